@@ -1,0 +1,109 @@
+//! The one texture: packs padded tiles, fills each from a painter, and encodes the PNG.
+
+use anyhow::Result;
+use glam::{Vec2, Vec3, vec2};
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{ExtendedColorType, ImageEncoder};
+
+const WIDTH: usize = 2048;
+const HEIGHT: usize = 1024;
+/// Tiles start and end on multiples of this many pixels, so four mip levels never mix two tiles.
+const GRID: usize = 16;
+/// Pixels of repeated edge round each tile, for filtering.
+const PADDING: usize = 6;
+/// Where a pixel is sampled, as a rotated grid.
+const SAMPLES: [Vec2; 4] = [vec2(0.375, 0.125), vec2(0.875, 0.375), vec2(0.625, 0.875), vec2(0.125, 0.625)];
+/// Colours are rounded to multiples of this, which is hard to see and keeps the file small.
+const LEVEL_STEP: f32 = 3.0;
+
+/// A painted rectangle, addressed in metres from its bottom left.
+#[derive(Clone, Copy)]
+pub struct Tile {
+    pub size: Vec2,
+    origin: Vec2,
+    per_metre: Vec2,
+}
+
+impl Tile {
+    pub fn uv(self, at: Vec2) -> Vec2 {
+        self.origin + at.clamp(Vec2::ZERO, self.size) * self.per_metre
+    }
+
+    /// The band between two heights.
+    pub fn band(self, bottom: f32, top: f32) -> Self {
+        Self { size: vec2(self.size.x, top - bottom), origin: self.uv(vec2(0.0, bottom)), ..self }
+    }
+
+    /// Flipped left to right, if `flip`.
+    pub fn mirrored(self, flip: bool) -> Self {
+        if !flip {
+            return self;
+        }
+        Self { origin: self.uv(vec2(self.size.x, 0.0)), per_metre: self.per_metre * vec2(-1.0, 1.0), ..self }
+    }
+}
+
+pub struct Atlas {
+    pixels: Vec<[u8; 3]>,
+    /// A bit for each cell of the grid, row by row.
+    taken: [u128; HEIGHT / GRID],
+}
+
+impl Atlas {
+    pub fn new() -> Self {
+        Self { pixels: vec![[128; 3]; WIDTH * HEIGHT], taken: [0; HEIGHT / GRID] }
+    }
+
+    /// Adds a tile of `size` metres on `cells` of the grid. The painter gives a point's sRGB colour.
+    pub fn paint(&mut self, size: Vec2, cells: [usize; 2], painter: impl Fn(Vec2) -> Vec3) -> Tile {
+        let [left, top] = self.reserve(cells).map(|cell| cell * GRID);
+        let [width, height] = cells.map(|count| count * GRID - 2 * PADDING);
+        let pixels = vec2(width as f32, height as f32);
+        let pixel = |index: usize| {
+            let corner = vec2((index % width) as f32, (height - 1 - index / width) as f32);
+            let sum: Vec3 = SAMPLES.iter().map(|&at| painter((corner + at) / pixels * size)).sum();
+            posterise(sum / SAMPLES.len() as f32)
+        };
+        let painted: Vec<_> = (0..width * height).map(pixel).collect();
+        for y in 0..height + 2 * PADDING {
+            let row = y.saturating_sub(PADDING).min(height - 1);
+            for x in 0..width + 2 * PADDING {
+                let column = x.saturating_sub(PADDING).min(width - 1);
+                self.pixels[(top + y) * WIDTH + left + x] = painted[row * width + column];
+            }
+        }
+        let whole = vec2(WIDTH as f32, HEIGHT as f32);
+        Tile {
+            size,
+            origin: vec2((left + PADDING) as f32, (top + PADDING + height) as f32) / whole,
+            per_metre: pixels / size / whole * vec2(1.0, -1.0),
+        }
+    }
+
+    /// Takes the first free place, in reading order.
+    fn reserve(&mut self, [columns, rows]: [usize; 2]) -> [usize; 2] {
+        let bits = |left: usize| ((1u128 << columns) - 1) << left;
+        let mut places = (0..=HEIGHT / GRID - rows).flat_map(|top| (0..=WIDTH / GRID - columns).map(move |left| [left, top]));
+        let is_free = |&[left, top]: &[usize; 2]| self.taken[top..top + rows].iter().all(|row| row & bits(left) == 0);
+        let [left, top] = places.find(is_free).expect("the atlas has room for every tile");
+        self.taken[top..top + rows].iter_mut().for_each(|row| *row |= bits(left));
+        [left, top]
+    }
+
+    pub fn png(&self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        PngEncoder::new_with_quality(&mut bytes, CompressionType::Best, FilterType::NoFilter).write_image(
+            self.pixels.as_flattened(),
+            WIDTH as u32,
+            HEIGHT as u32,
+            ExtendedColorType::Rgb8,
+        )?;
+        Ok(bytes)
+    }
+}
+
+/// Rounds brightness and hue apart: rounding each channel would blotch pale plaster pink and green.
+fn posterise(colour: Vec3) -> [u8; 3] {
+    let round = |levels: Vec3| (levels * 255.0 / LEVEL_STEP).round() * LEVEL_STEP;
+    (round(Vec3::splat(colour.y)) + round(colour - colour.y)).to_array().map(|level| level as u8)
+}

@@ -1,0 +1,135 @@
+//! Writes members as one binary glTF file: a node a level, a primitive a material.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::Vec3;
+use serde_json::{Value, json};
+
+use super::member::Member;
+use super::mesh::{Mesh, Vertex};
+use super::skin::Material;
+
+const UNSIGNED_SHORT: u32 = 5123;
+const FLOAT: u32 = 5126;
+const ARRAY_BUFFER: u32 = 34962;
+const ELEMENT_ARRAY_BUFFER: u32 = 34963;
+const LINEAR: u32 = 9729;
+const LINEAR_MIPMAP_LINEAR: u32 = 9987;
+const CLAMP_TO_EDGE: u32 = 33071;
+
+pub fn write(members: &[Member], atlas_uri: &str) -> Vec<u8> {
+    let levels: Vec<_> = members.iter().flat_map(Member::nodes).filter(|(_, _, mesh)| !mesh.faces.is_empty()).collect();
+    let used: BTreeSet<_> = levels.iter().flat_map(|(_, _, mesh)| &mesh.faces).map(|face| face.material).collect();
+
+    let mut buffer = Buffer::default();
+    let (mut nodes, mut meshes) = (Vec::new(), Vec::new());
+    for (_, name, mesh) in levels {
+        let primitives = used.iter().enumerate().filter_map(|(index, &material)| buffer.primitive(mesh, material, index));
+        nodes.push(json!({ "name": name, "mesh": meshes.len() }));
+        meshes.push(json!({ "name": name, "primitives": primitives.collect::<Value>() }));
+    }
+    let document = json!({
+        "asset": { "version": "2.0", "generator": "housegen make_kit", "copyright": "CC0 1.0" },
+        "scene": 0,
+        "scenes": [{ "nodes": (0..nodes.len()).collect::<Value>() }],
+        "nodes": nodes,
+        "meshes": meshes,
+        "materials": used.into_iter().map(material).collect::<Value>(),
+        "textures": [{ "source": 0, "sampler": 0 }],
+        "images": [{ "uri": atlas_uri }],
+        "samplers": [{ "magFilter": LINEAR, "minFilter": LINEAR_MIPMAP_LINEAR, "wrapS": CLAMP_TO_EDGE, "wrapT": CLAMP_TO_EDGE }],
+        "accessors": buffer.accessors,
+        "bufferViews": buffer.views,
+        "buffers": [{ "byteLength": buffer.bytes.len() }],
+    });
+    let chunks = [chunk(b"JSON", document.to_string().into_bytes(), b' '), chunk(b"BIN\0", buffer.bytes, 0)].concat();
+    let length = 12 + chunks.len() as u32;
+    [b"glTF".as_slice(), &2u32.to_le_bytes(), &length.to_le_bytes(), &chunks].concat()
+}
+
+fn chunk(tag: &[u8; 4], mut bytes: Vec<u8>, padding: u8) -> Vec<u8> {
+    bytes.resize(bytes.len().next_multiple_of(4), padding);
+    [&(bytes.len() as u32).to_le_bytes(), tag.as_slice(), &bytes].concat()
+}
+
+fn material(material: Material) -> Value {
+    let (name, roughness) = match material {
+        Material::Village => ("village", 0.9),
+        Material::Plaster => ("plaster", 1.0),
+        Material::Paint => ("paint", 0.8),
+        Material::Glass => ("glass", 0.15),
+        Material::GlassFar => ("glass_far", 0.3),
+        Material::Glow => ("glow", 0.6),
+    };
+    let mut value = json!({
+        "name": name,
+        "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 }, "metallicFactor": 0, "roughnessFactor": roughness },
+    });
+    if material == Material::Glass {
+        value["pbrMetallicRoughness"]["baseColorFactor"] = json!([1, 1, 1, 0.42]);
+        value["alphaMode"] = "BLEND".into();
+        value["doubleSided"] = true.into();
+    }
+    if material == Material::Glow {
+        value["emissiveTexture"] = json!({ "index": 0 });
+        value["emissiveFactor"] = json!([1, 0.9, 0.75]);
+    }
+    value
+}
+
+#[derive(Default)]
+struct Buffer {
+    bytes: Vec<u8>,
+    views: Vec<Value>,
+    accessors: Vec<Value>,
+    /// Accessors by type and content: variants of a piece share most of theirs.
+    known: BTreeMap<(String, Vec<u8>), usize>,
+}
+
+impl Buffer {
+    fn primitive(&mut self, mesh: &Mesh, material: Material, index: usize) -> Option<Value> {
+        let (mut vertices, mut indices) = (Vec::<Vertex>::new(), Vec::new());
+        for face in mesh.faces.iter().filter(|face| face.material == material) {
+            let first = vertices.len() as u16;
+            indices.extend((2..face.vertices.len() as u16).flat_map(|i| [first, first + i - 1, first + i]));
+            vertices.extend(&face.vertices);
+        }
+        if vertices.is_empty() {
+            return None;
+        }
+        // To a tenth of a millimetre, so that corners reached by different sums are equal.
+        let positions: Vec<_> = vertices.iter().map(|vertex| (vertex.position * 1e4).round() / 1e4 + 0.0).collect();
+        let bounded = json!({
+            "type": "VEC3",
+            "min": positions.iter().copied().fold(Vec3::INFINITY, Vec3::min).to_array(),
+            "max": positions.iter().copied().fold(Vec3::NEG_INFINITY, Vec3::max).to_array(),
+        });
+        let linear = |vertex: &Vertex| vertex.colour.to_array().map(|level| libm::powf(level.min(1.0), 2.2));
+        let attributes = json!({
+            "POSITION": self.floats(bounded, positions.iter().map(|position| position.to_array())),
+            "NORMAL": self.floats(json!({ "type": "VEC3" }), vertices.iter().map(|vertex| (vertex.normal + 0.0).to_array())),
+            "TEXCOORD_0": self.floats(json!({ "type": "VEC2" }), vertices.iter().map(|vertex| vertex.uv.to_array())),
+            "COLOR_0": self.floats(json!({ "type": "VEC3" }), vertices.iter().map(linear)),
+        });
+        let accessor = json!({ "type": "SCALAR", "componentType": UNSIGNED_SHORT, "count": indices.len() });
+        let indices = self.store(accessor, ELEMENT_ARRAY_BUFFER, indices.into_iter().flat_map(u16::to_le_bytes).collect());
+        Some(json!({ "attributes": attributes, "indices": indices, "material": index }))
+    }
+
+    fn floats<const N: usize>(&mut self, mut accessor: Value, items: impl ExactSizeIterator<Item = [f32; N]>) -> usize {
+        accessor["componentType"] = FLOAT.into();
+        accessor["count"] = items.len().into();
+        self.store(accessor, ARRAY_BUFFER, items.flatten().flat_map(f32::to_le_bytes).collect())
+    }
+
+    fn store(&mut self, mut accessor: Value, target: u32, bytes: Vec<u8>) -> usize {
+        *self.known.entry((accessor.to_string(), bytes)).or_insert_with_key(|(_, bytes)| {
+            accessor["bufferView"] = self.views.len().into();
+            self.views.push(json!({ "buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len(), "target": target }));
+            self.bytes.extend(bytes);
+            self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
+            self.accessors.push(accessor);
+            self.accessors.len() - 1
+        })
+    }
+}

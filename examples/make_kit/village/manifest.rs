@@ -1,0 +1,48 @@
+//! Writes `kit.json`. Each member takes three lines: what it fits, its models, and its physics.
+
+use serde_json::{Value, json};
+
+use super::member::Member;
+
+const HEAD: &str = r#"{
+  "format": 1,
+  "name": "village",
+  "square": 2,
+  "storey": 3,
+  "slab": 0.2,
+  "plinth": 0.2,
+  "pitch": 45,
+  "eaves": 0.5,
+  "materials": {
+    "plaster": {"tint": 0.36},
+    "paint": {"tint": 0.84},
+    "glass": {"pane": true},
+    "glass_far": {"pane": true}
+  },
+  "members": [
+"#;
+
+const PHYSICS: [&str; 3] = ["collision", "surface", "sockets"];
+
+pub fn write(models: &[(&str, Vec<Member>)]) -> String {
+    let entries: Vec<_> =
+        models.iter().flat_map(|(file, members)| members.iter().map(|member| entry(file, member))).collect();
+    format!("{HEAD}{}\n  ]\n}}\n", entries.join(",\n"))
+}
+
+fn entry(file: &str, member: &Member) -> String {
+    let pair = |field: &str, value: &Value| format!("\"{field}\": {value}");
+    let mut fits = vec![pair("name", &json!(member.name)), pair("kind", &json!(member.kind))];
+    let mut physics = Vec::new();
+    for (field, value) in &member.fields {
+        let line = if PHYSICS.contains(&field.as_str()) { &mut physics } else { &mut fits };
+        line.push(pair(field, value));
+    }
+    let models = member.nodes().map(|(field, node, mesh)| {
+        let source = if mesh.faces.is_empty() { json!([]) } else { json!({ "file": file, "node": node }) };
+        pair(field, &source)
+    });
+    let lines = [fits, models.collect(), physics];
+    let lines: Vec<_> = lines.iter().filter(|line| !line.is_empty()).map(|line| line.join(", ")).collect();
+    format!("    {{{}}}", lines.join(",\n     "))
+}

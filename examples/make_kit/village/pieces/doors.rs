@@ -1,0 +1,105 @@
+//! Street doorways, and the leaves of all doors.
+
+use std::f32::consts::FRAC_PI_2;
+
+use glam::{Affine3A, Vec3, Vec4, vec3};
+
+use super::shell::{BODY, Shell, Storey, around};
+use super::{plain, timber};
+use crate::village::atlas::Tile;
+use crate::village::framing::{BAY, Bay, Frame, INNER_DOOR, STREET_DOOR};
+use crate::village::member::Member;
+use crate::village::mesh::{Mesh, Rect, Side};
+use crate::village::paint::Tiles;
+use crate::village::paint::brush::BRASS;
+use crate::village::paint::roofing::{COURSE, Roofing};
+use crate::village::paint::wood::{JOINERY, PULL};
+use crate::village::skin::Skin;
+
+const JAMB: f32 = 0.15;
+/// Jambs stand out past the plinth, which ends in them.
+const JAMB_OUT: f32 = 0.12;
+const LANTERN: Vec3 = vec3(0.83, 2.3, 0.03);
+/// The gap between a leaf and its doorway.
+const CLEARANCE: f32 = 0.005;
+const LEAF: [f32; 2] = [-0.025, 0.025];
+
+pub fn members(tiles: &Tiles) -> Vec<Member> {
+    let mut members = Vec::new();
+    for frame in Frame::ALL {
+        for storey in [Storey::TimberGround, Storey::StoneGround] {
+            members.extend(Roofing::ALL.map(|roofing| doorway(Shell::new(tiles, storey, frame, Bay::Door), roofing)));
+        }
+    }
+    for (name, tile) in tiles.street_leaves {
+        let far = Mesh::build(|mesh| mesh.front(Skin::whole(tile), panel(STREET_DOOR), LEAF[1]));
+        members.push(leaf(tiles, &format!("street_{name}"), tile, STREET_DOOR).levels(far.clone(), far));
+    }
+    for (name, tile) in tiles.inner_leaves {
+        members.push(leaf(tiles, &format!("inner_{name}"), tile, INNER_DOOR).with("height", "short").style("doors", name));
+    }
+    members
+}
+
+fn doorway(shell: Shell, roofing: Roofing) -> Member {
+    let (skin, casing) = (shell.dressing(), STREET_DOOR.framed(JAMB));
+    let mut model = shell.pierced(STREET_DOOR, &Side::ARCH);
+    model.loft(skin, casing.at(0.0), casing.at(JAMB_OUT), &Side::ARCH);
+    model.loft(skin, casing.at(JAMB_OUT), STREET_DOOR.at(JAMB_OUT), &Side::ARCH);
+    model.loft(skin.dimmed(0.85), STREET_DOOR.at(JAMB_OUT), STREET_DOOR.at(BODY[0]), &Side::ARCH);
+    model.add(&hood(shell, roofing));
+    for x in [-1.0, 1.0].map(|side| side * (STREET_DOOR.max.x + JAMB / 2.0)) {
+        let bracket = [(JAMB_OUT, 2.02), (0.38, 2.32), (JAMB_OUT, 2.32)];
+        model.sweep(shell.wood(), [x - 0.04, x + 0.04], &bracket[..2]);
+        model.caps(shell.wood(), [x - 0.04, x + 0.04], &bracket);
+    }
+
+    // The leaf hangs at the inner face, so the distant levels keep the reveals and the threshold.
+    let mut lod2 = Mesh::default();
+    lod2.loft(shell.outer(), BAY.at(0.0), STREET_DOOR.at(0.0), &Side::ARCH);
+    lod2.loft(skin, STREET_DOOR.at(0.0), STREET_DOOR.at(BODY[0]), &Side::RING);
+    let mut lod1 = lod2.clone();
+    lod1.loft(skin, casing.at(0.04), STREET_DOOR.at(0.04), &Side::ARCH);
+    lod1.add(&hood(shell, roofing));
+
+    let name = format!("{}_{}_{}", shell.frame.name(), shell.storey.name(), roofing.name());
+    let member = shell.storey.claim(Member::new("doorway", &name, model)).door(STREET_DOOR);
+    member
+        .style("frame", shell.frame.name())
+        .style("roof", roofing.name())
+        .levels(lod1, lod2)
+        .solid(shell.surface(), &around(BAY, STREET_DOOR), BODY)
+        .socket("lantern", LANTERN)
+}
+
+/// A pent roof over the door, low enough to pass under the eaves of a single storey.
+fn hood(shell: Shell, roofing: Roofing) -> Mesh {
+    let span = [-0.7, 0.7];
+    let section = [(0.0, 2.32), (0.44, 2.32), (0.44, 2.38), (0.0, 2.74)];
+    let covering = shell.tiles.roofs[roofing as usize][0].band(0.0, 2.0 * COURSE);
+    let mut mesh = Mesh::default();
+    mesh.sweep(shell.wood(), span, &section[..3]);
+    mesh.sweep(Skin::whole(covering), span, &section[2..]);
+    mesh.caps(shell.wood(), span, &section);
+    mesh
+}
+
+/// A leaf's elevation, from its hinge.
+fn panel(opening: Rect) -> Rect {
+    Rect::new(CLEARANCE, CLEARANCE, opening.size().x - CLEARANCE, opening.size().y - CLEARANCE)
+}
+
+fn leaf(tiles: &Tiles, name: &str, tile: Tile, opening: Rect) -> Member {
+    let rect = panel(opening);
+    let mut model = Mesh::default();
+    model.block(Skin::whole(tile).projected(Vec4::X, Vec4::Y), rect, LEAF, &[Side::Front, Side::Back]);
+    model.block(timber(tiles, JOINERY * 0.8), rect, LEAF, &Side::RING);
+    let pull = Mesh::build(|mesh| {
+        mesh.lathe(plain(tiles, BRASS), Vec3::Y * LEAF[1], 5, &[(0.0, -0.01), (0.03, 0.04), (0.0, 0.058)]);
+    });
+    for turn in [FRAC_PI_2, -FRAC_PI_2] {
+        let place = Affine3A::from_translation(vec3(opening.size().x - PULL.x, PULL.y, 0.0));
+        model.add(&pull.clone().rounded().placed(place * Affine3A::from_rotation_x(turn)));
+    }
+    Member::new("leaf", name, model).door(opening).solid("wood", &[rect], LEAF)
+}

@@ -1,0 +1,96 @@
+//! Pitched roofs: tiled panels, and the pieces that close their cut edges.
+
+use super::{EDGE, WORN, timber};
+use crate::village::atlas::Tile;
+use crate::village::framing::Frame;
+use crate::village::member::Member;
+use crate::village::mesh::{Mesh, Section};
+use crate::village::paint::Tiles;
+use crate::village::paint::roofing::{COURSE, PANEL, RIDGE, Roofing};
+use crate::village::skin::Skin;
+
+/// Heights over the ideal roof plane of a step's head and of its foot. The head clears the wall's beams.
+const HEAD: f32 = 0.09;
+const FOOT: f32 = 0.135;
+/// A panel is modelled as this many steps, each painted as two courses.
+const STEPS: usize = 4;
+/// The order in which each variant lays the tile's bands, and whether it mirrors them.
+const LAYS: [([u8; STEPS], bool); 3] = [([0, 1, 2, 3], false), ([2, 0, 3, 1], true), ([3, 2, 1, 0], false)];
+
+pub fn members(tiles: &Tiles) -> Vec<Member> {
+    let mut members = Vec::new();
+    for roofing in Roofing::ALL {
+        let [sound, worn] = tiles.roofs[roofing as usize];
+        let mut set = vec![ridge(tiles, roofing)];
+        for (index, (order, mirrored)) in LAYS.into_iter().enumerate() {
+            let name = format!("{}_{}", roofing.name(), index + 1);
+            set.push(slope(tiles, &name, sound.mirrored(mirrored), order));
+            set.push(slope(tiles, &format!("{name}_worn"), worn.mirrored(mirrored), order).condition(WORN).weight(1.5));
+        }
+        set.extend(Frame::ALL.map(|frame| eave(tiles, roofing, frame)));
+        members.extend(set.into_iter().map(|member| member.style("roof", roofing.name())));
+    }
+    members.extend(Frame::ALL.map(|frame| verge(tiles, frame)));
+    members
+}
+
+/// The point of a panel's section that is `run` metres in and `lift` over the ideal plane.
+fn over(run: f32, lift: f32) -> Section {
+    (-run, run + lift)
+}
+
+fn slope(tiles: &Tiles, name: &str, tile: Tile, order: [u8; STEPS]) -> Member {
+    let underside = Mesh::build(|mesh| mesh.sweep(Skin::whole(tiles.soffit), EDGE, &[over(2.0, 0.0), over(0.0, 0.0)]));
+    let mut model = underside.clone();
+    let (run, height) = (2.0 / STEPS as f32, PANEL.y / STEPS as f32);
+    for (step, band) in order.into_iter().enumerate() {
+        let (start, bottom) = (step as f32 * run, f32::from(band) * height);
+        let ends = Skin::whole(tile.band(bottom + 0.07, bottom + 0.1)).dimmed(0.68);
+        model.sweep(ends, EDGE, &[over(start, HEAD), over(start, FOOT)]);
+        model.sweep(Skin::whole(tile.band(bottom, bottom + height)), EDGE, &[over(start, FOOT), over(start + run, HEAD)]);
+    }
+    let flat = |lift| Mesh::build(|mesh| mesh.sweep(Skin::whole(tile), EDGE, &[over(0.0, lift), over(2.0, lift)]));
+    let mut lod1 = flat((HEAD + FOOT) / 2.0);
+    lod1.add(&underside);
+    // With no boards to close its edges, the farthest level lies close to the walls' tops.
+    Member::new("slope", name, model).levels(lod1, flat(0.03)).with("surface", "tile")
+}
+
+fn ridge(tiles: &Tiles, roofing: Roofing) -> Member {
+    let section = [(0.22, -0.13), (0.09, 0.24), (-0.09, 0.24), (-0.22, -0.13)];
+    let tile = tiles.ridges[roofing as usize];
+    let cuts = [0.0, 0.4, 0.6, 1.0].map(|share| share * RIDGE.y);
+    let lod1 = Mesh::build(|mesh| {
+        for (pair, cut) in section.windows(2).zip(cuts.windows(2)) {
+            mesh.sweep(Skin::whole(tile.band(cut[0], cut[1])), EDGE, pair);
+        }
+    })
+    .rounded();
+    let mut model = lod1.clone();
+    model.caps(Skin::crop(tile).dimmed(0.8), EDGE, &section);
+    Member::new("ridge", roofing.name(), model).levels(lod1, Mesh::default())
+}
+
+/// The lip of the lowest course, over a fascia.
+fn eave(tiles: &Tiles, roofing: Roofing, frame: Frame) -> Member {
+    let section = [(0.02, -0.08), (0.07, 0.075), (-0.04, 0.19)];
+    let wood = timber(tiles, frame.stain());
+    let lip = tiles.roofs[roofing as usize][0].band(COURSE, COURSE * 1.45);
+    let mut lod1 = Mesh::default();
+    lod1.sweep(wood, EDGE, &section[..2]);
+    lod1.sweep(Skin::whole(lip), EDGE, &section[1..]);
+    let mut model = lod1.clone();
+    model.sweep(wood, EDGE, &[section[2], section[0]]);
+    model.caps(wood, EDGE, &section);
+    let name = format!("{}_{}", roofing.name(), frame.name());
+    Member::new("eave", &name, model).style("frame", frame.name()).levels(lod1, Mesh::default())
+}
+
+fn verge(tiles: &Tiles, frame: Frame) -> Member {
+    let section = [(0.04, -0.15), (0.04, 0.25), (-0.12, 0.25)];
+    let wood = timber(tiles, frame.stain());
+    let lod1 = Mesh::build(|mesh| mesh.sweep(wood, EDGE, &[section[0], section[1], section[2], section[0]]));
+    let mut model = lod1.clone();
+    model.caps(wood, EDGE, &section);
+    Member::new("verge", frame.name(), model).style("frame", frame.name()).levels(lod1, Mesh::default())
+}

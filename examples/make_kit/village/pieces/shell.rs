@@ -1,0 +1,172 @@
+//! What outer walls, windows and street doorways share: two faces, and the frame round the bay.
+
+use glam::{Vec4, vec4};
+
+use super::timber;
+use crate::village::atlas::Tile;
+use crate::village::framing::{BAY, Bay, Frame, HALF_POST, PLATE, SOLE, Wear};
+use crate::village::member::Member;
+use crate::village::mesh::{Mesh, Rect, Side};
+use crate::village::paint::{Interiors, Tiles};
+use crate::village::skin::{Material, Skin};
+
+/// The depths of an outer wall's inner and outer faces.
+pub const BODY: [f32; 2] = [-0.2, 0.0];
+/// How far the beams stand out. They are foremost, so that they run unbroken round a house.
+pub const BEAM_OUT: f32 = 0.06;
+const POST_OUT: f32 = 0.045;
+/// Stone stands out as a whole, to bury the ends of partitions and slabs.
+const STONE_OUT: f32 = 0.025;
+/// The foremost of a bay's inner timbers; each next one lies a little deeper, so none is coplanar.
+const INFILL_OUT: f32 = 0.036;
+const INFILL_STEP: f32 = 0.0025;
+
+/// How one storey is built.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Storey {
+    Upper,
+    TimberGround,
+    StoneGround,
+}
+
+impl Storey {
+    pub const ALL: [Self; 3] = [Self::Upper, Self::TimberGround, Self::StoneGround];
+
+    pub fn name(self) -> &'static str {
+        ["upper", "ground", "stone"][self as usize]
+    }
+
+    /// Restricts a member to storeys built this way.
+    pub fn claim(self, member: Member) -> Member {
+        match self {
+            Self::Upper => member.bases(&["upper"]),
+            Self::TimberGround => member.bases(&["ground"]).style("ground", "timber"),
+            Self::StoneGround => member.bases(&["ground"]).style("ground", "stone"),
+        }
+    }
+}
+
+/// One bay of an outer wall.
+#[derive(Clone, Copy)]
+pub struct Shell<'a> {
+    pub tiles: &'a Tiles,
+    pub storey: Storey,
+    pub frame: Frame,
+    pub bay: Bay,
+    pub wear: Wear,
+    pub mirrored: bool,
+}
+
+impl<'a> Shell<'a> {
+    pub fn new(tiles: &'a Tiles, storey: Storey, frame: Frame, bay: Bay) -> Self {
+        Self { tiles, storey, frame, bay, wear: Wear::Sound, mirrored: false }
+    }
+
+    pub fn is_stone(self) -> bool {
+        self.storey == Storey::StoneGround
+    }
+
+    pub fn surface(self) -> &'static str {
+        if self.is_stone() { "stone" } else { "plaster" }
+    }
+
+    /// The depth of the outer face.
+    pub fn out(self) -> f32 {
+        if self.is_stone() { STONE_OUT } else { BODY[1] }
+    }
+
+    pub fn wood(self) -> Skin {
+        timber(self.tiles, self.frame.stain())
+    }
+
+    /// What openings and corners are framed in.
+    pub fn dressing(self) -> Skin {
+        if self.is_stone() { Skin::grain(self.tiles.dressed) } else { self.wood() }
+    }
+
+    pub fn outer(self) -> Skin {
+        if self.is_stone() {
+            return Skin::elevation(self.tiles.rubble[usize::from(self.wear == Wear::Stripped)].mirrored(self.mirrored));
+        }
+        self.plastered(self.tiles.facade(self.frame, self.bay, self.wear))
+    }
+
+    fn inner(self) -> Skin {
+        let Interiors { plain, worn, window } = if self.storey == Storey::Upper { &self.tiles.skirted } else { &self.tiles.panelled };
+        self.plastered(match self.bay {
+            Bay::Window => *window,
+            _ if self.wear == Wear::Stripped => *worn,
+            _ => *plain,
+        })
+    }
+
+    fn plastered(self, tile: Tile) -> Skin {
+        Skin::elevation(tile.mirrored(self.mirrored)).of(Material::Plaster)
+    }
+
+    /// The bay as one painted quad.
+    pub fn flat(self) -> Mesh {
+        Mesh::build(|mesh| mesh.front(self.outer(), BAY, BODY[1]))
+    }
+
+    /// The outer face alone. It is seen from afar, where the painted posts do for the sides of the real ones.
+    pub fn gable(self) -> Mesh {
+        let mut mesh = self.relief(false);
+        mesh.front(self.outer(), BAY, self.out());
+        mesh
+    }
+
+    pub fn whole(self) -> Mesh {
+        let mut mesh = self.relief(true);
+        mesh.front(self.outer(), BAY, self.out());
+        mesh.back(self.inner(), BAY, BODY[0]);
+        mesh
+    }
+
+    /// Both faces, round these sides of an opening that is still to be lined.
+    pub fn pierced(self, opening: Rect, sides: &[Side]) -> Mesh {
+        // Shutters and door jambs hide the posts' sides.
+        let mut mesh = self.relief(false);
+        mesh.loft(self.outer(), BAY.at(self.out()), opening.at(self.out()), sides);
+        mesh.loft(self.inner(), opening.at(BODY[0]), BAY.at(BODY[0]), sides);
+        mesh
+    }
+
+    /// Everything that stands out from the outer face.
+    fn relief(self, with_post_sides: bool) -> Mesh {
+        let mut mesh = Mesh::default();
+        let beam = [self.out(), BEAM_OUT];
+        mesh.block(self.dressing(), Rect::centred(2.0, PLATE, BAY.max.y), beam, &[Side::Front, Side::Bottom]);
+        if self.is_stone() {
+            return mesh;
+        }
+        // On the ground floor the plinth covers the sole beam.
+        if self.storey == Storey::Upper {
+            mesh.block(self.wood(), Rect::centred(2.0, 0.0, SOLE), beam, &[Side::Front, Side::Top]);
+        }
+        for (left, side, sign) in [(-1.0, Side::Right, -1.0), (1.0 - HALF_POST, Side::Left, 1.0)] {
+            // Half of the grain each, so that two neighbours make one post.
+            let half = self.wood().projected(Vec4::Y, vec4(sign, 0.0, 0.0, HALF_POST - 1.0));
+            let post = Rect::new(left, 0.0, left + HALF_POST, PLATE);
+            mesh.front(half, post, POST_OUT);
+            if with_post_sides {
+                mesh.block(self.wood().dimmed(0.85), post, [0.0, POST_OUT], &[side]);
+            }
+        }
+        for (index, timber) in self.frame.timbers(self.bay).into_iter().enumerate() {
+            let timber = if self.mirrored { timber.mirrored() } else { timber };
+            let depth = INFILL_OUT - INFILL_STEP * index as f32;
+            mesh.face(self.wood(), &timber.corners().map(|corner| corner.extend(depth)));
+        }
+        mesh
+    }
+}
+
+/// The two jambs and the lintel round a door's opening in `wall`.
+pub fn around(wall: Rect, opening: Rect) -> [Rect; 3] {
+    [
+        Rect::new(wall.min.x, wall.min.y, opening.min.x, wall.max.y),
+        Rect::new(opening.max.x, wall.min.y, wall.max.x, wall.max.y),
+        Rect::new(opening.min.x, opening.max.y, opening.max.x, wall.max.y),
+    ]
+}

@@ -1,0 +1,103 @@
+//! What a face is covered with: a material, a tile of the atlas, a colour, and how the tile is laid.
+
+use glam::{Vec2, Vec3, Vec4, vec2, vec4};
+
+use super::atlas::Tile;
+use super::paint::noise::random;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Material {
+    Village,
+    Plaster,
+    Paint,
+    Glass,
+    GlassFar,
+    Glow,
+}
+
+#[derive(Clone, Copy)]
+enum Fit {
+    /// The whole tile over the face, whose first edge is the bottom.
+    Whole,
+    /// As much of the tile as the face needs at true scale, from the bottom left.
+    Crop,
+    /// A stretch of the tile along the face's longest edge, and its whole height across.
+    Grain,
+    /// The tile's metres are these two planes' values at each point.
+    Project(Vec4, Vec4),
+}
+
+#[derive(Clone, Copy)]
+pub struct Skin {
+    pub material: Material,
+    /// Multiplies the tile, in sRGB.
+    pub colour: Vec3,
+    tile: Tile,
+    fit: Fit,
+}
+
+impl Skin {
+    pub fn whole(tile: Tile) -> Self {
+        Self { material: Material::Village, colour: Vec3::ONE, tile, fit: Fit::Whole }
+    }
+
+    pub fn crop(tile: Tile) -> Self {
+        Self { fit: Fit::Crop, ..Self::whole(tile) }
+    }
+
+    pub fn grain(tile: Tile) -> Self {
+        Self { fit: Fit::Grain, ..Self::whole(tile) }
+    }
+
+    /// Laid over an edge piece's elevation, from x = -1 and y = 0.
+    pub fn elevation(tile: Tile) -> Self {
+        Self::whole(tile).projected(vec4(1.0, 0.0, 0.0, 1.0), Vec4::Y)
+    }
+
+    pub fn projected(self, across: Vec4, up: Vec4) -> Self {
+        Self { fit: Fit::Project(across, up), ..self }
+    }
+
+    pub fn of(self, material: Material) -> Self {
+        Self { material, ..self }
+    }
+
+    pub fn coloured(self, colour: Vec3) -> Self {
+        Self { colour: self.colour * colour, ..self }
+    }
+
+    pub fn dimmed(self, share: f32) -> Self {
+        self.coloured(Vec3::splat(share))
+    }
+
+    /// The texture coordinates of a flat polygon's corners.
+    pub fn unwrap(self, corners: &[Vec3], normal: Vec3) -> Vec<Vec2> {
+        let edge = |i: usize| corners[(i + 1) % corners.len()] - corners[i];
+        let longer = |best: Vec3, next: Vec3| if next.length() > best.length() { next } else { best };
+        let along = match self.fit {
+            Fit::Grain => (0..corners.len()).map(edge).fold(Vec3::ZERO, longer),
+            _ => edge(0),
+        }
+        .normalize();
+        let flatten = |point: Vec3| vec2(point.dot(along), point.dot(normal.cross(along)));
+        let low = corners.iter().map(|&point| flatten(point)).fold(Vec2::INFINITY, Vec2::min);
+        let span = corners.iter().map(|&point| flatten(point) - low).fold(Vec2::ZERO, Vec2::max);
+
+        let size = self.tile.size;
+        let place = |point: Vec3| {
+            let share = (flatten(point) - low) / span;
+            match self.fit {
+                Fit::Whole => share * size,
+                Fit::Crop => share * span.min(size),
+                Fit::Grain => {
+                    // Each timber starts somewhere else in the grain.
+                    let length = span.x.min(size.x);
+                    let start = (size.x - length) * random((low.x * 50.0) as i32, (low.y * 50.0) as i32, 0);
+                    vec2(start + share.x * length, share.y * size.y)
+                }
+                Fit::Project(across, up) => vec2(across.dot(point.extend(1.0)), up.dot(point.extend(1.0))),
+            }
+        };
+        corners.iter().map(|&point| self.tile.uv(place(point))).collect()
+    }
+}
