@@ -12,10 +12,8 @@ fn the_committed_kit_is_what_the_generator_makes() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("kit");
     let made = village::files().unwrap();
 
-    let mut found: Vec<_> = fs::read_dir(&folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().file_name().to_string_lossy().into_owned())
-        .collect();
+    let mut found: Vec<_> =
+        fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name().to_string_lossy().into_owned()).collect();
     found.sort();
     let expected: Vec<_> = made.keys().copied().collect();
     assert_eq!(found, expected, "kit/ has a stray file or lacks one");

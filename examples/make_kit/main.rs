@@ -11,8 +11,8 @@ fn main() -> Result<()> {
     fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
     for (name, bytes) in village::files()? {
         let path = folder.join(name);
-        fs::write(&path, &bytes).with_context(|| format!("cannot write {}", path.display()))?;
-        println!("{:>8} {}", bytes.len(), path.display());
+        fs::write(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
     }
+    println!("wrote the kit to {}", folder.display());
     Ok(())
 }

@@ -83,7 +83,8 @@ impl Atlas {
     /// Takes the first free place, in reading order.
     fn reserve(&mut self, [columns, rows]: [usize; 2]) -> [usize; 2] {
         let bits = |left: usize| ((1u128 << columns) - 1) << left;
-        let mut places = (0..=HEIGHT / GRID - rows).flat_map(|top| (0..=WIDTH / GRID - columns).map(move |left| [left, top]));
+        let mut places =
+            (0..=HEIGHT / GRID - rows).flat_map(|top| (0..=WIDTH / GRID - columns).map(move |left| [left, top]));
         let is_free = |&[left, top]: &[usize; 2]| self.taken[top..top + rows].iter().all(|row| row & bits(left) == 0);
         let [left, top] = places.find(is_free).expect("the atlas has room for every tile");
         self.taken[top..top + rows].iter_mut().for_each(|row| *row |= bits(left));

@@ -117,7 +117,9 @@ impl Frame {
         let stud = |x, bottom, top| Timber::stud(x, [bottom, top], WIDTH);
         let groups = match (self, bay) {
             (Self::Oak, Bay::Plain) => vec![vec![brace(-0.66, SOLE, 0.6, PLATE)], rail(RAIL), rail(HEAD)],
-            (Self::Oak, Bay::Fancy) => vec![vec![stud(0.0, SOLE, PLATE)], rail(RAIL), strut(0.0, 1.6, 0.92, 2.72).pair()],
+            (Self::Oak, Bay::Fancy) => {
+                vec![vec![stud(0.0, SOLE, PLATE)], rail(RAIL), strut(0.0, 1.6, 0.92, 2.72).pair()]
+            }
             (Self::Oak, Bay::Window) => vec![rail(RAIL), rail(HEAD), brace(0.72, SOLE, 0.3, RAIL).pair()],
             (Self::Tar, Bay::Plain) => vec![rail(RAIL), vec![stud(0.0, SOLE, PLATE)], stud(0.49, SOLE, PLATE).pair()],
             (Self::Tar, Bay::Fancy) => vec![
@@ -128,7 +130,9 @@ impl Frame {
                 stud(0.49, SOLE, RAIL).pair(),
             ],
             (Self::Tar, Bay::Window) => vec![rail(RAIL), vec![stud(0.0, SOLE, RAIL)], stud(0.505, SOLE, PLATE).pair()],
-            (Self::Oxblood, Bay::Plain) => vec![rail(RAIL), brace(-0.76, RAIL, 0.76, PLATE).pair(), vec![stud(0.0, SOLE, RAIL)]],
+            (Self::Oxblood, Bay::Plain) => {
+                vec![rail(RAIL), brace(-0.76, RAIL, 0.76, PLATE).pair(), vec![stud(0.0, SOLE, RAIL)]]
+            }
             (Self::Oxblood, Bay::Fancy) => vec![
                 rail(RAIL),
                 brace(0.0, RAIL, 0.84, 1.88).pair(),

@@ -24,7 +24,8 @@ pub fn write(members: &[Member], atlas_uri: &str) -> Vec<u8> {
     let mut buffer = Buffer::default();
     let (mut nodes, mut meshes) = (Vec::new(), Vec::new());
     for (_, name, mesh) in levels {
-        let primitives = used.iter().enumerate().filter_map(|(index, &material)| buffer.primitive(mesh, material, index));
+        let primitives =
+            used.iter().enumerate().filter_map(|(index, &material)| buffer.primitive(mesh, material, index));
         nodes.push(json!({ "name": name, "mesh": meshes.len() }));
         meshes.push(json!({ "name": name, "primitives": primitives.collect::<Value>() }));
     }
@@ -112,7 +113,8 @@ impl Buffer {
             "COLOR_0": self.floats(json!({ "type": "VEC3" }), vertices.iter().map(linear)),
         });
         let accessor = json!({ "type": "SCALAR", "componentType": UNSIGNED_SHORT, "count": indices.len() });
-        let indices = self.store(accessor, ELEMENT_ARRAY_BUFFER, indices.into_iter().flat_map(u16::to_le_bytes).collect());
+        let indices =
+            self.store(accessor, ELEMENT_ARRAY_BUFFER, indices.into_iter().flat_map(u16::to_le_bytes).collect());
         Some(json!({ "attributes": attributes, "indices": indices, "material": index }))
     }
 
@@ -125,7 +127,9 @@ impl Buffer {
     fn store(&mut self, mut accessor: Value, target: u32, bytes: Vec<u8>) -> usize {
         *self.known.entry((accessor.to_string(), bytes)).or_insert_with_key(|(_, bytes)| {
             accessor["bufferView"] = self.views.len().into();
-            self.views.push(json!({ "buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len(), "target": target }));
+            self.views.push(
+                json!({ "buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len(), "target": target }),
+            );
             self.bytes.extend(bytes);
             self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
             self.accessors.push(accessor);

@@ -76,12 +76,17 @@ impl Tiles {
             rubble: [false, true].map(|worn| atlas.paint(BAY.size(), [13, 19], |at| stone::rubble(at, worn))),
             panelled: Interiors::paint(atlas, true),
             skirted: Interiors::paint(atlas, false),
-            roofs: Roofing::ALL.map(|roof| [false, true].map(|worn| atlas.paint(roofing::PANEL, [11, 16], |at| roof.panel(at, worn)))),
-            facades: Frame::ALL.map(|frame| FACADES.map(|(bay, wear)| atlas.paint(BAY.size(), [9, 13], plaster::facade(frame, bay, wear)))),
-            street_leaves: STREET_STAINS
-                .map(|(name, stain)| (name, atlas.paint(STREET_DOOR.size(), [8, 15], |at| wood::street_leaf(at, rgb(stain))))),
-            inner_leaves: INNER_PAINTS
-                .map(|(name, paint)| (name, atlas.paint(INNER_DOOR.size(), [7, 15], |at| wood::inner_leaf(at, rgb(paint))))),
+            roofs: Roofing::ALL
+                .map(|roof| [false, true].map(|worn| atlas.paint(roofing::PANEL, [11, 16], |at| roof.panel(at, worn)))),
+            facades: Frame::ALL.map(|frame| {
+                FACADES.map(|(bay, wear)| atlas.paint(BAY.size(), [9, 13], plaster::facade(frame, bay, wear)))
+            }),
+            street_leaves: STREET_STAINS.map(|(name, stain)| {
+                (name, atlas.paint(STREET_DOOR.size(), [8, 15], |at| wood::street_leaf(at, rgb(stain))))
+            }),
+            inner_leaves: INNER_PAINTS.map(|(name, paint)| {
+                (name, atlas.paint(INNER_DOOR.size(), [7, 15], |at| wood::inner_leaf(at, rgb(paint))))
+            }),
             floor: atlas.paint(square, [15, 15], wood::floor),
             flagstones: atlas.paint(square, [13, 13], stone::flagstones),
             bricks: atlas.paint(stone::STACK, [5, 13], stone::bricks),

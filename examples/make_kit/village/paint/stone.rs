@@ -76,14 +76,21 @@ pub fn rubble(at: Vec2, worn: bool) -> Vec3 {
 }
 
 pub fn plinth(at: Vec2) -> Vec3 {
-    let bond = Bond { course: 0.333, stones: [3, 4], colours: &[0x94908a, 0x8a8884, 0x9e968a, 0x828284], mortar: 0x5c5852, ..RUBBLE };
+    let bond = Bond {
+        course: 0.333,
+        stones: [3, 4],
+        colours: &[0x94908a, 0x8a8884, 0x9e968a, 0x828284],
+        mortar: 0x5c5852,
+        ..RUBBLE
+    };
     let colour = bond.paint(at, 23);
     colour.lerp(MOSS * 0.8, 0.4 * ramp(0.62, 0.3, at.y + 0.15 * clouds(at, 4.0, 2)))
 }
 
 pub fn flagstones(at: Vec2) -> Vec3 {
     let colours = &[0xa0988a, 0x98928a, 0xa89c88, 0x928e86];
-    Bond { course: 0.5, stones: [3, 4], rounding: 0.04, joint: 0.008, colours, mortar: 0x666058, ..RUBBLE }.paint(at, 37)
+    Bond { course: 0.5, stones: [3, 4], rounding: 0.04, joint: 0.008, colours, mortar: 0x666058, ..RUBBLE }
+        .paint(at, 37)
 }
 
 /// A row of squared blocks, for quoins, copings and the frames of openings.
@@ -96,6 +103,14 @@ pub fn dressed(at: Vec2) -> Vec3 {
 /// One side of a chimney, sooty toward the top.
 pub fn bricks(at: Vec2) -> Vec3 {
     let colours = &[0xa85c44, 0x9a503c, 0xb46c4c, 0x8c5040];
-    let bond = Bond { course: 0.12, stones: [8, 8], unevenness: 0.05, rounding: 0.015, joint: 0.008, colours, mortar: 0x9c8c7a };
+    let bond = Bond {
+        course: 0.12,
+        stones: [8, 8],
+        unevenness: 0.05,
+        rounding: 0.015,
+        joint: 0.008,
+        colours,
+        mortar: 0x9c8c7a,
+    };
     lit(bond.paint(at, 53), -0.3 * ramp(1.6, 2.5, at.y))
 }

@@ -114,6 +114,7 @@ pub fn inner_leaf(at: Vec2, paint: Vec3) -> Vec3 {
 
 fn pull_plate(under: Vec3, at: Vec2, width: f32) -> Vec3 {
     let pull = vec2(width - PULL.x, PULL.y);
-    let plate = emboss(under, BRASS * 0.8, at, 0.008, |at| stroke(at, pull + vec2(0.0, 0.04), pull - vec2(0.0, 0.1), 0.035));
+    let plate =
+        emboss(under, BRASS * 0.8, at, 0.008, |at| stroke(at, pull + vec2(0.0, 0.04), pull - vec2(0.0, 0.1), 0.035));
     if stroke(at, pull - vec2(0.0, 0.075), pull - vec2(0.0, 0.1), 0.009) < 0.0 { IRON } else { plate }
 }

@@ -44,7 +44,8 @@ fn outer(shell: Shell, name: &str) -> Member {
         mesh.block(shell.dressing(), Rect::new(BACK, 0.0, OUT.x, BAY.max.y), [BACK, OUT.y], sides);
         if shell.storey != Storey::Upper {
             let out = OUT + 0.06;
-            let stones = Skin::whole(shell.tiles.plinth).projected(vec4(1.0, 0.0, -1.0, 1.0), vec4(0.0, 1.0, 0.0, 0.58));
+            let stones =
+                Skin::whole(shell.tiles.plinth).projected(vec4(1.0, 0.0, -1.0, 1.0), vec4(0.0, 1.0, 0.0, 0.58));
             let block = Rect::new(BACK - 0.005, FOOTING, out.x, 0.42);
             mesh.block(stones, block, [BACK - 0.005, out.y], sides);
             mesh.block(Skin::grain(shell.tiles.dressed).dimmed(0.75), block, [BACK - 0.005, out.y], &[Side::Top]);

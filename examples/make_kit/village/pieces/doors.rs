@@ -36,7 +36,8 @@ pub fn members(tiles: &Tiles) -> Vec<Member> {
         members.push(leaf(tiles, &format!("street_{name}"), tile, STREET_DOOR).levels(far.clone(), far));
     }
     for (name, tile) in tiles.inner_leaves {
-        members.push(leaf(tiles, &format!("inner_{name}"), tile, INNER_DOOR).with("height", "short").style("doors", name));
+        members
+            .push(leaf(tiles, &format!("inner_{name}"), tile, INNER_DOOR).with("height", "short").style("doors", name));
     }
     members
 }

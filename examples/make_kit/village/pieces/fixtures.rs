@@ -59,7 +59,9 @@ fn hanging_lamp(tiles: &Tiles, kind: &'static str, name: &str, reach: f32, scale
 
 /// Half a lantern, against the wall.
 fn sconce(tiles: &Tiles) -> Member {
-    let rim = |half: f32, y: f32| [(-1.0, 0.0), (-0.6, 1.1), (0.6, 1.1), (1.0, 0.0)].map(|(x, z)| vec3(x * half, y, z * half));
+    let rim = |half: f32, y: f32| {
+        [(-1.0, 0.0), (-0.6, 1.1), (0.6, 1.1), (1.0, 0.0)].map(|(x, z)| vec3(x * half, y, z * half))
+    };
     let (foot, head) = (rim(0.07, -0.1), rim(0.1, 0.1));
     let iron = plain(tiles, IRON);
     let mut model = Mesh::default();

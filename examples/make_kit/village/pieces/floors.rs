@@ -11,7 +11,12 @@ const SLAB: Rect = Rect::centred(2.0, -0.2, 0.0);
 pub fn members(tiles: &Tiles) -> Vec<Member> {
     let side = |skin, side| Mesh::build(|mesh| mesh.block(skin, SLAB, EDGE, &[side]));
     let mut ceiling = side(Skin::whole(tiles.ceiling), Side::Bottom);
-    ceiling.block(timber(tiles, JOINERY), Rect::centred(0.2, -0.3, SLAB.min.y), EDGE, &[Side::Left, Side::Bottom, Side::Right]);
+    ceiling.block(
+        timber(tiles, JOINERY),
+        Rect::centred(0.2, -0.3, SLAB.min.y),
+        EDGE,
+        &[Side::Left, Side::Bottom, Side::Right],
+    );
     let cellar_ceiling = side(Skin::whole(tiles.soffit), Side::Bottom);
 
     let slab = |name, base, top, underside: &Mesh, surface| {
@@ -20,7 +25,9 @@ pub fn members(tiles: &Tiles) -> Vec<Member> {
         Member::new("slab", name, model).bases(&[base]).solid(surface, &[SLAB], EDGE)
     };
     let (boards, flags) = (Skin::whole(tiles.floor), Skin::whole(tiles.flagstones));
-    let trim = Mesh::build(|mesh| mesh.block(timber(tiles, JOINERY), Rect::centred(2.0, -0.32, 0.01), [-0.03, 0.03], &Side::ALL));
+    let trim = Mesh::build(|mesh| {
+        mesh.block(timber(tiles, JOINERY), Rect::centred(2.0, -0.32, 0.01), [-0.03, 0.03], &Side::ALL)
+    });
     vec![
         slab("upper", "upper", boards, &ceiling, "wood"),
         slab("ground_boards", "ground", boards.dimmed(0.9), &cellar_ceiling, "wood").style("ground", "timber"),

@@ -47,7 +47,11 @@ fn slope(tiles: &Tiles, name: &str, tile: Tile, order: [u8; STEPS]) -> Member {
         let (start, bottom) = (step as f32 * run, f32::from(band) * height);
         let ends = Skin::whole(tile.band(bottom + 0.07, bottom + 0.1)).dimmed(0.68);
         model.sweep(ends, EDGE, &[over(start, HEAD), over(start, FOOT)]);
-        model.sweep(Skin::whole(tile.band(bottom, bottom + height)), EDGE, &[over(start, FOOT), over(start + run, HEAD)]);
+        model.sweep(
+            Skin::whole(tile.band(bottom, bottom + height)),
+            EDGE,
+            &[over(start, FOOT), over(start + run, HEAD)],
+        );
     }
     let flat = |lift| Mesh::build(|mesh| mesh.sweep(Skin::whole(tile), EDGE, &[over(0.0, lift), over(2.0, lift)]));
     let mut lod1 = flat((HEAD + FOOT) / 2.0);

@@ -57,7 +57,11 @@ fn elbow(tiles: &Tiles, bend: &str) -> Member {
     let rect = Rect::new(back, 0.0, front, SHOULDER);
     let mut model = lod1.clone();
     model.block(Skin::grain(tiles.dressed), rect, [back, front], &[Side::Bottom]);
-    Member::new("elbow", bend, model).with("bend", bend).levels(lod1, Mesh::default()).solid("stone", &[rect], [back, front])
+    Member::new("elbow", bend, model).with("bend", bend).levels(lod1, Mesh::default()).solid(
+        "stone",
+        &[rect],
+        [back, front],
+    )
 }
 
 /// A stack with a pot at each of `pots` along X.
@@ -76,7 +80,9 @@ fn chimney(tiles: &Tiles, name: &str, masonry: Skin, pots: &[f32]) -> Member {
     model.lathe(masonry, Vec3::ZERO, 4, &[(HALF, 0.0), (HALF, NECK)]);
     model.lathe(cap, Vec3::ZERO, 4, &[(HALF, NECK), (0.41, NECK + 0.05), (0.41, CROWN - 0.05), (0.0, CROWN + 0.04)]);
     for &x in pots {
-        let pot = Mesh::build(|mesh| mesh.lathe(plain(tiles, rgb(0xb86c48)), Vec3::X * x, 6, &[(0.125, CROWN - 0.05), (0.09, TOP)]));
+        let pot = Mesh::build(|mesh| {
+            mesh.lathe(plain(tiles, rgb(0xb86c48)), Vec3::X * x, 6, &[(0.125, CROWN - 0.05), (0.09, TOP)])
+        });
         model.add(&pot.rounded().shaded(|at| if at.y > CROWN { 0.75 } else { 1.0 }));
         model.lathe(plain(tiles, rgb(0x201c1a)), Vec3::X * x, 6, &[(0.09, TOP), (0.0, TOP - 0.03)]);
     }

@@ -86,13 +86,16 @@ impl<'a> Shell<'a> {
 
     pub fn outer(self) -> Skin {
         if self.is_stone() {
-            return Skin::elevation(self.tiles.rubble[usize::from(self.wear == Wear::Stripped)].mirrored(self.mirrored));
+            return Skin::elevation(
+                self.tiles.rubble[usize::from(self.wear == Wear::Stripped)].mirrored(self.mirrored),
+            );
         }
         self.plastered(self.tiles.facade(self.frame, self.bay, self.wear))
     }
 
     fn inner(self) -> Skin {
-        let Interiors { plain, worn, window } = if self.storey == Storey::Upper { &self.tiles.skirted } else { &self.tiles.panelled };
+        let Interiors { plain, worn, window } =
+            if self.storey == Storey::Upper { &self.tiles.skirted } else { &self.tiles.panelled };
         self.plastered(match self.bay {
             Bay::Window => *window,
             _ if self.wear == Wear::Stripped => *worn,

@@ -35,14 +35,16 @@ fn stair(tiles: &Tiles) -> Member {
     let mut model = Mesh::default();
     for step in (0..RISERS).map(f32::from) {
         let (z, y) = (-step * going, (step + 1.0) * riser);
-        let board = Mesh::build(|mesh| mesh.sweep(timber(tiles, JOINERY), [-inside, inside], &[(z, y - riser), (z, y)]));
+        let board =
+            Mesh::build(|mesh| mesh.sweep(timber(tiles, JOINERY), [-inside, inside], &[(z, y - riser), (z, y)]));
         // Darker at the top, as if under a nosing.
         model.add(&board.shaded(|at| if at.y > y - riser / 2.0 { 0.7 } else { 1.0 }));
         model.sweep(timber(tiles, TREAD), [-inside, inside], &[(z, y), (z - going, y)]);
     }
 
     let slope = RISE / LENGTH;
-    let underside = [(-LENGTH, RISE), (-LENGTH, RISE + riser - SOFFIT_DROP), ((riser - SOFFIT_DROP) / slope, 0.0), (0.0, 0.0)];
+    let underside =
+        [(-LENGTH, RISE), (-LENGTH, RISE + riser - SOFFIT_DROP), ((riser - SOFFIT_DROP) / slope, 0.0), (0.0, 0.0)];
     model.sweep(Skin::crop(tiles.soffit), [-inside, inside], &underside);
     let top = [(0.0, riser + STRING_LIFT), ((riser + STRING_LIFT - RISE) / slope, RISE)];
     for span in [[-WIDTH / 2.0, -inside], [inside, WIDTH / 2.0]] {
@@ -67,7 +69,9 @@ fn rail(tiles: &Tiles, ends: [&str; 2]) -> Member {
     for x in [-0.7, -0.23, 0.23, 0.7] {
         model.add(&Mesh::build(|mesh| mesh.lathe(pale, Vec3::X * x, 3, &[(0.022, 0.005), (0.016, 0.89)])).rounded());
     }
-    Member::new("rail", &ends.join("_"), model)
-        .with("ends", ends.as_slice())
-        .solid("wood", &[Rect::centred(2.0, 0.0, RAIL_HEIGHT)], [-0.04, 0.04])
+    Member::new("rail", &ends.join("_"), model).with("ends", ends.as_slice()).solid(
+        "wood",
+        &[Rect::centred(2.0, 0.0, RAIL_HEIGHT)],
+        [-0.04, 0.04],
+    )
 }

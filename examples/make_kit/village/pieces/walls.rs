@@ -30,7 +30,9 @@ pub fn members(tiles: &Tiles) -> Vec<Member> {
     let mut members = Vec::new();
     for (variant, bay, wear, mirrored, weight) in VARIANTS {
         let shell = |storey, frame| Shell { wear, mirrored, ..Shell::new(tiles, storey, frame, bay) };
-        let mut add = |member: Member| members.push(if wear == Wear::Sound { member } else { member.condition(WORN) }.weight(weight));
+        let mut add = |member: Member| {
+            members.push(if wear == Wear::Sound { member } else { member.condition(WORN) }.weight(weight))
+        };
         for frame in Frame::ALL {
             for storey in [Storey::Upper, Storey::TimberGround] {
                 let name = format!("{}_{}_{variant}", frame.name(), storey.name());
@@ -60,7 +62,11 @@ fn wall(shell: Shell, name: &str) -> Member {
 
 fn cellar(tiles: &Tiles) -> Member {
     let model = Mesh::build(|mesh| mesh.back(Skin::elevation(tiles.rubble[0]).dimmed(CELLAR_LIGHT), BAY, BODY[0]));
-    Member::new("wall", "cellar", model).bases(&["cellar"]).levels(Mesh::default(), Mesh::default()).solid("stone", &[BAY], BODY)
+    Member::new("wall", "cellar", model).bases(&["cellar"]).levels(Mesh::default(), Mesh::default()).solid(
+        "stone",
+        &[BAY],
+        BODY,
+    )
 }
 
 /// The plinth's stones, laid along X.

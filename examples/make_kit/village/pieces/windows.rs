@@ -9,9 +9,9 @@ use crate::village::atlas::Tile;
 use crate::village::framing::{BAY, Bay, Frame, WINDOW, Wear};
 use crate::village::member::{Member, number, numbers};
 use crate::village::mesh::{Mesh, Rect, Side};
+use crate::village::paint::Tiles;
 use crate::village::paint::details::{BAR, CASEMENT, TRANSOM};
 use crate::village::paint::wood::{JOINERY, SHUTTER};
-use crate::village::paint::Tiles;
 use crate::village::skin::{Material, Skin};
 
 const FRAME_WIDTH: f32 = 0.085;
@@ -47,7 +47,9 @@ pub fn members(tiles: &Tiles) -> Vec<Member> {
                 window(shell, Variant::Plain, "plain").condition(LIVED_IN),
                 window(shell, Variant::Flowers, "flowers").condition(TENDED).weight(0.5),
                 window(cracked, Variant::Plain, "cracked").condition(WORN),
-                window(Shell { mirrored: !shell.is_stone(), ..cracked }, Variant::Hanging, "hanging").condition(WORN).weight(0.7),
+                window(Shell { mirrored: !shell.is_stone(), ..cracked }, Variant::Hanging, "hanging")
+                    .condition(WORN)
+                    .weight(0.7),
                 window(stripped, Variant::Missing, "missing").condition(WORN).weight(0.7),
             ]);
         }
@@ -132,7 +134,12 @@ fn shutters(shell: Shell, variant: Variant, with_edges: bool) -> Mesh {
         let edge = plain(shell.tiles, Vec3::splat(0.55)).of(Material::Paint);
         let is_hanging = !is_left && variant == Variant::Hanging;
         if with_edges && is_hanging {
-            leaf.block(edge, rect, [SHUTTER_OUT - 0.03, SHUTTER_OUT], &[Side::Left, Side::Right, Side::Top, Side::Bottom, Side::Back]);
+            leaf.block(
+                edge,
+                rect,
+                [SHUTTER_OUT - 0.03, SHUTTER_OUT],
+                &[Side::Left, Side::Right, Side::Top, Side::Bottom, Side::Back],
+            );
         } else if with_edges {
             // The hinged edge, which is seen from the room.
             leaf.block(edge, rect, [0.0, SHUTTER_OUT], &[if is_left { Side::Right } else { Side::Left }]);
@@ -159,7 +166,8 @@ fn flower_box(tiles: &Tiles, flowers: Tile) -> Mesh {
     // A mound with a ragged crest, spilling over the front of the box.
     let skin = Skin::whole(flowers).projected(vec4(1.0, 0.0, 0.0, 0.5), vec4(0.0, 1.0, -1.0, 0.47 - rim));
     let crest = [(-0.43, 0.15), (-0.17, 0.21), (0.14, 0.17), (0.41, 0.19)].map(|(x, y)| vec3(x, rim + y, 0.29));
-    let hem = [(-1.04, 0.0), (-0.55, -0.09), (-0.05, -0.01), (0.55, -0.11), (1.04, 0.0)].map(|(x, y)| vec3(x * half, rim + y, REACH + 0.02));
+    let hem = [(-1.04, 0.0), (-0.55, -0.09), (-0.05, -0.01), (0.55, -0.11), (1.04, 0.0)]
+        .map(|(x, y)| vec3(x * half, rim + y, REACH + 0.02));
     let back = [-half, half].map(|x| vec3(x, rim + 0.04, 0.05));
     let mound = Mesh::build(|mound| {
         for (index, &peak) in crest.iter().enumerate() {
