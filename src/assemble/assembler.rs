@@ -1,0 +1,130 @@
+//! What every part of the assembler shares: asking the kit, recording stand-ins, and placing.
+
+use glam::{Vec2, Vec3};
+
+use super::{Assembly, At, Fixture, Owner, Placement, Solid};
+use crate::fault::{Code, Fault};
+use crate::geometry::{Cuboid, Frame};
+use crate::grid::{Edge, Side, Storey};
+use crate::kit::{Aspect, Choice, Dimensions, Kind, Kit, Picker, Query};
+use crate::layout::Layout;
+use crate::plan::Plan;
+use crate::site::Site;
+
+/// The kind of socket that marks where a member's light is.
+pub const LIGHT: &str = "light";
+/// Linear: a candle flame.
+pub const LAMPLIGHT: Vec3 = Vec3::new(1.0, 0.62, 0.3);
+
+pub struct Assembler<'a, 'k> {
+    pub site: &'a Site,
+    pub plan: &'a Plan,
+    pub layout: &'a Layout,
+    pub kit: &'k Kit,
+    pub size: Dimensions,
+    pub picker: Picker<'k>,
+    pub out: Assembly<'k>,
+}
+
+impl<'a, 'k> Assembler<'a, 'k> {
+    pub fn new(site: &'a Site, layout: &'a Layout, kit: &'k Kit) -> Self {
+        let plan = &site.plan;
+        let picker = Picker::new(kit, plan.seed, plan.look.state);
+        Self { site, plan, layout, kit, size: kit.size, picker, out: Assembly::default() }
+    }
+
+    /// A point that is given in squares, on a storey's floor.
+    pub fn point(&self, storey: Storey, squares: Vec2) -> Vec3 {
+        Vec3::new(squares.x * self.size.square, self.size.floor_height(storey), squares.y * self.size.square)
+    }
+
+    pub fn frame(&self, storey: Storey, squares: Vec2, facing: Side) -> Frame {
+        Frame::new(self.point(storey, squares), facing.degrees())
+    }
+
+    /// In the middle of the edge, with its square behind.
+    pub fn edge_frame(&self, storey: Storey, edge: Edge) -> Frame {
+        self.frame(storey, edge.middle(), edge.side)
+    }
+
+    /// Whatever best answers the query. A stand-in is recorded.
+    pub fn pick(&mut self, query: Query, at: At) -> Option<Choice<'k>> {
+        let choice = self.picker.any(&query, at.spot())?;
+        if choice.is_stand_in {
+            self.record_stand_in(query, choice, at);
+        }
+        Some(choice)
+    }
+
+    pub fn record_stand_in(&mut self, query: Query, choice: Choice, at: At) {
+        // Ask the artist for no more variants than the kit tells apart.
+        let wider =
+            [Query { base: None, ends: None, ..query }, Query { ends: None, ..query }, Query { base: None, ..query }];
+        let query = wider.into_iter().find(|wider| self.picker.exact(wider, at.spot()).is_none()).unwrap_or(query);
+        let (code, message) = match query.kind {
+            Kind::Elbow => {
+                (Code::MissingElbow, format!("the kit has no member for \"{query}\"; a plain block plugs the gap"))
+            }
+            _ => (
+                Code::StandIn,
+                format!("the kit has no member for \"{query}\"; {:?} stands in", choice.member.spec.name),
+            ),
+        };
+        let middle = at.side.map_or(at.square.middle(), |side| at.square.edge(side).middle());
+        self.out.faults.push(Fault {
+            query: Some(query.to_string()),
+            places: vec![self.site.place(self.point(at.storey, middle))],
+            ..Fault::new(code, message, format!("add a member of kind {query} to the manifest"))
+        });
+    }
+
+    /// Places a member with its collision.
+    pub fn put(&mut self, placement: Placement<'k>) {
+        let surface = placement.member.surface();
+        self.out.solids.extend(placement.boxes().map(|solid| Solid { shape: Cuboid::from(solid), surface }));
+        self.show(placement);
+    }
+
+    /// Places a member that collides as something else, or not at all.
+    pub fn show(&mut self, placement: Placement<'k>) {
+        self.list_sockets(&placement);
+        self.out.placements.push(placement);
+    }
+
+    /// A member's own sockets, but for those that only say where a fixture hangs.
+    fn list_sockets(&mut self, placement: &Placement) {
+        let spec = &placement.member.spec;
+        for (index, socket) in spec.sockets.iter().enumerate() {
+            let is_light = socket.kind == LIGHT;
+            let is_mount = ["lantern", "sconce"].contains(&socket.kind.as_str())
+                || self.kit.socket_kinds().contains(socket.kind.as_str());
+            let position = placement.transform().transform_point3(socket.at);
+            let is_fixture = spec.kind.is_lamp() || spec.kind == Kind::Prop;
+            if (is_mount && spec.kind.is_wall()) || (is_light && is_fixture) || !placement.keeps(position) {
+                continue;
+            }
+            let aspect = if spec.kind.is_wall() && socket.at.z < 0.0 { Aspect::Back } else { Aspect::Front };
+            let earlier = spec.sockets[..index].iter().filter(|other| other.kind == socket.kind).count();
+            self.out.fixtures.push(Fixture {
+                key: numbered(placement.at.key(&self.plan.name, &format!("{}.{}", spec.kind, socket.kind)), earlier),
+                kind: socket.kind.clone(),
+                position,
+                facing: placement.frame.turn(Vec3::Z),
+                room: if let Owner::Room(room) = placement.owner(aspect) { Some(room) } else { None },
+                light: is_light.then(|| socket.color.unwrap_or(LAMPLIGHT)),
+                is_socket: !is_light,
+                extras: socket.extras.clone(),
+            });
+        }
+    }
+}
+
+/// Tells apart things of one kind in one place.
+pub fn numbered(key: String, earlier: usize) -> String {
+    if earlier == 0 { key } else { format!("{key}#{}", earlier + 1) }
+}
+
+/// A frame moved along its own axes.
+pub fn shifted(frame: Frame, by: Vec3) -> Frame {
+    Frame { origin: frame.to_outer(by), ..frame }
+}

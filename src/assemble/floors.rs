@@ -1,0 +1,50 @@
+//! Slabs and ceilings.
+
+use glam::Vec3;
+
+use super::assembler::Assembler;
+use super::stairs::Flights;
+use super::{At, Owner, Placement};
+use crate::grid::{Side, Square, Storey};
+use crate::kit::{Aspect, Choice, Kind, Level, Query};
+use crate::layout::RoomIndex;
+
+impl<'k> Assembler<'_, 'k> {
+    pub fn floors(&mut self, flights: &[Flights]) {
+        for (&storey, floor) in &self.layout.floors {
+            for (square, room) in floor.squares() {
+                self.slab(storey, square, room, flights);
+                if !self.plan.massing.has(storey + 1, square) {
+                    self.ceiling(storey, square, room);
+                }
+            }
+        }
+    }
+
+    /// Without its side faces, which would flicker against the outside of the walls.
+    pub fn tile(&self, choice: Choice<'k>, at: At, level: Storey, owner: Owner) -> Placement<'k> {
+        let half = self.size.square / 2.0;
+        let frame = self.frame(level, at.square.middle(), Side::South);
+        Placement::new(choice, at, frame, owner).trimmed(Vec3::X, half).trimmed(Vec3::Z, half)
+    }
+
+    fn slab(&mut self, storey: Storey, square: Square, room: RoomIndex, flights: &[Flights]) {
+        let at = At::square(storey, square);
+        let well = flights.iter().find(|flights| flights.pierce(storey, square));
+        let parts = well.map_or(vec![None], |well| well.landings_in(square).map(Some).collect());
+        for edge_of_well in parts {
+            let Some(choice) = self.pick(Query::on(Kind::Slab, storey), at) else { return };
+            let below = self.layout.room_at(storey - 1, square);
+            self.put(self.tile(choice, at, storey, Owner::Room(room)).backed_by(below.into()).cut(edge_of_well));
+        }
+    }
+
+    fn ceiling(&mut self, storey: Storey, square: Square, room: RoomIndex) {
+        let at = At::square(storey, square);
+        let Some(choice) = self.pick(Query::on(Kind::Ceiling, storey), at) else { return };
+        // A slab that stands in shows only its underside.
+        let has_underside = choice.member.model(Level::Lod0).parts.iter().any(|part| part.aspect == Aspect::Back);
+        let top = if has_underside { Owner::Nobody } else { Owner::Room(room) };
+        self.put(self.tile(choice, at, storey + 1, top).backed_by(Owner::Room(room)));
+    }
+}

@@ -1,0 +1,115 @@
+//! Dresses a layout in a kit. The result is placements of members, never triangles.
+
+mod assembler;
+mod doors;
+mod fixtures;
+mod floors;
+mod placement;
+mod roof;
+mod stairs;
+mod walls;
+
+use glam::{Vec2, Vec3};
+
+pub use placement::{At, Owner, Placement};
+pub use roof::{Facet, Finish};
+
+use crate::fault::Fault;
+use crate::geometry::{Aabb, Cuboid, Frame};
+use crate::kit::{Kit, Member};
+use crate::layout::{Layout, RoomIndex};
+use crate::site::Site;
+use assembler::Assembler;
+
+/// One house in its own frame: y = 0 is the ground, and square `[0, 0]` starts at the origin.
+#[derive(Default)]
+pub struct Assembly<'k> {
+    pub placements: Vec<Placement<'k>>,
+    pub solids: Vec<Solid<'k>>,
+    pub apertures: Vec<Aperture>,
+    pub doors: Vec<Door<'k>>,
+    pub fixtures: Vec<Fixture>,
+    /// The house as a few flat faces, for the far block.
+    pub hull: Vec<Facet>,
+    pub entrance: Vec3,
+    pub faults: Vec<Fault>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Solid<'k> {
+    pub shape: Cuboid,
+    pub surface: &'k str,
+}
+
+/// A rectangular hole between a room and another room or the outdoors.
+#[derive(Clone, Debug)]
+pub struct Aperture {
+    pub key: String,
+    pub kind: ApertureKind,
+    pub from: RoomIndex,
+    pub to: Option<RoomIndex>,
+    /// Flat along `normal`.
+    pub bounds: Aabb,
+    /// Out of `from`.
+    pub normal: Vec3,
+    /// The clear width and height.
+    pub gate: Vec2,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ApertureKind {
+    Window,
+    Passage,
+    /// With an index into the doors.
+    Doorway(usize),
+    StairWell,
+}
+
+#[derive(Clone, Debug)]
+pub struct Door<'k> {
+    pub key: String,
+    pub leaf: &'k Member,
+    pub scale: Vec3,
+    /// With the shut leaf along +X.
+    pub hinge: Frame,
+    /// The same shut leaf, hung so that its front faces out of the house.
+    pub facing_out: Frame,
+    /// Degrees from shut to open.
+    pub swing: f32,
+    pub is_street: bool,
+}
+
+impl Door<'_> {
+    /// The leaf's collision, in the hinge's frame.
+    pub fn panel(&self) -> Aabb {
+        let panel = self.leaf.collision.iter().copied().reduce(Aabb::union).unwrap_or(self.leaf.bounds.grown(0.01));
+        Aabb::new(panel.min * self.scale, panel.max * self.scale)
+    }
+}
+
+/// A lamp, a sign, or a socket that a member offers to the game.
+#[derive(Clone, Debug)]
+pub struct Fixture {
+    pub key: String,
+    pub kind: String,
+    pub position: Vec3,
+    pub facing: Vec3,
+    pub room: Option<RoomIndex>,
+    /// Linear colour, if it gives light.
+    pub light: Option<Vec3>,
+    /// Whether games know it as a socket. Lanterns and sconces are lamps alone.
+    pub is_socket: bool,
+    pub extras: Option<serde_json::Value>,
+}
+
+pub fn assemble<'k>(site: &Site, layout: &Layout, kit: &'k Kit) -> Assembly<'k> {
+    let mut assembler = Assembler::new(site, layout, kit);
+    // Roofs before walls: a window that a roof would cross becomes a wall.
+    let roofscape = assembler.roofs();
+    // Stairs before floors and walls, which make way for the flights.
+    let flights = assembler.stairs();
+    assembler.floors(&flights);
+    let walls = assembler.walls(&roofscape, &flights);
+    assembler.fixtures(&walls);
+    assembler.out
+}

@@ -1,0 +1,231 @@
+//! Flights, their wells, and the rails and trim round them.
+
+use glam::{Mat3, Quat, Vec2, Vec3};
+
+use super::assembler::{Assembler, shifted};
+use super::{Aperture, ApertureKind, At, Owner, Placement, Solid};
+use crate::geometry::{Aabb, Cuboid, Frame, Plane};
+use crate::grid::{Side, Square, Storey};
+use crate::kit::{End, Kind, LANDING, Query};
+use crate::layout::Stair;
+use crate::tolerance::{SLIVER_LENGTH, UNDER_FLOOR};
+
+// All in metres.
+/// How far a flight stops short of the grid line on its wall's side: inside any wall, and out of the next room.
+const WALL_GAP: f32 = 0.03;
+/// From the well's edge to the middle of a rail.
+const RAIL_SETBACK: f32 = 0.05;
+/// A handrail stands on the treads, which are above the ramp.
+const HANDRAIL_LIFT: f32 = 0.1;
+const RAMP_THICKNESS: f32 = 0.12;
+/// Covers the top and bottom of any partition beside a well.
+const PARTITION_COVER: f32 = 0.11;
+
+/// A stair in metres. All its flights have one length, so that they stack.
+pub struct Flights {
+    pub stair: Stair,
+    /// From either end of the run to the flight.
+    pub landing: f32,
+    length: f32,
+    square: f32,
+    /// At the foot of a flight, on the ground; the flight climbs toward -Z.
+    frame: Frame,
+    /// The sign of X on the hall's side.
+    hall: f32,
+}
+
+impl Flights {
+    /// Whether a square's slab is part of the run above a flight.
+    pub fn pierce(&self, storey: Storey, square: Square) -> bool {
+        storey > self.stair.lowest && self.stair.serves(storey) && self.stair.squares().any(|own| own == square)
+    }
+
+    /// For each landing that reaches into a square, the plane that cuts the well away.
+    pub fn landings_in(&self, square: Square) -> impl Iterator<Item = Plane> {
+        let middle = square.middle() * self.square;
+        let planes = [(0.0, Vec3::Z), (-self.length, Vec3::NEG_Z)]
+            .map(|(z, toward)| Plane::through(self.frame.to_outer(Vec3::Z * z), self.frame.turn(toward)));
+        let reach = self.square / 2.0 - SLIVER_LENGTH;
+        planes.into_iter().filter(move |plane| plane.distance(Vec3::new(middle.x, 0.0, middle.y)) > -reach)
+    }
+}
+
+/// A box that lies on the line from `from` to `to` and reaches `below` and `above` it, square to the line.
+pub fn beam(from: Vec3, to: Vec3, width: f32, [below, above]: [f32; 2]) -> Cuboid {
+    let along = (to - from).normalize();
+    let across = Vec3::Y.cross(along).normalize();
+    let up = along.cross(across);
+    Cuboid {
+        center: from.midpoint(to) + up * (above - below) / 2.0,
+        half: Vec3::new(width, above + below, from.distance(to)) / 2.0,
+        rotation: Quat::from_mat3(&Mat3::from_cols(across, up, along)).normalize(),
+    }
+}
+
+impl Assembler<'_, '_> {
+    pub fn stairs(&mut self) -> Vec<Flights> {
+        let all: Vec<Flights> = self.layout.stairs.iter().map(|&stair| self.measure(stair)).collect();
+        for flights in &all {
+            for storey in flights.stair.lowest..flights.stair.highest {
+                self.flight(flights, storey);
+                self.well(flights, storey);
+            }
+        }
+        all
+    }
+
+    fn measure(&self, stair: Stair) -> Flights {
+        let run = stair.run as f32 * self.size.square;
+        let choice =
+            self.picker.any(&Query::on(Kind::Stair, stair.lowest), At::square(stair.lowest, stair.foot).spot());
+        let modelled = choice
+            .and_then(|choice| choice.member.spec.flight)
+            .map_or(0.0, |flight| flight.z * self.size.storey / flight.y);
+        let length = modelled.min(run - 2.0 * (LANDING + self.kit.wall_depth)).max(self.size.storey);
+        let landing = (run - length) / 2.0;
+        let start = stair.foot.edge(stair.climbs.opposite());
+        Flights {
+            stair,
+            landing,
+            length,
+            square: self.size.square,
+            frame: shifted(self.edge_frame(0, start), Vec3::new(0.0, -self.size.plinth, -landing)),
+            hall: if stair.hall == start.side.next() { 1.0 } else { -1.0 },
+        }
+    }
+
+    /// `across` is toward the hall, and `along` up the flight.
+    fn on_stair(&self, flights: &Flights, storey: Storey, across: f32, along: f32) -> Vec3 {
+        flights.frame.to_outer(Vec3::new(across * flights.hall, self.size.floor_height(storey), -along))
+    }
+
+    fn flight(&mut self, flights: &Flights, storey: Storey) {
+        let at = At::square(storey, flights.stair.foot);
+        let owner = self.layout.room_at(storey, at.square).into();
+        let width = self.size.square - WALL_GAP;
+        let foot = self.on_stair(flights, storey, WALL_GAP / 2.0, 0.0);
+        let head = self.on_stair(flights, storey + 1, WALL_GAP / 2.0, flights.length);
+        let Some(choice) = self.pick(Query::on(Kind::Stair, storey), at) else { return };
+        let fit = Vec3::new(width, self.size.storey, flights.length) / choice.member.spec.flight.unwrap_or(Vec3::ONE);
+        self.show(Placement::new(
+            crate::kit::Choice { scale: fit, ..choice },
+            at,
+            Frame { origin: foot, ..flights.frame },
+            owner,
+        ));
+        self.out
+            .solids
+            .push(Solid { shape: beam(foot, head, width, [RAMP_THICKNESS, 0.0]), surface: choice.member.surface() });
+
+        let inside_edge = self.size.square / 2.0 - RAIL_SETBACK;
+        let ends = [(storey, 0.0), (storey + 1, flights.length)];
+        let [from, to] =
+            ends.map(|(storey, along)| self.on_stair(flights, storey, inside_edge, along) + Vec3::Y * HANDRAIL_LIFT);
+        self.railing(from, to, at, owner);
+    }
+
+    /// The hole above the flight that starts on `storey`.
+    fn well(&mut self, flights: &Flights, storey: Storey) {
+        let (stair, half, length) = (flights.stair, self.size.square / 2.0, flights.length);
+        let (Some(below), Some(above)) =
+            (self.layout.room_at(storey, stair.foot), self.layout.room_at(storey + 1, stair.foot))
+        else {
+            return;
+        };
+        let corner = |this: &Self, across, along| this.on_stair(flights, storey + 1, across, along);
+        let hole = Aabb::around(
+            [corner(self, -half, 0.0), corner(self, half, length)].map(|point| point - Vec3::Y * UNDER_FLOOR),
+        );
+        let headroom = self.size.storey - self.size.slab.max(RAMP_THICKNESS * 2.0);
+        self.out.apertures.push(Aperture {
+            key: At::square(storey, stair.foot).key(&self.plan.name, "stair"),
+            kind: ApertureKind::StairWell,
+            from: below,
+            to: Some(above),
+            bounds: hole,
+            normal: Vec3::Y,
+            gate: Vec2::new(
+                (self.size.square - self.kit.wall_depth - 2.0 * RAIL_SETBACK)
+                    .min(flights.landing - self.kit.wall_depth),
+                headroom,
+            ),
+        });
+
+        let at = |side| At::edge(storey + 1, stair.foot.edge(side));
+        let outside_edge = half + RAIL_SETBACK;
+        let (from, to) = (corner(self, outside_edge, 0.0), corner(self, outside_edge, length));
+        self.railing(from, to, at(stair.hall), Owner::Room(above));
+        // Lower down, the next flight starts here and guards this end.
+        if storey + 1 == stair.highest {
+            let (from, to) = (corner(self, WALL_GAP - half, -RAIL_SETBACK), corner(self, half, -RAIL_SETBACK));
+            self.railing(from, to, at(stair.climbs.opposite()), Owner::Room(above));
+        }
+
+        let lap = WALL_GAP;
+        for (side, [from, to]) in [
+            (stair.hall, [(half, -lap), (half, length + lap)]),
+            (stair.climbs.opposite(), [(lap - half, 0.0), (half + lap, 0.0)]),
+            (stair.climbs, [(lap - half, length), (half + lap, length)]),
+        ] {
+            let ends = [from, to].map(|(across, along)| corner(self, across, along));
+            self.trim(ends, side, None, at(side), Owner::Room(below));
+        }
+        self.trim_wall_side(flights, storey, Owner::Room(below));
+    }
+
+    /// A partition stops under the ceiling, and the well shows the gap above it. An outer wall leaves none.
+    fn trim_wall_side(&mut self, flights: &Flights, storey: Storey, owner: Owner) {
+        let (side, square) = (flights.stair.hall.opposite(), self.size.square);
+        for (index, edge) in flights.stair.squares().map(|square| square.edge(side)).enumerate() {
+            let start = index as f32 * square - flights.landing;
+            let span = [start.max(0.0), (start + square).min(flights.length)];
+            if span[1] - span[0] > SLIVER_LENGTH && !self.plan.massing.is_outer(storey, edge) {
+                let cover = PARTITION_COVER
+                    + if self.plan.massing.is_outer(storey + 1, edge) { self.kit.wall_depth / 2.0 + 0.05 } else { 0.0 };
+                let ends = span.map(|along| self.on_stair(flights, storey + 1, (cover - square) / 2.0, along));
+                self.trim(ends, side, Some(cover), At::edge(storey + 1, edge), owner);
+            }
+        }
+    }
+
+    fn trim(&mut self, [from, to]: [Vec3; 2], side: Side, thickness: Option<f32>, at: At, owner: Owner) {
+        let Some(choice) = self.pick(Query::on(Kind::Trim, at.storey), at) else { return };
+        let depth = thickness.map_or(1.0, |thickness| thickness / choice.member.bounds.size().z.max(SLIVER_LENGTH));
+        // Pieces lap at the corners: a hair's difference in height keeps their faces from flickering.
+        let height = if side.axis() == crate::grid::Axis::X { 1.0 } else { 1.01 };
+        let frame = Frame::new(from.midpoint(to), side.opposite().degrees());
+        self.show(Placement::new(choice, at, frame, owner).stretched(Vec3::new(
+            from.distance(to) / self.size.square,
+            height,
+            depth,
+        )));
+    }
+
+    fn railing(&mut self, from: Vec3, to: Vec3, at: At, owner: Owner) {
+        let level = (to - from).with_y(0.0);
+        let (run, along) = (level.length(), level.normalize());
+        let (count, incline) = ((run / self.size.square).round().max(1.0), (to.y - from.y) / run);
+        let mut section = Aabb::EMPTY;
+        let mut surface = "";
+        for index in 0..count as i32 {
+            let ends =
+                [index == 0, index + 1 == count as i32].map(|is_last| if is_last { End::Post } else { End::Open });
+            let origin = from.lerp(to, (index as f32 + 0.5) / count);
+            let at = At { square: Square::under(Vec2::new(origin.x, origin.z) / self.size.square), ..at };
+            let Some(choice) = self.pick(Query { ends: Some(ends), ..Query::on(Kind::Rail, at.storey) }, at) else {
+                return;
+            };
+            let frame = Frame { origin, sin: -along.z, cos: along.x };
+            let stretch = Vec3::new(run / count / self.size.square, 1.0, 1.0);
+            section = choice.member.collision.iter().copied().fold(section, Aabb::union);
+            surface = choice.member.surface();
+            self.show(Placement::new(choice, at, frame, owner).stretched(stretch).inclined(incline));
+        }
+        if !section.is_empty() {
+            // A tilted box leans out past its foot, so it starts later, where it no longer overhangs the landing.
+            let (cos, direction) = (run / from.distance(to), (to - from).normalize());
+            let (height, start) = (section.max.y * cos, direction * section.max.y * direction.y);
+            self.out.solids.push(Solid { shape: beam(from + start, to, section.size().z, [0.0, height]), surface });
+        }
+    }
+}

@@ -1,0 +1,232 @@
+//! Outer walls, partitions, corners and plinths.
+
+use std::collections::BTreeMap;
+
+use glam::{Vec2, Vec3};
+
+use super::assembler::{Assembler, shifted};
+use super::roof::Roofscape;
+use super::stairs::Flights;
+use super::{Aperture, ApertureKind, At, Owner, Placement};
+use crate::geometry::{Aabb, Frame};
+use crate::grid::{Edge, Storey};
+use crate::kit::{Bend, Choice, End, Height, Kind, Query};
+use crate::layout::{Boundary, RoomIndex};
+use crate::tolerance::SLIVER_LENGTH;
+
+/// Metres that a plinth reaches below the ground, at the least.
+const FOOTING: f32 = 0.1;
+/// Metres from the entrance to the front of the doorstep: a body's radius, and a little.
+const DOORSTEP_CLEARANCE: f32 = 0.35;
+
+/// The piece on each side of each edge, for the fixtures to hang on.
+pub type Walls<'k> = BTreeMap<At, Choice<'k>>;
+
+/// One room's side of an edge.
+#[derive(Clone, Copy)]
+pub struct Bay {
+    pub storey: Storey,
+    pub edge: Edge,
+    pub room: RoomIndex,
+    pub frame: Frame,
+}
+
+impl Bay {
+    pub fn at(self) -> At {
+        At::edge(self.storey, self.edge)
+    }
+}
+
+impl<'k> Assembler<'_, 'k> {
+    pub fn walls(&mut self, roofscape: &Roofscape, flights: &[Flights]) -> Walls<'k> {
+        let mut walls = Walls::new();
+        for (&storey, floor) in &self.layout.floors {
+            for (edge, room) in floor.squares().flat_map(|(square, room)| square.edges().map(|edge| (edge, room))) {
+                let bay = Bay { storey, edge, room, frame: self.edge_frame(storey, edge) };
+                let piece = floor.boundary(edge).and_then(|boundary| match floor.room(edge.beyond()) {
+                    None => self.outer_wall(bay, boundary, roofscape),
+                    Some(_) => self.partition(bay, boundary, flights),
+                });
+                walls.extend(piece.map(|choice| (bay.at(), choice)));
+                self.corner(bay);
+            }
+        }
+        walls
+    }
+
+    fn outer_wall(&mut self, bay: Bay, boundary: Boundary, roofscape: &Roofscape) -> Option<Choice<'k>> {
+        let Bay { storey, edge, .. } = bay;
+        let carries_on = |side| self.plan.massing.is_outer(storey, edge.square.beside(side).edge(edge.side));
+        let ends =
+            [edge.side.previous(), edge.side.next()].map(|side| if carries_on(side) { End::Open } else { End::Corner });
+        let query = |kind| Query { ends: Some(ends), ..Query::on(kind, storey) };
+        let is_clear =
+            |window: Choice| window.member.spec.window.is_none_or(|opening| !roofscape.crosses(bay, opening.min.y));
+        let kind = match boundary {
+            Boundary::Door(_) | Boundary::Passage => Kind::Doorway,
+            Boundary::Window if self.picker.any(&query(Kind::Window), bay.at().spot()).is_some_and(is_clear) => {
+                Kind::Window
+            }
+            Boundary::Window | Boundary::Wall => Kind::Wall,
+        };
+        let choice = self.pick(query(kind), bay.at())?;
+        let outside = if storey < 0 { Owner::Nobody } else { Owner::Shell };
+        self.put(Placement::new(choice, bay.at(), bay.frame, outside).backed_by(Owner::Room(bay.room)));
+        if let Some(opening) = choice.member.spec.window {
+            let [min, max] = [opening.min, opening.max].map(|corner| (corner * choice.scale).with_z(0.0));
+            self.aperture(bay, ApertureKind::Window, Aabb::new(min, max));
+        }
+        if let Boundary::Door(swing) = boundary {
+            self.doorway(bay, choice, swing);
+        }
+        if storey == 0 {
+            self.plinth(bay, ends, kind == Kind::Doorway);
+        }
+        Some(choice)
+    }
+
+    fn plinth(&mut self, bay: Bay, ends: [End; 2], is_under_door: bool) {
+        let query = |kind| Query { ends: Some(ends), ..Query::on(kind, 0) };
+        let step = self.picker.exact(&query(Kind::Step), bay.at().spot()).filter(|_| is_under_door);
+        let Some(choice) = step.or_else(|| self.pick(query(Kind::Plinth), bay.at())) else { return };
+        let bounds = choice.member.bounds;
+        let depth = ((self.size.plinth + FOOTING) / (-bounds.min.y).max(FOOTING)).max(1.0);
+        let mut placement =
+            Placement::new(choice, bay.at(), bay.frame, Owner::Shell).stretched(Vec3::new(1.0, depth, 1.0));
+        if is_under_door && step.is_none() {
+            // Sunk to just under the floor, to make a threshold.
+            placement.frame.origin.y -= bounds.max.y * depth + SLIVER_LENGTH;
+        }
+        self.put(placement);
+        if self.layout.street_doors.first() == Some(&bay.edge) {
+            self.out.entrance = bay.frame.to_outer(Vec3::Z * (bounds.max.z.max(0.2) + DOORSTEP_CLEARANCE)).with_y(0.0);
+        }
+    }
+
+    /// One side of a partition. The side that names the edge also makes its aperture and its door.
+    fn partition(&mut self, bay: Bay, boundary: Boundary, flights: &[Flights]) -> Option<Choice<'k>> {
+        let is_first = bay.edge == bay.edge.shared();
+        if !boundary.is_way() {
+            let choice = self.pick(self.short(Kind::Wall, bay), bay.at())?;
+            self.put_short(choice, bay, 1.0);
+            return Some(choice);
+        }
+        // Both sides ask as one, so that their openings match.
+        let shared = Bay { edge: bay.edge.shared(), ..bay };
+        let query = |kind| Query { ends: None, ..self.short(kind, shared) };
+        let (doorway, passage) = (query(Kind::Doorway), query(Kind::Passage));
+        let leaf_fits = |choice: Choice| {
+            choice.opening().is_some_and(|opening| opening.width + 2.0 * self.kit.wall_depth <= self.size.square)
+        };
+        if let Boundary::Door(swing) = boundary
+            && self.picker.any(&doorway, shared.at().spot()).is_some_and(leaf_fits)
+        {
+            let choice = self.pick(doorway, shared.at())?;
+            self.put_short(choice, bay, 1.0);
+            if is_first {
+                self.doorway(bay, choice, swing);
+            }
+            return Some(choice);
+        }
+        let choice = self.pick(passage, shared.at())?;
+        let (bay, share) = self.make_way_for_flight(bay, flights);
+        self.put_short(choice, bay, share);
+        if is_first {
+            let opening = choice.opening()?;
+            let half = opening.width * share / 2.0;
+            self.aperture(bay, ApertureKind::Passage, Aabb::new([-half, 0.0, 0.0], [half, opening.height, 0.0]));
+        }
+        Some(choice)
+    }
+
+    /// A passage off a landing's side takes only the landing's length, and a wall takes the rest of the edge.
+    /// Returns the passage's bay and its share of the edge.
+    fn make_way_for_flight(&mut self, bay: Bay, flights: &[Flights]) -> (Bay, f32) {
+        let beside = flights.iter().filter(|flights| flights.stair.serves(bay.storey)).find_map(|flights| {
+            let (stair, across) = (flights.stair, flights.stair.hall.opposite());
+            let ends = [(stair.foot, stair.climbs.opposite()), (stair.head(), stair.climbs)];
+            let (_, toward) = ends.into_iter().find(|(square, _)| square.edge(across).shared() == bay.edge.shared())?;
+            Some((flights.landing / self.size.square, toward))
+        });
+        let Some((share, toward)) = beside.filter(|(share, _)| *share < 1.0) else { return (bay, 1.0) };
+        let moved = |by: f32| {
+            let origin = bay.frame.origin + toward.outward() * by * self.size.square / 2.0;
+            Bay { frame: Frame { origin, ..bay.frame }, ..bay }
+        };
+        let (passage, rest) = (moved(1.0 - share), moved(-share));
+        if let Some(choice) = self.pick(self.short(Kind::Wall, bay), bay.at()) {
+            self.put_short(choice, rest, 1.0 - share);
+        }
+        (passage, share)
+    }
+
+    fn short(&self, kind: Kind, bay: Bay) -> Query<'static> {
+        let (floor, Edge { square, side }) = (&self.layout.floors[&bay.storey], bay.edge);
+        let ends = [side.previous(), side.next()].map(|along| {
+            match (floor.boundary(square.edge(along)), floor.boundary(square.beside(along).edge(side))) {
+                (Some(_), _) => End::Corner,
+                (None, Some(_)) => End::Open,
+                (None, None) => End::Post,
+            }
+        });
+        Query { height: Height::Short, ends: Some(ends), ..Query::on(kind, bay.storey) }
+    }
+
+    /// Cut to its own side of the edge, and without end caps, which would show on the outside of the house.
+    fn put_short(&mut self, choice: Choice<'k>, bay: Bay, share: f32) {
+        let placement =
+            Placement::new(choice, bay.at(), bay.frame, Owner::Room(bay.room)).stretched(Vec3::new(share, 1.0, 1.0));
+        self.put(placement.keeping(Vec3::ZERO, Vec3::NEG_Z).trimmed(Vec3::X, share * self.size.square / 2.0));
+    }
+
+    /// `opening` is in the bay's frame.
+    pub fn aperture(&mut self, bay: Bay, kind: ApertureKind, opening: Aabb) {
+        let what = match kind {
+            ApertureKind::Window => "window",
+            ApertureKind::Doorway(_) => "door",
+            ApertureKind::Passage | ApertureKind::StairWell => "passage",
+        };
+        self.out.apertures.push(Aperture {
+            key: bay.at().key(&self.plan.name, what),
+            kind,
+            from: bay.room,
+            to: self.layout.room_at(bay.storey, bay.edge.beyond()),
+            bounds: opening.transformed(bay.frame.affine()),
+            normal: bay.edge.side.outward(),
+            gate: Vec2::new(opening.size().x, opening.size().y),
+        });
+    }
+
+    /// The post at the +X end of an edge, if the outside of the house turns there.
+    fn corner(&mut self, bay: Bay) {
+        let Bay { storey, edge, .. } = bay;
+        let (ahead, frame) =
+            (edge.square.beside(edge.side.next()), shifted(bay.frame, Vec3::X * self.size.square / 2.0));
+        let room = |square| self.layout.room_at(storey, square);
+        let query = |bend| Query { bend: Some(bend), ..Query::on(Kind::Corner, storey) };
+        match [edge.beyond(), ahead, ahead.beside(edge.side)].map(room) {
+            [None, None, _] if storey >= 0 => {
+                let Some(choice) = self.pick(query(Bend::Outer), bay.at()) else { return };
+                self.put(Placement::new(choice, bay.at(), frame, Owner::Shell));
+            }
+            [Some(beyond), Some(ahead), None] => {
+                let Some(choice) = self.pick(query(Bend::Inner), bay.at()) else { return };
+                let outside = if storey < 0 { Owner::Nobody } else { Owner::Shell };
+                let quarters = [
+                    (-1.0, -1.0, Owner::Room(bay.room)),
+                    (-1.0, 1.0, Owner::Room(beyond)),
+                    (1.0, -1.0, Owner::Room(ahead)),
+                    (1.0, 1.0, outside),
+                ];
+                for (x, z, owner) in quarters {
+                    self.put(
+                        Placement::new(choice, bay.at(), frame, owner)
+                            .keeping(Vec3::ZERO, Vec3::X * x)
+                            .keeping(Vec3::ZERO, Vec3::Z * z),
+                    );
+                }
+            }
+            _ => {}
+        }
+    }
+}

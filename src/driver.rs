@@ -1,0 +1,145 @@
+//! The whole bake, in order.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use crate::assemble::assemble;
+use crate::bake::{BakedCell, BakedHouse};
+use crate::cell::{CellId, Distances};
+use crate::encode::{self, CellSummary};
+use crate::fault::{self, Code, Fault};
+use crate::kit::Kit;
+use crate::layout::{self, Layout};
+use crate::plan::{self, Plan};
+use crate::report;
+use crate::sidecar::RoomId;
+use crate::site::{self, Site};
+use crate::store::{Store, StoreError};
+
+/// How to bake.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// A manifest, or the folder that holds `kit.json`. `None` is the built-in kit.
+    pub kit: Option<PathBuf>,
+    pub distances: Distances,
+}
+
+/// What a bake made.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Summary {
+    pub cells: usize,
+    pub houses: usize,
+    pub rooms: usize,
+    /// At `lod0`, in all.
+    pub triangles: usize,
+    /// At `lod0` with one shadow pass, in the cell that needs most.
+    pub draws: usize,
+    /// The gravest first. An error among them means that the houses need an artist's attention.
+    pub faults: Vec<Fault>,
+}
+
+pub(crate) struct House {
+    pub site: Site,
+    pub layout: Layout,
+}
+
+/// Plans and a kit that have passed every check, ready to be written.
+///
+/// ```no_run
+/// # fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// let bake = housegen::Bake::prepare(&["plans".into()], Default::default()).map_err(|faults| faults[0].to_string())?;
+/// println!("{} rooms", bake.write("out".as_ref(), || ())?.rooms);
+/// # Ok(()) }
+/// ```
+pub struct Bake {
+    pub(crate) kit: Kit,
+    pub(crate) cells: BTreeMap<CellId, Vec<House>>,
+    options: Options,
+    faults: Vec<Fault>,
+}
+
+impl Bake {
+    /// Reads plan files, folders and globs. Bad input gives every fault that can be found in it.
+    pub fn prepare(plans: &[PathBuf], options: Options) -> Result<Self, Vec<Fault>> {
+        let mut faults = Vec::new();
+        let plans = plan::load(plans, &mut faults);
+        Self::of_plans(plans, options, faults)
+    }
+
+    pub(crate) fn of_plans(plans: Vec<Plan>, options: Options, mut faults: Vec<Fault>) -> Result<Self, Vec<Fault>> {
+        let Some(kit) = Kit::load(options.kit.as_deref(), &mut faults) else { return Err(fault::gather(faults)) };
+        // Layouts too, since a house with no room for its stair is bad input, and nothing may be written then.
+        let lay_out = |site: Site| {
+            let mut faults = Vec::new();
+            let layout = layout::rows(&site.plan, &site.blind, kit.stair_run, &mut faults);
+            (layout.map(|layout| House { site, layout }), faults)
+        };
+        let mut cells = BTreeMap::<_, Vec<_>>::new();
+        for (house, found) in site::place(plans, &kit, &mut faults).into_par_iter().map(lay_out).collect::<Vec<_>>() {
+            faults.extend(found);
+            if let Some(house) = house {
+                cells.entry(house.site.cell).or_default().push(house);
+            }
+        }
+        faults.extend(cells.iter().filter_map(|(id, houses)| crowding(*id, houses)));
+        if fault::any_error(&faults) { Err(fault::gather(faults)) } else { Ok(Self { kit, cells, options, faults }) }
+    }
+
+    pub fn cell_count(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// Bakes the cells in parallel on rayon's current pool, and calls `on_cell` after each.
+    pub fn write(&self, out: &Path, on_cell: impl Fn() + Sync) -> Result<Summary, StoreError> {
+        let store = Store::open(out)?;
+        let bake_cell = |&id: &CellId| {
+            let mut baked = self.cell(id);
+            let (summary, files) = encode::cell(&baked, &self.kit);
+            store.write_cell(id, &files)?;
+            on_cell();
+            Ok((summary, fault::gather(baked.houses.iter_mut().flat_map(|house| house.assembly.faults.drain(..)))))
+        };
+        let baked: Vec<_> = self.cells.par_iter().map(|(id, _)| bake_cell(id)).collect::<Result<_, StoreError>>()?;
+        let (cells, found): (Vec<CellSummary>, Vec<_>) = baked.into_iter().unzip();
+        let faults = fault::gather(self.faults.iter().cloned().chain(found.into_iter().flatten()));
+
+        let houses = self.cells.values().flatten().map(|house| (house.site.plan.name.as_str(), &house.layout));
+        let files = [
+            ("faults.json", encode::faults(&faults)),
+            ("report.html", report::page(&self.kit, &cells, houses, &faults)),
+        ];
+        store.finish(&files, &encode::world(&self.kit, self.options.distances, &cells, &files), &cells)?;
+
+        let counts = || cells.iter().map(|cell| cell.counts);
+        Ok(Summary {
+            cells: cells.len(),
+            houses: counts().map(|counts| counts.houses).sum(),
+            rooms: counts().map(|counts| counts.rooms).sum(),
+            triangles: counts().map(|counts| counts.triangles[0]).sum(),
+            draws: counts().map(|counts| counts.draws).max().unwrap_or(0),
+            faults,
+        })
+    }
+
+    pub(crate) fn cell(&self, id: CellId) -> BakedCell<'_> {
+        let kit = &self.kit;
+        let houses = self.cells[&id]
+            .par_iter()
+            .map(|House { site, layout }| BakedHouse::new(site, layout, assemble(site, layout, kit), kit));
+        BakedCell::new(id, houses.collect(), kit, self.options.distances)
+    }
+}
+
+fn crowding(id: CellId, houses: &[House]) -> Option<Fault> {
+    let rooms: usize = houses.iter().map(|house| house.layout.rooms.len()).sum();
+    let largest = houses.iter().max_by_key(|house| house.layout.rooms.len()).filter(|_| rooms > RoomId::MOST)?;
+    let message = format!("cell {id} has {rooms} rooms, and may have {}", RoomId::MOST);
+    Some(
+        Fault::new(Code::CrowdedCell, message, "move houses to other cells, or give them fewer storeys")
+            .at(&largest.site.plan.source),
+    )
+}

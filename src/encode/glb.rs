@@ -1,0 +1,237 @@
+//! Writes one self-contained binary glTF file.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::{Vec2, Vec4};
+use gltf_json::accessor::{ComponentType, GenericComponentType, Type};
+use gltf_json::buffer::{Target, View};
+use gltf_json::mesh::{Mode, Primitive, Semantic};
+use gltf_json::validation::Checked::Valid;
+use gltf_json::{Accessor, Index, Node, Root};
+use serde_json::{Value, json};
+
+use crate::bake::Tag;
+use crate::kit::{MaterialId, Materials, texture_slots};
+use crate::mesh::{Mesh, Vertex};
+
+pub fn extras(value: &Value) -> gltf_json::Extras {
+    serde_json::value::to_raw_value(value).ok()
+}
+
+pub struct Glb<'k> {
+    kit: &'k Materials,
+    root: Root,
+    binary: Vec<u8>,
+    materials: BTreeMap<Option<MaterialId>, Index<gltf_json::Material>>,
+    /// By index in the kit.
+    textures: BTreeMap<usize, usize>,
+    images: Vec<(&'k [u8], Index<gltf_json::Image>)>,
+    extensions: BTreeSet<String>,
+}
+
+impl<'k> Glb<'k> {
+    pub fn new(kit: &'k Materials) -> Self {
+        let mut root = Root::default();
+        // No version, which would change every file's hash with every release.
+        root.asset.generator = Some("housegen".into());
+        let (materials, textures, extensions) = Default::default();
+        Self { kit, root, binary: Vec::new(), materials, textures, images: Vec::new(), extensions }
+    }
+
+    pub fn node(&mut self, node: Node) -> Index<Node> {
+        self.root.push(node)
+    }
+
+    pub fn mesh(&mut self, name: &str, primitives: Vec<Primitive>) -> Index<gltf_json::Mesh> {
+        self.root.push(gltf_json::Mesh {
+            name: Some(name.into()),
+            primitives,
+            weights: None,
+            extensions: None,
+            extras: None,
+        })
+    }
+
+    /// With no material, the mesh is painted by its vertices alone. `tags` may be empty.
+    pub fn primitive(&mut self, mesh: &Mesh, tags: &[Tag], material: Option<MaterialId>) -> Primitive {
+        let vertices = &mesh.vertices;
+        let positions = self.floats(Type::Vec3, vertices.iter().map(|vertex| vertex.position.to_array()));
+        let (accessor, bounds) = (&mut self.root.accessors[positions.value()], mesh.bounds());
+        (accessor.min, accessor.max) = (Some(json!(bounds.min.to_array())), Some(json!(bounds.max.to_array())));
+        let mut attributes = vec![
+            (Semantic::Positions, positions),
+            (Semantic::Normals, self.floats(Type::Vec3, vertices.iter().map(|vertex| vertex.normal.to_array()))),
+        ];
+        if vertices.iter().all(|vertex| vertex.tangent != Vec4::ZERO) {
+            attributes.push((
+                Semantic::Tangents,
+                self.floats(Type::Vec4, vertices.iter().map(|vertex| vertex.tangent.to_array())),
+            ));
+        }
+        for set in 0..self.uv_sets(vertices, material) {
+            attributes.push((
+                Semantic::TexCoords(set as u32),
+                self.floats(Type::Vec2, vertices.iter().map(|vertex| vertex.uv[set].to_array())),
+            ));
+        }
+        let channels = vertices.iter().flat_map(|vertex| (vertex.color * f32::from(u16::MAX)).round().to_array());
+        let colors: Vec<u8> = channels.flat_map(|channel| (channel as u16).to_le_bytes()).collect();
+        attributes
+            .push((Semantic::Colors(0), self.accessor(&colors, ComponentType::U16, Type::Vec4, Target::ArrayBuffer)));
+        if !tags.is_empty() {
+            let traces = tags.iter().map(|tag| [tag.house as f32, tag.pane.unwrap_or(1.0)]);
+            attributes.push((
+                Semantic::Extras("CUSTOM0".into()),
+                self.floats(Type::Vec4, tags.iter().map(|tag| tag.look.to_array())),
+            ));
+            attributes.push((Semantic::Extras("CUSTOM1".into()), self.floats(Type::Vec2, traces)));
+        }
+        Primitive {
+            attributes: attributes.into_iter().map(|(semantic, accessor)| (Valid(semantic), accessor)).collect(),
+            indices: Some(self.indices(mesh)),
+            material: Some(self.material(material)),
+            mode: Valid(Mode::Triangles),
+            targets: None,
+            extensions: None,
+            extras: None,
+        }
+    }
+
+    /// As many as the mesh has, or its material needs.
+    fn uv_sets(&self, vertices: &[Vertex], material: Option<MaterialId>) -> usize {
+        let mut sets =
+            (1..=2).rfind(|sets| vertices.iter().any(|vertex| vertex.uv[sets - 1] != Vec2::ZERO)).unwrap_or(0);
+        if let Some(material) = material {
+            texture_slots(&mut self.kit[material].gltf.clone(), &mut |slot| {
+                sets = sets.max(if slot["texCoord"] == 0 { 1 } else { 2 })
+            });
+        }
+        sets
+    }
+
+    fn indices(&mut self, mesh: &Mesh) -> Index<Accessor> {
+        let indices = mesh.triangles.as_flattened().iter();
+        // 65535 itself would mean "restart the strip".
+        let (bytes, component): (Vec<u8>, _) = if mesh.vertices.len() <= usize::from(u16::MAX) {
+            (indices.flat_map(|&index| (index as u16).to_le_bytes()).collect(), ComponentType::U16)
+        } else {
+            (indices.flat_map(|index| index.to_le_bytes()).collect(), ComponentType::U32)
+        };
+        self.accessor(&bytes, component, Type::Scalar, Target::ElementArrayBuffer)
+    }
+
+    fn floats<const N: usize>(
+        &mut self,
+        shape: Type,
+        elements: impl ExactSizeIterator<Item = [f32; N]>,
+    ) -> Index<Accessor> {
+        let mut bytes = Vec::with_capacity(elements.len() * size_of::<[f32; N]>());
+        elements.for_each(|element| bytes.extend_from_slice(element.map(f32::to_le_bytes).as_flattened()));
+        self.accessor(&bytes, ComponentType::F32, shape, Target::ArrayBuffer)
+    }
+
+    fn accessor(&mut self, bytes: &[u8], component: ComponentType, shape: Type, target: Target) -> Index<Accessor> {
+        let buffer_view = Some(self.view(bytes, Some(target)));
+        self.root.push(Accessor {
+            buffer_view,
+            byte_offset: None,
+            count: (bytes.len() / component.size() / shape.multiplicity()).into(),
+            component_type: Valid(GenericComponentType(component)),
+            type_: Valid(shape),
+            normalized: component != ComponentType::F32 && target == Target::ArrayBuffer,
+            min: None,
+            max: None,
+            sparse: None,
+            name: None,
+            extensions: None,
+            extras: None,
+        })
+    }
+
+    fn view(&mut self, bytes: &[u8], target: Option<Target>) -> Index<View> {
+        let byte_offset = Some(self.binary.len().into());
+        self.binary.extend_from_slice(bytes);
+        pad(&mut self.binary, 0);
+        let (buffer, byte_length, target) = (Index::new(0), bytes.len().into(), target.map(Valid));
+        self.root.push(View {
+            buffer,
+            byte_length,
+            byte_offset,
+            byte_stride: None,
+            target,
+            name: None,
+            extensions: None,
+            extras: None,
+        })
+    }
+
+    fn material(&mut self, id: Option<MaterialId>) -> Index<gltf_json::Material> {
+        if let Some(&known) = self.materials.get(&id) {
+            return known;
+        }
+        // Double-sided, because a hull's eaves and parapets are single sheets.
+        let paint = json!({ "name": "far", "doubleSided": true, "pbrMetallicRoughness": { "metallicFactor": 0.0 } });
+        let mut gltf = id.map_or(paint, |id| self.kit[id].with_marks());
+        self.note_extensions(&gltf);
+        texture_slots(&mut gltf, &mut |slot| {
+            slot["index"] = slot["index"].as_u64().map(|index| self.texture(index as usize)).into()
+        });
+        // The kit's materials were read through this same type.
+        let index = self.root.push(serde_json::from_str::<gltf_json::Material>(&gltf.to_string()).unwrap_or_default());
+        *self.materials.entry(id).or_insert(index)
+    }
+
+    fn note_extensions(&mut self, value: &Value) {
+        for (key, field) in value.as_object().into_iter().flatten().filter(|(key, _)| *key != "extras") {
+            if key == "extensions" {
+                self.extensions.extend(field.as_object().into_iter().flatten().map(|(name, _)| name.clone()));
+            }
+            self.note_extensions(field);
+        }
+    }
+
+    fn texture(&mut self, in_kit: usize) -> usize {
+        if let Some(&known) = self.textures.get(&in_kit) {
+            return known;
+        }
+        let texture = &self.kit.textures[in_kit];
+        let bytes = texture.image.bytes.as_slice();
+        let source =
+            self.images.iter().find(|(known, _)| *known == bytes).map(|(_, index)| *index).unwrap_or_else(|| {
+                let (buffer_view, mime_type) =
+                    (Some(self.view(bytes, None)), Some(gltf_json::image::MimeType(texture.image.mime.into())));
+                let index = self.root.push(gltf_json::Image {
+                    buffer_view,
+                    mime_type,
+                    uri: None,
+                    name: None,
+                    extensions: None,
+                    extras: None,
+                });
+                self.images.push((bytes, index));
+                index
+            });
+        let sampler = Some(self.root.push(
+            serde_json::from_str::<gltf_json::texture::Sampler>(&texture.sampler.to_string()).unwrap_or_default(),
+        ));
+        let index = self.root.push(gltf_json::Texture { source, sampler, name: None, extensions: None, extras: None });
+        *self.textures.entry(in_kit).or_insert(index.value())
+    }
+
+    pub fn finish(mut self, nodes: Vec<Index<Node>>) -> Vec<u8> {
+        self.root.scene = Some(self.root.push(gltf_json::Scene { nodes, name: None, extensions: None, extras: None }));
+        self.root.extensions_used = self.extensions.into_iter().collect();
+        let byte_length = self.binary.len().into();
+        self.root.push(gltf_json::Buffer { byte_length, uri: None, name: None, extensions: None, extras: None });
+        let mut text = self.root.to_vec().expect("every enum in the document is a valid one");
+        pad(&mut text, b' ');
+        let length = |bytes: usize| (bytes as u32).to_le_bytes();
+        let header =
+            [*b"glTF", 2u32.to_le_bytes(), length(28 + text.len() + self.binary.len()), length(text.len()), *b"JSON"];
+        [header.as_flattened(), &text, &length(self.binary.len()), b"BIN\0", &self.binary].concat()
+    }
+}
+
+fn pad(bytes: &mut Vec<u8>, filler: u8) {
+    bytes.resize(bytes.len().next_multiple_of(4), filler);
+}

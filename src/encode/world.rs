@@ -1,0 +1,59 @@
+//! `world.json` and `faults.json`, folded from the cells' summaries.
+
+use serde_json::{Value, json};
+
+use super::text::{self, number, numbers, with};
+use super::{CellSummary, FORMAT, LEVEL_NAMES, cell, hash};
+use crate::cell::{CELL_SIZE, Distances};
+use crate::fault::Fault;
+use crate::kit::Kit;
+
+/// `files` are the folder's other top-level files.
+pub fn world(kit: &Kit, distances: Distances, cells: &[CellSummary], files: &[(&str, Vec<u8>)]) -> Vec<u8> {
+    text::file(&json!({
+        "format": FORMAT,
+        "kit": { "name": kit.name, "square": number(kit.size.square), "storey": number(kit.size.storey) },
+        "cell_size": number(CELL_SIZE),
+        "levels": LEVEL_NAMES.into_iter().zip(distances.levels.map(number)).collect::<Value>(),
+        "doors": { "street": number(distances.street_doors), "inner": number(distances.inner_doors) },
+        "rooms": LEVEL_NAMES[0],
+        "shadows": LEVEL_NAMES[0],
+        "files": files.iter().map(|(name, bytes)| (*name, hash(bytes))).collect::<Value>(),
+        "cells": cells.iter().map(entry).collect::<Value>(),
+    }))
+}
+
+fn entry(summary: &CellSummary) -> Value {
+    let origin = summary.id.origin();
+    let [min, max] =
+        [summary.bounds.min, summary.bounds.max].map(|corner| numbers((origin + corner.as_dvec3()).to_array()));
+    json!({
+        "name": summary.id.to_string(),
+        "origin": numbers(origin.to_array()),
+        "bounds": { "min": min, "max": max },
+        "counts": cell::counts(summary.counts),
+        "files": summary.hashes.iter().map(|(file, hash)| (file.to_string(), hash.as_str())).collect::<Value>(),
+    })
+}
+
+pub fn faults(faults: &[Fault]) -> Vec<u8> {
+    text::file(&json!({ "format": FORMAT, "faults": faults.iter().map(fault).collect::<Value>() }))
+}
+
+fn fault(fault: &Fault) -> Value {
+    let entry = json!({
+        "code": fault.code.to_string(),
+        "severity": fault.severity().to_string(),
+        "message": fault.message,
+        "hint": fault.hint,
+    });
+    let source = fault
+        .source
+        .as_ref()
+        .map(|source| json!({ "file": source.file.name(), "line": source.line(), "field": source.field }));
+    let places = Some(&fault.places).filter(|places| !places.is_empty());
+    let entry = with(with(entry, "source", source), "query", fault.query.as_deref());
+    let entry = with(entry, "count", places.map(Vec::len));
+    let place = |place: &crate::fault::Place| json!({ "house": place.house, "at": numbers(place.at) });
+    with(entry, "places", places.map(|places| places.iter().map(place).collect::<Value>()))
+}

@@ -1,0 +1,173 @@
+//! Findings as data. One type feeds the terminal, `faults.json` and the report.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    Error,
+    Warning,
+    Note,
+}
+
+words!(Severity { Error = "error", Warning = "warning", Note = "note" });
+
+macro_rules! codes {
+    ($($variant:ident = $word:literal, $severity:ident;)+) => {
+        /// What kind of fault it is. `Display` gives the stable name that files carry.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[non_exhaustive]
+        pub enum Code { $($variant),+ }
+
+        words!(Code { $($variant = $word),+ });
+
+        impl Code {
+            pub fn severity(self) -> Severity {
+                match self { $(Self::$variant => Severity::$severity),+ }
+            }
+        }
+    };
+}
+
+codes! {
+    Unreadable = "unreadable", Error;
+    Syntax = "syntax", Error;
+    MissingField = "missing-field", Error;
+    UnknownField = "unknown-field", Error;
+    BadValue = "bad-value", Error;
+    NewerFormat = "newer-format", Error;
+    NoHouses = "no-houses", Error;
+    DuplicateName = "duplicate-name", Error;
+    WingsApart = "wings-apart", Error;
+    NotOnOuterWall = "not-on-outer-wall", Error;
+    BlindDoor = "blind-door", Error;
+    NoRoomForStair = "no-room-for-stair", Error;
+    HousesOverlap = "houses-overlap", Error;
+    OutsideWorld = "outside-world", Error;
+    CrowdedCell = "crowded-cell", Error;
+    BadModel = "bad-model", Error;
+    MissingElbow = "missing-elbow", Error;
+    StandIn = "stand-in", Warning;
+    DoorSwingsOut = "door-swings-out", Warning;
+    NoWayIn = "no-way-in", Warning;
+    BlindSocket = "blind-socket", Warning;
+    GlowingDoor = "glowing-door", Warning;
+    DefaultName = "default-name", Note;
+    DefaultPosition = "default-position", Note;
+    ScaledPositions = "scaled-positions", Note;
+}
+
+/// A text file that people write, as it was read.
+#[derive(Debug, PartialEq, Eq)]
+pub struct SourceFile {
+    /// As the user named it.
+    pub path: String,
+    pub text: String,
+}
+
+impl SourceFile {
+    /// Without its folder, which differs from one machine to the next and so is never baked.
+    pub(crate) fn name(&self) -> &str {
+        self.path.rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+}
+
+/// A place in a plan or a manifest.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Source {
+    pub file: Arc<SourceFile>,
+    /// Bytes of the file's text.
+    pub span: Range<usize>,
+    /// The way to the value, such as `houses[2].wings[0].size`.
+    pub field: String,
+}
+
+impl Source {
+    /// From 1.
+    pub fn line(&self) -> usize {
+        self.before().matches('\n').count() + 1
+    }
+
+    /// From 1, in characters.
+    pub fn column(&self) -> usize {
+        self.before().chars().rev().take_while(|&c| c != '\n').count() + 1
+    }
+
+    fn before(&self) -> &str {
+        self.file.text.get(..self.span.start).unwrap_or_default()
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file.path, self.line(), self.column())
+    }
+}
+
+/// A place in the baked world.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Place {
+    pub house: String,
+    /// World coordinates.
+    pub at: [f64; 3],
+}
+
+/// A finding: what is wrong, where, and what to do about it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Fault {
+    pub code: Code,
+    pub message: String,
+    pub hint: String,
+    pub source: Option<Box<Source>>,
+    /// What the kit was asked for and lacks.
+    pub query: Option<String>,
+    /// Every place where this one cause shows.
+    pub places: Vec<Place>,
+}
+
+impl Fault {
+    pub(crate) fn new(code: Code, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self { code, message: message.into(), hint: hint.into(), source: None, query: None, places: Vec::new() }
+    }
+
+    pub(crate) fn at(self, source: &Source) -> Self {
+        Self { source: Some(Box::new(source.clone())), ..self }
+    }
+
+    pub fn severity(&self) -> Severity {
+        self.code.severity()
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(source) = &self.source {
+            write!(f, "{source}: ")?;
+        }
+        write!(f, "{}[{}]: {} (hint: {})", self.severity(), self.code, self.message, self.hint)
+    }
+}
+
+pub fn any_error(faults: &[Fault]) -> bool {
+    faults.iter().any(|fault| fault.severity() == Severity::Error)
+}
+
+/// Joins the faults that differ only in their places, and puts the gravest and most frequent first.
+pub fn gather(faults: impl IntoIterator<Item = Fault>) -> Vec<Fault> {
+    let mut causes = std::collections::BTreeMap::<_, Fault>::new();
+    for fault in faults {
+        let source = fault.source.as_ref().map(|source| (source.file.path.clone(), source.span.start));
+        let cause = (source, fault.code, fault.message.clone());
+        causes.entry(cause).and_modify(|known| known.places.extend_from_slice(&fault.places)).or_insert(fault);
+    }
+    let mut faults: Vec<Fault> = causes.into_values().collect();
+    faults.sort_by_key(|fault| (fault.severity(), std::cmp::Reverse(fault.places.len())));
+    faults
+}
+
+/// "1 house", "2 houses".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,17 @@
+//! Plain shapes, shared by the baker and the runtime.
+
+mod aabb;
+mod cuboid;
+mod frame;
+mod plane;
+#[cfg(feature = "bake")]
+mod polygon;
+
+pub use aabb::Aabb;
+pub use cuboid::Cuboid;
+pub use frame::Frame;
+#[cfg(feature = "bake")]
+pub use frame::sin_cos_degrees;
+pub use plane::Plane;
+#[cfg(feature = "bake")]
+pub use polygon::{Linear, Polygon};

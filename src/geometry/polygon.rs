@@ -1,0 +1,157 @@
+//! Convex polygons in two dimensions, and cutting one convex region out of another.
+
+use std::ops::{Neg, Sub};
+
+use glam::Vec2;
+
+use crate::tolerance::{ON_PLANE, SLIVER_AREA};
+
+/// A linear function of a point: a sloping plane's height, or the half-plane where it is not negative.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Linear {
+    pub gradient: Vec2,
+    pub constant: f32,
+}
+
+impl Linear {
+    pub fn constant(constant: f32) -> Self {
+        Self { gradient: Vec2::ZERO, constant }
+    }
+
+    /// Zero at `point`.
+    pub fn through(point: Vec2, gradient: Vec2) -> Self {
+        Self { gradient, constant: -gradient.dot(point) }
+    }
+
+    pub fn at(self, point: Vec2) -> f32 {
+        self.gradient.dot(point) + self.constant
+    }
+
+    pub fn plus(self, amount: f32) -> Self {
+        Self { constant: self.constant + amount, ..self }
+    }
+
+    pub fn is_zero(self) -> bool {
+        self.gradient.length() < ON_PLANE && self.constant.abs() < ON_PLANE
+    }
+}
+
+impl Neg for Linear {
+    type Output = Self;
+    fn neg(self) -> Self {
+        Self { gradient: -self.gradient, constant: -self.constant }
+    }
+}
+
+impl Sub for Linear {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self { gradient: self.gradient - other.gradient, constant: self.constant - other.constant }
+    }
+}
+
+/// A convex polygon, wound either way. No corners: nothing.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Polygon(pub Vec<Vec2>);
+
+impl Polygon {
+    pub fn rectangle(a: Vec2, b: Vec2) -> Self {
+        Self(vec![a, Vec2::new(b.x, a.y), b, Vec2::new(a.x, b.y)])
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn edges(&self) -> impl Iterator<Item = [Vec2; 2]> + '_ {
+        (0..self.0.len()).map(|i| [self.0[i], self.0[(i + 1) % self.0.len()]])
+    }
+
+    fn signed_area(&self) -> f32 {
+        self.edges().map(|[a, b]| (a - self.0[0]).perp_dot(b - self.0[0])).sum::<f32>() * 0.5
+    }
+
+    pub fn area(&self) -> f32 {
+        self.signed_area().abs()
+    }
+
+    /// The least and greatest value of `function` over the polygon.
+    pub fn range(&self, function: Linear) -> [f32; 2] {
+        let values = self.0.iter().map(|&corner| function.at(corner));
+        values.fold([f32::INFINITY, f32::NEG_INFINITY], |[low, high], value| [low.min(value), high.max(value)])
+    }
+
+    /// Each edge as the distance inward from it.
+    pub fn sides(&self) -> Vec<Linear> {
+        let winding = self.signed_area().signum();
+        let side = |[a, b]: [Vec2; 2]| Linear::through(a, (b - a).normalize().perp() * winding);
+        self.edges().filter(|[a, b]| a.distance(*b) > 10.0 * ON_PLANE).map(side).collect()
+    }
+
+    /// The part where `half` is not negative.
+    pub fn clipped(&self, half: Linear) -> Self {
+        let mut corners = Vec::with_capacity(self.0.len() + 1);
+        for [a, b] in self.edges() {
+            let (at_a, at_b) = (half.at(a), half.at(b));
+            if at_a >= -ON_PLANE {
+                corners.push(a);
+            }
+            if at_a.min(at_b) < -ON_PLANE && at_a.max(at_b) > ON_PLANE {
+                corners.push(a.lerp(b, at_a / (at_a - at_b)));
+            }
+        }
+        let kept = Self(corners);
+        if kept.area() < SLIVER_AREA { Self::default() } else { kept }
+    }
+
+    /// The part inside all of `region`.
+    pub fn within(&self, region: &[Linear]) -> Self {
+        region.iter().fold(self.clone(), |rest, &half| rest.clipped(half))
+    }
+
+    /// What lies outside every one of `regions`, in convex pieces. An untouched polygon stays in one piece.
+    pub fn without(&self, regions: &[Vec<Linear>]) -> Vec<Self> {
+        let whole = if self.is_empty() { Vec::new() } else { vec![self.clone()] };
+        regions.iter().fold(whole, |pieces, region| pieces.into_iter().flat_map(|piece| piece.minus(region)).collect())
+    }
+
+    fn minus(self, region: &[Linear]) -> Vec<Self> {
+        let hole = self.within(region);
+        if hole.is_empty() {
+            return vec![self];
+        }
+        let mut rest = self;
+        let mut pieces = Vec::new();
+        // The hole's own sides, since a side of the region that misses it would split pieces for nothing.
+        for side in hole.sides() {
+            pieces.extend(Some(rest.clipped(-side)).filter(|piece| !piece.is_empty()));
+            rest = rest.clipped(side);
+        }
+        pieces
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn square(from: f32, to: f32) -> Polygon {
+        Polygon::rectangle(Vec2::splat(from), Vec2::splat(to))
+    }
+
+    #[test]
+    fn cutting_a_hole_leaves_the_rest_of_the_area() {
+        let pieces = square(0.0, 4.0).without(&[square(1.0, 2.0).sides(), square(3.0, 9.0).sides()]);
+        assert_eq!(pieces.iter().map(Polygon::area).sum::<f32>(), 14.0);
+    }
+
+    #[test]
+    fn a_region_that_only_touches_splits_nothing() {
+        assert_eq!(square(0.0, 4.0).without(&[square(4.0, 6.0).sides()]), [square(0.0, 4.0)]);
+    }
+
+    #[test]
+    fn a_covering_region_leaves_nothing() {
+        assert_eq!(square(0.0, 4.0).without(&[square(0.0, 4.0).sides()]), []);
+    }
+}

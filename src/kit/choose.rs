@@ -1,0 +1,169 @@
+//! Answers queries for one house: a member that fits, else the nearest one stretched, else plain geometry.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+
+use super::Kit;
+use super::member::Member;
+use super::query::{Height, Kind, Opening, Query};
+use crate::draw::{Purpose, Seed, Spot};
+use crate::plan::RoofShape;
+
+/// Metres. An outer wall that stands in for half a partition is thinned to this.
+const PARTITION_DEPTH: f32 = 0.1;
+
+/// A member, and the scale that makes it fit.
+#[derive(Clone, Copy, Debug)]
+pub struct Choice<'k> {
+    pub member: &'k Member,
+    pub scale: Vec3,
+    pub is_stand_in: bool,
+}
+
+impl Choice<'_> {
+    pub fn opening(&self) -> Option<Opening> {
+        let door = self.member.spec.door?;
+        Some(Opening { width: door.width * self.scale.x, height: door.height * self.scale.y })
+    }
+}
+
+/// A kit as one house sees it: through its seed, its styles and its state.
+pub struct Picker<'k> {
+    kit: &'k Kit,
+    seed: Seed,
+    /// The members, by kind, each with how badly it suits the house; 0 is perfectly.
+    by_kind: BTreeMap<Kind, Vec<(&'k Member, u8)>>,
+}
+
+impl<'k> Picker<'k> {
+    pub fn new(kit: &'k Kit, seed: Seed, state: f32) -> Self {
+        let draw = |group, choice| seed.rank(Purpose::Style, Spot::HOUSE.named(group).named(choice));
+        let styles: BTreeMap<&str, Option<&str>> = (kit.styles().into_iter())
+            .map(|(group, choices)| (group, choices.into_iter().max_by_key(|choice| draw(group, choice))))
+            .collect();
+        let mut by_kind = BTreeMap::<_, Vec<_>>::new();
+        for member in &kit.members {
+            let spec = &member.spec;
+            let clashes = spec.style.iter().any(|(group, choice)| styles[group.as_str()] != Some(choice));
+            let wrong_state = !(spec.condition[0]..=spec.condition[1]).contains(&state);
+            by_kind.entry(spec.kind).or_default().push((member, 2 * u8::from(clashes) + u8::from(wrong_state)));
+        }
+        Self { kit, seed, by_kind }
+    }
+
+    /// A member made for the query.
+    pub fn exact(&self, query: &Query, spot: Spot) -> Option<Choice<'k>> {
+        let member = self.best(&[query.kind], spot, |member| member.spec.answers(query).then_some(0.0))?;
+        Some(Choice { member, scale: self.scale(member, query), is_stand_in: false })
+    }
+
+    /// A member made for the query, or the nearest one stretched.
+    pub fn nearest(&self, query: &Query, spot: Spot) -> Option<Choice<'k>> {
+        self.exact(query, spot).or_else(|| {
+            let member = self.best(substitutes(query), spot, |member| self.misfit(member, query))?;
+            Some(Choice { member, scale: self.scale(member, query), is_stand_in: true })
+        })
+    }
+
+    /// Falls back on plain geometry. `None` only for the kinds that a house can do without.
+    pub fn any(&self, query: &Query, spot: Spot) -> Option<Choice<'k>> {
+        self.nearest(query, spot).or_else(|| {
+            let member = self.kit.plain.iter().find(|plain| plain.spec.answers(&Query { door: None, ..*query }))?;
+            Some(Choice { member, scale: self.scale(member, query), is_stand_in: true })
+        })
+    }
+
+    /// Of the cheapest, the one with the highest weighted draw, so a new variant changes only the places it wins.
+    fn best(&self, kinds: &[Kind], spot: Spot, cost: impl Fn(&Member) -> Option<f32>) -> Option<&'k Member> {
+        let members = kinds.iter().filter_map(|kind| self.by_kind.get(kind)).flatten();
+        // Costs are never negative, so their bits sort as they do.
+        let costed: Vec<_> =
+            members.filter_map(|&(member, clash)| Some((member, (cost(member)?.to_bits(), clash)))).collect();
+        let least = costed.iter().map(|(_, cost)| *cost).min()?;
+        let equals: Vec<&Member> =
+            costed.iter().filter(|(_, cost)| *cost == least).map(|(member, _)| *member).collect();
+        if let [only] = equals[..] {
+            return Some(only);
+        }
+        let score = |member: &Member| {
+            libm::logf(self.seed.draw(Purpose::Member, spot.named(&member.spec.name))) / member.spec.weight
+        };
+        equals.into_iter().map(|member| (score(member), member)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
+    }
+
+    /// How poorly a member would stand in, or `None` if it cannot.
+    fn misfit(&self, member: &Member, query: &Query) -> Option<f32> {
+        let spec = &member.spec;
+        let wrong_prop = spec.kind == Kind::Prop && spec.fits.as_deref() != query.fits.or(Some("lamp"));
+        let wrong_hip = spec.shape == Some(RoofShape::Hip) && query.shape != spec.shape;
+        let too_thin = spec.height == Height::Short && query.height == Height::Full && spec.kind.is_wall();
+        if wrong_prop || wrong_hip || too_thin || spec.bend != query.bend {
+            return None;
+        }
+        let kind = substitutes(query).iter().position(|&kind| kind == spec.kind)? as f32;
+        let scale = self.scale(member, query);
+        let stretch = (scale.max(scale.recip()) - 1.0).element_sum();
+        let mismatches = [!spec.suits_base(query), !spec.suits_ends(query), spec.height != query.height];
+        Some(10.0 * kind + stretch + 0.1 * mismatches.iter().filter(|&&wrong| wrong).count() as f32)
+    }
+
+    fn scale(&self, member: &Member, query: &Query) -> Vec3 {
+        let (spec, size) = (&member.spec, self.kit.size);
+        let (along, across) = (query.span.x as f32 / spec.span.x as f32, query.span.z as f32 / spec.span.z as f32);
+        let pitched = |run: f32| {
+            let own_rise = spec.rise.unwrap_or(run * spec.span.x as f32 * size.square * size.slope);
+            run * query.span.x as f32 * size.square * size.slope / own_rise
+        };
+        match spec.kind {
+            Kind::Leaf => spec
+                .door
+                .zip(query.door)
+                .filter(|(has, wanted)| !has.is_same(*wanted))
+                .map_or(Vec3::ONE, |(has, wanted)| {
+                    Vec3::new(wanted.width / has.width, wanted.height / has.height, 1.0)
+                }),
+            Kind::Roof | Kind::GableEnd => Vec3::new(along, pitched(0.5), across),
+            Kind::Slope => Vec3::new(along, spec.rise.map_or(1.0, |rise| size.square * size.slope / rise), 1.0),
+            kind if kind.is_wall() && spec.height != query.height => {
+                let height = size.wall_height(query.height) / size.wall_height(spec.height);
+                Vec3::new(along, height, (PARTITION_DEPTH / member.depth).min(1.0))
+            }
+            _ => Vec3::new(along, 1.0, across),
+        }
+    }
+}
+
+/// The kinds that may stand in, best first.
+fn substitutes(query: &Query) -> &'static [Kind] {
+    use Kind::*;
+    match query.kind {
+        Wall => &[Wall],
+        Window => &[Window, Wall],
+        Doorway => &[Doorway, Passage],
+        Passage => &[Passage, Doorway],
+        Gable => &[Gable, Wall],
+        Ceiling => &[Ceiling, Slab],
+        Deck => &[Deck, Slab],
+        Lantern => &[Lantern, Prop, Sconce],
+        Sconce => &[Sconce, Lantern, Prop],
+        Prop if query.fits == Some("lamp") => &[Prop, Lantern, Sconce],
+        Prop => &[Prop],
+        Leaf => &[Leaf],
+        Corner => &[Corner],
+        Plinth => &[Plinth],
+        Slab => &[Slab],
+        Trim => &[Trim],
+        Stair => &[Stair],
+        Rail => &[Rail],
+        Slope => &[Slope],
+        Roof => &[Roof],
+        GableEnd => &[GableEnd],
+        Ridge => &[Ridge],
+        Eave => &[Eave],
+        Verge => &[Verge],
+        Parapet => &[Parapet],
+        Chimney => &[Chimney],
+        Elbow | Step | Ornament => &[],
+    }
+}

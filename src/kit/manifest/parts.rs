@@ -1,0 +1,69 @@
+//! A member's `model`: one or more files or nodes, each moved into the frame of the member's kind.
+
+use glam::{Affine3A, Vec3};
+
+use super::{REACH, point};
+use crate::fault::Code;
+use crate::geometry::{Aabb, Frame};
+use crate::json::Node;
+use crate::kit::folder::portable;
+use crate::kit::measure::Piece;
+use crate::kit::model::{Library, Selection};
+
+#[derive(Default)]
+pub struct Parts {
+    /// Of the first part: its node, else its file.
+    pub name: String,
+    pub body: Option<Aabb>,
+    pub pieces: Vec<Piece>,
+}
+
+pub fn read(node: &Node, kit_scale: Vec3, library: &mut Library) -> Option<Parts> {
+    let all = node.one_or_list(|node| part(node, kit_scale, library))?.into_iter().reduce(|mut first, next| {
+        first.pieces.extend(next.pieces);
+        first
+    });
+    Some(all.unwrap_or_default())
+}
+
+pub fn scale(node: &Node) -> Option<Vec3> {
+    let scale = if node.is_list() { point(node)? } else { Vec3::splat(node.float(-REACH..=REACH)?) };
+    if scale.abs().min_element() < 1e-4 {
+        return node.refuse(Code::BadValue, "a scale of 0 flattens the model", "use 1 for no change, or -1 to mirror");
+    }
+    Some(scale)
+}
+
+fn part(node: &Node, kit_scale: Vec3, library: &mut Library) -> Option<Parts> {
+    let (file, selection, transform, aspect) = if node.is_text() {
+        (node.clone(), Selection::default(), Affine3A::from_scale(kit_scale), None)
+    } else {
+        let fields = node.object(&["file", "node", "without", "scale", "turn", "offset", "role"])?;
+        let file = fields.need("file", "\"wall.glb\"");
+        let only = fields.optional("node", Node::text);
+        let without = fields.or("without", Vec::new(), |node| node.one_or_list(Node::text));
+        let scale = fields.or("scale", Vec3::ONE, scale);
+        let turn = fields.or("turn", 0.0, |node| node.number(-360.0..=360.0));
+        let offset = fields.or("offset", Vec3::ZERO, point);
+        let aspect = fields.optional("role", Node::word);
+        let transform = Frame::new(offset?, turn?).affine() * Affine3A::from_scale(scale? * kit_scale);
+        (file?, Selection { only: only?, without: without? }, transform, aspect?)
+    };
+    let path = portable(&file.name()?);
+    let mut pieces = match library.pieces(&path, &selection) {
+        Ok(pieces) => pieces,
+        Err(error) => return file.refuse(Code::BadModel, error.message, error.hint),
+    };
+    let mut body = Aabb::EMPTY;
+    for piece in &mut pieces {
+        piece.mesh.transform(transform);
+        piece.aspect = aspect.or(piece.aspect);
+        if !piece.mesh.vertices.iter().all(|vertex| vertex.position.abs().cmple(Vec3::splat(REACH as f32)).all()) {
+            let message = format!("{} reaches over {REACH} m from its origin", path.display());
+            return file.refuse(Code::BadModel, message, "models are in metres: give it a `scale`");
+        }
+        body = body.union(piece.mesh.bounds());
+    }
+    let name = selection.only.unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into_owned());
+    Some(Parts { name, body: Some(body).filter(|body| !body.is_empty()), pieces })
+}

@@ -1,0 +1,176 @@
+//! The fields of a member that say what it is for.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+
+use super::point;
+use crate::fault::Code;
+use crate::geometry::Aabb;
+use crate::json::{Node, Object};
+use crate::kit::member::{MemberSocket, Spec};
+use crate::kit::{Dimensions, Height, Kind, Opening, Span};
+use crate::plan::RoofShape;
+
+/// Reads fields that only some kinds have.
+struct Fields<'a, 'b> {
+    object: &'b Object<'a>,
+    kind: Option<Kind>,
+}
+
+impl<'a> Fields<'a, '_> {
+    fn only<T>(
+        &self,
+        key: &str,
+        kinds: fn(Kind) -> bool,
+        read: impl FnOnce(&Node<'a>) -> Option<T>,
+    ) -> Option<Option<T>> {
+        self.object.optional(key, |node| match self.kind.filter(|&kind| !kinds(kind)) {
+            Some(kind) => {
+                node.refuse(Code::UnknownField, format!("a {kind} has no `{key}`"), "remove it, or change `kind`")
+            }
+            None => read(node),
+        })
+    }
+
+    fn require(&self, key: &str, kinds: fn(Kind) -> bool, example: &str) -> Option<()> {
+        if self.kind.is_some_and(kinds) { self.object.need(key, example).map(drop) } else { Some(()) }
+    }
+}
+
+pub fn read(object: &Object, model_name: &str, size: Option<Dimensions>) -> Option<Spec> {
+    let kind = object.need("kind", "\"wall\"").and_then(|node| node.word());
+    let fields = Fields { object, kind };
+    let required = [
+        fields.require("door", |kind| kind.is_wall() && kind.has_door(), "[width, height]"),
+        fields.require("bend", Kind::has_bend, "\"outer\" or \"inner\""),
+        fields.require("fits", |kind| kind == Kind::Prop, "\"sign\""),
+        fields.require("span", |kind| matches!(kind, Kind::Roof | Kind::GableEnd), "its size in squares"),
+    ];
+    let name = object.or("name", model_name.to_owned(), Node::name);
+    let span = object.or("span", Span::ONE, |node| span(node, kind));
+    let height = fields.only("height", Kind::has_height, Node::word);
+    let bases = object.or("base", Vec::new(), |node| node.one_or_list(Node::word));
+    let ends = object.optional("ends", |node| node.tuple("[\"post\", \"open\"]", Node::word));
+    let height = height.map(|height| height.unwrap_or(Height::Full));
+    let room = size
+        .zip(span)
+        .zip(height)
+        .map(|((size, span), height)| [size.square * span.x as f32, size.wall_height(height)]);
+    let door = fields.only("door", Kind::has_door, |node| door(node, room));
+    let bend = fields.only("bend", Kind::has_bend, Node::word);
+    let shape = fields.only("shape", |kind| kind == Kind::Roof, shape);
+    let fits = fields.only("fits", |kind| kind == Kind::Prop, socket_kind);
+    let window = fields.only("window", |kind| kind == Kind::Window, window);
+    let flight = fields.only("flight", |kind| kind == Kind::Stair, |node| node.tuple("[width, rise, length]", length));
+    let rise = fields.only("rise", |kind| matches!(kind, Kind::Slope | Kind::Roof | Kind::GableEnd), length);
+    let collision = object.optional("collision", |node| node.list(solid));
+    let surface = object.optional("surface", Node::name);
+    let sockets = object.or("sockets", Vec::new(), |node| node.list(socket));
+    let weight = object.or("weight", 1.0, |node| node.float(0.001..=1000.0));
+    let style = object.or("style", BTreeMap::new(), style);
+    let condition = object.or("condition", [0.0, 1.0], condition);
+    let extras = object.optional("extras", Node::extras);
+    required.into_iter().collect::<Option<()>>()?;
+    Some(Spec {
+        name: name?,
+        kind: kind?,
+        span: span?,
+        height: height?,
+        bases: bases?,
+        ends: ends?,
+        door: door?,
+        bend: bend?,
+        shape: shape?.or((kind? == Kind::Roof).then_some(RoofShape::Gable)),
+        fits: fits?,
+        window: window?,
+        flight: flight?.map(Vec3::from),
+        rise: rise?,
+        collision: collision?,
+        surface: surface?,
+        sockets: sockets?,
+        weight: weight?,
+        style: style?,
+        condition: condition?,
+        extras: extras?,
+    })
+}
+
+fn length(node: &Node) -> Option<f32> {
+    node.float(0.05..=200.0)
+}
+
+fn span(node: &Node, kind: Option<Kind>) -> Option<Span> {
+    let squares = |node: &Node| node.whole(1..=128);
+    if node.is_list() || kind == Some(Kind::Roof) {
+        node.tuple("[across, along]", squares).map(|[x, z]| Span { x, z })
+    } else {
+        squares(node).map(|x| Span { x, z: 1 })
+    }
+}
+
+/// `room`: the width and height of the wall that it must fit in.
+fn door(node: &Node, room: Option<[f32; 2]>) -> Option<Opening> {
+    let [width, height] = node.tuple("[width, height]", length)?;
+    if let Some([wide, high]) = room.filter(|&[wide, high]| width > wide || height > high) {
+        let hint = format!("the piece is {wide} m wide and {high} m high; sizes are in metres, after scaling");
+        return node.refuse(Code::BadValue, "the opening is larger than its wall", hint);
+    }
+    Some(Opening { width, height })
+}
+
+fn shape(node: &Node) -> Option<RoofShape> {
+    match node.word()? {
+        RoofShape::Flat => {
+            node.refuse(Code::BadValue, "a whole roof cannot be flat", "use `deck` and `parapet` members")
+        }
+        pitched => Some(pitched),
+    }
+}
+
+fn window(node: &Node) -> Option<Aabb> {
+    let fields = node.object(&["size", "sill"])?;
+    let size = fields.need("size", "[1, 1.2]").and_then(|node| node.tuple("[width, height]", length));
+    let sill = fields.need("sill", "0.9").and_then(|node| node.float(0.0..=16.0));
+    let ([width, height], sill) = (size?, sill?);
+    Some(Aabb::new([-width / 2.0, sill, 0.0], [width / 2.0, sill + height, 0.0]))
+}
+
+fn solid(node: &Node) -> Option<Aabb> {
+    let fields = node.object(&["min", "max"])?;
+    let [min, max] = ["min", "max"].map(|key| fields.need(key, "[x, y, z]").and_then(|node| point(&node)));
+    let solid = Aabb::new(min?, max?);
+    if solid.size().min_element() <= 0.0 {
+        return node.refuse(Code::BadValue, "the box has no volume", "make `max` greater than `min` on x, y and z");
+    }
+    Some(solid)
+}
+
+fn socket_kind(node: &Node) -> Option<String> {
+    Some(node.name()?.trim().to_lowercase())
+}
+
+fn socket(node: &Node) -> Option<MemberSocket> {
+    let fields = node.object(&["kind", "at", "color", "extras"])?;
+    let kind = fields.need("kind", "\"light\"").and_then(|node| socket_kind(&node));
+    let at = fields.or("at", Vec3::ZERO, point);
+    let color = fields.optional("color", |node| node.tuple("[red, green, blue]", |node| node.float(0.0..=1.0)));
+    let extras = fields.optional("extras", Node::extras);
+    Some(MemberSocket { kind: kind?, at: at?, color: color?.map(Vec3::from), extras: extras? })
+}
+
+fn style(node: &Node) -> Option<BTreeMap<String, String>> {
+    node.entries()?.into_iter().map(|(group, choice)| Some((group, choice.name()?))).collect()
+}
+
+fn condition(node: &Node) -> Option<[f32; 2]> {
+    let [low, high] = node.tuple("[lowest, highest]", |node| node.float(0.0..=1.0))?;
+    if low > high {
+        return node.refuse(
+            Code::BadValue,
+            "the range runs backward",
+            "0 is decayed and 1 is peak: put the lower first",
+        );
+    }
+    Some([low, high])
+}

@@ -1,0 +1,145 @@
+//! Makes a member from its spec and models, measuring whatever the manifest leaves out.
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use glam::Vec3;
+
+use super::Dimensions;
+use super::material::{MaterialId, Materials};
+use super::member::{Aspect, Member, Model, Part, Spec};
+use super::query::{Bend, Kind, Opening};
+use crate::geometry::Aabb;
+use crate::mesh::{Mesh, Vertex, area_vector};
+use crate::tolerance::SAME_SIZE;
+
+/// Metres. The thinnest box that is drafted from a mesh.
+const THINNEST: f32 = 0.04;
+/// The cosine within which a face looks along an axis.
+const FACING: f32 = 0.95;
+
+/// Triangles of one material from one file of a member.
+#[derive(Clone)]
+pub struct Piece {
+    pub material: MaterialId,
+    /// Where the manifest or the model says so.
+    pub aspect: Option<Aspect>,
+    pub mesh: Mesh,
+}
+
+#[derive(Default)]
+pub struct Models {
+    pub full: Vec<Piece>,
+    /// Of the first file alone: the wall, without its shutters.
+    pub body: Option<Aabb>,
+    pub lower: [Option<Vec<Piece>>; 2],
+}
+
+pub fn member(mut spec: Spec, models: Models, size: Dimensions, materials: &Materials) -> Member {
+    let bounds = models.full.iter().fold(Aabb::EMPTY, |bounds, piece| bounds.union(piece.mesh.bounds()));
+    let body = models.body.unwrap_or(bounds);
+    let joint = size.square * spec.span.x as f32 / 2.0;
+    let collision = spec.collision.clone().unwrap_or_else(|| draft_collision(&spec, body, joint, size));
+    let depth = collision.iter().map(|solid| -solid.min.z).fold(0.0, f32::max);
+    let face = inner_face(&models.full).unwrap_or(depth);
+
+    let mut panes = Vec::new();
+    let mut glazed = Aabb::EMPTY;
+    let full = split(&spec, models.full, face, materials, |pane| {
+        glazed = glazed.union(pane);
+        panes.push(pane.center());
+        Some(panes.len() - 1)
+    });
+    let lower = models.lower.map(|pieces| {
+        // A pane keeps its draw at every level.
+        let nearest = |pane: Aabb| {
+            (0..panes.len())
+                .min_by(|&a, &b| panes[a].distance(pane.center()).total_cmp(&panes[b].distance(pane.center())))
+        };
+        pieces.map_or_else(OnceLock::new, |pieces| split(&spec, pieces, face, materials, nearest).into())
+    });
+
+    if spec.kind == Kind::Window && spec.window.is_none() {
+        // Too large a portal only costs culling; too small a one hides rooms.
+        let whole = Aabb::new([-joint, 0.0, 0.0], [joint, size.wall_height(spec.height), 0.0]);
+        spec.window = Some(if glazed.is_empty() { whole } else { glazed });
+    }
+    if spec.kind == Kind::Stair && spec.flight.is_none() {
+        spec.flight = Some(Vec3::new(body.size().x, body.max.y, -body.min.z).max(Vec3::splat(THINNEST)));
+    }
+    if spec.kind == Kind::Leaf && spec.door.is_none() {
+        spec.door = Some(Opening { width: body.max.x.max(THINNEST), height: body.max.y.max(THINNEST) });
+    }
+    Member { spec, bounds, collision, depth, face, panes, joint, full, lower, paint: OnceLock::new() }
+}
+
+/// The depth of the largest flat area that faces the room.
+fn inner_face(pieces: &[Piece]) -> Option<f32> {
+    let mut layers = BTreeMap::<i32, (f32, f32)>::new();
+    for face in pieces.iter().flat_map(|piece| piece.mesh.faces()) {
+        let (area, depth) = (area_vector(face), -face[0].position.z);
+        if area.normalize_or_zero().z < -FACING && depth > SAME_SIZE {
+            layers.entry((depth / SAME_SIZE).round() as i32).or_insert((0.0, depth)).0 += area.length();
+        }
+    }
+    layers.into_values().max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, depth)| depth)
+}
+
+fn split(
+    spec: &Spec,
+    pieces: Vec<Piece>,
+    face: f32,
+    materials: &Materials,
+    mut pane_index: impl FnMut(Aabb) -> Option<usize>,
+) -> Model {
+    let is_back = |corners: [&Vertex; 3]| match spec.kind {
+        Kind::Slab => {
+            area_vector(corners).normalize_or_zero().y < -FACING || corners.iter().all(|v| v.position.y < -THINNEST)
+        }
+        kind => kind.is_wall() && corners.iter().all(|vertex| vertex.position.z < -face / 2.0),
+    };
+    let mut parts = Vec::new();
+    for Piece { material, aspect, mesh } in pieces {
+        if materials[material].is_pane && spec.kind != Kind::Leaf {
+            let pane = |mesh: Mesh| Part { material, aspect: Aspect::Front, pane: pane_index(mesh.bounds()), mesh };
+            parts.extend(mesh.patches().into_iter().map(pane));
+        } else if let Some(aspect) = aspect {
+            parts.push(Part { material, aspect, pane: None, mesh });
+        } else {
+            parts.push(Part { material, aspect: Aspect::Back, pane: None, mesh: mesh.filtered(is_back) });
+            parts.push(Part { material, aspect: Aspect::Front, pane: None, mesh: mesh.filtered(|f| !is_back(f)) });
+        }
+    }
+    parts.retain(|part| !part.mesh.is_empty());
+    Model { parts }
+}
+
+/// `wall` with a centred opening cut out: two jambs and a lintel.
+pub fn around_opening(wall: Aabb, door: Opening) -> Vec<Aabb> {
+    let half = door.width / 2.0;
+    let boxes = [
+        Aabb::new(wall.min, wall.max.with_x(-half)),
+        Aabb::new(wall.min.with_x(half), wall.max),
+        Aabb::new([-half, door.height, wall.min.z], wall.max.with_x(half)),
+    ];
+    boxes.into_iter().filter(|solid| solid.size().min_element() > 0.0).collect()
+}
+
+fn draft_collision(spec: &Spec, body: Aabb, joint: f32, size: Dimensions) -> Vec<Aabb> {
+    let square = |bottom, top| Aabb::new([-joint, bottom, -joint], [joint, top, joint]);
+    let thick = body.union(Aabb::new(body.center(), body.center()).grown(THINNEST / 2.0));
+    match spec.kind {
+        kind if kind.is_wall() => {
+            let top = size.wall_height(spec.height);
+            let wall = Aabb::new([-joint, 0.0, body.min.z.clamp(-size.square / 4.0, -THINNEST)], [joint, top, 0.0]);
+            spec.door.map_or(vec![wall], |door| around_opening(wall, door))
+        }
+        Kind::Slab | Kind::Ceiling | Kind::Deck => vec![square(-size.slab.max(THINNEST), 0.0)],
+        Kind::Corner if spec.bend == Some(Bend::Outer) => Vec::new(),
+        Kind::Corner | Kind::Leaf | Kind::Step | Kind::Rail | Kind::Parapet | Kind::Elbow | Kind::Chimney => {
+            vec![thick]
+        }
+        // Stairs and roofs collide as the ideal shapes that the assembler knows.
+        _ => Vec::new(),
+    }
+}

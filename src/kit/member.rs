@@ -1,0 +1,190 @@
+//! One piece of a kit, in the frame of its kind.
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use glam::Vec3;
+
+use super::material::MaterialId;
+use super::paint::Paint;
+use super::query::{Base, Bend, End, Height, Kind, Opening, Query, Span};
+use crate::geometry::Aabb;
+use crate::mesh::Mesh;
+use crate::plan::RoofShape;
+use crate::tolerance::SAME_SIZE;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    Lod0,
+    Lod1,
+    Lod2,
+}
+
+words!(Level { Lod0 = "lod0", Lod1 = "lod1", Lod2 = "lod2" });
+
+impl Level {
+    pub const ALL: [Self; 3] = [Self::Lod0, Self::Lod1, Self::Lod2];
+
+    /// Metres that simplifying may move a surface: about a pixel, where the level first shows.
+    fn error(self) -> f32 {
+        [0.0, 0.05, 0.15][self as usize]
+    }
+}
+
+/// Which of the two spaces that a member divides sees a part of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Aspect {
+    /// The street side of a wall, the top of a slab, and all of most members.
+    Front,
+    /// The room side of a wall, the underside of a slab.
+    Back,
+}
+
+words!(Aspect { Front = "shell", Back = "room" });
+
+#[derive(Clone, Debug)]
+pub struct Part {
+    pub material: MaterialId,
+    pub aspect: Aspect,
+    /// Its index in the member's `panes`.
+    pub pane: Option<usize>,
+    pub mesh: Mesh,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Model {
+    pub parts: Vec<Part>,
+}
+
+/// A named point on a member: a light, where a fixture hangs, or a hook for the game.
+#[derive(Clone, Debug)]
+pub struct MemberSocket {
+    pub kind: String,
+    pub at: Vec3,
+    pub color: Option<Vec3>,
+    pub extras: Option<serde_json::Value>,
+}
+
+/// What the manifest says of a member.
+#[derive(Clone, Debug)]
+pub struct Spec {
+    pub name: String,
+    pub kind: Kind,
+    pub span: Span,
+    pub height: Height,
+    /// Empty: any.
+    pub bases: Vec<Base>,
+    pub ends: Option<[End; 2]>,
+    pub door: Option<Opening>,
+    pub bend: Option<Bend>,
+    pub shape: Option<RoofShape>,
+    pub fits: Option<String>,
+    /// The glazed opening, flat in z.
+    pub window: Option<Aabb>,
+    /// A stair's width, rise and length.
+    pub flight: Option<Vec3>,
+    /// How far a roof piece climbs, if not at the kit's pitch.
+    pub rise: Option<f32>,
+    pub collision: Option<Vec<Aabb>>,
+    pub surface: Option<String>,
+    pub sockets: Vec<MemberSocket>,
+    pub weight: f32,
+    pub style: BTreeMap<String, String>,
+    /// The states of a house that it suits.
+    pub condition: [f32; 2],
+    pub extras: Option<serde_json::Value>,
+}
+
+impl Spec {
+    pub fn new(name: String, kind: Kind) -> Self {
+        Self {
+            name,
+            kind,
+            span: Span::ONE,
+            height: Height::Full,
+            bases: Vec::new(),
+            ends: None,
+            door: None,
+            bend: None,
+            shape: None,
+            fits: None,
+            window: None,
+            flight: None,
+            rise: None,
+            collision: None,
+            surface: None,
+            sockets: Vec::new(),
+            weight: 1.0,
+            style: BTreeMap::new(),
+            condition: [0.0, 1.0],
+            extras: None,
+        }
+    }
+
+    pub fn suits_base(&self, query: &Query) -> bool {
+        self.bases.is_empty() || query.base.is_none_or(|base| self.bases.contains(&base))
+    }
+
+    pub fn suits_ends(&self, query: &Query) -> bool {
+        self.ends.zip(query.ends).is_none_or(|(has, wanted)| has == wanted)
+    }
+
+    pub fn answers(&self, query: &Query) -> bool {
+        (self.kind, self.span, self.height) == (query.kind, query.span, query.height)
+            && (self.bend, self.shape, self.fits.as_deref()) == (query.bend, query.shape, query.fits)
+            && self.suits_base(query)
+            && self.suits_ends(query)
+            && query.door.is_none_or(|wanted| self.door.is_some_and(|door| door.is_same(wanted)))
+    }
+
+    pub fn socket(&self, kind: &str) -> Option<&MemberSocket> {
+        self.sockets.iter().find(|socket| socket.kind == kind)
+    }
+}
+
+/// A spec, its models, and what was measured from them.
+#[derive(Debug)]
+pub struct Member {
+    pub spec: Spec,
+    pub bounds: Aabb,
+    pub collision: Vec<Aabb>,
+    /// For a wall: how far behind the grid line its collision reaches.
+    pub depth: f32,
+    /// For a wall: how far behind the grid line its inner face is.
+    pub face: f32,
+    /// The middle of each pane.
+    pub panes: Vec<Vec3>,
+    /// Half the member's length along the grid, where it meets the next.
+    pub(super) joint: f32,
+    pub(super) full: Model,
+    /// `lod1` and `lod2`: the manifest's own, or else simplified on first use.
+    pub(super) lower: [OnceLock<Model>; 2],
+    pub(super) paint: OnceLock<Paint>,
+}
+
+impl Member {
+    pub fn model(&self, level: Level) -> &Model {
+        let (index, finer) = match level {
+            Level::Lod0 => return &self.full,
+            Level::Lod1 => (0, Level::Lod0),
+            Level::Lod2 => (1, Level::Lod1),
+        };
+        self.lower[index].get_or_init(|| self.simplify(self.model(finer), level.error()))
+    }
+
+    fn simplify(&self, model: &Model, error: f32) -> Model {
+        let is_joint = |point: Vec3| (point.x.abs() - self.joint).abs() < SAME_SIZE;
+        let outer = model.parts.iter().filter(|part| part.aspect == Aspect::Front);
+        let parts = outer.map(|part| Part { mesh: part.mesh.simplified(error, is_joint), ..*part });
+        Model { parts: parts.filter(|part| !part.mesh.is_empty()).collect() }
+    }
+
+    /// What footsteps sound like on it.
+    pub fn surface(&self) -> &str {
+        self.spec.surface.as_deref().unwrap_or(match self.spec.kind {
+            Kind::Slab | Kind::Ceiling | Kind::Stair | Kind::Rail | Kind::Leaf => "wood",
+            Kind::Slope | Kind::Roof => "tile",
+            _ => "stone",
+        })
+    }
+}

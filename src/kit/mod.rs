@@ -1,0 +1,123 @@
+//! An artist's modular kit: read from a manifest and its models, and asked for members by [`Query`].
+
+mod choose;
+mod folder;
+mod manifest;
+mod material;
+mod measure;
+mod member;
+mod model;
+mod paint;
+mod plain;
+mod query;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+pub use choose::{Choice, Picker};
+pub use material::{Material, MaterialId, Materials, texture_slots};
+pub use member::{Aspect, Level, Member};
+pub use query::{Bend, End, Height, Kind, Opening, Query, Span};
+
+use crate::fault::{Code, Fault, any_error};
+use crate::json;
+use folder::Folder;
+
+/// Metres of clear floor at each end of a flight.
+pub const LANDING: f32 = 0.9;
+
+/// The sizes that all of a kit's members share, in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Dimensions {
+    pub square: f32,
+    pub storey: f32,
+    /// From a floor down to the ceiling under it.
+    pub slab: f32,
+    /// From the ground up to the ground floor.
+    pub plinth: f32,
+    /// A roof's rise for each metre of run.
+    pub slope: f32,
+    /// How far roofs overhang the walls.
+    pub eaves: f32,
+}
+
+impl Dimensions {
+    pub fn wall_height(self, height: Height) -> f32 {
+        match height {
+            Height::Full => self.storey,
+            Height::Short => self.storey - self.slab,
+        }
+    }
+
+    pub fn floor_height(self, storey: crate::grid::Storey) -> f32 {
+        self.plinth + self.storey * storey as f32
+    }
+}
+
+#[derive(Debug)]
+pub struct Kit {
+    pub name: String,
+    pub size: Dimensions,
+    /// How far the deepest outer wall reaches into a room.
+    pub wall_depth: f32,
+    /// Squares.
+    pub stair_run: i32,
+    pub materials: Materials,
+    /// By name, so that their order in the manifest cannot matter.
+    members: Vec<Member>,
+    /// The last resort for each query.
+    plain: Vec<Member>,
+}
+
+impl Kit {
+    /// The manifest at `path` (or in that folder), else the built-in kit. `None` leaves error faults.
+    pub fn load(path: Option<&Path>, faults: &mut Vec<Fault>) -> Option<Self> {
+        let (folder, manifest) = Folder::of_manifest(path);
+        let bytes = folder.manifest(&manifest).map_err(|fault| faults.push(fault)).ok()?;
+        let mut found = Vec::new();
+        let kit = json::read(&manifest.to_string_lossy(), &bytes, &mut found, |top| Self::read(&top, &folder));
+        let kit = kit.filter(|_| !any_error(&found));
+        faults.extend(found);
+        kit
+    }
+
+    fn read(top: &json::Node, folder: &Folder) -> Option<Self> {
+        let manifest::Manifest { name, size, stair_run, mut members, mut materials } = manifest::read(top, folder)?;
+        members.sort_by(|a, b| a.spec.name.cmp(&b.spec.name));
+        let outer_walls =
+            members.iter().filter(|member| member.spec.kind.is_wall() && member.spec.height == Height::Full);
+        let wall_depth = outer_walls.map(|wall| wall.depth).reduce(f32::max).unwrap_or(plain::wall_depth(size));
+        // At 45 degrees a flight is as long as the storey is high.
+        let needed = size.storey + 2.0 * (LANDING + wall_depth);
+        let shortest = ((needed / size.square).ceil() as i32).max(2);
+        let stair_run = match stair_run {
+            Some((run, node)) if run < shortest => node.refuse(
+                Code::BadValue,
+                format!("a flight of 45 degrees and its two landings need {needed:.2} m, more than {run} squares"),
+                format!("use {shortest} or more, or leave `stair_run` out"),
+            )?,
+            Some((run, _)) => run,
+            None => shortest,
+        };
+        let plain = plain::members(size, wall_depth, &members, &mut materials);
+        Some(Self { name, size, wall_depth, stair_run, materials, members, plain })
+    }
+
+    pub fn has(&self, kind: Kind) -> bool {
+        self.members.iter().any(|member| member.spec.kind == kind)
+    }
+
+    /// The kinds of socket that a plan may ask for.
+    pub fn socket_kinds(&self) -> BTreeSet<&str> {
+        self.members.iter().chain(&self.plain).filter_map(|member| member.spec.fits.as_deref()).collect()
+    }
+
+    /// Each group of styles, with its choices.
+    fn styles(&self) -> BTreeMap<&str, BTreeSet<&str>> {
+        let mut groups = BTreeMap::<_, BTreeSet<_>>::new();
+        for (group, choice) in self.members.iter().flat_map(|member| &member.spec.style) {
+            groups.entry(group.as_str()).or_default().insert(choice.as_str());
+        }
+        groups
+    }
+}

@@ -1,0 +1,87 @@
+//! Decodes accessors: interleaved, quantized and sparse.
+
+use gltf_json::accessor::{ComponentType, Type};
+use gltf_json::validation::Checked;
+use gltf_json::{Accessor, Index};
+
+use super::file::File;
+
+const MOST_ELEMENTS: u64 = 3 * super::MOST_TRIANGLES as u64;
+
+/// Components that an element lacks are 1, which is right for a colour's alpha.
+type Element = [f64; 4];
+
+#[derive(Clone, Copy)]
+struct Format {
+    component: ComponentType,
+    width: usize,
+    normalized: bool,
+}
+
+pub fn read(file: &File, index: Index<Accessor>) -> Result<Vec<Element>, String> {
+    let accessor = file.get(&file.root.accessors, index, "accessor")?;
+    let elements = decode(file, accessor).map_err(|why| format!("accessor {}: {why}", index.value()))?;
+    if !elements.as_flattened().iter().all(|value| value.is_finite()) {
+        return Err(format!("accessor {} holds NaN or infinity", index.value()));
+    }
+    Ok(elements)
+}
+
+fn decode(file: &File, accessor: &Accessor) -> Result<Vec<Element>, String> {
+    let (Checked::Valid(component), Checked::Valid(shape @ (Type::Scalar | Type::Vec2 | Type::Vec3 | Type::Vec4))) =
+        (accessor.component_type, accessor.type_)
+    else {
+        return Err("its type is not one that a mesh can have".into());
+    };
+    if accessor.count.0 > MOST_ELEMENTS {
+        return Err(format!("it has over {MOST_ELEMENTS} elements"));
+    }
+    let format = Format { component: component.0, width: shape.multiplicity(), normalized: accessor.normalized };
+    let mut elements = match accessor.buffer_view {
+        Some(view) => {
+            format.read(file.view(view)?, accessor.byte_offset.map_or(0, |offset| offset.0), accessor.count.0)?
+        }
+        None => vec![[0.0; 4]; accessor.count.0 as usize],
+    };
+    if let Some(sparse) = &accessor.sparse {
+        let Checked::Valid(component) = sparse.indices.component_type else {
+            return Err("its sparse indices have no valid type".into());
+        };
+        let count = sparse.count.0.min(accessor.count.0);
+        let index_format = Format { component: component.0, width: 1, normalized: false };
+        let indices = index_format.read(file.view(sparse.indices.buffer_view)?, sparse.indices.byte_offset.0, count)?;
+        let values = format.read(file.view(sparse.values.buffer_view)?, sparse.values.byte_offset.0, count)?;
+        for (index, value) in indices.into_iter().zip(values) {
+            *elements.get_mut(index[0] as usize).ok_or("a sparse index is out of range")? = value;
+        }
+    }
+    Ok(elements)
+}
+
+impl Format {
+    fn read(self, (bytes, stride): (&[u8], Option<usize>), offset: u64, count: u64) -> Result<Vec<Element>, String> {
+        let size = self.component.size();
+        let stride = stride.unwrap_or(0).max(size * self.width);
+        let element = |i: u64| {
+            let start = usize::try_from(i.checked_mul(stride as u64)?.checked_add(offset)?).ok()?;
+            let mut element = [1.0; 4];
+            for (value, bytes) in element.iter_mut().zip(bytes.get(start..)?.get(..size * self.width)?.chunks(size)) {
+                *value = self.number(bytes)?;
+            }
+            Some(element)
+        };
+        (0..count).map(element).collect::<Option<_>>().ok_or_else(|| "it runs past its buffer view".into())
+    }
+
+    fn number(self, bytes: &[u8]) -> Option<f64> {
+        let (value, largest): (f64, f64) = match self.component {
+            ComponentType::F32 => return Some(f32::from_le_bytes(*bytes.first_chunk()?).into()),
+            ComponentType::I8 => (i8::from_le_bytes(*bytes.first_chunk()?).into(), i8::MAX.into()),
+            ComponentType::U8 => (u8::from_le_bytes(*bytes.first_chunk()?).into(), u8::MAX.into()),
+            ComponentType::I16 => (i16::from_le_bytes(*bytes.first_chunk()?).into(), i16::MAX.into()),
+            ComponentType::U16 => (u16::from_le_bytes(*bytes.first_chunk()?).into(), u16::MAX.into()),
+            ComponentType::U32 => (u32::from_le_bytes(*bytes.first_chunk()?).into(), u32::MAX.into()),
+        };
+        Some(if self.normalized { (value / largest).max(-1.0) } else { value })
+    }
+}

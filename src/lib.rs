@@ -1,0 +1,82 @@
+//! Turns house plans and a modular kit into a town that a game can stream and walk through.
+//!
+//! Data flows one way, and each stage has its own output type:
+//!
+//! ```text
+//! plan ─► site ─► layout ─► assemble ─► bake ─► encode ─► store ─► baked folder ─► runtime
+//!           ▲                  ▲
+//! kit ──────┴──────────────────┘
+//! ```
+//!
+//! | stage | makes |
+//! |---|---|
+//! | `plan`, `kit` | checked input, or every fault in it |
+//! | `site` | each house's cell, frame and neighbours |
+//! | `layout` | rooms, stairs, doors and windows, in whole squares |
+//! | `assemble` | placements of members, and collision boxes |
+//! | `bake` | triangles by material and role, portals and BSP trees |
+//! | `encode` | the bytes of each file |
+//! | `store` | the folder; no other stage writes |
+//!
+//! `Bake` (feature `bake`) drives them. A game needs only [`runtime`], which shares nothing with the baker but
+//! the format of `rooms.bin`, and builds with `default-features = false`.
+
+// The ground layer.
+#[cfg(feature = "bake")]
+#[macro_use]
+mod words;
+mod cell;
+mod geometry;
+mod sidecar;
+
+pub mod runtime;
+
+#[cfg(feature = "bake")]
+mod draw;
+#[cfg(feature = "bake")]
+mod fault;
+#[cfg(feature = "bake")]
+mod grid;
+#[cfg(feature = "bake")]
+mod json;
+#[cfg(feature = "bake")]
+mod look;
+#[cfg(feature = "bake")]
+mod mesh;
+#[cfg(feature = "bake")]
+mod tolerance;
+
+#[cfg(feature = "bake")]
+mod kit;
+#[cfg(feature = "bake")]
+mod plan;
+
+#[cfg(feature = "bake")]
+mod assemble;
+#[cfg(feature = "bake")]
+mod bake;
+#[cfg(feature = "bake")]
+mod encode;
+#[cfg(feature = "bake")]
+mod layout;
+#[cfg(feature = "bake")]
+mod site;
+
+#[cfg(feature = "bake")]
+mod driver;
+#[cfg(feature = "bake")]
+mod store;
+
+#[cfg(feature = "bake")]
+pub mod inspect;
+#[cfg(feature = "bake")]
+mod report;
+#[cfg(all(test, feature = "bake"))]
+mod testing;
+
+#[cfg(feature = "bake")]
+pub use {
+    driver::{Bake, Options, Summary},
+    fault::{Code, Fault, Place, Severity, Source, SourceFile},
+    store::StoreError,
+};

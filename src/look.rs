@@ -1,0 +1,82 @@
+//! A house's numbers, and the colour that they give its materials.
+
+use glam::Vec3;
+
+use crate::draw::{Purpose, Seed, Spot};
+
+const LIT_AT_PEAK: f32 = 0.60;
+const LIT_DECAYED: f32 = 0.34;
+/// What full decay multiplies every opaque material by: darker, and a little toward moss.
+const GRIME: Vec3 = Vec3::new(0.60, 0.61, 0.54);
+/// The share of its saturation that paint keeps in full decay.
+const FADED: f32 = 0.5;
+/// The brightness of paint at value 0. Never black, so that a shader can divide the tint out.
+const DARKEST: f32 = 0.05;
+const MOST_SATURATED: f32 = 0.98;
+
+/// All from 0 to 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Look {
+    pub hue: f32,
+    pub value: f32,
+    /// 0 is decayed and 1 is peak.
+    pub state: f32,
+    /// A draw from the house's seed, for shaders.
+    pub seed: f32,
+}
+
+impl Look {
+    pub fn drawn(seed: Seed) -> Self {
+        let draw = |name| seed.draw(Purpose::Look, Spot::HOUSE.named(name));
+        let decay = draw("state");
+        // Most houses are well kept.
+        let state = 1.0 - decay * decay * decay;
+        Self { hue: draw("hue"), value: 0.75 + 0.25 * draw("value"), state, seed: draw("seed") }
+    }
+
+    pub fn to_array(self) -> [f32; 4] {
+        [self.hue, self.value, self.state, self.seed]
+    }
+
+    /// A pane is lit at night when its draw is under this.
+    pub fn lit_share(self) -> f32 {
+        LIT_DECAYED * (1.0 - self.state) + LIT_AT_PEAK * self.state
+    }
+
+    /// The linear colour that multiplies a material whose `tint` is `saturation`, or that has none.
+    pub fn tint(self, saturation: Option<f32>) -> Vec3 {
+        let grime = GRIME.lerp(Vec3::ONE, self.state);
+        let Some(saturation) = saturation else { return grime };
+        let wheel = ((Vec3::new(0.0, 4.0, 2.0) + self.hue * 6.0) % 6.0 - 3.0).abs() - 1.0;
+        let saturation = saturation.min(MOST_SATURATED) * (FADED + (1.0 - FADED) * self.state);
+        let paint = Vec3::ONE.lerp(wheel.clamp(Vec3::ZERO, Vec3::ONE), saturation);
+        grime * paint * (DARKEST + (1.0 - DARKEST) * self.value * self.value)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PEAK: Look = Look { hue: 0.0, value: 1.0, state: 1.0, seed: 0.0 };
+
+    #[test]
+    fn hue_goes_round_the_colour_wheel() {
+        for (hue, expected) in
+            [(0.0, [1.0, 0.5, 0.5]), (1.0 / 3.0, [0.5, 1.0, 0.5]), (0.5, [0.5, 1.0, 1.0]), (1.0, [1.0, 0.5, 0.5])]
+        {
+            assert!(Look { hue, ..PEAK }.tint(Some(0.5)).abs_diff_eq(expected.into(), 1e-5), "hue {hue}");
+        }
+    }
+
+    #[test]
+    fn a_tint_can_always_be_divided_out() {
+        assert!(Look { value: 0.0, ..PEAK }.tint(Some(1.0)).min_element() > 0.0);
+    }
+
+    #[test]
+    fn only_decay_touches_untinted_materials() {
+        assert_eq!(Look { value: 0.2, hue: 0.6, ..PEAK }.tint(None), Vec3::ONE);
+        assert_eq!(Look { state: 0.0, ..PEAK }.tint(None), GRIME);
+    }
+}

@@ -1,0 +1,156 @@
+//! Indexed triangles, and the few things that the baker does to them.
+
+mod clip;
+mod simplify;
+
+use glam::{Affine3A, Mat3, Vec2, Vec3, Vec4};
+
+use crate::geometry::Aabb;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Vertex {
+    pub position: Vec3,
+    pub normal: Vec3,
+    /// Zero where the model has none.
+    pub tangent: Vec4,
+    pub uv: [Vec2; 2],
+    /// Linear.
+    pub color: Vec4,
+}
+
+impl Vertex {
+    pub fn new(position: Vec3, normal: Vec3) -> Self {
+        Self { position, normal, tangent: Vec4::ZERO, uv: [Vec2::ZERO; 2], color: Vec4::ONE }
+    }
+
+    fn lerp(&self, other: &Self, t: f32) -> Self {
+        let tangent = self.tangent.lerp(other.tangent, t).truncate();
+        Self {
+            position: self.position.lerp(other.position, t),
+            normal: self.normal.lerp(other.normal, t).normalize_or(self.normal),
+            tangent: tangent.normalize_or(self.tangent.truncate()).extend(self.tangent.w),
+            uv: [0, 1].map(|set| self.uv[set].lerp(other.uv[set], t)),
+            color: self.color.lerp(other.color, t),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mesh {
+    pub vertices: Vec<Vertex>,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+/// Twice the triangle's area, along its normal.
+pub fn area_vector([a, b, c]: [&Vertex; 3]) -> Vec3 {
+    (b.position - a.position).cross(c.position - a.position)
+}
+
+impl Mesh {
+    pub fn is_empty(&self) -> bool {
+        self.triangles.is_empty()
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        Aabb::around(self.vertices.iter().map(|vertex| vertex.position))
+    }
+
+    pub fn corners(&self, triangle: [u32; 3]) -> [&Vertex; 3] {
+        triangle.map(|index| &self.vertices[index as usize])
+    }
+
+    pub fn faces(&self) -> impl Iterator<Item = [&Vertex; 3]> {
+        self.triangles.iter().map(|&triangle| self.corners(triangle))
+    }
+
+    pub fn append(&mut self, other: &Self) {
+        let first = self.vertices.len() as u32;
+        self.vertices.extend_from_slice(&other.vertices);
+        self.triangles.extend(other.triangles.iter().map(|triangle| triangle.map(|index| index + first)));
+    }
+
+    /// Adds a convex polygon, counter-clockwise from its front.
+    pub fn add_polygon(&mut self, corners: impl IntoIterator<Item = Vertex>) {
+        let first = self.vertices.len() as u32;
+        self.vertices.extend(corners);
+        self.triangles.extend((first + 2..self.vertices.len() as u32).map(|last| [first, last - 1, last]));
+    }
+
+    /// Some of the triangles, with only the vertices that they use.
+    pub fn subset(&self, triangles: impl IntoIterator<Item = [u32; 3]>) -> Self {
+        let mut moved = vec![None; self.vertices.len()];
+        let mut vertices = Vec::new();
+        let mut keep = |index: u32| {
+            *moved[index as usize].get_or_insert_with(|| {
+                vertices.push(self.vertices[index as usize]);
+                vertices.len() as u32 - 1
+            })
+        };
+        let triangles = triangles.into_iter().map(|triangle| triangle.map(&mut keep)).collect();
+        Self { vertices, triangles }
+    }
+
+    pub fn filtered(&self, keep: impl Fn([&Vertex; 3]) -> bool) -> Self {
+        self.subset(self.triangles.iter().copied().filter(|&triangle| keep(self.corners(triangle))))
+    }
+
+    /// A mirroring transform keeps the faces' fronts outside.
+    pub fn transform(&mut self, transform: Affine3A) {
+        let linear = Mat3::from(transform.matrix3);
+        let handedness = if linear.determinant() < 0.0 { -1.0 } else { 1.0 };
+        // Cofactors turn normals as the inverse transpose does, and exist for a flattening transform too.
+        let [x, y, z] = [linear.x_axis, linear.y_axis, linear.z_axis];
+        let normals = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * handedness;
+        for vertex in &mut self.vertices {
+            vertex.position = transform.transform_point3(vertex.position);
+            vertex.normal = (normals * vertex.normal).normalize_or(Vec3::Y);
+            let tangent = (linear * vertex.tangent.truncate()).try_normalize();
+            vertex.tangent = tangent.map_or(Vec4::ZERO, |tangent| tangent.extend(vertex.tangent.w * handedness));
+        }
+        if handedness < 0.0 {
+            self.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        }
+    }
+
+    /// The groups of triangles that share corners.
+    pub fn patches(&self) -> Vec<Self> {
+        let mut groups: Vec<(Vec<Vec3>, Vec<[u32; 3]>)> = Vec::new();
+        for &triangle in &self.triangles {
+            let corners = self.corners(triangle).map(|vertex| vertex.position);
+            let mut merged = (corners.to_vec(), vec![triangle]);
+            for (points, triangles) in groups.extract_if(.., |group| corners.iter().any(|c| group.0.contains(c))) {
+                merged.0.extend(points);
+                merged.1.extend(triangles);
+            }
+            groups.push(merged);
+        }
+        groups.into_iter().map(|(_, triangles)| self.subset(triangles)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    pub fn quad(x: f32) -> Mesh {
+        let mut mesh = Mesh::default();
+        let corners = [[0.0, 0.0], [2.0, 0.0], [2.0, 2.0], [0.0, 2.0]];
+        mesh.add_polygon(corners.map(|[u, v]| Vertex::new(Vec3::new(x + u, v, 0.0), Vec3::Z)));
+        mesh
+    }
+
+    #[test]
+    fn mirrored_faces_still_agree_with_their_normals() {
+        let mut mesh = quad(0.0);
+        mesh.transform(Affine3A::from_scale(Vec3::new(1.0, 1.0, -2.0)));
+        assert!(mesh.faces().all(|face| area_vector(face).normalize() == Vec3::NEG_Z && face[0].normal == Vec3::NEG_Z));
+    }
+
+    #[test]
+    fn patches_join_by_position() {
+        let mut mesh = quad(0.0);
+        mesh.append(&quad(5.0));
+        mesh.append(&quad(2.0));
+        assert_eq!(mesh.patches().iter().map(|patch| patch.triangles.len()).collect::<Vec<_>>(), [2, 4]);
+    }
+}

@@ -1,0 +1,100 @@
+//! From arguments (files, folders and globs) to plans.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::{Plan, read};
+use crate::fault::{Code, Fault};
+use crate::json;
+
+/// The good plans of all the files, by name, so that the order of files cannot matter.
+pub fn load(arguments: &[PathBuf], faults: &mut Vec<Fault>) -> Vec<Plan> {
+    let known = faults.len();
+    // By real path: a file named twice, or in two ways, is read once.
+    let mut files = BTreeMap::new();
+    for argument in arguments {
+        match expand(argument) {
+            Ok(paths) => {
+                files.extend(paths.into_iter().map(|path| (path.canonicalize().unwrap_or(path.clone()), path)))
+            }
+            Err(fault) => faults.push(fault),
+        }
+    }
+    let mut plans = Vec::new();
+    for path in files.into_values() {
+        match json::load(&path) {
+            Ok(bytes) => plans.extend(read::parse(&path.to_string_lossy(), &bytes, faults)),
+            Err(fault) => faults.push(fault),
+        }
+    }
+    if plans.is_empty() && faults.len() == known {
+        let hint = "the smallest plan is { \"wings\": [{ \"size\": [4, 3] }] }";
+        faults.push(Fault::new(Code::NoHouses, "the plans hold no house", hint));
+    }
+    plans.sort_by(|a, b| a.name.cmp(&b.name));
+    plans.dedup_by(|later, first| {
+        let is_repeat = later.name == first.name;
+        if is_repeat {
+            let message = format!("the name {:?} is also used at {}", later.name, first.source);
+            faults.push(Fault::new(Code::DuplicateName, message, "give each house its own `name`").at(&later.source));
+        }
+        is_repeat
+    });
+    plans
+}
+
+fn expand(argument: &Path) -> Result<Vec<PathBuf>, Fault> {
+    let pattern = argument.to_string_lossy();
+    let refuse = |why: String, hint| Fault::new(Code::Unreadable, why, hint);
+    if argument.is_dir() {
+        let mut found = Vec::new();
+        walk(argument, &mut found)
+            .map_err(|error| refuse(format!("cannot read {pattern}: {error}"), "check its permissions"))?;
+        if found.is_empty() {
+            return Err(refuse(format!("the folder {pattern} holds no .json file"), "name the folder with your plans"));
+        }
+        return Ok(found);
+    }
+    if argument.exists() || !pattern.contains(['*', '?', '[']) {
+        return Ok(vec![argument.to_owned()]);
+    }
+    let matches = glob::glob(&pattern)
+        .map_err(|error| refuse(format!("{pattern} is not a pattern: {}", error.msg), "write it like plans/*.json"))?;
+    let mut found = Vec::new();
+    for entry in matches {
+        let path = entry.map_err(|error| refuse(error.to_string(), "check its permissions"))?;
+        if !is_hidden(&path) {
+            found.extend(if path.is_dir() { expand(&path)? } else { vec![path] });
+        }
+    }
+    if found.is_empty() {
+        return Err(refuse(format!("no file matches {pattern}"), "patterns start from the current folder"));
+    }
+    Ok(found)
+}
+
+/// Editors and macOS leave such files beside the real ones.
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+fn walk(folder: &Path, found: &mut Vec<PathBuf>) -> std::io::Result<()> {
+    for entry in folder.read_dir()? {
+        let entry = entry?;
+        let path = entry.path();
+        let is_json =
+            path.extension().is_some_and(|end| ["json", "jsonc"].iter().any(|known| end.eq_ignore_ascii_case(known)));
+        if is_hidden(&path) {
+            continue;
+        }
+        if entry.file_type()?.is_dir() {
+            // A baked folder or a kit among the plans is not plans.
+            if !["world.json", "kit.json"].iter().any(|mark| path.join(mark).exists()) {
+                walk(&path, found)?;
+            }
+        } else if is_json {
+            found.push(path);
+        }
+    }
+    Ok(())
+}

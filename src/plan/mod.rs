@@ -1,0 +1,74 @@
+//! House plans: what the user wrote, checked value by value, with nothing yet placed.
+
+mod files;
+mod massing;
+mod read;
+
+pub use files::load;
+pub use massing::Massing;
+#[cfg(test)]
+pub use read::parse;
+
+use glam::DVec3;
+
+use crate::draw::Seed;
+use crate::fault::Source;
+use crate::grid::{Axis, Edge, Rect, Square, Storey};
+use crate::look::Look;
+
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub name: String,
+    pub has_default_name: bool,
+    pub seed: Seed,
+    pub position: Option<DVec3>,
+    /// The square, in metres, that `position` was spaced for.
+    pub spaced_for: Option<f64>,
+    pub rotation: f64,
+    pub wings: Vec<Wing>,
+    pub massing: Massing,
+    pub cellar: bool,
+    /// None: the layout chooses one.
+    pub doors: Vec<StreetDoor>,
+    pub chimneys: Vec<Square>,
+    pub sockets: Vec<Socket>,
+    pub look: Look,
+    pub extras: Option<serde_json::Value>,
+    pub source: Source,
+    /// Of `position`, or else of the house.
+    pub position_source: Source,
+}
+
+#[derive(Clone, Debug)]
+pub struct Wing {
+    pub rect: Rect,
+    pub storeys: Storey,
+    pub roof: RoofShape,
+    pub ridge: Axis,
+    pub source: Source,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum RoofShape {
+    Gable,
+    Hip,
+    Flat,
+}
+
+words!(RoofShape { Gable = "gable", Hip = "hip", Flat = "flat" });
+
+#[derive(Clone, Debug)]
+pub struct StreetDoor {
+    pub edge: Edge,
+    pub source: Source,
+}
+
+/// A place on an outer wall for a lamp, a sign or another prop.
+#[derive(Clone, Debug)]
+pub struct Socket {
+    pub kind: String,
+    pub edge: Edge,
+    pub storey: Storey,
+    pub extras: Option<serde_json::Value>,
+    pub source: Source,
+}

@@ -1,0 +1,251 @@
+//! From one plan file's JSON to plans.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use glam::DVec3;
+
+use super::{Massing, Plan, RoofShape, Socket, StreetDoor, Wing};
+use crate::draw::Seed;
+use crate::fault::{Code, Fault, count};
+use crate::grid::{self, Axis, Edge, Rect, Side, Square, Storey};
+use crate::json::{self, Node, Object};
+use crate::look::Look;
+
+const FORMAT: u32 = 1;
+/// Squares, along x or z, of a wing and of a whole house.
+const LONGEST_SIDE: i32 = 128;
+const FARTHEST_SQUARE: i32 = 512;
+const MOST_STOREYS: Storey = 64;
+const MOST_WINGS: usize = 256;
+/// Squares on all storeys together.
+const LARGEST_HOUSE: i32 = 20_000;
+/// Metres. Beyond this, `f32` heights are too coarse to walk on.
+const HIGHEST: f64 = 10_000.0;
+
+#[derive(Clone, Copy)]
+enum LayoutKind {
+    Rows,
+}
+words!(LayoutKind { Rows = "rows" });
+
+#[derive(Clone, Copy)]
+enum Condition {
+    Decayed,
+    Peak,
+}
+words!(Condition { Decayed = "decayed", Peak = "peak" });
+
+/// The good houses of a file. Each bad one leaves faults.
+pub fn parse(path: &str, bytes: &[u8], faults: &mut Vec<Fault>) -> Vec<Plan> {
+    let stem = Path::new(path).file_stem().map_or("house".into(), |stem| stem.to_string_lossy());
+    let plans = json::read(path, bytes, faults, |top| {
+        let (houses, spaced_for) = if top.has("houses") {
+            let file = top.object(&["format", "square", "houses"])?;
+            file.format(FORMAT)?;
+            let spaced_for = file.optional("square", |node| node.number(0.25..=16.0)).flatten();
+            (file.need("houses", "[...]")?.items()?, spaced_for)
+        } else if top.is_list() {
+            (top.items()?, None)
+        } else {
+            (vec![top], None)
+        };
+        let read = |(index, node)| house(node, format!("{stem}-{index}"), spaced_for);
+        Some(houses.iter().enumerate().filter_map(read).collect())
+    });
+    plans.unwrap_or_default()
+}
+
+fn house(node: &Node, default_name: String, spaced_for: Option<f64>) -> Option<Plan> {
+    let fields = node.object(&[
+        "name", "seed", "position", "rotation", "wings", "cellar", "doors", "chimneys", "sockets", "look", "extras",
+        "layout", "format",
+    ])?;
+    fields.format(FORMAT)?;
+    let name = fields.or("name", default_name, Node::name);
+    let seed = fields.optional("seed", |node| node.whole(i128::from(i64::MIN)..=i128::from(u64::MAX)));
+    let seed = seed.map(|seed| seed.map_or(Seed::of_name(name.as_deref().unwrap_or("")), |seed| Seed(seed as u64)));
+    let position = fields.optional("position", position);
+    let rotation = fields.or("rotation", 0.0, |node| node.number(-1e6..=1e6));
+    let cellar = fields.or("cellar", false, Node::flag);
+    let layout = fields.or("layout", LayoutKind::Rows, Node::word);
+    let look = look(fields.get("look"), seed.unwrap_or(Seed(0)));
+    let extras = fields.optional("extras", Node::extras);
+
+    let wings_node = fields.need("wings", "[{ \"size\": [4, 3] }]");
+    let wings = wings_node.as_ref().and_then(|node| node.list(wing));
+    let massing = wings_node.as_ref().zip(wings.as_ref()).and_then(|(node, wings)| massing(node, wings));
+    let doors = fields.or("doors", Vec::new(), |node| doors(node, massing.as_ref()));
+    let chimneys = fields.or("chimneys", Vec::new(), |node| chimneys(node, massing.as_ref()));
+    let sockets = fields.or("sockets", Vec::new(), |node| node.list(|node| socket(node, massing.as_ref())));
+
+    let LayoutKind::Rows = layout?;
+    Some(Plan {
+        name: name?,
+        has_default_name: fields.get("name").is_none(),
+        seed: seed?,
+        position: position?,
+        spaced_for,
+        rotation: rotation?,
+        wings: wings?,
+        massing: massing?,
+        cellar: cellar?,
+        doors: doors?,
+        chimneys: chimneys?,
+        sockets: sockets?,
+        look: look?,
+        extras: extras?,
+        source: node.source(),
+        position_source: fields.get("position").as_ref().unwrap_or(node).source(),
+    })
+}
+
+fn position(node: &Node) -> Option<DVec3> {
+    let position = DVec3::from(node.tuple("[x, y, z]", |node| node.number(-1e9..=1e9))?);
+    if position.y.abs() > HIGHEST {
+        let hint = format!("y is the height: keep it within {HIGHEST} m of 0");
+        return node.refuse(Code::OutsideWorld, format!("the house stands at a height of {} m", position.y), hint);
+    }
+    Some(position)
+}
+
+fn square(node: &Node) -> Option<Square> {
+    let reach = FARTHEST_SQUARE + LONGEST_SIDE;
+    node.tuple("[x, z]", |node| node.whole(-reach..=reach)).map(|[x, z]| Square::new(x, z))
+}
+
+fn wing(node: &Node) -> Option<Wing> {
+    let fields = node.object(&["at", "size", "storeys", "roof", "ridge"])?;
+    let at =
+        fields.or("at", [0, 0], |node| node.tuple("[x, z]", |node| node.whole(-FARTHEST_SQUARE..=FARTHEST_SQUARE)));
+    let size = fields.need("size", "[4, 3]").and_then(|node| node.tuple("[x, z]", |node| node.whole(1..=LONGEST_SIDE)));
+    let storeys = fields.or("storeys", 1, |node| node.whole(1..=MOST_STOREYS));
+    let roof = fields.or("roof", RoofShape::Gable, Node::word);
+    let ridge = fields.optional("ridge", Node::word);
+    let ([x, z], [width, depth]) = (at?, size?);
+    Some(Wing {
+        rect: Rect { min: Square::new(x, z), max: Square::new(x + width - 1, z + depth - 1) },
+        storeys: storeys?,
+        roof: roof?,
+        ridge: ridge?.unwrap_or(if depth > width { Axis::Z } else { Axis::X }),
+        source: node.source(),
+    })
+}
+
+fn massing(node: &Node, wings: &[Wing]) -> Option<Massing> {
+    let too_large = |what: String| node.refuse(Code::BadValue, what, "split it into several houses that touch");
+    if wings.len() > MOST_WINGS {
+        return too_large(format!("the house has {} wings, and may have {MOST_WINGS}", wings.len()));
+    }
+    let Some(massing) = Massing::new(wings) else {
+        return node.refuse(Code::BadValue, "the house has no wings", "add one, such as { \"size\": [4, 3] }");
+    };
+    let longest = massing.bounds.length(Axis::X).max(massing.bounds.length(Axis::Z));
+    let ground = massing.floor(0);
+    let main = grid::flood(wings[0].rect.min, |edge| ground.contains(&edge.beyond()));
+    if let Some(apart) = wings.iter().position(|wing| !main.contains(&wing.rect.min)) {
+        return node.items()?[apart].refuse(
+            Code::WingsApart,
+            "this wing is not joined to the first one",
+            "change its `at` so that it shares an edge with another wing (a corner is not enough), or make it a house",
+        );
+    }
+    if longest > LONGEST_SIDE {
+        return too_large(format!("the house is {longest} squares across, and may be {LONGEST_SIDE}"));
+    }
+    let squares: i32 = ground.iter().map(|&square| massing.storeys(square)).sum();
+    if squares > LARGEST_HOUSE {
+        return too_large(format!("the house has {squares} squares on all its storeys, and may have {LARGEST_HOUSE}"));
+    }
+    Some(massing)
+}
+
+fn require_in_house(node: &Node, massing: &Massing, square: Square, code: Code) -> Option<()> {
+    if massing.has(0, square) {
+        return Some(());
+    }
+    let Rect { min, max } = massing.bounds;
+    let hint = format!("squares count from 0, and this house's wings lie between {min} and {max}");
+    node.refuse(code, format!("square {square} is not in any wing"), hint)
+}
+
+/// With no massing, because the wings were bad, only the values are checked.
+fn outer_edge(node: &Node, fields: &Object, storey: Storey, massing: Option<&Massing>) -> Option<Edge> {
+    let square = fields.need("square", "[0, 0]").and_then(|node| square(&node));
+    let side = fields.need("side", "\"south\"").and_then(|node| node.word());
+    let (edge, massing) = (square?.edge(side?), massing?);
+    require_in_house(node, massing, edge.square, Code::NotOnOuterWall)?;
+    if !massing.has(storey, edge.square) {
+        let hint = format!("it has {}, counted from 0", count(massing.storeys(edge.square) as usize, "storey"));
+        return node.refuse(Code::NotOnOuterWall, format!("square {} has no storey {storey}", edge.square), hint);
+    }
+    if !massing.is_outer(storey, edge) {
+        let wall =
+            (1..).map(|steps| edge.square.steps(edge.side, steps)).take_while(|&square| massing.has(storey, square));
+        let mut hint = format!("the {} wall is at square {}", edge.side, wall.last()?);
+        if let Some(side) = Side::ALL.into_iter().find(|&side| massing.is_outer(storey, edge.square.edge(side))) {
+            hint += &format!("; this square has an outer wall to the {side}");
+        }
+        return node.refuse(Code::NotOnOuterWall, format!("{edge} is inside the house"), hint);
+    }
+    Some(edge)
+}
+
+fn doors(node: &Node, massing: Option<&Massing>) -> Option<Vec<StreetDoor>> {
+    let mut taken = BTreeSet::new();
+    let doors = node.list(|node| {
+        let edge = outer_edge(node, &node.object(&["square", "side"])?, 0, massing)?;
+        if !taken.insert(edge) {
+            return node.refuse(Code::BadValue, format!("there is already a door on {edge}"), "remove or move one");
+        }
+        Some(StreetDoor { edge, source: node.source() })
+    })?;
+    if doors.is_empty() {
+        return node.refuse(Code::BadValue, "the house has no door", "list one, or leave `doors` out to get one");
+    }
+    Some(doors)
+}
+
+fn chimneys(node: &Node, massing: Option<&Massing>) -> Option<Vec<Square>> {
+    let mut taken = BTreeSet::new();
+    node.list(|node| {
+        let square = square(node)?;
+        require_in_house(node, massing?, square, Code::BadValue)?;
+        if !taken.insert(square) {
+            return node.refuse(
+                Code::BadValue,
+                format!("there is already a chimney on {square}"),
+                "remove or move one",
+            );
+        }
+        Some(square)
+    })
+}
+
+fn socket(node: &Node, massing: Option<&Massing>) -> Option<Socket> {
+    let fields = node.object(&["kind", "square", "side", "storey", "extras"])?;
+    let kind = fields.need("kind", "\"lamp\"").and_then(|node| node.name());
+    let storey = fields.or("storey", 0, |node| node.whole(0..=MOST_STOREYS - 1));
+    let extras = fields.optional("extras", Node::extras);
+    let edge = outer_edge(node, &fields, storey.unwrap_or(0), massing);
+    Some(Socket {
+        kind: kind?.trim().to_lowercase(),
+        edge: edge?,
+        storey: storey?,
+        extras: extras?,
+        source: node.source(),
+    })
+}
+
+fn look(node: Option<Node>, seed: Seed) -> Option<Look> {
+    let drawn = Look::drawn(seed);
+    let Some(node) = node else { return Some(drawn) };
+    let fields = node.object(&["hue", "value", "condition"])?;
+    let share = |node: &Node| node.float(0.0..=1.0);
+    let hue = fields.or("hue", drawn.hue, share);
+    let value = fields.or("value", drawn.value, share);
+    let state = fields.or("condition", drawn.state, |node| {
+        if node.is_text() { node.word().map(|word: Condition| f32::from(word as u8)) } else { share(node) }
+    });
+    Some(Look { hue: hue?, value: value?, state: state?, ..drawn })
+}

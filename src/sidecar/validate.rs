@@ -1,0 +1,106 @@
+//! Everything that the runtime relies on without checking again.
+
+use glam::Vec2;
+
+use super::{Bsp, Door, Flags, House, Portal, Room, RoomId, Sidecar};
+use crate::geometry::Frame;
+
+fn require(holds: bool, otherwise: &str) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(otherwise.to_owned()) }
+}
+
+fn is_rigid(frame: Frame) -> bool {
+    Vec2::new(frame.sin, frame.cos).is_normalized()
+}
+
+fn validate_solids(tree: &Bsp<Vec<u32>>, house: &House) -> Result<(), String> {
+    tree.validate().map_err(|why| format!("its collision tree {why}"))?;
+    require(
+        tree.leaves.iter().flatten().all(|&solid| (solid as usize) < house.solids.len()),
+        "it names a missing solid",
+    )
+}
+
+impl Sidecar {
+    /// The first broken rule, if any.
+    pub fn validate(&self) -> Result<(), String> {
+        require(self.rooms.len() <= RoomId::OUTDOORS.index(), "there are too many rooms")?;
+        require(self.houses.len() <= usize::from(u16::MAX), "there are too many houses")?;
+        for (index, house) in self.houses.iter().enumerate() {
+            self.validate_house(index, house).map_err(|why| format!("house {index}: {why}"))?;
+        }
+        for (id, room) in self.room_ids() {
+            self.validate_room(id, room).map_err(|why| format!("room {}: {why}", id.0))?;
+        }
+        for (index, door) in self.doors.iter().enumerate() {
+            self.validate_door(door).map_err(|why| format!("door {index}: {why}"))?;
+        }
+        Ok(())
+    }
+
+    fn validate_house(&self, index: usize, house: &House) -> Result<(), String> {
+        require(is_rigid(house.frame) && !house.bounds.is_empty(), "its frame or bounds are bad")?;
+        for solid in &house.solids {
+            require(
+                solid.shape.half.min_element() > 0.0 && solid.shape.rotation.is_normalized(),
+                "a solid is misshapen",
+            )?;
+            require(usize::from(solid.surface) < house.surfaces.len(), "a solid names a missing surface")?;
+        }
+        validate_solids(&house.shell, house)?;
+        for (number, entry) in house.entries.iter().enumerate().filter(|(_, entry)| entry.room != RoomId::OUTDOORS) {
+            let room = self.room(entry.room).filter(|room| usize::from(room.house) == index);
+            let portal = room.and_then(|room| room.portals.get(usize::from(entry.portal)));
+            let leads_back =
+                |portal: &Portal| portal.other_room == RoomId::OUTDOORS && usize::from(portal.other_portal) == number;
+            require(portal.is_some_and(leads_back), "an entry has no portal that leads back")?;
+        }
+        let mut visible = house.entries.iter().flat_map(|entry| &entry.visible);
+        require(visible.all(|&id| self.room(id).is_some()), "an entry sees a missing room")
+    }
+
+    fn validate_room(&self, id: RoomId, room: &Room) -> Result<(), String> {
+        let house = self.houses.get(usize::from(room.house)).ok_or("its house is missing")?;
+        room.volume.validate().map_err(|why| format!("its volume tree {why}"))?;
+        validate_solids(&room.collision, house)?;
+        require(room.bounds.contains(room.stand) && *room.volume.leaf_at(room.stand), "its stand is outside it")?;
+        require(
+            room.visible.is_sorted() && room.visible.iter().all(|&id| self.room(id).is_some()),
+            "its visible set is bad",
+        )?;
+        require(room.polygons.iter().all(|polygon| polygon.plane.normal.is_normalized()), "a polygon has a bad plane")?;
+        for (number, portal) in room.portals.iter().enumerate() {
+            let polygon = room.polygons.get(usize::from(portal.polygon)).ok_or("a portal has no polygon")?;
+            require(
+                portal.door.is_none_or(|door| (door as usize) < self.doors.len()),
+                "a portal names a missing door",
+            )?;
+            let other_portal = usize::from(portal.other_portal);
+            let back = if portal.other_room == RoomId::OUTDOORS {
+                house.entries.get(other_portal).map(|entry| (entry.flags, entry.room, entry.portal))
+            } else {
+                require(room.visible.binary_search(&portal.other_room).is_ok(), "it does not see a neighbour")?;
+                let other = self.room(portal.other_room).filter(|other| other.house == room.house);
+                let twin = other.and_then(|other| {
+                    let twin = other.portals.get(other_portal)?;
+                    let matches = other.polygons.get(usize::from(twin.polygon)) == Some(polygon);
+                    (twin.door == portal.door && (matches || !portal.flags.has(Flags::EXACT_MATCH))).then_some(twin)
+                });
+                twin.map(|twin| (twin.flags, twin.other_room, twin.other_portal))
+            };
+            let mirrored = Flags(portal.flags.0 ^ Flags::SIDE.0);
+            let pairs = |(flags, room, portal)| flags == mirrored && room == id && usize::from(portal) == number;
+            require(
+                back.is_some_and(|back: (Flags, RoomId, u16)| pairs(back)),
+                "a portal does not pair with its other side",
+            )?;
+        }
+        Ok(())
+    }
+
+    fn validate_door(&self, door: &Door) -> Result<(), String> {
+        require(usize::from(door.house) < self.houses.len(), "its house is missing")?;
+        require(is_rigid(door.hinge) && door.swing.abs() <= 180.0, "its hinge is bad")?;
+        require(door.leaf.size().min_element() > 0.0, "its leaf is misshapen")
+    }
+}

@@ -1,0 +1,164 @@
+//! Places every plan in the world, and tells each house about its neighbours.
+//!
+//! This is the only stage that sees all the houses. After it a house depends on its [`Site`] and the kit alone.
+
+mod ground;
+mod lots;
+
+use std::collections::BTreeSet;
+
+use glam::{DVec3, Vec2};
+
+use crate::cell::{CELL_SIZE, CellId};
+use crate::fault::{Code, Fault, Place};
+use crate::geometry::{Frame, Polygon};
+use crate::grid::Edge;
+use crate::json::suggest;
+use crate::kit::Kit;
+use crate::plan::Plan;
+use crate::tolerance::{ON_PLANE, PROBE, TOUCHING};
+use ground::{Footprint, Ground};
+
+/// Metres. A wall this near another house has no window or door.
+const BLIND_WITHIN: f32 = 1.0;
+/// Metres. Houses farther apart cannot affect each other: twice the widest eaves.
+const NEIGHBOURHOOD: f64 = 4.0;
+
+#[derive(Clone, Debug)]
+pub struct Site {
+    pub plan: Plan,
+    pub cell: CellId,
+    /// The house's frame in its cell. Its origin is on the ground.
+    pub frame: Frame,
+    pub blind: BTreeSet<Edge>,
+    pub neighbours: Vec<Block>,
+}
+
+/// The walls of part of another house, in this house's frame.
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub outline: Polygon,
+    pub top: f32,
+}
+
+impl Site {
+    pub fn place(&self, point: glam::Vec3) -> Place {
+        Place { house: self.plan.name.clone(), at: (self.cell.origin() + self.frame.to_outer(point).as_dvec3()).into() }
+    }
+}
+
+/// `plans` are in order of name, and so are the sites.
+pub fn place(plans: Vec<Plan>, kit: &Kit, faults: &mut Vec<Fault>) -> Vec<Site> {
+    let square = f64::from(kit.size.square);
+    let mut ground = Ground::default();
+    for (house, plan) in plans.iter().enumerate() {
+        check_sockets(plan, kit, faults);
+        if let Some(position) = plan.position {
+            let scale = plan.spaced_for.map_or(1.0, |spaced_for| square / f64::from(spaced_for as f32));
+            if scale != 1.0 {
+                let message =
+                    format!("positions were scaled by {scale:.3} to suit the kit's squares of {} m", kit.size.square);
+                faults.push(Fault::new(
+                    Code::ScaledPositions,
+                    message,
+                    "remove `square` from the plans to keep them as written",
+                ));
+            }
+            ground.add(house, Footprint::new(plan, position * DVec3::new(scale, 1.0, scale), kit.size));
+        }
+    }
+    lots::assign(&plans, kit.size, &mut ground);
+
+    let surveyed: Vec<_> = (0..plans.len()).map(|house| survey(house, &plans, &ground, kit, faults)).collect();
+    let site = |(house, (plan, neighbours)): (usize, (Plan, Vec<Block>))| {
+        let footprint = ground.footprint(house);
+        let Some(cell) = CellId::at(footprint.middle()) else {
+            let hint = format!("keep the middle of the house within {} m of 0 on x and z", 128.0 * CELL_SIZE);
+            let message = format!("{:?} is beyond the edge of the world", plan.name);
+            faults.push(Fault::new(Code::OutsideWorld, message, hint).at(&plan.position_source));
+            return None;
+        };
+        let frame = Frame::new((footprint.position - cell.origin()).as_vec3(), plan.rotation);
+        let site = Site { blind: blind_edges(&plan, &neighbours, kit.size.square), plan, cell, frame, neighbours };
+        note_defaults(&site, faults);
+        check_blind_walls(&site, faults);
+        Some(site)
+    };
+    plans.into_iter().zip(surveyed).enumerate().filter_map(site).collect()
+}
+
+/// The blocks near a house. One that overlaps it is an error, and is left out so as not to cause more.
+fn survey(house: usize, plans: &[Plan], ground: &Ground, kit: &Kit, faults: &mut Vec<Fault>) -> Vec<Block> {
+    let (plan, own) = (&plans[house], ground.footprint(house));
+    let mut neighbours = Vec::new();
+    for other in ground.near(own.bounds, NEIGHBOURHOOD).into_iter().filter(|&other| other != house) {
+        let blocks = ground.footprint(other).seen_from(own);
+        let overlaps = |block: &Block| {
+            let core: Vec<_> =
+                block.outline.sides().iter().map(|side| side.plus(-TOUCHING as f32 - ON_PLANE)).collect();
+            own.blocks.iter().any(|own| !own.outline.within(&core).is_empty())
+        };
+        if !blocks.iter().any(overlaps) {
+            neighbours.extend(blocks);
+        } else if other < house {
+            let message =
+                format!("{:?} overlaps {:?} ({})", plan.name, plans[other].name, plans[other].position_source);
+            let hint = format!(
+                "move one of them: `position` is the north-west corner of square [0, 0], and a square is {} m",
+                kit.size.square
+            );
+            faults.push(Fault::new(Code::HousesOverlap, message, hint).at(&plan.position_source));
+            // One is enough to act on, and a thousand houses on one spot would make half a million.
+            break;
+        }
+    }
+    neighbours
+}
+
+fn blind_edges(plan: &Plan, neighbours: &[Block], square: f32) -> BTreeSet<Edge> {
+    let regions: Vec<_> = neighbours.iter().map(|block| block.outline.sides()).collect();
+    let is_blind = |edge: &Edge| {
+        // Narrower than the wall, so that the next house in a terrace does not blind the front.
+        let half: Vec2 = edge.side.next().direction() * (square / 2.0 - PROBE);
+        let middle = edge.middle() * square;
+        let yard =
+            Polygon::rectangle(middle - half, middle + half + edge.side.direction() * (BLIND_WITHIN + 10.0 * ON_PLANE));
+        regions.iter().any(|region| !yard.within(region).is_empty())
+    };
+    (0..plan.massing.tallest()).flat_map(|storey| plan.massing.outer_edges(storey)).filter(is_blind).collect()
+}
+
+fn check_blind_walls(site: &Site, faults: &mut Vec<Fault>) {
+    let hint = format!("put it on another wall, or leave more than {BLIND_WITHIN} m between the houses");
+    for door in site.plan.doors.iter().filter(|door| site.blind.contains(&door.edge)) {
+        let message = format!("the door on {} faces another house", door.edge);
+        faults.push(Fault::new(Code::BlindDoor, message, &hint).at(&door.source));
+    }
+    for socket in site.plan.sockets.iter().filter(|socket| site.blind.contains(&socket.edge)) {
+        let message = format!("the {} on {} faces another house, and is left empty", socket.kind, socket.edge);
+        faults.push(Fault::new(Code::BlindSocket, message, &hint).at(&socket.source));
+    }
+}
+
+fn check_sockets(plan: &Plan, kit: &Kit, faults: &mut Vec<Fault>) {
+    let kinds = kit.socket_kinds();
+    for socket in plan.sockets.iter().filter(|socket| !kinds.contains(socket.kind.as_str())) {
+        let message = format!("the kit has no prop that fits a {:?} socket", socket.kind);
+        faults
+            .push(Fault::new(Code::BadValue, message, suggest(&socket.kind, kinds.iter().copied())).at(&socket.source));
+    }
+}
+
+fn note_defaults(site: &Site, faults: &mut Vec<Fault>) {
+    let mut note = |code, field: &str| {
+        let message = format!("a house has no `{field}`, so it got one that can change when plans are added");
+        let fault = Fault::new(code, message, format!("give it a `{field}` to keep saves and diffs steady"));
+        faults.push(Fault { places: vec![site.place(glam::Vec3::ZERO)], ..fault });
+    };
+    if site.plan.has_default_name {
+        note(Code::DefaultName, "name");
+    }
+    if site.plan.position.is_none() {
+        note(Code::DefaultPosition, "position");
+    }
+}

@@ -1,0 +1,138 @@
+//! The baked folder on disk. No other module writes, and tools read it back through this one.
+
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use crate::cell::CellId;
+use crate::encode::{CellFile, CellSummary, FORMAT};
+use crate::runtime::LoadError;
+
+const WORLD: &str = "world.json";
+
+/// Why a baked folder could not be written or read.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StoreError {
+    #[error("cannot write {}: {cause}", path.display())]
+    Write { path: PathBuf, cause: io::Error },
+    #[error("cannot read {}: {cause}", path.display())]
+    Read { path: PathBuf, cause: io::Error },
+    #[error("{} is not a baked folder: it has no world.json; name the folder that `bake --out` wrote", path.display())]
+    NotBaked { path: PathBuf },
+    #[error("{} was not written by this housegen ({why}); move it away, or use another folder", path.display())]
+    Foreign { path: PathBuf, why: String },
+    #[error("cannot load {}: {cause}; bake again", path.display())]
+    Sidecar { path: PathBuf, cause: LoadError },
+}
+
+/// What tools need of `world.json`.
+#[derive(Debug, Deserialize)]
+pub struct Index {
+    pub kit: KitEntry,
+    pub cells: Vec<CellEntry>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct KitEntry {
+    pub name: String,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct CellEntry {
+    origin: [f64; 3],
+    pub bounds: Bounds,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Bounds {
+    pub min: [f64; 3],
+    pub max: [f64; 3],
+}
+
+impl CellEntry {
+    /// From numbers, so that no text in the file becomes a path.
+    pub fn id(&self) -> Option<CellId> {
+        CellId::at(self.origin)
+    }
+}
+
+pub fn cell_path(folder: &Path, id: CellId, file: CellFile) -> PathBuf {
+    folder.join("cells").join(id.to_string()).join(file.to_string())
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>, StoreError> {
+    fs::read(path).map_err(|cause| StoreError::Read { path: path.into(), cause })
+}
+
+pub fn read_index(folder: &Path) -> Result<Index, StoreError> {
+    #[derive(Deserialize)]
+    struct Version {
+        format: u32,
+    }
+    let path = folder.join(WORLD);
+    let bytes = match read(&path) {
+        Err(StoreError::Read { cause, .. })
+            if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+        {
+            return Err(StoreError::NotBaked { path: folder.into() });
+        }
+        other => other?,
+    };
+    let foreign = |why: String| StoreError::Foreign { path: path.clone(), why };
+    let Version { format } = serde_json::from_slice(&bytes).map_err(|error| foreign(error.to_string()))?;
+    if format > FORMAT {
+        return Err(foreign(format!("it is format {format}, and this one reads up to {FORMAT}")));
+    }
+    serde_json::from_slice(&bytes).map_err(|error| foreign(error.to_string()))
+}
+
+/// A folder that is being baked into.
+pub struct Store<'a> {
+    folder: &'a Path,
+    /// The cells of the bake that was here before.
+    earlier: Vec<CellId>,
+}
+
+impl<'a> Store<'a> {
+    /// Refuses a folder whose `world.json` is someone else's.
+    pub fn open(folder: &'a Path) -> Result<Self, StoreError> {
+        let earlier = match read_index(folder) {
+            Err(StoreError::NotBaked { .. }) => Vec::new(),
+            index => index?.cells.iter().filter_map(CellEntry::id).collect(),
+        };
+        Ok(Self { folder, earlier })
+    }
+
+    pub fn write_cell(&self, id: CellId, files: &[(CellFile, Vec<u8>)]) -> Result<(), StoreError> {
+        files.iter().try_for_each(|(file, bytes)| write(&cell_path(self.folder, id, *file), bytes))
+    }
+
+    /// Removes the cells that are gone, and writes `world.json` last.
+    pub fn finish(self, files: &[(&str, Vec<u8>)], world: &[u8], cells: &[CellSummary]) -> Result<(), StoreError> {
+        for &gone in self.earlier.iter().filter(|&&id| cells.binary_search_by_key(&id, |cell| cell.id).is_err()) {
+            for path in CellFile::ALL.map(|file| cell_path(self.folder, gone, file)) {
+                match fs::remove_file(&path) {
+                    Err(cause) if cause.kind() != ErrorKind::NotFound => return Err(StoreError::Write { path, cause }),
+                    // The folder goes with its last file. One that holds the user's own files stays.
+                    _ => drop(path.parent().map(fs::remove_dir)),
+                }
+            }
+        }
+        files.iter().try_for_each(|(name, bytes)| write(&self.folder.join(name), bytes))?;
+        write(&self.folder.join(WORLD), world)
+    }
+}
+
+/// Through a second name, so that no reader sees half a file.
+fn write(path: &Path, bytes: &[u8]) -> Result<(), StoreError> {
+    let partial = path.with_added_extension("partial");
+    let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
+    folder.and_then(|()| fs::write(&partial, bytes)).and_then(|()| fs::rename(&partial, path)).map_err(|cause| {
+        // The first error is the one to report.
+        let _ = fs::remove_file(&partial);
+        StoreError::Write { path: path.into(), cause }
+    })
+}
