@@ -7,7 +7,7 @@ use image::{ExtendedColorType, ImageEncoder};
 
 const WIDTH: usize = 2048;
 const HEIGHT: usize = 1024;
-/// Tiles start and end on multiples of this many pixels, so four mip levels never mix two tiles.
+/// Tiles start and end on multiples of this many pixels, so that no texel of the next four mip levels mixes two tiles.
 const GRID: usize = 16;
 /// Pixels of repeated edge round each tile, for filtering.
 const PADDING: usize = 6;

@@ -106,7 +106,7 @@ impl Frame {
 
     /// Multiplies the pale timber tile.
     pub fn stain(self) -> Vec3 {
-        [vec3(0.52, 0.36, 0.23), vec3(0.29, 0.24, 0.22), vec3(0.56, 0.26, 0.19)][self as usize]
+        [vec3(0.52, 0.36, 0.23), vec3(0.29, 0.24, 0.22), vec3(0.47, 0.24, 0.18)][self as usize]
     }
 
     /// The timbers between a bay's posts and beams, the foremost first.

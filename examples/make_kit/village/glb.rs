@@ -38,7 +38,12 @@ pub fn write(members: &[Member], atlas_uri: &str) -> Vec<u8> {
         "materials": used.into_iter().map(material).collect::<Value>(),
         "textures": [{ "source": 0, "sampler": 0 }],
         "images": [{ "uri": atlas_uri }],
-        "samplers": [{ "magFilter": LINEAR, "minFilter": LINEAR_MIPMAP_LINEAR, "wrapS": CLAMP_TO_EDGE, "wrapT": CLAMP_TO_EDGE }],
+        "samplers": [{
+            "magFilter": LINEAR,
+            "minFilter": LINEAR_MIPMAP_LINEAR,
+            "wrapS": CLAMP_TO_EDGE,
+            "wrapT": CLAMP_TO_EDGE,
+        }],
         "accessors": buffer.accessors,
         "bufferViews": buffer.views,
         "buffers": [{ "byteLength": buffer.bytes.len() }],
@@ -64,7 +69,11 @@ fn material(material: Material) -> Value {
     };
     let mut value = json!({
         "name": name,
-        "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 }, "metallicFactor": 0, "roughnessFactor": roughness },
+        "pbrMetallicRoughness": {
+            "baseColorTexture": { "index": 0 },
+            "metallicFactor": 0,
+            "roughnessFactor": roughness,
+        },
     });
     if material == Material::Glass {
         value["pbrMetallicRoughness"]["baseColorFactor"] = json!([1, 1, 1, 0.42]);
@@ -106,9 +115,10 @@ impl Buffer {
             "max": positions.iter().copied().fold(Vec3::NEG_INFINITY, Vec3::max).to_array(),
         });
         let linear = |vertex: &Vertex| vertex.colour.to_array().map(|level| libm::powf(level.min(1.0), 2.2));
+        let normals = vertices.iter().map(|vertex| (vertex.normal + 0.0).to_array());
         let attributes = json!({
             "POSITION": self.floats(bounded, positions.iter().map(|position| position.to_array())),
-            "NORMAL": self.floats(json!({ "type": "VEC3" }), vertices.iter().map(|vertex| (vertex.normal + 0.0).to_array())),
+            "NORMAL": self.floats(json!({ "type": "VEC3" }), normals),
             "TEXCOORD_0": self.floats(json!({ "type": "VEC2" }), vertices.iter().map(|vertex| vertex.uv.to_array())),
             "COLOR_0": self.floats(json!({ "type": "VEC3" }), vertices.iter().map(linear)),
         });

@@ -14,8 +14,8 @@ const HEAD: &str = r#"{
   "pitch": 45,
   "eaves": 0.5,
   "materials": {
-    "plaster": {"tint": 0.36},
-    "paint": {"tint": 0.84},
+    "plaster": {"tint": 0.25},
+    "paint": {"tint": 0.78},
     "glass": {"pane": true},
     "glass_far": {"pane": true}
   },

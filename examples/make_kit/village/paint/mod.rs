@@ -91,7 +91,7 @@ impl Tiles {
             flagstones: atlas.paint(square, [13, 13], stone::flagstones),
             bricks: atlas.paint(stone::STACK, [5, 13], stone::bricks),
             ceiling: atlas.paint(square, [8, 12], wood::ceiling),
-            soffit: atlas.paint(roofing::PANEL, [6, 10], |at| wood::boards(at, roofing::COURSE * 0.8, rgb(0x96744e))),
+            soffit: atlas.paint(roofing::PANEL, [7, 12], |at| wood::boards(at, roofing::COURSE * 0.8, rgb(0x96744e))),
             shutters: Frame::ALL.map(|frame| atlas.paint(wood::SHUTTER, [4, 10], |at| wood::shutter(at, frame))),
             glass: atlas.paint(WINDOW.size(), [8, 10], details::glass),
             plinth: atlas.paint(stone::PLINTH, [12, 6], stone::plinth),

@@ -8,7 +8,7 @@ use super::wood::{self, JOINERY, TIMBER};
 use crate::village::framing::{Bay, Frame, HALF_POST, PLATE, SOLE, Timber, WINDOW, Wear};
 use crate::village::mesh::Rect;
 
-const LIME: Vec3 = rgb(0xfaf2e2);
+const LIME: Vec3 = rgb(0xfff3da);
 const GRIME: Vec3 = rgb(0xb8a484);
 
 /// The painter of a bay's outer face.
@@ -46,11 +46,11 @@ pub fn interior(panelled: bool, lining: Lining) -> impl Fn(Vec2) -> Vec3 {
     move |at| {
         let at = at - Vec2::X;
         let wall = match lining {
-            _ if panelled && at.y < DADO => wood::boards(at.yx() + vec2(0.0, 0.9), 0.2, rgb(0xac8054)),
+            _ if panelled && at.y < DADO => wood::boards(at.yx() + vec2(0.0, 0.9), 0.2, rgb(0x9c744c)),
             Lining::Worn => strip(cracked(at, 7), at, vec2(0.75, 2.3), 7),
             _ => limewash(at, 7),
         };
-        let wall = framed(wall, at, &timbers, JOINERY * 1.15);
+        let wall = framed(wall, at, &timbers, JOINERY * 1.05);
         if matches!(lining, Lining::Window) { dress_window(wall, at) } else { wall }
     }
 }
@@ -116,7 +116,7 @@ fn strip(wall: Vec3, at: Vec2, wound: Vec2, seed: i32) -> Vec3 {
 /// An architrave, a sill and a pair of tied-back curtains on a pole.
 fn dress_window(wall: Vec3, at: Vec2) -> Vec3 {
     const TIE: f32 = 1.42;
-    let timber = |at: Vec2| wood::timber(vec2(at.x + 1.0, at.y % TIMBER.y)) * JOINERY * 1.1;
+    let timber = |at: Vec2| wood::timber(vec2(at.x + 1.0, at.y % TIMBER.y)) * JOINERY;
     let (sill, pole) = (WINDOW.min.y, WINDOW.max.y + 0.14);
     let mut colour = emboss(wall, timber(at.yx().abs()), at, 0.015, |at| slab(at, WINDOW.framed(0.07), 0.0));
     colour = emboss(colour, timber(at), at, 0.02, |at| slab(at, Rect::centred(1.14, sill - 0.08, sill), 0.01));

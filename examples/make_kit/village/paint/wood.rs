@@ -60,7 +60,7 @@ pub fn ceiling(at: Vec2) -> Vec3 {
 
 /// A pale shutter for the house's colour, hinged on its left.
 pub fn shutter(at: Vec2, frame: Frame) -> Vec3 {
-    let base = rgb(0xbcb8ac);
+    let base = rgb(0xb4b09c);
     let planks = boards(at.yx(), SHUTTER.x / 3.0, base);
     let border = |at| -slab(at, Rect::new(0.06, 0.07, SHUTTER.x - 0.06, SHUTTER.y - 0.07), 0.0);
     let folded = |at: Vec2| vec2(at.x, (at.y - SHUTTER.y / 2.0).abs());

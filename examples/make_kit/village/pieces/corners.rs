@@ -39,22 +39,19 @@ fn pair(shell: Shell, name: &str) -> [Member; 2] {
 }
 
 fn outer(shell: Shell, name: &str) -> Member {
-    let post = |sides: &[Side]| {
-        let mut mesh = Mesh::default();
-        mesh.block(shell.dressing(), Rect::new(BACK, 0.0, OUT.x, BAY.max.y), [BACK, OUT.y], sides);
-        if shell.storey != Storey::Upper {
-            let out = OUT + 0.06;
-            let stones =
-                Skin::whole(shell.tiles.plinth).projected(vec4(1.0, 0.0, -1.0, 1.0), vec4(0.0, 1.0, 0.0, 0.58));
-            let block = Rect::new(BACK - 0.005, FOOTING, out.x, 0.42);
-            mesh.block(stones, block, [BACK - 0.005, out.y], sides);
-            mesh.block(Skin::grain(shell.tiles.dressed).dimmed(0.75), block, [BACK - 0.005, out.y], &[Side::Top]);
-        }
-        mesh
-    };
-    Member::new("corner", &format!("outer_{name}"), post(&Side::UPRIGHT))
+    let mut model = Mesh::default();
+    model.block(shell.dressing(), Rect::new(BACK, 0.0, OUT.x, BAY.max.y), [BACK, OUT.y], &Side::UPRIGHT);
+    if shell.storey != Storey::Upper {
+        let (back, out) = (BACK - 0.005, OUT + 0.06);
+        let block = Rect::new(back, FOOTING, out.x, 0.42);
+        // Projected on the diagonal, so that the courses wrap round the corner.
+        let stones = Skin::whole(shell.tiles.plinth).projected(vec4(1.0, 0.0, -1.0, 1.0), vec4(0.0, 1.0, 0.0, 0.58));
+        model.block(stones, block, [back, out.y], &Side::UPRIGHT);
+        model.block(Skin::grain(shell.tiles.dressed).dimmed(0.75), block, [back, out.y], &[Side::Top]);
+    }
+    Member::new("corner", &format!("outer_{name}"), model.clone())
         .with("bend", "outer")
-        .levels(post(&[Side::Front, Side::Right]), Mesh::default())
+        .levels(model, Mesh::default())
         .without_collision()
 }
 

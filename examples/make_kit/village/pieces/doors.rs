@@ -19,6 +19,8 @@ use crate::village::skin::Skin;
 const JAMB: f32 = 0.15;
 /// Jambs stand out past the plinth, which ends in them.
 const JAMB_OUT: f32 = 0.12;
+/// The reveals reach into the room as far as the shut leaf does.
+const LINING_IN: f32 = BODY[0] + LEAF[0];
 const LANTERN: Vec3 = vec3(0.83, 2.3, 0.03);
 /// The gap between a leaf and its doorway.
 const CLEARANCE: f32 = 0.005;
@@ -47,7 +49,9 @@ fn doorway(shell: Shell, roofing: Roofing) -> Member {
     let mut model = shell.pierced(STREET_DOOR, &Side::ARCH);
     model.loft(skin, casing.at(0.0), casing.at(JAMB_OUT), &Side::ARCH);
     model.loft(skin, casing.at(JAMB_OUT), STREET_DOOR.at(JAMB_OUT), &Side::ARCH);
-    model.loft(skin.dimmed(0.85), STREET_DOOR.at(JAMB_OUT), STREET_DOOR.at(BODY[0]), &Side::ARCH);
+    model.loft(skin.dimmed(0.85), STREET_DOOR.at(JAMB_OUT), STREET_DOOR.at(LINING_IN), &Side::ARCH);
+    let architrave = STREET_DOOR.framed(0.11).at(BODY[0]);
+    model.loft(timber(shell.tiles, JOINERY), STREET_DOOR.at(LINING_IN), architrave, &Side::ARCH);
     model.add(&hood(shell, roofing));
     for x in [-1.0, 1.0].map(|side| side * (STREET_DOOR.max.x + JAMB / 2.0)) {
         let bracket = [(JAMB_OUT, 2.02), (0.38, 2.32), (JAMB_OUT, 2.32)];

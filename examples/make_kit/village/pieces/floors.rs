@@ -26,7 +26,12 @@ pub fn members(tiles: &Tiles) -> Vec<Member> {
     };
     let (boards, flags) = (Skin::whole(tiles.floor), Skin::whole(tiles.flagstones));
     let trim = Mesh::build(|mesh| {
-        mesh.block(timber(tiles, JOINERY), Rect::centred(2.0, -0.32, 0.01), [-0.03, 0.03], &Side::ALL)
+        mesh.block(
+            timber(tiles, JOINERY),
+            Rect::centred(2.0, -0.32, 0.01),
+            [-0.03, 0.03],
+            &[Side::Top, Side::Bottom, Side::Front, Side::Back],
+        )
     });
     vec![
         slab("upper", "upper", boards, &ceiling, "wood"),

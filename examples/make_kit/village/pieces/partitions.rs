@@ -7,7 +7,7 @@ use crate::village::framing::{INNER_DOOR, PASSAGE};
 use crate::village::member::Member;
 use crate::village::mesh::{Mesh, Rect, Side};
 use crate::village::paint::{Tiles, wood::JOINERY};
-use crate::village::skin::{Material, Skin};
+use crate::village::skin::Skin;
 
 const SHORT: Rect = Rect::centred(2.0, 0.0, 2.8);
 const BODY: [f32; 2] = [-0.06, 0.0];
@@ -16,11 +16,11 @@ const ARCHITRAVE_OUT: f32 = -0.085;
 
 pub fn members(tiles: &Tiles) -> Vec<Member> {
     let mut members = Vec::new();
-    let plastered = |tile| Skin::elevation(tile).of(Material::Plaster);
     for (base, faces) in [("ground", &tiles.panelled), ("upper", &tiles.skirted)] {
-        let finish = Finish { base, face: plastered(faces.plain), casing: timber(tiles, JOINERY), surface: "plaster" };
+        let finish =
+            Finish { base, face: Skin::elevation(faces.plain), casing: timber(tiles, JOINERY), surface: "plaster" };
         members.extend(finish.set());
-        members.push(Finish { face: plastered(faces.worn), ..finish }.wall("_worn").condition(WORN).weight(0.6));
+        members.push(Finish { face: Skin::elevation(faces.worn), ..finish }.wall("_worn").condition(WORN).weight(0.6));
     }
     let face = Skin::elevation(tiles.rubble[0]).dimmed(CELLAR_LIGHT);
     let casing = Skin::grain(tiles.dressed).dimmed(CELLAR_LIGHT);
@@ -49,9 +49,14 @@ impl Finish {
     fn pierced(self, kind: &'static str, opening: Rect) -> Member {
         let casing = opening.framed(ARCHITRAVE);
         let mut model = Mesh::default();
-        model.loft(self.casing.dimmed(0.9), opening.at(BODY[1]), opening.at(ARCHITRAVE_OUT), &Side::ARCH);
-        // The architrave slopes back to the wall, and so needs no outer edge.
-        model.loft(self.casing, opening.at(ARCHITRAVE_OUT), casing.at(BODY[0]), &Side::ARCH);
+        if kind == "doorway" {
+            model.loft(self.casing.dimmed(0.9), opening.at(BODY[1]), opening.at(ARCHITRAVE_OUT), &Side::ARCH);
+            // The architrave slopes back to the wall, and so needs no outer edge.
+            model.loft(self.casing, opening.at(ARCHITRAVE_OUT), casing.at(BODY[0]), &Side::ARCH);
+        } else {
+            // With no leaf to seat, one splayed timber is both reveal and architrave.
+            model.loft(self.casing, opening.at(BODY[1]), casing.at(BODY[0]), &Side::ARCH);
+        }
         model.loft(self.face, casing.at(BODY[0]), SHORT.at(BODY[0]), &Side::ARCH);
         self.member(kind, "", model).door(opening).solid(self.surface, &around(SHORT, opening), BODY)
     }

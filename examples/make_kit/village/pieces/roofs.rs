@@ -61,18 +61,17 @@ fn slope(tiles: &Tiles, name: &str, tile: Tile, order: [u8; STEPS]) -> Member {
 }
 
 fn ridge(tiles: &Tiles, roofing: Roofing) -> Member {
-    let section = [(0.22, -0.13), (0.09, 0.24), (-0.09, 0.24), (-0.22, -0.13)];
+    let section = [(0.19, -0.11), (0.09, 0.24), (-0.09, 0.24), (-0.19, -0.11)];
     let tile = tiles.ridges[roofing as usize];
     let cuts = [0.0, 0.4, 0.6, 1.0].map(|share| share * RIDGE.y);
-    let lod1 = Mesh::build(|mesh| {
+    let mut model = Mesh::build(|mesh| {
         for (pair, cut) in section.windows(2).zip(cuts.windows(2)) {
             mesh.sweep(Skin::whole(tile.band(cut[0], cut[1])), EDGE, pair);
         }
     })
     .rounded();
-    let mut model = lod1.clone();
     model.caps(Skin::crop(tile).dimmed(0.8), EDGE, &section);
-    Member::new("ridge", roofing.name(), model).levels(lod1, Mesh::default())
+    Member::new("ridge", roofing.name(), model.clone()).levels(model, Mesh::default())
 }
 
 /// The lip of the lowest course, over a fascia.
@@ -80,21 +79,17 @@ fn eave(tiles: &Tiles, roofing: Roofing, frame: Frame) -> Member {
     let section = [(0.02, -0.08), (0.07, 0.075), (-0.04, 0.19)];
     let wood = timber(tiles, frame.stain());
     let lip = tiles.roofs[roofing as usize][0].band(COURSE, COURSE * 1.45);
-    let mut lod1 = Mesh::default();
-    lod1.sweep(wood, EDGE, &section[..2]);
-    lod1.sweep(Skin::whole(lip), EDGE, &section[1..]);
-    let mut model = lod1.clone();
+    let mut model = Mesh::default();
+    model.sweep(wood, EDGE, &section[..2]);
+    model.sweep(Skin::whole(lip), EDGE, &section[1..]);
     model.sweep(wood, EDGE, &[section[2], section[0]]);
     model.caps(wood, EDGE, &section);
     let name = format!("{}_{}", roofing.name(), frame.name());
-    Member::new("eave", &name, model).style("frame", frame.name()).levels(lod1, Mesh::default())
+    Member::new("eave", &name, model.clone()).style("frame", frame.name()).levels(model, Mesh::default())
 }
 
 fn verge(tiles: &Tiles, frame: Frame) -> Member {
     let section = [(0.04, -0.15), (0.04, 0.25), (-0.12, 0.25)];
-    let wood = timber(tiles, frame.stain());
-    let lod1 = Mesh::build(|mesh| mesh.sweep(wood, EDGE, &[section[0], section[1], section[2], section[0]]));
-    let mut model = lod1.clone();
-    model.caps(wood, EDGE, &section);
-    Member::new("verge", frame.name(), model).style("frame", frame.name()).levels(lod1, Mesh::default())
+    let model = Mesh::build(|mesh| mesh.prism(timber(tiles, frame.stain()), EDGE, &section));
+    Member::new("verge", frame.name(), model.clone()).style("frame", frame.name()).levels(model, Mesh::default())
 }

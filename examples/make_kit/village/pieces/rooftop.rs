@@ -78,7 +78,7 @@ fn chimney(tiles: &Tiles, name: &str, masonry: Skin, pots: &[f32]) -> Member {
 
     let mut model = Mesh::default();
     model.lathe(masonry, Vec3::ZERO, 4, &[(HALF, 0.0), (HALF, NECK)]);
-    model.lathe(cap, Vec3::ZERO, 4, &[(HALF, NECK), (0.41, NECK + 0.05), (0.41, CROWN - 0.05), (0.0, CROWN + 0.04)]);
+    model.lathe(cap, Vec3::ZERO, 4, &[(HALF, NECK), (0.42, CROWN - 0.05), (0.0, CROWN + 0.04)]);
     for &x in pots {
         let pot = Mesh::build(|mesh| {
             mesh.lathe(plain(tiles, rgb(0xb86c48)), Vec3::X * x, 6, &[(0.125, CROWN - 0.05), (0.09, TOP)])

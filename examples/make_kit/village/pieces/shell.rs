@@ -3,11 +3,10 @@
 use glam::{Vec4, vec4};
 
 use super::timber;
-use crate::village::atlas::Tile;
 use crate::village::framing::{BAY, Bay, Frame, HALF_POST, PLATE, SOLE, Wear};
 use crate::village::member::Member;
 use crate::village::mesh::{Mesh, Rect, Side};
-use crate::village::paint::{Interiors, Tiles};
+use crate::village::paint::Tiles;
 use crate::village::skin::{Material, Skin};
 
 /// The depths of an outer wall's inner and outer faces.
@@ -20,6 +19,9 @@ const STONE_OUT: f32 = 0.025;
 /// The foremost of a bay's inner timbers; each next one lies a little deeper, so none is coplanar.
 const INFILL_OUT: f32 = 0.036;
 const INFILL_STEP: f32 = 0.0025;
+
+/// Just below the ground, from the ground floor.
+const BURIED: f32 = -0.3;
 
 /// How one storey is built.
 #[derive(Clone, Copy, PartialEq)]
@@ -90,26 +92,30 @@ impl<'a> Shell<'a> {
                 self.tiles.rubble[usize::from(self.wear == Wear::Stripped)].mirrored(self.mirrored),
             );
         }
-        self.plastered(self.tiles.facade(self.frame, self.bay, self.wear))
+        Skin::elevation(self.tiles.facade(self.frame, self.bay, self.wear).mirrored(self.mirrored))
+            .of(Material::Plaster)
     }
 
+    /// Untinted: light that bounces round a room turns a pale hue lurid.
     fn inner(self) -> Skin {
-        let Interiors { plain, worn, window } =
-            if self.storey == Storey::Upper { &self.tiles.skirted } else { &self.tiles.panelled };
-        self.plastered(match self.bay {
-            Bay::Window => *window,
-            _ if self.wear == Wear::Stripped => *worn,
-            _ => *plain,
-        })
-    }
-
-    fn plastered(self, tile: Tile) -> Skin {
-        Skin::elevation(tile.mirrored(self.mirrored)).of(Material::Plaster)
+        let faces = if self.storey == Storey::Upper { &self.tiles.skirted } else { &self.tiles.panelled };
+        let tile = match (self.bay, self.wear) {
+            (Bay::Window, _) => faces.window,
+            (_, Wear::Stripped) => faces.worn,
+            _ => faces.plain,
+        };
+        Skin::elevation(tile.mirrored(self.mirrored))
     }
 
     /// The bay as one painted quad.
     pub fn flat(self) -> Mesh {
         Mesh::build(|mesh| mesh.front(self.outer(), BAY, BODY[1]))
+    }
+
+    /// The same for the farthest level, which has no plinth: a ground storey reaches into the ground.
+    pub fn farthest(self) -> Mesh {
+        let bottom = if self.storey == Storey::Upper { 0.0 } else { BURIED };
+        Mesh::build(|mesh| mesh.front(self.outer(), Rect::centred(2.0, bottom, BAY.max.y), BODY[1]))
     }
 
     /// The outer face alone. It is seen from afar, where the painted posts do for the sides of the real ones.

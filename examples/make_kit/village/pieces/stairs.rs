@@ -4,7 +4,7 @@ use glam::{Vec3, vec3};
 
 use super::{EDGE, timber};
 use crate::village::member::{Member, numbers};
-use crate::village::mesh::{Mesh, Rect};
+use crate::village::mesh::{Mesh, Rect, Side};
 use crate::village::paint::{Tiles, wood::JOINERY};
 use crate::village::skin::Skin;
 
@@ -60,8 +60,7 @@ fn rail(tiles: &Tiles, ends: [&str; 2]) -> Member {
     for (end, finish) in span.iter_mut().zip(ends) {
         if finish == "post" {
             *end *= 1.0 - NEWEL;
-            let profile = [(0.0, 0.0), (NEWEL, 0.0), (NEWEL, RAIL_HEIGHT - 0.03), (0.0, RAIL_HEIGHT)];
-            model.lathe(dark, Vec3::X * *end, 4, &profile);
+            model.block(dark, Rect::new(*end - NEWEL, 0.0, *end + NEWEL, RAIL_HEIGHT), [-NEWEL, NEWEL], &Side::ALL);
         }
     }
     model.prism(dark, span, &[(0.0, 0.8), (0.045, 0.9), (-0.045, 0.9)]);

@@ -56,7 +56,7 @@ pub fn members(tiles: &Tiles) -> Vec<Member> {
 }
 
 fn wall(shell: Shell, name: &str) -> Member {
-    let member = Member::new("wall", name, shell.whole()).levels(shell.flat(), shell.flat());
+    let member = Member::new("wall", name, shell.whole()).levels(shell.flat(), shell.farthest());
     shell.storey.claim(member).solid(shell.surface(), &[BAY], BODY)
 }
 
@@ -78,14 +78,9 @@ fn plinth_run(tiles: &Tiles, span: [f32; 2]) -> Mesh {
     Mesh::build(|mesh| mesh.sweep(footing(tiles), span, &PLINTH))
 }
 
-/// The plinth as one quad, leaning back to meet the wall.
-fn far_plinth(tiles: &Tiles, top: f32) -> Mesh {
-    Mesh::build(|mesh| mesh.sweep(footing(tiles), EDGE, &[(0.03, FOOTING), (0.02, top)]))
-}
-
 fn plinth(tiles: &Tiles) -> Member {
     let model = plinth_run(tiles, EDGE);
-    Member::new("plinth", "", model.clone()).levels(model, far_plinth(tiles, PLINTH[2].1)).without_collision()
+    Member::new("plinth", "", model.clone()).levels(model, Mesh::default()).without_collision()
 }
 
 fn step(tiles: &Tiles) -> Member {
@@ -97,5 +92,6 @@ fn step(tiles: &Tiles) -> Member {
     model.add(&plinth_run(tiles, [jamb, 1.0]));
     let skin = Skin::grain(tiles.dressed).dimmed(0.85);
     model.block(skin, stone, [0.0, REACH], &[Side::Top, Side::Front, Side::Left, Side::Right]);
-    Member::new("step", "", model.clone()).levels(model, far_plinth(tiles, 0.0)).solid("stone", &[stone], [0.0, REACH])
+    let lod2 = Mesh::build(|mesh| mesh.front(footing(tiles), Rect::centred(2.0, FOOTING, 0.0), 0.0));
+    Member::new("step", "", model.clone()).levels(model, lod2).solid("stone", &[stone], [0.0, REACH])
 }

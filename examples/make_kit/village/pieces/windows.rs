@@ -45,7 +45,7 @@ pub fn members(tiles: &Tiles) -> Vec<Member> {
             let stripped = Shell { wear: Wear::Stripped, ..shell };
             members.extend([
                 window(shell, Variant::Plain, "plain").condition(LIVED_IN),
-                window(shell, Variant::Flowers, "flowers").condition(TENDED).weight(0.5),
+                window(shell, Variant::Flowers, "flowers").condition(TENDED).weight(0.3),
                 window(cracked, Variant::Plain, "cracked").condition(WORN),
                 window(Shell { mirrored: !shell.is_stone(), ..cracked }, Variant::Hanging, "hanging")
                     .condition(WORN)
@@ -74,7 +74,7 @@ fn window(shell: Shell, variant: Variant, name: &str) -> Member {
     }
 
     // Farthest away both shutters are one quad, behind the pane.
-    let mut lod2 = shell.flat();
+    let mut lod2 = shell.farthest();
     let reach = HINGE + SHUTTER.x;
     let left = if variant == Variant::Missing { WINDOW.min.x } else { -reach };
     lod2.front(shutter_skin(shell, false), Rect::new(left, WINDOW.min.y, reach, WINDOW.max.y), 0.05);
