@@ -87,7 +87,7 @@ mod tests {
             Seed(7).draw(Purpose::Pane, Spot::HOUSE),
             Seed(8).draw(Purpose::Door, Spot::square(1, Square::new(2, -3))),
         ];
-        assert_eq!(draws, [0.0, 0.0, 0.0]);
-        assert_eq!(Seed::of_name("bakery"), Seed(0));
+        assert_eq!(draws, [0.651_362_96, 0.178_562_7, 0.161_551_54]);
+        assert_eq!(Seed::of_name("bakery"), Seed(1_938_836_656));
     }
 }

@@ -1,1 +1,95 @@
+//! What the stages' tests share.
 
+#[path = "../tests/common/plans.rs"]
+pub mod plans;
+
+use glam::Vec3;
+use proptest::test_runner::TestCaseError;
+use serde_json::Value;
+
+use crate::bake::{BakedCell, Role};
+use crate::driver::{Bake, House, Options};
+use crate::fault::{Code, Fault};
+use crate::kit::Level;
+use crate::mesh::Mesh;
+
+pub fn prepare(plans: &Value) -> Result<Bake, Vec<Fault>> {
+    let mut faults = Vec::new();
+    let plans = crate::plan::parse("test.json", plans.to_string().as_bytes(), &mut faults);
+    Bake::of_plans(plans, Options::default(), faults)
+}
+
+/// A random plan, unturned. One with no room for its stair is passed over; any other refusal fails the test.
+pub fn prepare_random(plan: &Value) -> Result<Bake, TestCaseError> {
+    let mut plan = plan.clone();
+    plan["rotation"] = 0.into();
+    prepare(&plan).map_err(|faults| match faults[0].code {
+        Code::NoRoomForStair => TestCaseError::reject("no room for a stair"),
+        _ => TestCaseError::fail(faults[0].to_string()),
+    })
+}
+
+impl Bake {
+    pub(crate) fn first_house(&self) -> &House {
+        self.cells.values().flatten().next().unwrap()
+    }
+
+    pub(crate) fn first_cell(&self) -> BakedCell<'_> {
+        self.cell(self.first_house().site.cell)
+    }
+}
+
+/// Directions spread evenly over the sphere.
+pub fn directions(count: usize) -> impl Iterator<Item = Vec3> {
+    (0..count).map(move |i| {
+        let y = 1.0 - (2 * i + 1) as f32 / count as f32;
+        let (sin, cos) = libm::sincosf(i as f32 * 2.399_963);
+        Vec3::new(cos, 0.0, sin) * (1.0 - y * y).sqrt() + Vec3::Y * y
+    })
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Seen {
+    Front(Role),
+    BackFace,
+    Nothing,
+}
+
+/// A cell's `lod0` triangles, to cast rays at one by one.
+pub struct Scene(Vec<([Vec3; 3], Role, bool)>);
+
+impl Scene {
+    pub fn of(cell: &BakedCell, bake: &Bake) -> Self {
+        let mut triangles = Vec::new();
+        let mut add = |mesh: &Mesh, role, material| {
+            let is_double_sided = bake.kit.materials[material].gltf["doubleSided"] == true;
+            triangles.extend(mesh.faces().map(|face| (face.map(|vertex| vertex.position), role, is_double_sided)));
+        };
+        cell.levels[0].iter().for_each(|(&(role, material), batch)| add(&batch.mesh, role, material));
+        for house in &cell.houses {
+            for door in &house.assembly.doors {
+                for part in &door.leaf.model(Level::Lod0).parts {
+                    let mut mesh = part.mesh.clone();
+                    mesh.transform(house.site.frame.then(door.hinge).affine());
+                    add(&mesh, Role::Door, part.material);
+                }
+            }
+        }
+        Self(triangles)
+    }
+
+    pub fn look(&self, from: Vec3, direction: Vec3) -> Seen {
+        let hits = self.0.iter().filter_map(|&([a, b, c], role, is_double_sided)| {
+            let (across, offset) = (direction.cross(c - a), from - a);
+            let facing = (b - a).dot(across);
+            let swept = offset.cross(b - a);
+            let [u, v, distance] =
+                [offset.dot(across), direction.dot(swept), (c - a).dot(swept)].map(|value| value / facing);
+            let is_front = facing > 0.0 || is_double_sided;
+            // A back face just before a front one is two faces pressed together.
+            let seen = if is_front { (distance, Seen::Front(role)) } else { (distance + 0.005, Seen::BackFace) };
+            (u >= -1e-5 && v >= -1e-5 && u + v <= 1.00001 && distance > 0.0).then_some(seen)
+        });
+        hits.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(Seen::Nothing, |hit| hit.1)
+    }
+}

@@ -61,15 +61,12 @@ impl<'a, 'k> Assembler<'a, 'k> {
         let wider =
             [Query { base: None, ends: None, ..query }, Query { ends: None, ..query }, Query { base: None, ..query }];
         let query = wider.into_iter().find(|wider| self.picker.exact(wider, at.spot()).is_none()).unwrap_or(query);
-        let (code, message) = match query.kind {
-            Kind::Elbow => {
-                (Code::MissingElbow, format!("the kit has no member for \"{query}\"; a plain block plugs the gap"))
-            }
-            _ => (
-                Code::StandIn,
-                format!("the kit has no member for \"{query}\"; {:?} stands in", choice.member.spec.name),
-            ),
+        let code = if query.kind == Kind::Elbow { Code::MissingElbow } else { Code::StandIn };
+        let remedy = match self.kit.is_plain(choice.member) {
+            true => "plain geometry".to_owned(),
+            false => format!("the nearest {}, stretched,", choice.member.spec.kind),
         };
+        let message = format!("the kit has no member for \"{query}\"; {remedy} stands in");
         let middle = at.side.map_or(at.square.middle(), |side| at.square.edge(side).middle());
         self.out.faults.push(Fault {
             query: Some(query.to_string()),

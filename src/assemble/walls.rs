@@ -71,7 +71,14 @@ impl<'k> Assembler<'_, 'k> {
         };
         let choice = self.pick(query(kind), bay.at())?;
         let outside = if storey < 0 { Owner::Nobody } else { Owner::Shell };
-        self.put(Placement::new(choice, bay.at(), bay.frame, outside).backed_by(Owner::Room(bay.room)));
+        let mut wall = Placement::new(choice, bay.at(), bay.frame, outside);
+        let top = Vec3::Y * self.size.storey;
+        if choice.member.bounds.max.y > top.y + SLIVER_LENGTH && roofscape.has_deck(storey + 1, edge.square) {
+            // Trim that stands above a flat roof is outdoors on both sides.
+            self.show(wall.clone().keeping(top, Vec3::Y));
+            wall = wall.keeping(top, Vec3::NEG_Y);
+        }
+        self.put(wall.backed_by(Owner::Room(bay.room)));
         if let Some(opening) = choice.member.spec.window {
             let [min, max] = [opening.min, opening.max].map(|corner| (corner * choice.scale).with_z(0.0));
             self.aperture(bay, ApertureKind::Window, Aabb::new(min, max));
@@ -172,11 +179,17 @@ impl<'k> Assembler<'_, 'k> {
         Query { height: Height::Short, ends: Some(ends), ..Query::on(kind, bay.storey) }
     }
 
-    /// Cut to its own side of the edge, and without end caps, which would show on the outside of the house.
+    /// Cut to its own side of the edge and to the ceiling, and without end caps, which would show outdoors.
     fn put_short(&mut self, choice: Choice<'k>, bay: Bay, share: f32) {
         let placement =
             Placement::new(choice, bay.at(), bay.frame, Owner::Room(bay.room)).stretched(Vec3::new(share, 1.0, 1.0));
-        self.put(placement.keeping(Vec3::ZERO, Vec3::NEG_Z).trimmed(Vec3::X, share * self.size.square / 2.0));
+        let ceiling = Vec3::Y * self.size.wall_height(Height::Short);
+        self.put(
+            placement
+                .keeping(Vec3::ZERO, Vec3::NEG_Z)
+                .keeping(ceiling, Vec3::NEG_Y)
+                .trimmed(Vec3::X, share * self.size.square / 2.0),
+        );
     }
 
     /// `opening` is in the bay's frame.

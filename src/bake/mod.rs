@@ -6,6 +6,8 @@ mod portals;
 mod rooms;
 mod solids;
 mod surfaces;
+#[cfg(test)]
+mod tests;
 mod trees;
 mod visibility;
 

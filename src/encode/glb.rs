@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::{Vec2, Vec4};
+use glam::Vec4;
 use gltf_json::accessor::{ComponentType, GenericComponentType, Type};
 use gltf_json::buffer::{Target, View};
 use gltf_json::mesh::{Mode, Primitive, Semantic};
@@ -11,15 +11,15 @@ use gltf_json::{Accessor, Index, Node, Root};
 use serde_json::{Value, json};
 
 use crate::bake::Tag;
-use crate::kit::{MaterialId, Materials, texture_slots};
-use crate::mesh::{Mesh, Vertex};
+use crate::kit::{Kit, MaterialId, texture_slots};
+use crate::mesh::Mesh;
 
 pub fn extras(value: &Value) -> gltf_json::Extras {
     serde_json::value::to_raw_value(value).ok()
 }
 
 pub struct Glb<'k> {
-    kit: &'k Materials,
+    kit: &'k Kit,
     root: Root,
     binary: Vec<u8>,
     materials: BTreeMap<Option<MaterialId>, Index<gltf_json::Material>>,
@@ -30,7 +30,7 @@ pub struct Glb<'k> {
 }
 
 impl<'k> Glb<'k> {
-    pub fn new(kit: &'k Materials) -> Self {
+    pub fn new(kit: &'k Kit) -> Self {
         let mut root = Root::default();
         // No version, which would change every file's hash with every release.
         root.asset.generator = Some("housegen".into());
@@ -68,7 +68,7 @@ impl<'k> Glb<'k> {
                 self.floats(Type::Vec4, vertices.iter().map(|vertex| vertex.tangent.to_array())),
             ));
         }
-        for set in 0..self.uv_sets(vertices, material) {
+        for set in 0..self.kit.uv_sets {
             attributes.push((
                 Semantic::TexCoords(set as u32),
                 self.floats(Type::Vec2, vertices.iter().map(|vertex| vertex.uv[set].to_array())),
@@ -84,7 +84,8 @@ impl<'k> Glb<'k> {
                 Semantic::Extras("CUSTOM0".into()),
                 self.floats(Type::Vec4, tags.iter().map(|tag| tag.look.to_array())),
             ));
-            attributes.push((Semantic::Extras("CUSTOM1".into()), self.floats(Type::Vec2, traces)));
+            // Not a second custom attribute: Blender's importer mixes two of those up, or fails, from run to run.
+            attributes.push((Semantic::TexCoords(self.kit.uv_sets as u32), self.floats(Type::Vec2, traces)));
         }
         Primitive {
             attributes: attributes.into_iter().map(|(semantic, accessor)| (Valid(semantic), accessor)).collect(),
@@ -95,18 +96,6 @@ impl<'k> Glb<'k> {
             extensions: None,
             extras: None,
         }
-    }
-
-    /// As many as the mesh has, or its material needs.
-    fn uv_sets(&self, vertices: &[Vertex], material: Option<MaterialId>) -> usize {
-        let mut sets =
-            (1..=2).rfind(|sets| vertices.iter().any(|vertex| vertex.uv[sets - 1] != Vec2::ZERO)).unwrap_or(0);
-        if let Some(material) = material {
-            texture_slots(&mut self.kit[material].gltf.clone(), &mut |slot| {
-                sets = sets.max(if slot["texCoord"] == 0 { 1 } else { 2 })
-            });
-        }
-        sets
     }
 
     fn indices(&mut self, mesh: &Mesh) -> Index<Accessor> {
@@ -171,7 +160,7 @@ impl<'k> Glb<'k> {
         }
         // Double-sided, because a hull's eaves and parapets are single sheets.
         let paint = json!({ "name": "far", "doubleSided": true, "pbrMetallicRoughness": { "metallicFactor": 0.0 } });
-        let mut gltf = id.map_or(paint, |id| self.kit[id].with_marks());
+        let mut gltf = id.map_or(paint, |id| self.kit.materials[id].with_marks());
         self.note_extensions(&gltf);
         texture_slots(&mut gltf, &mut |slot| {
             slot["index"] = slot["index"].as_u64().map(|index| self.texture(index as usize)).into()
@@ -194,7 +183,7 @@ impl<'k> Glb<'k> {
         if let Some(&known) = self.textures.get(&in_kit) {
             return known;
         }
-        let texture = &self.kit.textures[in_kit];
+        let texture = &self.kit.materials.textures[in_kit];
         let bytes = texture.image.bytes.as_slice();
         let source =
             self.images.iter().find(|(known, _)| *known == bytes).map(|(_, index)| *index).unwrap_or_else(|| {

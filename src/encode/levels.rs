@@ -18,7 +18,7 @@ fn group(name: &str, role: Role) -> Node {
 }
 
 pub fn level(cell: &BakedCell, level: Level, kit: &Kit) -> Vec<u8> {
-    let mut glb = Glb::new(&kit.materials);
+    let mut glb = Glb::new(kit);
     let mut roots = Vec::new();
     for (role, name) in [(Role::Shell, "shell"), (Role::Room, "rooms")] {
         let batches = cell.levels[level as usize].iter().filter(|((own, _), _)| *own == role);
@@ -37,7 +37,7 @@ pub fn level(cell: &BakedCell, level: Level, kit: &Kit) -> Vec<u8> {
 }
 
 pub fn far(cell: &BakedCell, kit: &Kit) -> Vec<u8> {
-    let mut glb = Glb::new(&kit.materials);
+    let mut glb = Glb::new(kit);
     let primitive = glb.primitive(&cell.far.mesh, &cell.far.tags, None);
     let mesh = Some(glb.mesh("far", vec![primitive]));
     let root = glb.node(Node { mesh, ..group("far", Role::Shell) });

@@ -18,6 +18,7 @@ pub fn world(kit: &Kit, distances: Distances, cells: &[CellSummary], files: &[(&
         "doors": { "street": number(distances.street_doors), "inner": number(distances.inner_doors) },
         "rooms": LEVEL_NAMES[0],
         "shadows": LEVEL_NAMES[0],
+        "trace": format!("TEXCOORD_{}", kit.uv_sets),
         "files": files.iter().map(|(name, bytes)| (*name, hash(bytes))).collect::<Value>(),
         "cells": cells.iter().map(entry).collect::<Value>(),
     }))

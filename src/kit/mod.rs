@@ -63,6 +63,8 @@ pub struct Kit {
     /// Squares.
     pub stair_run: i32,
     pub materials: Materials,
+    /// 2 if any model has a second set of texture coordinates, else 1.
+    pub uv_sets: usize,
     /// By name, so that their order in the manifest cannot matter.
     members: Vec<Member>,
     /// The last resort for each query.
@@ -100,11 +102,17 @@ impl Kit {
             None => shortest,
         };
         let plain = plain::members(size, wall_depth, &members, &mut materials);
-        Some(Self { name, size, wall_depth, stair_run, materials, members, plain })
+        let mut vertices = members.iter().flat_map(|member| &member.full.parts).flat_map(|part| &part.mesh.vertices);
+        let uv_sets = 1 + usize::from(vertices.any(|vertex| vertex.uv[1] != glam::Vec2::ZERO));
+        Some(Self { name, size, wall_depth, stair_run, materials, uv_sets, members, plain })
     }
 
     pub fn has(&self, kind: Kind) -> bool {
         self.members.iter().any(|member| member.spec.kind == kind)
+    }
+
+    pub fn is_plain(&self, member: &Member) -> bool {
+        self.plain.iter().any(|plain| std::ptr::eq(plain, member))
     }
 
     /// The kinds of socket that a plan may ask for.

@@ -7,8 +7,7 @@ use crate::draw::{Purpose, Spot};
 use crate::grid::{Edge, Storey};
 use crate::plan::Plan;
 
-/// Of the free walls on the entrance's side, and on the others.
-const FRONT_SHARE: f32 = 0.85;
+/// Of the free walls that are not on the entrance's side. On that side they all have one.
 const SIDE_SHARE: f32 = 0.4;
 
 pub fn glaze(plan: &Plan, storey: Storey, blind: &BTreeSet<Edge>, layout: &Layout, floor: &mut Floor) {
@@ -31,8 +30,10 @@ pub fn glaze(plan: &Plan, storey: Storey, blind: &BTreeSet<Edge>, layout: &Layou
         // Every room that can have one gets one, for choice where no lower roof may cover it.
         let surest =
             free.iter().copied().min_by_key(|&edge| (plan.massing.has(0, edge.beyond()), draw(edge).to_bits()));
-        let share = |edge: Edge| if Some(edge.side) == front { FRONT_SHARE } else { SIDE_SHARE };
-        for edge in free.into_iter().filter(|&edge| draw(edge) < share(edge) || Some(edge) == surest) {
+
+        for edge in
+            free.into_iter().filter(|&edge| Some(edge.side) == front || draw(edge) < SIDE_SHARE || Some(edge) == surest)
+        {
             floor.set(edge, Boundary::Window);
         }
     }

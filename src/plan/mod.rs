@@ -44,7 +44,7 @@ pub struct Wing {
     pub rect: Rect,
     pub storeys: Storey,
     pub roof: RoofShape,
-    pub ridge: Axis,
+    pub ridge: Option<Axis>,
     pub source: Source,
 }
 

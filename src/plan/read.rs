@@ -127,7 +127,7 @@ fn wing(node: &Node) -> Option<Wing> {
         rect: Rect { min: Square::new(x, z), max: Square::new(x + width - 1, z + depth - 1) },
         storeys: storeys?,
         roof: roof?,
-        ridge: ridge?.unwrap_or(if depth > width { Axis::Z } else { Axis::X }),
+        ridge: ridge?,
         source: node.source(),
     })
 }

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3Swizzles};
 use super::solid::Roof;
 use crate::assemble::walls::Bay;
 use crate::geometry::{Linear, Polygon};
-use crate::grid::{self, Side, Square};
+use crate::grid::{self, Side, Square, Storey};
 use crate::kit::Dimensions;
 use crate::plan::RoofShape;
 use crate::site::{Block, Site};
@@ -108,6 +108,12 @@ impl Roofscape {
         let houses = self.neighbours.iter().filter(|(_, top)| *top > lowest).map(|(region, _)| region.clone());
         let terraces = self.terraces.iter().filter(|block| block.top == roof.eave_height());
         houses.chain(terraces.map(|block| inside(block, roof.height(side)))).collect()
+    }
+
+    pub fn has_deck(&self, level: Storey, square: Square) -> bool {
+        let middle = square.middle() * self.size.square;
+        let is_under = |block: &Block| block.outline.sides().iter().all(|side| side.at(middle) > 0.0);
+        self.terraces.iter().any(|block| block.top == self.size.floor_height(level) && is_under(block))
     }
 
     /// The height of the highest pitched roof over a point.

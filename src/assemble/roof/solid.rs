@@ -5,7 +5,7 @@ use glam::Vec2;
 use crate::geometry::{Linear, Polygon};
 use crate::grid::{Axis, Rect, Side, Storey};
 use crate::kit::Dimensions;
-use crate::plan::{Plan, RoofShape};
+use crate::plan::{Massing, Plan, RoofShape, Wing};
 
 #[derive(Clone, Debug)]
 pub struct Roof {
@@ -29,6 +29,7 @@ impl Roof {
     pub fn of_wing(plan: &Plan, index: usize, size: Dimensions) -> Option<Self> {
         let (wing, massing) = (&plan.wings[index], &plan.massing);
         let own = massing.held_by(index).filter(|_| wing.roof != RoofShape::Flat)?;
+        let ridge = wing.ridge.unwrap_or_else(|| default_ridge(wing, massing));
         let mut rect = own;
         let mut slopes = Vec::new();
         for side in Side::ALL {
@@ -37,7 +38,7 @@ impl Roof {
                 |&other: &usize| plan.wings[other].storeys == wing.storeys && plan.wings[other].roof != RoofShape::Flat;
             let peer = massing.wing(row.min).filter(is_peer);
             let runs_on = |row: Rect| peer.is_some() && row.squares().all(|square| massing.wing(square) == peer);
-            let is_sloped = if side.axis() != wing.ridge {
+            let is_sloped = if side.axis() != ridge {
                 true
             } else if runs_on(row) {
                 // Right through the neighbour, to end in a hip: that lies in the neighbour's far slope, and
@@ -52,7 +53,7 @@ impl Roof {
             };
             slopes.extend(is_sloped.then_some(side));
         }
-        Some(Self { wing: index, shape: wing.roof, ridge: wing.ridge, level: wing.storeys, own, rect, slopes, size })
+        Some(Self { wing: index, shape: wing.roof, ridge, level: wing.storeys, own, rect, slopes, size })
     }
 
     pub fn eave_height(&self) -> f32 {
@@ -110,6 +111,14 @@ impl Roof {
             .filter(runs_on)
             .map(|side| Linear::through(wall_middle(self.own, side) * self.size.square, side.direction()))
     }
+}
+
+/// Along the longer side. A square wing points at the wing that it leans on, so that no gutter lies between them.
+fn default_ridge(wing: &Wing, massing: &Massing) -> Axis {
+    let leans = |side: Side| wing.rect.row_beyond(side).squares().all(|square| massing.storeys(square) >= wing.storeys);
+    let merit =
+        |axis: Axis| (wing.rect.length(axis), Side::ALL.into_iter().any(|side| side.axis() == axis && leans(side)));
+    if merit(Axis::Z) > merit(Axis::X) { Axis::Z } else { Axis::X }
 }
 
 fn wall_middle(rect: Rect, side: Side) -> Vec2 {

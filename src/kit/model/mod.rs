@@ -128,6 +128,9 @@ impl<'a> Library<'a> {
                     .map_err(|why| format!("texture {} {why}", slot["index"]))?)
             });
             match added {
+                Ok(_) if slot["texCoord"].as_u64() > Some(1) => {
+                    failure = Some("a texture uses a third set of coordinates".to_owned().into())
+                }
                 Ok(index) => slot["index"] = index.into(),
                 Err(error) => failure = Some(error),
             }

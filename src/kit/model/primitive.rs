@@ -49,11 +49,13 @@ pub fn read(file: &File, primitive: &Primitive) -> Result<Mesh, String> {
     if let Some(index) = indices.iter().find(|&&index| index as usize >= vertices.len()) {
         return Err(format!("a primitive uses vertex {index}, but has only {}", vertices.len()));
     }
-    let threes = indices.windows(3).enumerate();
+    let threes = indices.windows(3);
     let triangles = match primitive.mode {
         Checked::Valid(Mode::Triangles) => indices.as_chunks().0.to_vec(),
-        Checked::Valid(Mode::TriangleStrip) => threes.map(|(i, w)| [w[0], w[1 + i % 2], w[2 - i % 2]]).collect(),
-        Checked::Valid(Mode::TriangleFan) => threes.map(|(_, w)| [w[1], w[2], indices[0]]).collect(),
+        Checked::Valid(Mode::TriangleStrip) => {
+            threes.enumerate().map(|(i, w)| [w[0], w[1 + i % 2], w[2 - i % 2]]).collect()
+        }
+        Checked::Valid(Mode::TriangleFan) => threes.map(|w| [w[1], w[2], indices[0]]).collect(),
         _ => Vec::new(),
     };
     let mesh = Mesh { vertices, triangles }.filtered(|face| area_vector(face) != Vec3::ZERO);

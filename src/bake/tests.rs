@@ -1,0 +1,262 @@
+//! Whole houses in the built-in kit, judged by their geometry.
+
+use glam::{Vec3, Vec3Swizzles};
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+use super::*;
+use crate::assemble::{ApertureKind, Door, Owner};
+use crate::geometry::{Cuboid, Frame};
+use crate::kit::{Aspect, Kind};
+use crate::sidecar::Flags;
+use crate::testing::{Scene, Seen, directions, plans, prepare, prepare_random};
+
+fn is_inside(solid: &Cuboid, point: Vec3) -> bool {
+    (solid.rotation.inverse() * (point - solid.center)).abs().cmplt(solid.half - 0.002).all()
+}
+
+/// Points on the middle plane of a leaf, all through its swing.
+fn sweep(door: &Door) -> Vec<Vec3> {
+    let panel = door.panel();
+    let mut points = Vec::new();
+    for step in 0..=9 {
+        let frame = door.hinge.then(Frame::new(Vec3::ZERO, f64::from(door.swing) * f64::from(step) / 9.0));
+        for (along, up) in [0.1, 0.4, 0.7, 0.98].into_iter().flat_map(|along| [0.02, 0.4, 0.98].map(|up| (along, up))) {
+            points.push(frame.to_outer(Vec3::new(panel.max.x * along, panel.max.y * up, 0.0)));
+        }
+    }
+    points
+}
+
+fn is_roofing(kind: Kind) -> bool {
+    matches!(kind, Kind::Slope | Kind::Ridge | Kind::Eave | Kind::Verge | Kind::Gable | Kind::Chimney)
+}
+
+/// The middle of each triangle of the roofing, in the house's frame.
+fn roofing(house: &BakedHouse) -> Vec<Vec3> {
+    let mut points = Vec::new();
+    for placement in house.assembly.placements.iter().filter(|placement| is_roofing(placement.member.spec.kind)) {
+        for part in &placement.member.model(Level::Lod0).parts {
+            let mut mesh = part.mesh.clone();
+            mesh.transform(placement.transform());
+            placement.cuts.iter().for_each(|&cut| mesh.clip(cut));
+            points.extend(mesh.faces().map(|face| face.iter().map(|vertex| vertex.position).sum::<Vec3>() / 3.0));
+        }
+    }
+    points
+}
+
+/// Whether a point is in a room, and clear of its outer walls and its ceiling.
+fn is_in_a_room(house: &BakedHouse, point: Vec3) -> bool {
+    let corners = Aabb::new(point - Vec3::new(0.2, 0.0, 0.2), point + 0.2).corners();
+    corners.iter().all(|corner| {
+        house
+            .site
+            .plan
+            .massing
+            .has(((corner.y - 0.2) / 3.0).floor() as i32, crate::grid::Square::under(corner.xz() / 2.0))
+    })
+}
+
+proptest! {
+    #![proptest_config(plans::config(60))]
+
+    #[test]
+    fn the_built_in_kit_needs_no_stand_in(plan in plans::house(), state in 0.0..=1.0f32) {
+        let mut plan = plan;
+        plan["look"] = json!({ "condition": state });
+        let faults = prepare_random(&plan)?.first_cell().houses.remove(0).assembly.faults;
+prop_assert_eq!(faults, []);
+    }
+
+    #[test]
+    fn no_leaf_hits_a_wall_a_stair_a_rail_or_another_leaf(plan in plans::house()) {
+        let bake = prepare_random(&plan)?;
+        let cell = bake.first_cell();
+        let (house, doors) = (&cell.houses[0], &cell.houses[0].assembly.doors);
+        let sweeps: Vec<Vec<Vec3>> = doors.iter().map(sweep).collect();
+        for (index, points) in sweeps.iter().enumerate() {
+            let hit = points.iter().find(|&&point| house.solids.iter().any(|solid| is_inside(&solid.shape, point)));
+            prop_assert_eq!(hit, None, "{}", &doors[index].key);
+            let reach = Aabb::around(points.iter().copied());
+            prop_assert!(sweeps[..index].iter().all(|other| !reach.overlaps(Aabb::around(other.iter().copied()))));
+        }
+    }
+
+    #[test]
+    fn portals_pair_up_and_rooms_fill_the_house(plan in plans::house()) {
+        let bake = prepare_random(&plan)?;
+        let cell = bake.first_cell();
+        prop_assert_eq!(Sidecar::from_bytes(&cell.sidecar.to_bytes()), Ok(cell.sidecar.clone()));
+        let rooms_at = |point| cell.sidecar.room_ids().filter(|(_, room)| *room.volume.leaf_at(point)).map(|(id, _)| id).collect::<Vec<_>>();
+        for (id, room) in cell.sidecar.room_ids() {
+            for portal in &room.portals {
+                let polygon = &room.polygons[usize::from(portal.polygon)];
+                let middle = polygon.corners[0].midpoint(polygon.corners[2]);
+                let inward = polygon.plane.normal * if portal.flags.has(Flags::SIDE) { 0.001 } else { -0.001 };
+                prop_assert_eq!(rooms_at(middle + inward), [id], "the side bit is set when the room is in front");
+                prop_assert_eq!(rooms_at(middle - inward), Vec::from_iter(Some(portal.other_room).filter(|&other| other != RoomId::OUTDOORS)));
+                prop_assert!(portal.other_room == RoomId::OUTDOORS || rooms_at(middle).len() == 1, "no gap in a doorway");
+            }
+        }
+        for (&storey, floor) in &cell.houses[0].layout.floors {
+            for (square, room) in floor.squares() {
+                let corner = Vec3::new(square.x as f32 * 2.0, bake.kit.size.floor_height(storey), square.z as f32 * 2.0);
+                prop_assert_eq!(rooms_at(corner), [cell.houses[0].room_id(room)]);
+            }
+        }
+    }
+
+    #[test]
+    fn no_roof_is_in_a_room_or_across_a_window(plan in plans::house()) {
+        let bake = prepare_random(&plan)?;
+        let cell = bake.first_cell();
+        let windows = cell.houses[0].assembly.apertures.iter().filter(|aperture| aperture.kind == ApertureKind::Window);
+        let views: Vec<Aabb> = windows.map(|window| window.bounds.union(Aabb::new(window.bounds.center(), window.bounds.center()).transformed(glam::Affine3A::from_translation(window.normal * 0.25)))).collect();
+        for point in roofing(&cell.houses[0]) {
+            prop_assert!(!is_in_a_room(&cell.houses[0], point), "{point}");
+            prop_assert!(!views.iter().any(|view| view.contains(point)), "{point}");
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(plans::config(24))]
+
+    #[test]
+    fn a_house_is_closed_from_above_from_all_round_and_from_inside(plan in plans::house()) {
+        let bake = prepare_random(&plan)?;
+        let cell = bake.first_cell();
+        let (scene, house) = (Scene::of(&cell, &bake), &cell.houses[0]);
+        let (massing, frame) = (&house.site.plan.massing, house.site.frame);
+        let (mut rays, mut holes) = (0, Vec::new());
+        let mut cast = |from: Vec3, direction: Vec3| {
+            rays += 1;
+            holes.extend(matches!(scene.look(from, direction), Seen::BackFace | Seen::Nothing).then_some((from, direction)));
+        };
+        for square in massing.floor(0) {
+            let attic = frame.to_outer(Vec3::new(square.x as f32 * 2.0 + 0.83, bake.kit.size.floor_height(massing.storeys(square)) - 0.05, square.z as f32 * 2.0 + 1.29));
+            prop_assert_eq!(scene.look(attic + Vec3::Y * 50.0, Vec3::NEG_Y), Seen::Front(Role::Shell), "rain on {}", square);
+            directions(24).filter(|direction| direction.y > 0.0).for_each(|direction| cast(attic + direction * 60.0, -direction));
+        }
+        for room in &cell.sidecar.rooms {
+            directions(30).for_each(|direction| cast(frame.to_outer(room.stand + Vec3::new(0.013, 1.5, 0.017)), direction));
+        }
+        prop_assert!(holes.len() <= 1 + rays / 500, "{} of {rays}: {holes:?}", holes.len());
+    }
+}
+
+#[test]
+fn panes_are_lit_in_the_share_of_the_house() {
+    for (condition, share) in [("peak", 0.60), ("decayed", 0.34)] {
+        let house = |seed: i32| json!({ "seed": seed, "look": { "condition": condition }, "wings": [{ "size": [5, 5], "storeys": 4 }] });
+        let bake = prepare(&(0..60).map(house).collect()).ok().unwrap();
+        let houses: Vec<_> = bake.cells.keys().flat_map(|&id| bake.cell(id).sidecar.houses).collect();
+        let lit: Vec<bool> =
+            houses.iter().flat_map(|house| house.panes.iter().map(|pane| pane.draw < house.lit_share)).collect();
+        let found = lit.iter().filter(|&&lit| lit).count() as f32 / lit.len() as f32;
+        assert!(lit.len() > 1500 && (found - share).abs() < 0.03, "{found} of {}", lit.len());
+    }
+}
+
+fn terrace(gap: f64) -> Value {
+    json!([
+        { "name": "low", "position": [10, 0, 10], "wings": [{ "size": [3, 3], "storeys": 2, "roof": "hip" }] },
+        { "name": "tall", "position": [16.0 + gap, 0, 10], "wings": [{ "size": [3, 3], "storeys": 3 }] },
+    ])
+}
+
+#[test]
+fn a_wall_within_a_metre_of_another_house_is_blind() {
+    let openings = |gap, side: Vec3| {
+        let bake = prepare(&terrace(gap)).ok().unwrap();
+        bake.first_cell().houses[0]
+            .assembly
+            .apertures
+            .iter()
+            .filter(|way| way.to.is_none() && way.normal == side)
+            .count()
+    };
+    assert_eq!([0.0, 0.99].map(|gap| openings(gap, Vec3::X)), [0, 0]);
+    assert!(openings(1.1, Vec3::X) > 0);
+    assert_eq!(openings(0.0, Vec3::Z), openings(9.0, Vec3::Z), "the front is not a shared wall");
+}
+
+#[test]
+fn eaves_stop_at_the_house_next_door() {
+    let bake = prepare(&terrace(0.0)).ok().unwrap();
+    let cell = bake.first_cell();
+    assert!(roofing(&cell.houses[0]).iter().all(|&point| !is_in_a_room(&cell.houses[1], point - Vec3::X * 6.0)));
+    assert!(roofing(&cell.houses[1]).iter().any(|point| point.x < -0.2), "the taller roof keeps its verge");
+}
+
+#[test]
+fn a_flight_is_a_walkable_ramp_between_two_clear_landings() {
+    let bake = prepare(&json!({ "cellar": true, "wings": [{ "size": [3, 2], "storeys": 2 }] })).ok().unwrap();
+    let cell = bake.first_cell();
+    let indoors = cell.houses[0].solids.iter().map(|solid| solid.shape).filter(|shape| shape.center.y < 6.0);
+    let ramps: Vec<Cuboid> =
+        indoors.clone().filter(|shape| shape.rotation != glam::Quat::IDENTITY && shape.half.x > 0.5).collect();
+    assert_eq!(ramps.len(), 2);
+    assert!(ramps.iter().all(|ramp| (ramp.rotation * Vec3::Y).y >= std::f32::consts::FRAC_1_SQRT_2));
+    for (storey, x) in (-1..=1).flat_map(|storey| [0.2, 4.9].map(|x| (storey, x))) {
+        let floor = bake.kit.size.floor_height(storey);
+        let landing = Aabb::new([x, floor, 0.2], [x + 0.9, floor + 2.0, 3.0]).grown(-0.002);
+        assert!(indoors.clone().all(|shape| !shape.bounds().overlaps(landing)), "storey {storey}, x {x}");
+    }
+}
+
+#[test]
+fn every_room_has_a_sconce_and_every_street_door_a_lantern() {
+    let doors = json!([{ "square": [0, 0], "side": "north" }, { "square": [3, 2], "side": "south" }]);
+    let bake =
+        prepare(&json!({ "cellar": true, "doors": doors, "wings": [{ "size": [4, 3], "storeys": 2 }] })).ok().unwrap();
+    let cell = bake.first_cell();
+    for room in &cell.sidecar.rooms {
+        assert!(
+            matches!(&room.fixtures[..], [sconce] if sconce.light.is_some() && *room.volume.leaf_at(sconce.position)),
+            "{}",
+            room.key
+        );
+    }
+    assert_eq!(cell.sidecar.houses[0].fixtures.iter().filter(|fixture| fixture.kind == "lantern").count(), 2);
+}
+
+#[test]
+fn a_second_door_into_one_square_swings_outward() {
+    let doors = json!([{ "square": [0, 0], "side": "south" }, { "square": [0, 0], "side": "north" }]);
+    let bake = prepare(&json!({ "doors": doors, "wings": [{ "size": [1, 1] }] })).ok().unwrap();
+    let cell = bake.first_cell();
+    let swings_in = |door: &Door| sweep(door).iter().all(|point| point.z > 0.1 && point.z < 1.9);
+    assert_eq!(cell.houses[0].assembly.doors.iter().map(swings_in).collect::<Vec<_>>(), [true, false]);
+}
+
+#[test]
+fn the_far_block_has_fourteen_triangles_a_wing_and_ten_a_chimney() {
+    for (roof, triangles) in [("gable", 14), ("hip", 14), ("flat", 10)] {
+        let bake = prepare(&json!({ "chimneys": [[1, 1]], "wings": [{ "size": [5, 3], "roof": roof }] })).ok().unwrap();
+        let cell = bake.first_cell();
+        assert_eq!(cell.far.mesh.triangles.len(), triangles + 10, "{roof}");
+        assert!(
+            cell.far
+                .mesh
+                .faces()
+                .all(|face| crate::mesh::area_vector(face).normalize().abs_diff_eq(face[0].normal, 1e-4))
+        );
+    }
+}
+
+#[test]
+fn only_the_shell_has_lower_levels_and_a_cellar_has_no_shell() {
+    let bake = prepare(&json!({ "cellar": true, "wings": [{ "size": [4, 3], "storeys": 2 }] })).ok().unwrap();
+    let cell = bake.first_cell();
+    assert!(cell.levels[1..].iter().flat_map(Batches::keys).all(|(role, _)| *role == Role::Shell));
+    assert!(cell.houses[0].triangles().is_sorted_by(|finer, coarser| finer > coarser));
+    assert!(
+        cell.houses[0]
+            .assembly
+            .placements
+            .iter()
+            .all(|piece| piece.at.storey >= 0 || piece.owner(Aspect::Front) != Owner::Shell)
+    );
+}

@@ -1,0 +1,67 @@
+//! Random plans for the property tests. `PROPTEST_CASES=2000 cargo test --release` makes a long sweep of them.
+
+use std::collections::BTreeSet;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::{Value, json};
+
+/// Seeded, so that every run tries the same plans.
+pub fn config(quick_cases: u32) -> ProptestConfig {
+    let cases = std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(quick_cases);
+    let rng_seed = RngSeed::Fixed(2026);
+    ProptestConfig {
+        cases,
+        max_global_rejects: cases,
+        max_shrink_iters: 200,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
+
+const SIDES: [(&str, [i32; 2]); 4] = [("south", [0, 1]), ("east", [1, 0]), ("north", [0, -1]), ("west", [-1, 0])];
+
+/// Wings that join, overlap and differ in height, with doors anywhere. Nearly all are valid: a few leave no
+/// room for a stair.
+pub fn house() -> impl Strategy<Value = Value> {
+    let roof = prop::sample::select(["gable", "gable", "hip", "flat"].as_slice());
+    let ridge = prop::option::weighted(0.2, prop::sample::select(["x", "z"].as_slice()));
+    let wing = ([1..=5i32, 1..=5], 1..=3i32, roof, ridge, any::<[u8; 3]>());
+    let rotation = prop_oneof![Just(0.0), Just(90.0), -180.0..180.0f64];
+    let picks = prop::collection::vec(any::<u16>(), 0..3);
+    (prop::collection::vec(wing, 1..=4), any::<bool>(), picks, any::<u32>(), rotation).prop_map(|(wings, cellar, picks, seed, rotation)| {
+        let mut squares = BTreeSet::new();
+        let mut written = Vec::new();
+        let mut fits_stair = false;
+        for ([width, depth], storeys, roof, ridge, [anchor, across, along]) in wings {
+            // One of its squares lies just outside the house so far.
+            let joint = outer_edges(&squares).into_iter().cycle().nth(anchor.into());
+            let [x, z] = joint.map_or([0, 0], |([x, z], (_, [dx, dz]))| [x + dx - i32::from(across) % width, z + dz - i32::from(along) % depth]);
+            squares.extend((0..width).flat_map(|i| (0..depth).map(move |j| [x + i, z + j])));
+            let is_roomy = width.min(depth) >= 2 && width.max(depth) >= 3;
+            fits_stair |= is_roomy;
+            written.push(json!({ "at": [x, z], "size": [width, depth], "storeys": if is_roomy { storeys } else { 1 }, "roof": roof, "ridge": ridge }));
+        }
+        let edges = outer_edges(&squares);
+        let places: BTreeSet<_> = picks.iter().map(|&pick| edges[usize::from(pick) % edges.len()]).collect();
+        let doors: Vec<_> = places.iter().map(|(square, (side, _))| json!({ "square": square, "side": side })).collect();
+        json!({
+            "name": format!("house {seed}"),
+            "seed": seed,
+            "position": [30, 0, 30],
+            "rotation": rotation,
+            "wings": written,
+            "cellar": cellar && fits_stair,
+            "doors": (!doors.is_empty()).then_some(doors),
+            "chimneys": [squares.iter().cycle().nth(seed as usize % 64)],
+        })
+    })
+}
+
+type OuterEdge = ([i32; 2], (&'static str, [i32; 2]));
+
+fn outer_edges(squares: &BTreeSet<[i32; 2]>) -> Vec<OuterEdge> {
+    let edges = squares.iter().flat_map(|&square| SIDES.map(|side| (square, side)));
+    edges.filter(|([x, z], (_, [dx, dz]))| !squares.contains(&[x + dx, z + dz])).collect()
+}
