@@ -42,6 +42,7 @@ codes! {
     WingsApart = "wings-apart", Error;
     NotOnOuterWall = "not-on-outer-wall", Error;
     BlindDoor = "blind-door", Error;
+    DoorsClash = "doors-clash", Error;
     NoRoomForStair = "no-room-for-stair", Error;
     HousesOverlap = "houses-overlap", Error;
     OutsideWorld = "outside-world", Error;

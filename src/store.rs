@@ -100,7 +100,7 @@ impl<'a> Store<'a> {
     /// Refuses a folder whose `world.json` is someone else's.
     pub fn open(folder: &'a Path) -> Result<Self, StoreError> {
         let earlier = match read_index(folder) {
-            Err(StoreError::NotBaked { .. }) => Vec::new(),
+            Err(StoreError::NotBaked { .. }) => refuse_foreign_files(folder).map(|()| Vec::new())?,
             index => index?.cells.iter().filter_map(CellEntry::id).collect(),
         };
         Ok(Self { folder, earlier })
@@ -124,6 +124,17 @@ impl<'a> Store<'a> {
         files.iter().try_for_each(|(name, bytes)| write(&self.folder.join(name), bytes))?;
         write(&self.folder.join(WORLD), world)
     }
+}
+
+/// With no `world.json`, a report is the user's own, unless a bake was stopped just before its end.
+fn refuse_foreign_files(folder: &Path) -> Result<(), StoreError> {
+    for (name, mark) in [("report.html", "<title>housegen report</title>"), ("faults.json", ",\n  \"faults\": [")] {
+        let path = folder.join(name);
+        if path.exists() && !fs::read_to_string(&path).is_ok_and(|text| text.contains(mark)) {
+            return Err(StoreError::Foreign { path, why: "a bake would replace it".into() });
+        }
+    }
+    Ok(())
 }
 
 /// Through a second name, so that no reader sees half a file.

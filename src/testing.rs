@@ -24,7 +24,7 @@ pub fn prepare_random(plan: &Value) -> Result<Bake, TestCaseError> {
     let mut plan = plan.clone();
     plan["rotation"] = 0.into();
     prepare(&plan).map_err(|faults| match faults[0].code {
-        Code::NoRoomForStair => TestCaseError::reject("no room for a stair"),
+        Code::NoRoomForStair | Code::DoorsClash => TestCaseError::reject("no room for a stair or a door"),
         _ => TestCaseError::fail(faults[0].to_string()),
     })
 }

@@ -10,6 +10,7 @@ use crate::kit::{Aspect, Choice, Dimensions, Kind, Kit, Picker, Query};
 use crate::layout::Layout;
 use crate::plan::Plan;
 use crate::site::Site;
+use crate::tolerance::PROBE;
 
 /// The kind of socket that marks where a member's light is.
 pub const LIGHT: &str = "light";
@@ -86,6 +87,18 @@ impl<'a, 'k> Assembler<'a, 'k> {
     pub fn show(&mut self, placement: Placement<'k>) {
         self.list_sockets(&placement);
         self.out.placements.push(placement);
+    }
+
+    /// Cuts a solid slope or stair off at `depth` under the plane that it climbs. Also gives a plain board, as large
+    /// as `size` (width, rise, run), that closes the cut.
+    pub fn hollow(&self, solid: Placement<'k>, size: Vec3, depth: f32) -> (Placement<'k>, Option<Placement<'k>>) {
+        let board = self.picker.plain(&Query::new(Kind::Slope)).map(|board| {
+            let scale = size / Vec3::new(self.size.square, self.size.square * self.size.slope, self.size.square);
+            let frame = shifted(solid.frame, Vec3::NEG_Y * (depth + PROBE));
+            Placement::new(Choice { scale, ..board }, solid.at, frame, solid.owner(Aspect::Front))
+                .cut(solid.cuts.clone())
+        });
+        (solid.keeping(Vec3::NEG_Y * depth, Vec3::new(0.0, size.z, size.y).normalize()), board)
     }
 
     /// A member's own sockets, but for those that only say where a fixture hangs.

@@ -3,9 +3,11 @@
 use glam::Vec3;
 
 use super::assembler::{Assembler, LAMPLIGHT, LIGHT, numbered};
+use super::roof::Roofscape;
 use super::walls::Walls;
 use super::{At, Fixture, Owner, Placement};
 use crate::draw::Purpose;
+use crate::fault::{Code, Fault};
 use crate::geometry::Frame;
 use crate::grid::Edge;
 use crate::kit::{Choice, Height, Kind, Query};
@@ -33,7 +35,7 @@ fn socket_on(wall: Choice, kind: &str) -> Option<Vec3> {
 }
 
 impl<'k> Assembler<'_, 'k> {
-    pub fn fixtures(&mut self, walls: &Walls<'k>) {
+    pub fn fixtures(&mut self, walls: &Walls<'k>, roofscape: &Roofscape) {
         for &door in &self.layout.street_doors {
             self.lantern(At::edge(0, door), walls);
         }
@@ -41,7 +43,7 @@ impl<'k> Assembler<'_, 'k> {
             self.sconce(RoomIndex(index), room, walls);
         }
         for index in 0..self.plan.sockets.len() {
-            self.prop(index, walls);
+            self.prop(index, walls, roofscape);
         }
     }
 
@@ -76,7 +78,7 @@ impl<'k> Assembler<'_, 'k> {
         Some(())
     }
 
-    fn prop(&mut self, index: usize, walls: &Walls<'k>) -> Option<()> {
+    fn prop(&mut self, index: usize, walls: &Walls<'k>, roofscape: &Roofscape) -> Option<()> {
         let sockets = &self.plan.sockets;
         let socket = Some(&sockets[index]).filter(|socket| !self.site.blind.contains(&socket.edge))?;
         let at = At::edge(socket.storey, socket.edge);
@@ -93,6 +95,13 @@ impl<'k> Assembler<'_, 'k> {
         let point = socket_on(wall, &socket.kind).filter(|_| earlier == 0);
         let point = point.unwrap_or(Vec3::new(x, PROP_HEIGHT.min(self.highest_mount()), 0.0));
 
+        if roofscape.crosses(socket.storey, self.edge_frame(socket.storey, socket.edge), point.y) {
+            let message = format!("the {} on {} is under a roof, and is left empty", socket.kind, socket.edge);
+            self.out.faults.push(
+                Fault::new(Code::BlindSocket, message, "put it on another wall, or a storey higher").at(&socket.source),
+            );
+            return None;
+        }
         let query = Query { fits: Some(&socket.kind), ..Query::on(Kind::Prop, socket.storey) };
         let fixture = self.hang(query, Mount { at, point, room: None })?;
         let key = numbered(at.key(&self.plan.name, &format!("socket.{}", socket.kind)), earlier);

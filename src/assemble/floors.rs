@@ -31,11 +31,11 @@ impl<'k> Assembler<'_, 'k> {
     fn slab(&mut self, storey: Storey, square: Square, room: RoomIndex, flights: &[Flights]) {
         let at = At::square(storey, square);
         let well = flights.iter().find(|flights| flights.pierce(storey, square));
-        let parts = well.map_or(vec![None], |well| well.landings_in(square).map(Some).collect());
-        for edge_of_well in parts {
+        let parts = well.map_or(vec![Vec::new()], |well| well.floor_in(square).collect());
+        for cuts in parts {
             let Some(choice) = self.pick(Query::on(Kind::Slab, storey), at) else { return };
             let below = self.layout.room_at(storey - 1, square);
-            self.put(self.tile(choice, at, storey, Owner::Room(room)).backed_by(below.into()).cut(edge_of_well));
+            self.put(self.tile(choice, at, storey, Owner::Room(room)).backed_by(below.into()).cut(cuts));
         }
     }
 

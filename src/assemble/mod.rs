@@ -16,6 +16,7 @@ pub use roof::{Facet, Finish};
 
 use crate::fault::Fault;
 use crate::geometry::{Aabb, Cuboid, Frame};
+use crate::json::Extras;
 use crate::kit::{Kit, Member};
 use crate::layout::{Layout, RoomIndex};
 use crate::site::Site;
@@ -99,7 +100,7 @@ pub struct Fixture {
     pub light: Option<Vec3>,
     /// Whether games know it as a socket. Lanterns and sconces are lamps alone.
     pub is_socket: bool,
-    pub extras: Option<serde_json::Value>,
+    pub extras: Option<Extras>,
 }
 
 pub fn assemble<'k>(site: &Site, layout: &Layout, kit: &'k Kit) -> Assembly<'k> {
@@ -110,6 +111,6 @@ pub fn assemble<'k>(site: &Site, layout: &Layout, kit: &'k Kit) -> Assembly<'k> 
     let flights = assembler.stairs();
     assembler.floors(&flights);
     let walls = assembler.walls(&roofscape, &flights);
-    assembler.fixtures(&walls);
+    assembler.fixtures(&walls, &roofscape);
     assembler.out
 }

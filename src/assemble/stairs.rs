@@ -6,7 +6,7 @@ use super::assembler::{Assembler, shifted};
 use super::{Aperture, ApertureKind, At, Owner, Placement, Solid};
 use crate::geometry::{Aabb, Cuboid, Frame, Plane};
 use crate::grid::{Side, Square, Storey};
-use crate::kit::{End, Kind, LANDING, Query};
+use crate::kit::{Choice, End, Kind, LANDING, Query};
 use crate::layout::Stair;
 use crate::tolerance::{SLIVER_LENGTH, UNDER_FLOOR};
 
@@ -17,9 +17,16 @@ const WALL_GAP: f32 = 0.03;
 const RAIL_SETBACK: f32 = 0.05;
 /// A handrail stands on the treads, which are above the ramp.
 const HANDRAIL_LIFT: f32 = 0.1;
+const HEADROOM: f32 = 2.2;
+const SOFFIT_DEPTH: f32 = 0.15;
+/// The least clear width of a flight that is narrower than its square.
+const NARROWEST: f32 = 1.2;
 const RAMP_THICKNESS: f32 = 0.12;
 /// Covers the top and bottom of any partition beside a well.
 const PARTITION_COVER: f32 = 0.11;
+
+/// A stair that would have to be made this much wider to fill its square keeps its own width.
+const MOST_STRETCH: f32 = 1.3;
 
 /// A stair in metres. All its flights have one length, so that they stack.
 pub struct Flights {
@@ -27,6 +34,8 @@ pub struct Flights {
     /// From either end of the run to the flight.
     pub landing: f32,
     length: f32,
+    /// From the grid line on the wall's side to the edge of the well.
+    width: f32,
     square: f32,
     /// At the foot of a flight, on the ground; the flight climbs toward -Z.
     frame: Frame,
@@ -40,13 +49,22 @@ impl Flights {
         storey > self.stair.lowest && self.stair.serves(storey) && self.stair.squares().any(|own| own == square)
     }
 
-    /// For each landing that reaches into a square, the plane that cuts the well away.
-    pub fn landings_in(&self, square: Square) -> impl Iterator<Item = Plane> {
-        let middle = square.middle() * self.square;
-        let planes = [(0.0, Vec3::Z), (-self.length, Vec3::NEG_Z)]
-            .map(|(z, toward)| Plane::through(self.frame.to_outer(Vec3::Z * z), self.frame.turn(toward)));
-        let reach = self.square / 2.0 - SLIVER_LENGTH;
-        planes.into_iter().filter(move |plane| plane.distance(Vec3::new(middle.x, 0.0, middle.y)) > -reach)
+    /// The parts of a square's slab that are left round the well, each as the planes that cut it out.
+    pub fn floor_in(&self, square: Square) -> impl Iterator<Item = Vec<Plane>> {
+        let plane = |point: Vec3, toward: Vec3| Plane::through(self.frame.to_outer(point), self.frame.turn(toward));
+        let (head, hall) = (Vec3::NEG_Z * self.length, Vec3::X * self.hall);
+        let beside = [(hall * self.edge(), hall), (Vec3::ZERO, Vec3::NEG_Z), (head, Vec3::Z)];
+        let parts = [&[(Vec3::ZERO, Vec3::Z)][..], &[(head, Vec3::NEG_Z)], &beside];
+        let parts = parts.map(|part| part.iter().map(|&(point, toward)| plane(point, toward)).collect::<Vec<_>>());
+        let (middle, reach) = (square.middle() * self.square, self.square / 2.0 - SLIVER_LENGTH);
+        parts
+            .into_iter()
+            .filter(move |part| part.iter().all(|plane| plane.distance(Vec3::new(middle.x, 0.0, middle.y)) > -reach))
+    }
+
+    /// From the middle of the run to the well's edge on the hall's side.
+    fn edge(&self) -> f32 {
+        self.width - self.square / 2.0
     }
 }
 
@@ -78,9 +96,10 @@ impl Assembler<'_, '_> {
         let run = stair.run as f32 * self.size.square;
         let choice =
             self.picker.any(&Query::on(Kind::Stair, stair.lowest), At::square(stair.lowest, stair.foot).spot());
-        let modelled = choice
-            .and_then(|choice| choice.member.spec.flight)
-            .map_or(0.0, |flight| flight.z * self.size.storey / flight.y);
+        let modelled = choice.and_then(|choice| choice.member.spec.flight).unwrap_or(Vec3::ONE);
+        let own_width = modelled.x.max(NARROWEST) + self.kit.wall_depth;
+        let width = if own_width * MOST_STRETCH < self.size.square { own_width } else { self.size.square };
+        let modelled = modelled.z * self.size.storey / modelled.y;
         let length = modelled.min(run - 2.0 * (LANDING + self.kit.wall_depth)).max(self.size.storey);
         let landing = (run - length) / 2.0;
         let start = stair.foot.edge(stair.climbs.opposite());
@@ -88,6 +107,7 @@ impl Assembler<'_, '_> {
             stair,
             landing,
             length,
+            width,
             square: self.size.square,
             frame: shifted(self.edge_frame(0, start), Vec3::new(0.0, -self.size.plinth, -landing)),
             hall: if stair.hall == start.side.next() { 1.0 } else { -1.0 },
@@ -102,22 +122,27 @@ impl Assembler<'_, '_> {
     fn flight(&mut self, flights: &Flights, storey: Storey) {
         let at = At::square(storey, flights.stair.foot);
         let owner = self.layout.room_at(storey, at.square).into();
-        let width = self.size.square - WALL_GAP;
-        let foot = self.on_stair(flights, storey, WALL_GAP / 2.0, 0.0);
-        let head = self.on_stair(flights, storey + 1, WALL_GAP / 2.0, flights.length);
+        let width = flights.width - WALL_GAP;
+        let middle = flights.edge() - width / 2.0;
+        let foot = self.on_stair(flights, storey, middle, 0.0);
+        let head = self.on_stair(flights, storey + 1, middle, flights.length);
         let Some(choice) = self.pick(Query::on(Kind::Stair, storey), at) else { return };
         let fit = Vec3::new(width, self.size.storey, flights.length) / choice.member.spec.flight.unwrap_or(Vec3::ONE);
-        self.show(Placement::new(
-            crate::kit::Choice { scale: fit, ..choice },
-            at,
-            Frame { origin: foot, ..flights.frame },
-            owner,
-        ));
+        let mut flight =
+            Placement::new(Choice { scale: fit, ..choice }, at, Frame { origin: foot, ..flights.frame }, owner);
+        // A solid stair would fill the headroom of the flight under it.
+        if storey > flights.stair.lowest && self.size.storey - choice.member.underhang * fit.y < HEADROOM {
+            let (treads, soffit) =
+                self.hollow(flight, Vec3::new(width, self.size.storey, flights.length), SOFFIT_DEPTH);
+            soffit.into_iter().for_each(|soffit| self.show(soffit));
+            flight = treads;
+        }
+        self.show(flight);
         self.out
             .solids
             .push(Solid { shape: beam(foot, head, width, [RAMP_THICKNESS, 0.0]), surface: choice.member.surface() });
 
-        let inside_edge = self.size.square / 2.0 - RAIL_SETBACK;
+        let inside_edge = flights.edge() - RAIL_SETBACK;
         let ends = [(storey, 0.0), (storey + 1, flights.length)];
         let [from, to] =
             ends.map(|(storey, along)| self.on_stair(flights, storey, inside_edge, along) + Vec3::Y * HANDRAIL_LIFT);
@@ -126,7 +151,7 @@ impl Assembler<'_, '_> {
 
     /// The hole above the flight that starts on `storey`.
     fn well(&mut self, flights: &Flights, storey: Storey) {
-        let (stair, half, length) = (flights.stair, self.size.square / 2.0, flights.length);
+        let (stair, half, edge, length) = (flights.stair, self.size.square / 2.0, flights.edge(), flights.length);
         let (Some(below), Some(above)) =
             (self.layout.room_at(storey, stair.foot), self.layout.room_at(storey + 1, stair.foot))
         else {
@@ -134,7 +159,7 @@ impl Assembler<'_, '_> {
         };
         let corner = |this: &Self, across, along| this.on_stair(flights, storey + 1, across, along);
         let hole = Aabb::around(
-            [corner(self, -half, 0.0), corner(self, half, length)].map(|point| point - Vec3::Y * UNDER_FLOOR),
+            [corner(self, -half, 0.0), corner(self, edge, length)].map(|point| point - Vec3::Y * UNDER_FLOOR),
         );
         let headroom = self.size.storey - self.size.slab.max(RAMP_THICKNESS * 2.0);
         self.out.apertures.push(Aperture {
@@ -145,27 +170,26 @@ impl Assembler<'_, '_> {
             bounds: hole,
             normal: Vec3::Y,
             gate: Vec2::new(
-                (self.size.square - self.kit.wall_depth - 2.0 * RAIL_SETBACK)
-                    .min(flights.landing - self.kit.wall_depth),
+                (flights.width - self.kit.wall_depth - 2.0 * RAIL_SETBACK).min(flights.landing - self.kit.wall_depth),
                 headroom,
             ),
         });
 
         let at = |side| At::edge(storey + 1, stair.foot.edge(side));
-        let outside_edge = half + RAIL_SETBACK;
+        let outside_edge = edge + RAIL_SETBACK;
         let (from, to) = (corner(self, outside_edge, 0.0), corner(self, outside_edge, length));
         self.railing(from, to, at(stair.hall), Owner::Room(above));
         // Lower down, the next flight starts here and guards this end.
         if storey + 1 == stair.highest {
-            let (from, to) = (corner(self, WALL_GAP - half, -RAIL_SETBACK), corner(self, half, -RAIL_SETBACK));
+            let (from, to) = (corner(self, WALL_GAP - half, -RAIL_SETBACK), corner(self, edge, -RAIL_SETBACK));
             self.railing(from, to, at(stair.climbs.opposite()), Owner::Room(above));
         }
 
         let lap = WALL_GAP;
         for (side, [from, to]) in [
-            (stair.hall, [(half, -lap), (half, length + lap)]),
-            (stair.climbs.opposite(), [(lap - half, 0.0), (half + lap, 0.0)]),
-            (stair.climbs, [(lap - half, length), (half + lap, length)]),
+            (stair.hall, [(edge, -lap), (edge, length + lap)]),
+            (stair.climbs.opposite(), [(lap - half, 0.0), (edge + lap, 0.0)]),
+            (stair.climbs, [(lap - half, length), (edge + lap, length)]),
         ] {
             let ends = [from, to].map(|(across, along)| corner(self, across, along));
             self.trim(ends, side, None, at(side), Owner::Room(below));

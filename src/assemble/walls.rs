@@ -60,8 +60,9 @@ impl<'k> Assembler<'_, 'k> {
         let ends =
             [edge.side.previous(), edge.side.next()].map(|side| if carries_on(side) { End::Open } else { End::Corner });
         let query = |kind| Query { ends: Some(ends), ..Query::on(kind, storey) };
-        let is_clear =
-            |window: Choice| window.member.spec.window.is_none_or(|opening| !roofscape.crosses(bay, opening.min.y));
+        let is_clear = |window: Choice| {
+            window.member.spec.window.is_none_or(|opening| !roofscape.crosses(storey, bay.frame, opening.min.y))
+        };
         let kind = match boundary {
             Boundary::Door(_) | Boundary::Passage => Kind::Doorway,
             Boundary::Window if self.picker.any(&query(Kind::Window), bay.at().spot()).is_some_and(is_clear) => {
@@ -72,6 +73,12 @@ impl<'k> Assembler<'_, 'k> {
         let choice = self.pick(query(kind), bay.at())?;
         let outside = if storey < 0 { Owner::Nobody } else { Owner::Shell };
         let mut wall = Placement::new(choice, bay.at(), bay.frame, outside);
+        for (side, toward) in [(edge.side.previous(), Vec3::NEG_X), (edge.side.next(), Vec3::X)] {
+            // At a corner, this wall's end cap would flicker in the face of the next.
+            if self.plan.massing.is_outer(storey, edge.square.edge(side)) {
+                wall = wall.keeping(toward * self.size.square / 2.0, -toward);
+            }
+        }
         let top = Vec3::Y * self.size.storey;
         if choice.member.bounds.max.y > top.y + SLIVER_LENGTH && roofscape.has_deck(storey + 1, edge.square) {
             // Trim that stands above a flat roof is outdoors on both sides.

@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use clap::Parser;
-use housegen::{Bake, Severity, inspect};
+use housegen::{Bake, Severity, StoreError, inspect};
 
 use arguments::{BakeArguments, Command, CommandLine, InspectArguments};
 use terminal::count;
@@ -30,7 +30,8 @@ fn main() -> ExitCode {
     };
     let status = outcome.unwrap_or_else(|error| {
         terminal::error(&error);
-        Status::Refused
+        // Status 2 promises that nothing was written.
+        if matches!(error.downcast_ref(), Some(StoreError::Write { .. })) { Status::Faulty } else { Status::Refused }
     });
     ExitCode::from(status as u8)
 }

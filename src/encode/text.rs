@@ -3,6 +3,8 @@
 use glam::{Quat, Vec3};
 use serde_json::Value;
 
+use crate::json::Extras;
+
 fn rounded(value: f64, per_unit: f64) -> Value {
     let value = (value * per_unit).round() / per_unit;
     if value.fract() == 0.0 { (value as i64).into() } else { value.into() }
@@ -33,6 +35,13 @@ pub fn with(mut object: Value, key: &str, value: Option<impl Into<Value>>) -> Va
     object
 }
 
+/// Only for a field named `extras`, whose text is written as it stands.
+impl From<Extras> for Value {
+    fn from(extras: Extras) -> Self {
+        Self::String(extras.0)
+    }
+}
+
 pub fn file(value: &Value) -> Vec<u8> {
     let mut text = String::new();
     write(value, Some(0), &mut text);
@@ -44,9 +53,7 @@ pub fn file(value: &Value) -> Vec<u8> {
 fn takes_lines(value: &Value) -> bool {
     match value {
         Value::Array(items) => items.iter().any(Value::is_object),
-        Value::Object(fields) => {
-            fields.iter().any(|(key, field)| key != "extras" && (field.is_object() || takes_lines(field)))
-        }
+        Value::Object(fields) => fields.values().any(|field| field.is_object() || takes_lines(field)),
         _ => false,
     }
 }
@@ -68,7 +75,10 @@ fn write(value: &Value, depth: Option<usize>, text: &mut String) {
             None => text.extend((index > 0).then_some(' ')),
         }
         text.extend(key.map(|key| format!("{}: ", Value::from(key))));
-        write(entry, depth.filter(|_| key != Some("extras")).map(|depth| depth + 1), text);
+        match (key, entry) {
+            (Some("extras"), Value::String(json)) => text.push_str(json),
+            _ => write(entry, depth.map(|depth| depth + 1), text),
+        }
     }
     text.extend(depth.map(new_line));
     text.push(brackets[1]);
@@ -82,9 +92,8 @@ mod tests {
 
     #[test]
     fn each_record_has_its_own_line() {
-        let value =
-            json!({ "boxes": [{ "at": numbers([-0.00001, 0.1f32, 2.0]) }, { "extras": [{ "a\"": {} }] }], "none": [] });
-        let expected = "{\n  \"boxes\": [\n    {\"at\": [0, 0.1, 2]},\n    {\"extras\": [{\"a\\\"\": {}}]}\n  ],\n  \"none\": []\n}\n";
+        let value = json!({ "boxes": [{ "at": numbers([-0.00001, 0.1f32, 2.0]) }, { "extras": Value::from(Extras("[{\"a\": 1e400}]".into())) }], "none": [] });
+        let expected = "{\n  \"boxes\": [\n    {\"at\": [0, 0.1, 2]},\n    {\"extras\": [{\"a\": 1e400}]}\n  ],\n  \"none\": []\n}\n";
         assert_eq!(String::from_utf8(file(&value)).unwrap(), expected);
     }
 }

@@ -34,6 +34,10 @@ const DIALECT: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
+/// The user's own data, as one line of JSON. It stays text, so that no number loses a digit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Extras(pub String);
+
 struct Document {
     file: Arc<SourceFile>,
     faults: RefCell<Vec<Fault>>,

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use jsonc_parser::ast::{self, Value};
 use jsonc_parser::common::Ranged;
 
-use super::Document;
+use super::{Document, Extras};
 use crate::fault::{Code, Fault, Source};
 use crate::words::Word;
 
@@ -240,11 +240,11 @@ impl<'a> Node<'a> {
     }
 
     /// The value as it stands, with its numbers' digits and its keys' order.
-    pub fn extras(&self) -> Option<serde_json::Value> {
-        self.nested(DEEPEST_EXTRAS)
+    pub fn extras(&self) -> Option<Extras> {
+        self.one_line(DEEPEST_EXTRAS).map(Extras)
     }
 
-    fn nested(&self, depth: usize) -> Option<serde_json::Value> {
+    fn one_line(&self, depth: usize) -> Option<String> {
         let Some(deeper) = depth.checked_sub(1) else {
             return self.refuse(
                 Code::BadValue,
@@ -252,18 +252,21 @@ impl<'a> Node<'a> {
                 format!("keep it to {DEEPEST_EXTRAS} levels"),
             );
         };
-        match self.value {
-            Value::StringLit(text) => Some(text.value.as_ref().into()),
-            Value::NumberLit(number) => serde_json::from_str(number.value)
-                .ok()
-                .or_else(|| self.refuse(Code::Syntax, "this is not a JSON number", "put it in double quotes")),
-            Value::BooleanLit(flag) => Some(flag.value.into()),
-            Value::NullKeyword(_) => Some(serde_json::Value::Null),
-            Value::Array(_) => self.list(|item| item.nested(deeper)).map(Into::into),
+        let quoted = |text: &str| serde_json::Value::from(text).to_string();
+        Some(match self.value {
+            Value::StringLit(text) => quoted(&text.value),
+            Value::NumberLit(number) => match serde_json::from_str::<serde::de::IgnoredAny>(number.value) {
+                Ok(_) => number.value.to_owned(),
+                Err(_) => return self.refuse(Code::Syntax, "this is not a JSON number", "put it in double quotes"),
+            },
+            Value::BooleanLit(flag) => flag.value.to_string(),
+            Value::NullKeyword(_) => "null".to_owned(),
+            Value::Array(_) => format!("[{}]", self.list(|item| item.one_line(deeper))?.join(", ")),
             Value::Object(_) => {
-                self.entries()?.into_iter().map(|(key, node)| Some((key, node.nested(deeper)?))).collect()
+                let field = |(key, node): (String, Self)| Some(format!("{}: {}", quoted(&key), node.one_line(deeper)?));
+                format!("{{{}}}", self.entries()?.into_iter().map(field).collect::<Option<Vec<_>>>()?.join(", "))
             }
-        }
+        })
     }
 }
 

@@ -68,10 +68,12 @@ impl<'k> Picker<'k> {
 
     /// Falls back on plain geometry. `None` only for the kinds that a house can do without.
     pub fn any(&self, query: &Query, spot: Spot) -> Option<Choice<'k>> {
-        self.nearest(query, spot).or_else(|| {
-            let member = self.kit.plain.iter().find(|plain| plain.spec.answers(&Query { door: None, ..*query }))?;
-            Some(Choice { member, scale: self.scale(member, query), is_stand_in: true })
-        })
+        self.nearest(query, spot).or_else(|| self.plain(query))
+    }
+
+    pub fn plain(&self, query: &Query) -> Option<Choice<'k>> {
+        let member = self.kit.plain.iter().find(|plain| plain.spec.answers(&Query { door: None, ..*query }))?;
+        Some(Choice { member, scale: self.scale(member, query), is_stand_in: true })
     }
 
     /// Of the cheapest, the one with the highest weighted draw, so a new variant changes only the places it wins.

@@ -70,7 +70,11 @@ pub fn member(mut spec: Spec, models: Models, size: Dimensions, materials: &Mate
     if spec.kind == Kind::Leaf && spec.door.is_none() {
         spec.door = Some(Opening { width: body.max.x.max(THINNEST), height: body.max.y.max(THINNEST) });
     }
-    Member { spec, bounds, collision, depth, face, panes, joint, full, lower, paint: OnceLock::new() }
+    let climb =
+        spec.flight.map_or(spec.rise.map_or(size.slope, |rise| rise / size.square), |flight| flight.y / flight.z);
+    let points = full.parts.iter().flat_map(|part| &part.mesh.vertices).map(|vertex| vertex.position);
+    let underhang = points.map(|point| -point.z * climb - point.y).fold(0.0, f32::max);
+    Member { spec, bounds, collision, depth, face, underhang, panes, joint, full, lower, paint: OnceLock::new() }
 }
 
 /// The depth of the largest flat area that faces the room.

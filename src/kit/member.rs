@@ -9,6 +9,7 @@ use super::material::MaterialId;
 use super::paint::Paint;
 use super::query::{Base, Bend, End, Height, Kind, Opening, Query, Span};
 use crate::geometry::Aabb;
+use crate::json::Extras;
 use crate::mesh::Mesh;
 use crate::plan::RoofShape;
 use crate::tolerance::SAME_SIZE;
@@ -62,7 +63,7 @@ pub struct MemberSocket {
     pub kind: String,
     pub at: Vec3,
     pub color: Option<Vec3>,
-    pub extras: Option<serde_json::Value>,
+    pub extras: Option<Extras>,
 }
 
 /// What the manifest says of a member.
@@ -92,7 +93,7 @@ pub struct Spec {
     pub style: BTreeMap<String, String>,
     /// The states of a house that it suits.
     pub condition: [f32; 2],
-    pub extras: Option<serde_json::Value>,
+    pub extras: Option<Extras>,
 }
 
 impl Spec {
@@ -152,6 +153,8 @@ pub struct Member {
     pub depth: f32,
     /// For a wall: how far behind the grid line its inner face is.
     pub face: f32,
+    /// For a slope or a stair: how far it reaches below the plane that it climbs.
+    pub underhang: f32,
     /// The middle of each pane.
     pub panes: Vec<Vec3>,
     /// Half the member's length along the grid, where it meets the next.

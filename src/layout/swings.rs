@@ -12,13 +12,16 @@ fn swing(edge: Edge, into: Square) -> Swing {
 
 pub fn hang_street_doors(plan: &Plan, doors: &[Edge], floor: &mut Floor, faults: &mut Vec<Fault>) {
     for (index, &edge) in doors.iter().enumerate() {
-        let mut into = edge.square;
+        let source = plan.doors.get(index).map_or(&plan.source, |door| &door.source);
+        let mut report = |code, outcome| {
+            let message = format!("two doors of {:?} open into square {}, {outcome}", plan.name, edge.square);
+            faults.push(Fault::new(code, message, "move this one to another square").at(source));
+        };
+        let into = if floor.is_swept(edge.square) { edge.beyond() } else { edge.square };
         if floor.is_swept(into) {
-            into = edge.beyond();
-            let message =
-                format!("two doors of {:?} open into square {}, so this one swings outward", plan.name, edge.square);
-            let source = plan.doors.get(index).map_or(&plan.source, |door| &door.source);
-            faults.push(Fault::new(Code::DoorSwingsOut, message, "move it to another square").at(source));
+            report(Code::DoorsClash, "and another swings through the ground outside this one");
+        } else if into != edge.square {
+            report(Code::DoorSwingsOut, "so this one swings outward");
         }
         floor.set(edge, Boundary::Door(swing(edge, into)));
     }

@@ -23,6 +23,7 @@ pub fn glaze(plan: &Plan, storey: Storey, blind: &BTreeSet<Edge>, layout: &Layou
             plan.massing.is_outer(storey, edge)
                 && floor.boundary(edge) == Some(Boundary::Wall)
                 && !blind.contains(&edge)
+                && !plan.chimneys.contains(&edge.beyond())
                 && !stair.is_some_and(|stair| storey < stair.highest && edge.side == stair.hall.opposite())
                 && !plan.sockets.iter().any(|socket| (socket.storey, socket.edge) == (storey, edge))
         };

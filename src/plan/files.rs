@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{Plan, read};
+use super::{Plan, composed, read};
 use crate::fault::{Code, Fault};
 use crate::json;
 
@@ -31,9 +31,9 @@ pub fn load(arguments: &[PathBuf], faults: &mut Vec<Fault>) -> Vec<Plan> {
         let hint = "the smallest plan is { \"wings\": [{ \"size\": [4, 3] }] }";
         faults.push(Fault::new(Code::NoHouses, "the plans hold no house", hint));
     }
-    plans.sort_by(|a, b| a.name.cmp(&b.name));
+    plans.sort_by_cached_key(|plan| composed(&plan.name));
     plans.dedup_by(|later, first| {
-        let is_repeat = later.name == first.name;
+        let is_repeat = composed(&later.name) == composed(&first.name);
         if is_repeat {
             let message = format!("the name {:?} is also used at {}", later.name, first.source);
             faults.push(Fault::new(Code::DuplicateName, message, "give each house its own `name`").at(&later.source));
@@ -84,7 +84,9 @@ fn walk(folder: &Path, found: &mut Vec<PathBuf>) -> std::io::Result<()> {
         let path = entry.path();
         let is_json =
             path.extension().is_some_and(|end| ["json", "jsonc"].iter().any(|known| end.eq_ignore_ascii_case(known)));
-        if is_hidden(&path) {
+        let is_baked = ["world.json", "faults.json", "cells"].iter().any(|name| path.ends_with(name))
+            && folder.join("world.json").exists();
+        if is_hidden(&path) || is_baked {
             continue;
         }
         if entry.file_type()?.is_dir() {

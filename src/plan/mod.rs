@@ -14,6 +14,7 @@ use glam::DVec3;
 use crate::draw::Seed;
 use crate::fault::Source;
 use crate::grid::{Axis, Edge, Rect, Square, Storey};
+use crate::json::Extras;
 use crate::look::Look;
 
 #[derive(Clone, Debug)]
@@ -33,7 +34,7 @@ pub struct Plan {
     pub chimneys: Vec<Square>,
     pub sockets: Vec<Socket>,
     pub look: Look,
-    pub extras: Option<serde_json::Value>,
+    pub extras: Option<Extras>,
     pub source: Source,
     /// Of `position`, or else of the house.
     pub position_source: Source,
@@ -69,6 +70,11 @@ pub struct Socket {
     pub kind: String,
     pub edge: Edge,
     pub storey: Storey,
-    pub extras: Option<serde_json::Value>,
+    pub extras: Option<Extras>,
     pub source: Source,
+}
+
+/// One spelling for accented letters, which macOS file names and some editors take apart.
+fn composed(name: &str) -> String {
+    unicode_normalization::UnicodeNormalization::nfc(name).collect()
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use glam::DVec3;
 
-use super::{Massing, Plan, RoofShape, Socket, StreetDoor, Wing};
+use super::{Massing, Plan, RoofShape, Socket, StreetDoor, Wing, composed};
 use crate::draw::Seed;
 use crate::fault::{Code, Fault, count};
 use crate::grid::{self, Axis, Edge, Rect, Side, Square, Storey};
@@ -38,7 +38,7 @@ words!(Condition { Decayed = "decayed", Peak = "peak" });
 
 /// The good houses of a file. Each bad one leaves faults.
 pub fn parse(path: &str, bytes: &[u8], faults: &mut Vec<Fault>) -> Vec<Plan> {
-    let stem = Path::new(path).file_stem().map_or("house".into(), |stem| stem.to_string_lossy());
+    let stem = Path::new(path).file_stem().map_or("house".into(), |stem| composed(&stem.to_string_lossy()));
     let plans = json::read(path, bytes, faults, |top| {
         let (houses, spaced_for) = if top.has("houses") {
             let file = top.object(&["format", "square", "houses"])?;
@@ -62,14 +62,14 @@ fn house(node: &Node, default_name: String, spaced_for: Option<f64>) -> Option<P
         "layout", "format",
     ])?;
     fields.format(FORMAT)?;
-    let name = fields.or("name", default_name, Node::name);
+    let name = fields.optional("name", Node::name).flatten().unwrap_or(default_name);
     let seed = fields.optional("seed", |node| node.whole(i128::from(i64::MIN)..=i128::from(u64::MAX)));
-    let seed = seed.map(|seed| seed.map_or(Seed::of_name(name.as_deref().unwrap_or("")), |seed| Seed(seed as u64)));
+    let seed = seed.flatten().map_or(Seed::of_name(&composed(&name)), |seed| Seed(seed as u64));
     let position = fields.optional("position", position);
     let rotation = fields.or("rotation", 0.0, |node| node.number(-1e6..=1e6));
     let cellar = fields.or("cellar", false, Node::flag);
     let layout = fields.or("layout", LayoutKind::Rows, Node::word);
-    let look = look(fields.get("look"), seed.unwrap_or(Seed(0)));
+    let look = look(fields.get("look"), seed);
     let extras = fields.optional("extras", Node::extras);
 
     let wings_node = fields.need("wings", "[{ \"size\": [4, 3] }]");
@@ -77,24 +77,25 @@ fn house(node: &Node, default_name: String, spaced_for: Option<f64>) -> Option<P
     let massing = wings_node.as_ref().zip(wings.as_ref()).and_then(|(node, wings)| massing(node, wings));
     let doors = fields.or("doors", Vec::new(), |node| doors(node, massing.as_ref()));
     let chimneys = fields.or("chimneys", Vec::new(), |node| chimneys(node, massing.as_ref()));
-    let sockets = fields.or("sockets", Vec::new(), |node| node.list(|node| socket(node, massing.as_ref())));
+    let sockets = fields.or("sockets", Vec::new(), |node| node.list(|node| Some(socket(node, massing.as_ref()))));
 
-    let LayoutKind::Rows = layout?;
+    // A bad value has left a fault, and nothing will be baked. Its default lets the later checks run all the same.
+    let LayoutKind::Rows = layout.unwrap_or(LayoutKind::Rows);
     Some(Plan {
-        name: name?,
+        name,
         has_default_name: fields.get("name").is_none(),
-        seed: seed?,
-        position: position?,
+        seed,
+        position: rotation.and(position).flatten(),
         spaced_for,
-        rotation: rotation?,
+        rotation: rotation.unwrap_or_default(),
         wings: wings?,
         massing: massing?,
-        cellar: cellar?,
-        doors: doors?,
-        chimneys: chimneys?,
-        sockets: sockets?,
-        look: look?,
-        extras: extras?,
+        cellar: cellar.unwrap_or_default(),
+        doors: doors.unwrap_or_default(),
+        chimneys: chimneys.unwrap_or_default(),
+        sockets: sockets.into_iter().flatten().flatten().collect(),
+        look: look.unwrap_or(Look::drawn(seed)),
+        extras: extras.flatten(),
         source: node.source(),
         position_source: fields.get("position").as_ref().unwrap_or(node).source(),
     })

@@ -38,6 +38,11 @@ fn each_kind_of_mistake_has_its_own_code() {
         plan
     };
     let neighbour = |x: f64| json!({ "name": "b", "position": [x, 0, 0], "wings": [{ "size": [3, 3] }] });
+    let door = |x: i32, side| json!({ "square": [x, 1], "side": side });
+    let clashing_doors = json!({
+        "wings": [{ "size": [3, 1] }, { "at": [0, 1], "size": [1, 1] }, { "at": [2, 1], "size": [1, 1] }],
+        "doors": [door(0, "west"), door(0, "east"), door(2, "east"), door(2, "west")],
+    });
     let east_door = json!([{ "square": [2, 1], "side": "east" }]);
     for (plans, phrase) in [
         (json!([]), "no-houses"),
@@ -62,6 +67,11 @@ fn each_kind_of_mistake_has_its_own_code() {
         (with("layout", json!("maze")), "`rows`"),
         (json!([with("seed", json!(1)), with("position", json!([20, 0, 0]))]), "duplicate-name"),
         (json!([with("seed", json!(1)), neighbour(5.98)]), "houses-overlap"),
+        (clashing_doors, "doors-clash"),
+        (
+            json!([with("name", json!("\u{e9}")), { "name": "e\u{301}", "wings": [{ "size": [1, 1] }] }]),
+            "duplicate-name",
+        ),
         (json!([with("doors", east_door), neighbour(6.5)]), "blind-door"),
     ] {
         let project = Project::of(&plans);
@@ -99,4 +109,12 @@ fn a_plan_saved_by_another_editor_bakes_the_same() {
     project.write("plan.json", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
     project.bake().exits(0);
     assert_eq!(project.digest("out"), project.digest("clean"));
+}
+
+#[test]
+fn a_bad_value_does_not_hide_the_other_errors_of_its_house() {
+    let socket = json!({ "kind": "flag", "square": [0, 0], "side": "north" });
+    let project =
+        Project::of(&json!({ "wings": [{ "size": [2, 2], "storeys": 2 }], "look": { "hue": 3 }, "sockets": [socket] }));
+    project.bake().exits(2).complains(&["`hue`", "flag", "no-room-for-stair", "3 errors"]);
 }

@@ -163,3 +163,23 @@ fn a_rebake_removes_its_own_stale_cells_and_nothing_else() {
     project.run(&["bake", "plan.json", "--out", "game"]).exits(2).complains(&["not written by this housegen"]);
     assert_eq!(project.digest("game").len(), 1);
 }
+
+#[test]
+fn baking_into_the_plans_folder_works_twice_and_spares_the_users_files() {
+    let project = Project::of(&house("a", 10.0));
+    project.write("report.html", "mine");
+    project.run(&["bake", ".", "--out", "."]).exits(2).complains(&["report.html"]);
+    assert_eq!(project.digest(".").len(), 2);
+    std::fs::remove_file(project.path("report.html")).unwrap();
+    project.run(&["bake", ".", "--out", "."]).exits(0);
+    project.run(&["bake", ".", "--out", "."]).exits(0);
+}
+
+#[test]
+fn a_socket_under_a_lower_roof_is_left_empty_with_a_warning() {
+    let wings = json!([{ "size": [3, 5], "storeys": 2 }, { "at": [3, 0], "size": [6, 5] }]);
+    let sockets = json!([{ "kind": "lamp", "square": [2, 2], "side": "east", "storey": 1 }]);
+    let project = Project::of(&json!({ "name": "a", "position": [0, 0, 0], "wings": wings, "sockets": sockets }));
+    project.bake().exits(0).complains(&["blind-socket"]);
+    assert!(items(&project.json("out/cells/0_0/cell.json")["houses"][0]["lamps"]).all(|lamp| lamp["kind"] != "lamp"));
+}

@@ -230,3 +230,36 @@ fn a_broken_model_is_an_error_and_never_a_panic() {
         bake_with_kit(&project).exits(2).complains(&["bad-model", phrase]);
     }
 }
+
+#[test]
+fn solid_stairs_and_slopes_are_hollowed_where_they_would_be_in_the_way() {
+    let project = Project::of(
+        &json!({ "name": "a", "position": [0, 0, 0], "cellar": true, "wings": [{ "size": [3, 2], "storeys": 2 }] }),
+    );
+    let with_block = |kind: &str, scale: [f64; 3]| {
+        project.copy_kit(|manifest| {
+            let members = manifest["members"].as_array_mut().unwrap();
+            members.retain(|member| member["kind"] != kind);
+            let model = json!({ "file": "cubes.gltf", "node": "near", "scale": scale, "offset": [-scale[0] / 2.0, 0, -scale[2]] });
+            members.push(json!({ "kind": kind, "model": model }));
+        });
+        project.write("kit/cubes.gltf", cubes().to_string());
+        bake_with_kit(&project).exits(0);
+        uses(&project, "plain slope")
+    };
+    assert_eq!(with_block("stair", [1.8, 3.0, 3.6]), 1, "a soffit under the upper flight alone");
+    assert_eq!(with_block("slope", [2.0, 2.0, 2.0]), 5 * 4 - 3 * 2, "a soffit under each square of the overhang");
+}
+
+#[test]
+fn a_narrow_stair_keeps_its_width_on_a_wide_grid() {
+    let project =
+        Project::of(&json!({ "name": "a", "position": [0, 0, 0], "wings": [{ "size": [2, 2], "storeys": 2 }] }));
+    let model = json!({ "file": "cubes.gltf", "node": "near", "scale": [1.5, 3, 4], "offset": [-0.75, 0, -4] });
+    let stair = json!({ "kind": "stair", "surface": "ramp", "model": model });
+    project.write("kit/kit.json", json!({ "square": 4, "storey": 3, "members": [stair] }).to_string());
+    project.write("kit/cubes.gltf", cubes().to_string());
+    bake_with_kit(&project).exits(0);
+    let collision = project.json("out/cells/0_0/collision.json");
+    assert_eq!(items(&collision["boxes"]).find(|solid| solid["surface"] == "ramp").unwrap()["half"][0], json!(0.835));
+}

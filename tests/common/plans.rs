@@ -29,7 +29,7 @@ pub fn house() -> impl Strategy<Value = Value> {
     let ridge = prop::option::weighted(0.2, prop::sample::select(["x", "z"].as_slice()));
     let wing = ([1..=5i32, 1..=5], 1..=3i32, roof, ridge, any::<[u8; 3]>());
     let rotation = prop_oneof![Just(0.0), Just(90.0), -180.0..180.0f64];
-    let picks = prop::collection::vec(any::<u16>(), 0..3);
+    let picks = prop::collection::vec(any::<u16>(), 0..5);
     (prop::collection::vec(wing, 1..=4), any::<bool>(), picks, any::<u32>(), rotation).prop_map(|(wings, cellar, picks, seed, rotation)| {
         let mut squares = BTreeSet::new();
         let mut written = Vec::new();

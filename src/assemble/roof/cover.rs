@@ -1,6 +1,6 @@
 //! Covers a roof's faces, with whole roofs or with panels, and gives them collision.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::edges::Seams;
 use super::scape::{Roofscape, Ties};
@@ -18,6 +18,9 @@ use crate::tolerance::SLIVER_LENGTH;
 // Metres.
 /// A whole roof keeps its own edges, which may lie this much farther out than the kit's `eaves`.
 const OWN_OVERHANG: f32 = 1.0;
+/// How far a panel may reach under the roof's plane, and where one that reaches farther is cut.
+const THICKEST_PANEL: f32 = 0.4;
+const SOFFIT_DEPTH: f32 = 0.12;
 const COLLISION_THICKNESS: f32 = 0.12;
 
 fn upright_cuts(piece: &Polygon, whole: &Polygon) -> Vec<Plane> {
@@ -121,7 +124,15 @@ impl<'k> Assembler<'_, 'k> {
             let foot = square.edge(side).middle() * square_size;
             let frame = Frame::new(lift(foot, roof.height(side).at(foot)), side.degrees());
             for piece in &pieces {
-                self.show(Placement::new(choice, at, frame, Owner::Shell).cut(upright_cuts(piece, &panel)));
+                let mut placement = Placement::new(choice, at, frame, Owner::Shell).cut(upright_cuts(piece, &panel));
+                // A wedge would hang down the wall at the eaves, and show through the gable.
+                if choice.member.underhang * choice.scale.y > THICKEST_PANEL {
+                    let (top, soffit) =
+                        self.hollow(placement, Vec3::new(1.0, self.size.slope, 1.0) * square_size, SOFFIT_DEPTH);
+                    soffit.into_iter().filter(|_| !roof.rect.contains(square)).for_each(|soffit| self.show(soffit));
+                    placement = top;
+                }
+                self.show(placement);
             }
         }
     }

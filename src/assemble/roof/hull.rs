@@ -12,6 +12,8 @@ use crate::plan::RoofShape;
 
 /// Metres from a roof's plane to the middle of its tiles.
 const COVERING: f32 = 0.12;
+/// Metres.
+const STAGGER: f32 = 0.005;
 
 /// The members that a facet stands for, and takes its paint from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +60,15 @@ impl Assembler<'_, '_> {
         self.facet(lid, Vec3::Y, outline.0.into_iter().map(|corner| lift(corner, lid_height)));
     }
 
+    /// Sinks the facets from `first` on by a wing's own amount, so that no two wings' faces lie in one plane.
+    fn sink(&mut self, first: usize, wing: usize) {
+        for facet in &mut self.out.hull[first..] {
+            facet.corners.iter_mut().for_each(|corner| *corner -= facet.normal * STAGGER * (wing % 16) as f32);
+        }
+    }
+
     pub(super) fn pitched_hull(&mut self, roof: &Roof) {
+        let first = self.out.hull.len();
         let [min, max] = roof.rect.corners().map(|corner| corner * self.size.square);
         for &side in &roof.slopes {
             self.hull_wall(Finish::Wall, Aabb::new(lift(min, 0.0), lift(max, roof.eave_height())), side);
@@ -72,6 +82,7 @@ impl Assembler<'_, '_> {
                 gable.under(&roof.slopes, 0.0).0.into_iter().map(|corner| gable.frame.to_outer(corner.extend(0.0)));
             self.facet(Finish::Wall, side.outward(), corners);
         }
+        self.sink(first, roof.wing);
     }
 
     pub(super) fn flat_hulls(&mut self, parapet: f32) {
@@ -79,7 +90,9 @@ impl Assembler<'_, '_> {
             let Some(rect) = self.plan.massing.held_by(index) else { continue };
             let ([min, max], deck) =
                 (rect.corners().map(|corner| corner * self.size.square), self.size.floor_height(wing.storeys));
+            let first = self.out.hull.len();
             self.hull_box(Aabb::new(lift(min, 0.0), lift(max, deck + parapet)), Finish::Wall, Finish::Deck, deck);
+            self.sink(first, index);
         }
     }
 

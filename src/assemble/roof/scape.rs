@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use glam::{Vec2, Vec3Swizzles};
 
 use super::solid::Roof;
-use crate::assemble::walls::Bay;
-use crate::geometry::{Linear, Polygon};
+
+use crate::geometry::{Frame, Linear, Polygon};
 use crate::grid::{self, Side, Square, Storey};
 use crate::kit::Dimensions;
 use crate::plan::RoofShape;
@@ -123,15 +123,15 @@ impl Roofscape {
     }
 
     /// Whether a lower roof reaches above `sill` in front of an outer wall.
-    pub fn crosses(&self, bay: Bay, sill: f32) -> bool {
+    pub fn crosses(&self, storey: Storey, wall: Frame, sill: f32) -> bool {
         let half = self.size.square / 2.0 - WINDOW_CLEARANCE.min(self.size.square / 8.0);
         let [a, b] =
-            [[-half, 0.0, PROBE], [half, 0.0, WINDOW_CLEARANCE]].map(|corner| bay.frame.to_outer(corner.into()).xz());
+            [[-half, 0.0, PROBE], [half, 0.0, WINDOW_CLEARANCE]].map(|corner| wall.to_outer(corner.into()).xz());
         let front = Polygon::rectangle(a, b).sides();
-        self.roofs.iter().filter(|roof| roof.level <= bay.storey).any(|roof| {
+        self.roofs.iter().filter(|roof| roof.level <= storey).any(|roof| {
             roof.slopes.iter().any(|&side| {
                 let near = roof.face(side, self.size.eaves).within(&front);
-                near.range(roof.height(side))[1] + COVERING > bay.frame.origin.y + sill
+                near.range(roof.height(side))[1] + COVERING > wall.origin.y + sill
             })
         })
     }
