@@ -4,20 +4,24 @@ use std::fmt;
 
 use glam::DVec3;
 
+use crate::geometry::Point;
+
 /// The side of a cell, in metres.
 pub const CELL_SIZE: f64 = 64.0;
 
 /// Cell `i_j` starts at x = 64 i, z = 64 j.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CellId {
+    /// Along x.
     pub i: i8,
+    /// Along z.
     pub j: i8,
 }
 
 impl CellId {
     /// The cell under a point, or `None` beyond the edge of the world.
-    pub fn at(point: impl Into<[f64; 3]>) -> Option<Self> {
-        let [x, _, z] = point.into();
+    pub fn at(point: impl Point) -> Option<Self> {
+        let DVec3 { x, z, .. } = point.to_dvec3();
         let index = |metres: f64| Some((metres / CELL_SIZE).floor()).filter(|index| (-128.0..128.0).contains(index));
         Some(Self { i: index(x)? as i8, j: index(z)? as i8 })
     }
@@ -42,6 +46,7 @@ pub struct Distances {
     pub levels: [f32; 3],
     /// From the door.
     pub street_doors: f32,
+    /// From the door.
     pub inner_doors: f32,
 }
 

@@ -49,6 +49,11 @@ codes! {
     CrowdedCell = "crowded-cell", Error;
     BadModel = "bad-model", Error;
     MissingElbow = "missing-elbow", Error;
+    Stuck = "stuck", Error;
+    Leak = "leak", Error;
+    Fall = "fall", Error;
+    WrongLocation = "wrong-location", Error;
+    Unreached = "unreached", Error;
     StandIn = "stand-in", Warning;
     DoorSwingsOut = "door-swings-out", Warning;
     NoWayIn = "no-way-in", Warning;
@@ -126,11 +131,21 @@ pub struct Fault {
     pub query: Option<String>,
     /// Every place where this one cause shows.
     pub places: Vec<Place>,
+    /// For a failed walk: the way from the street to the place, in world coordinates.
+    pub path: Vec<[f64; 3]>,
 }
 
 impl Fault {
     pub(crate) fn new(code: Code, message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { code, message: message.into(), hint: hint.into(), source: None, query: None, places: Vec::new() }
+        Self {
+            code,
+            message: message.into(),
+            hint: hint.into(),
+            source: None,
+            query: None,
+            places: Vec::new(),
+            path: Vec::new(),
+        }
     }
 
     pub(crate) fn at(self, source: &Source) -> Self {

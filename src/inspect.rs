@@ -6,9 +6,9 @@ use std::path::Path;
 use glam::DVec3;
 use serde::Serialize;
 
-use crate::encode::CellFile;
 use crate::fault::count;
-use crate::runtime::{CellId, World};
+use crate::runtime::{self, World};
+use crate::sidecar::Bsp;
 use crate::store::{self, StoreError};
 
 /// What is at a point. All `None` outdoors.
@@ -19,7 +19,7 @@ pub struct Found {
     pub room: Option<u16>,
 }
 
-/// A baked folder's houses. It prints as text, and serializes to JSON.
+/// A baked folder's buildings, rooms and portals, in world coordinates. It prints as text, and serializes to JSON.
 #[derive(Debug, Serialize)]
 pub struct Listing {
     kit: String,
@@ -29,53 +29,134 @@ pub struct Listing {
 #[derive(Debug, Serialize)]
 struct Cell {
     name: String,
-    houses: Vec<House>,
+    buildings: Vec<Building>,
 }
 
 #[derive(Debug, Serialize)]
-struct House {
+struct Building {
     name: String,
-    rooms: usize,
-    doors: usize,
+    entrance: Spot,
     boxes: usize,
+    collision_bsp: TreeSize,
+    rooms: Vec<Room>,
 }
 
-fn load(world: &mut World, folder: &Path, id: CellId) -> Result<CellId, StoreError> {
-    let path = store::cell_path(folder, id, CellFile::Rooms);
-    world.load(&store::read(&path)?).map_err(|cause| StoreError::Sidecar { path, cause })
+#[derive(Debug, Serialize)]
+struct Room {
+    id: Option<u16>,
+    key: String,
+    kind: String,
+    storey: i32,
+    bounds: [Spot; 2],
+    volume_bsp: TreeSize,
+    collision_bsp: TreeSize,
+    visible_rooms: usize,
+    sees_outdoors: bool,
+    portals: Vec<Portal>,
+}
+
+#[derive(Debug, Serialize)]
+struct Portal {
+    kind: &'static str,
+    /// `None` outdoors.
+    to: Option<u16>,
+    center: Spot,
+    width: f64,
+    height: f64,
+}
+
+#[derive(Debug, Serialize)]
+struct TreeSize {
+    splits: usize,
+    leaves: usize,
+}
+
+/// To the millimetre.
+#[derive(Debug, Serialize)]
+struct Spot([f64; 3]);
+
+fn millimetres(metres: f64) -> f64 {
+    (metres * 1e3).round() / 1e3 + 0.0
+}
+
+impl From<DVec3> for Spot {
+    fn from(point: DVec3) -> Self {
+        Self(point.to_array().map(millimetres))
+    }
+}
+
+impl<Leaf> From<&Bsp<Leaf>> for TreeSize {
+    fn from(tree: &Bsp<Leaf>) -> Self {
+        Self { splits: tree.splits.len(), leaves: tree.leaves.len() }
+    }
 }
 
 /// The house and room at a point in world coordinates.
 pub fn at(folder: &Path, point: [f64; 3]) -> Result<Found, StoreError> {
-    let (mut world, point) = (World::default(), DVec3::from(point));
+    let (mut world, point) = (World::new(), DVec3::from(point));
     for cell in store::read_index(folder)?.cells {
         // By bounds, since a house may overhang its cell.
-        let holds_point = point.cmpge(cell.bounds.min.into()).all() && point.cmple(cell.bounds.max.into()).all();
-        if let Some(id) = cell.id().filter(|_| holds_point) {
-            load(&mut world, folder, id)?;
+        if point.cmpge(cell.bounds.min.into()).all() && point.cmple(cell.bounds.max.into()).all() {
+            store::load_rooms(&mut world, folder, cell.id)?;
         }
     }
-    Ok(world
-        .room_at(point)
-        .map_or(Found::default(), |room| Found { house: Some(room.house.to_owned()), room: Some(room.id.0) }))
+    let room = world.room_at(point);
+    Ok(Found {
+        house: room.map(|room| room.house().name().to_owned()),
+        room: room.and_then(|room| id(room.location())),
+    })
 }
 
 pub fn list(folder: &Path) -> Result<Listing, StoreError> {
     let index = store::read_index(folder)?;
-    let mut cells = Vec::new();
-    for id in index.cells.iter().filter_map(store::CellEntry::id) {
-        let mut world = World::default();
-        let id = load(&mut world, folder, id)?;
-        let sidecar = &world.cells[&id];
-        let houses = sidecar.houses.iter().zip(0..).map(|(house, index)| House {
-            name: house.name.clone(),
-            rooms: sidecar.rooms.iter().filter(|room| room.house == index).count(),
-            doors: sidecar.doors.iter().filter(|door| door.house == index).count(),
-            boxes: house.solids.len(),
-        });
-        cells.push(Cell { name: id.to_string(), houses: houses.collect() });
+    let cell = |entry: &store::CellEntry| {
+        let mut world = World::new();
+        store::load_rooms(&mut world, folder, entry.id)?;
+        Ok(Cell { name: entry.id.to_string(), buildings: world.buildings().map(building).collect() })
+    };
+    Ok(Listing { cells: index.cells.iter().map(cell).collect::<Result<_, StoreError>>()?, kit: index.kit.name })
+}
+
+fn id(location: runtime::Location) -> Option<u16> {
+    location.room().map(|room| room.0)
+}
+
+fn building(house: runtime::House) -> Building {
+    let mut rooms: Vec<Room> = house.rooms().map(room).collect();
+    rooms.sort_by_key(|room| room.id);
+    let (name, entrance) = (house.name().to_owned(), house.entrance().into());
+    Building { name, entrance, boxes: house.data().solids.len(), collision_bsp: (&house.data().shell).into(), rooms }
+}
+
+fn room(room: runtime::Room) -> Room {
+    Room {
+        id: id(room.location()),
+        key: room.key().to_owned(),
+        kind: room.kind().to_owned(),
+        storey: room.storey(),
+        bounds: room.bounds().map(Spot::from),
+        volume_bsp: (&room.data().volume).into(),
+        collision_bsp: (&room.data().collision).into(),
+        visible_rooms: room.visible().count(),
+        sees_outdoors: room.sees_outdoors(),
+        portals: room.portals().map(portal).collect(),
     }
-    Ok(Listing { kit: index.kit.name, cells })
+}
+
+fn portal(portal: runtime::Portal) -> Portal {
+    let kind = match portal {
+        _ if portal.is_window => "window",
+        _ if portal.door.is_some() => "door",
+        _ if portal.outward.y.abs() > 0.5 => "stair",
+        _ => "passage",
+    };
+    Portal {
+        kind,
+        to: id(portal.to),
+        center: portal.center.into(),
+        width: millimetres(portal.width),
+        height: millimetres(portal.height),
+    }
 }
 
 impl fmt::Display for Found {
@@ -91,17 +172,38 @@ impl fmt::Display for Listing {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "kit {:?}, {}", self.kit, count(self.cells.len(), "cell"))?;
         for cell in &self.cells {
-            writeln!(f, "cell {}", cell.name)?;
-            for house in &cell.houses {
+            writeln!(f, "cell {}: {}", cell.name, count(cell.buildings.len(), "building"))?;
+            for Building { name, entrance, boxes, collision_bsp, rooms } in &cell.buildings {
+                let (total, splits) = (count(rooms.len(), "room"), collision_bsp.splits);
                 writeln!(
                     f,
-                    "  {:?}: {}, {}, {} boxes",
-                    house.name,
-                    count(house.rooms, "room"),
-                    count(house.doors, "door"),
-                    house.boxes
+                    "  building {name:?}: {total}, {boxes} boxes in {splits} splits, entrance {:?}",
+                    entrance.0
                 )?;
+                rooms.iter().try_for_each(|room| write!(f, "{room}"))?;
             }
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Room {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let name = |id: Option<u16>| id.map_or("outdoors".to_owned(), |id| format!("room {id}"));
+        let [min, max] = &self.bounds;
+        write!(
+            f,
+            "    {} {:?}: {} on storey {}, {:?} to {:?}",
+            name(self.id),
+            self.key,
+            self.kind.escape_debug(),
+            self.storey,
+            min.0,
+            max.0
+        )?;
+        writeln!(f, "; BSP splits: volume {}, collision {}", self.volume_bsp.splits, self.collision_bsp.splits)?;
+        for Portal { kind, to, center, width, height } in &self.portals {
+            writeln!(f, "      {kind} to {}, {width} x {height} m at {:?}", name(*to), center.0)?;
         }
         Ok(())
     }

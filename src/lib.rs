@@ -26,6 +26,10 @@
 #[macro_use]
 mod words;
 mod cell;
+#[cfg_attr(
+    not(feature = "bake"),
+    allow(dead_code, reason = "the runtime reads these shapes, and only the baker makes them")
+)]
 mod geometry;
 mod sidecar;
 
@@ -73,6 +77,8 @@ pub mod inspect;
 mod report;
 #[cfg(all(test, feature = "bake"))]
 mod testing;
+#[cfg(feature = "bake")]
+pub mod verify;
 
 #[cfg(feature = "bake")]
 pub use {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use crate::cell::CellId;
 use crate::encode::{CellFile, CellSummary, FORMAT};
-use crate::runtime::LoadError;
+use crate::runtime::{LoadError, World};
 
 const WORLD: &str = "world.json";
 
@@ -42,7 +42,9 @@ pub struct KitEntry {
 
 #[derive(Debug, Deserialize)]
 pub struct CellEntry {
-    origin: [f64; 3],
+    /// From numbers, so that no text in the file becomes a path.
+    #[serde(rename = "origin", deserialize_with = "cell_at")]
+    pub id: CellId,
     pub bounds: Bounds,
 }
 
@@ -52,19 +54,25 @@ pub struct Bounds {
     pub max: [f64; 3],
 }
 
-impl CellEntry {
-    /// From numbers, so that no text in the file becomes a path.
-    pub fn id(&self) -> Option<CellId> {
-        CellId::at(self.origin)
-    }
+fn cell_at<'de, D: serde::Deserializer<'de>>(origin: D) -> Result<CellId, D::Error> {
+    CellId::at(<[f64; 3]>::deserialize(origin)?).ok_or_else(|| serde::de::Error::custom("a cell is outside the world"))
 }
 
-pub fn cell_path(folder: &Path, id: CellId, file: CellFile) -> PathBuf {
+fn cell_path(folder: &Path, id: CellId, file: CellFile) -> PathBuf {
     folder.join("cells").join(id.to_string()).join(file.to_string())
 }
 
-pub fn read(path: &Path) -> Result<Vec<u8>, StoreError> {
+fn read(path: &Path) -> Result<Vec<u8>, StoreError> {
     fs::read(path).map_err(|cause| StoreError::Read { path: path.into(), cause })
+}
+
+pub fn load_rooms(world: &mut World, folder: &Path, id: CellId) -> Result<(), StoreError> {
+    let path = cell_path(folder, id, CellFile::Rooms);
+    match world.load(&read(&path)?) {
+        Ok(loaded) if loaded == id => Ok(()),
+        Ok(other) => Err(StoreError::Sidecar { path, cause: LoadError::Malformed(format!("it is cell {other}'s")) }),
+        Err(cause) => Err(StoreError::Sidecar { path, cause }),
+    }
 }
 
 pub fn read_index(folder: &Path) -> Result<Index, StoreError> {
@@ -101,7 +109,7 @@ impl<'a> Store<'a> {
     pub fn open(folder: &'a Path) -> Result<Self, StoreError> {
         let earlier = match read_index(folder) {
             Err(StoreError::NotBaked { .. }) => refuse_foreign_files(folder).map(|()| Vec::new())?,
-            index => index?.cells.iter().filter_map(CellEntry::id).collect(),
+            index => index?.cells.iter().map(|cell| cell.id).collect(),
         };
         Ok(Self { folder, earlier })
     }

@@ -24,6 +24,8 @@ pub struct Assembler<'a, 'k> {
     pub kit: &'k Kit,
     pub size: Dimensions,
     pub picker: Picker<'k>,
+    /// From a street door out to clear ground.
+    pub doorstep: f32,
     pub out: Assembly<'k>,
 }
 
@@ -31,7 +33,7 @@ impl<'a, 'k> Assembler<'a, 'k> {
     pub fn new(site: &'a Site, layout: &'a Layout, kit: &'k Kit) -> Self {
         let plan = &site.plan;
         let picker = Picker::new(kit, plan.seed, plan.look.state);
-        Self { site, plan, layout, kit, size: kit.size, picker, out: Assembly::default() }
+        Self { site, plan, layout, kit, size: kit.size, picker, doorstep: 0.0, out: Assembly::default() }
     }
 
     /// A point that is given in squares, on a storey's floor.

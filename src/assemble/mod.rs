@@ -4,6 +4,7 @@ mod assembler;
 mod doors;
 mod fixtures;
 mod floors;
+mod paths;
 mod placement;
 mod roof;
 mod stairs;
@@ -55,6 +56,8 @@ pub struct Aperture {
     pub normal: Vec3,
     /// The clear width and height.
     pub gate: Vec2,
+    /// Points to walk along, from the open floor of `from` to that of `to`.
+    pub path: Vec<Vec3>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,5 +115,6 @@ pub fn assemble<'k>(site: &Site, layout: &Layout, kit: &'k Kit) -> Assembly<'k> 
     assembler.floors(&flights);
     let walls = assembler.walls(&roofscape, &flights);
     assembler.fixtures(&walls, &roofscape);
+    assembler.trace_paths(&flights);
     assembler.out
 }

@@ -43,6 +43,12 @@ pub struct Flights {
     hall: f32,
 }
 
+#[derive(Clone, Copy)]
+pub enum Landing {
+    Foot,
+    Head,
+}
+
 impl Flights {
     /// Whether a square's slab is part of the run above a flight.
     pub fn pierce(&self, storey: Storey, square: Square) -> bool {
@@ -119,6 +125,17 @@ impl Assembler<'_, '_> {
         flights.frame.to_outer(Vec3::new(across * flights.hall, self.size.floor_height(storey), -along))
     }
 
+    /// A point in the hall's row, and the middle of the landing beside it.
+    pub fn onto_landing(&self, flights: &Flights, storey: Storey, landing: Landing) -> [Vec3; 2] {
+        let clear = (flights.landing - self.kit.wall_depth) / 2.0;
+        let along = match landing {
+            Landing::Foot => -clear,
+            Landing::Head => flights.length + clear,
+        };
+        [self.size.square, flights.edge() - (flights.width - self.kit.wall_depth) / 2.0]
+            .map(|across| self.on_stair(flights, storey, across, along))
+    }
+
     fn flight(&mut self, flights: &Flights, storey: Storey) {
         let at = At::square(storey, flights.stair.foot);
         let owner = self.layout.room_at(storey, at.square).into();
@@ -169,6 +186,7 @@ impl Assembler<'_, '_> {
             to: Some(above),
             bounds: hole,
             normal: Vec3::Y,
+            path: Vec::new(),
             gate: Vec2::new(
                 (flights.width - self.kit.wall_depth - 2.0 * RAIL_SETBACK).min(flights.landing - self.kit.wall_depth),
                 headroom,
@@ -250,6 +268,11 @@ impl Assembler<'_, '_> {
             let (cos, direction) = (run / from.distance(to), (to - from).normalize());
             let (height, start) = (section.max.y * cos, direction * section.max.y * direction.y);
             self.out.solids.push(Solid { shape: beam(from + start, to, section.size().z, [0.0, height]), surface });
+            if incline > 0.0 {
+                // At the head it leans away, and its end would be a ramp onto the rail. An upright box fills that wedge.
+                let newel = beam(to - along * height * direction.y, to, section.size().z, [0.0, section.max.y]);
+                self.out.solids.push(Solid { shape: newel, surface });
+            }
         }
     }
 }

@@ -113,7 +113,8 @@ impl<'k> Assembler<'_, 'k> {
         }
         self.put(placement);
         if self.layout.street_doors.first() == Some(&bay.edge) {
-            self.out.entrance = bay.frame.to_outer(Vec3::Z * (bounds.max.z.max(0.2) + DOORSTEP_CLEARANCE)).with_y(0.0);
+            self.doorstep = bounds.max.z.max(0.2) + DOORSTEP_CLEARANCE;
+            self.out.entrance = bay.frame.to_outer(Vec3::Z * self.doorstep).with_y(0.0);
         }
     }
 
@@ -213,6 +214,7 @@ impl<'k> Assembler<'_, 'k> {
             to: self.layout.room_at(bay.storey, bay.edge.beyond()),
             bounds: opening.transformed(bay.frame.affine()),
             normal: bay.edge.side.outward(),
+            path: Vec::new(),
             gate: Vec2::new(opening.size().x, opening.size().y),
         });
     }

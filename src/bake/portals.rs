@@ -19,8 +19,11 @@ pub fn connect(baked: &BakedHouse, rooms: &mut [Room], first_door: usize) -> Vec
         let door =
             if let ApertureKind::Doorway(door) = aperture.kind { Some((first_door + door) as u32) } else { None };
         let add = |room: &mut Room, flags, other_room, other_portal| {
-            let polygon = room.polygons.len() as u16;
-            room.portals.push(Portal { flags, polygon, other_room, other_portal, door, gate: aperture.gate });
+            let (polygon, mut path) = (room.polygons.len() as u16, aperture.path.clone());
+            if flags == in_front {
+                path.reverse();
+            }
+            room.portals.push(Portal { flags, polygon, other_room, other_portal, door, gate: aperture.gate, path });
             room.polygons.push(self::polygon(aperture));
         };
         add(

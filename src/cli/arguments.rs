@@ -4,10 +4,14 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 use housegen::Options;
+use housegen::runtime::Shape;
 
 /// Bakes house plans and a modular kit into a walkable, game-ready glTF town.
 #[derive(Parser)]
-#[command(version, after_help = "Exit status: 0 done; 1 done, with error faults; 2 bad input, and nothing written.")]
+#[command(
+    version,
+    after_help = "Exit status: 0 done; 1 done, with error faults or a failed walk; 2 bad input, and nothing written."
+)]
 pub struct CommandLine {
     #[command(subcommand)]
     pub command: Command,
@@ -17,6 +21,8 @@ pub struct CommandLine {
 pub enum Command {
     /// Bake plans into a folder of cells
     Bake(BakeArguments),
+    /// Walk a body into every room of a baked folder
+    Verify(VerifyArguments),
     /// Say what a baked folder holds, or what is at a point
     Inspect(InspectArguments),
 }
@@ -41,6 +47,11 @@ pub struct BakeArguments {
     /// Metres within which doors show [default: 64,30]
     #[arg(long, value_name = "STREET,INNER", value_parser = distances::<2>)]
     door_distances: Option<[f32; 2]>,
+    /// Then walk a body into every room
+    #[arg(long)]
+    pub verify: bool,
+    #[command(flatten)]
+    pub body: BodyArguments,
 }
 
 impl BakeArguments {
@@ -53,6 +64,45 @@ impl BakeArguments {
             (distances.street_doors, distances.inner_doors) = (street, inner);
         }
         options
+    }
+}
+
+#[derive(Args)]
+pub struct VerifyArguments {
+    /// A baked folder
+    pub dir: PathBuf,
+    #[command(flatten)]
+    pub body: BodyArguments,
+    /// Threads [default: one a core]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+    /// Answer in JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct BodyArguments {
+    /// The radius of the body that verifies
+    #[arg(long, value_name = "METRES", default_value_t = Shape::default().radius(), value_parser = body_size)]
+    radius: f64,
+    /// Its height
+    #[arg(long, value_name = "METRES", default_value_t = Shape::default().height(), value_parser = body_size)]
+    height: f64,
+    /// The highest ledge that it steps up
+    #[arg(long, value_name = "METRES", default_value_t = Shape::default().step(), value_parser = body_size)]
+    step: f64,
+}
+
+impl BodyArguments {
+    pub fn shape(&self) -> anyhow::Result<Shape> {
+        let Self { radius, height, step } = *self;
+        anyhow::ensure!(
+            height >= 2.0 * radius,
+            "a body of radius {radius} is at least {} high; raise --height",
+            2.0 * radius
+        );
+        Ok(Shape::new(radius, height, step))
     }
 }
 
@@ -82,4 +132,11 @@ fn distances<const N: usize>(text: &str) -> Result<[f32; N], String> {
 
 fn rising_distances(text: &str) -> Result<[f32; 3], String> {
     Some(distances(text)?).filter(|metres| metres.is_sorted()).ok_or_else(|| "put the nearest first".into())
+}
+
+fn body_size(text: &str) -> Result<f64, String> {
+    text.parse()
+        .ok()
+        .filter(|metres| (0.01..=10.0).contains(metres))
+        .ok_or_else(|| "give metres, from 0.01 to 10".into())
 }

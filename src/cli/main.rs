@@ -4,11 +4,14 @@ mod arguments;
 mod terminal;
 
 use std::fmt::Display;
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 use clap::Parser;
+use housegen::runtime::Shape;
+use housegen::verify::Verifier;
 use housegen::{Bake, Severity, StoreError, inspect};
 
 use arguments::{BakeArguments, Command, CommandLine, InspectArguments};
@@ -26,6 +29,9 @@ enum Status {
 fn main() -> ExitCode {
     let outcome = match CommandLine::parse().command {
         Command::Bake(arguments) => with_jobs(arguments.jobs, || bake(&arguments)),
+        Command::Verify(arguments) => {
+            with_jobs(arguments.jobs, || verify(&arguments.dir, arguments.body.shape()?, arguments.json))
+        }
         Command::Inspect(arguments) => inspect(&arguments),
     };
     let status = outcome.unwrap_or_else(|error| {
@@ -42,7 +48,7 @@ fn with_jobs(jobs: Option<u16>, work: impl FnOnce() -> Result<Status> + Send) ->
 }
 
 fn bake(arguments: &BakeArguments) -> Result<Status> {
-    let started = Instant::now();
+    let (started, shape) = (Instant::now(), arguments.body.shape()?);
     let bake = match Bake::prepare(&arguments.plans, arguments.options()) {
         Ok(bake) => bake,
         Err(mut faults) => {
@@ -70,7 +76,27 @@ fn bake(arguments: &BakeArguments) -> Result<Status> {
         count(of(Severity::Error), "error"),
         count(of(Severity::Warning), "warning"),
     ))?;
-    Ok(if of(Severity::Error) == 0 { Status::Done } else { Status::Faulty })
+    let walk = if arguments.verify { verify(&arguments.out, shape, false)? } else { Status::Done };
+    Ok(if of(Severity::Error) == 0 { walk } else { Status::Faulty })
+}
+
+fn verify(folder: &Path, shape: Shape, as_json: bool) -> Result<Status> {
+    let verifier = Verifier::open(folder)?;
+    let progress = terminal::progress("walking", verifier.cell_count());
+    let proof = verifier.walk(shape, || progress.inc(1))?;
+    progress.finish_and_clear();
+    if as_json {
+        terminal::result(serde_json::to_string(&proof)? + "\n")?;
+    } else {
+        terminal::faults(&proof.faults);
+        let (rooms, houses, faults) =
+            (count(proof.rooms, "room"), count(proof.houses, "house"), count(proof.faults.len(), "fault"));
+        terminal::result(format!(
+            "Walked into {} of {rooms} in {houses}, in {} steps; {faults}\n",
+            proof.reached, proof.steps
+        ))?;
+    }
+    Ok(if proof.faults.is_empty() { Status::Done } else { Status::Faulty })
 }
 
 fn inspect(arguments: &InspectArguments) -> Result<Status> {

@@ -60,6 +60,10 @@ fn render(fault: &Fault) -> String {
             format!("{}, the first in {:?} at {:.1?}", count(fault.places.len(), "place"), first.house, first.at);
         group = group.element(Level::NOTE.message(places));
     }
+    if !fault.path.is_empty() {
+        let corners: Vec<String> = fault.path.iter().map(|corner| format!("{corner:.1?}")).collect();
+        group = group.element(Level::NOTE.message(format!("its path: {}", corners.join(" > "))));
+    }
     let hint: String =
         fault.hint.chars().map(|character| if character.is_control() { '\u{fffd}' } else { character }).collect();
     Renderer::styled().render(&[group.element(Level::HELP.message(hint))])

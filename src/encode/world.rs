@@ -41,6 +41,13 @@ pub fn faults(faults: &[Fault]) -> Vec<u8> {
     text::file(&json!({ "format": FORMAT, "faults": faults.iter().map(fault).collect::<Value>() }))
 }
 
+/// As in `faults.json`.
+impl serde::Serialize for Fault {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        fault(self).serialize(serializer)
+    }
+}
+
 fn fault(fault: &Fault) -> Value {
     let entry = json!({
         "code": fault.code.to_string(),
@@ -56,5 +63,10 @@ fn fault(fault: &Fault) -> Value {
     let entry = with(with(entry, "source", source), "query", fault.query.as_deref());
     let entry = with(entry, "count", places.map(Vec::len));
     let place = |place: &crate::fault::Place| json!({ "house": place.house, "at": numbers(place.at) });
+    let entry = with(
+        entry,
+        "path",
+        (!fault.path.is_empty()).then(|| fault.path.iter().copied().map(numbers).collect::<Value>()),
+    );
     with(entry, "places", places.map(|places| places.iter().map(place).collect::<Value>()))
 }

@@ -29,16 +29,8 @@ impl Frame {
         Vec3::new(self.cos * v.x + self.sin * v.z, v.y, self.cos * v.z - self.sin * v.x)
     }
 
-    pub fn turn_back(self, v: Vec3) -> Vec3 {
-        Self { sin: -self.sin, ..self }.turn(v)
-    }
-
     pub fn to_outer(self, point: Vec3) -> Vec3 {
         self.origin + self.turn(point)
-    }
-
-    pub fn to_inner(self, point: Vec3) -> Vec3 {
-        self.turn_back(point - self.origin)
     }
 
     /// The frame `inner`, seen from outside this one.
@@ -80,6 +72,5 @@ mod tests {
         let point = Vec3::new(0.5, 1.0, -2.0);
         let placed = outer.then(inner).to_outer(point);
         assert!(placed.abs_diff_eq(outer.to_outer(inner.to_outer(point)), 1e-5));
-        assert!(inner.to_inner(outer.to_inner(placed)).abs_diff_eq(point, 1e-5));
     }
 }

@@ -4,6 +4,7 @@ mod aabb;
 mod cuboid;
 mod frame;
 mod plane;
+mod point;
 #[cfg(feature = "bake")]
 mod polygon;
 
@@ -13,5 +14,6 @@ pub use frame::Frame;
 #[cfg(feature = "bake")]
 pub use frame::sin_cos_degrees;
 pub use plane::Plane;
+pub use point::Point;
 #[cfg(feature = "bake")]
 pub use polygon::{Linear, Polygon};

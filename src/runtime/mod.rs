@@ -1,46 +1,59 @@
-//! What a game needs at run time: it loads `rooms.bin` files and answers where things are.
+//! The physics core: rooms, portals, bodies and doors, for any engine.
+//!
+//! A [`World`] holds the cells that are loaded. It changes only when a cell is loaded or a door moves, so any
+//! number of [`Body`]s can step against it from any number of threads.
+//!
+//! ```no_run
+//! use housegen::runtime::{Body, World};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let mut world = World::new();
+//! world.load(&std::fs::read("out/cells/0_0/rooms.bin")?)?;
+//! let mut body = Body::new([4.5, 0.0, 30.0]);
+//! loop {
+//!     let step = body.step(&world, [0.0, 0.0, -1.5], 1.0 / 60.0);
+//!     if let Some(door) = step.door {
+//!         world.open_door(door)?;
+//!     }
+//!     world.swing_doors(1.0 / 60.0, [&body]);
+//! }
+//! # }
+//! ```
+//!
+//! Positions are world coordinates in metres, with +Y up. Equal inputs give equal bits on every machine.
+//! Changes of location and contacts are traced through [`log`], under the targets `housegen::transit` and
+//! `housegen::contact`.
+#![warn(missing_docs)]
 
-use std::collections::BTreeMap;
+mod body;
+mod cast;
+mod display;
+mod doors;
+mod houses;
+mod loaded;
+mod location;
+mod registry;
+mod rooms;
+mod route;
+mod sight;
+mod space;
+mod terrain;
+#[cfg(test)]
+mod tests;
+mod world;
 
-use glam::DVec3;
+pub use body::{Body, Gate, Ground, RoomChange, Shape, Step, TooLarge};
+pub use cast::{Hit, Struck};
+pub use display::{Lamp, Level, Pane, is_night};
+pub use doors::{Door, DoorError, DoorId};
+pub use glam::{DQuat, DVec2, DVec3};
+pub use houses::{Fixture, House, Solid};
+pub use location::Location;
+pub use rooms::{Overlap, Portal, Room};
+pub use route::{Leg, Route};
+pub use sight::{Sight, View};
+pub use world::World;
 
 pub use crate::cell::{CELL_SIZE, CellId, Distances};
-use crate::sidecar::Sidecar;
+pub use crate::geometry::Point;
 pub use crate::sidecar::{LoadError, RoomId};
-
-/// The cells that are loaded.
-#[derive(Default)]
-pub struct World {
-    pub(crate) cells: BTreeMap<CellId, Sidecar>,
-}
-
-/// A room of a loaded cell.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct RoomAt<'a> {
-    pub cell: CellId,
-    pub id: RoomId,
-    pub key: &'a str,
-    pub house: &'a str,
-}
-
-impl World {
-    /// Loads a cell's `rooms.bin`, in place of any that was loaded for that cell.
-    pub fn load(&mut self, bytes: &[u8]) -> Result<CellId, LoadError> {
-        let sidecar = Sidecar::from_bytes(bytes)?;
-        let id = sidecar.head.cell;
-        self.cells.insert(id, sidecar);
-        Ok(id)
-    }
-
-    /// The room that holds a point in world coordinates.
-    pub fn room_at(&self, point: impl Into<DVec3>) -> Option<RoomAt<'_>> {
-        let point = point.into();
-        self.cells.iter().find_map(|(&cell, sidecar)| {
-            sidecar.room_ids().find_map(|(id, room)| {
-                let house = &sidecar.houses[usize::from(room.house)];
-                let inside = *room.volume.leaf_at(house.frame.to_inner((point - cell.origin()).as_vec3()));
-                inside.then_some(RoomAt { cell, id, key: &room.key, house: &house.name })
-            })
-        })
-    }
-}

@@ -1,11 +1,12 @@
 //! The file around the records: a header, a checksum and tagged sections.
 
-use super::Sidecar;
 use super::wire::Wire;
+use super::{SavedDoor, Sidecar};
 
 type Tag = [u8; 4];
 
-const MAGIC: Tag = *b"HGRM";
+const SIDECAR: Tag = *b"HGRM";
+const SAVED_DOORS: Tag = *b"HGDS";
 /// Raised only when an older reader could not use the file. New sections need no new version.
 const VERSION: u32 = 1;
 const HEAD: Tag = *b"HEAD";
@@ -13,16 +14,25 @@ const HOUSES: Tag = *b"HOUS";
 const ROOMS: Tag = *b"ROOM";
 const DOORS: Tag = *b"DOOR";
 
-/// Why a `rooms.bin` was refused.
+/// Why a `rooms.bin`, or saved door state, was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum LoadError {
-    #[error("it is not a housegen rooms.bin")]
-    NotASidecar,
+    /// It does not start as such a file does.
+    #[error("it is another kind of file")]
+    WrongKind,
+    /// A later housegen wrote it.
     #[error("it is format {found}, and this housegen reads up to format {newest}")]
-    Newer { found: u32, newest: u32 },
+    Newer {
+        /// The file's version.
+        found: u32,
+        /// The last version that this reader knows.
+        newest: u32,
+    },
+    /// It ends before its header says it does.
     #[error("it is cut short")]
     Truncated,
+    /// It was altered after it was written.
     #[error("its checksum does not match its contents")]
     Checksum,
     /// The checksum is right, but what it covers makes no sense.
@@ -30,50 +40,78 @@ pub enum LoadError {
     Malformed(String),
 }
 
+/// Puts the header before a body.
+fn seal(magic: Tag, body: &[u8]) -> Vec<u8> {
+    let mut file = magic.to_vec();
+    [VERSION, body.len() as u32, crc32fast::hash(body)].write(&mut file);
+    file.extend(body);
+    file
+}
+
+/// Checks the header, and gives the body.
+fn unseal(magic: Tag, mut bytes: &[u8]) -> Result<&[u8], LoadError> {
+    if !magic.starts_with(&bytes[..bytes.len().min(magic.len())]) {
+        return Err(LoadError::WrongKind);
+    }
+    let [_magic, version, length, checksum] = <[u32; 4]>::read(&mut bytes).ok_or(LoadError::Truncated)?;
+    match version {
+        0 => return Err(LoadError::WrongKind),
+        VERSION => {}
+        found => return Err(LoadError::Newer { found, newest: VERSION }),
+    }
+    if bytes.len() < length as usize {
+        return Err(LoadError::Truncated);
+    }
+    if bytes.len() > length as usize || crc32fast::hash(bytes) != checksum {
+        return Err(LoadError::Checksum);
+    }
+    Ok(bytes)
+}
+
+fn write_section(tag: Tag, record: &impl Wire, out: &mut Vec<u8>) {
+    let mut contents = Vec::new();
+    record.write(&mut contents);
+    tag.write(out);
+    contents.write(out);
+}
+
 impl Sidecar {
-    #[cfg(feature = "bake")]
+    #[cfg(any(test, feature = "bake"))]
     pub fn to_bytes(&self) -> Vec<u8> {
-        fn section(tag: Tag, record: &impl Wire, out: &mut Vec<u8>) {
-            let mut contents = Vec::new();
-            record.write(&mut contents);
-            tag.write(out);
-            contents.write(out);
-        }
         let mut body = Vec::new();
-        section(HEAD, &self.head, &mut body);
-        section(HOUSES, &self.houses, &mut body);
-        section(ROOMS, &self.rooms, &mut body);
-        section(DOORS, &self.doors, &mut body);
-        let mut file = MAGIC.to_vec();
-        [VERSION, body.len() as u32, crc32fast::hash(&body)].write(&mut file);
-        file.extend(body);
-        file
+        write_section(HEAD, &self.head, &mut body);
+        write_section(HOUSES, &self.houses, &mut body);
+        write_section(ROOMS, &self.rooms, &mut body);
+        write_section(DOORS, &self.doors, &mut body);
+        seal(SIDECAR, &body)
     }
 
-    pub fn from_bytes(mut bytes: &[u8]) -> Result<Self, LoadError> {
-        if !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
-            return Err(LoadError::NotASidecar);
-        }
-        let [_magic, version, length, checksum] = <[u32; 4]>::read(&mut bytes).ok_or(LoadError::Truncated)?;
-        match version {
-            0 => return Err(LoadError::NotASidecar),
-            VERSION => {}
-            found => return Err(LoadError::Newer { found, newest: VERSION }),
-        }
-        if bytes.len() < length as usize {
-            return Err(LoadError::Truncated);
-        }
-        if bytes.len() > length as usize || crc32fast::hash(bytes) != checksum {
-            return Err(LoadError::Checksum);
-        }
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
+        let body = unseal(SIDECAR, bytes)?;
         let sidecar = Self {
-            head: section(bytes, HEAD)?,
-            houses: section(bytes, HOUSES)?,
-            rooms: section(bytes, ROOMS)?,
-            doors: section(bytes, DOORS)?,
+            head: section(body, HEAD)?,
+            houses: section(body, HOUSES)?,
+            rooms: section(body, ROOMS)?,
+            doors: section(body, DOORS)?,
         };
         sidecar.validate().map_err(LoadError::Malformed)?;
         Ok(sidecar)
+    }
+}
+
+impl SavedDoor {
+    pub fn to_bytes(doors: Vec<Self>) -> Vec<u8> {
+        let mut body = Vec::new();
+        write_section(DOORS, &doors, &mut body);
+        seal(SAVED_DOORS, &body)
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Vec<Self>, LoadError> {
+        let doors: Vec<Self> = section(unseal(SAVED_DOORS, bytes)?, DOORS)?;
+        match doors.iter().all(|door| (0.0..=1.0).contains(&door.openness)) {
+            true => Ok(doors),
+            false => Err(LoadError::Malformed("a door is neither shut, open nor between".into())),
+        }
     }
 }
 

@@ -135,6 +135,8 @@ record! {
         door: Option<u32>,
         /// The clear width and height: a larger body cannot pass.
         gate: Vec2,
+        /// Points to walk along, from this room's open floor to the other side's. None for a window.
+        path: Vec<Vec3>,
     }
 }
 
@@ -170,6 +172,17 @@ record! {
     }
 }
 
+record! {
+    /// A door's state in a saved game.
+    pub struct SavedDoor {
+        key: String,
+        /// 0 is shut and 1 is open.
+        openness: f32,
+        wants_open: bool,
+        is_locked: bool,
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Flags(pub u16);
 
@@ -188,6 +201,13 @@ impl Flags {
     #[cfg(feature = "bake")]
     pub fn with(self, flag: Self, is_set: bool) -> Self {
         Self(if is_set { self.0 | flag.0 } else { self.0 & !flag.0 })
+    }
+}
+
+impl Room {
+    /// `point` is in the house's frame.
+    pub fn holds(&self, point: Vec3) -> bool {
+        self.bounds.contains(point) && *self.volume.leaf_at(point)
     }
 }
 

@@ -55,19 +55,15 @@ impl Sidecar {
                 |portal: &Portal| portal.other_room == RoomId::OUTDOORS && usize::from(portal.other_portal) == number;
             require(portal.is_some_and(leads_back), "an entry has no portal that leads back")?;
         }
-        let mut visible = house.entries.iter().flat_map(|entry| &entry.visible);
-        require(visible.all(|&id| self.room(id).is_some()), "an entry sees a missing room")
+        Ok(())
     }
 
     fn validate_room(&self, id: RoomId, room: &Room) -> Result<(), String> {
         let house = self.houses.get(usize::from(room.house)).ok_or("its house is missing")?;
         room.volume.validate().map_err(|why| format!("its volume tree {why}"))?;
         validate_solids(&room.collision, house)?;
-        require(room.bounds.contains(room.stand) && *room.volume.leaf_at(room.stand), "its stand is outside it")?;
-        require(
-            room.visible.is_sorted() && room.visible.iter().all(|&id| self.room(id).is_some()),
-            "its visible set is bad",
-        )?;
+        require(room.holds(room.stand), "its stand is outside it")?;
+        require(room.visible.is_sorted(), "its visible set is out of order")?;
         require(room.polygons.iter().all(|polygon| polygon.plane.normal.is_normalized()), "a polygon has a bad plane")?;
         for (number, portal) in room.portals.iter().enumerate() {
             let polygon = room.polygons.get(usize::from(portal.polygon)).ok_or("a portal has no polygon")?;
@@ -78,12 +74,17 @@ impl Sidecar {
             let other_portal = usize::from(portal.other_portal);
             let back = if portal.other_room == RoomId::OUTDOORS {
                 house.entries.get(other_portal).map(|entry| (entry.flags, entry.room, entry.portal))
+            } else if self.room(portal.other_room).is_none() {
+                // A portal may lead to a room that is not in the file. Walks end there.
+                continue;
             } else {
                 require(room.visible.binary_search(&portal.other_room).is_ok(), "it does not see a neighbour")?;
-                let other = self.room(portal.other_room).filter(|other| other.house == room.house);
+                let other = self.room(portal.other_room);
                 let twin = other.and_then(|other| {
                     let twin = other.portals.get(other_portal)?;
-                    let matches = other.polygons.get(usize::from(twin.polygon)) == Some(polygon);
+                    // Polygons in the frames of two houses cannot be compared.
+                    let matches =
+                        other.house != room.house || other.polygons.get(usize::from(twin.polygon)) == Some(polygon);
                     (twin.door == portal.door && (matches || !portal.flags.has(Flags::EXACT_MATCH))).then_some(twin)
                 });
                 twin.map(|twin| (twin.flags, twin.other_room, twin.other_portal))

@@ -10,7 +10,6 @@ use crate::geometry::{Aabb, Cuboid, Frame, Plane};
 const LARGEST_NUMBER: f32 = 1e6;
 
 pub trait Wire: Sized {
-    #[cfg(feature = "bake")]
     fn write(&self, out: &mut Vec<u8>);
     /// Takes the value off the front of `bytes`. `None` if they run out or hold no such value.
     fn read(bytes: &mut &[u8]) -> Option<Self>;
@@ -19,7 +18,6 @@ pub trait Wire: Sized {
 macro_rules! fields {
     ($name:ty { $($field:tt),+ }) => {
         impl $crate::sidecar::wire::Wire for $name {
-            #[cfg(feature = "bake")]
             fn write(&self, out: &mut Vec<u8>) {
                 $($crate::sidecar::wire::Wire::write(&self.$field, out);)+
             }
@@ -46,7 +44,6 @@ macro_rules! record {
 macro_rules! stored_as {
     ($name:ty, $stored:ty, $to:expr, $from:expr) => {
         impl Wire for $name {
-            #[cfg(feature = "bake")]
             fn write(&self, out: &mut Vec<u8>) {
                 <$stored>::write(&$to(*self), out);
             }
@@ -61,7 +58,6 @@ macro_rules! stored_as {
 macro_rules! integers {
     ($($name:ty),+) => {$(
         impl Wire for $name {
-            #[cfg(feature = "bake")]
             fn write(&self, out: &mut Vec<u8>) {
                 out.extend(self.to_le_bytes());
             }
@@ -102,7 +98,6 @@ fields!(RoomId { 0 });
 fields!(Flags { 0 });
 
 impl<T: Wire + Copy + Default, const N: usize> Wire for [T; N] {
-    #[cfg(feature = "bake")]
     fn write(&self, out: &mut Vec<u8>) {
         self.iter().for_each(|item| item.write(out));
     }
@@ -117,7 +112,6 @@ impl<T: Wire + Copy + Default, const N: usize> Wire for [T; N] {
 }
 
 impl<T: Wire> Wire for Vec<T> {
-    #[cfg(feature = "bake")]
     fn write(&self, out: &mut Vec<u8>) {
         (self.len() as u32).write(out);
         self.iter().for_each(|item| item.write(out));
@@ -130,7 +124,6 @@ impl<T: Wire> Wire for Vec<T> {
 }
 
 impl<T: Wire> Wire for Option<T> {
-    #[cfg(feature = "bake")]
     fn write(&self, out: &mut Vec<u8>) {
         self.is_some().write(out);
         self.iter().for_each(|item| item.write(out));
@@ -142,7 +135,6 @@ impl<T: Wire> Wire for Option<T> {
 }
 
 impl Wire for String {
-    #[cfg(feature = "bake")]
     fn write(&self, out: &mut Vec<u8>) {
         (self.len() as u32).write(out);
         out.extend(self.as_bytes());

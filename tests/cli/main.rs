@@ -4,3 +4,4 @@ mod bad_input;
 mod bake;
 mod kits;
 mod project;
+mod verify;

@@ -1,0 +1,247 @@
+//! A walking body: an upright capsule that slides, steps, falls and jumps.
+
+mod gates;
+mod motion;
+mod shape;
+mod transit;
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+pub use gates::{Gate, TooLarge};
+pub use shape::Shape;
+
+use super::space::Capsule;
+use super::{CellId, DoorId, Location, Point, World};
+use motion::{Mover, Support};
+use transit::Transit;
+
+/// Metres that a body walks between looks at the ground.
+const LONGEST_STRIDE: f64 = 0.25;
+/// Seconds of flight between looks.
+const LONGEST_FLIGHT: f64 = 1.0 / 30.0;
+/// These bound the work of one step. Seconds, and metres a second.
+const LONGEST_STEP: f64 = 10.0;
+const FASTEST: f64 = 500.0;
+const TERMINAL_SPEED: f64 = 55.0;
+
+/// A body. It is a small value that borrows nothing: copy it to try a move, or to keep a history.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Body {
+    /// Metres a second squared, downward.
+    pub gravity: f64,
+    /// Lets it pass gates that it is too large for, by ducking and squeezing to their size while it is near.
+    pub is_exempt_from_gates: bool,
+    shape: Shape,
+    /// Its shape at the moment, smaller while it squeezes.
+    squeezed: Shape,
+    feet: DVec3,
+    rising: f64,
+    /// The height of the point that it stands on.
+    footing: Option<f64>,
+    location: Location,
+    /// The cell of the house that it is in or on.
+    anchor: Option<CellId>,
+    /// Of the world, when `location` was last known to be right.
+    revision: Option<u64>,
+}
+
+/// What a body stands on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ground<'w> {
+    /// Where it touches.
+    pub point: DVec3,
+    /// Of the face that it stands on.
+    pub normal: DVec3,
+    /// For footsteps. `None` on the terrain.
+    pub surface: Option<&'w str>,
+}
+
+/// A move from one room to another, or between a room and the outdoors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RoomChange {
+    /// Before the step.
+    pub from: Location,
+    /// After it.
+    pub to: Location,
+}
+
+/// What happened in a step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Step<'w> {
+    /// Of the feet.
+    pub position: DVec3,
+    /// Decided by the centre of the body's lowest sphere.
+    pub location: Location,
+    /// `None` in the air.
+    pub ground: Option<Ground<'w>>,
+    /// Set when it is no longer in the same room, or no longer outdoors.
+    pub room_change: Option<RoomChange>,
+    /// A door that it bumped into.
+    pub door: Option<DoorId>,
+    /// A gate that held it.
+    pub gate: Option<Gate>,
+    /// The house that it is in or on is not loaded, so it did not move.
+    pub is_waiting: bool,
+}
+
+impl Body {
+    /// Of the default shape, with its feet at `position`. Its first step finds its room and its ground, and moves
+    /// it out of anything that it overlaps.
+    pub fn new(position: impl Point) -> Self {
+        let feet = Some(position.to_dvec3()).filter(|feet| feet.is_finite()).unwrap_or_default();
+        Self {
+            gravity: 9.81,
+            is_exempt_from_gates: false,
+            shape: Shape::default(),
+            squeezed: Shape::default(),
+            feet,
+            rising: 0.0,
+            footing: None,
+            location: Location::outdoors(feet),
+            anchor: None,
+            revision: None,
+        }
+    }
+
+    /// The same body in another shape.
+    pub fn with_shape(self, shape: Shape) -> Self {
+        Self { shape, squeezed: shape, revision: None, ..self }
+    }
+
+    /// With the location from a saved game, so that it waits for its room to be loaded. A wrong one is put right.
+    pub fn with_location(self, location: Location) -> Self {
+        Self { location, anchor: location.room().map(|_| location.cell()), revision: None, ..self }
+    }
+
+    /// Puts its feet somewhere else, at rest.
+    pub fn teleport(&mut self, position: impl Point) {
+        *self = Self {
+            gravity: self.gravity,
+            is_exempt_from_gates: self.is_exempt_from_gates,
+            ..Self::new(position).with_shape(self.shape)
+        };
+    }
+
+    /// Of its feet.
+    pub fn position(&self) -> DVec3 {
+        self.feet
+    }
+
+    /// As of its last step.
+    pub fn location(&self) -> Location {
+        self.location
+    }
+
+    /// Its size, when it is not squeezing through a gate.
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// Whether it stood on something at its last step.
+    pub fn is_on_ground(&self) -> bool {
+        self.footing.is_some()
+    }
+
+    /// Metres a second, upward.
+    pub fn vertical_speed(&self) -> f64 {
+        self.rising
+    }
+
+    /// Leaves the ground at this many metres a second. False, and nothing happens, if it is in the air.
+    pub fn jump(&mut self, speed: f64) -> bool {
+        let jumps = self.is_on_ground() && speed > 0.0;
+        if jumps {
+            (self.footing, self.rising) = (None, speed.min(TERMINAL_SPEED));
+        }
+        jumps
+    }
+
+    pub(super) fn capsule(&self) -> Capsule {
+        self.squeezed.at(self.feet)
+    }
+
+    /// Moves it for `seconds` (at most 10) at the level part of `velocity` (at most 500 m/s), under gravity.
+    /// It passes through nothing, however fast it goes, and allocates nothing.
+    pub fn step<'w>(&mut self, world: &'w World, velocity: impl Point, seconds: f64) -> Step<'w> {
+        let velocity = Some(velocity.to_dvec3().xz())
+            .filter(|velocity| velocity.is_finite())
+            .unwrap_or_default()
+            .clamp_length_max(FASTEST);
+        let mut left = if seconds > 0.0 { seconds.min(LONGEST_STEP) } else { 0.0 };
+        let before = self.location;
+        let is_waiting = self.anchor.is_some_and(|cell| !world.cells.contains_key(&cell));
+        let mut step = Step {
+            position: self.feet,
+            location: before,
+            ground: None,
+            room_change: None,
+            door: None,
+            gate: None,
+            is_waiting,
+        };
+        if is_waiting {
+            return step;
+        }
+        if self.revision.replace(world.revision) != Some(world.revision) {
+            self.enter(world.locate(self.capsule().foot), "it was placed, or cells were loaded");
+        }
+        loop {
+            let longest =
+                (LONGEST_STRIDE / velocity.length()).min(if self.is_on_ground() { left } else { LONGEST_FLIGHT });
+            let seconds = left / (left / longest).ceil().max(1.0);
+            self.advance(world, velocity * seconds, seconds, &mut step);
+            left -= seconds;
+            if left <= 0.0 {
+                break;
+            }
+        }
+        let room_change =
+            (!before.is_same_space(self.location)).then_some(RoomChange { from: before, to: self.location });
+        Step { position: self.feet, location: self.location, room_change, ..step }
+    }
+
+    fn advance<'w>(&mut self, world: &'w World, stride: DVec2, seconds: f64, step: &mut Step<'w>) {
+        let gravity = if self.gravity.is_finite() { self.gravity } else { 0.0 };
+        let rising = (self.rising - gravity * seconds).clamp(-TERMINAL_SPEED, TERMINAL_SPEED);
+        let rise = if self.is_on_ground() { 0.0 } else { (self.rising + rising) / 2.0 * seconds };
+        self.fit_gates(world);
+
+        let gather = |body: &Self| Transit::gather(world, body, stride.length() + body.squeezed.step(), rise.abs());
+        let mut transit = gather(self);
+        if let Some(freed) = transit.free(self.capsule()) {
+            self.feet = freed.feet();
+            self.enter(world.locate(freed.foot), "it was pushed out of a solid");
+            transit = gather(self);
+        }
+
+        let mut mover = Mover::new(&transit, self.squeezed.step());
+        let start = self.capsule();
+        let (end, support) = match self.footing {
+            Some(footing) => mover.walk(start, footing, stride),
+            None => mover.fly(start, stride, rise),
+        };
+        // Through the capsule and back would round, and a body at rest must not move by a bit.
+        self.feet += end.foot - start.foot;
+        self.rising = if support.is_some() || self.is_on_ground() || mover.has_hit_ceiling { 0.0 } else { rising };
+        self.footing = support.map(|support| support.ground.point.y);
+        self.enter(transit.locate(self.capsule().foot, self.location), "it crossed a portal");
+        self.anchor =
+            self.location.room().map(|_| self.location.cell()).or(support.and_then(|support: Support| support.cell));
+
+        step.ground = support.map(|support| support.ground);
+        step.door = mover.door.or(step.door);
+        if mover.was_blocked && !self.is_exempt_from_gates {
+            step.gate = self.gate_ahead(world, stride).or(step.gate);
+        }
+    }
+
+    fn enter(&mut self, location: Location, reason: &str) {
+        if location != self.location {
+            let reason = if location.is_same_space(self.location) { "it moved outdoors" } else { reason };
+            log::debug!(target: "housegen::transit", "from {} to {location} at {:.3}: {reason}", self.location, self.feet);
+            self.location = location;
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! What to show from where, and what is lit when.
+
+use glam::{DVec3, Vec3Swizzles};
+
+use super::space::Bounds;
+use super::{CELL_SIZE, CellId, Distances, Door, House, Location, Point, World};
+
+/// Metres. This near one of its houses, a cell stays at `lod0` however far away its middle is.
+const BESIDE: f64 = 8.0;
+const DUSK: f64 = 18.0;
+const DAWN: f64 = 6.0;
+
+/// Which of a cell's files to draw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Level {
+    /// `lod0.glb`: the only level with rooms, leaves and shadows.
+    Lod0,
+    /// `lod1.glb`.
+    Lod1,
+    /// `lod2.glb`.
+    Lod2,
+    /// `far.glb`.
+    Far,
+}
+
+/// A lamp that is alight.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Lamp<'w> {
+    /// Its name from bake to bake.
+    pub key: &'w str,
+    /// Of its flame.
+    pub position: DVec3,
+    /// Linear.
+    pub color: [f32; 3],
+    /// The room that it lights, or its outdoor square.
+    pub location: Location,
+}
+
+/// A pane of glass that is lit from inside.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pane<'w> {
+    /// Whose it is.
+    pub house: House<'w>,
+    /// Its middle.
+    pub position: DVec3,
+    /// The number that its vertices carry.
+    pub draw: f32,
+}
+
+/// From 18:00 to 6:00. Hours past 24 and under 0 wrap round.
+pub fn is_night(hour: f64) -> bool {
+    (hour - DUSK).rem_euclid(24.0) < 24.0 + DAWN - DUSK
+}
+
+impl Distances {
+    /// By the level distance from the cell's middle alone, for cells whose `rooms.bin` is not loaded.
+    pub fn level(&self, cell: CellId, eye: impl Point) -> Level {
+        let distance = (cell.origin().xz() + CELL_SIZE / 2.0).distance(eye.to_dvec3().xz());
+        let levels = [Level::Lod0, Level::Lod1, Level::Lod2].into_iter().zip(self.levels);
+        levels.into_iter().find(|&(_, ends)| distance <= f64::from(ends)).map_or(Level::Far, |(level, _)| level)
+    }
+}
+
+impl World {
+    /// The level that a cell should show. A cell that is not loaded goes by the distances of the last that was.
+    pub fn level(&self, cell: CellId, eye: impl Point) -> Level {
+        let Some(loaded) = self.cells.get(&cell) else { return self.distances.level(cell, eye) };
+        let is_beside = |bounds: Bounds| bounds.offset_to(eye.to_dvec3()).length() <= BESIDE;
+        if is_beside(loaded.bounds) && loaded.houses.iter().any(|house| is_beside(house.bounds)) {
+            return Level::Lod0;
+        }
+        loaded.data.head.distances.level(cell, eye)
+    }
+
+    /// The leaves that should be drawn: those near enough, in cells at `lod0`.
+    pub fn doors_shown(&self, eye: impl Point) -> impl Iterator<Item = Door<'_>> {
+        let eye = eye.to_dvec3();
+        self.cells.values().filter(move |cell| self.level(cell.id, eye) == Level::Lod0).flat_map(move |cell| {
+            let Distances { street_doors, inner_doors, .. } = cell.data.head.distances;
+            let doors = (0..cell.leaves.len()).map(move |index| Door { cell, index });
+            doors.filter(move |door| {
+                door.hinge().distance(eye) <= f64::from(if door.is_street() { street_doors } else { inner_doors })
+            })
+        })
+    }
+
+    /// At night, all of them. The hour alone decides.
+    pub fn lit_lamps(&self, hour: f64) -> impl Iterator<Item = Lamp<'_>> {
+        let indoors = self.rooms().flat_map(|room| room.fixtures().map(move |fixture| (fixture, room.location())));
+        let outdoors =
+            self.houses().flat_map(House::fixtures).map(|fixture| (fixture, Location::outdoors(fixture.position)));
+        let lamps = indoors.chain(outdoors).take_while(move |_| is_night(hour));
+        lamps.filter_map(|(fixture, location)| {
+            Some(Lamp { key: fixture.key, position: fixture.position, color: fixture.light?, location })
+        })
+    }
+
+    /// At night, those whose draw is under their house's share. The hour alone decides.
+    pub fn lit_panes(&self, hour: f64) -> impl Iterator<Item = Pane<'_>> {
+        self.houses().take_while(move |_| is_night(hour)).flat_map(|house| {
+            let lit = house.data().panes.iter().filter(move |pane| pane.draw < house.data().lit_share);
+            lit.map(move |pane| Pane { house, position: house.pose().to_world(pane.position), draw: pane.draw })
+        })
+    }
+}

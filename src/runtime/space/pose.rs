@@ -1,0 +1,50 @@
+use glam::{DMat3, DQuat, DVec2, DVec3, Vec3};
+
+use super::{Bounds, Obstacle};
+use crate::geometry::{Aabb, Cuboid, Frame};
+
+/// An upright frame in the world: a house's, or a hinge's.
+#[derive(Clone, Copy, Debug)]
+pub struct Pose {
+    pub origin: DVec3,
+    pub axes: DMat3,
+}
+
+impl Pose {
+    pub fn at(origin: DVec3) -> Self {
+        Self { origin, axes: DMat3::IDENTITY }
+    }
+
+    pub fn then(self, inner: Frame) -> Self {
+        let turn = DVec2::new(inner.sin.into(), inner.cos.into()).normalize();
+        Self { origin: self.to_world(inner.origin), ..self }.turned(turn.x, turn.y)
+    }
+
+    pub fn turned(self, sin: f64, cos: f64) -> Self {
+        Self {
+            axes: self.axes * DMat3::from_cols(DVec3::new(cos, 0.0, -sin), DVec3::Y, DVec3::new(sin, 0.0, cos)),
+            ..self
+        }
+    }
+
+    pub fn rotation(self) -> DQuat {
+        DQuat::from_mat3(&self.axes)
+    }
+
+    pub fn to_world(self, point: Vec3) -> DVec3 {
+        self.origin + self.axes * point.as_dvec3()
+    }
+
+    pub fn to_local(self, point: DVec3) -> Vec3 {
+        (self.axes.transpose() * (point - self.origin)).as_vec3()
+    }
+
+    pub fn bounds(self, local: Aabb) -> Bounds {
+        Bounds::around(local.corners().map(|corner| self.to_world(corner)))
+    }
+
+    pub fn obstacle(self, local: Cuboid) -> Obstacle {
+        let axes = self.axes * DMat3::from_quat(local.rotation.as_dquat().normalize());
+        Obstacle::new(self.to_world(local.center), axes, local.half.as_dvec3())
+    }
+}

@@ -1,0 +1,92 @@
+//! The cells that are loaded.
+
+use std::collections::BTreeMap;
+
+use glam::DVec3;
+
+use super::doors::DoorState;
+use super::loaded::Loaded;
+use super::space::Bounds;
+use super::terrain::Terrain;
+use super::{CellId, Distances, LoadError, Location, Point, Room};
+use crate::sidecar::Sidecar;
+
+/// The loaded cells, the state of every door, and the terrain.
+#[derive(Default)]
+pub struct World {
+    pub(super) cells: BTreeMap<CellId, Loaded>,
+    /// The doors, by key, that are in no loaded cell and have been touched.
+    pub(super) absent_doors: BTreeMap<String, DoorState>,
+    pub(super) terrain: Terrain,
+    /// Of the last cell that was loaded.
+    pub(super) distances: Distances,
+    /// Counts loads and unloads, after which a body's location must be found again.
+    pub(super) revision: u64,
+}
+
+impl World {
+    /// No cells, and flat terrain at height 0.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Loads a cell's `rooms.bin`, in place of any that was loaded for that cell. Doors keep their state, by key.
+    /// The bytes are not trusted, and after an error the world is as it was.
+    pub fn load(&mut self, bytes: &[u8]) -> Result<CellId, LoadError> {
+        let mut cell = Loaded::new(Sidecar::from_bytes(bytes)?);
+        let id = cell.id;
+        self.unload(id);
+        cell.take_doors(&mut self.absent_doors);
+        self.distances = cell.data.head.distances;
+        self.cells.insert(id, cell);
+        self.revision += 1;
+        Ok(id)
+    }
+
+    /// Whether the cell was loaded. A body in or on one of its houses waits, unmoved, until it is loaded again.
+    pub fn unload(&mut self, id: CellId) -> bool {
+        let Some(cell) = self.cells.remove(&id) else { return false };
+        self.absent_doors.extend(cell.touched_doors().map(|(key, state)| (key.to_owned(), state)));
+        self.revision += 1;
+        true
+    }
+
+    /// The cells that are loaded, in order.
+    pub fn cells(&self) -> impl Iterator<Item = CellId> {
+        self.cells.keys().copied()
+    }
+
+    /// The room that holds a point, or else its outdoor square. A point on a floor is in that floor's room.
+    pub fn locate(&self, point: impl Point) -> Location {
+        let point = point.to_dvec3();
+        self.room_at(point).map_or(Location::outdoors(point), Room::location)
+    }
+
+    /// The room that holds a point.
+    pub fn room_at(&self, point: impl Point) -> Option<Room<'_>> {
+        let point: DVec3 = point.to_dvec3();
+        self.houses_near(Bounds { min: point, max: point }).find_map(|(cell, house)| {
+            let local = cell.houses[house].pose.to_local(point);
+            cell.houses[house]
+                .rooms
+                .iter()
+                .find(|&&room| cell.data.rooms[room].holds(local))
+                .map(|&index| Room { cell, index })
+        })
+    }
+
+    /// By their bounds and not by their cells, since a house may overhang its cell.
+    pub(super) fn houses_near(&self, region: Bounds) -> impl Iterator<Item = (&Loaded, usize)> {
+        self.cells.values().filter(move |cell| cell.bounds.overlaps(region)).flat_map(move |cell| {
+            (0..cell.houses.len())
+                .filter(move |&house| cell.houses[house].bounds.overlaps(region))
+                .map(move |house| (cell, house))
+        })
+    }
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("World").field("cells", &self.cells.keys()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,93 @@
+//! Proves that houses can be walked, with the body that games use and the files that they load.
+//!
+//! From each street door the body walks into every room and back out, opening doors on the way. In each room it
+//! also walks the whole floor and pushes against every wall and rail. Every step is checked.
+
+mod search;
+mod stride;
+#[cfg(test)]
+mod tests;
+mod tour;
+
+use std::path::Path;
+
+use glam::DVec3;
+use rayon::prelude::*;
+
+use crate::fault::{self, Fault};
+use crate::runtime::{CellId, Shape, World};
+use crate::store::{self, Bounds, CellEntry, Index, StoreError};
+use tour::Tour;
+
+/// Metres round a cell's bounds in which other cells can be in the body's way.
+const SURROUNDINGS: f64 = 4.0;
+
+/// What was walked.
+#[derive(Clone, Debug, Default, serde::Serialize)]
+#[non_exhaustive]
+pub struct Proof {
+    pub houses: usize,
+    pub rooms: usize,
+    /// The rooms that the body reached from every street door.
+    pub reached: usize,
+    pub steps: u64,
+    /// None if every walk succeeded.
+    pub faults: Vec<Fault>,
+}
+
+impl Proof {
+    fn and(mut self, other: Self) -> Self {
+        self.faults.extend(other.faults);
+        let Self { houses, rooms, reached, steps, faults } = self;
+        Self {
+            houses: houses + other.houses,
+            rooms: rooms + other.rooms,
+            reached: reached + other.reached,
+            steps: steps + other.steps,
+            faults,
+        }
+    }
+}
+
+/// A baked folder, ready to be walked.
+pub struct Verifier<'a> {
+    folder: &'a Path,
+    index: Index,
+}
+
+impl<'a> Verifier<'a> {
+    pub fn open(folder: &'a Path) -> Result<Self, StoreError> {
+        Ok(Self { folder, index: store::read_index(folder)? })
+    }
+
+    pub fn cell_count(&self) -> usize {
+        self.index.cells.len()
+    }
+
+    /// Walks the cells in parallel on rayon's current pool, and calls `on_cell` after each.
+    pub fn walk(&self, shape: Shape, on_cell: impl Fn() + Sync) -> Result<Proof, StoreError> {
+        let walk_cell = |cell: &CellEntry| {
+            let mut world = World::new();
+            for near in self.index.cells.iter().filter(|other| are_near(&cell.bounds, &other.bounds)) {
+                store::load_rooms(&mut world, self.folder, near.id)?;
+            }
+            let proof = houses_of(cell.id, &mut world, shape);
+            on_cell();
+            Ok(proof)
+        };
+        let proofs: Vec<Proof> = self.index.cells.par_iter().map(walk_cell).collect::<Result<_, StoreError>>()?;
+        let proof = proofs.into_iter().fold(Proof::default(), Proof::and);
+        Ok(Proof { faults: fault::gather(proof.faults), ..proof })
+    }
+}
+
+fn are_near(a: &Bounds, b: &Bounds) -> bool {
+    let reaches = |a: &Bounds, b: &Bounds| (DVec3::from(a.max) + SURROUNDINGS).cmpge(b.min.into()).all();
+    reaches(a, b) && reaches(b, a)
+}
+
+fn houses_of(cell: CellId, world: &mut World, shape: Shape) -> Proof {
+    let tours: Vec<Tour> =
+        world.houses().filter(|house| house.cell() == cell).map(|house| Tour::new(world, house, shape)).collect();
+    tours.into_iter().map(|tour| tour.walk(world)).fold(Proof::default(), Proof::and)
+}

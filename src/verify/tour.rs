@@ -1,0 +1,223 @@
+//! The walk through one house.
+
+use std::collections::BTreeSet;
+
+use glam::{DQuat, DVec3};
+
+use super::Proof;
+use super::search::Search;
+use super::stride::{FRAME, Failure, Legs, Mishap};
+use crate::fault::{Code, Fault, Place, count};
+use crate::runtime::{Body, DoorId, House, Location, Portal, Shape, TooLarge, World};
+
+/// Lengths of a move, in the body's radii. The finer searches are for bodies that only just fit.
+const SEARCH_PITCHES: [f64; 3] = [1.5, 0.8, 0.35];
+const PUSH_PITCH: f64 = 1.5;
+/// Frames that a door gets to open in, while the body backs away from it.
+const DOOR_PATIENCE: usize = 150;
+/// Metres a frame.
+const BACKING_OFF: f64 = 0.05;
+
+/// A street door, as it is crossed on the way in.
+struct Entrance {
+    portal: Portal,
+    outside: DVec3,
+}
+
+pub struct Tour {
+    name: String,
+    rotation: DQuat,
+    ground: f64,
+    shape: Shape,
+    rooms: Vec<Location>,
+    entrances: Vec<Entrance>,
+    legs: Legs,
+    pushed: BTreeSet<Location>,
+    /// From the street to where the body is.
+    trail: Vec<DVec3>,
+    faults: Vec<Fault>,
+}
+
+impl Tour {
+    pub fn new(world: &World, house: House, shape: Shape) -> Self {
+        let doors: Vec<_> = house.exits().filter(|(_, exit)| !exit.is_window).collect();
+        // Each start is as far from its door as the house's own entrance is from the nearest.
+        let setback = doors
+            .iter()
+            .map(|(_, exit)| exit.center.with_y(house.entrance().y).distance(house.entrance()))
+            .fold(f64::INFINITY, f64::min);
+        let entrances = doors.iter().map(|&(room, exit)| {
+            let mut portal = exit;
+            (portal.to, portal.outward) = (room.location(), -exit.outward);
+            Entrance {
+                portal,
+                outside: (exit.center + exit.outward * setback.max(shape.radius())).with_y(house.entrance().y),
+            }
+        });
+        Self {
+            name: house.name().to_owned(),
+            rotation: house.rotation(),
+            ground: house.entrance().y,
+            shape,
+            rooms: world.rooms().filter(|room| room.house() == house).map(|room| room.location()).collect(),
+            entrances: entrances.collect(),
+            legs: Legs::default(),
+            pushed: BTreeSet::new(),
+            trail: Vec::new(),
+            faults: Vec::new(),
+        }
+    }
+
+    pub fn walk(mut self, world: &mut World) -> Proof {
+        world.set_flat_terrain(self.ground);
+        let mut missed: BTreeSet<Location> = self.rooms.iter().copied().filter(|_| self.entrances.is_empty()).collect();
+        for Entrance { portal, outside } in std::mem::take(&mut self.entrances) {
+            let (mut body, mut reached) = (Body::new(outside).with_shape(self.shape), BTreeSet::new());
+            body.step(world, DVec3::ZERO, FRAME);
+            self.trail = vec![body.position()];
+            self.visit(world, body, portal, &mut reached);
+            missed.extend(self.rooms.iter().filter(|room| !reached.contains(room)));
+        }
+        if !missed.is_empty() {
+            let rooms = missed.iter().filter_map(|&room| world.room(room));
+            let first = rooms.clone().next().map_or("", |room| room.key());
+            let message = format!(
+                "the body did not reach {} of {:?}, the first being {first:?}",
+                count(missed.len(), "room"),
+                self.name
+            );
+            let places = rooms.map(|room| self.place(room.stand())).collect();
+            self.faults.push(Fault {
+                places,
+                ..Fault::new(Code::Unreached, message, "mend the places where it stuck; the rooms lie behind them")
+            });
+        }
+        Proof {
+            houses: 1,
+            rooms: self.rooms.len(),
+            reached: self.rooms.len() - missed.len(),
+            steps: self.legs.steps,
+            faults: self.faults,
+        }
+    }
+
+    /// Goes through a portal, tours all that lies behind it, and comes back. Gives the body then; after a failure,
+    /// as it was before, so that the tour can go on.
+    fn visit(&mut self, world: &mut World, start: Body, portal: Portal, reached: &mut BTreeSet<Location>) -> Body {
+        let Some((stand, ways)) = world.room(portal.to).map(|room| (room.stand(), room.portals().collect::<Vec<_>>()))
+        else {
+            return start;
+        };
+        let depth = self.trail.len();
+        let Some(mut body) = self.cross(world, start, portal, stand) else { return start };
+        reached.insert(portal.to);
+        if self.pushed.insert(portal.to)
+            && let Err(failure) = Search::new(world, &mut self.legs, self.rotation, body, PUSH_PITCH).cover_room()
+        {
+            self.report(world, failure);
+        }
+        for way in ways.into_iter().filter(|way| !way.is_window && !way.to.is_outdoors()) {
+            if !reached.contains(&way.to) {
+                body = self.visit(world, body, way, reached);
+            }
+        }
+        let mut back = portal;
+        (back.to, back.outward) = (start.location(), -portal.outward);
+        let returned = self.cross(world, body, back, start.position());
+        self.trail.truncate(depth);
+        returned.unwrap_or(start)
+    }
+
+    fn cross(&mut self, world: &mut World, mut body: Body, portal: Portal, goal: DVec3) -> Option<Body> {
+        let opened = portal.door.map_or(Ok(()), |door| self.open(world, &mut body, door));
+        let mut search = |pitch| Search::new(world, &mut self.legs, self.rotation, body, pitch).cross(portal, goal);
+        let mut outcome = opened.and_then(|()| search(SEARCH_PITCHES[0]));
+        for &pitch in &SEARCH_PITCHES[1..] {
+            if matches!(outcome, Err(Failure { mishap: Mishap::Stuck { gate: None, .. }, .. })) {
+                outcome = search(pitch);
+            }
+        }
+        let (body, path) = outcome.map_err(|failure| self.report(world, failure)).ok()?;
+        self.trail.extend(path);
+        Some(body)
+    }
+
+    /// A door that cannot open is left as it is, and the body then sticks at it.
+    fn open(&mut self, world: &mut World, body: &mut Body, door: DoorId) -> Result<(), Failure> {
+        let state = |world: &World| world.door(door).map(|door| (door.openness(), door.hinge()));
+        for _ in 0..world.open_door(door).map_or(0, |()| DOOR_PATIENCE) {
+            let Some((before, hinge)) = state(world).filter(|(openness, _)| *openness < 1.0) else { break };
+            world.swing_doors(FRAME, [&*body]);
+            if state(world).is_some_and(|(after, _)| after == before) {
+                let away = (body.position() - hinge).with_y(0.0).normalize_or_zero();
+                self.legs.walk(world, body, away * BACKING_OFF)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn place(&self, at: DVec3) -> Place {
+        Place { house: self.name.clone(), at: at.into() }
+    }
+
+    fn report(&mut self, world: &World, Failure { mishap, location, path }: Failure) {
+        let name = |location| {
+            world
+                .room(location)
+                .map_or(format!("the street by {:?}", self.name), |room| format!("room {:?}", room.key()))
+        };
+        let here = name(location);
+        let (code, message, hint) = match mishap {
+            Mishap::Stuck { toward, gate: Some(gate) } => {
+                let (what, Portal { width, height, .. }) =
+                    (if gate.why == TooLarge::Wide { "wide" } else { "tall" }, gate.portal);
+                let message = format!(
+                    "the body is too {what} for the opening of {width:.2} x {height:.2} m from {here} to {}",
+                    name(toward)
+                );
+                (Code::Stuck, message, "use a smaller body or a larger opening; a game can exempt the body from gates")
+            }
+            Mishap::Stuck { toward, gate: None } => (
+                Code::Stuck,
+                format!("the body stuck in {here} on its way to {}", name(toward)),
+                "check the `collision` of the members there, and the body's size",
+            ),
+            Mishap::Leaked { into } => (
+                Code::Leak,
+                format!("the body went from {here} to {} through a wall", name(into)),
+                "give the member there `collision` that covers it",
+            ),
+            Mishap::Fell { metres } => (
+                Code::Fall,
+                format!("the body fell {metres:.1} m from {here}"),
+                "give the floor and the rails there `collision`",
+            ),
+            Mishap::Mislocated { claimed, actual } => (
+                Code::WrongLocation,
+                format!("the body was said to be in {}, but was in {}", name(claimed), name(actual)),
+                "rooms overlap here: move the houses apart",
+            ),
+        };
+        // Each street door's tour meets the same trouble again.
+        if self.faults.iter().all(|known| known.message != message) {
+            let places = path.last().map(|&at| self.place(at)).into_iter().collect();
+            let path = corners(self.trail.iter().chain(&path).copied());
+            self.faults.push(Fault { places, path, ..Fault::new(code, message, hint) });
+        }
+    }
+}
+
+/// A path without the points that lie on a straight line.
+fn corners(points: impl Iterator<Item = DVec3>) -> Vec<[f64; 3]> {
+    const STRAIGHT: f64 = 0.1;
+    let mut kept: Vec<DVec3> = Vec::new();
+    for point in points {
+        if let [.., a, b] = kept[..]
+            && a.distance(b) + b.distance(point) - a.distance(point) < STRAIGHT
+        {
+            kept.pop();
+        }
+        kept.push(point);
+    }
+    kept.into_iter().map(Into::into).collect()
+}

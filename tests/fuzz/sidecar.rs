@@ -1,0 +1,40 @@
+//! Loads any bytes as a `rooms.bin` and as saved doors, with the checksum put right, and uses whatever loads.
+#![no_main]
+
+use housegen::runtime::{Body, DVec3, Shape, Sight, View, World};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let (mut world, mut bytes) = (World::new(), bytes.to_vec());
+    if let Some(body) = bytes.get(16..) {
+        let header = [body.len() as u32, crc32fast::hash(body)].map(u32::to_le_bytes);
+        bytes[8..16].copy_from_slice(header.as_flattened());
+    }
+    let _ = world.restore_doors(&bytes);
+    if world.load(&bytes).is_ok() {
+        exercise(&mut world);
+    }
+});
+
+fn exercise(world: &mut World) {
+    for door in world.doors().map(|door| door.id()).step_by(2).collect::<Vec<_>>() {
+        world.open_door(door).unwrap();
+    }
+    let stands = world.rooms().map(|room| room.stand()).step_by(5).take(4);
+    let places: Vec<DVec3> = stands.chain(world.houses().map(|house| house.entrance()).take(2)).collect();
+    for &place in &places {
+        let mut body = Body::new(place);
+        body.is_exempt_from_gates = place.x > 12.0;
+        world.swing_doors(0.2, [&body]);
+        assert!(body.step(world, [3.0, 0.0, -2.0], 0.4).position.is_finite());
+        world.look(&View::all_round(place + DVec3::Y), &mut Sight::default());
+        world.cast_ray(place + DVec3::Y, [1.0, -0.2, 0.3], 100.0);
+        world.cast_sphere(place + DVec3::Y, [-1.0, -0.2, 0.3], 100.0, 0.2);
+        world.route(place, places[0], Shape::default());
+        world.room_at(place).map(|room| (room.overlap(place, 1.0), room.visible().count(), room.buildings().count()));
+    }
+    world
+        .buildings()
+        .for_each(|house| _ = (house.exits().count(), house.solids().count(), house.terrain_cut().count()));
+    _ = (world.lit_lamps(0.0).count(), world.lit_panes(0.0).count(), world.doors_shown(DVec3::ZERO).count());
+    world.restore_doors(&world.save_doors()).unwrap();
+}
