@@ -119,6 +119,25 @@ pub struct Place {
     pub at: [f64; 3],
 }
 
+/// A place on one of a kit's members: a box in the member's own frame.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MemberPlace {
+    pub member: String,
+    pub min: [f32; 3],
+    pub max: [f32; 3],
+}
+
+/// A member that the kit lacks, described for the artist who is to make it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Wanted {
+    /// Its entry in a manifest, but for `model`.
+    pub entry: serde_json::Map<String, serde_json::Value>,
+    /// Where its origin is and which way it faces, in words.
+    pub pivot: &'static str,
+    /// A block-out of the exact size, in the member's own frame.
+    pub mesh: crate::mesh::Mesh,
+}
+
 /// A finding: what is wrong, where, and what to do about it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -129,6 +148,9 @@ pub struct Fault {
     pub source: Option<Box<Source>>,
     /// What the kit was asked for and lacks.
     pub query: Option<String>,
+    pub(crate) wanted: Option<Arc<Wanted>>,
+    /// Every member of the kit that this one cause shows on.
+    pub members: Vec<MemberPlace>,
     /// Every place where this one cause shows.
     pub places: Vec<Place>,
     /// For a failed walk: the way from the street to the place, in world coordinates.
@@ -143,6 +165,8 @@ impl Fault {
             hint: hint.into(),
             source: None,
             query: None,
+            wanted: None,
+            members: Vec::new(),
             places: Vec::new(),
             path: Vec::new(),
         }
@@ -176,7 +200,11 @@ pub fn gather(faults: impl IntoIterator<Item = Fault>) -> Vec<Fault> {
     for fault in faults {
         let source = fault.source.as_ref().map(|source| (source.file.path.clone(), source.span.start));
         let cause = (source, fault.code, fault.message.clone());
-        causes.entry(cause).and_modify(|known| known.places.extend_from_slice(&fault.places)).or_insert(fault);
+        let join = |known: &mut Fault| {
+            known.places.extend_from_slice(&fault.places);
+            known.members.extend_from_slice(&fault.members);
+        };
+        causes.entry(cause).and_modify(join).or_insert(fault);
     }
     let mut faults: Vec<Fault> = causes.into_values().collect();
     faults.sort_by_key(|fault| (fault.severity(), std::cmp::Reverse(fault.places.len())));

@@ -83,6 +83,6 @@ pub mod verify;
 #[cfg(feature = "bake")]
 pub use {
     driver::{Bake, Options, Summary},
-    fault::{Code, Fault, Place, Severity, Source, SourceFile},
+    fault::{Code, Fault, MemberPlace, Place, Severity, Source, SourceFile},
     store::StoreError,
 };

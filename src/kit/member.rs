@@ -8,6 +8,7 @@ use glam::Vec3;
 use super::material::MaterialId;
 use super::paint::Paint;
 use super::query::{Base, Bend, End, Height, Kind, Opening, Query, Span};
+use crate::fault::Source;
 use crate::geometry::Aabb;
 use crate::json::Extras;
 use crate::mesh::Mesh;
@@ -70,6 +71,8 @@ pub struct MemberSocket {
 #[derive(Clone, Debug)]
 pub struct Spec {
     pub name: String,
+    /// Its entry in the manifest.
+    pub source: Option<Source>,
     pub kind: Kind,
     pub span: Span,
     pub height: Height,
@@ -100,6 +103,7 @@ impl Spec {
     pub fn new(name: String, kind: Kind) -> Self {
         Self {
             name,
+            source: None,
             kind,
             span: Span::ONE,
             height: Height::Full,
@@ -158,7 +162,7 @@ pub struct Member {
     /// The middle of each pane.
     pub panes: Vec<Vec3>,
     /// Half the member's length along the grid, where it meets the next.
-    pub(super) joint: f32,
+    pub joint: f32,
     pub(super) full: Model,
     /// `lod1` and `lod2`: the manifest's own, or else simplified on first use.
     pub(super) lower: [OnceLock<Model>; 2],

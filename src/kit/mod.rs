@@ -107,6 +107,10 @@ impl Kit {
         Some(Self { name, size, wall_depth, stair_run, materials, uv_sets, members, plain })
     }
 
+    pub fn members(&self) -> &[Member] {
+        &self.members
+    }
+
     pub fn has(&self, kind: Kind) -> bool {
         self.members.iter().any(|member| member.spec.kind == kind)
     }

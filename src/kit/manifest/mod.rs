@@ -119,7 +119,7 @@ fn member(node: &Node, size: Option<Dimensions>, scale: Vec3, library: &mut Libr
     let full = model.as_ref().and_then(|node| parts::read(node, scale, library));
     let [lod1, lod2] = ["lod1", "lod2"].map(|key| fields.optional(key, |node| parts::read(node, scale, library)));
     let spec = spec::read(&fields, full.as_ref().map_or("", |full| &full.name), size);
-    let (spec, full) = (spec?, full?);
+    let (spec, full) = (Spec { source: Some(node.source()), ..spec? }, full?);
     if full.pieces.is_empty() {
         return model?.refuse(Code::BadModel, "the model has no triangles", "name a file or node with a mesh");
     }

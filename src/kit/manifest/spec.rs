@@ -74,6 +74,7 @@ pub fn read(object: &Object, model_name: &str, size: Option<Dimensions>) -> Opti
     required.into_iter().collect::<Option<()>>()?;
     Some(Spec {
         name: name?,
+        source: None,
         kind: kind?,
         span: span?,
         height: height?,

@@ -1,0 +1,34 @@
+//! `housegen inspect`.
+
+use std::fmt::Display;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use housegen::inspect;
+
+use crate::arguments::numbers;
+use crate::{Status, terminal};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A baked folder
+    pub dir: PathBuf,
+    /// A point in world coordinates, in metres
+    #[arg(long, value_name = "X,Y,Z", value_parser = numbers::<3>, allow_hyphen_values = true)]
+    pub at: Option<[f64; 3]>,
+    /// Answer in JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status> {
+    fn print(answer: &(impl Display + serde::Serialize), as_json: bool) -> Result<Status> {
+        terminal::result(if as_json { serde_json::to_string(answer)? + "\n" } else { answer.to_string() })?;
+        Ok(Status::Done)
+    }
+    match arguments.at {
+        Some(point) => print(&inspect::at(&arguments.dir, point)?, arguments.json),
+        None => print(&inspect::list(&arguments.dir)?, arguments.json),
+    }
+}
