@@ -108,10 +108,11 @@ impl Bake {
         let faults = fault::gather(self.faults.iter().cloned().chain(found.into_iter().flatten()));
 
         let houses = self.cells.values().flatten().map(|house| (house.site.plan.name.as_str(), &house.layout));
-        let files = [
-            ("faults.json", encode::faults(&faults)),
-            ("report.html", report::page(&self.kit, &cells, houses, &faults)),
+        let mut files = vec![
+            ("faults.json".to_owned(), encode::faults(&faults)),
+            ("report.html".to_owned(), report::page(&self.kit, &cells, houses, &faults)),
         ];
+        files.extend(encode::textures(&self.kit));
         store.finish(&files, &encode::world(&self.kit, self.options.distances, &cells, &files), &cells)?;
 
         let counts = || cells.iter().map(|cell| cell.counts);

@@ -59,6 +59,9 @@ codes! {
     NoWayIn = "no-way-in", Warning;
     BlindSocket = "blind-socket", Warning;
     GlowingDoor = "glowing-door", Warning;
+    MissingTexture = "missing-texture", Warning;
+    WrongCase = "wrong-case", Warning;
+    LooseGltf = "loose-gltf", Note;
     DefaultName = "default-name", Note;
     DefaultPosition = "default-position", Note;
     ScaledPositions = "scaled-positions", Note;

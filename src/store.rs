@@ -1,5 +1,6 @@
 //! The baked folder on disk. No other module writes, and tools read it back through this one.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -7,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::cell::CellId;
-use crate::encode::{CellFile, CellSummary, FORMAT};
+use crate::encode::{CellFile, CellSummary, FORMAT, TEXTURES};
 use crate::runtime::{LoadError, World};
 
 const WORLD: &str = "world.json";
@@ -33,6 +34,9 @@ pub enum StoreError {
 pub struct Index {
     pub kit: KitEntry,
     pub cells: Vec<CellEntry>,
+    /// The hash of each file outside `cells`.
+    #[serde(default)]
+    files: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -100,16 +104,16 @@ pub fn read_index(folder: &Path) -> Result<Index, StoreError> {
 /// A folder that is being baked into.
 pub struct Store<'a> {
     folder: &'a Path,
-    /// The cells of the bake that was here before.
-    earlier: Vec<CellId>,
+    /// The bake that was here before.
+    earlier: Option<Index>,
 }
 
 impl<'a> Store<'a> {
     /// Refuses a folder whose `world.json` is someone else's.
     pub fn open(folder: &'a Path) -> Result<Self, StoreError> {
         let earlier = match read_index(folder) {
-            Err(StoreError::NotBaked { .. }) => refuse_foreign_files(folder).map(|()| Vec::new())?,
-            index => index?.cells.iter().map(|cell| cell.id).collect(),
+            Err(StoreError::NotBaked { .. }) => refuse_foreign_files(folder).map(|()| None)?,
+            index => Some(index?),
         };
         Ok(Self { folder, earlier })
     }
@@ -118,20 +122,36 @@ impl<'a> Store<'a> {
         files.iter().try_for_each(|(file, bytes)| write(&cell_path(self.folder, id, *file), bytes))
     }
 
-    /// Removes the cells that are gone, and writes `world.json` last.
-    pub fn finish(self, files: &[(&str, Vec<u8>)], world: &[u8], cells: &[CellSummary]) -> Result<(), StoreError> {
-        for &gone in self.earlier.iter().filter(|&&id| cells.binary_search_by_key(&id, |cell| cell.id).is_err()) {
-            for path in CellFile::ALL.map(|file| cell_path(self.folder, gone, file)) {
-                match fs::remove_file(&path) {
-                    Err(cause) if cause.kind() != ErrorKind::NotFound => return Err(StoreError::Write { path, cause }),
-                    // The folder goes with its last file. One that holds the user's own files stays.
-                    _ => drop(path.parent().map(fs::remove_dir)),
-                }
+    /// Removes the cells and textures that are gone, and writes `world.json` last.
+    pub fn finish(self, files: &[(String, Vec<u8>)], world: &[u8], cells: &[CellSummary]) -> Result<(), StoreError> {
+        if let Some(earlier) = &self.earlier {
+            let is_gone = |id: &CellId| cells.binary_search_by_key(id, |cell| cell.id).is_err();
+            for gone in earlier.cells.iter().map(|cell| cell.id).filter(is_gone) {
+                CellFile::ALL.into_iter().try_for_each(|file| remove(cell_path(self.folder, gone, file)))?;
             }
+            let gone = earlier.files.keys().filter(|name| files.iter().all(|(kept, _)| kept != *name));
+            gone.filter(|name| is_texture(name)).try_for_each(|name| remove(self.folder.join(name)))?;
         }
         files.iter().try_for_each(|(name, bytes)| write(&self.folder.join(name), bytes))?;
         write(&self.folder.join(WORLD), world)
     }
+}
+
+/// Only a name that a bake gives, so that no other text in `world.json` becomes a path.
+fn is_texture(name: &str) -> bool {
+    let parts = name.strip_prefix(TEXTURES).and_then(|name| name.strip_prefix('/')?.split_once('.'));
+    parts.is_some_and(|(hash, ending)| {
+        hash.bytes().all(|digit| digit.is_ascii_hexdigit()) && matches!(ending, "png" | "jpg")
+    })
+}
+
+fn remove(path: PathBuf) -> Result<(), StoreError> {
+    match fs::remove_file(&path) {
+        Err(cause) if cause.kind() != ErrorKind::NotFound => return Err(StoreError::Write { path, cause }),
+        // The folder goes with its last file. One that holds the user's own files stays.
+        _ => drop(path.parent().map(fs::remove_dir)),
+    }
+    Ok(())
 }
 
 /// With no `world.json`, a report is the user's own, unless a bake was stopped just before its end.

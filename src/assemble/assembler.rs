@@ -1,9 +1,12 @@
 //! What every part of the assembler shares: asking the kit, recording stand-ins, and placing.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use glam::{Vec2, Vec3};
 
 use super::{Assembly, At, Fixture, Owner, Placement, Solid};
-use crate::fault::{Code, Fault};
+use crate::fault::{Code, Fault, Wanted};
 use crate::geometry::{Cuboid, Frame};
 use crate::grid::{Edge, Side, Storey};
 use crate::kit::{Aspect, Choice, Dimensions, Kind, Kit, Picker, Query};
@@ -27,13 +30,25 @@ pub struct Assembler<'a, 'k> {
     /// From a street door out to clear ground.
     pub doorstep: f32,
     pub out: Assembly<'k>,
+    /// By query, since one is lacking in many places.
+    wanted: BTreeMap<String, Arc<Wanted>>,
 }
 
 impl<'a, 'k> Assembler<'a, 'k> {
     pub fn new(site: &'a Site, layout: &'a Layout, kit: &'k Kit) -> Self {
         let plan = &site.plan;
         let picker = Picker::new(kit, plan.seed, plan.look.state);
-        Self { site, plan, layout, kit, size: kit.size, picker, doorstep: 0.0, out: Assembly::default() }
+        Self {
+            site,
+            plan,
+            layout,
+            kit,
+            size: kit.size,
+            picker,
+            doorstep: 0.0,
+            out: Assembly::default(),
+            wanted: BTreeMap::new(),
+        }
     }
 
     /// A point that is given in squares, on a storey's floor.
@@ -71,11 +86,17 @@ impl<'a, 'k> Assembler<'a, 'k> {
         };
         let message = format!("the kit has no member for \"{query}\"; {remedy} stands in");
         let middle = at.side.map_or(at.square.middle(), |side| at.square.edge(side).middle());
+        let wanted = Some(self.wanted(&query));
         self.out.faults.push(Fault {
             query: Some(query.to_string()),
+            wanted,
             places: vec![self.site.place(self.point(at.storey, middle))],
             ..Fault::new(code, message, format!("add a member of kind {query} to the manifest"))
         });
+    }
+
+    fn wanted(&mut self, query: &Query) -> Arc<Wanted> {
+        self.wanted.entry(query.to_string()).or_insert_with(|| self.kit.wanted(query).into()).clone()
     }
 
     /// Places a member with its collision.

@@ -1,4 +1,4 @@
-//! Writes one self-contained binary glTF file.
+//! Writes one binary glTF file. It holds all that it needs but large textures.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,8 +10,9 @@ use gltf_json::validation::Checked::Valid;
 use gltf_json::{Accessor, Index, Node, Root};
 use serde_json::{Value, json};
 
+use super::TEXTURES;
 use crate::bake::Tag;
-use crate::kit::{Kit, MaterialId, texture_slots};
+use crate::kit::{Image, Kit, MaterialId, texture_slots};
 use crate::mesh::Mesh;
 
 pub fn extras(value: &Value) -> gltf_json::Extras {
@@ -25,7 +26,7 @@ pub struct Glb<'k> {
     materials: BTreeMap<Option<MaterialId>, Index<gltf_json::Material>>,
     /// By index in the kit.
     textures: BTreeMap<usize, usize>,
-    images: Vec<(&'k [u8], Index<gltf_json::Image>)>,
+    images: Vec<(&'k Image, Index<gltf_json::Image>)>,
     extensions: BTreeSet<String>,
 }
 
@@ -184,27 +185,30 @@ impl<'k> Glb<'k> {
             return known;
         }
         let texture = &self.kit.materials.textures[in_kit];
-        let bytes = texture.image.bytes.as_slice();
-        let source =
-            self.images.iter().find(|(known, _)| *known == bytes).map(|(_, index)| *index).unwrap_or_else(|| {
-                let (buffer_view, mime_type) =
-                    (Some(self.view(bytes, None)), Some(gltf_json::image::MimeType(texture.image.mime.into())));
-                let index = self.root.push(gltf_json::Image {
-                    buffer_view,
-                    mime_type,
-                    uri: None,
-                    name: None,
-                    extensions: None,
-                    extras: None,
-                });
-                self.images.push((bytes, index));
-                index
-            });
+        let source = self.image(&texture.image);
         let sampler = Some(self.root.push(
             serde_json::from_str::<gltf_json::texture::Sampler>(&texture.sampler.to_string()).unwrap_or_default(),
         ));
         let index = self.root.push(gltf_json::Texture { source, sampler, name: None, extensions: None, extras: None });
         *self.textures.entry(in_kit).or_insert(index.value())
+    }
+
+    fn image(&mut self, image: &'k Image) -> Index<gltf_json::Image> {
+        if let Some((_, index)) = self.images.iter().find(|(known, _)| std::ptr::eq(*known, image)) {
+            return *index;
+        }
+        let is_embedded = self.kit.embeds(image);
+        let entry = gltf_json::Image {
+            buffer_view: is_embedded.then(|| self.view(&image.bytes, None)),
+            uri: (!is_embedded).then(|| format!("../../{TEXTURES}/{}", image.file_name())),
+            mime_type: Some(gltf_json::image::MimeType(image.mime.into())),
+            name: None,
+            extensions: None,
+            extras: None,
+        };
+        let index = self.root.push(entry);
+        self.images.push((image, index));
+        index
     }
 
     pub fn finish(mut self, nodes: Vec<Index<Node>>) -> Vec<u8> {

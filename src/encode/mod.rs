@@ -20,6 +20,8 @@ use crate::kit::{Kit, Level};
 
 /// Of every JSON file that is baked.
 pub const FORMAT: u32 = 1;
+/// The folder of the textures that are too large to embed.
+pub const TEXTURES: &str = "textures";
 pub const LEVEL_NAMES: [&str; 4] = ["lod0", "lod1", "lod2", "far"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -85,6 +87,14 @@ pub fn cell(baked: &BakedCell, kit: &Kit) -> (CellSummary, Vec<(CellFile, Vec<u8
     let files: Vec<_> = CellFile::ALL.into_par_iter().map(|file| (file, encode(file))).collect();
     let hashes = files.iter().map(|(file, bytes)| (*file, hash(bytes))).collect();
     (CellSummary { id: baked.id, bounds: baked.bounds(), counts, hashes }, files)
+}
+
+/// The large textures, by their paths in the baked folder.
+pub fn textures(kit: &Kit) -> Vec<(String, Vec<u8>)> {
+    let large = kit.materials.images.iter().filter(|image| !kit.embeds(image));
+    let files: BTreeMap<_, _> =
+        large.map(|image| (format!("{TEXTURES}/{}", image.file_name()), image.bytes.clone())).collect();
+    files.into_iter().collect()
 }
 
 /// BLAKE3, in hexadecimal.

@@ -8,8 +8,8 @@ use crate::cell::{CELL_SIZE, Distances};
 use crate::fault::Fault;
 use crate::kit::Kit;
 
-/// `files` are the folder's other top-level files.
-pub fn world(kit: &Kit, distances: Distances, cells: &[CellSummary], files: &[(&str, Vec<u8>)]) -> Vec<u8> {
+/// `files` are those outside `cells`.
+pub fn world(kit: &Kit, distances: Distances, cells: &[CellSummary], files: &[(String, Vec<u8>)]) -> Vec<u8> {
     text::file(&json!({
         "format": FORMAT,
         "kit": { "name": kit.name, "square": number(kit.size.square), "storey": number(kit.size.storey) },
@@ -19,7 +19,7 @@ pub fn world(kit: &Kit, distances: Distances, cells: &[CellSummary], files: &[(&
         "rooms": LEVEL_NAMES[0],
         "shadows": LEVEL_NAMES[0],
         "trace": format!("TEXCOORD_{}", kit.uv_sets),
-        "files": files.iter().map(|(name, bytes)| (*name, hash(bytes))).collect::<Value>(),
+        "files": files.iter().map(|(name, bytes)| (name.as_str(), hash(bytes))).collect::<Value>(),
         "cells": cells.iter().map(entry).collect::<Value>(),
     }))
 }

@@ -14,6 +14,19 @@ pub struct Image {
     pub bytes: Vec<u8>,
     pub mime: &'static str,
     pub pixels: RgbaImage,
+    /// As the kit names it, for messages.
+    pub name: String,
+}
+
+impl Image {
+    /// In the baked folder's `textures`. It is named by its content, so every cell finds the same file.
+    pub fn file_name(&self) -> String {
+        format!(
+            "{}.{}",
+            &blake3::hash(&self.bytes).to_hex()[..16],
+            if self.mime == "image/png" { "png" } else { "jpg" }
+        )
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -53,6 +66,11 @@ impl Material {
         gltf
     }
 
+    /// Neither glass, nor a light, nor a cut-out.
+    pub fn is_matter(&self) -> bool {
+        !self.is_pane && !self.glows() && self.gltf["alphaMode"].as_str().is_none_or(|mode| mode == "OPAQUE")
+    }
+
     pub fn glows(&self) -> bool {
         let channels = self.gltf["emissiveFactor"].as_array();
         channels.is_some_and(|channels| channels.iter().any(|channel| channel.as_f64() > Some(0.0)))
@@ -73,7 +91,7 @@ pub fn texture_slots(material: &mut Value, visit: &mut impl FnMut(&mut Value)) {
 #[derive(Debug, Default)]
 pub struct Materials {
     list: Vec<Material>,
-    images: Vec<Arc<Image>>,
+    pub images: Vec<Arc<Image>>,
     pub textures: Vec<Texture>,
 }
 
@@ -103,11 +121,11 @@ impl Materials {
         self.add(gltf)
     }
 
-    pub fn add_texture(&mut self, bytes: Vec<u8>, sampler: Value) -> Result<usize, String> {
+    pub fn add_texture(&mut self, name: String, bytes: Vec<u8>, sampler: Value) -> Result<usize, String> {
         let image = match self.images.iter().find(|known| known.bytes == bytes) {
             Some(known) => known.clone(),
             None => {
-                let image = Arc::new(decode(bytes)?);
+                let image = Arc::new(decode(name, bytes)?);
                 self.images.push(image.clone());
                 image
             }
@@ -132,12 +150,12 @@ impl Index<MaterialId> for Materials {
     }
 }
 
-fn decode(bytes: Vec<u8>) -> Result<Image, String> {
+fn decode(name: String, bytes: Vec<u8>) -> Result<Image, String> {
     let mime = match image::guess_format(&bytes) {
         Ok(image::ImageFormat::Png) => "image/png",
         Ok(image::ImageFormat::Jpeg) => "image/jpeg",
         _ => return Err("is neither PNG nor JPEG".into()),
     };
     let pixels = image::load_from_memory(&bytes).map_err(|error| format!("is damaged: {error}"))?.into_rgba8();
-    Ok(Image { bytes, mime, pixels })
+    Ok(Image { bytes, mime, pixels, name })
 }

@@ -6,7 +6,7 @@ mod manifest;
 mod material;
 mod measure;
 mod member;
-mod model;
+pub mod model;
 mod paint;
 mod plain;
 mod query;
@@ -15,13 +15,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 pub use choose::{Choice, Picker};
-pub use material::{Material, MaterialId, Materials, texture_slots};
+pub use material::{Image, Material, MaterialId, Materials, texture_slots};
 pub use member::{Aspect, Level, Member};
 pub use query::{Bend, End, Height, Kind, Opening, Query, Span};
 
 use crate::fault::{Code, Fault, any_error};
 use crate::json;
-use folder::Folder;
+pub use folder::Folder;
 
 /// Metres of clear floor at each end of a flight.
 pub const LANDING: f32 = 0.9;
@@ -63,6 +63,8 @@ pub struct Kit {
     /// Squares.
     pub stair_run: i32,
     pub materials: Materials,
+    /// Bytes. A larger texture is written once for the world, not into each file that uses it.
+    embed_up_to: usize,
     /// 2 if any model has a second set of texture coordinates, else 1.
     pub uv_sets: usize,
     /// By name, so that their order in the manifest cannot matter.
@@ -84,7 +86,8 @@ impl Kit {
     }
 
     fn read(top: &json::Node, folder: &Folder) -> Option<Self> {
-        let manifest::Manifest { name, size, stair_run, mut members, mut materials } = manifest::read(top, folder)?;
+        let manifest::Manifest { name, size, stair_run, embed_up_to, mut members, mut materials } =
+            manifest::read(top, folder)?;
         members.sort_by(|a, b| a.spec.name.cmp(&b.spec.name));
         let outer_walls =
             members.iter().filter(|member| member.spec.kind.is_wall() && member.spec.height == Height::Full);
@@ -104,11 +107,15 @@ impl Kit {
         let plain = plain::members(size, wall_depth, &members, &mut materials);
         let mut vertices = members.iter().flat_map(|member| &member.full.parts).flat_map(|part| &part.mesh.vertices);
         let uv_sets = 1 + usize::from(vertices.any(|vertex| vertex.uv[1] != glam::Vec2::ZERO));
-        Some(Self { name, size, wall_depth, stair_run, materials, uv_sets, members, plain })
+        Some(Self { name, size, wall_depth, stair_run, materials, embed_up_to, uv_sets, members, plain })
     }
 
     pub fn members(&self) -> &[Member] {
         &self.members
+    }
+
+    pub fn embeds(&self, image: &Image) -> bool {
+        image.bytes.len() <= self.embed_up_to
     }
 
     pub fn has(&self, kind: Kind) -> bool {

@@ -51,7 +51,7 @@ fn weights() -> impl Iterator<Item = Vec3> {
 }
 
 /// A material's base colour.
-struct Surface<'a> {
+pub struct Surface<'a> {
     factor: Vec3,
     pixels: Option<&'a image::RgbaImage>,
     uv_set: usize,
@@ -59,7 +59,7 @@ struct Surface<'a> {
 }
 
 impl<'a> Surface<'a> {
-    fn new(materials: &'a Materials, id: MaterialId) -> Self {
+    pub fn new(materials: &'a Materials, id: MaterialId) -> Self {
         let number = |value: &Value, default: f32| value.as_f64().map_or(default, |number| number as f32);
         let pair = |value: &Value, default| Vec2::new(number(&value[0], default), number(&value[1], default));
         let pbr = &materials[id].gltf["pbrMetallicRoughness"];
@@ -74,7 +74,7 @@ impl<'a> Surface<'a> {
         }
     }
 
-    fn color(&self, uv: [Vec2; 2]) -> Vec3 {
+    pub fn color(&self, uv: [Vec2; 2]) -> Vec3 {
         let Some(pixels) = self.pixels else { return self.factor };
         let uv = self.uv_transform.transform_point2(uv[self.uv_set]);
         let texel =

@@ -26,6 +26,7 @@ pub struct Manifest<'a> {
     pub name: String,
     pub size: Dimensions,
     pub stair_run: Option<(i32, Node<'a>)>,
+    pub embed_up_to: usize,
     pub members: Vec<Member>,
     pub materials: Materials,
 }
@@ -42,6 +43,7 @@ pub fn read<'a>(top: &Node<'a>, folder: &Folder) -> Option<Manifest<'a>> {
         "eaves",
         "stair_run",
         "scale",
+        "embed_up_to",
         "materials",
         "members",
     ])?;
@@ -49,6 +51,7 @@ pub fn read<'a>(top: &Node<'a>, folder: &Folder) -> Option<Manifest<'a>> {
     let name = fields.or("name", "kit".to_owned(), Node::name);
     let size = dimensions(&fields);
     let stair_run = fields.optional("stair_run", |node| Some((node.whole(2..=32)?, node.clone())));
+    let embed_up_to = fields.or("embed_up_to", 1024, |node| node.whole(0..=1usize << 20));
     let scale = fields.or("scale", Vec3::ONE, parts::scale).unwrap_or(Vec3::ONE);
 
     let mut library = Library::new(folder);
@@ -67,7 +70,7 @@ pub fn read<'a>(top: &Node<'a>, folder: &Folder) -> Option<Manifest<'a>> {
     fields.or("materials", (), |node| mark_materials(node, &mut materials, members.is_some()))?;
     let size = size?;
     let members = members?.into_iter().map(|(spec, models)| measure::member(spec, models, size, &materials)).collect();
-    Some(Manifest { name: name?, size, stair_run: stair_run?, members, materials })
+    Some(Manifest { name: name?, size, stair_run: stair_run?, embed_up_to: embed_up_to? << 10, members, materials })
 }
 
 fn dimensions(fields: &Object) -> Option<Dimensions> {

@@ -71,8 +71,8 @@ impl File {
         self.checked(material, &format!("material {index}"))
     }
 
-    /// A texture's image file and its sampler.
-    pub fn texture(&self, folder: &Folder, index: &Value) -> Result<(Vec<u8>, Value), ModelError> {
+    /// A texture's name, its image file and its sampler.
+    pub fn texture(&self, folder: &Folder, index: &Value) -> Result<(String, Vec<u8>, Value), ModelError> {
         let texture = index.as_u64().and_then(|index| self.root.textures.get(usize::try_from(index).ok()?));
         let texture = texture.ok_or_else(|| format!("texture {index} does not exist"))?;
         let image = self.get(&self.root.images, texture.source, "image")?;
@@ -84,7 +84,15 @@ impl File {
         let sampler = texture
             .sampler
             .map(|sampler| self.checked(self.get(&self.root.samplers, sampler, "sampler")?, "a sampler"));
-        Ok((bytes, sampler.transpose()?.unwrap_or(json!({}))))
+        let name = match image.uri.as_deref().filter(|uri| !uri.starts_with("data:")) {
+            Some(uri) => percent_encoding::percent_decode_str(uri).decode_utf8_lossy().into_owned(),
+            None => format!(
+                "{} in {}",
+                image.name.clone().unwrap_or(format!("image {}", texture.source.value())),
+                self.path.display()
+            ),
+        };
+        Ok((name, bytes, sampler.transpose()?.unwrap_or(json!({}))))
     }
 
     /// As JSON, once it is known to hold no value that glTF does not have.

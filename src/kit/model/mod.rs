@@ -1,8 +1,8 @@
 //! Reads glTF files into meshes and the kit's materials. Nothing in a file is trusted.
 
-mod accessor;
-mod file;
-mod primitive;
+pub mod accessor;
+pub mod file;
+pub mod primitive;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -121,10 +121,10 @@ impl<'a> Library<'a> {
         let mut gltf = file.material(index)?;
         let mut failure = None;
         texture_slots(&mut gltf, &mut |slot| {
-            let added = file.texture(self.folder, &slot["index"]).and_then(|(bytes, sampler)| {
+            let added = file.texture(self.folder, &slot["index"]).and_then(|(name, bytes, sampler)| {
                 Ok(self
                     .materials
-                    .add_texture(bytes, sampler)
+                    .add_texture(name, bytes, sampler)
                     .map_err(|why| format!("texture {} {why}", slot["index"]))?)
             });
             match added {
