@@ -72,6 +72,8 @@ mod driver;
 mod store;
 
 #[cfg(feature = "bake")]
+pub mod check;
+#[cfg(feature = "bake")]
 pub mod inspect;
 #[cfg(feature = "bake")]
 mod report;

@@ -6,6 +6,7 @@ mod fixtures;
 mod floors;
 mod paths;
 mod placement;
+mod queries;
 mod roof;
 mod stairs;
 mod walls;
@@ -13,6 +14,7 @@ mod walls;
 use glam::{Vec2, Vec3};
 
 pub use placement::{At, Owner, Placement};
+pub use queries::{Demand, Need, demands, leaf_swings};
 pub use roof::{Facet, Finish};
 
 use crate::fault::Fault;

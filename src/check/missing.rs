@@ -1,0 +1,114 @@
+//! The queries that the assembler can make and the kit cannot answer.
+
+use std::sync::Arc;
+
+use crate::assemble::{Demand, Need};
+use crate::draw::{Seed, Spot};
+use crate::fault::{Code, Fault};
+use crate::kit::{Kind, Kit, Member, Opening, Picker, Query};
+
+/// Enough houses for each of a few equal stand-ins to win in one.
+const HOUSES: u64 = 64;
+
+/// The kit as houses of many seeds and states see it.
+pub struct StandIns<'k>(Vec<Picker<'k>>);
+
+impl<'k> StandIns<'k> {
+    pub fn new(kit: &'k Kit) -> Self {
+        Self((0..HOUSES).map(|house| Picker::new(kit, Seed(house), house as f32 / (HOUSES - 1) as f32)).collect())
+    }
+
+    /// The members that are stretched to answer a query, with repeats.
+    pub fn of(&self, query: &Query) -> impl Iterator<Item = &'k Member> {
+        self.0.iter().map_while(|picker| picker.nearest(query, Spot::HOUSE)).map(|choice| choice.member)
+    }
+}
+
+pub fn is_answered(kit: &Kit, query: &Query) -> bool {
+    kit.members().iter().any(|member| member.spec.answers(query))
+}
+
+/// The most used first.
+pub fn members(kit: &Kit, demands: &[Demand], stand_ins: &StandIns, misdeclared: &[&Member]) -> Vec<Fault> {
+    let mut lacking: Vec<Demand> = Vec::new();
+    for demand in demands.iter().filter(|demand| demand.need == Need::Required) {
+        if is_answered(kit, &demand.query) || is_explained(kit, &demand.query, misdeclared) {
+            continue;
+        }
+        let query = widened(kit, demand.query);
+        match lacking.iter_mut().find(|known| is_same(&known.query, &query)) {
+            Some(known) => known.uses += demand.uses,
+            None => lacking.push(Demand { query, ..*demand }),
+        }
+    }
+    lacking.sort_by(|a, b| b.uses.total_cmp(&a.uses));
+    lacking.iter().map(|demand| fault(kit, &demand.query, stand_ins)).collect()
+}
+
+/// The artist is asked for no more variants than the kit tells apart.
+fn widened<'k>(kit: &Kit, query: Query<'k>) -> Query<'k> {
+    let wider =
+        [Query { base: None, ends: None, ..query }, Query { ends: None, ..query }, Query { base: None, ..query }];
+    wider.into_iter().find(|wider| !is_answered(kit, wider)).unwrap_or(query)
+}
+
+fn is_same(a: &Query, b: &Query) -> bool {
+    let same_door = a.door.zip(b.door).map_or(a.door == b.door, |(a, b)| a.is_same(b));
+    same_door && Query { door: None, ..*a } == Query { door: None, ..*b }
+}
+
+/// Whether mending a member's entry may answer the query, or take it away.
+fn is_explained(kit: &Kit, query: &Query, misdeclared: &[&Member]) -> bool {
+    let asks = |member: &Member| {
+        let spec = &member.spec;
+        spec.kind == Kind::Doorway && spec.door.zip(query.door).is_some_and(|(has, asked)| has.is_same(asked))
+    };
+    let is_doubted = |member: &Member| misdeclared.iter().any(|doubted| std::ptr::eq(*doubted, member));
+    let mut askers = kit.members().iter().filter(|member| asks(member)).peekable();
+    (askers.peek().is_some() && askers.all(is_doubted))
+        || (misdeclared.iter().map(|member| &member.spec))
+            .any(|spec| spec.answers(&Query { span: spec.span, height: spec.height, door: None, ..*query }))
+}
+
+fn fault(kit: &Kit, query: &Query, stand_ins: &StandIns) -> Fault {
+    let whole = match query.kind {
+        Kind::Slope => Some(Kind::Roof),
+        Kind::Gable => Some(Kind::GableEnd),
+        _ => None,
+    };
+    let whole = whole.filter(|&whole| kit.has(whole) && !kit.has(query.kind));
+    let stand_in = stand_ins.of(query).next().filter(|_| whole.is_none());
+    let remedy = match (whole, stand_in) {
+        (Some(whole), _) => format!("each {whole} that is not one of {} is stretched from those", sizes(kit, whole)),
+        (None, Some(member)) => format!("the {} {:?} stands in", member.spec.kind, member.spec.name),
+        (None, None) => "plain geometry stands in".to_owned(),
+    };
+    let sized = Query { door: query.door.or_else(|| wanted_opening(kit, query)), ..*query };
+    Fault {
+        source: stand_in.and_then(|member| member.spec.source.clone()).map(Box::new),
+        query: Some(query.to_string()),
+        wanted: Some(Arc::new(kit.wanted(&sized))),
+        ..Fault::new(
+            Code::MissingMember,
+            format!("the kit has no member for \"{query}\"; {remedy}"),
+            format!("add a member of kind {query} to the manifest"),
+        )
+    }
+}
+
+/// A leaf whose doorway is lacking too is to fit that doorway's placeholder.
+fn wanted_opening(kit: &Kit, leaf: &Query) -> Option<Opening> {
+    let doorway = (leaf.kind == Kind::Leaf).then_some(Query { kind: Kind::Doorway, ..*leaf })?;
+    Picker::new(kit, Seed(0), 1.0).plain(&doorway)?.opening()
+}
+
+/// Such as "gable 2 x 3, gable 3 x 3".
+fn sizes(kit: &Kit, kind: Kind) -> String {
+    let specs = kit.members().iter().map(|member| &member.spec).filter(|spec| spec.kind == kind);
+    let sizes: std::collections::BTreeSet<_> = specs.map(|spec| (spec.shape, spec.span.x, spec.span.z)).collect();
+    let word = |(shape, x, z)| match shape {
+        Some(shape) => format!("{shape} {x} x {z}"),
+        None => format!("span {x}"),
+    };
+    sizes.into_iter().map(word).collect::<Vec<_>>().join(", ")
+}

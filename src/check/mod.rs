@@ -1,0 +1,67 @@
+//! Finds what is wrong with a kit, without a plan.
+
+mod budget;
+mod finding;
+mod missing;
+mod unreachable;
+
+use std::path::Path;
+
+use crate::assemble::demands;
+use crate::fault::{self, Fault};
+use crate::kit::Kit;
+use crate::runtime::Shape;
+
+/// What a kit is held to.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The body that must pass every doorway and stair.
+    pub body: Shape,
+    /// Pixels along a texture's longer side.
+    pub texture_side: u32,
+    /// Triangles in one square of wall. Every other kind has a fixed multiple of this.
+    pub triangles: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { body: Shape::default(), texture_side: 2048, triangles: 2000 }
+    }
+}
+
+/// A kit that loads, and all that is wrong with it.
+///
+/// ```
+/// use housegen::check::{KitCheck, Limits};
+///
+/// let check = KitCheck::run("kit/kit.json".as_ref(), &Limits::default()).expect("the kit loads");
+/// assert_eq!(check.faults, []);
+/// ```
+#[derive(Debug)]
+pub struct KitCheck {
+    pub(crate) kit: Kit,
+    /// The gravest first, and missing members in the order of their use.
+    pub faults: Vec<Fault>,
+}
+
+impl KitCheck {
+    /// `manifest` may also be the folder that holds `kit.json`. `Err` has the faults of a kit that does not load.
+    pub fn run(manifest: &Path, limits: &Limits) -> Result<Self, Vec<Fault>> {
+        let mut faults = Vec::new();
+        let Some(kit) = Kit::load(Some(manifest), &mut faults) else { return Err(fault::gather(faults)) };
+        let demands = demands(&kit);
+        let mut findings = Vec::new();
+        let stand_ins = missing::StandIns::new(&kit);
+        let misdeclared = finding::misdeclared(&findings);
+        findings.extend(unreachable::members(&kit, &demands, &stand_ins, &misdeclared));
+        findings.extend(budget::triangles(&kit, limits));
+        findings.extend(budget::textures(&kit, limits));
+
+        faults.extend(finding::by_cause(findings));
+        let mut faults = fault::gather(faults);
+        faults.extend(missing::members(&kit, &demands, &stand_ins, &misdeclared));
+        faults.sort_by_key(Fault::severity);
+        Ok(Self { kit, faults })
+    }
+}
