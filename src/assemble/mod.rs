@@ -14,7 +14,7 @@ mod walls;
 use glam::{Vec2, Vec3};
 
 pub use placement::{At, Owner, Placement};
-pub use queries::{Demand, Need, demands, leaf_swings};
+pub use queries::{Demand, Need, demands, flight_clearance, flight_width, leaf_swings};
 pub use roof::{Facet, Finish};
 
 use crate::fault::Fault;

@@ -1,16 +1,32 @@
 //! Finds what is wrong with a kit, without a plan.
+//!
+//! Each member is measured alone, then against those that it can meet, and then the whole kit is held against every
+//! query that the assembler can make. One mistake should give one fault, so a member's checks stop at the first that
+//! would upset the rest, and findings that agree in their cause are joined.
 
 mod budget;
+mod collision;
+mod doorways;
+mod faces;
 mod finding;
+mod frame;
 mod missing;
+mod seams;
+mod stairs;
+mod subject;
+mod tolerance;
 mod unreachable;
 
 use std::path::Path;
+
+use rayon::prelude::*;
 
 use crate::assemble::demands;
 use crate::fault::{self, Fault};
 use crate::kit::Kit;
 use crate::runtime::Shape;
+use finding::Finding;
+use subject::Subject;
 
 /// What a kit is held to.
 #[derive(Clone, Debug)]
@@ -51,7 +67,7 @@ impl KitCheck {
         let mut faults = Vec::new();
         let Some(kit) = Kit::load(Some(manifest), &mut faults) else { return Err(fault::gather(faults)) };
         let demands = demands(&kit);
-        let mut findings = Vec::new();
+        let mut findings = shapes(&kit, limits);
         let stand_ins = missing::StandIns::new(&kit);
         let misdeclared = finding::misdeclared(&findings);
         findings.extend(unreachable::members(&kit, &demands, &stand_ins, &misdeclared));
@@ -64,4 +80,23 @@ impl KitCheck {
         faults.sort_by_key(Fault::severity);
         Ok(Self { kit, faults })
     }
+}
+
+/// All that is found by measuring meshes.
+fn shapes<'k>(kit: &'k Kit, limits: &Limits) -> Vec<Finding<'k>> {
+    let subjects: Vec<Subject> = kit.members().par_iter().map(|member| Subject::new(kit, member)).collect();
+    let measure = |subject: &Subject<'k>| {
+        // A mesh in the wrong place also misses its collision and its neighbours, and shows its back.
+        let fit = frame::check(subject)
+            .and_then(|()| doorways::check(subject, limits.body))
+            .and_then(|()| stairs::check(subject, limits.body));
+        match fit {
+            Ok(()) => (true, faces::check(subject).into_iter().chain(collision::check(subject).err()).collect()),
+            Err(finding) => (false, vec![finding]),
+        }
+    };
+    let (fits, findings): (Vec<bool>, Vec<Vec<Finding>>) = subjects.par_iter().map(measure).unzip();
+    let fitting: Vec<&Subject> =
+        subjects.iter().zip(fits).filter_map(|(subject, fits)| fits.then_some(subject)).collect();
+    findings.into_iter().flatten().chain(seams::check(&fitting)).collect()
 }

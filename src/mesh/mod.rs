@@ -1,9 +1,14 @@
 //! Indexed triangles, and the few things that the baker does to them.
 
 mod clip;
+mod section;
 mod simplify;
+mod xray;
 
 use glam::{Affine3A, Mat3, Vec2, Vec3, Vec4};
+
+pub use section::{Dim, Interval};
+pub use xray::Xray;
 
 use crate::geometry::Aabb;
 
