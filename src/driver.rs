@@ -126,6 +126,10 @@ impl Bake {
         })
     }
 
+    pub(crate) fn houses(&self) -> impl Iterator<Item = &House> {
+        self.cells.values().flatten()
+    }
+
     pub(crate) fn cell(&self, id: CellId) -> BakedCell<'_> {
         let kit = &self.kit;
         let houses = self.cells[&id]

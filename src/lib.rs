@@ -48,6 +48,8 @@ mod look;
 #[cfg(feature = "bake")]
 mod mesh;
 #[cfg(feature = "bake")]
+mod raster;
+#[cfg(feature = "bake")]
 mod tolerance;
 
 #[cfg(feature = "bake")]
@@ -75,6 +77,8 @@ mod store;
 pub mod check;
 #[cfg(feature = "bake")]
 pub mod inspect;
+#[cfg(feature = "bake")]
+pub mod preview;
 #[cfg(feature = "bake")]
 mod report;
 #[cfg(all(test, feature = "bake"))]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -12,6 +12,8 @@ use crate::encode::{CellFile, CellSummary, FORMAT, TEXTURES};
 use crate::runtime::{LoadError, World};
 
 const WORLD: &str = "world.json";
+pub const FAULTS: &str = "faults.json";
+pub const REPORT: &str = "report.html";
 
 /// Why a baked folder could not be written or read.
 #[derive(Debug, thiserror::Error)]
@@ -23,7 +25,7 @@ pub enum StoreError {
     Read { path: PathBuf, cause: io::Error },
     #[error("{} is not a baked folder: it has no world.json; name the folder that `bake --out` wrote", path.display())]
     NotBaked { path: PathBuf },
-    #[error("{} was not written by this housegen ({why}); move it away, or use another folder", path.display())]
+    #[error("{} was not written by this housegen ({why}); move it away, or use another --out", path.display())]
     Foreign { path: PathBuf, why: String },
     #[error("cannot load {}: {cause}; bake again", path.display())]
     Sidecar { path: PathBuf, cause: LoadError },
@@ -34,6 +36,9 @@ pub enum StoreError {
 pub struct Index {
     pub kit: KitEntry,
     pub cells: Vec<CellEntry>,
+    /// The attribute that leads from a vertex to its house and pane.
+    #[serde(default)]
+    pub trace: String,
     /// The hash of each file outside `cells`.
     #[serde(default)]
     files: BTreeMap<String, String>,
@@ -50,6 +55,13 @@ pub struct CellEntry {
     #[serde(rename = "origin", deserialize_with = "cell_at")]
     pub id: CellId,
     pub bounds: Bounds,
+    #[serde(default)]
+    pub counts: CellCounts,
+}
+
+#[derive(Debug, Default, Deserialize)]
+pub struct CellCounts {
+    pub houses: usize,
 }
 
 #[derive(Debug, Deserialize)]
@@ -62,7 +74,7 @@ fn cell_at<'de, D: serde::Deserializer<'de>>(origin: D) -> Result<CellId, D::Err
     CellId::at(<[f64; 3]>::deserialize(origin)?).ok_or_else(|| serde::de::Error::custom("a cell is outside the world"))
 }
 
-fn cell_path(folder: &Path, id: CellId, file: CellFile) -> PathBuf {
+pub fn cell_path(folder: &Path, id: CellId, file: CellFile) -> PathBuf {
     folder.join("cells").join(id.to_string()).join(file.to_string())
 }
 
@@ -156,17 +168,27 @@ fn remove(path: PathBuf) -> Result<(), StoreError> {
 
 /// With no `world.json`, a report is the user's own, unless a bake was stopped just before its end.
 fn refuse_foreign_files(folder: &Path) -> Result<(), StoreError> {
-    for (name, mark) in [("report.html", "<title>housegen report</title>"), ("faults.json", ",\n  \"faults\": [")] {
-        let path = folder.join(name);
-        if path.exists() && !fs::read_to_string(&path).is_ok_and(|text| text.contains(mark)) {
-            return Err(StoreError::Foreign { path, why: "a bake would replace it".into() });
-        }
+    let has = |head: &[u8], mark: &str| head.windows(mark.len()).any(|own| own == mark.as_bytes());
+    refuse_foreign(&folder.join(REPORT), |head| has(head, "<title>housegen report</title>"))?;
+    let start = format!("{{\n  \"format\": {FORMAT},\n  \"faults\": [");
+    refuse_foreign(&folder.join(FAULTS), |head| head.starts_with(start.as_bytes()))
+}
+
+/// Passes if nothing is at `path`, or a file that `is_ours` knows by its first bytes.
+pub fn refuse_foreign(path: &Path, is_ours: impl Fn(&[u8]) -> bool) -> Result<(), StoreError> {
+    const HEAD: u64 = 1024;
+    let Ok(about) = path.symlink_metadata() else { return Ok(()) };
+    let mut head = Vec::new();
+    let is_read =
+        about.is_file() && fs::File::open(path).and_then(|file| file.take(HEAD).read_to_end(&mut head)).is_ok();
+    if is_read && is_ours(&head) {
+        return Ok(());
     }
-    Ok(())
+    Err(StoreError::Foreign { path: path.into(), why: "it would be replaced".into() })
 }
 
 /// Through a second name, so that no reader sees half a file.
-fn write(path: &Path, bytes: &[u8]) -> Result<(), StoreError> {
+pub fn write(path: &Path, bytes: &[u8]) -> Result<(), StoreError> {
     let partial = path.with_added_extension("partial");
     let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
     folder.and_then(|()| fs::write(&partial, bytes)).and_then(|()| fs::rename(&partial, path)).map_err(|cause| {

@@ -65,12 +65,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     let (started, shape) = (Instant::now(), arguments.body.shape()?);
     let bake = match Bake::prepare(&arguments.plans, arguments.options()) {
         Ok(bake) => bake,
-        Err(mut faults) => {
-            faults.retain(|fault| fault.severity() == Severity::Error);
-            terminal::faults(&faults);
-            terminal::message(format!("{}; nothing was written", count(faults.len(), "error")));
-            return Ok(Status::Refused);
-        }
+        Err(faults) => return Ok(terminal::refuse(faults)),
     };
     let progress = terminal::progress("baking", bake.cell_count());
     let summary = bake.write(&arguments.out, || progress.inc(1))?;

@@ -3,6 +3,7 @@
 mod arguments;
 mod bake;
 mod inspect;
+mod preview;
 mod terminal;
 mod verify;
 
@@ -11,6 +12,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::Parser;
 use housegen::StoreError;
+use housegen::preview::PreviewError;
 
 /// Bakes house plans and a modular kit into a walkable, game-ready glTF town.
 #[derive(Parser)]
@@ -25,6 +27,8 @@ enum Command {
     Verify(verify::Arguments),
     /// Say what a baked folder holds, or what is at a point
     Inspect(inspect::Arguments),
+    /// Draw a street, a house, a cut-away or a kit's members, with no display or GPU
+    Preview(preview::Arguments),
 }
 
 #[derive(Clone, Copy)]
@@ -41,11 +45,14 @@ fn main() -> ExitCode {
         Command::Bake(arguments) => with_jobs(arguments.jobs, || bake::run(&arguments)),
         Command::Verify(arguments) => with_jobs(arguments.jobs, || verify::run(&arguments)),
         Command::Inspect(arguments) => inspect::run(&arguments),
+        Command::Preview(arguments) => with_jobs(arguments.jobs, || preview::run(&arguments)),
     };
     let status = outcome.unwrap_or_else(|error| {
         terminal::error(&error);
         // Status 2 promises that nothing was written.
-        if matches!(error.downcast_ref(), Some(StoreError::Write { .. })) { Status::Faulty } else { Status::Refused }
+        let has_written = matches!(error.downcast_ref(), Some(StoreError::Write { .. }))
+            || matches!(error.downcast_ref(), Some(PreviewError::Store(StoreError::Write { .. })));
+        if has_written { Status::Faulty } else { Status::Refused }
     });
     ExitCode::from(status as u8)
 }

@@ -7,6 +7,8 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use housegen::{Fault, Severity, Source};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::Status;
+
 /// Characters of a line that are shown on each side of a fault, since a generated file may be one long line.
 const CONTEXT: usize = 2000;
 
@@ -39,6 +41,14 @@ pub fn progress(doing: &'static str, cells: usize) -> ProgressBar {
         ProgressBar::new(cells as u64).with_style(style).with_message(doing).with_finish(ProgressFinish::AndClear);
     bar.tick();
     bar
+}
+
+/// For bad input.
+pub fn refuse(mut found: Vec<Fault>) -> Status {
+    found.retain(|fault| fault.severity() == Severity::Error);
+    faults(&found);
+    message(format!("{}; nothing was written", count(found.len(), "error")));
+    Status::Refused
 }
 
 pub fn faults(faults: &[Fault]) {

@@ -1,0 +1,144 @@
+//! `housegen preview`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use clap::{Args, ValueEnum};
+use housegen::preview::{self, PreviewError, Settings, View};
+use housegen::runtime::Level;
+
+use crate::{Status, terminal};
+
+const DEFAULT_OUT: &str = "preview.png";
+const NIGHT: f64 = 22.0;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A baked folder; a member sheet needs none [default: out]
+    dir: Option<PathBuf>,
+    /// What to draw [default: street, or what --house, --storey or --kit implies]
+    #[arg(long)]
+    view: Option<Subject>,
+    /// The house to show, or whose street to show [default: the first of the fullest cell]
+    #[arg(long, value_name = "NAME")]
+    house: Option<String>,
+    /// The storey to cut through: 0 is the ground floor, -1 the cellar [default: 0]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    storey: Option<i32>,
+    /// The manifest of the kit for a member sheet [default: the built-in kit]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["house", "storey"])]
+    kit: Option<PathBuf>,
+    /// With lit panes and lamps; the same as --hour 22
+    #[arg(long, conflicts_with = "hour")]
+    night: bool,
+    /// The time of day; night is from 18 to 6
+    #[arg(long, value_name = "H", default_value_t = Settings::default().hour, value_parser = within(0.0, 24.0))]
+    hour: f64,
+    /// The level of detail
+    #[arg(long, default_value = "lod0")]
+    level: LevelName,
+    /// In pixels [default: by view]
+    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = size)]
+    size: Option<[u32; 2]>,
+    /// Where the eye is, round from the subject's front, counter-clockwise from above [default: by view]
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = within(-360.0, 360.0))]
+    azimuth: Option<f64>,
+    /// How high the eye is, from 0 (level) to 90 (straight down) [default: by view]
+    #[arg(long, value_name = "DEGREES", value_parser = within(0.0, 90.0))]
+    elevation: Option<f64>,
+    /// At 1 the subject just fits
+    #[arg(long, value_name = "TIMES", default_value_t = 1.0, value_parser = within(0.2, 20.0))]
+    zoom: f64,
+    /// The .png or .jpg file to write [default: preview.png]
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Threads; the picture is the same for any number [default: one a core]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Subject {
+    /// A cell, with the town around it
+    Street,
+    /// One house, from the front
+    House,
+    /// One storey's rooms, from above
+    #[value(alias = "cut-away")]
+    Cutaway,
+    /// Every member of a kit, with its name
+    Members,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum LevelName {
+    Lod0,
+    Lod1,
+    Lod2,
+    Far,
+}
+
+fn within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|number| (least..=most).contains(number));
+        number.ok_or_else(|| format!("give a number from {least} to {most}"))
+    }
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let [least, most] = Settings::SIDES;
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (least..=most).contains(side));
+    let size = text.split_once(['x', 'X', ',']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    size.ok_or_else(|| format!("write it like 1600x900, with each side from {least} to {most}"))
+}
+
+impl Arguments {
+    /// `None` for a member sheet.
+    fn view(&self) -> Result<Option<View>> {
+        let subject = self.view.unwrap_or(match self {
+            Self { kit: Some(_), .. } => Subject::Members,
+            Self { storey: Some(_), .. } => Subject::Cutaway,
+            Self { house: Some(_), .. } => Subject::House,
+            _ => Subject::Street,
+        });
+        ensure!(self.kit.is_none() || subject == Subject::Members, "--kit is for --view members; bake with it first");
+        ensure!(self.storey.is_none() || subject == Subject::Cutaway, "--storey is for --view cutaway");
+        ensure!(
+            self.house.is_none() || subject != Subject::Members,
+            "--view members shows no house; leave --house out"
+        );
+        let house = self.house.clone();
+        Ok(match subject {
+            Subject::Street => Some(View::Street { house }),
+            Subject::House => Some(View::House { house }),
+            Subject::Cutaway => Some(View::Cutaway { house, storey: self.storey.unwrap_or(0) }),
+            Subject::Members => None,
+        })
+    }
+
+    fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        settings.hour = if self.night { NIGHT } else { self.hour };
+        settings.level = [Level::Lod0, Level::Lod1, Level::Lod2, Level::Far][self.level as usize];
+        (settings.azimuth, settings.elevation) = (self.azimuth, self.elevation);
+        (settings.size, settings.zoom) = (self.size, self.zoom as f32);
+        settings
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status> {
+    let drawn = match arguments.view()? {
+        Some(view) => preview::baked(arguments.dir.as_deref().unwrap_or("out".as_ref()), &view, &arguments.settings()),
+        None => preview::members(arguments.kit.as_deref(), &arguments.settings()),
+    };
+    let picture = match drawn {
+        Err(PreviewError::BadKit(faults)) => return Ok(terminal::refuse(faults)),
+        other => other?,
+    };
+    let out = arguments.out.as_deref().unwrap_or(Path::new(DEFAULT_OUT));
+    // A name that the user did not choose may be one that an artist did.
+    if arguments.out.is_some() { picture.save(out) } else { picture.save_sparing(out) }?;
+    let [width, height] = picture.size();
+    terminal::result(format!("Drew {}, {width} x {height}\n", out.display()))?;
+    Ok(Status::Done)
+}

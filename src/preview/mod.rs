@@ -1,0 +1,143 @@
+//! Pictures of a baked folder or of a kit, drawn on the CPU. The same input gives the same bytes.
+//!
+//! ```no_run
+//! # fn main() -> Result<(), housegen::preview::PreviewError> {
+//! use housegen::preview::{self, Settings, View};
+//!
+//! let view = View::Cutaway { house: Some("inn".into()), storey: 1 };
+//! preview::baked("out".as_ref(), &view, &Settings::default())?.save("inn.png".as_ref())?;
+//! # Ok(()) }
+//! ```
+
+mod folder;
+mod house;
+mod lawn;
+mod marks;
+mod member;
+mod memory;
+mod picture;
+mod sheet;
+mod stage;
+mod street;
+mod weather;
+
+use std::path::{Path, PathBuf};
+
+use glam::{UVec2, Vec3};
+
+pub(crate) use member::Studio;
+pub(crate) use memory::InMemory;
+pub use picture::Picture;
+pub(crate) use stage::Stage;
+
+use crate::fault::{self, Fault};
+use crate::kit::Kit;
+use crate::raster::{Bearing, Lens};
+use crate::runtime::Level;
+use crate::store::StoreError;
+
+/// What of a baked folder to show. With no `house`, it is the first of the cell that has most.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum View {
+    /// The house's cell, with the cells around it.
+    Street { house: Option<String> },
+    /// One house alone, from the front.
+    House { house: Option<String> },
+    /// The rooms of one storey, from above. 0 is the ground floor.
+    Cutaway { house: Option<String>, storey: i32 },
+}
+
+/// How to show it. Each view has its own choice for what is `None`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Pixels across and down, each within [`Settings::SIDES`].
+    pub size: Option<[u32; 2]>,
+    /// From 0 to 24. At night the panes and lamps that the runtime names are lit.
+    pub hour: f64,
+    pub level: Level,
+    /// Degrees round from the subject's front, counter-clockwise from above.
+    pub azimuth: Option<f64>,
+    /// Degrees above the horizon.
+    pub elevation: Option<f64>,
+    /// At 1 the subject just fits.
+    pub zoom: f32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { size: None, hour: 15.0, level: Level::Lod0, azimuth: None, elevation: None, zoom: 1.0 }
+    }
+}
+
+/// How a view is framed, unless the settings say otherwise.
+#[derive(Clone, Copy)]
+struct Framing {
+    from: Bearing,
+    /// Degrees from top to bottom.
+    field: f64,
+    /// The share of the picture that the subject takes.
+    fill: f32,
+    size: UVec2,
+}
+
+impl Settings {
+    /// The least and most pixels on a side.
+    pub const SIDES: [u32; 2] = [16, 8192];
+
+    fn size_or(&self, default: UVec2) -> UVec2 {
+        self.size.map_or(default, |size| size.map(|side| side.clamp(Self::SIDES[0], Self::SIDES[1])).into())
+    }
+
+    /// For a subject whose front faces the azimuth `front`.
+    fn bearing(&self, framing: Framing, front: f64) -> Bearing {
+        let Bearing { azimuth, elevation } = framing.from;
+        Bearing { azimuth: front + self.azimuth.unwrap_or(azimuth), elevation: self.elevation.unwrap_or(elevation) }
+    }
+
+    fn lens(&self, framing: Framing, from: Bearing, subject: &[Vec3]) -> Lens {
+        Lens::framing(subject, from, framing.field, framing.fill, self.size_or(framing.size)).zoomed(self.zoom)
+    }
+}
+
+/// Why there is no picture.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum PreviewError {
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error("cannot draw {}: {why}; bake again", path.display())]
+    Damaged { path: PathBuf, why: String },
+    #[error("the bake holds no house; bake again")]
+    Empty,
+    #[error("there is no house named {name:?}; {hint}")]
+    NoSuchHouse { name: String, hint: String },
+    #[error("{house:?} has no storey {storey}; use one from {lowest} to {highest}")]
+    NoSuchStorey { house: String, storey: i32, lowest: i32, highest: i32 },
+    #[error("members have no `far` level, which is made from whole houses; use `lod0`, `lod1` or `lod2`")]
+    NoFarMembers,
+    #[error("{members} members do not fit in {} x {} pixels; give a larger size, or none", size[0], size[1])]
+    SheetTooSmall { members: usize, size: [u32; 2] },
+    #[error("{} is not a picture's name; end it in .png or .jpg", path.display())]
+    NotAPicture { path: PathBuf },
+    #[error("the kit cannot be read")]
+    BadKit(Vec<Fault>),
+}
+
+/// Draws a baked folder, on rayon's current pool.
+pub fn baked(folder: &Path, view: &View, settings: &Settings) -> Result<Picture, PreviewError> {
+    let stage = Stage::new(folder::OnDisk::open(folder)?);
+    match view {
+        View::Street { house } => stage.street(house.as_deref(), settings),
+        View::House { house } => stage.house(house.as_deref(), None, &[], settings),
+        View::Cutaway { house, storey } => stage.house(house.as_deref(), Some(*storey), &[], settings),
+    }
+}
+
+/// Draws every member of a kit, with its name, kind and size. `None` is the built-in kit.
+pub fn members(manifest: Option<&Path>, settings: &Settings) -> Result<Picture, PreviewError> {
+    let mut faults = Vec::new();
+    let kit = Kit::load(manifest, &mut faults).ok_or_else(|| PreviewError::BadKit(fault::gather(faults)))?;
+    Studio::new(&kit).sheet(settings)
+}

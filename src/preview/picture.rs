@@ -1,0 +1,58 @@
+//! A picture's file.
+
+use std::path::Path;
+
+use image::codecs::jpeg::JpegEncoder;
+
+use super::PreviewError;
+use crate::raster::Canvas;
+use crate::store;
+
+/// In every PNG, so that a later run can tell that the file is not an artist's.
+const SIGNATURE: (&str, &str) = ("Software", "housegen preview");
+const JPEG_QUALITY: u8 = 85;
+
+/// A finished picture, in sRGB.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Picture(pub(super) Canvas);
+
+impl Picture {
+    /// Pixels across and down.
+    pub fn size(&self) -> [u32; 2] {
+        self.0.0.dimensions().into()
+    }
+
+    pub fn png(&self) -> Vec<u8> {
+        let (mut bytes, [width, height]) = (Vec::new(), self.size());
+        let mut encoder = png::Encoder::new(&mut bytes, width, height);
+        encoder.set_color(png::ColorType::Rgb);
+        let signed = encoder.add_text_chunk(SIGNATURE.0.into(), SIGNATURE.1.into());
+        let written = signed.and_then(|()| encoder.write_header()?.write_image_data(&self.0.0));
+        written.expect("a picture has pixels, and memory takes any write");
+        bytes
+    }
+
+    pub fn jpeg(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        let written = JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY).encode_image(&self.0.0);
+        written.expect("no side is too long for JPEG, and memory takes any write");
+        bytes
+    }
+
+    /// As PNG or JPEG, by the name's ending.
+    pub fn save(&self, path: &Path) -> Result<(), PreviewError> {
+        let bytes = match image::ImageFormat::from_path(path) {
+            Ok(image::ImageFormat::Png) => self.png(),
+            Ok(image::ImageFormat::Jpeg) => self.jpeg(),
+            _ => return Err(PreviewError::NotAPicture { path: path.into() }),
+        };
+        Ok(store::write(path, &bytes)?)
+    }
+
+    /// As PNG, unless that would replace a file that is no earlier preview.
+    pub fn save_sparing(&self, path: &Path) -> Result<(), PreviewError> {
+        let signature = format!("tEXt{}\0{}", SIGNATURE.0, SIGNATURE.1);
+        store::refuse_foreign(path, |head| head.windows(signature.len()).any(|own| own == signature.as_bytes()))?;
+        Ok(store::write(path, &self.png())?)
+    }
+}

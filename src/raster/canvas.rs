@@ -1,0 +1,78 @@
+//! A finished picture, and the lines and words that are drawn over it.
+
+use glam::{IVec2, UVec2, Vec2};
+use image::{Rgb, RgbImage};
+use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
+
+/// An sRGB colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ink(pub [u8; 3]);
+
+#[derive(Clone, Copy)]
+pub enum TextSize {
+    Small,
+    Large,
+}
+
+impl TextSize {
+    fn raster(self) -> RasterHeight {
+        match self {
+            Self::Small => RasterHeight::Size16,
+            Self::Large => RasterHeight::Size20,
+        }
+    }
+
+    /// Of every character, in pixels.
+    pub fn glyph(self) -> UVec2 {
+        UVec2::new(get_raster_width(FontWeight::Regular, self.raster()) as u32, self.raster().val() as u32)
+    }
+}
+
+/// Whatever is drawn off its edges is lost.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Canvas(pub RgbImage);
+
+impl Canvas {
+    pub fn new(size: UVec2, ink: Ink) -> Self {
+        Self(RgbImage::from_pixel(size.x, size.y, Rgb(ink.0)))
+    }
+
+    pub fn paste(&mut self, other: &Self, corner: UVec2) {
+        image::imageops::replace(&mut self.0, &other.0, corner.x.into(), corner.y.into());
+    }
+
+    /// With round ends, so a line of no length is a dot.
+    pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, ink: Ink) {
+        let (reach, along) = (width / 2.0 + 1.0, to - from);
+        let size = Vec2::new(self.0.width() as f32, self.0.height() as f32);
+        let [low, high] =
+            [from.min(to) - reach, from.max(to) + reach].map(|corner| corner.max(Vec2::ZERO).min(size).as_ivec2());
+        for pixel in (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| IVec2::new(x, y))) {
+            let offset = pixel.as_vec2() + 0.5 - from;
+            let share = (offset.dot(along) / along.length_squared().max(f32::EPSILON)).clamp(0.0, 1.0);
+            self.blend(pixel, ink, width / 2.0 + 0.5 - offset.distance(along * share));
+        }
+    }
+
+    /// One line, from its top left corner. A character that the font lacks shows as a mark that says so.
+    pub fn text(&mut self, text: &str, corner: UVec2, size: TextSize, ink: Ink) {
+        let glyph = |character| get_raster(character, FontWeight::Regular, size.raster());
+        let glyphs = text.chars().filter_map(|own| glyph(own).filter(|_| !own.is_control()).or(glyph('\u{fffd}')));
+        for (index, glyph) in (0..).zip(glyphs) {
+            let corner = (corner + UVec2::X * index * size.glyph().x).as_ivec2();
+            for (y, row) in (0..).zip(glyph.rows()) {
+                for (x, &coverage) in (0..).zip(row) {
+                    self.blend(corner + IVec2::new(x, y), ink, f32::from(coverage) / 255.0);
+                }
+            }
+        }
+    }
+
+    fn blend(&mut self, pixel: IVec2, ink: Ink, coverage: f32) {
+        if let Some(own) = self.0.get_pixel_mut_checked(pixel.x as u32, pixel.y as u32).filter(|_| coverage > 0.0) {
+            for (own, ink) in own.0.iter_mut().zip(ink.0) {
+                *own = (f32::from(*own) + (f32::from(ink) - f32::from(*own)) * coverage.min(1.0) + 0.5) as u8;
+            }
+        }
+    }
+}

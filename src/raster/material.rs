@@ -1,0 +1,124 @@
+//! The part of a glTF material that shows in a picture.
+
+use std::sync::Arc;
+
+use glam::{Affine2, Vec2, Vec3, Vec4};
+use serde_json::Value;
+
+use super::scene::Hit;
+use super::texture::{Sampler, Texture};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Alpha {
+    Opaque,
+    /// Cut out where alpha is under this.
+    Mask(f32),
+    Blend,
+}
+
+/// Colours are linear.
+#[derive(Clone)]
+pub struct Material {
+    pub color: Vec4,
+    pub emission: Vec3,
+    pub alpha: Alpha,
+    pub is_double_sided: bool,
+    /// From 0 to 1: how clearly it mirrors the sky.
+    pub gloss: f32,
+    color_map: Option<Map>,
+    emission_map: Option<Map>,
+}
+
+/// A texture, and how it is laid on.
+#[derive(Clone)]
+struct Map {
+    texture: Arc<Texture>,
+    sampler: Sampler,
+    uv_set: usize,
+    transform: Affine2,
+}
+
+fn number(value: &Value, default: f32) -> f32 {
+    value.as_f64().map_or(default, |number| number as f32)
+}
+
+fn numbers<const N: usize>(list: &Value, default: f32) -> [f32; N] {
+    std::array::from_fn(|index| number(&list[index], default))
+}
+
+impl Material {
+    pub fn plain(color: Vec3) -> Self {
+        Self {
+            color: color.extend(1.0),
+            emission: Vec3::ZERO,
+            alpha: Alpha::Opaque,
+            is_double_sided: false,
+            gloss: 0.0,
+            color_map: None,
+            emission_map: None,
+        }
+    }
+
+    /// `texture` gives the image and the glTF sampler for a texture's index.
+    pub fn from_gltf<E>(
+        gltf: &Value,
+        mut texture: impl FnMut(usize) -> Result<(Arc<Texture>, Value), E>,
+    ) -> Result<Self, E> {
+        let mut map = |slot: &Value| {
+            let found = slot["index"].as_u64().map(|index| texture(index as usize)).transpose()?;
+            Ok(found.map(|(texture, sampler)| Map::new(slot, texture, &sampler)))
+        };
+        let pbr = &gltf["pbrMetallicRoughness"];
+        let strength = number(&gltf["extensions"]["KHR_materials_emissive_strength"]["emissiveStrength"], 1.0);
+        // A roughness map is not read, and its factor alone says little.
+        let roughness = if pbr["metallicRoughnessTexture"].is_null() { &pbr["roughnessFactor"] } else { &Value::Null };
+        Ok(Self {
+            color: numbers(&pbr["baseColorFactor"], 1.0).into(),
+            emission: Vec3::from(numbers(&gltf["emissiveFactor"], 0.0)) * strength,
+            alpha: match gltf["alphaMode"].as_str() {
+                Some("MASK") => Alpha::Mask(number(&gltf["alphaCutoff"], 0.5)),
+                Some("BLEND") => Alpha::Blend,
+                _ => Alpha::Opaque,
+            },
+            is_double_sided: gltf["doubleSided"] == true,
+            gloss: (1.0 - 2.0 * number(roughness, 1.0)).clamp(0.0, 1.0),
+            color_map: map(&pbr["baseColorTexture"])?,
+            emission_map: map(&gltf["emissiveTexture"])?,
+        })
+    }
+
+    /// The same, but shining through its own colour map.
+    pub fn glowing(&self, emission: Vec3) -> Self {
+        Self { emission, emission_map: self.color_map.clone(), ..self.clone() }
+    }
+
+    pub(super) fn color_at(&self, hit: &Hit) -> Vec4 {
+        let painted = self.color * hit.blend(|vertex| vertex.color);
+        self.color_map.as_ref().map_or(painted, |map| painted * map.sample(hit))
+    }
+
+    pub(super) fn emission_at(&self, hit: &Hit) -> Vec3 {
+        let map = self.emission_map.as_ref().filter(|_| self.emission != Vec3::ZERO);
+        map.map_or(self.emission, |map| self.emission * map.sample(hit).truncate())
+    }
+}
+
+impl Map {
+    fn new(slot: &Value, texture: Arc<Texture>, sampler: &Value) -> Self {
+        let moved = &slot["extensions"]["KHR_texture_transform"];
+        let (scale, offset) = (Vec2::from(numbers(&moved["scale"], 1.0)), Vec2::from(numbers(&moved["offset"], 0.0)));
+        Self {
+            texture,
+            sampler: Sampler::from_gltf(sampler),
+            uv_set: usize::from(*moved.get("texCoord").unwrap_or(&slot["texCoord"]) == 1),
+            // V runs down the image, so the extension's counter-clockwise turn is a negative one.
+            transform: Affine2::from_scale_angle_translation(scale, -number(&moved["rotation"], 0.0), offset),
+        }
+    }
+
+    fn sample(&self, hit: &Hit) -> Vec4 {
+        let [across, down] = hit.steps(|vertex| vertex.uv[self.uv_set]);
+        let uv = self.transform.transform_point2(hit.blend(|vertex| vertex.uv[self.uv_set]));
+        self.texture.sample(self.sampler, uv, [self.transform.matrix2 * across, self.transform.matrix2 * down])
+    }
+}
