@@ -21,17 +21,22 @@ pub enum Purpose {
     Pane = 8,
     Sconce = 9,
     StreetDoor = 10,
+    Decoration = 11,
 }
 
 /// Where a draw applies, as an FNV-1a hash of whatever names the place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Spot(u64);
+pub struct Spot {
+    hash: u64,
+    pub storey: Storey,
+}
 
 impl Spot {
-    pub const HOUSE: Self = Self(0xcbf2_9ce4_8422_2325);
+    pub const HOUSE: Self = Self { hash: 0xcbf2_9ce4_8422_2325, storey: 0 };
 
     fn bytes(self, bytes: &[u8]) -> Self {
-        Self(bytes.iter().fold(self.0, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)))
+        let mix = |hash: u64, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+        Self { hash: bytes.iter().fold(self.hash, mix), ..self }
     }
 
     pub fn and(self, number: i32) -> Self {
@@ -43,7 +48,7 @@ impl Spot {
     }
 
     pub fn square(storey: Storey, square: Square) -> Self {
-        Self::HOUSE.and(storey).and(square.x).and(square.z)
+        Self { storey, ..Self::HOUSE }.and(storey).and(square.x).and(square.z)
     }
 
     pub fn edge(storey: Storey, edge: Edge) -> Self {
@@ -57,7 +62,7 @@ pub struct Seed(pub u64);
 impl Seed {
     /// Small enough to survive any JSON reader.
     pub fn of_name(name: &str) -> Self {
-        Self(Spot::HOUSE.named(name).0 >> 32)
+        Self(Spot::HOUSE.named(name).hash >> 32)
     }
 
     /// A number from 0 up to but not including 1, in steps of 2^-24.
@@ -66,7 +71,7 @@ impl Seed {
         key[..8].copy_from_slice(&self.0.to_le_bytes());
         let mut stream = ChaCha8Rng::from_seed(key);
         stream.set_stream(purpose as u64);
-        stream.set_word_pos(u128::from(spot.0));
+        stream.set_word_pos(u128::from(spot.hash));
         (stream.next_u32() >> 8) as f32 / (1 << 24) as f32
     }
 

@@ -74,6 +74,8 @@ codes! {
     NoWayIn = "no-way-in", Warning;
     BlindSocket = "blind-socket", Warning;
     GlowingDoor = "glowing-door", Warning;
+    UnknownStyle = "unknown-style", Warning;
+    UnknownMaterial = "unknown-material", Warning;
     MissingTexture = "missing-texture", Warning;
     WrongCase = "wrong-case", Warning;
     LooseGltf = "loose-gltf", Note;

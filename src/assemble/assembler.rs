@@ -37,7 +37,7 @@ pub struct Assembler<'a, 'k> {
 impl<'a, 'k> Assembler<'a, 'k> {
     pub fn new(site: &'a Site, layout: &'a Layout, kit: &'k Kit) -> Self {
         let plan = &site.plan;
-        let picker = Picker::new(kit, plan.seed, plan.look.state);
+        let picker = Picker::with_wishes(kit, plan.seed, plan.look.state, &plan.style);
         Self {
             site,
             plan,

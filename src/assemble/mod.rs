@@ -1,6 +1,7 @@
 //! Dresses a layout in a kit. The result is placements of members, never triangles.
 
 mod assembler;
+mod decorations;
 mod doors;
 mod fixtures;
 mod floors;
@@ -117,6 +118,7 @@ pub fn assemble<'k>(site: &Site, layout: &Layout, kit: &'k Kit) -> Assembly<'k> 
     assembler.floors(&flights);
     let walls = assembler.walls(&roofscape, &flights);
     assembler.fixtures(&walls, &roofscape);
+    assembler.decorate_walls(&walls, &roofscape);
     assembler.trace_paths(&flights);
     assembler.out
 }

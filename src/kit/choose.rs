@@ -7,8 +7,9 @@ use glam::Vec3;
 use super::Kit;
 use super::member::Member;
 use super::query::{Height, Kind, Opening, Query};
+use super::style::{Clash, Taste};
 use crate::draw::{Purpose, Seed, Spot};
-use crate::plan::RoofShape;
+use crate::plan::{RoofShape, StyleWish};
 
 /// Metres. An outer wall that stands in for half a partition is thinned to this.
 const PARTITION_DEPTH: f32 = 0.1;
@@ -32,24 +33,43 @@ impl Choice<'_> {
 pub struct Picker<'k> {
     kit: &'k Kit,
     seed: Seed,
-    /// The members, by kind, each with how badly it suits the house; 0 is perfectly.
-    by_kind: BTreeMap<Kind, Vec<(&'k Member, u8)>>,
+    /// For each of the house's tastes: the members by kind, each with how badly it suits.
+    storeys: Vec<BTreeMap<Kind, Vec<(&'k Member, Clash)>>>,
 }
 
 impl<'k> Picker<'k> {
     pub fn new(kit: &'k Kit, seed: Seed, state: f32) -> Self {
-        let draw = |group, choice| seed.rank(Purpose::Style, Spot::HOUSE.named(group).named(choice));
-        let styles: BTreeMap<&str, Option<&str>> = (kit.styles().into_iter())
-            .map(|(group, choices)| (group, choices.into_iter().max_by_key(|choice| draw(group, choice))))
-            .collect();
-        let mut by_kind = BTreeMap::<_, Vec<_>>::new();
-        for member in &kit.members {
-            let spec = &member.spec;
-            let clashes = spec.style.iter().any(|(group, choice)| styles[group.as_str()] != Some(choice));
-            let wrong_state = !(spec.condition[0]..=spec.condition[1]).contains(&state);
-            by_kind.entry(spec.kind).or_default().push((member, 2 * u8::from(clashes) + u8::from(wrong_state)));
-        }
-        Self { kit, seed, by_kind }
+        Self::with_wishes(kit, seed, state, &[])
+    }
+
+    pub fn with_wishes(kit: &'k Kit, seed: Seed, state: f32, wishes: &[StyleWish]) -> Self {
+        let by_kind = |taste: Taste| {
+            let mut by_kind = BTreeMap::<_, Vec<_>>::new();
+            for member in &kit.members {
+                for &kind in [member.spec.kind].iter().chain(&member.spec.also) {
+                    by_kind.entry(kind).or_default().push((member, taste.clash(&member.spec)));
+                }
+            }
+            by_kind
+        };
+        Self { kit, seed, storeys: kit.styles.tastes(seed, state, wishes).into_iter().map(by_kind).collect() }
+    }
+
+    fn of_kind(&self, kind: Kind, spot: Spot) -> &[(&'k Member, Clash)] {
+        let storey = (spot.storey.max(0) as usize).min(self.storeys.len() - 1);
+        self.storeys[storey].get(&kind).map_or(&[], Vec::as_slice)
+    }
+
+    /// Of the decorations that suit the house and the place, the one whose draw falls farthest within its chance.
+    pub fn decoration(&self, spot: Spot, suits_place: impl Fn(&Member) -> bool) -> Option<Choice<'k>> {
+        let suited = self.of_kind(Kind::Decoration, spot).iter().filter(|(_, clash)| *clash == Clash::default());
+        let luck =
+            |member: &Member| self.seed.draw(Purpose::Decoration, spot.named(&member.spec.name)) / member.spec.chance;
+        let lucky = suited
+            .map(|&(member, _)| (luck(member), member))
+            .filter(|(luck, member)| *luck < 1.0 && suits_place(member));
+        let (_, member) = lucky.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some(Choice { member, scale: Vec3::ONE, is_stand_in: false })
     }
 
     /// A member made for the query.
@@ -78,7 +98,7 @@ impl<'k> Picker<'k> {
 
     /// Of the cheapest, the one with the highest weighted draw, so a new variant changes only the places it wins.
     fn best(&self, kinds: &[Kind], spot: Spot, cost: impl Fn(&Member) -> Option<f32>) -> Option<&'k Member> {
-        let members = kinds.iter().filter_map(|kind| self.by_kind.get(kind)).flatten();
+        let members = kinds.iter().flat_map(|&kind| self.of_kind(kind, spot));
         // Costs are never negative, so their bits sort as they do.
         let costed: Vec<_> =
             members.filter_map(|&(member, clash)| Some((member, (cost(member)?.to_bits(), clash)))).collect();
@@ -166,6 +186,6 @@ fn substitutes(query: &Query) -> &'static [Kind] {
         Verge => &[Verge],
         Parapet => &[Parapet],
         Chimney => &[Chimney],
-        Elbow | Step | Ornament => &[],
+        Elbow | Step | Ornament | Decoration => &[],
     }
 }

@@ -1,8 +1,10 @@
 //! Where a kit's files are: on disk, or inside the binary.
 
+use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::fault::{Code, Fault};
 use crate::json;
@@ -35,14 +37,15 @@ impl Folder {
     }
 
     pub fn read(&self, path: &Path) -> Result<Vec<u8>, String> {
-        let refuse = |why: &dyn std::fmt::Display| format!("cannot read {}: {why}", path.display());
+        let refuse = |why: &dyn std::fmt::Display| format!("cannot read {}: {why}", slashed(path));
         match self {
             Self::BuiltIn => {
                 let plain: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
                 BUILT_IN.get_file(plain).map(|file| file.contents().to_vec()).ok_or_else(|| refuse(&"no such file"))
             }
             Self::Disk(folder) => {
-                let path = folder.join(path);
+                let as_written = Some(folder.join(path)).filter(|path| path.exists());
+                let path = as_written.unwrap_or_else(|| Spellings::default().follow(folder, path).0);
                 let about = path.metadata().map_err(|error| refuse(&error))?;
                 if !about.is_file() || about.len() > LARGEST_FILE {
                     return Err(refuse(&format!("it is not a file of at most {} MiB", LARGEST_FILE >> 20)));
@@ -55,16 +58,54 @@ impl Folder {
     /// The files beside a missing one, for a hint.
     pub fn siblings(&self, path: &Path) -> Vec<String> {
         let Self::Disk(folder) = self else { return Vec::new() };
-        let entries = Path::new(".").join(folder).join(path).parent().and_then(|parent| parent.read_dir().ok());
-        let mut names: Vec<String> = entries
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.file_name().to_string_lossy().into_owned())
-            .collect();
-        names.sort();
-        names
+        folder.join(path).parent().map(listing).unwrap_or_default()
     }
+}
+
+fn listing(folder: &Path) -> Vec<String> {
+    let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
+    let mut names: Vec<String> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    names.sort();
+    names
+}
+
+/// Finds files as Windows and macOS do, whatever their letter case, so that a kit bakes alike everywhere.
+#[derive(Default)]
+pub struct Spellings {
+    listings: BTreeMap<PathBuf, Vec<String>>,
+}
+
+impl Spellings {
+    /// The names in a path that have another letter case on disk: as written, and as they are.
+    pub fn slips(&mut self, folder: &Folder, path: &Path) -> Vec<(String, String)> {
+        match folder {
+            Folder::Disk(folder) => self.follow(folder, path).1,
+            Folder::BuiltIn => Vec::new(),
+        }
+    }
+
+    fn follow(&mut self, folder: &Path, path: &Path) -> (PathBuf, Vec<(String, String)>) {
+        let (mut real, mut slips) = (folder.to_owned(), Vec::new());
+        let folded = |name: &str| name.nfc().flat_map(char::to_lowercase).collect::<String>();
+        for part in path.components() {
+            let written = part.as_os_str().to_string_lossy().into_owned();
+            let names = self.listings.entry(real.clone()).or_insert_with(|| listing(&real));
+            let lacks = names.binary_search(&written).is_err().then(|| folded(&written));
+            match lacks.and_then(|wanted| names.iter().find(|name| folded(name) == wanted)) {
+                Some(name) => {
+                    real.push(name);
+                    slips.extend(name.nfc().ne(written.nfc()).then(|| (written, name.clone())));
+                }
+                None => real.push(part),
+            }
+        }
+        (real, slips)
+    }
+}
+
+/// The same on every system.
+pub fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace('\\', "/")
 }
 
 /// A path as any system writes it.

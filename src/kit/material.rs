@@ -1,6 +1,6 @@
 //! A kit's materials and textures, each held once.
 
-use std::ops::Index;
+use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use image::RgbaImage;
@@ -43,6 +43,8 @@ pub struct Material {
     pub tint: Option<f32>,
     /// Glass that is lit at night.
     pub is_pane: bool,
+    /// Some mesh of it has them, so all must: they are drawn together.
+    pub has_tangents: bool,
 }
 
 impl Material {
@@ -77,6 +79,14 @@ impl Material {
     }
 }
 
+/// Takes out the references to textures that have been set to null.
+pub fn drop_empty_slots(material: &mut Value) {
+    if let Some(fields) = material.as_object_mut() {
+        fields.retain(|key, value| !(key.ends_with("Texture") && value.is_null()));
+        fields.values_mut().for_each(drop_empty_slots);
+    }
+}
+
 /// Calls `visit` on each of a material's references to a texture, those of its extensions too.
 pub fn texture_slots(material: &mut Value, visit: &mut impl FnMut(&mut Value)) {
     for (key, value) in material.as_object_mut().into_iter().flatten().filter(|(key, _)| *key != "extras") {
@@ -98,7 +108,7 @@ pub struct Materials {
 impl Materials {
     pub fn add(&mut self, gltf: Value) -> MaterialId {
         MaterialId(self.list.iter().position(|known| known.gltf == gltf).unwrap_or_else(|| {
-            self.list.push(Material { gltf, tint: None, is_pane: false });
+            self.list.push(Material { gltf, tint: None, is_pane: false, has_tangents: false });
             self.list.len() - 1
         }))
     }
@@ -125,9 +135,9 @@ impl Materials {
         let image = match self.images.iter().find(|known| known.bytes == bytes) {
             Some(known) => known.clone(),
             None => {
-                let image = Arc::new(decode(name, bytes)?);
-                self.images.push(image.clone());
-                image
+                let image = decode(name, bytes)?;
+                let twin = self.images.iter().find(|known| known.pixels == image.pixels).cloned();
+                twin.unwrap_or_else(|| self.images.push_mut(Arc::new(image)).clone())
             }
         };
         let known =
@@ -147,6 +157,12 @@ impl Index<MaterialId> for Materials {
     type Output = Material;
     fn index(&self, id: MaterialId) -> &Material {
         &self.list[id.0]
+    }
+}
+
+impl IndexMut<MaterialId> for Materials {
+    fn index_mut(&mut self, id: MaterialId) -> &mut Material {
+        &mut self.list[id.0]
     }
 }
 

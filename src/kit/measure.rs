@@ -103,7 +103,10 @@ fn split(
         kind => kind.is_wall() && corners.iter().all(|vertex| vertex.position.z < -face / 2.0),
     };
     let mut parts = Vec::new();
-    for Piece { material, aspect, mesh } in pieces {
+    for Piece { material, aspect, mut mesh } in pieces {
+        if materials[material].has_tangents {
+            mesh.fill_tangents();
+        }
         if materials[material].is_pane && spec.kind != Kind::Leaf {
             let pane = |mesh: Mesh| Part { material, aspect: Aspect::Front, pane: pane_index(mesh.bounds()), mesh };
             parts.extend(mesh.patches().into_iter().map(pane));

@@ -96,6 +96,16 @@ pub struct Spec {
     pub style: BTreeMap<String, String>,
     /// The states of a house that it suits.
     pub condition: [f32; 2],
+    /// Other kinds that it is meant to be stretched into.
+    pub also: Vec<Kind>,
+    /// Meant to be squeezed into a partition, or an inner door, too.
+    pub also_short: bool,
+    /// For decorations to find it by.
+    pub tags: Vec<String>,
+    /// For a decoration: the tags and kinds that it hangs on.
+    pub on: Vec<String>,
+    /// For a decoration: the share of such places that get it.
+    pub chance: f32,
     pub extras: Option<Extras>,
 }
 
@@ -122,6 +132,11 @@ impl Spec {
             weight: 1.0,
             style: BTreeMap::new(),
             condition: [0.0, 1.0],
+            also: Vec::new(),
+            also_short: false,
+            tags: Vec::new(),
+            on: Vec::new(),
+            chance: 1.0,
             extras: None,
         }
     }
@@ -134,12 +149,29 @@ impl Spec {
         self.ends.zip(query.ends).is_none_or(|(has, wanted)| has == wanted)
     }
 
+    pub fn serves_as(&self, kind: Kind) -> bool {
+        self.kind == kind || self.also.contains(&kind)
+    }
+
     pub fn answers(&self, query: &Query) -> bool {
-        (self.kind, self.span, self.height) == (query.kind, query.span, query.height)
-            && (self.bend, self.shape, self.fits.as_deref()) == (query.bend, query.shape, query.fits)
+        let is_squeezed = self.also_short && self.height != query.height;
+        // A doorway that is squeezed under a ceiling keeps only its width.
+        let fills = |door: Opening, wanted: Opening| {
+            door.is_same(if is_squeezed { Opening { height: door.height, ..wanted } } else { wanted })
+        };
+        self.serves_as(query.kind)
+            && (self.height == query.height || is_squeezed)
+            && (self.span, self.bend, self.shape) == (query.span, query.bend, query.shape)
+            && self.fits.as_deref() == query.fits
             && self.suits_base(query)
             && self.suits_ends(query)
-            && query.door.is_none_or(|wanted| self.door.is_some_and(|door| door.is_same(wanted)))
+            && query.door.is_none_or(|wanted| self.door.is_some_and(|door| fills(door, wanted)))
+    }
+
+    /// Whether this decoration hangs on a member of that kind with those tags.
+    pub fn hangs_on(&self, kind: Kind, tags: &[String]) -> bool {
+        let is_kind = |word: &str| word == kind.to_string() || (word, kind) == ("slope", Kind::Roof);
+        self.on.iter().any(|wanted| tags.contains(wanted) || is_kind(wanted))
     }
 
     pub fn socket(&self, kind: &str) -> Option<&MemberSocket> {

@@ -10,18 +10,22 @@ pub mod model;
 mod paint;
 mod plain;
 mod query;
+mod style;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 
 pub use choose::{Choice, Picker};
+pub use folder::{Folder, slashed};
 pub use material::{Image, Material, MaterialId, Materials, texture_slots};
+pub use measure::Piece;
 pub use member::{Aspect, Level, Member};
 pub use query::{Bend, End, Height, Kind, Opening, Query, Span};
+pub use style::Styles;
 
 use crate::fault::{Code, Fault, any_error};
-use crate::json;
-pub use folder::Folder;
+
+use manifest::Manifest;
 
 /// Metres of clear floor at each end of a flight.
 pub const LANDING: f32 = 0.9;
@@ -63,6 +67,7 @@ pub struct Kit {
     /// Squares.
     pub stair_run: i32,
     pub materials: Materials,
+    pub styles: Styles,
     /// Bytes. A larger texture is written once for the world, not into each file that uses it.
     embed_up_to: usize,
     /// 2 if any model has a second set of texture coordinates, else 1.
@@ -76,18 +81,19 @@ pub struct Kit {
 impl Kit {
     /// The manifest at `path` (or in that folder), else the built-in kit. `None` leaves error faults.
     pub fn load(path: Option<&Path>, faults: &mut Vec<Fault>) -> Option<Self> {
-        let (folder, manifest) = Folder::of_manifest(path);
-        let bytes = folder.manifest(&manifest).map_err(|fault| faults.push(fault)).ok()?;
-        let mut found = Vec::new();
-        let kit = json::read(&manifest.to_string_lossy(), &bytes, &mut found, |top| Self::read(&top, &folder));
-        let kit = kit.filter(|_| !any_error(&found));
+        let mut manifest = Manifest::default();
+        let read = manifest.read(path, None);
+        let mut found = std::mem::take(&mut manifest.faults);
+        let kit = read.filter(|()| !any_error(&found)).and_then(|()| Self::new(manifest, &mut found));
         faults.extend(found);
         kit
     }
 
-    fn read(top: &json::Node, folder: &Folder) -> Option<Self> {
-        let manifest::Manifest { name, size, stair_run, embed_up_to, mut members, mut materials } =
-            manifest::read(top, folder)?;
+    fn new(manifest: Manifest, faults: &mut Vec<Fault>) -> Option<Self> {
+        let Manifest { settings, members, mut materials, stacks, .. } = manifest;
+        let size = settings.dimensions()?;
+        let mut members: Vec<Member> =
+            members.into_iter().map(|(spec, models)| measure::member(spec, models, size, &materials)).collect();
         members.sort_by(|a, b| a.spec.name.cmp(&b.spec.name));
         let outer_walls =
             members.iter().filter(|member| member.spec.kind.is_wall() && member.spec.height == Height::Full);
@@ -95,19 +101,23 @@ impl Kit {
         // At 45 degrees a flight is as long as the storey is high.
         let needed = size.storey + 2.0 * (LANDING + wall_depth);
         let shortest = ((needed / size.square).ceil() as i32).max(2);
-        let stair_run = match stair_run {
-            Some((run, node)) if run < shortest => node.refuse(
-                Code::BadValue,
-                format!("a flight of 45 degrees and its two landings need {needed:.2} m, more than {run} squares"),
-                format!("use {shortest} or more, or leave `stair_run` out"),
-            )?,
+        let stair_run = match settings.stair_run {
+            Some((run, source)) if run < shortest => {
+                let message =
+                    format!("a flight of 45 degrees and its two landings need {needed:.2} m, more than {run} squares");
+                let hint = format!("use {shortest} or more, or leave `stair_run` out");
+                faults.push(Fault::new(Code::BadValue, message, hint).at(&source));
+                return None;
+            }
             Some((run, _)) => run,
             None => shortest,
         };
         let plain = plain::members(size, wall_depth, &members, &mut materials);
         let mut vertices = members.iter().flat_map(|member| &member.full.parts).flat_map(|part| &part.mesh.vertices);
         let uv_sets = 1 + usize::from(vertices.any(|vertex| vertex.uv[1] != glam::Vec2::ZERO));
-        Some(Self { name, size, wall_depth, stair_run, materials, embed_up_to, uv_sets, members, plain })
+        let (name, embed_up_to) = (settings.name.unwrap_or("kit".into()), settings.embed_up_to.unwrap_or(1024) << 10);
+        let styles = Styles::new(&members, stacks);
+        Some(Self { name, size, wall_depth, stair_run, materials, styles, embed_up_to, uv_sets, members, plain })
     }
 
     pub fn members(&self) -> &[Member] {
@@ -119,7 +129,7 @@ impl Kit {
     }
 
     pub fn has(&self, kind: Kind) -> bool {
-        self.members.iter().any(|member| member.spec.kind == kind)
+        self.members.iter().any(|member| member.spec.serves_as(kind))
     }
 
     pub fn is_plain(&self, member: &Member) -> bool {
@@ -129,14 +139,5 @@ impl Kit {
     /// The kinds of socket that a plan may ask for.
     pub fn socket_kinds(&self) -> BTreeSet<&str> {
         self.members.iter().chain(&self.plain).filter_map(|member| member.spec.fits.as_deref()).collect()
-    }
-
-    /// Each group of styles, with its choices.
-    fn styles(&self) -> BTreeMap<&str, BTreeSet<&str>> {
-        let mut groups = BTreeMap::<_, BTreeSet<_>>::new();
-        for (group, choice) in self.members.iter().flat_map(|member| &member.spec.style) {
-            groups.entry(group.as_str()).or_default().insert(choice.as_str());
-        }
-        groups
     }
 }

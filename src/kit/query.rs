@@ -37,6 +37,7 @@ pub enum Kind {
     Lantern,
     Sconce,
     Prop,
+    Decoration,
 }
 
 words!(Kind {
@@ -44,7 +45,7 @@ words!(Kind {
     Plinth = "plinth", Step = "step", Slab = "slab", Ceiling = "ceiling", Trim = "trim", Stair = "stair",
     Rail = "rail", Slope = "slope", Roof = "roof", Ridge = "ridge", Eave = "eave", Verge = "verge", Gable = "gable",
     GableEnd = "gable_end", Ornament = "ornament", Deck = "deck", Parapet = "parapet", Elbow = "elbow",
-    Chimney = "chimney", Lantern = "lantern", Sconce = "sconce", Prop = "prop",
+    Chimney = "chimney", Lantern = "lantern", Sconce = "sconce", Prop = "prop", Decoration = "decoration",
 });
 
 impl Kind {

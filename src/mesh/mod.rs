@@ -3,6 +3,7 @@
 mod clip;
 mod section;
 mod simplify;
+mod tangents;
 mod xray;
 
 use glam::{Affine3A, Mat3, Vec2, Vec3, Vec4};

@@ -34,6 +34,7 @@ pub struct Plan {
     pub chimneys: Vec<Square>,
     pub sockets: Vec<Socket>,
     pub look: Look,
+    pub style: Vec<StyleWish>,
     pub extras: Option<Extras>,
     pub source: Source,
     /// Of `position`, or else of the house.
@@ -72,6 +73,22 @@ pub struct Socket {
     pub storey: Storey,
     pub extras: Option<Extras>,
     pub source: Source,
+}
+
+/// Which of a kit's styles a house is to have.
+#[derive(Clone, Debug)]
+pub struct StyleWish {
+    /// `None`: any group that has the choice.
+    pub group: Option<String>,
+    /// From the ground floor up; the last holds for the rest.
+    pub choices: Vec<String>,
+    pub source: Source,
+}
+
+impl StyleWish {
+    pub fn is_about(&self, group: &str) -> bool {
+        self.group.as_ref().is_none_or(|own| own.eq_ignore_ascii_case(group))
+    }
 }
 
 /// One spelling for accented letters, which macOS file names and some editors take apart.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use glam::DVec3;
 
-use super::{Massing, Plan, RoofShape, Socket, StreetDoor, Wing, composed};
+use super::{Massing, Plan, RoofShape, Socket, StreetDoor, StyleWish, Wing, composed};
 use crate::draw::Seed;
 use crate::fault::{Code, Fault, count};
 use crate::grid::{self, Axis, Edge, Rect, Side, Square, Storey};
@@ -59,7 +59,7 @@ pub fn parse(path: &str, bytes: &[u8], faults: &mut Vec<Fault>) -> Vec<Plan> {
 fn house(node: &Node, default_name: String, spaced_for: Option<f64>) -> Option<Plan> {
     let fields = node.object(&[
         "name", "seed", "position", "rotation", "wings", "cellar", "doors", "chimneys", "sockets", "look", "extras",
-        "layout", "format",
+        "style", "layout", "format",
     ])?;
     fields.format(FORMAT)?;
     let name = fields.optional("name", Node::name).flatten().unwrap_or(default_name);
@@ -69,6 +69,7 @@ fn house(node: &Node, default_name: String, spaced_for: Option<f64>) -> Option<P
     let rotation = fields.or("rotation", 0.0, |node| node.number(-1e6..=1e6));
     let cellar = fields.or("cellar", false, Node::flag);
     let layout = fields.or("layout", LayoutKind::Rows, Node::word);
+    let style = fields.or("style", Vec::new(), style);
     let look = look(fields.get("look"), seed);
     let extras = fields.optional("extras", Node::extras);
 
@@ -95,10 +96,23 @@ fn house(node: &Node, default_name: String, spaced_for: Option<f64>) -> Option<P
         chimneys: chimneys.unwrap_or_default(),
         sockets: sockets.into_iter().flatten().flatten().collect(),
         look: look.unwrap_or(Look::drawn(seed)),
+        style: style.unwrap_or_default(),
         extras: extras.flatten(),
         source: node.source(),
         position_source: fields.get("position").as_ref().unwrap_or(node).source(),
     })
+}
+
+fn style(node: &Node) -> Option<Vec<StyleWish>> {
+    let wish = |group, node: &Node| {
+        let mut choices = node.one_or_list(Node::name)?;
+        choices.truncate(MOST_STOREYS as usize);
+        Some(StyleWish { group, choices, source: node.source() })
+    };
+    if node.is_text() || node.is_list() {
+        return Some(vec![wish(None, node)?]);
+    }
+    node.entries()?.into_iter().map(|(group, node)| wish(Some(group), &node)).collect::<Vec<_>>().into_iter().collect()
 }
 
 fn position(node: &Node) -> Option<DVec3> {

@@ -53,6 +53,7 @@ pub fn place(plans: Vec<Plan>, kit: &Kit, faults: &mut Vec<Fault>) -> Vec<Site> 
     let mut ground = Ground::default();
     for (house, plan) in plans.iter().enumerate() {
         check_sockets(plan, kit, faults);
+        faults.extend(kit.styles.unknown_in(plan));
         if let Some(position) = plan.position {
             let scale = plan.spaced_for.map_or(1.0, |spaced_for| square / f64::from(spaced_for as f32));
             if scale != 1.0 {

@@ -43,7 +43,7 @@ fn cubes() -> Value {
         "nodes": [{ "name": "near", "mesh": 0 }, { "name": "far", "mesh": 0, "translation": [50, 0, 0] }],
         "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "material": 0 }] }],
         "materials": [{ "name": "clay" }],
-        "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 36, "type": "VEC3" }],
+        "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 36, "type": "VEC3", "min": [0, 0, 0], "max": [1, 1, 1] }],
         "bufferViews": [{ "buffer": 0, "byteLength": bytes.len() }],
         "buffers": [{ "byteLength": bytes.len(), "uri": uri }],
     })

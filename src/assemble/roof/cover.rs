@@ -40,8 +40,9 @@ impl<'k> Assembler<'_, 'k> {
     pub(super) fn cover(&mut self, scape: &Roofscape, roof: &Roof) -> Seams {
         let first = self.out.placements.len();
         let seams = self.choose_covering(scape, roof);
-        if let Some(surface) = self.out.placements.get(first).map(|placement| placement.member.surface()) {
-            roof.slopes.iter().for_each(|&side| self.collide(scape, roof, side, surface));
+        if let Some(covering) = self.out.placements.get(first).map(|placement| placement.member) {
+            roof.slopes.iter().for_each(|&side| self.collide(scape, roof, side, covering.surface()));
+            self.decorate_roof(scape, roof, covering);
         }
         seams
     }

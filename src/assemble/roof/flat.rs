@@ -28,7 +28,7 @@ impl Assembler<'_, '_> {
         let at = At::square(level, square);
         let Some(choice) = self.pick(Query::new(Kind::Deck), at) else { return };
         let mut deck = self.tile(choice, at, level, Owner::Shell).backed_by(Owner::Nobody);
-        if choice.is_stand_in {
+        if choice.member.spec.kind != Kind::Deck {
             // Clear of the ceiling, which may be the same member.
             deck.frame.origin += Vec3::Y * PROBE;
         }

@@ -6,6 +6,7 @@
 
 mod chimneys;
 mod cover;
+mod dormers;
 mod edges;
 mod flat;
 mod gables;

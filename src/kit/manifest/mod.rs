@@ -1,98 +1,163 @@
-//! Reads `kit.json`.
+//! Reads `kit.json`, and the manifests that it extends.
 
 mod parts;
+mod settings;
 mod spec;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 use glam::Vec3;
 
 use super::Dimensions;
-use super::folder::Folder;
+use super::folder::{Folder, portable};
 use super::material::Materials;
-use super::measure::{self, Models};
-use super::member::{Member, Spec};
+use super::measure::Models;
+use super::member::Spec;
 use super::model::Library;
 use super::query::Kind;
-use crate::fault::Code;
-use crate::geometry::sin_cos_degrees;
-use crate::json::{Node, Object, suggest};
+use crate::fault::{Code, Fault};
+use crate::json::{self, Node, Object, suggest};
+use parts::Common;
+use settings::Settings;
 
-const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 1;
 /// Metres. Nothing in a member lies farther than this from its origin.
 const REACH: f64 = 1000.0;
+/// What `extends` calls the built-in kit.
+const BUILT_IN: &str = "built-in";
+const FIELDS: [&str; 19] = [
+    "format",
+    "name",
+    "folder",
+    "extends",
+    "without",
+    "square",
+    "storey",
+    "slab",
+    "plinth",
+    "pitch",
+    "eaves",
+    "stair_run",
+    "scale",
+    "embed_up_to",
+    "materials",
+    "styles",
+    "members",
+    "unplaced",
+    "drafted",
+];
 
-pub struct Manifest<'a> {
-    pub name: String,
-    pub size: Dimensions,
-    pub stair_run: Option<(i32, Node<'a>)>,
-    pub embed_up_to: usize,
-    pub members: Vec<Member>,
+/// What a chain of manifests has said so far.
+#[derive(Default)]
+pub struct Manifest {
+    pub settings: Settings,
+    pub members: Vec<(Spec, Models)>,
     pub materials: Materials,
+    /// For some groups of styles, the choices in the order in which they may stand on each other.
+    pub stacks: BTreeMap<String, Vec<String>>,
+    pub faults: Vec<Fault>,
+    /// The manifests that are being read, to catch one that extends itself.
+    chain: Vec<PathBuf>,
 }
 
-pub fn read<'a>(top: &Node<'a>, folder: &Folder) -> Option<Manifest<'a>> {
-    let fields = top.object(&[
-        "format",
-        "name",
-        "square",
-        "storey",
-        "slab",
-        "plinth",
-        "pitch",
-        "eaves",
-        "stair_run",
-        "scale",
-        "embed_up_to",
-        "materials",
-        "members",
-    ])?;
-    fields.format(FORMAT)?;
-    let name = fields.or("name", "kit".to_owned(), Node::name);
-    let size = dimensions(&fields);
-    let stair_run = fields.optional("stair_run", |node| Some((node.whole(2..=32)?, node.clone())));
-    let embed_up_to = fields.or("embed_up_to", 1024, |node| node.whole(0..=1usize << 20));
-    let scale = fields.or("scale", Vec3::ONE, parts::scale).unwrap_or(Vec3::ONE);
+impl Manifest {
+    /// Reads a manifest over what is here. `None` leaves error faults.
+    pub fn read(&mut self, path: Option<&Path>, named_at: Option<&Node>) -> Option<()> {
+        let (folder, file) = Folder::of_manifest(path);
+        let identity = path.map_or(BUILT_IN.into(), |_| file.canonicalize().unwrap_or(file.clone()));
+        if let Some(node) = named_at.filter(|_| self.chain.contains(&identity)) {
+            return node.refuse(Code::BadValue, "the manifests extend each other in a ring", "remove one `extends`");
+        }
+        let place = |fault: Fault| Fault { source: named_at.map(|node| node.source().into()), ..fault };
+        let bytes = folder.manifest(&file).map_err(|fault| self.faults.push(place(fault))).ok()?;
+        let mut faults = Vec::new();
+        self.chain.push(identity);
+        let read = json::read(&file.to_string_lossy(), &bytes, &mut faults, |top| self.add(&top, &folder));
+        self.chain.pop();
+        self.faults.extend(faults);
+        read
+    }
 
-    let mut library = Library::new(folder);
-    let mut names = BTreeSet::new();
-    let members = fields.need("members", "[{ \"kind\": \"wall\", \"model\": \"wall.glb\" }]").and_then(|node| {
-        node.list(|node| {
-            let (spec, models) = member(node, size, scale, &mut library)?;
-            if !names.insert(spec.name.clone()) {
-                let message = format!("another member is also named {:?}", spec.name);
-                return node.refuse(Code::DuplicateName, message, "give each member its own `name`");
-            }
-            Some((spec, models))
-        })
-    });
-    let mut materials = library.materials;
-    fields.or("materials", (), |node| mark_materials(node, &mut materials, members.is_some()))?;
-    let size = size?;
-    let members = members?.into_iter().map(|(spec, models)| measure::member(spec, models, size, &materials)).collect();
-    Some(Manifest { name: name?, size, stair_run: stair_run?, embed_up_to: embed_up_to? << 10, members, materials })
+    fn add(&mut self, top: &Node, folder: &Folder) -> Option<()> {
+        let fields = top.object(&FIELDS)?;
+        fields.format(FORMAT)?;
+        fields.optional("extends", |node| node.one_or_list(|node| self.extend(node, folder)))?;
+        let removed = fields.optional("without", |node| node.one_or_list(|node| self.remove(node)));
+        let size = self.settings.read(&fields, !self.members.is_empty());
+        let added = self.add_members(&fields, folder, size);
+        let marked = fields.or("materials", (), |node| mark_materials(node, &mut self.materials, added.is_some()));
+        let stacked = fields.optional("styles", |node| self.stack(node, added.is_some()));
+        removed.and(size).and(added).and(marked).and(stacked).map(drop)
+    }
+
+    fn extend(&mut self, node: &Node, folder: &Folder) -> Option<()> {
+        let path = match (node.name()?, folder) {
+            (name, Folder::Disk(folder)) if name != BUILT_IN => Some(folder.join(portable(&name))),
+            _ => None,
+        };
+        // Each extended kit has its own scale, and only the first one's is handed down.
+        let earlier_scale = self.settings.scale.take();
+        let read = self.read(path.as_deref(), Some(node));
+        self.settings.scale = earlier_scale.or(self.settings.scale);
+        read
+    }
+
+    fn remove(&mut self, node: &Node) -> Option<()> {
+        let unwanted = node.name()?;
+        let names = |spec: &Spec| [spec.name.clone(), spec.kind.to_string()];
+        let known: BTreeSet<String> = self.members.iter().flat_map(|(spec, _)| names(spec)).collect();
+        if !known.contains(&unwanted) {
+            let message = format!("the kit that this extends has no member or kind named {unwanted:?}");
+            return node.refuse(Code::BadValue, message, suggest(&unwanted, known.iter().map(String::as_str)));
+        }
+        self.members.retain(|(spec, _)| !names(spec).contains(&unwanted));
+        Some(())
+    }
+
+    fn add_members(&mut self, fields: &Object, folder: &Folder, size: Option<Dimensions>) -> Option<()> {
+        if fields.get("extends").is_none() {
+            fields.need("members", "[{ \"kind\": \"wall\", \"model\": \"wall.glb\" }]")?;
+        }
+        let mut library = Library::new(folder, std::mem::take(&mut self.materials));
+        let folder = fields.or("folder", PathBuf::new(), |node| Some(portable(&node.text()?)));
+        let common = Common { scale: self.settings.scale.unwrap_or(Vec3::ONE), folder: folder.unwrap_or_default() };
+        let mut names = BTreeSet::new();
+        let own = fields.or("members", Vec::new(), |node| {
+            node.list(|node| {
+                let (spec, models) = member(node, size, &common, &mut library)?;
+                if !names.insert(spec.name.clone()) {
+                    let message = format!("another member is also named {:?}", spec.name);
+                    return node.refuse(Code::DuplicateName, message, "give each member its own `name`");
+                }
+                Some((spec, models))
+            })
+        });
+        self.materials = library.close(&mut self.faults);
+        self.members.retain(|(inherited, _)| !names.contains(&inherited.name));
+        self.members.extend(own?);
+        Some(())
+    }
+
+    fn stack(&mut self, node: &Node, all_loaded: bool) -> Option<()> {
+        for (group, node) in node.entries()? {
+            let known: BTreeSet<&str> =
+                self.members.iter().filter_map(|(spec, _)| spec.style.get(&group)).map(String::as_str).collect();
+            let choices = node.list(|node| {
+                let choice = node.name()?;
+                if all_loaded && !known.contains(choice.as_str()) {
+                    let message = format!("no member has the style {choice:?} in the group {group:?}");
+                    node.refuse::<()>(Code::UnknownStyle, message, suggest(&choice, known.iter().copied()));
+                }
+                Some(choice)
+            });
+            self.stacks.insert(group, choices?);
+        }
+        Some(())
+    }
 }
 
-fn dimensions(fields: &Object) -> Option<Dimensions> {
-    let square = fields.need("square", "2").and_then(|node| node.float(0.5..=16.0));
-    let storey = fields.need("storey", "3").and_then(|node| node.float(2.0..=16.0));
-    let slab = fields.or("slab", 0.1, |node| node.float(0.005..=1.0));
-    // No higher than a body steps.
-    let plinth = fields.or("plinth", 0.1, |node| node.float(0.0..=0.3));
-    let pitch = fields.or("pitch", 45.0, |node| node.number(5.0..=75.0));
-    let eaves = fields.or("eaves", 0.4, |node| node.float(0.0..=2.0));
-    let (sin, cos) = sin_cos_degrees(pitch?);
-    Some(Dimensions {
-        square: square?,
-        storey: storey?,
-        slab: slab?,
-        plinth: plinth?,
-        slope: (sin / cos) as f32,
-        eaves: eaves?,
-    })
-}
-
-fn member(node: &Node, size: Option<Dimensions>, scale: Vec3, library: &mut Library) -> Option<(Spec, Models)> {
+fn member(node: &Node, size: Option<Dimensions>, common: &Common, library: &mut Library) -> Option<(Spec, Models)> {
     let fields = node.object(&[
         "name",
         "kind",
@@ -116,11 +181,15 @@ fn member(node: &Node, size: Option<Dimensions>, scale: Vec3, library: &mut Libr
         "weight",
         "style",
         "condition",
+        "also",
+        "tags",
+        "on",
+        "chance",
         "extras",
     ])?;
     let model = fields.need("model", "\"wall.glb\"");
-    let full = model.as_ref().and_then(|node| parts::read(node, scale, library));
-    let [lod1, lod2] = ["lod1", "lod2"].map(|key| fields.optional(key, |node| parts::read(node, scale, library)));
+    let full = model.as_ref().and_then(|node| parts::read(node, common, library));
+    let [lod1, lod2] = ["lod1", "lod2"].map(|key| fields.optional(key, |node| parts::read(node, common, library)));
     let spec = spec::read(&fields, full.as_ref().map_or("", |full| &full.name), size);
     let (spec, full) = (Spec { source: Some(node.source()), ..spec? }, full?);
     if full.pieces.is_empty() {
@@ -149,7 +218,7 @@ fn mark_materials(node: &Node, materials: &mut Materials, all_loaded: bool) -> O
             (fields.optional("tint", |node| node.float(0.0..=1.0)), fields.or("pane", false, Node::flag));
         if all_loaded && !names.contains(&name) {
             let hint = suggest(&name, names.iter().map(String::as_str));
-            return node.refuse(Code::BadValue, format!("no member has a material named {name:?}"), hint);
+            node.refuse::<()>(Code::UnknownMaterial, format!("no member has a material named {name:?}"), hint);
         }
         for material in materials.iter_mut().filter(|material| material.name() == name) {
             (material.tint, material.is_pane) = (tint?, is_pane?);

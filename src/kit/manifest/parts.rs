@@ -1,5 +1,7 @@
 //! A member's `model`: one or more files or nodes, each moved into the frame of the member's kind.
 
+use std::path::PathBuf;
+
 use glam::{Affine3A, Vec3};
 
 use super::{REACH, point};
@@ -10,6 +12,12 @@ use crate::kit::folder::portable;
 use crate::kit::measure::Piece;
 use crate::kit::model::{Library, Selection};
 
+/// What holds for every model of one manifest.
+pub struct Common {
+    pub scale: Vec3,
+    pub folder: PathBuf,
+}
+
 #[derive(Default)]
 pub struct Parts {
     /// Of the first part: its node, else its file.
@@ -18,8 +26,8 @@ pub struct Parts {
     pub pieces: Vec<Piece>,
 }
 
-pub fn read(node: &Node, kit_scale: Vec3, library: &mut Library) -> Option<Parts> {
-    let all = node.one_or_list(|node| part(node, kit_scale, library))?.into_iter().reduce(|mut first, next| {
+pub fn read(node: &Node, common: &Common, library: &mut Library) -> Option<Parts> {
+    let all = node.one_or_list(|node| part(node, common, library))?.into_iter().reduce(|mut first, next| {
         first.pieces.extend(next.pieces);
         first
     });
@@ -34,9 +42,9 @@ pub fn scale(node: &Node) -> Option<Vec3> {
     Some(scale)
 }
 
-fn part(node: &Node, kit_scale: Vec3, library: &mut Library) -> Option<Parts> {
+fn part(node: &Node, common: &Common, library: &mut Library) -> Option<Parts> {
     let (file, selection, transform, aspect) = if node.is_text() {
-        (node.clone(), Selection::default(), Affine3A::from_scale(kit_scale), None)
+        (node.clone(), Selection::default(), Affine3A::from_scale(common.scale), None)
     } else {
         let fields = node.object(&["file", "node", "without", "scale", "turn", "offset", "role"])?;
         let file = fields.need("file", "\"wall.glb\"");
@@ -46,11 +54,13 @@ fn part(node: &Node, kit_scale: Vec3, library: &mut Library) -> Option<Parts> {
         let turn = fields.or("turn", 0.0, |node| node.number(-360.0..=360.0));
         let offset = fields.or("offset", Vec3::ZERO, point);
         let aspect = fields.optional("role", Node::word);
-        let transform = Frame::new(offset?, turn?).affine() * Affine3A::from_scale(scale? * kit_scale);
+        let transform = Frame::new(offset?, turn?).affine() * Affine3A::from_scale(scale? * common.scale);
         (file?, Selection { only: only?, without: without? }, transform, aspect?)
     };
-    let path = portable(&file.name()?);
-    let mut pieces = match library.pieces(&path, &selection) {
+    let path = common.folder.join(portable(&file.name()?));
+    let pieces = library.pieces(&path, &selection);
+    library.blame(&file.source());
+    let mut pieces = match pieces {
         Ok(pieces) => pieces,
         Err(error) => return file.refuse(Code::BadModel, error.message, error.hint),
     };

@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::point;
 use crate::fault::Code;
 use crate::geometry::Aabb;
-use crate::json::{Node, Object};
+use crate::json::{Node, Object, suggest};
 use crate::kit::member::{MemberSocket, Spec};
 use crate::kit::{Dimensions, Height, Kind, Opening, Span};
 use crate::plan::RoofShape;
@@ -45,6 +45,7 @@ pub fn read(object: &Object, model_name: &str, size: Option<Dimensions>) -> Opti
         fields.require("door", |kind| kind.is_wall() && kind.has_door(), "[width, height]"),
         fields.require("bend", Kind::has_bend, "\"outer\" or \"inner\""),
         fields.require("fits", |kind| kind == Kind::Prop, "\"sign\""),
+        fields.require("on", |kind| kind == Kind::Decoration, "\"window\""),
         fields.require("span", |kind| matches!(kind, Kind::Roof | Kind::GableEnd), "its size in squares"),
     ];
     let name = object.or("name", model_name.to_owned(), Node::name);
@@ -70,6 +71,10 @@ pub fn read(object: &Object, model_name: &str, size: Option<Dimensions>) -> Opti
     let weight = object.or("weight", 1.0, |node| node.float(0.001..=1000.0));
     let style = object.or("style", BTreeMap::new(), style);
     let condition = object.or("condition", [0.0, 1.0], condition);
+    let also = object.or("also", Vec::new(), |node| node.one_or_list(|node| also(node, kind?, height?)));
+    let tags = object.or("tags", Vec::new(), |node| node.one_or_list(Node::name));
+    let on = fields.only("on", |kind| kind == Kind::Decoration, |node| node.one_or_list(Node::name));
+    let chance = fields.only("chance", |kind| kind == Kind::Decoration, |node| node.float(0.0..=1.0));
     let extras = object.optional("extras", Node::extras);
     required.into_iter().collect::<Option<()>>()?;
     Some(Spec {
@@ -93,7 +98,34 @@ pub fn read(object: &Object, model_name: &str, size: Option<Dimensions>) -> Opti
         weight: weight?,
         style: style?,
         condition: condition?,
+        also_short: also.as_ref()?.contains(&None),
+        also: also?.into_iter().flatten().collect(),
+        tags: tags?,
+        on: on?.unwrap_or_default(),
+        chance: chance?.unwrap_or(1.0),
         extras: extras?,
+    })
+}
+
+/// Another kind, or `None` for `short`.
+fn also(node: &Node, kind: Kind, height: Height) -> Option<Option<Kind>> {
+    let short = (kind.has_height() && kind != Kind::Window && height == Height::Full).then_some(None);
+    let kinds: &[Kind] = match kind {
+        Kind::Wall => &[Kind::Gable],
+        Kind::Doorway => &[Kind::Passage],
+        Kind::Passage => &[Kind::Doorway],
+        Kind::Slab => &[Kind::Ceiling, Kind::Deck],
+        Kind::Lantern => &[Kind::Sconce],
+        Kind::Sconce => &[Kind::Lantern],
+        _ => &[],
+    };
+    let word = |other: &Option<Kind>| other.map_or(Height::Short.to_string(), |kind| kind.to_string());
+    let (given, choices): (_, Vec<_>) =
+        (node.text()?, short.into_iter().chain(kinds.iter().copied().map(Some)).collect());
+    choices.iter().copied().find(|other| word(other).eq_ignore_ascii_case(given.trim())).or_else(|| {
+        let words: Vec<String> = choices.iter().map(word).collect();
+        let hint = suggest(&given, words.iter().map(String::as_str));
+        node.refuse(Code::BadValue, format!("this {kind} cannot also be {given:?}"), hint)
     })
 }
 

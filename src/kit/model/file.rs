@@ -1,13 +1,17 @@
 //! One glTF or GLB file, with its buffers.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use base64::Engine;
+use gltf_json::texture::REPEAT;
 use gltf_json::validation::Validate;
 use gltf_json::{Index, Root};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::ModelError;
+use super::compressed::{self, Packed};
 use crate::json::suggest;
 use crate::kit::folder::{Folder, portable};
 
@@ -15,29 +19,69 @@ pub struct File {
     pub path: PathBuf,
     pub root: Root,
     buffers: Vec<Vec<u8>>,
+    /// By view.
+    unpacked: BTreeMap<usize, Vec<u8>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Header {
+    #[serde(default)]
+    extensions_required: Vec<String>,
 }
 
 impl File {
     pub fn open(folder: &Folder, path: &Path) -> Result<Self, ModelError> {
         let bytes = fetch(folder, path)?;
         let (text, mut binary) = split_container(&bytes)?;
-        let root: Root =
-            serde_json::from_slice(text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text)).map_err(|error| ModelError {
-                message: format!("it is not glTF 2.0: {error}"),
-                hint: "export it as .gltf or .glb".into(),
-            })?;
-        if let Some(name) = root.extensions_required.iter().find(|name| !is_understood(name)) {
-            return Err(ModelError {
-                message: format!("it needs the extension {name}"),
-                hint: "export it without mesh or texture compression, or decode it with `gltf-transform copy`".into(),
-            });
-        }
-        let buffer = |buffer: &gltf_json::Buffer| match &buffer.uri {
-            Some(uri) => resolve(folder, path, uri),
-            None => Ok(binary.take().ok_or("a buffer has no data".to_owned())?.to_vec()),
+        let not_gltf = |error: serde_json::Error| ModelError {
+            message: format!("it is not glTF 2.0: {error}"),
+            hint: "export it as .gltf or .glb".into(),
         };
+        let text = text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text);
+        // Before the rest, which such an extension may have put beyond this reader.
+        let Header { extensions_required } = serde_json::from_slice(text).map_err(not_gltf)?;
+        if let Some(name) = extensions_required.iter().find(|name| !is_understood(name)) {
+            return Err(ModelError { message: format!("it needs the extension {name}"), hint: way_round(name).into() });
+        }
+        let root: Root = serde_json::from_slice(text).map_err(not_gltf)?;
+        let is_packed = root.extensions_used.iter().any(|name| compressed::EXTENSIONS.contains(&name.as_str()));
+        let buffer =
+            |buffer: &gltf_json::Buffer| match (&buffer.uri, buffer.uri.is_none().then(|| binary.take()).flatten()) {
+                (Some(uri), _) => resolve(folder, path, uri),
+                (None, Some(binary)) => Ok(binary.to_vec()),
+                // It only gives the unpacked views somewhere to be.
+                (None, None) if is_packed => Ok(Vec::new()),
+                (None, None) => Err("a buffer has no data".to_owned().into()),
+            };
         let buffers = root.buffers.iter().map(buffer).collect::<Result<_, _>>()?;
-        Ok(Self { path: path.into(), root, buffers })
+        let mut file = Self { path: path.into(), root, buffers, unpacked: BTreeMap::new() };
+        file.unpacked = file.unpack_views()?;
+        Ok(file)
+    }
+
+    fn unpack_views(&self) -> Result<BTreeMap<usize, Vec<u8>>, String> {
+        let packed = self.root.buffer_views.iter().enumerate().filter_map(|(index, view)| {
+            let extensions = &view.extensions.as_ref()?.others;
+            Some((index, compressed::EXTENSIONS.iter().find_map(|name| extensions.get(*name))?))
+        });
+        let unpack = |about: &Value| {
+            let packed = Packed::deserialize(about).ok()?;
+            packed.unpack(self.slice(packed.buffer, packed.byte_offset, packed.byte_length)?)
+        };
+        let damaged = |index| format!("the compressed buffer view {index} is damaged");
+        packed.map(|(index, about)| Ok((index, unpack(about).ok_or_else(|| damaged(index))?))).collect()
+    }
+
+    fn slice(&self, buffer: usize, start: u64, length: u64) -> Option<&[u8]> {
+        self.buffers.get(buffer)?.get(start.try_into().ok()?..)?.get(..length.try_into().ok()?)
+    }
+
+    /// The other files that it names.
+    pub fn references(&self) -> impl Iterator<Item = PathBuf> {
+        let uris =
+            self.root.buffers.iter().map(|buffer| &buffer.uri).chain(self.root.images.iter().map(|image| &image.uri));
+        uris.flatten().filter_map(|uri| beside(&self.path, uri).ok())
     }
 
     pub fn get<'a, T>(&self, list: &'a [T], index: Index<T>, noun: &str) -> Result<&'a T, String> {
@@ -60,8 +104,8 @@ impl File {
     pub fn view(&self, index: Index<gltf_json::buffer::View>) -> Result<(&[u8], Option<usize>), String> {
         let view = self.get(&self.root.buffer_views, index, "buffer view")?;
         let (start, length) = (view.byte_offset.map_or(0, |offset| offset.0), view.byte_length.0);
-        let buffer = self.buffers.get(view.buffer.value());
-        let bytes = buffer.and_then(|buffer| buffer.get(start.try_into().ok()?..)?.get(..length.try_into().ok()?));
+        let unpacked = self.unpacked.get(&index.value()).map(Vec::as_slice);
+        let bytes = unpacked.or_else(|| self.slice(view.buffer.value(), start, length));
         let bytes = bytes.ok_or_else(|| format!("buffer view {} runs past its buffer", index.value()))?;
         Ok((bytes, view.byte_stride.map(|stride| stride.0)))
     }
@@ -92,7 +136,10 @@ impl File {
                 self.path.display()
             ),
         };
-        Ok((name, bytes, sampler.transpose()?.unwrap_or(json!({}))))
+        let mut sampler = sampler.transpose()?.unwrap_or(json!({ "wrapS": REPEAT, "wrapT": REPEAT }));
+        // Its name is no reason to keep two equal textures apart.
+        sampler.as_object_mut().map(|fields| fields.remove("name"));
+        Ok((name, bytes, sampler))
     }
 
     /// As JSON, once it is known to hold no value that glTF does not have.
@@ -111,8 +158,21 @@ impl File {
 
 /// Material extensions pass through the bake untouched.
 fn is_understood(extension: &str) -> bool {
-    matches!(extension, "KHR_mesh_quantization" | "KHR_texture_transform" | "KHR_lights_punctual")
-        || extension.starts_with("KHR_materials_")
+    matches!(
+        extension,
+        "KHR_mesh_quantization" | "KHR_texture_transform" | "KHR_lights_punctual" | "EXT_mesh_gpu_instancing"
+    ) || extension.starts_with("KHR_materials_")
+        || compressed::EXTENSIONS.contains(&extension)
+}
+
+fn way_round(extension: &str) -> &'static str {
+    match extension {
+        "KHR_draco_mesh_compression" => {
+            "export it without Draco compression, or convert it: `npx @gltf-transform/cli copy IN.gltf OUT.glb`"
+        }
+        "KHR_texture_basisu" | "EXT_texture_webp" | "EXT_texture_avif" => "export it with PNG or JPEG textures",
+        _ => "export it without that extension",
+    }
 }
 
 /// The JSON, and a GLB's binary chunk.
@@ -144,11 +204,15 @@ fn resolve(folder: &Folder, model: &Path, uri: &str) -> Result<Vec<u8>, ModelErr
         let decoded = base64::engine::general_purpose::STANDARD.decode(data);
         return Ok(decoded.map_err(|error| format!("its embedded data is damaged: {error}"))?);
     }
+    fetch(folder, &beside(model, uri)?)
+}
+
+fn beside(model: &Path, uri: &str) -> Result<PathBuf, ModelError> {
     let relative = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
     if relative.contains(':') || portable(&relative).has_root() {
         let shown: String = relative.chars().take(80).collect();
         let hint = "keep buffers and textures with the model, and export it with relative paths".into();
         return Err(ModelError { message: format!("it refers to {shown}, which is not a relative path"), hint });
     }
-    fetch(folder, &model.parent().unwrap_or(Path::new("")).join(portable(&relative)))
+    Ok(model.parent().unwrap_or(Path::new("")).join(portable(&relative)))
 }

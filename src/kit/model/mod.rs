@@ -1,21 +1,23 @@
 //! Reads glTF files into meshes and the kit's materials. Nothing in a file is trusted.
 
 pub mod accessor;
+mod compressed;
 pub mod file;
+mod nodes;
 pub mod primitive;
+mod quirks;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use glam::{Affine3A, Mat4, Quat, Vec3, Vec3A};
-use serde_json::Value;
+use glam::{Vec3, Vec4};
 
-use super::folder::Folder;
-use super::material::{MaterialId, Materials, texture_slots};
+use super::folder::{Folder, Spellings, slashed};
+use super::material::{MaterialId, Materials, drop_empty_slots, texture_slots};
 use super::measure::Piece;
-use super::member::Aspect;
-use crate::json::suggest;
+use crate::fault::{Code, Fault, Source, count};
 use file::File;
+use quirks::Quirk;
 
 /// Of one member's model.
 const MOST_TRIANGLES: usize = 2_000_000;
@@ -34,11 +36,20 @@ impl From<String> for ModelError {
 }
 
 /// The nodes of a file that a member uses.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Selection {
     /// This node and its children, about its own origin. `None`: the whole scene.
     pub only: Option<String>,
     pub without: Vec<String>,
+}
+
+/// A node of a file's scene.
+pub struct Branch {
+    pub name: Option<String>,
+    /// Ancestors.
+    pub depth: usize,
+    pub origin: Vec3,
+    pub has_mesh: bool,
 }
 
 /// Opens each file once, however many members use it.
@@ -46,68 +57,110 @@ pub struct Library<'a> {
     folder: &'a Folder,
     files: BTreeMap<PathBuf, Result<File, ModelError>>,
     known_materials: BTreeMap<(PathBuf, usize), MaterialId>,
+    spellings: Spellings,
+    quirks: BTreeMap<Quirk, Vec<PathBuf>>,
+    /// By message, so that a texture which a hundred models share is missed once.
+    warnings: BTreeMap<String, Fault>,
     pub materials: Materials,
 }
 
 impl<'a> Library<'a> {
-    pub fn new(folder: &'a Folder) -> Self {
-        Self { folder, files: BTreeMap::new(), known_materials: BTreeMap::new(), materials: Materials::default() }
+    pub fn new(folder: &'a Folder, materials: Materials) -> Self {
+        let (files, known_materials, spellings, quirks, warnings) = Default::default();
+        Self { folder, files, known_materials, spellings, quirks, warnings, materials }
     }
 
     pub fn pieces(&mut self, path: &Path, selection: &Selection) -> Result<Vec<Piece>, ModelError> {
-        let opened = self.files.remove(path).unwrap_or_else(|| File::open(self.folder, path));
-        let pieces = opened.as_ref().map_err(Clone::clone).and_then(|file| self.select(file, selection));
-        self.files.insert(path.into(), opened);
-        pieces.map_err(|error| match error.message.starts_with(&format!("cannot read {}:", path.display())) {
-            true => error,
-            false => ModelError { message: format!("{}: {}", path.display(), error.message), ..error },
+        self.with_file(path, |library, file| library.select(file, selection))
+    }
+
+    /// Each before its children.
+    pub fn branches(&mut self, path: &Path) -> Result<Vec<Branch>, ModelError> {
+        self.with_file(path, |_, file| {
+            let branch = |visit: nodes::Visit| {
+                let (node, origin) = (&file.root.nodes[visit.node], visit.transform.translation.into());
+                Branch { name: node.name.clone(), depth: visit.depth, origin, has_mesh: node.mesh.is_some() }
+            };
+            Ok(nodes::select(file, &Selection::default())?.into_iter().map(branch).collect())
         })
     }
 
-    fn select(&mut self, file: &File, selection: &Selection) -> Result<Vec<Piece>, ModelError> {
-        let names = || file.root.nodes.iter().filter_map(|node| node.name.as_deref());
-        if let Some(name) =
-            selection.only.iter().chain(&selection.without).find(|name| !names().any(|known| known == *name))
-        {
-            return Err(ModelError {
-                message: format!("there is no node named {name:?}"),
-                hint: suggest(name, names()),
-            });
+    /// Says where in the manifest the warnings since the last call come from.
+    pub fn blame(&mut self, source: &Source) {
+        for fault in self.warnings.values_mut().filter(|fault| fault.source.is_none()) {
+            fault.source = Some(source.clone().into());
         }
-        let mut pending: Vec<Visit> = file.roots().into_iter().rev().map(Visit::root).collect();
-        let mut seen = vec![false; file.root.nodes.len()];
-        let mut wanted = selection.only.as_deref();
-        let (mut pieces, mut triangles) = (Vec::new(), 0);
-        while let Some(mut visit) = pending.pop() {
-            let node = file.root.nodes.get(visit.node).ok_or(format!("node {} does not exist", visit.node))?;
-            if std::mem::replace(&mut seen[visit.node], true) {
-                return Err(format!("node {} has two parents, or is its own ancestor", visit.node).into());
+    }
+
+    /// Also gives what was amiss in the files, but did not stop them from loading.
+    pub fn close(self, faults: &mut Vec<Fault>) -> Materials {
+        faults.extend(self.warnings.into_values());
+        for (quirk, paths) in self.quirks {
+            let (what, remedy) = quirk.words();
+            let first = paths.iter().filter_map(|path| path.file_name()).min().unwrap_or_default().display();
+            let message = format!("in {} (the first is {first}), {what}", count(paths.len(), "model"));
+            faults.push(Fault::new(Code::LooseGltf, message, format!("nothing need change: {remedy}")));
+        }
+        self.materials
+    }
+
+    fn warn(&mut self, code: Code, message: String, hint: String) {
+        self.warnings.entry(message.clone()).or_insert_with(|| Fault::new(code, message, hint));
+    }
+
+    fn with_file<T>(
+        &mut self,
+        path: &Path,
+        read: impl FnOnce(&mut Self, &File) -> Result<T, ModelError>,
+    ) -> Result<T, ModelError> {
+        let opened = self.files.remove(path).unwrap_or_else(|| self.open(path));
+        let result = opened.as_ref().map_err(Clone::clone).and_then(|file| read(self, file));
+        self.files.insert(path.into(), opened);
+        result.map_err(|error| match error.message.starts_with(&format!("cannot read {}:", slashed(path))) {
+            true => error,
+            false => ModelError { message: format!("{}: {}", slashed(path), error.message), ..error },
+        })
+    }
+
+    fn open(&mut self, path: &Path) -> Result<File, ModelError> {
+        let file = File::open(self.folder, path)?;
+        Quirk::all_in(&file).for_each(|quirk| self.quirks.entry(quirk).or_default().push(path.into()));
+        for written in file.references().chain([path.to_owned()]) {
+            for (written, real) in self.spellings.slips(self.folder, &written) {
+                let message = format!("`{written}` is named `{real}` on disk");
+                let hint =
+                    format!("write `{real}`: other tools will not find it where letter case counts, as on Linux");
+                self.warn(Code::WrongCase, message, hint);
             }
-            if node.name.as_ref().is_some_and(|name| selection.without.contains(name)) {
-                continue;
-            }
-            visit.transform *= local_transform(node);
-            visit.aspect = role(node).or(visit.aspect);
-            if wanted.is_some() && wanted == node.name.as_deref() {
-                wanted = None;
-                pending.clear();
-                visit.transform.translation = Vec3A::ZERO;
-            }
-            let mesh = node.mesh.filter(|_| wanted.is_none()).map(|mesh| file.get(&file.root.meshes, mesh, "mesh"));
-            for source in mesh.transpose()?.into_iter().flat_map(|mesh| &mesh.primitives) {
-                let mut mesh = primitive::read(file, source)?;
-                triangles += mesh.triangles.len();
+        }
+        Ok(file)
+    }
+
+    fn select(&mut self, file: &File, selection: &Selection) -> Result<Vec<Piece>, ModelError> {
+        let (mut pieces, mut triangles) = (Vec::new(), 0usize);
+        for visit in nodes::select(file, selection)? {
+            let node = &file.root.nodes[visit.node];
+            let Some(mesh) = node.mesh else { continue };
+            let instances = nodes::instances(file, node)?;
+            for source in &file.get(&file.root.meshes, mesh, "mesh")?.primitives {
+                let mesh = primitive::read(file, source)?;
+                triangles = triangles.saturating_add(mesh.triangles.len().saturating_mul(instances.len()));
                 if triangles > MOST_TRIANGLES {
                     let message = format!("it has over {MOST_TRIANGLES} triangles");
                     return Err(ModelError { message, hint: "use the game mesh, not the sculpt".into() });
                 }
-                if !mesh.is_empty() {
-                    mesh.transform(visit.transform);
-                    let material = self.material(file, source.material.map(|index| index.value()))?;
-                    pieces.push(Piece { material, aspect: visit.aspect, mesh });
+                if mesh.is_empty() {
+                    continue;
                 }
+                let material = self.material(file, source.material.map(|index| index.value()))?;
+                self.materials[material].has_tangents |=
+                    mesh.vertices.iter().any(|vertex| vertex.tangent != Vec4::ZERO);
+                pieces.extend(instances.iter().map(|&instance| {
+                    let mut mesh = mesh.clone();
+                    mesh.transform(visit.transform * instance);
+                    Piece { material, aspect: visit.aspect, mesh }
+                }));
             }
-            pending.extend(node.children.iter().flatten().rev().map(|child| Visit { node: child.value(), ..visit }));
         }
         Ok(pieces)
     }
@@ -119,52 +172,29 @@ impl<'a> Library<'a> {
             return Ok(known);
         }
         let mut gltf = file.material(index)?;
-        let mut failure = None;
+        let mut has_third_set = false;
         texture_slots(&mut gltf, &mut |slot| {
+            let sets = [&slot["texCoord"], &slot["extensions"]["KHR_texture_transform"]["texCoord"]];
+            has_third_set |= sets.iter().any(|set| set.as_u64() > Some(1));
             let added = file.texture(self.folder, &slot["index"]).and_then(|(name, bytes, sampler)| {
-                Ok(self
-                    .materials
-                    .add_texture(name, bytes, sampler)
-                    .map_err(|why| format!("texture {} {why}", slot["index"]))?)
+                self.materials.add_texture(name.clone(), bytes, sampler).map_err(|why| ModelError {
+                    message: format!("{name} {why}"),
+                    hint: "save it again as PNG or JPEG".into(),
+                })
             });
             match added {
-                Ok(_) if slot["texCoord"].as_u64() > Some(1) => {
-                    failure = Some("a texture uses a third set of coordinates".to_owned().into())
-                }
                 Ok(index) => slot["index"] = index.into(),
-                Err(error) => failure = Some(error),
+                Err(ModelError { message, hint }) => {
+                    self.warn(Code::MissingTexture, format!("a texture is left out: {message}"), hint);
+                    slot.take();
+                }
             }
         });
-        failure.map_or(Ok(()), Err)?;
+        if has_third_set {
+            let (message, hint) = ("a texture uses a third set of coordinates", "use the first or the second");
+            return Err(ModelError { message: message.into(), hint: hint.into() });
+        }
+        drop_empty_slots(&mut gltf);
         Ok(*self.known_materials.entry(key).or_insert(self.materials.add(gltf)))
     }
-}
-
-#[derive(Clone, Copy)]
-struct Visit {
-    node: usize,
-    transform: Affine3A,
-    aspect: Option<Aspect>,
-}
-
-impl Visit {
-    fn root(node: usize) -> Self {
-        Self { node, transform: Affine3A::IDENTITY, aspect: None }
-    }
-}
-
-fn local_transform(node: &gltf_json::Node) -> Affine3A {
-    match node.matrix {
-        Some(matrix) => Affine3A::from_mat4(Mat4::from_cols_array(&matrix)),
-        None => Affine3A::from_scale_rotation_translation(
-            node.scale.map_or(Vec3::ONE, Vec3::from),
-            node.rotation.map_or(Quat::IDENTITY, |rotation| Quat::from_array(rotation.0)),
-            node.translation.map_or(Vec3::ZERO, Vec3::from),
-        ),
-    }
-}
-
-fn role(node: &gltf_json::Node) -> Option<Aspect> {
-    let extras: Value = serde_json::from_str(node.extras.as_ref()?.get()).ok()?;
-    [Aspect::Front, Aspect::Back].into_iter().find(|aspect| extras["role"] == aspect.to_string())
 }

@@ -1,0 +1,41 @@
+//! Shutters, vines, balconies and the like, hung on outer walls by tag and chance.
+
+use super::assembler::Assembler;
+use super::roof::Roofscape;
+use super::walls::Walls;
+use super::{Owner, Placement};
+use crate::geometry::Aabb;
+use crate::grid::Edge;
+use crate::kit::{Kind, Member, Query};
+
+/// Metres. A decoration that ends lower and stands out farther than these would be in a passer-by's way.
+const HEAD_HEIGHT: f32 = 2.1;
+const FLAT: f32 = 0.3;
+
+impl<'k> Assembler<'_, 'k> {
+    pub fn decorate_walls(&mut self, walls: &Walls<'k>, roofscape: &Roofscape) {
+        for (&at, wall) in walls.iter().filter(|(at, _)| at.storey >= 0) {
+            let Some(edge) = at.side.map(|side| Edge { square: at.square, side }) else { continue };
+            let has_prop = self.plan.sockets.iter().any(|socket| (socket.storey, socket.edge) == (at.storey, edge));
+            if !self.plan.massing.is_outer(at.storey, edge) || self.site.blind.contains(&edge) || has_prop {
+                continue;
+            }
+            let (frame, host) = (self.edge_frame(at.storey, edge), &wall.member.spec);
+            let suits = |member: &Member| {
+                let in_the_way = |solid: &Aabb| solid.min.y < HEAD_HEIGHT && solid.max.z > FLAT;
+                member.spec.hangs_on(host.kind, &host.tags)
+                    && member.spec.suits_base(&Query::on(Kind::Decoration, at.storey))
+                    && !roofscape.crosses(at.storey, frame, member.bounds.min.y.max(0.0))
+                    && !(at.storey == 0 && member.collision.iter().any(in_the_way) && self.is_near_street_door(edge))
+            };
+            if let Some(choice) = self.picker.decoration(at.spot(), suits) {
+                self.put(Placement::new(choice, at, frame, Owner::Shell));
+            }
+        }
+    }
+
+    /// Whether a door opens on the ground in front of this wall.
+    fn is_near_street_door(&self, edge: Edge) -> bool {
+        self.layout.street_doors.iter().any(|door| door.beyond() == edge.beyond())
+    }
+}

@@ -1,0 +1,79 @@
+//! The fields that hold for a whole kit. Each is inherited from the manifest that this one extends.
+
+use glam::Vec3;
+
+use super::parts;
+use crate::fault::{Code, Source};
+use crate::geometry::sin_cos_degrees;
+use crate::json::{Node, Object};
+use crate::kit::Dimensions;
+use crate::tolerance::SAME_SIZE;
+
+#[derive(Default)]
+pub struct Settings {
+    pub name: Option<String>,
+    square: Option<f32>,
+    storey: Option<f32>,
+    slab: Option<f32>,
+    plinth: Option<f32>,
+    pitch: Option<f64>,
+    eaves: Option<f32>,
+    pub stair_run: Option<(i32, Source)>,
+    pub scale: Option<Vec3>,
+    /// KiB.
+    pub embed_up_to: Option<usize>,
+}
+
+fn update<'a, T>(
+    fields: &Object<'a>,
+    key: &str,
+    setting: &mut Option<T>,
+    read: impl FnOnce(&Node<'a>) -> Option<T>,
+) -> Option<()> {
+    *setting = fields.optional(key, read)?.or(setting.take());
+    Some(())
+}
+
+impl Settings {
+    /// `has_members`: inherited ones, which were made for the inherited grid.
+    pub fn read(&mut self, fields: &Object, has_members: bool) -> Option<Dimensions> {
+        let grid = |key: &str, setting: &mut Option<f32>, range, example| {
+            let inherited = *setting;
+            inherited.map(drop).or_else(|| fields.need(key, example).map(drop))?;
+            update(fields, key, setting, |node| match (node.float(range)?, inherited.filter(|_| has_members)) {
+                (own, Some(inherited)) if (own - inherited).abs() > SAME_SIZE => node.refuse(
+                    Code::BadValue,
+                    format!("the members that this kit inherits are for a `{key}` of {inherited}, not {own}"),
+                    format!("leave `{key}` out, and give this kit's own models a `scale`"),
+                ),
+                (own, _) => Some(own),
+            })
+        };
+        let results = [
+            grid("square", &mut self.square, 0.5..=16.0, "2"),
+            grid("storey", &mut self.storey, 2.0..=16.0, "3"),
+            update(fields, "name", &mut self.name, Node::name),
+            update(fields, "slab", &mut self.slab, |node| node.float(0.005..=1.0)),
+            // No higher than a body steps.
+            update(fields, "plinth", &mut self.plinth, |node| node.float(0.0..=0.3)),
+            update(fields, "pitch", &mut self.pitch, |node| node.number(5.0..=75.0)),
+            update(fields, "eaves", &mut self.eaves, |node| node.float(0.0..=2.0)),
+            update(fields, "stair_run", &mut self.stair_run, |node| Some((node.whole(2..=32)?, node.source()))),
+            update(fields, "scale", &mut self.scale, parts::scale),
+            update(fields, "embed_up_to", &mut self.embed_up_to, |node| node.whole(0..=1 << 20)),
+        ];
+        results.into_iter().collect::<Option<()>>().and(self.dimensions())
+    }
+
+    pub fn dimensions(&self) -> Option<Dimensions> {
+        let (sin, cos) = sin_cos_degrees(self.pitch.unwrap_or(45.0));
+        Some(Dimensions {
+            square: self.square?,
+            storey: self.storey?,
+            slab: self.slab.unwrap_or(0.1),
+            plinth: self.plinth.unwrap_or(0.1),
+            slope: (sin / cos) as f32,
+            eaves: self.eaves.unwrap_or(0.4),
+        })
+    }
+}
