@@ -1,6 +1,7 @@
 //! The whole bake, in order.
 
 use std::collections::BTreeMap;
+use std::convert::Infallible;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -8,15 +9,14 @@ use rayon::prelude::*;
 use crate::assemble::assemble;
 use crate::bake::{BakedCell, BakedHouse};
 use crate::cell::{CellId, Distances};
-use crate::encode::{self, CellSummary};
-use crate::fault::{self, Code, Fault};
+use crate::encode::{self, CellFile, CellSummary};
+use crate::fault::{self, Code, Fault, Severity};
 use crate::kit::Kit;
 use crate::layout::{self, Layout};
 use crate::plan::{self, Plan};
-use crate::report;
 use crate::sidecar::RoomId;
 use crate::site::{self, Site};
-use crate::store::{Store, StoreError};
+use crate::store::{FAULTS, REPORT, Store, StoreError};
 
 /// How to bake.
 #[derive(Clone, Debug, Default)]
@@ -39,6 +39,12 @@ pub struct Summary {
     /// At `lod0` with one shadow pass, in the cell that needs most.
     pub draws: usize,
     /// The gravest first. An error among them means that the houses need an artist's attention.
+    pub faults: Vec<Fault>,
+}
+
+/// All that outlives the cells.
+pub(crate) struct Outcome {
+    pub cells: Vec<CellSummary>,
     pub faults: Vec<Fault>,
 }
 
@@ -73,45 +79,44 @@ impl Bake {
     pub(crate) fn of_plans(plans: Vec<Plan>, options: Options, mut faults: Vec<Fault>) -> Result<Self, Vec<Fault>> {
         let Some(kit) = Kit::load(options.kit.as_deref(), &mut faults) else { return Err(fault::gather(faults)) };
         // Layouts too, since a house with no room for its stair is bad input, and nothing may be written then.
-        let lay_out = |site: Site| {
-            let mut faults = Vec::new();
-            let layout = layout::rows(&site.plan, &site.blind, kit.stair_run, &mut faults);
-            (layout.map(|layout| House { site, layout }), faults)
-        };
-        let mut cells = BTreeMap::<_, Vec<_>>::new();
-        for (house, found) in site::place(plans, &kit, &mut faults).into_par_iter().map(lay_out).collect::<Vec<_>>() {
-            faults.extend(found);
-            if let Some(house) = house {
-                cells.entry(house.site.cell).or_default().push(house);
-            }
-        }
-        faults.extend(cells.iter().filter_map(|(id, houses)| crowding(*id, houses)));
+        let cells = lay_out(plans, &kit, &mut faults);
         if fault::any_error(&faults) { Err(fault::gather(faults)) } else { Ok(Self { kit, cells, options, faults }) }
+    }
+
+    /// Leaves out the houses that the kit cannot build, and gives the first reason of each kind.
+    pub(crate) fn of_what_fits(mut plans: Vec<Plan>, kit: Kit) -> (Self, Vec<Fault>) {
+        let mut reasons: Vec<Fault> = Vec::new();
+        loop {
+            let mut faults = Vec::new();
+            let cells = lay_out(plans.clone(), &kit, &mut faults);
+            let Some(error) = faults.iter().find(|fault| fault.severity() == Severity::Error) else {
+                return (Self { kit, cells, options: Options::default(), faults }, reasons);
+            };
+            let is_culprit =
+                |plan: &Plan| error.source.as_ref().is_some_and(|at| plan.source.span.contains(&at.span.start));
+            match plans.iter().position(is_culprit) {
+                Some(culprit) => drop(plans.remove(culprit)),
+                None => plans.clear(),
+            }
+            reasons.extend(reasons.iter().all(|known| known.code != error.code).then(|| error.clone()));
+        }
     }
 
     pub fn cell_count(&self) -> usize {
         self.cells.len()
     }
 
-    /// Bakes the cells in parallel on rayon's current pool, and calls `on_cell` after each.
-    pub fn write(&self, out: &Path, on_cell: impl Fn() + Sync) -> Result<Summary, StoreError> {
+    /// The page is a tool's work, so it is handed in: `report` has the public methods that do.
+    pub(crate) fn write_folder(
+        &self,
+        out: &Path,
+        on_cell: impl Fn() + Sync,
+        page: impl FnOnce(&Outcome) -> Vec<u8>,
+    ) -> Result<Summary, StoreError> {
         let store = Store::open(out)?;
-        let bake_cell = |&id: &CellId| {
-            let mut baked = self.cell(id);
-            let (summary, files) = encode::cell(&baked, &self.kit);
-            store.write_cell(id, &files)?;
-            on_cell();
-            Ok((summary, fault::gather(baked.houses.iter_mut().flat_map(|house| house.assembly.faults.drain(..)))))
-        };
-        let baked: Vec<_> = self.cells.par_iter().map(|(id, _)| bake_cell(id)).collect::<Result<_, StoreError>>()?;
-        let (cells, found): (Vec<CellSummary>, Vec<_>) = baked.into_iter().unzip();
-        let faults = fault::gather(self.faults.iter().cloned().chain(found.into_iter().flatten()));
-
-        let houses = self.cells.values().flatten().map(|house| (house.site.plan.name.as_str(), &house.layout));
-        let mut files = vec![
-            ("faults.json".to_owned(), encode::faults(&faults)),
-            ("report.html".to_owned(), report::page(&self.kit, &cells, houses, &faults)),
-        ];
+        let outcome = self.bake_cells(|id, files| store.write_cell(id, files).inspect(|()| on_cell()))?;
+        let mut files = vec![(FAULTS.to_owned(), encode::faults(&outcome.faults)), (REPORT.to_owned(), page(&outcome))];
+        let Outcome { cells, faults } = outcome;
         files.extend(encode::textures(&self.kit));
         store.finish(&files, &encode::world(&self.kit, self.options.distances, &cells, &files), &cells)?;
 
@@ -126,6 +131,28 @@ impl Bake {
         })
     }
 
+    /// Bakes every cell and writes nothing.
+    pub(crate) fn rehearse(&self) -> Outcome {
+        let Ok(outcome) = self.bake_cells(|_, _| Ok::<_, Infallible>(()));
+        outcome
+    }
+
+    /// In parallel. Each cell's files go to `keep`, and are then dropped.
+    fn bake_cells<E: Send>(
+        &self,
+        keep: impl Fn(CellId, &[(CellFile, Vec<u8>)]) -> Result<(), E> + Sync,
+    ) -> Result<Outcome, E> {
+        let bake_cell = |&id: &CellId| {
+            let mut baked = self.cell(id);
+            let (summary, files) = encode::cell(&baked, &self.kit);
+            keep(id, &files)?;
+            Ok((summary, fault::gather(baked.houses.iter_mut().flat_map(|house| house.assembly.faults.drain(..)))))
+        };
+        let baked: Vec<_> = self.cells.par_iter().map(|(id, _)| bake_cell(id)).collect::<Result<_, E>>()?;
+        let (cells, found): (Vec<CellSummary>, Vec<_>) = baked.into_iter().unzip();
+        Ok(Outcome { cells, faults: fault::gather(self.faults.iter().cloned().chain(found.into_iter().flatten())) })
+    }
+
     pub(crate) fn houses(&self) -> impl Iterator<Item = &House> {
         self.cells.values().flatten()
     }
@@ -137,6 +164,23 @@ impl Bake {
             .map(|House { site, layout }| BakedHouse::new(site, layout, assemble(site, layout, kit), kit));
         BakedCell::new(id, houses.collect(), kit, self.options.distances)
     }
+}
+
+fn lay_out(plans: Vec<Plan>, kit: &Kit, faults: &mut Vec<Fault>) -> BTreeMap<CellId, Vec<House>> {
+    let lay_out = |site: Site| {
+        let mut faults = Vec::new();
+        let layout = layout::rows(&site.plan, &site.blind, kit.stair_run, &mut faults);
+        (layout.map(|layout| House { site, layout }), faults)
+    };
+    let mut cells = BTreeMap::<_, Vec<_>>::new();
+    for (house, found) in site::place(plans, kit, faults).into_par_iter().map(lay_out).collect::<Vec<_>>() {
+        faults.extend(found);
+        if let Some(house) = house {
+            cells.entry(house.site.cell).or_default().push(house);
+        }
+    }
+    faults.extend(cells.iter().filter_map(|(id, houses)| crowding(*id, houses)));
+    cells
 }
 
 fn crowding(id: CellId, houses: &[House]) -> Option<Fault> {

@@ -80,7 +80,7 @@ pub mod inspect;
 #[cfg(feature = "bake")]
 pub mod preview;
 #[cfg(feature = "bake")]
-mod report;
+pub mod report;
 #[cfg(all(test, feature = "bake"))]
 mod testing;
 #[cfg(feature = "bake")]

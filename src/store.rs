@@ -12,6 +12,7 @@ use crate::encode::{CellFile, CellSummary, FORMAT, TEXTURES};
 use crate::runtime::{LoadError, World};
 
 const WORLD: &str = "world.json";
+const CELLS: &str = "cells";
 pub const FAULTS: &str = "faults.json";
 pub const REPORT: &str = "report.html";
 
@@ -27,6 +28,8 @@ pub enum StoreError {
     NotBaked { path: PathBuf },
     #[error("{} was not written by this housegen ({why}); move it away, or use another --out", path.display())]
     Foreign { path: PathBuf, why: String },
+    #[error("{} is a baked folder, and its report is the bake's; use another --out", path.display())]
+    Baked { path: PathBuf },
     #[error("cannot load {}: {cause}; bake again", path.display())]
     Sidecar { path: PathBuf, cause: LoadError },
 }
@@ -75,7 +78,7 @@ fn cell_at<'de, D: serde::Deserializer<'de>>(origin: D) -> Result<CellId, D::Err
 }
 
 pub fn cell_path(folder: &Path, id: CellId, file: CellFile) -> PathBuf {
-    folder.join("cells").join(id.to_string()).join(file.to_string())
+    folder.join(CELLS).join(id.to_string()).join(file.to_string())
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, StoreError> {
@@ -147,6 +150,33 @@ impl<'a> Store<'a> {
         files.iter().try_for_each(|(name, bytes)| write(&self.folder.join(name), bytes))?;
         write(&self.folder.join(WORLD), world)
     }
+}
+
+/// A folder for a report with no bake.
+pub struct ReportFolder<'a>(&'a Path);
+
+impl<'a> ReportFolder<'a> {
+    /// Refuses a baked folder, whose `world.json` holds the hashes of its own report, and other people's files.
+    pub fn open(folder: &'a Path) -> Result<Self, StoreError> {
+        let refuse = |why: &str| Err(StoreError::Foreign { path: folder.into(), why: why.into() });
+        // A bake writes its cells first, so these also find one that is under way.
+        if [WORLD, CELLS].iter().any(|mark| folder.join(mark).exists()) {
+            return Err(StoreError::Baked { path: folder.into() });
+        } else if folder.exists() && !folder.is_dir() {
+            return refuse("it is no folder");
+        }
+        refuse_foreign_files(folder).map(|()| Self(folder))
+    }
+
+    pub fn write(self, faults: &[u8], page: &[u8]) -> Result<(), StoreError> {
+        write(&self.0.join(FAULTS), faults).and_then(|()| write(&self.0.join(REPORT), page))
+    }
+}
+
+/// Lends `bytes` to a reader that takes only paths.
+pub fn with_scratch_file<T>(bytes: &[u8], reader: impl FnOnce(&Path) -> T) -> Result<T, StoreError> {
+    let file = tempfile::NamedTempFile::new().and_then(|file| fs::write(&file, bytes).map(|()| file));
+    Ok(reader(file.map_err(|cause| StoreError::Write { path: std::env::temp_dir(), cause })?.path()))
 }
 
 /// Only a name that a bake gives, so that no other text in `world.json` becomes a path.

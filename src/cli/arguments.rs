@@ -5,7 +5,7 @@ use housegen::runtime::Shape;
 
 #[derive(Args)]
 pub struct BodyArguments {
-    /// The radius of the body that verifies
+    /// The radius of the body that must get through
     #[arg(long, value_name = "METRES", default_value_t = Shape::default().radius(), value_parser = body_size)]
     radius: f64,
     /// Its height

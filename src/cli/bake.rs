@@ -1,15 +1,18 @@
 //! `housegen bake`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::Result;
 use clap::Args;
-use housegen::{Bake, Options, Severity};
+use housegen::runtime::Shape;
+use housegen::verify::Verifier;
+use housegen::{Bake, Options};
 
+use crate::Status;
 use crate::arguments::{BodyArguments, numbers};
 use crate::terminal::{self, count};
-use crate::{Status, verify};
+use crate::verdict::{Verdict, VerdictArguments};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -31,11 +34,16 @@ pub struct Arguments {
     /// Metres within which doors show [default: 64,30]
     #[arg(long, value_name = "STREET,INNER", value_parser = distances::<2>)]
     door_distances: Option<[f32; 2]>,
+    /// Put renders of the street and of each fault in report.html; it takes some seconds
+    #[arg(long)]
+    pictures: bool,
     /// Then walk a body into every room
     #[arg(long)]
     pub verify: bool,
     #[command(flatten)]
     pub body: BodyArguments,
+    #[command(flatten)]
+    verdict: VerdictArguments,
 }
 
 impl Arguments {
@@ -62,19 +70,19 @@ fn rising_distances(text: &str) -> Result<[f32; 3], String> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
-    let (started, shape) = (Instant::now(), arguments.body.shape()?);
+    let (started, shape, verdict) = (Instant::now(), arguments.body.shape()?, arguments.verdict.verdict()?);
     let bake = match Bake::prepare(&arguments.plans, arguments.options()) {
         Ok(bake) => bake,
-        Err(faults) => return Ok(terminal::refuse(faults)),
+        Err(faults) => return verdict.refuse(faults),
     };
     let progress = terminal::progress("baking", bake.cell_count());
-    let summary = bake.write(&arguments.out, || progress.inc(1))?;
+    let (out, on_cell) = (&arguments.out, || progress.inc(1));
+    let summary = if arguments.pictures { bake.write_with_pictures(out, on_cell) } else { bake.write(out, on_cell) }?;
     progress.finish_and_clear();
 
-    terminal::faults(&summary.faults);
-    let of = |severity| summary.faults.iter().filter(|fault| fault.severity() == severity).count();
+    let status = verdict.tell(&summary.faults)?;
     terminal::result(format!(
-        "Baked {} with {} into {} of {} in {:.2} s\n{} triangles a house, at most {} a cell; {}, {}\n",
+        "Baked {} with {} into {} of {} in {:.2} s\n{} triangles a house, at most {} a cell; {}\n",
         count(summary.houses, "house"),
         count(summary.rooms, "room"),
         count(summary.cells, "cell"),
@@ -82,9 +90,20 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         started.elapsed().as_secs_f64(),
         summary.triangles / summary.houses.max(1),
         count(summary.draws, "draw"),
-        count(of(Severity::Error), "error"),
-        count(of(Severity::Warning), "warning"),
+        verdict.tally(&summary.faults),
     ))?;
-    let walk = if arguments.verify { verify::walk(&arguments.out, shape, false)? } else { Status::Done };
-    Ok(if of(Severity::Error) == 0 { walk } else { Status::Faulty })
+    Ok(if arguments.verify { status.max(walk(out, shape, &verdict)?) } else { status })
+}
+
+/// As `verify` does, but with this bake's allowances and annotations.
+fn walk(folder: &Path, shape: Shape, verdict: &Verdict) -> Result<Status> {
+    let verifier = Verifier::open(folder)?;
+    let progress = terminal::progress("walking", verifier.cell_count());
+    let proof = verifier.walk(shape, || progress.inc(1))?;
+    progress.finish_and_clear();
+    let status = verdict.tell(&proof.faults)?;
+    let (rooms, houses) = (count(proof.rooms, "room"), count(proof.houses, "house"));
+    let (reached, steps, faults) = (proof.reached, proof.steps, count(proof.faults.len(), "fault"));
+    terminal::result(format!("Walked into {reached} of {rooms} in {houses}, in {steps} steps; {faults}\n"))?;
+    Ok(status)
 }

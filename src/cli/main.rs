@@ -3,8 +3,11 @@
 mod arguments;
 mod bake;
 mod inspect;
+mod kit;
+mod kit_check;
 mod preview;
 mod terminal;
+mod verdict;
 mod verify;
 
 use std::process::ExitCode;
@@ -27,11 +30,14 @@ enum Command {
     Verify(verify::Arguments),
     /// Say what a baked folder holds, or what is at a point
     Inspect(inspect::Arguments),
+    /// Work on an artist's kit
+    #[command(subcommand)]
+    Kit(kit::Command),
     /// Draw a street, a house, a cut-away or a kit's members, with no display or GPU
     Preview(preview::Arguments),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
     Done = 0,
     /// Done, with error faults.
@@ -45,6 +51,7 @@ fn main() -> ExitCode {
         Command::Bake(arguments) => with_jobs(arguments.jobs, || bake::run(&arguments)),
         Command::Verify(arguments) => with_jobs(arguments.jobs, || verify::run(&arguments)),
         Command::Inspect(arguments) => inspect::run(&arguments),
+        Command::Kit(command) => kit::run(&command),
         Command::Preview(arguments) => with_jobs(arguments.jobs, || preview::run(&arguments)),
     };
     let status = outcome.unwrap_or_else(|error| {

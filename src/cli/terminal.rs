@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use housegen::report::{self, Policy, printable};
 use housegen::{Fault, Severity, Source};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -24,13 +25,20 @@ pub fn result(text: impl Display) -> io::Result<()> {
     }
 }
 
+pub fn is_on_github() -> bool {
+    std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
+}
+
 pub fn message(text: impl Display) {
+    // GitHub's runner also obeys an older form of command, wherever in a line it finds one.
+    let text = if is_on_github() { text.to_string().replace("##[", "## [") } else { text.to_string() };
     // With stderr gone there is nowhere left to complain.
     let _ = writeln!(anstream::stderr().lock(), "{text}");
 }
 
 pub fn error(error: &anyhow::Error) {
-    message(Renderer::styled().render(&[Group::with_title(Level::ERROR.primary_title(format!("{error:#}")))]));
+    let title = Level::ERROR.primary_title(printable(&format!("{error:#}")));
+    message(Renderer::styled().render(&[Group::with_title(title)]));
 }
 
 /// Drawn only on a terminal.
@@ -52,31 +60,21 @@ pub fn refuse(mut found: Vec<Fault>) -> Status {
 }
 
 pub fn faults(faults: &[Fault]) {
-    faults.iter().for_each(|fault| message(render(fault) + "\n"));
+    faults.iter().for_each(|own| fault(own, &Policy::default()));
 }
 
-fn render(fault: &Fault) -> String {
-    let level = match fault.severity() {
+pub fn fault(fault: &Fault, policy: &Policy) {
+    let level = match policy.severity(fault.code) {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
         Severity::Note => Level::NOTE,
     };
-    let mut group = Group::with_title(level.primary_title(&fault.message).id(fault.code.to_string()));
-    if let Some(source) = &fault.source {
-        group = group.element(snippet(source));
-    }
-    if let Some(first) = fault.places.first() {
-        let places =
-            format!("{}, the first in {:?} at {:.1?}", count(fault.places.len(), "place"), first.house, first.at);
-        group = group.element(Level::NOTE.message(places));
-    }
-    if !fault.path.is_empty() {
-        let corners: Vec<String> = fault.path.iter().map(|corner| format!("{corner:.1?}")).collect();
-        group = group.element(Level::NOTE.message(format!("its path: {}", corners.join(" > "))));
-    }
-    let hint: String =
-        fault.hint.chars().map(|character| if character.is_control() { '\u{fffd}' } else { character }).collect();
-    Renderer::styled().render(&[group.element(Level::HELP.message(hint))])
+    let notes = report::details(fault).into_iter().chain(policy.reason(fault.code));
+    let group = Group::with_title(level.primary_title(printable(&fault.message)).id(fault.code.to_string()))
+        .elements(fault.source.as_deref().map(snippet))
+        .elements(notes.map(|note| Level::NOTE.message(note)))
+        .element(Level::HELP.message(printable(&fault.hint)));
+    message(Renderer::styled().render(&[group]) + "\n");
 }
 
 /// The line where the value starts.
@@ -90,9 +88,9 @@ fn snippet(source: &Source) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
     let end =
         text[at..].find('\n').map_or(text.len(), |newline| at + newline).min(text.floor_char_boundary(at + CONTEXT));
     let span = at - start..text.floor_char_boundary(source.span.end).clamp(at, end) - start;
-    let label = Some(source.field.as_str()).filter(|field| !field.is_empty());
+    let label = Some(printable(&source.field)).filter(|field| !field.is_empty());
     Snippet::source(&text[start..end])
         .line_start(source.line())
-        .path(&source.file.path)
+        .path(printable(&source.file.path))
         .annotation(AnnotationKind::Primary.span(span).label(label))
 }

@@ -12,12 +12,15 @@ use serde_json::{Value, json};
 
 use super::TEXTURES;
 use crate::bake::Tag;
+use crate::fault::Wanted;
 use crate::kit::{Image, Kit, MaterialId, texture_slots};
 use crate::mesh::Mesh;
 
 pub fn extras(value: &Value) -> gltf_json::Extras {
     serde_json::value::to_raw_value(value).ok()
 }
+
+type Attributes = Vec<(Semantic, Index<Accessor>)>;
 
 pub struct Glb<'k> {
     kit: &'k Kit,
@@ -56,13 +59,7 @@ impl<'k> Glb<'k> {
     /// With no material, the mesh is painted by its vertices alone. `tags` may be empty.
     pub fn primitive(&mut self, mesh: &Mesh, tags: &[Tag], material: Option<MaterialId>) -> Primitive {
         let vertices = &mesh.vertices;
-        let positions = self.floats(Type::Vec3, vertices.iter().map(|vertex| vertex.position.to_array()));
-        let (accessor, bounds) = (&mut self.root.accessors[positions.value()], mesh.bounds());
-        (accessor.min, accessor.max) = (Some(json!(bounds.min.to_array())), Some(json!(bounds.max.to_array())));
-        let mut attributes = vec![
-            (Semantic::Positions, positions),
-            (Semantic::Normals, self.floats(Type::Vec3, vertices.iter().map(|vertex| vertex.normal.to_array()))),
-        ];
+        let mut attributes = self.shape(mesh);
         if vertices.iter().all(|vertex| vertex.tangent != Vec4::ZERO) {
             attributes.push((
                 Semantic::Tangents,
@@ -88,10 +85,26 @@ impl<'k> Glb<'k> {
             // Not a second custom attribute: Blender's importer mixes two of those up, or fails, from run to run.
             attributes.push((Semantic::TexCoords(self.kit.uv_sets as u32), self.floats(Type::Vec2, traces)));
         }
+        let bare = self.triangles(mesh, attributes);
+        Primitive { material: Some(self.material(material)), ..bare }
+    }
+
+    fn shape(&mut self, mesh: &Mesh) -> Attributes {
+        let vertices = &mesh.vertices;
+        let positions = self.floats(Type::Vec3, vertices.iter().map(|vertex| vertex.position.to_array()));
+        let (accessor, bounds) = (&mut self.root.accessors[positions.value()], mesh.bounds());
+        (accessor.min, accessor.max) = (Some(json!(bounds.min.to_array())), Some(json!(bounds.max.to_array())));
+        vec![
+            (Semantic::Positions, positions),
+            (Semantic::Normals, self.floats(Type::Vec3, vertices.iter().map(|vertex| vertex.normal.to_array()))),
+        ]
+    }
+
+    fn triangles(&mut self, mesh: &Mesh, attributes: Attributes) -> Primitive {
         Primitive {
             attributes: attributes.into_iter().map(|(semantic, accessor)| (Valid(semantic), accessor)).collect(),
             indices: Some(self.indices(mesh)),
-            material: Some(self.material(material)),
+            material: None,
             mode: Valid(Mode::Triangles),
             targets: None,
             extensions: None,
@@ -222,6 +235,23 @@ impl<'k> Glb<'k> {
         let header =
             [*b"glTF", 2u32.to_le_bytes(), length(28 + text.len() + self.binary.len()), length(text.len()), *b"JSON"];
         [header.as_flattened(), &text, &length(self.binary.len()), b"BIN\0", &self.binary].concat()
+    }
+}
+
+impl Wanted {
+    /// The block-out as a file of its own: no more than positions, normals and the colour of clay.
+    pub fn placeholder(&self, kit: &Kit) -> Vec<u8> {
+        let (mut glb, file) = (Glb::new(kit), self.file_name());
+        let paint = json!({ "baseColorFactor": [0.62, 0.36, 0.16, 1.0], "metallicFactor": 0.0 });
+        let clay = json!({ "name": "placeholder", "doubleSided": true, "pbrMetallicRoughness": paint });
+        let material =
+            glb.root.push(serde_json::from_str::<gltf_json::Material>(&clay.to_string()).unwrap_or_default());
+        let attributes = glb.shape(&self.mesh);
+        let primitive = Primitive { material: Some(material), ..glb.triangles(&self.mesh, attributes) };
+        let name = file.trim_end_matches(".glb");
+        let mesh = Some(glb.mesh(name, vec![primitive]));
+        let node = glb.node(Node { name: Some(name.into()), mesh, ..Node::default() });
+        glb.finish(vec![node])
     }
 }
 

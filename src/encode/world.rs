@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::text::{self, number, numbers, with};
+use super::text::{self, number, numbers, point, with};
 use super::{CellSummary, FORMAT, LEVEL_NAMES, cell, hash};
 use crate::cell::{CELL_SIZE, Distances};
-use crate::fault::Fault;
+use crate::fault::{Fault, MemberPlace, Wanted};
 use crate::kit::Kit;
 
 /// `files` are those outside `cells`.
@@ -61,6 +61,10 @@ fn fault(fault: &Fault) -> Value {
         .map(|source| json!({ "file": source.file.name(), "line": source.line(), "field": source.field }));
     let places = Some(&fault.places).filter(|places| !places.is_empty());
     let entry = with(with(entry, "source", source), "query", fault.query.as_deref());
+    let member =
+        |place: &MemberPlace| json!({ "member": place.member, "min": numbers(place.min), "max": numbers(place.max) });
+    let members = (!fault.members.is_empty()).then(|| fault.members.iter().map(member).collect::<Value>());
+    let entry = with(with(entry, "wanted", fault.wanted.as_deref().map(wanted)), "members", members);
     let entry = with(entry, "count", places.map(Vec::len));
     let place = |place: &crate::fault::Place| json!({ "house": place.house, "at": numbers(place.at) });
     let entry = with(
@@ -69,4 +73,40 @@ fn fault(fault: &Fault) -> Value {
         (!fault.path.is_empty()).then(|| fault.path.iter().copied().map(numbers).collect::<Value>()),
     );
     with(entry, "places", places.map(|places| places.iter().map(place).collect::<Value>()))
+}
+
+fn wanted(wanted: &Wanted) -> Value {
+    let bounds = wanted.mesh.bounds();
+    let (size, min, max) = (point(bounds.size()), point(bounds.min), point(bounds.max));
+    json!({ "size": size, "min": min, "max": max, "pivot": wanted.pivot, "entry": wanted.whole_entry() })
+}
+
+impl Wanted {
+    /// Of its placeholder. Users name the kinds of socket, so only letters and digits are kept, and a hash tells
+    /// apart the names that lost something.
+    pub fn file_name(&self) -> String {
+        const LONGEST: usize = 60;
+        // The size of a window follows from the rest.
+        let fields = self.entry.iter().filter(|(key, _)| *key != "window");
+        let values = fields.flat_map(|(_, value)| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
+        let word = |value: &Value| match value.as_f64().filter(|_| value.is_f64()) {
+            Some(metres) => format!("{:.0}cm", metres * 100.0),
+            None => value.as_str().map_or_else(|| value.to_string(), str::to_owned),
+        };
+        let words = values.map(word).collect::<Vec<_>>().join("_");
+        let is_safe = |letter: &char| letter.is_ascii_lowercase() || letter.is_ascii_digit() || *letter == '_';
+        let safe: String = words.chars().filter(is_safe).take(LONGEST).collect();
+        if safe == words { format!("{safe}.glb") } else { format!("{safe}_{}.glb", &hash(words.as_bytes())[..8]) }
+    }
+
+    /// To paste into a manifest, with the placeholder as its model.
+    fn whole_entry(&self) -> Value {
+        with(self.entry.clone().into(), "model", Some(self.file_name()))
+    }
+
+    /// The same, on one line.
+    pub fn entry_text(&self) -> String {
+        let text = String::from_utf8_lossy(&text::file(&self.whole_entry())).into_owned();
+        text.lines().map(str::trim).collect::<Vec<_>>().join(" ")
+    }
 }

@@ -102,7 +102,7 @@ impl Source for OnDisk<'_> {
         Ok(store::load_rooms(world, self.path, cell)?)
     }
 
-    fn pieces(&self, cell: CellId, level: Level) -> Result<Vec<Piece>, PreviewError> {
+    fn pieces(&self, cell: CellId, level: Level) -> Result<Arc<[Piece]>, PreviewError> {
         let file = match level {
             Level::Lod0 => CellFile::Lod0,
             Level::Lod1 => CellFile::Lod1,
@@ -110,6 +110,6 @@ impl Source for OnDisk<'_> {
             Level::Far => CellFile::Far,
         };
         let path = store::cell_path(Path::new(""), cell, file);
-        self.read(&path).map_err(|why| PreviewError::Damaged { path: self.path.join(path), why })
+        self.read(&path).map(Arc::from).map_err(|why| PreviewError::Damaged { path: self.path.join(path), why })
     }
 }

@@ -1,7 +1,7 @@
 //! The same pieces as a baked folder gives, from a bake that is not on disk: for the report.
 
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use glam::{Affine3A, Vec3};
 
@@ -18,11 +18,36 @@ pub struct InMemory<'a> {
     studio: &'a Studio<'a>,
     /// The sidecars, since finding a house by name reads many.
     rooms: BTreeMap<CellId, OnceLock<Vec<u8>>>,
+    /// Most of a report's pictures are of one cell, and a town's cells would not all fit in memory.
+    last: Mutex<Option<Baked>>,
+}
+
+#[derive(Clone)]
+struct Baked {
+    cell: CellId,
+    level: Level,
+    pieces: Arc<[Piece]>,
 }
 
 impl<'a> InMemory<'a> {
     pub fn new(bake: &'a Bake, studio: &'a Studio<'a>) -> Self {
-        Self { bake, studio, rooms: bake.cells.keys().map(|&cell| (cell, OnceLock::new())).collect() }
+        Self {
+            bake,
+            studio,
+            rooms: bake.cells.keys().map(|&cell| (cell, OnceLock::new())).collect(),
+            last: Mutex::default(),
+        }
+    }
+
+    fn bake_pieces(&self, cell: CellId, level: Level) -> Vec<Piece> {
+        let mut baked = self.bake.cell(cell);
+        let Some(batches) = baked.levels.get_mut(level as usize).map(std::mem::take) else {
+            let mut paint = Material::plain(Vec3::ONE);
+            paint.is_double_sided = true;
+            return vec![piece(baked.far, paint.into())];
+        };
+        let merged = batches.into_iter().map(|((_, material), batch)| piece(batch, self.studio.material(material)));
+        merged.chain(if level == Level::Lod0 { self.leaves(&baked) } else { Vec::new() }).collect()
     }
 
     fn leaves(&self, cell: &BakedCell) -> Vec<Piece> {
@@ -41,7 +66,7 @@ impl<'a> InMemory<'a> {
     }
 }
 
-fn piece(Batch { mesh, tags }: Batch, material: std::sync::Arc<Material>) -> Piece {
+fn piece(Batch { mesh, tags }: Batch, material: Arc<Material>) -> Piece {
     let tags = mesh.triangles.iter().map(|&[corner, ..]| tags[corner as usize]);
     Piece { traces: tags.map(|tag| Trace { house: tag.house, pane: tag.pane }).collect(), mesh, material }
 }
@@ -65,14 +90,11 @@ impl Source for InMemory<'_> {
             .map_err(|cause| PreviewError::Damaged { path: cell.to_string().into(), why: cause.to_string() })
     }
 
-    fn pieces(&self, cell: CellId, level: Level) -> Result<Vec<Piece>, PreviewError> {
-        let mut baked = self.bake.cell(cell);
-        let Some(batches) = baked.levels.get_mut(level as usize).map(std::mem::take) else {
-            let mut paint = Material::plain(Vec3::ONE);
-            paint.is_double_sided = true;
-            return Ok(vec![piece(baked.far, paint.into())]);
-        };
-        let merged = batches.into_iter().map(|((_, material), batch)| piece(batch, self.studio.material(material)));
-        Ok(merged.chain(if level == Level::Lod0 { self.leaves(&baked) } else { Vec::new() }).collect())
+    fn pieces(&self, cell: CellId, level: Level) -> Result<Arc<[Piece]>, PreviewError> {
+        let last = || self.last.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = last().clone().filter(|known| (known.cell, known.level) == (cell, level));
+        let baked = known.unwrap_or_else(|| Baked { cell, level, pieces: self.bake_pieces(cell, level).into() });
+        *last() = Some(baked.clone());
+        Ok(baked.pieces)
     }
 }

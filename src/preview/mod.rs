@@ -19,6 +19,8 @@ mod picture;
 mod sheet;
 mod stage;
 mod street;
+#[cfg(test)]
+mod tests;
 mod weather;
 
 use std::path::{Path, PathBuf};

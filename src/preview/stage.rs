@@ -42,7 +42,7 @@ pub trait Source: Sync {
         None
     }
     fn load_rooms(&self, world: &mut World, cell: CellId) -> Result<(), PreviewError>;
-    fn pieces(&self, cell: CellId, level: Level) -> Result<Vec<Piece>, PreviewError>;
+    fn pieces(&self, cell: CellId, level: Level) -> Result<Arc<[Piece]>, PreviewError>;
 }
 
 pub struct Stage<S>(pub(super) S);

@@ -10,7 +10,7 @@ use crate::raster::{self, Bearing, Scene};
 use crate::runtime::{CELL_SIZE, CellId, Distances, House};
 
 const STREET: Framing =
-    Framing { from: Bearing { azimuth: 72.0, elevation: 14.0 }, field: 34.0, fill: 0.97, size: UVec2::new(1600, 900) };
+    Framing { from: Bearing { azimuth: 75.0, elevation: 14.0 }, field: 34.0, fill: 0.97, size: UVec2::new(1600, 900) };
 /// Cells each way that are drawn round the subject.
 const SURROUNDINGS: u8 = 5;
 /// Those nearest the subject are lit, since each has six shadow maps.

@@ -3,5 +3,7 @@
 mod bad_input;
 mod bake;
 mod kits;
+mod preview;
 mod project;
+mod report;
 mod verify;

@@ -1,0 +1,84 @@
+//! How `bake` and `kit check` tell their faults, and which of those fail the build.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use housegen::report::{self, Policy};
+use housegen::{Fault, Severity};
+
+use crate::Status;
+use crate::terminal::{self, count};
+
+/// Faults of one code that are worth scrolling past.
+const MOST_OF_A_CODE: usize = 20;
+
+#[derive(Args)]
+#[command(next_help_heading = "Faults")]
+pub struct VerdictArguments {
+    /// Fail on all `warnings`, or on a fault code; repeat it, or use commas
+    #[arg(long, value_name = "warnings|CODE", value_delimiter = ',')]
+    deny: Vec<String>,
+    /// Do not fail on this fault code; bad input always fails
+    #[arg(long, value_name = "CODE", value_delimiter = ',')]
+    allow: Vec<String>,
+    /// Print GitHub annotations to stdout [default: under GitHub Actions]
+    #[arg(long, overrides_with = "no_annotations")]
+    annotations: bool,
+    /// Print none, even there
+    #[arg(long)]
+    no_annotations: bool,
+}
+
+pub struct Verdict {
+    policy: Policy,
+    annotates: bool,
+}
+
+impl VerdictArguments {
+    pub fn verdict(&self) -> Result<Verdict> {
+        let annotates = self.annotations || (terminal::is_on_github() && !self.no_annotations);
+        Ok(Verdict { policy: Policy::new(&self.deny, &self.allow)?, annotates })
+    }
+}
+
+impl Verdict {
+    /// For bad input.
+    pub fn refuse(&self, mut faults: Vec<Fault>) -> Result<Status> {
+        faults.retain(|fault| fault.severity() == Severity::Error);
+        self.annotate(&faults)?;
+        Ok(terminal::refuse(faults))
+    }
+
+    /// For work that was done.
+    pub fn tell(&self, faults: &[Fault]) -> Result<Status> {
+        let mut told = BTreeMap::<_, usize>::new();
+        for fault in faults {
+            let number = told.entry(fault.code).or_default();
+            *number += 1;
+            if *number <= MOST_OF_A_CODE {
+                terminal::fault(fault, &self.policy);
+            }
+        }
+        for (code, number) in told.into_iter().filter(|&(_, number)| number > MOST_OF_A_CODE) {
+            terminal::message(format!("... and {} more `{code}`\n", number - MOST_OF_A_CODE));
+        }
+        self.annotate(faults)?;
+        Ok(if self.policy.fails(faults) { Status::Faulty } else { Status::Done })
+    }
+
+    /// Such as "0 errors, 2 warnings".
+    pub fn tally(&self, faults: &[Fault]) -> String {
+        let of = |severity| faults.iter().filter(|fault| self.policy.severity(fault.code) == severity).count();
+        format!("{}, {}", count(of(Severity::Error), "error"), count(of(Severity::Warning), "warning"))
+    }
+
+    fn annotate(&self, faults: &[Fault]) -> Result<()> {
+        let checkout = std::env::var_os("GITHUB_WORKSPACE").map(PathBuf::from);
+        for fault in faults.iter().filter(|_| self.annotates) {
+            terminal::result(report::annotation(fault, &self.policy, checkout.as_deref()) + "\n")?;
+        }
+        Ok(())
+    }
+}

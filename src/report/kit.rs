@@ -1,0 +1,35 @@
+//! The report of a kit check. A check has no plans, so its pictures are of the reference street.
+
+use std::path::Path;
+
+use super::page::{Occasion, Page};
+use crate::check::{KitCheck, Limits};
+use crate::driver::{Bake, Outcome};
+use crate::encode;
+use crate::fault::Fault;
+use crate::plan::{self, Plan};
+use crate::store::{self, ReportFolder, StoreError};
+
+const STREET: &str = include_str!("../../plans/reference-street.json");
+
+/// Writes `faults.json` and `report.html` into `out`, and hands back the check's faults. It refuses a baked folder,
+/// and one where either file is someone else's.
+pub fn kit_check(check: KitCheck, limits: &Limits, out: &Path) -> Result<Vec<Fault>, StoreError> {
+    let folder = ReportFolder::open(out)?;
+    let KitCheck { kit, faults, .. } = check;
+    let (bake, left_out) = Bake::of_what_fits(street()?, kit);
+    let Outcome { cells, faults: in_street } = bake.rehearse();
+    // Where the street lacks a member tells the artist how much it matters. Only the page has those places.
+    let placed = |fault: &Fault| {
+        let alike = in_street.iter().filter(|other| other.query.is_some() && other.query == fault.query);
+        Fault { places: alike.flat_map(|other| other.places.clone()).collect(), ..fault.clone() }
+    };
+    let outcome = Outcome { cells, faults: faults.iter().map(placed).collect() };
+    let page = Page::new(&bake, &outcome, Occasion::KitCheck { limits, left_out: &left_out }).html();
+    folder.write(&encode::faults(&faults), &page)?;
+    Ok(faults)
+}
+
+fn street() -> Result<Vec<Plan>, StoreError> {
+    store::with_scratch_file(STREET.as_bytes(), |path| plan::load(&[path.into()], &mut Vec::new()))
+}
