@@ -235,3 +235,24 @@ pub fn gather(faults: impl IntoIterator<Item = Fault>) -> Vec<Fault> {
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::words::Word;
+
+    #[test]
+    fn the_manual_has_every_code_with_its_severity() {
+        let mut listed = BTreeSet::new();
+        for row in include_str!("../docs/faults.md").lines().filter(|line| line.starts_with("| `")) {
+            let cells: Vec<&str> = row.split('|').map(str::trim).collect();
+            // Tables of errors alone have no column for it.
+            let severity = if cells.len() > 4 { cells[2] } else { "error" };
+            listed.extend(cells[1].split(", ").map(|code| format!("{} {severity}", code.trim_matches('`'))));
+        }
+        let known: BTreeSet<_> = Code::WORDS.iter().map(|(code, word)| format!("{word} {}", code.severity())).collect();
+        assert_eq!(listed.symmetric_difference(&known).collect::<Vec<_>>(), [""; 0]);
+    }
+}

@@ -1,11 +1,14 @@
 //! Every query that the assembler can make of a kit, and how often a street makes it.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::BTreeSet;
 
 use glam::Vec3;
 
 use crate::grid::Storey;
-use crate::kit::{Bend, End, Height, Kind, Kit, LANDING, Opening, Query};
+use crate::kit::{Bend, End, Height, Kind, Kit, LANDING, Member, Opening, Query};
 use crate::plan::RoofShape;
 
 // As `stairs` fits a flight; a test holds the two together.
@@ -73,24 +76,24 @@ pub fn demands(kit: &Kit) -> Vec<Demand<'_>> {
     let (full, short) = (Query::new, |kind| Query { height: Height::Short, ..Query::new(kind) });
     let bent = |kind, bend| Query { bend: Some(bend), ..Query::new(kind) };
     let mut families = vec![
-        family(full(Wall), ANY_STOREY, OUTER_ENDS, 230.0),
-        family(full(Window), ABOVE_GROUND, OUTER_ENDS, 190.0),
+        family(full(Wall), ANY_STOREY, OUTER_ENDS, 165.0),
+        family(full(Window), ABOVE_GROUND, OUTER_ENDS, 250.0),
         family(full(Doorway), GROUND, OUTER_ENDS, 12.0),
         family(full(Plinth), GROUND, OUTER_ENDS, 190.0),
         family(full(Step), GROUND, OUTER_ENDS, 12.0),
-        family(short(Wall), ANY_STOREY, ANY_ENDS, 500.0),
-        family(short(Doorway), ANY_STOREY, &[], 220.0),
-        family(short(Passage), ANY_STOREY, &[], 80.0),
+        family(short(Wall), ANY_STOREY, ANY_ENDS, 340.0),
+        family(short(Doorway), ANY_STOREY, &[], 90.0),
+        family(short(Passage), ANY_STOREY, &[], 225.0),
         family(bent(Corner, Bend::Outer), ABOVE_GROUND, &[], 100.0),
         family(bent(Corner, Bend::Inner), ANY_STOREY, &[], 7.0),
         family(full(Slab), ANY_STOREY, &[], 400.0),
         family(full(Ceiling), ABOVE_GROUND, &[], 190.0),
         family(full(Stair), ANY_STOREY, &[], 14.0),
-        family(full(Rail), ANY_STOREY, RAIL_ENDS, 70.0),
-        family(full(Trim), ABOVE_GROUND, &[], 50.0),
-        family(full(Slope), &[], &[], 400.0),
-        family(full(Ridge), &[], &[], 90.0),
-        family(full(Gable), UPPER, &[], 70.0),
+        family(full(Rail), ANY_STOREY, RAIL_ENDS, 55.0),
+        family(full(Trim), ABOVE_GROUND, &[], 70.0),
+        family(full(Slope), &[], &[], 485.0),
+        family(full(Ridge), &[], &[], 70.0),
+        family(full(Gable), UPPER, &[], 60.0),
         family(full(Deck), &[], &[], 22.0),
         family(full(Parapet), &[], ANY_ENDS, 23.0),
         family(bent(Elbow, Bend::Outer), &[], &[], 6.0),
@@ -136,7 +139,11 @@ fn leaves<'k>(kit: &'k Kit) -> impl Fn(&Demand<'k>) -> Vec<Demand<'k>> {
     move |doorway| {
         let is_inner = doorway.query.height == Height::Short;
         let answers = kit.members().iter().filter(|member| member.spec.answers(&doorway.query));
-        let mut doors: Vec<Option<Opening>> = answers.map(|member| member.spec.door).collect();
+        let squeezed = |member: &Member| {
+            let squeeze = kit.size.wall_height(doorway.query.height) / kit.size.wall_height(member.spec.height);
+            member.spec.door.map(|door| Opening { height: door.height * squeeze, ..door })
+        };
+        let mut doors: Vec<Option<Opening>> = answers.map(squeezed).collect();
         if doors.is_empty() {
             doors.push(None);
         }

@@ -24,7 +24,7 @@ pub fn check<'k>(subject: &Subject<'k>) -> Verdict<'k> {
         Wall | Window | Doorway | Passage | Slab | Ceiling | Deck | Parapet | Rail | Chimney => true,
         // A leaf with no boxes collides as its bounds.
         Leaf => !subject.member.collision.is_empty(),
-        Corner | Elbow | Plinth | Step | Lantern | Sconce | Prop => false,
+        Corner | Elbow | Plinth | Step | Lantern | Sconce | Prop | Decoration => false,
         // The rest collide as the assembler's ideal shapes, or not at all.
         _ => return Ok(()),
     };
@@ -71,13 +71,16 @@ fn hugs_mesh<'k>(subject: &Subject<'k>, solid: Aabb) -> Verdict<'k> {
     Ok(())
 }
 
-/// Whether the part of a box that passes the mesh toward `way` is where no body goes: behind a face that is seen
-/// from one side only, or inside the mesh, or in the ground.
+/// Whether the part of a box that passes the mesh toward `way` is where no body goes: within a slab's thickness,
+/// behind a face that is seen from one side only, inside the mesh, or in the ground.
 fn is_hidden(subject: &Subject, way: Vec3, beyond: Aabb) -> bool {
     let reach = beyond.min.dot(way).max(beyond.max.dot(way));
     let dim = Dim::ALL[way.abs().max_position()];
     let is_inside = subject.depth(dim, beyond.center()).is_some_and(|depth| depth.contains(reach * dim.of(way)));
-    let is_backing = subject.views() == [-way] && (reach <= COLLISION_SLACK || subject.is_floor() && way.y < 0.0);
+    let is_backing = match subject.is_floor() && way == Vec3::NEG_Y {
+        true => reach <= subject.size.slab + COLLISION_SLACK,
+        false => subject.views() == [-way] && reach <= COLLISION_SLACK,
+    };
     is_inside || is_backing || (way == Vec3::NEG_Y && !subject.is_floor() && beyond.max.y <= 0.0)
 }
 

@@ -1,11 +1,13 @@
 //! The hole in a doorway or a passage: whether the body passes it, and whether it is the `door` that is declared.
 
+use glam::{Affine3A, Vec3};
+
 use super::frame::Verdict;
 use super::subject::{Subject, metres};
 use super::tolerance::{DOOR_FIT, FLUSH};
 use crate::fault::Code;
 use crate::geometry::Aabb;
-use crate::kit::Opening;
+use crate::kit::{Height, Opening};
 use crate::mesh::{Dim, Interval, Mesh};
 use crate::runtime::Shape;
 
@@ -88,6 +90,22 @@ pub fn check<'k>(subject: &Subject<'k>, body: Shape) -> Verdict<'k> {
     let hint = "make the opening larger; if a leaf is modelled in it, leave that node out with `without`";
     passes(subject, &drawn, door, body, "mesh", hint)?;
     is_as_declared(subject, &drawn, door)?;
+    if subject.member.spec.also_short {
+        let mut squeezed = subject.mesh.clone();
+        squeezed.transform(Affine3A::from_scale(Vec3::new(
+            1.0,
+            subject.size.wall_height(Height::Short) / subject.size.storey,
+            1.0,
+        )));
+        passes(
+            subject,
+            &Elevation::new(subject, &squeezed, door),
+            door,
+            body,
+            "mesh, squeezed under a ceiling,",
+            hint,
+        )?;
+    }
     let solids = Mesh::of_solids(&subject.member.collision);
     let hint = "give `collision` as two jambs and a lintel, or leave it out to have it drafted";
     passes(subject, &Elevation::new(subject, &solids, door), door, body, "collision", hint)

@@ -13,7 +13,7 @@ use super::tolerance::HAIRLINE;
 use crate::fault::{Code, count};
 use crate::geometry::Aabb;
 use crate::kit::{Kind, Level};
-use crate::mesh::{Mesh, Xray, area_vector};
+use crate::mesh::{Dim, Mesh, Xray, area_vector};
 use crate::tolerance::ON_PLANE;
 
 /// Square metres: a thumbnail. Less than this does not show, and is mostly slivers whose winding is noise.
@@ -68,7 +68,7 @@ pub fn check<'k>(subject: &Subject<'k>) -> Option<Finding<'k>> {
             patches.iter().filter(|patch| is(patch)).flat_map(|patch| patch.triangles.clone()).collect()
         };
         let hint = "flip those faces, or recalculate the normals outside";
-        report(chosen(&Patch::is_flipped), "that face inward, and leave holes", hint).or_else(|| {
+        report(chosen(&|patch| is_flipped(subject, patch)), "that face inward, and leave holes", hint).or_else(|| {
             let hint = "model the other side too, or make the material double-sided";
             report(
                 chosen(&|patch| is_bare_sheet(subject, patch)),
@@ -79,16 +79,22 @@ pub fn check<'k>(subject: &Subject<'k>) -> Option<Finding<'k>> {
     })
 }
 
-impl Patch {
-    fn is_flipped(&self) -> bool {
-        let shows = self.back >= VISIBLE_AREA;
-        match self.quarrels {
-            0 => shows && self.back > MAJORITY * self.front,
-            // Two open shapes can share an edge or two by chance.
-            1 | 2 => shows && self.back >= self.front,
-            _ => self.back >= self.front,
-        }
+fn is_flipped(subject: &Subject, patch: &Patch) -> bool {
+    let shows = patch.back >= VISIBLE_AREA;
+    match patch.quarrels {
+        0 => shows && patch.back > MAJORITY * patch.front,
+        // Two open shapes can share an edge or two by chance.
+        1 | 2 => shows && patch.back >= patch.front,
+        _ => patch.back >= patch.front && patch.triangles.iter().any(|&index| shows || backs_outdoors(subject, index)),
     }
+}
+
+/// Whether nothing of the mesh lies behind a triangle. A cap that is buried in another part may face either way.
+fn backs_outdoors(subject: &Subject, index: usize) -> bool {
+    let normal = area_vector(subject.mesh.corners(subject.mesh.triangles[index]));
+    let (dim, middle) =
+        (Dim::ALL[normal.abs().max_position()], corners(&subject.mesh, index).iter().sum::<Vec3>() / 3.0);
+    subject.crossings(dim, middle).all(|at| (at - dim.of(middle)) * dim.of(normal).signum() > -HAIRLINE)
 }
 
 /// A wall, a floor or a leaf that is one sheet, with nothing to see from the other side.

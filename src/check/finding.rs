@@ -45,12 +45,6 @@ fn member_place(member: &Member, place: Aabb) -> MemberPlace {
     MemberPlace { member: member.spec.name.clone(), min: place.min.into(), max: place.max.into() }
 }
 
-/// The members whose `span`, `height` or `door` is in doubt, and so also which queries they were meant for.
-pub fn misdeclared<'k>(findings: &[Finding<'k>]) -> Vec<&'k Member> {
-    let doubts = |finding: &&Finding| matches!(finding.code, Code::WrongSpan | Code::WrongHeight | Code::WrongOpening);
-    findings.iter().filter(doubts).map(|finding| finding.member).collect()
-}
-
 /// One fault for each cause, worded for the first member that shows it.
 pub fn by_cause(findings: Vec<Finding>) -> impl Iterator<Item = Fault> {
     let mut causes = BTreeMap::<_, Vec<Finding>>::new();

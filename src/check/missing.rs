@@ -1,7 +1,10 @@
 //! The queries that the assembler can make and the kit cannot answer.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::doubts::Doubts;
+use super::tolerance::TRIM;
 use crate::assemble::{Demand, Need};
 use crate::draw::{Seed, Spot};
 use crate::fault::{Code, Fault};
@@ -29,10 +32,10 @@ pub fn is_answered(kit: &Kit, query: &Query) -> bool {
 }
 
 /// The most used first.
-pub fn members(kit: &Kit, demands: &[Demand], stand_ins: &StandIns, misdeclared: &[&Member]) -> Vec<Fault> {
+pub fn members(kit: &Kit, demands: &[Demand], stand_ins: &StandIns, doubts: &Doubts) -> Vec<Fault> {
     let mut lacking: Vec<Demand> = Vec::new();
     for demand in demands.iter().filter(|demand| demand.need == Need::Required) {
-        if is_answered(kit, &demand.query) || is_explained(kit, &demand.query, misdeclared) {
+        if is_answered(kit, &demand.query) || is_explained(kit, &demand.query, doubts) {
             continue;
         }
         let query = widened(kit, demand.query);
@@ -58,16 +61,22 @@ fn is_same(a: &Query, b: &Query) -> bool {
 }
 
 /// Whether mending a member's entry may answer the query, or take it away.
-fn is_explained(kit: &Kit, query: &Query, misdeclared: &[&Member]) -> bool {
+fn is_explained(kit: &Kit, query: &Query, doubts: &Doubts) -> bool {
     let asks = |member: &Member| {
         let spec = &member.spec;
         spec.kind == Kind::Doorway && spec.door.zip(query.door).is_some_and(|(has, asked)| has.is_same(asked))
     };
-    let is_doubted = |member: &Member| misdeclared.iter().any(|doubted| std::ptr::eq(*doubted, member));
     let mut askers = kit.members().iter().filter(|member| asks(member)).peekable();
-    (askers.peek().is_some() && askers.all(is_doubted))
-        || (misdeclared.iter().map(|member| &member.spec))
-            .any(|spec| spec.answers(&Query { span: spec.span, height: spec.height, door: None, ..*query }))
+    let was_meant = |member: &&Member| {
+        let spec = &member.spec;
+        let is_as_wide = (member.bounds.size().x / kit.size.square).round() == query.span.x as f32;
+        let [own, asked] =
+            [spec.height, query.height].map(|height| (kit.size.wall_height(height) - member.bounds.max.y).abs());
+        (spec.span == query.span || is_as_wide)
+            && (spec.height == query.height || asked <= own.min(TRIM))
+            && spec.answers(&Query { span: spec.span, height: spec.height, door: None, ..*query })
+    };
+    (askers.peek().is_some() && askers.all(|doorway| doubts.has(doorway))) || doubts.entries.iter().any(was_meant)
 }
 
 fn fault(kit: &Kit, query: &Query, stand_ins: &StandIns) -> Fault {
@@ -105,7 +114,7 @@ fn wanted_opening(kit: &Kit, leaf: &Query) -> Option<Opening> {
 /// Such as "gable 2 x 3, gable 3 x 3".
 fn sizes(kit: &Kit, kind: Kind) -> String {
     let specs = kit.members().iter().map(|member| &member.spec).filter(|spec| spec.kind == kind);
-    let sizes: std::collections::BTreeSet<_> = specs.map(|spec| (spec.shape, spec.span.x, spec.span.z)).collect();
+    let sizes: BTreeSet<_> = specs.map(|spec| (spec.shape, spec.span.x, spec.span.z)).collect();
     let word = |(shape, x, z)| match shape {
         Some(shape) => format!("{shape} {x} x {z}"),
         None => format!("span {x}"),

@@ -7,6 +7,7 @@
 mod budget;
 mod collision;
 mod doorways;
+mod doubts;
 mod faces;
 mod finding;
 mod frame;
@@ -21,10 +22,11 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use crate::assemble::demands;
+use crate::assemble::{Demand, demands};
 use crate::fault::{self, Fault};
 use crate::kit::Kit;
 use crate::runtime::Shape;
+use doubts::Doubts;
 use finding::Finding;
 use subject::Subject;
 
@@ -67,24 +69,27 @@ impl KitCheck {
         let mut faults = Vec::new();
         let Some(kit) = Kit::load(Some(manifest), &mut faults) else { return Err(fault::gather(faults)) };
         let demands = demands(&kit);
-        let mut findings = shapes(&kit, limits);
+        let mut findings = shapes(&kit, &demands, limits);
         let stand_ins = missing::StandIns::new(&kit);
-        let misdeclared = finding::misdeclared(&findings);
-        findings.extend(unreachable::members(&kit, &demands, &stand_ins, &misdeclared));
+        let doubts = Doubts::new(&kit, &findings);
+        if !doubts.clearances {
+            findings.extend(stairs::cramped(&kit, limits.body));
+        }
+        findings.extend(unreachable::members(&kit, &demands, &stand_ins, &doubts));
         findings.extend(budget::triangles(&kit, limits));
         findings.extend(budget::textures(&kit, limits));
 
         faults.extend(finding::by_cause(findings));
         let mut faults = fault::gather(faults);
-        faults.extend(missing::members(&kit, &demands, &stand_ins, &misdeclared));
+        faults.extend(missing::members(&kit, &demands, &stand_ins, &doubts));
         faults.sort_by_key(Fault::severity);
         Ok(Self { kit, faults })
     }
 }
 
 /// All that is found by measuring meshes.
-fn shapes<'k>(kit: &'k Kit, limits: &Limits) -> Vec<Finding<'k>> {
-    let subjects: Vec<Subject> = kit.members().par_iter().map(|member| Subject::new(kit, member)).collect();
+fn shapes<'k>(kit: &'k Kit, demands: &[Demand], limits: &Limits) -> Vec<Finding<'k>> {
+    let subjects: Vec<Subject> = kit.members().par_iter().map(|member| Subject::new(kit, member, demands)).collect();
     let measure = |subject: &Subject<'k>| {
         // A mesh in the wrong place also misses its collision and its neighbours, and shows its back.
         let fit = frame::check(subject)

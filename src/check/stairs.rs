@@ -2,13 +2,14 @@
 
 use glam::Vec3;
 
+use super::finding::Finding;
 use super::frame::Verdict;
 use super::subject::{Subject, metres};
 use super::tolerance::HAIRLINE;
 use crate::assemble::{flight_clearance, flight_width};
 use crate::fault::Code;
 use crate::geometry::Aabb;
-use crate::kit::Kind;
+use crate::kit::Kit;
 use crate::mesh::{Dim, Interval};
 use crate::runtime::Shape;
 
@@ -24,20 +25,30 @@ enum Obstacle {
     Hole(f32),
 }
 
+/// Stairs that the kit's walls, rails and floors leave no room on.
+pub fn cramped(kit: &Kit, body: Shape) -> impl Iterator<Item = Finding<'_>> {
+    kit.members().iter().filter_map(move |stair| {
+        let clear = flight_clearance(kit, stair.spec.flight?);
+        body.misfit(clear.width.into(), clear.height.into())?;
+        let [width, height, wide, tall] =
+            [clear.width, clear.height, 2.0 * body.radius() as f32, body.height() as f32].map(metres);
+        let what =
+            format!("stops a body of {wide} x {tall} m: walls, rails and the floor above leave {width} x {height} m");
+        Some(Finding::new(
+            Code::Impassable,
+            stair,
+            what,
+            "use a larger `square` or `storey`, or thinner walls and rails",
+        ))
+    })
+}
+
 pub fn check<'k>(stair: &Subject<'k>, body: Shape) -> Verdict<'k> {
-    let Some(flight) = stair.member.spec.flight.filter(|_| stair.kind == Kind::Stair) else { return Ok(()) };
+    let Some(flight) = stair.member.spec.flight else { return Ok(()) };
     let refuse = |why: String, hint: &str, place: Aabb| {
         Err(stair.finding(Code::Impassable, format!("stops the body: {why}"), hint).at(place))
     };
     let [wide, tall, step] = [2.0 * body.radius(), body.height(), body.step()].map(|length| metres(length as f32));
-
-    let clear = flight_clearance(stair.kit, flight);
-    if body.misfit(clear.width.into(), clear.height.into()).is_some() {
-        let [width, height] = [clear.width, clear.height].map(metres);
-        let why =
-            format!("walls, rails and the floor above leave {width} x {height} m, and it needs {wide} x {tall} m");
-        return refuse(why, "use a larger `square` or `storey`, or thinner walls and rails", stair.bounds);
-    }
 
     let across = Interval::centred(flight.x);
     let lanes: Vec<_> = across.stations(LANES).map(|x| climb(stair, flight, x, body)).collect();
@@ -46,7 +57,8 @@ pub fn check<'k>(stair: &Subject<'k>, body: Shape) -> Verdict<'k> {
     if body.misfit(width.into(), f64::MAX).is_none() {
         return Ok(());
     }
-    let Some(&(obstacle, place)) = lanes[LANES / 2].as_ref().err().filter(|_| widest == 0) else {
+    let blocked = lanes.iter().filter(|lane| lane.is_err()).count();
+    let Some(&(obstacle, place)) = lanes[LANES / 2].as_ref().err().filter(|_| blocked > LANES / 2) else {
         let why = format!("its treads are clear for a width of {} m, and it needs {wide} m", metres(width));
         let place = lanes.iter().filter_map(|lane| Some(lane.err()?.1)).reduce(Aabb::union);
         return refuse(why, "widen the treads, or move what stands on them", place.unwrap_or(stair.bounds));

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use glam::Vec3;
 
 use super::finding::Finding;
+use crate::assemble::Demand;
 use crate::fault::Code;
 use crate::geometry::Aabb;
 use crate::grid::Storey;
@@ -22,14 +23,33 @@ pub struct Subject<'k> {
     /// All of `lod0`, part after part.
     pub mesh: Mesh,
     pub bounds: Aabb,
+    /// Those of the cellar, the ground floor and the first upper one that it can be placed on.
+    storeys: Vec<Storey>,
     xrays: [OnceLock<Xray>; 3],
 }
 
 impl<'k> Subject<'k> {
-    pub fn new(kit: &'k Kit, member: &'k Member) -> Self {
+    pub fn new(kit: &'k Kit, member: &'k Member, demands: &[Demand]) -> Self {
         let mut mesh = Mesh::default();
         member.model(Level::Lod0).parts.iter().for_each(|part| mesh.append(&part.mesh));
-        Self { kit, member, kind: member.spec.kind, size: kit.size, mesh, bounds: member.bounds, xrays: <_>::default() }
+        let spec = &member.spec;
+        let asks = |query: &&Query| (query.kind, query.height) == (spec.kind, spec.height);
+        let bases: Vec<_> =
+            demands.iter().map(|demand| &demand.query).filter(asks).filter_map(|query| query.base).collect();
+        let is_placed = |&storey: &Storey| {
+            spec.suits_base(&Query::on(spec.kind, storey)) && (bases.is_empty() || bases.contains(&storey.into()))
+        };
+        let storeys = (-1..=1).filter(is_placed).collect();
+        Self {
+            kit,
+            member,
+            kind: spec.kind,
+            size: kit.size,
+            mesh,
+            bounds: member.bounds,
+            storeys,
+            xrays: <_>::default(),
+        }
     }
 
     pub fn finding(&self, code: Code, what: impl Into<String>, hint: impl Into<String>) -> Finding<'k> {
@@ -54,7 +74,11 @@ impl<'k> Subject<'k> {
     }
 
     pub fn suits(&self, storey: Storey) -> bool {
-        self.member.spec.suits_base(&Query::on(self.kind, storey))
+        self.storeys.contains(&storey)
+    }
+
+    pub fn is_buried(&self) -> bool {
+        self.storeys == [-1]
     }
 
     pub fn is_floor(&self) -> bool {
@@ -64,7 +88,7 @@ impl<'k> Subject<'k> {
     /// The directions that it is seen from. Artists leave the other sides open.
     pub fn views(&self) -> &'static [Vec3] {
         use Kind::*;
-        let (spec, is_buried) = (&self.member.spec, !self.suits(0) && !self.suits(1));
+        let (spec, is_buried) = (&self.member.spec, self.is_buried());
         match self.kind {
             kind if kind.is_wall() && (is_buried || spec.height == Height::Short) => &[Vec3::NEG_Z],
             Wall | Window | Doorway | Passage | Leaf | Rail | Trim => &[Vec3::Z, Vec3::NEG_Z],

@@ -2,28 +2,60 @@
 
 use std::collections::BTreeSet;
 
+use super::doubts::Doubts;
 use super::finding::Finding;
 use super::missing::{StandIns, is_answered};
 use crate::assemble::{Demand, Need, leaf_swings};
 use crate::fault::Code;
 use crate::kit::{Height, Kind, Kit, Member, Query};
 
-pub fn members<'k>(
-    kit: &'k Kit,
-    demands: &[Demand],
-    stand_ins: &StandIns,
-    misdeclared: &[&Member],
-) -> Vec<Finding<'k>> {
+pub fn members<'k>(kit: &'k Kit, demands: &[Demand], stand_ins: &StandIns, doubts: &Doubts) -> Vec<Finding<'k>> {
     let lacking = demands.iter().filter(|demand| demand.need == Need::Required && !is_answered(kit, &demand.query));
-    let standing_in = lacking.flat_map(|demand| stand_ins.of(&demand.query));
-    let excused: BTreeSet<&str> =
-        standing_in.chain(misdeclared.iter().copied()).map(|member| member.spec.name.as_str()).collect();
-    let doubts_doors = misdeclared.iter().any(|member| member.spec.kind == Kind::Doorway);
-    let is_excused = |member: &Member| {
-        excused.contains(member.spec.name.as_str()) || (doubts_doors && member.spec.kind == Kind::Leaf)
+    let standing_in: BTreeSet<&str> =
+        lacking.flat_map(|demand| stand_ins.of(&demand.query)).map(|member| member.spec.name.as_str()).collect();
+    let doubts_doors = doubts.entries.iter().any(|member| member.spec.kind == Kind::Doorway);
+    let is_reached = |member: &Member| {
+        let places = |query: &Query| {
+            let is_inner_doorway = (query.kind, query.height) == (Kind::Doorway, Height::Short);
+            let has_room = || doubts.clearances || member.spec.door.is_none_or(|door| leaf_swings(kit, door));
+            member.spec.answers(query) && (!is_inner_doorway || has_room())
+        };
+        demands.iter().any(|demand| places(&demand.query))
+            || standing_in.contains(member.spec.name.as_str())
+            || doubts.has(member)
+            || (doubts_doors && member.spec.kind == Kind::Leaf)
     };
-    let members = kit.members().iter().filter(|member| !is_excused(member));
-    members.filter_map(|member| why(kit, member, demands)).collect()
+    let members = kit.members().iter().filter(|member| !is_reached(member));
+    members
+        .filter_map(
+            |member| if member.spec.kind == Kind::Decoration { unhung(kit, member) } else { why(kit, member, demands) },
+        )
+        .collect()
+}
+
+/// A decoration has no query: it is hung on outer walls above the ground, and on pitched roofs.
+fn unhung<'k>(kit: &Kit, decoration: &'k Member) -> Option<Finding<'k>> {
+    let spec = &decoration.spec;
+    let is_above_ground = [0, 1].into_iter().any(|storey| spec.suits_base(&Query::on(spec.kind, storey)));
+    let hangs_on = |kind: Kind, tags: &[String]| match kind {
+        Kind::Slope | Kind::Roof => spec.hangs_on(Kind::Roof, tags),
+        Kind::Wall | Kind::Window | Kind::Doorway => is_above_ground && spec.hangs_on(kind, tags),
+        _ => false,
+    };
+    let mut hosts = kit.members().iter().map(|member| &member.spec).filter(|host| host.height == Height::Full);
+    if hosts.any(|host| hangs_on(host.kind, &host.tags))
+        || [Kind::Wall, Kind::Window, Kind::Doorway, Kind::Roof].into_iter().any(|kind| hangs_on(kind, &[]))
+    {
+        return None;
+    }
+    let (why, hint) = match is_above_ground {
+        true => (
+            format!("no outer wall or roof has any of the tags {:?}", spec.on),
+            "correct its `on`, or add to a member's `tags`",
+        ),
+        false => ("cellars are not decorated".to_owned(), "change its `base`, or leave that out"),
+    };
+    Some(Finding::new(Code::UnreachableMember, decoration, format!("is never placed: {why}"), hint))
 }
 
 /// Narrows the queries field by field. The field that leaves none is the reason.
@@ -51,9 +83,6 @@ fn why<'k>(kit: &Kit, member: &'k Member, demands: &[Demand]) -> Option<Finding<
                 "add a `gable`, or remove it",
             );
         }
-        Kind::Roof | Kind::GableEnd | Kind::Leaf => {}
-        // It is hung by other rules than a query.
-        _ if lacks_kind => return None,
         _ => {}
     }
     if none_left(&|query| (query.span, query.shape) == (spec.span, spec.shape), &|_| None).is_some() {
@@ -64,7 +93,9 @@ fn why<'k>(kit: &Kit, member: &'k Member, demands: &[Demand]) -> Option<Finding<
         };
     }
     if let Some(heights) = none_left(&|query| query.height == spec.height, &|query| Some(query.height.to_string())) {
-        return never(&format!("its kind is asked for only with height {heights}"), "change its `height`");
+        // Inner leaves are not asked for if no inner doorway is placed, and that has its own fault.
+        return never(&format!("its kind is asked for only with height {heights}"), "change its `height`")
+            .filter(|_| spec.kind != Kind::Leaf);
     }
     if let Some(bases) = none_left(&|query| spec.suits_base(query), &|query| Some(query.base?.to_string())) {
         return never(&format!("its kind is asked for only on base {bases}"), "change its `base`, or leave that out");
@@ -80,10 +111,7 @@ fn why<'k>(kit: &Kit, member: &'k Member, demands: &[Demand]) -> Option<Finding<
         return never(&why, "scale it to a doorway's opening and give it that `door`, or add a doorway for it")
             .map(|finding| finding.caused_by(openings));
     }
-    if (spec.kind, spec.height) == (Kind::Doorway, Height::Short) && !leaf_swings(kit, door) {
-        let widest = kit.size.square - 2.0 * kit.wall_depth;
-        let why = format!("a leaf of {:.2} m would hit the outer walls, which leave {widest:.2} m", door.width);
-        return never(&why, "narrow the opening, or make it a `passage`");
-    }
-    None
+    let widest = kit.size.square - 2.0 * kit.wall_depth;
+    let why = format!("a leaf of {:.2} m would hit the outer walls, which leave {widest:.2} m", door.width);
+    never(&why, "narrow the opening, or make it a `passage`")
 }

@@ -30,9 +30,12 @@ impl Extent {
         let surplus = measured.length() - declared.length();
         let shortfall = WIDEST_SEAM.max(2.0 * short);
         let is_moved = low * high > 0.0 && low.abs().min(high.abs()) > FLUSH / 2.0;
+        // Beside a foot that may be sunk, a top that is too low is more likely short than moved.
+        let may_be_sunk = over[0] > over[1] && (-over[0]..0.0).contains(&low);
+        let most_surplus = if may_be_sunk { WIDEST_SEAM } else { over[0] + over[1] };
         if !falls_short && !passes {
             Ok(Vec3::ZERO)
-        } else if is_moved && (-shortfall..=2.0 * over[0].min(over[1])).contains(&surplus) {
+        } else if is_moved && (-shortfall..=most_surplus).contains(&surplus) {
             // With trim at one end, only the end that falls short tells the distance.
             let short_end = if low > 0.0 { low } else { high };
             Ok(dim.unit() * if over[0] == over[1] { (low + high) / 2.0 } else { short_end })
@@ -46,7 +49,9 @@ impl Extent {
 
     fn wrong_size<'k>(&self, subject: &Subject<'k>) -> Finding<'k> {
         let (spec, size, dim) = (&subject.member.spec, subject.size, self.dim);
-        let (has, wanted) = (metres(self.measured.length()), metres(self.declared.length()));
+        // A foot may be sunk, so a height is measured from the floor.
+        let start = if dim == Dim::Y { self.measured.low.max(0.0) } else { self.measured.low };
+        let (has, wanted) = (metres(self.measured.high - start), metres(self.declared.length()));
         let scale = format!("scale the mesh by {} along {dim}", metres(wanted / has.max(FLUSH)));
         let finding = if dim == Dim::Y {
             let what = format!("is {has} m high, and a {} wall is {wanted} m", spec.height);

@@ -1,12 +1,17 @@
 //! Slabs, ceilings and decks.
 
+use glam::Vec3;
+
 use super::Verdict;
 use super::extent::unless_within;
-use crate::check::subject::{Subject, metres};
-use crate::check::tolerance::{FLUSH, RELIEF, TRIM};
+use crate::check::subject::{Subject, median, metres};
+use crate::check::tolerance::{FLUSH, HAIRLINE, RELIEF, TRIM};
 use crate::fault::Code;
 use crate::kit::Kind;
-use crate::mesh::Dim;
+use crate::mesh::{Dim, Interval};
+
+/// Along each edge.
+const RAYS: usize = 7;
 
 pub fn floor<'k>(floor: &Subject<'k>) -> Verdict<'k> {
     floor.is_upright(floor.module().size().z, Dim::Z, Dim::Y)?;
@@ -22,14 +27,20 @@ pub fn floor<'k>(floor: &Subject<'k>) -> Verdict<'k> {
     floor.pivot(astray.with_y(lifted))?;
 
     // A sheet has no underside to measure, and the check of faces says so where one is needed.
-    let thickness = -body.low;
-    if floor.kind == Kind::Deck || !floor.suits(0) && !floor.suits(1) || body.length() < FLUSH {
+    if floor.kind == Kind::Deck || floor.is_buried() || body.length() < FLUSH {
         return Ok(());
     }
-    let outcome = match thickness - slab {
-        excess if excess < -FLUSH => format!("partitions stop {} m under it", metres(-excess)),
-        excess if excess > TRIM => format!("it hangs {} m into the room under it", metres(excess)),
-        _ => return Ok(()),
+    // Partitions stand under its edges, where there may be joists.
+    let (half, along) = (floor.module().max - FLUSH, Interval::centred(floor.size.square).stations(RAYS));
+    let edges = along.flat_map(|at| [[at, half.z], [at, -half.z], [half.x, at], [-half.x, at]]);
+    let undersides = edges.filter_map(|[x, z]| Some(floor.depth(Dim::Y, Vec3::new(x, 0.0, z))?.low));
+    let at_edges = -median(undersides).unwrap_or(body.low);
+    let (thickness, outcome) = if slab - at_edges > FLUSH + HAIRLINE {
+        (at_edges, format!("partitions stop {} m under it", metres(slab - at_edges)))
+    } else if -body.low - slab > TRIM {
+        (-body.low, format!("it hangs {} m into the room under it", metres(-body.low - slab)))
+    } else {
+        return Ok(());
     };
     let (thickness, slab) = (metres(thickness), metres(slab));
     let what = format!("has its underside {thickness} m down, and the kit's `slab` is {slab} m, so {outcome}");

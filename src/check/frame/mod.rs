@@ -13,11 +13,11 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::finding::Finding;
 use super::subject::{Subject, grid, median, metres};
+use super::tolerance::{FLUSH, TRIM};
 use crate::fault::Code;
 use crate::geometry::Aabb;
 use crate::kit::{Kind, Query};
-use crate::mesh::Dim;
-use crate::tolerance::SAME_SIZE;
+use crate::mesh::{Dim, area_vector};
 
 /// Rays along each side of the view that finds which way a surface climbs.
 const CLIMB_RAYS: usize = 24;
@@ -27,6 +27,9 @@ pub type Verdict<'k> = Result<(), Finding<'k>>;
 
 pub fn check<'k>(subject: &Subject<'k>) -> Verdict<'k> {
     use Kind::*;
+    if matches!(subject.kind, Gable | GableEnd | Plinth | Step | Ornament) {
+        subject.faces_the_street()?;
+    }
     match subject.kind {
         Wall | Window | Doorway | Passage | Gable => walls::wall(subject),
         Corner | Elbow | Chimney => walls::post(subject),
@@ -37,8 +40,9 @@ pub fn check<'k>(subject: &Subject<'k>) -> Verdict<'k> {
         GableEnd => roofs::gable_end(subject),
         Leaf => fittings::leaf(subject),
         Plinth | Step | Trim | Rail | Parapet | Ridge | Eave | Verge => fittings::run(subject),
-        kind if kind.is_lamp() || matches!(kind, Prop | Ornament) => fittings::hung(subject),
-        _ => Ok(()),
+        Lantern | Sconce | Prop | Ornament => fittings::hung(subject),
+        // It may be anywhere on its wall or its roof.
+        Decoration => Ok(()),
     }
 }
 
@@ -58,12 +62,26 @@ impl<'k> Subject<'k> {
             self.kit.wanted(&Query { bend: self.member.spec.bend, ..Query::new(self.kind) }).pivot,
         );
         // The origin, and the point of the mesh that belongs there.
-        let place = Aabb::around([Vec3::ZERO, astray]).grown(SAME_SIZE);
+        let place = Aabb::around([Vec3::ZERO, astray]).grown(FLUSH);
         Err(self.finding(Code::WrongPivot, format!("lies {} of its place", moves.join(" and ")), hint).at(place))
     }
 
     fn turned(&self, what: &str, turn: &str) -> Verdict<'k> {
         Err(self.finding(Code::WrongFacing, what, format!("add {turn} to its model's `turn`, or turn the mesh so")))
+    }
+
+    /// For a piece that is seen from the street alone. One that is inside out also faces the house, but from in front.
+    fn faces_the_street(&self) -> Verdict<'k> {
+        let (net, gross) = self
+            .mesh
+            .faces()
+            .map(|face| area_vector(face).z)
+            .fold((0.0, 0.0), |(net, gross), area| (net + area, gross + area.abs()));
+        let is_behind = (-TRIM..=FLUSH).contains(&self.bounds.max.z) && self.bounds.min.z < -FLUSH;
+        if is_behind && (self.kind == Kind::Step || net < -gross / 2.0) {
+            return self.turned("faces the house at -Z, and should face the street at +Z", "180");
+        }
+        Ok(())
     }
 
     /// Whether `length` is found along the axis `instead`, and not along `proper`.

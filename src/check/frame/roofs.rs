@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::Verdict;
 use super::extent::{Extent, adrift, unless_within};
-use crate::check::subject::{Subject, grid, median, metres};
+use crate::check::subject::{Subject, median, metres};
 use crate::check::tolerance::{FITTED, FLUSH, LAP, RELIEF, TRIM};
 use crate::fault::Code;
 use crate::mesh::{Dim, Interval};
@@ -22,10 +22,15 @@ pub fn slope<'k>(slope: &Subject<'k>) -> Verdict<'k> {
     let lap = LAP * square;
     let up = Extent { over: [lap, lap.max(slope.size.eaves)], ..slope.tiled(Dim::Z, Dim::X, lap) };
     let astray = slope.tiled(Dim::X, Dim::Z, lap).astray(slope)? + up.astray(slope)?;
-    let rise = -gradient.y * slope.module().size().z;
+    // It meets its neighbours along its sides, and may have a dormer between them.
+    let module = slope.module();
+    let side = |x: f32| Dim::Z.range(module).stations(RAYS).map(move |z| Vec3::new(x, 0.0, z) + astray);
+    let sides = || [module.min.x + RELIEF, module.max.x - RELIEF].into_iter().flat_map(side);
+    let stride = module.size().z / 2.0;
+    let rises = sides().filter_map(|at| Some(2.0 * (slope.top(at.x, at.z - stride)? - slope.top(at.x, at.z)?)));
+    let rise = median(rises).unwrap_or(-gradient.y * module.size().z);
     has_rise(slope, Interval::new(rise, rise))?;
-    let feet =
-        grid(slope.bounds, Dim::Y, RAYS).filter_map(|at| Some(slope.top(at.x, at.z)? - gradient.y * (at.z - astray.z)));
+    let feet = sides().filter_map(|at| Some(slope.top(at.x, at.z)? + (at.z - astray.z) * rise / module.size().z));
     slope.pivot(astray.with_y(unless_within(median(feet).unwrap_or(0.0), -TRIM, THICKNESS * square)))
 }
 
@@ -49,7 +54,10 @@ pub fn roof<'k>(roof: &Subject<'k>) -> Verdict<'k> {
     let Some(over_wall) = roof.depth(Dim::Y, Vec3::X * wall) else { return Ok(()) };
     roof.pivot(Vec3::Y * adrift(over_wall, THICKNESS * roof.size.square))?;
     let Some(ridge) = roof.depth(Dim::Y, Vec3::ZERO) else { return Ok(()) };
-    has_rise(roof, Interval::between(ridge.high - over_wall.high, ridge.high))
+    // Its capping may stand far above where the slopes would meet.
+    let midway = roof.top(wall / 2.0, 0.0).map(|top| 2.0 * (top - over_wall.high));
+    let rises = [ridge.high - over_wall.high, ridge.high].into_iter().chain(midway);
+    Interval::around(rises).map_or(Ok(()), |rises| has_rise(roof, rises))
 }
 
 pub fn gable_end<'k>(gable: &Subject<'k>) -> Verdict<'k> {

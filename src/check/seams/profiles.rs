@@ -1,7 +1,7 @@
 //! Members whose faces do not line up where they meet.
 //!
 //! A post or a beam that ends at the joint is a step by design, if its end is closed. So a step is a fault only when
-//! it is open, and shows the inside of the mesh, or when the two main surfaces differ too.
+//! it is open, and shows the inside of the mesh, or when the two main surfaces differ by the same.
 
 use glam::Vec3;
 use rayon::prelude::*;
@@ -26,6 +26,8 @@ struct Profile<'a, 'k> {
     /// The planes of its low and high edges.
     planes: [f32; 2],
     seam: Interval,
+    /// What the assembler scales its depths by.
+    stretch: f32,
     /// The mesh's depth just inside each edge, at each station.
     edges: [Vec<Option<Interval>>; 2],
     body: Option<Interval>,
@@ -40,6 +42,8 @@ struct Step {
     height: f32,
     /// On the plane of the joint.
     place: Aabb,
+    /// How far the first lies from the second through the joint, if both its main surfaces are out by that.
+    shift: Option<f32>,
 }
 
 impl<'a, 'k> Profile<'a, 'k> {
@@ -49,10 +53,19 @@ impl<'a, 'k> Profile<'a, 'k> {
         // Mouldings lie about their origin, and two of them must be sampled alike.
         let is_moulding = Joint::all_of(subject).len() == 1;
         let seam = if is_moulding { Interval::centred(subject.size.square) } else { joint.along.range(module) };
-        let edges = [low + HAIRLINE, high - HAIRLINE].map(|at| {
-            seam.stations(STATIONS).map(|along| subject.depth(joint.through, joint.point(at, along, 0.0))).collect()
-        });
-        Self { subject, joint, planes: [low, high], seam, edges, body: subject.body(joint.through, 0.5) }
+        let stretch = match subject.kind {
+            Kind::Slope => subject.size.slope * module.size().z / subject.rise(),
+            _ => 1.0,
+        };
+        let depth = |at: f32, along: f32| {
+            let depth = subject.depth(joint.through, joint.point(at, along, 0.0))?;
+            Some(Interval::new(depth.low * stretch, depth.high * stretch))
+        };
+        let edges =
+            [low + HAIRLINE, high - HAIRLINE].map(|at| seam.stations(STATIONS).map(|along| depth(at, along)).collect());
+        // A slope has no level surface to compare.
+        let body = subject.body(joint.through, 0.5).filter(|_| subject.kind != Kind::Slope);
+        Self { subject, joint, planes: [low, high], seam, stretch, edges, body }
     }
 
     /// Whether a face closes the edge at this point of it, or the mesh runs on over the joint.
@@ -60,9 +73,15 @@ impl<'a, 'k> Profile<'a, 'k> {
         let (joint, plane) = (self.joint, self.planes[edge]);
         let beyond = plane + if edge == 1 { HAIRLINE } else { -HAIRLINE };
         self.subject
-            .crossings(joint.across, joint.point(0.0, along, through))
+            .crossings(joint.across, joint.point(0.0, along, through / self.stretch))
             .any(|at| (at - plane).abs() <= TRIM / 3.0)
             || self.subject.depth(joint.through, joint.point(beyond, along, 0.0)).is_some()
+    }
+
+    fn shift_from(&self, next: &Self) -> Option<f32> {
+        let (own, other) = self.body.zip(next.body)?;
+        Some(own.low - other.low)
+            .filter(|shift| shift.abs() > FLUSH && (own.length() - other.length()).abs() < HAIRLINE)
     }
 
     /// The highest step from its high edge to the low edge of `next`, and its place.
@@ -78,22 +97,21 @@ impl<'a, 'k> Profile<'a, 'k> {
             let sign = joint.through.of(way);
             let face = |depth: Interval| if sign > 0.0 { depth.high } else { depth.low };
             // A thick storey under a thin one is a ledge by design.
-            let bodies_differ = joint.across != Dim::Y
-                && self.body.zip(next.body).is_some_and(|(a, b)| (face(a) - face(b)).abs() > 2.0 * FLUSH);
+            let ledge = self.body.zip(next.body).map(|(own, other)| face(own) - face(other));
+            let ledge = ledge.filter(|ledge| joint.across != Dim::Y && ledge.abs() > 2.0 * FLUSH);
             let half_station = self.seam.length() / STATIONS as f32 / 2.0;
             let stations = self.seam.stations(STATIONS).zip(self.edges[1].iter().zip(&next.edges[0]));
             let steps: Vec<(f32, Aabb)> = (stations.filter_map(|(along, (own, other))| {
                 let (own, other) = (face((*own)?), face((*other)?));
                 let (proud, edge) = if (own - other) * sign > 0.0 { (self, 1) } else { (next, 0) };
                 let height = (own - other).abs();
-                let is_fault = height > FLUSH && (bodies_differ || !proud.is_closed(edge, along, own.midpoint(other)));
+                let is_ledge = ledge.is_some_and(|ledge| (own - other - ledge).abs() <= FLUSH);
+                let is_fault = height > FLUSH && (is_ledge || !proud.is_closed(edge, along, own.midpoint(other)));
                 let ends = [joint.point(0.0, along - half_station, own), joint.point(0.0, along + half_station, other)];
                 is_fault.then(|| (height, Aabb::around(ends)))
             }))
             .collect();
-            // Where the main surfaces differ, a frame round both may still bring the edges together.
-            let least = if bodies_differ { STATIONS / 4 } else { SHORTEST_STEP };
-            (steps.len() >= least).then(|| steps.into_iter().reduce(|a, b| (a.0.max(b.0), a.1.union(b.1))))?
+            (steps.len() >= SHORTEST_STEP).then(|| steps.into_iter().reduce(|a, b| (a.0.max(b.0), a.1.union(b.1))))?
         });
         steps.max_by(|a, b| a.0.total_cmp(&b.0))
     }
@@ -117,7 +135,13 @@ pub fn check<'k>(subjects: &[&Subject<'k>]) -> Vec<Finding<'k>> {
             profiles.iter().filter(|(_, next)| next.joint == joint && meet(first.subject, next.subject, joint))
         {
             [a, b].into_iter().for_each(|&index| meetings[index] += 1);
-            steps.extend(first.step_to(next).map(|(height, place)| Step { pair: [*a, *b], joint, height, place }));
+            steps.extend(first.step_to(next).map(|(height, place)| Step {
+                pair: [*a, *b],
+                joint,
+                height,
+                place,
+                shift: first.shift_from(next),
+            }));
         }
     }
 
@@ -129,20 +153,18 @@ pub fn check<'k>(subjects: &[&Subject<'k>]) -> Vec<Finding<'k>> {
         let share = |index: usize| quarrels[index] as f32 / meetings[index].max(1) as f32;
         let Some(odd) = (0..subjects.len()).max_by(|&a, &b| share(a).total_cmp(&share(b))) else { break };
         let own = steps.extract_if(.., |step| step.pair.contains(&odd));
-        let highest = own.reduce(|a, b| if b.height > a.height + HAIRLINE { b } else { a });
+        let worth = |step: &Step| (step.shift.is_some(), (step.height / HAIRLINE) as u32);
+        let highest = own.reduce(|a, b| if worth(&b) > worth(&a) { b } else { a });
         findings.extend(highest.map(|step| blame(subjects, odd, step)));
     }
     findings
 }
 
-fn blame<'k>(subjects: &[&Subject<'k>], odd: usize, Step { pair, joint, height, place }: Step) -> Finding<'k> {
+fn blame<'k>(subjects: &[&Subject<'k>], odd: usize, Step { pair, joint, height, place, shift }: Step) -> Finding<'k> {
     let is_high = pair[0] == odd;
     let (subject, other) = (subjects[odd], subjects[pair[usize::from(is_high)]]);
-    // If both its faces are out by the same length, the whole mesh is.
-    if let Some((own, others)) = subject.body(joint.through, 0.5).zip(other.body(joint.through, 0.5))
-        && (own.length() - others.length()).abs() < HAIRLINE
-        && (own.low - others.low).abs() > FLUSH
-        && let Err(finding) = subject.pivot(joint.through.unit() * (own.low - others.low))
+    if let Some(shift) = shift
+        && let Err(finding) = subject.pivot(joint.through.unit() * if is_high { shift } else { -shift })
     {
         return finding;
     }

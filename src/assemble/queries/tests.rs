@@ -1,0 +1,111 @@
+//! Holds the list of queries to what the assembler does.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+use super::*;
+use crate::assemble::{ApertureKind, Assembly, assemble};
+use crate::fault::Code;
+use crate::layout;
+use crate::testing::plans;
+
+fn load(manifest: &Value) -> Kit {
+    let folder = tempfile::tempdir().unwrap();
+    for file in Path::new(env!("CARGO_MANIFEST_DIR")).join("kit").read_dir().unwrap().map(Result::unwrap) {
+        std::fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
+    }
+    std::fs::write(folder.path().join("kit.json"), manifest.to_string()).unwrap();
+    let mut faults = Vec::new();
+    Kit::load(Some(folder.path()), &mut faults).unwrap_or_else(|| panic!("{}", faults[0]))
+}
+
+fn built_in() -> Value {
+    serde_json::from_str(include_str!("../../../kit/kit.json")).unwrap()
+}
+
+/// The built-in kit with one member for each query in the list, which answers that query and as few others as a
+/// manifest can say. Any other query then needs a stand-in, or finds a member that is not for its base and ends.
+fn exact_kit() -> Kit {
+    let (mut manifest, kit) = (built_in(), load(&built_in()));
+    let mut members = BTreeMap::new();
+    for Demand { query, .. } in demands(&kit) {
+        let name = &kit.members().iter().find(|member| member.spec.answers(&query)).unwrap().spec.name;
+        let mut entry =
+            manifest["members"].as_array().unwrap().iter().find(|entry| entry["name"] == *name).unwrap().clone();
+        let wanted = kit.wanted(&query).entry;
+        for field in ["base", "ends", "style", "condition"] {
+            entry[field] = wanted.get(field).cloned().unwrap_or_default();
+        }
+        entry["name"] = query.to_string().into();
+        members.insert(query.to_string(), entry);
+    }
+    manifest["members"] = members.into_values().collect();
+    load(&manifest)
+}
+
+/// Each house that has room for its stairs.
+fn assembled<'k>(plans: &str, kit: &'k Kit) -> Vec<Assembly<'k>> {
+    let mut faults = Vec::new();
+    let plans = crate::plan::parse("test.json", plans.as_bytes(), &mut faults);
+    let sites = crate::site::place(plans, kit, &mut faults);
+    let house = |site: &crate::site::Site| {
+        Some(assemble(site, &layout::rows(&site.plan, &site.blind, kit.stair_run, &mut Vec::new())?, kit))
+    };
+    sites.iter().filter_map(house).collect()
+}
+
+const STREET: &str = include_str!("../../../plans/reference-street.json");
+
+#[test]
+fn the_assembler_asks_nothing_outside_the_list() {
+    let kit = exact_kit();
+    proptest!(plans::config(300), |(mut plan in plans::house())| {
+        let mut sockets: Vec<Value> = plan["doors"].as_array().cloned().unwrap_or_default();
+        for (socket, kind) in sockets.iter_mut().zip(["lamp", "sign"].into_iter().cycle()) {
+            socket["kind"] = kind.into();
+        }
+        plan["sockets"] = sockets.into();
+        let houses = assembled(&plan.to_string(), &kit);
+        prop_assume!(!houses.is_empty());
+        let mut lacking = houses[0].faults.iter().filter(|fault| matches!(fault.code, Code::StandIn | Code::MissingElbow));
+        prop_assert_eq!(lacking.next().map(|fault| &fault.message), None);
+    });
+}
+
+#[test]
+fn uses_are_those_of_the_reference_street() {
+    let kit = exact_kit();
+    let mut uses = BTreeMap::<_, [f32; 2]>::new();
+    let key = |kind: Kind, height: Height| (kind, height.to_string());
+    for Demand { query, uses: listed, .. } in demands(&kit) {
+        uses.entry(key(query.kind, query.height)).or_default()[0] += listed;
+    }
+    for house in assembled(STREET, &kit) {
+        let placed = house.placements.iter().map(|placement| (placement.member, placement.at));
+        let places: BTreeSet<_> = placed.map(|(member, at)| (key(member.spec.kind, member.spec.height), at)).collect();
+        let leaves = house.doors.iter().map(|door| key(Kind::Leaf, door.leaf.spec.height));
+        places.into_iter().map(|(key, _)| key).chain(leaves).for_each(|key| uses.get_mut(&key).unwrap()[1] += 1.0);
+    }
+
+    uses.retain(|_, [listed, counted]| !(0.5..2.0).contains(&(*listed / *counted)));
+    assert_eq!(uses, BTreeMap::new());
+}
+
+#[test]
+fn a_flight_is_as_wide_and_as_clear_as_the_assembler_makes_it() {
+    let plan = json!({ "wings": [{ "size": [8, 8], "storeys": 2 }] }).to_string();
+    for (square, width) in [(1.0, 0.8), (2.0, 1.8), (2.0, 0.9), (3.0, 1.8), (4.0, 3.5)] {
+        let stair =
+            json!({ "kind": "stair", "flight": [width, 3, 3.6], "model": { "file": "interior.glb", "node": "stair" } });
+        let kit = load(&json!({ "square": square, "storey": 3, "members": [stair] }));
+        let (house, flight) = (&assembled(&plan, &kit)[0], Vec3::new(width, 3.0, 3.6));
+        let placed = house.placements.iter().find(|placement| placement.member.spec.kind == Kind::Stair).unwrap();
+        assert!((placed.scale.x * width - flight_width(&kit, flight)).abs() < 0.05, "{square} {width}");
+        let gate = house.apertures.iter().find(|aperture| aperture.kind == ApertureKind::StairWell).unwrap().gate;
+        let clear = flight_clearance(&kit, flight);
+        assert!(gate.abs_diff_eq([clear.width, clear.height].into(), 1e-4), "{gate} {clear:?}");
+    }
+}
