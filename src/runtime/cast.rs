@@ -10,6 +10,14 @@ use super::{DoorId, House, Point, World};
 const FARTHEST: f64 = 25_000.0;
 /// Metres between looks at an uneven terrain's height.
 const TERRAIN_STRIDE: f64 = 0.5;
+/// Far off, the looks are this share of the distance apart.
+const FAR_STRIDE: f64 = 0.01;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Leaves {
+    Block,
+    Ignored,
+}
 
 /// What a cast met.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,6 +63,19 @@ impl World {
             return None;
         }
         let (reach, radius) = (reach.min(FARTHEST), radius.max(0.0));
+        let first = self.cast_on_houses(from, direction, reach, radius, Leaves::Block);
+        self.cast_on_terrain(from, direction, first.map_or(reach, |hit| hit.distance), radius).or(first)
+    }
+
+    /// `direction` has length 1.
+    pub(super) fn cast_on_houses(
+        &self,
+        from: DVec3,
+        direction: DVec3,
+        reach: f64,
+        radius: f64,
+        leaves: Leaves,
+    ) -> Option<Hit<'_>> {
         let (motion, margin) = (direction * reach, DVec3::splat(radius + super::space::SKIN));
         let mut first: Option<Hit> = None;
         let mut meet = |obstacle: &Obstacle, struck| {
@@ -84,14 +105,14 @@ impl World {
                     );
                 },
             );
-            for &door in &house.doors {
+            for &door in house.doors.iter().filter(|_| leaves == Leaves::Block) {
                 cell.leaves[door]
                     .obstacle()
                     .into_iter()
                     .for_each(|panel| meet(panel, Struck::Door(cell.door_id(door))));
             }
         }
-        self.cast_on_terrain(from, direction, first.map_or(reach, |hit| hit.distance), radius).or(first)
+        first
     }
 
     /// Only on the way down into it, and never where a house has cut it away.
@@ -100,12 +121,17 @@ impl World {
             Terrain::Flat(_) if direction.y >= 0.0 => return None,
             // Straight to the one stride that can cross it.
             Terrain::Flat(_) => (self.terrain.clearance(from) - radius) / -direction.y - TERRAIN_STRIDE / 2.0,
-            Terrain::Heights(_) => 0.0,
+            // To the last stride that starts indoors, if the cast gets outdoors at all.
+            Terrain::Heights(_) => {
+                let looks = (0..).map(|index| (f64::from(index) * TERRAIN_STRIDE).min(reach));
+                let mut looks = looks.take((reach / TERRAIN_STRIDE).ceil() as usize + 1);
+                looks.find(|distance| self.room_at(from + direction * *distance).is_none())? - TERRAIN_STRIDE
+            }
         };
         let mut start = stride.max(0.0);
         let last = if matches!(self.terrain, Terrain::Flat(_)) { reach.min(start + TERRAIN_STRIDE) } else { reach };
         while start < last {
-            let end = (start + TERRAIN_STRIDE).min(last);
+            let end = (start + TERRAIN_STRIDE.max(start * FAR_STRIDE)).min(last);
             let [near, far] = [start, end].map(|distance| from + direction * distance);
             let [above, below] = [near, far].map(|point| self.terrain.clearance(point));
             if above >= 0.0 && below < radius.min(above) {

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use glam::{DQuat, DVec3};
+use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 
 use super::loaded::Loaded;
-use super::space::{Obstacle, Pose, SKIN};
+use super::space::{Capsule, Obstacle, Pose, SKIN};
 use super::{Body, CellId, LoadError, World};
 use crate::sidecar::{self, SavedDoor};
 
@@ -15,11 +15,19 @@ const SWING_SECONDS: f64 = 0.6;
 /// The share of its swing that a leaf moves between looks for a body: about 2 cm at its edge.
 const INCREMENT: f32 = 1.0 / 64.0;
 
-/// A door of a cell. It holds for one bake; [`Door::key`] lasts.
+/// A door. It names the same one through unloading and rebaking, for as long as its house stays in its cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct DoorId {
     pub(super) cell: CellId,
-    pub(super) index: u32,
+    /// FNV-1a, of its key.
+    hash: u64,
+}
+
+impl DoorId {
+    pub(super) fn new(cell: CellId, key: &str) -> Self {
+        let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+        Self { cell, hash: key.bytes().fold(0xcbf2_9ce4_8422_2325, mix) }
+    }
 }
 
 /// Why a door did not do as it was told.
@@ -48,16 +56,25 @@ impl DoorState {
 }
 
 pub struct Leaf {
+    pub id: DoorId,
     hinge: Pose,
+    /// A body stopped its last swing.
+    is_blocked: bool,
     state: DoorState,
     /// Where the leaf is now.
     panel: Obstacle,
 }
 
 impl Leaf {
-    pub fn new(door: &sidecar::Door, house: Pose) -> Self {
+    pub fn new(door: &sidecar::Door, cell: CellId, house: Pose) -> Self {
         let hinge = house.then(door.hinge);
-        Self { hinge, state: DoorState::default(), panel: hinge.obstacle(door.leaf.into()) }
+        Self {
+            id: DoorId::new(cell, &door.key),
+            hinge,
+            is_blocked: false,
+            state: DoorState::default(),
+            panel: hinge.obstacle(door.leaf.into()),
+        }
     }
 
     /// A leaf that stands fully open is in nobody's way.
@@ -84,6 +101,7 @@ impl Leaf {
     }
 
     fn swing<'b>(&mut self, door: &sidecar::Door, mut share: f32, bodies: impl Iterator<Item = &'b Body> + Clone) {
+        self.is_blocked = false;
         while share > 0.0 && self.state.openness != self.state.goal() {
             let (now, reach) = (self.state.openness, share.min(INCREMENT));
             let openness = self.state.goal().clamp(now - reach, now + reach);
@@ -96,6 +114,7 @@ impl Leaf {
                 }
             };
             if bodies.clone().any(is_in_the_way) {
+                self.is_blocked = true;
                 return;
             }
             (self.state.openness, self.panel, share) = (openness, next, share - reach);
@@ -104,6 +123,20 @@ impl Leaf {
 }
 
 impl Loaded {
+    /// If a capsule is about to press on the face that a leaf is opening toward: the way out of its swing.
+    pub(super) fn way_round_leaf(&self, door: usize, capsule: Capsule, stride: DVec2) -> Option<DVec2> {
+        let (leaf, swing) = (&self.leaves[door], f64::from(self.data.doors[door].swing));
+        let contact = leaf.obstacle().filter(|_| leaf.state.wants_open)?.contact(capsule);
+        let (outward, away) = ((capsule.foot - leaf.hinge.origin).xz().normalize_or_zero(), contact.normal.xz());
+        let is_ahead_of_leaf = away.perp_dot(outward) * swing > 0.0;
+        let presses = contact.gap < stride.length() + 2.0 * SKIN && stride.dot(away) < 0.0;
+        (is_ahead_of_leaf && presses).then(|| (away + 2.0 * outward).normalize_or_zero())
+    }
+
+    fn door_index(&self, id: DoorId) -> Option<usize> {
+        self.leaves.iter().position(|leaf| leaf.id == id)
+    }
+
     /// Every door gets its state from `states`, or is shut.
     pub(super) fn take_doors(&mut self, states: &mut BTreeMap<String, DoorState>) {
         for (leaf, door) in self.leaves.iter_mut().zip(&self.data.doors) {
@@ -168,6 +201,11 @@ impl<'w> Door<'w> {
         self.openness() != self.leaf().state.goal()
     }
 
+    /// Whether a body stopped it at the last [`World::swing_doors`].
+    pub fn is_blocked(self) -> bool {
+        self.leaf().is_blocked
+    }
+
     /// Whether [`World::open_door`] refuses it.
     pub fn is_locked(self) -> bool {
         self.leaf().state.is_locked
@@ -186,10 +224,10 @@ impl World {
         self.cells.values().flat_map(|cell| (0..cell.leaves.len()).map(move |index| Door { cell, index }))
     }
 
-    /// `None` if its cell is not loaded.
+    /// `None` if no loaded cell has it.
     pub fn door(&self, id: DoorId) -> Option<Door<'_>> {
-        let (cell, index) = (self.cells.get(&id.cell)?, id.index as usize);
-        (index < cell.leaves.len()).then_some(Door { cell, index })
+        let cell = self.cells.get(&id.cell)?;
+        Some(Door { cell, index: cell.door_index(id)? })
     }
 
     /// The loaded door with that key.
@@ -198,7 +236,8 @@ impl World {
     }
 
     fn door_state(&mut self, id: DoorId) -> Result<&mut DoorState, DoorError> {
-        let leaf = self.cells.get_mut(&id.cell).and_then(|cell| cell.leaves.get_mut(id.index as usize));
+        let leaf =
+            self.cells.get_mut(&id.cell).and_then(|cell| cell.door_index(id).map(|index| &mut cell.leaves[index]));
         leaf.map(|leaf| &mut leaf.state).ok_or(DoorError::NotLoaded)
     }
 

@@ -61,7 +61,7 @@ impl World {
         self.cells.values().flat_map(|cell| (0..cell.houses.len()).map(move |index| House { cell, index }))
     }
 
-    /// The building registry: the houses that have a portal to the outdoors.
+    /// The building registry: the houses that can be entered or looked into. Of a bake, that is every house.
     pub fn buildings(&self) -> impl Iterator<Item = House<'_>> {
         self.houses().filter(|house| house.rooms().next().is_some())
     }
@@ -111,7 +111,8 @@ impl<'w> House<'w> {
         self.cell.registry.rooms_of(self.index).map(move |index| Room { cell: self.cell, index })
     }
 
-    /// The street doors and windows of those rooms, each with the room that it leads out of.
+    /// The street doors and windows of those rooms, each with the room that it leads out of. On entering, show
+    /// that room and its [`visible`](Room::visible) ones.
     pub fn exits(self) -> impl Iterator<Item = (Room<'w>, Portal)> {
         self.rooms()
             .flat_map(|room| room.portals().filter(|portal| portal.to.is_outdoors()).map(move |portal| (room, portal)))

@@ -99,7 +99,7 @@ impl Loaded {
         for (index, door) in data.doors.iter().enumerate() {
             let house = &mut houses[usize::from(door.house)];
             house.doors.push(index);
-            leaves.push(Leaf::new(door, house.pose));
+            leaves.push(Leaf::new(door, id, house.pose));
         }
         let bounds = houses.iter().fold(Bounds::EMPTY, |bounds, house| bounds.union(house.bounds));
         Self { id, registry: Registry::new(&data, &portals), data, bounds, houses, portals, leaves }
@@ -110,7 +110,7 @@ impl Loaded {
     }
 
     pub fn door_id(&self, door: usize) -> DoorId {
-        DoorId { cell: self.id, index: door as u32 }
+        self.leaves[door].id
     }
 
     pub fn house_of(&self, room: usize) -> usize {

@@ -27,6 +27,7 @@
 
 mod body;
 mod cast;
+mod detour;
 mod display;
 mod doors;
 mod houses;

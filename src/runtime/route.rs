@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, BinaryHeap};
 use glam::DVec3;
 
 use super::loaded::PortalSpace;
-use super::{DoorId, Location, Point, Portal, Room, Shape, World};
+use super::{Body, DoorId, Location, Point, Portal, Room, Shape, World};
 
 /// A way from one place to another.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,7 +15,7 @@ pub struct Route {
     /// The portals, in order. None if both places are in one room, or both outdoors.
     pub legs: Vec<Leg>,
     /// Points on the floor to walk straight between, through the portals and up and down the stairs, ending at
-    /// the goal. They do not lead round things outdoors, or off a flight that the route starts on.
+    /// the goal. They lead round stairs and houses, but know nothing of the terrain.
     pub waypoints: Vec<DVec3>,
 }
 
@@ -47,7 +47,20 @@ impl World {
     /// The shortest way between two points, from portal to portal, for a body of that shape. `None` if locked
     /// doors or gates leave none. It takes no short cut through a third house.
     pub fn route(&self, from: impl Point, to: impl Point, shape: Shape) -> Option<Route> {
-        let (from, to) = (from.to_dvec3(), to.to_dvec3());
+        self.search(from.to_dvec3(), to.to_dvec3(), shape, Some(shape))
+    }
+
+    /// The same for a body, from where it is. No gate holds one that is exempt.
+    pub fn route_for(&self, body: &Body, to: impl Point) -> Option<Route> {
+        let gated = Some(body.shape()).filter(|_| !body.is_exempt_from_gates);
+        self.search(body.position(), to.to_dvec3(), gated.unwrap_or_default(), gated)
+    }
+
+    /// `gated`: the shape that gates hold.
+    fn search(&self, from: DVec3, to: DVec3, shape: Shape, gated: Option<Shape>) -> Option<Route> {
+        if !from.is_finite() || !to.is_finite() {
+            return None;
+        }
         let ends = [from, to].map(|point| self.room_at(point));
         let street_doors = || ends.into_iter().flatten().flat_map(Room::buildings).flat_map(|house| house.rooms());
 
@@ -59,14 +72,14 @@ impl World {
             let leg = last.map(|last| crossings[last].leg);
             let (here, point) = leg.map_or((ends[0], from), |leg| (self.room(leg.portal.to), leg.portal.center));
             if here == ends[1] {
-                return Some(retrace(&crossings, last, to));
+                return Some(self.retrace(&crossings, last, [from, to], shape));
             }
             if !settled.insert((here.map(Room::location), point.to_array().map(f64::to_bits))) {
                 continue;
             }
             let onward: Vec<_> = match here {
-                Some(room) => ways_out(room, shape).collect(),
-                None => street_doors().flat_map(|room| ways_out(room, shape)).filter_map(turn_inward).collect(),
+                Some(room) => ways_out(room, gated).collect(),
+                None => street_doors().flat_map(|room| ways_out(room, gated)).filter_map(turn_inward).collect(),
             };
             for (leg, way) in onward {
                 let rest = if self.room(leg.portal.to) == ends[1] { leg.portal.center.distance(to) } else { 0.0 };
@@ -77,13 +90,33 @@ impl World {
         }
         None
     }
+
+    fn retrace(&self, crossings: &[Crossing], last: Option<usize>, [from, to]: [DVec3; 2], shape: Shape) -> Route {
+        let backward = std::iter::successors(last, |&index| crossings[index].after).map(|index| &crossings[index]);
+        let mut route = Route { legs: Vec::new(), waypoints: Vec::new() };
+        let join = |waypoints: &mut Vec<DVec3>, path: &[DVec3]| {
+            let detour = path.first().map(|&next| self.detour(waypoints.last().copied().unwrap_or(from), next, shape));
+            waypoints.extend(detour.into_iter().flatten().chain(path.iter().copied()));
+        };
+        for Crossing { leg, way, .. } in backward.collect::<Vec<_>>().into_iter().rev() {
+            let mut path = way.path.clone();
+            if leg.from.is_outdoors() {
+                path.reverse();
+            }
+            route.legs.push(*leg);
+            join(&mut route.waypoints, &path);
+        }
+        join(&mut route.waypoints, &[to]);
+        route.waypoints.dedup();
+        route
+    }
 }
 
-fn ways_out(room: Room<'_>, shape: Shape) -> impl Iterator<Item = (Leg, &PortalSpace)> {
+fn ways_out(room: Room<'_>, gated: Option<Shape>) -> impl Iterator<Item = (Leg, &PortalSpace)> {
     let is_passable = move |way: &&PortalSpace| {
         !way.is_window
             && !way.door.is_some_and(|door| room.cell.leaves[door].bars_the_way())
-            && shape.misfit(way.gate.x, way.gate.y).is_none()
+            && gated.is_none_or(|shape| shape.misfit(way.gate.x, way.gate.y).is_none())
     };
     let ways = room.cell.portals[room.index].iter().filter(is_passable);
     ways.filter_map(move |way| Some((Leg { from: room.location(), portal: room.cell.portal(way)? }, way)))
@@ -93,21 +126,4 @@ fn ways_out(room: Room<'_>, shape: Shape) -> impl Iterator<Item = (Leg, &PortalS
 fn turn_inward((Leg { from, portal }, way): (Leg, &PortalSpace)) -> Option<(Leg, &PortalSpace)> {
     let inward = Leg { from: portal.to, portal: Portal { to: from, outward: -portal.outward, ..portal } };
     portal.to.is_outdoors().then_some((inward, way))
-}
-
-fn retrace(crossings: &[Crossing], last: Option<usize>, goal: DVec3) -> Route {
-    let mut route = Route { legs: Vec::new(), waypoints: vec![goal] };
-    for Crossing { leg, way, .. } in
-        std::iter::successors(last, |&index| crossings[index].after).map(|index| &crossings[index])
-    {
-        route.legs.push(*leg);
-        match leg.from.is_outdoors() {
-            true => route.waypoints.extend(&way.path),
-            false => route.waypoints.extend(way.path.iter().rev()),
-        }
-    }
-    route.legs.reverse();
-    route.waypoints.reverse();
-    route.waypoints.dedup();
-    route
 }

@@ -123,3 +123,20 @@ fn rooms_that_join_two_houses_belong_to_both() {
     });
     assert!(world.unwrap().rooms().all(|room| room.buildings().map(House::name).eq(["inn", "shed"])));
 }
+
+#[test]
+fn a_body_in_a_passage_meets_what_stands_wholly_in_the_next_room() {
+    let (here, next) = ([17.0, 0.2, 15.0], [17.0, 0.2, 13.0]);
+    let next = load(YARD).unwrap().room_at(next).unwrap().index;
+    let world = altered(|cell| {
+        let crate_by_the_passage = crate::geometry::Aabb::new([6.0, 0.2, 3.0], [8.0, 1.5, 3.85]);
+        let solid = cell.houses[0].solids.len() as u32;
+        cell.houses[0].solids.push(crate::sidecar::Solid { shape: crate_by_the_passage.into(), surface: 0 });
+        cell.rooms[next].collision.leaves.iter_mut().for_each(|leaf| leaf.push(solid));
+    });
+    let (world, mut body) = (world.unwrap(), Body::new(here));
+    for _ in 0..60 {
+        assert!(body.step(&world, [0.0, 0.0, -2.0], 1.0 / 60.0).position.z > 13.85 + 0.3);
+    }
+    assert!(body.position().z < 14.16);
+}

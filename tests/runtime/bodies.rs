@@ -185,3 +185,30 @@ fn a_body_keeps_its_pace_and_its_footing_over_hills_and_creases() {
         assert!((body.position().x - 10.0).abs() < 0.01, "{speed} m/s ended at {}", body.position());
     }
 }
+
+#[test]
+fn an_exempt_giant_reaches_every_room_and_shrinks_where_it_is_put() {
+    let world = open_yard();
+    let giant = |at: DVec3, radius, height| {
+        let mut body = Body::new(at).with_shape(Shape::new(radius, height, 0.35));
+        body.is_exempt_from_gates = true;
+        body
+    };
+    let inn = world.house("inn").unwrap();
+    for (room, (radius, height)) in inn.rooms().flat_map(|room| [(room, (0.6, 2.5)), (room, (0.6, 3.5))]) {
+        let mut body = giant(inn.entrance() + DVec3::Z, radius, height);
+        walk_to(&world, &mut body, room.stand());
+        assert_eq!(body.location(), room.location());
+    }
+    let mut body = giant(DVec3::new(12.0, 3.2, 11.0), 1.0, 3.0);
+    push(&world, &mut body, [1.0, 0.0], 1.0);
+    assert!(body.position().x > 12.8, "{}", body.position());
+}
+
+#[test]
+fn a_teleport_to_nowhere_is_ignored_and_a_huge_speed_is_capped() {
+    let world = yard();
+    let mut body = standing(&world, [30.0, 0.0, 30.0]);
+    body.teleport([f64::NAN, 0.0, 0.0]);
+    assert_near(body.step(&world, [1e200, 0.0, 0.0], 0.01).position.x, 35.0);
+}

@@ -78,3 +78,20 @@ fn damaged_saved_doors_are_refused_and_change_nothing() {
     assert_eq!(world.restore_doors(BYTES), Err(LoadError::WrongKind));
     assert_eq!(states(&world), before);
 }
+
+#[test]
+fn a_body_that_presses_on_an_opening_leaf_gives_way_unless_it_is_told_not_to() {
+    for gives_way in [true, false] {
+        let mut world = yard();
+        let (door, mut body) = (street_door(&world), standing(&world, [13.0, 0.2, 14.6]));
+        body.gives_way_to_doors = gives_way;
+        for _ in 0..300 {
+            let velocity = (DVec3::new(13.0, 0.2, 17.0) - body.position()).clamp_length_max(1.5);
+            if let Some(door) = body.step(&world, velocity, FRAME).door {
+                world.open_door(door).unwrap();
+            }
+            world.swing_doors(FRAME, [&body]);
+        }
+        assert_eq!((body.location().is_outdoors(), world.door(door).unwrap().is_blocked()), (gives_way, !gives_way));
+    }
+}

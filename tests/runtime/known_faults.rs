@@ -72,6 +72,10 @@ fn climbing_out_of_the_cellar_meets_neither_the_ground_nor_the_shell() {
     assert_eq!(rooms_entered(&world, &steps), [HALL]);
     assert_near(body.position().x, 15.3 - 4.6);
     assert_near(body.position().y, 0.2);
+    // Nor does high ground lift a body that stands just inside an open street door.
+    let mut world = open_yard();
+    world.set_flat_terrain(1.0);
+    assert_near(standing(&world, [13.0, 0.2, 15.8]).position().y, 0.2);
 }
 
 #[test]
@@ -141,6 +145,11 @@ fn a_shut_door_holds_across_its_width_from_both_sides_and_can_be_slid_along() {
             assert!(push(&world, &mut body, [0.0, speed], 1.0).iter().all(|step| key(&world, step.location) == place));
         }
     }
+    // An inner door has no outdoors near it, so only its rooms know of it.
+    for (z, (x, speed)) in [14.7, 15.0, 15.3].into_iter().flat_map(|z| [(z, (15.0, 5.0)), (z, (17.0, -5.0))]) {
+        let steps = push(&world, &mut standing(&world, [x, 6.2, z]), [speed, 0.0], 1.0);
+        assert!(rooms_entered(&world, &steps).is_empty() && steps.iter().any(|step| step.door.is_some()), "{x}, {z}");
+    }
     let mut body = standing(&world, [11.5, 0.2, 15.4]);
     let steps = push(&world, &mut body, [2.0, 2.0], 1.5);
     assert!(steps.iter().any(|step| step.door == Some(street_door(&world))));
@@ -190,7 +199,9 @@ fn a_body_does_not_squeeze_through_a_narrower_gap() {
 fn a_body_spawned_indoors_finds_its_room_whatever_it_was_told() {
     let world = yard();
     let cell = CellId { i: 0, j: 0 };
-    let told = [Location::of_room(cell, RoomId(270)), Location::of_room(cell, RoomId(9999)), world.locate([0.0; 3])];
+    let absent = Location::of_room(CellId { i: 1, j: 1 }, RoomId(256));
+    let told =
+        [Location::of_room(cell, RoomId(270)), Location::of_room(cell, RoomId(9999)), absent, world.locate([0.0; 3])];
     let body = Body::new([11.0, -2.8, 15.0]);
     for body in told.map(|location| body.with_location(location)).into_iter().chain([body]) {
         let body = settled(&world, body);
@@ -202,13 +213,15 @@ fn a_body_spawned_indoors_finds_its_room_whatever_it_was_told() {
 #[test]
 fn a_camera_does_not_back_through_an_outer_wall() {
     let world = yard();
+    let solids = solids(&world);
     for room in world.rooms() {
         let head = room.stand() + DVec3::Y * 1.6;
         for turn in 0..32 {
             let (sin, cos) = libm::sincos(f64::from(turn) * std::f64::consts::TAU / 32.0);
             let back = DVec3::new(cos, 0.3, sin).normalize();
             let hit = world.cast_sphere(head, back, 30.0, 0.2).expect("the camera left the house");
-            assert!(!world.locate(head + back * hit.distance).is_outdoors());
+            let camera = head + back * hit.distance;
+            assert!(!world.locate(camera).is_outdoors() && solids.iter().all(|solid| distance(solid, camera) > 0.199));
         }
     }
 }
@@ -331,12 +344,19 @@ fn a_house_that_overhangs_its_cell_is_solid_and_can_be_entered_from_the_next() {
 fn a_body_waits_while_its_cell_is_unloaded_and_then_walks_on() {
     let mut world = yard();
     let mut bodies = [[11.0, -2.8, 15.0], [17.0, 6.2, 11.0], [62.0, 3.22, 14.0]].map(|place| standing(&world, place));
+    let mut leaper = bodies[2];
+    assert!(leaper.jump(3.0) && leaper.step(&world, [0.0; 3], FRAME).ground.is_none());
+    let mut restored =
+        Body::new(leaper.position()).with_anchor(leaper.anchor()).with_vertical_speed(leaper.vertical_speed());
     let before = bodies;
     assert!(world.unload(CellId { i: 0, j: 0 }));
     assert!(bodies.iter_mut().all(|body| body.step(&world, [1.0, 0.0, 0.0], 2.0).is_waiting));
     assert_eq!(bodies, before);
+    assert!([&mut leaper, &mut restored].into_iter().all(|body| body.step(&world, [0.0; 3], 2.0).is_waiting));
     world.load(BYTES).unwrap();
     world.load(BYTES).unwrap();
+    assert_eq!(leaper.step(&world, [0.0; 3], 0.2).position, restored.step(&world, [0.0; 3], 0.2).position);
+    assert_near(leaper.step(&world, [0.0; 3], 2.0).position.y, 3.22);
     for (body, before) in bodies.iter_mut().zip(before) {
         let step = body.step(&world, [0.2, 0.0, 0.0], 1.0);
         assert!(

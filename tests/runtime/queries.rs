@@ -1,6 +1,6 @@
 //! The registry, spheres, casts, sight, routes, levels and lights.
 
-use housegen::runtime::{CellId, DVec3, Level, Overlap, Shape, Sight, Struck, View, World};
+use housegen::runtime::{Body, CellId, DVec3, Level, Overlap, Shape, Sight, Struck, View, World};
 
 use crate::yard::*;
 
@@ -151,4 +151,38 @@ fn the_hour_alone_decides_what_is_lit() {
     assert!(panes > 5 && world.lit_panes(23.0).all(|pane| pane.draw < 0.6));
     assert_eq!([18.0, 5.9, -1.0, 47.0].map(lit), [(lamps, panes); 4]);
     assert_eq!([6.0, 12.0, 17.9, f64::NAN].map(lit), [(0, 0); 4]);
+}
+
+#[test]
+fn a_route_leads_from_any_clear_spot_round_stairs_and_houses() {
+    let mut world = open_yard();
+    let spots = (0..4 * 23 * 17).step_by(3).map(|i| {
+        DVec3::new(10.55 + f64::from(i / 4 % 23) * 0.31, f64::from(i % 4) * 3.0 - 2.8, 10.55 + f64::from(i / 92) * 0.3)
+    });
+    let settle = |spot: DVec3| {
+        let mut larger = Body::new(spot).with_shape(Shape::new(0.34, 1.9, 0.35));
+        larger.step(&world, [0.0; 3], 0.1);
+        (larger.position().distance(spot) < 0.005 && !is_in_a_solid(&solids(&world), &larger)).then(|| Body::new(spot))
+    };
+    let on_flights = [-1.3, 1.7, 4.7].map(|y| standing(&world, [13.0, y + 0.15, 13.0]));
+    let bodies: Vec<Body> = spots.filter_map(settle).chain(on_flights).collect();
+    assert!(bodies.len() > 200, "{}", bodies.len());
+    let behind_the_inn = DVec3::new(13.0, 0.0, 5.0);
+    for body in bodies {
+        bump_along(&mut world, body, behind_the_inn);
+        bump_along(&mut world, Body::new(behind_the_inn), body.position());
+    }
+    bump_along(&mut world, Body::new([0.0, 0.0, 13.0]), DVec3::new(80.0, 0.0, 15.0));
+    assert!(world.route([f64::NAN; 3], behind_the_inn, Shape::default()).is_none());
+}
+
+#[test]
+fn a_cast_asks_the_terrain_nothing_indoors_and_little_in_the_sky() {
+    static ASKED: std::sync::atomic::AtomicUsize = std::sync::atomic::AtomicUsize::new(0);
+    let (mut world, order) = (yard(), std::sync::atomic::Ordering::Relaxed);
+    world.set_terrain(move |_, _| ASKED.fetch_add(1, order) as f64 * 0.0);
+    let hit = world.cast_ray([12.0, 4.0, 11.0], [-1.0, -0.1, 0.0], 50.0).unwrap();
+    assert_eq!(ASKED.load(order), 0);
+    assert!(world.cast_ray(hit.point, hit.normal, 50.0).is_some_and(|next| next.distance > 1.0));
+    assert!(world.cast_ray([0.0, 1.0, 0.0], [0.0, 1.0, 0.1], f64::INFINITY).is_none() && ASKED.load(order) < 2000);
 }

@@ -120,9 +120,28 @@ fn doors_and_bodies_survive_a_rebake_that_renumbers_them() {
         .unwrap()
         .push(json!({ "name": "abbey", "position": [30, 0, 40], "wings": [{ "size": [3, 3] }] }));
     world.load(&bake_with(&plans, Options::default()).unwrap()).unwrap();
-    assert!(street_door(&world) != door && world.doors().all(|door| door.is_locked() == (door.key() == STREET_DOOR)));
+    assert!(
+        world.door(door).is_some_and(|door| door.key() == STREET_DOOR)
+            && world.doors().all(|door| door.is_locked() == (door.key() == STREET_DOOR))
+    );
     let step = body.step(&world, [0.0; 3], FRAME);
     assert!(step.location != room && key(&world, step.location) == CELLAR);
+}
+
+#[test]
+fn a_body_that_only_follows_its_route_gets_through_every_shut_door_of_the_street() {
+    let street =
+        bake_file(&Path::new(env!("CARGO_MANIFEST_DIR")).join("plans/reference-street.json"), Options::default())
+            .unwrap();
+    let mut world = World::new();
+    world.load(&street).unwrap();
+    let all_shut = world.save_doors();
+    for ends in world.rooms().map(|room| [room.stand(), room.house().entrance()]).collect::<Vec<_>>() {
+        for [from, to] in [ends, [ends[1], ends[0]]] {
+            world.restore_doors(&all_shut).unwrap();
+            bump_along(&mut world, Body::new(from), to);
+        }
+    }
 }
 
 #[test]

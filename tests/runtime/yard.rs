@@ -65,7 +65,7 @@ pub fn push<'w>(world: &'w World, body: &mut Body, [x, z]: [f64; 2], seconds: f6
 /// Every step of walking the route to a goal.
 pub fn walk_to<'w>(world: &'w World, body: &mut Body, goal: impl Into<DVec3>) -> Vec<Step<'w>> {
     let mut steps = Vec::new();
-    for waypoint in world.route(body.position(), goal.into(), body.shape()).expect("no route").waypoints {
+    for waypoint in world.route_for(body, goal.into()).expect("no route").waypoints {
         let patience = steps.len() + 2000;
         while (waypoint - body.position()).with_y(0.0).length() > 0.05 {
             steps.push(body.step(world, (waypoint - body.position()).with_y(0.0).normalize() * 2.0, FRAME));
@@ -73,6 +73,23 @@ pub fn walk_to<'w>(world: &'w World, body: &mut Body, goal: impl Into<DVec3>) ->
         }
     }
     steps
+}
+
+/// Walks the route to a goal, and opens each door only on bumping into it.
+pub fn bump_along(world: &mut World, mut body: Body, goal: DVec3) {
+    let start = body.position();
+    for waypoint in world.route_for(&body, goal).expect("no route").waypoints {
+        let mut frames = 0..2000;
+        while (waypoint - body.position()).with_y(0.0).length() > 0.05 {
+            let velocity = (waypoint - body.position()).with_y(0.0).normalize() * 2.0;
+            if let Some(door) = body.step(world, velocity, FRAME).door {
+                world.open_door(door).unwrap();
+            }
+            world.swing_doors(FRAME, [&body]);
+            assert!(frames.next().is_some(), "from {start}, stuck at {} on the way to {waypoint}", body.position());
+        }
+    }
+    assert!((body.position().y - goal.y).abs() < 0.3, "from {start}, ended at {}, not {goal}", body.position());
 }
 
 pub fn rooms_entered<'w>(world: &'w World, steps: &[Step]) -> Vec<&'w str> {

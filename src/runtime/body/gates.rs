@@ -77,6 +77,12 @@ impl Body {
         })
     }
 
+    /// For an exempt body that was put where there is no room for it.
+    pub(super) fn shrink(&mut self) {
+        let (now, usual) = (self.squeezed, Shape::default());
+        self.squeezed = Shape::new(now.radius().min(usual.radius()), now.height().min(usual.height()), now.step());
+    }
+
     /// An exempt body shrinks at once to fit the portals beside it, and grows back where there is room.
     pub(super) fn fit_gates(&mut self, world: &World) {
         if !self.is_exempt_from_gates && self.squeezed == self.shape {
@@ -86,8 +92,11 @@ impl Body {
             DVec2::new(self.squeezed.radius(), self.squeezed.height()) + DVec2::new(REGROWTH, 2.0 * REGROWTH);
         size = size.min(DVec2::new(self.shape.radius(), self.shape.height()));
         for (_, portal) in self.portals_beside(world).filter(|_| self.is_exempt_from_gates) {
-            if self.shape.misfit(portal.gate.x, portal.gate.y).is_some() {
-                size = size.min((portal.gate - PLAY) * DVec2::new(0.5, 1.0));
+            // On a stair the slope takes headroom from a wide body, above and below.
+            let gate = portal.gate
+                - DVec2::Y * if portal.is_level() { self.shape.radius().min(portal.gate.x / 2.0) } else { 0.0 };
+            if self.shape.misfit(gate.x, gate.y).is_some() {
+                size = size.min((gate - PLAY) * DVec2::new(0.5, 1.0));
             }
         }
         let fitted = Self { squeezed: Shape::new(size.x.min(size.y / 2.0), size.y, self.shape.step()), ..*self };

@@ -11,7 +11,7 @@ pub use gates::{Gate, TooLarge};
 pub use shape::Shape;
 
 use super::space::Capsule;
-use super::{CellId, DoorId, Location, Point, World};
+use super::{CELL_SIZE, CellId, DoorId, Location, Point, World};
 use motion::{Mover, Support};
 use transit::Transit;
 
@@ -23,6 +23,8 @@ const LONGEST_FLIGHT: f64 = 1.0 / 30.0;
 const LONGEST_STEP: f64 = 10.0;
 const FASTEST: f64 = 500.0;
 const TERMINAL_SPEED: f64 = 55.0;
+/// Metres from the middle of its cell that a house is taken to reach, for a body that may be in it.
+const FARTHEST_OVERHANG: f64 = 256.0;
 
 /// A body. It is a small value that borrows nothing: copy it to try a move, or to keep a history.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,6 +33,9 @@ pub struct Body {
     pub gravity: f64,
     /// Lets it pass gates that it is too large for, by ducking and squeezing to their size while it is near.
     pub is_exempt_from_gates: bool,
+    /// Walking at a leaf that is opening toward it, it backs out of the swing and then walks on. On by default;
+    /// without it, the two wait for each other until the game steers the body away.
+    pub gives_way_to_doors: bool,
     shape: Shape,
     /// Its shape at the moment, smaller while it squeezes.
     squeezed: Shape,
@@ -39,7 +44,6 @@ pub struct Body {
     /// The height of the point that it stands on.
     footing: Option<f64>,
     location: Location,
-    /// The cell of the house that it is in or on.
     anchor: Option<CellId>,
     /// Of the world, when `location` was last known to be right.
     revision: Option<u64>,
@@ -94,6 +98,7 @@ impl Body {
         Self {
             gravity: 9.81,
             is_exempt_from_gates: false,
+            gives_way_to_doors: true,
             shape: Shape::default(),
             squeezed: Shape::default(),
             feet,
@@ -112,16 +117,37 @@ impl Body {
 
     /// With the location from a saved game, so that it waits for its room to be loaded. A wrong one is put right.
     pub fn with_location(self, location: Location) -> Self {
-        Self { location, anchor: location.room().map(|_| location.cell()), revision: None, ..self }
+        Self { location, ..self.with_anchor(location.room().map(|_| location.cell())) }
     }
 
-    /// Puts its feet somewhere else, at rest.
+    /// With the [`anchor`](Self::anchor) from a saved game, so that on a roof too it waits for its house.
+    pub fn with_anchor(self, anchor: Option<CellId>) -> Self {
+        let is_near = |cell: &CellId| (self.feet - cell.origin() - CELL_SIZE / 2.0).xz().length() < FARTHEST_OVERHANG;
+        Self { anchor: anchor.filter(is_near), revision: None, ..self }
+    }
+
+    /// In the air, with the [`vertical_speed`](Self::vertical_speed) from a saved game.
+    pub fn with_vertical_speed(self, speed: f64) -> Self {
+        Self {
+            rising: if speed.is_nan() { 0.0 } else { speed.clamp(-TERMINAL_SPEED, TERMINAL_SPEED) },
+            footing: None,
+            ..self
+        }
+    }
+
+    /// Puts its feet somewhere else, at rest. A position that is not finite is ignored.
     pub fn teleport(&mut self, position: impl Point) {
-        *self = Self {
-            gravity: self.gravity,
-            is_exempt_from_gates: self.is_exempt_from_gates,
-            ..Self::new(position).with_shape(self.shape)
-        };
+        let (feet, squeezed) = (position.to_dvec3(), self.shape);
+        if feet.is_finite() {
+            let location = Location::outdoors(feet);
+            *self =
+                Self { squeezed, feet, rising: 0.0, footing: None, location, anchor: None, revision: None, ..*self };
+        }
+    }
+
+    /// The cell of the house that it is in or on, or has leapt from. It waits while that cell is not loaded.
+    pub fn anchor(&self) -> Option<CellId> {
+        self.anchor
     }
 
     /// Of its feet.
@@ -165,13 +191,14 @@ impl Body {
     /// Moves it for `seconds` (at most 10) at the level part of `velocity` (at most 500 m/s), under gravity.
     /// It passes through nothing, however fast it goes, and allocates nothing.
     pub fn step<'w>(&mut self, world: &'w World, velocity: impl Point, seconds: f64) -> Step<'w> {
-        let velocity = Some(velocity.to_dvec3().xz())
-            .filter(|velocity| velocity.is_finite())
-            .unwrap_or_default()
-            .clamp_length_max(FASTEST);
+        let velocity = Some(velocity.to_dvec3().xz()).filter(|velocity| velocity.is_finite()).unwrap_or_default();
+        // In two stages, since the square of a huge speed overflows.
+        let velocity = (velocity / (velocity.abs().max_element() / FASTEST).max(1.0)).clamp_length_max(FASTEST);
         let mut left = if seconds > 0.0 { seconds.min(LONGEST_STEP) } else { 0.0 };
         let before = self.location;
-        let is_waiting = self.anchor.is_some_and(|cell| !world.cells.contains_key(&cell));
+        let is_waiting = self
+            .anchor
+            .is_some_and(|cell| !world.cells.contains_key(&cell) && world.room_at(self.capsule().foot).is_none());
         let mut step = Step {
             position: self.feet,
             location: before,
@@ -214,10 +241,14 @@ impl Body {
             self.feet = freed.feet();
             self.enter(world.locate(freed.foot), "it was pushed out of a solid");
             transit = gather(self);
+        } else if self.is_exempt_from_gates && transit.push(self.capsule()).is_some() {
+            self.shrink();
         }
 
         let mut mover = Mover::new(&transit, self.squeezed.step());
         let start = self.capsule();
+        let held = transit.door_held(start, stride).filter(|_| self.gives_way_to_doors);
+        let stride = held.map_or(stride, |(_, way_out)| way_out * stride.length());
         let (end, support) = match self.footing {
             Some(footing) => mover.walk(start, footing, stride),
             None => mover.fly(start, stride, rise),
@@ -227,11 +258,11 @@ impl Body {
         self.rising = if support.is_some() || self.is_on_ground() || mover.has_hit_ceiling { 0.0 } else { rising };
         self.footing = support.map(|support| support.ground.point.y);
         self.enter(transit.locate(self.capsule().foot, self.location), "it crossed a portal");
-        self.anchor =
-            self.location.room().map(|_| self.location.cell()).or(support.and_then(|support: Support| support.cell));
+        let on = support.map_or(self.anchor, |support: Support| support.cell);
+        self.anchor = self.location.room().map(|_| self.location.cell()).or(on);
 
         step.ground = support.map(|support| support.ground);
-        step.door = mover.door.or(step.door);
+        step.door = mover.door.or(held.map(|(door, _)| door)).or(step.door);
         if mover.was_blocked && !self.is_exempt_from_gates {
             step.gate = self.gate_ahead(world, stride).or(step.gate);
         }
@@ -240,7 +271,7 @@ impl Body {
     fn enter(&mut self, location: Location, reason: &str) {
         if location != self.location {
             let reason = if location.is_same_space(self.location) { "it moved outdoors" } else { reason };
-            log::debug!(target: "housegen::transit", "from {} to {location} at {:.3}: {reason}", self.location, self.feet);
+            log::debug!(target: transit::TARGET, "from {} to {location} at {:.3}: {reason}", self.location, self.feet);
             self.location = location;
         }
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use arrayvec::ArrayVec;
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 use super::{Body, Shape, gates};
 use crate::runtime::loaded::{Beyond, Loaded, PortalSpace};
@@ -13,6 +13,7 @@ use crate::sidecar::Bsp;
 
 /// A giant that touches more rooms or houses than this is tested against every house near it, which is only slower.
 const CAPACITY: usize = 16;
+pub const TARGET: &str = "housegen::transit";
 const MOST_PUSHES: usize = 12;
 
 /// What an obstacle is.
@@ -31,7 +32,7 @@ impl fmt::Display for Thing<'_> {
             Self::Solid { cell, house, solid } => {
                 write!(f, "box {solid} ({}) of {:?}", cell.surface(house, solid), cell.data.houses[house].name)
             }
-            Self::Door(id) => write!(f, "door {} of cell {}", id.index, id.cell),
+            Self::Door(id) => write!(f, "a door of cell {}", id.cell),
             Self::Gate => write!(f, "a gate"),
         }
     }
@@ -120,8 +121,9 @@ impl<'w> Transit<'w> {
         self.room_holding(foot).unwrap_or_else(|| {
             let location = self.world.locate(foot);
             let is_expected = location.is_same_space(before) || (self.is_outdoors && location.is_outdoors());
-if !is_expected && !self.has_overflowed {
-                log::warn!(target: "housegen::transit", "from {before} to {location} at {foot:.3} through no portal: a wall has no collision");
+            if !is_expected && !self.has_overflowed {
+                let cause = "a wall has no collision";
+                log::warn!(target: TARGET, "from {before} to {location} at {foot:.3} through no portal: {cause}");
             }
             location
         })
@@ -169,6 +171,21 @@ if !is_expected && !self.has_overflowed {
         portals
             .filter(|portal: &&PortalSpace| gates::holds(portal, shape).is_some())
             .for_each(|portal| offer(&gates::bar(portal), Thing::Gate));
+    }
+
+    /// A door that a stride would keep from opening, and the way out of its swing.
+    pub fn door_held(&self, capsule: Capsule, stride: DVec2) -> Option<(DoorId, DVec2)> {
+        let of_rooms = self
+            .rooms
+            .iter()
+            .flat_map(|&(cell, room)| cell.portals[room].iter().filter_map(move |portal| Some((cell, portal.door?))));
+        let of_houses = self
+            .houses
+            .iter()
+            .flat_map(|&(cell, house)| cell.houses[house].doors.iter().map(move |&door| (cell, door)));
+        of_rooms
+            .chain(of_houses)
+            .find_map(|(cell, door)| Some((cell.door_id(door), cell.way_round_leaf(door, capsule, stride)?)))
     }
 
     /// How far a capsule's feet are above the terrain. Indoors there is no terrain.

@@ -104,11 +104,15 @@ impl Obstacle {
         Contact { gap: -depths[i] - capsule.radius, point: capsule.foot, normal, face: normal }
     }
 
-    /// The share of `motion` at which a point enters the box, and the normal there. 0 if it starts inside.
+    /// The share of `motion` at which a point enters the box, and the normal there. 0 if it starts inside,
+    /// unless it is leaving from the surface, as a ray from an earlier hit does.
     pub fn ray(&self, from: DVec3, motion: DVec3) -> Option<(f64, DVec3)> {
         let inverse = self.axes.transpose();
         let (start, along) = (inverse * (from - self.center), inverse * motion);
-        let [share, _] = Bounds { min: -self.half, max: self.half }.crossing(start, along)?;
+        let [share, exit] = Bounds { min: -self.half, max: self.half }.crossing(start, along)?;
+        if share == 0.0 && exit * motion.length() < AXIS_INSIDE {
+            return None;
+        }
         let point = start + along * share;
         let i = (point.abs() - self.half).max_position();
         Some((share, self.axes.col(i) * point[i].signum()))

@@ -1,0 +1,93 @@
+//! The way round what stands between two points of one room, or of the outdoors.
+
+use glam::{DVec3, Vec3};
+
+use super::cast::Leaves;
+use super::{House, Room, Shape, Struck, World};
+
+/// Turning points that are tried before giving up.
+const MOST_TRIES: usize = 400;
+/// Metres that a body keeps from the corners of a house, which clears plinths and steps.
+const BERTH: f32 = 0.55;
+
+struct Turn {
+    at: DVec3,
+    cost: f64,
+    /// The turn that it is reached from.
+    after: usize,
+    is_settled: bool,
+}
+
+impl World {
+    /// The points to pass between two, by A* over turning points. Outdoors, a house offers its corners only once it
+    /// has been in the way. There are none if the way is straight, or if none is found.
+    pub(super) fn detour(&self, from: DVec3, to: DVec3, shape: Shape) -> Vec<DVec3> {
+        const GOAL: usize = 1;
+        let turn = |at| Turn { at, cost: f64::INFINITY, after: 0, is_settled: false };
+        let mut turns = vec![Turn { cost: 0.0, ..turn(from) }, turn(to)];
+        let room = self.room_at(from).filter(|&room| self.room_at(to) == Some(room));
+        turns.extend(room.into_iter().flat_map(open_floor).map(turn));
+        let mut met = Vec::new();
+        for _ in 0..MOST_TRIES {
+            let estimate = |&index: &usize| turns[index].cost + turns[index].at.distance(to);
+            let open = (0..turns.len()).filter(|&index| !turns[index].is_settled && turns[index].cost.is_finite());
+            let Some(here) = open.min_by(|a, b| estimate(a).total_cmp(&estimate(b))) else { break };
+            if here == GOAL {
+                let back = std::iter::successors(Some(turns[GOAL].after), |&index| Some(turns[index].after));
+                let mut way: Vec<DVec3> = back.take_while(|&index| index != 0).map(|index| turns[index].at).collect();
+                way.reverse();
+                return way;
+            }
+            turns[here].is_settled = true;
+            let mut next = GOAL;
+            while next < turns.len() {
+                let cost = turns[here].cost + turns[here].at.distance(turns[next].at);
+                if cost < turns[next].cost.min(turns[GOAL].cost) {
+                    match self.obstruction(turns[here].at, turns[next].at, shape) {
+                        None => (turns[next].cost, turns[next].after) = (cost, here),
+                        Some(house) if room.is_none() && !met.contains(&house) => {
+                            met.push(house);
+                            turns.extend(
+                                corners(house, shape).filter(|&corner| self.room_at(corner).is_none()).map(turn),
+                            );
+                        }
+                        Some(_) => {}
+                    }
+                }
+                next += 1;
+            }
+        }
+        Vec::new()
+    }
+
+    /// The house that a body would walk into, with its knees or its head. Doors can be opened.
+    fn obstruction(&self, from: DVec3, to: DVec3, shape: Shape) -> Option<House<'_>> {
+        let (direction, reach) = ((to - from).try_normalize()?, from.distance(to));
+        let heights = [shape.radius() + shape.step(), shape.height() - shape.radius()];
+        heights.into_iter().find_map(|height| {
+            match self
+                .cast_on_houses(from + DVec3::Y * height, direction, reach, shape.radius(), Leaves::Ignored)?
+                .struck
+            {
+                Struck::Solid { house, .. } => Some(house),
+                _ => None,
+            }
+        })
+    }
+}
+
+/// Where the room's own ways start and turn.
+fn open_floor(room: Room<'_>) -> impl Iterator<Item = DVec3> {
+    let ways = room.cell.portals[room.index].iter().flat_map(|portal| portal.path.iter().copied());
+    ways.filter(move |&point| room.contains(point)).chain([room.stand()])
+}
+
+/// On the ground, off each corner of each room on the ground floor.
+fn corners(house: House<'_>, shape: Shape) -> impl Iterator<Item = DVec3> {
+    let rooms = house.cell.houses[house.index].rooms.iter().map(move |&room| &house.cell.data.rooms[room]);
+    rooms.filter(|room| room.storey == 0).flat_map(move |room| {
+        let bounds = room.bounds.grown(BERTH + shape.radius() as f32);
+        let (xs, zs) = ([bounds.min.x, bounds.max.x], [bounds.min.z, bounds.max.z]);
+        xs.into_iter().flat_map(move |x| zs.map(|z| house.pose().to_world(Vec3::new(x, 0.0, z))))
+    })
+}
