@@ -76,6 +76,8 @@ mod store;
 #[cfg(feature = "bake")]
 pub mod check;
 #[cfg(feature = "bake")]
+pub mod draft;
+#[cfg(feature = "bake")]
 pub mod inspect;
 #[cfg(feature = "bake")]
 pub mod preview;

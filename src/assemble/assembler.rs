@@ -101,9 +101,13 @@ impl<'a, 'k> Assembler<'a, 'k> {
 
     /// Places a member with its collision.
     pub fn put(&mut self, placement: Placement<'k>) {
+        self.collide_with(&placement);
+        self.show(placement);
+    }
+
+    pub fn collide_with(&mut self, placement: &Placement<'k>) {
         let surface = placement.member.surface();
         self.out.solids.extend(placement.boxes().map(|solid| Solid { shape: Cuboid::from(solid), surface }));
-        self.show(placement);
     }
 
     /// Places a member that collides as something else, or not at all.

@@ -8,6 +8,7 @@ use super::{At, Owner, Placement};
 use crate::grid::{Side, Square, Storey};
 use crate::kit::{Aspect, Choice, Kind, Level, Query};
 use crate::layout::RoomIndex;
+use crate::tolerance::{SAME_SIZE, SLIVER_LENGTH};
 
 impl<'k> Assembler<'_, 'k> {
     pub fn floors(&mut self, flights: &[Flights]) {
@@ -28,6 +29,18 @@ impl<'k> Assembler<'_, 'k> {
         Placement::new(choice, at, frame, owner).trimmed(Vec3::X, half).trimmed(Vec3::Z, half)
     }
 
+    /// A tile lies within the walls of the storey under `level`, and must not show where they are sunk in their frames.
+    pub fn lay(&mut self, mut tile: Placement<'k>, level: Storey) {
+        self.collide_with(&tile);
+        let square = tile.at.square;
+        let is_over_wall = |side: &Side| level > 0 && self.plan.massing.is_outer(level - 1, square.edge(*side));
+        for side in Side::ALL.iter().filter(|_| self.kit.wall_recess > SAME_SIZE).filter(|side| is_over_wall(side)) {
+            let reach = self.size.square / 2.0 - self.kit.wall_recess - SLIVER_LENGTH;
+            tile = tile.keeping(side.outward() * reach, -side.outward());
+        }
+        self.show(tile);
+    }
+
     fn slab(&mut self, storey: Storey, square: Square, room: RoomIndex, flights: &[Flights]) {
         let at = At::square(storey, square);
         let well = flights.iter().find(|flights| flights.pierce(storey, square));
@@ -35,7 +48,7 @@ impl<'k> Assembler<'_, 'k> {
         for cuts in parts {
             let Some(choice) = self.pick(Query::on(Kind::Slab, storey), at) else { return };
             let below = self.layout.room_at(storey - 1, square);
-            self.put(self.tile(choice, at, storey, Owner::Room(room)).backed_by(below.into()).cut(cuts));
+            self.lay(self.tile(choice, at, storey, Owner::Room(room)).backed_by(below.into()).cut(cuts), storey);
         }
     }
 
@@ -45,6 +58,6 @@ impl<'k> Assembler<'_, 'k> {
         // A slab that stands in shows only its underside.
         let has_underside = choice.member.model(Level::Lod0).parts.iter().any(|part| part.aspect == Aspect::Back);
         let top = if has_underside { Owner::Nobody } else { Owner::Room(room) };
-        self.put(self.tile(choice, at, storey + 1, top).backed_by(Owner::Room(room)));
+        self.lay(self.tile(choice, at, storey + 1, top).backed_by(Owner::Room(room)), storey + 1);
     }
 }

@@ -159,6 +159,17 @@ impl<'a> Node<'a> {
         self.in_range(value, "a whole number", range)
     }
 
+    pub fn format(&self, newest: u32) -> Option<()> {
+        match self.whole(1..=u32::MAX)? {
+            version if version <= newest => Some(()),
+            version => self.refuse(
+                Code::NewerFormat,
+                format!("this is format {version}, and this housegen reads up to format {newest}"),
+                "update housegen",
+            ),
+        }
+    }
+
     /// One of an enum's words, in any letter case.
     pub fn word<T: Word>(&self) -> Option<T> {
         let words = || T::WORDS.iter().map(|(_, word)| *word);
@@ -294,14 +305,6 @@ impl<'a> Object<'a> {
 
     /// Checks the optional `format` field against the newest version that this reader knows.
     pub fn format(&self, newest: u32) -> Option<()> {
-        let Some(node) = self.get("format") else { return Some(()) };
-        match node.whole(1..=u32::MAX)? {
-            version if version <= newest => Some(()),
-            version => node.refuse(
-                Code::NewerFormat,
-                format!("this is format {version}, and this housegen reads up to format {newest}"),
-                "update housegen",
-            ),
-        }
+        self.get("format").map_or(Some(()), |node| node.format(newest))
     }
 }

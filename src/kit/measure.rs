@@ -11,7 +11,7 @@ use super::member::{Aspect, Member, Model, Part, Spec};
 use super::query::{Bend, Kind, Opening};
 use crate::geometry::Aabb;
 use crate::mesh::{Mesh, Vertex, area_vector};
-use crate::tolerance::SAME_SIZE;
+use crate::tolerance::{SAME_SIZE, SLIVER_LENGTH};
 
 /// Metres. The thinnest box that is drafted from a mesh.
 const THINNEST: f32 = 0.04;
@@ -35,13 +35,18 @@ pub struct Models {
     pub lower: [Option<Vec<Piece>>; 2],
 }
 
-pub fn member(mut spec: Spec, models: Models, size: Dimensions, materials: &Materials) -> Member {
+pub fn member(mut spec: Spec, mut models: Models, size: Dimensions, materials: &Materials) -> Member {
     let bounds = models.full.iter().fold(Aabb::EMPTY, |bounds, piece| bounds.union(piece.mesh.bounds()));
     let body = models.body.unwrap_or(bounds);
     let joint = size.square * spec.span.x as f32 / 2.0;
+    if spec.backing {
+        let sheet = backing(&models.full, joint, body.center().y);
+        models.full.extend(sheet);
+    }
     let collision = spec.collision.clone().unwrap_or_else(|| draft_collision(&spec, body, joint, size));
     let depth = collision.iter().map(|solid| -solid.min.z).fold(0.0, f32::max);
-    let face = inner_face(&models.full).unwrap_or(depth);
+    let face = largest_face(&models.full, Vec3::NEG_Z, SAME_SIZE).unwrap_or(depth);
+    let recess = largest_face(&models.full, Vec3::Z, f32::NEG_INFINITY).unwrap_or(0.0);
 
     let mut panes = Vec::new();
     let mut glazed = Aabb::EMPTY;
@@ -74,15 +79,42 @@ pub fn member(mut spec: Spec, models: Models, size: Dimensions, materials: &Mate
         spec.flight.map_or(spec.rise.map_or(size.slope, |rise| rise / size.square), |flight| flight.y / flight.z);
     let points = full.parts.iter().flat_map(|part| &part.mesh.vertices).map(|vertex| vertex.position);
     let underhang = points.map(|point| -point.z * climb - point.y).fold(0.0, f32::max);
-    Member { spec, bounds, collision, depth, face, underhang, panes, joint, full, lower, paint: OnceLock::new() }
+    Member {
+        spec,
+        bounds,
+        collision,
+        depth,
+        face,
+        recess,
+        underhang,
+        panes,
+        joint,
+        full,
+        lower,
+        paint: OnceLock::new(),
+    }
 }
 
-/// The depth of the largest flat area that faces the room.
-fn inner_face(pieces: &[Piece]) -> Option<f32> {
+/// A square that faces both ways, in the colour of the largest face.
+fn backing(pieces: &[Piece], half: f32, height: f32) -> Option<Piece> {
+    let faces = pieces.iter().flat_map(|piece| piece.mesh.faces().map(|face| (piece.material, face)));
+    let (material, [a, b, c]) = faces.max_by(|a, b| area_vector(a.1).y.total_cmp(&area_vector(b.1).y))?;
+    let uv = [0, 1].map(|set| (a.uv[set] + b.uv[set] + c.uv[set]) / 3.0);
+    let mut mesh = Mesh::default();
+    for up in [1.0, -1.0] {
+        let corners = [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]]
+            .map(|[x, z]| Vec3::new(x * half * up, height + up * SLIVER_LENGTH / 2.0, z * half));
+        mesh.add_polygon(corners.map(|corner| Vertex { uv, color: a.color, ..Vertex::new(corner, Vec3::Y * up) }));
+    }
+    Some(Piece { material, aspect: None, mesh })
+}
+
+/// The depth of the largest flat area that faces `toward`, of those deeper than `least`.
+fn largest_face(pieces: &[Piece], toward: Vec3, least: f32) -> Option<f32> {
     let mut layers = BTreeMap::<i32, (f32, f32)>::new();
     for face in pieces.iter().flat_map(|piece| piece.mesh.faces()) {
         let (area, depth) = (area_vector(face), -face[0].position.z);
-        if area.normalize_or_zero().z < -FACING && depth > SAME_SIZE {
+        if area.normalize_or_zero().dot(toward) > FACING && depth > least {
             layers.entry((depth / SAME_SIZE).round() as i32).or_insert((0.0, depth)).0 += area.length();
         }
     }
@@ -98,7 +130,8 @@ fn split(
 ) -> Model {
     let is_back = |corners: [&Vertex; 3]| match spec.kind {
         Kind::Slab => {
-            area_vector(corners).normalize_or_zero().y < -FACING || corners.iter().all(|v| v.position.y < -THINNEST)
+            let up = area_vector(corners).normalize_or_zero().y;
+            up < -FACING || (up < FACING && corners.iter().all(|v| v.position.y < -THINNEST))
         }
         kind => kind.is_wall() && corners.iter().all(|vertex| vertex.position.z < -face / 2.0),
     };

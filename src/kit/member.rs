@@ -100,6 +100,8 @@ pub struct Spec {
     pub also: Vec<Kind>,
     /// Meant to be squeezed into a partition, or an inner door, too.
     pub also_short: bool,
+    /// For a floor with gaps between its boards: close them with a sheet.
+    pub backing: bool,
     /// For decorations to find it by.
     pub tags: Vec<String>,
     /// For a decoration: the tags and kinds that it hangs on.
@@ -134,6 +136,7 @@ impl Spec {
             condition: [0.0, 1.0],
             also: Vec::new(),
             also_short: false,
+            backing: false,
             tags: Vec::new(),
             on: Vec::new(),
             chance: 1.0,
@@ -189,6 +192,8 @@ pub struct Member {
     pub depth: f32,
     /// For a wall: how far behind the grid line its inner face is.
     pub face: f32,
+    /// For a wall: how far behind the grid line most of its outer face is.
+    pub recess: f32,
     /// For a slope or a stair: how far it reaches below the plane that it climbs.
     pub underhang: f32,
     /// The middle of each pane.

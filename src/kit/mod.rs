@@ -17,8 +17,8 @@ use std::path::Path;
 
 pub use choose::{Choice, Picker};
 pub use folder::{Folder, slashed};
+pub use manifest::FORMAT;
 pub use material::{Image, Material, MaterialId, Materials, texture_slots};
-pub use measure::Piece;
 pub use member::{Aspect, Level, Member};
 pub use query::{Bend, End, Height, Kind, Opening, Query, Span};
 pub use style::Styles;
@@ -64,6 +64,8 @@ pub struct Kit {
     pub size: Dimensions,
     /// How far the deepest outer wall reaches into a room.
     pub wall_depth: f32,
+    /// How far the most sunken outer wall lies behind the grid line.
+    pub wall_recess: f32,
     /// Squares.
     pub stair_run: i32,
     pub materials: Materials,
@@ -97,6 +99,7 @@ impl Kit {
         members.sort_by(|a, b| a.spec.name.cmp(&b.spec.name));
         let outer_walls =
             members.iter().filter(|member| member.spec.kind.is_wall() && member.spec.height == Height::Full);
+        let wall_recess = outer_walls.clone().map(|wall| wall.recess.min(wall.face / 2.0)).fold(0.0, f32::max);
         let wall_depth = outer_walls.map(|wall| wall.depth).reduce(f32::max).unwrap_or(plain::wall_depth(size));
         // At 45 degrees a flight is as long as the storey is high.
         let needed = size.storey + 2.0 * (LANDING + wall_depth);
@@ -117,7 +120,19 @@ impl Kit {
         let uv_sets = 1 + usize::from(vertices.any(|vertex| vertex.uv[1] != glam::Vec2::ZERO));
         let (name, embed_up_to) = (settings.name.unwrap_or("kit".into()), settings.embed_up_to.unwrap_or(1024) << 10);
         let styles = Styles::new(&members, stacks);
-        Some(Self { name, size, wall_depth, stair_run, materials, styles, embed_up_to, uv_sets, members, plain })
+        Some(Self {
+            name,
+            size,
+            wall_depth,
+            wall_recess,
+            stair_run,
+            materials,
+            styles,
+            embed_up_to,
+            uv_sets,
+            members,
+            plain,
+        })
     }
 
     pub fn members(&self) -> &[Member] {

@@ -32,7 +32,7 @@ impl Assembler<'_, '_> {
             // Clear of the ceiling, which may be the same member.
             deck.frame.origin += Vec3::Y * PROBE;
         }
-        self.put(deck);
+        self.lay(deck, level);
     }
 
     fn has_parapet(&self, scape: &Roofscape, level: Storey, edge: Edge) -> bool {

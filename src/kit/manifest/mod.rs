@@ -182,6 +182,7 @@ fn member(node: &Node, size: Option<Dimensions>, common: &Common, library: &mut 
         "style",
         "condition",
         "also",
+        "backing",
         "tags",
         "on",
         "chance",

@@ -72,6 +72,7 @@ pub fn read(object: &Object, model_name: &str, size: Option<Dimensions>) -> Opti
     let style = object.or("style", BTreeMap::new(), style);
     let condition = object.or("condition", [0.0, 1.0], condition);
     let also = object.or("also", Vec::new(), |node| node.one_or_list(|node| also(node, kind?, height?)));
+    let backing = fields.only("backing", |kind| matches!(kind, Kind::Slab | Kind::Ceiling | Kind::Deck), Node::flag);
     let tags = object.or("tags", Vec::new(), |node| node.one_or_list(Node::name));
     let on = fields.only("on", |kind| kind == Kind::Decoration, |node| node.one_or_list(Node::name));
     let chance = fields.only("chance", |kind| kind == Kind::Decoration, |node| node.float(0.0..=1.0));
@@ -100,6 +101,7 @@ pub fn read(object: &Object, model_name: &str, size: Option<Dimensions>) -> Opti
         condition: condition?,
         also_short: also.as_ref()?.contains(&None),
         also: also?.into_iter().flatten().collect(),
+        backing: backing?.unwrap_or_default(),
         tags: tags?,
         on: on?.unwrap_or_default(),
         chance: chance?.unwrap_or(1.0),

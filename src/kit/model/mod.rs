@@ -10,7 +10,7 @@ mod quirks;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use glam::{Vec3, Vec4};
+use glam::Vec4;
 
 use super::folder::{Folder, Spellings, slashed};
 use super::material::{MaterialId, Materials, drop_empty_slots, texture_slots};
@@ -48,7 +48,6 @@ pub struct Branch {
     pub name: Option<String>,
     /// Ancestors.
     pub depth: usize,
-    pub origin: Vec3,
     pub has_mesh: bool,
 }
 
@@ -78,8 +77,8 @@ impl<'a> Library<'a> {
     pub fn branches(&mut self, path: &Path) -> Result<Vec<Branch>, ModelError> {
         self.with_file(path, |_, file| {
             let branch = |visit: nodes::Visit| {
-                let (node, origin) = (&file.root.nodes[visit.node], visit.transform.translation.into());
-                Branch { name: node.name.clone(), depth: visit.depth, origin, has_mesh: node.mesh.is_some() }
+                let node = &file.root.nodes[visit.node];
+                Branch { name: node.name.clone(), depth: visit.depth, has_mesh: node.mesh.is_some() }
             };
             Ok(nodes::select(file, &Selection::default())?.into_iter().map(branch).collect())
         })

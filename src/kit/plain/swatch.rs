@@ -20,6 +20,8 @@ const MOST_REPEATS: f32 = 6.0;
 /// In linear colour. A swatch that varies less from one sample to the next is a palette's, and has no scale.
 const GRAIN: f32 = 0.004;
 
+const ROOF_SHADE: Vec4 = Vec4::new(0.4, 0.34, 0.32, 1.0);
+
 /// What a plain member should seem to be made of.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stuff {
@@ -86,7 +88,13 @@ impl Swatch {
         };
         let onto_sheet = Affine2::from_mat2_translation(Mat2::from_diagonal(size), corner);
         let to_uv = sheet.to_uv.map(|to_uv| to_uv * onto_sheet);
-        let swatch = Self { material: sheet.material, size: Some(size), to_uv, color: sheet.color };
+        // A roof in the colour of the walls would not read as a roof.
+        let shade = if stuff == Stuff::Roofing && !matches!(kind, Some(Kind::Slope | Kind::Roof)) {
+            ROOF_SHADE
+        } else {
+            Vec4::ONE
+        };
+        let swatch = Self { material: sheet.material, size: Some(size), to_uv, color: sheet.color * shade };
         if swatch.has_grain(materials) { swatch } else { Self { size: None, ..swatch } }
     }
 
