@@ -7,6 +7,7 @@ use super::{Owner, Placement};
 use crate::geometry::Aabb;
 use crate::grid::Edge;
 use crate::kit::{Kind, Member, Query};
+use crate::tolerance::PROBE;
 
 /// Metres. A decoration that ends lower and stands out farther than these would be in a passer-by's way.
 const HEAD_HEIGHT: f32 = 2.1;
@@ -21,9 +22,16 @@ impl<'k> Assembler<'_, 'k> {
                 continue;
             }
             let (frame, host) = (self.edge_frame(at.storey, edge), &wall.member.spec);
+            // One that is wider than its wall must not stand out past a corner, or across a door.
+            let has_elbow_room = [edge.side.previous(), edge.side.next()].into_iter().all(|along| {
+                let next = edge.square.beside(along).edge(edge.side);
+                self.plan.massing.is_outer(at.storey, next)
+                    && !(at.storey == 0 && self.layout.street_doors.contains(&next))
+            });
             let suits = |member: &Member| {
                 let in_the_way = |solid: &Aabb| solid.min.y < HEAD_HEIGHT && solid.max.z > FLAT;
                 member.spec.hangs_on(host.kind, &host.tags)
+                    && (has_elbow_room || member.bounds.size().x <= self.size.square + PROBE)
                     && member.spec.suits_base(&Query::on(Kind::Decoration, at.storey))
                     && !roofscape.crosses(at.storey, frame, member.bounds.min.y.max(0.0))
                     && !(at.storey == 0 && member.collision.iter().any(in_the_way) && self.is_near_street_door(edge))

@@ -3,16 +3,19 @@
 use anyhow::Result;
 use clap::Subcommand;
 
-use crate::{Status, kit_check, with_jobs};
+use crate::{Status, kit_check, kit_init, with_jobs};
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Draft a manifest from a folder of models, or add new models to one
+    Init(kit_init::Arguments),
     /// Find what is wrong with a kit, and what it lacks; it needs no plan
     Check(kit_check::Arguments),
 }
 
-pub fn run(command: &Command) -> Result<Status> {
+pub fn run(command: Command) -> Result<Status> {
     match command {
-        Command::Check(arguments) => with_jobs(arguments.jobs, || kit_check::run(arguments)),
+        Command::Check(arguments) => with_jobs(arguments.jobs, || kit_check::run(&arguments)),
+        Command::Init(arguments) => kit_init::run(arguments),
     }
 }

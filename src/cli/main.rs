@@ -5,6 +5,7 @@ mod bake;
 mod inspect;
 mod kit;
 mod kit_check;
+mod kit_init;
 mod preview;
 mod terminal;
 mod verdict;
@@ -51,7 +52,7 @@ fn main() -> ExitCode {
         Command::Bake(arguments) => with_jobs(arguments.jobs, || bake::run(&arguments)),
         Command::Verify(arguments) => with_jobs(arguments.jobs, || verify::run(&arguments)),
         Command::Inspect(arguments) => inspect::run(&arguments),
-        Command::Kit(command) => kit::run(&command),
+        Command::Kit(command) => kit::run(command),
         Command::Preview(arguments) => with_jobs(arguments.jobs, || preview::run(&arguments)),
     };
     let status = outcome.unwrap_or_else(|error| {

@@ -2,8 +2,13 @@
 
 mod bad_input;
 mod bake;
+mod kit_init;
 mod kits;
+mod models;
 mod preview;
 mod project;
+mod reading;
 mod report;
+mod sample_kits;
+mod styles;
 mod verify;

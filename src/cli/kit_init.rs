@@ -1,0 +1,103 @@
+//! `housegen kit init`.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use housegen::draft::{Alias, Draft, Hints, Outside};
+
+use crate::Status;
+use crate::terminal::{self, count};
+
+/// Of the models that share a reason for being left out. The manifest lists them all.
+const MOST_NAMED: usize = 4;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A folder of .glb or .gltf files
+    #[arg(value_name = "MODELS_DIR")]
+    models: PathBuf,
+    /// The manifest to write. If it is there already, new models are added and your edits are kept
+    #[arg(long, value_name = "FILE", default_value = "kit.json")]
+    out: PathBuf,
+    /// The kit's name [default: the folder's]
+    #[arg(long, value_parser = name)]
+    name: Option<String>,
+    /// The side of a square, after scaling [default: the width of the walls]
+    #[arg(long, value_name = "METRES", value_parser = within(0.5..=16.0))]
+    square: Option<f32>,
+    /// From floor to floor, after scaling [default: the height of the walls]
+    #[arg(long, value_name = "METRES", value_parser = within(2.0..=16.0))]
+    storey: Option<f32>,
+    /// Applied to every model [default: what lets a body through the doors]
+    #[arg(long, value_name = "FACTOR", value_parser = within(0.0001..=1000.0))]
+    scale: Option<f32>,
+    /// The angle of the roofs [default: as they are modelled]
+    #[arg(long, value_name = "DEGREES", value_parser = within(5.0..=75.0))]
+    pitch: Option<f32>,
+    /// Where the street side of the walls faces, as they are modelled: +x, -x, +z or -z
+    #[arg(long, value_name = "AXIS", allow_hyphen_values = true)]
+    outside: Option<Outside>,
+    /// What some models are, where their names do not say, such as 'SM_01*=wall'. May be repeated
+    #[arg(long, value_name = "PATTERN=KIND")]
+    kind: Vec<Alias>,
+}
+
+fn within(range: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| format!("give a number from {} to {}", range.start(), range.end()))
+    }
+}
+
+fn name(text: &str) -> Result<String, &'static str> {
+    if text.trim().is_empty() { Err("it is blank") } else { Ok(text.into()) }
+}
+
+pub fn run(arguments: Arguments) -> Result<Status> {
+    let Arguments { models, out, name, square, storey, scale, pitch, outside, kind } = arguments;
+    let mut hints = Hints::default();
+    (hints.name, hints.square, hints.storey, hints.scale) = (name, square, storey, scale);
+    (hints.pitch, hints.outside, hints.aliases) = (pitch, outside, kind);
+    let draft = match Draft::new(&models, &out, &hints) {
+        Ok(draft) => draft,
+        Err(faults) => return Ok(terminal::refuse(faults)),
+    };
+    draft.write()?;
+
+    let Draft { square, storey, scale, kinds, unplaced, changes, .. } = &draft;
+    let members = count(kinds.values().sum(), "member");
+    let mut lines =
+        vec![format!("Wrote {}: {members}, square {square} m, storey {storey} m, scale {scale}", out.display())];
+    lines.push(format!(
+        "  {}",
+        kinds.iter().map(|(kind, count)| format!("{count} {kind}")).collect::<Vec<_>>().join(", ")
+    ));
+    if changes.added < kinds.values().sum() {
+        let counts = [
+            (changes.added, "added"),
+            (changes.updated, "updated"),
+            (changes.removed, "removed"),
+            (changes.kept, "kept as you wrote them"),
+        ];
+        lines.push(format!("  {}", counts.map(|(count, what)| format!("{count} {what}")).join(", ")));
+    }
+    if !unplaced.is_empty() {
+        lines.push(format!(
+            "Not placed: {}, all listed under `unplaced`",
+            count(unplaced.values().map(Vec::len).sum(), "model")
+        ));
+    }
+    for (reason, models) in unplaced {
+        let more =
+            if models.len() > MOST_NAMED { format!(" and {} more", models.len() - MOST_NAMED) } else { String::new() };
+        lines.extend([
+            format!("  {reason}:"),
+            format!("    {}{more}", models[..models.len().min(MOST_NAMED)].join(", ")),
+        ]);
+    }
+    lines.push(format!("Next: housegen kit check {0}, or housegen bake PLANS --kit {0}", out.display()));
+    terminal::result(lines.iter().map(|line| line.replace(char::is_control, "\u{fffd}") + "\n").collect::<String>())?;
+    Ok(Status::Done)
+}

@@ -1,0 +1,273 @@
+//! What survives the way from an artist's file to a baked one.
+
+use serde_json::{Value, json};
+
+use crate::models::{block, data_uri};
+use crate::project::{Project, Run, items, numbers};
+
+const LOD0: &str = "out/cells/0_0/lod0.glb";
+
+/// Two houses in two cells, with a chimney made of each model.
+fn bake(models: &[Value], prepare: impl FnOnce(&Project)) -> (Project, Run) {
+    let house = |x: i32| json!({ "name": x.to_string(), "position": [x, 0, 0], "chimneys": [[0, 0]], "wings": [{ "size": [1, 1], "roof": "flat" }] });
+    let project = Project::of(&json!([house(0), house(70)]));
+    let files: Vec<String> = (0..models.len()).map(|index| format!("art/{index}.gltf")).collect();
+    files.iter().zip(models).for_each(|(file, model)| project.write(file, model.to_string()));
+    let kit =
+        json!({ "extends": "built-in", "without": "chimney", "members": [{ "kind": "chimney", "model": files }] });
+    project.write("kit.json", kit.to_string());
+    prepare(&project);
+    let run = project.run(&["bake", "plan.json", "--kit", "kit.json"]);
+    (project, run)
+}
+
+fn cube() -> Value {
+    block("clay", [0.0, 1.0], [0.0, 1.0], [0.0, 1.0]).gltf()
+}
+
+/// Adds an accessor with a buffer of its own, and gives its index.
+fn add(model: &mut Value, bytes: &[u8], mut accessor: Value) -> usize {
+    let mut push = |list: &str, item: Value| {
+        model[list].as_array_mut().unwrap().push(item);
+        items(&model[list]).len() - 1
+    };
+    let buffer = push("buffers", json!({ "byteLength": bytes.len(), "uri": data_uri(bytes) }));
+    accessor["bufferView"] = push("bufferViews", json!({ "buffer": buffer, "byteLength": bytes.len() })).into();
+    push("accessors", accessor)
+}
+
+fn add_floats(model: &mut Value, width: usize, values: &[f32]) -> usize {
+    let bytes: Vec<u8> = values.iter().flat_map(|value| value.to_le_bytes()).collect();
+    add(model, &bytes, json!({ "componentType": 5126, "count": values.len() / width, "type": format!("VEC{width}") }))
+}
+
+/// The primitives of the baked shell that are made of the models.
+fn clay(gltf: &Value) -> Vec<&Value> {
+    let primitives = items(&gltf["meshes"][0]["primitives"]);
+    primitives
+        .filter(|primitive| gltf["materials"][primitive["material"].as_u64().unwrap() as usize]["name"] == "clay")
+        .collect()
+}
+
+/// Triangles, and the size of their bounds.
+fn measure(model: Value) -> (u64, Vec<f64>) {
+    let (project, run) = bake(&[model], |_| ());
+    run.exits(0);
+    let gltf = project.gltf(LOD0);
+    let accessor = |index: &Value| &gltf["accessors"][index.as_u64().unwrap() as usize];
+    let (indices, positions) =
+        (accessor(&clay(&gltf)[0]["indices"]), accessor(&clay(&gltf)[0]["attributes"]["POSITION"]));
+    let size = numbers(&positions["max"])
+        .into_iter()
+        .zip(numbers(&positions["min"]))
+        .map(|(max, min)| ((max - min) * 100.0).round() / 100.0);
+    (indices["count"].as_u64().unwrap() / 3, size.collect())
+}
+
+fn png(side: u32, noise: u32) -> Vec<u8> {
+    let mut state = noise;
+    let image = image::RgbImage::from_fn(side, side, |_, _| {
+        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        let [r, g, b, _] = state.to_be_bytes();
+        image::Rgb([r, g, b])
+    });
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    image.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
+    bytes.into_inner()
+}
+
+fn textured(uri: &str) -> Value {
+    let mut model = cube();
+    model["meshes"][0]["primitives"][0]["attributes"]["TEXCOORD_0"] =
+        add_floats(&mut model, 2, &[0.0, 0.0, 1.0, 0.0, 0.0, 1.0].repeat(12)).into();
+    (model["images"], model["textures"]) = (json!([{ "uri": uri }]), json!([{ "source": 0 }]));
+    model["materials"][0]["pbrMetallicRoughness"] = json!({ "baseColorTexture": { "index": 0 } });
+    model
+}
+
+#[test]
+fn strips_fans_and_quantized_and_sparse_positions_are_read() {
+    for (mode, corners) in [(5, [[0, 0], [1, 0], [0, 1], [1, 1]]), (6, [[0, 0], [1, 0], [1, 1], [0, 1]])] {
+        let mut model = cube();
+        let bytes: Vec<u8> = corners.into_iter().flat_map(|[x, y]: [u8; 2]| [x * 255, y * 255, 0]).collect();
+        let positions =
+            add(&mut model, &bytes, json!({ "componentType": 5121, "normalized": true, "count": 4, "type": "VEC3" }));
+        model["meshes"][0]["primitives"][0] =
+            json!({ "attributes": { "POSITION": positions }, "mode": mode, "material": 0 });
+        model["extensionsRequired"] = json!(["KHR_mesh_quantization"]);
+        assert_eq!(measure(model), (2, vec![1.0, 1.0, 0.0]));
+    }
+    let mut model = cube();
+    let views = [
+        add(&mut model, &[0], json!({ "componentType": 5121, "count": 1, "type": "SCALAR" })),
+        add_floats(&mut model, 3, &[-2.0, 0.0, 1.0]),
+    ];
+    model["accessors"][0]["sparse"] = json!({ "count": 1, "indices": { "bufferView": views[0], "componentType": 5121 }, "values": { "bufferView": views[1] } });
+    assert_eq!(measure(model), (12, vec![3.0, 1.0, 1.0]));
+}
+
+#[test]
+fn nested_mirrored_and_instanced_nodes_are_placed() {
+    let mut model = cube();
+    let instances =
+        json!({ "attributes": { "TRANSLATION": add_floats(&mut model, 3, &[0.0, 0.0, 0.0, 0.0, 0.0, 2.0]) } });
+    let quarter_turn = json!([0, 0.707, 0, 0.707]);
+    model["nodes"] = json!([{ "children": [1], "rotation": quarter_turn }, { "mesh": 0, "scale": [-0.5, 1, 1], "extensions": { "EXT_mesh_gpu_instancing": instances } }]);
+    assert_eq!(measure(model), (24, vec![3.0, 1.0, 0.5]));
+}
+
+#[test]
+fn meshopt_is_unpacked_and_draco_is_refused_with_the_way_round() {
+    let packed = meshopt::encode_vertex_buffer(&[[0.0f32, 0.0, 0.0], [2.0, 0.0, 0.0], [0.0, 1.5, 0.0]]).unwrap();
+    let mut model = cube();
+    model["buffers"] = json!([{ "byteLength": packed.len(), "uri": data_uri(&packed) }, { "byteLength": 36 }]);
+    let about = json!({ "buffer": 0, "byteLength": packed.len(), "byteStride": 12, "count": 3, "mode": "ATTRIBUTES" });
+    model["bufferViews"] =
+        json!([{ "buffer": 1, "byteLength": 36, "extensions": { "EXT_meshopt_compression": about } }]);
+    (model["accessors"][0]["count"], model["extensionsUsed"]) = (json!(3), json!(["EXT_meshopt_compression"]));
+    assert_eq!(measure(model.clone()), (1, vec![2.0, 1.5, 0.0]));
+    for (field, value) in [
+        ("byteStride", json!(7)),
+        ("count", json!(u64::MAX)),
+        ("count", json!(1 << 30)),
+        ("byteLength", json!(5)),
+        ("mode", json!("TRIANGLES")),
+    ] {
+        let mut damaged = model.clone();
+        damaged["bufferViews"][0]["extensions"]["EXT_meshopt_compression"][field] = value;
+        bake(&[damaged], |_| ()).1.exits(2).complains(&["compressed buffer view 0 is damaged"]);
+    }
+    model["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);
+    bake(&[model], |_| ()).1.exits(2).complains(&["Draco", "gltf-transform"]);
+}
+
+#[test]
+fn materials_and_attributes_survive_and_equal_ones_are_merged() {
+    let material = json!({
+        "name": "clay", "alphaMode": "BLEND", "doubleSided": true, "normalTexture": { "index": 0, "scale": 0.5, "texCoord": 1 },
+        "pbrMetallicRoughness": { "roughnessFactor": 0.25, "baseColorTexture": { "index": 0, "extensions": { "KHR_texture_transform": { "scale": [2, 3] } } } },
+    });
+    let (mut rich, mut plain) = (textured("a.png"), textured("../copy of a.png"));
+    for (name, width, value) in [
+        ("TEXCOORD_1", 2, &[0.5, 0.5][..]),
+        ("TANGENT", 4, &[1.0, 0.0, 0.0, 1.0]),
+        ("COLOR_0", 4, &[1.0, 0.0, 0.0, 0.5]),
+    ] {
+        rich["meshes"][0]["primitives"][0]["attributes"][name] = add_floats(&mut rich, width, &value.repeat(36)).into();
+    }
+    (rich["materials"][0], plain["materials"][0]) = (material.clone(), material);
+    let (project, run) = bake(&[rich, plain], |project| {
+        ["art/a.png", "copy of a.png"].iter().for_each(|file| project.write(file, png(4, 1)))
+    });
+    run.exits(0);
+    let gltf = project.gltf(LOD0);
+    let [primitive] = clay(&gltf)[..] else { panic!("the two materials were not merged") };
+    assert_eq!((items(&gltf["images"]).len(), &project.json("out/world.json")["trace"]), (2, &json!("TEXCOORD_2")));
+    assert!(["TANGENT", "TEXCOORD_1"].iter().all(|name| primitive["attributes"][name].is_number()));
+    let baked = &gltf["materials"][primitive["material"].as_u64().unwrap() as usize];
+    let pbr = &baked["pbrMetallicRoughness"];
+    assert_eq!(
+        json!([
+            baked["alphaMode"],
+            baked["doubleSided"],
+            baked["normalTexture"]["scale"],
+            baked["normalTexture"]["texCoord"],
+            pbr["roughnessFactor"]
+        ]),
+        json!(["BLEND", true, 0.5, 1, 0.25])
+    );
+    assert_eq!(numbers(&pbr["baseColorTexture"]["extensions"]["KHR_texture_transform"]["scale"]), [2.0, 3.0]);
+
+    let bytes = project.read(LOD0);
+    let view = &gltf["accessors"][primitive["attributes"]["COLOR_0"].as_u64().unwrap() as usize]["bufferView"];
+    let offset = gltf["bufferViews"][view.as_u64().unwrap() as usize]["byteOffset"].as_u64().unwrap() as usize;
+    let start = 28 + u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize + offset;
+    let [red, green, _, alpha] = [0, 2, 4, 6].map(|channel| bytes[start + channel + 1]);
+    assert!(red > 100 && (green, alpha) == (0, 128), "{red} {green} {alpha}");
+}
+
+#[test]
+fn a_large_texture_is_written_once_for_the_world_and_goes_with_its_last_use() {
+    let large = png(640, 7);
+    let (project, run) = bake(&[textured("a.png")], |project| project.write("art/a.png", &large));
+    run.exits(0);
+    for cell in ["0_0", "1_0"] {
+        let gltf = project.gltf(&format!("out/cells/{cell}/lod0.glb"));
+        let uris: Vec<&str> = items(&gltf["images"]).filter_map(|image| image["uri"].as_str()).collect();
+        assert!(uris.len() == 1 && project.read(&format!("out/cells/{cell}/{}", uris[0])) == large);
+    }
+    project.write("out/textures/mine.png", "not the bake's");
+    assert_eq!(project.digest("out/textures").len(), 2);
+    project.bake().exits(0);
+    assert_eq!(project.digest("out/textures").into_keys().collect::<Vec<_>>(), [std::path::Path::new("mine.png")]);
+}
+
+#[test]
+fn slips_that_do_no_harm_are_named_and_the_bake_goes_on() {
+    let mut model = textured("Textures\\A.PNG");
+    model["nodes"].as_array_mut().unwrap().push(json!({ "name": "unlisted", "children": [0] }));
+    let (project, run) = bake(&[model, textured("gone.png")], |project| project.write("art/textures/a.png", png(4, 1)));
+    run.exits(0).complains(&[
+        "`Textures` is named `textures`",
+        "`A.PNG` is named `a.png`",
+        "a scene lists a node that has a parent",
+        "cannot read art/gone.png",
+    ]);
+    let codes: std::collections::BTreeSet<String> = items(&project.json("out/faults.json")["faults"])
+        .map(|fault| format!("{} {}", fault["severity"], fault["code"]).replace('"', ""))
+        .collect();
+    assert_eq!(Vec::from_iter(codes), ["note loose-gltf", "warning missing-texture", "warning wrong-case"]);
+}
+
+#[test]
+fn a_stand_in_repeats_its_kits_texture_at_the_same_scale() {
+    // Four metres of wall to the width of an atlas, of which it has one quarter.
+    let corners = [[-1.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 2.0, 0.0], [-1.0, 2.0, 0.0]];
+    let mut wall = crate::models::polygon("clay", &corners).gltf();
+    let uvs: Vec<f32> = [0, 1, 2, 0, 2, 3]
+        .into_iter()
+        .flat_map(|index| [(corners[index][0] + 1.0) / 4.0, corners[index][1] / 4.0])
+        .collect();
+    wall["meshes"][0]["primitives"][0]["attributes"]["TEXCOORD_0"] = add_floats(&mut wall, 2, &uvs).into();
+    for key in ["images", "textures", "materials"] {
+        wall[key] = textured("a.png")[key].clone();
+    }
+    let project = Project::of(&json!({ "name": "a", "position": [0, 0, 0], "wings": [{ "size": [2, 2] }] }));
+    project.write("wall.gltf", wall.to_string());
+    project.write("a.png", png(64, 3));
+    project.write(
+        "kit.json",
+        json!({ "square": 2, "storey": 3, "members": [{ "kind": "wall", "model": "wall.gltf" }] }).to_string(),
+    );
+    project.run(&["bake", "plan.json", "--kit", "kit.json"]).exits(0);
+
+    let (gltf, bytes) = (project.gltf(LOD0), project.read(LOD0));
+    let binary = &bytes[28 + u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize..];
+    let data = |accessor: &Value| {
+        let view = &gltf["bufferViews"]
+            [gltf["accessors"][accessor.as_u64().unwrap() as usize]["bufferView"].as_u64().unwrap() as usize];
+        &binary[view["byteOffset"].as_u64().unwrap() as usize..][..view["byteLength"].as_u64().unwrap() as usize]
+    };
+    let primitive = clay(&gltf)[0];
+    let floats = |name: &str| {
+        data(&primitive["attributes"][name])
+            .as_chunks()
+            .0
+            .iter()
+            .map(|bytes| f32::from_le_bytes(*bytes))
+            .collect::<Vec<_>>()
+    };
+    let (positions, uvs) = (floats("POSITION"), floats("TEXCOORD_0"));
+    let indices: Vec<usize> =
+        data(&primitive["indices"]).as_chunks().0.iter().map(|bytes| u16::from_le_bytes(*bytes).into()).collect();
+    let distance = |values: &[f32], width: usize, [a, b]: [usize; 2]| {
+        (0..width).map(|i| values[a * width + i] - values[b * width + i]).map(|d| d * d).sum::<f32>().sqrt()
+    };
+    let on_roof = indices
+        .chunks(3)
+        .map(|face| [face[0], face[1]])
+        .filter(|edge| positions[edge[0] * 3 + 1] > 3.2 && distance(&positions, 3, *edge) > 0.5);
+    let scales: Vec<f32> = on_roof.map(|edge| distance(&positions, 3, edge) / distance(&uvs, 2, edge)).collect();
+    assert!(scales.len() > 10 && scales.iter().all(|metres| (3.6..4.4).contains(metres)), "{scales:?}");
+    assert!(uvs.iter().all(|along| (-0.001..0.501).contains(along)));
+}
