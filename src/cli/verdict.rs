@@ -12,7 +12,7 @@ use crate::Status;
 use crate::terminal::{self, count};
 
 /// Faults of one code that are worth scrolling past.
-const MOST_OF_A_CODE: usize = 20;
+const MOST_OF_A_CODE: usize = 30;
 
 #[derive(Args)]
 #[command(next_help_heading = "Faults")]

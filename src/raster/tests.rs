@@ -105,7 +105,7 @@ fn every_byte_survives_the_way_to_light_and_back() {
 #[test]
 fn triangles_that_share_edges_cover_each_pixel_once() {
     // Hubs on a pixel's middle, on its corner and on neither, with rims far off the picture and behind the eye.
-    for hub in [Vec2::splat(1.0 / SIDE as f32), Vec2::ZERO, Vec2::new(0.3137, -0.7071)] {
+    for hub in [Vec2::splat(1.0 / SIDE as f32), Vec2::ZERO, Vec2::new(0.3137, -0.6173)] {
         for (reach, tilt) in [(4.0, 0.0), (5000.0, 0.0), (50.0, 0.4)] {
             let rim = (0..=24).map(|i| Bearing { azimuth: f64::from(i * 15), elevation: 0.0 }.direction() * reach);
             let points = [hub].into_iter().chain(rim.map(|to| hub + Vec2::new(to.z, to.x)));

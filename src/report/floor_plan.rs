@@ -16,7 +16,7 @@ const UNITS: f32 = 20.0;
 /// Pixels for each of those.
 const SCALE: f32 = 1.5;
 const MARGIN: i32 = 11;
-/// Bytes of all the houses' plans: about two thousand houses.
+/// Bytes of all the houses' plans: some thousands of houses.
 const MOST_BYTES: usize = 4 << 20;
 
 /// The data of one `path` element. It is given points in squares.

@@ -12,6 +12,8 @@ mod map;
 mod page;
 mod policy;
 mod sites;
+#[cfg(test)]
+mod tests;
 mod todo;
 
 use std::path::Path;

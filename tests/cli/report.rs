@@ -104,8 +104,8 @@ fn a_fault_in_a_plan_is_marked_on_its_house_and_many_alike_do_not_flood() {
     let socket = json!({ "kind": "lamp", "square": [0, 0], "side": "east" });
     let house = |i: i32| json!({ "name": format!("h{i:02}"), "position": [2 * i, 0, 0], "wings": [{ "size": [1, 1] }], "sockets": [socket] });
     let project = Project::of(&(0..51).map(house).collect());
-    let run = project.bake().exits(0).complains(&["and 30 more `blind-socket`"]);
-    assert_eq!(run.stderr.matches("warning[blind-socket]").count(), 20);
+    let run = project.bake().exits(0).complains(&["and 20 more `blind-socket`"]);
+    assert_eq!(run.stderr.matches("warning[blind-socket]").count(), 30);
     assert_eq!(items(&project.json("out/faults.json")["faults"]).len(), 50);
     let page = page(&project, "out");
     assert_eq!(between(&page, "<circle ", " r="), ["cx=\"20\" cy=\"10\""; 40]);
