@@ -120,9 +120,19 @@ impl<'m> Drafter<'m> {
                 .ok_or("it stands on the ground, not on a wall")
         };
         let lamps = self.recognise(|words| words.has(Word::Lamp), Nameless::Left, fixture);
-        self.add_alternatives(
-            "lamp",
-            lamps.into_iter().map(|lamp| Entry::new(Kind::Lantern, [lamp]).also(&["sconce"])).collect(),
+        let (sconces, lanterns): (Vec<Part>, Vec<Part>) =
+            lamps.iter().partition(|lamp| lamp.model.words.has(Word::Inner));
+        for (kind, own, other, others) in
+            [(Kind::Lantern, &lanterns, "sconce", &sconces), (Kind::Sconce, &sconces, "lantern", &lanterns)]
+        {
+            let also: &[&str] = if others.is_empty() { &[other] } else { &[] };
+            self.add_alternatives(
+                &kind.to_string(),
+                own.iter().map(|&lamp| Entry::new(kind, [lamp]).also(also)).collect(),
+            );
+        }
+        self.entries.extend(
+            lanterns.first().or(sconces.first()).map(|&lamp| Entry::new(Kind::Prop, [lamp]).with("fits", "lamp")),
         );
         let signs = self.recognise(|words| words.has(Word::Sign), Nameless::Left, fixture);
         self.entries.extend(signs.into_iter().map(|sign| Entry::new(Kind::Prop, [sign]).with("fits", "sign")));

@@ -98,6 +98,7 @@ impl Written {
 
 pub struct Earlier {
     pub text: String,
+    pub line_end: &'static str,
     /// Of the whole object.
     pub span: Range<usize>,
     pub fields: BTreeMap<String, Written>,
@@ -110,6 +111,7 @@ impl Earlier {
     pub fn read(path: &Path) -> Result<Self, Vec<Fault>> {
         let bytes = if path.exists() { json::load(path).map_err(|fault| vec![fault])? } else { Vec::new() };
         let bytes = if bytes.trim_ascii().is_empty() { b"{\n  \"members\": []\n}\n".to_vec() } else { bytes };
+        let line_end = if bytes.contains(&b'\r') { "\r\n" } else { "\n" };
         let mut faults = Vec::new();
         let earlier = json::read(&path.to_string_lossy(), &bytes, &mut faults, |top| {
             let entries = top.entries()?;
@@ -128,7 +130,14 @@ impl Earlier {
             let marks = Marks::parse(
                 fields.get("drafted").and_then(|drafted| drafted.value["marks"].as_str()).unwrap_or_default(),
             );
-            Some(Self { text: top.source().file.text.clone(), span: top.source().span, fields, members, marks })
+            Some(Self {
+                text: top.source().file.text.clone(),
+                line_end,
+                span: top.source().span,
+                fields,
+                members,
+                marks,
+            })
         });
         earlier.filter(|_| faults.is_empty()).ok_or(faults)
     }

@@ -7,8 +7,9 @@ use super::grid::TRIM;
 use super::part::{Part, SLOP, median, millimetres, near};
 use super::scan::Model;
 use super::words::{Word, Words};
-use crate::geometry::Aabb;
+
 use crate::kit::Kind;
+use crate::tolerance::SLIVER_LENGTH;
 
 // Metres.
 const THINNEST: f32 = 0.02;
@@ -32,7 +33,8 @@ impl<'m> Drafter<'m> {
             self.prefer(tiles, "it has gaps, and others have none", |&tile| !has_gaps(tile));
             self.prefer_light(tiles);
         }
-        let thickness = median(slabs.iter().map(|slab| slab.size().y)).unwrap_or(self.slab);
+        let thickness =
+            median(slabs.iter().map(|&slab| boards(slab)).map(|[bottom, top]| top - bottom)).unwrap_or(self.slab);
         self.slab = millimetres(thickness.min(THICKEST).min(self.grid.storey - HEADROOM).max(THINNEST));
 
         // Stone is for the ground and for roofs, where there is wood for the rest.
@@ -47,14 +49,13 @@ impl<'m> Drafter<'m> {
                 .also(&ceiling.into_iter().chain(deck).collect::<Vec<_>>())
         };
         self.add_alternatives("floor", slabs.iter().zip(&is_stone).map(entry).collect());
-        // A deck shares its place with a ceiling, so each keeps to its own half of the slab.
+        // A deck shares its place with a ceiling, so neither may lie in the other's face.
         let half = self.slab / 2.0;
         let ceiling = |&tile: &Part<'m>| {
-            let parts = self.laid(tile.stretched(Vec3::new(1.0, -1.0, 1.0)), half).into_iter();
-            Entry::new(
-                Kind::Ceiling,
-                parts.map(|part| part.stretched(Vec3::new(1.0, -1.0, 1.0)).moved(Vec3::NEG_Y * self.slab)),
-            )
+            let tile = self.laid(tile, self.slab - SLIVER_LENGTH)[0];
+            let is_up = tile.triangles().all(|triangle| triangle.area().y >= 0.0);
+            let tile = if is_up { tile.stretched(Vec3::new(1.0, -1.0, 1.0)) } else { tile };
+            Entry::new(Kind::Ceiling, [tile.moved(Vec3::NEG_Y * (self.slab + boards(tile)[0]))])
         };
         self.add_alternatives("ceiling", ceilings.iter().map(ceiling).collect());
         self.add_alternatives(
@@ -87,13 +88,20 @@ impl<'m> Drafter<'m> {
 
     /// Filling a square, with its top at 0.
     fn laid(&self, tile: Part<'m>, thickness: f32) -> Vec<Part<'m>> {
-        let half = self.grid.square / 2.0;
-        let thickness_now = if tile.size().y < THINNEST / 4.0 { tile.size().y } else { thickness };
-        let tile = tile.fitted(Aabb::new([-half, -thickness_now, -half], [half, 0.0, half]));
+        let ([bottom, top], bounds) = (boards(tile), tile.bounds());
+        let mut fit = Vec3::splat(self.grid.square) / bounds.size();
+        fit.y = if top - bottom < THINNEST / 4.0 { 1.0 } else { thickness / (top - bottom) };
+        let tile = tile.pivoted(bounds.center().with_y(top), 0.0).stretched(fit);
         self.backed(tile, Vec3::Y, thickness)
     }
 }
 
 fn has_gaps(tile: Part) -> bool {
     tile.top().coverage() < 1.0 - SLOP / 4.0
+}
+
+/// The heights of most of its underside and of its top, whatever joists hang below.
+fn boards(tile: Part) -> [f32; 2] {
+    [-1.0, 1.0]
+        .map(|up| up * tile.stretched(Vec3::new(1.0, up, 1.0)).top().depth_in([0.0, 1.0], [0.0, 1.0]).unwrap_or(0.0))
 }

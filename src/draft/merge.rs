@@ -134,15 +134,15 @@ impl Merge {
     }
 
     pub fn finish(mut self) -> String {
-        let Earlier { mut text, span, fields, .. } = self.earlier;
+        let Earlier { mut text, line_end, span, fields, .. } = self.earlier;
         let end = fields.values().map(|written| written.span.end).max().unwrap_or(span.start + 1);
         self.edits.extend([(span.start + 1..span.start + 1, self.before), (end..end, self.after)]);
         // From the end, so that no edit moves another. Of two at one place, the later comes out later.
         self.edits.sort_by_key(|(range, _)| (range.start, range.end));
-        let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+
         for (range, new) in self.edits.into_iter().rev() {
-            text.replace_range(range, &new.replace('\n', line_end));
+            text.replace_range(range, &new);
         }
-        text
+        text.replace('\n', line_end)
     }
 }

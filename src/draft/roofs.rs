@@ -144,12 +144,8 @@ impl<'m> Drafter<'m> {
             if !is_plane || !(SLOPES[0]..SLOPES[1]).contains(&slope) {
                 return None;
             }
-            // Tiles are made to climb a round share of a square, and their lapped courses blur the measure.
-            let slope = [4.0, 20.0]
-                .map(|parts| (slope * parts).round() / parts)
-                .into_iter()
-                .find(|&round| near(round, slope, TRIM))
-                .unwrap_or(slope);
+            // Lapped courses blur the measure.
+            let slope = rounded(slope, TRIM);
             let foot = bounds.min.z + square;
             let surface = middle - slope * (foot - bounds.center().z);
             let part = part
@@ -243,10 +239,19 @@ fn pitch(top: &Relief, width: f32) -> Option<(f32, f32)> {
     let ([low, middle, high], right) = (left?, right?);
     let slope = (high - low) / (0.3 * width);
     let is_even = (low - right[0]).abs().max((high - right[2]).abs()) < (high - low) / 4.0;
-    (is_even && (SLOPES[0]..SLOPES[1]).contains(&slope)).then_some((slope, middle))
+    (is_even && (SLOPES[0]..SLOPES[1]).contains(&slope)).then_some((rounded(slope, SLOP), middle))
 }
 
 /// The whole squares that a length covers, with some overhang or with none at all.
 fn squares_under(length: f32) -> f32 {
     if (length - length.round()).abs() < SLOP { length.round() } else { (length - LEAST_EAVES).floor() }
+}
+
+/// Roofs are made to climb a round share of a square.
+fn rounded(slope: f32, within: f32) -> f32 {
+    [4.0, 20.0]
+        .map(|parts| (slope * parts).round() / parts)
+        .into_iter()
+        .find(|&round| near(round, slope, within))
+        .unwrap_or(slope)
 }

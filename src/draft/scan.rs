@@ -132,19 +132,24 @@ fn read(library: &mut Library, file: &str) -> Result<Vec<Model>, ModelError> {
     };
     let mut models = Vec::new();
     for (only, inside, words) in wholes {
-        let is_leaf = |name: &&str| {
-            let words = Words::of(name);
-            words.has(Word::Door) && words.is_only(&[Word::Door]) && !words.has(Word::Frame)
-        };
+        // A node that is named as a door, and leaves something taller behind when it is taken out.
         let mut pair = Vec::new();
-        if let Some(name) = inside.iter().rev().filter_map(|branch| branch.name.as_deref()).filter(is_leaf).last() {
-            pair.extend(load(only, Some(name), words.clone())?);
-            pair.extend(load(Some(name), None, words.clone().with_nouns_of(&Words::of(name)))?);
+        for name in
+            inside.iter().filter_map(|branch| branch.name.as_deref()).filter(|name| Words::of(name).ends_in(Word::Door))
+        {
+            let leaf = load(Some(name), None, words.clone().with_nouns_of(&Words::of("door")))?;
+            let both = load(only, Some(name), words.clone())?.zip(leaf);
+            pair.extend(
+                both.filter(|(wall, leaf)| wall.bounds.size().y > leaf.bounds.size().y)
+                    .map(<[Model; 2]>::from)
+                    .into_iter()
+                    .flatten(),
+            );
+            if !pair.is_empty() {
+                break;
+            }
         }
-        match &pair[..] {
-            [wall, leaf] if wall.bounds.size().y > leaf.bounds.size().y => models.extend(pair),
-            _ => models.extend(load(only, None, words)?),
-        }
+        models.extend(if pair.is_empty() { load(only, None, words)?.into_iter().collect() } else { pair });
     }
     Ok(models)
 }

@@ -1,5 +1,7 @@
 //! Walls, windows, doorways and passages.
 
+use std::collections::BTreeSet;
+
 use glam::Vec3;
 
 use super::drafter::{Candidate, Drafter, Entry, Nameless};
@@ -161,7 +163,8 @@ impl<'m> Drafter<'m> {
             Err("it is a facing, too thin to be a wall")
         } else {
             let is_wide = opening.width > WIDEST_DOOR * square && opening.width > 2.0 * NARROWEST;
-            Ok(if is_wide && !wall.model.words.has(Word::Door) { Kind::Passage } else { Kind::Doorway })
+            let is_open = is_wide || wall.model.words.has(Word::Open);
+            Ok(if is_open && !wall.model.words.has(Word::Door) { Kind::Passage } else { Kind::Doorway })
         }
     }
 
@@ -188,6 +191,10 @@ impl<'m> Drafter<'m> {
                 styles::phrase(walls[index].part().model.words.tokens.iter().map(String::as_str).filter(tells))
             })
         };
+
+        let designs: BTreeSet<_> =
+            (0..walls.len()).filter(|&index| walls[index].kind == Kind::Window).map(design).collect();
+        let has_designs = designs.len() > 1;
 
         for (index, wall) in walls.iter().enumerate() {
             let (words, is_full) = (&wall.part().model.words, wall.height == Height::Full);
@@ -229,7 +236,7 @@ impl<'m> Drafter<'m> {
                 .hole
                 .filter(|_| has_both_arches && wall.kind == Kind::Doorway)
                 .map(|hole| super::leaves::arch(hole.is_arched));
-            let design = (wall.kind == Kind::Window).then(|| design(index)).flatten();
+            let design = design(index).filter(|_| wall.kind == Kind::Window && has_designs);
             for (group, choice) in [("wall", style(index)), ("door", arch), ("window", design.as_deref())] {
                 entry = if let Some(choice) = choice { entry.styled(group, choice) } else { entry };
             }

@@ -35,6 +35,8 @@ pub enum Word {
     Glass,
     Broken,
     Closed,
+    /// An opening that is to have no leaf.
+    Open,
     Inner,
     Outer,
     Top,
@@ -53,6 +55,8 @@ const VOCABULARY: &[(Word, &str)] = &[
     (Word::Window, "window win wnd fenster fenetre ventana"),
     (Word::Door, "door leaf tuer tür porte puerta"),
     (Word::Doorway, "doorway entrance entry archway arch passage opening"),
+    (Word::Open, "archway arch passage"),
+    (Word::Inner, "sconce"),
     (Word::Floor, "floor flooring slab plank floorboard boden sol suelo piso"),
     (Word::Ceiling, "ceiling decke plafond"),
     (Word::Roof, "roof rooftop thatch dach toit techo tejado"),
@@ -114,6 +118,12 @@ impl Words {
     /// Whether the name says what the thing is.
     pub fn has_noun(&self) -> bool {
         self.known.first().is_some_and(|&word| word < Word::Frame)
+    }
+
+    /// Whether that is the last thing that it names, as in `wall_doorway_door`.
+    pub fn ends_in(&self, noun: Word) -> bool {
+        let meanings = self.tokens.iter().flat_map(|token| meanings(token));
+        meanings.rev().find(|&word| word <= Word::Frame) == Some(noun)
     }
 
     /// Whether it names nothing but these.
@@ -216,6 +226,7 @@ mod tests {
     #[test]
     fn plurals_and_compounds_are_known_but_not_words_inside_others() {
         assert!(Words::of("stairs").has(Word::Stair));
+        assert!(Words::of("wall_doorway_door.001").ends_in(Word::Door) && !Words::of("door_frame").ends_in(Word::Door));
         assert!(Words::of("doorframe").has(Word::Door) && Words::of("doorframe").has(Word::Frame));
         assert!(["outdoor", "waterproof", "trail", "stall"].iter().all(|name| !Words::of(name).has_noun()));
     }

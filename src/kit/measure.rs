@@ -40,7 +40,7 @@ pub fn member(mut spec: Spec, mut models: Models, size: Dimensions, materials: &
     let body = models.body.unwrap_or(bounds);
     let joint = size.square * spec.span.x as f32 / 2.0;
     if spec.backing {
-        let sheet = backing(&models.full, joint, body.center().y);
+        let sheet = backing(&models.full, joint, -size.slab / 2.0);
         models.full.extend(sheet);
     }
     let collision = spec.collision.clone().unwrap_or_else(|| draft_collision(&spec, body, joint, size));

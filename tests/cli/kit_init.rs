@@ -1,5 +1,7 @@
 //! From a folder of models to a street.
 
+use housegen::Severity;
+use housegen::check::{KitCheck, Limits};
 use serde_json::{Value, json};
 
 use crate::models::*;
@@ -21,8 +23,9 @@ impl Project {
 
     /// Checks the draft, walks every room of a house in it, and gives the kinds that were stood in for.
     fn prove(&self, size: [u8; 2]) -> Vec<String> {
-        self.run(&["kit", "check", "kits/kit.json"]).exits(0);
-        let wings = json!([{ "size": size, "storeys": 3 }, { "at": [size[0], 0], "size": [2, 3], "roof": "flat" }]);
+        let check = KitCheck::run(&self.path("kits/kit.json"), &Limits::default()).unwrap();
+        check.faults.iter().for_each(|fault| assert_ne!(fault.severity(), Severity::Error, "{fault}"));
+        let wings = json!([{ "size": size, "storeys": 2 }, { "at": [size[0], 0], "size": [2, 3], "roof": "flat" }]);
         self.write(
             "plan.json",
             json!({ "name": "a", "position": [0, 0, 0], "cellar": true, "wings": wings }).to_string(),

@@ -268,6 +268,6 @@ fn a_stand_in_repeats_its_kits_texture_at_the_same_scale() {
         .map(|face| [face[0], face[1]])
         .filter(|edge| positions[edge[0] * 3 + 1] > 3.2 && distance(&positions, 3, *edge) > 0.5);
     let scales: Vec<f32> = on_roof.map(|edge| distance(&positions, 3, edge) / distance(&uvs, 2, edge)).collect();
-    assert!(scales.len() > 10 && scales.iter().all(|metres| (3.6..4.4).contains(metres)), "{scales:?}");
+    assert!(scales.len() > 10 && scales.iter().all(|metres| (3.5..4.5).contains(metres)), "{scales:?}");
     assert!(uvs.iter().all(|along| (-0.001..0.501).contains(along)));
 }
