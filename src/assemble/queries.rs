@@ -37,6 +37,7 @@ pub struct Demand<'k> {
 // The values that a field takes, each with its share of the uses. One storey stands for each base.
 const ANY_STOREY: &[(Storey, f32)] = &[(0, 0.48), (1, 0.45), (-1, 0.07)];
 const ABOVE_GROUND: &[(Storey, f32)] = &[(0, 0.5), (1, 0.5)];
+const MOSTLY_UPPER: &[(Storey, f32)] = &[(0, 0.02), (1, 0.97), (-1, 0.01)];
 const GROUND: &[(Storey, f32)] = &[(0, 1.0)];
 const UPPER: &[(Storey, f32)] = &[(1, 1.0)];
 const OUTER_ENDS: &[(End, f32)] = &[(End::Open, 0.7), (End::Corner, 0.3)];
@@ -82,7 +83,7 @@ pub fn demands(kit: &Kit) -> Vec<Demand<'_>> {
         family(full(Plinth), GROUND, OUTER_ENDS, 190.0),
         family(full(Step), GROUND, OUTER_ENDS, 12.0),
         family(short(Wall), ANY_STOREY, ANY_ENDS, 340.0),
-        family(short(Doorway), ANY_STOREY, &[], 90.0),
+        family(short(Doorway), MOSTLY_UPPER, &[], 90.0),
         family(short(Passage), ANY_STOREY, &[], 225.0),
         family(bent(Corner, Bend::Outer), ABOVE_GROUND, &[], 100.0),
         family(bent(Corner, Bend::Inner), ANY_STOREY, &[], 7.0),

@@ -12,7 +12,7 @@ use super::subject::Subject;
 use super::tolerance::HAIRLINE;
 use crate::fault::{Code, count};
 use crate::geometry::Aabb;
-use crate::kit::{Kind, Level};
+use crate::kit::Kind;
 use crate::mesh::{Dim, Mesh, Xray, area_vector};
 use crate::tolerance::ON_PLANE;
 
@@ -25,6 +25,8 @@ const MOST_RAYS: usize = 6;
 const SLANT: f32 = 0.7;
 /// How many times more of its back than of its front a patch must show, when no neighbour speaks against it.
 const MAJORITY: f32 = 3.0;
+/// A larger mesh is a sculpt, far over any budget, and not worth the wait for its rays.
+const MOST_TRIANGLES: usize = 50_000;
 /// A cosine. Smoothed normals lean, but not this far past their face's edge.
 const OPPOSED: f32 = -0.3;
 
@@ -41,12 +43,7 @@ struct Patch {
 }
 
 pub fn check<'k>(subject: &Subject<'k>) -> Option<Finding<'k>> {
-    let is_culled: Vec<bool> = (subject.member.model(Level::Lod0).parts.iter())
-        .flat_map(|part| {
-            let is_culled = subject.kit.materials[part.material].gltf["doubleSided"] != true;
-            std::iter::repeat_n(is_culled, part.mesh.triangles.len())
-        })
-        .collect();
+    let is_culled = &subject.is_culled;
     if !is_culled.contains(&true) {
         return None;
     }
@@ -62,7 +59,7 @@ pub fn check<'k>(subject: &Subject<'k>) -> Option<Finding<'k>> {
     let against_normals = (0..is_culled.len()).filter(|&index| is_culled[index] && opposes_normals(mesh, index));
     let hint = "recalculate the normals outside and export again; apply any negative scale first";
     report(against_normals.collect(), "wound against their own normals", hint).or_else(|| {
-        let mut patches = patches(mesh, &is_culled);
+        let mut patches = (mesh.triangles.len() <= MOST_TRIANGLES).then(|| patches(mesh, is_culled))?;
         expose(subject, &mut patches);
         let chosen = |is: &dyn Fn(&Patch) -> bool| {
             patches.iter().filter(|patch| is(patch)).flat_map(|patch| patch.triangles.clone()).collect()

@@ -20,10 +20,11 @@ mod unreachable;
 
 use std::path::Path;
 
+use rayon::iter::Either;
 use rayon::prelude::*;
 
 use crate::assemble::{Demand, demands};
-use crate::fault::{self, Fault};
+use crate::fault::{self, Code, Fault};
 use crate::kit::Kit;
 use crate::runtime::Shape;
 use doubts::Doubts;
@@ -90,18 +91,24 @@ impl KitCheck {
 /// All that is found by measuring meshes.
 fn shapes<'k>(kit: &'k Kit, demands: &[Demand], limits: &Limits) -> Vec<Finding<'k>> {
     let subjects: Vec<Subject> = kit.members().par_iter().map(|member| Subject::new(kit, member, demands)).collect();
-    let measure = |subject: &Subject<'k>| {
-        // A mesh in the wrong place also misses its collision and its neighbours, and shows its back.
-        let fit = frame::check(subject)
-            .and_then(|()| doorways::check(subject, limits.body))
-            .and_then(|()| stairs::check(subject, limits.body));
-        match fit {
-            Ok(()) => (true, faces::check(subject).into_iter().chain(collision::check(subject).err()).collect()),
-            Err(finding) => (false, vec![finding]),
+    // A mesh in the wrong place also misses its neighbours and its collision, and shows its back.
+    let fit = |subject| {
+        let passed = frame::check(subject).and_then(|()| doorways::check(subject, limits.body));
+        match passed.and_then(|()| stairs::check(subject, limits.body)) {
+            Ok(()) => Either::Left(subject),
+            Err(finding) => Either::Right(finding),
         }
     };
-    let (fits, findings): (Vec<bool>, Vec<Vec<Finding>>) = subjects.par_iter().map(measure).unzip();
-    let fitting: Vec<&Subject> =
-        subjects.iter().zip(fits).filter_map(|(subject, fits)| fits.then_some(subject)).collect();
-    findings.into_iter().flatten().chain(seams::check(&fitting)).collect()
+    let (fitting, mut findings): (Vec<&Subject>, Vec<Finding>) = subjects.par_iter().partition_map(fit);
+    findings.extend(seams::check(&fitting));
+
+    // One that is out of line with its neighbours is so with its boxes too.
+    let is_in_line = |subject: &Subject| {
+        !findings.iter().any(|finding| finding.code != Code::SeamGap && std::ptr::eq(finding.member, subject.member))
+    };
+    let surfaces = |subject: &&Subject<'k>| {
+        faces::check(subject).into_iter().chain(is_in_line(subject).then(|| collision::check(subject).err()).flatten())
+    };
+    let of_surfaces: Vec<Finding> = fitting.par_iter().flat_map_iter(surfaces).collect();
+    [findings, of_surfaces].concat()
 }

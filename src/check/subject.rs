@@ -1,5 +1,6 @@
 //! A member made ready for measuring.
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use glam::Vec3;
@@ -20,8 +21,10 @@ pub struct Subject<'k> {
     pub member: &'k Member,
     pub kind: Kind,
     pub size: Dimensions,
-    /// All of `lod0`, part after part.
+    /// All of `lod0`, less any triangle that repeats another.
     pub mesh: Mesh,
+    /// For each triangle, whether an engine draws only its front.
+    pub is_culled: Vec<bool>,
     pub bounds: Aabb,
     /// Those of the cellar, the ground floor and the first upper one that it can be placed on.
     storeys: Vec<Storey>,
@@ -30,8 +33,16 @@ pub struct Subject<'k> {
 
 impl<'k> Subject<'k> {
     pub fn new(kit: &'k Kit, member: &'k Member, demands: &[Demand]) -> Self {
-        let mut mesh = Mesh::default();
-        member.model(Level::Lod0).parts.iter().for_each(|part| mesh.append(&part.mesh));
+        let (mut mesh, mut is_culled, mut known) = (Mesh::default(), Vec::new(), BTreeSet::new());
+        for part in &member.model(Level::Lod0).parts {
+            let key = |&triangle: &[u32; 3]| {
+                part.mesh.corners(triangle).map(|vertex| vertex.position.to_array().map(f32::to_bits))
+            };
+            mesh.append(
+                &part.mesh.subset(part.mesh.triangles.iter().copied().filter(|triangle| known.insert(key(triangle)))),
+            );
+            is_culled.resize(mesh.triangles.len(), kit.materials[part.material].gltf["doubleSided"] != true);
+        }
         let spec = &member.spec;
         let asks = |query: &&Query| (query.kind, query.height) == (spec.kind, spec.height);
         let bases: Vec<_> =
@@ -46,6 +57,7 @@ impl<'k> Subject<'k> {
             kind: spec.kind,
             size: kit.size,
             mesh,
+            is_culled,
             bounds: member.bounds,
             storeys,
             xrays: <_>::default(),

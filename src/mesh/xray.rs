@@ -9,7 +9,9 @@ use crate::geometry::Aabb;
 const EDGE_SLACK: f32 = 1e-4;
 /// Square metres. A triangle that shows less than this is edge on.
 const EDGE_ON: f32 = 1e-8;
-const MOST_BINS: usize = 64;
+/// How many bins a triangle is listed in, about, and the most along a side of the grid.
+const BINS_PER_TRIANGLE: f32 = 8.0;
+const MOST_BINS: usize = 128;
 
 /// Where a ray passes through a triangle.
 #[derive(Clone, Copy, Debug)]
@@ -39,8 +41,12 @@ impl Xray {
         let triangles: Vec<[Vec3; 3]> = (mesh.faces().map(|face| face.map(|vertex| to_view * vertex.position)))
             .filter(|&triangle| twice_area(triangle).abs() > EDGE_ON)
             .collect();
-        let side = triangles.len().isqrt().clamp(1, MOST_BINS);
         let bounds = Aabb::around(triangles.iter().flatten().copied());
+        // Large triangles lie in many bins each, so the grid is coarser for them.
+        let cover = |triangle: &[Vec3; 3]| (Aabb::around(*triangle).size() / bounds.size()).xy().element_product();
+        let layers: f32 = triangles.iter().map(cover).sum();
+        let bins = triangles.len() as f32 * (BINS_PER_TRIANGLE / layers).min(BINS_PER_TRIANGLE);
+        let side = (bins.sqrt() as usize).clamp(1, MOST_BINS);
         let mut xray = Self { to_view, bounds, side, triangles, bins: vec![Vec::new(); side * side] };
         for (index, triangle) in xray.triangles.iter().enumerate() {
             let bounds = Aabb::around(*triangle);

@@ -82,6 +82,16 @@ fn a_pivot_that_is_a_little_out() {
 }
 
 #[test]
+fn a_pivot_that_only_the_neighbours_give_away() {
+    for (name, offset) in
+        [("wall_short_upper", [0.0, 0.0, -0.3]), ("slope_clay_1", [0.0, 0.1, 0.0]), (DOORWAY, [0.0, 0.0, -0.3])]
+    {
+        let fault = KitCopy::moved(name, "offset", json!(offset)).only_on(Code::WrongPivot, name);
+        assert_says(&fault, &format!("{:?}", offset.map(|by: f32| 0.0 - by)));
+    }
+}
+
+#[test]
 fn a_mesh_that_faces_the_wrong_way() {
     for name in RUNS.into_iter().chain(["slope_clay_1", "stair", "leaf_street_honey"]) {
         KitCopy::moved(name, "turn", json!(90)).pared().only_on(Code::WrongFacing, name);

@@ -7,6 +7,7 @@ mod coverage;
 mod faces;
 mod frames;
 mod loading;
+mod nonsense;
 mod seams;
 
 use copy::KitCopy;

@@ -62,6 +62,11 @@ fn a_wall_that_is_thicker_than_its_neighbours() {
 }
 
 #[test]
+fn a_thick_wall_is_not_also_outside_its_collision() {
+    KitCopy::moved(WALL, "scale", json!([1, 1, 2])).only_on(Code::SeamStep, WALL);
+}
+
+#[test]
 fn a_beam_that_does_not_meet_the_next() {
     let lowered = |at: Vec3| if at.x > 0.99 && (2.5..2.99).contains(&at.y) { at - Vec3::Y * 0.4 } else { at };
     let fault = KitCopy::warped("wall_stone_plain", lowered).only_on(Code::SeamStep, "wall_stone_plain");

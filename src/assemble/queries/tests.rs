@@ -1,5 +1,6 @@
 //! Holds the list of queries to what the assembler does.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -60,19 +61,38 @@ fn assembled<'k>(plans: &str, kit: &'k Kit) -> Vec<Assembly<'k>> {
 const STREET: &str = include_str!("../../../plans/reference-street.json");
 
 #[test]
-fn the_assembler_asks_nothing_outside_the_list() {
+fn the_assembler_asks_what_is_listed_and_nothing_else() {
     let kit = exact_kit();
+    // The assembler dresses any layout, but rows have no inner door below the first floor, nor a partition that
+    // stops in the open. A rail of one piece on a cellar stair takes larger squares than these.
+    let is_expected = |Demand { query, need, .. }: &Demand| {
+        let is_low_door = matches!(query.kind, Kind::Doorway | Kind::Leaf) && query.base != Some(1.into());
+        let posts = query.ends.iter().flatten().filter(|&&end| end == End::Post).count();
+        let is_rare = match query.height {
+            Height::Short => is_low_door || posts > 0,
+            Height::Full => posts == 2 && query.base == Some((-1).into()),
+        };
+        *need == Need::Required && !is_rare
+    };
+    let required = demands(&kit).into_iter().filter(is_expected);
+    let unasked = RefCell::new(required.map(|demand| demand.query.to_string()).collect::<BTreeSet<_>>());
     proptest!(plans::config(300), |(mut plan in plans::house())| {
         let mut sockets: Vec<Value> = plan["doors"].as_array().cloned().unwrap_or_default();
         for (socket, kind) in sockets.iter_mut().zip(["lamp", "sign"].into_iter().cycle()) {
             socket["kind"] = kind.into();
+            socket["storey"] = (plan["seed"].as_u64().unwrap() % 2).into();
         }
         plan["sockets"] = sockets.into();
         let houses = assembled(&plan.to_string(), &kit);
         prop_assume!(!houses.is_empty());
         let mut lacking = houses[0].faults.iter().filter(|fault| matches!(fault.code, Code::StandIn | Code::MissingElbow));
         prop_assert_eq!(lacking.next().map(|fault| &fault.message), None);
+        let placed = houses[0].placements.iter().map(|placement| placement.member);
+        for member in placed.chain(houses[0].doors.iter().map(|door| door.leaf)) {
+            unasked.borrow_mut().remove(&member.spec.name);
+        }
     });
+    assert_eq!(unasked.into_inner(), BTreeSet::new());
 }
 
 #[test]

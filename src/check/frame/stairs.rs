@@ -17,11 +17,11 @@ pub fn stair<'k>(stair: &Subject<'k>) -> Verdict<'k> {
     let Some(flight) = stair.member.spec.flight else { return Ok(()) };
     let (bounds, size) = (stair.bounds, stair.bounds.size());
     stair.climbs_north(stair.gradient())?;
-    let within = |value: f32, slack: f32| unless_within(value, -slack, slack);
+
     stair.pivot(Vec3::new(
-        within(bounds.center().x, FITTED * size.x),
+        unless_within(bounds.center().x, -FITTED * size.x, FITTED * size.x),
         unless_within(bounds.min.y, -TRIM, ONE_STEP * size.y),
-        within(bounds.max.z, ONE_STEP * size.z),
+        unless_within(bounds.max.z, -TRIM, ONE_STEP * size.z),
     ))?;
 
     // The median lane is clear of rails and strings.

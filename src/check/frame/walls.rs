@@ -63,8 +63,13 @@ fn faces_outward<'k>(wall: &Subject<'k>, body: Interval) -> Verdict<'k> {
 
 fn off_the_line(wall: &Subject, body: Interval) -> f32 {
     if wall.views().contains(&Vec3::Z) {
-        // A face may lie deep between its posts, so only a wall with nothing on the line is behind it.
-        return if wall.bounds.max.z < -FLUSH { wall.bounds.max.z } else { unless_within(body.high, f32::MIN, RELIEF) };
+        // A face may lie deep between its posts, so only a wall whose ends do not reach the line is behind it.
+        let ends = [wall.bounds.min.x, wall.bounds.max.x, -wall.member.joint, wall.member.joint];
+        let ends = ends
+            .into_iter()
+            .filter_map(|x| wall.mesh.reach(Dim::X, x - FLUSH * (x - wall.bounds.center().x).signum(), Dim::Z));
+        let is_behind = ends.reduce(Interval::union).is_some_and(|ends| ends.high < -FLUSH);
+        return if is_behind || body.high > RELIEF { body.high } else { 0.0 };
     }
     // What lies at +Z is cut off or buried, and so only the inner face counts.
     let is_in_room = (-wall.size.square / 4.0..-HAIRLINE).contains(&body.low);

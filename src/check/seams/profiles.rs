@@ -42,7 +42,7 @@ struct Step {
     height: f32,
     /// On the plane of the joint.
     place: Aabb,
-    /// How far the first lies from the second through the joint, if both its main surfaces are out by that.
+    /// How far the first lies from the second through the joint, if all of it is out by that.
     shift: Option<f32>,
 }
 
@@ -79,7 +79,11 @@ impl<'a, 'k> Profile<'a, 'k> {
     }
 
     fn shift_from(&self, next: &Self) -> Option<f32> {
-        let (own, other) = self.body.zip(next.body)?;
+        let Some((own, other)) = self.body.zip(next.body) else {
+            let pairs = [0, 1].into_iter().flat_map(|edge| self.edges[edge].iter().zip(&next.edges[1 - edge]));
+            let steps = pairs.filter_map(|(own, other)| Some((*own)?.high - (*other)?.high));
+            return Interval::around(steps).filter(|steps| steps.length() < HAIRLINE).map(Interval::middle);
+        };
         Some(own.low - other.low)
             .filter(|shift| shift.abs() > FLUSH && (own.length() - other.length()).abs() < HAIRLINE)
     }
