@@ -21,6 +21,9 @@ pub const TRIM: f32 = 0.15;
 /// As a share of a square: how far a tile, a capping or a rail may lap the next.
 pub const LAP: f32 = 0.15;
 
+/// As a share of a square: how far tiles, and the cappings on them, may lie above the roof's plane.
+pub const THICKNESS: f32 = 0.25;
+
 /// As a share of its height: how far a foot may be sunk, to meet uneven ground.
 pub const SUNK: f32 = 1.0 / 3.0;
 

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::Verdict;
 use super::extent::{adrift, unless_within};
 use crate::check::subject::{Subject, metres};
-use crate::check::tolerance::{DOOR_FIT, FLUSH, LAP, LEAF_CLEARANCE, RELIEF, SUNK, TRIM};
+use crate::check::tolerance::{DOOR_FIT, FLUSH, LAP, LEAF_CLEARANCE, RELIEF, SUNK, THICKNESS, TRIM};
 use crate::fault::Code;
 use crate::kit::Kind;
 use crate::mesh::Dim;
@@ -51,6 +51,7 @@ pub fn run<'k>(piece: &Subject<'k>) -> Verdict<'k> {
     let lifted = match piece.kind {
         Kind::Rail | Kind::Parapet => unless_within(bounds.min.y, -SUNK * bounds.size().y, RELIEF),
         Kind::Plinth | Kind::Step | Kind::Trim if bounds.min.y > -FLUSH && piece.size.plinth > FLUSH => bounds.max.y,
+        Kind::Ridge | Kind::Eave | Kind::Verge => adrift(Dim::Y.range(bounds), THICKNESS * piece.size.square),
         _ => adrift(Dim::Y.range(bounds), TRIM),
     };
     piece.pivot(astray.with_y(lifted).with_z(adrift(Dim::Z.range(bounds), RELIEF)))

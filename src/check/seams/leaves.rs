@@ -8,7 +8,7 @@ use super::{share_a_house, share_a_storey};
 use crate::check::doorways::{Elevation, through_wall};
 use crate::check::finding::Finding;
 use crate::check::subject::{Subject, metres};
-use crate::check::tolerance::{DOOR_FIT, FLUSH, LEAF_CLEARANCE};
+use crate::check::tolerance::{DOOR_FIT, FLUSH, HAIRLINE, LEAF_CLEARANCE};
 use crate::fault::Code;
 use crate::geometry::Aabb;
 use crate::kit::{Kind, Opening};
@@ -76,5 +76,5 @@ fn gap(leaf: &Subject, rim: &Rim) -> Option<(f32, Aabb)> {
     let (cut, along) = if rim.outward.y > 0.0 { (Dim::X, Dim::Y) } else { (Dim::Y, Dim::X) };
     let reach = leaf.mesh.reach(cut, cut.of(rim.at), along)?;
     let width = reach.excess(along.of(rim.at)) * along.of(rim.outward);
-    (width > LEAF_CLEARANCE).then(|| (width, Aabb::around([rim.at, rim.at - rim.outward * width])))
+    (width > LEAF_CLEARANCE + HAIRLINE).then(|| (width, Aabb::around([rim.at, rim.at - rim.outward * width])))
 }
