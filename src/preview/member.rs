@@ -69,6 +69,8 @@ impl<'k> Studio<'k> {
             let view = self.member(member, Level::Lod0, boxes, &Settings { azimuth, ..Settings::default() });
             pair.paste(&view, UVec2::X * MEMBER.size.x * side);
         }
+        let middle = Vec2::X * MEMBER.size.x as f32;
+        pair.line(middle, middle.with_y(MEMBER.size.y as f32), 2.0, Ink([255; 3]));
         Picture(pair)
     }
 

@@ -97,10 +97,6 @@ impl Lens {
         Self { size: self.size * times, middle: self.middle * times as f32, ..self.zoomed(times as f32) }
     }
 
-    pub fn eye(&self) -> Vec3 {
-        self.eye
-    }
-
     pub fn size(&self) -> UVec2 {
         self.size
     }
