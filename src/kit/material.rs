@@ -43,7 +43,7 @@ pub struct Material {
     pub tint: Option<f32>,
     /// Glass that is lit at night.
     pub is_pane: bool,
-    /// Some mesh of it has them, so all must: they are drawn together.
+    /// It has a normal map, or some mesh of it has them. Then all must, since they are drawn together.
     pub has_tangents: bool,
 }
 

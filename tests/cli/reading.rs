@@ -187,6 +187,15 @@ fn materials_and_attributes_survive_and_equal_ones_are_merged() {
 }
 
 #[test]
+fn a_normal_map_gets_tangents() {
+    let mut model = textured("a.png");
+    model["materials"][0]["normalTexture"] = json!({ "index": 0 });
+    let (project, run) = bake(&[model], |project| project.write("art/a.png", png(4, 1)));
+    run.exits(0);
+    assert!(clay(&project.gltf(LOD0))[0]["attributes"]["TANGENT"].is_number());
+}
+
+#[test]
 fn a_large_texture_is_written_once_for_the_world_and_goes_with_its_last_use() {
     let large = png(640, 7);
     let (project, run) = bake(&[textured("a.png")], |project| project.write("art/a.png", &large));

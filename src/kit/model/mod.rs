@@ -194,6 +194,9 @@ impl<'a> Library<'a> {
             return Err(ModelError { message: message.into(), hint: hint.into() });
         }
         drop_empty_slots(&mut gltf);
-        Ok(*self.known_materials.entry(key).or_insert(self.materials.add(gltf)))
+        let id = self.materials.add(gltf);
+        // Engines each make up missing tangents in their own way.
+        self.materials[id].has_tangents |= self.materials[id].gltf["normalTexture"].is_object();
+        Ok(*self.known_materials.entry(key).or_insert(id))
     }
 }
