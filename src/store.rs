@@ -173,12 +173,6 @@ impl<'a> ReportFolder<'a> {
     }
 }
 
-/// Lends `bytes` to a reader that takes only paths.
-pub fn with_scratch_file<T>(bytes: &[u8], reader: impl FnOnce(&Path) -> T) -> Result<T, StoreError> {
-    let file = tempfile::NamedTempFile::new().and_then(|file| fs::write(&file, bytes).map(|()| file));
-    Ok(reader(file.map_err(|cause| StoreError::Write { path: std::env::temp_dir(), cause })?.path()))
-}
-
 /// Only a name that a bake gives, so that no other text in `world.json` becomes a path.
 fn is_texture(name: &str) -> bool {
     let parts = name.strip_prefix(TEXTURES).and_then(|name| name.strip_prefix('/')?.split_once('.'));

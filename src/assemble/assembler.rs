@@ -85,7 +85,11 @@ impl<'a, 'k> Assembler<'a, 'k> {
             false => format!("the nearest {}, stretched,", choice.member.spec.kind),
         };
         let message = format!("the kit has no member for \"{query}\"; {remedy} stands in");
-        let middle = at.side.map_or(at.square.middle(), |side| at.square.edge(side).middle());
+        // A rail's side only tells it from the others round its well.
+        let middle = at
+            .side
+            .filter(|_| query.kind != Kind::Rail)
+            .map_or(at.square.middle(), |side| at.square.edge(side).middle());
         let wanted = Some(self.wanted(&query));
         self.out.faults.push(Fault {
             query: Some(query.to_string()),

@@ -1,18 +1,17 @@
 //! `housegen bake`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
 use clap::Args;
-use housegen::runtime::Shape;
-use housegen::verify::Verifier;
+
 use housegen::{Bake, Options};
 
-use crate::Status;
 use crate::arguments::{BodyArguments, numbers};
 use crate::terminal::{self, count};
-use crate::verdict::{Verdict, VerdictArguments};
+use crate::verdict::VerdictArguments;
+use crate::{Status, verify};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -92,18 +91,5 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         count(summary.draws, "draw"),
         verdict.tally(&summary.faults),
     ))?;
-    Ok(if arguments.verify { status.max(walk(out, shape, &verdict)?) } else { status })
-}
-
-/// As `verify` does, but with this bake's allowances and annotations.
-fn walk(folder: &Path, shape: Shape, verdict: &Verdict) -> Result<Status> {
-    let verifier = Verifier::open(folder)?;
-    let progress = terminal::progress("walking", verifier.cell_count());
-    let proof = verifier.walk(shape, || progress.inc(1))?;
-    progress.finish_and_clear();
-    let status = verdict.tell(&proof.faults)?;
-    let (rooms, houses) = (count(proof.rooms, "room"), count(proof.houses, "house"));
-    let (reached, steps, faults) = (proof.reached, proof.steps, count(proof.faults.len(), "fault"));
-    terminal::result(format!("Walked into {reached} of {rooms} in {houses}, in {steps} steps; {faults}\n"))?;
-    Ok(status)
+    Ok(if arguments.verify { status.max(verify::tell(&verify::walk(out, shape)?, &verdict)?) } else { status })
 }

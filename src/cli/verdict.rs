@@ -1,4 +1,4 @@
-//! How `bake` and `kit check` tell their faults, and which of those fail the build.
+//! How `bake`, `verify` and `kit check` tell their faults, and which of those fail the build.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -65,7 +65,11 @@ impl Verdict {
             terminal::message(format!("... and {} more `{code}`\n", number - MOST_OF_A_CODE));
         }
         self.annotate(faults)?;
-        Ok(if self.policy.fails(faults) { Status::Faulty } else { Status::Done })
+        Ok(self.status(faults))
+    }
+
+    pub fn status(&self, faults: &[Fault]) -> Status {
+        if self.policy.fails(faults) { Status::Faulty } else { Status::Done }
     }
 
     /// Such as "0 errors, 2 warnings".

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::Args;
 use housegen::runtime::Shape;
-use housegen::verify::Verifier;
+use housegen::verify::{Proof, Verifier};
 
 use crate::Status;
 use crate::arguments::BodyArguments;
 use crate::terminal::{self, count};
+use crate::verdict::{Verdict, VerdictArguments};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -23,27 +24,32 @@ pub struct Arguments {
     /// Answer in JSON
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    verdict: VerdictArguments,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
-    walk(&arguments.dir, arguments.body.shape()?, arguments.json)
+    let verdict = arguments.verdict.verdict()?;
+    let proof = walk(&arguments.dir, arguments.body.shape()?)?;
+    if !arguments.json {
+        return tell(&proof, &verdict);
+    }
+    terminal::result(serde_json::to_string(&proof)? + "\n")?;
+    Ok(verdict.status(&proof.faults))
 }
 
-pub fn walk(folder: &Path, shape: Shape, as_json: bool) -> Result<Status> {
+pub fn walk(folder: &Path, shape: Shape) -> Result<Proof> {
     let verifier = Verifier::open(folder)?;
     let progress = terminal::progress("walking", verifier.cell_count());
     let proof = verifier.walk(shape, || progress.inc(1))?;
     progress.finish_and_clear();
-    if as_json {
-        terminal::result(serde_json::to_string(&proof)? + "\n")?;
-    } else {
-        terminal::faults(&proof.faults);
-        let (rooms, houses, faults) =
-            (count(proof.rooms, "room"), count(proof.houses, "house"), count(proof.faults.len(), "fault"));
-        terminal::result(format!(
-            "Walked into {} of {rooms} in {houses}, in {} steps; {faults}\n",
-            proof.reached, proof.steps
-        ))?;
-    }
-    Ok(if proof.faults.is_empty() { Status::Done } else { Status::Faulty })
+    Ok(proof)
+}
+
+pub fn tell(proof: &Proof, verdict: &Verdict) -> Result<Status> {
+    let status = verdict.tell(&proof.faults)?;
+    let (rooms, houses) = (count(proof.rooms, "room"), count(proof.houses, "house"));
+    let (reached, steps, faults) = (proof.reached, proof.steps, count(proof.faults.len(), "fault"));
+    terminal::result(format!("Walked into {reached} of {rooms} in {houses}, in {steps} steps; {faults}\n"))?;
+    Ok(status)
 }

@@ -90,8 +90,8 @@ fn walk(folder: &Path, found: &mut Vec<PathBuf>) -> std::io::Result<()> {
             continue;
         }
         if entry.file_type()?.is_dir() {
-            // A baked folder or a kit among the plans is not plans.
-            if !["world.json", "kit.json"].iter().any(|mark| path.join(mark).exists()) {
+            // A baked folder, a kit or a kit's report among the plans is not plans.
+            if !["world.json", "kit.json", "faults.json"].iter().any(|mark| path.join(mark).exists()) {
                 walk(&path, found)?;
             }
         } else if is_json {

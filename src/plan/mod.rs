@@ -6,7 +6,6 @@ mod read;
 
 pub use files::load;
 pub use massing::Massing;
-#[cfg(test)]
 pub use read::parse;
 
 use glam::DVec3;

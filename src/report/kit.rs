@@ -17,7 +17,7 @@ const STREET: &str = include_str!("../../plans/reference-street.json");
 pub fn kit_check(check: KitCheck, limits: &Limits, out: &Path) -> Result<Vec<Fault>, StoreError> {
     let folder = ReportFolder::open(out)?;
     let KitCheck { kit, faults, .. } = check;
-    let (bake, left_out) = Bake::of_what_fits(street()?, kit);
+    let (bake, left_out) = Bake::of_what_fits(street(), kit);
     let Outcome { cells, faults: in_street } = bake.rehearse();
     // Where the street lacks a member tells the artist how much it matters. Only the page has those places.
     let placed = |fault: &Fault| {
@@ -30,6 +30,6 @@ pub fn kit_check(check: KitCheck, limits: &Limits, out: &Path) -> Result<Vec<Fau
     Ok(faults)
 }
 
-fn street() -> Result<Vec<Plan>, StoreError> {
-    store::with_scratch_file(STREET.as_bytes(), |path| plan::load(&[path.into()], &mut Vec::new()))
+fn street() -> Vec<Plan> {
+    plan::parse("reference-street.json", STREET.as_bytes(), &mut Vec::new())
 }
