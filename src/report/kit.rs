@@ -8,7 +8,7 @@ use crate::driver::{Bake, Outcome};
 use crate::encode;
 use crate::fault::Fault;
 use crate::plan::{self, Plan};
-use crate::store::{self, ReportFolder, StoreError};
+use crate::store::{ReportFolder, StoreError};
 
 const STREET: &str = include_str!("../../plans/reference-street.json");
 
