@@ -63,6 +63,7 @@ codes! {
     MissingCollision = "missing-collision", Error;
     StrayCollision = "stray-collision", Warning;
     FlippedFaces = "flipped-faces", Warning;
+    HighSteps = "high-steps", Warning;
     SeamGap = "seam-gap", Warning;
     SeamStep = "seam-step", Warning;
     OversizedTexture = "oversized-texture", Warning;

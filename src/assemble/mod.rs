@@ -4,6 +4,7 @@ mod assembler;
 mod decorations;
 mod doors;
 mod fixtures;
+mod flight_fit;
 mod floors;
 mod paths;
 mod placement;
@@ -14,9 +15,10 @@ mod walls;
 
 use glam::{Vec2, Vec3};
 
+pub use flight_fit::FlightFit;
 pub use placement::{At, Owner, Placement};
-pub use queries::{Demand, Need, demands, flight_clearance, flight_width, leaf_swings};
-pub use roof::{Facet, Finish};
+pub use queries::{Demand, Need, demands, leaf_swings};
+pub use roof::{Facet, Finish, OWN_OVERHANG};
 
 use crate::fault::Fault;
 use crate::geometry::{Aabb, Cuboid, Frame};

@@ -5,17 +5,10 @@ mod tests;
 
 use std::collections::BTreeSet;
 
-use glam::Vec3;
-
+use super::FlightFit;
 use crate::grid::Storey;
-use crate::kit::{Bend, End, Height, Kind, Kit, LANDING, Member, Opening, Query};
+use crate::kit::{Bend, End, Height, Kind, Kit, Member, Opening, Query};
 use crate::plan::RoofShape;
-
-// As `stairs` fits a flight; a test holds the two together.
-const NARROWEST: f32 = 1.2;
-const MOST_STRETCH: f32 = 1.3;
-const RAIL_SETBACK: f32 = 0.05;
-const RAMP_THICKNESS: f32 = 0.12;
 
 /// What happens when the kit has no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -162,30 +155,9 @@ fn need(kit: &Kit, query: &Query) -> Need {
     match query.kind {
         Step | Ridge | Eave | Verge | Ornament | Roof | GableEnd => Need::Optional,
         // Each open end takes one more piece, which only a longer `stair_run` may have room for.
-        Rail if open_ends > 0 && open_ends as f32 >= (longest_flight(kit) / kit.size.square).round() => Need::Optional,
+        Rail if open_ends > 0 && open_ends as f32 >= (FlightFit::longest(kit) / kit.size.square).round() => {
+            Need::Optional
+        }
         _ => Need::Required,
     }
-}
-
-/// How wide a stair of this `flight` is made.
-pub fn flight_width(kit: &Kit, flight: Vec3) -> f32 {
-    let own = flight.x.max(NARROWEST) + kit.wall_depth;
-    if own * MOST_STRETCH < kit.size.square { own } else { kit.size.square }
-}
-
-/// The least room that collision leaves on that stair: between wall and rail or on a landing, and under the floor.
-pub fn flight_clearance(kit: &Kit, flight: Vec3) -> Opening {
-    let size = kit.size;
-    let rails = kit.members().iter().filter(|member| member.spec.kind == Kind::Rail);
-    let rail = rails.flat_map(|rail| &rail.collision).map(|solid| solid.size().z / 2.0).fold(RAIL_SETBACK, f32::max);
-    let length = (flight.z * size.storey / flight.y).min(longest_flight(kit)).max(size.storey);
-    let landing = (kit.stair_run as f32 * size.square - length) / 2.0;
-    Opening {
-        width: (flight_width(kit, flight) - RAIL_SETBACK - rail).min(landing) - kit.wall_depth,
-        height: size.storey - size.slab.max(2.0 * RAMP_THICKNESS),
-    }
-}
-
-fn longest_flight(kit: &Kit) -> f32 {
-    kit.stair_run as f32 * kit.size.square - 2.0 * (LANDING + kit.wall_depth)
 }

@@ -3,30 +3,23 @@
 use glam::{Mat3, Quat, Vec2, Vec3};
 
 use super::assembler::{Assembler, shifted};
+use super::flight_fit::{FlightFit, RAIL_SETBACK, RAMP_THICKNESS};
 use super::{Aperture, ApertureKind, At, Owner, Placement, Solid};
 use crate::geometry::{Aabb, Cuboid, Frame, Plane};
 use crate::grid::{Side, Square, Storey};
-use crate::kit::{Choice, End, Kind, LANDING, Query};
+use crate::kit::{Choice, End, Kind, Query};
 use crate::layout::Stair;
 use crate::tolerance::{SLIVER_LENGTH, UNDER_FLOOR};
 
 // All in metres.
 /// How far a flight stops short of the grid line on its wall's side: inside any wall, and out of the next room.
 const WALL_GAP: f32 = 0.03;
-/// From the well's edge to the middle of a rail.
-const RAIL_SETBACK: f32 = 0.05;
 /// A handrail stands on the treads, which are above the ramp.
 const HANDRAIL_LIFT: f32 = 0.1;
 const HEADROOM: f32 = 2.2;
 const SOFFIT_DEPTH: f32 = 0.15;
-/// The least clear width of a flight that is narrower than its square.
-const NARROWEST: f32 = 1.2;
-const RAMP_THICKNESS: f32 = 0.12;
 /// Covers the top and bottom of any partition beside a well.
 const PARTITION_COVER: f32 = 0.11;
-
-/// A stair that would have to be made this much wider to fill its square keeps its own width.
-const MOST_STRETCH: f32 = 1.3;
 
 /// A stair in metres. All its flights have one length, so that they stack.
 pub struct Flights {
@@ -99,15 +92,10 @@ impl Assembler<'_, '_> {
     }
 
     fn measure(&self, stair: Stair) -> Flights {
-        let run = stair.run as f32 * self.size.square;
         let choice =
             self.picker.any(&Query::on(Kind::Stair, stair.lowest), At::square(stair.lowest, stair.foot).spot());
         let modelled = choice.and_then(|choice| choice.member.spec.flight).unwrap_or(Vec3::ONE);
-        let own_width = modelled.x.max(NARROWEST) + self.kit.wall_depth;
-        let width = if own_width * MOST_STRETCH < self.size.square { own_width } else { self.size.square };
-        let modelled = modelled.z * self.size.storey / modelled.y;
-        let length = modelled.min(run - 2.0 * (LANDING + self.kit.wall_depth)).max(self.size.storey);
-        let landing = (run - length) / 2.0;
+        let FlightFit { width, length, landing } = FlightFit::new(self.kit, modelled);
         let start = stair.foot.edge(stair.climbs.opposite());
         Flights {
             stair,
@@ -178,7 +166,8 @@ impl Assembler<'_, '_> {
         let hole = Aabb::around(
             [corner(self, -half, 0.0), corner(self, edge, length)].map(|point| point - Vec3::Y * UNDER_FLOOR),
         );
-        let headroom = self.size.storey - self.size.slab.max(RAMP_THICKNESS * 2.0);
+        let fit = FlightFit { width: flights.width, length, landing: flights.landing };
+        let gate = fit.clearance(self.kit);
         self.out.apertures.push(Aperture {
             key: At::square(storey, stair.foot).key(&self.plan.name, "stair"),
             kind: ApertureKind::StairWell,
@@ -187,10 +176,7 @@ impl Assembler<'_, '_> {
             bounds: hole,
             normal: Vec3::Y,
             path: Vec::new(),
-            gate: Vec2::new(
-                (flights.width - self.kit.wall_depth - 2.0 * RAIL_SETBACK).min(flights.landing - self.kit.wall_depth),
-                headroom,
-            ),
+            gate: Vec2::new(gate.width, gate.height),
         });
 
         let at = |side| At::edge(storey + 1, stair.foot.edge(side));

@@ -6,7 +6,7 @@ use super::finding::Finding;
 use super::frame::Verdict;
 use super::subject::{Subject, metres};
 use super::tolerance::HAIRLINE;
-use crate::assemble::{flight_clearance, flight_width};
+use crate::assemble::FlightFit;
 use crate::fault::Code;
 use crate::geometry::Aabb;
 use crate::kit::Kit;
@@ -16,6 +16,8 @@ use crate::runtime::Shape;
 /// Lines up the flight, side by side, and the footfalls on each.
 const LANES: usize = 47;
 const PACES: usize = 151;
+/// Times the body's step. Bodies walk a ramp, and up to this the treads still pass for what they walk on.
+const RAMP_HELP: f64 = 1.25;
 
 /// What ends the climb in one lane. Lengths are as fitted.
 #[derive(Clone, Copy)]
@@ -28,7 +30,7 @@ enum Obstacle {
 /// Stairs that the kit's walls, rails and floors leave no room on.
 pub fn cramped(kit: &Kit, body: Shape) -> impl Iterator<Item = Finding<'_>> {
     kit.members().iter().filter_map(move |stair| {
-        let clear = flight_clearance(kit, stair.spec.flight?);
+        let clear = FlightFit::new(kit, stair.spec.flight?).clearance(kit);
         body.misfit(clear.width.into(), clear.height.into())?;
         let [width, height, wide, tall] =
             [clear.width, clear.height, 2.0 * body.radius() as f32, body.height() as f32].map(metres);
@@ -44,16 +46,27 @@ pub fn cramped(kit: &Kit, body: Shape) -> impl Iterator<Item = Finding<'_>> {
 }
 
 pub fn check<'k>(stair: &Subject<'k>, body: Shape) -> Verdict<'k> {
+    let nimble = Shape::new(body.radius(), body.height(), body.step() * RAMP_HELP);
+    let is_climbed = walk(stair, nimble, Code::Impassable).is_ok();
+    walk(stair, body, if is_climbed { Code::HighSteps } else { Code::Impassable })
+}
+
+fn walk<'k>(stair: &Subject<'k>, body: Shape, code: Code) -> Verdict<'k> {
     let Some(flight) = stair.member.spec.flight else { return Ok(()) };
     let refuse = |why: String, hint: &str, place: Aabb| {
-        Err(stair.finding(Code::Impassable, format!("stops the body: {why}"), hint).at(place))
+        let what = if code == Code::HighSteps {
+            "can be climbed only as the ramp that it collides as"
+        } else {
+            "stops the body"
+        };
+        Err(stair.finding(code, format!("{what}: {why}"), hint).at(place))
     };
     let [wide, tall, step] = [2.0 * body.radius(), body.height(), body.step()].map(|length| metres(length as f32));
 
     let across = Interval::centred(flight.x);
     let lanes: Vec<_> = across.stations(LANES).map(|x| climb(stair, flight, x, body)).collect();
     let widest = lanes.split(Result::is_err).map(<[_]>::len).max().unwrap_or(0);
-    let width = flight_width(stair.kit, flight) * widest as f32 / LANES as f32;
+    let width = FlightFit::new(stair.kit, flight).width * widest as f32 / LANES as f32;
     if body.misfit(width.into(), f64::MAX).is_none() {
         return Ok(());
     }

@@ -56,6 +56,13 @@ fn a_stair_with_steps_too_high() {
 }
 
 #[test]
+fn a_stair_with_steps_a_little_too_high() {
+    let doubled = |y: f32| (((y - 0.01) / 0.4).ceil() * 0.4).min(3.0);
+    let steep = KitCopy::warped("stair", |at| if at.x.abs() < 0.85 { at.with_y(doubled(at.y)) } else { at });
+    assert_says(&steep.only_on(Code::HighSteps, "stair"), "a step of 0.4 m");
+}
+
+#[test]
 fn a_stair_with_something_in_the_way() {
     let mut beam = KitCopy::new();
     beam.add_block("stair", [-0.9, 2.1, -0.7], [0.9, 2.3, -0.5]);

@@ -121,11 +121,11 @@ fn a_flight_is_as_wide_and_as_clear_as_the_assembler_makes_it() {
         let stair =
             json!({ "kind": "stair", "flight": [width, 3, 3.6], "model": { "file": "interior.glb", "node": "stair" } });
         let kit = load(&json!({ "square": square, "storey": 3, "members": [stair] }));
-        let (house, flight) = (&assembled(&plan, &kit)[0], Vec3::new(width, 3.0, 3.6));
+        let (house, flight) = (&assembled(&plan, &kit)[0], glam::Vec3::new(width, 3.0, 3.6));
         let placed = house.placements.iter().find(|placement| placement.member.spec.kind == Kind::Stair).unwrap();
-        assert!((placed.scale.x * width - flight_width(&kit, flight)).abs() < 0.05, "{square} {width}");
+        assert!((placed.scale.x * width - FlightFit::new(&kit, flight).width).abs() < 0.05, "{square} {width}");
         let gate = house.apertures.iter().find(|aperture| aperture.kind == ApertureKind::StairWell).unwrap().gate;
-        let clear = flight_clearance(&kit, flight);
+        let clear = FlightFit::new(&kit, flight).clearance(&kit);
         assert!(gate.abs_diff_eq([clear.width, clear.height].into(), 1e-4), "{gate} {clear:?}");
     }
 }

@@ -17,7 +17,7 @@ use crate::tolerance::SLIVER_LENGTH;
 
 // Metres.
 /// A whole roof keeps its own edges, which may lie this much farther out than the kit's `eaves`.
-const OWN_OVERHANG: f32 = 1.0;
+pub const OWN_OVERHANG: f32 = 1.0;
 /// How far a panel may reach under the roof's plane, and where one that reaches farther is cut.
 const THICKEST_PANEL: f32 = 0.4;
 const SOFFIT_DEPTH: f32 = 0.12;

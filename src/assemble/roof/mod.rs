@@ -16,6 +16,7 @@ mod solid;
 
 use glam::{Vec2, Vec3};
 
+pub use cover::OWN_OVERHANG;
 pub use hull::{Facet, Finish};
 pub use scape::Roofscape;
 

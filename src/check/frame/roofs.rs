@@ -4,14 +4,13 @@ use glam::Vec3;
 
 use super::Verdict;
 use super::extent::{Extent, adrift, unless_within};
+use crate::assemble::OWN_OVERHANG;
 use crate::check::subject::{Subject, median, metres};
 use crate::check::tolerance::{FITTED, FLUSH, LAP, RELIEF, THICKNESS, TRIM};
 use crate::fault::Code;
 use crate::mesh::{Dim, Interval};
 use crate::plan::RoofShape;
 
-/// Metres beyond the kit's `eaves` at which the assembler cuts a whole roof off.
-const OWN_OVERHANG: f32 = 1.0;
 const RAYS: usize = 15;
 
 pub fn slope<'k>(slope: &Subject<'k>) -> Verdict<'k> {

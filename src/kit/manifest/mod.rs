@@ -93,7 +93,9 @@ impl Manifest {
 
     fn extend(&mut self, node: &Node, folder: &Folder) -> Option<()> {
         let path = match (node.name()?, folder) {
-            (name, Folder::Disk(folder)) if name != BUILT_IN => Some(folder.join(portable(&name))),
+            (name, Folder::Disk(folder)) if !name.trim().eq_ignore_ascii_case(BUILT_IN) => {
+                Some(folder.join(portable(&name)))
+            }
             _ => None,
         };
         // Each extended kit has its own scale, and only the first one's is handed down.
