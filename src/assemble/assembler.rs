@@ -68,7 +68,8 @@ impl<'a, 'k> Assembler<'a, 'k> {
     /// Whatever best answers the query. A stand-in is recorded.
     pub fn pick(&mut self, query: Query, at: At) -> Option<Choice<'k>> {
         let choice = self.picker.any(&query, at.spot())?;
-        if choice.is_stand_in {
+        // A plain roof's edges are part of the stand-in for its slopes.
+        if choice.is_stand_in && !(query.kind.is_roof_edge() && self.kit.is_plain(choice.member)) {
             self.record_stand_in(query, choice, at);
         }
         Some(choice)

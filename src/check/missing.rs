@@ -90,6 +90,9 @@ fn fault(kit: &Kit, query: &Query, stand_ins: &StandIns) -> Fault {
     let remedy = match (whole, stand_in) {
         (Some(whole), _) => format!("each {whole} that is not one of {} is stretched from those", sizes(kit, whole)),
         (None, Some(member)) => format!("the {} {:?} stands in", member.spec.kind, member.spec.name),
+        (None, None) if query.kind == Kind::Elbow => {
+            "a plain block plugs the gap, and a bake that needs it fails".to_owned()
+        }
         (None, None) => "plain geometry stands in".to_owned(),
     };
     let sized = Query { door: query.door.or_else(|| wanted_opening(kit, query)), ..*query };

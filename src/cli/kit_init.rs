@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use housegen::draft::{Alias, Draft, Hints, Outside};
+use housegen::report::printable;
 
 use crate::Status;
 use crate::terminal::{self, count};
@@ -89,15 +90,28 @@ pub fn run(arguments: Arguments) -> Result<Status> {
             count(unplaced.values().map(Vec::len).sum(), "model")
         ));
     }
-    for (reason, models) in unplaced {
-        let more =
-            if models.len() > MOST_NAMED { format!(" and {} more", models.len() - MOST_NAMED) } else { String::new() };
-        lines.extend([
-            format!("  {reason}:"),
-            format!("    {}{more}", models[..models.len().min(MOST_NAMED)].join(", ")),
-        ]);
-    }
+    lines.extend(
+        unplaced.iter().flat_map(|(reason, models)| [format!("  {reason}:"), format!("    {}", some_of(models))]),
+    );
+    let cautions = [
+        ("Placed by shape alone, so look at them", some_of(&draft.by_shape)),
+        ("Plain shapes will stand in for", draft.lacking.join(", ")),
+        (
+            "Your own members name files that are gone, and a bake will fail on them",
+            some_of(&Vec::from_iter(draft.gone.clone())),
+        ),
+    ];
+    lines.extend(
+        cautions.into_iter().filter(|(_, list)| !list.is_empty()).map(|(what, list)| format!("{what}: {list}")),
+    );
     lines.push(format!("Next: housegen kit check {0}, or housegen bake PLANS --kit {0}", out.display()));
-    terminal::result(lines.iter().map(|line| line.replace(char::is_control, "\u{fffd}") + "\n").collect::<String>())?;
+    terminal::result(lines.iter().map(|line| printable(line) + "\n").collect::<String>())?;
     Ok(Status::Done)
+}
+
+fn some_of(names: &[String]) -> String {
+    match names.split_at_checked(MOST_NAMED).filter(|(_, rest)| !rest.is_empty()) {
+        Some((first, rest)) => format!("{} and {} more", first.join(", "), rest.len()),
+        None => names.join(", "),
+    }
 }

@@ -6,8 +6,8 @@ use glam::Vec3;
 use serde_json::{Map, Value, json};
 
 use super::Hints;
-use super::grid::Grid;
-use super::part::Part;
+use super::grid::{Grid, TRIM, is_panel};
+use super::part::{Part, near};
 use super::scan::Model;
 use super::words::{Word, Words};
 use crate::kit::{Kind, MaterialId, Materials};
@@ -109,9 +109,15 @@ impl<'m> Drafter<'m> {
             found.extend(shape(self, model).map_or_else(|reason| self.refuse(model, reason), Some));
         }
         if found.is_empty() && by_shape == Nameless::Tried {
-            found.extend(
-                free.iter().filter(|model| !model.words.has_noun()).filter_map(|model| shape(self, model).ok()),
-            );
+            // In a kit whose names can be read, a "fountain" is a fountain, however much it looks like a roof.
+            let is_wall = |model: &Model| {
+                is_panel(Part::lengthwise(model)) && near(model.bounds.size().y, self.grid.storey, 2.0 * TRIM)
+            };
+            let is_legible = self.models.iter().any(|model| model.words.has(Word::Wall) && is_wall(model));
+            let nameless = free
+                .iter()
+                .filter(|model| if is_legible { model.words.says_nothing() } else { !model.words.has_noun() });
+            found.extend(nameless.filter_map(|model| shape(self, model).ok()));
         }
         found
     }

@@ -29,10 +29,16 @@ impl<'m> Drafter<'m> {
         let mut slabs = self.recognise(named(Word::Floor), Nameless::Tried, Self::tile);
         let square = self.grid.wall_width;
         for tiles in [&mut slabs, &mut ceilings, &mut decks] {
-            self.prefer(tiles, "it is not a square wide, and others are", |tile| near(tile.size().x, square, SLOP));
+            let misfit = |tile: &Part| (tile.size().x / square - 1.0).abs();
+            let least = tiles.iter().map(misfit).fold(f32::INFINITY, f32::min);
+            self.prefer(tiles, "others are nearer the size of a square", |tile| misfit(tile) < least + SLOP);
             self.prefer(tiles, "it has gaps, and others have none", |&tile| !has_gaps(tile));
             self.prefer_light(tiles);
         }
+        let thinnest = slabs.iter().map(|slab| slab.size().y).fold(f32::INFINITY, f32::min);
+        self.prefer(&mut slabs, "others are thinner", |slab| {
+            slab.model.words.has_noun() || slab.size().y <= 1.5 * thinnest
+        });
         let thickness =
             median(slabs.iter().map(|&slab| boards(slab)).map(|[bottom, top]| top - bottom)).unwrap_or(self.slab);
         self.slab = millimetres(thickness.min(THICKEST).min(self.grid.storey - HEADROOM).max(THINNEST));
@@ -77,7 +83,9 @@ impl<'m> Drafter<'m> {
         let is_level = corners
             .into_iter()
             .all(|depth| depth.zip(middle).is_some_and(|(depth, middle)| (depth - middle).abs() < SLOP * square));
-        if !near(size.x, size.z, SLOP) || ![0.5, 1.0, 2.0].iter().any(|&squares| near(size.x, squares * square, TRIM)) {
+        if !near(size.x, size.z, SLOP)
+            || ![0.25, 1.0 / 3.0, 0.5, 1.0, 2.0].iter().any(|&squares| near(size.x, squares * square, TRIM))
+        {
             Err("it is not a whole square")
         } else if size.y > square / 4.0 || !is_level || relief.coverage() < 1.0 - 2.0 * TRIM {
             Err("it is not flat all over")

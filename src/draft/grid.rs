@@ -1,5 +1,7 @@
 //! Guesses a kit's square and storey from its walls, and the scale at which a body fits through its doors.
 
+use std::cmp::Reverse;
+
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Hints;
@@ -61,6 +63,9 @@ pub fn guess(models: &[Model], hints: &Hints) -> Grid {
             .filter(|other| is_like(other.part.size().x, size.x) && is_like(other.part.size().y, size.y))
             .collect()
     };
+    let floors = || {
+        models.iter().filter(|model| model.words.has(Word::Floor)).map(|model| model.bounds.size().xz().min_element())
+    };
     let merit = |family: &Vec<&Panel>| {
         let has = |test: fn(&Cut) -> bool| usize::from(family.iter().any(|panel| test(&panel.cut)));
         let (size, scale) = (family[0].part.size(), hints.scale.unwrap_or(1.0));
@@ -68,7 +73,8 @@ pub fn guess(models: &[Model], hints: &Hints) -> Grid {
         let sorts = 2 * has(|cut| matches!(cut, Cut::Door(_)))
             + has(|cut| matches!(cut, Cut::Window(_)))
             + has(|cut| matches!(cut, Cut::None));
-        (is_asked_for, sorts, family.len(), size.y.to_bits())
+        let has_floor = floors().any(|side| near(side, size.x, 2.0 * TRIM));
+        (is_asked_for, sorts, has_floor, family.len(), Reverse(size.x.to_bits()))
     };
     let Some(family) = panels.iter().map(family).max_by_key(merit) else {
         let (square, scale) = (hints.square.unwrap_or(2.0), Vec3::splat(hints.scale.unwrap_or(1.0)));
@@ -77,9 +83,7 @@ pub fn guess(models: &[Model], hints: &Hints) -> Grid {
 
     let width = median(family.iter().map(|panel| panel.part.size().x)).unwrap_or(1.0);
     // Posts at a wall's ends overlap the next wall, but floors only ever meet.
-    let floors =
-        models.iter().filter(|model| model.words.has(Word::Floor)).map(|model| model.bounds.size().xz().min_element());
-    let width = median(floors.filter(|side| (0.85 * width..width).contains(side))).unwrap_or(width);
+    let width = median(floors().filter(|side| (0.85 * width..width).contains(side))).unwrap_or(width);
     let height = median(family.iter().map(|panel| height(panel.part, width))).unwrap_or(width);
     let doors = family
         .iter()
@@ -106,7 +110,7 @@ fn height(wall: Part, width: f32) -> f32 {
     let top = bounds.max.y - if bounds.min.y.abs() < TRIM * bounds.size().y { 0.0 } else { bounds.min.y };
     let rounded = |parts: f32| (top * parts / width + SLOP).floor() * width / parts;
     let is_round = |parts: f32| near(rounded(parts), top, SLOP / 10.0);
-    if is_round(20.0) || near((top * 20.0).round(), top * 20.0, SLOP / 100.0) {
+    if is_round(20.0) {
         return top;
     }
     // Trim stands proud of the wall. A wall that is flat to its top just has an odd height.

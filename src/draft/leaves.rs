@@ -8,7 +8,7 @@ use super::holes::Hole;
 use super::part::{Part, SLOP, metres, near};
 use super::walls::Wall;
 use super::words::{Word, Words};
-use crate::kit::{Height, Kind};
+use crate::kit::{Height, Kind, Opening};
 
 /// Of its width. A pivot this near an edge is the hinge.
 const HINGE: f32 = 0.15;
@@ -50,14 +50,10 @@ impl<'m> Drafter<'m> {
             }
             let door = hole.opening();
             for (leaf, _) in own {
-                let reach = leaf.bounds().max;
-                let entry = Entry::new(
-                    Kind::Leaf,
-                    [leaf.stretched(Vec3::new(door.width / reach.x, door.height / reach.y, 1.0))],
-                )
-                .maybe("height", (*height == Height::Short).then_some("short"))
-                .with("door", metres([door.width, door.height]))
-                .also(if *height == Height::Full && !has_inner { &["short"] } else { &[] });
+                let entry = Entry::new(Kind::Leaf, fitted(*leaf, door))
+                    .maybe("height", (*height == Height::Short).then_some("short"))
+                    .with("door", metres([door.width, door.height]))
+                    .also(if *height == Height::Full && !has_inner { &["short"] } else { &[] });
                 entries.push(if has_both { entry.styled("door", arch(hole.is_arched)) } else { entry });
             }
         }
@@ -78,8 +74,11 @@ impl<'m> Drafter<'m> {
             let fills = |(hole, _): &(Hole, Height)| {
                 near(size.x, hole.opening().width, 2.0 * TRIM) && near(size.y, hole.opening().height, 2.0 * TRIM)
             };
-            let is_sized =
-                if model.words.has_noun() { size.y > this.grid.storey / 2.0 } else { openings.iter().any(fills) };
+            let is_sized = if model.words.has_noun() {
+                size.y > this.grid.storey / 2.0
+            } else {
+                openings.iter().any(fills) && relief.coverage() > 0.85
+            };
             let is_wall = walls.iter().any(|wall| std::ptr::eq(wall.parts[0].model, model));
             if !is_panel(leaf) || !is_sized || is_wall || relief.depth_in([0.3, 0.7], [0.1, 0.5]).is_none() {
                 return Err("it is not shaped like a door leaf");
@@ -113,4 +112,12 @@ fn hinged(leaf: Part) -> Part {
     let (bounds, width) = (leaf.bounds(), leaf.size().x);
     let x = if (-HINGE / 2.0 * width..0.0).contains(&bounds.min.x) { 0.0 } else { bounds.min.x };
     leaf.pivoted(Vec3::new(x, bounds.min.y, bounds.center().z), SLOP * width)
+}
+
+/// Half of a double door is paired with itself, and the two swing as one.
+fn fitted(leaf: Part, door: Opening) -> Vec<Part> {
+    let reach = leaf.bounds().max;
+    let halves = (door.width / reach.x).round().clamp(1.0, 2.0);
+    let leaf = leaf.stretched(Vec3::new(door.width / halves / reach.x, door.height / reach.y, 1.0));
+    [leaf, leaf.turned(2).moved(Vec3::X * door.width)][..halves as usize].to_vec()
 }

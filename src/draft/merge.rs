@@ -1,10 +1,11 @@
 //! Writes a draft into the manifest's own text, so that the artist's edits, order and comments stay as they are.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 
-use super::earlier::{Earlier, Key, canonical, name, parts};
+use super::earlier::{Earlier, Key, Written, canonical, name, parts};
 use super::text::{self, INDENT};
 
 /// Who decides one of the manifest's own fields.
@@ -24,7 +25,7 @@ pub struct Changes {
     pub added: usize,
     /// Drafted afresh, since nobody had touched them.
     pub updated: usize,
-    /// Their models are gone.
+    /// Untouched, and their models are gone or have been bettered.
     pub removed: usize,
     /// The artist's own, or edited.
     pub kept: usize,
@@ -36,12 +37,20 @@ pub struct Merge {
     /// New fields: those that go before `members`, and after everything.
     before: String,
     after: String,
+    is_redrafted: BTreeSet<String>,
     pub changes: Changes,
 }
 
 impl Merge {
     pub fn new(earlier: Earlier) -> Self {
-        Self { earlier, edits: Vec::new(), before: String::new(), after: String::new(), changes: Changes::default() }
+        Self {
+            earlier,
+            edits: Vec::new(),
+            before: String::new(),
+            after: String::new(),
+            is_redrafted: BTreeSet::new(),
+            changes: Changes::default(),
+        }
     }
 
     pub fn marks(&self) -> String {
@@ -54,7 +63,10 @@ impl Merge {
         let is_artists = written.map_or(marks.has(key), |written| !marks.is_untouched(key, &written.value));
         match say {
             Say::Guess if is_artists => return,
-            Say::Guess => marks.set(key, value),
+            Say::Guess => {
+                marks.set(key, value);
+                self.is_redrafted.insert(name.into());
+            }
             Say::Flag | Say::Draft => marks.forget(key),
         }
         match written {
@@ -65,8 +77,30 @@ impl Merge {
         }
     }
 
-    /// Returns every member that the manifest then has.
-    pub fn members(&mut self, drafted: &[Value], exists: impl Fn(&str) -> bool) -> Vec<Value> {
+    /// For an object that the artist has taken over: adds the keys that have never been drafted.
+    pub fn keys(&mut self, field: &str, drafted: &Map<String, Value>) {
+        let written = self
+            .earlier
+            .fields
+            .get(field)
+            .filter(|written| !self.is_redrafted.contains(field) && written.value.is_object());
+        let mut has_more = written.is_some_and(|written| written.value != json!({}));
+        for (name, value) in drafted {
+            let path = format!("{field}.{name}");
+            let is_new =
+                |written: &&Written| written.value.get(name).is_none() && !self.earlier.marks.has(Key::Field(&path));
+            if let Some(written) = written.filter(is_new) {
+                let comma = if std::mem::replace(&mut has_more, true) { "," } else { "" };
+                let start = written.span.start + 1;
+                // Each goes before the last.
+                self.edits.insert(0, (start..start, format!(" {}{comma}", text::field(name, &text::line(value)))));
+            }
+            self.earlier.marks.set(Key::Field(&path), &Value::Null);
+        }
+    }
+
+    /// Returns every member that the manifest then has. `is_ours`: whether this draft speaks for a file.
+    pub fn members(&mut self, drafted: &[Value], is_ours: impl Fn(&str) -> bool) -> Vec<Value> {
         let Earlier { members, marks, text, .. } = &mut self.earlier;
         let (mut all, mut stays) = (Vec::new(), Vec::new());
         let mut by_hand = Vec::new();
@@ -76,6 +110,7 @@ impl Merge {
             let fresh = drafted.iter().find(|member| name(member) == own_name);
             let from = index.checked_sub(1).map_or(written.span.start, |before| members[before].span.end);
             let to = members.get(index + 1).map_or(written.span.end, |next| next.span.start);
+            // Between two values only a comment has a slash. A member with a comment is not taken from it.
             let has_comment = text[from..written.span.start].contains('/') || text[written.span.end..to].contains('/');
             let mut value = Some(&written.value);
             if !marks.is_untouched(key, &written.value) {
@@ -86,7 +121,7 @@ impl Merge {
                 self.edits.push((written.span.clone(), text::line(fresh)));
                 marks.set(key, fresh);
                 value = Some(fresh);
-            } else if !has_comment && !parts(&written.value).all(|(file, _)| exists(&file)) {
+            } else if fresh.is_none() && !has_comment && parts(&written.value).all(|(file, _)| is_ours(&file)) {
                 self.changes.removed += 1;
                 marks.forget(key);
                 value = None;

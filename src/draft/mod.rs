@@ -6,6 +6,7 @@ mod decorations;
 mod drafter;
 mod earlier;
 mod facing;
+mod fields;
 mod floors;
 mod grid;
 mod hints;
@@ -27,22 +28,21 @@ mod words;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 pub use hints::{Alias, Hints, Outside};
 pub use merge::Changes;
 
 use crate::fault::{Code, Fault};
-use crate::kit::{FORMAT, Kind, slashed};
+use crate::kit::{FORMAT, Folder, Kind, slashed};
 use crate::store::{self, StoreError};
 use drafter::Drafter;
 use earlier::Earlier;
+use fields::{members, say, settings};
 use merge::{Merge, Say};
-use part::number;
-use scan::Scan;
+use scan::{Model, Scan};
 
-/// How much of a house's hue its plaster takes.
-const TINT: f64 = 0.15;
+const ESSENTIAL: [Kind; 6] = [Kind::Wall, Kind::Window, Kind::Doorway, Kind::Leaf, Kind::Slab, Kind::Stair];
 
 /// A manifest, ready to be written. If the file was there already, the artist's edits are in it.
 #[derive(Debug)]
@@ -55,6 +55,12 @@ pub struct Draft {
     pub kinds: BTreeMap<String, usize>,
     /// The models that no member uses, by reason.
     pub unplaced: BTreeMap<String, Vec<String>>,
+    /// Of the kinds that make a house look like its kit, those that have no member.
+    pub lacking: Vec<String>,
+    /// The models that were placed by their shapes alone.
+    pub by_shape: Vec<String>,
+    /// Files that the artist's own members name, and that are not there.
+    pub gone: BTreeSet<String>,
     pub changes: Changes,
     path: PathBuf,
     text: String,
@@ -66,14 +72,7 @@ impl Draft {
         let earlier = Earlier::read(path)?;
         let hints = flags.over(&earlier);
         let Scan { mut models, materials, refused } = read_models(folder)?;
-        let idle: Vec<&Alias> = hints.aliases.iter().filter(|alias| !alias.apply(&mut models)).collect();
-        if let Some(alias) =
-            flags.aliases.iter().find(|flag| idle.iter().any(|alias| alias.pattern() == flag.pattern()))
-        {
-            let message = format!("no model's name matches {:?}", alias.pattern());
-            return Err(vec![Fault::new(Code::BadValue, message, "match a whole name; `*` stands for any letters")]);
-        }
-
+        rename(&mut models, &hints, flags)?;
         let grid = grid::guess(&models, &hints);
         models.iter_mut().for_each(|model| model.scale(grid.scale));
         let mut drafter = Drafter::new(&models, &materials, &hints, grid);
@@ -84,7 +83,16 @@ impl Draft {
         drafter.roofs();
         drafter.trimmings();
         drafter.decorations();
+        Ok(Self::merged(&drafter, refused, earlier, [folder, path], flags))
+    }
 
+    fn merged(
+        drafter: &Drafter,
+        refused: Vec<(String, String)>,
+        earlier: Earlier,
+        [folder, path]: [&Path; 2],
+        flags: &Hints,
+    ) -> Self {
         let home = path.parent().unwrap_or(Path::new(""));
         let is_new = earlier.members.is_empty() && earlier.value("folder").is_none();
         let base = if is_new {
@@ -100,8 +108,13 @@ impl Draft {
         merge.field("format", &json!(FORMAT), Say::Guess);
         merge.field("name", &json!(flags.name.as_ref().unwrap_or(&own_name)), say(&flags.name));
         place.inspect(|place| merge.field("folder", &json!(place.trim_end_matches('/')), Say::Guess));
-        settings(&drafter, flags, has_scale).iter().for_each(|(field, value, say)| merge.field(field, value, *say));
-        let members = merge.members(&members(&drafter, &prefix), |file| base.join(file).exists());
+        for (field, value, say) in settings(drafter, flags, has_scale) {
+            merge.field(field, &value, say);
+            value.as_object().inspect(|keys| merge.keys(field, keys));
+        }
+        let is_gone = |file: &str| !Folder::Disk(base.clone()).has(file.as_ref());
+        let was_scanned = |file: &str| file.strip_prefix(&prefix).is_some_and(|file| !file.starts_with("../"));
+        let members = merge.members(&members(drafter, &prefix), |file| was_scanned(file) || is_gone(file));
 
         let used: BTreeSet<_> = members.iter().flat_map(earlier::parts).collect();
         let is_used = |file: &str, node: Option<&str>| used.contains(&(format!("{prefix}{file}"), node));
@@ -112,7 +125,7 @@ impl Draft {
             unplaced.entry(reason).or_default().push(label);
         }
         merge.field("unplaced", &json!(unplaced), Say::Draft);
-        let mut notes = hints.notes();
+        let mut notes = drafter.hints.notes();
         notes.insert("marks".into(), merge.marks().into());
         merge.field("drafted", &notes.into(), Say::Draft);
 
@@ -121,8 +134,21 @@ impl Draft {
             .iter()
             .filter_map(|member| member["kind"].as_str())
             .for_each(|kind| *kinds.entry(kind.to_owned()).or_default() += 1);
-        let (square, storey, scale, changes) = (grid.square, grid.storey, grid.scale.x, merge.changes);
-        Ok(Self { square, storey, scale, kinds, unplaced, changes, path: path.into(), text: merge.finish() })
+        let is_by_shape =
+            |model: &&Model| !model.words.has_noun() && is_used(&model.file, model.selection.only.as_deref());
+        Self {
+            square: drafter.grid.square,
+            storey: drafter.grid.storey,
+            scale: drafter.grid.scale.x,
+            lacking: ESSENTIAL.iter().map(Kind::to_string).filter(|kind| !kinds.contains_key(kind)).collect(),
+            kinds,
+            unplaced,
+            by_shape: drafter.models.iter().filter(is_by_shape).map(Model::label).collect(),
+            gone: used.iter().map(|(file, _)| file.clone()).filter(|file| is_gone(file)).collect(),
+            changes: merge.changes,
+            path: path.into(),
+            text: merge.finish(),
+        }
     }
 
     pub fn write(&self) -> Result<(), StoreError> {
@@ -148,67 +174,12 @@ fn read_models(folder: &Path) -> Result<Scan, Vec<Fault>> {
     Ok(scan)
 }
 
-fn say<T>(flag: &Option<T>) -> Say {
-    if flag.is_some() { Say::Flag } else { Say::Guess }
-}
-
-/// `has_scale`: the manifest has that field, so a scale of 1 must be written too.
-fn settings(drafter: &Drafter, flags: &Hints, has_scale: bool) -> Vec<(&'static str, Value, Say)> {
-    let grid = drafter.grid;
-    let scale = if grid.scale.x == grid.scale.y {
-        number(grid.scale.x)
-    } else {
-        grid.scale.to_array().into_iter().map(number).collect()
-    };
-    let parts = || drafter.entries.iter().flat_map(|entry| entry.parts.iter().map(move |part| (entry.kind, part)));
-    let materials_of = |is_wanted: fn(Kind, bool) -> bool| {
-        let triangles = parts().flat_map(|(kind, part)| {
-            part.model.triangles.iter().filter(move |triangle| is_wanted(kind, triangle.is_glass))
-        });
-        triangles.map(|triangle| triangle.material).collect::<BTreeSet<_>>()
-    };
-    // An atlas that floors and roofs use too would tint the whole house.
-    let shared = materials_of(|kind, _| matches!(kind, Kind::Slab | Kind::Slope | Kind::Roof));
-    let tinted = drafter.tinted.difference(&shared).map(|&material| (material, json!({ "tint": TINT })));
-    let panes = materials_of(|kind, is_glass| kind == Kind::Window && is_glass)
-        .into_iter()
-        .map(|material| (material, json!({ "pane": true })));
-    let materials: BTreeMap<&str, Value> =
-        tinted.chain(panes).map(|(material, marks)| (drafter.materials[material].name(), marks)).collect();
-    let fields = [
-        ("square", Some(number(grid.square)), say(&flags.square)),
-        ("storey", Some(number(grid.storey)), say(&flags.storey)),
-        ("scale", Some(scale).filter(|scale| has_scale || flags.scale.is_some() || *scale != 1), say(&flags.scale)),
-        ("slab", Some(number(drafter.slab)), Say::Guess),
-        ("pitch", drafter.pitch.map(number), say(&flags.pitch)),
-        ("eaves", drafter.eaves.map(number), Say::Guess),
-        ("materials", (!materials.is_empty()).then(|| json!(materials)), Say::Guess),
-        ("styles", (!drafter.stack.is_empty()).then(|| json!({ "wall": drafter.stack })), Say::Guess),
-    ];
-    fields.into_iter().filter_map(|(field, value, say)| Some((field, value?, say))).collect()
-}
-
-/// By kind. A member is named only where its model's name is taken.
-fn members(drafter: &Drafter, folder: &str) -> Vec<Value> {
-    let mut entries: Vec<_> = drafter.entries.iter().collect();
-    entries.sort_by_key(|entry| entry.kind);
-    let mut taken = BTreeSet::new();
-    let member = |entry: &drafter::Entry| {
-        let (model, kind) = (entry.model(), entry.kind);
-        let bend = entry.fields.get("bend").and_then(Value::as_str).map(|bend| format!("{bend} ")).unwrap_or_default();
-        let has_namesake = drafter.models.iter().filter(|other| other.name() == model.name()).count() > 1;
-        let own = if has_namesake { model.label() } else { model.name() };
-        let names = [own.clone(), format!("{own} as {bend}{kind}")]
-            .into_iter()
-            .chain((2..).map(|copy| format!("{own} as {kind} {copy}")));
-        let name = names.into_iter().find(|name| taken.insert(name.clone())).filter(|name| *name != model.name());
-        let parts: Vec<Value> = entry.parts.iter().map(|part| part.json(folder)).collect();
-        let model = if let [one] = &parts[..] { one.clone() } else { parts.into() };
-        let head = [("kind", Some(json!(kind.to_string()))), ("name", name.map(Value::from)), ("model", Some(model))];
-        let head = head.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
-        Value::from(head.chain(entry.fields.clone()).collect::<Map<_, _>>())
-    };
-    entries.into_iter().map(member).collect()
+/// A pattern that matches nothing is a mistake if it has just been given, and not if it is remembered.
+fn rename(models: &mut [Model], hints: &Hints, flags: &Hints) -> Result<(), Vec<Fault>> {
+    let idle: Vec<&str> = hints.aliases.iter().filter(|alias| !alias.apply(models)).map(Alias::pattern).collect();
+    let Some(alias) = flags.aliases.iter().find(|alias| idle.contains(&alias.pattern())) else { return Ok(()) };
+    let message = format!("no model's name matches {:?}", alias.pattern());
+    Err(vec![Fault::new(Code::BadValue, message, "match a whole name; `*` stands for any letters")])
 }
 
 /// With links followed, as far as it exists.

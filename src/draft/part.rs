@@ -35,6 +35,12 @@ pub fn metres(values: impl IntoIterator<Item = f32>) -> Value {
     values.into_iter().map(millimetres).map(number).collect()
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lie {
+    Level,
+    Sloping,
+}
+
 #[derive(Clone, Copy)]
 pub struct Part<'m> {
     pub model: &'m Model,
@@ -124,6 +130,13 @@ impl<'m> Part<'m> {
             let [a, b, c] = triangle.corners.map(|corner| self.point(corner));
             Triangle { corners: if self.scale.element_product() < 0.0 { [a, c, b] } else { [a, b, c] }, ..*triangle }
         })
+    }
+
+    /// How much of what faces up lies that way. It tells treads from tiles.
+    pub fn share_of_top(self, lie: Lie) -> f32 {
+        let upward = self.triangles().map(|triangle| triangle.area()).filter(|area| area.y > 0.0);
+        let lies_so = |area: &Vec3| (area.normalize().y > 1.0 - SLOP / 2.0) == (lie == Lie::Level);
+        upward.clone().filter(lies_so).map(|area| area.y).sum::<f32>() / upward.map(|area| area.y).sum::<f32>()
     }
 
     /// Seen from +Z.

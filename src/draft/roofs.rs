@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::drafter::{Candidate, Drafter, Entry, Nameless};
 use super::grid::{TRIM, is_panel};
-use super::part::{Part, SLOP, median, metres, millimetres, near};
+use super::part::{Lie, Part, SLOP, median, metres, millimetres, near};
 use super::relief::Relief;
 use super::scan::Model;
 use super::words::{Word, Words};
@@ -18,9 +18,9 @@ const SLOPES: [f32; 2] = [0.15, 3.5];
 const HANDSOME: f32 = 0.85;
 /// Of the kit's slope. A piece that is farther off is scaled to it.
 const OFF_PITCH: f32 = 0.2;
-/// Of a square: how far over its plane a roof's covering may stand, and how far it overhangs at the least.
+/// Of a square: how far over its plane a roof's covering may stand, and the most overhang that its eaves prove.
 const THICKEST: f32 = 0.45;
-const LEAST_EAVES: f32 = 0.1;
+const SURE_EAVES: f32 = 0.25;
 
 #[derive(Clone, Copy)]
 pub struct Pitched<'m> {
@@ -54,7 +54,8 @@ impl<'m> Drafter<'m> {
         let is_named =
             |words: &Words| words.has_any(&[Word::Roof, Word::Gable]) && words.is_only(&[Word::Roof, Word::Gable]);
         let mut wholes = self.recognise(is_named, Nameless::Tried, |this, model| this.whole_roof(model).ok_or(NO_ROOF));
-        let mut tiles = self.recognise(is_named, Nameless::Tried, |this, model| this.roof_tile(model).ok_or(NO_ROOF));
+        let mut tiles = self
+            .recognise(is_named, Nameless::Tried, |this, model| this.roof_tile(model).filter(is_plain).ok_or(NO_ROOF));
         self.prefer(&mut tiles, "it is a roof's edge, and edges are cut from plain slopes", |tile| {
             !tile.part.model.words.has(Word::Sided)
         });
@@ -166,16 +167,24 @@ impl<'m> Drafter<'m> {
             let ridge = relief.depth_near(0.5, 0.5)?;
             let drops = [left?, right?].map(|end| ridge - end > slope * size.x / 6.0);
             let named = model.words.size().into_iter().flat_map(|[a, b]| [[a, b], [b, a]]);
-            let mut named = named.flat_map(|named| [named.map(|metres| metres * self.grid.scale.x / square), named]);
+            let mut named = named.flat_map(|named| {
+                [self.grid.scale.x / square, 1.0 / square, 1.0].map(|unit| named.map(|size| size * unit))
+            });
             let overhangs = |span: [f32; 2]| {
                 [(size.x - span[0] * square) / 2.0 / square, (size.z - span[1] * square) / 2.0 / square]
             };
             let is_likely = |span: &[f32; 2]| {
-                span.iter().all(|squares| squares.fract() == 0.0)
+                span.iter().all(|squares| (squares - squares.round()).abs() < SLOP)
                     && overhangs(*span).iter().all(|over| (-SLOP..0.75).contains(over))
             };
-            let span = named.find(is_likely).unwrap_or([size.x, size.z].map(|length| squares_under(length / square)));
+            // Eaves that dip below the pivot overhang the walls.
+            let least_overhang = (0.6 * -bounds.min.y / slope / square).clamp(0.0, SURE_EAVES);
+            let measured = [size.x, size.z].map(|length| (length / square - 2.0 * least_overhang + SLOP).floor());
+            let span = named.find(is_likely).map_or(measured, |span| span.map(f32::round));
+            let is_only_roof =
+                part.share_of_top(Lie::Sloping) > 0.6 && size.y < slope * size.x / 2.0 + 2.0 * THICKEST * square;
             if drops[0] != drops[1]
+                || !(model.words.has_noun() || is_only_roof)
                 || span.iter().any(|squares| !(1.0..=128.0).contains(squares))
                 || relief.coverage() < 0.85
             {
@@ -242,9 +251,13 @@ fn pitch(top: &Relief, width: f32) -> Option<(f32, f32)> {
     (is_even && (SLOPES[0]..SLOPES[1]).contains(&slope)).then_some((rounded(slope, SLOP), middle))
 }
 
-/// The whole squares that a length covers, with some overhang or with none at all.
-fn squares_under(length: f32) -> f32 {
-    if (length - length.round()).abs() < SLOP { length.round() } else { (length - LEAST_EAVES).floor() }
+/// With nothing standing on it, and not a flight of steps.
+fn is_plain(tile: &Pitched) -> bool {
+    let relief = tile.part.top();
+    let bulge =
+        [0.3, 0.5].into_iter().filter_map(|up| Some(relief.depth_near(0.5, up)? - relief.depth_near(0.08, up)?));
+    bulge.fold(0.0, f32::max) < TRIM * tile.part.size().x
+        && (tile.part.model.words.has_noun() || tile.part.share_of_top(Lie::Sloping) > 0.4)
 }
 
 /// Roofs are made to climb a round share of a square.

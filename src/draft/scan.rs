@@ -151,7 +151,8 @@ fn read(library: &mut Library, file: &str) -> Result<Vec<Model>, ModelError> {
         }
         models.extend(if pair.is_empty() { load(only, None, words)?.into_iter().collect() } else { pair });
     }
-    Ok(models)
+    let folders = Words::of(file.rsplit_once('/').map_or("", |(folders, _)| folders));
+    Ok(models.into_iter().map(|model: Model| Model { words: model.words.in_folder(&folders), ..model }).collect())
 }
 
 /// If the file is a set of pieces: each one's name, and the nodes inside it.

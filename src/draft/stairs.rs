@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::drafter::{Drafter, Entry, Nameless};
 use super::grid::TRIM;
-use super::part::{Part, SLOP, metres};
+use super::part::{Lie, Part, SLOP, metres};
 use super::relief::CELLS;
 use super::words::Word;
 use crate::kit::Kind;
@@ -13,6 +13,8 @@ use crate::kit::Kind;
 const STRAY: f32 = 0.3;
 /// A shorter flight is repeated to reach the next floor, but no more often than this.
 const MOST_REPEATS: f32 = 4.0;
+/// Metres.
+const NARROWEST: f32 = 0.6;
 
 impl<'m> Drafter<'m> {
     pub fn stairs(&mut self) {
@@ -22,9 +24,10 @@ impl<'m> Drafter<'m> {
             Nameless::Tried,
             |_, model| {
                 let (part, size) = Part::each_way(model).find_map(flight).ok_or("it is not one straight flight")?;
-                let is_stepped =
-                    part.triangles().filter(|triangle| triangle.area().normalize_or_zero().y > 1.0 - SLOP).count() >= 6;
-                if storey / size.y > MOST_REPEATS || size.y > 1.5 * storey || (!model.words.has_noun() && !is_stepped) {
+                if size.x < NARROWEST || !(model.words.has_noun() || part.share_of_top(Lie::Level) > 0.6) {
+                    return Err("it has no treads to walk on");
+                }
+                if storey / size.y > MOST_REPEATS || size.y > 1.5 * storey {
                     return Err("it does not climb a storey");
                 }
                 Ok((part, size))

@@ -30,7 +30,6 @@ pub enum Word {
     Boards,
     Vine,
     Banner,
-    // The rest say what a thing is like, not what it is.
     Frame,
     Glass,
     Broken,
@@ -50,10 +49,37 @@ pub enum Word {
     Filler,
 }
 
+impl Word {
+    /// Whether it says what a thing is, and not only what it is like.
+    fn is_noun(self) -> bool {
+        use Word::*;
+        !matches!(
+            self,
+            Frame
+                | Glass
+                | Broken
+                | Closed
+                | Open
+                | Inner
+                | Outer
+                | Top
+                | Base
+                | Sided
+                | Flat
+                | Masonry
+                | Light
+                | Filler
+        )
+    }
+}
+
+/// Letters. A shorter word that is not known is taken for a code, and a longer one for the name of something else.
+const SHORTEST_NAME: usize = 4;
+
 const VOCABULARY: &[(Word, &str)] = &[
-    (Word::Wall, "wall partition facade wand mauer mur pared muro"),
-    (Word::Window, "window win wnd fenster fenetre ventana"),
-    (Word::Door, "door leaf tuer tür porte puerta"),
+    (Word::Wall, "wall partition facade bulkhead wand mauer mur pared muro"),
+    (Word::Window, "window win wnd viewport porthole fenster fenetre ventana"),
+    (Word::Door, "door leaf hatch tuer tür porte puerta"),
     (Word::Doorway, "doorway entrance entry archway arch passage opening"),
     (Word::Open, "archway arch passage"),
     (Word::Inner, "sconce"),
@@ -65,7 +91,7 @@ const VOCABULARY: &[(Word, &str)] = &[
     (Word::Dormer, "dormer skylight"),
     (Word::Stair, "stair staircase stairway steps flight treppe escalier escalera"),
     (Word::Rail, "rail railing handrail balustrade banister bannister"),
-    (Word::Fence, "fence"),
+    (Word::Fence, "fence barrier"),
     (Word::Balcony, "balcony"),
     (Word::Parapet, "parapet border battlement crenel crenellation coping"),
     (Word::Corner, "corner quoin ecke"),
@@ -91,7 +117,10 @@ const VOCABULARY: &[(Word, &str)] = &[
     (Word::Flat, "flat deck terrace"),
     (Word::Masonry, "brick stone rock cobble cobblestone masonry concrete"),
     (Word::Light, "plaster stucco wood wooden timber log wallpaper"),
-    (Word::Filler, "sm mi m mat prop straight plain detail detailed a b c d round square wide thin small large big"),
+    (
+        Word::Filler,
+        "sm mi m mat prop mesh model object cube piece part module tile ground platform straight plain detail detailed a b c d round square wide thin small large big",
+    ),
 ];
 
 #[derive(Clone, Debug, Default)]
@@ -117,23 +146,38 @@ impl Words {
 
     /// Whether the name says what the thing is.
     pub fn has_noun(&self) -> bool {
-        self.known.first().is_some_and(|&word| word < Word::Frame)
+        self.known.iter().any(|word| word.is_noun())
+    }
+
+    /// Whether it is only codes, numbers and adjectives.
+    pub fn says_nothing(&self) -> bool {
+        let is_name =
+            |token: &String| token.chars().count() >= SHORTEST_NAME && !is_number(token) && meanings(token).is_empty();
+        !self.has_noun() && !self.tokens.iter().any(is_name)
+    }
+
+    /// With the words that its folders add, as `red` in `red/walls/wall.glb`.
+    pub fn in_folder(mut self, folder: &Self) -> Self {
+        let added: Vec<String> =
+            folder.adjectives().filter(|word| !self.tokens.iter().any(|own| own == word)).map(str::to_owned).collect();
+        self.tokens.splice(0..0, added);
+        self
     }
 
     /// Whether that is the last thing that it names, as in `wall_doorway_door`.
     pub fn ends_in(&self, noun: Word) -> bool {
         let meanings = self.tokens.iter().flat_map(|token| meanings(token));
-        meanings.rev().find(|&word| word <= Word::Frame) == Some(noun)
+        meanings.rev().find(|&word| word.is_noun() || word == Word::Frame) == Some(noun)
     }
 
     /// Whether it names nothing but these.
     pub fn is_only(&self, nouns: &[Word]) -> bool {
-        self.known.iter().all(|word| *word >= Word::Frame || nouns.contains(word))
+        self.known.iter().all(|word| !word.is_noun() || nouns.contains(word))
     }
 
     /// Keeps what the name says that a thing is like, and takes from `other` what it is.
     pub fn with_nouns_of(mut self, other: &Self) -> Self {
-        self.known.retain(|&word| word >= Word::Frame);
+        self.known.retain(|word| !word.is_noun());
         self.known.extend(&other.known);
         self
     }
@@ -170,7 +214,7 @@ impl Words {
 
 /// One spelling of each thing that a name can say a model is.
 pub fn nouns() -> impl Iterator<Item = &'static str> {
-    VOCABULARY.iter().filter(|(word, _)| *word < Word::Frame).filter_map(|(_, spellings)| spellings.split(' ').next())
+    VOCABULARY.iter().filter(|(word, _)| word.is_noun()).filter_map(|(_, spellings)| spellings.split(' ').next())
 }
 
 fn is_number(token: &str) -> bool {

@@ -55,6 +55,13 @@ impl Folder {
         }
     }
 
+    pub fn has(&self, path: &Path) -> bool {
+        match self {
+            Self::BuiltIn => BUILT_IN.contains(path),
+            Self::Disk(folder) => folder.join(path).exists() || Spellings::default().follow(folder, path).0.exists(),
+        }
+    }
+
     /// The files beside a missing one, for a hint.
     pub fn siblings(&self, path: &Path) -> Vec<String> {
         let Self::Disk(folder) = self else { return Vec::new() };

@@ -66,6 +66,10 @@ impl Kind {
         matches!(self, Self::Corner | Self::Elbow)
     }
 
+    pub fn is_roof_edge(self) -> bool {
+        matches!(self, Self::Ridge | Self::Eave | Self::Verge)
+    }
+
     pub fn is_lamp(self) -> bool {
         matches!(self, Self::Lantern | Self::Sconce)
     }

@@ -253,3 +253,82 @@ fn a_broken_model_is_listed_and_a_folder_with_none_is_refused() {
     project.init(&["--kind", "b*=wall"]).exits(2).complains(&["no model's name matches"]);
     project.init(&["--kind", "a=wal"]).exits(2).complains(&["did you mean `wall`?"]);
 }
+
+#[test]
+fn a_missing_kind_is_not_filled_by_a_model_that_is_named_as_something_else() {
+    let mut files = unit_cells();
+    files.iter_mut().filter(|(name, _)| name == "roof").for_each(|(name, _)| *name = "ramp".into());
+    files.retain(|(name, _)| name != "planks");
+    let project = Project::with_models(&files);
+    assert!(project.init(&[]).exits(0).stdout.contains("Plain shapes will stand in for: slab"));
+    let draft = project.json("kits/kit.json");
+    assert_eq!(["slab", "slope"].map(|kind| of_kind(&draft, kind).len()), [0, 0]);
+}
+
+#[test]
+fn the_draft_is_the_same_in_centimetres() {
+    let sizes = |draft: &Value| {
+        json!([
+            draft["storey"],
+            draft["eaves"],
+            of_kind(draft, "roof").iter().map(|roof| &roof["span"]).collect::<Vec<_>>()
+        ])
+    };
+    let mut files = timber_framed();
+    let in_metres = sizes(&Project::with_models(&files).draft(&[]));
+    files.iter_mut().for_each(|(_, gltf)| gltf["nodes"][0]["scale"] = json!([100, 100, 100]));
+    assert_eq!(sizes(&Project::with_models(&files).draft(&[])), in_metres);
+}
+
+#[test]
+fn folders_can_hold_the_styles() {
+    let copies = ["red", "blue"].into_iter().enumerate().flat_map(|(index, folder)| {
+        bare_files(2.0, 3.0).into_iter().take(3).map(move |(name, mut gltf)| {
+            gltf["materials"][0]["pbrMetallicRoughness"] = json!({ "baseColorFactor": [1 - index, 0, index, 1] });
+            (format!("{folder}/{name}"), gltf)
+        })
+    });
+    let draft = Project::with_models(&copies.collect()).draft(&[]);
+    for kind in ["wall", "window", "doorway"] {
+        assert_eq!(
+            of_kind(&draft, kind).iter().map(|member| &member["style"]["wall"]).collect::<Vec<_>>(),
+            ["blue", "red"]
+        );
+    }
+}
+
+#[test]
+fn without_its_blank_wall_a_kit_keeps_its_grid_and_pairs_its_half_walls() {
+    let mut files = flat_roofed();
+    files.retain(|(name, _)| name != "wall");
+    files.push((
+        "wall-window-wide".into(),
+        pierced("colormap", [4.0, 2.4], [-0.05, 0.05], 3.0, [0.8, 2.0]).turned(3).gltf(),
+    ));
+    let project = Project::with_models(&files);
+    let draft = project.draft(&[]);
+    assert_eq!((grid(&draft), items(&of_kind(&draft, "wall")[0]["model"]).len()), (json!([2, 2.4, null]), 2));
+    project.prove([4, 3]);
+}
+
+#[test]
+fn a_better_model_replaces_a_makeshift_and_new_glass_joins_edited_materials() {
+    let project = Project::with_models(&bare_files(2.0, 3.0));
+    let mut draft = project.draft(&[]);
+    assert_eq!(of_kind(&draft, "parapet")[0]["name"], "wall as parapet");
+    draft["materials"]["clay"]["tint"] = json!(0.5);
+    draft["members"]
+        .as_array_mut()
+        .unwrap()
+        .iter_mut()
+        .filter(|member| member["kind"] == "stair")
+        .for_each(|stair| stair["weight"] = json!(2));
+    project.write("kits/kit.json", format!("{draft:#}"));
+    project.write("art/parapet.gltf", block("clay", [-1.0, 1.0], [0.0, 0.6], [-0.2, 0.0]).gltf().to_string());
+    project.write("art/window_pane.gltf", block("glass", [-0.5, 0.5], [0.0, 1.0], [0.0, 0.01]).gltf().to_string());
+    std::fs::remove_file(project.path("art/stairs.gltf")).unwrap();
+    assert!(project.init(&[]).exits(0).stdout.contains("a bake will fail on them: stairs.gltf"));
+    let draft = project.json("kits/kit.json");
+    assert!(!draft["members"].to_string().contains("wall as") && of_kind(&draft, "parapet").len() == 1, "{draft:#}");
+    assert_eq!(draft["materials"], json!({ "glass": { "pane": true }, "clay": { "tint": 0.5 } }));
+}

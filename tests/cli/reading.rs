@@ -277,6 +277,8 @@ fn a_stand_in_repeats_its_kits_texture_at_the_same_scale() {
         .map(|face| [face[0], face[1]])
         .filter(|edge| positions[edge[0] * 3 + 1] > 3.2 && distance(&positions, 3, *edge) > 0.5);
     let scales: Vec<f32> = on_roof.map(|edge| distance(&positions, 3, edge) / distance(&uvs, 2, edge)).collect();
-    assert!(scales.len() > 10 && scales.iter().all(|metres| (3.5..4.5).contains(metres)), "{scales:?}");
+    // The boards along a roof's edges are stretched to their lengths.
+    let true_to_scale = scales.iter().filter(|metres| (3.5..4.5).contains(*metres)).count();
+    assert!(true_to_scale > 50 && true_to_scale * 3 > scales.len() * 2, "{scales:?}");
     assert!(uvs.iter().all(|along| (-0.001..0.501).contains(along)));
 }

@@ -24,7 +24,11 @@ pub fn wall_depth(size: Dimensions) -> f32 {
 pub fn members(size: Dimensions, depth: f32, real: &[Member], materials: &mut Materials) -> Vec<Member> {
     let mut swatches = BTreeMap::new();
     let mut made = Vec::new();
-    for (spec, boxes) in shapes::shapes(size, depth) {
+    // A kit's own roofs do without edges that it lacks. Plain ones need them, to close their cuts.
+    let has_roofs = real.iter().any(|member| matches!(member.spec.kind, Kind::Slope | Kind::Roof));
+    for (spec, boxes) in
+        shapes::shapes(size, depth).into_iter().filter(|(spec, _)| !(has_roofs && spec.kind.is_roof_edge()))
+    {
         let stuff = Stuff::of(spec.kind);
         let swatch = swatches.entry(stuff).or_insert_with(|| Swatch::borrow(stuff, real, materials));
         let mut mesh = Mesh::default();

@@ -35,7 +35,7 @@ pub enum Stuff {
 impl Stuff {
     pub fn of(kind: Kind) -> Self {
         match kind {
-            Kind::Slope => Self::Roofing,
+            Kind::Slope | Kind::Ridge | Kind::Eave | Kind::Verge => Self::Roofing,
             Kind::Plinth | Kind::Parapet | Kind::Elbow | Kind::Chimney => Self::Masonry,
             kind if kind.is_wall() || kind == Kind::Gable => Self::Walling,
             Kind::Slab | Kind::Ceiling | Kind::Deck => Self::Flooring,
