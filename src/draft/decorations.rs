@@ -171,7 +171,11 @@ impl<'m> Drafter<'m> {
                     .max_by_key(|plain| plain.part.model.words.shared_with(&model.words))
                     .ok_or("it matches no plain slope")?;
                 let entry = decoration(
-                    tile.part.stretched(Vec3::new(1.0, slope / tile.slope, 1.0)).moved(Vec3::Y * PROBE),
+                    tile.part.stretched(Vec3::new(1.0, slope / tile.slope, 1.0)).moved(Vec3::new(
+                        0.0,
+                        PROBE,
+                        PROBE / 2.0,
+                    )),
                     "roof",
                     DORMERS,
                 );

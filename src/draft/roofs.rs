@@ -75,7 +75,12 @@ impl<'m> Drafter<'m> {
             .or(of_tiles.or(of_roofs).map(|slope| (libm::atanf(slope).to_degrees() * 10.0).round() / 10.0));
         let (square, slope) = (self.grid.square, self.slope());
         let overhangs = gabled().map(|roof| (roof.part().size().x - roof.span[0] * square) / 2.0);
-        self.eaves = median(overhangs).filter(|_| tiles.is_empty()).map(|eaves| millimetres(eaves.clamp(0.0, 2.0)));
+        // A tile that is thick, or has a lip of its own, makes a better eave whole than cut open.
+        let ends_well = |tile: &Pitched| tile.part.bounds().max.z.max(tile.cover / 2.0) > SLOP * square;
+        self.eaves = match tiles.is_empty() {
+            true => median(overhangs).map(|eaves| millimetres(eaves.clamp(0.0, 2.0))),
+            false => tiles.iter().all(ends_well).then_some(0.0),
+        };
 
         let cover =
             median(tiles.iter().chain(gabled().map(|roof| &roof.pitched)).map(|pitched| pitched.cover)).unwrap_or(0.0);

@@ -94,7 +94,7 @@ fn a_kit_of_thin_centred_walls_and_flat_roofs() {
 fn a_kit_of_unit_cells_with_the_leaf_in_its_wall() {
     let project = Project::with_models(&unit_cells());
     let draft = project.draft(&[]);
-    assert_eq!((grid(&draft), &draft["pitch"]), (json!([3, 3, 3]), &json!(26.6)));
+    assert_eq!((grid(&draft), &draft["pitch"], &draft["eaves"]), (json!([3, 3, 3]), &json!(26.6), &json!(0)));
     assert_eq!(of_kind(&draft, "doorway")[0]["model"]["without"], "door");
     assert_eq!(of_kind(&draft, "leaf")[0]["model"]["node"], "door");
     let slabs = of_kind(&draft, "slab");
