@@ -196,6 +196,8 @@ pub struct Member {
     pub recess: f32,
     /// For a slope or a stair: how far it reaches below the plane that it climbs.
     pub underhang: f32,
+    /// For a whole gable roof: how far its covering stands over its planes, on average.
+    pub covering: Option<f32>,
     /// The middle of each pane.
     pub panes: Vec<Vec3>,
     /// Half the member's length along the grid, where it meets the next.

@@ -12,12 +12,16 @@ use crate::grid::Rect;
 use crate::kit::{Kind, Member};
 use crate::tolerance::PROBE;
 
+/// Of a roof, seen from above. More would change its outline, which the far block does not follow.
+const MOST_COVERED: f32 = 0.1;
+
 impl Assembler<'_, '_> {
     /// Each stands on a square of the lowest row, where all of it is on one face and clear of the rest.
     pub(super) fn decorate_roof(&mut self, scape: &Roofscape, roof: &Roof, covering: &Member) {
         let size = self.size.square;
         let chimneys = self.plan.chimneys.iter().map(|&square| Rect { min: square, max: square }.outline(size));
         let mut taken: Vec<Polygon> = chimneys.collect();
+        let mut spare = MOST_COVERED * roof.outline(0.0).area().abs();
         for &side in roof.slopes.iter().filter(|_| self.kit.has(Kind::Decoration)) {
             let open: Vec<_> = scape.visible(roof, side, 0.0).iter().map(Polygon::sides).collect();
             let eave = roof.rect.squares().filter(|square| !roof.rect.contains(square.beside(side)));
@@ -33,10 +37,12 @@ impl Assembler<'_, '_> {
                 let suits = |member: &Member| {
                     let patch = footprint(member, PROBE);
                     member.spec.hangs_on(Kind::Roof, &covering.spec.tags)
+                        && patch.area().abs() <= spare
                         && patch.without(&open).is_empty()
                         && taken.iter().all(|other| patch.within(&other.sides()).is_empty())
                 };
                 if let Some(choice) = self.picker.decoration(at.spot(), suits) {
+                    spare -= footprint(choice.member, 0.0).area().abs();
                     taken.push(footprint(choice.member, 0.0));
                     self.put(Placement::new(choice, at, frame, Owner::Shell));
                 }

@@ -67,7 +67,8 @@ impl Assembler<'_, '_> {
         }
     }
 
-    pub(super) fn pitched_hull(&mut self, roof: &Roof) {
+    /// `covering`: how far a whole roof's tiles stand over its planes.
+    pub(super) fn pitched_hull(&mut self, roof: &Roof, covering: Option<f32>) {
         let first = self.out.hull.len();
         let [min, max] = roof.rect.corners().map(|corner| corner * self.size.square);
         for &side in &roof.slopes {
@@ -81,6 +82,11 @@ impl Assembler<'_, '_> {
             let corners =
                 gable.under(&roof.slopes, 0.0).0.into_iter().map(|corner| gable.frame.to_outer(corner.extend(0.0)));
             self.facet(Finish::Wall, side.outward(), corners);
+        }
+        let raise = covering.map_or(0.0, |covering| (covering - COVERING).max(0.0));
+        for facet in &mut self.out.hull[first..] {
+            let is_raised = |corner: &&mut Vec3| facet.finish == Finish::Slope || corner.y > STAGGER;
+            facet.corners.iter_mut().filter(is_raised).for_each(|corner| corner.y += raise);
         }
         self.sink(first, roof.wing);
     }

@@ -31,10 +31,12 @@ impl Assembler<'_, '_> {
     pub fn roofs(&mut self) -> Roofscape {
         let scape = Roofscape::new(self.site, self.size);
         for roof in &scape.roofs {
+            let first = self.out.placements.len();
             let seams = self.cover(&scape, roof);
+            let covering = self.out.placements.get(first).and_then(|laid| Some(laid.member.covering? * laid.scale.y));
             self.finish_edges(&scape, roof, seams);
             self.close_gables(&scape, roof);
-            self.pitched_hull(roof);
+            self.pitched_hull(roof, covering);
         }
         let parapet_height = self.flat_roofs(&scape);
         self.flat_hulls(parapet_height);
