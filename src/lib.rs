@@ -50,6 +50,8 @@ mod mesh;
 #[cfg(feature = "bake")]
 mod raster;
 #[cfg(feature = "bake")]
+mod stats;
+#[cfg(feature = "bake")]
 mod tolerance;
 
 #[cfg(feature = "bake")]

@@ -76,10 +76,7 @@ impl<'a, 'k> Assembler<'a, 'k> {
     }
 
     pub fn record_stand_in(&mut self, query: Query, choice: Choice, at: At) {
-        // Ask the artist for no more variants than the kit tells apart.
-        let wider =
-            [Query { base: None, ends: None, ..query }, Query { ends: None, ..query }, Query { base: None, ..query }];
-        let query = wider.into_iter().find(|wider| self.picker.exact(wider, at.spot()).is_none()).unwrap_or(query);
+        let query = self.kit.widened(query);
         let code = if query.kind == Kind::Elbow { Code::MissingElbow } else { Code::StandIn };
         let remedy = match self.kit.is_plain(choice.member) {
             true => "plain geometry".to_owned(),

@@ -3,12 +3,13 @@
 use glam::Vec3;
 
 use super::frame::Verdict;
-use super::subject::{Subject, grid, median, metres};
+use super::subject::{Subject, grid, metres};
 use super::tolerance::{COLLISION_SLACK, RELIEF};
 use crate::fault::Code;
 use crate::geometry::{Aabb, Plane};
 use crate::kit::Kind;
 use crate::mesh::Dim;
+use crate::stats::median;
 
 const RAYS: usize = 40;
 /// Square metres of a wall or a floor that may lack collision: the corners of an arch, but no hole to fall through.

@@ -27,18 +27,14 @@ impl<'k> StandIns<'k> {
     }
 }
 
-pub fn is_answered(kit: &Kit, query: &Query) -> bool {
-    kit.members().iter().any(|member| member.spec.answers(query))
-}
-
 /// The most used first.
 pub fn members(kit: &Kit, demands: &[Demand], stand_ins: &StandIns, doubts: &Doubts) -> Vec<Fault> {
     let mut lacking: Vec<Demand> = Vec::new();
     for demand in demands.iter().filter(|demand| demand.need == Need::Required) {
-        if is_answered(kit, &demand.query) || is_explained(kit, &demand.query, doubts) {
+        if kit.answers(&demand.query) || is_explained(kit, &demand.query, doubts) {
             continue;
         }
-        let query = widened(kit, demand.query);
+        let query = kit.widened(demand.query);
         match lacking.iter_mut().find(|known| is_same(&known.query, &query)) {
             Some(known) => known.uses += demand.uses,
             None => lacking.push(Demand { query, ..*demand }),
@@ -46,13 +42,6 @@ pub fn members(kit: &Kit, demands: &[Demand], stand_ins: &StandIns, doubts: &Dou
     }
     lacking.sort_by(|a, b| b.uses.total_cmp(&a.uses));
     lacking.iter().map(|demand| fault(kit, &demand.query, stand_ins)).collect()
-}
-
-/// The artist is asked for no more variants than the kit tells apart.
-fn widened<'k>(kit: &Kit, query: Query<'k>) -> Query<'k> {
-    let wider =
-        [Query { base: None, ends: None, ..query }, Query { ends: None, ..query }, Query { base: None, ..query }];
-    wider.into_iter().find(|wider| !is_answered(kit, wider)).unwrap_or(query)
 }
 
 fn is_same(a: &Query, b: &Query) -> bool {

@@ -12,6 +12,7 @@ use crate::geometry::Aabb;
 use crate::grid::Storey;
 use crate::kit::{Bend, Dimensions, Height, Kind, Kit, Level, Member, Query};
 use crate::mesh::{Dim, Interval, Mesh, Xray};
+use crate::stats::quantile;
 
 /// Rays along each side of a view that looks for a member's main surfaces.
 const SURVEY: usize = 23;
@@ -143,17 +144,6 @@ pub fn grid(bounds: Aabb, view: Dim, count: usize) -> impl Iterator<Item = Vec3>
         .range(bounds)
         .stations(count)
         .flat_map(move |u| up.range(bounds).stations(count).map(move |v| across.unit() * u + up.unit() * v))
-}
-
-/// The value that `share` of them are under.
-pub fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> Option<f32> {
-    let mut values: Vec<f32> = values.into_iter().collect();
-    let index = ((values.len() as f32 * share) as usize).min(values.len().checked_sub(1)?);
-    Some(*values.select_nth_unstable_by(index, f32::total_cmp).1)
-}
-
-pub fn median(values: impl IntoIterator<Item = f32>) -> Option<f32> {
-    quantile(values, 0.5)
 }
 
 /// A length for a message or a manifest: to the millimetre, and with no needless digits or sign.

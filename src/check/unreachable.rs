@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use super::doubts::Doubts;
 use super::finding::Finding;
-use super::missing::{StandIns, is_answered};
+use super::missing::StandIns;
 use crate::assemble::{Demand, Need, leaf_swings};
 use crate::fault::Code;
 use crate::kit::{Height, Kind, Kit, Member, Query};
 
 pub fn members<'k>(kit: &'k Kit, demands: &[Demand], stand_ins: &StandIns, doubts: &Doubts) -> Vec<Finding<'k>> {
-    let lacking = demands.iter().filter(|demand| demand.need == Need::Required && !is_answered(kit, &demand.query));
+    let lacking = demands.iter().filter(|demand| demand.need == Need::Required && !kit.answers(&demand.query));
     let standing_in: BTreeSet<&str> =
         lacking.flat_map(|demand| stand_ins.of(&demand.query)).map(|member| member.spec.name.as_str()).collect();
     let doubts_doors = doubts.entries.iter().any(|member| member.spec.kind == Kind::Doorway);

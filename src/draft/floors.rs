@@ -4,11 +4,12 @@ use glam::Vec3;
 
 use super::drafter::{Drafter, Entry, Nameless};
 use super::grid::TRIM;
-use super::part::{Part, SLOP, median, millimetres, near};
+use super::part::{Part, SLOP, millimetres, near};
 use super::scan::Model;
 use super::words::{Word, Words};
 
 use crate::kit::Kind;
+use crate::stats::median;
 use crate::tolerance::SLIVER_LENGTH;
 
 // Metres.

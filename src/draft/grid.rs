@@ -6,9 +6,10 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Hints;
 use super::holes::{self, Cut};
-use super::part::{Part, SLOP, median, millimetres, near};
+use super::part::{Part, SLOP, millimetres, near};
 use super::scan::Model;
 use super::words::Word;
+use crate::stats::median;
 
 /// Of a size. Trim may make one wall this much larger than the next.
 pub const TRIM: f32 = 0.08;

@@ -2,10 +2,11 @@
 
 use glam::{Vec2, Vec3};
 
-use super::part::{Part, median, millimetres};
+use super::part::{Part, millimetres};
 use super::relief::{CELLS, Relief};
 use crate::geometry::Aabb;
 use crate::kit::Opening;
+use crate::stats::median;
 
 /// Cells. A smaller hole is a chink between boards.
 const SMALLEST: usize = CELLS * CELLS / 300;

@@ -14,12 +14,6 @@ pub fn near(size: f32, wanted: f32, share: f32) -> bool {
     (size - wanted).abs() <= share * wanted.abs()
 }
 
-pub fn median(values: impl IntoIterator<Item = f32>) -> Option<f32> {
-    let mut values: Vec<f32> = values.into_iter().collect();
-    values.sort_by(f32::total_cmp);
-    values.get(values.len().saturating_sub(1) / 2).copied()
-}
-
 /// To four figures or a millimetre, and whole where it can be.
 pub fn number(value: f32) -> Value {
     let steps = if value.abs() < 0.1 && value.abs() > 0.0 { 1e5 } else { 1e3 };

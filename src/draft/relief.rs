@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use glam::{Vec2, Vec3Swizzles};
 
-use super::part::median;
 use super::scan::Triangle;
 use crate::geometry::Aabb;
 use crate::kit::MaterialId;
+use crate::stats::median;
 
 /// Cells along each side.
 pub const CELLS: usize = 64;

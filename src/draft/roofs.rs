@@ -5,12 +5,13 @@ use serde_json::json;
 
 use super::drafter::{Candidate, Drafter, Entry, Nameless};
 use super::grid::{TRIM, is_panel};
-use super::part::{Lie, Part, SLOP, median, metres, millimetres, near};
+use super::part::{Lie, Part, SLOP, metres, millimetres, near};
 use super::relief::Relief;
 use super::scan::Model;
 use super::words::{Word, Words};
 use crate::geometry::sin_cos_degrees;
 use crate::kit::Kind;
+use crate::stats::median;
 
 pub const NO_ROOF: &str = "it is not a whole roof, a plain slope of one square, a gable end or a flat roof";
 /// Rise for each metre of run: the least that is pitched, the most that is a roof, and the handsomest.

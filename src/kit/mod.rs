@@ -147,6 +147,17 @@ impl Kit {
         self.members.iter().any(|member| member.spec.serves_as(kind))
     }
 
+    pub fn answers(&self, query: &Query) -> bool {
+        self.members.iter().any(|member| member.spec.answers(query))
+    }
+
+    /// What to ask the artist for, where a query has no answer: no more variants than the kit tells apart.
+    pub fn widened<'q>(&self, query: Query<'q>) -> Query<'q> {
+        let wider =
+            [Query { base: None, ends: None, ..query }, Query { ends: None, ..query }, Query { base: None, ..query }];
+        wider.into_iter().find(|wider| !self.answers(wider)).unwrap_or(query)
+    }
+
     pub fn is_plain(&self, member: &Member) -> bool {
         self.plain.iter().any(|plain| std::ptr::eq(plain, member))
     }

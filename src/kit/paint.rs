@@ -7,6 +7,7 @@ use super::material::{MaterialId, Materials};
 use super::member::{Aspect, Level, Member};
 use super::query::Kind;
 use crate::mesh::area_vector;
+use crate::raster::LINEAR;
 
 /// Samples along each side of a triangle.
 const SAMPLES: usize = 12;
@@ -80,11 +81,8 @@ impl<'a> Surface<'a> {
         let texel =
             |along: f32, size: u32| (((along - along.floor()) * size as f32) as u32).min(size.saturating_sub(1));
         let pixel = pixels.get_pixel_checked(texel(uv.x, pixels.width()), texel(uv.y, pixels.height()));
-        pixel.map_or(self.factor, |pixel| self.factor * Vec3::from([0, 1, 2].map(|channel| linear(pixel[channel]))))
+        pixel.map_or(self.factor, |pixel| {
+            self.factor * Vec3::from([0, 1, 2].map(|channel| LINEAR[usize::from(pixel[channel])]))
+        })
     }
-}
-
-fn linear(srgb: u8) -> f32 {
-    let value = f32::from(srgb) / 255.0;
-    if value <= 0.04045 { value / 12.92 } else { libm::powf((value + 0.055) / 1.055, 2.4) }
 }

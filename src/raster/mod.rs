@@ -24,6 +24,7 @@ mod tests;
 mod texture;
 
 pub use canvas::{Canvas, Ink, TextSize};
+pub use color::LINEAR;
 pub use lens::{Bearing, Lens};
 pub use light::{Lamp, Sky};
 pub use material::{Alpha, Material};

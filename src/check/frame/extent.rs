@@ -3,10 +3,11 @@
 use glam::Vec3;
 
 use crate::check::finding::Finding;
-use crate::check::subject::{Subject, median, metres};
+use crate::check::subject::{Subject, metres};
 use crate::check::tolerance::{FLUSH, WIDEST_SEAM};
 use crate::fault::Code;
 use crate::mesh::{Dim, Interval};
+use crate::stats::median;
 
 const SLICES: usize = 32;
 

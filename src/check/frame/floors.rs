@@ -4,11 +4,12 @@ use glam::Vec3;
 
 use super::Verdict;
 use super::extent::unless_within;
-use crate::check::subject::{Subject, median, metres};
+use crate::check::subject::{Subject, metres};
 use crate::check::tolerance::{FLUSH, HAIRLINE, RELIEF, TRIM};
 use crate::fault::Code;
 use crate::kit::Kind;
 use crate::mesh::{Dim, Interval};
+use crate::stats::median;
 
 /// Along each edge.
 const RAYS: usize = 7;

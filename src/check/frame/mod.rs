@@ -12,12 +12,13 @@ mod walls;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::finding::Finding;
-use super::subject::{Subject, grid, median, metres};
+use super::subject::{Subject, grid, metres};
 use super::tolerance::{FLUSH, TRIM};
 use crate::fault::Code;
 use crate::geometry::Aabb;
 use crate::kit::{Kind, Query};
 use crate::mesh::{Dim, area_vector};
+use crate::stats::median;
 
 /// Rays along each side of the view that finds which way a surface climbs.
 const CLIMB_RAYS: usize = 24;

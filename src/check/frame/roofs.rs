@@ -5,11 +5,12 @@ use glam::Vec3;
 use super::Verdict;
 use super::extent::{Extent, adrift, unless_within};
 use crate::assemble::OWN_OVERHANG;
-use crate::check::subject::{Subject, median, metres};
+use crate::check::subject::{Subject, metres};
 use crate::check::tolerance::{FITTED, FLUSH, LAP, RELIEF, THICKNESS, TRIM};
 use crate::fault::Code;
 use crate::mesh::{Dim, Interval};
 use crate::plan::RoofShape;
+use crate::stats::median;
 
 const RAYS: usize = 15;
 

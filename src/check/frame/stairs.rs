@@ -4,10 +4,11 @@ use glam::Vec3;
 
 use super::Verdict;
 use super::extent::unless_within;
-use crate::check::subject::{Subject, median, metres};
+use crate::check::subject::{Subject, metres};
 use crate::check::tolerance::{FITTED, TRIM};
 use crate::fault::Code;
 use crate::mesh::Dim;
+use crate::stats::median;
 
 /// As a share of the flight: its last riser may be the floor itself, and its first tread may jut out or float.
 const ONE_STEP: f32 = 1.0 / 8.0;

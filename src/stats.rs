@@ -1,0 +1,12 @@
+//! Measures that a few stray samples do not move.
+
+/// The value that `share` of them are under; of two that are as near, the lower.
+pub fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> Option<f32> {
+    let mut values: Vec<f32> = values.into_iter().collect();
+    let index = (values.len().checked_sub(1)? as f32 * share) as usize;
+    Some(*values.select_nth_unstable_by(index, f32::total_cmp).1)
+}
+
+pub fn median(values: impl IntoIterator<Item = f32>) -> Option<f32> {
+    quantile(values, 0.5)
+}
