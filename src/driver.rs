@@ -7,25 +7,18 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use crate::assemble::assemble;
-use crate::bake::{BakedCell, BakedHouse};
-use crate::cell::{CellId, Distances};
-use crate::encode::{self, CellFile, CellSummary};
+use crate::bake::{BakedCell, BakedHouse, Deviation};
+use crate::cell::CellId;
+use crate::detail;
+use crate::encode::{self, CellFiles, CellSummary};
 use crate::fault::{self, Code, Fault, Severity};
 use crate::kit::Kit;
 use crate::layout::{self, Layout};
+use crate::options::Options;
 use crate::plan::{self, Plan};
 use crate::sidecar::RoomId;
 use crate::site::{self, Site};
 use crate::store::{FAULTS, REPORT, Store, StoreError};
-
-/// How to bake.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Options {
-    /// A manifest, or the folder that holds `kit.json`. `None` is the built-in kit.
-    pub kit: Option<PathBuf>,
-    pub distances: Distances,
-}
 
 /// What a bake made.
 #[derive(Clone, Debug)]
@@ -38,6 +31,8 @@ pub struct Summary {
     pub triangles: usize,
     /// At `lod0` with one shadow pass, in the cell that needs most.
     pub draws: usize,
+    /// What the budget cost, in the houses that it cost most.
+    pub error: Deviation,
     /// The gravest first. An error among them means that the houses need an artist's attention.
     pub faults: Vec<Fault>,
 }
@@ -64,7 +59,7 @@ pub(crate) struct House {
 pub struct Bake {
     pub(crate) kit: Kit,
     pub(crate) cells: BTreeMap<CellId, Vec<House>>,
-    options: Options,
+    pub(crate) options: Options,
     faults: Vec<Fault>,
 }
 
@@ -80,7 +75,12 @@ impl Bake {
         let Some(kit) = Kit::load(options.kit.as_deref(), &mut faults) else { return Err(fault::gather(faults)) };
         // Layouts too, since a house with no room for its stair is bad input, and nothing may be written then.
         let cells = lay_out(plans, &kit, &mut faults);
-        if fault::any_error(&faults) { Err(fault::gather(faults)) } else { Ok(Self { kit, cells, options, faults }) }
+        if fault::any_error(&faults) { Err(fault::gather(faults)) } else { Ok(Self::new(kit, cells, options, faults)) }
+    }
+
+    fn new(mut kit: Kit, cells: BTreeMap<CellId, Vec<House>>, options: Options, faults: Vec<Fault>) -> Self {
+        detail::prepare(&mut kit, options.distances, options.budget.is_some());
+        Self { kit, cells, options, faults }
     }
 
     /// Leaves out the houses that the kit cannot build, and gives the first reason of each kind.
@@ -90,7 +90,7 @@ impl Bake {
             let mut faults = Vec::new();
             let cells = lay_out(plans.clone(), &kit, &mut faults);
             let Some(error) = faults.iter().find(|fault| fault.severity() == Severity::Error) else {
-                return (Self { kit, cells, options: Options::default(), faults }, reasons);
+                return (Self::new(kit, cells, Options::default(), faults), reasons);
             };
             let is_culprit =
                 |plan: &Plan| error.source.as_ref().is_some_and(|at| plan.source.span.contains(&at.span.start));
@@ -115,10 +115,10 @@ impl Bake {
     ) -> Result<Summary, StoreError> {
         let store = Store::open(out)?;
         let outcome = self.bake_cells(|id, files| store.write_cell(id, files).inspect(|()| on_cell()))?;
-        let mut files = vec![(FAULTS.to_owned(), encode::faults(&outcome.faults)), (REPORT.to_owned(), page(&outcome))];
+        store.write_once(FAULTS, &encode::faults(&outcome.faults))?;
+        store.write_once(REPORT, &page(&outcome))?;
         let Outcome { cells, faults } = outcome;
-        files.extend(encode::textures(&self.kit));
-        store.finish(&files, &encode::world(&self.kit, self.options.distances, &cells, &files), &cells)?;
+        store.finish(&cells, |files| encode::world(&self.kit, &self.options, &cells, files))?;
 
         let counts = || cells.iter().map(|cell| cell.counts);
         Ok(Summary {
@@ -127,6 +127,7 @@ impl Bake {
             rooms: counts().map(|counts| counts.rooms).sum(),
             triangles: counts().map(|counts| counts.triangles[0]).sum(),
             draws: counts().map(|counts| counts.draws).max().unwrap_or(0),
+            error: cells.iter().map(|cell| cell.error).fold(Deviation::default(), Deviation::max),
             faults,
         })
     }
@@ -138,15 +139,14 @@ impl Bake {
     }
 
     /// In parallel. Each cell's files go to `keep`, and are then dropped.
-    fn bake_cells<E: Send>(
-        &self,
-        keep: impl Fn(CellId, &[(CellFile, Vec<u8>)]) -> Result<(), E> + Sync,
-    ) -> Result<Outcome, E> {
+    fn bake_cells<E: Send>(&self, keep: impl Fn(CellId, &CellFiles) -> Result<(), E> + Sync) -> Result<Outcome, E> {
         let bake_cell = |&id: &CellId| {
             let mut baked = self.cell(id);
-            let (summary, files) = encode::cell(&baked, &self.kit);
+            let (summary, files) = encode::cell(&baked, &self.kit, &self.options);
             keep(id, &files)?;
-            Ok((summary, fault::gather(baked.houses.iter_mut().flat_map(|house| house.assembly.faults.drain(..)))))
+            let costs = crate::costs::faults(&baked, summary.counts, &self.options);
+            let found = baked.houses.iter_mut().flat_map(|house| house.assembly.faults.drain(..));
+            Ok((summary, fault::gather(found.chain(costs))))
         };
         let baked: Vec<_> = self.cells.par_iter().map(|(id, _)| bake_cell(id)).collect::<Result<_, E>>()?;
         let (cells, found): (Vec<CellSummary>, Vec<_>) = baked.into_iter().unzip();
@@ -159,9 +159,9 @@ impl Bake {
 
     pub(crate) fn cell(&self, id: CellId) -> BakedCell<'_> {
         let kit = &self.kit;
-        let houses = self.cells[&id]
-            .par_iter()
-            .map(|House { site, layout }| BakedHouse::new(site, layout, assemble(site, layout, kit), kit));
+        let houses = self.cells[&id].par_iter().map(|House { site, layout }| {
+            BakedHouse::new(site, layout, assemble(site, layout, kit), kit, &self.options)
+        });
         BakedCell::new(id, houses.collect(), kit, self.options.distances)
     }
 }

@@ -49,6 +49,10 @@ codes! {
     CrowdedCell = "crowded-cell", Error;
     BadModel = "bad-model", Error;
     MissingElbow = "missing-elbow", Error;
+    BudgetMissed = "budget-missed", Error;
+    TooManyDraws = "too-many-draws", Error;
+    TooManyTriangles = "too-many-triangles", Error;
+    TooManyBoxes = "too-many-boxes", Error;
     Stuck = "stuck", Error;
     Leak = "leak", Error;
     Fall = "fall", Error;
@@ -68,6 +72,7 @@ codes! {
     SeamStep = "seam-step", Warning;
     OversizedTexture = "oversized-texture", Warning;
     OverBudget = "over-budget", Warning;
+    Pop = "pop", Warning;
     UnreachableMember = "unreachable-member", Warning;
     MissingMember = "missing-member", Warning;
     StandIn = "stand-in", Warning;

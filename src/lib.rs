@@ -4,13 +4,14 @@
 //!
 //! ```text
 //! plan ─► site ─► layout ─► assemble ─► bake ─► encode ─► store ─► baked folder ─► runtime
-//!           ▲                  ▲
-//! kit ──────┴──────────────────┘
+//!           ▲                  ▲           ▲
+//! kit ──────┴──────────────────┴─► detail ─┘
 //! ```
 //!
 //! | stage | makes |
 //! |---|---|
 //! | `plan`, `kit` | checked input, or every fault in it |
+//! | `detail` | cheaper models of each member: simplified, or painted on flat panels |
 //! | `site` | each house's cell, frame and neighbours |
 //! | `layout` | rooms, stairs, doors and windows, in whole squares |
 //! | `assemble` | placements of members, and collision boxes |
@@ -48,6 +49,8 @@ mod look;
 #[cfg(feature = "bake")]
 mod mesh;
 #[cfg(feature = "bake")]
+mod options;
+#[cfg(feature = "bake")]
 mod raster;
 #[cfg(feature = "bake")]
 mod stats;
@@ -64,12 +67,16 @@ mod assemble;
 #[cfg(feature = "bake")]
 mod bake;
 #[cfg(feature = "bake")]
+mod detail;
+#[cfg(feature = "bake")]
 mod encode;
 #[cfg(feature = "bake")]
 mod layout;
 #[cfg(feature = "bake")]
 mod site;
 
+#[cfg(feature = "bake")]
+mod costs;
 #[cfg(feature = "bake")]
 mod driver;
 #[cfg(feature = "bake")]
@@ -92,7 +99,9 @@ pub mod verify;
 
 #[cfg(feature = "bake")]
 pub use {
-    driver::{Bake, Options, Summary},
+    bake::Deviation,
+    driver::{Bake, Summary},
     fault::{Code, Fault, MemberPlace, Place, Severity, Source, SourceFile},
+    options::{Ceilings, Mode, Options},
     store::StoreError,
 };

@@ -1,6 +1,6 @@
 //! A house's numbers, and the colour that they give its materials.
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
 use crate::draw::{Purpose, Seed, Spot};
 
@@ -43,14 +43,44 @@ impl Look {
         LIT_DECAYED * (1.0 - self.state) + LIT_AT_PEAK * self.state
     }
 
-    /// The linear colour that multiplies a material whose `tint` is `saturation`, or that has none.
-    pub fn tint(self, saturation: Option<f32>) -> Vec3 {
-        let grime = GRIME.lerp(Vec3::ONE, self.state);
-        let Some(saturation) = saturation else { return grime };
+    /// The linear colour that multiplies a surface.
+    pub fn tint(self, uptake: Uptake) -> Vec3 {
         let wheel = ((Vec3::new(0.0, 4.0, 2.0) + self.hue * 6.0) % 6.0 - 3.0).abs() - 1.0;
-        let saturation = saturation.min(MOST_SATURATED) * (FADED + (1.0 - FADED) * self.state);
+        let saturation = uptake.saturation.min(MOST_SATURATED) * (FADED + (1.0 - FADED) * self.state);
         let paint = Vec3::ONE.lerp(wheel.clamp(Vec3::ZERO, Vec3::ONE), saturation);
-        grime * paint * (DARKEST + (1.0 - DARKEST) * self.value * self.value)
+        let paint = paint * (DARKEST + (1.0 - DARKEST) * self.value * self.value);
+        let grime = GRIME.lerp(Vec3::ONE, self.state);
+        Vec3::splat(1.0 - uptake.grime) + grime * (uptake.grime - uptake.paint) + grime * paint * uptake.paint
+    }
+}
+
+/// How a surface takes a house's look. A picture of several materials takes their mean.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+pub struct Uptake {
+    /// The share of it that decay darkens.
+    pub grime: f32,
+    /// The share that takes the hue and the value too.
+    pub paint: f32,
+    pub saturation: f32,
+}
+
+impl Uptake {
+    /// Of glass and flames, which keep their own colour.
+    pub const NONE: Self = Self { grime: 0.0, paint: 0.0, saturation: 0.0 };
+
+    /// Of a material with this `tint`.
+    pub fn of(tint: Option<f32>) -> Self {
+        Self { grime: 1.0, paint: f32::from(tint.is_some()), saturation: tint.unwrap_or(0.0) }
+    }
+
+    /// In a form that can be summed, for [`Self::mean`].
+    pub fn weighted(self, weight: f32) -> Vec4 {
+        Vec4::new(self.grime, self.paint, self.paint * self.saturation, 1.0) * weight
+    }
+
+    pub fn mean(sum: Vec4) -> Self {
+        let share = |part: f32, whole: f32| if whole > 0.0 { (part / whole).clamp(0.0, 1.0) } else { 0.0 };
+        Self { grime: share(sum.x, sum.w), paint: share(sum.y, sum.w), saturation: share(sum.z, sum.y) }
     }
 }
 
@@ -65,18 +95,26 @@ mod tests {
         for (hue, expected) in
             [(0.0, [1.0, 0.5, 0.5]), (1.0 / 3.0, [0.5, 1.0, 0.5]), (0.5, [0.5, 1.0, 1.0]), (1.0, [1.0, 0.5, 0.5])]
         {
-            assert!(Look { hue, ..PEAK }.tint(Some(0.5)).abs_diff_eq(expected.into(), 1e-5), "hue {hue}");
+            assert!(Look { hue, ..PEAK }.tint(Uptake::of(Some(0.5))).abs_diff_eq(expected.into(), 1e-5), "hue {hue}");
         }
     }
 
     #[test]
     fn a_tint_can_always_be_divided_out() {
-        assert!(Look { value: 0.0, ..PEAK }.tint(Some(1.0)).min_element() > 0.0);
+        assert!(Look { value: 0.0, ..PEAK }.tint(Uptake::of(Some(1.0))).min_element() > 0.0);
+    }
+
+    #[test]
+    fn the_tint_of_a_mixture_is_the_mean_of_its_tints() {
+        let (look, parts) = (Look { hue: 0.3, value: 0.7, state: 0.4, seed: 0.0 }, [None, Some(0.2), Some(0.8)]);
+        let uptakes = parts.map(Uptake::of).into_iter().chain([Uptake::NONE]);
+        let mixed = Uptake::mean(uptakes.clone().map(|uptake| uptake.weighted(3.0)).sum());
+        assert!(look.tint(mixed).abs_diff_eq(uptakes.map(|uptake| look.tint(uptake)).sum::<Vec3>() / 4.0, 1e-6));
     }
 
     #[test]
     fn only_decay_touches_untinted_materials() {
-        assert_eq!(Look { value: 0.2, hue: 0.6, ..PEAK }.tint(None), Vec3::ONE);
-        assert_eq!(Look { state: 0.0, ..PEAK }.tint(None), GRIME);
+        assert_eq!(Look { value: 0.2, hue: 0.6, ..PEAK }.tint(Uptake::of(None)), Vec3::ONE);
+        assert_eq!(Look { state: 0.0, ..PEAK }.tint(Uptake::of(None)), GRIME);
     }
 }

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use serde::Deserialize;
 
 use crate::cell::CellId;
-use crate::encode::{CellFile, CellSummary, FORMAT, TEXTURES};
+use crate::encode::{self, CellFile, CellFiles, CellSummary, FORMAT, MEMBERS, TEXTURES};
 use crate::runtime::{LoadError, World};
 
 const WORLD: &str = "world.json";
@@ -39,12 +40,22 @@ pub enum StoreError {
 pub struct Index {
     pub kit: KitEntry,
     pub cells: Vec<CellEntry>,
+    #[serde(default)]
+    pub levels: Levels,
     /// The attribute that leads from a vertex to its house and pane.
     #[serde(default)]
     pub trace: String,
     /// The hash of each file outside `cells`.
     #[serde(default)]
     files: BTreeMap<String, String>,
+}
+
+/// Metres to where each ends.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+pub struct Levels {
+    pub lod0: f32,
+    pub lod1: f32,
+    pub lod2: f32,
 }
 
 #[derive(Debug, Deserialize)]
@@ -60,6 +71,8 @@ pub struct CellEntry {
     pub bounds: Bounds,
     #[serde(default)]
     pub counts: CellCounts,
+    #[serde(default)]
+    files: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -121,6 +134,8 @@ pub struct Store<'a> {
     folder: &'a Path,
     /// The bake that was here before.
     earlier: Option<Index>,
+    /// The hash of each file outside `cells` that has been written.
+    written: Mutex<BTreeMap<String, String>>,
 }
 
 impl<'a> Store<'a> {
@@ -130,25 +145,45 @@ impl<'a> Store<'a> {
             Err(StoreError::NotBaked { .. }) => refuse_foreign_files(folder).map(|()| None)?,
             index => Some(index?),
         };
-        Ok(Self { folder, earlier })
+        Ok(Self { folder, earlier, written: Mutex::default() })
     }
 
-    pub fn write_cell(&self, id: CellId, files: &[(CellFile, Vec<u8>)]) -> Result<(), StoreError> {
-        files.iter().try_for_each(|(file, bytes)| write(&cell_path(self.folder, id, *file), bytes))
+    pub fn write_cell(&self, id: CellId, files: &CellFiles) -> Result<(), StoreError> {
+        files.shared.iter().try_for_each(|(name, bytes)| self.write_once(name, bytes))?;
+        files.own.iter().try_for_each(|(file, bytes)| write(&cell_path(self.folder, id, *file), bytes))
     }
 
-    /// Removes the cells and textures that are gone, and writes `world.json` last.
-    pub fn finish(self, files: &[(String, Vec<u8>)], world: &[u8], cells: &[CellSummary]) -> Result<(), StoreError> {
-        if let Some(earlier) = &self.earlier {
-            let is_gone = |id: &CellId| cells.binary_search_by_key(id, |cell| cell.id).is_err();
-            for gone in earlier.cells.iter().map(|cell| cell.id).filter(is_gone) {
-                CellFile::ALL.into_iter().try_for_each(|file| remove(cell_path(self.folder, gone, file)))?;
-            }
-            let gone = earlier.files.keys().filter(|name| files.iter().all(|(kept, _)| kept != *name));
-            gone.filter(|name| is_texture(name)).try_for_each(|name| remove(self.folder.join(name)))?;
+    /// A file outside `cells`, unless another cell has written it.
+    pub fn write_once(&self, name: &str, bytes: &[u8]) -> Result<(), StoreError> {
+        let mut written = self.written.lock().unwrap_or_else(PoisonError::into_inner);
+        if written.contains_key(name) {
+            return Ok(());
         }
-        files.iter().try_for_each(|(name, bytes)| write(&self.folder.join(name), bytes))?;
-        write(&self.folder.join(WORLD), world)
+        written.insert(name.into(), encode::hash(bytes));
+        drop(written);
+        write(&self.folder.join(name), bytes)
+    }
+
+    /// Removes the files that are gone, and writes `world.json` last. `world` is given the hashes of the others.
+    pub fn finish(
+        self,
+        cells: &[CellSummary],
+        world: impl FnOnce(&BTreeMap<String, String>) -> Vec<u8>,
+    ) -> Result<(), StoreError> {
+        let written = self.written.into_inner().unwrap_or_else(PoisonError::into_inner);
+        if let Some(earlier) = &self.earlier {
+            for old in &earlier.cells {
+                let now = cells.binary_search_by_key(&old.id, |cell| cell.id).ok().map(|index| &cells[index].hashes);
+                let is_gone = |file: &CellFile| {
+                    old.files.contains_key(&file.to_string()) && now.is_none_or(|kept| !kept.contains_key(file))
+                };
+                let mut gone = CellFile::ALL.into_iter().filter(is_gone);
+                gone.try_for_each(|file| remove(cell_path(self.folder, old.id, file)))?;
+            }
+            let gone = earlier.files.keys().filter(|name| !written.contains_key(*name));
+            gone.filter(|name| is_shared(name)).try_for_each(|name| remove(self.folder.join(name)))?;
+        }
+        write(&self.folder.join(WORLD), &world(&written))
     }
 }
 
@@ -174,10 +209,13 @@ impl<'a> ReportFolder<'a> {
 }
 
 /// Only a name that a bake gives, so that no other text in `world.json` becomes a path.
-fn is_texture(name: &str) -> bool {
-    let parts = name.strip_prefix(TEXTURES).and_then(|name| name.strip_prefix('/')?.split_once('.'));
-    parts.is_some_and(|(hash, ending)| {
-        hash.bytes().all(|digit| digit.is_ascii_hexdigit()) && matches!(ending, "png" | "jpg")
+fn is_shared(name: &str) -> bool {
+    let parts = name.split_once('/').and_then(|(folder, file)| Some((folder, file.split_once('.')?)));
+    parts.is_some_and(|(folder, (stem, ending))| {
+        let is_hash = stem.bytes().all(|digit| digit.is_ascii_hexdigit());
+        let is_painted =
+            stem.starts_with("painted-") && stem.bytes().all(|own| own.is_ascii_alphanumeric() || own == b'-');
+        matches!((folder, ending), (TEXTURES, "png" | "jpg") | (MEMBERS, "bin")) && (is_hash || is_painted)
     })
 }
 

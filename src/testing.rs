@@ -8,10 +8,11 @@ use proptest::test_runner::TestCaseError;
 use serde_json::Value;
 
 use crate::bake::{BakedCell, Role};
-use crate::driver::{Bake, House, Options};
+use crate::driver::{Bake, House};
 use crate::fault::{Code, Fault};
 use crate::kit::Level;
 use crate::mesh::Mesh;
+use crate::options::Options;
 
 pub fn prepare(plans: &Value) -> Result<Bake, Vec<Fault>> {
     let mut faults = Vec::new();

@@ -20,3 +20,6 @@ pub const SAME_SIZE: f32 = 0.01;
 
 /// Metres. A room's volume starts this far under its floor, so that feet on the floor are in it.
 pub const UNDER_FLOOR: f32 = 0.05;
+
+/// Metres. A face this near a solid is pressed against it: no light gets between the two.
+pub const PRESSED: f32 = 1e-3;

@@ -1,35 +1,77 @@
-//! Paints a house's hull in the colours of the members that it stands for.
+//! The far block: each house's hull, painted from its `lod2`, with the windows that are lit.
 
-use glam::{Vec3, Vec4};
+use std::ops::Range;
 
-use super::surfaces::tint;
-use crate::assemble::{Assembly, Finish, Owner};
-use crate::kit::{Aspect, Kind, Kit};
-use crate::look::Look;
-use crate::mesh::{Mesh, Vertex};
+use serde_json::{Value, json};
 
-/// For a finish that no member shows.
-const UNPAINTED: Vec3 = Vec3::splat(0.3);
+use super::batches::{Batch, Tag};
+use super::pieces::{Piece, pane_draw};
+use super::{BakedHouse, surfaces};
+use crate::assemble::{Facet, Finish};
+use crate::detail::{Atlas, Chart, Easel, Panel, pixel_at};
+use crate::kit::{Kind, Kit, Texture};
+use crate::look::Uptake;
+use crate::plan::Plan;
 
-pub fn hull(assembly: &Assembly, look: Look, kit: &Kit) -> Mesh {
-    let mut sums = [Vec4::ZERO; 4];
-    for placement in assembly.placements.iter().filter(|placement| placement.owner(Aspect::Front) == Owner::Shell) {
-        let finish = match placement.member.spec.kind {
-            Kind::Wall | Kind::Window | Kind::Doorway | Kind::Gable | Kind::GableEnd => Finish::Wall,
-            Kind::Slope | Kind::Roof => Finish::Slope,
-            Kind::Deck | Kind::Slab => Finish::Deck,
-            Kind::Chimney => Finish::Chimney,
-            _ => continue,
+/// Metres behind a facet that it is painted from.
+const DEPTHS: Range<f32> = -0.7..0.7;
+/// Pixels across a texel, where the block first shows. Only walls have anything on them that shows from there.
+const WALL_TEXEL: f32 = 1.25;
+const OTHER_TEXEL: f32 = 5.0;
+
+pub struct FarBlock {
+    pub batch: Batch,
+    /// Its texture indices are into `textures`.
+    pub material: Value,
+    pub textures: Vec<Texture>,
+}
+
+fn finish_of(kind: Kind) -> Finish {
+    match kind {
+        Kind::Slope | Kind::Roof | Kind::Ridge | Kind::Eave | Kind::Verge => Finish::Slope,
+        Kind::Deck | Kind::Slab => Finish::Deck,
+        Kind::Chimney => Finish::Chimney,
+        _ => Finish::Wall,
+    }
+}
+
+/// A facet that has nothing near it to be painted from is inside the house, and is left out.
+pub fn paint(hull: &[Facet], lod2: &[Piece], plan: &Plan, kit: &Kit, distance: f32) -> Vec<(Panel, Chart)> {
+    let mut painted = Vec::new();
+    for finish in [Finish::Wall, Finish::Slope, Finish::Deck, Finish::Chimney] {
+        let belongs = |kind: Kind| finish_of(kind) == finish || (kind, finish) == (Kind::Decoration, Finish::Slope);
+        let pieces = lod2.iter().filter(|piece| belongs(piece.placement.member.spec.kind));
+        let parts: Vec<_> = pieces.flat_map(|piece| piece.parts().map(move |(part, _)| (piece, part))).collect();
+        let meshes = parts.iter().map(|&(piece, part)| (surfaces::placed(piece, part), part.material, part.uptake));
+        let easel = Easel::new(meshes, &kit.materials, false);
+        let pane = |index: usize| {
+            let (draw, is_pane) = (pane_draw(plan, parts[index].0.placement.at), parts[index].1.is_pane);
+            if is_pane { (draw, draw < plan.look.lit_share()) } else { (1.0, false) }
         };
-        for &(material, paint) in placement.member.paint(&kit.materials) {
-            sums[finish as usize] += paint * tint(&kit.materials[material], look).extend(1.0);
+        let density = (pixel_at(distance) * if finish == Finish::Wall { WALL_TEXEL } else { OTHER_TEXEL }).recip();
+        for facet in hull.iter().filter(|facet| facet.finish == finish) {
+            let panel = Panel::new(facet.normal, [facet.corners.clone()], DEPTHS);
+            painted.extend(
+                panel.and_then(|panel| easel.paint(&panel, density.min(8.0), pane).map(|chart| (panel, chart))),
+            );
         }
     }
-    let mut mesh = Mesh::default();
-    for facet in &assembly.hull {
-        let sum = sums[facet.finish as usize];
-        let color = if sum.w > 0.0 { sum / sum.w } else { UNPAINTED.extend(1.0) };
-        mesh.add_polygon(facet.corners.iter().map(|&corner| Vertex { color, ..Vertex::new(corner, facet.normal) }));
+    painted
+}
+
+pub fn block(houses: &[BakedHouse]) -> FarBlock {
+    let atlas = Atlas::new(houses.iter().flat_map(|house| &house.far).map(|(_, chart)| chart).collect(), 1);
+    let (mut batch, mut textures) = (Batch::default(), Vec::new());
+    let facets = houses.iter().enumerate().flat_map(|(index, house)| house.far.iter().map(move |own| (index, own)));
+    for (number, (house, (panel, chart))) in facets.enumerate() {
+        let (site, mut mesh) = (houses[house].site, atlas.mapped(panel, number));
+        surfaces::tint(&mut mesh, site.plan.look, Uptake::mean(chart.uptake));
+        // Its glow has only the panes that are lit, so it is itself always lit.
+        batch.add(&mesh, site.frame, Tag { look: site.plan.look, house, pane: chart.glow.as_ref().map(|_| 0.0) });
     }
-    mesh
+    let material = atlas.material("far", |image| {
+        textures.push(Texture::clamped(image));
+        json!({ "index": textures.len() - 1 })
+    });
+    FarBlock { batch, material, textures }
 }

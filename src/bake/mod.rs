@@ -1,9 +1,15 @@
 //! From placements to what a cell's files hold. A house is baked in its own frame; only the last step merges.
 
 mod batches;
+mod budget;
 mod far;
+mod hidden;
+mod instances;
+mod level;
+mod pieces;
 mod portals;
 mod rooms;
+mod runs;
 mod solids;
 mod surfaces;
 #[cfg(test)]
@@ -14,15 +20,21 @@ mod visibility;
 use glam::Vec3;
 
 pub use batches::{Batch, Batches, Role, Tag};
+pub use budget::Deviation;
+pub use far::FarBlock;
+pub use instances::{InstanceBatch, instances};
+pub use pieces::Piece;
 
 use crate::assemble::{Assembly, Solid};
 use crate::cell::{CellId, Distances};
+use crate::detail::{Chart, Panel};
 use crate::geometry::Aabb;
-use crate::kit::{Kit, Level};
+use crate::kit::{Kit, Level, Model};
 use crate::layout::{Layout, RoomIndex};
-use crate::mesh::Mesh;
+use crate::options::Options;
 use crate::sidecar::{Head, Pane, RoomId, Sidecar};
 use crate::site::Site;
+use level::Mesher;
 use surfaces::Surface;
 
 pub struct BakedHouse<'a> {
@@ -34,20 +46,31 @@ pub struct BakedHouse<'a> {
     pub panes: Vec<Pane>,
     /// The id in its cell of the house's first room.
     first_room: usize,
+    pub pieces: [Vec<Piece<'a>>; 3],
+    /// For each door.
+    pub leaves: Vec<&'a Model>,
+    /// What fitting it into a budget cost.
+    pub error: Deviation,
     levels: [Vec<Surface>; 3],
-    far: Mesh,
+    far: Vec<(Panel, Chart)>,
 }
 
 impl<'a> BakedHouse<'a> {
-    pub fn new(site: &'a Site, layout: &'a Layout, assembly: Assembly<'a>, kit: &Kit) -> Self {
+    pub fn new(site: &'a Site, layout: &'a Layout, assembly: Assembly<'a>, kit: &Kit, options: &Options) -> Self {
+        let mesher = Mesher { plan: &site.plan, kit, mode: options.mode };
+        let (near, lod0) = mesher.near(&assembly, options.budget);
+        let [lod1, lod2] = [Level::Lod1, Level::Lod2].map(|level| pieces::distant(level, &assembly));
         Self {
             site,
             layout,
             solids: solids::joined(&assembly.solids),
-            panes: surfaces::panes(&assembly, &site.plan),
+            panes: pieces::panes(&assembly, &site.plan),
             first_room: 0,
-            levels: Level::ALL.map(|level| surfaces::at_level(level, &assembly, &site.plan, kit)),
-            far: far::hull(&assembly, site.plan.look, kit),
+            levels: [lod0, mesher.surfaces(&lod1), mesher.surfaces(&lod2)],
+            far: far::paint(&assembly.hull, &lod2, &site.plan, kit, options.distances.levels[2]),
+            pieces: [near.pieces, lod1, lod2],
+            leaves: near.leaves,
+            error: near.error,
             assembly,
         }
     }
@@ -58,10 +81,9 @@ impl<'a> BakedHouse<'a> {
 
     /// At `lod0` (leaves included), `lod1`, `lod2` and in the far block.
     pub fn triangles(&self) -> [usize; 4] {
-        let [lod0, lod1, lod2] =
-            self.levels.each_ref().map(|level| level.iter().map(|surface| surface.mesh.triangles.len()).sum::<usize>());
-        let leaves = self.assembly.doors.iter().flat_map(|door| &door.leaf.model(Level::Lod0).parts);
-        [lod0 + leaves.map(|part| part.mesh.triangles.len()).sum::<usize>(), lod1, lod2, self.far.triangles.len()]
+        let [lod0, lod1, lod2] = self.levels.each_ref().map(|surfaces| level::triangles(surfaces));
+        let far = self.far.iter().map(|(panel, _)| panel.mesh.triangles.len()).sum();
+        [lod0 + self.leaves.iter().map(|leaf| leaf.triangles()).sum::<usize>(), lod1, lod2, far]
     }
 
     /// Rings of points on the ground, in the house's frame.
@@ -75,7 +97,7 @@ pub struct BakedCell<'a> {
     pub id: CellId,
     pub houses: Vec<BakedHouse<'a>>,
     pub levels: [Batches; 3],
-    pub far: Batch,
+    pub far: FarBlock,
     pub sidecar: Sidecar,
 }
 
@@ -83,7 +105,7 @@ impl<'a> BakedCell<'a> {
     pub fn new(id: CellId, mut houses: Vec<BakedHouse<'a>>, kit: &Kit, distances: Distances) -> Self {
         let mut sidecar =
             Sidecar { head: Head { cell: id, distances }, houses: Vec::new(), rooms: Vec::new(), doors: Vec::new() };
-        let (mut levels, mut far) = (<[Batches; 3]>::default(), Batch::default());
+        let mut levels = <[Batches; 3]>::default();
         for (index, house) in houses.iter_mut().enumerate() {
             house.first_room = sidecar.rooms.len();
             rooms::add(&mut sidecar, house, kit.size);
@@ -97,15 +119,15 @@ impl<'a> BakedCell<'a> {
                     );
                 }
             }
-            far.add(&house.far, frame, tag);
         }
         debug_assert_eq!(sidecar.validate(), Ok(()));
-        Self { id, houses, levels, far, sidecar }
+        Self { id, far: far::block(&houses), houses, levels, sidecar }
     }
 
     /// Of everything that is drawn or can be touched, relative to the cell.
     pub fn bounds(&self) -> Aabb {
-        let drawn = self.levels.iter().flat_map(Batches::values).chain([&self.far]).map(|batch| batch.mesh.bounds());
+        let drawn =
+            self.levels.iter().flat_map(Batches::values).chain([&self.far.batch]).map(|batch| batch.mesh.bounds());
         let touched = self.sidecar.houses.iter().map(|house| house.bounds.transformed(house.frame.affine()));
         drawn.chain(touched).fold(Aabb::EMPTY, Aabb::union)
     }

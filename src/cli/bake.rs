@@ -4,14 +4,24 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
-use clap::Args;
+use clap::{Args, ValueEnum};
 
-use housegen::{Bake, Options};
+use housegen::{Bake, Mode, Options};
 
 use crate::arguments::{BodyArguments, numbers};
 use crate::terminal::{self, count};
 use crate::verdict::VerdictArguments;
 use crate::{Status, verify};
+
+const CEILINGS: &str = "Ceilings";
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ModeWord {
+    /// One mesh for each material: the fewest draws, and any engine reads it
+    Merged,
+    /// Each member once for the world: the least disk; a reader needs EXT_mesh_gpu_instancing
+    Instanced,
+}
 
 #[derive(Args)]
 pub struct Arguments {
@@ -24,6 +34,18 @@ pub struct Arguments {
     /// The folder to bake into
     #[arg(long, value_name = "DIR", default_value = "out")]
     pub out: PathBuf,
+    /// How members are stored
+    #[arg(long, value_enum, default_value_t = ModeWord::Merged)]
+    mode: ModeWord,
+    /// Fit each house's lod0, with its rooms and doors, into this many triangles
+    #[arg(long, value_name = "TRIANGLES", value_parser = positive)]
+    budget: Option<usize>,
+    /// Quantize and pack the meshes; a reader then needs EXT_meshopt_compression
+    #[arg(long)]
+    compress: bool,
+    /// Also list every placed member, in each cell's placements.json
+    #[arg(long)]
+    placements: bool,
     /// Threads; the output is the same for any number [default: one a core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub jobs: Option<u16>,
@@ -39,6 +61,15 @@ pub struct Arguments {
     /// Then walk a body into every room
     #[arg(long)]
     pub verify: bool,
+    /// Fail if a cell needs more draws at lod0, with one shadow pass
+    #[arg(long, value_name = "N", value_parser = positive, help_heading = CEILINGS)]
+    max_draws: Option<usize>,
+    /// Fail if a cell's mean house has more triangles; give one level, two or all three
+    #[arg(long, value_name = "LOD0[,LOD1[,LOD2]]", value_parser = by_level, help_heading = CEILINGS)]
+    max_triangles: Option<[Option<usize>; 3]>,
+    /// Fail if a cell has more collision boxes
+    #[arg(long, value_name = "N", value_parser = positive, help_heading = CEILINGS)]
+    max_boxes: Option<usize>,
     #[command(flatten)]
     pub body: BodyArguments,
     #[command(flatten)]
@@ -49,6 +80,10 @@ impl Arguments {
     pub fn options(&self) -> Options {
         let mut options = Options::default();
         options.kit = self.kit.clone();
+        options.mode = [Mode::Merged, Mode::Instanced][self.mode as usize];
+        (options.budget, options.compress, options.placements) = (self.budget, self.compress, self.placements);
+        (options.ceilings.draws, options.ceilings.boxes) = (self.max_draws, self.max_boxes);
+        options.ceilings.triangles = self.max_triangles.unwrap_or_default();
         let distances = &mut options.distances;
         distances.levels = self.level_distances.unwrap_or(distances.levels);
         if let Some([street, inner]) = self.door_distances {
@@ -56,6 +91,17 @@ impl Arguments {
         }
         options
     }
+}
+
+fn positive(text: &str) -> Result<usize, String> {
+    let number = text.trim().parse::<u32>().ok().filter(|&number| number > 0);
+    number.map(|number| number as usize).ok_or_else(|| "give a whole number from 1 up, in digits alone".into())
+}
+
+fn by_level(text: &str) -> Result<[Option<usize>; 3], String> {
+    let numbers: Vec<usize> = text.split(',').map(positive).collect::<Result<_, _>>()?;
+    let levels = [0, 1, 2].map(|level| numbers.get(level).copied());
+    (numbers.len() <= levels.len()).then_some(levels).ok_or_else(|| "give at most three numbers".into())
 }
 
 fn distances<const N: usize>(text: &str) -> Result<[f32; N], String> {
@@ -91,5 +137,11 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         count(summary.draws, "draw"),
         verdict.tally(&summary.faults),
     ))?;
+    if let Some(budget) = arguments.budget {
+        let [mean, worst] = [summary.error.mean, summary.error.worst].map(|metres| metres * 100.0);
+        terminal::result(format!(
+            "The budget of {budget} moved a house's surface by up to {mean:.1} cm on average, and a member by {worst:.1} cm\n"
+        ))?;
+    }
     Ok(if arguments.verify { status.max(verify::tell(&verify::walk(out, shape)?, &verdict)?) } else { status })
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use housegen::inspect;
+use housegen::{inspect, preview};
 
 use crate::arguments::numbers;
 use crate::{Status, terminal};
@@ -17,6 +17,9 @@ pub struct Arguments {
     /// A point in world coordinates, in metres
     #[arg(long, value_name = "X,Y,Z", value_parser = numbers::<3>, allow_hyphen_values = true)]
     pub at: Option<[f64; 3]>,
+    /// Draw each house on both sides of each switch of level, and say how much it changes
+    #[arg(long, conflicts_with = "at")]
+    pub pop: bool,
     /// Answer in JSON
     #[arg(long)]
     pub json: bool,
@@ -29,6 +32,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     }
     match arguments.at {
         Some(point) => print(&inspect::at(&arguments.dir, point)?, arguments.json),
+        None if arguments.pop => print(&preview::pops(&arguments.dir)?, arguments.json),
         None => print(&inspect::list(&arguments.dir)?, arguments.json),
     }
 }

@@ -12,14 +12,15 @@ use crate::bake::{BakedCell, BakedHouse};
 use crate::kit::{Kit, Member};
 use crate::layout::RoomIndex;
 use crate::look::Look;
+use crate::options::Options;
 use crate::sidecar::Sidecar;
 
-pub fn json(cell: &BakedCell, totals: Counts, kit: &Kit) -> Vec<u8> {
+pub fn json(cell: &BakedCell, totals: Counts, kit: &Kit, options: &Options) -> Vec<u8> {
     text::file(&json!({
         "format": FORMAT,
         "origin": numbers(cell.id.origin().to_array()),
         "counts": counts(totals),
-        "houses": cell.houses.iter().map(|baked| house(baked, &cell.sidecar, kit)).collect::<Value>(),
+        "houses": cell.houses.iter().map(|baked| house(baked, &cell.sidecar, kit, options)).collect::<Value>(),
     }))
 }
 
@@ -36,7 +37,7 @@ pub fn look(look: Look) -> Value {
     json!({ "hue": number(look.hue), "value": number(look.value), "state": number(look.state), "seed": number(look.seed) })
 }
 
-fn house(baked: &BakedHouse, sidecar: &Sidecar, kit: &Kit) -> Value {
+fn house(baked: &BakedHouse, sidecar: &Sidecar, kit: &Kit, options: &Options) -> Value {
     let (plan, frame, assembly) = (&baked.site.plan, baked.site.frame, &baked.assembly);
     let in_plan = |corner: Vec3| numbers([frame.to_outer(corner).x, frame.to_outer(corner).z]);
     let footprint: Value = baked
@@ -66,7 +67,8 @@ fn house(baked: &BakedHouse, sidecar: &Sidecar, kit: &Kit) -> Value {
         "members": members(baked),
         "triangles": triangles(baked.triangles()),
     });
-    with(house, "extras", plan.extras.clone())
+    let error = json!({ "mean": number(baked.error.mean), "worst": number(baked.error.worst) });
+    with(with(house, "error", options.budget.map(|_| error)), "extras", plan.extras.clone())
 }
 
 fn gate(baked: &BakedHouse, way: &Aperture) -> Value {

@@ -1,20 +1,24 @@
-//! Writes one binary glTF file. It holds all that it needs but large textures.
+//! Writes one binary glTF file.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use glam::Vec4;
-use gltf_json::accessor::{ComponentType, GenericComponentType, Type};
-use gltf_json::buffer::{Target, View};
-use gltf_json::mesh::{Mode, Primitive, Semantic};
+use gltf_json::mesh::{Primitive, Semantic};
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{Accessor, Index, Node, Root};
 use serde_json::{Value, json};
 
-use super::TEXTURES;
+use super::SharedFiles;
+use super::buffers::{Buffers, Content, MESHOPT, Store, accessor};
+use super::materials::Known;
+use super::stream::{self, Precision, Stream};
 use crate::bake::Tag;
 use crate::fault::Wanted;
-use crate::kit::{Image, Kit, MaterialId, texture_slots};
+use crate::kit::{Kit, MaterialId};
 use crate::mesh::Mesh;
+use crate::options::{Mode, Options};
+
+pub const INSTANCING: &str = "EXT_mesh_gpu_instancing";
+const QUANTIZATION: &str = "KHR_mesh_quantization";
 
 pub fn extras(value: &Value) -> gltf_json::Extras {
     serde_json::value::to_raw_value(value).ok()
@@ -23,238 +27,137 @@ pub fn extras(value: &Value) -> gltf_json::Extras {
 type Attributes = Vec<(Semantic, Index<Accessor>)>;
 
 pub struct Glb<'k> {
-    kit: &'k Kit,
-    root: Root,
-    binary: Vec<u8>,
-    materials: BTreeMap<Option<MaterialId>, Index<gltf_json::Material>>,
-    /// By index in the kit.
-    textures: BTreeMap<usize, usize>,
-    images: Vec<(&'k Image, Index<gltf_json::Image>)>,
-    extensions: BTreeSet<String>,
+    pub(super) kit: &'k Kit,
+    pub(super) options: &'k Options,
+    pub(super) root: Root,
+    pub(super) buffers: Buffers,
+    pub(super) known: Known,
+    pub(super) extensions: BTreeSet<String>,
+}
+
+fn primitive(attributes: &Attributes, indices: Index<Accessor>, material: Index<gltf_json::Material>) -> Primitive {
+    Primitive {
+        attributes: attributes.iter().map(|(semantic, accessor)| (Valid(semantic.clone()), *accessor)).collect(),
+        indices: Some(indices),
+        material: Some(material),
+        mode: Valid(gltf_json::mesh::Mode::Triangles),
+        targets: None,
+        extensions: None,
+        extras: None,
+    }
 }
 
 impl<'k> Glb<'k> {
-    pub fn new(kit: &'k Kit) -> Self {
+    pub fn new(kit: &'k Kit, options: &'k Options) -> Self {
         let mut root = Root::default();
         // No version, which would change every file's hash with every release.
         root.asset.generator = Some("housegen".into());
-        let (materials, textures, extensions) = Default::default();
-        Self { kit, root, binary: Vec::new(), materials, textures, images: Vec::new(), extensions }
+        let buffers = Buffers::new(&mut root, options.compress);
+        let extensions = [MESHOPT, QUANTIZATION].into_iter().filter(|_| options.compress).map(str::to_owned).collect();
+        Self { kit, options, root, buffers, known: Known::default(), extensions }
     }
 
     pub fn node(&mut self, node: Node) -> Index<Node> {
         self.root.push(node)
     }
 
-    pub fn mesh(&mut self, name: &str, primitives: Vec<Primitive>) -> Index<gltf_json::Mesh> {
-        self.root.push(gltf_json::Mesh {
-            name: Some(name.into()),
-            primitives,
-            weights: None,
-            extensions: None,
-            extras: None,
-        })
+    pub fn mesh(&mut self, name: Option<&str>, primitives: Vec<Primitive>) -> Index<gltf_json::Mesh> {
+        let name = name.map(str::to_owned);
+        self.root.push(gltf_json::Mesh { name, primitives, weights: None, extensions: None, extras: None })
     }
 
-    /// With no material, the mesh is painted by its vertices alone. `tags` may be empty.
-    pub fn primitive(&mut self, mesh: &Mesh, tags: &[Tag], material: Option<MaterialId>) -> Primitive {
-        let vertices = &mesh.vertices;
-        let mut attributes = self.shape(mesh);
-        if vertices.iter().all(|vertex| vertex.tangent != Vec4::ZERO) {
-            attributes.push((
-                Semantic::Tangents,
-                self.floats(Type::Vec4, vertices.iter().map(|vertex| vertex.tangent.to_array())),
-            ));
-        }
-        for set in 0..self.kit.uv_sets {
-            attributes.push((
-                Semantic::TexCoords(set as u32),
-                self.floats(Type::Vec2, vertices.iter().map(|vertex| vertex.uv[set].to_array())),
-            ));
-        }
-        let channels = vertices.iter().flat_map(|vertex| (vertex.color * f32::from(u16::MAX)).round().to_array());
-        let colors: Vec<u8> = channels.flat_map(|channel| (channel as u16).to_le_bytes()).collect();
-        attributes
-            .push((Semantic::Colors(0), self.accessor(&colors, ComponentType::U16, Type::Vec4, Target::ArrayBuffer)));
-        if !tags.is_empty() {
-            let traces = tags.iter().map(|tag| [tag.house as f32, tag.pane.unwrap_or(1.0)]);
-            attributes.push((
-                Semantic::Extras("CUSTOM0".into()),
-                self.floats(Type::Vec4, tags.iter().map(|tag| tag.look.to_array())),
-            ));
-            // Not a second custom attribute: Blender's importer mixes two of those up, or fails, from run to run.
-            attributes.push((Semantic::TexCoords(self.kit.uv_sets as u32), self.floats(Type::Vec2, traces)));
-        }
-        let bare = self.triangles(mesh, attributes);
-        Primitive { material: Some(self.material(material)), ..bare }
+    fn precision(&self) -> Precision {
+        if self.options.compress { Precision::Quantized } else { Precision::Full }
     }
 
-    fn shape(&mut self, mesh: &Mesh) -> Attributes {
-        let vertices = &mesh.vertices;
-        let positions = self.floats(Type::Vec3, vertices.iter().map(|vertex| vertex.position.to_array()));
-        let (accessor, bounds) = (&mut self.root.accessors[positions.value()], mesh.bounds());
-        (accessor.min, accessor.max) = (Some(json!(bounds.min.to_array())), Some(json!(bounds.max.to_array())));
-        vec![
-            (Semantic::Positions, positions),
-            (Semantic::Normals, self.floats(Type::Vec3, vertices.iter().map(|vertex| vertex.normal.to_array()))),
-        ]
+    /// In the file itself. `tags` may be empty.
+    pub fn primitive(&mut self, mesh: &Mesh, tags: &[Tag], material: Index<gltf_json::Material>) -> Primitive {
+        self.own_primitive(mesh, stream::attributes(mesh, tags, self.kit.uv_sets, self.precision()), material)
     }
 
-    fn triangles(&mut self, mesh: &Mesh, attributes: Attributes) -> Primitive {
-        Primitive {
-            attributes: attributes.into_iter().map(|(semantic, accessor)| (Valid(semantic), accessor)).collect(),
-            indices: Some(self.indices(mesh)),
-            material: None,
-            mode: Valid(Mode::Triangles),
-            targets: None,
-            extensions: None,
-            extras: None,
-        }
-    }
-
-    fn indices(&mut self, mesh: &Mesh) -> Index<Accessor> {
-        let indices = mesh.triangles.as_flattened().iter();
-        // 65535 itself would mean "restart the strip".
-        let (bytes, component): (Vec<u8>, _) = if mesh.vertices.len() <= usize::from(u16::MAX) {
-            (indices.flat_map(|&index| (index as u16).to_le_bytes()).collect(), ComponentType::U16)
-        } else {
-            (indices.flat_map(|index| index.to_le_bytes()).collect(), ComponentType::U32)
-        };
-        self.accessor(&bytes, component, Type::Scalar, Target::ElementArrayBuffer)
-    }
-
-    fn floats<const N: usize>(
+    fn own_primitive(
         &mut self,
-        shape: Type,
-        elements: impl ExactSizeIterator<Item = [f32; N]>,
-    ) -> Index<Accessor> {
-        let mut bytes = Vec::with_capacity(elements.len() * size_of::<[f32; N]>());
-        elements.for_each(|element| bytes.extend_from_slice(element.map(f32::to_le_bytes).as_flattened()));
-        self.accessor(&bytes, ComponentType::F32, shape, Target::ArrayBuffer)
-    }
-
-    fn accessor(&mut self, bytes: &[u8], component: ComponentType, shape: Type, target: Target) -> Index<Accessor> {
-        let buffer_view = Some(self.view(bytes, Some(target)));
-        self.root.push(Accessor {
-            buffer_view,
-            byte_offset: None,
-            count: (bytes.len() / component.size() / shape.multiplicity()).into(),
-            component_type: Valid(GenericComponentType(component)),
-            type_: Valid(shape),
-            normalized: component != ComponentType::F32 && target == Target::ArrayBuffer,
-            min: None,
-            max: None,
-            sparse: None,
-            name: None,
-            extensions: None,
-            extras: None,
-        })
-    }
-
-    fn view(&mut self, bytes: &[u8], target: Option<Target>) -> Index<View> {
-        let byte_offset = Some(self.binary.len().into());
-        self.binary.extend_from_slice(bytes);
-        pad(&mut self.binary, 0);
-        let (buffer, byte_length, target) = (Index::new(0), bytes.len().into(), target.map(Valid));
-        self.root.push(View {
-            buffer,
-            byte_length,
-            byte_offset,
-            byte_stride: None,
-            target,
-            name: None,
-            extensions: None,
-            extras: None,
-        })
-    }
-
-    fn material(&mut self, id: Option<MaterialId>) -> Index<gltf_json::Material> {
-        if let Some(&known) = self.materials.get(&id) {
-            return known;
-        }
-        // Double-sided, because a hull's eaves and parapets are single sheets.
-        let paint = json!({ "name": "far", "doubleSided": true, "pbrMetallicRoughness": { "metallicFactor": 0.0 } });
-        let mut gltf = id.map_or(paint, |id| self.kit.materials[id].with_marks());
-        self.note_extensions(&gltf);
-        texture_slots(&mut gltf, &mut |slot| {
-            slot["index"] = slot["index"].as_u64().map(|index| self.texture(index as usize)).into()
-        });
-        // The kit's materials were read through this same type.
-        let index = self.root.push(serde_json::from_str::<gltf_json::Material>(&gltf.to_string()).unwrap_or_default());
-        *self.materials.entry(id).or_insert(index)
-    }
-
-    fn note_extensions(&mut self, value: &Value) {
-        for (key, field) in value.as_object().into_iter().flatten().filter(|(key, _)| *key != "extras") {
-            if key == "extensions" {
-                self.extensions.extend(field.as_object().into_iter().flatten().map(|(name, _)| name.clone()));
-            }
-            self.note_extensions(field);
-        }
-    }
-
-    fn texture(&mut self, in_kit: usize) -> usize {
-        if let Some(&known) = self.textures.get(&in_kit) {
-            return known;
-        }
-        let texture = &self.kit.materials.textures[in_kit];
-        let source = self.image(&texture.image);
-        let sampler = Some(self.root.push(
-            serde_json::from_str::<gltf_json::texture::Sampler>(&texture.sampler.to_string()).unwrap_or_default(),
-        ));
-        let index = self.root.push(gltf_json::Texture { source, sampler, name: None, extensions: None, extras: None });
-        *self.textures.entry(in_kit).or_insert(index.value())
-    }
-
-    fn image(&mut self, image: &'k Image) -> Index<gltf_json::Image> {
-        if let Some((_, index)) = self.images.iter().find(|(known, _)| std::ptr::eq(*known, image)) {
-            return *index;
-        }
-        let is_embedded = self.kit.embeds(image);
-        let entry = gltf_json::Image {
-            buffer_view: is_embedded.then(|| self.view(&image.bytes, None)),
-            uri: (!is_embedded).then(|| format!("../../{TEXTURES}/{}", image.file_name())),
-            mime_type: Some(gltf_json::image::MimeType(image.mime.into())),
-            name: None,
-            extensions: None,
-            extras: None,
+        mesh: &Mesh,
+        streams: Vec<(Semantic, Stream)>,
+        material: Index<gltf_json::Material>,
+    ) -> Primitive {
+        let mut store = |stream: &Stream, content| {
+            let view = self.buffers.view(&mut self.root, None, &stream.bytes, content);
+            accessor(&mut self.root, stream, Some(view), 0)
         };
-        let index = self.root.push(entry);
-        self.images.push((image, index));
-        index
+        let attributes =
+            streams.into_iter().map(|(semantic, own)| (semantic, store(&own, Content::Vertices(own.stride))));
+        let (attributes, indices) = (attributes.collect(), Stream::indices(&mesh.triangles, mesh.vertices.len()));
+        primitive(&attributes, store(&indices, Content::Indices(indices.stride)), material)
     }
 
-    pub fn finish(mut self, nodes: Vec<Index<Node>>) -> Vec<u8> {
+    /// Of a member, for any house. In instanced mode its bytes are in a file of their own.
+    pub fn member_mesh(&mut self, name: Option<&str>, meshes: &[(MaterialId, Mesh)]) -> Index<gltf_json::Mesh> {
+        let mut store = (self.options.mode == Mode::Instanced).then(|| Store::new(&mut self.root));
+        let mut primitives = Vec::new();
+        for (material, mesh) in meshes {
+            let material = self.kit_material(*material);
+            primitives.push(match &mut store {
+                Some(store) => self.shared_primitive(store, mesh, material),
+                None => self.primitive(mesh, &[], material),
+            });
+        }
+        store.into_iter().for_each(|store| self.buffers.share(&mut self.root, store));
+        self.mesh(name, primitives)
+    }
+
+    /// Interleaved, since a view for each attribute would take more text than a small mesh has bytes.
+    fn shared_primitive(&mut self, store: &mut Store, mesh: &Mesh, material: Index<gltf_json::Material>) -> Primitive {
+        let streams = stream::attributes(mesh, &[], self.kit.uv_sets, self.precision());
+        let vertex =
+            |index: usize| streams.iter().flat_map(move |(_, own)| &own.bytes[index * own.stride..][..own.stride]);
+        let bytes: Vec<u8> = (0..mesh.vertices.len()).flat_map(vertex).copied().collect();
+        let stride = streams.iter().map(|(_, own)| own.stride).sum();
+        let view = self.buffers.view(&mut self.root, Some(store), &bytes, Content::Vertices(stride));
+        let (mut attributes, mut offset) = (Vec::new(), 0);
+        for (semantic, stream) in streams {
+            attributes.push((semantic, accessor(&mut self.root, &stream, Some(view), offset)));
+            offset += stream.stride;
+        }
+        let indices = Stream::indices(&mesh.triangles, mesh.vertices.len());
+        let view = self.buffers.view(&mut self.root, Some(store), &indices.bytes, Content::Indices(indices.stride));
+        primitive(&attributes, accessor(&mut self.root, &indices, Some(view), 0), material)
+    }
+
+    /// With the files outside it that it refers to.
+    pub fn finish(mut self, nodes: Vec<Index<Node>>) -> (Vec<u8>, SharedFiles) {
+        let (binary, shared) = self.buffers.finish(&mut self.root);
         self.root.scene = Some(self.root.push(gltf_json::Scene { nodes, name: None, extensions: None, extras: None }));
+        // A reader that skipped one of these would show the wrong thing, or nothing.
+        let required =
+            self.extensions.iter().filter(|name| [INSTANCING, MESHOPT, QUANTIZATION].contains(&name.as_str()));
+        self.root.extensions_required = required.cloned().collect();
         self.root.extensions_used = self.extensions.into_iter().collect();
-        let byte_length = self.binary.len().into();
-        self.root.push(gltf_json::Buffer { byte_length, uri: None, name: None, extensions: None, extras: None });
         let mut text = self.root.to_vec().expect("every enum in the document is a valid one");
-        pad(&mut text, b' ');
+        text.resize(text.len().next_multiple_of(4), b' ');
         let length = |bytes: usize| (bytes as u32).to_le_bytes();
         let header =
-            [*b"glTF", 2u32.to_le_bytes(), length(28 + text.len() + self.binary.len()), length(text.len()), *b"JSON"];
-        [header.as_flattened(), &text, &length(self.binary.len()), b"BIN\0", &self.binary].concat()
+            [*b"glTF", 2u32.to_le_bytes(), length(28 + text.len() + binary.len()), length(text.len()), *b"JSON"];
+        ([header.as_flattened(), &text, &length(binary.len()), b"BIN\0", &binary].concat(), shared)
     }
 }
 
 impl Wanted {
     /// The block-out as a file of its own: no more than positions, normals and the colour of clay.
     pub fn placeholder(&self, kit: &Kit) -> Vec<u8> {
-        let (mut glb, file) = (Glb::new(kit), self.file_name());
+        let (options, file) = (Options::default(), self.file_name());
+        let mut glb = Glb::new(kit, &options);
         let paint = json!({ "baseColorFactor": [0.62, 0.36, 0.16, 1.0], "metallicFactor": 0.0 });
         let clay = json!({ "name": "placeholder", "doubleSided": true, "pbrMetallicRoughness": paint });
-        let material =
-            glb.root.push(serde_json::from_str::<gltf_json::Material>(&clay.to_string()).unwrap_or_default());
-        let attributes = glb.shape(&self.mesh);
-        let primitive = Primitive { material: Some(material), ..glb.triangles(&self.mesh, attributes) };
+        let material = glb.material(clay, &[], |_| true);
+        let streams = vec![
+            (Semantic::Positions, Stream::positions(&self.mesh, Precision::Full)),
+            (Semantic::Normals, Stream::normals(&self.mesh, Precision::Full)),
+        ];
+        let primitive = glb.own_primitive(&self.mesh, streams, material);
         let name = file.trim_end_matches(".glb");
-        let mesh = Some(glb.mesh(name, vec![primitive]));
+        let mesh = Some(glb.mesh(Some(name), vec![primitive]));
         let node = glb.node(Node { name: Some(name.into()), mesh, ..Node::default() });
-        glb.finish(vec![node])
+        glb.finish(vec![node]).0
     }
-}
-
-fn pad(bytes: &mut Vec<u8>, filler: u8) {
-    bytes.resize(bytes.len().next_multiple_of(4), filler);
 }

@@ -9,62 +9,90 @@ use serde_json::{Value, json};
 
 use super::cell::look;
 use super::glb::{Glb, extras};
-use crate::bake::{BakedCell, Role};
-use crate::kit::{Kit, Level, MaterialId, Member};
+use super::text::point;
+use super::{SharedFiles, instanced};
+use crate::bake::{self, BakedCell, Role};
+use crate::kit::{Kit, Level, MaterialId, Model};
 use crate::mesh::Mesh;
+use crate::options::{Mode, Options};
+
+/// A level's file.
+pub struct Encoded {
+    pub bytes: Vec<u8>,
+    pub shared: SharedFiles,
+    /// Each primitive, the shell's again for shadows, and leaves that share a mesh once.
+    pub draws: usize,
+}
 
 fn group(name: &str, role: Role) -> Node {
     Node { name: Some(name.to_owned()), extras: extras(&json!({ "role": role.to_string() })), ..Node::default() }
 }
 
-pub fn level(cell: &BakedCell, level: Level, kit: &Kit) -> Vec<u8> {
-    let mut glb = Glb::new(kit);
-    let mut roots = Vec::new();
+pub fn level(cell: &BakedCell, level: Level, kit: &Kit, options: &Options) -> Encoded {
+    let (mut glb, mut roots, mut shell_draws) = (Glb::new(kit, options), Vec::new(), 0);
+    let batches = if options.mode == Mode::Instanced { bake::instances(cell, level) } else { Vec::new() };
     for (role, name) in [(Role::Shell, "shell"), (Role::Room, "rooms")] {
-        let batches = cell.levels[level as usize].iter().filter(|((own, _), _)| *own == role);
-        let primitives: Vec<_> =
-            batches.map(|((_, material), batch)| glb.primitive(&batch.mesh, &batch.tags, Some(*material))).collect();
-        if !primitives.is_empty() {
-            let mesh = Some(glb.mesh(name, primitives));
-            roots.push(glb.node(Node { mesh, ..group(name, role) }));
-        }
+        let node = match options.mode {
+            Mode::Merged => merged(cell, level, role, name, &mut glb),
+            Mode::Instanced => {
+                let own = batches.iter().filter(|batch| batch.role == role);
+                let children: Vec<_> = own.map(|batch| instanced::node(batch, &mut glb)).collect();
+                let (bounds, role) = (cell.bounds(), role.to_string());
+                let about = json!({ "role": role, "bounds": { "min": point(bounds.min), "max": point(bounds.max) } });
+                let node = Node { name: Some(name.into()), extras: extras(&about), ..Node::default() };
+                (!children.is_empty()).then_some(Node { children: Some(children), ..node })
+            }
+        };
+        roots.extend(node.map(|node| glb.node(node)));
+        shell_draws = if role == Role::Shell { primitives(&glb) } else { shell_draws };
     }
     if level == Level::Lod0 {
         let children = Some(leaves(cell, &mut glb));
         roots.push(glb.node(Node { children, ..group("doors", Role::Door) }));
     }
-    glb.finish(roots)
+    let draws = primitives(&glb) + shell_draws;
+    let (bytes, shared) = glb.finish(roots);
+    Encoded { bytes, shared, draws }
 }
 
-pub fn far(cell: &BakedCell, kit: &Kit) -> Vec<u8> {
-    let mut glb = Glb::new(kit);
-    let primitive = glb.primitive(&cell.far.mesh, &cell.far.tags, None);
-    let mesh = Some(glb.mesh("far", vec![primitive]));
+fn primitives(glb: &Glb) -> usize {
+    glb.root.meshes.iter().map(|mesh| mesh.primitives.len()).sum()
+}
+
+fn merged(cell: &BakedCell, level: Level, role: Role, name: &str, glb: &mut Glb) -> Option<Node> {
+    let mut primitives = Vec::new();
+    for ((_, material), batch) in cell.levels[level as usize].iter().filter(|((own, _), _)| *own == role) {
+        let material = glb.kit_material(*material);
+        primitives.push(glb.primitive(&batch.mesh, &batch.tags, material));
+    }
+    (!primitives.is_empty()).then(|| Node { mesh: Some(glb.mesh(Some(name), primitives)), ..group(name, role) })
+}
+
+/// It is one draw in either mode, and holds its own textures.
+pub fn far(cell: &BakedCell, kit: &Kit, options: &Options) -> Encoded {
+    let (mut glb, far) = (Glb::new(kit, options), &cell.far);
+    let material = glb.material(far.material.clone(), &far.textures, |_| true);
+    let primitive = glb.primitive(&far.batch.mesh, &far.batch.tags, material);
+    let mesh = Some(glb.mesh(Some("far"), vec![primitive]));
     let root = glb.node(Node { mesh, ..group("far", Role::Shell) });
-    glb.finish(vec![root])
+    let (bytes, shared) = glb.finish(vec![root]);
+    Encoded { bytes, shared, draws: 1 }
 }
 
-fn by_material(leaf: &Member) -> BTreeMap<MaterialId, Mesh> {
+fn by_material(leaf: &Model) -> Vec<(MaterialId, Mesh)> {
     let mut meshes = BTreeMap::<_, Mesh>::new();
-    leaf.model(Level::Lod0).parts.iter().for_each(|part| meshes.entry(part.material).or_default().append(&part.mesh));
-    meshes
-}
-
-fn leaf_members<'a>(cell: &'a BakedCell) -> BTreeMap<&'a str, &'a Member> {
-    let doors = cell.houses.iter().flat_map(|house| &house.assembly.doors);
-    doors.map(|door| (door.leaf.spec.name.as_str(), door.leaf)).collect()
+    leaf.parts.iter().for_each(|part| meshes.entry(part.material).or_default().append(&part.mesh));
+    meshes.into_iter().collect()
 }
 
 fn leaves(cell: &BakedCell, glb: &mut Glb) -> Vec<Index<Node>> {
-    let mut meshes = BTreeMap::new();
-    for (name, leaf) in leaf_members(cell) {
-        let primitives =
-            by_material(leaf).iter().map(|(&material, mesh)| glb.primitive(mesh, &[], Some(material))).collect();
-        meshes.insert(name, glb.mesh(name, primitives));
-    }
-    let mut nodes = Vec::new();
+    let (mut meshes, mut nodes) = (Vec::<(&Model, _)>::new(), Vec::new());
     for (index, house) in cell.houses.iter().enumerate() {
-        for door in &house.assembly.doors {
+        for (door, &model) in house.assembly.doors.iter().zip(&house.leaves) {
+            let known = meshes.iter().find(|(known, _)| std::ptr::eq(*known, model)).map(|&(_, mesh)| mesh);
+            let mesh = known.unwrap_or_else(|| {
+                meshes.push_mut((model, glb.member_mesh(Some(&door.leaf.spec.name), &by_material(model)))).1
+            });
             let hinge = house.site.frame.then(door.hinge);
             let mut about: Value = look(house.site.plan.look);
             about["role"] = Role::Door.to_string().into();
@@ -72,7 +100,7 @@ fn leaves(cell: &BakedCell, glb: &mut Glb) -> Vec<Index<Node>> {
             about["swing"] = door.swing.into();
             nodes.push(glb.node(Node {
                 name: Some(door.key.clone()),
-                mesh: meshes.get(door.leaf.spec.name.as_str()).copied(),
+                mesh: Some(mesh),
                 translation: Some(hinge.origin.to_array()),
                 rotation: Some(UnitQuaternion(hinge.rotation().to_array())),
                 scale: (door.scale != Vec3::ONE).then(|| door.scale.to_array()),
@@ -82,9 +110,4 @@ fn leaves(cell: &BakedCell, glb: &mut Glb) -> Vec<Index<Node>> {
         }
     }
     nodes
-}
-
-pub fn draws_near(cell: &BakedCell) -> usize {
-    let merged: usize = cell.levels[0].keys().map(|(role, _)| if *role == Role::Shell { 2 } else { 1 }).sum();
-    merged + leaf_members(cell).into_values().map(|leaf| by_material(leaf).len()).sum::<usize>()
 }

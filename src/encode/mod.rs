@@ -1,27 +1,35 @@
 //! The bytes of a baked folder's files.
 
+mod buffers;
 mod cell;
 mod collision;
 mod glb;
+mod instanced;
 mod levels;
+mod materials;
+mod placements;
+mod stream;
 mod text;
 mod world;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
 pub use world::{faults, world};
 
-use crate::bake::BakedCell;
+use crate::bake::{BakedCell, Deviation};
 use crate::cell::CellId;
 use crate::geometry::Aabb;
 use crate::kit::{Kit, Level};
+use crate::options::Options;
 
 /// Of every JSON file that is baked.
 pub const FORMAT: u32 = 1;
-/// The folder of the textures that are too large to embed.
+/// The folders of what cells share: textures that are not embedded, and the meshes of instanced members.
 pub const TEXTURES: &str = "textures";
+pub const MEMBERS: &str = "members";
 pub const LEVEL_NAMES: [&str; 4] = ["lod0", "lod1", "lod2", "far"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,16 +41,17 @@ pub enum CellFile {
     Lod1,
     Lod2,
     Far,
+    Placements,
 }
 
 words!(CellFile {
     Cell = "cell.json", Collision = "collision.json", Rooms = "rooms.bin",
-    Lod0 = "lod0.glb", Lod1 = "lod1.glb", Lod2 = "lod2.glb", Far = "far.glb",
+    Lod0 = "lod0.glb", Lod1 = "lod1.glb", Lod2 = "lod2.glb", Far = "far.glb", Placements = "placements.json",
 });
 
 impl CellFile {
-    pub const ALL: [Self; 7] =
-        [Self::Cell, Self::Collision, Self::Rooms, Self::Lod0, Self::Lod1, Self::Lod2, Self::Far];
+    pub const ALL: [Self; 8] =
+        [Self::Cell, Self::Collision, Self::Rooms, Self::Lod0, Self::Lod1, Self::Lod2, Self::Far, Self::Placements];
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -63,38 +72,48 @@ pub struct CellSummary {
     pub id: CellId,
     pub bounds: Aabb,
     pub counts: Counts,
+    /// The largest of its houses'.
+    pub error: Deviation,
     pub hashes: BTreeMap<CellFile, String>,
 }
 
-pub fn cell(baked: &BakedCell, kit: &Kit) -> (CellSummary, Vec<(CellFile, Vec<u8>)>) {
+/// By their paths in the baked folder.
+pub type SharedFiles = BTreeMap<String, Arc<[u8]>>;
+
+pub struct CellFiles {
+    pub own: Vec<(CellFile, Vec<u8>)>,
+    pub shared: SharedFiles,
+}
+
+pub fn cell(baked: &BakedCell, kit: &Kit, options: &Options) -> (CellSummary, CellFiles) {
+    let encode = |level: Option<Level>| match level {
+        Some(level) => levels::level(baked, level, kit, options),
+        None => levels::far(baked, kit, options),
+    };
+    let levels: Vec<_> =
+        [Some(Level::Lod0), Some(Level::Lod1), Some(Level::Lod2), None].into_par_iter().map(encode).collect();
     let counts = Counts {
         houses: baked.houses.len(),
         rooms: baked.sidecar.rooms.len(),
         doors: baked.sidecar.doors.len(),
         boxes: baked.houses.iter().map(|house| house.solids.len()).sum(),
         triangles: [0, 1, 2, 3].map(|level| baked.houses.iter().map(|house| house.triangles()[level]).sum()),
-        draws: levels::draws_near(baked),
+        draws: levels[0].draws,
     };
-    let encode = |file: CellFile| match file {
-        CellFile::Cell => cell::json(baked, counts, kit),
-        CellFile::Collision => collision::json(baked),
-        CellFile::Rooms => baked.sidecar.to_bytes(),
-        CellFile::Lod0 => levels::level(baked, Level::Lod0, kit),
-        CellFile::Lod1 => levels::level(baked, Level::Lod1, kit),
-        CellFile::Lod2 => levels::level(baked, Level::Lod2, kit),
-        CellFile::Far => levels::far(baked, kit),
-    };
-    let files: Vec<_> = CellFile::ALL.into_par_iter().map(|file| (file, encode(file))).collect();
-    let hashes = files.iter().map(|(file, bytes)| (*file, hash(bytes))).collect();
-    (CellSummary { id: baked.id, bounds: baked.bounds(), counts, hashes }, files)
-}
-
-/// The large textures, by their paths in the baked folder.
-pub fn textures(kit: &Kit) -> Vec<(String, Vec<u8>)> {
-    let large = kit.materials.images.iter().filter(|image| !kit.embeds(image));
-    let files: BTreeMap<_, _> =
-        large.map(|image| (format!("{TEXTURES}/{}", image.file_name()), image.bytes.clone())).collect();
-    files.into_iter().collect()
+    let mut own = vec![
+        (CellFile::Cell, cell::json(baked, counts, kit, options)),
+        (CellFile::Collision, collision::json(baked)),
+        (CellFile::Rooms, baked.sidecar.to_bytes()),
+    ];
+    let mut shared = SharedFiles::new();
+    for (file, level) in [CellFile::Lod0, CellFile::Lod1, CellFile::Lod2, CellFile::Far].into_iter().zip(levels) {
+        own.push((file, level.bytes));
+        shared.extend(level.shared);
+    }
+    own.extend(options.placements.then(|| (CellFile::Placements, placements::json(baked, kit))));
+    let hashes = own.iter().map(|(file, bytes)| (*file, hash(bytes))).collect();
+    let error = baked.houses.iter().map(|house| house.error).fold(Deviation::default(), Deviation::max);
+    (CellSummary { id: baked.id, bounds: baked.bounds(), counts, error, hashes }, CellFiles { own, shared })
 }
 
 /// BLAKE3, in hexadecimal.

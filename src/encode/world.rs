@@ -1,25 +1,32 @@
 //! `world.json` and `faults.json`, folded from the cells' summaries.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
 use super::text::{self, number, numbers, point, with};
 use super::{CellSummary, FORMAT, LEVEL_NAMES, cell, hash};
-use crate::cell::{CELL_SIZE, Distances};
+use crate::cell::CELL_SIZE;
 use crate::fault::{Fault, MemberPlace, Wanted};
 use crate::kit::Kit;
+use crate::options::Options;
 
-/// `files` are those outside `cells`.
-pub fn world(kit: &Kit, distances: Distances, cells: &[CellSummary], files: &[(String, Vec<u8>)]) -> Vec<u8> {
+/// `files` has the hashes of those outside `cells`.
+pub fn world(kit: &Kit, options: &Options, cells: &[CellSummary], files: &BTreeMap<String, String>) -> Vec<u8> {
+    let distances = options.distances;
     text::file(&json!({
         "format": FORMAT,
         "kit": { "name": kit.name, "square": number(kit.size.square), "storey": number(kit.size.storey) },
+        "mode": options.mode.to_string(),
+        "compressed": options.compress,
+        "budget": options.budget,
         "cell_size": number(CELL_SIZE),
         "levels": LEVEL_NAMES.into_iter().zip(distances.levels.map(number)).collect::<Value>(),
         "doors": { "street": number(distances.street_doors), "inner": number(distances.inner_doors) },
         "rooms": LEVEL_NAMES[0],
         "shadows": LEVEL_NAMES[0],
         "trace": format!("TEXCOORD_{}", kit.uv_sets),
-        "files": files.iter().map(|(name, bytes)| (name.as_str(), hash(bytes))).collect::<Value>(),
+        "files": files,
         "cells": cells.iter().map(entry).collect::<Value>(),
     }))
 }

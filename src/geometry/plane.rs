@@ -1,4 +1,4 @@
-use glam::Vec3;
+use glam::{Affine3A, Mat3, Vec3};
 
 /// The points where `normal · p = offset`. The normal has length 1 and points to the front.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -10,6 +10,13 @@ pub struct Plane {
 impl Plane {
     pub fn through(point: Vec3, normal: Vec3) -> Self {
         Self { normal, offset: normal.dot(point) }
+    }
+
+    /// The plane that `transform` moves onto this one.
+    pub fn before(self, transform: Affine3A) -> Self {
+        let normal = Mat3::from(transform.matrix3).transpose() * self.normal;
+        let length = normal.length();
+        Self { normal: normal / length, offset: -self.distance(transform.translation.into()) / length }
     }
 
     /// Positive in front.

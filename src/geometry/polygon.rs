@@ -59,6 +59,42 @@ impl Polygon {
         Self(vec![a, Vec2::new(b.x, a.y), b, Vec2::new(a.x, b.y)])
     }
 
+    /// The convex hull, counter-clockwise.
+    pub fn around(mut points: Vec<Vec2>) -> Self {
+        points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+        let mut hull: Vec<Vec2> = Vec::new();
+        for _ in 0..2 {
+            let first = hull.len();
+            for &point in &points {
+                while matches!(hull[first..], [.., a, b] if (b - a).perp_dot(point - a) <= SLIVER_AREA) {
+                    hull.pop();
+                }
+                hull.push(point);
+            }
+            hull.pop();
+            points.reverse();
+        }
+        Self(if hull.len() < 3 { Vec::new() } else { hull })
+    }
+
+    /// Without the corners that it misses least, for as long as it strays less than `tolerance` and has four.
+    pub fn thinned(&self, tolerance: f32) -> Self {
+        let (all, mut kept): (_, Vec<usize>) = (self.0.len(), (0..self.0.len()).collect());
+        while kept.len() > 4 {
+            let loss = |place: usize| {
+                let (from, to) = (kept[(place + kept.len() - 1) % kept.len()], kept[(place + 1) % kept.len()]);
+                let (start, along) = (self.0[from], (self.0[to] - self.0[from]).normalize_or_zero());
+                let between = (1..(to + all - from) % all).map(|step| self.0[(from + step) % all]);
+                between.map(|corner| along.perp_dot(corner - start).abs()).fold(0.0, f32::max)
+            };
+            match (0..kept.len()).map(|place| (loss(place), place)).min_by(|a, b| a.0.total_cmp(&b.0)) {
+                Some((loss, place)) if loss < tolerance => drop(kept.remove(place)),
+                _ => break,
+            }
+        }
+        Self(kept.into_iter().map(|index| self.0[index]).collect())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

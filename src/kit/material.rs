@@ -1,31 +1,54 @@
 //! A kit's materials and textures, each held once.
 
+use std::convert::Infallible;
 use std::ops::{Index, IndexMut};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use gltf_json::texture::{CLAMP_TO_EDGE, REPEAT};
 use image::RgbaImage;
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use serde_json::{Value, json};
+
+use crate::look::Uptake;
+use crate::raster;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct MaterialId(usize);
 
-#[derive(Debug)]
 pub struct Image {
-    pub bytes: Vec<u8>,
+    pub bytes: Arc<[u8]>,
     pub mime: &'static str,
     pub pixels: RgbaImage,
     /// As the kit names it, for messages.
     pub name: String,
+    /// The baker made it, of the members.
+    pub is_painted: bool,
+    mips: OnceLock<Arc<raster::Texture>>,
 }
 
 impl Image {
-    /// In the baked folder's `textures`. It is named by its content, so every cell finds the same file.
+    pub fn painted(name: String, pixels: RgbaImage) -> Self {
+        let mut bytes = Vec::new();
+        let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Fast, FilterType::Up);
+        pixels.write_with_encoder(encoder).expect("a picture has pixels, and memory takes any write");
+        Self { bytes: bytes.into(), mime: "image/png", pixels, name, is_painted: true, mips: OnceLock::new() }
+    }
+
+    /// In the baked folder's `textures`. A kit's is named by its content, so every cell finds the same file. A painted
+    /// one keeps its name, so that a change to one member leaves the cells without it as they are.
     pub fn file_name(&self) -> String {
-        format!(
-            "{}.{}",
-            &blake3::hash(&self.bytes).to_hex()[..16],
-            if self.mime == "image/png" { "png" } else { "jpg" }
-        )
+        let stem = if self.is_painted { &self.name } else { &blake3::hash(&self.bytes).to_hex()[..16].to_owned() };
+        format!("{stem}.{}", if self.mime == "image/png" { "png" } else { "jpg" })
+    }
+
+    pub fn mips(&self) -> Arc<raster::Texture> {
+        self.mips.get_or_init(|| raster::Texture::new(self.pixels.clone()).into()).clone()
+    }
+}
+
+impl std::fmt::Debug for Image {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.name)
     }
 }
 
@@ -33,6 +56,22 @@ impl Image {
 pub struct Texture {
     pub image: Arc<Image>,
     pub sampler: Value,
+}
+
+impl Texture {
+    pub fn clamped(image: Image) -> Self {
+        let (magnified, minified) = (gltf_json::texture::LINEAR, gltf_json::texture::LINEAR_MIPMAP_LINEAR);
+        let sampler =
+            json!({ "magFilter": magnified, "minFilter": minified, "wrapS": CLAMP_TO_EDGE, "wrapT": CLAMP_TO_EDGE });
+        Self { image: image.into(), sampler }
+    }
+}
+
+/// A glTF material whose texture indices are into `textures`, ready to be drawn.
+pub fn shaded(gltf: &Value, textures: &[Texture]) -> raster::Material {
+    let texture = |index: usize| Ok::<_, Infallible>((textures[index].image.mips(), textures[index].sampler.clone()));
+    let Ok(material) = raster::Material::from_gltf(gltf, texture);
+    material
 }
 
 #[derive(Debug)]
@@ -70,7 +109,21 @@ impl Material {
 
     /// Neither glass, nor a light, nor a cut-out.
     pub fn is_matter(&self) -> bool {
-        !self.is_pane && !self.glows() && self.gltf["alphaMode"].as_str().is_none_or(|mode| mode == "OPAQUE")
+        !self.is_pane && !self.glows() && self.is_opaque()
+    }
+
+    /// Nothing shows through it.
+    pub fn is_opaque(&self) -> bool {
+        self.gltf["alphaMode"].as_str().is_none_or(|mode| mode == "OPAQUE")
+            && self.gltf["extensions"]["KHR_materials_transmission"].is_null()
+    }
+
+    pub fn is_double_sided(&self) -> bool {
+        self.gltf["doubleSided"] == true
+    }
+
+    pub fn uptake(&self) -> Uptake {
+        if self.is_pane || self.glows() { Uptake::NONE } else { Uptake::of(self.tint) }
     }
 
     pub fn glows(&self) -> bool {
@@ -132,7 +185,7 @@ impl Materials {
     }
 
     pub fn add_texture(&mut self, name: String, bytes: Vec<u8>, sampler: Value) -> Result<usize, String> {
-        let image = match self.images.iter().find(|known| known.bytes == bytes) {
+        let image = match self.images.iter().find(|known| *known.bytes == *bytes) {
             Some(known) => known.clone(),
             None => {
                 let image = decode(name, bytes)?;
@@ -146,6 +199,38 @@ impl Materials {
             self.textures.push(Texture { image, sampler });
             self.textures.len() - 1
         }))
+    }
+
+    /// Gives the slot that a material refers to it by.
+    pub fn add_painted(&mut self, image: Image) -> Value {
+        self.textures.push(Texture::clamped(image));
+        json!({ "index": self.textures.len() - 1 })
+    }
+
+    /// Ready to be drawn.
+    pub fn shaded(&self, id: MaterialId) -> raster::Material {
+        shaded(&self[id].with_marks(), &self.textures)
+    }
+
+    /// The same, with its normal map.
+    pub fn bumpy(&self, id: MaterialId) -> raster::Material {
+        let (slot, smooth) = (&self[id].gltf["normalTexture"], self.shaded(id));
+        let Some(texture) = slot["index"].as_u64().map(|index| &self.textures[index as usize]) else { return smooth };
+        smooth.with_normal_map(slot, texture.image.mips(), &texture.sampler)
+    }
+
+    /// Whether moving a face's texture coordinates by a whole number leaves it as it looks. `None` if the material
+    /// reads a second set.
+    pub fn repeats(&self, id: MaterialId) -> Option<bool> {
+        let mut repeats = Some(true);
+        texture_slots(&mut self[id].gltf.clone(), &mut |slot| {
+            let sampler = slot["index"].as_u64().map_or(&Value::Null, |index| &self.textures[index as usize].sampler);
+            let wraps = ["wrapS", "wrapT"].iter().all(|axis| sampler[axis].is_null() || sampler[axis] == REPEAT);
+            let moved = &slot["extensions"]["KHR_texture_transform"];
+            let is_second = *moved.get("texCoord").unwrap_or(&slot["texCoord"]) == 1;
+            repeats = repeats.filter(|_| !is_second).map(|others| others && wraps && moved.is_null());
+        });
+        repeats
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Material> {
@@ -173,5 +258,5 @@ fn decode(name: String, bytes: Vec<u8>) -> Result<Image, String> {
         _ => return Err("is neither PNG nor JPEG".into()),
     };
     let pixels = image::load_from_memory(&bytes).map_err(|error| format!("is damaged: {error}"))?.into_rgba8();
-    Ok(Image { bytes, mime, pixels, name })
+    Ok(Image { bytes: bytes.into(), mime, pixels, name, is_painted: false, mips: OnceLock::new() })
 }

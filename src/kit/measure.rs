@@ -1,7 +1,6 @@
 //! Makes a member from its spec and models, measuring whatever the manifest leaves out.
 
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
 
 use glam::{Vec2, Vec3};
 
@@ -49,21 +48,11 @@ pub fn member(mut spec: Spec, mut models: Models, size: Dimensions, materials: &
     let face = largest_face(&models.full, Vec3::NEG_Z, SAME_SIZE).unwrap_or(depth);
     let recess = largest_face(&models.full, Vec3::Z, f32::NEG_INFINITY).unwrap_or(0.0);
 
-    let mut panes = Vec::new();
-    let mut glazed = Aabb::EMPTY;
-    let full = split(&spec, models.full, face, materials, |pane| {
-        glazed = glazed.union(pane);
-        panes.push(pane.center());
-        Some(panes.len() - 1)
-    });
-    let lower = models.lower.map(|pieces| {
-        // A pane keeps its draw at every level.
-        let nearest = |pane: Aabb| {
-            (0..panes.len())
-                .min_by(|&a, &b| panes[a].distance(pane.center()).total_cmp(&panes[b].distance(pane.center())))
-        };
-        pieces.map_or_else(OnceLock::new, |pieces| split(&spec, pieces, face, materials, nearest).into())
-    });
+    let full = split(&spec, models.full, face, materials);
+    let lower = models.lower.map(|pieces| Some(split(&spec, pieces?, face, materials)));
+    let panes = full.parts.iter().filter(|part| part.is_pane).flat_map(|part| part.mesh.patches());
+    let panes: Vec<Aabb> = panes.map(|pane| pane.bounds()).collect();
+    let glazed = panes.iter().copied().fold(Aabb::EMPTY, Aabb::union);
 
     if spec.kind == Kind::Window && spec.window.is_none() {
         // Too large a portal only costs culling; too small a one hides rooms.
@@ -91,11 +80,11 @@ pub fn member(mut spec: Spec, mut models: Models, size: Dimensions, materials: &
         recess,
         underhang,
         covering,
-        panes,
+        panes: panes.into_iter().map(Aabb::center).collect(),
         joint,
         full,
         lower,
-        paint: OnceLock::new(),
+        ladder: Vec::new(),
     }
 }
 
@@ -135,13 +124,7 @@ fn largest_face(pieces: &[Piece], toward: Vec3, least: f32) -> Option<f32> {
     layers.into_values().max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, depth)| depth)
 }
 
-fn split(
-    spec: &Spec,
-    pieces: Vec<Piece>,
-    face: f32,
-    materials: &Materials,
-    mut pane_index: impl FnMut(Aabb) -> Option<usize>,
-) -> Model {
+fn split(spec: &Spec, pieces: Vec<Piece>, face: f32, materials: &Materials) -> Model {
     let is_back = |corners: [&Vertex; 3]| match spec.kind {
         Kind::Slab => {
             let up = area_vector(corners).normalize_or_zero().y;
@@ -154,18 +137,17 @@ fn split(
         if materials[material].has_tangents {
             mesh.fill_tangents();
         }
-        if materials[material].is_pane && spec.kind != Kind::Leaf {
-            let pane = |mesh: Mesh| Part { material, aspect: Aspect::Front, pane: pane_index(mesh.bounds()), mesh };
-            parts.extend(mesh.patches().into_iter().map(pane));
-        } else if let Some(aspect) = aspect {
-            parts.push(Part { material, aspect, pane: None, mesh });
-        } else {
-            parts.push(Part { material, aspect: Aspect::Back, pane: None, mesh: mesh.filtered(is_back) });
-            parts.push(Part { material, aspect: Aspect::Front, pane: None, mesh: mesh.filtered(|f| !is_back(f)) });
+        let is_pane = materials[material].is_pane && spec.kind != Kind::Leaf;
+        let part = |aspect, mesh| Part { material, aspect, is_pane, uptake: materials[material].uptake(), mesh };
+        match if is_pane { Some(Aspect::Front) } else { aspect } {
+            Some(aspect) => parts.push(part(aspect, mesh)),
+            None => {
+                parts.push(part(Aspect::Back, mesh.filtered(is_back)));
+                parts.push(part(Aspect::Front, mesh.filtered(|face| !is_back(face))));
+            }
         }
     }
-    parts.retain(|part| !part.mesh.is_empty());
-    Model { parts }
+    Model::new(parts)
 }
 
 /// `wall` with a centred opening cut out: two jambs and a lintel.

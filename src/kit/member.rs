@@ -1,19 +1,18 @@
 //! One piece of a kit, in the frame of its kind.
 
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use std::sync::Arc;
 
 use glam::Vec3;
 
 use super::material::MaterialId;
-use super::paint::Paint;
 use super::query::{Base, Bend, End, Height, Kind, Opening, Query, Span};
 use crate::fault::Source;
 use crate::geometry::Aabb;
 use crate::json::Extras;
-use crate::mesh::Mesh;
+use crate::look::Uptake;
+use crate::mesh::{Convex, Mesh};
 use crate::plan::RoofShape;
-use crate::tolerance::SAME_SIZE;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Level {
@@ -26,11 +25,6 @@ words!(Level { Lod0 = "lod0", Lod1 = "lod1", Lod2 = "lod2" });
 
 impl Level {
     pub const ALL: [Self; 3] = [Self::Lod0, Self::Lod1, Self::Lod2];
-
-    /// Metres that simplifying may move a surface: about a pixel, where the level first shows.
-    fn error(self) -> f32 {
-        [0.0, 0.05, 0.15][self as usize]
-    }
 }
 
 /// Which of the two spaces that a member divides sees a part of it.
@@ -48,14 +42,36 @@ words!(Aspect { Front = "shell", Back = "room" });
 pub struct Part {
     pub material: MaterialId,
     pub aspect: Aspect,
-    /// Its index in the member's `panes`.
-    pub pane: Option<usize>,
+    /// It is lit at night, in some houses.
+    pub is_pane: bool,
+    pub uptake: Uptake,
     pub mesh: Mesh,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Model {
     pub parts: Vec<Part>,
+    /// Opaque room within it, which hides whatever is buried there.
+    pub solids: Vec<Convex>,
+}
+
+impl Model {
+    pub fn new(mut parts: Vec<Part>) -> Self {
+        parts.retain(|part| !part.mesh.is_empty());
+        Self { parts, solids: Vec::new() }
+    }
+
+    pub fn triangles(&self) -> usize {
+        self.parts.iter().map(|part| part.mesh.triangles.len()).sum()
+    }
+}
+
+/// One way to draw a member at `lod0`.
+#[derive(Clone, Debug)]
+pub struct Rung {
+    pub model: Arc<Model>,
+    /// Metres that it strays from the artist's model.
+    pub error: f32,
 }
 
 /// A named point on a member: a light, where a fixture hangs, or a hook for the game.
@@ -202,27 +218,18 @@ pub struct Member {
     pub panes: Vec<Vec3>,
     /// Half the member's length along the grid, where it meets the next.
     pub joint: f32,
-    pub(super) full: Model,
-    /// `lod1` and `lod2`: the manifest's own, or else simplified on first use.
-    pub(super) lower: [OnceLock<Model>; 2],
-    pub(super) paint: OnceLock<Paint>,
+    /// As the artist made it.
+    pub full: Model,
+    /// `lod1` and `lod2`: the manifest's own, until `detail::prepare` makes the rest.
+    pub lower: [Option<Model>; 2],
+    /// From the finest down, once `detail::prepare` has run. Every member of a kit has as many.
+    pub ladder: Vec<Rung>,
 }
 
 impl Member {
+    /// A level that is yet to be made shows the finer one.
     pub fn model(&self, level: Level) -> &Model {
-        let (index, finer) = match level {
-            Level::Lod0 => return &self.full,
-            Level::Lod1 => (0, Level::Lod0),
-            Level::Lod2 => (1, Level::Lod1),
-        };
-        self.lower[index].get_or_init(|| self.simplify(self.model(finer), level.error()))
-    }
-
-    fn simplify(&self, model: &Model, error: f32) -> Model {
-        let is_joint = |point: Vec3| (point.x.abs() - self.joint).abs() < SAME_SIZE;
-        let outer = model.parts.iter().filter(|part| part.aspect == Aspect::Front);
-        let parts = outer.map(|part| Part { mesh: part.mesh.simplified(error, is_joint), ..*part });
-        Model { parts: parts.filter(|part| !part.mesh.is_empty()).collect() }
+        self.lower[..level as usize].iter().flatten().next_back().unwrap_or(&self.full)
     }
 
     /// What footsteps sound like on it.

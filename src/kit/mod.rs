@@ -18,8 +18,8 @@ use std::path::Path;
 pub use choose::{Choice, Picker};
 pub use folder::{Folder, slashed};
 pub use manifest::FORMAT;
-pub use material::{Image, Material, MaterialId, Materials, texture_slots};
-pub use member::{Aspect, Level, Member};
+pub use material::{Image, Material, MaterialId, Materials, Texture, shaded, texture_slots};
+pub use member::{Aspect, Level, Member, Model, Part, Rung};
 pub use query::{Bend, End, Height, Kind, Opening, Query, Span};
 pub use style::Styles;
 
@@ -139,8 +139,17 @@ impl Kit {
         &self.members
     }
 
+    /// With the plain ones.
+    pub fn all_members(&self) -> impl Iterator<Item = &Member> {
+        self.members.iter().chain(&self.plain)
+    }
+
+    pub fn all_members_mut(&mut self) -> impl Iterator<Item = &mut Member> {
+        self.members.iter_mut().chain(&mut self.plain)
+    }
+
     pub fn embeds(&self, image: &Image) -> bool {
-        image.bytes.len() <= self.embed_up_to
+        !image.is_painted && image.bytes.len() <= self.embed_up_to
     }
 
     pub fn has(&self, kind: Kind) -> bool {

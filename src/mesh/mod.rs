@@ -1,17 +1,23 @@
 //! Indexed triangles, and the few things that the baker does to them.
 
 mod clip;
+mod convex;
 mod section;
 mod simplify;
 mod tangents;
 mod xray;
 
+use std::collections::BTreeMap;
+
 use glam::{Affine3A, Mat3, Vec2, Vec3, Vec4};
 
+pub use convex::{Convex, is_buried};
 pub use section::{Dim, Interval};
+pub use simplify::simplified;
 pub use xray::Xray;
 
 use crate::geometry::Aabb;
+use crate::tolerance::ON_PLANE;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Vertex {
@@ -50,6 +56,12 @@ pub struct Mesh {
 /// Twice the triangle's area, along its normal.
 pub fn area_vector([a, b, c]: [&Vertex; 3]) -> Vec3 {
     (b.position - a.position).cross(c.position - a.position)
+}
+
+/// The same for points that differ only by rounding.
+pub fn place(point: Vec3) -> [i32; 3] {
+    // Off the half step, where sizes in round millimetres would fall either way.
+    (point / (2.0 * ON_PLANE) + 0.3).floor().as_ivec3().to_array()
 }
 
 impl Mesh {
@@ -118,19 +130,40 @@ impl Mesh {
         }
     }
 
-    /// The groups of triangles that share corners.
+    /// The groups of triangles that share corners, in the order of their first triangles.
     pub fn patches(&self) -> Vec<Self> {
-        let mut groups: Vec<(Vec<Vec3>, Vec<[u32; 3]>)> = Vec::new();
-        for &triangle in &self.triangles {
-            let corners = self.corners(triangle).map(|vertex| vertex.position);
-            let mut merged = (corners.to_vec(), vec![triangle]);
-            for (points, triangles) in groups.extract_if(.., |group| corners.iter().any(|c| group.0.contains(c))) {
-                merged.0.extend(points);
-                merged.1.extend(triangles);
+        fn root(parents: &mut [u32], mut index: u32) -> u32 {
+            while parents[index as usize] != index {
+                parents[index as usize] = parents[parents[index as usize] as usize];
+                index = parents[index as usize];
             }
-            groups.push(merged);
+            index
         }
-        groups.into_iter().map(|(_, triangles)| self.subset(triangles)).collect()
+        let mut parents = self.twins();
+        for &[a, b, c] in &self.triangles {
+            for other in [b, c] {
+                let (own, other) = (root(&mut parents, a), root(&mut parents, other));
+                parents[other as usize] = own;
+            }
+        }
+        let (mut groups, mut numbers) = (Vec::<Vec<_>>::new(), BTreeMap::new());
+        for &triangle in &self.triangles {
+            let number = *numbers.entry(root(&mut parents, triangle[0])).or_insert(groups.len());
+            groups.resize(groups.len().max(number + 1), Vec::new());
+            groups[number].push(triangle);
+        }
+        groups.into_iter().map(|triangles| self.subset(triangles)).collect()
+    }
+
+    /// For each vertex, the first that is in the same place.
+    pub fn twins(&self) -> Vec<u32> {
+        let mut firsts = BTreeMap::new();
+        (0..).zip(&self.vertices).map(|(index, own)| *firsts.entry(place(own.position)).or_insert(index)).collect()
+    }
+
+    /// Square metres.
+    pub fn area(&self) -> f32 {
+        self.faces().map(|face| area_vector(face).length() / 2.0).sum()
     }
 }
 

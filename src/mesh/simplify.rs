@@ -1,34 +1,52 @@
-use meshopt::{SimplifyOptions, VertexDataAdapter};
+use glam::Vec3;
+use meshopt::{SimplifyOptions, SimplifyVertex, VertexDataAdapter};
 
 use super::Mesh;
 
-/// How much a change of normal and of texture coordinate count, against metres of movement.
-const ATTRIBUTE_WEIGHTS: [f32; 5] = [0.05, 0.05, 0.05, 0.2, 0.2];
+/// How much a change of normal, texture coordinate and colour count, against metres of movement.
+const ATTRIBUTE_WEIGHTS: [f32; 8] = [0.02, 0.02, 0.02, 0.2, 0.2, 0.1, 0.1, 0.1];
 
-impl Mesh {
-    /// As few triangles as meshopt can leave while moving the surface by at most `error` metres.
-    /// Vertices for which `pinned` holds stay, so that neighbouring members still meet.
-    pub fn simplified(&self, error: f32, pinned: impl Fn(glam::Vec3) -> bool) -> Self {
-        let positions: Vec<[f32; 3]> = self.vertices.iter().map(|vertex| vertex.position.to_array()).collect();
-        let Ok(adapter) = VertexDataAdapter::new(meshopt::typed_to_bytes(&positions), size_of::<[f32; 3]>(), 0) else {
-            return self.clone();
-        };
-        let attributes: Vec<[f32; 5]> =
-            self.vertices.iter().map(|v| [v.normal.x, v.normal.y, v.normal.z, v.uv[0].x, v.uv[0].y]).collect();
-        let locks: Vec<bool> = self.vertices.iter().map(|vertex| pinned(vertex.position)).collect();
-        let indices = meshopt::simplify_with_attributes_and_locks(
-            self.triangles.as_flattened(),
-            &adapter,
-            attributes.as_flattened(),
-            &ATTRIBUTE_WEIGHTS,
-            size_of::<[f32; 5]>(),
-            &locks,
-            0,
-            error,
-            // Flat-shaded meshes are all seams, and barely simplify unless seams may collapse.
-            SimplifyOptions::ErrorAbsolute | SimplifyOptions::Permissive | SimplifyOptions::Prune,
-            None,
-        );
-        self.subset(indices.as_chunks::<3>().0.iter().copied())
+/// As few triangles as meshopt can leave while moving the surface by at most `error` metres, and how far it did.
+///
+/// The meshes are simplified as one, so no crack opens between them. Vertices for which `pinned` holds stay, so that
+/// neighbouring members still meet.
+pub fn simplified(meshes: &[&Mesh], error: f32, pinned: impl Fn(Vec3) -> bool) -> (Vec<Mesh>, f32) {
+    let (mut whole, mut owners) = (Mesh::default(), Vec::new());
+    for (owner, mesh) in meshes.iter().enumerate() {
+        whole.append(mesh);
+        owners.resize(whole.vertices.len(), owner);
     }
+    let positions: Vec<[f32; 3]> = whole.vertices.iter().map(|vertex| vertex.position.to_array()).collect();
+    let adapter = VertexDataAdapter::new(meshopt::typed_to_bytes(&positions), size_of::<[f32; 3]>(), 0);
+    let (Ok(adapter), false) = (adapter, whole.is_empty()) else {
+        return (meshes.iter().copied().cloned().collect(), 0.0);
+    };
+    let attributes: Vec<[f32; 8]> = (whole.vertices.iter())
+        .map(|v| [v.normal.x, v.normal.y, v.normal.z, v.uv[0].x, v.uv[0].y, v.color.x, v.color.y, v.color.z])
+        .collect();
+    let twins = whole.twins();
+    let mut is_border = vec![false; twins.len()];
+    twins.iter().zip(&owners).for_each(|(&twin, &owner)| is_border[twin as usize] |= owners[twin as usize] != owner);
+    let lock = |(&position, &twin): (&[f32; 3], &u32)| match (pinned(position.into()), is_border[twin as usize]) {
+        (true, _) => SimplifyVertex::Lock,
+        (_, true) => SimplifyVertex::Protect,
+        _ => SimplifyVertex::None,
+    };
+    let mut moved = 0.0;
+    let indices = meshopt::simplify_with_attributes_and_locks(
+        whole.triangles.as_flattened(),
+        &adapter,
+        attributes.as_flattened(),
+        &ATTRIBUTE_WEIGHTS,
+        size_of::<[f32; 8]>(),
+        &positions.iter().zip(&twins).map(lock).collect::<Vec<_>>(),
+        0,
+        error,
+        // Flat-shaded meshes are all seams, and barely simplify unless seams may collapse.
+        SimplifyOptions::ErrorAbsolute | SimplifyOptions::Permissive | SimplifyOptions::Prune,
+        Some(&mut moved),
+    );
+    let triangles = indices.as_chunks::<3>().0.iter().copied();
+    let of = |owner| whole.subset(triangles.clone().filter(|&[corner, ..]| owners[corner as usize] == owner));
+    ((0..meshes.len()).map(of).collect(), moved)
 }

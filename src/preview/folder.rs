@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3, Vec4};
+use gltf_json::Node;
 use gltf_json::mesh::{Primitive, Semantic};
 use gltf_json::validation::Checked::Valid;
 use serde_json::Value;
@@ -14,10 +15,11 @@ use super::stage::{Piece, Source, Trace};
 use crate::encode::CellFile;
 use crate::kit::Folder;
 use crate::kit::model::file::File;
-use crate::kit::model::primitive;
+use crate::kit::model::{nodes, primitive};
+use crate::mesh::Mesh;
 use crate::raster::{Material, Texture};
 use crate::runtime::{CellId, Level, World};
-use crate::store::{self, Index};
+use crate::store::{self, Index, Levels};
 
 pub struct OnDisk<'a> {
     path: &'a Path,
@@ -37,6 +39,12 @@ impl<'a> OnDisk<'a> {
         })
     }
 
+    /// To where each level ends.
+    pub fn distances(&self) -> [f32; 3] {
+        let Levels { lod0, lod1, lod2 } = self.index.levels;
+        [lod0, lod1, lod2]
+    }
+
     /// A bake writes no node under one that is moved, so the tree need not be walked.
     fn read(&self, path: &Path) -> Result<Vec<Piece>, String> {
         let file = File::open(&self.folder, path).map_err(|error| error.message)?;
@@ -52,20 +60,26 @@ impl<'a> OnDisk<'a> {
             );
             let extras = node.extras.as_ref().and_then(|extras| serde_json::from_str::<Value>(extras.get()).ok());
             let house = extras.and_then(|extras| extras["house"].as_u64()).unwrap_or(0) as usize;
+            let copies = copies(&file, node, house)?;
             for source in &file.get(&file.root.meshes, mesh, "mesh")?.primitives {
                 let material = source.material.and_then(|index| materials.get(index.value()));
                 let material = material.ok_or("a primitive has no material")?.clone();
-                let mut mesh = primitive::read(&file, source)?;
-                mesh.transform(transform);
-                let traces = self.traces(&file, source)?;
-                let traces = traces.unwrap_or_else(|| vec![Trace { house, pane: None }; mesh.triangles.len()]);
-                pieces.push(Piece { mesh, material, traces });
+                let (mesh, own) = (primitive::read(&file, source)?, self.traces(&file, source)?);
+                let mut piece = Piece { mesh: Mesh::default(), material, traces: Vec::new() };
+                for (placed, tint, trace) in &copies {
+                    let mut copy = mesh.clone();
+                    copy.transform(transform * *placed);
+                    copy.vertices.iter_mut().for_each(|vertex| vertex.color *= *tint);
+                    piece.mesh.append(&copy);
+                    piece.traces.extend(own.clone().unwrap_or_else(|| vec![*trace; mesh.triangles.len()]));
+                }
+                pieces.push(piece);
             }
         }
         Ok(pieces)
     }
 
-    /// `None` for a leaf. The trace is read in place of the first UV set, so it comes in the triangles' own order.
+    /// `None` for a leaf or an instance. The trace is read in place of the first UV set, so it comes in the triangles' own order.
     fn traces(&self, file: &File, source: &Primitive) -> Result<Option<Vec<Trace>>, String> {
         let set = self.index.trace.strip_prefix("TEXCOORD_").and_then(|set| set.parse().ok());
         let set = set.ok_or("world.json names no `trace`")?;
@@ -91,6 +105,21 @@ impl<'a> OnDisk<'a> {
         };
         Ok(Material::from_gltf(&file.material(index)?, texture)?.into())
     }
+}
+
+/// Where each instance of a node is, with its tint. A node without instances is one, of `house`.
+fn copies(file: &File, node: &Node, house: usize) -> Result<Vec<(Affine3A, Vec4, Trace)>, String> {
+    let read = |name| nodes::instance_attribute(file, node, name);
+    let (tints, places, panes) = (read("_COLOR_0")?, read("_PLACE")?, read("_PANE")?);
+    let copy = |(index, placed): (usize, Affine3A)| {
+        let house = places.get(index).map_or(house, |place| place.x as usize);
+        (
+            placed,
+            tints.get(index).copied().unwrap_or(Vec4::ONE),
+            Trace { house, pane: panes.get(index).map(|own| own.x) },
+        )
+    };
+    Ok(nodes::instances(file, node)?.into_iter().enumerate().map(copy).collect())
 }
 
 impl Source for OnDisk<'_> {

@@ -1,17 +1,15 @@
 //! One member of a kit, alone on a floor that is ruled in metres.
 
-use std::collections::BTreeMap;
-use std::convert::Infallible;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec3};
 
-use super::stage::{lit_pane, points, surface};
+use super::stage::{points, surface};
 use super::{Framing, Picture, Settings, marks, weather};
 use crate::geometry::Aabb;
-use crate::kit::{Kit, Level, MaterialId, Member};
+use crate::kit::{Kit, Level, Member};
 use crate::mesh::{Mesh, area_vector};
-use crate::raster::{self, Bearing, Canvas, Ground, Ink, Material, Scene, Texture};
+use crate::raster::{self, Bearing, Canvas, Ground, Ink, Material, Scene};
 use crate::runtime::is_night;
 
 const MEMBER: Framing =
@@ -22,41 +20,23 @@ const CLAY: Vec3 = Vec3::new(0.62, 0.36, 0.16);
 /// Metres. The floor stays this far under a member, which may be a flat sheet.
 const CLEARANCE: f32 = 0.005;
 
-/// A kit, with its materials made ready to draw as they are first needed.
+/// Takes pictures of a kit's members.
 pub struct Studio<'k> {
     pub(super) kit: &'k Kit,
-    /// In the order of the kit's textures. Those that share an image use the first one's.
-    textures: Vec<OnceLock<Arc<Texture>>>,
-    materials: Mutex<BTreeMap<MaterialId, Arc<Material>>>,
 }
 
 type Meshes = Vec<(Mesh, Arc<Material>)>;
 
 impl<'k> Studio<'k> {
     pub fn new(kit: &'k Kit) -> Self {
-        let textures = kit.materials.textures.iter().map(|_| OnceLock::new()).collect();
-        Self { kit, textures, materials: Mutex::default() }
-    }
-
-    pub(super) fn material(&self, id: MaterialId) -> Arc<Material> {
-        let texture = |index: usize| {
-            let textures = &self.kit.materials.textures;
-            let (image, sampler) = (&textures[index].image, textures[index].sampler.clone());
-            let first = textures.iter().position(|other| Arc::ptr_eq(&other.image, image)).unwrap_or(index);
-            let texture = self.textures[first].get_or_init(|| Texture::new(image.pixels.clone()).into());
-            Ok::<_, Infallible>((texture.clone(), sampler))
-        };
-        let convert = || {
-            let Ok(material) = Material::from_gltf(&self.kit.materials[id].gltf, texture);
-            material.into()
-        };
-        self.materials.lock().unwrap_or_else(PoisonError::into_inner).entry(id).or_insert_with(convert).clone()
+        Self { kit }
     }
 
     pub(super) fn member(&self, member: &Member, level: Level, boxes: &[Aabb], settings: &Settings) -> Canvas {
         let meshes = member.model(level).parts.iter().map(|part| {
-            let (material, is_lit) = (self.material(part.material), part.pane.is_some() && is_night(settings.hour));
-            (part.mesh.clone(), if is_lit { lit_pane(&material) } else { material })
+            let (material, is_lit) =
+                (self.kit.materials.shaded(part.material), part.is_pane && is_night(settings.hour));
+            (part.mesh.clone(), if is_lit { material.lit() } else { material }.into())
         });
         portrait(meshes.collect(), member.bounds, boxes, settings)
     }

@@ -3,19 +3,18 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use glam::{Affine3A, Vec3};
+use glam::Affine3A;
 
+use super::PreviewError;
 use super::stage::{Piece, Source, Trace};
-use super::{PreviewError, Studio};
 use crate::bake::{BakedCell, Batch};
 use crate::driver::Bake;
-use crate::kit;
+use crate::kit::{self, Kit};
 use crate::raster::Material;
 use crate::runtime::{CellId, Level, World};
 
 pub struct InMemory<'a> {
     bake: &'a Bake,
-    studio: &'a Studio<'a>,
     /// The sidecars, since finding a house by name reads many.
     rooms: BTreeMap<CellId, OnceLock<Vec<u8>>>,
     /// Most of a report's pictures are of one cell, and a town's cells would not all fit in memory.
@@ -25,50 +24,42 @@ pub struct InMemory<'a> {
 #[derive(Clone)]
 struct Baked {
     cell: CellId,
-    level: Level,
-    pieces: Arc<[Piece]>,
+    /// By level.
+    pieces: [Arc<[Piece]>; 4],
 }
 
 impl<'a> InMemory<'a> {
-    pub fn new(bake: &'a Bake, studio: &'a Studio<'a>) -> Self {
-        Self {
-            bake,
-            studio,
-            rooms: bake.cells.keys().map(|&cell| (cell, OnceLock::new())).collect(),
-            last: Mutex::default(),
-        }
-    }
-
-    fn bake_pieces(&self, cell: CellId, level: Level) -> Vec<Piece> {
-        let mut baked = self.bake.cell(cell);
-        let Some(batches) = baked.levels.get_mut(level as usize).map(std::mem::take) else {
-            let mut paint = Material::plain(Vec3::ONE);
-            paint.is_double_sided = true;
-            return vec![piece(baked.far, paint.into())];
-        };
-        let merged = batches.into_iter().map(|((_, material), batch)| piece(batch, self.studio.material(material)));
-        merged.chain(if level == Level::Lod0 { self.leaves(&baked) } else { Vec::new() }).collect()
-    }
-
-    fn leaves(&self, cell: &BakedCell) -> Vec<Piece> {
-        let mut pieces = Vec::new();
-        for (house, baked) in cell.houses.iter().enumerate() {
-            for door in &baked.assembly.doors {
-                for part in &door.leaf.model(kit::Level::Lod0).parts {
-                    let mut mesh = part.mesh.clone();
-                    mesh.transform(baked.site.frame.then(door.hinge).affine() * Affine3A::from_scale(door.scale));
-                    let traces = vec![Trace { house, pane: None }; mesh.triangles.len()];
-                    pieces.push(Piece { mesh, material: self.studio.material(part.material), traces });
-                }
-            }
-        }
-        pieces
+    pub fn new(bake: &'a Bake) -> Self {
+        Self { bake, rooms: bake.cells.keys().map(|&cell| (cell, OnceLock::new())).collect(), last: Mutex::default() }
     }
 }
 
-fn piece(Batch { mesh, tags }: Batch, material: Arc<Material>) -> Piece {
+/// Of a cell at one level.
+fn pieces(cell: &BakedCell, level: Level, kit: &Kit) -> Vec<Piece> {
+    let Some(batches) = cell.levels.get(level as usize) else {
+        return vec![piece(&cell.far.batch, kit::shaded(&cell.far.material, &cell.far.textures))];
+    };
+    let mut pieces: Vec<_> = batches.iter().map(|(&(_, id), batch)| piece(batch, kit.materials.shaded(id))).collect();
+    for (house, baked) in cell.houses.iter().enumerate().filter(|_| level == Level::Lod0) {
+        for (door, leaf) in baked.assembly.doors.iter().zip(&baked.leaves) {
+            for part in &leaf.parts {
+                let mut mesh = part.mesh.clone();
+                mesh.transform(baked.site.frame.then(door.hinge).affine() * Affine3A::from_scale(door.scale));
+                let traces = vec![Trace { house, pane: None }; mesh.triangles.len()];
+                pieces.push(Piece { mesh, material: kit.materials.shaded(part.material).into(), traces });
+            }
+        }
+    }
+    pieces
+}
+
+fn piece(Batch { mesh, tags }: &Batch, material: Material) -> Piece {
     let tags = mesh.triangles.iter().map(|&[corner, ..]| tags[corner as usize]);
-    Piece { traces: tags.map(|tag| Trace { house: tag.house, pane: tag.pane }).collect(), mesh, material }
+    Piece {
+        traces: tags.map(|tag| Trace { house: tag.house, pane: tag.pane }).collect(),
+        mesh: mesh.clone(),
+        material: material.into(),
+    }
 }
 
 impl Source for InMemory<'_> {
@@ -92,9 +83,11 @@ impl Source for InMemory<'_> {
 
     fn pieces(&self, cell: CellId, level: Level) -> Result<Arc<[Piece]>, PreviewError> {
         let last = || self.last.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = last().clone().filter(|known| (known.cell, known.level) == (cell, level));
-        let baked = known.unwrap_or_else(|| Baked { cell, level, pieces: self.bake_pieces(cell, level).into() });
-        *last() = Some(baked.clone());
-        Ok(baked.pieces)
+        let known = last().clone().filter(|known| known.cell == cell);
+        let baked = known.unwrap_or_else(|| {
+            let (baked, levels) = (self.bake.cell(cell), [Level::Lod0, Level::Lod1, Level::Lod2, Level::Far]);
+            Baked { cell, pieces: levels.map(|level| pieces(&baked, level, &self.bake.kit).into()) }
+        });
+        Ok(last().insert(baked).pieces[level as usize].clone())
     }
 }

@@ -16,6 +16,7 @@ mod marks;
 mod member;
 mod memory;
 mod picture;
+mod pop;
 mod sheet;
 mod stage;
 mod street;
@@ -30,6 +31,7 @@ use glam::{UVec2, Vec3};
 pub(crate) use member::Studio;
 pub(crate) use memory::InMemory;
 pub use picture::Picture;
+pub use pop::{Pop, Pops, pops};
 pub(crate) use stage::Stage;
 
 use crate::fault::{self, Fault};
@@ -140,6 +142,9 @@ pub fn baked(folder: &Path, view: &View, settings: &Settings) -> Result<Picture,
 /// Draws every member of a kit, with its name, kind and size. `None` is the built-in kit.
 pub fn members(manifest: Option<&Path>, settings: &Settings) -> Result<Picture, PreviewError> {
     let mut faults = Vec::new();
-    let kit = Kit::load(manifest, &mut faults).ok_or_else(|| PreviewError::BadKit(fault::gather(faults)))?;
+    let mut kit = Kit::load(manifest, &mut faults).ok_or_else(|| PreviewError::BadKit(fault::gather(faults)))?;
+    if settings.level != Level::Lod0 {
+        crate::detail::prepare(&mut kit, Default::default(), false);
+    }
     Studio::new(&kit).sheet(settings)
 }

@@ -1,6 +1,5 @@
 //! A baked world to take pictures of, whether it is on disk or in memory.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
@@ -9,11 +8,9 @@ use unicode_normalization::UnicodeNormalization;
 use super::PreviewError;
 use crate::json::suggest;
 use crate::mesh::Mesh;
-use crate::raster::{Alpha, Lamp, Material, Surface};
+use crate::raster::{Lamp, Material, Surface};
 use crate::runtime::{self, CellId, House, Level, World};
 
-/// Linear: a room by candlelight, seen from the street.
-const LIT_PANE: Vec3 = Vec3::new(2.9, 1.25, 0.28);
 /// A lamp's colour times one of these is its light at one metre. Indoors, pale walls are close by.
 const OUTDOOR_POWER: f32 = 2.4;
 const INDOOR_POWER: f32 = 1.0;
@@ -105,36 +102,30 @@ impl Found {
     }
 }
 
-/// The panes of a cell that are lit, by house and the bits of their draw.
-pub(super) struct LitPanes(BTreeSet<(usize, u32)>);
+/// For each house of a cell, the highest draw of its lit panes.
+pub(super) struct LitPanes(Vec<f32>);
 
 impl LitPanes {
     pub fn new(world: &World, cell: CellId, hour: f64) -> Self {
-        let houses: Vec<House> = world.houses().filter(|house| house.cell() == cell).collect();
-        let key = |pane: runtime::Pane| Some((houses.iter().position(|&own| own == pane.house)?, pane.draw.to_bits()));
-        Self(world.lit_panes(hour).filter(|pane| pane.house.cell() == cell).filter_map(key).collect())
+        let lit: Vec<_> = world.lit_panes(hour).filter(|pane| pane.house.cell() == cell).collect();
+        let highest = |house| lit.iter().filter(|pane| pane.house == house).map(|pane| pane.draw).fold(-1.0, f32::max);
+        Self(world.houses().filter(|house| house.cell() == cell).map(highest).collect())
     }
 
     /// The meshes of the houses that are wanted, with the lit panes apart from the dark ones.
     pub fn split(&self, piece: &Piece, is_wanted: impl Fn(usize) -> bool) -> Vec<(Mesh, Arc<Material>)> {
-        let is_lit = |trace: &Trace| trace.pane.is_some_and(|draw| self.0.contains(&(trace.house, draw.to_bits())));
+        let is_lit = |trace: &Trace| {
+            piece.material.is_pane
+                && trace.pane.zip(self.0.get(trace.house)).is_some_and(|(draw, &highest)| draw <= highest)
+        };
         let part = |lit: bool| {
             let triangles = piece.mesh.triangles.iter().zip(&piece.traces);
             let kept = triangles.filter(|(_, trace)| is_wanted(trace.house) && is_lit(trace) == lit);
             let mesh = piece.mesh.subset(kept.map(|(&triangle, _)| triangle));
-            (!mesh.is_empty()).then(|| (mesh, if lit { lit_pane(&piece.material) } else { piece.material.clone() }))
+            (!mesh.is_empty()).then(|| (mesh, if lit { piece.material.lit().into() } else { piece.material.clone() }))
         };
         [false, true].into_iter().filter_map(part).collect()
     }
-}
-
-pub(super) fn lit_pane(glass: &Material) -> Arc<Material> {
-    let mut lit = glass.glowing(LIT_PANE);
-    // Clear glass would show little of its glow.
-    if lit.alpha == Alpha::Blend {
-        lit.color.w = lit.color.w.max(0.9);
-    }
-    lit.into()
 }
 
 pub(super) fn surface((mesh, material): (Mesh, Arc<Material>)) -> Surface {

@@ -21,8 +21,7 @@ fn small(hour: f64, level: Level) -> Settings {
 fn a_bake_looks_the_same_in_memory_and_on_disk() {
     let (bake, folder) = (two_houses(), tempfile::tempdir().unwrap());
     bake.write(folder.path(), || ()).unwrap();
-    let studio = Studio::new(&bake.kit);
-    let (memory, disk) = (Stage::new(InMemory::new(&bake, &studio)), Stage::new(OnDisk::open(folder.path()).unwrap()));
+    let (memory, disk) = (Stage::new(InMemory::new(&bake)), Stage::new(OnDisk::open(folder.path()).unwrap()));
     for settings in
         [small(12.0, Level::Lod0), small(23.0, Level::Lod0), small(23.0, Level::Lod2), small(12.0, Level::Far)]
     {
@@ -59,8 +58,7 @@ fn the_panes_that_glow_are_those_that_the_runtime_lights() {
 #[test]
 fn a_pin_stands_at_its_place() {
     let bake = two_houses();
-    let studio = Studio::new(&bake.kit);
-    let stage = Stage::new(InMemory::new(&bake, &studio));
+    let stage = Stage::new(InMemory::new(&bake));
     let from_above =
         Settings { size: Some([160, 160]), azimuth: Some(0.0), elevation: Some(90.0), ..Settings::default() };
     let column_of_pin = |x: f32| {

@@ -35,7 +35,7 @@ pub fn develop(mut light: Vec<Vec3>, size: UVec2, bloom: f32) -> Canvas {
     Canvas(image)
 }
 
-fn eased(light: f32) -> f32 {
+pub fn eased(light: f32) -> f32 {
     let over = (light - SHOULDER) / (1.0 - SHOULDER);
     if over <= 0.0 { light } else { SHOULDER + (1.0 - SHOULDER) * over / (1.0 + over * over).sqrt() }
 }

@@ -13,7 +13,7 @@ use super::scan::{self, Triangle};
 use super::shade::Shader;
 
 /// Samples each way in a pixel.
-const GRID: u32 = 3;
+pub const GRID: u32 = 3;
 const SAMPLES: usize = (GRID * GRID) as usize;
 /// Rows of pixels.
 const BAND: u32 = 4;
@@ -47,15 +47,23 @@ struct Band<'a> {
     rows: Range<u32>,
 }
 
-/// Linear light, row by row.
-pub fn draw(shader: &Shader) -> Vec<Vec3> {
+#[derive(Clone, Copy, Default)]
+pub struct Pixel {
+    /// Linear.
+    pub light: Vec3,
+    /// A bit for each sample that sees a face.
+    pub covered: u16,
+}
+
+/// Row by row.
+pub fn draw(shader: &Shader) -> Vec<Pixel> {
     let (scene, size, fine) = (shader.scene, shader.lens.size(), shader.lens.finer(GRID));
     let triangles = scan::triangles(scene, &fine, |surface, _, is_back| {
         let material = &surface.material;
         let shows_back = material.is_double_sided || (scene.backs.is_some() && material.alpha == Alpha::Opaque);
         !surface.is_ghost && (shows_back || !is_back)
     });
-    let mut pixels = vec![Vec3::ZERO; size.element_product() as usize];
+    let mut pixels = vec![Pixel::default(); size.element_product() as usize];
     let bands = scan::bands(&triangles, fine.size().y, BAND * GRID);
     pixels.par_chunks_mut((size.x * BAND) as usize).zip(bands).enumerate().for_each(|(index, (pixels, indices))| {
         let top = index as u32 * BAND * GRID;
@@ -117,7 +125,7 @@ impl Band<'_> {
         veils
     }
 
-    fn resolve(&self, samples: &[Sample], mut veils: &[Veil], pixels: &mut [Vec3]) {
+    fn resolve(&self, samples: &[Sample], mut veils: &[Veil], pixels: &mut [Pixel]) {
         let width = self.shader.lens.size().x;
         let mut shaded = Vec::new();
         for (index, pixel) in (0..).zip(pixels) {
@@ -129,6 +137,7 @@ impl Band<'_> {
                 samples[self.index(column, row)].triangle
             });
             let mut colors = self.shade(seen, at);
+            let mut covered = seen.iter().rev().fold(0, |bits, triangle| bits << 1 | u16::from(triangle.is_some()));
             let (own, rest) = veils.split_at(veils.iter().take_while(|veil| veil.pixel == index).count());
             shaded.clear();
             for veil in own {
@@ -139,8 +148,9 @@ impl Band<'_> {
                 });
                 let (color, behind) = (shaded[known].1, &mut colors[veil.sample as usize]);
                 *behind = color.truncate() + *behind * (1.0 - color.w);
+                covered |= 1 << veil.sample;
             }
-            (*pixel, veils) = (colors.iter().sum::<Vec3>() / SAMPLES as f32, rest);
+            (*pixel, veils) = (Pixel { light: colors.iter().sum::<Vec3>() / SAMPLES as f32, covered }, rest);
         }
     }
 
@@ -157,7 +167,8 @@ impl Band<'_> {
             let middle = sum.truncate() / sum.z;
             colors[sample] = match triangle {
                 Some(index) => self.shader.face(&self.triangles[index as usize], middle).truncate(),
-                None => self.shader.backdrop(middle),
+                None if self.shader.has_backdrop => self.shader.backdrop(middle),
+                None => Vec3::ZERO,
             };
         }
         colors

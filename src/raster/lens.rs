@@ -8,7 +8,7 @@ use crate::geometry::sin_cos_degrees;
 pub const NEAR: f32 = 0.02;
 
 /// A direction, in degrees.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Bearing {
     /// Counter-clockwise from above, starting at +Z.
     pub azimuth: f64,
@@ -88,6 +88,21 @@ impl Lens {
         Self { eye, scale, size, middle: size.as_vec2() / 2.0, projection: Projection::Parallel, ..lens }
     }
 
+    /// Parallel rays from the plane through `corner`, with `scale` pixels a metre toward `right` and `down`.
+    pub fn square_on(corner: Vec3, [right, down]: [Vec3; 2], scale: f32, size: UVec2) -> Self {
+        let (forward, projection) = (right.cross(down), Projection::Parallel);
+        Self { eye: corner, right, down, forward, scale, size, middle: Vec2::ZERO, projection }
+    }
+
+    /// The part of the picture, or of its plane, that just holds the points.
+    pub fn cropped(self, points: &[Vec3]) -> Self {
+        let pixels = points.iter().filter_map(|&point| self.pixel(point));
+        let seen = crate::geometry::Aabb::around(pixels.map(|pixel| pixel.extend(0.0)));
+        let (low, high) = (seen.min.truncate().floor(), seen.max.truncate().ceil());
+        let (low, high) = (low.max(-self.size.as_vec2()), high.min(2.0 * self.size.as_vec2()));
+        Self { size: (high - low).as_uvec2().max(UVec2::ONE), middle: self.middle - low, ..self }
+    }
+
     pub fn zoomed(self, by: f32) -> Self {
         Self { scale: self.scale * by, ..self }
     }
@@ -107,7 +122,7 @@ impl Lens {
     }
 
     /// Metres across a pixel at a point.
-    pub(super) fn footprint(&self, point: Vec3) -> f32 {
+    pub fn footprint(&self, point: Vec3) -> f32 {
         self.project(point).w / self.scale
     }
 

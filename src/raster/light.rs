@@ -22,7 +22,7 @@ const LAMP_MAP: UVec2 = UVec2::splat(128);
 const AXES: [Vec3; 6] = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z];
 
 /// Colours are linear.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Sky {
     /// Where the sun or the moon is.
     pub sun: Bearing,

@@ -5,8 +5,14 @@ use std::sync::Arc;
 use glam::{Affine2, Vec2, Vec3, Vec4};
 use serde_json::Value;
 
+use super::color::to_srgb;
 use super::scene::Hit;
 use super::texture::{Sampler, Texture};
+
+/// Linear: a room by candlelight, seen from the street.
+const LIT_PANE: Vec3 = Vec3::new(2.9, 1.25, 0.28);
+/// Of a lit pane, at the least. Clear glass would show little of its glow.
+const LIT_ALPHA: f32 = 0.9;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Alpha {
@@ -25,8 +31,11 @@ pub struct Material {
     pub is_double_sided: bool,
     /// From 0 to 1: how clearly it mirrors the sky.
     pub gloss: f32,
+    /// Glass that is lit at night.
+    pub is_pane: bool,
     color_map: Option<Map>,
     emission_map: Option<Map>,
+    normal_map: Option<Map>,
 }
 
 /// A texture, and how it is laid on.
@@ -54,8 +63,10 @@ impl Material {
             alpha: Alpha::Opaque,
             is_double_sided: false,
             gloss: 0.0,
+            is_pane: false,
             color_map: None,
             emission_map: None,
+            normal_map: None,
         }
     }
 
@@ -84,12 +95,41 @@ impl Material {
             gloss: (1.0 - 2.0 * number(roughness, 1.0)).clamp(0.0, 1.0),
             color_map: map(&pbr["baseColorTexture"])?,
             emission_map: map(&gltf["emissiveTexture"])?,
+            is_pane: gltf["extras"]["pane"] == true,
+            normal_map: None,
         })
     }
 
-    /// The same, but shining through its own colour map.
-    pub fn glowing(&self, emission: Vec3) -> Self {
-        Self { emission, emission_map: self.color_map.clone(), ..self.clone() }
+    /// Only a survey reads it.
+    pub fn with_normal_map(&self, slot: &Value, texture: Arc<Texture>, sampler: &Value) -> Self {
+        Self { normal_map: Some(Map::new(slot, texture, sampler)), ..self.clone() }
+    }
+
+    /// A pane at night. It shines through its emissive map, or else its colour map.
+    pub fn lit(&self) -> Self {
+        let color = self.color.with_w(self.color.w.max(LIT_ALPHA));
+        Self { emission: LIT_PANE, emission_map: self.glow_map().cloned(), color, ..self.clone() }
+    }
+
+    fn glow_map(&self) -> Option<&Map> {
+        self.emission_map.as_ref().or(self.color_map.as_ref())
+    }
+
+    /// The share of a lit pane's light that a point gives off.
+    pub(super) fn glow_at(&self, hit: &Hit, alpha: f32) -> Vec3 {
+        let lit = alpha / self.color.w.max(f32::EPSILON) * self.color.w.max(LIT_ALPHA);
+        let opacity = if self.alpha == Alpha::Blend { lit.min(1.0) } else { 1.0 };
+        self.glow_map().map_or(Vec3::ONE, |map| map.sample(hit).truncate()) * opacity
+    }
+
+    pub(super) fn normal_at(&self, hit: &Hit) -> Vec3 {
+        let normal = hit.blend(|vertex| vertex.normal).normalize_or(Vec3::Y);
+        let Some(map) = &self.normal_map else { return normal };
+        // Textures are read as sRGB, and this one holds plain numbers.
+        let bent = map.sample(hit).truncate().map(|part| f32::from(to_srgb(part)) / 127.5 - 1.0);
+        let tangent = hit.blend(|vertex| vertex.tangent);
+        let (along, up) = (tangent.truncate(), normal.cross(tangent.truncate()) * tangent.w);
+        (along * bent.x + up * bent.y + normal * bent.z).normalize_or(normal)
     }
 
     pub(super) fn color_at(&self, hit: &Hit) -> Vec4 {

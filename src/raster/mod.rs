@@ -10,6 +10,7 @@
 
 mod canvas;
 mod color;
+mod figure;
 mod film;
 mod frame;
 mod lens;
@@ -19,21 +20,24 @@ mod scan;
 mod scene;
 mod shade;
 mod shadow;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod texture;
 
 pub use canvas::{Canvas, Ink, TextSize};
-pub use color::LINEAR;
+pub use color::{LINEAR, lab, to_srgb};
+pub use figure::{Figure, figures};
 pub use lens::{Bearing, Lens};
 pub use light::{Lamp, Sky};
-pub use material::{Alpha, Material};
+pub use material::Material;
 pub use scene::{Ground, Scene, Surface};
+pub use survey::{Glimpse, depths, survey};
 pub use texture::Texture;
 
 /// Runs on rayon's current pool.
 pub fn render(scene: &Scene, lens: &Lens) -> Canvas {
     let lighting = light::Lighting::new(scene, lens.size().max_element());
-    let radiance = frame::draw(&shade::Shader { scene, lens, lighting });
-    film::develop(radiance, lens.size(), scene.sky.bloom)
+    let pixels = frame::draw(&shade::Shader { scene, lens, lighting: &lighting, has_backdrop: true });
+    film::develop(pixels.into_iter().map(|pixel| pixel.light).collect(), lens.size(), scene.sky.bloom)
 }

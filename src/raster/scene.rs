@@ -35,7 +35,7 @@ pub struct Ground {
     /// Rings of x and z, by the even-odd rule.
     pub holes: Vec<Vec<Vec2>>,
     /// The linear colour at x and z, for a pixel that is so many metres across.
-    pub paint: Box<dyn Fn(Vec2, f32) -> Vec3 + Sync>,
+    pub paint: Box<dyn Fn(Vec2, f32) -> Vec3 + Send + Sync>,
 }
 
 /// One triangle of a scene.
@@ -78,6 +78,10 @@ impl Face {
     pub fn new(surface: usize, triangle: usize) -> Self {
         Self { surface: surface as u32, triangle: triangle as u32 }
     }
+
+    pub fn surface(self) -> usize {
+        self.surface as usize
+    }
 }
 
 impl Scene {
@@ -88,7 +92,12 @@ impl Scene {
         scene
     }
 
-    pub(super) fn bounds(&self) -> Aabb {
+    /// For a survey.
+    pub fn unlit(surfaces: Vec<Surface>) -> Self {
+        Self::new(surfaces, Sky::default())
+    }
+
+    pub fn bounds(&self) -> Aabb {
         let seen = self.surfaces.iter().filter(|surface| !surface.is_ghost);
         seen.map(|surface| surface.bounds).fold(Aabb::EMPTY, Aabb::union)
     }

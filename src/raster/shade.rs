@@ -15,7 +15,9 @@ const MIRRORED: f32 = 0.08;
 pub struct Shader<'a> {
     pub scene: &'a Scene,
     pub lens: &'a Lens,
-    pub lighting: Lighting,
+    pub lighting: &'a Lighting,
+    /// Else the sky and the ground are black.
+    pub has_backdrop: bool,
 }
 
 impl Shader<'_> {

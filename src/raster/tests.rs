@@ -6,6 +6,7 @@ use image::{Rgba, RgbaImage};
 use serde_json::{Value, json};
 
 use super::color::{LINEAR, to_srgb};
+use super::material::Alpha;
 use super::*;
 use crate::mesh::{Mesh, Vertex};
 

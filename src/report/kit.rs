@@ -6,23 +6,28 @@ use super::page::{Occasion, Page};
 use crate::check::{KitCheck, Limits};
 use crate::driver::{Bake, Outcome};
 use crate::encode;
-use crate::fault::Fault;
+use crate::fault::{self, Fault};
 use crate::plan::{self, Plan};
 use crate::store::{ReportFolder, StoreError};
 
 const STREET: &str = include_str!("../../plans/reference-street.json");
 
-/// Writes `faults.json` and `report.html` into `out`, and hands back the check's faults. It refuses a baked folder,
+/// Writes `faults.json` and `report.html` into `out`, and hands back the check's faults, with a `pop` for each switch of level that shows on the street. It refuses a baked folder,
 /// and one where either file is someone else's.
 pub fn kit_check(check: KitCheck, limits: &Limits, out: &Path) -> Result<Vec<Fault>, StoreError> {
     let folder = ReportFolder::open(out)?;
-    let KitCheck { kit, faults, .. } = check;
+    let KitCheck { kit, mut faults, .. } = check;
     let (bake, left_out) = Bake::of_what_fits(street(), kit);
     let Outcome { cells, faults: in_street } = bake.rehearse();
+    // A member that is out of place pops too, and has its own fault.
+    if let Some(Ok(pops)) = (!fault::any_error(&faults)).then(|| bake.pops()) {
+        faults.extend(pops.faults());
+        faults.sort_by_key(Fault::severity);
+    }
     // Where the street lacks a member tells the artist how much it matters. Only the page has those places.
     let placed = |fault: &Fault| {
         let alike = in_street.iter().filter(|other| other.query.is_some() && other.query == fault.query);
-        Fault { places: alike.flat_map(|other| other.places.clone()).collect(), ..fault.clone() }
+        Fault { places: alike.chain([fault]).flat_map(|other| other.places.clone()).collect(), ..fault.clone() }
     };
     let outcome = Outcome { cells, faults: faults.iter().map(placed).collect() };
     let page = Page::new(&bake, &outcome, Occasion::KitCheck { limits, left_out: &left_out }).html();

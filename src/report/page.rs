@@ -50,8 +50,7 @@ impl<'a> Page<'a> {
     pub fn html(&self) -> Vec<u8> {
         let studio = Studio::new(&self.bake.kit);
         let has_pictures = !matches!(self.occasion, Occasion::Bake);
-        let camera =
-            has_pictures.then(|| Camera { studio: &studio, stage: Stage::new(InMemory::new(self.bake, &studio)) });
+        let camera = has_pictures.then(|| Camera { studio: &studio, stage: Stage::new(InMemory::new(self.bake)) });
         let plans = self.floor_plans();
         let page = fmt::from_fn(|f| {
             self.write_head(f)?;

@@ -3,7 +3,7 @@
 pub mod accessor;
 mod compressed;
 pub mod file;
-mod nodes;
+pub mod nodes;
 pub mod primitive;
 mod quirks;
 

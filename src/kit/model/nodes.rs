@@ -53,16 +53,17 @@ pub fn select(file: &File, selection: &Selection) -> Result<Vec<Visit>, ModelErr
     Ok(visits)
 }
 
+/// Empty if the node has no instances, or they lack it.
+pub fn instance_attribute(file: &File, node: &Node, name: &str) -> Result<Vec<Vec4>, String> {
+    let about = node.extensions.as_ref().and_then(|all| all.others.get("EXT_mesh_gpu_instancing"));
+    let index = about.and_then(|about| about["attributes"][name].as_u64());
+    let elements = index.map(|index| accessor::read(file, Index::new(index.try_into().unwrap_or(u32::MAX))));
+    Ok(elements.transpose()?.into_iter().flatten().map(|element| element.map(|value| value as f32).into()).collect())
+}
+
 /// Where each copy of a node's mesh is, within the node.
 pub fn instances(file: &File, node: &Node) -> Result<Vec<Affine3A>, String> {
-    let Some(about) = node.extensions.as_ref().and_then(|all| all.others.get("EXT_mesh_gpu_instancing")) else {
-        return Ok(vec![Affine3A::IDENTITY]);
-    };
-    let read = |name: &str| {
-        let index = about["attributes"][name].as_u64().map(|index| Index::new(index.try_into().unwrap_or(u32::MAX)));
-        let elements = index.map_or(Ok(Vec::new()), |index| accessor::read(file, index))?;
-        Ok::<Vec<Vec4>, String>(elements.into_iter().map(|element| element.map(|value| value as f32).into()).collect())
-    };
+    let read = |name| instance_attribute(file, node, name);
     let (scales, turns, moves) = (read("SCALE")?, read("ROTATION")?, read("TRANSLATION")?);
     let instance = |i: usize| {
         Affine3A::from_scale_rotation_translation(

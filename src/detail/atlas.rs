@@ -1,0 +1,107 @@
+//! Packs charts into one set of images, so that all that is painted at a level takes one draw.
+
+use glam::{UVec2, Vec4};
+use image::{Rgba, RgbaImage};
+use serde_json::{Value, json};
+
+use super::easel::{Chart, Panel};
+use crate::kit::Image;
+use crate::look::Uptake;
+use crate::mesh::Mesh;
+
+/// Below the alpha of paint that takes the hue, which is a half.
+const CUTOFF: f64 = 0.3;
+
+pub struct Atlas<'c> {
+    charts: Vec<&'c Chart>,
+    /// Of each chart's first texel.
+    corners: Vec<UVec2>,
+    size: UVec2,
+    /// Texels round each chart, in which its edge is repeated so that mip-maps do not mix it with the next.
+    margin: u32,
+}
+
+impl<'c> Atlas<'c> {
+    /// On shelves, the tallest first.
+    pub fn new(charts: Vec<&'c Chart>, margin: u32) -> Self {
+        let slots: Vec<UVec2> = charts.iter().map(|chart| slot(chart, margin)).collect();
+        let area: u32 = slots.iter().map(|slot| slot.element_product()).sum();
+        let widest = slots.iter().map(|slot| slot.x).max().unwrap_or(0);
+        let width = area.isqrt().max(widest).max(4).next_power_of_two();
+        let mut order: Vec<usize> = (0..slots.len()).collect();
+        order.sort_by_key(|&index| std::cmp::Reverse(slots[index].y));
+        let (mut corners, mut shelves, mut height) = (vec![UVec2::ZERO; slots.len()], Vec::<UVec2>::new(), 0);
+        for index in order {
+            let shelf = shelves.iter().position(|end| end.x + slots[index].x <= width).unwrap_or_else(|| {
+                shelves.push(UVec2::new(0, height));
+                height += slots[index].y;
+                shelves.len() - 1
+            });
+            corners[index] = shelves[shelf] + margin;
+            shelves[shelf].x += slots[index].x;
+        }
+        // Block compression wants whole blocks.
+        Self { charts, corners, size: UVec2::new(width, height.max(1).next_multiple_of(4)), margin }
+    }
+
+    /// A panel's mesh, mapped onto the chart with this index.
+    pub fn mapped(&self, panel: &Panel, index: usize) -> Mesh {
+        let (chart, mut mesh) = (self.charts[index], panel.mesh.clone());
+        for vertex in &mut mesh.vertices {
+            vertex.uv[0] = (chart.place(vertex.position) + self.corners[index].as_vec2()) / self.size.as_vec2();
+            vertex.tangent = if chart.normals.is_some() { panel.axes()[0].extend(1.0) } else { Vec4::ZERO };
+        }
+        mesh
+    }
+
+    /// A glTF material. `add` is given each image, and returns the slot that refers to it.
+    pub fn material(&self, name: &str, mut add: impl FnMut(Image) -> Value) -> Value {
+        let mut slot = |ending: &str, blank: [u8; 4], of: fn(&Chart) -> Option<&RgbaImage>| {
+            self.image(Rgba(blank), of).map(|pixels| add(Image::painted(format!("{name}{ending}"), pixels)))
+        };
+        let uptake = Uptake::mean(self.charts.iter().map(|chart| chart.uptake).sum());
+        let mut material = json!({
+            "name": name,
+            // Eaves, parapets and cut edges leave single sheets in view.
+            "doubleSided": true,
+            "pbrMetallicRoughness": { "metallicFactor": 0.0, "roughnessFactor": 0.9 },
+            "extras": { "painted": true, "tint": (f64::from(uptake.saturation) * 1e3).round() / 1e3 },
+        });
+        if let Some(color) = slot("", [128, 128, 128, 255], |chart| Some(&chart.color)) {
+            material["pbrMetallicRoughness"]["baseColorTexture"] = color;
+        }
+        if let Some(glow) = slot("-glow", [0, 0, 0, 255], |chart| chart.glow.as_ref()) {
+            (material["emissiveTexture"], material["extras"]["pane"]) = (glow, true.into());
+        }
+        if let Some(normals) = slot("-normals", [128, 128, 255, 255], |chart| chart.normals.as_ref()) {
+            material["normalTexture"] = normals;
+        }
+        material
+    }
+
+    /// The same material, with gaps.
+    pub fn cut_out(mut material: Value) -> Value {
+        material["name"] = format!("{}-cut-out", material["name"].as_str().unwrap_or_default()).into();
+        (material["alphaMode"], material["alphaCutoff"]) = ("MASK".into(), CUTOFF.into());
+        material
+    }
+
+    fn image(&self, blank: Rgba<u8>, of: fn(&Chart) -> Option<&RgbaImage>) -> Option<RgbaImage> {
+        let mut atlas = None;
+        for (chart, &corner) in self.charts.iter().zip(&self.corners) {
+            let Some(image) = of(chart) else { continue };
+            let atlas = atlas.get_or_insert_with(|| RgbaImage::from_pixel(self.size.x, self.size.y, blank));
+            let (slot, last) = (slot(chart, self.margin), UVec2::from(image.dimensions()) - 1);
+            for texel in (0..slot.y).flat_map(|y| (0..slot.x).map(move |x| UVec2::new(x, y))) {
+                let (from, to) =
+                    (texel.saturating_sub(UVec2::splat(self.margin)).min(last), corner - self.margin + texel);
+                atlas.put_pixel(to.x, to.y, *image.get_pixel(from.x, from.y));
+            }
+        }
+        atlas
+    }
+}
+
+fn slot(chart: &Chart, margin: u32) -> UVec2 {
+    UVec2::from(chart.color.dimensions()).map(|side| (side + 2 * margin).next_multiple_of(2 * margin))
+}

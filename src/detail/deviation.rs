@@ -1,0 +1,42 @@
+//! How far a proxy is from the model that it stands for.
+
+use glam::Vec3;
+
+use crate::kit::Part;
+use crate::mesh::{Mesh, area_vector};
+use crate::stats::quantile;
+
+const SAMPLES: usize = 160;
+/// Of a model's surface. The rest is mostly inside it, or small.
+const MOST: f32 = 0.9;
+
+/// Metres from the proxy that most of the parts' surface is within.
+pub fn deviation<'m>(parts: &[Part], proxy: impl Iterator<Item = &'m Mesh>) -> f32 {
+    let triangles: Vec<[Vec3; 3]> = proxy.flat_map(Mesh::faces).map(|face| face.map(|own| own.position)).collect();
+    let step = parts.iter().map(|part| part.mesh.area()).sum::<f32>() / SAMPLES as f32;
+    let (mut passed, mut distances) = (step / 2.0, Vec::new());
+    for face in parts.iter().flat_map(|part| part.mesh.faces()) {
+        passed += area_vector(face).length() / 2.0;
+        while passed >= step && distances.len() < SAMPLES {
+            passed -= step;
+            // Roberts' sequence, folded into the triangle.
+            let [u, v] = [0.754_877_7, 0.569_840_3].map(|stride: f32| (0.5 + stride * distances.len() as f32).fract());
+            let (u, v) = if u + v > 1.0 { (1.0 - u, 1.0 - v) } else { (u, v) };
+            let point = face[0].position * (1.0 - u - v) + face[1].position * u + face[2].position * v;
+            distances.push(triangles.iter().map(|&triangle| distance(point, triangle)).fold(f32::INFINITY, f32::min));
+        }
+    }
+    quantile(distances, MOST).unwrap_or(0.0)
+}
+
+fn distance(point: Vec3, [a, b, c]: [Vec3; 3]) -> f32 {
+    let (normal, edges) = ((b - a).cross(c - a).normalize_or_zero(), [(a, b), (b, c), (c, a)]);
+    if edges.iter().all(|&(from, to)| (to - from).cross(point - from).dot(normal) > 0.0) {
+        return normal.dot(point - a).abs();
+    }
+    let to_edge = |(from, to): (Vec3, Vec3)| {
+        let share = (point - from).dot(to - from) / from.distance_squared(to).max(f32::MIN_POSITIVE);
+        point.distance(from.lerp(to, share.clamp(0.0, 1.0)))
+    };
+    edges.map(to_edge).into_iter().fold(f32::INFINITY, f32::min)
+}

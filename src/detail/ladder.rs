@@ -1,0 +1,66 @@
+//! Each member's ways to be drawn at `lod0`, from the artist's model down to nothing.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::deviation::deviation;
+use super::proxy::{self, Lines, Proxy, Sitter, Viewer};
+use super::{solids, thinned};
+use crate::kit::{Kind, Kit, Member, Model, Rung};
+
+// Metres that each rung may stray. A member has the same number of rungs whatever it is, so that all the walls of a
+// house can step down together.
+const SIMPLIFIED: [f32; 3] = [0.004, 0.012, 0.035];
+const PAINTED: [f32; 2] = [0.03, 0.12];
+/// Texels.
+const MARGIN: u32 = 4;
+
+/// Texels a metre, by how near a player comes.
+fn density(kind: Kind) -> f32 {
+    match kind {
+        Kind::Roof | Kind::Chimney | Kind::Ridge | Kind::Eave | Kind::Verge => 28.0,
+        Kind::Slope | Kind::GableEnd | Kind::Stair | Kind::Decoration => 56.0,
+        _ => 112.0,
+    }
+}
+
+pub fn fill(kit: &mut Kit, lines: &Lines, has_budget: bool) {
+    let members: Vec<&Member> = kit.all_members().collect();
+    let proxies = |member: &&Member| {
+        let (parts, materials) = (&member.full.parts, &kit.materials);
+        let proxy = |&tolerance: &f32| {
+            let sitter = Sitter { member, parts, materials, lines, viewer: Viewer::Near, tolerance };
+            Some(sitter.proxy(density(member.spec.kind))).filter(|own| own.triangles() < member.full.triangles())
+        };
+        PAINTED.iter().filter(|_| has_budget).map(proxy).collect::<Vec<Option<Proxy>>>()
+    };
+    let proxies: Vec<_> = members.par_iter().map(proxies).collect();
+    let wanted: Vec<Vec<&Proxy>> = proxies.iter().map(|own| own.iter().flatten().collect()).collect();
+    let painted = proxy::paint(&wanted, "painted-lod0", MARGIN, &mut kit.materials);
+
+    let members: Vec<&Member> = kit.all_members().collect();
+    let ladder = |((member, proxies), painted): ((&&Member, &Vec<Option<Proxy>>), Vec<Model>)| {
+        let (parts, kind, mut painted) = (&member.full.parts, member.spec.kind, painted.into_iter());
+        let mut steps = vec![Some((member.full.clone(), 0.0))];
+        if has_budget {
+            steps.extend(
+                SIMPLIFIED.map(|error| Some(thinned(member, parts, error)).filter(|own| own.0.triangles() > 0)),
+            );
+            // No picture is truer than its texels.
+            let error = |proxy: &Proxy| deviation(parts, proxy.meshes()).max(proxy.density.recip());
+            steps.extend(proxies.iter().map(|own| own.as_ref().and_then(|own| Some((painted.next()?, error(own))))));
+            let can_go = matches!(kind, Kind::Decoration | Kind::Ornament) && member.collision.is_empty();
+            steps.push(can_go.then(|| (Model::default(), member.bounds.size().length() / 2.0)));
+        }
+        let mut ladder: Vec<Rung> = Vec::new();
+        for step in steps {
+            let rung = step.map(|(model, error)| Rung { model: Arc::new(solids::pruned(member, model, kit)), error });
+            let saves = |rung: &Rung| ladder.last().is_none_or(|last| rung.model.triangles() < last.model.triangles());
+            ladder.extend(rung.filter(saves).or_else(|| ladder.last().cloned()));
+        }
+        ladder
+    };
+    let ladders: Vec<Vec<Rung>> = members.par_iter().zip(&proxies).zip(painted).map(ladder).collect();
+    kit.all_members_mut().zip(ladders).for_each(|(member, ladder)| member.ladder = ladder);
+}

@@ -1,0 +1,72 @@
+//! `lod1` and `lod2` of the members that bring none: the cheapest model that is wrong by about a pixel.
+
+use rayon::prelude::*;
+
+use super::deviation::deviation;
+use super::proxy::{self, Lines, Proxy, Sitter, Viewer, is_structure};
+use super::{solids, thinned, walls};
+use crate::kit::{Aspect, Height, Kind, Kit, Level, Member, Model, Part};
+
+// In pixels, where the level first shows.
+/// A member that is smaller across is left out.
+const SPECK: f32 = 2.5;
+/// A proxy may stray more than a simplified model, since its picture keeps what its shape loses.
+const PAINTED_ERROR: f32 = 3.0;
+/// Texels.
+const MARGIN: u32 = 2;
+const MOST_DENSITY: f32 = 48.0;
+
+enum Way {
+    Ready(Model),
+    Painted(Proxy),
+}
+
+pub fn fill(kit: &mut Kit, lines: &Lines, level: Level, pixel: f32) {
+    let members: Vec<&Member> = kit.all_members().collect();
+    let ways: Vec<Way> = members.par_iter().map(|member| choose(member, kit, lines, level, pixel)).collect();
+    let proxies = ways.iter().map(|way| if let Way::Painted(proxy) = way { vec![proxy] } else { Vec::new() });
+    let painted = proxy::paint(&proxies.collect::<Vec<_>>(), &format!("painted-{level}"), MARGIN, &mut kit.materials);
+    let models = ways.into_iter().zip(painted).map(|(way, mut painted)| match way {
+        Way::Ready(model) => model,
+        Way::Painted(_) => painted.pop().unwrap_or_default(),
+    });
+    let models: Vec<Model> =
+        kit.all_members().zip(models).map(|(member, model)| solids::pruned(member, model, kit)).collect();
+    for (member, model) in kit.all_members_mut().zip(models) {
+        member.lower[level as usize - 1] = Some(model);
+    }
+}
+
+fn choose(member: &Member, kit: &Kit, lines: &Lines, level: Level, pixel: f32) -> Way {
+    let parts: Vec<Part> =
+        member.model(level).parts.iter().filter(|part| part.aspect == Aspect::Front).cloned().collect();
+    let sitter =
+        Sitter { member, parts: &parts, materials: &kit.materials, lines, viewer: Viewer::Distant, tolerance: pixel };
+    let (kind, density) = (member.spec.kind, pixel.recip().min(MOST_DENSITY));
+    if member.lower[level as usize - 1].is_some() {
+        // The artist's own, unless it would show the empty house.
+        return if walls::is_see_through(&sitter) {
+            Way::Painted(sitter.proxy(density))
+        } else {
+            Way::Ready(Model::new(parts))
+        };
+    }
+    let is_indoors = matches!(kind, Kind::Ceiling | Kind::Stair | Kind::Rail | Kind::Trim)
+        || (kind.is_wall() && member.spec.height == Height::Short);
+    if is_indoors || member.bounds.size().length() < SPECK * pixel {
+        return Way::Ready(Model::default());
+    }
+    let proxy = sitter.proxy(density);
+    if is_structure(kind) {
+        return Way::Painted(proxy);
+    }
+    let (simple, _) = thinned(member, &parts, pixel);
+    // Pruning can take a thin part that closes a house, such as a shutter's boards.
+    let is_whole = deviation(&parts, simple.parts.iter().map(|part| &part.mesh)) <= PAINTED_ERROR * pixel;
+    let is_close = deviation(&parts, proxy.meshes()) <= PAINTED_ERROR * pixel;
+    if !is_whole || (is_close && proxy.triangles() < simple.triangles()) {
+        Way::Painted(proxy)
+    } else {
+        Way::Ready(simple)
+    }
+}

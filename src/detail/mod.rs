@@ -1,0 +1,59 @@
+//! Cheaper ways to draw each member, made once for a kit.
+//!
+//! A simplifier alone stalls on kit art, which is all seams and small closed parts. So each member is also given a
+//! **proxy**: a few flat panels, painted with what the member looks like from in front of each.
+//!
+//! ```text
+//! walls, sheets, sweep ─► proxy ─► easel ─► atlas ─► lower levels, and the ladder that `--budget` climbs
+//! ```
+
+mod atlas;
+mod deviation;
+mod easel;
+mod ladder;
+mod lower;
+mod proxy;
+mod sheets;
+mod solids;
+mod sweep;
+#[cfg(test)]
+mod tests;
+mod walls;
+
+use glam::Vec3;
+
+pub use atlas::Atlas;
+pub use easel::{Chart, Easel, Panel};
+
+use crate::cell::Distances;
+use crate::kit::{Kit, Level, Member, Model, Part};
+use crate::mesh::{Mesh, simplified};
+use crate::tolerance::SAME_SIZE;
+
+/// The screen that errors are judged on.
+pub const SCREEN_LINES: u32 = 1080;
+pub const SCREEN_DEGREES: f64 = 60.0;
+
+/// Metres across a pixel of that screen, at a distance.
+pub fn pixel_at(distance: f32) -> f32 {
+    let height = 2.0 * libm::tan(SCREEN_DEGREES.to_radians() / 2.0) as f32;
+    (distance * height / SCREEN_LINES as f32).max(SAME_SIZE)
+}
+
+/// Fills in the members' lower levels and ladders. Without a budget, a ladder has only its first rung.
+pub fn prepare(kit: &mut Kit, distances: Distances, has_budget: bool) {
+    let lines = proxy::Lines::of(kit);
+    ladder::fill(kit, &lines, has_budget);
+    // The coarser first: it is made from the finest model that the artist gave.
+    lower::fill(kit, &lines, Level::Lod2, pixel_at(distances.levels[1]));
+    lower::fill(kit, &lines, Level::Lod1, pixel_at(distances.levels[0]));
+}
+
+/// Through meshopt, with the metres that it moved.
+fn thinned(member: &Member, parts: &[Part], error: f32) -> (Model, f32) {
+    let is_at = |metres: f32| (metres.abs() - member.joint).abs() < SAME_SIZE;
+    let is_tile = sheets::is_tile(member.spec.kind);
+    let is_joint = |point: Vec3| is_at(point.x) || (is_tile && is_at(point.z));
+    let (meshes, moved) = simplified(&parts.iter().map(|part| &part.mesh).collect::<Vec<&Mesh>>(), error, is_joint);
+    (Model::new(parts.iter().zip(meshes).map(|(part, mesh)| Part { mesh, ..*part }).collect()), moved)
+}

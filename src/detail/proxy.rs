@@ -1,0 +1,161 @@
+//! A member as flat panels: which shape each kind takes, and how a kit's proxies become models.
+
+use glam::Vec4;
+use rayon::prelude::*;
+
+use super::atlas::Atlas;
+use super::easel::{Chart, Easel, Panel};
+use super::{sheets, sweep, walls};
+use crate::kit::{Aspect, Dimensions, Height, Kind, Kit, Materials, Member, Model, Part};
+use crate::look::Uptake;
+use crate::mesh::Mesh;
+use crate::stats::median;
+
+/// Texels in one level's atlas, before margins. With more, every chart is painted more coarsely.
+const MOST_TEXELS: f32 = 9e6;
+
+/// Where all the proxies of a kit lie, so that any two meet.
+pub struct Lines {
+    pub size: Dimensions,
+    /// From the grid line to the inner face of a full wall, and of a short one.
+    faces: [f32; 2],
+    /// From a roof's plane up to its panels.
+    pub lift: f32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Viewer {
+    /// Sees all sides, and through openings.
+    Near,
+    /// Sees the outside alone, and no room behind it.
+    Distant,
+}
+
+/// What a proxy is made from.
+pub struct Sitter<'a> {
+    pub member: &'a Member,
+    pub parts: &'a [Part],
+    pub materials: &'a Materials,
+    pub lines: &'a Lines,
+    pub viewer: Viewer,
+    /// Metres that an outline may stray.
+    pub tolerance: f32,
+}
+
+pub struct Proxy {
+    pub easel: Easel,
+    pub panels: Vec<Panel>,
+    /// What stays geometry, in the kit's own materials.
+    pub kept: Vec<Part>,
+    /// Texels a metre.
+    pub density: f32,
+}
+
+impl Lines {
+    pub fn of(kit: &Kit) -> Self {
+        // The kit's own members decide, where it has any.
+        let typical = |measure: &dyn Fn(&Member) -> Option<f32>| {
+            median(kit.members().iter().filter_map(measure)).or_else(|| median(kit.all_members().filter_map(measure)))
+        };
+        let face = |height| typical(&|own| (own.spec.kind.is_wall() && own.spec.height == height).then_some(own.face));
+        Self {
+            size: kit.size,
+            faces: [Height::Full, Height::Short].map(|height| face(height).unwrap_or(kit.wall_depth)),
+            lift: typical(&|own| (own.spec.kind == Kind::Slope).then(|| sheets::lift(own, kit))).unwrap_or(0.0),
+        }
+    }
+
+    pub fn face(&self, height: Height) -> f32 {
+        self.faces[height as usize]
+    }
+}
+
+/// Panels of these kinds close a house, and are made to meet.
+pub fn is_structure(kind: Kind) -> bool {
+    kind.is_wall() || sheets::is_tile(kind) || matches!(kind, Kind::Gable | Kind::Slope)
+}
+
+impl Sitter<'_> {
+    pub fn proxy(&self, density: f32) -> Proxy {
+        let (mut kept, mut flat) = (Vec::new(), Vec::new());
+        for part in self.parts {
+            let stays = |face: [&_; 3]| self.materials[part.material].glows() || walls::stands_out(self, face);
+            kept.push(Part { mesh: part.mesh.filtered(stays), ..*part });
+            flat.push((part.mesh.filtered(|face| !stays(face)), part.material, part.uptake));
+        }
+        let mut body = Mesh::default();
+        flat.iter().for_each(|(mesh, ..)| body.append(mesh));
+        let easel = Easel::new(flat, self.materials, self.viewer == Viewer::Near);
+        let mut kept = super::thinned(self.member, &kept, self.tolerance).0.parts;
+        let panels = match self.member.spec.kind {
+            _ if body.is_empty() => Vec::new(),
+            kind if kind.is_wall() || kind == Kind::Gable => walls::panels(self, &easel, &mut kept),
+            _ => sheets::panels(self).unwrap_or_else(|| sweep::panels(self, &body, &easel)),
+        };
+        Proxy { easel, panels, kept, density }
+    }
+}
+
+impl Proxy {
+    pub fn meshes(&self) -> impl Iterator<Item = &Mesh> {
+        self.panels.iter().map(|panel| &panel.mesh).chain(self.kept.iter().map(|part| &part.mesh))
+    }
+
+    pub fn triangles(&self) -> usize {
+        self.meshes().map(|mesh| mesh.triangles.len()).sum()
+    }
+}
+
+/// Paints each member's proxies into one atlas, which becomes a material. The models come in the same order.
+pub fn paint(members: &[Vec<&Proxy>], name: &str, margin: u32, materials: &mut Materials) -> Vec<Vec<Model>> {
+    let jobs: Vec<Vec<(&Proxy, &Panel)>> = members.iter().map(|proxies| distinct_panels(proxies)).collect();
+    let texels = |(proxy, panel): &(&Proxy, &Panel)| panel.lens(proxy.density).size().element_product() as f32;
+    let coarsening = (MOST_TEXELS / jobs.iter().flatten().map(texels).sum::<f32>()).sqrt().min(1.0);
+    let paint =
+        |(proxy, panel): &(&Proxy, &Panel)| proxy.easel.paint(panel, proxy.density * coarsening, |_| (1.0, true));
+    let charts: Vec<Vec<Option<Chart>>> = jobs.par_iter().map(|jobs| jobs.par_iter().map(paint).collect()).collect();
+
+    let atlas = Atlas::new(charts.iter().flatten().flatten().collect(), margin);
+    let solid = atlas.material(name, |image| materials.add_painted(image));
+    let [solid, cut_out] = [solid.clone(), Atlas::cut_out(solid)].map(|gltf| materials.add(gltf));
+    let (mut indices, mut models) = (0.., Vec::new());
+    for ((proxies, jobs), charts) in members.iter().zip(&jobs).zip(&charts) {
+        let numbered: Vec<Option<(&Chart, usize)>> =
+            charts.iter().map(|chart| chart.as_ref().and_then(|chart| Some((chart, indices.next()?)))).collect();
+        let model = |proxy: &&Proxy| {
+            let painted = proxy.panels.iter().filter_map(|panel| {
+                let (chart, index) = numbered[jobs.iter().position(|(_, other)| shares_chart(panel, other))?]?;
+                Some((panel.aspect, chart, atlas.mapped(panel, index)))
+            });
+            let painted: Vec<(Aspect, &Chart, Mesh)> = painted.collect();
+            let part = |aspect, material| {
+                let (mut mesh, mut uptake, mut is_pane) = (Mesh::default(), Vec4::ZERO, false);
+                for (_, chart, own) in
+                    painted.iter().filter(|own| (own.0, own.1.is_cut_out) == (aspect, material == cut_out))
+                {
+                    mesh.append(own);
+                    (uptake, is_pane) = (uptake + chart.uptake, is_pane || chart.glow.is_some());
+                }
+                Part { material, aspect, is_pane, uptake: Uptake::mean(uptake), mesh }
+            };
+            let parts = [Aspect::Front, Aspect::Back].map(|aspect| [part(aspect, solid), part(aspect, cut_out)]);
+            Model::new(parts.into_iter().flatten().chain(proxy.kept.iter().cloned()).collect())
+        };
+        models.push(proxies.iter().map(model).collect());
+    }
+    models
+}
+
+/// A wall's faces are the same picture, however its opening is outlined.
+fn shares_chart(panel: &Panel, other: &Panel) -> bool {
+    (panel.normal, &panel.depths, panel.fill) == (other.normal, &other.depths, other.fill)
+        && panel.extent() == other.extent()
+}
+
+fn distinct_panels<'p>(proxies: &[&'p Proxy]) -> Vec<(&'p Proxy, &'p Panel)> {
+    let mut distinct: Vec<(&Proxy, &Panel)> = Vec::new();
+    for (proxy, panel) in proxies.iter().flat_map(|&proxy| proxy.panels.iter().map(move |panel| (proxy, panel))) {
+        distinct.extend((!distinct.iter().any(|(_, known)| shares_chart(panel, known))).then_some((proxy, panel)));
+    }
+    distinct
+}

@@ -1,0 +1,82 @@
+//! Floors, roof panels and hipped roofs, as the planes that they cover.
+
+use glam::{Vec2, Vec3};
+
+use super::easel::{Panel, THROUGH};
+use super::proxy::{Sitter, Viewer};
+use crate::geometry::Polygon;
+use crate::kit::{Aspect, Kind, Kit, Member};
+use crate::mesh::area_vector;
+use crate::plan::RoofShape;
+use crate::tolerance::SAME_SIZE;
+
+pub fn is_tile(kind: Kind) -> bool {
+    matches!(kind, Kind::Slab | Kind::Ceiling | Kind::Deck)
+}
+
+/// A roof panel's rise for each metre, before it is scaled to the kit's pitch.
+fn climb(slope: &Member, kit: crate::kit::Dimensions) -> f32 {
+    slope.spec.rise.map_or(kit.slope, |rise| rise / kit.square)
+}
+
+/// How far a roof panel's upper faces stand over its plane, on average.
+pub fn lift(slope: &Member, kit: &Kit) -> f32 {
+    let over = |point: Vec3| point.y + point.z * climb(slope, kit.size);
+    let faces = slope.full.parts.iter().flat_map(|part| part.mesh.faces());
+    let weighted = faces.map(|face| {
+        Vec2::new(over(face.iter().map(|corner| corner.position).sum::<Vec3>() / 3.0), 1.0)
+            * area_vector(face).y.max(0.0)
+    });
+    let sum: Vec2 = weighted.sum();
+    (sum.x / sum.y.max(f32::MIN_POSITIVE)).max(0.0)
+}
+
+/// `None` for other kinds.
+pub fn panels(sitter: &Sitter) -> Option<Vec<Panel>> {
+    let (member, size, is_near) = (sitter.member, sitter.lines.size, sitter.viewer == Viewer::Near);
+    let sheet = |normal: Vec3, min: Vec2, max: Vec2, height: &dyn Fn(Vec2) -> f32| {
+        let corners = Polygon::rectangle(min, max).0.into_iter().map(|own| Vec3::new(own.x, height(own), own.y));
+        Panel::new(normal.normalize(), [corners.collect()], THROUGH)
+    };
+    let (half, kind) = (Vec2::splat(member.joint), member.spec.kind);
+    let panels = if is_tile(kind) {
+        let aspect = if kind == Kind::Slab { Aspect::Back } else { Aspect::Front };
+        let under = sheet(Vec3::NEG_Y, -half, half, &|_| -size.slab.max(SAME_SIZE)).map(|own| Panel { aspect, ..own });
+        let top = sheet(Vec3::Y, -half, half, &|_| 0.0);
+        vec![top.filter(|_| kind != Kind::Ceiling), under.filter(|_| is_near && kind != Kind::Deck)]
+    } else if kind == Kind::Slope {
+        let (climb, min, max) = (climb(member, size), Vec2::new(-half.x, -size.square), Vec2::new(half.x, 0.0));
+        let (up, lift) = (Vec3::new(0.0, 1.0, climb), sitter.lines.lift.max(SAME_SIZE));
+        let under = sheet(-up, min, max, &|at| -at.y * climb).filter(|_| is_near);
+        vec![sheet(up, min, max, &|at| lift - at.y * climb), under]
+    } else if member.spec.shape == Some(RoofShape::Hip) {
+        hip(member)
+    } else {
+        return None;
+    };
+    Some(panels.into_iter().flatten().collect())
+}
+
+/// Four faces, from the lowest of the eaves to the top of the covering.
+fn hip(roof: &Member) -> Vec<Option<Panel>> {
+    let (bounds, half) = (roof.bounds, roof.bounds.size() / 2.0);
+    // The pitch that fits the upper faces best, so that a finial does not count.
+    let faces = roof.full.parts.iter().flat_map(|part| part.mesh.faces());
+    let weighted = faces.map(|face| {
+        let middle =
+            face.iter().map(|corner| corner.position).sum::<Vec3>() / 3.0 - bounds.center().with_y(bounds.min.y);
+        let inward = (half.x - middle.x.abs()).min(half.z - middle.z.abs());
+        Vec2::new(middle.y, inward) * inward * area_vector(face).y.max(0.0)
+    });
+    let (sum, run): (Vec2, f32) = (weighted.sum(), half.x.min(half.z));
+    let top = bounds.min.y + (run * sum.x / sum.y.max(f32::MIN_POSITIVE)).min(bounds.size().y);
+    let signs = [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]].map(|[x, z]| Vec3::new(x, 0.0, z));
+    let eaves = signs.map(|sign| (bounds.center() + sign * half).with_y(bounds.min.y));
+    let ridge = signs.map(|sign| (bounds.center() + sign * (half - run)).with_y(top));
+    let face = |side: usize| {
+        let corners = [eaves[side], eaves[(side + 1) % 4], ridge[(side + 1) % 4], ridge[side]];
+        let normal = (corners[1] - corners[0]).cross(corners[3] - corners[0]).try_normalize()?;
+        Panel::new(normal, [corners.into()], THROUGH)
+    };
+    (0..4).map(face).collect()
+}

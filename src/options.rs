@@ -1,0 +1,47 @@
+//! How to bake.
+
+use std::path::PathBuf;
+
+use crate::cell::Distances;
+
+/// How a cell's members are stored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mode {
+    /// One mesh for each material and role: the fewest draws, and any engine reads it.
+    #[default]
+    Merged,
+    /// Each member once for the world, placed by `EXT_mesh_gpu_instancing`: the least disk.
+    Instanced,
+}
+
+words!(Mode { Merged = "merged", Instanced = "instanced" });
+
+/// How to bake.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// A manifest, or the folder that holds `kit.json`. `None` is the built-in kit.
+    pub kit: Option<PathBuf>,
+    pub distances: Distances,
+    pub mode: Mode,
+    /// Triangles that each house is fitted into at `lod0`, with its rooms and doors.
+    pub budget: Option<usize>,
+    /// Quantize the meshes, and pack them with `EXT_meshopt_compression`.
+    pub compress: bool,
+    /// Also write each cell's `placements.json`.
+    pub placements: bool,
+    pub ceilings: Ceilings,
+}
+
+/// What a cell may cost before it is a fault. They change no mesh.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Ceilings {
+    /// At `lod0`, with one shadow pass.
+    pub draws: Option<usize>,
+    /// For the mean house of a cell, at `lod0`, `lod1` and `lod2`.
+    pub triangles: [Option<usize>; 3],
+    /// Of collision.
+    pub boxes: Option<usize>,
+}
