@@ -15,7 +15,7 @@ use crate::layout::{Boundary, RoomIndex};
 use crate::tolerance::SLIVER_LENGTH;
 
 /// Metres that a plinth reaches below the ground, at the least.
-const FOOTING: f32 = 0.1;
+pub const FOOTING: f32 = 0.1;
 /// Metres from the entrance to the front of the doorstep: a body's radius, and a little.
 const DOORSTEP_CLEARANCE: f32 = 0.35;
 

@@ -17,7 +17,7 @@ use crate::plan::Plan;
 const DEPTHS: Range<f32> = -0.7..0.7;
 /// Pixels across a texel, where the block first shows. Only walls have anything on them that shows from there.
 const WALL_TEXEL: f32 = 1.25;
-const OTHER_TEXEL: f32 = 5.0;
+const OTHER_TEXEL: f32 = 2.0;
 
 pub struct FarBlock {
     pub batch: Batch,
@@ -46,7 +46,7 @@ pub fn paint(hull: &[Facet], lod2: &[Piece], plan: &Plan, kit: &Kit, distance: f
         let easel = Easel::new(meshes, &kit.materials, false);
         let pane = |index: usize| {
             let (draw, is_pane) = (pane_draw(plan, parts[index].0.placement.at), parts[index].1.is_pane);
-            if is_pane { (draw, draw < plan.look.lit_share()) } else { (1.0, false) }
+            if is_pane { (draw, f32::from(draw < plan.look.lit_share())) } else { (1.0, 0.0) }
         };
         let density = (pixel_at(distance) * if finish == Finish::Wall { WALL_TEXEL } else { OTHER_TEXEL }).recip();
         for facet in hull.iter().filter(|facet| facet.finish == finish) {

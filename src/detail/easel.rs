@@ -144,8 +144,8 @@ impl Easel {
         raster::depths(&self.scene, lens)
     }
 
-    /// `None` for a bare panel. `pane` gives a mesh's draw, for the glow's alpha, and whether it is lit.
-    pub fn paint(&self, panel: &Panel, density: f32, pane: impl Fn(usize) -> (f32, bool)) -> Option<Chart> {
+    /// `None` for a bare panel. `pane` gives a mesh's draw, for the glow's alpha, and how brightly it shines.
+    pub fn paint(&self, panel: &Panel, density: f32, pane: impl Fn(usize) -> (f32, f32)) -> Option<Chart> {
         let lens = panel.lens(density);
         let mut texels = vec![Texel::default(); lens.size().element_product() as usize];
         let mut uptake = Vec4::ZERO;
@@ -162,8 +162,8 @@ impl Easel {
             texel.painted += own.paint * share;
             texel.normal += front.normal * share;
             if let Some(glow) = front.glow {
-                let (draw, is_lit) = pane(front.surface);
-                (texel.glow, texel.draw) = (texel.glow + glow * share * f32::from(is_lit), Some(draw));
+                let (draw, brightness) = pane(front.surface);
+                (texel.glow, texel.draw) = (texel.glow + glow * share * brightness, Some(draw));
             }
         });
         let texel_area = lens.footprint(Vec3::ZERO) * lens.footprint(Vec3::ZERO);

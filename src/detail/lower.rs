@@ -60,13 +60,11 @@ fn choose(member: &Member, kit: &Kit, lines: &Lines, level: Level, pixel: f32) -
     if is_structure(kind) {
         return Way::Painted(proxy);
     }
-    let (simple, _) = thinned(member, &parts, pixel);
-    // Pruning can take a thin part that closes a house, such as a shutter's boards.
-    let is_whole = deviation(&parts, simple.parts.iter().map(|part| &part.mesh)) <= PAINTED_ERROR * pixel;
-    let is_close = deviation(&parts, proxy.meshes()) <= PAINTED_ERROR * pixel;
-    if !is_whole || (is_close && proxy.triangles() < simple.triangles()) {
-        Way::Painted(proxy)
-    } else {
-        Way::Ready(simple)
+    // The proxy first, since meshopt smears the textures of what it thins this far.
+    if deviation(&parts, proxy.meshes()) <= PAINTED_ERROR * pixel {
+        return Way::Painted(proxy);
     }
+    let (simple, _) = thinned(member, &parts, pixel);
+    let is_whole = deviation(&parts, simple.parts.iter().map(|part| &part.mesh)) <= PAINTED_ERROR * pixel;
+    if is_whole { Way::Ready(simple) } else { Way::Painted(proxy) }
 }

@@ -49,6 +49,8 @@ pub struct Proxy {
     pub kept: Vec<Part>,
     /// Texels a metre.
     pub density: f32,
+    /// How brightly its painted panes shine.
+    glow: f32,
 }
 
 impl Lines {
@@ -61,7 +63,7 @@ impl Lines {
         Self {
             size: kit.size,
             faces: [Height::Full, Height::Short].map(|height| face(height).unwrap_or(kit.wall_depth)),
-            lift: typical(&|own| (own.spec.kind == Kind::Slope).then(|| sheets::lift(own, kit))).unwrap_or(0.0),
+            lift: typical(&|own| (own.spec.kind == Kind::Slope).then(|| own.covering(kit.size))).unwrap_or(0.0),
         }
     }
 
@@ -92,7 +94,7 @@ impl Sitter<'_> {
             kind if kind.is_wall() || kind == Kind::Gable => walls::panels(self, &easel, &mut kept),
             _ => sheets::panels(self).unwrap_or_else(|| sweep::panels(self, &body, &easel)),
         };
-        Proxy { easel, panels, kept, density }
+        Proxy { easel, panels, kept, density, glow: walls::glass_in_view(self) }
     }
 }
 
@@ -112,7 +114,7 @@ pub fn paint(members: &[Vec<&Proxy>], name: &str, margin: u32, materials: &mut M
     let texels = |(proxy, panel): &(&Proxy, &Panel)| panel.lens(proxy.density).size().element_product() as f32;
     let coarsening = (MOST_TEXELS / jobs.iter().flatten().map(texels).sum::<f32>()).sqrt().min(1.0);
     let paint =
-        |(proxy, panel): &(&Proxy, &Panel)| proxy.easel.paint(panel, proxy.density * coarsening, |_| (1.0, true));
+        |(proxy, panel): &(&Proxy, &Panel)| proxy.easel.paint(panel, proxy.density * coarsening, |_| (1.0, proxy.glow));
     let charts: Vec<Vec<Option<Chart>>> = jobs.par_iter().map(|jobs| jobs.par_iter().map(paint).collect()).collect();
 
     let atlas = Atlas::new(charts.iter().flatten().flatten().collect(), margin);

@@ -5,30 +5,13 @@ use glam::{Vec2, Vec3};
 use super::easel::{Panel, THROUGH};
 use super::proxy::{Sitter, Viewer};
 use crate::geometry::Polygon;
-use crate::kit::{Aspect, Kind, Kit, Member};
+use crate::kit::{Aspect, Kind, Member};
 use crate::mesh::area_vector;
 use crate::plan::RoofShape;
 use crate::tolerance::SAME_SIZE;
 
 pub fn is_tile(kind: Kind) -> bool {
     matches!(kind, Kind::Slab | Kind::Ceiling | Kind::Deck)
-}
-
-/// A roof panel's rise for each metre, before it is scaled to the kit's pitch.
-fn climb(slope: &Member, kit: crate::kit::Dimensions) -> f32 {
-    slope.spec.rise.map_or(kit.slope, |rise| rise / kit.square)
-}
-
-/// How far a roof panel's upper faces stand over its plane, on average.
-pub fn lift(slope: &Member, kit: &Kit) -> f32 {
-    let over = |point: Vec3| point.y + point.z * climb(slope, kit.size);
-    let faces = slope.full.parts.iter().flat_map(|part| part.mesh.faces());
-    let weighted = faces.map(|face| {
-        Vec2::new(over(face.iter().map(|corner| corner.position).sum::<Vec3>() / 3.0), 1.0)
-            * area_vector(face).y.max(0.0)
-    });
-    let sum: Vec2 = weighted.sum();
-    (sum.x / sum.y.max(f32::MIN_POSITIVE)).max(0.0)
 }
 
 /// `None` for other kinds.
@@ -45,7 +28,8 @@ pub fn panels(sitter: &Sitter) -> Option<Vec<Panel>> {
         let top = sheet(Vec3::Y, -half, half, &|_| 0.0);
         vec![top.filter(|_| kind != Kind::Ceiling), under.filter(|_| is_near && kind != Kind::Deck)]
     } else if kind == Kind::Slope {
-        let (climb, min, max) = (climb(member, size), Vec2::new(-half.x, -size.square), Vec2::new(half.x, 0.0));
+        let (climb, min, max) =
+            (member.roof_plane(Vec3::NEG_Z, size), Vec2::new(-half.x, -size.square), Vec2::new(half.x, 0.0));
         let (up, lift) = (Vec3::new(0.0, 1.0, climb), sitter.lines.lift.max(SAME_SIZE));
         let under = sheet(-up, min, max, &|at| -at.y * climb).filter(|_| is_near);
         vec![sheet(up, min, max, &|at| lift - at.y * climb), under]

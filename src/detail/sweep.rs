@@ -60,11 +60,10 @@ pub fn panels(sitter: &Sitter, body: &Mesh, easel: &Easel) -> Vec<Panel> {
     let mut columns = columns(body, axes);
     if kind == Kind::Roof {
         // Down to the walls and the gables, where the model has only rafters.
-        let (half, spec) = (sitter.member.joint, &sitter.member.spec);
-        let rise = spec.rise.unwrap_or(half * sitter.lines.size.slope);
+        let half = sitter.member.joint;
         for Column { at, span } in columns.iter_mut().flatten().filter(|column| column.at.abs() <= half + PAINTED_DEPTH)
         {
-            span.x = span.x.min(rise * (1.0 - at.abs() / half));
+            span.x = span.x.min(sitter.member.roof_plane(Vec3::X * *at, sitter.lines.size));
         }
     }
     let runs = columns.split(Option::is_none).filter(|run| run.len() > 1);
@@ -158,7 +157,9 @@ fn reach(kind: Kind, axes: Axes, outline: &[Column], body: &Mesh, easel: &Easel)
 fn prism(sitter: &Sitter, axes: Axes, outline: &[Column], [back, front]: [f32; 2]) -> Vec<Panel> {
     let fill = if axes.is_long || sitter.member.spec.kind == Kind::Leaf { Fill::Solid } else { Fill::Lacy };
     let caps = [(front, axes.along), (back, -axes.along)].map(|(depth, normal)| cap(axes, outline, depth, normal));
-    let is_sheet = front - back < SAME_SIZE;
+    // From afar, a thing on a wall is its front alone.
+    let is_flat = sitter.viewer == Viewer::Distant && is_on_wall(sitter.member.spec.kind) && !axes.is_long;
+    let is_sheet = front - back < if is_flat { 2.0 * sitter.tolerance } else { SAME_SIZE };
     let caps = caps.into_iter().take(if is_sheet { 1 } else { 2 }).flatten();
 
     let side =
@@ -176,12 +177,14 @@ fn prism(sitter: &Sitter, axes: Axes, outline: &[Column], [back, front]: [f32; 2
     caps.chain(rims).map(|panel| Panel { fill, ..panel }).collect()
 }
 
+fn is_on_wall(kind: Kind) -> bool {
+    use Kind::*;
+    matches!(kind, Plinth | Step | Ornament | Decoration | Lantern | Sconce | Prop)
+}
+
 fn shows(sitter: &Sitter, panel: &Panel) -> bool {
     let (kind, normal) = (sitter.member.spec.kind, panel.normal);
-    let is_on_wall = matches!(
-        kind,
-        Kind::Plinth | Kind::Step | Kind::Ornament | Kind::Decoration | Kind::Lantern | Kind::Sconce | Kind::Prop
-    );
+    let is_on_wall = is_on_wall(kind);
     let is_against_wall = is_on_wall && normal.z < -0.99 && panel.mesh.bounds().min.z < SAME_SIZE;
     if sitter.viewer == Viewer::Near {
         return !is_against_wall;

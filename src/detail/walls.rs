@@ -19,6 +19,8 @@ const WINDOW_SLACK: f32 = 0.05;
 /// How far to either side of a reveal it is painted from.
 const REVEAL_DEPTH: f32 = 0.15;
 
+/// The mean tangent of the angle that a wall is seen at.
+const GLANCE: f32 = 0.7;
 /// Square metres. A smaller hole does not show from afar.
 const CHINK: f32 = 0.01;
 
@@ -36,6 +38,17 @@ pub fn is_see_through(sitter: &Sitter) -> bool {
     let covers: Vec<_> = covers.iter().filter(|own| own.area() > SLIVER_AREA).map(Polygon::sides).collect();
     let opening = Polygon::rectangle(window.min.xy(), window.max.xy());
     !covers.is_empty() && opening.without(&covers).iter().map(Polygon::area).sum::<f32>() > CHINK
+}
+
+/// The share of its glass that shows, over the directions that a wall is seen from. Painted glass is never hidden by
+/// its reveals, so it must shine that much less.
+pub fn glass_in_view(sitter: &Sitter) -> f32 {
+    let glass = sitter.parts.iter().filter(|part| part.is_pane).map(|part| part.mesh.bounds()).reduce(Aabb::union);
+    let Some(glass) = glass.filter(|_| sitter.member.spec.kind.is_wall()) else { return 1.0 };
+    let round = sitter.parts.iter().flat_map(|part| &part.mesh.vertices).map(|vertex| vertex.position);
+    let frame =
+        round.filter(|own| (glass.min.y..glass.max.y).contains(&own.y)).fold(0.0, |front, own| own.z.max(front));
+    (1.0 - GLANCE * (frame - glass.max.z) / glass.size().x.max(SAME_SIZE)).clamp(0.4, 1.0)
 }
 
 /// A pane goes into `kept`.

@@ -29,7 +29,9 @@ pub struct Image {
 impl Image {
     pub fn painted(name: String, pixels: RgbaImage) -> Self {
         let mut bytes = Vec::new();
-        let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Fast, FilterType::Up);
+        // A small one is in every cell, and a large one takes too long to pack well.
+        let effort = if pixels.len() < 1 << 20 { CompressionType::Level(3) } else { CompressionType::Fast };
+        let encoder = PngEncoder::new_with_quality(&mut bytes, effort, FilterType::Paeth);
         pixels.write_with_encoder(encoder).expect("a picture has pixels, and memory takes any write");
         Self { bytes: bytes.into(), mime: "image/png", pixels, name, is_painted: true, mips: OnceLock::new() }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
 use super::Dimensions;
 use super::material::{MaterialId, Materials};
@@ -10,7 +10,6 @@ use super::member::{Aspect, Member, Model, Part, Spec};
 use super::query::{Bend, Kind, Opening};
 use crate::geometry::Aabb;
 use crate::mesh::{Mesh, Vertex, area_vector};
-use crate::plan::RoofShape;
 use crate::tolerance::{SAME_SIZE, SLIVER_LENGTH};
 
 /// Metres. The thinnest box that is drafted from a mesh.
@@ -67,8 +66,6 @@ pub fn member(mut spec: Spec, mut models: Models, size: Dimensions, materials: &
     }
     let climb =
         spec.flight.map_or(spec.rise.map_or(size.slope, |rise| rise / size.square), |flight| flight.y / flight.z);
-    let covering =
-        (spec.shape == Some(RoofShape::Gable)).then(|| covering(&full, joint, spec.rise.unwrap_or(joint * size.slope)));
     let points = full.parts.iter().flat_map(|part| &part.mesh.vertices).map(|vertex| vertex.position);
     let underhang = points.map(|point| -point.z * climb - point.y).fold(0.0, f32::max);
     Member {
@@ -79,23 +76,12 @@ pub fn member(mut spec: Spec, mut models: Models, size: Dimensions, materials: &
         face,
         recess,
         underhang,
-        covering,
         panes: panes.into_iter().map(Aabb::center).collect(),
         joint,
         full,
         lower,
         ladder: Vec::new(),
     }
-}
-
-/// Of a roof that climbs `rise` over the `half` width from its wall to its ridge.
-fn covering(roof: &Model, half: f32, rise: f32) -> f32 {
-    let over_plane = |vertex: &Vertex| vertex.position.y - rise * (1.0 - vertex.position.x.abs() / half);
-    let faces = roof.parts.iter().flat_map(|part| part.mesh.faces());
-    let sum: Vec2 = faces
-        .map(|face| Vec2::new(face.map(over_plane).iter().sum::<f32>() / 3.0, 1.0) * area_vector(face).y.max(0.0))
-        .sum();
-    sum.x / sum.y.max(f32::MIN_POSITIVE)
 }
 
 /// A square that faces both ways, in the colour of the largest face.

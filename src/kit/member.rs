@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
+use super::Dimensions;
 use super::material::MaterialId;
 use super::query::{Base, Bend, End, Height, Kind, Opening, Query, Span};
 use crate::fault::Source;
 use crate::geometry::Aabb;
 use crate::json::Extras;
 use crate::look::Uptake;
-use crate::mesh::{Convex, Mesh};
+use crate::mesh::{Convex, Mesh, area_vector};
 use crate::plan::RoofShape;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -212,8 +213,6 @@ pub struct Member {
     pub recess: f32,
     /// For a slope or a stair: how far it reaches below the plane that it climbs.
     pub underhang: f32,
-    /// For a whole gable roof: how far its covering stands over its planes, on average.
-    pub covering: Option<f32>,
     /// The middle of each pane.
     pub panes: Vec<Vec3>,
     /// Half the member's length along the grid, where it meets the next.
@@ -230,6 +229,29 @@ impl Member {
     /// A level that is yet to be made shows the finer one.
     pub fn model(&self, level: Level) -> &Model {
         self.lower[..level as usize].iter().flatten().next_back().unwrap_or(&self.full)
+    }
+
+    /// For a roof or a roof panel: the height of the planes that it covers, in its own frame.
+    pub fn roof_plane(&self, at: Vec3, size: Dimensions) -> f32 {
+        let (run, inward) = match self.spec.shape {
+            None => (size.square, -at.z),
+            Some(RoofShape::Hip) => {
+                (self.joint, (self.joint - at.x.abs()).min(size.square * self.spec.span.z as f32 / 2.0 - at.z.abs()))
+            }
+            Some(_) => (self.joint, self.joint - at.x.abs()),
+        };
+        inward * self.spec.rise.map_or(size.slope, |rise| rise / run)
+    }
+
+    /// How far its upper faces stand over those planes on average, in its lowest level.
+    pub fn covering(&self, size: Dimensions) -> f32 {
+        let faces = self.model(Level::Lod2).parts.iter().flat_map(|part| part.mesh.faces());
+        let weighted = faces.map(|face| {
+            let middle = face.iter().map(|corner| corner.position).sum::<Vec3>() / 3.0;
+            Vec2::new(middle.y - self.roof_plane(middle, size), 1.0) * area_vector(face).y.max(0.0)
+        });
+        let sum: Vec2 = weighted.sum();
+        (sum.x / sum.y.max(f32::MIN_POSITIVE)).max(0.0)
     }
 
     /// What footsteps sound like on it.

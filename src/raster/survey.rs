@@ -66,10 +66,12 @@ pub fn depths(scene: &Scene, lens: &Lens) -> Vec<Option<f32>> {
 
 /// Calls `visit` with each part of each pixel of a parallel lens that shows something within `depths`.
 pub fn survey(scene: &Scene, lens: &Lens, depths: Range<f32>, mut visit: impl FnMut(Glimpse)) {
-    let (size, (triangles, samples)) = (lens.size(), nearest(scene, &lens.finer(GRID), depths));
+    let (size, fine) = (lens.size(), lens.finer(GRID));
+    let (triangles, samples) = nearest(scene, &fine, depths);
     let spot = |index: u32, at: Vec2| {
         let Triangle { face, is_back, .. } = triangles[index as usize];
-        let (material, hit) = (scene.material(face), scene.hit(face, lens, at));
+        // No more blurred than a sample is, since the coarse mip-maps of an atlas mix its tiles.
+        let (material, hit) = (scene.material(face), scene.hit(face, &fine, at));
         let (color, normal) = (material.color_at(&hit), material.normal_at(&hit) * if is_back { -1.0 } else { 1.0 });
         Spot { surface: face.surface(), color, normal, glow: material.is_pane.then(|| material.glow_at(&hit, color.w)) }
     };
@@ -86,7 +88,7 @@ pub fn survey(scene: &Scene, lens: &Lens, depths: Range<f32>, mut visit: impl Fn
         for (sample, own) in seen.iter().enumerate().filter(|(sample, own)| !seen[..*sample].contains(own)) {
             let sharers = (sample..seen.len()).filter(|&other| seen[other] == *own);
             let sum: Vec3 = sharers.map(|other| (places[other].as_vec2() + 0.5).extend(1.0)).sum();
-            let [solid, glass] = own.map(|index| index.map(|index| spot(index, sum.truncate() / sum.z / GRID as f32)));
+            let [solid, glass] = own.map(|index| index.map(|index| spot(index, sum.truncate() / sum.z)));
             if solid.is_some() || glass.is_some() {
                 visit(Glimpse { pixel: pixel as usize, share: sum.z / seen.len() as f32, solid, glass });
             }

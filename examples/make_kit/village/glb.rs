@@ -65,6 +65,7 @@ fn material(material: Material) -> Value {
         Material::Paint => ("paint", 0.8),
         Material::Glass => ("glass", 0.15),
         Material::GlassFar => ("glass_far", 0.3),
+        Material::SheetFar => ("sheet_far", 0.9),
         Material::Glow => ("glow", 0.6),
     };
     let mut value = json!({
@@ -78,6 +79,8 @@ fn material(material: Material) -> Value {
     if material == Material::Glass {
         value["pbrMetallicRoughness"]["baseColorFactor"] = json!([1, 1, 1, 0.42]);
         value["alphaMode"] = "BLEND".into();
+    }
+    if matches!(material, Material::Glass | Material::SheetFar) {
         value["doubleSided"] = true.into();
     }
     if material == Material::Glow {

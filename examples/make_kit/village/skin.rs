@@ -12,6 +12,8 @@ pub enum Material {
     Paint,
     Glass,
     GlassFar,
+    /// Shows from both sides.
+    SheetFar,
     Glow,
 }
 

@@ -4,14 +4,16 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::gables::Gable;
 use super::lift;
+use super::scape::{Roofscape, Ties};
 use super::solid::Roof;
+use crate::assemble::Placement;
 use crate::assemble::assembler::Assembler;
+use crate::assemble::walls::FOOTING;
 use crate::geometry::{Aabb, Polygon};
 use crate::grid::Side;
+use crate::kit::{Dimensions, Kind, Level};
 use crate::plan::RoofShape;
 
-/// Metres from a roof's plane to the middle of its tiles.
-const COVERING: f32 = 0.12;
 /// Metres.
 const STAGGER: f32 = 0.005;
 
@@ -30,6 +32,24 @@ pub struct Facet {
     pub finish: Finish,
     pub normal: Vec3,
     pub corners: Vec<Vec3>,
+}
+
+/// Of a whole roof, beyond its long walls and beyond its gables.
+fn overhangs(laid: &Placement, size: Dimensions) -> Option<[f32; 2]> {
+    let member = Some(laid.member).filter(|member| member.spec.kind == Kind::Roof)?;
+    let bounds = member.model(Level::Lod2).parts.iter().map(|part| part.mesh.bounds()).reduce(Aabb::union)?;
+    let walls = Vec2::new(member.spec.span.x as f32, member.spec.span.z as f32) * size.square;
+    Some(((bounds.size().xz() - walls) / 2.0 * laid.scale.xz()).max(Vec2::ZERO).into())
+}
+
+/// A face without its hidden end, which would poke through the next roof; but with no more corners than it had.
+fn showing(face: &Polygon, pieces: Vec<Polygon>) -> Polygon {
+    let round = Polygon::around(pieces.into_iter().flat_map(|piece| piece.0).collect());
+    if round.0.len() <= face.0.len() {
+        return round;
+    }
+    let cut = |kept: Polygon, side| Some(kept.clipped(side)).filter(|own| own.0.len() <= face.0.len()).unwrap_or(kept);
+    round.sides().into_iter().fold(face.clone(), cut)
 }
 
 impl Assembler<'_, '_> {
@@ -67,26 +87,30 @@ impl Assembler<'_, '_> {
         }
     }
 
-    /// `covering`: how far a whole roof's tiles stand over its planes.
-    pub(super) fn pitched_hull(&mut self, roof: &Roof, covering: Option<f32>) {
-        let first = self.out.hull.len();
-        let [min, max] = roof.rect.corners().map(|corner| corner * self.size.square);
+    /// `laid` is a piece of the roof's covering, which the hull takes its thickness and its overhang from.
+    pub(super) fn pitched_hull(&mut self, scape: &Roofscape, roof: &Roof, laid: Option<&Placement>) {
+        let (first, size) = (self.out.hull.len(), self.size);
+        let raise = laid.map_or(0.0, |laid| laid.member.covering(size) * laid.scale.y);
+        let [eaves, verges] = laid.and_then(|laid| overhangs(laid, size)).unwrap_or([size.eaves; 2]);
+        let outline = roof.region(|side| if roof.slopes.contains(&side) { eaves } else { verges });
+        let [min, max] = roof.rect.corners().map(|corner| corner * size.square);
         for &side in &roof.slopes {
-            self.hull_wall(Finish::Wall, Aabb::new(lift(min, 0.0), lift(max, roof.eave_height())), side);
-            let height = roof.height(side).plus(COVERING);
-            let corners = roof.face(side, self.size.eaves).0.into_iter().map(|corner| lift(corner, height.at(corner)));
+            self.hull_wall(Finish::Wall, Aabb::new(lift(min, -FOOTING), lift(max, roof.eave_height() + raise)), side);
+            let (height, overhang) = (roof.height(side).plus(raise), eaves.max(verges));
+            let face = roof.face(side, overhang).within(&outline);
+            let face = showing(&face, face.without(&scape.hidden(roof, side, overhang, Ties::EarlierWing)));
+            let corners = face.0.into_iter().map(|corner| lift(corner, height.at(corner)));
             self.facet(Finish::Slope, lift(-height.gradient, 1.0).normalize(), corners);
         }
         for side in roof.gables() {
             let gable = Gable::new(roof, side);
-            let corners =
-                gable.under(&roof.slopes, 0.0).0.into_iter().map(|corner| gable.frame.to_outer(corner.extend(0.0)));
+            let raised = |corner: Vec2| corner.with_y(corner.y + if corner.y > STAGGER { raise } else { 0.0 });
+            let corners = gable
+                .under(&roof.slopes, -FOOTING)
+                .0
+                .into_iter()
+                .map(|own| gable.frame.to_outer(raised(own).extend(0.0)));
             self.facet(Finish::Wall, side.outward(), corners);
-        }
-        let raise = covering.map_or(0.0, |covering| (covering - COVERING).max(0.0));
-        for facet in &mut self.out.hull[first..] {
-            let is_raised = |corner: &&mut Vec3| facet.finish == Finish::Slope || corner.y > STAGGER;
-            facet.corners.iter_mut().filter(is_raised).for_each(|corner| corner.y += raise);
         }
         self.sink(first, roof.wing);
     }
@@ -97,7 +121,7 @@ impl Assembler<'_, '_> {
             let ([min, max], deck) =
                 (rect.corners().map(|corner| corner * self.size.square), self.size.floor_height(wing.storeys));
             let first = self.out.hull.len();
-            self.hull_box(Aabb::new(lift(min, 0.0), lift(max, deck + parapet)), Finish::Wall, Finish::Deck, deck);
+            self.hull_box(Aabb::new(lift(min, -FOOTING), lift(max, deck + parapet)), Finish::Wall, Finish::Deck, deck);
             self.sink(first, index);
         }
     }

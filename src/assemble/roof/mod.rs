@@ -33,10 +33,10 @@ impl Assembler<'_, '_> {
         for roof in &scape.roofs {
             let first = self.out.placements.len();
             let seams = self.cover(&scape, roof);
-            let covering = self.out.placements.get(first).and_then(|laid| Some(laid.member.covering? * laid.scale.y));
+            let laid = self.out.placements.get(first).cloned();
             self.finish_edges(&scape, roof, seams);
             self.close_gables(&scape, roof);
-            self.pitched_hull(roof, covering);
+            self.pitched_hull(&scape, roof, laid.as_ref());
         }
         let parapet_height = self.flat_roofs(&scape);
         self.flat_hulls(parapet_height);

@@ -45,7 +45,7 @@ pub fn shapes(size: Dimensions, depth: f32) -> Vec<(Spec, Vec<Aabb>)> {
         (spec(Kind::Slab), floor.clone()),
         (spec(Kind::Ceiling), floor.clone()),
         (spec(Kind::Deck), floor),
-        (spec(Kind::Plinth), vec![along([-size.plinth - 0.4, 0.0], [-0.05, 0.04])]),
+        (spec(Kind::Plinth), vec![along([-size.plinth - 0.1, 0.0], [-0.05, 0.04])]),
         (spec(Kind::Trim), vec![along([-size.slab - 0.1, 0.02], [-0.03, 0.03])]),
         (spec(Kind::Stair), (0..risers as u32).map(|i| step(i as f32)).collect()),
         (spec(Kind::Rail), rail.into_iter().chain([along([0.87, 0.95], [-0.04, 0.04])]).collect()),

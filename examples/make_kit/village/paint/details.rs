@@ -30,7 +30,7 @@ pub fn glass(at: Vec2) -> Vec3 {
 pub fn far_window(at: Vec2) -> Vec3 {
     let size = WINDOW.size();
     let from_bar = (at - vec2(size.x / 2.0, TRANSOM)).abs().min_element();
-    if from_bar < BAR / 2.0 { CASEMENT * 0.9 } else { glass(at) * 0.65 }
+    if from_bar < BAR / 2.0 { CASEMENT * 0.9 } else { glass(at) * 0.8 }
 }
 
 /// One side of a lamp, a metre square: lit horn in an iron frame.

@@ -34,8 +34,10 @@ pub fn members(tiles: &Tiles) -> Vec<Member> {
         }
     }
     for (name, tile) in tiles.street_leaves {
-        let far = Mesh::build(|mesh| mesh.front(Skin::whole(tile), panel(STREET_DOOR), LEAF[1]));
-        members.push(leaf(tiles, &format!("street_{name}"), tile, STREET_DOOR).levels(far.clone(), far));
+        let flat = |z| Mesh::build(|mesh| mesh.front(Skin::whole(tile), panel(STREET_DOOR), z));
+        // The farthest doorway has no hole, so there the leaf stands in front of it.
+        let [lod1, lod2] = [LEAF[1], 0.06 - BODY[0]].map(flat);
+        members.push(leaf(tiles, &format!("street_{name}"), tile, STREET_DOOR).levels(lod1, lod2));
     }
     for (name, tile) in tiles.inner_leaves {
         members
@@ -59,11 +61,10 @@ fn doorway(shell: Shell, roofing: Roofing) -> Member {
         model.caps(shell.wood(), [x - 0.04, x + 0.04], &bracket);
     }
 
-    // The leaf hangs at the inner face, so the distant levels keep the reveals and the threshold.
-    let mut lod2 = Mesh::default();
-    lod2.loft(shell.outer(), BAY.at(0.0), STREET_DOOR.at(0.0), &Side::ARCH);
-    lod2.loft(skin, STREET_DOOR.at(0.0), STREET_DOOR.at(BODY[0]), &Side::RING);
-    let mut lod1 = lod2.clone();
+    // The leaf hangs at the inner face, so `lod1` keeps the reveals and the threshold.
+    let mut lod1 = Mesh::default();
+    lod1.loft(shell.outer(), BAY.at(0.0), STREET_DOOR.at(0.0), &Side::ARCH);
+    lod1.loft(skin, STREET_DOOR.at(0.0), STREET_DOOR.at(BODY[0]), &Side::RING);
     lod1.loft(skin, casing.at(0.04), STREET_DOOR.at(0.04), &Side::ARCH);
     lod1.add(&hood(shell, roofing));
 
@@ -72,7 +73,7 @@ fn doorway(shell: Shell, roofing: Roofing) -> Member {
     member
         .style("frame", shell.frame.name())
         .style("roof", roofing.name())
-        .levels(lod1, lod2)
+        .levels(lod1, shell.farthest())
         .solid(shell.surface(), &around(BAY, STREET_DOOR), BODY)
         .socket("lantern", LANTERN)
 }

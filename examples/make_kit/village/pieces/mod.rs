@@ -15,7 +15,7 @@ mod stairs;
 mod walls;
 mod windows;
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
 use super::member::Member;
 use super::paint::Tiles;
@@ -43,6 +43,8 @@ fn timber(tiles: &Tiles, stain: Vec3) -> Skin {
     Skin::grain(tiles.timber).coloured(stain)
 }
 
+/// All from one texel, so that faces in a row can be joined.
 fn plain(tiles: &Tiles, colour: Vec3) -> Skin {
-    Skin::whole(tiles.blank).coloured(colour)
+    let middle = tiles.blank.size / 2.0;
+    Skin::whole(tiles.blank).projected(Vec4::W * middle.x, Vec4::W * middle.y).coloured(colour)
 }

@@ -1,17 +1,19 @@
 //! Pitched roofs: tiled panels, and the pieces that close their cut edges.
 
-use super::{EDGE, WORN, timber};
+use super::{EDGE, WORN, plain, timber};
 use crate::village::atlas::Tile;
 use crate::village::framing::Frame;
 use crate::village::member::Member;
 use crate::village::mesh::{Mesh, Section};
 use crate::village::paint::Tiles;
 use crate::village::paint::roofing::{COURSE, PANEL, RIDGE, Roofing};
-use crate::village::skin::Skin;
+use crate::village::skin::{Material, Skin};
 
 /// Heights over the ideal roof plane of a step's head and of its foot. The head clears the wall's beams.
 const HEAD: f32 = 0.09;
 const FOOT: f32 = 0.135;
+/// The farthest level has no ridge, and lies nearly as high as its top.
+const FAR: f32 = 0.19;
 /// A panel is modelled as this many steps, each painted as two courses.
 const STEPS: usize = 4;
 /// The order in which each variant lays the tile's bands, and whether it mirrors them.
@@ -22,10 +24,10 @@ pub fn members(tiles: &Tiles) -> Vec<Member> {
     for roofing in Roofing::ALL {
         let [sound, worn] = tiles.roofs[roofing as usize];
         let mut set = vec![ridge(tiles, roofing)];
-        for (index, (order, mirrored)) in LAYS.into_iter().enumerate() {
+        for (index, lay) in LAYS.into_iter().enumerate() {
             let name = format!("{}_{}", roofing.name(), index + 1);
-            set.push(slope(tiles, &name, sound.mirrored(mirrored), order));
-            set.push(slope(tiles, &format!("{name}_worn"), worn.mirrored(mirrored), order).condition(WORN).weight(1.5));
+            set.push(slope(tiles, &name, sound, lay));
+            set.push(slope(tiles, &format!("{name}_worn"), worn, lay).condition(WORN).weight(1.5));
         }
         set.extend(Frame::ALL.map(|frame| eave(tiles, roofing, frame)));
         members.extend(set.into_iter().map(|member| member.style("roof", roofing.name())));
@@ -39,7 +41,8 @@ fn over(run: f32, lift: f32) -> Section {
     (-run, run + lift)
 }
 
-fn slope(tiles: &Tiles, name: &str, tile: Tile, order: [u8; STEPS]) -> Member {
+fn slope(tiles: &Tiles, name: &str, unlaid: Tile, (order, mirrored): ([u8; STEPS], bool)) -> Member {
+    let tile = unlaid.mirrored(mirrored);
     let underside = Mesh::build(|mesh| mesh.sweep(Skin::whole(tiles.soffit), EDGE, &[over(2.0, 0.0), over(0.0, 0.0)]));
     let mut model = underside.clone();
     let (run, height) = (2.0 / STEPS as f32, PANEL.y / STEPS as f32);
@@ -53,11 +56,12 @@ fn slope(tiles: &Tiles, name: &str, tile: Tile, order: [u8; STEPS]) -> Member {
             &[over(start, FOOT), over(start + run, HEAD)],
         );
     }
-    let flat = |lift| Mesh::build(|mesh| mesh.sweep(Skin::whole(tile), EDGE, &[over(0.0, lift), over(2.0, lift)]));
-    let mut lod1 = flat((HEAD + FOOT) / 2.0);
+    let flat = |skin, lift| Mesh::build(|mesh| mesh.sweep(skin, EDGE, &[over(0.0, lift), over(2.0, lift)]));
+    let mut lod1 = flat(Skin::whole(unlaid), (HEAD + FOOT) / 2.0);
     lod1.add(&underside);
-    // With no boards to close its edges, the farthest level lies close to the walls' tops.
-    Member::new("slope", name, model).levels(lod1, flat(0.03)).with("surface", "tile")
+    Member::new("slope", name, model)
+        .levels(lod1, flat(Skin::whole(unlaid).of(Material::SheetFar), FAR))
+        .with("surface", "tile")
 }
 
 fn ridge(tiles: &Tiles, roofing: Roofing) -> Member {
@@ -85,11 +89,17 @@ fn eave(tiles: &Tiles, roofing: Roofing, frame: Frame) -> Member {
     model.sweep(wood, EDGE, &[section[2], section[0]]);
     model.caps(wood, EDGE, &section);
     let name = format!("{}_{}", roofing.name(), frame.name());
-    Member::new("eave", &name, model.clone()).style("frame", frame.name()).levels(model, Mesh::default())
+    let lod2 = Mesh::build(|mesh| mesh.sweep(far_timber(tiles, frame), EDGE, &[(0.05, -0.08), (0.0, FAR)]));
+    Member::new("eave", &name, model.clone()).style("frame", frame.name()).levels(model, lod2)
 }
 
 fn verge(tiles: &Tiles, frame: Frame) -> Member {
     let section = [(0.04, -0.15), (0.04, 0.25), (-0.12, 0.25)];
     let model = Mesh::build(|mesh| mesh.prism(timber(tiles, frame.stain()), EDGE, &section));
-    Member::new("verge", frame.name(), model.clone()).style("frame", frame.name()).levels(model, Mesh::default())
+    let lod2 = Mesh::build(|mesh| mesh.sweep(far_timber(tiles, frame), EDGE, &section[..2]));
+    Member::new("verge", frame.name(), model.clone()).style("frame", frame.name()).levels(model, lod2)
+}
+
+fn far_timber(tiles: &Tiles, frame: Frame) -> Skin {
+    plain(tiles, frame.stain() * 0.7).of(Material::SheetFar)
 }

@@ -44,7 +44,7 @@ fn parapet(tiles: &Tiles) -> Member {
     let rect = Rect::centred(2.0, 0.0, 0.8);
     let mut lod2 = Mesh::default();
     lod2.block(rubble, rect, [back, 0.0], &[Side::Front, Side::Back]);
-    lod2.block(coping, rect, [back, 0.0], &[Side::Top]);
+    lod2.block(plain(tiles, rgb(0xb4ac9c)), rect, [back, 0.0], &[Side::Top]);
     Member::new("parapet", "", model).levels(lod1, lod2).solid("stone", &[rect], [back, front])
 }
 
@@ -73,8 +73,9 @@ fn chimney(tiles: &Tiles, name: &str, masonry: Skin, pots: &[f32]) -> Member {
     let stack = Rect::centred(2.0 * HALF, 0.0, CROWN);
     let cap = Skin::grain(tiles.dressed).dimmed(0.8);
     let mut lod2 = Mesh::default();
-    lod2.block(masonry, stack, [-HALF, HALF], &Side::UPRIGHT);
-    lod2.block(cap, stack, [-HALF, HALF], &[Side::Top]);
+    let with_pots = Rect::centred(2.0 * HALF, 0.0, CROWN + 0.1);
+    lod2.block(masonry, with_pots, [-HALF, HALF], &Side::UPRIGHT);
+    lod2.block(cap, with_pots, [-HALF, HALF], &[Side::Top]);
 
     let mut model = Mesh::default();
     model.lathe(masonry, Vec3::ZERO, 4, &[(HALF, 0.0), (HALF, NECK)]);

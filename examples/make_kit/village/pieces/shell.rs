@@ -3,6 +3,7 @@
 use glam::{Vec4, vec4};
 
 use super::timber;
+use super::walls::FOOTING;
 use crate::village::framing::{BAY, Bay, Frame, HALF_POST, PLATE, SOLE, Wear};
 use crate::village::member::Member;
 use crate::village::mesh::{Mesh, Rect, Side};
@@ -20,8 +21,8 @@ const STONE_OUT: f32 = 0.025;
 const INFILL_OUT: f32 = 0.036;
 const INFILL_STEP: f32 = 0.0025;
 
-/// Just below the ground, from the ground floor.
-const BURIED: f32 = -0.3;
+/// Dims a flat bay by what its timbers and shutters would shade.
+const FLATTENED: f32 = 0.95;
 
 /// How one storey is built.
 #[derive(Clone, Copy, PartialEq)]
@@ -109,13 +110,13 @@ impl<'a> Shell<'a> {
 
     /// The bay as one painted quad.
     pub fn flat(self) -> Mesh {
-        Mesh::build(|mesh| mesh.front(self.outer(), BAY, BODY[1]))
+        Mesh::build(|mesh| mesh.front(self.outer().dimmed(FLATTENED), BAY, BODY[1]))
     }
 
     /// The same for the farthest level, which has no plinth: a ground storey reaches into the ground.
     pub fn farthest(self) -> Mesh {
-        let bottom = if self.storey == Storey::Upper { 0.0 } else { BURIED };
-        Mesh::build(|mesh| mesh.front(self.outer(), Rect::centred(2.0, bottom, BAY.max.y), BODY[1]))
+        let bottom = if self.storey == Storey::Upper { 0.0 } else { FOOTING };
+        Mesh::build(|mesh| mesh.front(self.outer().dimmed(FLATTENED), Rect::centred(2.0, bottom, BAY.max.y), BODY[1]))
     }
 
     /// The outer face alone. It is seen from afar, where the painted posts do for the sides of the real ones.

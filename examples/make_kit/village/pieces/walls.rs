@@ -11,7 +11,7 @@ use crate::village::paint::Tiles;
 use crate::village::skin::Skin;
 
 /// How far the plinth reaches below the ground floor.
-pub const FOOTING: f32 = -0.6;
+pub const FOOTING: f32 = -0.3;
 const PLINTH: [Section; 3] = [(0.1, FOOTING), (0.1, 0.3), (0.0, 0.38)];
 /// Dims the rubble underground.
 pub const CELLAR_LIGHT: f32 = 0.85;
@@ -92,6 +92,5 @@ fn step(tiles: &Tiles) -> Member {
     model.add(&plinth_run(tiles, [jamb, 1.0]));
     let skin = Skin::grain(tiles.dressed).dimmed(0.85);
     model.block(skin, stone, [0.0, REACH], &[Side::Top, Side::Front, Side::Left, Side::Right]);
-    let lod2 = Mesh::build(|mesh| mesh.front(footing(tiles), Rect::centred(2.0, FOOTING, 0.0), 0.0));
-    Member::new("step", "", model.clone()).levels(model, lod2).solid("stone", &[stone], [0.0, REACH])
+    Member::new("step", "", model.clone()).levels(model, Mesh::default()).solid("stone", &[stone], [0.0, REACH])
 }
