@@ -3,6 +3,7 @@
 mod batches;
 mod far;
 mod portals;
+mod ranges;
 mod rooms;
 mod solids;
 mod surfaces;
@@ -81,8 +82,7 @@ pub struct BakedCell<'a> {
 
 impl<'a> BakedCell<'a> {
     pub fn new(id: CellId, mut houses: Vec<BakedHouse<'a>>, kit: &Kit, distances: Distances) -> Self {
-        let mut sidecar =
-            Sidecar { head: Head { cell: id, distances }, houses: Vec::new(), rooms: Vec::new(), doors: Vec::new() };
+        let mut sidecar = Sidecar::new(Head { cell: id, distances });
         let (mut levels, mut far) = (<[Batches; 3]>::default(), Batch::default());
         for (index, house) in houses.iter_mut().enumerate() {
             house.first_room = sidecar.rooms.len();
@@ -99,6 +99,7 @@ impl<'a> BakedCell<'a> {
             }
             far.add(&house.far, frame, tag);
         }
+        sidecar.ranges = ranges::of_rooms(&houses);
         debug_assert_eq!(sidecar.validate(), Ok(()));
         Self { id, houses, levels, far, sidecar }
     }

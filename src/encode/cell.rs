@@ -12,7 +12,7 @@ use crate::bake::{BakedCell, BakedHouse};
 use crate::kit::{Kit, Member};
 use crate::layout::RoomIndex;
 use crate::look::Look;
-use crate::sidecar::Sidecar;
+use crate::sidecar::{IndexRange, Sidecar};
 
 pub fn json(cell: &BakedCell, totals: Counts, kit: &Kit) -> Vec<u8> {
     text::file(&json!({
@@ -47,7 +47,8 @@ fn house(baked: &BakedHouse, sidecar: &Sidecar, kit: &Kit) -> Value {
     let ids = (0..baked.layout.rooms.len()).map(|index| baked.room_id(RoomIndex(index)));
     let rooms = ids.filter_map(|id| {
         let room = sidecar.room(id)?;
-        Some(json!({ "id": id.0, "key": room.key, "storey": room.storey, "kind": room.kind, "stand": point(frame.to_outer(room.stand)) }))
+        let entry = json!({ "id": id.0, "key": room.key, "storey": room.storey, "kind": room.kind, "stand": point(frame.to_outer(room.stand)) });
+        Some(with(entry, "ranges", sidecar.ranges.get(id.index()).map(|ranges| ranges.iter().map(range).collect::<Value>())))
     });
     let lit = baked.panes.iter().filter(|pane| pane.draw < plan.look.lit_share()).count();
     let house = json!({
@@ -67,6 +68,10 @@ fn house(baked: &BakedHouse, sidecar: &Sidecar, kit: &Kit) -> Value {
         "triangles": triangles(baked.triangles()),
     });
     with(house, "extras", plan.extras.clone())
+}
+
+fn range(range: &IndexRange) -> Value {
+    json!({ "primitive": range.primitive, "first": range.first, "count": range.count })
 }
 
 fn gate(baked: &BakedHouse, way: &Aperture) -> Value {

@@ -13,6 +13,7 @@ const HEAD: Tag = *b"HEAD";
 const HOUSES: Tag = *b"HOUS";
 const ROOMS: Tag = *b"ROOM";
 const DOORS: Tag = *b"DOOR";
+const RANGES: Tag = *b"DRAW";
 
 /// Why a `rooms.bin`, or saved door state, was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -83,6 +84,9 @@ impl Sidecar {
         write_section(HOUSES, &self.houses, &mut body);
         write_section(ROOMS, &self.rooms, &mut body);
         write_section(DOORS, &self.doors, &mut body);
+        if !self.ranges.is_empty() {
+            write_section(RANGES, &self.ranges, &mut body);
+        }
         seal(SIDECAR, &body)
     }
 
@@ -93,6 +97,7 @@ impl Sidecar {
             houses: section(body, HOUSES)?,
             rooms: section(body, ROOMS)?,
             doors: section(body, DOORS)?,
+            ranges: optional_section(body, RANGES)?.unwrap_or_default(),
         };
         sidecar.validate().map_err(LoadError::Malformed)?;
         Ok(sidecar)
@@ -115,14 +120,23 @@ impl SavedDoor {
     }
 }
 
-fn section<T: Wire>(mut body: &[u8], wanted: Tag) -> Result<T, LoadError> {
-    let malformed = |what| LoadError::Malformed(format!("section {} {what}", String::from_utf8_lossy(&wanted)));
-    loop {
+fn malformed(section: Tag, what: &str) -> LoadError {
+    LoadError::Malformed(format!("section {} {what}", String::from_utf8_lossy(&section)))
+}
+
+fn section<T: Wire>(body: &[u8], wanted: Tag) -> Result<T, LoadError> {
+    optional_section(body, wanted)?.ok_or_else(|| malformed(wanted, "is missing"))
+}
+
+fn optional_section<T: Wire>(mut body: &[u8], wanted: Tag) -> Result<Option<T>, LoadError> {
+    while !body.is_empty() {
         let header = Tag::read(&mut body).zip(u32::read(&mut body));
         let next = header.and_then(|(tag, length)| Some((tag, body.split_off(..length as usize)?)));
-        let (tag, mut contents) = next.ok_or_else(|| malformed("is missing"))?;
+        let (tag, mut contents) = next.ok_or_else(|| LoadError::Malformed("a section is cut short".into()))?;
         if tag == wanted {
-            return T::read(&mut contents).filter(|_| contents.is_empty()).ok_or_else(|| malformed("cannot be read"));
+            let record = T::read(&mut contents).filter(|_| contents.is_empty());
+            return record.map(Some).ok_or_else(|| malformed(wanted, "cannot be read"));
         }
     }
+    Ok(None)
 }

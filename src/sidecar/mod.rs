@@ -43,6 +43,8 @@ pub struct Sidecar {
     /// In order of id.
     pub rooms: Vec<Room>,
     pub doors: Vec<Door>,
+    /// For each room, or for none.
+    pub ranges: Vec<Vec<IndexRange>>,
 }
 
 record! {
@@ -113,6 +115,15 @@ record! {
         visible: Vec<RoomId>,
         sees_outdoors: bool,
         fixtures: Vec<Fixture>,
+    }
+}
+
+record! {
+    /// A room's triangles in one primitive of `lod0`'s `rooms`.
+    pub struct IndexRange {
+        primitive: u32,
+        first: u32,
+        count: u32,
     }
 }
 
@@ -212,6 +223,11 @@ impl Room {
 }
 
 impl Sidecar {
+    #[cfg(feature = "bake")]
+    pub fn new(head: Head) -> Self {
+        Self { head, houses: Vec::new(), rooms: Vec::new(), doors: Vec::new(), ranges: Vec::new() }
+    }
+
     pub fn room(&self, id: RoomId) -> Option<&Room> {
         self.rooms.get(id.index())
     }

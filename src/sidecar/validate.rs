@@ -1,5 +1,7 @@
 //! Everything that the runtime relies on without checking again.
 
+use std::collections::BTreeMap;
+
 use glam::Vec2;
 
 use super::{Bsp, Door, Flags, House, Portal, Room, RoomId, Sidecar};
@@ -35,7 +37,23 @@ impl Sidecar {
         for (index, door) in self.doors.iter().enumerate() {
             self.validate_door(door).map_err(|why| format!("door {index}: {why}"))?;
         }
-        Ok(())
+        self.validate_ranges().map_err(|why| format!("ranges: {why}"))
+    }
+
+    /// The rooms share out each primitive between them, in order and with no gap.
+    fn validate_ranges(&self) -> Result<(), String> {
+        require([0, self.rooms.len()].contains(&self.ranges.len()), "they are not one list for each room")?;
+        let mut ends = BTreeMap::<u32, u32>::new();
+        for ranges in &self.ranges {
+            require(ranges.is_sorted_by(|a, b| a.primitive < b.primitive), "a room's are out of order")?;
+            for range in ranges {
+                let end = ends.entry(range.primitive).or_default();
+                require(range.first == *end, "one does not start where the last ended")?;
+                require(range.count > 0 && range.count % 3 == 0, "one is not whole triangles")?;
+                *end = end.checked_add(range.count).ok_or("one is too long")?;
+            }
+        }
+        require(ends.keys().copied().eq(0..ends.len() as u32), "a primitive has none")
     }
 
     fn validate_house(&self, index: usize, house: &House) -> Result<(), String> {

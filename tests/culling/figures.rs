@@ -1,0 +1,64 @@
+//! The figures for any baked folder that holds one street along X:
+//!
+//! ```sh
+//! BAKED=out cargo test --release --test culling figures -- --ignored --nocapture
+//! ```
+
+use std::time::Instant;
+
+use housegen::runtime::Sight;
+
+use crate::camera::Camera;
+use crate::town::Town;
+use crate::walks::{self, Share};
+
+const STRIDE: f64 = 1.0;
+
+/// The mean and the worst, for `look` and `list_draws` together. Each camera counts with its best of five.
+fn microseconds(town: &Town, cameras: &[Camera]) -> [f64; 2] {
+    let (mut sight, mut draws) = (Sight::default(), Vec::new());
+    let mut time = |camera: &Camera| {
+        let start = Instant::now();
+        town.world.look(&camera.view(), &mut sight);
+        town.world.list_draws(&sight, &mut draws);
+        start.elapsed().as_secs_f64() * 1e6
+    };
+    let times: Vec<f64> = cameras.iter().map(|camera| (0..5).map(|_| time(camera)).fold(f64::MAX, f64::min)).collect();
+    [times.iter().sum::<f64>() / times.len() as f64, times.into_iter().fold(0.0, f64::max)]
+}
+
+/// `ROWS` is the height of the pictures that are compared; with 0 there are none.
+#[test]
+#[ignore = "measures the folder that BAKED names"]
+fn figures() {
+    let mut town = Town::read(std::env::var("BAKED").expect("BAKED names a baked folder").as_ref());
+    let rows = std::env::var("ROWS").map_or(360, |rows| rows.parse().unwrap());
+    let sample = |cameras: Vec<Camera>| cameras.iter().copied().step_by(cameras.len().div_ceil(200) | 1).collect::<Vec<_>>();
+    let world = &town.world;
+    let walks = [
+        ("street, ahead", walks::down_the_street(world, STRIDE, 0.0)),
+        ("street, 45 degrees", walks::down_the_street(world, STRIDE, 45.0)),
+        ("street, sideways", walks::down_the_street(world, STRIDE, 90.0)),
+        ("in the rooms", walks::in_every_room(world, 1)),
+        ("anywhere", walks::anywhere(world, 6.0, 200)),
+    ]
+    .map(|(name, cameras)| (name, sample(cameras)));
+    println!("{} houses, {} room triangles", world.houses().count(), town.rooms.len());
+    for doors in ["shut", "open"] {
+        for (name, cameras) in &walks {
+            let ([mean, worst], share) = (microseconds(&town, cameras), Share::culled(&town, cameras));
+            print!("{name}, doors {doors}: {:.1}% left out ({:.1}% pooled)", share.mean * 100.0, share.pooled * 100.0);
+            println!(", {mean:.0} µs (at worst {worst:.0})");
+            if rows > 0 {
+                if doors == "shut" && *name == walks[0].0 {
+                    let best = Share::at_best(&town, cameras, rows);
+                    println!("  drawing only the rooms that show: {:.1}% ({:.1}% pooled)", best.mean * 100.0, best.pooled * 100.0);
+                }
+                let differences = walks::differences(&town, cameras, rows);
+                println!("  {} of {} pictures differ", differences.len(), cameras.len());
+                differences.iter().step_by(differences.len() / 5 + 1).for_each(|line| println!("    {line}"));
+            }
+        }
+        town.open_doors(1, 1.0);
+    }
+}

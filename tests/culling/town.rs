@@ -1,0 +1,171 @@
+//! A baked folder, read as a game would: the runtime's world, and the triangles of each `lod0.glb`.
+
+use std::path::Path;
+
+use glam::{DAffine3, DQuat, DVec3};
+use housegen::runtime::{CellId, Draw, Location, RoomId, World};
+use housegen::{Bake, Options};
+use serde_json::Value;
+
+#[derive(Clone, Debug)]
+pub struct Triangle {
+    pub corners: [DVec3; 3],
+    /// Glass and cut-outs hide nothing.
+    pub is_opaque: bool,
+    pub is_double_sided: bool,
+}
+
+/// A triangle of a node `rooms`.
+pub struct RoomTriangle {
+    pub triangle: Triangle,
+    /// According to `cell.json`.
+    pub room: Location,
+    cell: CellId,
+    primitive: usize,
+    first_index: u32,
+}
+
+pub struct Town {
+    pub world: World,
+    pub rooms: Vec<RoomTriangle>,
+    shell: Vec<Triangle>,
+    /// By key, about their hinges.
+    leaves: Vec<(String, Vec<Triangle>)>,
+}
+
+impl RoomTriangle {
+    pub fn is_in(&self, draws: &[Draw]) -> bool {
+        let own = (self.cell, self.primitive);
+        let next = draws.partition_point(|draw| ((draw.cell, draw.primitive), draw.indices.end) <= (own, self.first_index));
+        draws.get(next).is_some_and(|draw| (draw.cell, draw.primitive) == own && draw.indices.contains(&self.first_index))
+    }
+}
+
+impl Triangle {
+    fn moved(&self, by: DAffine3) -> Self {
+        Self { corners: self.corners.map(|corner| by.transform_point3(corner)), ..*self }
+    }
+}
+
+impl Town {
+    /// `None` if the plans are refused.
+    pub fn bake(plans: &Value, kit: Option<&Path>) -> Option<Self> {
+        let folder = tempfile::tempdir().unwrap();
+        let (file, out) = (folder.path().join("plans.json"), folder.path().join("out"));
+        std::fs::write(&file, plans.to_string()).unwrap();
+        let mut options = Options::default();
+        options.kit = kit.map(Into::into);
+        Bake::prepare(&[file], options).ok()?.write(&out, || ()).unwrap();
+        Some(Self::read(&out))
+    }
+
+    pub fn read(folder: &Path) -> Self {
+        let mut town = Self { world: World::new(), rooms: Vec::new(), shell: Vec::new(), leaves: Vec::new() };
+        for cell in std::fs::read_dir(folder.join("cells")).unwrap() {
+            town.read_cell(&cell.unwrap().path());
+        }
+        town
+    }
+
+    fn read_cell(&mut self, folder: &Path) {
+        let read = |name| std::fs::read(folder.join(name)).unwrap();
+        let cell = self.world.load(&read("rooms.bin")).unwrap();
+        let about: Value = serde_json::from_slice(&read("cell.json")).unwrap();
+        let (glb, to_world) = (Glb::new(&read("lod0.glb")), DAffine3::from_translation(cell.origin()));
+        for node in list(&glb.json["nodes"]).iter().filter(|node| !node["mesh"].is_null()) {
+            let primitives = list(&glb.json["meshes"][index(&node["mesh"])]["primitives"]);
+            let primitives: Vec<Vec<Triangle>> = primitives.iter().map(|primitive| glb.triangles(primitive)).collect();
+            let all = primitives.iter().flatten();
+            match node["extras"]["role"].as_str().unwrap() {
+                "shell" => self.shell.extend(all.map(|triangle| triangle.moved(to_world))),
+                "door" => {
+                    let scale = DVec3::from_array([0, 1, 2].map(|axis| node["scale"][axis].as_f64().unwrap_or(1.0)));
+                    let scale = DAffine3::from_scale(scale);
+                    let key = node["name"].as_str().unwrap().to_owned();
+                    self.leaves.push((key, all.map(|triangle| triangle.moved(scale)).collect()));
+                }
+                _ => {
+                    let before = self.rooms.len();
+                    for room in list(&about["houses"]).iter().flat_map(|house| list(&house["rooms"])) {
+                        let location = Location::of_room(cell, RoomId(index(&room["id"]) as u16));
+                        for range in list(&room["ranges"]) {
+                            let [primitive, first, count] = ["primitive", "first", "count"].map(|key| index(&range[key]));
+                            self.rooms.extend((first..first + count).step_by(3).map(|first| RoomTriangle {
+                                triangle: primitives[primitive][first / 3].moved(to_world),
+                                room: location,
+                                cell,
+                                primitive,
+                                first_index: first as u32,
+                            }));
+                        }
+                    }
+                    assert_eq!(self.rooms.len() - before, all.count(), "every triangle is in one room's ranges");
+                }
+            }
+        }
+    }
+
+    /// The shell, and every leaf where it now stands.
+    pub fn always_drawn(&self) -> impl Iterator<Item = Triangle> {
+        let leaves = self.leaves.iter().flat_map(|(key, triangles)| {
+            let door = self.world.door_by_key(key).unwrap();
+            let pose = DAffine3::from_rotation_translation(DQuat::normalize(door.rotation()), door.hinge());
+            triangles.iter().map(move |triangle| triangle.moved(pose))
+        });
+        self.shell.iter().cloned().chain(leaves)
+    }
+
+    /// Swings every `nth` door for so many seconds.
+    pub fn open_doors(&mut self, nth: usize, seconds: f64) {
+        for door in self.world.doors().map(|door| door.id()).step_by(nth).collect::<Vec<_>>() {
+            self.world.open_door(door).unwrap();
+        }
+        self.world.swing_doors(seconds, []);
+    }
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap()
+}
+
+fn index(value: &Value) -> usize {
+    value.as_u64().unwrap() as usize
+}
+
+struct Glb {
+    json: Value,
+    binary: Vec<u8>,
+}
+
+impl Glb {
+    fn new(bytes: &[u8]) -> Self {
+        let length = u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
+        Self { json: serde_json::from_slice(&bytes[20..20 + length]).unwrap(), binary: bytes[28 + length..].to_vec() }
+    }
+
+    /// The bytes of each element.
+    fn elements(&self, accessor: &Value) -> impl Iterator<Item = &[u8]> {
+        let accessor = &self.json["accessors"][index(accessor)];
+        let view = &self.json["bufferViews"][index(&accessor["bufferView"])];
+        let size = match index(&accessor["componentType"]) {
+            5123 => 2,
+            5125 => 4,
+            5126 => 12,
+            other => panic!("component type {other}"),
+        };
+        let or = |value: &Value, default| value.as_u64().map_or(default, |value| value as usize);
+        let (start, stride) = (or(&view["byteOffset"], 0) + or(&accessor["byteOffset"], 0), or(&view["byteStride"], size));
+        (0..index(&accessor["count"])).map(move |element| &self.binary[start + element * stride..][..size])
+    }
+
+    fn triangles(&self, primitive: &Value) -> Vec<Triangle> {
+        let point = |bytes: &[u8]| DVec3::from_array([0, 1, 2].map(|axis| f32::from_le_bytes(bytes.as_chunks().0[axis]).into()));
+        let points: Vec<DVec3> = self.elements(&primitive["attributes"]["POSITION"]).map(point).collect();
+        let corner = |bytes: &[u8]| points[bytes.iter().rfold(0, |high, &low| high << 8 | usize::from(low))];
+        let corners: Vec<DVec3> = self.elements(&primitive["indices"]).map(corner).collect();
+        let material = &self.json["materials"][index(&primitive["material"])];
+        let is_opaque = material["alphaMode"].as_str().is_none_or(|mode| mode == "OPAQUE");
+        let is_double_sided = material["doubleSided"] == true;
+        corners.as_chunks().0.iter().map(|&corners| Triangle { corners, is_opaque, is_double_sided }).collect()
+    }
+}
