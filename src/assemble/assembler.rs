@@ -29,6 +29,7 @@ pub struct Assembler<'a, 'k> {
     pub picker: Picker<'k>,
     /// From a street door out to clear ground.
     pub doorstep: f32,
+    pub half_wall: f32,
     pub out: Assembly<'k>,
     /// By query, since one is lacking in many places.
     wanted: BTreeMap<String, Arc<Wanted>>,
@@ -46,6 +47,7 @@ impl<'a, 'k> Assembler<'a, 'k> {
             size: kit.size,
             picker,
             doorstep: 0.0,
+            half_wall: super::half_wall(kit),
             out: Assembly::default(),
             wanted: BTreeMap::new(),
         }

@@ -19,6 +19,7 @@ pub use flight_fit::FlightFit;
 pub use placement::{At, Owner, Placement};
 pub use queries::{Demand, Need, demands, leaf_swings};
 pub use roof::{Facet, Finish, OWN_OVERHANG};
+pub use walls::half_wall;
 
 use crate::fault::Fault;
 use crate::geometry::{Aabb, Cuboid, Frame};

@@ -9,10 +9,10 @@ use super::roof::Roofscape;
 use super::stairs::Flights;
 use super::{Aperture, ApertureKind, At, Owner, Placement};
 use crate::geometry::{Aabb, Frame};
-use crate::grid::{Edge, Storey};
-use crate::kit::{Bend, Choice, End, Height, Kind, Query};
+use crate::grid::{Edge, Square, Storey};
+use crate::kit::{Bend, Choice, End, Height, Kind, Kit, Query};
 use crate::layout::{Boundary, RoomIndex};
-use crate::tolerance::SLIVER_LENGTH;
+use crate::tolerance::{SAME_SIZE, SLIVER_LENGTH};
 
 /// Metres that a plinth reaches below the ground, at the least.
 const FOOTING: f32 = 0.1;
@@ -35,6 +35,14 @@ impl Bay {
     pub fn at(self) -> At {
         At::edge(self.storey, self.edge)
     }
+}
+
+/// How far behind the grid line a point is inside every outer wall of a kit. Floors and partitions stop there: an edge
+/// that reached the outer face would sparkle in it.
+pub fn half_wall(kit: &Kit) -> f32 {
+    let walls = kit.members().iter().filter(|member| member.spec.kind.is_wall() && member.spec.height == Height::Full);
+    let half = walls.map(|wall| wall.face.min(-wall.bounds.min.z)).fold(kit.wall_depth, f32::min) / 2.0;
+    if half > SAME_SIZE { half } else { 0.0 }
 }
 
 impl<'k> Assembler<'_, 'k> {
@@ -192,12 +200,17 @@ impl<'k> Assembler<'_, 'k> {
         let placement =
             Placement::new(choice, bay.at(), bay.frame, Owner::Room(bay.room)).stretched(Vec3::new(share, 1.0, 1.0));
         let ceiling = Vec3::Y * self.size.wall_height(Height::Short);
-        self.put(
-            placement
-                .keeping(Vec3::ZERO, Vec3::NEG_Z)
-                .keeping(ceiling, Vec3::NEG_Y)
-                .trimmed(Vec3::X, share * self.size.square / 2.0),
-        );
+        let half = share * self.size.square / 2.0;
+        let mut placement = placement.keeping(Vec3::ZERO, Vec3::NEG_Z).keeping(ceiling, Vec3::NEG_Y);
+        self.collide_with(&placement.clone().trimmed(Vec3::X, half));
+        for (side, toward) in [(bay.edge.side.next(), Vec3::X), (bay.edge.side.previous(), Vec3::NEG_X)] {
+            let is_outer = |square: Square| self.plan.massing.is_outer(bay.storey, square.edge(side));
+            let from_middle = (bay.frame.origin - self.edge_frame(bay.storey, bay.edge).origin).dot(side.outward());
+            let ends_in_wall = self.half_wall > 0.0 && is_outer(bay.edge.square) && is_outer(bay.edge.beyond());
+            let in_wall = self.size.square / 2.0 - from_middle - self.half_wall - SLIVER_LENGTH;
+            placement = placement.keeping(toward * if ends_in_wall { half.min(in_wall) } else { half }, -toward);
+        }
+        self.show(placement);
     }
 
     /// `opening` is in the bay's frame.

@@ -11,6 +11,7 @@ mod surfaces;
 mod tests;
 mod trees;
 mod visibility;
+mod vistas;
 
 use glam::Vec3;
 
@@ -99,7 +100,7 @@ impl<'a> BakedCell<'a> {
             }
             far.add(&house.far, frame, tag);
         }
-        sidecar.ranges = ranges::of_rooms(&houses);
+        vistas::add(&mut sidecar, &houses, kit);
         debug_assert_eq!(sidecar.validate(), Ok(()));
         Self { id, houses, levels, far, sidecar }
     }

@@ -63,6 +63,14 @@ impl Distances {
     }
 }
 
+impl Door<'_> {
+    /// Near enough for its leaf to be drawn.
+    pub(super) fn is_near(self, eye: DVec3) -> bool {
+        let Distances { street_doors, inner_doors, .. } = self.cell.data.head.distances;
+        self.hinge().distance(eye) <= f64::from(if self.is_street() { street_doors } else { inner_doors })
+    }
+}
+
 impl World {
     /// The level that a cell should show. A cell that is not loaded goes by the distances of the last that was.
     pub fn level(&self, cell: CellId, eye: impl Point) -> Level {
@@ -78,11 +86,7 @@ impl World {
     pub fn doors_shown(&self, eye: impl Point) -> impl Iterator<Item = Door<'_>> {
         let eye = eye.to_dvec3();
         self.cells.values().filter(move |cell| self.level(cell.id, eye) == Level::Lod0).flat_map(move |cell| {
-            let Distances { street_doors, inner_doors, .. } = cell.data.head.distances;
-            let doors = (0..cell.leaves.len()).map(move |index| Door { cell, index });
-            doors.filter(move |door| {
-                door.hinge().distance(eye) <= f64::from(if door.is_street() { street_doors } else { inner_doors })
-            })
+            (0..cell.leaves.len()).map(|index| cell.door(index)).filter(move |door| door.is_near(eye))
         })
     }
 

@@ -1,12 +1,14 @@
 //! A cell in memory: its sidecar, with what queries need in world coordinates.
 
+use std::ops::Range;
+
 use glam::{DVec2, DVec3};
 
 use super::doors::Leaf;
 use super::registry::Registry;
 use super::space::{Bounds, Obstacle, Pose};
-use super::{CellId, DoorId, Location, RoomId};
-use crate::sidecar::{self, Bsp, Flags, Sidecar};
+use super::{CellId, Door, DoorId, Location, RoomId, sight};
+use crate::sidecar::{self, Bsp, Flags, Sidecar, Vistas};
 
 pub struct Loaded {
     pub id: CellId,
@@ -17,6 +19,12 @@ pub struct Loaded {
     pub portals: Vec<Vec<PortalSpace>>,
     pub leaves: Vec<Leaf>,
     pub registry: Registry,
+    /// Taken out of the sidecar.
+    pub vistas: Vistas,
+    /// Each room's, as indices into the vistas'.
+    pub pieces: Vec<Range<usize>>,
+    /// How many pieces the cells before this one have.
+    pub first_piece: usize,
 }
 
 pub struct HouseSpace {
@@ -81,7 +89,7 @@ impl HouseSpace {
 
 impl Loaded {
     /// `data` has been validated.
-    pub fn new(data: Sidecar) -> Self {
+    pub fn new(mut data: Sidecar) -> Self {
         let id = data.head.cell;
         let place = |house: &sidecar::House| {
             let pose = Pose::at(id.origin()).then(house.frame);
@@ -102,7 +110,15 @@ impl Loaded {
             leaves.push(Leaf::new(door, id, house.pose));
         }
         let bounds = houses.iter().fold(Bounds::EMPTY, |bounds, house| bounds.union(house.bounds));
-        Self { id, registry: Registry::new(&data, &portals), data, bounds, houses, portals, leaves }
+        let vistas = data.vistas.take().unwrap_or_else(|| sight::from_portals(&data));
+        let start = |room: usize| vistas.pieces.partition_point(|piece| piece.room.index() < room);
+        let pieces = (0..data.rooms.len()).map(|room| start(room)..start(room + 1)).collect();
+        let registry = Registry::new(&data, &portals);
+        Self { id, registry, data, bounds, houses, portals, leaves, vistas, pieces, first_piece: 0 }
+    }
+
+    pub fn door(&self, index: usize) -> Door<'_> {
+        Door { cell: self, index }
     }
 
     pub fn location(&self, room: usize) -> Location {

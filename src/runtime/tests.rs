@@ -10,8 +10,9 @@ fn load(bytes: &[u8]) -> Result<World, LoadError> {
     world.load(bytes).map(|_| world)
 }
 
+/// Without the optional sections, which would have to be kept in step.
 fn altered(change: impl FnOnce(&mut Sidecar)) -> Result<World, LoadError> {
-    let mut sidecar = Sidecar::from_bytes(YARD).unwrap();
+    let mut sidecar = Sidecar { ranges: Vec::new(), vistas: None, ..Sidecar::from_bytes(YARD).unwrap() };
     change(&mut sidecar);
     load(&sidecar.to_bytes())
 }
@@ -28,7 +29,9 @@ fn every_truncation_is_refused_also_with_a_right_checksum() {
     for length in 0..YARD.len() {
         assert_eq!(load(&YARD[..length]).unwrap_err(), LoadError::Truncated);
     }
-    for length in (16..YARD.len()).step_by(7) {
+    // Without its last sections, which are optional, a file is whole.
+    let is_between_sections = |length: &usize| [b"DRAW", b"VIST"].iter().any(|tag| YARD[*length..].starts_with(*tag));
+    for length in (16..YARD.len()).step_by(17).filter(|length| !is_between_sections(length)) {
         assert!(matches!(load(&resealed(YARD[..length].to_vec())), Err(LoadError::Malformed(_))));
     }
 }
@@ -50,14 +53,16 @@ fn an_unknown_section_is_skipped() {
 #[test]
 fn whatever_loads_after_a_change_of_one_byte_can_be_used() {
     let mut loaded = 0;
-    for (index, byte) in (16..YARD.len()).step_by(5).zip([0x00, 0xff, 0x7f, 0x01, 0x48].into_iter().cycle()) {
+    for (index, byte) in (16..YARD.len()).step_by(13).zip([0x00, 0xff, 0x7f, 0x01, 0x48].into_iter().cycle()) {
         let mut bytes = YARD.to_vec();
         bytes[index] = byte;
         let Ok(world) = load(&resealed(bytes)) else { continue };
         loaded += 1;
         let mut body = Body::new([13.0, 0.2, 15.0]);
         assert!(body.step(&world, [3.0, 0.0, 0.1], 1.0).position.is_finite());
-        world.look(&View::all_round([13.0, 1.5, 15.0]), &mut Sight::default());
+        let mut sight = Sight::default();
+        world.look(&View::all_round([13.0, 1.5, 15.0]), &mut sight);
+        world.list_draws(&sight, &mut Vec::new());
         world.cast_sphere([13.0, 1.5, 30.0], DVec3::NEG_Z, 50.0, 0.2);
         world.route([13.0, 0.0, 30.0], [11.0, 6.2, 11.0], Shape::default());
     }

@@ -22,6 +22,8 @@ pub struct World {
     pub(super) distances: Distances,
     /// Counts loads and unloads, after which a body's location must be found again.
     pub(super) revision: u64,
+    /// How many there are in all the cells.
+    pub(super) pieces: usize,
 }
 
 impl World {
@@ -39,7 +41,7 @@ impl World {
         cell.take_doors(&mut self.absent_doors);
         self.distances = cell.data.head.distances;
         self.cells.insert(id, cell);
-        self.revision += 1;
+        self.note_change();
         Ok(id)
     }
 
@@ -47,8 +49,16 @@ impl World {
     pub fn unload(&mut self, id: CellId) -> bool {
         let Some(cell) = self.cells.remove(&id) else { return false };
         self.absent_doors.extend(cell.touched_doors().map(|(key, state)| (key.to_owned(), state)));
-        self.revision += 1;
+        self.note_change();
         true
+    }
+
+    fn note_change(&mut self) {
+        (self.revision, self.pieces) = (self.revision + 1, 0);
+        for cell in self.cells.values_mut() {
+            cell.first_piece = self.pieces;
+            self.pieces += cell.vistas.pieces.len();
+        }
     }
 
     /// The cells that are loaded, in order.

@@ -14,6 +14,7 @@ const HOUSES: Tag = *b"HOUS";
 const ROOMS: Tag = *b"ROOM";
 const DOORS: Tag = *b"DOOR";
 const RANGES: Tag = *b"DRAW";
+const VISTAS: Tag = *b"VIST";
 
 /// Why a `rooms.bin`, or saved door state, was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -87,6 +88,7 @@ impl Sidecar {
         if !self.ranges.is_empty() {
             write_section(RANGES, &self.ranges, &mut body);
         }
+        self.vistas.iter().for_each(|vistas| write_section(VISTAS, vistas, &mut body));
         seal(SIDECAR, &body)
     }
 
@@ -98,6 +100,7 @@ impl Sidecar {
             rooms: section(body, ROOMS)?,
             doors: section(body, DOORS)?,
             ranges: optional_section(body, RANGES)?.unwrap_or_default(),
+            vistas: optional_section(body, VISTAS)?,
         };
         sidecar.validate().map_err(LoadError::Malformed)?;
         Ok(sidecar)

@@ -7,11 +7,16 @@ mod container;
 mod validate;
 #[macro_use]
 mod wire;
+// After the macros that it uses.
+mod vistas;
 
 use glam::{Vec2, Vec3};
 
 pub use bsp::{Bsp, Child, Split};
 pub use container::LoadError;
+pub use vistas::{Gap, Outside, Plug, Vista, Vistas};
+#[cfg(feature = "bake")]
+pub use vistas::{Guest, Piece};
 
 use crate::cell::{CellId, Distances};
 use crate::geometry::{Aabb, Cuboid, Frame, Plane};
@@ -45,6 +50,7 @@ pub struct Sidecar {
     pub doors: Vec<Door>,
     /// For each room, or for none.
     pub ranges: Vec<Vec<IndexRange>>,
+    pub vistas: Option<Vistas>,
 }
 
 record! {
@@ -225,7 +231,7 @@ impl Room {
 impl Sidecar {
     #[cfg(feature = "bake")]
     pub fn new(head: Head) -> Self {
-        Self { head, houses: Vec::new(), rooms: Vec::new(), doors: Vec::new(), ranges: Vec::new() }
+        Self { head, houses: Vec::new(), rooms: Vec::new(), doors: Vec::new(), ranges: Vec::new(), vistas: None }
     }
 
     pub fn room(&self, id: RoomId) -> Option<&Room> {

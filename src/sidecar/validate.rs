@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::{Bsp, Door, Flags, House, Portal, Room, RoomId, Sidecar};
 use crate::geometry::Frame;
 
-fn require(holds: bool, otherwise: &str) -> Result<(), String> {
+pub(super) fn require(holds: bool, otherwise: &str) -> Result<(), String> {
     if holds { Ok(()) } else { Err(otherwise.to_owned()) }
 }
 
@@ -37,7 +37,8 @@ impl Sidecar {
         for (index, door) in self.doors.iter().enumerate() {
             self.validate_door(door).map_err(|why| format!("door {index}: {why}"))?;
         }
-        self.validate_ranges().map_err(|why| format!("ranges: {why}"))
+        self.validate_ranges().map_err(|why| format!("ranges: {why}"))?;
+        self.vistas.iter().try_for_each(|vistas| vistas.validate(self)).map_err(|why| format!("vistas: {why}"))
     }
 
     /// The rooms share out each primitive between them, in order and with no gap.

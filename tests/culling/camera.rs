@@ -43,7 +43,10 @@ impl Camera {
     fn lens(self) -> Lens {
         let (forward, high) = (self.forward.normalize(), libm::tan(FIELD.to_radians() / 2.0));
         let right = forward.cross(DVec3::Y).normalize();
-        Lens { eye: self.eye, matrix: DMat3::from_cols(right / (high * ASPECT), right.cross(forward) / high, forward).transpose() }
+        Lens {
+            eye: self.eye,
+            matrix: DMat3::from_cols(right / (high * ASPECT), right.cross(forward) / high, forward).transpose(),
+        }
     }
 
     /// The town's room triangles that are at least partly in the frustum, whichever way they face.
@@ -56,9 +59,9 @@ impl Camera {
     pub fn shown(self, town: &Town, rows: usize) -> Vec<Shown> {
         let (lens, size) = (self.lens(), [rows * 16 / 9, rows]);
         let mut nearest = vec![(0.0, None); size[0] * size[1]];
-        let rooms = town.rooms.iter().enumerate().map(|(index, room)| (room.triangle.clone(), Some(index)));
+        let rooms = town.rooms.iter().enumerate().map(|(index, room)| (room.triangle, Some(index)));
         let mut clear = Vec::new();
-        for (triangle, index) in town.always_drawn().map(|triangle| (triangle, None)).chain(rooms) {
+        for (triangle, index) in town.always_drawn(self.eye).map(|triangle| (triangle, None)).chain(rooms) {
             if triangle.is_opaque || index.is_some() {
                 lens.cover(&triangle, size, |pixel, nearness| match triangle.is_opaque {
                     true if nearness > nearest[pixel].0 => nearest[pixel] = (nearness, index),
@@ -73,7 +76,13 @@ impl Camera {
             let place = (DVec2::new((pixel % size[0]) as f64, (pixel / size[0]) as f64) + 0.5) / pixels(size);
             Some(Shown { triangle: triangle?, point: self.eye + to_world * (2.0 * place - 1.0).extend(1.0) / nearness })
         };
-        nearest.into_iter().enumerate().chain(clear).filter_map(shown).collect()
+        nearest
+            .into_iter()
+            .enumerate()
+            .chain(clear)
+            .filter_map(shown)
+            .filter(|shown| !town.is_buried(self.eye, shown.point))
+            .collect()
     }
 }
 
@@ -83,8 +92,19 @@ fn pixels(size: [usize; 2]) -> DVec2 {
 
 impl Lens {
     fn clip(&self, triangle: &Triangle) -> Polygon {
-        let mut polygon: Polygon = triangle.corners.iter().map(|&corner| self.matrix * (corner - self.eye)).collect();
-        for (side, least) in [(DVec3::ZERO, NEAR), (DVec3::X, 0.0), (DVec3::NEG_X, 0.0), (DVec3::Y, 0.0), (DVec3::NEG_Y, 0.0)] {
+        let corners @ [a, b, c] = triangle.corners.map(|corner| self.matrix * (corner - self.eye));
+        let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+        let mut polygon = Polygon::new();
+        if low.x.max(low.y).max(-high.x).max(-high.y) > high.z {
+            return polygon;
+        }
+        polygon.extend(corners);
+        if high.x.max(high.y).max(-low.x).max(-low.y).max(NEAR) <= low.z {
+            return polygon;
+        }
+        for (side, least) in
+            [(DVec3::ZERO, NEAR), (DVec3::X, 0.0), (DVec3::NEG_X, 0.0), (DVec3::Y, 0.0), (DVec3::NEG_Y, 0.0)]
+        {
             let inside = |point: DVec3| point.z + side.dot(point) - least;
             if polygon.iter().all(|&corner| inside(corner) >= 0.0) {
                 continue;

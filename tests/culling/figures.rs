@@ -27,32 +27,40 @@ fn microseconds(town: &Town, cameras: &[Camera]) -> [f64; 2] {
     [times.iter().sum::<f64>() / times.len() as f64, times.into_iter().fold(0.0, f64::max)]
 }
 
-/// `ROWS` is the height of the pictures that are compared; with 0 there are none.
+/// `ROWS` is the height of the pictures that are compared; with 0 there are none. `FRAMES` is the most in a walk.
 #[test]
 #[ignore = "measures the folder that BAKED names"]
 fn figures() {
     let mut town = Town::read(std::env::var("BAKED").expect("BAKED names a baked folder").as_ref());
     let rows = std::env::var("ROWS").map_or(360, |rows| rows.parse().unwrap());
-    let sample = |cameras: Vec<Camera>| cameras.iter().copied().step_by(cameras.len().div_ceil(200) | 1).collect::<Vec<_>>();
+    let most = std::env::var("FRAMES").map_or(200, |frames| frames.parse().unwrap());
+    let sample =
+        |cameras: Vec<Camera>| cameras.iter().copied().step_by(cameras.len().div_ceil(most) | 1).collect::<Vec<_>>();
     let world = &town.world;
     let walks = [
         ("street, ahead", walks::down_the_street(world, STRIDE, 0.0)),
         ("street, 45 degrees", walks::down_the_street(world, STRIDE, 45.0)),
         ("street, sideways", walks::down_the_street(world, STRIDE, 90.0)),
-        ("in the rooms", walks::in_every_room(world, 1)),
+        ("in the rooms", walks::in_every_room(world)),
         ("anywhere", walks::anywhere(world, 6.0, 200)),
     ]
     .map(|(name, cameras)| (name, sample(cameras)));
     println!("{} houses, {} room triangles", world.houses().count(), town.rooms.len());
-    for doors in ["shut", "open"] {
+    for doors in ["shut", "open"].into_iter().take(if std::env::var("ONE").is_ok() { 1 } else { 2 }) {
         for (name, cameras) in &walks {
             let ([mean, worst], share) = (microseconds(&town, cameras), Share::culled(&town, cameras));
             print!("{name}, doors {doors}: {:.1}% left out ({:.1}% pooled)", share.mean * 100.0, share.pooled * 100.0);
-            println!(", {mean:.0} µs (at worst {worst:.0})");
+            let draws = cameras.iter().map(|&camera| walks::draws(&town, camera).len()).sum::<usize>() / cameras.len();
+            print!(" in {draws} draws; {:.1}% by whole rooms", Share::of_whole_rooms(&town, cameras).mean * 100.0);
+            println!("; {mean:.0} µs (at worst {worst:.0})");
             if rows > 0 {
                 if doors == "shut" && *name == walks[0].0 {
                     let best = Share::at_best(&town, cameras, rows);
-                    println!("  drawing only the rooms that show: {:.1}% ({:.1}% pooled)", best.mean * 100.0, best.pooled * 100.0);
+                    println!(
+                        "  drawing only the rooms that show: {:.1}% ({:.1}% pooled)",
+                        best.mean * 100.0,
+                        best.pooled * 100.0
+                    );
                 }
                 let differences = walks::differences(&town, cameras, rows);
                 println!("  {} of {} pictures differ", differences.len(), cameras.len());

@@ -3,5 +3,75 @@
 
 mod camera;
 mod figures;
+#[path = "../common/plans.rs"]
+mod plans;
 mod town;
 mod walks;
+
+use glam::DVec3;
+use housegen::runtime::Sight;
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+use camera::Camera;
+use town::Town;
+use walks::Share;
+
+/// Of each picture.
+const ROWS: usize = 135;
+const NONE: [&str; 0] = [];
+
+fn street() -> Town {
+    Town::bake(&serde_json::from_str(include_str!("../../plans/reference-street.json")).unwrap()).unwrap()
+}
+
+#[test]
+fn a_walk_down_the_street_leaves_out_seven_tenths() {
+    let town = street();
+    let share = Share::culled(&town, &walks::down_the_street(&town.world, 1.0, 0.0));
+    assert!(share.mean >= 0.7 && share.pooled >= 0.7, "{} on average, {} pooled", share.mean, share.pooled);
+}
+
+#[test]
+fn the_street_looks_the_same_from_outside_and_inside_with_doors_shut_and_open() {
+    let mut town = street();
+    let mut cameras = [0.0, 70.0].map(|degrees| walks::down_the_street(&town.world, 9.0, degrees)).concat();
+    cameras.extend(walks::in_every_room(&town.world).into_iter().step_by(9));
+    cameras.extend(walks::anywhere(&town.world, 6.0, 20));
+    assert_eq!(walks::differences(&town, &cameras, ROWS), NONE);
+    town.open_doors(1, 1.0);
+    assert_eq!(walks::differences(&town, &cameras, ROWS), NONE);
+}
+
+#[test]
+fn a_house_hides_the_rooms_of_the_one_behind_it() {
+    let house = |name, z| json!({ "name": name, "position": [20, 0, z], "wings": [{ "size": [4, 3], "storeys": 2 }] });
+    let camera = Camera { eye: DVec3::new(24.0, 1.65, 50.0), forward: DVec3::NEG_Z };
+    let rooms_behind = |plans: Value| {
+        let (town, mut sight) = (Town::bake(&plans).unwrap(), Sight::default());
+        town.world.look(&camera.view(), &mut sight);
+        assert_eq!(walks::differences(&town, &[camera], ROWS), NONE);
+        sight.rooms().iter().filter(|&&room| town.world.room(room).unwrap().house().name() == "behind").count()
+    };
+    let [alone, hidden] =
+        [json!([house("behind", 10)]), json!([house("behind", 10), house("before", 30)])].map(rooms_behind);
+    assert!(hidden < alone / 2, "{hidden} of {alone}");
+}
+
+proptest! {
+    #![proptest_config(plans::config(12))]
+
+    #[test]
+    fn random_houses_look_the_same(first in plans::house(), mut second in plans::house()) {
+        (second["name"], second["position"]) = ("neighbour".into(), json!([30, 0, 62]));
+        let mut town = Town::bake(&json!([first, second])).ok_or_else(|| TestCaseError::reject("no room"))?;
+        let cameras = walks::anywhere(&town.world, 4.0, 36);
+        // Shut; then every other one ajar; then all open.
+        for (cameras, (nth, seconds)) in cameras.chunks(12).zip([(1, 0.0), (2, 0.1), (1, 1.0)]) {
+            if seconds > 0.0 {
+                town.open_doors(nth, seconds);
+            }
+            prop_assert_eq!(walks::differences(&town, cameras, ROWS), NONE);
+        }
+    }
+}

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use glam::{DAffine3, DQuat, DVec3};
-use housegen::runtime::{CellId, Draw, Location, RoomId, World};
+use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
+use housegen::runtime::{CellId, Draw, Level, Location, RoomId, World};
 use housegen::{Bake, Options};
 use serde_json::Value;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy)]
 pub struct Triangle {
     pub corners: [DVec3; 3],
     /// Glass and cut-outs hide nothing.
@@ -30,14 +30,17 @@ pub struct Town {
     pub rooms: Vec<RoomTriangle>,
     shell: Vec<Triangle>,
     /// By key, about their hinges.
-    leaves: Vec<(String, Vec<Triangle>)>,
+    leaves: Vec<(String, CellId, Vec<Triangle>)>,
 }
 
 impl RoomTriangle {
     pub fn is_in(&self, draws: &[Draw]) -> bool {
         let own = (self.cell, self.primitive);
-        let next = draws.partition_point(|draw| ((draw.cell, draw.primitive), draw.indices.end) <= (own, self.first_index));
-        draws.get(next).is_some_and(|draw| (draw.cell, draw.primitive) == own && draw.indices.contains(&self.first_index))
+        let next =
+            draws.partition_point(|draw| ((draw.cell, draw.primitive), draw.indices.end) <= (own, self.first_index));
+        draws
+            .get(next)
+            .is_some_and(|draw| (draw.cell, draw.primitive) == own && draw.indices.contains(&self.first_index))
     }
 }
 
@@ -49,13 +52,11 @@ impl Triangle {
 
 impl Town {
     /// `None` if the plans are refused.
-    pub fn bake(plans: &Value, kit: Option<&Path>) -> Option<Self> {
+    pub fn bake(plans: &Value) -> Option<Self> {
         let folder = tempfile::tempdir().unwrap();
         let (file, out) = (folder.path().join("plans.json"), folder.path().join("out"));
         std::fs::write(&file, plans.to_string()).unwrap();
-        let mut options = Options::default();
-        options.kit = kit.map(Into::into);
-        Bake::prepare(&[file], options).ok()?.write(&out, || ()).unwrap();
+        Bake::prepare(&[file], Options::default()).ok()?.write(&out, || ()).unwrap();
         Some(Self::read(&out))
     }
 
@@ -82,14 +83,15 @@ impl Town {
                     let scale = DVec3::from_array([0, 1, 2].map(|axis| node["scale"][axis].as_f64().unwrap_or(1.0)));
                     let scale = DAffine3::from_scale(scale);
                     let key = node["name"].as_str().unwrap().to_owned();
-                    self.leaves.push((key, all.map(|triangle| triangle.moved(scale)).collect()));
+                    self.leaves.push((key, cell, all.map(|triangle| triangle.moved(scale)).collect()));
                 }
                 _ => {
                     let before = self.rooms.len();
                     for room in list(&about["houses"]).iter().flat_map(|house| list(&house["rooms"])) {
                         let location = Location::of_room(cell, RoomId(index(&room["id"]) as u16));
                         for range in list(&room["ranges"]) {
-                            let [primitive, first, count] = ["primitive", "first", "count"].map(|key| index(&range[key]));
+                            let [primitive, first, count] =
+                                ["primitive", "first", "count"].map(|key| index(&range[key]));
                             self.rooms.extend((first..first + count).step_by(3).map(|first| RoomTriangle {
                                 triangle: primitives[primitive][first / 3].moved(to_world),
                                 room: location,
@@ -105,14 +107,30 @@ impl Town {
         }
     }
 
-    /// The shell, and every leaf where it now stands.
-    pub fn always_drawn(&self) -> impl Iterator<Item = Triangle> {
-        let leaves = self.leaves.iter().flat_map(|(key, triangles)| {
+    /// The shell, and the leaves where they now stand. Every cell is at `lod0`, but a far leaf is left out, as a game
+    /// would leave it.
+    pub fn always_drawn(&self, eye: DVec3) -> impl Iterator<Item = Triangle> {
+        let shown: Vec<_> = self.world.doors_shown(eye).map(|door| door.id()).collect();
+        let leaves = self.leaves.iter().flat_map(move |(key, cell, triangles)| {
             let door = self.world.door_by_key(key).unwrap();
-            let pose = DAffine3::from_rotation_translation(DQuat::normalize(door.rotation()), door.hinge());
-            triangles.iter().map(move |triangle| triangle.moved(pose))
+            let is_drawn = shown.contains(&door.id()) || self.world.level(*cell, eye) != Level::Lod0;
+            let pose = DAffine3::from_rotation_translation(door.rotation(), door.hinge());
+            triangles.iter().take_while(move |_| is_drawn).map(move |triangle| triangle.moved(pose))
         });
-        self.shell.iter().cloned().chain(leaves)
+        self.shell.iter().copied().chain(leaves)
+    }
+
+    /// Whether the terrain, which is level at 0 but for the cuts over cellars, is in the way.
+    pub fn is_buried(&self, eye: DVec3, point: DVec3) -> bool {
+        let at = eye.lerp(point, eye.y / (eye.y - point.y)).xz();
+        let crossings = |ring: Vec<DVec2>| {
+            let edges = ring.iter().zip(ring.iter().cycle().skip(1));
+            edges
+                .filter(|(a, b)| (a.y > at.y) != (b.y > at.y) && at.x < a.x + (at.y - a.y) / (b.y - a.y) * (b.x - a.x))
+                .count()
+        };
+        eye.y * point.y < 0.0
+            && self.world.houses().flat_map(|house| house.terrain_cut()).map(crossings).sum::<usize>() % 2 == 0
     }
 
     /// Swings every `nth` door for so many seconds.
@@ -154,12 +172,15 @@ impl Glb {
             other => panic!("component type {other}"),
         };
         let or = |value: &Value, default| value.as_u64().map_or(default, |value| value as usize);
-        let (start, stride) = (or(&view["byteOffset"], 0) + or(&accessor["byteOffset"], 0), or(&view["byteStride"], size));
+        let (start, stride) =
+            (or(&view["byteOffset"], 0) + or(&accessor["byteOffset"], 0), or(&view["byteStride"], size));
         (0..index(&accessor["count"])).map(move |element| &self.binary[start + element * stride..][..size])
     }
 
     fn triangles(&self, primitive: &Value) -> Vec<Triangle> {
-        let point = |bytes: &[u8]| DVec3::from_array([0, 1, 2].map(|axis| f32::from_le_bytes(bytes.as_chunks().0[axis]).into()));
+        let point = |bytes: &[u8]| {
+            DVec3::from_array([0, 1, 2].map(|axis| f32::from_le_bytes(bytes.as_chunks().0[axis]).into()))
+        };
         let points: Vec<DVec3> = self.elements(&primitive["attributes"]["POSITION"]).map(point).collect();
         let corner = |bytes: &[u8]| points[bytes.iter().rfold(0, |high, &low| high << 8 | usize::from(low))];
         let corners: Vec<DVec3> = self.elements(&primitive["indices"]).map(corner).collect();

@@ -18,13 +18,13 @@ pub fn down_the_street(world: &World, stride: f64, degrees: f64) -> Vec<Camera> 
     let [north, south] = span(world.houses().map(|house| house.entrance()).collect());
     let eyes = (0..=((east - west) / stride) as u32)
         .map(|step| north.midpoint(south).with_x(west + stride * f64::from(step)) + DVec3::Y * EYE_HEIGHT);
-    eyes.flat_map(|eye| [degrees, degrees + 180.0].map(|degrees| Camera { eye, forward: bearing(degrees, 0.0) })).collect()
+    eyes.flat_map(|eye| [degrees, degrees + 180.0].map(|degrees| Camera { eye, forward: bearing(degrees) })).collect()
 }
 
-/// In each room, looking so many ways: a different lot of them in each.
-pub fn in_every_room(world: &World, ways: usize) -> Vec<Camera> {
-    let eyes = world.rooms().flat_map(|room| std::iter::repeat_n(room.stand() + DVec3::Y * EYE_HEIGHT, ways));
-    eyes.zip(0..).map(|(eye, turn)| Camera { eye, forward: bearing(f64::from(turn) * 137.5, 0.0) }).collect()
+/// In each room, looking another way in each.
+pub fn in_every_room(world: &World) -> Vec<Camera> {
+    let eyes = world.rooms().map(|room| room.stand() + DVec3::Y * EYE_HEIGHT);
+    eyes.zip(0..).map(|(eye, turn)| Camera { eye, forward: bearing(f64::from(turn) * 137.5) }).collect()
 }
 
 /// Spread evenly within `reach` of the rooms, indoors and out, where a head would be clear of everything. Each looks
@@ -41,15 +41,16 @@ pub fn anywhere(world: &World, reach: f64, count: usize) -> Vec<Camera> {
         let mut solids = world.houses().flat_map(|house| house.solids());
         let is_under_roof = world.cast_ray(eye, DVec3::Y, 50.0).is_some();
         (world.room_at(eye).is_some() || (eye.y > 0.3 && !is_under_roof))
-            && solids.all(|solid| ((solid.rotation.inverse() * (eye - solid.center)).abs() - solid.half).max_element() > 0.1)
+            && solids
+                .all(|solid| ((solid.rotation.inverse() * (eye - solid.center)).abs() - solid.half).max_element() > 0.1)
     };
     cameras.filter(|camera| is_clear(camera.eye)).take(count).collect()
 }
 
 /// Counter-clockwise from east.
-fn bearing(degrees: f64, rise: f64) -> DVec3 {
+fn bearing(degrees: f64) -> DVec3 {
     let (sin, cos) = libm::sincos(degrees.to_radians());
-    DVec3::new(cos, rise, -sin)
+    DVec3::new(cos, 0.0, -sin)
 }
 
 pub fn draws(town: &Town, camera: Camera) -> Vec<Draw> {
@@ -69,9 +70,13 @@ pub struct Share {
 
 impl Share {
     fn of(frames: impl Iterator<Item = [usize; 2]>) -> Self {
-        let frames: Vec<_> = frames.filter(|&[_, all]| all > 0).map(|counts| counts.map(|count| count as f64)).collect();
+        let frames: Vec<_> =
+            frames.filter(|&[_, all]| all > 0).map(|counts| counts.map(|count| count as f64)).collect();
         let sum = |of: fn(&[f64; 2]) -> f64| frames.iter().map(of).sum::<f64>();
-        Self { mean: sum(|[out, all]| out / all) / frames.len() as f64, pooled: sum(|frame| frame[0]) / sum(|frame| frame[1]) }
+        Self {
+            mean: sum(|[out, all]| out / all) / frames.len() as f64,
+            pooled: sum(|frame| frame[0]) / sum(|frame| frame[1]),
+        }
     }
 
     pub fn culled(town: &Town, cameras: &[Camera]) -> Self {
@@ -81,10 +86,24 @@ impl Share {
         }))
     }
 
+    /// For a game that shows and hides rooms by their ids.
+    pub fn of_whole_rooms(town: &Town, cameras: &[Camera]) -> Self {
+        let mut sight = Sight::default();
+        Self::of(cameras.iter().map(|&camera| {
+            town.world.look(&camera.view(), &mut sight);
+            count(
+                camera
+                    .in_frustum(town)
+                    .map(|index| sight.rooms_to_draw().binary_search(&town.rooms[index].room).is_err()),
+            )
+        }))
+    }
+
     /// If just the rooms that show in a picture of so many rows were drawn.
     pub fn at_best(town: &Town, cameras: &[Camera], rows: usize) -> Self {
         Self::of(cameras.iter().map(|&camera| {
-            let shown: BTreeSet<Location> = camera.shown(town, rows).iter().map(|shown| town.rooms[shown.triangle].room).collect();
+            let shown: BTreeSet<Location> =
+                camera.shown(town, rows).iter().map(|shown| town.rooms[shown.triangle].room).collect();
             count(camera.in_frustum(town).map(|index| !shown.contains(&town.rooms[index].room)))
         }))
     }

@@ -26,7 +26,9 @@ fn exercise(world: &mut World) {
         body.is_exempt_from_gates = place.x > 12.0;
         world.swing_doors(0.2, [&body]);
         assert!(body.step(world, [3.0, 0.0, -2.0], 0.4).position.is_finite());
-        world.look(&View::all_round(place + DVec3::Y), &mut Sight::default());
+        let mut sight = Sight::default();
+        world.look(&View::all_round(place + DVec3::Y), &mut sight);
+        world.list_draws(&sight, &mut Vec::new());
         world.cast_ray(place + DVec3::Y, [1.0, -0.2, 0.3], 100.0);
         world.cast_sphere(place + DVec3::Y, [-1.0, -0.2, 0.3], 100.0, 0.2);
         world.route(place, places[0], Shape::default());

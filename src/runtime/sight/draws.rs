@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::{CellId, Sight, World};
+use super::Sight;
+use crate::runtime::{CellId, World};
+use crate::sidecar::IndexRange;
 
 /// One draw call's worth of the node `rooms` in a cell's `lod0.glb`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,14 +18,20 @@ pub struct Draw {
     pub indices: Range<u32>,
 }
 
+impl Draw {
+    fn new(cell: CellId, range: &IndexRange) -> Self {
+        Self { cell, primitive: range.primitive as usize, indices: range.first..range.first + range.count }
+    }
+}
+
 impl World {
-    /// Replaces `draws` with the triangles of the rooms in sight, in order of cell, primitive and index. Ranges that
-    /// touch are joined. Keep the list from frame to frame, and it stops allocating.
+    /// Replaces `draws` with those parts of the rooms' ranges that are in sight, in order of cell, primitive and
+    /// index. Ranges that touch are joined. Keep the list from frame to frame, and it stops allocating.
     ///
     /// ```
     /// use housegen::runtime::{Sight, View, World};
     ///
-    /// # let bytes = include_bytes!("../../tests/fixtures/yard.bin");
+    /// # let bytes = include_bytes!("../../../tests/fixtures/yard.bin");
     /// # let draw_indexed = |_, _, _| ();
     /// let mut world = World::new();
     /// world.load(bytes)?;
@@ -41,16 +49,21 @@ impl World {
     /// ```
     pub fn list_draws(&self, sight: &Sight, draws: &mut Vec<Draw>) {
         draws.clear();
-        for room in sight.rooms().iter().filter_map(|&location| self.room(location)) {
-            draws.extend(room.cell.data.ranges.get(room.index).into_iter().flatten().map(|range| Draw {
-                cell: room.cell.id,
-                primitive: range.primitive as usize,
-                indices: range.first..range.first + range.count,
-            }));
+        for pieces in sight.pieces.chunk_by(|a, b| a.0 == b.0) {
+            if let Some(cell) = self.cells.get(&pieces[0].0).filter(|cell| self.has_ranges(cell.id)) {
+                let pieces = pieces.iter().filter_map(|&(_, piece)| cell.vistas.pieces.get(piece));
+                draws.extend(pieces.map(|piece| Draw::new(cell.id, &piece.range)));
+            }
+        }
+        let rooms = sight.rooms_to_draw.iter().filter_map(|&location| self.room(location));
+        for room in rooms.filter(|room| sight.has_given_up || room.cell.vistas.pieces.is_empty()) {
+            let ranges = room.cell.data.ranges.get(room.index).into_iter().flatten();
+            draws.extend(ranges.map(|range| Draw::new(room.cell.id, range)));
         }
         draws.sort_unstable_by_key(|draw| (draw.cell, draw.primitive, draw.indices.start));
         draws.dedup_by(|next, last| {
-            let touches = (last.cell, last.primitive, last.indices.end) == (next.cell, next.primitive, next.indices.start);
+            let touches =
+                (last.cell, last.primitive, last.indices.end) == (next.cell, next.primitive, next.indices.start);
             if touches {
                 last.indices.end = next.indices.end;
             }
@@ -59,7 +72,7 @@ impl World {
     }
 
     /// Whether a cell is loaded and says where its rooms' triangles are. If not, [`list_draws`](Self::list_draws)
-    /// has nothing for it: show its rooms by their ids in [`Sight::rooms`], or all of them.
+    /// has nothing for it: show its rooms by their ids in [`Sight::rooms_to_draw`].
     pub fn has_ranges(&self, cell: CellId) -> bool {
         self.cells.get(&cell).is_some_and(|cell| !cell.data.ranges.is_empty())
     }

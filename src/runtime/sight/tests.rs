@@ -1,0 +1,117 @@
+//! Draw lists, from whole files and from those that lack a section or have a bad one.
+
+use super::*;
+use crate::runtime::{LoadError, RoomId};
+use crate::sidecar::{Sidecar, Vistas};
+
+fn yard(change: impl FnOnce(&mut Sidecar)) -> Result<World, LoadError> {
+    let mut sidecar = Sidecar::from_bytes(include_bytes!("../../../tests/fixtures/yard.bin")).unwrap();
+    change(&mut sidecar);
+    let mut world = World::new();
+    world.load(&sidecar.to_bytes()).map(|_| world)
+}
+
+fn at_the_inn() -> View {
+    View::perspective([13.0, 1.6, 25.0], [0.0, 0.0, -1.0], [0.0, 1.0, 0.0], 60.0, 1.8)
+}
+
+fn look(world: &World, view: &View) -> (Sight, Vec<Draw>) {
+    let (mut sight, mut draws) = Default::default();
+    world.look(view, &mut sight);
+    world.list_draws(&sight, &mut draws);
+    (sight, draws)
+}
+
+fn vistas(cell: &mut Sidecar) -> &mut Vistas {
+    cell.vistas.as_mut().unwrap()
+}
+
+#[test]
+fn draws_are_in_order_and_none_touch() {
+    let (sight, draws) = look(&yard(|_| ()).unwrap(), &at_the_inn());
+    assert!((2..sight.pieces.len()).contains(&draws.len()));
+    assert!(draws.is_sorted_by(|a, b| (a.primitive, a.indices.end) < (b.primitive, b.indices.start)));
+}
+
+#[test]
+fn a_second_frame_allocates_nothing() {
+    let (world, view) = (yard(|_| ()).unwrap(), at_the_inn());
+    let (mut sight, mut draws) = look(&world, &view);
+    let counted = allocation_counter::measure(|| {
+        world.look(&view, &mut sight);
+        world.list_draws(&sight, &mut draws);
+    });
+    assert_eq!(counted.count_total, 0);
+}
+
+#[test]
+fn without_ranges_the_same_rooms_are_to_be_drawn() {
+    let (whole, bare) = (yard(|_| ()).unwrap(), yard(|cell| cell.ranges.clear()).unwrap());
+    let (cell, (sight, draws)) = (whole.cells().next().unwrap(), look(&bare, &at_the_inn()));
+    assert!(whole.has_ranges(cell) && !bare.has_ranges(cell) && draws.is_empty());
+    assert!(!sight.rooms_to_draw().is_empty());
+    assert_eq!(sight.rooms_to_draw(), look(&whole, &at_the_inn()).0.rooms_to_draw());
+}
+
+#[test]
+fn without_vistas_whole_rooms_are_drawn_by_their_portals() {
+    let world = yard(|cell| cell.vistas = None).unwrap();
+    let (sight, draws) = look(&world, &at_the_inn());
+    assert!(sight.rooms().contains(&world.locate([13.0, 1.0, 15.0])));
+    let rooms = sight.rooms_to_draw().iter().map(|&room| world.room(room).unwrap());
+    let wanted: u32 = rooms.flat_map(|room| &room.cell.data.ranges[room.index]).map(|range| range.count).sum();
+    assert_eq!(draws.iter().map(|draw| draw.indices.len()).sum::<usize>(), wanted as usize);
+}
+
+#[test]
+fn a_sight_outlasts_its_cell() {
+    let mut world = yard(|_| ()).unwrap();
+    let (sight, mut draws) = look(&world, &at_the_inn());
+    world.unload(draws[0].cell);
+    world.list_draws(&sight, &mut draws);
+    assert!(draws.is_empty());
+}
+
+#[test]
+fn a_view_can_keep_out_of_cells_beyond_lod0() {
+    let world = yard(|_| ()).unwrap();
+    let afar = View::perspective([13.0, 1.6, 120.0], [0.0, 0.0, -1.0], [0.0, 1.0, 0.0], 60.0, 1.8);
+    assert!(!look(&world, &afar).1.is_empty() && look(&world, &afar.lod0_only()).1.is_empty());
+    assert_eq!(look(&world, &at_the_inn()).1, look(&world, &at_the_inn().lod0_only()).1);
+}
+
+#[test]
+fn bad_ranges_are_refused() {
+    let changes: [fn(&mut Sidecar); 7] = [
+        |cell| drop(cell.ranges.pop()),
+        |cell| cell.ranges[0].reverse(),
+        |cell| cell.ranges[1][0].first -= 3,
+        |cell| cell.ranges[21][0].count = 0,
+        |cell| cell.ranges[21][0].count += 1,
+        |cell| cell.ranges[21][0].count = u32::MAX,
+        |cell| cell.ranges[21].push(crate::sidecar::IndexRange { primitive: u32::MAX, first: 0, count: 3 }),
+    ];
+    for change in changes {
+        let refusal = yard(change).unwrap_err();
+        assert!(matches!(&refusal, LoadError::Malformed(why) if why.starts_with("ranges")), "{refusal}");
+    }
+}
+
+#[test]
+fn bad_vistas_are_refused() {
+    let changes: [fn(&mut Vistas); 9] = [
+        |vistas| drop(vistas.rooms.pop()),
+        |vistas| drop(vistas.pieces.pop()),
+        |vistas| vistas.pieces[0].range.count = u32::MAX,
+        |vistas| vistas.pieces[0].room = RoomId(3),
+        |vistas| vistas.rooms[0].gaps[0].to = RoomId(999),
+        |vistas| vistas.rooms[0].gaps[0].plug = Some(crate::sidecar::Plug { door: 999, core: None }),
+        |vistas| vistas.houses[0].vista.gaps[0].to = RoomId::OUTDOORS,
+        |vistas| vistas.houses[0].vista.guests[0].piece = u32::MAX,
+        |vistas| vistas.houses[0].occluders[0].min.x = 1000.0,
+    ];
+    for change in changes {
+        let refusal = yard(|cell| change(vistas(cell))).unwrap_err();
+        assert!(matches!(&refusal, LoadError::Malformed(why) if why.starts_with("vistas")), "{refusal}");
+    }
+}
