@@ -29,18 +29,13 @@ impl<'k> Assembler<'_, 'k> {
         Placement::new(choice, at, frame, owner).trimmed(Vec3::X, half).trimmed(Vec3::Z, half)
     }
 
-    /// A tile ends inside the outer walls, even those that are sunk in their frames. Only a threshold goes through.
+    /// A tile lies within the walls of the storey under `level`, and must not show where they are sunk in their frames.
     pub fn lay(&mut self, mut tile: Placement<'k>, level: Storey) {
         self.collide_with(&tile);
         let (square, is_indoors) = (tile.at.square, tile.owner(Aspect::Front) != Owner::Shell);
-        let recess = if level > 0 { self.kit.wall_recess } else { 0.0 };
-        let inset = if is_indoors { recess.max(self.half_wall) } else { recess };
-        let is_in_wall = |side: &Side| {
-            let edge = square.edge(*side);
-            self.plan.massing.is_outer((level - 1).max(0), edge)
-                && (level > 0 || !self.layout.street_doors.contains(&edge))
-        };
-        for side in Side::ALL.iter().filter(|_| inset > SAME_SIZE).filter(|side| is_in_wall(side)) {
+        let inset = self.kit.wall_recess.max(if is_indoors { self.half_wall } else { 0.0 });
+        let is_over_wall = |side: &Side| level > 0 && self.plan.massing.is_outer(level - 1, square.edge(*side));
+        for side in Side::ALL.iter().filter(|_| inset > SAME_SIZE).filter(|side| is_over_wall(side)) {
             let reach = self.size.square / 2.0 - inset - SLIVER_LENGTH;
             tile = tile.keeping(side.outward() * reach, -side.outward());
         }

@@ -37,12 +37,12 @@ impl Bay {
     }
 }
 
-/// How far behind the grid line a point is inside every outer wall of a kit. Floors and partitions stop there: an edge
+/// How far behind the grid line a point is inside every outer wall of a kit, or 0 if nowhere. Floors and partitions stop there: an edge
 /// that reached the outer face would sparkle in it.
 pub fn half_wall(kit: &Kit) -> f32 {
     let walls = kit.members().iter().filter(|member| member.spec.kind.is_wall() && member.spec.height == Height::Full);
-    let half = walls.map(|wall| wall.face.min(-wall.bounds.min.z)).fold(kit.wall_depth, f32::min) / 2.0;
-    if half > SAME_SIZE { half } else { 0.0 }
+    let half = walls.clone().map(|wall| wall.face.min(-wall.bounds.min.z)).fold(kit.wall_depth, f32::min) / 2.0;
+    if half > SAME_SIZE && walls.into_iter().all(|wall| wall.recess <= half) { half } else { 0.0 }
 }
 
 impl<'k> Assembler<'_, 'k> {

@@ -9,7 +9,7 @@ use crate::geometry::Aabb;
 use crate::sidecar::{IndexRange, Piece};
 
 /// Triangles. One more piece must save drawing this many, at the least.
-const PIECE_COST: f32 = 6.0;
+const PIECE_COST: f32 = 4.0;
 /// Metres across the view through a window, about.
 const BEAM_WIDTH: f32 = 0.5;
 

@@ -46,7 +46,7 @@ fn figures() {
     ]
     .map(|(name, cameras)| (name, sample(cameras)));
     println!("{} houses, {} room triangles", world.houses().count(), town.rooms.len());
-    for doors in ["shut", "open"].into_iter().take(if std::env::var("ONE").is_ok() { 1 } else { 2 }) {
+    for doors in ["shut", "open"] {
         for (name, cameras) in &walks {
             let ([mean, worst], share) = (microseconds(&town, cameras), Share::culled(&town, cameras));
             print!("{name}, doors {doors}: {:.1}% left out ({:.1}% pooled)", share.mean * 100.0, share.pooled * 100.0);

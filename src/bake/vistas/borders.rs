@@ -1,13 +1,15 @@
 //! The walls, floors and ceilings between one space and the next, a square at a time and from each side.
 
+use std::collections::BTreeMap;
+
 use glam::Vec3;
 
 use super::super::BakedHouse;
 use super::holes::{Screen, mixed};
-use crate::assemble;
+use crate::assemble::{self, At, Owner};
 use crate::geometry::Aabb;
 use crate::grid::{self, Edge, Square, Storey};
-use crate::kit::{Dimensions, Height, Kit};
+use crate::kit::{Aspect, Dimensions, Height, Kit};
 use crate::layout::RoomIndex;
 use crate::tolerance::{PROBE, SLIVER_LENGTH, UNDER_FLOOR};
 
@@ -56,6 +58,7 @@ struct Survey<'a> {
     size: Dimensions,
     /// How far behind the grid line the inner faces of its walls are: the least and the most.
     faces: [f32; 2],
+    face_at: BTreeMap<At, f32>,
     /// The same for their outer faces.
     recesses: [f32; 2],
     /// Nothing that is farther behind an outer wall's line shows through its outer face.
@@ -67,13 +70,21 @@ struct Survey<'a> {
 /// `summit` is the height of the house's highest point.
 pub fn of(house: &BakedHouse, summit: f32, kit: &Kit) -> Borders {
     let walls = || house.assembly.placements.iter().filter(|placement| placement.member.spec.kind.is_wall());
-    let faces = || walls().map(|wall| wall.member.face.min(-wall.member.bounds.min.z).max(0.0) * wall.scale.z);
+    let mut face_at = BTreeMap::new();
+    for wall in walls() {
+        let face = wall.member.face.min(-wall.member.bounds.min.z).max(0.0) * wall.scale.z;
+        face_at.entry(wall.at).and_modify(|least| *least = face.min(*least)).or_insert(face);
+    }
+    let extremes = |values: Vec<f32>, start| [f32::min, f32::max].map(|pick| values.iter().copied().fold(start, pick));
+    let outer = walls().filter(|wall| wall.owner(Aspect::Front) == Owner::Shell);
+    let recesses = extremes(outer.map(|wall| wall.member.recess * wall.scale.z).collect(), 0.0);
     let mut survey = Survey {
         house,
         size: kit.size,
-        faces: [faces().fold(kit.wall_depth, f32::min), faces().fold(kit.wall_depth, f32::max)],
-        recesses: [walls().map(|wall| wall.member.recess).fold(0.0, f32::min), kit.wall_recess],
-        skin: kit.wall_recess.max(assemble::half_wall(kit)),
+        faces: extremes(face_at.values().copied().collect(), kit.wall_depth),
+        face_at,
+        recesses,
+        skin: recesses[1].max(assemble::half_wall(kit)),
         summit,
         out: Borders::default(),
     };
@@ -139,20 +150,25 @@ impl Survey<'_> {
         }
     }
 
+    /// 0 where there is no wall.
+    fn face(&self, storey: Storey, edge: Edge) -> f32 {
+        self.face_at.get(&At::edge(storey, edge)).copied().unwrap_or(0.0)
+    }
+
     fn partition(&mut self, wall: Wall, next: RoomIndex) {
         let (Wall { storey, edge, .. }, here, next) = (wall, Some(wall.room), Some(next));
-        let (depths, inside) = ([-self.faces[1] - RELIEF, 0.0], [GRAZE - self.faces[0], -GRAZE]);
-        let cavity = Some(wall.layer(wall.whole, inside));
-        self.border(Border { cavity, ..Border::new(here, next, wall.layer(wall.clear, depths), edge.side.outward()) });
-        // Where the room goes round the wall's end, that may be open.
+        let (deepest, face) = (self.faces[1] + RELIEF, self.face(storey, edge));
+        let (bounds, cavity) =
+            (wall.layer(wall.clear, [-deepest, 0.0]), wall.layer(wall.whole, [GRAZE - face, -GRAZE]));
+        self.border(Border { cavity: Some(cavity), ..Border::new(here, next, bounds, edge.side.outward()) });
+        // Its end has no cap, and shows where the room goes round it or a thinner piece carries on.
         for along in [edge.side.previous(), edge.side.next()] {
-            if [edge.square, edge.beyond()]
-                .iter()
-                .all(|square| self.house.layout.room_at(storey, square.beside(along)) == here)
-            {
+            let ahead = edge.square.beside(along);
+            let bare = [GRAZE - face, -GRAZE - self.face(storey, ahead.edge(edge.side))];
+            if self.house.layout.room_at(storey, ahead) == here && bare[0] < bare[1] {
                 let across = Aabb::new(wall.whole.min, wall.whole.max.with_y(wall.clear.max.y));
-                let end = beyond(wall.layer(across, inside), along.outward(), [depths[0], -depths[0]]);
-                let void = Some(wall.layer(wall.whole.grown(self.size.square), [depths[0], -depths[0]]));
+                let end = beyond(wall.layer(across, bare), along.outward(), [-RELIEF, RELIEF]);
+                let void = Some(wall.layer(wall.whole.grown(self.size.square), [-deepest, deepest]));
                 self.border(Border { void, ..Border::new(here, next, end, -along.outward()) });
             }
         }
@@ -182,7 +198,8 @@ impl Survey<'_> {
             self.border(Border { void, ..Border::new(None, here, wall.layer(footing, depths), -outward) });
         }
         if wall.storey >= 0 {
-            let cavity = Some(wall.layer(wall.whole, [GRAZE - self.faces[0], -GRAZE - self.recesses[1]]));
+            let cavity =
+                Some(wall.layer(wall.whole, [GRAZE - self.face(wall.storey, wall.edge), -GRAZE - self.recesses[1]]));
             let skin = wall.layer(wall.whole, [-self.recesses[1] - PROBE, PROBE - self.recesses[0]]);
             let skin = Some(Screen { bounds: skin, onward: -outward });
             self.border(Border { cavity, ..Border::new(here, None, wall.layer(wall.clear, depths), outward) });
