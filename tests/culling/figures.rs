@@ -6,7 +6,7 @@
 
 use std::time::Instant;
 
-use housegen::runtime::Sight;
+use housegen::runtime::{Sight, View};
 
 use crate::camera::Camera;
 use crate::town::Town;
@@ -15,11 +15,11 @@ use crate::walks::{self, Share};
 const STRIDE: f64 = 1.0;
 
 /// The mean and the worst, for `look` and `list_draws` together. Each camera counts with its best of five.
-fn microseconds(town: &Town, cameras: &[Camera]) -> [f64; 2] {
+fn microseconds(town: &Town, cameras: &[Camera], limit: fn(View) -> View) -> [f64; 2] {
     let (mut sight, mut draws) = (Sight::default(), Vec::new());
     let mut time = |camera: &Camera| {
         let start = Instant::now();
-        town.world.look(&camera.view(), &mut sight);
+        town.world.look(&limit(camera.view()), &mut sight);
         town.world.list_draws(&sight, &mut draws);
         start.elapsed().as_secs_f64() * 1e6
     };
@@ -48,11 +48,12 @@ fn figures() {
     println!("{} houses, {} room triangles", world.houses().count(), town.rooms.len());
     for doors in ["shut", "open"] {
         for (name, cameras) in &walks {
-            let ([mean, worst], share) = (microseconds(&town, cameras), Share::culled(&town, cameras));
+            let ([mean, worst], share) = (microseconds(&town, cameras, |view| view), Share::culled(&town, cameras));
             print!("{name}, doors {doors}: {:.1}% left out ({:.1}% pooled)", share.mean * 100.0, share.pooled * 100.0);
             let draws = cameras.iter().map(|&camera| walks::draws(&town, camera).len()).sum::<usize>() / cameras.len();
             print!(" in {draws} draws; {:.1}% by whole rooms", Share::of_whole_rooms(&town, cameras).mean * 100.0);
-            println!("; {mean:.0} µs (at worst {worst:.0})");
+            let [near, _] = microseconds(&town, cameras, View::lod0_only);
+            println!("; {mean:.0} µs (at worst {worst:.0}; {near:.0} for lod0 only)");
             if rows > 0 {
                 if doors == "shut" && *name == walks[0].0 {
                     let best = Share::at_best(&town, cameras, rows);

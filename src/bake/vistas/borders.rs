@@ -197,6 +197,12 @@ impl Survey<'_> {
             let depths = [depths[0], depths[1] + PLINTH];
             self.border(Border { void, ..Border::new(None, here, wall.layer(footing, depths), -outward) });
         }
+        let cellar = self.house.layout.room_at(-1, wall.edge.square).filter(|_| wall.storey == 0);
+        if cellar.is_some() && self.recesses[1] > PROBE {
+            // Before a sunken wall, the edge of the floor is outdoors.
+            let ledge = between(-size.slab, size.floor_height(0) + PROBE, wall.whole);
+            self.border(Border::new(None, cellar, wall.layer(ledge, [-self.recesses[1], 0.0]), Vec3::NEG_Y));
+        }
         if wall.storey >= 0 {
             let cavity =
                 Some(wall.layer(wall.whole, [GRAZE - self.face(wall.storey, wall.edge), -GRAZE - self.recesses[1]]));

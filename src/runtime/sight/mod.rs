@@ -79,7 +79,7 @@ impl Sight {
         &self.rooms_to_draw
     }
 
-    /// Whether the outdoors must be drawn.
+    /// Whether the outdoors must be drawn, if only for the crack round a shut door.
     pub fn outdoors(&self) -> bool {
         self.outdoors
     }
@@ -87,7 +87,7 @@ impl Sight {
 
 impl World {
     /// Finds what may be seen, through doorways, stair wells and windows, but not through shut doors unless they are
-    /// glazed. It can list what is hidden, and never misses what shows.
+    /// glazed. It errs toward listing what is hidden.
     pub fn look(&self, view: &View, sight: &mut Sight) {
         sight.outdoors = false;
         sight.rooms.clear();

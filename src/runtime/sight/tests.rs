@@ -101,7 +101,7 @@ fn bad_ranges_are_refused() {
 fn bad_vistas_are_refused() {
     let changes: [fn(&mut Vistas); 9] = [
         |vistas| drop(vistas.rooms.pop()),
-        |vistas| drop(vistas.pieces.pop()),
+        |vistas| _ = vistas.pieces.pop(),
         |vistas| vistas.pieces[0].range.count = u32::MAX,
         |vistas| vistas.pieces[0].room = RoomId(3),
         |vistas| vistas.rooms[0].gaps[0].to = RoomId(999),
