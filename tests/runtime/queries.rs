@@ -84,10 +84,7 @@ fn a_ray_stops_at_walls_shut_doors_and_the_terrain_but_not_over_a_cellar() {
 fn sight_stops_at_shut_doors_and_narrows_at_each_portal() {
     let (shut, open) = (yard(), open_yard());
     let at_the_top_door = looking([13.0, 7.5, 15.0], [1.0, 0.0, 0.0]);
-    assert_eq!(seen(&shut, &at_the_top_door).0, ["inn/room/2/0,1"]);
-    // The outdoors may show through the clearance round the leaf, but not through its middle.
-    let at_its_middle = View::perspective([13.0, 7.5, 15.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], 10.0, 1.0);
-    assert_eq!(seen(&shut, &at_its_middle), (vec!["inn/room/2/0,1"], false));
+    assert_eq!(seen(&shut, &at_the_top_door), (vec!["inn/room/2/0,1"], false));
     assert_eq!(seen(&open, &at_the_top_door), (vec!["inn/room/2/0,1", "inn/room/2/3,2"], false));
     assert_eq!(seen(&open, &looking([13.0, 1.5, 30.0], [0.0, 0.0, 1.0])), (vec![], true));
 }

@@ -63,12 +63,10 @@ struct Survey<'a> {
     recesses: [f32; 2],
     /// Nothing that is farther behind an outer wall's line shows through its outer face.
     skin: f32,
-    summit: f32,
     out: Borders,
 }
 
-/// `summit` is the height of the house's highest point.
-pub fn of(house: &BakedHouse, summit: f32, kit: &Kit) -> Borders {
+pub fn of(house: &BakedHouse, kit: &Kit) -> Borders {
     let walls = || house.assembly.placements.iter().filter(|placement| placement.member.spec.kind.is_wall());
     let mut face_at = BTreeMap::new();
     for wall in walls() {
@@ -85,7 +83,6 @@ pub fn of(house: &BakedHouse, summit: f32, kit: &Kit) -> Borders {
         face_at,
         recesses,
         skin: recesses[1].max(assemble::half_wall(kit)),
-        summit,
         out: Borders::default(),
     };
     for (&storey, floor) in &house.layout.floors {
@@ -159,7 +156,7 @@ impl Survey<'_> {
         let (Wall { storey, edge, .. }, here, next) = (wall, Some(wall.room), Some(next));
         let (deepest, face) = (self.faces[1] + RELIEF, self.face(storey, edge));
         let (bounds, cavity) =
-            (wall.layer(wall.clear, [-deepest, 0.0]), wall.layer(wall.whole, [GRAZE - face, -GRAZE]));
+            (wall.layer(wall.clear, [-face - RELIEF, 0.0]), wall.layer(wall.whole, [GRAZE - face, -GRAZE]));
         self.border(Border { cavity: Some(cavity), ..Border::new(here, next, bounds, edge.side.outward()) });
         // Its end has no cap, and shows where the room goes round it or a thinner piece carries on.
         for along in [edge.side.previous(), edge.side.next()] {
@@ -223,8 +220,8 @@ impl Survey<'_> {
 
         // Up to the faces of its walls, its floor and its ceiling, which hide the ends of each other.
         let mut clear = Aabb::new(whole.min, whole.max.with_y(middle.y + size.wall_height(Height::Short)));
-        for outward in square.edges().into_iter().filter(is_wall).map(|edge| edge.side.outward()) {
-            clear = clear.intersection(beyond(whole, outward, [-size.square, -self.faces[0]]));
+        for edge in square.edges().into_iter().filter(is_wall) {
+            clear = clear.intersection(beyond(whole, edge.side.outward(), [-size.square, -self.face(storey, edge)]));
         }
         for edge in square.edges().into_iter().filter(is_wall) {
             let wall = Wall { storey, edge, room, whole, clear };
@@ -250,13 +247,8 @@ impl Survey<'_> {
         let above = layout.room_at(storey + 1, square);
         self.border(Border::new(here, above, slab(whole.max.y), Vec3::Y));
         if above.is_none() {
-            let attic = slab(whole.max.y);
-            self.border(Border::new(
-                None,
-                here,
-                Aabb::new(attic.min, attic.max.with_y(attic.max.y.max(self.summit))),
-                Vec3::NEG_Y,
-            ));
+            // Only a deck closes this. A pitched roof may let sight into the attic, by a dormer or at a junction.
+            self.border(Border::new(None, here, slab(whole.max.y), Vec3::NEG_Y));
         }
     }
 }

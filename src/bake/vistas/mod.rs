@@ -54,8 +54,6 @@ struct Survey<'a> {
     pieces: &'a [Piece],
     /// By owner, each with its bounds.
     opaque: BTreeMap<Space, Vec<(Aabb, &'a Surface)>>,
-    /// Through a dormer or a gable's window, any ceiling may be seen from above.
-    has_glazed_attic: bool,
 }
 
 impl<'a> Survey<'a> {
@@ -63,16 +61,9 @@ impl<'a> Survey<'a> {
     fn new(house: &'a BakedHouse<'a>, pieces: &'a [Piece], kit: &'a Kit) -> Self {
         let pieces =
             &pieces[..pieces.partition_point(|piece| piece.room.index() < house.first_room + house.layout.rooms.len())];
-        let mut survey = Self { house, kit, pieces, opaque: BTreeMap::new(), has_glazed_attic: false };
-        for surface in &house.levels[0] {
-            let bounds = surface.mesh.bounds();
-            if is_opaque(kit, surface.material) {
-                survey.opaque.entry(surface.room).or_default().push((bounds, surface));
-            } else if surface.pane.is_some() {
-                let holds = |way: &Aperture| way.bounds.grown(kit.size.square / 2.0).contains(bounds.center());
-                survey.has_glazed_attic |=
-                    !house.assembly.apertures.iter().any(holds) && bounds.min.y > kit.size.storey;
-            }
+        let mut survey = Self { house, kit, pieces, opaque: BTreeMap::new() };
+        for surface in house.levels[0].iter().filter(|surface| is_opaque(kit, surface.material)) {
+            survey.opaque.entry(surface.room).or_default().push((surface.mesh.bounds(), surface));
         }
         survey
     }
@@ -83,8 +74,7 @@ impl<'a> Survey<'a> {
 
     /// From outside, and from each room.
     fn vistas(&self, first_door: usize, first_piece: usize) -> (Outside, Vec<Vista>) {
-        let summit = self.opaque.values().flatten().map(|(bounds, _)| bounds.max.y).fold(0.0, f32::max);
-        let Borders { borders, mut reaches, occluders } = borders::of(self.house, summit, self.kit);
+        let Borders { borders, mut reaches, occluders } = borders::of(self.house, self.kit);
         let plugs = plugs::of_doors(&self.house.assembly.doors, first_door, self.kit);
         let mut gaps = BTreeMap::<Space, Vec<Gap>>::new();
         for border in &borders {
@@ -136,9 +126,6 @@ impl<'a> Survey<'a> {
     /// Only what is sure to be drawn can close a border: the shell, and the room that it is seen from.
     fn holes(&self, border: &Border, way: Option<&Aperture>) -> Aabb {
         let Border { from, screen, skin, .. } = *border;
-        if self.has_glazed_attic && from.is_none() && screen.onward.y != 0.0 {
-            return screen.bounds;
-        }
         let owners = &[None, from][..1 + usize::from(from.is_some())];
         let holes =
             |screen: Screen| screen.holes(self.outlines(screen, owners), way.map_or(Aabb::EMPTY, |way| way.bounds));
