@@ -162,7 +162,7 @@ impl Bake {
         let houses = self.cells[&id].par_iter().map(|House { site, layout }| {
             BakedHouse::new(site, layout, assemble(site, layout, kit), kit, &self.options)
         });
-        BakedCell::new(id, houses.collect(), kit, self.options.distances)
+        BakedCell::new(id, houses.collect(), kit, &self.options)
     }
 }
 

@@ -3,7 +3,7 @@
 #[path = "../tests/common/plans.rs"]
 pub mod plans;
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use proptest::test_runner::TestCaseError;
 use serde_json::Value;
 
@@ -15,9 +15,30 @@ use crate::mesh::Mesh;
 use crate::options::Options;
 
 pub fn prepare(plans: &Value) -> Result<Bake, Vec<Fault>> {
+    prepare_with(plans, Options::default())
+}
+
+pub fn prepare_with(plans: &Value, options: Options) -> Result<Bake, Vec<Fault>> {
     let mut faults = Vec::new();
     let plans = crate::plan::parse("test.json", plans.to_string().as_bytes(), &mut faults);
-    Bake::of_plans(plans, Options::default(), faults)
+    Bake::of_plans(plans, options, faults)
+}
+
+/// With the built-in kit, after `change` has had its way with the list of members.
+pub fn prepare_changed(plans: &Value, options: Options, change: impl FnOnce(&mut Vec<Value>)) -> Bake {
+    let (folder, mut manifest) = (tempfile::tempdir().unwrap(), json(include_str!("../kit/kit.json")));
+    change(manifest["members"].as_array_mut().unwrap());
+    manifest["folder"] = concat!(env!("CARGO_MANIFEST_DIR"), "/kit").into();
+    std::fs::write(folder.path().join("kit.json"), manifest.to_string()).unwrap();
+    prepare_with(plans, Options { kit: Some(folder.path().into()), ..options }).unwrap()
+}
+
+pub fn street() -> Value {
+    json(include_str!("../plans/reference-street.json"))
+}
+
+fn json(text: &str) -> Value {
+    serde_json::from_str(text).unwrap()
 }
 
 /// A random plan, unturned. One with no room for its stair is passed over; any other refusal fails the test.
@@ -56,22 +77,22 @@ pub enum Seen {
     Nothing,
 }
 
-/// A cell's `lod0` triangles, to cast rays at one by one.
+/// A cell's triangles, to cast rays at one by one.
 pub struct Scene(Vec<([Vec3; 3], Role, bool)>);
 
 impl Scene {
     pub fn of(cell: &BakedCell, bake: &Bake) -> Self {
         let mut triangles = Vec::new();
         let mut add = |mesh: &Mesh, role, material| {
-            let is_double_sided = bake.kit.materials[material].gltf["doubleSided"] == true;
+            let is_double_sided = bake.kit.materials[material].is_double_sided();
             triangles.extend(mesh.faces().map(|face| (face.map(|vertex| vertex.position), role, is_double_sided)));
         };
         cell.levels[0].iter().for_each(|(&(role, material), batch)| add(&batch.mesh, role, material));
         for house in &cell.houses {
-            for door in &house.assembly.doors {
-                for part in &door.leaf.model(Level::Lod0).parts {
+            for (door, leaf) in house.assembly.doors.iter().zip(&house.leaves) {
+                for part in &leaf.parts {
                     let mut mesh = part.mesh.clone();
-                    mesh.transform(house.site.frame.then(door.hinge).affine());
+                    mesh.transform(house.site.frame.then(door.hinge).affine() * Affine3A::from_scale(door.scale));
                     add(&mesh, Role::Door, part.material);
                 }
             }
@@ -79,7 +100,19 @@ impl Scene {
         Self(triangles)
     }
 
+    /// Only what is opaque, and as if it all had two sides.
+    pub fn of_level(cell: &BakedCell, bake: &Bake, level: Level) -> Self {
+        let opaque = cell.levels[level as usize].iter().filter(|((_, id), _)| bake.kit.materials[*id].is_opaque());
+        let faces = opaque.flat_map(|(_, batch)| batch.mesh.faces());
+        Self(faces.map(|face| (face.map(|vertex| vertex.position), Role::Shell, true)).collect())
+    }
+
     pub fn look(&self, from: Vec3, direction: Vec3) -> Seen {
+        self.cast(from, direction).1
+    }
+
+    /// With the distance.
+    pub fn cast(&self, from: Vec3, direction: Vec3) -> (f32, Seen) {
         let hits = self.0.iter().filter_map(|&([a, b, c], role, is_double_sided)| {
             let (across, offset) = (direction.cross(c - a), from - a);
             let facing = (b - a).dot(across);
@@ -91,6 +124,6 @@ impl Scene {
             let seen = if is_front { (distance, Seen::Front(role)) } else { (distance + 0.005, Seen::BackFace) };
             (u >= -1e-5 && v >= -1e-5 && u + v <= 1.00001 && distance > 0.0).then_some(seen)
         });
-        hits.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(Seen::Nothing, |hit| hit.1)
+        hits.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((f32::INFINITY, Seen::Nothing))
     }
 }

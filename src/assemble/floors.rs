@@ -32,10 +32,11 @@ impl<'k> Assembler<'_, 'k> {
     /// A tile lies within the walls of the storey under `level`, and must not show where they are sunk in their frames.
     pub fn lay(&mut self, mut tile: Placement<'k>, level: Storey) {
         self.collide_with(&tile);
-        let square = tile.at.square;
+        let (square, is_indoors) = (tile.at.square, tile.owner(Aspect::Front) != Owner::Shell);
+        let inset = self.kit.wall_recess.max(if is_indoors { self.half_wall } else { 0.0 });
         let is_over_wall = |side: &Side| level > 0 && self.plan.massing.is_outer(level - 1, square.edge(*side));
-        for side in Side::ALL.iter().filter(|_| self.kit.wall_recess > SAME_SIZE).filter(|side| is_over_wall(side)) {
-            let reach = self.size.square / 2.0 - self.kit.wall_recess - SLIVER_LENGTH;
+        for side in Side::ALL.iter().filter(|_| inset > SAME_SIZE).filter(|side| is_over_wall(side)) {
+            let reach = self.size.square / 2.0 - inset - SLIVER_LENGTH;
             tile = tile.keeping(side.outward() * reach, -side.outward());
         }
         self.show(tile);

@@ -8,6 +8,7 @@ mod instances;
 mod level;
 mod pieces;
 mod portals;
+mod ranges;
 mod rooms;
 mod runs;
 mod solids;
@@ -16,6 +17,7 @@ mod surfaces;
 mod tests;
 mod trees;
 mod visibility;
+mod vistas;
 
 use glam::Vec3;
 
@@ -26,12 +28,12 @@ pub use instances::{InstanceBatch, instances};
 pub use pieces::Piece;
 
 use crate::assemble::{Assembly, Solid};
-use crate::cell::{CellId, Distances};
+use crate::cell::CellId;
 use crate::detail::{Chart, Panel};
 use crate::geometry::Aabb;
 use crate::kit::{Kit, Level, Model};
 use crate::layout::{Layout, RoomIndex};
-use crate::options::Options;
+use crate::options::{Mode, Options};
 use crate::sidecar::{Head, Pane, RoomId, Sidecar};
 use crate::site::Site;
 use level::Mesher;
@@ -102,9 +104,8 @@ pub struct BakedCell<'a> {
 }
 
 impl<'a> BakedCell<'a> {
-    pub fn new(id: CellId, mut houses: Vec<BakedHouse<'a>>, kit: &Kit, distances: Distances) -> Self {
-        let mut sidecar =
-            Sidecar { head: Head { cell: id, distances }, houses: Vec::new(), rooms: Vec::new(), doors: Vec::new() };
+    pub fn new(id: CellId, mut houses: Vec<BakedHouse<'a>>, kit: &Kit, options: &Options) -> Self {
+        let mut sidecar = Sidecar::new(Head { cell: id, distances: options.distances });
         let mut levels = <[Batches; 3]>::default();
         for (index, house) in houses.iter_mut().enumerate() {
             house.first_room = sidecar.rooms.len();
@@ -119,6 +120,10 @@ impl<'a> BakedCell<'a> {
                     );
                 }
             }
+        }
+        // Instances are no ranges of indices, and are culled by their rooms.
+        if options.mode == Mode::Merged {
+            vistas::add(&mut sidecar, &houses, kit);
         }
         debug_assert_eq!(sidecar.validate(), Ok(()));
         Self { id, far: far::block(&houses), houses, levels, sidecar }

@@ -194,3 +194,59 @@ fn target(point: usize, fan: &[Face], points: &[Vec3]) -> Option<usize> {
     let mut neighbours = edges.iter().flat_map(|&(_, a, b)| [a, b]);
     neighbours.find(|&target| edges.iter().all(|edge| stays_flat(target, edge) && allows(target, edge.0)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A floor tile whose texture is `repeats` times across it.
+    fn tile(piece: usize, [x, z]: [f32; 2], repeats: f32, materials: &mut Materials) -> Surface {
+        let mut mesh = Mesh::default();
+        mesh.add_polygon([[0.0, 0.0], [0.0, 1.0], [1.0, 1.0], [1.0, 0.0]].map(|[u, v]| Vertex {
+            uv: [Vec2::new(u, v) * repeats, Vec2::ZERO],
+            ..Vertex::new(Vec3::new(x + u, 0.0, z + v), Vec3::Y)
+        }));
+        Surface { room: None, material: materials.plain(), pane: None, piece, mesh }
+    }
+
+    fn joined(places: &[[f32; 2]], repeats: f32, change: impl Fn(&mut [Surface])) -> Mesh {
+        let materials = &mut Materials::default();
+        let mut tiles: Vec<_> = (0..).zip(places).map(|(piece, &at)| tile(piece, at, repeats, materials)).collect();
+        change(&mut tiles);
+        join(&mut tiles, materials);
+        let mut mesh = Mesh::default();
+        tiles.iter().for_each(|tile| mesh.append(&tile.mesh));
+        assert_eq!(mesh.faces().map(|face| area_vector(face).y / 2.0).sum::<f32>(), places.len() as f32);
+        assert_eq!(mesh.area(), places.len() as f32, "no face is turned over");
+        mesh
+    }
+
+    fn floor() -> Vec<[f32; 2]> {
+        (0..9).map(|index| [(index % 3) as f32, (index / 3) as f32]).collect()
+    }
+
+    #[test]
+    fn tiles_are_joined_only_where_their_texture_carries_on() {
+        let whole = joined(&floor(), 2.0, |_| ());
+        assert_eq!(whole.triangles.len(), 2);
+        assert!(whole.vertices.iter().all(|own| own.uv[0] == Vec2::new(own.position.x, own.position.z) * 2.0));
+        assert_eq!(joined(&floor(), 0.37, |_| ()).triangles.len(), 18);
+    }
+
+    #[test]
+    fn a_hole_keeps_its_corners() {
+        let ring: Vec<_> = floor().into_iter().filter(|&at| at != [1.0, 1.0]).collect();
+        assert_eq!(joined(&ring, 1.0, |_| ()).triangles.len(), 8);
+    }
+
+    #[test]
+    fn no_corner_is_left_on_another_faces_edge() {
+        let mesh = joined(&floor(), 1.0, |tiles| tiles[1].room = Some(RoomIndex(0)));
+        assert!(mesh.triangles.len() < 18);
+        for (a, b) in mesh.faces().flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]).map(|(a, b)| (a.position, b.position))
+        {
+            let is_within = |own: Vec3| (a - own).dot(b - own) < 0.0 && (a - own).cross(b - own) == Vec3::ZERO;
+            assert!(!mesh.vertices.iter().any(|vertex| is_within(vertex.position)), "{a} to {b}");
+        }
+    }
+}

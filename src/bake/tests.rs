@@ -9,7 +9,7 @@ use crate::assemble::{ApertureKind, Door, Owner};
 use crate::geometry::{Cuboid, Frame};
 use crate::kit::{Aspect, Kind};
 use crate::sidecar::Flags;
-use crate::testing::{Scene, Seen, directions, plans, prepare, prepare_random};
+use crate::testing::{Scene, Seen, directions, plans, prepare, prepare_changed, prepare_random, street};
 
 fn is_inside(solid: &Cuboid, point: Vec3) -> bool {
     (solid.rotation.inverse() * (point - solid.center)).abs().cmplt(solid.half - 0.002).all()
@@ -236,9 +236,10 @@ fn the_far_block_has_fourteen_triangles_a_wing_and_ten_a_chimney() {
     for (roof, triangles) in [("gable", 14), ("hip", 14), ("flat", 10)] {
         let bake = prepare(&json!({ "chimneys": [[1, 1]], "wings": [{ "size": [5, 3], "roof": roof }] })).ok().unwrap();
         let cell = bake.first_cell();
-        assert_eq!(cell.far.mesh.triangles.len(), triangles + 10, "{roof}");
+        assert_eq!(cell.far.batch.mesh.triangles.len(), triangles + 10, "{roof}");
         assert!(
             cell.far
+                .batch
                 .mesh
                 .faces()
                 .all(|face| crate::mesh::area_vector(face).normalize().abs_diff_eq(face[0].normal, 1e-4))
@@ -259,4 +260,72 @@ fn only_the_shell_has_lower_levels_and_a_cellar_has_no_shell() {
             .iter()
             .all(|piece| piece.at.storey >= 0 || piece.owner(Aspect::Front) != Owner::Shell)
     );
+}
+
+/// Instances keep every face, so they are the plain twin of the merged house.
+#[test]
+fn no_ray_can_tell_that_hidden_faces_are_gone() {
+    let plan = json!({ "cellar": true, "wings": [{ "size": [4, 3], "storeys": 2 }, { "at": [4, 0], "size": [2, 2] }] });
+    // With nothing but a chimney, a kit is plain closed boxes.
+    for (kept, most_left) in [(None, 0.99), (Some("chimney"), 0.75)] {
+        let bakes = [Mode::Merged, Mode::Instanced].map(|mode| {
+            let keep = |members: &mut Vec<Value>| members.retain(|own| kept.is_none_or(|kind| own["kind"] == kind));
+            prepare_changed(&plan, Options { mode, ..Options::default() }, keep)
+        });
+        let cells = bakes.each_ref().map(|bake| bake.first_cell());
+        let [fewer, all] = cells.each_ref().map(|cell| cell.houses[0].triangles()[0] as f32);
+        assert!(fewer < all * most_left, "{fewer} of {all}");
+
+        let ([merged, whole], frame) =
+            ([0, 1].map(|own| Scene::of(&cells[own], &bakes[own])), cells[0].houses[0].site.frame);
+        let eyes = cells[0].sidecar.rooms.iter().map(|room| frame.to_outer(room.stand + Vec3::new(0.213, 1.5, 0.117)));
+        let indoors = eyes.flat_map(|eye| directions(60).map(move |direction| (eye, direction)));
+        let outdoors =
+            directions(1500).filter(|own| own.y > 0.0).zip(directions(7).collect::<Vec<_>>().into_iter().cycle());
+        let outdoors =
+            outdoors.map(|(from, off)| (frame.to_outer(Vec3::new(5.0, 4.0, 3.0) + off * 3.0 + from * 30.0), -from));
+        for (eye, direction) in indoors.chain(outdoors) {
+            let [(near, seen), (far, truly)] = [&merged, &whole].map(|scene| scene.cast(eye, direction));
+            assert!(
+                near == far || (near - far).abs() < 0.01 || truly == Seen::BackFace,
+                "{eye} {direction}: {seen:?} at {near}, not {far}"
+            );
+        }
+    }
+}
+
+#[test]
+fn no_house_of_the_street_pops() {
+    let pops = prepare(&street()).ok().unwrap().pops().unwrap().0;
+    assert_eq!(pops.len(), 3 * 12);
+    assert_eq!(pops.iter().filter(|pop| pop.shows()).collect::<Vec<_>>(), [&pops[0]; 0]);
+}
+
+#[test]
+fn a_level_of_the_wrong_shape_or_colour_is_a_fault() {
+    let plan = json!({ "wings": [{ "size": [4, 3] }], "look": { "condition": "peak" } });
+    let faults = |kind: &str, change: fn(&mut Value)| {
+        let change = |members: &mut Vec<Value>| members.iter_mut().filter(|own| own["kind"] == kind).for_each(change);
+        let pops = prepare_changed(&plan, Options::default(), change).pops().unwrap();
+        pops.faults().map(|fault| fault.message).collect::<Vec<_>>().join("\n")
+    };
+    let wide = faults("slope", |slope| slope["lod2"]["offset"] = json!([0, 0.6, 0]));
+    assert!(wide.contains("from lod1 to lod2: its silhouettes"), "{wide}");
+    let dark = faults("window", |window| window["lod1"]["node"] = "window_tar_upper_plain.lod2".into());
+    assert!(dark.contains("from lod0 to lod1: its mean colour"), "{dark}");
+}
+
+#[test]
+fn the_far_block_glows_only_where_panes_are_lit() {
+    let glow = |condition: f32| {
+        let plan =
+            json!({ "seed": 3, "wings": [{ "size": [6, 5], "storeys": 4 }], "look": { "condition": condition } });
+        let bake = prepare(&plan).ok().unwrap();
+        let cell = bake.first_cell();
+        let image = &cell.far.textures[cell.far.material["emissiveTexture"]["index"].as_u64().unwrap() as usize].image;
+        let lit = cell.houses[0].panes.iter().filter(|pane| pane.draw < cell.sidecar.houses[0].lit_share).count();
+        image.pixels.pixels().map(|pixel| crate::raster::LINEAR[usize::from(pixel[0])]).sum::<f32>() / lit as f32
+    };
+    let [decayed, peak] = [0.0, 1.0].map(glow);
+    assert!(peak > 0.1 && (decayed / peak - 1.0).abs() < 0.15, "for each lit pane, {decayed} and {peak}");
 }

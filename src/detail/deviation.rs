@@ -2,20 +2,19 @@
 
 use glam::Vec3;
 
-use crate::kit::Part;
-use crate::mesh::{Mesh, area_vector};
+use crate::mesh::{Mesh, Vertex, area_vector};
 use crate::stats::quantile;
 
 const SAMPLES: usize = 160;
 /// Of a model's surface. The rest is mostly inside it, or small.
 const MOST: f32 = 0.9;
 
-/// Metres from the proxy that most of the parts' surface is within.
-pub fn deviation<'m>(parts: &[Part], proxy: impl Iterator<Item = &'m Mesh>) -> f32 {
+/// Metres from the proxy that most of the faces' area is within.
+pub fn deviation<'m>(faces: &[[&Vertex; 3]], proxy: impl Iterator<Item = &'m Mesh>) -> f32 {
     let triangles: Vec<[Vec3; 3]> = proxy.flat_map(Mesh::faces).map(|face| face.map(|own| own.position)).collect();
-    let step = parts.iter().map(|part| part.mesh.area()).sum::<f32>() / SAMPLES as f32;
+    let step = faces.iter().map(|&face| area_vector(face).length() / 2.0).sum::<f32>() / SAMPLES as f32;
     let (mut passed, mut distances) = (step / 2.0, Vec::new());
-    for face in parts.iter().flat_map(|part| part.mesh.faces()) {
+    for &face in faces {
         passed += area_vector(face).length() / 2.0;
         while passed >= step && distances.len() < SAMPLES {
             passed -= step;

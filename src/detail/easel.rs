@@ -12,8 +12,10 @@ use crate::mesh::{Mesh, Vertex, area_vector};
 use crate::raster::{self, Glimpse, Lens, Scene, Surface, to_srgb};
 use crate::tolerance::SLIVER_AREA;
 
-/// Linear: a room by day, seen from the street.
-const INDOORS: Vec3 = Vec3::new(0.1, 0.09, 0.08);
+/// How bright a room is by day, seen from the street, against the wall round its window.
+const INDOORS: f32 = 0.4;
+/// Texels a metre. With fewer, a pane is only a few texels, and each needs more samples to get its area right.
+const COARSE: f32 = 8.0;
 /// Shares of a panel. With less on it, it is a cut-out; and with less again, it is left out.
 const SOLID: f32 = 0.75;
 const BARE: f32 = 0.02;
@@ -73,6 +75,8 @@ struct Texel {
     painted: f32,
     glow: Vec3,
     normal: Vec3,
+    /// The share that shows the room behind.
+    indoors: f32,
     /// Of a pane.
     draw: Option<f32>,
     covered: f32,
@@ -149,11 +153,13 @@ impl Easel {
         let lens = panel.lens(density);
         let mut texels = vec![Texel::default(); lens.size().element_product() as usize];
         let mut uptake = Vec4::ZERO;
-        raster::survey(&self.scene, &lens, panel.depths.clone(), |Glimpse { pixel, share, solid, glass }| {
+        let grid = if density < COARSE { 4 } else { 2 };
+        raster::survey(&self.scene, &lens, grid, panel.depths.clone(), |Glimpse { pixel, share, solid, glass }| {
             let is_bars = panel.fill == Fill::Bars;
             let (solid, glass) = (solid.filter(|own| !is_bars || own.glow.is_none()), glass.filter(|_| !is_bars));
             let (Some(front), texel) = (glass.or(solid), &mut texels[pixel]) else { return };
-            let behind = solid.map_or(INDOORS, |solid| solid.color.truncate());
+            let behind = solid.map_or(Vec3::ZERO, |solid| solid.color.truncate());
+            texel.indoors += glass.filter(|_| solid.is_none()).map_or(0.0, |glass| (1.0 - glass.color.w) * share);
             let color = glass.map_or(behind, |glass| behind.lerp(glass.color.truncate(), glass.color.w));
             let own = self.uptakes[front.surface];
             uptake += own.weighted(share * color.element_sum());
@@ -173,8 +179,11 @@ impl Easel {
             return None;
         }
         if let Fill::Blind(opening) = panel.fill {
-            darken(&mut texels, &lens, opening);
+            blind(&mut texels, &lens, opening);
         }
+        let walls: Vec4 = texels.iter().map(|texel| texel.color.extend(texel.covered - texel.indoors)).sum();
+        let room = walls.truncate() / walls.w.max(1.0) * INDOORS;
+        texels.iter_mut().for_each(|texel| texel.color += room * texel.indoors);
         Some(self.develop(panel, lens, &texels, is_cut_out, uptake))
     }
 
@@ -211,12 +220,12 @@ impl Easel {
     }
 }
 
-fn darken(texels: &mut [Texel], lens: &Lens, opening: Aabb) {
+fn blind(texels: &mut [Texel], lens: &Lens, opening: Aabb) {
     let seen = Aabb::around(opening.corners().into_iter().filter_map(|corner| Some(lens.pixel(corner)?.extend(0.0))));
     let (low, high) = (seen.min.truncate().as_uvec2(), seen.max.truncate().ceil().as_uvec2().min(lens.size()));
     for index in (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| y * lens.size().x + x)) {
         let texel = &mut texels[index as usize];
-        (texel.color, texel.covered) = (texel.color + INDOORS * (1.0 - texel.covered), 1.0);
+        (texel.indoors, texel.covered) = (texel.indoors + 1.0 - texel.covered, 1.0);
     }
 }
 

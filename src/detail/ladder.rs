@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::deviation::deviation;
 use super::proxy::{self, Lines, Proxy, Sitter, Viewer};
 use super::{solids, thinned};
 use crate::kit::{Kind, Kit, Member, Model, Rung};
@@ -48,7 +47,7 @@ pub fn fill(kit: &mut Kit, lines: &Lines, has_budget: bool) {
                 SIMPLIFIED.map(|error| Some(thinned(member, parts, error)).filter(|own| own.0.triangles() > 0)),
             );
             // No picture is truer than its texels.
-            let error = |proxy: &Proxy| deviation(parts, proxy.meshes()).max(proxy.density.recip());
+            let error = |proxy: &Proxy| proxy.error.max(proxy.density.recip());
             steps.extend(proxies.iter().map(|own| own.as_ref().and_then(|own| Some((painted.next()?, error(own))))));
             let can_go = matches!(kind, Kind::Decoration | Kind::Ornament) && member.collision.is_empty();
             steps.push(can_go.then(|| (Model::default(), member.bounds.size().length() / 2.0)));

@@ -2,7 +2,6 @@
 
 use rayon::prelude::*;
 
-use super::deviation::deviation;
 use super::proxy::{self, Lines, Proxy, Sitter, Viewer, is_structure};
 use super::{solids, thinned, walls};
 use crate::kit::{Aspect, Height, Kind, Kit, Level, Member, Model, Part};
@@ -18,13 +17,13 @@ const MOST_DENSITY: f32 = 48.0;
 
 enum Way {
     Ready(Model),
-    Painted(Proxy),
+    Painted(Box<Proxy>),
 }
 
 pub fn fill(kit: &mut Kit, lines: &Lines, level: Level, pixel: f32) {
     let members: Vec<&Member> = kit.all_members().collect();
     let ways: Vec<Way> = members.par_iter().map(|member| choose(member, kit, lines, level, pixel)).collect();
-    let proxies = ways.iter().map(|way| if let Way::Painted(proxy) = way { vec![proxy] } else { Vec::new() });
+    let proxies = ways.iter().map(|way| if let Way::Painted(proxy) = way { vec![&**proxy] } else { Vec::new() });
     let painted = proxy::paint(&proxies.collect::<Vec<_>>(), &format!("painted-{level}"), MARGIN, &mut kit.materials);
     let models = ways.into_iter().zip(painted).map(|(way, mut painted)| match way {
         Way::Ready(model) => model,
@@ -46,7 +45,7 @@ fn choose(member: &Member, kit: &Kit, lines: &Lines, level: Level, pixel: f32) -
     if member.lower[level as usize - 1].is_some() {
         // The artist's own, unless it would show the empty house.
         return if walls::is_see_through(&sitter) {
-            Way::Painted(sitter.proxy(density))
+            Way::Painted(sitter.proxy(density).into())
         } else {
             Way::Ready(Model::new(parts))
         };
@@ -58,13 +57,13 @@ fn choose(member: &Member, kit: &Kit, lines: &Lines, level: Level, pixel: f32) -
     }
     let proxy = sitter.proxy(density);
     if is_structure(kind) {
-        return Way::Painted(proxy);
+        return Way::Painted(proxy.into());
     }
     // The proxy first, since meshopt smears the textures of what it thins this far.
-    if deviation(&parts, proxy.meshes()) <= PAINTED_ERROR * pixel {
-        return Way::Painted(proxy);
+    if proxy.error <= PAINTED_ERROR * pixel {
+        return Way::Painted(proxy.into());
     }
     let (simple, _) = thinned(member, &parts, pixel);
-    let is_whole = deviation(&parts, simple.parts.iter().map(|part| &part.mesh)) <= PAINTED_ERROR * pixel;
-    if is_whole { Way::Ready(simple) } else { Way::Painted(proxy) }
+    let is_whole = sitter.error_of(simple.parts.iter().map(|part| &part.mesh)) <= PAINTED_ERROR * pixel;
+    if is_whole { Way::Ready(simple) } else { Way::Painted(proxy.into()) }
 }

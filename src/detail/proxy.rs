@@ -4,15 +4,19 @@ use glam::Vec4;
 use rayon::prelude::*;
 
 use super::atlas::Atlas;
+use super::deviation::deviation;
 use super::easel::{Chart, Easel, Panel};
 use super::{sheets, sweep, walls};
 use crate::kit::{Aspect, Dimensions, Height, Kind, Kit, Materials, Member, Model, Part};
 use crate::look::Uptake;
-use crate::mesh::Mesh;
+use crate::mesh::{Mesh, area_vector};
 use crate::stats::median;
 
 /// Texels in one level's atlas, before margins. With more, every chart is painted more coarsely.
 const MOST_TEXELS: f32 = 9e6;
+
+/// The least saturation of a strong tint.
+const ACCENT: f32 = 0.5;
 
 /// Where all the proxies of a kit lie, so that any two meet.
 pub struct Lines {
@@ -51,6 +55,8 @@ pub struct Proxy {
     pub density: f32,
     /// How brightly its painted panes shine.
     glow: f32,
+    /// Metres.
+    pub error: f32,
 }
 
 impl Lines {
@@ -81,7 +87,8 @@ impl Sitter<'_> {
     pub fn proxy(&self, density: f32) -> Proxy {
         let (mut kept, mut flat) = (Vec::new(), Vec::new());
         for part in self.parts {
-            let stays = |face: [&_; 3]| self.materials[part.material].glows() || walls::stands_out(self, face);
+            let is_apart = self.materials[part.material].glows() || self.is_accent(part);
+            let stays = |face: [&_; 3]| is_apart || walls::stands_out(self, face);
             kept.push(Part { mesh: part.mesh.filtered(stays), ..*part });
             flat.push((part.mesh.filtered(|face| !stays(face)), part.material, part.uptake));
         }
@@ -94,17 +101,32 @@ impl Sitter<'_> {
             kind if kind.is_wall() || kind == Kind::Gable => walls::panels(self, &easel, &mut kept),
             _ => sheets::panels(self).unwrap_or_else(|| sweep::panels(self, &body, &easel)),
         };
-        Proxy { easel, panels, kept, density, glow: walls::glass_in_view(self) }
+        let meshes = panels.iter().map(|panel| &panel.mesh).chain(kept.iter().map(|part| &part.mesh));
+        Proxy { error: self.error_of(meshes), easel, panels, kept, density, glow: walls::glass_in_view(self) }
+    }
+
+    /// A small, strongly tinted part in front of a wall, such as a shutter. A panel has one tint, which would wash
+    /// its colour out.
+    fn is_accent(&self, part: &Part) -> bool {
+        let all: f32 = self.parts.iter().filter(|own| own.aspect == part.aspect).map(|own| own.mesh.area()).sum();
+        self.member.spec.kind.is_wall()
+            && part.uptake.saturation >= ACCENT
+            && part.mesh.area() < all / 3.0
+            && part.mesh.bounds().min.z >= 0.0
+    }
+
+    /// Metres that other meshes stray from the parts. What hangs under a roof panel is cut off, and does not count.
+    pub fn error_of<'m>(&self, meshes: impl Iterator<Item = &'m Mesh>) -> f32 {
+        let faces = self.parts.iter().flat_map(|part| part.mesh.faces());
+        let counts = |&face: &[&_; 3]| self.member.spec.kind != Kind::Slope || area_vector(face).y > 0.0;
+        deviation(&faces.filter(counts).collect::<Vec<_>>(), meshes)
     }
 }
 
 impl Proxy {
-    pub fn meshes(&self) -> impl Iterator<Item = &Mesh> {
-        self.panels.iter().map(|panel| &panel.mesh).chain(self.kept.iter().map(|part| &part.mesh))
-    }
-
     pub fn triangles(&self) -> usize {
-        self.meshes().map(|mesh| mesh.triangles.len()).sum()
+        let meshes = self.panels.iter().map(|panel| &panel.mesh).chain(self.kept.iter().map(|part| &part.mesh));
+        meshes.map(|mesh| mesh.triangles.len()).sum()
     }
 }
 

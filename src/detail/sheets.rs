@@ -32,7 +32,15 @@ pub fn panels(sitter: &Sitter) -> Option<Vec<Panel>> {
             (member.roof_plane(Vec3::NEG_Z, size), Vec2::new(-half.x, -size.square), Vec2::new(half.x, 0.0));
         let (up, lift) = (Vec3::new(0.0, 1.0, climb), sitter.lines.lift.max(SAME_SIZE));
         let under = sheet(-up, min, max, &|at| -at.y * climb).filter(|_| is_near);
-        vec![sheet(up, min, max, &|at| lift - at.y * climb), under]
+        // With no overhang to hide it, there would be a slit between the panel and the walls.
+        let rim = Polygon::rectangle(min, max);
+        let skirts = rim.edges().filter(|[a, b]| size.eaves < 3.0 * lift && a.y.max(b.y) == 0.0).map(|[a, b]| {
+            let corners = [(a, 0.0), (b, 0.0), (b, lift), (a, lift)];
+            let corners = corners.map(|(at, over)| Vec3::new(at.x, over - at.y * climb, at.y));
+            let outward = -(b - a).normalize().perp();
+            Panel::new(Vec3::new(outward.x, 0.0, outward.y), [corners.into()], THROUGH)
+        });
+        [sheet(up, min, max, &|at| lift - at.y * climb), under].into_iter().chain(skirts).collect()
     } else if member.spec.shape == Some(RoofShape::Hip) {
         hip(member)
     } else {

@@ -82,9 +82,9 @@ fn columns(body: &Mesh, axes: Axes) -> Vec<Option<Column>> {
         let mut spans = [Vec2::new(f32::INFINITY, f32::NEG_INFINITY); COLUMNS];
         for [a, b] in lines.filter(|[a, b]| a.x != b.x) {
             let [first, last] = [a.x.min(b.x), a.x.max(b.x)].map(|at| (at - low.x - PRESSED) / step);
-            for index in first.ceil() as usize..((last + 1.0) as usize).min(COLUMNS) {
+            for (index, span) in spans.iter_mut().enumerate().take((last + 1.0) as usize).skip(first.ceil() as usize) {
                 let height = a.lerp(b, (low.x + PRESSED + index as f32 * step - a.x) / (b.x - a.x)).y;
-                spans[index] = Vec2::new(spans[index].x.min(height), spans[index].y.max(height));
+                *span = Vec2::new(span.x.min(height), span.y.max(height));
             }
         }
         spans

@@ -13,7 +13,7 @@ use crate::kit::{Kit, Member};
 use crate::layout::RoomIndex;
 use crate::look::Look;
 use crate::options::Options;
-use crate::sidecar::Sidecar;
+use crate::sidecar::{IndexRange, Sidecar};
 
 pub fn json(cell: &BakedCell, totals: Counts, kit: &Kit, options: &Options) -> Vec<u8> {
     text::file(&json!({
@@ -48,7 +48,8 @@ fn house(baked: &BakedHouse, sidecar: &Sidecar, kit: &Kit, options: &Options) ->
     let ids = (0..baked.layout.rooms.len()).map(|index| baked.room_id(RoomIndex(index)));
     let rooms = ids.filter_map(|id| {
         let room = sidecar.room(id)?;
-        Some(json!({ "id": id.0, "key": room.key, "storey": room.storey, "kind": room.kind, "stand": point(frame.to_outer(room.stand)) }))
+        let entry = json!({ "id": id.0, "key": room.key, "storey": room.storey, "kind": room.kind, "stand": point(frame.to_outer(room.stand)) });
+        Some(with(entry, "ranges", sidecar.ranges.get(id.index()).map(|ranges| ranges.iter().map(range).collect::<Value>())))
     });
     let lit = baked.panes.iter().filter(|pane| pane.draw < plan.look.lit_share()).count();
     let house = json!({
@@ -69,6 +70,10 @@ fn house(baked: &BakedHouse, sidecar: &Sidecar, kit: &Kit, options: &Options) ->
     });
     let error = json!({ "mean": number(baked.error.mean), "worst": number(baked.error.worst) });
     with(with(house, "error", options.budget.map(|_| error)), "extras", plan.extras.clone())
+}
+
+fn range(range: &IndexRange) -> Value {
+    json!({ "primitive": range.primitive, "first": range.first, "count": range.count })
 }
 
 fn gate(baked: &BakedHouse, way: &Aperture) -> Value {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use arrayvec::ArrayVec;
 use glam::{UVec2, Vec2, Vec3, Vec4};
 
 use super::lens::Lens;
@@ -9,8 +10,8 @@ use super::material::Alpha;
 use super::scan::{self, Triangle};
 use super::scene::Scene;
 
-/// Samples each way in a pixel.
-const GRID: u32 = 2;
+/// Samples each way in a pixel, at the most.
+const FINEST: u32 = 4;
 
 /// A point of one of the scene's surfaces.
 #[derive(Clone, Copy, Debug)]
@@ -64,34 +65,35 @@ pub fn depths(scene: &Scene, lens: &Lens) -> Vec<Option<f32>> {
     samples.into_iter().map(|[solid, _]| solid.filter(is_matter).map(|(_, depth)| depth)).collect()
 }
 
-/// Calls `visit` with each part of each pixel of a parallel lens that shows something within `depths`.
-pub fn survey(scene: &Scene, lens: &Lens, depths: Range<f32>, mut visit: impl FnMut(Glimpse)) {
-    let (size, fine) = (lens.size(), lens.finer(GRID));
-    let (triangles, samples) = nearest(scene, &fine, depths);
+/// Calls `visit` with each part of each pixel of a parallel lens that shows something within `depths`. A pixel has
+/// `grid` samples each way.
+pub fn survey(scene: &Scene, lens: &Lens, grid: u32, depths: Range<f32>, mut visit: impl FnMut(Glimpse)) {
+    let (size, grid) = (lens.size(), grid.min(FINEST));
+    let (triangles, samples) = nearest(scene, &lens.finer(grid), depths);
     let spot = |index: u32, at: Vec2| {
         let Triangle { face, is_back, .. } = triangles[index as usize];
-        // No more blurred than a sample is, since the coarse mip-maps of an atlas mix its tiles.
-        let (material, hit) = (scene.material(face), scene.hit(face, &fine, at));
+        // Half as blurred as a pixel, since the coarse mip-maps of an atlas mix its tiles.
+        let (material, hit) = (scene.material(face), scene.hit(face, &lens.finer(2), at * 2.0));
         let (color, normal) = (material.color_at(&hit), material.normal_at(&hit) * if is_back { -1.0 } else { 1.0 });
         Spot { surface: face.surface(), color, normal, glow: material.is_pane.then(|| material.glow_at(&hit, color.w)) }
     };
     for pixel in 0..size.element_product() {
-        let corner = UVec2::new(pixel % size.x, pixel / size.x) * GRID;
-        let places: [UVec2; (GRID * GRID) as usize] =
-            std::array::from_fn(|sample| corner + UVec2::new(sample as u32 % GRID, sample as u32 / GRID));
-        let seen = places.map(|place| {
-            let [solid, glass] = samples[(place.y * size.x * GRID + place.x) as usize];
+        // Each triangle is read once, in the middle of the samples that see it.
+        let mut seen = ArrayVec::<([Option<u32>; 2], Vec3), { (FINEST * FINEST) as usize }>::new();
+        let corner = UVec2::new(pixel % size.x, pixel / size.x) * grid;
+        for place in (0..grid * grid).map(|sample| corner + UVec2::new(sample % grid, sample / grid)) {
+            let [solid, glass] = samples[(place.y * size.x * grid + place.x) as usize];
             let glass = glass.filter(|(_, depth)| solid.is_none_or(|(_, behind)| *depth < behind));
-            [solid, glass].map(|sample| sample.map(|(index, _)| index))
-        });
-        // Once for each triangle, in the middle of the samples that see it.
-        for (sample, own) in seen.iter().enumerate().filter(|(sample, own)| !seen[..*sample].contains(own)) {
-            let sharers = (sample..seen.len()).filter(|&other| seen[other] == *own);
-            let sum: Vec3 = sharers.map(|other| (places[other].as_vec2() + 0.5).extend(1.0)).sum();
-            let [solid, glass] = own.map(|index| index.map(|index| spot(index, sum.truncate() / sum.z)));
-            if solid.is_some() || glass.is_some() {
-                visit(Glimpse { pixel: pixel as usize, share: sum.z / seen.len() as f32, solid, glass });
+            let own = [solid, glass].map(|sample| sample.map(|(index, _)| index));
+            let at = ((place.as_vec2() + 0.5) / grid as f32).extend(1.0);
+            match seen.iter_mut().find(|(known, _)| *known == own) {
+                Some((_, sum)) => *sum += at,
+                None => seen.extend((own != [None; 2]).then_some((own, at))),
             }
+        }
+        for (own, sum) in seen {
+            let [solid, glass] = own.map(|index| index.map(|index| spot(index, sum.truncate() / sum.z)));
+            visit(Glimpse { pixel: pixel as usize, share: sum.z / (grid * grid) as f32, solid, glass });
         }
     }
 }

@@ -52,7 +52,7 @@ pub use houses::{Fixture, House, Solid};
 pub use location::Location;
 pub use rooms::{Overlap, Portal, Room};
 pub use route::{Leg, Route};
-pub use sight::{Sight, View};
+pub use sight::{Draw, Sight, View};
 pub use world::World;
 
 pub use crate::cell::{CELL_SIZE, CellId, Distances};

@@ -7,11 +7,16 @@ mod container;
 mod validate;
 #[macro_use]
 mod wire;
+// After the macros that it uses.
+mod vistas;
 
 use glam::{Vec2, Vec3};
 
 pub use bsp::{Bsp, Child, Split};
 pub use container::LoadError;
+pub use vistas::{Gap, Outside, Plug, Vista, Vistas};
+#[cfg(feature = "bake")]
+pub use vistas::{Guest, Piece};
 
 use crate::cell::{CellId, Distances};
 use crate::geometry::{Aabb, Cuboid, Frame, Plane};
@@ -43,6 +48,9 @@ pub struct Sidecar {
     /// In order of id.
     pub rooms: Vec<Room>,
     pub doors: Vec<Door>,
+    /// For each room, or for none.
+    pub ranges: Vec<Vec<IndexRange>>,
+    pub vistas: Option<Vistas>,
 }
 
 record! {
@@ -113,6 +121,15 @@ record! {
         visible: Vec<RoomId>,
         sees_outdoors: bool,
         fixtures: Vec<Fixture>,
+    }
+}
+
+record! {
+    /// A room's triangles in one primitive of `lod0`'s `rooms`.
+    pub struct IndexRange {
+        primitive: u32,
+        first: u32,
+        count: u32,
     }
 }
 
@@ -212,6 +229,11 @@ impl Room {
 }
 
 impl Sidecar {
+    #[cfg(feature = "bake")]
+    pub fn new(head: Head) -> Self {
+        Self { head, houses: Vec::new(), rooms: Vec::new(), doors: Vec::new(), ranges: Vec::new(), vistas: None }
+    }
+
     pub fn room(&self, id: RoomId) -> Option<&Room> {
         self.rooms.get(id.index())
     }

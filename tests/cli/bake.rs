@@ -25,11 +25,6 @@ fn the_examples_bake_together_with_no_fault_and_true_hashes() {
             );
         }
     }
-    let street = &world["cells"][0]["counts"];
-    assert!(
-        street["draws"].as_u64() <= Some(20) && street["triangles"]["lod0"].as_u64() <= Some(12 * 5000),
-        "{street}"
-    );
 }
 
 #[test]

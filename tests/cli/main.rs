@@ -2,9 +2,11 @@
 
 mod bad_input;
 mod bake;
+mod budgets;
 mod kit_init;
 mod kits;
 mod models;
+mod modes;
 mod preview;
 mod project;
 mod reading;
