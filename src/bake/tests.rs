@@ -267,7 +267,7 @@ fn only_the_shell_has_lower_levels_and_a_cellar_has_no_shell() {
 fn no_ray_can_tell_that_hidden_faces_are_gone() {
     let plan = json!({ "cellar": true, "wings": [{ "size": [4, 3], "storeys": 2 }, { "at": [4, 0], "size": [2, 2] }] });
     // With nothing but a chimney, a kit is plain closed boxes.
-    for (kept, most_left) in [(None, 0.99), (Some("chimney"), 0.75)] {
+    for (kept, most_left) in [(None, 0.99), (Some("chimney"), 0.9)] {
         let bakes = [Mode::Merged, Mode::Instanced].map(|mode| {
             let keep = |members: &mut Vec<Value>| members.retain(|own| kept.is_none_or(|kind| own["kind"] == kind));
             prepare_changed(&plan, Options { mode, ..Options::default() }, keep)

@@ -29,6 +29,8 @@ pub fn fill(kit: &mut Kit, lines: &Lines, has_budget: bool) {
     let proxies = |member: &&Member| {
         let (parts, materials) = (&member.full.parts, &kit.materials);
         let proxy = |&tolerance: &f32| {
+            // A flight's last rung is a ramp.
+            let tolerance = if member.spec.kind == Kind::Stair { 2.0 * tolerance } else { tolerance };
             let sitter = Sitter { member, parts, materials, lines, viewer: Viewer::Near, tolerance };
             Some(sitter.proxy(density(member.spec.kind))).filter(|own| own.triangles() < member.full.triangles())
         };

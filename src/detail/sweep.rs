@@ -58,6 +58,13 @@ impl Axes {
 pub fn panels(sitter: &Sitter, body: &Mesh, easel: &Easel) -> Vec<Panel> {
     let (kind, axes) = (sitter.member.spec.kind, Axes::of(sitter.member.spec.kind, body.bounds().size()));
     let mut columns = columns(body, axes);
+    if kind == Kind::Stair {
+        // Its strings or its side walls carry it, and no section meets those.
+        let sides = self::columns(body, Axes { is_long: false, ..axes });
+        for (column, side) in columns.iter_mut().zip(sides) {
+            *column = side.map(|side| Column { span: side.span.with_y(column.unwrap_or(side).span.y), ..side });
+        }
+    }
     if kind == Kind::Roof {
         // Down to the walls and the gables, where the model has only rafters.
         let half = sitter.member.joint;

@@ -190,6 +190,6 @@ mod tests {
         let mut mesh = quad(0.0);
         mesh.append(&quad(5.0));
         mesh.append(&quad(2.0));
-        assert_eq!(mesh.patches().iter().map(|patch| patch.triangles.len()).collect::<Vec<_>>(), [2, 4]);
+        assert_eq!(mesh.patches().iter().map(|patch| patch.triangles.len()).collect::<Vec<_>>(), [4, 2]);
     }
 }

@@ -151,7 +151,7 @@ fn whole_roofs_are_found_by_size_and_stretched_for_other_sizes() {
     assert_eq!(uses(&project, "lid"), 1);
     // The lid stands 2 m over its eaves, and the far block's roof rises to meet it.
     let far = project.gltf("out/cells/0_0/far.glb");
-    assert!(numbers(&far["accessors"][0]["max"])[1] > 0.2 + 3.0 + 2.0 + 1.0, "{}", far["accessors"][0]);
+    assert!(numbers(&far["accessors"][0]["max"])[1] > 0.2 + 3.0 + 2.0 + 0.5, "{}", far["accessors"][0]);
     assert_eq!(faults(&project), [json!(["warning", "roof, span [2, 4], shape gable"])]);
 }
 

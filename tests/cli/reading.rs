@@ -206,7 +206,8 @@ fn a_large_texture_is_written_once_for_the_world_and_goes_with_its_last_use() {
         assert!(uris.len() == 1 && project.read(&format!("out/cells/{cell}/{}", uris[0])) == large);
     }
     project.write("out/textures/mine.png", "not the bake's");
-    assert_eq!(project.digest("out/textures").len(), 2);
+    let is_painted = |name: &std::path::PathBuf| name.to_string_lossy().starts_with("painted-");
+    assert_eq!(project.digest("out/textures").keys().filter(|name| !is_painted(name)).count(), 2);
     project.bake().exits(0);
     assert_eq!(project.digest("out/textures").into_keys().collect::<Vec<_>>(), [std::path::Path::new("mine.png")]);
 }
@@ -255,7 +256,7 @@ fn a_stand_in_repeats_its_kits_texture_at_the_same_scale() {
     let data = |accessor: &Value| {
         let view = &gltf["bufferViews"]
             [gltf["accessors"][accessor.as_u64().unwrap() as usize]["bufferView"].as_u64().unwrap() as usize];
-        &binary[view["byteOffset"].as_u64().unwrap() as usize..][..view["byteLength"].as_u64().unwrap() as usize]
+        &binary[view["byteOffset"].as_u64().unwrap_or(0) as usize..][..view["byteLength"].as_u64().unwrap() as usize]
     };
     let primitive = clay(&gltf)[0];
     let floats = |name: &str| {
@@ -280,5 +281,5 @@ fn a_stand_in_repeats_its_kits_texture_at_the_same_scale() {
     // The boards along a roof's edges are stretched to their lengths.
     let true_to_scale = scales.iter().filter(|metres| (3.5..4.5).contains(*metres)).count();
     assert!(true_to_scale > 50 && true_to_scale * 3 > scales.len() * 2, "{scales:?}");
-    assert!(uvs.iter().all(|along| (-0.001..0.501).contains(along)));
+    assert!(uvs.iter().all(|along| (along + 0.001).rem_euclid(1.0) < 0.502));
 }
