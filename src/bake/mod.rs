@@ -61,7 +61,7 @@ impl<'a> BakedHouse<'a> {
     pub fn new(site: &'a Site, layout: &'a Layout, assembly: Assembly<'a>, kit: &Kit, options: &Options) -> Self {
         let mesher = Mesher { plan: &site.plan, kit, mode: options.mode };
         let (near, lod0) = mesher.near(&assembly, options.budget);
-        let [lod1, lod2] = [Level::Lod1, Level::Lod2].map(|level| pieces::distant(level, &assembly));
+        let [lod1, lod2] = [Level::Lod1, Level::Lod2].map(|level| pieces::distant(level, &assembly, &near.pieces));
         Self {
             site,
             layout,

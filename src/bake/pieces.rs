@@ -80,13 +80,15 @@ pub fn panes(assembly: &Assembly, plan: &Plan) -> Vec<Pane> {
     found
 }
 
-/// The shell alone. It has no leaves that swing, so its street doors are shut.
-pub fn distant<'k>(level: Level, assembly: &Assembly<'k>) -> Vec<Piece<'k>> {
+/// The shell alone. It has no leaves that swing, so its street doors are shut. What a budget took from the
+/// `near` pieces does not come back.
+pub fn distant<'k>(level: Level, assembly: &Assembly<'k>, near: &[Piece<'k>]) -> Vec<Piece<'k>> {
     let leaves = assembly.doors.iter().filter(|door| door.is_street).map(|door| {
         let choice = Choice { member: door.leaf, scale: door.scale, is_stand_in: false };
         Placement::new(choice, At::square(0, Square::new(0, 0)), door.facing_out, Owner::Shell)
     });
-    let outer = assembly.placements.iter().filter(|placement| placement.owner(Aspect::Front) == Owner::Shell);
+    let kept = near.iter().filter(|piece| !piece.model.parts.is_empty()).map(|piece| &piece.placement);
+    let outer = kept.filter(|placement| placement.owner(Aspect::Front) == Owner::Shell);
     let pieces = outer.cloned().chain(leaves).map(|placement| Piece::new(&placement, placement.member.model(level)));
     pieces.filter(|piece| !piece.model.parts.is_empty()).collect()
 }

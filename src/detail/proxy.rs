@@ -95,12 +95,12 @@ impl Sitter<'_> {
         let mut body = Mesh::default();
         flat.iter().for_each(|(mesh, ..)| body.append(mesh));
         let easel = Easel::new(flat, self.materials, self.viewer == Viewer::Near);
-        let mut kept = super::thinned(self.member, &kept, self.tolerance).0.parts;
         let panels = match self.member.spec.kind {
             _ if body.is_empty() => Vec::new(),
             kind if kind.is_wall() || kind == Kind::Gable => walls::panels(self, &easel, &mut kept),
             _ => sheets::panels(self).unwrap_or_else(|| sweep::panels(self, &body, &easel)),
         };
+        let kept = super::thinned(self.member, &kept, self.tolerance).0.parts;
         let meshes = panels.iter().map(|panel| &panel.mesh).chain(kept.iter().map(|part| &part.mesh));
         Proxy { error: self.error_of(meshes), easel, panels, kept, density, glow: walls::glass_in_view(self) }
     }

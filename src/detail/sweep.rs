@@ -144,17 +144,19 @@ fn cap(axes: Axes, outline: &[Column], depth: f32, normal: Vec3) -> Option<Panel
     Panel::new(normal, quads, THROUGH)
 }
 
-/// From where to where an outline is drawn out. A handle or a hinge does not thicken a flat member.
+/// From where to where an outline is drawn out. A handle does not thicken a leaf, nor a ridge tile lengthen a roof.
 fn reach(kind: Kind, axes: Axes, outline: &[Column], body: &Mesh, easel: &Easel) -> [f32; 2] {
     let whole = [body.bounds().min, body.bounds().max].map(|corner| corner.dot(axes.along));
     // Posts plug the gaps at corners.
-    if axes.is_long || kind.has_bend() {
+    if (axes.is_long && kind != Kind::Roof) || kind.has_bend() {
         return whole;
     }
+    // A roof ends at its verge boards, which are a thin part of its section.
+    let (rays, share) = if kind == Kind::Roof { (4.0 * RAYS, 0.25) } else { (RAYS, 0.5) };
     let face = |sign: f32| {
         let panel = cap(axes, outline, 0.0, axes.along * sign)?;
-        let depths = easel.depths(&panel.lens(RAYS / panel.extent().size().max_element()));
-        Some(-sign * median(depths.into_iter().flatten())?)
+        let depths = easel.depths(&panel.lens(rays / panel.extent().size().max_element()));
+        Some(-sign * quantile(depths.into_iter().flatten(), share)?)
     };
     let (back, front) = (face(-1.0).unwrap_or(whole[0]), face(1.0).unwrap_or(whole[1]));
     // A gable carries on the wall under it.

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::assemble::ApertureKind;
 use crate::driver::Bake;
 use crate::fault::Code;
-use crate::kit::{Kind, Level};
+use crate::kit::{Kind, Kit, Level};
 use crate::options::Options;
 use crate::testing::{Scene, Seen, directions, prepare_changed, prepare_with};
 
@@ -55,6 +55,19 @@ fn an_artists_level_with_clear_glass_is_closed_too() {
     let as_near = |member: &mut Value| member["lod1"] = member["model"].clone();
     let bake = prepare_changed(&house(), Options::default(), |members| members.iter_mut().for_each(as_near));
     assert!(deepest_opening(&bake, Level::Lod1) < 0.3);
+}
+
+#[test]
+fn glass_that_glows_by_itself_still_shows_from_afar() {
+    let (mut faults, mut kit) = (Vec::new(), Kit::load(None, &mut Vec::new()).unwrap());
+    kit.materials
+        .iter_mut()
+        .filter(|own| own.is_pane)
+        .for_each(|own| own.gltf["emissiveFactor"] = json!([0.2, 0.2, 0.3]));
+    kit.all_members_mut().for_each(|member| member.lower = [None, None]);
+    let plans = crate::plan::parse("test.json", house().to_string().as_bytes(), &mut faults);
+    let pops = Bake::of_what_fits(plans, kit).0.pops().unwrap().0;
+    assert!(pops[..2].iter().all(|pop| pop.color_shift < 5.0), "{pops:#?}");
 }
 
 #[test]

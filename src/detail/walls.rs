@@ -44,7 +44,11 @@ pub fn is_see_through(sitter: &Sitter) -> bool {
 /// its reveals, so it must shine that much less.
 pub fn glass_in_view(sitter: &Sitter) -> f32 {
     let glass = sitter.parts.iter().filter(|part| part.is_pane).map(|part| part.mesh.bounds()).reduce(Aabb::union);
-    let Some(glass) = glass.filter(|_| sitter.member.spec.kind.is_wall()) else { return 1.0 };
+    // The glass of a leaf is no pane, and stays dark.
+    let Some(glass) = glass else { return 0.0 };
+    if !sitter.member.spec.kind.is_wall() {
+        return 1.0;
+    }
     let round = sitter.parts.iter().flat_map(|part| &part.mesh.vertices).map(|vertex| vertex.position);
     let frame =
         round.filter(|own| (glass.min.y..glass.max.y).contains(&own.y)).fold(0.0, |front, own| own.z.max(front));
@@ -70,6 +74,9 @@ pub fn panels(sitter: &Sitter, easel: &Easel, kept: &mut Vec<Part>) -> Vec<Panel
     let mut panels: Vec<Panel> =
         front.into_iter().chain(back_face.map(|own| Panel { aspect: Aspect::Back, ..own })).collect();
 
+    if !is_near {
+        bring_forward(sitter, kept);
+    }
     let outline = Polygon(hole.to_vec());
     panels.extend(outline.edges().filter(|[a, b]| a.y.max(b.y) > 0.0).filter_map(|[a, b]| {
         let corners = vec![a.extend(0.0), b.extend(0.0), b.extend(back), a.extend(back)];
@@ -83,9 +90,22 @@ pub fn panels(sitter: &Sitter, easel: &Easel, kept: &mut Vec<Part>) -> Vec<Panel
         let card =
             |z: f32| Polygon::rectangle(bounds.min.xy(), bounds.max.xy()).0.iter().map(|own| own.extend(z)).collect();
         panels.extend(Panel::new(Vec3::Z, [card(z + SAME_SIZE)], THROUGH).map(|own| Panel { fill: Fill::Bars, ..own }));
+        kept.retain(|part| !part.is_pane);
         kept.extend(pane(sitter, &panes, card(z)));
     }
     panels
+}
+
+/// Glass that glows by itself cannot be painted, and would be hidden behind the panel.
+fn bring_forward(sitter: &Sitter, kept: &mut [Part]) {
+    for part in kept
+        .iter_mut()
+        .filter(|part| part.aspect == Aspect::Front && !part.mesh.is_empty() && part.mesh.bounds().max.z <= 0.0)
+    {
+        part.mesh = part.mesh.filtered(|face| area_vector(face).z > SLIVER_AREA);
+        let shift = sitter.tolerance / 2.0 - part.mesh.bounds().min.z;
+        part.mesh.vertices.iter_mut().for_each(|vertex| vertex.position.z += shift);
+    }
 }
 
 /// Counter-clockwise, and never larger than the model's own, so that a leaf still shuts it.

@@ -43,7 +43,10 @@ pub fn simplified(meshes: &[&Mesh], error: f32, pinned: impl Fn(Vec3) -> bool) -
         0,
         error,
         // Flat-shaded meshes are all seams, and barely simplify unless seams may collapse.
-        SimplifyOptions::ErrorAbsolute | SimplifyOptions::Permissive | SimplifyOptions::Prune,
+        SimplifyOptions::ErrorAbsolute
+            | SimplifyOptions::Permissive
+            | SimplifyOptions::Prune
+            | SimplifyOptions::PreserveFolds,
         Some(&mut moved),
     );
     let triangles = indices.as_chunks::<3>().0.iter().copied();
