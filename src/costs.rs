@@ -6,7 +6,7 @@ use crate::bake::{BakedCell, BakedHouse};
 use crate::encode::Counts;
 use crate::fault::{Code, Fault};
 use crate::kit::Level;
-use crate::options::Options;
+use crate::options::{Mode, Options};
 
 pub fn faults(cell: &BakedCell, counts: Counts, options: &Options) -> Vec<Fault> {
     let at = |house: &BakedHouse, fault: Fault| Fault { places: vec![house.site.place(Vec3::ZERO)], ..fault };
@@ -15,7 +15,8 @@ pub fn faults(cell: &BakedCell, counts: Counts, options: &Options) -> Vec<Fault>
         let (least, plan) = (house.triangles()[0], &house.site.plan);
         let Some(budget) = options.budget.filter(|&budget| least > budget) else { continue };
         let message = format!("{:?} has {least} triangles at its plainest, and the budget is {budget}", plan.name);
-        let hint = format!("raise the budget to {least}, or give the house fewer rooms and windows");
+        let merging = if options.mode == Mode::Merged { "" } else { ", use merged mode" };
+        let hint = format!("raise the budget to {least}{merging}, or give the house fewer rooms and windows");
         faults.push(at(house, Fault::new(Code::BudgetMissed, message, hint).at(&plan.source)));
     }
 

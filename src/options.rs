@@ -11,7 +11,7 @@ pub enum Mode {
     /// One mesh for each material and role: the fewest draws, and any engine reads it.
     #[default]
     Merged,
-    /// Each member once for the world, placed by `EXT_mesh_gpu_instancing`: the least disk.
+    /// Each member once for the world, placed by `EXT_mesh_gpu_instancing`: the least disk for a town.
     Instanced,
 }
 

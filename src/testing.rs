@@ -113,7 +113,17 @@ impl Scene {
 
     /// With the distance.
     pub fn cast(&self, from: Vec3, direction: Vec3) -> (f32, Seen) {
-        let hits = self.0.iter().filter_map(|&([a, b, c], role, is_double_sided)| {
+        self.hits(from, direction).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((f32::INFINITY, Seen::Nothing))
+    }
+
+    /// Whether two faces are nearest.
+    pub fn is_tied(&self, from: Vec3, direction: Vec3) -> bool {
+        let nearest = self.cast(from, direction).0;
+        self.hits(from, direction).filter(|(distance, _)| distance - nearest < 2e-4).count() > 1
+    }
+
+    fn hits(&self, from: Vec3, direction: Vec3) -> impl Iterator<Item = (f32, Seen)> {
+        self.0.iter().filter_map(move |&([a, b, c], role, is_double_sided)| {
             let (across, offset) = (direction.cross(c - a), from - a);
             let facing = (b - a).dot(across);
             let swept = offset.cross(b - a);
@@ -123,7 +133,6 @@ impl Scene {
             // A back face just before a front one is two faces pressed together.
             let seen = if is_front { (distance, Seen::Front(role)) } else { (distance + 0.005, Seen::BackFace) };
             (u >= -1e-5 && v >= -1e-5 && u + v <= 1.00001 && distance > 0.0).then_some(seen)
-        });
-        hits.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((f32::INFINITY, Seen::Nothing))
+        })
     }
 }

@@ -5,9 +5,12 @@
 
 use std::collections::BTreeMap;
 
+use glam::Vec3;
+
 use super::pieces::Piece;
 use crate::assemble::{Assembly, Owner, Placement};
 use crate::kit::{Aspect, Kind, Member, Model};
+use crate::tolerance::SLIVER_LENGTH;
 
 /// Pieces that would show a seam between two rungs.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,11 +48,17 @@ pub struct Deviation {
     pub mean: f32,
     /// Of any one member that is still drawn.
     pub worst: f32,
+    /// Decorations that are not.
+    pub left_off: usize,
 }
 
 impl Deviation {
     pub(crate) fn max(self, other: Self) -> Self {
-        Self { mean: self.mean.max(other.mean), worst: self.worst.max(other.worst) }
+        Self {
+            mean: self.mean.max(other.mean),
+            worst: self.worst.max(other.worst),
+            left_off: self.left_off.max(other.left_off),
+        }
     }
 }
 
@@ -83,7 +92,7 @@ fn attention(placement: &Placement) -> f32 {
 }
 
 /// Of its largest side, before any cut.
-fn area(member: &Member, scale: glam::Vec3) -> f32 {
+fn area(member: &Member, scale: Vec3) -> f32 {
     let size = member.bounds.size() * scale;
     (size.x * size.y).max(size.y * size.z).max(size.z * size.x)
 }
@@ -94,11 +103,15 @@ pub fn whole<'k>(assembly: &Assembly<'k>) -> Near<'k> {
 }
 
 fn on_rungs<'k>(assembly: &Assembly<'k>, rung: impl Fn(Family) -> usize) -> Near<'k> {
-    let (mut worst, mut error_sum, mut area_sum) = (0.0f32, 0.0, 0.0);
+    let (mut worst, mut left_off, mut error_sum, mut area_sum) = (0.0f32, 0, 0.0, 0.0);
     let mut model = |member: &'k Member, family, scale| {
         let (rung, area) = (&member.ladder[rung(family)], area(member, scale));
         (error_sum, area_sum) = (error_sum + rung.error * area, area_sum + area);
-        worst = worst.max(if rung.model.parts.is_empty() { 0.0 } else { rung.error });
+        if rung.model.parts.is_empty() {
+            left_off += 1;
+        } else {
+            worst = worst.max(rung.error);
+        }
         &*rung.model
     };
     let pieces = assembly.placements.iter().map(|own| Piece::new(own, model(own.member, Family::of(own), own.scale)));
@@ -107,7 +120,7 @@ fn on_rungs<'k>(assembly: &Assembly<'k>, rung: impl Fn(Family) -> usize) -> Near
     Near {
         pieces,
         leaves: leaves.collect(),
-        error: Deviation { mean: error_sum / area_sum.max(f32::MIN_POSITIVE), worst },
+        error: Deviation { mean: error_sum / area_sum.max(f32::MIN_POSITIVE), worst, left_off },
     }
 }
 
@@ -142,18 +155,19 @@ impl<'a, 'k> Prices<'a, 'k> {
                 let now = prices[rungs[&family]];
                 prices.iter().enumerate().filter_map(move |(rung, next)| {
                     let (cost, gain) = (next.triangles.checked_sub(now.triangles)?, now.loss - next.loss);
-                    (gain > 0.0 && spent + cost <= budget).then_some((
-                        gain / (cost as f32).max(0.5),
-                        family,
-                        rung,
-                        cost,
-                    ))
+                    (gain > 0.0 && spent + cost <= budget).then_some((gain / (cost + 1) as f32, family, rung, cost))
                 })
             });
             let Some((_, family, rung, cost)) = steps.max_by(|a, b| a.0.total_cmp(&b.0)) else { break };
             rungs.insert(family, rung);
             spent += cost;
         }
-        (on_rungs(self.assembly, |family| rungs.get(&family).copied().unwrap_or(0)), spent)
+        let mut near = on_rungs(self.assembly, |family| rungs.get(&family).copied().unwrap_or(0));
+        // A painted wall lies on the grid line, and so may a banner that hung clear of the modelled one.
+        for piece in near.pieces.iter_mut().filter(|piece| piece.placement.member.spec.kind == Kind::Decoration) {
+            let frame = &mut piece.placement.frame;
+            frame.origin += frame.turn(Vec3::Z) * SLIVER_LENGTH;
+        }
+        (near, spent)
     }
 }

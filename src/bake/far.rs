@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use super::batches::{Batch, Tag};
 use super::pieces::{Piece, pane_draw};
 use super::{BakedHouse, surfaces};
-use crate::assemble::{Facet, Finish};
+use crate::assemble::{Assembly, Finish, Owner, Placement};
 use crate::detail::{Atlas, Chart, Easel, Panel, pixel_at};
-use crate::kit::{Kind, Kit, Texture};
+use crate::kit::{Aspect, Kind, Kit, Level, Texture};
 use crate::look::Uptake;
 use crate::plan::Plan;
 
@@ -18,6 +18,8 @@ const DEPTHS: Range<f32> = -0.7..0.7;
 /// Pixels across a texel, where the block first shows. Only walls have anything on them that shows from there.
 const WALL_TEXEL: f32 = 1.25;
 const OTHER_TEXEL: f32 = 2.0;
+/// Texels a metre, however near it starts.
+const MOST_DENSITY: f32 = 8.0;
 
 pub struct FarBlock {
     pub batch: Batch,
@@ -35,12 +37,25 @@ fn finish_of(kind: Kind) -> Finish {
     }
 }
 
+fn is_hull(kind: Kind) -> bool {
+    use Kind::*;
+    kind.is_wall() || matches!(kind, Gable | GableEnd | Slope | Roof | Deck | Slab | Chimney)
+}
+
 /// A facet that has nothing near it to be painted from is inside the house, and is left out.
-pub fn paint(hull: &[Facet], lod2: &[Piece], plan: &Plan, kit: &Kit, distance: f32) -> Vec<(Panel, Chart)> {
+pub fn paint(assembly: &Assembly, lod2: &[Piece], plan: &Plan, kit: &Kit, distance: f32) -> Vec<(Panel, Chart)> {
+    // The hull needs its colours even if a kit draws nothing of its walls or roofs at `lod2`.
+    let is_missed = |own: &&Placement| {
+        own.owner(Aspect::Front) == Owner::Shell
+            && is_hull(own.member.spec.kind)
+            && own.member.model(Level::Lod2).parts.is_empty()
+    };
+    let missed: Vec<Piece> =
+        assembly.placements.iter().filter(is_missed).map(|own| Piece::new(own, &own.member.full)).collect();
     let mut painted = Vec::new();
     for finish in [Finish::Wall, Finish::Slope, Finish::Deck, Finish::Chimney] {
         let belongs = |kind: Kind| finish_of(kind) == finish || (kind, finish) == (Kind::Decoration, Finish::Slope);
-        let pieces = lod2.iter().filter(|piece| belongs(piece.placement.member.spec.kind));
+        let pieces = lod2.iter().chain(&missed).filter(|piece| belongs(piece.placement.member.spec.kind));
         let parts: Vec<_> = pieces.flat_map(|piece| piece.parts().map(move |(part, _)| (piece, part))).collect();
         let meshes = parts.iter().map(|&(piece, part)| (surfaces::placed(piece, part), part.material, part.uptake));
         let easel = Easel::new(meshes, &kit.materials, false);
@@ -49,11 +64,12 @@ pub fn paint(hull: &[Facet], lod2: &[Piece], plan: &Plan, kit: &Kit, distance: f
             if is_pane { (draw, f32::from(draw < plan.look.lit_share())) } else { (1.0, 0.0) }
         };
         let density = (pixel_at(distance) * if finish == Finish::Wall { WALL_TEXEL } else { OTHER_TEXEL }).recip();
-        for facet in hull.iter().filter(|facet| facet.finish == finish) {
+        for facet in assembly.hull.iter().filter(|facet| facet.finish == finish) {
             let panel = Panel::new(facet.normal, [facet.corners.clone()], DEPTHS);
-            painted.extend(
-                panel.and_then(|panel| easel.paint(&panel, density.min(8.0), pane).map(|chart| (panel, chart))),
-            );
+            painted
+                .extend(panel.and_then(|panel| {
+                    easel.paint(&panel, density.min(MOST_DENSITY), pane).map(|chart| (panel, chart))
+                }));
         }
     }
     painted

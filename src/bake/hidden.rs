@@ -8,8 +8,11 @@ use crate::tolerance::PRESSED;
 
 pub fn remove(surfaces: &mut [Surface], pieces: &[Piece], materials: &Materials) {
     let mut solids: Vec<(usize, Convex)> = Vec::new();
-    for (index, Piece { placement, model, .. }) in pieces.iter().enumerate() {
-        solids.extend(model.solids.iter().map(|solid| (index, solid.placed(placement.transform(), &placement.cuts))));
+    // A solid whose faces are not all drawn, such as a cellar's wall, can be seen into.
+    let is_whole = |(_, piece): &(usize, &Piece)| piece.parts().count() == piece.model.parts.len();
+    for (index, Piece { placement, model, .. }) in pieces.iter().enumerate().filter(is_whole) {
+        solids
+            .extend(model.occluders.iter().map(|solid| (index, solid.placed(placement.transform(), &placement.cuts))));
     }
     for surface in surfaces {
         let reach = surface.mesh.bounds().grown(2.0 * PRESSED);

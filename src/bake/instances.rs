@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::pieces::{Piece, pane_draw};
 use super::{BakedCell, Role, Tag};
 use crate::geometry::Frame;
-use crate::kit::{Level, MaterialId, Part};
+use crate::kit::{Level, MaterialId, Part, by_material};
 use crate::look::Uptake;
 use crate::mesh::Mesh;
 use crate::sidecar::RoomId;
@@ -82,13 +82,11 @@ fn bits(uptake: Uptake) -> [u32; 3] {
 }
 
 fn meshes<'k>(piece: &Piece, parts: impl Iterator<Item = &'k Part>) -> Vec<(MaterialId, Mesh)> {
-    let mut meshes = BTreeMap::<_, Mesh>::new();
-    for part in parts {
+    by_material(parts.map(|part| {
         let mut mesh = piece.cut(part);
         piece.split_transform().1.into_iter().for_each(|shear| mesh.transform(shear));
-        meshes.entry(part.material).or_default().append(&mesh);
-    }
-    meshes.into_iter().filter(|(_, mesh)| !mesh.is_empty()).collect()
+        (part.material, mesh)
+    }))
 }
 
 fn digest(meshes: &[(MaterialId, Mesh)]) -> Vec<(MaterialId, [u8; 32])> {

@@ -69,7 +69,7 @@ impl<'a> BakedHouse<'a> {
             panes: pieces::panes(&assembly, &site.plan),
             first_room: 0,
             levels: [lod0, mesher.surfaces(&lod1), mesher.surfaces(&lod2)],
-            far: far::paint(&assembly.hull, &lod2, &site.plan, kit, options.distances.levels[2]),
+            far: far::paint(&assembly, &lod2, &site.plan, kit, options.distances.levels[2]),
             pieces: [near.pieces, lod1, lod2],
             leaves: near.leaves,
             error: near.error,

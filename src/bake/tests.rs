@@ -266,12 +266,17 @@ fn only_the_shell_has_lower_levels_and_a_cellar_has_no_shell() {
 #[test]
 fn no_ray_can_tell_that_hidden_faces_are_gone() {
     let plan = json!({ "cellar": true, "wings": [{ "size": [4, 3], "storeys": 2 }, { "at": [4, 0], "size": [2, 2] }] });
-    // With nothing but a chimney, a kit is plain closed boxes.
-    for (kept, most_left) in [(None, 0.99), (Some("chimney"), 0.9)] {
-        let bakes = [Mode::Merged, Mode::Instanced].map(|mode| {
-            let keep = |members: &mut Vec<Value>| members.retain(|own| kept.is_none_or(|kind| own["kind"] == kind));
-            prepare_changed(&plan, Options { mode, ..Options::default() }, keep)
-        });
+    let as_it_is: fn(&mut Vec<Value>) = |_| ();
+    let plain_boxes = |members: &mut Vec<Value>| members.retain(|own| own["kind"] == "chimney");
+    // Its outside is never drawn, so what it reaches over must be.
+    let swollen_cellar = |members: &mut Vec<Value>| {
+        let wall = members.iter_mut().find(|own| own["name"] == "wall_cellar").unwrap();
+        let block = json!({ "file": "roofs.glb", "node": "verge_oak", "scale": [1, 12, 9], "offset": [0, 2, 0.9], "role": "shell" });
+        wall["model"] = json!([wall["model"], block]);
+    };
+    for (change, most_left) in [(as_it_is, 0.99), (plain_boxes, 0.9), (swollen_cellar, 0.99)] {
+        let bakes = [Mode::Merged, Mode::Instanced]
+            .map(|mode| prepare_changed(&plan, Options { mode, ..Options::default() }, change));
         let cells = bakes.each_ref().map(|bake| bake.first_cell());
         let [fewer, all] = cells.each_ref().map(|cell| cell.houses[0].triangles()[0] as f32);
         assert!(fewer < all * most_left, "{fewer} of {all}");
@@ -285,11 +290,8 @@ fn no_ray_can_tell_that_hidden_faces_are_gone() {
         let outdoors =
             outdoors.map(|(from, off)| (frame.to_outer(Vec3::new(5.0, 4.0, 3.0) + off * 3.0 + from * 30.0), -from));
         for (eye, direction) in indoors.chain(outdoors) {
-            let [(near, seen), (far, truly)] = [&merged, &whole].map(|scene| scene.cast(eye, direction));
-            assert!(
-                near == far || (near - far).abs() < 0.01 || truly == Seen::BackFace,
-                "{eye} {direction}: {seen:?} at {near}, not {far}"
-            );
+            let [(near, seen), (far, _)] = [&merged, &whole].map(|scene| scene.cast(eye, direction));
+            assert!(near == far || (near - far).abs() < 0.01, "{eye} {direction}: {seen:?} at {near}, not {far}");
         }
     }
 }
@@ -328,4 +330,15 @@ fn the_far_block_glows_only_where_panes_are_lit() {
     };
     let [decayed, peak] = [0.0, 1.0].map(glow);
     assert!(peak > 0.1 && (decayed / peak - 1.0).abs() < 0.15, "for each lit pane, {decayed} and {peak}");
+}
+
+#[test]
+fn a_kit_that_draws_nothing_at_lod2_still_has_its_far_block() {
+    let (plan, folder) = (json!({ "chimneys": [[0, 0]], "wings": [{ "size": [4, 3] }] }), tempfile::tempdir().unwrap());
+    let bake = prepare_changed(&plan, Options::default(), |members| {
+        members.iter_mut().for_each(|own| own["lod2"] = json!([]))
+    });
+    assert_eq!(bake.first_cell().houses[0].triangles()[2..], [0, 24]);
+    bake.write(folder.path(), || ()).unwrap();
+    assert_eq!(crate::preview::pops(folder.path()).unwrap().0[1].overlap, 0.0);
 }

@@ -19,7 +19,7 @@ const CEILINGS: &str = "Ceilings";
 enum ModeWord {
     /// One mesh for each material: the fewest draws, and any engine reads it
     Merged,
-    /// Each member once for the world: the least disk; a reader needs EXT_mesh_gpu_instancing
+    /// Each member once for the world: the least disk for a town; a reader needs EXT_mesh_gpu_instancing
     Instanced,
 }
 
@@ -139,8 +139,10 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     ))?;
     if let Some(budget) = arguments.budget {
         let [mean, worst] = [summary.error.mean, summary.error.worst].map(|metres| metres * 100.0);
+        let left_off = count(summary.error.left_off, "decoration");
         terminal::result(format!(
-            "The budget of {budget} moved a house's surface by up to {mean:.1} cm on average, and a member by {worst:.1} cm\n"
+            "The budget of {budget} moved a house's surface by up to {mean:.1} cm on average and a member by \
+             {worst:.1} cm, and left off up to {left_off} a house\n"
         ))?;
     }
     Ok(if arguments.verify { status.max(verify::tell(&verify::walk(out, shape)?, &verdict)?) } else { status })

@@ -1,6 +1,6 @@
 //! Packs charts into one set of images, so that all that is painted at a level takes one draw.
 
-use glam::{UVec2, Vec4};
+use glam::{UVec2, Vec3, Vec4};
 use image::{Rgba, RgbaImage};
 use serde_json::{Value, json};
 
@@ -60,12 +60,16 @@ impl<'c> Atlas<'c> {
             self.image(Rgba(blank), of).map(|pixels| add(Image::painted(format!("{name}{ending}"), pixels)))
         };
         let uptake = Uptake::mean(self.charts.iter().map(|chart| chart.uptake).sum());
+        let finish: Vec3 = self.charts.iter().map(|chart| chart.finish).sum();
+        // In coarse steps, so that a change to one member seldom changes every cell.
+        let step = |share: f32| (f64::from(share) * 20.0).round() / 20.0;
+        let [metalness, roughness] = [finish.x, finish.y].map(|sum| step(sum / finish.z.max(f32::MIN_POSITIVE)));
         let mut material = json!({
             "name": name,
             // Eaves, parapets and cut edges leave single sheets in view.
             "doubleSided": true,
-            "pbrMetallicRoughness": { "metallicFactor": 0.0, "roughnessFactor": 0.9 },
-            "extras": { "painted": true, "tint": (f64::from(uptake.saturation) * 1e3).round() / 1e3 },
+            "pbrMetallicRoughness": { "metallicFactor": metalness, "roughnessFactor": roughness },
+            "extras": { "painted": true, "tint": step(uptake.saturation) },
         });
         if let Some(color) = slot("", [128, 128, 128, 255], |chart| Some(&chart.color)) {
             material["pbrMetallicRoughness"]["baseColorTexture"] = color;

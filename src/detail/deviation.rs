@@ -10,7 +10,7 @@ const SAMPLES: usize = 160;
 const MOST: f32 = 0.9;
 
 /// Metres from the proxy that most of the faces' area is within.
-pub fn deviation<'m>(faces: &[[&Vertex; 3]], proxy: impl Iterator<Item = &'m Mesh>) -> f32 {
+pub fn stray<'m>(faces: &[[&Vertex; 3]], proxy: impl Iterator<Item = &'m Mesh>) -> f32 {
     let triangles: Vec<[Vec3; 3]> = proxy.flat_map(Mesh::faces).map(|face| face.map(|own| own.position)).collect();
     let step = faces.iter().map(|&face| area_vector(face).length() / 2.0).sum::<f32>() / SAMPLES as f32;
     let (mut passed, mut distances) = (step / 2.0, Vec::new());

@@ -10,7 +10,7 @@ use crate::kit::{Aspect, MaterialId, Materials};
 use crate::look::Uptake;
 use crate::mesh::{Mesh, Vertex, area_vector};
 use crate::raster::{self, Glimpse, Lens, Scene, Surface, to_srgb};
-use crate::tolerance::SLIVER_AREA;
+use crate::tolerance::{ON_PLANE, SLIVER_AREA};
 
 /// How bright a room is by day, seen from the street, against the wall round its window.
 const INDOORS: f32 = 0.4;
@@ -59,12 +59,15 @@ pub struct Chart {
     pub is_cut_out: bool,
     /// For [`Uptake::mean`].
     pub uptake: Vec4,
+    /// Metalness and roughness, times the share of the chart that has them; and that share.
+    pub finish: Vec3,
 }
 
 /// Meshes, ready to be painted from.
 pub struct Easel {
     scene: Scene,
-    uptakes: Vec<Uptake>,
+    /// Of each mesh, with its metalness and roughness.
+    uptakes: Vec<(Uptake, Vec2)>,
     has_relief: bool,
 }
 
@@ -116,9 +119,9 @@ impl Panel {
     pub fn lens(&self, density: f32) -> Lens {
         let ([right, down], extent) = (self.axes(), self.extent());
         let size = extent.size().truncate();
-        let density = density.min(LONGEST / size.max_element());
+        let density = density.clamp(1.0 / size.max_element(), LONGEST / size.max_element());
         let corner = right * extent.min.x + down * extent.min.y + self.normal * extent.min.z;
-        Lens::square_on(corner, [right, down], density, (size * density - 0.01).ceil().as_uvec2().max(UVec2::ONE))
+        Lens::square_on(corner, [right, down], density, ((size - ON_PLANE) * density).ceil().as_uvec2().max(UVec2::ONE))
     }
 }
 
@@ -137,7 +140,10 @@ impl Easel {
         has_relief: bool,
     ) -> Self {
         let surface = |(mesh, id, uptake)| {
-            (Surface::new(mesh, if has_relief { materials.bumpy(id) } else { materials.shaded(id) }.into()), uptake)
+            (
+                Surface::new(mesh, if has_relief { materials.bumpy(id) } else { materials.shaded(id) }.into()),
+                (uptake, materials.finish(id)),
+            )
         };
         let (surfaces, uptakes) = meshes.into_iter().map(surface).unzip();
         Self { scene: Scene::unlit(surfaces), uptakes, has_relief }
@@ -152,7 +158,7 @@ impl Easel {
     pub fn paint(&self, panel: &Panel, density: f32, pane: impl Fn(usize) -> (f32, f32)) -> Option<Chart> {
         let lens = panel.lens(density);
         let mut texels = vec![Texel::default(); lens.size().element_product() as usize];
-        let mut uptake = Vec4::ZERO;
+        let (mut uptake, mut finish) = (Vec4::ZERO, Vec3::ZERO);
         let grid = if density < COARSE { 4 } else { 2 };
         raster::survey(&self.scene, &lens, grid, panel.depths.clone(), |Glimpse { pixel, share, solid, glass }| {
             let is_bars = panel.fill == Fill::Bars;
@@ -161,7 +167,8 @@ impl Easel {
             let behind = solid.map_or(Vec3::ZERO, |solid| solid.color.truncate());
             texel.indoors += glass.filter(|_| solid.is_none()).map_or(0.0, |glass| (1.0 - glass.color.w) * share);
             let color = glass.map_or(behind, |glass| behind.lerp(glass.color.truncate(), glass.color.w));
-            let own = self.uptakes[front.surface];
+            let (own, own_finish) = self.uptakes[front.surface];
+            finish += own_finish.extend(1.0) * share;
             uptake += own.weighted(share * color.element_sum());
             texel.covered += share;
             texel.color += color * share;
@@ -184,10 +191,10 @@ impl Easel {
         let walls: Vec4 = texels.iter().map(|texel| texel.color.extend(texel.covered - texel.indoors)).sum();
         let room = walls.truncate() / walls.w.max(1.0) * INDOORS;
         texels.iter_mut().for_each(|texel| texel.color += room * texel.indoors);
-        Some(self.develop(panel, lens, &texels, is_cut_out, uptake))
+        Some(Chart { uptake, finish, ..self.develop(panel, lens, &texels, is_cut_out) })
     }
 
-    fn develop(&self, panel: &Panel, lens: Lens, texels: &[Texel], is_cut_out: bool, uptake: Vec4) -> Chart {
+    fn develop(&self, panel: &Panel, lens: Lens, texels: &[Texel], is_cut_out: bool) -> Chart {
         let (size, sources) = (lens.size(), nearest_covered(texels, lens.size()));
         let byte = |share: f32| (share * 255.0 + 0.5) as u8;
         let srgb = |color: Vec3, alpha| Rgba([to_srgb(color.x), to_srgb(color.y), to_srgb(color.z), byte(alpha)]);
@@ -215,7 +222,8 @@ impl Easel {
             glow: texels.iter().any(|texel| texel.draw.is_some()).then(|| image(&glow)),
             normals: self.has_relief.then(|| image(&normal)),
             is_cut_out,
-            uptake,
+            uptake: Vec4::ZERO,
+            finish: Vec3::ZERO,
         }
     }
 }

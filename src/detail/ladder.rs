@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::proxy::{self, Lines, Proxy, Sitter, Viewer};
-use super::{solids, thinned};
+use super::proxy::{Lines, Proxy, Sitter, Viewer, is_structure};
+use super::{occluders, painting, simplify};
 use crate::kit::{Kind, Kit, Member, Model, Rung};
 
 // Metres that each rung may stray. A member has the same number of rungs whatever it is, so that all the walls of a
 // house can step down together.
 const SIMPLIFIED: [f32; 3] = [0.004, 0.012, 0.035];
 const PAINTED: [f32; 2] = [0.03, 0.12];
+/// Metres. A proxy that strays more is not the same thing.
+const UNLIKE: f32 = 0.25;
 /// Texels.
 const MARGIN: u32 = 4;
 
@@ -24,6 +26,14 @@ fn density(kind: Kind) -> f32 {
     }
 }
 
+/// A wall or a roof is always much like its planes. A dormer is no outline drawn out, and is better left off.
+fn is_like(proxy: &Proxy, member: &Member) -> bool {
+    let (kind, is_dormer) = (member.spec.kind, member.spec.hangs_on(Kind::Roof, &[]));
+    is_structure(kind)
+        || matches!(kind, Kind::Roof | Kind::GableEnd | Kind::Stair)
+        || (proxy.error <= UNLIKE && !is_dormer)
+}
+
 pub fn fill(kit: &mut Kit, lines: &Lines, has_budget: bool) {
     let members: Vec<&Member> = kit.all_members().collect();
     let proxies = |member: &&Member| {
@@ -32,13 +42,14 @@ pub fn fill(kit: &mut Kit, lines: &Lines, has_budget: bool) {
             // A flight's last rung is a ramp.
             let tolerance = if member.spec.kind == Kind::Stair { 2.0 * tolerance } else { tolerance };
             let sitter = Sitter { member, parts, materials, lines, viewer: Viewer::Near, tolerance };
-            Some(sitter.proxy(density(member.spec.kind))).filter(|own| own.triangles() < member.full.triangles())
+            let is_worth = |own: &Proxy| own.triangles() < member.full.triangles() && is_like(own, member);
+            Some(sitter.proxy(density(member.spec.kind))).filter(is_worth)
         };
         PAINTED.iter().filter(|_| has_budget).map(proxy).collect::<Vec<Option<Proxy>>>()
     };
     let proxies: Vec<_> = members.par_iter().map(proxies).collect();
     let wanted: Vec<Vec<&Proxy>> = proxies.iter().map(|own| own.iter().flatten().collect()).collect();
-    let painted = proxy::paint(&wanted, "painted-lod0", MARGIN, &mut kit.materials);
+    let painted = painting::paint(&wanted, "painted-lod0", MARGIN, &mut kit.materials);
 
     let members: Vec<&Member> = kit.all_members().collect();
     let ladder = |((member, proxies), painted): ((&&Member, &Vec<Option<Proxy>>), Vec<Model>)| {
@@ -46,7 +57,9 @@ pub fn fill(kit: &mut Kit, lines: &Lines, has_budget: bool) {
         let mut steps = vec![Some((member.full.clone(), 0.0))];
         if has_budget {
             steps.extend(
-                SIMPLIFIED.map(|error| Some(thinned(member, parts, error)).filter(|own| own.0.triangles() > 0)),
+                SIMPLIFIED.map(|error| {
+                    Some(simplify(member, parts, error, &kit.materials)).filter(|own| own.0.triangles() > 0)
+                }),
             );
             // No picture is truer than its texels.
             let error = |proxy: &Proxy| proxy.error.max(proxy.density.recip());
@@ -56,7 +69,8 @@ pub fn fill(kit: &mut Kit, lines: &Lines, has_budget: bool) {
         }
         let mut ladder: Vec<Rung> = Vec::new();
         for step in steps {
-            let rung = step.map(|(model, error)| Rung { model: Arc::new(solids::pruned(member, model, kit)), error });
+            let rung =
+                step.map(|(model, error)| Rung { model: Arc::new(occluders::pruned(member, model, kit)), error });
             let saves = |rung: &Rung| ladder.last().is_none_or(|last| rung.model.triangles() < last.model.triangles());
             ladder.extend(rung.filter(saves).or_else(|| ladder.last().cloned()));
         }

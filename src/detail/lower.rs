@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::proxy::{self, Lines, Proxy, Sitter, Viewer, is_structure};
-use super::{solids, thinned, walls};
+use super::proxy::{Lines, Proxy, Sitter, Viewer, is_structure};
+use super::{occluders, painting, simplify, walls};
 use crate::kit::{Aspect, Height, Kind, Kit, Level, Member, Model, Part};
 
 // In pixels, where the level first shows.
@@ -24,13 +24,14 @@ pub fn fill(kit: &mut Kit, lines: &Lines, level: Level, pixel: f32) {
     let members: Vec<&Member> = kit.all_members().collect();
     let ways: Vec<Way> = members.par_iter().map(|member| choose(member, kit, lines, level, pixel)).collect();
     let proxies = ways.iter().map(|way| if let Way::Painted(proxy) = way { vec![&**proxy] } else { Vec::new() });
-    let painted = proxy::paint(&proxies.collect::<Vec<_>>(), &format!("painted-{level}"), MARGIN, &mut kit.materials);
+    let painted =
+        painting::paint(&proxies.collect::<Vec<_>>(), &format!("painted-{level}"), MARGIN, &mut kit.materials);
     let models = ways.into_iter().zip(painted).map(|(way, mut painted)| match way {
         Way::Ready(model) => model,
         Way::Painted(_) => painted.pop().unwrap_or_default(),
     });
     let models: Vec<Model> =
-        kit.all_members().zip(models).map(|(member, model)| solids::pruned(member, model, kit)).collect();
+        kit.all_members().zip(models).map(|(member, model)| occluders::pruned(member, model, kit)).collect();
     for (member, model) in kit.all_members_mut().zip(models) {
         member.lower[level as usize - 1] = Some(model);
     }
@@ -52,7 +53,7 @@ fn choose(member: &Member, kit: &Kit, lines: &Lines, level: Level, pixel: f32) -
     }
     let is_indoors = matches!(kind, Kind::Ceiling | Kind::Stair | Kind::Rail | Kind::Trim)
         || (kind.is_wall() && member.spec.height == Height::Short);
-    if is_indoors || member.bounds.size().length() < SPECK * pixel {
+    if is_indoors || (member.bounds.size().length() < SPECK * pixel && !is_structure(kind)) {
         return Way::Ready(Model::default());
     }
     let proxy = sitter.proxy(density);
@@ -63,7 +64,7 @@ fn choose(member: &Member, kit: &Kit, lines: &Lines, level: Level, pixel: f32) -
     if proxy.error <= PAINTED_ERROR * pixel {
         return Way::Painted(proxy.into());
     }
-    let (simple, _) = thinned(member, &parts, pixel);
+    let (simple, _) = simplify(member, &parts, pixel, &kit.materials);
     let is_whole = sitter.error_of(simple.parts.iter().map(|part| &part.mesh)) <= PAINTED_ERROR * pixel;
     if is_whole { Way::Ready(simple) } else { Way::Painted(proxy.into()) }
 }

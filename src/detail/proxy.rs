@@ -1,22 +1,15 @@
-//! A member as flat panels: which shape each kind takes, and how a kit's proxies become models.
+//! A member as flat panels: which shape each kind takes, and what stays geometry.
 
-use glam::Vec4;
-use rayon::prelude::*;
-
-use super::atlas::Atlas;
-use super::deviation::deviation;
-use super::easel::{Chart, Easel, Panel};
+use super::deviation::stray;
+use super::easel::{Easel, Panel};
 use super::{sheets, sweep, walls};
-use crate::kit::{Aspect, Dimensions, Height, Kind, Kit, Materials, Member, Model, Part};
-use crate::look::Uptake;
+use crate::kit::{Dimensions, Height, Kind, Kit, Materials, Member, Part};
 use crate::mesh::{Mesh, area_vector};
 use crate::stats::median;
 
-/// Texels in one level's atlas, before margins. With more, every chart is painted more coarsely.
-const MOST_TEXELS: f32 = 9e6;
-
-/// The least saturation of a strong tint.
+/// The least saturation of a strong tint, and the most of a wall that an accent covers.
 const ACCENT: f32 = 0.5;
+const ACCENT_SHARE: f32 = 0.33;
 
 /// Where all the proxies of a kit lie, so that any two meet.
 pub struct Lines {
@@ -54,7 +47,7 @@ pub struct Proxy {
     /// Texels a metre.
     pub density: f32,
     /// How brightly its painted panes shine.
-    glow: f32,
+    pub glow: f32,
     /// Metres.
     pub error: f32,
 }
@@ -100,7 +93,7 @@ impl Sitter<'_> {
             kind if kind.is_wall() || kind == Kind::Gable => walls::panels(self, &easel, &mut kept),
             _ => sheets::panels(self).unwrap_or_else(|| sweep::panels(self, &body, &easel)),
         };
-        let kept = super::thinned(self.member, &kept, self.tolerance).0.parts;
+        let kept = super::simplify(self.member, &kept, self.tolerance, self.materials).0.parts;
         let meshes = panels.iter().map(|panel| &panel.mesh).chain(kept.iter().map(|part| &part.mesh));
         Proxy { error: self.error_of(meshes), easel, panels, kept, density, glow: walls::glass_in_view(self) }
     }
@@ -111,7 +104,7 @@ impl Sitter<'_> {
         let all: f32 = self.parts.iter().filter(|own| own.aspect == part.aspect).map(|own| own.mesh.area()).sum();
         self.member.spec.kind.is_wall()
             && part.uptake.saturation >= ACCENT
-            && part.mesh.area() < all / 3.0
+            && part.mesh.area() < all * ACCENT_SHARE
             && part.mesh.bounds().min.z >= 0.0
     }
 
@@ -119,7 +112,7 @@ impl Sitter<'_> {
     pub fn error_of<'m>(&self, meshes: impl Iterator<Item = &'m Mesh>) -> f32 {
         let faces = self.parts.iter().flat_map(|part| part.mesh.faces());
         let counts = |&face: &[&_; 3]| self.member.spec.kind != Kind::Slope || area_vector(face).y > 0.0;
-        deviation(&faces.filter(counts).collect::<Vec<_>>(), meshes)
+        stray(&faces.filter(counts).collect::<Vec<_>>(), meshes)
     }
 }
 
@@ -128,58 +121,4 @@ impl Proxy {
         let meshes = self.panels.iter().map(|panel| &panel.mesh).chain(self.kept.iter().map(|part| &part.mesh));
         meshes.map(|mesh| mesh.triangles.len()).sum()
     }
-}
-
-/// Paints each member's proxies into one atlas, which becomes a material. The models come in the same order.
-pub fn paint(members: &[Vec<&Proxy>], name: &str, margin: u32, materials: &mut Materials) -> Vec<Vec<Model>> {
-    let jobs: Vec<Vec<(&Proxy, &Panel)>> = members.iter().map(|proxies| distinct_panels(proxies)).collect();
-    let texels = |(proxy, panel): &(&Proxy, &Panel)| panel.lens(proxy.density).size().element_product() as f32;
-    let coarsening = (MOST_TEXELS / jobs.iter().flatten().map(texels).sum::<f32>()).sqrt().min(1.0);
-    let paint =
-        |(proxy, panel): &(&Proxy, &Panel)| proxy.easel.paint(panel, proxy.density * coarsening, |_| (1.0, proxy.glow));
-    let charts: Vec<Vec<Option<Chart>>> = jobs.par_iter().map(|jobs| jobs.par_iter().map(paint).collect()).collect();
-
-    let atlas = Atlas::new(charts.iter().flatten().flatten().collect(), margin);
-    let solid = atlas.material(name, |image| materials.add_painted(image));
-    let [solid, cut_out] = [solid.clone(), Atlas::cut_out(solid)].map(|gltf| materials.add(gltf));
-    let (mut indices, mut models) = (0.., Vec::new());
-    for ((proxies, jobs), charts) in members.iter().zip(&jobs).zip(&charts) {
-        let numbered: Vec<Option<(&Chart, usize)>> =
-            charts.iter().map(|chart| chart.as_ref().and_then(|chart| Some((chart, indices.next()?)))).collect();
-        let model = |proxy: &&Proxy| {
-            let painted = proxy.panels.iter().filter_map(|panel| {
-                let (chart, index) = numbered[jobs.iter().position(|(_, other)| shares_chart(panel, other))?]?;
-                Some((panel.aspect, chart, atlas.mapped(panel, index)))
-            });
-            let painted: Vec<(Aspect, &Chart, Mesh)> = painted.collect();
-            let part = |aspect, material| {
-                let (mut mesh, mut uptake, mut is_pane) = (Mesh::default(), Vec4::ZERO, false);
-                for (_, chart, own) in
-                    painted.iter().filter(|own| (own.0, own.1.is_cut_out) == (aspect, material == cut_out))
-                {
-                    mesh.append(own);
-                    (uptake, is_pane) = (uptake + chart.uptake, is_pane || chart.glow.is_some());
-                }
-                Part { material, aspect, is_pane, uptake: Uptake::mean(uptake), mesh }
-            };
-            let parts = [Aspect::Front, Aspect::Back].map(|aspect| [part(aspect, solid), part(aspect, cut_out)]);
-            Model::new(parts.into_iter().flatten().chain(proxy.kept.iter().cloned()).collect())
-        };
-        models.push(proxies.iter().map(model).collect());
-    }
-    models
-}
-
-/// A wall's faces are the same picture, however its opening is outlined.
-fn shares_chart(panel: &Panel, other: &Panel) -> bool {
-    (panel.normal, &panel.depths, panel.fill) == (other.normal, &other.depths, other.fill)
-        && panel.extent() == other.extent()
-}
-
-fn distinct_panels<'p>(proxies: &[&'p Proxy]) -> Vec<(&'p Proxy, &'p Panel)> {
-    let mut distinct: Vec<(&Proxy, &Panel)> = Vec::new();
-    for (proxy, panel) in proxies.iter().flat_map(|&proxy| proxy.panels.iter().map(move |panel| (proxy, panel))) {
-        distinct.extend((!distinct.iter().any(|(_, known)| shares_chart(panel, known))).then_some((proxy, panel)));
-    }
-    distinct
 }

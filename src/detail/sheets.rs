@@ -10,6 +10,9 @@ use crate::mesh::area_vector;
 use crate::plan::RoofShape;
 use crate::tolerance::SAME_SIZE;
 
+/// Eaves hide a slit that is this many times lower than they are wide.
+const HIDING_EAVES: f32 = 3.0;
+
 pub fn is_tile(kind: Kind) -> bool {
     matches!(kind, Kind::Slab | Kind::Ceiling | Kind::Deck)
 }
@@ -34,12 +37,13 @@ pub fn panels(sitter: &Sitter) -> Option<Vec<Panel>> {
         let under = sheet(-up, min, max, &|at| -at.y * climb).filter(|_| is_near);
         // With no overhang to hide it, there would be a slit between the panel and the walls.
         let rim = Polygon::rectangle(min, max);
-        let skirts = rim.edges().filter(|[a, b]| size.eaves < 3.0 * lift && a.y.max(b.y) == 0.0).map(|[a, b]| {
-            let corners = [(a, 0.0), (b, 0.0), (b, lift), (a, lift)];
-            let corners = corners.map(|(at, over)| Vec3::new(at.x, over - at.y * climb, at.y));
-            let outward = -(b - a).normalize().perp();
-            Panel::new(Vec3::new(outward.x, 0.0, outward.y), [corners.into()], THROUGH)
-        });
+        let skirts =
+            rim.edges().filter(|[a, b]| size.eaves < HIDING_EAVES * lift && a.y.max(b.y) == 0.0).map(|[a, b]| {
+                let corners = [(a, 0.0), (b, 0.0), (b, lift), (a, lift)];
+                let corners = corners.map(|(at, over)| Vec3::new(at.x, over - at.y * climb, at.y));
+                let outward = -(b - a).normalize().perp();
+                Panel::new(Vec3::new(outward.x, 0.0, outward.y), [corners.into()], THROUGH)
+            });
         [sheet(up, min, max, &|at| lift - at.y * climb), under].into_iter().chain(skirts).collect()
     } else if member.spec.shape == Some(RoofShape::Hip) {
         hip(member)

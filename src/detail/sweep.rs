@@ -14,6 +14,8 @@ use crate::tolerance::{PRESSED, SAME_SIZE};
 const COLUMNS: usize = 65;
 /// Where a long member is cut, as shares of its length. They are uneven, so that they keep step with no row of tiles.
 const CUTS: [f32; 7] = [0.113, 0.239, 0.371, 0.487, 0.631, 0.769, 0.907];
+/// The share of the cuts that an outline is over. Crests make a silhouette, and troughs do not.
+const CREST: f32 = 0.7;
 /// Metres to either side of a panel that it is painted from, beyond the tolerance.
 const PAINTED_DEPTH: f32 = 0.3;
 /// Rays across a flat member, to find how thick it is.
@@ -75,8 +77,8 @@ pub fn panels(sitter: &Sitter, body: &Mesh, easel: &Easel) -> Vec<Panel> {
     }
     let runs = columns.split(Option::is_none).filter(|run| run.len() > 1);
     let prisms = runs.flat_map(|run| {
-        let outline = thinned(&run.iter().flatten().copied().collect::<Vec<_>>(), sitter.tolerance);
-        prism(sitter, axes, &outline, reach(kind, axes, &outline, body, easel))
+        let outline = fewest_columns(&run.iter().flatten().copied().collect::<Vec<_>>(), sitter.tolerance);
+        prism(sitter, axes, &outline, clear_of_neighbours(sitter, axes, reach(kind, axes, &outline, body, easel)))
     });
     prisms.filter(|panel| shows(sitter, panel)).collect()
 }
@@ -111,8 +113,7 @@ fn columns(body: &Mesh, axes: Axes) -> Vec<Option<Column>> {
     let profiles = if axes.is_long { CUTS.map(section).to_vec() } else { vec![profile(&mut edges().flatten())] };
     let column = |index: usize| {
         let spans = profiles.iter().map(|profile| profile[index]).filter(|span| span.x <= span.y);
-        // Crests make a silhouette, and troughs do not.
-        let span = Vec2::new(median(spans.clone().map(|span| span.x))?, quantile(spans.map(|span| span.y), 0.7)?);
+        let span = Vec2::new(median(spans.clone().map(|span| span.x))?, quantile(spans.map(|span| span.y), CREST)?);
         let at = low.x + (high.x - low.x) * index as f32 / (COLUMNS - 1) as f32;
         Some(Column { at, span: span.with_y(span.y.max(span.x)) })
     };
@@ -120,7 +121,7 @@ fn columns(body: &Mesh, axes: Axes) -> Vec<Option<Column>> {
 }
 
 /// Douglas and Peucker's, on both sides at once.
-fn thinned(run: &[Column], tolerance: f32) -> Vec<Column> {
+fn fewest_columns(run: &[Column], tolerance: f32) -> Vec<Column> {
     let (first, last) = (run[0], run[run.len() - 1]);
     let slopes = (last.span - first.span) / (last.at - first.at);
     let stray = |column: &Column| {
@@ -129,7 +130,7 @@ fn thinned(run: &[Column], tolerance: f32) -> Vec<Column> {
     };
     match run.iter().map(stray).enumerate().max_by(|a, b| a.1.total_cmp(&b.1)) {
         Some((index, stray)) if stray > tolerance && (1..run.len() - 1).contains(&index) => {
-            [&thinned(&run[..=index], tolerance)[..], &thinned(&run[index..], tolerance)[1..]].concat()
+            [&fewest_columns(&run[..=index], tolerance)[..], &fewest_columns(&run[index..], tolerance)[1..]].concat()
         }
         _ => vec![first, last],
     }
@@ -161,6 +162,18 @@ fn reach(kind: Kind, axes: Axes, outline: &[Column], body: &Mesh, easel: &Easel)
     let (back, front) = (face(-1.0).unwrap_or(whole[0]), face(1.0).unwrap_or(whole[1]));
     // A gable carries on the wall under it.
     if kind == Kind::GableEnd { [0.0; 2] } else { [back.min(front), front] }
+}
+
+/// Flat panels that overlap would flicker, where the artist's rounded shapes did not.
+fn clear_of_neighbours(sitter: &Sitter, axes: Axes, [back, front]: [f32; 2]) -> [f32; 2] {
+    let (kind, joint) = (sitter.member.spec.kind, sitter.member.joint);
+    match kind {
+        _ if kind.is_roof_edge() => [back.max(-joint), front.min(joint)],
+        _ if is_on_wall(kind) && axes.along == Vec3::Z => {
+            [back, front.max(2.0 * SAME_SIZE).max(sitter.tolerance / 2.0)]
+        }
+        _ => [back, front],
+    }
 }
 
 fn prism(sitter: &Sitter, axes: Axes, outline: &[Column], [back, front]: [f32; 2]) -> Vec<Panel> {

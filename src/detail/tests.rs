@@ -34,7 +34,7 @@ fn deepest_opening(bake: &Bake, level: Level) -> f32 {
 }
 
 #[test]
-fn made_levels_are_cheap_closed_and_lit_and_do_not_pop() {
+fn made_levels_are_cheap_closed_lit_and_close_in_shape_and_colour() {
     let bake = without(&["lod1", "lod2"]);
     let [lod0, lod1, lod2, _] = bake.first_cell().houses[0].triangles();
     assert!(lod1 < lod0 / 3 && lod2 < lod0 / 6 && lod2 < lod1, "{lod0}, {lod1}, {lod2}");
@@ -80,6 +80,7 @@ fn a_level_that_starts_farther_away_has_fewer_triangles() {
         bake.first_cell().houses[0].triangles()[1]
     };
     assert!(triangles(400.0) < triangles(40.0) * 2 / 3);
+    assert!(triangles(100_000.0) > 100, "a house keeps its walls");
 }
 
 #[test]
@@ -108,4 +109,40 @@ fn a_budget_is_met_by_a_closed_house_or_else_is_a_fault() {
     assert_eq!(bake.rehearse().faults, []);
     bake.options.budget = Some(100);
     assert_eq!(bake.rehearse().faults.iter().map(|fault| fault.code).collect::<Vec<_>>(), [Code::BudgetMissed]);
+}
+
+/// Of rays from all round, the share that meets two faces in one plane.
+fn flicker(bake: &Bake, level: Level) -> f32 {
+    let cell = bake.first_cell();
+    let (scene, frame) = (Scene::of_level(&cell, bake, level), cell.houses[0].site.frame);
+    let aims = directions(61).collect::<Vec<_>>().into_iter().cycle();
+    let rays = directions(3000).filter(|from| from.y > 0.0).zip(aims);
+    let rays: Vec<_> =
+        rays.map(|(from, aim)| (frame.to_outer(Vec3::new(5.0, 5.0, 3.0) + aim * 4.0 + from * 30.0), -from)).collect();
+    rays.iter().filter(|&&(eye, direction)| scene.is_tied(eye, direction)).count() as f32 / rays.len() as f32
+}
+
+#[test]
+fn painted_decorations_and_ridges_do_not_flicker() {
+    let bake = prepare_changed(&house(), Options::default(), |members| {
+        for member in members.iter_mut() {
+            member.as_object_mut().unwrap().retain(|key, _| !key.starts_with("lod"));
+        }
+        // Ridge tiles that lap the next, and a poster that lies on the wall.
+        let ridges = members.iter_mut().filter(|member| member["kind"] == "ridge");
+        ridges.for_each(|ridge| ridge["model"]["scale"] = json!([1.08, 3, 3]));
+        let poster = json!({ "file": "walls.glb", "node": "wall_oak_upper_plain.lod1", "scale": 0.8 });
+        members.push(json!({ "kind": "decoration", "model": poster, "on": "wall" }));
+    });
+    let shares = [Level::Lod1, Level::Lod2].map(|level| flicker(&bake, level));
+    assert!(shares.iter().all(|&share| share < 0.003), "{shares:?}");
+}
+
+#[test]
+fn a_painted_level_is_as_metallic_as_its_members() {
+    let mut kit = Kit::load(None, &mut Vec::new()).unwrap();
+    kit.materials.iter_mut().for_each(|own| own.gltf["pbrMetallicRoughness"]["metallicFactor"] = 0.8.into());
+    super::prepare(&mut kit, Default::default(), false);
+    let painted = kit.materials.iter_mut().find(|own| own.name() == "painted-lod1").unwrap();
+    assert_eq!(painted.gltf["pbrMetallicRoughness"]["metallicFactor"], 0.8);
 }

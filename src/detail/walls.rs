@@ -21,6 +21,8 @@ const REVEAL_DEPTH: f32 = 0.15;
 
 /// The mean tangent of the angle that a wall is seen at.
 const GLANCE: f32 = 0.7;
+/// Seen square on, even the deepest glass shows.
+const DIMMEST: f32 = 0.4;
 /// Square metres. A smaller hole does not show from afar.
 const CHINK: f32 = 0.01;
 
@@ -52,7 +54,7 @@ pub fn glass_in_view(sitter: &Sitter) -> f32 {
     let round = sitter.parts.iter().flat_map(|part| &part.mesh.vertices).map(|vertex| vertex.position);
     let frame =
         round.filter(|own| (glass.min.y..glass.max.y).contains(&own.y)).fold(0.0, |front, own| own.z.max(front));
-    (1.0 - GLANCE * (frame - glass.max.z) / glass.size().x.max(SAME_SIZE)).clamp(0.4, 1.0)
+    (1.0 - GLANCE * (frame - glass.max.z) / glass.size().x.max(SAME_SIZE)).clamp(DIMMEST, 1.0)
 }
 
 /// A pane goes into `kept`.

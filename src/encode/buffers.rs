@@ -27,13 +27,13 @@ pub enum Content {
 }
 
 /// A buffer that is being filled.
-pub struct Store {
+pub struct Bin {
     index: Index<Buffer>,
     bytes: Vec<u8>,
 }
 
 pub struct Buffers {
-    pub own: Store,
+    pub own: Bin,
     /// With compression: the buffer that unpacked views claim to be in, and its length.
     unpacked: Option<(Index<Buffer>, usize)>,
     /// Instance attributes by stride, since a view for each would outweigh its data.
@@ -47,7 +47,7 @@ struct Pool {
     accessors: BTreeMap<Vec<u8>, Vec<Index<Accessor>>>,
 }
 
-impl Store {
+impl Bin {
     pub fn new(root: &mut Root) -> Self {
         let buffer = Buffer { byte_length: 0usize.into(), uri: None, name: None, extensions: None, extras: None };
         Self { index: root.push(buffer), bytes: Vec::new() }
@@ -76,18 +76,18 @@ pub fn accessor(root: &mut Root, stream: &Stream, view: Option<Index<View>>, off
 
 impl Buffers {
     pub fn new(root: &mut Root, is_compressed: bool) -> Self {
-        let own = Store::new(root);
-        let unpacked = is_compressed.then(|| (Store::new(root).index, 0));
+        let own = Bin::new(root);
+        let unpacked = is_compressed.then(|| (Bin::new(root).index, 0));
         Self { own, unpacked, pools: BTreeMap::new(), shared: SharedFiles::new() }
     }
 
-    /// With no `store`, it goes into the file itself.
-    pub fn view(&mut self, root: &mut Root, store: Option<&mut Store>, bytes: &[u8], content: Content) -> Index<View> {
-        let store = store.unwrap_or(&mut self.own);
-        let (mut buffer, mut offset, mut extensions) = (store.index, store.bytes.len(), None);
+    /// With no `bin`, it goes into the file itself.
+    pub fn view(&mut self, root: &mut Root, bin: Option<&mut Bin>, bytes: &[u8], content: Content) -> Index<View> {
+        let bin = bin.unwrap_or(&mut self.own);
+        let (mut buffer, mut offset, mut extensions) = (bin.index, bin.bytes.len(), None);
         let packed = self.unpacked.and_then(|_| pack(bytes, content));
-        store.bytes.extend_from_slice(packed.as_ref().map_or(bytes, |(packed, _)| packed));
-        store.bytes.resize(store.bytes.len().next_multiple_of(4), 0);
+        bin.bytes.extend_from_slice(packed.as_ref().map_or(bytes, |(packed, _)| packed));
+        bin.bytes.resize(bin.bytes.len().next_multiple_of(4), 0);
         if let Some(((unpacked, length), (_, mut about))) = self.unpacked.as_mut().zip(packed) {
             (about["buffer"], about["byteOffset"]) = (buffer.value().into(), offset.into());
             extensions = serde_json::from_value(json!({ MESHOPT: about })).ok();
@@ -103,11 +103,11 @@ impl Buffers {
     }
 
     /// The file is named by its content, so every cell that needs it finds the same one.
-    pub fn share(&mut self, root: &mut Root, store: Store) {
-        let name = format!("{MEMBERS}/{}.bin", &hash(&store.bytes)[..NAME_LENGTH]);
-        let buffer = &mut root.buffers[store.index.value()];
-        (buffer.byte_length, buffer.uri) = (store.bytes.len().into(), Some(format!("../../{name}")));
-        self.shared.insert(name, store.bytes.into());
+    pub fn share(&mut self, root: &mut Root, bin: Bin) {
+        let name = format!("{MEMBERS}/{}.bin", &hash(&bin.bytes)[..NAME_LENGTH]);
+        let buffer = &mut root.buffers[bin.index.value()];
+        (buffer.byte_length, buffer.uri) = (bin.bytes.len().into(), Some(format!("../../{name}")));
+        self.shared.insert(name, bin.bytes.into());
     }
 
     /// Equal streams are stored once: the parts of a wall all stand in the same places.

@@ -68,7 +68,7 @@ fn house(baked: &BakedHouse, sidecar: &Sidecar, kit: &Kit, options: &Options) ->
         "members": members(baked),
         "triangles": triangles(baked.triangles()),
     });
-    let error = json!({ "mean": number(baked.error.mean), "worst": number(baked.error.worst) });
+    let error = json!({ "mean": number(baked.error.mean), "worst": number(baked.error.worst), "left_off": baked.error.left_off });
     with(with(house, "error", options.budget.map(|_| error)), "extras", plan.extras.clone())
 }
 

@@ -8,7 +8,7 @@ use gltf_json::{Accessor, Index, Node, Root};
 use serde_json::{Value, json};
 
 use super::SharedFiles;
-use super::buffers::{Buffers, Content, MESHOPT, Store, accessor};
+use super::buffers::{Bin, Buffers, Content, MESHOPT, accessor};
 use super::materials::Known;
 use super::stream::{self, Precision, Stream};
 use crate::bake::Tag;
@@ -81,46 +81,46 @@ impl<'k> Glb<'k> {
         streams: Vec<(Semantic, Stream)>,
         material: Index<gltf_json::Material>,
     ) -> Primitive {
-        let mut store = |stream: &Stream, content| {
+        let mut keep = |stream: &Stream, content| {
             let view = self.buffers.view(&mut self.root, None, &stream.bytes, content);
             accessor(&mut self.root, stream, Some(view), 0)
         };
         let attributes =
-            streams.into_iter().map(|(semantic, own)| (semantic, store(&own, Content::Vertices(own.stride))));
+            streams.into_iter().map(|(semantic, own)| (semantic, keep(&own, Content::Vertices(own.stride))));
         let (attributes, indices) = (attributes.collect(), Stream::indices(&mesh.triangles, mesh.vertices.len()));
-        primitive(&attributes, store(&indices, Content::Indices(indices.stride)), material)
+        primitive(&attributes, keep(&indices, Content::Indices(indices.stride)), material)
     }
 
     /// Of a member, for any house. In instanced mode its bytes are in a file of their own.
     pub fn member_mesh(&mut self, name: Option<&str>, meshes: &[(MaterialId, Mesh)]) -> Index<gltf_json::Mesh> {
-        let mut store = (self.options.mode == Mode::Instanced).then(|| Store::new(&mut self.root));
+        let mut bin = (self.options.mode == Mode::Instanced).then(|| Bin::new(&mut self.root));
         let mut primitives = Vec::new();
         for (material, mesh) in meshes {
             let material = self.kit_material(*material);
-            primitives.push(match &mut store {
-                Some(store) => self.shared_primitive(store, mesh, material),
+            primitives.push(match &mut bin {
+                Some(bin) => self.shared_primitive(bin, mesh, material),
                 None => self.primitive(mesh, &[], material),
             });
         }
-        store.into_iter().for_each(|store| self.buffers.share(&mut self.root, store));
+        bin.into_iter().for_each(|bin| self.buffers.share(&mut self.root, bin));
         self.mesh(name, primitives)
     }
 
     /// Interleaved, since a view for each attribute would take more text than a small mesh has bytes.
-    fn shared_primitive(&mut self, store: &mut Store, mesh: &Mesh, material: Index<gltf_json::Material>) -> Primitive {
+    fn shared_primitive(&mut self, bin: &mut Bin, mesh: &Mesh, material: Index<gltf_json::Material>) -> Primitive {
         let streams = stream::attributes(mesh, &[], self.kit.uv_sets, self.precision());
         let vertex =
             |index: usize| streams.iter().flat_map(move |(_, own)| &own.bytes[index * own.stride..][..own.stride]);
         let bytes: Vec<u8> = (0..mesh.vertices.len()).flat_map(vertex).copied().collect();
         let stride = streams.iter().map(|(_, own)| own.stride).sum();
-        let view = self.buffers.view(&mut self.root, Some(store), &bytes, Content::Vertices(stride));
+        let view = self.buffers.view(&mut self.root, Some(bin), &bytes, Content::Vertices(stride));
         let (mut attributes, mut offset) = (Vec::new(), 0);
         for (semantic, stream) in streams {
             attributes.push((semantic, accessor(&mut self.root, &stream, Some(view), offset)));
             offset += stream.stride;
         }
         let indices = Stream::indices(&mesh.triangles, mesh.vertices.len());
-        let view = self.buffers.view(&mut self.root, Some(store), &indices.bytes, Content::Indices(indices.stride));
+        let view = self.buffers.view(&mut self.root, Some(bin), &indices.bytes, Content::Indices(indices.stride));
         primitive(&attributes, accessor(&mut self.root, &indices, Some(view), 0), material)
     }
 

@@ -1,7 +1,5 @@
 //! The glTF file of each level.
 
-use std::collections::BTreeMap;
-
 use glam::Vec3;
 use gltf_json::scene::UnitQuaternion;
 use gltf_json::{Index, Node};
@@ -12,8 +10,7 @@ use super::glb::{Glb, extras};
 use super::text::point;
 use super::{SharedFiles, instanced};
 use crate::bake::{self, BakedCell, Role};
-use crate::kit::{Kit, Level, MaterialId, Model};
-use crate::mesh::Mesh;
+use crate::kit::{Kit, Level, Model, by_material};
 use crate::options::{Mode, Options};
 
 /// A level's file.
@@ -43,7 +40,8 @@ pub fn level(cell: &BakedCell, level: Level, kit: &Kit, options: &Options) -> En
                 (!children.is_empty()).then_some(Node { children: Some(children), ..node })
             }
         };
-        roots.extend(node.map(|node| glb.node(node)));
+        // Readers want a scene to have a node, even if a level draws nothing.
+        roots.extend(node.or((role == Role::Shell).then(|| group(name, role))).map(|node| glb.node(node)));
         shell_draws = if role == Role::Shell { primitives(&glb) } else { shell_draws };
     }
     if level == Level::Lod0 {
@@ -71,18 +69,14 @@ fn merged(cell: &BakedCell, level: Level, role: Role, name: &str, glb: &mut Glb)
 /// It is one draw in either mode, and holds its own textures.
 pub fn far(cell: &BakedCell, kit: &Kit, options: &Options) -> Encoded {
     let (mut glb, far) = (Glb::new(kit, options), &cell.far);
-    let material = glb.material(far.material.clone(), &far.textures, |_| true);
-    let primitive = glb.primitive(&far.batch.mesh, &far.batch.tags, material);
-    let mesh = Some(glb.mesh(Some("far"), vec![primitive]));
+    let mesh = (!far.batch.mesh.is_empty()).then(|| {
+        let material = glb.material(far.material.clone(), &far.textures, |_| true);
+        let primitive = glb.primitive(&far.batch.mesh, &far.batch.tags, material);
+        glb.mesh(Some("far"), vec![primitive])
+    });
     let root = glb.node(Node { mesh, ..group("far", Role::Shell) });
     let (bytes, shared) = glb.finish(vec![root]);
     Encoded { bytes, shared, draws: 1 }
-}
-
-fn by_material(leaf: &Model) -> Vec<(MaterialId, Mesh)> {
-    let mut meshes = BTreeMap::<_, Mesh>::new();
-    leaf.parts.iter().for_each(|part| meshes.entry(part.material).or_default().append(&part.mesh));
-    meshes.into_iter().collect()
 }
 
 fn leaves(cell: &BakedCell, glb: &mut Glb) -> Vec<Index<Node>> {
@@ -91,7 +85,15 @@ fn leaves(cell: &BakedCell, glb: &mut Glb) -> Vec<Index<Node>> {
         for (door, &model) in house.assembly.doors.iter().zip(&house.leaves) {
             let known = meshes.iter().find(|(known, _)| std::ptr::eq(*known, model)).map(|&(_, mesh)| mesh);
             let mesh = known.unwrap_or_else(|| {
-                meshes.push_mut((model, glb.member_mesh(Some(&door.leaf.spec.name), &by_material(model)))).1
+                meshes
+                    .push_mut((
+                        model,
+                        glb.member_mesh(
+                            Some(&door.leaf.spec.name),
+                            &by_material(model.parts.iter().map(|part| (part.material, part.mesh.clone()))),
+                        ),
+                    ))
+                    .1
             });
             let hinge = house.site.frame.then(door.hinge);
             let mut about: Value = look(house.site.plan.look);

@@ -16,4 +16,4 @@ pub use frame::sin_cos_degrees;
 pub use plane::Plane;
 pub use point::Point;
 #[cfg(feature = "bake")]
-pub use polygon::{Linear, Polygon};
+pub use polygon::{Linear, Polygon, clipped};

@@ -4,6 +4,7 @@ use std::convert::Infallible;
 use std::ops::{Index, IndexMut};
 use std::sync::{Arc, OnceLock};
 
+use glam::{Vec2, Vec3};
 use gltf_json::texture::{CLAMP_TO_EDGE, REPEAT};
 use image::RgbaImage;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
@@ -219,6 +220,19 @@ impl Materials {
         let (slot, smooth) = (&self[id].gltf["normalTexture"], self.shaded(id));
         let Some(texture) = slot["index"].as_u64().map(|index| &self.textures[index as usize]) else { return smooth };
         smooth.with_normal_map(slot, texture.image.mips(), &texture.sampler)
+    }
+
+    /// Its mean metalness and roughness.
+    pub fn finish(&self, id: MaterialId) -> Vec2 {
+        const SAMPLES: usize = 251;
+        let pbr = &self[id].gltf["pbrMetallicRoughness"];
+        let factors =
+            Vec2::from(["metallicFactor", "roughnessFactor"].map(|key| pbr[key].as_f64().unwrap_or(1.0) as f32));
+        let Some(index) = pbr["metallicRoughnessTexture"]["index"].as_u64() else { return factors };
+        let pixels = self.textures[index as usize].image.pixels.pixels();
+        let samples = pixels.clone().step_by((pixels.len() / SAMPLES) | 1);
+        let sum: Vec3 = samples.map(|pixel| Vec3::new(pixel[2].into(), pixel[1].into(), 255.0)).sum();
+        factors * sum.truncate() / sum.z.max(1.0)
     }
 
     /// Whether moving a face's texture coordinates by a whole number leaves it as it looks. `None` if the material

@@ -53,18 +53,25 @@ pub struct Part {
 pub struct Model {
     pub parts: Vec<Part>,
     /// Opaque room within it, which hides whatever is buried there.
-    pub solids: Vec<Convex>,
+    pub occluders: Vec<Convex>,
 }
 
 impl Model {
     pub fn new(mut parts: Vec<Part>) -> Self {
         parts.retain(|part| !part.mesh.is_empty());
-        Self { parts, solids: Vec::new() }
+        Self { parts, occluders: Vec::new() }
     }
 
     pub fn triangles(&self) -> usize {
         self.parts.iter().map(|part| part.mesh.triangles.len()).sum()
     }
+}
+
+/// One mesh for each material that has any triangles.
+pub fn by_material(meshes: impl Iterator<Item = (MaterialId, Mesh)>) -> Vec<(MaterialId, Mesh)> {
+    let mut joined = BTreeMap::<_, Mesh>::new();
+    meshes.filter(|(_, mesh)| !mesh.is_empty()).for_each(|(id, mesh)| joined.entry(id).or_default().append(&mesh));
+    joined.into_iter().collect()
 }
 
 /// One way to draw a member at `lod0`.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::{Affine3A, Vec3};
 
 use super::{Mesh, area_vector};
-use crate::geometry::{Aabb, Plane};
+use crate::geometry::{Aabb, Plane, clipped};
 use crate::tolerance::{ON_PLANE, PRESSED};
 
 /// More planes cost more to test than their solid is likely to hide.
@@ -90,15 +90,6 @@ fn covers(solids: &[&Convex], mut polygon: Vec<Vec3>) -> bool {
         polygon = clipped(&polygon, margin);
     }
     true
-}
-
-fn clipped(polygon: &[Vec3], margin: impl Fn(Vec3) -> f32) -> Vec<Vec3> {
-    let edges = polygon.iter().zip(polygon.iter().cycle().skip(1));
-    let kept = edges.flat_map(|(&a, &b)| {
-        let (at_a, at_b) = (margin(a), margin(b));
-        [(at_a >= 0.0).then_some(a), ((at_a >= 0.0) != (at_b >= 0.0)).then(|| a.lerp(b, at_a / (at_a - at_b)))]
-    });
-    kept.flatten().collect()
 }
 
 #[cfg(test)]

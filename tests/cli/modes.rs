@@ -72,7 +72,7 @@ fn instanced_cells_share_their_members_and_leave_none_behind() {
 }
 
 #[test]
-fn placements_list_every_member_where_it_stands() {
+fn placements_list_every_member_with_its_room() {
     let project = Project::of(&house("inn", 20.0));
     project.run(&["bake", "plan.json", "--placements"]).exits(0);
     let (house, list) =

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::geometry::Aabb;
+use crate::geometry::{Aabb, clipped};
 use crate::mesh::{Mesh, area_vector};
 use crate::tolerance::ON_PLANE;
 
@@ -99,17 +99,6 @@ pub fn mixed(axes: Vec3, inner: Aabb, outer: Aabb) -> Aabb {
 
 fn area(corners: &[Vec2]) -> f32 {
     corners.windows(2).map(|pair| (pair[0] - corners[0]).perp_dot(pair[1] - corners[0])).sum::<f32>() / 2.0
-}
-
-/// The part of a convex polygon where `side` is positive.
-fn clipped(corners: &[Vec2], side: impl Fn(Vec2) -> f32) -> Vec<Vec2> {
-    let mut kept = Vec::new();
-    for (&a, &b) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-        let (at_a, at_b) = (side(a), side(b));
-        kept.extend((at_a > 0.0).then_some(a));
-        kept.extend(((at_a > 0.0) != (at_b > 0.0)).then(|| a.lerp(b, at_a / (at_a - at_b))));
-    }
-    kept
 }
 
 impl Scrap {

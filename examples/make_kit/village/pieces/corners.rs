@@ -41,6 +41,10 @@ fn pair(shell: Shell, name: &str) -> [Member; 2] {
 fn outer(shell: Shell, name: &str) -> Member {
     let mut model = Mesh::default();
     model.block(shell.dressing(), Rect::new(BACK, 0.0, OUT.x, BAY.max.y), [BACK, OUT.y], &Side::UPRIGHT);
+    // It stands out less, on the way to the farthest level, which has no posts.
+    let bottom = if shell.storey == Storey::Upper { 0.0 } else { FOOTING };
+    let post = Rect::new(BACK, bottom, OUT.x / 2.0, BAY.max.y);
+    let lod1 = Mesh::build(|mesh| mesh.block(shell.dressing(), post, [BACK, OUT.y / 2.0], &Side::UPRIGHT));
     if shell.storey != Storey::Upper {
         let (back, out) = (BACK - 0.005, OUT + 0.06);
         let block = Rect::new(back, FOOTING, out.x, 0.42);
@@ -49,9 +53,9 @@ fn outer(shell: Shell, name: &str) -> Member {
         model.block(stones, block, [back, out.y], &Side::UPRIGHT);
         model.block(Skin::grain(shell.tiles.dressed).dimmed(0.75), block, [back, out.y], &[Side::Top]);
     }
-    Member::new("corner", &format!("outer_{name}"), model.clone())
+    Member::new("corner", &format!("outer_{name}"), model)
         .with("bend", "outer")
-        .levels(model, Mesh::default())
+        .levels(lod1, Mesh::default())
         .without_collision()
 }
 

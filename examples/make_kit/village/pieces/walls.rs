@@ -79,8 +79,9 @@ fn plinth_run(tiles: &Tiles, span: [f32; 2]) -> Mesh {
 }
 
 fn plinth(tiles: &Tiles) -> Member {
-    let model = plinth_run(tiles, EDGE);
-    Member::new("plinth", "", model.clone()).levels(model, Mesh::default()).without_collision()
+    // No farther out than the posts are at that level.
+    let lod1 = Mesh::build(|mesh| mesh.sweep(footing(tiles), EDGE, &[(0.03, FOOTING), (0.03, PLINTH[2].1)]));
+    Member::new("plinth", "", plinth_run(tiles, EDGE)).levels(lod1, Mesh::default()).without_collision()
 }
 
 fn step(tiles: &Tiles) -> Member {

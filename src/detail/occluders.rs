@@ -9,7 +9,7 @@ use crate::kit::{Height, Kit, Member, Model};
 use crate::mesh::{Convex, Mesh, area_vector, is_buried};
 use crate::tolerance::{ON_PLANE, PRESSED, SLIVER_AREA};
 
-/// With its solids, and without the faces that those hide.
+/// With its occluders, and without the faces that those hide.
 pub fn pruned(member: &Member, mut model: Model, kit: &Kit) -> Model {
     let mut opaque = Mesh::default();
     model
@@ -28,7 +28,7 @@ pub fn pruned(member: &Member, mut model: Model, kit: &Kit) -> Model {
         let is_double_sided = kit.materials[part.material].is_double_sided();
         part.mesh = part.mesh.filtered(|face| !is_buried(face.map(|corner| corner.position), is_double_sided, &all));
     }
-    Model { solids, ..Model::new(model.parts) }
+    Model { occluders: solids, ..Model::new(model.parts) }
 }
 
 /// Boxes round whatever openings it has.
