@@ -18,7 +18,7 @@ use crate::options::Options;
 use crate::plan::{self, Plan};
 use crate::sidecar::RoomId;
 use crate::site::{self, Site};
-use crate::store::{FAULTS, REPORT, Store, StoreError};
+use crate::store::{Baking, FAULTS, REPORT, StoreError};
 
 /// What a bake made.
 #[derive(Clone, Debug)]
@@ -113,12 +113,12 @@ impl Bake {
         on_cell: impl Fn() + Sync,
         page: impl FnOnce(&Outcome) -> Vec<u8>,
     ) -> Result<Summary, StoreError> {
-        let store = Store::open(out)?;
+        let store = Baking::open(out)?;
         let outcome = self.bake_cells(|id, files| store.write_cell(id, files).inspect(|()| on_cell()))?;
         store.write_once(FAULTS, &encode::faults(&outcome.faults))?;
         store.write_once(REPORT, &page(&outcome))?;
         let Outcome { cells, faults } = outcome;
-        store.finish(&cells, |files| encode::world(&self.kit, &self.options, &cells, files))?;
+        store.finish(|files| encode::world(&self.kit, &self.options, &cells, files))?;
 
         let counts = || cells.iter().map(|cell| cell.counts);
         Ok(Summary {

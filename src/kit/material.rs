@@ -7,11 +7,14 @@ use std::sync::{Arc, OnceLock};
 use glam::{Vec2, Vec3};
 use gltf_json::texture::{CLAMP_TO_EDGE, REPEAT};
 use image::RgbaImage;
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use png::DeflateCompression;
 use serde_json::{Value, json};
 
 use crate::look::Uptake;
 use crate::raster;
+
+/// In every painted image, so that a later bake can tell that it is not an artist's.
+pub const PAINTED_MARK: &str = "housegen bake";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct MaterialId(usize);
@@ -30,10 +33,19 @@ pub struct Image {
 impl Image {
     pub fn painted(name: String, pixels: RgbaImage) -> Self {
         let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, pixels.width(), pixels.height());
+        encoder.set_color(png::ColorType::Rgba);
         // A small one is in every cell, and a large one takes too long to pack well.
-        let effort = if pixels.len() < 1 << 20 { CompressionType::Level(3) } else { CompressionType::Fast };
-        let encoder = PngEncoder::new_with_quality(&mut bytes, effort, FilterType::Paeth);
-        pixels.write_with_encoder(encoder).expect("a picture has pixels, and memory takes any write");
+        let is_small = pixels.len() < 1 << 20;
+        encoder.set_deflate_compression(if is_small {
+            DeflateCompression::Level(3)
+        } else {
+            DeflateCompression::FdeflateUltraFast
+        });
+        encoder.set_filter(png::Filter::Paeth);
+        let marked = encoder.add_text_chunk("Software".into(), PAINTED_MARK.into());
+        let written = marked.and_then(|()| encoder.write_header()?.write_image_data(&pixels));
+        written.expect("a picture has pixels, and memory takes any write");
         Self { bytes: bytes.into(), mime: "image/png", pixels, name, is_painted: true, mips: OnceLock::new() }
     }
 

@@ -7,6 +7,9 @@ use super::{Plan, composed, read};
 use crate::fault::{Code, Fault};
 use crate::json;
 
+/// A baked folder has one of these, even if its bake was stopped.
+const BAKED: [&str; 2] = ["world.json", ".housegen-baking"];
+
 /// The good plans of all the files, by name, so that the order of files cannot matter.
 pub fn load(arguments: &[PathBuf], faults: &mut Vec<Fault>) -> Vec<Plan> {
     let known = faults.len();
@@ -85,13 +88,13 @@ fn walk(folder: &Path, found: &mut Vec<PathBuf>) -> std::io::Result<()> {
         let is_json =
             path.extension().is_some_and(|end| ["json", "jsonc"].iter().any(|known| end.eq_ignore_ascii_case(known)));
         let is_baked = ["world.json", "faults.json", "cells"].iter().any(|name| path.ends_with(name))
-            && folder.join("world.json").exists();
+            && BAKED.iter().any(|mark| folder.join(mark).exists());
         if is_hidden(&path) || is_baked {
             continue;
         }
         if entry.file_type()?.is_dir() {
             // A baked folder, a kit or a kit's report among the plans is not plans.
-            if !["world.json", "kit.json", "faults.json"].iter().any(|mark| path.join(mark).exists()) {
+            if !BAKED.iter().chain(&["kit.json", "faults.json"]).any(|mark| path.join(mark).exists()) {
                 walk(&path, found)?;
             }
         } else if is_json {

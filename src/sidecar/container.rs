@@ -5,7 +5,7 @@ use super::{SavedDoor, Sidecar};
 
 type Tag = [u8; 4];
 
-const SIDECAR: Tag = *b"HGRM";
+pub const SIDECAR: Tag = *b"HGRM";
 const SAVED_DOORS: Tag = *b"HGDS";
 /// Raised only when an older reader could not use the file. New sections need no new version.
 const VERSION: u32 = 1;

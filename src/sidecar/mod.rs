@@ -14,6 +14,8 @@ use glam::{Vec2, Vec3};
 
 pub use bsp::{Bsp, Child, Split};
 pub use container::LoadError;
+#[cfg(feature = "bake")]
+pub use container::SIDECAR as MAGIC;
 pub use vistas::{Gap, Outside, Plug, Vista, Vistas};
 #[cfg(feature = "bake")]
 pub use vistas::{Guest, Piece};

@@ -11,6 +11,7 @@ mod preview;
 mod project;
 mod reading;
 mod report;
+mod safety;
 mod sample_kits;
 mod styles;
 mod verify;

@@ -1,0 +1,193 @@
+//! A folder that is being baked into. The bake that is there stays whole until the new one is.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use same_file::Handle;
+
+use super::handover::{self, EARLIER, STAGED};
+use super::index::read_if_there;
+use super::{BAKING, StoreError, WORLD, cell_name, ownership, write, writing};
+use crate::cell::CellId;
+use crate::encode::{self, CellFiles};
+
+const LOCK: &str = "lock";
+
+pub struct Baking<'a> {
+    folder: &'a Path,
+    /// It had to be made, and goes again if the bake fails.
+    is_new: bool,
+    /// The files of the bake that was here before.
+    earlier: BTreeSet<String>,
+    /// The hash of each file outside `cells`.
+    shared: Mutex<BTreeMap<String, String>>,
+    /// The system lets go of it however the process ends.
+    _lock: Handle,
+}
+
+impl<'a> Baking<'a> {
+    /// Waits for any other bake into the folder, and finishes or clears away one that was stopped.
+    pub fn open(folder: &'a Path) -> Result<Self, StoreError> {
+        let is_new = !folder.exists();
+        let lock = lock(&folder.join(BAKING)).map_err(writing(folder))?;
+        let mut baking = Self { folder, is_new, earlier: BTreeSet::new(), shared: Mutex::default(), _lock: lock };
+        baking.hand_over()?;
+        baking.clear();
+        baking.earlier = match read_if_there(&folder.join(WORLD)) {
+            Ok(index) => index.map(|index| index.names()).unwrap_or_default(),
+            // Cut short, or with a merge's marks in it.
+            Err(StoreError::Foreign { .. }) if ownership::claim(folder, WORLD).is_ok() => BTreeSet::new(),
+            Err(other) => return Err(other),
+        };
+        Ok(baking)
+    }
+
+    pub fn write_cell(&self, id: CellId, files: &CellFiles) -> Result<(), StoreError> {
+        files.shared.iter().try_for_each(|(name, bytes)| self.write_once(name, bytes))?;
+        files.own.iter().try_for_each(|(file, bytes)| self.stage(&cell_name(id, *file), bytes))
+    }
+
+    /// A file outside `cells`, unless another cell has written it.
+    pub fn write_once(&self, name: &str, bytes: &[u8]) -> Result<(), StoreError> {
+        let mut shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        if shared.contains_key(name) {
+            return Ok(());
+        }
+        shared.insert(name.into(), encode::hash(bytes));
+        drop(shared);
+        self.stage(name, bytes)
+    }
+
+    /// A file that is right already is left alone, so that an engine does not import it again.
+    fn stage(&self, name: &str, bytes: &[u8]) -> Result<(), StoreError> {
+        let (path, staged) = (self.folder.join(name), self.staged().join(name));
+        let is_as_long = path.metadata().is_ok_and(|about| about.is_file() && about.len() == bytes.len() as u64);
+        if is_as_long && fs::read(&path).is_ok_and(|there| there == bytes) {
+            return Ok(());
+        }
+        if !self.earlier.contains(name) || path.is_dir() {
+            ownership::claim(self.folder, name)?;
+        }
+        // Found now, and not half way through the handover.
+        let mut folders = path.ancestors().skip(1).take(name.matches('/').count());
+        folders
+            .try_for_each(|folder| if folder.is_dir() { Ok(()) } else { super::refuse_foreign(folder, |_| false) })?;
+        staged
+            .parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .and_then(|()| fs::write(&staged, bytes))
+            .map_err(writing(&path))
+    }
+
+    /// `world` is given the hashes of the files outside `cells`.
+    pub fn finish(self, world: impl FnOnce(&BTreeMap<String, String>) -> Vec<u8>) -> Result<(), StoreError> {
+        self.complete(world)?;
+        self.hand_over()
+    }
+
+    fn complete(&self, world: impl FnOnce(&BTreeMap<String, String>) -> Vec<u8>) -> Result<(), StoreError> {
+        write(&self.staged().join(WORLD), &world(&self.shared.lock().unwrap_or_else(PoisonError::into_inner)))
+    }
+
+    fn hand_over(&self) -> Result<(), StoreError> {
+        handover::steps(self.folder)?.iter().try_for_each(handover::Step::take)
+    }
+
+    fn staged(&self) -> PathBuf {
+        self.folder.join(BAKING).join(STAGED)
+    }
+
+    /// What cannot be removed now is tried again by the next bake.
+    fn clear(&self) {
+        let _ = fs::remove_dir_all(self.staged());
+        let _ = fs::remove_file(self.folder.join(BAKING).join(EARLIER));
+    }
+}
+
+impl Drop for Baking<'_> {
+    fn drop(&mut self) {
+        // A handover that failed is left for the next bake to take up.
+        if self.staged().join(WORLD).exists() {
+            return;
+        }
+        self.clear();
+        let own = self.folder.join(BAKING);
+        let _ = fs::remove_file(own.join(LOCK)).and_then(|()| fs::remove_dir(own));
+        let _ = self.is_new.then(|| fs::remove_dir(self.folder));
+    }
+}
+
+/// The bake before removes the file as it ends, so a lock counts only if it is on the file that is there now.
+fn lock(folder: &Path) -> io::Result<Handle> {
+    let path = folder.join(LOCK);
+    loop {
+        fs::create_dir_all(folder)?;
+        let file = match File::options().create(true).truncate(false).write(true).open(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound && !path.is_symlink() => continue,
+            file => file?,
+        };
+        match file.lock() {
+            // Some network drives have no locks, and are still worth baking to.
+            Err(error) if error.kind() != ErrorKind::Unsupported => return Err(error),
+            _ => {}
+        }
+        let held = Handle::from_file(file)?;
+        if Handle::from_path(&path).is_ok_and(|there| there == held) {
+            return Ok(held);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::driver::Bake;
+    use crate::store::read_index;
+    use crate::testing::prepare;
+
+    fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+        let pattern = folder.join("**/*").to_string_lossy().into_owned();
+        let files = glob::glob(&pattern).unwrap().flatten().filter(|path| path.is_file());
+        files.map(|path| (path.strip_prefix(folder).unwrap().into(), fs::read(&path).unwrap())).collect()
+    }
+
+    fn baked(xs: &[i32], width: i32) -> BTreeMap<PathBuf, Vec<u8>> {
+        let house =
+            |x: &i32| json!({ "name": x.to_string(), "position": [x, 0, 9], "wings": [{ "size": [width, 2] }] });
+        let (bake, folder): (Bake, _) =
+            (prepare(&xs.iter().map(house).collect()).unwrap(), tempfile::tempdir().unwrap());
+        bake.write(folder.path(), || ()).unwrap();
+        contents(folder.path())
+    }
+
+    #[test]
+    fn a_handover_that_stops_at_any_step_is_never_read_and_is_finished_by_the_next_bake() {
+        let (old, new) = (baked(&[9, 80], 2), baked(&[9, 150], 3));
+        for stop in 0.. {
+            let folder = tempfile::tempdir().unwrap();
+            let folder = folder.path();
+            old.iter().for_each(|(name, bytes)| write(&folder.join(name), bytes).unwrap());
+            let baking = Baking::open(folder).unwrap();
+            let files = new.iter().map(|(name, bytes)| (crate::kit::slashed(name), bytes));
+            files.filter(|(name, _)| name != WORLD).for_each(|(name, bytes)| baking.stage(&name, bytes).unwrap());
+            baking.complete(|_| new[Path::new(WORLD)].clone()).unwrap();
+            let steps = handover::steps(folder).unwrap();
+            steps.iter().take(stop).for_each(|step| step.take().unwrap());
+            drop(baking);
+
+            let is_between = (1..steps.len()).contains(&stop);
+            assert_eq!(matches!(read_index(folder), Err(StoreError::Unfinished { .. })), is_between, "after {stop}");
+            drop(Baking::open(folder).unwrap());
+            assert!(contents(folder) == new && !folder.join(BAKING).exists(), "after {stop}");
+            if stop == steps.len() {
+                assert!(stop > 20);
+                break;
+            }
+        }
+    }
+}

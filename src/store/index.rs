@@ -1,0 +1,118 @@
+//! Reads `world.json`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::ErrorKind;
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::{BAKING, StoreError, WORLD, cell_name, read};
+use crate::cell::CellId;
+use crate::encode::{CellFile, FORMAT, MEMBERS, TEXTURES};
+
+/// What tools need of `world.json`.
+#[derive(Debug, Deserialize)]
+pub struct Index {
+    pub kit: KitEntry,
+    pub cells: Vec<CellEntry>,
+    #[serde(default)]
+    pub levels: Levels,
+    /// The attribute that leads from a vertex to its house and pane.
+    #[serde(default)]
+    pub trace: String,
+    /// The hash of each file outside `cells`.
+    #[serde(default)]
+    files: BTreeMap<String, String>,
+}
+
+/// Metres to where each ends.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+pub struct Levels {
+    pub lod0: f32,
+    pub lod1: f32,
+    pub lod2: f32,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct KitEntry {
+    pub name: String,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct CellEntry {
+    /// From numbers, so that no text in the file becomes a path.
+    #[serde(rename = "origin", deserialize_with = "cell_at")]
+    pub id: CellId,
+    pub bounds: Bounds,
+    #[serde(default)]
+    pub counts: CellCounts,
+    #[serde(default)]
+    files: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+pub struct CellCounts {
+    pub houses: usize,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Bounds {
+    pub min: [f64; 3],
+    pub max: [f64; 3],
+}
+
+fn cell_at<'de, D: serde::Deserializer<'de>>(origin: D) -> Result<CellId, D::Error> {
+    CellId::at(<[f64; 3]>::deserialize(origin)?).ok_or_else(|| serde::de::Error::custom("a cell is outside the world"))
+}
+
+impl Index {
+    /// Of every file that it lists.
+    pub(super) fn names(&self) -> BTreeSet<String> {
+        let in_cells = self.cells.iter().flat_map(|cell| {
+            let files = CellFile::ALL.into_iter().filter(|file| cell.files.contains_key(&file.to_string()));
+            files.map(|file| cell_name(cell.id, file))
+        });
+        let is_ours = |name: &&String| [super::FAULTS, super::REPORT].contains(&name.as_str()) || is_shared(name);
+        in_cells.chain(self.files.keys().filter(is_ours).cloned()).collect()
+    }
+}
+
+/// Only a name that a bake gives, so that no other text in `world.json` becomes a path.
+fn is_shared(name: &str) -> bool {
+    let parts = name.split_once('/').and_then(|(folder, file)| Some((folder, file.split_once('.')?)));
+    parts.is_some_and(|(folder, (stem, ending))| {
+        let is_hash = stem.bytes().all(|digit| digit.is_ascii_hexdigit());
+        let is_painted =
+            stem.starts_with("painted-") && stem.bytes().all(|own| own.is_ascii_alphanumeric() || own == b'-');
+        matches!((folder, ending), (TEXTURES, "png" | "jpg") | (MEMBERS, "bin")) && (is_hash || is_painted)
+    })
+}
+
+pub fn read_index(folder: &Path) -> Result<Index, StoreError> {
+    match read_if_there(&folder.join(WORLD))? {
+        Some(index) => Ok(index),
+        None if folder.join(BAKING).exists() => Err(StoreError::Unfinished { path: folder.into() }),
+        None => Err(StoreError::NotBaked { path: folder.into() }),
+    }
+}
+
+pub(super) fn read_if_there(path: &Path) -> Result<Option<Index>, StoreError> {
+    #[derive(Deserialize)]
+    struct Version {
+        format: u32,
+    }
+    let bytes = match read(path) {
+        Err(StoreError::Read { cause, .. })
+            if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+        {
+            return Ok(None);
+        }
+        other => other?,
+    };
+    let foreign = |why: String| StoreError::Foreign { path: path.into(), why };
+    let Version { format } = serde_json::from_slice(&bytes).map_err(|error| foreign(error.to_string()))?;
+    if format > FORMAT {
+        return Err(foreign(format!("it is format {format}, and this one reads up to {FORMAT}")));
+    }
+    serde_json::from_slice(&bytes).map_err(|error| foreign(error.to_string()))
+}

@@ -1,0 +1,104 @@
+//! The baked folder on disk. No other module writes, and tools read it back through this one.
+
+mod baking;
+mod handover;
+mod index;
+mod ownership;
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub use baking::Baking;
+pub use index::{Bounds, CellEntry, Index, Levels, read_index};
+pub use ownership::refuse_foreign;
+
+use crate::cell::CellId;
+use crate::encode::CellFile;
+use crate::runtime::{LoadError, World};
+
+const WORLD: &str = "world.json";
+const CELLS: &str = "cells";
+/// Where a bake keeps its files until it has them all.
+const BAKING: &str = ".housegen-baking";
+pub const FAULTS: &str = "faults.json";
+pub const REPORT: &str = "report.html";
+
+/// Why a baked folder could not be written or read.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StoreError {
+    #[error("cannot write {}: {cause}", path.display())]
+    Write { path: PathBuf, cause: io::Error },
+    #[error("cannot read {}: {cause}", path.display())]
+    Read { path: PathBuf, cause: io::Error },
+    #[error("{} is not a baked folder: it has no world.json; name the folder that `bake --out` wrote", path.display())]
+    NotBaked { path: PathBuf },
+    #[error("a bake into {} is under way, or was stopped at its very end; wait, or bake again", path.display())]
+    Unfinished { path: PathBuf },
+    #[error("{} was not written by this housegen ({why}); move it away, or use another --out", path.display())]
+    Foreign { path: PathBuf, why: String },
+    #[error("{} is a baked folder, and its report is the bake's; use another --out", path.display())]
+    Baked { path: PathBuf },
+    #[error("cannot load {}: {cause}; bake again", path.display())]
+    Sidecar { path: PathBuf, cause: LoadError },
+}
+
+pub fn cell_path(folder: &Path, id: CellId, file: CellFile) -> PathBuf {
+    folder.join(cell_name(id, file))
+}
+
+/// In the baked folder.
+fn cell_name(id: CellId, file: CellFile) -> String {
+    format!("{CELLS}/{id}/{file}")
+}
+
+fn read(path: &Path) -> Result<Vec<u8>, StoreError> {
+    fs::read(path).map_err(|cause| StoreError::Read { path: path.into(), cause })
+}
+
+pub fn load_rooms(world: &mut World, folder: &Path, id: CellId) -> Result<(), StoreError> {
+    let path = cell_path(folder, id, CellFile::Rooms);
+    match world.load(&read(&path)?) {
+        Ok(loaded) if loaded == id => Ok(()),
+        Ok(other) => Err(StoreError::Sidecar { path, cause: LoadError::Malformed(format!("it is cell {other}'s")) }),
+        Err(cause) => Err(StoreError::Sidecar { path, cause }),
+    }
+}
+
+/// A folder for a report with no bake.
+pub struct ReportFolder<'a>(&'a Path);
+
+impl<'a> ReportFolder<'a> {
+    /// Refuses a baked folder, whose `world.json` holds the hashes of its own report, and other people's files.
+    pub fn open(folder: &'a Path) -> Result<Self, StoreError> {
+        let refuse = |why: &str| Err(StoreError::Foreign { path: folder.into(), why: why.into() });
+        if [WORLD, CELLS, BAKING].iter().any(|mark| folder.join(mark).exists()) {
+            return Err(StoreError::Baked { path: folder.into() });
+        } else if folder.exists() && !folder.is_dir() {
+            return refuse("it is no folder");
+        }
+        [FAULTS, REPORT].iter().try_for_each(|name| ownership::claim(folder, name)).map(|()| Self(folder))
+    }
+
+    pub fn write(self, faults: &[u8], page: &[u8]) -> Result<(), StoreError> {
+        write(&self.0.join(FAULTS), faults).and_then(|()| write(&self.0.join(REPORT), page))
+    }
+}
+
+/// Through a second name, so that no reader sees half a file.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<(), StoreError> {
+    let name = path.file_name().unwrap_or_default().display();
+    let partial = path.with_file_name(format!(".{name}.housegen-{}", std::process::id()));
+    let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
+    folder.and_then(|()| fs::write(&partial, bytes)).and_then(|()| fs::rename(&partial, path)).map_err(|cause| {
+        // The first error is the one to report.
+        let _ = fs::remove_file(&partial);
+        StoreError::Write { path: path.into(), cause }
+    })
+}
+
+/// For an error.
+fn writing(path: &Path) -> impl FnOnce(io::Error) -> StoreError {
+    move |cause| StoreError::Write { path: path.into(), cause }
+}

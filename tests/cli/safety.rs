@@ -1,0 +1,117 @@
+//! Whatever happens to a bake, nothing is lost.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::Instant;
+
+use serde_json::{Value, json};
+
+use crate::project::Project;
+
+const HOUSEGEN: &str = env!("CARGO_BIN_EXE_housegen");
+type Digest = BTreeMap<PathBuf, String>;
+
+fn town(cells: std::ops::Range<i32>, width: i32) -> Value {
+    let house = |cell: i32| json!({ "name": cell.to_string(), "position": [64 * cell + 9, 0, 9], "wings": [{ "size": [width, 3] }] });
+    cells.map(house).collect()
+}
+
+/// With two towns, `a.json` and `b.json`, and what each bakes to beside a file of the user's.
+fn two_towns() -> (Project, [Digest; 2]) {
+    let project = Project::new();
+    let digests = [("a", town(0..3, 3)), ("b", town(1..4, 4))].map(|(name, plans)| {
+        project.write(&format!("{name}.json"), plans.to_string());
+        project.write(&format!("{name}/cells/0_0/notes.txt"), "mine");
+        project.run(&["bake", &format!("{name}.json"), "--out", name]).exits(0);
+        project.digest(name)
+    });
+    project.write("out/cells/0_0/notes.txt", "mine");
+    project.run(&["bake", "a.json"]).exits(0);
+    (project, digests)
+}
+
+fn start(project: &Project, plans: &str) -> Child {
+    let mut bake = Command::new(HOUSEGEN);
+    bake.args(["bake", plans]).current_dir(project.path("")).stdout(Stdio::null()).spawn().unwrap()
+}
+
+#[test]
+fn a_bake_that_is_killed_leaves_the_old_town_or_the_new_or_says_that_it_is_unfinished() {
+    const KILLS: u32 = 14;
+    let (project, towns) = two_towns();
+    let started = Instant::now();
+    start(&project, "b.json").wait().unwrap();
+    let whole = started.elapsed();
+    for kill in 0..KILLS {
+        let plans = ["a.json", "b.json"][kill as usize % 2];
+        let mut bake = start(&project, plans);
+        // The later half of a bake is where it writes.
+        std::thread::sleep(whole * (KILLS + kill * 5 % KILLS) / (2 * KILLS));
+        bake.kill().and_then(|()| bake.wait()).unwrap();
+        let mut left = project.digest("out");
+        left.retain(|path, _| !path.starts_with(".housegen-baking"));
+        if !towns.contains(&left) {
+            assert!(left.iter().all(|(path, hash)| towns.iter().any(|town| town.get(path) == Some(hash))));
+            project.run(&["inspect", "out"]).exits(2).complains(&["bake again"]);
+        }
+        project.run(&["bake", plans]).exits(0);
+        assert_eq!(project.digest("out"), towns[kill as usize % 2]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_bake_that_cannot_write_leaves_the_old_town_as_it_was() {
+    let (project, [old, _]) = two_towns();
+    // The text files fit under this limit, and the meshes do not.
+    let script = r#"trap '' XFSZ; ulimit -f 400; exec "$0" bake b.json --out "$1""#;
+    for out in ["out", "fresh"] {
+        let run =
+            Command::new("sh").args(["-c", script, HOUSEGEN, out]).current_dir(project.path("")).output().unwrap();
+        assert!(
+            run.status.code() == Some(1) && String::from_utf8_lossy(&run.stderr).contains("cannot write"),
+            "{run:?}"
+        );
+    }
+    assert_eq!(project.digest("out"), old);
+    assert!(!project.path("fresh").exists());
+}
+
+#[test]
+fn bakes_into_one_folder_take_turns() {
+    let (project, towns) = two_towns();
+    let bakes = ["b.json", "a.json", "b.json", "a.json"].map(|plans| start(&project, plans));
+    assert!(bakes.map(|mut bake| bake.wait().unwrap().success()).iter().all(|&done| done));
+    assert!(towns.contains(&project.digest("out")));
+}
+
+#[test]
+fn other_peoples_files_are_never_replaced_and_a_refusal_changes_nothing() {
+    for name in ["cells/0_0/lod0.glb", "cells/2_0/cell.json", "cells/1_0/rooms.bin/inner", "cells/1_0", "report.html"] {
+        let project = Project::of(&town(0..3, 3));
+        project.write(name, "mine");
+        let before = project.digest("");
+        project.run(&["bake", "plan.json", "--out", "."]).exits(2).complains(&["not written by this housegen"]);
+        assert_eq!(project.digest(""), before, "{name}");
+    }
+}
+
+#[test]
+fn damaged_and_unlisted_files_of_its_own_are_mended_and_sound_ones_are_left_alone() {
+    let (project, [right, _]) = two_towns();
+    let modified = |name: &str| fs::metadata(project.path(name)).unwrap().modified().unwrap();
+    let untouched = modified("out/cells/0_0/lod0.glb");
+    project.write("out/cells/1_0/lod0.glb", "noise");
+    fs::remove_file(project.path("out/cells/2_0/rooms.bin")).unwrap();
+    project.run(&["bake", "a.json"]).exits(0);
+    assert_eq!((project.digest("out"), modified("out/cells/0_0/lod0.glb")), (right.clone(), untouched));
+
+    // Another town's files, of which a world.json that was cut short lists none.
+    project.run(&["bake", "a.json", "--budget", "1000", "--allow", "budget-missed", "--compress"]).exits(0);
+    project.write("out/world.json", &project.read("out/world.json")[..90]);
+    project.run(&["bake", "a.json", "--budget", "900", "--allow", "budget-missed"]).exits(0);
+    project.run(&["bake", "a.json"]).exits(0);
+    assert_eq!(project.digest("out"), right);
+}
