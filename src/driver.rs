@@ -139,7 +139,10 @@ impl Bake {
     }
 
     /// In parallel. Each cell's files go to `keep`, and are then dropped.
-    fn bake_cells<E: Send>(&self, keep: impl Fn(CellId, &CellFiles) -> Result<(), E> + Sync) -> Result<Outcome, E> {
+    pub(crate) fn bake_cells<E: Send>(
+        &self,
+        keep: impl Fn(CellId, &CellFiles) -> Result<(), E> + Sync,
+    ) -> Result<Outcome, E> {
         let bake_cell = |&id: &CellId| {
             let mut baked = self.cell(id);
             let (summary, files) = encode::cell(&baked, &self.kit, &self.options);

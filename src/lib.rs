@@ -37,6 +37,8 @@ mod sidecar;
 pub mod runtime;
 
 #[cfg(feature = "bake")]
+mod digest;
+#[cfg(feature = "bake")]
 mod draw;
 #[cfg(feature = "bake")]
 mod fault;
@@ -84,6 +86,8 @@ mod store;
 
 #[cfg(feature = "bake")]
 pub mod check;
+#[cfg(feature = "bake")]
+pub mod diff;
 #[cfg(feature = "bake")]
 pub mod draft;
 #[cfg(feature = "bake")]

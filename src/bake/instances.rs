@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use super::pieces::{Piece, pane_draw};
 use super::{BakedCell, Role, Tag};
+use crate::digest::Digest;
 use crate::geometry::Frame;
 use crate::kit::{Level, MaterialId, Part, by_material};
 use crate::look::Uptake;
@@ -89,18 +90,6 @@ fn meshes<'k>(piece: &Piece, parts: impl Iterator<Item = &'k Part>) -> Vec<(Mate
     }))
 }
 
-fn digest(meshes: &[(MaterialId, Mesh)]) -> Vec<(MaterialId, [u8; 32])> {
-    let digest = |mesh: &Mesh| {
-        let mut hasher = blake3::Hasher::new();
-        for own in mesh.faces().flatten() {
-            let parts = [own.position.extend(0.0), own.normal.extend(0.0), own.tangent, own.color];
-            let numbers = parts
-                .into_iter()
-                .flat_map(|part| part.to_array())
-                .chain(own.uv.into_iter().flat_map(|uv| uv.to_array()));
-            hasher.update(&numbers.flat_map(f32::to_le_bytes).collect::<Vec<u8>>());
-        }
-        hasher.finalize().into()
-    };
-    meshes.iter().map(|(material, mesh)| (*material, digest(mesh))).collect()
+fn digest(meshes: &[(MaterialId, Mesh)]) -> Vec<(MaterialId, String)> {
+    meshes.iter().map(|(material, mesh)| (*material, Digest::default().mesh(mesh).finish())).collect()
 }

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 
 use housegen::{Bake, Mode, Options};
 
 use crate::arguments::{BodyArguments, numbers};
+use crate::diff::Telling;
 use crate::terminal::{self, count};
 use crate::verdict::VerdictArguments;
 use crate::{Status, verify};
@@ -34,6 +35,9 @@ pub struct Arguments {
     /// The folder to bake into
     #[arg(long, value_name = "DIR", default_value = "out")]
     pub out: PathBuf,
+    /// Write nothing; print what a bake would change in the folder, and fail if there is any
+    #[arg(long, conflicts_with_all = ["verify", "pictures"])]
+    check: bool,
     /// How members are stored
     #[arg(long, value_enum, default_value_t = ModeWord::Merged)]
     mode: ModeWord,
@@ -74,6 +78,8 @@ pub struct Arguments {
     pub body: BodyArguments,
     #[command(flatten)]
     verdict: VerdictArguments,
+    #[command(flatten)]
+    telling: Telling,
 }
 
 impl Arguments {
@@ -116,12 +122,20 @@ fn rising_distances(text: &str) -> Result<[f32; 3], String> {
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
     let (started, shape, verdict) = (Instant::now(), arguments.body.shape()?, arguments.verdict.verdict()?);
+    ensure!(arguments.check || !arguments.telling.is_given(), "--format, --json and --exact are for --check; add it");
     let bake = match Bake::prepare(&arguments.plans, arguments.options()) {
         Ok(bake) => bake,
         Err(faults) => return verdict.refuse(faults),
     };
     let progress = terminal::progress("baking", bake.cell_count());
     let (out, on_cell) = (&arguments.out, || progress.inc(1));
+    if arguments.check {
+        let (diff, faults) = bake.check(out, on_cell)?;
+        progress.finish_and_clear();
+        // The differences name what is new. Errors fail a check as they do a bake, and must be told.
+        let told = if verdict.status(&faults) == Status::Done { Status::Done } else { verdict.tell(&faults)? };
+        return Ok(told.max(arguments.telling.tell(&diff)?));
+    }
     let summary = if arguments.pictures { bake.write_with_pictures(out, on_cell) } else { bake.write(out, on_cell) }?;
     progress.finish_and_clear();
 

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod bake;
+mod diff;
 mod inspect;
 mod kit;
 mod kit_check;
@@ -22,7 +23,7 @@ use housegen::preview::PreviewError;
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit status: 0 done; 1 done, with error faults or a failed walk; 2 bad input, and nothing written."
+    after_help = "Exit status: 0 done; 1 done, with error faults, differences or a failed walk; 2 bad input, and nothing written."
 )]
 enum Command {
     /// Bake plans into a folder of cells
@@ -31,6 +32,8 @@ enum Command {
     Verify(verify::Arguments),
     /// Say what a baked folder holds, or what is at a point
     Inspect(inspect::Arguments),
+    /// Say what changed between two baked folders, in houses and members
+    Diff(diff::Arguments),
     /// Work on an artist's kit
     #[command(subcommand)]
     Kit(kit::Command),
@@ -52,6 +55,7 @@ fn main() -> ExitCode {
         Command::Bake(arguments) => with_jobs(arguments.jobs, || bake::run(&arguments)),
         Command::Verify(arguments) => with_jobs(arguments.jobs, || verify::run(&arguments)),
         Command::Inspect(arguments) => inspect::run(&arguments),
+        Command::Diff(arguments) => diff::run(&arguments),
         Command::Kit(command) => kit::run(command),
         Command::Preview(arguments) => with_jobs(arguments.jobs, || preview::run(&arguments)),
     };

@@ -29,9 +29,18 @@ pub fn is_on_github() -> bool {
     std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
 }
 
+/// GitHub's runner also obeys an older form of command, wherever in a line it finds one.
+fn disarmed(text: impl Display) -> String {
+    if is_on_github() { text.to_string().replace("##[", "## [") } else { text.to_string() }
+}
+
+/// One that has the users' names in it.
+pub fn untrusted_result(text: impl Display) -> io::Result<()> {
+    result(disarmed(text))
+}
+
 pub fn message(text: impl Display) {
-    // GitHub's runner also obeys an older form of command, wherever in a line it finds one.
-    let text = if is_on_github() { text.to_string().replace("##[", "## [") } else { text.to_string() };
+    let text = disarmed(text);
     // With stderr gone there is nowhere left to complain.
     let _ = writeln!(anstream::stderr().lock(), "{text}");
 }

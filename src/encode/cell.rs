@@ -9,6 +9,7 @@ use super::text::{self, number, numbers, point, rotation, with};
 use super::{Counts, FORMAT, LEVEL_NAMES};
 use crate::assemble::{Aperture, ApertureKind, Fixture};
 use crate::bake::{BakedCell, BakedHouse};
+use crate::digest::Digest;
 use crate::kit::{Kit, Member};
 use crate::layout::RoomIndex;
 use crate::look::Look;
@@ -20,6 +21,7 @@ pub fn json(cell: &BakedCell, totals: Counts, kit: &Kit, options: &Options) -> V
         "format": FORMAT,
         "origin": numbers(cell.id.origin().to_array()),
         "counts": counts(totals),
+        "members": kit_members(cell),
         "houses": cell.houses.iter().map(|baked| house(baked, &cell.sidecar, kit, options)).collect::<Value>(),
     }))
 }
@@ -66,6 +68,7 @@ fn house(baked: &BakedHouse, sidecar: &Sidecar, kit: &Kit, options: &Options) ->
         "sockets": assembly.fixtures.iter().filter(|fixture| fixture.is_socket).map(|fixture| socket(baked, fixture)).collect::<Value>(),
         "panes": { "count": baked.panes.len(), "lit": lit, "share": number(plan.look.lit_share()) },
         "members": members(baked),
+        "arrangement": arrangement(baked),
         "triangles": triangles(baked.triangles()),
     });
     let error = json!({ "mean": number(baked.error.mean), "worst": number(baked.error.worst), "left_off": baked.error.left_off });
@@ -108,10 +111,34 @@ fn socket(baked: &BakedHouse, socket: &Fixture) -> Value {
     with(with(fixture(baked, socket), "facing", Some(facing)), "extras", socket.extras.clone())
 }
 
+fn placed<'k>(baked: &BakedHouse<'k>) -> impl Iterator<Item = &'k Member> {
+    let leaves = baked.assembly.doors.iter().map(|door| door.leaf);
+    baked.assembly.placements.iter().map(|placement| placement.member).chain(leaves)
+}
+
+fn kit_members(cell: &BakedCell) -> Value {
+    let used: BTreeMap<&str, &Member> = cell.houses.iter().flat_map(placed).map(|own| (&*own.spec.name, own)).collect();
+    let entry =
+        |own: &Member| json!({ "name": own.spec.name, "digest": own.digest, "triangles": own.full.triangles() });
+    used.into_values().map(entry).collect()
+}
+
+/// Of which member stands where, in the house's own frame.
+fn arrangement(baked: &BakedHouse) -> String {
+    let mut digest = Digest::default();
+    for placement in &baked.assembly.placements {
+        let cuts = placement.cuts.iter().flat_map(|cut| cut.normal.extend(cut.offset).to_array());
+        digest
+            .bytes(&placement.member.spec.name)
+            .numbers(placement.transform().to_cols_array().into_iter().chain(cuts));
+    }
+    baked.assembly.doors.iter().for_each(|door| _ = digest.bytes(&door.leaf.spec.name));
+    digest.finish()
+}
+
 fn members(baked: &BakedHouse) -> Value {
-    let placed = baked.assembly.placements.iter().map(|placement| placement.member);
     let mut uses = BTreeMap::<&str, (&Member, usize)>::new();
-    for member in placed.chain(baked.assembly.doors.iter().map(|door| door.leaf)) {
+    for member in placed(baked) {
         uses.entry(&member.spec.name).or_insert((member, 0)).1 += 1;
     }
     let entry = |(name, (member, count)): (&str, (&Member, usize))| {

@@ -81,6 +81,7 @@ pub fn member(mut spec: Spec, mut models: Models, size: Dimensions, materials: &
         full,
         lower,
         ladder: Vec::new(),
+        digest: String::new(),
     }
 }
 

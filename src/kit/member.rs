@@ -224,6 +224,8 @@ pub struct Member {
     pub panes: Vec<Vec3>,
     /// Half the member's length along the grid, where it meets the next.
     pub joint: f32,
+    /// Of its models, materials and collision.
+    pub digest: String,
     /// As the artist made it.
     pub full: Model,
     /// `lod1` and `lod2`: the manifest's own, until `detail::prepare` makes the rest.

@@ -1,6 +1,7 @@
 //! An artist's modular kit: read from a manifest and its models, and asked for members by [`Query`].
 
 mod choose;
+mod digests;
 mod folder;
 mod manifest;
 mod material;
@@ -115,7 +116,8 @@ impl Kit {
             Some((run, _)) => run,
             None => shortest,
         };
-        let plain = plain::members(size, wall_depth, &members, &mut materials);
+        let mut plain = plain::members(size, wall_depth, &members, &mut materials);
+        digests::fill(members.iter_mut().chain(&mut plain), &materials);
         let mut vertices = members.iter().flat_map(|member| &member.full.parts).flat_map(|part| &part.mesh.vertices);
         let uv_sets = 1 + usize::from(vertices.any(|vertex| vertex.uv[1] != glam::Vec2::ZERO));
         let (name, embed_up_to) = (settings.name.unwrap_or("kit".into()), settings.embed_up_to.unwrap_or(1024) << 10);

@@ -17,7 +17,7 @@ use crate::cell::CellId;
 use crate::encode::CellFile;
 use crate::runtime::{LoadError, World};
 
-const WORLD: &str = "world.json";
+pub const WORLD: &str = "world.json";
 const CELLS: &str = "cells";
 /// Where a bake keeps its files until it has them all.
 const BAKING: &str = ".housegen-baking";
@@ -53,7 +53,7 @@ fn cell_name(id: CellId, file: CellFile) -> String {
     format!("{CELLS}/{id}/{file}")
 }
 
-fn read(path: &Path) -> Result<Vec<u8>, StoreError> {
+pub fn read(path: &Path) -> Result<Vec<u8>, StoreError> {
     fs::read(path).map_err(|cause| StoreError::Read { path: path.into(), cause })
 }
 

@@ -3,6 +3,7 @@
 mod bad_input;
 mod bake;
 mod budgets;
+mod goldens;
 mod kit_init;
 mod kits;
 mod models;

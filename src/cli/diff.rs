@@ -1,0 +1,61 @@
+//! `housegen diff`, and how `bake --check` tells its differences.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use housegen::diff::{self, Diff};
+
+use crate::{Status, terminal};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A baked folder; its JSON files are enough
+    old: PathBuf,
+    /// Another
+    new: PathBuf,
+    #[command(flatten)]
+    telling: Telling,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Differences")]
+pub struct Telling {
+    /// How to print them [default: text]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+    /// Also fail on a binary file that differs while its inputs and counts do not
+    #[arg(long)]
+    exact: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    /// For a pull request
+    #[value(alias = "md")]
+    Markdown,
+}
+
+impl Telling {
+    pub fn is_given(&self) -> bool {
+        self.format.is_some() || self.json || self.exact
+    }
+
+    pub fn tell(&self, diff: &Diff) -> Result<Status> {
+        terminal::untrusted_result(match self.format.or(self.json.then_some(Format::Json)) {
+            None | Some(Format::Text) => diff.to_string(),
+            Some(Format::Json) => serde_json::to_string(diff)? + "\n",
+            Some(Format::Markdown) => diff.markdown(),
+        })?;
+        Ok(if diff.differs(self.exact) { Status::Faulty } else { Status::Done })
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status> {
+    arguments.telling.tell(&diff::between(&arguments.old, &arguments.new)?)
+}

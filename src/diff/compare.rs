@@ -1,0 +1,157 @@
+//! Finds the changes, and tells each once, where it has its cause.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use super::facts::{Facts, items, number, text};
+use super::{Change, Diff, Topic, signed};
+use crate::encode::{FORMAT, LEVEL_NAMES};
+use crate::fault::count;
+use crate::store::{FAULTS, REPORT};
+
+pub fn all(old: &Facts, new: &Facts) -> Diff {
+    let mut changes: Vec<Change> = [settings, members, houses].iter().flat_map(|find| find(old, new)).collect();
+    let of_cells = cells(old, new, &changes);
+    let of_shared = shared_files(old, new).filter(|_| changes.is_empty()).collect::<Vec<_>>();
+    changes.extend(of_cells.into_iter().chain(faults(old, new)).chain(budgets(old, new)).chain(of_shared));
+    changes.sort_by_key(|change| change.topic);
+    Diff { format: FORMAT, changes }
+}
+
+/// Each key of either map, with what each has for it.
+fn paired<'m, K: Ord, V>(
+    old: &'m BTreeMap<K, V>,
+    new: &'m BTreeMap<K, V>,
+) -> impl Iterator<Item = (&'m K, Option<&'m V>, Option<&'m V>)> {
+    old.keys().chain(new.keys()).collect::<BTreeSet<_>>().into_iter().map(|key| (key, old.get(key), new.get(key)))
+}
+
+fn fields(object: &Value) -> BTreeMap<&str, &Value> {
+    object.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value)).collect()
+}
+
+fn settings(old: &Facts, new: &Facts) -> Vec<Change> {
+    let (old, new) = (fields(&old.world), fields(&new.world));
+    let changed = paired(&old, &new).filter(|(key, old, new)| old != new && !["files", "cells"].contains(key));
+    let shown = |value: Option<&&Value>| value.filter(|own| !own.is_null()).map_or("none".into(), ToString::to_string);
+    changed
+        .map(|(key, old, new)| Change::new(Topic::Setting, key, format!("{key}: {} to {}", shown(old), shown(new))))
+        .collect()
+}
+
+fn members(old: &Facts, new: &Facts) -> Vec<Change> {
+    let changed = paired(&old.members, &new.members).filter_map(|(name, was, is)| Some((name, was?, is?)));
+    let changes = changed.filter(|(_, was, is)| was != is).map(|(name, was, is)| {
+        let users: Vec<_> = new.houses.iter().filter(|(_, house)| house.members.contains_key(name)).collect();
+        let cells: BTreeSet<_> = users.iter().map(|(_, house)| house.cell).collect();
+        let uses: i64 = users.iter().map(|(_, house)| house.members[name]).sum();
+        let mut text = format!("{name} changed: {} in {}", count(users.len(), "house"), count(cells.len(), "cell"));
+        if was.triangles != is.triangles {
+            text += &format!(", {} triangles", signed(uses * was.triangles, uses * is.triangles));
+        }
+        Change {
+            houses: users.into_iter().map(|(house, _)| house.clone()).collect(),
+            ..Change::new(Topic::Member, name, text)
+        }
+    });
+    changes.collect()
+}
+
+fn houses(old: &Facts, new: &Facts) -> Vec<Change> {
+    let changes = paired(&old.houses, &new.houses).filter_map(|(name, was, is)| {
+        let what = match (was, is) {
+            (Some(was), Some(is)) => Some(was.changes_to(is).join(", ")).filter(|phrases| !phrases.is_empty())?,
+            (None, is) => format!("added {}", is?.outline()),
+            (Some(was), None) => format!("removed; it was {}", was.outline()),
+        };
+        Some(Change { houses: vec![name.clone()], ..Change::new(Topic::House, name, format!("{name}: {what}")) })
+    });
+    changes.collect()
+}
+
+/// The files that differ in cells which nothing has explained.
+fn cells(old: &Facts, new: &Facts, known: &[Change]) -> Vec<Change> {
+    if known.iter().any(|change| change.topic == Topic::Setting) {
+        return Vec::new();
+    }
+    let touched =
+        known.iter().flat_map(|change| &change.houses).flat_map(|name| [old, new].map(|own| own.houses.get(name)));
+    let explained: BTreeSet<String> = touched.flatten().map(|house| house.cell.to_string()).collect();
+    let [was, is] =
+        [old, new].map(|own| items(&own.world["cells"]).iter().map(|cell| (text(&cell["name"]), cell)).collect());
+    let mut changes = Vec::new();
+    for (&name, was, is) in paired::<&str, &Value>(&was, &is).filter(|(name, ..)| !explained.contains(**name)) {
+        let (none, [was, is]) = (BTreeMap::new(), [was, is].map(|entry| entry.copied().unwrap_or(&Value::Null)));
+        let [old_texts, new_texts] = [old, new].map(|own| own.texts.get(name).unwrap_or(&none));
+        let mut texts: Vec<String> =
+            paired(old_texts, new_texts).filter(|(_, a, b)| a != b).map(|(file, ..)| file.to_string()).collect();
+        texts.extend((was["counts"] != is["counts"]).then(|| "its counts".into()));
+        if !texts.is_empty() {
+            let text = format!("cell {name}: changes in {}, with the same houses and members", texts.join(" and "));
+            changes.push(Change::new(Topic::Cell, name, text));
+            continue;
+        }
+        let (was, is) = (fields(&was["files"]), fields(&is["files"]));
+        let binaries = paired(&was, &is).filter(|(file, was, is)| was != is && !file.ends_with(".json"));
+        changes.extend(binaries.map(|(file, ..)| note(&format!("cells/{name}/{file}"))));
+    }
+    changes
+}
+
+fn shared_files(old: &Facts, new: &Facts) -> impl Iterator<Item = Change> {
+    let (was, is) = (fields(&old.world["files"]), fields(&new.world["files"]));
+    let differing = paired(&was, &is).filter(|(file, was, is)| was != is && ![FAULTS, REPORT].contains(file));
+    differing.map(|(file, ..)| note(file)).collect::<Vec<_>>().into_iter()
+}
+
+fn note(file: &str) -> Change {
+    Change::new(
+        Topic::Note,
+        file,
+        format!("note: {file} has other bytes, from the same inputs and with the same counts"),
+    )
+}
+
+fn faults(old: &Facts, new: &Facts) -> Vec<Change> {
+    let [was, is] = [old, new].map(|own| {
+        let mut places = BTreeMap::<_, i64>::new();
+        for fault in &own.faults {
+            *places.entry(["code", "severity", "message"].map(|key| text(&fault[key]))).or_default() +=
+                number(&fault["count"]).max(1);
+        }
+        places
+    });
+    let changes = paired(&was, &is).filter(|(_, was, is)| was != is).map(|([code, severity, message], was, is)| {
+        let text = match (was, is) {
+            (Some(was), Some(is)) => format!("{severity} {code} in {is} places, from {was}: {message}"),
+            (None, _) => format!("new {severity} {code}: {message}"),
+            (_, None) => format!("fixed {severity} {code}: {message}"),
+        };
+        Change::new(Topic::Fault, code, text)
+    });
+    changes.collect()
+}
+
+fn budgets(old: &Facts, new: &Facts) -> Vec<Change> {
+    let figures = |own: &Facts| {
+        let counts = || items(&own.world["cells"]).iter().map(|cell| &cell["counts"]);
+        let total = |level: &str| {
+            (format!("{level} triangles in all"), counts().map(|own| number(&own["triangles"][level])).sum())
+        };
+        let most = |(key, what): (&str, &str)| {
+            (format!("{what} in the costliest cell"), counts().map(|own| number(&own[key])).max().unwrap_or(0))
+        };
+        LEVEL_NAMES
+            .map(total)
+            .into_iter()
+            .chain([("draws", "draws"), ("boxes", "collision boxes")].map(most))
+            .collect::<Vec<(_, i64)>>()
+    };
+    let changed = figures(old).into_iter().zip(figures(new)).filter(|((_, was), (_, is))| was != is);
+    changed
+        .map(|((what, was), (_, is))| {
+            Change::new(Topic::Budget, &what, format!("{what}: {was} to {is} ({})", signed(was, is)))
+        })
+        .collect()
+}

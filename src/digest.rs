@@ -1,0 +1,39 @@
+//! Short digests of what a bake is made from, so that its text files alone can say what has changed.
+
+use glam::Vec3;
+
+/// Hexadecimal digits.
+const LENGTH: usize = 12;
+
+#[derive(Default)]
+pub struct Digest(blake3::Hasher);
+
+impl Digest {
+    /// With their length, so that no two lists run together.
+    pub fn bytes(&mut self, bytes: impl AsRef<[u8]>) -> &mut Self {
+        self.0.update(&(bytes.as_ref().len() as u64).to_le_bytes()).update(bytes.as_ref());
+        self
+    }
+
+    pub fn numbers(&mut self, numbers: impl IntoIterator<Item = f32>) -> &mut Self {
+        // Adding zero leaves no negative zero.
+        self.bytes(numbers.into_iter().flat_map(|number| (number + 0.0).to_le_bytes()).collect::<Vec<u8>>())
+    }
+
+    pub fn points(&mut self, points: impl IntoIterator<Item = Vec3>) -> &mut Self {
+        self.numbers(points.into_iter().flat_map(|point| point.to_array()))
+    }
+
+    pub fn mesh(&mut self, mesh: &crate::mesh::Mesh) -> &mut Self {
+        let vertices = mesh.vertices.iter().flat_map(|own| {
+            let uvs = glam::Vec4::from((own.uv[0], own.uv[1]));
+            [own.position.extend(0.0), own.normal.extend(0.0), own.tangent, uvs, own.color].map(|part| part.to_array())
+        });
+        let indices: Vec<u8> = mesh.triangles.as_flattened().iter().flat_map(|index| index.to_le_bytes()).collect();
+        self.numbers(vertices.flatten()).bytes(indices)
+    }
+
+    pub fn finish(&self) -> String {
+        self.0.finalize().to_hex()[..LENGTH].to_owned()
+    }
+}

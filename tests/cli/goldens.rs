@@ -1,0 +1,110 @@
+//! `bake --check` and `diff`, on text files alone.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::project::{Project, items};
+
+fn house(name: &str, x: i32, storeys: i32) -> Value {
+    json!({ "name": name, "position": [x, 0, 9], "wings": [{ "size": [4, 3], "storeys": storeys }] })
+}
+
+/// Only the two taller houses have stairs.
+fn town() -> Value {
+    json!([house("inn", 9, 2), house("shed", 30, 1), house("mill", 80, 3), house("hut", 150, 1)])
+}
+
+/// Baked with a copy of the kit, and then as a Windows checkout has it: no binaries, and CRLF.
+fn committed() -> Project {
+    let project = Project::of(&town());
+    project.copy_kit(|_| ());
+    project.run(&["bake", "plan.json", "--kit", "kit"]).exits(0);
+    for path in project.digest("out").into_keys().map(|path| project.path("out").join(path)) {
+        match path.extension().is_some_and(|ending| ending == "json") {
+            true => fs::write(&path, fs::read_to_string(&path).unwrap().replace('\n', "\r\n")).unwrap(),
+            false => fs::remove_file(path).unwrap(),
+        }
+    }
+    project
+}
+
+fn check(project: &Project, flags: &[&str], status: i32) -> String {
+    let before = project.digest("out");
+    let run = project.run(&[&["bake", "plan.json", "--kit", "kit", "--check"], flags].concat()).exits(status);
+    assert_eq!(project.digest("out"), before);
+    run.stdout
+}
+
+#[test]
+fn a_changed_member_is_named_with_only_the_houses_that_use_it() {
+    let project = committed();
+    assert_eq!(check(&project, &["--exact"], 0), "no changes\n");
+    project.copy_kit(|manifest| {
+        let members = manifest["members"].as_array_mut().unwrap();
+        members.reverse();
+        let stair = members.iter_mut().find(|member| member["name"] == "stair").unwrap();
+        stair["model"] = json!([stair["model"], { "file": "roofs.glb", "node": "verge_oak", "offset": [0, 2, -1] }]);
+    });
+    let text = check(&project, &[], 1);
+    assert!(text.starts_with("- stair changed: 2 houses in 2 cells, +24 triangles (inn, mill)\n"), "{text}");
+    let diff: Value = serde_json::from_str(&check(&project, &["--json"], 1)).unwrap();
+    let topics: Vec<_> = items(&diff["changes"]).map(|change| change["topic"].as_str().unwrap()).collect();
+    assert_eq!((topics, &diff["changes"][0]["houses"]), (vec!["member", "budget"], &json!(["inn", "mill"])));
+
+    project.run(&["bake", "plan.json", "--kit", "kit"]).exits(0);
+    check(&project, &["--exact"], 0);
+}
+
+#[test]
+fn changed_plans_are_told_house_by_house_and_spare_the_neighbours() {
+    let project = committed();
+    let mut plans =
+        json!([house("inn", 9, 3), house("shed", 30, 1), house("mill", 81, 3), house("```\n@all <b>", 220, 1)]);
+    plans[1]["doors"] = json!([{ "square": [0, 2], "side": "south" }, { "square": [0, 2], "side": "west" }]);
+    project.write("plan.json", plans.to_string());
+    let text = check(&project, &[], 1);
+    for line in [
+        "- hut: removed",
+        "- inn: 4 rooms added",
+        "- mill: moved\n",
+        ": added in cell 3_0",
+        "new warning door-swings-out",
+    ] {
+        assert!(text.contains(line), "no {line:?} in:\n{text}");
+    }
+    project.run(&["bake", "plan.json", "--kit", "kit", "--out", "new"]).exits(0);
+    assert_eq!(project.run(&["diff", "out", "new"]).exits(1).stdout, text);
+    assert!(project.run(&["diff", "new", "out"]).exits(1).stdout.contains("fixed warning door-swings-out"));
+    let markdown = project.run(&["diff", "out", "new", "--format", "markdown"]).exits(1).stdout;
+    let outside: Vec<&str> = markdown.split("\n```").step_by(2).collect();
+    assert!(markdown.contains("@all") && !outside.concat().contains("@all"), "{markdown}");
+
+    project.write(
+        "plan.json",
+        json!([house("inn", 9, 3), house("shed", 30, 1), house("mill", 80, 3), house("hut", 150, 1)]).to_string(),
+    );
+    assert!(!check(&project, &[], 1).contains("shed"), "its rooms have other ids, and no more");
+}
+
+#[test]
+fn a_binary_that_alone_differs_is_a_note_and_an_edited_text_is_not() {
+    let project = committed();
+    let edit = |name: &str, from: &str, to: &str| {
+        project.write(name, String::from_utf8(project.read(name)).unwrap().replacen(from, to, 1));
+    };
+    edit("out/world.json", "\"lod1.glb\": \"", "\"lod1.glb\": \"0");
+    assert!(check(&project, &[], 0).contains("note: cells/0_0/lod1.glb"));
+    check(&project, &["--exact"], 1);
+    assert!(check(&project, &["--mode", "instanced"], 1).starts_with("- mode: \"merged\" to \"instanced\""));
+    edit("out/cells/1_0/collision.json", "\"wood\"", "\"mud\"");
+    assert!(check(&project, &[], 1).contains("cell 1_0: changes in collision.json"));
+}
+
+#[test]
+fn a_check_needs_a_baked_folder_and_makes_none() {
+    let project = Project::of(&town());
+    project.run(&["bake", "plan.json", "--check"]).exits(2).complains(&["not a baked folder"]);
+    project.run(&["bake", "plan.json", "--exact"]).exits(2).complains(&["--check"]);
+    assert!(!project.path("out").exists());
+}
