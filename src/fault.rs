@@ -96,9 +96,29 @@ pub struct SourceFile {
     /// As the user named it.
     pub path: String,
     pub text: String,
+    /// The line and column at every `STRIDE` bytes, so that a file with a note for each house is not read for each.
+    marks: Vec<(usize, usize)>,
+}
+
+const STRIDE: usize = 1024;
+
+/// The line and column after some more of a text.
+fn advanced(from: (usize, usize), bytes: &[u8]) -> (usize, usize) {
+    bytes.iter().fold(from, |(line, column), &byte| match byte {
+        b'\n' => (line + 1, 1),
+        // The later bytes of a character.
+        0x80..=0xbf => (line, column),
+        _ => (line, column + 1),
+    })
 }
 
 impl SourceFile {
+    pub(crate) fn new(path: String, text: String) -> Self {
+        let mut marks = vec![(1, 1)];
+        text.as_bytes().chunks(STRIDE).for_each(|chunk| marks.push(advanced(marks[marks.len() - 1], chunk)));
+        Self { path, text, marks }
+    }
+
     /// Without its folder, which differs from one machine to the next and so is never baked.
     pub(crate) fn name(&self) -> &str {
         self.path.rsplit(['/', '\\']).next().unwrap_or_default()
@@ -118,16 +138,17 @@ pub struct Source {
 impl Source {
     /// From 1.
     pub fn line(&self) -> usize {
-        self.before().matches('\n').count() + 1
+        self.line_and_column().0
     }
 
     /// From 1, in characters.
     pub fn column(&self) -> usize {
-        self.before().chars().rev().take_while(|&c| c != '\n').count() + 1
+        self.line_and_column().1
     }
 
-    fn before(&self) -> &str {
-        self.file.text.get(..self.span.start).unwrap_or_default()
+    fn line_and_column(&self) -> (usize, usize) {
+        let at = self.span.start.min(self.file.text.len());
+        advanced(self.file.marks[at / STRIDE], &self.file.text.as_bytes()[at - at % STRIDE..at])
     }
 }
 
@@ -248,6 +269,15 @@ mod tests {
 
     use super::*;
     use crate::words::Word;
+
+    #[test]
+    fn lines_and_columns_count_characters_all_through_a_long_file() {
+        let file = Arc::new(SourceFile::new(String::new(), ("木".repeat(700) + "\n").repeat(3)));
+        for (index, (at, _)) in file.text.char_indices().enumerate() {
+            let source = Source { file: file.clone(), span: at..at, field: String::new() };
+            assert_eq!((source.line(), source.column()), (index / 701 + 1, index % 701 + 1));
+        }
+    }
 
     #[test]
     fn the_manual_has_every_code_with_its_severity() {

@@ -47,6 +47,8 @@ mod grid;
 #[cfg(feature = "bake")]
 mod json;
 #[cfg(feature = "bake")]
+mod limits;
+#[cfg(feature = "bake")]
 mod look;
 #[cfg(feature = "bake")]
 mod mesh;

@@ -3,50 +3,67 @@
 //! A reader that meets a bad value records a fault and returns `None`, and its caller goes on,
 //! so one run reports every error.
 
+mod extras;
 mod node;
+mod object;
+mod peek;
+mod slips;
+mod suggest;
+mod syntax;
 mod text;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use jsonc_parser::{CollectOptions, ParseOptions};
+pub use extras::Extras;
+pub use node::Node;
+#[cfg(test)]
+pub use object::ASKED;
+pub use object::{ASIDES, Object};
+pub use slips::impostor;
+pub use suggest::{excerpt, suggest};
+pub use text::decode;
 
-pub use node::{Node, Object, suggest};
+use crate::fault::{Code, Fault, Severity, Source, SourceFile};
+use crate::limits::json::{LARGEST_FILE, MOST_ERRORS};
+use syntax::Refusal;
 
-use crate::fault::{Code, Fault, Source, SourceFile};
-
-/// Bytes. A plan file for a hundred thousand houses is half of this.
-const LARGEST_FILE: u64 = 64 << 20;
-
-/// Comments and trailing commas are welcome; what could hide a mistake is not.
-const DIALECT: ParseOptions = ParseOptions {
-    allow_comments: true,
-    allow_trailing_commas: true,
-    allow_loose_object_property_names: false,
-    allow_missing_commas: false,
-    allow_single_quoted_strings: false,
-    allow_hexadecimal_numbers: false,
-    allow_unary_plus_numbers: false,
-    allow_bare_decimal_point_numbers: false,
-    allow_non_finite_numbers: false,
-    allow_extended_string_escapes: false,
-};
-
-/// The user's own data, as one line of JSON. It stays text, so that no number loses a digit.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Extras(pub String);
+/// How a shell hands over a pipe. Any other pipe or device may never end, or never start.
+const PIPES: [&str; 3] = ["/dev/stdin", "/dev/fd", "/proc/self/fd"];
 
 struct Document {
     file: Arc<SourceFile>,
     faults: RefCell<Vec<Fault>>,
+    errors: Cell<usize>,
+}
+
+impl Document {
+    fn is_given_up(&self) -> bool {
+        self.errors.get() > MOST_ERRORS
+    }
+
+    fn report(&self, mut fault: Fault) {
+        if self.is_given_up() {
+            return;
+        }
+        self.errors.update(|errors| errors + usize::from(fault.severity() == Severity::Error));
+        if self.is_given_up() {
+            fault.message = format!("the file has over {MOST_ERRORS} errors, and the rest of it was not read");
+            fault.hint = "mend those before this one, and run again".into();
+        }
+        self.faults.borrow_mut().push(fault);
+    }
 }
 
 /// The bytes of a plan or a manifest.
 pub fn load(path: &Path) -> Result<Vec<u8>, Fault> {
     let refuse =
         |why: String, hint| Fault::new(Code::Unreadable, format!("cannot read {}: {why}", path.display()), hint);
+    if path.metadata().is_ok_and(|about| !about.is_file()) && !PIPES.iter().any(|pipe| path.starts_with(pipe)) {
+        return Err(refuse("it is not a plain file".into(), "name a .json file"));
+    }
     let mut bytes = Vec::new();
     std::fs::File::open(path)
         .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
@@ -61,31 +78,29 @@ pub fn load(path: &Path) -> Result<Vec<u8>, Fault> {
 pub fn read<T>(path: &str, bytes: &[u8], faults: &mut Vec<Fault>, reader: impl FnOnce(Node) -> Option<T>) -> Option<T> {
     let decoded = text::decode(bytes);
     let is_text = decoded.is_ok();
-    let file = Arc::new(SourceFile { path: path.to_owned(), text: decoded.unwrap_or_else(|start| start) });
-    let mut refuse = |span, message: String, hint| {
-        faults.push(Fault::new(Code::Syntax, message, hint).at(&Source {
-            file: file.clone(),
-            span,
-            field: String::new(),
-        }));
-        None
+    let file = Arc::new(SourceFile::new(path.to_owned(), decoded.unwrap_or_else(|start| start)));
+    let end = file.text.len();
+    let parsed = match impostor(bytes) {
+        Some((what, hint)) => Err(Refusal::new(0..0, format!("the file is {what}, not JSON"), hint)),
+        None if is_text => syntax::parse(&file.text),
+        // An old code page cannot be told from another, and a wrong guess would rename a house.
+        None => Err(Refusal::new(
+            end..end,
+            "the file is not UTF-8 or UTF-16 text from here on",
+            "save it as UTF-8, not ANSI; in PowerShell, add `-Encoding utf8`",
+        )),
     };
-    if !is_text {
-        let end = file.text.len();
-        return refuse(end..end, "the file is not UTF-8 or UTF-16 text from here on".into(), "save it as UTF-8");
-    }
-    match jsonc_parser::parse_to_ast(&file.text, &CollectOptions::default(), &DIALECT).map(|parsed| parsed.value) {
-        Ok(Some(value)) => {
-            let document = Document { file: file.clone(), faults: RefCell::default() };
+    match parsed {
+        Ok(value) => {
+            let document = Document { file: file.clone(), faults: RefCell::default(), errors: Cell::default() };
             let result = reader(Node::top(&document, &value));
             faults.extend(document.faults.into_inner());
             result
         }
-        Ok(None) => refuse(0..0, "the file is empty".into(), "write a JSON object in it, or remove it"),
-        Err(error) => refuse(
-            error.range().start..error.range().end,
-            format!("this is not valid JSON: {}", error.kind()),
-            "look just before here for a missing comma, bracket or straight double quote",
-        ),
+        Err(Refusal { span, message, hint }) => {
+            let source = Source { file: file.clone(), span, field: String::new() };
+            faults.push(Fault::new(Code::Syntax, message, hint).at(&source));
+            None
+        }
     }
 }

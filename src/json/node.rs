@@ -1,47 +1,21 @@
 //! Typed access to one JSON value, with a fault for each way it can be wrong.
 
-use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use jsonc_parser::ast::{self, Value};
+use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
 
-use super::{Document, Extras};
+use super::{Document, excerpt, slips, suggest};
 use crate::fault::{Code, Fault, Source};
-use crate::words::Word;
-
-/// The deepest that `extras` may nest: common JSON readers refuse files not much deeper.
-const DEEPEST_EXTRAS: usize = 64;
+use crate::limits::json::LONGEST_TEXT;
+use crate::words::{Word, spells};
 
 #[derive(Clone)]
 pub struct Node<'a> {
-    document: &'a Document,
-    value: &'a Value<'a>,
+    pub(super) document: &'a Document,
+    pub(super) value: &'a Value<'a>,
     field: String,
-}
-
-pub struct Object<'a> {
-    node: Node<'a>,
-    properties: &'a [ast::ObjectProp<'a>],
-}
-
-/// A hint that names the closest of `choices`, or else all of them.
-pub fn suggest<'a>(given: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
-    const MOST_LISTED: usize = 24;
-    let choices: Vec<&str> = choices.into_iter().collect();
-    let given = given.trim().to_lowercase();
-    let distance = |choice: &str| strsim::damerau_levenshtein(&given, &choice.to_lowercase());
-    let near =
-        choices.iter().filter(|choice| choice.len().abs_diff(given.len()) < 8).min_by_key(|choice| distance(choice));
-    match near {
-        Some(choice) if distance(choice) * 3 <= choice.len().max(given.len()) + 1 => {
-            format!("did you mean `{choice}`?")
-        }
-        _ if choices.is_empty() => "there is none to choose from".to_owned(),
-        _ if choices.len() > MOST_LISTED => format!("use one of `{}`, ...", choices[..MOST_LISTED].join("`, `")),
-        _ => format!("use one of `{}`", choices.join("`, `")),
-    }
 }
 
 impl<'a> Node<'a> {
@@ -49,25 +23,21 @@ impl<'a> Node<'a> {
         Self { document, value, field: String::new() }
     }
 
-    fn child(&self, key: &str, value: &'a Value<'a>) -> Self {
+    pub(super) fn child(&self, key: &str, value: &'a Value<'a>) -> Self {
         let dot = if self.field.is_empty() { "" } else { "." };
-        Self { document: self.document, value, field: format!("{}{dot}{key}", self.field) }
+        Self { document: self.document, value, field: format!("{}{dot}{}", self.field, excerpt(key)) }
     }
 
     pub fn source(&self) -> Source {
         self.source_of(self.value)
     }
 
-    fn source_of(&self, part: &impl Ranged) -> Source {
+    pub(super) fn source_of(&self, part: &impl Ranged) -> Source {
         Source { file: self.document.file.clone(), span: part.start()..part.end(), field: self.field.clone() }
     }
 
-    fn report(&self, fault: Fault) {
-        self.document.faults.borrow_mut().push(fault);
-    }
-
     pub fn refuse<T>(&self, code: Code, message: impl Into<String>, hint: impl Into<String>) -> Option<T> {
-        self.report(Fault::new(code, message, hint).at(&self.source()));
+        self.document.report(Fault::new(code, message, hint).at(&self.source()));
         None
     }
 
@@ -79,7 +49,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    fn expected<T>(&self, what: &str, hint: impl Into<String>) -> Option<T> {
+    pub(super) fn expected<T>(&self, what: &str, hint: impl Into<String>) -> Option<T> {
         let found = match self.value {
             Value::StringLit(_) => "text",
             Value::NumberLit(_) => "a number",
@@ -88,49 +58,82 @@ impl<'a> Node<'a> {
             Value::Array(_) => "a list",
             Value::NullKeyword(_) => "null",
         };
+        let flattened = self.value.as_string_lit().and_then(|text| slips::flattened(&text.value));
+        let hint = flattened.map_or_else(|| hint.into(), str::to_owned);
         self.refuse(Code::BadValue, format!("{} must be {what}, but is {found}", self.label()), hint)
     }
 
     pub fn is_list(&self) -> bool {
-        matches!(self.value, Value::Array(_))
+        self.elements().is_some()
     }
 
     pub fn is_text(&self) -> bool {
         matches!(self.value, Value::StringLit(_))
     }
 
-    pub fn has(&self, key: &str) -> bool {
-        matches!(self.value, Value::Object(object) if object.get(key).is_some())
+    /// With or without quotes.
+    pub fn is_number(&self) -> bool {
+        self.as_digits().is_some()
     }
 
     pub fn text(&self) -> Option<String> {
         match self.value {
+            Value::StringLit(text) if text.value.len() > LONGEST_TEXT => {
+                let message = format!("{} is over {LONGEST_TEXT} bytes long", self.label());
+                self.refuse(Code::BadValue, message, "shorten it; long text belongs in `extras`")
+            }
             Value::StringLit(text) => Some(text.value.to_string()),
             _ => self.expected("text", "put it in double quotes"),
         }
     }
 
-    /// Text that is not blank.
+    /// Text that is not blank, or a whole number, as a spreadsheet exports the name `12`.
     pub fn name(&self) -> Option<String> {
-        let text = self.text()?;
+        let is_plain = |digits: &&str| digits.parse::<u64>().is_ok() && !digits.starts_with('+');
+        let number = self.value.as_number_lit().map(|number| number.value).filter(is_plain);
+        let text = number.map(str::to_owned).or_else(|| self.text())?;
         if text.trim().is_empty() {
             return self.refuse(Code::BadValue, format!("{} is blank", self.label()), "write a name, or leave it out");
         }
         Some(text)
     }
 
+    /// Text that names a file or a folder. `"models\new.glb"` is valid JSON, but has a line break in it.
+    pub fn path(&self) -> Option<String> {
+        let text = self.text()?;
+        if text.contains(char::is_control) {
+            let written = &self.document.file.text[self.value.start()..self.value.end()];
+            return self.refuse(
+                Code::BadValue,
+                "a single backslash starts an escape in JSON",
+                slips::with_slashes(written),
+            );
+        }
+        Some(text)
+    }
+
+    /// With or without quotes.
     pub fn flag(&self) -> Option<bool> {
         match self.value {
             Value::BooleanLit(flag) => Some(flag.value),
-            _ => self.expected("true or false", "write `true` or `false`, without quotes"),
+            Value::StringLit(text) if spells(&text.value, "true") => Some(true),
+            Value::StringLit(text) if spells(&text.value, "false") => Some(false),
+            _ => self.expected("true or false", "write `true` or `false`"),
+        }
+    }
+
+    /// Whatever has been through a spreadsheet or a form has its numbers in quotes.
+    pub(super) fn as_digits(&self) -> Option<&'a str> {
+        match self.value {
+            Value::NumberLit(number) => Some(number.value),
+            Value::StringLit(text) => Some(text.value.trim()).filter(|text| text.parse().is_ok_and(f64::is_finite)),
+            _ => None,
         }
     }
 
     fn digits(&self) -> Option<&'a str> {
-        match self.value {
-            Value::NumberLit(number) => Some(number.value),
-            _ => self.expected("a number", "write it in digits, without quotes"),
-        }
+        self.as_digits()
+            .or_else(|| self.expected("a number", "write it in digits, with a point for decimals and no unit"))
     }
 
     fn in_range<T: PartialOrd + Display>(&self, value: Option<T>, what: &str, range: RangeInclusive<T>) -> Option<T> {
@@ -153,9 +156,12 @@ impl<'a> Node<'a> {
     /// `2.0` and `2e0` count as whole.
     pub fn whole<T: TryFrom<i128> + PartialOrd + Display>(&self, range: RangeInclusive<T>) -> Option<T> {
         let digits = self.digits()?;
+        // A float would round a long seed.
+        let plain = digits.split_once('.').filter(|(_, rest)| rest.bytes().all(|digit| digit == b'0'));
         let through_float =
             || digits.parse().ok().filter(|value: &f64| value.fract() == 0.0).map(|value| value as i128);
-        let value = digits.parse().ok().or_else(through_float).and_then(|value: i128| T::try_from(value).ok());
+        let value = plain.map_or(digits, |(whole, _)| whole).parse().ok().or_else(through_float);
+        let value = value.and_then(|value: i128| T::try_from(value).ok());
         self.in_range(value, "a whole number", range)
     }
 
@@ -177,23 +183,46 @@ impl<'a> Node<'a> {
             return self.expected("a word in quotes", suggest("", words()));
         }
         let given = self.text()?;
-        let found = T::WORDS.iter().find(|(_, word)| word.eq_ignore_ascii_case(given.trim()));
-        found.map(|(value, _)| *value).or_else(|| {
+        T::spelt(&given).or_else(|| {
             self.refuse(Code::BadValue, format!("{} cannot be {given:?}", self.label()), suggest(&given, words()))
         })
     }
 
-    pub fn items(&self) -> Option<Vec<Self>> {
-        let Value::Array(array) = self.value else {
-            return self.expected("a list", "put it in square brackets");
-        };
+    /// A list's values, also as Windows PowerShell wraps them: `{"value": [...], "Count": 2}`.
+    fn elements(&self) -> Option<&'a [Value<'a>]> {
+        let wrapper = self.value.as_object().filter(|own| own.properties.len() == 2 && own.get("Count").is_some());
+        let list = wrapper.and_then(|wrapper| wrapper.get_array("value")).or(self.value.as_array());
+        list.map(|list| list.elements.as_slice())
+    }
+
+    /// Itself, unless it is a list of over `most`.
+    pub fn at_most(&self, most: usize) -> Option<&Self> {
+        match self.elements().map(<[_]>::len) {
+            Some(length) if length > most => {
+                let message = format!("{} has {length} items, and may have {most}", self.label());
+                self.refuse(Code::BadValue, message, "remove some, or divide them among several")
+            }
+            _ => Some(self),
+        }
+    }
+
+    /// They stop early in a file that has too many errors.
+    pub(super) fn each(&self) -> Option<impl Iterator<Item = Self>> {
+        let elements = self.elements().or_else(|| self.expected("a list", "put it in square brackets"))?;
         let item = |(i, value)| Self { document: self.document, value, field: format!("{}[{i}]", self.field) };
-        Some(array.elements.iter().enumerate().map(item).collect())
+        Some(elements.iter().enumerate().map(item).take_while(|_| !self.document.is_given_up()))
+    }
+
+    pub fn items(&self) -> Option<Vec<Self>> {
+        Some(self.each()?.collect())
     }
 
     /// Reads every item, even after a bad one.
-    pub fn list<T>(&self, read: impl FnMut(&Self) -> Option<T>) -> Option<Vec<T>> {
-        self.items()?.iter().map(read).collect::<Vec<_>>().into_iter().collect()
+    pub fn list<T>(&self, mut read: impl FnMut(&Self) -> Option<T>) -> Option<Vec<T>> {
+        let mut is_whole = true;
+        let values = self.each()?.map(|item| read(&item)).inspect(|value| is_whole &= value.is_some());
+        let values: Vec<T> = values.flatten().collect();
+        (is_whole && !self.document.is_given_up()).then_some(values)
     }
 
     pub fn one_or_list<T>(&self, mut read: impl FnMut(&Self) -> Option<T>) -> Option<Vec<T>> {
@@ -203,108 +232,12 @@ impl<'a> Node<'a> {
     /// A list of exactly `N`; `shape` shows it, as `[x, z]`.
     pub fn tuple<T, const N: usize>(&self, shape: &str, read: impl FnMut(&Self) -> Option<T>) -> Option<[T; N]> {
         let hint = format!("write it as {shape}");
-        match self.value {
-            Value::Array(array) if array.elements.len() == N => self.list(read)?.try_into().ok(),
-            Value::Array(array) => {
-                let message = format!("{} needs {N} values, but has {}", self.label(), array.elements.len());
-                self.refuse(Code::BadValue, message, hint)
+        match self.elements().map(<[_]>::len) {
+            Some(length) if length == N => self.list(read)?.try_into().ok(),
+            Some(length) => {
+                self.refuse(Code::BadValue, format!("{} needs {N} values, but has {length}", self.label()), hint)
             }
             _ => self.expected("a list", hint),
         }
-    }
-
-    fn properties(&self) -> Option<&'a [ast::ObjectProp<'a>]> {
-        let Value::Object(object) = self.value else {
-            return self.expected("an object", "write it as { \"field\": value }");
-        };
-        let mut seen = BTreeSet::new();
-        for property in object.properties.iter().filter(|property| !seen.insert(property.name.as_str())) {
-            let key = property.name.as_str();
-            let source = self.child(key, &property.value).source_of(&property.name);
-            self.report(Fault::new(Code::Syntax, format!("`{key}` is given twice"), "keep one of the two").at(&source));
-        }
-        Some(&object.properties)
-    }
-
-    /// An object whose keys are the user's own.
-    pub fn entries(&self) -> Option<Vec<(String, Self)>> {
-        let entry = |property: &'a ast::ObjectProp<'a>| {
-            (property.name.as_str().to_owned(), self.child(property.name.as_str(), &property.value))
-        };
-        Some(self.properties()?.iter().map(entry).collect())
-    }
-
-    /// An object with no keys but `known`.
-    pub fn object(&self, known: &[&str]) -> Option<Object<'a>> {
-        let properties = self.properties()?;
-        for property in properties {
-            let key = property.name.as_str();
-            if !known.contains(&key) && key != "$schema" {
-                let source = self.child(key, &property.value).source_of(&property.name);
-                let hint = suggest(key, known.iter().copied());
-                self.report(
-                    Fault::new(Code::UnknownField, format!("there is no field `{key}` here"), hint).at(&source),
-                );
-            }
-        }
-        Some(Object { node: self.clone(), properties })
-    }
-
-    /// The value as it stands, with its numbers' digits and its keys' order.
-    pub fn extras(&self) -> Option<Extras> {
-        self.one_line(DEEPEST_EXTRAS).map(Extras)
-    }
-
-    fn one_line(&self, depth: usize) -> Option<String> {
-        let Some(deeper) = depth.checked_sub(1) else {
-            return self.refuse(
-                Code::BadValue,
-                "`extras` nests too deeply",
-                format!("keep it to {DEEPEST_EXTRAS} levels"),
-            );
-        };
-        let quoted = |text: &str| serde_json::Value::from(text).to_string();
-        Some(match self.value {
-            Value::StringLit(text) => quoted(&text.value),
-            Value::NumberLit(number) => match serde_json::from_str::<serde::de::IgnoredAny>(number.value) {
-                Ok(_) => number.value.to_owned(),
-                Err(_) => return self.refuse(Code::Syntax, "this is not a JSON number", "put it in double quotes"),
-            },
-            Value::BooleanLit(flag) => flag.value.to_string(),
-            Value::NullKeyword(_) => "null".to_owned(),
-            Value::Array(_) => format!("[{}]", self.list(|item| item.one_line(deeper))?.join(", ")),
-            Value::Object(_) => {
-                let field = |(key, node): (String, Self)| Some(format!("{}: {}", quoted(&key), node.one_line(deeper)?));
-                format!("{{{}}}", self.entries()?.into_iter().map(field).collect::<Option<Vec<_>>>()?.join(", "))
-            }
-        })
-    }
-}
-
-impl<'a> Object<'a> {
-    /// `null` counts as left out.
-    pub fn get(&self, key: &str) -> Option<Node<'a>> {
-        let property = self.properties.iter().find(|property| property.name.as_str() == key)?;
-        (!matches!(property.value, Value::NullKeyword(_))).then(|| self.node.child(key, &property.value))
-    }
-
-    pub fn need(&self, key: &str, example: &str) -> Option<Node<'a>> {
-        self.get(key).or_else(|| {
-            self.node.refuse(Code::MissingField, format!("`{key}` is missing"), format!("add \"{key}\": {example}"))
-        })
-    }
-
-    /// The outer `None` is a bad value, the inner one an absent field.
-    pub fn optional<T>(&self, key: &str, read: impl FnOnce(&Node<'a>) -> Option<T>) -> Option<Option<T>> {
-        self.get(key).map_or(Some(None), |node| read(&node).map(Some))
-    }
-
-    pub fn or<T>(&self, key: &str, default: T, read: impl FnOnce(&Node<'a>) -> Option<T>) -> Option<T> {
-        self.get(key).map_or(Some(default), |node| read(&node))
-    }
-
-    /// Checks the optional `format` field against the newest version that this reader knows.
-    pub fn format(&self, newest: u32) -> Option<()> {
-        self.get("format").map_or(Some(()), |node| node.format(newest))
     }
 }

@@ -21,7 +21,7 @@ pub use folder::{Folder, slashed};
 pub use manifest::FORMAT;
 pub use material::{Image, Material, MaterialId, Materials, PAINTED_MARK, Texture, shaded, texture_slots};
 pub use member::{Aspect, Level, Member, Model, Part, Rung, by_material};
-pub use query::{Bend, End, Height, Kind, Opening, Query, Span};
+pub use query::{Base, Bend, End, Height, Kind, Opening, Query, Span};
 pub use style::Styles;
 
 use crate::fault::{Code, Fault, any_error};

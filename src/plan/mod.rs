@@ -2,7 +2,7 @@
 
 mod files;
 mod massing;
-mod read;
+pub mod read;
 
 pub use files::load;
 pub use massing::Massing;

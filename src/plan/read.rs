@@ -10,27 +10,19 @@ use crate::draw::Seed;
 use crate::fault::{Code, Fault, count};
 use crate::grid::{self, Axis, Edge, Rect, Side, Square, Storey};
 use crate::json::{self, Node, Object};
+use crate::limits::plan::{self as limits, HIGHEST, LARGEST_HOUSE, LONGEST_SIDE, MOST_FIXTURES, MOST_SQUARES};
 use crate::look::Look;
 
-const FORMAT: u32 = 1;
-/// Squares, along x or z, of a wing and of a whole house.
-const LONGEST_SIDE: i32 = 128;
-const FARTHEST_SQUARE: i32 = 512;
-const MOST_STOREYS: Storey = 64;
-const MOST_WINGS: usize = 256;
-/// Squares on all storeys together.
-const LARGEST_HOUSE: i32 = 20_000;
-/// Metres. Beyond this, `f32` heights are too coarse to walk on.
-const HIGHEST: f64 = 10_000.0;
+pub const FORMAT: u32 = 1;
 
 #[derive(Clone, Copy)]
-enum LayoutKind {
+pub enum LayoutKind {
     Rows,
 }
 words!(LayoutKind { Rows = "rows" });
 
 #[derive(Clone, Copy)]
-enum Condition {
+pub enum Condition {
     Decayed,
     Peak,
 }
@@ -43,17 +35,35 @@ pub fn parse(path: &str, bytes: &[u8], faults: &mut Vec<Fault>) -> Vec<Plan> {
         let (houses, spaced_for) = if top.has("houses") {
             let file = top.object(&["format", "square", "houses"])?;
             file.format(FORMAT)?;
-            let spaced_for = file.optional("square", |node| node.number(0.25..=16.0)).flatten();
-            (file.need("houses", "[...]")?.items()?, spaced_for)
-        } else if top.is_list() {
-            (top.items()?, None)
+            let spaced_for = file.optional("square", |node| node.number(limits::SPACED_FOR)).flatten();
+            (file.need("houses", "[...]")?, spaced_for)
         } else {
-            (vec![top], None)
+            (top, None)
         };
-        let read = |(index, node)| house(node, format!("{stem}-{index}"), spaced_for);
-        Some(houses.iter().enumerate().filter_map(read).collect())
+        require_room(houses.at_most(limits::MOST_HOUSES)?)?;
+        let read = |(index, node)| house(&node, format!("{stem}-{index}"), spaced_for);
+        Some(houses.peek_items().enumerate().filter_map(read).collect())
     });
     plans.unwrap_or_default()
+}
+
+/// A few bytes can ask for thousands of squares, so all are counted before any house is made.
+fn require_room(houses: &Node) -> Option<()> {
+    let area = |wing: Node| {
+        let size = wing.peek("size")?;
+        let mut sides = size.peek_items().map(|side| side.peek_number().map(|side| side as i32));
+        let mut side = || sides.next().flatten().filter(|side| limits::SIZE.contains(side));
+        Some((side()? * side()?) as usize)
+    };
+    let mut squares = 0;
+    for wings in houses.peek_items().filter_map(|house| house.peek("wings")) {
+        squares += wings.peek_items().take(limits::MOST_WINGS).filter_map(area).sum::<usize>();
+        if squares > MOST_SQUARES {
+            let message = format!("with this house, the file's wings cover over {MOST_SQUARES} squares");
+            return wings.refuse(Code::BadValue, message, "split it into several files");
+        }
+    }
+    Some(())
 }
 
 fn house(node: &Node, default_name: String, spaced_for: Option<f64>) -> Option<Plan> {
@@ -63,10 +73,10 @@ fn house(node: &Node, default_name: String, spaced_for: Option<f64>) -> Option<P
     ])?;
     fields.format(FORMAT)?;
     let name = fields.optional("name", Node::name).flatten().unwrap_or(default_name);
-    let seed = fields.optional("seed", |node| node.whole(i128::from(i64::MIN)..=i128::from(u64::MAX)));
+    let seed = fields.optional("seed", |node| node.whole(limits::SEED));
     let seed = seed.flatten().map_or(Seed::of_name(&composed(&name)), |seed| Seed(seed as u64));
     let position = fields.optional("position", position);
-    let rotation = fields.or("rotation", 0.0, |node| node.number(-1e6..=1e6));
+    let rotation = fields.or("rotation", 0.0, |node| node.number(limits::ROTATION));
     let cellar = fields.or("cellar", false, Node::flag);
     let layout = fields.or("layout", LayoutKind::Rows, Node::word);
     let style = fields.or("style", Vec::new(), style);
@@ -74,11 +84,13 @@ fn house(node: &Node, default_name: String, spaced_for: Option<f64>) -> Option<P
     let extras = fields.optional("extras", Node::extras);
 
     let wings_node = fields.need("wings", "[{ \"size\": [4, 3] }]");
-    let wings = wings_node.as_ref().and_then(|node| node.list(wing));
+    let wings = wings_node.as_ref().and_then(|node| node.at_most(limits::MOST_WINGS)?.one_or_list(wing));
     let massing = wings_node.as_ref().zip(wings.as_ref()).and_then(|(node, wings)| massing(node, wings));
     let doors = fields.or("doors", Vec::new(), |node| doors(node, massing.as_ref()));
     let chimneys = fields.or("chimneys", Vec::new(), |node| chimneys(node, massing.as_ref()));
-    let sockets = fields.or("sockets", Vec::new(), |node| node.list(|node| Some(socket(node, massing.as_ref()))));
+    let sockets = fields.or("sockets", Vec::new(), |node| {
+        node.at_most(MOST_FIXTURES)?.one_or_list(|node| Some(socket(node, massing.as_ref())))
+    });
 
     // A bad value has left a fault, and nothing will be baked. Its default lets the later checks run all the same.
     let LayoutKind::Rows = layout.unwrap_or(LayoutKind::Rows);
@@ -106,7 +118,7 @@ fn house(node: &Node, default_name: String, spaced_for: Option<f64>) -> Option<P
 fn style(node: &Node) -> Option<Vec<StyleWish>> {
     let wish = |group, node: &Node| {
         let mut choices = node.one_or_list(Node::name)?;
-        choices.truncate(MOST_STOREYS as usize);
+        choices.truncate(limits::MOST_STOREYS as usize);
         Some(StyleWish { group, choices, source: node.source() })
     };
     if node.is_text() || node.is_list() {
@@ -116,7 +128,7 @@ fn style(node: &Node) -> Option<Vec<StyleWish>> {
 }
 
 fn position(node: &Node) -> Option<DVec3> {
-    let position = DVec3::from(node.tuple("[x, y, z]", |node| node.number(-1e9..=1e9))?);
+    let position = DVec3::from(node.tuple("[x, y, z]", |node| node.number(limits::POSITION))?);
     if position.y.abs() > HIGHEST {
         let hint = format!("y is the height: keep it within {HIGHEST} m of 0");
         return node.refuse(Code::OutsideWorld, format!("the house stands at a height of {} m", position.y), hint);
@@ -125,16 +137,14 @@ fn position(node: &Node) -> Option<DVec3> {
 }
 
 fn square(node: &Node) -> Option<Square> {
-    let reach = FARTHEST_SQUARE + LONGEST_SIDE;
-    node.tuple("[x, z]", |node| node.whole(-reach..=reach)).map(|[x, z]| Square::new(x, z))
+    node.tuple("[x, z]", |node| node.whole(limits::SQUARE)).map(|[x, z]| Square::new(x, z))
 }
 
 fn wing(node: &Node) -> Option<Wing> {
     let fields = node.object(&["at", "size", "storeys", "roof", "ridge"])?;
-    let at =
-        fields.or("at", [0, 0], |node| node.tuple("[x, z]", |node| node.whole(-FARTHEST_SQUARE..=FARTHEST_SQUARE)));
-    let size = fields.need("size", "[4, 3]").and_then(|node| node.tuple("[x, z]", |node| node.whole(1..=LONGEST_SIDE)));
-    let storeys = fields.or("storeys", 1, |node| node.whole(1..=MOST_STOREYS));
+    let at = fields.or("at", [0, 0], |node| node.tuple("[x, z]", |node| node.whole(limits::AT)));
+    let size = fields.need("size", "[4, 3]").and_then(|node| node.tuple("[x, z]", |node| node.whole(limits::SIZE)));
+    let storeys = fields.or("storeys", 1, |node| node.whole(limits::STOREYS));
     let roof = fields.or("roof", RoofShape::Gable, Node::word);
     let ridge = fields.optional("ridge", Node::word);
     let ([x, z], [width, depth]) = (at?, size?);
@@ -149,9 +159,6 @@ fn wing(node: &Node) -> Option<Wing> {
 
 fn massing(node: &Node, wings: &[Wing]) -> Option<Massing> {
     let too_large = |what: String| node.refuse(Code::BadValue, what, "split it into several houses that touch");
-    if wings.len() > MOST_WINGS {
-        return too_large(format!("the house has {} wings, and may have {MOST_WINGS}", wings.len()));
-    }
     let Some(massing) = Massing::new(wings) else {
         return node.refuse(Code::BadValue, "the house has no wings", "add one, such as { \"size\": [4, 3] }");
     };
@@ -159,7 +166,7 @@ fn massing(node: &Node, wings: &[Wing]) -> Option<Massing> {
     let ground = massing.floor(0);
     let main = grid::flood(wings[0].rect.min, |edge| ground.contains(&edge.beyond()));
     if let Some(apart) = wings.iter().position(|wing| !main.contains(&wing.rect.min)) {
-        return node.items()?[apart].refuse(
+        return node.items()?.get(apart)?.refuse(
             Code::WingsApart,
             "this wing is not joined to the first one",
             "change its `at` so that it shares an edge with another wing (a corner is not enough), or make it a house",
@@ -208,7 +215,7 @@ fn outer_edge(node: &Node, fields: &Object, storey: Storey, massing: Option<&Mas
 
 fn doors(node: &Node, massing: Option<&Massing>) -> Option<Vec<StreetDoor>> {
     let mut taken = BTreeSet::new();
-    let doors = node.list(|node| {
+    let doors = node.at_most(MOST_FIXTURES)?.one_or_list(|node| {
         let edge = outer_edge(node, &node.object(&["square", "side"])?, 0, massing)?;
         if !taken.insert(edge) {
             return node.refuse(Code::BadValue, format!("there is already a door on {edge}"), "remove or move one");
@@ -223,7 +230,7 @@ fn doors(node: &Node, massing: Option<&Massing>) -> Option<Vec<StreetDoor>> {
 
 fn chimneys(node: &Node, massing: Option<&Massing>) -> Option<Vec<Square>> {
     let mut taken = BTreeSet::new();
-    node.list(|node| {
+    node.at_most(MOST_FIXTURES)?.list(|node| {
         let square = square(node)?;
         require_in_house(node, massing?, square, Code::BadValue)?;
         if !taken.insert(square) {
@@ -240,7 +247,7 @@ fn chimneys(node: &Node, massing: Option<&Massing>) -> Option<Vec<Square>> {
 fn socket(node: &Node, massing: Option<&Massing>) -> Option<Socket> {
     let fields = node.object(&["kind", "square", "side", "storey", "extras"])?;
     let kind = fields.need("kind", "\"lamp\"").and_then(|node| node.name());
-    let storey = fields.or("storey", 0, |node| node.whole(0..=MOST_STOREYS - 1));
+    let storey = fields.or("storey", 0, |node| node.whole(limits::STOREY));
     let extras = fields.optional("extras", Node::extras);
     let edge = outer_edge(node, &fields, storey.unwrap_or(0), massing);
     Some(Socket {
@@ -260,7 +267,11 @@ fn look(node: Option<Node>, seed: Seed) -> Option<Look> {
     let hue = fields.or("hue", drawn.hue, share);
     let value = fields.or("value", drawn.value, share);
     let state = fields.or("condition", drawn.state, |node| {
-        if node.is_text() { node.word().map(|word: Condition| f32::from(word as u8)) } else { share(node) }
+        if node.is_text() && !node.is_number() {
+            node.word().map(|word: Condition| f32::from(word as u8))
+        } else {
+            share(node)
+        }
     });
     Some(Look { hue: hue?, value: value?, state: state?, ..drawn })
 }

@@ -50,7 +50,7 @@ mod tests {
 
     #[test]
     fn no_text_ends_a_property_or_the_line() {
-        let file = SourceFile { path: "./a,b:c%0A\r\n.json".into(), text: "{\n  }".into() }.into();
+        let file = SourceFile::new("./a,b:c%0A\r\n.json".into(), "{\n  }".into()).into();
         let fault = Fault::new(Code::DefaultName, "100%\n::error::x", "a, b: c");
         assert_eq!(
             annotation(&fault.at(&Source { file, span: 4..5, field: String::new() }), &Policy::default(), None),

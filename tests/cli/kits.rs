@@ -212,7 +212,7 @@ fn a_bad_manifest_gets_all_its_errors_at_once() {
 fn a_broken_model_is_an_error_and_never_a_panic() {
     for (pointer, value, phrase) in [
         ("/accessors/0/count", json!(37), "runs past"),
-        ("/accessors/0/count", json!(u64::MAX), "elements"),
+        ("/accessors/0/count", json!(u64::MAX), "triangles"),
         ("/accessors/0/componentType", json!(1), "its type"),
         ("/bufferViews/0/byteLength", json!(9999), "runs past"),
         ("/meshes/0/primitives/0/material", json!(4), "material 4 does not exist"),

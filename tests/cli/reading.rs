@@ -8,7 +8,7 @@ use crate::project::{Project, Run, items, numbers};
 const LOD0: &str = "out/cells/0_0/lod0.glb";
 
 /// Two houses in two cells, with a chimney made of each model.
-fn bake(models: &[Value], prepare: impl FnOnce(&Project)) -> (Project, Run) {
+pub fn bake(models: &[Value], prepare: impl FnOnce(&Project)) -> (Project, Run) {
     let house = |x: i32| json!({ "name": x.to_string(), "position": [x, 0, 0], "chimneys": [[0, 0]], "wings": [{ "size": [1, 1], "roof": "flat" }] });
     let project = Project::of(&json!([house(0), house(70)]));
     let files: Vec<String> = (0..models.len()).map(|index| format!("art/{index}.gltf")).collect();
@@ -21,12 +21,12 @@ fn bake(models: &[Value], prepare: impl FnOnce(&Project)) -> (Project, Run) {
     (project, run)
 }
 
-fn cube() -> Value {
+pub fn cube() -> Value {
     block("clay", [0.0, 1.0], [0.0, 1.0], [0.0, 1.0]).gltf()
 }
 
 /// Adds an accessor with a buffer of its own, and gives its index.
-fn add(model: &mut Value, bytes: &[u8], mut accessor: Value) -> usize {
+pub fn add(model: &mut Value, bytes: &[u8], mut accessor: Value) -> usize {
     let mut push = |list: &str, item: Value| {
         model[list].as_array_mut().unwrap().push(item);
         items(&model[list]).len() - 1
@@ -36,7 +36,7 @@ fn add(model: &mut Value, bytes: &[u8], mut accessor: Value) -> usize {
     push("accessors", accessor)
 }
 
-fn add_floats(model: &mut Value, width: usize, values: &[f32]) -> usize {
+pub fn add_floats(model: &mut Value, width: usize, values: &[f32]) -> usize {
     let bytes: Vec<u8> = values.iter().flat_map(|value| value.to_le_bytes()).collect();
     add(model, &bytes, json!({ "componentType": 5126, "count": values.len() / width, "type": format!("VEC{width}") }))
 }
@@ -64,7 +64,7 @@ fn measure(model: Value) -> (u64, Vec<f64>) {
     (indices["count"].as_u64().unwrap() / 3, size.collect())
 }
 
-fn png(side: u32, noise: u32) -> Vec<u8> {
+pub fn png(side: u32, noise: u32) -> Vec<u8> {
     let mut state = noise;
     let image = image::RgbImage::from_fn(side, side, |_, _| {
         state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
@@ -76,7 +76,7 @@ fn png(side: u32, noise: u32) -> Vec<u8> {
     bytes.into_inner()
 }
 
-fn textured(uri: &str) -> Value {
+pub fn textured(uri: &str) -> Value {
     let mut model = cube();
     model["meshes"][0]["primitives"][0]["attributes"]["TEXCOORD_0"] =
         add_floats(&mut model, 2, &[0.0, 0.0, 1.0, 0.0, 0.0, 1.0].repeat(12)).into();

@@ -14,16 +14,16 @@ use super::folder::{Folder, portable};
 use super::material::Materials;
 use super::measure::Models;
 use super::member::Spec;
-use super::model::Library;
+use super::model::{Library, Weight};
 use super::query::Kind;
 use crate::fault::{Code, Fault};
 use crate::json::{self, Node, Object, suggest};
+use crate::limits::kit::{COORDINATE, LONGEST_LIST, MOST_MANIFESTS, MOST_MEMBERS};
+use crate::words::Word;
 use parts::Common;
 use settings::Settings;
 
 pub const FORMAT: u32 = 1;
-/// Metres. Nothing in a member lies farther than this from its origin.
-const REACH: f64 = 1000.0;
 /// What `extends` calls the built-in kit.
 const BUILT_IN: &str = "built-in";
 const FIELDS: [&str; 19] = [
@@ -59,6 +59,9 @@ pub struct Manifest {
     pub faults: Vec<Fault>,
     /// The manifests that are being read, to catch one that extends itself.
     chain: Vec<PathBuf>,
+    /// How many have been named in an `extends`.
+    extended: usize,
+    weight: Weight,
 }
 
 impl Manifest {
@@ -83,7 +86,8 @@ impl Manifest {
         let fields = top.object(&FIELDS)?;
         fields.format(FORMAT)?;
         fields.optional("extends", |node| node.one_or_list(|node| self.extend(node, folder)))?;
-        let removed = fields.optional("without", |node| node.one_or_list(|node| self.remove(node)));
+        let removed =
+            fields.optional("without", |node| node.at_most(MOST_MEMBERS)?.one_or_list(|node| self.remove(node)));
         let size = self.settings.read(&fields, !self.members.is_empty());
         let added = self.add_members(&fields, folder, size);
         let marked = fields.or("materials", (), |node| mark_materials(node, &mut self.materials, added.is_some()));
@@ -92,7 +96,14 @@ impl Manifest {
     }
 
     fn extend(&mut self, node: &Node, folder: &Folder) -> Option<()> {
-        let path = match (node.name()?, folder) {
+        self.extended += 1;
+        if self.extended == MOST_MANIFESTS {
+            let message = format!("the kit is made of over {MOST_MANIFESTS} manifests");
+            return node.refuse(Code::BadValue, message, "each counts as often as it is extended: name it only once");
+        } else if self.extended > MOST_MANIFESTS {
+            return None;
+        }
+        let path = match (node.name().and_then(|_| node.path())?, folder) {
             (name, Folder::Disk(folder)) if !name.trim().eq_ignore_ascii_case(BUILT_IN) => {
                 Some(folder.join(portable(&name)))
             }
@@ -106,7 +117,9 @@ impl Manifest {
     }
 
     fn remove(&mut self, node: &Node) -> Option<()> {
-        let unwanted = node.name()?;
+        let given = node.name()?;
+        let is_a_name = self.members.iter().any(|(spec, _)| spec.name == given);
+        let unwanted = Kind::spelt(&given).filter(|_| !is_a_name).map_or(given, |kind| kind.to_string());
         let names = |spec: &Spec| [spec.name.clone(), spec.kind.to_string()];
         let known: BTreeSet<String> = self.members.iter().flat_map(|(spec, _)| names(spec)).collect();
         if !known.contains(&unwanted) {
@@ -122,11 +135,12 @@ impl Manifest {
             fields.need("members", "[{ \"kind\": \"wall\", \"model\": \"wall.glb\" }]")?;
         }
         let mut library = Library::new(folder, std::mem::take(&mut self.materials));
-        let folder = fields.or("folder", PathBuf::new(), |node| Some(portable(&node.text()?)));
-        let common = Common { scale: self.settings.scale.unwrap_or(Vec3::ONE), folder: folder.unwrap_or_default() };
+        let folder = fields.or("folder", PathBuf::new(), |node| Some(portable(&node.path()?)));
+        let (scale, weight) = (self.settings.scale.unwrap_or(Vec3::ONE), self.weight.into());
+        let common = Common { scale, folder: folder.unwrap_or_default(), weight };
         let mut names = BTreeSet::new();
         let own = fields.or("members", Vec::new(), |node| {
-            node.list(|node| {
+            node.at_most(MOST_MEMBERS)?.list(|node| {
                 let (spec, models) = member(node, size, &common, &mut library)?;
                 if !names.insert(spec.name.clone()) {
                     let message = format!("another member is also named {:?}", spec.name);
@@ -136,16 +150,28 @@ impl Manifest {
             })
         });
         self.materials = library.close(&mut self.faults);
+        self.weight = common.weight.get();
         self.members.retain(|(inherited, _)| !names.contains(&inherited.name));
         self.members.extend(own?);
+        self.spell_kinds();
         Some(())
+    }
+
+    /// A decoration's `on` holds tags, which are the artist's own words, and kinds, which have any letter case.
+    fn spell_kinds(&mut self) {
+        let tags: BTreeSet<String> = self.members.iter().flat_map(|(spec, _)| spec.tags.clone()).collect();
+        for word in self.members.iter_mut().flat_map(|(spec, _)| &mut spec.on).filter(|word| !tags.contains(*word)) {
+            if let Some(kind) = Kind::spelt(word) {
+                *word = kind.to_string();
+            }
+        }
     }
 
     fn stack(&mut self, node: &Node, all_loaded: bool) -> Option<()> {
         for (group, node) in node.entries()? {
             let known: BTreeSet<&str> =
                 self.members.iter().filter_map(|(spec, _)| spec.style.get(&group)).map(String::as_str).collect();
-            let choices = node.list(|node| {
+            let choices = node.at_most(LONGEST_LIST)?.one_or_list(|node| {
                 let choice = node.name()?;
                 if all_loaded && !known.contains(choice.as_str()) {
                     let message = format!("no member has the style {choice:?} in the group {group:?}");
@@ -232,5 +258,5 @@ fn mark_materials(node: &Node, materials: &mut Materials, all_loaded: bool) -> O
 }
 
 fn point(node: &Node) -> Option<Vec3> {
-    node.tuple("[x, y, z]", |node| node.float(-REACH..=REACH)).map(Vec3::from)
+    node.tuple("[x, y, z]", |node| node.float(COORDINATE)).map(Vec3::from)
 }

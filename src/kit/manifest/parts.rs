@@ -1,21 +1,25 @@
 //! A member's `model`: one or more files or nodes, each moved into the frame of the member's kind.
 
+use std::cell::Cell;
 use std::path::PathBuf;
 
 use glam::{Affine3A, Vec3};
 
-use super::{REACH, point};
+use super::point;
 use crate::fault::Code;
 use crate::geometry::{Aabb, Frame};
 use crate::json::Node;
 use crate::kit::folder::portable;
 use crate::kit::measure::Piece;
-use crate::kit::model::{Library, Selection};
+use crate::kit::model::{Library, Selection, Weight};
+use crate::limits::kit::{self as limits, LONGEST_LIST, MOST_TRIANGLES, MOST_VERTICES, REACH};
 
 /// What holds for every model of one manifest.
 pub struct Common {
     pub scale: Vec3,
     pub folder: PathBuf,
+    /// Of every part so far, the inherited ones too.
+    pub weight: Cell<Weight>,
 }
 
 #[derive(Default)]
@@ -27,19 +31,25 @@ pub struct Parts {
 }
 
 pub fn read(node: &Node, common: &Common, library: &mut Library) -> Option<Parts> {
-    let all = node.one_or_list(|node| part(node, common, library))?.into_iter().reduce(|mut first, next| {
-        first.pieces.extend(next.pieces);
-        first
-    });
+    let all = node.at_most(LONGEST_LIST)?.one_or_list(|node| part(node, common, library))?.into_iter().reduce(
+        |mut first, next| {
+            first.pieces.extend(next.pieces);
+            first
+        },
+    );
     Some(all.unwrap_or_default())
 }
 
 pub fn scale(node: &Node) -> Option<Vec3> {
-    let scale = if node.is_list() { point(node)? } else { Vec3::splat(node.float(-REACH..=REACH)?) };
+    let scale = if node.is_list() { point(node)? } else { Vec3::splat(node.float(limits::COORDINATE)?) };
     if scale.abs().min_element() < 1e-4 {
         return node.refuse(Code::BadValue, "a scale of 0 flattens the model", "use 1 for no change, or -1 to mirror");
     }
     Some(scale)
+}
+
+fn is_too_heavy(weight: Weight) -> bool {
+    weight.triangles > MOST_TRIANGLES || weight.vertices > MOST_VERTICES
 }
 
 fn part(node: &Node, common: &Common, library: &mut Library) -> Option<Parts> {
@@ -49,15 +59,30 @@ fn part(node: &Node, common: &Common, library: &mut Library) -> Option<Parts> {
         let fields = node.object(&["file", "node", "without", "scale", "turn", "offset", "role"])?;
         let file = fields.need("file", "\"wall.glb\"");
         let only = fields.optional("node", Node::text);
-        let without = fields.or("without", Vec::new(), |node| node.one_or_list(Node::text));
+        let without = fields.or("without", Vec::new(), |node| node.at_most(LONGEST_LIST)?.one_or_list(Node::text));
         let scale = fields.or("scale", Vec3::ONE, scale);
-        let turn = fields.or("turn", 0.0, |node| node.number(-360.0..=360.0));
+        let turn = fields.or("turn", 0.0, |node| node.number(limits::TURN));
         let offset = fields.or("offset", Vec3::ZERO, point);
         let aspect = fields.optional("role", Node::word);
         let transform = Frame::new(offset?, turn?).affine() * Affine3A::from_scale(scale? * common.scale);
         (file?, Selection { only: only?, without: without? }, transform, aspect?)
     };
-    let path = common.folder.join(portable(&file.name()?));
+    let path = common.folder.join(portable(&file.name().and_then(|_| file.path())?));
+    // The part that went over has said so.
+    if is_too_heavy(common.weight.get()) {
+        return None;
+    }
+    // A model that cannot be weighed cannot be read either, and says why below.
+    common.weight.update(|weight| weight + library.weigh(&path, &selection).unwrap_or_default());
+    if is_too_heavy(common.weight.get()) {
+        let message =
+            format!("with this model, the kit has over {MOST_TRIANGLES} triangles or {MOST_VERTICES} vertices");
+        return file.refuse(
+            Code::BadModel,
+            message,
+            "a model counts each time it is named: give each member its `node`",
+        );
+    }
     let pieces = library.pieces(&path, &selection);
     library.blame(&file.source());
     let mut pieces = match pieces {

@@ -7,6 +7,7 @@ use crate::fault::{Code, Source};
 use crate::geometry::sin_cos_degrees;
 use crate::json::{Node, Object};
 use crate::kit::Dimensions;
+use crate::limits::kit as limits;
 use crate::tolerance::SAME_SIZE;
 
 #[derive(Default)]
@@ -50,17 +51,18 @@ impl Settings {
             })
         };
         let results = [
-            grid("square", &mut self.square, 0.5..=16.0, "2"),
-            grid("storey", &mut self.storey, 2.0..=16.0, "3"),
+            grid("square", &mut self.square, limits::SQUARE, "2"),
+            grid("storey", &mut self.storey, limits::STOREY, "3"),
             update(fields, "name", &mut self.name, Node::name),
-            update(fields, "slab", &mut self.slab, |node| node.float(0.005..=1.0)),
-            // No higher than a body steps.
-            update(fields, "plinth", &mut self.plinth, |node| node.float(0.0..=0.3)),
-            update(fields, "pitch", &mut self.pitch, |node| node.number(5.0..=75.0)),
-            update(fields, "eaves", &mut self.eaves, |node| node.float(0.0..=2.0)),
-            update(fields, "stair_run", &mut self.stair_run, |node| Some((node.whole(2..=32)?, node.source()))),
+            update(fields, "slab", &mut self.slab, |node| node.float(limits::SLAB)),
+            update(fields, "plinth", &mut self.plinth, |node| node.float(limits::PLINTH)),
+            update(fields, "pitch", &mut self.pitch, |node| node.number(limits::PITCH)),
+            update(fields, "eaves", &mut self.eaves, |node| node.float(limits::EAVES)),
+            update(fields, "stair_run", &mut self.stair_run, |node| {
+                Some((node.whole(limits::STAIR_RUN)?, node.source()))
+            }),
             update(fields, "scale", &mut self.scale, parts::scale),
-            update(fields, "embed_up_to", &mut self.embed_up_to, |node| node.whole(0..=1 << 20)),
+            update(fields, "embed_up_to", &mut self.embed_up_to, |node| node.whole(limits::EMBED_UP_TO)),
         ];
         results.into_iter().collect::<Option<()>>().and(self.dimensions())
     }

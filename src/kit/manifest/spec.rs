@@ -10,7 +10,9 @@ use crate::geometry::Aabb;
 use crate::json::{Node, Object, suggest};
 use crate::kit::member::{MemberSocket, Spec};
 use crate::kit::{Dimensions, Height, Kind, Opening, Span};
+use crate::limits::kit::{self as limits, LONGEST_LIST};
 use crate::plan::RoofShape;
+use crate::words::spells;
 
 /// Reads fields that only some kinds have.
 struct Fields<'a, 'b> {
@@ -51,7 +53,7 @@ pub fn read(object: &Object, model_name: &str, size: Option<Dimensions>) -> Opti
     let name = object.or("name", model_name.to_owned(), Node::name);
     let span = object.or("span", Span::ONE, |node| span(node, kind));
     let height = fields.only("height", Kind::has_height, Node::word);
-    let bases = object.or("base", Vec::new(), |node| node.one_or_list(Node::word));
+    let bases = object.or("base", Vec::new(), |node| node.at_most(LONGEST_LIST)?.one_or_list(Node::word));
     let ends = object.optional("ends", |node| node.tuple("[\"post\", \"open\"]", Node::word));
     let height = height.map(|height| height.unwrap_or(Height::Full));
     let room = size
@@ -65,16 +67,18 @@ pub fn read(object: &Object, model_name: &str, size: Option<Dimensions>) -> Opti
     let window = fields.only("window", |kind| kind == Kind::Window, window);
     let flight = fields.only("flight", |kind| kind == Kind::Stair, |node| node.tuple("[width, rise, length]", length));
     let rise = fields.only("rise", |kind| matches!(kind, Kind::Slope | Kind::Roof | Kind::GableEnd), length);
-    let collision = object.optional("collision", |node| node.list(solid));
+    let collision = object.optional("collision", |node| node.at_most(LONGEST_LIST)?.one_or_list(solid));
     let surface = object.optional("surface", Node::name);
-    let sockets = object.or("sockets", Vec::new(), |node| node.list(socket));
-    let weight = object.or("weight", 1.0, |node| node.float(0.001..=1000.0));
+    let sockets = object.or("sockets", Vec::new(), |node| node.at_most(LONGEST_LIST)?.one_or_list(socket));
+    let weight = object.or("weight", 1.0, |node| node.float(limits::WEIGHT));
     let style = object.or("style", BTreeMap::new(), style);
     let condition = object.or("condition", [0.0, 1.0], condition);
-    let also = object.or("also", Vec::new(), |node| node.one_or_list(|node| also(node, kind?, height?)));
+    let also = object
+        .or("also", Vec::new(), |node| node.at_most(LONGEST_LIST)?.one_or_list(|node| also(node, kind?, height?)));
     let backing = fields.only("backing", |kind| matches!(kind, Kind::Slab | Kind::Ceiling | Kind::Deck), Node::flag);
-    let tags = object.or("tags", Vec::new(), |node| node.one_or_list(Node::name));
-    let on = fields.only("on", |kind| kind == Kind::Decoration, |node| node.one_or_list(Node::name));
+    let tags = object.or("tags", Vec::new(), |node| node.at_most(LONGEST_LIST)?.one_or_list(Node::name));
+    let on =
+        fields.only("on", |kind| kind == Kind::Decoration, |node| node.at_most(LONGEST_LIST)?.one_or_list(Node::name));
     let chance = fields.only("chance", |kind| kind == Kind::Decoration, |node| node.float(0.0..=1.0));
     let extras = object.optional("extras", Node::extras);
     required.into_iter().collect::<Option<()>>()?;
@@ -124,7 +128,7 @@ fn also(node: &Node, kind: Kind, height: Height) -> Option<Option<Kind>> {
     let word = |other: &Option<Kind>| other.map_or(Height::Short.to_string(), |kind| kind.to_string());
     let (given, choices): (_, Vec<_>) =
         (node.text()?, short.into_iter().chain(kinds.iter().copied().map(Some)).collect());
-    choices.iter().copied().find(|other| word(other).eq_ignore_ascii_case(given.trim())).or_else(|| {
+    choices.iter().copied().find(|other| spells(&given, &word(other))).or_else(|| {
         let words: Vec<String> = choices.iter().map(word).collect();
         let hint = suggest(&given, words.iter().map(String::as_str));
         node.refuse(Code::BadValue, format!("this {kind} cannot also be {given:?}"), hint)
@@ -132,11 +136,11 @@ fn also(node: &Node, kind: Kind, height: Height) -> Option<Option<Kind>> {
 }
 
 fn length(node: &Node) -> Option<f32> {
-    node.float(0.05..=200.0)
+    node.float(limits::LENGTH)
 }
 
 fn span(node: &Node, kind: Option<Kind>) -> Option<Span> {
-    let squares = |node: &Node| node.whole(1..=128);
+    let squares = |node: &Node| node.whole(limits::SPAN);
     if node.is_list() || kind == Some(Kind::Roof) {
         node.tuple("[across, along]", squares).map(|[x, z]| Span { x, z })
     } else {
@@ -166,7 +170,7 @@ fn shape(node: &Node) -> Option<RoofShape> {
 fn window(node: &Node) -> Option<Aabb> {
     let fields = node.object(&["size", "sill"])?;
     let size = fields.need("size", "[1, 1.2]").and_then(|node| node.tuple("[width, height]", length));
-    let sill = fields.need("sill", "0.9").and_then(|node| node.float(0.0..=16.0));
+    let sill = fields.need("sill", "0.9").and_then(|node| node.float(limits::SILL));
     let ([width, height], sill) = (size?, sill?);
     Some(Aabb::new([-width / 2.0, sill, 0.0], [width / 2.0, sill + height, 0.0]))
 }

@@ -5,8 +5,7 @@ use gltf_json::validation::Checked;
 use gltf_json::{Accessor, Index};
 
 use super::file::File;
-
-const MOST_ELEMENTS: u64 = 3 * super::MOST_TRIANGLES as u64;
+use crate::limits::model::MOST_ELEMENTS;
 
 /// Components that an element lacks are 1, which is right for a colour's alpha.
 type Element = [f64; 4];
@@ -27,13 +26,25 @@ pub fn read(file: &File, index: Index<Accessor>) -> Result<Vec<Element>, String>
     Ok(elements)
 }
 
+/// Of vertices. A cast would take -1 or 0.5 for the first.
+pub fn indices(file: &File, index: Index<Accessor>) -> Result<Vec<u32>, String> {
+    let whole = |element: &Element| {
+        as_index(element).ok_or_else(|| format!("accessor {} holds {}, which is no index", index.value(), element[0]))
+    };
+    read(file, index)?.iter().map(whole).collect()
+}
+
+fn as_index(&[value, ..]: &Element) -> Option<u32> {
+    Some(value as u32).filter(|&index| f64::from(index) == value)
+}
+
 fn decode(file: &File, accessor: &Accessor) -> Result<Vec<Element>, String> {
     let (Checked::Valid(component), Checked::Valid(shape @ (Type::Scalar | Type::Vec2 | Type::Vec3 | Type::Vec4))) =
         (accessor.component_type, accessor.type_)
     else {
         return Err("its type is not one that a mesh can have".into());
     };
-    if accessor.count.0 > MOST_ELEMENTS {
+    if accessor.count.0 > MOST_ELEMENTS as u64 {
         return Err(format!("it has over {MOST_ELEMENTS} elements"));
     }
     let format = Format { component: component.0, width: shape.multiplicity(), normalized: accessor.normalized };
@@ -52,7 +63,8 @@ fn decode(file: &File, accessor: &Accessor) -> Result<Vec<Element>, String> {
         let indices = index_format.read(file.view(sparse.indices.buffer_view)?, sparse.indices.byte_offset.0, count)?;
         let values = format.read(file.view(sparse.values.buffer_view)?, sparse.values.byte_offset.0, count)?;
         for (index, value) in indices.into_iter().zip(values) {
-            *elements.get_mut(index[0] as usize).ok_or("a sparse index is out of range")? = value;
+            let element = as_index(&index).and_then(|index| elements.get_mut(index as usize));
+            *element.ok_or("a sparse index is out of range")? = value;
         }
     }
     Ok(elements)

@@ -56,6 +56,12 @@ impl Packed {
         }
     }
 
+    /// Bytes, or 0 for a view that is too damaged to tell.
+    pub fn unpacked_length(&self) -> u64 {
+        let length = (self.count as u64).checked_mul(self.byte_stride as u64);
+        length.filter(|length| length / MOST_GROWTH as u64 <= self.byte_length).unwrap_or(0)
+    }
+
     pub fn unpack(&self, packed: &[u8]) -> Option<Vec<u8>> {
         let (count, stride) = (self.count, self.byte_stride);
         let length =

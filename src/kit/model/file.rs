@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use base64::Engine;
 use gltf_json::texture::REPEAT;
 use gltf_json::validation::Validate;
 use gltf_json::{Index, Root};
@@ -12,15 +11,33 @@ use serde_json::{Value, json};
 
 use super::ModelError;
 use super::compressed::{self, Packed};
-use crate::json::suggest;
-use crate::kit::folder::{Folder, portable};
+use super::container;
+use super::uri::{beside, fetch, resolve};
+use crate::kit::folder::Folder;
+use crate::limits::model::{MOST_DATA, MOST_FILES};
 
 pub struct File {
     pub path: PathBuf,
     pub root: Root,
+    /// Bytes, with its buffers.
+    pub size: u64,
     buffers: Vec<Vec<u8>>,
     /// By view.
     unpacked: BTreeMap<usize, Vec<u8>>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct TextureKey {
+    path: PathBuf,
+    within: Within,
+    sampler: String,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Within {
+    Whole,
+    Image(usize),
+    View(usize),
 }
 
 #[derive(Deserialize)]
@@ -33,20 +50,28 @@ struct Header {
 impl File {
     pub fn open(folder: &Folder, path: &Path) -> Result<Self, ModelError> {
         let bytes = fetch(folder, path)?;
-        let (text, mut binary) = split_container(&bytes)?;
+        let (text, mut binary) = container::split(&bytes)?;
+        let text = text.as_ref();
         let not_gltf = |error: serde_json::Error| ModelError {
             message: format!("it is not glTF 2.0: {error}"),
             hint: "export it as .gltf or .glb".into(),
         };
-        let text = text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text);
+        container::survey(text)?;
         // Before the rest, which such an extension may have put beyond this reader.
         let Header { extensions_required } = serde_json::from_slice(text).map_err(not_gltf)?;
         if let Some(name) = extensions_required.iter().find(|name| !is_understood(name)) {
             return Err(ModelError { message: format!("it needs the extension {name}"), hint: way_round(name).into() });
         }
         let root: Root = serde_json::from_slice(text).map_err(not_gltf)?;
+        if root.buffers.len().max(root.images.len()) > MOST_FILES {
+            let message = format!("it has over {MOST_FILES} buffers or images");
+            return Err(ModelError { message, hint: "export it as .glb, with its textures in an atlas".into() });
+        }
+        if let Some(scene) = root.scene.filter(|scene| !root.scenes.is_empty() && scene.value() >= root.scenes.len()) {
+            return Err(format!("scene {} does not exist", scene.value()).into());
+        }
         let is_packed = root.extensions_used.iter().any(|name| compressed::EXTENSIONS.contains(&name.as_str()));
-        let buffer =
+        let mut buffer =
             |buffer: &gltf_json::Buffer| match (&buffer.uri, buffer.uri.is_none().then(|| binary.take()).flatten()) {
                 (Some(uri), _) => resolve(folder, path, uri),
                 (None, Some(binary)) => Ok(binary.to_vec()),
@@ -54,23 +79,30 @@ impl File {
                 (None, None) if is_packed => Ok(Vec::new()),
                 (None, None) => Err("a buffer has no data".to_owned().into()),
             };
-        let buffers = root.buffers.iter().map(buffer).collect::<Result<_, _>>()?;
-        let mut file = Self { path: path.into(), root, buffers, unpacked: BTreeMap::new() };
-        file.unpacked = file.unpack_views()?;
+        let (mut buffers, mut held) = (Vec::new(), 0);
+        for about in &root.buffers {
+            hold(&mut held, buffers.push_mut(buffer(about)?).len() as u64)?;
+        }
+        let mut file = Self { path: path.into(), root, size: 0, buffers, unpacked: BTreeMap::new() };
+        file.unpacked = file.unpack_views(&mut held)?;
+        file.size = held + text.len() as u64;
         Ok(file)
     }
 
-    fn unpack_views(&self) -> Result<BTreeMap<usize, Vec<u8>>, String> {
-        let packed = self.root.buffer_views.iter().enumerate().filter_map(|(index, view)| {
-            let extensions = &view.extensions.as_ref()?.others;
-            Some((index, compressed::EXTENSIONS.iter().find_map(|name| extensions.get(*name))?))
-        });
-        let unpack = |about: &Value| {
-            let packed = Packed::deserialize(about).ok()?;
-            packed.unpack(self.slice(packed.buffer, packed.byte_offset, packed.byte_length)?)
-        };
-        let damaged = |index| format!("the compressed buffer view {index} is damaged");
-        packed.map(|(index, about)| Ok((index, unpack(about).ok_or_else(|| damaged(index))?))).collect()
+    fn unpack_views(&self, held: &mut u64) -> Result<BTreeMap<usize, Vec<u8>>, ModelError> {
+        let damaged = |index| ModelError::from(format!("the compressed buffer view {index} is damaged"));
+        let mut views = Vec::new();
+        for (index, view) in self.root.buffer_views.iter().enumerate() {
+            let about = compressed::EXTENSIONS.iter().find_map(|name| view.extensions.as_ref()?.others.get(*name));
+            if let Some(about) = about {
+                let packed = Packed::deserialize(about).map_err(|_| damaged(index))?;
+                hold(held, packed.unpacked_length())?;
+                views.push((index, packed));
+            }
+        }
+        let unpack =
+            |packed: Packed| packed.unpack(self.slice(packed.buffer, packed.byte_offset, packed.byte_length)?);
+        views.into_iter().map(|(index, packed)| Ok((index, unpack(packed).ok_or_else(|| damaged(index))?))).collect()
     }
 
     fn slice(&self, buffer: usize, start: u64, length: u64) -> Option<&[u8]> {
@@ -115,6 +147,19 @@ impl File {
         self.checked(material, &format!("material {index}"))
     }
 
+    /// The same for textures that have one image and one sampler, in whichever files.
+    pub fn texture_key(&self, index: &Value) -> Option<TextureKey> {
+        let texture = self.root.textures.get(usize::try_from(index.as_u64()?).ok()?)?;
+        let image = self.root.get(texture.source)?;
+        let sampler = texture.sampler.map(|sampler| serde_json::to_string(self.root.get(sampler)?).ok());
+        let (path, within) = match (image.uri.as_deref(), image.buffer_view) {
+            (Some(uri), _) if uri.starts_with("data:") => (self.path.clone(), Within::Image(texture.source.value())),
+            (Some(uri), _) => (beside(&self.path, uri).ok()?, Within::Whole),
+            (None, view) => (self.path.clone(), Within::View(view?.value())),
+        };
+        Some(TextureKey { path, within, sampler: sampler.map_or(Some(String::new()), |sampler| sampler)? })
+    }
+
     /// A texture's name, its image file and its sampler.
     pub fn texture(&self, folder: &Folder, index: &Value) -> Result<(String, Vec<u8>, Value), ModelError> {
         let texture = index.as_u64().and_then(|index| self.root.textures.get(usize::try_from(index).ok()?));
@@ -156,6 +201,16 @@ impl File {
     }
 }
 
+/// Many buffers may name one file, and many views may unpack the same bytes.
+fn hold(held: &mut u64, more: u64) -> Result<(), ModelError> {
+    *held = held.saturating_add(more);
+    if *held > MOST_DATA {
+        let message = format!("its buffers come to over {} GiB", MOST_DATA >> 30);
+        return Err(ModelError { message, hint: "export each piece of the kit to its own file".into() });
+    }
+    Ok(())
+}
+
 /// Material extensions pass through the bake untouched.
 fn is_understood(extension: &str) -> bool {
     matches!(
@@ -173,46 +228,4 @@ fn way_round(extension: &str) -> &'static str {
         "KHR_texture_basisu" | "EXT_texture_webp" | "EXT_texture_avif" => "export it with PNG or JPEG textures",
         _ => "export it without that extension",
     }
-}
-
-/// The JSON, and a GLB's binary chunk.
-fn split_container(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), String> {
-    fn chunk(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
-        let length = u32::from_le_bytes(*bytes.first_chunk()?);
-        bytes.get(8..)?.split_at_checked(length as usize)
-    }
-    if !bytes.starts_with(b"glTF") {
-        return Ok((bytes, None));
-    }
-    let cut_short = || "the file is cut short".to_owned();
-    let (text, rest) = bytes.get(12..).and_then(chunk).ok_or_else(cut_short)?;
-    Ok((text, if rest.is_empty() { None } else { Some(chunk(rest).ok_or_else(cut_short)?.0) }))
-}
-
-fn fetch(folder: &Folder, path: &Path) -> Result<Vec<u8>, ModelError> {
-    folder.read(path).map_err(|message| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let near = suggest(&name, folder.siblings(path).iter().map(String::as_str));
-        let hint = if near.ends_with('?') { near } else { "a path starts from the file that names it".into() };
-        ModelError { message, hint }
-    })
-}
-
-/// Data in the URI itself, or a file beside the model. Nothing is fetched from a network.
-fn resolve(folder: &Folder, model: &Path, uri: &str) -> Result<Vec<u8>, ModelError> {
-    if let Some((_, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,")) {
-        let decoded = base64::engine::general_purpose::STANDARD.decode(data);
-        return Ok(decoded.map_err(|error| format!("its embedded data is damaged: {error}"))?);
-    }
-    fetch(folder, &beside(model, uri)?)
-}
-
-fn beside(model: &Path, uri: &str) -> Result<PathBuf, ModelError> {
-    let relative = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-    if relative.contains(':') || portable(&relative).has_root() {
-        let shown: String = relative.chars().take(80).collect();
-        let hint = "keep buffers and textures with the model, and export it with relative paths".into();
-        return Err(ModelError { message: format!("it refers to {shown}, which is not a relative path"), hint });
-    }
-    Ok(model.parent().unwrap_or(Path::new("")).join(portable(&relative)))
 }

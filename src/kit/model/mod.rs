@@ -2,25 +2,29 @@
 
 pub mod accessor;
 mod compressed;
+mod container;
 pub mod file;
+mod image;
 pub mod nodes;
 pub mod primitive;
 mod quirks;
+mod uri;
+mod weight;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use glam::Vec4;
+use serde_json::Value;
 
 use super::folder::{Folder, Spellings, slashed};
 use super::material::{MaterialId, Materials, drop_empty_slots, texture_slots};
 use super::measure::Piece;
 use crate::fault::{Code, Fault, Source, count};
-use file::File;
+use crate::limits::kit::{MOST_DATA, MOST_MATERIALS, MOST_PIXELS};
+use file::{File, TextureKey};
 use quirks::Quirk;
-
-/// Of one member's model.
-const MOST_TRIANGLES: usize = 2_000_000;
+pub use weight::Weight;
 
 #[derive(Clone, Debug)]
 pub struct ModelError {
@@ -56,6 +60,9 @@ pub struct Library<'a> {
     folder: &'a Folder,
     files: BTreeMap<PathBuf, Result<File, ModelError>>,
     known_materials: BTreeMap<(PathBuf, usize), MaterialId>,
+    known_textures: BTreeMap<TextureKey, Result<usize, ModelError>>,
+    /// Bytes of `files`.
+    held: u64,
     spellings: Spellings,
     quirks: BTreeMap<Quirk, Vec<PathBuf>>,
     /// By message, so that a texture which a hundred models share is missed once.
@@ -65,12 +72,17 @@ pub struct Library<'a> {
 
 impl<'a> Library<'a> {
     pub fn new(folder: &'a Folder, materials: Materials) -> Self {
-        let (files, known_materials, spellings, quirks, warnings) = Default::default();
-        Self { folder, files, known_materials, spellings, quirks, warnings, materials }
+        let (files, known_materials, known_textures, held, spellings, quirks, warnings) = Default::default();
+        Self { folder, files, known_materials, known_textures, held, spellings, quirks, warnings, materials }
     }
 
     pub fn pieces(&mut self, path: &Path, selection: &Selection) -> Result<Vec<Piece>, ModelError> {
         self.with_file(path, |library, file| library.select(file, selection))
+    }
+
+    /// What `pieces` would take, without decoding anything.
+    pub fn weigh(&mut self, path: &Path, selection: &Selection) -> Result<Weight, ModelError> {
+        self.with_file(path, |_, file| Weight::of(file, &nodes::select(file, selection)?))
     }
 
     /// Each before its children.
@@ -122,7 +134,12 @@ impl<'a> Library<'a> {
     }
 
     fn open(&mut self, path: &Path) -> Result<File, ModelError> {
+        if self.held > MOST_DATA {
+            let message = format!("the models before it come to over {} GiB", MOST_DATA >> 30);
+            return Err(ModelError { message, hint: "let the models share their textures as files".into() });
+        }
         let file = File::open(self.folder, path)?;
+        self.held += file.size;
         Quirk::all_in(&file).for_each(|quirk| self.quirks.entry(quirk).or_default().push(path.into()));
         for written in file.references().chain([path.to_owned()]) {
             for (written, real) in self.spellings.slips(self.folder, &written) {
@@ -136,18 +153,14 @@ impl<'a> Library<'a> {
     }
 
     fn select(&mut self, file: &File, selection: &Selection) -> Result<Vec<Piece>, ModelError> {
-        let (mut pieces, mut triangles) = (Vec::new(), 0usize);
-        for visit in nodes::select(file, selection)? {
+        let (mut pieces, visits) = (Vec::new(), nodes::select(file, selection)?);
+        Weight::of(file, &visits)?;
+        for visit in visits {
             let node = &file.root.nodes[visit.node];
             let Some(mesh) = node.mesh else { continue };
             let instances = nodes::instances(file, node)?;
             for source in &file.get(&file.root.meshes, mesh, "mesh")?.primitives {
                 let mesh = primitive::read(file, source)?;
-                triangles = triangles.saturating_add(mesh.triangles.len().saturating_mul(instances.len()));
-                if triangles > MOST_TRIANGLES {
-                    let message = format!("it has over {MOST_TRIANGLES} triangles");
-                    return Err(ModelError { message, hint: "use the game mesh, not the sculpt".into() });
-                }
                 if mesh.is_empty() {
                     continue;
                 }
@@ -161,7 +174,39 @@ impl<'a> Library<'a> {
                 }));
             }
         }
+        if !pieces.iter().flat_map(|piece| &piece.mesh.vertices).all(|vertex| vertex.position.is_finite()) {
+            return Err("its positions come to NaN or infinity once its nodes have moved them".to_owned().into());
+        }
         Ok(pieces)
+    }
+
+    /// Its index among the kit's. An image that many materials share is read once.
+    fn texture(&mut self, file: &File, index: &Value) -> Result<usize, ModelError> {
+        let key = file.texture_key(index);
+        if let Some(known) = key.as_ref().and_then(|key| self.known_textures.get(key)) {
+            return known.clone();
+        }
+        let added = file.texture(self.folder, index).and_then(|(name, bytes, sampler)| {
+            self.materials.add_texture(name.clone(), image::alone(bytes), sampler).map_err(|why| ModelError {
+                message: format!("{name} {why}"),
+                hint: "save it again as PNG or JPEG".into(),
+            })
+        });
+        self.known_textures.extend(key.map(|key| (key, added.clone())));
+        added
+    }
+
+    /// Whether the kit may take another material or texture.
+    fn has_room(&mut self) -> Result<(), ModelError> {
+        let pixels = self.materials.images.iter().map(|image| image.pixels.pixels().len() as u64);
+        let (message, hint) = if pixels.sum::<u64>() > MOST_PIXELS {
+            (format!("the kit's textures have over {MOST_PIXELS} pixels"), "make them smaller, or share them")
+        } else if self.materials.iter_mut().count().max(self.materials.textures.len()) > MOST_MATERIALS {
+            (format!("the kit has over {MOST_MATERIALS} materials or textures"), "let the models share them")
+        } else {
+            return Ok(());
+        };
+        Err(ModelError { message, hint: hint.into() })
     }
 
     fn material(&mut self, file: &File, index: Option<usize>) -> Result<MaterialId, ModelError> {
@@ -170,18 +215,13 @@ impl<'a> Library<'a> {
         if let Some(&known) = self.known_materials.get(&key) {
             return Ok(known);
         }
+        self.has_room()?;
         let mut gltf = file.material(index)?;
         let mut has_third_set = false;
         texture_slots(&mut gltf, &mut |slot| {
             let sets = [&slot["texCoord"], &slot["extensions"]["KHR_texture_transform"]["texCoord"]];
             has_third_set |= sets.iter().any(|set| set.as_u64() > Some(1));
-            let added = file.texture(self.folder, &slot["index"]).and_then(|(name, bytes, sampler)| {
-                self.materials.add_texture(name.clone(), bytes, sampler).map_err(|why| ModelError {
-                    message: format!("{name} {why}"),
-                    hint: "save it again as PNG or JPEG".into(),
-                })
-            });
-            match added {
+            match self.has_room().and_then(|()| self.texture(file, &slot["index"])) {
                 Ok(index) => slot["index"] = index.into(),
                 Err(ModelError { message, hint }) => {
                     self.warn(Code::MissingTexture, format!("a texture is left out: {message}"), hint);
@@ -189,6 +229,7 @@ impl<'a> Library<'a> {
                 }
             }
         });
+        self.has_room()?;
         if has_third_set {
             let (message, hint) = ("a texture uses a third set of coordinates", "use the first or the second");
             return Err(ModelError { message: message.into(), hint: hint.into() });

@@ -1,13 +1,14 @@
 //! Walks a file's scene, for the nodes that a member uses.
 
 use glam::{Affine3A, Mat4, Quat, Vec3, Vec3A, Vec4};
-use gltf_json::{Index, Node};
+use gltf_json::{Accessor, Index, Node};
 use serde_json::Value;
 
 use super::file::File;
 use super::{ModelError, Selection, accessor};
 use crate::json::suggest;
 use crate::kit::member::Aspect;
+use crate::words::Word;
 
 #[derive(Clone, Copy)]
 pub struct Visit {
@@ -32,7 +33,7 @@ pub fn select(file: &File, selection: &Selection) -> Result<Vec<Visit>, ModelErr
     let mut wanted = selection.only.as_deref();
     let mut visits = Vec::new();
     while let Some(mut visit) = pending.pop() {
-        let node = file.root.nodes.get(visit.node).ok_or(format!("node {} does not exist", visit.node))?;
+        let node = file.root.nodes.get(visit.node).ok_or_else(|| format!("node {} does not exist", visit.node))?;
         if std::mem::replace(&mut seen[visit.node], true) {
             return Err(format!("node {} has two parents, or is its own ancestor", visit.node).into());
         }
@@ -40,6 +41,9 @@ pub fn select(file: &File, selection: &Selection) -> Result<Vec<Visit>, ModelErr
             continue;
         }
         visit.transform *= local_transform(node);
+        if !visit.transform.is_finite() {
+            return Err(format!("the transform of node {} comes to NaN or infinity", visit.node).into());
+        }
         visit.aspect = role(node).or(visit.aspect);
         if wanted.is_some() && wanted == node.name.as_deref() {
             wanted = None;
@@ -53,11 +57,14 @@ pub fn select(file: &File, selection: &Selection) -> Result<Vec<Visit>, ModelErr
     Ok(visits)
 }
 
+pub fn instance_accessor(node: &Node, name: &str) -> Option<Index<Accessor>> {
+    let about = node.extensions.as_ref().and_then(|all| all.others.get("EXT_mesh_gpu_instancing"));
+    Some(Index::new(about?["attributes"][name].as_u64()?.try_into().unwrap_or(u32::MAX)))
+}
+
 /// Empty if the node has no instances, or they lack it.
 pub fn instance_attribute(file: &File, node: &Node, name: &str) -> Result<Vec<Vec4>, String> {
-    let about = node.extensions.as_ref().and_then(|all| all.others.get("EXT_mesh_gpu_instancing"));
-    let index = about.and_then(|about| about["attributes"][name].as_u64());
-    let elements = index.map(|index| accessor::read(file, Index::new(index.try_into().unwrap_or(u32::MAX))));
+    let elements = instance_accessor(node, name).map(|index| accessor::read(file, index));
     Ok(elements.transpose()?.into_iter().flatten().map(|element| element.map(|value| value as f32).into()).collect())
 }
 
@@ -94,5 +101,5 @@ fn local_transform(node: &Node) -> Affine3A {
 
 fn role(node: &Node) -> Option<Aspect> {
     let extras: Value = serde_json::from_str(node.extras.as_ref()?.get()).ok()?;
-    [Aspect::Front, Aspect::Back].into_iter().find(|aspect| extras["role"] == aspect.to_string())
+    Aspect::spelt(extras["role"].as_str()?)
 }

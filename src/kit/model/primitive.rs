@@ -43,7 +43,7 @@ pub fn read(file: &File, primitive: &Primitive) -> Result<Mesh, String> {
     }
 
     let indices: Vec<u32> = match primitive.indices {
-        Some(index) => accessor::read(file, index)?.iter().map(|element| element[0] as u32).collect(),
+        Some(index) => accessor::indices(file, index)?,
         None => (0..vertices.len() as u32).collect(),
     };
     if let Some(index) = indices.iter().find(|&&index| index as usize >= vertices.len()) {

@@ -1,5 +1,7 @@
 //! Harmless ways in which a file breaks the glTF rules, or holds what a house cannot use.
 
+use std::collections::BTreeSet;
+
 use gltf_json::mesh::{Mode, Semantic};
 use gltf_json::validation::Checked::Valid;
 
@@ -19,7 +21,8 @@ impl Quirk {
         let root = &file.root;
         let primitives = || root.meshes.iter().flat_map(|mesh| &mesh.primitives);
         let mut positions = primitives().filter_map(|primitive| primitive.attributes.get(&Valid(Semantic::Positions)));
-        let (mut children, roots) = (root.nodes.iter().flat_map(|node| node.children.iter().flatten()), file.roots());
+        let mut children = root.nodes.iter().flat_map(|node| node.children.iter().flatten());
+        let roots = BTreeSet::from_iter(file.roots());
         let has_surface = |mode| matches!(mode, Valid(Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan));
         let found = [
             (Self::RootWithParent, children.any(|child| roots.contains(&child.value()))),
