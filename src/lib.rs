@@ -98,6 +98,8 @@ pub mod inspect;
 pub mod preview;
 #[cfg(feature = "bake")]
 pub mod report;
+#[cfg(feature = "bake")]
+pub mod schema;
 #[cfg(all(test, feature = "bake"))]
 mod testing;
 #[cfg(feature = "bake")]

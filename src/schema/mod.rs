@@ -1,0 +1,29 @@
+//! JSON Schemas of the files that people write, so that editors complete and check them.
+//!
+//! They describe the tidy form. The readers take more, such as numbers in quotes, and check more, such as whether a
+//! door is on an outer wall.
+
+mod build;
+mod kit;
+mod plans;
+#[cfg(test)]
+mod tests;
+
+/// A kind of file that people write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// One house, or many.
+    Plans,
+    /// A kit's manifest.
+    Kit,
+}
+
+/// The schema, in draft 7, which is the newest that VS Code knows whole.
+pub fn text(format: Format) -> String {
+    let schema = match format {
+        Format::Plans => plans::schema(),
+        Format::Kit => kit::schema(),
+    };
+    format!("{schema:#}\n")
+}
