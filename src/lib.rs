@@ -93,6 +93,9 @@ pub mod diff;
 #[cfg(feature = "bake")]
 pub mod draft;
 #[cfg(feature = "bake")]
+#[doc(hidden)]
+pub mod fuzzing;
+#[cfg(feature = "bake")]
 pub mod inspect;
 #[cfg(feature = "bake")]
 pub mod preview;

@@ -1,0 +1,48 @@
+//! The ways in for the targets in `tests/fuzz`. No part of the API.
+//!
+//! Each reads bytes as a user's file, and asserts that it is either sound or refused with a place and a hint.
+
+use std::path::Path;
+
+use crate::fault::{Fault, any_error};
+use crate::kit::model::{Library, Selection};
+use crate::kit::{Folder, Kit, Materials};
+
+pub fn plan(bytes: &[u8]) {
+    let mut faults = Vec::new();
+    for plan in crate::plan::parse("plan.json", bytes, &mut faults) {
+        assert!(plan.source.file.text[plan.source.span.clone()].starts_with('{'));
+        if let Some(extras) = plan.extras {
+            serde_json::from_str::<serde::de::IgnoredAny>(&extras.0).expect("extras are strict JSON");
+        }
+    }
+    check(&faults);
+}
+
+pub fn manifest(path: &Path) {
+    let mut faults = Vec::new();
+    let kit = Kit::load(Some(path), &mut faults);
+    assert_eq!(kit.is_none(), any_error(&faults));
+    check(&faults);
+}
+
+pub fn model(folder: &Path, name: &Path) {
+    let folder = Folder::Disk(folder.into());
+    let mut library = Library::new(&folder, Materials::default());
+    let last = library.branches(name).into_iter().flatten().filter_map(|branch| branch.name).next_back();
+    for only in [None, last] {
+        for piece in library.pieces(name, &Selection { only, without: Vec::new() }).into_iter().flatten() {
+            let mut corners = piece.mesh.faces().flatten();
+            assert!(corners.all(|own| own.position.is_finite() && own.normal.is_finite() && own.tangent.is_finite()));
+            library.materials[piece.material].with_marks();
+            library.materials.bumpy(piece.material);
+        }
+    }
+}
+
+fn check(faults: &[Fault]) {
+    for fault in faults {
+        assert!(!fault.message.is_empty() && !fault.hint.is_empty());
+        assert!(fault.source.as_ref().is_none_or(|at| at.file.text.get(at.span.clone()).is_some()), "{fault}");
+    }
+}
