@@ -1,9 +1,11 @@
 //! Short digests of what a bake is made from, so that its text files alone can say what has changed.
 
+use std::fmt;
+
 use glam::Vec3;
 
 /// Hexadecimal digits.
-const LENGTH: usize = 12;
+const LENGTH: usize = 16;
 
 #[derive(Default)]
 pub struct Digest(blake3::Hasher);
@@ -13,6 +15,11 @@ impl Digest {
     pub fn bytes(&mut self, bytes: impl AsRef<[u8]>) -> &mut Self {
         self.0.update(&(bytes.as_ref().len() as u64).to_le_bytes()).update(bytes.as_ref());
         self
+    }
+
+    /// Every field of a value, also one that is added later. Only this same build will agree, so it is never baked.
+    pub fn shown(&mut self, value: impl fmt::Debug) -> &mut Self {
+        self.bytes(format!("{value:?}"))
     }
 
     pub fn numbers(&mut self, numbers: impl IntoIterator<Item = f32>) -> &mut Self {

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use crate::assemble::assemble;
-use crate::bake::{BakedCell, BakedHouse, Deviation};
+use crate::assembled::AssembledCell;
+use crate::bake::{BakedCell, Deviation};
 use crate::cell::CellId;
 use crate::detail;
 use crate::encode::{self, CellFiles, CellSummary};
@@ -18,13 +18,16 @@ use crate::options::Options;
 use crate::plan::{self, Plan};
 use crate::sidecar::RoomId;
 use crate::site::{self, Site};
-use crate::store::{Baking, FAULTS, REPORT, StoreError};
+use crate::stamps::Stamps;
+use crate::store::{Baking, Cache, FAULTS, REPORT, StoreError};
 
 /// What a bake made.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Summary {
     pub cells: usize,
+    /// The cells that had to be baked. The others were up to date.
+    pub baked: Vec<CellId>,
     pub houses: usize,
     pub rooms: usize,
     /// At `lod0`, in all.
@@ -66,13 +69,25 @@ pub struct Bake {
 impl Bake {
     /// Reads plan files, folders and globs. Bad input gives every fault that can be found in it.
     pub fn prepare(plans: &[PathBuf], options: Options) -> Result<Self, Vec<Fault>> {
-        let mut faults = Vec::new();
-        let plans = plan::load(plans, &mut faults);
-        Self::of_plans(plans, options, faults)
+        Self::prepare_noting(plans, options, &mut Stamps::default())
     }
 
-    pub(crate) fn of_plans(plans: Vec<Plan>, options: Options, mut faults: Vec<Fault>) -> Result<Self, Vec<Fault>> {
-        let Some(kit) = Kit::load(options.kit.as_deref(), &mut faults) else { return Err(fault::gather(faults)) };
+    /// The same, with a stamp of each file of the kit.
+    pub(crate) fn prepare_noting(plans: &[PathBuf], options: Options, stamps: &mut Stamps) -> Result<Self, Vec<Fault>> {
+        let mut faults = Vec::new();
+        let plans = plan::load(plans, &mut faults);
+        Self::of_plans(plans, options, stamps, faults)
+    }
+
+    pub(crate) fn of_plans(
+        plans: Vec<Plan>,
+        options: Options,
+        stamps: &mut Stamps,
+        mut faults: Vec<Fault>,
+    ) -> Result<Self, Vec<Fault>> {
+        let Some(kit) = Kit::load_noting(options.kit.as_deref(), stamps, &mut faults) else {
+            return Err(fault::gather(faults));
+        };
         // Layouts too, since a house with no room for its stair is bad input, and nothing may be written then.
         let cells = lay_out(plans, &kit, &mut faults);
         if fault::any_error(&faults) { Err(fault::gather(faults)) } else { Ok(Self::new(kit, cells, options, faults)) }
@@ -113,16 +128,33 @@ impl Bake {
         on_cell: impl Fn() + Sync,
         page: impl FnOnce(&Outcome) -> Vec<u8>,
     ) -> Result<Summary, StoreError> {
-        let store = Baking::open(out)?;
-        let outcome = self.bake_cells(|id, files| store.write_cell(id, files).inspect(|()| on_cell()))?;
+        let (store, textures) = (Baking::open(out)?, encode::textures(&self.kit));
+        let earlier = if self.options.clean { Cache::default() } else { store.cache() };
+        let (outcome, keys) = self.each_cell(|cell| {
+            let (id, key) = (cell.id, cell.key());
+            let (summary, is_kept) = match earlier.get(id, &key) {
+                Some(summary) if store.keep_cell(&summary, &textures)? => (summary, true),
+                _ => {
+                    let (summary, files) = encode::cell(&cell.bake(), &self.kit, &self.options);
+                    store.write_cell(id, &files).map(|()| (summary, false))?
+                }
+            };
+            on_cell();
+            Ok((summary, (key, is_kept)))
+        })?;
         store.write_once(FAULTS, &encode::faults(&outcome.faults))?;
         store.write_once(REPORT, &page(&outcome))?;
-        let Outcome { cells, faults } = outcome;
-        store.finish(|files| encode::world(&self.kit, &self.options, &cells, files))?;
+        let (Outcome { cells, faults }, mut cache, mut baked) = (outcome, Cache::default(), Vec::new());
+        for (cell, (key, is_kept)) in cells.iter().zip(keys) {
+            cache.insert(key, cell);
+            baked.extend((!is_kept).then_some(cell.id));
+        }
+        store.finish(&cache, |files| encode::world(&self.kit, &self.options, &cells, files))?;
 
         let counts = || cells.iter().map(|cell| cell.counts);
         Ok(Summary {
             cells: cells.len(),
+            baked,
             houses: counts().map(|counts| counts.houses).sum(),
             rooms: counts().map(|counts| counts.rooms).sum(),
             triangles: counts().map(|counts| counts.triangles[0]).sum(),
@@ -143,17 +175,30 @@ impl Bake {
         &self,
         keep: impl Fn(CellId, &CellFiles) -> Result<(), E> + Sync,
     ) -> Result<Outcome, E> {
-        let bake_cell = |&id: &CellId| {
-            let mut baked = self.cell(id);
-            let (summary, files) = encode::cell(&baked, &self.kit, &self.options);
-            keep(id, &files)?;
-            let costs = crate::costs::faults(&baked, summary.counts, &self.options);
-            let found = baked.houses.iter_mut().flat_map(|house| house.assembly.faults.drain(..));
-            Ok((summary, fault::gather(found.chain(costs))))
-        };
-        let baked: Vec<_> = self.cells.par_iter().map(|(id, _)| bake_cell(id)).collect::<Result<_, E>>()?;
-        let (cells, found): (Vec<CellSummary>, Vec<_>) = baked.into_iter().unzip();
-        Ok(Outcome { cells, faults: fault::gather(self.faults.iter().cloned().chain(found.into_iter().flatten())) })
+        let baked = self.each_cell(|cell| {
+            let (summary, files) = encode::cell(&cell.bake(), &self.kit, &self.options);
+            keep(summary.id, &files).map(|()| (summary, ()))
+        });
+        baked.map(|(outcome, _)| outcome)
+    }
+
+    /// Assembles each cell for `make`, and gathers the faults, which do not depend on whether it was baked again.
+    fn each_cell<T: Send, E: Send>(
+        &self,
+        make: impl Fn(AssembledCell) -> Result<(CellSummary, T), E> + Sync,
+    ) -> Result<(Outcome, Vec<T>), E> {
+        let made = self.cells.par_iter().map(|(&id, houses)| {
+            let (cell, found) = self.assemble(id);
+            let (summary, more) = make(cell)?;
+            let sites: Vec<&Site> = houses.iter().map(|house| &house.site).collect();
+            let costs = crate::costs::faults(&summary, &sites, &self.options);
+            Ok((summary, (more, fault::gather(found.into_iter().chain(costs)))))
+        });
+        let (cells, (more, found)): (_, (_, Vec<_>)) = made.collect::<Result<_, E>>()?;
+        Ok((
+            Outcome { cells, faults: fault::gather(self.faults.iter().cloned().chain(found.into_iter().flatten())) },
+            more,
+        ))
     }
 
     pub(crate) fn houses(&self) -> impl Iterator<Item = &House> {
@@ -161,11 +206,7 @@ impl Bake {
     }
 
     pub(crate) fn cell(&self, id: CellId) -> BakedCell<'_> {
-        let kit = &self.kit;
-        let houses = self.cells[&id].par_iter().map(|House { site, layout }| {
-            BakedHouse::new(site, layout, assemble(site, layout, kit), kit, &self.options)
-        });
-        BakedCell::new(id, houses.collect(), kit, &self.options)
+        self.assemble(id).0.bake()
     }
 }
 

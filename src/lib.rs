@@ -57,6 +57,8 @@ mod options;
 #[cfg(feature = "bake")]
 mod raster;
 #[cfg(feature = "bake")]
+mod stamps;
+#[cfg(feature = "bake")]
 mod stats;
 #[cfg(feature = "bake")]
 mod tolerance;
@@ -80,6 +82,8 @@ mod layout;
 mod site;
 
 #[cfg(feature = "bake")]
+mod assembled;
+#[cfg(feature = "bake")]
 mod costs;
 #[cfg(feature = "bake")]
 mod driver;
@@ -100,6 +104,8 @@ pub mod inspect;
 #[cfg(feature = "bake")]
 pub mod preview;
 #[cfg(feature = "bake")]
+pub mod project;
+#[cfg(feature = "bake")]
 pub mod report;
 #[cfg(feature = "bake")]
 pub mod schema;
@@ -107,6 +113,8 @@ pub mod schema;
 mod testing;
 #[cfg(feature = "bake")]
 pub mod verify;
+#[cfg(feature = "bake")]
+mod watch;
 
 #[cfg(feature = "bake")]
 pub use {
@@ -115,4 +123,5 @@ pub use {
     fault::{Code, Fault, MemberPlace, Place, Severity, Source, SourceFile},
     options::{Ceilings, Mode, Options},
     store::StoreError,
+    watch::Watch,
 };

@@ -49,6 +49,11 @@ pub mod plan {
     pub const SPACED_FOR: RangeInclusive<f64> = 0.25..=16.0;
 }
 
+pub mod cell {
+    /// One on every square of 2 m.
+    pub const MOST_HOUSES: usize = 1024;
+}
+
 pub mod kit {
     use std::ops::RangeInclusive;
 
@@ -61,6 +66,8 @@ pub mod kit {
     pub const MOST_TRIANGLES: usize = 5_000_000;
     pub const MOST_VERTICES: usize = 60_000_000;
     pub const MOST_MATERIALS: usize = 4096;
+    /// Pixels along a texture. Graphics cards take no more.
+    pub const LONGEST_SIDE: u32 = 16_384;
     /// Of all textures together: 128 that are 4,096 a side.
     pub const MOST_PIXELS: u64 = 1 << 31;
     /// Bytes, of all model files and their buffers.

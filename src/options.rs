@@ -32,6 +32,13 @@ pub struct Options {
     /// Also write each cell's `placements.json`.
     pub placements: bool,
     pub ceilings: Ceilings,
+    /// Bake every cell, even those that are up to date in the folder. The result is the same.
+    pub clean: bool,
+}
+
+impl Options {
+    /// Metres, for each of the distances.
+    pub const FARTHEST: f64 = 100_000.0;
 }
 
 /// What a cell may cost before it is a fault. They change no mesh.

@@ -21,7 +21,7 @@ pub fn prepare(plans: &Value) -> Result<Bake, Vec<Fault>> {
 pub fn prepare_with(plans: &Value, options: Options) -> Result<Bake, Vec<Fault>> {
     let mut faults = Vec::new();
     let plans = crate::plan::parse("test.json", plans.to_string().as_bytes(), &mut faults);
-    Bake::of_plans(plans, options, faults)
+    Bake::of_plans(plans, options, &mut Default::default(), faults)
 }
 
 /// With the built-in kit, after `change` has had its way with the list of members.

@@ -31,6 +31,7 @@ pub struct Assembler<'a, 'k> {
     pub doorstep: f32,
     pub half_wall: f32,
     pub out: Assembly<'k>,
+    pub faults: Vec<Fault>,
     /// By query, since one is lacking in many places.
     wanted: BTreeMap<String, Arc<Wanted>>,
 }
@@ -49,6 +50,7 @@ impl<'a, 'k> Assembler<'a, 'k> {
             doorstep: 0.0,
             half_wall: super::half_wall(kit),
             out: Assembly::default(),
+            faults: Vec::new(),
             wanted: BTreeMap::new(),
         }
     }
@@ -91,7 +93,7 @@ impl<'a, 'k> Assembler<'a, 'k> {
             .filter(|_| query.kind != Kind::Rail)
             .map_or(at.square.middle(), |side| at.square.edge(side).middle());
         let wanted = Some(self.wanted(&query));
-        self.out.faults.push(Fault {
+        self.faults.push(Fault {
             query: Some(query.to_string()),
             wanted,
             places: vec![self.site.place(self.point(at.storey, middle))],

@@ -97,7 +97,7 @@ impl<'k> Assembler<'_, 'k> {
 
         if roofscape.crosses(socket.storey, self.edge_frame(socket.storey, socket.edge), point.y) {
             let message = format!("the {} on {} is under a roof, and is left empty", socket.kind, socket.edge);
-            self.out.faults.push(
+            self.faults.push(
                 Fault::new(Code::BlindSocket, message, "put it on another wall, or a storey higher").at(&socket.source),
             );
             return None;

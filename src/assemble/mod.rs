@@ -30,7 +30,7 @@ use crate::site::Site;
 use assembler::Assembler;
 
 /// One house in its own frame: y = 0 is the ground, and square `[0, 0]` starts at the origin.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Assembly<'k> {
     pub placements: Vec<Placement<'k>>,
     pub solids: Vec<Solid<'k>>,
@@ -40,7 +40,13 @@ pub struct Assembly<'k> {
     /// The house as a few flat faces, for the far block.
     pub hull: Vec<Facet>,
     pub entrance: Vec3,
-    pub faults: Vec<Fault>,
+}
+
+impl<'k> Assembly<'k> {
+    /// One for each placement and each leaf.
+    pub fn members(&self) -> impl Iterator<Item = &'k Member> {
+        self.placements.iter().map(|placement| placement.member).chain(self.doors.iter().map(|door| door.leaf))
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -112,7 +118,7 @@ pub struct Fixture {
     pub extras: Option<Extras>,
 }
 
-pub fn assemble<'k>(site: &Site, layout: &Layout, kit: &'k Kit) -> Assembly<'k> {
+pub fn assemble<'k>(site: &Site, layout: &Layout, kit: &'k Kit) -> (Assembly<'k>, Vec<Fault>) {
     let mut assembler = Assembler::new(site, layout, kit);
     // Roofs before walls: a window that a roof would cross becomes a wall.
     let roofscape = assembler.roofs();
@@ -123,5 +129,5 @@ pub fn assemble<'k>(site: &Site, layout: &Layout, kit: &'k Kit) -> Assembly<'k> 
     assembler.fixtures(&walls, &roofscape);
     assembler.decorate_walls(&walls, &roofscape);
     assembler.trace_paths(&flights);
-    assembler.out
+    (assembler.out, assembler.faults)
 }

@@ -52,6 +52,7 @@ pub fn paint(assembly: &Assembly, lod2: &[Piece], plan: &Plan, kit: &Kit, distan
     };
     let missed: Vec<Piece> =
         assembly.placements.iter().filter(is_missed).map(|own| Piece::new(own, &own.member.full)).collect();
+    let lod2: Vec<Piece> = lod2.iter().map(|own| Piece::new(&own.placement, &own.placement.member.for_far)).collect();
     let mut painted = Vec::new();
     for finish in [Finish::Wall, Finish::Slope, Finish::Deck, Finish::Chimney] {
         let belongs = |kind: Kind| finish_of(kind) == finish || (kind, finish) == (Kind::Decoration, Finish::Slope);

@@ -65,7 +65,8 @@ proptest! {
     fn the_built_in_kit_needs_no_stand_in(plan in plans::house(), state in 0.0..=1.0f32) {
         let mut plan = plan;
         plan["look"] = json!({ "condition": state });
-        let faults = prepare_random(&plan)?.first_cell().houses.remove(0).assembly.faults;
+        let bake = prepare_random(&plan)?;
+        let faults = bake.assemble(bake.first_house().site.cell).1;
 prop_assert_eq!(faults, []);
     }
 

@@ -43,6 +43,11 @@ pub struct Limits {
     pub triangles: usize,
 }
 
+impl Limits {
+    /// Metres, for each of a body's sizes in a project or on the command line.
+    pub const BODY_SIZES: std::ops::RangeInclusive<f64> = 0.01..=10.0;
+}
+
 impl Default for Limits {
     fn default() -> Self {
         Self { body: Shape::default(), texture_side: 2048, triangles: 2000 }

@@ -1,30 +1,65 @@
 //! What several commands' flags share.
 
+use std::path::PathBuf;
+
 use clap::Args;
+use housegen::check::Limits;
+use housegen::project::Project;
 use housegen::runtime::Shape;
 
 #[derive(Args)]
+pub struct TownArguments {
+    /// Plan files, folders of them, or patterns such as "plans/*.json" [default: the project's]
+    plans: Vec<PathBuf>,
+    /// A kit's manifest, or `built-in` [default: the project's, else the built-in kit]
+    #[arg(long, value_name = "FILE")]
+    kit: Option<PathBuf>,
+}
+
+impl TownArguments {
+    pub fn plans<'a>(&'a self, project: &'a Project) -> anyhow::Result<&'a [PathBuf]> {
+        let plans = if self.plans.is_empty() { &project.plans } else { &self.plans };
+        anyhow::ensure!(
+            !plans.is_empty(),
+            "there are no plans; name some, list them in housegen.json, or run `housegen init`"
+        );
+        Ok(plans)
+    }
+
+    pub fn kit(&self, project: &Project) -> Option<PathBuf> {
+        kit(self.kit.as_ref(), project)
+    }
+}
+
+/// `None` is the built-in kit.
+pub fn kit(named: Option<&PathBuf>, project: &Project) -> Option<PathBuf> {
+    named.or(project.options.kit.as_ref()).filter(|kit| kit.as_os_str() != "built-in").cloned()
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "The body")]
 pub struct BodyArguments {
-    /// The radius of the body that must get through
-    #[arg(long, value_name = "METRES", default_value_t = Shape::default().radius(), value_parser = body_size)]
-    radius: f64,
-    /// Its height
-    #[arg(long, value_name = "METRES", default_value_t = Shape::default().height(), value_parser = body_size)]
-    height: f64,
-    /// The highest ledge that it steps up
-    #[arg(long, value_name = "METRES", default_value_t = Shape::default().step(), value_parser = body_size)]
-    step: f64,
+    /// The radius of the body that must get through [default: 0.3]
+    #[arg(long, value_name = "METRES", value_parser = body_size)]
+    radius: Option<f64>,
+    /// Its height [default: 1.8]
+    #[arg(long, value_name = "METRES", value_parser = body_size)]
+    height: Option<f64>,
+    /// The highest ledge that it steps up [default: 0.35]
+    #[arg(long, value_name = "METRES", value_parser = body_size)]
+    step: Option<f64>,
 }
 
 impl BodyArguments {
-    pub fn shape(&self) -> anyhow::Result<Shape> {
-        let Self { radius, height, step } = *self;
+    pub fn shape(&self, project: &Project) -> anyhow::Result<Shape> {
+        let usual = project.limits.body;
+        let (radius, height) = (self.radius.unwrap_or(usual.radius()), self.height.unwrap_or(usual.height()));
         anyhow::ensure!(
             height >= 2.0 * radius,
             "a body of radius {radius} is at least {} high; raise --height",
             2.0 * radius
         );
-        Ok(Shape::new(radius, height, step))
+        Ok(Shape::new(radius, height, self.step.unwrap_or(usual.step())))
     }
 }
 
@@ -35,8 +70,12 @@ pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
 }
 
 fn body_size(text: &str) -> Result<f64, String> {
-    text.parse()
-        .ok()
-        .filter(|metres| (0.01..=10.0).contains(metres))
-        .ok_or_else(|| "give metres, from 0.01 to 10".into())
+    let sizes = Limits::BODY_SIZES;
+    let metres = text.parse().ok().filter(|metres| sizes.contains(metres));
+    metres.ok_or_else(|| format!("give metres, from {} to {}", sizes.start(), sizes.end()))
+}
+
+/// A flag and its `--no-` twin, over a project's setting.
+pub fn switch(on: bool, off: bool, otherwise: bool) -> bool {
+    on || (otherwise && !off)
 }

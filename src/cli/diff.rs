@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use housegen::diff::{self, Diff};
+use housegen::diff::{self, Diff, Side};
 
 use crate::{Status, terminal};
 
@@ -39,6 +39,8 @@ enum Format {
     /// For a pull request
     #[value(alias = "md")]
     Markdown,
+    /// One page, with pictures before and after where the binaries are at hand
+    Html,
 }
 
 impl Telling {
@@ -46,16 +48,21 @@ impl Telling {
         self.format.is_some() || self.json || self.exact
     }
 
-    pub fn tell(&self, diff: &Diff) -> Result<Status> {
+    pub fn is_text(&self) -> bool {
+        matches!(self.format, None | Some(Format::Text)) && !self.json
+    }
+
+    pub fn tell(&self, diff: &Diff, old: Side, new: Side) -> Result<Status> {
         terminal::untrusted_result(match self.format.or(self.json.then_some(Format::Json)) {
             None | Some(Format::Text) => diff.to_string(),
             Some(Format::Json) => serde_json::to_string(diff)? + "\n",
             Some(Format::Markdown) => diff.markdown(),
+            Some(Format::Html) => diff.html(old, new),
         })?;
         Ok(if diff.differs(self.exact) { Status::Faulty } else { Status::Done })
     }
 }
 
-pub fn run(arguments: &Arguments) -> Result<Status> {
-    arguments.telling.tell(&diff::between(&arguments.old, &arguments.new)?)
+pub fn run(Arguments { old, new, telling }: &Arguments) -> Result<Status> {
+    telling.tell(&diff::between(old, new)?, Side::Folder(old), Side::Folder(new))
 }

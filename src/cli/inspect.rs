@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
+use housegen::project::Project;
 use housegen::{inspect, preview};
 
 use crate::arguments::numbers;
@@ -12,8 +13,8 @@ use crate::{Status, terminal};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A baked folder
-    pub dir: PathBuf,
+    /// A baked folder [default: the project's, else out]
+    dir: Option<PathBuf>,
     /// A point in world coordinates, in metres
     #[arg(long, value_name = "X,Y,Z", value_parser = numbers::<3>, allow_hyphen_values = true)]
     pub at: Option<[f64; 3]>,
@@ -25,14 +26,15 @@ pub struct Arguments {
     pub json: bool,
 }
 
-pub fn run(arguments: &Arguments) -> Result<Status> {
+pub fn run(arguments: &Arguments, project: &Project) -> Result<Status> {
     fn print(answer: &(impl Display + serde::Serialize), as_json: bool) -> Result<Status> {
         terminal::result(if as_json { serde_json::to_string(answer)? + "\n" } else { answer.to_string() })?;
         Ok(Status::Done)
     }
+    let dir = arguments.dir.as_ref().unwrap_or(&project.out);
     match arguments.at {
-        Some(point) => print(&inspect::at(&arguments.dir, point)?, arguments.json),
-        None if arguments.pop => print(&preview::pops(&arguments.dir)?, arguments.json),
-        None => print(&inspect::list(&arguments.dir)?, arguments.json),
+        Some(point) => print(&inspect::at(dir, point)?, arguments.json),
+        None if arguments.pop => print(&preview::pops(dir)?, arguments.json),
+        None => print(&inspect::list(dir)?, arguments.json),
     }
 }

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use clap::Subcommand;
 
+use crate::project::ProjectArguments;
 use crate::{Status, kit_check, kit_init, with_jobs};
 
 #[derive(Subcommand)]
@@ -13,9 +14,9 @@ pub enum Command {
     Check(kit_check::Arguments),
 }
 
-pub fn run(command: Command) -> Result<Status> {
+pub fn run(command: Command, project: &ProjectArguments) -> Result<Status> {
     match command {
-        Command::Check(arguments) => with_jobs(arguments.jobs, || kit_check::run(&arguments)),
+        Command::Check(arguments) => with_jobs(arguments.jobs, || project.with(|own| kit_check::run(&arguments, own))),
         Command::Init(arguments) => kit_init::run(arguments),
     }
 }

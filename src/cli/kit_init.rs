@@ -105,7 +105,7 @@ pub fn run(arguments: Arguments) -> Result<Status> {
         cautions.into_iter().filter(|(_, list)| !list.is_empty()).map(|(what, list)| format!("{what}: {list}")),
     );
     lines.push(format!("Next: housegen kit check {0}, or housegen bake PLANS --kit {0}", out.display()));
-    terminal::result(lines.iter().map(|line| printable(line) + "\n").collect::<String>())?;
+    terminal::summary(lines.iter().map(|line| printable(line) + "\n").collect::<String>())?;
     Ok(Status::Done)
 }
 

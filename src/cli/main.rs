@@ -7,7 +7,9 @@ mod inspect;
 mod kit;
 mod kit_check;
 mod kit_init;
+mod options;
 mod preview;
+mod project;
 mod terminal;
 mod verdict;
 mod verify;
@@ -15,9 +17,11 @@ mod verify;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use clap::Parser;
+use clap::{CommandFactory, Parser, Subcommand};
 use housegen::StoreError;
 use housegen::preview::PreviewError;
+
+use project::ProjectArguments;
 
 /// Bakes house plans and a modular kit into a walkable, game-ready glTF town.
 #[derive(Parser)]
@@ -25,9 +29,22 @@ use housegen::preview::PreviewError;
     version,
     after_help = "Exit status: 0 done; 1 done, with error faults, differences or a failed walk; 2 bad input, and nothing written."
 )]
+struct Housegen {
+    #[command(subcommand)]
+    command: Command,
+    /// Print only errors, and what a command was asked to tell
+    #[arg(long, short, global = true, help_heading = "Everywhere")]
+    quiet: bool,
+    #[command(flatten)]
+    project: ProjectArguments,
+}
+
+#[derive(Subcommand)]
 enum Command {
+    /// Start a project: housegen.json, example plans, a kit to edit, and a CI workflow
+    Init(project::InitArguments),
     /// Bake plans into a folder of cells
-    Bake(bake::Arguments),
+    Bake(Box<bake::Arguments>),
     /// Walk a body into every room of a baked folder
     Verify(verify::Arguments),
     /// Say what a baked folder holds, or what is at a point
@@ -39,6 +56,12 @@ enum Command {
     Kit(kit::Command),
     /// Draw a street, a house, a cut-away or a kit's members, with no display or GPU
     Preview(preview::Arguments),
+    /// Write the names, seeds and positions that were left to their defaults into the plans
+    Pin(project::PinArguments),
+    /// Print a JSON Schema, with which an editor completes and checks a file
+    Schema(project::SchemaArguments),
+    /// Print a script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,25 +74,43 @@ enum Status {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Command::parse() {
-        Command::Bake(arguments) => with_jobs(arguments.jobs, || bake::run(&arguments)),
-        Command::Verify(arguments) => with_jobs(arguments.jobs, || verify::run(&arguments)),
-        Command::Inspect(arguments) => inspect::run(&arguments),
+    let Housegen { command, quiet, project } = Housegen::parse();
+    terminal::set_quiet(quiet);
+    let outcome = match command {
+        Command::Init(arguments) => project::init(&arguments),
+        Command::Bake(arguments) => with_jobs(arguments.jobs, || bake::run(&arguments, &project)),
+        Command::Verify(arguments) => with_jobs(arguments.jobs, || project.with(|own| verify::run(&arguments, own))),
+        Command::Inspect(arguments) => project.with(|own| inspect::run(&arguments, own)),
         Command::Diff(arguments) => diff::run(&arguments),
-        Command::Kit(command) => kit::run(command),
-        Command::Preview(arguments) => with_jobs(arguments.jobs, || preview::run(&arguments)),
+        Command::Kit(command) => kit::run(command, &project),
+        Command::Preview(arguments) => with_jobs(arguments.jobs, || project.with(|own| preview::run(&arguments, own))),
+        Command::Pin(arguments) => project.with(|own| project::pin(&arguments, own)),
+        Command::Schema(arguments) => project::schema(&arguments),
+        Command::Completions { shell } => completions(shell),
     };
-    let status = outcome.unwrap_or_else(|error| {
+    ExitCode::from(status_of(outcome) as u8)
+}
+
+/// An error is told.
+fn status_of(outcome: Result<Status>) -> Status {
+    outcome.unwrap_or_else(|error| {
         terminal::error(&error);
         // Status 2 promises that nothing was written.
         let has_written = matches!(error.downcast_ref(), Some(StoreError::Write { .. }))
             || matches!(error.downcast_ref(), Some(PreviewError::Store(StoreError::Write { .. })));
         if has_written { Status::Faulty } else { Status::Refused }
-    });
-    ExitCode::from(status as u8)
+    })
 }
 
 fn with_jobs(jobs: Option<u16>, work: impl FnOnce() -> Result<Status> + Send) -> Result<Status> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0).into()).build();
     pool.context("cannot start the threads; try a lower --jobs")?.install(work)
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<Status> {
+    // Through memory, since the generator panics on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Housegen::command(), "housegen", &mut script);
+    terminal::result(String::from_utf8_lossy(&script))?;
+    Ok(Status::Done)
 }

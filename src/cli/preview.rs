@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use housegen::preview::{self, PreviewError, Settings, View};
+use housegen::project::Project;
 use housegen::runtime::Level;
 
+use crate::arguments::kit;
 use crate::{Status, terminal};
 
 const DEFAULT_OUT: &str = "preview.png";
@@ -14,7 +16,7 @@ const NIGHT: f64 = 22.0;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A baked folder; a member sheet needs none [default: out]
+    /// A baked folder; a member sheet needs none [default: the project's, else out]
     dir: Option<PathBuf>,
     /// What to draw [default: street, or what --house, --storey or --kit implies]
     #[arg(long)]
@@ -25,7 +27,7 @@ pub struct Arguments {
     /// The storey to cut through: 0 is the ground floor, -1 the cellar [default: 0]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     storey: Option<i32>,
-    /// The manifest of the kit for a member sheet [default: the built-in kit]
+    /// The manifest of the kit for a member sheet [default: the project's, else the built-in kit]
     #[arg(long, value_name = "FILE", conflicts_with_all = ["house", "storey"])]
     kit: Option<PathBuf>,
     /// With lit panes and lamps; the same as --hour 22
@@ -126,10 +128,10 @@ impl Arguments {
     }
 }
 
-pub fn run(arguments: &Arguments) -> Result<Status> {
+pub fn run(arguments: &Arguments, project: &Project) -> Result<Status> {
     let drawn = match arguments.view()? {
-        Some(view) => preview::baked(arguments.dir.as_deref().unwrap_or("out".as_ref()), &view, &arguments.settings()),
-        None => preview::members(arguments.kit.as_deref(), &arguments.settings()),
+        Some(view) => preview::baked(arguments.dir.as_ref().unwrap_or(&project.out), &view, &arguments.settings()),
+        None => preview::members(kit(arguments.kit.as_ref(), project).as_deref(), &arguments.settings()),
     };
     let picture = match drawn {
         Err(PreviewError::BadKit(faults)) => return Ok(terminal::refuse(faults)),
@@ -139,6 +141,6 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     // A name that the user did not choose may be one that an artist did.
     if arguments.out.is_some() { picture.save(out) } else { picture.save_sparing(out) }?;
     let [width, height] = picture.size();
-    terminal::result(format!("Drew {}, {width} x {height}\n", out.display()))?;
+    terminal::summary(format!("Drew {}, {width} x {height}\n", out.display()))?;
     Ok(Status::Done)
 }

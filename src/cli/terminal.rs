@@ -1,7 +1,9 @@
 //! Results to stdout; faults, messages and progress to stderr.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use housegen::report::{self, Policy, printable};
@@ -12,6 +14,18 @@ use crate::Status;
 
 /// Characters of a line that are shown on each side of a fault, since a generated file may be one long line.
 const CONTEXT: usize = 2000;
+/// Faults of one code that are worth scrolling past.
+const MOST_OF_A_CODE: usize = 30;
+
+static IS_QUIET: AtomicBool = AtomicBool::new(false);
+
+pub fn set_quiet(quiet: bool) {
+    IS_QUIET.store(quiet, Ordering::Relaxed);
+}
+
+fn is_quiet() -> bool {
+    IS_QUIET.load(Ordering::Relaxed)
+}
 
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
@@ -22,6 +36,18 @@ pub fn result(text: impl Display) -> io::Result<()> {
     match write!(io::stdout().lock(), "{text}") {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         other => other,
+    }
+}
+
+/// Of work that was done. Unlike a result, nobody asked for it.
+pub fn summary(text: impl Display) -> io::Result<()> {
+    if is_quiet() { Ok(()) } else { untrusted_result(text) }
+}
+
+/// A message that is no error.
+pub fn remark(text: impl Display) {
+    if !is_quiet() {
+        message(text);
     }
 }
 
@@ -52,6 +78,9 @@ pub fn error(error: &anyhow::Error) {
 
 /// Drawn only on a terminal.
 pub fn progress(doing: &'static str, cells: usize) -> ProgressBar {
+    if is_quiet() {
+        return ProgressBar::hidden();
+    }
     let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} cells")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
     let bar =
@@ -63,16 +92,25 @@ pub fn progress(doing: &'static str, cells: usize) -> ProgressBar {
 /// For bad input.
 pub fn refuse(mut found: Vec<Fault>) -> Status {
     found.retain(|fault| fault.severity() == Severity::Error);
-    faults(&found);
+    faults(&found, &Policy::default());
     message(format!("{}; nothing was written", count(found.len(), "error")));
     Status::Refused
 }
 
-pub fn faults(faults: &[Fault]) {
-    faults.iter().for_each(|own| fault(own, &Policy::default()));
+/// The first of each code.
+pub fn faults(faults: &[Fault], policy: &Policy) {
+    let mut told = BTreeMap::<_, usize>::new();
+    for own in faults.iter().filter(|own| !is_quiet() || policy.severity(own.code) == Severity::Error) {
+        if *told.entry(own.code).and_modify(|number| *number += 1).or_insert(1) <= MOST_OF_A_CODE {
+            fault(own, policy);
+        }
+    }
+    for (code, number) in told.into_iter().filter(|&(_, number)| number > MOST_OF_A_CODE) {
+        message(format!("... and {} more `{code}`\n", number - MOST_OF_A_CODE));
+    }
 }
 
-pub fn fault(fault: &Fault, policy: &Policy) {
+fn fault(fault: &Fault, policy: &Policy) {
     let level = match policy.severity(fault.code) {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,

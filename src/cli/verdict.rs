@@ -1,18 +1,15 @@
 //! How `bake`, `verify` and `kit check` tell their faults, and which of those fail the build.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
+use housegen::project::Project;
 use housegen::report::{self, Policy};
 use housegen::{Fault, Severity};
 
 use crate::Status;
 use crate::terminal::{self, count};
-
-/// Faults of one code that are worth scrolling past.
-const MOST_OF_A_CODE: usize = 30;
 
 #[derive(Args)]
 #[command(next_help_heading = "Faults")]
@@ -20,8 +17,8 @@ pub struct VerdictArguments {
     /// Fail on all `warnings`, or on a fault code; repeat it, or use commas
     #[arg(long, value_name = "warnings|CODE", value_delimiter = ',')]
     deny: Vec<String>,
-    /// Do not fail on this fault code; bad input always fails
-    #[arg(long, value_name = "CODE", value_delimiter = ',')]
+    /// Do not fail on `warnings`, or on a fault code; bad input always fails
+    #[arg(long, value_name = "warnings|CODE", value_delimiter = ',')]
     allow: Vec<String>,
     /// Print GitHub annotations to stdout [default: under GitHub Actions]
     #[arg(long, overrides_with = "no_annotations")]
@@ -37,13 +34,18 @@ pub struct Verdict {
 }
 
 impl VerdictArguments {
-    pub fn verdict(&self) -> Result<Verdict> {
+    pub fn verdict(&self, project: &Project) -> Result<Verdict> {
         let annotates = self.annotations || (terminal::is_on_github() && !self.no_annotations);
-        Ok(Verdict { policy: Policy::new(&self.deny, &self.allow)?, annotates })
+        Ok(Verdict { policy: Policy::new(&self.deny, &self.allow)?.over(&project.policy), annotates })
     }
 }
 
 impl Verdict {
+    /// For when stdout is a file that they would spoil.
+    pub fn without_annotations(self) -> Self {
+        Self { annotates: false, ..self }
+    }
+
     /// For bad input.
     pub fn refuse(&self, mut faults: Vec<Fault>) -> Result<Status> {
         faults.retain(|fault| fault.severity() == Severity::Error);
@@ -53,17 +55,7 @@ impl Verdict {
 
     /// For work that was done.
     pub fn tell(&self, faults: &[Fault]) -> Result<Status> {
-        let mut told = BTreeMap::<_, usize>::new();
-        for fault in faults {
-            let number = told.entry(fault.code).or_default();
-            *number += 1;
-            if *number <= MOST_OF_A_CODE {
-                terminal::fault(fault, &self.policy);
-            }
-        }
-        for (code, number) in told.into_iter().filter(|&(_, number)| number > MOST_OF_A_CODE) {
-            terminal::message(format!("... and {} more `{code}`\n", number - MOST_OF_A_CODE));
-        }
+        terminal::faults(faults, &self.policy);
         self.annotate(faults)?;
         Ok(self.status(faults))
     }

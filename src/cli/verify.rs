@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
+use housegen::project::Project;
 use housegen::runtime::Shape;
 use housegen::verify::{Proof, Verifier};
 
@@ -14,10 +15,8 @@ use crate::verdict::{Verdict, VerdictArguments};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A baked folder
-    pub dir: PathBuf,
-    #[command(flatten)]
-    pub body: BodyArguments,
+    /// A baked folder [default: the project's, else out]
+    dir: Option<PathBuf>,
     /// Threads [default: one a core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub jobs: Option<u16>,
@@ -25,12 +24,14 @@ pub struct Arguments {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
+    body: BodyArguments,
+    #[command(flatten)]
     verdict: VerdictArguments,
 }
 
-pub fn run(arguments: &Arguments) -> Result<Status> {
-    let verdict = arguments.verdict.verdict()?;
-    let proof = walk(&arguments.dir, arguments.body.shape()?)?;
+pub fn run(arguments: &Arguments, project: &Project) -> Result<Status> {
+    let verdict = arguments.verdict.verdict(project)?;
+    let proof = walk(arguments.dir.as_ref().unwrap_or(&project.out), arguments.body.shape(project)?)?;
     if !arguments.json {
         return tell(&proof, &verdict);
     }
@@ -50,6 +51,6 @@ pub fn tell(proof: &Proof, verdict: &Verdict) -> Result<Status> {
     let status = verdict.tell(&proof.faults)?;
     let (rooms, houses) = (count(proof.rooms, "room"), count(proof.houses, "house"));
     let (reached, steps, faults) = (proof.reached, proof.steps, count(proof.faults.len(), "fault"));
-    terminal::result(format!("Walked into {reached} of {rooms} in {houses}, in {steps} steps; {faults}\n"))?;
+    terminal::summary(format!("Walked into {reached} of {rooms} in {houses}, in {steps} steps; {faults}\n"))?;
     Ok(status)
 }

@@ -22,26 +22,25 @@ pub struct Atlas<'c> {
 }
 
 impl<'c> Atlas<'c> {
-    /// On shelves, the tallest first.
     pub fn new(charts: Vec<&'c Chart>, margin: u32) -> Self {
-        let slots: Vec<UVec2> = charts.iter().map(|chart| slot(chart, margin)).collect();
-        let area: u32 = slots.iter().map(|slot| slot.element_product()).sum();
-        let widest = slots.iter().map(|slot| slot.x).max().unwrap_or(0);
-        let width = area.isqrt().max(widest).max(4).next_power_of_two();
-        let mut order: Vec<usize> = (0..slots.len()).collect();
-        order.sort_by_key(|&index| std::cmp::Reverse(slots[index].y));
-        let (mut corners, mut shelves, mut height) = (vec![UVec2::ZERO; slots.len()], Vec::<UVec2>::new(), 0);
-        for index in order {
-            let shelf = shelves.iter().position(|end| end.x + slots[index].x <= width).unwrap_or_else(|| {
-                shelves.push(UVec2::new(0, height));
-                height += slots[index].y;
-                shelves.len() - 1
-            });
-            corners[index] = shelves[shelf] + margin;
-            shelves[shelf].x += slots[index].x;
+        let (corners, size) = shelved(&charts.iter().map(|chart| slot(chart, margin)).collect::<Vec<_>>(), 4);
+        Self { charts, corners: corners.into_iter().map(|corner| corner + margin).collect(), size, margin }
+    }
+
+    /// Gives each part a block of whole `grain`s. A part that changes within its block then moves no other, and the
+    /// cells without it keep their bytes.
+    pub fn of_parts(parts: &[Self], grain: u32) -> Self {
+        let parts: Vec<&Self> = parts.iter().filter(|part| !part.charts.is_empty()).collect();
+        let blocks: Vec<UVec2> = parts.iter().map(|part| part.size.map(|side| side.next_multiple_of(grain))).collect();
+        let (starts, size) = shelved(&blocks, grain);
+        let corners =
+            parts.iter().zip(starts).flat_map(|(part, start)| part.corners.iter().map(move |&own| own + start));
+        Self {
+            charts: parts.iter().flat_map(|part| &part.charts).copied().collect(),
+            corners: corners.collect(),
+            size,
+            margin: parts.first().map_or(0, |part| part.margin),
         }
-        // Block compression wants whole blocks.
-        Self { charts, corners, size: UVec2::new(width, height.max(1).next_multiple_of(4)), margin }
     }
 
     /// A panel's mesh, mapped onto the chart with this index.
@@ -104,6 +103,28 @@ impl<'c> Atlas<'c> {
         }
         atlas
     }
+}
+
+/// On shelves, the tallest first. Gives each one's corner, and the size of all in whole `grain`s, since block
+/// compression wants whole blocks.
+fn shelved(slots: &[UVec2], grain: u32) -> (Vec<UVec2>, UVec2) {
+    let area: u32 = slots.iter().map(|slot| slot.element_product()).sum();
+    let widest = slots.iter().map(|slot| slot.x).max().unwrap_or(0);
+    let width = area.isqrt().max(widest).max(grain).next_power_of_two();
+    let mut order: Vec<usize> = (0..slots.len()).collect();
+    order.sort_by_key(|&index| std::cmp::Reverse(slots[index].y));
+    let (mut corners, mut shelves, mut height) = (vec![UVec2::ZERO; slots.len()], Vec::<UVec2>::new(), 0);
+    for index in order {
+        let shelf = shelves.iter().position(|end| end.x + slots[index].x <= width).unwrap_or_else(|| {
+            shelves.push(UVec2::new(0, height));
+            height += slots[index].y;
+            shelves.len() - 1
+        });
+        corners[index] = shelves[shelf];
+        shelves[shelf].x += slots[index].x;
+    }
+    let used = shelves.iter().map(|end| end.x).max().unwrap_or(0);
+    (corners, UVec2::new(used, height).map(|side| side.max(1).next_multiple_of(grain)))
 }
 
 fn slot(chart: &Chart, margin: u32) -> UVec2 {

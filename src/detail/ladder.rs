@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::painting::Painting;
 use super::proxy::{Lines, Proxy, Sitter, Viewer, is_structure};
-use super::{occluders, painting, simplify};
+use super::{occluders, simplify};
 use crate::kit::{Kind, Kit, Member, Model, Rung};
 
 // Metres that each rung may stray. A member has the same number of rungs whatever it is, so that all the walls of a
@@ -16,6 +17,7 @@ const PAINTED: [f32; 2] = [0.03, 0.12];
 const UNLIKE: f32 = 0.25;
 /// Texels.
 const MARGIN: u32 = 4;
+const GRAIN: u32 = 32;
 
 /// Texels a metre, by how near a player comes.
 fn density(kind: Kind) -> f32 {
@@ -49,7 +51,7 @@ pub fn fill(kit: &mut Kit, lines: &Lines, has_budget: bool) {
     };
     let proxies: Vec<_> = members.par_iter().map(proxies).collect();
     let wanted: Vec<Vec<&Proxy>> = proxies.iter().map(|own| own.iter().flatten().collect()).collect();
-    let painted = painting::paint(&wanted, "painted-lod0", MARGIN, &mut kit.materials);
+    let painted = Painting::new(wanted, MARGIN).together("painted-lod0", GRAIN, &mut kit.materials);
 
     let members: Vec<&Member> = kit.all_members().collect();
     let ladder = |((member, proxies), painted): ((&&Member, &Vec<Option<Proxy>>), Vec<Model>)| {

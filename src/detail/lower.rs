@@ -2,8 +2,9 @@
 
 use rayon::prelude::*;
 
+use super::painting::Painting;
 use super::proxy::{Lines, Proxy, Sitter, Viewer, is_structure};
-use super::{occluders, painting, simplify, walls};
+use super::{occluders, simplify, walls};
 use crate::kit::{Aspect, Height, Kind, Kit, Level, Member, Model, Part};
 
 // In pixels, where the level first shows.
@@ -13,6 +14,8 @@ const SPECK: f32 = 2.5;
 const PAINTED_ERROR: f32 = 3.0;
 /// Texels.
 const MARGIN: u32 = 2;
+/// Texels, at `lod1` and `lod2`: a block that a wall fits in with room to grow.
+const GRAINS: [u32; 2] = [64, 32];
 const MOST_DENSITY: f32 = 48.0;
 
 enum Way {
@@ -24,17 +27,19 @@ pub fn fill(kit: &mut Kit, lines: &Lines, level: Level, pixel: f32) {
     let members: Vec<&Member> = kit.all_members().collect();
     let ways: Vec<Way> = members.par_iter().map(|member| choose(member, kit, lines, level, pixel)).collect();
     let proxies = ways.iter().map(|way| if let Way::Painted(proxy) = way { vec![&**proxy] } else { Vec::new() });
-    let painted =
-        painting::paint(&proxies.collect::<Vec<_>>(), &format!("painted-{level}"), MARGIN, &mut kit.materials);
-    let models = ways.into_iter().zip(painted).map(|(way, mut painted)| match way {
-        Way::Ready(model) => model,
-        Way::Painted(_) => painted.pop().unwrap_or_default(),
-    });
-    let models: Vec<Model> =
-        kit.all_members().zip(models).map(|(member, model)| occluders::pruned(member, model, kit)).collect();
-    for (member, model) in kit.all_members_mut().zip(models) {
-        member.lower[level as usize - 1] = Some(model);
-    }
+    let painting = Painting::new(proxies.collect(), MARGIN);
+    let painted = painting.together(&format!("painted-{level}"), GRAINS[level as usize - 1], &mut kit.materials);
+    let apart = (level == Level::Lod2).then(|| painting.apart(&mut kit.materials));
+    let finish = |painted: Vec<Vec<Model>>, kit: &Kit| -> Vec<Model> {
+        let models = ways.iter().zip(painted).map(|(way, mut painted)| match way {
+            Way::Ready(model) => model.clone(),
+            Way::Painted(_) => painted.pop().unwrap_or_default(),
+        });
+        kit.all_members().zip(models).map(|(member, model)| occluders::pruned(member, model, kit)).collect()
+    };
+    let (models, apart) = (finish(painted, kit), apart.map(|apart| finish(apart, kit)));
+    kit.all_members_mut().zip(models).for_each(|(member, model)| member.lower[level as usize - 1] = Some(model));
+    kit.all_members_mut().zip(apart.into_iter().flatten()).for_each(|(member, model)| member.for_far = model);
 }
 
 fn choose(member: &Member, kit: &Kit, lines: &Lines, level: Level, pixel: f32) -> Way {

@@ -53,6 +53,7 @@ pub fn prepare(kit: &mut Kit, distances: Distances, has_budget: bool) {
     // The coarser first: it is made from the finest model that the artist gave.
     lower::fill(kit, &lines, Level::Lod2, pixel_at(distances.levels[1]));
     lower::fill(kit, &lines, Level::Lod1, pixel_at(distances.levels[0]));
+    kit.take_fingerprints();
 }
 
 /// Through meshopt, with the metres that it moved.

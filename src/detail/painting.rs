@@ -6,33 +6,90 @@ use rayon::prelude::*;
 use super::atlas::Atlas;
 use super::easel::{Chart, Panel};
 use super::proxy::Proxy;
-use crate::kit::{Aspect, Materials, Model, Part};
+use crate::kit::{Aspect, MaterialId, Materials, Model, Part};
 use crate::look::Uptake;
 use crate::mesh::Mesh;
 
 /// Texels in one level's atlas, before margins. With more, every chart is painted more coarsely.
 const MOST_TEXELS: f32 = 9e6;
+const COARSENING_STEPS: f32 = 32.0;
 
-/// The atlas becomes a material. Each member's models come in the order of its proxies.
-pub fn paint(members: &[Vec<&Proxy>], name: &str, margin: u32, materials: &mut Materials) -> Vec<Vec<Model>> {
-    let jobs: Vec<Vec<(&Proxy, &Panel)>> = members.iter().map(|proxies| distinct_panels(proxies)).collect();
-    let texels = |(proxy, panel): &(&Proxy, &Panel)| panel.lens(proxy.density).size().element_product() as f32;
-    let coarsening = (MOST_TEXELS / jobs.iter().flatten().map(texels).sum::<f32>()).sqrt().min(1.0);
-    let paint =
-        |(proxy, panel): &(&Proxy, &Panel)| proxy.easel.paint(panel, proxy.density * coarsening, |_| (1.0, proxy.glow));
-    let charts: Vec<Vec<Option<Chart>>> = jobs.par_iter().map(|jobs| jobs.par_iter().map(paint).collect()).collect();
+/// A kit's proxies, painted.
+pub struct Painting<'p> {
+    members: Vec<Sitting<'p>>,
+    /// Texels round each chart.
+    margin: u32,
+}
 
-    let atlas = Atlas::new(charts.iter().flatten().flatten().collect(), margin);
-    let solid = atlas.material(name, |image| materials.add_painted(image));
-    let [solid, cut_out] = [solid.clone(), Atlas::cut_out(solid)].map(|gltf| materials.add(gltf));
-    let (mut indices, mut models) = (0.., Vec::new());
-    for ((proxies, jobs), charts) in members.iter().zip(&jobs).zip(&charts) {
-        let numbered: Vec<Option<(&Chart, usize)>> =
-            charts.iter().map(|chart| chart.as_ref().and_then(|chart| Some((chart, indices.next()?)))).collect();
+/// One member's.
+struct Sitting<'p> {
+    proxies: Vec<&'p Proxy>,
+    /// For each distinct panel that is not bare.
+    charts: Vec<(&'p Panel, Chart)>,
+}
+
+/// An atlas, with the materials that show it.
+struct Canvas<'c> {
+    atlas: Atlas<'c>,
+    solid: MaterialId,
+    cut_out: MaterialId,
+}
+
+impl<'p> Painting<'p> {
+    pub fn new(members: Vec<Vec<&'p Proxy>>, margin: u32) -> Self {
+        let jobs: Vec<Vec<(&Proxy, &Panel)>> = members.iter().map(|proxies| distinct_panels(proxies)).collect();
+        let texels = |(proxy, panel): &(&Proxy, &Panel)| panel.lens(proxy.density).size().element_product() as f32;
+        let room = (MOST_TEXELS / jobs.iter().flatten().map(texels).sum::<f32>()).sqrt().min(1.0);
+        // In steps, so that a change to one member seldom repaints them all.
+        let coarsening = (room * COARSENING_STEPS).floor().max(1.0) / COARSENING_STEPS;
+        let paint = |(proxy, panel): (&Proxy, &'p Panel)| {
+            Some((panel, proxy.easel.paint(panel, proxy.density * coarsening, |_| (1.0, proxy.glow))?))
+        };
+        let sitting = |(proxies, jobs): (_, Vec<_>)| Sitting {
+            proxies,
+            charts: jobs.into_par_iter().filter_map(paint).collect(),
+        };
+        Self { members: members.into_par_iter().zip(jobs).map(sitting).collect(), margin }
+    }
+
+    /// Each member's models, in the order of its proxies, on one atlas that becomes a material.
+    pub fn together(&self, name: &str, grain: u32, materials: &mut Materials) -> Vec<Vec<Model>> {
+        let parts: Vec<Atlas> = self.members.iter().map(|member| member.atlas(self.margin)).collect();
+        let (canvas, mut next) = (Canvas::new(Atlas::of_parts(&parts, grain), name, materials), 0);
+        let models = self.members.iter().map(|member| {
+            let first = next;
+            next += member.charts.len();
+            member.models(&canvas, first)
+        });
+        models.collect()
+    }
+
+    /// The same, with an atlas for each member: what is painted from these takes nothing from any other member.
+    pub fn apart(&self, materials: &mut Materials) -> Vec<Vec<Model>> {
+        let models = |member: &Sitting| member.models(&Canvas::new(member.atlas(self.margin), "apart", materials), 0);
+        self.members.iter().map(models).collect()
+    }
+}
+
+impl<'c> Canvas<'c> {
+    fn new(atlas: Atlas<'c>, name: &str, materials: &mut Materials) -> Self {
+        let solid = atlas.material(name, |image| materials.add_painted(image));
+        let [solid, cut_out] = [solid.clone(), Atlas::cut_out(solid)].map(|gltf| materials.add(gltf));
+        Self { atlas, solid, cut_out }
+    }
+}
+
+impl Sitting<'_> {
+    fn atlas(&self, margin: u32) -> Atlas<'_> {
+        Atlas::new(self.charts.iter().map(|(_, chart)| chart).collect(), margin)
+    }
+
+    /// `first` is the index on the canvas of its first chart.
+    fn models(&self, &Canvas { ref atlas, solid, cut_out }: &Canvas, first: usize) -> Vec<Model> {
         let model = |proxy: &&Proxy| {
             let painted = proxy.panels.iter().filter_map(|panel| {
-                let (chart, index) = numbered[jobs.iter().position(|(_, other)| shares_chart(panel, other))?]?;
-                Some((panel.aspect, chart, atlas.mapped(panel, index)))
+                let index = self.charts.iter().position(|(other, _)| shares_chart(panel, other))?;
+                Some((panel.aspect, &self.charts[index].1, atlas.mapped(panel, first + index)))
             });
             let painted: Vec<(Aspect, &Chart, Mesh)> = painted.collect();
             let part = |aspect, material| {
@@ -48,9 +105,8 @@ pub fn paint(members: &[Vec<&Proxy>], name: &str, margin: u32, materials: &mut M
             let parts = [Aspect::Front, Aspect::Back].map(|aspect| [part(aspect, solid), part(aspect, cut_out)]);
             Model::new(parts.into_iter().flatten().chain(proxy.kept.iter().cloned()).collect())
         };
-        models.push(proxies.iter().map(model).collect());
+        self.proxies.iter().map(model).collect()
     }
-    models
 }
 
 /// A wall's faces are the same picture, however its opening is outlined.

@@ -189,7 +189,11 @@ fn prism(sitter: &Sitter, axes: Axes, outline: &[Column], [back, front]: [f32; 2
     let mut ring: Vec<Vec2> = side(false).chain(side(true).rev()).collect();
     ring.dedup();
     let window = PAINTED_DEPTH + sitter.tolerance;
-    let edges = ring.iter().zip(ring.iter().cycle().skip(1)).filter(|_| !is_sheet);
+    // Where it has no thickness, its underside would flicker through its top: a painted panel shows both ways.
+    let thin: Vec<Vec2> =
+        side(false).zip(side(true)).filter(|(low, high)| high.y - low.y < SAME_SIZE).map(|(low, _)| low).collect();
+    let is_twin = |(a, b): (&Vec2, &Vec2)| a.x < b.x && thin.contains(a) && thin.contains(b);
+    let edges = ring.iter().zip(ring.iter().cycle().skip(1)).filter(|&edge| !is_sheet && !is_twin(edge));
     let rims = edges.filter_map(|(&a, &b)| {
         let outward = -(b - a).try_normalize()?.perp();
         let corners =

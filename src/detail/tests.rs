@@ -128,9 +128,9 @@ fn painted_decorations_and_ridges_do_not_flicker() {
         for member in members.iter_mut() {
             member.as_object_mut().unwrap().retain(|key, _| !key.starts_with("lod"));
         }
-        // Ridge tiles that lap the next, and a poster that lies on the wall.
+        // Thin ridge tiles that lap the next, and a poster that lies on the wall.
         let ridges = members.iter_mut().filter(|member| member["kind"] == "ridge");
-        ridges.for_each(|ridge| ridge["model"]["scale"] = json!([1.08, 3, 3]));
+        ridges.for_each(|ridge| ridge["model"]["scale"] = json!([1.15, 1, 1]));
         let poster = json!({ "file": "walls.glb", "node": "wall_oak_upper_plain.lod1", "scale": 0.8 });
         members.push(json!({ "kind": "decoration", "model": poster, "on": "wall" }));
     });

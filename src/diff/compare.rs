@@ -16,7 +16,8 @@ pub fn all(old: &Facts, new: &Facts) -> Diff {
     let of_shared = shared_files(old, new).filter(|_| changes.is_empty()).collect::<Vec<_>>();
     changes.extend(of_cells.into_iter().chain(faults(old, new)).chain(budgets(old, new)).chain(of_shared));
     changes.sort_by_key(|change| change.topic);
-    Diff { format: FORMAT, changes }
+    let cells_of = |name: &String| (name.clone(), [old, new].map(|own| own.houses.get(name).map(|house| house.cell)));
+    Diff { format: FORMAT, cells: changes.iter().flat_map(|change| &change.houses).map(cells_of).collect(), changes }
 }
 
 /// Each key of either map, with what each has for it.

@@ -10,17 +10,22 @@
 mod compare;
 mod facts;
 mod houses;
+mod page;
+mod pictures;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
 use serde::Serialize;
 
+use crate::cell::CellId;
 use crate::driver::Bake;
 use crate::fault::{Fault, count};
 use crate::report::printable;
 use crate::store::StoreError;
 use facts::Facts;
+pub use pictures::Side;
 
 /// Lines of one topic in Markdown. A comment on a pull request may have 65,536 characters.
 const MOST_LINES: usize = 40;
@@ -60,6 +65,9 @@ pub struct Change {
 pub struct Diff {
     format: u32,
     pub changes: Vec<Change>,
+    /// Of each house that is touched, before and after.
+    #[serde(skip)]
+    cells: BTreeMap<String, [Option<CellId>; 2]>,
 }
 
 /// Of two baked folders.

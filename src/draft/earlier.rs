@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use super::scan::stem;
 use crate::fault::{Code, Fault};
 use crate::json::{self, Node};
+use crate::words::spells;
 
 /// Hexadecimal digits in each half of a mark.
 const DIGITS: usize = 6;
@@ -92,7 +93,31 @@ impl Written {
         let value = serde_json::from_str(&node.extras()?.0).ok();
         let value =
             value.or_else(|| node.refuse(Code::BadValue, "a number here is out of range", "write a smaller one"))?;
-        Some(Self { value, span: node.source().span })
+        Some(Self { value: respelt(value), span: node.source().span })
+    }
+}
+
+/// A field's name as the manifest's reader takes it: `Model` is `model`, and `StairRun` is `stair_run`.
+fn field_name(key: &str) -> String {
+    let joined = ["stair_run", "embed_up_to"].into_iter().find(|name| spells(key, name));
+    joined.map_or_else(|| key.trim().to_ascii_lowercase(), str::to_owned)
+}
+
+/// The fields that a draft reads of a member and its parts. Other keys may be the artist's own words.
+fn respelt(value: Value) -> Value {
+    match value {
+        Value::Array(items) => items.into_iter().map(respelt).collect(),
+        Value::Object(fields) => {
+            let field = |(key, own): (String, Value)| match ["name", "kind", "model", "file", "node"]
+                .into_iter()
+                .find(|name| spells(&key, name))
+            {
+                Some(name) => (name.to_owned(), respelt(own)),
+                None => (key, own),
+            };
+            Value::Object(fields.into_iter().map(field).collect())
+        }
+        other => other,
     }
 }
 
@@ -114,7 +139,7 @@ impl Earlier {
         let line_end = if bytes.contains(&b'\r') { "\r\n" } else { "\n" };
         let mut faults = Vec::new();
         let earlier = json::read(&path.to_string_lossy(), &bytes, &mut faults, |top| {
-            let entries = top.entries()?;
+            let entries: Vec<_> = top.entries()?.into_iter().map(|(key, node)| (field_name(&key), node)).collect();
             let node = |name: &str| entries.iter().find(|(key, _)| key == name).map(|(_, node)| node);
             if node("members").or(node("extends")).is_none() {
                 return top.refuse(

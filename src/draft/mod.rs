@@ -112,7 +112,7 @@ impl Draft {
             merge.field(field, &value, say);
             value.as_object().inspect(|keys| merge.keys(field, keys));
         }
-        let is_gone = |file: &str| !Folder::Disk(base.clone()).has(file.as_ref());
+        let is_gone = |file: &str| !Folder::Disk(base.clone().into()).has(file.as_ref());
         let was_scanned = |file: &str| file.strip_prefix(&prefix).is_some_and(|file| !file.starts_with("../"));
         let members = merge.members(&members(drafter, &prefix), |file| was_scanned(file) || is_gone(file));
 
@@ -152,7 +152,7 @@ impl Draft {
     }
 
     pub fn write(&self) -> Result<(), StoreError> {
-        store::write(&self.path, self.text.as_bytes())
+        store::rewrite(&self.path, self.text.as_bytes())
     }
 }
 

@@ -10,11 +10,9 @@ use meshopt::ffi;
 use serde_json::{Value, json};
 
 use super::stream::Stream;
-use super::{MEMBERS, SharedFiles, hash};
+use super::{SharedFiles, member_name};
 
 pub const MESHOPT: &str = "EXT_meshopt_compression";
-/// Hexadecimal digits in a shared file's name.
-const NAME_LENGTH: usize = 16;
 
 /// What a view holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -102,9 +100,8 @@ impl Buffers {
         root.push(View { buffer, byte_length, byte_offset, byte_stride, target, name: None, extensions, extras: None })
     }
 
-    /// The file is named by its content, so every cell that needs it finds the same one.
     pub fn share(&mut self, root: &mut Root, bin: Bin) {
-        let name = format!("{MEMBERS}/{}.bin", &hash(&bin.bytes)[..NAME_LENGTH]);
+        let name = member_name(&bin.bytes);
         let buffer = &mut root.buffers[bin.index.value()];
         (buffer.byte_length, buffer.uri) = (bin.bytes.len().into(), Some(format!("../../{name}")));
         self.shared.insert(name, bin.bytes.into());

@@ -111,13 +111,9 @@ fn socket(baked: &BakedHouse, socket: &Fixture) -> Value {
     with(with(fixture(baked, socket), "facing", Some(facing)), "extras", socket.extras.clone())
 }
 
-fn placed<'k>(baked: &BakedHouse<'k>) -> impl Iterator<Item = &'k Member> {
-    let leaves = baked.assembly.doors.iter().map(|door| door.leaf);
-    baked.assembly.placements.iter().map(|placement| placement.member).chain(leaves)
-}
-
 fn kit_members(cell: &BakedCell) -> Value {
-    let used: BTreeMap<&str, &Member> = cell.houses.iter().flat_map(placed).map(|own| (&*own.spec.name, own)).collect();
+    let used: BTreeMap<&str, &Member> =
+        cell.houses.iter().flat_map(|house| house.assembly.members()).map(|own| (&*own.spec.name, own)).collect();
     let entry =
         |own: &Member| json!({ "name": own.spec.name, "digest": own.digest, "triangles": own.full.triangles() });
     used.into_values().map(entry).collect()
@@ -138,7 +134,7 @@ fn arrangement(baked: &BakedHouse) -> String {
 
 fn members(baked: &BakedHouse) -> Value {
     let mut uses = BTreeMap::<&str, (&Member, usize)>::new();
-    for member in placed(baked) {
+    for member in baked.assembly.members() {
         uses.entry(&member.spec.name).or_insert((member, 0)).1 += 1;
     }
     let entry = |(name, (member, count)): (&str, (&Member, usize))| {

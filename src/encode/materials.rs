@@ -6,9 +6,9 @@ use std::sync::Arc;
 use gltf_json::Index;
 use serde_json::Value;
 
-use super::TEXTURES;
 use super::buffers::Content;
 use super::glb::Glb;
+use super::texture_name;
 use crate::kit::{Image, MaterialId, Texture, texture_slots};
 use crate::options::Mode;
 
@@ -74,7 +74,7 @@ impl Glb<'_> {
         if is_embedded {
             buffer_view = Some(self.buffers.view(&mut self.root, None, &image.bytes, Content::Image));
         } else {
-            let name = format!("{TEXTURES}/{}", image.file_name());
+            let name = texture_name(image);
             uri = Some(format!("../../{name}"));
             self.buffers.shared.insert(name, image.bytes.clone());
         }

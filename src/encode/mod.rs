@@ -12,17 +12,18 @@ mod stream;
 mod text;
 mod world;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 pub use world::{faults, world};
 
 use crate::bake::{BakedCell, Deviation};
 use crate::cell::CellId;
 use crate::geometry::Aabb;
-use crate::kit::{Kit, Level};
+use crate::kit::{Image, Kit, Level};
 use crate::options::Options;
 
 /// Of every JSON file that is baked.
@@ -32,7 +33,7 @@ pub const TEXTURES: &str = "textures";
 pub const MEMBERS: &str = "members";
 pub const LEVEL_NAMES: [&str; 4] = ["lod0", "lod1", "lod2", "far"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum CellFile {
     Cell,
     Collision,
@@ -54,7 +55,7 @@ impl CellFile {
         [Self::Cell, Self::Collision, Self::Rooms, Self::Lod0, Self::Lod1, Self::Lod2, Self::Far, Self::Placements];
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Counts {
     pub houses: usize,
     pub rooms: usize,
@@ -66,6 +67,12 @@ pub struct Counts {
     pub draws: usize,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct HouseCost {
+    pub triangles: [usize; 4],
+    pub boxes: usize,
+}
+
 /// All that outlives a cell's bake.
 #[derive(Clone, Debug)]
 pub struct CellSummary {
@@ -74,7 +81,10 @@ pub struct CellSummary {
     pub counts: Counts,
     /// The largest of its houses'.
     pub error: Deviation,
+    pub houses: Vec<HouseCost>,
     pub hashes: BTreeMap<CellFile, String>,
+    /// The files outside its folder that it refers to.
+    pub shared: BTreeSet<String>,
 }
 
 /// By their paths in the baked folder.
@@ -92,12 +102,17 @@ pub fn cell(baked: &BakedCell, kit: &Kit, options: &Options) -> (CellSummary, Ce
     };
     let levels: Vec<_> =
         [Some(Level::Lod0), Some(Level::Lod1), Some(Level::Lod2), None].into_par_iter().map(encode).collect();
+    let houses: Vec<HouseCost> = baked
+        .houses
+        .iter()
+        .map(|house| HouseCost { triangles: house.triangles(), boxes: house.solids.len() })
+        .collect();
     let counts = Counts {
-        houses: baked.houses.len(),
+        houses: houses.len(),
         rooms: baked.sidecar.rooms.len(),
         doors: baked.sidecar.doors.len(),
-        boxes: baked.houses.iter().map(|house| house.solids.len()).sum(),
-        triangles: [0, 1, 2, 3].map(|level| baked.houses.iter().map(|house| house.triangles()[level]).sum()),
+        boxes: houses.iter().map(|house| house.boxes).sum(),
+        triangles: [0, 1, 2, 3].map(|level| houses.iter().map(|house| house.triangles[level]).sum()),
         draws: levels[0].draws,
     };
     let mut own = vec![
@@ -113,7 +128,23 @@ pub fn cell(baked: &BakedCell, kit: &Kit, options: &Options) -> (CellSummary, Ce
     own.extend(options.placements.then(|| (CellFile::Placements, placements::json(baked, kit))));
     let hashes = own.iter().map(|(file, bytes)| (*file, hash(bytes))).collect();
     let error = baked.houses.iter().map(|house| house.error).fold(Deviation::default(), Deviation::max);
-    (CellSummary { id: baked.id, bounds: baked.bounds(), counts, error, hashes }, CellFiles { own, shared })
+    let (id, bounds, names) = (baked.id, baked.bounds(), shared.keys().cloned().collect());
+    (CellSummary { id, bounds, counts, error, houses, hashes, shared: names }, CellFiles { own, shared })
+}
+
+/// Every image that a cell may refer to.
+pub fn textures(kit: &Kit) -> SharedFiles {
+    kit.materials.textures.iter().map(|own| (texture_name(&own.image), own.image.bytes.clone())).collect()
+}
+
+/// Of an image that is not embedded, in the baked folder.
+pub fn texture_name(image: &Image) -> String {
+    format!("{TEXTURES}/{}", image.file_name())
+}
+
+/// Of the meshes of an instanced member. It is named by its content, so every cell that needs it finds the same one.
+pub fn member_name(bytes: &[u8]) -> String {
+    format!("{MEMBERS}/{}.bin", &hash(bytes)[..16])
 }
 
 /// BLAKE3, in hexadecimal.

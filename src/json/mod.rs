@@ -3,6 +3,7 @@
 //! A reader that meets a bad value records a fault and returns `None`, and its caller goes on,
 //! so one run reports every error.
 
+mod edit;
 mod extras;
 mod node;
 mod object;
@@ -17,6 +18,7 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use edit::{Addition, with_fields};
 pub use extras::Extras;
 pub use node::Node;
 #[cfg(test)]

@@ -2,21 +2,49 @@
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use include_dir::{Dir, include_dir};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::fault::{Code, Fault};
 use crate::json;
+use crate::stamps::Stamps;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/kit");
+/// What a manifest or a project calls the built-in kit.
+pub const BUILT_IN_NAME: &str = "built-in";
 const MANIFEST: &str = "kit.json";
 /// Bytes.
 const LARGEST_FILE: u64 = 512 << 20;
 
 pub enum Folder {
-    Disk(PathBuf),
+    Disk(Disk),
     BuiltIn,
+}
+
+pub struct Disk {
+    pub root: PathBuf,
+    asked_for: Mutex<Stamps>,
+}
+
+impl<P: Into<PathBuf>> From<P> for Disk {
+    fn from(root: P) -> Self {
+        Self { root: root.into(), asked_for: Mutex::default() }
+    }
+}
+
+impl Disk {
+    fn find(&self, path: &Path) -> PathBuf {
+        let as_written = Some(self.root.join(path)).filter(|path| path.exists());
+        let found = as_written.unwrap_or_else(|| Spellings::default().follow(&self.root, path).0);
+        self.note(&found);
+        found
+    }
+
+    fn note(&self, path: &Path) {
+        self.asked_for.lock().unwrap_or_else(PoisonError::into_inner).note(path);
+    }
 }
 
 impl Folder {
@@ -31,7 +59,10 @@ impl Folder {
 
     pub fn manifest(&self, path: &Path) -> Result<Vec<u8>, Fault> {
         match self {
-            Self::Disk(_) => json::load(path),
+            Self::Disk(disk) => {
+                disk.note(path);
+                json::load(path)
+            }
             Self::BuiltIn => self.read(path).map_err(|why| Fault::new(Code::Unreadable, why, "build housegen again")),
         }
     }
@@ -43,9 +74,8 @@ impl Folder {
                 let plain: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
                 BUILT_IN.get_file(plain).map(|file| file.contents().to_vec()).ok_or_else(|| refuse(&"no such file"))
             }
-            Self::Disk(folder) => {
-                let as_written = Some(folder.join(path)).filter(|path| path.exists());
-                let path = as_written.unwrap_or_else(|| Spellings::default().follow(folder, path).0);
+            Self::Disk(disk) => {
+                let path = disk.find(path);
                 let about = path.metadata().map_err(|error| refuse(&error))?;
                 if !about.is_file() || about.len() > LARGEST_FILE {
                     return Err(refuse(&format!("it is not a file of at most {} MiB", LARGEST_FILE >> 20)));
@@ -58,14 +88,25 @@ impl Folder {
     pub fn has(&self, path: &Path) -> bool {
         match self {
             Self::BuiltIn => BUILT_IN.contains(path),
-            Self::Disk(folder) => folder.join(path).exists() || Spellings::default().follow(folder, path).0.exists(),
+            Self::Disk(disk) => disk.find(path).exists(),
         }
+    }
+
+    /// Of every file that was asked for.
+    pub fn into_stamps(self) -> Stamps {
+        let Self::Disk(disk) = self else { return Stamps::default() };
+        disk.asked_for.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The built-in kit's files, by name.
+    pub fn built_in_files() -> impl Iterator<Item = (&'static Path, &'static [u8])> {
+        BUILT_IN.files().map(|file| (file.path(), file.contents()))
     }
 
     /// The files beside a missing one, for a hint.
     pub fn siblings(&self, path: &Path) -> Vec<String> {
-        let Self::Disk(folder) = self else { return Vec::new() };
-        folder.join(path).parent().map(listing).unwrap_or_default()
+        let Self::Disk(disk) = self else { return Vec::new() };
+        disk.root.join(path).parent().map(listing).unwrap_or_default()
     }
 }
 
@@ -86,7 +127,7 @@ impl Spellings {
     /// The names in a path that have another letter case on disk: as written, and as they are.
     pub fn slips(&mut self, folder: &Folder, path: &Path) -> Vec<(String, String)> {
         match folder {
-            Folder::Disk(folder) => self.follow(folder, path).1,
+            Folder::Disk(disk) => self.follow(&disk.root, path).1,
             Folder::BuiltIn => Vec::new(),
         }
     }

@@ -2,70 +2,18 @@
 
 use std::convert::Infallible;
 use std::ops::{Index, IndexMut};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 use gltf_json::texture::{CLAMP_TO_EDGE, REPEAT};
-use image::RgbaImage;
-use png::DeflateCompression;
 use serde_json::{Value, json};
 
+use super::picture::Image;
 use crate::look::Uptake;
 use crate::raster;
 
-/// In every painted image, so that a later bake can tell that it is not an artist's.
-pub const PAINTED_MARK: &str = "housegen bake";
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct MaterialId(usize);
-
-pub struct Image {
-    pub bytes: Arc<[u8]>,
-    pub mime: &'static str,
-    pub pixels: RgbaImage,
-    /// As the kit names it, for messages.
-    pub name: String,
-    /// The baker made it, of the members.
-    pub is_painted: bool,
-    mips: OnceLock<Arc<raster::Texture>>,
-}
-
-impl Image {
-    pub fn painted(name: String, pixels: RgbaImage) -> Self {
-        let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, pixels.width(), pixels.height());
-        encoder.set_color(png::ColorType::Rgba);
-        // A small one is in every cell, and a large one takes too long to pack well.
-        let is_small = pixels.len() < 1 << 20;
-        encoder.set_deflate_compression(if is_small {
-            DeflateCompression::Level(3)
-        } else {
-            DeflateCompression::FdeflateUltraFast
-        });
-        encoder.set_filter(png::Filter::Paeth);
-        let marked = encoder.add_text_chunk("Software".into(), PAINTED_MARK.into());
-        let written = marked.and_then(|()| encoder.write_header()?.write_image_data(&pixels));
-        written.expect("a picture has pixels, and memory takes any write");
-        Self { bytes: bytes.into(), mime: "image/png", pixels, name, is_painted: true, mips: OnceLock::new() }
-    }
-
-    /// In the baked folder's `textures`. A kit's is named by its content, so every cell finds the same file. A painted
-    /// one keeps its name, so that a change to one member leaves the cells without it as they are.
-    pub fn file_name(&self) -> String {
-        let stem = if self.is_painted { &self.name } else { &blake3::hash(&self.bytes).to_hex()[..16].to_owned() };
-        format!("{stem}.{}", if self.mime == "image/png" { "png" } else { "jpg" })
-    }
-
-    pub fn mips(&self) -> Arc<raster::Texture> {
-        self.mips.get_or_init(|| raster::Texture::new(self.pixels.clone()).into()).clone()
-    }
-}
-
-impl std::fmt::Debug for Image {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(&self.name)
-    }
-}
 
 #[derive(Clone, Debug)]
 pub struct Texture {
@@ -203,7 +151,7 @@ impl Materials {
         let image = match self.images.iter().find(|known| *known.bytes == *bytes) {
             Some(known) => known.clone(),
             None => {
-                let image = decode(name, bytes)?;
+                let image = Image::decode(name, bytes)?;
                 let twin = self.images.iter().find(|known| known.pixels == image.pixels).cloned();
                 twin.unwrap_or_else(|| self.images.push_mut(Arc::new(image)).clone())
             }
@@ -261,6 +209,19 @@ impl Materials {
         repeats
     }
 
+    /// Puts them in the order of their `key`, and gives each one's new id.
+    pub fn sort_by_key(&mut self, key: fn(&Self, MaterialId) -> String) -> impl Fn(MaterialId) -> MaterialId + use<> {
+        let keys: Vec<String> = (0..self.list.len()).map(|index| key(self, MaterialId(index))).collect();
+        let mut keyed: Vec<_> = keys.into_iter().zip(0..).zip(self.list.drain(..)).collect();
+        keyed.sort_by(|a, b| a.0.cmp(&b.0));
+        let mut ids = vec![MaterialId(0); keyed.len()];
+        for ((_, earlier), material) in keyed {
+            ids[earlier] = MaterialId(self.list.len());
+            self.list.push(material);
+        }
+        move |MaterialId(earlier)| ids[earlier]
+    }
+
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Material> {
         self.list.iter_mut()
     }
@@ -277,14 +238,4 @@ impl IndexMut<MaterialId> for Materials {
     fn index_mut(&mut self, id: MaterialId) -> &mut Material {
         &mut self.list[id.0]
     }
-}
-
-fn decode(name: String, bytes: Vec<u8>) -> Result<Image, String> {
-    let mime = match image::guess_format(&bytes) {
-        Ok(image::ImageFormat::Png) => "image/png",
-        Ok(image::ImageFormat::Jpeg) => "image/jpeg",
-        _ => return Err("is neither PNG nor JPEG".into()),
-    };
-    let pixels = image::load_from_memory(&bytes).map_err(|error| format!("is damaged: {error}"))?.into_rgba8();
-    Ok(Image { bytes: bytes.into(), mime, pixels, name, is_painted: false, mips: OnceLock::new() })
 }

@@ -81,7 +81,9 @@ pub fn member(mut spec: Spec, mut models: Models, size: Dimensions, materials: &
         full,
         lower,
         ladder: Vec::new(),
+        for_far: Model::default(),
         digest: String::new(),
+        fingerprint: String::new(),
     }
 }
 

@@ -207,7 +207,6 @@ impl Spec {
 }
 
 /// A spec, its models, and what was measured from them.
-#[derive(Debug)]
 pub struct Member {
     pub spec: Spec,
     pub bounds: Aabb,
@@ -232,6 +231,17 @@ pub struct Member {
     pub lower: [Option<Model>; 2],
     /// From the finest down, once `detail::prepare` has run. Every member of a kit has as many.
     pub ladder: Vec<Rung>,
+    /// `lod2` on textures of its own, to paint far blocks from, once `detail::prepare` has run.
+    pub for_far: Model,
+    /// Of all that a cell's bytes can take from it, once `detail::prepare` has run.
+    pub fingerprint: String,
+}
+
+/// A cell's key is made of this.
+impl std::fmt::Debug for Member {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{:?} {}", self.spec.name, self.fingerprint)
+    }
 }
 
 impl Member {

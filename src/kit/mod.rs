@@ -9,6 +9,7 @@ mod measure;
 mod member;
 pub mod model;
 mod paint;
+mod picture;
 mod plain;
 mod query;
 mod style;
@@ -17,14 +18,16 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 pub use choose::{Choice, Picker};
-pub use folder::{Folder, slashed};
+pub use folder::{BUILT_IN_NAME, Folder, portable, slashed};
 pub use manifest::FORMAT;
-pub use material::{Image, Material, MaterialId, Materials, PAINTED_MARK, Texture, shaded, texture_slots};
+pub use material::{Material, MaterialId, Materials, Texture, shaded, texture_slots};
 pub use member::{Aspect, Level, Member, Model, Part, Rung, by_material};
+pub use picture::{Image, PAINTED_MARK};
 pub use query::{Base, Bend, End, Height, Kind, Opening, Query, Span};
 pub use style::Styles;
 
 use crate::fault::{Code, Fault, any_error};
+use crate::stamps::Stamps;
 
 use manifest::Manifest;
 
@@ -84,8 +87,14 @@ pub struct Kit {
 impl Kit {
     /// The manifest at `path` (or in that folder), else the built-in kit. `None` leaves error faults.
     pub fn load(path: Option<&Path>, faults: &mut Vec<Fault>) -> Option<Self> {
+        Self::load_noting(path, &mut Stamps::default(), faults)
+    }
+
+    /// The same, with a stamp of every file that was asked for.
+    pub fn load_noting(path: Option<&Path>, stamps: &mut Stamps, faults: &mut Vec<Fault>) -> Option<Self> {
         let mut manifest = Manifest::default();
         let read = manifest.read(path, None);
+        stamps.join(std::mem::take(&mut manifest.stamps));
         let mut found = std::mem::take(&mut manifest.faults);
         let kit = read.filter(|()| !any_error(&found)).and_then(|()| Self::new(manifest, &mut found));
         faults.extend(found);
@@ -117,6 +126,7 @@ impl Kit {
             None => shortest,
         };
         let mut plain = plain::members(size, wall_depth, &members, &mut materials);
+        digests::sort_materials(members.iter_mut().chain(&mut plain), &mut materials);
         digests::fill(members.iter_mut().chain(&mut plain), &materials);
         let mut vertices = members.iter().flat_map(|member| &member.full.parts).flat_map(|part| &part.mesh.vertices);
         let uv_sets = 1 + usize::from(vertices.any(|vertex| vertex.uv[1] != glam::Vec2::ZERO));

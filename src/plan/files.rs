@@ -7,6 +7,7 @@ use super::{Plan, composed, read};
 use crate::fault::{Code, Fault};
 use crate::json;
 
+pub const PROJECT_FILE: &str = "housegen.json";
 /// A baked folder has one of these, even if its bake was stopped.
 const BAKED: [&str; 2] = ["world.json", ".housegen-baking"];
 
@@ -46,7 +47,8 @@ pub fn load(arguments: &[PathBuf], faults: &mut Vec<Fault>) -> Vec<Plan> {
     plans
 }
 
-fn expand(argument: &Path) -> Result<Vec<PathBuf>, Fault> {
+/// The plan files that an argument names.
+pub fn expand(argument: &Path) -> Result<Vec<PathBuf>, Fault> {
     let pattern = argument.to_string_lossy();
     let refuse = |why: String, hint| Fault::new(Code::Unreadable, why, hint);
     if argument.is_dir() {
@@ -59,14 +61,15 @@ fn expand(argument: &Path) -> Result<Vec<PathBuf>, Fault> {
         return Ok(found);
     }
     if argument.exists() || !pattern.contains(['*', '?', '[']) {
-        return Ok(vec![argument.to_owned()]);
+        // A shell's `*.json` takes in the project's own file.
+        return Ok(Vec::from_iter((!argument.ends_with(PROJECT_FILE)).then(|| argument.to_owned())));
     }
     let matches = glob::glob(&pattern)
         .map_err(|error| refuse(format!("{pattern} is not a pattern: {}", error.msg), "write it like plans/*.json"))?;
     let mut found = Vec::new();
     for entry in matches {
         let path = entry.map_err(|error| refuse(error.to_string(), "check its permissions"))?;
-        if !is_hidden(&path) {
+        if !is_no_plan(&path) {
             found.extend(if path.is_dir() { expand(&path)? } else { vec![path] });
         }
     }
@@ -76,9 +79,10 @@ fn expand(argument: &Path) -> Result<Vec<PathBuf>, Fault> {
     Ok(found)
 }
 
-/// Editors and macOS leave such files beside the real ones.
-fn is_hidden(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+/// Editors and macOS leave hidden files beside the real ones, and a project has files of its own.
+fn is_no_plan(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with('.') || name == PROJECT_FILE || name.ends_with(".schema.json")
 }
 
 fn walk(folder: &Path, found: &mut Vec<PathBuf>) -> std::io::Result<()> {
@@ -89,7 +93,7 @@ fn walk(folder: &Path, found: &mut Vec<PathBuf>) -> std::io::Result<()> {
             path.extension().is_some_and(|end| ["json", "jsonc"].iter().any(|known| end.eq_ignore_ascii_case(known)));
         let is_baked = ["world.json", "faults.json", "cells"].iter().any(|name| path.ends_with(name))
             && BAKED.iter().any(|mark| folder.join(mark).exists());
-        if is_hidden(&path) || is_baked {
+        if is_no_plan(&path) || is_baked {
             continue;
         }
         if entry.file_type()?.is_dir() {

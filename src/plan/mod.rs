@@ -4,7 +4,7 @@ mod files;
 mod massing;
 pub mod read;
 
-pub use files::load;
+pub use files::{PROJECT_FILE, expand, load};
 pub use massing::Massing;
 pub use read::parse;
 
@@ -21,6 +21,7 @@ pub struct Plan {
     pub name: String,
     pub has_default_name: bool,
     pub seed: Seed,
+    pub has_default_seed: bool,
     pub position: Option<DVec3>,
     /// The square, in metres, that `position` was spaced for.
     pub spaced_for: Option<f64>,
@@ -38,6 +39,14 @@ pub struct Plan {
     pub source: Source,
     /// Of `position`, or else of the house.
     pub position_source: Source,
+}
+
+impl Plan {
+    /// What `position` is multiplied by, with a kit whose squares have this side.
+    pub fn spacing(&self, square: f32) -> DVec3 {
+        let scale = self.spaced_for.map_or(1.0, |spaced_for| f64::from(square) / f64::from(spaced_for as f32));
+        DVec3::new(scale, 1.0, scale)
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -98,6 +98,7 @@ fn house(node: &Node, default_name: String, spaced_for: Option<f64>) -> Option<P
         name,
         has_default_name: fields.get("name").is_none(),
         seed,
+        has_default_seed: fields.get("seed").is_none(),
         position: rotation.and(position).flatten(),
         spaced_for,
         rotation: rotation.unwrap_or_default(),

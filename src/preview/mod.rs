@@ -28,11 +28,12 @@ use std::path::{Path, PathBuf};
 
 use glam::{UVec2, Vec3};
 
+pub(crate) use folder::OnDisk;
 pub(crate) use member::Studio;
 pub(crate) use memory::InMemory;
 pub use picture::Picture;
 pub use pop::{Pop, Pops, pops};
-pub(crate) use stage::Stage;
+pub(crate) use stage::{Source, Stage};
 
 use crate::fault::{self, Fault};
 use crate::kit::Kit;
@@ -131,7 +132,7 @@ pub enum PreviewError {
 
 /// Draws a baked folder, on rayon's current pool.
 pub fn baked(folder: &Path, view: &View, settings: &Settings) -> Result<Picture, PreviewError> {
-    let stage = Stage::new(folder::OnDisk::open(folder)?);
+    let stage = Stage::new(OnDisk::open(folder)?);
     match view {
         View::Street { house } => stage.street(house.as_deref(), settings),
         View::House { house } => stage.house(house.as_deref(), None, &[], settings),

@@ -22,6 +22,18 @@ impl Picture {
         self.0.0.dimensions().into()
     }
 
+    /// Summed over every channel of every pixel. A picture from files and one from memory differ by their rounding,
+    /// which does not count.
+    pub(crate) fn difference(&self, other: &Self) -> u64 {
+        const ROUNDING: u8 = 8;
+        self.0
+            .0
+            .iter()
+            .zip(other.0.0.iter())
+            .map(|(own, other)| u64::from(own.abs_diff(*other).saturating_sub(ROUNDING)))
+            .sum()
+    }
+
     pub fn png(&self) -> Vec<u8> {
         let (mut bytes, [width, height]) = (Vec::new(), self.size());
         let mut encoder = png::Encoder::new(&mut bytes, width, height);

@@ -42,6 +42,24 @@ pub trait Source: Sync {
     fn pieces(&self, cell: CellId, level: Level) -> Result<Arc<[Piece]>, PreviewError>;
 }
 
+impl Source for Box<dyn Source + '_> {
+    fn cells(&self) -> Vec<(CellId, usize)> {
+        (**self).cells()
+    }
+
+    fn cell_of(&self, name: &str) -> Option<CellId> {
+        (**self).cell_of(name)
+    }
+
+    fn load_rooms(&self, world: &mut World, cell: CellId) -> Result<(), PreviewError> {
+        (**self).load_rooms(world, cell)
+    }
+
+    fn pieces(&self, cell: CellId, level: Level) -> Result<Arc<[Piece]>, PreviewError> {
+        (**self).pieces(cell, level)
+    }
+}
+
 pub struct Stage<S>(pub(super) S);
 
 /// A house, and a world that holds its cell.

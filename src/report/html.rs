@@ -9,6 +9,17 @@ use super::printable;
 use crate::geometry::Aabb;
 use crate::preview::Picture;
 
+/// Even if some text were to escape, the browser would run nothing and fetch nothing.
+const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
+
+pub fn write_head(f: &mut fmt::Formatter, title: &'static str) -> fmt::Result {
+    writeln!(f, "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>{title}</title>")?;
+    writeln!(f, "<meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">")?;
+    writeln!(f, "<meta name=\"viewport\" content=\"width=device-width\">\n<link rel=\"icon\" href=\"data:,\">")?;
+    // Whatever line ends the checkout gave the style sheet.
+    writeln!(f, "<style>\n{}</style>", include_str!("style.css").replace('\r', ""))
+}
+
 /// Shows a value as text, whatever it holds, in an element or in a quoted attribute.
 pub struct Text<T>(pub T);
 

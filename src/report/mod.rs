@@ -6,7 +6,7 @@ mod budgets;
 mod faults;
 mod floor_plan;
 mod github;
-mod html;
+pub(crate) mod html;
 mod kit;
 mod map;
 mod page;

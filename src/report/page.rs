@@ -3,15 +3,13 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Formatter};
 
-use super::html::{Text, image};
+use super::html::{self, Text, image};
 use crate::check::Limits;
 use crate::driver::{Bake, House, Outcome};
 use crate::encode::CellSummary;
 use crate::fault::{Fault, Severity, count};
 use crate::preview::{InMemory, Settings, Stage, Studio};
 
-/// Even if some text were to escape, the browser would run nothing and fetch nothing.
-const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 const STREET_SIZE: [u32; 2] = [1200, 640];
 
 /// What the page is written for.
@@ -65,11 +63,7 @@ impl<'a> Page<'a> {
     }
 
     fn write_head(&self, f: &mut Formatter) -> fmt::Result {
-        writeln!(f, "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>housegen report</title>")?;
-        writeln!(f, "<meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">")?;
-        writeln!(f, "<meta name=\"viewport\" content=\"width=device-width\">\n<link rel=\"icon\" href=\"data:,\">")?;
-        // Whatever line ends the checkout gave the style sheet.
-        writeln!(f, "<style>\n{}</style>", include_str!("style.css").replace('\r', ""))?;
+        html::write_head(f, "housegen report")?;
         let kit = &self.bake.kit;
         let subject = match self.occasion {
             Occasion::KitCheck { .. } => format!("A check of {}", count(kit.members().len(), "member")),

@@ -1,6 +1,6 @@
 //! Which faults fail a build.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use crate::fault::{Code, Fault, Severity};
 use crate::json::suggest;
@@ -11,9 +11,15 @@ const WARNINGS: &str = "warnings";
 /// By default, errors fail a build and nothing else does. A policy changes no file that is written.
 #[derive(Clone, Debug, Default)]
 pub struct Policy {
-    denies_warnings: bool,
-    denied: BTreeSet<Code>,
-    allowed: BTreeSet<Code>,
+    /// `None` stands for all warnings.
+    rulings: BTreeMap<Option<Code>, Ruling>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Ruling {
+    denies: bool,
+    /// It is the project's, and no flag has overridden it.
+    is_inherited: bool,
 }
 
 /// Why the words do not make a policy.
@@ -25,40 +31,55 @@ pub enum PolicyError {
     #[error("`{0}` cannot be allowed: it is bad input, from which nothing can be made; mend the input")]
     BadInput(Code),
     #[error("`{0}` is both denied and allowed; keep one of the two")]
-    Both(Code),
-    #[error("warnings are allowed already; leave this out, or name one code")]
-    AllWarnings,
+    Both(String),
 }
 
 impl Policy {
-    /// From fault codes. `deny` may also hold `warnings`, to which `allow` then makes exceptions.
+    /// From fault codes, and `warnings` for all of those that are not named.
     pub fn new(deny: &[impl AsRef<str>], allow: &[impl AsRef<str>]) -> Result<Self, PolicyError> {
         let mut policy = Self::default();
-        for word in deny.iter().map(AsRef::as_ref) {
-            match word {
-                WARNINGS => policy.denies_warnings = true,
-                _ => drop(policy.denied.insert(code(word, Some(WARNINGS))?)),
-            }
-        }
-        for word in allow.iter().map(AsRef::as_ref) {
-            let code = if word == WARNINGS { Err(PolicyError::AllWarnings) } else { code(word, None) }?;
-            if is_bad_input(code) {
-                return Err(PolicyError::BadInput(code));
-            } else if policy.denied.contains(&code) {
-                return Err(PolicyError::Both(code));
-            }
-            policy.allowed.insert(code);
-        }
+        deny.iter().try_for_each(|word| policy.rule(word.as_ref(), true))?;
+        allow.iter().try_for_each(|word| policy.rule(word.as_ref(), false))?;
         Ok(policy)
+    }
+
+    pub(crate) fn rule(&mut self, word: &str, denies: bool) -> Result<(), PolicyError> {
+        let word = word.trim().to_lowercase();
+        let subject = (word != WARNINGS).then(|| code(&word)).transpose()?;
+        if let Some(code) = subject.filter(|&code| !denies && is_bad_input(code)) {
+            return Err(PolicyError::BadInput(code));
+        }
+        match self.rulings.insert(subject, Ruling { denies, is_inherited: false }) {
+            Some(earlier) if earlier.denies != denies => Err(PolicyError::Both(word)),
+            _ => Ok(()),
+        }
+    }
+
+    /// The words that it takes.
+    pub(crate) fn words() -> impl Iterator<Item = &'static str> {
+        let useful = Code::WORDS.iter().filter(|(code, _)| !is_bad_input(*code));
+        [WARNINGS].into_iter().chain(useful.map(|&(_, word)| word))
+    }
+
+    /// With a project's rulings, wherever this one has none.
+    pub fn over(mut self, project: &Self) -> Self {
+        for (&subject, &ruling) in &project.rulings {
+            self.rulings.entry(subject).or_insert(Ruling { is_inherited: true, ..ruling });
+        }
+        self
+    }
+
+    fn ruling(&self, code: Code) -> Option<(Option<Code>, Ruling)> {
+        let subjects = [Some(code)].into_iter().chain((code.severity() == Severity::Warning).then_some(None));
+        subjects.filter_map(|subject| Some((subject, *self.rulings.get(&subject)?))).next()
     }
 
     /// An error for what is denied, and at most a warning for what is allowed.
     pub fn severity(&self, code: Code) -> Severity {
-        match code.severity() {
-            own if self.allowed.contains(&code) => own.max(Severity::Warning),
-            _ if self.denied.contains(&code) => Severity::Error,
-            Severity::Warning if self.denies_warnings => Severity::Error,
-            own => own,
+        match self.ruling(code) {
+            Some((_, ruling)) if ruling.denies => Severity::Error,
+            Some(_) => code.severity().max(Severity::Warning),
+            None => code.severity(),
         }
     }
 
@@ -68,20 +89,25 @@ impl Policy {
 
     /// Says why a code does not have its own severity.
     pub fn reason(&self, code: Code) -> Option<String> {
-        match self.severity(code) {
-            severity if severity == code.severity() => None,
-            Severity::Error if self.denied.contains(&code) => Some(format!("`--deny {code}` makes this an error")),
-            Severity::Error => Some(format!("`--deny warnings` makes this an error; `--allow {code}` lets it pass")),
-            _ => Some(format!("`--allow {code}` lets this error pass")),
-        }
+        let (subject, ruling) = self.ruling(code).filter(|_| self.severity(code) != code.severity())?;
+        let (verb, word) =
+            (if ruling.denies { "deny" } else { "allow" }, subject.map_or(WARNINGS.into(), |code| code.to_string()));
+        let cause = if ruling.is_inherited {
+            format!("`{word}` in the project's `{verb}`")
+        } else {
+            format!("`--{verb} {word}`")
+        };
+        Some(match (ruling.denies, subject) {
+            (true, Some(_)) => format!("{cause} makes this an error"),
+            (true, None) => format!("{cause} makes this an error; `--allow {code}` lets it pass"),
+            (false, _) => format!("{cause} lets this error pass"),
+        })
     }
 }
 
-fn code(word: &str, other_choice: Option<&'static str>) -> Result<Code, PolicyError> {
-    Code::WORDS.iter().find(|(_, own)| *own == word).map(|&(code, _)| code).ok_or_else(|| {
-        let useful = Code::WORDS.iter().filter(|(code, _)| !is_bad_input(*code)).map(|&(_, word)| word);
-        PolicyError::Unknown { word: word.into(), hint: suggest(word, other_choice.into_iter().chain(useful)) }
-    })
+fn code(word: &str) -> Result<Code, PolicyError> {
+    let found = Code::WORDS.iter().find(|(_, own)| *own == word).map(|&(code, _)| code);
+    found.ok_or_else(|| PolicyError::Unknown { word: word.into(), hint: suggest(word, Policy::words()) })
 }
 
 /// These stop a command before any policy is asked.
@@ -91,6 +117,8 @@ fn is_bad_input(code: Code) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use super::*;
 
     fn policy(deny: &[&str], allow: &[&str]) -> Result<Policy, PolicyError> {
@@ -106,6 +134,18 @@ mod tests {
         assert_eq!(severities(&["warnings"], &["stand-in"]), [Error, Warning, Error, Note]);
         assert_eq!(severities(&["default-name"], &["missing-elbow"]), [Warning, Warning, Warning, Error]);
         assert_eq!(severities(&["warnings"], &["missing-elbow", "default-name"]), [Warning, Error, Error, Note]);
+    }
+
+    #[test]
+    fn flags_override_a_project_word_by_word() {
+        let project = policy(&["warnings", "default-name"], &["missing-elbow"]).unwrap();
+        let both = policy(&["missing-elbow"], &["warnings"]).unwrap().over(&project);
+        let severities = [Code::MissingElbow, Code::StandIn, Code::DefaultName].map(|code| both.severity(code));
+        assert_eq!(severities, [Severity::Error, Severity::Warning, Severity::Error]);
+        assert_eq!(
+            both.reason(Code::DefaultName).unwrap(),
+            "`default-name` in the project's `deny` makes this an error"
+        );
     }
 
     #[test]

@@ -6,6 +6,7 @@
 mod build;
 mod kit;
 mod plans;
+mod project;
 #[cfg(test)]
 mod tests;
 
@@ -17,6 +18,14 @@ pub enum Format {
     Plans,
     /// A kit's manifest.
     Kit,
+    /// `housegen.json`.
+    Project,
+}
+
+words!(Format { Plans = "plans", Kit = "kit", Project = "project" });
+
+impl Format {
+    pub(crate) const ALL: [Self; 3] = [Self::Plans, Self::Kit, Self::Project];
 }
 
 /// The schema, in draft 7, which is the newest that VS Code knows whole.
@@ -24,6 +33,7 @@ pub fn text(format: Format) -> String {
     let schema = match format {
         Format::Plans => plans::schema(),
         Format::Kit => kit::schema(),
+        Format::Project => project::schema(),
     };
     format!("{schema:#}\n")
 }

@@ -44,3 +44,10 @@ fn the_kits_schema_has_the_readers_fields() {
     std::fs::write(&file, json!({ "materials": { "any": {} }, "members": [member] }).to_string()).unwrap();
     assert_same_fields(Format::Kit, || drop(Kit::load(Some(file.path()), &mut Vec::new())));
 }
+
+#[test]
+fn the_projects_schema_has_the_readers_fields() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, json!({ "body": {}, "kit_check": {} }).to_string()).unwrap();
+    assert_same_fields(Format::Project, || drop(crate::project::Project::read(file.path())));
+}

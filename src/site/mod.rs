@@ -5,7 +5,7 @@
 mod ground;
 mod lots;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DVec3, Vec2};
 
@@ -15,6 +15,7 @@ use crate::geometry::{Frame, Polygon};
 use crate::grid::Edge;
 use crate::json::suggest;
 use crate::kit::Kit;
+use crate::limits::cell::MOST_HOUSES;
 use crate::plan::Plan;
 use crate::tolerance::{ON_PLANE, PROBE, TOUCHING};
 use ground::{Footprint, Ground};
@@ -27,6 +28,8 @@ const NEIGHBOURHOOD: f64 = 4.0;
 #[derive(Clone, Debug)]
 pub struct Site {
     pub plan: Plan,
+    /// In the world, with any default filled in.
+    pub position: DVec3,
     pub cell: CellId,
     /// The house's frame in its cell. Its origin is on the ground.
     pub frame: Frame,
@@ -49,13 +52,12 @@ impl Site {
 
 /// `plans` are in order of name, and so are the sites.
 pub fn place(plans: Vec<Plan>, kit: &Kit, faults: &mut Vec<Fault>) -> Vec<Site> {
-    let square = f64::from(kit.size.square);
     let mut ground = Ground::default();
     for (house, plan) in plans.iter().enumerate() {
         check_sockets(plan, kit, faults);
         faults.extend(kit.styles.unknown_in(plan));
         if let Some(position) = plan.position {
-            let scale = plan.spaced_for.map_or(1.0, |spaced_for| square / f64::from(spaced_for as f32));
+            let spacing @ DVec3 { x: scale, .. } = plan.spacing(kit.size.square);
             if scale != 1.0 {
                 let message =
                     format!("positions were scaled by {scale:.3} to suit the kit's squares of {} m", kit.size.square);
@@ -65,8 +67,13 @@ pub fn place(plans: Vec<Plan>, kit: &Kit, faults: &mut Vec<Fault>) -> Vec<Site> 
                     "remove `square` from the plans to keep them as written",
                 ));
             }
-            ground.add(house, Footprint::new(plan, position * DVec3::new(scale, 1.0, scale), kit.size));
+            ground.add(house, Footprint::new(plan, position * spacing, kit.size));
         }
+    }
+    // Before anything compares each house with all that are near it.
+    if let Some(fault) = crowding(&plans, &ground) {
+        faults.push(fault);
+        return Vec::new();
     }
     lots::assign(&plans, kit.size, &mut ground);
 
@@ -80,12 +87,26 @@ pub fn place(plans: Vec<Plan>, kit: &Kit, faults: &mut Vec<Fault>) -> Vec<Site> 
             return None;
         };
         let frame = Frame::new((footprint.position - cell.origin()).as_vec3(), plan.rotation);
-        let site = Site { blind: blind_edges(&plan, &neighbours, kit.size.square), plan, cell, frame, neighbours };
+        let blind = blind_edges(&plan, &neighbours, kit.size.square);
+        let site = Site { plan, position: footprint.position, cell, frame, blind, neighbours };
         note_defaults(&site, faults);
         check_blind_walls(&site, faults);
         Some(site)
     };
     plans.into_iter().zip(surveyed).enumerate().filter_map(site).collect()
+}
+
+/// Free lots are too far apart to crowd a cell.
+fn crowding(plans: &[Plan], ground: &Ground) -> Option<Fault> {
+    let mut counts = BTreeMap::<CellId, usize>::new();
+    plans.iter().enumerate().filter(|(_, plan)| plan.position.is_some()).find_map(|(house, plan)| {
+        let cell = CellId::at(ground.footprint(house).middle())?;
+        (*counts.entry(cell).and_modify(|count| *count += 1).or_insert(1) > MOST_HOUSES).then(|| {
+            let message = format!("cell {cell} has over {MOST_HOUSES} houses");
+            Fault::new(Code::CrowdedCell, message, "move houses to other cells; positions are in metres")
+                .at(&plan.position_source)
+        })
+    })
 }
 
 /// The blocks near a house. One that overlaps it is an error, and is left out so as not to cause more.
@@ -153,7 +174,11 @@ fn check_sockets(plan: &Plan, kit: &Kit, faults: &mut Vec<Fault>) {
 fn note_defaults(site: &Site, faults: &mut Vec<Fault>) {
     let mut note = |code, field: &str| {
         let message = format!("a house has no `{field}`, so it got one that can change when plans are added");
-        let fault = Fault::new(code, message, format!("give it a `{field}` to keep saves and diffs steady"));
+        let fault = Fault::new(
+            code,
+            message,
+            format!("give it a `{field}`, or run `housegen pin`, to keep saves and diffs steady"),
+        );
         faults.push(Fault { places: vec![site.place(glam::Vec3::ZERO)], ..fault });
     };
     if site.plan.has_default_name {

@@ -4,15 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use same_file::Handle;
 
+use super::cache::{self, Cache};
 use super::handover::{self, EARLIER, STAGED};
 use super::index::read_if_there;
 use super::{BAKING, StoreError, WORLD, cell_name, ownership, write, writing};
 use crate::cell::CellId;
-use crate::encode::{self, CellFiles};
+use crate::encode::{self, CellFiles, CellSummary, SharedFiles};
 
 const LOCK: &str = "lock";
 
@@ -45,6 +46,32 @@ impl<'a> Baking<'a> {
         Ok(baking)
     }
 
+    pub fn cache(&self) -> Cache {
+        Cache::from_bytes(&fs::read(self.folder.join(cache::FOLDER).join(cache::FILE)).unwrap_or_default())
+    }
+
+    /// Makes a cell of an earlier bake part of this one, if its files are sound. `textures` are the kit's, since an
+    /// atlas keeps its name when it changes.
+    pub fn keep_cell(&self, cell: &CellSummary, textures: &SharedFiles) -> Result<bool, StoreError> {
+        let read = |name: &str| fs::read(self.folder.join(name)).ok();
+        let is_sound = |(&file, hash): (_, &String)| {
+            read(&cell_name(cell.id, file)).is_some_and(|own| encode::hash(&own) == *hash)
+        };
+        if !cell.hashes.iter().all(is_sound) {
+            return Ok(false);
+        }
+        for name in cell.shared.iter().filter(|name| !self.shared().contains_key(*name)) {
+            let on_disk = || read(name).filter(|bytes| encode::member_name(bytes) == *name).map(Into::into);
+            let Some(bytes) = textures.get(name).cloned().or_else(on_disk) else { return Ok(false) };
+            self.write_once(name, &bytes)?;
+        }
+        Ok(true)
+    }
+
+    fn shared(&self) -> MutexGuard<'_, BTreeMap<String, String>> {
+        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     pub fn write_cell(&self, id: CellId, files: &CellFiles) -> Result<(), StoreError> {
         files.shared.iter().try_for_each(|(name, bytes)| self.write_once(name, bytes))?;
         files.own.iter().try_for_each(|(file, bytes)| self.stage(&cell_name(id, *file), bytes))
@@ -52,7 +79,7 @@ impl<'a> Baking<'a> {
 
     /// A file outside `cells`, unless another cell has written it.
     pub fn write_once(&self, name: &str, bytes: &[u8]) -> Result<(), StoreError> {
-        let mut shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut shared = self.shared();
         if shared.contains_key(name) {
             return Ok(());
         }
@@ -83,13 +110,31 @@ impl<'a> Baking<'a> {
     }
 
     /// `world` is given the hashes of the files outside `cells`.
-    pub fn finish(self, world: impl FnOnce(&BTreeMap<String, String>) -> Vec<u8>) -> Result<(), StoreError> {
+    pub fn finish(
+        self,
+        cache: &Cache,
+        world: impl FnOnce(&BTreeMap<String, String>) -> Vec<u8>,
+    ) -> Result<(), StoreError> {
         self.complete(world)?;
-        self.hand_over()
+        self.hand_over()?;
+        // The bake is whole. Without its cache, the next one only takes longer.
+        let _ = cache.to_bytes().map(|bytes| self.remember(&bytes));
+        Ok(())
+    }
+
+    fn remember(&self, bytes: &[u8]) -> io::Result<()> {
+        let (folder, staged) = (self.folder.join(cache::FOLDER), self.staged().join(cache::FILE));
+        fs::create_dir_all(&folder)?;
+        for (name, bytes) in [(".gitignore", b"*\n".as_slice()), (cache::FILE, bytes)] {
+            if fs::read(folder.join(name)).ok().is_none_or(|there| there != bytes) {
+                fs::write(&staged, bytes).and_then(|()| fs::rename(&staged, folder.join(name)))?;
+            }
+        }
+        Ok(())
     }
 
     fn complete(&self, world: impl FnOnce(&BTreeMap<String, String>) -> Vec<u8>) -> Result<(), StoreError> {
-        write(&self.staged().join(WORLD), &world(&self.shared.lock().unwrap_or_else(PoisonError::into_inner)))
+        write(&self.staged().join(WORLD), &world(&self.shared()))
     }
 
     fn hand_over(&self) -> Result<(), StoreError> {
@@ -152,7 +197,10 @@ mod tests {
 
     fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
         let pattern = folder.join("**/*").to_string_lossy().into_owned();
-        let files = glob::glob(&pattern).unwrap().flatten().filter(|path| path.is_file());
+        let files = glob::glob(&pattern)
+            .unwrap()
+            .flatten()
+            .filter(|path| path.is_file() && !path.starts_with(folder.join(cache::FOLDER)));
         files.map(|path| (path.strip_prefix(folder).unwrap().into(), fs::read(&path).unwrap())).collect()
     }
 

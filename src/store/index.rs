@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::{BAKING, StoreError, WORLD, cell_name, read};
 use crate::cell::CellId;
-use crate::encode::{CellFile, FORMAT, MEMBERS, TEXTURES};
+use crate::encode::{CellFile, FORMAT, MEMBERS, TEXTURES, hash};
 
 /// What tools need of `world.json`.
 #[derive(Debug, Deserialize)]
@@ -66,6 +66,17 @@ fn cell_at<'de, D: serde::Deserializer<'de>>(origin: D) -> Result<CellId, D::Err
 }
 
 impl Index {
+    /// Whether the binaries that a cell is drawn from are at hand, and are those of this bake and no other.
+    pub fn has_binaries(&self, folder: &Path, id: CellId) -> bool {
+        let is_sound = |name: &str, given: &String| read(&folder.join(name)).is_ok_and(|bytes| hash(&bytes) == *given);
+        let Some(cell) = self.cells.iter().find(|cell| cell.id == id) else { return false };
+        let is_own_sound = |file: CellFile| {
+            cell.files.get(&file.to_string()).is_some_and(|given| is_sound(&cell_name(id, file), given))
+        };
+        [CellFile::Lod0, CellFile::Rooms].into_iter().all(is_own_sound)
+            && self.files.iter().filter(|(name, _)| is_shared(name)).all(|(name, given)| is_sound(name, given))
+    }
+
     /// Of every file that it lists.
     pub(super) fn names(&self) -> BTreeSet<String> {
         let in_cells = self.cells.iter().flat_map(|cell| {

@@ -4,16 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::project::{Project, items};
-
-fn house(name: &str, x: i32, storeys: i32) -> Value {
-    json!({ "name": name, "position": [x, 0, 9], "wings": [{ "size": [4, 3], "storeys": storeys }] })
-}
-
-/// Only the two taller houses have stairs.
-fn town() -> Value {
-    json!([house("inn", 9, 2), house("shed", 30, 1), house("mill", 80, 3), house("hut", 150, 1)])
-}
+use crate::project::{Project, house, items, town};
 
 /// Baked with a copy of the kit, and then as a Windows checkout has it: no binaries, and CRLF.
 fn committed() -> Project {
@@ -107,4 +98,21 @@ fn a_check_needs_a_baked_folder_and_makes_none() {
     project.run(&["bake", "plan.json", "--check"]).exits(2).complains(&["not a baked folder"]);
     project.run(&["bake", "plan.json", "--exact"]).exits(2).complains(&["--check"]);
     assert!(!project.path("out").exists());
+}
+
+#[test]
+fn the_page_draws_each_side_whose_binaries_are_its_own() {
+    let project = Project::of(&json!([house("<b>inn", 9, 2)]));
+    project.bake().exits(0);
+    project.write("plan.json", json!([house("<b>inn", 9, 1)]).to_string());
+    project.run(&["bake", "plan.json", "--out", "new"]).exits(0);
+    let page = |arguments: &[&str]| project.run(&[arguments, &["--format", "html"]].concat()).exits(1).stdout;
+    for page in [page(&["diff", "out", "new"]), page(&["bake", "plan.json", "--check"])] {
+        assert!(
+            page.contains("alt=\"Before: &#60;b&#62;inn") && page.contains("alt=\"After: ") && !page.contains("<b>inn")
+        );
+    }
+    project.write("out/cells/0_0/lod0.glb", project.read("new/cells/0_0/lod0.glb"));
+    let page = page(&["diff", "out", "new"]);
+    assert!(page.contains("Before: no picture") && page.contains("alt=\"After: "));
 }

@@ -183,3 +183,25 @@ fn only_the_image_in_a_texture_file_reaches_the_output() {
     assert!([plain, jpeg].iter().all(|image| has("out/cells/0_0/lod0.glb", image)));
     assert!(project.digest("out").keys().all(|file| !has(&format!("out/{}", file.display()), SECRET)));
 }
+
+#[test]
+fn a_crowded_cell_is_refused_once_and_before_its_houses_are_compared() {
+    let house =
+        |index: usize| json!({ "name": index.to_string(), "position": [9, 0, 9], "wings": [{ "size": [1, 1] }] });
+    Project::of(&(0..5000).map(house).collect())
+        .bake()
+        .exits(2)
+        .complains(&["cell 0_0 has over 1024 houses", "1 error;"]);
+}
+
+#[test]
+fn a_texture_that_is_too_wide_is_refused_by_its_header() {
+    let project = Project::of(&json!({ "wings": [{ "size": [2, 2] }] }));
+    project.copy_kit(|_| ());
+    let mut png = project.read("kit/atlas.png");
+    png[16..20].copy_from_slice(&20_000u32.to_be_bytes());
+    let check = crc32fast::hash(&png[12..29]);
+    png[29..33].copy_from_slice(&check.to_be_bytes());
+    project.write("kit/atlas.png", png);
+    project.run(&["bake", "plan.json", "--kit", "kit"]).exits(2).complains(&["20000 x", "may be 16384 a side"]);
+}

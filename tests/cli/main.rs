@@ -4,6 +4,8 @@ mod bad_input;
 mod bake;
 mod budgets;
 mod goldens;
+mod habits;
+mod incremental;
 mod kit_init;
 mod kits;
 mod limits;

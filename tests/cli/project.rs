@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 pub struct Project(tempfile::TempDir);
 
@@ -76,6 +76,13 @@ impl Project {
         Run { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
     }
 
+    /// Its stdout.
+    pub fn git(&self, arguments: &[&str]) -> String {
+        let output = std::process::Command::new("git").args(arguments).current_dir(self.0.path()).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    }
+
     pub fn bake(&self) -> Run {
         self.run(&["bake", "plan.json"])
     }
@@ -110,4 +117,13 @@ pub fn items(list: &Value) -> std::slice::Iter<'_, Value> {
 
 pub fn numbers(list: &Value) -> Vec<f64> {
     items(list).map(|number| number.as_f64().unwrap()).collect()
+}
+
+pub fn house(name: &str, x: i32, storeys: i32) -> Value {
+    json!({ "name": name, "position": [x, 0, 9], "wings": [{ "size": [4, 3], "storeys": storeys }] })
+}
+
+/// Only the two taller houses have stairs.
+pub fn town() -> Value {
+    json!([house("inn", 9, 2), house("shed", 30, 1), house("mill", 80, 3), house("hut", 150, 1)])
 }

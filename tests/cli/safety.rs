@@ -32,6 +32,11 @@ fn two_towns() -> (Project, [Digest; 2]) {
     (project, digests)
 }
 
+/// Without the baker's own folders.
+fn baked(digest: &Digest) -> Digest {
+    digest.clone().into_iter().filter(|(path, _)| !path.to_string_lossy().starts_with(".housegen-")).collect()
+}
+
 fn start(project: &Project, plans: &str) -> Child {
     let mut bake = Command::new(HOUSEGEN);
     bake.args(["bake", plans]).current_dir(project.path("")).stdout(Stdio::null()).spawn().unwrap()
@@ -50,9 +55,8 @@ fn a_bake_that_is_killed_leaves_the_old_town_or_the_new_or_says_that_it_is_unfin
         // The later half of a bake is where it writes.
         std::thread::sleep(whole * (KILLS + kill * 5 % KILLS) / (2 * KILLS));
         bake.kill().and_then(|()| bake.wait()).unwrap();
-        let mut left = project.digest("out");
-        left.retain(|path, _| !path.starts_with(".housegen-baking"));
-        if !towns.contains(&left) {
+        let left = baked(&project.digest("out"));
+        if !towns.iter().any(|town| baked(town) == left) {
             assert!(left.iter().all(|(path, hash)| towns.iter().any(|town| town.get(path) == Some(hash))));
             project.run(&["inspect", "out"]).exits(2).complains(&["bake again"]);
         }

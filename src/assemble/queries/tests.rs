@@ -48,7 +48,7 @@ fn exact_kit() -> Kit {
 }
 
 /// Each house that has room for its stairs.
-fn assembled<'k>(plans: &str, kit: &'k Kit) -> Vec<Assembly<'k>> {
+fn assembled<'k>(plans: &str, kit: &'k Kit) -> Vec<(Assembly<'k>, Vec<crate::Fault>)> {
     let mut faults = Vec::new();
     let plans = crate::plan::parse("test.json", plans.as_bytes(), &mut faults);
     let sites = crate::site::place(plans, kit, &mut faults);
@@ -85,9 +85,9 @@ fn the_assembler_asks_what_is_listed_and_nothing_else() {
         plan["sockets"] = sockets.into();
         let houses = assembled(&plan.to_string(), &kit);
         prop_assume!(!houses.is_empty());
-        let mut lacking = houses[0].faults.iter().filter(|fault| matches!(fault.code, Code::StandIn | Code::MissingElbow));
+        let mut lacking = houses[0].1.iter().filter(|fault| matches!(fault.code, Code::StandIn | Code::MissingElbow));
         prop_assert_eq!(lacking.next().map(|fault| &fault.message), None);
-        let placed = houses[0].placements.iter().map(|placement| placement.member);
+        let placed = houses[0].0.placements.iter().map(|placement| placement.member);
         for member in placed.chain(houses[0].doors.iter().map(|door| door.leaf)) {
             unasked.borrow_mut().remove(&member.spec.name);
         }
@@ -103,7 +103,7 @@ fn uses_are_those_of_the_reference_street() {
     for Demand { query, uses: listed, .. } in demands(&kit) {
         uses.entry(key(query.kind, query.height)).or_default()[0] += listed;
     }
-    for house in assembled(STREET, &kit) {
+    for (house, _) in assembled(STREET, &kit) {
         let placed = house.placements.iter().map(|placement| (placement.member, placement.at));
         let places: BTreeSet<_> = placed.map(|(member, at)| (key(member.spec.kind, member.spec.height), at)).collect();
         let leaves = house.doors.iter().map(|door| key(Kind::Leaf, door.leaf.spec.height));
@@ -121,7 +121,7 @@ fn a_flight_is_as_wide_and_as_clear_as_the_assembler_makes_it() {
         let stair =
             json!({ "kind": "stair", "flight": [width, 3, 3.6], "model": { "file": "interior.glb", "node": "stair" } });
         let kit = load(&json!({ "square": square, "storey": 3, "members": [stair] }));
-        let (house, flight) = (&assembled(&plan, &kit)[0], glam::Vec3::new(width, 3.0, 3.6));
+        let (house, flight) = (&assembled(&plan, &kit)[0].0, glam::Vec3::new(width, 3.0, 3.6));
         let placed = house.placements.iter().find(|placement| placement.member.spec.kind == Kind::Stair).unwrap();
         assert!((placed.scale.x * width - FlightFit::new(&kit, flight).width).abs() < 0.05, "{square} {width}");
         let gate = house.apertures.iter().find(|aperture| aperture.kind == ApertureKind::StairWell).unwrap().gate;

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use glam::Vec3;
 
 use super::Dimensions;
-use super::folder::{Folder, portable};
+use super::folder::{BUILT_IN_NAME, Folder, portable};
 use super::material::Materials;
 use super::measure::Models;
 use super::member::Spec;
@@ -19,13 +19,12 @@ use super::query::Kind;
 use crate::fault::{Code, Fault};
 use crate::json::{self, Node, Object, suggest};
 use crate::limits::kit::{COORDINATE, LONGEST_LIST, MOST_MANIFESTS, MOST_MEMBERS};
+use crate::stamps::Stamps;
 use crate::words::Word;
 use parts::Common;
 use settings::Settings;
 
 pub const FORMAT: u32 = 1;
-/// What `extends` calls the built-in kit.
-const BUILT_IN: &str = "built-in";
 const FIELDS: [&str; 19] = [
     "format",
     "name",
@@ -57,6 +56,7 @@ pub struct Manifest {
     /// For some groups of styles, the choices in the order in which they may stand on each other.
     pub stacks: BTreeMap<String, Vec<String>>,
     pub faults: Vec<Fault>,
+    pub stamps: Stamps,
     /// The manifests that are being read, to catch one that extends itself.
     chain: Vec<PathBuf>,
     /// How many have been named in an `extends`.
@@ -68,16 +68,18 @@ impl Manifest {
     /// Reads a manifest over what is here. `None` leaves error faults.
     pub fn read(&mut self, path: Option<&Path>, named_at: Option<&Node>) -> Option<()> {
         let (folder, file) = Folder::of_manifest(path);
-        let identity = path.map_or(BUILT_IN.into(), |_| file.canonicalize().unwrap_or(file.clone()));
+        let identity = path.map_or(BUILT_IN_NAME.into(), |_| file.canonicalize().unwrap_or(file.clone()));
         if let Some(node) = named_at.filter(|_| self.chain.contains(&identity)) {
             return node.refuse(Code::BadValue, "the manifests extend each other in a ring", "remove one `extends`");
         }
         let place = |fault: Fault| Fault { source: named_at.map(|node| node.source().into()), ..fault };
-        let bytes = folder.manifest(&file).map_err(|fault| self.faults.push(place(fault))).ok()?;
+        let bytes = folder.manifest(&file).map_err(|fault| self.faults.push(place(fault))).ok();
         let mut faults = Vec::new();
         self.chain.push(identity);
-        let read = json::read(&file.to_string_lossy(), &bytes, &mut faults, |top| self.add(&top, &folder));
+        let read = bytes
+            .and_then(|bytes| json::read(&file.to_string_lossy(), &bytes, &mut faults, |top| self.add(&top, &folder)));
         self.chain.pop();
+        self.stamps.join(folder.into_stamps());
         self.faults.extend(faults);
         read
     }
@@ -104,8 +106,8 @@ impl Manifest {
             return None;
         }
         let path = match (node.name().and_then(|_| node.path())?, folder) {
-            (name, Folder::Disk(folder)) if !name.trim().eq_ignore_ascii_case(BUILT_IN) => {
-                Some(folder.join(portable(&name)))
+            (name, Folder::Disk(disk)) if !name.trim().eq_ignore_ascii_case(BUILT_IN_NAME) => {
+                Some(disk.root.join(portable(&name)))
             }
             _ => None,
         };

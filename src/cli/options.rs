@@ -1,0 +1,103 @@
+//! The flags that say how to bake. Each overrides the project's setting of the same name.
+
+use clap::{Args, ValueEnum};
+use housegen::{Mode, Options};
+
+use crate::arguments::{numbers, switch};
+
+const CEILINGS: &str = "Ceilings";
+/// Takes away a project's limit.
+const NONE: &str = "none";
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ModeWord {
+    /// One mesh for each material: the fewest draws, and any engine reads it
+    Merged,
+    /// Each member once for the world: the least disk for a town; a reader needs EXT_mesh_gpu_instancing
+    Instanced,
+}
+
+#[derive(Clone, Copy)]
+struct Limit(Option<usize>);
+
+#[derive(Args)]
+#[command(next_help_heading = "What is baked")]
+pub struct OptionArguments {
+    /// How members are stored [default: merged]
+    #[arg(long, value_enum)]
+    mode: Option<ModeWord>,
+    /// Fit each house's lod0, with its rooms and doors, into this many triangles; or `none`
+    #[arg(long, value_name = "TRIANGLES", value_parser = limit)]
+    budget: Option<Limit>,
+    /// Quantize and pack the meshes, for readers with EXT_meshopt_compression; or --no-compress
+    #[arg(long, overrides_with = "no_compress")]
+    compress: bool,
+    #[arg(long, hide = true)]
+    no_compress: bool,
+    /// Also list every placed member, in each cell's placements.json; or --no-placements
+    #[arg(long, overrides_with = "no_placements")]
+    placements: bool,
+    #[arg(long, hide = true)]
+    no_placements: bool,
+    /// Metres from a cell's middle to where each level ends [default: 64,180,320]
+    #[arg(long, value_name = "LOD0,LOD1,LOD2", value_parser = rising_distances)]
+    level_distances: Option<[f32; 3]>,
+    /// Metres within which doors show [default: 64,30]
+    #[arg(long, value_name = "STREET,INNER", value_parser = distances::<2>)]
+    door_distances: Option<[f32; 2]>,
+    /// Fail if a cell needs more draws at lod0, with one shadow pass; or `none`
+    #[arg(long, value_name = "N", value_parser = limit, help_heading = CEILINGS)]
+    max_draws: Option<Limit>,
+    /// Fail if a cell's mean house has more triangles; give one level, two or all three, or `none`
+    #[arg(long, value_name = "LOD0[,LOD1[,LOD2]]", value_parser = by_level, help_heading = CEILINGS)]
+    max_triangles: Option<[Option<usize>; 3]>,
+    /// Fail if a cell has more collision boxes; or `none`
+    #[arg(long, value_name = "N", value_parser = limit, help_heading = CEILINGS)]
+    max_boxes: Option<Limit>,
+}
+
+impl OptionArguments {
+    pub fn over(&self, mut options: Options) -> Options {
+        options.mode = self.mode.map_or(options.mode, |word| [Mode::Merged, Mode::Instanced][word as usize]);
+        options.compress = switch(self.compress, self.no_compress, options.compress);
+        options.placements = switch(self.placements, self.no_placements, options.placements);
+        let Options { budget, ceilings, distances, .. } = &mut options;
+        for (flag, setting) in
+            [(self.budget, budget), (self.max_draws, &mut ceilings.draws), (self.max_boxes, &mut ceilings.boxes)]
+        {
+            *setting = flag.map_or(*setting, |limit| limit.0);
+        }
+        ceilings.triangles = self.max_triangles.unwrap_or(ceilings.triangles);
+        distances.levels = self.level_distances.unwrap_or(distances.levels);
+        if let Some([street, inner]) = self.door_distances {
+            (distances.street_doors, distances.inner_doors) = (street, inner);
+        }
+        options
+    }
+}
+
+fn limit(text: &str) -> Result<Limit, String> {
+    match text.trim().parse::<u32>() {
+        Ok(number @ 1..) => Ok(Limit(Some(number as usize))),
+        _ if text.trim() == NONE => Ok(Limit(None)),
+        _ => Err(format!("give a whole number from 1 up, in digits alone, or `{NONE}`")),
+    }
+}
+
+fn by_level(text: &str) -> Result<[Option<usize>; 3], String> {
+    let limits: Vec<Limit> = text.split(',').map(limit).collect::<Result<_, _>>()?;
+    let levels = [0, 1, 2].map(|level| limits.get(level).and_then(|limit| limit.0));
+    (limits.len() <= levels.len()).then_some(levels).ok_or_else(|| "give at most three numbers".into())
+}
+
+fn distances<const N: usize>(text: &str) -> Result<[f32; N], String> {
+    let metres = numbers::<N>(text)?;
+    let in_range = metres.iter().all(|metres| (0.0..=Options::FARTHEST).contains(metres));
+    in_range
+        .then(|| metres.map(|metres| metres as f32))
+        .ok_or_else(|| format!("each must be from 0 to {}", Options::FARTHEST))
+}
+
+fn rising_distances(text: &str) -> Result<[f32; 3], String> {
+    Some(distances(text)?).filter(|metres| metres.is_sorted()).ok_or_else(|| "put the nearest first".into())
+}

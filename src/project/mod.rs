@@ -1,0 +1,75 @@
+//! `housegen.json`: a team's kit, plans and options, so that `housegen bake` alone does the same for everyone.
+
+mod pin;
+mod read;
+mod start;
+
+use std::path::{Path, PathBuf};
+
+pub use pin::{Pinned, Pins};
+pub(crate) use read::FORMAT;
+pub use start::start;
+
+use crate::check::Limits;
+use crate::fault::{self, Fault};
+use crate::json;
+use crate::options::Options;
+use crate::plan::PROJECT_FILE;
+use crate::report::Policy;
+
+/// The default is what holds where there is no project. Paths lead from the current folder.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Project {
+    /// Files, folders and patterns.
+    pub plans: Vec<PathBuf>,
+    pub out: PathBuf,
+    pub options: Options,
+    /// Walk a body into every room after a bake.
+    pub verify: bool,
+    /// Put renders in the report.
+    pub pictures: bool,
+    pub policy: Policy,
+    /// What the kit is held to, and the body that must get everywhere.
+    pub limits: Limits,
+}
+
+impl Default for Project {
+    fn default() -> Self {
+        Self {
+            plans: Vec::new(),
+            out: "out".into(),
+            options: Options::default(),
+            verify: false,
+            pictures: false,
+            policy: Policy::default(),
+            limits: Limits::default(),
+        }
+    }
+}
+
+impl Project {
+    pub const FILE: &str = PROJECT_FILE;
+
+    /// The `housegen.json` of the current folder or of the nearest one above it, but not beyond a git repository's top.
+    pub fn find() -> Option<PathBuf> {
+        let mut way_up = PathBuf::new();
+        for folder in std::env::current_dir().ok()?.ancestors() {
+            if folder.join(PROJECT_FILE).is_file() {
+                return Some(way_up.join(PROJECT_FILE));
+            } else if folder.join(".git").exists() {
+                break;
+            }
+            way_up.push("..");
+        }
+        None
+    }
+
+    /// Bad input gives every fault in it.
+    pub fn read(file: &Path) -> Result<Self, Vec<Fault>> {
+        let (bytes, mut faults) = (json::load(file).map_err(|fault| vec![fault])?, Vec::new());
+        let folder = file.parent().unwrap_or(Path::new(""));
+        let project = json::read(&file.to_string_lossy(), &bytes, &mut faults, |top| read::project(&top, folder));
+        project.filter(|_| faults.is_empty()).ok_or_else(|| fault::gather(faults))
+    }
+}

@@ -1,0 +1,243 @@
+//! A bake does only the cells that need it, and ends as a clean one does.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::{Value, json};
+
+use crate::project::{Project, house, items, town};
+
+/// The cells that it baked, or `None` for all.
+fn rebake(project: &Project, flags: &[&str]) -> Option<Vec<String>> {
+    let told = project.run(&[&["bake", "plan.json"], flags].concat()).exits(0).stdout;
+    if told.contains("Every cell was up to date") {
+        return Some(Vec::new());
+    }
+    let (_, named) = told.split_once("Rebaked")?.1.split_once('(')?;
+    Some(named.split_once(')')?.0.split(", ").map(str::to_owned).collect())
+}
+
+#[track_caller]
+fn assert_is_clean(project: &Project, flags: &[&str]) {
+    let _ = std::fs::remove_dir_all(project.path("clean"));
+    project.run(&[&["bake", "plan.json", "--out", "clean"], flags].concat()).exits(0);
+    assert_eq!(project.digest("out"), project.digest("clean"));
+}
+
+fn member<'m>(manifest: &'m mut Value, name: &str) -> &'m mut Value {
+    manifest["members"].as_array_mut().unwrap().iter_mut().find(|member| member["name"] == name).unwrap()
+}
+
+/// As a kit from a shop is, so that its distant levels are painted into atlases.
+fn without_levels(manifest: &mut Value) {
+    for member in manifest["members"].as_array_mut().unwrap() {
+        member.as_object_mut().unwrap().retain(|key, _| !key.starts_with("lod"));
+    }
+}
+
+#[test]
+fn an_artist_changes_one_member_and_only_its_houses_are_named_and_rebaked() {
+    for prepare in [|_: &mut Value| (), without_levels] {
+        let mut plans = town();
+        plans[0]["sockets"] = json!([{ "kind": "sign", "square": [0, 2], "side": "south" }]);
+        let (project, kit) = (Project::of(&plans), ["--kit", "kit"]);
+        project.copy_kit(prepare);
+        assert_eq!(rebake(&project, &kit), None);
+        project.git(&["init"]);
+        project.git(&["add", "out/*.json"]);
+
+        let cell = project.json("out/cells/0_0/cell.json");
+        let sign =
+            items(&cell["members"]).filter_map(|own| own["name"].as_str()).find(|name| name.contains("sign")).unwrap();
+        project.copy_kit(|manifest| {
+            prepare(manifest);
+            member(manifest, sign)["model"]["scale"] = 1.3.into();
+        });
+        let told = project.run(&["bake", "plan.json", "--kit", "kit", "--check"]).exits(1).stdout;
+        assert_eq!(told, format!("- {sign} changed: 1 house in 1 cell (inn)\n1 change\n"));
+        assert_eq!(rebake(&project, &kit).unwrap(), ["0_0"]);
+        assert_is_clean(&project, &kit);
+        project.run(&["bake", "plan.json", "--kit", "kit", "--check", "--exact"]).exits(0);
+        let changed = project.git(&["diff", "--name-only"]);
+        assert!(
+            changed.lines().all(|name| name == "out/world.json" || name.starts_with("out/cells/0_0/")),
+            "{changed}"
+        );
+    }
+}
+
+#[test]
+fn a_cell_is_rebaked_for_its_plans_its_neighbours_and_the_options_and_for_nothing_else() {
+    let project = Project::of(&town());
+    let bake = |plans: Value, flags: &[&str]| {
+        project.write("plan.json", format!("{plans:#}"));
+        rebake(&project, flags).map(|cells| cells.join(" "))
+    };
+    assert_eq!(bake(town(), &[]), None);
+    assert_eq!(bake(town(), &["--max-boxes", "1", "--allow", "too-many-boxes", "--jobs", "1"]).unwrap(), "");
+    assert_eq!(project.json("out/faults.json")["faults"][0]["code"], "too-many-boxes");
+    let [inn, shed, mill] = [0, 1, 2].map(|index| town()[index].clone());
+    assert_eq!(bake(json!([shed, inn, mill]), &[]).unwrap(), "");
+    assert!(!project.path("out/cells/2_0").exists());
+    assert_eq!(bake(json!([shed, inn, house("mill", 64, 3), house("barn", 300, 1)]), &[]).unwrap(), "1_0 4_0");
+    // It blinds the mill's west wall, across the border.
+    assert_eq!(
+        bake(json!([shed, inn, house("mill", 64, 3), house("barn", 300, 1), house("lean-to", 56, 1)]), &[]).unwrap(),
+        "0_0 1_0"
+    );
+    assert_eq!(rebake(&project, &["--clean"]), None);
+    assert_eq!(rebake(&project, &["--placements"]), None);
+}
+
+#[test]
+fn a_damaged_cache_or_file_is_noticed_and_rebuilt() {
+    let (project, flags) = (Project::of(&town()), ["--mode", "instanced"]);
+    rebake(&project, &flags);
+    let right = project.digest("out");
+    let first_in = |folder: &str| right.keys().find(|path| path.starts_with(folder)).unwrap().to_str().unwrap();
+    for name in
+        ["cells/1_0/far.glb", first_in("members"), first_in("textures"), "faults.json", ".housegen-cache/summaries"]
+    {
+        // With its length and its time as they were.
+        let path = format!("out/{name}");
+        let (mut bytes, time) = (project.read(&path), project.path(&path).metadata().unwrap().modified().unwrap());
+        let middle = bytes.len() / 2;
+        bytes[middle] ^= 1;
+        project.write(&path, bytes);
+        std::fs::File::options().write(true).open(project.path(&path)).unwrap().set_modified(time).unwrap();
+        let rebaked = rebake(&project, &flags);
+        assert_eq!(project.digest("out"), right, "{name}");
+        assert!(!name.starts_with("cells") || rebaked.unwrap() == ["1_0"]);
+    }
+}
+
+#[derive(Clone, Debug)]
+enum Edit {
+    House { slot: usize, plan: Option<(i32, i32, u8)> },
+    Scale { member: prop::sample::Index, by: f32 },
+    Weigh(prop::sample::Index),
+    Remove(prop::sample::Index),
+    Tint(f32),
+    Flag(usize),
+    Lose(prop::sample::Index),
+}
+
+const FLAGS: [&str; 5] =
+    ["--mode=instanced", "--compress", "--placements", "--level-distances=50,150,300", "--budget=900"];
+
+fn edit() -> impl Strategy<Value = Edit> {
+    let index = any::<prop::sample::Index>;
+    prop_oneof![
+        3 => (0..4usize, prop::option::weighted(0.8, (0..3, 1..3, any::<u8>()))).prop_map(|(slot, plan)| Edit::House { slot, plan }),
+        3 => (index(), 0.9f32..1.5).prop_map(|(member, by)| Edit::Scale { member, by }),
+        1 => index().prop_map(Edit::Weigh),
+        1 => index().prop_map(Edit::Remove),
+        1 => (0f32..1.0).prop_map(Edit::Tint),
+        1 => (0..FLAGS.len()).prop_map(Edit::Flag),
+        1 => index().prop_map(Edit::Lose),
+    ]
+}
+
+/// The first two slots touch across a border when neither is shifted.
+fn slotted(slot: usize, (shift, storeys, seed): (i32, i32, u8)) -> Value {
+    let x = [58 - shift, 64 + shift, 150, 220][slot];
+    let wings = json!([{ "size": [3, 2], "storeys": storeys }]);
+    json!({ "name": slot.to_string(), "seed": seed, "position": [x, 0, 9], "wings": wings })
+}
+
+fn config() -> Config {
+    let cases = std::env::var("PROPTEST_CASES")
+        .ok()
+        .and_then(|cases| cases.parse::<u32>().ok())
+        .map_or(2, |cases| cases.div_ceil(50));
+    Config { cases, rng_seed: RngSeed::Fixed(6), failure_persistence: None, max_shrink_iters: 16, ..Config::default() }
+}
+
+proptest! {
+    #![proptest_config(config())]
+
+    #[test]
+    fn after_any_edits_it_equals_a_clean_bake(is_painted: bool, edits in prop::collection::vec(edit(), 7)) {
+        let project = Project::new();
+        project.copy_kit(|manifest| if is_painted { without_levels(manifest) });
+        let mut manifest = project.json("kit/kit.json");
+        let mut slots = [0, 1, 2, 3].map(|slot| Some(slotted(slot, (0, 1, 0))));
+        let mut flags = vec!["--kit=kit", "--allow=budget-missed,missing-elbow"];
+        for edit in [None].into_iter().chain(edits.into_iter().map(Some)) {
+            // Of those in use, or most edits would change nothing.
+            let used = |index: prop::sample::Index| {
+                let cell = project.json("out/cells/0_0/cell.json");
+                index.get(cell["members"].as_array().unwrap())["name"].clone()
+            };
+            let members = manifest["members"].as_array_mut().unwrap();
+            let mut change = |name: Value, change: &dyn Fn(&mut Value)| members.iter_mut().filter(|own| own["name"] == name).for_each(change);
+            match edit {
+                Some(Edit::House { slot, plan }) if slot > 0 || plan.is_some() => slots[slot] = plan.map(|plan| slotted(slot, plan)),
+                Some(Edit::Scale { member, by }) => change(used(member), &|own| own["model"]["scale"] = json!([1, by, 1])),
+                Some(Edit::Weigh(member)) => change(used(member), &|own| own["weight"] = 0.01.into()),
+                Some(Edit::Remove(member)) => members.retain(|own| own["name"] != used(member)),
+                Some(Edit::Tint(tint)) => manifest["materials"]["paint"]["tint"] = tint.into(),
+                Some(Edit::Flag(flag)) if flags.contains(&FLAGS[flag]) => flags.retain(|own| *own != FLAGS[flag]),
+                Some(Edit::Flag(flag)) => flags.push(FLAGS[flag]),
+                Some(Edit::Lose(file)) => {
+                    let files = Vec::from_iter(project.digest("out").into_keys().filter(|name| !name.ends_with("world.json")));
+                    std::fs::remove_file(project.path("out").join(file.get(&files))).unwrap();
+                }
+                Some(Edit::House { .. }) | None => {}
+            }
+            project.write("kit/kit.json", manifest.to_string());
+            project.write("plan.json", Value::from_iter(slots.iter().flatten().cloned()).to_string());
+            rebake(&project, &flags);
+            assert_is_clean(&project, &flags);
+        }
+    }
+}
+
+#[test]
+fn a_watch_rebakes_on_each_save_and_outlives_half_written_files() {
+    let project = Project::new();
+    project.copy_kit(|_| ());
+    project.write("plans/a.json", house("a", 9, 1).to_string());
+    project.write("housegen.json", r#"{ "plans": "plans", "kit": "kit" }"#);
+    let (reader, writer) = std::io::pipe().unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_housegen"));
+    command.args(["bake", "--watch"]).current_dir(project.path("")).stdin(Stdio::null());
+    let watch = Stopped(command.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap());
+    drop(command);
+    let (send, lines) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        BufReader::new(reader).lines().map_while(Result::ok).try_for_each(|line| send.send(line))
+    });
+    // A save may be seen in two steps, and so in two rounds.
+    let expect = |phrase: &str| {
+        for phrase in [phrase, "Watching"] {
+            while !lines.recv_timeout(std::time::Duration::from_secs(120)).expect(phrase).contains(phrase) {}
+        }
+    };
+    expect("Baked 1 house");
+    let (before, plan, model) = (project.digest("out"), house("b", 80, 1).to_string(), project.read("kit/walls.glb"));
+    project.write("plans/b.json", &plan[..20]);
+    expect("error[syntax]");
+    assert_eq!(project.digest("out"), before);
+    project.write("plans/b.json", plan);
+    expect("Rebaked 1 cell (1_0)");
+    project.write("kit/walls.glb", &model[..999]);
+    expect("error[bad-model]");
+    project.write("kit/walls.glb", model);
+    expect("Every cell was up to date");
+    project.write("housegen.json", r#"{ "plans": "plans/b.json", "kit": "kit" }"#);
+    expect("Baked 1 house");
+    drop(watch);
+    assert!(!project.path("out/cells/0_0").exists());
+}
+
+/// Even if the test fails.
+struct Stopped(std::process::Child);
+
+impl Drop for Stopped {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
