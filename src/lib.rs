@@ -43,6 +43,8 @@ mod draw;
 #[cfg(feature = "bake")]
 mod fault;
 #[cfg(feature = "bake")]
+mod gltf;
+#[cfg(feature = "bake")]
 mod grid;
 #[cfg(feature = "bake")]
 mod json;

@@ -125,9 +125,9 @@ impl<'k> Glb<'k> {
     }
 
     /// With the files outside it that it refers to.
-    pub fn finish(mut self, nodes: Vec<Index<Node>>) -> (Vec<u8>, SharedFiles) {
+    pub fn finish(mut self, nodes: Vec<Index<Node>>, extras: gltf_json::Extras) -> (Vec<u8>, SharedFiles) {
         let (binary, shared) = self.buffers.finish(&mut self.root);
-        self.root.scene = Some(self.root.push(gltf_json::Scene { nodes, name: None, extensions: None, extras: None }));
+        self.root.scene = Some(self.root.push(gltf_json::Scene { nodes, name: None, extensions: None, extras }));
         // A reader that skipped one of these would show the wrong thing, or nothing.
         let required =
             self.extensions.iter().filter(|name| [INSTANCING, MESHOPT, QUANTIZATION].contains(&name.as_str()));
@@ -158,6 +158,6 @@ impl Wanted {
         let name = file.trim_end_matches(".glb");
         let mesh = Some(glb.mesh(Some(name), vec![primitive]));
         let node = glb.node(Node { name: Some(name.into()), mesh, ..Node::default() });
-        glb.finish(vec![node]).0
+        glb.finish(vec![node], None).0
     }
 }

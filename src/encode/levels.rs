@@ -7,11 +7,12 @@ use serde_json::{Value, json};
 
 use super::cell::look;
 use super::glb::{Glb, extras};
-use super::text::point;
+use super::text::{point, with};
 use super::{SharedFiles, instanced};
 use crate::bake::{self, BakedCell, Role};
 use crate::kit::{Kit, Level, Model, by_material};
 use crate::options::{Mode, Options};
+use crate::plan::Plan;
 
 /// A level's file.
 pub struct Encoded {
@@ -49,8 +50,14 @@ pub fn level(cell: &BakedCell, level: Level, kit: &Kit, options: &Options) -> En
         roots.push(glb.node(Node { children, ..group("doors", Role::Door) }));
     }
     let draws = primitives(&glb) + shell_draws;
-    let (bytes, shared) = glb.finish(roots);
+    let (bytes, shared) = glb.finish(roots, houses(cell));
     Encoded { bytes, shared, draws }
+}
+
+/// So that a game which has only this file can find a house by its name, and recolour it.
+fn houses(cell: &BakedCell) -> gltf_json::Extras {
+    let entry = |plan: &Plan| with(look(plan.look), "name", Some(plan.name.as_str()));
+    extras(&json!({ "houses": cell.houses.iter().map(|house| entry(&house.site.plan)).collect::<Value>() }))
 }
 
 fn primitives(glb: &Glb) -> usize {
@@ -75,7 +82,7 @@ pub fn far(cell: &BakedCell, kit: &Kit, options: &Options) -> Encoded {
         glb.mesh(Some("far"), vec![primitive])
     });
     let root = glb.node(Node { mesh, ..group("far", Role::Shell) });
-    let (bytes, shared) = glb.finish(vec![root]);
+    let (bytes, shared) = glb.finish(vec![root], houses(cell));
     Encoded { bytes, shared, draws: 1 }
 }
 

@@ -96,7 +96,11 @@ impl Mesh {
 
     /// Some of the triangles, with only the vertices that they use.
     pub fn subset(&self, triangles: impl IntoIterator<Item = [u32; 3]>) -> Self {
-        let mut moved = vec![None; self.vertices.len()];
+        self.gather(triangles, &mut vec![None; self.vertices.len()])
+    }
+
+    /// `moved` has each vertex's new index. Subsets that share no vertex can share it.
+    fn gather(&self, triangles: impl IntoIterator<Item = [u32; 3]>, moved: &mut [Option<u32>]) -> Self {
         let mut vertices = Vec::new();
         let mut keep = |index: u32| {
             *moved[index as usize].get_or_insert_with(|| {
@@ -152,7 +156,8 @@ impl Mesh {
             groups.resize(groups.len().max(number + 1), Vec::new());
             groups[number].push(triangle);
         }
-        groups.into_iter().map(|triangles| self.subset(triangles)).collect()
+        let mut moved = vec![None; self.vertices.len()];
+        groups.into_iter().map(|triangles| self.gather(triangles, &mut moved)).collect()
     }
 
     /// For each vertex, the first that is in the same place.

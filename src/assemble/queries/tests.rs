@@ -88,7 +88,7 @@ fn the_assembler_asks_what_is_listed_and_nothing_else() {
         let mut lacking = houses[0].1.iter().filter(|fault| matches!(fault.code, Code::StandIn | Code::MissingElbow));
         prop_assert_eq!(lacking.next().map(|fault| &fault.message), None);
         let placed = houses[0].0.placements.iter().map(|placement| placement.member);
-        for member in placed.chain(houses[0].doors.iter().map(|door| door.leaf)) {
+        for member in placed.chain(houses[0].0.doors.iter().map(|door| door.leaf)) {
             unasked.borrow_mut().remove(&member.spec.name);
         }
     });

@@ -3,24 +3,19 @@
 use std::borrow::Cow;
 
 use super::ModelError;
-use crate::json;
 use crate::limits::json::{DEEPEST, MOST_VALUES};
 use crate::limits::model::MOST_OBJECTS;
+use crate::{gltf, json};
 
 type Chunks<'a> = (Cow<'a, [u8]>, Option<&'a [u8]>);
 
 /// The JSON as UTF-8, and a GLB's binary chunk.
 pub fn split(bytes: &[u8]) -> Result<Chunks<'_>, String> {
-    fn chunk(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
-        let length = u32::from_le_bytes(*bytes.first_chunk()?);
-        bytes.get(8..)?.split_at_checked(length as usize)
-    }
     if !bytes.starts_with(b"glTF") {
         return Ok((text(bytes), None));
     }
-    let cut_short = || "the file is cut short, or a checkout has changed its line ends".to_owned();
-    let (json, rest) = bytes.get(12..).and_then(chunk).ok_or_else(cut_short)?;
-    Ok((text(json), if rest.is_empty() { None } else { Some(chunk(rest).ok_or_else(cut_short)?.0) }))
+    let (json, binary) = gltf::chunks(bytes).ok_or("the file is cut short, or a checkout has changed its line ends")?;
+    Ok((text(json), binary))
 }
 
 /// A `.gltf` is edited by hand like any JSON, and some exporters pad a GLB's with NULs.

@@ -1,29 +1,33 @@
 //! One glTF or GLB file, with its buffers.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use gltf_json::Root;
 use gltf_json::texture::REPEAT;
 use gltf_json::validation::Validate;
-use gltf_json::{Index, Root};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::ModelError;
-use super::compressed::{self, Packed};
 use super::container;
 use super::uri::{beside, fetch, resolve};
+use crate::gltf::{COMPRESSIONS, Document};
 use crate::kit::folder::Folder;
 use crate::limits::model::{MOST_DATA, MOST_FILES};
 
 pub struct File {
     pub path: PathBuf,
-    pub root: Root,
     /// Bytes, with its buffers.
     pub size: u64,
-    buffers: Vec<Vec<u8>>,
-    /// By view.
-    unpacked: BTreeMap<usize, Vec<u8>>,
+    document: Document,
+}
+
+impl std::ops::Deref for File {
+    type Target = Document;
+
+    fn deref(&self) -> &Document {
+        &self.document
+    }
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -70,7 +74,7 @@ impl File {
         if let Some(scene) = root.scene.filter(|scene| !root.scenes.is_empty() && scene.value() >= root.scenes.len()) {
             return Err(format!("scene {} does not exist", scene.value()).into());
         }
-        let is_packed = root.extensions_used.iter().any(|name| compressed::EXTENSIONS.contains(&name.as_str()));
+        let is_packed = root.extensions_used.iter().any(|name| COMPRESSIONS.contains(&name.as_str()));
         let mut buffer =
             |buffer: &gltf_json::Buffer| match (&buffer.uri, buffer.uri.is_none().then(|| binary.take()).flatten()) {
                 (Some(uri), _) => resolve(folder, path, uri),
@@ -83,30 +87,8 @@ impl File {
         for about in &root.buffers {
             hold(&mut held, buffers.push_mut(buffer(about)?).len() as u64)?;
         }
-        let mut file = Self { path: path.into(), root, size: 0, buffers, unpacked: BTreeMap::new() };
-        file.unpacked = file.unpack_views(&mut held)?;
-        file.size = held + text.len() as u64;
-        Ok(file)
-    }
-
-    fn unpack_views(&self, held: &mut u64) -> Result<BTreeMap<usize, Vec<u8>>, ModelError> {
-        let damaged = |index| ModelError::from(format!("the compressed buffer view {index} is damaged"));
-        let mut views = Vec::new();
-        for (index, view) in self.root.buffer_views.iter().enumerate() {
-            let about = compressed::EXTENSIONS.iter().find_map(|name| view.extensions.as_ref()?.others.get(*name));
-            if let Some(about) = about {
-                let packed = Packed::deserialize(about).map_err(|_| damaged(index))?;
-                hold(held, packed.unpacked_length())?;
-                views.push((index, packed));
-            }
-        }
-        let unpack =
-            |packed: Packed| packed.unpack(self.slice(packed.buffer, packed.byte_offset, packed.byte_length)?);
-        views.into_iter().map(|(index, packed)| Ok((index, unpack(packed).ok_or_else(|| damaged(index))?))).collect()
-    }
-
-    fn slice(&self, buffer: usize, start: u64, length: u64) -> Option<&[u8]> {
-        self.buffers.get(buffer)?.get(start.try_into().ok()?..)?.get(..length.try_into().ok()?)
+        let document = Document::new(root, buffers, |length| hold(&mut held, length))?;
+        Ok(Self { path: path.into(), size: held + text.len() as u64, document })
     }
 
     /// The other files that it names.
@@ -114,10 +96,6 @@ impl File {
         let uris =
             self.root.buffers.iter().map(|buffer| &buffer.uri).chain(self.root.images.iter().map(|image| &image.uri));
         uris.flatten().filter_map(|uri| beside(&self.path, uri).ok())
-    }
-
-    pub fn get<'a, T>(&self, list: &'a [T], index: Index<T>, noun: &str) -> Result<&'a T, String> {
-        list.get(index.value()).ok_or_else(|| format!("{noun} {} does not exist", index.value()))
     }
 
     /// The default scene's nodes; with no scene, every node that has no parent.
@@ -130,16 +108,6 @@ impl File {
                 (0..self.root.nodes.len()).filter(|node| !children.contains(node)).collect()
             }
         }
-    }
-
-    /// A view's bytes, and its stride if it has one.
-    pub fn view(&self, index: Index<gltf_json::buffer::View>) -> Result<(&[u8], Option<usize>), String> {
-        let view = self.get(&self.root.buffer_views, index, "buffer view")?;
-        let (start, length) = (view.byte_offset.map_or(0, |offset| offset.0), view.byte_length.0);
-        let unpacked = self.unpacked.get(&index.value()).map(Vec::as_slice);
-        let bytes = unpacked.or_else(|| self.slice(view.buffer.value(), start, length));
-        let bytes = bytes.ok_or_else(|| format!("buffer view {} runs past its buffer", index.value()))?;
-        Ok((bytes, view.byte_stride.map(|stride| stride.0)))
     }
 
     pub fn material(&self, index: usize) -> Result<Value, String> {
@@ -217,7 +185,7 @@ fn is_understood(extension: &str) -> bool {
         extension,
         "KHR_mesh_quantization" | "KHR_texture_transform" | "KHR_lights_punctual" | "EXT_mesh_gpu_instancing"
     ) || extension.starts_with("KHR_materials_")
-        || compressed::EXTENSIONS.contains(&extension)
+        || COMPRESSIONS.contains(&extension)
 }
 
 fn way_round(extension: &str) -> &'static str {

@@ -1,7 +1,5 @@
 //! Reads glTF files into meshes and the kit's materials. Nothing in a file is trusted.
 
-pub mod accessor;
-mod compressed;
 mod container;
 pub mod file;
 mod image;

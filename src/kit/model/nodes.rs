@@ -5,7 +5,7 @@ use gltf_json::{Accessor, Index, Node};
 use serde_json::Value;
 
 use super::file::File;
-use super::{ModelError, Selection, accessor};
+use super::{ModelError, Selection};
 use crate::json::suggest;
 use crate::kit::member::Aspect;
 use crate::words::Word;
@@ -64,7 +64,7 @@ pub fn instance_accessor(node: &Node, name: &str) -> Option<Index<Accessor>> {
 
 /// Empty if the node has no instances, or they lack it.
 pub fn instance_attribute(file: &File, node: &Node, name: &str) -> Result<Vec<Vec4>, String> {
-    let elements = instance_accessor(node, name).map(|index| accessor::read(file, index));
+    let elements = instance_accessor(node, name).map(|index| file.elements(index));
     Ok(elements.transpose()?.into_iter().flatten().map(|element| element.map(|value| value as f32).into()).collect())
 }
 

@@ -4,14 +4,13 @@ use glam::{Vec3, Vec4, Vec4Swizzles};
 use gltf_json::mesh::{Mode, Primitive, Semantic};
 use gltf_json::validation::Checked;
 
-use super::accessor;
 use super::file::File;
 use crate::mesh::{Mesh, Vertex, area_vector};
 
 /// Points and lines give an empty mesh.
 pub fn read(file: &File, primitive: &Primitive) -> Result<Mesh, String> {
     let attribute = |semantic: Semantic| -> Result<Vec<Vec4>, String> {
-        let elements = primitive.attributes.get(&Checked::Valid(semantic)).map(|&index| accessor::read(file, index));
+        let elements = primitive.attributes.get(&Checked::Valid(semantic)).map(|&index| file.elements(index));
         Ok(elements
             .transpose()?
             .into_iter()
@@ -43,7 +42,7 @@ pub fn read(file: &File, primitive: &Primitive) -> Result<Mesh, String> {
     }
 
     let indices: Vec<u32> = match primitive.indices {
-        Some(index) => accessor::indices(file, index)?,
+        Some(index) => file.indices(index)?,
         None => (0..vertices.len() as u32).collect(),
     };
     if let Some(index) = indices.iter().find(|&&index| index as usize >= vertices.len()) {

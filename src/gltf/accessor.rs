@@ -4,7 +4,7 @@ use gltf_json::accessor::{ComponentType, Type};
 use gltf_json::validation::Checked;
 use gltf_json::{Accessor, Index};
 
-use super::file::File;
+use super::Document;
 use crate::limits::model::MOST_ELEMENTS;
 
 /// Components that an element lacks are 1, which is right for a colour's alpha.
@@ -17,28 +17,31 @@ struct Format {
     normalized: bool,
 }
 
-pub fn read(file: &File, index: Index<Accessor>) -> Result<Vec<Element>, String> {
-    let accessor = file.get(&file.root.accessors, index, "accessor")?;
-    let elements = decode(file, accessor).map_err(|why| format!("accessor {}: {why}", index.value()))?;
-    if !elements.as_flattened().iter().all(|value| value.is_finite()) {
-        return Err(format!("accessor {} holds NaN or infinity", index.value()));
+impl Document {
+    pub fn elements(&self, index: Index<Accessor>) -> Result<Vec<Element>, String> {
+        let accessor = self.get(&self.root.accessors, index, "accessor")?;
+        let elements = decode(self, accessor).map_err(|why| format!("accessor {}: {why}", index.value()))?;
+        if !elements.as_flattened().iter().all(|value| value.is_finite()) {
+            return Err(format!("accessor {} holds NaN or infinity", index.value()));
+        }
+        Ok(elements)
     }
-    Ok(elements)
-}
 
-/// Of vertices. A cast would take -1 or 0.5 for the first.
-pub fn indices(file: &File, index: Index<Accessor>) -> Result<Vec<u32>, String> {
-    let whole = |element: &Element| {
-        as_index(element).ok_or_else(|| format!("accessor {} holds {}, which is no index", index.value(), element[0]))
-    };
-    read(file, index)?.iter().map(whole).collect()
+    /// Of vertices. A cast would take -1 or 0.5 for the first.
+    pub fn indices(&self, index: Index<Accessor>) -> Result<Vec<u32>, String> {
+        let whole = |element: &Element| {
+            as_index(element)
+                .ok_or_else(|| format!("accessor {} holds {}, which is no index", index.value(), element[0]))
+        };
+        self.elements(index)?.iter().map(whole).collect()
+    }
 }
 
 fn as_index(&[value, ..]: &Element) -> Option<u32> {
     Some(value as u32).filter(|&index| f64::from(index) == value)
 }
 
-fn decode(file: &File, accessor: &Accessor) -> Result<Vec<Element>, String> {
+fn decode(file: &Document, accessor: &Accessor) -> Result<Vec<Element>, String> {
     let (Checked::Valid(component), Checked::Valid(shape @ (Type::Scalar | Type::Vec2 | Type::Vec3 | Type::Vec4))) =
         (accessor.component_type, accessor.type_)
     else {
