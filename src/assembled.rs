@@ -10,6 +10,7 @@ use crate::digest::Digest;
 use crate::driver::{Bake, House};
 use crate::fault::Fault;
 use crate::options::Options;
+use crate::plan::Plan;
 use crate::site::Site;
 
 pub struct AssembledCell<'b> {
@@ -40,7 +41,40 @@ impl<'b> AssembledCell<'b> {
         for (House { site, layout }, assembly) in &self.houses {
             // Neighbours count by what they do to the layout and the assembly.
             let Site { plan, cell, frame, position: _, blind: _, neighbours: _ } = site;
-            digest.bytes(plan.source.text()).shown((&plan.name, cell, frame, layout, assembly));
+            // So do the rest of the plan's fields, and its place in its file does not count.
+            let Plan {
+                name,
+                seed,
+                rotation,
+                massing,
+                cellar,
+                look,
+                extras,
+                wings: _,
+                doors: _,
+                chimneys: _,
+                sockets: _,
+                style: _,
+                position: _,
+                spaced_for: _,
+                has_default_name: _,
+                has_default_seed: _,
+                source: _,
+                position_source: _,
+            } = plan;
+            digest.shown((
+                name,
+                seed,
+                rotation.rem_euclid(360.0),
+                massing,
+                cellar,
+                look,
+                extras,
+                cell,
+                frame,
+                layout,
+                assembly,
+            ));
         }
         digest.finish()
     }

@@ -146,11 +146,6 @@ impl Source {
         self.line_and_column().1
     }
 
-    /// As it was written.
-    pub(crate) fn text(&self) -> &str {
-        self.file.text.get(self.span.clone()).unwrap_or_default()
-    }
-
     fn line_and_column(&self) -> (usize, usize) {
         let at = self.span.start.min(self.file.text.len());
         advanced(self.file.marks[at / STRIDE], &self.file.text.as_bytes()[at - at % STRIDE..at])

@@ -51,12 +51,9 @@ pub fn init(InitArguments { dir }: &InitArguments) -> Result<Status> {
     let written = project::start(dir)?;
     let tops: BTreeSet<_> = written.iter().filter_map(|path| Some(path.iter().next()?.to_string_lossy())).collect();
     let (folder, tops) = (printable(&dir.to_string_lossy()), Vec::from_iter(tops).join(", "));
-    terminal::summary(match written.is_empty() {
-        true => format!("The project in {folder} is whole already\n"),
-        false => {
-            format!("Started a project in {folder}: {tops}\nNext, in that folder: housegen bake, and commit it all\n")
-        }
-    })?;
+    terminal::summary(format!(
+        "Started a project in {folder}: {tops}\nNext, in that folder: housegen bake, and commit it all\n"
+    ))?;
     Ok(Status::Done)
 }
 
@@ -70,7 +67,7 @@ pub struct PinArguments {
 }
 
 pub fn pin(PinArguments { town, check }: &PinArguments, project: &Project) -> Result<Status> {
-    let pins = match Pins::new(town.plans(project)?, town.kit(project).as_deref()) {
+    let pins = match Pins::new(&project.town_of(town.plans(project)?), town.kit(project).as_deref()) {
         Ok(pins) => pins,
         Err(faults) => return Ok(terminal::refuse(faults)),
     };

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use housegen::report::{self, Policy, printable};
-use housegen::{Fault, Severity, Source};
+use housegen::{Code, Fault, Severity, Source};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::Status;
@@ -97,17 +97,21 @@ pub fn refuse(mut found: Vec<Fault>) -> Status {
     Status::Refused
 }
 
-/// The first of each code.
+/// The first of each code, and a bad model once, though every member may name it.
 pub fn faults(faults: &[Fault], policy: &Policy) {
-    let mut told = BTreeMap::<_, usize>::new();
+    let (mut told, mut untold) = (BTreeMap::<_, BTreeMap<_, usize>>::new(), BTreeMap::<_, usize>::new());
     for own in faults.iter().filter(|own| !is_quiet() || policy.severity(own.code) == Severity::Error) {
-        if *told.entry(own.code).and_modify(|number| *number += 1).or_insert(1) <= MOST_OF_A_CODE {
-            fault(own, policy);
+        let of_code = told.entry(own.code).or_default();
+        let has_room = of_code.values().sum::<usize>() < MOST_OF_A_CODE;
+        match of_code.get(&own.message).copied().unwrap_or(0) {
+            times if has_room && (times == 0 || own.code != Code::BadModel) => {
+                of_code.insert(&own.message, times + 1);
+                fault(own, policy);
+            }
+            _ => *untold.entry(own.code).or_default() += 1,
         }
     }
-    for (code, number) in told.into_iter().filter(|&(_, number)| number > MOST_OF_A_CODE) {
-        message(format!("... and {} more `{code}`\n", number - MOST_OF_A_CODE));
-    }
+    untold.into_iter().for_each(|(code, number)| message(format!("... and {number} more `{code}`\n")));
 }
 
 fn fault(fault: &Fault, policy: &Policy) {

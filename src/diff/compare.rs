@@ -10,11 +10,20 @@ use crate::encode::{FORMAT, LEVEL_NAMES};
 use crate::fault::count;
 use crate::store::{FAULTS, REPORT};
 
+const PAINTED: &str = "painted";
+/// A material that changes in more members than this is told once, and not of each.
+const FEW: usize = 3;
+
 pub fn all(old: &Facts, new: &Facts) -> Diff {
     let mut changes: Vec<Change> = [settings, members, houses].iter().flat_map(|find| find(old, new)).collect();
-    let of_cells = cells(old, new, &changes);
-    let of_shared = shared_files(old, new).filter(|_| changes.is_empty()).collect::<Vec<_>>();
-    changes.extend(of_cells.into_iter().chain(faults(old, new)).chain(budgets(old, new)).chain(of_shared));
+    let of_shared = shared_files(old, new).filter(|_| changes.is_empty());
+    let (mut notes, of_cells): (Vec<_>, Vec<_>) =
+        cells(old, new, &changes).into_iter().chain(of_shared).partition(|own| own.topic == Topic::Note);
+    if !notes.is_empty() && old.world[PAINTED] != new.world[PAINTED] {
+        let text = format!("the kit's painted members changed, and with their atlas {}", count(notes.len(), "file"));
+        notes = vec![Change::new(Topic::Cell, PAINTED, text)];
+    }
+    changes.extend([of_cells, faults(old, new), budgets(old, new), notes].concat());
     changes.sort_by_key(|change| change.topic);
     let cells_of = |name: &String| (name.clone(), [old, new].map(|own| own.houses.get(name).map(|house| house.cell)));
     Diff { format: FORMAT, cells: changes.iter().flat_map(|change| &change.houses).map(cells_of).collect(), changes }
@@ -33,8 +42,16 @@ fn fields(object: &Value) -> BTreeMap<&str, &Value> {
 }
 
 fn settings(old: &Facts, new: &Facts) -> Vec<Change> {
-    let (old, new) = (fields(&old.world), fields(&new.world));
-    let changed = paired(&old, &new).filter(|(key, old, new)| old != new && !["files", "cells"].contains(key));
+    // `trace` follows from the kit's `uv_sets`.
+    let [old, new] = [old, new].map(|own| {
+        let top = fields(&own.world).into_iter().filter(|(key, _)| !["files", "cells", "trace", PAINTED].contains(key));
+        let flat = top.flat_map(|(key, value)| match value.is_object() {
+            true => fields(value).into_iter().map(|(inner, value)| (format!("{key}.{inner}"), value)).collect(),
+            false => vec![(key.to_owned(), value)],
+        });
+        flat.collect::<BTreeMap<_, _>>()
+    });
+    let changed = paired(&old, &new).filter(|(_, old, new)| old != new);
     let shown = |value: Option<&&Value>| value.filter(|own| !own.is_null()).map_or("none".into(), ToString::to_string);
     changed
         .map(|(key, old, new)| Change::new(Topic::Setting, key, format!("{key}: {} to {}", shown(old), shown(new))))
@@ -42,21 +59,45 @@ fn settings(old: &Facts, new: &Facts) -> Vec<Change> {
 }
 
 fn members(old: &Facts, new: &Facts) -> Vec<Change> {
-    let changed = paired(&old.members, &new.members).filter_map(|(name, was, is)| Some((name, was?, is?)));
-    let changes = changed.filter(|(_, was, is)| was != is).map(|(name, was, is)| {
-        let users: Vec<_> = new.houses.iter().filter(|(_, house)| house.members.contains_key(name)).collect();
-        let cells: BTreeSet<_> = users.iter().map(|(_, house)| house.cell).collect();
-        let uses: i64 = users.iter().map(|(_, house)| house.members[name]).sum();
-        let mut text = format!("{name} changed: {} in {}", count(users.len(), "house"), count(cells.len(), "cell"));
-        if was.triangles != is.triangles {
-            text += &format!(", {} triangles", signed(uses * was.triangles, uses * is.triangles));
-        }
-        Change {
-            houses: users.into_iter().map(|(house, _)| house.clone()).collect(),
-            ..Change::new(Topic::Member, name, text)
-        }
+    let both: Vec<_> =
+        paired(&old.members, &new.members).filter_map(|(name, was, is)| Some((name, was?, is?))).collect();
+    let mut by_material = BTreeMap::<&str, Vec<&String>>::new();
+    for &(name, was, is) in &both {
+        let changed = fields(&is.materials)
+            .into_iter()
+            .filter(|&(material, digest)| was.materials.get(material).is_some_and(|own| own != digest));
+        changed.for_each(|(material, _)| by_material.entry(material).or_default().push(name));
+    }
+    let (shared, few): (Vec<_>, Vec<_>) = by_material.into_iter().partition(|(_, members)| members.len() > FEW);
+    let of_materials = shared.into_iter().map(|(material, members)| {
+        let what =
+            format!("the material {material}, or a texture of it, changed in {}", count(members.len(), "member"));
+        used_by(new, &members, material, what)
     });
-    changes.collect()
+    let changed = both
+        .iter()
+        .filter(|(name, was, is)| was.digest != is.digest || few.iter().any(|(_, members)| members.contains(name)));
+    let of_members = changed.map(|&(name, was, is)| {
+        let mut change = used_by(new, &[name], name, format!("{name} changed"));
+        let uses: i64 = new.houses.values().filter_map(|house| house.members.get(name)).sum();
+        if was.triangles != is.triangles {
+            change.text += &format!(", {} triangles", signed(uses * was.triangles, uses * is.triangles));
+        }
+        change
+    });
+    of_materials.chain(of_members).collect()
+}
+
+/// With the houses that have any of the members.
+fn used_by(town: &Facts, members: &[&String], subject: &str, what: String) -> Change {
+    let users: Vec<_> =
+        town.houses.iter().filter(|(_, house)| members.iter().any(|&own| house.members.contains_key(own))).collect();
+    let cells: BTreeSet<_> = users.iter().map(|(_, house)| house.cell).collect();
+    let text = format!("{what}: {} in {}", count(users.len(), "house"), count(cells.len(), "cell"));
+    Change {
+        houses: users.into_iter().map(|(house, _)| house.clone()).collect(),
+        ..Change::new(Topic::Member, subject, text)
+    }
 }
 
 fn houses(old: &Facts, new: &Facts) -> Vec<Change> {
@@ -125,7 +166,9 @@ fn faults(old: &Facts, new: &Facts) -> Vec<Change> {
     });
     let changes = paired(&was, &is).filter(|(_, was, is)| was != is).map(|([code, severity, message], was, is)| {
         let text = match (was, is) {
-            (Some(was), Some(is)) => format!("{severity} {code} in {is} places, from {was}: {message}"),
+            (Some(was), Some(is)) => {
+                format!("{severity} {code} in {}, from {was}: {message}", count(*is as usize, "place"))
+            }
             (None, _) => format!("new {severity} {code}: {message}"),
             (_, None) => format!("fixed {severity} {code}: {message}"),
         };

@@ -28,6 +28,8 @@ pub struct Facts {
 pub struct Member {
     pub digest: String,
     pub triangles: i64,
+    /// The digest of each, by name.
+    pub materials: Value,
 }
 
 const TEXTS: [CellFile; 3] = [CellFile::Cell, CellFile::Collision, CellFile::Placements];
@@ -109,7 +111,11 @@ impl Facts {
             .or_default()
             .insert(file, Digest::default().bytes(json.to_string()).finish());
         for member in items(&json["members"]) {
-            let own = Member { digest: text(&member["digest"]).into(), triangles: number(&member["triangles"]) };
+            let own = Member {
+                digest: text(&member["digest"]).into(),
+                triangles: number(&member["triangles"]),
+                materials: member["materials"].clone(),
+            };
             self.members.insert(text(&member["name"]).into(), own);
         }
         let houses = items(&json["houses"]).iter();

@@ -82,11 +82,20 @@ impl House {
         if self.arrangement != new.arrangement {
             let names: BTreeSet<&String> = self.members.keys().chain(new.members.keys()).collect();
             let uses = |house: &Self, name: &String| house.members.get(name).copied().unwrap_or(0);
-            let gained = |from, to| names.iter().map(|name| (uses(to, name) - uses(from, name)).max(0)).sum::<i64>();
-            phrases.push(match (gained(self, new), gained(new, self)) {
-                (0, 0) => "its members are rearranged".into(),
-                (more, fewer) => format!("{} in and {fewer} out", count(more as usize, "member")),
-            });
+            let gained = |from, to, verb: &str| {
+                let gains =
+                    names.iter().map(|name| (name, uses(to, name) - uses(from, name))).filter(|&(_, more)| more > 0);
+                match gains.collect::<Vec<_>>()[..] {
+                    [] => None,
+                    [(name, more)] => Some(format!("{more} {name} {verb}")),
+                    ref many => {
+                        Some(format!("{} {verb}", count(many.iter().map(|&(_, more)| more as usize).sum(), "member")))
+                    }
+                }
+            };
+            let swaps: Vec<String> =
+                [gained(self, new, "in"), gained(new, self, "out")].into_iter().flatten().collect();
+            phrases.push(if swaps.is_empty() { "its members are rearranged".into() } else { swaps.join(" and ") });
             phrases.extend(
                 (self.triangles != new.triangles).then(|| signed(self.triangles, new.triangles) + " triangles"),
             );

@@ -114,8 +114,7 @@ fn socket(baked: &BakedHouse, socket: &Fixture) -> Value {
 fn kit_members(cell: &BakedCell) -> Value {
     let used: BTreeMap<&str, &Member> =
         cell.houses.iter().flat_map(|house| house.assembly.members()).map(|own| (&*own.spec.name, own)).collect();
-    let entry =
-        |own: &Member| json!({ "name": own.spec.name, "digest": own.digest, "triangles": own.full.triangles() });
+    let entry = |own: &Member| json!({ "name": own.spec.name, "digest": own.digest, "triangles": own.full.triangles(), "materials": own.materials });
     used.into_values().map(entry).collect()
 }
 

@@ -8,7 +8,7 @@ use super::text::{self, number, numbers, point, with};
 use super::{CellSummary, FORMAT, LEVEL_NAMES, cell, hash};
 use crate::cell::CELL_SIZE;
 use crate::fault::{Fault, MemberPlace, Wanted};
-use crate::kit::Kit;
+use crate::kit::{Dimensions, Kit};
 use crate::options::Options;
 
 /// `files` has the hashes of those outside `cells`.
@@ -16,7 +16,7 @@ pub fn world(kit: &Kit, options: &Options, cells: &[CellSummary], files: &BTreeM
     let distances = options.distances;
     text::file(&json!({
         "format": FORMAT,
-        "kit": { "name": kit.name, "square": number(kit.size.square), "storey": number(kit.size.storey) },
+        "kit": settings(kit),
         "mode": options.mode.to_string(),
         "compressed": options.compress,
         "budget": options.budget,
@@ -26,9 +26,29 @@ pub fn world(kit: &Kit, options: &Options, cells: &[CellSummary], files: &BTreeM
         "rooms": LEVEL_NAMES[0],
         "shadows": LEVEL_NAMES[0],
         "trace": format!("TEXCOORD_{}", kit.uv_sets),
+        "painted": files.keys().any(|name| name.contains("/painted-")).then(|| kit.painted_digest()),
         "files": files,
         "cells": cells.iter().map(entry).collect::<Value>(),
     }))
+}
+
+/// All that a cell takes from the kit besides its members, so that a diff can name what changed.
+fn settings(kit: &Kit) -> Value {
+    let Dimensions { square, storey, slab, plinth, slope, eaves } = kit.size;
+    json!({
+        "name": kit.name,
+        "square": number(square),
+        "storey": number(storey),
+        "slab": number(slab),
+        "plinth": number(plinth),
+        "pitch": number(libm::atanf(slope).to_degrees()),
+        "eaves": number(eaves),
+        "stair_run": kit.stair_run,
+        "embed_up_to": kit.embed_up_to >> 10,
+        "deepest_wall": number(kit.wall_depth),
+        "deepest_recess": number(kit.wall_recess),
+        "uv_sets": kit.uv_sets,
+    })
 }
 
 fn entry(summary: &CellSummary) -> Value {

@@ -52,6 +52,7 @@ impl Document {
         }
         self.errors.update(|errors| errors + usize::from(fault.severity() == Severity::Error));
         if self.is_given_up() {
+            fault.code = Code::Unreadable;
             fault.message = format!("the file has over {MOST_ERRORS} errors, and the rest of it was not read");
             fault.hint = "mend those before this one, and run again".into();
         }

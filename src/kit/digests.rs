@@ -9,6 +9,7 @@ use super::material::{MaterialId, Materials, texture_slots};
 use super::member::{Member, Model, Part, Rung, Spec};
 use super::{Image, Kit};
 use crate::digest::Digest;
+use crate::json::Extras;
 
 type Naming = fn(&Image) -> String;
 
@@ -34,17 +35,30 @@ pub fn sort_materials<'k>(members: impl Iterator<Item = &'k mut Member>, materia
 pub fn fill<'k>(members: impl Iterator<Item = &'k mut Member>, materials: &Materials) {
     let mut known = BTreeMap::<MaterialId, String>::new();
     for member in members {
-        let mut digest = Digest::default();
+        let (mut digest, mut own) = (Digest::default(), BTreeMap::<&str, Digest>::new());
         for model in [Some(&member.full), member.lower[0].as_ref(), member.lower[1].as_ref()] {
             digest.bytes([u8::from(model.is_some())]);
             for part in model.into_iter().flat_map(|model| &model.parts) {
-                let material =
-                    known.entry(part.material).or_insert_with(|| describe(part.material, materials, Image::file_name));
-                digest.bytes(material).bytes(part.aspect.to_string()).mesh(&part.mesh);
+                let (name, text) =
+                    (materials[part.material].name(), || describe(part.material, materials, Image::file_name));
+                own.entry(name).or_default().bytes(known.entry(part.material).or_insert_with(text));
+                digest.bytes(name).bytes(part.aspect.to_string()).mesh(&part.mesh);
             }
         }
-        let boxes = member.collision.iter().chain(&member.spec.window);
-        digest.points(boxes.flat_map(|solid| [solid.min, solid.max])).bytes(member.surface());
+        let (boxes, extras) = (member.collision.iter().chain(&member.spec.window), |own: &Option<Extras>| {
+            own.clone().map(|own| own.0).unwrap_or_default()
+        });
+        digest
+            .points(boxes.flat_map(|solid| [solid.min, solid.max]))
+            .bytes(member.surface())
+            .bytes(extras(&member.spec.extras));
+        for socket in &member.spec.sockets {
+            digest
+                .bytes(&socket.kind)
+                .points([socket.at].into_iter().chain(socket.color))
+                .bytes(extras(&socket.extras));
+        }
+        member.materials = own.into_iter().map(|(name, digest)| (name.into(), digest.finish())).collect();
         member.digest = digest.finish();
     }
 }
@@ -76,14 +90,17 @@ impl Kit {
             panes,
             joint,
             digest,
+            materials,
             ladder,
             for_far,
             full: _,
             lower: _,
             fingerprint: _,
         } = member;
+        // These only decide where it is chosen, which the assembly shows.
+        let spec = Spec { source: None, weight: 1.0, chance: 1.0, condition: [0.0, 1.0], ..spec.clone() };
         let mut print = Digest::default();
-        print.shown((Spec { source: None, ..spec.clone() }, digest, self.is_plain(member)));
+        print.shown((spec, digest, materials, self.is_plain(member)));
         print.shown((bounds, collision, depth, face, recess, underhang, panes, joint));
         print.shown(ladder.iter().map(|Rung { error, model: _ }| error).collect::<Vec<_>>());
         // A cell only names the kit's atlases, but its far block is painted from texels.
@@ -96,6 +113,16 @@ impl Kit {
             }
         }
         print.finish()
+    }
+
+    /// Of the members that are painted into the atlases, which cells share whether they use those members or not.
+    pub fn painted_digest(&self) -> String {
+        let is_painted = |part: &Part| self.materials[part.material].gltf["extras"]["painted"] == true;
+        let mut digest = Digest::default();
+        for member in self.all_members().filter(|own| own.drawn().flat_map(|model| &model.parts).any(is_painted)) {
+            member.materials.values().fold(digest.bytes(&member.spec.name).bytes(&member.digest), Digest::bytes);
+        }
+        digest.finish()
     }
 
     /// What any cell takes from the kit as a whole, after its houses are assembled.

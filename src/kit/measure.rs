@@ -83,6 +83,7 @@ pub fn member(mut spec: Spec, mut models: Models, size: Dimensions, materials: &
         ladder: Vec::new(),
         for_far: Model::default(),
         digest: String::new(),
+        materials: Default::default(),
         fingerprint: String::new(),
     }
 }

@@ -223,8 +223,10 @@ pub struct Member {
     pub panes: Vec<Vec3>,
     /// Half the member's length along the grid, where it meets the next.
     pub joint: f32,
-    /// Of its models, materials and collision.
+    /// Of its models, collision and sockets.
     pub digest: String,
+    /// The digest of each, with its textures, by name.
+    pub materials: BTreeMap<String, String>,
     /// As the artist made it.
     pub full: Model,
     /// `lod1` and `lod2`: the manifest's own, until `detail::prepare` makes the rest.

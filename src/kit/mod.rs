@@ -75,7 +75,7 @@ pub struct Kit {
     pub materials: Materials,
     pub styles: Styles,
     /// Bytes. A larger texture is written once for the world, not into each file that uses it.
-    embed_up_to: usize,
+    pub embed_up_to: usize,
     /// 2 if any model has a second set of texture coordinates, else 1.
     pub uv_sets: usize,
     /// By name, so that their order in the manifest cannot matter.

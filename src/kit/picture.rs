@@ -29,20 +29,25 @@ impl Image {
         Self { bytes: bytes.into(), mime, pixels, name, is_painted, digest: OnceLock::new(), mips: OnceLock::new() }
     }
 
-    /// An error ends a sentence that starts with its name.
-    pub fn decode(name: String, bytes: Vec<u8>) -> Result<Self, String> {
-        let format = image::guess_format(&bytes).ok().filter(|own| matches!(own, ImageFormat::Png | ImageFormat::Jpeg));
-        let format = format.ok_or("is neither PNG nor JPEG")?;
-        let (reader, damaged) =
-            (|| ImageReader::with_format(Cursor::new(&bytes), format), |error| format!("is damaged: {error}"));
-        let (width, height) = reader().into_dimensions().map_err(damaged)?;
-        if width.max(height) > LONGEST_SIDE {
-            return Err(format!("is {width} x {height} pixels, and may be {LONGEST_SIDE} a side"));
-        }
-        // The sides are the limit; the crate's own would refuse some images within it.
-        let mut reader = reader();
+    /// If it is one that glTF has.
+    pub fn format(bytes: &[u8]) -> Option<ImageFormat> {
+        image::guess_format(bytes).ok().filter(|own| matches!(own, ImageFormat::Png | ImageFormat::Jpeg))
+    }
+
+    /// Pixels across and down, if its header says that it is past the limit.
+    pub fn oversize(bytes: &[u8]) -> Option<(u32, u32)> {
+        let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok()?;
         reader.no_limits();
-        let pixels = reader.decode().map_err(damaged)?.into_rgba8();
+        reader.into_dimensions().ok().filter(|&(width, height)| width.max(height) > LONGEST_SIDE)
+    }
+
+    /// It must not be [`oversize`](Self::oversize). An error ends a sentence that starts with its name.
+    pub fn decode(name: String, bytes: Vec<u8>) -> Result<Self, String> {
+        let format = Self::format(&bytes).ok_or("is neither PNG nor JPEG")?;
+        let mut reader = ImageReader::with_format(Cursor::new(&bytes), format);
+        // The sides are the limit; the crate's own would refuse some images within it.
+        reader.no_limits();
+        let pixels = reader.decode().map_err(|error| format!("is damaged: {error}"))?.into_rgba8();
         Ok(Self::new(name, bytes, format.to_mime_type(), pixels, false))
     }
 

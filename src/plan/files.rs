@@ -9,7 +9,7 @@ use crate::json;
 
 pub const PROJECT_FILE: &str = "housegen.json";
 /// A baked folder has one of these, even if its bake was stopped.
-const BAKED: [&str; 2] = ["world.json", ".housegen-baking"];
+const BAKED: [&str; 3] = ["world.json", ".housegen-baking", ".housegen-cache"];
 
 /// The good plans of all the files, by name, so that the order of files cannot matter.
 pub fn load(arguments: &[PathBuf], faults: &mut Vec<Fault>) -> Vec<Plan> {

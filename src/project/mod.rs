@@ -4,6 +4,7 @@ mod pin;
 mod read;
 mod start;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 pub use pin::{Pinned, Pins};
@@ -14,7 +15,7 @@ use crate::check::Limits;
 use crate::fault::{self, Fault};
 use crate::json;
 use crate::options::Options;
-use crate::plan::PROJECT_FILE;
+use crate::plan::{self, PROJECT_FILE};
 use crate::report::Policy;
 
 /// The default is what holds where there is no project. Paths lead from the current folder.
@@ -63,6 +64,19 @@ impl Project {
             way_up.push("..");
         }
         None
+    }
+
+    /// These plans, with all the project's if they share a file: each default position depends on the whole town.
+    pub fn town_of(&self, plans: &[PathBuf]) -> Vec<PathBuf> {
+        let files = |plans: &[PathBuf]| -> BTreeSet<PathBuf> {
+            plans
+                .iter()
+                .flat_map(|own| plan::expand(own).unwrap_or_default())
+                .flat_map(|own| own.canonicalize())
+                .collect()
+        };
+        let is_own = !files(plans).is_disjoint(&files(&self.plans));
+        plans.iter().chain(self.plans.iter().filter(|_| is_own)).cloned().collect()
     }
 
     /// Bad input gives every fault in it.

@@ -15,7 +15,9 @@ const IGNORED: &str = include_str!("start/gitignore");
 pub fn start(folder: &Path) -> Result<Vec<PathBuf>, StoreError> {
     let mut files = files();
     // A file that is right already is from a start that was stopped.
-    files.retain(|(name, bytes)| store::read(&folder.join(name)).ok().is_none_or(|there| there != *bytes));
+    files.retain(|(name, bytes)| {
+        name == PROJECT_FILE || store::read(&folder.join(name)).ok().is_none_or(|there| there != *bytes)
+    });
     for path in files.iter().map(|(name, _)| folder.join(name)) {
         let is_in_the_way = |own: &&Path| own.symlink_metadata().is_ok() && (*own == path || !own.is_dir());
         if let Some(taken) = path.ancestors().find(is_in_the_way) {
@@ -25,6 +27,8 @@ pub fn start(folder: &Path) -> Result<Vec<PathBuf>, StoreError> {
     let ignore_file = folder.join(IGNORE_FILE);
     let earlier = if ignore_file.exists() { store::read(&ignore_file)? } else { Vec::new() };
     files.extend(ignoring(earlier).map(|bytes| (IGNORE_FILE.into(), bytes)));
+    // Last, so that a folder which has it is a whole project, and is never started again.
+    files.sort_by_key(|(name, _)| name == PROJECT_FILE);
     files.into_iter().map(|(name, bytes)| store::rewrite(&folder.join(&name), &bytes).map(|()| name)).collect()
 }
 

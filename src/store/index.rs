@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::{BAKING, StoreError, WORLD, cell_name, read};
+use super::{BAKING, StoreError, WORLD, cell_name, ownership, read};
 use crate::cell::CellId;
 use crate::encode::{CellFile, FORMAT, MEMBERS, TEXTURES, hash};
 
@@ -89,7 +89,7 @@ impl Index {
 }
 
 /// Only a name that a bake gives, so that no other text in `world.json` becomes a path.
-fn is_shared(name: &str) -> bool {
+pub(super) fn is_shared(name: &str) -> bool {
     let parts = name.split_once('/').and_then(|(folder, file)| Some((folder, file.split_once('.')?)));
     parts.is_some_and(|(folder, (stem, ending))| {
         let is_hash = stem.bytes().all(|digit| digit.is_ascii_hexdigit());
@@ -100,7 +100,14 @@ fn is_shared(name: &str) -> bool {
 }
 
 pub fn read_index(folder: &Path) -> Result<Index, StoreError> {
-    match read_if_there(&folder.join(WORLD))? {
+    let index = read_if_there(&folder.join(WORLD)).map_err(|error| match error {
+        // Cut short, or with a merge's marks in it.
+        StoreError::Foreign { path, why } if ownership::claim(folder, WORLD).is_ok() => {
+            StoreError::Damaged { path, why }
+        }
+        other => other,
+    });
+    match index? {
         Some(index) => Ok(index),
         None if folder.join(BAKING).exists() => Err(StoreError::Unfinished { path: folder.into() }),
         None => Err(StoreError::NotBaked { path: folder.into() }),

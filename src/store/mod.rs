@@ -44,6 +44,8 @@ pub enum StoreError {
     Baked { path: PathBuf },
     #[error("{} is there already, and nothing was written; move it away, or name an empty folder", path.display())]
     Taken { path: PathBuf },
+    #[error("{} is damaged ({why}); bake again", path.display())]
+    Damaged { path: PathBuf, why: String },
     #[error("cannot load {}: {cause}; bake again", path.display())]
     Sidecar { path: PathBuf, cause: LoadError },
 }

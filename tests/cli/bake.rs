@@ -16,7 +16,8 @@ fn the_examples_bake_together_with_no_fault_and_true_hashes() {
     assert_eq!(project.json("out/faults.json"), json!({ "format": 1, "faults": [] }));
     let (world, digest) = (project.json("out/world.json"), project.digest("out"));
     assert_eq!(world["levels"], json!({ "lod0": 64, "lod1": 180, "lod2": 320 }));
-    assert_eq!(digest.len(), 3 + 7 * items(&world["cells"]).len());
+    // The index, the faults, the report, and the cache with its `.gitignore`.
+    assert_eq!(digest.len(), 5 + 7 * items(&world["cells"]).len());
     for cell in items(&world["cells"]) {
         for (file, hash) in cell["files"].as_object().unwrap() {
             assert_eq!(

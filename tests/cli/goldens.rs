@@ -116,3 +116,40 @@ fn the_page_draws_each_side_whose_binaries_are_its_own() {
     let page = page(&["diff", "out", "new"]);
     assert!(page.contains("Before: no picture") && page.contains("alt=\"After: "));
 }
+
+#[test]
+fn whatever_of_the_kit_changes_a_cell_fails_the_check_and_is_named() {
+    let project = committed();
+    let told = |change: &dyn Fn(&mut Value)| {
+        project.copy_kit(change);
+        check(&project, &[], 1)
+    };
+    assert!(told(&|kit| kit["embed_up_to"] = 0.into()).starts_with("- kit.embed_up_to: 1024 to 0\n"));
+    let text = told(&|kit| kit["materials"]["plaster"]["tint"] = 0.5.into());
+    assert!(
+        text.starts_with("- the material plaster, or a texture of it, changed in") && text.ends_with("\n1 change\n"),
+        "{text}"
+    );
+    let stair = |kit: &mut Value| {
+        kit["members"].as_array_mut().unwrap().iter_mut().find(|own| own["name"] == "stair").unwrap()["extras"] =
+            1.into()
+    };
+    assert!(told(&stair).starts_with("- stair changed: 2 houses"));
+
+    // It is in no house, but is painted into the atlas that they all use.
+    let without_levels = |kit: &mut Value| {
+        kit["members"]
+            .as_array_mut()
+            .unwrap()
+            .iter_mut()
+            .for_each(|own| _ = own.as_object_mut().unwrap().remove("lod1"))
+    };
+    project.copy_kit(without_levels);
+    project.run(&["bake", "plan.json", "--kit", "kit"]).exits(0);
+    let flag = json!({ "name": "flag", "kind": "prop", "fits": "flag", "model": { "file": "walls.glb", "node": "wall_oak_upper_plain" } });
+    let text = told(&|kit| {
+        without_levels(kit);
+        kit["members"].as_array_mut().unwrap().push(flag.clone());
+    });
+    assert!(text.starts_with("- the kit's painted members changed") && text.ends_with("\n1 change\n"), "{text}");
+}

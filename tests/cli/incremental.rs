@@ -225,7 +225,11 @@ fn a_watch_rebakes_on_each_save_and_outlives_half_written_files() {
     expect("Rebaked 1 cell (1_0)");
     project.write("kit/walls.glb", &model[..999]);
     expect("error[bad-model]");
+    let atlas = project.read("kit/atlas.png");
+    project.write("kit/atlas.png", &atlas[..999]);
     project.write("kit/walls.glb", model);
+    expect("atlas.png is damaged");
+    project.write("kit/atlas.png", atlas);
     expect("Every cell was up to date");
     project.write("housegen.json", r#"{ "plans": "plans/b.json", "kit": "kit" }"#);
     expect("Baked 1 house");

@@ -75,9 +75,7 @@ fn a_house_is_drawn_alone_and_a_street_with_the_next_cell() {
 fn a_texture_in_its_own_file_looks_as_it_does_embedded() {
     let project = baked(&[house("a", 10)]);
     let embedded = draw(&project, &[]);
-    project.copy_kit(|_| ());
-    // Bytes after its end make it too large to embed, and change no pixel.
-    project.write("kit/atlas.png", [project.read("kit/atlas.png"), vec![0; 8 << 20]].concat());
+    project.copy_kit(|manifest| manifest["embed_up_to"] = 0.into());
     project.run(&["bake", "plan.json", "--kit", "kit"]).exits(0);
     assert!(project.path("out/textures").exists() && draw(&project, &[]) == embedded);
     std::fs::remove_dir_all(project.path("out/textures")).unwrap();

@@ -119,3 +119,14 @@ fn damaged_and_unlisted_files_of_its_own_are_mended_and_sound_ones_are_left_alon
     project.run(&["bake", "a.json"]).exits(0);
     assert_eq!(project.digest("out"), right);
 }
+
+#[test]
+fn the_binaries_of_a_cell_that_a_checkout_took_away_go_and_the_users_files_stay() {
+    let (project, [_, right]) = two_towns();
+    project.run(&["bake", "a.json", "--mode", "instanced", "--placements"]).exits(0);
+    project.write("out/world.json", project.read("b/world.json"));
+    project.write("out/textures/0123456789abcdef.png", "mine");
+    project.run(&["bake", "b.json"]).exits(0);
+    fs::remove_file(project.path("out/textures/0123456789abcdef.png")).unwrap();
+    assert_eq!(project.digest("out"), right);
+}

@@ -18,8 +18,9 @@ use serde_json::Value;
 use super::folder::{Folder, Spellings, slashed};
 use super::material::{MaterialId, Materials, drop_empty_slots, texture_slots};
 use super::measure::Piece;
+use super::picture::Image;
 use crate::fault::{Code, Fault, Source, count};
-use crate::limits::kit::{MOST_DATA, MOST_MATERIALS, MOST_PIXELS};
+use crate::limits::kit::{LONGEST_SIDE, MOST_DATA, MOST_MATERIALS, MOST_PIXELS};
 use file::{File, TextureKey};
 use quirks::Quirk;
 pub use weight::Weight;
@@ -35,6 +36,14 @@ impl From<String> for ModelError {
     fn from(message: String) -> Self {
         Self { message, hint: "export the model again; the Khronos glTF Validator gives the details".into() }
     }
+}
+
+#[derive(Clone)]
+enum NoTexture {
+    /// It is missing or of another format, and the bake goes on without it.
+    LeftOut(ModelError),
+    /// It is damaged, or past a limit.
+    Refused(ModelError),
 }
 
 /// The nodes of a file that a member uses.
@@ -58,7 +67,7 @@ pub struct Library<'a> {
     folder: &'a Folder,
     files: BTreeMap<PathBuf, Result<File, ModelError>>,
     known_materials: BTreeMap<(PathBuf, usize), MaterialId>,
-    known_textures: BTreeMap<TextureKey, Result<usize, ModelError>>,
+    known_textures: BTreeMap<TextureKey, Result<usize, NoTexture>>,
     /// Bytes of `files`.
     held: u64,
     spellings: Spellings,
@@ -179,15 +188,22 @@ impl<'a> Library<'a> {
     }
 
     /// Its index among the kit's. An image that many materials share is read once.
-    fn texture(&mut self, file: &File, index: &Value) -> Result<usize, ModelError> {
+    fn texture(&mut self, file: &File, index: &Value) -> Result<usize, NoTexture> {
         let key = file.texture_key(index);
         if let Some(known) = key.as_ref().and_then(|key| self.known_textures.get(key)) {
             return known.clone();
         }
-        let added = file.texture(self.folder, index).and_then(|(name, bytes, sampler)| {
-            self.materials.add_texture(name.clone(), image::alone(bytes), sampler).map_err(|why| ModelError {
-                message: format!("{name} {why}"),
-                hint: "save it again as PNG or JPEG".into(),
+        let added = file.texture(self.folder, index).map_err(NoTexture::LeftOut).and_then(|(name, bytes, sampler)| {
+            if let Some((width, height)) = Image::oversize(&bytes) {
+                let message = format!("{name} is {width} x {height} pixels, and may be {LONGEST_SIDE} a side");
+                return Err(NoTexture::Refused(ModelError { message, hint: "make it smaller".into() }));
+            }
+            // Such a file is half saved, and a bake without it would replace a good one.
+            let is_damaged = bytes.is_empty() || Image::format(&bytes).is_some();
+            self.materials.add_texture(name.clone(), image::alone(bytes), sampler).map_err(|why| {
+                let error =
+                    ModelError { message: format!("{name} {why}"), hint: "save it again as PNG or JPEG".into() };
+                if is_damaged { NoTexture::Refused(error) } else { NoTexture::LeftOut(error) }
             })
         });
         self.known_textures.extend(key.map(|key| (key, added.clone())));
@@ -215,19 +231,20 @@ impl<'a> Library<'a> {
         }
         self.has_room()?;
         let mut gltf = file.material(index)?;
-        let mut has_third_set = false;
+        let (mut has_third_set, mut refusal) = (false, None);
         texture_slots(&mut gltf, &mut |slot| {
             let sets = [&slot["texCoord"], &slot["extensions"]["KHR_texture_transform"]["texCoord"]];
             has_third_set |= sets.iter().any(|set| set.as_u64() > Some(1));
-            match self.has_room().and_then(|()| self.texture(file, &slot["index"])) {
+            match self.has_room().map_err(NoTexture::Refused).and_then(|()| self.texture(file, &slot["index"])) {
                 Ok(index) => slot["index"] = index.into(),
-                Err(ModelError { message, hint }) => {
+                Err(NoTexture::Refused(error)) => refusal = Some(error),
+                Err(NoTexture::LeftOut(ModelError { message, hint })) => {
                     self.warn(Code::MissingTexture, format!("a texture is left out: {message}"), hint);
                     slot.take();
                 }
             }
         });
-        self.has_room()?;
+        refusal.map_or_else(|| self.has_room(), Err)?;
         if has_third_set {
             let (message, hint) = ("a texture uses a third set of coordinates", "use the first or the second");
             return Err(ModelError { message: message.into(), hint: hint.into() });
