@@ -20,7 +20,8 @@
 //! | `store` | the folder; no other stage writes |
 //!
 //! `Bake` (feature `bake`) drives them. A game needs only [`runtime`], which shares nothing with the baker but
-//! the format of `rooms.bin`, and builds with `default-features = false`.
+//! the format of `rooms.bin`, and builds with `default-features = false`. The feature `bevy` adds a plugin
+//! over it.
 
 // The ground layer.
 #[cfg(feature = "bake")]
@@ -34,6 +35,8 @@ mod cell;
 mod geometry;
 mod sidecar;
 
+#[cfg(feature = "bevy")]
+pub mod bevy;
 pub mod runtime;
 
 #[cfg(feature = "bake")]
@@ -42,15 +45,16 @@ mod digest;
 mod draw;
 #[cfg(feature = "bake")]
 mod fault;
-#[cfg(feature = "bake")]
+#[cfg(any(feature = "bake", feature = "bevy"))]
 mod gltf;
 #[cfg(feature = "bake")]
 mod grid;
 #[cfg(feature = "bake")]
 mod json;
-#[cfg(feature = "bake")]
+#[cfg(any(feature = "bake", feature = "bevy"))]
+#[cfg_attr(not(feature = "bake"), allow(dead_code, reason = "the plugin needs only an accessor's"))]
 mod limits;
-#[cfg(feature = "bake")]
+#[cfg(any(feature = "bake", feature = "bevy"))]
 mod look;
 #[cfg(feature = "bake")]
 mod mesh;

@@ -1,7 +1,9 @@
 //! A house's numbers, and the colour that they give its materials.
+#![cfg_attr(not(feature = "bake"), allow(dead_code, reason = "the plugin only tints, and the baker also mixes"))]
 
 use glam::{Vec3, Vec4};
 
+#[cfg(feature = "bake")]
 use crate::draw::{Purpose, Seed, Spot};
 
 const LIT_AT_PEAK: f32 = 0.60;
@@ -12,7 +14,7 @@ const GRIME: Vec3 = Vec3::new(0.60, 0.61, 0.54);
 const FADED: f32 = 0.5;
 /// The brightness of paint at value 0. Never black, so that a shader can divide the tint out.
 const DARKEST: f32 = 0.05;
-const MOST_SATURATED: f32 = 0.98;
+pub const MOST_SATURATED: f32 = 0.98;
 
 /// All from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,6 +28,7 @@ pub struct Look {
 }
 
 impl Look {
+    #[cfg(feature = "bake")]
     pub fn drawn(seed: Seed) -> Self {
         let draw = |name| seed.draw(Purpose::Look, Spot::HOUSE.named(name));
         let decay = draw("state");

@@ -2,10 +2,14 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use housegen::check::Limits;
+use housegen::preview::Settings;
 use housegen::project::Project;
-use housegen::runtime::Shape;
+use housegen::runtime::{Level, Shape};
+
+/// The hour of `--night`.
+pub const NIGHT: f64 = 22.0;
 
 #[derive(Args)]
 pub struct TownArguments {
@@ -78,4 +82,32 @@ fn body_size(text: &str) -> Result<f64, String> {
 /// A flag and its `--no-` twin, over a project's setting.
 pub fn switch(on: bool, off: bool, otherwise: bool) -> bool {
     on || (otherwise && !off)
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum LevelName {
+    Lod0,
+    Lod1,
+    Lod2,
+    Far,
+}
+
+pub fn within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|number| (least..=most).contains(number));
+        number.ok_or_else(|| format!("give a number from {least} to {most}"))
+    }
+}
+
+pub fn size(text: &str) -> Result<[u32; 2], String> {
+    let [least, most] = Settings::SIDES;
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (least..=most).contains(side));
+    let size = text.split_once(['x', 'X', ',']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    size.ok_or_else(|| format!("write it like 1600x900, with each side from {least} to {most}"))
+}
+
+impl From<LevelName> for Level {
+    fn from(name: LevelName) -> Self {
+        Self::ALL[name as usize]
+    }
 }

@@ -13,6 +13,7 @@ mod project;
 mod terminal;
 mod verdict;
 mod verify;
+mod view;
 
 use std::process::ExitCode;
 
@@ -56,6 +57,8 @@ enum Command {
     Kit(kit::Command),
     /// Draw a street, a house, a cut-away or a kit's members, with no display or GPU
     Preview(preview::Arguments),
+    /// Walk through a baked folder in a window; it needs the feature `bevy`
+    View(view::Arguments),
     /// Write the names, seeds and positions that were left to their defaults into the plans
     Pin(project::PinArguments),
     /// Print a JSON Schema, with which an editor completes and checks a file
@@ -84,6 +87,7 @@ fn main() -> ExitCode {
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Kit(command) => kit::run(command, &project),
         Command::Preview(arguments) => with_jobs(arguments.jobs, || project.with(|own| preview::run(&arguments, own))),
+        Command::View(arguments) => project.with(|own| view::run(&arguments, own)),
         Command::Pin(arguments) => project.with(|own| project::pin(&arguments, own)),
         Command::Schema(arguments) => project::schema(&arguments),
         Command::Completions { shell } => completions(shell),

@@ -6,13 +6,11 @@ use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use housegen::preview::{self, PreviewError, Settings, View};
 use housegen::project::Project;
-use housegen::runtime::Level;
 
-use crate::arguments::kit;
+use crate::arguments::{LevelName, NIGHT, kit, size, within};
 use crate::{Status, terminal};
 
 const DEFAULT_OUT: &str = "preview.png";
-const NIGHT: f64 = 22.0;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -72,28 +70,6 @@ enum Subject {
     Members,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum LevelName {
-    Lod0,
-    Lod1,
-    Lod2,
-    Far,
-}
-
-fn within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
-    move |text| {
-        let number = text.parse().ok().filter(|number| (least..=most).contains(number));
-        number.ok_or_else(|| format!("give a number from {least} to {most}"))
-    }
-}
-
-fn size(text: &str) -> Result<[u32; 2], String> {
-    let [least, most] = Settings::SIDES;
-    let side = |text: &str| text.trim().parse().ok().filter(|side| (least..=most).contains(side));
-    let size = text.split_once(['x', 'X', ',']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
-    size.ok_or_else(|| format!("write it like 1600x900, with each side from {least} to {most}"))
-}
-
 impl Arguments {
     /// `None` for a member sheet.
     fn view(&self) -> Result<Option<View>> {
@@ -121,7 +97,7 @@ impl Arguments {
     fn settings(&self) -> Settings {
         let mut settings = Settings::default();
         settings.hour = if self.night { NIGHT } else { self.hour };
-        settings.level = [Level::Lod0, Level::Lod1, Level::Lod2, Level::Far][self.level as usize];
+        settings.level = self.level.into();
         (settings.azimuth, settings.elevation) = (self.azimuth, self.elevation);
         (settings.size, settings.zoom) = (self.size, self.zoom as f32);
         settings

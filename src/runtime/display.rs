@@ -54,10 +54,25 @@ pub fn is_night(hour: f64) -> bool {
     (hour - DUSK).rem_euclid(24.0) < 24.0 + DAWN - DUSK
 }
 
+/// How high the sun stands: 0 all night, and 1 at noon.
+pub fn daylight(hour: f64) -> f64 {
+    let share = (hour - DAWN).rem_euclid(24.0) / (DUSK - DAWN);
+    if share < 1.0 { libm::sin(share * std::f64::consts::PI) } else { 0.0 }
+}
+
+impl Level {
+    /// From near to far.
+    pub const ALL: [Self; 4] = [Self::Lod0, Self::Lod1, Self::Lod2, Self::Far];
+}
+
 impl Distances {
     /// By the level distance from the cell's middle alone, for cells whose `rooms.bin` is not loaded.
     pub fn level(&self, cell: CellId, eye: impl Point) -> Level {
-        let distance = (cell.origin().xz() + CELL_SIZE / 2.0).distance(eye.to_dvec3().xz());
+        self.level_at(cell, eye.to_dvec3(), 0.0)
+    }
+
+    fn level_at(&self, cell: CellId, eye: DVec3, farther: f64) -> Level {
+        let distance = (cell.origin().xz() + CELL_SIZE / 2.0).distance(eye.xz()) + farther;
         let levels = [Level::Lod0, Level::Lod1, Level::Lod2].into_iter().zip(self.levels);
         levels.into_iter().find(|&(_, ends)| distance <= f64::from(ends)).map_or(Level::Far, |(level, _)| level)
     }
@@ -65,21 +80,31 @@ impl Distances {
 
 impl Door<'_> {
     /// Near enough for its leaf to be drawn.
-    pub(super) fn is_near(self, eye: DVec3) -> bool {
+    pub fn is_near(self, eye: impl Point) -> bool {
         let Distances { street_doors, inner_doors, .. } = self.cell.data.head.distances;
-        self.hinge().distance(eye) <= f64::from(if self.is_street() { street_doors } else { inner_doors })
+        self.hinge().distance(eye.to_dvec3()) <= f64::from(if self.is_street() { street_doors } else { inner_doors })
     }
 }
 
 impl World {
     /// The level that a cell should show. A cell that is not loaded goes by the distances of the last that was.
     pub fn level(&self, cell: CellId, eye: impl Point) -> Level {
-        let Some(loaded) = self.cells.get(&cell) else { return self.distances.level(cell, eye) };
-        let is_beside = |bounds: Bounds| bounds.offset_to(eye.to_dvec3()).length() <= BESIDE;
+        self.level_at(cell, eye.to_dvec3(), 0.0)
+    }
+
+    /// If the eye were so many metres farther from it.
+    pub(super) fn level_at(&self, cell: CellId, eye: DVec3, farther: f64) -> Level {
+        let Some(loaded) = self.cells.get(&cell) else { return self.distances.level_at(cell, eye, farther) };
+        let is_beside = |bounds: Bounds| bounds.offset_to(eye).length() <= (BESIDE - farther).max(0.0);
         if is_beside(loaded.bounds) && loaded.houses.iter().any(|house| is_beside(house.bounds)) {
             return Level::Lod0;
         }
-        loaded.data.head.distances.level(cell, eye)
+        loaded.data.head.distances.level_at(cell, eye, farther)
+    }
+
+    /// Those of `world.json`, for [`level`](Self::level) to go by until a cell is loaded.
+    pub fn set_distances(&mut self, distances: Distances) {
+        self.distances = distances;
     }
 
     /// The leaves that should be drawn: those near enough, in cells at `lod0`.

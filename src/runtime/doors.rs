@@ -30,6 +30,19 @@ impl DoorId {
     }
 }
 
+/// Where a door is in its swing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Swing {
+    /// At rest.
+    Shut,
+    /// On its way, or waiting for a body.
+    Opening,
+    /// At rest, and in nobody's way.
+    Open,
+    /// On its way, or waiting for a body.
+    Shutting,
+}
+
 /// Why a door did not do as it was told.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -199,6 +212,21 @@ impl<'w> Door<'w> {
     /// Whether it has yet to get where it was sent. A body may be in its way.
     pub fn is_moving(self) -> bool {
         self.openness() != self.leaf().state.goal()
+    }
+
+    /// A change of this is the moment for a sound.
+    pub fn swing(self) -> Swing {
+        match (self.leaf().state.wants_open, self.is_moving()) {
+            (false, false) => Swing::Shut,
+            (true, true) => Swing::Opening,
+            (true, false) => Swing::Open,
+            (false, true) => Swing::Shutting,
+        }
+    }
+
+    /// The middle of its leaf, when shut and now.
+    pub(super) fn middles(self) -> [DVec3; 2] {
+        [self.leaf().hinge.to_world(self.data().leaf.center()), self.leaf().panel.center]
     }
 
     /// Whether a body stopped it at the last [`World::swing_doors`].

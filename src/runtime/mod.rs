@@ -33,11 +33,13 @@ mod doors;
 mod houses;
 mod loaded;
 mod location;
+mod reach;
 mod registry;
 mod rooms;
 mod route;
 mod sight;
 mod space;
+mod streaming;
 mod terrain;
 #[cfg(test)]
 mod tests;
@@ -45,15 +47,16 @@ mod world;
 
 pub use body::{Body, Gate, Ground, RoomChange, Shape, Step, TooLarge};
 pub use cast::{Hit, Struck};
-pub use display::{Lamp, Level, Pane, is_night};
-pub use doors::{Door, DoorError, DoorId};
+pub use display::{Lamp, Level, Pane, daylight, is_night};
+pub use doors::{Door, DoorError, DoorId, Swing};
 pub use glam::{DQuat, DVec2, DVec3};
 pub use houses::{Fixture, House, Solid};
 pub use location::Location;
 pub use rooms::{Overlap, Portal, Room};
 pub use route::{Leg, Route};
 pub use sight::{Draw, Sight, View};
-pub use world::World;
+pub use streaming::Streaming;
+pub use world::{CellData, World};
 
 pub use crate::cell::{CELL_SIZE, CellId, Distances};
 pub use crate::geometry::Point;

@@ -18,12 +18,28 @@ pub struct World {
     /// The doors, by key, that are in no loaded cell and have been touched.
     pub(super) absent_doors: BTreeMap<String, DoorState>,
     pub(super) terrain: Terrain,
-    /// Of the last cell that was loaded.
+    /// For cells that are not loaded.
     pub(super) distances: Distances,
     /// Counts loads and unloads, after which a body's location must be found again.
     pub(super) revision: u64,
     /// How many there are in all the cells.
     pub(super) pieces: usize,
+}
+
+/// A cell's `rooms.bin`, read and checked on any thread, for [`World::insert`].
+pub struct CellData(Loaded);
+
+impl CellData {
+    /// The bytes are not trusted.
+    pub fn read(bytes: &[u8]) -> Result<Self, LoadError> {
+        Ok(Self(Loaded::new(Sidecar::from_bytes(bytes)?)))
+    }
+}
+
+impl std::fmt::Debug for CellData {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_tuple("CellData").field(&self.0.id).finish()
+    }
 }
 
 impl World {
@@ -35,14 +51,18 @@ impl World {
     /// Loads a cell's `rooms.bin`, in place of any that was loaded for that cell. Doors keep their state, by key.
     /// The bytes are not trusted, and after an error the world is as it was.
     pub fn load(&mut self, bytes: &[u8]) -> Result<CellId, LoadError> {
-        let mut cell = Loaded::new(Sidecar::from_bytes(bytes)?);
+        CellData::read(bytes).map(|cell| self.insert(cell))
+    }
+
+    /// The second half of [`load`](Self::load), which is quick enough for any frame.
+    pub fn insert(&mut self, CellData(mut cell): CellData) -> CellId {
         let id = cell.id;
         self.unload(id);
         cell.take_doors(&mut self.absent_doors);
         self.distances = cell.data.head.distances;
         self.cells.insert(id, cell);
         self.note_change();
-        Ok(id)
+        id
     }
 
     /// Whether the cell was loaded. A body in or on one of its houses waits, unmoved, until it is loaded again.

@@ -25,8 +25,9 @@ fn a_new_project_bakes_checks_and_commits_only_text_from_its_bake() {
         assert!(project.json(&format!("{folder}{}", project.json(file)["$schema"].as_str().unwrap())).is_object());
     }
 
+    std::fs::remove_file(project.path("plans/inn.json")).unwrap();
     let before = project.digest("");
-    project.run(&["init"]).exits(0);
+    project.run(&["init"]).exits(2).complains(&["housegen.json is there already"]);
     assert_eq!(project.digest(""), before);
 }
 
@@ -104,6 +105,20 @@ fn pinned_plans_bake_the_same_town_and_hold_it_when_others_are_added() {
     assert!(before.iter().all(|old| houses().iter().any(|new| lasting(new) == lasting(old))));
 }
 
+#[test]
+fn pinning_one_of_a_projects_plans_moves_no_other() {
+    let project = Project::new();
+    project.write("housegen.json", r#"{ "plans": "plans" }"#);
+    ["a", "b"]
+        .iter()
+        .for_each(|name| project.write(&format!("plans/{name}.json"), r#"{ "wings": [{ "size": [2, 2] }] }"#));
+    project.run(&["bake"]).exits(0);
+    let cells = project.digest("out/cells");
+    project.run(&["pin", "plans/b.json"]).exits(0);
+    project.run(&["bake"]).exits(0);
+    assert_eq!(project.digest("out/cells"), cells);
+}
+
 fn housegen(project: &Project, arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_housegen"));
     command.args(arguments).current_dir(project.path(""));
@@ -149,4 +164,10 @@ fn a_closed_pipe_is_no_error_and_shells_get_their_completions() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
         assert!(project.run(&["completions", shell]).exits(0).stdout.contains("level-distances"));
     }
+}
+
+#[cfg(not(feature = "bevy"))]
+#[test]
+fn without_its_feature_the_viewer_says_how_to_get_it() {
+    Project::new().run(&["view", "out"]).exits(2).complains(&["--features bevy", "housegen preview"]);
 }

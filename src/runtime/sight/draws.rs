@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Sight;
-use crate::runtime::{CellId, World};
+use crate::runtime::{CellId, Room, World};
 use crate::sidecar::IndexRange;
 
 /// One draw call's worth of the node `rooms` in a cell's `lod0.glb`.
@@ -21,6 +21,13 @@ pub struct Draw {
 impl Draw {
     fn new(cell: CellId, range: &IndexRange) -> Self {
         Self { cell, primitive: range.primitive as usize, indices: range.first..range.first + range.count }
+    }
+}
+
+impl<'w> Room<'w> {
+    /// All its triangles. There are none in instanced mode.
+    pub fn draws(self) -> impl Iterator<Item = Draw> + use<'w> {
+        self.cell.data.ranges.get(self.index).into_iter().flatten().map(move |range| Draw::new(self.cell.id, range))
     }
 }
 
@@ -57,8 +64,7 @@ impl World {
         }
         let rooms = sight.rooms_to_draw.iter().filter_map(|&location| self.room(location));
         for room in rooms.filter(|room| sight.has_given_up || room.cell.vistas.pieces.is_empty()) {
-            let ranges = room.cell.data.ranges.get(room.index).into_iter().flatten();
-            draws.extend(ranges.map(|range| Draw::new(room.cell.id, range)));
+            draws.extend(room.draws());
         }
         draws.sort_unstable_by_key(|draw| (draw.cell, draw.primitive, draw.indices.start));
         draws.dedup_by(|next, last| {

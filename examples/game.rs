@@ -1,0 +1,36 @@
+//! The least game: the arrows walk, doors open as they are met, and the console says where. Bake `plans/` first.
+
+use bevy::prelude::*;
+use housegen::bevy::{Character, DoorEvent, RoomEvent, TownPlugin};
+
+fn main() {
+    App::new()
+        .add_plugins((DefaultPlugins.set(AssetPlugin { file_path: ".".into(), ..default() }), TownPlugin::new("out")))
+        .add_systems(Startup, spawn)
+        .add_systems(Update, (steer, listen))
+        .run();
+}
+
+fn spawn(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut materials: ResMut<Assets<StandardMaterial>>) {
+    let mut player = Character::default();
+    player.opens_doors = true;
+    let eye = (Camera3d::default(), Transform::from_xyz(0.0, 1.6, 0.0));
+    commands.spawn((player, Transform::from_xyz(4.5, 0.0, 33.0))).with_child(eye);
+
+    let sun = DirectionalLight { illuminance: 4000.0, shadow_maps_enabled: true, ..default() };
+    commands.spawn((sun, Transform::default().looking_to(Vec3::new(1.0, -2.0, -1.0), Vec3::Y)));
+    let ground = meshes.add(Plane3d::new(Vec3::Y, Vec2::splat(500.0)));
+    commands.spawn((Mesh3d(ground), MeshMaterial3d(materials.add(Color::srgb(0.3, 0.4, 0.2)))));
+}
+
+fn steer(keys: Res<ButtonInput<KeyCode>>, time: Res<Time>, player: Single<(&mut Character, &mut Transform)>) {
+    let (mut character, mut transform) = player.into_inner();
+    let axis = |less, more| f32::from(keys.pressed(more)) - f32::from(keys.pressed(less));
+    transform.rotate_y(2.0 * axis(KeyCode::ArrowRight, KeyCode::ArrowLeft) * time.delta_secs());
+    character.velocity = transform.forward() * 2.5 * axis(KeyCode::ArrowDown, KeyCode::ArrowUp);
+}
+
+fn listen(mut rooms: MessageReader<RoomEvent>, mut doors: MessageReader<DoorEvent>) {
+    rooms.read().for_each(|event| info!("{:?} {}", event.passage, event.room));
+    doors.read().for_each(|event| info!("{:?} {}", event.change, event.key));
+}

@@ -1,0 +1,87 @@
+//! Swings the leaves, and tells the game.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+
+use super::eye::Eye;
+use super::levels::Levels;
+use super::scene::visibility;
+use super::{Character, Town, quat, vec3};
+use crate::runtime::{Door, DoorId, Swing};
+
+/// A door did something that can be heard.
+#[derive(Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct DoorEvent {
+    /// Which.
+    pub door: DoorId,
+    /// Its name from bake to bake.
+    pub key: String,
+    /// Of its hinge.
+    pub position: Vec3,
+    /// What it did.
+    pub change: DoorChange,
+}
+
+/// What a door did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DoorChange {
+    /// It began to open.
+    Opening,
+    /// It came fully open.
+    Opened,
+    /// It began to shut.
+    Shutting,
+    /// It fell shut.
+    Shut,
+    /// It is locked, and did not open.
+    Refused,
+}
+
+pub fn swing(mut town: ResMut<Town>, time: Res<Time>, characters: Query<&Character>) {
+    town.swing_doors(time.delta_secs_f64(), characters.iter().map(|character| &character.body).collect::<Vec<_>>());
+}
+
+/// By how each door stood a frame ago, so that orders given straight to the world are told too. A door that has just
+/// been loaded makes no sound.
+pub fn tell(mut town: ResMut<Town>, mut earlier: Local<BTreeMap<DoorId, Swing>>, mut events: MessageWriter<DoorEvent>) {
+    let event = |door: Door, change| DoorEvent {
+        door: door.id(),
+        key: door.key().into(),
+        position: vec3(door.hinge()),
+        change,
+    };
+    for door in town.doors() {
+        let Some(was) = earlier.insert(door.id(), door.swing()).filter(|&was| was != door.swing()) else { continue };
+        // A long frame may hold a whole swing.
+        let changes: &[DoorChange] = match (was, door.swing()) {
+            (_, Swing::Opening) => &[DoorChange::Opening],
+            (_, Swing::Shutting) => &[DoorChange::Shutting],
+            (Swing::Opening, Swing::Open) => &[DoorChange::Opened],
+            (Swing::Shutting, Swing::Shut) => &[DoorChange::Shut],
+            (_, Swing::Open) => &[DoorChange::Opening, DoorChange::Opened],
+            (_, Swing::Shut) => &[DoorChange::Shutting, DoorChange::Shut],
+        };
+        events.write_batch(changes.iter().map(|&change| event(door, change)));
+    }
+    if earlier.len() != town.doors().count() {
+        *earlier = town.doors().map(|door| (door.id(), door.swing())).collect();
+    }
+    let refused = std::mem::take(&mut town.refused);
+    events.write_batch(refused.into_iter().filter_map(|id| Some(event(town.door(id)?, DoorChange::Refused))));
+}
+
+pub fn show(town: Res<Town>, levels: Res<Levels>, eye: Res<Eye>, mut leaves: Query<(&mut Transform, &mut Visibility)>) {
+    let Some(eye) = eye.position else { return };
+    for (scene, _) in levels.near(&town) {
+        for (door, parts) in town.doors().filter_map(|door| Some((door, scene.leaves.get(door.key())?))) {
+            let mut own = leaves.iter_many_mut(parts);
+            while let Some((transform, mut shown)) = own.fetch_next() {
+                transform.map_unchanged(|own| &mut own.rotation).set_if_neq(quat(door.rotation()));
+                shown.set_if_neq(visibility(door.is_near(eye)));
+            }
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! The town's material, and the data that it reads. A new look or hour rewrites one small buffer, and moves nothing.
+
+use bevy::asset::embedded_asset;
+use bevy::material::OpaqueRendererMethod;
+use bevy::pbr::{ExtendedMaterial, MaterialExtension};
+use bevy::prelude::*;
+use bevy::render::render_resource::{AsBindGroup, ShaderType};
+use bevy::render::storage::ShaderBuffer;
+use bevy::shader::ShaderRef;
+
+use super::eye::Eye;
+use super::lamps::{MARK, SEEN_TO};
+use super::levels::Levels;
+use super::{Look, Town};
+use crate::look::{MOST_SATURATED, Uptake};
+use crate::runtime::{daylight, is_night};
+
+pub type TownMaterial = ExtendedMaterial<StandardMaterial, TownShading>;
+
+#[derive(Asset, AsBindGroup, TypePath, Clone)]
+pub struct TownShading {
+    #[uniform(100)]
+    finish: Finish,
+    #[storage(101, read_only)]
+    spaces: Handle<ShaderBuffer>,
+    #[storage(102, read_only)]
+    lights: Handle<ShaderBuffer>,
+    #[storage(103, read_only)]
+    state: Handle<ShaderBuffer>,
+}
+
+impl MaterialExtension for TownShading {
+    fn fragment_shader() -> ShaderRef {
+        "embedded://housegen/bevy/town.wgsl".into()
+    }
+}
+
+pub fn plugin(app: &mut App) {
+    embedded_asset!(app, "town.wgsl");
+    app.add_plugins(MaterialPlugin::<TownMaterial>::default());
+}
+
+// `town.wgsl` has these five as well.
+
+/// How a material takes a look and the night. Flags are 0 or 1.
+#[derive(ShaderType, Clone, Copy, Default)]
+pub struct Finish {
+    pub grime: f32,
+    pub paint: f32,
+    /// As a share of the most.
+    pub saturation: f32,
+    pub is_painted: f32,
+    pub is_pane: f32,
+    pub glows: f32,
+}
+
+/// What some surfaces are lit by: the outside of a house, a room, or a leaf's two sides.
+#[derive(ShaderType, Clone, Copy)]
+pub struct Space {
+    pub house: u32,
+    pub first_light: u32,
+    pub lights: u32,
+    pub is_indoors: u32,
+}
+
+#[derive(ShaderType, Clone, Copy, Default)]
+pub struct Light {
+    pub position: Vec3,
+    /// Metres, for a lantern; 0 in a room, whose walls bound it.
+    pub reach: f32,
+    pub color: Vec3,
+    /// A window shines by day, and a lamp by night.
+    pub is_window: f32,
+}
+
+/// A look as the three tints that every other is a mixture of.
+#[derive(ShaderType, Clone, Copy)]
+struct Tints {
+    grime: Vec3,
+    pale: Vec3,
+    full: Vec3,
+}
+
+#[derive(ShaderType)]
+struct State {
+    night: f32,
+    day: f32,
+    /// The house that the eye is in, or -1.
+    entered: i32,
+    lamps_seen_to: f32,
+    lamp_mark: f32,
+    #[shader(size(runtime))]
+    houses: Vec<Tints>,
+}
+
+/// The first spaces are the outsides of the houses, in their order.
+#[derive(Default)]
+pub struct Lighting {
+    pub spaces: Vec<Space>,
+    pub lights: Vec<Light>,
+}
+
+/// One level's buffers.
+pub struct Shading {
+    houses: Vec<(String, Look)>,
+    buffers: [Handle<ShaderBuffer>; 3],
+    written: Option<Moment>,
+}
+
+/// All that the state is made from.
+#[derive(Clone, Copy, PartialEq)]
+struct Moment {
+    night: f32,
+    day: f32,
+    entered: i32,
+    recolorings: u64,
+}
+
+impl Shading {
+    pub fn new(
+        houses: Vec<(String, Look)>,
+        Lighting { spaces, mut lights }: Lighting,
+        buffers: &mut Assets<ShaderBuffer>,
+    ) -> Self {
+        // A buffer may not be empty.
+        lights.push(Light::default());
+        let state = state(&houses, &Town::default(), Moment { night: 0.0, day: 0.0, entered: -1, recolorings: 0 });
+        let buffers = [ShaderBuffer::from(spaces), lights.into(), state.into()].map(|buffer| buffers.add(buffer));
+        Self { houses, buffers, written: None }
+    }
+
+    pub fn material(&self, (base, finish): (StandardMaterial, Finish)) -> TownMaterial {
+        let [spaces, lights, state] = self.buffers.clone();
+        // A deferred pass would light it without knowing its room.
+        let base = StandardMaterial { opaque_render_method: OpaqueRendererMethod::Forward, ..base };
+        TownMaterial { base, extension: TownShading { finish, spaces, lights, state } }
+    }
+}
+
+fn state(houses: &[(String, Look)], town: &Town, Moment { night, day, entered, .. }: Moment) -> State {
+    let tints = |(name, baked): &(String, Look)| {
+        let look = town.recolored.get(name).unwrap_or(baked).numbers();
+        let [grime, pale, full] =
+            [None, Some(0.0), Some(MOST_SATURATED)].map(|tint| look.tint(Uptake::of(tint)).to_array().into());
+        Tints { grime, pale, full }
+    };
+    State { night, day, entered, lamps_seen_to: SEEN_TO, lamp_mark: MARK, houses: houses.iter().map(tints).collect() }
+}
+
+pub fn update(
+    (town, eye): (Res<Town>, Res<Eye>),
+    mut levels: ResMut<Levels>,
+    mut buffers: ResMut<Assets<ShaderBuffer>>,
+) {
+    let house = eye.room.and_then(|room| town.room(room)).map(|room| room.house());
+    let night = f32::from(is_night(town.hour)) * town.brightness;
+    // In steps, so that a running clock does not rewrite every cell on every frame.
+    let day = (daylight(town.hour).sqrt() as f32 * 64.0).ceil() / 64.0 * town.brightness;
+    for scene in levels.scenes() {
+        let (house, shading) = (house.filter(|house| house.cell() == scene.cell), &mut scene.shading);
+        let entered = house.and_then(|house| shading.houses.iter().position(|(name, _)| name == house.name()));
+        let moment =
+            Moment { night, day, entered: entered.map_or(-1, |index| index as i32), recolorings: town.recolorings };
+        if shading.written.replace(moment) != Some(moment)
+            && let Some(mut buffer) = buffers.get_mut(&shading.buffers[2])
+        {
+            buffer.set_data(state(&shading.houses, &town, moment));
+        }
+    }
+}

@@ -1,0 +1,126 @@
+// Bevy's standard material, with each house's tint, its lit panes, and the light of each surface's own room.
+
+#import bevy_pbr::{
+    clustered_forward as clustering,
+    forward_io::{FragmentOutput, VertexOutput},
+    lighting,
+    lighting::LAYER_BASE,
+    mesh_functions::get_tag,
+    mesh_view_bindings::{clustered_lights, view},
+    pbr_fragment::pbr_input_from_standard_material,
+    pbr_functions,
+    pbr_types,
+}
+
+// `shading.rs` says what these hold.
+struct Finish { grime: f32, paint: f32, saturation: f32, is_painted: f32, is_pane: f32, glows: f32 }
+struct Space { house: u32, first_light: u32, lights: u32, is_indoors: u32 }
+struct Light { position: vec3f, reach: f32, color: vec3f, is_window: f32 }
+struct Tints { grime: vec3f, pale: vec3f, full: vec3f }
+struct State { night: f32, day: f32, entered: i32, lamps_seen_to: f32, lamp_mark: f32, houses: array<Tints> }
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(100) var<uniform> finish: Finish;
+@group(#{MATERIAL_BIND_GROUP}) @binding(101) var<storage, read> spaces: array<Space>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(102) var<storage, read> own_lights: array<Light>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(103) var<storage, read> state: State;
+
+const LIT_PANE = vec3f(4.6, 1.75, 0.3);
+// How opaque glass is from the street at night. The room behind still shows.
+const LIT_ALPHA = 0.62;
+const DARK_ALPHA = 0.93;
+// The share of the sky's light that gets indoors.
+const INDOOR_AMBIENT = 0.4;
+// The share of a room's light that its walls give back.
+const BOUNCE = 0.045;
+// Square metres. A flame or a window is no point, and does not burn out the wall beside it.
+const SOFTNESS = vec2f(0.7, 1.6);
+
+fn tint(house: Tints, paint: f32) -> vec3f {
+    let painted = mix(house.pale, house.full, finish.saturation);
+    return 1.0 - finish.grime + house.grime * (finish.grime - paint) + painted * paint;
+}
+
+fn light_of(space: Space, position: vec3f, normal: vec3f) -> vec3f {
+    var sum = vec3f(0.0);
+    for (var index = space.first_light; index < space.first_light + space.lights; index++) {
+        let light = own_lights[index];
+        let way = light.position - position;
+        let squared = dot(way, way);
+        var share = saturate(dot(normal, way) * inverseSqrt(squared + 1e-6)) / (squared + mix(SOFTNESS.x, SOFTNESS.y, light.is_window));
+        if light.reach > 0.0 {
+            let within = saturate(1.0 - squared / (light.reach * light.reach));
+            share *= within * saturate(3.0 * (1.0 - distance(light.position, view.world_position) / state.lamps_seen_to));
+        } else {
+            share += BOUNCE * (1.0 - 0.25 * normal.y) * inverseSqrt(1.0 + squared / 16.0);
+        }
+        sum += light.color * share * mix(state.night, state.day, light.is_window);
+    }
+    return sum;
+}
+
+// What the plugin's own point lights add in Bevy's lighting. They cast no shadows, so it is taken out again.
+fn stray_light(in: pbr_types::PbrInput) -> vec3f {
+    let material = in.material;
+    var input: lighting::LightingInput;
+    input.layers[LAYER_BASE].NdotV = max(dot(in.N, in.V), 0.0001);
+    input.layers[LAYER_BASE].N = in.N;
+    input.layers[LAYER_BASE].R = reflect(-in.V, in.N);
+    input.layers[LAYER_BASE].perceptual_roughness = material.perceptual_roughness;
+    input.layers[LAYER_BASE].roughness = lighting::perceptualRoughnessToRoughness(material.perceptual_roughness);
+    input.P = in.world_position.xyz;
+    input.V = in.V;
+    input.diffuse_color = pbr_functions::calculate_diffuse_color(material.base_color.rgb, material.metallic, 0.0, 0.0);
+    input.metallic = material.metallic;
+    input.F0_dielectric = pbr_functions::calculate_F0_dielectric(material.reflectance);
+    input.F0_metallic = material.base_color.rgb;
+    input.F_ab = lighting::F_AB(material.perceptual_roughness, input.layers[LAYER_BASE].NdotV);
+
+    let depth = (view.view_from_world * in.world_position).z;
+    let cluster = clustering::view_fragment_cluster_index(in.frag_coord.xy, depth, in.is_orthographic);
+    let ranges = clustering::unpack_clusterable_object_index_ranges(cluster);
+    var sum = vec3f(0.0);
+    for (var index = ranges.first_point_light_index_offset; index < ranges.first_spot_light_index_offset; index++) {
+        let id = clustering::get_clusterable_object_id(index);
+        if clustered_lights.data[id].shadow_depth_bias == state.lamp_mark {
+            sum += lighting::point_light(id, &input, true, true);
+        }
+    }
+    return sum * view.exposure;
+}
+
+@fragment
+fn fragment(vertex: VertexOutput, @builtin(front_facing) is_front: bool) -> FragmentOutput {
+    // `geometry.rs` packs these into the alpha.
+    var in = vertex;
+    let code = u32((in.color.a + 0.5) / 2.0);
+    in.color.a = saturate(in.color.a - 2.0 * f32(code));
+    let space = spaces[get_tag(in.instance_index) + code / 2u];
+    let is_lit = code % 2u == 1u;
+
+    var pbr = pbr_input_from_standard_material(in, is_front);
+    let paint = mix(finish.paint, saturate(2.0 - 2.0 * pbr.material.base_color.a), finish.is_painted);
+    var color = pbr_functions::alpha_discard(pbr.material, pbr.material.base_color);
+    color = vec4f(color.rgb * tint(state.houses[space.house], paint), color.a);
+
+    var glow = pbr.material.emissive.rgb * mix(1.0, state.night, finish.glows);
+    var lit = light_of(space, in.world_position.xyz, pbr.N);
+    if finish.is_pane > 0.0 {
+        let is_from_street = state.night > 0.0 && state.entered != i32(space.house);
+        glow = select(vec3f(0.0), pbr.material.emissive.rgb * LIT_PANE * state.night, is_from_street && is_lit);
+        color.a = max(color.a, select(0.0, select(DARK_ALPHA, LIT_ALPHA, is_lit), is_from_street && color.a > 0.0));
+    }
+    pbr.material.base_color = color;
+    pbr.material.emissive = vec4f(glow, 0.0);
+    if space.is_indoors == 1u {
+        // Unlike on each face, or a room with no window would have no corners.
+        let share = INDOOR_AMBIENT * (1.0 + dot(pbr.N, vec3f(0.12, 0.25, 0.05)));
+        pbr.diffuse_occlusion *= share;
+        pbr.specular_occlusion *= share;
+    }
+
+    let standard = pbr_functions::apply_pbr_lighting(pbr);
+    let total = max(standard.rgb - stray_light(pbr), vec3f(0.0)) + color.rgb * lit;
+    var out: FragmentOutput;
+    out.color = pbr_functions::main_pass_post_lighting_processing(pbr, vec4f(total, standard.a));
+    return out;
+}

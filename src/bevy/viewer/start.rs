@@ -1,0 +1,67 @@
+//! Where the player starts. It is found before the window opens, so that a bad folder is a plain error.
+
+use std::path::Path;
+
+use bevy::prelude::*;
+
+use super::Viewer;
+use super::player::eye_height;
+use crate::bevy::index::{Index, cell_file};
+use crate::bevy::rooms::ROOMS;
+use crate::bevy::vec3;
+use crate::runtime::{DVec3, House, World};
+
+/// Metres from the entrance, if the street is that wide.
+const STAND_BACK: f64 = 9.0;
+
+#[derive(Resource)]
+pub struct Start {
+    pub house: String,
+    pub feet: Vec3,
+    pub target: Vec3,
+    /// The height of the ground, which is level.
+    pub ground: f32,
+}
+
+fn read(folder: &Path, name: &str) -> Result<Vec<u8>, String> {
+    let path = folder.join(name);
+    std::fs::read(&path)
+        .map_err(|why| format!("cannot read {}: {why}; name a folder that `housegen bake` has written", path.display()))
+}
+
+impl Start {
+    pub fn find(viewer: &Viewer) -> Result<Self, String> {
+        let index = Index::parse(&read(&viewer.folder, "world.json")?)?;
+        for &cell in &index.fullest_first {
+            let (name, mut world) = (cell_file(cell, ROOMS), World::new());
+            world
+                .load(&read(&viewer.folder, &name)?)
+                .map_err(|why| format!("cannot load {name}: {why}; bake again"))?;
+            let Some(house) = world.houses().find(|own| viewer.house.as_ref().is_none_or(|name| own.name() == name))
+            else {
+                continue;
+            };
+            let mut start = Self::before(house, &world);
+            let height = Vec3::Y * eye_height(viewer.body);
+            start.feet = viewer.eye.map_or(start.feet, |eye| vec3(eye.into()) - height);
+            start.target = viewer.target.map_or(start.target, |target| vec3(target.into()));
+            return Ok(start);
+        }
+        Err(match &viewer.house {
+            Some(name) => format!("there is no house named {name:?}; `housegen inspect` lists them"),
+            None => "the bake holds no house; bake again".into(),
+        })
+    }
+
+    /// In the street, a little to one side of the door.
+    fn before(house: House, world: &World) -> Self {
+        let (entrance, doors) =
+            (house.entrance(), house.exits().map(|(_, portal)| portal).filter(|own| !own.is_window));
+        let nearest = doors.min_by(|a, b| a.center.distance(entrance).total_cmp(&b.center.distance(entrance)));
+        let outward = nearest.map_or(DVec3::Z, |portal| portal.outward);
+        let way = (outward + 0.4 * DVec3::Y.cross(outward)).normalize();
+        let clear = world.cast_sphere(entrance + DVec3::Y, way, STAND_BACK, 0.4).map_or(STAND_BACK, |hit| hit.distance);
+        let (feet, target) = (vec3(entrance + way * clear), vec3(entrance + DVec3::Y * (1.6 + clear / 5.0)));
+        Self { house: house.name().into(), feet, target, ground: house.origin().y as f32 }
+    }
+}

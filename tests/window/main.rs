@@ -1,0 +1,266 @@
+//! The plugin and the viewer in a real window. Without a display, run it under `xvfb-run`.
+
+mod game;
+
+use std::path::Path;
+use std::process::{Command, Output};
+
+use bevy::prelude::*;
+use housegen::bevy::{Character, DoorChange, Look, Passage, Town, vec3};
+use housegen::runtime::{CellId, Level, Shape, Swing};
+use image::RgbImage;
+use serde_json::json;
+
+use game::{FRAME_SECONDS, Game, Heard, NoPointLights, character};
+
+const CELL: CellId = CellId { i: 0, j: 0 };
+/// In front of the two houses: the inn is on the left, and the shed on the right.
+const FRONT: Vec3 = Vec3::new(32.0, 3.5, 30.0);
+/// Metres from there at which each level shows.
+const DISTANCES: [(Level, f32); 4] =
+    [(Level::Lod0, 25.0), (Level::Lod1, 100.0), (Level::Lod2, 250.0), (Level::Far, 400.0)];
+
+fn main() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().to_owned();
+    bake(&path, 1, &[]);
+    the_viewer_says_why_it_cannot_start(&path);
+    the_viewer_tours_a_house(&path);
+    game::play(folder.path(), move |game| {
+        a_character_walks_from_the_street_to_a_room_upstairs(game);
+        rooms_are_lit_by_their_own_lamps_and_the_others_are_culled(game);
+        game.run(|world| world.resource_mut::<Time<Virtual>>().pause());
+        each_level_has_lit_windows_and_takes_a_new_look(game);
+        levels_switch_at_their_distance_with_no_gap_and_no_flicker(game);
+        a_rebake_into_instances_looks_the_same_and_keeps_the_player(game, &path);
+        each_level_has_lit_windows_and_takes_a_new_look(game);
+    });
+    println!("the window's tests passed");
+}
+
+fn housegen(folder: &Path, arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_housegen"));
+    command.args(arguments).current_dir(folder);
+    command
+}
+
+#[track_caller]
+fn exits(status: i32, command: &mut Command) -> String {
+    let Output { status: own, stdout, stderr } = command.output().unwrap();
+    let text = String::from_utf8([stdout, stderr].concat()).unwrap();
+    assert_eq!(own.code(), Some(status), "{text}");
+    text
+}
+
+/// A barn behind the houses has `barns` squares, and comes first by its name, so it renumbers every room.
+fn bake(folder: &Path, barns: i32, flags: &[&str]) {
+    let house = |name: &str, x: i32, z: i32, size: [i32; 2], storeys: i32| {
+        let look = json!({ "hue": 0.08, "value": 0.95, "condition": "peak" });
+        json!({ "name": name, "position": [x, 0, z], "wings": [{ "size": size, "storeys": storeys }], "look": look })
+    };
+    let plans = json!([
+        house("inn", 22, 24, [4, 3], 2),
+        house("shed", 34, 24, [4, 3], 1),
+        house("barn", 23, 14, [barns, 1], 1)
+    ]);
+    std::fs::write(folder.join("plans.json"), plans.to_string()).unwrap();
+    exits(0, &mut housegen(folder, &[&["bake", "plans.json"], flags].concat()));
+}
+
+fn the_viewer_says_why_it_cannot_start(folder: &Path) {
+    assert!(exits(2, &mut housegen(folder, &["view", "nowhere"])).contains("housegen bake"));
+    assert!(exits(2, &mut housegen(folder, &["view", "--house", "castle"])).contains("no house named"));
+    if cfg!(target_os = "linux") {
+        assert!(exits(2, housegen(folder, &["view"]).env_remove("DISPLAY")).contains("housegen preview"));
+    }
+}
+
+fn the_viewer_tours_a_house(folder: &Path) {
+    let told = exits(
+        0,
+        &mut housegen(folder, &["view", "--house", "inn", "--tour", "--screenshot", "tour", "--size", "320x240"]),
+    );
+    assert!(told.starts_with("Entered inn/room/0/") && told.contains("Entered inn/room/1/"), "{told}");
+    let frames: Vec<RgbImage> = told
+        .lines()
+        .filter_map(|line| line.strip_prefix("Saved "))
+        .map(|path| image::open(folder.join(path)).unwrap().into_rgb8())
+        .collect();
+    assert!(
+        frames.len() == 5 && frames.array_windows().all(|[last, next]| changed(last, next, |_| true) > 0.3),
+        "{told}"
+    );
+}
+
+fn a_character_walks_from_the_street_to_a_room_upstairs(game: &Game) {
+    game.set_hour(12.0);
+    game.aim(FRONT + Vec3::Z * 10.0, FRONT, 10.0);
+    game.until(|world| world.resource::<Town>().is_ready());
+    let (start, door, goal, route) = game.town(|town| {
+        let inn = town.house("inn").unwrap();
+        let (start, goal) = (
+            inn.entrance() + housegen::runtime::DVec3::Z * 3.0,
+            inn.rooms().filter(|room| room.storey() == 1).last().unwrap(),
+        );
+        let route = town.route(start, goal.stand(), Shape::default()).unwrap();
+        let door = route.doors().next().unwrap();
+        (vec3(start), door, goal.key().to_owned(), route)
+    });
+    let rooms = route.legs.iter().map(|leg| leg.portal.to).collect::<Vec<_>>();
+    let rooms =
+        game.town(move |town| Vec::from_iter(rooms.iter().map(|&room| town.room(room).unwrap().key().to_owned())));
+    game.run(move |world| {
+        let mut player = Character::default();
+        (player.opens_doors, player.velocity) = (true, Vec3::NEG_Z * 3.0);
+        world.spawn((player, Transform::from_translation(start)));
+        world.resource_mut::<Town>().lock_door(door, true).unwrap();
+    });
+    game.wait(25);
+    let heard = game.run(|world| std::mem::take(&mut *world.resource_mut::<Heard>()));
+    assert!(
+        heard.rooms.is_empty() && Vec::from_iter(heard.doors.iter().map(|own| own.change)) == [DoorChange::Refused],
+        "{:?}",
+        heard.doors
+    );
+
+    game.run(move |world| {
+        world.resource_mut::<Town>().lock_door(door, false).unwrap();
+        character(world).1.translation = start;
+    });
+    for waypoint in route.waypoints.into_iter().map(vec3) {
+        game.until(move |world| {
+            let (mut character, transform) = character(world);
+            let way = (waypoint - transform.translation).with_y(0.0);
+            character.velocity = (way / FRAME_SECONDS).clamp_length_max(3.0);
+            way.length() < 0.05
+        });
+    }
+    game.run(|world| character(world).0.velocity = Vec3::ZERO);
+    let (heard, room, feet) = game.run(|world| {
+        let heard = std::mem::take(&mut *world.resource_mut::<Heard>());
+        let (character, transform) = character(world);
+        (heard, character.room().map(str::to_owned), transform.translation)
+    });
+    assert!(room == Some(goal) && feet.y > 3.0 && rooms.len() > 2, "{room:?} at {feet}");
+    let moves = rooms.array_windows().flat_map(|[from, to]| [(Passage::LeftRoom, from), (Passage::EnteredRoom, to)]);
+    let expected = [(Passage::EnteredHouse, &rooms[0]), (Passage::EnteredRoom, &rooms[0])].into_iter().chain(moves);
+    assert_eq!(Vec::from_iter(heard.rooms.iter().map(|own| (own.passage, &own.room))), Vec::from_iter(expected));
+    let of_street_door = heard.doors.iter().filter(|own| own.door == door).map(|own| own.change);
+    assert_eq!(Vec::from_iter(of_street_door), [DoorChange::Opening, DoorChange::Opened]);
+
+    let saved = game.town(|town| town.save_doors());
+    game.town(move |town| town.use_door(door).unwrap());
+    game.until(|world| world.resource::<Heard>().doors.last().is_some_and(|own| own.change == DoorChange::Shut));
+    assert_eq!(
+        game.town(move |town| town.restore_doors(&saved).map(|()| town.door(door).unwrap().swing())),
+        Ok(Swing::Open)
+    );
+}
+
+fn rooms_are_lit_by_their_own_lamps_and_the_others_are_culled(game: &Game) {
+    let eye = game.run(|world| character(world).1.translation) + Vec3::Y * 1.6;
+    game.aim(eye, eye + Vec3::new(1.0, -0.3, 1.0), 2.0);
+    game.set_hour(23.0);
+    let night = game.frame();
+    assert!(share(&night, |_, [red, ..]| red > 50) > 0.7, "upstairs is dark");
+
+    // Those lights are for the game's things, and would shine through walls.
+    assert!(game.run(|world| world.query::<&PointLight>().iter(world).any(|light| light.intensity > 0.0)));
+    game.run(|world| world.insert_resource(NoPointLights));
+    assert!(changed(&night, &game.frame(), |_| true) < 0.002);
+    game.run(|world| world.remove_resource::<NoPointLights>());
+
+    let hidden = |world: &mut World| {
+        world
+            .query_filtered::<&Visibility, With<Mesh3d>>()
+            .iter(world)
+            .filter(|own| **own == Visibility::Hidden)
+            .count()
+    };
+    assert!(game.run(hidden) >= 8, "the shed's rooms, at least, are out of sight");
+}
+
+fn each_level_has_lit_windows_and_takes_a_new_look(game: &Game) {
+    let meshes = |world: &mut World| {
+        Vec::from_iter(world.query::<(&Mesh3d, &GlobalTransform)>().iter(world).map(|(mesh, at)| (mesh.id(), *at)))
+    };
+    // Above the lanterns.
+    let lit_windows =
+        |frame: &RgbImage| share(frame, |[_, y], [red, _, blue]| y < 0.48 && red > 170 && blue < red - 50);
+    for (level, distance) in DISTANCES {
+        game.aim(FRONT + Vec3::Z * distance, FRONT, 18.0);
+        game.set_hour(12.0);
+        let day = game.frame();
+        assert_eq!(game.town(|town| town.shown(CELL)), Some(level));
+        game.set_hour(23.0);
+        let [by_day, by_night] = [&day, &game.frame()].map(lit_windows);
+        assert!(by_day == 0.0 && by_night > 0.001, "{level:?}: {by_day} and {by_night}");
+
+        game.set_hour(12.0);
+        let before = game.run(meshes);
+        game.town(|town| town.set_look("inn", town.look_of("inn").map(|look| Look { hue: 0.6, value: 0.6, ..look })));
+        let recolored = game.frame();
+        let [inn, shed] =
+            [|x| x < 0.5, |x| x >= 0.5].map(|is_counted: fn(f32) -> bool| changed(&day, &recolored, is_counted));
+        assert!(inn > 0.015 && shed == 0.0, "{level:?}: {inn} and {shed}");
+        let after = game.run(meshes);
+        assert!(before.iter().all(|own| after.contains(own)), "a new look moves nothing");
+        game.town(|town| town.set_look("inn", None));
+    }
+}
+
+fn levels_switch_at_their_distance_with_no_gap_and_no_flicker(game: &Game) {
+    let shown_from = |metres: f32| {
+        game.aim(Vec3::new(32.0, 2.0, 32.0 + metres), FRONT, 18.0);
+        game.wait(1);
+        game.town(|town| town.shown(CELL))
+    };
+    assert!(shown_from(60.0).is_some());
+    game.until(|world| world.resource::<Town>().is_ready());
+    // For the next level, which is fetched ahead.
+    game.until(|world| {
+        world
+            .query::<(&Name, &Visibility)>()
+            .iter(world)
+            .any(|(name, shown)| name.contains("Lod1") && *shown == Visibility::Hidden)
+    });
+    let shown = [63.5, 64.5, 65.5, 64.5, 63.5, 62.5].map(shown_from).map(Option::unwrap);
+    assert_eq!(shown, [Level::Lod0, Level::Lod0, Level::Lod1, Level::Lod1, Level::Lod1, Level::Lod0]);
+    // From a leap to a level that is not loaded, the old one stays until it is.
+    assert!([500.0, 500.0, 200.0, 200.0, 20.0, 20.0].map(shown_from).iter().all(Option::is_some));
+}
+
+fn a_rebake_into_instances_looks_the_same_and_keeps_the_player(game: &Game, folder: &Path) {
+    game.run(|world| world.resource_mut::<Time<Virtual>>().unpause());
+    game.aim(FRONT + Vec3::Z * 25.0, FRONT, 18.0);
+    let place = |world: &mut World| {
+        let (character, transform) = character(world);
+        (character.room().map(str::to_owned), (transform.translation * 100.0).round(), character.body.location())
+    };
+    let rooms = |world: &mut World| world.resource::<Town>().rooms().count();
+    let (merged, before, count) = (game.frame(), game.run(place), game.run(rooms));
+    game.run(|world| world.insert_resource(Heard::default()));
+    bake(folder, 3, &["--mode", "instanced", "--compress"]);
+    game.until(move |world| rooms(world) != count);
+    assert!(changed(&merged, &game.frame(), |_| true) < 0.01);
+    let after = game.run(place);
+    assert!((&before.0, before.1) == (&after.0, after.1) && before.2 != after.2, "{before:?} and {after:?}");
+    assert!(game.run(|world| world.resource::<Heard>().rooms.is_empty() && world.resource::<Heard>().doors.is_empty()));
+}
+
+/// Of the pixels, each with its place from 0 to 1.
+fn share(frame: &RgbImage, counts: impl Fn([f32; 2], [u8; 3]) -> bool) -> f32 {
+    let [width, height] = [frame.width(), frame.height()].map(|side| side as f32);
+    frame.enumerate_pixels().filter(|&(x, y, pixel)| counts([x as f32 / width, y as f32 / height], pixel.0)).count()
+        as f32
+        / (width * height)
+}
+
+/// The share of all the pixels that differ plainly, and whose x is counted.
+fn changed(first: &RgbImage, second: &RgbImage, is_counted: fn(f32) -> bool) -> f32 {
+    let differs = |((x, _, own), other): &((u32, u32, &image::Rgb<u8>), &image::Rgb<u8>)| {
+        is_counted(*x as f32 / first.width() as f32)
+            && own.0.iter().zip(other.0).any(|(own, other)| own.abs_diff(other) > 8)
+    };
+    first.enumerate_pixels().zip(second.pixels()).filter(differs).count() as f32 / first.pixels().len() as f32
+}
