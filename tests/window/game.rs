@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 
 use bevy::light::cluster::GlobalClusterSettings;
 use bevy::prelude::*;
-use bevy::render::RenderPlugin;
 use bevy::render::view::NoIndirectDrawing;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::time::TimeUpdateStrategy;
@@ -51,8 +50,7 @@ pub fn play(folder: &Path, script: impl FnOnce(&Game) + Send + 'static) {
     let put_out = |mut lights: Query<&mut PointLight>| lights.iter_mut().for_each(|mut light| light.intensity = 0.0);
     let plugins = DefaultPlugins
         .set(AssetPlugin { file_path: folder.to_str().unwrap().into(), ..default() })
-        .set(WindowPlugin { primary_window: Some(Window { resolution: SIZE.into(), ..default() }), ..default() })
-        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() });
+        .set(WindowPlugin { primary_window: Some(Window { resolution: SIZE.into(), ..default() }), ..default() });
     let mut app = App::new();
     app.add_plugins((plugins, TownPlugin::new("out").reloading(true)))
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f32(FRAME_SECONDS)))
@@ -113,8 +111,8 @@ impl Game {
         });
     }
 
-    /// Once the town is ready.
-    pub fn frame(&self) -> RgbImage {
+    /// Once the town is ready. It is also saved in Cargo's folder for tests, to look at after a failure.
+    pub fn frame(&self, name: &str) -> RgbImage {
         self.wait(2);
         self.until(|world| world.resource::<Town>().is_ready());
         self.wait(2);
@@ -124,7 +122,9 @@ impl Game {
                 .spawn(Screenshot::primary_window())
                 .observe(move |frame: On<ScreenshotCaptured>| reply.send(frame.image.clone()).unwrap());
         });
-        answer.recv_timeout(PATIENCE).unwrap().try_into_dynamic().unwrap().into_rgb8()
+        let frame = answer.recv_timeout(PATIENCE).unwrap().try_into_dynamic().unwrap().into_rgb8();
+        frame.save(format!("{}/{name}.png", env!("CARGO_TARGET_TMPDIR"))).unwrap();
+        frame
     }
 }
 

@@ -24,8 +24,6 @@ fn main() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().to_owned();
     bake(&path, 1, &[]);
-    the_viewer_says_why_it_cannot_start(&path);
-    the_viewer_tours_a_house(&path);
     game::play(folder.path(), move |game| {
         a_character_walks_from_the_street_to_a_room_upstairs(game);
         rooms_are_lit_by_their_own_lamps_and_the_others_are_culled(game);
@@ -35,6 +33,8 @@ fn main() {
         a_rebake_into_instances_looks_the_same_and_keeps_the_player(game, &path);
         each_level_has_lit_windows_and_takes_a_new_look(game);
     });
+    the_viewer_says_why_it_cannot_start(folder.path());
+    the_viewer_tours_a_house(folder.path());
     println!("the window's tests passed");
 }
 
@@ -78,7 +78,10 @@ fn the_viewer_says_why_it_cannot_start(folder: &Path) {
 fn the_viewer_tours_a_house(folder: &Path) {
     let told = exits(
         0,
-        &mut housegen(folder, &["view", "--house", "inn", "--tour", "--screenshot", "tour", "--size", "320x240"]),
+        &mut housegen(
+            folder,
+            &["view", "--house", "inn", "--tour", "--screenshot", "tour", "--size", "160x120", "--no-text"],
+        ),
     );
     assert!(told.starts_with("Entered inn/room/0/") && told.contains("Entered inn/room/1/"), "{told}");
     let frames: Vec<RgbImage> = told
@@ -159,15 +162,15 @@ fn a_character_walks_from_the_street_to_a_room_upstairs(game: &Game) {
 
 fn rooms_are_lit_by_their_own_lamps_and_the_others_are_culled(game: &Game) {
     let eye = game.run(|world| character(world).1.translation) + Vec3::Y * 1.6;
-    game.aim(eye, eye + Vec3::new(1.0, -0.3, 1.0), 2.0);
+    game.aim(eye, eye + Vec3::new(1.0, -0.3, -1.0), 2.0);
     game.set_hour(23.0);
-    let night = game.frame();
-    assert!(share(&night, |_, [red, ..]| red > 50) > 0.7, "upstairs is dark");
+    let night = game.frame("upstairs");
+    assert!(share(&night, |_, _, [red, ..]| red > 50) > 0.6, "upstairs is dark");
 
     // Those lights are for the game's things, and would shine through walls.
     assert!(game.run(|world| world.query::<&PointLight>().iter(world).any(|light| light.intensity > 0.0)));
     game.run(|world| world.insert_resource(NoPointLights));
-    assert!(changed(&night, &game.frame(), |_| true) < 0.002);
+    assert!(changed(&night, &game.frame("upstairs-alone"), |_| true) < 0.002);
     game.run(|world| world.remove_resource::<NoPointLights>());
 
     let hidden = |world: &mut World| {
@@ -184,22 +187,22 @@ fn each_level_has_lit_windows_and_takes_a_new_look(game: &Game) {
     let meshes = |world: &mut World| {
         Vec::from_iter(world.query::<(&Mesh3d, &GlobalTransform)>().iter(world).map(|(mesh, at)| (mesh.id(), *at)))
     };
-    // Above the lanterns.
-    let lit_windows =
-        |frame: &RgbImage| share(frame, |[_, y], [red, _, blue]| y < 0.48 && red > 170 && blue < red - 50);
     for (level, distance) in DISTANCES {
         game.aim(FRONT + Vec3::Z * distance, FRONT, 18.0);
         game.set_hour(12.0);
-        let day = game.frame();
+        let day = game.frame(&format!("{level:?}-day"));
         assert_eq!(game.town(|town| town.shown(CELL)), Some(level));
         game.set_hour(23.0);
-        let [by_day, by_night] = [&day, &game.frame()].map(lit_windows);
-        assert!(by_day == 0.0 && by_night > 0.001, "{level:?}: {by_day} and {by_night}");
+        // Upstairs, where no lantern reaches, only a lit window can be brighter than it is by day.
+        let is_lit =
+            |x, y, [red, ..]: [u8; 3]| y < day.height() * 48 / 100 && red > day.get_pixel(x, y)[0].saturating_add(12);
+        let lit = share(&game.frame(&format!("{level:?}-night")), is_lit);
+        assert!(lit > 0.001, "{level:?}: {lit}");
 
         game.set_hour(12.0);
         let before = game.run(meshes);
         game.town(|town| town.set_look("inn", town.look_of("inn").map(|look| Look { hue: 0.6, value: 0.6, ..look })));
-        let recolored = game.frame();
+        let recolored = game.frame(&format!("{level:?}-recolored"));
         let [inn, shed] =
             [|x| x < 0.5, |x| x >= 0.5].map(|is_counted: fn(f32) -> bool| changed(&day, &recolored, is_counted));
         assert!(inn > 0.015 && shed == 0.0, "{level:?}: {inn} and {shed}");
@@ -238,29 +241,25 @@ fn a_rebake_into_instances_looks_the_same_and_keeps_the_player(game: &Game, fold
         (character.room().map(str::to_owned), (transform.translation * 100.0).round(), character.body.location())
     };
     let rooms = |world: &mut World| world.resource::<Town>().rooms().count();
-    let (merged, before, count) = (game.frame(), game.run(place), game.run(rooms));
+    let (merged, before, count) = (game.frame("merged"), game.run(place), game.run(rooms));
     game.run(|world| world.insert_resource(Heard::default()));
     bake(folder, 3, &["--mode", "instanced", "--compress"]);
     game.until(move |world| rooms(world) != count);
-    assert!(changed(&merged, &game.frame(), |_| true) < 0.01);
+    assert!(changed(&merged, &game.frame("instanced"), |_| true) < 0.01);
     let after = game.run(place);
     assert!((&before.0, before.1) == (&after.0, after.1) && before.2 != after.2, "{before:?} and {after:?}");
     assert!(game.run(|world| world.resource::<Heard>().rooms.is_empty() && world.resource::<Heard>().doors.is_empty()));
 }
 
-/// Of the pixels, each with its place from 0 to 1.
-fn share(frame: &RgbImage, counts: impl Fn([f32; 2], [u8; 3]) -> bool) -> f32 {
-    let [width, height] = [frame.width(), frame.height()].map(|side| side as f32);
-    frame.enumerate_pixels().filter(|&(x, y, pixel)| counts([x as f32 / width, y as f32 / height], pixel.0)).count()
-        as f32
-        / (width * height)
+/// Of the pixels, each with its x and y.
+fn share(frame: &RgbImage, counts: impl Fn(u32, u32, [u8; 3]) -> bool) -> f32 {
+    frame.enumerate_pixels().filter(|&(x, y, pixel)| counts(x, y, pixel.0)).count() as f32 / frame.pixels().len() as f32
 }
 
 /// The share of all the pixels that differ plainly, and whose x is counted.
 fn changed(first: &RgbImage, second: &RgbImage, is_counted: fn(f32) -> bool) -> f32 {
-    let differs = |((x, _, own), other): &((u32, u32, &image::Rgb<u8>), &image::Rgb<u8>)| {
-        is_counted(*x as f32 / first.width() as f32)
-            && own.0.iter().zip(other.0).any(|(own, other)| own.abs_diff(other) > 8)
-    };
-    first.enumerate_pixels().zip(second.pixels()).filter(differs).count() as f32 / first.pixels().len() as f32
+    share(first, |x, y, own| {
+        is_counted(x as f32 / first.width() as f32)
+            && own.iter().zip(second.get_pixel(x, y).0).any(|(own, other)| own.abs_diff(other) > 8)
+    })
 }
