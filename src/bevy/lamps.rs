@@ -10,7 +10,7 @@ use crate::runtime::{Lamp, Point};
 
 /// A lamp's colour times one of these is its light on the screen at one metre. Indoors, pale walls are close by.
 pub const OUTDOOR_POWER: f32 = 1.5;
-pub const INDOOR_POWER: f32 = 1.3;
+pub const INDOOR_POWER: f32 = 1.7;
 /// Metres.
 pub const OUTDOOR_REACH: f32 = 8.0;
 const INDOOR_REACH: f32 = 4.0;

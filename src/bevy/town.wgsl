@@ -25,11 +25,12 @@ struct State { night: f32, day: f32, entered: i32, lamps_seen_to: f32, lamp_mark
 @group(#{MATERIAL_BIND_GROUP}) @binding(103) var<storage, read> state: State;
 
 const LIT_PANE = vec3f(4.6, 1.75, 0.3);
+const BRIGHTEST_PANE = 0.35;
 // How opaque glass is from the street at night. The room behind still shows.
 const LIT_ALPHA = 0.62;
 const DARK_ALPHA = 0.93;
 // The share of the sky's light that gets indoors.
-const INDOOR_AMBIENT = 0.4;
+const INDOOR_AMBIENT = 0.48;
 // The share of a room's light that its walls give back.
 const BOUNCE = 0.045;
 // Square metres. A flame or a window is no point, and does not burn out the wall beside it.
@@ -103,10 +104,13 @@ fn fragment(vertex: VertexOutput, @builtin(front_facing) is_front: bool) -> Frag
     color = vec4f(color.rgb * tint(state.houses[space.house], paint), color.a);
 
     var glow = pbr.material.emissive.rgb * mix(1.0, state.night, finish.glows);
-    var lit = light_of(space, in.world_position.xyz, pbr.N);
+    let lit = light_of(space, in.world_position.xyz, pbr.N);
     if finish.is_pane > 0.0 {
         let is_from_street = state.night > 0.0 && state.entered != i32(space.house);
-        glow = select(vec3f(0.0), pbr.material.emissive.rgb * LIT_PANE * state.night, is_from_street && is_lit);
+        // Glass with no texture of its own would burn out.
+        let map = pbr.material.emissive.rgb;
+        let tempered = map / max(1.0, max(map.r, max(map.g, map.b)) / BRIGHTEST_PANE);
+        glow = select(vec3f(0.0), tempered * LIT_PANE * state.night, is_from_street && is_lit);
         color.a = max(color.a, select(0.0, select(DARK_ALPHA, LIT_ALPHA, is_lit), is_from_street && color.a > 0.0));
     }
     pbr.material.base_color = color;

@@ -146,7 +146,7 @@ fn whatever_of_the_kit_changes_a_cell_fails_the_check_and_is_named() {
     };
     project.copy_kit(without_levels);
     project.run(&["bake", "plan.json", "--kit", "kit"]).exits(0);
-    let flag = json!({ "name": "flag", "kind": "prop", "fits": "flag", "model": { "file": "walls.glb", "node": "wall_oak_upper_plain" } });
+    let flag = json!({ "name": "flag", "kind": "prop", "fits": "flag", "model": { "file": "fixtures.glb", "node": "prop_sign_key" } });
     let text = told(&|kit| {
         without_levels(kit);
         kit["members"].as_array_mut().unwrap().push(flag.clone());

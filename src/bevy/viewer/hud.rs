@@ -24,7 +24,7 @@ struct Help;
 
 pub fn plugin(app: &mut App) {
     if app.world().resource::<Viewer>().has_text {
-        app.add_systems(Startup, spawn).add_systems(Update, (write, switch_help));
+        app.add_systems(Startup, spawn).add_systems(Update, (write.after(super::player::set), switch_help));
     }
 }
 
@@ -61,7 +61,7 @@ fn write(
     let drawn = || parts.iter().filter(|(_, shown)| shown.get()).map(|(part, _)| part);
     let draws: BTreeSet<_> = drawn().map(|part| part.batch).collect();
     let mut text = format!(
-        "{} | {} | {}{} | {} draws, {} meshes | {} triangles | {:02}:{:02}",
+        "{} | {} | {}{} | draws {}, meshes {}, triangles {} | {:02}:{:02}",
         house.map_or("-", |house| house.name()),
         room.map_or("outdoors".into(), |room| format!("{}, storey {}", room.kind(), room.storey())),
         level.map_or("-".into(), |level| format!("{level:?}").to_lowercase()),

@@ -12,7 +12,7 @@ use crate::bevy::{Town, quat, vec3};
 
 /// Metres from the eye that boxes and faults are drawn to.
 const BOXES_TO: f32 = 24.0;
-const FAULTS_TO: f32 = 80.0;
+const FAULTS_TO: f32 = 32.0;
 /// Metres that a box is drawn larger, so that its edges show on the faces that it lies in.
 const PROUD: f32 = 0.02;
 

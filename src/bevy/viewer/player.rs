@@ -151,7 +151,8 @@ fn act(keys: Res<ButtonInput<KeyCode>>, mut town: ResMut<Town>, camera: Single<&
     }
 }
 
-fn set(
+/// The hour, the level and the pause.
+pub fn set(
     keys: Res<ButtonInput<KeyCode>>,
     real: Res<Time<Real>>,
     mut time: ResMut<Time<Virtual>>,

@@ -5,11 +5,11 @@ use std::f32::consts::PI;
 use bevy::light::{CascadeShadowConfigBuilder, NotShadowCaster};
 use bevy::prelude::*;
 
-use crate::bevy::Town;
+use crate::bevy::{Town, TownSystems};
 use crate::runtime::{daylight, is_night};
 
 // Lux, under Bevy's default exposure.
-const SUN: f32 = 6200.0;
+const SUN: f32 = 5200.0;
 const MOON: f32 = 170.0;
 const DAY_AMBIENT: f32 = 900.0;
 const NIGHT_AMBIENT: f32 = 48.0;
@@ -23,7 +23,7 @@ const ZENITH: Vec3 = Vec3::new(0.22, 0.42, 0.85);
 struct Dome;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn).add_systems(Update, follow_the_hour);
+    app.add_systems(Startup, spawn).add_systems(PostUpdate, follow_the_hour.before(TownSystems::Step));
 }
 
 fn spawn(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut materials: ResMut<Assets<StandardMaterial>>) {

@@ -56,10 +56,10 @@ pub fn plugin(app: &mut App) {
     }
 }
 
-/// The hall, then the room on each storey that is farthest from the door, and the cellar last.
+/// The room behind the door, then the room on each storey that is farthest from the door, and the cellar last.
 fn stops(house: House, start: &Start) -> VecDeque<Stop> {
     let mut rooms: Vec<Room> = house.rooms().collect();
-    let hall = rooms.first().copied();
+    let entrance = rooms.first().copied();
     rooms.reverse();
     rooms.sort_by_key(|room| (room.storey() < 0, room.storey()));
     rooms.dedup_by_key(|room| room.storey());
@@ -70,11 +70,11 @@ fn stops(house: House, start: &Start) -> VecDeque<Stop> {
         Stop { name: format!("storey{}", room.storey()), feet: stand, target }
     };
     let street = || Stop { name: "street".into(), feet: start.feet, target: start.target };
-    let first = hall.map(|hall| Stop { name: "hall".into(), ..stop(hall) });
+    let first = entrance.map(|entrance| Stop { name: "entrance".into(), ..stop(entrance) });
     [street()]
         .into_iter()
         .chain(first)
-        .chain(rooms.into_iter().filter(|&room| Some(room) != hall).map(stop))
+        .chain(rooms.into_iter().filter(|&room| Some(room) != entrance).map(stop))
         .chain([street()])
         .collect()
 }
