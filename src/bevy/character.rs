@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::index::Catalog;
 use super::{Town, vec3};
-use crate::runtime::{Body, DoorId, Room, Shape};
+use crate::runtime::{Body, Door, DoorId, Room, Shape};
 
 /// A walking body, whose `Transform` is at its feet and has no parent. Setting that translation teleports it. It
 /// waits, unmoved, until the cells round it have loaded.
@@ -95,9 +95,11 @@ pub fn walk(
     let Some(index) = &catalog.index else { return };
     for (entity, character, transform) in &mut characters {
         let (character, feet) = (character.into_inner(), transform.translation);
+        // A body from a saved game is there already, and keeps its speed.
+        let is_moved = character.placed.replace(feet) != Some(feet) && vec3(character.body.position()) != feet;
         // It would wait for ever for a cell that a rebake has taken away.
         let is_stranded = character.body.anchor().is_some_and(|cell| !index.cells.contains_key(&cell));
-        if character.placed.replace(feet) != Some(feet) || is_stranded {
+        if is_moved || is_stranded {
             character.body.teleport(feet);
         }
         if time.delta().is_zero() || index.cells.iter().any(|(&id, &bounds)| town.streaming(id, bounds).holds(feet)) {
@@ -113,9 +115,10 @@ pub fn walk(
             character.surface = surface.map(str::to_owned);
         }
         events.write_batch(passages(entity, character, town.room(step.location)));
-        // Once for each bump, or a locked door would rattle on every frame.
         let door = step.door;
-        if let Some(door) = door.filter(|_| character.opens_doors && character.bumped != door) {
+        // Or a locked door would rattle on every frame.
+        let has_refused = |door| character.bumped == Some(door) && town.door(door).is_some_and(Door::is_locked);
+        if let Some(door) = door.filter(|&door| character.opens_doors && !has_refused(door)) {
             let _ = town.open_door(door);
         }
         character.bumped = door;

@@ -53,6 +53,9 @@ pub fn tell(mut town: ResMut<Town>, mut earlier: Local<BTreeMap<DoorId, Swing>>,
         position: vec3(door.hinge()),
         change,
     };
+    if std::mem::take(&mut town.has_restored_doors) {
+        earlier.clear();
+    }
     for door in town.doors() {
         let Some(was) = earlier.insert(door.id(), door.swing()).filter(|&was| was != door.swing()) else { continue };
         // A long frame may hold a whole swing.

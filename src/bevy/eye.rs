@@ -15,7 +15,7 @@ pub struct TownCamera;
 
 #[derive(Resource, Default)]
 pub struct Eye {
-    /// `None` with no camera.
+    /// `None` until there has been a camera.
     pub position: Option<Vec3>,
     pub forward: Vec3,
     pub room: Option<Location>,
@@ -33,7 +33,7 @@ pub fn find(
     let Some((entity, _, projection, exposure, _)) =
         active.min_by_key(|(_, camera, .., is_marked)| (!is_marked, camera.order))
     else {
-        eye.position = None;
+        // A menu may turn the camera off, and the town should be there afterward.
         return;
     };
     // This frame's, which Bevy has yet to propagate.

@@ -105,15 +105,17 @@ pub struct Shading {
     houses: Vec<(String, Look)>,
     buffers: [Handle<ShaderBuffer>; 3],
     written: Option<Moment>,
+    /// As they were written, after so many of the town's recolourings.
+    looks: Vec<Look>,
+    recolorings: u64,
 }
 
-/// All that the state is made from.
+/// All that the state is made from, but for the looks.
 #[derive(Clone, Copy, PartialEq)]
 struct Moment {
     night: f32,
     day: f32,
     entered: i32,
-    recolorings: u64,
 }
 
 impl Shading {
@@ -124,9 +126,10 @@ impl Shading {
     ) -> Self {
         // A buffer may not be empty.
         lights.push(Light::default());
-        let state = state(&houses, &Town::default(), Moment { night: 0.0, day: 0.0, entered: -1, recolorings: 0 });
+        let looks: Vec<Look> = houses.iter().map(|&(_, look)| look).collect();
+        let state = state(&looks, Moment { night: 0.0, day: 0.0, entered: -1 });
         let buffers = [ShaderBuffer::from(spaces), lights.into(), state.into()].map(|buffer| buffers.add(buffer));
-        Self { houses, buffers, written: None }
+        Self { houses, buffers, written: None, looks, recolorings: 0 }
     }
 
     pub fn material(&self, (base, finish): (StandardMaterial, Finish)) -> TownMaterial {
@@ -137,14 +140,14 @@ impl Shading {
     }
 }
 
-fn state(houses: &[(String, Look)], town: &Town, Moment { night, day, entered, .. }: Moment) -> State {
-    let tints = |(name, baked): &(String, Look)| {
-        let look = town.recolored.get(name).unwrap_or(baked).numbers();
+fn state(looks: &[Look], Moment { night, day, entered }: Moment) -> State {
+    let tints = |look: &Look| {
+        let look = look.numbers();
         let [grime, pale, full] =
             [None, Some(0.0), Some(MOST_SATURATED)].map(|tint| look.tint(Uptake::of(tint)).to_array().into());
         Tints { grime, pale, full }
     };
-    State { night, day, entered, lamps_seen_to: SEEN_TO, lamp_mark: MARK, houses: houses.iter().map(tints).collect() }
+    State { night, day, entered, lamps_seen_to: SEEN_TO, lamp_mark: MARK, houses: looks.iter().map(tints).collect() }
 }
 
 pub fn update(
@@ -159,12 +162,17 @@ pub fn update(
     for scene in levels.scenes() {
         let (house, shading) = (house.filter(|house| house.cell() == scene.cell), &mut scene.shading);
         let entered = house.and_then(|house| shading.houses.iter().position(|(name, _)| name == house.name()));
-        let moment =
-            Moment { night, day, entered: entered.map_or(-1, |index| index as i32), recolorings: town.recolorings };
+        let moment = Moment { night, day, entered: entered.map_or(-1, |index| index as i32) };
+        if std::mem::replace(&mut shading.recolorings, town.recolorings) != town.recolorings {
+            let looks: Vec<Look> =
+                shading.houses.iter().map(|(name, baked)| *town.recolored.get(name).unwrap_or(baked)).collect();
+            shading.written.take_if(|_| looks != shading.looks);
+            shading.looks = looks;
+        }
         if shading.written.replace(moment) != Some(moment)
             && let Some(mut buffer) = buffers.get_mut(&shading.buffers[2])
         {
-            buffer.set_data(state(&shading.houses, &town, moment));
+            buffer.set_data(state(&shading.looks, moment));
         }
     }
 }

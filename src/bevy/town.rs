@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
-use crate::runtime::{CellId, DoorError, DoorId, Level, Swing, World};
+use crate::runtime::{CellId, DoorError, DoorId, Level, LoadError, Swing, World};
 
 /// A house's numbers, each from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,7 +37,7 @@ pub struct Town {
     world: World,
     /// From 0 to 24. It lights lamps and panes, also while the game is paused. The sun is the game's.
     pub hour: f64,
-    /// Show every cell at this level, wherever the camera is.
+    /// Show every cell at this level. `Lod0` is not forced on those that would be `Far`.
     pub forced_level: Option<Level>,
     /// How bright lamps, lit panes and daylit rooms are on the screen, whatever the camera's exposure.
     pub brightness: f32,
@@ -46,6 +46,7 @@ pub struct Town {
     pub(super) recolorings: u64,
     pub(super) baked_looks: BTreeMap<String, Look>,
     pub(super) refused: Vec<DoorId>,
+    pub(super) has_restored_doors: bool,
     pub(super) shown: BTreeMap<CellId, Level>,
     pub(super) is_ready: bool,
     pub(super) error: Option<String>,
@@ -62,6 +63,7 @@ impl Default for Town {
             recolorings: 0,
             baked_looks: BTreeMap::new(),
             refused: Vec::new(),
+            has_restored_doors: false,
             shown: BTreeMap::new(),
             is_ready: false,
             error: None,
@@ -104,6 +106,11 @@ impl Town {
         self.world
             .open_door(door)
             .inspect_err(|&error| self.refused.extend((error == DoorError::Locked).then_some(door)))
+    }
+
+    /// As [`World::restore_doors`], and the doors that it changes send no events.
+    pub fn restore_doors(&mut self, bytes: &[u8]) -> Result<(), LoadError> {
+        self.world.restore_doors(bytes).map(|()| self.has_restored_doors = true)
     }
 
     /// Shuts a door that is open or opening, and opens any other.

@@ -126,10 +126,9 @@ fn a_character_walks_from_the_street_to_a_room_upstairs(game: &Game) {
         heard.doors
     );
 
-    game.run(move |world| {
-        world.resource_mut::<Town>().lock_door(door, false).unwrap();
-        character(world).1.translation = start;
-    });
+    game.town(move |town| town.lock_door(door, false).unwrap());
+    game.until(|world| !world.resource::<Heard>().doors.is_empty());
+    game.run(move |world| character(world).1.translation = start);
     for waypoint in route.waypoints.into_iter().map(vec3) {
         game.until(move |world| {
             let (mut character, transform) = character(world);
@@ -157,6 +156,11 @@ fn a_character_walks_from_the_street_to_a_room_upstairs(game: &Game) {
     assert_eq!(
         game.town(move |town| town.restore_doors(&saved).map(|()| town.door(door).unwrap().swing())),
         Ok(Swing::Open)
+    );
+    game.wait(2);
+    assert!(
+        game.run(|world| world.resource::<Heard>().doors.last().unwrap().change == DoorChange::Shut),
+        "a saved game loads in silence"
     );
 }
 
@@ -231,6 +235,14 @@ fn levels_switch_at_their_distance_with_no_gap_and_no_flicker(game: &Game) {
     assert_eq!(shown, [Level::Lod0, Level::Lod0, Level::Lod1, Level::Lod1, Level::Lod1, Level::Lod0]);
     // From a leap to a level that is not loaded, the old one stays until it is.
     assert!([500.0, 500.0, 200.0, 200.0, 20.0, 20.0].map(shown_from).iter().all(Option::is_some));
+
+    let switch = |is_active| {
+        game.run(move |world| world.query::<&mut Camera>().single_mut(world).unwrap().is_active = is_active)
+    };
+    switch(false);
+    game.wait(3);
+    assert!(game.town(|town| town.shown(CELL)).is_some(), "a menu unloads nothing");
+    switch(true);
 }
 
 fn a_rebake_into_instances_looks_the_same_and_keeps_the_player(game: &Game, folder: &Path) {

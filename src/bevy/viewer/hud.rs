@@ -54,6 +54,7 @@ fn write(
     let room = eye.room.and_then(|room| town.room(room));
     let ahead = || match town.cast_ray(from, eye.forward, NAMED_TO)?.struck {
         Struck::Solid { house, .. } => Some(house),
+        Struck::Door(door) => town.houses().find(|house| house.exits().any(|(_, way)| way.door == Some(door))),
         _ => None,
     };
     let house = room.map(|room| room.house()).or_else(ahead);

@@ -90,13 +90,13 @@ fn advance(
     let fail = |why: String| journal.write(|visit| visit.failure = Some(why));
     (character.velocity, *waited) = (Vec3::ZERO, *waited + seconds);
     let sets_off = match doing {
+        Doing::Loading if !town.is_ready() => false,
         Doing::Loading => {
-            *stops = town
-                .house(&start.house)
-                .filter(|_| town.is_ready())
-                .map(|house| self::stops(house, &start))
-                .unwrap_or_default();
-            !stops.is_empty()
+            let Some(house) = town.house(&start.house) else {
+                return fail(format!("{:?} is too far away to tour; start nearer to it", start.house));
+            };
+            *stops = self::stops(house, &start);
+            true
         }
         Doing::Walking { waypoints, doors } => {
             if let Some((door, _)) = doors.pop_front_if(|(_, at)| at.distance(feet + Vec3::Y) < OPENS_FROM) {
