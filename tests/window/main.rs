@@ -127,8 +127,15 @@ fn a_character_walks_from_the_street_to_a_room_upstairs(game: &Game) {
     );
 
     game.town(move |town| town.lock_door(door, false).unwrap());
-    game.until(|world| !world.resource::<Heard>().doors.is_empty());
-    game.run(move |world| character(world).1.translation = start);
+    // It is still pushing. As the door gives, it goes back to walk the whole route.
+    game.until(move |world| {
+        let gives = !world.resource::<Heard>().doors.is_empty();
+        let (mut character, mut transform) = character(world);
+        if gives {
+            (character.velocity, transform.translation) = (Vec3::ZERO, start);
+        }
+        gives
+    });
     for waypoint in route.waypoints.into_iter().map(vec3) {
         game.until(move |world| {
             let (mut character, transform) = character(world);
