@@ -39,8 +39,9 @@ impl fmt::Display for CellId {
     }
 }
 
-/// How far each level and each kind of door shows, in metres.
+/// How far each level, each kind of door, rooms and shadows show, in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Distances {
     /// From the cell's middle to where `lod0`, `lod1` and `lod2` end.
     pub levels: [f32; 3],
@@ -48,10 +49,14 @@ pub struct Distances {
     pub street_doors: f32,
     /// From the door.
     pub inner_doors: f32,
+    /// From the house. They end with `lod0` in any case.
+    pub rooms: f32,
+    /// From the cell's middle, as the levels are. Whichever level shows casts them.
+    pub shadows: f32,
 }
 
 impl Default for Distances {
     fn default() -> Self {
-        Self { levels: [64.0, 180.0, 320.0], street_doors: 64.0, inner_doors: 30.0 }
+        Self { levels: [64.0, 180.0, 320.0], street_doors: 64.0, inner_doors: 30.0, rooms: 128.0, shadows: 64.0 }
     }
 }

@@ -12,13 +12,12 @@ use crate::cell::CellId;
 use crate::detail;
 use crate::encode::{self, CellFiles, CellSummary};
 use crate::fault::{self, Code, Fault, Severity};
-use crate::kit::Kit;
+use crate::kit::{Kit, Trail};
 use crate::layout::{self, Layout};
 use crate::options::Options;
 use crate::plan::{self, Plan};
 use crate::sidecar::RoomId;
 use crate::site::{self, Site};
-use crate::stamps::Stamps;
 use crate::store::{Baking, Cache, FAULTS, REPORT, StoreError};
 
 /// What a bake made.
@@ -69,23 +68,22 @@ pub struct Bake {
 impl Bake {
     /// Reads plan files, folders and globs. Bad input gives every fault that can be found in it.
     pub fn prepare(plans: &[PathBuf], options: Options) -> Result<Self, Vec<Fault>> {
-        Self::prepare_noting(plans, options, &mut Stamps::default())
+        Self::prepare_noting(plans, options, &mut Trail::default())
     }
 
-    /// The same, with a stamp of each file of the kit.
-    pub(crate) fn prepare_noting(plans: &[PathBuf], options: Options, stamps: &mut Stamps) -> Result<Self, Vec<Fault>> {
+    pub(crate) fn prepare_noting(plans: &[PathBuf], options: Options, trail: &mut Trail) -> Result<Self, Vec<Fault>> {
         let mut faults = Vec::new();
         let plans = plan::load(plans, &mut faults);
-        Self::of_plans(plans, options, stamps, faults)
+        Self::of_plans(plans, options, trail, faults)
     }
 
     pub(crate) fn of_plans(
         plans: Vec<Plan>,
         options: Options,
-        stamps: &mut Stamps,
+        trail: &mut Trail,
         mut faults: Vec<Fault>,
     ) -> Result<Self, Vec<Fault>> {
-        let Some(kit) = Kit::load_noting(options.kit.as_deref(), stamps, &mut faults) else {
+        let Some(kit) = Kit::load_noting(options.kit.as_deref(), trail, &mut faults) else {
             return Err(fault::gather(faults));
         };
         // Layouts too, since a house with no room for its stair is bad input, and nothing may be written then.

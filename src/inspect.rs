@@ -109,7 +109,7 @@ pub fn at(folder: &Path, point: [f64; 3]) -> Result<Found, StoreError> {
 
 pub fn list(folder: &Path) -> Result<Listing, StoreError> {
     let index = store::read_index(folder)?;
-    let cell = |entry: &store::CellEntry| {
+    let cell = |entry: &crate::index::CellEntry| {
         let mut world = World::new();
         store::load_rooms(&mut world, folder, entry.id)?;
         Ok(Cell { name: entry.id.to_string(), buildings: world.buildings().map(building).collect() })

@@ -49,6 +49,8 @@ mod fault;
 mod gltf;
 #[cfg(feature = "bake")]
 mod grid;
+#[cfg(any(feature = "bake", feature = "bevy"))]
+mod index;
 #[cfg(feature = "bake")]
 mod json;
 #[cfg(any(feature = "bake", feature = "bevy"))]
@@ -57,7 +59,11 @@ mod limits;
 #[cfg(any(feature = "bake", feature = "bevy"))]
 mod look;
 #[cfg(feature = "bake")]
+mod memo;
+#[cfg(feature = "bake")]
 mod mesh;
+#[cfg(any(feature = "bake", feature = "bevy"))]
+mod mips;
 #[cfg(feature = "bake")]
 mod options;
 #[cfg(feature = "bake")]

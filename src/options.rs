@@ -37,6 +37,8 @@ pub struct Options {
 }
 
 impl Options {
+    /// What a flag, a project or a manifest calls the built-in kit.
+    pub const BUILT_IN_KIT: &str = crate::kit::BUILT_IN_NAME;
     /// Metres, for each of the distances.
     pub const FARTHEST: f64 = 100_000.0;
 }

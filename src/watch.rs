@@ -9,31 +9,38 @@ use std::time::{Duration, Instant};
 
 use crate::driver::Bake;
 use crate::fault::Fault;
+use crate::kit::Trail;
+use crate::memo::Memo;
 use crate::options::Options;
 use crate::plan;
-use crate::stamps::Stamps;
 
 /// Between two looks, and so how long files must be still to count as saved.
-const PAUSE: Duration = Duration::from_millis(60);
+const PAUSE: Duration = Duration::from_millis(40);
 /// With very many files, it rests this many times as long as it looks.
 const REST: u32 = 8;
 
-/// The files of one bake.
+/// The files of one bake, and the work that the next can use again.
 ///
 /// ```no_run
+/// let mut watch = housegen::Watch::default();
 /// loop {
-///     let mut watch = housegen::Watch::default();
 ///     if let Ok(bake) = watch.prepare(&["plans".into()], Default::default()) {
 ///         bake.write("out".as_ref(), || ()).unwrap();
 ///     }
 ///     watch.wait();
 /// }
 /// ```
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Watch {
     /// Files, folders and globs, which may come to name other files.
     plans: Vec<PathBuf>,
-    stamps: Stamps,
+    trail: Trail,
+}
+
+impl Default for Watch {
+    fn default() -> Self {
+        Self { plans: Vec::new(), trail: Trail { memo: Memo::keeping(), ..Trail::default() } }
+    }
 }
 
 impl Watch {
@@ -41,26 +48,31 @@ impl Watch {
     pub fn prepare(&mut self, plans: &[PathBuf], options: Options) -> Result<Bake, Vec<Fault>> {
         self.plans = plans.into();
         self.look();
-        Bake::prepare_noting(plans, options, &mut self.stamps)
+        // A half-saved file stops a round early, and should not cost the work that it never came to.
+        Bake::prepare_noting(plans, options, &mut self.trail).inspect(|_| self.trail.memo.end_round())
     }
 
     /// Watches another file, from now.
     pub fn add(&mut self, file: &Path) {
-        self.stamps.note(file);
+        self.trail.stamps.note(file);
     }
 
     /// It has been given nothing, and would wait for ever.
     pub fn is_empty(&self) -> bool {
-        self.plans.is_empty() && self.stamps.is_empty()
+        self.plans.is_empty() && self.trail.stamps.is_empty()
     }
 
-    /// Returns with a file that has changed, once all have been still for a moment.
-    pub fn wait(mut self) -> PathBuf {
+    /// Returns with a file that has changed, once all have been still for a moment. It then watches nothing until it
+    /// is given files again.
+    pub fn wait(&mut self) -> PathBuf {
         let mut changed = None;
         loop {
             let started = Instant::now();
-            match (self.look().or(self.stamps.renew()), changed) {
-                (None, Some(first)) => return first,
+            match (self.look().or(self.trail.stamps.renew()), changed) {
+                (None, Some(first)) => {
+                    (self.plans, self.trail.stamps) = Default::default();
+                    return first;
+                }
                 (latest, first) => changed = first.or(latest),
             }
             sleep(PAUSE.max(started.elapsed() * REST));
@@ -70,8 +82,8 @@ impl Watch {
     /// Gives a plan file that is new.
     fn look(&mut self) -> Option<PathBuf> {
         let files = self.plans.iter().flat_map(|argument| plan::expand(argument).unwrap_or_default());
-        let new: Vec<PathBuf> = files.filter(|file| !self.stamps.has(file)).collect();
-        new.iter().for_each(|file| self.stamps.note(file));
+        let new: Vec<PathBuf> = files.filter(|file| !self.trail.stamps.has(file)).collect();
+        new.iter().for_each(|file| self.trail.stamps.note(file));
         new.into_iter().next()
     }
 }

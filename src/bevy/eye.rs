@@ -49,7 +49,7 @@ pub fn find(
         ),
         _ => View::all_round(position),
     };
-    town.look(&view, &mut eye.sight);
+    town.look(&view.within(town.distances().rooms.into()), &mut eye.sight);
     (eye.position, eye.forward, eye.exposure) =
         (Some(position), *forward, exposure.copied().unwrap_or_default().exposure());
     eye.room = town.room_at(position).map(|room| room.location());

@@ -7,14 +7,13 @@ use std::time::{Duration, Instant};
 use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{IoTaskPool, Task};
-use serde::Deserialize;
 
 use super::folder::Folder;
 use super::{Settings, Town};
+use crate::index::{self, CellEntry, IndexError};
 use crate::runtime::{CellId, Distances};
 
-const FORMAT: u32 = 1;
-const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
+const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 
 pub struct Index {
     /// Of its own text.
@@ -27,71 +26,23 @@ pub struct Index {
     pub files: BTreeMap<String, String>,
 }
 
-#[derive(Deserialize)]
-struct Text {
-    levels: Levels,
-    doors: Doors,
-    files: BTreeMap<String, String>,
-    cells: Vec<Cell>,
-}
-
-#[derive(Deserialize)]
-struct Levels {
-    lod0: f32,
-    lod1: f32,
-    lod2: f32,
-}
-
-#[derive(Deserialize)]
-struct Doors {
-    street: f32,
-    inner: f32,
-}
-
-#[derive(Deserialize)]
-struct Cell {
-    origin: [f64; 3],
-    bounds: Bounds,
-    counts: Counts,
-    files: BTreeMap<String, String>,
-}
-
-#[derive(Deserialize)]
-struct Counts {
-    houses: usize,
-}
-
-#[derive(Deserialize)]
-struct Bounds {
-    min: [f64; 3],
-    max: [f64; 3],
-}
-
 pub fn cell_file(cell: CellId, file: &str) -> String {
     format!("cells/{cell}/{file}")
 }
 
 impl Index {
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
-        #[derive(Deserialize)]
-        struct Version {
-            format: u32,
-        }
-        let damaged = |why: serde_json::Error| format!("world.json is damaged: {why}; bake the town again");
-        let Version { format } = serde_json::from_slice(bytes).map_err(damaged)?;
-        if format > FORMAT {
-            return Err(format!("world.json is format {format}, and this housegen reads up to {FORMAT}; update it"));
-        }
-        let Text { levels, doors, mut files, mut cells } = serde_json::from_slice(bytes).map_err(damaged)?;
+        let text = index::Index::parse(bytes).map_err(|why| match why {
+            IndexError::Newer(_) => format!("cannot read world.json: {why}; update it"),
+            IndexError::Damaged(_) => format!("world.json is damaged: {why}; bake the town again"),
+        })?;
+        let (distances, mut files, mut cells) = (text.distances(), text.files, text.cells);
         // No name may lead out of the folder.
         files.retain(|name, _| name.split('/').all(|part| !matches!(part, "" | "..") && !part.contains(['\\', ':'])));
-        let levels = [levels.lod0, levels.lod1, levels.lod2];
-        let distances = Distances { levels, street_doors: doors.street, inner_doors: doors.inner };
         let mut index =
             Self { hash: blake3::hash(bytes), distances, cells: BTreeMap::new(), fullest_first: Vec::new(), files };
         cells.sort_by_key(|cell| std::cmp::Reverse(cell.counts.houses));
-        for Cell { origin, bounds, files, .. } in cells {
-            let id = CellId::at(origin).ok_or("world.json has a cell outside the world; bake the town again")?;
+        for CellEntry { id, bounds, files, .. } in cells {
             index.cells.insert(id, [bounds.min, bounds.max]);
             index.fullest_first.push(id);
             let own = files.into_iter().filter(|(file, _)| !file.contains(['/', '\\']));

@@ -121,6 +121,12 @@ pub fn stream(
         }
     }
 
+    for (&(id, _), (scene, _)) in &mut levels.ready {
+        let cell = index.cells.get(&id).map(|&bounds| town.streaming(id, bounds));
+        let casts = cell.zip(eye.position).is_some_and(|(cell, eye)| cell.casts_shadows(eye, scene.is_casting));
+        stage.cast_shadows(scene, casts);
+    }
+
     let is_coming = |key| levels.fetches.contains_key(key) || levels.arriving.contains_key(key);
     let mut lacking: Vec<_> =
         wishes.held.iter().filter(|&(key, _)| !is_coming(key) && !levels.is_current(*key, index)).collect();

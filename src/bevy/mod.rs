@@ -32,6 +32,7 @@ mod index;
 mod lamps;
 mod levels;
 mod load;
+mod panes;
 mod rooms;
 mod scene;
 mod shading;

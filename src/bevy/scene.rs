@@ -36,12 +36,14 @@ pub struct Part {
 
 pub struct Scene {
     pub cell: CellId,
-    level: Level,
     pub root: Entity,
     pub shading: Shading,
     pub rooms: BTreeMap<RoomId, Vec<RoomPart>>,
     /// By key.
     pub leaves: BTreeMap<String, Vec<Entity>>,
+    /// The shell and the street doors, but for their glass.
+    casters: Vec<Entity>,
+    pub is_casting: bool,
     materials: Vec<Handle<TownMaterial>>,
     unspawned: Vec<Piece>,
     /// Frames for which it has been whole and no pipeline has been compiling.
@@ -102,8 +104,9 @@ impl Stage<'_, '_> {
         let materials = data.materials.into_iter().map(|own| self.materials.add(shading.material(own))).collect();
         let name = Name::new(format!("cell {cell} {level:?}"));
         let root = self.commands.spawn((name, Transform::from_scale(Vec3::splat(UNSEEN)), Visibility::Inherited)).id();
-        let (rooms, leaves) = default();
-        Scene { cell, level, root, shading, rooms, leaves, materials, unspawned: data.pieces, calm: 0, is_warm: false }
+        let (rooms, leaves, casters, calm, is_warm) = default();
+        let (unspawned, is_casting) = (data.pieces, true);
+        Scene { cell, root, shading, rooms, leaves, casters, is_casting, materials, unspawned, calm, is_warm }
     }
 
     /// Whether it is fit to show.
@@ -131,7 +134,10 @@ impl Stage<'_, '_> {
             );
             let mut entity = self.commands.spawn((drawn, transform, ChildOf(scene.root)));
             let is_outer = matches!(role, Role::Shell | Role::Leaf { is_street: true, .. });
-            if !(scene.level == Level::Lod0 && is_outer && is_opaque) {
+            // Each casts until it is warm, so that its shadows' pipelines are compiled too.
+            if is_outer && is_opaque {
+                scene.casters.push(entity.id());
+            } else {
                 entity.insert(NotShadowCaster);
             }
             let entity = entity.id();
@@ -151,6 +157,18 @@ impl Stage<'_, '_> {
         self.commands
             .entity(scene.root)
             .insert((Transform::from_translation(vec3(scene.cell.origin())), visibility(is_shown)));
+    }
+
+    pub fn cast_shadows(&mut self, scene: &mut Scene, casts: bool) {
+        if std::mem::replace(&mut scene.is_casting, casts) == casts {
+            return;
+        }
+        for &caster in &scene.casters {
+            match casts {
+                true => self.commands.entity(caster).remove::<NotShadowCaster>(),
+                false => self.commands.entity(caster).insert(NotShadowCaster),
+            };
+        }
     }
 
     pub fn remove(&mut self, scene: Scene) {

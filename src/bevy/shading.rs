@@ -11,6 +11,7 @@ use bevy::shader::ShaderRef;
 use super::eye::Eye;
 use super::lamps::{MARK, SEEN_TO};
 use super::levels::Levels;
+use super::panes::PaneRank;
 use super::{Look, Town};
 use crate::look::{MOST_SATURATED, Uptake};
 use crate::runtime::{daylight, is_night};
@@ -73,12 +74,16 @@ pub struct Light {
     pub is_window: f32,
 }
 
-/// A look as the three tints that every other is a mixture of.
+/// A look as the three tints that every other is a mixture of, and as the panes that it lights.
 #[derive(ShaderType, Clone, Copy)]
 struct Tints {
     grime: Vec3,
     pale: Vec3,
     full: Vec3,
+    /// Panes of a lower rank are lit.
+    pane_bar: u32,
+    /// Its share of lit panes, over the share that was baked.
+    far_glow: f32,
 }
 
 #[derive(ShaderType)]
@@ -127,7 +132,7 @@ impl Shading {
         // A buffer may not be empty.
         lights.push(Light::default());
         let looks: Vec<Look> = houses.iter().map(|&(_, look)| look).collect();
-        let state = state(&looks, Moment { night: 0.0, day: 0.0, entered: -1 });
+        let state = state(&looks, &houses, Moment { night: 0.0, day: 0.0, entered: -1 });
         let buffers = [ShaderBuffer::from(spaces), lights.into(), state.into()].map(|buffer| buffers.add(buffer));
         Self { houses, buffers, written: None, looks, recolorings: 0 }
     }
@@ -140,14 +145,22 @@ impl Shading {
     }
 }
 
-fn state(looks: &[Look], Moment { night, day, entered }: Moment) -> State {
-    let tints = |look: &Look| {
-        let look = look.numbers();
+fn state(looks: &[Look], baked: &[(String, Look)], Moment { night, day, entered }: Moment) -> State {
+    let tints = |(look, (_, baked)): (&Look, &(String, Look))| {
+        let (look, baked_share) = (look.numbers(), baked.numbers().lit_share());
         let [grime, pale, full] =
             [None, Some(0.0), Some(MOST_SATURATED)].map(|tint| look.tint(Uptake::of(tint)).to_array().into());
-        Tints { grime, pale, full }
+        let pane_bar = PaneRank::bar(look.lit_share(), baked_share).0.into();
+        Tints { grime, pale, full, pane_bar, far_glow: look.lit_share() / baked_share }
     };
-    State { night, day, entered, lamps_seen_to: SEEN_TO, lamp_mark: MARK, houses: looks.iter().map(tints).collect() }
+    State {
+        night,
+        day,
+        entered,
+        lamps_seen_to: SEEN_TO,
+        lamp_mark: MARK,
+        houses: looks.iter().zip(baked).map(tints).collect(),
+    }
 }
 
 pub fn update(
@@ -172,7 +185,7 @@ pub fn update(
         if shading.written.replace(moment) != Some(moment)
             && let Some(mut buffer) = buffers.get_mut(&shading.buffers[2])
         {
-            buffer.set_data(state(&shading.looks, moment));
+            buffer.set_data(state(&shading.looks, &shading.houses, moment));
         }
     }
 }

@@ -16,7 +16,7 @@
 struct Finish { grime: f32, paint: f32, saturation: f32, is_painted: f32, is_pane: f32, glows: f32 }
 struct Space { house: u32, first_light: u32, lights: u32, is_indoors: u32 }
 struct Light { position: vec3f, reach: f32, color: vec3f, is_window: f32 }
-struct Tints { grime: vec3f, pale: vec3f, full: vec3f }
+struct Tints { grime: vec3f, pale: vec3f, full: vec3f, pane_bar: u32, far_glow: f32 }
 struct State { night: f32, day: f32, entered: i32, lamps_seen_to: f32, lamp_mark: f32, houses: array<Tints> }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(100) var<uniform> finish: Finish;
@@ -24,6 +24,8 @@ struct State { night: f32, day: f32, entered: i32, lamps_seen_to: f32, lamp_mark
 @group(#{MATERIAL_BIND_GROUP}) @binding(102) var<storage, read> own_lights: array<Light>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(103) var<storage, read> state: State;
 
+// As in `panes.rs`.
+const PANE_RANKS = 32u;
 const LIT_PANE = vec3f(4.6, 1.75, 0.3);
 const BRIGHTEST_PANE = 0.35;
 // How opaque glass is from the street at night. The room behind still shows.
@@ -95,8 +97,9 @@ fn fragment(vertex: VertexOutput, @builtin(front_facing) is_front: bool) -> Frag
     var in = vertex;
     let code = u32((in.color.a + 0.5) / 2.0);
     in.color.a = saturate(in.color.a - 2.0 * f32(code));
-    let space = spaces[get_tag(in.instance_index) + code / 2u];
-    let is_lit = code % 2u == 1u;
+    let space = spaces[get_tag(in.instance_index) + code / PANE_RANKS];
+    let rank = code % PANE_RANKS;
+    let is_lit = rank < state.houses[space.house].pane_bar;
 
     var pbr = pbr_input_from_standard_material(in, is_front);
     let paint = mix(finish.paint, saturate(2.0 - 2.0 * pbr.material.base_color.a), finish.is_painted);
@@ -110,7 +113,8 @@ fn fragment(vertex: VertexOutput, @builtin(front_facing) is_front: bool) -> Frag
         // Glass with no texture of its own would burn out.
         let map = pbr.material.emissive.rgb;
         let tempered = map / max(1.0, max(map.r, max(map.g, map.b)) / BRIGHTEST_PANE);
-        glow = select(vec3f(0.0), tempered * LIT_PANE * state.night, is_from_street && is_lit);
+        let strength = state.night * select(1.0, state.houses[space.house].far_glow, rank == 0u);
+        glow = select(vec3f(0.0), tempered * LIT_PANE * strength, is_from_street && is_lit);
         color.a = max(color.a, select(0.0, select(DARK_ALPHA, LIT_ALPHA, is_lit), is_from_street && color.a > 0.0));
     }
     pbr.material.base_color = color;

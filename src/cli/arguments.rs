@@ -37,7 +37,7 @@ impl TownArguments {
 
 /// `None` is the built-in kit.
 pub fn kit(named: Option<&PathBuf>, project: &Project) -> Option<PathBuf> {
-    named.or(project.options.kit.as_ref()).filter(|kit| kit.as_os_str() != "built-in").cloned()
+    named.or(project.options.kit.as_ref()).filter(|kit| kit.as_os_str() != housegen::Options::BUILT_IN_KIT).cloned()
 }
 
 #[derive(Args)]

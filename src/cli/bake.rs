@@ -8,7 +8,7 @@ use clap::Args;
 use housegen::diff::Side;
 use housegen::project::Project;
 use housegen::report::printable;
-use housegen::{Summary, Watch};
+use housegen::{Bake, Summary, Watch};
 
 use crate::arguments::{BodyArguments, TownArguments, switch};
 use crate::diff::Telling;
@@ -62,9 +62,9 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, project: &ProjectArguments) -> Result<Status> {
     ensure!(arguments.check || !arguments.telling.is_given(), "--format, --json and --exact are for --check; add it");
+    let mut watch = Watch::default();
     loop {
-        let (mut watch, file) = (Watch::default(), project.file());
-        file.iter().for_each(|file| watch.add(file));
+        project.file().iter().for_each(|file| watch.add(file));
         let outcome = match project.read() {
             Ok(project) => once(arguments, &project, &mut watch),
             Err(faults) => arguments.verdict.verdict(&Project::default())?.refuse(faults),
@@ -85,7 +85,8 @@ fn once(arguments: &Arguments, project: &Project, watch: &mut Watch) -> Result<S
     let mut options = arguments.options.over(project.options.clone());
     (options.kit, options.clean) = (arguments.town.kit(project), arguments.clean);
     let (out, budget) = (arguments.out.as_ref().unwrap_or(&project.out), options.budget);
-    let bake = match watch.prepare(arguments.town.plans(project)?, options) {
+    let plans = arguments.town.plans(project)?;
+    let bake = match if arguments.watch { watch.prepare(plans, options) } else { Bake::prepare(plans, options) } {
         Ok(bake) => bake,
         Err(faults) => return verdict.refuse(faults),
     };

@@ -45,6 +45,12 @@ pub struct OptionArguments {
     /// Metres within which doors show [default: 64,30]
     #[arg(long, value_name = "STREET,INNER", value_parser = distances::<2>)]
     door_distances: Option<[f32; 2]>,
+    /// Metres from a house within which its rooms show, at lod0 [default: 128]
+    #[arg(long, value_name = "METRES", value_parser = distances::<1>)]
+    room_distance: Option<[f32; 1]>,
+    /// Metres from a cell's middle within which it casts shadows, at any level [default: 64]
+    #[arg(long, value_name = "METRES", value_parser = distances::<1>)]
+    shadow_distance: Option<[f32; 1]>,
     /// Fail if a cell needs more draws at lod0, with one shadow pass; or `none`
     #[arg(long, value_name = "N", value_parser = limit, help_heading = CEILINGS)]
     max_draws: Option<Limit>,
@@ -69,6 +75,8 @@ impl OptionArguments {
         }
         ceilings.triangles = self.max_triangles.unwrap_or(ceilings.triangles);
         distances.levels = self.level_distances.unwrap_or(distances.levels);
+        distances.rooms = self.room_distance.map_or(distances.rooms, |[metres]| metres);
+        distances.shadows = self.shadow_distance.map_or(distances.shadows, |[metres]| metres);
         if let Some([street, inner]) = self.door_distances {
             (distances.street_doors, distances.inner_doors) = (street, inner);
         }

@@ -19,6 +19,9 @@ const UNLIKE: f32 = 0.25;
 const MARGIN: u32 = 4;
 const GRAIN: u32 = 32;
 
+/// A member's, for each of `PAINTED`.
+type Proxies = Vec<Option<Arc<Proxy>>>;
+
 /// Texels a metre, by how near a player comes.
 fn density(kind: Kind) -> f32 {
     match kind {
@@ -44,25 +47,27 @@ pub fn fill(kit: &mut Kit, lines: &Lines, has_budget: bool) {
             // A flight's last rung is a ramp.
             let tolerance = if member.spec.kind == Kind::Stair { 2.0 * tolerance } else { tolerance };
             let sitter = Sitter { member, parts, materials, lines, viewer: Viewer::Near, tolerance };
-            let is_worth = |own: &Proxy| own.triangles() < member.full.triangles() && is_like(own, member);
+            let is_worth = |own: &Arc<Proxy>| own.triangles() < member.full.triangles() && is_like(own, member);
             Some(sitter.proxy(density(member.spec.kind))).filter(is_worth)
         };
-        PAINTED.iter().filter(|_| has_budget).map(proxy).collect::<Vec<Option<Proxy>>>()
+        PAINTED.iter().filter(|_| has_budget).map(proxy).collect::<Proxies>()
     };
     let proxies: Vec<_> = members.par_iter().map(proxies).collect();
-    let wanted: Vec<Vec<&Proxy>> = proxies.iter().map(|own| own.iter().flatten().collect()).collect();
+    let wanted: Vec<Vec<&Proxy>> = proxies.iter().map(|own| own.iter().flatten().map(|own| &**own).collect()).collect();
     let painted = Painting::new(wanted, MARGIN).together("painted-lod0", GRAIN, &mut kit.materials);
 
     let members: Vec<&Member> = kit.all_members().collect();
-    let ladder = |((member, proxies), painted): ((&&Member, &Vec<Option<Proxy>>), Vec<Model>)| {
+    let ladder = |((member, proxies), painted): ((&&Member, &Proxies), Vec<Model>)| {
         let (parts, kind, mut painted) = (&member.full.parts, member.spec.kind, painted.into_iter());
         let mut steps = vec![Some((member.full.clone(), 0.0))];
         if has_budget {
-            steps.extend(
-                SIMPLIFIED.map(|error| {
-                    Some(simplify(member, parts, error, &kit.materials)).filter(|own| own.0.triangles() > 0)
-                }),
-            );
+            let simplified = |tolerance| {
+                let sitter =
+                    Sitter { member, parts, materials: &kit.materials, lines, viewer: Viewer::Near, tolerance };
+                let step = sitter.remember((), || simplify(member, parts, tolerance, &kit.materials));
+                Some(Arc::unwrap_or_clone(step)).filter(|own| own.0.triangles() > 0)
+            };
+            steps.extend(SIMPLIFIED.map(simplified));
             // No picture is truer than its texels.
             let error = |proxy: &Proxy| proxy.error.max(proxy.density.recip());
             steps.extend(proxies.iter().map(|own| own.as_ref().and_then(|own| Some((painted.next()?, error(own))))));

@@ -1,5 +1,7 @@
 //! `lod1` and `lod2` of the members that bring none: the cheapest model that is wrong by about a pixel.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use super::painting::Painting;
@@ -20,7 +22,7 @@ const MOST_DENSITY: f32 = 48.0;
 
 enum Way {
     Ready(Model),
-    Painted(Box<Proxy>),
+    Painted(Arc<Proxy>),
 }
 
 pub fn fill(kit: &mut Kit, lines: &Lines, level: Level, pixel: f32) {
@@ -51,7 +53,7 @@ fn choose(member: &Member, kit: &Kit, lines: &Lines, level: Level, pixel: f32) -
     if member.lower[level as usize - 1].is_some() {
         // The artist's own, unless it would show the empty house.
         return if walls::is_see_through(&sitter) {
-            Way::Painted(sitter.proxy(density).into())
+            Way::Painted(sitter.proxy(density))
         } else {
             Way::Ready(Model::new(parts))
         };
@@ -63,13 +65,15 @@ fn choose(member: &Member, kit: &Kit, lines: &Lines, level: Level, pixel: f32) -
     }
     let proxy = sitter.proxy(density);
     if is_structure(kind) {
-        return Way::Painted(proxy.into());
+        return Way::Painted(proxy);
     }
     // The proxy first, since meshopt smears the textures of what it thins this far.
     if proxy.error <= PAINTED_ERROR * pixel {
-        return Way::Painted(proxy.into());
+        return Way::Painted(proxy);
     }
-    let (simple, _) = simplify(member, &parts, pixel, &kit.materials);
-    let is_whole = sitter.error_of(simple.parts.iter().map(|part| &part.mesh)) <= PAINTED_ERROR * pixel;
-    if is_whole { Way::Ready(simple) } else { Way::Painted(proxy.into()) }
+    let simple = sitter.remember((), || {
+        let (simple, _) = simplify(member, &parts, pixel, &kit.materials);
+        (sitter.error_of(simple.parts.iter().map(|part| &part.mesh)) <= PAINTED_ERROR * pixel).then_some(simple)
+    });
+    Arc::unwrap_or_clone(simple).map_or(Way::Painted(proxy), Way::Ready)
 }

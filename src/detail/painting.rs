@@ -1,5 +1,7 @@
 //! Paints a kit's proxies into one atlas, and makes models of them.
 
+use std::sync::Arc;
+
 use glam::Vec4;
 use rayon::prelude::*;
 
@@ -25,7 +27,7 @@ pub struct Painting<'p> {
 struct Sitting<'p> {
     proxies: Vec<&'p Proxy>,
     /// For each distinct panel that is not bare.
-    charts: Vec<(&'p Panel, Chart)>,
+    charts: Vec<(&'p Panel, Arc<Chart>)>,
 }
 
 /// An atlas, with the materials that show it.
@@ -37,13 +39,14 @@ struct Canvas<'c> {
 
 impl<'p> Painting<'p> {
     pub fn new(members: Vec<Vec<&'p Proxy>>, margin: u32) -> Self {
-        let jobs: Vec<Vec<(&Proxy, &Panel)>> = members.iter().map(|proxies| distinct_panels(proxies)).collect();
-        let texels = |(proxy, panel): &(&Proxy, &Panel)| panel.lens(proxy.density).size().element_product() as f32;
+        let jobs: Vec<Vec<(&Proxy, usize)>> = members.iter().map(|proxies| distinct_panels(proxies)).collect();
+        let texels =
+            |&(proxy, index): &(&Proxy, usize)| proxy.panels[index].lens(proxy.density).size().element_product() as f32;
         let room = (MOST_TEXELS / jobs.iter().flatten().map(texels).sum::<f32>()).sqrt().min(1.0);
         // In steps, so that a change to one member seldom repaints them all.
         let coarsening = (room * COARSENING_STEPS).floor().max(1.0) / COARSENING_STEPS;
-        let paint = |(proxy, panel): (&Proxy, &'p Panel)| {
-            Some((panel, proxy.easel.paint(panel, proxy.density * coarsening, |_| (1.0, proxy.glow))?))
+        let paint = |(proxy, index): (&'p Proxy, usize)| {
+            Some((&proxy.panels[index], proxy.chart(index, proxy.density * coarsening)?))
         };
         let sitting = |(proxies, jobs): (_, Vec<_>)| Sitting {
             proxies,
@@ -81,7 +84,7 @@ impl<'c> Canvas<'c> {
 
 impl Sitting<'_> {
     fn atlas(&self, margin: u32) -> Atlas<'_> {
-        Atlas::new(self.charts.iter().map(|(_, chart)| chart).collect(), margin)
+        Atlas::new(self.charts.iter().map(|(_, chart)| &**chart).collect(), margin)
     }
 
     /// `first` is the index on the canvas of its first chart.
@@ -89,7 +92,7 @@ impl Sitting<'_> {
         let model = |proxy: &&Proxy| {
             let painted = proxy.panels.iter().filter_map(|panel| {
                 let index = self.charts.iter().position(|(other, _)| shares_chart(panel, other))?;
-                Some((panel.aspect, &self.charts[index].1, atlas.mapped(panel, first + index)))
+                Some((panel.aspect, &*self.charts[index].1, atlas.mapped(panel, first + index)))
             });
             let painted: Vec<(Aspect, &Chart, Mesh)> = painted.collect();
             let part = |aspect, material| {
@@ -115,10 +118,12 @@ fn shares_chart(panel: &Panel, other: &Panel) -> bool {
         && panel.extent() == other.extent()
 }
 
-fn distinct_panels<'p>(proxies: &[&'p Proxy]) -> Vec<(&'p Proxy, &'p Panel)> {
-    let mut distinct: Vec<(&Proxy, &Panel)> = Vec::new();
-    for (proxy, panel) in proxies.iter().flat_map(|&proxy| proxy.panels.iter().map(move |panel| (proxy, panel))) {
-        distinct.extend((!distinct.iter().any(|(_, known)| shares_chart(panel, known))).then_some((proxy, panel)));
+/// Each by its proxy, and its index there.
+fn distinct_panels<'p>(proxies: &[&'p Proxy]) -> Vec<(&'p Proxy, usize)> {
+    let mut distinct: Vec<(&Proxy, usize)> = Vec::new();
+    for (proxy, index) in proxies.iter().flat_map(|&proxy| (0..proxy.panels.len()).map(move |index| (proxy, index))) {
+        let is_known = distinct.iter().any(|&(other, known)| shares_chart(&proxy.panels[index], &other.panels[known]));
+        distinct.extend((!is_known).then_some((proxy, index)));
     }
     distinct
 }

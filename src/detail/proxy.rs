@@ -1,9 +1,13 @@
 //! A member as flat panels: which shape each kind takes, and what stays geometry.
 
+use std::fmt::Debug;
+use std::sync::{Arc, Mutex, PoisonError};
+
 use super::deviation::stray;
-use super::easel::{Easel, Panel};
+use super::easel::{Chart, Easel, Panel};
 use super::{sheets, sweep, walls};
-use crate::kit::{Dimensions, Height, Kind, Kit, Materials, Member, Part};
+use crate::digest::Digest;
+use crate::kit::{Dimensions, Height, Kind, Kit, Materials, Member, Part, Spec};
 use crate::mesh::{Mesh, area_vector};
 use crate::stats::median;
 
@@ -12,6 +16,7 @@ const ACCENT: f32 = 0.5;
 const ACCENT_SHARE: f32 = 0.33;
 
 /// Where all the proxies of a kit lie, so that any two meet.
+#[derive(Debug)]
 pub struct Lines {
     pub size: Dimensions,
     /// From the grid line to the inner face of a full wall, and of a short one.
@@ -20,7 +25,7 @@ pub struct Lines {
     pub lift: f32,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Viewer {
     /// Sees all sides, and through openings.
     Near,
@@ -40,17 +45,22 @@ pub struct Sitter<'a> {
 }
 
 pub struct Proxy {
-    pub easel: Easel,
+    easel: Easel,
     pub panels: Vec<Panel>,
     /// What stays geometry, in the kit's own materials.
     pub kept: Vec<Part>,
     /// Texels a metre.
     pub density: f32,
     /// How brightly its painted panes shine.
-    pub glow: f32,
+    glow: f32,
     /// Metres.
     pub error: f32,
+    /// Each panel's, as it was last painted.
+    charts: Vec<Mutex<Option<Painted>>>,
 }
+
+/// With its density.
+type Painted = (f32, Option<Arc<Chart>>);
 
 impl Lines {
     pub fn of(kit: &Kit) -> Self {
@@ -77,7 +87,22 @@ pub fn is_structure(kind: Kind) -> bool {
 }
 
 impl Sitter<'_> {
-    pub fn proxy(&self, density: f32) -> Proxy {
+    /// Something that is made from this sitter and `more` alone, kept from round to round of `--watch`.
+    pub fn remember<T: Send + Sync + 'static>(&self, more: impl Debug, make: impl FnOnce() -> T) -> Arc<T> {
+        let Self { member, parts, materials, lines, viewer, tolerance } = self;
+        let key = |key: &mut Digest| {
+            let spec = Spec { source: None, ..member.spec.clone() };
+            key.shown((spec, &member.digest, &member.materials, member.bounds, lines, viewer, tolerance, more));
+            parts.iter().for_each(|own| _ = key.shown((own.material, own.aspect)).mesh(&own.mesh));
+        };
+        materials.memo.get(key, make)
+    }
+
+    pub fn proxy(&self, density: f32) -> Arc<Proxy> {
+        self.remember(density, || self.make_proxy(density))
+    }
+
+    fn make_proxy(&self, density: f32) -> Proxy {
         let (mut kept, mut flat) = (Vec::new(), Vec::new());
         for part in self.parts {
             let is_apart = self.materials[part.material].glows() || self.is_accent(part);
@@ -95,7 +120,8 @@ impl Sitter<'_> {
         };
         let kept = super::simplify(self.member, &kept, self.tolerance, self.materials).0.parts;
         let meshes = panels.iter().map(|panel| &panel.mesh).chain(kept.iter().map(|part| &part.mesh));
-        Proxy { error: self.error_of(meshes), easel, panels, kept, density, glow: walls::glass_in_view(self) }
+        let charts = panels.iter().map(|_| Mutex::default()).collect();
+        Proxy { error: self.error_of(meshes), easel, panels, kept, density, glow: walls::glass_in_view(self), charts }
     }
 
     /// A small, strongly tinted part in front of a wall, such as a shutter. A panel has one tint, which would wash
@@ -117,6 +143,16 @@ impl Sitter<'_> {
 }
 
 impl Proxy {
+    /// Of the panel with this index. `None` if it is bare.
+    pub fn chart(&self, index: usize, density: f32) -> Option<Arc<Chart>> {
+        let last = || self.charts[index].lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, chart)) = last().clone().filter(|(painted_at, _)| *painted_at == density) {
+            return chart;
+        }
+        let chart = self.easel.paint(&self.panels[index], density, |_| (1.0, self.glow)).map(Arc::new);
+        last().insert((density, chart)).1.clone()
+    }
+
     pub fn triangles(&self) -> usize {
         let meshes = self.panels.iter().map(|panel| &panel.mesh).chain(self.kept.iter().map(|part| &part.mesh));
         meshes.map(|mesh| mesh.triangles.len()).sum()

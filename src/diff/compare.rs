@@ -6,8 +6,9 @@ use serde_json::Value;
 
 use super::facts::{Facts, items, number, text};
 use super::{Change, Diff, Topic, signed};
-use crate::encode::{FORMAT, LEVEL_NAMES};
+use crate::encode::LEVEL_NAMES;
 use crate::fault::count;
+use crate::index::FORMAT;
 use crate::store::{FAULTS, REPORT};
 
 const PAINTED: &str = "painted";

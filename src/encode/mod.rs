@@ -23,11 +23,10 @@ pub use world::{faults, world};
 use crate::bake::{BakedCell, Deviation};
 use crate::cell::CellId;
 use crate::geometry::Aabb;
+use crate::index::FORMAT;
 use crate::kit::{Image, Kit, Level};
 use crate::options::Options;
 
-/// Of every JSON file that is baked.
-pub const FORMAT: u32 = 1;
 /// The folders of what cells share: textures that are not embedded, and the meshes of instanced members.
 pub const TEXTURES: &str = "textures";
 pub const MEMBERS: &str = "members";

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use super::picture::Image;
 use crate::look::Uptake;
+use crate::memo::Memo;
 use crate::raster;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -119,9 +120,15 @@ pub struct Materials {
     list: Vec<Material>,
     pub images: Vec<Arc<Image>>,
     pub textures: Vec<Texture>,
+    /// For the images, and for what is painted from them.
+    pub memo: Memo,
 }
 
 impl Materials {
+    pub fn new(memo: Memo) -> Self {
+        Self { memo, ..Self::default() }
+    }
+
     pub fn add(&mut self, gltf: Value) -> MaterialId {
         MaterialId(self.list.iter().position(|known| known.gltf == gltf).unwrap_or_else(|| {
             self.list.push(Material { gltf, tint: None, is_pane: false, has_tangents: false });
@@ -151,9 +158,10 @@ impl Materials {
         let image = match self.images.iter().find(|known| *known.bytes == *bytes) {
             Some(known) => known.clone(),
             None => {
-                let image = Image::decode(name, bytes)?;
+                let decode = || Image::decode(name.clone(), bytes.clone()).map(Arc::new);
+                let image = Arc::unwrap_or_clone(self.memo.get(|key| _ = key.bytes(&name).bytes(&bytes), decode))?;
                 let twin = self.images.iter().find(|known| known.pixels == image.pixels).cloned();
-                twin.unwrap_or_else(|| self.images.push_mut(Arc::new(image)).clone())
+                twin.unwrap_or_else(|| self.images.push_mut(image).clone())
             }
         };
         let known =

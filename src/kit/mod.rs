@@ -21,12 +21,13 @@ pub use choose::{Choice, Picker};
 pub use folder::{BUILT_IN_NAME, Folder, portable, slashed};
 pub use manifest::FORMAT;
 pub use material::{Material, MaterialId, Materials, Texture, shaded, texture_slots};
-pub use member::{Aspect, Level, Member, Model, Part, Rung, by_material};
+pub use member::{Aspect, Level, Member, Model, Part, Rung, Spec, by_material};
 pub use picture::{Image, PAINTED_MARK};
 pub use query::{Base, Bend, End, Height, Kind, Opening, Query, Span};
 pub use style::Styles;
 
 use crate::fault::{Code, Fault, any_error};
+use crate::memo::Memo;
 use crate::stamps::Stamps;
 
 use manifest::Manifest;
@@ -62,6 +63,14 @@ impl Dimensions {
     }
 }
 
+/// What loading a kit leaves behind, for `--watch`.
+#[derive(Debug, Default)]
+pub struct Trail {
+    /// Of every file that was asked for.
+    pub stamps: Stamps,
+    pub memo: Memo,
+}
+
 #[derive(Debug)]
 pub struct Kit {
     pub name: String,
@@ -87,14 +96,14 @@ pub struct Kit {
 impl Kit {
     /// The manifest at `path` (or in that folder), else the built-in kit. `None` leaves error faults.
     pub fn load(path: Option<&Path>, faults: &mut Vec<Fault>) -> Option<Self> {
-        Self::load_noting(path, &mut Stamps::default(), faults)
+        Self::load_noting(path, &mut Trail::default(), faults)
     }
 
-    /// The same, with a stamp of every file that was asked for.
-    pub fn load_noting(path: Option<&Path>, stamps: &mut Stamps, faults: &mut Vec<Fault>) -> Option<Self> {
+    pub fn load_noting(path: Option<&Path>, trail: &mut Trail, faults: &mut Vec<Fault>) -> Option<Self> {
         let mut manifest = Manifest::default();
+        manifest.materials = Materials::new(trail.memo.clone());
         let read = manifest.read(path, None);
-        stamps.join(std::mem::take(&mut manifest.stamps));
+        trail.stamps.join(std::mem::take(&mut manifest.stamps));
         let mut found = std::mem::take(&mut manifest.faults);
         let kit = read.filter(|()| !any_error(&found)).and_then(|()| Self::new(manifest, &mut found));
         faults.extend(found);

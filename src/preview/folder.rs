@@ -13,13 +13,14 @@ use serde_json::Value;
 use super::PreviewError;
 use super::stage::{Piece, Source, Trace};
 use crate::encode::CellFile;
+use crate::index::Index;
 use crate::kit::Folder;
 use crate::kit::model::file::File;
 use crate::kit::model::{nodes, primitive};
 use crate::mesh::Mesh;
 use crate::raster::{Material, Texture};
 use crate::runtime::{CellId, Level, World};
-use crate::store::{self, Index, Levels};
+use crate::store;
 
 pub struct OnDisk<'a> {
     path: &'a Path,
@@ -41,8 +42,7 @@ impl<'a> OnDisk<'a> {
 
     /// To where each level ends.
     pub fn distances(&self) -> [f32; 3] {
-        let Levels { lod0, lod1, lod2 } = self.index.levels;
-        [lod0, lod1, lod2]
+        self.index.distances().levels
     }
 
     /// A bake writes no node under one that is moved, so the tree need not be walked.

@@ -26,6 +26,8 @@ pub fn project(top: &Node, folder: &Path) -> Option<Project> {
         "placements",
         "level_distances",
         "door_distances",
+        "room_distance",
+        "shadow_distance",
         "max_draws",
         "max_triangles",
         "max_boxes",
@@ -109,9 +111,11 @@ fn distances(fields: &Object) -> Option<Distances> {
         levels.or_else(|| node.refuse(Code::BadValue, "the distances do not rise", "put the nearest first"))
     });
     let doors = [usual.street_doors, usual.inner_doors];
-    let [street_doors, inner_doors] =
-        fields.or("door_distances", doors, |node| node.tuple("[street, inner]", metres))?;
-    Some(Distances { levels: levels?, street_doors, inner_doors })
+    let doors = fields.or("door_distances", doors, |node| node.tuple("[street, inner]", metres));
+    let rooms = fields.or("room_distance", usual.rooms, metres);
+    let shadows = fields.or("shadow_distance", usual.shadows, metres);
+    let [street_doors, inner_doors] = doors?;
+    Some(Distances { levels: levels?, street_doors, inner_doors, rooms: rooms?, shadows: shadows? })
 }
 
 fn policy(fields: &Object) -> Option<Policy> {

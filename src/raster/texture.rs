@@ -4,7 +4,8 @@ use glam::{Vec2, Vec4};
 use image::{Rgba, RgbaImage};
 use serde_json::Value;
 
-use super::color::{LINEAR, to_srgb};
+use super::color::LINEAR;
+use crate::mips::{self, Space};
 
 /// Samples along the longer axis of a pixel's footprint. They keep floors and roofs sharp at a glancing angle.
 const MOST_TAPS: f32 = 4.0;
@@ -59,7 +60,7 @@ fn linear(table: &[f32; 256], &Rgba([r, g, b, a]): &Rgba<u8>) -> Vec4 {
 impl Texture {
     pub fn new(image: RgbaImage) -> Self {
         let image = if image.is_empty() { RgbaImage::from_pixel(1, 1, Rgba([255; 4])) } else { image };
-        Self(std::iter::successors(Some(image), |last| (last.dimensions() != (1, 1)).then(|| halved(last))).collect())
+        Self(mips::chain(image, Space::Srgb).collect())
     }
 
     /// Linear. `steps` are how far `uv` moves for a pixel across and a pixel down.
@@ -93,15 +94,4 @@ impl Texture {
             |y: u32| linear(table, image.get_pixel(left, y)).lerp(linear(table, image.get_pixel(right, y)), share.x);
         row(t.apply(y, height)).lerp(row(t.apply(y + 1, height)), share.y)
     }
-}
-
-/// Averaged as light, not as bytes, or fine patterns would darken with distance.
-fn halved(image: &RgbaImage) -> RgbaImage {
-    let ((width, height), table) = (image.dimensions(), &*LINEAR);
-    RgbaImage::from_fn((width / 2).max(1), (height / 2).max(1), |x, y| {
-        let texel =
-            |i: u32, j: u32| linear(table, image.get_pixel((2 * x + i).min(width - 1), (2 * y + j).min(height - 1)));
-        let mean = (texel(0, 0) + texel(1, 0) + texel(0, 1) + texel(1, 1)) / 4.0;
-        Rgba([to_srgb(mean.x), to_srgb(mean.y), to_srgb(mean.z), (mean.w * 255.0 + 0.5) as u8])
-    })
 }

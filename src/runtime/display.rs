@@ -13,7 +13,7 @@ const DAWN: f64 = 6.0;
 /// Which of a cell's files to draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Level {
-    /// `lod0.glb`: the only level with rooms, leaves and shadows.
+    /// `lod0.glb`: the only level with rooms and leaves.
     Lod0,
     /// `lod1.glb`.
     Lod1,
@@ -60,6 +60,10 @@ pub fn daylight(hour: f64) -> f64 {
     if share < 1.0 { libm::sin(share * std::f64::consts::PI) } else { 0.0 }
 }
 
+fn from_middle(cell: CellId, eye: DVec3) -> f64 {
+    (cell.origin().xz() + CELL_SIZE / 2.0).distance(eye.xz())
+}
+
 impl Level {
     /// From near to far.
     pub const ALL: [Self; 4] = [Self::Lod0, Self::Lod1, Self::Lod2, Self::Far];
@@ -72,7 +76,7 @@ impl Distances {
     }
 
     fn level_at(&self, cell: CellId, eye: DVec3, farther: f64) -> Level {
-        let distance = (cell.origin().xz() + CELL_SIZE / 2.0).distance(eye.xz()) + farther;
+        let distance = from_middle(cell, eye) + farther;
         let levels = [Level::Lod0, Level::Lod1, Level::Lod2].into_iter().zip(self.levels);
         levels.into_iter().find(|&(_, ends)| distance <= f64::from(ends)).map_or(Level::Far, |(level, _)| level)
     }
@@ -94,12 +98,32 @@ impl World {
 
     /// If the eye were so many metres farther from it.
     pub(super) fn level_at(&self, cell: CellId, eye: DVec3, farther: f64) -> Level {
-        let Some(loaded) = self.cells.get(&cell) else { return self.distances.level_at(cell, eye, farther) };
-        let is_beside = |bounds: Bounds| bounds.offset_to(eye).length() <= (BESIDE - farther).max(0.0);
-        if is_beside(loaded.bounds) && loaded.houses.iter().any(|house| is_beside(house.bounds)) {
-            return Level::Lod0;
+        if self.is_beside(cell, eye, farther) {
+            Level::Lod0
+        } else {
+            self.distances_of(cell).level_at(cell, eye, farther)
         }
-        loaded.data.head.distances.level_at(cell, eye, farther)
+    }
+
+    /// As [`level_at`](Self::level_at).
+    pub(super) fn casts_shadows_at(&self, cell: CellId, eye: DVec3, farther: f64) -> bool {
+        let ends = f64::from(self.distances_of(cell).shadows);
+        ends > 0.0 && (from_middle(cell, eye) + farther <= ends || self.is_beside(cell, eye, farther))
+    }
+
+    fn is_beside(&self, cell: CellId, eye: DVec3, farther: f64) -> bool {
+        let is_beside = |bounds: Bounds| bounds.offset_to(eye).length() <= (BESIDE - farther).max(0.0);
+        let cell = self.cells.get(&cell).filter(|cell| is_beside(cell.bounds));
+        cell.is_some_and(|cell| cell.houses.iter().any(|house| is_beside(house.bounds)))
+    }
+
+    fn distances_of(&self, cell: CellId) -> Distances {
+        self.cells.get(&cell).map_or(self.distances, |cell| cell.data.head.distances)
+    }
+
+    /// Those that were last set, or loaded with a cell. Give `rooms` to [`View::within`](super::View::within).
+    pub fn distances(&self) -> Distances {
+        self.distances
     }
 
     /// Those of `world.json`, for [`level`](Self::level) to go by until a cell is loaded.

@@ -45,6 +45,11 @@ impl Streaming<'_> {
         shown.filter(|shown| self.levels(eye, SLACK).contains(shown)).unwrap_or(self.world.level(self.cell, eye))
     }
 
+    /// Whether its shell is to cast shadows. Within a metre of the boundary, it stays as it is.
+    pub fn casts_shadows(self, eye: impl Point, is_casting: bool) -> bool {
+        self.world.casts_shadows_at(self.cell, eye.to_dvec3(), if is_casting { -SLACK } else { 0.0 })
+    }
+
     /// Whether to have a level's file in memory: it shows, or soon may.
     pub fn wants_level(self, level: Level, eye: impl Point, is_loaded: bool) -> bool {
         self.levels(eye.to_dvec3(), margin(is_loaded)).contains(&level)
@@ -96,6 +101,17 @@ mod tests {
             );
         }
         assert_eq!(cell.level(from_middle(64.5), Some(Level::Far)), Level::Lod1);
+    }
+
+    #[test]
+    fn shadows_end_at_their_own_distance() {
+        let mut world = World::new();
+        world.set_distances(crate::runtime::Distances { shadows: 100.0, ..Default::default() });
+        let casts = |metres, is_casting| world.streaming(CELL, BOUNDS).casts_shadows(from_middle(metres), is_casting);
+        assert_eq!(
+            [casts(99.0, false), casts(100.5, false), casts(100.5, true), casts(102.0, true)],
+            [true, false, true, false]
+        );
     }
 
     #[test]

@@ -47,6 +47,9 @@ pub fn schema() -> Value {
             .default(distances.levels),
         field("door_distances", "Metres within which street doors and inner doors show.", tuple(metres(), 2))
             .default([distances.street_doors, distances.inner_doors]),
+        field("room_distance", "Metres from a house within which its rooms show.", metres()).default(distances.rooms),
+        field("shadow_distance", "Metres from a cell's middle within which it casts shadows.", metres())
+            .default(distances.shadows),
         field("max_draws", "Fail if a cell needs more draws at lod0, with one shadow pass.", positive()),
         field("max_triangles", "Fail if a cell's mean house has more, at lod0, lod1 and lod2.", positive().or_list(3)),
         field("max_boxes", "Fail if a cell has more collision boxes.", positive()),

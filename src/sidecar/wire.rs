@@ -93,7 +93,7 @@ fields!(Split { plane, front, back });
 fields!(Bsp<bool> { splits, leaves });
 fields!(Bsp<Vec<u32>> { splits, leaves });
 fields!(CellId { i, j });
-fields!(Distances { levels, street_doors, inner_doors });
+fields!(Distances { levels, street_doors, inner_doors, rooms, shadows });
 fields!(RoomId { 0 });
 fields!(Flags { 0 });
 

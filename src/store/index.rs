@@ -1,69 +1,13 @@
 //! Reads `world.json`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use serde::Deserialize;
-
 use super::{BAKING, StoreError, WORLD, cell_name, ownership, read};
 use crate::cell::CellId;
-use crate::encode::{CellFile, FORMAT, MEMBERS, TEXTURES, hash};
-
-/// What tools need of `world.json`.
-#[derive(Debug, Deserialize)]
-pub struct Index {
-    pub kit: KitEntry,
-    pub cells: Vec<CellEntry>,
-    #[serde(default)]
-    pub levels: Levels,
-    /// The attribute that leads from a vertex to its house and pane.
-    #[serde(default)]
-    pub trace: String,
-    /// The hash of each file outside `cells`.
-    #[serde(default)]
-    files: BTreeMap<String, String>,
-}
-
-/// Metres to where each ends.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-pub struct Levels {
-    pub lod0: f32,
-    pub lod1: f32,
-    pub lod2: f32,
-}
-
-#[derive(Debug, Deserialize)]
-pub struct KitEntry {
-    pub name: String,
-}
-
-#[derive(Debug, Deserialize)]
-pub struct CellEntry {
-    /// From numbers, so that no text in the file becomes a path.
-    #[serde(rename = "origin", deserialize_with = "cell_at")]
-    pub id: CellId,
-    pub bounds: Bounds,
-    #[serde(default)]
-    pub counts: CellCounts,
-    #[serde(default)]
-    files: BTreeMap<String, String>,
-}
-
-#[derive(Debug, Default, Deserialize)]
-pub struct CellCounts {
-    pub houses: usize,
-}
-
-#[derive(Debug, Deserialize)]
-pub struct Bounds {
-    pub min: [f64; 3],
-    pub max: [f64; 3],
-}
-
-fn cell_at<'de, D: serde::Deserializer<'de>>(origin: D) -> Result<CellId, D::Error> {
-    CellId::at(<[f64; 3]>::deserialize(origin)?).ok_or_else(|| serde::de::Error::custom("a cell is outside the world"))
-}
+use crate::encode::{CellFile, MEMBERS, TEXTURES, hash};
+use crate::index::Index;
 
 impl Index {
     /// Whether the binaries that a cell is drawn from are at hand, and are those of this bake and no other.
@@ -115,10 +59,6 @@ pub fn read_index(folder: &Path) -> Result<Index, StoreError> {
 }
 
 pub(super) fn read_if_there(path: &Path) -> Result<Option<Index>, StoreError> {
-    #[derive(Deserialize)]
-    struct Version {
-        format: u32,
-    }
     let bytes = match read(path) {
         Err(StoreError::Read { cause, .. })
             if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
@@ -127,10 +67,5 @@ pub(super) fn read_if_there(path: &Path) -> Result<Option<Index>, StoreError> {
         }
         other => other?,
     };
-    let foreign = |why: String| StoreError::Foreign { path: path.into(), why };
-    let Version { format } = serde_json::from_slice(&bytes).map_err(|error| foreign(error.to_string()))?;
-    if format > FORMAT {
-        return Err(foreign(format!("it is format {format}, and this one reads up to {FORMAT}")));
-    }
-    serde_json::from_slice(&bytes).map_err(|error| foreign(error.to_string()))
+    Index::parse(&bytes).map(Some).map_err(|why| StoreError::Foreign { path: path.into(), why: why.to_string() })
 }

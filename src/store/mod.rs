@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 pub use baking::Baking;
 pub use cache::Cache;
-pub use index::{Bounds, CellEntry, Index, Levels, read_index};
+pub use index::read_index;
 pub use ownership::refuse_foreign;
 
 use crate::cell::CellId;

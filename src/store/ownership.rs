@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use super::index::is_shared;
 use super::{CELLS, StoreError, cell_name};
 use crate::cell::CellId;
-use crate::encode::{CellFile, FORMAT, MEMBERS, TEXTURES, hash};
+use crate::encode::{CellFile, MEMBERS, TEXTURES, hash};
+use crate::index::FORMAT;
 use crate::kit::PAINTED_MARK;
 use crate::sidecar::MAGIC;
 

@@ -15,8 +15,9 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use crate::fault::{self, Fault};
+use crate::index::{Bounds, CellEntry, Index};
 use crate::runtime::{CellId, Shape, World};
-use crate::store::{self, Bounds, CellEntry, Index, StoreError};
+use crate::store::{self, StoreError};
 use tour::Tour;
 
 /// Metres round a cell's bounds in which other cells can be in the body's way.

@@ -231,6 +231,21 @@ fn a_watch_rebakes_on_each_save_and_outlives_half_written_files() {
     expect("atlas.png is damaged");
     project.write("kit/atlas.png", atlas);
     expect("Every cell was up to date");
+    // What it keeps from round to round never shows in what it bakes.
+    let mut pixels = image::load_from_memory(&project.read("kit/atlas.png")).unwrap();
+    pixels.invert();
+    pixels.save(project.path("inverted.png")).unwrap();
+    let moved = String::from_utf8(project.read("kit/kit.json"))
+        .unwrap()
+        .replace(r#""node": "#, r#""scale": [1, 1, 1.1], "node": "#);
+    for (name, bytes) in [("kit/atlas.png", project.read("inverted.png")), ("kit/kit.json", moved.into_bytes())] {
+        let before = project.digest("out");
+        project.write("saved", bytes);
+        std::fs::rename(project.path("saved"), project.path(name)).unwrap();
+        expect("Baked 2 houses");
+        project.run(&["bake", "--out", "clean"]);
+        assert!(project.digest("out") == project.digest("clean") && project.digest("out") != before, "{name}");
+    }
     project.write("housegen.json", r#"{ "plans": "plans/b.json", "kit": "kit" }"#);
     expect("Baked 1 house");
     drop(watch);

@@ -5,6 +5,7 @@ mod game;
 use std::path::Path;
 use std::process::{Command, Output};
 
+use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use housegen::bevy::{Character, DoorChange, Look, Passage, Town, vec3};
 use housegen::runtime::{CellId, Level, Shape, Swing};
@@ -19,6 +20,8 @@ const FRONT: Vec3 = Vec3::new(32.0, 3.5, 30.0);
 /// Metres from there at which each level shows.
 const DISTANCES: [(Level, f32); 4] =
     [(Level::Lod0, 25.0), (Level::Lod1, 100.0), (Level::Lod2, 250.0), (Level::Far, 400.0)];
+/// Metres, so that `lod1` casts them too.
+const SHADOWS_END: f32 = 120.0;
 
 fn main() {
     let folder = tempfile::tempdir().unwrap();
@@ -64,7 +67,13 @@ fn bake(folder: &Path, barns: i32, flags: &[&str]) {
         house("barn", 23, 14, [barns, 1], 1)
     ]);
     std::fs::write(folder.join("plans.json"), plans.to_string()).unwrap();
-    exits(0, &mut housegen(folder, &[&["bake", "plans.json"], flags].concat()));
+    exits(
+        0,
+        &mut housegen(
+            folder,
+            &[&["bake", "plans.json", "--shadow-distance", &SHADOWS_END.to_string()], flags].concat(),
+        ),
+    );
 }
 
 fn the_viewer_says_why_it_cannot_start(folder: &Path) {
@@ -198,17 +207,29 @@ fn each_level_has_lit_windows_and_takes_a_new_look(game: &Game) {
     let meshes = |world: &mut World| {
         Vec::from_iter(world.query::<(&Mesh3d, &GlobalTransform)>().iter(world).map(|(mesh, at)| (mesh.id(), *at)))
     };
+    let casters = |world: &mut World| {
+        let mut casters = world.query_filtered::<&InheritedVisibility, (With<Mesh3d>, Without<NotShadowCaster>)>();
+        casters.iter(world).filter(|shown| shown.get()).count()
+    };
     for (level, distance) in DISTANCES {
         game.aim(FRONT + Vec3::Z * distance, FRONT, 18.0);
         game.set_hour(12.0);
         let day = game.frame(&format!("{level:?}-day"));
         assert_eq!(game.town(|town| town.shown(CELL)), Some(level));
+        assert_eq!(game.run(casters) > 0, distance < SHADOWS_END, "{level:?}");
         game.set_hour(23.0);
         // Upstairs, where no lantern reaches, only a lit window can be brighter than it is by day.
         let is_lit =
             |x, y, [red, ..]: [u8; 3]| y < day.height() * 48 / 100 && red > day.get_pixel(x, y)[0].saturating_add(12);
-        let lit = share(&game.frame(&format!("{level:?}-night")), is_lit);
+        let night = game.frame(&format!("{level:?}-night"));
+        let lit = share(&night, is_lit);
         assert!(lit > 0.001, "{level:?}: {lit}");
+        game.town(|town| town.set_look("inn", town.look_of("inn").map(|look| Look { condition: 0.0, ..look })));
+        let decayed = game.frame(&format!("{level:?}-decayed"));
+        let dimmed =
+            share(&night, |x, y, own| is_lit(x, y, own) && own[0] > decayed.get_pixel(x, y)[0].saturating_add(15));
+        assert!(dimmed > lit / 8.0, "{level:?}: decay puts out {dimmed} of {lit}");
+        game.town(|town| town.set_look("inn", None));
 
         game.set_hour(12.0);
         let before = game.run(meshes);

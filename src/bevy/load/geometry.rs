@@ -11,6 +11,7 @@ use bevy::prelude::*;
 use gltf_json::mesh::{Primitive, Semantic};
 use gltf_json::validation::Checked::Valid;
 
+use crate::bevy::panes::PaneRank;
 use crate::gltf::Document;
 
 /// An attribute that a primitive lacks is empty.
@@ -28,7 +29,7 @@ pub struct Geometry {
 #[derive(Clone, Copy, Default)]
 pub struct Trace {
     pub house: usize,
-    pub is_lit: bool,
+    pub pane: PaneRank,
 }
 
 pub fn vectors(document: &Document, accessor: gltf_json::Index<gltf_json::Accessor>) -> Result<Vec<Vec4>, String> {
@@ -100,8 +101,8 @@ impl Geometry {
             own.extend_from_slice(other.get(used.clone()).unwrap_or_default());
         }
         self.colors.extend(used.map(|vertex| {
-            let Trace { house, is_lit } = trace(vertex);
-            source.colors[vertex] + Vec4::W * 2.0 * (2 * house + usize::from(is_lit)) as f32
+            let Trace { house, pane } = trace(vertex);
+            source.colors[vertex] + Vec4::W * 2.0 * (PaneRank::COUNT * house + usize::from(pane.0)) as f32
         }));
         Ok(())
     }

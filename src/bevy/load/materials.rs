@@ -6,12 +6,13 @@ use bevy::prelude::*;
 use bevy::render::render_resource::Face;
 use serde_json::Value;
 
-use super::textures::{Space, Textures};
+use super::textures::Textures;
 use crate::bevy::Look;
 use crate::bevy::folder::Reading;
 use crate::bevy::shading::Finish;
 use crate::gltf::Document;
 use crate::look::{MOST_SATURATED, Uptake};
+use crate::mips::Space;
 
 pub struct Material {
     pub standard: StandardMaterial,

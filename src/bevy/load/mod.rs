@@ -71,12 +71,18 @@ pub async fn level(
     if level == Level::Lod0 {
         world.insert(rooms::read(&mut reading, cell).await?);
     }
-    let data = parse(&bytes, &world, &mut reading, &textures).await;
+    let data = parse(&bytes, level, &world, &mut reading, &textures).await;
     data.map(|data| (data, reading)).map_err(|why| format!("cannot load {name}: {why}"))
 }
 
 /// `world` has this cell alone, if the level has rooms.
-async fn parse(bytes: &[u8], world: &World, reading: &mut Reading, textures: &Textures) -> Result<LevelData, String> {
+async fn parse(
+    bytes: &[u8],
+    level: Level,
+    world: &World,
+    reading: &mut Reading,
+    textures: &Textures,
+) -> Result<LevelData, String> {
     let (text, binary) = gltf::chunks(bytes).ok_or("it is no binary glTF")?;
     let root: gltf_json::Root = serde_json::from_slice(text).map_err(|why| why.to_string())?;
     let (mut buffers, mut binary) = (Vec::new(), binary);
@@ -98,8 +104,15 @@ async fn parse(bytes: &[u8], world: &World, reading: &mut Reading, textures: &Te
 
     let materials = materials::read(&document, reading, textures).await?;
     let spaces = lighting::Spaces::new(world, houses.len());
-    let pieces = nodes::Cutter { document: &document, world, houses: &houses, materials: &materials, spaces: &spaces }
-        .cut(&scene.nodes)?;
+    let pieces = nodes::Cutter {
+        document: &document,
+        world,
+        houses: &houses,
+        materials: &materials,
+        spaces: &spaces,
+        is_far: level == Level::Far,
+    }
+    .cut(&scene.nodes)?;
     let materials = materials.into_iter().map(|own| (own.standard, own.finish)).collect();
     Ok(LevelData { houses, materials, lighting: spaces.lighting, pieces })
 }

@@ -15,6 +15,7 @@ use super::lighting::Spaces;
 use super::materials::Material;
 use super::{Piece, Role, extras};
 use crate::bevy::Look;
+use crate::bevy::panes::PaneRank;
 use crate::gltf::Document;
 use crate::runtime::{RoomId, World};
 
@@ -28,6 +29,7 @@ pub struct Cutter<'a> {
     pub houses: &'a [(String, Look)],
     pub materials: &'a [Material],
     pub spaces: &'a Spaces,
+    pub is_far: bool,
 }
 
 #[derive(Deserialize)]
@@ -94,9 +96,9 @@ impl Cutter<'_> {
         Ok(self.houses.get(house as usize).ok_or("a vertex is of no house")?.1.numbers())
     }
 
-    /// Panes are lit as they were baked, since the far block is painted so.
     fn trace(&self, Vec2 { x: house, y: draw }: Vec2) -> Result<Trace, String> {
-        Ok(Trace { house: house as usize, is_lit: draw < self.look(house)?.lit_share() })
+        let own = PaneRank::of(draw, self.look(house)?.lit_share());
+        Ok(Trace { house: house as usize, pane: if self.is_far && draw < 1.0 { PaneRank::PAINTED } else { own } })
     }
 
     fn add_merged(&self, node: &Node, group: Group, merged: &mut Merged) -> Result<(), String> {

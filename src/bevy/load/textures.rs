@@ -1,7 +1,7 @@
 //! Each image once, however many cells embed or name it, with the mip-maps that Bevy does not make.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use bevy::asset::{RenderAssetUsages, StrongHandle};
 use bevy::image::{ImageAddressMode, ImageFilterMode, ImageSampler, ImageSamplerDescriptor};
@@ -15,14 +15,9 @@ use super::shared_name;
 use crate::bevy::folder::Reading;
 use crate::bevy::is_software;
 use crate::gltf::Document;
+use crate::mips::{self, Space};
 
 const ANISOTROPY: u16 = 8;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Space {
-    Srgb,
-    Linear,
-}
 
 /// Locked while it is decoded, so that a second cell waits for it. It is freed with the last level that uses it.
 type Slot = Arc<Mutex<Weak<StrongHandle>>>;
@@ -111,43 +106,7 @@ fn mipped(pixels: RgbaImage, space: Space, sampler: ImageSamplerDescriptor) -> I
     let size = Extent3d { width: pixels.width(), height: pixels.height(), depth_or_array_layers: 1 };
     let format = if space == Space::Srgb { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
     let mut image = Image::new_uninit(size, TextureDimension::D2, format, RenderAssetUsages::RENDER_WORLD);
-    let (mut data, mut start, mut size) = (pixels.into_raw(), 0, [size.width as usize, size.height as usize]);
-    while size[0].max(size[1]) > 1 {
-        let next = halved(&data[start..], size, space);
-        (start, size) = (data.len(), size.map(|side| (side / 2).max(1)));
-        data.extend(next);
-        image.texture_descriptor.mip_level_count += 1;
-    }
-    Image { data: Some(data), sampler: ImageSampler::Descriptor(sampler), ..image }
-}
-
-/// Colours are averaged as light, or fine patterns would darken with distance.
-fn halved(texels: &[u8], [width, height]: [usize; 2], space: Space) -> Vec<u8> {
-    const STEPS: usize = 4095;
-    static TO_LIGHT: LazyLock<[u16; 256]> = LazyLock::new(|| {
-        std::array::from_fn(|byte| (Srgba::gamma_function(byte as f32 / 255.0) * STEPS as f32).round() as u16)
-    });
-    static TO_BYTE: LazyLock<[u8; STEPS + 1]> = LazyLock::new(|| {
-        std::array::from_fn(|light| (Srgba::gamma_function_inverse(light as f32 / STEPS as f32) * 255.0).round() as u8)
-    });
-    let (to_light, to_byte, mut half) = (&*TO_LIGHT, &*TO_BYTE, Vec::with_capacity(texels.len() / 4));
-    let (right, down) = (if width > 1 { 4 } else { 0 }, if height > 1 { 4 * width } else { 0 });
-    for y in 0..(height / 2).max(1) {
-        for byte in 0..4 * (width / 2).max(1) {
-            let at = 2 * y * down + 2 * byte - byte % 4;
-            let [a, b, c, d] = [
-                texels[at] as usize,
-                texels[at + right] as usize,
-                texels[at + down] as usize,
-                texels[at + right + down] as usize,
-            ];
-            half.push(match space {
-                Space::Srgb if byte % 4 < 3 => {
-                    to_byte[(to_light[a] + to_light[b] + to_light[c] + to_light[d] + 2) as usize / 4]
-                }
-                _ => ((a + b + c + d + 2) / 4) as u8,
-            });
-        }
-    }
-    half
+    let levels: Vec<Vec<u8>> = mips::chain(pixels, space).map(RgbaImage::into_raw).collect();
+    image.texture_descriptor.mip_level_count = levels.len() as u32;
+    Image { data: Some(levels.concat()), sampler: ImageSampler::Descriptor(sampler), ..image }
 }

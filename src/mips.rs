@@ -1,0 +1,72 @@
+//! Mip-maps, for the rasteriser and for the Bevy plugin.
+
+use std::sync::LazyLock;
+
+use image::RgbaImage;
+
+/// Of light, from black to white.
+const STEPS: usize = 16383;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(feature = "bevy"), allow(dead_code, reason = "the rasteriser reads every image as sRGB"))]
+pub enum Space {
+    Srgb,
+    Linear,
+}
+
+/// The light that an sRGB value stands for. Both run from 0 to 1.
+pub fn light(encoded: f32) -> f32 {
+    if encoded <= 0.04045 { encoded / 12.92 } else { libm::powf((encoded + 0.055) / 1.055, 2.4) }
+}
+
+/// The image, and then each half as large as the last, down to one texel.
+pub fn chain(image: RgbaImage, space: Space) -> impl Iterator<Item = RgbaImage> {
+    std::iter::successors(Some(image), move |last| (last.len() > 4).then(|| halved(last, space)))
+}
+
+/// Colours are averaged as light, or fine patterns would darken with distance. It is in whole numbers and plain loops,
+/// since a game's debug build runs it too.
+fn halved(image: &RgbaImage, space: Space) -> RgbaImage {
+    fn steps(byte: f32) -> u16 {
+        (light(byte / 255.0) * STEPS as f32).round() as u16
+    }
+    static TO_LIGHT: LazyLock<[u16; 256]> = LazyLock::new(|| std::array::from_fn(|byte| steps(byte as f32)));
+    static TO_BYTE: LazyLock<Vec<u8>> = LazyLock::new(|| {
+        let turns: Vec<u16> = (0..255).map(|byte| steps(byte as f32 + 0.5)).collect();
+        (0..=STEPS as u16).map(|light| turns.partition_point(|&turn| turn < light) as u8).collect()
+    });
+    let (to_light, to_byte, texels) = (&*TO_LIGHT, TO_BYTE.as_slice(), image.as_raw().as_slice());
+    let (width, height) = image.dimensions();
+    let (right, down) = (if width > 1 { 4 } else { 0 }, if height > 1 { 4 * width as usize } else { 0 });
+    let mut half = RgbaImage::new((width / 2).max(1), (height / 2).max(1));
+    for (y, row) in half.chunks_mut(4 * (width as usize / 2).max(1)).enumerate() {
+        for (byte, mean) in row.iter_mut().enumerate() {
+            let at = 2 * y * down + 2 * byte - byte % 4;
+            let (a, b) = (texels[at] as usize, texels[at + right] as usize);
+            let (c, d) = (texels[at + down] as usize, texels[at + right + down] as usize);
+            *mean = match space {
+                Space::Srgb if byte % 4 < 3 => {
+                    to_byte[(to_light[a] + to_light[b] + to_light[c] + to_light[d] + 2) as usize / 4]
+                }
+                _ => ((a + b + c + d + 2) / 4) as u8,
+            };
+        }
+    }
+    half
+}
+
+#[cfg(test)]
+mod tests {
+    use image::Rgba;
+
+    use super::*;
+
+    #[test]
+    fn a_plain_colour_stays_and_a_pattern_keeps_its_light() {
+        let last = |image| chain(image, Space::Srgb).last().unwrap().into_raw();
+        for byte in 0..=u8::MAX {
+            assert_eq!(last(RgbaImage::from_pixel(5, 2, Rgba([byte; 4]))), [byte; 4]);
+        }
+        assert_eq!(last(RgbaImage::from_fn(2, 1, |x, _| Rgba([255 * x as u8; 4]))), [188, 188, 188, 128]);
+    }
+}
