@@ -8,6 +8,7 @@ use crate::bake::{BakedCell, BakedHouse};
 use crate::cell::CellId;
 use crate::digest::Digest;
 use crate::driver::{Bake, House};
+use crate::encode::frozen;
 use crate::fault::Fault;
 use crate::options::Options;
 use crate::plan::Plan;
@@ -22,7 +23,7 @@ pub struct AssembledCell<'b> {
 impl Bake {
     pub(crate) fn assemble(&self, id: CellId) -> (AssembledCell<'_>, Vec<Fault>) {
         let assembled = self.cells[&id].par_iter().map(|house| {
-            let (assembly, faults) = assemble(&house.site, &house.layout, &self.kit);
+            let (assembly, faults) = assemble(&house.site, &house.layout, &self.kit, self.options.body);
             ((house, assembly), faults)
         });
         let (houses, faults): (_, Vec<_>) = assembled.unzip();
@@ -34,47 +35,17 @@ impl<'b> AssembledCell<'b> {
     /// A digest of all that the cell's files are made from, but for the baker itself.
     pub fn key(&self) -> String {
         // With no `..`, a new field cannot be forgotten.
-        let Options { distances, mode, budget, compress, placements, kit: _, ceilings: _, clean: _ } =
+        let Options { distances, mode, budget, compress, placements, body, kit: _, ceilings: _, clean: _ } =
             &self.bake.options;
         let mut digest = Digest::default();
-        digest.shown((distances, mode, budget, compress, placements, self.bake.kit.settings()));
+        digest.shown((distances, mode, budget, compress, placements, body, self.bake.kit.settings()));
         for (House { site, layout }, assembly) in &self.houses {
             // Neighbours count by what they do to the layout and the assembly.
             let Site { plan, cell, frame, position: _, blind: _, neighbours: _ } = site;
-            // So do the rest of the plan's fields, and its place in its file does not count.
-            let Plan {
-                name,
-                seed,
-                rotation,
-                massing,
-                cellar,
-                look,
-                extras,
-                wings: _,
-                doors: _,
-                chimneys: _,
-                sockets: _,
-                style: _,
-                position: _,
-                spaced_for: _,
-                has_default_name: _,
-                has_default_seed: _,
-                source: _,
-                position_source: _,
-            } = plan;
-            digest.shown((
-                name,
-                seed,
-                rotation.rem_euclid(360.0),
-                massing,
-                cellar,
-                look,
-                extras,
-                cell,
-                frame,
-                layout,
-                assembly,
-            ));
+            let Plan { name, seed, rotation, massing, look, .. } = plan;
+            // The frozen plan has all the rest of it, and not its place in its file.
+            digest.bytes(frozen(site, layout, assembly).to_string());
+            digest.shown((name, seed, rotation.rem_euclid(360.0), massing, look, cell, frame, layout, assembly));
         }
         digest.finish()
     }

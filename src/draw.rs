@@ -22,6 +22,9 @@ pub enum Purpose {
     Sconce = 9,
     StreetDoor = 10,
     Decoration = 11,
+    Room = 12,
+    Loop = 13,
+    Furniture = 14,
 }
 
 /// Where a draw applies, as an FNV-1a hash of whatever names the place.

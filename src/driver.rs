@@ -209,9 +209,10 @@ impl Bake {
 }
 
 fn lay_out(plans: Vec<Plan>, kit: &Kit, faults: &mut Vec<Fault>) -> BTreeMap<CellId, Vec<House>> {
+    let scale = layout::Scale { square: kit.size.square, stair_run: kit.stair_run };
     let lay_out = |site: Site| {
         let mut faults = Vec::new();
-        let layout = layout::rows(&site.plan, &site.blind, kit.stair_run, &mut faults);
+        let layout = layout::arrange(&site.plan, &site.blind, scale, &mut faults);
         (layout.map(|layout| House { site, layout }), faults)
     };
     let mut cells = BTreeMap::<_, Vec<_>>::new();

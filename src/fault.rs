@@ -44,6 +44,7 @@ codes! {
     BlindDoor = "blind-door", Error;
     DoorsClash = "doors-clash", Error;
     NoRoomForStair = "no-room-for-stair", Error;
+    BadLayout = "bad-layout", Error;
     HousesOverlap = "houses-overlap", Error;
     OutsideWorld = "outside-world", Error;
     CrowdedCell = "crowded-cell", Error;
@@ -79,12 +80,18 @@ codes! {
     DoorSwingsOut = "door-swings-out", Warning;
     NoWayIn = "no-way-in", Warning;
     BlindSocket = "blind-socket", Warning;
+    PinIgnored = "pin-ignored", Warning;
+    UnusedOverride = "unused-override", Warning;
+    NoHearth = "no-hearth", Warning;
+    NoPath = "no-path", Warning;
     GlowingDoor = "glowing-door", Warning;
     UnknownStyle = "unknown-style", Warning;
     UnknownMaterial = "unknown-material", Warning;
     MissingTexture = "missing-texture", Warning;
     WrongCase = "wrong-case", Warning;
     LooseGltf = "loose-gltf", Note;
+    BorrowedFurniture = "borrowed-furniture", Note;
+    NoBed = "no-bed", Note;
     DefaultName = "default-name", Note;
     DefaultPosition = "default-position", Note;
     ScaledPositions = "scaled-positions", Note;

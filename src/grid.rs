@@ -5,7 +5,7 @@ use std::fmt;
 
 use glam::{IVec2, Vec2, Vec3};
 
-use crate::geometry::Polygon;
+use crate::geometry::{Patch, Polygon};
 
 /// 0 is the ground floor and -1 the cellar.
 pub type Storey = i32;
@@ -200,6 +200,12 @@ impl Rect {
     pub fn outline(self, square: f32) -> Polygon {
         let [min, max] = self.corners();
         Polygon::rectangle(min * square, max * square)
+    }
+
+    /// The same, as a patch of floor.
+    pub fn patch(self, square: f32) -> Patch {
+        let [min, max] = self.corners();
+        Patch::between(min * square, max * square)
     }
 
     /// The north-west and south-east corners, in squares.

@@ -14,8 +14,8 @@
 //! | `detail` | cheaper models of each member: simplified, or painted on flat panels |
 //! | `site` | each house's cell, frame and neighbours |
 //! | `layout` | rooms, stairs, doors and windows, in whole squares |
-//! | `assemble` | placements of members, and collision boxes |
-//! | `bake` | triangles by material and role, portals and BSP trees |
+//! | `assemble` | placements of members and furniture, and collision boxes |
+//! | `bake` | triangles by material and role, portals, BSP trees and the navigation mesh |
 //! | `encode` | the bytes of each file |
 //! | `store` | the folder; no other stage writes |
 //!

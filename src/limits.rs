@@ -33,6 +33,8 @@ pub mod plan {
     pub const MOST_WINGS: usize = 256;
     /// Of doors, of chimneys, and of sockets.
     pub const MOST_FIXTURES: usize = 1024;
+    /// In each list of a drawn storey: every edge of the largest.
+    pub const MOST_PINS: usize = 2 * (LONGEST_SIDE * (LONGEST_SIDE + 1)) as usize;
     /// Metres. Beyond this, `f32` heights are too coarse to walk on.
     pub const HIGHEST: f64 = 10_000.0;
 
@@ -42,6 +44,8 @@ pub mod plan {
     pub const SIZE: RangeInclusive<i32> = 1..=LONGEST_SIDE;
     pub const STOREYS: RangeInclusive<i32> = 1..=MOST_STOREYS;
     pub const STOREY: RangeInclusive<i32> = 0..=MOST_STOREYS - 1;
+    /// With the cellar, and the roof over the top one.
+    pub const ANY_STOREY: RangeInclusive<i32> = -1..=MOST_STOREYS;
     pub const SEED: RangeInclusive<i128> = i64::MIN as i128..=u64::MAX as i128;
     /// Wider than the world, whose edge is checked once the kit has scaled the positions.
     pub const POSITION: RangeInclusive<f64> = -1e9..=1e9;
@@ -90,6 +94,10 @@ pub mod kit {
     pub const LENGTH: RangeInclusive<f64> = 0.05..=200.0;
     pub const SILL: RangeInclusive<f64> = 0.0..=16.0;
     pub const WEIGHT: RangeInclusive<f64> = 0.001..=1000.0;
+    /// Of one rule's pieces, in a room or at each host.
+    pub const COUNT: RangeInclusive<u32> = 1..=64;
+    /// Square metres of floor.
+    pub const PER: RangeInclusive<f64> = 0.5..=1000.0;
 }
 
 pub mod model {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::cell::Distances;
+use crate::runtime::Shape;
 
 /// How a cell's members are stored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,6 +32,8 @@ pub struct Options {
     pub compress: bool,
     /// Also write each cell's `placements.json`.
     pub placements: bool,
+    /// The navigation mesh is for this body, and furniture leaves it room.
+    pub body: Shape,
     pub ceilings: Ceilings,
     /// Bake every cell, even those that are up to date in the folder. The result is the same.
     pub clean: bool,

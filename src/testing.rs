@@ -28,6 +28,7 @@ pub fn prepare_with(plans: &Value, options: Options) -> Result<Bake, Vec<Fault>>
 pub fn prepare_changed(plans: &Value, options: Options, change: impl FnOnce(&mut Vec<Value>)) -> Bake {
     let (folder, mut manifest) = (tempfile::tempdir().unwrap(), json(include_str!("../kit/kit.json")));
     change(manifest["members"].as_array_mut().unwrap());
+    manifest["extends"] = concat!(env!("CARGO_MANIFEST_DIR"), "/kit/furniture.json").into();
     manifest["folder"] = concat!(env!("CARGO_MANIFEST_DIR"), "/kit").into();
     std::fs::write(folder.path().join("kit.json"), manifest.to_string()).unwrap();
     prepare_with(plans, Options { kit: Some(folder.path().into()), ..options }).unwrap()
@@ -35,6 +36,20 @@ pub fn prepare_changed(plans: &Value, options: Options, change: impl FnOnce(&mut
 
 pub fn street() -> Value {
     json(include_str!("../plans/reference-street.json"))
+}
+
+/// The reference street, as furnished dwellings.
+pub fn dwellings() -> Value {
+    let mut street = street();
+    for (house, purpose) in street["houses"]
+        .as_array_mut()
+        .unwrap()
+        .iter_mut()
+        .zip(["shop", "workshop", "inn"].into_iter().chain(["home"; 9]))
+    {
+        (house["layout"], house["use"]) = ("dwelling".into(), purpose.into());
+    }
+    street
 }
 
 fn json(text: &str) -> Value {

@@ -1,6 +1,6 @@
 //! What every part of the assembler shares: asking the kit, recording stand-ins, and placing.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
@@ -12,8 +12,10 @@ use crate::grid::{Edge, Side, Storey};
 use crate::kit::{Aspect, Choice, Dimensions, Kind, Kit, Picker, Query};
 use crate::layout::Layout;
 use crate::plan::Plan;
+use crate::sidecar::SpotKind;
 use crate::site::Site;
 use crate::tolerance::PROBE;
+use crate::words::Word;
 
 /// The kind of socket that marks where a member's light is.
 pub const LIGHT: &str = "light";
@@ -32,6 +34,8 @@ pub struct Assembler<'a, 'k> {
     pub half_wall: f32,
     pub out: Assembly<'k>,
     pub faults: Vec<Fault>,
+    /// Indices into the plan's.
+    pub used_overrides: BTreeSet<usize>,
     /// By query, since one is lacking in many places.
     wanted: BTreeMap<String, Arc<Wanted>>,
 }
@@ -51,6 +55,7 @@ impl<'a, 'k> Assembler<'a, 'k> {
             half_wall: super::half_wall(kit),
             out: Assembly::default(),
             faults: Vec::new(),
+            used_overrides: BTreeSet::new(),
             wanted: BTreeMap::new(),
         }
     }
@@ -71,7 +76,7 @@ impl<'a, 'k> Assembler<'a, 'k> {
 
     /// Whatever best answers the query. A stand-in is recorded.
     pub fn pick(&mut self, query: Query, at: At) -> Option<Choice<'k>> {
-        let choice = self.picker.any(&query, at.spot())?;
+        let choice = self.forced(&query, at).or_else(|| self.picker.any(&query, at.spot()))?;
         // A plain roof's edges are part of the stand-in for its slopes.
         if choice.is_stand_in && !(query.kind.is_roof_edge() && self.kit.is_plain(choice.member)) {
             self.record_stand_in(query, choice, at);
@@ -105,9 +110,13 @@ impl<'a, 'k> Assembler<'a, 'k> {
         self.wanted.entry(query.to_string()).or_insert_with(|| self.kit.wanted(query).into()).clone()
     }
 
-    /// Places a member with its collision.
+    /// Places a member with its collision. A part of the house itself keeps that even if the plan removes it.
     pub fn put(&mut self, placement: Placement<'k>) {
-        self.collide_with(&placement);
+        let is_fitting =
+            matches!(placement.member.spec.kind, Kind::Decoration | Kind::Prop | Kind::Lantern | Kind::Sconce);
+        if !(is_fitting && self.is_removed(&placement)) {
+            self.collide_with(&placement);
+        }
         self.show(placement);
     }
 
@@ -118,8 +127,10 @@ impl<'a, 'k> Assembler<'a, 'k> {
 
     /// Places a member that collides as something else, or not at all.
     pub fn show(&mut self, placement: Placement<'k>) {
-        self.list_sockets(&placement);
-        self.out.placements.push(placement);
+        if !self.is_removed(&placement) {
+            self.list_sockets(&placement);
+            self.out.placements.push(placement);
+        }
     }
 
     /// Cuts a solid slope or stair off at `depth` under the plane that it climbs. Also gives a plain board, as large
@@ -143,13 +154,19 @@ impl<'a, 'k> Assembler<'a, 'k> {
                 || self.kit.socket_kinds().contains(socket.kind.as_str());
             let position = placement.transform().transform_point3(socket.at);
             let is_fixture = spec.kind.is_lamp() || spec.kind == Kind::Prop;
-            if (is_mount && spec.kind.is_wall()) || (is_light && is_fixture) || !placement.keeps(position) {
+            let is_point = spec.kind == Kind::Furniture && SpotKind::spelt(&socket.kind).is_some();
+            if (is_mount && spec.kind.is_wall()) || (is_light && is_fixture) || is_point || !placement.keeps(position) {
                 continue;
             }
             let aspect = if spec.kind.is_wall() && socket.at.z < 0.0 { Aspect::Back } else { Aspect::Front };
-            let earlier = spec.sockets[..index].iter().filter(|other| other.kind == socket.kind).count();
+            let key = placement.at.key(&self.plan.name, &format!("{}.{}", spec.kind, socket.kind));
+            // Several pieces of furniture may share a place.
+            let earlier = match spec.kind {
+                Kind::Furniture => self.out.fixtures.iter().filter(|other| is_numbered(&other.key, &key)).count(),
+                _ => spec.sockets[..index].iter().filter(|other| other.kind == socket.kind).count(),
+            };
             self.out.fixtures.push(Fixture {
-                key: numbered(placement.at.key(&self.plan.name, &format!("{}.{}", spec.kind, socket.kind)), earlier),
+                key: numbered(key, earlier),
                 kind: socket.kind.clone(),
                 position,
                 facing: placement.frame.turn(Vec3::Z),
@@ -165,6 +182,11 @@ impl<'a, 'k> Assembler<'a, 'k> {
 /// Tells apart things of one kind in one place.
 pub fn numbered(key: String, earlier: usize) -> String {
     if earlier == 0 { key } else { format!("{key}#{}", earlier + 1) }
+}
+
+/// Whether [`numbered`] made a key from another.
+pub fn is_numbered(key: &str, plain: &str) -> bool {
+    key.strip_prefix(plain).is_some_and(|rest| rest.is_empty() || rest.starts_with('#'))
 }
 
 /// A frame moved along its own axes.

@@ -6,7 +6,7 @@ use super::walls::Walls;
 use super::{Owner, Placement};
 use crate::geometry::Aabb;
 use crate::grid::Edge;
-use crate::kit::{Kind, Member, Query};
+use crate::kit::{Choice, Kind, Member, Query};
 use crate::tolerance::PROBE;
 
 /// Metres. A decoration that ends lower and stands out farther than these would be in a passer-by's way.
@@ -36,7 +36,10 @@ impl<'k> Assembler<'_, 'k> {
                     && !roofscape.crosses(at.storey, frame, member.bounds.min.y.max(0.0))
                     && !(at.storey == 0 && member.collision.iter().any(in_the_way) && self.is_near_street_door(edge))
             };
-            if let Some(choice) = self.picker.decoration(at.spot(), suits) {
+            let drawn = self.picker.decoration(at.spot(), suits);
+            let forced = self.forced_at(at).find(|(_, member)| member.spec.kind == Kind::Decoration);
+            self.used_overrides.extend(forced.map(|(index, _)| index));
+            if let Some(choice) = forced.map(|(_, member)| Choice::from(member)).or(drawn) {
                 self.put(Placement::new(choice, at, frame, Owner::Shell));
             }
         }

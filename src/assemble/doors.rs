@@ -43,6 +43,7 @@ impl<'k> Assembler<'_, 'k> {
             facing_out: bay.frame.then(Frame::new(Vec3::new(-half, 0.0, z), 0.0)),
             swing: 90.0 * sense * hand,
             is_street,
+            is_locked: swing.is_locked,
         });
     }
 }

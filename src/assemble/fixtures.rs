@@ -65,7 +65,16 @@ impl<'k> Assembler<'_, 'k> {
         let edges = room.squares.iter().flat_map(|square| square.edges()).map(|edge| At::edge(room.storey, edge));
         let (at, wall) = edges.filter_map(|at| Some((at, *walls.get(&at)?))).min_by_key(|(at, wall)| {
             let on_stair = self.layout.stair_at(room.storey, at.square).is_some();
-            (on_stair, wall.member.spec.kind != Kind::Wall, self.plan.seed.rank(Purpose::Sconce, at.spot()))
+            let is_forced = self.forced_at(*at).any(|(_, member)| member.spec.serves_as(Kind::Sconce));
+            // A hearth needs its wall up to the ceiling.
+            let is_over_hearth = self.plan.inside.is_furnished && self.plan.chimneys.contains(&at.square);
+            (
+                !is_forced,
+                on_stair,
+                is_over_hearth,
+                wall.member.spec.kind != Kind::Wall,
+                self.plan.seed.rank(Purpose::Sconce, at.spot()),
+            )
         })?;
         let opening_top =
             wall.opening().map(|opening| opening.height).or(wall.member.spec.window.map(|window| window.max.y));
@@ -113,7 +122,11 @@ impl<'k> Assembler<'_, 'k> {
         let choice = self.pick(query, at)?;
         let wall = self.edge_frame(at.storey, Edge { square: at.square, side: at.side? });
         let frame = wall.then(Frame::new(point, if room.is_some() { 180.0 } else { 0.0 }));
-        self.put(Placement::new(choice, at, frame, room.map_or(Owner::Shell, Owner::Room)));
+        let placement = Placement::new(choice, at, frame, room.map_or(Owner::Shell, Owner::Room));
+        if self.is_removed(&placement) {
+            return None;
+        }
+        self.put(placement);
 
         let flame = choice.member.spec.socket(LIGHT);
         let is_lamp = flame.is_some() || query.kind.is_lamp() || query.fits == Some("lamp");

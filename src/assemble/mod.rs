@@ -6,6 +6,8 @@ mod doors;
 mod fixtures;
 mod flight_fit;
 mod floors;
+mod furnish;
+mod overrides;
 mod paths;
 mod placement;
 mod queries;
@@ -22,11 +24,15 @@ pub use roof::{Facet, Finish, OWN_OVERHANG};
 pub use walls::half_wall;
 
 use crate::fault::Fault;
-use crate::geometry::{Aabb, Cuboid, Frame};
+use crate::geometry::{Aabb, Cuboid, Frame, Patch};
+use crate::grid::{Side, Storey};
 use crate::json::Extras;
 use crate::kit::{Kit, Member};
 use crate::layout::{Layout, RoomIndex};
+use crate::runtime::Shape;
+use crate::sidecar::SpotKind;
 use crate::site::Site;
+use crate::tolerance::SLIVER_LENGTH;
 use assembler::Assembler;
 
 /// One house in its own frame: y = 0 is the ground, and square `[0, 0]` starts at the origin.
@@ -37,6 +43,12 @@ pub struct Assembly<'k> {
     pub apertures: Vec<Aperture>,
     pub doors: Vec<Door<'k>>,
     pub fixtures: Vec<Fixture>,
+    pub ramps: Vec<Ramp>,
+    /// For each room, a clear spot on its floor.
+    pub stands: Vec<Vec3>,
+    pub points: Vec<Point>,
+    /// The windows and inner doors of the layout that could not be built, and are walls and passages.
+    pub unbuilt: Vec<At>,
     /// The house as a few flat faces, for the far block.
     pub hull: Vec<Facet>,
     pub entrance: Vec3,
@@ -47,6 +59,40 @@ impl<'k> Assembly<'k> {
     pub fn members(&self) -> impl Iterator<Item = &'k Member> {
         self.placements.iter().map(|placement| placement.member).chain(self.doors.iter().map(|door| door.leaf))
     }
+
+    /// What a body on a floor at this height would bump into, seen from above. Ramps are left out.
+    pub fn obstacles(&self, floor: f32, body: Shape) -> Vec<Patch> {
+        let band = [body.step().max(f64::from(SLIVER_LENGTH)), body.height()].map(|height| floor + height as f32);
+        let shapes = self.solids.iter().map(|solid| solid.shape);
+        let near = shapes.filter(|shape| (shape.center.y - floor).abs() <= shape.half.length() + body.height() as f32);
+        near.filter(|shape| !self.ramps.iter().any(|ramp| ramp.shape == *shape))
+            .filter_map(|shape| Patch::under(shape, band))
+            .collect()
+    }
+}
+
+/// A flight, as it is walked.
+#[derive(Clone, Copy, Debug)]
+pub struct Ramp {
+    /// Where it starts.
+    pub storey: Storey,
+    pub climbs: Side,
+    /// From the grid line on the wall's side to the edge of the well.
+    pub well: Patch,
+    /// It is among the solids.
+    pub shape: Cuboid,
+}
+
+/// A gameplay point.
+#[derive(Clone, Debug)]
+pub struct Point {
+    pub key: String,
+    pub kind: SpotKind,
+    pub room: RoomIndex,
+    pub position: Vec3,
+    pub facing: Vec3,
+    /// The nearest floor that a body can walk to.
+    pub stand: Vec3,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -93,6 +139,7 @@ pub struct Door<'k> {
     /// Degrees from shut to open.
     pub swing: f32,
     pub is_street: bool,
+    pub is_locked: bool,
 }
 
 impl Door<'_> {
@@ -118,7 +165,7 @@ pub struct Fixture {
     pub extras: Option<Extras>,
 }
 
-pub fn assemble<'k>(site: &Site, layout: &Layout, kit: &'k Kit) -> (Assembly<'k>, Vec<Fault>) {
+pub fn assemble<'k>(site: &Site, layout: &Layout, kit: &'k Kit, body: Shape) -> (Assembly<'k>, Vec<Fault>) {
     let mut assembler = Assembler::new(site, layout, kit);
     // Roofs before walls: a window that a roof would cross becomes a wall.
     let roofscape = assembler.roofs();
@@ -129,5 +176,8 @@ pub fn assemble<'k>(site: &Site, layout: &Layout, kit: &'k Kit) -> (Assembly<'k>
     assembler.fixtures(&walls, &roofscape);
     assembler.decorate_walls(&walls, &roofscape);
     assembler.trace_paths(&flights);
+    // Furniture last: it keeps out of the way of all the rest.
+    assembler.furnish(&walls, body);
+    assembler.report_unused_overrides();
     (assembler.out, assembler.faults)
 }

@@ -1,5 +1,4 @@
 //! For each way between rooms, points that lead a body from open floor on one side to open floor on the other.
-//! A room's open floor is convex, so one way's last point and the next way's first have nothing between them.
 
 use glam::{Vec3, Vec3Swizzles};
 
@@ -8,6 +7,9 @@ use super::stairs::{Flights, Landing};
 use super::{Aperture, ApertureKind};
 use crate::grid::{Square, Storey};
 use crate::kit::LANDING;
+
+/// Metres from a wall to where a body stands before its doorway.
+const DOORSTEP: f32 = 0.45;
 
 impl Assembler<'_, '_> {
     pub fn trace_paths(&mut self, flights: &[Flights]) {
@@ -45,7 +47,11 @@ impl Assembler<'_, '_> {
     /// From the open floor to just before a threshold, on the side that `inward` points to.
     fn approach(&self, threshold: Vec3, inward: Vec3, storey: Storey, flights: &[Flights]) -> Vec<Vec3> {
         let middle = threshold + inward * self.size.square / 2.0;
-        let Some(flights) = self.run_under(middle, storey, flights) else { return vec![middle] };
+        let Some(flights) = self.run_under(middle, storey, flights) else {
+            // Furniture needs the floor.
+            let near = threshold + inward * (self.kit.wall_depth + DOORSTEP).min(self.size.square / 2.0);
+            return vec![if self.plan.inside.is_furnished { near } else { middle }];
+        };
         let [foot, head] = [Landing::Foot, Landing::Head].map(|landing| self.onto_landing(flights, storey, landing));
         let [row, landing] = if foot[1].distance(threshold) < head[1].distance(threshold) { foot } else { head };
         vec![row, landing, threshold + inward * LANDING / 2.0]

@@ -72,6 +72,10 @@ impl<'k> Placement<'k> {
         Self { member, at, frame, scale, incline: 0.0, cuts: Vec::new(), front: owner, back: owner }
     }
 
+    pub fn owned_by(self, owner: Owner) -> Self {
+        Self { front: owner, back: owner, ..self }
+    }
+
     /// Gives the member's back to another owner.
     pub fn backed_by(self, back: Owner) -> Self {
         Self { back, ..self }

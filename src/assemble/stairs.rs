@@ -4,7 +4,7 @@ use glam::{Mat3, Quat, Vec2, Vec3};
 
 use super::assembler::{Assembler, shifted};
 use super::flight_fit::{FlightFit, RAIL_SETBACK, RAMP_THICKNESS};
-use super::{Aperture, ApertureKind, At, Owner, Placement, Solid};
+use super::{Aperture, ApertureKind, At, Owner, Placement, Ramp, Solid};
 use crate::geometry::{Aabb, Cuboid, Frame, Plane};
 use crate::grid::{Side, Square, Storey};
 use crate::kit::{Choice, End, Kind, Query};
@@ -143,9 +143,11 @@ impl Assembler<'_, '_> {
             flight = treads;
         }
         self.show(flight);
-        self.out
-            .solids
-            .push(Solid { shape: beam(foot, head, width, [RAMP_THICKNESS, 0.0]), surface: choice.member.surface() });
+        let shape = beam(foot, head, width, [RAMP_THICKNESS, 0.0]);
+        self.out.solids.push(Solid { shape, surface: choice.member.surface() });
+        let corners = [(-flights.square / 2.0, 0.0), (flights.edge(), flights.length)];
+        let well = Aabb::around(corners.map(|(across, along)| self.on_stair(flights, storey, across, along))).into();
+        self.out.ramps.push(Ramp { storey, climbs: flights.stair.climbs, well, shape });
 
         let inside_edge = flights.edge() - RAIL_SETBACK;
         let ends = [(storey, 0.0), (storey + 1, flights.length)];

@@ -8,6 +8,7 @@ use super::assembler::{Assembler, shifted};
 use super::roof::Roofscape;
 use super::stairs::Flights;
 use super::{Aperture, ApertureKind, At, Owner, Placement};
+use crate::fault::{Code, Fault};
 use crate::geometry::{Aabb, Frame};
 use crate::grid::{Edge, Square, Storey};
 use crate::kit::{Bend, Choice, End, Height, Kind, Kit, Query};
@@ -78,6 +79,12 @@ impl<'k> Assembler<'_, 'k> {
             }
             Boundary::Window | Boundary::Wall => Kind::Wall,
         };
+        if (boundary, kind) == (Boundary::Window, Kind::Wall) {
+            self.leave_unbuilt(bay, "is a wall, since a roof would cross it", "move it, or lower the wing beside it");
+        }
+        let is_swappable = |kind: &Kind| *kind == Kind::Wall || (*kind == Kind::Window && storey >= 0);
+        let forced = self.forced_at(bay.at()).map(|(_, member)| member.spec.kind).find(is_swappable);
+        let kind = forced.filter(|_| !boundary.is_way()).unwrap_or(kind);
         let choice = self.pick(query(kind), bay.at())?;
         let outside = if storey < 0 { Owner::Nobody } else { Owner::Shell };
         let mut wall = Placement::new(choice, bay.at(), bay.frame, outside);
@@ -105,6 +112,15 @@ impl<'k> Assembler<'_, 'k> {
             self.plinth(bay, ends, kind == Kind::Doorway);
         }
         Some(choice)
+    }
+
+    /// `outcome` ends a sentence that starts with the window or door. Only one that was pinned is worth a word.
+    fn leave_unbuilt(&mut self, bay: Bay, outcome: &str, hint: &str) {
+        self.out.unbuilt.push(At::edge(bay.storey, bay.edge.shared()));
+        if let Some(pin) = self.plan.inside.pin(bay.storey, bay.edge) {
+            let message = format!("the {} on {} {outcome}", pin.kind.noun(), pin.edge);
+            self.faults.push(Fault::new(Code::PinIgnored, message, hint).at(&pin.source));
+        }
     }
 
     fn plinth(&mut self, bay: Bay, ends: [End; 2], is_under_door: bool) {
@@ -150,6 +166,13 @@ impl<'k> Assembler<'_, 'k> {
                 self.doorway(bay, choice, swing);
             }
             return Some(choice);
+        }
+        if is_first && boundary != Boundary::Passage {
+            self.leave_unbuilt(
+                bay,
+                "is a passage, since the kit's leaf is too wide to swing",
+                "give the kit a narrower one",
+            );
         }
         let choice = self.pick(passage, shared.at())?;
         let (bay, share) = self.make_way_for_flight(bay, flights);

@@ -6,12 +6,14 @@ mod far;
 mod hidden;
 mod instances;
 mod level;
+mod navmesh;
 mod pieces;
 mod portals;
 mod ranges;
 mod rooms;
 mod runs;
 mod solids;
+mod stitch;
 mod surfaces;
 #[cfg(test)]
 mod tests;
@@ -121,6 +123,7 @@ impl<'a> BakedCell<'a> {
                 }
             }
         }
+        sidecar.navmesh = Some(navmesh::of(&houses, kit.size, options.body));
         // Instances are no ranges of indices, and are culled by their rooms.
         if options.mode == Mode::Merged {
             vistas::add(&mut sidecar, &houses, kit);

@@ -3,12 +3,12 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::{BakedHouse, portals, trees, visibility};
-use crate::assemble::{self, At};
+use crate::assemble::{self, At, Point};
 use crate::geometry::Aabb;
 use crate::grid;
 use crate::kit::Dimensions;
 use crate::layout::{self, RoomIndex};
-use crate::sidecar::{Door, Fixture, House, Room, Sidecar, Solid};
+use crate::sidecar::{Door, Fixture, House, Room, Sidecar, Solid, Spot};
 use crate::tolerance::{PROBE, UNDER_FLOOR};
 
 pub fn add(sidecar: &mut Sidecar, baked: &BakedHouse, size: Dimensions) {
@@ -55,6 +55,18 @@ pub fn add(sidecar: &mut Sidecar, baked: &BakedHouse, size: Dimensions) {
         lit_share: plan.look.lit_share(),
     });
     sidecar.rooms.extend(rooms);
+    sidecar.spots.extend(baked.assembly.points.iter().map(
+        |&Point { ref key, kind, room, position, facing, stand }| Spot {
+            key: key.clone(),
+            kind,
+            room: baked.room_id(room),
+            position,
+            facing,
+            stand,
+        },
+    ));
+    let locked = baked.assembly.doors.iter().zip(sidecar.doors.len() as u32..).filter(|(door, _)| door.is_locked);
+    sidecar.locks.extend(locked.map(|(_, index)| index));
     sidecar.doors.extend(baked.assembly.doors.iter().map(|door| Door {
         key: door.key.clone(),
         house: index,
@@ -88,7 +100,7 @@ fn room(
         kind: room.kind.to_string(),
         house,
         storey: room.storey as i16,
-        stand: point(baked.layout.clear_square(room).middle(), room.storey),
+        stand: baked.assembly.stands[index.0],
         bounds: prisms.iter().copied().fold(Aabb::EMPTY, Aabb::union),
         polygons: Vec::new(),
         portals: Vec::new(),

@@ -13,7 +13,7 @@ use crate::kit::{Image, Kind, Kit, Level, MaterialId, Span, texture_slots};
 fn allowance(kind: Kind, span: Span) -> f64 {
     use Kind::*;
     let each_square = match kind {
-        Window | Doorway | Passage | Stair => 2.0,
+        Window | Doorway | Passage | Stair | Furniture => 2.0,
         Plinth | Trim | Ridge | Eave | Verge | Roof => 0.5,
         _ => 1.0,
     };

@@ -25,7 +25,7 @@ pub fn check<'k>(subject: &Subject<'k>) -> Verdict<'k> {
         Wall | Window | Doorway | Passage | Slab | Ceiling | Deck | Parapet | Rail | Chimney => true,
         // A leaf with no boxes collides as its bounds.
         Leaf => !subject.member.collision.is_empty(),
-        Corner | Elbow | Plinth | Step | Lantern | Sconce | Prop | Decoration => false,
+        Corner | Elbow | Plinth | Step | Lantern | Sconce | Prop | Decoration | Furniture => false,
         // The rest collide as the assembler's ideal shapes, or not at all.
         _ => return Ok(()),
     };

@@ -7,6 +7,7 @@ use super::finding::Finding;
 use super::missing::StandIns;
 use crate::assemble::{Demand, Need, leaf_swings};
 use crate::fault::Code;
+use crate::json::suggest;
 use crate::kit::{Height, Kind, Kit, Member, Query};
 
 pub fn members<'k>(kit: &'k Kit, demands: &[Demand], stand_ins: &StandIns, doubts: &Doubts) -> Vec<Finding<'k>> {
@@ -27,10 +28,32 @@ pub fn members<'k>(kit: &'k Kit, demands: &[Demand], stand_ins: &StandIns, doubt
     };
     let members = kit.members().iter().filter(|member| !is_reached(member));
     members
-        .filter_map(
-            |member| if member.spec.kind == Kind::Decoration { unhung(kit, member) } else { why(kit, member, demands) },
-        )
+        .filter_map(|member| match member.spec.kind {
+            Kind::Decoration => unhung(kit, member),
+            Kind::Furniture => unruled(kit, member),
+            _ => why(kit, member, demands),
+        })
         .collect()
+}
+
+/// Furniture is asked for by the kit's rules, and some of those need other furniture first.
+fn unruled<'k>(kit: &Kit, piece: &'k Member) -> Option<Finding<'k>> {
+    let has = |word: &String| kit.named_members().any(|member| member.spec.fits.as_ref() == Some(word));
+    let (word, mut placed) = (piece.spec.fits.as_ref()?, BTreeSet::new());
+    for rule in kit.rules.iter().filter(|rule| has(&rule.put) && rule.chance > 0.0) {
+        if rule.by.is_empty() || rule.by.iter().any(|host| placed.contains(host)) {
+            placed.insert(&rule.put);
+        }
+    }
+    let (why, hint) = match kit.rules.iter().find(|rule| rule.put == *word) {
+        _ if placed.contains(word) => return None,
+        Some(_) => ("no earlier rule puts what its rules go `by`, or they have no `chance`", "change its rules".into()),
+        None => {
+            let known = suggest(word, kit.rules.iter().map(|rule| rule.put.as_str()).collect::<BTreeSet<_>>());
+            ("no rule puts it", format!("add a rule to `furnishing`, or change its `fits`: {known}"))
+        }
+    };
+    Some(Finding::new(Code::UnreachableMember, piece, format!("is never placed: it fits {word:?}, and {why}"), hint))
 }
 
 /// A decoration has no query: it is hung on outer walls above the ground, and on pitched roofs.

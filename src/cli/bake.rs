@@ -83,7 +83,7 @@ fn once(arguments: &Arguments, project: &Project, watch: &mut Watch) -> Result<S
     let (started, shape, verdict) =
         (Instant::now(), arguments.body.shape(project)?, arguments.verdict.verdict(project)?);
     let mut options = arguments.options.over(project.options.clone());
-    (options.kit, options.clean) = (arguments.town.kit(project), arguments.clean);
+    (options.kit, options.clean, options.body) = (arguments.town.kit(project), arguments.clean, shape);
     let (out, budget) = (arguments.out.as_ref().unwrap_or(&project.out), options.budget);
     let plans = arguments.town.plans(project)?;
     let bake = match if arguments.watch { watch.prepare(plans, options) } else { Bake::prepare(plans, options) } {

@@ -21,6 +21,9 @@ pub struct Arguments {
     /// Draw each house on both sides of each switch of level, and say how much it changes
     #[arg(long, conflicts_with = "at")]
     pub pop: bool,
+    /// Print a house as a plan with every room, door and window drawn, to freeze and edit; with no name, every house
+    #[arg(long, value_name = "HOUSE", conflicts_with_all = ["at", "pop"])]
+    pub plan: Option<Option<String>>,
     /// Answer in JSON
     #[arg(long)]
     pub json: bool,
@@ -32,6 +35,10 @@ pub fn run(arguments: &Arguments, project: &Project) -> Result<Status> {
         Ok(Status::Done)
     }
     let dir = arguments.dir.as_ref().unwrap_or(&project.out);
+    if let Some(house) = &arguments.plan {
+        terminal::result(inspect::plan(dir, house.as_deref())?)?;
+        return Ok(Status::Done);
+    }
     match arguments.at {
         Some(point) => print(&inspect::at(dir, point)?, arguments.json),
         None if arguments.pop => print(&preview::pops(dir)?, arguments.json),

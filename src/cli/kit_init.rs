@@ -69,8 +69,8 @@ pub fn run(arguments: Arguments) -> Result<Status> {
 
     let Draft { square, storey, scale, kinds, unplaced, changes, .. } = &draft;
     let members = count(kinds.values().sum(), "member");
-    let mut lines =
-        vec![format!("Wrote {}: {members}, square {square} m, storey {storey} m, scale {scale}", out.display())];
+    let grid = if draft.is_furniture { String::new() } else { format!(" square {square} m, storey {storey} m,") };
+    let mut lines = vec![format!("Wrote {}: {members},{grid} scale {scale}", out.display())];
     lines.push(format!(
         "  {}",
         kinds.iter().map(|(kind, count)| format!("{count} {kind}")).collect::<Vec<_>>().join(", ")
@@ -105,6 +105,9 @@ pub fn run(arguments: Arguments) -> Result<Status> {
         cautions.into_iter().filter(|(_, list)| !list.is_empty()).map(|(what, list)| format!("{what}: {list}")),
     );
     lines.push(format!("Next: housegen kit check {0}, or housegen bake PLANS --kit {0}", out.display()));
+    if draft.is_furniture {
+        lines.push("Alone it furnishes the built-in houses. For others, name it in their manifest's `extends`".into());
+    }
     terminal::summary(lines.iter().map(|line| printable(line) + "\n").collect::<String>())?;
     Ok(Status::Done)
 }

@@ -50,7 +50,9 @@ pub fn fill(kit: &mut Kit, lines: &Lines, has_budget: bool) {
             let is_worth = |own: &Arc<Proxy>| own.triangles() < member.full.triangles() && is_like(own, member);
             Some(sitter.proxy(density(member.spec.kind))).filter(is_worth)
         };
-        PAINTED.iter().filter(|_| has_budget).map(proxy).collect::<Proxies>()
+        // Furniture is seen from all sides and from close by, where no panel would pass for it.
+        let is_painted = member.spec.kind != Kind::Furniture;
+        PAINTED.iter().filter(|_| has_budget).map(|own| is_painted.then(|| proxy(own)).flatten()).collect::<Proxies>()
     };
     let proxies: Vec<_> = members.par_iter().map(proxies).collect();
     let wanted: Vec<Vec<&Proxy>> = proxies.iter().map(|own| own.iter().flatten().map(|own| &**own).collect()).collect();
@@ -71,7 +73,8 @@ pub fn fill(kit: &mut Kit, lines: &Lines, has_budget: bool) {
             // No picture is truer than its texels.
             let error = |proxy: &Proxy| proxy.error.max(proxy.density.recip());
             steps.extend(proxies.iter().map(|own| own.as_ref().and_then(|own| Some((painted.next()?, error(own))))));
-            let can_go = matches!(kind, Kind::Decoration | Kind::Ornament) && member.collision.is_empty();
+            let can_go =
+                matches!(kind, Kind::Decoration | Kind::Ornament | Kind::Furniture) && member.collision.is_empty();
             steps.push(can_go.then(|| (Model::default(), member.bounds.size().length() / 2.0)));
         }
         let mut ladder: Vec<Rung> = Vec::new();

@@ -58,7 +58,7 @@ fn choose(member: &Member, kit: &Kit, lines: &Lines, level: Level, pixel: f32) -
             Way::Ready(Model::new(parts))
         };
     }
-    let is_indoors = matches!(kind, Kind::Ceiling | Kind::Stair | Kind::Rail | Kind::Trim)
+    let is_indoors = matches!(kind, Kind::Ceiling | Kind::Stair | Kind::Rail | Kind::Trim | Kind::Furniture)
         || (kind.is_wall() && member.spec.height == Height::Short);
     if is_indoors || (member.bounds.size().length() < SPECK * pixel && !is_structure(kind)) {
         return Way::Ready(Model::default());

@@ -8,6 +8,7 @@ mod earlier;
 mod facing;
 mod fields;
 mod floors;
+mod furniture;
 mod grid;
 mod hints;
 mod holes;
@@ -28,6 +29,7 @@ mod words;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
+use glam::Vec3;
 use serde_json::{Value, json};
 
 pub use hints::{Alias, Hints, Outside};
@@ -51,6 +53,8 @@ pub struct Draft {
     pub square: f32,
     pub storey: f32,
     pub scale: f32,
+    /// It has furniture alone, and so no grid of its own.
+    pub is_furniture: bool,
     /// How many members there are of each kind.
     pub kinds: BTreeMap<String, usize>,
     /// The models that no member uses, by reason.
@@ -73,16 +77,25 @@ impl Draft {
         let hints = flags.over(&earlier);
         let Scan { mut models, materials, refused } = read_models(folder)?;
         rename(&mut models, &hints, flags)?;
-        let grid = grid::guess(&models, &hints);
+        let (mut grid, is_furniture) = (grid::guess(&models, &hints), furniture::is_set(&models));
+        if is_furniture {
+            grid.scale = Vec3::splat(hints.scale.unwrap_or_else(|| furniture::scale(&models)));
+        }
         models.iter_mut().for_each(|model| model.scale(grid.scale));
         let mut drafter = Drafter::new(&models, &materials, &hints, grid);
-        // Floors first, since partitions stop under them; walls before all that is fitted to them.
-        drafter.floors();
-        drafter.walls();
-        drafter.stairs();
-        drafter.roofs();
-        drafter.trimmings();
-        drafter.decorations();
+        if is_furniture {
+            drafter.furniture(1.0);
+        } else {
+            // Floors first, since partitions stop under them; walls before all that is fitted to them.
+            drafter.floors();
+            drafter.walls();
+            // Before the trimmings, or a table lamp would be hung by the door.
+            drafter.furniture(furniture::scale(&models));
+            drafter.stairs();
+            drafter.roofs();
+            drafter.trimmings();
+            drafter.decorations();
+        }
         Ok(Self::merged(&drafter, refused, earlier, [folder, path], flags))
     }
 
@@ -108,7 +121,9 @@ impl Draft {
         merge.field("format", &json!(FORMAT), Say::Guess);
         merge.field("name", &json!(flags.name.as_ref().unwrap_or(&own_name)), say(&flags.name));
         place.inspect(|place| merge.field("folder", &json!(place.trim_end_matches('/')), Say::Guess));
-        for (field, value, say) in settings(drafter, flags, has_scale) {
+        let is_furniture = furniture::is_set(drafter.models);
+        let is_needed = |(field, ..): &(&str, _, _)| !is_furniture || *field == "scale";
+        for (field, value, say) in settings(drafter, flags, has_scale).into_iter().filter(is_needed) {
             merge.field(field, &value, say);
             value.as_object().inspect(|keys| merge.keys(field, keys));
         }
@@ -140,7 +155,12 @@ impl Draft {
             square: drafter.grid.square,
             storey: drafter.grid.storey,
             scale: drafter.grid.scale.x,
-            lacking: ESSENTIAL.iter().map(Kind::to_string).filter(|kind| !kinds.contains_key(kind)).collect(),
+            is_furniture,
+            lacking: ESSENTIAL
+                .iter()
+                .map(Kind::to_string)
+                .filter(|kind| !is_furniture && !kinds.contains_key(kind))
+                .collect(),
             kinds,
             unplaced,
             by_shape: drafter.models.iter().filter(is_by_shape).map(Model::label).collect(),

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use super::furniture;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Word {
     Wall,
@@ -128,12 +130,18 @@ pub struct Words {
     /// In lower case, as they stand.
     pub tokens: Vec<String>,
     known: BTreeSet<Word>,
+    /// The sort that it names.
+    pub furniture: Option<&'static str>,
 }
 
 impl Words {
     pub fn of(name: &str) -> Self {
         let tokens = tokens(name);
-        Self { known: tokens.iter().flat_map(|token| meanings(token)).collect(), tokens }
+        Self {
+            known: tokens.iter().flat_map(|token| meanings(token)).collect(),
+            furniture: furniture::sort_of(&tokens),
+            tokens,
+        }
     }
 
     pub fn has(&self, word: Word) -> bool {
@@ -146,7 +154,7 @@ impl Words {
 
     /// Whether the name says what the thing is.
     pub fn has_noun(&self) -> bool {
-        self.known.iter().any(|word| word.is_noun())
+        self.furniture.is_some() || self.known.iter().any(|word| word.is_noun())
     }
 
     /// Whether it is only codes, numbers and adjectives.
@@ -179,6 +187,7 @@ impl Words {
     pub fn with_nouns_of(mut self, other: &Self) -> Self {
         self.known.retain(|word| !word.is_noun());
         self.known.extend(&other.known);
+        self.furniture = other.furniture;
         self
     }
 
@@ -214,7 +223,11 @@ impl Words {
 
 /// One spelling of each thing that a name can say a model is.
 pub fn nouns() -> impl Iterator<Item = &'static str> {
-    VOCABULARY.iter().filter(|(word, _)| word.is_noun()).filter_map(|(_, spellings)| spellings.split(' ').next())
+    VOCABULARY
+        .iter()
+        .filter(|(word, _)| word.is_noun())
+        .filter_map(|(_, spellings)| spellings.split(' ').next())
+        .chain(furniture::sorts())
 }
 
 fn is_number(token: &str) -> bool {

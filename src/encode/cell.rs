@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::text::{self, number, numbers, point, rotation, with};
 use super::{Counts, FORMAT, LEVEL_NAMES};
-use crate::assemble::{Aperture, ApertureKind, Fixture};
+use crate::assemble::{Aperture, ApertureKind, Fixture, Point};
 use crate::bake::{BakedCell, BakedHouse};
 use crate::digest::Digest;
 use crate::kit::{Kit, Member};
@@ -72,6 +72,9 @@ fn house(baked: &BakedHouse, sidecar: &Sidecar, kit: &Kit, options: &Options) ->
         "triangles": triangles(baked.triangles()),
     });
     let error = json!({ "mean": number(baked.error.mean), "worst": number(baked.error.worst), "left_off": baked.error.left_off });
+    let points = Some(&assembly.points).filter(|points| !points.is_empty());
+    let house =
+        with(house, "points", points.map(|points| points.iter().map(|own| game_point(baked, own)).collect::<Value>()));
     with(with(house, "error", options.budget.map(|_| error)), "extras", plan.extras.clone())
 }
 
@@ -94,7 +97,14 @@ fn door(baked: &BakedHouse, way: &Aperture) -> Option<Value> {
     entry["hinge"] = point(hinge.origin);
     entry["rotation"] = rotation(hinge.rotation());
     entry["swing"] = number(door.swing);
-    Some(entry)
+    Some(with(entry, "locked", door.is_locked.then_some(true)))
+}
+
+fn game_point(baked: &BakedHouse, own: &Point) -> Value {
+    let (frame, room) = (baked.site.frame, baked.room_id(own.room).0);
+    let [position, stand] = [own.position, own.stand].map(|own| point(frame.to_outer(own)));
+    let facing = point(frame.turn(own.facing));
+    json!({ "key": own.key, "kind": own.kind.to_string(), "room": room, "position": position, "facing": facing, "stand": stand })
 }
 
 fn fixture(baked: &BakedHouse, fixture: &Fixture) -> Value {

@@ -66,6 +66,19 @@ impl<'k> Glb<'k> {
         self.root.push(gltf_json::Mesh { name, primitives, weights: None, extensions: None, extras: None })
     }
 
+    /// No more than positions, normals and one colour.
+    pub fn bare_mesh(&mut self, name: &str, mesh: &Mesh, [red, green, blue]: [f64; 3]) -> Index<gltf_json::Mesh> {
+        let paint = json!({ "baseColorFactor": [red, green, blue, 1.0], "metallicFactor": 0.0 });
+        let plain = json!({ "name": "placeholder", "doubleSided": true, "pbrMetallicRoughness": paint });
+        let material = self.material(plain, &[], |_| true);
+        let streams = vec![
+            (Semantic::Positions, Stream::positions(mesh, Precision::Full)),
+            (Semantic::Normals, Stream::normals(mesh, Precision::Full)),
+        ];
+        let primitive = self.own_primitive(mesh, streams, material);
+        self.mesh(Some(name), vec![primitive])
+    }
+
     fn precision(&self) -> Precision {
         if self.options.compress { Precision::Quantized } else { Precision::Full }
     }
@@ -143,20 +156,12 @@ impl<'k> Glb<'k> {
 }
 
 impl Wanted {
-    /// The block-out as a file of its own: no more than positions, normals and the colour of clay.
+    /// The block-out as a file of its own, in the colour of clay.
     pub fn placeholder(&self, kit: &Kit) -> Vec<u8> {
         let (options, file) = (Options::default(), self.file_name());
         let mut glb = Glb::new(kit, &options);
-        let paint = json!({ "baseColorFactor": [0.62, 0.36, 0.16, 1.0], "metallicFactor": 0.0 });
-        let clay = json!({ "name": "placeholder", "doubleSided": true, "pbrMetallicRoughness": paint });
-        let material = glb.material(clay, &[], |_| true);
-        let streams = vec![
-            (Semantic::Positions, Stream::positions(&self.mesh, Precision::Full)),
-            (Semantic::Normals, Stream::normals(&self.mesh, Precision::Full)),
-        ];
-        let primitive = glb.own_primitive(&self.mesh, streams, material);
         let name = file.trim_end_matches(".glb");
-        let mesh = Some(glb.mesh(Some(name), vec![primitive]));
+        let mesh = Some(glb.bare_mesh(name, &self.mesh, [0.62, 0.36, 0.16]));
         let node = glb.node(Node { name: Some(name.into()), mesh, ..Node::default() });
         glb.finish(vec![node], None).0
     }

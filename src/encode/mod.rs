@@ -7,7 +7,9 @@ mod glb;
 mod instanced;
 mod levels;
 mod materials;
+mod navmesh;
 mod placements;
+mod plans;
 mod stream;
 mod text;
 mod world;
@@ -18,14 +20,16 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+pub use plans::{FROZEN, frozen};
 pub use world::{faults, world};
 
-use crate::bake::{BakedCell, Deviation};
+use crate::bake::{BakedCell, BakedHouse, Deviation};
 use crate::cell::CellId;
 use crate::geometry::Aabb;
 use crate::index::FORMAT;
 use crate::kit::{Image, Kit, Level};
 use crate::options::Options;
+use crate::sidecar::{RoomId, Walkway};
 
 /// The folders of what cells share: textures that are not embedded, and the meshes of instanced members.
 pub const TEXTURES: &str = "textures";
@@ -42,16 +46,29 @@ pub enum CellFile {
     Lod2,
     Far,
     Placements,
+    Navmesh,
+    Plans,
 }
 
 words!(CellFile {
     Cell = "cell.json", Collision = "collision.json", Rooms = "rooms.bin",
     Lod0 = "lod0.glb", Lod1 = "lod1.glb", Lod2 = "lod2.glb", Far = "far.glb", Placements = "placements.json",
+    Navmesh = "navmesh.glb", Plans = "plans.json",
 });
 
 impl CellFile {
-    pub const ALL: [Self; 8] =
-        [Self::Cell, Self::Collision, Self::Rooms, Self::Lod0, Self::Lod1, Self::Lod2, Self::Far, Self::Placements];
+    pub const ALL: [Self; 10] = [
+        Self::Cell,
+        Self::Collision,
+        Self::Rooms,
+        Self::Lod0,
+        Self::Lod1,
+        Self::Lod2,
+        Self::Far,
+        Self::Placements,
+        Self::Navmesh,
+        Self::Plans,
+    ];
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,6 +87,8 @@ pub struct Counts {
 pub struct HouseCost {
     pub triangles: [usize; 4],
     pub boxes: usize,
+    /// Rooms that the navigation mesh does not lead to.
+    pub pathless: usize,
 }
 
 /// All that outlives a cell's bake.
@@ -101,11 +120,17 @@ pub fn cell(baked: &BakedCell, kit: &Kit, options: &Options) -> (CellSummary, Ce
     };
     let levels: Vec<_> =
         [Some(Level::Lod0), Some(Level::Lod1), Some(Level::Lod2), None].into_par_iter().map(encode).collect();
-    let houses: Vec<HouseCost> = baked
-        .houses
-        .iter()
-        .map(|house| HouseCost { triangles: house.triangles(), boxes: house.solids.len() })
-        .collect();
+    let walkways = baked.sidecar.navmesh.iter().flat_map(|navmesh| &navmesh.houses);
+    let cost = |(house, walkway): (&BakedHouse, &Walkway)| {
+        let rooms = walkway
+            .tiles
+            .iter()
+            .filter(|tile| tile.door.is_none() && tile.room != RoomId::OUTDOORS)
+            .map(|tile| tile.room);
+        let pathless = house.layout.rooms.len() - BTreeSet::from_iter(rooms).len();
+        HouseCost { triangles: house.triangles(), boxes: house.solids.len(), pathless }
+    };
+    let houses: Vec<HouseCost> = baked.houses.iter().zip(walkways).map(cost).collect();
     let counts = Counts {
         houses: houses.len(),
         rooms: baked.sidecar.rooms.len(),
@@ -118,6 +143,8 @@ pub fn cell(baked: &BakedCell, kit: &Kit, options: &Options) -> (CellSummary, Ce
         (CellFile::Cell, cell::json(baked, counts, kit, options)),
         (CellFile::Collision, collision::json(baked)),
         (CellFile::Rooms, baked.sidecar.to_bytes()),
+        (CellFile::Navmesh, navmesh::glb(&baked.sidecar, kit)),
+        (CellFile::Plans, plans::json(baked)),
     ];
     let mut shared = SharedFiles::new();
     for (file, level) in [CellFile::Lod0, CellFile::Lod1, CellFile::Lod2, CellFile::Far].into_iter().zip(levels) {

@@ -77,6 +77,12 @@ fn write(value: &Value, depth: Option<usize>, text: &mut String) {
         text.extend(key.map(|key| format!("{}: ", Value::from(key))));
         match (key, entry) {
             (Some("extras"), Value::String(json)) => text.push_str(json),
+            // The rows of a drawn storey, one over another.
+            (Some("rooms"), Value::Array(rows)) if rows.first().is_some_and(Value::is_string) => {
+                let rows: Vec<String> =
+                    rows.iter().map(|row| new_line(depth.unwrap_or(0) + 2) + &row.to_string()).collect();
+                text.push_str(&format!("[{}{}]", rows.join(","), new_line(depth.unwrap_or(0) + 1)));
+            }
             _ => write(entry, depth.map(|depth| depth + 1), text),
         }
     }

@@ -7,6 +7,8 @@ mod plane;
 mod point;
 #[cfg(feature = "bake")]
 mod polygon;
+#[cfg(feature = "bake")]
+mod region;
 
 pub use aabb::Aabb;
 pub use cuboid::Cuboid;
@@ -17,3 +19,5 @@ pub use plane::Plane;
 pub use point::Point;
 #[cfg(feature = "bake")]
 pub use polygon::{Linear, Polygon, clipped};
+#[cfg(feature = "bake")]
+pub use region::{Patch, Region, metres, millimetres};

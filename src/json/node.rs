@@ -72,6 +72,12 @@ impl<'a> Node<'a> {
     }
 
     /// With or without quotes.
+    pub fn is_flag(&self) -> bool {
+        let is_word = |text: &str| spells(text, "true") || spells(text, "false");
+        matches!(self.value, Value::BooleanLit(_)) || self.value.as_string_lit().is_some_and(|own| is_word(&own.value))
+    }
+
+    /// With or without quotes.
     pub fn is_number(&self) -> bool {
         self.as_digits().is_some()
     }

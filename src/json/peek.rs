@@ -1,7 +1,7 @@
 //! A look at a value that leaves no faults, to size a file up before it is read.
 
 use super::Node;
-use crate::words::spells;
+use crate::words::{Word, spells};
 
 impl Node<'_> {
     pub fn peek(&self, key: &str) -> Option<Self> {
@@ -13,6 +13,10 @@ impl Node<'_> {
     pub fn peek_items(&self) -> impl Iterator<Item = Self> {
         let items = if self.is_list() { self.each() } else { None };
         items.into_iter().flatten().chain((!self.is_list()).then(|| self.clone()))
+    }
+
+    pub fn peek_word<T: Word>(&self) -> Option<T> {
+        T::spelt(&self.value.as_string_lit()?.value)
     }
 
     pub fn peek_number(&self) -> Option<f64> {

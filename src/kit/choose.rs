@@ -22,6 +22,13 @@ pub struct Choice<'k> {
     pub is_stand_in: bool,
 }
 
+/// As it was modelled.
+impl<'k> From<&'k Member> for Choice<'k> {
+    fn from(member: &'k Member) -> Self {
+        Self { member, scale: Vec3::ONE, is_stand_in: false }
+    }
+}
+
 impl Choice<'_> {
     pub fn opening(&self) -> Option<Opening> {
         let door = self.member.spec.door?;
@@ -45,7 +52,7 @@ impl<'k> Picker<'k> {
     pub fn with_wishes(kit: &'k Kit, seed: Seed, state: f32, wishes: &[StyleWish]) -> Self {
         let by_kind = |taste: Taste| {
             let mut by_kind = BTreeMap::<_, Vec<_>>::new();
-            for member in &kit.members {
+            for member in kit.named_members() {
                 for &kind in [member.spec.kind].iter().chain(&member.spec.also) {
                     by_kind.entry(kind).or_default().push((member, taste.clash(&member.spec)));
                 }
@@ -69,7 +76,7 @@ impl<'k> Picker<'k> {
             .map(|&(member, _)| (luck(member), member))
             .filter(|(luck, member)| *luck < 1.0 && suits_place(member));
         let (_, member) = lucky.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        Some(Choice { member, scale: Vec3::ONE, is_stand_in: false })
+        Some(member.into())
     }
 
     /// A member made for the query.
@@ -108,10 +115,29 @@ impl<'k> Picker<'k> {
         if let [only] = equals[..] {
             return Some(only);
         }
-        let score = |member: &Member| {
-            libm::logf(self.seed.draw(Purpose::Member, spot.named(&member.spec.name))) / member.spec.weight
-        };
-        equals.into_iter().map(|member| (score(member), member)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
+        let scored = equals.into_iter().map(|member| (self.score(member, spot), member));
+        scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
+    }
+
+    fn score(&self, member: &Member, spot: Spot) -> f32 {
+        libm::logf(self.seed.draw(Purpose::Member, spot.named(&member.spec.name))) / member.spec.weight
+    }
+
+    /// Those made for the query that suit the house best, the winner first: for a place that some may not fit.
+    pub fn ranked(&self, query: &Query, spot: Spot) -> Vec<&'k Member> {
+        let answers = || self.of_kind(query.kind, spot).iter().filter(|(member, _)| member.spec.answers(query));
+        let least = answers().map(|&(_, clash)| clash).min();
+        let equals = answers().filter(|&&(_, clash)| Some(clash) == least);
+        let mut scored: Vec<_> = equals.map(|&(member, _)| (self.score(member, spot), member)).collect();
+        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+        scored.into_iter().map(|(_, member)| member).collect()
+    }
+
+    /// A given member, if it is of the query's kind and can be made to fit.
+    pub fn forced(&self, member: &'k Member, query: &Query) -> Option<Choice<'k>> {
+        let fits =
+            member.spec.answers(query) || (member.spec.kind == query.kind && self.misfit(member, query).is_some());
+        fits.then(|| Choice { member, scale: self.scale(member, query), is_stand_in: false })
     }
 
     /// How poorly a member would stand in, or `None` if it cannot.
@@ -186,6 +212,6 @@ fn substitutes(query: &Query) -> &'static [Kind] {
         Verge => &[Verge],
         Parapet => &[Parapet],
         Chimney => &[Chimney],
-        Elbow | Step | Ornament | Decoration => &[],
+        Elbow | Step | Ornament | Decoration | Furniture => &[],
     }
 }

@@ -52,6 +52,7 @@ pub fn fill<'k>(members: impl Iterator<Item = &'k mut Member>, materials: &Mater
             .points(boxes.flat_map(|solid| [solid.min, solid.max]))
             .bytes(member.surface())
             .bytes(extras(&member.spec.extras));
+        member.spec.tops.iter().flatten().for_each(|top| _ = digest.points([top.min, top.max]));
         for socket in &member.spec.sockets {
             digest
                 .bytes(&socket.kind)
@@ -139,6 +140,8 @@ impl Kit {
             styles: _,
             members: _,
             plain: _,
+            borrowed: _,
+            rules: _,
         } = self;
         (size, wall_depth, wall_recess, stair_run, embed_up_to, uv_sets)
     }

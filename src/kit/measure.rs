@@ -61,6 +61,9 @@ pub fn member(mut spec: Spec, mut models: Models, size: Dimensions, materials: &
     if spec.kind == Kind::Stair && spec.flight.is_none() {
         spec.flight = Some(Vec3::new(body.size().x, body.max.y, -body.min.z).max(Vec3::splat(THINNEST)));
     }
+    if spec.kind == Kind::Furniture && spec.tops.is_none() {
+        spec.tops = Some(super::tops::find(&full));
+    }
     if spec.kind == Kind::Leaf && spec.door.is_none() {
         spec.door = Some(Opening { width: body.max.x.max(THINNEST), height: body.max.y.max(THINNEST) });
     }
@@ -151,6 +154,13 @@ pub fn around_opening(wall: Aabb, door: Opening) -> Vec<Aabb> {
     boxes.into_iter().filter(|solid| solid.size().min_element() > 0.0).collect()
 }
 
+/// Such as a rug, a picture or a jug, which no body need bump into.
+fn is_slight(size: Vec3) -> bool {
+    const FLAT: f32 = 0.15;
+    const SMALL: Vec3 = Vec3::new(0.32, 0.4, 0.32);
+    size.y < FLAT || size.z < FLAT || size.cmplt(SMALL).all()
+}
+
 fn draft_collision(spec: &Spec, body: Aabb, joint: f32, size: Dimensions) -> Vec<Aabb> {
     let square = |bottom, top| Aabb::new([-joint, bottom, -joint], [joint, top, joint]);
     let thick = body.union(Aabb::new(body.center(), body.center()).grown(THINNEST / 2.0));
@@ -165,6 +175,8 @@ fn draft_collision(spec: &Spec, body: Aabb, joint: f32, size: Dimensions) -> Vec
         Kind::Corner | Kind::Leaf | Kind::Step | Kind::Rail | Kind::Parapet | Kind::Elbow | Kind::Chimney => {
             vec![thick]
         }
+        Kind::Furniture if is_slight(body.size()) => Vec::new(),
+        Kind::Furniture => vec![body],
         // Stairs and roofs collide as the ideal shapes that the assembler knows.
         _ => Vec::new(),
     }

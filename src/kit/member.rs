@@ -14,6 +14,7 @@ use crate::json::Extras;
 use crate::look::Uptake;
 use crate::mesh::{Convex, Mesh, area_vector};
 use crate::plan::RoofShape;
+use crate::words::Word;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Level {
@@ -114,6 +115,8 @@ pub struct Spec {
     /// How far a roof piece climbs, if not at the kit's pitch.
     pub rise: Option<f32>,
     pub collision: Option<Vec<Aabb>>,
+    /// For furniture: the free room over each surface that things can be put on.
+    pub tops: Option<Vec<Aabb>>,
     pub surface: Option<String>,
     pub sockets: Vec<MemberSocket>,
     pub weight: f32,
@@ -153,6 +156,7 @@ impl Spec {
             flight: None,
             rise: None,
             collision: None,
+            tops: None,
             surface: None,
             sockets: Vec::new(),
             weight: 1.0,
@@ -199,6 +203,12 @@ impl Spec {
     pub fn hangs_on(&self, kind: Kind, tags: &[String]) -> bool {
         let is_kind = |word: &str| word == kind.to_string() || (word, kind) == ("slope", Kind::Roof);
         self.on.iter().any(|wanted| tags.contains(wanted) || is_kind(wanted))
+    }
+
+    /// By its name, its kind, or what it fits.
+    pub fn is_called(&self, word: &str) -> bool {
+        let fits = self.fits.as_ref().is_some_and(|fits| fits.eq_ignore_ascii_case(word.trim()));
+        self.name == word || Kind::spelt(word) == Some(self.kind) || fits
     }
 
     pub fn socket(&self, kind: &str) -> Option<&MemberSocket> {
@@ -278,7 +288,7 @@ impl Member {
     /// What footsteps sound like on it.
     pub fn surface(&self) -> &str {
         self.spec.surface.as_deref().unwrap_or(match self.spec.kind {
-            Kind::Slab | Kind::Ceiling | Kind::Stair | Kind::Rail | Kind::Leaf => "wood",
+            Kind::Slab | Kind::Ceiling | Kind::Stair | Kind::Rail | Kind::Leaf | Kind::Furniture => "wood",
             Kind::Slope | Kind::Roof => "tile",
             _ => "stone",
         })

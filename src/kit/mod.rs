@@ -1,8 +1,10 @@
 //! An artist's modular kit: read from a manifest and its models, and asked for members by [`Query`].
 
+mod borrow;
 mod choose;
 mod digests;
 mod folder;
+mod furnishing;
 mod manifest;
 mod material;
 mod measure;
@@ -13,13 +15,15 @@ mod picture;
 mod plain;
 mod query;
 mod style;
+mod tops;
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
 pub use choose::{Choice, Picker};
 pub use folder::{BUILT_IN_NAME, Folder, portable, slashed};
-pub use manifest::FORMAT;
+pub use furnishing::{Place, Rule};
+pub use manifest::{FORMAT, USUAL_HEIGHT};
 pub use material::{Material, MaterialId, Materials, Texture, shaded, texture_slots};
 pub use member::{Aspect, Level, Member, Model, Part, Rung, Spec, by_material};
 pub use picture::{Image, PAINTED_MARK};
@@ -91,6 +95,10 @@ pub struct Kit {
     members: Vec<Member>,
     /// The last resort for each query.
     plain: Vec<Member>,
+    /// Of the built-in kit's furniture, what this one lacks. A kit with a full set borrows only what is essential.
+    borrowed: Vec<Member>,
+    /// In order: the built-in kit's, but where the manifest has its own.
+    pub rules: Vec<Rule>,
 }
 
 impl Kit {
@@ -111,7 +119,7 @@ impl Kit {
     }
 
     fn new(manifest: Manifest, faults: &mut Vec<Fault>) -> Option<Self> {
-        let Manifest { settings, members, mut materials, stacks, .. } = manifest;
+        let Manifest { settings, members, mut materials, stacks, rules, .. } = manifest;
         let size = settings.dimensions()?;
         let mut members: Vec<Member> =
             members.into_iter().map(|(spec, models)| measure::member(spec, models, size, &materials)).collect();
@@ -135,8 +143,9 @@ impl Kit {
             None => shortest,
         };
         let mut plain = plain::members(size, wall_depth, &members, &mut materials);
-        digests::sort_materials(members.iter_mut().chain(&mut plain), &mut materials);
-        digests::fill(members.iter_mut().chain(&mut plain), &materials);
+        let (mut borrowed, rules) = borrow::furniture(&members, rules, size, &mut materials, faults)?;
+        digests::sort_materials(members.iter_mut().chain(&mut plain).chain(&mut borrowed), &mut materials);
+        digests::fill(members.iter_mut().chain(&mut plain).chain(&mut borrowed), &materials);
         let mut vertices = members.iter().flat_map(|member| &member.full.parts).flat_map(|part| &part.mesh.vertices);
         let uv_sets = 1 + usize::from(vertices.any(|vertex| vertex.uv[1] != glam::Vec2::ZERO));
         let (name, embed_up_to) = (settings.name.unwrap_or("kit".into()), settings.embed_up_to.unwrap_or(1024) << 10);
@@ -153,6 +162,8 @@ impl Kit {
             uv_sets,
             members,
             plain,
+            borrowed,
+            rules,
         })
     }
 
@@ -160,13 +171,13 @@ impl Kit {
         &self.members
     }
 
-    /// With the plain ones.
+    /// With the plain and the borrowed ones.
     pub fn all_members(&self) -> impl Iterator<Item = &Member> {
-        self.members.iter().chain(&self.plain)
+        self.members.iter().chain(&self.plain).chain(&self.borrowed)
     }
 
     pub fn all_members_mut(&mut self) -> impl Iterator<Item = &mut Member> {
-        self.members.iter_mut().chain(&mut self.plain)
+        self.members.iter_mut().chain(&mut self.plain).chain(&mut self.borrowed)
     }
 
     pub fn embeds(&self, image: &Image) -> bool {
@@ -192,8 +203,18 @@ impl Kit {
         self.plain.iter().any(|plain| std::ptr::eq(plain, member))
     }
 
+    pub fn is_borrowed(&self, member: &Member) -> bool {
+        self.borrowed.iter().any(|borrowed| std::ptr::eq(borrowed, member))
+    }
+
+    /// Those that a plan may name.
+    pub fn named_members(&self) -> impl Iterator<Item = &Member> {
+        self.members.iter().chain(&self.borrowed)
+    }
+
     /// The kinds of socket that a plan may ask for.
     pub fn socket_kinds(&self) -> BTreeSet<&str> {
-        self.members.iter().chain(&self.plain).filter_map(|member| member.spec.fits.as_deref()).collect()
+        let props = self.all_members().filter(|member| member.spec.kind == Kind::Prop);
+        props.filter_map(|member| member.spec.fits.as_deref()).collect()
     }
 }

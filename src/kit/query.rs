@@ -38,6 +38,7 @@ pub enum Kind {
     Sconce,
     Prop,
     Decoration,
+    Furniture,
 }
 
 words!(Kind {
@@ -46,6 +47,7 @@ words!(Kind {
     Rail = "rail", Slope = "slope", Roof = "roof", Ridge = "ridge", Eave = "eave", Verge = "verge", Gable = "gable",
     GableEnd = "gable_end", Ornament = "ornament", Deck = "deck", Parapet = "parapet", Elbow = "elbow",
     Chimney = "chimney", Lantern = "lantern", Sconce = "sconce", Prop = "prop", Decoration = "decoration",
+    Furniture = "furniture",
 });
 
 impl Kind {
@@ -68,6 +70,10 @@ impl Kind {
 
     pub fn is_roof_edge(self) -> bool {
         matches!(self, Self::Ridge | Self::Eave | Self::Verge)
+    }
+
+    pub fn has_fits(self) -> bool {
+        matches!(self, Self::Prop | Self::Furniture)
     }
 
     pub fn is_lamp(self) -> bool {
@@ -161,7 +167,7 @@ pub struct Query<'a> {
     pub door: Option<Opening>,
     pub bend: Option<Bend>,
     pub shape: Option<RoofShape>,
-    /// The kind of socket that a prop is for.
+    /// The kind of socket that a prop is for, or what a piece of furniture is.
     pub fits: Option<&'a str>,
 }
 

@@ -1,8 +1,16 @@
 //! A house's inside, in whole squares: a room for each square and a kind for each edge. It knows no kit.
+//!
+//! `arrange` runs the steps. `rows` and `dwelling` are two ways to take them, and `pins` is the designer's last word.
 
+mod arrange;
+mod dwelling;
+mod entrance;
+mod level;
 mod links;
 mod map;
+mod pins;
 mod rows;
+mod stair_places;
 mod stairs;
 mod swings;
 #[cfg(test)]
@@ -12,24 +20,24 @@ mod windows;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use rows::rows;
+pub use arrange::arrange;
 pub use stairs::Stair;
 
 use crate::grid::{Edge, Side, Square, Storey};
+use crate::plan::RoomKind;
 
 /// An index into a layout's rooms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RoomIndex(pub usize);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RoomKind {
-    Hall,
-    Landing,
-    Room,
-    Cellar,
+/// All that a layout knows of a kit.
+#[derive(Clone, Copy, Debug)]
+pub struct Scale {
+    /// Metres.
+    pub square: f32,
+    /// Squares, for a flight and its landings.
+    pub stair_run: i32,
 }
-
-words!(RoomKind { Hall = "hall", Landing = "landing", Room = "room", Cellar = "cellar" });
 
 #[derive(Clone, Debug)]
 pub struct Room {
@@ -61,6 +69,7 @@ pub struct Swing {
     pub into: Square,
     /// The end of the opening that the hinge is at.
     pub hinge: Side,
+    pub is_locked: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -83,6 +92,11 @@ impl Floor {
     pub fn boundary(&self, edge: Edge) -> Option<Boundary> {
         let divides = self.room(edge.square) != self.room(edge.beyond());
         divides.then(|| self.openings.get(&edge.shared()).copied().unwrap_or(Boundary::Wall))
+    }
+
+    /// Everything but walls, each edge once.
+    pub fn openings(&self) -> impl Iterator<Item = (Edge, Boundary)> {
+        self.openings.iter().map(|(&edge, &boundary)| (edge, boundary))
     }
 
     pub fn is_swept(&self, square: Square) -> bool {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::stairs::{Access, access};
-use super::{Boundary, Layout, RoomIndex};
+use super::{Boundary, Layout, Room, RoomIndex};
 use crate::grid;
 use crate::plan::Massing;
 
@@ -12,7 +12,8 @@ impl Layout {
     pub fn validate(&self, massing: &Massing) -> Result<(), String> {
         self.rooms_tile_each_storey(massing)?;
         self.ways_are_clear()?;
-        self.every_room_is_linked()
+        let unlinked = self.first_unlinked_room();
+        unlinked.map_or(Ok(()), |room| Err(format!("no way leads to {} on storey {}", room.anchor, room.storey)))
     }
 
     fn rooms_tile_each_storey(&self, massing: &Massing) -> Result<(), String> {
@@ -50,7 +51,7 @@ impl Layout {
         Ok(())
     }
 
-    fn every_room_is_linked(&self) -> Result<(), String> {
+    pub(super) fn first_unlinked_room(&self) -> Option<&Room> {
         let mut pending: Vec<RoomIndex> =
             self.street_doors.iter().take(1).filter_map(|door| self.room_at(0, door.square)).collect();
         let mut reached = BTreeSet::new();
@@ -69,11 +70,6 @@ impl Layout {
                 }
             }
         }
-        match (0..self.rooms.len()).find(|&index| !reached.contains(&RoomIndex(index))) {
-            Some(index) => {
-                Err(format!("no way leads to {} on storey {}", self.rooms[index].anchor, self.rooms[index].storey))
-            }
-            None => Ok(()),
-        }
+        (0..self.rooms.len()).find(|&index| !reached.contains(&RoomIndex(index))).map(|index| &self.rooms[index])
     }
 }

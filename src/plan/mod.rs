@@ -1,12 +1,16 @@
 //! House plans: what the user wrote, checked value by value, with nothing yet placed.
 
 mod files;
+mod inside;
 mod massing;
 pub mod read;
+mod read_inside;
 
 pub use files::{PROJECT_FILE, expand, load};
+pub use inside::{Change, Inside, LayoutKind, Override, PinKind, RoomKind, StairPin, Use};
 pub use massing::Massing;
 pub use read::parse;
+pub use read_inside::OUTSIDE;
 
 use glam::DVec3;
 
@@ -35,6 +39,7 @@ pub struct Plan {
     pub sockets: Vec<Socket>,
     pub look: Look,
     pub style: Vec<StyleWish>,
+    pub inside: Inside,
     pub extras: Option<Extras>,
     pub source: Source,
     /// Of `position`, or else of the house.
@@ -70,6 +75,7 @@ words!(RoofShape { Gable = "gable", Hip = "hip", Flat = "flat" });
 #[derive(Clone, Debug)]
 pub struct StreetDoor {
     pub edge: Edge,
+    pub is_locked: bool,
     pub source: Source,
 }
 

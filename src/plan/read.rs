@@ -5,6 +5,7 @@ use std::path::Path;
 
 use glam::DVec3;
 
+use super::read_inside::{Body, inside};
 use super::{Massing, Plan, RoofShape, Socket, StreetDoor, StyleWish, Wing, composed};
 use crate::draw::Seed;
 use crate::fault::{Code, Fault, count};
@@ -14,12 +15,6 @@ use crate::limits::plan::{self as limits, HIGHEST, LARGEST_HOUSE, LONGEST_SIDE, 
 use crate::look::Look;
 
 pub const FORMAT: u32 = 1;
-
-#[derive(Clone, Copy)]
-pub enum LayoutKind {
-    Rows,
-}
-words!(LayoutKind { Rows = "rows" });
 
 #[derive(Clone, Copy)]
 pub enum Condition {
@@ -68,8 +63,25 @@ fn require_room(houses: &Node) -> Option<()> {
 
 fn house(node: &Node, default_name: String, spaced_for: Option<f64>) -> Option<Plan> {
     let fields = node.object(&[
-        "name", "seed", "position", "rotation", "wings", "cellar", "doors", "chimneys", "sockets", "look", "extras",
-        "style", "layout", "format",
+        "name",
+        "seed",
+        "position",
+        "rotation",
+        "wings",
+        "cellar",
+        "doors",
+        "chimneys",
+        "sockets",
+        "look",
+        "extras",
+        "style",
+        "layout",
+        "use",
+        "furnished",
+        "floors",
+        "stairs",
+        "overrides",
+        "format",
     ])?;
     fields.format(FORMAT)?;
     let name = fields.optional("name", Node::name).flatten().unwrap_or(default_name);
@@ -78,7 +90,6 @@ fn house(node: &Node, default_name: String, spaced_for: Option<f64>) -> Option<P
     let position = fields.optional("position", position);
     let rotation = fields.or("rotation", 0.0, |node| node.number(limits::ROTATION));
     let cellar = fields.or("cellar", false, Node::flag);
-    let layout = fields.or("layout", LayoutKind::Rows, Node::word);
     let style = fields.or("style", Vec::new(), style);
     let look = look(fields.get("look"), seed);
     let extras = fields.optional("extras", Node::extras);
@@ -91,9 +102,9 @@ fn house(node: &Node, default_name: String, spaced_for: Option<f64>) -> Option<P
     let sockets = fields.or("sockets", Vec::new(), |node| {
         node.at_most(MOST_FIXTURES)?.one_or_list(|node| Some(socket(node, massing.as_ref())))
     });
+    let inside = inside(&fields, Body { massing: massing.as_ref(), cellar: cellar.unwrap_or(true) });
 
     // A bad value has left a fault, and nothing will be baked. Its default lets the later checks run all the same.
-    let LayoutKind::Rows = layout.unwrap_or(LayoutKind::Rows);
     Some(Plan {
         name,
         has_default_name: fields.get("name").is_none(),
@@ -110,6 +121,7 @@ fn house(node: &Node, default_name: String, spaced_for: Option<f64>) -> Option<P
         sockets: sockets.into_iter().flatten().flatten().collect(),
         look: look.unwrap_or(Look::drawn(seed)),
         style: style.unwrap_or_default(),
+        inside: inside.unwrap_or_default(),
         extras: extras.flatten(),
         source: node.source(),
         position_source: fields.get("position").as_ref().unwrap_or(node).source(),
@@ -137,7 +149,7 @@ fn position(node: &Node) -> Option<DVec3> {
     Some(position)
 }
 
-fn square(node: &Node) -> Option<Square> {
+pub(super) fn square(node: &Node) -> Option<Square> {
     node.tuple("[x, z]", |node| node.whole(limits::SQUARE)).map(|[x, z]| Square::new(x, z))
 }
 
@@ -183,7 +195,7 @@ fn massing(node: &Node, wings: &[Wing]) -> Option<Massing> {
     Some(massing)
 }
 
-fn require_in_house(node: &Node, massing: &Massing, square: Square, code: Code) -> Option<()> {
+pub(super) fn require_in_house(node: &Node, massing: &Massing, square: Square, code: Code) -> Option<()> {
     if massing.has(0, square) {
         return Some(());
     }
@@ -217,11 +229,12 @@ fn outer_edge(node: &Node, fields: &Object, storey: Storey, massing: Option<&Mas
 fn doors(node: &Node, massing: Option<&Massing>) -> Option<Vec<StreetDoor>> {
     let mut taken = BTreeSet::new();
     let doors = node.at_most(MOST_FIXTURES)?.one_or_list(|node| {
-        let edge = outer_edge(node, &node.object(&["square", "side"])?, 0, massing)?;
+        let fields = node.object(&["square", "side", "locked"])?;
+        let (is_locked, edge) = (fields.or("locked", false, Node::flag), outer_edge(node, &fields, 0, massing)?);
         if !taken.insert(edge) {
             return node.refuse(Code::BadValue, format!("there is already a door on {edge}"), "remove or move one");
         }
-        Some(StreetDoor { edge, source: node.source() })
+        Some(StreetDoor { edge, is_locked: is_locked?, source: node.source() })
     })?;
     if doors.is_empty() {
         return node.refuse(Code::BadValue, "the house has no door", "list one, or leave `doors` out to get one");

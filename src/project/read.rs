@@ -46,7 +46,7 @@ pub fn project(top: &Node, folder: &Path) -> Option<Project> {
     Some(Project {
         plans: plans?,
         out: out?,
-        options: options?,
+        options: Options { body: limits.as_ref()?.body, ..options? },
         verify: verify?,
         pictures: pictures?,
         policy: policy?,
@@ -77,6 +77,7 @@ fn options(fields: &Object, folder: &Path) -> Option<Options> {
     let (triangles, distances) = (fields.or("max_triangles", [None; 3], by_level), distances(fields));
     let kit = kit?.filter(|name| !name.trim().eq_ignore_ascii_case(BUILT_IN_NAME));
     Some(Options {
+        body: Shape::default(),
         kit: kit.map(|kit| folder.join(portable(&kit))),
         distances: distances?,
         mode: mode?,

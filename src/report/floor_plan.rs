@@ -9,7 +9,7 @@ use super::page::Page;
 use crate::driver::House;
 use crate::fault::count;
 use crate::grid::{self, Edge, Storey};
-use crate::layout::{Boundary, Floor, RoomKind, Stair, Swing};
+use crate::layout::{Boundary, Floor, Stair, Swing};
 
 /// Of the drawing, in a square.
 const UNITS: f32 = 20.0;
@@ -59,7 +59,7 @@ impl Path {
     }
 
     /// The open leaf, and the arc that it sweeps.
-    fn leaf(&mut self, edge: Edge, Swing { into, hinge }: Swing) {
+    fn leaf(&mut self, edge: Edge, Swing { into, hinge, .. }: Swing) {
         let (open, shut) = (into.middle() - edge.middle(), -hinge.direction() / 2.0);
         let hinge = edge.middle() - shut / 2.0;
         self.line(hinge, hinge + open);
@@ -92,7 +92,7 @@ pub fn storey_name(storey: Storey) -> String {
 fn paths(house: &House, storey: Storey, floor: &Floor) -> [(&'static str, Path); 5] {
     let [mut rooms, mut halls, mut gaps, mut windows, mut lines] = <[Path; 5]>::default();
     for room in house.layout.rooms.iter().filter(|room| room.storey == storey) {
-        let path = if matches!(room.kind, RoomKind::Hall | RoomKind::Landing) { &mut halls } else { &mut rooms };
+        let path = if room.kind.is_way() { &mut halls } else { &mut rooms };
         grid::outline(&room.squares).iter().for_each(|ring| path.ring(ring));
     }
     // An edge between two rooms is drawn from one of them.

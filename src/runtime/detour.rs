@@ -76,10 +76,10 @@ impl World {
     }
 }
 
-/// Where the room's own ways start and turn.
+/// Where the room's own ways start and turn, and the corners of whatever stands in it.
 fn open_floor(room: Room<'_>) -> impl Iterator<Item = DVec3> {
     let ways = room.cell.portals[room.index].iter().flat_map(|portal| portal.path.iter().copied());
-    ways.filter(move |&point| room.contains(point)).chain([room.stand()])
+    ways.filter(move |&point| room.contains(point)).chain([room.stand()]).chain(room.floor_corners())
 }
 
 /// On the ground, off each corner of each room on the ground floor.

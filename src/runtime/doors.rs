@@ -74,18 +74,21 @@ pub struct Leaf {
     /// A body stopped its last swing.
     is_blocked: bool,
     state: DoorState,
+    /// Shut, and locked if the plan says so.
+    baked: DoorState,
     /// Where the leaf is now.
     panel: Obstacle,
 }
 
 impl Leaf {
-    pub fn new(door: &sidecar::Door, cell: CellId, house: Pose) -> Self {
-        let hinge = house.then(door.hinge);
+    pub fn new(door: &sidecar::Door, cell: CellId, house: Pose, is_locked: bool) -> Self {
+        let (hinge, baked) = (house.then(door.hinge), DoorState { is_locked, ..DoorState::default() });
         Self {
             id: DoorId::new(cell, &door.key),
             hinge,
             is_blocked: false,
-            state: DoorState::default(),
+            state: baked,
+            baked,
             panel: hinge.obstacle(door.leaf.into()),
         }
     }
@@ -153,13 +156,13 @@ impl Loaded {
     /// Every door gets its state from `states`, or is shut.
     pub(super) fn take_doors(&mut self, states: &mut BTreeMap<String, DoorState>) {
         for (leaf, door) in self.leaves.iter_mut().zip(&self.data.doors) {
-            leaf.set(door, states.remove(&door.key).unwrap_or_default());
+            leaf.set(door, states.remove(&door.key).unwrap_or(leaf.baked));
         }
     }
 
     pub(super) fn touched_doors(&self) -> impl Iterator<Item = (&str, DoorState)> {
-        let states = self.data.doors.iter().zip(&self.leaves).map(|(door, leaf)| (door.key.as_str(), leaf.state));
-        states.filter(|(_, state)| *state != DoorState::default())
+        let touched = self.data.doors.iter().zip(&self.leaves).filter(|(_, leaf)| leaf.state != leaf.baked);
+        touched.map(|(door, leaf)| (door.key.as_str(), leaf.state))
     }
 }
 

@@ -1,5 +1,6 @@
 //! A cell in memory: its sidecar, with what queries need in world coordinates.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use glam::{DVec2, DVec3};
@@ -103,11 +104,11 @@ impl Loaded {
             house.rooms.push(index);
             portals.push(room.portals.iter().map(|portal| place_portal(&data, room, portal, house.pose)).collect());
         }
-        let mut leaves = Vec::new();
+        let (mut leaves, locks) = (Vec::new(), BTreeSet::from_iter(data.locks.iter().copied()));
         for (index, door) in data.doors.iter().enumerate() {
             let house = &mut houses[usize::from(door.house)];
             house.doors.push(index);
-            leaves.push(Leaf::new(door, id, house.pose));
+            leaves.push(Leaf::new(door, id, house.pose, locks.contains(&(index as u32))));
         }
         let bounds = houses.iter().fold(Bounds::EMPTY, |bounds, house| bounds.union(house.bounds));
         let vistas = data.vistas.take().unwrap_or_else(|| sight::from_portals(&data));

@@ -96,7 +96,7 @@ impl<'w> Room<'w> {
         &self.data().key
     }
 
-    /// Such as `hall`, `landing`, `room` or `cellar`.
+    /// Such as `hall`, `kitchen`, `bedroom` or `cellar`.
     pub fn kind(self) -> &'w str {
         &self.data().kind
     }

@@ -46,7 +46,7 @@ fn altered_newer_and_foreign_files_each_have_their_error() {
 
 #[test]
 fn an_unknown_section_is_skipped() {
-    let bytes = resealed([&YARD[..16], b"NAVM\x03\0\0\0abc", &YARD[16..]].concat());
+    let bytes = resealed([&YARD[..16], b"XTRA\x03\0\0\0abc", &YARD[16..]].concat());
     assert_eq!(load(&bytes).unwrap().rooms().count(), 22);
 }
 

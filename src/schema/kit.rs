@@ -4,9 +4,10 @@ use serde_json::{Value, json};
 
 use super::build::*;
 use super::plans::extras;
-use crate::kit::{Aspect, Base, Bend, End, FORMAT, Height, Kind};
+use crate::kit::{Aspect, Base, Bend, End, FORMAT, Height, Kind, Place, USUAL_HEIGHT};
 use crate::limits::kit::{self as limits, LONGEST_LIST, MOST_MANIFESTS, MOST_MEMBERS};
-use crate::plan::RoofShape;
+use crate::plan::{RoofShape, RoomKind};
+use crate::sidecar::SpotKind;
 use crate::words::Word;
 
 pub fn schema() -> Value {
@@ -40,13 +41,21 @@ pub fn schema() -> Value {
             .default(1024),
         field("materials", "Marks on the models' materials, by name.", entries(material)),
         field("styles", "For a group of styles, its choices from the ground up.", entries(list(name(), LONGEST_LIST))),
+        field(
+            "furnishing",
+            "Rules for furniture, in order. They replace inherited ones that `put` the same.",
+            list(rule(), LONGEST_LIST),
+        ),
         field("members", "The kit's pieces.", list(member(), MOST_MEMBERS)),
         field("unplaced", "Models that `kit init` found no use for. A bake ignores this.", anything()),
         field("drafted", "The notes of `kit init`. A bake ignores this.", anything()),
     ]);
-    let manifest = manifest
-        .with("if", json!({ "not": { "required": ["extends"] } }))
-        .with("then", json!({ "required": ["square", "storey", "members"] }));
+    let is_furniture =
+        json!({ "properties": { "members": { "items": { "properties": { "kind": word_of(["furniture"]) } } } } });
+    let manifest = manifest.with("if", json!({ "not": { "required": ["extends"] } })).with(
+        "then",
+        json!({ "required": ["members"], "anyOf": [{ "required": ["square", "storey"] }, is_furniture] }),
+    );
     manifest.document("housegen kit", [("model", any_of([name(), part()]).or_list(LONGEST_LIST))])
 }
 
@@ -67,7 +76,7 @@ fn member() -> Schema {
     let needs = [
         needs("door", |kind| kind.is_wall() && kind.has_door()),
         needs("bend", Kind::has_bend),
-        needs("fits", |kind| kind == Kind::Prop),
+        needs("fits", Kind::has_fits),
         needs("on", |kind| kind == Kind::Decoration),
         needs("span", |kind| matches!(kind, Kind::Roof | Kind::GableEnd)),
     ];
@@ -92,7 +101,7 @@ fn member() -> Schema {
         field("ends", "How its -X and +X ends are finished. By default, it suits any.", tuple(word::<End>(), 2)),
         field("door", "[width, height] of a centred opening, or of the one that a leaf fills.", tuple(length(), 2)),
         field("bend", "Which way a corner or an elbow turns.", word::<Bend>()),
-        field("fits", "The kind of socket that a prop is for.", name()),
+        field("fits", "The kind of socket that a prop is for, or the word that rules know furniture by.", name()),
         field("shape", "Of a whole roof.", word_of(pitched)).default(RoofShape::Gable.to_string()),
         field("rise", "Metres that a slope, roof or gable end climbs. By default, at the kit's pitch.", length()),
         field("window", "The opening that sight passes through. By default, the panes.", window),
@@ -100,7 +109,12 @@ fn member() -> Schema {
         field("backing", "Closes the gaps between a floor's boards with a sheet.", flag()).default(false),
         field("lod1", "The model at lod1; [] draws nothing. By default, painted or simplified.", named("model")),
         field("lod2", "The model at lod2; [] draws nothing. By default, painted or simplified.", named("model")),
-        field("collision", "Boxes. By default, from the first model's bounds.", list(solid, LONGEST_LIST)),
+        field("collision", "Boxes. By default, from the first model's bounds.", list(solid.clone(), LONGEST_LIST)),
+        field(
+            "tops",
+            "Boxes of free room over the surfaces of furniture. By default, measured.",
+            list(solid, LONGEST_LIST),
+        ),
         field("surface", "A word for footsteps. By default, by kind.", name()),
         field("sockets", "Points for lights, fixtures and the game.", list(socket(), LONGEST_LIST)),
         field("weight", "Its chance among members that fit equally.", number(limits::WEIGHT)).default(1),
@@ -112,6 +126,27 @@ fn member() -> Schema {
         extras(),
     ]);
     member.with("allOf", needs)
+}
+
+fn rule() -> Schema {
+    object([
+        field("put", "What the furniture that it places `fits`.", name()).required(),
+        field("in", "The kinds of room. By default, any.", word::<RoomKind>().or_list(LONGEST_LIST)),
+        field("place", "Where it goes; of a list, the first that has room.", word::<Place>().or_list(LONGEST_LIST))
+            .default(Place::Wall.to_string()),
+        field("by", "What its hosts fit, for `at`, `beside`, `before` and `on`.", name().or_list(LONGEST_LIST)),
+        field("count", "The most in a room, or at each host.", whole(limits::COUNT)).default(1),
+        field("per", "Square metres of floor for each.", number(limits::PER)),
+        field("chance", "Of each piece.", share()).default(1),
+        field("essential", "Decay does not thin it out.", flag()).default(false),
+        field("condition", "[lowest, highest] state of the houses that it holds in.", tuple(share(), 2))
+            .default([0, 1]),
+        field("height", "Metres from the floor up to a piece that is hung.", number(limits::SILL))
+            .default(USUAL_HEIGHT),
+        field("clear", "Metres that stay free before it, or round it in the `middle`.", number(limits::SILL))
+            .default(0),
+        field("point", "The gameplay point that each piece offers.", word::<SpotKind>()),
+    ])
 }
 
 /// A field that some kinds must have.

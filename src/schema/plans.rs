@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use super::build::*;
 use crate::grid::{Axis, Side};
 use crate::limits::plan::{self as limits, HIGHEST, MOST_FIXTURES, MOST_HOUSES, MOST_WINGS};
-use crate::plan::RoofShape;
-use crate::plan::read::{Condition, FORMAT, LayoutKind};
+use crate::plan::read::{Condition, FORMAT};
+use crate::plan::{LayoutKind, RoofShape, RoomKind, Use};
 
 pub fn schema() -> Value {
     let houses = || list(named("house"), MOST_HOUSES);
@@ -45,7 +45,7 @@ fn house() -> Schema {
         field(
             "doors",
             "Street doors, on outer walls. By default one, in the south wall if that is free.",
-            list(object(wall()), MOST_FIXTURES).with("minItems", 1),
+            list(object(wall().into_iter().chain([locked()])), MOST_FIXTURES).with("minItems", 1),
         ),
         field("chimneys", "The squares, as [x, z], that have a chimney.", list(square(), MOST_FIXTURES)),
         field("sockets", "Lamps, signs and other props on outer walls.", list(socket(), MOST_FIXTURES)),
@@ -58,7 +58,67 @@ fn house() -> Schema {
         extras(),
         field("layout", "How the floors are divided into rooms.", word::<LayoutKind>())
             .default(LayoutKind::Rows.to_string()),
+        field("use", "What the ground floor of a dwelling is for.", word::<Use>()).default(Use::Home.to_string()),
+        field("furnished", "By default, a dwelling is and rows are not.", flag()),
+        field("floors", "Storeys, as far as they are drawn.", list(floor(), limits::MOST_STOREYS as usize + 1)),
+        field("stairs", "Where stairs go: one for each topmost floor.", list(stair(), MOST_FIXTURES)),
+        field("overrides", "Members to force or remove.", list(change(), MOST_FIXTURES)),
         format(FORMAT),
+    ])
+}
+
+fn storey() -> Field {
+    field("storey", "0 is the ground floor, and -1 the cellar.", whole(limits::ANY_STOREY)).default(0)
+}
+
+fn locked() -> Field {
+    field("locked", "Until the game unlocks it.", flag()).default(false)
+}
+
+fn floor() -> Schema {
+    let edge = || {
+        [
+            field("square", "[x, z] of a square. A door swings into it.", square()).required(),
+            field("side", "Which of its edges, before `rotation`.", word::<Side>()).required(),
+        ]
+    };
+    let hinge = field("hinge", "The end of the opening that it is at.", word::<Side>());
+    let pins = |key, meaning| field(key, meaning, list(object(edge()), limits::MOST_PINS));
+    object([
+        storey(),
+        field(
+            "rooms",
+            "Rows from north to south: a letter a room, `.` to leave a square to the layout, a space outdoors.",
+            list(text(), limits::LONGEST_SIDE as usize),
+        ),
+        field("kinds", "By letter. The layout decides the rest.", entries(word::<RoomKind>())),
+        field("doors", "Between rooms.", list(object(edge().into_iter().chain([hinge, locked()])), limits::MOST_PINS)),
+        pins("passages", "Openings between rooms, with no leaf."),
+        pins("windows", "In outer walls."),
+        pins("walls", "Edges that are to have no opening."),
+        field("exact", "The layout adds no door, passage or window.", flag()).default(false),
+    ])
+}
+
+fn stair() -> Schema {
+    object([
+        field("foot", "[x, z] of the square with the lower landing.", square()).required(),
+        field("climbs", "The way that it goes up.", word::<Side>()),
+        field("hall", "The side of the run that is open to the hall.", word::<Side>()),
+    ])
+}
+
+fn change() -> Schema {
+    object([
+        field("square", "[x, z] of a square.", square()).required(),
+        field("side", "For what stands on an edge, or against it.", word::<Side>()),
+        storey(),
+        field("member", "The name of the kit's member to put there.", name()),
+        field(
+            "remove",
+            "A kind, a word that members fit, or a name; `true` for the wall on `side`, or else the furniture.",
+            any_of([flag(), name()]),
+        ),
     ])
 }
 

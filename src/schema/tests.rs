@@ -33,7 +33,9 @@ pub fn assert_same_fields(format: Format, read: impl FnOnce()) {
 
 #[test]
 fn the_plans_schema_has_the_readers_fields() {
-    let file = json!({ "houses": [{ "wings": [{}], "doors": [{}], "sockets": [{}], "look": {} }] });
+    let floor = json!({ "doors": [{}], "windows": [{}] });
+    let inside = json!({ "wings": [{ "size": [1, 1] }], "floors": [floor], "stairs": [{}], "overrides": [{}] });
+    let file = json!({ "houses": [{ "wings": [{}], "doors": [{}], "sockets": [{}], "look": {} }, inside] });
     assert_same_fields(Format::Plans, || drop(crate::plan::parse("", file.to_string().as_bytes(), &mut Vec::new())));
 }
 
@@ -41,7 +43,8 @@ fn the_plans_schema_has_the_readers_fields() {
 fn the_kits_schema_has_the_readers_fields() {
     let member = json!({ "model": {}, "window": {}, "collision": [{}], "sockets": [{}] });
     let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, json!({ "materials": { "any": {} }, "members": [member] }).to_string()).unwrap();
+    std::fs::write(&file, json!({ "materials": { "any": {} }, "members": [member], "furnishing": [{}] }).to_string())
+        .unwrap();
     assert_same_fields(Format::Kit, || drop(Kit::load(Some(file.path()), &mut Vec::new())));
 }
 

@@ -15,6 +15,9 @@ const ROOMS: Tag = *b"ROOM";
 const DOORS: Tag = *b"DOOR";
 const RANGES: Tag = *b"DRAW";
 const VISTAS: Tag = *b"VIST";
+const LOCKS: Tag = *b"LOCK";
+const SPOTS: Tag = *b"SPOT";
+const NAVMESH: Tag = *b"NAVM";
 
 /// Why a `rooms.bin`, or saved door state, was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -89,6 +92,13 @@ impl Sidecar {
             write_section(RANGES, &self.ranges, &mut body);
         }
         self.vistas.iter().for_each(|vistas| write_section(VISTAS, vistas, &mut body));
+        if !self.locks.is_empty() {
+            write_section(LOCKS, &self.locks, &mut body);
+        }
+        if !self.spots.is_empty() {
+            write_section(SPOTS, &self.spots, &mut body);
+        }
+        self.navmesh.iter().for_each(|navmesh| write_section(NAVMESH, navmesh, &mut body));
         seal(SIDECAR, &body)
     }
 
@@ -101,6 +111,9 @@ impl Sidecar {
             doors: section(body, DOORS)?,
             ranges: optional_section(body, RANGES)?.unwrap_or_default(),
             vistas: optional_section(body, VISTAS)?,
+            locks: optional_section(body, LOCKS)?.unwrap_or_default(),
+            spots: optional_section(body, SPOTS)?.unwrap_or_default(),
+            navmesh: optional_section(body, NAVMESH)?,
         };
         sidecar.validate().map_err(LoadError::Malformed)?;
         Ok(sidecar)

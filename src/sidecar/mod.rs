@@ -8,6 +8,7 @@ mod validate;
 #[macro_use]
 mod wire;
 // After the macros that it uses.
+mod play;
 mod vistas;
 
 use glam::{Vec2, Vec3};
@@ -16,6 +17,9 @@ pub use bsp::{Bsp, Child, Split};
 pub use container::LoadError;
 #[cfg(feature = "bake")]
 pub use container::SIDECAR as MAGIC;
+#[cfg(feature = "bake")]
+pub use play::{Corner, Tile};
+pub use play::{Navmesh, Spot, SpotKind, Walkway};
 pub use vistas::{Gap, Outside, Plug, Vista, Vistas};
 #[cfg(feature = "bake")]
 pub use vistas::{Guest, Piece};
@@ -53,6 +57,10 @@ pub struct Sidecar {
     /// For each room, or for none.
     pub ranges: Vec<Vec<IndexRange>>,
     pub vistas: Option<Vistas>,
+    /// Indices into the doors, of those that start locked.
+    pub locks: Vec<u32>,
+    pub spots: Vec<Spot>,
+    pub navmesh: Option<Navmesh>,
 }
 
 record! {
@@ -233,7 +241,8 @@ impl Room {
 impl Sidecar {
     #[cfg(feature = "bake")]
     pub fn new(head: Head) -> Self {
-        Self { head, houses: Vec::new(), rooms: Vec::new(), doors: Vec::new(), ranges: Vec::new(), vistas: None }
+        let (houses, rooms, doors, ranges, vistas, locks, spots, navmesh) = Default::default();
+        Self { head, houses, rooms, doors, ranges, vistas, locks, spots, navmesh }
     }
 
     pub fn room(&self, id: RoomId) -> Option<&Room> {

@@ -37,6 +37,7 @@ impl Sidecar {
         for (index, door) in self.doors.iter().enumerate() {
             self.validate_door(door).map_err(|why| format!("door {index}: {why}"))?;
         }
+        self.validate_play()?;
         self.validate_ranges().map_err(|why| format!("ranges: {why}"))?;
         self.vistas.iter().try_for_each(|vistas| vistas.validate(self)).map_err(|why| format!("vistas: {why}"))
     }

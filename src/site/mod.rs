@@ -14,10 +14,11 @@ use crate::fault::{Code, Fault, Place};
 use crate::geometry::{Frame, Polygon};
 use crate::grid::Edge;
 use crate::json::suggest;
-use crate::kit::Kit;
+use crate::kit::{Kind, Kit};
 use crate::limits::cell::MOST_HOUSES;
-use crate::plan::Plan;
+use crate::plan::{Change, Override, Plan};
 use crate::tolerance::{ON_PLANE, PROBE, TOUCHING};
+use crate::words::Word;
 use ground::{Footprint, Ground};
 
 /// Metres. A wall this near another house has no window or door.
@@ -55,6 +56,7 @@ pub fn place(plans: Vec<Plan>, kit: &Kit, faults: &mut Vec<Fault>) -> Vec<Site> 
     let mut ground = Ground::default();
     for (house, plan) in plans.iter().enumerate() {
         check_sockets(plan, kit, faults);
+        check_overrides(plan, kit, faults);
         faults.extend(kit.styles.unknown_in(plan));
         if let Some(position) = plan.position {
             let spacing @ DVec3 { x: scale, .. } = plan.spacing(kit.size.square);
@@ -168,6 +170,32 @@ fn check_sockets(plan: &Plan, kit: &Kit, faults: &mut Vec<Fault>) {
         let message = format!("the kit has no prop that fits a {:?} socket", socket.kind);
         faults
             .push(Fault::new(Code::BadValue, message, suggest(&socket.kind, kinds.iter().copied())).at(&socket.source));
+    }
+}
+
+fn check_overrides(plan: &Plan, kit: &Kit, faults: &mut Vec<Fault>) {
+    for Override { change, source, .. } in &plan.inside.overrides {
+        let names = || kit.named_members().map(|member| member.spec.name.as_str());
+        let (message, hint) = match change {
+            Change::Force(name) if !names().any(|known| known == name) => {
+                let like: Vec<&str> =
+                    kit.named_members().filter(|own| own.spec.is_called(name)).map(|own| &*own.spec.name).collect();
+                (
+                    format!("the kit has no member named {name:?}"),
+                    if like.is_empty() { suggest(name, names()) } else { suggest("", like) },
+                )
+            }
+            Change::Remove(Some(what))
+                if Kind::spelt(what).is_none() && !kit.all_members().any(|own| own.spec.is_called(what)) =>
+            {
+                let fits = kit.all_members().filter_map(|member| member.spec.fits.as_deref());
+                let known: BTreeSet<&str> =
+                    Kind::WORDS.iter().map(|(_, word)| *word).chain(fits).chain(names()).collect();
+                (format!("the kit has no kind or member called {what:?}"), suggest(what, known))
+            }
+            _ => continue,
+        };
+        faults.push(Fault::new(Code::BadValue, message, hint).at(source));
     }
 }
 

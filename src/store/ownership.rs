@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::index::is_shared;
 use super::{CELLS, StoreError, cell_name};
 use crate::cell::CellId;
-use crate::encode::{CellFile, MEMBERS, TEXTURES, hash};
+use crate::encode::{CellFile, FROZEN, MEMBERS, TEXTURES, hash};
 use crate::index::FORMAT;
 use crate::kit::PAINTED_MARK;
 use crate::sidecar::MAGIC;
@@ -30,6 +30,7 @@ pub fn claim(folder: &Path, name: &str) -> Result<(), StoreError> {
             "collision.json" => starts_with("boxes"),
             "faults.json" => starts_with("faults"),
             "placements.json" => starts_with("placements"),
+            "plans.json" => starts_with("//") && has(head, FROZEN),
             "report.html" => has(head, "<title>housegen report</title>"),
             "rooms.bin" => head.starts_with(&MAGIC),
             glb if glb.ends_with(".glb") => fs::read(&path).is_ok_and(|all| has(&all, r#""generator":"housegen""#)),

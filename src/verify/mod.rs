@@ -1,8 +1,10 @@
 //! Proves that houses can be walked, with the body that games use and the files that they load.
 //!
 //! From each street door the body walks into every room and back out, opening doors on the way. In each room it
-//! also walks the whole floor and pushes against every wall and rail. Every step is checked.
+//! also walks the whole floor and pushes against every wall and rail. Then it follows the navigation
+//! mesh to every room and gameplay point. Every step is checked.
 
+mod errands;
 mod search;
 mod stride;
 #[cfg(test)]
@@ -88,6 +90,10 @@ fn are_near(a: &Bounds, b: &Bounds) -> bool {
 }
 
 fn houses_of(cell: CellId, world: &mut World, shape: Shape) -> Proof {
+    // The walk proves the house, and a game has the keys.
+    for door in Vec::from_iter(world.doors().map(|door| door.id())) {
+        _ = world.lock_door(door, false);
+    }
     let tours: Vec<Tour> =
         world.houses().filter(|house| house.cell() == cell).map(|house| Tour::new(world, house, shape)).collect();
     tours.into_iter().map(|tour| tour.walk(world)).fold(Proof::default(), Proof::and)

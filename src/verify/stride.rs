@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
-use crate::runtime::{Body, Gate, Location, Portal, RoomChange, World};
+use crate::runtime::{Body, DoorId, Gate, Location, Portal, RoomChange, World};
 
 /// A brisk walk at 30 frames a second.
 pub const FRAME: f64 = 1.0 / 30.0;
@@ -77,7 +77,8 @@ impl Legs {
         Ok(())
     }
 
-    fn step(&mut self, world: &World, body: &mut Body, velocity: DVec3) -> Result<(), Failure> {
+    /// Gives the door that it bumped into.
+    pub fn step(&mut self, world: &World, body: &mut Body, velocity: DVec3) -> Result<Option<DoorId>, Failure> {
         let before = *body;
         let step = body.step(world, velocity, FRAME);
         self.steps += 1;
@@ -92,7 +93,7 @@ impl Legs {
         {
             Mishap::Leaked { into: step.location }
         } else {
-            return Ok(());
+            return Ok(step.door);
         };
         Err(Failure { mishap, location: before.location(), path: vec![step.position] })
     }

@@ -91,3 +91,37 @@ proptest! {
         prop_assert_eq!(proof.reached, bake.first_house().layout.rooms.len());
     }
 }
+
+proptest! {
+    #![proptest_config(plans::config(40))]
+
+    /// The walk includes the navigation mesh's path to every room and every point.
+    #[test]
+    fn every_room_of_a_random_furnished_dwelling_can_be_walked_to(plan in plans::dwelling()) {
+        let bake = prepare(&plan).map_err(|_| TestCaseError::reject("no room for a stair or a door"))?;
+        let sidecar = bake.first_cell().sidecar;
+        let (proof, mesh) = (walk(&sidecar, Shape::default()), &sidecar.navmesh.as_ref().unwrap().houses[0]);
+        prop_assert!(proof.faults.is_empty(), "{} {:?}", proof.faults[0], proof.faults[0].path);
+        // Other engines weld what is shorter.
+        prop_assert!((0..mesh.tiles.len()).flat_map(|tile| mesh.edges(tile)).all(|([from, to], _)| from.distance(to) > 0.024));
+    }
+}
+
+#[test]
+fn a_navigation_mesh_that_lacks_a_way_or_leads_through_a_wall_is_found_out() {
+    let changed = |change: fn(&mut crate::sidecar::Walkway)| {
+        let mut sidecar = Sidecar::from_bytes(include_bytes!("../../tests/fixtures/yard.bin")).unwrap();
+        change(&mut sidecar.navmesh.as_mut().unwrap().houses[0]);
+        codes(&walk(&sidecar, Shape::default()))
+    };
+    assert_eq!(
+        changed(|mesh| mesh
+            .tiles
+            .iter_mut()
+            .filter(|own| own.door.is_some())
+            .flat_map(|own| &mut own.corners)
+            .for_each(|own| own.beyond = None)),
+        [Code::NoPath]
+    );
+    assert!(changed(|mesh| mesh.vertices.iter_mut().for_each(|own| own.x += 1.0)).contains(&Code::Stuck));
+}

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use glam::{DQuat, DVec3};
 
-use super::Proof;
 use super::search::Search;
 use super::stride::{FRAME, Failure, Legs, Mishap};
+use super::{Proof, errands};
 use crate::fault::{Code, Fault, Place, count};
 use crate::runtime::{Body, DoorId, House, Location, Portal, Shape, TooLarge, World};
 
@@ -31,6 +31,9 @@ pub struct Tour {
     shape: Shape,
     rooms: Vec<Location>,
     entrances: Vec<Entrance>,
+    /// Where the navigation mesh must lead, if it was baked for such a body. The last is the street.
+    errands: Vec<DVec3>,
+    doors: Vec<DoorId>,
     legs: Legs,
     pushed: BTreeSet<Location>,
     /// From the street to where the body is.
@@ -54,12 +57,20 @@ impl Tour {
                 outside: (exit.center + exit.outward * setback.max(shape.radius())).with_y(house.entrance().y),
             }
         });
+        let rooms = || world.rooms().filter(|room| room.house() == house);
+        let goals = rooms().flat_map(|room| [room.stand()].into_iter().chain(room.spots().map(|spot| spot.stand)));
+        let is_baked_for = house.baked_shape().is_some_and(|baked| {
+            let sizes = |shape: Shape| DVec3::new(shape.radius(), shape.height(), -shape.step()).as_vec3();
+            sizes(shape).cmple(sizes(baked)).all()
+        });
         Self {
+            errands: goals.chain([house.entrance()]).filter(|_| is_baked_for).collect(),
+            doors: rooms().flat_map(|room| room.portals()).filter_map(|portal| portal.door).collect(),
             name: house.name().to_owned(),
             rotation: house.rotation(),
             ground: house.entrance().y,
             shape,
-            rooms: world.rooms().filter(|room| room.house() == house).map(|room| room.location()).collect(),
+            rooms: rooms().map(|room| room.location()).collect(),
             entrances: entrances.collect(),
             legs: Legs::default(),
             pushed: BTreeSet::new(),
@@ -92,12 +103,36 @@ impl Tour {
                 ..Fault::new(Code::Unreached, message, "mend the places where it stuck; the rooms lie behind them")
             });
         }
+        if self.faults.is_empty() {
+            self.run_errands(world);
+        }
         Proof {
             houses: 1,
             rooms: self.rooms.len(),
             reached: self.rooms.len() - missed.len(),
             steps: self.legs.steps,
             faults: self.faults,
+        }
+    }
+
+    /// With the doors shut again, so that the body meets them as a character would.
+    fn run_errands(&mut self, world: &mut World) {
+        let Some(&street) = self.errands.last() else { return };
+        self.doors.iter().for_each(|&door| _ = world.close_door(door));
+        world.swing_doors(DOOR_PATIENCE as f64 * FRAME, []);
+        let (mut body, mut unmet) = (Body::new(street).with_shape(self.shape), Vec::new());
+        self.trail.clear();
+        for goal in std::mem::take(&mut self.errands) {
+            match errands::run(world, &mut self.legs, &mut body, goal) {
+                Ok(has_path) => unmet.extend((!has_path).then(|| self.place(goal))),
+                Err(failure) => return self.report(world, failure),
+            }
+        }
+        if !unmet.is_empty() {
+            let message =
+                format!("the navigation mesh of {:?} does not lead to {}", self.name, count(unmet.len(), "place"));
+            let hint = "the body only just fits on the way there: widen that opening, or bake for a smaller body";
+            self.faults.push(Fault { places: unmet, ..Fault::new(Code::NoPath, message, hint) });
         }
     }
 

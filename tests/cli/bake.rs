@@ -12,12 +12,12 @@ fn house(name: &str, x: f64) -> Value {
 fn the_examples_bake_together_with_no_fault_and_true_hashes() {
     let project = Project::new();
     let run = project.run(&["bake", &repository("plans")]).exits(0);
-    assert!(run.stdout.contains("18 houses") && run.stderr.is_empty(), "{}{}", run.stdout, run.stderr);
+    assert!(run.stdout.contains("22 houses") && run.stderr.is_empty(), "{}{}", run.stdout, run.stderr);
     assert_eq!(project.json("out/faults.json"), json!({ "format": 1, "faults": [] }));
     let (world, digest) = (project.json("out/world.json"), project.digest("out"));
     assert_eq!(world["levels"], json!({ "lod0": 64, "lod1": 180, "lod2": 320 }));
     // The index, the faults, the report, and the cache with its `.gitignore`.
-    assert_eq!(digest.len(), 5 + 7 * items(&world["cells"]).len());
+    assert_eq!(digest.len(), 5 + 9 * items(&world["cells"]).len());
     for cell in items(&world["cells"]) {
         for (file, hash) in cell["files"].as_object().unwrap() {
             assert_eq!(

@@ -5,6 +5,7 @@ mod bake;
 mod budgets;
 mod goldens;
 mod habits;
+mod homes;
 mod incremental;
 mod kit_init;
 mod kits;

@@ -59,6 +59,17 @@ pub fn house() -> impl Strategy<Value = Value> {
     })
 }
 
+/// The same, as a furnished dwelling of any use and in any state.
+#[allow(dead_code, reason = "not every test that shares this file has dwellings")]
+pub fn dwelling() -> impl Strategy<Value = Value> {
+    let purpose = prop::sample::select(["home", "home", "shop", "workshop", "inn"].as_slice());
+    (house(), purpose, prop_oneof![Just(1.0), 0.0..1.0f64]).prop_map(|(mut plan, purpose, condition)| {
+        (plan["layout"], plan["use"], plan["look"]) =
+            ("dwelling".into(), purpose.into(), json!({ "condition": condition }));
+        plan
+    })
+}
+
 type OuterEdge = ([i32; 2], (&'static str, [i32; 2]));
 
 fn outer_edges(squares: &BTreeSet<[i32; 2]>) -> Vec<OuterEdge> {

@@ -44,6 +44,14 @@ fn the_street_looks_the_same_from_outside_and_inside_with_doors_shut_and_open() 
 }
 
 #[test]
+fn furnished_houses_look_the_same() {
+    let town = Town::bake(&serde_json::from_str(include_str!("../../plans/homes.json")).unwrap()).unwrap();
+    let mut cameras = walks::anywhere(&town.world, 4.0, 16);
+    cameras.extend(walks::in_every_room(&town.world).into_iter().step_by(5));
+    assert_eq!(walks::differences(&town, &cameras, ROWS), NONE);
+}
+
+#[test]
 fn a_house_hides_the_rooms_of_the_one_behind_it() {
     let house = |name, z| json!({ "name": name, "position": [20, 0, z], "wings": [{ "size": [4, 3], "storeys": 2 }] });
     let camera = Camera { eye: DVec3::new(24.0, 1.65, 50.0), forward: DVec3::NEG_Z };

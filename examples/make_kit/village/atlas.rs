@@ -1,12 +1,10 @@
-//! The one texture: packs padded tiles, fills each from a painter, and encodes the PNG.
+//! A texture: packs padded tiles, fills each from a painter, and encodes the PNG.
 
 use anyhow::Result;
 use glam::{Vec2, Vec3, vec2};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
 
-const WIDTH: usize = 2048;
-const HEIGHT: usize = 1024;
 /// Tiles start and end on multiples of this many pixels, so that no texel of the next four mip levels mixes two tiles.
 const GRID: usize = 16;
 /// Pixels of repeated edge round each tile, for filtering.
@@ -44,14 +42,17 @@ impl Tile {
 }
 
 pub struct Atlas {
+    width: usize,
+    height: usize,
     pixels: Vec<[u8; 3]>,
     /// A bit for each cell of the grid, row by row.
-    taken: [u128; HEIGHT / GRID],
+    taken: Vec<u128>,
 }
 
 impl Atlas {
-    pub fn new() -> Self {
-        Self { pixels: vec![[128; 3]; WIDTH * HEIGHT], taken: [0; HEIGHT / GRID] }
+    /// In pixels: multiples of the grid, and at most 2048 across.
+    pub fn new(width: usize, height: usize) -> Self {
+        Self { width, height, pixels: vec![[128; 3]; width * height], taken: vec![0; height / GRID] }
     }
 
     /// Adds a tile of `size` metres on `cells` of the grid. The painter gives a point's sRGB colour.
@@ -69,10 +70,10 @@ impl Atlas {
             let row = y.saturating_sub(PADDING).min(height - 1);
             for x in 0..width + 2 * PADDING {
                 let column = x.saturating_sub(PADDING).min(width - 1);
-                self.pixels[(top + y) * WIDTH + left + x] = painted[row * width + column];
+                self.pixels[(top + y) * self.width + left + x] = painted[row * width + column];
             }
         }
-        let whole = vec2(WIDTH as f32, HEIGHT as f32);
+        let whole = vec2(self.width as f32, self.height as f32);
         Tile {
             size,
             origin: vec2((left + PADDING) as f32, (top + PADDING + height) as f32) / whole,
@@ -83,8 +84,8 @@ impl Atlas {
     /// Takes the first free place, in reading order.
     fn reserve(&mut self, [columns, rows]: [usize; 2]) -> [usize; 2] {
         let bits = |left: usize| ((1u128 << columns) - 1) << left;
-        let mut places =
-            (0..=HEIGHT / GRID - rows).flat_map(|top| (0..=WIDTH / GRID - columns).map(move |left| [left, top]));
+        let mut places = (0..=self.height / GRID - rows)
+            .flat_map(|top| (0..=self.width / GRID - columns).map(move |left| [left, top]));
         let is_free = |&[left, top]: &[usize; 2]| self.taken[top..top + rows].iter().all(|row| row & bits(left) == 0);
         let [left, top] = places.find(is_free).expect("the atlas has room for every tile");
         self.taken[top..top + rows].iter_mut().for_each(|row| *row |= bits(left));
@@ -95,8 +96,8 @@ impl Atlas {
         let mut bytes = Vec::new();
         PngEncoder::new_with_quality(&mut bytes, CompressionType::Best, FilterType::NoFilter).write_image(
             self.pixels.as_flattened(),
-            WIDTH as u32,
-            HEIGHT as u32,
+            self.width as u32,
+            self.height as u32,
             ExtendedColorType::Rgb8,
         )?;
         Ok(bytes)

@@ -67,6 +67,8 @@ fn material(material: Material) -> Value {
         Material::GlassFar => ("glass_far", 0.3),
         Material::SheetFar => ("sheet_far", 0.9),
         Material::Glow => ("glow", 0.6),
+        Material::Furniture => ("furniture", 0.85),
+        Material::FurnitureGlow => ("furniture_glow", 0.6),
     };
     let mut value = json!({
         "name": name,
@@ -83,7 +85,7 @@ fn material(material: Material) -> Value {
     if matches!(material, Material::Glass | Material::SheetFar) {
         value["doubleSided"] = true.into();
     }
-    if material == Material::Glow {
+    if matches!(material, Material::Glow | Material::FurnitureGlow) {
         value["emissiveTexture"] = json!({ "index": 0 });
         value["emissiveFactor"] = json!([1, 0.9, 0.75]);
     }

@@ -1,4 +1,4 @@
-//! Writes `kit.json`. Each member takes three lines: what it fits, its models, and its physics.
+//! Writes `kit.json` and `furniture.json`. Each member takes three lines: what it fits, its models, and its physics.
 
 use serde_json::{Value, json};
 
@@ -7,6 +7,7 @@ use super::member::Member;
 const HEAD: &str = r#"{
   "format": 1,
   "name": "village",
+  "extends": "furniture.json",
   "square": 2,
   "storey": 3,
   "slab": 0.2,
@@ -22,12 +23,21 @@ const HEAD: &str = r#"{
   "members": [
 "#;
 
+/// The rules that say which furniture goes in which room.
+const FURNISHING: &str = include_str!("furnishing.json");
+
 const PHYSICS: [&str; 3] = ["collision", "surface", "sockets"];
 
 pub fn write(models: &[(&str, Vec<Member>)]) -> String {
     let entries: Vec<_> =
         models.iter().flat_map(|(file, members)| members.iter().map(|member| entry(file, member))).collect();
     format!("{HEAD}{}\n  ]\n}}\n", entries.join(",\n"))
+}
+
+pub fn write_furniture(file: &str, members: &[Member]) -> String {
+    let rules = FURNISHING.trim_end().lines().collect::<Vec<_>>().join("\n  ");
+    let entries = members.iter().map(|member| entry(file, member)).collect::<Vec<_>>().join(",\n");
+    format!("{{\n  \"format\": 1,\n  \"furnishing\": {rules},\n  \"members\": [\n{entries}\n  ]\n}}\n")
 }
 
 fn entry(file: &str, member: &Member) -> String {

@@ -77,14 +77,18 @@ impl Member {
     }
 
     pub fn socket(self, kind: &str, at: Vec3) -> Self {
-        self.with("sockets", json!([{ "kind": kind, "at": numbers(&at.to_array()) }]))
+        self.with_socket(json!({ "kind": kind, "at": numbers(&at.to_array()) }))
     }
 
     /// `colour` is linear.
     pub fn light(self, at: Vec3, colour: [f32; 3]) -> Self {
-        let mut member = self.socket("light", at);
-        member.fields["sockets"][0]["color"] = numbers(&colour);
-        member
+        self.with_socket(json!({ "kind": "light", "at": numbers(&at.to_array()), "color": numbers(&colour) }))
+    }
+
+    fn with_socket(mut self, socket: Value) -> Self {
+        let sockets = self.fields.entry("sockets").or_insert(json!([]));
+        sockets.as_array_mut().expect("sockets are a list").push(socket);
+        self
     }
 
     /// Each level's manifest field, node name and mesh.

@@ -2,11 +2,12 @@
 //!
 //! `paint` fills one texture `atlas`; `pieces` models each `member` as a `mesh` skinned with the
 //! atlas's tiles; `glb` and `manifest` write them out. `framing` holds the drawings that the
-//! painter and the modeller share. Only IEEE arithmetic and `libm` are used, so that every
-//! machine makes the same bytes.
+//! painter and the modeller share. `furniture` is a set of its own, with its own atlas and manifest.
+//! Only IEEE arithmetic and `libm` are used, so that every machine makes the same bytes.
 
 mod atlas;
 mod framing;
+mod furniture;
 mod glb;
 mod manifest;
 mod member;
@@ -31,7 +32,7 @@ They are made by examples/make_kit and contain no third-party art.
 
 /// Every file of the kit, by name.
 pub fn files() -> Result<BTreeMap<&'static str, Vec<u8>>> {
-    let mut atlas = atlas::Atlas::new();
+    let mut atlas = atlas::Atlas::new(2048, 1024);
     let tiles = paint::Tiles::paint(&mut atlas);
     let models = pieces::models(&tiles);
 
@@ -43,5 +44,6 @@ pub fn files() -> Result<BTreeMap<&'static str, Vec<u8>>> {
     for (file, members) in &models {
         files.insert(file, glb::write(members, ATLAS_FILE));
     }
+    files.extend(furniture::files()?);
     Ok(files)
 }

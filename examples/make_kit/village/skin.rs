@@ -15,6 +15,8 @@ pub enum Material {
     /// Shows from both sides.
     SheetFar,
     Glow,
+    Furniture,
+    FurnitureGlow,
 }
 
 #[derive(Clone, Copy)]
@@ -70,6 +72,11 @@ impl Skin {
 
     pub fn dimmed(self, share: f32) -> Self {
         self.coloured(Vec3::splat(share))
+    }
+
+    /// The texture coordinates of a place given as shares of the tile's width and height.
+    pub fn uv(self, share: Vec2) -> Vec2 {
+        self.tile.uv(share * self.tile.size)
     }
 
     /// The texture coordinates of a flat polygon's corners.

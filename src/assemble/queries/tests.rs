@@ -53,7 +53,13 @@ fn assembled<'k>(plans: &str, kit: &'k Kit) -> Vec<(Assembly<'k>, Vec<crate::Fau
     let plans = crate::plan::parse("test.json", plans.as_bytes(), &mut faults);
     let sites = crate::site::place(plans, kit, &mut faults);
     let house = |site: &crate::site::Site| {
-        Some(assemble(site, &layout::rows(&site.plan, &site.blind, kit.stair_run, &mut Vec::new())?, kit))
+        let scale = layout::Scale { square: kit.size.square, stair_run: kit.stair_run };
+        Some(assemble(
+            site,
+            &layout::arrange(&site.plan, &site.blind, scale, &mut Vec::new())?,
+            kit,
+            Default::default(),
+        ))
     };
     sites.iter().filter_map(house).collect()
 }

@@ -7,7 +7,7 @@ use super::extent::{adrift, unless_within};
 use crate::check::subject::{Subject, metres};
 use crate::check::tolerance::{DOOR_FIT, FLUSH, LAP, LEAF_CLEARANCE, RELIEF, SUNK, THICKNESS, TRIM};
 use crate::fault::Code;
-use crate::kit::Kind;
+use crate::kit::{Height, Kind};
 use crate::mesh::Dim;
 
 pub fn leaf<'k>(leaf: &Subject<'k>) -> Verdict<'k> {
@@ -67,4 +67,15 @@ pub fn hung<'k>(fixture: &Subject<'k>) -> Verdict<'k> {
     let aside = |dim: Dim| adrift(dim.range(bounds), TRIM);
     let off_the_wall = if outside < 0.0 { bounds.min.z } else { adrift(Dim::Z.range(bounds), RELIEF) };
     fixture.pivot(Vec3::new(aside(Dim::X), aside(Dim::Y), off_the_wall))
+}
+
+/// It is placed by its bounds, so any origin will do.
+pub fn furniture<'k>(piece: &Subject<'k>) -> Verdict<'k> {
+    let (height, room) = (piece.bounds.size().y, piece.size.wall_height(Height::Short));
+    // A hearth is fitted under the ceiling.
+    if height <= room + FLUSH || piece.member.spec.fits.as_deref() == Some("hearth") {
+        return Ok(());
+    }
+    let what = format!("is {} m high, and a room is {} m", metres(height), metres(room));
+    Err(piece.finding(Code::WrongHeight, what, "give it a `scale`; sizes are in metres"))
 }

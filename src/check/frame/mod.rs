@@ -44,6 +44,7 @@ pub fn check<'k>(subject: &Subject<'k>) -> Verdict<'k> {
         Lantern | Sconce | Prop | Ornament => fittings::hung(subject),
         // It may be anywhere on its wall or its roof.
         Decoration => Ok(()),
+        Furniture => fittings::furniture(subject),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Reads `kit.json`, and the manifests that it extends.
 
 mod parts;
+mod rules;
 mod settings;
 mod spec;
 
@@ -11,6 +12,7 @@ use glam::Vec3;
 
 use super::Dimensions;
 use super::folder::{BUILT_IN_NAME, Folder, portable};
+use super::furnishing::{self, Rule};
 use super::material::Materials;
 use super::measure::Models;
 use super::member::Spec;
@@ -22,10 +24,13 @@ use crate::limits::kit::{COORDINATE, LONGEST_LIST, MOST_MANIFESTS, MOST_MEMBERS}
 use crate::stamps::Stamps;
 use crate::words::Word;
 use parts::Common;
+pub use rules::USUAL_HEIGHT;
 use settings::Settings;
 
 pub const FORMAT: u32 = 1;
-const FIELDS: [&str; 19] = [
+/// The built-in kit's manifest of furniture.
+pub const FURNITURE: &str = "furniture.json";
+const FIELDS: [&str; 20] = [
     "format",
     "name",
     "folder",
@@ -42,6 +47,7 @@ const FIELDS: [&str; 19] = [
     "embed_up_to",
     "materials",
     "styles",
+    "furnishing",
     "members",
     "unplaced",
     "drafted",
@@ -55,6 +61,7 @@ pub struct Manifest {
     pub materials: Materials,
     /// For some groups of styles, the choices in the order in which they may stand on each other.
     pub stacks: BTreeMap<String, Vec<String>>,
+    pub rules: Vec<Rule>,
     pub faults: Vec<Fault>,
     pub stamps: Stamps,
     /// The manifests that are being read, to catch one that extends itself.
@@ -68,7 +75,14 @@ impl Manifest {
     /// Reads a manifest over what is here. `None` leaves error faults.
     pub fn read(&mut self, path: Option<&Path>, named_at: Option<&Node>) -> Option<()> {
         let (folder, file) = Folder::of_manifest(path);
-        let identity = path.map_or(BUILT_IN_NAME.into(), |_| file.canonicalize().unwrap_or(file.clone()));
+        self.read_from(folder, file, named_at)
+    }
+
+    pub fn read_from(&mut self, folder: Folder, file: PathBuf, named_at: Option<&Node>) -> Option<()> {
+        let identity = match folder {
+            Folder::BuiltIn => Path::new(BUILT_IN_NAME).join(&file),
+            Folder::Disk(_) => file.canonicalize().unwrap_or(file.clone()),
+        };
         if let Some(node) = named_at.filter(|_| self.chain.contains(&identity)) {
             return node.refuse(Code::BadValue, "the manifests extend each other in a ring", "remove one `extends`");
         }
@@ -88,13 +102,21 @@ impl Manifest {
         let fields = top.object(&FIELDS)?;
         fields.format(FORMAT)?;
         fields.optional("extends", |node| node.one_or_list(|node| self.extend(node, folder)))?;
+        let is_furniture = is_furniture(top);
+        if is_furniture && self.chain.len() == 1 && self.members.is_empty() && matches!(folder, Folder::Disk(_)) {
+            // Furniture alone is shown in the built-in houses.
+            self.read(None, None)?;
+            self.members.retain(|(spec, _)| spec.kind != Kind::Furniture);
+        }
         let removed =
             fields.optional("without", |node| node.at_most(MOST_MEMBERS)?.one_or_list(|node| self.remove(node)));
-        let size = self.settings.read(&fields, !self.members.is_empty());
-        let added = self.add_members(&fields, folder, size);
+        let size = self.settings.read(&fields, !self.members.is_empty(), !is_furniture);
+        let added = self.add_members(&fields, folder, size.flatten());
+        let rules = fields.or("furnishing", Vec::new(), |node| node.at_most(LONGEST_LIST)?.one_or_list(rules::read));
+        let ruled = rules.map(|own| self.rules = furnishing::overlay(std::mem::take(&mut self.rules), own));
         let marked = fields.or("materials", (), |node| mark_materials(node, &mut self.materials, added.is_some()));
         let stacked = fields.optional("styles", |node| self.stack(node, added.is_some()));
-        removed.and(size).and(added).and(marked).and(stacked).map(drop)
+        removed.and(size).and(added).and(ruled).and(marked).and(stacked).map(drop)
     }
 
     fn extend(&mut self, node: &Node, folder: &Folder) -> Option<()> {
@@ -105,15 +127,14 @@ impl Manifest {
         } else if self.extended > MOST_MANIFESTS {
             return None;
         }
-        let path = match (node.name().and_then(|_| node.path())?, folder) {
-            (name, Folder::Disk(disk)) if !name.trim().eq_ignore_ascii_case(BUILT_IN_NAME) => {
-                Some(disk.root.join(portable(&name)))
-            }
-            _ => None,
-        };
+        let name = node.name().and_then(|_| node.path())?;
         // Each extended kit has its own scale, and only the first one's is handed down.
         let earlier_scale = self.settings.scale.take();
-        let read = self.read(path.as_deref(), Some(node));
+        let read = match folder {
+            _ if name.trim().eq_ignore_ascii_case(BUILT_IN_NAME) => self.read(None, Some(node)),
+            Folder::Disk(disk) => self.read(Some(&disk.root.join(portable(&name))), Some(node)),
+            Folder::BuiltIn => self.read_from(Folder::BuiltIn, name.into(), Some(node)),
+        };
         self.settings.scale = earlier_scale.or(self.settings.scale);
         read
     }
@@ -187,6 +208,13 @@ impl Manifest {
     }
 }
 
+/// Furniture suits any grid, so a manifest of nothing else need not give one.
+fn is_furniture(top: &Node) -> bool {
+    let is_piece = |member: Node| member.peek("kind").is_some_and(|kind| kind.peek_word() == Some(Kind::Furniture));
+    let mut members = top.peek("members").into_iter().flat_map(|list| Vec::from_iter(list.peek_items())).peekable();
+    !top.has("square") && members.peek().is_some() && members.all(is_piece)
+}
+
 fn member(node: &Node, size: Option<Dimensions>, common: &Common, library: &mut Library) -> Option<(Spec, Models)> {
     let fields = node.object(&[
         "name",
@@ -206,6 +234,7 @@ fn member(node: &Node, size: Option<Dimensions>, common: &Common, library: &mut 
         "lod1",
         "lod2",
         "collision",
+        "tops",
         "surface",
         "sockets",
         "weight",

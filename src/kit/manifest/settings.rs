@@ -36,11 +36,13 @@ fn update<'a, T>(
 }
 
 impl Settings {
-    /// `has_members`: inherited ones, which were made for the inherited grid.
-    pub fn read(&mut self, fields: &Object, has_members: bool) -> Option<Dimensions> {
+    /// `has_members`: inherited ones, which were made for the inherited grid. The outer `None` is a bad value.
+    pub fn read(&mut self, fields: &Object, has_members: bool, needs_grid: bool) -> Option<Option<Dimensions>> {
         let grid = |key: &str, setting: &mut Option<f32>, range, example| {
             let inherited = *setting;
-            inherited.map(drop).or_else(|| fields.need(key, example).map(drop))?;
+            if needs_grid && inherited.is_none() {
+                fields.need(key, example)?;
+            }
             update(fields, key, setting, |node| match (node.float(range)?, inherited.filter(|_| has_members)) {
                 (own, Some(inherited)) if (own - inherited).abs() > SAME_SIZE => node.refuse(
                     Code::BadValue,
@@ -64,7 +66,7 @@ impl Settings {
             update(fields, "scale", &mut self.scale, parts::scale),
             update(fields, "embed_up_to", &mut self.embed_up_to, |node| node.whole(limits::EMBED_UP_TO)),
         ];
-        results.into_iter().collect::<Option<()>>().and(self.dimensions())
+        results.into_iter().collect::<Option<()>>().map(|()| self.dimensions())
     }
 
     pub fn dimensions(&self) -> Option<Dimensions> {

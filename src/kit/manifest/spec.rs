@@ -46,7 +46,7 @@ pub fn read(object: &Object, model_name: &str, size: Option<Dimensions>) -> Opti
     let required = [
         fields.require("door", |kind| kind.is_wall() && kind.has_door(), "[width, height]"),
         fields.require("bend", Kind::has_bend, "\"outer\" or \"inner\""),
-        fields.require("fits", |kind| kind == Kind::Prop, "\"sign\""),
+        fields.require("fits", Kind::has_fits, if kind == Some(Kind::Prop) { "\"sign\"" } else { "\"chair\"" }),
         fields.require("on", |kind| kind == Kind::Decoration, "\"window\""),
         fields.require("span", |kind| matches!(kind, Kind::Roof | Kind::GableEnd), "its size in squares"),
     ];
@@ -63,11 +63,13 @@ pub fn read(object: &Object, model_name: &str, size: Option<Dimensions>) -> Opti
     let door = fields.only("door", Kind::has_door, |node| door(node, room));
     let bend = fields.only("bend", Kind::has_bend, Node::word);
     let shape = fields.only("shape", |kind| kind == Kind::Roof, shape);
-    let fits = fields.only("fits", |kind| kind == Kind::Prop, socket_kind);
+    let fits = fields.only("fits", Kind::has_fits, socket_kind);
     let window = fields.only("window", |kind| kind == Kind::Window, window);
     let flight = fields.only("flight", |kind| kind == Kind::Stair, |node| node.tuple("[width, rise, length]", length));
     let rise = fields.only("rise", |kind| matches!(kind, Kind::Slope | Kind::Roof | Kind::GableEnd), length);
     let collision = object.optional("collision", |node| node.at_most(LONGEST_LIST)?.one_or_list(solid));
+    let tops =
+        fields.only("tops", |kind| kind == Kind::Furniture, |node| node.at_most(LONGEST_LIST)?.one_or_list(solid));
     let surface = object.optional("surface", Node::name);
     let sockets = object.or("sockets", Vec::new(), |node| node.at_most(LONGEST_LIST)?.one_or_list(socket));
     let weight = object.or("weight", 1.0, |node| node.float(limits::WEIGHT));
@@ -98,6 +100,7 @@ pub fn read(object: &Object, model_name: &str, size: Option<Dimensions>) -> Opti
         flight: flight?.map(Vec3::from),
         rise: rise?,
         collision: collision?,
+        tops: tops?,
         surface: surface?,
         sockets: sockets?,
         weight: weight?,
@@ -185,7 +188,7 @@ fn solid(node: &Node) -> Option<Aabb> {
     Some(solid)
 }
 
-fn socket_kind(node: &Node) -> Option<String> {
+pub fn socket_kind(node: &Node) -> Option<String> {
     Some(node.name()?.trim().to_lowercase())
 }
 
@@ -202,7 +205,7 @@ fn style(node: &Node) -> Option<BTreeMap<String, String>> {
     node.entries()?.into_iter().map(|(group, choice)| Some((group, choice.name()?))).collect()
 }
 
-fn condition(node: &Node) -> Option<[f32; 2]> {
+pub fn condition(node: &Node) -> Option<[f32; 2]> {
     let [low, high] = node.tuple("[lowest, highest]", |node| node.float(0.0..=1.0))?;
     if low > high {
         return node.refuse(

@@ -17,7 +17,7 @@ pub const PULL: Vec2 = vec2(0.11, 1.02);
 const PALE: Vec3 = rgb(0xdcd8d0);
 
 /// The light and dark of grain that runs along x.
-fn grain(at: Vec2, seed: i32) -> f32 {
+pub fn grain(at: Vec2, seed: i32) -> f32 {
     let bent = at + vec2(0.0, 0.014 * streaks(at, vec2(2.5, 7.0), seed));
     let lines = ramp(0.35, 0.75, streaks(bent, vec2(1.5, 55.0), seed + 1));
     0.07 * streaks(bent, vec2(1.0, 16.0), seed + 2) - 0.11 * lines

@@ -11,8 +11,8 @@ use crate::village::paint::details::{Emblem, SIGN};
 use crate::village::paint::wood::JOINERY;
 use crate::village::skin::{Material, Skin};
 
-const FLAME: [f32; 3] = [1.0, 0.7, 0.4];
-const CANDLE: [f32; 3] = [1.0, 0.76, 0.5];
+pub const FLAME: [f32; 3] = [1.0, 0.7, 0.4];
+pub const CANDLE: [f32; 3] = [1.0, 0.76, 0.5];
 /// How far a bracket reaches into the wall, whose face may lie behind its timbers.
 const SUNK: f32 = -0.06;
 

@@ -5,7 +5,7 @@
 
 mod corners;
 mod doors;
-mod fixtures;
+pub mod fixtures;
 mod floors;
 mod partitions;
 mod roofs;
@@ -24,7 +24,7 @@ use super::skin::Skin;
 /// The span of an edge or line piece along X.
 const EDGE: [f32; 2] = [-1.0, 1.0];
 /// The states of a house, from 0 (decayed) to 1 (peak), in which damaged pieces appear.
-const WORN: [f32; 2] = [0.0, 0.5];
+pub const WORN: [f32; 2] = [0.0, 0.5];
 
 /// Each model file's name and members.
 pub fn models(tiles: &Tiles) -> Vec<(&'static str, Vec<Member>)> {

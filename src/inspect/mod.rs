@@ -1,10 +1,14 @@
 //! Says what a baked folder holds, from the same files that a game loads.
 
+mod plans;
+
 use std::fmt;
 use std::path::Path;
 
 use glam::DVec3;
 use serde::Serialize;
+
+pub use plans::{PlanError, plan};
 
 use crate::fault::count;
 use crate::runtime::{self, World};

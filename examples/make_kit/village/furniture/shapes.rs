@@ -1,0 +1,173 @@
+//! The shapes that furniture is built from, beyond those of buildings.
+
+use std::f32::consts::TAU;
+
+use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
+
+use crate::village::mesh::{Mesh, Rect, Section, Side};
+use crate::village::skin::Skin;
+
+/// For a block on the floor.
+pub const NO_BOTTOM: [Side; 5] = [Side::Right, Side::Top, Side::Left, Side::Front, Side::Back];
+/// For a block against the wall.
+pub const NO_BACK: [Side; 5] = [Side::Bottom, Side::Right, Side::Top, Side::Left, Side::Front];
+/// For a block between two uprights.
+pub const NO_ENDS: [Side; 4] = [Side::Bottom, Side::Top, Side::Front, Side::Back];
+
+/// A span about zero.
+pub fn across(size: f32) -> [f32; 2] {
+    [-size / 2.0, size / 2.0]
+}
+
+/// The corners of a level rectangle about the origin, counter-clockwise from above.
+pub fn corners(width: f32, depth: f32, y: f32) -> [Vec3; 4] {
+    [(-0.5, 0.5), (0.5, 0.5), (0.5, -0.5), (-0.5, -0.5)].map(|(x, z)| vec3(x * width, y, z * depth))
+}
+
+/// The corners of a level polygon, counter-clockwise from above. One side looks toward +Z.
+pub fn ring(centre: Vec3, sides: u8, radius: f32) -> Vec<Vec3> {
+    let corner = |side: u8| {
+        let (sin, cos) = libm::sincosf((f32::from(side) - 0.5) * TAU / f32::from(sides));
+        centre + vec3(sin, 0.0, cos) * radius
+    };
+    (0..sides).map(corner).collect()
+}
+
+impl Mesh {
+    /// A face whose corners are pinned to shares of the tile.
+    pub fn pinned(&mut self, skin: Skin, pins: &[(Vec3, Vec2)]) {
+        let mut pins = pins.to_vec();
+        pins.dedup_by_key(|pin| pin.0);
+        self.face(skin, &pins.iter().map(|pin| pin.0).collect::<Vec<_>>());
+        let face = self.faces.last_mut().expect("a face was just added");
+        face.vertices.iter_mut().zip(pins).for_each(|(vertex, pin)| vertex.uv = skin.uv(pin.1));
+    }
+
+    /// Joins each ring to the next, with the tile wrapped once round them all.
+    pub fn tube(&mut self, skin: Skin, rings: &[impl AsRef<[Vec3]>]) {
+        let sides = rings[0].as_ref().len();
+        let point = |level: usize, side: usize| rings[level].as_ref()[side % sides];
+        let climbed = |level: usize| (0..level).map(|below| point(below, 0).distance(point(below + 1, 0))).sum::<f32>();
+        let pin = |level, side| {
+            (point(level, side), vec2(side as f32 / sides as f32, climbed(level) / climbed(rings.len() - 1)))
+        };
+        for low in 0..rings.len() - 1 {
+            for side in 0..sides {
+                self.pinned(skin, &[pin(low, side), pin(low, side + 1), pin(low + 1, side + 1), pin(low + 1, side)]);
+            }
+        }
+    }
+
+    /// A smooth body of `(radius, height)` about the vertical through `foot`, open at both ends.
+    pub fn turned(&mut self, skin: Skin, foot: Vec3, sides: u8, profile: &[(f32, f32)]) {
+        let rings: Vec<_> = profile.iter().map(|&(radius, y)| ring(foot + Vec3::Y * y, sides, radius)).collect();
+        self.add(&Self::build(|body| body.tube(skin, &rings)).rounded());
+    }
+
+    /// A turned body with a flat top.
+    pub fn vessel(&mut self, [body, top]: [Skin; 2], foot: Vec3, sides: u8, profile: &[(f32, f32)]) {
+        self.turned(body, foot, sides, profile);
+        let (radius, y) = profile[profile.len() - 1];
+        self.face(top, &ring(foot + Vec3::Y * y, sides, radius));
+    }
+
+    /// An upright with level, open ends, so that it may lean and still meet the floor.
+    pub fn leg(&mut self, skin: Skin, [foot, head]: [Vec3; 2], sides: u8, radii: [f32; 2]) {
+        self.skirt(skin, [ring(foot, sides, radii[0]), ring(head, sides, radii[1])]);
+    }
+
+    /// Joins a ring to the one above, with the skin laid afresh on each side.
+    pub fn skirt(&mut self, skin: Skin, [low, high]: [impl AsRef<[Vec3]>; 2]) {
+        let (low, high) = (low.as_ref(), high.as_ref());
+        for side in 0..low.len() {
+            let next = (side + 1) % low.len();
+            self.face(skin, &[low[side], low[next], high[next], high[side]]);
+        }
+    }
+
+    /// A square leg with a top.
+    pub fn post(&mut self, skin: Skin, foot: Vec3, height: f32, radius: f32) {
+        let head = foot + Vec3::Y * height;
+        self.leg(skin, [foot, head], 4, [radius; 2]);
+        self.face(skin, &ring(head, 4, radius));
+    }
+
+    /// A closed bar between any two points.
+    pub fn rod(&mut self, [side, end]: [Skin; 2], [from, to]: [Vec3; 2], sides: u8, radius: f32) {
+        let head = Vec3::Y * from.distance(to);
+        let mut bar = Self::build(|bar| bar.leg(side, [Vec3::ZERO, head], sides, [radius; 2]));
+        bar.face(end, &ring(head, sides, radius));
+        bar.floor(end, &ring(Vec3::ZERO, sides, radius));
+        let turn = Quat::from_rotation_arc(Vec3::Y, (to - from).normalize());
+        self.add(&bar.placed(Affine3A::from_rotation_translation(turn, from)));
+    }
+
+    /// Closes a ring from below.
+    pub fn floor(&mut self, skin: Skin, ring: &[Vec3]) {
+        self.face(skin, &ring.iter().rev().copied().collect::<Vec<_>>());
+    }
+
+    /// A closed board about the vertical axis, with its own skin on top.
+    pub fn board(&mut self, [top, edge]: [Skin; 2], [width, depth]: [f32; 2], [low, high]: [f32; 2]) {
+        let rect = Rect::centred(width, low, high);
+        self.block(top, rect, across(depth), &[Side::Top]);
+        self.block(edge, rect, across(depth), &Side::UPRIGHT);
+        self.block(edge, rect, across(depth), &[Side::Bottom]);
+    }
+
+    /// The four walls of a box, with its own skin in front.
+    pub fn carcass(&mut self, [front, rest]: [Skin; 2], rect: Rect, depths: [f32; 2]) {
+        self.block(front, rect, depths, &[Side::Front]);
+        self.block(rest, rect, depths, &[Side::Left, Side::Right, Side::Back]);
+    }
+
+    /// A smooth sweep with the tile laid once over the whole section.
+    pub fn drape(&mut self, skin: Skin, [left, right]: [f32; 2], section: &[Section]) {
+        let covered =
+            |to: usize| section[..=to].windows(2).map(|pair| Vec2::from(pair[0]).distance(pair[1].into())).sum::<f32>();
+        let pin =
+            |x, u, i: usize| (vec3(x, section[i].1, section[i].0), vec2(u, covered(i) / covered(section.len() - 1)));
+        let mut cloth = Self::default();
+        for i in 1..section.len() {
+            cloth.pinned(skin, &[pin(left, 0.0, i - 1), pin(right, 1.0, i - 1), pin(right, 1.0, i), pin(left, 0.0, i)]);
+        }
+        self.add(&cloth.rounded());
+    }
+
+    /// A soft pad, open underneath, with the tile laid on from above.
+    pub fn cushion(&mut self, skin: Skin, foot: Vec3, size: Vec3) {
+        let inset = size.y * 1.5;
+        let (low, high) = (corners(size.x, size.z, 0.0), corners(size.x - inset, size.z - inset, size.y));
+        let pin = |at: Vec3| (foot + at, vec2(0.5 + at.x / size.x, 0.5 - at.z / size.z));
+        let mut pad = Self::build(|pad| pad.pinned(skin, &high.map(pin)));
+        for i in 0..4 {
+            pad.pinned(skin, &[low[i], low[(i + 1) % 4], high[(i + 1) % 4], high[i]].map(pin));
+        }
+        self.add(&pad.rounded());
+    }
+
+    pub fn moved(self, by: Vec3) -> Self {
+        self.placed(Affine3A::from_translation(by))
+    }
+
+    /// Turned about the vertical axis, counter-clockwise from above.
+    pub fn spun(self, degrees: f32) -> Self {
+        self.placed(Affine3A::from_rotation_y(degrees.to_radians()))
+    }
+
+    /// Turned about X: at 90 degrees its top looks toward +Z.
+    pub fn tipped(self, degrees: f32) -> Self {
+        self.placed(Affine3A::from_rotation_x(degrees.to_radians()))
+    }
+
+    /// With the middle of its base at the origin.
+    pub fn grounded(self) -> Self {
+        let [min, max] = self.bounds();
+        self.moved(-min.midpoint(max).with_y(min.y))
+    }
+
+    pub fn bounds(&self) -> [Vec3; 2] {
+        let points = || self.faces.iter().flat_map(|face| &face.vertices).map(|vertex| vertex.position);
+        [points().fold(Vec3::INFINITY, Vec3::min), points().fold(Vec3::NEG_INFINITY, Vec3::max)]
+    }
+}

@@ -1,0 +1,161 @@
+//! The navigation mesh, derived exactly: each room's floor, less every solid grown by the body's radius.
+//!
+//! Walls lie along the axes of a house's own frame, so the floor comes out as rectangles. A corner is grown square,
+//! which errs toward keeping clear.
+
+use std::collections::BTreeMap;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use rayon::prelude::*;
+
+use super::BakedHouse;
+use super::stitch::{Slab, reached, stitch};
+use crate::assemble::{Aperture, ApertureKind, Ramp};
+use crate::geometry::{Aabb, Patch, Region, metres, millimetres};
+use crate::grid::{self, Square, Storey};
+use crate::kit::Dimensions;
+use crate::layout::RoomIndex;
+use crate::runtime::Shape;
+use crate::sidecar::{Navmesh, RoomId, Walkway};
+
+// All in metres.
+/// Kept from solids, beyond the radius.
+const CLEARANCE: f32 = 0.015;
+/// A door's tiles reach this far from the grid line: less than any wall and body do, so none is walked past.
+const THRESHOLD: f32 = 0.05;
+/// A doorstep reaches this far past the point that it leads to.
+const BEYOND_EXIT: f32 = 0.1;
+
+struct Surveyor<'a> {
+    house: &'a BakedHouse<'a>,
+    size: Dimensions,
+    body: Shape,
+    /// In the cell.
+    first_door: usize,
+}
+
+pub fn of(houses: &[BakedHouse], size: Dimensions, body: Shape) -> Navmesh {
+    let mut doors = 0;
+    let surveyors = houses.iter().map(|house| {
+        doors += house.assembly.doors.len();
+        Surveyor { house, size, body, first_door: doors - house.assembly.doors.len() }
+    });
+    let houses = Vec::from_iter(surveyors).into_par_iter().map(Surveyor::walkway).collect();
+    Navmesh { body: [body.radius(), body.height(), body.step()].map(|metres| metres as f32), houses }
+}
+
+impl Surveyor<'_> {
+    fn margin(&self) -> f32 {
+        self.body.radius() as f32 + CLEARANCE
+    }
+
+    fn walkway(self) -> Walkway {
+        let (layout, assembly) = (self.house.layout, &self.house.assembly);
+        let (mut slabs, mut exits) = (Vec::new(), Vec::new());
+        let obstacles: BTreeMap<Storey, Vec<Patch>> = layout
+            .floors
+            .keys()
+            .map(|&storey| (storey, assembly.obstacles(self.size.floor_height(storey), self.body)))
+            .collect();
+        for (&storey, obstacles) in &obstacles {
+            let ramps = assembly.ramps.iter().filter(|ramp| (ramp.storey..=ramp.storey + 1).contains(&storey));
+            let wells =
+                ramps.map(|ramp| ramp.well.snapped().grown(ramp.climbs.next().direction().abs() * self.margin()));
+            let solids = obstacles.iter().map(|own| own.grown(Vec2::splat(self.margin())));
+            let blocked: Vec<Patch> = solids.chain(wells).map(Patch::coarsened).collect();
+            for (index, room) in layout.rooms.iter().enumerate().filter(|(_, room)| room.storey == storey) {
+                let (index, floor) = (RoomIndex(index), self.size.floor_height(storey));
+                let patches =
+                    grid::rectangles(&room.squares).into_iter().map(|rect| rect.patch(self.size.square).snapped());
+                let free = Region(patches.collect()).without(blocked.iter().copied());
+                let ways = || assembly.apertures.iter().filter(|own| own.from == index || own.to == Some(index));
+                slabs.extend(self.cut(free, ways(), self.house.room_id(index), storey, |_| floor));
+                for (way, &exit) in
+                    ways().filter(|own| own.to.is_none()).filter_map(|own| Some((own, own.path.last()?)))
+                {
+                    slabs.extend(self.doorstep(way, exit, &blocked));
+                    exits.push(exit);
+                }
+            }
+        }
+        slabs.extend(assembly.ramps.iter().filter_map(|ramp| self.flight(ramp, &obstacles)));
+        let is_reached = reached(&stitch(&slabs, Vec::new()));
+        let kept: Vec<Slab> =
+            slabs.into_iter().zip(is_reached).filter_map(|(slab, is_reached)| is_reached.then_some(slab)).collect();
+        stitch(&kept, exits)
+    }
+
+    /// From a street door down to the ground, unless that is more than the body steps.
+    fn doorstep(&self, way: &Aperture, exit: Vec3, blocked: &[Patch]) -> Vec<Slab> {
+        let (sill, Aabb { min, max }) = (way.bounds.center(), way.bounds);
+        let depth = (exit - sill).dot(way.normal) + BEYOND_EXIT;
+        let patch =
+            Patch::from(way.bounds.union(Aabb::new(min + way.normal * depth, max + way.normal * depth))).snapped();
+        let height = |point: Vec2| self.size.plinth * (1.0 - (point - sill.xz()).dot(way.normal.xz()) / depth);
+        let free = Region(Vec::from_iter((self.size.plinth <= self.body.step() as f32).then_some(patch)));
+        self.cut(free.without(blocked.iter().copied()), [way].into_iter(), RoomId::OUTDOORS, 0, height)
+    }
+
+    /// With slabs of their own for the doorways.
+    fn cut<'w>(
+        &self,
+        mut free: Region,
+        ways: impl Iterator<Item = &'w Aperture>,
+        room: RoomId,
+        storey: Storey,
+        height: impl Fn(Vec2) -> f32,
+    ) -> Vec<Slab> {
+        let mut parts = Vec::new();
+        for way in ways {
+            let ApertureKind::Doorway(door) = way.kind else { continue };
+            let threshold = Patch::from(way.bounds).snapped().grown(way.normal.xz().abs() * THRESHOLD);
+            parts.push((free.within(threshold), Some((self.first_door + door) as u32)));
+            free.cut_out(threshold);
+        }
+        let patches = parts
+            .into_iter()
+            .chain([(free, None)])
+            .flat_map(|(region, door)| region.tidied().0.into_iter().map(move |patch| (patch, door)));
+        let slab = |(patch, door): (Patch, _)| Slab {
+            patch,
+            storeys: [storey; 4],
+            heights: patch.corners().map(|own| height(metres(own))),
+            room,
+            door,
+        };
+        patches.map(slab).collect()
+    }
+
+    /// The widest lane that runs its whole length, clear of whatever is beside it on either floor.
+    fn flight(&self, ramp: &Ramp, obstacles: &BTreeMap<Storey, Vec<Patch>>) -> Option<Slab> {
+        let (along, across) = (ramp.climbs.direction(), ramp.climbs.next().direction().abs());
+        let inner = ramp.well.grown(across * self.margin() - along.abs() * CLEARANCE);
+        // What stands on the upper floor is far over a body that is near the foot.
+        let upper = Patch::between(
+            inner.middle() - inner.size() * (along / 4.0 + across / 2.0),
+            inner.middle() + inner.size() * (along + across) / 2.0,
+        );
+        let beside = [(ramp.storey, inner), (ramp.storey + 1, upper)].into_iter();
+        let beside = beside.flat_map(|(storey, lane)| obstacles[&storey].iter().filter(move |own| own.overlaps(lane)));
+        let free = Region(vec![ramp.well.snapped()])
+            .without(beside.map(|own| own.grown(across * self.margin() + along.abs() * ramp.well.size()).coarsened()));
+        let patch = free.tidied().0.into_iter().max_by_key(|patch| millimetres(patch.size() * across).max_element())?;
+        let storeys =
+            patch.corners().map(|own| ramp.storey + Storey::from((metres(own) - patch.middle()).dot(along) > 0.0));
+        let room = self.house.layout.room_at(ramp.storey, Square::under(patch.middle() / self.size.square))?;
+        let slab = Slab {
+            patch,
+            storeys,
+            heights: storeys.map(|own| self.size.floor_height(own)),
+            room: self.house.room_id(room),
+            door: None,
+        };
+        self.has_headroom().then_some(slab)
+    }
+
+    /// Between one flight and the next.
+    fn has_headroom(&self) -> bool {
+        let mut wells = self.house.assembly.apertures.iter().filter(|own| own.kind == ApertureKind::StairWell);
+        wells.all(|well| self.body.height() as f32 + CLEARANCE <= well.gate.y)
+    }
+}

@@ -1,0 +1,61 @@
+//! The steps of a layout, in order.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::level::{Level, Space};
+use super::{Floor, Layout, Room, RoomIndex, Scale, dwelling, entrance, pins, rows, swings, windows};
+use crate::fault::Fault;
+use crate::grid::{Edge, Storey};
+use crate::plan::{LayoutKind, Plan};
+
+/// `None` leaves error faults.
+pub fn arrange(plan: &Plan, blind: &BTreeSet<Edge>, scale: Scale, faults: &mut Vec<Fault>) -> Option<Layout> {
+    let (street_doors, stairs) =
+        entrance::doors_and_stairs(plan, blind, scale).map_err(|found| faults.extend(found)).ok()?;
+    let (mut floors, mut rooms, mut refusals) = (BTreeMap::new(), Vec::new(), Vec::new());
+    for storey in -Storey::from(plan.cellar)..plan.massing.tallest() {
+        let level = Level { plan, storey, blind, scale, stairs: &stairs, street_doors: &street_doors };
+        let spaces = divide(&level);
+        let mut floor = Floor::default();
+        for (index, space) in spaces.iter().enumerate() {
+            floor.rooms.extend(space.squares.iter().map(|&square| (square, RoomIndex(rooms.len() + index))));
+        }
+        // Street doors claim their squares before any inner door can, and then the designer's do.
+        swings::hang_street_doors(&level, &mut floor, faults);
+        refusals.extend(pins::set(&level, &mut floor));
+        let kinds = match plan.inside.layout {
+            LayoutKind::Rows => rows::link(&level, &spaces, &mut floor),
+            LayoutKind::Dwelling => dwelling::link(&level, &spaces, &mut floor),
+        };
+        swings::choose_hinges(&level, &mut floor);
+        windows::glaze(&level, &spaces, &mut floor);
+        for (Space { squares, .. }, kind) in spaces.into_iter().zip(kinds) {
+            rooms.extend(squares.first().copied().map(|anchor| Room { storey, kind, squares, anchor }));
+        }
+        floors.insert(storey, floor);
+    }
+    let layout = Layout { floors, rooms, stairs, street_doors };
+    // A pin that was refused may be the very way that is missing.
+    refusals.extend(refusals.is_empty().then(|| pins::unreached(plan, &layout)).flatten());
+    if !refusals.is_empty() {
+        faults.extend(refusals);
+        return None;
+    }
+    debug_assert_eq!(layout.validate(&plan.massing), Ok(()), "\n{layout}");
+    faults.extend(entrance::check(plan, &layout.street_doors));
+    Some(layout)
+}
+
+/// In an order that a drawing of them would give too: those with stairs, and then as text is read.
+fn divide(level: &Level) -> Vec<Space> {
+    let (mut spaces, left) = level.fixed_spaces();
+    match level.plan.inside.layout {
+        LayoutKind::Rows => spaces.extend(rows::divide(level, left)),
+        LayoutKind::Dwelling => _ = dwelling::divide(level, &mut spaces, left),
+    }
+    spaces.sort_by_cached_key(|space| {
+        let stair = level.own_stairs().position(|stair| space.squares.contains(&stair.foot));
+        (stair.is_none(), stair, space.squares.first().copied())
+    });
+    spaces
+}

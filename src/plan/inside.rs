@@ -1,0 +1,161 @@
+//! What a plan says of the inside of its house: how it is laid out, and the designer's last word on it.
+
+use std::collections::BTreeMap;
+
+use crate::fault::Source;
+use crate::grid::{Edge, Side, Square, Storey};
+
+#[derive(Clone, Debug, Default)]
+pub struct Inside {
+    pub layout: LayoutKind,
+    pub purpose: Use,
+    pub is_furnished: bool,
+    pub floors: BTreeMap<Storey, Drawing>,
+    pub stairs: Vec<StairPin>,
+    pub overrides: Vec<Override>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum LayoutKind {
+    #[default]
+    Rows,
+    Dwelling,
+}
+
+words!(LayoutKind { Rows = "rows", Dwelling = "dwelling" });
+
+/// What the ground floor of a dwelling is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Use {
+    #[default]
+    Home,
+    Shop,
+    Workshop,
+    Inn,
+}
+
+words!(Use { Home = "home", Shop = "shop", Workshop = "workshop", Inn = "inn" });
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum RoomKind {
+    Hall,
+    Landing,
+    Corridor,
+    Living,
+    Kitchen,
+    Bedroom,
+    Store,
+    Shop,
+    Workshop,
+    /// An inn's public room.
+    Inn,
+    Cellar,
+    /// Of no use in particular.
+    Room,
+}
+
+words!(RoomKind {
+    Hall = "hall", Landing = "landing", Corridor = "corridor", Living = "living", Kitchen = "kitchen",
+    Bedroom = "bedroom", Store = "store", Shop = "shop", Workshop = "workshop", Inn = "inn", Cellar = "cellar",
+    Room = "room",
+});
+
+impl RoomKind {
+    /// It is there to be walked through.
+    pub fn is_way(self) -> bool {
+        matches!(self, Self::Hall | Self::Landing | Self::Corridor)
+    }
+
+    /// It wants a door, and no traffic.
+    pub fn is_private(self) -> bool {
+        matches!(self, Self::Bedroom | Self::Store)
+    }
+}
+
+/// One storey, as far as the designer has drawn it.
+#[derive(Clone, Debug)]
+pub struct Drawing {
+    /// Each letter's squares are one room.
+    pub letters: BTreeMap<Square, char>,
+    pub kinds: BTreeMap<char, RoomKind>,
+    /// By [`Edge::shared`].
+    pub pins: BTreeMap<Edge, Pin>,
+    /// The layout adds no door, passage or window.
+    pub is_exact: bool,
+    pub source: Source,
+}
+
+#[derive(Clone, Debug)]
+pub struct Pin {
+    /// As it was written: a door swings into this square, if it can.
+    pub edge: Edge,
+    pub kind: PinKind,
+    pub source: Source,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PinKind {
+    Wall,
+    Window,
+    Passage,
+    Door { hinge: Option<Side>, is_locked: bool },
+}
+
+impl PinKind {
+    pub fn is_way(self) -> bool {
+        matches!(self, Self::Passage | Self::Door { .. })
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Wall => "wall",
+            Self::Window => "window",
+            Self::Passage => "passage",
+            Self::Door { .. } => "door",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct StairPin {
+    pub foot: Square,
+    pub climbs: Option<Side>,
+    /// The side of the run that is open to the hall.
+    pub hall: Option<Side>,
+    pub source: Source,
+}
+
+#[derive(Clone, Debug)]
+pub struct Override {
+    pub storey: Storey,
+    pub square: Square,
+    pub side: Option<Side>,
+    pub change: Change,
+    pub source: Source,
+}
+
+#[derive(Clone, Debug)]
+pub enum Change {
+    /// A member, by its name.
+    Force(String),
+    /// A kind, a word that members fit, or a name. `None`: the wall on that side, or else the square's furniture.
+    Remove(Option<String>),
+}
+
+impl Inside {
+    pub fn pin(&self, storey: Storey, edge: Edge) -> Option<&Pin> {
+        self.floors.get(&storey)?.pins.get(&edge.shared())
+    }
+
+    pub fn letter(&self, storey: Storey, square: Square) -> Option<char> {
+        self.floors.get(&storey)?.letters.get(&square).copied()
+    }
+
+    pub fn drawn_kind(&self, storey: Storey, square: Square) -> Option<RoomKind> {
+        self.floors.get(&storey)?.kinds.get(&self.letter(storey, square)?).copied()
+    }
+
+    pub fn is_exact(&self, storey: Storey) -> bool {
+        self.floors.get(&storey).is_some_and(|drawing| drawing.is_exact)
+    }
+}
