@@ -120,7 +120,7 @@ proptest! {
             }
             for window in assembly.apertures.iter().filter(|own| own.kind == ApertureKind::Window) {
                 let covers = Patch::from(window.bounds).grown(window.normal.xz().abs() * if piece.member.spec.is_called("hearth") { 0.21 } else { 0.4 }).overlaps(own.into());
-                let is_over_sill = (window.bounds.min.y + 0.15..window.bounds.max.y + 1.0).contains(&own.max.y);
+                let is_over_sill = layout.rooms[window.from.0].storey == storey && own.max.y > window.bounds.min.y + 0.15;
                 prop_assert!(!(covers && is_over_sill), "{:?} covers {}", piece.member, window.key);
             }
         }
