@@ -55,7 +55,19 @@ fn a_project_holds_from_any_folder_under_it_and_flags_override_it() {
     run(&["bake"]).exits(0).complains(&["warning[too-many-boxes]", "the project's `allow`"]);
     assert_eq!(world(), [json!("instanced"), json!(true), json!(9000)]);
     run(&["bake", "--deny", "too-many-boxes"]).exits(1);
-    let plain = run(&["bake", "--mode", "merged", "--no-compress", "--budget", "none", "--max-boxes", "none"]).exits(0);
+    let plain = run(&[
+        "bake",
+        "--mode",
+        "merged",
+        "--no-compress",
+        "--budget",
+        "none",
+        "--max-boxes",
+        "none",
+        "--radius",
+        "0.3",
+    ])
+    .exits(0);
     assert_eq!((world(), plain.stderr), ([json!("merged"), json!(false), Value::Null], String::new()));
     run(&["verify"]).exits(1);
     run(&["verify", "--radius", "0.3"]).exits(0);
