@@ -44,7 +44,7 @@ pub fn doors_and_stairs(
         let draw = plan.seed.rank(Purpose::StreetDoor, Spot::edge(0, edge));
         let is_private = plan.inside.drawn_kind(0, edge.square).is_some_and(RoomKind::is_private);
         let has_hearth = plan.inside.layout == LayoutKind::Dwelling && plan.chimneys.contains(&edge.square);
-        (!street.contains(&edge.beyond()), is_private, edge.side, recess, has_hearth, off_middle.abs(), draw)
+        (!street.contains(&edge.beyond()), is_private, edge.side, has_hearth, recess, off_middle.abs(), draw)
     });
     let found =
         walls.into_iter().find_map(|door| Some((vec![door], stair_places::place(plan, blind, scale, &[door]).ok()?)));

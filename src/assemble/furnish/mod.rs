@@ -17,7 +17,7 @@ use super::assembler::Assembler;
 use super::walls::Walls;
 use crate::draw::{Purpose, Spot};
 use crate::fault::{Code, Fault};
-use crate::grid::{Edge, Square};
+use crate::grid::Square;
 use crate::kit::{Kind, Member, Place, Query, Rule};
 use crate::layout::{Room, RoomIndex};
 use crate::plan::RoomKind;
@@ -32,6 +32,8 @@ const KEPT: f32 = 0.6;
 const LOST: f32 = 0.6;
 /// The scale at which an essential piece is tried, before a room goes without.
 const SQUEEZED: f32 = 0.86;
+/// Squares from its chimney that a hearth may stand, where a door or a stair has taken its place.
+const FLUE: f32 = 2.0;
 
 /// One room, while it is furnished.
 struct Furnisher<'f, 'a, 'k> {
@@ -151,19 +153,18 @@ impl<'k> Furnisher<'_, '_, 'k> {
         }
     }
 
-    /// Puts a hearth under a chimney. The highest room there is the last chance, so its flue may slant by a square.
+    /// Puts a hearth under a chimney. The highest room there is the last chance, so there its flue may slant.
     fn light(&mut self, rule: &'k Rule, chimney: Square, spot: Spot) -> bool {
         let Room { storey, ref squares, .. } = *self.room;
-        let is_last = !self.house.plan.massing.has(storey + 1, chimney);
-        let beside = chimney.edges().map(Edge::beyond).into_iter().filter(|own| is_last && squares.contains(own));
-        let mut places = [chimney].into_iter().chain(beside);
-        let is_its_own = |own: &Piece| {
-            own.is_forced && own.fits() == rule.put && own.at().square.middle().distance(chimney.middle()) <= 1.0
-        };
+        let reach = if self.house.plan.massing.has(storey + 1, chimney) { 0.0 } else { FLUE };
+        let aside = |square: Square| square.middle().distance(chimney.middle());
+        let mut places: Vec<Square> = squares.iter().copied().filter(|&own| aside(own) <= reach).collect();
+        places.sort_by_key(|&own| aside(own).to_bits());
+        let is_its_own = |own: &Piece| own.is_forced && own.fits() == rule.put && aside(own.at().square) <= 1.0;
         self.floor.pieces.iter().any(is_its_own)
             || storey >= 0
                 && squares.contains(&chimney)
-                && places.any(|own| self.follow(rule, Aim::Square(own, None), spot))
+                && places.into_iter().any(|own| self.follow(rule, Aim::Square(own, None), spot))
     }
 
     /// Whether it placed anything.

@@ -99,6 +99,23 @@ fn a_change_upstairs_leaves_the_points_downstairs_as_they_are() {
     assert!(drawn.0.len() > 8 && drawn.0 == free.0 && drawn.1 != free.1);
 }
 
+#[test]
+fn a_cramped_home_still_has_its_hearth_and_a_bed() {
+    let door = |square: [i32; 2], side: &str| json!({ "square": square, "side": side });
+    for (wings, chimney, doors) in [
+        (json!([{ "size": [2, 5] }]), [1, 0], Value::Null),
+        (json!([{ "size": [3, 2] }]), [2, 0], door([1, 0], "north")),
+        (json!([{ "size": [2, 4] }]), [1, 1], door([1, 1], "east")),
+        (json!([{ "size": [6, 2] }, { "at": [4, 1], "size": [1, 2] }]), [4, 2], Value::Null),
+        (json!([{ "size": [4, 2] }, { "at": [-4, 1], "size": [5, 1] }]), [-2, 1], door([0, 0], "west")),
+    ] {
+        let plan = json!({ "layout": "dwelling", "wings": wings, "chimneys": [chimney], "doors": doors });
+        let bake = prepare(&plan).ok().unwrap();
+        let assembly = furnished(&bake, bake.first_house()).0;
+        assert!(["hearth", "bed"].iter().all(|thing| pieces(&assembly, thing).next().is_some()), "{plan}");
+    }
+}
+
 proptest! {
     #![proptest_config(plans::config(60))]
 

@@ -9,6 +9,8 @@ use crate::plan::{RoomKind, Use};
 
 /// Square metres of open floor from which a hall can be the main room.
 const GREAT_HALL: f32 = 20.0;
+/// Square metres. In a smaller room a hearth leaves no place for a bed.
+const BED_AND_HEARTH: u32 = 12;
 /// On one storey.
 const MOST_LIVING: usize = 2;
 
@@ -31,7 +33,7 @@ impl Candidate {
     }
 
     fn suits_bed(&self) -> bool {
-        self.is_room() && self.is_lit && !self.is_through
+        self.is_room() && self.is_lit && !self.is_through && (!self.has_hearth || self.area >= BED_AND_HEARTH)
     }
 }
 

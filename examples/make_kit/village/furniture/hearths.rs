@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec4, vec3, vec4};
 
 use super::paint::{CHIMNEY, Skins};
-use super::shapes::{across, ring};
+use super::shapes::{across, corners, ring};
 use super::{OAK, WALNUT, WEATHERED, standing};
 use crate::village::member::Member;
 use crate::village::mesh::{Mesh, Rect, Side};
@@ -31,7 +31,7 @@ pub fn members(skins: &Skins) -> Vec<Member> {
     let lit = |name, model| standing(name, model).light(vec3(0.0, 0.4, 0.25), FLAME);
     let hearths =
         [lit("hearth_stone", open), lit("hearth_brick", cooking), standing("hearth_cold", cold).condition([0.0, 0.25])];
-    hearths.into_iter().map(|hearth| hearth.with("surface", "stone")).chain([candlestick(skins)]).collect()
+    hearths.into_iter().map(|hearth| hearth.with("surface", "stone")).chain([stove(skins), candlestick(skins)]).collect()
 }
 
 fn fireplace(skins: &Skins, masonry: Skin, stain: Vec3, inside: Skin) -> Mesh {
@@ -65,6 +65,20 @@ fn fireplace(skins: &Skins, masonry: Skin, stain: Vec3, inside: Skin) -> Mesh {
     }
     mesh.face(skins.soot, &high);
     mesh
+}
+
+/// So light that it is chosen only where no fireplace has room.
+fn stove(skins: &Skins) -> Member {
+    let (iron, body) = (skins.plain(IRON * 1.2), Rect::centred(0.46, 0.14, 0.72));
+    let mut mesh = Mesh::default();
+    mesh.block(iron, body, across(0.36), &[Side::Front, Side::Back, Side::Left, Side::Right, Side::Top, Side::Bottom]);
+    mesh.front(skins.firebox, Rect::centred(0.28, 0.24, 0.52), 0.19);
+    for foot in corners(0.36, 0.26, 0.0) {
+        mesh.leg(iron, [foot, foot.with_y(body.min.y)], 3, [0.025, 0.04]);
+    }
+    let pipe = vec3(0.0, body.max.y, -0.07);
+    mesh.leg(iron, [pipe, pipe.with_y(CHIMNEY.y)], 6, [0.07; 2]);
+    standing("hearth_stove", mesh).light(vec3(0.0, 0.4, 0.3), FLAME).with("surface", "metal").with("weight", 0.001)
 }
 
 fn logs(skins: &Skins) -> Mesh {
