@@ -35,13 +35,24 @@ impl<'b> AssembledCell<'b> {
     /// A digest of all that the cell's files are made from, but for the baker itself.
     pub fn key(&self) -> String {
         // With no `..`, a new field cannot be forgotten.
-        let Options { distances, mode, budget, compress, placements, body, kit: _, ceilings: _, clean: _ } =
-            &self.bake.options;
+        let Options {
+            distances,
+            mode,
+            budget,
+            compress,
+            placements,
+            body,
+            kit: _,
+            heightmap: _,
+            shard: _,
+            ceilings: _,
+            clean: _,
+        } = &self.bake.options;
         let mut digest = Digest::default();
         digest.shown((distances, mode, budget, compress, placements, body, self.bake.kit.settings()));
         for (House { site, layout }, assembly) in &self.houses {
-            // Neighbours count by what they do to the layout and the assembly.
-            let Site { plan, cell, frame, position: _, blind: _, neighbours: _ } = site;
+            // Neighbours and the ground count by what they do to the layout and the assembly.
+            let Site { plan, cell, frame, position: _, blind: _, neighbours: _, terrain: _ } = site;
             let Plan { name, seed, rotation, massing, look, .. } = plan;
             // The frozen plan has all the rest of it, and not its place in its file.
             digest.bytes(frozen(site, layout, assembly).to_string());

@@ -25,6 +25,7 @@ pub enum Purpose {
     Room = 12,
     Loop = 13,
     Furniture = 14,
+    Town = 15,
 }
 
 /// Where a draw applies, as an FNV-1a hash of whatever names the place.

@@ -50,6 +50,7 @@ codes! {
     CrowdedCell = "crowded-cell", Error;
     BadModel = "bad-model", Error;
     MissingElbow = "missing-elbow", Error;
+    NoRoomForSteps = "no-room-for-steps", Error;
     BudgetMissed = "budget-missed", Error;
     TooManyDraws = "too-many-draws", Error;
     TooManyTriangles = "too-many-triangles", Error;
@@ -79,6 +80,7 @@ codes! {
     StandIn = "stand-in", Warning;
     DoorSwingsOut = "door-swings-out", Warning;
     NoWayIn = "no-way-in", Warning;
+    OffHeightMap = "off-height-map", Warning;
     BlindSocket = "blind-socket", Warning;
     PinIgnored = "pin-ignored", Warning;
     UnusedOverride = "unused-override", Warning;
@@ -95,6 +97,7 @@ codes! {
     DefaultName = "default-name", Note;
     DefaultPosition = "default-position", Note;
     ScaledPositions = "scaled-positions", Note;
+    MovedToGround = "moved-to-ground", Note;
 }
 
 /// A text file that people write, as it was read.
@@ -182,14 +185,23 @@ pub struct MemberPlace {
 }
 
 /// A member that the kit lacks, described for the artist who is to make it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Wanted {
     /// Its entry in a manifest, but for `model`.
     pub entry: serde_json::Map<String, serde_json::Value>,
     /// Where its origin is and which way it faces, in words.
-    pub pivot: &'static str,
-    /// A block-out of the exact size, in the member's own frame.
+    pub pivot: String,
+    /// Its least and greatest corner, in its own frame.
+    pub corners: [[f32; 3]; 2],
+    /// A block-out of that size. Only the report's exhibits are made of it, so a shard does not keep it.
+    #[serde(skip)]
     pub mesh: crate::mesh::Mesh,
+}
+
+impl Wanted {
+    pub fn bounds(&self) -> crate::geometry::Aabb {
+        crate::geometry::Aabb::new(self.corners[0], self.corners[1])
+    }
 }
 
 /// A finding: what is wrong, where, and what to do about it.

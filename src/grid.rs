@@ -10,6 +10,15 @@ use crate::geometry::{Patch, Polygon};
 /// 0 is the ground floor and -1 the cellar.
 pub type Storey = i32;
 
+/// All that a layout knows of a kit.
+#[derive(Clone, Copy, Debug)]
+pub struct Scale {
+    /// Metres.
+    pub square: f32,
+    /// Squares, for a flight and its landings.
+    pub stair_run: i32,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Axis {
     X,

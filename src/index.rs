@@ -36,6 +36,9 @@ pub struct Index {
     /// The hash of each file outside `cells`.
     #[serde(default)]
     pub files: BTreeMap<String, String>,
+    /// The credits that pictures of it must carry.
+    #[serde(default)]
+    pub attribution: Vec<String>,
 }
 
 /// Metres to where each ends.

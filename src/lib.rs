@@ -10,16 +10,17 @@
 //!
 //! | stage | makes |
 //! |---|---|
-//! | `plan`, `kit` | checked input, or every fault in it |
+//! | `plan`, `kit`, `heightmap` | checked input, or every fault in it |
 //! | `detail` | cheaper models of each member: simplified, or painted on flat panels |
-//! | `site` | each house's cell, frame and neighbours |
+//! | `site` | each house's cell, frame, height and neighbours |
 //! | `layout` | rooms, stairs, doors and windows, in whole squares |
 //! | `assemble` | placements of members and furniture, and collision boxes |
 //! | `bake` | triangles by material and role, portals, BSP trees and the navigation mesh |
 //! | `encode` | the bytes of each file |
 //! | `store` | the folder; no other stage writes |
 //!
-//! `Bake` (feature `bake`) drives them. A game needs only [`runtime`], which shares nothing with the baker but
+//! `Bake` (feature `bake`) drives them, and `town` makes plans from a recipe or a map.
+//! A game needs only [`runtime`], which shares nothing with the baker but
 //! the format of `rooms.bin`, and builds with `default-features = false`. The feature `bevy` adds a plugin
 //! over it.
 
@@ -76,6 +77,8 @@ mod stats;
 mod tolerance;
 
 #[cfg(feature = "bake")]
+mod heightmap;
+#[cfg(feature = "bake")]
 mod kit;
 #[cfg(feature = "bake")]
 mod plan;
@@ -100,6 +103,8 @@ mod costs;
 #[cfg(feature = "bake")]
 mod driver;
 #[cfg(feature = "bake")]
+mod outcome;
+#[cfg(feature = "bake")]
 mod store;
 
 #[cfg(feature = "bake")]
@@ -121,8 +126,12 @@ pub mod project;
 pub mod report;
 #[cfg(feature = "bake")]
 pub mod schema;
+#[cfg(feature = "bake")]
+mod shards;
 #[cfg(all(test, feature = "bake"))]
 mod testing;
+#[cfg(feature = "bake")]
+pub mod town;
 #[cfg(feature = "bake")]
 pub mod verify;
 #[cfg(feature = "bake")]
@@ -131,9 +140,11 @@ mod watch;
 #[cfg(feature = "bake")]
 pub use {
     bake::Deviation,
-    driver::{Bake, Summary},
+    driver::Bake,
     fault::{Code, Fault, MemberPlace, Place, Severity, Source, SourceFile},
-    options::{Ceilings, Mode, Options},
+    options::{Ceilings, Mode, Options, Shard},
+    outcome::Summary,
+    shards::Shards,
     store::StoreError,
     watch::Watch,
 };

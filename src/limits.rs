@@ -53,6 +53,18 @@ pub mod plan {
     pub const SPACED_FOR: RangeInclusive<f64> = 0.25..=16.0;
 }
 
+pub mod terrain {
+    use std::ops::RangeInclusive;
+
+    use super::plan::HIGHEST;
+
+    /// Samples: the whole world at 2 m.
+    pub const LONGEST_SIDE: u32 = 8193;
+    pub const HEIGHT: RangeInclusive<f64> = -HIGHEST..=HIGHEST;
+    pub const ORIGIN: RangeInclusive<f64> = -1e6..=1e6;
+    pub const SPACING: RangeInclusive<f64> = 0.05..=16_384.0;
+}
+
 pub mod cell {
     /// One on every square of 2 m.
     pub const MOST_HOUSES: usize = 1024;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::cell::Distances;
+use crate::cell::{CellId, Distances};
 use crate::runtime::Shape;
 
 /// How a cell's members are stored.
@@ -24,6 +24,10 @@ words!(Mode { Merged = "merged", Instanced = "instanced" });
 pub struct Options {
     /// A manifest, or the folder that holds `kit.json`. `None` is the built-in kit.
     pub kit: Option<PathBuf>,
+    /// The JSON file that describes the ground. With `None`, each house stands at the height in its plan.
+    pub heightmap: Option<PathBuf>,
+    /// Bake only this share of the cells, for [`Shards`](crate::Shards) to join.
+    pub shard: Option<Shard>,
     pub distances: Distances,
     pub mode: Mode,
     /// Triangles that each house is fitted into at `lod0`, with its rooms and doors.
@@ -56,4 +60,33 @@ pub struct Ceilings {
     pub triangles: [Option<usize>; 3],
     /// Of collision.
     pub boxes: Option<usize>,
+}
+
+/// One of so many shares of the world's cells. A cell's share depends only on where it is, so it stays in its shard as
+/// the town changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+pub struct Shard {
+    pub(crate) number: u16,
+    pub(crate) of: u16,
+}
+
+impl Shard {
+    /// They count from 1 or from 0, as job runners differ: 0 is the same as `of`. `None` for a number past that.
+    pub fn new(number: u16, of: u16) -> Option<Self> {
+        (number <= of && of > 0).then_some(Self { number: if number == 0 { of } else { number }, of })
+    }
+
+    /// Whether the cell is in this share. Neighbours take turns, so the shares are even in any town.
+    pub fn has(self, cell: CellId) -> bool {
+        // A prime, so that no common count of shards gets whole columns.
+        const ROW: i32 = 65_537;
+        (i32::from(cell.j) * ROW + i32::from(cell.i)).rem_euclid(self.of.max(1).into()) + 1 == i32::from(self.number)
+    }
+}
+
+/// Such as `2/8`.
+impl std::fmt::Display for Shard {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}/{}", self.number, self.of)
+    }
 }

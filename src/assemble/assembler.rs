@@ -31,6 +31,10 @@ pub struct Assembler<'a, 'k> {
     pub picker: Picker<'k>,
     /// From a street door out to clear ground.
     pub doorstep: f32,
+    /// From each street door to the street.
+    pub ways_down: BTreeMap<Edge, Vec<Vec3>>,
+    /// How far the ground falls under the house.
+    pub fall: f32,
     pub half_wall: f32,
     pub out: Assembly<'k>,
     pub faults: Vec<Fault>,
@@ -52,6 +56,8 @@ impl<'a, 'k> Assembler<'a, 'k> {
             size: kit.size,
             picker,
             doorstep: 0.0,
+            ways_down: BTreeMap::new(),
+            fall: super::footings::deepest_fall(site, kit.size.square),
             half_wall: super::half_wall(kit),
             out: Assembly::default(),
             faults: Vec::new(),

@@ -1,6 +1,7 @@
 //! Shutters, vines, balconies and the like, hung on outer walls by tag and chance.
 
 use super::assembler::Assembler;
+use super::footings::FOOTING;
 use super::roof::Roofscape;
 use super::walls::Walls;
 use super::{Owner, Placement};
@@ -28,13 +29,15 @@ impl<'k> Assembler<'_, 'k> {
                 self.plan.massing.is_outer(at.storey, next)
                     && !(at.storey == 0 && self.layout.street_doors.contains(&next))
             });
+            // On a slope it would hang in the air, or across the steps.
+            let is_ground_needed = self.is_near_street_door(edge) || self.fall > FOOTING;
             let suits = |member: &Member| {
                 let in_the_way = |solid: &Aabb| solid.min.y < HEAD_HEIGHT && solid.max.z > FLAT;
                 member.spec.hangs_on(host.kind, &host.tags)
                     && (has_elbow_room || member.bounds.size().x <= self.size.square + PROBE)
                     && member.spec.suits_base(&Query::on(Kind::Decoration, at.storey))
                     && !roofscape.crosses(at.storey, frame, member.bounds.min.y.max(0.0))
-                    && !(at.storey == 0 && member.collision.iter().any(in_the_way) && self.is_near_street_door(edge))
+                    && !(at.storey == 0 && member.collision.iter().any(in_the_way) && is_ground_needed)
             };
             let drawn = self.picker.decoration(at.spot(), suits);
             let forced = self.forced_at(at).find(|(_, member)| member.spec.kind == Kind::Decoration);

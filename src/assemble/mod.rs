@@ -6,6 +6,7 @@ mod doors;
 mod fixtures;
 mod flight_fit;
 mod floors;
+mod footings;
 mod furnish;
 mod overrides;
 mod paths;
@@ -13,6 +14,7 @@ mod placement;
 mod queries;
 mod roof;
 mod stairs;
+mod steps;
 mod walls;
 
 use glam::{Vec2, Vec3};
@@ -21,6 +23,7 @@ pub use flight_fit::FlightFit;
 pub use placement::{At, Owner, Placement};
 pub use queries::{Demand, Need, demands, leaf_swings};
 pub use roof::{Facet, Finish, OWN_OVERHANG};
+pub use steps::STEPS_LANE;
 pub use walls::half_wall;
 
 use crate::fault::Fault;
@@ -35,7 +38,7 @@ use crate::site::Site;
 use crate::tolerance::SLIVER_LENGTH;
 use assembler::Assembler;
 
-/// One house in its own frame: y = 0 is the ground, and square `[0, 0]` starts at the origin.
+/// One house in its own frame: y = 0 is the highest ground under it, and square `[0, 0]` starts at the origin.
 #[derive(Debug, Default)]
 pub struct Assembly<'k> {
     pub placements: Vec<Placement<'k>>,
@@ -173,6 +176,7 @@ pub fn assemble<'k>(site: &Site, layout: &Layout, kit: &'k Kit, body: Shape) -> 
     let flights = assembler.stairs();
     assembler.floors(&flights);
     let walls = assembler.walls(&roofscape, &flights);
+    assembler.steps();
     assembler.fixtures(&walls, &roofscape);
     assembler.decorate_walls(&walls, &roofscape);
     assembler.trace_paths(&flights);

@@ -30,13 +30,21 @@ impl Assembler<'_, '_> {
                 )
             }
             ApertureKind::Passage | ApertureKind::Doorway(_) => {
-                let outside = (threshold + aperture.normal * self.doorstep).with_y(0.0);
-                let far =
-                    aperture.to.map_or(vec![outside], |_| self.approach(threshold, aperture.normal, storey, flights));
+                let far = match aperture.to {
+                    Some(_) => self.approach(threshold, aperture.normal, storey, flights),
+                    None => self.street_way(threshold, aperture.normal),
+                };
                 (self.approach(threshold, -aperture.normal, storey, flights), far)
             }
         };
         near.into_iter().chain(far.into_iter().rev()).collect()
+    }
+
+    /// From the street up to the door with this threshold.
+    fn street_way(&self, threshold: Vec3, outward: Vec3) -> Vec<Vec3> {
+        let beyond = Square::under(threshold.xz() / self.size.square + outward.xz() / 2.0);
+        let ways = self.ways_down.iter().filter(|(door, _)| door.beyond() == beyond && door.side.outward() == outward);
+        ways.flat_map(|(_, way)| way.iter().rev().copied()).collect()
     }
 
     fn run_under<'f>(&self, point: Vec3, storey: Storey, flights: &'f [Flights]) -> Option<&'f Flights> {

@@ -231,7 +231,8 @@ impl Assembler<'_, '_> {
         )));
     }
 
-    fn railing(&mut self, from: Vec3, to: Vec3, at: At, owner: Owner) {
+    /// `from` is the lower end.
+    pub fn railing(&mut self, from: Vec3, to: Vec3, at: At, owner: Owner) {
         let level = (to - from).with_y(0.0);
         let (run, along) = (level.length(), level.normalize());
         let (count, incline) = ((run / self.size.square).round().max(1.0), (to.y - from.y) / run);

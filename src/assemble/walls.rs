@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glam::{Vec2, Vec3};
 
 use super::assembler::{Assembler, shifted};
+use super::footings::FOOTING;
 use super::roof::Roofscape;
 use super::stairs::Flights;
 use super::{Aperture, ApertureKind, At, Owner, Placement};
@@ -15,8 +16,6 @@ use crate::kit::{Bend, Choice, End, Height, Kind, Kit, Query};
 use crate::layout::{Boundary, RoomIndex};
 use crate::tolerance::{SAME_SIZE, SLIVER_LENGTH};
 
-/// Metres that a plinth reaches below the ground, at the least.
-pub const FOOTING: f32 = 0.1;
 /// Metres from the entrance to the front of the doorstep: a body's radius, and a little.
 const DOORSTEP_CLEARANCE: f32 = 0.35;
 
@@ -110,6 +109,7 @@ impl<'k> Assembler<'_, 'k> {
         }
         if storey == 0 {
             self.plinth(bay, ends, kind == Kind::Doorway);
+            self.footing(edge, ends);
         }
         Some(choice)
     }
@@ -138,7 +138,6 @@ impl<'k> Assembler<'_, 'k> {
         self.put(placement);
         if self.layout.street_doors.first() == Some(&bay.edge) {
             self.doorstep = bounds.max.z.max(0.2) + DOORSTEP_CLEARANCE;
-            self.out.entrance = bay.frame.to_outer(Vec3::Z * self.doorstep).with_y(0.0);
         }
     }
 

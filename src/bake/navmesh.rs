@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::BakedHouse;
 use super::stitch::{Slab, reached, stitch};
-use crate::assemble::{Aperture, ApertureKind, Ramp};
+use crate::assemble::{Aperture, ApertureKind, Ramp, STEPS_LANE};
 use crate::geometry::{Aabb, Patch, Region, metres, millimetres};
 use crate::grid::{self, Square, Storey};
 use crate::kit::Dimensions;
@@ -70,11 +70,15 @@ impl Surveyor<'_> {
                 let free = Region(patches.collect()).without(blocked.iter().copied());
                 let ways = || assembly.apertures.iter().filter(|own| own.from == index || own.to == Some(index));
                 slabs.extend(self.cut(free, ways(), self.house.room_id(index), storey, |_| floor));
-                for (way, &exit) in
-                    ways().filter(|own| own.to.is_none()).filter_map(|own| Some((own, own.path.last()?)))
-                {
-                    slabs.extend(self.doorstep(way, exit, &blocked));
-                    exits.push(exit);
+                for way in ways().filter(|own| own.to.is_none()) {
+                    let is_outside = |point: &Vec3| (point - way.bounds.center()).dot(way.normal) > 0.0;
+                    let down: Vec<Vec3> = way.path.iter().copied().filter(is_outside).collect();
+                    slabs.extend(match down[..] {
+                        [] => continue,
+                        [exit] => self.doorstep(way, exit, BEYOND_EXIT, &blocked),
+                        _ => self.steps(way, &down, &blocked),
+                    });
+                    exits.extend(down.last());
                 }
             }
         }
@@ -86,14 +90,34 @@ impl Surveyor<'_> {
     }
 
     /// From a street door down to the ground, unless that is more than the body steps.
-    fn doorstep(&self, way: &Aperture, exit: Vec3, blocked: &[Patch]) -> Vec<Slab> {
+    fn doorstep(&self, way: &Aperture, exit: Vec3, beyond: f32, blocked: &[Patch]) -> Vec<Slab> {
         let (sill, Aabb { min, max }) = (way.bounds.center(), way.bounds);
-        let depth = (exit - sill).dot(way.normal) + BEYOND_EXIT;
+        let depth = (exit - sill).dot(way.normal) + beyond;
         let patch =
             Patch::from(way.bounds.union(Aabb::new(min + way.normal * depth, max + way.normal * depth))).snapped();
-        let height = |point: Vec2| self.size.plinth * (1.0 - (point - sill.xz()).dot(way.normal.xz()) / depth);
+        let height = |point: Vec2| {
+            let share = (point - sill.xz()).dot(way.normal.xz()) / depth;
+            self.size.plinth * (1.0 - share) + exit.y * share
+        };
         let free = Region(Vec::from_iter((self.size.plinth <= self.body.step() as f32).then_some(patch)));
         self.cut(free.without(blocked.iter().copied()), [way].into_iter(), RoomId::OUTDOORS, 0, height)
+    }
+
+    /// A lane from a street door over its landing, which is the first of the points, and along the others.
+    fn steps(&self, way: &Aperture, down: &[Vec3], blocked: &[Patch]) -> Vec<Slab> {
+        let (half, landing, last) = (STEPS_LANE - self.margin(), down[0], down[down.len() - 1]);
+        let Some(onward) = (last - landing).with_y(0.0).try_normalize().filter(|_| half > CLEARANCE) else {
+            return Vec::new();
+        };
+        let mut stations = [&[landing - onward * half, landing + onward * half], &down[1..]].concat();
+        stations.push(last + onward * BEYOND_EXIT);
+        let aside = onward.xz().perp() * half;
+        let lane = stations.array_windows().flat_map(|&[from, to]| {
+            let patch = Patch::between(from.xz() - aside, to.xz() + aside).snapped();
+            let height = move |point: Vec2| if (point - patch.middle()).dot(onward.xz()) < 0.0 { from.y } else { to.y };
+            self.cut(Region(vec![patch]), [].into_iter(), RoomId::OUTDOORS, 0, height)
+        });
+        self.doorstep(way, landing, -half, blocked).into_iter().chain(lane).collect()
     }
 
     /// With slabs of their own for the doorways.

@@ -30,6 +30,11 @@ impl Folder {
         Reader::read_to_end(&mut reader, &mut bytes).await.map_err(|why| failed(&why))?;
         Ok(bytes)
     }
+
+    pub async fn read_listed(&self, name: &str, hash: &str) -> Result<Vec<u8>, String> {
+        let sound = Some(self.read(name).await?).filter(|bytes| blake3::hash(bytes).to_hex().as_str() == hash);
+        sound.ok_or_else(|| format!("{name} is not the file that world.json lists; bake the town again"))
+    }
 }
 
 /// Reads files of one bake, and no other: a rebake may be replacing them.
@@ -62,11 +67,8 @@ impl Reading {
     }
 
     pub async fn read(&mut self, name: &str) -> Result<Vec<u8>, String> {
-        let (hash, bytes) = (self.note(name)?, self.folder.read(name).await?);
-        let is_sound = blake3::hash(&bytes).to_hex().as_str() == hash;
-        is_sound
-            .then_some(bytes)
-            .ok_or_else(|| format!("{name} is not the file that world.json lists; bake the town again"))
+        let hash = self.note(name)?;
+        self.folder.read_listed(name, &hash).await
     }
 }
 

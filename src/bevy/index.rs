@@ -11,7 +11,8 @@ use bevy::tasks::{IoTaskPool, Task};
 use super::folder::Folder;
 use super::{Settings, Town};
 use crate::index::{self, CellEntry, IndexError};
-use crate::runtime::{CellId, Distances};
+use crate::runtime::{CellId, Distances, HeightMap};
+use crate::sidecar::TERRAIN_FILE;
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 
@@ -24,10 +25,17 @@ pub struct Index {
     pub fullest_first: Vec<CellId>,
     /// The hash of every file, by its path in the folder.
     pub files: BTreeMap<String, String>,
+    pub credits: Vec<String>,
+    /// It is read with the index, so that no character is ever without it.
+    terrain: Option<HeightMap>,
 }
 
 pub fn cell_file(cell: CellId, file: &str) -> String {
     format!("cells/{cell}/{file}")
+}
+
+pub fn terrain(bytes: &[u8]) -> Result<HeightMap, String> {
+    HeightMap::read(bytes).map_err(|why| format!("cannot load {TERRAIN_FILE}: {why}; bake the town again"))
 }
 
 impl Index {
@@ -39,8 +47,15 @@ impl Index {
         let (distances, mut files, mut cells) = (text.distances(), text.files, text.cells);
         // No name may lead out of the folder.
         files.retain(|name, _| name.split('/').all(|part| !matches!(part, "" | "..") && !part.contains(['\\', ':'])));
-        let mut index =
-            Self { hash: blake3::hash(bytes), distances, cells: BTreeMap::new(), fullest_first: Vec::new(), files };
+        let mut index = Self {
+            hash: blake3::hash(bytes),
+            distances,
+            cells: BTreeMap::new(),
+            fullest_first: Vec::new(),
+            files,
+            credits: text.attribution,
+            terrain: None,
+        };
         cells.sort_by_key(|cell| std::cmp::Reverse(cell.counts.houses));
         for CellEntry { id, bounds, files, .. } in cells {
             index.cells.insert(id, [bounds.min, bounds.max]);
@@ -49,6 +64,15 @@ impl Index {
             index.files.extend(own.map(|(file, hash)| (cell_file(id, &file), hash)));
         }
         Ok(index)
+    }
+
+    /// The `earlier` index has it already, unless a rebake has changed it.
+    async fn with_terrain(self, folder: &Folder, earlier: Option<&Self>) -> Result<Self, String> {
+        let Some(hash) = self.files.get(TERRAIN_FILE) else { return Ok(self) };
+        if let Some(earlier) = earlier.filter(|earlier| earlier.files.get(TERRAIN_FILE) == Some(hash)) {
+            return Ok(Self { terrain: earlier.terrain.clone(), ..self });
+        }
+        Ok(Self { terrain: Some(terrain(&folder.read_listed(TERRAIN_FILE, hash).await?)?), ..self })
     }
 }
 
@@ -73,15 +97,26 @@ pub fn poll(mut catalog: ResMut<Catalog>, mut town: ResMut<Town>, settings: Res<
         catalog.error = result.as_ref().err().filter(|_| catalog.index.is_none()).cloned();
         if let Ok(Some(index)) = result {
             town.set_distances(index.distances);
+            // A terrain that the game has set stays, until a rebake brings another.
+            let earlier = catalog.index.as_ref().and_then(|earlier| earlier.files.get(TERRAIN_FILE));
+            if earlier != index.files.get(TERRAIN_FILE) {
+                match index.terrain.clone() {
+                    Some(map) => town.set_height_map(map),
+                    None => town.set_flat_terrain(0.0),
+                }
+            }
             catalog.index = Some(index.into());
         }
     }
     let is_due = catalog.task.is_none() && catalog.looked.is_none_or(|at| at.elapsed() > BETWEEN_LOOKS);
     if is_due && (settings.0.reloads || catalog.index.is_none()) {
-        let (folder, known) = (settings.folder(&server), catalog.index.as_ref().map(|index| index.hash));
+        let (folder, earlier) = (settings.folder(&server), catalog.index.clone());
         catalog.task = Some(IoTaskPool::get().spawn(async move {
             let bytes = folder.read("world.json").await?;
-            (known != Some(blake3::hash(&bytes))).then(|| Index::parse(&bytes)).transpose()
+            if earlier.as_ref().is_some_and(|earlier| earlier.hash == blake3::hash(&bytes)) {
+                return Ok(None);
+            }
+            Index::parse(&bytes)?.with_terrain(&folder, earlier.as_deref()).await.map(Some)
         }));
     }
 }

@@ -8,7 +8,7 @@ use clap::Args;
 use housegen::diff::Side;
 use housegen::project::Project;
 use housegen::report::printable;
-use housegen::{Bake, Summary, Watch};
+use housegen::{Bake, Shard, Summary, Watch};
 
 use crate::arguments::{BodyArguments, TownArguments, switch};
 use crate::diff::Telling;
@@ -47,6 +47,9 @@ pub struct Arguments {
     verify: bool,
     #[arg(long, hide = true)]
     no_verify: bool,
+    /// Bake only share I of N of the cells, counted from 1 or from 0, for `housegen merge` to join
+    #[arg(long, value_name = "I/N", value_parser = shard)]
+    shard: Option<Shard>,
     /// Threads; the output is the same for any number [default: one a core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub jobs: Option<u16>,
@@ -58,6 +61,12 @@ pub struct Arguments {
     verdict: VerdictArguments,
     #[command(flatten)]
     telling: Telling,
+}
+
+fn shard(text: &str) -> Result<Shard, String> {
+    let numbers = text.split_once('/').and_then(|(number, of)| number.trim().parse().ok().zip(of.trim().parse().ok()));
+    let shard = numbers.and_then(|(number, of)| Shard::new(number, of));
+    shard.ok_or_else(|| format!("write it like 2/8, with I no more than N, and N from 1 to {}", u16::MAX))
 }
 
 pub fn run(arguments: &Arguments, project: &ProjectArguments) -> Result<Status> {
@@ -84,6 +93,7 @@ fn once(arguments: &Arguments, project: &Project, watch: &mut Watch) -> Result<S
         (Instant::now(), arguments.body.shape(project)?, arguments.verdict.verdict(project)?);
     let mut options = arguments.options.over(project.options.clone());
     (options.kit, options.clean, options.body) = (arguments.town.kit(project), arguments.clean, shape);
+    options.shard = arguments.shard;
     let (out, budget) = (arguments.out.as_ref().unwrap_or(&project.out), options.budget);
     let plans = arguments.town.plans(project)?;
     let bake = match if arguments.watch { watch.prepare(plans, options) } else { Bake::prepare(plans, options) } {
@@ -105,16 +115,19 @@ fn once(arguments: &Arguments, project: &Project, watch: &mut Watch) -> Result<S
     progress.finish_and_clear();
 
     let status = verdict.tell(&summary.faults)?;
-    terminal::summary(outline(&summary, out, started, &verdict) + &reuse(&summary) + &cost(&summary, budget))?;
+    let share = arguments.shard.map(|shard| format!("shard {shard}: ")).unwrap_or_default();
+    let outline = outline(&summary, out, started, &verdict);
+    terminal::summary(format!("Baked {share}{outline}{}{}", reuse(&summary), cost(&summary, budget)))?;
     if !switch(arguments.verify, arguments.no_verify, project.verify) {
         return Ok(status);
     }
     Ok(status.max(verify::tell(&verify::walk(out, shape)?, &verdict)?))
 }
 
-fn outline(summary: &Summary, out: &Path, started: Instant, verdict: &Verdict) -> String {
+/// The rest of a sentence that starts with what was done.
+pub fn outline(summary: &Summary, out: &Path, started: Instant, verdict: &Verdict) -> String {
     format!(
-        "Baked {} with {} into {} of {} in {:.2} s\n{} triangles a house, at most {} a cell; {}\n",
+        "{} with {} into {} of {} in {:.2} s\n{} triangles a house, at most {} a cell; {}\n",
         count(summary.houses, "house"),
         count(summary.rooms, "room"),
         count(summary.cells, "cell"),

@@ -7,10 +7,12 @@ mod inspect;
 mod kit;
 mod kit_check;
 mod kit_init;
+mod merge;
 mod options;
 mod preview;
 mod project;
 mod terminal;
+mod town;
 mod verdict;
 mod verify;
 mod view;
@@ -23,6 +25,10 @@ use housegen::StoreError;
 use housegen::preview::PreviewError;
 
 use project::ProjectArguments;
+
+/// A bake is mostly small allocations on many threads.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Bakes house plans and a modular kit into a walkable, game-ready glTF town.
 #[derive(Parser)]
@@ -44,8 +50,14 @@ struct Housegen {
 enum Command {
     /// Start a project: housegen.json, example plans, a kit to edit, and a CI workflow
     Init(project::InitArguments),
+    /// Lay out a town of so many houses, as a plan file
+    Plan(town::PlanArguments),
+    /// Turn a map's GeoJSON outlines into a plan file
+    Import(town::ImportArguments),
     /// Bake plans into a folder of cells
     Bake(Box<bake::Arguments>),
+    /// Join the folders that `bake --shard` wrote into the bytes of one bake
+    Merge(merge::Arguments),
     /// Walk a body into every room of a baked folder
     Verify(verify::Arguments),
     /// Say what a baked folder holds, or what is at a point
@@ -55,7 +67,7 @@ enum Command {
     /// Work on an artist's kit
     #[command(subcommand)]
     Kit(kit::Command),
-    /// Draw a street, a house, a cut-away or a kit's members, with no display or GPU
+    /// Draw a town's map, a street, a house, a cut-away or a kit's members, with no display or GPU
     Preview(preview::Arguments),
     /// Walk through a baked folder in a window; it needs the feature `bevy`
     View(view::Arguments),
@@ -81,6 +93,9 @@ fn main() -> ExitCode {
     terminal::set_quiet(quiet);
     let outcome = match command {
         Command::Init(arguments) => project::init(&arguments),
+        Command::Plan(arguments) => project.with(|own| town::plan(&arguments, own)),
+        Command::Import(arguments) => project.with(|own| town::import(&arguments, own)),
+        Command::Merge(arguments) => project.with(|own| merge::run(&arguments, own)),
         Command::Bake(arguments) => with_jobs(arguments.jobs, || bake::run(&arguments, &project)),
         Command::Verify(arguments) => with_jobs(arguments.jobs, || project.with(|own| verify::run(&arguments, own))),
         Command::Inspect(arguments) => project.with(|own| inspect::run(&arguments, own)),

@@ -1,5 +1,7 @@
 //! The flags that say how to bake. Each overrides the project's setting of the same name.
 
+use std::path::PathBuf;
+
 use clap::{Args, ValueEnum};
 use housegen::{Mode, Options};
 
@@ -23,6 +25,9 @@ struct Limit(Option<usize>);
 #[derive(Args)]
 #[command(next_help_heading = "What is baked")]
 pub struct OptionArguments {
+    /// A JSON file that describes the ground to stand the houses on; or `none`
+    #[arg(long, value_name = "FILE", alias = "height-map")]
+    heightmap: Option<PathBuf>,
     /// How members are stored [default: merged]
     #[arg(long, value_enum)]
     mode: Option<ModeWord>,
@@ -64,6 +69,7 @@ pub struct OptionArguments {
 
 impl OptionArguments {
     pub fn over(&self, mut options: Options) -> Options {
+        options.heightmap = self.heightmap.clone().or(options.heightmap).filter(|file| file.as_os_str() != NONE);
         options.mode = self.mode.map_or(options.mode, |word| [Mode::Merged, Mode::Instanced][word as usize]);
         options.compress = switch(self.compress, self.no_compress, options.compress);
         options.placements = switch(self.placements, self.no_placements, options.placements);

@@ -66,6 +66,9 @@ enum Subject {
     /// One storey's rooms, from above
     #[value(alias = "cut-away")]
     Cutaway,
+    /// The whole town from above, with storeys, doors and cells
+    #[value(alias = "town")]
+    Map,
     /// Every member of a kit, with its name
     Members,
 }
@@ -90,6 +93,7 @@ impl Arguments {
             Subject::Street => Some(View::Street { house }),
             Subject::House => Some(View::House { house }),
             Subject::Cutaway => Some(View::Cutaway { house, storey: self.storey.unwrap_or(0) }),
+            Subject::Map => Some(View::Map { house }),
             Subject::Members => None,
         })
     }

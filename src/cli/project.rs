@@ -103,9 +103,14 @@ enum FormatWord {
     Kit,
     /// housegen.json
     Project,
+    /// The mix of a town, for `plan --recipe`
+    Recipe,
+    /// The ground, for `bake --heightmap`
+    Heightmap,
 }
 
 pub fn schema(arguments: &SchemaArguments) -> Result<Status> {
-    terminal::result(schema::text([Format::Plans, Format::Kit, Format::Project][arguments.format as usize]))?;
+    let formats = [Format::Plans, Format::Kit, Format::Project, Format::Recipe, Format::Heightmap];
+    terminal::result(schema::text(formats[arguments.format as usize]))?;
     Ok(Status::Done)
 }

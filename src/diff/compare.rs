@@ -9,7 +9,7 @@ use super::{Change, Diff, Topic, signed};
 use crate::encode::LEVEL_NAMES;
 use crate::fault::count;
 use crate::index::FORMAT;
-use crate::store::{FAULTS, REPORT};
+use crate::store::{FAULTS, REPORT, SHARD};
 
 const PAINTED: &str = "painted";
 /// A material that changes in more members than this is told once, and not of each.
@@ -144,7 +144,7 @@ fn cells(old: &Facts, new: &Facts, known: &[Change]) -> Vec<Change> {
 
 fn shared_files(old: &Facts, new: &Facts) -> impl Iterator<Item = Change> {
     let (was, is) = (fields(&old.world["files"]), fields(&new.world["files"]));
-    let differing = paired(&was, &is).filter(|(file, was, is)| was != is && ![FAULTS, REPORT].contains(file));
+    let differing = paired(&was, &is).filter(|(file, was, is)| was != is && ![FAULTS, REPORT, SHARD].contains(file));
     differing.map(|(file, ..)| note(file)).collect::<Vec<_>>().into_iter()
 }
 

@@ -12,6 +12,7 @@ use crate::digest::Digest;
 use crate::driver::Bake;
 use crate::encode::{self, CellFile};
 use crate::fault::Fault;
+use crate::sidecar::TERRAIN_FILE;
 use crate::store::{self, FAULTS, StoreError, WORLD};
 
 #[derive(Default)]
@@ -99,8 +100,10 @@ impl Facts {
             on_cell();
             Ok(())
         })?;
-        let (mut facts, shared) = gathered.into_inner().unwrap_or_else(PoisonError::into_inner);
-        facts.world = parse(&encode::world(&bake.kit, &bake.options, &outcome.cells, &shared), WORLD.as_ref())?;
+        let ((mut facts, mut shared), terrain) =
+            (gathered.into_inner().unwrap_or_else(PoisonError::into_inner), bake.terrain_file());
+        shared.extend(terrain.iter().map(|bytes| (TERRAIN_FILE.into(), encode::hash(bytes))));
+        facts.world = parse(&encode::world(bake.head(terrain.as_deref()), &outcome.cells, &shared), WORLD.as_ref())?;
         facts.faults = items(&parse(&encode::faults(&outcome.faults), FAULTS.as_ref())?["faults"]).to_vec();
         Ok((facts, outcome.faults))
     }

@@ -75,6 +75,7 @@ fn house(baked: &BakedHouse, sidecar: &Sidecar, kit: &Kit, options: &Options) ->
     let points = Some(&assembly.points).filter(|points| !points.is_empty());
     let house =
         with(house, "points", points.map(|points| points.iter().map(|own| game_point(baked, own)).collect::<Value>()));
+    let house = with(house, "attribution", plan.attribution.as_deref());
     with(with(house, "error", options.budget.map(|_| error)), "extras", plan.extras.clone())
 }
 

@@ -11,11 +11,12 @@ use super::SharedFiles;
 use super::buffers::{Bin, Buffers, Content, MESHOPT, accessor};
 use super::materials::Known;
 use super::stream::{self, Precision, Stream};
-use crate::bake::Tag;
+use crate::bake::{BakedCell, Tag};
 use crate::fault::Wanted;
 use crate::kit::{Kit, MaterialId};
 use crate::mesh::Mesh;
 use crate::options::{Mode, Options};
+use crate::plan::credits;
 
 pub const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 const QUANTIZATION: &str = "KHR_mesh_quantization";
@@ -55,6 +56,13 @@ impl<'k> Glb<'k> {
         let buffers = Buffers::new(&mut root, options.compress);
         let extensions = [MESHOPT, QUANTIZATION].into_iter().filter(|_| options.compress).map(str::to_owned).collect();
         Self { kit, options, root, buffers, known: Known::default(), extensions }
+    }
+
+    /// With the attribution of the cell's houses.
+    pub fn of_cell(cell: &BakedCell, kit: &'k Kit, options: &'k Options) -> Self {
+        let (mut glb, credits) = (Self::new(kit, options), credits(cell.houses.iter().map(|house| &house.site.plan)));
+        glb.root.asset.copyright = (!credits.is_empty()).then(|| credits.join("; "));
+        glb
     }
 
     pub fn node(&mut self, node: Node) -> Index<Node> {

@@ -27,7 +27,7 @@ fn group(name: &str, role: Role) -> Node {
 }
 
 pub fn level(cell: &BakedCell, level: Level, kit: &Kit, options: &Options) -> Encoded {
-    let (mut glb, mut roots, mut shell_draws) = (Glb::new(kit, options), Vec::new(), 0);
+    let (mut glb, mut roots, mut shell_draws) = (Glb::of_cell(cell, kit, options), Vec::new(), 0);
     let batches = if options.mode == Mode::Instanced { bake::instances(cell, level) } else { Vec::new() };
     for (role, name) in [(Role::Shell, "shell"), (Role::Room, "rooms")] {
         let node = match options.mode {
@@ -75,7 +75,7 @@ fn merged(cell: &BakedCell, level: Level, role: Role, name: &str, glb: &mut Glb)
 
 /// It is one draw in either mode, and holds its own textures.
 pub fn far(cell: &BakedCell, kit: &Kit, options: &Options) -> Encoded {
-    let (mut glb, far) = (Glb::new(kit, options), &cell.far);
+    let (mut glb, far) = (Glb::of_cell(cell, kit, options), &cell.far);
     let mesh = (!far.batch.mesh.is_empty()).then(|| {
         let material = glb.material(far.material.clone(), &far.textures, |_| true);
         let primitive = glb.primitive(&far.batch.mesh, &far.batch.tags, material);

@@ -11,7 +11,7 @@ mod navmesh;
 mod placements;
 mod plans;
 mod stream;
-mod text;
+pub mod text;
 mod world;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -21,7 +21,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use plans::{FROZEN, frozen};
-pub use world::{faults, world};
+pub use world::{faults, head, world};
 
 use crate::bake::{BakedCell, BakedHouse, Deviation};
 use crate::cell::CellId;
@@ -143,7 +143,7 @@ pub fn cell(baked: &BakedCell, kit: &Kit, options: &Options) -> (CellSummary, Ce
         (CellFile::Cell, cell::json(baked, counts, kit, options)),
         (CellFile::Collision, collision::json(baked)),
         (CellFile::Rooms, baked.sidecar.to_bytes()),
-        (CellFile::Navmesh, navmesh::glb(&baked.sidecar, kit)),
+        (CellFile::Navmesh, navmesh::glb(baked, kit)),
         (CellFile::Plans, plans::json(baked)),
     ];
     let mut shared = SharedFiles::new();

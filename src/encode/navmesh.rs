@@ -8,18 +8,19 @@ use serde_json::{Value, json};
 
 use super::glb::{Glb, extras};
 use super::text::{number, with};
+use crate::bake::BakedCell;
 use crate::kit::Kit;
 use crate::mesh::{Mesh, Vertex};
 use crate::options::Options;
-use crate::sidecar::{Navmesh, RoomId, Sidecar};
+use crate::sidecar::{Navmesh, RoomId};
 
 /// Godot makes a `NavigationRegion3D` of a node whose name ends so.
 const NAME: &str = "walkable-navmesh";
 /// Square metres. Corners that span less lie in a line.
 const STRAIGHT: f32 = 1e-7;
 
-pub fn glb(sidecar: &Sidecar, kit: &Kit) -> Vec<u8> {
-    let (mut mesh, mut areas) = (Mesh::default(), Vec::<Value>::new());
+pub fn glb(cell: &BakedCell, kit: &Kit) -> Vec<u8> {
+    let (sidecar, mut mesh, mut areas) = (&cell.sidecar, Mesh::default(), Vec::<Value>::new());
     let Navmesh { body, houses } = sidecar.navmesh.clone().unwrap_or(Navmesh { body: [0.0; 3], houses: Vec::new() });
     for (walkway, house) in houses.iter().zip(&sidecar.houses) {
         let first = mesh.vertices.len() as u32;
@@ -43,7 +44,7 @@ pub fn glb(sidecar: &Sidecar, kit: &Kit) -> Vec<u8> {
         }
     }
     let (options, [radius, height, step]) = (Options::default(), body.map(number));
-    let mut glb = Glb::new(kit, &options);
+    let mut glb = Glb::of_cell(cell, kit, &options);
     let about = extras(&json!({ "body": { "radius": radius, "height": height, "step": step }, "areas": areas }));
     let mesh = (!mesh.is_empty()).then(|| glb.bare_mesh(NAME, &mesh, [0.2, 0.6, 0.9]));
     let node = glb.node(Node { name: Some(NAME.into()), mesh, extras: about, ..Node::default() });

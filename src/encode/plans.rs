@@ -53,6 +53,7 @@ pub fn frozen(site: &Site, layout: &Layout, assembly: &Assembly) -> Value {
         style,
         inside,
         extras,
+        attribution,
         massing: _,
         doors: _,
         position: _,
@@ -87,6 +88,7 @@ pub fn frozen(site: &Site, layout: &Layout, assembly: &Assembly) -> Value {
         ("stairs", list(layout.stairs.iter().map(stair)).map(Value::from)),
         ("floors", Some(floors.collect())),
         ("overrides", list(inside.overrides.iter().map(change)).map(Value::from)),
+        ("attribution", attribution.clone().map(Value::from)),
         ("extras", extras.clone().map(Value::from)),
     ];
     more.into_iter().fold(house, |house, (key, value)| with(house, key, value))

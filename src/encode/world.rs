@@ -7,14 +7,15 @@ use serde_json::{Value, json};
 use super::text::{self, number, numbers, point, with};
 use super::{CellSummary, FORMAT, LEVEL_NAMES, cell, hash};
 use crate::cell::CELL_SIZE;
+use crate::digest::Digest;
 use crate::fault::{Fault, MemberPlace, Wanted};
 use crate::kit::{Dimensions, Kit};
 use crate::options::Options;
 
-/// `files` has the hashes of those outside `cells`.
-pub fn world(kit: &Kit, options: &Options, cells: &[CellSummary], files: &BTreeMap<String, String>) -> Vec<u8> {
+/// All of `world.json` that does not depend on which cells were baked. `terrain` is its file.
+pub fn head(kit: &Kit, options: &Options, terrain: Option<&[u8]>, credits: Vec<String>) -> Value {
     let distances = options.distances;
-    text::file(&json!({
+    let head = json!({
         "format": FORMAT,
         "kit": settings(kit),
         "mode": options.mode.to_string(),
@@ -26,10 +27,19 @@ pub fn world(kit: &Kit, options: &Options, cells: &[CellSummary], files: &BTreeM
         "rooms": number(distances.rooms),
         "shadows": number(distances.shadows),
         "trace": format!("TEXCOORD_{}", kit.uv_sets),
-        "painted": files.keys().any(|name| name.contains("/painted-")).then(|| kit.painted_digest()),
-        "files": files,
-        "cells": cells.iter().map(entry).collect::<Value>(),
-    }))
+        "painted": kit.painted_digest(),
+    });
+    let head = with(head, "terrain", terrain.map(|bytes| Digest::default().bytes(bytes).finish()));
+    with(head, "attribution", Some(credits).filter(|credits| !credits.is_empty()))
+}
+
+/// `files` has the hashes of those outside `cells`.
+pub fn world(mut head: Value, cells: &[CellSummary], files: &BTreeMap<String, String>) -> Vec<u8> {
+    if !files.keys().any(|name| name.contains("/painted-")) {
+        head["painted"] = Value::Null;
+    }
+    (head["files"], head["cells"]) = (json!(files), cells.iter().map(entry).collect());
+    text::file(&head)
 }
 
 /// All that a cell takes from the kit besides its members, so that a diff can name what changed.
@@ -103,7 +113,7 @@ fn fault(fault: &Fault) -> Value {
 }
 
 fn wanted(wanted: &Wanted) -> Value {
-    let bounds = wanted.mesh.bounds();
+    let bounds = wanted.bounds();
     let (size, min, max) = (point(bounds.size()), point(bounds.min), point(bounds.max));
     json!({ "size": size, "min": min, "max": max, "pivot": wanted.pivot, "entry": wanted.whole_entry() })
 }

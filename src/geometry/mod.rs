@@ -1,6 +1,10 @@
 //! Plain shapes, shared by the baker and the runtime.
 
 mod aabb;
+#[cfg(feature = "bake")]
+mod buckets;
+#[cfg(any(feature = "bake", feature = "bevy"))]
+mod clip;
 mod cuboid;
 mod frame;
 mod plane;
@@ -11,6 +15,10 @@ mod polygon;
 mod region;
 
 pub use aabb::Aabb;
+#[cfg(feature = "bake")]
+pub use buckets::{Buckets, Extent};
+#[cfg(any(feature = "bake", feature = "bevy"))]
+pub use clip::clipped;
 pub use cuboid::Cuboid;
 pub use frame::Frame;
 #[cfg(feature = "bake")]
@@ -18,6 +26,6 @@ pub use frame::sin_cos_degrees;
 pub use plane::Plane;
 pub use point::Point;
 #[cfg(feature = "bake")]
-pub use polygon::{Linear, Polygon, clipped};
+pub use polygon::{Linear, Polygon};
 #[cfg(feature = "bake")]
 pub use region::{Patch, Region, metres, millimetres};

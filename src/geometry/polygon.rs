@@ -1,6 +1,6 @@
 //! Convex polygons in two dimensions, and cutting one convex region out of another.
 
-use std::ops::{Add, Mul, Neg, Sub};
+use std::ops::{Neg, Sub};
 
 use glam::Vec2;
 
@@ -48,21 +48,6 @@ impl Sub for Linear {
     fn sub(self, other: Self) -> Self {
         Self { gradient: self.gradient - other.gradient, constant: self.constant - other.constant }
     }
-}
-
-/// The part of a convex polygon, in a plane or in space, where `side` is positive. It keeps slivers.
-pub fn clipped<P>(corners: &[P], side: impl Fn(P) -> f32) -> Vec<P>
-where
-    P: Copy + Add<Output = P> + Mul<f32, Output = P>,
-{
-    let mut kept = Vec::new();
-    for (&a, &b) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-        let (at_a, at_b) = (side(a), side(b));
-        let share = at_a / (at_a - at_b);
-        kept.extend((at_a > 0.0).then_some(a));
-        kept.extend(((at_a > 0.0) != (at_b > 0.0)).then(|| a * (1.0 - share) + b * share));
-    }
-    kept
 }
 
 /// A convex polygon, wound either way. No corners: nothing.

@@ -19,6 +19,11 @@ impl Node<'_> {
         T::spelt(&self.value.as_string_lit()?.value)
     }
 
+    /// Text, or a number as it is written.
+    pub fn peek_text(&self) -> Option<&str> {
+        self.value.as_string_lit().map(|text| &*text.value).or(self.as_digits())
+    }
+
     pub fn peek_number(&self) -> Option<f64> {
         self.as_digits()?.parse().ok()
     }

@@ -142,6 +142,7 @@ impl Kit {
             plain: _,
             borrowed: _,
             rules: _,
+            manifests: _,
         } = self;
         (size, wall_depth, wall_recess, stair_run, embed_up_to, uv_sets)
     }

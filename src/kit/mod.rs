@@ -31,6 +31,7 @@ pub use query::{Base, Bend, End, Height, Kind, Opening, Query, Span};
 pub use style::Styles;
 
 use crate::fault::{Code, Fault, any_error};
+use crate::grid::Scale;
 use crate::memo::Memo;
 use crate::stamps::Stamps;
 
@@ -99,6 +100,8 @@ pub struct Kit {
     borrowed: Vec<Member>,
     /// In order: the built-in kit's, but where the manifest has its own.
     pub rules: Vec<Rule>,
+    /// A digest of its manifests.
+    pub manifests: String,
 }
 
 impl Kit {
@@ -119,7 +122,7 @@ impl Kit {
     }
 
     fn new(manifest: Manifest, faults: &mut Vec<Fault>) -> Option<Self> {
-        let Manifest { settings, members, mut materials, stacks, rules, .. } = manifest;
+        let Manifest { settings, members, mut materials, stacks, rules, texts, .. } = manifest;
         let size = settings.dimensions()?;
         let mut members: Vec<Member> =
             members.into_iter().map(|(spec, models)| measure::member(spec, models, size, &materials)).collect();
@@ -164,7 +167,12 @@ impl Kit {
             plain,
             borrowed,
             rules,
+            manifests: texts.finish(),
         })
+    }
+
+    pub fn scale(&self) -> Scale {
+        Scale { square: self.size.square, stair_run: self.stair_run }
     }
 
     pub fn members(&self) -> &[Member] {

@@ -23,21 +23,13 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use arrange::arrange;
 pub use stairs::Stair;
 
+pub use crate::grid::Scale;
 use crate::grid::{Edge, Side, Square, Storey};
 use crate::plan::RoomKind;
 
 /// An index into a layout's rooms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RoomIndex(pub usize);
-
-/// All that a layout knows of a kit.
-#[derive(Clone, Copy, Debug)]
-pub struct Scale {
-    /// Metres.
-    pub square: f32,
-    /// Squares, for a flight and its landings.
-    pub stair_run: i32,
-}
 
 #[derive(Clone, Debug)]
 pub struct Room {

@@ -15,7 +15,9 @@ pub struct Inside {
     pub overrides: Vec<Override>,
 }
 
+/// How a house's floors are divided into rooms.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum LayoutKind {
     #[default]
     Rows,

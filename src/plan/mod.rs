@@ -12,6 +12,8 @@ pub use massing::Massing;
 pub use read::parse;
 pub use read_inside::OUTSIDE;
 
+use std::collections::BTreeSet;
+
 use glam::DVec3;
 
 use crate::draw::Seed;
@@ -41,6 +43,8 @@ pub struct Plan {
     pub style: Vec<StyleWish>,
     pub inside: Inside,
     pub extras: Option<Extras>,
+    /// The credit that the source of its outline asks for.
+    pub attribution: Option<String>,
     pub source: Source,
     /// Of `position`, or else of the house.
     pub position_source: Source,
@@ -106,6 +110,12 @@ impl StyleWish {
 }
 
 /// One spelling for accented letters, which macOS file names and some editors take apart.
-fn composed(name: &str) -> String {
+pub fn composed(name: &str) -> String {
     unicode_normalization::UnicodeNormalization::nfc(name).collect()
+}
+
+/// Each attribution that some plans have, once.
+pub fn credits<'p>(plans: impl Iterator<Item = &'p Plan>) -> Vec<String> {
+    let credits: BTreeSet<&String> = plans.filter_map(|plan| plan.attribution.as_ref()).collect();
+    credits.into_iter().cloned().collect()
 }

@@ -27,16 +27,16 @@ words!(Condition { Decayed = "decayed", Peak = "peak" });
 pub fn parse(path: &str, bytes: &[u8], faults: &mut Vec<Fault>) -> Vec<Plan> {
     let stem = Path::new(path).file_stem().map_or("house".into(), |stem| composed(&stem.to_string_lossy()));
     let plans = json::read(path, bytes, faults, |top| {
-        let (houses, spaced_for) = if top.has("houses") {
-            let file = top.object(&["format", "square", "houses"])?;
+        let (houses, spaced_for, attribution) = if top.has("houses") {
+            let file = top.object(&["format", "square", "attribution", "houses"])?;
             file.format(FORMAT)?;
             let spaced_for = file.optional("square", |node| node.number(limits::SPACED_FOR)).flatten();
-            (file.need("houses", "[...]")?, spaced_for)
+            (file.need("houses", "[...]")?, spaced_for, file.optional("attribution", Node::name).flatten())
         } else {
-            (top, None)
+            (top, None, None)
         };
         require_room(houses.at_most(limits::MOST_HOUSES)?)?;
-        let read = |(index, node)| house(&node, format!("{stem}-{index}"), spaced_for);
+        let read = |(index, node)| house(&node, format!("{stem}-{index}"), spaced_for, attribution.as_deref());
         Some(houses.peek_items().enumerate().filter_map(read).collect())
     });
     plans.unwrap_or_default()
@@ -61,7 +61,7 @@ fn require_room(houses: &Node) -> Option<()> {
     Some(())
 }
 
-fn house(node: &Node, default_name: String, spaced_for: Option<f64>) -> Option<Plan> {
+fn house(node: &Node, default_name: String, spaced_for: Option<f64>, credit: Option<&str>) -> Option<Plan> {
     let fields = node.object(&[
         "name",
         "seed",
@@ -74,6 +74,7 @@ fn house(node: &Node, default_name: String, spaced_for: Option<f64>) -> Option<P
         "sockets",
         "look",
         "extras",
+        "attribution",
         "style",
         "layout",
         "use",
@@ -93,6 +94,7 @@ fn house(node: &Node, default_name: String, spaced_for: Option<f64>) -> Option<P
     let style = fields.or("style", Vec::new(), style);
     let look = look(fields.get("look"), seed);
     let extras = fields.optional("extras", Node::extras);
+    let attribution = fields.optional("attribution", Node::name);
 
     let wings_node = fields.need("wings", "[{ \"size\": [4, 3] }]");
     let wings = wings_node.as_ref().and_then(|node| node.at_most(limits::MOST_WINGS)?.one_or_list(wing));
@@ -123,6 +125,7 @@ fn house(node: &Node, default_name: String, spaced_for: Option<f64>) -> Option<P
         style: style.unwrap_or_default(),
         inside: inside.unwrap_or_default(),
         extras: extras.flatten(),
+        attribution: attribution.flatten().or(credit.map(str::to_owned)),
         source: node.source(),
         position_source: fields.get("position").as_ref().unwrap_or(node).source(),
     })

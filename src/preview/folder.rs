@@ -19,7 +19,7 @@ use crate::kit::model::file::File;
 use crate::kit::model::{nodes, primitive};
 use crate::mesh::Mesh;
 use crate::raster::{Material, Texture};
-use crate::runtime::{CellId, Level, World};
+use crate::runtime::{CellId, HeightMap, Level, World};
 use crate::store;
 
 pub struct OnDisk<'a> {
@@ -125,6 +125,14 @@ fn copies(file: &File, node: &Node, house: usize) -> Result<Vec<(Affine3A, Vec4,
 impl Source for OnDisk<'_> {
     fn cells(&self) -> Vec<(CellId, usize)> {
         self.index.cells.iter().map(|cell| (cell.id, cell.counts.houses)).collect()
+    }
+
+    fn terrain(&self) -> Result<Option<HeightMap>, PreviewError> {
+        Ok(self.index.terrain(self.path)?)
+    }
+
+    fn credits(&self) -> Vec<String> {
+        self.index.attribution.clone()
     }
 
     fn load_rooms(&self, world: &mut World, cell: CellId) -> Result<(), PreviewError> {

@@ -42,7 +42,10 @@ impl<S: Source> Stage<S> {
             meshes.retain(|(mesh, _)| !mesh.is_empty());
         }
 
-        let height = found.local(house.origin()).y.min(floor.map_or(f32::MAX, |floor| floor - UNDER_CELLAR));
+        let is_cellar = storey.is_some_and(|storey| storey < 0);
+        let terrain = self.0.terrain()?.filter(|_| !is_cellar);
+        let height = found.local(house.origin()).y.min(found.local(house.entrance()).y);
+        let height = height.min(floor.map_or(f32::MAX, |floor| floor - UNDER_CELLAR));
         let pins: Vec<Vec3> = pins.iter().map(|&pin| found.local(pin)).collect();
         let seen = meshes.iter().flat_map(|(mesh, _)| points(mesh)).chain(pins.iter().copied());
         // Of a tall house, only the storeys near the cut need be in view.
@@ -56,22 +59,23 @@ impl<S: Source> Stage<S> {
             sky.sun.elevation = sky.sun.elevation.max(from.elevation);
         }
 
-        let is_cellar = storey.is_some_and(|storey| storey < 0);
         let is_shown = |room: Room| room.house() == house && Some(room.storey()) == storey;
         let lamps = found.world.lit_lamps(settings.hour).filter(|lamp| match found.world.room(lamp.location) {
             Some(room) => is_shown(room),
             None => !is_cellar && house.fixtures().any(|own| own.key == lamp.key),
         });
-        let scene = Scene {
-            ground: Some(if is_cellar { lawn::bare_earth(height) } else { lawn::under(&[house], height, &found).0 }),
+        let mut ground = if is_cellar { lawn::bare_earth(height) } else { lawn::under(&[house], height, &found).0 };
+        let mut scene = Scene {
             lamps: lamps.map(|lamp| found.lamp(lamp)).collect(),
             backs: floor.map(|_| SECTION),
             ..Scene::new(meshes.into_iter().map(surface).chain(ghosts).collect(), sky)
         };
+        scene.surfaces.extend(terrain.map(|map| lawn::drape(&map, &mut ground, scene.subject, from, &found)));
+        scene.ground = Some(ground);
         let lens = settings.lens(framing, from, &subject);
         let mut canvas = raster::render(&scene, &lens);
         marks::pins(&mut canvas, &lens, &pins);
-        Ok(Picture(canvas))
+        Ok(Picture(canvas).credited(&self.0.credits()))
     }
 }
 

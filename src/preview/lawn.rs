@@ -1,12 +1,12 @@
-//! Ground for houses to stand on. A bake has none, since the game supplies it: this is grass, with cobbles at the doors.
+//! Ground for houses to stand on. A bake has no mesh for it, since the game supplies that: this is grass, with cobbles at the doors.
 
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec3, IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::stage::Found;
 use crate::geometry::Aabb;
 use crate::mesh::{Mesh, Vertex};
-use crate::raster::{Ground, Material, Surface};
-use crate::runtime::House;
+use crate::raster::{Bearing, Ground, Material, Surface};
+use crate::runtime::{HeightMap, House};
 
 /// Linear.
 const GRASS: [Vec3; 2] = [Vec3::new(0.085, 0.14, 0.04), Vec3::new(0.2, 0.24, 0.07)];
@@ -18,6 +18,9 @@ const PAVED_FROM_WALLS: f32 = 1.0;
 const PAVED_FROM_DOORS: f32 = 7.5;
 /// Metres from the paving beyond which there is only grass.
 const VERGE: f32 = 3.0;
+/// Metres between the corners of a height map's triangles near the subject, and to its edge.
+const PITCH: f64 = 0.75;
+const HORIZON: f64 = 3000.0;
 
 /// The ground at `height`, and a terrace under each house that stands higher.
 pub fn under(houses: &[House], height: f32, found: &Found) -> (Ground, Vec<Surface>) {
@@ -34,6 +37,35 @@ pub fn under(houses: &[House], height: f32, found: &Found) -> (Ground, Vec<Surfa
     let paint = Box::new(move |at, footprint| paint(&paving, at, footprint));
     let terraces = houses.iter().filter_map(|&house| terrace(house, height, found));
     (Ground { height, holes: holes.collect(), paint }, terraces.collect())
+}
+
+/// A height map in the paint of a level `ground`, which is sunk out of its way. What would hide the subject from an eye
+/// that looks `from` there is cut down.
+pub fn drape(map: &HeightMap, ground: &mut Ground, subject: Aabb, from: Bearing, found: &Found) -> Surface {
+    let origin = found.cell.origin();
+    let [xs, zs] = map.lattice((origin + subject.center().as_dvec3()).xz(), PITCH, HORIZON);
+    let (toward_eye, radius) = (from.direction(), subject.size().xz().length() / 2.0);
+    let point = |x: f64, z: f64| {
+        let point = found.local(DVec3::new(x, map.height(x, z), z));
+        let before = (point - subject.center()).xz().dot(toward_eye.xz().normalize_or_zero()) - radius;
+        let sightline = subject.center().y + 0.5 * before * toward_eye.y;
+        if before > 0.0 { point.with_y(point.y.min(sightline)) } else { point }
+    };
+    let mut mesh = Mesh::default();
+    for (&z, &x) in zs.iter().flat_map(|z| xs.iter().map(move |x| (z, x))) {
+        let position = point(x, z);
+        let gap = (PITCH as f32).max(position.distance(subject.center()) / 30.0);
+        let [across, down] =
+            [(f64::from(gap), 0.0), (0.0, gap.into())].map(|(dx, dz)| point(x + dx, z + dz) - point(x - dx, z - dz));
+        let color = (ground.paint)(position.xz(), gap).extend(1.0);
+        mesh.vertices.push(Vertex { color, ..Vertex::new(position, down.cross(across).normalize_or(Vec3::Y)) });
+    }
+    let width = xs.len() as u32;
+    for first in (0..width * (zs.len() as u32 - 1)).filter(|first| (first + 1) % width > 0) {
+        mesh.triangles.extend([[first, first + width, first + width + 1], [first, first + width + 1, first + 1]]);
+    }
+    ground.height = mesh.bounds().min.y - 1.0;
+    Surface::new(mesh, Material::plain(Vec3::ONE).into())
 }
 
 /// What a cellar is dug into.

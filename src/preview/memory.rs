@@ -11,7 +11,7 @@ use crate::bake::{BakedCell, Batch};
 use crate::driver::Bake;
 use crate::kit::{self, Kit};
 use crate::raster::Material;
-use crate::runtime::{CellId, Level, World};
+use crate::runtime::{CellId, HeightMap, Level, World};
 
 pub struct InMemory<'a> {
     bake: &'a Bake,
@@ -69,6 +69,14 @@ impl Source for InMemory<'_> {
 
     fn cell_of(&self, name: &str) -> Option<CellId> {
         self.bake.houses().find(|house| house.site.plan.name == name).map(|house| house.site.cell)
+    }
+
+    fn terrain(&self) -> Result<Option<HeightMap>, PreviewError> {
+        Ok(self.bake.terrain.clone())
+    }
+
+    fn credits(&self) -> Vec<String> {
+        self.bake.credits()
     }
 
     fn load_rooms(&self, world: &mut World, cell: CellId) -> Result<(), PreviewError> {

@@ -12,6 +12,7 @@
 mod folder;
 mod house;
 mod lawn;
+mod map;
 mod marks;
 mod member;
 mod memory;
@@ -51,6 +52,8 @@ pub enum View {
     House { house: Option<String> },
     /// The rooms of one storey, from above. 0 is the ground floor.
     Cutaway { house: Option<String>, storey: i32 },
+    /// The whole town from above, with north up. A house is marked, and is in the middle.
+    Map { house: Option<String> },
 }
 
 /// How to show it. Each view has its own choice for what is `None`.
@@ -137,6 +140,7 @@ pub fn baked(folder: &Path, view: &View, settings: &Settings) -> Result<Picture,
         View::Street { house } => stage.street(house.as_deref(), settings),
         View::House { house } => stage.house(house.as_deref(), None, &[], settings),
         View::Cutaway { house, storey } => stage.house(house.as_deref(), Some(*storey), &[], settings),
+        View::Map { house } => map::draw(folder, house.as_deref(), settings),
     }
 }
 

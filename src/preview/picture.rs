@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use glam::UVec2;
 use image::codecs::jpeg::JpegEncoder;
 
 use super::PreviewError;
-use crate::raster::Canvas;
+use crate::raster::{Canvas, Ink, TextSize};
 use crate::store;
 
 /// In every PNG, so that a later run can tell that the file is not an artist's.
@@ -32,6 +33,20 @@ impl Picture {
             .zip(other.0.0.iter())
             .map(|(own, other)| u64::from(own.abs_diff(*other).saturating_sub(ROUNDING)))
             .sum()
+    }
+
+    /// With each credit in the lower right corner, on as many lines as it takes.
+    pub(super) fn credited(mut self, credits: &[String]) -> Self {
+        let (size, glyph) = (UVec2::from(self.size()), TextSize::Small.glyph());
+        let letters: Vec<Vec<char>> = credits.iter().map(|credit| credit.chars().collect()).collect();
+        let lines =
+            letters.iter().flat_map(|credit| credit.chunks((size.x / glyph.x).saturating_sub(2).max(1) as usize));
+        for (line, above) in lines.rev().zip(1..=size.y / glyph.y / 4) {
+            let mut label = Canvas::new(glyph * UVec2::new(line.len() as u32 + 2, 1), Ink([245, 243, 238]));
+            label.text(&String::from_iter(line), UVec2::X * glyph.x, TextSize::Small, Ink([60, 58, 54]));
+            self.0.paste(&label, size.saturating_sub(UVec2::new(label.0.width(), above * glyph.y)));
+        }
+        self
     }
 
     pub fn png(&self) -> Vec<u8> {

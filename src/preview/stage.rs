@@ -9,7 +9,7 @@ use super::PreviewError;
 use crate::json::suggest;
 use crate::mesh::Mesh;
 use crate::raster::{Lamp, Material, Surface};
-use crate::runtime::{self, CellId, House, Level, World};
+use crate::runtime::{self, CellId, HeightMap, House, Level, World};
 
 /// A lamp's colour times one of these is its light at one metre. Indoors, pale walls are close by.
 const OUTDOOR_POWER: f32 = 2.4;
@@ -38,6 +38,9 @@ pub trait Source: Sync {
     fn cell_of(&self, _name: &str) -> Option<CellId> {
         None
     }
+    fn terrain(&self) -> Result<Option<HeightMap>, PreviewError>;
+    /// What its pictures must carry.
+    fn credits(&self) -> Vec<String>;
     fn load_rooms(&self, world: &mut World, cell: CellId) -> Result<(), PreviewError>;
     fn pieces(&self, cell: CellId, level: Level) -> Result<Arc<[Piece]>, PreviewError>;
 }
@@ -49,6 +52,14 @@ impl Source for Box<dyn Source + '_> {
 
     fn cell_of(&self, name: &str) -> Option<CellId> {
         (**self).cell_of(name)
+    }
+
+    fn terrain(&self) -> Result<Option<HeightMap>, PreviewError> {
+        (**self).terrain()
+    }
+
+    fn credits(&self) -> Vec<String> {
+        (**self).credits()
     }
 
     fn load_rooms(&self, world: &mut World, cell: CellId) -> Result<(), PreviewError> {

@@ -49,7 +49,10 @@ impl<S: Source> Stage<S> {
         let town: Vec<_> = around.par_iter().map(of_town).collect::<Result<_, _>>()?;
 
         let houses: Vec<House> = found.world.houses().filter(|&house| is_shown(house)).collect();
-        let (ground, terraces) = lawn::under(&houses, height, &found);
+        let (mut ground, mut terraces) = lawn::under(&houses, height, &found);
+        if let Some(map) = self.0.terrain()? {
+            terraces = vec![lawn::drape(&map, &mut ground, bounds, from, &found)];
+        }
         let lit = found.world.lit_lamps(settings.hour).filter(|lamp| lamp.location.is_outdoors());
         let mut lamps: Vec<_> = lit.filter(|lamp| is_behind(lamp.position)).map(|lamp| found.lamp(lamp)).collect();
         lamps.sort_by_key(|lamp| lamp.position.distance_squared(bounds.center()) as u64);
@@ -58,7 +61,7 @@ impl<S: Source> Stage<S> {
         let surfaces = own.into_iter().chain(town.into_iter().flatten()).map(surface).chain(terraces).collect();
         let sky = weather::outdoors(settings.hour, from, bounds.size().length());
         let scene = Scene { subject: bounds, ground: Some(ground), lamps, ..Scene::new(surfaces, sky) };
-        Ok(Picture(raster::render(&scene, &settings.lens(STREET, from, &subject))))
+        Ok(Picture(raster::render(&scene, &settings.lens(STREET, from, &subject))).credited(&self.0.credits()))
     }
 
     /// The cells that are framed, and those around them.

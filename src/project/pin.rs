@@ -34,7 +34,7 @@ impl Pins {
         let mut faults = Vec::new();
         let plans = plan::load(plans, &mut faults);
         let Some(kit) = Kit::load(kit, &mut faults) else { return Err(fault::gather(faults)) };
-        let sites = site::place(plans, &kit, &mut faults);
+        let sites = site::place(plans, &kit, None, &mut faults);
         let mut by_file = BTreeMap::<&str, Vec<&Site>>::new();
         sites.iter().for_each(|site| by_file.entry(&site.plan.source.file.path).or_default().push(site));
         let pinned = by_file.into_values().map(|sites| pin(&sites, kit.size.square));

@@ -19,6 +19,7 @@ pub fn project(top: &Node, folder: &Path) -> Option<Project> {
         "format",
         "kit",
         "plans",
+        "heightmap",
         "out",
         "mode",
         "budget",
@@ -70,7 +71,7 @@ fn pattern(folder: &Path, written: &str) -> PathBuf {
 }
 
 fn options(fields: &Object, folder: &Path) -> Option<Options> {
-    let kit = fields.optional("kit", path);
+    let [kit, heightmap] = ["kit", "heightmap"].map(|key| fields.optional(key, path));
     let mode = fields.or("mode", Mode::default(), Node::word);
     let [budget, draws, boxes] = ["budget", "max_draws", "max_boxes"].map(|key| fields.optional(key, positive));
     let [compress, placements] = ["compress", "placements"].map(|key| fields.or(key, false, Node::flag));
@@ -79,6 +80,8 @@ fn options(fields: &Object, folder: &Path) -> Option<Options> {
     Some(Options {
         body: Shape::default(),
         kit: kit.map(|kit| folder.join(portable(&kit))),
+        heightmap: heightmap?.map(|file| folder.join(portable(&file))),
+        shard: None,
         distances: distances?,
         mode: mode?,
         budget: budget?,

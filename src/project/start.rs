@@ -42,7 +42,7 @@ fn files() -> Vec<(PathBuf, Vec<u8>)> {
         ("plans/inn.json".into(), include_str!("start/inn.json").into()),
         (".github/workflows/housegen.yml".into(), include_str!("start/workflow.yml").into()),
     ];
-    texts.extend(Format::ALL.map(|format| (format!("schemas/{format}.schema.json").into(), schema::text(format))));
+    texts.extend(Format::STARTED.map(|format| (format!("schemas/{format}.schema.json").into(), schema::text(format))));
     let mut files = Vec::new();
     for (name, bytes) in Folder::built_in_files().map(|(name, bytes)| (Path::new("kit").join(name), bytes)) {
         match name.ends_with("kit.json") {

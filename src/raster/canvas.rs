@@ -54,6 +54,29 @@ impl Canvas {
         }
     }
 
+    /// What is inside the rings, by the even-odd rule.
+    pub fn fill(&mut self, rings: &[Vec<Vec2>], ink: Ink) {
+        const SCANS: i32 = 4;
+        let size = UVec2::from(self.0.dimensions()).as_vec2();
+        let [low, high] = [Vec2::min, Vec2::max]
+            .map(|pick| rings.iter().flatten().copied().reduce(pick).unwrap_or_default().max(Vec2::ZERO).min(size));
+        let (first, last) = (low.floor().as_ivec2(), high.ceil().as_ivec2());
+        let edges = || rings.iter().flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1)));
+        for row in first.y..last.y {
+            let mut spans = Vec::new();
+            for y in (0..SCANS).map(|scan| row as f32 + (scan as f32 + 0.5) / SCANS as f32) {
+                let crossed = edges().filter(|(a, b)| (a.y > y) != (b.y > y));
+                let mut xs: Vec<f32> = crossed.map(|(a, b)| a.x + (b.x - a.x) * (y - a.y) / (b.y - a.y)).collect();
+                xs.sort_by(f32::total_cmp);
+                spans.extend_from_slice(xs.as_chunks().0);
+            }
+            for column in first.x..last.x {
+                let covered = |&[from, to]: &[f32; 2]| (to.min(column as f32 + 1.0) - from.max(column as f32)).max(0.0);
+                self.blend(IVec2::new(column, row), ink, spans.iter().map(covered).sum::<f32>() / SCANS as f32);
+            }
+        }
+    }
+
     /// One line, from its top left corner. A character that the font lacks shows as a mark that says so.
     pub fn text(&mut self, text: &str, corner: UVec2, size: TextSize, ink: Ink) {
         let glyph = |character| get_raster(character, FontWeight::Regular, size.raster());

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::fmt::{self, Formatter};
 
+use super::exhibits::Exhibitor;
 use super::html::{Text, thousands};
 use super::page::{Occasion, Page};
 use crate::encode::{CellSummary, LEVEL_NAMES};
@@ -40,9 +41,7 @@ impl Page<'_> {
             writeln!(f, "A texture may be {side} pixels a side. What is over is in orange.</p>")?;
         }
         self.write_cells(f)?;
-        self.write_heavy_members(f)?;
-        self.write_textures(f)?;
-        writeln!(f, "</section>")
+        writeln!(f, "{}</section>", self.exhibits.kit.tables)
     }
 
     fn write_cells(&self, f: &mut Formatter) -> fmt::Result {
@@ -60,8 +59,10 @@ impl Page<'_> {
         }
         writeln!(f, "</table></div>")
     }
+}
 
-    fn write_heavy_members(&self, f: &mut Formatter) -> fmt::Result {
+impl Exhibitor<'_> {
+    pub fn write_heavy_members(&self, f: &mut Formatter) -> fmt::Result {
         let over = self.faults.iter().filter(|fault| fault.code == Code::OverBudget).flat_map(|fault| &fault.members);
         let is_over = |member: &Member| over.clone().any(|place| place.member == member.spec.name);
         let mut members: Vec<&Member> = self.bake.kit.members().iter().collect();
@@ -76,7 +77,7 @@ impl Page<'_> {
         writeln!(f, "</table></div>")
     }
 
-    fn write_textures(&self, f: &mut Formatter) -> fmt::Result {
+    pub fn write_textures(&self, f: &mut Formatter) -> fmt::Result {
         let mut images: Vec<_> = self.bake.kit.materials.images.iter().collect();
         images.sort_by_key(|image| Reverse(image.pixels.len()));
         let Some(most) = images.first().map(|image| image.pixels.len()) else { return Ok(()) };

@@ -2,31 +2,42 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use super::exhibits::{Camera, Exhibitor, key};
 use super::floor_plan;
 use super::html::{Text, image, point, prose};
-use super::page::{Camera, Page};
+use super::page::Page;
 use super::sites::InHouse;
 use crate::fault::{Fault, count};
 use crate::preview::{Settings, Studio};
 
 /// The page stays small enough to open; `faults.json` has everything.
-const MOST_OF_A_CODE: usize = 40;
+pub const MOST_OF_A_CODE: usize = 40;
 const MOST_LISTED: usize = 30;
 const HOUSE_SIZE: [u32; 2] = [560, 400];
 
+/// In the order that their codes first come.
+pub fn by_code(faults: &[Fault]) -> Vec<Vec<&Fault>> {
+    let mut groups: Vec<Vec<&Fault>> = Vec::new();
+    for fault in faults {
+        match groups.iter_mut().find(|alike| alike[0].code == fault.code) {
+            Some(alike) => alike.push(fault),
+            None => groups.push(vec![fault]),
+        }
+    }
+    groups
+}
+
 impl Page<'_> {
-    pub fn write_faults(&self, f: &mut Formatter, camera: Option<&Camera>) -> fmt::Result {
+    pub fn write_faults(&self, f: &mut Formatter) -> fmt::Result {
         writeln!(f, "<section id=\"faults\">\n<h2>Faults</h2>")?;
         if self.faults.is_empty() {
             writeln!(f, "<p class=\"aside\">No faults.</p>")?;
         }
-        let mut codes = Vec::new();
-        self.faults.iter().for_each(|fault| codes.extend((!codes.contains(&fault.code)).then_some(fault.code)));
-        for code in codes {
-            let alike: Vec<&Fault> = self.faults.iter().filter(|fault| fault.code == code).collect();
+        for alike in by_code(self.faults) {
+            let code = alike[0].code;
             let (severity, causes) = (code.severity(), count(alike.len(), "cause"));
             writeln!(f, "<h3><span class=\"tag {severity}\">{severity}</span> {code} <small>{causes}</small></h3>")?;
-            alike.iter().take(MOST_OF_A_CODE).try_for_each(|fault| self.write_fault(f, fault, camera))?;
+            alike.iter().take(MOST_OF_A_CODE).try_for_each(|fault| self.write_fault(f, fault))?;
             if alike.len() > MOST_OF_A_CODE {
                 writeln!(f, "<p class=\"aside\">The other {} are in faults.json.</p>", alike.len() - MOST_OF_A_CODE)?;
             }
@@ -34,7 +45,7 @@ impl Page<'_> {
         writeln!(f, "</section>")
     }
 
-    fn write_fault(&self, f: &mut Formatter, fault: &Fault, camera: Option<&Camera>) -> fmt::Result {
+    fn write_fault(&self, f: &mut Formatter, fault: &Fault) -> fmt::Result {
         writeln!(f, "<article class=\"card {}\"><div>\n<p><b>{}</b></p>", fault.severity(), prose(&fault.message))?;
         writeln!(f, "<p>Hint: {}</p>", prose(&fault.hint))?;
         if let Some(source) = &fault.source {
@@ -43,13 +54,17 @@ impl Page<'_> {
         }
         list(f, "place", &fault.places, |place| format!("{} at {:.1?}", place.house, place.at))?;
         list(f, "mark", &fault.members, |on| format!("{} from {} to {}", on.member, point(on.min), point(on.max)))?;
-        writeln!(f, "</div>")?;
+        writeln!(f, "</div>\n{}</article>", self.exhibits.figures.get(&key(fault)).map_or("", String::as_str))
+    }
+}
+
+impl Exhibitor<'_> {
+    pub fn write_figure(&self, f: &mut Formatter, fault: &Fault, camera: Option<&Camera>) -> fmt::Result {
         match (self.in_house(fault), camera) {
-            (Some(found), _) => self.write_house(f, &found, camera)?,
-            (None, Some(camera)) => self.write_members(f, fault, camera)?,
-            (None, None) => {}
+            (Some(found), _) => self.write_house(f, &found, camera),
+            (None, Some(camera)) => self.write_members(f, fault, camera),
+            (None, None) => Ok(()),
         }
-        writeln!(f, "</article>")
     }
 
     fn write_house(&self, f: &mut Formatter, found: &InHouse, camera: Option<&Camera>) -> fmt::Result {

@@ -4,6 +4,7 @@ use std::fmt::{self, Display, Formatter, Write};
 
 use glam::{IVec2, Vec2};
 
+use super::exhibits::Exhibitor;
 use super::html::Text;
 use super::page::Page;
 use crate::driver::House;
@@ -134,7 +135,7 @@ pub fn svg(house: &House, storey: Storey, marks: &[Vec2]) -> impl Display {
     })
 }
 
-impl Page<'_> {
+impl Exhibitor<'_> {
     /// A card for each house by name, for as many as the page has room for.
     pub fn floor_plans(&self) -> Vec<String> {
         let card = |(index, (name, house)): (usize, (&&str, &&House))| {
@@ -158,19 +159,22 @@ impl Page<'_> {
         };
         self.houses.iter().enumerate().map(card).take_while(fits).collect()
     }
+}
 
-    pub fn write_floor_plans(&self, f: &mut Formatter, cards: &[String]) -> fmt::Result {
+impl Page<'_> {
+    pub fn write_floor_plans(&self, f: &mut Formatter) -> fmt::Result {
+        let cards: Vec<&String> = self.exhibits.houses.values().filter_map(|house| house.card.as_ref()).collect();
         writeln!(f, "<section id=\"plans\">\n<h2>Floor plans</h2>")?;
         write!(
             f,
             "<p class=\"aside\">In each plan's own axes. Halls are darker, windows are blue, and arrows point upstairs."
         )?;
-        if cards.len() < self.houses.len() {
+        if cards.len() < self.exhibits.house_count {
             write!(
                 f,
                 " These are the first {} of {} houses; bake fewer plans to see others.",
                 cards.len(),
-                self.houses.len()
+                self.exhibits.house_count
             )?;
         }
         writeln!(f, "</p>\n<div class=\"houses\">")?;

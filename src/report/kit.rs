@@ -2,18 +2,20 @@
 
 use std::path::Path;
 
+use super::exhibits::Exhibits;
 use super::page::{Occasion, Page};
 use crate::check::{KitCheck, Limits};
-use crate::driver::{Bake, Outcome};
+use crate::driver::Bake;
 use crate::encode;
 use crate::fault::{self, Fault};
+use crate::outcome::Outcome;
 use crate::plan::{self, Plan};
 use crate::store::{ReportFolder, StoreError};
 
 const STREET: &str = include_str!("../../plans/reference-street.json");
 
-/// Writes `faults.json` and `report.html` into `out`, and hands back the check's faults, with a `pop` for each switch of level that shows on the street. It refuses a baked folder,
-/// and one where either file is someone else's.
+/// Writes `faults.json` and `report.html` into `out`, and hands back the check's faults, with a `pop` for each switch of
+/// level that shows on the street. It refuses a baked folder, and one where either file is someone else's.
 pub fn kit_check(check: KitCheck, limits: &Limits, out: &Path) -> Result<Vec<Fault>, StoreError> {
     let folder = ReportFolder::open(out)?;
     let KitCheck { kit, mut faults, .. } = check;
@@ -30,7 +32,8 @@ pub fn kit_check(check: KitCheck, limits: &Limits, out: &Path) -> Result<Vec<Fau
         Fault { places: alike.chain([fault]).flat_map(|other| other.places.clone()).collect(), ..fault.clone() }
     };
     let outcome = Outcome { cells, faults: faults.iter().map(placed).collect() };
-    let page = Page::new(&bake, &outcome, Occasion::KitCheck { limits, left_out: &left_out }).html();
+    let occasion = Occasion::KitCheck { limits, left_out: &left_out };
+    let page = Page::new(&Exhibits::new(&bake, &outcome.faults, occasion, true), &outcome, occasion).html();
     folder.write(&encode::faults(&faults), &page)?;
     Ok(faults)
 }

@@ -3,6 +3,7 @@
 //! Names and messages are the users' text, and each form escapes them in its own way.
 
 mod budgets;
+mod exhibits;
 mod faults;
 mod floor_plan;
 mod github;
@@ -22,21 +23,30 @@ pub use github::annotation;
 pub use kit::kit_check;
 pub use policy::{Policy, PolicyError};
 
-use crate::driver::{Bake, Summary};
+use crate::driver::Bake;
 use crate::fault::{Fault, count};
+use crate::outcome::Summary;
 use crate::store::StoreError;
-use page::{Occasion, Page};
+pub(crate) use exhibits::Exhibits;
+pub(crate) use page::{Occasion, Page};
 
 impl Bake {
     /// Bakes the cells in parallel on rayon's current pool, and calls `on_cell` after each. The report has floor
     /// plans and no renders.
     pub fn write(&self, out: &Path, on_cell: impl Fn() + Sync) -> Result<Summary, StoreError> {
-        self.write_folder(out, on_cell, |outcome| Page::new(self, outcome, Occasion::Bake).html())
+        self.write_reported(out, on_cell, false)
     }
 
     /// The same, with renders of the street and of each fault in the report.
     pub fn write_with_pictures(&self, out: &Path, on_cell: impl Fn() + Sync) -> Result<Summary, StoreError> {
-        self.write_folder(out, on_cell, |outcome| Page::new(self, outcome, Occasion::BakeWithPictures).html())
+        self.write_reported(out, on_cell, true)
+    }
+
+    fn write_reported(&self, out: &Path, on_cell: impl Fn() + Sync, has_pictures: bool) -> Result<Summary, StoreError> {
+        self.write_folder(out, on_cell, |outcome| {
+            let exhibits = Exhibits::new(self, &outcome.faults, Occasion::Bake, has_pictures);
+            (Page::new(&exhibits, outcome, Occasion::Bake).html(), exhibits)
+        })
     }
 }
 
@@ -60,6 +70,6 @@ pub fn details(fault: &Fault) -> Vec<String> {
     let wanted = fault
         .wanted
         .as_ref()
-        .map(|wanted| format!("model it {}, with its origin {}", html::size(wanted.mesh.bounds()), wanted.pivot));
+        .map(|wanted| format!("model it {}, with its origin {}", html::size(wanted.bounds()), wanted.pivot));
     [places, member, path, wanted].into_iter().flatten().map(|line| printable(&line)).collect()
 }

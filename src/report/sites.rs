@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 
-use super::page::Page;
+use super::exhibits::Exhibitor;
 use crate::driver::House;
 use crate::fault::{Fault, Source};
 use crate::geometry::{Aabb, Frame};
@@ -42,7 +42,7 @@ impl InHouse<'_> {
     }
 }
 
-impl<'a> Page<'a> {
+impl<'a> Exhibitor<'a> {
     /// The first house that shows a fault, on the storey that shows it most.
     pub fn in_house(&self, fault: &Fault) -> Option<InHouse<'a>> {
         let Some(first) = fault.places.first() else { return self.in_plan(fault.source.as_deref()?) };

@@ -3,8 +3,8 @@ use std::collections::BTreeSet;
 use serde_json::json;
 
 use super::page::{Occasion, Page};
-use crate::driver::Outcome;
 use crate::kit::{Kind, Query};
+use crate::outcome::Outcome;
 use crate::testing;
 
 #[test]
@@ -13,7 +13,8 @@ fn the_page_of_a_town_stays_small_and_says_what_it_leaves_out() {
     let house = |i: i32| json!({ "name": format!("{i}"), "position": [i % 80 * 12, 0, i / 80 * 12], "wings": wings });
     let bake = testing::prepare(&(0..4000).map(house).collect()).unwrap();
     let outcome = Outcome { cells: Vec::new(), faults: Vec::new() };
-    let page = String::from_utf8(Page::new(&bake, &outcome, Occasion::Bake).html()).unwrap();
+    let exhibits = super::Exhibits::new(&bake, &[], Occasion::Bake, false);
+    let page = String::from_utf8(Page::new(&exhibits, &outcome, Occasion::Bake).html()).unwrap();
     let (plans, links) = (page.matches("id=\"house-").count(), page.matches("href=\"#house-").count());
     assert!(page.len() < 5 << 20 && plans > 2000 && links == plans, "{} bytes, {plans} plans", page.len());
     assert!(page.contains(&format!("the first {plans} of 4000 houses")));

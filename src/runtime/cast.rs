@@ -122,7 +122,7 @@ impl World {
             // Straight to the one stride that can cross it.
             Terrain::Flat(_) => (self.terrain.clearance(from) - radius) / -direction.y - TERRAIN_STRIDE / 2.0,
             // To the last stride that starts indoors, if the cast gets outdoors at all.
-            Terrain::Heights(_) => {
+            Terrain::Map(_) | Terrain::Heights(_) => {
                 let looks = (0..).map(|index| (f64::from(index) * TERRAIN_STRIDE).min(reach));
                 let mut looks = looks.take((reach / TERRAIN_STRIDE).ceil() as usize + 1);
                 looks.find(|distance| self.room_at(from + direction * *distance).is_none())? - TERRAIN_STRIDE

@@ -4,6 +4,7 @@ use glam::{DVec3, Vec3};
 
 use super::cast::Leaves;
 use super::{House, Room, Shape, Struck, World};
+use crate::geometry::Aabb;
 
 /// Turning points that are tried before giving up.
 const MOST_TRIES: usize = 400;
@@ -28,6 +29,7 @@ impl World {
         let room = self.room_at(from).filter(|&room| self.room_at(to) == Some(room));
         turns.extend(room.into_iter().flat_map(open_floor).map(turn));
         let mut met = Vec::new();
+        let on_ground = |at: DVec3| self.height_map().map_or(at, |map| at.with_y(map.height(at.x, at.z)));
         for _ in 0..MOST_TRIES {
             let estimate = |&index: &usize| turns[index].cost + turns[index].at.distance(to);
             let open = (0..turns.len()).filter(|&index| !turns[index].is_settled && turns[index].cost.is_finite());
@@ -47,9 +49,8 @@ impl World {
                         None => (turns[next].cost, turns[next].after) = (cost, here),
                         Some(house) if room.is_none() && !met.contains(&house) => {
                             met.push(house);
-                            turns.extend(
-                                corners(house, shape).filter(|&corner| self.room_at(corner).is_none()).map(turn),
-                            );
+                            let corners = corners(house, shape).filter(|&corner| self.room_at(corner).is_none());
+                            turns.extend(corners.map(on_ground).map(turn));
                         }
                         Some(_) => {}
                     }
@@ -82,11 +83,15 @@ fn open_floor(room: Room<'_>) -> impl Iterator<Item = DVec3> {
     ways.filter(move |&point| room.contains(point)).chain([room.stand()]).chain(room.floor_corners())
 }
 
-/// On the ground, off each corner of each room on the ground floor.
+/// Off each corner of each room on the ground floor, and of each flight of steps.
 fn corners(house: House<'_>, shape: Shape) -> impl Iterator<Item = DVec3> {
     let rooms = house.cell.houses[house.index].rooms.iter().map(move |&room| &house.cell.data.rooms[room]);
-    rooms.filter(|room| room.storey == 0).flat_map(move |room| {
-        let bounds = room.bounds.grown(BERTH + shape.radius() as f32);
+    let flights = house
+        .doorsteps()
+        .filter(|(.., way)| way.len() > 1)
+        .map(move |(.., way)| Aabb::around(way.into_iter().map(|point| house.pose().to_local(point))).grown(BERTH));
+    rooms.filter(|room| room.storey == 0).map(|room| room.bounds).chain(flights).flat_map(move |bounds| {
+        let bounds = bounds.grown(BERTH + shape.radius() as f32);
         let (xs, zs) = ([bounds.min.x, bounds.max.x], [bounds.min.z, bounds.max.z]);
         xs.into_iter().flat_map(move |x| zs.map(|z| house.pose().to_world(Vec3::new(x, 0.0, z))))
     })

@@ -118,6 +118,16 @@ impl<'w> House<'w> {
             .flat_map(|room| room.portals().filter(|portal| portal.to.is_outdoors()).map(move |portal| (room, portal)))
     }
 
+    /// Each street door, with the points from it down to the street: one, or the way over its steps.
+    pub(crate) fn doorsteps(self) -> impl Iterator<Item = (Room<'w>, Portal, Vec<DVec3>)> {
+        let ways = self.rooms().flat_map(|room| room.cell.portals[room.index].iter().map(move |way| (room, way)));
+        ways.filter(|(_, way)| !way.is_window).filter_map(|(room, way)| {
+            let portal = room.cell.portal(way).filter(|portal| portal.to.is_outdoors())?;
+            let outside = way.path.iter().copied().filter(|&point| (point - portal.center).dot(portal.outward) > 0.0);
+            Some((room, portal, outside.collect()))
+        })
+    }
+
     /// Rings of x and z. The game must leave out its terrain inside them (by the even-odd rule), or the terrain
     /// would be drawn across the cellar. There are none if the house has no cellar.
     pub fn terrain_cut(self) -> impl Iterator<Item = Vec<DVec2>> + use<'w> {

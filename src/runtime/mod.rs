@@ -64,4 +64,4 @@ pub use world::{CellData, World};
 
 pub use crate::cell::{CELL_SIZE, CellId, Distances};
 pub use crate::geometry::Point;
-pub use crate::sidecar::{LoadError, RoomId, SpotKind};
+pub use crate::sidecar::{HeightMap, LoadError, RoomId, SpotKind};

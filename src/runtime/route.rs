@@ -15,7 +15,7 @@ pub struct Route {
     /// The portals, in order. None if both places are in one room, or both outdoors.
     pub legs: Vec<Leg>,
     /// Points on the floor to walk straight between, through the portals and up and down the stairs, ending at
-    /// the goal. They lead round stairs, furniture and houses, but know nothing of the terrain.
+    /// the goal. They lead round stairs, furniture and houses, but not round steep terrain.
     pub waypoints: Vec<DVec3>,
 }
 

@@ -1,9 +1,9 @@
-//! The ground outdoors, which the game supplies.
+//! The ground outdoors: level, the height map of the bake, or the game's own.
 
 use glam::DVec3;
 
-use super::World;
 use super::space::{Contact, Impact};
+use super::{HeightMap, World};
 
 /// Metres over which the terrain's slope is measured.
 const SLOPE_BASE: f64 = 0.02;
@@ -17,6 +17,7 @@ const GRAZE: f64 = 1e-5;
 
 pub enum Terrain {
     Flat(f64),
+    Map(HeightMap),
     Heights(Box<dyn Fn(f64, f64) -> f64 + Send + Sync>),
 }
 
@@ -37,6 +38,16 @@ impl World {
     pub fn set_flat_terrain(&mut self, height: f64) {
         self.terrain = Terrain::Flat(height);
     }
+
+    /// Makes the terrain the one that the houses were stood on: see [`HeightMap::read`].
+    pub fn set_height_map(&mut self, map: HeightMap) {
+        self.terrain = Terrain::Map(map);
+    }
+
+    /// The terrain, if it is a height map.
+    pub fn height_map(&self) -> Option<&HeightMap> {
+        if let Terrain::Map(map) = &self.terrain { Some(map) } else { None }
+    }
 }
 
 impl Terrain {
@@ -44,6 +55,7 @@ impl Terrain {
     pub fn clearance(&self, point: DVec3) -> f64 {
         let height = match self {
             Self::Flat(height) => *height,
+            Self::Map(map) => map.height(point.x, point.z),
             Self::Heights(height) => height(point.x, point.z),
         };
         if height.is_finite() { point.y - height } else { f64::INFINITY }

@@ -9,6 +9,7 @@ mod plans;
 mod project;
 #[cfg(test)]
 mod tests;
+mod town;
 
 /// A kind of file that people write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,12 +21,17 @@ pub enum Format {
     Kit,
     /// `housegen.json`.
     Project,
+    /// The mix of a town that is grown.
+    Recipe,
+    /// The ground.
+    Heightmap,
 }
 
-words!(Format { Plans = "plans", Kit = "kit", Project = "project" });
+words!(Format { Plans = "plans", Kit = "kit", Project = "project", Recipe = "recipe", Heightmap = "heightmap" });
 
 impl Format {
-    pub(crate) const ALL: [Self; 3] = [Self::Plans, Self::Kit, Self::Project];
+    /// Those that a new project has files of.
+    pub(crate) const STARTED: [Self; 3] = [Self::Plans, Self::Kit, Self::Project];
 }
 
 /// The schema, in draft 7, which is the newest that VS Code knows whole.
@@ -34,6 +40,8 @@ pub fn text(format: Format) -> String {
         Format::Plans => plans::schema(),
         Format::Kit => kit::schema(),
         Format::Project => project::schema(),
+        Format::Recipe => town::recipe(),
+        Format::Heightmap => town::heightmap(),
     };
     format!("{schema:#}\n")
 }

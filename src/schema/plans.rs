@@ -17,6 +17,7 @@ pub fn schema() -> Value {
             "The grid, in metres, that the positions were spaced for. With a kit on another grid, x and z scale to match.",
             number(limits::SPACED_FOR),
         ),
+        field("attribution", "The credit for these houses, which the baked files carry.", name()),
         field("houses", "The houses.", houses()).required(),
     ]);
     any_of([named("house"), houses(), file]).document("housegen plans", [("house", house())])
@@ -56,6 +57,7 @@ fn house() -> Schema {
             any_of([choices.clone(), entries(choices)]),
         ),
         extras(),
+        field("attribution", "The credit for this house, in place of the file's.", name()),
         field("layout", "How the floors are divided into rooms.", word::<LayoutKind>())
             .default(LayoutKind::Rows.to_string()),
         field("use", "What the ground floor of a dwelling is for.", word::<Use>()).default(Use::Home.to_string()),

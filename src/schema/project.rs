@@ -36,6 +36,11 @@ pub fn schema() -> Value {
         format(FORMAT),
         field("kit", "A manifest, its folder, or `built-in`. Paths start from this file.", name()).default("built-in"),
         field("plans", "Plan files, folders of them, and patterns.", one_or_list(name())),
+        field(
+            "heightmap",
+            "The JSON file that describes the ground. By default, houses keep their own heights.",
+            name(),
+        ),
         field("out", "The folder to bake into.", name()).default("out"),
         field("mode", "`merged` has the fewest draws, and `instanced` takes the least disk.", word::<Mode>())
             .default("merged"),

@@ -54,3 +54,13 @@ fn the_projects_schema_has_the_readers_fields() {
     std::fs::write(&file, json!({ "body": {}, "kit_check": {} }).to_string()).unwrap();
     assert_same_fields(Format::Project, || drop(crate::project::Project::read(file.path())));
 }
+
+#[test]
+fn the_schemas_of_a_town_have_the_readers_fields() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "{}").unwrap();
+    assert_same_fields(Format::Recipe, || _ = crate::town::recipe::Recipe::load(file.path(), &mut Vec::new()));
+    assert_same_fields(Format::Heightmap, || {
+        drop(crate::heightmap::load(file.path(), &mut Default::default(), &mut Vec::new()))
+    });
+}

@@ -1,11 +1,12 @@
 //! The file around the records: a header, a checksum and tagged sections.
 
 use super::wire::Wire;
-use super::{SavedDoor, Sidecar};
+use super::{HeightMap, SavedDoor, Sidecar};
 
 type Tag = [u8; 4];
 
 pub const SIDECAR: Tag = *b"HGRM";
+pub const TERRAIN: Tag = *b"HGTR";
 const SAVED_DOORS: Tag = *b"HGDS";
 /// Raised only when an older reader could not use the file. New sections need no new version.
 const VERSION: u32 = 1;
@@ -18,8 +19,9 @@ const VISTAS: Tag = *b"VIST";
 const LOCKS: Tag = *b"LOCK";
 const SPOTS: Tag = *b"SPOT";
 const NAVMESH: Tag = *b"NAVM";
+const HEIGHTS: Tag = *b"GRID";
 
-/// Why a `rooms.bin`, or saved door state, was refused.
+/// Why a `rooms.bin`, a `terrain.bin` or saved door state was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum LoadError {
@@ -133,6 +135,20 @@ impl SavedDoor {
             true => Ok(doors),
             false => Err(LoadError::Malformed("a door is neither shut, open nor between".into())),
         }
+    }
+}
+
+impl HeightMap {
+    #[cfg(any(test, feature = "bake"))]
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let mut body = Vec::new();
+        write_section(HEIGHTS, &*self.0, &mut body);
+        seal(TERRAIN, &body)
+    }
+
+    /// From a baked folder's `terrain.bin`. The bytes are not trusted.
+    pub fn read(bytes: &[u8]) -> Result<Self, LoadError> {
+        Self::new(section(unseal(TERRAIN, bytes)?, HEIGHTS)?)
     }
 }
 

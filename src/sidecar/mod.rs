@@ -8,6 +8,7 @@ mod validate;
 #[macro_use]
 mod wire;
 // After the macros that it uses.
+mod heights;
 mod play;
 mod vistas;
 
@@ -16,7 +17,12 @@ use glam::{Vec2, Vec3};
 pub use bsp::{Bsp, Child, Split};
 pub use container::LoadError;
 #[cfg(feature = "bake")]
-pub use container::SIDECAR as MAGIC;
+pub use container::{SIDECAR as MAGIC, TERRAIN as TERRAIN_MAGIC};
+pub use heights::HeightMap;
+#[cfg(feature = "bake")]
+pub use heights::Samples;
+#[cfg(any(feature = "bake", feature = "bevy"))]
+pub use heights::TERRAIN_FILE;
 #[cfg(feature = "bake")]
 pub use play::{Corner, Tile};
 pub use play::{Navmesh, Spot, SpotKind, Walkway};

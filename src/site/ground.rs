@@ -5,16 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::Block;
-use crate::geometry::{Polygon, sin_cos_degrees};
+use crate::geometry::{Buckets, Extent, Polygon, sin_cos_degrees};
 use crate::grid::{Rect, Storey};
 use crate::kit::Dimensions;
 use crate::plan::Plan;
-
-/// Metres.
-const BUCKET: f64 = 32.0;
-
-/// The least and the greatest x and z.
-pub type Bounds = [DVec2; 2];
 
 pub struct Footprint {
     pub position: DVec3,
@@ -22,7 +16,7 @@ pub struct Footprint {
     heading: DVec2,
     /// In the house's own frame.
     pub blocks: Vec<Block>,
-    pub bounds: Bounds,
+    pub bounds: Extent,
 }
 
 impl Footprint {
@@ -36,13 +30,22 @@ impl Footprint {
         let heading = DVec2::new(cos, -sin);
         let corners =
             blocks.iter().flat_map(|block| &block.outline.0).map(|p| position.xz() + heading.rotate(p.as_dvec2()));
-        let bounds = corners.fold([DVec2::INFINITY, DVec2::NEG_INFINITY], |[min, max], p| [min.min(p), max.max(p)]);
+        let bounds = Extent::around(corners);
         Self { position, heading, blocks, bounds }
     }
 
     pub fn middle(&self) -> DVec3 {
-        let middle = (self.bounds[0] + self.bounds[1]) / 2.0;
+        let middle = self.bounds.middle();
         DVec3::new(middle.x, self.position.y, middle.y)
+    }
+
+    /// A point of the house's own frame, as the world's x and z.
+    pub fn to_world(&self, point: glam::Vec2) -> DVec2 {
+        self.position.xz() + self.heading.rotate(point.as_dvec2())
+    }
+
+    pub fn to_local(&self, point: DVec2) -> glam::Vec2 {
+        (self.heading * DVec2::new(1.0, -1.0)).rotate(point - self.position.xz()).as_vec2()
     }
 
     /// This house's blocks in the frame of `viewer`.
@@ -60,12 +63,12 @@ impl Footprint {
 #[derive(Default)]
 pub struct Ground {
     footprints: BTreeMap<usize, Footprint>,
-    buckets: BTreeMap<[i64; 2], Vec<usize>>,
+    houses: Buckets<usize>,
 }
 
 impl Ground {
     pub fn add(&mut self, house: usize, footprint: Footprint) {
-        buckets(footprint.bounds).for_each(|bucket| self.buckets.entry(bucket).or_default().push(house));
+        self.houses.add(footprint.bounds, house);
         self.footprints.insert(house, footprint);
     }
 
@@ -73,18 +76,12 @@ impl Ground {
         &self.footprints[&house]
     }
 
-    /// The houses whose bounds come within `margin` of these.
-    pub fn near(&self, [min, max]: Bounds, margin: f64) -> BTreeSet<usize> {
-        let (min, max) = (min - margin, max + margin);
-        let is_near = |house: &usize| {
-            let [low, high] = self.footprint(*house).bounds;
-            low.cmplt(max).all() && high.cmpgt(min).all()
-        };
-        buckets([min, max]).filter_map(|bucket| self.buckets.get(&bucket)).flatten().copied().filter(is_near).collect()
+    pub fn footprints(&mut self) -> impl Iterator<Item = &mut Footprint> {
+        self.footprints.values_mut()
     }
-}
 
-fn buckets(bounds: Bounds) -> impl Iterator<Item = [i64; 2]> {
-    let [min, max] = bounds.map(|corner| corner.to_array().map(|metres| (metres / BUCKET).floor() as i64));
-    (min[0]..=max[0]).flat_map(move |x| (min[1]..=max[1]).map(move |z| [x, z]))
+    /// The houses whose bounds come within `margin` of these.
+    pub fn near(&self, bounds: Extent, margin: f64) -> BTreeSet<usize> {
+        self.houses.within(bounds.grown(margin)).copied().collect()
+    }
 }

@@ -3,6 +3,7 @@
 //! This is the only stage that sees all the houses. After it a house depends on its [`Site`] and the kit alone.
 
 mod ground;
+mod levelling;
 mod lots;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,6 +18,7 @@ use crate::json::suggest;
 use crate::kit::{Kind, Kit};
 use crate::limits::cell::MOST_HOUSES;
 use crate::plan::{Change, Override, Plan};
+use crate::sidecar::HeightMap;
 use crate::tolerance::{ON_PLANE, PROBE, TOUCHING};
 use crate::words::Word;
 use ground::{Footprint, Ground};
@@ -25,6 +27,8 @@ use ground::{Footprint, Ground};
 const BLIND_WITHIN: f32 = 1.0;
 /// Metres. Houses farther apart cannot affect each other: twice the widest eaves.
 const NEIGHBOURHOOD: f64 = 4.0;
+/// The same on a height map, where steps reach out from the doors.
+const HILLY_NEIGHBOURHOOD: f64 = 16.0;
 
 #[derive(Clone, Debug)]
 pub struct Site {
@@ -36,6 +40,7 @@ pub struct Site {
     pub frame: Frame,
     pub blind: BTreeSet<Edge>,
     pub neighbours: Vec<Block>,
+    pub terrain: Option<HeightMap>,
 }
 
 /// The walls of part of another house, in this house's frame.
@@ -52,7 +57,7 @@ impl Site {
 }
 
 /// `plans` are in order of name, and so are the sites.
-pub fn place(plans: Vec<Plan>, kit: &Kit, faults: &mut Vec<Fault>) -> Vec<Site> {
+pub fn place(plans: Vec<Plan>, kit: &Kit, terrain: Option<&HeightMap>, faults: &mut Vec<Fault>) -> Vec<Site> {
     let mut ground = Ground::default();
     for (house, plan) in plans.iter().enumerate() {
         check_sockets(plan, kit, faults);
@@ -78,8 +83,12 @@ pub fn place(plans: Vec<Plan>, kit: &Kit, faults: &mut Vec<Fault>) -> Vec<Site> 
         return Vec::new();
     }
     lots::assign(&plans, kit.size, &mut ground);
+    if let Some(map) = terrain {
+        ground.footprints().for_each(|footprint| footprint.position.y = levelling::height(footprint, map));
+    }
 
-    let surveyed: Vec<_> = (0..plans.len()).map(|house| survey(house, &plans, &ground, kit, faults)).collect();
+    let reach = if terrain.is_some() { HILLY_NEIGHBOURHOOD } else { NEIGHBOURHOOD };
+    let surveyed: Vec<_> = (0..plans.len()).map(|house| survey(house, &plans, &ground, reach, kit, faults)).collect();
     let site = |(house, (plan, neighbours)): (usize, (Plan, Vec<Block>))| {
         let footprint = ground.footprint(house);
         let Some(cell) = CellId::at(footprint.middle()) else {
@@ -90,7 +99,9 @@ pub fn place(plans: Vec<Plan>, kit: &Kit, faults: &mut Vec<Fault>) -> Vec<Site> 
         };
         let frame = Frame::new((footprint.position - cell.origin()).as_vec3(), plan.rotation);
         let blind = blind_edges(&plan, &neighbours, kit.size.square);
-        let site = Site { plan, position: footprint.position, cell, frame, blind, neighbours };
+        let site =
+            Site { plan, position: footprint.position, cell, frame, blind, neighbours, terrain: terrain.cloned() };
+        levelling::check(&site, footprint.bounds, faults);
         note_defaults(&site, faults);
         check_blind_walls(&site, faults);
         Some(site)
@@ -112,10 +123,10 @@ fn crowding(plans: &[Plan], ground: &Ground) -> Option<Fault> {
 }
 
 /// The blocks near a house. One that overlaps it is an error, and is left out so as not to cause more.
-fn survey(house: usize, plans: &[Plan], ground: &Ground, kit: &Kit, faults: &mut Vec<Fault>) -> Vec<Block> {
+fn survey(house: usize, plans: &[Plan], ground: &Ground, reach: f64, kit: &Kit, faults: &mut Vec<Fault>) -> Vec<Block> {
     let (plan, own) = (&plans[house], ground.footprint(house));
     let mut neighbours = Vec::new();
-    for other in ground.near(own.bounds, NEIGHBOURHOOD).into_iter().filter(|&other| other != house) {
+    for other in ground.near(own.bounds, reach).into_iter().filter(|&other| other != house) {
         let blocks = ground.footprint(other).seen_from(own);
         let overlaps = |block: &Block| {
             let core: Vec<_> =

@@ -7,13 +7,15 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use same_file::Handle;
+use serde::de::IgnoredAny;
 
 use super::cache::{self, Cache};
 use super::handover::{self, EARLIER, STAGED};
 use super::index::read_if_there;
-use super::{BAKING, StoreError, WORLD, cell_name, ownership, write, writing};
+use super::{BAKING, Recorded, SHARD, StoreError, WORLD, cell_name, ownership, write, writing};
 use crate::cell::CellId;
 use crate::encode::{self, CellFiles, CellSummary, SharedFiles};
+use crate::options::Shard;
 
 const LOCK: &str = "lock";
 
@@ -47,7 +49,19 @@ impl<'a> Baking<'a> {
     }
 
     pub fn cache(&self) -> Cache {
-        Cache::from_bytes(&fs::read(self.folder.join(cache::FOLDER).join(cache::FILE)).unwrap_or_default())
+        Cache::of(self.folder)
+    }
+
+    /// Shards that are all sent to one folder would each replace the one before.
+    pub fn refuse_other_shard(&self, shard: Shard) -> Result<(), StoreError> {
+        let there = self.earlier.contains(SHARD).then(|| Recorded::<IgnoredAny>::read(self.folder).ok()).flatten();
+        match there.map(|there| there.shard).filter(|there| there.of == shard.of && *there != shard) {
+            Some(other) => {
+                let why = format!("{} holds shard {other}, which shard {shard} would replace", self.folder.display());
+                Err(StoreError::Shards { why, hint: "give each shard its own --out" })
+            }
+            None => Ok(()),
+        }
     }
 
     /// Makes a cell of an earlier bake part of this one, if its files are sound. `textures` are the kit's, since an

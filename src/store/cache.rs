@@ -4,7 +4,8 @@
 //! are kept. It has no times in it, so that an incremental bake and a clean one leave the same folder.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
+use std::fs::{self, File};
+use std::path::Path;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
@@ -28,7 +29,7 @@ static BAKER: LazyLock<Option<blake3::Hash>> = LazyLock::new(|| {
 pub struct Cache(BTreeMap<String, Entry>);
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Entry {
+pub(super) struct Entry {
     bounds: [[f32; 3]; 2],
     counts: Counts,
     errors: [f32; 2],
@@ -44,7 +45,8 @@ fn seal(text: &[u8]) -> Option<blake3::Hash> {
 }
 
 impl Cache {
-    pub fn from_bytes(bytes: &[u8]) -> Self {
+    pub fn of(folder: &Path) -> Self {
+        let bytes = fs::read(folder.join(FOLDER).join(FILE)).unwrap_or_default();
         let sealed = bytes.split_first_chunk().filter(|&(&given, text)| seal(text) == Some(given.into()));
         sealed.and_then(|(_, text)| serde_json::from_slice(text).ok()).unwrap_or_default()
     }
@@ -55,15 +57,28 @@ impl Cache {
     }
 
     pub fn get(&self, id: CellId, key: &str) -> Option<CellSummary> {
-        let Entry { bounds: [min, max], counts, errors: [mean, worst], left_off, houses, hashes, shared } =
-            self.0.get(key)?.clone();
-        let (bounds, error) = (Aabb::new(min, max), Deviation { mean, worst, left_off });
-        Some(CellSummary { id, bounds, counts, error, houses, hashes, shared })
+        self.0.get(key).map(|entry| entry.clone().summary(id))
     }
 
     pub fn insert(&mut self, key: String, summary: &CellSummary) {
+        self.0.insert(key, Entry::of(summary));
+    }
+
+    pub fn join(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+}
+
+impl Entry {
+    pub fn of(summary: &CellSummary) -> Self {
         let CellSummary { id: _, bounds, counts, error, houses, hashes, shared } = summary.clone();
         let (bounds, Deviation { mean, worst, left_off }) = ([bounds.min.into(), bounds.max.into()], error);
-        self.0.insert(key, Entry { bounds, counts, errors: [mean, worst], left_off, houses, hashes, shared });
+        Self { bounds, counts, errors: [mean, worst], left_off, houses, hashes, shared }
+    }
+
+    pub fn summary(self, id: CellId) -> CellSummary {
+        let Self { bounds: [min, max], counts, errors: [mean, worst], left_off, houses, hashes, shared } = self;
+        let (bounds, error) = (Aabb::new(min, max), Deviation { mean, worst, left_off });
+        CellSummary { id, bounds, counts, error, houses, hashes, shared }
     }
 }

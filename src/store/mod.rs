@@ -5,6 +5,7 @@ mod cache;
 mod handover;
 mod index;
 mod ownership;
+mod record;
 
 use std::fs;
 use std::io::{self, Write};
@@ -12,8 +13,9 @@ use std::path::{Path, PathBuf};
 
 pub use baking::Baking;
 pub use cache::Cache;
-pub use index::read_index;
+pub use index::{read_index, read_listed};
 pub use ownership::refuse_foreign;
+pub use record::{Record, Recorded};
 
 use crate::cell::CellId;
 use crate::encode::CellFile;
@@ -25,6 +27,7 @@ const CELLS: &str = "cells";
 const BAKING: &str = ".housegen-baking";
 pub const FAULTS: &str = "faults.json";
 pub const REPORT: &str = "report.html";
+pub const SHARD: &str = "shard.json";
 
 /// Why a baked folder could not be written or read.
 #[derive(Debug, thiserror::Error)]
@@ -44,6 +47,10 @@ pub enum StoreError {
     Baked { path: PathBuf },
     #[error("{} is there already, and nothing was written; move it away, or name an empty folder", path.display())]
     Taken { path: PathBuf },
+    #[error("{} is there already, with someone's own work in it; name another file, or add --force", path.display())]
+    Edited { path: PathBuf },
+    #[error("{why}; {hint}")]
+    Shards { why: String, hint: &'static str },
     #[error("{} is damaged ({why}); bake again", path.display())]
     Damaged { path: PathBuf, why: String },
     #[error("cannot load {}: {cause}; bake again", path.display())]

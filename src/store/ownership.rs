@@ -11,7 +11,7 @@ use crate::cell::CellId;
 use crate::encode::{CellFile, FROZEN, MEMBERS, TEXTURES, hash};
 use crate::index::FORMAT;
 use crate::kit::PAINTED_MARK;
-use crate::sidecar::MAGIC;
+use crate::sidecar::{MAGIC, TERRAIN_MAGIC};
 
 /// Bytes that a file is known by.
 const HEAD: u64 = 1024;
@@ -32,6 +32,8 @@ pub fn claim(folder: &Path, name: &str) -> Result<(), StoreError> {
             "placements.json" => starts_with("placements"),
             "plans.json" => starts_with("//") && has(head, FROZEN),
             "report.html" => has(head, "<title>housegen report</title>"),
+            "shard.json" => starts_with("shard"),
+            "terrain.bin" => head.starts_with(&TERRAIN_MAGIC),
             "rooms.bin" => head.starts_with(&MAGIC),
             glb if glb.ends_with(".glb") => fs::read(&path).is_ok_and(|all| has(&all, r#""generator":"housegen""#)),
             painted if painted.starts_with("painted-") => has(head, PAINTED_MARK),

@@ -22,7 +22,22 @@ pub fn run(world: &mut World, legs: &mut Legs, body: &mut Body, goal: DVec3) -> 
         return Ok(false);
     };
     let toward: Location = world.locate(goal);
-    for (index, &waypoint) in path.waypoints.iter().enumerate() {
+    follow(world, legs, body, &path.waypoints, toward)?;
+    if body.location().is_same_space(toward) {
+        return Ok(true);
+    }
+    Err(Failure { mishap: Mishap::Stuck { toward, gate: None }, location: body.location(), path: path.waypoints })
+}
+
+/// Straight from point to point, opening the doors that it meets.
+pub fn follow(
+    world: &mut World,
+    legs: &mut Legs,
+    body: &mut Body,
+    way: &[DVec3],
+    toward: Location,
+) -> Result<(), Failure> {
+    for (index, &waypoint) in way.iter().enumerate() {
         let (mut nearest, mut waited) = (f64::INFINITY, 0);
         loop {
             let left = (waypoint - body.position()).with_y(0.0);
@@ -32,7 +47,7 @@ pub fn run(world: &mut World, legs: &mut Legs, body: &mut Body, goal: DVec3) -> 
             }
             (nearest, waited) = if distance < nearest - NEAR / 4.0 { (distance, 0) } else { (nearest, waited + 1) };
             if waited > PATIENCE {
-                let path = [&path.waypoints[..index], &[body.position()]].concat();
+                let path = [&way[..index], &[body.position()]].concat();
                 return Err(Failure { mishap: Mishap::Stuck { toward, gate: None }, location: body.location(), path });
             }
             if let Some(door) = legs.step(world, body, left.clamp_length_max(STRIDE) / FRAME)? {
@@ -42,8 +57,5 @@ pub fn run(world: &mut World, legs: &mut Legs, body: &mut Body, goal: DVec3) -> 
             world.swing_doors(FRAME, [&*body]);
         }
     }
-    if body.location().is_same_space(toward) {
-        return Ok(true);
-    }
-    Err(Failure { mishap: Mishap::Stuck { toward, gate: None }, location: body.location(), path: path.waypoints })
+    Ok(())
 }

@@ -1,6 +1,6 @@
 //! Proves that houses can be walked, with the body that games use and the files that they load.
 //!
-//! From each street door the body walks into every room and back out, opening doors on the way. In each room it
+//! From the street the body walks by each door into every room and back out, opening doors on the way. In each room it
 //! also walks the whole floor and pushes against every wall and rail. Then it follows the navigation
 //! mesh to every room and gameplay point. Every step is checked.
 
@@ -18,7 +18,7 @@ use rayon::prelude::*;
 
 use crate::fault::{self, Fault};
 use crate::index::{Bounds, CellEntry, Index};
-use crate::runtime::{CellId, Shape, World};
+use crate::runtime::{CellId, HeightMap, Shape, World};
 use crate::store::{self, StoreError};
 use tour::Tour;
 
@@ -56,11 +56,13 @@ impl Proof {
 pub struct Verifier<'a> {
     folder: &'a Path,
     index: Index,
+    terrain: Option<HeightMap>,
 }
 
 impl<'a> Verifier<'a> {
     pub fn open(folder: &'a Path) -> Result<Self, StoreError> {
-        Ok(Self { folder, index: store::read_index(folder)? })
+        let index = store::read_index(folder)?;
+        Ok(Self { folder, terrain: index.terrain(folder)?, index })
     }
 
     pub fn cell_count(&self) -> usize {
@@ -71,6 +73,7 @@ impl<'a> Verifier<'a> {
     pub fn walk(&self, shape: Shape, on_cell: impl Fn() + Sync) -> Result<Proof, StoreError> {
         let walk_cell = |cell: &CellEntry| {
             let mut world = World::new();
+            self.terrain.iter().for_each(|map| world.set_height_map(map.clone()));
             for near in self.index.cells.iter().filter(|other| are_near(&cell.bounds, &other.bounds)) {
                 store::load_rooms(&mut world, self.folder, near.id)?;
             }

@@ -21,7 +21,8 @@ const BACKING_OFF: f64 = 0.05;
 /// A street door, as it is crossed on the way in.
 struct Entrance {
     portal: Portal,
-    outside: DVec3,
+    /// From the door down to the street.
+    way: Vec<DVec3>,
 }
 
 pub struct Tour {
@@ -43,19 +44,14 @@ pub struct Tour {
 
 impl Tour {
     pub fn new(world: &World, house: House, shape: Shape) -> Self {
-        let doors: Vec<_> = house.exits().filter(|(_, exit)| !exit.is_window).collect();
-        // Each start is as far from its door as the house's own entrance is from the nearest.
-        let setback = doors
-            .iter()
-            .map(|(_, exit)| exit.center.with_y(house.entrance().y).distance(house.entrance()))
-            .fold(f64::INFINITY, f64::min);
-        let entrances = doors.iter().map(|&(room, exit)| {
+        let entrances = house.doorsteps().map(|(room, exit, mut way)| {
             let mut portal = exit;
             (portal.to, portal.outward) = (room.location(), -exit.outward);
-            Entrance {
-                portal,
-                outside: (exit.center + exit.outward * setback.max(shape.radius())).with_y(house.entrance().y),
+            // A large body starts clear of the wall.
+            if let [doorstep] = &mut way[..] {
+                *doorstep += exit.outward * (shape.radius() - (*doorstep - exit.center).dot(exit.outward)).max(0.0);
             }
+            Entrance { portal, way }
         });
         let rooms = || world.rooms().filter(|room| room.house() == house);
         let goals = rooms().flat_map(|room| [room.stand()].into_iter().chain(room.spots().map(|spot| spot.stand)));
@@ -80,13 +76,15 @@ impl Tour {
     }
 
     pub fn walk(mut self, world: &mut World) -> Proof {
-        world.set_flat_terrain(self.ground);
+        if world.height_map().is_none() {
+            world.set_flat_terrain(self.ground);
+        }
         let mut missed: BTreeSet<Location> = self.rooms.iter().copied().filter(|_| self.entrances.is_empty()).collect();
-        for Entrance { portal, outside } in std::mem::take(&mut self.entrances) {
-            let (mut body, mut reached) = (Body::new(outside).with_shape(self.shape), BTreeSet::new());
-            body.step(world, DVec3::ZERO, FRAME);
-            self.trail = vec![body.position()];
-            self.visit(world, body, portal, &mut reached);
+        for entrance in std::mem::take(&mut self.entrances) {
+            let mut reached = BTreeSet::new();
+            if let Err(failure) = self.enter(world, entrance, &mut reached) {
+                self.report(world, failure);
+            }
             missed.extend(self.rooms.iter().filter(|room| !reached.contains(room)));
         }
         if !missed.is_empty() {
@@ -113,6 +111,30 @@ impl Tour {
             steps: self.legs.steps,
             faults: self.faults,
         }
+    }
+
+    /// Up any steps, through the house, and down again.
+    fn enter(
+        &mut self,
+        world: &mut World,
+        entrance: Entrance,
+        reached: &mut BTreeSet<Location>,
+    ) -> Result<(), Failure> {
+        let Entrance { portal, way: down } = entrance;
+        let up: Vec<DVec3> = down.iter().rev().copied().collect();
+        let mut body = Body::new(up.first().copied().unwrap_or(portal.center)).with_shape(self.shape);
+        body.step(world, DVec3::ZERO, FRAME);
+        self.trail = vec![body.position()];
+        if up.len() > 1 {
+            errands::follow(world, &mut self.legs, &mut body, &up, portal.to)?;
+            self.trail.extend(up);
+        }
+        body = self.visit(world, body, portal, reached);
+        if down.len() > 1 {
+            let street = body.location();
+            errands::follow(world, &mut self.legs, &mut body, &down, street)?;
+        }
+        Ok(())
     }
 
     /// With the doors shut again, so that the body meets them as a character would.

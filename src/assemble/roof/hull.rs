@@ -8,7 +8,6 @@ use super::scape::{Roofscape, Ties};
 use super::solid::Roof;
 use crate::assemble::Placement;
 use crate::assemble::assembler::Assembler;
-use crate::assemble::walls::FOOTING;
 use crate::geometry::{Aabb, Polygon};
 use crate::grid::Side;
 use crate::kit::{Dimensions, Kind, Level};
@@ -95,7 +94,11 @@ impl Assembler<'_, '_> {
         let outline = roof.region(|side| if roof.slopes.contains(&side) { eaves } else { verges });
         let [min, max] = roof.rect.corners().map(|corner| corner * size.square);
         for &side in &roof.slopes {
-            self.hull_wall(Finish::Wall, Aabb::new(lift(min, -FOOTING), lift(max, roof.eave_height() + raise)), side);
+            self.hull_wall(
+                Finish::Wall,
+                Aabb::new(lift(min, self.bottom()), lift(max, roof.eave_height() + raise)),
+                side,
+            );
             let (height, overhang) = (roof.height(side).plus(raise), eaves.max(verges));
             let face = roof.face(side, overhang).within(&outline);
             let face = showing(&face, face.without(&scape.hidden(roof, side, overhang, Ties::EarlierWing)));
@@ -106,7 +109,7 @@ impl Assembler<'_, '_> {
             let gable = Gable::new(roof, side);
             let raised = |corner: Vec2| corner.with_y(corner.y + if corner.y > STAGGER { raise } else { 0.0 });
             let corners = gable
-                .under(&roof.slopes, -FOOTING)
+                .under(&roof.slopes, self.bottom())
                 .0
                 .into_iter()
                 .map(|own| gable.frame.to_outer(raised(own).extend(0.0)));
@@ -121,7 +124,12 @@ impl Assembler<'_, '_> {
             let ([min, max], deck) =
                 (rect.corners().map(|corner| corner * self.size.square), self.size.floor_height(wing.storeys));
             let first = self.out.hull.len();
-            self.hull_box(Aabb::new(lift(min, -FOOTING), lift(max, deck + parapet)), Finish::Wall, Finish::Deck, deck);
+            self.hull_box(
+                Aabb::new(lift(min, self.bottom()), lift(max, deck + parapet)),
+                Finish::Wall,
+                Finish::Deck,
+                deck,
+            );
             self.sink(first, index);
         }
     }

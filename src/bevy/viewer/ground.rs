@@ -1,4 +1,4 @@
-//! Level grass, with a hole for each cellar.
+//! Grass, level or on the bake's height map, with a hole for each cellar.
 
 use bevy::asset::RenderAssetUsages;
 use bevy::light::NotShadowCaster;
@@ -8,7 +8,11 @@ use image::{Rgba, RgbaImage};
 
 use super::start::Start;
 use crate::bevy::Town;
+use crate::bevy::index::Catalog;
 use crate::bevy::load::Textures;
+use crate::geometry::clipped;
+use crate::runtime::{DVec2, HeightMap};
+use crate::sidecar::TERRAIN_FILE;
 
 // Metres.
 const REACH: f32 = 4000.0;
@@ -16,6 +20,8 @@ const REACH: f32 = 4000.0;
 const TILE: f32 = 32.0;
 /// Under the houses' own ground, so that nothing of theirs flickers in it.
 const SUNK: f32 = 0.003;
+/// Between the corners of a height map's triangles, near the camera.
+const PITCH: f64 = 1.0;
 const TEXELS: u32 = 512;
 
 type Ring = Vec<Vec2>;
@@ -24,6 +30,8 @@ type Ring = Vec<Vec2>;
 struct Ground {
     middle: Vec2,
     holes: Vec<Ring>,
+    /// The hash of the height map.
+    map: Option<String>,
 }
 
 pub fn plugin(app: &mut App) {
@@ -44,17 +52,11 @@ fn spawn(
         ..default()
     };
     let unmade = Ground { middle: Vec2::NAN, ..default() };
-    commands.spawn((
-        unmade,
-        Mesh3d::default(),
-        MeshMaterial3d(materials.add(grass)),
-        NotShadowCaster,
-        Transform::from_xyz(0.0, start.ground - SUNK, 0.0),
-    ));
+    commands.spawn((unmade, Mesh3d::default(), MeshMaterial3d(materials.add(grass)), NotShadowCaster));
 }
 
 fn cut(
-    town: Res<Town>,
+    (town, catalog, start): (Res<Town>, Res<Catalog>, Res<Start>),
     camera: Single<&GlobalTransform, With<Camera3d>>,
     ground: Single<(&mut Ground, &mut Mesh3d, &mut Transform)>,
     mut meshes: ResMut<Assets<Mesh>>,
@@ -64,18 +66,57 @@ fn cut(
     let rings = town.houses().flat_map(|house| house.terrain_cut());
     let holes =
         rings.map(|ring| ring.iter().map(|corner| Vec2::new(corner.x as f32, corner.y as f32) - middle).collect());
-    if ground.set_if_neq(Ground { middle, holes: holes.collect() }) {
-        let corners = triangles(&ground.holes);
+    let map = catalog.index.as_ref().and_then(|index| index.files.get(TERRAIN_FILE)).cloned();
+    if ground.set_if_neq(Ground { middle, holes: holes.collect(), map }) {
+        let (corners, normals): (Vec<Vec3>, Vec<Vec3>) = match town.height_map() {
+            Some(map) => draped(map, middle, &ground.holes).into_iter().unzip(),
+            None => triangles(&ground.holes).iter().map(|own| (own.extend(start.ground).xzy(), Vec3::Y)).unzip(),
+        };
         let made = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
             .with_inserted_indices(Indices::U32((0..corners.len() as u32).collect()))
-            .with_inserted_attribute(
-                Mesh::ATTRIBUTE_POSITION,
-                Vec::from_iter(corners.iter().map(|own| own.extend(0.0).xzy())),
-            )
-            .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, vec![Vec3::Y; corners.len()])
-            .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, Vec::from_iter(corners.iter().map(|own| own / TILE)));
-        (mesh.0, transform.translation) = (meshes.add(made), middle.extend(transform.translation.y).xzy());
+            .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, Vec::from_iter(corners.iter().map(|own| own.xz() / TILE)))
+            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, corners)
+            .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals);
+        (mesh.0, transform.translation) = (meshes.add(made), middle.extend(-SUNK).xzy());
     }
+}
+
+/// The corners of a height map's triangles about `middle`, with their normals.
+fn draped(map: &HeightMap, middle: Vec2, holes: &[Ring]) -> Vec<(Vec3, Vec3)> {
+    let origin = DVec2::new(middle.x.into(), middle.y.into());
+    let [xs, zs] = map.lattice(origin, PITCH, REACH.into());
+    let [xs, zs] = [(xs, origin.x), (zs, origin.y)]
+        .map(|(lines, from)| Vec::from_iter(lines.iter().map(|own| (own - from) as f32)));
+    let height = |at: Vec2| map.height(origin.x + f64::from(at.x), origin.y + f64::from(at.y)) as f32;
+    let lifted = |at: Vec2| {
+        let [x, z] = [Vec2::X, Vec2::Y].map(|axis| (height(at - axis) - height(at + axis)) / 2.0);
+        (at.extend(height(at)).xzy(), Vec3::new(x, 1.0, z).normalize())
+    };
+    let bounds = |ring: &Ring| ring.iter().fold(Rect::EMPTY, |all, &own| all.union_point(own));
+    let holes: Vec<(Rect, &Ring)> = holes.iter().map(|ring| (bounds(ring), ring)).collect();
+    let mut corners = Vec::new();
+    for (&[north, south], &[west, east]) in zs.array_windows().flat_map(|z| xs.array_windows().map(move |x| (z, x))) {
+        let square = Rect::new(west, north, east, south);
+        let near: Vec<Ring> =
+            holes.iter().filter(|(own, _)| !own.intersect(square).is_empty()).map(|own| own.1.clone()).collect();
+        let left = (!near.is_empty()).then(|| triangles(&near));
+        for whole in
+            [[square.min, Vec2::new(west, south), square.max], [square.min, square.max, Vec2::new(east, north)]]
+        {
+            let Some(left) = &left else {
+                corners.extend(whole.map(lifted));
+                continue;
+            };
+            for part in left.as_chunks::<3>().0 {
+                let sides = (0..3).map(|side| (whole[side], whole[(side + 1) % 3]));
+                let part = sides.fold(part.to_vec(), |part, (from, to)| {
+                    clipped(&part, |own: Vec2| (own - from).perp_dot(to - from))
+                });
+                corners.extend((2..part.len()).flat_map(|last| [part[0], part[last - 1], part[last]]).map(lifted));
+            }
+        }
+    }
+    corners
 }
 
 /// In bands from north to south, each cut where the rings' edges cross it, by the even-odd rule.

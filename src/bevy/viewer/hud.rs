@@ -8,6 +8,7 @@ use super::overlays::Faults;
 use super::player::HELP;
 use super::{Overlays, Viewer};
 use crate::bevy::eye::Eye;
+use crate::bevy::index::Catalog;
 use crate::bevy::scene::{Part, visibility};
 use crate::bevy::{DoorChange, DoorEvent, Town};
 use crate::runtime::{CellId, Struck, Swing};
@@ -44,7 +45,7 @@ fn switch_help(keys: Res<ButtonInput<KeyCode>>, mut help: Single<&mut Visibility
 }
 
 fn write(
-    (town, eye, overlays, faults): (Res<Town>, Res<Eye>, Res<Overlays>, Res<Faults>),
+    (town, eye, overlays, faults, catalog): (Res<Town>, Res<Eye>, Res<Overlays>, Res<Faults>, Res<Catalog>),
     (time, real): (Res<Time<Virtual>>, Res<Time<Real>>),
     (mut doors, mut refused_at): (MessageReader<DoorEvent>, Local<Option<f32>>),
     parts: Query<(&Part, &ViewVisibility)>,
@@ -90,6 +91,7 @@ fn write(
     ];
     text.extend(notes.into_iter().flatten().flat_map(|note| [" | ", note]));
     let lines = town.error().map(str::to_owned).into_iter().chain(overlays.faults.then(|| faults.nearest(from)));
+    let lines = lines.chain(catalog.index.iter().flat_map(|index| index.credits.clone()));
     text.extend(lines.map(|line| format!("\n{line}")));
     status.into_inner().set_if_neq(Text(text));
 }

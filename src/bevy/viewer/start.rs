@@ -6,10 +6,11 @@ use bevy::prelude::*;
 
 use super::Viewer;
 use super::player::eye_height;
-use crate::bevy::index::{Index, cell_file};
+use crate::bevy::index::{Index, cell_file, terrain};
 use crate::bevy::rooms::ROOMS;
 use crate::bevy::vec3;
 use crate::runtime::{DVec3, House, World};
+use crate::sidecar::TERRAIN_FILE;
 
 /// Metres from the entrance, if the street is that wide.
 const STAND_BACK: f64 = 9.0;
@@ -19,7 +20,7 @@ pub struct Start {
     pub house: String,
     pub feet: Vec3,
     pub target: Vec3,
-    /// The height of the ground, which is level.
+    /// The height of the ground, if it is level.
     pub ground: f32,
 }
 
@@ -32,8 +33,10 @@ fn read(folder: &Path, name: &str) -> Result<Vec<u8>, String> {
 impl Start {
     pub fn find(viewer: &Viewer) -> Result<Self, String> {
         let index = Index::parse(&read(&viewer.folder, "world.json")?)?;
+        let map = index.files.get(TERRAIN_FILE).map(|_| terrain(&read(&viewer.folder, TERRAIN_FILE)?)).transpose()?;
         for &cell in &index.fullest_first {
             let (name, mut world) = (cell_file(cell, ROOMS), World::new());
+            map.iter().for_each(|map| world.set_height_map(map.clone()));
             world
                 .load(&read(&viewer.folder, &name)?)
                 .map_err(|why| format!("cannot load {name}: {why}; bake again"))?;
@@ -61,7 +64,9 @@ impl Start {
         let outward = nearest.map_or(DVec3::Z, |portal| portal.outward);
         let way = (outward + 0.4 * DVec3::Y.cross(outward)).normalize();
         let clear = world.cast_sphere(entrance + DVec3::Y, way, STAND_BACK, 0.4).map_or(STAND_BACK, |hit| hit.distance);
-        let (feet, target) = (vec3(entrance + way * clear), vec3(entrance + DVec3::Y * (1.6 + clear / 5.0)));
+        let feet = entrance + way * clear;
+        let feet = world.height_map().map_or(feet, |map| feet.with_y(map.height(feet.x, feet.z)));
+        let (feet, target) = (vec3(feet), vec3(entrance + DVec3::Y * (1.6 + clear / 5.0)));
         Self { house: house.name().into(), feet, target, ground: house.origin().y as f32 }
     }
 }

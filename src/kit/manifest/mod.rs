@@ -18,6 +18,7 @@ use super::measure::Models;
 use super::member::Spec;
 use super::model::{Library, Weight};
 use super::query::Kind;
+use crate::digest::Digest;
 use crate::fault::{Code, Fault};
 use crate::json::{self, Node, Object, suggest};
 use crate::limits::kit::{COORDINATE, LONGEST_LIST, MOST_MANIFESTS, MOST_MEMBERS};
@@ -69,6 +70,8 @@ pub struct Manifest {
     /// How many have been named in an `extends`.
     extended: usize,
     weight: Weight,
+    /// Of each file that was read, whatever its line ends.
+    pub texts: Digest,
 }
 
 impl Manifest {
@@ -88,6 +91,7 @@ impl Manifest {
         }
         let place = |fault: Fault| Fault { source: named_at.map(|node| node.source().into()), ..fault };
         let bytes = folder.manifest(&file).map_err(|fault| self.faults.push(place(fault))).ok();
+        self.texts.bytes(Vec::from_iter(bytes.iter().flatten().copied().filter(|&byte| byte != b'\r')));
         let mut faults = Vec::new();
         self.chain.push(identity);
         let read = bytes

@@ -49,7 +49,8 @@ impl Kit {
             _ if boxes.is_empty() => of_boxes(&[Aabb::new([-width / 2.0, -BOARD, -BOARD], [width / 2.0, 0.0, BOARD])]),
             _ => of_boxes(&boxes),
         };
-        Wanted { entry, pivot: pivot(query), mesh }
+        let corners = [mesh.bounds().min.into(), mesh.bounds().max.into()];
+        Wanted { entry, pivot: pivot(query).into(), corners, mesh }
     }
 
     fn whole_roof(&self, across: f32, along: f32, is_hipped: bool) -> Mesh {

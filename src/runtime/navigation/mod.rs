@@ -30,7 +30,7 @@ impl World {
     /// A short way between two points, round the furniture and up the stairs. A point in a room counts as the nearest
     /// in that room that the body can stand on. `None` if locked doors or narrow places leave no way.
     ///
-    /// Outdoors it leads round the houses, and knows nothing of the terrain.
+    /// Outdoors it leads round the houses, but not round steep terrain.
     pub fn find_path(&self, from: impl Point, to: impl Point) -> Option<Path> {
         let (from, to) = (from.to_dvec3(), to.to_dvec3());
         if !from.is_finite() || !to.is_finite() {

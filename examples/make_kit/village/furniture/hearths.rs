@@ -31,7 +31,11 @@ pub fn members(skins: &Skins) -> Vec<Member> {
     let lit = |name, model| standing(name, model).light(vec3(0.0, 0.4, 0.25), FLAME);
     let hearths =
         [lit("hearth_stone", open), lit("hearth_brick", cooking), standing("hearth_cold", cold).condition([0.0, 0.25])];
-    hearths.into_iter().map(|hearth| hearth.with("surface", "stone")).chain([stove(skins), candlestick(skins)]).collect()
+    hearths
+        .into_iter()
+        .map(|hearth| hearth.with("surface", "stone"))
+        .chain([stove(skins), candlestick(skins)])
+        .collect()
 }
 
 fn fireplace(skins: &Skins, masonry: Skin, stain: Vec3, inside: Skin) -> Mesh {

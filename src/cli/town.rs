@@ -1,0 +1,161 @@
+//! `housegen plan` and `housegen import`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use clap::{Args, ValueEnum};
+use housegen::project::Project;
+use housegen::report::printable;
+use housegen::town::{Fate, Import, LayoutKind, Map, Settings, Town, Units};
+
+use crate::Status;
+use crate::arguments::{kit, numbers};
+use crate::terminal::{self, count};
+
+#[derive(Args)]
+struct Shared {
+    /// The plan file to write
+    #[arg(long, short, value_name = "FILE")]
+    out: PathBuf,
+    /// Replace that file even if it has been edited, or is someone's own
+    #[arg(long)]
+    force: bool,
+    /// A kit's manifest, or `built-in`, for its grid [default: the project's, else the built-in kit]
+    #[arg(long, value_name = "FILE")]
+    kit: Option<PathBuf>,
+    /// Feeds every random choice
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// How the floors are divided
+    #[arg(long, value_enum, default_value = "dwelling")]
+    layout: LayoutWord,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum LayoutWord {
+    /// Rooms to live in, with furniture
+    Dwelling,
+    /// Rows of bare rooms
+    Rows,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum UnitsWord {
+    /// Longitude, then latitude
+    Degrees,
+    /// East, then north
+    #[value(alias = "meters")]
+    Metres,
+    /// EPSG:3857
+    WebMercator,
+}
+
+#[derive(Args)]
+pub struct PlanArguments {
+    /// How many
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=Town::MOST_HOUSES as i64))]
+    houses: u32,
+    /// A JSON file that sets the mix of storeys, terraces, roofs and the rest; see `housegen schema recipe`
+    #[arg(long, value_name = "FILE")]
+    recipe: Option<PathBuf>,
+    /// Also write the streets' middle lines, as GeoJSON in metres
+    #[arg(long, value_name = "FILE")]
+    streets: Option<PathBuf>,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+#[derive(Args)]
+pub struct ImportArguments {
+    /// The buildings' outlines
+    #[arg(value_name = "BUILDINGS.geojson")]
+    buildings: PathBuf,
+    /// GeoJSON lines, for the doors to face
+    #[arg(long, value_name = "FILE")]
+    roads: Option<PathBuf>,
+    /// What becomes the world's origin; X,Y for a map in metres. Imports with one origin line up [default: the middle]
+    #[arg(long, value_name = "LON,LAT", allow_hyphen_values = true, value_parser = numbers::<2>)]
+    origin: Option<[f64; 2]>,
+    /// What the coordinates are in [default: as they suggest]
+    #[arg(long, value_enum)]
+    units: Option<UnitsWord>,
+    /// The credit that the plans and the baked files carry [default: the one in the files]
+    #[arg(long, value_name = "TEXT")]
+    attribution: Option<String>,
+    /// Tell what became of the buildings in JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+impl Shared {
+    fn settings(&self, project: &Project) -> Settings {
+        let mut settings = Settings::default();
+        (settings.kit, settings.seed) = (kit(self.kit.as_ref(), project), self.seed);
+        settings.layout = [LayoutKind::Dwelling, LayoutKind::Rows][self.layout as usize];
+        settings
+    }
+
+    fn wrote(&self, town: &Town) -> String {
+        format!("Wrote {} to {}", count(town.house_count(), "house"), self.out.display())
+    }
+
+    fn next(&self) -> String {
+        let kit = self.kit.as_deref().map(Path::display).map(|kit| format!(" --kit {kit}"));
+        format!("Next: housegen bake {}{}", self.out.display(), kit.unwrap_or_default())
+    }
+}
+
+fn tell(lines: impl IntoIterator<Item = String>) -> Result<Status> {
+    terminal::summary(lines.into_iter().map(|line| printable(&line) + "\n").collect::<String>())?;
+    Ok(Status::Done)
+}
+
+pub fn plan(PlanArguments { houses, recipe, streets, shared }: &PlanArguments, project: &Project) -> Result<Status> {
+    ensure!(streets.as_ref() != Some(&shared.out), "--streets and --out name one file; give each its own");
+    let town = match Town::grow(*houses as usize, recipe.as_deref(), &shared.settings(project)) {
+        Ok(town) => town,
+        Err(faults) => return Ok(terminal::refuse(faults)),
+    };
+    town.save_with_streets(&shared.out, streets.as_deref(), shared.force)?;
+    tell([shared.wrote(&town), shared.next()])
+}
+
+pub fn import(arguments: &ImportArguments, project: &Project) -> Result<Status> {
+    let ImportArguments { buildings, roads, origin, units, attribution, json, shared } = arguments;
+    let mut map = Map::new(buildings);
+    (map.roads, map.origin, map.attribution) = (roads.clone(), *origin, attribution.clone());
+    map.units = units.map(|word| [Units::Degrees, Units::Metres, Units::WebMercator][word as usize]);
+    let import = match map.import(&shared.settings(project)) {
+        Ok(import) => import,
+        Err(faults) => return Ok(terminal::refuse(faults)),
+    };
+    import.town.save(&shared.out, shared.force)?;
+    if roads.is_some() && import.near_roads == 0 {
+        terminal::remark("No road passes near any house, so no door faces one; check that both files have one unit");
+    }
+    if *json {
+        let mut answer = serde_json::to_value(&import)?;
+        (answer["format"], answer["houses"]) = (1.into(), import.town.house_count().into());
+        terminal::untrusted_result(format!("{answer}\n"))?;
+        return Ok(Status::Done);
+    }
+    let Import { town, origin: [x, y], attribution, skipped, overlap, remarks, .. } = &import;
+    let with = |fate| remarks.iter().filter(|remark| remark.fate == fate).count();
+    let each = remarks.iter().map(|own| format!("{} {} (line {}): {}", own.fate, own.id, own.line, own.reason));
+    let (dropped, changed) = (count(with(Fate::Dropped), "building"), with(Fate::Changed));
+    tell(
+        each.chain([
+            format!("{}, with a median overlap of {overlap:.3}", shared.wrote(town)),
+            format!("{dropped} dropped, {changed} much changed; {} skipped", count(*skipped, "other feature")),
+            format!("Other imports line up with it by --origin={x},{y}"),
+            attribution
+                .as_ref()
+                .map_or("The map gives no credit; add --attribution if its licence needs one".into(), |credit| {
+                    format!("Credit: {credit}")
+                }),
+            shared.next(),
+        ]),
+    )
+}

@@ -1,0 +1,39 @@
+//! The schemas of a town's recipe and of its height map.
+
+use serde_json::Value;
+
+use super::build::{any_of, field, format, list, name, number, object, tuple};
+use crate::heightmap;
+use crate::limits::terrain::{HEIGHT, LONGEST_SIDE, ORIGIN, SPACING};
+use crate::town::recipe::{self, DIALS, STREET, USUAL_STREET};
+
+pub fn recipe() -> Value {
+    let dials = DIALS.map(|dial| {
+        let about = format!("{} One number, or [middle, edge] of the town.", dial.about);
+        field(dial.key, &about, any_of([number(dial.range.clone()), tuple(number(dial.range), 2)])).default(dial.usual)
+    });
+    let street = field("street", "Metres from house to house, across a lane.", number(STREET)).default(USUAL_STREET);
+    object([format(recipe::FORMAT), street].into_iter().chain(dials)).document("housegen recipe", [])
+}
+
+pub fn heightmap() -> Value {
+    let side = |item| list(item, LONGEST_SIDE as usize).with("minItems", 2);
+    let spacing = any_of([number(SPACING), tuple(number(SPACING), 2)]);
+    let map = object([
+        format(heightmap::FORMAT),
+        field(
+            "rows",
+            "Heights in metres, from north to south, each row from west to east.",
+            side(side(number(HEIGHT))),
+        ),
+        field("image", "In place of `rows`: a grey PNG with north at the top, or a square .r16.", name()),
+        field("heights", "The metres that the image's black and white stand for.", tuple(number(HEIGHT), 2)),
+        field("spacing", "Metres between samples: one number, or [x, z].", spacing).required(),
+        field(
+            "origin",
+            "The [x, z] of the north-west sample. By default, the map's middle is at 0.",
+            tuple(number(ORIGIN), 2),
+        ),
+    ]);
+    map.document("housegen height map", [])
+}

@@ -1,0 +1,81 @@
+//! Makes the plans of a whole town, from a recipe or from a map's outlines. They are ordinary plans, to read and edit.
+//!
+//! ```no_run
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! use housegen::town::{Settings, Town};
+//!
+//! let town = Town::grow(500, None, &Settings::default()).map_err(|faults| faults[0].to_string())?;
+//! town.save("plans/town.json".as_ref(), false)?;
+//! # Ok(()) }
+//! ```
+//!
+//! `grow` and `import` each make sketches. `settle` gives those their doors and chimneys, and tries each on the bake's
+//! own site and layout stages, so that no plan is written which a bake would refuse.
+
+mod file;
+mod grow;
+mod import;
+mod plots;
+mod settle;
+mod sketch;
+#[cfg(test)]
+mod tests;
+
+use std::path::PathBuf;
+
+pub(crate) use grow::recipe;
+pub use import::{Fate, Import, Map, Remark, Units};
+
+use crate::fault::{self, Fault};
+use crate::kit::Kit;
+pub use crate::plan::LayoutKind;
+
+/// What both ways of making a town take.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// For its grid and its stairs. `None` is the built-in kit.
+    pub kit: Option<PathBuf>,
+    pub seed: u64,
+    pub layout: LayoutKind,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { kit: None, seed: 0, layout: LayoutKind::Dwelling }
+    }
+}
+
+impl Settings {
+    fn load_kit(&self) -> Result<Kit, Vec<Fault>> {
+        noting(|faults| Kit::load(self.kit.as_deref(), faults))
+    }
+}
+
+/// A plan file that is ready to be saved.
+#[derive(Clone, Debug)]
+pub struct Town {
+    houses: usize,
+    plans: String,
+    streets: Option<String>,
+}
+
+impl Town {
+    /// As many as one plan file is sure to hold.
+    pub const MOST_HOUSES: usize = 50_000;
+
+    pub fn house_count(&self) -> usize {
+        self.houses
+    }
+
+    /// The file's text.
+    pub fn plans(&self) -> &str {
+        &self.plans
+    }
+}
+
+/// Runs a reader that leaves faults.
+fn noting<T>(read: impl FnOnce(&mut Vec<Fault>) -> Option<T>) -> Result<T, Vec<Fault>> {
+    let mut faults = Vec::new();
+    read(&mut faults).filter(|_| !fault::any_error(&faults)).ok_or_else(|| fault::gather(faults))
+}
