@@ -52,7 +52,7 @@ impl<'b> AssembledCell<'b> {
         digest.shown((distances, mode, budget, compress, placements, body, self.bake.kit.settings()));
         for (House { site, layout }, assembly) in &self.houses {
             // Neighbours and the ground count by what they do to the layout and the assembly.
-            let Site { plan, cell, frame, position: _, blind: _, neighbours: _, terrain: _ } = site;
+            let Site { plan, cell, frame, position: _, blind: _, neighbours: _, terrain: _, steps: _ } = site;
             let Plan { name, seed, rotation, massing, look, .. } = plan;
             // The frozen plan has all the rest of it, and not its place in its file.
             digest.bytes(frozen(site, layout, assembly).to_string());

@@ -250,6 +250,8 @@ fn lay_out(
             cells.entry(house.site.cell).or_default().push(house);
         }
     }
+    let houses = cells.values_mut().flatten().map(|House { site, layout }| (site, layout.street_doors.as_slice()));
+    site::find_steps(houses.collect(), kit);
     faults.extend(cells.iter().filter_map(|(id, houses)| crowding(*id, houses)));
     cells
 }

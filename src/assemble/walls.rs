@@ -16,9 +16,6 @@ use crate::kit::{Bend, Choice, End, Height, Kind, Kit, Query};
 use crate::layout::{Boundary, RoomIndex};
 use crate::tolerance::{SAME_SIZE, SLIVER_LENGTH};
 
-/// Metres from the entrance to the front of the doorstep: a body's radius, and a little.
-const DOORSTEP_CLEARANCE: f32 = 0.35;
-
 /// The piece on each side of each edge, for the fixtures to hang on.
 pub type Walls<'k> = BTreeMap<At, Choice<'k>>;
 
@@ -137,7 +134,7 @@ impl<'k> Assembler<'_, 'k> {
         }
         self.put(placement);
         if self.layout.street_doors.first() == Some(&bay.edge) {
-            self.doorstep = bounds.max.z.max(0.2) + DOORSTEP_CLEARANCE;
+            self.doorstep = choice.member.doorstep();
         }
     }
 

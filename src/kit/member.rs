@@ -285,6 +285,11 @@ impl Member {
         (sum.x / sum.y.max(f32::MIN_POSITIVE)).max(0.0)
     }
 
+    /// Metres from the wall to where a body stands clear of this step or plinth: by its radius, and a little.
+    pub fn doorstep(&self) -> f32 {
+        self.bounds.max.z.max(0.2) + 0.35
+    }
+
     /// What footsteps sound like on it.
     pub fn surface(&self) -> &str {
         self.spec.surface.as_deref().unwrap_or(match self.spec.kind {

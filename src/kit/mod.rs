@@ -175,6 +175,12 @@ impl Kit {
         Scale { square: self.size.square, stair_run: self.stair_run }
     }
 
+    /// The farthest that any of its doorsteps reaches.
+    pub fn doorstep(&self) -> f32 {
+        let steps = self.all_members().filter(|member| matches!(member.spec.kind, Kind::Step | Kind::Plinth));
+        steps.map(Member::doorstep).fold(0.0, f32::max)
+    }
+
     pub fn members(&self) -> &[Member] {
         &self.members
     }

@@ -158,6 +158,8 @@ impl Loaded {
         for (leaf, door) in self.leaves.iter_mut().zip(&self.data.doors) {
             leaf.set(door, states.remove(&door.key).unwrap_or(leaf.baked));
         }
+        self.unsettled.clear();
+        self.unsettled.extend(0..self.leaves.len());
     }
 
     pub(super) fn touched_doors(&self) -> impl Iterator<Item = (&str, DoorState)> {
@@ -267,9 +269,12 @@ impl World {
     }
 
     fn door_state(&mut self, id: DoorId) -> Result<&mut DoorState, DoorError> {
-        let leaf =
-            self.cells.get_mut(&id.cell).and_then(|cell| cell.door_index(id).map(|index| &mut cell.leaves[index]));
-        leaf.map(|leaf| &mut leaf.state).ok_or(DoorError::NotLoaded)
+        let cell = self.cells.get_mut(&id.cell).ok_or(DoorError::NotLoaded)?;
+        let index = cell.door_index(id).ok_or(DoorError::NotLoaded)?;
+        if !cell.unsettled.contains(&index) {
+            cell.unsettled.push(index);
+        }
+        Ok(&mut cell.leaves[index].state)
     }
 
     /// Starts it opening; [`swing_doors`](Self::swing_doors) moves it. It blocks until it is fully open.
@@ -295,10 +300,12 @@ impl World {
     /// Moves the doors on. A leaf never pushes one of `bodies`: it waits until the body is out of its way.
     pub fn swing_doors<'b>(&mut self, seconds: f64, bodies: impl IntoIterator<Item = &'b Body, IntoIter: Clone>) {
         let (share, bodies) = ((seconds / SWING_SECONDS) as f32, bodies.into_iter());
-        for cell in self.cells.values_mut() {
-            for (leaf, door) in cell.leaves.iter_mut().zip(&cell.data.doors) {
-                leaf.swing(door, share, bodies.clone());
-            }
+        for Loaded { leaves, unsettled, data, .. } in self.cells.values_mut() {
+            unsettled.retain(|&index| {
+                let leaf = &mut leaves[index];
+                leaf.swing(&data.doors[index], share, bodies.clone());
+                leaf.state.openness != leaf.state.goal()
+            });
         }
     }
 

@@ -6,6 +6,7 @@ use std::ops::Range;
 use glam::{DVec2, DVec3};
 
 use super::doors::Leaf;
+use super::floor_grid::FloorGrid;
 use super::registry::Registry;
 use super::space::{Bounds, Obstacle, Pose};
 use super::{CellId, Door, DoorId, Location, RoomId, sight};
@@ -19,6 +20,10 @@ pub struct Loaded {
     pub houses: Vec<HouseSpace>,
     pub portals: Vec<Vec<PortalSpace>>,
     pub leaves: Vec<Leaf>,
+    /// The leaves that may not be at rest. It has room for them all.
+    pub unsettled: Vec<usize>,
+    /// For each house.
+    pub floor_grids: Vec<FloorGrid>,
     pub registry: Registry,
     /// Taken out of the sidecar.
     pub vistas: Vistas,
@@ -115,7 +120,24 @@ impl Loaded {
         let start = |room: usize| vistas.pieces.partition_point(|piece| piece.room.index() < room);
         let pieces = (0..data.rooms.len()).map(|room| start(room)..start(room + 1)).collect();
         let registry = Registry::new(&data, &portals);
-        Self { id, registry, data, bounds, houses, portals, leaves, vistas, pieces, first_piece: 0 }
+        let grid = |house: &HouseSpace| {
+            FloorGrid::new(&Vec::from_iter(house.rooms.iter().map(|&room| (room, data.rooms[room].bounds))))
+        };
+        let (floor_grids, unsettled) = (houses.iter().map(grid).collect(), Vec::with_capacity(leaves.len()));
+        Self {
+            id,
+            unsettled,
+            floor_grids,
+            registry,
+            data,
+            bounds,
+            houses,
+            portals,
+            leaves,
+            vistas,
+            pieces,
+            first_piece: 0,
+        }
     }
 
     pub fn door(&self, index: usize) -> Door<'_> {

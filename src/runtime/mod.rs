@@ -30,6 +30,7 @@ mod cast;
 mod detour;
 mod display;
 mod doors;
+mod floor_grid;
 mod houses;
 mod loaded;
 mod location;

@@ -97,11 +97,8 @@ impl World {
         let point: DVec3 = point.to_dvec3();
         self.houses_near(Bounds { min: point, max: point }).find_map(|(cell, house)| {
             let local = cell.houses[house].pose.to_local(point);
-            cell.houses[house]
-                .rooms
-                .iter()
-                .find(|&&room| cell.data.rooms[room].holds(local))
-                .map(|&index| Room { cell, index })
+            let mut near = cell.floor_grids[house].near(local).iter();
+            near.find(|&&room| cell.data.rooms[room].holds(local)).map(|&index| Room { cell, index })
         })
     }
 

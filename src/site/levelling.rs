@@ -38,8 +38,8 @@ fn paces(from: Vec2, to: Vec2) -> impl Iterator<Item = Vec2> {
 impl Site {
     /// The ground's height at a point, both in the house's frame. Under the house it is never above 0.
     pub fn ground(&self, point: Vec2) -> f32 {
-        let at = self.cell.origin() + self.frame.to_outer(glam::Vec3::new(point.x, 0.0, point.y)).as_dvec3();
-        self.terrain.as_ref().map_or(0.0, |map| (map.height(at.x, at.z) - self.position.y) as f32)
+        let at = self.to_world(point);
+        self.terrain.as_ref().map_or(0.0, |map| (map.height(at.x, at.y) - self.position.y) as f32)
     }
 
     /// The lowest ground along a line, or 0 if that is lower.

@@ -5,10 +5,11 @@
 mod ground;
 mod levelling;
 mod lots;
+mod steps;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::{DVec3, Vec2};
+use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
 
 use crate::cell::{CELL_SIZE, CellId};
 use crate::fault::{Code, Fault, Place};
@@ -22,13 +23,12 @@ use crate::sidecar::HeightMap;
 use crate::tolerance::{ON_PLANE, PROBE, TOUCHING};
 use crate::words::Word;
 use ground::{Footprint, Ground};
+pub use steps::{Flight, find_steps};
 
 /// Metres. A wall this near another house has no window or door.
 const BLIND_WITHIN: f32 = 1.0;
 /// Metres. Houses farther apart cannot affect each other: twice the widest eaves.
 const NEIGHBOURHOOD: f64 = 4.0;
-/// The same on a height map, where steps reach out from the doors.
-const HILLY_NEIGHBOURHOOD: f64 = 16.0;
 
 #[derive(Clone, Debug)]
 pub struct Site {
@@ -41,6 +41,8 @@ pub struct Site {
     pub blind: BTreeSet<Edge>,
     pub neighbours: Vec<Block>,
     pub terrain: Option<HeightMap>,
+    /// For each street door that is above the ground, once the layouts have placed them. `None`: there is no room.
+    pub steps: BTreeMap<Edge, Option<Flight>>,
 }
 
 /// The walls of part of another house, in this house's frame.
@@ -53,6 +55,16 @@ pub struct Block {
 impl Site {
     pub fn place(&self, point: glam::Vec3) -> Place {
         Place { house: self.plan.name.clone(), at: (self.cell.origin() + self.frame.to_outer(point).as_dvec3()).into() }
+    }
+
+    /// A point of its frame, as the world's x and z.
+    pub fn to_world(&self, point: Vec2) -> DVec2 {
+        (self.cell.origin() + self.frame.to_outer(point.extend(0.0).xzy()).as_dvec3()).xz()
+    }
+
+    pub fn to_local(&self, point: DVec2) -> Vec2 {
+        let offset = (point - self.position.xz()).as_vec2();
+        Frame { sin: -self.frame.sin, ..self.frame }.turn(offset.extend(0.0).xzy()).xz()
     }
 }
 
@@ -87,8 +99,7 @@ pub fn place(plans: Vec<Plan>, kit: &Kit, terrain: Option<&HeightMap>, faults: &
         ground.footprints().for_each(|footprint| footprint.position.y = levelling::height(footprint, map));
     }
 
-    let reach = if terrain.is_some() { HILLY_NEIGHBOURHOOD } else { NEIGHBOURHOOD };
-    let surveyed: Vec<_> = (0..plans.len()).map(|house| survey(house, &plans, &ground, reach, kit, faults)).collect();
+    let surveyed: Vec<_> = (0..plans.len()).map(|house| survey(house, &plans, &ground, kit, faults)).collect();
     let site = |(house, (plan, neighbours)): (usize, (Plan, Vec<Block>))| {
         let footprint = ground.footprint(house);
         let Some(cell) = CellId::at(footprint.middle()) else {
@@ -99,8 +110,16 @@ pub fn place(plans: Vec<Plan>, kit: &Kit, terrain: Option<&HeightMap>, faults: &
         };
         let frame = Frame::new((footprint.position - cell.origin()).as_vec3(), plan.rotation);
         let blind = blind_edges(&plan, &neighbours, kit.size.square);
-        let site =
-            Site { plan, position: footprint.position, cell, frame, blind, neighbours, terrain: terrain.cloned() };
+        let site = Site {
+            plan,
+            position: footprint.position,
+            cell,
+            frame,
+            blind,
+            neighbours,
+            terrain: terrain.cloned(),
+            steps: BTreeMap::new(),
+        };
         levelling::check(&site, footprint.bounds, faults);
         note_defaults(&site, faults);
         check_blind_walls(&site, faults);
@@ -123,10 +142,10 @@ fn crowding(plans: &[Plan], ground: &Ground) -> Option<Fault> {
 }
 
 /// The blocks near a house. One that overlaps it is an error, and is left out so as not to cause more.
-fn survey(house: usize, plans: &[Plan], ground: &Ground, reach: f64, kit: &Kit, faults: &mut Vec<Fault>) -> Vec<Block> {
+fn survey(house: usize, plans: &[Plan], ground: &Ground, kit: &Kit, faults: &mut Vec<Fault>) -> Vec<Block> {
     let (plan, own) = (&plans[house], ground.footprint(house));
     let mut neighbours = Vec::new();
-    for other in ground.near(own.bounds, reach).into_iter().filter(|&other| other != house) {
+    for other in ground.near(own.bounds, NEIGHBOURHOOD).into_iter().filter(|&other| other != house) {
         let blocks = ground.footprint(other).seen_from(own);
         let overlaps = |block: &Block| {
             let core: Vec<_> =

@@ -17,6 +17,10 @@ const PUSH_PITCH: f64 = 1.5;
 const DOOR_PATIENCE: usize = 150;
 /// Metres a frame.
 const BACKING_OFF: f64 = 0.05;
+/// In a room with more ways than this, such as a long corridor, the body goes on from door to door.
+const FEW_WAYS: usize = 8;
+/// Metres from a portal to where it comes back to there.
+const NEAR_PORTAL: f64 = 3.0;
 
 /// A street door, as it is crossed on the way in.
 struct Entrance {
@@ -129,7 +133,7 @@ impl Tour {
             errands::follow(world, &mut self.legs, &mut body, &up, portal.to)?;
             self.trail.extend(up);
         }
-        body = self.visit(world, body, portal, reached);
+        body = self.visit(world, body, portal, false, reached);
         if down.len() > 1 {
             let street = body.location();
             errands::follow(world, &mut self.legs, &mut body, &down, street)?;
@@ -160,27 +164,44 @@ impl Tour {
 
     /// Goes through a portal, tours all that lies behind it, and comes back. Gives the body then; after a failure,
     /// as it was before, so that the tour can go on.
-    fn visit(&mut self, world: &mut World, start: Body, portal: Portal, reached: &mut BTreeSet<Location>) -> Body {
-        let Some((stand, ways)) = world.room(portal.to).map(|room| (room.stand(), room.portals().collect::<Vec<_>>()))
+    fn visit(
+        &mut self,
+        world: &mut World,
+        start: Body,
+        portal: Portal,
+        stays_near: bool,
+        reached: &mut BTreeSet<Location>,
+    ) -> Body {
+        let Some((stand, mut ways)) =
+            world.room(portal.to).map(|room| (room.stand(), room.portals().collect::<Vec<_>>()))
         else {
             return start;
         };
         let depth = self.trail.len();
         let Some(mut body) = self.cross(world, start, portal, stand) else { return start };
         reached.insert(portal.to);
+        let before = self.trail[depth..]
+            .iter()
+            .take_while(|&&at| world.locate(at + DVec3::Y * self.shape.radius()) == start.location());
+        let near = before.filter(|at| stays_near && at.distance(portal.center) > NEAR_PORTAL).last();
+        let home = near.copied().unwrap_or(start.position());
         if self.pushed.insert(portal.to)
             && let Err(failure) = Search::new(world, &mut self.legs, self.rotation, body, PUSH_PITCH).cover_room()
         {
             self.report(world, failure);
         }
-        for way in ways.into_iter().filter(|way| !way.is_window && !way.to.is_outdoors()) {
+        ways.retain(|way| !way.is_window && !way.to.is_outdoors());
+        let is_long = ways.len() > FEW_WAYS;
+        while !ways.is_empty() {
+            let distance = |&index: &usize| ways[index].center.distance(body.position()).to_bits();
+            let way = ways.remove((0..ways.len()).filter(|_| is_long).min_by_key(distance).unwrap_or(0));
             if !reached.contains(&way.to) {
-                body = self.visit(world, body, way, reached);
+                body = self.visit(world, body, way, is_long, reached);
             }
         }
         let mut back = portal;
         (back.to, back.outward) = (start.location(), -portal.outward);
-        let returned = self.cross(world, body, back, start.position());
+        let returned = self.cross(world, body, back, home);
         self.trail.truncate(depth);
         returned.unwrap_or(start)
     }

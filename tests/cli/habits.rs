@@ -183,3 +183,16 @@ fn a_closed_pipe_is_no_error_and_shells_get_their_completions() {
 fn without_its_feature_the_viewer_says_how_to_get_it() {
     Project::new().run(&["view", "out"]).exits(2).complains(&["--features bevy", "housegen preview"]);
 }
+
+#[test]
+fn the_distances_of_rooms_and_shadows_reach_the_index_and_the_runtime() {
+    let project =
+        Project::of(&serde_json::json!({ "name": "hut", "position": [28, 0, 28], "wings": [{ "size": [2, 2] }] }));
+    project.write("housegen.json", r#"{ "room_distance": 90, "shadow_distance": 100 }"#);
+    project.run(&["bake", "plan.json", "--room-distance", "12"]).exits(0);
+    let index = project.json("out/world.json");
+    assert_eq!([&index["rooms"], &index["shadows"]], [12, 100]);
+    let mut world = housegen::runtime::World::new();
+    world.load(&project.read("out/cells/0_0/rooms.bin")).unwrap();
+    assert_eq!([world.distances().rooms, world.distances().shadows], [12.0, 100.0]);
+}

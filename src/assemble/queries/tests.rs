@@ -51,7 +51,7 @@ fn exact_kit() -> Kit {
 fn assembled<'k>(plans: &str, kit: &'k Kit) -> Vec<(Assembly<'k>, Vec<crate::Fault>)> {
     let mut faults = Vec::new();
     let plans = crate::plan::parse("test.json", plans.as_bytes(), &mut faults);
-    let sites = crate::site::place(plans, kit, &mut faults);
+    let sites = crate::site::place(plans, kit, None, &mut faults);
     let house = |site: &crate::site::Site| {
         let scale = layout::Scale { square: kit.size.square, stair_run: kit.stair_run };
         Some(assemble(

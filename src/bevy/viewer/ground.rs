@@ -184,4 +184,26 @@ mod tests {
         };
         assert_eq!([0.5, 4.0, 8.0, 12.0, -300.0].map(|x| covers(Vec2::new(x, 0.7))), [1, 0, 0, 1, 1]);
     }
+
+    #[cfg(feature = "bake")]
+    #[test]
+    fn a_slope_has_the_maps_heights_and_loses_just_the_cellar() {
+        let (origin, spacing) = (glam::Vec2::splat(-50.0), glam::Vec2::splat(100.0));
+        let map = HeightMap::new(crate::sidecar::Samples {
+            origin,
+            spacing,
+            columns: 2,
+            heights: vec![0.0, 10.0, 0.0, 10.0],
+        });
+        let hole = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|own| own * 4.5).to_vec();
+        let corners = draped(&map.unwrap(), Vec2::ZERO, &[hole]);
+        let near = corners
+            .as_chunks::<3>()
+            .0
+            .iter()
+            .filter(|own| own.iter().all(|(at, _)| at.xz().abs().max_element() < 10.01));
+        let area: f32 = near.clone().map(|[a, b, c]| (b.0 - a.0).cross(c.0 - a.0).y / 2.0).sum();
+        assert!((area - (400.0 - 40.5)).abs() < 0.1, "{area}");
+        assert!(near.flatten().all(|(at, _)| (at.y - 5.0 - at.x / 10.0).abs() < 1e-3));
+    }
 }

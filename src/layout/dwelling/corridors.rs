@@ -1,5 +1,6 @@
 //! A hall inside the street door, and corridors until every part of the floor is within a room's depth of one.
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, VecDeque};
 
@@ -21,11 +22,13 @@ struct Carver<'a> {
     hubs: BTreeSet<Square>,
     left: &'a mut BTreeSet<Square>,
     carved: BTreeSet<Square>,
+    /// What each square costs beyond 1, if anything. Most houses need no corridor, and never ask.
+    tolls: OnceCell<BTreeMap<Square, u32>>,
 }
 
 pub fn carve(level: &Level, spaces: &mut Vec<Space>, left: &mut BTreeSet<Square>) {
     let hubs = spaces.iter().filter(|space| space.is_hub()).flat_map(|space| space.squares.iter().copied()).collect();
-    let mut carver = Carver { level, hubs, left, carved: BTreeSet::new() };
+    let mut carver = Carver { level, hubs, left, carved: BTreeSet::new(), tolls: OnceCell::new() };
     let area = level.area(level.plan.massing.floor(level.storey).len());
     if let Some(&door) = level.own_doors().first().filter(|door| carver.left.contains(&door.square)) {
         if carver.hubs.is_empty() && area >= HALL_FROM {
@@ -90,10 +93,12 @@ impl Carver<'_> {
 
     /// The cheapest, from beside a hub to the goal itself. It is empty if there is none.
     fn way_to(&self, goal: Square) -> Vec<Square> {
-        let price = |edge: Edge| {
-            let has_daylight = edge.beyond().edges().into_iter().any(|own| self.level.has_daylight(own));
-            1 + DAYLIGHT * u32::from(has_daylight) + HEARTH * u32::from(self.level.has_hearth(edge.beyond()))
+        let toll = |&square: &Square| {
+            let has_daylight = square.edges().into_iter().any(|own| self.level.has_daylight(own));
+            (square, DAYLIGHT * u32::from(has_daylight) + HEARTH * u32::from(self.level.has_hearth(square)))
         };
+        let tolls = self.tolls.get_or_init(|| self.left.iter().map(toll).filter(|&(_, toll)| toll > 0).collect());
+        let price = |edge: Edge| 1 + tolls.get(&edge.beyond()).unwrap_or(&0);
         let starts = self.hubs.iter().flat_map(|&hub| self.steps_from(hub));
         let mut frontier: BinaryHeap<_> = starts.map(|edge| Reverse((price(edge), edge, None))).collect();
         let mut before = BTreeMap::<Edge, Option<Edge>>::new();

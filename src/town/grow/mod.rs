@@ -60,7 +60,7 @@ impl Town {
         let depth = recipe.most(Dial::Depth).max(square * f64::from(scale.stair_run));
         let web = Web {
             dice: Dice::new(settings.seed),
-            square_radius: recipe.street + depth + (houses as f64).sqrt().min(20.0) / 2.0,
+            square_radius: recipe.street + depth + (houses as f64).sqrt().min(24.0),
             block: recipe.street + 2.0 * depth + YARDS,
             lane: recipe.street,
         };

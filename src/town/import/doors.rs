@@ -106,7 +106,8 @@ impl Escape<'_> {
                 break outcome;
             }
             let at = self.pose.to_world(IVec2::from(place).as_dvec2() * PACE);
-            if !*seen.entry(place).or_insert_with(|| self.built.is_free(Plot::strip(at, at, PASSAGE * 0.8))) {
+            let is_free = || self.built.is_free(Plot::strip(at, at, PASSAGE * 0.8));
+            if seen.contains_key(&place) || !*seen.entry(place).or_insert_with(is_free) {
                 continue;
             }
             let beside = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|step| IVec2::from(place) + step);

@@ -23,6 +23,8 @@ const BEND: f64 = 3.0;
 /// Shares of a square. One with more inside the outline raises the overlap, and one with less is never taken.
 const WORTH_TAKING: f64 = 0.46;
 const LEAST_INSIDE: f64 = 0.15;
+/// Of an outline, the least that is worth a house when other buildings have the rest.
+const REMNANT: f64 = 0.1;
 /// Places within a square that the grid is tried at, along each axis.
 const SHIFTS: u32 = 8;
 const TERRACE_SHIFTS: u32 = 16;
@@ -179,7 +181,8 @@ impl Sitter {
             // The outline's own corner is among those that are tried.
             let shift = DVec2::select(self.is_bound, shared * self.square, self.window.min + own * self.square);
             let corner = shift + ((self.window.min - shift) / self.square).floor() * self.square;
-            let cover: Cover = self.offer(corner, taken).cover()?;
+            let cover: Cover =
+                self.offer(corner, taken).cover().filter(|cover| cover.overlap >= REMNANT || taken.is_empty())?;
             let bounds = cover.wings.iter().copied().reduce(Rect::joined)?.corners();
             // Of fits that are as good, the one in the middle.
             let astray = (corner + bounds[0].midpoint(bounds[1]).as_dvec2() * self.square).distance(self.middle);
