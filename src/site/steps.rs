@@ -12,6 +12,10 @@ use crate::tolerance::PROBE;
 // All in metres.
 /// Ground that is no lower than this counts as level.
 const LEVEL: f32 = 0.05;
+/// From a wall to a body that clears what hangs on it, and on to the middle of a landing: a flight along the wall passes
+/// both that and the kit's doorstep.
+const PAST_SHUTTERS: f32 = 0.65;
+const LEEWAY: f32 = 0.2;
 /// Past the lowest riser: where the body is on the ground, and what must be clear.
 const FOOT: f32 = 0.15;
 const CLEAR: f32 = 1.1;
@@ -101,7 +105,7 @@ impl Claims {
 
 /// Each site comes with its street doors. The doors with the fewest ways down choose first.
 pub fn find_steps(mut houses: Vec<(&mut Site, &[Edge])>, kit: &Kit) {
-    let (size, reach, mut claims) = (kit.size, kit.doorstep().max(Flight::HALF_WIDTH), Claims::default());
+    let (size, reach, mut claims) = (kit.size, kit.doorstep().max(PAST_SHUTTERS) + LEEWAY, Claims::default());
     let mut raised = Vec::new();
     for (house, (site, doors)) in houses.iter().enumerate().filter(|(_, (site, _))| site.terrain.is_some()) {
         let blocks = site.plan.massing.blocks();
