@@ -82,6 +82,10 @@ impl Shards {
     /// Copies the cells in parallel on rayon's current pool, and calls `on_cell` after each. A file that is not the one
     /// its shard wrote stops the merge, and `out` stays as it was.
     pub fn merge(self, out: &Path, on_cell: impl Fn() + Sync) -> Result<Summary, StoreError> {
+        if self.0.values().any(|(folder, _)| same_file::is_same_file(folder, out).unwrap_or(false)) {
+            let why = format!("{} is one of the shards, and would be replaced", out.display());
+            return Err(StoreError::Shards { why, hint: "use another --out" });
+        }
         let (store, mut cache, mut cells) = (Baking::open(out)?, Cache::default(), Vec::new());
         let mut whole: Option<(_, _, Exhibits)> = None;
         for (folder, Recorded { index, head, of_input, cells: own, exhibits, .. }) in self.0.into_values() {

@@ -69,7 +69,7 @@ pub struct OptionArguments {
 
 impl OptionArguments {
     pub fn over(&self, mut options: Options) -> Options {
-        options.heightmap = self.heightmap.clone().or(options.heightmap).filter(|file| file.as_os_str() != NONE);
+        options.heightmap = heightmap(self.heightmap.as_ref(), &options);
         options.mode = self.mode.map_or(options.mode, |word| [Mode::Merged, Mode::Instanced][word as usize]);
         options.compress = switch(self.compress, self.no_compress, options.compress);
         options.placements = switch(self.placements, self.no_placements, options.placements);
@@ -88,6 +88,11 @@ impl OptionArguments {
         }
         options
     }
+}
+
+/// The flag's, or else the project's.
+pub fn heightmap(named: Option<&PathBuf>, project: &Options) -> Option<PathBuf> {
+    named.or(project.heightmap.as_ref()).filter(|file| file.as_os_str() != NONE).cloned()
 }
 
 fn limit(text: &str) -> Result<Limit, String> {

@@ -10,6 +10,7 @@ use housegen::town::{Fate, Import, LayoutKind, Map, Settings, Town, Units};
 
 use crate::Status;
 use crate::arguments::{kit, numbers};
+use crate::options::heightmap;
 use crate::terminal::{self, count};
 
 #[derive(Args)]
@@ -23,6 +24,9 @@ struct Shared {
     /// A kit's manifest, or `built-in`, for its grid [default: the project's, else the built-in kit]
     #[arg(long, value_name = "FILE")]
     kit: Option<PathBuf>,
+    /// The ground that it will be baked on, so that doors need fewer steps; or `none` [default: the project's]
+    #[arg(long, value_name = "FILE", alias = "height-map")]
+    heightmap: Option<PathBuf>,
     /// Feeds every random choice
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
@@ -93,6 +97,7 @@ impl Shared {
     fn settings(&self, project: &Project) -> Settings {
         let mut settings = Settings::default();
         (settings.kit, settings.seed) = (kit(self.kit.as_ref(), project), self.seed);
+        settings.heightmap = heightmap(self.heightmap.as_ref(), &project.options);
         settings.layout = [LayoutKind::Dwelling, LayoutKind::Rows][self.layout as usize];
         settings
     }
@@ -103,7 +108,8 @@ impl Shared {
 
     fn next(&self) -> String {
         let kit = self.kit.as_deref().map(Path::display).map(|kit| format!(" --kit {kit}"));
-        format!("Next: housegen bake {}{}", self.out.display(), kit.unwrap_or_default())
+        let ground = self.heightmap.as_deref().map(Path::display).map(|file| format!(" --heightmap {file}"));
+        format!("Next: housegen bake {}{}{}", self.out.display(), kit.unwrap_or_default(), ground.unwrap_or_default())
     }
 }
 
@@ -141,7 +147,7 @@ pub fn import(arguments: &ImportArguments, project: &Project) -> Result<Status> 
         terminal::untrusted_result(format!("{answer}\n"))?;
         return Ok(Status::Done);
     }
-    let Import { town, origin: [x, y], attribution, skipped, overlap, remarks, .. } = &import;
+    let Import { town, origin: [x, y], units, attribution, skipped, overlap, remarks, .. } = &import;
     let with = |fate| remarks.iter().filter(|remark| remark.fate == fate).count();
     let each = remarks.iter().map(|own| format!("{} {} (line {}): {}", own.fate, own.id, own.line, own.reason));
     let (dropped, changed) = (count(with(Fate::Dropped), "building"), with(Fate::Changed));
@@ -149,7 +155,7 @@ pub fn import(arguments: &ImportArguments, project: &Project) -> Result<Status> 
         each.chain([
             format!("{}, with a median overlap of {overlap:.3}", shared.wrote(town)),
             format!("{dropped} dropped, {changed} much changed; {} skipped", count(*skipped, "other feature")),
-            format!("Other imports line up with it by --origin={x},{y}"),
+            format!("It was read as {units}. Other imports line up with it by --origin={x},{y}"),
             attribution
                 .as_ref()
                 .map_or("The map gives no credit; add --attribution if its licence needs one".into(), |credit| {

@@ -45,8 +45,14 @@ struct Cell {
 struct Entry {
     name: String,
     footprint: Vec<Vec<[f64; 2]>>,
-    entrance: [f64; 3],
     rooms: Vec<Room>,
+    doors: Vec<Door>,
+}
+
+#[derive(Deserialize)]
+struct Door {
+    kind: String,
+    position: [f64; 3],
 }
 
 #[derive(Deserialize)]
@@ -58,7 +64,7 @@ struct Room {
 struct House {
     name: String,
     rings: Vec<Vec<DVec2>>,
-    entrance: DVec2,
+    doors: Vec<DVec2>,
     storeys: usize,
 }
 
@@ -74,10 +80,14 @@ fn houses(folder: &Path, id: CellId) -> Result<Vec<House>, PreviewError> {
         .map_err(|why| PreviewError::Damaged { path, why: why.to_string() })?;
     // A damaged number must not stretch the map without end.
     let place = |point: DVec2| origin + point.clamp_length_max(1e4);
-    let house = |Entry { name, footprint, entrance, rooms }| House {
+    let house = |Entry { name, footprint, rooms, doors }| House {
         name,
         rings: footprint.into_iter().map(|ring| ring.into_iter().map(DVec2::from).map(place).collect()).collect(),
-        entrance: place(DVec3::from(entrance).xz()),
+        doors: doors
+            .iter()
+            .filter(|door| door.kind == "street")
+            .map(|door| place(DVec3::from(door.position).xz()))
+            .collect(),
         storeys: rooms.iter().map(|room| room.storey.max(0) as usize + 1).max().unwrap_or(1),
     };
     Ok(cell.houses.into_iter().map(house).filter(|house| house.extent().size().is_finite()).collect())
@@ -166,12 +176,12 @@ impl Chart {
         let rings: Vec<Vec<Vec2>> =
             house.rings.iter().map(|ring| ring.iter().map(|&own| self.pixel(own)).collect()).collect();
         self.canvas.fill(&rings, ROOFS[house.storeys.min(ROOFS.len()) - 1]);
-        let (door, width) = (self.pixel(house.entrance), (self.scale / 5.0).min(2.0) as f32);
+        let width = (self.scale / 5.0).min(2.0) as f32;
         if self.scale >= WALLS_FROM {
             rings.iter().for_each(|ring| self.outline(ring, width, DARK));
         }
-        if self.scale >= DOORS_FROM {
-            self.canvas.line(door, door, (self.scale as f32).clamp(2.5, 12.0), DOOR);
+        for &door in house.doors.iter().filter(|_| self.scale >= DOORS_FROM) {
+            self.canvas.line(self.pixel(door), self.pixel(door), (1.3 * self.scale as f32).clamp(3.0, 14.0), DOOR);
         }
     }
 

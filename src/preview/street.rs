@@ -14,6 +14,8 @@ use crate::runtime::{CELL_SIZE, CellId, Distances, House, Level};
 
 const STREET: Framing =
     Framing { from: Bearing { azimuth: 75.0, elevation: 14.0 }, field: 34.0, fill: 0.97, size: UVec2::new(1600, 900) };
+/// Part of a town, whose cell cuts through terraces: along its street, their blind ends would fill the picture.
+const QUARTER: Framing = Framing { from: Bearing { azimuth: 28.0, elevation: 26.0 }, ..STREET };
 /// Cells each way that are drawn round the subject.
 const SURROUNDINGS: u8 = 5;
 /// A cell and its neighbours are one street if they have no more houses than this.
@@ -34,7 +36,8 @@ impl<S: Source> Stage<S> {
         let height = found.world.houses().map(|house| found.local(house.origin()).y).fold(f32::MAX, f32::min);
         let above_ground = |point: Vec3| point.with_y(point.y.max(height));
         let subject: Vec<Vec3> = own.iter().flat_map(|(mesh, _)| points(mesh)).map(above_ground).collect();
-        let (from, bounds) = (settings.bearing(STREET, found.front()), Aabb::around(subject.iter().copied()));
+        let framing = if found.world.houses().count() > 2 * MOST_IN_A_STREET { QUARTER } else { STREET };
+        let (from, bounds) = (settings.bearing(framing, found.front()), Aabb::around(subject.iter().copied()));
 
         // What stands between the eye and the street would hide it.
         let toward_eye = Bearing { elevation: 0.0, ..from }.direction();
@@ -61,7 +64,7 @@ impl<S: Source> Stage<S> {
         let surfaces = own.into_iter().chain(town.into_iter().flatten()).map(surface).chain(terraces).collect();
         let sky = weather::outdoors(settings.hour, from, bounds.size().length());
         let scene = Scene { subject: bounds, ground: Some(ground), lamps, ..Scene::new(surfaces, sky) };
-        Ok(Picture(raster::render(&scene, &settings.lens(STREET, from, &subject))).credited(&self.0.credits()))
+        Ok(Picture(raster::render(&scene, &settings.lens(framing, from, &subject))).credited(&self.0.credits()))
     }
 
     /// The cells that are framed, and those around them.

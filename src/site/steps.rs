@@ -19,7 +19,9 @@ const LEEWAY: f32 = 0.2;
 /// Past the lowest riser: where the body is on the ground, and what must be clear.
 const FOOT: f32 = 0.15;
 const CLEAR: f32 = 1.1;
-const MOST_RISERS: u32 = 60;
+const MOST_RISERS: u32 = 120;
+/// Rise for each metre, of ground that a body can walk onto from the lowest step.
+const STEEPEST: f32 = 0.9;
 
 // What a flight costs, as metres of length.
 const TURNING: f32 = 0.9;
@@ -144,14 +146,24 @@ pub fn find_steps(mut houses: Vec<(&mut Site, &[Edge])>, kit: &Kit) {
     }
 }
 
-/// That meets the ground.
+/// That meets the ground where a body can stand.
 fn shortest(site: &Site, landing: Frame, turns: i8, Gait { riser, tread, .. }: Gait) -> Option<Flight> {
     let frame = landing.then(Frame::new(Vec3::ZERO, 90.0 * f64::from(turns)));
     (1..=MOST_RISERS).find_map(|risers| {
         let flight = Flight { frame, turns, risers, rise: 0.0, tread };
         let foot: Vec2 = frame.to_outer(Vec3::Z * flight.foot()).xz();
-        Some(Flight { rise: -site.ground(foot) / risers as f32, ..flight }).filter(|flight| flight.rise <= riser)
+        Some(Flight { rise: -site.ground(foot) / risers as f32, ..flight })
+            .filter(|&flight| flight.rise <= riser && ends_well(site, flight))
     })
+}
+
+fn ends_well(site: &Site, flight: Flight) -> bool {
+    const PACE: f32 = 0.1;
+    let way = (0..(CLEAR / PACE) as u32)
+        .map(|pace| flight.frame.to_outer(Vec3::Z * (flight.length() + PACE * pace as f32)).xz());
+    let rise =
+        |at: Vec2| Vec2::from([Vec2::X, Vec2::Y].map(|axis| site.ground(at + axis * PACE) - site.ground(at))).length();
+    (flight.rise >= 0.0 || flight.risers == 1) && way.map(rise).all(|rise| rise <= STEEPEST * PACE)
 }
 
 fn cost(site: &Site, door: Edge, flight: Flight, claims: &Claims, size: Dimensions) -> f32 {

@@ -36,13 +36,15 @@ pub use crate::plan::LayoutKind;
 pub struct Settings {
     /// For its grid and its stairs. `None` is the built-in kit.
     pub kit: Option<PathBuf>,
+    /// The ground that it will be baked on. Doors then keep to the uphill side where they can.
+    pub heightmap: Option<PathBuf>,
     pub seed: u64,
     pub layout: LayoutKind,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { kit: None, seed: 0, layout: LayoutKind::Dwelling }
+        Self { kit: None, heightmap: None, seed: 0, layout: LayoutKind::Dwelling }
     }
 }
 

@@ -1,22 +1,28 @@
 //! Makes sketches into plans that a bake will take, by trying them on its own site and layout stages.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::sketch::{Fittings, Sketch, Wing, Wishes};
+use super::{Settings, noting};
 use crate::encode::text::number;
 use crate::fault::{Fault, any_error};
 use crate::grid::{Edge, Square};
+use crate::heightmap;
 use crate::kit::Kit;
 use crate::layout::{self, Layout};
 use crate::plan::{self, LayoutKind, Massing, Plan, read};
+use crate::sidecar::HeightMap;
 use crate::site::{self, Site};
 
 /// That are tried, of each house.
 pub const MOST_DOORS: usize = 8;
 const MOST_CHIMNEYS: usize = 3;
+/// Squares. A larger floor is slow to divide into a dwelling, and its doors and stairs fit as they do in `rows`.
+const VAST: usize = 400;
 
 pub struct Settled {
     /// It may have lost storeys or its cellar, for want of room for a stair.
@@ -25,15 +31,26 @@ pub struct Settled {
 }
 
 pub struct Settler<'k> {
-    pub kit: &'k Kit,
-    pub layout: LayoutKind,
+    kit: &'k Kit,
+    layout: LayoutKind,
+    terrain: Option<HeightMap>,
+}
+
+/// Metres from a door down to the ground.
+pub fn drop_at(site: &Site, door: Edge, square: f64) -> f64 {
+    f64::from(-site.ground(door.middle() * square as f32 + door.side.direction())).max(0.0)
 }
 
 fn parse(plans: &Value, faults: &mut Vec<Fault>) -> Vec<Plan> {
     plan::parse("town", plans.to_string().as_bytes(), faults)
 }
 
-impl Settler<'_> {
+impl<'k> Settler<'k> {
+    pub fn new(kit: &'k Kit, settings: &Settings) -> Result<Self, Vec<Fault>> {
+        let load = |path: &PathBuf| noting(|faults| heightmap::load(path, &mut Default::default(), faults));
+        Ok(Self { kit, layout: settings.layout, terrain: settings.heightmap.as_ref().map(load).transpose()? })
+    }
+
     pub fn file(&self, houses: impl IntoIterator<Item = Value>) -> Value {
         json!({ "format": read::FORMAT, "square": number(self.kit.size.square), "houses": Vec::from_iter(houses) })
     }
@@ -44,10 +61,10 @@ impl Settler<'_> {
         sketches: &[Sketch],
         doors: impl Fn(&Sketch, &Site) -> Vec<Edge> + Sync,
     ) -> Result<Vec<Option<Settled>>, Vec<Fault>> {
-        let sites = super::noting(|faults| {
+        let sites = noting(|faults| {
             let bare = sketches.iter().map(|sketch| sketch.plan(&Fittings::default(), self.layout));
             let plans = bare.flat_map(|plan| parse(&plan, faults)).collect();
-            Some(site::place(plans, self.kit, None, faults))
+            Some(site::place(plans, self.kit, self.terrain.as_ref(), faults))
         })?;
         let settle = |(sketch, site): (&Sketch, Site)| {
             let doors = doors(sketch, &site);
@@ -64,14 +81,16 @@ impl Settler<'_> {
         let sockets = sockets(sketch.wishes, &site.plan.massing, &site.blind, door);
         let chimneys = chimneys(sketch, door).into_iter().take(MOST_CHIMNEYS).map(Some);
         for chimney in chimneys.chain([None]) {
-            let plan = sketch.plan(&Fittings { door: Some(door), chimney, sockets: sockets.clone() }, self.layout);
-            let layout = self.lay_out(&plan, &site.blind)?;
+            let fittings = Fittings { door: Some(door), chimney, sockets: sockets.clone() };
+            let is_vast = chimney.is_none() && site.plan.massing.floor(0).len() > VAST;
+            let layout = self
+                .lay_out(&sketch.plan(&fittings, if is_vast { LayoutKind::Rows } else { self.layout }), &site.blind)?;
             let is_clear = |square: Square| {
                 let is_way = |&edge: &Edge| layout.floors[&0].boundary(edge).is_some_and(|own| own.is_way());
                 layout.stair_at(0, square).is_none() && !square.edges().iter().any(is_way)
             };
             if chimney.is_none_or(is_clear) {
-                return Some(plan);
+                return Some(sketch.plan(&fittings, self.layout));
             }
         }
         None

@@ -105,7 +105,10 @@ impl Sketch {
             "layout": layout.to_string(),
         });
         let more = [
-            ("use", (self.purpose != Use::Home).then(|| self.purpose.to_string().into())),
+            (
+                "use",
+                (self.purpose != Use::Home && layout == LayoutKind::Dwelling).then(|| self.purpose.to_string().into()),
+            ),
             ("wings", Some(self.wings.iter().map(wing).collect())),
             ("cellar", self.wishes.cellar.then_some(true.into())),
             ("doors", fittings.door.map(|door| json!([edge(door)]))),

@@ -195,3 +195,59 @@ fn degrees_become_metres_and_one_origin_lines_two_imports_up() {
         assert_eq!(house.site.plan.massing.floor(0).len(), 24);
     }
 }
+
+#[test]
+fn either_command_writes_rows_that_bake() {
+    let (settings, file) =
+        (Settings { layout: super::LayoutKind::Rows, ..Settings::default() }, tempfile::NamedTempFile::new().unwrap());
+    std::fs::write(&file, building("shop", &[rectangle([0.0; 2], [9.0; 2])], json!({ "shop": "bakery" })).to_string())
+        .unwrap();
+    for town in [Town::grow(20, None, &settings).unwrap(), Map::new(file.path()).import(&settings).unwrap().town] {
+        assert!(bake(&town).houses().all(|house| house.site.plan.inside.layout == super::LayoutKind::Rows));
+    }
+}
+
+#[test]
+fn doubles_parts_and_excesses_are_told_and_move_no_other_house() {
+    let house = [rectangle([0.0; 2], [10.0, 8.0])];
+    let features = vec![
+        building("car park", &[rectangle([-5.0; 2], [30.0; 2])], json!({ "location": "underground" })),
+        building("house", &house, json!({})),
+        building("again", &house, json!({})),
+        building("hole first", &[rectangle([106.0, 6.0], [8.0; 2]), rectangle([100.0, 0.0], [20.0; 2])], json!({})),
+        building("long", &[rectangle([0.0, 60.0], [300.0, 4.0])], json!({})),
+        building(
+            "tower",
+            &[rectangle([50.0, 0.0], [8.0; 2])],
+            json!({ "other_tags": r#""name"=>"x","building:levels"=>"80""# }),
+        ),
+        json!({ "properties": { "sport": "soccer" }, "geometry": { "type": "Polygon", "coordinates": [rectangle([0.0, 99.0], [9.0; 2])] } }),
+    ];
+    let import = import(features, None);
+    let told: Vec<String> =
+        import.remarks.iter().map(|own| format!("{} {}: {}", own.fate, own.id, own.reason)).collect();
+    let expected = [
+        "dropped car park: it is underground",
+        "dropped again: it lies within house",
+        "changed long: it is longer than a house may be, and lost its ends",
+        "changed tower: it has 64 storeys for 80, since no house may be larger",
+    ];
+    assert_eq!((told, import.skipped, import.town.house_count()), (expected.map(String::from).into(), 1, 4));
+    assert!(import.overlap > 0.99);
+}
+
+#[test]
+fn a_door_faces_a_road_and_no_stream_unless_that_side_is_far_downhill() {
+    let folder = tempfile::tempdir().unwrap();
+    let line = |y: f64, tags| json!({ "properties": tags, "geometry": { "type": "LineString", "coordinates": [[-50, y], [50, y]] } });
+    let house = building("house", &[rectangle([0.0; 2], [10.0, 20.0])], json!({}));
+    let features = [house, line(30.0, json!({ "highway": "service" })), line(-2.0, json!({ "waterway": "stream" }))];
+    let [file, hills] = ["map.json", "hills.json"].map(|name| folder.path().join(name));
+    std::fs::write(&file, json!({ "features": features }).to_string()).unwrap();
+    std::fs::write(&hills, r#"{ "spacing": 100, "rows": [[0, 0], [40, 40]] }"#).unwrap();
+    let northward = [None, Some(hills)].map(|heightmap| {
+        let map = Map { roads: Some(file.clone()), ..Map::new(&file) };
+        facing(bake(&map.import(&Settings { heightmap, ..Settings::default() }).unwrap().town).first_house()).y
+    });
+    assert!(northward[0] > 0.99 && northward[1] < 0.5, "{northward:?}");
+}

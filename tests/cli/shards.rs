@@ -52,6 +52,7 @@ fn shards_that_do_not_make_one_town_are_refused_and_nothing_is_written() {
     }
     bake("2/2", "a").exits(2).complains(&["its own --out"]);
     bake("3/2", "c").exits(2).complains(&["like 2/8"]);
+    refuses(&["a", "b", "--out", "b"], "one of the shards");
     refuses(&["a"], "missing: 2/2");
     refuses(&["a", "b", "zero"], "both shard 2/2");
     refuses(&["a", "alone"], "earlier split");

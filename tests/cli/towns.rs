@@ -87,6 +87,9 @@ fn a_file_that_is_no_map_is_refused_with_a_hint() {
     let project = with_map();
     project.write("overpass.json", r#"{ "elements": [] }"#);
     project.run(&["import", "overpass.json", "--out", "plan.json"]).exits(2).complains(&["osmtogeojson"]);
-    project.run(&["import", "map.geojson", "--origin", "20,20", "--out", "plan.json"]).exits(2).complains(&["they lie around 9.0001,47"]);
+    project
+        .run(&["import", "map.geojson", "--origin", "20,20", "--out", "plan.json"])
+        .exits(2)
+        .complains(&["they lie around 9.0001,47"]);
     assert!(!project.path("plan.json").exists());
 }

@@ -78,7 +78,7 @@ impl Lot<'_> {
     pub fn main_wing(&self, size: [i32; 2], is_terraced: bool) -> Wing {
         // It rounds up as often as the mean asks.
         let storeys = (self.dial(Dial::Storeys) + self.dice.share("storeys")) as Storey;
-        let roof = match self.dice.share("roof") {
+        let roof = match self.dice.share("roof") * (self.dial(Dial::Flat) + self.dial(Dial::Hipped)).max(1.0) {
             draw if draw < self.dial(Dial::Flat) => RoofShape::Flat,
             draw if draw < self.dial(Dial::Flat) + self.dial(Dial::Hipped) => RoofShape::Hip,
             _ => RoofShape::Gable,

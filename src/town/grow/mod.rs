@@ -13,7 +13,7 @@ use glam::DVec2;
 use serde_json::{Value, json};
 
 use super::plots::{Plots, Pose};
-use super::settle::Settler;
+use super::settle::{Settler, drop_at};
 use super::sketch::{Dice, Sketch, Wing};
 use super::{Settings, Town, file, noting};
 use crate::encode::text::{number, numbers};
@@ -66,7 +66,7 @@ impl Town {
         };
         let (mut grower, streets) = Grower::over(web, houses, &recipe, scale);
 
-        let settler = Settler { kit: &kit, layout: settings.layout };
+        let settler = Settler::new(&kit, settings)?;
         let settled =
             settler.settle(&std::mem::take(&mut grower.sketches), |sketch, site| grower.doors(sketch, site))?;
         let plans: Vec<Value> = settled.into_iter().flatten().map(|house| house.plan).collect();
@@ -185,7 +185,7 @@ impl<'a> Grower<'a> {
         })
     }
 
-    /// In the front wall, and near its middle.
+    /// In the front wall, and near its middle or uphill.
     fn doors(&self, sketch: &Sketch, site: &Site) -> Vec<Edge> {
         let main = sketch.wings[0].rect;
         let mut doors: Vec<Edge> =
@@ -193,7 +193,7 @@ impl<'a> Grower<'a> {
         doors.retain(|door| !site.blind.contains(door));
         doors.sort_by_cached_key(|&door| {
             let is_clear = self.built.is_free(sketch.pose.yard(door, self.square(), DOORSTEP[0], DOORSTEP[1]));
-            let aside = f64::from((2 * door.square.x - main.max.x).abs());
+            let aside = f64::from((2 * door.square.x - main.max.x).abs()) + 4.0 * drop_at(site, door, self.square());
             (!is_clear, (aside + 3.0 * sketch.dice.and(door.square.x as usize).share("door")).to_bits())
         });
         doors

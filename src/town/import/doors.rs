@@ -10,7 +10,7 @@ use crate::geometry::{Buckets, Extent};
 use crate::grid::{Edge, Side};
 use crate::site::Site;
 use crate::town::plots::{Plot, Plots, Pose, nearest_on};
-use crate::town::settle::MOST_DOORS;
+use crate::town::settle::{MOST_DOORS, drop_at};
 use crate::town::sketch::Sketch;
 
 // All in metres.
@@ -19,6 +19,8 @@ const ROAD_REACH: f64 = 150.0;
 const ROAD_PIECE: f64 = 30.0;
 /// What it costs a wall, as a longer way to the road, to face along it and not toward it.
 const ASIDE: f64 = 12.0;
+/// What each metre of steps costs, likewise.
+const DROP: f64 = 8.0;
 /// Before a door: the width, and depths that would be ample, roomy, tight and just enough, each with its cost.
 const YARD_WIDTH: f64 = 1.6;
 const YARDS: [(f64, f64); 4] = [(9.0, 0.0), (4.0, 1.0), (2.5, 8.0), (1.6, 40.0)];
@@ -74,7 +76,13 @@ impl Surroundings<'_> {
             let to_road =
                 ways.map(|way| way.length() + ASIDE * (1.0 - way.normalize_or_zero().dot(outward))).reduce(f64::min);
             let south = if door.side == Side::South { 0.0 } else { 0.4 };
-            Some(cramp + to_road.unwrap_or(south) + 0.2 * (after - before).abs() - 0.5 * (before + after).min(3.0))
+            Some(
+                cramp
+                    + DROP * drop_at(site, door, self.square)
+                    + to_road.unwrap_or(south)
+                    + 0.2 * (after - before).abs()
+                    - 0.5 * (before + after).min(3.0),
+            )
         };
         let free = massing.outer_edges(0).filter(|wall| !site.blind.contains(wall));
         let mut walls: Vec<(f64, Edge)> = free.filter_map(|wall| Some((cost(wall)?, wall))).collect();

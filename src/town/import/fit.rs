@@ -39,6 +39,8 @@ pub struct Fit {
     pub overlap: f64,
     /// The axis that its terrace runs along.
     pub terrace: Option<Axis>,
+    /// The outline was too long for one house.
+    pub is_cut: bool,
 }
 
 /// A wall that an outline shares.
@@ -50,6 +52,8 @@ struct Seam {
 /// One outline, in its terrace's frame.
 struct Sitter {
     window: Extent,
+    /// The window is not all of it.
+    is_cut: bool,
     middle: DVec2,
     area: f64,
     own: Shadow,
@@ -113,7 +117,7 @@ fn seams(own: usize, outlines: &[&Outline], near: &Buckets<usize>) -> Vec<Seam> 
 /// Each starts with its largest outline and goes on from neighbour to neighbour. The largest of all comes first.
 fn terraces(outlines: &[&Outline], seams: &[Vec<Seam>], bearings: &[Bearing]) -> Vec<Vec<usize>> {
     let mut by_area: Vec<usize> = (0..outlines.len()).collect();
-    by_area.sort_by_cached_key(|&own| std::cmp::Reverse(outlines[own].area().max(0.0).to_bits()));
+    by_area.sort_by_cached_key(|&own| std::cmp::Reverse(outlines[own].area.max(0.0).to_bits()));
     let (mut taken, mut terraces) = (BTreeSet::new(), Vec::new());
     for first in by_area {
         let (mut terrace, mut next) = (Vec::from_iter(taken.insert(first).then_some(first)), 0);
@@ -165,9 +169,8 @@ impl Sitter {
         let [earlier, later] = [true, false]
             .map(|when| Shadow::new(others.iter().filter(|other| other.0 == when).map(|other| &other.1), reach, pitch));
         let own = Shadow::new([&outline], reach, pitch);
-        // Rings that cross themselves have more inside than their area says.
-        let area = outline.area().max(own.within(reach));
-        Self { window, middle, area, own, earlier, later, is_bound, frame, square }
+        let (area, is_cut) = (outline.area, half != outline.extent.size() / 2.0);
+        Self { window, is_cut, middle, area, own, earlier, later, is_bound, frame, square }
     }
 
     fn ground(&self) -> Plot {
@@ -188,7 +191,7 @@ impl Sitter {
             let astray = (corner + bounds[0].midpoint(bounds[1]).as_dvec2() * self.square).distance(self.middle);
             let terrace = [None, Some(Axis::X), Some(Axis::Z), None][self.is_bound.bitmask() as usize];
             let (worth, pose) = (cover.worth() - 1e-3 * astray, self.frame.at(self.frame.to_world(corner)));
-            Some((worth, Fit { pose, wings: cover.wings, overlap: cover.overlap, terrace }))
+            Some((worth, Fit { pose, wings: cover.wings, overlap: cover.overlap, terrace, is_cut: self.is_cut }))
         };
         shifts(!self.is_bound, count).filter_map(trial).max_by(|a, b| a.0.total_cmp(&b.0))
     }

@@ -39,8 +39,11 @@ pub struct Properties<'a>(Vec<Node<'a>>);
 impl Properties<'_> {
     /// Not blank.
     pub fn get(&self, key: &str) -> Option<String> {
-        let value = self.0.iter().find_map(|object| object.peek(key))?;
-        value.peek_text().map(str::trim).filter(|text| !text.is_empty()).map(str::to_owned)
+        let text = |key: &str| self.0.iter().find_map(|object| object.peek(key))?.peek_text().map(str::to_owned);
+        // ogr2ogr packs the tags that have no column of their own as "key"=>"value".
+        let packed =
+            || Some(text("other_tags")?.split_once(&format!("\"{key}\"=>\""))?.1.split('"').next()?.to_owned());
+        text(key).or_else(packed).map(|text| text.trim().to_owned()).filter(|text| !text.is_empty())
     }
 }
 

@@ -4,7 +4,7 @@ use super::fit::Fit;
 use super::tags::{Sort, Tags};
 use crate::grid::{Axis, Rect, Storey};
 use crate::kit::Dimensions;
-use crate::limits::plan::LARGEST_HOUSE;
+use crate::limits::plan::{LARGEST_HOUSE, MOST_STOREYS};
 use crate::plan::{RoofShape, Use};
 use crate::town::sketch::{Dice, Sketch, Wing, Wishes};
 
@@ -30,7 +30,7 @@ pub fn sketch(name: String, source: String, fit: &Fit, tags: &Tags, size: Dimens
         _ if fit.terrace.is_some() => 2 + Storey::from(alike.share("storeys") < 0.15),
         _ => 1 + Storey::from(dice.share("storeys") < if area < HALL { 0.55 } else { 0.25 }),
     });
-    let storeys = storeys.min(LARGEST_HOUSE / squares).max(1);
+    let storeys = storeys.min(MOST_STOREYS).min(LARGEST_HOUSE / squares).max(1);
     let usual_roof = match alike.share("roof") {
         draw if matches!(sort, Sort::Shed | Sort::Works | Sort::Flats | Sort::Shop) && draw < 0.5 => RoofShape::Flat,
         draw if fit.terrace.is_none() && draw > 0.75 => RoofShape::Hip,

@@ -1,9 +1,10 @@
 //! Plans from a map's outlines.
 //!
 //! ```text
-//! geojson, tags ─► projection ─► outline ─► fit, wings ─► guess ─► doors ─► settle
+//! geojson, tags ─► projection ─► outline, buildings ─► fit, wings ─► guess ─► doors ─► settle
 //! ```
 
+mod buildings;
 mod doors;
 mod fit;
 mod geojson;
@@ -21,25 +22,18 @@ use serde::Serialize;
 
 pub use projection::Units;
 
-use super::settle::{Settled, Settler};
+use super::settle::Settler;
 use super::{Settings, Town, file, noting};
-use crate::fault::{Code, Fault, count};
+use crate::fault::{Code, Fault};
 use crate::geometry::Extent;
 use crate::limits::json::LONGEST_TEXT;
-use crate::plan::composed;
+use buildings::Building;
 use doors::{Roads, Surroundings};
 use fit::Fit;
-use geojson::{Feature, Layer, Properties};
+use geojson::Layer;
 use outline::Outline;
-use projection::{Projection, REACH};
-use tags::Tags;
-
-/// The share of a square. No plan is like a smaller outline.
-const SMALLEST: f64 = 0.6;
-/// Metres. No building is wider, and a mistake must not fill the memory.
-const WIDEST: f64 = 2_000.0;
-/// A plan that overlaps its outline by less is much changed.
-const LIKENESS: f64 = 0.6;
+use projection::Projection;
+use tags::{Tags, is_road};
 
 /// The files of a map, and how to read them.
 #[derive(Clone, Debug, Default)]
@@ -65,6 +59,8 @@ pub struct Import {
     pub town: Town,
     /// Give it to later imports, and they line up with this one.
     pub origin: [f64; 2],
+    /// What the coordinates were read as.
+    pub units: Units,
     pub attribution: Option<String>,
     /// Features that are no buildings.
     pub skipped: usize,
@@ -97,17 +93,6 @@ pub enum Fate {
 
 words!(Fate { Dropped = "dropped", Changed = "changed" });
 
-/// One polygon of a feature.
-struct Building {
-    /// The feature's id, with a number if that is taken.
-    name: String,
-    id: String,
-    line: usize,
-    tags: Tags,
-    /// Or why it has none to fit.
-    outline: Result<Outline, String>,
-}
-
 impl Map {
     pub fn new(buildings: impl Into<PathBuf>) -> Self {
         Self { buildings: buildings.into(), ..Self::default() }
@@ -123,7 +108,7 @@ impl Map {
         let projection = self.projection(&layer).map_err(|fault| vec![fault])?;
         let square = f64::from(kit.size.square);
 
-        let buildings = buildings(&layer.features, projection, square);
+        let buildings = buildings::of(&layer.features, projection, square);
         let sound: Vec<(&Building, &Outline)> =
             buildings.iter().filter_map(|own| Some((own, own.outline.as_ref().ok()?))).collect();
         if sound.len() > Town::MOST_HOUSES {
@@ -143,8 +128,7 @@ impl Map {
         for line in lines.flat_map(|road| road.lines.iter().chain(road.polygons.iter().flatten())) {
             ways.add(&Vec::from_iter(line.iter().map(|&point| projection.project(point))));
         }
-        let (around, settler) =
-            (Surroundings { roads: &ways, built: &built, square }, Settler { kit: &kit, layout: settings.layout });
+        let (around, settler) = (Surroundings { roads: &ways, built: &built, square }, Settler::new(&kit, settings)?);
         let settled = settler.settle(&sketches, |sketch, site| around.doors(sketch, site))?;
 
         let (mut remarks, mut plans, mut overlaps) = (Vec::new(), Vec::new(), Vec::new());
@@ -170,6 +154,7 @@ impl Map {
         Ok(Import {
             town: Town { houses, plans: file::sealed(&about, file), streets: None },
             origin: origin.into(),
+            units: projection.units,
             attribution,
             skipped: features - layer.features.len(),
             overlap,
@@ -199,65 +184,5 @@ impl Map {
     fn credit(&self, given: impl Iterator<Item = String>) -> Option<String> {
         let all = self.attribution.clone().unwrap_or_else(|| Vec::from_iter(BTreeSet::from_iter(given)).join("; "));
         Some(all[..all.floor_char_boundary(LONGEST_TEXT)].trim().to_owned()).filter(|all| !all.is_empty())
-    }
-}
-
-/// One that is there, and that a door could open on.
-fn is_road(properties: &Properties) -> bool {
-    let is = |key, words: &[&str]| properties.get(key).is_some_and(|own| words.contains(&own.as_str()));
-    !is("highway", &["proposed", "motorway", "motorway_link"])
-        && !is("tunnel", &["yes"])
-        && properties.get("building").is_none()
-}
-
-fn buildings(features: &[Feature<Tags>], projection: Projection, square: f64) -> Vec<Building> {
-    let (mut names, mut found) = (BTreeSet::new(), Vec::new());
-    for (index, feature) in features.iter().enumerate() {
-        let id = feature.id.clone().unwrap_or_else(|| format!("building {}", index + 1));
-        let outline = |rings: &Vec<geojson::Line>| {
-            let rings = rings.iter().map(|ring| ring.iter().map(|&point| projection.project(point)).collect());
-            match Outline::new(rings.collect()) {
-                own if own.edges().count() < 3 => Err("its outline has under three corners".into()),
-                own if own.extent.middle().abs().max_element() > REACH => {
-                    Err(format!("it is over {REACH} m from the origin"))
-                }
-                own if own.extent.size().max_element() > WIDEST => Err(format!("it is over {WIDEST} m across")),
-                own if own.area() < SMALLEST * square * square => {
-                    Err(format!("it has only {:.1} square metres", own.area()))
-                }
-                own => Ok(own),
-            }
-        };
-        let flaw = feature.flaw.or(feature.polygons.is_empty().then_some("it is a point or a line, with no outline"));
-        let outlines =
-            flaw.map_or_else(|| feature.polygons.iter().map(outline).collect(), |flaw| vec![Err(flaw.into())]);
-        for outline in outlines {
-            let mut tries = [id.clone()].into_iter().chain((2..).map(|number| format!("{id}#{number}")));
-            let name = tries.find(|name| names.insert(composed(name))).unwrap_or_default();
-            found.push(Building { name, id: id.clone(), line: feature.line, tags: feature.tags, outline });
-        }
-    }
-    found
-}
-
-impl Building {
-    fn remark(&self, outcome: Option<&(&Fit, Option<Settled>)>, storey: f64) -> Option<Remark> {
-        let (fate, reason) = match (&self.outline, outcome) {
-            (Err(why), _) => (Fate::Dropped, why.clone()),
-            (_, None) => (Fate::Dropped, "it is too thin for a square, or other buildings have its ground".into()),
-            (_, Some((_, None))) => (Fate::Dropped, "no wall is free for a door that can be reached".into()),
-            (_, Some((fit, Some(Settled { sketch, .. })))) => {
-                let (storeys, percent) = (sketch.wings[0].storeys, 100.0 * fit.overlap);
-                let lost = self.tags.storeys(storey).filter(|&tagged| tagged > storeys).map(|tagged| {
-                    let why = if storeys == 1 { "no stair fits" } else { "no house may be larger" };
-                    format!("it has {} for {tagged}, since {why}", count(storeys as usize, "storey"))
-                });
-                let unlike =
-                    (fit.overlap < LIKENESS).then(|| format!("its plan overlaps its outline by only {percent:.0}%"));
-                let reasons: Vec<String> = unlike.into_iter().chain(lost).collect();
-                (Fate::Changed, Some(reasons.join(", and ")).filter(|all| !all.is_empty())?)
-            }
-        };
-        Some(Remark { id: self.name.clone(), line: self.line, fate, reason })
     }
 }

@@ -8,6 +8,10 @@ use crate::town::plots::Pose;
 
 /// Lines along which each row of a shadow is measured.
 const SCANS: u32 = 4;
+/// That an area is summed over.
+const MOST_BANDS: usize = 500;
+/// Along each side of an outline's extent, to compare it with another.
+const PROBES: u32 = 16;
 /// Walls within this many degrees of a bearing count toward it.
 const ALIGNED: f64 = 3.0;
 
@@ -15,11 +19,14 @@ const ALIGNED: f64 = 3.0;
 pub struct Outline {
     rings: Vec<Line>,
     pub extent: Extent,
+    /// Square metres, without its courtyards.
+    pub area: f64,
 }
 
 impl Outline {
     pub fn new(rings: Vec<Line>) -> Self {
-        Self { extent: Extent::around(rings.iter().flatten().copied()), rings }
+        let outline = Self { extent: Extent::around(rings.iter().flatten().copied()), rings, area: 0.0 };
+        Self { area: outline.measure(), ..outline }
     }
 
     pub fn edges(&self) -> impl Iterator<Item = [DVec2; 2]> + Clone {
@@ -27,7 +34,9 @@ impl Outline {
     }
 
     pub fn seen_from(&self, pose: Pose) -> Self {
-        Self::new(self.rings.iter().map(|ring| ring.iter().map(|&point| pose.to_local(point)).collect()).collect())
+        let rings: Vec<Line> =
+            self.rings.iter().map(|ring| ring.iter().map(|&point| pose.to_local(point)).collect()).collect();
+        Self { extent: Extent::around(rings.iter().flatten().copied()), rings, area: self.area }
     }
 
     /// The x of each wall that a line from west to east crosses.
@@ -40,12 +49,32 @@ impl Outline {
         self.crossings(point.y).filter(|&x| x > point.x).count() % 2 == 1
     }
 
-    /// Square metres, without its courtyards.
-    pub fn area(&self) -> f64 {
-        let area = |ring: &Line| {
-            (ring.array_windows().map(|[a, b]| (a - ring[0]).perp_dot(b - ring[0])).sum::<f64>() / 2.0).abs()
+    /// In bands from corner to corner, so the rings may come in any order, and may cross.
+    fn measure(&self) -> f64 {
+        let mut corners: Vec<f64> = self.rings.iter().flatten().map(|corner| corner.y).collect();
+        corners.sort_by(f64::total_cmp);
+        let lines = corners.iter().step_by(corners.len().div_ceil(MOST_BANDS).max(1)).chain(corners.last());
+        let width = |z: f64| {
+            let mut crossings: Vec<f64> = self.crossings(z).collect();
+            crossings.sort_by(f64::total_cmp);
+            crossings.as_chunks().0.iter().map(|[from, to]| to - from).sum::<f64>()
         };
-        self.rings.iter().map(area).reduce(|outer, hole| outer - hole).unwrap_or(0.0)
+        let band = |[north, south]: &[&f64; 2]| {
+            let depth = *south - *north;
+            (width(*north + depth / 4.0) + width(*south - depth / 4.0)) * depth / 2.0
+        };
+        Vec::from_iter(lines).array_windows().map(band).sum()
+    }
+
+    /// Roughly how much of it is inside another.
+    pub fn share_in(&self, other: &Self) -> f64 {
+        let probes = (0..PROBES * PROBES)
+            .map(|own| (UVec2::new(own % PROBES, own / PROBES).as_dvec2() + 0.5) / f64::from(PROBES));
+        let inside: Vec<DVec2> = probes
+            .map(|share| self.extent.min + share * self.extent.size())
+            .filter(|&own| self.contains(own))
+            .collect();
+        inside.iter().filter(|&&own| other.contains(own)).count() as f64 / inside.len().max(1) as f64
     }
 
     /// The way that most of its walls run. Four times the angle makes one of all four sides.

@@ -14,7 +14,8 @@ const WIDEST_BUILDING: f64 = 0.02;
 pub const REACH: f64 = 8_000.0;
 
 /// What a map's coordinates are in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Units {
     /// Longitude, then latitude.
@@ -24,6 +25,8 @@ pub enum Units {
     /// EPSG:3857, whose metres are stretched away from the equator.
     WebMercator,
 }
+
+words!(Units { Degrees = "degrees", Metres = "metres", WebMercator = "web-mercator" });
 
 impl Units {
     /// `buildings` are the extents of their outlines, as they are written.

@@ -2,29 +2,13 @@
 
 use super::geojson::Properties;
 use crate::grid::Storey;
-use crate::limits::plan::MOST_STOREYS;
 use crate::plan::{RoofShape, Use};
 
-/// A polygon with one of these, and no `building`, is something else.
-const OTHER_THINGS: [&str; 17] = [
-    "building:part",
-    "landuse",
-    "natural",
-    "highway",
-    "area:highway",
-    "leisure",
-    "waterway",
-    "water",
-    "boundary",
-    "amenity",
-    "barrier",
-    "place",
-    "railway",
-    "man_made",
-    "power",
-    "aeroway",
-    "tourism",
-];
+/// What has one of these keys, and no `building`, is something else.
+const OTHER_THINGS: &str = "building:part landuse natural highway area:highway leisure waterway water boundary amenity \
+    barrier place railway man_made power aeroway aerialway tourism sport historic public_transport military geological \
+    route indoor parking golf playground landcover wetland cemetery allotments demolished:building razed:building \
+    destroyed:building removed:building was:building proposed:building planned:building";
 const FOOT: f64 = 0.3048;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,6 +38,7 @@ pub struct Tags {
     /// The ridge follows the shorter side.
     pub is_ridge_across: bool,
     pub has_cellar: bool,
+    pub is_underground: bool,
 }
 
 impl Tags {
@@ -63,7 +48,7 @@ impl Tags {
             properties.get(key).or_else(|| properties.get(&key.replace(':', "_"))).map(|own| own.to_lowercase())
         };
         let building = get("building");
-        let is_other = || OTHER_THINGS.iter().any(|key| get(key).is_some());
+        let is_other = || OTHER_THINGS.split_whitespace().any(|key| get(key).is_some());
         let sort = match building.as_deref() {
             Some("no" | "false" | "none") => None,
             None if is_other() => None,
@@ -80,6 +65,7 @@ impl Tags {
             roof: get("roof:shape").and_then(|text| roof(&text)),
             is_ridge_across: get("roof:orientation").as_deref() == Some("across"),
             has_cellar: get("building:levels:underground").and_then(|text| largest(&text)).is_some(),
+            is_underground: ["location", "parking"].iter().any(|key| get(key).as_deref() == Some("underground")),
         }
     }
 
@@ -88,8 +74,16 @@ impl Tags {
         let roof =
             self.roof_height.unwrap_or(self.roof.map_or(1.0, |own| if own == RoofShape::Flat { 0.0 } else { 2.0 }));
         let count = self.levels.map(f64::floor).or(self.height.map(|height| ((height - roof) / storey).round()));
-        count.map(|count| (count as Storey).clamp(1, MOST_STOREYS))
+        count.map(|count| (count as Storey).max(1))
     }
+}
+
+/// A line that is there, and that a door could open on. One with no tags at all is taken for a road.
+pub fn is_road(properties: &Properties) -> bool {
+    let is = |key, words: &[&str]| properties.get(key).is_some_and(|own| words.contains(&own.as_str()));
+    let is_other = || OTHER_THINGS.split_whitespace().chain(["building"]).any(|key| properties.get(key).is_some());
+    let is_closed = is("highway", &["proposed", "motorway", "motorway_link"]) || is("tunnel", &["yes"]);
+    !is_closed && (properties.get("highway").is_some() || !is_other())
 }
 
 impl Sort {
@@ -148,7 +142,10 @@ fn largest(text: &str) -> Option<f64> {
 fn metres(text: &str) -> Option<f64> {
     let one = |text: &str| match text.split_once(['\'', '\u{2019}', '\u{2032}']) {
         Some((feet, inches)) => Some((largest(feet)? + largest(inches).unwrap_or(0.0) / 12.0) * FOOT),
-        None => Some(largest(text)? * if text.contains("ft") || text.contains("feet") { FOOT } else { 1.0 }),
+        None => {
+            let units = [("ft", FOOT), ("feet", FOOT), ("cm", 0.01), ("mm", 0.001)];
+            Some(largest(text)? * units.iter().find(|(word, _)| text.contains(word)).map_or(1.0, |unit| unit.1))
+        }
     };
     text.split(';').filter_map(|part| one(part.trim())).reduce(f64::max)
 }
@@ -161,10 +158,10 @@ mod tests {
     fn levels_and_heights_are_read_as_mappers_type_them() {
         let by_levels = |text: &str| Tags { levels: largest(text), ..Tags::default() }.storeys(3.0);
         let typed = ["2.5", "2,5", "2;3", "3-4", "1, 2", "1,2,3", "~2", "0.5", "900"].map(by_levels);
-        assert_eq!(typed, [2, 2, 3, 4, 2, 3, 2, 1, 64].map(Some));
+        assert_eq!(typed, [2, 2, 3, 4, 2, 3, 2, 1, 900].map(Some));
         assert_eq!(["", "many", "0", "-1", "."].map(by_levels), [None; 5]);
         let by_height = |text: &str| Tags { height: metres(text), ..Tags::default() }.storeys(3.0);
-        let typed = ["7 m", "7m", "7,5", "2.4", "33 ft", "32'10\"", "4;13"].map(by_height);
-        assert_eq!(typed, [2, 2, 2, 1, 3, 3, 4].map(Some));
+        let typed = ["7 m", "7m", "7,5", "2.4", "33 ft", "32'10\"", "4;13", "1200 cm"].map(by_height);
+        assert_eq!(typed, [2, 2, 2, 1, 3, 3, 4, 4].map(Some));
     }
 }
