@@ -20,6 +20,8 @@ const ARMS_REACH: f32 = 0.25;
 /// A window is kept clear for this far into the room, but for this much over its sill.
 const WINDOW_DEPTH: f32 = 0.5;
 const OVER_SILL: f32 = 0.1;
+/// Before a window, past its wall: a hearth that stands close beside it stays out of this much.
+const WINDOW_FRAME: f32 = 0.02;
 /// Nothing stands this near before what is hung.
 const IN_VIEW: f32 = 0.3;
 const OVER_STEP: f32 = 0.1;
@@ -47,6 +49,8 @@ pub struct Floor<'k> {
     ways: Vec<Patch>,
     /// Windows, and lamps on the walls.
     fixed: Vec<Aabb>,
+    /// The windows themselves, which not even the side of a hearth may cover.
+    glazing: Vec<Aabb>,
     /// Each with the piece that it is kept for.
     clearings: Vec<(Patch, usize)>,
 }
@@ -74,6 +78,7 @@ impl<'k> Floor<'k> {
             needs: Vec::new(),
             ways: Vec::new(),
             fixed: Vec::new(),
+            glazing: Vec::new(),
             clearings: Vec::new(),
         };
         for aperture in house.out.apertures.iter().filter(|own| own.from == index || own.to == Some(index)) {
@@ -95,8 +100,9 @@ impl<'k> Floor<'k> {
         let deepened = |depth: f32| bounds.union(Aabb::new(bounds.min + inward * depth, bounds.max + inward * depth));
         let end = if is_near_side { aperture.path.first() } else { aperture.path.last() };
         let Some(end) = end.map(|end| end.xz()) else {
-            let view = deepened(wall_depth + WINDOW_DEPTH);
-            return self.fixed.push(Aabb { min: view.min + Vec3::Y * OVER_SILL, ..view });
+            let over_sill = |view: Aabb| Aabb { min: view.min + Vec3::Y * OVER_SILL, ..view };
+            self.glazing.push(over_sill(deepened(wall_depth + WINDOW_FRAME)));
+            return self.fixed.push(over_sill(deepened(wall_depth + WINDOW_DEPTH)));
         };
         let stand = self.walk.nearest(end).unwrap_or(end);
         let here = Patch::between(stand, stand);
@@ -191,6 +197,7 @@ impl<'k> Floor<'k> {
             && (place == Place::On || self.area.covers(footing(piece)))
             && (is_thin || place == Place::On || !self.ways.iter().any(|way| way.overlaps(patch)))
             && !self.fixed.iter().any(|fixed| fixed.overlaps(if place == Place::Chimney { core(piece) } else { probe }))
+            && !self.glazing.iter().any(|window| window.overlaps(probe))
             && !self.pieces.iter().enumerate().any(clashes)
             && !(piece.is_solid() && (self.clearings.iter().any(is_in_clearing) || clearing(piece).is_some_and(crowds)))
     }
