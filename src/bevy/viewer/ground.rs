@@ -1,7 +1,6 @@
 //! Grass, level or on the bake's height map, with a hole for each cellar.
 
 use bevy::asset::RenderAssetUsages;
-use bevy::light::NotShadowCaster;
 use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
 use image::{Rgba, RgbaImage};
@@ -52,7 +51,8 @@ fn spawn(
         ..default()
     };
     let unmade = Ground { middle: Vec2::NAN, ..default() };
-    commands.spawn((unmade, Mesh3d::default(), MeshMaterial3d(materials.add(grass)), NotShadowCaster));
+    // It casts shadows, or the sun would reach the cellars, whose walls have no outer faces.
+    commands.spawn((unmade, Mesh3d::default(), MeshMaterial3d(materials.add(grass))));
 }
 
 fn cut(
