@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::assemble::{ApertureKind, Door, Owner};
-use crate::geometry::{Cuboid, Frame};
+use crate::geometry::{Cuboid, Frame, Linear, Polygon};
 use crate::kit::{Aspect, Kind};
 use crate::sidecar::Flags;
 use crate::testing::{Scene, Seen, directions, plans, prepare, prepare_changed, prepare_random, street};
@@ -342,4 +342,24 @@ fn a_kit_that_draws_nothing_at_lod2_still_has_its_far_block() {
     assert_eq!(bake.first_cell().houses[0].triangles()[2..], [0, 24]);
     bake.write(folder.path(), || ()).unwrap();
     assert_eq!(crate::preview::pops(folder.path()).unwrap().0[1].overlap, 0.0);
+}
+
+proptest! {
+    #![proptest_config(plans::config(40))]
+
+    #[test]
+    fn the_far_block_has_a_roof_over_every_square(plan in plans::house()) {
+        let bake = prepare_random(&plan)?;
+        let crate::driver::House { site, layout } = bake.first_house();
+        let (assembly, _) = crate::assemble::assemble(site, layout, &bake.kit, Default::default());
+        let roofs = assembly.hull.iter().filter(|facet| facet.normal.y > 0.1);
+        let roofs: Vec<_> = roofs.map(|own| Polygon(own.corners.iter().map(|at| at.xz()).collect()).sides()).collect();
+        for square in site.plan.massing.floor(0) {
+            for offset in [[-0.3, -0.4], [0.4, -0.3], [0.3, 0.4], [-0.4, 0.3]] {
+                let point = (square.middle() + glam::Vec2::from(offset)) * bake.kit.size.square;
+                let is_over = |sides: &Vec<Linear>| !sides.is_empty() && sides.iter().all(|side| side.at(point) > -0.1);
+                prop_assert!(roofs.iter().any(is_over), "{point} is open to the sky");
+            }
+        }
+    }
 }

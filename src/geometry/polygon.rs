@@ -61,18 +61,30 @@ impl Polygon {
 
     /// The convex hull, counter-clockwise.
     pub fn around(mut points: Vec<Vec2>) -> Self {
+        let turn = |corners: [Vec2; 3]| {
+            let [a, b, c] = corners.map(|corner| corner.as_dvec2());
+            (b - a).perp_dot(c - a)
+        };
         points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
         let mut hull: Vec<Vec2> = Vec::new();
         for _ in 0..2 {
             let first = hull.len();
             for &point in &points {
-                while matches!(hull[first..], [.., a, b] if (b - a).perp_dot(point - a) <= SLIVER_AREA) {
+                // With no tolerance: rounding shuffles the points of an upright edge, and its end would be lost.
+                while matches!(hull[first..], [.., a, b] if turn([a, b, point]) <= 0.0) {
                     hull.pop();
                 }
                 hull.push(point);
             }
             hull.pop();
             points.reverse();
+        }
+        let is_needless = |hull: &[Vec2], at: usize| {
+            let corners @ [a, b, c] = [hull.len() - 1, 0, 1].map(|step| hull[(at + step) % hull.len()]);
+            turn(corners) <= SLIVER_AREA.into() && a.distance(c) + ON_PLANE >= a.distance(b).max(b.distance(c))
+        };
+        while let Some(at) = (0..hull.len()).rfind(|&at| hull.len() > 2 && is_needless(&hull, at)) {
+            hull.remove(at);
         }
         Self(if hull.len() < 3 { Vec::new() } else { hull })
     }
@@ -184,6 +196,16 @@ mod tests {
     #[test]
     fn a_region_that_only_touches_splits_nothing() {
         assert_eq!(square(0.0, 4.0).without(&[square(4.0, 6.0).sides()]), [square(0.0, 4.0)]);
+    }
+
+    #[test]
+    fn a_hull_keeps_the_ends_of_an_edge_that_rounding_has_shuffled() {
+        for shuffle in 0..81 {
+            let off = |index: u32| (shuffle / 3u32.pow(index) % 3) as f32 * 5e-7;
+            let upright = (0..4).flat_map(|index| [3.0, 6.0].map(|x| Vec2::new(x + off(index), 2.0 * index as f32)));
+            let hull = Polygon::around(upright.collect());
+            assert!(hull.0.len() == 4 && (hull.area() - 18.0).abs() < 1e-3, "{hull:?}");
+        }
     }
 
     #[test]
