@@ -10,7 +10,7 @@ use super::player::{Player, WALK, eye_height};
 use super::start::Start;
 use super::{Journal, Viewer};
 use crate::bevy::{Character, Town, vec3};
-use crate::runtime::{DoorId, House, Room, Swing};
+use crate::runtime::{Body, DoorId, House, Room, Swing};
 
 // Metres.
 const ARRIVED: f32 = 0.05;
@@ -56,9 +56,16 @@ pub fn plugin(app: &mut App) {
     }
 }
 
+/// Those that no lock keeps the body from, by the number of doorways on the way.
+fn open_rooms<'w>(house: House<'w>, town: &Town, body: &Body) -> Vec<Room<'w>> {
+    let mut rooms =
+        Vec::from_iter(house.rooms().filter_map(|room| Some((town.route_for(body, room.stand())?.legs.len(), room))));
+    rooms.sort_by_key(|&(legs, _)| legs);
+    rooms.into_iter().map(|(_, room)| room).collect()
+}
+
 /// The room behind the door, then the room on each storey that is farthest from the door, and the cellar last.
-fn stops(house: House, start: &Start) -> VecDeque<Stop> {
-    let mut rooms: Vec<Room> = house.rooms().collect();
+fn stops(mut rooms: Vec<Room>, start: &Start) -> VecDeque<Stop> {
     let entrance = rooms.first().copied();
     rooms.reverse();
     rooms.sort_by_key(|room| (room.storey() < 0, room.storey()));
@@ -95,7 +102,11 @@ fn advance(
             let Some(house) = town.house(&start.house) else {
                 return fail(format!("{:?} is too far away to tour; start nearer to it", start.house));
             };
-            *stops = self::stops(house, &start);
+            let rooms = open_rooms(house, &town, &character.body);
+            if rooms.is_empty() {
+                return fail(format!("{:?} is locked, or too tight for this body; tour another --house", start.house));
+            }
+            *stops = self::stops(rooms, &start);
             true
         }
         Doing::Walking { waypoints, doors } => {
@@ -152,4 +163,22 @@ fn turn(player: &mut Player, way: Vec3, seconds: f32) -> bool {
     let by = rest.clamp_length_max(TURN * seconds);
     (player.yaw, player.pitch) = (player.yaw + by.x, player.pitch + by.y);
     by == rest
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tour_starts_behind_the_street_door_and_keeps_out_of_locked_rooms() {
+        let mut town = Town::default();
+        town.load(include_bytes!("../../../tests/fixtures/yard.bin")).unwrap();
+        for door in Vec::from_iter(town.doors().filter(|door| !door.is_street()).map(|door| door.id())) {
+            town.lock_door(door, true).unwrap();
+        }
+        let house = town.houses().max_by_key(|house| house.rooms().count()).unwrap();
+        let rooms = open_rooms(house, &town, &Body::new(house.entrance()));
+        assert!(rooms.len() < house.rooms().count());
+        assert!(rooms[0].portals().any(|way| way.to.is_outdoors() && !way.is_window));
+    }
 }

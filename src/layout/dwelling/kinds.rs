@@ -77,6 +77,11 @@ pub fn choose(level: &Level, spaces: &[Space], tree: &[Link]) -> Vec<RoomKind> {
         rooms.give(RoomKind::Kitchen, |room| {
             room.is_room().then_some((!room.has_hearth, room.depth, Reverse(room.area)))
         });
+        if sleeps_here && matches!(purpose, Use::Shop | Use::Workshop) {
+            rooms.give(RoomKind::Living, |room| {
+                (room.is_room() && room.is_lit).then_some((room.depth, Reverse(room.area)))
+            });
+        }
         let spare = rooms.0.iter().filter(|room| room.kind.is_none() && room.role == Role::Room).count();
         rooms.give(RoomKind::Store, |room| {
             let is_free = room.role == Role::Room && !room.is_through && !room.has_hearth;

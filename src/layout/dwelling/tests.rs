@@ -71,6 +71,20 @@ fn plain(seed: u32, size: [i32; 2], storeys: i32) -> Value {
 }
 
 #[test]
+fn a_large_shop_of_one_storey_is_lived_in_too() {
+    for seed in 0..8 {
+        let mut plan = plain(seed, [6, 5], 1);
+        plan["use"] = "shop".into();
+        let house = House::of(plan);
+        assert!(
+            [Shop, Living, Kitchen, Bedroom].iter().all(|&kind| house.rooms(kind).next().is_some()),
+            "\n{}",
+            house.layout
+        );
+    }
+}
+
+#[test]
 fn a_family_house_has_each_kind_of_room_in_a_fitting_size() {
     for (seed, size) in (0..24).zip([[4, 4], [5, 4], [4, 5], [6, 4]].into_iter().cycle()) {
         let house = House::of(plain(seed, size, 2));
