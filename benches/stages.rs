@@ -19,7 +19,7 @@ fn stages(criterion: &mut Criterion) {
     for layout in ["rows", "dwelling"] {
         let (bake, mut group) = (street(layout), criterion.benchmark_group(layout));
         group.throughput(Throughput::Elements(HOUSES)).sample_size(20);
-        for (name, mut stage) in housegen::timing::stages(&bake) {
+        for (name, mut stage) in housegen::internal::benchmarks::stages(&bake) {
             group.bench_function(name, |bencher| bencher.iter(|| one_thread.install(&mut stage)));
         }
     }

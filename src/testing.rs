@@ -7,12 +7,12 @@ use glam::{Affine3A, Vec3};
 use proptest::test_runner::TestCaseError;
 use serde_json::Value;
 
-use crate::bake::{BakedCell, Role, merged};
-use crate::driver::{Bake, House};
-use crate::fault::Fault;
-use crate::kit::Level;
-use crate::mesh::Mesh;
-use crate::options::Options;
+use crate::input::kit::Level;
+use crate::input::options::Options;
+use crate::pipeline::{Bake, House};
+use crate::stages::bake::{BakedCell, Role, merged};
+use crate::support::fault::Fault;
+use crate::support::mesh::Mesh;
 
 pub fn prepare(plans: &Value) -> Result<Bake, Vec<Fault>> {
     prepare_with(plans, Options::default())
@@ -20,8 +20,8 @@ pub fn prepare(plans: &Value) -> Result<Bake, Vec<Fault>> {
 
 pub fn prepare_with(plans: &Value, options: Options) -> Result<Bake, Vec<Fault>> {
     let mut faults = Vec::new();
-    let plans = crate::plan::parse("test.json", plans.to_string().as_bytes(), &mut faults);
-    Bake::of_plans(plans, options, &mut Default::default(), faults)
+    let plans = crate::input::plan::parse("test.json", plans.to_string().as_bytes(), &mut faults);
+    Bake::from_plans(plans, options, &mut Default::default(), faults)
 }
 
 /// With the built-in kit, after `change` has had its way with the list of members.

@@ -10,9 +10,9 @@ use bevy::tasks::{IoTaskPool, Task};
 
 use super::folder::Folder;
 use super::{Settings, Town};
-use crate::index::{self, CellEntry, IndexError};
+use crate::format::json::world::{self, CellEntry, IndexError};
+use crate::format::sidecar::TERRAIN_FILE;
 use crate::runtime::{CellId, Distances, HeightMap};
-use crate::sidecar::TERRAIN_FILE;
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 
@@ -40,7 +40,7 @@ pub fn terrain(bytes: &[u8]) -> Result<HeightMap, String> {
 
 impl Index {
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
-        let text = index::Index::parse(bytes).map_err(|why| match why {
+        let text = world::Index::parse(bytes).map_err(|why| match why {
             IndexError::Newer(_) => format!("cannot read world.json: {why}; update it"),
             IndexError::Damaged(_) => format!("world.json is damaged: {why}; bake the town again"),
         })?;

@@ -13,7 +13,7 @@ use super::lamps::{MARK, SEEN_TO};
 use super::levels::Levels;
 use super::panes::PaneRank;
 use super::{Look, Town};
-use crate::look::{MOST_SATURATED, Uptake};
+use crate::format::gltf::look::{MOST_SATURATED, Uptake};
 use crate::runtime::{daylight, is_night};
 
 pub type TownMaterial = ExtendedMaterial<StandardMaterial, TownShading>;

@@ -18,9 +18,9 @@ pub struct Look {
 }
 
 impl Look {
-    pub(super) fn numbers(self) -> crate::look::Look {
+    pub(super) fn numbers(self) -> crate::format::gltf::look::Look {
         let share = |own: f32| if own > 0.0 { own.min(1.0) } else { 0.0 };
-        crate::look::Look {
+        crate::format::gltf::look::Look {
             hue: share(self.hue.rem_euclid(1.0)),
             value: share(self.value),
             state: share(self.condition),

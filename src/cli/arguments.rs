@@ -7,8 +7,8 @@ use std::str::FromStr;
 use anyhow::Context;
 use clap::{Args, ValueEnum};
 use housegen::check::Limits;
+use housegen::internal::Project;
 use housegen::preview::Settings;
-use housegen::project::Project;
 use housegen::runtime::{Level, Shape};
 
 /// The hour of `--night`.

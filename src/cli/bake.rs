@@ -6,8 +6,8 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use clap::Args;
 use housegen::diff::Side;
-use housegen::project::Project;
-use housegen::report::{count, first_few, printable};
+use housegen::internal::Project;
+use housegen::internal::{count, first_few, printable};
 use housegen::{Bake, Shard, Summary, Watch};
 
 use crate::arguments::{BodyArguments, Jobs, TownArguments, switch};

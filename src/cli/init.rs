@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use housegen::project;
-use housegen::report::printable;
+use housegen::internal::init;
+use housegen::internal::printable;
 
 use crate::{Status, terminal};
 
@@ -18,7 +18,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { dir }: &Arguments) -> Result<Status> {
-    let started = project::start(dir)?;
+    let started = init::start(dir)?;
     let inside = started.files.iter().filter(|path| **path != started.workflow);
     let tops: BTreeSet<_> = inside.filter_map(|path| Some(path.iter().next()?.to_string_lossy())).collect();
     let tops = Vec::from_iter(tops).join(", ");

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::{Args, value_parser};
 use housegen::check::{KitCheck, Limits};
-use housegen::project::Project;
+use housegen::internal::Project;
 
 use crate::arguments::{BodyArguments, Jobs};
 use crate::verdict::VerdictArguments;

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use housegen::draft::{Alias, Draft, Hints, Outside};
-use housegen::report::{count, printable};
+use housegen::internal::kit_init::{Alias, Draft, Hints, Outside};
+use housegen::internal::{count, printable};
 
 use crate::arguments::within;
 use crate::{Status, terminal};

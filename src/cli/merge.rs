@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::Result;
 use clap::Args;
 use housegen::Shards;
-use housegen::project::Project;
+use housegen::internal::Project;
 
 use crate::verdict::VerdictArguments;
 use crate::{Status, bake, terminal};

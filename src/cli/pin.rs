@@ -2,8 +2,9 @@
 
 use anyhow::Result;
 use clap::Args;
-use housegen::project::{Pins, Project};
-use housegen::report::{count, printable};
+use housegen::internal::Project;
+use housegen::internal::pin::Pins;
+use housegen::internal::{count, printable};
 
 use crate::arguments::TownArguments;
 use crate::{Status, terminal};

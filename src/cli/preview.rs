@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
+use housegen::internal::Project;
 use housegen::preview::{self, PreviewError, Settings, View};
-use housegen::project::Project;
 
 use crate::arguments::{Jobs, LevelName, NIGHT, kit, size, within};
 use crate::{Status, terminal};

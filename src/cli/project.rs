@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use housegen::Fault;
-use housegen::project::Project;
+use housegen::internal::Project;
 
 use crate::{Status, terminal};
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use housegen::schema::{self, Format};
+use housegen::internal::schema::{self, Format};
 
 use crate::{Status, terminal};
 

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use housegen::report::{self, Policy, count, printable};
+use housegen::internal::{self, Policy, count, printable};
 use housegen::{Code, Fault, Severity, Source};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -120,7 +120,7 @@ fn fault(fault: &Fault, policy: &Policy) {
         Severity::Warning => Level::WARNING,
         _ => Level::NOTE,
     };
-    let notes = report::details(fault).into_iter().chain(policy.reason(fault.code));
+    let notes = internal::details(fault).into_iter().chain(policy.reason(fault.code));
     let group = Group::with_title(level.primary_title(printable(&fault.message)).id(fault.code.to_string()))
         .elements(fault.source.as_deref().map(snippet))
         .elements(notes.map(|note| Level::NOTE.message(note)))

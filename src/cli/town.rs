@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
-use housegen::project::Project;
-use housegen::report::{count, printable};
+use housegen::internal::Project;
+use housegen::internal::{count, printable};
 use housegen::town::{Fate, Import, LayoutKind, Map, Settings, Town, Units};
 
 use crate::arguments::{BodyArguments, kit, numbers};

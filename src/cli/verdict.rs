@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use housegen::project::Project;
-use housegen::report::{self, Policy, count};
+use housegen::internal::Project;
+use housegen::internal::{self, Policy, count};
 use housegen::{Fault, Severity};
 
 use crate::{Status, terminal};
@@ -72,7 +72,7 @@ impl Verdict {
     fn annotate(&self, faults: &[Fault]) -> Result<()> {
         let checkout = std::env::var_os("GITHUB_WORKSPACE").map(PathBuf::from);
         for fault in faults.iter().filter(|_| self.annotates) {
-            terminal::result(report::annotation(fault, &self.policy, checkout.as_deref()) + "\n")?;
+            terminal::result(internal::annotation(fault, &self.policy, checkout.as_deref()) + "\n")?;
         }
         Ok(())
     }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use housegen::project::Project;
-use housegen::report::count;
+use housegen::internal::Project;
+use housegen::internal::count;
 use housegen::runtime::Shape;
 use housegen::verify::{Proof, Verifier};
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use housegen::project::Project;
+use housegen::internal::Project;
 
 use crate::Status;
 use crate::arguments::{BodyArguments, LevelName, numbers, size, within};
@@ -73,7 +73,7 @@ pub fn run(_: &Arguments, _: &Project) -> Result<Status> {
 
 #[cfg(feature = "bevy")]
 pub fn run(arguments: &Arguments, project: &Project) -> Result<Status> {
-    use housegen::report::printable;
+    use housegen::internal::printable;
 
     use crate::arguments::NIGHT;
     use crate::terminal;

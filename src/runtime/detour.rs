@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 
 use super::cast::{Cast, Leaves};
 use super::{House, Room, Shape, Struck, World};
-use crate::geometry::Aabb;
+use crate::format::shapes::Aabb;
 
 /// Turning points that are tried before giving up.
 const MOST_TRIES: usize = 400;

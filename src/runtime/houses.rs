@@ -7,7 +7,7 @@ use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 use super::loaded::Loaded;
 use super::space::Pose;
 use super::{CellId, Portal, Room, World};
-use crate::sidecar;
+use crate::format::sidecar;
 
 /// A house of a loaded cell.
 #[derive(Clone, Copy)]

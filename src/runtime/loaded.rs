@@ -12,7 +12,7 @@ use super::portals::PortalSpace;
 use super::registry::Registry;
 use super::space::{Bounds, Obstacle, Pose};
 use super::{CellId, DoorId, Location, RoomId, sight};
-use crate::sidecar::{self, Sidecar, Vistas};
+use crate::format::sidecar::{self, Sidecar, Vistas};
 
 pub struct Loaded {
     pub id: CellId,

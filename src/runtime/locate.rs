@@ -5,8 +5,8 @@ use glam::{DVec3, Vec3};
 use super::loaded::{HouseSpace, Loaded};
 use super::space::Sieve;
 use super::{Location, Point, Room, World};
-use crate::geometry::Aabb;
-use crate::sidecar;
+use crate::format::shapes::Aabb;
+use crate::format::sidecar;
 
 /// Metres. More than `f32` rounds by, anywhere in the world.
 const ROUNDING: f32 = 0.002;

@@ -67,6 +67,6 @@ pub use spots::Spot;
 pub use streaming::Streaming;
 pub use world::{CellData, World};
 
-pub use crate::cell::{CELL_SIZE, CellId, Distances};
-pub use crate::geometry::Point;
-pub use crate::sidecar::{HeightMap, LoadError, RoomId, SpotKind};
+pub use crate::format::cell::{CELL_SIZE, CellId, Distances};
+pub use crate::format::shapes::Point;
+pub use crate::format::sidecar::{HeightMap, LoadError, RoomId, SpotKind};

@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 use super::loaded::Loaded;
 use super::space::{Bounds, Pose};
 use super::{DoorId, Location, RoomId};
-use crate::sidecar::{self, Flags, Sidecar};
+use crate::format::sidecar::{self, Flags, Sidecar};
 
 /// A doorway, passage, stair well or window, seen from one of its rooms.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::lists::Lists;
 use super::portals::{Beyond, PortalSpace};
-use crate::sidecar::{RoomId, Sidecar};
+use crate::format::sidecar::{RoomId, Sidecar};
 
 /// Rooms that portals join. Each is walked once, however many buildings lead into it.
 #[derive(Default)]

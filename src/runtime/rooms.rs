@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::loaded::Loaded;
 use super::{Fixture, House, Location, Point, Portal, World};
-use crate::sidecar;
+use crate::format::sidecar;
 
 /// How a sphere lies against a room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

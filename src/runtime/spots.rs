@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::loaded::Loaded;
 use super::{Location, Room, SpotKind, World};
-use crate::sidecar;
+use crate::format::sidecar;
 
 /// A gameplay point in a furnished house: one of `cell.json`'s `points`.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,7 +1,7 @@
 //! The loader, on files that no bake would write.
 
 use super::*;
-use crate::sidecar::{Child, Sidecar};
+use crate::format::sidecar::{Child, Sidecar};
 
 const YARD: &[u8] = include_bytes!("../../tests/fixtures/yard.bin");
 
@@ -121,7 +121,7 @@ fn rooms_that_join_two_houses_belong_to_both() {
             let mut portal = cell.rooms[room].portals[0].clone();
             portal.other_room = RoomId::from_index(other);
             portal.other_portal = (cell.rooms[other].portals.len() - usize::from(other == 0)) as u16;
-            portal.flags = crate::sidecar::Flags(if room == 0 { 2 } else { 0 });
+            portal.flags = crate::format::sidecar::Flags(if room == 0 { 2 } else { 0 });
             cell.rooms[room].visible.push(portal.other_room);
             cell.rooms[room].visible.sort();
             cell.rooms[room].portals.push(portal);
@@ -135,9 +135,9 @@ fn a_body_in_a_passage_meets_what_stands_wholly_in_the_next_room() {
     let (here, next) = ([17.0, 0.2, 15.0], [17.0, 0.2, 13.0]);
     let next = load(YARD).unwrap().room_at(next).unwrap().index;
     let world = altered(|cell| {
-        let crate_by_the_passage = crate::geometry::Aabb::new([6.0, 0.2, 3.0], [8.0, 1.5, 3.85]);
+        let crate_by_the_passage = crate::format::shapes::Aabb::new([6.0, 0.2, 3.0], [8.0, 1.5, 3.85]);
         let solid = cell.houses[0].solids.len() as u32;
-        cell.houses[0].solids.push(crate::sidecar::Solid { shape: crate_by_the_passage.into(), surface: 0 });
+        cell.houses[0].solids.push(crate::format::sidecar::Solid { shape: crate_by_the_passage.into(), surface: 0 });
         cell.rooms[next].collision.leaves.iter_mut().for_each(|leaf| leaf.push(solid));
     });
     let (world, mut body) = (world.unwrap(), Body::new(here));

@@ -7,7 +7,7 @@ use super::loaded::Loaded;
 use super::space::Bounds;
 use super::terrain::Terrain;
 use super::{CellId, Distances, LoadError};
-use crate::sidecar::Sidecar;
+use crate::format::sidecar::Sidecar;
 
 /// The loaded cells, the state of every door, and the terrain.
 #[derive(Default)]

@@ -6,7 +6,7 @@ mod scratch;
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // The image's format is told by its first bytes.
     scratch::write("hills.png", bytes);
-    housegen::fuzzing::heightmap(&scratch::write("input", bytes).join("input"));
+    housegen::internal::fuzzing::heightmap(&scratch::write("input", bytes).join("input"));
     let names_it = include_bytes!("seeds/heightmap/image.json");
-    housegen::fuzzing::heightmap(&scratch::write("image.json", names_it).join("image.json"));
+    housegen::internal::fuzzing::heightmap(&scratch::write("image.json", names_it).join("image.json"));
 });

@@ -3,6 +3,6 @@
 
 mod scratch;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| housegen::fuzzing::manifest(
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| housegen::internal::fuzzing::manifest(
     &scratch::write("kit.json", bytes).join("kit.json")
 ));

@@ -1,4 +1,4 @@
 //! Reads any bytes as a plan file.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| housegen::fuzzing::plan(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| housegen::internal::fuzzing::plan(bytes));

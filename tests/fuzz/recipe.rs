@@ -4,5 +4,5 @@
 mod scratch;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    housegen::fuzzing::recipe(&scratch::write("input", bytes).join("input"));
+    housegen::internal::fuzzing::recipe(&scratch::write("input", bytes).join("input"));
 });

@@ -12,7 +12,7 @@ use gltf_json::mesh::{Primitive, Semantic};
 use gltf_json::validation::Checked::Valid;
 
 use crate::bevy::panes::PaneRank;
-use crate::gltf::Document;
+use crate::format::gltf::Document;
 
 /// An attribute that a primitive lacks is empty.
 #[derive(Default)]

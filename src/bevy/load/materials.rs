@@ -9,9 +9,9 @@ use super::textures::Textures;
 use crate::bevy::Look;
 use crate::bevy::folder::Reading;
 use crate::bevy::shading::Finish;
-use crate::gltf::{Alpha, Document, Pbr, Slot, opacity};
-use crate::look::{MOST_SATURATED, Uptake};
-use crate::mips::Space;
+use crate::format::gltf::look::{MOST_SATURATED, Uptake};
+use crate::format::gltf::mips::Space;
+use crate::format::gltf::{Alpha, Document, Pbr, Slot, opacity};
 
 pub struct Material {
     pub standard: StandardMaterial,

@@ -18,7 +18,7 @@ use super::folder::Reading;
 use super::index::cell_file;
 use super::shading::{Finish, Lighting};
 use super::{Look, rooms};
-use crate::gltf::{self, Document};
+use crate::format::gltf::{self, Document};
 use crate::runtime::{CellId, Level, RoomId, World};
 
 pub struct LevelData {

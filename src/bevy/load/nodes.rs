@@ -16,7 +16,7 @@ use super::materials::Material;
 use super::{Piece, Role, extras};
 use crate::bevy::Look;
 use crate::bevy::panes::PaneRank;
-use crate::gltf::Document;
+use crate::format::gltf::Document;
 use crate::runtime::{RoomId, World};
 
 type Node = gltf_json::Node;
@@ -92,7 +92,7 @@ impl Cutter<'_> {
         })
     }
 
-    fn look(&self, house: f32) -> Result<crate::look::Look, String> {
+    fn look(&self, house: f32) -> Result<crate::format::gltf::look::Look, String> {
         Ok(self.houses.get(house as usize).ok_or("a vertex is of no house")?.1.numbers())
     }
 

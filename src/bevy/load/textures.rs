@@ -15,8 +15,8 @@ use image::RgbaImage;
 use super::shared_name;
 use crate::bevy::folder::Reading;
 use crate::bevy::is_software;
-use crate::gltf::{Document, with_transmission};
-use crate::mips::{self, Space};
+use crate::format::gltf::mips::{self, Space};
+use crate::format::gltf::{Document, with_transmission};
 
 const ANISOTROPY: u16 = 8;
 

@@ -9,9 +9,9 @@ use super::start::Start;
 use crate::bevy::Town;
 use crate::bevy::index::Catalog;
 use crate::bevy::load::Textures;
-use crate::geometry::clipped;
+use crate::format::shapes::clipped;
+use crate::format::sidecar::TERRAIN_FILE;
 use crate::runtime::{DVec2, HeightMap};
-use crate::sidecar::TERRAIN_FILE;
 
 // Metres.
 const REACH: f32 = 4000.0;
@@ -189,7 +189,7 @@ mod tests {
     #[test]
     fn a_slope_has_the_maps_heights_and_loses_just_the_cellar() {
         let (origin, spacing) = (glam::Vec2::splat(-50.0), glam::Vec2::splat(100.0));
-        let map = HeightMap::new(crate::sidecar::Samples {
+        let map = HeightMap::new(crate::format::sidecar::Samples {
             origin,
             spacing,
             columns: 2,

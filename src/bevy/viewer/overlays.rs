@@ -10,7 +10,7 @@ use super::Viewer;
 use crate::bevy::eye::Eye;
 use crate::bevy::index::Catalog;
 use crate::bevy::{Town, quat, vec3};
-use crate::index::with_baked_line_ends;
+use crate::format::json::world::with_baked_line_ends;
 
 const FAULTS_FILE: &str = "faults.json";
 /// Metres from the eye that boxes and faults are drawn to.

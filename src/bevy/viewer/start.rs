@@ -9,8 +9,8 @@ use super::player::eye_height;
 use crate::bevy::index::{Index, cell_file, terrain};
 use crate::bevy::rooms::ROOMS;
 use crate::bevy::vec3;
+use crate::format::sidecar::TERRAIN_FILE;
 use crate::runtime::{DVec3, House, World};
-use crate::sidecar::TERRAIN_FILE;
 
 /// Metres from the entrance, if the street is that wide.
 const STAND_BACK: f64 = 9.0;

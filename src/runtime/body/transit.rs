@@ -6,11 +6,11 @@ use arrayvec::ArrayVec;
 use glam::{DVec2, DVec3};
 
 use super::{Body, Shape, gates};
+use crate::format::sidecar::Bsp;
 use crate::runtime::loaded::Loaded;
 use crate::runtime::portals::Beyond;
 use crate::runtime::space::{Bounds, Capsule, Impact, Obstacle, SKIN};
 use crate::runtime::{DoorId, Location, World};
-use crate::sidecar::Bsp;
 
 /// A giant that touches more rooms or houses than this is tested against every house near it, which is only slower.
 const CAPACITY: usize = 16;

@@ -3,10 +3,10 @@
 use glam::DVec3;
 
 use super::{Cast, Hit, Struck};
+use crate::format::sidecar::Course;
 use crate::runtime::loaded::Loaded;
 use crate::runtime::space::{Bounds, Capsule, Obstacle, SKIN};
 use crate::runtime::{CellId, House, World};
-use crate::sidecar::Course;
 
 /// Stands in for 1 / 0, which would make NaN of a box's side that the cast runs along.
 const HUGE: f64 = 1e30;

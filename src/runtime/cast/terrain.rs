@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3Swizzles};
 
 use super::{Cast, Hit, Struck};
-use crate::geometry::encloses;
+use crate::format::shapes::encloses;
 use crate::runtime::World;
 use crate::runtime::space::Bounds;
 use crate::runtime::terrain::Terrain;

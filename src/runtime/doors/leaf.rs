@@ -3,10 +3,10 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::DoorId;
+use crate::format::sidecar;
 use crate::runtime::loaded::Loaded;
 use crate::runtime::space::{Capsule, Obstacle, Pose, SKIN};
 use crate::runtime::{Body, CellId};
-use crate::sidecar;
 
 /// The share of its swing that a leaf moves between looks for a body: about 2 cm at its edge.
 const INCREMENT: f32 = 1.0 / 64.0;

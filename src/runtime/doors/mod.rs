@@ -12,7 +12,7 @@ pub(super) use leaf::{DoorState, Leaf};
 
 use super::loaded::Loaded;
 use super::{Body, CellId, World};
-use crate::sidecar;
+use crate::format::sidecar;
 
 /// From shut to open.
 const SWING_SECONDS: f64 = 0.6;

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::DoorState;
+use crate::format::sidecar::SavedDoor;
 use crate::runtime::loaded::Loaded;
 use crate::runtime::{LoadError, World};
-use crate::sidecar::SavedDoor;
 
 impl Loaded {
     /// Every door gets its state from `states`, or is shut.

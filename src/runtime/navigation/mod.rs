@@ -6,7 +6,7 @@ mod search;
 use glam::{DVec3, Vec3};
 
 use super::{DoorId, House, Point, Room, RoomId, Shape, World};
-use crate::sidecar::Walkway;
+use crate::format::sidecar::Walkway;
 use search::{Foothold, Walk};
 
 /// A way for the body that the town was baked for.

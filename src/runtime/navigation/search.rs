@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use glam::{Vec3, Vec3Swizzles};
 
 use super::funnel::Gate;
-use crate::sidecar::{RoomId, Walkway};
+use crate::format::sidecar::{RoomId, Walkway};
 
 /// Metres. Heights that differ by less are one.
 pub const LEVEL: f32 = 0.005;

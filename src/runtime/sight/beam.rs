@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DVec3};
 
-use crate::geometry::Aabb;
+use crate::format::shapes::Aabb;
 
 /// Metres. Planes are widened by this, so that rounding never hides anything.
 pub const SLACK: f64 = 1e-3;

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::Sight;
+use crate::format::sidecar::IndexRange;
 use crate::runtime::{CellId, Room, World};
-use crate::sidecar::IndexRange;
 
 /// One draw call's worth of the node `rooms` in a cell's `lod0.glb`.
 #[derive(Clone, Debug, PartialEq, Eq)]

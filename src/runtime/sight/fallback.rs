@@ -1,7 +1,7 @@
 //! Gaps for a file that has none: its portals, taken at their word.
 
-use crate::geometry::Aabb;
-use crate::sidecar::{Flags, Gap, Outside, Plug, RoomId, Sidecar, Vista, Vistas};
+use crate::format::shapes::Aabb;
+use crate::format::sidecar::{Flags, Gap, Outside, Plug, RoomId, Sidecar, Vista, Vistas};
 
 pub fn from_portals(cell: &Sidecar) -> Vistas {
     let empty = Vista { gaps: Vec::new(), guests: Vec::new() };

@@ -5,10 +5,10 @@ use glam::{DMat3, DVec3, Vec3};
 use super::beam::{Block, SLACK, Side, Stencil};
 use super::occluders::Occluders;
 use super::{Sight, View};
+use crate::format::sidecar::{Gap, Vista};
 use crate::runtime::loaded::{HouseSpace, Loaded};
 use crate::runtime::space::Bounds;
 use crate::runtime::{Level, Location, RoomId, World};
-use crate::sidecar::{Gap, Vista};
 
 /// Metres. This near a doorway, the eye may be on either side of its shut leaf.
 const IN_THE_DOORWAY: f64 = 0.25;

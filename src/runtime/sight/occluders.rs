@@ -4,7 +4,7 @@
 
 use glam::{DMat3, DVec3};
 
-use crate::geometry::Aabb;
+use crate::format::shapes::Aabb;
 use crate::runtime::loaded::HouseSpace;
 use crate::runtime::space::Bounds;
 

@@ -1,8 +1,8 @@
 //! Draw lists, from whole files and from those that lack a section or have a bad one.
 
 use super::*;
+use crate::format::sidecar::{Sidecar, Vistas};
 use crate::runtime::{LoadError, RoomId};
-use crate::sidecar::{Sidecar, Vistas};
 
 fn yard(change: impl FnOnce(&mut Sidecar)) -> Result<World, LoadError> {
     let mut sidecar = Sidecar::from_bytes(include_bytes!("../../../tests/fixtures/yard.bin")).unwrap();
@@ -89,7 +89,7 @@ fn bad_ranges_are_refused() {
         |cell| cell.ranges[21][0].count = 0,
         |cell| cell.ranges[21][0].count += 1,
         |cell| cell.ranges[21][0].count = u32::MAX,
-        |cell| cell.ranges[21].push(crate::sidecar::IndexRange { primitive: u32::MAX, first: 0, count: 3 }),
+        |cell| cell.ranges[21].push(crate::format::sidecar::IndexRange { primitive: u32::MAX, first: 0, count: 3 }),
     ];
     for change in changes {
         let refusal = yard(change).unwrap_err();
@@ -105,7 +105,7 @@ fn bad_vistas_are_refused() {
         |vistas| vistas.pieces[0].range.count = u32::MAX,
         |vistas| vistas.pieces[0].room = RoomId(3),
         |vistas| vistas.rooms[0].gaps[0].to = RoomId(999),
-        |vistas| vistas.rooms[0].gaps[0].plug = Some(crate::sidecar::Plug { door: 999, core: None }),
+        |vistas| vistas.rooms[0].gaps[0].plug = Some(crate::format::sidecar::Plug { door: 999, core: None }),
         |vistas| vistas.houses[0].vista.gaps[0].to = RoomId::OUTDOORS,
         |vistas| vistas.houses[0].vista.guests[0].piece = u32::MAX,
         |vistas| vistas.houses[0].occluders[0].min.x = 1000.0,

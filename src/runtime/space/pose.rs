@@ -3,7 +3,7 @@
 use glam::{DMat3, DQuat, DVec2, DVec3, Vec3};
 
 use super::{Bounds, Obstacle};
-use crate::geometry::{Aabb, Cuboid, Frame};
+use crate::format::shapes::{Aabb, Cuboid, Frame};
 
 /// An upright frame in the world: a house's, or a hinge's.
 #[derive(Clone, Copy, Debug)]

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::geometry::Aabb;
+use crate::format::shapes::Aabb;
 
 /// Along each axis.
 const SLABS: usize = 64;

@@ -1,0 +1,3 @@
+//! The JSON files of a baked folder.
+
+pub mod world;

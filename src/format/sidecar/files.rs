@@ -1,0 +1,87 @@
+//! The sections of each kind of file.
+
+use super::container::{Tag, optional_section, seal, section, unseal, write_section};
+use super::{HeightMap, LoadError, SavedDoor, Sidecar};
+
+pub const SIDECAR: Tag = *b"HGRM";
+pub const TERRAIN: Tag = *b"HGTR";
+const SAVED_DOORS: Tag = *b"HGDS";
+
+const HEAD: Tag = *b"HEAD";
+const HOUSES: Tag = *b"HOUS";
+const ROOMS: Tag = *b"ROOM";
+const DOORS: Tag = *b"DOOR";
+const RANGES: Tag = *b"DRAW";
+const VISTAS: Tag = *b"VIST";
+const LOCKS: Tag = *b"LOCK";
+const SPOTS: Tag = *b"SPOT";
+const NAVMESH: Tag = *b"NAVM";
+const HEIGHTS: Tag = *b"GRID";
+
+impl Sidecar {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut body = Vec::new();
+        write_section(HEAD, &self.head, &mut body);
+        write_section(HOUSES, &self.houses, &mut body);
+        write_section(ROOMS, &self.rooms, &mut body);
+        write_section(DOORS, &self.doors, &mut body);
+        if !self.ranges.is_empty() {
+            write_section(RANGES, &self.ranges, &mut body);
+        }
+        self.vistas.iter().for_each(|vistas| write_section(VISTAS, vistas, &mut body));
+        if !self.locks.is_empty() {
+            write_section(LOCKS, &self.locks, &mut body);
+        }
+        if !self.spots.is_empty() {
+            write_section(SPOTS, &self.spots, &mut body);
+        }
+        self.navmesh.iter().for_each(|navmesh| write_section(NAVMESH, navmesh, &mut body));
+        seal(SIDECAR, &body)
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
+        let body = unseal(SIDECAR, bytes)?;
+        let sidecar = Self {
+            head: section(body, HEAD)?,
+            houses: section(body, HOUSES)?,
+            rooms: section(body, ROOMS)?,
+            doors: section(body, DOORS)?,
+            ranges: optional_section(body, RANGES)?.unwrap_or_default(),
+            vistas: optional_section(body, VISTAS)?,
+            locks: optional_section(body, LOCKS)?.unwrap_or_default(),
+            spots: optional_section(body, SPOTS)?.unwrap_or_default(),
+            navmesh: optional_section(body, NAVMESH)?,
+        };
+        sidecar.validate().map_err(LoadError::Malformed)?;
+        Ok(sidecar)
+    }
+}
+
+impl SavedDoor {
+    pub fn to_bytes(doors: Vec<Self>) -> Vec<u8> {
+        let mut body = Vec::new();
+        write_section(DOORS, &doors, &mut body);
+        seal(SAVED_DOORS, &body)
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Vec<Self>, LoadError> {
+        let doors: Vec<Self> = section(unseal(SAVED_DOORS, bytes)?, DOORS)?;
+        match doors.iter().all(|door| (0.0..=1.0).contains(&door.openness)) {
+            true => Ok(doors),
+            false => Err(LoadError::Malformed("a door is neither shut, open nor between".into())),
+        }
+    }
+}
+
+impl HeightMap {
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let mut body = Vec::new();
+        write_section(HEIGHTS, &*self.0, &mut body);
+        seal(TERRAIN, &body)
+    }
+
+    /// From a baked folder's `terrain.bin`. The bytes are not trusted.
+    pub fn read(bytes: &[u8]) -> Result<Self, LoadError> {
+        Self::new(section(unseal(TERRAIN, bytes)?, HEIGHTS)?)
+    }
+}

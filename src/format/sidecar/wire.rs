@@ -1,0 +1,162 @@
+//! How each value is laid out: little-endian, field after field, with no padding.
+
+use glam::{Quat, Vec2, Vec3};
+
+use super::{Bsp, Child, Flags, RoomId, Split};
+use crate::format::cell::{CellId, Distances};
+use crate::format::shapes::{Aabb, Cuboid, Frame, Plane};
+
+/// No number in a sidecar is larger, so none can overflow the runtime's arithmetic.
+const LARGEST_NUMBER: f32 = 1e6;
+
+pub trait Wire: Sized {
+    fn write(&self, out: &mut Vec<u8>);
+    /// Takes the value off the front of `bytes`. `None` if they run out or hold no such value.
+    ///
+    /// Small values and records are inlined, so that a list of them is read in one loop with no calls.
+    fn read(bytes: &mut &[u8]) -> Option<Self>;
+}
+
+macro_rules! fields {
+    ($name:ty { $($field:tt),+ }) => {
+        impl $crate::format::sidecar::wire::Wire for $name {
+            fn write(&self, out: &mut Vec<u8>) {
+                $($crate::format::sidecar::wire::Wire::write(&self.$field, out);)+
+            }
+
+            #[inline(always)]
+            fn read(bytes: &mut &[u8]) -> Option<Self> {
+                Some(Self { $($field: $crate::format::sidecar::wire::Wire::read(bytes)?),+ })
+            }
+        }
+    };
+}
+
+/// Declares a struct whose fields are stored in the order given.
+macro_rules! record {
+    ($(#[$doc:meta])* pub struct $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty,)+ }) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq)]
+        pub struct $name { $($(#[$field_doc])* pub $field: $type,)+ }
+
+        fields!($name { $($field),+ });
+    };
+}
+
+/// Stores one type as another.
+macro_rules! stored_as {
+    ($name:ty, $stored:ty, $to:expr, $from:expr) => {
+        impl Wire for $name {
+            fn write(&self, out: &mut Vec<u8>) {
+                <$stored>::write(&$to(*self), out);
+            }
+
+            #[inline(always)]
+            fn read(bytes: &mut &[u8]) -> Option<Self> {
+                $from(<$stored>::read(bytes)?)
+            }
+        }
+    };
+}
+
+macro_rules! integers {
+    ($($name:ty),+) => {$(
+        impl Wire for $name {
+            fn write(&self, out: &mut Vec<u8>) {
+                out.extend(self.to_le_bytes());
+            }
+
+            #[inline(always)]
+            fn read(bytes: &mut &[u8]) -> Option<Self> {
+                Some(Self::from_le_bytes(bytes.split_off(..size_of::<Self>())?.try_into().ok()?))
+            }
+        }
+    )+};
+}
+
+integers!(u8, i8, u16, i16, u32, i32);
+stored_as!(f32, u32, |value: f32| (value + 0.0).to_bits(), |bits| Some(f32::from_bits(bits))
+    .filter(|value| value.abs() <= LARGEST_NUMBER));
+stored_as!(bool, u8, u8::from, |byte| (byte < 2).then_some(byte == 1));
+stored_as!(Quat, [f32; 4], Into::into, |parts| Some(Quat::from_array(parts)));
+stored_as!(
+    Child,
+    i32,
+    |child| match child {
+        Child::Split(index) => index as i32,
+        Child::Leaf(index) => !(index as i32),
+    },
+    |value: i32| Some(if value < 0 { Child::Leaf(!value as u32) } else { Child::Split(value as u32) })
+);
+fields!(Vec2 { x, y });
+fields!(Vec3 { x, y, z });
+fields!(Aabb { min, max });
+fields!(Cuboid { center, half, rotation });
+fields!(Frame { origin, sin, cos });
+fields!(Plane { normal, offset });
+fields!(Split { plane, front, back });
+fields!(Bsp<bool> { splits, leaves });
+fields!(Bsp<Vec<u32>> { splits, leaves });
+fields!(CellId { i, j });
+fields!(Distances { levels, street_doors, inner_doors, rooms, shadows });
+fields!(RoomId { 0 });
+fields!(Flags { 0 });
+
+impl<T: Wire + Copy + Default, const N: usize> Wire for [T; N] {
+    fn write(&self, out: &mut Vec<u8>) {
+        self.iter().for_each(|item| item.write(out));
+    }
+
+    #[inline(always)]
+    fn read(bytes: &mut &[u8]) -> Option<Self> {
+        let mut items = [T::default(); N];
+        for item in &mut items {
+            *item = T::read(bytes)?;
+        }
+        Some(items)
+    }
+}
+
+impl<T: Wire> Wire for Vec<T> {
+    fn write(&self, out: &mut Vec<u8>) {
+        (self.len() as u32).write(out);
+        self.iter().for_each(|item| item.write(out));
+    }
+
+    /// A false count reserves no more memory than there are bytes left.
+    fn read(bytes: &mut &[u8]) -> Option<Self> {
+        // A copy, which the compiler can keep in registers.
+        let mut rest = *bytes;
+        let count = u32::read(&mut rest)? as usize;
+        let mut items = Self::with_capacity(count.min(rest.len() / size_of::<T>()));
+        for _ in 0..count {
+            items.push(T::read(&mut rest)?);
+        }
+        *bytes = rest;
+        Some(items)
+    }
+}
+
+impl<T: Wire> Wire for Option<T> {
+    fn write(&self, out: &mut Vec<u8>) {
+        self.is_some().write(out);
+        self.iter().for_each(|item| item.write(out));
+    }
+
+    #[inline(always)]
+    fn read(bytes: &mut &[u8]) -> Option<Self> {
+        if bool::read(bytes)? { T::read(bytes).map(Some) } else { Some(None) }
+    }
+}
+
+impl Wire for String {
+    fn write(&self, out: &mut Vec<u8>) {
+        (self.len() as u32).write(out);
+        out.extend(self.as_bytes());
+    }
+
+    fn read(bytes: &mut &[u8]) -> Option<Self> {
+        let length = u32::read(bytes)? as usize;
+        Self::from_utf8(bytes.split_off(..length)?.to_vec()).ok()
+    }
+}

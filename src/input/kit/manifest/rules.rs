@@ -1,0 +1,67 @@
+//! A manifest's `furnishing`.
+
+use super::spec::{condition, socket_kind};
+use crate::input::json::Node;
+use crate::input::kit::{Place, Rule};
+use crate::support::fault::Code;
+use crate::support::limits::kit::{self as limits, LONGEST_LIST};
+
+/// Metres.
+pub const USUAL_HEIGHT: f32 = 1.4;
+
+pub fn read(node: &Node) -> Option<Rule> {
+    let fields = node.object(&[
+        "put",
+        "in",
+        "place",
+        "by",
+        "count",
+        "per",
+        "chance",
+        "essential",
+        "condition",
+        "height",
+        "clear",
+        "point",
+    ])?;
+    let put = fields.need("put", "\"bed\"").and_then(|node| socket_kind(&node));
+    let rooms = fields.or("in", Vec::new(), |node| node.at_most(LONGEST_LIST)?.one_or_list(Node::word));
+    let places = fields.or("place", vec![Place::Wall], |node| {
+        let places: Vec<Place> = node.at_most(LONGEST_LIST)?.one_or_list(Node::word)?;
+        let sort = |place: &Place| (place.has_host(), *place == Place::Chimney);
+        if places.is_empty() || places.iter().any(|place| sort(place) != sort(&places[0])) {
+            let hint = "`chimney` goes alone, and `at`, `beside`, `before` and `on` only with each other";
+            return node.refuse(Code::BadValue, "these places cannot be in one rule", hint);
+        }
+        Some(places)
+    });
+    let has_host = places.as_ref().map(|places| places[0].has_host());
+    let by = fields.or("by", Vec::new(), |node| match has_host {
+        Some(false) => node.refuse(Code::BadValue, "this place is by nothing", "use `at`, `beside`, `before` or `on`"),
+        _ => node.at_most(LONGEST_LIST)?.one_or_list(socket_kind),
+    });
+    let needed = if has_host == Some(true) { fields.need("by", "\"table\"").map(drop) } else { Some(()) };
+    let count = fields.or("count", 1, |node| node.whole(limits::COUNT));
+    let per = fields.optional("per", |node| node.float(limits::PER));
+    let chance = fields.or("chance", 1.0, |node| node.float(0.0..=1.0));
+    let is_essential = fields.or("essential", false, Node::flag);
+    let condition = fields.or("condition", [0.0, 1.0], condition);
+    let height = fields.or("height", USUAL_HEIGHT, |node| node.float(limits::SILL));
+    let clear = fields.or("clear", 0.0, |node| node.float(limits::SILL));
+    let point = fields.optional("point", Node::word);
+    needed?;
+    Some(Rule {
+        put: put?,
+        rooms: rooms?,
+        places: places?,
+        by: by?,
+        count: count?,
+        per: per?,
+        chance: chance?,
+        is_essential: is_essential?,
+        condition: condition?,
+        height: height?,
+        clear: clear?,
+        point: point?,
+    })
+}

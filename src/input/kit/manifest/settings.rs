@@ -1,0 +1,83 @@
+//! The fields that hold for a whole kit. Each is inherited from the manifest that this one extends.
+
+use glam::Vec3;
+
+use super::parts;
+use crate::format::shapes::sin_cos_degrees;
+use crate::input::json::{Node, Object};
+use crate::input::kit::Dimensions;
+use crate::support::fault::{Code, Source};
+use crate::support::limits::kit as limits;
+use crate::support::tolerance::SAME_SIZE;
+
+#[derive(Default)]
+pub struct Settings {
+    pub name: Option<String>,
+    square: Option<f32>,
+    storey: Option<f32>,
+    slab: Option<f32>,
+    plinth: Option<f32>,
+    pitch: Option<f64>,
+    eaves: Option<f32>,
+    pub stair_run: Option<(i32, Source)>,
+    pub scale: Option<Vec3>,
+    /// KiB.
+    pub embed_up_to: Option<usize>,
+}
+
+fn update<'a, T>(
+    fields: &Object<'a>,
+    key: &str,
+    setting: &mut Option<T>,
+    read: impl FnOnce(&Node<'a>) -> Option<T>,
+) -> Option<()> {
+    *setting = fields.optional(key, read)?.or(setting.take());
+    Some(())
+}
+
+impl Settings {
+    /// `has_members`: inherited ones, which were made for the inherited grid. The outer `None` is a bad value.
+    pub fn read(&mut self, fields: &Object, has_members: bool, needs_grid: bool) -> Option<Option<Dimensions>> {
+        let grid = |key: &str, setting: &mut Option<f32>, range, example| {
+            let inherited = *setting;
+            if needs_grid && inherited.is_none() {
+                fields.need(key, example)?;
+            }
+            update(fields, key, setting, |node| match (node.float(range)?, inherited.filter(|_| has_members)) {
+                (own, Some(inherited)) if (own - inherited).abs() > SAME_SIZE => node.refuse(
+                    Code::BadValue,
+                    format!("the members that this kit inherits are for a `{key}` of {inherited}, not {own}"),
+                    format!("leave `{key}` out, and give this kit's own models a `scale`"),
+                ),
+                (own, _) => Some(own),
+            })
+        };
+        let results = [
+            grid("square", &mut self.square, limits::SQUARE, "2"),
+            grid("storey", &mut self.storey, limits::STOREY, "3"),
+            update(fields, "name", &mut self.name, Node::name),
+            update(fields, "slab", &mut self.slab, |node| node.float(limits::SLAB)),
+            update(fields, "plinth", &mut self.plinth, |node| node.float(limits::PLINTH)),
+            update(fields, "pitch", &mut self.pitch, |node| node.number(limits::PITCH)),
+            update(fields, "eaves", &mut self.eaves, |node| node.float(limits::EAVES)),
+            update(fields, "stair_run", &mut self.stair_run, |node| {
+                Some((node.whole(limits::STAIR_RUN)?, node.source()))
+            }),
+            update(fields, "scale", &mut self.scale, parts::scale),
+            update(fields, "embed_up_to", &mut self.embed_up_to, |node| node.whole(limits::EMBED_UP_TO)),
+        ];
+        results.into_iter().collect::<Option<()>>().map(|()| self.dimensions())
+    }
+
+    pub fn dimensions(&self) -> Option<Dimensions> {
+        let (sin, cos) = sin_cos_degrees(self.pitch.unwrap_or(45.0));
+        Some(Dimensions {
+            square: self.square?,
+            storey: self.storey?,
+            slab: self.slab.unwrap_or(0.1),
+            plinth: self.plinth.unwrap_or(0.1),
+            slope: (sin / cos) as f32,
+            eaves: self.eaves.unwrap_or(0.4),
+        })
+    }
+}

@@ -1,0 +1,184 @@
+//! Makes a member from its spec and models, measuring whatever the manifest leaves out.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+
+use super::Dimensions;
+use super::material::{MaterialId, Materials};
+use super::member::{Aspect, Member, Model, Part};
+use super::query::{Bend, Kind, Opening};
+use super::spec::Spec;
+use crate::format::shapes::Aabb;
+use crate::support::mesh::{Mesh, Vertex, area_vector};
+use crate::support::tolerance::{SAME_SIZE, SLIVER_LENGTH};
+
+/// Metres. The thinnest box that is drafted from a mesh.
+const THINNEST: f32 = 0.04;
+/// The cosine within which a face looks along an axis.
+const FACING: f32 = 0.95;
+
+/// Triangles of one material from one file of a member.
+#[derive(Clone)]
+pub struct Piece {
+    pub material: MaterialId,
+    /// Where the manifest or the model says so.
+    pub aspect: Option<Aspect>,
+    pub mesh: Mesh,
+}
+
+#[derive(Default)]
+pub struct Models {
+    pub full: Vec<Piece>,
+    /// Of the first file alone: the wall, without its shutters.
+    pub body: Option<Aabb>,
+    pub lower: [Option<Vec<Piece>>; 2],
+}
+
+pub fn member(mut spec: Spec, mut models: Models, size: Dimensions, materials: &Materials) -> Member {
+    let bounds = models.full.iter().fold(Aabb::EMPTY, |bounds, piece| bounds.union(piece.mesh.bounds()));
+    let body = models.body.unwrap_or(bounds);
+    let joint = size.square * spec.span.x as f32 / 2.0;
+    if spec.backing {
+        let sheet = backing(&models.full, joint, -size.slab / 2.0);
+        models.full.extend(sheet);
+    }
+    let collision = spec.collision.clone().unwrap_or_else(|| draft_collision(&spec, body, joint, size));
+    let depth = collision.iter().map(|solid| -solid.min.z).fold(0.0, f32::max);
+    let face = largest_face(&models.full, Vec3::NEG_Z, SAME_SIZE).unwrap_or(depth);
+    let recess = largest_face(&models.full, Vec3::Z, f32::NEG_INFINITY).unwrap_or(0.0);
+
+    let full = split(&spec, models.full, face, materials);
+    let lower = models.lower.map(|pieces| Some(split(&spec, pieces?, face, materials)));
+    let panes = full.parts.iter().filter(|part| part.is_pane).flat_map(|part| part.mesh.patches());
+    let panes: Vec<Aabb> = panes.map(|pane| pane.bounds()).collect();
+    let glazed = panes.iter().copied().fold(Aabb::EMPTY, Aabb::union);
+
+    if spec.kind == Kind::Window && spec.window.is_none() {
+        // Too large a portal only costs culling; too small a one hides rooms.
+        let whole = Aabb::new([-joint, 0.0, 0.0], [joint, size.wall_height(spec.height), 0.0]);
+        spec.window = Some(if glazed.is_empty() { whole } else { glazed });
+    }
+    if spec.kind == Kind::Stair && spec.flight.is_none() {
+        spec.flight = Some(Vec3::new(body.size().x, body.max.y, -body.min.z).max(Vec3::splat(THINNEST)));
+    }
+    if spec.kind == Kind::Furniture && spec.tops.is_none() {
+        spec.tops = Some(super::tops::find(&full));
+    }
+    if spec.kind == Kind::Leaf && spec.door.is_none() {
+        spec.door = Some(Opening { width: body.max.x.max(THINNEST), height: body.max.y.max(THINNEST) });
+    }
+    let climb =
+        spec.flight.map_or(spec.rise.map_or(size.slope, |rise| rise / size.square), |flight| flight.y / flight.z);
+    let points = full.parts.iter().flat_map(|part| &part.mesh.vertices).map(|vertex| vertex.position);
+    let underhang = points.map(|point| -point.z * climb - point.y).fold(0.0, f32::max);
+    Member {
+        spec,
+        bounds,
+        collision,
+        depth,
+        face,
+        recess,
+        underhang,
+        panes: panes.into_iter().map(Aabb::center).collect(),
+        joint,
+        full,
+        lower,
+        ladder: Vec::new(),
+        for_far: Model::default(),
+        digest: String::new(),
+        materials: Default::default(),
+        fingerprint: String::new(),
+    }
+}
+
+/// A square that faces both ways, in the colour of the largest face.
+fn backing(pieces: &[Piece], half: f32, height: f32) -> Option<Piece> {
+    let faces = pieces.iter().flat_map(|piece| piece.mesh.faces().map(|face| (piece.material, face)));
+    let (material, [a, b, c]) = faces.max_by(|a, b| area_vector(a.1).y.total_cmp(&area_vector(b.1).y))?;
+    let uv = [0, 1].map(|set| (a.uv[set] + b.uv[set] + c.uv[set]) / 3.0);
+    let mut mesh = Mesh::default();
+    for up in [1.0, -1.0] {
+        let corners = [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]]
+            .map(|[x, z]| Vec3::new(x * half * up, height + up * SLIVER_LENGTH / 2.0, z * half));
+        mesh.add_polygon(corners.map(|corner| Vertex { uv, color: a.color, ..Vertex::new(corner, Vec3::Y * up) }));
+    }
+    Some(Piece { material, aspect: None, mesh })
+}
+
+/// The depth of the largest flat area that faces `toward`, of those deeper than `least`.
+fn largest_face(pieces: &[Piece], toward: Vec3, least: f32) -> Option<f32> {
+    let mut layers = BTreeMap::<i32, (f32, f32)>::new();
+    for face in pieces.iter().flat_map(|piece| piece.mesh.faces()) {
+        let (area, depth) = (area_vector(face), -face[0].position.z);
+        if area.normalize_or_zero().dot(toward) > FACING && depth > least {
+            layers.entry((depth / SAME_SIZE).round() as i32).or_insert((0.0, depth)).0 += area.length();
+        }
+    }
+    layers.into_values().max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, depth)| depth)
+}
+
+fn split(spec: &Spec, pieces: Vec<Piece>, face: f32, materials: &Materials) -> Model {
+    let is_back = |corners: [&Vertex; 3]| match spec.kind {
+        Kind::Slab => {
+            let up = area_vector(corners).normalize_or_zero().y;
+            up < -FACING || (up < FACING && corners.iter().all(|v| v.position.y < -THINNEST))
+        }
+        kind => kind.is_wall() && corners.iter().all(|vertex| vertex.position.z < -face / 2.0),
+    };
+    let mut parts = Vec::new();
+    for Piece { material, aspect, mut mesh } in pieces {
+        if materials[material].has_tangents {
+            mesh.fill_tangents(materials[material].tangent_uv_set());
+        }
+        let is_pane = materials[material].is_pane && spec.kind != Kind::Leaf;
+        let part = |aspect, mesh| Part { material, aspect, is_pane, uptake: materials[material].uptake(), mesh };
+        match if is_pane { Some(Aspect::Front) } else { aspect } {
+            Some(aspect) => parts.push(part(aspect, mesh)),
+            None => {
+                parts.push(part(Aspect::Back, mesh.filtered(is_back)));
+                parts.push(part(Aspect::Front, mesh.filtered(|face| !is_back(face))));
+            }
+        }
+    }
+    Model::new(parts)
+}
+
+/// `wall` with a centred opening cut out: two jambs and a lintel.
+pub fn around_opening(wall: Aabb, door: Opening) -> Vec<Aabb> {
+    let half = door.width / 2.0;
+    let boxes = [
+        Aabb::new(wall.min, wall.max.with_x(-half)),
+        Aabb::new(wall.min.with_x(half), wall.max),
+        Aabb::new([-half, door.height, wall.min.z], wall.max.with_x(half)),
+    ];
+    boxes.into_iter().filter(|solid| solid.size().min_element() > 0.0).collect()
+}
+
+/// Such as a rug, a picture or a jug, which no body need bump into.
+fn is_slight(size: Vec3) -> bool {
+    const FLAT: f32 = 0.15;
+    const SMALL: Vec3 = Vec3::new(0.32, 0.4, 0.32);
+    size.y < FLAT || size.z < FLAT || size.cmplt(SMALL).all()
+}
+
+fn draft_collision(spec: &Spec, body: Aabb, joint: f32, size: Dimensions) -> Vec<Aabb> {
+    let square = |bottom, top| Aabb::new([-joint, bottom, -joint], [joint, top, joint]);
+    let thick = body.union(Aabb::new(body.center(), body.center()).grown(THINNEST / 2.0));
+    match spec.kind {
+        kind if kind.is_wall() => {
+            let top = size.wall_height(spec.height);
+            let wall = Aabb::new([-joint, 0.0, body.min.z.clamp(-size.square / 4.0, -THINNEST)], [joint, top, 0.0]);
+            spec.door.map_or(vec![wall], |door| around_opening(wall, door))
+        }
+        Kind::Slab | Kind::Ceiling | Kind::Deck => vec![square(-size.slab.max(THINNEST), 0.0)],
+        Kind::Corner if spec.bend == Some(Bend::Outer) => Vec::new(),
+        Kind::Corner | Kind::Leaf | Kind::Step | Kind::Rail | Kind::Parapet | Kind::Elbow | Kind::Chimney => {
+            vec![thick]
+        }
+        Kind::Furniture if is_slight(body.size()) => Vec::new(),
+        Kind::Furniture => vec![body],
+        // Stairs and roofs collide as the ideal shapes that the assembler knows.
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,242 @@
+//! An artist's modular kit: read from a manifest and its models, and asked for members by [`Query`].
+
+mod borrow;
+mod choose;
+mod digests;
+mod folder;
+mod furnishing;
+mod manifest;
+mod material;
+mod measure;
+mod member;
+pub mod model;
+mod paint;
+mod picture;
+mod plain;
+mod query;
+mod spec;
+mod style;
+mod tops;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use rayon::prelude::*;
+
+pub use choose::{Choice, Picker};
+pub use folder::{BUILT_IN_NAME, Folder, portable, slashed};
+pub use furnishing::{Place, Rule};
+pub use manifest::{FORMAT, USUAL_HEIGHT};
+pub use material::{Material, MaterialId, Materials, Texture, extension_names, shaded, texture_slots};
+pub use member::{Aspect, Level, Member, Model, Part, Rung, by_material};
+pub use picture::{Image, PAINTED_MARK};
+pub use query::{Base, Bend, End, Height, Kind, Opening, Query, Span};
+pub use spec::Spec;
+pub use style::Styles;
+
+use crate::support::fault::{Code, Fault, any_error};
+use crate::support::grid::Scale;
+use crate::support::memo::Memo;
+use crate::support::mtimes::Stamps;
+
+use manifest::Manifest;
+
+/// Metres of clear floor at each end of a flight.
+pub const LANDING: f32 = 0.9;
+
+/// The sizes that all of a kit's members share, in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Dimensions {
+    pub square: f32,
+    pub storey: f32,
+    /// From a floor down to the ceiling under it.
+    pub slab: f32,
+    /// From the ground up to the ground floor.
+    pub plinth: f32,
+    /// A roof's rise for each metre of run.
+    pub slope: f32,
+    /// How far roofs overhang the walls.
+    pub eaves: f32,
+}
+
+impl Dimensions {
+    pub fn wall_height(self, height: Height) -> f32 {
+        match height {
+            Height::Full => self.storey,
+            Height::Short => self.storey - self.slab,
+        }
+    }
+
+    pub fn floor_height(self, storey: crate::support::grid::Storey) -> f32 {
+        self.plinth + self.storey * storey as f32
+    }
+}
+
+/// What loading a kit leaves behind, for `--watch`.
+#[derive(Debug, Default)]
+pub struct Trail {
+    /// Of every file that was asked for.
+    pub stamps: Stamps,
+    pub memo: Memo,
+}
+
+#[derive(Debug)]
+pub struct Kit {
+    pub name: String,
+    pub size: Dimensions,
+    /// How far the deepest outer wall reaches into a room.
+    pub wall_depth: f32,
+    /// How far the most sunken outer wall lies behind the grid line.
+    pub wall_recess: f32,
+    /// Squares.
+    pub stair_run: i32,
+    pub materials: Materials,
+    pub styles: Styles,
+    /// Bytes. A larger texture is written once for the world, not into each file that uses it.
+    pub embed_up_to: usize,
+    /// 2 if any model has a second set of texture coordinates or any material reads one, else 1.
+    pub uv_sets: usize,
+    /// By name, so that their order in the manifest cannot matter.
+    members: Vec<Member>,
+    /// The last resort for each query.
+    plain: Vec<Member>,
+    /// Of the built-in kit's furniture, what this one lacks. A kit with a full set borrows only what is essential.
+    borrowed: Vec<Member>,
+    /// In order: the built-in kit's, but where the manifest has its own.
+    pub rules: Vec<Rule>,
+    /// A digest of its manifests.
+    pub manifests: String,
+}
+
+impl Kit {
+    /// The manifest at `path` (or in that folder), else the built-in kit. `None` leaves error faults.
+    pub fn load(path: Option<&Path>, faults: &mut Vec<Fault>) -> Option<Self> {
+        Self::load_noting(path, &mut Trail::default(), faults)
+    }
+
+    pub fn load_noting(path: Option<&Path>, trail: &mut Trail, faults: &mut Vec<Fault>) -> Option<Self> {
+        let mut manifest = Manifest::default();
+        manifest.materials = Materials::new(trail.memo.clone());
+        let read = manifest.read(path, None);
+        trail.stamps.join(std::mem::take(&mut manifest.stamps));
+        let mut found = std::mem::take(&mut manifest.faults);
+        let kit = read.filter(|()| !any_error(&found)).and_then(|()| Self::new(manifest, &mut found));
+        faults.extend(found);
+        kit
+    }
+
+    fn new(manifest: Manifest, faults: &mut Vec<Fault>) -> Option<Self> {
+        let Manifest { settings, members, mut materials, stacks, rules, texts, .. } = manifest;
+        let size = settings.dimensions()?;
+        let mut members: Vec<Member> =
+            members.into_par_iter().map(|(spec, models)| measure::member(spec, models, size, &materials)).collect();
+        members.sort_by(|a, b| a.spec.name.cmp(&b.spec.name));
+        let outer_walls =
+            members.iter().filter(|member| member.spec.kind.is_wall() && member.spec.height == Height::Full);
+        let wall_recess = outer_walls.clone().map(|wall| wall.recess.min(wall.face / 2.0)).fold(0.0, f32::max);
+        let wall_depth = outer_walls.map(|wall| wall.depth).reduce(f32::max).unwrap_or(plain::wall_depth(size));
+        // At 45 degrees a flight is as long as the storey is high.
+        let needed = size.storey + 2.0 * (LANDING + wall_depth);
+        let shortest = ((needed / size.square).ceil() as i32).max(2);
+        let stair_run = match settings.stair_run {
+            Some((run, source)) if run < shortest => {
+                let message =
+                    format!("a flight of 45 degrees and its two landings need {needed:.2} m, more than {run} squares");
+                let hint = format!("use {shortest} or more, or leave `stair_run` out");
+                faults.push(Fault::new(Code::BadValue, message, hint).at(&source));
+                return None;
+            }
+            Some((run, _)) => run,
+            None => shortest,
+        };
+        let mut plain = plain::members(size, wall_depth, &members, &mut materials);
+        let (mut borrowed, rules) = borrow::furniture(&members, rules, size, &mut materials, faults)?;
+        digests::sort_materials(members.iter_mut().chain(&mut plain).chain(&mut borrowed), &mut materials);
+        digests::fill(members.iter_mut().chain(&mut plain).chain(&mut borrowed), &materials);
+        let models = members.iter().flat_map(|member| member.lower.iter().flatten().chain([&member.full]));
+        let has_second_set = |part: &Part| {
+            materials[part.material].reads_second_uv_set()
+                || part.mesh.vertices.iter().any(|vertex| vertex.uv[1] != glam::Vec2::ZERO)
+        };
+        let uv_sets = 1 + usize::from(models.flat_map(|model| &model.parts).any(has_second_set));
+        let (name, embed_up_to) = (settings.name.unwrap_or("kit".into()), settings.embed_up_to.unwrap_or(1024) << 10);
+        let styles = Styles::new(&members, stacks);
+        Some(Self {
+            name,
+            size,
+            wall_depth,
+            wall_recess,
+            stair_run,
+            materials,
+            styles,
+            embed_up_to,
+            uv_sets,
+            members,
+            plain,
+            borrowed,
+            rules,
+            manifests: texts.finish(),
+        })
+    }
+
+    pub fn scale(&self) -> Scale {
+        Scale { square: self.size.square, stair_run: self.stair_run }
+    }
+
+    /// The farthest that any of its doorsteps reaches.
+    pub fn doorstep(&self) -> f32 {
+        let steps = self.all_members().filter(|member| matches!(member.spec.kind, Kind::Step | Kind::Plinth));
+        steps.map(Member::doorstep).fold(0.0, f32::max)
+    }
+
+    pub fn members(&self) -> &[Member] {
+        &self.members
+    }
+
+    /// With the plain and the borrowed ones.
+    pub fn all_members(&self) -> impl Iterator<Item = &Member> {
+        self.members.iter().chain(&self.plain).chain(&self.borrowed)
+    }
+
+    pub fn all_members_mut(&mut self) -> impl Iterator<Item = &mut Member> {
+        self.members.iter_mut().chain(&mut self.plain).chain(&mut self.borrowed)
+    }
+
+    pub fn embeds(&self, image: &Image) -> bool {
+        !image.is_painted && image.bytes.len() <= self.embed_up_to
+    }
+
+    pub fn has(&self, kind: Kind) -> bool {
+        self.members.iter().any(|member| member.spec.serves_as(kind))
+    }
+
+    pub fn answers(&self, query: &Query) -> bool {
+        self.members.iter().any(|member| member.spec.answers(query))
+    }
+
+    /// What to ask the artist for, where a query has no answer: no more variants than the kit tells apart.
+    pub fn widened<'q>(&self, query: Query<'q>) -> Query<'q> {
+        let wider =
+            [Query { base: None, ends: None, ..query }, Query { ends: None, ..query }, Query { base: None, ..query }];
+        wider.into_iter().find(|wider| !self.answers(wider)).unwrap_or(query)
+    }
+
+    pub fn is_plain(&self, member: &Member) -> bool {
+        self.plain.iter().any(|plain| std::ptr::eq(plain, member))
+    }
+
+    pub fn is_borrowed(&self, member: &Member) -> bool {
+        self.borrowed.iter().any(|borrowed| std::ptr::eq(borrowed, member))
+    }
+
+    /// Those that a plan may name.
+    pub fn named_members(&self) -> impl Iterator<Item = &Member> {
+        self.members.iter().chain(&self.borrowed)
+    }
+
+    /// The kinds of socket that a plan may ask for.
+    pub fn socket_kinds(&self) -> BTreeSet<&str> {
+        let props = self.all_members().filter(|member| member.spec.kind == Kind::Prop);
+        props.filter_map(|member| member.spec.fits.as_deref()).collect()
+    }
+}

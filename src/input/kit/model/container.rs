@@ -1,0 +1,67 @@
+//! A model's bytes, before they are parsed.
+
+use std::borrow::Cow;
+
+use super::ModelError;
+use crate::format::gltf;
+use crate::input::json;
+use crate::support::limits::json::{DEEPEST, MOST_VALUES};
+use crate::support::limits::model::MOST_OBJECTS;
+
+type Chunks<'a> = (Cow<'a, [u8]>, Option<&'a [u8]>);
+
+/// The JSON as UTF-8, and a GLB's binary chunk.
+pub fn split(bytes: &[u8]) -> Result<Chunks<'_>, String> {
+    if !bytes.starts_with(b"glTF") {
+        return Ok((text(bytes), None));
+    }
+    let version = bytes.get(4..).and_then(<[u8]>::first_chunk).map(|version| u32::from_le_bytes(*version));
+    if let Some(version) = version.filter(|&version| version != 2) {
+        return Err(format!("it is a GLB of version {version}, and only version 2 can be read"));
+    }
+    let (json, binary) = gltf::chunks(bytes).ok_or("the file is cut short, or a checkout has changed its line ends")?;
+    Ok((text(json), binary))
+}
+
+/// A `.gltf` is edited by hand like any JSON, and some exporters pad a GLB's with NULs.
+fn text(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let is_plain = bytes.starts_with(b"{") && bytes.get(1) != Some(&0) && !bytes.ends_with(&[0]);
+    let decoded = if is_plain { None } else { json::decode(bytes).ok() };
+    decoded.map_or(bytes.into(), |text| text.into_bytes().into())
+}
+
+/// Refuses JSON that would take too much memory once parsed, and names the numbers that JSON lacks.
+pub fn survey(json: &[u8]) -> Result<(), ModelError> {
+    let (mut depth, mut objects, mut values) = (0usize, 0, 0);
+    let (mut is_in_text, mut is_escaped) = (false, false);
+    for (at, &byte) in json.iter().enumerate() {
+        if is_in_text {
+            (is_in_text, is_escaped) = (is_escaped || byte != b'"', !is_escaped && byte == b'\\');
+            continue;
+        }
+        match byte {
+            b'"' => is_in_text = true,
+            b'{' => (depth, objects) = (depth + 1, objects + 1),
+            b'[' => (depth, values) = (depth + 1, values + 1),
+            b'}' | b']' => depth = depth.saturating_sub(1),
+            b',' => values += 1,
+            b'N' | b'I' if depth > 0 && (json[at..].starts_with(b"NaN") || json[at..].starts_with(b"Infinity")) => {
+                let hint = "look for an object with a scale of 0 or a broken transform, and export it again".into();
+                return Err(ModelError {
+                    message: format!("it holds NaN or infinity, at byte {at} of its JSON"),
+                    hint,
+                });
+            }
+            _ => {}
+        }
+        if depth > DEEPEST {
+            let hint = "export it without custom properties".into();
+            return Err(ModelError { message: format!("its JSON nests over {DEEPEST} levels deep"), hint });
+        }
+        if objects > MOST_OBJECTS || values > MOST_VALUES {
+            let message = format!("its JSON holds over {MOST_OBJECTS} objects or {MOST_VALUES} values");
+            return Err(ModelError { message, hint: "export the kit's pieces alone, not a whole scene".into() });
+        }
+    }
+    Ok(())
+}

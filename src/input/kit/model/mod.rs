@@ -1,0 +1,225 @@
+//! Reads glTF files into meshes and the kit's materials. Nothing in a file is trusted.
+
+mod container;
+mod extensions;
+mod extras;
+pub mod file;
+mod image;
+mod materials;
+pub mod nodes;
+mod parse;
+mod pose;
+pub mod primitive;
+mod quantized;
+mod quirks;
+mod uri;
+mod weight;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use glam::{Affine3A, Vec4};
+
+use super::folder::{Folder, Spellings, slashed};
+use super::material::Materials;
+use super::measure::Piece;
+use crate::support::fault::{Code, Fault, Source, count};
+use crate::support::limits::kit::MOST_DATA;
+use file::{File, TextureKey};
+use materials::{Binding, MaterialKey, NoTexture};
+pub use pose::Pose;
+pub use quantized::Pivot;
+use quirks::Quirk;
+pub use weight::Weight;
+
+#[derive(Clone, Debug)]
+pub struct ModelError {
+    pub message: String,
+    pub hint: String,
+}
+
+/// A file that breaks the glTF rules.
+impl From<String> for ModelError {
+    fn from(message: String) -> Self {
+        Self { message, hint: "export the model again; the Khronos glTF Validator gives the details".into() }
+    }
+}
+
+impl ModelError {
+    pub fn unknown_origin(node: &str) -> Self {
+        let message = format!(
+            "the origin of node {node:?} cannot be told: its mesh is quantized, so its translation is partly the mesh's offset"
+        );
+        let hint = "use the file from before it was quantized, or pack that with `gltfpack -kn -km -ke`; \
+                    or give the part an `origin` of \"file\" or \"node\", and an `offset` from there";
+        Self { message, hint: hint.into() }
+    }
+}
+
+/// What a part's `node` is measured from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// The node's translation, even if a quantizer has changed it.
+    Node,
+    /// The origin of the file's scene.
+    File,
+}
+
+words!(Origin { Node = "node", File = "file" });
+
+/// The nodes of a file that a member uses.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    /// This node and its children, about its own origin. `None`: the whole scene.
+    pub only: Option<String>,
+    pub without: Vec<String>,
+    /// `None`: the origin that the artist gave the node.
+    pub origin: Option<Origin>,
+}
+
+/// A node of a file's scene.
+pub struct Branch {
+    pub name: Option<String>,
+    /// Ancestors.
+    pub depth: usize,
+    pub has_mesh: bool,
+}
+
+/// Opens each file once, however many members use it.
+pub struct Library<'a> {
+    folder: &'a Folder,
+    files: BTreeMap<PathBuf, Result<File, ModelError>>,
+    known_materials: BTreeMap<MaterialKey, Binding>,
+    known_textures: BTreeMap<TextureKey, Result<usize, NoTexture>>,
+    /// Bytes of `files`.
+    held: u64,
+    spellings: Spellings,
+    quirks: BTreeMap<Quirk, Vec<PathBuf>>,
+    /// By message, so that a texture which a hundred models share is missed once.
+    warnings: BTreeMap<String, Fault>,
+    pub materials: Materials,
+}
+
+impl<'a> Library<'a> {
+    pub fn new(folder: &'a Folder, materials: Materials) -> Self {
+        let (files, known_materials, known_textures, held, spellings, quirks, warnings) = Default::default();
+        Self { folder, files, known_materials, known_textures, held, spellings, quirks, warnings, materials }
+    }
+
+    pub fn pieces(&mut self, path: &Path, selection: &Selection) -> Result<Vec<Piece>, ModelError> {
+        self.with_file(path, |library, file| library.select(file, selection))
+    }
+
+    /// What `pieces` would take, without decoding anything.
+    pub fn weigh(&mut self, path: &Path, selection: &Selection) -> Result<Weight, ModelError> {
+        self.with_file(path, |_, file| Weight::of(file, &nodes::select(file, selection)?))
+    }
+
+    pub fn pivot(&mut self, path: &Path, selection: &Selection) -> Result<Pivot, ModelError> {
+        self.with_file(path, |_, file| nodes::pivot(file, selection))
+    }
+
+    /// Each before its children.
+    pub fn branches(&mut self, path: &Path) -> Result<Vec<Branch>, ModelError> {
+        self.with_file(path, |_, file| {
+            let branch = |visit: nodes::Visit| {
+                let node = &file.root.nodes[visit.node];
+                let has_mesh = node.mesh.is_some() || quantized::has_mesh_in_child(file, node);
+                Branch { name: node.name.clone(), depth: visit.depth, has_mesh }
+            };
+            Ok(nodes::select(file, &Selection::default())?.into_iter().map(branch).collect())
+        })
+    }
+
+    /// Says where in the manifest the warnings since the last call come from.
+    pub fn blame(&mut self, source: &Source) {
+        for fault in self.warnings.values_mut().filter(|fault| fault.source.is_none()) {
+            fault.source = Some(source.clone().into());
+        }
+    }
+
+    /// Also gives what was amiss in the files, but did not stop them from loading.
+    pub fn close(self, faults: &mut Vec<Fault>) -> Materials {
+        faults.extend(self.warnings.into_values());
+        for (quirk, paths) in self.quirks {
+            let (what, remedy) = quirk.words();
+            let first = paths.iter().filter_map(|path| path.file_name()).min().unwrap_or_default().display();
+            let message = format!("in {} (the first is {first}), {what}", count(paths.len(), "model"));
+            faults.push(Fault::new(Code::LooseGltf, message, format!("nothing need change: {remedy}")));
+        }
+        self.materials
+    }
+
+    fn warn(&mut self, code: Code, message: String, hint: String) {
+        self.warnings.entry(message.clone()).or_insert_with(|| Fault::new(code, message, hint));
+    }
+
+    fn with_file<T>(
+        &mut self,
+        path: &Path,
+        read: impl FnOnce(&mut Self, &File) -> Result<T, ModelError>,
+    ) -> Result<T, ModelError> {
+        let opened = self.files.remove(path).unwrap_or_else(|| self.open(path));
+        let result = opened.as_ref().map_err(Clone::clone).and_then(|file| read(self, file));
+        self.files.insert(path.into(), opened);
+        result.map_err(|error| match error.message.starts_with(&format!("cannot read {}:", slashed(path))) {
+            true => error,
+            false => ModelError { message: format!("{}: {}", slashed(path), error.message), ..error },
+        })
+    }
+
+    fn open(&mut self, path: &Path) -> Result<File, ModelError> {
+        if self.held > MOST_DATA {
+            let message = format!("the models before it come to over {} GiB", MOST_DATA >> 30);
+            return Err(ModelError { message, hint: "let the models share their textures as files".into() });
+        }
+        let file = File::open(self.folder, path)?;
+        self.held += file.size;
+        Quirk::all_in(&file).for_each(|quirk| self.quirks.entry(quirk).or_default().push(path.into()));
+        for written in file.references().chain([path.to_owned()]) {
+            for (written, real) in self.spellings.slips(self.folder, &written) {
+                let message = format!("`{written}` is named `{real}` on disk");
+                let hint =
+                    format!("write `{real}`: other tools will not find it where letter case counts, as on Linux");
+                self.warn(Code::WrongCase, message, hint);
+            }
+        }
+        Ok(file)
+    }
+
+    fn select(&mut self, file: &File, selection: &Selection) -> Result<Vec<Piece>, ModelError> {
+        let (mut pieces, visits) = (Vec::new(), nodes::select(file, selection)?);
+        Weight::of(file, &visits)?;
+        let mut world = nodes::WorldTransforms::default();
+        for visit in visits {
+            let node = &file.root.nodes[visit.node];
+            let Some(mesh) = node.mesh else { continue };
+            let instances = nodes::instances(file, node)?;
+            let pose = Pose::of(file, &visit, &mut world)?;
+            for source in &file.get(&file.root.meshes, mesh, "mesh")?.primitives {
+                let mut mesh = primitive::read(file, source, &pose)?;
+                if mesh.is_empty() {
+                    continue;
+                }
+                let Binding { material, uv_transforms } = self.material(file, source)?;
+                if let Some(transforms) = uv_transforms {
+                    for vertex in &mut mesh.vertices {
+                        vertex.uv = [0, 1].map(|set| transforms[set].transform_point2(vertex.uv[set]));
+                    }
+                }
+                let transform = if pose.skins(source) { Affine3A::IDENTITY } else { visit.transform };
+                self.materials[material].has_tangents |=
+                    mesh.vertices.iter().any(|vertex| vertex.tangent != Vec4::ZERO);
+                pieces.extend(instances.iter().map(|&instance| {
+                    let mut mesh = mesh.clone();
+                    mesh.transform(transform * instance);
+                    Piece { material, aspect: visit.aspect, mesh }
+                }));
+            }
+        }
+        if !pieces.iter().flat_map(|piece| &piece.mesh.vertices).all(|vertex| vertex.position.is_finite()) {
+            return Err("its positions come to NaN or infinity once its nodes have moved them".to_owned().into());
+        }
+        Ok(pieces)
+    }
+}

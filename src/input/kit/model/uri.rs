@@ -1,0 +1,56 @@
+//! The data that a model refers to. Nothing is fetched from a network.
+
+use std::path::{Path, PathBuf};
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+
+use super::ModelError;
+use crate::input::json::{excerpt, impostor, suggest};
+use crate::input::kit::folder::{Folder, portable, slashed};
+use crate::support::limits::json::LONGEST_TEXT;
+
+/// Folders in a path. Each is listed, to find its letter case.
+const DEEPEST_PATH: usize = 64;
+
+pub fn fetch(folder: &Folder, path: &Path) -> Result<Vec<u8>, ModelError> {
+    let bytes = folder.read(path).map_err(|message| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let near = suggest(&name, folder.siblings(path).iter().map(String::as_str));
+        let hint = if near.ends_with('?') { near } else { "a path starts from the file that names it".into() };
+        ModelError { message, hint }
+    })?;
+    match impostor(&bytes) {
+        Some((what, hint)) => {
+            Err(ModelError { message: format!("cannot read {}: it is {what}", slashed(path)), hint: hint.into() })
+        }
+        None => Ok(bytes),
+    }
+}
+
+/// Data in the URI itself, or a file beside the model.
+pub fn resolve(folder: &Folder, model: &Path, uri: &str) -> Result<Vec<u8>, ModelError> {
+    if let Some((_, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,")) {
+        let decoded = STANDARD_NO_PAD.decode(data.trim_end_matches('='));
+        return Ok(decoded.map_err(|error| format!("its embedded data is damaged: {error}"))?);
+    }
+    fetch(folder, &beside(model, uri)?)
+}
+
+pub fn beside(model: &Path, uri: &str) -> Result<PathBuf, ModelError> {
+    let relative = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+    if relative.len() > LONGEST_TEXT || portable(&relative).components().count() > DEEPEST_PATH {
+        return Err(format!("it refers to {}, which is too long for a path", excerpt(uri)).into());
+    }
+    if relative.contains(':') || portable(&relative).has_root() {
+        let shown = excerpt(last_name(&relative));
+        let hint = "keep buffers and textures with the model, and export it with relative paths".into();
+        return Err(ModelError { message: format!("its link to {shown} is not a relative path"), hint });
+    }
+    Ok(model.parent().unwrap_or(Path::new("")).join(portable(&relative)))
+}
+
+/// A path without its folders. Warnings are written into the baked folder, and the folders are the artist's own.
+pub fn last_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).find(|name| !name.is_empty()).unwrap_or(path)
+}

@@ -1,0 +1,32 @@
+//! A material's colour at a point.
+
+use glam::{Vec2, Vec3};
+
+use super::material::{MaterialId, Materials};
+use crate::format::gltf::Mapping;
+use crate::support::raster::LINEAR;
+
+/// A material's base colour.
+pub struct Surface<'a> {
+    factor: Vec3,
+    map: Option<(&'a image::RgbaImage, Mapping)>,
+}
+
+impl<'a> Surface<'a> {
+    pub fn new(materials: &'a Materials, id: MaterialId) -> Self {
+        let pbr = materials[id].pbr();
+        let map = pbr.color_map.map(|slot| (&*materials.textures[slot.texture].image.pixels, slot.mapping));
+        Self { factor: pbr.color.truncate(), map }
+    }
+
+    pub fn color(&self, uv: [Vec2; 2]) -> Vec3 {
+        let Some((pixels, mapping)) = self.map else { return self.factor };
+        let uv = mapping.transform.transform_point2(uv[mapping.uv_set]);
+        let texel =
+            |along: f32, size: u32| (((along - along.floor()) * size as f32) as u32).min(size.saturating_sub(1));
+        let pixel = pixels.get_pixel_checked(texel(uv.x, pixels.width()), texel(uv.y, pixels.height()));
+        pixel.map_or(self.factor, |pixel| {
+            self.factor * Vec3::from([0, 1, 2].map(|channel| LINEAR[usize::from(pixel[channel])]))
+        })
+    }
+}

@@ -1,0 +1,51 @@
+//! Plain boxes in the kit's own materials: the last resort for every kind that a house cannot do without.
+
+mod shapes;
+mod swatch;
+mod wanted;
+
+use std::collections::BTreeMap;
+
+use glam::{Affine3A, Mat3, Vec3};
+
+use super::Dimensions;
+use super::material::Materials;
+use super::measure::{self, Models, Piece};
+use super::member::Member;
+use super::query::Kind;
+use crate::format::shapes::Aabb;
+use crate::support::mesh::Mesh;
+use swatch::{Stuff, Swatch};
+
+pub fn wall_depth(size: Dimensions) -> f32 {
+    (size.square / 10.0).min(0.2)
+}
+
+pub fn members(size: Dimensions, depth: f32, real: &[Member], materials: &mut Materials) -> Vec<Member> {
+    let mut swatches = BTreeMap::new();
+    let mut made = Vec::new();
+    // A kit's own roofs do without edges that it lacks. Plain ones need them, to close their cuts.
+    let has_roofs = real.iter().any(|member| matches!(member.spec.kind, Kind::Slope | Kind::Roof));
+    for (spec, boxes) in
+        shapes::shapes(size, depth).into_iter().filter(|(spec, _)| !(has_roofs && spec.kind.is_roof_edge()))
+    {
+        let stuff = Stuff::of(spec.kind);
+        let swatch = swatches.entry(stuff).or_insert_with(|| Swatch::borrow(stuff, real, materials));
+        let mut mesh = Mesh::default();
+        for face in faces(spec.kind, &boxes, size) {
+            swatch.cover(&mut mesh, face);
+        }
+        let full = vec![Piece { material: swatch.material, aspect: None, mesh }];
+        made.push(measure::member(spec, Models { full, ..Models::default() }, size, materials));
+    }
+    made
+}
+
+/// The sides of some boxes: each a parallelogram, counter-clockwise from its lower left corner.
+fn faces(kind: Kind, boxes: &[Aabb], size: Dimensions) -> impl Iterator<Item = [Vec3; 4]> {
+    const FACES: [[usize; 4]; 6] = [[0, 4, 6, 2], [5, 1, 3, 7], [0, 1, 5, 4], [6, 7, 3, 2], [1, 0, 2, 3], [4, 5, 7, 6]];
+    let climb = if kind == Kind::Slope { size.slope } else { 0.0 };
+    let shear = Affine3A::from_mat3(Mat3::from_cols(Vec3::X, Vec3::Y, Vec3::new(0.0, -climb, 1.0)));
+    let corners = boxes.iter().map(move |solid| solid.corners().map(|corner| shear.transform_point3(corner)));
+    corners.flat_map(|corners| FACES.map(|face| face.map(|index| corners[index])))
+}

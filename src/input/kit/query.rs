@@ -1,0 +1,205 @@
+//! What the assembler asks a kit for.
+
+use std::fmt;
+
+use crate::input::plan::RoofShape;
+use crate::support::grid::Storey;
+use crate::support::tolerance::SAME_SIZE;
+
+/// The frame that each kind is modelled in is in `docs/kits.md`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Wall,
+    Window,
+    Doorway,
+    Passage,
+    Leaf,
+    Corner,
+    Plinth,
+    Step,
+    Slab,
+    Ceiling,
+    Trim,
+    Stair,
+    Rail,
+    Slope,
+    Roof,
+    Ridge,
+    Eave,
+    Verge,
+    Gable,
+    GableEnd,
+    Ornament,
+    Deck,
+    Parapet,
+    Elbow,
+    Chimney,
+    Lantern,
+    Sconce,
+    Prop,
+    Decoration,
+    Furniture,
+}
+
+words!(Kind {
+    Wall = "wall", Window = "window", Doorway = "doorway", Passage = "passage", Leaf = "leaf", Corner = "corner",
+    Plinth = "plinth", Step = "step", Slab = "slab", Ceiling = "ceiling", Trim = "trim", Stair = "stair",
+    Rail = "rail", Slope = "slope", Roof = "roof", Ridge = "ridge", Eave = "eave", Verge = "verge", Gable = "gable",
+    GableEnd = "gable_end", Ornament = "ornament", Deck = "deck", Parapet = "parapet", Elbow = "elbow",
+    Chimney = "chimney", Lantern = "lantern", Sconce = "sconce", Prop = "prop", Decoration = "decoration",
+    Furniture = "furniture",
+});
+
+impl Kind {
+    /// Stands on an edge and closes a room.
+    pub fn is_wall(self) -> bool {
+        matches!(self, Self::Wall | Self::Window | Self::Doorway | Self::Passage)
+    }
+
+    pub fn has_height(self) -> bool {
+        self.is_wall() || self == Self::Leaf
+    }
+
+    pub fn has_door(self) -> bool {
+        matches!(self, Self::Doorway | Self::Passage | Self::Leaf)
+    }
+
+    pub fn has_bend(self) -> bool {
+        matches!(self, Self::Corner | Self::Elbow)
+    }
+
+    pub fn is_roof_edge(self) -> bool {
+        matches!(self, Self::Ridge | Self::Eave | Self::Verge)
+    }
+
+    pub fn has_fits(self) -> bool {
+        matches!(self, Self::Prop | Self::Furniture)
+    }
+
+    pub fn is_lamp(self) -> bool {
+        matches!(self, Self::Lantern | Self::Sconce)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Height {
+    Full,
+    /// An inner piece that stops under the ceiling.
+    Short,
+}
+
+words!(Height { Full = "full", Short = "short" });
+
+/// The height that a piece starts at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Base {
+    Cellar,
+    Ground,
+    Upper,
+}
+
+words!(Base { Cellar = "cellar", Ground = "ground", Upper = "upper" });
+
+impl From<Storey> for Base {
+    fn from(storey: Storey) -> Self {
+        match storey {
+            ..0 => Self::Cellar,
+            0 => Self::Ground,
+            1.. => Self::Upper,
+        }
+    }
+}
+
+/// How an end of a piece is finished.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    /// The next piece carries on.
+    Open,
+    /// The run stops here.
+    Post,
+    /// The run turns here.
+    Corner,
+}
+
+words!(End { Open = "open", Post = "post", Corner = "corner" });
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bend {
+    Outer,
+    Inner,
+}
+
+words!(Bend { Outer = "outer", Inner = "inner" });
+
+/// The clear size of a doorway or passage, in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Opening {
+    pub width: f32,
+    pub height: f32,
+}
+
+impl Opening {
+    pub fn is_same(self, other: Self) -> bool {
+        (self.width - other.width).abs() < SAME_SIZE && (self.height - other.height).abs() < SAME_SIZE
+    }
+}
+
+/// In squares: along the piece's X, then along its Z.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Span {
+    pub x: u32,
+    pub z: u32,
+}
+
+impl Span {
+    pub const ONE: Self = Self { x: 1, z: 1 };
+}
+
+/// A field that is `None` is not asked about.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Query<'a> {
+    pub kind: Kind,
+    pub span: Span,
+    pub height: Height,
+    pub base: Option<Base>,
+    /// The -X end, then the +X end.
+    pub ends: Option<[End; 2]>,
+    pub door: Option<Opening>,
+    pub bend: Option<Bend>,
+    pub shape: Option<RoofShape>,
+    /// The kind of socket that a prop is for, or what a piece of furniture is.
+    pub fits: Option<&'a str>,
+}
+
+impl Query<'_> {
+    pub fn new(kind: Kind) -> Self {
+        let (span, height) = (Span::ONE, Height::Full);
+        Self { kind, span, height, base: None, ends: None, door: None, bend: None, shape: None, fits: None }
+    }
+
+    pub fn on(kind: Kind, storey: Storey) -> Self {
+        Self { base: Some(storey.into()), ..Self::new(kind) }
+    }
+}
+
+/// In the words of a manifest, so that an artist can copy it.
+impl fmt::Display for Query<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}", self.kind)?;
+        match self.kind {
+            Kind::Roof => write!(f, ", span [{}, {}]", self.span.x, self.span.z)?,
+            Kind::GableEnd => write!(f, ", span {}", self.span.x)?,
+            kind if kind.has_height() => write!(f, ", height {}", self.height)?,
+            _ => {}
+        }
+        let fields = [
+            ("base", self.base.map(|base| base.to_string())),
+            ("ends", self.ends.map(|[low, high]| format!("[{low}, {high}]"))),
+            ("door", self.door.map(|door| format!("[{:.2}, {:.2}]", door.width, door.height))),
+            ("bend", self.bend.map(|bend| bend.to_string())),
+            ("shape", self.shape.map(|shape| shape.to_string())),
+            ("fits", self.fits.map(str::to_owned)),
+        ];
+        fields.iter().try_for_each(|(name, value)| value.as_ref().map_or(Ok(()), |value| write!(f, ", {name} {value}")))
+    }
+}

@@ -1,0 +1,145 @@
+//! What a manifest says of a member, and the queries that it answers.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+
+use super::query::{Base, Bend, End, Height, Kind, Opening, Query, Span};
+use crate::format::shapes::Aabb;
+use crate::format::words::Word;
+use crate::input::json::Extras;
+use crate::input::plan::RoofShape;
+use crate::support::fault::Source;
+
+/// A named point on a member: a light, where a fixture hangs, or a hook for the game.
+#[derive(Clone, Debug)]
+pub struct MemberSocket {
+    pub kind: String,
+    pub at: Vec3,
+    pub color: Option<Vec3>,
+    pub extras: Option<Extras>,
+}
+
+/// What the manifest says of a member.
+#[derive(Clone, Debug)]
+pub struct Spec {
+    pub name: String,
+    /// Its entry in the manifest.
+    pub source: Option<Source>,
+    pub kind: Kind,
+    pub span: Span,
+    pub height: Height,
+    /// Empty: any.
+    pub bases: Vec<Base>,
+    pub ends: Option<[End; 2]>,
+    pub door: Option<Opening>,
+    pub bend: Option<Bend>,
+    pub shape: Option<RoofShape>,
+    pub fits: Option<String>,
+    /// The glazed opening, flat in z.
+    pub window: Option<Aabb>,
+    /// A stair's width, rise and length.
+    pub flight: Option<Vec3>,
+    /// How far a roof piece climbs, if not at the kit's pitch.
+    pub rise: Option<f32>,
+    pub collision: Option<Vec<Aabb>>,
+    /// For furniture: the free room over each surface that things can be put on.
+    pub tops: Option<Vec<Aabb>>,
+    pub surface: Option<String>,
+    pub sockets: Vec<MemberSocket>,
+    pub weight: f32,
+    pub style: BTreeMap<String, String>,
+    /// The states of a house that it suits.
+    pub condition: [f32; 2],
+    /// Other kinds that it is meant to be stretched into.
+    pub also: Vec<Kind>,
+    /// Meant to be squeezed into a partition, or an inner door, too.
+    pub also_short: bool,
+    /// For a floor with gaps between its boards: close them with a sheet.
+    pub backing: bool,
+    /// For decorations to find it by.
+    pub tags: Vec<String>,
+    /// For a decoration: the tags and kinds that it hangs on.
+    pub on: Vec<String>,
+    /// For a decoration: the share of such places that get it.
+    pub chance: f32,
+    pub extras: Option<Extras>,
+}
+
+impl Spec {
+    pub fn new(name: String, kind: Kind) -> Self {
+        Self {
+            name,
+            source: None,
+            kind,
+            span: Span::ONE,
+            height: Height::Full,
+            bases: Vec::new(),
+            ends: None,
+            door: None,
+            bend: None,
+            shape: None,
+            fits: None,
+            window: None,
+            flight: None,
+            rise: None,
+            collision: None,
+            tops: None,
+            surface: None,
+            sockets: Vec::new(),
+            weight: 1.0,
+            style: BTreeMap::new(),
+            condition: [0.0, 1.0],
+            also: Vec::new(),
+            also_short: false,
+            backing: false,
+            tags: Vec::new(),
+            on: Vec::new(),
+            chance: 1.0,
+            extras: None,
+        }
+    }
+
+    pub fn suits_base(&self, query: &Query) -> bool {
+        self.bases.is_empty() || query.base.is_none_or(|base| self.bases.contains(&base))
+    }
+
+    pub fn suits_ends(&self, query: &Query) -> bool {
+        self.ends.zip(query.ends).is_none_or(|(has, wanted)| has == wanted)
+    }
+
+    pub fn serves_as(&self, kind: Kind) -> bool {
+        self.kind == kind || self.also.contains(&kind)
+    }
+
+    pub fn answers(&self, query: &Query) -> bool {
+        let is_squeezed = self.also_short && self.height != query.height;
+        // A doorway that is squeezed under a ceiling keeps only its width.
+        let fills = |door: Opening, wanted: Opening| {
+            door.is_same(if is_squeezed { Opening { height: door.height, ..wanted } } else { wanted })
+        };
+        self.serves_as(query.kind)
+            && (self.height == query.height || is_squeezed)
+            && (self.span, self.bend, self.shape) == (query.span, query.bend, query.shape)
+            && self.fits.as_deref() == query.fits
+            && self.suits_base(query)
+            && self.suits_ends(query)
+            && query.door.is_none_or(|wanted| self.door.is_some_and(|door| fills(door, wanted)))
+    }
+
+    /// Whether this decoration hangs on a member of that kind with those tags.
+    pub fn hangs_on(&self, kind: Kind, tags: &[String]) -> bool {
+        let is_kind = |word: &str| word == kind.to_string() || (word, kind) == ("slope", Kind::Roof);
+        self.on.iter().any(|wanted| tags.contains(wanted) || is_kind(wanted))
+    }
+
+    /// By its name, its kind, or what it fits.
+    pub fn is_called(&self, word: &str) -> bool {
+        let fits = self.fits.as_ref().is_some_and(|fits| fits.eq_ignore_ascii_case(word.trim()));
+        self.name == word || Kind::spelt(word) == Some(self.kind) || fits
+    }
+
+    pub fn socket(&self, kind: &str) -> Option<&MemberSocket> {
+        self.sockets.iter().find(|socket| socket.kind == kind)
+    }
+}

@@ -1,0 +1,86 @@
+//! The solid that a plan's wings add up to.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Wing;
+use crate::support::grid::{self, Edge, Rect, Square, SquareMap, Storey};
+
+/// Outdoors it has no storeys.
+#[derive(Clone, Copy, Debug, Default)]
+struct Column {
+    wing: u16,
+    storeys: u16,
+}
+
+#[derive(Clone, Debug)]
+pub struct Massing {
+    columns: SquareMap<Column>,
+    tallest: Storey,
+    pub bounds: Rect,
+}
+
+impl Massing {
+    /// On a shared square the wing with more storeys wins, then the earlier one.
+    pub fn new(wings: &[Wing]) -> Option<Self> {
+        let bounds = wings.iter().map(|wing| wing.rect).reduce(Rect::joined)?;
+        let mut columns = SquareMap::filled(bounds, Column::default());
+        for (index, wing) in (0..).zip(wings) {
+            let column = Column { wing: index, storeys: wing.storeys as u16 };
+            for square in wing.rect.squares() {
+                if column.storeys > columns[square].storeys {
+                    columns[square] = column;
+                }
+            }
+        }
+        Some(Self { columns, tallest: wings.iter().map(|wing| wing.storeys).max()?, bounds })
+    }
+
+    /// Above the ground; 0 outdoors.
+    pub fn storeys(&self, square: Square) -> Storey {
+        self.columns.get(square).map_or(0, |column| column.storeys.into())
+    }
+
+    pub fn wing(&self, square: Square) -> Option<usize> {
+        self.columns.get(square).filter(|column| column.storeys > 0).map(|column| column.wing.into())
+    }
+
+    pub fn tallest(&self) -> Storey {
+        self.tallest
+    }
+
+    /// A cellar has the ground floor's shape.
+    pub fn has(&self, storey: Storey, square: Square) -> bool {
+        self.storeys(square) > storey.max(0)
+    }
+
+    /// As text is read.
+    pub fn squares(&self, storey: Storey) -> impl Iterator<Item = Square> {
+        self.bounds.squares().filter(move |&square| self.has(storey, square))
+    }
+
+    pub fn floor(&self, storey: Storey) -> BTreeSet<Square> {
+        self.squares(storey).collect()
+    }
+
+    /// The whole solid as boxes: rectangles, each with its number of storeys.
+    pub fn blocks(&self) -> Vec<(Rect, Storey)> {
+        let mut by_height = BTreeMap::<Storey, Vec<Square>>::new();
+        self.squares(0).for_each(|square| by_height.entry(self.storeys(square)).or_default().push(square));
+        let boxes =
+            |(storeys, squares): (_, Vec<_>)| grid::rectangles(&squares).into_iter().map(move |rect| (rect, storeys));
+        by_height.into_iter().flat_map(boxes).collect()
+    }
+
+    /// The smallest rectangle round the squares that a wing has not lost to others.
+    pub fn held_by(&self, wing: usize) -> Option<Rect> {
+        Rect::around(self.bounds.squares().filter(|&square| self.wing(square) == Some(wing)))
+    }
+
+    pub fn is_outer(&self, storey: Storey, edge: Edge) -> bool {
+        self.has(storey, edge.square) && !self.has(storey, edge.beyond())
+    }
+
+    pub fn outer_edges(&self, storey: Storey) -> impl Iterator<Item = Edge> {
+        self.squares(storey).flat_map(Square::edges).filter(move |edge| !self.has(storey, edge.beyond()))
+    }
+}

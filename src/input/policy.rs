@@ -1,0 +1,161 @@
+//! Which faults fail a build.
+
+use std::collections::BTreeMap;
+
+use crate::format::words::Word;
+use crate::input::json::suggest;
+use crate::support::fault::{Code, Fault, Severity};
+
+const WARNINGS: &str = "warnings";
+
+/// By default, errors fail a build and nothing else does. A policy changes no file that is written.
+#[derive(Clone, Debug, Default)]
+pub struct Policy {
+    /// `None` stands for all warnings.
+    rulings: BTreeMap<Option<Code>, Ruling>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Ruling {
+    denies: bool,
+    /// It is the project's, and no flag has overridden it.
+    is_inherited: bool,
+}
+
+/// Why the words do not make a policy.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PolicyError {
+    #[error("there is no fault code {word:?}; {hint}")]
+    Unknown { word: String, hint: String },
+    #[error("`{0}` cannot be allowed: it is bad input, from which nothing can be made; mend the input")]
+    BadInput(Code),
+    #[error("`{0}` is both denied and allowed; keep one of the two")]
+    Both(String),
+}
+
+impl Policy {
+    /// From fault codes, and `warnings` for all of those that are not named.
+    pub fn new(deny: &[impl AsRef<str>], allow: &[impl AsRef<str>]) -> Result<Self, PolicyError> {
+        let mut policy = Self::default();
+        deny.iter().try_for_each(|word| policy.rule(word.as_ref(), true))?;
+        allow.iter().try_for_each(|word| policy.rule(word.as_ref(), false))?;
+        Ok(policy)
+    }
+
+    pub(crate) fn rule(&mut self, word: &str, denies: bool) -> Result<(), PolicyError> {
+        let word = word.trim().to_lowercase();
+        let subject = (word != WARNINGS).then(|| code(&word)).transpose()?;
+        if let Some(code) = subject.filter(|&code| !denies && is_bad_input(code)) {
+            return Err(PolicyError::BadInput(code));
+        }
+        match self.rulings.insert(subject, Ruling { denies, is_inherited: false }) {
+            Some(earlier) if earlier.denies != denies => Err(PolicyError::Both(word)),
+            _ => Ok(()),
+        }
+    }
+
+    /// The words that it takes.
+    pub(crate) fn words() -> impl Iterator<Item = &'static str> {
+        let useful = Code::WORDS.iter().filter(|(code, _)| !is_bad_input(*code));
+        [WARNINGS].into_iter().chain(useful.map(|&(_, word)| word))
+    }
+
+    /// With a project's rulings, wherever this one has none.
+    pub fn over(mut self, project: &Self) -> Self {
+        for (&subject, &ruling) in &project.rulings {
+            self.rulings.entry(subject).or_insert(Ruling { is_inherited: true, ..ruling });
+        }
+        self
+    }
+
+    fn ruling(&self, code: Code) -> Option<(Option<Code>, Ruling)> {
+        let subjects = [Some(code)].into_iter().chain((code.severity() == Severity::Warning).then_some(None));
+        subjects.filter_map(|subject| Some((subject, *self.rulings.get(&subject)?))).next()
+    }
+
+    /// An error for what is denied, and at most a warning for what is allowed.
+    pub fn severity(&self, code: Code) -> Severity {
+        match self.ruling(code) {
+            Some((_, ruling)) if ruling.denies => Severity::Error,
+            Some(_) => code.severity().max(Severity::Warning),
+            None => code.severity(),
+        }
+    }
+
+    pub fn fails(&self, faults: &[Fault]) -> bool {
+        faults.iter().any(|fault| self.severity(fault.code) == Severity::Error)
+    }
+
+    /// Says why a code does not have its own severity.
+    pub fn reason(&self, code: Code) -> Option<String> {
+        let (subject, ruling) = self.ruling(code).filter(|_| self.severity(code) != code.severity())?;
+        let (verb, word) =
+            (if ruling.denies { "deny" } else { "allow" }, subject.map_or(WARNINGS.into(), |code| code.to_string()));
+        let cause = if ruling.is_inherited {
+            format!("`{word}` in the project's `{verb}`")
+        } else {
+            format!("`--{verb} {word}`")
+        };
+        Some(match (ruling.denies, subject) {
+            (true, Some(_)) => format!("{cause} makes this an error"),
+            (true, None) => format!("{cause} makes this an error; `--allow {code}` lets it pass"),
+            (false, _) => format!("{cause} lets this error pass"),
+        })
+    }
+}
+
+fn code(word: &str) -> Result<Code, PolicyError> {
+    let found = Code::WORDS.iter().find(|(_, own)| *own == word).map(|&(code, _)| code);
+    found.ok_or_else(|| PolicyError::Unknown { word: word.into(), hint: suggest(word, Policy::words()) })
+}
+
+/// These stop a command before any policy is asked.
+fn is_bad_input(code: Code) -> bool {
+    (Code::Unreadable..=Code::BadModel).contains(&code)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    fn policy(deny: &[&str], allow: &[&str]) -> Result<Policy, PolicyError> {
+        Policy::new(deny, allow)
+    }
+
+    #[test]
+    fn a_code_outranks_the_rule_for_all_warnings() {
+        use Severity::*;
+        let codes = [Code::MissingElbow, Code::StandIn, Code::BlindSocket, Code::DefaultName];
+        let severities = |deny, allow| codes.map(|code| policy(deny, allow).unwrap().severity(code));
+        assert_eq!(severities(&[], &[]), [Error, Warning, Warning, Note]);
+        assert_eq!(severities(&["warnings"], &["stand-in"]), [Error, Warning, Error, Note]);
+        assert_eq!(severities(&["default-name"], &["missing-elbow"]), [Warning, Warning, Warning, Error]);
+        assert_eq!(severities(&["warnings"], &["missing-elbow", "default-name"]), [Warning, Error, Error, Note]);
+    }
+
+    #[test]
+    fn flags_override_a_project_word_by_word() {
+        let project = policy(&["warnings", "default-name"], &["missing-elbow"]).unwrap();
+        let both = policy(&["missing-elbow"], &["warnings"]).unwrap().over(&project);
+        let severities = [Code::MissingElbow, Code::StandIn, Code::DefaultName].map(|code| both.severity(code));
+        assert_eq!(severities, [Severity::Error, Severity::Warning, Severity::Error]);
+        assert_eq!(
+            both.reason(Code::DefaultName).unwrap(),
+            "`default-name` in the project's `deny` makes this an error"
+        );
+    }
+
+    #[test]
+    fn bad_input_is_just_what_the_manual_lists_as_such() {
+        let manual = include_str!("../../docs/faults.md");
+        let section = manual.split("\n## ").find(|section| section.starts_with("Bad input")).unwrap();
+        let rows = section.lines().filter_map(|line| line.strip_prefix("| `")?.split('|').next());
+        let listed: BTreeSet<&str> = rows.flat_map(|codes| codes.split([' ', ',', '`'])).collect();
+        for &(code, word) in Code::WORDS {
+            assert_eq!(policy(&[], &[word]).err(), listed.contains(word).then_some(PolicyError::BadInput(code)));
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! From a project file's JSON to a project.
+
+use std::path::{Path, PathBuf};
+
+use super::Project;
+use crate::format::cell::Distances;
+use crate::input::json::{Node, Object};
+use crate::input::kit::{BUILT_IN_NAME, portable};
+use crate::input::options::Limits;
+use crate::input::options::{Ceilings, Mode, Options};
+use crate::input::policy::Policy;
+use crate::runtime::Shape;
+use crate::support::fault::Code;
+
+pub const FORMAT: u32 = 1;
+
+pub fn project(top: &Node, folder: &Path) -> Option<Project> {
+    let fields = top.object(&[
+        "format",
+        "kit",
+        "plans",
+        "heightmap",
+        "out",
+        "mode",
+        "budget",
+        "compress",
+        "placements",
+        "level_distances",
+        "door_distances",
+        "room_distance",
+        "shadow_distance",
+        "max_draws",
+        "max_triangles",
+        "max_boxes",
+        "verify",
+        "pictures",
+        "deny",
+        "allow",
+        "body",
+        "kit_check",
+    ])?;
+    fields.format(FORMAT)?;
+    let plans = fields.or("plans", Vec::new(), |node| node.one_or_list(|node| Some(pattern(folder, &path(node)?))));
+    let out = fields.or("out", "out".into(), path).map(|out| folder.join(portable(&out)));
+    let [verify, pictures] = ["verify", "pictures"].map(|key| fields.or(key, false, Node::flag));
+    let (options, policy, limits) = (options(&fields, folder), policy(&fields), limits(&fields));
+    Some(Project {
+        plans: plans?,
+        out: out?,
+        options: Options { body: limits.as_ref()?.body, ..options? },
+        verify: verify?,
+        pictures: pictures?,
+        policy: policy?,
+        limits: limits?,
+    })
+}
+
+fn path(node: &Node) -> Option<String> {
+    node.name().and_then(|_| node.path())
+}
+
+/// The folder's own name is no pattern, whatever brackets it has.
+fn pattern(folder: &Path, written: &str) -> PathBuf {
+    let plain = folder.join(portable(written));
+    let is_pattern = written.contains(['*', '?', '[']) && !plain.exists();
+    if is_pattern {
+        Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(portable(written))
+    } else {
+        plain
+    }
+}
+
+fn options(fields: &Object, folder: &Path) -> Option<Options> {
+    let [kit, heightmap] = ["kit", "heightmap"].map(|key| fields.optional(key, path));
+    let mode = fields.or("mode", Mode::default(), Node::word);
+    let [budget, draws, boxes] = ["budget", "max_draws", "max_boxes"].map(|key| fields.optional(key, positive));
+    let [compress, placements] = ["compress", "placements"].map(|key| fields.or(key, false, Node::flag));
+    let (triangles, distances) = (fields.or("max_triangles", [None; 3], by_level), distances(fields));
+    let kit = kit?.filter(|name| !name.trim().eq_ignore_ascii_case(BUILT_IN_NAME));
+    Some(Options {
+        body: Shape::default(),
+        kit: kit.map(|kit| folder.join(portable(&kit))),
+        heightmap: heightmap?.map(|file| folder.join(portable(&file))),
+        shard: None,
+        earlier: None,
+        distances: distances?,
+        mode: mode?,
+        budget: budget?,
+        compress: compress?,
+        placements: placements?,
+        ceilings: Ceilings { draws: draws?, triangles: triangles?, boxes: boxes? },
+        clean: false,
+    })
+}
+
+fn positive(node: &Node) -> Option<usize> {
+    node.whole(1..=u32::MAX as usize)
+}
+
+fn by_level(node: &Node) -> Option<[Option<usize>; 3]> {
+    let numbers = node.one_or_list(positive)?;
+    if numbers.len() > 3 {
+        return node.refuse(
+            Code::BadValue,
+            "`max_triangles` has more than three numbers",
+            "write it as [lod0, lod1, lod2]",
+        );
+    }
+    Some([0, 1, 2].map(|level| numbers.get(level).copied()))
+}
+
+fn distances(fields: &Object) -> Option<Distances> {
+    let (usual, metres) = (Distances::default(), |node: &Node| node.float(0.0..=Options::FARTHEST));
+    let levels = fields.or("level_distances", usual.levels, |node| {
+        let levels = Some(node.tuple("[lod0, lod1, lod2]", metres)?).filter(|levels| levels.is_sorted());
+        levels.or_else(|| node.refuse(Code::BadValue, "the distances do not rise", "put the nearest first"))
+    });
+    let doors = [usual.street_doors, usual.inner_doors];
+    let doors = fields.or("door_distances", doors, |node| node.tuple("[street, inner]", metres));
+    let rooms = fields.or("room_distance", usual.rooms, metres);
+    let shadows = fields.or("shadow_distance", usual.shadows, metres);
+    let [street_doors, inner_doors] = doors?;
+    Some(Distances { levels: levels?, street_doors, inner_doors, rooms: rooms?, shadows: shadows? })
+}
+
+fn policy(fields: &Object) -> Option<Policy> {
+    let mut policy = Policy::default();
+    let read = [("deny", true), ("allow", false)].map(|(key, denies)| {
+        let rule = |node: &Node| {
+            let Err(error) = policy.rule(&node.name()?, denies) else { return Some(()) };
+            let text = error.to_string();
+            let (message, hint) = text.rsplit_once("; ").unwrap_or((&text, "remove it"));
+            node.refuse(Code::BadValue, message, hint)
+        };
+        fields.optional(key, |node| node.one_or_list(rule))
+    });
+    read.iter().all(Option::is_some).then_some(policy)
+}
+
+fn limits(fields: &Object) -> Option<Limits> {
+    let usual = Limits::default();
+    let body = fields.or("body", usual.body, body);
+    let (triangles, texture_side) = fields.or("kit_check", (usual.triangles, usual.texture_side), |node| {
+        let fields = node.object(&["max_triangles", "max_texture"])?;
+        let triangles = fields.or("max_triangles", usual.triangles, positive);
+        triangles.zip(fields.or("max_texture", usual.texture_side, |node| node.whole(1..=u32::MAX)))
+    })?;
+    Some(Limits { body: body?, texture_side, triangles })
+}
+
+fn body(node: &Node) -> Option<Shape> {
+    let (fields, usual) = (node.object(&["radius", "height", "step"])?, Shape::default());
+    let sizes = [("radius", usual.radius()), ("height", usual.height()), ("step", usual.step())];
+    let [radius, height, step] =
+        sizes.map(|(key, usual)| fields.or(key, usual, |node| node.number(Limits::BODY_SIZES)));
+    let (radius, height) = (radius?, height?);
+    if height < 2.0 * radius {
+        let message = format!("a body of radius {radius} is at least {} high", 2.0 * radius);
+        return node.refuse(Code::BadValue, message, "raise `height`");
+    }
+    Some(Shape::new(radius, height, step?))
+}

@@ -1,0 +1,24 @@
+//! The ways in for `benches/stages.rs`. No part of the API.
+
+use std::hint::black_box;
+
+use crate::pipeline::Bake;
+use crate::stages::{assemble, encode, layout};
+
+pub type Stage<'b> = Box<dyn FnMut() + Send + 'b>;
+
+/// By name. Each does its work for every house of the bake, and throws the result away.
+pub fn stages(bake: &Bake) -> [(&'static str, Stage<'_>); 3] {
+    let Bake { kit, options, .. } = bake;
+    let lay_out = move || {
+        for site in bake.houses().map(|house| &house.site) {
+            black_box(layout::arrange(layout::Brief::new(&site.plan, &site.blind, kit.scale()), &mut Vec::new()));
+        }
+    };
+    let houses: Vec<_> = bake.houses().map(|house| (&house.site, house.layout())).collect();
+    let assemble = move || {
+        houses.iter().for_each(|(site, layout)| drop(black_box(assemble::assemble(site, layout, kit, options.body))));
+    };
+    let cells = move || bake.cells.keys().for_each(|&id| drop(black_box(encode::cell(&bake.cell(id), kit, options))));
+    [("layout", Box::new(lay_out)), ("assembly", Box::new(assemble)), ("cell to bytes", Box::new(cells))]
+}

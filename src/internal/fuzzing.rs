@@ -1,0 +1,89 @@
+//! The ways in for the targets in `tests/fuzz`. No part of the API.
+//!
+//! Each reads bytes as a user's file, and asserts that it is either sound or refused with a place and a hint.
+
+use std::path::Path;
+
+use crate::input::kit::model::{Library, Selection};
+use crate::input::kit::{Folder, Kit, Materials};
+use crate::support::fault::{Fault, any_error};
+use crate::tools::plan::recipe::Recipe;
+use crate::tools::town::Map;
+
+pub fn plan(bytes: &[u8]) {
+    let mut faults = Vec::new();
+    for plan in crate::input::plan::parse("plan.json", bytes, &mut faults) {
+        assert!(plan.source.file.text[plan.source.span.clone()].starts_with('{'));
+        if let Some(extras) = plan.extras {
+            serde_json::from_str::<serde::de::IgnoredAny>(&extras.0).expect("extras are strict JSON");
+        }
+    }
+    check(&faults);
+}
+
+pub fn manifest(path: &Path) {
+    let mut faults = Vec::new();
+    let kit = Kit::load(Some(path), &mut faults);
+    assert_eq!(kit.is_none(), any_error(&faults));
+    check(&faults);
+}
+
+pub fn model(folder: &Path, name: &Path) {
+    let folder = Folder::Disk(folder.into());
+    let mut library = Library::new(&folder, Materials::default());
+    let last = library.branches(name).into_iter().flatten().filter_map(|branch| branch.name).next_back();
+    for only in [None, last] {
+        for piece in library.pieces(name, &Selection { only, ..Selection::default() }).into_iter().flatten() {
+            let mut corners = piece.mesh.faces().flatten();
+            assert!(corners.all(|own| own.position.is_finite() && own.normal.is_finite() && own.tangent.is_finite()));
+            library.materials[piece.material].with_marks();
+            library.materials.bumpy(piece.material);
+        }
+    }
+}
+
+pub fn recipe(path: &Path) {
+    let mut faults = Vec::new();
+    assert!(Recipe::load(path, &mut faults).is_some() || any_error(&faults));
+    check(&faults);
+}
+
+/// As the buildings, and as the roads.
+pub fn geojson(path: &Path) {
+    match (Map { roads: Some(path.into()), ..Map::new(path) }).extents(2.0) {
+        Ok(extents) => assert!(extents.iter().all(|extent| extent.size().is_finite())),
+        Err(faults) => {
+            assert!(any_error(&faults));
+            check(&faults);
+        }
+    }
+}
+
+pub fn heightmap(path: &Path) {
+    let mut faults = Vec::new();
+    match crate::input::heightmap::load(path, &mut Default::default(), &mut faults) {
+        Some(map) => assert!([-1e4, 0.0, 1e4].iter().all(|&at| map.height(at, at).is_finite())),
+        None => assert!(any_error(&faults)),
+    }
+    check(&faults);
+}
+
+fn check(faults: &[Fault]) {
+    for fault in faults {
+        assert!(!fault.message.is_empty() && !fault.hint.is_empty());
+        assert!(fault.source.as_ref().is_none_or(|at| at.file.text.get(at.span.clone()).is_some()), "{fault}");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_seeds_of_a_town_pass_their_targets() {
+        let seeds = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fuzz/seeds");
+        for (name, target) in [("recipe", recipe as fn(&Path)), ("geojson", geojson), ("heightmap", heightmap)] {
+            seeds.join(name).read_dir().unwrap().for_each(|seed| target(&seed.unwrap().path()));
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! What the `housegen` binary, the fuzzers and the benchmarks need beyond the public API. Any release may change it.
+
+pub mod benchmarks;
+pub mod fuzzing;
+
+pub use crate::input::policy::{Policy, PolicyError};
+pub use crate::input::project::Project;
+pub use crate::pipeline::report::{annotation, details, printable};
+pub use crate::support::fault::{count, first_few};
+pub use crate::tools::{init, kit_init, pin, schema};

@@ -1,0 +1,151 @@
+//! The first half of a bake: reading and checking all of its input.
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use super::houses::{Cells, House, Surroundings, lay_out};
+use super::store::Cache;
+use crate::format::cell::CellId;
+use crate::format::sidecar::HeightMap;
+use crate::input::heightmap;
+use crate::input::kit::{Kit, Trail};
+use crate::input::options::Options;
+use crate::input::plan::{self, Plan};
+use crate::stages::kit_checks::MemberChecks;
+use crate::stages::{encode, lod};
+use crate::support::fault::{self, Fault, Faults, Severity, Source};
+
+/// Plans and a kit that have passed every check, ready to be written.
+///
+/// ```no_run
+/// # fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// let bake = housegen::Bake::prepare(&["plans".into()], Default::default())?;
+/// println!("{} rooms", bake.write("out".as_ref(), || ())?.rooms);
+/// # Ok(()) }
+/// ```
+pub struct Bake {
+    pub(crate) kit: Kit,
+    pub(crate) cells: Cells,
+    pub(crate) options: Options,
+    pub(crate) terrain: Option<HeightMap>,
+    /// `None` for the built-in kit with the default body. That pair needs no checks in a bake, since a test runs the
+    /// whole of `kit check` on it.
+    pub(super) member_checks: Option<MemberChecks>,
+    /// Faults in the input that do not stop the bake.
+    pub(super) faults: Vec<Fault>,
+}
+
+impl Bake {
+    /// Reads plan files, folders and globs. Bad input gives every fault that can be found in it.
+    pub fn prepare(plans: &[PathBuf], options: Options) -> Result<Self, Faults> {
+        Ok(Self::from_files(plans, options, &mut Trail::default())?)
+    }
+
+    /// Does what [`Bake::prepare`] does. `loads` records the files that are read, and keeps work for a later call.
+    pub(super) fn from_files(plans: &[PathBuf], options: Options, loads: &mut Trail) -> Result<Self, Vec<Fault>> {
+        let mut faults = Vec::new();
+        let plans = plan::load(plans, &mut faults);
+        Self::from_plans(plans, options, loads, faults)
+    }
+
+    /// `faults` are those that reading the plans found.
+    pub(crate) fn from_plans(
+        plans: Vec<Plan>,
+        options: Options,
+        loads: &mut Trail,
+        mut faults: Vec<Fault>,
+    ) -> Result<Self, Vec<Fault>> {
+        let terrain = options.heightmap.as_ref().and_then(|file| heightmap::load(file, &mut loads.stamps, &mut faults));
+        let Some(mut kit) = Kit::load_noting(options.kit.as_deref(), loads, &mut faults) else {
+            return Err(fault::gather(faults));
+        };
+        let earlier = options.earlier.as_deref().filter(|_| !options.clean).map(Cache::of).unwrap_or_default();
+
+        // Layouts are made now, since a house with no room for its stair is bad input, and bad input writes nothing.
+        let surroundings = Surroundings { kit: &kit, terrain: terrain.as_ref(), body: options.body };
+        let (cells, unreachable) = lay_out(plans, surroundings, &earlier, &mut faults);
+        if fault::any_error(&faults) {
+            return Err(fault::gather(faults));
+        }
+        // A town that cannot be walked is still written, so that the report can show where.
+        faults.extend(unreachable);
+        let is_known_sound = options.kit.is_none() && options.body == Default::default();
+        let member_checks = (!is_known_sound).then(|| MemberChecks::new(&kit, options.body));
+        lod::prepare(&mut kit, options.distances, options.budget.is_some());
+        Ok(Self { kit, cells, options, terrain, member_checks, faults })
+    }
+
+    /// Prepares those of the plans that the kit can build. Also gives the first fault of each code that left one out.
+    pub(crate) fn from_plans_that_fit(mut plans: Vec<Plan>, mut kit: Kit) -> (Self, Vec<Fault>) {
+        let mut reasons: Vec<Fault> = Vec::new();
+        loop {
+            let mut faults = Vec::new();
+            let surroundings = Surroundings { kit: &kit, terrain: None, body: Default::default() };
+            let (cells, _) = lay_out(plans.clone(), surroundings, &Cache::default(), &mut faults);
+            let Some(error) = faults.iter().find(|fault| fault.severity() == Severity::Error) else {
+                let options = Options::default();
+                let member_checks = Some(MemberChecks::new(&kit, options.body));
+                lod::prepare(&mut kit, options.distances, false);
+                return (Self { kit, cells, options, terrain: None, member_checks, faults }, reasons);
+            };
+            let has_error =
+                |plan: &Plan| error.source.as_ref().is_some_and(|at| plan.source.span.contains(&at.span.start));
+            match plans.iter().position(has_error) {
+                Some(index) => drop(plans.remove(index)),
+                None => plans.clear(),
+            }
+            if reasons.iter().all(|known| known.code != error.code) {
+                reasons.push(error.clone());
+            }
+        }
+    }
+
+    /// The number of cells to bake: with a shard, only that shard's.
+    pub fn cell_count(&self) -> usize {
+        self.cells_to_bake().len()
+    }
+
+    pub(super) fn cells_to_bake(&self) -> Vec<CellId> {
+        self.cells.keys().copied().filter(|&id| self.bakes(id)).collect()
+    }
+
+    /// Whether the cell is one to bake, rather than another shard's.
+    pub(crate) fn bakes(&self, id: CellId) -> bool {
+        self.options.shard.is_none_or(|shard| shard.has(id))
+    }
+
+    pub(crate) fn houses(&self) -> impl Iterator<Item = &House> {
+        self.cells.values().flatten()
+    }
+
+    /// The bytes of `terrain.bin`, if the bake has a height map.
+    pub(crate) fn terrain_file(&self) -> Option<Vec<u8>> {
+        self.terrain.as_ref().map(HeightMap::to_bytes)
+    }
+
+    /// The part of `world.json` that does not depend on the cells. `terrain` is the bytes of `terrain.bin`.
+    pub(crate) fn head(&self, terrain: Option<&[u8]>) -> Value {
+        encode::head(&self.kit, &self.options, terrain, self.credits())
+    }
+
+    /// The attributions of the plans, such as a map's licence asks for.
+    pub(crate) fn credits(&self) -> Vec<String> {
+        plan::credits(self.houses().map(|house| &house.site.plan))
+    }
+
+    /// Places in the plan files that a cell's faults can refer to.
+    pub(super) fn fault_sources(&self, id: CellId) -> Vec<&Source> {
+        self.cells[&id].iter().flat_map(|house| house.site.plan.sources()).collect()
+    }
+}
+
+impl std::fmt::Debug for Bake {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Bake")
+            .field("kit", &self.kit.name)
+            .field("houses", &self.houses().count())
+            .field("options", &self.options)
+            .finish()
+    }
+}

@@ -1,0 +1,95 @@
+//! One member of a kit, alone on a floor that is ruled in metres.
+
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2, Vec3};
+
+use super::stage::{points, surface};
+use super::{Framing, Picture, Settings, marks, weather};
+use crate::format::shapes::Aabb;
+use crate::input::kit::{Kit, Level, Member};
+use crate::runtime::is_night;
+use crate::support::mesh::{Mesh, area_vector};
+use crate::support::raster::{self, Bearing, Canvas, Ground, Ink, Material, Scene};
+
+const MEMBER: Framing =
+    Framing { from: Bearing { azimuth: 32.0, elevation: 24.0 }, field: 22.0, fill: 0.78, size: UVec2::splat(280) };
+/// Linear.
+const FLOOR: Vec3 = Vec3::new(0.5, 0.5, 0.495);
+const CLAY: Vec3 = Vec3::new(0.62, 0.36, 0.16);
+/// Metres. The floor stays this far under a member, which may be a flat sheet.
+const CLEARANCE: f32 = 0.005;
+
+/// Takes pictures of a kit's members.
+pub struct Studio<'k> {
+    pub(super) kit: &'k Kit,
+}
+
+type Meshes = Vec<(Mesh, Arc<Material>)>;
+
+impl<'k> Studio<'k> {
+    pub fn new(kit: &'k Kit) -> Self {
+        Self { kit }
+    }
+
+    pub(super) fn member(&self, member: &Member, level: Level, boxes: &[Aabb], settings: &Settings) -> Canvas {
+        let meshes = member.model(level).parts.iter().map(|part| {
+            let (material, is_lit) =
+                (self.kit.materials.shaded(part.material), part.is_pane && is_night(settings.hour));
+            (part.mesh.clone(), if is_lit { material.lit() } else { material }.into())
+        });
+        portrait(meshes.collect(), member.bounds, boxes, settings)
+    }
+
+    /// From the front and from behind, side by side, with boxes drawn on it.
+    pub fn marked(&self, member: &Member, boxes: &[Aabb]) -> Picture {
+        let mut pair = Canvas::new(MEMBER.size * UVec2::new(2, 1), Ink([0; 3]));
+        for side in 0..2 {
+            let azimuth = Some(MEMBER.from.azimuth + 180.0 * f64::from(side));
+            let view = self.member(member, Level::Lod0, boxes, &Settings { azimuth, ..Settings::default() });
+            pair.paste(&view, UVec2::X * MEMBER.size.x * side);
+        }
+        let middle = Vec2::X * MEMBER.size.x as f32;
+        pair.line(middle, middle.with_y(MEMBER.size.y as f32), 2.0, Ink([255; 3]));
+        Picture(pair)
+    }
+
+    /// A mesh with no material.
+    pub fn block_out(mesh: &Mesh) -> Picture {
+        let mut clay = Material::plain(CLAY);
+        clay.is_double_sided = true;
+        Picture(portrait(vec![(mesh.clone(), clay.into())], mesh.bounds(), &[], &Settings::default()))
+    }
+}
+
+/// It is framed by `bounds`, so that every level of a member is seen alike.
+fn portrait(meshes: Meshes, bounds: Aabb, boxes: &[Aabb], settings: &Settings) -> Canvas {
+    let drawn = Aabb::around(meshes.iter().flat_map(|(mesh, _)| points(mesh)).chain([Vec3::ZERO]));
+    let whole = boxes.iter().fold(bounds.union(drawn), |whole, &own| whole.union(own)).grown(CLEARANCE);
+    let from = settings.bearing(Framing { from: best_side(&meshes), ..MEMBER }, 0.0);
+    let lens = settings.lens(MEMBER, from, &whole.corners());
+    let ground = Some(Ground { height: whole.min.y, holes: Vec::new(), paint: Box::new(ruled) });
+    let scene = Scene::new(meshes.into_iter().map(surface).collect(), weather::studio(settings.hour, from));
+    let mut canvas = raster::render(&Scene { ground, ..scene }, &lens);
+    marks::pivot(&mut canvas, &lens, whole.size().length());
+    marks::boxes(&mut canvas, &lens, boxes);
+    canvas
+}
+
+/// The front, unless there is far more to see from behind or below: half a partition, or a ceiling.
+fn best_side(meshes: &Meshes) -> Bearing {
+    const FAR_MORE: f32 = 1.8;
+    let shown = |from: Bearing| -> f32 {
+        let (faces, toward) = (meshes.iter().flat_map(|(mesh, _)| mesh.faces()), from.direction());
+        faces.map(|face| area_vector(face).dot(toward).max(0.0)).sum()
+    };
+    let front = MEMBER.from;
+    let others =
+        [Bearing { azimuth: front.azimuth + 180.0, ..front }, Bearing { elevation: -front.elevation, ..front }];
+    others.into_iter().find(|&other| shown(other) > FAR_MORE * shown(front)).unwrap_or(front)
+}
+
+fn ruled(at: Vec2, footprint: f32) -> Vec3 {
+    let on_line = (1.0 - (at - at.round()).abs().min_element() / footprint).max(0.0);
+    FLOOR * (1.0 - 0.25 * on_line * (1.0 - 4.0 * footprint).max(0.0))
+}

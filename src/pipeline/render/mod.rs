@@ -1,0 +1,119 @@
+//! Draws baked houses and kit members on the CPU, for the report and for `preview`.
+
+mod house;
+mod lawn;
+mod marks;
+mod member;
+mod memory;
+mod picture;
+mod sheet;
+pub mod stage;
+mod street;
+pub mod weather;
+
+use std::path::PathBuf;
+
+use glam::{UVec2, Vec3};
+
+pub use member::Studio;
+pub use memory::InMemory;
+pub use picture::Picture;
+pub use stage::{Source, Stage};
+
+use crate::pipeline::store::StoreError;
+use crate::runtime::Level;
+use crate::support::fault::Faults;
+use crate::support::raster::{Bearing, Lens};
+
+/// How to show it. Each view has its own choice for what is `None`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Pixels across and down, each within [`Settings::SIDES`].
+    pub size: Option<[u32; 2]>,
+    /// From 0 to 24. At night the panes and lamps that the runtime names are lit.
+    pub hour: f64,
+    /// The level of detail.
+    pub level: Level,
+    /// Degrees round from the subject's front, counter-clockwise from above.
+    pub azimuth: Option<f64>,
+    /// Degrees above the horizon.
+    pub elevation: Option<f64>,
+    /// At 1 the subject just fits.
+    pub zoom: f32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { size: None, hour: 15.0, level: Level::Lod0, azimuth: None, elevation: None, zoom: 1.0 }
+    }
+}
+
+/// How a view is framed, unless the settings say otherwise.
+#[derive(Clone, Copy)]
+struct Framing {
+    from: Bearing,
+    /// Degrees from top to bottom.
+    field: f64,
+    /// The share of the picture that the subject takes.
+    fill: f32,
+    size: UVec2,
+}
+
+impl Settings {
+    /// The least and most pixels on a side.
+    pub const SIDES: [u32; 2] = [16, 8192];
+
+    pub(crate) fn size_or(&self, default: UVec2) -> UVec2 {
+        self.size.map_or(default, |size| size.map(|side| side.clamp(Self::SIDES[0], Self::SIDES[1])).into())
+    }
+
+    /// For a subject whose front faces the azimuth `front`.
+    fn bearing(&self, framing: Framing, front: f64) -> Bearing {
+        let Bearing { azimuth, elevation } = framing.from;
+        Bearing { azimuth: front + self.azimuth.unwrap_or(azimuth), elevation: self.elevation.unwrap_or(elevation) }
+    }
+
+    fn lens(&self, framing: Framing, from: Bearing, subject: &[Vec3]) -> Lens {
+        Lens::framing(subject, from, framing.field, framing.fill, self.size_or(framing.size)).zoomed(self.zoom)
+    }
+}
+
+/// Why there is no picture.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message shows what its fields are")]
+pub enum PreviewError {
+    /// The folder cannot be read, or the picture cannot be written.
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    /// A file of the bake is not as a bake writes it.
+    #[error("cannot draw {}: {why}; bake again", path.display())]
+    #[non_exhaustive]
+    Damaged { path: PathBuf, why: String },
+    /// The bake has no house.
+    #[error("the bake holds no house; bake again")]
+    Empty,
+    /// No house has that name.
+    #[error("there is no house named {name:?}; {hint}")]
+    #[non_exhaustive]
+    NoSuchHouse { name: String, hint: String },
+    /// The house lacks that storey.
+    #[error("{house:?} has no storey {storey}; use one from {lowest} to {highest}")]
+    #[non_exhaustive]
+    NoSuchStorey { house: String, storey: i32, lowest: i32, highest: i32 },
+    /// A member sheet was asked for at [`Level::Far`].
+    #[error("members have no `far` level, which is made from whole houses; use `lod0`, `lod1` or `lod2`")]
+    NoFarMembers,
+    /// The size leaves each member too few pixels.
+    #[error("{members} members do not fit in {} x {} pixels; give a larger size, or none", size[0], size[1])]
+    #[non_exhaustive]
+    SheetTooSmall { members: usize, size: [u32; 2] },
+    /// The file's name is not a PNG's or a JPEG's.
+    #[error("{} is not a picture's name; end it in .png or .jpg", path.display())]
+    #[non_exhaustive]
+    NotAPicture { path: PathBuf },
+    /// The kit does not load, for these faults.
+    #[error("the kit cannot be read")]
+    BadKit(Faults),
+}

@@ -1,0 +1,87 @@
+//! Writes a prepared bake into its folder: the cells, then the files that describe them all.
+
+use std::path::Path;
+
+use super::bake::Bake;
+use super::incremental::{UpdatedCell, Updater};
+use super::outcome::{Outcome, Summary};
+use super::report::{Exhibits, Occasion, Page};
+use super::store::{Baking, Cache, Record, SHARD, StoreError};
+use crate::format::sidecar::TERRAIN_FILE;
+use crate::stages::encode;
+use crate::support::parallel;
+
+impl Bake {
+    /// Bakes the cells into `out`, in parallel on rayon's current pool, and calls `on_cell` after each. The report has
+    /// floor plans and no renders.
+    pub fn write(&self, out: &Path, on_cell: impl Fn() + Sync) -> Result<Summary, StoreError> {
+        self.write_folder(out, &on_cell, false)
+    }
+
+    /// Does what [`Bake::write`] does, and puts renders of the street and of each fault in the report.
+    pub fn write_with_pictures(&self, out: &Path, on_cell: impl Fn() + Sync) -> Result<Summary, StoreError> {
+        self.write_folder(out, &on_cell, true)
+    }
+
+    fn write_folder(&self, out: &Path, on_cell: &(dyn Fn() + Sync), has_pictures: bool) -> Result<Summary, StoreError> {
+        let store = Baking::open(out)?;
+        if let Some(shard) = self.options.shard {
+            store.refuse_other_shard(shard)?;
+        }
+        let terrain = self.terrain_file();
+
+        let earlier = if self.options.clean { Cache::default() } else { Cache::of(out) };
+        let updated = self.update_cells(&store, earlier, terrain.as_deref(), on_cell)?;
+        let cache = self.next_cache(&updated);
+        let baked = updated.iter().filter(|(_, cell)| !cell.is_kept).map(|(_, cell)| cell.summary.id).collect();
+        let cells: Vec<_> =
+            updated.into_iter().map(|(_, cell)| self.with_cost_faults(cell.summary, cell.faults)).collect();
+
+        let head = self.head(terrain.as_deref());
+        if let Some(bytes) = &terrain {
+            store.write_once(TERRAIN_FILE, bytes)?;
+        }
+        // A shard records its cells and its part of the report, so that a merge needs no plans and no kit.
+        let record =
+            self.options.shard.map(|shard| Record::new(shard, self.fingerprint(&head), &head, &self.faults, &cells));
+        let outcome = Outcome::new(&self.faults, cells);
+        let exhibits = Exhibits::new(self, &outcome.faults, Occasion::Bake, has_pictures);
+        if let Some(record) = record {
+            store.write_once(SHARD, &record.to_bytes(&exhibits))?;
+        }
+        let report = Page::new(&exhibits, &outcome, Occasion::Bake).html();
+        Ok(Summary { baked, ..outcome.finish_folder(store, head, &report, &cache)? })
+    }
+
+    /// Brings every cell's files up to date. Each cell comes back with its input key.
+    fn update_cells(
+        &self,
+        store: &Baking,
+        earlier: Cache,
+        terrain: Option<&[u8]>,
+        on_cell: &(dyn Fn() + Sync),
+    ) -> Result<Vec<(String, UpdatedCell)>, StoreError> {
+        let updater = Updater { bake: self, store, earlier, textures: encode::textures(&self.kit) };
+        let input_key_of = self.input_keys(terrain);
+        parallel::streamed(&self.cells_to_bake(), |&id| {
+            let input_key = input_key_of(id);
+            let cell = updater.update(id, &input_key)?;
+            on_cell();
+            Ok((input_key, cell))
+        })
+    }
+
+    /// What the next bake into this folder can use again.
+    fn next_cache(&self, updated: &[(String, UpdatedCell)]) -> Cache {
+        let mut cache = Cache::default();
+        for house in self.houses() {
+            house.add_to(&mut cache);
+        }
+        for (input_key, UpdatedCell { summary, faults, assembly_key, .. }) in updated {
+            let revised = self.cells[&summary.id].iter().map(|house| house.revised.get().cloned()).collect();
+            cache.insert_assembly(input_key.clone(), assembly_key, revised, faults, &self.fault_sources(summary.id));
+            cache.insert_summary(assembly_key.clone(), summary);
+        }
+        cache
+    }
+}

@@ -1,0 +1,146 @@
+//! What hangs on the walls: a lantern at each street door, a sconce in each room, and the plan's sockets.
+
+use glam::Vec3;
+
+use super::assembler::Assembler;
+use super::roof::Roofscape;
+use super::sockets::{LAMPLIGHT, LIGHT, numbered};
+use super::walls::Walls;
+use super::{At, Fixture, Owner, Placement};
+use crate::format::shapes::Frame;
+use crate::input::kit::{Choice, Height, Kind, Query};
+use crate::stages::layout::{Room, RoomIndex};
+use crate::support::fault::{Code, Fault};
+use crate::support::grid::Edge;
+use crate::support::rng::Purpose;
+
+// Metres, for walls that have no socket to say otherwise. All are over a body's head.
+const LANTERN_HEIGHT: f32 = 2.3;
+const SCONCE_HEIGHT: f32 = 2.05;
+const PROP_HEIGHT: f32 = 2.55;
+const BESIDE_OPENING: f32 = 0.22;
+const UNDER_CEILING: f32 = 0.25;
+
+/// Where a fixture hangs.
+struct Mount {
+    at: At,
+    /// In the wall's frame.
+    point: Vec3,
+    /// Indoors, the room that it faces.
+    room: Option<RoomIndex>,
+}
+
+/// Where a wall says that a fixture of this kind goes.
+fn socket_on(wall: Choice, kind: &str) -> Option<Vec3> {
+    wall.member.spec.socket(kind).map(|socket| socket.at * wall.scale)
+}
+
+impl<'k> Assembler<'_, 'k> {
+    pub fn fixtures(&mut self, walls: &Walls<'k>, roofscape: &Roofscape) {
+        for &door in &self.layout.street_doors {
+            self.lantern(door, walls);
+        }
+        for (index, room) in self.layout.rooms.iter().enumerate() {
+            self.sconce(RoomIndex(index), room, walls);
+        }
+        for index in 0..self.plan.sockets.len() {
+            self.prop(index, walls, roofscape);
+        }
+    }
+
+    fn highest_mount(&self) -> f32 {
+        self.size.wall_height(Height::Short) - UNDER_CEILING
+    }
+
+    fn lantern(&mut self, door: Edge, walls: &Walls<'k>) -> Option<()> {
+        let (at, wall) = (At::edge(0, door), walls.get(0, door)?);
+        let beside =
+            Vec3::new(wall.opening()?.width / 2.0 + BESIDE_OPENING, LANTERN_HEIGHT.min(self.highest_mount()), 0.0);
+        let point = socket_on(wall, "lantern").unwrap_or(beside);
+        let fixture = self.hang(Query::on(Kind::Lantern, 0), Mount { at, point, room: None })?;
+        self.out.fixtures.push(fixture);
+        Some(())
+    }
+
+    fn sconce(&mut self, index: RoomIndex, room: &Room, walls: &Walls<'k>) -> Option<()> {
+        let edges = room.squares.iter().flat_map(|square| square.edges());
+        let unfitness = |at: At, wall: Choice| {
+            let on_stair = self.layout.stair_at(room.storey, at.square).is_some();
+            let is_forced = self.forced_at(at).any(|(_, member)| member.spec.serves_as(Kind::Sconce));
+            // A hearth needs its wall up to the ceiling.
+            let is_over_hearth = self.plan.inside.is_furnished && self.plan.chimneys.contains(&at.square);
+            (!is_forced, on_stair, is_over_hearth, wall.member.spec.kind != Kind::Wall)
+        };
+        let places = edges.filter_map(|edge| Some((At::edge(room.storey, edge), walls.get(room.storey, edge)?)));
+        let places: Vec<_> = places.map(|(at, wall)| (unfitness(at, wall), at, wall)).collect();
+        let least = places.iter().map(|&(own, ..)| own).min()?;
+        let fittest = places.into_iter().filter(|&(own, ..)| own == least);
+        let (_, at, wall) = fittest.min_by_key(|(_, at, _)| self.plan.seed.rank(Purpose::Sconce, at.spot()))?;
+        let opening_top =
+            wall.opening().map(|opening| opening.height).or(wall.member.spec.window.map(|window| window.max.y));
+        let height = opening_top.map_or(SCONCE_HEIGHT, |top| top + BESIDE_OPENING).min(self.highest_mount());
+        let point = socket_on(wall, "sconce").unwrap_or(Vec3::new(0.0, height, -wall.member.face * wall.scale.z));
+        let fixture = self.hang(Query::on(Kind::Sconce, room.storey), Mount { at, point, room: Some(index) })?;
+        // Named after its room, which outlasts the choice of wall.
+        let key = At::square(room.storey, room.anchor).key(&self.plan.name, "sconce");
+        self.out.fixtures.push(Fixture { key, ..fixture });
+        Some(())
+    }
+
+    fn prop(&mut self, index: usize, walls: &Walls<'k>, roofscape: &Roofscape) -> Option<()> {
+        let sockets = &self.plan.sockets;
+        let socket = Some(&sockets[index]).filter(|socket| !self.site.blind.contains(&socket.edge))?;
+        let at = At::edge(socket.storey, socket.edge);
+        let wall = walls.get(socket.storey, socket.edge)?;
+        let sharing = |range: std::ops::Range<usize>| {
+            sockets[range].iter().filter(|other| At::edge(other.storey, other.edge) == at)
+        };
+        let (slot, slots) = (sharing(0..index).count(), sharing(0..sockets.len()).count());
+        // Spread along the wall; beside a door, along the half that has no lantern.
+        let half = self.size.square / 2.0;
+        let end = wall.opening().map_or(half, |opening| -opening.width / 2.0);
+        let x = -half + (end + half) * (slot as f32 + 0.5) / slots as f32;
+        let earlier = sharing(0..index).filter(|other| other.kind == socket.kind).count();
+        let point = socket_on(wall, &socket.kind).filter(|_| earlier == 0);
+        let point = point.unwrap_or(Vec3::new(x, PROP_HEIGHT.min(self.highest_mount()), 0.0));
+
+        if roofscape.crosses(socket.storey, self.edge_frame(socket.storey, socket.edge), point.y) {
+            let message = format!("the {} on {} is under a roof, and is left empty", socket.kind, socket.edge);
+            self.faults.push(
+                Fault::new(Code::BlindSocket, message, "put it on another wall, or a storey higher").at(&socket.source),
+            );
+            return None;
+        }
+        let query = Query { fits: Some(&socket.kind), ..Query::on(Kind::Prop, socket.storey) };
+        let fixture = self.hang(query, Mount { at, point, room: None })?;
+        let key = numbered(at.key(&self.plan.name, &format!("socket.{}", socket.kind)), earlier);
+        self.out.fixtures.push(Fixture { key, is_socket: true, extras: socket.extras.clone(), ..fixture });
+        Some(())
+    }
+
+    fn hang(&mut self, query: Query, Mount { at, point, room }: Mount) -> Option<Fixture> {
+        let choice = self.pick(query, at)?;
+        let wall = self.edge_frame(at.storey, Edge { square: at.square, side: at.side? });
+        let frame = wall.then(Frame::new(point, if room.is_some() { 180.0 } else { 0.0 }));
+        let placement = Placement::new(choice, at, frame, room.map_or(Owner::Shell, Owner::Room));
+        if self.is_removed(&placement) {
+            return None;
+        }
+        self.put(placement);
+
+        let flame = choice.member.spec.socket(LIGHT);
+        let is_lamp = flame.is_some() || query.kind.is_lamp() || query.fits == Some("lamp");
+        let position = if is_lamp { flame.map_or(choice.member.bounds.center(), |flame| flame.at) } else { Vec3::ZERO };
+        let kind = query.fits.map_or(query.kind.to_string(), str::to_owned);
+        Some(Fixture {
+            key: at.key(&self.plan.name, &kind),
+            kind,
+            position: frame.to_outer(position),
+            facing: frame.turn(Vec3::Z),
+            room,
+            light: is_lamp.then(|| flame.and_then(|flame| flame.color).unwrap_or(LAMPLIGHT)),
+            is_socket: false,
+            extras: None,
+        })
+    }
+}

@@ -1,0 +1,45 @@
+//! Keeps a body off the top of a thick wall that shows in a stair well, under a thinner one.
+
+use glam::{Vec2, Vec3Swizzles};
+
+use super::assembler::Assembler;
+use super::{Role, Solid};
+use crate::format::shapes::Aabb;
+use crate::input::kit::Height;
+use crate::support::geometry::{Patch, Region};
+use crate::support::tolerance::PROBE;
+
+// Metres.
+/// A ledge that is no wider bears nobody.
+const NARROWEST: f32 = 0.04;
+/// How far the box that stands on a ledge rises over the stair's highest floor.
+const GUARD_HEIGHT: f32 = 1.0;
+
+impl Assembler<'_, '_> {
+    /// Puts a collision box on each bare wall top in a stair well, since a body could walk out along it and fall.
+    pub fn guard_ledges(&mut self) {
+        let mut guards = Vec::new();
+        for ramp in &self.out.ramps {
+            let floor = self.size.floor_height(ramp.storey + 1);
+            // The box runs past every flight above, since its own top would be a ledge beside them.
+            let stacked = self.out.ramps.iter().filter(|other| other.well.overlaps(ramp.well));
+            let top = stacked.map(|other| self.size.floor_height(other.storey + 1)).fold(floor, f32::max);
+            let walls = || self.out.solids.iter().filter(|solid| solid.role == Role::Structure);
+            let in_well = |solid: &Solid, heights| Patch::under(solid.shape, heights)?.within(ramp.well);
+            // A partition ends at the ceiling, and an outer wall at the floor above.
+            let ceiling = self.size.floor_height(ramp.storey) + self.size.wall_height(Height::Short);
+            for wall in walls().filter(|wall| (ceiling - PROBE..floor + PROBE).contains(&wall.shape.bounds().max.y)) {
+                let height = wall.shape.bounds().max.y;
+                let Some(ledge) = in_well(wall, [height - PROBE, height]) else { continue };
+                let above = walls().filter_map(|solid| in_well(solid, [floor + PROBE, floor + GUARD_HEIGHT]));
+                let bare = Region(vec![ledge]).without(above.map(|wall| wall.grown(Vec2::splat(NARROWEST))));
+                if bare.0.iter().any(|patch| patch.size().min_element() > PROBE / 2.0) {
+                    let [min, max] = [-0.5, 0.5].map(|side| ledge.middle() + ledge.size() * side);
+                    let shape = Aabb::new(min.extend(height).xzy(), max.extend(top + GUARD_HEIGHT).xzy()).into();
+                    guards.push(Solid { shape, surface: wall.surface, role: Role::Structure });
+                }
+            }
+        }
+        self.out.solids.extend(guards);
+    }
+}

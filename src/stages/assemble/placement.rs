@@ -1,0 +1,149 @@
+//! One member, put somewhere.
+
+use glam::{Affine3A, Mat3, Vec3};
+
+use crate::format::shapes::{Aabb, Frame, Plane};
+use crate::input::kit::{Aspect, Choice, Member};
+use crate::stages::layout::RoomIndex;
+use crate::support::grid::{Edge, Side, Square, Storey};
+use crate::support::rng::Spot;
+use crate::support::tolerance::{ON_PLANE, SLIVER_LENGTH};
+
+/// A place in a plan. It keys the draws there, and names what stands there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+pub struct At {
+    pub storey: Storey,
+    pub square: Square,
+    pub side: Option<Side>,
+}
+
+impl At {
+    pub fn square(storey: Storey, square: Square) -> Self {
+        Self { storey, square, side: None }
+    }
+
+    pub fn edge(storey: Storey, edge: Edge) -> Self {
+        Self { storey, square: edge.square, side: Some(edge.side) }
+    }
+
+    pub fn as_edge(self) -> Option<Edge> {
+        self.side.map(|side| self.square.edge(side))
+    }
+
+    pub fn spot(self) -> Spot {
+        self.side.map_or(Spot::square(self.storey, self.square), |side| Spot::edge(self.storey, self.square.edge(side)))
+    }
+
+    /// Such as `bakery/door/0/1,3,south`.
+    pub fn key(self, house: &str, what: &str) -> String {
+        let Self { storey, square: Square { x, z }, side } = self;
+        match side {
+            Some(side) => format!("{house}/{what}/{storey}/{x},{z},{side}"),
+            None => format!("{house}/{what}/{storey}/{x},{z}"),
+        }
+    }
+}
+
+/// Who sees a part of a member.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub enum Owner {
+    Shell,
+    Room(RoomIndex),
+    Nobody,
+}
+
+impl From<Option<RoomIndex>> for Owner {
+    fn from(room: Option<RoomIndex>) -> Self {
+        room.map_or(Self::Nobody, Self::Room)
+    }
+}
+
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Placement<'k> {
+    pub member: &'k Member,
+    pub at: At,
+    pub frame: Frame,
+    /// Positive.
+    pub scale: Vec3,
+    /// Rise for each metre along X. It is a shear, so posts stay plumb.
+    pub incline: f32,
+    /// In the house's frame. Only what is in front of them all is kept.
+    pub cuts: Vec<Plane>,
+    front: Owner,
+    back: Owner,
+}
+
+impl<'k> Placement<'k> {
+    pub fn new(choice: Choice<'k>, at: At, frame: Frame, owner: Owner) -> Self {
+        let Choice { member, scale, .. } = choice;
+        Self { member, at, frame, scale, incline: 0.0, cuts: Vec::new(), front: owner, back: owner }
+    }
+
+    pub fn owned_by(self, owner: Owner) -> Self {
+        Self { front: owner, back: owner, ..self }
+    }
+
+    /// Gives the member's back to another owner.
+    pub fn backed_by(self, back: Owner) -> Self {
+        Self { back, ..self }
+    }
+
+    pub fn stretched(self, by: Vec3) -> Self {
+        Self { scale: self.scale * by, ..self }
+    }
+
+    pub fn inclined(self, incline: f32) -> Self {
+        Self { incline, ..self }
+    }
+
+    pub fn cut(mut self, planes: impl IntoIterator<Item = Plane>) -> Self {
+        self.cuts.extend(planes);
+        self
+    }
+
+    /// Keeps what is beyond `point` toward `direction`, both in the placement's frame.
+    pub fn keeping(self, point: Vec3, direction: Vec3) -> Self {
+        let plane = Plane::through(self.frame.to_outer(point), self.frame.turn(direction));
+        self.cut([plane])
+    }
+
+    /// Keeps what is within `reach` of the origin along `axis`.
+    pub fn trimmed(self, axis: Vec3, reach: f32) -> Self {
+        self.keeping(axis * reach, -axis).keeping(-axis * reach, axis)
+    }
+
+    pub fn owner(&self, aspect: Aspect) -> Owner {
+        match aspect {
+            Aspect::Front => self.front,
+            Aspect::Back => self.back,
+        }
+    }
+
+    pub fn transform(&self) -> Affine3A {
+        let shear = Mat3::from_cols(Vec3::new(1.0, self.incline, 0.0), Vec3::Y, Vec3::Z);
+        self.frame.affine() * Affine3A::from_mat3(shear * Mat3::from_diagonal(self.scale))
+    }
+
+    pub fn keeps(&self, point: Vec3) -> bool {
+        self.cuts.iter().all(|cut| cut.distance(point) >= -ON_PLANE)
+    }
+
+    /// The member's boxes in the house's frame, for a level placement that is square to the grid.
+    pub fn boxes(&self) -> impl Iterator<Item = Aabb> {
+        let cut = |mut solid: Aabb, plane: &Plane| {
+            for axis in 0..3 {
+                match plane.normal[axis] {
+                    1.0 => solid.min[axis] = solid.min[axis].max(plane.offset),
+                    -1.0 => solid.max[axis] = solid.max[axis].min(-plane.offset),
+                    _ => {}
+                }
+            }
+            solid
+        };
+        let transform = self.transform();
+        let placed = self.member.collision.iter().map(move |solid| solid.transformed(transform));
+        placed
+            .map(move |solid| self.cuts.iter().fold(solid, cut))
+            .filter(|solid| solid.size().min_element() > SLIVER_LENGTH)
+    }
+}

@@ -1,0 +1,163 @@
+//! Every query that the assembler can make of a kit, and how often a street makes it.
+
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
+
+use super::FlightFit;
+use crate::input::kit::{Bend, End, Height, Kind, Kit, Member, Opening, Query};
+use crate::input::plan::RoofShape;
+use crate::support::grid::Storey;
+
+/// What happens when the kit has no answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    /// Something stands in.
+    Required,
+    /// The house does without.
+    Optional,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Demand<'k> {
+    pub query: Query<'k>,
+    pub need: Need,
+    /// In a street of a dozen houses, roughly. It serves only to rank.
+    pub uses: f32,
+}
+
+// The values that a field takes, each with its share of the uses. One storey stands for each base.
+const ANY_STOREY: &[(Storey, f32)] = &[(0, 0.48), (1, 0.45), (-1, 0.07)];
+const ABOVE_GROUND: &[(Storey, f32)] = &[(0, 0.5), (1, 0.5)];
+const MOSTLY_UPPER: &[(Storey, f32)] = &[(0, 0.02), (1, 0.97), (-1, 0.01)];
+const GROUND: &[(Storey, f32)] = &[(0, 1.0)];
+const UPPER: &[(Storey, f32)] = &[(1, 1.0)];
+const OUTER_ENDS: &[(End, f32)] = &[(End::Open, 0.7), (End::Corner, 0.3)];
+const ANY_ENDS: &[(End, f32)] = &[(End::Open, 0.55), (End::Corner, 0.43), (End::Post, 0.02)];
+const RAIL_ENDS: &[(End, f32)] = &[(End::Post, 0.6), (End::Open, 0.4)];
+
+/// Queries that differ only in their base and ends. An empty list is a field that is not asked about.
+struct Family<'k> {
+    query: Query<'k>,
+    bases: &'static [(Storey, f32)],
+    ends: &'static [(End, f32)],
+    uses: f32,
+}
+
+impl<'k> Family<'k> {
+    fn demands(self, kit: &'k Kit) -> impl Iterator<Item = Demand<'k>> {
+        fn or_unasked<T>(values: impl Iterator<Item = (T, f32)>) -> Vec<(Option<T>, f32)> {
+            let values: Vec<_> = values.map(|(value, share)| (Some(value), share)).collect();
+            if values.is_empty() { vec![(None, 1.0)] } else { values }
+        }
+        let pairs = self.ends.iter().flat_map(|low| self.ends.iter().map(|high| ([low.0, high.0], low.1 * high.1)));
+        let ends = or_unasked(pairs);
+        or_unasked(self.bases.iter().copied()).into_iter().flat_map(move |(storey, of_bases)| {
+            ends.clone().into_iter().map(move |(ends, of_ends)| {
+                let query = Query { base: storey.map(Into::into), ends, ..self.query };
+                Demand { query, need: need(kit, &query), uses: self.uses * of_bases * of_ends }
+            })
+        })
+    }
+}
+
+/// Whole roofs and gable ends are asked for in every size, so the list has only the kit's own sizes, and the `slope`
+/// and `gable` panels that serve for all others. A leaf for a doorway that is itself lacking has no `door`.
+pub fn demands(kit: &Kit) -> Vec<Demand<'_>> {
+    use Kind::*;
+    let family = |query, bases, ends, uses| Family { query, bases, ends, uses };
+    let (full, short) = (Query::new, |kind| Query { height: Height::Short, ..Query::new(kind) });
+    let bent = |kind, bend| Query { bend: Some(bend), ..Query::new(kind) };
+    let mut families = vec![
+        family(full(Wall), ANY_STOREY, OUTER_ENDS, 165.0),
+        family(full(Window), ABOVE_GROUND, OUTER_ENDS, 250.0),
+        family(full(Doorway), GROUND, OUTER_ENDS, 12.0),
+        family(full(Plinth), GROUND, OUTER_ENDS, 190.0),
+        family(full(Step), GROUND, OUTER_ENDS, 12.0),
+        family(short(Wall), ANY_STOREY, ANY_ENDS, 340.0),
+        family(short(Doorway), MOSTLY_UPPER, &[], 90.0),
+        family(short(Passage), ANY_STOREY, &[], 225.0),
+        family(bent(Corner, Bend::Outer), ABOVE_GROUND, &[], 100.0),
+        family(bent(Corner, Bend::Inner), ANY_STOREY, &[], 7.0),
+        family(full(Slab), ANY_STOREY, &[], 400.0),
+        family(full(Ceiling), ABOVE_GROUND, &[], 190.0),
+        family(full(Stair), ANY_STOREY, &[], 14.0),
+        family(full(Rail), ANY_STOREY, RAIL_ENDS, 55.0),
+        family(full(Trim), ABOVE_GROUND, &[], 70.0),
+        family(full(Slope), &[], &[], 485.0),
+        family(full(Ridge), &[], &[], 70.0),
+        family(full(Gable), UPPER, &[], 60.0),
+        family(full(Deck), &[], &[], 22.0),
+        family(full(Parapet), &[], ANY_ENDS, 23.0),
+        family(bent(Elbow, Bend::Outer), &[], &[], 6.0),
+        family(bent(Elbow, Bend::Inner), &[], &[], 0.5),
+        family(full(Chimney), &[], &[], 12.0),
+        family(full(Lantern), GROUND, &[], 12.0),
+        family(full(Sconce), ANY_STOREY, &[], 180.0),
+    ];
+    let props = kit.socket_kinds().into_iter().map(|fits| Query { fits: Some(fits), ..full(Prop) });
+    families.extend(props.map(|prop| family(prop, ABOVE_GROUND, &[], 5.0)));
+
+    // Whole roofs bring their own edges, and whole gables their own ornament.
+    let specs = || kit.members().iter().map(|member| &member.spec);
+    if kit.has(Slope) || !specs().any(|spec| spec.shape == Some(RoofShape::Gable)) {
+        families.extend([family(full(Eave), &[], &[], 130.0), family(full(Verge), &[], &[], 70.0)]);
+    }
+    if kit.has(Gable) || !kit.has(GableEnd) {
+        families.push(family(full(Ornament), &[], &[], 14.0));
+    }
+    let mut sizes = BTreeSet::new();
+    for spec in specs().filter(|spec| sizes.insert((spec.kind, spec.shape, spec.span.x, spec.span.z))) {
+        let is_asked = match spec.kind {
+            Roof => spec.shape == Some(RoofShape::Gable) || spec.span.x <= spec.span.z,
+            kind => kind == GableEnd && spec.span.z == 1,
+        };
+        let whole = Query { span: spec.span, shape: spec.shape, ..full(spec.kind) };
+        families.extend(is_asked.then(|| family(whole, &[], &[], 1.0)));
+    }
+
+    let mut all: Vec<Demand> = families.into_iter().flat_map(|family| family.demands(kit)).collect();
+    let leaves: Vec<Demand> = all.iter().filter(|demand| demand.query.kind == Doorway).flat_map(leaves(kit)).collect();
+    all.extend(leaves);
+    all
+}
+
+/// Whether an inner door of this size can open beside an outer wall. If not, a passage takes its place.
+pub fn leaf_swings(kit: &Kit, opening: Opening) -> bool {
+    opening.width + 2.0 * kit.wall_depth <= kit.size.square
+}
+
+/// A leaf is asked for in the size of the doorway that was chosen.
+fn leaves<'k>(kit: &'k Kit) -> impl Fn(&Demand<'k>) -> Vec<Demand<'k>> {
+    move |doorway| {
+        let is_inner = doorway.query.height == Height::Short;
+        let answers = kit.members().iter().filter(|member| member.spec.answers(&doorway.query));
+        let squeezed = |member: &Member| {
+            let squeeze = kit.size.wall_height(doorway.query.height) / kit.size.wall_height(member.spec.height);
+            member.spec.door.map(|door| Opening { height: door.height * squeeze, ..door })
+        };
+        let mut doors: Vec<Option<Opening>> = answers.map(squeezed).collect();
+        if doors.is_empty() {
+            doors.push(None);
+        }
+        // An inner doorway is two pieces, back to back.
+        let uses = doorway.uses / (doors.len() << usize::from(is_inner)) as f32;
+        doors.retain(|door| !is_inner || door.is_none_or(|door| leaf_swings(kit, door)));
+        let leaf = |door| Query { kind: Kind::Leaf, ends: None, door, ..doorway.query };
+        doors.into_iter().map(|door| Demand { query: leaf(door), need: Need::Required, uses }).collect()
+    }
+}
+
+fn need(kit: &Kit, query: &Query) -> Need {
+    use Kind::*;
+    let open_ends = query.ends.iter().flatten().filter(|&&end| end == End::Open).count();
+    match query.kind {
+        Step | Ridge | Eave | Verge | Ornament | Roof | GableEnd => Need::Optional,
+        // Each open end takes one more piece, which only a longer `stair_run` may have room for.
+        Rail if open_ends > 0 && open_ends as f32 >= (FlightFit::longest(kit) / kit.size.square).round() => {
+            Need::Optional
+        }
+        _ => Need::Required,
+    }
+}

@@ -1,0 +1,137 @@
+//! Holds the list of queries to what the assembler does.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+use super::*;
+use crate::stages::assemble::{ApertureKind, Assembly, assemble};
+use crate::stages::layout;
+use crate::support::fault::Code;
+use crate::testing::plans;
+
+fn load(manifest: &Value) -> Kit {
+    let folder = tempfile::tempdir().unwrap();
+    for file in Path::new(env!("CARGO_MANIFEST_DIR")).join("kit").read_dir().unwrap().map(Result::unwrap) {
+        std::fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
+    }
+    std::fs::write(folder.path().join("kit.json"), manifest.to_string()).unwrap();
+    let mut faults = Vec::new();
+    Kit::load(Some(folder.path()), &mut faults).unwrap_or_else(|| panic!("{}", faults[0]))
+}
+
+fn built_in() -> Value {
+    serde_json::from_str(include_str!("../../../../kit/kit.json")).unwrap()
+}
+
+/// The built-in kit with one member for each query in the list, which answers that query and as few others as a
+/// manifest can say. Any other query then needs a stand-in, or finds a member that is not for its base and ends.
+fn exact_kit() -> Kit {
+    let (mut manifest, kit) = (built_in(), load(&built_in()));
+    let mut members = BTreeMap::new();
+    for Demand { query, .. } in demands(&kit) {
+        let name = &kit.members().iter().find(|member| member.spec.answers(&query)).unwrap().spec.name;
+        let mut entry =
+            manifest["members"].as_array().unwrap().iter().find(|entry| entry["name"] == *name).unwrap().clone();
+        let wanted = kit.wanted(&query).entry;
+        for field in ["base", "ends", "style", "condition"] {
+            entry[field] = wanted.get(field).cloned().unwrap_or_default();
+        }
+        entry["name"] = query.to_string().into();
+        members.insert(query.to_string(), entry);
+    }
+    manifest["members"] = members.into_values().collect();
+    load(&manifest)
+}
+
+/// Each house that has room for its stairs.
+fn assembled<'k>(plans: &str, kit: &'k Kit) -> Vec<(Assembly<'k>, Vec<crate::Fault>)> {
+    let mut faults = Vec::new();
+    let plans = crate::input::plan::parse("test.json", plans.as_bytes(), &mut faults);
+    let sites = crate::stages::site::place(plans, kit, None, &mut faults);
+    let house = |site: &crate::stages::site::Site| {
+        let scale = layout::Scale { square: kit.size.square, stair_run: kit.stair_run };
+        Some(assemble(
+            site,
+            &layout::arrange(layout::Brief::new(&site.plan, &site.blind, scale), &mut Vec::new())?,
+            kit,
+            Default::default(),
+        ))
+    };
+    sites.iter().filter_map(house).collect()
+}
+
+const STREET: &str = include_str!("../../../../plans/reference-street.json");
+
+#[test]
+fn the_assembler_asks_what_is_listed_and_nothing_else() {
+    let kit = exact_kit();
+    // The assembler dresses any layout, but rows have no inner door below the first floor, nor a partition that
+    // stops in the open. A rail of one piece on a cellar stair takes larger squares than these.
+    let is_expected = |Demand { query, need, .. }: &Demand| {
+        let is_low_door = matches!(query.kind, Kind::Doorway | Kind::Leaf) && query.base != Some(1.into());
+        let posts = query.ends.iter().flatten().filter(|&&end| end == End::Post).count();
+        let is_rare = match query.height {
+            Height::Short => is_low_door || posts > 0,
+            Height::Full => posts == 2 && query.base == Some((-1).into()),
+        };
+        *need == Need::Required && !is_rare
+    };
+    let required = demands(&kit).into_iter().filter(is_expected);
+    let unasked = RefCell::new(required.map(|demand| demand.query.to_string()).collect::<BTreeSet<_>>());
+    proptest!(plans::config(300), |(mut plan in plans::house())| {
+        let mut sockets: Vec<Value> = plan["doors"].as_array().cloned().unwrap_or_default();
+        for (socket, kind) in sockets.iter_mut().zip(["lamp", "sign"].into_iter().cycle()) {
+            socket["kind"] = kind.into();
+            socket["storey"] = (plan["seed"].as_u64().unwrap() % 2).into();
+        }
+        plan["sockets"] = sockets.into();
+        let houses = assembled(&plan.to_string(), &kit);
+        prop_assume!(!houses.is_empty());
+        let mut lacking = houses[0].1.iter().filter(|fault| matches!(fault.code, Code::StandIn | Code::MissingElbow));
+        prop_assert_eq!(lacking.next().map(|fault| &fault.message), None);
+        let placed = houses[0].0.placements.iter().map(|placement| placement.member);
+        for member in placed.chain(houses[0].0.doors.iter().map(|door| door.leaf)) {
+            unasked.borrow_mut().remove(&member.spec.name);
+        }
+    });
+    assert_eq!(unasked.into_inner(), BTreeSet::new());
+}
+
+#[test]
+fn uses_are_those_of_the_reference_street() {
+    let kit = exact_kit();
+    let mut uses = BTreeMap::<_, [f32; 2]>::new();
+    let key = |kind: Kind, height: Height| (kind, height.to_string());
+    for Demand { query, uses: listed, .. } in demands(&kit) {
+        uses.entry(key(query.kind, query.height)).or_default()[0] += listed;
+    }
+    for (house, _) in assembled(STREET, &kit) {
+        let placed = house.placements.iter().map(|placement| (placement.member, placement.at));
+        let places: BTreeSet<_> = placed.map(|(member, at)| (key(member.spec.kind, member.spec.height), at)).collect();
+        let leaves = house.doors.iter().map(|door| key(Kind::Leaf, door.leaf.spec.height));
+        places.into_iter().map(|(key, _)| key).chain(leaves).for_each(|key| uses.get_mut(&key).unwrap()[1] += 1.0);
+    }
+
+    uses.retain(|_, [listed, counted]| !(0.5..2.0).contains(&(*listed / *counted)));
+    assert_eq!(uses, BTreeMap::new());
+}
+
+#[test]
+fn a_flight_is_as_wide_and_as_clear_as_the_assembler_makes_it() {
+    let plan = json!({ "wings": [{ "size": [8, 8], "storeys": 2 }] }).to_string();
+    for (square, width) in [(1.0, 0.8), (2.0, 1.8), (2.0, 0.9), (3.0, 1.8), (4.0, 3.5)] {
+        let stair =
+            json!({ "kind": "stair", "flight": [width, 3, 3.6], "model": { "file": "interior.glb", "node": "stair" } });
+        let kit = load(&json!({ "square": square, "storey": 3, "members": [stair] }));
+        let (house, flight) = (&assembled(&plan, &kit)[0].0, glam::Vec3::new(width, 3.0, 3.6));
+        let placed = house.placements.iter().find(|placement| placement.member.spec.kind == Kind::Stair).unwrap();
+        assert!((placed.scale.x * width - FlightFit::new(&kit, flight).width).abs() < 0.05, "{square} {width}");
+        let gate = house.apertures.iter().find(|aperture| aperture.kind == ApertureKind::StairWell).unwrap().gate;
+        let clear = FlightFit::new(&kit, flight).clearance(&kit);
+        assert!(gate.abs_diff_eq([clear.width, clear.height].into(), 1e-4), "{gate} {clear:?}");
+    }
+}

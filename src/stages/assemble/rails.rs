@@ -1,0 +1,61 @@
+//! Railings, round a well, up a flight or beside a street door's steps.
+
+use glam::{Vec2, Vec3};
+
+use super::assembler::Assembler;
+use super::stairs::beam;
+use super::{At, Owner, Placement, Role, Solid};
+use crate::format::shapes::{Aabb, Frame};
+use crate::input::kit::{End, Kind, Query};
+use crate::support::grid::Square;
+
+/// Metres that the newel at a rail's foot reaches under it, down to the floor.
+const FOOT_DEPTH: f32 = 0.15;
+/// Metres from that newel's face to the nearest corner of the sloping box, and from each of its sides to the box's.
+/// Godot's own physics finds a false contact with a tilted box's corner that is any nearer, and the character sticks.
+const BURIED: f32 = 0.35;
+const INSET: f32 = 0.02;
+
+impl Assembler<'_, '_> {
+    /// `from` is the lower end.
+    pub fn railing(&mut self, from: Vec3, to: Vec3, at: At, owner: Owner) {
+        let level = (to - from).with_y(0.0);
+        let (run, along) = (level.length(), level.normalize());
+        let (count, incline) = ((run / self.size.square).round().max(1.0), (to.y - from.y) / run);
+        let mut section = Aabb::EMPTY;
+        let mut surface = "";
+        for index in 0..count as i32 {
+            let ends =
+                [index == 0, index + 1 == count as i32].map(|is_last| if is_last { End::Post } else { End::Open });
+            let origin = from.lerp(to, (index as f32 + 0.5) / count);
+            let at = At { square: Square::under(Vec2::new(origin.x, origin.z) / self.size.square), ..at };
+            let Some(choice) = self.pick(Query { ends: Some(ends), ..Query::on(Kind::Rail, at.storey) }, at) else {
+                return;
+            };
+            let frame = Frame { origin, sin: -along.z, cos: along.x };
+            let stretch = Vec3::new(run / count / self.size.square, 1.0, 1.0);
+            section = choice.member.collision.iter().copied().fold(section, Aabb::union);
+            surface = choice.member.surface();
+            self.show(Placement::new(choice, at, frame, owner).stretched(stretch).inclined(incline));
+        }
+        if section.is_empty() {
+            return;
+        }
+        let (width, height) = (section.size().z, section.max.y);
+        let mut shapes = Vec::new();
+        if incline > 0.0 {
+            // A tilted box would overhang the landing at its foot, where characters catch under it, and lean away at its
+            // head, where they would walk up its end. So it stops short, and an upright newel closes each end.
+            let direction = (to - from).normalize();
+            let thickness = height * run / from.distance(to);
+            let newel = along * (thickness * direction.y).min(run);
+            let start = from + direction * (height * direction.y + BURIED).min(from.distance(to) / 2.0);
+            shapes.push(beam(start, to, (width - 2.0 * INSET).max(width / 2.0), [0.0, thickness]));
+            shapes.push(beam(from, from + newel, width, [FOOT_DEPTH, height]));
+            shapes.push(beam(to - newel, to, width, [0.0, height]));
+        } else {
+            shapes.push(beam(from, to, width, [0.0, height]));
+        }
+        self.out.solids.extend(shapes.into_iter().map(|shape| Solid { shape, surface, role: Role::Structure }));
+    }
+}

@@ -1,0 +1,88 @@
+//! Collision that takes the ledges out of every way, since most engines' characters do not step up.
+//!
+//! A ramp is not drawn. It rests on the edges of the doorstep, the threshold or the treads that it stands for.
+
+use glam::{Vec2, Vec3};
+
+use super::assembler::Assembler;
+use super::flight_fit::{RAMP_LIFT, RAMP_THICKNESS};
+use super::stairs::beam;
+use super::{Placement, Role, Solid};
+use crate::format::shapes::{Aabb, Frame};
+use crate::input::kit::Opening;
+use crate::stages::site::{DOORSTEP_SLOPE, Envelope, Flight, LONGEST_DOORSTEP_RAMP};
+use crate::support::grid::Edge;
+use crate::support::tolerance::{ON_PLANE, PROBE, SLIVER_LENGTH};
+
+/// The top of the ramp before a street door, in the door's frame.
+pub struct Doorstep {
+    /// Its distance from the wall and its height, where it starts to fall.
+    head: Vec2,
+}
+
+impl Doorstep {
+    pub fn height_at(&self, out: f32) -> f32 {
+        self.head.y - DOORSTEP_SLOPE * (out - self.head.x).max(0.0)
+    }
+}
+
+impl<'k> Assembler<'_, 'k> {
+    /// `frame` is on the house's ground. With `has_landing`, the ramp ends on that and not on the terrain.
+    pub(super) fn doorstep_ramp(&mut self, door: Edge, frame: Frame, has_landing: bool) -> Doorstep {
+        let floor = self.size.plinth;
+        let (width, boxes) = self.doorsteps.remove(&door).unwrap_or_default();
+        // The farthest out that a line of the ramp's slope must start, to clear every box.
+        let top =
+            boxes.iter().map(|solid| solid.max.y).filter(|&top| top <= self.body.step() as f32).fold(0.0, f32::max);
+        let starts = boxes.iter().map(|solid| solid.max.z + (solid.max.y - top).min(0.0) / DOORSTEP_SLOPE);
+        let head = Vec3::new(0.0, floor + top, starts.fold(0.0, f32::max));
+        let run = match has_landing {
+            true => Some((head.y + SLIVER_LENGTH) / DOORSTEP_SLOPE),
+            false => self.site.ramp_run(frame, head, DOORSTEP_SLOPE, width / 2.0, LONGEST_DOORSTEP_RAMP),
+        };
+        let run = run.unwrap_or(LONGEST_DOORSTEP_RAMP);
+        let half = Envelope::ramp_half_width(width, self.size);
+        let is_covered =
+            |solid: &Aabb| solid.min.z <= PROBE && solid.max.z >= head.z - ON_PLANE && solid.max.y >= top - PROBE;
+        if head.z > SLIVER_LENGTH && !boxes.iter().any(is_covered) {
+            self.collide_as_masonry(frame, Aabb::new([-half, -RAMP_THICKNESS, 0.0], [half, head.y, head.z]));
+        }
+        let surface = self.masonry_surface();
+        self.ramp(frame, [head, head + Vec3::new(0.0, -DOORSTEP_SLOPE * run, run)], 2.0 * half, surface);
+        Doorstep { head: Vec2::new(head.z, head.y) }
+    }
+
+    /// Over the edges of the treads, and on into the ground. `reach` is from the wall to the middle of the landing.
+    pub(super) fn flight_ramp(&mut self, flight: Flight, reach: f32) {
+        let [left, right] = [-1, 1].map(|side| if side == flight.turns { reach } else { flight.half_width });
+        let point = |y: f32, z: f32| Vec3::new((right - left) / 2.0, y + RAMP_LIFT, z);
+        let ends = [point(0.0, flight.half_width), point(flight.lowest() - flight.rise, flight.toe())];
+        let surface = self.masonry_surface();
+        self.ramp(flight.frame, ends, left + right, surface);
+    }
+
+    /// Where a doorway's own collision lies across the floor of its opening, on the room's side of it.
+    pub(super) fn threshold_ramps(&mut self, doorway: &Placement<'k>, opening: Opening) {
+        let frame = doorway.frame;
+        let in_frame = |solid: Aabb| solid.transformed(frame.affine().inverse());
+        let sill = doorway.boxes().map(in_frame).filter(|&solid| is_sill(solid, opening)).reduce(Aabb::union);
+        let Some(sill) = sill.filter(|sill| sill.max.y > PROBE && sill.max.y <= self.body.step() as f32) else {
+            return;
+        };
+        let head = Vec3::new(0.0, sill.max.y, sill.min.z);
+        let toe = Vec3::new(0.0, 0.0, head.z - head.y / DOORSTEP_SLOPE);
+        self.ramp(frame, [head, toe], opening.width, doorway.member.surface());
+    }
+
+    fn ramp(&mut self, frame: Frame, [head, toe]: [Vec3; 2], width: f32, surface: &'k str) {
+        if (toe.z - head.z).abs() > SLIVER_LENGTH {
+            let shape = beam(frame.to_outer(toe), frame.to_outer(head), width, [RAMP_THICKNESS, 0.0]);
+            self.out.solids.push(Solid { shape, surface, role: Role::Ramp });
+        }
+    }
+}
+
+/// Whether a box, in its doorway's frame, lies across the foot of the opening.
+fn is_sill(solid: Aabb, opening: Opening) -> bool {
+    solid.min.x < 0.0 && solid.max.x > 0.0 && solid.max.y < opening.height / 2.0
+}

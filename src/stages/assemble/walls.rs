@@ -1,0 +1,213 @@
+//! Outer walls, their corners and their plinths.
+
+use std::collections::BTreeMap;
+
+use glam::{Vec2, Vec3};
+
+use super::assembler::{Assembler, shifted};
+use super::footings::FOOTING;
+use super::roof::Roofscape;
+use super::stairs::Flights;
+use super::{Aperture, ApertureKind, At, Owner, Placement};
+use crate::format::shapes::{Aabb, Frame};
+use crate::input::kit::{Bend, Choice, End, Height, Kind, Kit, Query};
+use crate::stages::layout::{Boundary, RoomIndex};
+use crate::support::fault::{Code, Fault};
+use crate::support::grid::{Edge, SquareMap, Storey};
+use crate::support::tolerance::{SAME_SIZE, SLIVER_LENGTH};
+
+/// The piece on each side of each edge, for the fixtures to hang on.
+pub struct Walls<'k>(BTreeMap<Storey, SquareMap<[Option<Choice<'k>>; 4]>>);
+
+impl<'k> Walls<'k> {
+    pub fn get(&self, storey: Storey, edge: Edge) -> Option<Choice<'k>> {
+        self.0.get(&storey)?.get(edge.square)?[edge.side as usize]
+    }
+}
+
+/// One room's side of an edge.
+#[derive(Clone, Copy)]
+pub struct Bay {
+    pub storey: Storey,
+    pub edge: Edge,
+    pub room: RoomIndex,
+    pub frame: Frame,
+}
+
+impl Bay {
+    pub fn at(self) -> At {
+        At::edge(self.storey, self.edge)
+    }
+}
+
+/// How far behind the grid line a point is inside every outer wall of a kit, or 0 if nowhere. Floors and partitions
+/// stop there: an edge that reached the outer face would sparkle in it.
+pub fn half_wall(kit: &Kit) -> f32 {
+    let walls = kit.members().iter().filter(|member| member.spec.kind.is_wall() && member.spec.height == Height::Full);
+    let half = walls.clone().map(|wall| wall.face.min(-wall.bounds.min.z)).fold(kit.wall_depth, f32::min) / 2.0;
+    if half > SAME_SIZE && walls.into_iter().all(|wall| wall.recess <= half) { half } else { 0.0 }
+}
+
+impl<'k> Assembler<'_, 'k> {
+    pub fn walls(&mut self, roofscape: &Roofscape, flights: &[Flights]) -> Walls<'k> {
+        let mut walls = BTreeMap::new();
+        for (&storey, floor) in &self.layout.floors {
+            let pieces = walls.entry(storey).or_insert(SquareMap::filled(self.plan.massing.bounds, [None; 4]));
+            for (edge, room) in floor.squares().flat_map(|(square, room)| square.edges().map(|edge| (edge, room))) {
+                let bay = Bay { storey, edge, room, frame: self.edge_frame(storey, edge) };
+                pieces[edge.square][edge.side as usize] =
+                    floor.boundary(edge).and_then(|boundary| match floor.room(edge.beyond()) {
+                        None => self.outer_wall(bay, boundary, roofscape),
+                        Some(_) => self.partition(bay, boundary, flights),
+                    });
+                self.corner(bay);
+            }
+        }
+        Walls(walls)
+    }
+
+    fn outer_wall(&mut self, bay: Bay, boundary: Boundary, roofscape: &Roofscape) -> Option<Choice<'k>> {
+        let Bay { storey, edge, .. } = bay;
+        let carries_on = |side| self.plan.massing.is_outer(storey, edge.square.beside(side).edge(edge.side));
+        let ends =
+            [edge.side.previous(), edge.side.next()].map(|side| if carries_on(side) { End::Open } else { End::Corner });
+        let query = |kind| Query { ends: Some(ends), ..Query::on(kind, storey) };
+        let is_clear = |window: Choice| {
+            window.member.spec.window.is_none_or(|opening| !roofscape.crosses(storey, bay.frame, opening.min.y))
+        };
+        let kind = match boundary {
+            Boundary::Door(_) | Boundary::Passage => Kind::Doorway,
+            Boundary::Window if self.picker.any(&query(Kind::Window), bay.at().spot()).is_some_and(is_clear) => {
+                Kind::Window
+            }
+            Boundary::Window | Boundary::Wall => Kind::Wall,
+        };
+        if (boundary, kind) == (Boundary::Window, Kind::Wall) {
+            self.leave_unbuilt(bay, "is a wall, since a roof would cross it", "move it, or lower the wing beside it");
+        }
+        let is_swappable = |kind: &Kind| *kind == Kind::Wall || (*kind == Kind::Window && storey >= 0);
+        let forced = self.forced_at(bay.at()).map(|(_, member)| member.spec.kind).find(is_swappable);
+        let kind = forced.filter(|_| !boundary.is_way()).unwrap_or(kind);
+        let choice = self.pick(query(kind), bay.at())?;
+        let outside = if storey < 0 { Owner::Nobody } else { Owner::Shell };
+        let mut wall = Placement::new(choice, bay.at(), bay.frame, outside);
+        for (side, toward) in [(edge.side.previous(), Vec3::NEG_X), (edge.side.next(), Vec3::X)] {
+            // At a corner, this wall's end cap would flicker in the face of the next.
+            if self.plan.massing.is_outer(storey, edge.square.edge(side)) {
+                wall = wall.keeping(toward * self.size.square / 2.0, -toward);
+            }
+        }
+        let top = Vec3::Y * self.size.storey;
+        if choice.member.bounds.max.y > top.y + SLIVER_LENGTH && roofscape.has_deck(storey + 1, edge.square) {
+            // Trim that stands above a flat roof is outdoors on both sides.
+            self.show(wall.clone().keeping(top, Vec3::Y));
+            wall = wall.keeping(top, Vec3::NEG_Y);
+        }
+        if let Some(opening) = choice.opening().filter(|_| kind == Kind::Doorway) {
+            self.threshold_ramps(&wall, opening);
+            self.doorsteps.entry(edge).or_default().0 = opening.width;
+            self.note_doorstep(bay, &wall);
+        }
+        self.put(wall.backed_by(Owner::Room(bay.room)));
+        if let Some(opening) = choice.member.spec.window {
+            let [min, max] = [opening.min, opening.max].map(|corner| (corner * choice.scale).with_z(0.0));
+            self.aperture(bay, ApertureKind::Window, Aabb::new(min, max));
+        }
+        if let Boundary::Door(swing) = boundary {
+            self.doorway(bay, choice, swing);
+        }
+        if storey == 0 {
+            self.plinth(bay, ends, kind == Kind::Doorway);
+            self.footing(edge, ends);
+        }
+        Some(choice)
+    }
+
+    /// `outcome` ends a sentence that starts with the window or door. Only one that was pinned is worth a word.
+    pub fn leave_unbuilt(&mut self, bay: Bay, outcome: &str, hint: &str) {
+        self.out.unbuilt.push(At::edge(bay.storey, bay.edge.shared()));
+        if let Some(pin) = self.plan.inside.pin(bay.storey, bay.edge) {
+            let message = format!("the {} on {} {outcome}", pin.kind.noun(), pin.edge);
+            self.faults.push(Fault::new(Code::PinIgnored, message, hint).at(&pin.source));
+        }
+    }
+
+    fn plinth(&mut self, bay: Bay, ends: [End; 2], is_under_door: bool) {
+        let query = |kind| Query { ends: Some(ends), ..Query::on(kind, 0) };
+        let step = self.picker.exact(&query(Kind::Step), bay.at().spot()).filter(|_| is_under_door);
+        let Some(choice) = step.or_else(|| self.pick(query(Kind::Plinth), bay.at())) else { return };
+        let bounds = choice.member.bounds;
+        let depth = ((self.size.plinth + FOOTING) / (-bounds.min.y).max(FOOTING)).max(1.0);
+        let mut placement =
+            Placement::new(choice, bay.at(), bay.frame, Owner::Shell).stretched(Vec3::new(1.0, depth, 1.0));
+        if is_under_door && step.is_none() {
+            // Sunk to just under the floor, to make a threshold.
+            placement.frame.origin.y -= bounds.max.y * depth + SLIVER_LENGTH;
+        }
+        self.note_doorstep(bay, &placement);
+        self.put(placement);
+    }
+
+    /// Keeps those of a member's boxes that lie underfoot before a street door, for its ramp to clear.
+    fn note_doorstep(&mut self, bay: Bay, placement: &Placement) {
+        let Some((width, boxes)) = self.doorsteps.get_mut(&bay.edge) else { return };
+        let in_wall_frame = placement.boxes().map(|solid| solid.transformed(bay.frame.affine().inverse()));
+        let half = *width / 2.0 - SAME_SIZE;
+        boxes
+            .extend(in_wall_frame.filter(|solid| solid.min.x < half && solid.max.x > -half && solid.min.y < SAME_SIZE));
+    }
+
+    /// `opening` is in the bay's frame.
+    pub fn aperture(&mut self, bay: Bay, kind: ApertureKind, opening: Aabb) {
+        let what = match kind {
+            ApertureKind::Window => "window",
+            ApertureKind::Doorway(_) => "door",
+            ApertureKind::Passage | ApertureKind::StairWell => "passage",
+        };
+        self.out.apertures.push(Aperture {
+            key: bay.at().key(&self.plan.name, what),
+            at: bay.at(),
+            kind,
+            from: bay.room,
+            to: self.layout.room_at(bay.storey, bay.edge.beyond()),
+            bounds: opening.transformed(bay.frame.affine()),
+            normal: bay.edge.side.outward(),
+            path: Vec::new(),
+            gate: Vec2::new(opening.size().x, opening.size().y),
+        });
+    }
+
+    /// The post at the +X end of an edge, if the outside of the house turns there.
+    fn corner(&mut self, bay: Bay) {
+        let Bay { storey, edge, .. } = bay;
+        let (ahead, frame) =
+            (edge.square.beside(edge.side.next()), shifted(bay.frame, Vec3::X * self.size.square / 2.0));
+        let floor = &self.layout.floors[&storey];
+        let room = |square| floor.room(square);
+        let query = |bend| Query { bend: Some(bend), ..Query::on(Kind::Corner, storey) };
+        match [room(edge.beyond()), room(ahead), room(ahead.beside(edge.side))] {
+            [None, None, _] if storey >= 0 => {
+                let Some(choice) = self.pick(query(Bend::Outer), bay.at()) else { return };
+                self.put(Placement::new(choice, bay.at(), frame, Owner::Shell));
+            }
+            [Some(beyond), Some(ahead), None] => {
+                let Some(choice) = self.pick(query(Bend::Inner), bay.at()) else { return };
+                let outside = if storey < 0 { Owner::Nobody } else { Owner::Shell };
+                let quarters = [
+                    (-1.0, -1.0, Owner::Room(bay.room)),
+                    (-1.0, 1.0, Owner::Room(beyond)),
+                    (1.0, -1.0, Owner::Room(ahead)),
+                    (1.0, 1.0, outside),
+                ];
+                for (x, z, owner) in quarters {
+                    self.put(
+                        Placement::new(choice, bay.at(), frame, owner)
+                            .keeping(Vec3::ZERO, Vec3::X * x)
+                            .keeping(Vec3::ZERO, Vec3::Z * z),
+                    );
+                }
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Which way each door opens. A leaf is narrower than a square, so a leaf alone in its square hits nothing.
+
+use super::level::Level;
+use super::{Boundary, Floor, Swing};
+use crate::input::plan::{PinKind, Plan};
+use crate::support::fault::{Code, Fault};
+use crate::support::grid::{Edge, Side, Square};
+
+fn swing(edge: Edge, into: Square) -> Swing {
+    Swing { into, hinge: edge.side.previous(), is_locked: false }
+}
+
+pub fn hang_street_doors(level: &Level, floor: &mut Floor, faults: &mut Vec<Fault>) {
+    let plan = level.plan;
+    for (index, &edge) in level.own_doors().iter().enumerate() {
+        let source = plan.doors.get(index).map_or(&plan.source, |door| &door.source);
+        let mut report = |code, outcome| {
+            let message = format!("two doors of {:?} open into square {}, {outcome}", plan.name, edge.square);
+            faults.push(Fault::new(code, message, "move this one to another square").at(source));
+        };
+        let into = if floor.is_swept(edge.square) { edge.beyond() } else { edge.square };
+        if floor.is_swept(into) {
+            report(Code::DoorsClash, "and another swings through the ground outside this one");
+        } else if into != edge.square {
+            report(Code::DoorSwingsOut, "so this one swings outward");
+        }
+        let is_locked = plan.doors.get(index).is_some_and(|door| door.is_locked);
+        floor.set(edge, Boundary::Door(Swing { is_locked, ..swing(edge, into) }));
+    }
+}
+
+/// The squares on either side of an edge, the one nearer the house's middle first.
+pub fn toward_middle(plan: &Plan, edge: Edge) -> [Square; 2] {
+    let [min, max] = plan.massing.bounds.corners();
+    let middle_is_behind = ((min + max) / 2.0 - edge.middle()).dot(edge.side.direction()) < 0.0;
+    if middle_is_behind { [edge.square, edge.beyond()] } else { [edge.beyond(), edge.square] }
+}
+
+/// `None` if no door fits.
+pub fn first_free(level: &Level, floor: &Floor, edge: Edge, squares: [Square; 2]) -> Option<Swing> {
+    let is_free = |&square: &Square| level.stair_at(square).is_none() && !floor.is_swept(square);
+    squares.into_iter().find(is_free).map(|into| swing(edge, into))
+}
+
+/// Puts each hinge where the open leaf is least in the way, unless it is pinned.
+pub fn choose_hinges(level: &Level, floor: &mut Floor) {
+    for (edge, boundary) in Vec::from_iter(floor.openings()) {
+        let Boundary::Door(swing @ Swing { into, .. }) = boundary else { continue };
+        let hindrance = |&side: &Side| match floor.boundary(into.edge(side)) {
+            Some(boundary) if boundary.is_way() => 2,
+            Some(_) => 0,
+            None if level.stair_at(into.beside(side)).is_some() => 3,
+            None => 1,
+        };
+        let facing = if into == edge.square { edge.side } else { edge.side.opposite() };
+        let hinge = match level.pin(edge) {
+            Some(PinKind::Door { hinge: Some(hinge), .. }) => hinge,
+            _ => std::cmp::min_by_key(facing.previous(), facing.next(), hindrance),
+        };
+        floor.set(edge, Boundary::Door(Swing { hinge, ..swing }));
+    }
+}

@@ -1,0 +1,76 @@
+//! What must hold of any layout.
+
+use std::collections::BTreeSet;
+
+use super::stairs::{Access, access};
+use super::{Boundary, Layout, Room, RoomIndex};
+use crate::input::plan::Massing;
+use crate::support::grid;
+
+impl Layout {
+    /// The first broken rule, if any.
+    pub fn validate(&self, massing: &Massing) -> Result<(), String> {
+        self.rooms_tile_each_storey(massing)?;
+        self.ways_are_clear()?;
+        let unlinked = self.first_unlinked_room();
+        unlinked.map_or(Ok(()), |room| Err(format!("no way leads to {} on storey {}", room.anchor, room.storey)))
+    }
+
+    fn rooms_tile_each_storey(&self, massing: &Massing) -> Result<(), String> {
+        for (&storey, floor) in &self.floors {
+            let rooms = self.rooms.iter().enumerate().filter(|(_, room)| room.storey == storey);
+            let mut tiles: Vec<_> =
+                rooms.flat_map(|(i, room)| room.squares.iter().map(move |&square| (square, RoomIndex(i)))).collect();
+            tiles.sort();
+            if !tiles.iter().copied().eq(floor.squares())
+                || !tiles.iter().map(|tile| tile.0).eq(massing.squares(storey))
+            {
+                return Err(format!("the rooms do not tile storey {storey}"));
+            }
+        }
+        match self.rooms.iter().find(|room| grid::islands(&room.squares).len() != 1) {
+            Some(room) => Err(format!("the room at {} is not in one piece", room.anchor)),
+            None => Ok(()),
+        }
+    }
+
+    fn ways_are_clear(&self) -> Result<(), String> {
+        for (&storey, floor) in &self.floors {
+            let mut swept = BTreeSet::new();
+            for (edge, boundary) in floor.openings() {
+                if boundary.is_way() && access(&self.stairs, storey, edge) == Access::Blocked {
+                    return Err(format!("the way through {edge} opens on a flight"));
+                }
+                if let Boundary::Door(swing) = boundary
+                    && floor.room(swing.into).is_some()
+                    && (self.stair_at(storey, swing.into).is_some() || !swept.insert(swing.into))
+                {
+                    return Err(format!("the door on {edge} swings into a stair or another door"));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn first_unlinked_room(&self) -> Option<&Room> {
+        let mut pending: Vec<RoomIndex> =
+            self.street_doors.iter().take(1).filter_map(|door| self.room_at(0, door.square)).collect();
+        let mut is_reached = vec![false; self.rooms.len()];
+        while let Some(index) = pending.pop() {
+            if std::mem::replace(&mut is_reached[index.0], true) {
+                continue;
+            }
+            let room = &self.rooms[index.0];
+            let floor = &self.floors[&room.storey];
+            for &square in &room.squares {
+                let ways =
+                    square.edges().into_iter().filter(|&edge| floor.boundary(edge).is_some_and(Boundary::is_way));
+                pending.extend(ways.filter_map(|edge| floor.room(edge.beyond())));
+                if let Some(stair) = self.stair_at(room.storey, square) {
+                    pending.extend((stair.lowest..=stair.highest).filter_map(|storey| self.room_at(storey, square)));
+                }
+            }
+        }
+        self.rooms.iter().zip(is_reached).find_map(|(room, is_reached)| (!is_reached).then_some(room))
+    }
+}

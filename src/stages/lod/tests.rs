@@ -1,0 +1,148 @@
+//! Painted levels and budgets, on the built-in kit without the lower levels that it brings.
+
+use glam::Vec3;
+use serde_json::{Value, json};
+
+use crate::input::kit::{Kind, Kit, Level};
+use crate::input::options::Options;
+use crate::pipeline::Bake;
+use crate::stages::assemble::ApertureKind;
+use crate::support::fault::Code;
+use crate::testing::{Scene, Seen, directions, prepare_changed, prepare_with};
+
+fn house() -> Value {
+    let wings = json!([{ "size": [4, 3], "storeys": 2 }, { "at": [4, 0], "size": [2, 2], "roof": "flat" }]);
+    json!({ "name": "house", "position": [9, 0, 9], "wings": wings, "chimneys": [[0, 0]], "look": { "condition": "peak" } })
+}
+
+fn without(levels: &[&str]) -> Bake {
+    let strip = |member: &mut Value| member.as_object_mut().unwrap().retain(|key, _| !levels.contains(&key.as_str()));
+    prepare_changed(&house(), Options::default(), |members| members.iter_mut().for_each(strip))
+}
+
+/// From the street, how far behind its wall's line each opening stops the eye.
+fn deepest_opening(bake: &Bake, level: Level) -> f32 {
+    let cell = bake.first_cell();
+    let (scene, house) = (Scene::of_level(&cell, bake, level), &cell.houses[0]);
+    let openings: Vec<_> = house.assembly.apertures.iter().filter(|way| way.to.is_none()).collect();
+    assert!(openings.iter().any(|way| way.kind == ApertureKind::Window));
+    let depths = openings.into_iter().map(|way| {
+        let from = house.site.frame.to_outer(way.bounds.center() + way.bounds.size() * 0.23 + way.normal);
+        scene.cast(from, -way.normal).0 - 1.0
+    });
+    depths.fold(0.0, f32::max)
+}
+
+#[test]
+fn made_levels_are_cheap_closed_lit_and_close_in_shape_and_colour() {
+    let bake = without(&["lod1", "lod2"]);
+    let [lod0, lod1, lod2, _] = bake.first_cell().houses[0].triangles();
+    assert!(lod1 < lod0 / 3 && lod2 < lod0 / 6 && lod2 < lod1, "{lod0}, {lod1}, {lod2}");
+    assert!(deepest_opening(&bake, Level::Lod0) > 1.0, "the room shows from close by");
+    for level in [Level::Lod1, Level::Lod2] {
+        assert!(deepest_opening(&bake, level) < 0.3, "{level}");
+        let cell = bake.first_cell();
+        let tags = cell.batches(level).into_values().flatten().map(|placed| placed.tag);
+        let draws: Vec<f32> = tags.filter_map(|tag| tag.pane).collect();
+        assert!(cell.houses[0].panes.iter().all(|pane| draws.contains(&pane.draw)), "{level}");
+    }
+    let pops = bake.pops().unwrap().0;
+    assert!(pops.len() == 3 && pops.iter().all(|pop| pop.overlap > 0.95 && pop.color_shift < 4.0), "{pops:#?}");
+}
+
+#[test]
+fn an_artists_level_with_clear_glass_is_closed_too() {
+    let as_near = |member: &mut Value| member["lod1"] = member["model"].clone();
+    let bake = prepare_changed(&house(), Options::default(), |members| members.iter_mut().for_each(as_near));
+    assert!(deepest_opening(&bake, Level::Lod1) < 0.3);
+}
+
+#[test]
+fn glass_that_glows_by_itself_still_shows_from_afar() {
+    let (mut faults, mut kit) = (Vec::new(), Kit::load(None, &mut Vec::new()).unwrap());
+    kit.materials
+        .iter_mut()
+        .filter(|own| own.is_pane)
+        .for_each(|own| own.gltf["emissiveFactor"] = json!([0.2, 0.2, 0.3]));
+    kit.all_members_mut().for_each(|member| member.lower = [None, None]);
+    let plans = crate::input::plan::parse("test.json", house().to_string().as_bytes(), &mut faults);
+    let pops = Bake::from_plans_that_fit(plans, kit).0.pops().unwrap().0;
+    assert!(pops[..2].iter().all(|pop| pop.color_shift < 5.0), "{pops:#?}");
+}
+
+#[test]
+fn a_level_that_starts_farther_away_has_fewer_triangles() {
+    let triangles = |distance: f32| {
+        let mut options = Options::default();
+        options.distances.levels = [distance, 1000.0, 1000.0];
+        let strip = |member: &mut Value| drop(member.as_object_mut().unwrap().remove("lod1"));
+        let bake = prepare_changed(&house(), options, |members| members.iter_mut().for_each(strip));
+        bake.first_cell().houses[0].triangles()[1]
+    };
+    assert!(triangles(400.0) < triangles(40.0) * 2 / 3);
+    assert!(triangles(100_000.0) > 100, "a house keeps its walls");
+}
+
+#[test]
+fn a_budget_is_met_by_a_closed_house_or_else_is_a_fault() {
+    let mut bake = prepare_with(&house(), Options { budget: Some(usize::MAX), ..Options::default() }).unwrap();
+    let (whole, no_error) = (bake.first_cell().houses[0].triangles()[0], bake.first_cell().houses[0].error);
+    assert_eq!(no_error.worst, 0.0);
+    assert!(bake.kit.members().iter().all(|member| member.ladder.is_sorted_by_key(|own| !own.model.triangles())));
+
+    let mut last_error = 0.0;
+    for budget in [whole - 1, whole * 3 / 4, whole * 3 / 5] {
+        bake.options.budget = Some(budget);
+        let cell = bake.first_cell();
+        let (house, scene) = (&cell.houses[0], Scene::of(&cell, &bake));
+        assert!((budget * 9 / 10..=budget).contains(&house.triangles()[0]), "{} of {budget}", house.triangles()[0]);
+        assert!(house.error.mean > last_error);
+        last_error = house.error.mean;
+        let eyes =
+            cell.sidecar.rooms.iter().map(|room| house.site.frame.to_outer(room.stand + Vec3::new(0.01, 1.5, 0.02)));
+        let rays = eyes.flat_map(|eye| directions(100).map(move |direction| (eye, direction)));
+        let holes = rays.filter(|&(eye, direction)| !matches!(scene.look(eye, direction), Seen::Front(_))).count();
+        assert!(holes <= 1, "{holes} holes at {budget}");
+        let walls = house.pieces[0].iter().filter(|piece| piece.placement.member.spec.kind == Kind::Window);
+        assert!(walls.into_iter().all(|piece| piece.model.parts.iter().any(|part| part.is_pane)));
+    }
+    assert_eq!(bake.dry_run().faults, []);
+    bake.options.budget = Some(100);
+    assert_eq!(bake.dry_run().faults.iter().map(|fault| fault.code).collect::<Vec<_>>(), [Code::BudgetMissed]);
+}
+
+/// Of rays from all round, the share that meets two faces in one plane.
+fn flicker(bake: &Bake, level: Level) -> f32 {
+    let cell = bake.first_cell();
+    let (scene, frame) = (Scene::of_level(&cell, bake, level), cell.houses[0].site.frame);
+    let aims = directions(61).collect::<Vec<_>>().into_iter().cycle();
+    let rays = directions(3000).filter(|from| from.y > 0.0).zip(aims);
+    let rays: Vec<_> =
+        rays.map(|(from, aim)| (frame.to_outer(Vec3::new(5.0, 5.0, 3.0) + aim * 4.0 + from * 30.0), -from)).collect();
+    rays.iter().filter(|&&(eye, direction)| scene.is_tied(eye, direction)).count() as f32 / rays.len() as f32
+}
+
+#[test]
+fn painted_decorations_and_ridges_do_not_flicker() {
+    let bake = prepare_changed(&house(), Options::default(), |members| {
+        for member in members.iter_mut() {
+            member.as_object_mut().unwrap().retain(|key, _| !key.starts_with("lod"));
+        }
+        // Thin ridge tiles that lap the next, and a poster that lies on the wall.
+        let ridges = members.iter_mut().filter(|member| member["kind"] == "ridge");
+        ridges.for_each(|ridge| ridge["model"]["scale"] = json!([1.15, 1, 1]));
+        let poster = json!({ "file": "walls.glb", "node": "wall_oak_upper_plain.lod1", "scale": 0.8 });
+        members.push(json!({ "kind": "decoration", "model": poster, "on": "wall" }));
+    });
+    let shares = [Level::Lod1, Level::Lod2].map(|level| flicker(&bake, level));
+    assert!(shares.iter().all(|&share| share < 0.003), "{shares:?}");
+}
+
+#[test]
+fn a_painted_level_is_as_metallic_as_its_members() {
+    let mut kit = Kit::load(None, &mut Vec::new()).unwrap();
+    kit.materials.iter_mut().for_each(|own| own.gltf["pbrMetallicRoughness"]["metallicFactor"] = 0.8.into());
+    super::prepare(&mut kit, Default::default(), false);
+    let painted = kit.materials.iter_mut().find(|own| own.name() == "painted-lod1").unwrap();
+    assert_eq!(painted.gltf["pbrMetallicRoughness"]["metallicFactor"], 0.8);
+}

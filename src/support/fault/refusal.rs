@@ -1,0 +1,64 @@
+//! Bad input, as an error.
+
+use std::fmt;
+
+use super::{Fault, Severity};
+
+/// Every fault that was found in input which cannot be used. It derefs to a slice of them, and shows its errors.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Faults(Vec<Fault>);
+
+impl From<Vec<Fault>> for Faults {
+    fn from(faults: Vec<Fault>) -> Self {
+        Self(faults)
+    }
+}
+
+impl std::ops::Deref for Faults {
+    type Target = [Fault];
+
+    fn deref(&self) -> &[Fault] {
+        &self.0
+    }
+}
+
+impl IntoIterator for Faults {
+    type Item = Fault;
+    type IntoIter = std::vec::IntoIter<Fault>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
+
+impl<'a> IntoIterator for &'a Faults {
+    type Item = &'a Fault;
+    type IntoIter = std::slice::Iter<'a, Fault>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.iter()
+    }
+}
+
+/// One to a line.
+impl fmt::Display for Faults {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mut errors = self.iter().filter(|fault| fault.severity() == Severity::Error).enumerate();
+        errors.try_for_each(|(index, error)| write!(f, "{}{error}", if index > 0 { "\n" } else { "" }))
+    }
+}
+
+impl std::error::Error for Faults {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::support::fault::Code;
+
+    #[test]
+    fn it_shows_its_errors_and_not_its_notes() {
+        let faults = [(Code::BadValue, "a"), (Code::DefaultName, "b"), (Code::Syntax, "c")];
+        let faults = Faults::from(faults.map(|(code, message)| Fault::new(code, message, "mend it")).to_vec());
+        assert_eq!(faults.to_string(), "error[bad-value]: a (hint: mend it)\nerror[syntax]: c (hint: mend it)");
+    }
+}

@@ -1,0 +1,110 @@
+//! A rectangle of squares.
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+use super::{Axis, Side, Square};
+use crate::support::geometry::{Patch, Polygon};
+
+/// The squares from `min` to `max`, both included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Rect {
+    pub min: Square,
+    pub max: Square,
+}
+
+impl From<Square> for Rect {
+    fn from(square: Square) -> Self {
+        Self { min: square, max: square }
+    }
+}
+
+impl Rect {
+    pub fn around(squares: impl IntoIterator<Item = Square>) -> Option<Self> {
+        squares.into_iter().map(Self::from).reduce(Self::joined)
+    }
+
+    pub fn length(self, axis: Axis) -> i32 {
+        match axis {
+            Axis::X => self.max.x - self.min.x + 1,
+            Axis::Z => self.max.z - self.min.z + 1,
+        }
+    }
+
+    /// `Z` if they are equal.
+    pub fn longer_axis(self) -> Axis {
+        if self.length(Axis::X) > self.length(Axis::Z) { Axis::X } else { Axis::Z }
+    }
+
+    /// In squares.
+    pub fn area(self) -> usize {
+        (self.length(Axis::X) * self.length(Axis::Z)) as usize
+    }
+
+    /// Each z.
+    pub(super) fn rows(self) -> Range<i32> {
+        self.min.z..self.max.z + 1
+    }
+
+    /// As text is read.
+    pub fn squares(self) -> impl Iterator<Item = Square> + Clone {
+        let columns = self.min.x..self.max.x + 1;
+        self.rows().flat_map(move |z| columns.clone().map(move |x| Square::new(x, z)))
+    }
+
+    /// By so many squares on every side.
+    pub fn grown(self, by: i32) -> Self {
+        Self { min: Square::new(self.min.x - by, self.min.z - by), max: Square::new(self.max.x + by, self.max.z + by) }
+    }
+
+    /// The first so many squares along an axis, and the rest.
+    pub fn split(self, axis: Axis, first: i32) -> [Self; 2] {
+        let (mut low, mut high) = (self, self);
+        match axis {
+            Axis::X => (low.max.x, high.min.x) = (self.min.x + first - 1, self.min.x + first),
+            Axis::Z => (low.max.z, high.min.z) = (self.min.z + first - 1, self.min.z + first),
+        }
+        [low, high]
+    }
+
+    /// The row of squares just outside one side.
+    pub fn row_beyond(self, side: Side) -> Self {
+        let (mut min, mut max) = (self.min, self.max);
+        match side {
+            Side::South => min.z = max.z,
+            Side::East => min.x = max.x,
+            Side::North => max.z = min.z,
+            Side::West => max.x = min.x,
+        }
+        Self { min: min.beside(side), max: max.beside(side) }
+    }
+
+    pub fn joined(self, other: Self) -> Self {
+        Self {
+            min: Square::new(self.min.x.min(other.min.x), self.min.z.min(other.min.z)),
+            max: Square::new(self.max.x.max(other.max.x), self.max.z.max(other.max.z)),
+        }
+    }
+
+    pub fn contains(self, square: Square) -> bool {
+        (self.min.x..=self.max.x).contains(&square.x) && (self.min.z..=self.max.z).contains(&square.z)
+    }
+
+    /// In metres, on a grid of squares of that size.
+    pub fn outline(self, square: f32) -> Polygon {
+        let [min, max] = self.corners();
+        Polygon::rectangle(min * square, max * square)
+    }
+
+    /// The same, as a patch of floor.
+    pub fn patch(self, square: f32) -> Patch {
+        let [min, max] = self.corners();
+        Patch::between(min * square, max * square)
+    }
+
+    /// The north-west and south-east corners, in squares.
+    pub fn corners(self) -> [Vec2; 2] {
+        [self.min.middle() - 0.5, self.max.middle() + 0.5]
+    }
+}

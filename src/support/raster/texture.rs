@@ -1,0 +1,139 @@
+//! Images with their mip-maps, and glTF's ways of sampling them.
+
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2, Vec4};
+use image::{Rgba, RgbaImage};
+use serde_json::Value;
+
+use super::color::LINEAR;
+use crate::format::gltf::mips::{self, Space};
+use crate::support::geometry::whole;
+
+/// Samples along the longer axis of a pixel's footprint. They keep floors and roofs sharp at a glancing angle.
+const MOST_TAPS: f32 = 4.0;
+
+/// Texels in the largest mip-map that is kept as light. Those are the ones that distant levels are painted from.
+const MOST_LINEAR: usize = 128 * 128;
+
+/// An image, and then each half as large as the last.
+pub struct Texture(Vec<Mip>);
+
+struct Mip {
+    size: UVec2,
+    texels: Texels,
+}
+
+enum Texels {
+    Srgb(Arc<RgbaImage>),
+    Linear(Vec<Vec4>),
+}
+
+#[derive(Clone, Copy)]
+enum Wrap {
+    Repeat,
+    Mirror,
+    Clamp,
+}
+
+#[derive(Clone, Copy)]
+pub struct Sampler {
+    wrap: [Wrap; 2],
+    /// Texels show as squares from close by.
+    is_blocky: bool,
+}
+
+impl Sampler {
+    pub fn from_gltf(sampler: &Value) -> Self {
+        use gltf_json::texture::{CLAMP_TO_EDGE, MIRRORED_REPEAT, NEAREST};
+        let wrap = ["wrapS", "wrapT"].map(|axis| match &sampler[axis] {
+            mode if *mode == CLAMP_TO_EDGE => Wrap::Clamp,
+            mode if *mode == MIRRORED_REPEAT => Wrap::Mirror,
+            _ => Wrap::Repeat,
+        });
+        Self { wrap, is_blocky: sampler["magFilter"] == NEAREST }
+    }
+}
+
+impl Wrap {
+    /// A texel and the next, along a side of this size.
+    #[inline(always)]
+    fn pair(self, texel: i32, size: u32) -> [usize; 2] {
+        match self {
+            Self::Repeat if size.is_power_of_two() => {
+                [(texel as u32 & (size - 1)) as usize, (texel.wrapping_add(1) as u32 & (size - 1)) as usize]
+            }
+            _ => [self.apply(texel.into(), size.into()), self.apply(i64::from(texel) + 1, size.into())],
+        }
+    }
+
+    #[inline]
+    fn apply(self, texel: i64, size: i64) -> usize {
+        (match self {
+            _ if (0..size).contains(&texel) => texel,
+            Self::Repeat => texel.rem_euclid(size),
+            Self::Mirror => texel.rem_euclid(2 * size).min(2 * size - 1 - texel.rem_euclid(2 * size)),
+            Self::Clamp => texel.clamp(0, size - 1),
+        }) as usize
+    }
+}
+
+#[inline]
+fn linear(table: &[f32; 256], [r, g, b, a]: [u8; 4]) -> Vec4 {
+    Vec4::new(table[usize::from(r)], table[usize::from(g)], table[usize::from(b)], f32::from(a) / 255.0)
+}
+
+impl Texture {
+    pub fn new(image: impl Into<Arc<RgbaImage>>) -> Self {
+        let image = Some(image.into()).filter(|image| !image.is_empty());
+        let image = image.unwrap_or_else(|| RgbaImage::from_pixel(1, 1, Rgba([255; 4])).into());
+        let smaller = mips::halved(&image, Space::Srgb).into_iter().flat_map(|half| mips::chain(half, Space::Srgb));
+        Self([image.clone()].into_iter().chain(smaller.map(Arc::new)).map(Mip::new).collect())
+    }
+
+    /// Linear. `steps` are how far `uv` moves for a pixel across and a pixel down.
+    pub(super) fn sample(&self, sampler: Sampler, uv: Vec2, steps: [Vec2; 2]) -> Vec4 {
+        let size = self.0[0].size.as_vec2();
+        let (across, down) = ((steps[0] * size).length(), (steps[1] * size).length());
+        let (axis, long, short) = if across > down { (steps[0], across, down) } else { (steps[1], down, across) };
+        if long <= 1.0 || !long.is_finite() {
+            let uv = if sampler.is_blocky { ((uv * size).floor() + 0.5) / size } else { uv };
+            return self.0[0].bilinear(sampler, uv);
+        }
+        let taps = (whole::round(long / short.max(1.0)) as f32).min(MOST_TAPS);
+        let level = libm::log2f((long / taps).max(1.0)).min((self.0.len() - 1) as f32);
+        let (finer, coarser) = (&self.0[level as usize], &self.0[(level as usize + 1).min(self.0.len() - 1)]);
+        let (share, mut sum) = (level - (level as usize) as f32, Vec4::ZERO);
+        for tap in 0..taps as u32 {
+            let uv = uv + axis * ((tap as f32 + 0.5) / taps - 0.5);
+            sum += finer.bilinear(sampler, uv).lerp(coarser.bilinear(sampler, uv), share);
+        }
+        sum / taps
+    }
+}
+
+impl Mip {
+    fn new(image: Arc<RgbaImage>) -> Self {
+        let (size, (bytes, _)) = (image.dimensions().into(), image.as_chunks());
+        let light = (bytes.len() <= MOST_LINEAR).then(|| bytes.iter().map(|&texel| linear(&LINEAR, texel)).collect());
+        Self { size, texels: light.map_or(Texels::Srgb(image), Texels::Linear) }
+    }
+
+    #[inline(always)]
+    fn bilinear(&self, Sampler { wrap: [s, t], .. }: Sampler, uv: Vec2) -> Vec4 {
+        let at = uv * self.size.as_vec2() - 0.5;
+        let (x, y) = (whole::floor(at.x), whole::floor(at.y));
+        let share = (at - Vec2::new(x as f32, y as f32)).clamp(Vec2::ZERO, Vec2::ONE);
+        let ([left, right], [top, bottom]) = (s.pair(x, self.size.x), t.pair(y, self.size.y));
+        let (top, bottom) = (top * self.size.x as usize, bottom * self.size.x as usize);
+        let [a, b, c, d] = match &self.texels {
+            Texels::Linear(own) => [own[top + left], own[top + right], own[bottom + left], own[bottom + right]],
+            Texels::Srgb(image) => {
+                let (own, table) = (image.as_chunks().0, &*LINEAR);
+                let texel = |index: usize| linear(table, own[index]);
+                [texel(top + left), texel(top + right), texel(bottom + left), texel(bottom + right)]
+            }
+        };
+        a.lerp(b, share.x).lerp(c.lerp(d, share.x), share.y)
+    }
+}

@@ -1,0 +1,108 @@
+//! Random draws that depend only on a seed, a purpose and a place.
+//!
+//! Each purpose of each house is its own ChaCha stream, and each place has its own position in that stream,
+//! so no draw depends on which others were made.
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+use crate::support::grid::{Edge, Square, Storey};
+
+const FNV_PRIME: u64 = 0x0100_0000_01b3;
+
+/// The numbers pick the streams: changing one changes every bake.
+#[derive(Clone, Copy, Debug)]
+pub enum Purpose {
+    Look = 1,
+    Stair = 2,
+    Link = 3,
+    Door = 4,
+    Window = 5,
+    Member = 6,
+    Style = 7,
+    Pane = 8,
+    Sconce = 9,
+    StreetDoor = 10,
+    Decoration = 11,
+    Room = 12,
+    Loop = 13,
+    Furniture = 14,
+    Town = 15,
+}
+
+/// Where a draw applies, as an FNV-1a hash of whatever names the place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Spot {
+    hash: u64,
+    pub storey: Storey,
+}
+
+impl Spot {
+    pub const HOUSE: Self = Self { hash: 0xcbf2_9ce4_8422_2325, storey: 0 };
+
+    fn bytes(self, bytes: &[u8]) -> Self {
+        let mix = |hash: u64, &byte| (hash ^ u64::from(byte)).wrapping_mul(FNV_PRIME);
+        Self { hash: bytes.iter().fold(self.hash, mix), ..self }
+    }
+
+    pub fn and(self, number: i32) -> Self {
+        match u8::try_from(number) {
+            // Each of its three zero bytes would only multiply.
+            Ok(byte) => Self { hash: (self.hash ^ u64::from(byte)).wrapping_mul(FNV_PRIME.wrapping_pow(4)), ..self },
+            Err(_) => self.bytes(&number.to_le_bytes()),
+        }
+    }
+
+    pub fn named(self, name: &str) -> Self {
+        self.bytes(name.as_bytes()).bytes(&[0xff])
+    }
+
+    pub fn square(storey: Storey, square: Square) -> Self {
+        Self { storey, ..Self::HOUSE }.and(storey).and(square.x).and(square.z)
+    }
+
+    pub fn edge(storey: Storey, edge: Edge) -> Self {
+        Self::square(storey, edge.square).and(edge.side as i32)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Seed(pub u64);
+
+impl Seed {
+    /// Small enough to survive any JSON reader.
+    pub fn of_name(name: &str) -> Self {
+        Self(Spot::HOUSE.named(name).hash >> 32)
+    }
+
+    /// A number from 0 up to but not including 1, in steps of 2^-24.
+    pub fn draw(self, purpose: Purpose, spot: Spot) -> f32 {
+        let mut key = [0; 32];
+        key[..8].copy_from_slice(&self.0.to_le_bytes());
+        let mut stream = ChaCha8Rng::from_seed(key);
+        stream.set_stream(purpose as u64);
+        stream.set_word_pos(u128::from(spot.hash));
+        (stream.next_u32() >> 8) as f32 / (1 << 24) as f32
+    }
+
+    /// The draw as a whole number, for sorting.
+    pub fn rank(self, purpose: Purpose, spot: Spot) -> u32 {
+        self.draw(purpose, spot).to_bits()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_streams_are_pinned() {
+        let draws = [
+            Seed(7).draw(Purpose::Door, Spot::HOUSE),
+            Seed(7).draw(Purpose::Pane, Spot::HOUSE),
+            Seed(8).draw(Purpose::Door, Spot::square(1, Square::new(2, -3))),
+        ];
+        assert_eq!(draws, [0.651_362_96, 0.178_562_7, 0.161_551_54]);
+        assert_eq!(Seed::of_name("bakery"), Seed(1_938_836_656));
+    }
+}

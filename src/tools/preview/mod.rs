@@ -1,0 +1,77 @@
+//! Pictures of a baked folder or of a kit, drawn on the CPU. The same input gives the same bytes.
+//!
+//! ```no_run
+//! # fn main() -> Result<(), housegen::preview::PreviewError> {
+//! use housegen::preview::{self, Settings, View};
+//!
+//! let view = View::Cutaway { house: Some("inn".into()), storey: 1 };
+//! preview::baked("out".as_ref(), &view, &Settings::default())?.save("inn.png".as_ref())?;
+//! # Ok(()) }
+//! ```
+
+mod folder;
+mod map;
+mod pop;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+pub(crate) use folder::OnDisk;
+#[doc(hidden)]
+pub use pop::{Pops, pops};
+
+use crate::input::kit::Kit;
+pub use crate::pipeline::render::{Picture, PreviewError, Settings};
+use crate::pipeline::render::{Stage, Studio};
+use crate::runtime::Level;
+use crate::support::fault::{self};
+
+/// What of a baked folder to show. With no `house`, it is the first of the cell that has most.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum View {
+    /// The house's cell, with the cells around it.
+    Street {
+        /// Its name.
+        house: Option<String>,
+    },
+    /// One house alone, from the front.
+    House {
+        /// Its name.
+        house: Option<String>,
+    },
+    /// The rooms of one storey, from above.
+    Cutaway {
+        /// Its name.
+        house: Option<String>,
+        /// 0 is the ground floor, and -1 the cellar.
+        storey: i32,
+    },
+    /// The whole town from above, with north up. A house is marked, and is in the middle.
+    Map {
+        /// Its name.
+        house: Option<String>,
+    },
+}
+
+/// Draws a baked folder, on rayon's current pool.
+pub fn baked(folder: &Path, view: &View, settings: &Settings) -> Result<Picture, PreviewError> {
+    let stage = Stage::new(OnDisk::open(folder)?);
+    match view {
+        View::Street { house } => stage.street(house.as_deref(), settings),
+        View::House { house } => stage.house(house.as_deref(), None, &[], settings),
+        View::Cutaway { house, storey } => stage.house(house.as_deref(), Some(*storey), &[], settings),
+        View::Map { house } => map::draw(folder, house.as_deref(), settings),
+    }
+}
+
+/// Draws every member of a kit, with its name, kind and size. `None` is the built-in kit.
+pub fn members(manifest: Option<&Path>, settings: &Settings) -> Result<Picture, PreviewError> {
+    let mut kit =
+        fault::noting(|faults| Kit::load(manifest, faults)).map_err(|faults| PreviewError::BadKit(faults.into()))?;
+    if settings.level != Level::Lod0 {
+        crate::stages::lod::prepare(&mut kit, Default::default(), false);
+    }
+    Studio::new(&kit).sheet(settings)
+}

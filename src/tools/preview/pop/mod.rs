@@ -1,0 +1,96 @@
+//! How much a house changes on screen when its cell switches level.
+
+mod findings;
+
+use std::path::Path;
+
+use glam::{UVec2, Vec3};
+use rayon::prelude::*;
+
+use findings::Pop;
+pub use findings::Pops;
+
+use super::folder;
+use crate::format::shapes::{Aabb, Plane};
+use crate::pipeline::Bake;
+use crate::pipeline::render::stage::{LitPanes, Piece, Source, points, surface};
+use crate::pipeline::render::{InMemory, PreviewError, weather};
+use crate::runtime::{CellId, Level, World};
+use crate::stages::lod::{SCREEN_DEGREES, SCREEN_LINES};
+use crate::support::raster::{self, Bearing, Figure, Lens, Scene};
+
+const DIRECTIONS: u32 = 8;
+/// Degrees: from a rise or a tower, where both walls and roofs show.
+const ELEVATION: f64 = 12.0;
+/// Noon's sun, and midnight.
+const HOURS: [f64; 2] = [12.0, 0.0];
+/// Metres. From nearer than this a house is so large that one sample for each pixel of the screen is enough.
+const LARGE_WITHIN: f32 = 150.0;
+
+/// Draws each house of a baked folder alone, on both sides of each switch and from that switch's distance.
+pub fn pops(folder: &Path) -> Result<Pops, PreviewError> {
+    let source = folder::OnDisk::open(folder)?;
+    measure(&source, source.distances())
+}
+
+impl Bake {
+    pub(crate) fn pops(&self) -> Result<Pops, PreviewError> {
+        measure(&InMemory::new(self), self.options.distances.levels)
+    }
+}
+
+fn measure(source: &impl Source, distances: [f32; 3]) -> Result<Pops, PreviewError> {
+    let mut pops = Vec::new();
+    for (cell, _) in source.cells() {
+        let mut world = World::new();
+        source.load_rooms(&mut world, cell)?;
+        let levels = Level::ALL.iter().map(|&level| source.pieces(cell, level)).collect::<Result<Vec<_>, _>>()?;
+        let levels: Vec<&[Piece]> = levels.iter().map(|pieces| &**pieces).collect();
+        let switches = (0..world.houses().count()).flat_map(|house| (0..3).map(move |switch| (house, switch)));
+        let of = |(house, switch): (usize, usize)| of_house(&world, cell, house, &levels, switch, distances[switch]);
+        pops.extend(switches.collect::<Vec<_>>().into_par_iter().filter_map(of).collect::<Vec<_>>());
+    }
+    Ok(Pops(pops))
+}
+
+fn of_house(
+    world: &World,
+    cell: CellId,
+    index: usize,
+    levels: &[&[Piece]],
+    switch: usize,
+    distance: f32,
+) -> Option<Pop> {
+    let house = world.houses().nth(index)?;
+    let ground = Plane::through((house.origin() - cell.origin()).as_vec3(), Vec3::Y);
+    let (mut overlap, mut color_shift) = (1.0f32, 0.0f32);
+    for hour in HOURS {
+        let lit = LitPanes::new(world, cell, hour);
+        let sides = [switch, switch + 1].map(|level| {
+            let mut meshes: Vec<_> = levels[level].iter().flat_map(|own| lit.split(own, |own| own == index)).collect();
+            meshes.iter_mut().for_each(|(mesh, _)| mesh.clip(ground));
+            meshes
+        });
+        let bounds = Aabb::around(sides.iter().flatten().flat_map(|(mesh, _)| points(mesh)));
+        let lenses: Vec<Lens> = (0..DIRECTIONS).map(|turn| lens(bounds, turn, distance)).collect();
+        let sky = weather::outdoors(hour, Bearing::default(), f32::INFINITY);
+        let [finer, coarser]: [Vec<Figure>; 2] = sides.map(|meshes| {
+            let scene = Scene { subject: bounds, ..Scene::new(meshes.into_iter().map(surface).collect(), sky) };
+            raster::figures(&scene, &lenses)
+        });
+        for (finer, coarser) in finer.iter().zip(&coarser) {
+            overlap = overlap.min(finer.overlap(coarser));
+            color_shift = color_shift.max(raster::lab(finer.mean_color()).distance(raster::lab(coarser.mean_color())));
+        }
+    }
+    let levels = [Level::ALL[switch], Level::ALL[switch + 1]];
+    Some(Pop { house: house.name().into(), at: house.entrance().into(), levels, overlap, color_shift })
+}
+
+fn lens(house: Aabb, turn: u32, distance: f32) -> Lens {
+    let toward = Bearing { azimuth: f64::from(turn * 360 / DIRECTIONS), elevation: ELEVATION }.direction();
+    // Never from inside it.
+    let eye = house.center() + toward * distance.max(house.size().length());
+    let lines = if distance < LARGE_WITHIN { SCREEN_LINES / 3 } else { SCREEN_LINES };
+    Lens::perspective(eye, -toward, SCREEN_DEGREES, UVec2::splat(lines)).cropped(&house.corners())
+}

@@ -1,0 +1,256 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+use super::plots::Pose;
+use super::{Settings, Town};
+use crate::input::plan::RoofShape;
+use crate::pipeline::{Bake, House};
+use crate::support::fault::Severity;
+use crate::support::grid::Edge;
+use crate::testing::plans::config;
+use crate::testing::prepare;
+use crate::tools::import::{Fate, Import, Map};
+
+fn bake(town: &Town) -> Bake {
+    prepare(&serde_json::from_str(town.plans()).unwrap()).unwrap_or_else(|faults| panic!("{}", faults[0]))
+}
+
+/// A point of a house's grid, as a map's east and north.
+fn on_map(house: &House, squares: glam::Vec2) -> DVec2 {
+    DVec3::from(house.site.place(squares.extend(0.0).xzy() * 2.0).at).xz() * DVec2::new(1.0, -1.0)
+}
+
+fn facing(house: &House) -> DVec2 {
+    let door: Edge = house.street_doors()[0];
+    (on_map(house, door.middle() + door.side.direction()) - on_map(house, door.middle())).normalize()
+}
+
+fn rectangle([x, y]: [f64; 2], [width, depth]: [f64; 2]) -> Vec<[f64; 2]> {
+    vec![[x, y], [x + width, y], [x + width, y + depth], [x, y + depth], [x, y]]
+}
+
+fn turned(ring: Vec<[f64; 2]>, degrees: f64) -> Vec<[f64; 2]> {
+    ring.into_iter().map(|point| Pose::turned(degrees).to_world(point.into()).into()).collect()
+}
+
+fn building(id: &str, rings: &[Vec<[f64; 2]>], mut tags: Value) -> Value {
+    tags["building"] = tags.get("building").cloned().unwrap_or("yes".into());
+    json!({ "type": "Feature", "id": id, "properties": tags, "geometry": { "type": "Polygon", "coordinates": rings } })
+}
+
+fn import_with(features: Vec<Value>, roads: Option<Value>, change: impl FnOnce(&mut Map)) -> Import {
+    let folder = tempfile::tempdir().unwrap();
+    let save = |name: &str, file: Value| {
+        std::fs::write(folder.path().join(name), file.to_string()).unwrap();
+        folder.path().join(name)
+    };
+    let mut map = Map::new(save("buildings.geojson", json!({ "type": "FeatureCollection", "features": features })));
+    map.roads = roads.map(|line| save("roads.geojson", json!({ "type": "LineString", "coordinates": line })));
+    change(&mut map);
+    map.import(&Settings::default()).unwrap_or_else(|faults| panic!("{}", faults[0]))
+}
+
+/// In metres, from an origin at 0.
+fn import(features: Vec<Value>, roads: Option<Value>) -> Import {
+    import_with(features, roads, |map| {
+        (map.origin, map.units) = (Some([0.0; 2]), Some(crate::tools::import::Units::Metres))
+    })
+}
+
+proptest! {
+    #![proptest_config(config(6))]
+
+    #[test]
+    fn a_grown_town_has_as_many_valid_houses_as_were_asked_for(houses in 1..160usize, seed: u64) {
+        let town = Town::grow(houses, None, &Settings { seed, ..Settings::default() }).unwrap();
+        // Overlaps and blind doors are bad input.
+        let bake = bake(&town);
+        prop_assert_eq!((town.house_count(), bake.houses().count()), (houses, houses));
+        let streets: Value = serde_json::from_str(town.streets.as_ref().unwrap()).unwrap();
+        let line = |street: &Value| serde_json::from_value::<[[f64; 2]; 2]>(street["geometry"]["coordinates"].clone());
+        let lines: Vec<_> = streets["features"].as_array().unwrap().iter().map(|own| line(own).unwrap().map(DVec2::from)).collect();
+        for house in bake.houses() {
+            let door = on_map(house, house.street_doors()[0].middle());
+            let ahead = (1..=12).map(|metres| door + facing(house) * f64::from(metres));
+            let is_on_street = |point: DVec2| lines.iter().any(|&line| super::plots::nearest_on(line, point).distance(point) < 5.0);
+            prop_assert!(ahead.clone().any(is_on_street), "{} faces no street", house.site.plan.name);
+        }
+    }
+
+    #[test]
+    fn a_terrace_at_any_angle_keeps_its_houses_side_by_side(degrees in 0.0..360.0, widths in prop::collection::vec(4.2..8.0, 3..7)) {
+        let starts = widths.iter().scan(0.0, |x, width| Some(std::mem::replace(x, *x + width)));
+        let outlines = starts.zip(&widths).map(|(x, &width)| turned(rectangle([x, 0.0], [width, 9.3]), degrees));
+        let features = outlines.enumerate().map(|(index, ring)| building(&index.to_string(), &[ring], json!({})));
+        let import = import(features.collect(), Some(json!(turned(vec![[-20.0, -6.0], [70.0, -6.0]], degrees))));
+        prop_assert!(import.overlap > 0.7, "{}", import.overlap);
+        let bake = bake(&import.town);
+        prop_assert_eq!(bake.houses().count(), widths.len());
+        for house in bake.houses() {
+            let shared: BTreeSet<_> = house.site.blind.iter().map(|wall| wall.side).collect();
+            let is_end = ["0".into(), (widths.len() - 1).to_string()].contains(&house.site.plan.name);
+            prop_assert_eq!(shared.len(), if is_end { 1 } else { 2 });
+            prop_assert!(facing(house).dot(Pose::turned(degrees).turn(DVec2::NEG_Y)) > 0.99);
+        }
+    }
+
+    #[test]
+    fn any_heap_of_outlines_gives_plans_that_bake_and_a_reason_for_each_that_is_dropped(
+        rings in prop::collection::vec((prop::collection::vec(prop::array::uniform2(0.0..25.0), 3..8), prop::array::uniform2(0.0..50.0)), 12),
+    ) {
+        let moved = |(ring, by): &(Vec<[f64; 2]>, [f64; 2])| ring.iter().map(|own| [own[0] + by[0], own[1] + by[1]]).collect();
+        let features = rings.iter().enumerate().map(|(index, own)| building(&index.to_string(), &[moved(own)], json!({})));
+        let import = import(features.collect(), None);
+        let dropped = import.remarks.iter().filter(|remark| remark.fate == Fate::Dropped).count();
+        prop_assert_eq!(bake(&import.town).houses().count() + dropped, rings.len());
+    }
+}
+
+#[test]
+fn a_town_is_taller_and_closer_toward_its_middle_and_varied_throughout() {
+    let town = Town::grow(400, None, &Settings::default()).unwrap();
+    let bake = bake(&town);
+    let mut houses: Vec<&House> = bake.houses().collect();
+    houses.sort_by_key(|house| house.site.position.length() as u32);
+    let [inner, outer] = [&houses[..100], &houses[300..]].map(|part| {
+        let storeys: i32 = part.iter().map(|house| house.site.plan.massing.tallest()).sum();
+        (storeys, part.iter().filter(|house| !house.site.blind.is_empty()).count())
+    });
+    assert!(inner.0 > outer.0 * 3 / 2 && inner.1 > outer.1 * 3 / 2, "{inner:?} {outer:?}");
+    let some_have = |has: &dyn Fn(&crate::input::plan::Plan) -> bool| {
+        (10..390).contains(&houses.iter().filter(|own| has(&own.site.plan)).count())
+    };
+    assert!(some_have(&|plan| plan.cellar) && some_have(&|plan| plan.wings.len() > 1));
+    assert!(some_have(&|plan| plan.chimneys.is_empty()) && some_have(&|plan| plan.look.state < 0.5));
+    assert!(some_have(&|plan| plan.sockets.iter().any(|socket| socket.kind == "sign")));
+    assert!(
+        [RoofShape::Gable, RoofShape::Hip, RoofShape::Flat]
+            .iter()
+            .all(|&roof| some_have(&|plan| plan.wings[0].roof == roof))
+    );
+    assert_eq!(Town::grow(400, None, &Settings::default()).unwrap().plans(), town.plans());
+    assert_ne!(Town::grow(400, None, &Settings { seed: 1, ..Settings::default() }).unwrap().plans(), town.plans());
+}
+
+#[test]
+fn wings_follow_an_outline_in_either_winding_and_leave_its_courtyard_open() {
+    let ell = vec![[0.0, 0.0], [14.0, 0.0], [14.0, 6.0], [6.0, 6.0], [6.0, 16.0], [0.0, 16.0]];
+    let features = vec![
+        building("ell", &[turned(ell.clone(), 33.0)], json!({})),
+        building("wound", &[ell.iter().rev().map(|own| [own[0] + 50.0, own[1]]).collect()], json!({})),
+        building("yard", &[rectangle([100.0, 0.0], [20.0, 20.0]), rectangle([106.0, 6.0], [8.0, 8.0])], json!({})),
+    ];
+    let bake = bake(&import(features, None).town);
+    let shape = |house: &House| {
+        (house.site.plan.name.clone(), (house.site.plan.wings.len(), house.site.plan.massing.floor(0).len()))
+    };
+    let shapes: BTreeMap<_, _> = bake.houses().map(shape).collect();
+    assert_eq!(Vec::from_iter(shapes.into_values()), [(2, 36), (2, 36), (4, 84)]);
+}
+
+#[test]
+fn tags_set_storeys_and_roofs_and_each_loss_is_told() {
+    let at = |x: f64, size| [rectangle([x, 0.0], size)];
+    let features = vec![
+        building("levels", &at(0.0, [10.0, 8.0]), json!({ "building:levels": "2;3", "roof:shape": "Hipped" })),
+        building("height", &at(20.0, [10.0, 8.0]), json!({ "height": "7 m", "roof:shape": "flat" })),
+        building("tower", &at(40.0, [4.0, 4.0]), json!({ "building:levels": 4, "roof:shape": "gabled" })),
+        building("post", &at(60.0, [0.5, 0.5]), json!({})),
+        building("lawn", &at(80.0, [9.0, 9.0]), json!({ "building": "no" })),
+        json!({ "type": "Feature", "properties": { "natural": "tree" }, "geometry": { "type": "Point", "coordinates": [3, 30] } }),
+        json!({ "type": "Feature", "id": 7, "properties": { "building": "yes" }, "geometry": null }),
+    ];
+    let import = import(features, None);
+    let bake = bake(&import.town);
+    let built: BTreeSet<_> = bake
+        .houses()
+        .map(|own| &own.site.plan)
+        .map(|plan| (&*plan.name, plan.massing.tallest(), plan.wings[0].roof))
+        .collect();
+    assert_eq!(
+        built,
+        [("height", 2, RoofShape::Flat), ("levels", 3, RoofShape::Hip), ("tower", 1, RoofShape::Gable)].into()
+    );
+    let fates: Vec<_> = import.remarks.iter().map(|remark| (&*remark.id, remark.fate)).collect();
+    assert_eq!(
+        (fates, import.skipped),
+        (vec![("tower", Fate::Changed), ("post", Fate::Dropped), ("7", Fate::Dropped)], 2)
+    );
+    assert!(import.remarks[0].reason.contains("no stair fits"));
+    assert!(bake.dry_run().faults.iter().all(|fault| fault.severity() != Severity::Error));
+}
+
+#[test]
+fn degrees_become_metres_and_one_origin_lines_two_imports_up() {
+    // At 60 degrees north on WGS 84, a degree is 55,800 m east and 111,412 m north.
+    let outline = |east: f64| {
+        let ring =
+            rectangle([east, 200.0], [12.0, 8.0]).into_iter().map(|[x, y]| [25.0 + x / 55_800.0, 60.0 + y / 111_412.0]);
+        vec![building("house", &[ring.collect()], json!({}))]
+    };
+    for east in [0.0, 500.0] {
+        let bake = bake(&import_with(outline(east), None, |map| map.origin = Some([25.0, 60.0])).town);
+        let (house, bounds) = (bake.first_house(), bake.first_house().site.plan.massing.bounds.corners());
+        assert!(on_map(house, bounds[0].midpoint(bounds[1])).distance(DVec2::new(east + 6.0, 204.0)) < 0.3);
+        assert_eq!(house.site.plan.massing.floor(0).len(), 24);
+    }
+}
+
+#[test]
+fn either_command_writes_rows_that_bake() {
+    let (settings, file) =
+        (Settings { layout: super::LayoutKind::Rows, ..Settings::default() }, tempfile::NamedTempFile::new().unwrap());
+    std::fs::write(&file, building("shop", &[rectangle([0.0; 2], [9.0; 2])], json!({ "shop": "bakery" })).to_string())
+        .unwrap();
+    for town in [Town::grow(20, None, &settings).unwrap(), Map::new(file.path()).import(&settings).unwrap().town] {
+        assert!(bake(&town).houses().all(|house| house.site.plan.inside.layout == super::LayoutKind::Rows));
+    }
+}
+
+#[test]
+fn doubles_parts_and_excesses_are_told_and_move_no_other_house() {
+    let house = [rectangle([0.0; 2], [10.0, 8.0])];
+    let features = vec![
+        building("car park", &[rectangle([-5.0; 2], [30.0; 2])], json!({ "location": "underground" })),
+        building("house", &house, json!({})),
+        building("again", &house, json!({})),
+        building("hole first", &[rectangle([106.0, 6.0], [8.0; 2]), rectangle([100.0, 0.0], [20.0; 2])], json!({})),
+        building("long", &[rectangle([0.0, 60.0], [300.0, 4.0])], json!({})),
+        building(
+            "tower",
+            &[rectangle([50.0, 0.0], [8.0; 2])],
+            json!({ "other_tags": r#""name"=>"x","building:levels"=>"80""# }),
+        ),
+        json!({ "properties": { "sport": "soccer" }, "geometry": { "type": "Polygon", "coordinates": [rectangle([0.0, 99.0], [9.0; 2])] } }),
+    ];
+    let import = import(features, None);
+    let told: Vec<String> =
+        import.remarks.iter().map(|own| format!("{} {}: {}", own.fate, own.id, own.reason)).collect();
+    let expected = [
+        "dropped car park: it is underground",
+        "dropped again: it lies within house",
+        "changed long: it is longer than a house may be, and lost its ends",
+        "changed tower: it has 64 storeys for 80, since no house may be larger",
+    ];
+    assert_eq!((told, import.skipped, import.town.house_count()), (expected.map(String::from).into(), 1, 4));
+    assert!(import.overlap > 0.99);
+}
+
+#[test]
+fn a_door_faces_a_road_and_no_stream_unless_that_side_is_far_downhill() {
+    let folder = tempfile::tempdir().unwrap();
+    let line = |y: f64, tags| json!({ "properties": tags, "geometry": { "type": "LineString", "coordinates": [[-50, y], [50, y]] } });
+    let house = building("house", &[rectangle([0.0; 2], [10.0, 20.0])], json!({}));
+    let features = [house, line(30.0, json!({ "highway": "service" })), line(-2.0, json!({ "waterway": "stream" }))];
+    let [file, hills] = ["map.json", "hills.json"].map(|name| folder.path().join(name));
+    std::fs::write(&file, json!({ "features": features }).to_string()).unwrap();
+    std::fs::write(&hills, r#"{ "spacing": 100, "rows": [[0, 0], [40, 40]] }"#).unwrap();
+    let northward = [None, Some(hills)].map(|heightmap| {
+        let map = Map { roads: Some(file.clone()), ..Map::new(&file) };
+        facing(bake(&map.import(&Settings { heightmap, ..Settings::default() }).unwrap().town).first_house()).y
+    });
+    assert!(northward[0] > 0.99 && northward[1] < 0.5, "{northward:?}");
+}

@@ -1,0 +1,123 @@
+//! What went wrong in one house, as faults.
+
+use std::collections::BTreeSet;
+
+use glam::DVec3;
+
+use super::stride::{Failure, Mishap};
+use crate::runtime::{Location, Portal, Shape, TooLarge, World};
+use crate::support::fault::{Code, Fault, Place, count};
+
+pub struct Findings {
+    house: String,
+    pub faults: Vec<Fault>,
+}
+
+impl Findings {
+    pub fn new(house: &str) -> Self {
+        Self { house: house.into(), faults: Vec::new() }
+    }
+
+    pub fn unreached(&mut self, world: &World, missed: &BTreeSet<Location>) {
+        if !missed.is_empty() {
+            let rooms = missed.iter().filter_map(|&room| world.room(room));
+            let first = rooms.clone().next().map_or("", |room| room.key());
+            let message = format!(
+                "the body did not reach {} of {:?}, the first being {first:?}",
+                count(missed.len(), "room"),
+                self.house
+            );
+            let places = rooms.map(|room| self.place(room.stand())).collect();
+            self.faults.push(Fault {
+                places,
+                ..Fault::new(Code::Unreached, message, "mend the places where it stuck; the rooms lie behind them")
+            });
+        }
+    }
+
+    pub fn no_way_in(&mut self, doors: impl Iterator<Item = DVec3>, body: Shape) {
+        let message =
+            format!("no way leads from open country to {:?}, for a body {:.2} m wide", self.house, 2.0 * body.radius());
+        let hint =
+            "walls or steep ground close it in: a bake for this body measures the gap or the slope that it needs";
+        let places = doors.map(|door| self.place(door)).collect();
+        self.faults.push(Fault { places, ..Fault::new(Code::NoWayIn, message, hint) });
+    }
+
+    /// `goals` are those that the navigation mesh does not lead to.
+    pub fn no_path(&mut self, goals: &[DVec3]) {
+        if !goals.is_empty() {
+            let message =
+                format!("the navigation mesh of {:?} does not lead to {}", self.house, count(goals.len(), "place"));
+            let hint = "the body only just fits on the way there: widen that opening, or bake for a smaller body";
+            let places = goals.iter().map(|&goal| self.place(goal)).collect();
+            self.faults.push(Fault { places, ..Fault::new(Code::NoPath, message, hint) });
+        }
+    }
+
+    fn place(&self, at: DVec3) -> Place {
+        Place { house: self.house.clone(), at: at.into() }
+    }
+
+    /// `trail` leads from the street to the start of the failure's own path.
+    pub fn failure(&mut self, world: &World, Failure { mishap, location, path }: Failure, trail: &[DVec3]) {
+        let name = |location| {
+            world
+                .room(location)
+                .map_or(format!("the street by {:?}", self.house), |room| format!("room {:?}", room.key()))
+        };
+        let here = name(location);
+        let (code, message, hint) = match mishap {
+            Mishap::Stuck { toward, gate: Some(gate) } => {
+                let (what, Portal { width, height, .. }) =
+                    (if gate.why == TooLarge::Wide { "wide" } else { "tall" }, gate.portal);
+                let message = format!(
+                    "the body is too {what} for the opening of {width:.2} x {height:.2} m from {here} to {}",
+                    name(toward)
+                );
+                (Code::Stuck, message, "use a smaller body or a larger opening; a game can exempt the body from gates")
+            }
+            Mishap::Stuck { toward, gate: None } => (
+                Code::Stuck,
+                format!("the body stuck in {here} on its way to {}", name(toward)),
+                "check the `collision` of the members there, and the body's size",
+            ),
+            Mishap::Leaked { into } => (
+                Code::Leak,
+                format!("the body went from {here} to {} through a wall", name(into)),
+                "give the member there `collision` that covers it",
+            ),
+            Mishap::Fell { metres } => (
+                Code::Fall,
+                format!("the body fell {metres:.1} m from {here}"),
+                "give the floor and the rails there `collision`",
+            ),
+            Mishap::Mislocated { claimed, actual } => (
+                Code::WrongLocation,
+                format!("the body was said to be in {}, but was in {}", name(claimed), name(actual)),
+                "rooms overlap here: move the houses apart",
+            ),
+        };
+        // Each street door's tour meets the same trouble again.
+        if self.faults.iter().all(|known| known.message != message) {
+            let places = path.last().map(|&at| self.place(at)).into_iter().collect();
+            let path = corners(trail.iter().chain(&path).copied());
+            self.faults.push(Fault { places, path, ..Fault::new(code, message, hint) });
+        }
+    }
+}
+
+/// A path without the points that lie on a straight line.
+fn corners(points: impl Iterator<Item = DVec3>) -> Vec<[f64; 3]> {
+    const STRAIGHT: f64 = 0.1;
+    let mut kept: Vec<DVec3> = Vec::new();
+    for point in points {
+        if let [.., a, b] = kept[..]
+            && a.distance(b) + b.distance(point) - a.distance(point) < STRAIGHT
+        {
+            kept.pop();
+        }
+        kept.push(point);
+    }
+    kept.into_iter().map(Into::into).collect()
+}
