@@ -1,10 +1,14 @@
-//! What every part of the assembler shares: asking the kit, recording stand-ins, and placing.
+//! The state and the helpers that every step of assembly shares: asking the kit for members, and placing them.
+//!
+//! A stand-in is a stretched member, or plain geometry, that is used where the kit has no member for a query.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
+use super::ground::drop_under_house;
+use super::wall_core::half_wall;
 use super::{Assembly, At, Placement, Role, Solid};
 use crate::format::shapes::{Aabb, Cuboid, Frame};
 use crate::input::kit::{Aspect, Choice, Dimensions, Kind, Kit, Picker, Query};
@@ -16,6 +20,16 @@ use crate::support::fault::{Code, Fault, Wanted};
 use crate::support::grid::{Edge, Side, Storey};
 use crate::support::tolerance::PROBE;
 
+/// What lies underfoot at a street door, and so must be covered by its ramp.
+#[derive(Default)]
+pub struct Doorstep {
+    /// The width of the door's opening, in metres.
+    pub width: f32,
+    /// The collision boxes in front of the opening, in the frame of its wall.
+    pub boxes: Vec<Aabb>,
+}
+
+/// One house, while it is assembled.
 pub struct Assembler<'a, 'k> {
     pub site: &'a Site,
     pub plan: &'a Plan,
@@ -24,20 +38,21 @@ pub struct Assembler<'a, 'k> {
     pub size: Dimensions,
     pub picker: Picker<'k>,
     pub body: Shape,
-    /// For each street door, the width of its opening, and the boxes that lie before it, in the frame of its wall.
-    pub doorsteps: BTreeMap<Edge, (f32, Vec<Aabb>)>,
-    /// From each street door to the street.
-    pub ways_down: BTreeMap<Edge, Vec<Vec3>>,
-    /// How far the ground falls under the house.
-    pub fall: f32,
-    pub half_wall: f32,
-    /// The kinds of socket that a prop hangs on.
+    /// The doorstep of each street door whose ramp is yet to be made.
+    pub doorsteps: BTreeMap<Edge, Doorstep>,
+    /// For each street door, the points that lead from it down to the street.
+    pub street_paths: BTreeMap<Edge, Vec<Vec3>>,
+    /// How far the lowest ground under the outer walls lies below y = 0, in metres.
+    pub ground_drop: f32,
+    /// How far behind the grid line floors and partitions stop, inside the outer walls, in metres.
+    pub wall_core_depth: f32,
+    /// The kinds of socket that the kit has props for.
     pub prop_sockets: BTreeSet<&'k str>,
     pub out: Assembly<'k>,
     pub faults: Vec<Fault>,
-    /// Indices into the plan's.
+    /// The indices of the plan's overrides that have had an effect.
     pub used_overrides: BTreeSet<usize>,
-    /// By query, since one is lacking in many places.
+    /// A description of each member that the kit lacks, by its query. Many faults share one description.
     wanted: BTreeMap<String, Arc<Wanted>>,
 }
 
@@ -54,9 +69,9 @@ impl<'a, 'k> Assembler<'a, 'k> {
             picker,
             body,
             doorsteps: BTreeMap::new(),
-            ways_down: BTreeMap::new(),
-            fall: super::footings::deepest_fall(site, kit.size.square),
-            half_wall: super::half_wall(kit),
+            street_paths: BTreeMap::new(),
+            ground_drop: drop_under_house(site, kit.size.square),
+            wall_core_depth: half_wall(kit),
             prop_sockets: kit.socket_kinds(),
             out: Assembly::default(),
             faults: Vec::new(),
@@ -65,7 +80,7 @@ impl<'a, 'k> Assembler<'a, 'k> {
         }
     }
 
-    /// A point that is given in squares, on a storey's floor.
+    /// The point on a storey's floor whose x and z are given in squares.
     pub fn point(&self, storey: Storey, squares: Vec2) -> Vec3 {
         Vec3::new(squares.x * self.size.square, self.size.floor_height(storey), squares.y * self.size.square)
     }
@@ -75,21 +90,22 @@ impl<'a, 'k> Assembler<'a, 'k> {
         Frame { origin: self.point(storey, squares), sin, cos }
     }
 
-    /// In the middle of the edge, with its square behind.
+    /// The frame of a wall on `edge`: in the middle of the edge, with the edge's square behind it, toward -Z.
     pub fn edge_frame(&self, storey: Storey, edge: Edge) -> Frame {
         self.frame(storey, edge.middle(), edge.side)
     }
 
-    /// Whatever best answers the query. A stand-in is recorded.
+    /// Chooses the member that the plan forces, or otherwise the kit's best answer. A stand-in is recorded as a fault.
     pub fn pick(&mut self, query: Query, at: At) -> Option<Choice<'k>> {
         let choice = self.forced(&query, at).or_else(|| self.picker.any(&query, at.spot()))?;
-        // A plain roof's edges are part of the stand-in for its slopes.
+        // Plain roof edges get no fault, because the stand-in for the roof's slopes already has one.
         if choice.is_stand_in && !(query.kind.is_roof_edge() && self.kit.is_plain(choice.member)) {
             self.record_stand_in(query, choice, at);
         }
         Some(choice)
     }
 
+    /// Adds a fault which says that the kit has no member for `query`, and what was used instead.
     pub fn record_stand_in(&mut self, query: Query, choice: Choice, at: At) {
         let query = self.kit.widened(query);
         let code = if query.kind == Kind::Elbow { Code::MissingElbow } else { Code::StandIn };
@@ -98,11 +114,11 @@ impl<'a, 'k> Assembler<'a, 'k> {
             false => format!("the nearest {}, stretched,", choice.member.spec.kind),
         };
         let message = format!("the kit has no member for \"{query}\"; {remedy} stands in");
-        // A rail's side only tells it from the others round its well.
-        let middle = at
-            .side
-            .filter(|_| query.kind != Kind::Rail)
-            .map_or(at.square.middle(), |side| at.square.edge(side).middle());
+        // A rail does not stand on an edge. Its side serves only to tell it from the other rails round its well.
+        let middle = match at.as_edge() {
+            Some(edge) if query.kind != Kind::Rail => edge.middle(),
+            _ => at.square.middle(),
+        };
         let wanted = Some(self.wanted(&query));
         self.faults.push(Fault {
             query: Some(query.to_string()),
@@ -116,7 +132,7 @@ impl<'a, 'k> Assembler<'a, 'k> {
         self.wanted.entry(query.to_string()).or_insert_with(|| self.kit.wanted(query).into()).clone()
     }
 
-    /// Places a member with its collision. A part of the house itself keeps that even if the plan removes it.
+    /// Places a member with its collision. If the plan removes a structural member, the collision stays.
     pub fn put(&mut self, placement: Placement<'k>) {
         let is_fitting =
             matches!(placement.member.spec.kind, Kind::Decoration | Kind::Prop | Kind::Lantern | Kind::Sconce);
@@ -126,9 +142,11 @@ impl<'a, 'k> Assembler<'a, 'k> {
         self.show(placement);
     }
 
+    /// Adds a member's collision boxes, without drawing the member.
     pub fn collide_with(&mut self, placement: &Placement<'k>) {
         let surface = placement.member.surface();
-        let (kind, origin) = (placement.member.spec.kind, placement.frame.origin);
+        let kind = placement.member.spec.kind;
+        let origin = placement.frame.origin;
         let role = |solid: Aabb| {
             // Of a doorway's boxes, only a sill and a lintel reach across its middle.
             let ends = [solid.min, solid.max].map(|corner| placement.frame.turn_back(corner - origin).x);
@@ -140,7 +158,7 @@ impl<'a, 'k> Assembler<'a, 'k> {
         self.out.solids.extend(solids);
     }
 
-    /// Places a member that collides as something else, or not at all.
+    /// Draws a member without adding its collision boxes, unless the plan removes it.
     pub fn show(&mut self, placement: Placement<'k>) {
         if !self.is_removed(&placement) {
             self.list_sockets(&placement);
@@ -148,8 +166,9 @@ impl<'a, 'k> Assembler<'a, 'k> {
         }
     }
 
-    /// Cuts a solid slope or stair off at `depth` under the plane that it climbs. Also gives a plain board, as large
-    /// as `size` (width, rise, run), that closes the cut.
+    /// Cuts off a solid slope or stair at `depth` under the plane that it climbs.
+    ///
+    /// Returns the cut member, and a plain board that closes the cut. `size` is the board's width, rise and run.
     pub fn hollow(&self, solid: Placement<'k>, size: Vec3, depth: f32) -> (Placement<'k>, Option<Placement<'k>>) {
         let board = self.picker.plain(&Query::new(Kind::Slope)).map(|board| {
             let scale = size / Vec3::new(self.size.square, self.size.square * self.size.slope, self.size.square);
@@ -161,7 +180,7 @@ impl<'a, 'k> Assembler<'a, 'k> {
     }
 }
 
-/// A frame moved along its own axes.
+/// Moves a frame by an offset that is given in that frame's axes.
 pub fn shifted(frame: Frame, by: Vec3) -> Frame {
     Frame { origin: frame.to_outer(by), ..frame }
 }

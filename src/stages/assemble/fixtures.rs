@@ -14,23 +14,27 @@ use crate::support::fault::{Code, Fault};
 use crate::support::grid::Edge;
 use crate::support::rng::Purpose;
 
-// Metres, for walls that have no socket to say otherwise. All are over a body's head.
+/// A lantern's height on a wall that has no socket for one, in metres. It is over a body's head.
 const LANTERN_HEIGHT: f32 = 2.3;
+/// A sconce's height on a wall that has no socket for one, in metres. It is over a body's head.
 const SCONCE_HEIGHT: f32 = 2.05;
+/// A prop's height on a wall that has no socket for one, in metres. It is over a body's head.
 const PROP_HEIGHT: f32 = 2.55;
+/// The distance from a door or a window to the lamp beside it or above it, in metres.
 const BESIDE_OPENING: f32 = 0.22;
+/// The least distance from a fixture up to the ceiling, in metres.
 const UNDER_CEILING: f32 = 0.25;
 
 /// Where a fixture hangs.
 struct Mount {
     at: At,
-    /// In the wall's frame.
+    /// The fixture's position, in the wall's frame.
     point: Vec3,
-    /// Indoors, the room that it faces.
+    /// The room that the fixture faces, or `None` outdoors.
     room: Option<RoomIndex>,
 }
 
-/// Where a wall says that a fixture of this kind goes.
+/// The position of a wall's socket for this kind of fixture, if it has one.
 fn socket_on(wall: Choice, kind: &str) -> Option<Vec3> {
     wall.member.spec.socket(kind).map(|socket| socket.at * wall.scale)
 }
@@ -52,8 +56,10 @@ impl<'k> Assembler<'_, 'k> {
         self.size.wall_height(Height::Short) - UNDER_CEILING
     }
 
+    /// Hangs a lantern beside a street door. Returns `None` if none was hung.
     fn lantern(&mut self, door: Edge, walls: &Walls<'k>) -> Option<()> {
-        let (at, wall) = (At::edge(0, door), walls.get(0, door)?);
+        let at = At::edge(0, door);
+        let wall = walls.get(0, door)?;
         let beside =
             Vec3::new(wall.opening()?.width / 2.0 + BESIDE_OPENING, LANTERN_HEIGHT.min(self.highest_mount()), 0.0);
         let point = socket_on(wall, "lantern").unwrap_or(beside);
@@ -62,6 +68,7 @@ impl<'k> Assembler<'_, 'k> {
         Some(())
     }
 
+    /// Hangs a sconce on the room's most suitable wall. Returns `None` if none was hung.
     fn sconce(&mut self, index: RoomIndex, room: &Room, walls: &Walls<'k>) -> Option<()> {
         let edges = room.squares.iter().flat_map(|square| square.edges());
         let unfitness = |at: At, wall: Choice| {
@@ -73,34 +80,39 @@ impl<'k> Assembler<'_, 'k> {
         };
         let places = edges.filter_map(|edge| Some((At::edge(room.storey, edge), walls.get(room.storey, edge)?)));
         let places: Vec<_> = places.map(|(at, wall)| (unfitness(at, wall), at, wall)).collect();
-        let least = places.iter().map(|&(own, ..)| own).min()?;
-        let fittest = places.into_iter().filter(|&(own, ..)| own == least);
+        let least_unfitness = places.iter().map(|&(unfitness, ..)| unfitness).min()?;
+        let fittest = places.into_iter().filter(|&(unfitness, ..)| unfitness == least_unfitness);
         let (_, at, wall) = fittest.min_by_key(|(_, at, _)| self.plan.seed.rank(Purpose::Sconce, at.spot()))?;
         let opening_top =
             wall.opening().map(|opening| opening.height).or(wall.member.spec.window.map(|window| window.max.y));
         let height = opening_top.map_or(SCONCE_HEIGHT, |top| top + BESIDE_OPENING).min(self.highest_mount());
         let point = socket_on(wall, "sconce").unwrap_or(Vec3::new(0.0, height, -wall.member.face * wall.scale.z));
         let fixture = self.hang(Query::on(Kind::Sconce, room.storey), Mount { at, point, room: Some(index) })?;
-        // Named after its room, which outlasts the choice of wall.
+        // The key names the room, so that it stays the same when the sconce moves to another wall.
         let key = At::square(room.storey, room.anchor).key(&self.plan.name, "sconce");
         self.out.fixtures.push(Fixture { key, ..fixture });
         Some(())
     }
 
+    /// Hangs a prop for the plan's socket with this index. Returns `None` if none was hung.
     fn prop(&mut self, index: usize, walls: &Walls<'k>, roofscape: &Roofscape) -> Option<()> {
         let sockets = &self.plan.sockets;
-        let socket = Some(&sockets[index]).filter(|socket| !self.site.blind.contains(&socket.edge))?;
+        let socket = &sockets[index];
+        if self.site.blind.contains(&socket.edge) {
+            return None;
+        }
         let at = At::edge(socket.storey, socket.edge);
         let wall = walls.get(socket.storey, socket.edge)?;
-        let sharing = |range: std::ops::Range<usize>| {
+        let on_same_wall = |range: std::ops::Range<usize>| {
             sockets[range].iter().filter(|other| At::edge(other.storey, other.edge) == at)
         };
-        let (slot, slots) = (sharing(0..index).count(), sharing(0..sockets.len()).count());
-        // Spread along the wall; beside a door, along the half that has no lantern.
+        let slot = on_same_wall(0..index).count();
+        let slots = on_same_wall(0..sockets.len()).count();
+        // Props are spread along the wall. Beside a door, they keep to the half that has no lantern.
         let half = self.size.square / 2.0;
         let end = wall.opening().map_or(half, |opening| -opening.width / 2.0);
         let x = -half + (end + half) * (slot as f32 + 0.5) / slots as f32;
-        let earlier = sharing(0..index).filter(|other| other.kind == socket.kind).count();
+        let earlier = on_same_wall(0..index).filter(|other| other.kind == socket.kind).count();
         let point = socket_on(wall, &socket.kind).filter(|_| earlier == 0);
         let point = point.unwrap_or(Vec3::new(x, PROP_HEIGHT.min(self.highest_mount()), 0.0));
 
@@ -118,6 +130,7 @@ impl<'k> Assembler<'_, 'k> {
         Some(())
     }
 
+    /// Places a member for `query` on a mount, and returns its fixture for the caller to list.
     fn hang(&mut self, query: Query, Mount { at, point, room }: Mount) -> Option<Fixture> {
         let choice = self.pick(query, at)?;
         let wall = self.edge_frame(at.storey, Edge { square: at.square, side: at.side? });

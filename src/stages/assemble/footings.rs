@@ -3,86 +3,88 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::assembler::{Assembler, shifted};
+use super::ground::drop_under_wall;
 use super::{At, Owner, Placement, Role, Solid};
 use crate::format::shapes::{Aabb, Frame};
 use crate::input::kit::{Choice, End, Kind, Query};
-use crate::stages::site::Site;
 use crate::support::grid::Edge;
 use crate::support::tolerance::SLIVER_LENGTH;
 
-// All in metres.
-/// That a plinth reaches below the ground, at the least.
-pub const FOOTING: f32 = 0.1;
-/// Of the plain masonry behind a kit's plinths, from the grid line: clear of a cellar's inner face.
-const BACKING: [f32; 2] = [-0.04, -0.01];
-/// Of the footing's collision.
-const SOLID: [f32; 2] = [-0.05, 0.04];
-/// A kit's plinth is stretched to this, where it is laid in courses.
-const THINNEST_COURSE: f32 = 0.3;
-/// A deeper footing has deeper courses.
-const MOST_COURSES: f32 = 8.0;
-
-/// How far the ground falls under one outer wall.
-fn fall(site: &Site, edge: Edge, square: f32) -> f32 {
-    let along = edge.side.next().direction() / 2.0;
-    -site.lowest_ground((edge.middle() - along) * square, (edge.middle() + along) * square)
-}
-
-/// The same under the whole house.
-pub fn deepest_fall(site: &Site, square: f32) -> f32 {
-    let walls = site.terrain.iter().flat_map(|_| site.plan.massing.outer_edges(0));
-    walls.map(|edge| fall(site, edge, square)).fold(0.0, f32::max)
-}
+/// The least depth that a plinth reaches below the ground, in metres.
+pub const MIN_FOOTING_DEPTH: f32 = 0.1;
+/// The back and front of the plain masonry behind a kit's plinths, in metres out from the grid line. It stays clear of
+/// a cellar's inner face.
+const BACKING_Z: [f32; 2] = [-0.04, -0.01];
+/// The back and front of a footing's collision box, in metres out from the grid line.
+const COLLISION_Z: [f32; 2] = [-0.05, 0.04];
+/// The least height of a course of plinths, in metres. A lower plinth is stretched to it.
+const MIN_COURSE_HEIGHT: f32 = 0.3;
+/// The most courses in a footing. A deeper footing gets taller courses instead of more.
+const MAX_COURSES: f32 = 8.0;
 
 impl<'k> Assembler<'_, 'k> {
     /// The height at which the walls end, under the lowest ground.
     pub fn bottom(&self) -> f32 {
-        -FOOTING - self.fall
+        -MIN_FOOTING_DEPTH - self.ground_drop
     }
 
-    /// Under the plinth of one outer wall.
+    /// Fills the gap between the plinth of one outer wall and the ground, if there is one.
     pub fn footing(&mut self, edge: Edge, ends: [End; 2]) {
-        let (fall, half) = (fall(self.site, edge, self.size.square), self.size.square / 2.0);
-        if fall < FOOTING / 2.0 {
+        let wall_drop = drop_under_wall(self.site, edge, self.size.square);
+        let half = self.size.square / 2.0;
+        if wall_drop < MIN_FOOTING_DEPTH / 2.0 {
             return;
         }
-        let (at, frame) = (At::edge(0, edge), shifted(self.edge_frame(0, edge), Vec3::NEG_Y * self.size.plinth));
-        // It meets the next wall's, round an outer corner or an inner one.
+        let at = At::edge(0, edge);
+        let frame = shifted(self.edge_frame(0, edge), Vec3::NEG_Y * self.size.plinth);
+        // The masonry runs on to meet that of the next wall, round an outer corner or an inner one.
         let [left, right] = [edge.side.previous(), edge.side.next()].map(|side| {
-            let is_outer = |own: Edge| self.plan.massing.is_outer(0, own);
+            let is_outer = |other: Edge| self.plan.massing.is_outer(0, other);
             match (is_outer(edge.square.edge(side)), is_outer(edge.square.beside(side).edge(edge.side))) {
-                (true, _) => half + BACKING[1] - SLIVER_LENGTH,
+                (true, _) => half + BACKING_Z[1] - SLIVER_LENGTH,
                 (false, true) => half,
-                (false, false) => half - BACKING[1],
+                (false, false) => half - BACKING_Z[1],
             }
         });
         let top = self.size.plinth - SLIVER_LENGTH;
-        self.masonry(at, frame, Aabb::new([-left, -FOOTING - fall, BACKING[0]], [right, top, BACKING[1]]));
-        // Equally deep all round, so that a wall's boxes join.
-        self.collide_as_masonry(frame, Aabb::new([-half, self.bottom(), SOLID[0]], [half, 0.0, SOLID[1]]));
+        self.masonry(
+            at,
+            frame,
+            Aabb::new([-left, -MIN_FOOTING_DEPTH - wall_drop, BACKING_Z[0]], [right, top, BACKING_Z[1]]),
+        );
+        // The collision is equally deep all round the house, so that the boxes along a wall can be merged.
+        self.collide_as_masonry(frame, Aabb::new([-half, self.bottom(), COLLISION_Z[0]], [half, 0.0, COLLISION_Z[1]]));
 
+        // The kit's plinth is repeated downward in courses, in front of the plain masonry.
         let Some(plinth) = self.picker.any(&Query { ends: Some(ends), ..Query::on(Kind::Plinth, 0) }, at.spot()) else {
             return;
         };
-        let modelled = (-plinth.member.bounds.min.y * plinth.scale.y).max(FOOTING);
-        let first = modelled.max(self.size.plinth + FOOTING) - self.size.plinth;
-        let course = modelled.max(THINNEST_COURSE).max((self.fall + FOOTING - first) / MOST_COURSES);
-        let tops = (0..).map(|index| -first - course * index as f32).take_while(|&top| top > -fall - FOOTING / 2.0);
+        let modelled_height = (-plinth.member.bounds.min.y * plinth.scale.y).max(MIN_FOOTING_DEPTH);
+        let first_depth = modelled_height.max(self.size.plinth + MIN_FOOTING_DEPTH) - self.size.plinth;
+        let course_height = modelled_height
+            .max(MIN_COURSE_HEIGHT)
+            .max((self.ground_drop + MIN_FOOTING_DEPTH - first_depth) / MAX_COURSES);
+        let tops = (0..)
+            .map(|index| -first_depth - course_height * index as f32)
+            .take_while(|&top| top > -wall_drop - MIN_FOOTING_DEPTH / 2.0);
         for top in tops {
             let laid = Placement::new(plinth, at, shifted(frame, Vec3::Y * top), Owner::Shell);
-            self.show(laid.stretched(Vec3::new(1.0, course / modelled, 1.0)).keeping(Vec3::ZERO, Vec3::NEG_Y));
+            self.show(
+                laid.stretched(Vec3::new(1.0, course_height / modelled_height, 1.0)).keeping(Vec3::ZERO, Vec3::NEG_Y),
+            );
         }
     }
 
-    fn mason(&self) -> Option<Choice<'k>> {
+    /// The plain block that masonry is made of.
+    fn masonry_member(&self) -> Option<Choice<'k>> {
         self.picker.plain(&Query::new(Kind::Parapet))
     }
 
-    /// A plain block in the kit's stone, in courses of about the height that it has there.
+    /// Draws `block` in the kit's stone, as courses that are each about as high as the plain block was modelled.
     pub fn masonry(&mut self, at: At, frame: Frame, block: Aabb) {
-        let Some(choice) = self.mason() else { return };
+        let Some(choice) = self.masonry_member() else { return };
         let modelled = choice.member.bounds;
-        let courses = (block.size().y / modelled.size().y).round().clamp(1.0, MOST_COURSES);
+        let courses = (block.size().y / modelled.size().y).round().clamp(1.0, MAX_COURSES);
         let size = block.size() / Vec3::new(1.0, courses, 1.0);
         let scale = size / modelled.size();
         for course in 0..courses as u32 {
@@ -91,9 +93,10 @@ impl<'k> Assembler<'_, 'k> {
         }
     }
 
+    /// The collision surface of masonry: that of the kit's doorstep, if it has one.
     pub fn masonry_surface(&self) -> &'k str {
         let step = self.kit.members().iter().find(|member| member.spec.kind == Kind::Step);
-        step.or(self.mason().map(|choice| choice.member)).map_or("", |member| member.surface())
+        step.or(self.masonry_member().map(|choice| choice.member)).map_or("", |member| member.surface())
     }
 
     pub fn collide_as_masonry(&mut self, frame: Frame, block: Aabb) {
@@ -101,7 +104,7 @@ impl<'k> Assembler<'_, 'k> {
         self.out.solids.push(Solid { shape, surface: self.masonry_surface(), role: Role::Ground });
     }
 
-    /// A point that is given in a frame, brought to the ground.
+    /// The point on the terrain under `point`, which is given in `frame`.
     pub fn on_ground(&self, frame: Frame, point: Vec3) -> Vec3 {
         let point = frame.to_outer(point);
         point.with_y(self.site.ground(point.xz()))

@@ -1,4 +1,4 @@
-//! Keeps a body off the top of a thick wall that shows in a stair well, under a thinner one.
+//! Guards the ledges in stair wells. A ledge is the bare top of a thick wall that has a thinner wall above it.
 
 use glam::{Vec2, Vec3Swizzles};
 
@@ -9,10 +9,9 @@ use crate::input::kit::Height;
 use crate::support::geometry::{Patch, Region};
 use crate::support::tolerance::PROBE;
 
-// Metres.
-/// A ledge that is no wider bears nobody.
-const NARROWEST: f32 = 0.04;
-/// How far the box that stands on a ledge rises over the stair's highest floor.
+/// The width of the narrowest ledge that a body can stand on, in metres.
+const MIN_LEDGE_WIDTH: f32 = 0.04;
+/// How far the box that stands on a ledge rises over the stair's highest floor, in metres.
 const GUARD_HEIGHT: f32 = 1.0;
 
 impl Assembler<'_, '_> {
@@ -21,7 +20,7 @@ impl Assembler<'_, '_> {
         let mut guards = Vec::new();
         for ramp in &self.out.ramps {
             let floor = self.size.floor_height(ramp.storey + 1);
-            // The box runs past every flight above, since its own top would be a ledge beside them.
+            // The box runs past every flight above, since its top would be another ledge beside them.
             let stacked = self.out.ramps.iter().filter(|other| other.well.overlaps(ramp.well));
             let top = stacked.map(|other| self.size.floor_height(other.storey + 1)).fold(floor, f32::max);
             let walls = || self.out.solids.iter().filter(|solid| solid.role == Role::Structure);
@@ -32,7 +31,7 @@ impl Assembler<'_, '_> {
                 let height = wall.shape.bounds().max.y;
                 let Some(ledge) = in_well(wall, [height - PROBE, height]) else { continue };
                 let above = walls().filter_map(|solid| in_well(solid, [floor + PROBE, floor + GUARD_HEIGHT]));
-                let bare = Region(vec![ledge]).without(above.map(|wall| wall.grown(Vec2::splat(NARROWEST))));
+                let bare = Region(vec![ledge]).without(above.map(|wall| wall.grown(Vec2::splat(MIN_LEDGE_WIDTH))));
                 if bare.0.iter().any(|patch| patch.size().min_element() > PROBE / 2.0) {
                     let [min, max] = [-0.5, 0.5].map(|side| ledge.middle() + ledge.size() * side);
                     let shape = Aabb::new(min.extend(height).xzy(), max.extend(top + GUARD_HEIGHT).xzy()).into();

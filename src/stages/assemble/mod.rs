@@ -1,6 +1,10 @@
-//! Dresses a layout in a kit. The result is placements of members, never triangles.
+//! Builds a layout from a kit's members. The result is placements of members and collision boxes, never triangles.
+//!
+//! [`assemble`] runs the steps in order. Each step is a module that adds methods to the `Assembler`, which holds the
+//! house while it is built.
 
 mod assembler;
+mod beam;
 mod decorations;
 mod doors;
 mod fixtures;
@@ -8,6 +12,7 @@ mod flight_fit;
 mod floors;
 mod footings;
 mod furnish;
+mod ground;
 mod ledges;
 mod overrides;
 mod partitions;
@@ -20,6 +25,7 @@ mod roof;
 mod sockets;
 mod stairs;
 mod steps;
+mod wall_core;
 mod walls;
 
 use glam::{Vec2, Vec3};
@@ -28,7 +34,7 @@ pub use flight_fit::FlightFit;
 pub use placement::{At, Owner, Placement};
 pub use queries::{Demand, Need, demands, leaf_swings};
 pub use roof::{Facet, Finish, OWN_OVERHANG};
-pub use walls::half_wall;
+pub use wall_core::half_wall;
 
 use crate::format::shapes::{Aabb, Cuboid, Frame};
 use crate::format::sidecar::SpotKind;
@@ -43,8 +49,8 @@ use crate::support::grid::{Side, Storey};
 use crate::support::tolerance::SLIVER_LENGTH;
 use assembler::Assembler;
 
-/// Metres. A capsule that cannot step still rolls over an edge this high.
-const LEDGE: f32 = 0.06;
+/// The height of the highest edge that a capsule rolls over even if it cannot step, in metres.
+const MAX_LEDGE_HEIGHT: f32 = 0.06;
 
 /// One house in its own frame: y = 0 is the highest ground under it, and square `[0, 0]` starts at the origin.
 #[derive(Debug, Default, serde::Serialize)]
@@ -55,34 +61,37 @@ pub struct Assembly<'k> {
     pub doors: Vec<Door<'k>>,
     pub fixtures: Vec<Fixture>,
     pub ramps: Vec<Ramp>,
-    /// For each room, a clear spot on its floor.
+    /// For each room, a clear spot on its floor where a body can stand.
     pub stands: Vec<Vec3>,
     pub points: Vec<Point>,
-    /// The windows and inner doors of the layout that could not be built, and are walls and passages.
+    /// The layout's windows and inner doors that could not be built. They became walls and passages instead.
     pub unbuilt: Vec<At>,
-    /// The house as a few flat faces, for the far block.
+    /// The house as a few flat faces, for the `far` level of detail.
     pub hull: Vec<Facet>,
+    /// The point on the ground where the way out of the first street door ends.
     pub entrance: Vec3,
 }
 
 impl<'k> Assembly<'k> {
-    /// One for each placement and each leaf.
+    /// The member of each placement and of each door leaf. A member that is used twice is listed twice.
     pub fn members(&self) -> impl Iterator<Item = &'k Member> {
         self.placements.iter().map(|placement| placement.member).chain(self.doors.iter().map(|door| door.leaf))
     }
 
-    /// What a body on a floor at this height would bump into, seen from above. Ramps are left out.
+    /// The areas that a body would bump into on a floor at height `floor`, seen from above. Ramps are left out.
     pub fn obstacles(&self, floor: f32, body: Shape) -> Vec<Patch> {
         self.solids.iter().filter_map(|solid| solid.obstacle(floor, body)).collect()
     }
 }
 
 impl Solid<'_> {
+    /// The area in which this solid blocks a body on a floor at height `floor`, if it does.
     pub fn obstacle(&self, floor: f32, body: Shape) -> Option<Patch> {
-        let (shape, height) = (self.shape, body.height() as f32);
+        let shape = self.shape;
+        let height = body.height() as f32;
         let step = (body.step() as f32).max(SLIVER_LENGTH);
         let lowest = match self.role {
-            Role::Structure | Role::Furniture => step.min(LEDGE),
+            Role::Structure | Role::Furniture => step.min(MAX_LEDGE_HEIGHT),
             Role::Ground => step,
             Role::Ramp => return None,
         };
@@ -91,24 +100,26 @@ impl Solid<'_> {
     }
 }
 
-/// A flight, as it is walked.
+/// One flight of an indoor stair, which a body walks as a ramp.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct Ramp {
-    /// Where it starts.
+    /// The storey that the flight starts on.
     pub storey: Storey,
     pub climbs: Side,
-    /// From the grid line on the wall's side to the edge of the well.
+    /// The floor area of the flight: across, it reaches from the grid line on the wall's side to the edge of the well.
     pub well: Patch,
 }
 
 impl Ramp {
+    /// Whether the flight starts or ends on `storey`.
     pub fn joins(&self, storey: Storey) -> bool {
         (self.storey..=self.storey + 1).contains(&storey)
     }
 }
 
-/// A gameplay point.
+/// A place for the game to use: a spawn, a bed, a seat or loot.
 #[derive(Clone, Debug, serde::Serialize)]
+// RENAME: GameplayPoint
 pub struct Point {
     pub key: String,
     #[serde(serialize_with = "crate::support::digest::as_shown")]
@@ -116,10 +127,11 @@ pub struct Point {
     pub room: RoomIndex,
     pub position: Vec3,
     pub facing: Vec3,
-    /// The nearest floor that a body can walk to.
+    /// The nearest point on the floor that a body can walk to.
     pub stand: Vec3,
 }
 
+/// A collision box.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct Solid<'k> {
     pub shape: Cuboid,
@@ -127,15 +139,17 @@ pub struct Solid<'k> {
     pub role: Role,
 }
 
-/// What a solid is to a way that passes it.
+/// How a solid affects a path that meets it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+// RENAME: SolidRole
 pub enum Role {
-    /// A way goes round it, however low it is.
+    /// Part of the house. A path goes round it, however low it is.
     Structure,
-    /// The same, but a room may do without it.
+    /// Furniture. A path goes round it too, but it can be taken out of the room.
     Furniture,
-    /// A way goes over it, if the body steps so high. Any ledge of it has a ramp.
+    /// A surface underfoot. A path goes over it if the body can step that high, and each of its ledges has a ramp.
     Ground,
+    /// A slope that a path goes up or down.
     Ramp,
 }
 
@@ -146,14 +160,15 @@ pub struct Aperture {
     pub at: At,
     pub kind: ApertureKind,
     pub from: RoomIndex,
+    /// The room on the far side, or `None` for the outdoors.
     pub to: Option<RoomIndex>,
-    /// Flat along `normal`.
+    /// The hole, as a box with no thickness along `normal`.
     pub bounds: Aabb,
-    /// Out of `from`.
+    /// The direction that leads through the hole, out of the room `from`.
     pub normal: Vec3,
-    /// The clear width and height.
+    /// The clear width and height of the hole.
     pub gate: Vec2,
-    /// Points to walk along, from the open floor of `from` to that of `to`.
+    /// Points to walk along, from the open floor of `from` to that of `to`. A window has none.
     pub path: Vec<Vec3>,
 }
 
@@ -161,35 +176,38 @@ pub struct Aperture {
 pub enum ApertureKind {
     Window,
     Passage,
-    /// With an index into the doors.
+    /// A doorway, with the index of its door in [`Assembly::doors`].
     Doorway(usize),
     StairWell,
 }
 
+/// A leaf that hangs in a doorway.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Door<'k> {
     pub key: String,
     pub leaf: &'k Member,
     pub scale: Vec3,
-    /// With the shut leaf along +X.
+    /// The hinge's frame, in which the shut leaf lies along +X.
     pub hinge: Frame,
-    /// The same shut leaf, hung so that its front faces out of the house.
+    /// A frame that puts the shut leaf in the same place as `hinge` does, but with its front facing out of the house.
     pub facing_out: Frame,
-    /// Degrees from shut to open.
+    /// The angle from shut to open, in degrees.
     pub swing: f32,
-    /// As the layout has it.
+    /// The square that the leaf swings into and the side of its hinge, as the layout chose them.
     #[serde(skip)]
     pub hung: Swing,
-    /// Metres from the grid line to the hinge, on a room's side.
+    /// The distance from the grid line to the wall's face on a room's side, where the hinge is, in metres.
     pub face: f32,
     pub is_street: bool,
     pub is_locked: bool,
 }
 
 impl Door<'_> {
-    /// The leaf's collision, in the hinge's frame.
+    /// The leaf's collision box, in the hinge's frame.
     pub fn panel(&self) -> Aabb {
-        let panel = self.leaf.collision.iter().copied().reduce(Aabb::union).unwrap_or(self.leaf.bounds.grown(0.01));
+        /// The margin that gives some thickness to a leaf with no collision boxes, in metres.
+        const MARGIN: f32 = 0.01;
+        let panel = self.leaf.collision.iter().copied().reduce(Aabb::union).unwrap_or(self.leaf.bounds.grown(MARGIN));
         Aabb::new(panel.min * self.scale, panel.max * self.scale)
     }
 }
@@ -202,27 +220,28 @@ pub struct Fixture {
     pub position: Vec3,
     pub facing: Vec3,
     pub room: Option<RoomIndex>,
-    /// Linear colour, if it gives light.
+    /// The linear colour of the fixture's light, if it gives any.
     pub light: Option<Vec3>,
-    /// Whether games know it as a socket. Lanterns and sconces are lamps alone.
+    /// Whether the fixture is listed as a socket for the game. Lanterns and sconces are only lamps.
     pub is_socket: bool,
     pub extras: Option<Extras>,
 }
 
+/// Assembles one house. `body` is the shape that its passages and furniture must leave room for.
 pub fn assemble<'k>(site: &Site, layout: &Layout, kit: &'k Kit, body: Shape) -> (Assembly<'k>, Vec<Fault>) {
     let mut assembler = Assembler::new(site, layout, kit, body);
     // Roofs before walls: a window that a roof would cross becomes a wall.
     let roofscape = assembler.roofs();
     // Stairs before floors and walls, which make way for the flights.
-    let flights = assembler.stairs();
-    assembler.floors(&flights);
-    let walls = assembler.walls(&roofscape, &flights);
+    let staircases = assembler.stairs();
+    assembler.floors(&staircases);
+    let walls = assembler.walls(&roofscape, &staircases);
     assembler.guard_ledges();
     assembler.steps();
     assembler.fixtures(&walls, &roofscape);
     assembler.decorate_walls(&walls, &roofscape);
-    assembler.trace_paths(&flights);
-    // Furniture last: it keeps out of the way of all the rest.
+    assembler.trace_paths(&staircases);
+    // Furniture last: it keeps out of the way of everything else.
     assembler.furnish(&walls);
     assembler.report_unused_overrides();
     (assembler.out, assembler.faults)

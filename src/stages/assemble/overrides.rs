@@ -13,7 +13,8 @@ impl Override {
         (self.storey, self.square) == (at.storey, at.square) && self.side.is_none_or(|side| at.side == Some(side))
     }
 
-    /// A partition's two halves, and the opening in them, are named from either side.
+    /// Whether `at` is the other side of this override's edge. Either side names both halves of a partition, and the
+    /// opening in them.
     fn is_across(&self, at: At) -> bool {
         self.side.is_some_and(|side| At::edge(self.storey, self.square.edge(side).twin()) == at)
     }
@@ -21,8 +22,8 @@ impl Override {
     fn removes(&self, spec: &Spec, at: At) -> bool {
         let is_meant = match &self.change {
             Change::Force(_) => false,
-            Change::Remove(Some(what)) => {
-                spec.is_called(what) || (spec.kind.is_wall() && what.eq_ignore_ascii_case("wall"))
+            Change::Remove(Some(name)) => {
+                spec.is_called(name) || (spec.kind.is_wall() && name.eq_ignore_ascii_case("wall"))
             }
             Change::Remove(None) => {
                 if self.side.is_some() {
@@ -37,22 +38,24 @@ impl Override {
 }
 
 impl<'a, 'k> Assembler<'a, 'k> {
-    /// Every one in the plan, with the index of its override.
+    /// Every member that the plan forces, with its override and that override's index.
     pub fn forced_members(&self) -> impl Iterator<Item = (usize, &'a Override, &'k Member)> + use<'a, 'k> {
         let kit = self.kit;
-        self.plan.inside.overrides.iter().enumerate().filter_map(move |(index, own)| {
-            let Change::Force(name) = &own.change else { return None };
-            Some((index, own, kit.named_members().find(|member| member.spec.name == *name)?))
+        self.plan.inside.overrides.iter().enumerate().filter_map(move |(index, entry)| {
+            let Change::Force(name) = &entry.change else { return None };
+            Some((index, entry, kit.named_members().find(|member| member.spec.name == *name)?))
         })
     }
 
+    /// The members that the plan forces at one place, each with the index of its override.
     pub fn forced_at(&self, at: At) -> impl Iterator<Item = (usize, &'k Member)> + use<'a, 'k> {
         let here = self
             .forced_members()
-            .filter(move |(_, own, member)| own.is_at(at) || (member.spec.kind.has_door() && own.is_across(at)));
+            .filter(move |(_, entry, member)| entry.is_at(at) || (member.spec.kind.has_door() && entry.is_across(at)));
         here.map(|(index, _, member)| (index, member))
     }
 
+    /// A member that the plan forces at `at` and that can answer `query`. Its override is marked as used.
     pub fn forced(&mut self, query: &Query, at: At) -> Option<Choice<'k>> {
         let (index, choice) =
             self.forced_at(at).find_map(|(index, member)| Some((index, self.picker.forced(member, query)?)))?;
@@ -60,35 +63,44 @@ impl<'a, 'k> Assembler<'a, 'k> {
         Some(choice)
     }
 
+    /// Whether the plan removes a placement. Every override that names it is marked as used.
     pub fn is_removed(&mut self, Placement { member, at, .. }: &Placement) -> bool {
-        let removals = self.plan.inside.overrides.iter().enumerate().filter(|(_, own)| own.removes(&member.spec, *at));
-        removals.map(|(index, _)| self.used_overrides.insert(index)).count() > 0
-            // To remove one thing and force another is to replace it.
-            && !self.forced_at(*at).any(|(_, forced)| std::ptr::eq(forced, *member))
+        let mut has_removal = false;
+        for (index, entry) in self.plan.inside.overrides.iter().enumerate() {
+            if entry.removes(&member.spec, *at) {
+                self.used_overrides.insert(index);
+                has_removal = true;
+            }
+        }
+        // A forced member stays, so that a plan can replace one thing with another in the same place.
+        has_removal && !self.forced_at(*at).any(|(_, forced)| std::ptr::eq(forced, *member))
     }
 
     pub fn report_unused_overrides(&mut self) {
         let unused =
             self.plan.inside.overrides.iter().enumerate().filter(|(index, _)| !self.used_overrides.contains(index));
-        for (index, own) in unused {
-            let place = own.side.map_or(format!("square {}", own.square), |side| own.square.edge(side).to_string());
+        for (index, entry) in unused {
+            let place =
+                entry.side.map_or(format!("square {}", entry.square), |side| entry.square.edge(side).to_string());
             let kind = self.forced_members().find(|(other, ..)| *other == index).map(|(.., member)| member.spec.kind);
-            let there = self.out.placements.iter().filter(|placement| own.is_at(placement.at));
-            let there: BTreeSet<String> = there.map(|placement| placement.member.spec.kind.to_string()).collect();
-            let what = if there.is_empty() { "nothing".into() } else { Vec::from_iter(there).join(", ") };
+            let placed_there = self.out.placements.iter().filter(|placement| entry.is_at(placement.at));
+            let kinds_there: BTreeSet<String> =
+                placed_there.map(|placement| placement.member.spec.kind.to_string()).collect();
+            let contents =
+                if kinds_there.is_empty() { "nothing".into() } else { Vec::from_iter(kinds_there).join(", ") };
             let (why, hint) = match kind {
                 Some(Kind::Furniture) => (
                     "the piece does not fit there, or would be in the way".to_owned(),
                     "move it clear of doors, stairs and windows, and leave a way round it",
                 ),
                 Some(kind) => (
-                    format!("no {kind} like it goes there; that place has {what}"),
+                    format!("no {kind} like it goes there; that place has {contents}"),
                     "force a member of one of those kinds; doors and passages are pinned in `floors`",
                 ),
-                None => (format!("that place has {what}"), "name one of those; a leaf goes by pinning a passage"),
+                None => (format!("that place has {contents}"), "name one of those; a leaf goes by pinning a passage"),
             };
-            let message = format!("the override on {place}, storey {}, does nothing: {why}", own.storey);
-            self.faults.push(Fault::new(Code::UnusedOverride, message, hint).at(&own.source));
+            let message = format!("the override on {place}, storey {}, does nothing: {why}", entry.storey);
+            self.faults.push(Fault::new(Code::UnusedOverride, message, hint).at(&entry.source));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! One member, put somewhere.
+//! A member that has been placed in a house, and the places on the grid that it can have.
 
 use glam::{Affine3A, Mat3, Vec3};
 
@@ -9,8 +9,9 @@ use crate::support::grid::{Edge, Side, Square, Storey};
 use crate::support::rng::Spot;
 use crate::support::tolerance::{ON_PLANE, SLIVER_LENGTH};
 
-/// A place in a plan. It keys the draws there, and names what stands there.
+/// A square of one storey, or one side of that square. It keys the random draws there, and names what stands there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+// RENAME: GridPlace
 pub struct At {
     pub storey: Storey,
     pub square: Square,
@@ -30,11 +31,12 @@ impl At {
         self.side.map(|side| self.square.edge(side))
     }
 
+    /// The key for random draws at this place.
     pub fn spot(self) -> Spot {
         self.side.map_or(Spot::square(self.storey, self.square), |side| Spot::edge(self.storey, self.square.edge(side)))
     }
 
-    /// Such as `bakery/door/0/1,3,south`.
+    /// The key by which a game knows the thing at this place, such as `bakery/door/0/1,3,south`.
     pub fn key(self, house: &str, what: &str) -> String {
         let Self { storey, square: Square { x, z }, side } = self;
         match side {
@@ -44,11 +46,13 @@ impl At {
     }
 }
 
-/// Who sees a part of a member.
+/// The part of the house that one side of a member is drawn with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum Owner {
+    /// The outside of the house.
     Shell,
     Room(RoomIndex),
+    /// The side cannot be seen, and is not drawn.
     Nobody,
 }
 
@@ -58,16 +62,17 @@ impl From<Option<RoomIndex>> for Owner {
     }
 }
 
+/// A member with its position, its scale, its cuts and the owners of its two sides.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Placement<'k> {
     pub member: &'k Member,
     pub at: At,
     pub frame: Frame,
-    /// Positive.
+    /// The scale along each of the member's axes, which is always positive.
     pub scale: Vec3,
-    /// Rise for each metre along X. It is a shear, so posts stay plumb.
+    /// The rise for each metre along X. It is applied as a shear, so posts stay upright.
     pub incline: f32,
-    /// In the house's frame. Only what is in front of them all is kept.
+    /// Clipping planes in the house's frame. Only the part of the member in front of them all is kept.
     pub cuts: Vec<Plane>,
     front: Owner,
     back: Owner,
@@ -101,13 +106,13 @@ impl<'k> Placement<'k> {
         self
     }
 
-    /// Keeps what is beyond `point` toward `direction`, both in the placement's frame.
+    /// Keeps only the part that lies beyond `point` toward `direction`. Both are in the placement's frame.
     pub fn keeping(self, point: Vec3, direction: Vec3) -> Self {
         let plane = Plane::through(self.frame.to_outer(point), self.frame.turn(direction));
         self.cut([plane])
     }
 
-    /// Keeps what is within `reach` of the origin along `axis`.
+    /// Keeps only the part that is within `reach` of the origin along `axis`.
     pub fn trimmed(self, axis: Vec3, reach: f32) -> Self {
         self.keeping(axis * reach, -axis).keeping(-axis * reach, axis)
     }
@@ -124,11 +129,13 @@ impl<'k> Placement<'k> {
         self.frame.affine() * Affine3A::from_mat3(shear * Mat3::from_diagonal(self.scale))
     }
 
+    /// Whether a point in the house's frame survives all the cuts.
     pub fn keeps(&self, point: Vec3) -> bool {
         self.cuts.iter().all(|cut| cut.distance(point) >= -ON_PLANE)
     }
 
-    /// The member's boxes in the house's frame, for a level placement that is square to the grid.
+    /// The member's collision boxes in the house's frame, after cuts. The placement must be level and square to the
+    /// grid.
     pub fn boxes(&self) -> impl Iterator<Item = Aabb> {
         let cut = |mut solid: Aabb, plane: &Plane| {
             for axis in 0..3 {

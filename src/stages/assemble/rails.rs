@@ -3,30 +3,33 @@
 use glam::{Vec2, Vec3};
 
 use super::assembler::Assembler;
-use super::stairs::beam;
+use super::beam::beam;
 use super::{At, Owner, Placement, Role, Solid};
 use crate::format::shapes::{Aabb, Frame};
 use crate::input::kit::{End, Kind, Query};
 use crate::support::grid::Square;
 
-/// Metres that the newel at a rail's foot reaches under it, down to the floor.
+/// How far the newel at a rail's foot reaches below the rail, to meet the floor, in metres.
 const FOOT_DEPTH: f32 = 0.15;
-/// Metres from that newel's face to the nearest corner of the sloping box, and from each of its sides to the box's.
-/// Godot's own physics finds a false contact with a tilted box's corner that is any nearer, and the character sticks.
-const BURIED: f32 = 0.35;
-const INSET: f32 = 0.02;
+/// The distance from the face of the newel at a rail's foot to the nearest corner of the sloping box, in metres. If
+/// that corner is any nearer, Godot's built-in physics finds a false contact with it, and the character sticks.
+const BURIED_DEPTH: f32 = 0.35;
+/// How far each side of a rail's sloping box lies inside the newel's, in metres. It keeps Godot's built-in physics from
+/// finding a false contact with the box's corners.
+const SIDE_INSET: f32 = 0.02;
 
 impl Assembler<'_, '_> {
-    /// `from` is the lower end.
+    /// Places a railing and its collision. If it slopes, `from` is the lower end.
     pub fn railing(&mut self, from: Vec3, to: Vec3, at: At, owner: Owner) {
-        let level = (to - from).with_y(0.0);
-        let (run, along) = (level.length(), level.normalize());
-        let (count, incline) = ((run / self.size.square).round().max(1.0), (to.y - from.y) / run);
+        let horizontal = (to - from).with_y(0.0);
+        let run = horizontal.length();
+        let along = horizontal.normalize();
+        let count = (run / self.size.square).round().max(1.0);
+        let incline = (to.y - from.y) / run;
         let mut section = Aabb::EMPTY;
         let mut surface = "";
         for index in 0..count as i32 {
-            let ends =
-                [index == 0, index + 1 == count as i32].map(|is_last| if is_last { End::Post } else { End::Open });
+            let ends = [index == 0, index + 1 == count as i32].map(|is_end| if is_end { End::Post } else { End::Open });
             let origin = from.lerp(to, (index as f32 + 0.5) / count);
             let at = At { square: Square::under(Vec2::new(origin.x, origin.z) / self.size.square), ..at };
             let Some(choice) = self.pick(Query { ends: Some(ends), ..Query::on(Kind::Rail, at.storey) }, at) else {
@@ -41,7 +44,8 @@ impl Assembler<'_, '_> {
         if section.is_empty() {
             return;
         }
-        let (width, height) = (section.size().z, section.max.y);
+        let width = section.size().z;
+        let height = section.max.y;
         let mut shapes = Vec::new();
         if incline > 0.0 {
             // A tilted box would overhang the landing at its foot, where characters catch under it, and lean away at its
@@ -49,8 +53,8 @@ impl Assembler<'_, '_> {
             let direction = (to - from).normalize();
             let thickness = height * run / from.distance(to);
             let newel = along * (thickness * direction.y).min(run);
-            let start = from + direction * (height * direction.y + BURIED).min(from.distance(to) / 2.0);
-            shapes.push(beam(start, to, (width - 2.0 * INSET).max(width / 2.0), [0.0, thickness]));
+            let start = from + direction * (height * direction.y + BURIED_DEPTH).min(from.distance(to) / 2.0);
+            shapes.push(beam(start, to, (width - 2.0 * SIDE_INSET).max(width / 2.0), [0.0, thickness]));
             shapes.push(beam(from, from + newel, width, [FOOT_DEPTH, height]));
             shapes.push(beam(to - newel, to, width, [0.0, height]));
         } else {

@@ -1,12 +1,12 @@
-//! Collision that takes the ledges out of every way, since most engines' characters do not step up.
+//! Collision ramps over doorsteps, thresholds and outdoor steps, since most engines' characters cannot step up.
 //!
-//! A ramp is not drawn. It rests on the edges of the doorstep, the threshold or the treads that it stands for.
+//! A ramp is not drawn. It rests on the edges of the doorstep, the threshold or the treads that it covers.
 
 use glam::{Vec2, Vec3};
 
-use super::assembler::Assembler;
+use super::assembler::{Assembler, Doorstep};
+use super::beam::beam;
 use super::flight_fit::{RAMP_LIFT, RAMP_THICKNESS};
-use super::stairs::beam;
 use super::{Placement, Role, Solid};
 use crate::format::shapes::{Aabb, Frame};
 use crate::input::kit::Opening;
@@ -14,26 +14,28 @@ use crate::stages::site::{DOORSTEP_SLOPE, Envelope, Flight, LONGEST_DOORSTEP_RAM
 use crate::support::grid::Edge;
 use crate::support::tolerance::{ON_PLANE, PROBE, SLIVER_LENGTH};
 
-/// The top of the ramp before a street door, in the door's frame.
-pub struct Doorstep {
-    /// Its distance from the wall and its height, where it starts to fall.
+/// The upper surface of the ramp in front of a street door, in the door's frame.
+pub struct DoorstepRamp {
+    /// The point where the ramp starts to fall: its distance from the wall, and its height.
     head: Vec2,
 }
 
-impl Doorstep {
+impl DoorstepRamp {
+    /// The ramp's height at the distance `out` from the wall.
     pub fn height_at(&self, out: f32) -> f32 {
         self.head.y - DOORSTEP_SLOPE * (out - self.head.x).max(0.0)
     }
 }
 
 impl<'k> Assembler<'_, 'k> {
-    /// `frame` is on the house's ground. With `has_landing`, the ramp ends on that and not on the terrain.
-    pub(super) fn doorstep_ramp(&mut self, door: Edge, frame: Frame, has_landing: bool) -> Doorstep {
+    /// Adds the ramp in front of a street door. `frame` is the door's frame, lowered to y = 0. With `has_landing`, the
+    /// ramp ends on the landing of the door's steps instead of on the terrain.
+    pub(super) fn doorstep_ramp(&mut self, door: Edge, frame: Frame, has_landing: bool) -> DoorstepRamp {
         let floor = self.size.plinth;
-        let (width, boxes) = self.doorsteps.remove(&door).unwrap_or_default();
-        // The farthest out that a line of the ramp's slope must start, to clear every box.
+        let Doorstep { width, boxes } = self.doorsteps.remove(&door).unwrap_or_default();
         let top =
             boxes.iter().map(|solid| solid.max.y).filter(|&top| top <= self.body.step() as f32).fold(0.0, f32::max);
+        // The ramp must start to fall far enough from the wall for its slope to clear every box.
         let starts = boxes.iter().map(|solid| solid.max.z + (solid.max.y - top).min(0.0) / DOORSTEP_SLOPE);
         let head = Vec3::new(0.0, floor + top, starts.fold(0.0, f32::max));
         let run = match has_landing {
@@ -42,17 +44,19 @@ impl<'k> Assembler<'_, 'k> {
         };
         let run = run.unwrap_or(LONGEST_DOORSTEP_RAMP);
         let half = Envelope::ramp_half_width(width, self.size);
-        let is_covered =
+        // The level part between the wall and the ramp's head needs a box, unless one is there already.
+        let fills_level_part =
             |solid: &Aabb| solid.min.z <= PROBE && solid.max.z >= head.z - ON_PLANE && solid.max.y >= top - PROBE;
-        if head.z > SLIVER_LENGTH && !boxes.iter().any(is_covered) {
+        if head.z > SLIVER_LENGTH && !boxes.iter().any(fills_level_part) {
             self.collide_as_masonry(frame, Aabb::new([-half, -RAMP_THICKNESS, 0.0], [half, head.y, head.z]));
         }
         let surface = self.masonry_surface();
         self.ramp(frame, [head, head + Vec3::new(0.0, -DOORSTEP_SLOPE * run, run)], 2.0 * half, surface);
-        Doorstep { head: Vec2::new(head.z, head.y) }
+        DoorstepRamp { head: Vec2::new(head.z, head.y) }
     }
 
-    /// Over the edges of the treads, and on into the ground. `reach` is from the wall to the middle of the landing.
+    /// Adds the ramp over a street door's steps. It lies on the edges of the treads, and runs on into the ground.
+    /// `reach` is the distance from the wall to the middle of the landing.
     pub(super) fn flight_ramp(&mut self, flight: Flight, reach: f32) {
         let [left, right] = [-1, 1].map(|side| if side == flight.turns { reach } else { flight.half_width });
         let point = |y: f32, z: f32| Vec3::new((right - left) / 2.0, y + RAMP_LIFT, z);
@@ -61,7 +65,8 @@ impl<'k> Assembler<'_, 'k> {
         self.ramp(flight.frame, ends, left + right, surface);
     }
 
-    /// Where a doorway's own collision lies across the floor of its opening, on the room's side of it.
+    /// Adds a ramp from the room up to a doorway's sill, if the doorway's collision has one that a body could step
+    /// onto.
     pub(super) fn threshold_ramps(&mut self, doorway: &Placement<'k>, opening: Opening) {
         let frame = doorway.frame;
         let in_frame = |solid: Aabb| solid.transformed(frame.affine().inverse());

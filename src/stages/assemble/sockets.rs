@@ -10,11 +10,12 @@ use crate::input::kit::{Aspect, Kind};
 
 /// The kind of socket that marks where a member's light is.
 pub const LIGHT: &str = "light";
-/// Linear: a candle flame.
+/// The colour of a light that gives none: a candle flame, in linear RGB.
 pub const LAMPLIGHT: Vec3 = Vec3::new(1.0, 0.62, 0.3);
 
 impl Assembler<'_, '_> {
-    /// A member's own sockets, but for those that only say where a fixture hangs.
+    /// Lists a placed member's sockets as fixtures. It skips those that other steps handle: a wall's mounts for
+    /// fixtures, a lamp's or a prop's light, and furniture's gameplay points.
     pub fn list_sockets(&mut self, placement: &Placement) {
         let spec = &placement.member.spec;
         for (index, socket) in spec.sockets.iter().enumerate() {
@@ -51,12 +52,12 @@ impl Assembler<'_, '_> {
     }
 }
 
-/// Tells apart things of one kind in one place.
+/// Makes a key unique, given how many `earlier` things share it. The second gets `#2`, and so on.
 pub fn numbered(key: String, earlier: usize) -> String {
     if earlier == 0 { key } else { format!("{key}#{}", earlier + 1) }
 }
 
-/// Whether [`numbered`] made a key from another.
+/// Whether `key` is `plain`, with or without a number from [`numbered`].
 pub fn is_numbered(key: &str, plain: &str) -> bool {
     key.strip_prefix(plain).is_some_and(|rest| rest.is_empty() || rest.starts_with('#'))
 }

@@ -4,19 +4,19 @@ use std::collections::BTreeMap;
 
 use glam::{Vec2, Vec3};
 
-use super::assembler::{Assembler, shifted};
-use super::footings::FOOTING;
+use super::assembler::{Assembler, Doorstep, shifted};
+use super::footings::MIN_FOOTING_DEPTH;
 use super::roof::Roofscape;
-use super::stairs::Flights;
+use super::stairs::Staircase;
 use super::{Aperture, ApertureKind, At, Owner, Placement};
 use crate::format::shapes::{Aabb, Frame};
-use crate::input::kit::{Bend, Choice, End, Height, Kind, Kit, Query};
+use crate::input::kit::{Bend, Choice, End, Kind, Query};
 use crate::stages::layout::{Boundary, RoomIndex};
 use crate::support::fault::{Code, Fault};
 use crate::support::grid::{Edge, SquareMap, Storey};
 use crate::support::tolerance::{SAME_SIZE, SLIVER_LENGTH};
 
-/// The piece on each side of each edge, for the fixtures to hang on.
+/// The wall member on each side of each square, for fixtures, decorations and furniture to be placed by.
 pub struct Walls<'k>(BTreeMap<Storey, SquareMap<[Option<Choice<'k>>; 4]>>);
 
 impl<'k> Walls<'k> {
@@ -25,7 +25,7 @@ impl<'k> Walls<'k> {
     }
 }
 
-/// One room's side of an edge.
+/// One room's side of an edge: the place for one wall member.
 #[derive(Clone, Copy)]
 pub struct Bay {
     pub storey: Storey,
@@ -40,25 +40,18 @@ impl Bay {
     }
 }
 
-/// How far behind the grid line a point is inside every outer wall of a kit, or 0 if nowhere. Floors and partitions
-/// stop there: an edge that reached the outer face would sparkle in it.
-pub fn half_wall(kit: &Kit) -> f32 {
-    let walls = kit.members().iter().filter(|member| member.spec.kind.is_wall() && member.spec.height == Height::Full);
-    let half = walls.clone().map(|wall| wall.face.min(-wall.bounds.min.z)).fold(kit.wall_depth, f32::min) / 2.0;
-    if half > SAME_SIZE && walls.into_iter().all(|wall| wall.recess <= half) { half } else { 0.0 }
-}
-
 impl<'k> Assembler<'_, 'k> {
-    pub fn walls(&mut self, roofscape: &Roofscape, flights: &[Flights]) -> Walls<'k> {
+    /// Builds every outer wall, partition and corner post.
+    pub fn walls(&mut self, roofscape: &Roofscape, staircases: &[Staircase]) -> Walls<'k> {
         let mut walls = BTreeMap::new();
         for (&storey, floor) in &self.layout.floors {
-            let pieces = walls.entry(storey).or_insert(SquareMap::filled(self.plan.massing.bounds, [None; 4]));
+            let members = walls.entry(storey).or_insert(SquareMap::filled(self.plan.massing.bounds, [None; 4]));
             for (edge, room) in floor.squares().flat_map(|(square, room)| square.edges().map(|edge| (edge, room))) {
                 let bay = Bay { storey, edge, room, frame: self.edge_frame(storey, edge) };
-                pieces[edge.square][edge.side as usize] =
+                members[edge.square][edge.side as usize] =
                     floor.boundary(edge).and_then(|boundary| match floor.room(edge.beyond()) {
                         None => self.outer_wall(bay, boundary, roofscape),
-                        Some(_) => self.partition(bay, boundary, flights),
+                        Some(_) => self.partition(bay, boundary, staircases),
                     });
                 self.corner(bay);
             }
@@ -66,11 +59,12 @@ impl<'k> Assembler<'_, 'k> {
         Walls(walls)
     }
 
+    /// Builds the outer wall in one bay, with its window or door and its plinth. Returns the wall's member.
     fn outer_wall(&mut self, bay: Bay, boundary: Boundary, roofscape: &Roofscape) -> Option<Choice<'k>> {
         let Bay { storey, edge, .. } = bay;
-        let carries_on = |side| self.plan.massing.is_outer(storey, edge.square.beside(side).edge(edge.side));
+        let continues = |side| self.plan.massing.is_outer(storey, edge.square.beside(side).edge(edge.side));
         let ends =
-            [edge.side.previous(), edge.side.next()].map(|side| if carries_on(side) { End::Open } else { End::Corner });
+            [edge.side.previous(), edge.side.next()].map(|side| if continues(side) { End::Open } else { End::Corner });
         let query = |kind| Query { ends: Some(ends), ..Query::on(kind, storey) };
         let is_clear = |window: Choice| {
             window.member.spec.window.is_none_or(|opening| !roofscape.crosses(storey, bay.frame, opening.min.y))
@@ -85,6 +79,7 @@ impl<'k> Assembler<'_, 'k> {
         if (boundary, kind) == (Boundary::Window, Kind::Wall) {
             self.leave_unbuilt(bay, "is a wall, since a roof would cross it", "move it, or lower the wing beside it");
         }
+        // An override may swap a wall for a window or a window for a wall, but a cellar gets no window.
         let is_swappable = |kind: &Kind| *kind == Kind::Wall || (*kind == Kind::Window && storey >= 0);
         let forced = self.forced_at(bay.at()).map(|(_, member)| member.spec.kind).find(is_swappable);
         let kind = forced.filter(|_| !boundary.is_way()).unwrap_or(kind);
@@ -105,7 +100,7 @@ impl<'k> Assembler<'_, 'k> {
         }
         if let Some(opening) = choice.opening().filter(|_| kind == Kind::Doorway) {
             self.threshold_ramps(&wall, opening);
-            self.doorsteps.entry(edge).or_default().0 = opening.width;
+            self.doorsteps.entry(edge).or_default().width = opening.width;
             self.note_doorstep(bay, &wall);
         }
         self.put(wall.backed_by(Owner::Room(bay.room)));
@@ -123,7 +118,8 @@ impl<'k> Assembler<'_, 'k> {
         Some(choice)
     }
 
-    /// `outcome` ends a sentence that starts with the window or door. Only one that was pinned is worth a word.
+    /// Records that a window or a door could not be built, with a fault if the plan pinned it. `outcome` ends a
+    /// sentence that starts with that window or door.
     pub fn leave_unbuilt(&mut self, bay: Bay, outcome: &str, hint: &str) {
         self.out.unbuilt.push(At::edge(bay.storey, bay.edge.shared()));
         if let Some(pin) = self.plan.inside.pin(bay.storey, bay.edge) {
@@ -132,32 +128,33 @@ impl<'k> Assembler<'_, 'k> {
         }
     }
 
+    /// Places the plinth under a wall of the ground floor. Under a door, the kit's step is used if there is one.
     fn plinth(&mut self, bay: Bay, ends: [End; 2], is_under_door: bool) {
         let query = |kind| Query { ends: Some(ends), ..Query::on(kind, 0) };
         let step = self.picker.exact(&query(Kind::Step), bay.at().spot()).filter(|_| is_under_door);
         let Some(choice) = step.or_else(|| self.pick(query(Kind::Plinth), bay.at())) else { return };
         let bounds = choice.member.bounds;
-        let depth = ((self.size.plinth + FOOTING) / (-bounds.min.y).max(FOOTING)).max(1.0);
+        let depth = ((self.size.plinth + MIN_FOOTING_DEPTH) / (-bounds.min.y).max(MIN_FOOTING_DEPTH)).max(1.0);
         let mut placement =
             Placement::new(choice, bay.at(), bay.frame, Owner::Shell).stretched(Vec3::new(1.0, depth, 1.0));
         if is_under_door && step.is_none() {
-            // Sunk to just under the floor, to make a threshold.
+            // With no step, the plinth is sunk to just under the floor, to make a threshold.
             placement.frame.origin.y -= bounds.max.y * depth + SLIVER_LENGTH;
         }
         self.note_doorstep(bay, &placement);
         self.put(placement);
     }
 
-    /// Keeps those of a member's boxes that lie underfoot before a street door, for its ramp to clear.
+    /// Records the member's boxes that lie underfoot in front of a street door, so that the door's ramp can clear them.
     fn note_doorstep(&mut self, bay: Bay, placement: &Placement) {
-        let Some((width, boxes)) = self.doorsteps.get_mut(&bay.edge) else { return };
+        let Some(Doorstep { width, boxes }) = self.doorsteps.get_mut(&bay.edge) else { return };
         let in_wall_frame = placement.boxes().map(|solid| solid.transformed(bay.frame.affine().inverse()));
         let half = *width / 2.0 - SAME_SIZE;
-        boxes
-            .extend(in_wall_frame.filter(|solid| solid.min.x < half && solid.max.x > -half && solid.min.y < SAME_SIZE));
+        let is_underfoot = |solid: &Aabb| solid.min.x < half && solid.max.x > -half && solid.min.y < SAME_SIZE;
+        boxes.extend(in_wall_frame.filter(is_underfoot));
     }
 
-    /// `opening` is in the bay's frame.
+    /// Adds an aperture in a bay's wall. `opening` is in the bay's frame.
     pub fn aperture(&mut self, bay: Bay, kind: ApertureKind, opening: Aabb) {
         let what = match kind {
             ApertureKind::Window => "window",
@@ -177,11 +174,11 @@ impl<'k> Assembler<'_, 'k> {
         });
     }
 
-    /// The post at the +X end of an edge, if the outside of the house turns there.
+    /// Places a post at the +X end of an edge, if the outside of the house turns there.
     fn corner(&mut self, bay: Bay) {
         let Bay { storey, edge, .. } = bay;
-        let (ahead, frame) =
-            (edge.square.beside(edge.side.next()), shifted(bay.frame, Vec3::X * self.size.square / 2.0));
+        let ahead = edge.square.beside(edge.side.next());
+        let frame = shifted(bay.frame, Vec3::X * self.size.square / 2.0);
         let floor = &self.layout.floors[&storey];
         let room = |square| floor.room(square);
         let query = |bend| Query { bend: Some(bend), ..Query::on(Kind::Corner, storey) };
@@ -193,6 +190,7 @@ impl<'k> Assembler<'_, 'k> {
             [Some(beyond), Some(ahead), None] => {
                 let Some(choice) = self.pick(query(Bend::Inner), bay.at()) else { return };
                 let outside = if storey < 0 { Owner::Nobody } else { Owner::Shell };
+                // The post is cut into quarters, because each is seen from a different square.
                 let quarters = [
                     (-1.0, -1.0, Owner::Room(bay.room)),
                     (-1.0, 1.0, Owner::Room(beyond)),

@@ -1,29 +1,32 @@
-//! The street doors, which the stairs must keep clear of.
+//! Chooses the street doors and the stairs together, since the stairs must keep clear of the doors.
 
-use super::level::Brief;
+use super::input::Brief;
 use super::{Stair, stair_places};
 use crate::input::plan::{LayoutKind, Plan, RoomKind};
 use crate::support::fault::{Code, Fault};
 use crate::support::grid::{Axis, Edge, SquareSet};
 use crate::support::rng::{Purpose, Spot};
 
-/// The ground that the house closes in.
+/// The squares of open ground that the house encloses.
 fn courtyards(plan: &Plan) -> SquareSet {
-    let (bounds, inner) = (plan.massing.bounds, plan.massing.bounds.grown(-1));
+    let bounds = plan.massing.bounds;
+    let inner = plan.massing.bounds.grown(-1);
     let ground = SquareSet::within(bounds, bounds.squares().filter(|&square| !plan.massing.has(0, square)));
     let closed = ground.islands().filter(|island| island.iter().all(|square| inner.contains(square)));
     SquareSet::within(bounds, closed.flat_map(|island| Vec::from_iter(island.iter())))
 }
 
-pub fn doors_and_stairs(brief: Brief) -> Result<(Vec<Edge>, Vec<Stair>), Vec<Fault>> {
-    let plan = brief.plan;
+/// The street doors and the stairs. A plan with no door gets one, in the best wall that leaves room for the stairs.
+pub fn doors_and_stairs(input: Brief) -> Result<(Vec<Edge>, Vec<Stair>), Vec<Fault>> {
+    let plan = input.plan;
     if !plan.doors.is_empty() {
         let doors: Vec<Edge> = plan.doors.iter().map(|door| door.edge).collect();
-        return stair_places::place(brief, &doors).map(|stairs| (doors, stairs));
+        return stair_places::place(input, &doors).map(|stairs| (doors, stairs));
     }
-    stair_places::place(brief, &[])?;
-    let walls = brief.door.map_or_else(|| door_walls(brief), |door| vec![door]);
-    let found = walls.into_iter().find_map(|door| Some((vec![door], stair_places::place(brief, &[door]).ok()?)));
+    // If the stairs do not fit even with no door, that is the fault to report.
+    stair_places::place(input, &[])?;
+    let walls = input.door.map_or_else(|| door_walls(input), |door| vec![door]);
+    let found = walls.into_iter().find_map(|door| Some((vec![door], stair_places::place(input, &[door]).ok()?)));
     found.ok_or_else(|| {
         let message = format!("{:?} has no free wall for a door", plan.name);
         vec![
@@ -33,9 +36,10 @@ pub fn doors_and_stairs(brief: Brief) -> Result<(Vec<Edge>, Vec<Stair>), Vec<Fau
     })
 }
 
-/// Where the door of a plan that gives none may go, the best first.
+/// The walls that could take the street door of a plan that gives none, best first.
 pub fn door_walls(Brief { plan, blind, .. }: Brief) -> Vec<Edge> {
-    let (yards, bounds) = (courtyards(plan), plan.massing.bounds);
+    let yards = courtyards(plan);
+    let bounds = plan.massing.bounds;
     let is_free = |edge: &Edge| !blind.contains(edge) && plan.inside.pin(0, *edge).is_none();
     let mut walls: Vec<Edge> = plan.massing.outer_edges(0).filter(is_free).collect();
     walls.sort_by_cached_key(|&edge| {

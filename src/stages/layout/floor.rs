@@ -13,11 +13,13 @@ pub enum Boundary {
 }
 
 impl Boundary {
+    /// Whether a body can go through: a way is a passage or a door.
     pub fn is_way(self) -> bool {
         matches!(self, Self::Passage | Self::Door(_))
     }
 }
 
+/// How a door is hung.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Swing {
     /// The square that the leaf sweeps. No other leaf and no stair is in it.
@@ -27,16 +29,16 @@ pub struct Swing {
     pub is_locked: bool,
 }
 
-/// A [`Boundary`] in few bytes, since every square has two.
+/// A [`Boundary`] in few bytes, since every square stores two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-enum Packed {
+enum PackedBoundary {
     Wall,
     Window,
     Passage,
     Door { swings_beyond: bool, hinge: Side, is_locked: bool },
 }
 
-impl Packed {
+impl PackedBoundary {
     fn new(shared: Edge, boundary: Boundary) -> Self {
         match boundary {
             Boundary::Wall => Self::Wall,
@@ -62,51 +64,53 @@ impl Packed {
 }
 
 #[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
-struct Tile {
+struct PackedSquare {
     room: Option<u16>,
-    /// To the south and the east, which are the sides that [`Edge::shared`] names.
-    edges: [Packed; 2],
+    /// The boundaries to the south and the east, which are the sides that [`Edge::shared`] names.
+    edges: [PackedBoundary; 2],
 }
 
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Floor {
-    /// With a row of the outdoors to the north and the west, for the outer walls there.
-    tiles: SquareMap<Tile>,
+    /// The storey's squares, with an extra row to the north and column to the west that store the outer walls there.
+    grid: SquareMap<PackedSquare>,
 }
 
 impl Floor {
-    /// With a wall between any two rooms.
+    /// A floor with these rooms, and a wall on every edge of each room.
     pub(super) fn new(bounds: Rect, rooms: impl Iterator<Item = (Square, RoomIndex)>) -> Self {
         let bounds = Rect { min: bounds.grown(1).min, ..bounds };
-        let mut tiles = SquareMap::filled(bounds, Tile { room: None, edges: [Packed::Wall; 2] });
+        let mut grid = SquareMap::filled(bounds, PackedSquare { room: None, edges: [PackedBoundary::Wall; 2] });
         for (square, RoomIndex(room)) in rooms {
-            tiles[square].room = Some(room.try_into().expect("no house has so many squares"));
+            grid[square].room = Some(room.try_into().expect("no house has so many squares"));
         }
-        Self { tiles }
+        Self { grid }
     }
 
     pub fn room(&self, square: Square) -> Option<RoomIndex> {
-        self.tiles.get(square)?.room.map(|room| RoomIndex(room.into()))
+        self.grid.get(square)?.room.map(|room| RoomIndex(room.into()))
     }
 
     pub fn squares(&self) -> impl Iterator<Item = (Square, RoomIndex)> {
-        self.tiles.iter().filter_map(|(square, tile)| Some((square, RoomIndex(tile.room?.into()))))
+        self.grid.iter().filter_map(|(square, entry)| Some((square, RoomIndex(entry.room?.into()))))
     }
 
-    /// `None` inside a room, and outdoors.
+    /// What stands on an edge. Returns `None` if both its sides are in one room, or both are outdoors.
     pub fn boundary(&self, edge: Edge) -> Option<Boundary> {
-        let (divides, shared) = (self.room(edge.square) != self.room(edge.beyond()), edge.shared());
-        divides.then(|| self.tiles[shared.square].edges[shared.side as usize].unpacked(shared))
+        let divides = self.room(edge.square) != self.room(edge.beyond());
+        let shared = edge.shared();
+        divides.then(|| self.grid[shared.square].edges[shared.side as usize].unpacked(shared))
     }
 
-    /// Everything but walls, each edge once.
+    /// Every window, passage and door, each listed once.
     pub fn openings(&self) -> impl Iterator<Item = (Edge, Boundary)> {
-        let edges = self.tiles.iter().flat_map(|(square, Tile { edges: [south, east], .. })| {
+        let edges = self.grid.iter().flat_map(|(square, PackedSquare { edges: [south, east], .. })| {
             [(square.edge(Side::South), south), (square.edge(Side::East), east)]
         });
-        edges.filter(|&(_, packed)| packed != Packed::Wall).map(|(edge, packed)| (edge, packed.unpacked(edge)))
+        edges.filter(|&(_, packed)| packed != PackedBoundary::Wall).map(|(edge, packed)| (edge, packed.unpacked(edge)))
     }
 
+    /// Whether a door's leaf swings into this square.
     pub fn is_swept(&self, square: Square) -> bool {
         square
             .edges()
@@ -116,6 +120,6 @@ impl Floor {
 
     pub(super) fn set(&mut self, edge: Edge, boundary: Boundary) {
         let shared = edge.shared();
-        self.tiles[shared.square].edges[shared.side as usize] = Packed::new(shared, boundary);
+        self.grid[shared.square].edges[shared.side as usize] = PackedBoundary::new(shared, boundary);
     }
 }

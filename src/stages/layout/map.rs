@@ -8,6 +8,9 @@ use std::fmt;
 use super::{Boundary, Layout};
 use crate::support::grid::{Rect, Side, Square};
 
+/// Rooms are lettered from `a` to `u`, and then start again, because `v` is an arrow.
+const ROOM_LETTERS: usize = 21;
+
 impl fmt::Display for Layout {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Some(bounds) = Rect::around(self.rooms.iter().flat_map(|room| room.squares.iter().copied())) else {
@@ -25,11 +28,12 @@ impl fmt::Display for Layout {
             };
             let inside = |square| match (self.stair_at(storey, square), floor.room(square)) {
                 (Some(stair), _) => ['v', '>', '^', '<'][stair.climbs as usize],
-                (None, Some(room)) => char::from(b'a' + ((room.0 - first) % 21) as u8),
+                (None, Some(room)) => char::from(b'a' + ((room.0 - first) % ROOM_LETTERS) as u8),
                 (None, None) => ' ',
             };
             for z in bounds.min.z..=bounds.max.z + 1 {
-                let (mut above, mut row) = (String::new(), String::new());
+                let mut above = String::new();
+                let mut row = String::new();
                 for square in (bounds.min.x..=bounds.max.x + 1).map(|x| Square::new(x, z)) {
                     let diagonal = square.beside(Side::North).beside(Side::West);
                     let meeting = [

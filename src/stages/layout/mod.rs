@@ -1,18 +1,22 @@
-//! A house's inside, in whole squares: a room for each square and a kind for each edge. It knows no kit.
+//! Lays out a house's inside in whole squares: a room for each square, and a kind for each edge. It knows no kit.
 //!
-//! `arrange` runs the steps. `rows` and `dwelling` are two ways to take them, and `pins` is the designer's last word.
+//! [`arrange()`] runs the steps in order. [`rows`] and [`dwelling`] are the two styles of layout. Each divides a storey
+//! into rooms and links them with ways, which are doors and passages. [`pins`] applies the walls and openings that the
+//! designer has fixed in the plan.
 
 mod arrange;
 mod dwelling;
 mod entrance;
 mod floor;
-mod level;
+mod input;
 mod links;
 mod map;
 mod pins;
 mod rows;
+mod space;
 mod stair_places;
 mod stairs;
+mod storey;
 mod swings;
 #[cfg(test)]
 mod tests;
@@ -24,7 +28,7 @@ use std::collections::BTreeMap;
 pub use arrange::arrange;
 pub use entrance::door_walls;
 pub use floor::{Boundary, Floor, Swing};
-pub use level::{Avoided, Brief};
+pub use input::{Avoided, Brief};
 pub use stairs::Stair;
 
 use crate::input::plan::RoomKind;
@@ -39,19 +43,19 @@ pub struct RoomIndex(pub usize);
 pub struct Room {
     pub storey: Storey,
     pub kind: RoomKind,
-    /// As text is read.
+    /// The room's squares in reading order: row by row from the north, and each row from the west.
     pub squares: Box<[Square]>,
-    /// The square that the room is named after: its first.
+    /// The first of the room's squares, which the room is named after.
     pub anchor: Square,
 }
 
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Layout {
     pub floors: BTreeMap<Storey, Floor>,
-    /// From the cellar up.
+    /// Every room, storey by storey from the cellar up.
     pub rooms: Vec<Room>,
     pub stairs: Vec<Stair>,
-    /// Seen from inside. The first is the entrance.
+    /// The street doors, each as the edge of the square inside it. The first is the main entrance.
     pub street_doors: Vec<Edge>,
 }
 
@@ -60,9 +64,11 @@ impl Layout {
         self.floors.get(&storey)?.room(square)
     }
 
-    /// For a way that stays one: it may become a passage, or hang otherwise.
+    /// Replaces one way with another: a door may become a passage, or be hung differently.
     pub fn set(&mut self, storey: Storey, edge: Edge, boundary: Boundary) {
-        self.floors.get_mut(&storey).into_iter().for_each(|floor| floor.set(edge, boundary));
+        if let Some(floor) = self.floors.get_mut(&storey) {
+            floor.set(edge, boundary);
+        }
     }
 
     /// The stair whose run covers a square.
@@ -70,7 +76,7 @@ impl Layout {
         stairs::covering(&self.stairs, storey, square)
     }
 
-    /// A square of the room with nothing in it, clear of leaves if there is such a one.
+    /// The room's emptiest square: off the stairs if possible, and then out of the swing of doors.
     pub fn clear_square(&self, room: &Room) -> Square {
         let taken = |&square: &Square| {
             (self.stair_at(room.storey, square).is_some(), self.floors[&room.storey].is_swept(square))

@@ -1,40 +1,47 @@
-//! Holds a layout to what the designer has drawn, or says why it cannot be.
+//! Holds a layout to what the designer has drawn, or says why that is impossible.
+//!
+//! A pin is a wall, window, passage or door that the plan fixes on one edge.
 
-use super::level::Level;
 use super::stairs::{Access, access};
+use super::storey::StoreyContext;
 use super::{Boundary, Floor, Layout, Stair, Swing, swings};
 use crate::input::plan::{PinKind, Plan};
 use crate::support::fault::{Code, Fault};
 use crate::support::grid::{Edge, Square};
 
-/// Sets the pinned openings. Gives a fault for each that cannot be.
-pub fn set(level: &Level, floor: &mut Floor) -> Vec<Fault> {
-    let pins = level.plan.inside.floors.get(&level.storey).into_iter().flat_map(|drawing| drawing.pins.values());
+/// Puts a storey's pinned openings into its floor. Returns a fault for each pin that cannot be built.
+pub fn set(context: &StoreyContext, floor: &mut Floor) -> Vec<Fault> {
+    let pins = context.plan.inside.floors.get(&context.storey).into_iter().flat_map(|drawing| drawing.pins.values());
     let refused = pins.filter_map(|pin| {
-        let (why, hint) = set_one(level, floor, pin.edge, pin.kind).err()?;
+        let (why, hint) = set_one(context, floor, pin.edge, pin.kind).err()?;
         let message = format!("the {} on {} {why}", pin.kind.noun(), pin.edge);
         Some(Fault::new(Code::BadLayout, message, hint).at(&pin.source))
     });
     refused.collect()
 }
 
-/// An error ends a sentence that starts with the pin, and has a hint.
-fn set_one(level: &Level, floor: &mut Floor, edge: Edge, kind: PinKind) -> Result<(), (&'static str, &'static str)> {
+/// Puts one pin into the floor. An error holds the end of a sentence that starts with the pin, and then a hint.
+fn set_one(
+    context: &StoreyContext,
+    floor: &mut Floor,
+    edge: Edge,
+    kind: PinKind,
+) -> Result<(), (&'static str, &'static str)> {
     if floor.boundary(edge).is_none() {
         return Err(("is in the middle of a room", "move it, or draw two rooms that meet there"));
     }
-    if level.own_doors().contains(&edge) {
+    if context.doors_here().contains(&edge) {
         return Err(("is where a street door is", "remove or move one"));
     }
     match kind {
         PinKind::Wall => {}
-        PinKind::Window if level.blind.contains(&edge) => {
+        PinKind::Window if context.blind.contains(&edge) => {
             return Err(("faces another house", "put it in another wall, or leave more than 1 m between the houses"));
         }
         PinKind::Window => floor.set(edge, Boundary::Window),
         PinKind::Passage => floor.set(edge, Boundary::Passage),
         PinKind::Door { is_locked, .. } => {
-            let swing = swings::first_free(level, floor, edge, [edge.square, edge.beyond()]).ok_or((
+            let swing = swings::first_free(context, floor, edge, [edge.square, edge.beyond()]).ok_or((
                 "has nowhere to swing: each of its squares holds a stair or another leaf",
                 "move it, or make it a passage",
             ))?;
@@ -44,17 +51,17 @@ fn set_one(level: &Level, floor: &mut Floor, edge: Edge, kind: PinKind) -> Resul
     Ok(())
 }
 
-/// What the drawings have against a stair. It ends a sentence that starts with the stair.
+/// The reason that the drawn storeys rule out a stair, if they do. It ends a sentence that starts with the stair.
 pub fn objection(plan: &Plan, stair: Stair) -> Option<String> {
     let mut drawings = plan.inside.floors.range(stair.lowest..=stair.highest);
     drawings.find_map(|(&storey, drawing)| {
         let letter = |square: Square| drawing.letters.get(&square).copied();
-        let own = stair.hall_squares().find_map(letter);
-        if let Some(other) = stair.hall_squares().filter_map(letter).find(|&other| Some(other) != own) {
-            return Some(format!("lies in both {:?} and {other:?} on storey {storey}", own?));
+        let hall_letter = stair.hall_squares().find_map(letter);
+        if let Some(other) = stair.hall_squares().filter_map(letter).find(|&other| Some(other) != hall_letter) {
+            return Some(format!("lies in both {:?} and {other:?} on storey {storey}", hall_letter?));
         }
         let mut behind = stair.squares().map(|square| square.beside(stair.hall.opposite()));
-        if let Some(square) = behind.find(|&square| own.is_some() && letter(square) == own) {
+        if let Some(square) = behind.find(|&square| hall_letter.is_some() && letter(square) == hall_letter) {
             return Some(format!(
                 "has no wall beside its flight on storey {storey}, where square {square} is in its room"
             ));
@@ -72,10 +79,12 @@ pub fn objection(plan: &Plan, stair: Stair) -> Option<String> {
     })
 }
 
+/// A fault for the first room that no way leads to, if there is one.
 pub fn unreached(plan: &Plan, layout: &Layout) -> Option<Fault> {
     let room = layout.first_unlinked_room()?;
     let drawing = plan.inside.floors.get(&room.storey);
-    let name = plan.inside.letter(room.storey, room.anchor).map_or("the room".into(), |own| format!("room {own:?}"));
+    let name =
+        plan.inside.letter(room.storey, room.anchor).map_or("the room".into(), |letter| format!("room {letter:?}"));
     let hint = match plan.inside.is_exact(room.storey) {
         true => "the storey is `exact`, so give it a door or a passage",
         false => "each of its edges is a pinned wall, beside a flight, or toward another such room: free one",

@@ -1,45 +1,55 @@
 //! The `rows` layout: a hall round each stair, and the other squares paired along x.
 
-use super::level::{Level, Role, Space};
 use super::links::{self, Link, Links};
+use super::space::{Space, SpaceRole};
 use super::stairs::Access;
+use super::storey::StoreyContext;
 use super::{Floor, swings};
 use crate::input::plan::RoomKind;
-use crate::support::grid::{Edge, Side, SquareSet};
+use crate::support::grid::{Edge, Side, Square, SquareSet};
 use crate::support::rng::{Purpose, Spot};
 
-/// Of the links upstairs.
+/// The share of the ways upstairs that get a door.
 const DOOR_SHARE: f32 = 0.6;
 
-pub fn divide(level: &Level, mut left: SquareSet) -> Vec<Space> {
+/// Pairs each unassigned square with the one to its east, unless a pin lies between them.
+pub fn divide(context: &StoreyContext, mut unassigned: SquareSet) -> Vec<Space> {
     let mut spaces = Vec::new();
-    while let Some(first) = left.first() {
+    while let Some(first) = unassigned.first() {
         let east = first.edge(Side::East);
-        let squares = [first].into_iter().chain(level.pin(east).is_none().then(|| east.beyond()));
-        spaces.push(Space::new(Role::Room, squares.filter(|&square| left.remove(square))));
+        let squares: &[Square] = if context.pin(east).is_none() { &[first, east.beyond()] } else { &[first] };
+        spaces.push(Space::new(SpaceRole::Room, squares.iter().copied().filter(|&square| unassigned.remove(square))));
     }
     spaces
 }
 
-/// Opens the ways between the rooms, and gives their kinds.
-pub fn link(level: &Level, spaces: &[Space], floor: &mut Floor) -> Vec<RoomKind> {
-    let (seed, storey) = (level.plan.seed, level.storey);
+/// Opens the ways between the spaces, and returns the kind of each space.
+pub fn link(context: &StoreyContext, spaces: &[Space], floor: &mut Floor) -> Vec<RoomKind> {
+    let seed = context.plan.seed;
+    let storey = context.storey;
     let spot = |edge: Edge| Spot::edge(storey, edge.shared());
-    let roots = level.own_stairs().map(|stair| stair.foot).chain(level.own_doors().first().map(|door| door.square));
-    // The shallowest first, which keeps walks from the hall short.
+    let roots =
+        context.stairs_here().map(|stair| stair.foot).chain(context.doors_here().first().map(|door| door.square));
+    // Pinned ways come first, and then those clear of stairs. Next come those nearest the root, which keeps walks from
+    // the hall short.
     let rank = |link: Link| {
-        (level.pin(link.edge).is_none(), level.access(link.edge), link.depth, seed.rank(Purpose::Link, spot(link.edge)))
+        (
+            context.pin(link.edge).is_none(),
+            context.access(link.edge),
+            link.depth,
+            seed.rank(Purpose::Link, spot(link.edge)),
+        )
     };
-    for Link { edge, .. } in Links::new(level, spaces).tree(roots, rank) {
+    for Link { edge, .. } in Links::new(context, spaces).tree(roots, rank) {
         let wants_door = storey > 0
             && seed.draw(Purpose::Door, spot(edge)) < DOOR_SHARE
-            && level.access(edge) != Access::LandingSide;
-        links::open(level, floor, edge, wants_door.then(|| swings::toward_middle(level.plan, edge)));
+            && context.access(edge) != Access::LandingSide;
+        links::open(context, floor, edge, wants_door.then(|| swings::toward_middle(context.plan, edge)));
     }
     let kind = |space: &Space| match (storey, space.role) {
         (..0, _) => RoomKind::Cellar,
-        (0, Role::Hall) => RoomKind::Hall,
-        (_, Role::Hall) => RoomKind::Landing,
+        (0, SpaceRole::Hall) => RoomKind::Hall,
+        (_, SpaceRole::Hall) => RoomKind::Landing,
         _ => RoomKind::Room,
     };
     spaces.iter().map(|space| space.drawn_kind.unwrap_or(kind(space))).collect()

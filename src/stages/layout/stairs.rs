@@ -1,4 +1,7 @@
 //! A stack of flights, and where it leaves room for a way between rooms.
+//!
+//! A stair takes two lines of squares, side by side, on each storey. The run holds the flight and its two landings. The
+//! row beside the run is open floor, which leads from one landing to the other.
 
 use crate::support::grid::{Edge, Rect, Side, Square, Storey};
 
@@ -10,27 +13,29 @@ pub struct Stair {
     pub climbs: Side,
     /// The side of the run that the hall's row is on.
     pub hall: Side,
-    /// Squares.
+    /// The length of the run, in squares.
     pub run: i32,
     pub lowest: Storey,
     pub highest: Storey,
 }
 
 impl Stair {
+    /// The squares of the run, from the foot to the head.
     pub fn squares(self) -> impl Iterator<Item = Square> {
         (0..self.run).map(move |i| self.foot.steps(self.climbs, i))
     }
 
+    /// The squares of the row beside the run.
     pub fn row(self) -> impl Iterator<Item = Square> {
         self.squares().map(move |square| square.beside(self.hall))
     }
 
-    /// The run and its row, which are in one room.
+    /// The squares of the run and of its row, which are all in one room.
     pub fn hall_squares(self) -> impl Iterator<Item = Square> {
         self.squares().chain(self.row())
     }
 
-    /// The same squares.
+    /// The run and its row, as a rectangle.
     pub fn hall_rect(self) -> Rect {
         Rect::from(self.foot).joined(self.head().beside(self.hall).into())
     }
@@ -40,17 +45,18 @@ impl Stair {
         Rect::from(self.foot).joined(self.head().into()).contains(square)
     }
 
-    /// From a square to its row, if no wall were in the way.
+    /// The number of steps from a square to the stair's row, if no wall were in the way.
     pub fn steps_from(self, from: Square) -> i32 {
         let Rect { min, max } = Rect::from(self.foot.beside(self.hall)).joined(self.head().beside(self.hall).into());
         (from.x.clamp(min.x, max.x) - from.x).abs() + (from.z.clamp(min.z, max.z) - from.z).abs()
     }
 
-    /// On the same squares, and climbing the other way.
+    /// The stair on the same squares that climbs the other way.
     pub fn reversed(self) -> Self {
         Self { foot: self.head(), climbs: self.climbs.opposite(), ..self }
     }
 
+    /// The last square of the run, with the upper landing.
     pub fn head(self) -> Square {
         self.foot.steps(self.climbs, self.run - 1)
     }
@@ -60,18 +66,21 @@ impl Stair {
     }
 }
 
+/// The stair whose run covers a square of a storey.
 pub fn covering(stairs: &[Stair], storey: Storey, square: Square) -> Option<&Stair> {
     stairs.iter().find(|stair| stair.serves(storey) && stair.covers(square))
 }
 
-/// How good a place an edge is for a way between two rooms; the least is best.
+/// How well an edge suits a way between two rooms, given the stairs. The variants run from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Access {
+    /// No stair is in the way.
     Clear,
-    /// Straight off a landing.
+    /// The edge is at one end of a run, so the way leads straight off a landing.
     LandingEnd,
-    /// Off a landing's side, where only a narrow passage fits.
+    /// The edge is at the side of a landing, where only a narrow passage fits.
     LandingSide,
+    /// The edge is beside a flight, or between two stairs.
     Blocked,
 }
 

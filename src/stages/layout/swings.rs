@@ -1,6 +1,7 @@
-//! Which way each door opens. A leaf is narrower than a square, so a leaf alone in its square hits nothing.
+//! Chooses which way each door opens. A leaf is narrower than a square, so it hits nothing if it has a square to
+//! itself.
 
-use super::level::Level;
+use super::storey::StoreyContext;
 use super::{Boundary, Floor, Swing};
 use crate::input::plan::{PinKind, Plan};
 use crate::support::fault::{Code, Fault};
@@ -10,9 +11,10 @@ fn swing(edge: Edge, into: Square) -> Swing {
     Swing { into, hinge: edge.side.previous(), is_locked: false }
 }
 
-pub fn hang_street_doors(level: &Level, floor: &mut Floor, faults: &mut Vec<Fault>) {
-    let plan = level.plan;
-    for (index, &edge) in level.own_doors().iter().enumerate() {
+/// Hangs each street door to swing inward, or outward if another leaf has taken the square inside it.
+pub fn hang_street_doors(context: &StoreyContext, floor: &mut Floor, faults: &mut Vec<Fault>) {
+    let plan = context.plan;
+    for (index, &edge) in context.doors_here().iter().enumerate() {
         let source = plan.doors.get(index).map_or(&plan.source, |door| &door.source);
         let mut report = |code, outcome| {
             let message = format!("two doors of {:?} open into square {}, {outcome}", plan.name, edge.square);
@@ -36,24 +38,25 @@ pub fn toward_middle(plan: &Plan, edge: Edge) -> [Square; 2] {
     if middle_is_behind { [edge.square, edge.beyond()] } else { [edge.beyond(), edge.square] }
 }
 
-/// `None` if no door fits.
-pub fn first_free(level: &Level, floor: &Floor, edge: Edge, squares: [Square; 2]) -> Option<Swing> {
-    let is_free = |&square: &Square| level.stair_at(square).is_none() && !floor.is_swept(square);
+/// A swing into the first of `squares` that holds no stair and no other leaf, if there is one.
+pub fn first_free(context: &StoreyContext, floor: &Floor, edge: Edge, squares: [Square; 2]) -> Option<Swing> {
+    let is_free = |&square: &Square| context.stair_at(square).is_none() && !floor.is_swept(square);
     squares.into_iter().find(is_free).map(|into| swing(edge, into))
 }
 
-/// Puts each hinge where the open leaf is least in the way, unless it is pinned.
-pub fn choose_hinges(level: &Level, floor: &mut Floor) {
+/// Puts each hinge where the open leaf is least in the way, unless the plan pins the hinge.
+pub fn choose_hinges(context: &StoreyContext, floor: &mut Floor) {
     for (edge, boundary) in Vec::from_iter(floor.openings()) {
         let Boundary::Door(swing @ Swing { into, .. }) = boundary else { continue };
+        // An open leaf is best against a wall, then out in the room, then across another way, and worst beside a stair.
         let hindrance = |&side: &Side| match floor.boundary(into.edge(side)) {
             Some(boundary) if boundary.is_way() => 2,
             Some(_) => 0,
-            None if level.stair_at(into.beside(side)).is_some() => 3,
+            None if context.stair_at(into.beside(side)).is_some() => 3,
             None => 1,
         };
         let facing = if into == edge.square { edge.side } else { edge.side.opposite() };
-        let hinge = match level.pin(edge) {
+        let hinge = match context.pin(edge) {
             Some(PinKind::Door { hinge: Some(hinge), .. }) => hinge,
             _ => std::cmp::min_by_key(facing.previous(), facing.next(), hindrance),
         };

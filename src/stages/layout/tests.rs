@@ -12,6 +12,7 @@ fn layout(plan: Value) -> Layout {
     prepare(&plan).unwrap_or_else(|faults| panic!("{}", faults[0])).first_house().layout()
 }
 
+/// The fault of a plan that must be refused for lack of room for its stair.
 fn refusal(plan: Value) -> crate::Fault {
     let fault = prepare(&plan).expect_err("the plan was accepted").remove(0);
     assert_eq!(fault.code, Code::NoRoomForStair);
@@ -121,7 +122,8 @@ fn inner_doors_swing_toward_the_middle_unless_that_square_is_taken() {
 fn six_in_ten_links_upstairs_are_doors_and_none_downstairs() {
     let house = |seed: i32| json!({ "seed": seed, "cellar": true, "wings": [{ "size": [6, 5], "storeys": 4 }] });
     let bake = prepare(&(0..100).map(house).collect()).ok().unwrap();
-    let (mut doors, mut links) = (0.0, 0.0);
+    let mut doors = 0.0;
+    let mut links = 0.0;
     for (storey, floor) in bake.cells.values().flatten().flat_map(|house| house.layout().floors) {
         let is_inner = |edge: &Edge| floor.room(edge.square).and(floor.room(edge.beyond())).is_some();
         for (_, boundary) in floor.openings().filter(|(edge, _)| is_inner(edge)) {
@@ -150,7 +152,8 @@ proptest! {
     #[test]
     fn rooms_tile_each_storey_and_a_tree_links_them_all(plan in plans::house()) {
         let bake = prepare_random(&plan)?;
-        let (layout, massing) = (&bake.first_house().layout(), &bake.first_house().site.plan.massing);
+        let layout = &bake.first_house().layout();
+        let massing = &bake.first_house().site.plan.massing;
         prop_assert_eq!(layout.validate(massing), Ok(()));
         for (&storey, floor) in &layout.floors {
             let links = floor.openings().filter(|(edge, _)| massing.has(storey, edge.square) && massing.has(storey, edge.beyond()));

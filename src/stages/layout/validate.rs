@@ -8,12 +8,14 @@ use crate::input::plan::Massing;
 use crate::support::grid;
 
 impl Layout {
-    /// The first broken rule, if any.
+    /// Checks the rules that hold for every layout. An error describes the first rule that is broken.
     pub fn validate(&self, massing: &Massing) -> Result<(), String> {
         self.rooms_tile_each_storey(massing)?;
         self.ways_are_clear()?;
-        let unlinked = self.first_unlinked_room();
-        unlinked.map_or(Ok(()), |room| Err(format!("no way leads to {} on storey {}", room.anchor, room.storey)))
+        match self.first_unlinked_room() {
+            Some(room) => Err(format!("no way leads to {} on storey {}", room.anchor, room.storey)),
+            None => Ok(()),
+        }
     }
 
     fn rooms_tile_each_storey(&self, massing: &Massing) -> Result<(), String> {
@@ -52,6 +54,7 @@ impl Layout {
         Ok(())
     }
 
+    /// The first room that cannot be reached from the main entrance by ways and stairs.
     pub(super) fn first_unlinked_room(&self) -> Option<&Room> {
         let mut pending: Vec<RoomIndex> =
             self.street_doors.iter().take(1).filter_map(|door| self.room_at(0, door.square)).collect();

@@ -1,10 +1,10 @@
-//! The places along a room's walls, best first.
+//! The candidate positions along a room's walls, best first.
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
 use super::Furnisher;
-use super::berths::{Aim, Berth, GAP, PITCH, offsets};
+use super::candidates::{Candidate, GAP, SPACING, Target, offsets};
 use crate::format::shapes::Frame;
 use crate::input::kit::{Choice, Kind, Place};
 use crate::stages::assemble::At;
@@ -15,53 +15,60 @@ use crate::support::grid::Edge;
 use crate::support::rng::Spot;
 use crate::support::tolerance::{SAME_SIZE, SLIVER_LENGTH};
 
-/// One square's length of bare wall or window, which a piece may back on.
-pub struct Backing<'k> {
+/// The bit of a wall segment's random draw that decides whether its corners are tried before its middle.
+const CORNERS_FIRST_BIT: u32 = 0x100;
+
+/// One square's length of plain wall or window, which a piece may stand with its back to.
+pub struct WallSegment<'k> {
     edge: Edge,
     frame: Frame,
     wall: Choice<'k>,
-    /// Toward -X, and toward +X.
-    ends: [End<'k>; 2],
+    /// The segment's end toward -X, and then its end toward +X.
+    ends: [SegmentEnd<'k>; 2],
 }
 
-struct End<'k> {
+/// What a wall segment meets at one end.
+struct SegmentEnd<'k> {
+    /// The sign of X at this end: -1 or 1.
     sign: f32,
-    /// Whatever wall meets it there.
+    /// The wall that meets the segment at a right angle here, if any.
     corner: Option<Choice<'k>>,
-    /// The bare wall that carries it on.
+    /// The plain wall or window that continues the segment in a straight line, if any.
     next: Option<Choice<'k>>,
 }
 
-pub fn backings<'k>(house: &Assembler, walls: &Walls<'k>, room: &Room) -> Vec<Backing<'k>> {
-    let (storey, floor) = (room.storey, &house.layout.floors[&room.storey]);
-    let own = floor.room(room.anchor);
+/// Lists the wall segments of a room. Doorways, passages and the walls of stairs are left out.
+pub fn wall_segments<'k>(house: &Assembler, walls: &Walls<'k>, room: &Room) -> Vec<WallSegment<'k>> {
+    let storey = room.storey;
+    let floor = &house.layout.floors[&room.storey];
+    let room_index = floor.room(room.anchor);
     let wall = |edge: Edge| walls.get(storey, edge);
-    let bare = |edge: Edge| {
+    let backable_wall = |edge: Edge| {
         wall(edge).filter(|_| {
             matches!(floor.boundary(edge), Some(Boundary::Wall | Boundary::Window))
-                && floor.room(edge.square) == own
+                && floor.room(edge.square) == room_index
                 && house.layout.stair_at(storey, edge.square).is_none()
         })
     };
-    let backing = |edge @ Edge { square, side }: Edge| {
-        let end = |toward, sign| End {
+    let segment = |edge @ Edge { square, side }: Edge| {
+        let end = |toward, sign| SegmentEnd {
             sign,
             corner: wall(square.edge(toward)),
-            next: bare(square.beside(toward).edge(side)),
+            next: backable_wall(square.beside(toward).edge(side)),
         };
-        Some(Backing {
+        Some(WallSegment {
             edge,
-            wall: bare(edge)?,
+            wall: backable_wall(edge)?,
             frame: house.edge_frame(storey, edge),
             ends: [end(side.previous(), -1.0), end(side.next(), 1.0)],
         })
     };
-    let mut backings = Vec::with_capacity(2 * room.squares.len() + 2);
-    backings.extend(room.squares.iter().flat_map(|square| square.edges()).filter_map(backing));
-    backings
+    let mut wall_segments = Vec::with_capacity(2 * room.squares.len() + 2);
+    wall_segments.extend(room.squares.iter().flat_map(|square| square.edges()).filter_map(segment));
+    wall_segments
 }
 
-impl Backing<'_> {
+impl WallSegment<'_> {
     fn offers(&self, place: Place) -> bool {
         match place {
             Place::Corner => self.ends.iter().any(|end| end.corner.is_some()),
@@ -70,61 +77,75 @@ impl Backing<'_> {
         }
     }
 
-    /// From its middle, for a piece of this width. `half` is half its length.
+    /// The offsets from the segment's middle that put a piece of this width in a corner. `half` is half the segment's
+    /// length.
     fn corners(&self, half: f32, width: f32) -> impl Iterator<Item = f32> {
         self.ends.iter().filter_map(move |end| {
             end.corner.map(|beside| end.sign * (half - beside.member.depth * beside.scale.z - GAP - width / 2.0))
         })
     }
 
-    /// `None` if it would reach past an end, where no bare wall carries on.
-    fn berth(&self, place: Place, half: f32, size: Vec3, along: f32) -> Option<Berth> {
+    /// The candidate at the offset `along` from the segment's middle. Returns `None` if the piece would reach past an
+    /// end where no plain wall continues.
+    fn candidate(&self, place: Place, half: f32, size: Vec3, along: f32) -> Option<Candidate> {
         let depth =
             |wall: Choice| wall.scale.z * if place == Place::Hung { wall.member.face } else { wall.member.depth };
-        let mut passed = self.ends.iter().filter(|end| end.sign * along + size.x / 2.0 > half + SAME_SIZE);
-        let depth = passed.try_fold(depth(self.wall), |deepest, end| Some(deepest.max(depth(end.next?))))?;
+        let mut overhung_ends = self.ends.iter().filter(|end| end.sign * along + size.x / 2.0 > half + SAME_SIZE);
+        let depth = overhung_ends.try_fold(depth(self.wall), |deepest, end| Some(deepest.max(depth(end.next?))))?;
         let gap = if matches!(place, Place::Hung | Place::Chimney) { SLIVER_LENGTH / 2.0 } else { GAP };
         let facing_in = Frame { origin: Vec3::new(along, 0.0, -depth - gap - size.z / 2.0), sin: 0.0, cos: -1.0 };
-        Some(Berth::against(self.edge.side, self.frame.then(facing_in)))
+        Some(Candidate::against(self.edge.side, self.frame.then(facing_in)))
     }
 }
 
 impl Furnisher<'_, '_, '_> {
-    /// Squarely placed first, and only then wherever there is room.
+    /// Offers positions along the walls to `accept`, and returns its first result. The middles and corners of all the
+    /// segments are tried first, and only then the positions between them.
     pub(super) fn along_walls<T>(
         &self,
         place: Place,
-        aim: Aim,
+        target: Target,
         size: Vec3,
         spot: Spot,
-        accept: impl Fn(Berth) -> Option<T>,
+        accept: impl Fn(Candidate) -> Option<T>,
     ) -> Option<T> {
-        let (storey, half) = (self.room.storey, self.house.size.square / 2.0);
+        let storey = self.room.storey;
+        let half = self.house.size.square / 2.0;
         let draw = |Edge { square, side }| self.draw(spot.and(square.x).and(square.z).and(side as i32)).to_bits();
-        let offered = self.backings.iter().filter(|own| own.offers(place) && aim.takes_in(At::edge(storey, own.edge)));
-        let mut drawn = Vec::with_capacity(self.backings.len());
-        drawn.extend(offered.map(|own| (draw(own.edge), own)));
-        drawn.sort_by_key(|&(draw, _)| draw);
+        let offered = self
+            .wall_segments
+            .iter()
+            .filter(|segment| segment.offers(place) && target.contains(At::edge(storey, segment.edge)));
+        let mut shuffled = Vec::with_capacity(self.wall_segments.len());
+        shuffled.extend(offered.map(|segment| (draw(segment.edge), segment)));
+        shuffled.sort_by_key(|&(draw, _)| draw);
 
-        let likes_corners = |draw: u32| place == Place::Wall && !matches!(aim, Aim::Square(..)) && draw & 0x100 == 0;
-        let accept = |own: &Backing, along: f32| own.berth(place, half, size, along).and_then(&accept);
-        let squarely = |&(draw, own): &(u32, &Backing)| {
-            let mut places = ArrayVec::<f32, 3>::new();
-            places.extend(own.corners(half, size.x).filter(|_| place == Place::Corner || likes_corners(draw)));
-            places.extend((place != Place::Corner).then_some(0.0));
-            places.into_iter().find_map(|along| accept(own, along))
+        let tries_corners_first =
+            |draw: u32| place == Place::Wall && !matches!(target, Target::Square(..)) && draw & CORNERS_FIRST_BIT == 0;
+        let accept = |segment: &WallSegment, along: f32| segment.candidate(place, half, size, along).and_then(&accept);
+        let at_best_offsets = |&(draw, segment): &(u32, &WallSegment)| {
+            let mut alongs = ArrayVec::<f32, 3>::new();
+            if place == Place::Corner || tries_corners_first(draw) {
+                alongs.extend(segment.corners(half, size.x));
+            }
+            if place != Place::Corner {
+                alongs.push(0.0);
+            }
+            alongs.into_iter().find_map(|along| accept(segment, along))
         };
-        let anywhere = |&(draw, own): &(u32, &Backing)| match place {
+        let at_other_offsets = |&(draw, segment): &(u32, &WallSegment)| match place {
             Place::Corner => None,
-            Place::Window => accept(own, PITCH).or_else(|| accept(own, -PITCH)),
+            Place::Window => accept(segment, SPACING).or_else(|| accept(segment, -SPACING)),
             _ => {
-                let slides = offsets(if place == Place::Chimney { half - size.x / 2.0 } else { half }, PITCH).skip(1);
-                own.corners(half, size.x)
-                    .filter(|_| !likes_corners(draw))
+                let reach = if place == Place::Chimney { half - size.x / 2.0 } else { half };
+                let slides = offsets(reach, SPACING).skip(1);
+                segment
+                    .corners(half, size.x)
+                    .filter(|_| !tries_corners_first(draw))
                     .chain(slides)
-                    .find_map(|along| accept(own, along))
+                    .find_map(|along| accept(segment, along))
             }
         };
-        drawn.iter().find_map(squarely).or_else(|| drawn.iter().find_map(anywhere))
+        shuffled.iter().find_map(at_best_offsets).or_else(|| shuffled.iter().find_map(at_other_offsets))
     }
 }

@@ -1,8 +1,8 @@
-//! One piece of furniture: how it stands, and then where.
+//! One piece of furniture in its three stages: posed, tried in a position, and placed.
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::berths::Berth;
+use super::candidates::Candidate;
 use crate::format::shapes::{Aabb, Cuboid, Frame};
 use crate::input::kit::{Choice, Dimensions, Height, Member, Place, Rule};
 use crate::stages::assemble::{At, Owner, Placement};
@@ -10,123 +10,154 @@ use crate::support::geometry::Patch;
 use crate::support::grid::{Square, Storey};
 use crate::support::rng::Spot;
 
-/// Metres. A model that starts higher over its origin is brought down to it.
-const AFLOAT: f32 = 0.05;
-/// The share of a room's height from which a hearth is taken to have a chimney breast, which meets the ceiling.
-const BREAST: f32 = 0.7;
-/// Metres that a neglected piece's end strays, and the most degrees that this may come to.
-const ASTRAY: f32 = 0.11;
-const MOST_SKEW: f32 = 35.0;
-/// The rise for each metre along a crooked picture.
-const CROOKED: f32 = 0.14;
+/// A model whose base is less than this far above its origin keeps that gap, in metres. Any other is set on its base.
+const MAX_BASE_GAP: f32 = 0.05;
+/// A hearth that is taller than this share of the room has a chimney breast, and is scaled to meet the ceiling.
+const CHIMNEY_BREAST_SHARE: f32 = 0.7;
+/// How far the end of a neglected piece may be moved by turning the piece askew, in metres.
+const MAX_END_SHIFT: f32 = 0.11;
+/// The largest angle that a neglected piece is turned by, in degrees.
+const MAX_SKEW: f32 = 35.0;
+/// The share of its largest angle that a piece at or on a host may be turned by, even in a kept house.
+const CASUAL_SKEW_SHARE: f32 = 0.3;
+/// The steepest incline of a crooked picture, as its rise for each metre.
+const MAX_PICTURE_INCLINE: f32 = 0.14;
 
-/// A member, turned a little askew, with the middle of its base at the origin.
+/// A member that has been scaled and turned a little askew, with the middle of its base at the origin.
 #[derive(Clone, Copy)]
-pub struct Shaped<'k> {
+pub struct PosedMember<'k> {
     choice: Choice<'k>,
     place: Place,
     frame: Frame,
     incline: f32,
     pub size: Vec3,
-    square: f32,
+    square_size: f32,
 }
 
-/// The room that a piece would take in a berth: all that the floor needs to judge it. Many are tried for each piece.
+/// The space that a piece would take at one candidate position. It holds only what the room's floor needs in order to
+/// judge the position, because many are tried for each piece.
 #[derive(Clone, Copy)]
-pub struct Stance<'k> {
+pub struct Footprint<'k> {
     pub place: Place,
     pub rule: Option<&'k Rule>,
     pub is_solid: bool,
-    /// At the middle of its base, square to the walls.
-    pub berth: Frame,
-    /// Along the berth's axes.
+    /// The frame at the middle of the piece's base. It is square to the walls, even if the piece is askew.
+    pub frame: Frame,
+    /// The piece's size along the axes of `frame`.
     pub size: Vec3,
     pub bounds: Aabb,
-    /// The same, seen from above.
+    /// The piece's bounds, seen from above.
     pub patch: Patch,
 }
 
-pub struct Piece<'k> {
-    /// It has no owner yet.
+/// A piece of furniture that has been placed in a room.
+pub struct FurniturePiece<'k> {
+    /// The piece's placement, which gets its owner when the room is added to the assembly.
     pub placement: Placement<'k>,
-    pub stance: Stance<'k>,
-    /// It keys the draws of what goes with it.
+    pub footprint: Footprint<'k>,
+    /// The key of the piece's random draws. The draws of the pieces that it hosts are derived from it.
     pub spot: Spot,
+    /// Whether one of the plan's overrides placed the piece.
     pub is_forced: bool,
-    /// An index into the floor's pieces.
+    /// The piece that this one stands on, as an index into the floor's pieces.
     pub stands_on: Option<usize>,
 }
 
-impl<'k> Shaped<'k> {
-    /// `lean` gives a draw from -1 to 1. `None` if it is higher than the room.
+impl<'k> PosedMember<'k> {
+    /// Poses a member for a sort of place. `lean` gives a random draw from -1 to 1. Returns `None` if the member is
+    /// higher than the room.
     pub fn new(
         member: &'k Member,
-        shrunk: f32,
+        uniform_scale: f32,
         place: Place,
         size: Dimensions,
         lean: impl FnOnce() -> f32,
         neglect: f32,
     ) -> Option<Self> {
-        let (own, ceiling) =
-            (Aabb::new(member.bounds.min * shrunk, member.bounds.max * shrunk), size.wall_height(Height::Short));
-        let foot = if (0.0..AFLOAT).contains(&own.min.y) { 0.0 } else { own.min.y };
-        let height = own.max.y - foot;
-        let scale =
-            Vec3::ONE.with_y(if place == Place::Chimney && height > BREAST * ceiling { ceiling / height } else { 1.0 });
-        let most = (ASTRAY * 2.0 / own.size().xz().max_element()).to_degrees().min(MOST_SKEW);
+        let bounds = Aabb::new(member.bounds.min * uniform_scale, member.bounds.max * uniform_scale);
+        let ceiling = size.wall_height(Height::Short);
+        let foot = if (0.0..MAX_BASE_GAP).contains(&bounds.min.y) { 0.0 } else { bounds.min.y };
+        let height = bounds.max.y - foot;
+        let meets_ceiling = place == Place::Chimney && height > CHIMNEY_BREAST_SHARE * ceiling;
+        let scale = Vec3::ONE.with_y(if meets_ceiling { ceiling / height } else { 1.0 });
+        let max_degrees = (MAX_END_SHIFT * 2.0 / bounds.size().xz().max_element()).to_degrees().min(MAX_SKEW);
         let degrees = match place {
             Place::Chimney | Place::Hung => 0.0,
             Place::Scattered => 180.0,
             // Nobody sets a chair or a jug down quite straight.
-            Place::At | Place::On => most * (0.3 + neglect),
-            _ => most * neglect,
+            Place::At | Place::On => max_degrees * (CASUAL_SKEW_SHARE + neglect),
+            _ => max_degrees * neglect,
         };
         let lean = if degrees == 0.0 && place != Place::Hung { 0.0 } else { lean() };
         let turn = Frame::new(Vec3::ZERO, (degrees * lean).round().into());
-        let turned = own.transformed(turn.affine());
+        let turned = bounds.transformed(turn.affine());
         let frame = Frame { origin: -turned.center().with_y(foot * scale.y), ..turn };
-        let incline = if place == Place::Hung && member.collision.is_empty() { CROOKED * lean * neglect } else { 0.0 };
-        let (choice, square) = (Choice { scale: scale * shrunk, ..member.into() }, size.square);
-        let shaped = Self { choice, place, frame, incline, size: turned.size().with_y(height * scale.y), square };
-        (scale.y != 1.0 || height <= ceiling).then_some(shaped)
+        let incline = if place == Place::Hung && member.collision.is_empty() {
+            MAX_PICTURE_INCLINE * lean * neglect
+        } else {
+            0.0
+        };
+        let choice = Choice { scale: scale * uniform_scale, ..member.into() };
+        let posed_size = turned.size().with_y(height * scale.y);
+        let posed = Self { choice, place, frame, incline, size: posed_size, square_size: size.square };
+        (scale.y != 1.0 || height <= ceiling).then_some(posed)
     }
 
-    pub fn stance(&self, berth: Berth, rule: Option<&'k Rule>) -> Stance<'k> {
-        let (place, size, bounds) = (self.place, self.size, reach(berth.frame, self.size, 0.0, 0.0));
+    pub fn footprint(&self, candidate: Candidate, rule: Option<&'k Rule>) -> Footprint<'k> {
+        let place = self.place;
+        let size = self.size;
+        let bounds = reach(candidate.frame, self.size, 0.0, 0.0);
         let is_solid = !place.is_harmless() && !self.choice.member.collision.is_empty();
-        Stance { place, rule, is_solid, berth: berth.frame, size, bounds, patch: bounds.into() }
+        Footprint { place, rule, is_solid, frame: candidate.frame, size, bounds, patch: bounds.into() }
     }
 
-    pub fn piece(&self, berth: Berth, rule: Option<&'k Rule>, storey: Storey, spot: Spot) -> Piece<'k> {
-        let at = At { storey, square: Square::under(berth.frame.origin.xz() / self.square), side: berth.wall };
+    pub fn piece(
+        &self,
+        candidate: Candidate,
+        rule: Option<&'k Rule>,
+        storey: Storey,
+        spot: Spot,
+    ) -> FurniturePiece<'k> {
+        let at =
+            At { storey, square: Square::under(candidate.frame.origin.xz() / self.square_size), side: candidate.wall };
         let placement =
-            Placement::new(self.choice, at, berth.frame.then(self.frame), Owner::Nobody).inclined(self.incline);
-        Piece { placement, stance: self.stance(berth, rule), spot, is_forced: false, stands_on: None }
+            Placement::new(self.choice, at, candidate.frame.then(self.frame), Owner::Nobody).inclined(self.incline);
+        FurniturePiece {
+            placement,
+            footprint: self.footprint(candidate, rule),
+            spot,
+            is_forced: false,
+            stands_on: None,
+        }
     }
 }
 
-impl Stance<'_> {
-    /// In the house's frame, with some metres more in front and on each side.
+impl Footprint<'_> {
+    /// The piece's bounds in the house's frame, grown by `front` metres in front and by `sides` metres on each side.
     pub fn reach(&self, front: f32, sides: f32) -> Aabb {
-        reach(self.berth, self.size, front, sides)
+        reach(self.frame, self.size, front, sides)
     }
 }
 
-fn reach(berth: Frame, size: Vec3, front: f32, sides: f32) -> Aabb {
+fn reach(frame: Frame, size: Vec3, front: f32, sides: f32) -> Aabb {
     let half = size / 2.0;
-    placed(Aabb::new([-half.x - sides, 0.0, -half.z - sides], [half.x + sides, size.y, half.z + front]), berth)
+    placed(Aabb::new([-half.x - sides, 0.0, -half.z - sides], [half.x + sides, size.y, half.z + front]), frame)
 }
 
-/// As [`Aabb::transformed`], but from the ends of each axis, not from eight corners.
-pub fn placed(own: Aabb, Frame { origin, sin, cos }: Frame) -> Aabb {
-    let ends = |by: f32, low: f32, high: f32| if by < 0.0 { [by * high, by * low] } else { [by * low, by * high] };
-    let (along, across) = (|by| ends(by, own.min.x, own.max.x), |by| ends(by, own.min.z, own.max.z));
+/// Does the work of [`Aabb::transformed`] faster, from the two ends of each axis instead of from eight corners.
+pub fn placed(local: Aabb, Frame { origin, sin, cos }: Frame) -> Aabb {
+    let ends = |factor: f32, low: f32, high: f32| {
+        if factor < 0.0 { [factor * high, factor * low] } else { [factor * low, factor * high] }
+    };
+    let from_x = |factor| ends(factor, local.min.x, local.max.x);
+    let from_z = |factor| ends(factor, local.min.z, local.max.z);
     let corner =
-        |end: usize, y: f32| Vec3::new(along(cos)[end] + across(sin)[end], y, along(-sin)[end] + across(cos)[end]);
-    Aabb::new(corner(0, own.min.y) + origin, corner(1, own.max.y) + origin)
+        |end: usize, y: f32| Vec3::new(from_x(cos)[end] + from_z(sin)[end], y, from_x(-sin)[end] + from_z(cos)[end]);
+    Aabb::new(corner(0, local.min.y) + origin, corner(1, local.max.y) + origin)
 }
 
-impl<'k> Piece<'k> {
+impl<'k> FurniturePiece<'k> {
+    /// The word that rules know the piece by, such as `table`.
     pub fn fits(&self) -> &'k str {
         self.placement.member.spec.fits.as_deref().unwrap_or_default()
     }
@@ -135,20 +166,22 @@ impl<'k> Piece<'k> {
         self.placement.at
     }
 
-    pub fn solids(&self, unclimbable: f32) -> impl Iterator<Item = Cuboid> {
+    /// The piece's collision boxes in the house's frame. Unless the piece is hung, each is raised to at least
+    /// `min_height` above the floor.
+    pub fn solids(&self, min_height: f32) -> impl Iterator<Item = Cuboid> {
         let Placement { member, frame, scale, .. } = self.placement;
-        let lowest = if self.stance.place == Place::Hung {
+        let lowest_top = if self.footprint.place == Place::Hung {
             f32::NEG_INFINITY
         } else {
-            self.stance.berth.origin.y + unclimbable - frame.origin.y
+            self.footprint.frame.origin.y + min_height - frame.origin.y
         };
-        member.collision.iter().filter(|_| self.stance.is_solid).map(move |own| {
-            let own = Aabb::new(own.min * scale, (own.max * scale).max(Vec3::NEG_INFINITY.with_y(lowest)));
-            // A box that is square to the walls keeps no rotation, as theirs do.
+        member.collision.iter().filter(|_| self.footprint.is_solid).map(move |solid| {
+            let solid = Aabb::new(solid.min * scale, (solid.max * scale).max(Vec3::NEG_INFINITY.with_y(lowest_top)));
+            // A box that is square to the walls is stored with no rotation, like the walls' boxes.
             if frame.sin * frame.cos == 0.0 {
-                own.transformed(frame.affine()).into()
+                solid.transformed(frame.affine()).into()
             } else {
-                Cuboid::from(own).placed(frame)
+                Cuboid::from(solid).placed(frame)
             }
         })
     }

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use arrayvec::ArrayVec;
 
 use super::Furnisher;
-use super::berths::{Aim, Berth};
-use super::piece::{Piece, Shaped};
+use super::candidates::{Candidate, Target};
+use super::piece::{FurniturePiece, PosedMember};
 use crate::input::kit::{Kind, Member, Place, Query, Rule};
 use crate::input::plan::RoomKind;
 use crate::stages::assemble::At;
@@ -14,29 +14,31 @@ use crate::stages::layout::Room;
 use crate::support::grid::Square;
 use crate::support::rng::{Purpose, Spot};
 
-/// The share of what is not essential that is gone from a ruin.
-const LOST: f32 = 0.6;
-/// The scale at which an essential piece is tried, before a room goes without.
-const SQUEEZED: f32 = 0.86;
-/// Squares from its chimney that a hearth may stand, where a door or a stair has taken its place.
-const FLUE: f32 = 2.0;
+/// The share of the inessential furniture that is missing from a ruin.
+const RUIN_LOSS_SHARE: f32 = 0.6;
+/// The smaller scale at which an essential piece is tried, before a room is left without it.
+const FALLBACK_SCALE: f32 = 0.86;
+/// How many squares from its chimney a hearth may stand, if a door or a stair has taken its place.
+const MAX_FLUE_OFFSET: f32 = 2.0;
 
-/// A rule that holds in a house.
-pub struct Clause<'k> {
+/// A rule that applies to a house in its condition.
+pub struct ActiveRule<'k> {
     rule: &'k Rule,
-    /// How many of the kit's rules before it put the same thing.
+    /// How many earlier rules of the kit put the same sort of furniture.
     earlier: i32,
 }
 
-impl<'k> Clause<'k> {
+impl<'k> ActiveRule<'k> {
+    /// The rules that apply to a house whose condition is `state`, in the kit's order.
     pub fn all(rules: &'k [Rule], state: f32) -> Vec<Self> {
-        let holding =
+        let applying =
             rules.iter().enumerate().filter(|(_, rule)| (rule.condition[0]..=rule.condition[1]).contains(&state));
         let earlier = |index: usize| rules[..index].iter().filter(|other| other.put == rules[index].put).count() as i32;
-        holding.map(|(index, rule)| Self { rule, earlier: earlier(index) }).collect()
+        applying.map(|(index, rule)| Self { rule, earlier: earlier(index) }).collect()
     }
 
-    /// Its draws are keyed by its room or its host, and its thing, so a new rule moves only what it displaces.
+    /// The key for the rule's draws. It depends on the room or host (`within`) and on what the rule puts, but not on
+    /// the rule's index. So a new rule moves only the pieces that it displaces.
     fn spot(&self, within: Spot) -> Spot {
         within.named(&self.rule.put).and(self.earlier)
     }
@@ -47,71 +49,93 @@ impl<'k> Furnisher<'_, '_, 'k> {
         self.house.plan.seed.draw(Purpose::Furniture, spot)
     }
 
-    pub(super) fn follow_rules(&mut self, clauses: &[Clause<'k>], uses: &[RoomKind], cold: &mut BTreeSet<Square>) {
+    /// Follows each rule that is for one of the room's `uses`. A chimney that gets its hearth is taken out of
+    /// `unserved_chimneys`.
+    pub(super) fn follow_rules(
+        &mut self,
+        rules: &[ActiveRule<'k>],
+        uses: &[RoomKind],
+        unserved_chimneys: &mut BTreeSet<Square>,
+    ) {
         let room = Spot::square(self.room.storey, self.room.anchor);
-        for clause in clauses
-            .iter()
-            .filter(|own| own.rule.rooms.is_empty() || own.rule.rooms.iter().any(|kind| uses.contains(kind)))
-        {
-            let rule = clause.rule;
+        for active in rules {
+            let rule = active.rule;
+            let is_for_room = rule.rooms.is_empty() || rule.rooms.iter().any(|kind| uses.contains(kind));
+            if !is_for_room {
+                continue;
+            }
             if rule.places == [Place::Chimney] {
-                cold.retain(|&chimney| !self.light(rule, chimney, clause.spot(room).and(chimney.x).and(chimney.z)));
+                unserved_chimneys.retain(|&chimney| {
+                    !self.place_hearth(rule, chimney, active.spot(room).and(chimney.x).and(chimney.z))
+                });
             } else if rule.places[0].has_host() {
                 for host in 0..self.floor.pieces.len() {
-                    let own = &self.floor.pieces[host];
-                    if rule.by.iter().any(|word| own.fits() == word) {
-                        self.follow(rule, Aim::Host(host), clause.spot(own.spot));
+                    let piece = &self.floor.pieces[host];
+                    if rule.by.iter().any(|word| piece.fits() == word) {
+                        self.follow(rule, Target::Host(host), active.spot(piece.spot));
                     }
                 }
             } else {
-                self.follow(rule, Aim::Room, clause.spot(room));
+                self.follow(rule, Target::Room, active.spot(room));
             }
         }
     }
 
-    /// Puts a hearth under a chimney. The highest room there is the last chance, so there its flue may slant.
-    fn light(&mut self, rule: &'k Rule, chimney: Square, spot: Spot) -> bool {
+    /// Puts a hearth under a chimney, and returns whether this room now has one for it. The top storey is the last
+    /// chance, so there the hearth may stand a little aside.
+    fn place_hearth(&mut self, rule: &'k Rule, chimney: Square, spot: Spot) -> bool {
         let Room { storey, ref squares, .. } = *self.room;
-        let reach = if self.house.plan.massing.has(storey + 1, chimney) { 0.0 } else { FLUE };
-        let aside = |square: Square| square.middle().distance(chimney.middle());
-        let mut places: Vec<Square> = squares.iter().copied().filter(|&own| aside(own) <= reach).collect();
-        places.sort_by_key(|&own| aside(own).to_bits());
-        let is_its_own = |own: &Piece| own.is_forced && own.fits() == rule.put && aside(own.at().square) <= 1.0;
-        self.floor.pieces.iter().any(is_its_own)
-            || storey >= 0
-                && squares.contains(&chimney)
-                && places.into_iter().any(|own| self.follow(rule, Aim::Square(own, None), spot))
+        let reach = if self.house.plan.massing.has(storey + 1, chimney) { 0.0 } else { MAX_FLUE_OFFSET };
+        let distance = |square: Square| square.middle().distance(chimney.middle());
+        let serves_chimney =
+            |piece: &FurniturePiece| piece.is_forced && piece.fits() == rule.put && distance(piece.at().square) <= 1.0;
+        if self.floor.pieces.iter().any(serves_chimney) {
+            return true;
+        }
+        if storey < 0 || !squares.contains(&chimney) {
+            return false;
+        }
+        let mut near: Vec<Square> = squares.iter().copied().filter(|&square| distance(square) <= reach).collect();
+        near.sort_by_key(|&square| distance(square).to_bits());
+        near.into_iter().any(|square| self.follow(rule, Target::Square(square, None), spot))
     }
 
-    /// Whether it placed anything.
-    fn follow(&mut self, rule: &'k Rule, aim: Aim, spot: Spot) -> bool {
+    /// Places as many pieces as a rule asks for at one target. Returns `false` only if a piece did not fit, and none
+    /// had been placed before it.
+    fn follow(&mut self, rule: &'k Rule, target: Target, spot: Spot) -> bool {
         let query = Query { fits: Some(&rule.put), ..Query::on(Kind::Furniture, self.room.storey) };
         let area = self.room.squares.len() as f32 * self.house.size.square * self.house.size.square;
         let count = rule.per.map_or(rule.count, |per| ((area / per) as u32).clamp(1, rule.count));
-        let chance = rule.chance * if rule.is_essential { 1.0 } else { 1.0 - LOST * self.neglect };
-        let before = self.floor.pieces.len();
-        // What the plan has forced counts, so a room with a forced bed gets no second.
-        let forced =
-            self.floor.pieces.iter().filter(|own| own.is_forced && own.fits() == rule.put && aim.takes_in(own.at()));
-        for own in (forced.count() as u32..count).map(|number| spot.and(number as i32)) {
-            if chance < 1.0 && self.draw(own) >= chance {
+        let chance = rule.chance * if rule.is_essential { 1.0 } else { 1.0 - RUIN_LOSS_SHARE * self.neglect };
+        let count_before = self.floor.pieces.len();
+        // Forced pieces count toward the rule, so a room with a forced bed gets no second one.
+        let forced = self
+            .floor
+            .pieces
+            .iter()
+            .filter(|piece| piece.is_forced && piece.fits() == rule.put && target.contains(piece.at()));
+        for piece_spot in (forced.count() as u32..count).map(|number| spot.and(number as i32)) {
+            if chance < 1.0 && self.draw(piece_spot) >= chance {
                 continue;
             }
             // The chairs at one table match, and the pots on one shelf do not.
-            let members = self.house.picker.ranked(&query, if rule.places[0] == Place::At { spot } else { own });
+            let member_spot = if rule.places[0] == Place::At { spot } else { piece_spot };
+            let members = self.house.picker.ranked(&query, member_spot);
             let tries = rule.places.iter().flat_map(|&place| members.iter().map(move |&member| (place, member)));
-            let is_squeezed = rule.is_essential && self.floor.pieces.len() == before && !rule.places[0].has_host();
-            let mut sizes = [1.0].into_iter().chain(is_squeezed.then_some(SQUEEZED));
-            if !sizes.any(|size| {
-                tries.clone().any(|(place, member)| self.place((member, size), Some(rule), place, aim, own))
-            }) {
-                return self.floor.pieces.len() > before;
+            let may_shrink = rule.is_essential && self.floor.pieces.len() == count_before && !rule.places[0].has_host();
+            let scales: &[f32] = if may_shrink { &[1.0, FALLBACK_SCALE] } else { &[1.0] };
+            let is_placed = scales.iter().any(|&scale| {
+                tries.clone().any(|(place, member)| self.place((member, scale), Some(rule), place, target, piece_spot))
+            });
+            if !is_placed {
+                return self.floor.pieces.len() > count_before;
             }
         }
         true
     }
 
-    /// In that square, and with its back to that side. It goes by the first rule that puts its like.
+    /// Places a member that the plan forces in the square of `at`, with its back to the side of `at`. The first rule
+    /// for that sort of furniture says how. Returns whether the member fitted.
     pub(super) fn force(&mut self, member: &'k Member, at: At) -> bool {
         let rule = self.house.kit.rules.iter().find(|rule| member.spec.fits.as_ref() == Some(&rule.put));
         let places: &[Place] = match (rule.map(|rule| rule.places[0]), at.side) {
@@ -123,30 +147,46 @@ impl<'k> Furnisher<'_, '_, 'k> {
         };
         let is_placed = places
             .iter()
-            .any(|&place| self.place((member, 1.0), rule, place, Aim::Square(at.square, at.side), at.spot()));
-        self.floor.pieces.last_mut().filter(|_| is_placed).map(|piece| piece.is_forced = true).is_some()
+            .any(|&place| self.place((member, 1.0), rule, place, Target::Square(at.square, at.side), at.spot()));
+        if is_placed && let Some(piece) = self.floor.pieces.last_mut() {
+            piece.is_forced = true;
+        }
+        is_placed
     }
 
+    /// Places a member, at the given scale, in the first candidate position that the floor accepts. Returns whether
+    /// there was one.
     fn place(
         &mut self,
         (member, scale): (&'k Member, f32),
         rule: Option<&'k Rule>,
         place: Place,
-        aim: Aim,
+        target: Target,
         spot: Spot,
     ) -> bool {
         let lean = || 2.0 * self.draw(spot.named("skew")) - 1.0;
-        let Some(shaped) = Shaped::new(member, scale, place, self.house.size, lean, self.neglect) else { return false };
-        let host = if let Aim::Host(host) = aim { Some(host) } else { None };
-        let fitted = |berth: Berth| {
-            let mut stances = ArrayVec::<_, 2>::new();
-            stances.push(shaped.stance(berth, rule));
-            stances.extend(berth.twin(shaped.size).map(|twin| shaped.stance(twin, rule)));
-            Some((self.floor.fit(&stances, host)?, berth))
+        let Some(posed) = PosedMember::new(member, scale, place, self.house.size, lean, self.neglect) else {
+            return false;
         };
-        let Some((fit, berth)) = self.first_berth(place, aim, shaped.size, rule, spot, fitted) else { return false };
-        let berths = [berth].into_iter().chain(berth.twin(shaped.size));
-        self.floor.take(berths.map(|berth| shaped.piece(berth, rule, self.room.storey, spot)), fit, host);
+        let host = if let Target::Host(host) = target { Some(host) } else { None };
+        let try_candidate = |candidate: Candidate| {
+            let mut footprints = ArrayVec::<_, 2>::new();
+            footprints.push(posed.footprint(candidate, rule));
+            if let Some(twin) = candidate.twin(posed.size) {
+                footprints.push(posed.footprint(twin, rule));
+            }
+            Some((self.floor.fit(&footprints, host)?, candidate))
+        };
+        let Some((approval, candidate)) = self.first_candidate(place, target, posed.size, rule, spot, try_candidate)
+        else {
+            return false;
+        };
+        let positions = [candidate].into_iter().chain(candidate.twin(posed.size));
+        self.floor.take(
+            positions.map(|candidate| posed.piece(candidate, rule, self.room.storey, spot)),
+            approval,
+            host,
+        );
         true
     }
 }

@@ -19,20 +19,24 @@ fn furnished<'b>(bake: &'b Bake, house: &House) -> (Assembly<'b>, Vec<Fault>) {
     assemble(&house.site, &house.layout(), &bake.kit, Default::default())
 }
 
+/// The placed furniture that has this kind, name or `fits` word.
 fn pieces<'a, 'k>(assembly: &'a Assembly<'k>, fits: &'a str) -> impl Iterator<Item = &'a Placement<'k>> {
     assembly
         .placements
         .iter()
-        .filter(move |own| own.member.spec.kind == Kind::Furniture && own.member.spec.is_called(fits))
+        .filter(move |placement| placement.member.spec.kind == Kind::Furniture && placement.member.spec.is_called(fits))
 }
 
 fn bounds(piece: &Placement) -> Aabb {
     piece.member.bounds.transformed(piece.transform())
 }
 
+/// The street of dwellings, with every house in the given condition.
 fn street_in(condition: f32) -> Bake {
     let mut street = dwellings();
-    street["houses"].as_array_mut().unwrap().iter_mut().for_each(|house| house["look"]["condition"] = condition.into());
+    for house in street["houses"].as_array_mut().unwrap() {
+        house["look"]["condition"] = condition.into();
+    }
     prepare(&street).ok().unwrap()
 }
 
@@ -45,7 +49,7 @@ fn each_room_has_what_it_is_for_and_each_thing_is_where_it_belongs() {
         let storey = |piece: &Placement| piece.at.storey;
         assert!(
             pieces(&assembly, "hearth")
-                .any(|own| storey(own) == 0 && house.site.plan.chimneys.contains(&own.at.square))
+                .any(|piece| storey(piece) == 0 && house.site.plan.chimneys.contains(&piece.at.square))
         );
         for (index, room) in house.layout().rooms.iter().enumerate() {
             let needed = match room.kind {
@@ -55,35 +59,48 @@ fn each_room_has_what_it_is_for_and_each_thing_is_where_it_belongs() {
                 RoomKind::Workshop => "workbench",
                 _ => continue,
             };
-            let is_here = |own: &Placement| matches!(own.owner(Aspect::Front), Owner::Room(room) if room.0 == index);
+            let is_here =
+                |piece: &Placement| matches!(piece.owner(Aspect::Front), Owner::Room(room) if room.0 == index);
             assert!(pieces(&assembly, needed).any(is_here), "{}: no {needed} at {}", house.site.plan.name, room.anchor);
         }
         for chair in pieces(&assembly, "chair") {
             let ahead = chair.frame.to_outer(Vec3::new(0.0, 0.5, 0.4));
-            assert!(pieces(&assembly, "table").chain(pieces(&assembly, "desk")).any(|own| bounds(own).contains(ahead)));
+            assert!(
+                pieces(&assembly, "table").chain(pieces(&assembly, "desk")).any(|piece| bounds(piece).contains(ahead))
+            );
         }
         for pot in pieces(&assembly, "pot") {
             let under = pot.frame.origin - Vec3::Y * 0.01;
-            assert!(pieces(&assembly, "furniture").any(|own| bounds(own).contains(under)), "a pot floats at {under}");
+            assert!(
+                pieces(&assembly, "furniture").any(|piece| bounds(piece).contains(under)),
+                "a pot floats at {under}"
+            );
         }
     }
 }
 
 #[test]
 fn a_decayed_house_is_sparser_and_untidier() {
+    #[derive(Debug, Default)]
+    struct Counts {
+        furniture: usize,
+        litter: usize,
+        askew_beds: usize,
+    }
     let [kept, decayed] = [1.0, 0.0].map(|condition| {
-        let (bake, mut counts) = (street_in(condition), [0; 3]);
+        let bake = street_in(condition);
+        let mut counts = Counts::default();
         for (assembly, _) in bake.houses().map(|house| furnished(&bake, house)) {
-            let (all, litter) = (pieces(&assembly, "furniture").count(), pieces(&assembly, "litter").count());
-            let askew = pieces(&assembly, "bed").filter(|bed| bed.frame.sin * bed.frame.cos != 0.0).count();
-            counts = [counts[0] + all - litter, counts[1] + litter, counts[2] + askew];
+            let litter = pieces(&assembly, "litter").count();
+            counts.furniture += pieces(&assembly, "furniture").count() - litter;
+            counts.litter += litter;
+            counts.askew_beds += pieces(&assembly, "bed").filter(|bed| bed.frame.sin * bed.frame.cos != 0.0).count();
         }
         counts
     });
-    assert!(
-        kept[1..] == [0, 0] && decayed[0] * 10 < kept[0] * 6 && decayed[1] > 50 && decayed[2] > 10,
-        "{kept:?} {decayed:?}"
-    );
+    assert!(kept.litter == 0 && kept.askew_beds == 0, "{kept:?}");
+    assert!(decayed.furniture * 10 < kept.furniture * 6, "{kept:?} {decayed:?}");
+    assert!(decayed.litter > 50 && decayed.askew_beds > 10, "{decayed:?}");
 }
 
 #[test]
@@ -92,11 +109,11 @@ fn a_change_upstairs_leaves_the_points_downstairs_as_they_are() {
         let stairs = json!({ "foot": [0, 0], "climbs": "east", "hall": "south" });
         let plan = json!({ "layout": "dwelling", "wings": [{ "size": [5, 4], "storeys": 2 }], "stairs": stairs, "floors": upstairs });
         let bake = prepare(&plan).ok().unwrap();
-        let points = furnished(&bake, bake.first_house()).0.points.into_iter().map(|own| (own.key, own.position));
+        let points = furnished(&bake, bake.first_house()).0.points.into_iter().map(|point| (point.key, point.position));
         points.partition::<Vec<_>, _>(|(_, position)| position.y < 3.0)
     };
-    let (drawn, free) =
-        (points(json!({ "storey": 1, "rooms": ["...aa", "...aa", "bbbbb", "bbbbb"] })), points(json!([])));
+    let drawn = points(json!({ "storey": 1, "rooms": ["...aa", "...aa", "bbbbb", "bbbbb"] }));
+    let free = points(json!([]));
     assert!(drawn.0.len() > 8 && drawn.0 == free.0 && drawn.1 != free.1);
 }
 
@@ -123,42 +140,53 @@ proptest! {
     #[test]
     fn furniture_keeps_to_its_room_and_out_of_the_way(plan in plans::dwelling()) {
         let bake = prepare_random(&plan)?;
-        let (house, size) = (bake.first_house(), bake.kit.size);
-        let (site, layout) = (&house.site, house.layout());
+        let house = bake.first_house();
+        let size = bake.kit.size;
+        let site = &house.site;
+        let layout = house.layout();
         let (assembly, faults) = furnished(&bake, house);
         for piece in pieces(&assembly, "furniture") {
-            let (own, storey) = (bounds(piece).grown(-0.005), piece.at.storey);
+            let inner_bounds = bounds(piece).grown(-0.005);
+            let storey = piece.at.storey;
             for corner in bounds(piece).corners().map(|corner| Square::under(corner.xz() / size.square)) {
                 prop_assert_eq!(Owner::from(layout.room_at(storey, corner)), piece.owner(Aspect::Front), "{:?}", piece.member);
                 prop_assert!(layout.stair_at(storey, corner).is_none(), "{:?} is on a stair", piece.member);
             }
             for (door, step) in assembly.doors.iter().flat_map(|door| (0..=9).map(move |step| (door, step))) {
                 let leaf = door.hinge.then(Frame::new(Vec3::ZERO, f64::from(door.swing) * f64::from(step) / 9.0));
-                let is_hit = own.size().y > 0.03 && door.panel().transformed(leaf.affine()).overlaps(own);
+                let is_hit = inner_bounds.size().y > 0.03 && door.panel().transformed(leaf.affine()).overlaps(inner_bounds);
                 prop_assert!(!is_hit, "{} hits {:?}", door.key, piece.member);
             }
-            for window in assembly.apertures.iter().filter(|own| own.kind == ApertureKind::Window) {
-                let covers = Patch::from(window.bounds).grown(window.normal.xz().abs() * if piece.member.spec.is_called("hearth") { 0.21 } else { 0.4 }).overlaps(own.into());
-                let is_over_sill = layout.rooms[window.from.0].storey == storey && own.max.y > window.bounds.min.y + 0.15;
+            for window in assembly.apertures.iter().filter(|aperture| aperture.kind == ApertureKind::Window) {
+                let clear_depth = if piece.member.spec.is_called("hearth") { 0.21 } else { 0.4 };
+                let in_front = Patch::from(window.bounds).grown(window.normal.xz().abs() * clear_depth);
+                let covers = in_front.overlaps(inner_bounds.into());
+                let is_on_storey = layout.rooms[window.from.0].storey == storey;
+                let is_over_sill = is_on_storey && inner_bounds.max.y > window.bounds.min.y + 0.15;
                 prop_assert!(!(covers && is_over_sill), "{:?} covers {}", piece.member, window.key);
             }
         }
-        let keys: Vec<&String> = assembly.points.iter().map(|own| &own.key).chain(assembly.fixtures.iter().map(|own| &own.key)).collect();
+        let point_keys = assembly.points.iter().map(|point| &point.key);
+        let keys: Vec<&String> = point_keys.chain(assembly.fixtures.iter().map(|fixture| &fixture.key)).collect();
         prop_assert_eq!(keys.len(), BTreeSet::from_iter(&keys).len());
-        prop_assert_eq!(assembly.points.iter().filter(|own| own.kind == SpotKind::Spawn).count(), layout.rooms.len());
+        let spawns = assembly.points.iter().filter(|point| point.kind == SpotKind::Spawn);
+        prop_assert_eq!(spawns.count(), layout.rooms.len());
 
         // Only a stair or a door can take a hearth's place.
-        let (chimney, is_cold) = (site.plan.chimneys[0], faults.iter().any(|fault| fault.code == Code::NoHearth));
+        let chimney = site.plan.chimneys[0];
+        let lacks_hearth = faults.iter().any(|fault| fault.code == Code::NoHearth);
         let is_taken = |storey| {
-            let has_way = chimney.edges().iter().any(|&edge| layout.floors[&storey].boundary(edge).is_some_and(|own| own.is_way()));
-            has_way || layout.stairs.iter().any(|stair| stair.hall_squares().any(|own| own == chimney))
+            let mut boundaries = chimney.edges().into_iter().filter_map(|edge| layout.floors[&storey].boundary(edge));
+            let has_way = boundaries.any(|boundary| boundary.is_way());
+            has_way || layout.stairs.iter().any(|stair| stair.hall_squares().any(|square| square == chimney))
         };
-        let is_under = pieces(&assembly, "hearth").any(|own| own.at.square == chimney);
-        prop_assert_eq!(is_cold, pieces(&assembly, "hearth").next().is_none());
+        let is_under = pieces(&assembly, "hearth").any(|hearth| hearth.at.square == chimney);
+        prop_assert_eq!(lacks_hearth, pieces(&assembly, "hearth").next().is_none());
         prop_assert!(is_under || (0..site.plan.massing.storeys(chimney)).all(is_taken), "\n{layout}");
 
         for (index, room) in layout.rooms.iter().enumerate().filter(|(_, room)| room.kind == RoomKind::Bedroom) {
-            let has_window = assembly.apertures.iter().any(|own| own.kind == ApertureKind::Window && own.from.0 == index);
+            let mut windows = assembly.apertures.iter().filter(|aperture| aperture.kind == ApertureKind::Window);
+            let has_window = windows.any(|window| window.from.0 == index);
             prop_assert!(has_window, "the bedroom at {} on storey {} is dark\n{layout}", room.anchor, room.storey);
         }
     }

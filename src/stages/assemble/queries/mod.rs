@@ -10,24 +10,26 @@ use crate::input::kit::{Bend, End, Height, Kind, Kit, Member, Opening, Query};
 use crate::input::plan::RoofShape;
 use crate::support::grid::Storey;
 
-/// What happens when the kit has no answer.
+/// What happens when the kit has no answer to a query.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Need {
-    /// Something stands in.
+    /// A stand-in is used.
     Required,
-    /// The house does without.
+    /// The house is built without the member.
     Optional,
 }
 
+/// A query that the assembler can make.
 #[derive(Clone, Copy, Debug)]
 pub struct Demand<'k> {
     pub query: Query<'k>,
     pub need: Need,
-    /// In a street of a dozen houses, roughly. It serves only to rank.
+    /// Roughly how often a street of a dozen houses makes the query. It serves only to rank the queries.
     pub uses: f32,
 }
 
-// The values that a field takes, each with its share of the uses. One storey stands for each base.
+// Each list has the values that a query's base or ends can take, each with its share of the uses. Storeys -1, 0 and 1
+// stand for the three bases.
 const ANY_STOREY: &[(Storey, f32)] = &[(0, 0.48), (1, 0.45), (-1, 0.07)];
 const ABOVE_GROUND: &[(Storey, f32)] = &[(0, 0.5), (1, 0.5)];
 const MOSTLY_UPPER: &[(Storey, f32)] = &[(0, 0.02), (1, 0.97), (-1, 0.01)];
@@ -37,7 +39,7 @@ const OUTER_ENDS: &[(End, f32)] = &[(End::Open, 0.7), (End::Corner, 0.3)];
 const ANY_ENDS: &[(End, f32)] = &[(End::Open, 0.55), (End::Corner, 0.43), (End::Post, 0.02)];
 const RAIL_ENDS: &[(End, f32)] = &[(End::Post, 0.6), (End::Open, 0.4)];
 
-/// Queries that differ only in their base and ends. An empty list is a field that is not asked about.
+/// Queries that differ only in their base and ends. If `bases` or `ends` is empty, the queries leave that field unset.
 struct Family<'k> {
     query: Query<'k>,
     bases: &'static [(Storey, f32)],
@@ -46,28 +48,33 @@ struct Family<'k> {
 }
 
 impl<'k> Family<'k> {
+    /// One demand for each combination of a base and a pair of ends.
     fn demands(self, kit: &'k Kit) -> impl Iterator<Item = Demand<'k>> {
-        fn or_unasked<T>(values: impl Iterator<Item = (T, f32)>) -> Vec<(Option<T>, f32)> {
+        fn or_unset<T>(values: impl Iterator<Item = (T, f32)>) -> Vec<(Option<T>, f32)> {
             let values: Vec<_> = values.map(|(value, share)| (Some(value), share)).collect();
             if values.is_empty() { vec![(None, 1.0)] } else { values }
         }
         let pairs = self.ends.iter().flat_map(|low| self.ends.iter().map(|high| ([low.0, high.0], low.1 * high.1)));
-        let ends = or_unasked(pairs);
-        or_unasked(self.bases.iter().copied()).into_iter().flat_map(move |(storey, of_bases)| {
-            ends.clone().into_iter().map(move |(ends, of_ends)| {
+        let ends = or_unset(pairs);
+        or_unset(self.bases.iter().copied()).into_iter().flat_map(move |(storey, base_share)| {
+            ends.clone().into_iter().map(move |(ends, ends_share)| {
                 let query = Query { base: storey.map(Into::into), ends, ..self.query };
-                Demand { query, need: need(kit, &query), uses: self.uses * of_bases * of_ends }
+                Demand { query, need: need(kit, &query), uses: self.uses * base_share * ends_share }
             })
         })
     }
 }
 
-/// Whole roofs and gable ends are asked for in every size, so the list has only the kit's own sizes, and the `slope`
-/// and `gable` panels that serve for all others. A leaf for a doorway that is itself lacking has no `door`.
+/// Lists every query that the assembler can make of this kit.
+///
+/// Whole roofs and gable ends can be asked for in any size. So the list has only the sizes that the kit has, and the
+/// `slope` and `gable` panels that serve for all other sizes. If the kit lacks a doorway, the query for its leaf has no
+/// `door` size.
 pub fn demands(kit: &Kit) -> Vec<Demand<'_>> {
     use Kind::*;
     let family = |query, bases, ends, uses| Family { query, bases, ends, uses };
-    let (full, short) = (Query::new, |kind| Query { height: Height::Short, ..Query::new(kind) });
+    let full = Query::new;
+    let short = |kind| Query { height: Height::Short, ..Query::new(kind) };
     let bent = |kind, bend| Query { bend: Some(bend), ..Query::new(kind) };
     let mut families = vec![
         family(full(Wall), ANY_STOREY, OUTER_ENDS, 165.0),
@@ -99,7 +106,7 @@ pub fn demands(kit: &Kit) -> Vec<Demand<'_>> {
     let props = kit.socket_kinds().into_iter().map(|fits| Query { fits: Some(fits), ..full(Prop) });
     families.extend(props.map(|prop| family(prop, ABOVE_GROUND, &[], 5.0)));
 
-    // Whole roofs bring their own edges, and whole gables their own ornament.
+    // A whole roof has its edges modelled, and a whole gable end its ornament, so only panels need those.
     let specs = || kit.members().iter().map(|member| &member.spec);
     if kit.has(Slope) || !specs().any(|spec| spec.shape == Some(RoofShape::Gable)) {
         families.extend([family(full(Eave), &[], &[], 130.0), family(full(Verge), &[], &[], 70.0)]);
@@ -113,8 +120,10 @@ pub fn demands(kit: &Kit) -> Vec<Demand<'_>> {
             Roof => spec.shape == Some(RoofShape::Gable) || spec.span.x <= spec.span.z,
             kind => kind == GableEnd && spec.span.z == 1,
         };
-        let whole = Query { span: spec.span, shape: spec.shape, ..full(spec.kind) };
-        families.extend(is_asked.then(|| family(whole, &[], &[], 1.0)));
+        if is_asked {
+            let whole = Query { span: spec.span, shape: spec.shape, ..full(spec.kind) };
+            families.push(family(whole, &[], &[], 1.0));
+        }
     }
 
     let mut all: Vec<Demand> = families.into_iter().flat_map(|family| family.demands(kit)).collect();
@@ -128,7 +137,8 @@ pub fn leaf_swings(kit: &Kit, opening: Opening) -> bool {
     opening.width + 2.0 * kit.wall_depth <= kit.size.square
 }
 
-/// A leaf is asked for in the size of the doorway that was chosen.
+/// Makes a function that gives the demands for a doorway's leaves: one for the opening of each member that could be
+/// chosen as that doorway.
 fn leaves<'k>(kit: &'k Kit) -> impl Fn(&Demand<'k>) -> Vec<Demand<'k>> {
     move |doorway| {
         let is_inner = doorway.query.height == Height::Short;
@@ -141,8 +151,9 @@ fn leaves<'k>(kit: &'k Kit) -> impl Fn(&Demand<'k>) -> Vec<Demand<'k>> {
         if doors.is_empty() {
             doors.push(None);
         }
-        // An inner doorway is two pieces, back to back.
-        let uses = doorway.uses / (doors.len() << usize::from(is_inner)) as f32;
+        // An inner doorway is two members, back to back, which share one leaf.
+        let members_per_leaf = if is_inner { 2 } else { 1 };
+        let uses = doorway.uses / (doors.len() * members_per_leaf) as f32;
         doors.retain(|door| !is_inner || door.is_none_or(|door| leaf_swings(kit, door)));
         let leaf = |door| Query { kind: Kind::Leaf, ends: None, door, ..doorway.query };
         doors.into_iter().map(|door| Demand { query: leaf(door), need: Need::Required, uses }).collect()
@@ -154,7 +165,7 @@ fn need(kit: &Kit, query: &Query) -> Need {
     let open_ends = query.ends.iter().flatten().filter(|&&end| end == End::Open).count();
     match query.kind {
         Step | Ridge | Eave | Verge | Ornament | Roof | GableEnd => Need::Optional,
-        // Each open end takes one more piece, which only a longer `stair_run` may have room for.
+        // Each open end means one more piece of rail, and only a longer `stair_run` may have room for that many.
         Rail if open_ends > 0 && open_ends as f32 >= (FlightFit::longest(kit) / kit.size.square).round() => {
             Need::Optional
         }

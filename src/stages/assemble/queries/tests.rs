@@ -1,4 +1,4 @@
-//! Holds the list of queries to what the assembler does.
+//! Checks the list of queries against what the assembler really asks for.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -13,6 +13,7 @@ use crate::stages::layout;
 use crate::support::fault::Code;
 use crate::testing::plans;
 
+/// Loads a manifest that uses the built-in kit's models.
 fn load(manifest: &Value) -> Kit {
     let folder = tempfile::tempdir().unwrap();
     for file in Path::new(env!("CARGO_MANIFEST_DIR")).join("kit").read_dir().unwrap().map(Result::unwrap) {
@@ -27,10 +28,11 @@ fn built_in() -> Value {
     serde_json::from_str(include_str!("../../../../kit/kit.json")).unwrap()
 }
 
-/// The built-in kit with one member for each query in the list, which answers that query and as few others as a
-/// manifest can say. Any other query then needs a stand-in, or finds a member that is not for its base and ends.
+/// The built-in kit, remade with one member for each listed query. Each member answers as few other queries as a
+/// manifest can say. An unlisted query then needs a stand-in, or finds a member that is not for its base and ends.
 fn exact_kit() -> Kit {
-    let (mut manifest, kit) = (built_in(), load(&built_in()));
+    let mut manifest = built_in();
+    let kit = load(&built_in());
     let mut members = BTreeMap::new();
     for Demand { query, .. } in demands(&kit) {
         let name = &kit.members().iter().find(|member| member.spec.answers(&query)).unwrap().spec.name;
@@ -47,19 +49,15 @@ fn exact_kit() -> Kit {
     load(&manifest)
 }
 
-/// Each house that has room for its stairs.
+/// Assembles each house of the plans that has room for its stairs.
 fn assembled<'k>(plans: &str, kit: &'k Kit) -> Vec<(Assembly<'k>, Vec<crate::Fault>)> {
     let mut faults = Vec::new();
     let plans = crate::input::plan::parse("test.json", plans.as_bytes(), &mut faults);
     let sites = crate::stages::site::place(plans, kit, None, &mut faults);
     let house = |site: &crate::stages::site::Site| {
         let scale = layout::Scale { square: kit.size.square, stair_run: kit.stair_run };
-        Some(assemble(
-            site,
-            &layout::arrange(layout::Brief::new(&site.plan, &site.blind, scale), &mut Vec::new())?,
-            kit,
-            Default::default(),
-        ))
+        let layout = layout::arrange(layout::Brief::new(&site.plan, &site.blind, scale), &mut Vec::new())?;
+        Some(assemble(site, &layout, kit, Default::default()))
     };
     sites.iter().filter_map(house).collect()
 }
@@ -69,8 +67,8 @@ const STREET: &str = include_str!("../../../../plans/reference-street.json");
 #[test]
 fn the_assembler_asks_what_is_listed_and_nothing_else() {
     let kit = exact_kit();
-    // The assembler dresses any layout, but rows have no inner door below the first floor, nor a partition that
-    // stops in the open. A rail of one piece on a cellar stair takes larger squares than these.
+    // Some listed queries never arise in these houses. The `rows` layout has no inner door below storey 1, and no
+    // partition that ends in the open. A rail of one piece on a cellar stair needs larger squares than these.
     let is_expected = |Demand { query, need, .. }: &Demand| {
         let is_low_door = matches!(query.kind, Kind::Doorway | Kind::Leaf) && query.base != Some(1.into());
         let posts = query.ends.iter().flatten().filter(|&&end| end == End::Post).count();
@@ -113,7 +111,9 @@ fn uses_are_those_of_the_reference_street() {
         let placed = house.placements.iter().map(|placement| (placement.member, placement.at));
         let places: BTreeSet<_> = placed.map(|(member, at)| (key(member.spec.kind, member.spec.height), at)).collect();
         let leaves = house.doors.iter().map(|door| key(Kind::Leaf, door.leaf.spec.height));
-        places.into_iter().map(|(key, _)| key).chain(leaves).for_each(|key| uses.get_mut(&key).unwrap()[1] += 1.0);
+        for key in places.into_iter().map(|(key, _)| key).chain(leaves) {
+            uses.get_mut(&key).unwrap()[1] += 1.0;
+        }
     }
 
     uses.retain(|_, [listed, counted]| !(0.5..2.0).contains(&(*listed / *counted)));
@@ -127,7 +127,8 @@ fn a_flight_is_as_wide_and_as_clear_as_the_assembler_makes_it() {
         let stair =
             json!({ "kind": "stair", "flight": [width, 3, 3.6], "model": { "file": "interior.glb", "node": "stair" } });
         let kit = load(&json!({ "square": square, "storey": 3, "members": [stair] }));
-        let (house, flight) = (&assembled(&plan, &kit)[0].0, glam::Vec3::new(width, 3.0, 3.6));
+        let house = &assembled(&plan, &kit)[0].0;
+        let flight = glam::Vec3::new(width, 3.0, 3.6);
         let placed = house.placements.iter().find(|placement| placement.member.spec.kind == Kind::Stair).unwrap();
         assert!((placed.scale.x * width - FlightFit::new(&kit, flight).width).abs() < 0.05, "{square} {width}");
         let gate = house.apertures.iter().find(|aperture| aperture.kind == ApertureKind::StairWell).unwrap().gate;

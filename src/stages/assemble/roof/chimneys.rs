@@ -2,36 +2,39 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::scape::Roofscape;
+use super::roofscape::Roofscape;
+use crate::format::shapes::Aabb;
 use crate::input::kit::{Kind, Query};
 use crate::stages::assemble::assembler::Assembler;
 use crate::stages::assemble::{At, Owner, Placement};
 use crate::support::grid::Side;
 use crate::support::tolerance::SLIVER_LENGTH;
 
-/// Metres that a chimney stands above the roof round it, at the least.
-const DRAUGHT: f32 = 0.9;
+/// The least height of a chimney above the roof round it, in metres.
+const MIN_HEIGHT_OVER_ROOF: f32 = 0.9;
 
 impl Assembler<'_, '_> {
-    pub(super) fn chimneys(&mut self, scape: &Roofscape) {
+    pub(super) fn chimneys(&mut self, roofscape: &Roofscape) {
         for &square in &self.plan.chimneys {
             let at = At::square(self.plan.massing.storeys(square), square);
             let Some(choice) = self.pick(Query::new(Kind::Chimney), at) else { continue };
-            let (bounds, mut frame) = (choice.member.bounds, self.frame(at.storey, square.middle(), Side::South));
-            let level = frame.origin.y;
-            let round = bounds.corners().into_iter().chain([Vec3::ZERO]);
-            let heights = round.map(|corner| scape.height_at(frame.to_outer(corner).xz()).unwrap_or(level).max(level));
-            let (low, high) =
-                heights.fold((f32::INFINITY, level), |(low, high), height| (low.min(height), high.max(height)));
+            let bounds = choice.member.bounds;
+            let mut frame = self.frame(at.storey, square.middle(), Side::South);
+            let eave_height = frame.origin.y;
+            let base_points = bounds.corners().into_iter().chain([Vec3::ZERO]);
+            let heights = base_points
+                .map(|corner| roofscape.height_at(frame.to_outer(corner).xz()).unwrap_or(eave_height).max(eave_height));
+            let mut low = f32::INFINITY;
+            let mut high = eave_height;
+            for height in heights {
+                low = low.min(height);
+                high = high.max(height);
+            }
             frame.origin.y = low;
-            let stretch = ((high - low + DRAUGHT) / bounds.max.y.max(SLIVER_LENGTH)).max(1.0);
+            let stretch = ((high - low + MIN_HEIGHT_OVER_ROOF) / bounds.max.y.max(SLIVER_LENGTH)).max(1.0);
             let placement = Placement::new(choice, at, frame, Owner::Shell).stretched(Vec3::new(1.0, stretch, 1.0));
-            self.chimney_hull(
-                placement
-                    .boxes()
-                    .reduce(crate::format::shapes::Aabb::union)
-                    .unwrap_or(bounds.transformed(placement.transform())),
-            );
+            let collision = placement.boxes().reduce(Aabb::union);
+            self.chimney_hull(collision.unwrap_or(bounds.transformed(placement.transform())));
             self.put(placement);
         }
     }

@@ -1,80 +1,101 @@
-//! Covers a roof's faces, with whole roofs or with panels, and gives them collision.
+//! Covers a pitched roof's faces with members, and gives them collision.
+//!
+//! A kit may have whole roofs, each modelled in one piece for a wing of one size, and `slope` panels, each of which
+//! covers one square.
 
 use glam::{Vec2, Vec3};
 
-use super::edges::Seams;
-use super::scape::{Roofscape, Ties};
-use super::solid::Roof;
-use super::{cutting_sides, lift, strips};
-use crate::format::shapes::{Frame, Plane};
+use super::cuts::upright_cuts;
+use super::lift;
+use super::pitched::PitchedRoof;
+use super::roofscape::{Roofscape, Ties};
+use super::strips::strips;
+use crate::format::shapes::Frame;
 use crate::input::kit::{Choice, Kind, Query, Span};
 use crate::input::plan::RoofShape;
 use crate::stages::assemble::assembler::Assembler;
-use crate::stages::assemble::stairs::beam;
+use crate::stages::assemble::beam::beam;
 use crate::stages::assemble::{At, Owner, Placement, Role, Solid};
 use crate::support::geometry::Polygon;
 use crate::support::grid::{Axis, Rect, Side, Square};
 use crate::support::tolerance::SLIVER_LENGTH;
 
-// Metres.
-/// A whole roof keeps its own edges, which may lie this much farther out than the kit's `eaves`.
+/// How much farther than the kit's `eaves` a whole roof may overhang, in metres. It keeps its modelled edges.
+// RENAME: WHOLE_ROOF_OVERHANG
 pub const OWN_OVERHANG: f32 = 1.0;
-/// How far a panel may reach under the roof's plane, and where one that reaches farther is cut.
-const THICKEST_PANEL: f32 = 0.4;
+/// How far a panel may reach under the roof's plane without being cut, in metres.
+const MAX_PANEL_DEPTH: f32 = 0.4;
+/// How far under the roof's plane a panel that is too deep is cut off, in metres.
 const SOFFIT_DEPTH: f32 = 0.12;
+/// The thickness of the collision boxes on a roof's faces, in metres.
 const COLLISION_THICKNESS: f32 = 0.12;
 
-pub(super) fn upright_cuts(piece: &Polygon, whole: &Polygon) -> Vec<Plane> {
-    cutting_sides(piece, whole).map(|side| Plane { normal: lift(side.gradient, 0.0), offset: -side.constant }).collect()
+/// The edges that a covering leaves unfinished.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Seams {
+    /// One whole roof covers every face, and has all its edges modelled.
+    None,
+    /// The faces were cut from separate whole roofs, so the hips between them need caps.
+    Hips,
+    /// Panels cover the faces, so every ridge, hip, eave and verge needs a member.
+    All,
 }
 
+/// The query for a whole roof, whose size is given in squares across its ridge and along it.
 fn whole_query(shape: RoofShape, across: i32, along: i32) -> Query<'static> {
     Query { span: Span { x: across as u32, z: along as u32 }, shape: Some(shape), ..Query::new(Kind::Roof) }
 }
 
-fn other(axis: Axis) -> Axis {
+fn other_axis(axis: Axis) -> Axis {
     if axis == Axis::X { Axis::Z } else { Axis::X }
 }
 
 impl<'k> Assembler<'_, 'k> {
-    /// Returns the edges that are still to be finished.
-    pub(super) fn cover(&mut self, scape: &Roofscape, roof: &Roof) -> Seams {
+    /// Covers a roof, and adds its collision and decorations. Returns the edges that are still to be finished.
+    pub(super) fn cover(&mut self, roofscape: &Roofscape, roof: &PitchedRoof) -> Seams {
         let first = self.out.placements.len();
-        let seams = self.choose_covering(scape, roof);
+        let seams = self.choose_covering(roofscape, roof);
         if let Some(covering) = self.out.placements.get(first).map(|placement| placement.member) {
-            roof.slopes.iter().for_each(|&side| self.collide(scape, roof, side, covering.surface()));
-            self.decorate_roof(scape, roof, covering);
+            for &side in &roof.slopes {
+                self.add_face_collision(roofscape, roof, side, covering.surface());
+            }
+            self.decorate_roof(roofscape, roof, covering);
         }
         seams
     }
 
-    fn choose_covering(&mut self, scape: &Roofscape, roof: &Roof) -> Seams {
-        let at = At::square(roof.level, roof.own.min);
+    /// Lays the best covering that the kit has: a whole roof of the right size, or panels, or as a last resort pieces
+    /// cut from whole roofs of other sizes.
+    fn choose_covering(&mut self, roofscape: &Roofscape, roof: &PitchedRoof) -> Seams {
+        let at = At::square(roof.level, roof.wing_rect.min);
         let is_gabled = roof.slopes.len() == 2;
         let longer = if roof.rect.length(Axis::Z) > roof.rect.length(Axis::X) { Axis::Z } else { Axis::X };
         let (shape, ridge) = if is_gabled { (RoofShape::Gable, roof.ridge) } else { (RoofShape::Hip, longer) };
-        let query = whole_query(shape, roof.rect.length(other(ridge)), roof.rect.length(ridge));
-        // No whole roof has one hip and one gable.
+        let query = whole_query(shape, roof.rect.length(other_axis(ridge)), roof.rect.length(ridge));
+        // A roof with three slopes has one hip and one gable, which no whole roof has.
         if let Some(choice) = self.picker.exact(&query, at.spot()).filter(|_| roof.slopes.len() != 3) {
             let middle = roof.wall_middle(Side::North).midpoint(roof.wall_middle(Side::South));
-            self.lay_whole(scape, roof, &roof.slopes, choice, middle, ridge);
+            self.lay_whole(roofscape, roof, &roof.slopes, choice, middle, ridge);
             return Seams::None;
         }
         if self.kit.has(Kind::Slope) || self.picker.nearest(&whole_query(RoofShape::Gable, 1, 1), at.spot()).is_none() {
-            roof.slopes.iter().for_each(|&side| self.lay_panels(scape, roof, side));
+            for &side in &roof.slopes {
+                self.lay_panels(roofscape, roof, side);
+            }
             return Seams::All;
         }
         // Each face is cut from a gable roof whose eaves lie along its own.
         let mut stand_in = None;
         for &side in &roof.slopes {
             let depth = roof.face(side, 0.0).range(roof.inward(side))[1];
-            let (across, ridge) = (((2.0 * depth - SLIVER_LENGTH) / self.size.square).ceil(), other(side.axis()));
-            let own_query = whole_query(RoofShape::Gable, across as i32, roof.rect.length(ridge));
-            let Some(choice) = self.picker.nearest(&own_query, at.spot()) else { continue };
+            let across = ((2.0 * depth - SLIVER_LENGTH) / self.size.square).ceil();
+            let ridge = other_axis(side.axis());
+            let face_query = whole_query(RoofShape::Gable, across as i32, roof.rect.length(ridge));
+            let Some(choice) = self.picker.nearest(&face_query, at.spot()) else { continue };
             let middle = roof.wall_middle(side) - side.direction() * across * self.size.square / 2.0;
-            if self.lay_whole(scape, roof, &[side], choice, middle, ridge) {
+            if self.lay_whole(roofscape, roof, &[side], choice, middle, ridge) {
                 let lacking =
-                    if roof.shape == RoofShape::Hip { Some(query) } else { choice.is_stand_in.then_some(own_query) };
+                    if roof.shape == RoofShape::Hip { Some(query) } else { choice.is_stand_in.then_some(face_query) };
                 stand_in = stand_in.or(lacking.map(|query| (query, choice)));
             }
         }
@@ -84,11 +105,11 @@ impl<'k> Assembler<'_, 'k> {
         Seams::Hips
     }
 
-    /// Whether any of it shows.
+    /// Places a whole roof, cut to the visible parts of the faces on `sides`. Returns whether any of it shows.
     fn lay_whole(
         &mut self,
-        scape: &Roofscape,
-        roof: &Roof,
+        roofscape: &Roofscape,
+        roof: &PitchedRoof,
         sides: &[Side],
         choice: Choice<'k>,
         middle: Vec2,
@@ -96,12 +117,13 @@ impl<'k> Assembler<'_, 'k> {
     ) -> bool {
         let overhang = self.size.eaves + OWN_OVERHANG;
         let frame = Frame::new(lift(middle, roof.eave_height()), if ridge == Axis::X { 90.0 } else { 0.0 });
-        let placement = Placement::new(choice, At::square(roof.level, roof.own.min), frame, Owner::Shell);
-        let mut pieces: Vec<Polygon> = sides.iter().flat_map(|&side| scape.visible(roof, side, overhang)).collect();
+        let placement = Placement::new(choice, At::square(roof.level, roof.wing_rect.min), frame, Owner::Shell);
+        let mut pieces: Vec<Polygon> = sides.iter().flat_map(|&side| roofscape.visible(roof, side, overhang)).collect();
+        // If nothing is hidden, the roof is placed in one piece, with no cuts.
         if pieces.iter().cloned().eq(roof.slopes.iter().map(|&side| roof.face(side, overhang))) {
             pieces = vec![roof.outline(overhang)];
         }
-        // What shows only beyond the kit's eaves is the fringe of a face that is hidden.
+        // A piece that lies wholly beyond the kit's eaves is only the fringe of a hidden face, so it is dropped.
         let within_eaves = roof.region(|_| self.size.eaves);
         pieces.retain(|piece| !piece.within(&within_eaves).is_empty());
         for piece in &pieces {
@@ -110,10 +132,13 @@ impl<'k> Assembler<'_, 'k> {
         !pieces.is_empty()
     }
 
-    /// One panel a square, so that courses line up from face to face and from wing to wing.
-    fn lay_panels(&mut self, scape: &Roofscape, roof: &Roof, side: Side) {
-        let (square_size, face) = (self.size.square, roof.face(side, self.size.eaves));
-        let (region, mut hidden) = (face.sides(), scape.hidden(roof, side, self.size.eaves, Ties::EarlierWing));
+    /// Covers one face with a panel for each square of the grid, so that the rows of tiles line up from face to face
+    /// and from wing to wing.
+    fn lay_panels(&mut self, roofscape: &Roofscape, roof: &PitchedRoof, side: Side) {
+        let square_size = self.size.square;
+        let face = roof.face(side, self.size.eaves);
+        let region = face.sides();
+        let mut hidden = roofscape.hidden(roof, side, self.size.eaves, Ties::EarlierWing);
         hidden.retain(|region| !face.within(region).is_empty());
         let Some(bounds) = Rect::around(face.0.iter().map(|&corner| Square::under(corner / square_size))) else {
             return;
@@ -122,16 +147,25 @@ impl<'k> Assembler<'_, 'k> {
             let panel = Rect::from(square).outline(square_size);
             let pieces = panel.within(&region).without(&hidden);
             let at = At::edge(roof.level, square.edge(side));
-            let Some(choice) = pieces.first().and_then(|_| self.pick(Query::new(Kind::Slope), at)) else { continue };
+            if pieces.is_empty() {
+                continue;
+            }
+            let Some(choice) = self.pick(Query::new(Kind::Slope), at) else { continue };
             let foot = square.edge(side).middle() * square_size;
             let frame = Frame::new(lift(foot, roof.height(side).at(foot)), side.degrees());
             for piece in &pieces {
                 let mut placement = Placement::new(choice, at, frame, Owner::Shell).cut(upright_cuts(piece, &panel));
-                // A wedge would hang down the wall at the eaves, and show through the gable.
-                if choice.member.underhang * choice.scale.y > THICKEST_PANEL {
+                // A wedge-shaped panel is hollowed. It would hang down the wall at the eaves, and show through the
+                // gable.
+                if choice.member.underhang * choice.scale.y > MAX_PANEL_DEPTH {
                     let (top, soffit) =
                         self.hollow(placement, Vec3::new(1.0, self.size.slope, 1.0) * square_size, SOFFIT_DEPTH);
-                    soffit.into_iter().filter(|_| !roof.rect.contains(square)).for_each(|soffit| self.show(soffit));
+                    // The underside can be seen only where the roof overhangs its walls.
+                    if let Some(soffit) = soffit
+                        && !roof.rect.contains(square)
+                    {
+                        self.show(soffit);
+                    }
                     placement = top;
                 }
                 self.show(placement);
@@ -139,13 +173,15 @@ impl<'k> Assembler<'_, 'k> {
         }
     }
 
-    fn collide(&mut self, scape: &Roofscape, roof: &Roof, side: Side, surface: &'k str) {
-        for piece in scape.visible(roof, side, 0.0) {
+    fn add_face_collision(&mut self, roofscape: &Roofscape, roof: &PitchedRoof, side: Side, surface: &'k str) {
+        for piece in roofscape.visible(roof, side, 0.0) {
             for strip in strips(&piece, roof.inward(side), roof.along(side), 0.5) {
                 let [left, right] = strip.across;
                 let middle = roof.wall_middle(side) + side.next().direction() * (left + right) / 2.0;
-                let [low, high] =
-                    strip.up.map(|inward| middle - side.direction() * inward).map(|p| lift(p, roof.height(side).at(p)));
+                let [low, high] = strip
+                    .up
+                    .map(|inward| middle - side.direction() * inward)
+                    .map(|point| lift(point, roof.height(side).at(point)));
                 self.out.solids.push(Solid {
                     shape: beam(low, high, right - left, [0.0, COLLISION_THICKNESS]),
                     surface,

@@ -3,8 +3,8 @@
 use glam::Vec3Swizzles;
 
 use super::lift;
-use super::scape::Roofscape;
-use super::solid::Roof;
+use super::pitched::PitchedRoof;
+use super::roofscape::Roofscape;
 use crate::format::shapes::Frame;
 use crate::input::kit::{Kind, Member};
 use crate::stages::assemble::assembler::Assembler;
@@ -13,37 +13,43 @@ use crate::support::geometry::Polygon;
 use crate::support::grid::Rect;
 use crate::support::tolerance::PROBE;
 
-/// Of a roof, seen from above. More would change its outline, which the far block does not follow.
-const MOST_COVERED: f32 = 0.1;
+/// The largest share of a roof's area in plan that decorations may cover. More would change the roof's outline, which
+/// the far hull does not follow.
+const MAX_COVERED_SHARE: f32 = 0.1;
 
 impl Assembler<'_, '_> {
-    /// Each stands on a square of the lowest row, where all of it is on one face and clear of the rest.
-    pub(super) fn decorate_roof(&mut self, scape: &Roofscape, roof: &Roof, covering: &Member) {
+    /// Places decorations on the squares along the eaves. Each must lie wholly on one face, clear of chimneys and of
+    /// other decorations.
+    pub(super) fn decorate_roof(&mut self, roofscape: &Roofscape, roof: &PitchedRoof, covering: &Member) {
+        if !self.kit.has(Kind::Decoration) {
+            return;
+        }
         let size = self.size.square;
         let chimneys = self.plan.chimneys.iter().map(|&square| Rect::from(square).outline(size));
         let mut taken: Vec<Polygon> = chimneys.collect();
-        let mut spare = MOST_COVERED * roof.outline(0.0).area().abs();
-        for &side in roof.slopes.iter().filter(|_| self.kit.has(Kind::Decoration)) {
-            let open: Vec<_> = scape.visible(roof, side, 0.0).iter().map(Polygon::sides).collect();
+        let mut spare_area = MAX_COVERED_SHARE * roof.outline(0.0).area().abs();
+        for &side in &roof.slopes {
+            let visible: Vec<_> = roofscape.visible(roof, side, 0.0).iter().map(Polygon::sides).collect();
             let eave = roof.rect.squares().filter(|square| !roof.rect.contains(square.beside(side)));
             for edge in eave.map(|square| square.edge(side)) {
-                let (at, foot) = (At::edge(roof.level, edge), edge.middle() * size);
+                let at = At::edge(roof.level, edge);
+                let foot = edge.middle() * size;
                 let frame = Frame::new(lift(foot, roof.eave_height()), side.degrees());
                 let footprint = |member: &Member, margin: f32| {
                     let bounds = member.bounds.grown(margin);
-                    let [a, b] =
-                        [bounds.min.with_z(bounds.min.z + margin + PROBE), bounds.max.with_z(bounds.max.z.min(-PROBE))];
-                    Polygon::rectangle(frame.to_outer(a).xz(), frame.to_outer(b).xz())
+                    let back = bounds.min.with_z(bounds.min.z + margin + PROBE);
+                    let front = bounds.max.with_z(bounds.max.z.min(-PROBE));
+                    Polygon::rectangle(frame.to_outer(back).xz(), frame.to_outer(front).xz())
                 };
                 let suits = |member: &Member| {
                     let patch = footprint(member, PROBE);
                     member.spec.hangs_on(Kind::Roof, &covering.spec.tags)
-                        && patch.area().abs() <= spare
-                        && patch.without(&open).is_empty()
+                        && patch.area().abs() <= spare_area
+                        && patch.without(&visible).is_empty()
                         && taken.iter().all(|other| patch.within(&other.sides()).is_empty())
                 };
                 if let Some(choice) = self.picker.decoration(at.spot(), suits) {
-                    spare -= footprint(choice.member, 0.0).area().abs();
+                    spare_area -= footprint(choice.member, 0.0).area().abs();
                     taken.push(footprint(choice.member, 0.0));
                     self.put(Placement::new(choice, at, frame, Owner::Shell));
                 }

@@ -1,8 +1,8 @@
-//! Flat roofs: decks, parapets and their elbows.
+//! Flat roofs: decks, parapets, and the elbows where two parapets meet.
 
 use glam::Vec3;
 
-use super::scape::Roofscape;
+use super::roofscape::Roofscape;
 use crate::input::kit::{Bend, End, Kind, Query};
 use crate::stages::assemble::assembler::Assembler;
 use crate::stages::assemble::{At, Owner, Placement};
@@ -10,15 +10,15 @@ use crate::support::grid::{Edge, Square, Storey};
 use crate::support::tolerance::PROBE;
 
 impl Assembler<'_, '_> {
-    /// Returns the height of the parapets.
-    pub(super) fn flat_roofs(&mut self, scape: &Roofscape) -> f32 {
+    /// Builds every flat roof. Returns the height of the tallest parapet.
+    pub(super) fn flat_roofs(&mut self, roofscape: &Roofscape) -> f32 {
         let mut height: f32 = 0.0;
-        for &square in &scape.flat {
+        for &square in &roofscape.flat {
             let level = self.plan.massing.storeys(square);
             self.deck(level, square);
             for edge in square.edges() {
-                height = height.max(self.parapet(scape, level, edge).unwrap_or(0.0));
-                self.elbow(scape, level, edge);
+                height = height.max(self.parapet(roofscape, level, edge).unwrap_or(0.0));
+                self.elbow(roofscape, level, edge);
             }
         }
         height
@@ -29,27 +29,30 @@ impl Assembler<'_, '_> {
         let Some(choice) = self.pick(Query::new(Kind::Deck), at) else { return };
         let mut deck = self.tile(choice, at, level, Owner::Shell).backed_by(Owner::Nobody);
         if choice.member.spec.kind != Kind::Deck {
-            // Clear of the ceiling, which may be the same member.
+            // A slab that stands in for the deck is lifted clear of the ceiling, which may be the same member.
             deck.frame.origin += Vec3::Y * PROBE;
         }
         self.lay(deck, level);
     }
 
-    fn has_parapet(&self, scape: &Roofscape, level: Storey, edge: Edge) -> bool {
+    fn has_parapet(&self, roofscape: &Roofscape, level: Storey, edge: Edge) -> bool {
         let storeys = |square| self.plan.massing.storeys(square);
-        scape.flat.contains(&edge.square) && storeys(edge.square) == level && storeys(edge.beyond()) < level
+        roofscape.flat.contains(&edge.square) && storeys(edge.square) == level && storeys(edge.beyond()) < level
     }
 
-    fn parapet(&mut self, scape: &Roofscape, level: Storey, edge: Edge) -> Option<f32> {
-        let has = |edge| self.has_parapet(scape, level, edge);
-        if !has(edge) {
+    /// Places a parapet on an edge that needs one, and returns its height.
+    fn parapet(&mut self, roofscape: &Roofscape, level: Storey, edge: Edge) -> Option<f32> {
+        let has_parapet = |edge| self.has_parapet(roofscape, level, edge);
+        if !has_parapet(edge) {
             return None;
         }
         let ends = [edge.side.previous(), edge.side.next()].map(|along| {
             let ahead = edge.square.beside(along);
-            if has(ahead.edge(edge.side)) || self.plan.massing.storeys(ahead) > level {
+            if has_parapet(ahead.edge(edge.side)) || self.plan.massing.storeys(ahead) > level {
                 End::Open
-            } else if has(edge.square.edge(along)) || has(ahead.beside(edge.side).edge(along.opposite())) {
+            } else if has_parapet(edge.square.edge(along))
+                || has_parapet(ahead.beside(edge.side).edge(along.opposite()))
+            {
                 End::Corner
             } else {
                 End::Post
@@ -61,13 +64,14 @@ impl Assembler<'_, '_> {
         Some(choice.member.bounds.max.y)
     }
 
-    /// At the +X end of an edge, if two parapets meet there.
-    fn elbow(&mut self, scape: &Roofscape, level: Storey, edge: Edge) {
-        let has = |edge| self.has_parapet(scape, level, edge);
-        let (side, along) = (edge.side, edge.side.next());
-        let bend = if has(edge) && has(edge.square.edge(along)) {
+    /// Places an elbow at the +X end of an edge, if two parapets meet there.
+    fn elbow(&mut self, roofscape: &Roofscape, level: Storey, edge: Edge) {
+        let has_parapet = |edge| self.has_parapet(roofscape, level, edge);
+        let side = edge.side;
+        let along = edge.side.next();
+        let bend = if has_parapet(edge) && has_parapet(edge.square.edge(along)) {
             Bend::Outer
-        } else if has(edge.beyond().edge(along)) && has(edge.square.beside(along).edge(side)) {
+        } else if has_parapet(edge.beyond().edge(along)) && has_parapet(edge.square.beside(along).edge(side)) {
             Bend::Inner
         } else {
             return;

@@ -1,10 +1,13 @@
-//! Closes the ends of a roof. The work is done on the wall: x along it from its middle, and y the height.
+//! Closes the ends of a roof. Polygons here lie in a gable's wall: x runs along the wall from its middle, and y is the
+//! height.
 
 use glam::{Vec2, Vec3};
 
-use super::scape::{Region, Roofscape};
-use super::solid::Roof;
-use super::{cutting_sides, lift, strips};
+use super::cuts::cutting_sides;
+use super::lift;
+use super::pitched::PitchedRoof;
+use super::roofscape::{HalfPlanes, Roofscape};
+use super::strips::strips;
 use crate::format::shapes::{Aabb, Frame, Plane};
 use crate::input::kit::{Choice, Kind, Query, Span};
 use crate::stages::assemble::assembler::{Assembler, shifted};
@@ -18,22 +21,24 @@ const UP: Linear = Linear { gradient: Vec2::Y, constant: 0.0 };
 /// How far up a gable an ornament is, as a share of its height.
 const ORNAMENT_HEIGHT: f32 = 0.42;
 
+/// The wall that closes one side of a pitched roof.
 pub struct Gable<'a> {
-    roof: &'a Roof,
+    roof: &'a PitchedRoof,
     side: Side,
-    /// On the ground, under the wall's middle.
+    /// The wall's frame, at y = 0 under the middle of the wall.
     pub frame: Frame,
-    half: f32,
+    half_width: f32,
 }
 
 impl<'a> Gable<'a> {
-    pub fn new(roof: &'a Roof, side: Side) -> Self {
-        let half = roof.outline(0.0).range(roof.along(side))[1];
-        Self { roof, side, frame: Frame::new(lift(roof.wall_middle(side), 0.0), side.degrees()), half }
+    pub fn new(roof: &'a PitchedRoof, side: Side) -> Self {
+        let half_width = roof.outline(0.0).range(roof.along(side))[1];
+        Self { roof, side, frame: Frame::new(lift(roof.wall_middle(side), 0.0), side.degrees()), half_width }
     }
 
-    /// A function of the plan, on a wall that stands `outward` of this one.
-    fn restrict(&self, function: Linear, outward: f32) -> Linear {
+    /// Turns a function of points in plan into a function of points on the wall. The wall is first moved out by
+    /// `outward`.
+    fn on_wall(&self, function: Linear, outward: f32) -> Linear {
         let origin = self.roof.wall_middle(self.side) + self.side.direction() * outward;
         Linear {
             gradient: Vec2::X * function.gradient.dot(self.side.next().direction()),
@@ -41,30 +46,35 @@ impl<'a> Gable<'a> {
         }
     }
 
-    /// The wall from `bottom` up to the slopes on `sides`.
+    /// The wall's polygon, from the height `bottom` up to the slopes on `sides`.
     pub fn under(&self, sides: &[Side], bottom: f32) -> Polygon {
         let apex = self.roof.height(self.side.next()).at(self.roof.wall_middle(self.side));
-        let slopes: Region = sides.iter().map(|&side| self.restrict(self.roof.height(side), 0.0) - UP).collect();
-        Polygon::rectangle(Vec2::new(-self.half, bottom), Vec2::new(self.half, apex)).within(&slopes)
+        let slopes: HalfPlanes = sides.iter().map(|&side| self.on_wall(self.roof.height(side), 0.0) - UP).collect();
+        Polygon::rectangle(Vec2::new(-self.half_width, bottom), Vec2::new(self.half_width, apex)).within(&slopes)
     }
 
-    /// What lies against the gable's front hides it, and so does a wall or gable in its plane that comes first.
-    fn hidden(&self, scape: &Roofscape) -> Vec<Region> {
+    /// The regions of the gable that are hidden: by whatever lies against its front, or by a wall or gable in the same
+    /// plane that takes precedence.
+    fn hidden(&self, roofscape: &Roofscape) -> Vec<HalfPlanes> {
         let mut regions = Vec::new();
         for outward in [PROBE, -PROBE] {
-            let mut hide = |sides: Region, tops: Region| {
-                let sides = sides.into_iter().map(|side| self.restrict(side, outward));
-                regions.push(sides.chain(tops.into_iter().map(|top| self.restrict(top, 0.0) - UP)).collect());
+            let mut hide = |sides: HalfPlanes, tops: HalfPlanes| {
+                let sides = sides.into_iter().map(|side| self.on_wall(side, outward));
+                regions.push(sides.chain(tops.into_iter().map(|top| self.on_wall(top, 0.0) - UP)).collect());
             };
-            scape.blocks.iter().for_each(|block| hide(block.outline.sides(), vec![Linear::constant(block.top)]));
-            let comes_first = |other: &Roof| (other.level, self.roof.wing) > (self.roof.level, other.wing);
-            for other in scape.roofs.iter().filter(|other| outward > 0.0 || comes_first(other)) {
+            for block in &roofscape.blocks {
+                hide(block.outline.sides(), vec![Linear::constant(block.top)]);
+            }
+            // Of two gables in one plane, the higher roof's takes precedence, and then the earlier wing's.
+            let comes_first = |other: &PitchedRoof| (other.level, self.roof.wing) > (self.roof.level, other.wing);
+            for other in roofscape.roofs.iter().filter(|other| outward > 0.0 || comes_first(other)) {
                 hide(other.region(|_| 0.0), other.slopes.iter().map(|&side| other.height(side)).collect());
             }
         }
         regions
     }
 
+    /// The planes that trim a member which covers `whole` to `piece`.
     fn cuts(&self, piece: &Polygon, whole: &Polygon) -> Vec<Plane> {
         let plane = |side: Linear| {
             Plane::through(
@@ -77,9 +87,11 @@ impl<'a> Gable<'a> {
 }
 
 impl<'k> Assembler<'_, 'k> {
-    pub(super) fn close_gables(&mut self, scape: &Roofscape, roof: &Roof) {
+    /// Closes each of a roof's gables with a whole gable end or with panels, and adds its collision.
+    pub(super) fn close_gables(&mut self, roofscape: &Roofscape, roof: &PitchedRoof) {
         for gable in roof.gables().map(|side| Gable::new(roof, side)) {
-            let (wall, hidden) = (gable.under(&roof.slopes, roof.eave_height()), gable.hidden(scape));
+            let wall = gable.under(&roof.slopes, roof.eave_height());
+            let hidden = gable.hidden(roofscape);
             let pieces = wall.without(&hidden);
             let first = self.out.placements.len();
             if pieces.is_empty() {
@@ -87,11 +99,12 @@ impl<'k> Assembler<'_, 'k> {
             }
             let at = self.gable_place(&gable, 0.0, 0);
             let whole = Query {
-                span: Span { x: (2.0 * gable.half / self.size.square).round() as u32, z: 1 },
+                span: Span { x: (2.0 * gable.half_width / self.size.square).round() as u32, z: 1 },
                 ..Query::new(Kind::GableEnd)
             };
             let use_whole = self.picker.exact(&whole, at.spot()).is_some() || !self.kit.has(Kind::Gable);
-            match use_whole.then(|| self.pick(whole, at)).flatten() {
+            let gable_end = if use_whole { self.pick(whole, at) } else { None };
+            match gable_end {
                 Some(choice) => self.lay_gable_end(&gable, &pieces, choice, at),
                 None => {
                     self.lay_gable_panels(&gable, &wall, &hidden);
@@ -115,6 +128,8 @@ impl<'k> Assembler<'_, 'k> {
         }
     }
 
+    /// The place on the grid of the gable's panel that is `along` from the wall's middle and `row` storeys above the
+    /// eaves.
     fn gable_place(&self, gable: &Gable, along: f32, row: i32) -> At {
         let inside = gable.frame.to_outer(Vec3::new(along, 0.0, -self.size.square / 2.0));
         At::edge(
@@ -131,19 +146,21 @@ impl<'k> Assembler<'_, 'k> {
         }
     }
 
-    fn lay_gable_panels(&mut self, gable: &Gable, wall: &Polygon, hidden: &[Region]) {
+    fn lay_gable_panels(&mut self, gable: &Gable, wall: &Polygon, hidden: &[HalfPlanes]) {
         let size = Vec2::new(self.size.square, self.size.storey);
-        let ([bottom, top], region) = (wall.range(UP), wall.sides());
+        let [bottom, top] = wall.range(UP);
+        let region = wall.sides();
         for row in 0..((top - bottom) / size.y).ceil() as i32 {
-            for column in 0..(2.0 * gable.half / size.x).round() as i32 {
-                let corner = Vec2::new(-gable.half, bottom) + size * Vec2::new(column as f32, row as f32);
+            for column in 0..(2.0 * gable.half_width / size.x).round() as i32 {
+                let corner = Vec2::new(-gable.half_width, bottom) + size * Vec2::new(column as f32, row as f32);
                 let panel = Polygon::rectangle(corner, corner + size);
                 let pieces = panel.within(&region).without(hidden);
                 let origin = Vec3::new(corner.x + size.x / 2.0, corner.y, 0.0);
                 let at = self.gable_place(gable, origin.x, row);
-                let Some(choice) = pieces.first().and_then(|_| self.pick(Query::on(Kind::Gable, at.storey), at)) else {
+                if pieces.is_empty() {
                     continue;
-                };
+                }
+                let Some(choice) = self.pick(Query::on(Kind::Gable, at.storey), at) else { continue };
                 let placement =
                     Placement::new(choice, at, shifted(gable.frame, origin), Owner::Shell).backed_by(Owner::Nobody);
                 for piece in &pieces {
@@ -153,7 +170,7 @@ impl<'k> Assembler<'_, 'k> {
         }
     }
 
-    /// Only where all of it shows.
+    /// Places the kit's ornament on a gable, but only if all of the ornament would show.
     fn ornament(&mut self, gable: &Gable, wall: &Polygon, pieces: &[Polygon], at: At) {
         let Some(choice) = self.picker.exact(&Query::new(Kind::Ornament), at.spot()) else { return };
         let [bottom, top] = wall.range(UP);

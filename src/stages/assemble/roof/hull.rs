@@ -1,11 +1,13 @@
-//! The house from far away: 14 triangles a wing, and 10 a chimney. A hip that ends at a neighbour's wall takes two more.
+//! The far hull: a few flat faces that stand for the house from far away.
+//!
+//! It takes 14 triangles a wing, and 10 a chimney. A hip that ends at a neighbour's wall takes two more.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::gables::Gable;
 use super::lift;
-use super::scape::{Region, Roofscape, Ties};
-use super::solid::Roof;
+use super::pitched::PitchedRoof;
+use super::roofscape::{HalfPlanes, Roofscape, Ties};
 use crate::format::shapes::Aabb;
 use crate::input::kit::{Dimensions, Kind, Level};
 use crate::input::plan::RoofShape;
@@ -14,12 +16,14 @@ use crate::stages::assemble::assembler::Assembler;
 use crate::support::geometry::Polygon;
 use crate::support::grid::Side;
 
-/// Metres.
+/// How much deeper each wing's facets are sunk than those of the wing before it, in metres.
 const STAGGER: f32 = 0.005;
-/// Square metres of a face that are too few to notice.
-const LEAST_AREA: f32 = 0.01;
+/// The number of different depths that wings are sunk to. After that many wings, the depths repeat.
+const STAGGER_STEPS: usize = 16;
+/// The least area of a face that can be noticed from far away, in square metres.
+const MIN_AREA: f32 = 0.01;
 
-/// The members that a facet stands for, and takes its paint from.
+/// The sort of member that a facet stands for, and takes its paint from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum Finish {
     Wall,
@@ -28,7 +32,7 @@ pub enum Finish {
     Chimney,
 }
 
-/// A flat convex face, counter-clockwise from its front.
+/// A flat convex face of the far hull. Its corners run counter-clockwise, seen from its front.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Facet {
     pub finish: Finish,
@@ -36,33 +40,41 @@ pub struct Facet {
     pub corners: Vec<Vec3>,
 }
 
-/// Of a whole roof, beyond its long walls and beyond its gables.
-fn overhangs(laid: &Placement, size: Dimensions) -> Option<[f32; 2]> {
-    let member = Some(laid.member).filter(|member| member.spec.kind == Kind::Roof)?;
+/// How far a whole roof overhangs its long walls and its gables, in metres. Returns `None` for a panel.
+fn overhangs(covering: &Placement, size: Dimensions) -> Option<[f32; 2]> {
+    let member = covering.member;
+    if member.spec.kind != Kind::Roof {
+        return None;
+    }
     let bounds = member.model(Level::Lod2).parts.iter().map(|part| part.mesh.bounds()).reduce(Aabb::union)?;
     let walls = Vec2::new(member.spec.span.x as f32, member.spec.span.z as f32) * size.square;
-    Some(((bounds.size().xz() - walls) / 2.0 * laid.scale.xz()).max(Vec2::ZERO).into())
+    Some(((bounds.size().xz() - walls) / 2.0 * covering.scale.xz()).max(Vec2::ZERO).into())
 }
 
-/// A face without its hidden end, which would poke through the next roof; but with no more corners than it had.
-fn showing(face: &Polygon, pieces: Vec<Polygon>) -> Polygon {
-    let round = Polygon::around(pieces.into_iter().flat_map(|piece| piece.0).collect());
-    if round.0.len() <= face.0.len() {
-        return round;
+/// Trims a face to its visible `pieces`, because its hidden end would poke through the next roof. The result has no
+/// more corners than the face had.
+fn without_hidden_end(face: &Polygon, pieces: Vec<Polygon>) -> Polygon {
+    let outline = Polygon::around(pieces.into_iter().flat_map(|piece| piece.0).collect());
+    if outline.0.len() <= face.0.len() {
+        return outline;
     }
-    let cut = |kept: Polygon, side| Some(kept.clipped(side)).filter(|own| own.0.len() <= face.0.len()).unwrap_or(kept);
-    round.sides().into_iter().fold(face.clone(), cut)
+    let cut = |kept: Polygon, side| {
+        let clipped = kept.clipped(side);
+        if clipped.0.len() <= face.0.len() { clipped } else { kept }
+    };
+    outline.sides().into_iter().fold(face.clone(), cut)
 }
 
-/// A face cut off at the neighbours' walls, if it stays convex. A notch would cost more triangles than it is worth.
-fn short_of(face: Polygon, neighbours: &[Region]) -> Polygon {
+/// Cuts a face off at the neighbours' walls, if it stays convex. A notch would cost more triangles than it is worth.
+fn cut_at_neighbours(face: Polygon, neighbours: &[HalfPlanes]) -> Polygon {
     let pieces = face.without(neighbours);
     let area: f32 = pieces.iter().map(Polygon::area).sum();
-    let round = Polygon::around(pieces.into_iter().flat_map(|piece| piece.0).collect());
-    if face.area() - area > LEAST_AREA && round.area() - area < LEAST_AREA { round } else { face }
+    let outline = Polygon::around(pieces.into_iter().flat_map(|piece| piece.0).collect());
+    if face.area() - area > MIN_AREA && outline.area() - area < MIN_AREA { outline } else { face }
 }
 
 impl Assembler<'_, '_> {
+    /// Adds a facet, and winds its corners to agree with `normal`.
     fn facet(&mut self, finish: Finish, normal: Vec3, corners: impl IntoIterator<Item = Vec3>) {
         let mut corners: Vec<Vec3> = corners.into_iter().collect();
         let area: Vec3 = corners.windows(2).map(|pair| (pair[0] - corners[0]).cross(pair[1] - corners[0])).sum();
@@ -72,11 +84,15 @@ impl Assembler<'_, '_> {
         self.out.hull.push(Facet { finish, normal, corners });
     }
 
+    /// Adds one upright side of a box as a facet.
     fn hull_wall(&mut self, finish: Finish, solid: Aabb, side: Side) {
-        let (half, along) = (solid.size().xz() / 2.0, side.next().direction());
+        let half = solid.size().xz() / 2.0;
+        let along = side.next().direction();
         let middle = solid.center().xz() + half * side.direction();
-        let [left, right]: [Vec2; 2] = [middle - half * along, middle + half * along];
-        let (bottom, top) = (solid.min.y, solid.max.y);
+        let left = middle - half * along;
+        let right = middle + half * along;
+        let bottom = solid.min.y;
+        let top = solid.max.y;
         self.facet(
             finish,
             side.outward(),
@@ -85,57 +101,64 @@ impl Assembler<'_, '_> {
     }
 
     fn hull_box(&mut self, solid: Aabb, walls: Finish, lid: Finish, lid_height: f32) {
-        Side::ALL.into_iter().for_each(|side| self.hull_wall(walls, solid, side));
+        for side in Side::ALL {
+            self.hull_wall(walls, solid, side);
+        }
         let outline = Polygon::rectangle(solid.min.xz(), solid.max.xz());
         self.facet(lid, Vec3::Y, outline.0.into_iter().map(|corner| lift(corner, lid_height)));
     }
 
-    /// Sinks the facets from `first` on by a wing's own amount, so that no two wings' faces lie in one plane.
+    /// Sinks the facets from index `first` on, by a depth that depends on the wing, so that no two wings' faces lie in
+    /// one plane.
     fn sink(&mut self, first: usize, wing: usize) {
         for facet in &mut self.out.hull[first..] {
-            facet.corners.iter_mut().for_each(|corner| *corner -= facet.normal * STAGGER * (wing % 16) as f32);
+            for corner in &mut facet.corners {
+                *corner -= facet.normal * STAGGER * (wing % STAGGER_STEPS) as f32;
+            }
         }
     }
 
-    /// `laid` is a piece of the roof's covering, which the hull takes its thickness and its overhang from.
-    pub(super) fn pitched_hull(&mut self, scape: &Roofscape, roof: &Roof, laid: Option<&Placement>) {
-        let (first, size) = (self.out.hull.len(), self.size);
-        let raise = laid.map_or(0.0, |laid| laid.member.covering(size) * laid.scale.y);
-        let [eaves, verges] = laid.and_then(|laid| overhangs(laid, size)).unwrap_or([size.eaves; 2]);
+    /// Adds the walls, slopes and gables of one pitched wing. `covering` is one of the members that cover its roof, and
+    /// gives the hull its thickness and its overhang.
+    pub(super) fn pitched_hull(&mut self, roofscape: &Roofscape, roof: &PitchedRoof, covering: Option<&Placement>) {
+        let first = self.out.hull.len();
+        let size = self.size;
+        let thickness = covering.map_or(0.0, |covering| covering.member.covering(size) * covering.scale.y);
+        let [eaves, verges] = covering.and_then(|covering| overhangs(covering, size)).unwrap_or([size.eaves; 2]);
         let outline = roof.region(|side| if roof.slopes.contains(&side) { eaves } else { verges });
         let [min, max] = roof.rect.corners().map(|corner| corner * size.square);
-        let neighbours = Vec::from_iter(scape.neighbours_of(roof).cloned());
+        let neighbours = Vec::from_iter(roofscape.neighbours_of(roof).cloned());
         for &side in &roof.slopes {
             self.hull_wall(
                 Finish::Wall,
-                Aabb::new(lift(min, self.bottom()), lift(max, roof.eave_height() + raise)),
+                Aabb::new(lift(min, self.bottom()), lift(max, roof.eave_height() + thickness)),
                 side,
             );
-            let (height, overhang) = (roof.height(side).plus(raise), eaves.max(verges));
+            let height = roof.height(side).plus(thickness);
+            let overhang = eaves.max(verges);
             let face = roof.face(side, overhang).within(&outline);
-            let face = showing(&face, face.without(&scape.hidden(roof, side, overhang, Ties::EarlierWing)));
-            let face = short_of(face, &neighbours);
+            let face =
+                without_hidden_end(&face, face.without(&roofscape.hidden(roof, side, overhang, Ties::EarlierWing)));
+            let face = cut_at_neighbours(face, &neighbours);
             let corners = face.0.into_iter().map(|corner| lift(corner, height.at(corner)));
             self.facet(Finish::Slope, lift(-height.gradient, 1.0).normalize(), corners);
         }
         for side in roof.gables() {
             let gable = Gable::new(roof, side);
-            let raised = |corner: Vec2| corner.with_y(corner.y + if corner.y > STAGGER { raise } else { 0.0 });
-            let corners = gable
-                .under(&roof.slopes, self.bottom())
-                .0
-                .into_iter()
-                .map(|own| gable.frame.to_outer(raised(own).extend(0.0)));
+            let raised = |corner: Vec2| corner.with_y(corner.y + if corner.y > STAGGER { thickness } else { 0.0 });
+            let wall = gable.under(&roof.slopes, self.bottom());
+            let corners = wall.0.into_iter().map(|corner| gable.frame.to_outer(raised(corner).extend(0.0)));
             self.facet(Finish::Wall, side.outward(), corners);
         }
         self.sink(first, roof.wing);
     }
 
+    /// Adds a box for each flat wing. `parapet` is the height of its walls over its deck.
     pub(super) fn flat_hulls(&mut self, parapet: f32) {
         for (index, wing) in self.plan.wings.iter().enumerate().filter(|(_, wing)| wing.roof == RoofShape::Flat) {
             let Some(rect) = self.plan.massing.held_by(index) else { continue };
-            let ([min, max], deck) =
-                (rect.corners().map(|corner| corner * self.size.square), self.size.floor_height(wing.storeys));
+            let [min, max] = rect.corners().map(|corner| corner * self.size.square);
+            let deck = self.size.floor_height(wing.storeys);
             let first = self.out.hull.len();
             self.hull_box(
                 Aabb::new(lift(min, self.bottom()), lift(max, deck + parapet)),

@@ -1,84 +1,85 @@
-//! Roofs.
+//! Roofs, from each wing's `RoofShape` to placed members, collision boxes and the far hull.
 //!
-//! Each pitched wing is a convex solid. Seen from above, each of its faces is a convex polygon, and so is the
-//! part of it that another solid hides, so all the cutting is done in plan. Members then cover what is left,
-//! clipped by upright planes. The same solids give the collision and the far hull.
+//! A pitched roof is a convex solid: a few sloping planes over its wing's rectangle. Each plane makes one face, and a
+//! side with no plane is a gable. Seen from above ("in plan"), a face is a convex polygon, and so is the part of it
+//! that another solid hides. All the cutting is therefore done in plan. Members then cover what is left, clipped by
+//! upright planes.
+//!
+//! First come the modules that work out geometry, and place nothing:
+//!
+//! | module | job |
+//! |---|---|
+//! | [`pitched`] | Turns one wing and its `RoofShape` into a `PitchedRoof`: which sides slope, and the plane of each |
+//! | [`roofscape`] | Holds all of a house's roofs, and finds which part of each face shows |
+//! | [`cuts`] | Turns a visible piece of a face into the planes that clip a member to it |
+//! | [`strips`] | Approximates a polygon by rectangles, for collision |
+//!
+//! The others place members, in the order that [`Assembler::roofs`] runs them:
+//!
+//! | module | job |
+//! |---|---|
+//! | [`cover`] | Covers the faces with one of the kit's whole roofs or with panels, and adds their collision |
+//! | [`dormers`] | Adds dormers and other decorations. `cover` calls it |
+//! | [`edges`] | Lays ridges, hips, eaves and verges |
+//! | [`gables`] | Closes each side that does not slope |
+//! | [`hull`] | Makes the few facets that stand for the house from far away |
+//! | [`flat`] | Lays the decks and parapets of flat wings, which have no `PitchedRoof` |
+//! | [`chimneys`] | Sets chimneys into the finished roofs |
+//!
+//! # Adding a roof shape
+//!
+//! 1. Add the variant and its word to `RoofShape`, in `input/plan/mod.rs`. Plans and schemas then accept the word.
+//! 2. In `PitchedRoof::of_wing`, choose which sides slope. Every shape but `Flat` is pitched, and is built as a gable
+//!    roof until this function says otherwise. If the planes' pitch or height differs, change `PitchedRoof::height`.
+//! 3. In `cover.rs`, make `choose_covering` choose members that suit the shape. It takes a roof with two slopes for a
+//!    gable roof and one with four for a hip roof, and `lay_panels` assumes the kit's pitch.
+//! 4. Check `Gable::under`, which takes a gable's highest point to be over the middle of its wall.
+//! 5. A manifest may now give the shape to a whole `roof` member. Either refuse that in `input/kit/manifest`, as for
+//!    `flat`, or handle it in `Member::roof_plane`, `Picker::misfit` and `queries::demands`.
+//!
+//! The other modules follow the planes. A roof with two planes on one side, such as a mansard, needs more work, because
+//! every module here names a face by its `Side`.
 
 mod chimneys;
 mod cover;
+mod cuts;
 mod dormers;
 mod edges;
 mod flat;
 mod gables;
 mod hull;
-mod scape;
-mod solid;
+mod pitched;
+mod roofscape;
+mod strips;
 
 use glam::{Vec2, Vec3};
 
 pub use cover::OWN_OVERHANG;
 pub use hull::{Facet, Finish};
-pub use scape::Roofscape;
+pub use roofscape::Roofscape;
 
 use super::assembler::Assembler;
-use crate::support::geometry::{Linear, Polygon};
-use crate::support::tolerance::{ON_PLANE, SLIVER_LENGTH};
-
-/// Metres. Collision follows a slanting edge in steps of this.
-const STRIP: f32 = 1.0;
 
 impl Assembler<'_, '_> {
+    /// Builds every roof and chimney. Returns the roofs' geometry, which windows and fixtures must keep clear of.
     pub fn roofs(&mut self) -> Roofscape {
-        let scape = Roofscape::new(self.site, self.size);
-        for roof in &scape.roofs {
+        let roofscape = Roofscape::new(self.site, self.size);
+        for roof in &roofscape.roofs {
             let first = self.out.placements.len();
-            let seams = self.cover(&scape, roof);
-            let laid = self.out.placements.get(first).cloned();
-            self.finish_edges(&scape, roof, seams);
-            self.close_gables(&scape, roof);
-            self.pitched_hull(&scape, roof, laid.as_ref());
+            let seams = self.cover(&roofscape, roof);
+            let covering = self.out.placements.get(first).cloned();
+            self.finish_edges(&roofscape, roof, seams);
+            self.close_gables(&roofscape, roof);
+            self.pitched_hull(&roofscape, roof, covering.as_ref());
         }
-        let parapet_height = self.flat_roofs(&scape);
+        let parapet_height = self.flat_roofs(&roofscape);
         self.flat_hulls(parapet_height);
-        self.chimneys(&scape);
-        scape
+        self.chimneys(&roofscape);
+        roofscape
     }
 }
 
-/// A point in plan, at a height.
+/// Raises a point in plan to a height.
 fn lift(point: Vec2, height: f32) -> Vec3 {
     Vec3::new(point.x, height, point.y)
-}
-
-/// The sides of `piece` that cut into `whole`. A member keeps its own edges everywhere else.
-fn cutting_sides(piece: &Polygon, whole: &Polygon) -> impl Iterator<Item = Linear> {
-    piece.sides().into_iter().filter(|&side| whole.range(side)[0] < -10.0 * ON_PLANE)
-}
-
-/// A stretch of a polygon, as ranges along two directions at right angles.
-struct Strip {
-    up: [f32; 2],
-    across: [f32; 2],
-}
-
-/// Rectangles that stand for a polygon. Each is as wide as the polygon is at the share `gauge` of its way up.
-fn strips(polygon: &Polygon, up: Linear, across: Linear, gauge: f32) -> Vec<Strip> {
-    let [low, high] = polygon.range(up);
-    let count = ((high - low) / STRIP).ceil();
-    let mut found: Vec<Strip> = Vec::new();
-    for index in 0..count as u32 {
-        let at = |share: f32| low + (high - low) * (index as f32 + share) / count;
-        let slice = polygon.within(&[up.plus(SLIVER_LENGTH - at(gauge)), (-up).plus(at(gauge) + SLIVER_LENGTH)]);
-        let strip = Strip { up: [at(0.0), at(1.0)], across: slice.range(across) };
-        match found.last_mut() {
-            Some(last) if Vec2::from(last.across).abs_diff_eq(strip.across.into(), ON_PLANE) => {
-                last.up[1] = strip.up[1]
-            }
-            _ => found.push(strip),
-        }
-    }
-    found.retain(|strip| {
-        strip.across[1] - strip.across[0] > 10.0 * SLIVER_LENGTH && strip.up[1] - strip.up[0] > SLIVER_LENGTH
-    });
-    found
 }

@@ -1,38 +1,59 @@
 //! The room behind the street door of a shop, a workshop or an inn.
 
-use super::NARROW;
+use super::MIN_ROOM_WIDTH;
 use crate::input::plan::Use;
-use crate::stages::layout::level::Level;
+use crate::stages::layout::storey::StoreyContext;
 use crate::support::grid::{Rect, Square, SquareSet};
 
-/// The share of the ground floor that it takes, and the most metres along it.
-const SHARE: f32 = 0.45;
-const LONGEST: f32 = 10.0;
+/// The share of the ground floor that the business room should take.
+const FLOOR_SHARE: f32 = 0.45;
+/// The greatest length of the business room's sides, in metres.
+const MAX_SIDE: f32 = 10.0;
+/// The cost of missing the wanted area, for an error as large as that area.
+const AREA_COST: f32 = 8.0;
+/// The cost for each width by which the room is longer than twice its width.
+const ELONGATION_COST: f32 = 3.0;
+/// The cost for each square that the room leaves in a strip too narrow to be another room.
+const SLIVER_COST: f32 = 0.5;
+/// The cost of a room that does not open off a stair's hall or a drawn room.
+const NO_HALL_COST: f32 = 3.0;
+/// The cost of a room with no hearth.
+const NO_HEARTH_COST: f32 = 1.0;
 
-/// `None` for a home, upstairs, and where none fits.
-pub fn room(level: &Level, left: &SquareSet) -> Option<Rect> {
-    let door = level.own_doors().first().filter(|_| level.plan.inside.purpose != Use::Home)?.square;
-    let wanted = (SHARE * level.area(level.floor.len())).min(LONGEST * LONGEST);
-    let by_hall = level.opening_off(level.floor.iter().filter(|&square| !left.contains(square)));
-    // The free rows of squares through the door's, along x and along z.
+/// The best rectangle for the business room. Returns `None` for a home, off the ground floor, and where no room fits.
+pub fn room(context: &StoreyContext, unassigned: &SquareSet) -> Option<Rect> {
+    if context.plan.inside.purpose == Use::Home {
+        return None;
+    }
+    let door = context.doors_here().first()?.square;
+    let wanted = (FLOOR_SHARE * context.area(context.floor.len())).min(MAX_SIDE * MAX_SIDE);
+    let by_hall = context.opening_off(context.floor.iter().filter(|&square| !unassigned.contains(square)));
+    // Lists the unassigned lines of squares that pass through the door's square. Each row and column span a rectangle.
     let lines = |square: &dyn Fn(i32) -> Square| {
-        let lengths = (1..=level.scale.squares(LONGEST)).filter(|&length| length as f32 * level.scale.square >= NARROW);
+        let lengths = (1..=context.scale.squares(MAX_SIDE))
+            .filter(|&length| length as f32 * context.scale.square >= MIN_ROOM_WIDTH);
         let lines = lengths.flat_map(|length| {
             (1 - length..1).map(move |low| Rect { min: square(low), max: square(low + length - 1) })
         });
-        Vec::from_iter(lines.filter(|&line| left.covers(line)))
+        Vec::from_iter(lines.filter(|&line| unassigned.covers(line)))
     };
-    let (rows, columns) = (lines(&|x| Square::new(door.x + x, door.z)), lines(&|z| Square::new(door.x, door.z + z)));
-    let (mut best, mut least) = (None, f32::INFINITY);
+    let rows = lines(&|x| Square::new(door.x + x, door.z));
+    let columns = lines(&|z| Square::new(door.x, door.z + z));
+    let mut best = None;
+    let mut least_cost = f32::INFINITY;
     for rect in rows.iter().flat_map(|row| columns.iter().map(|&column| row.joined(column))) {
-        let [width, length] = level.sides(rect);
-        let shape = 8.0 * (width * length / wanted - 1.0).abs() + 3.0 * (length / width - 2.0).max(0.0);
-        if shape < least && left.covers(rect) && !level.is_parted(rect) {
-            let cramp = left.slivers_round(rect, level.scale.room_width()) as f32;
-            let cost =
-                shape + 0.5 * cramp + 3.0 * f32::from(!by_hall.meets(rect)) + f32::from(!level.hearths.meets(rect));
-            if cost < least {
-                (best, least) = (Some(rect), cost);
+        let [width, length] = context.sides(rect);
+        let shape_cost =
+            AREA_COST * (width * length / wanted - 1.0).abs() + ELONGATION_COST * (length / width - 2.0).max(0.0);
+        if shape_cost < least_cost && unassigned.covers(rect) && !context.is_parted(rect) {
+            let slivers = unassigned.slivers_round(rect, context.scale.room_width()) as f32;
+            let cost = shape_cost
+                + SLIVER_COST * slivers
+                + NO_HALL_COST * f32::from(!by_hall.meets(rect))
+                + NO_HEARTH_COST * f32::from(!context.hearths.meets(rect));
+            if cost < least_cost {
+                best = Some(rect);
+                least_cost = cost;
             }
         }
     }

@@ -1,128 +1,161 @@
-//! A hall inside the street door, and corridors until every part of the floor is within a room's depth of one.
+//! Carves a hall inside the street door, and then corridors until every square is near a hub.
+//!
+//! A hub is a space that rooms open off, such as a hall or a corridor.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
 use arrayvec::ArrayVec;
 
-use super::{ROOM_SIDE, SMALLEST_ROOM};
-use crate::stages::layout::level::{self, Level, Role, Space};
+use super::{MIN_ROOM_AREA, ROOM_SIDE};
+use crate::stages::layout::space::{self, Space, SpaceRole};
+use crate::stages::layout::storey::StoreyContext;
 use crate::support::grid::{Edge, Square, SquareMap, SquareSet};
 
-/// Square metres of ground floor, from which the street door of a home opens on a hall.
-const HALL_FROM: f32 = 64.0;
-// What a corridor pays for a square, besides 1. Rooms want the outer walls, for their windows.
-const TURN: u32 = 3;
-const DAYLIGHT: u32 = 2;
-const HEARTH: u32 = 20;
+/// The least area of ground floor on which the street door of a home opens on a hall, in square metres.
+const MIN_AREA_FOR_HALL: f32 = 64.0;
+/// The extra cost of a turn in a corridor. Each square of a corridor costs 1.
+const TURN_COST: u32 = 3;
+/// The extra cost of a corridor's square that has daylight, since rooms need the outer walls for their windows.
+const DAYLIGHT_COST: u32 = 2;
+/// The extra cost of a corridor's square that is kept for a hearth.
+const HEARTH_COST: u32 = 20;
 
-/// From a square to the nearest square of a hub: the first, if several are as near.
+/// The distance from a square to the nearest square of a hub. If several are equally near, `hub` is the first in
+/// reading order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Walk {
+struct HubDistance {
     steps: u32,
     hub: Square,
 }
 
-/// It works only near each new corridor, so a large floor takes time in step with its area.
+/// The state of carving one storey's corridors. It works only near each new corridor, so its time grows in proportion
+/// to the floor's area.
 struct Carver<'a> {
-    level: &'a Level<'a>,
-    left: &'a mut SquareSet,
+    context: &'a StoreyContext<'a>,
+    unassigned: &'a mut SquareSet,
     carved: SquareSet,
     /// The most steps that a square may be from a hub.
-    reach: u32,
-    walks: SquareMap<Option<Walk>>,
-    /// The walks that are too long. Some have since been shortened.
-    too_long: BinaryHeap<(Walk, Square)>,
-    /// While a way is sought: the cost from each edge on to the goal.
+    max_steps: u32,
+    distances: SquareMap<Option<HubDistance>>,
+    /// The squares that were found to be too far from a hub, the farthest on top. An entry is stale if a new corridor
+    /// has since come nearer.
+    too_far: BinaryHeap<(HubDistance, Square)>,
+    /// During a search, the cost of the cheapest path from each edge to the goal.
     costs: SquareMap<[Option<u32>; 4]>,
 }
 
-pub fn carve(level: &Level, spaces: &mut Vec<Space>, left: &mut SquareSet) {
-    if level.storey < 0 {
+/// Moves squares from `unassigned` into new halls and corridors, which are added to `spaces`. A cellar gets none.
+pub fn carve(context: &StoreyContext, spaces: &mut Vec<Space>, unassigned: &mut SquareSet) {
+    if context.storey < 0 {
         return;
     }
-    let (side, is_large) = (level.scale.squares(ROOM_SIDE), level.area(level.floor.len()) >= HALL_FROM);
-    let mut door = level.own_doors().first().filter(|door| is_large && left.contains(door.square));
-    if let Some(door) = door.take_if(|_| level::hubs(spaces).next().is_none()) {
+    let side = context.scale.squares(ROOM_SIDE);
+    let is_large = context.area(context.floor.len()) >= MIN_AREA_FOR_HALL;
+    let mut door = context.doors_here().first().filter(|door| is_large && unassigned.contains(door.square));
+    // With no hub yet, a hall is made inside the door. Otherwise a corridor will lead from a hub to the door.
+    if space::hubs(spaces).next().is_none()
+        && let Some(door) = door.take()
+    {
         let porch = (0..side).map(|steps| door.square.steps(door.side, -steps));
-        spaces.push(Space::new(Role::Hall, porch.take_while(|&square| left.remove(square))));
+        spaces.push(Space::new(SpaceRole::Hall, porch.take_while(|&square| unassigned.remove(square))));
     }
-    // Public rooms may lead to each other, so the ground floor under bedrooms does with fewer.
-    let reach = side as u32 * if level.storey == 0 && level.plan.massing.tallest() > 1 { 3 } else { 2 };
-    let bounds = level.plan.massing.bounds;
-    let (walks, costs) = (SquareMap::filled(bounds, None), SquareMap::filled(bounds, [None; 4]));
-    let mut carver = Carver { level, left, carved: level.set_of([]), reach, walks, too_long: BinaryHeap::new(), costs };
-    carver.add_hubs(level::hubs(spaces));
-    if let Some(way) = door.and_then(|door| carver.way_to(door.square)) {
-        carver.take(&way);
+    // Public rooms may lead to each other, so a ground floor with bedrooms above it needs fewer corridors.
+    let rooms_deep = if context.storey == 0 && context.plan.massing.tallest() > 1 { 3 } else { 2 };
+    let max_steps = side as u32 * rooms_deep;
+    let bounds = context.plan.massing.bounds;
+    let distances = SquareMap::filled(bounds, None);
+    let costs = SquareMap::filled(bounds, [None; 4]);
+    let mut carver = Carver {
+        context,
+        unassigned,
+        carved: context.set_of([]),
+        max_steps,
+        distances,
+        too_far: BinaryHeap::new(),
+        costs,
+    };
+    carver.add_hubs(space::hubs(spaces));
+    if let Some(path) = door.and_then(|door| carver.path_to(door.square)) {
+        carver.take(&path);
     }
-    while let Some(way) = carver.farthest().and_then(|far| carver.way_to(far)) {
-        carver.take(&way[..(way.len() + 1).saturating_sub(reach as usize).max(1)]);
+    while let Some(path) = carver.farthest().and_then(|far| carver.path_to(far)) {
+        // The corridor stops as soon as the far square is within reach of it.
+        let length = (path.len() + 1).saturating_sub(max_steps as usize).max(1);
+        carver.take(&path[..length]);
     }
     for island in carver.carved.islands() {
         let squares = Vec::from_iter(island.iter());
-        let is_stub = level.area(squares.len()) < SMALLEST_ROOM;
-        let has_door = level.own_doors().first().is_some_and(|door| island.contains(door.square));
-        match spaces.iter_mut().find(|hall| is_stub && hall.is_hub() && level.may_join(hall, &squares)) {
+        let is_stub = context.area(squares.len()) < MIN_ROOM_AREA;
+        let has_door = context.doors_here().first().is_some_and(|door| island.contains(door.square));
+        match spaces.iter_mut().find(|hall| is_stub && hall.is_hub() && context.may_join(hall, &squares)) {
             Some(hall) => hall.annex(squares),
-            None => spaces.push(Space::new(if has_door { Role::Hall } else { Role::Corridor }, squares)),
+            None => spaces.push(Space::new(if has_door { SpaceRole::Hall } else { SpaceRole::Corridor }, squares)),
         }
     }
 }
 
 impl Carver<'_> {
-    fn take(&mut self, way: &[Square]) {
-        for &square in way {
-            self.left.remove(square);
+    /// Turns the squares of a path into corridor.
+    fn take(&mut self, path: &[Square]) {
+        for &square in path {
+            self.unassigned.remove(square);
             self.carved.insert(square);
         }
-        self.add_hubs(way.iter().copied());
+        self.add_hubs(path.iter().copied());
     }
 
     fn may_cross(&self, edge: Edge) -> bool {
-        self.left.contains(edge.beyond()) && self.level.is_open(edge)
+        self.unassigned.contains(edge.beyond()) && self.context.is_open(edge)
     }
 
-    /// Shortens the walks that they shorten.
+    /// Floods outward from new hub squares, and updates the distance of every square that they are nearer to.
     fn add_hubs(&mut self, hubs: impl Iterator<Item = Square>) {
-        let mut queue = VecDeque::with_capacity(self.level.floor.len());
+        let mut queue = VecDeque::with_capacity(self.context.floor.len());
         for hub in hubs {
-            queue.push_back((hub, *self.walks[hub].insert(Walk { steps: 0, hub })));
+            let distance = HubDistance { steps: 0, hub };
+            self.distances[hub] = Some(distance);
+            queue.push_back((hub, distance));
         }
         queue.make_contiguous().sort_unstable_by_key(|&(hub, _)| hub);
-        while let Some((square, walk)) = queue.pop_front() {
-            let walk = Walk { steps: walk.steps + 1, ..walk };
+        while let Some((square, distance)) = queue.pop_front() {
+            let distance = HubDistance { steps: distance.steps + 1, ..distance };
             for edge in square.edges() {
                 let beyond = edge.beyond();
-                if self.walks.get(beyond).is_some_and(|old| old.is_none_or(|old| walk < old)) && self.may_cross(edge) {
-                    self.walks[beyond] = Some(walk);
-                    queue.push_back((beyond, walk));
-                    if walk.steps > self.reach {
-                        self.too_long.push((walk, beyond));
+                if self.distances.get(beyond).is_some_and(|old| old.is_none_or(|old| distance < old))
+                    && self.may_cross(edge)
+                {
+                    self.distances[beyond] = Some(distance);
+                    queue.push_back((beyond, distance));
+                    if distance.steps > self.max_steps {
+                        self.too_far.push((distance, beyond));
                     }
                 }
             }
         }
     }
 
-    /// The square that a flood from the hubs reaches last, if it is out of reach.
+    /// The square that a flood from the hubs reaches last, if that square is too far from them.
     fn farthest(&mut self) -> Option<Square> {
-        while self.too_long.peek().is_some_and(|&(walk, square)| self.walks[square] != Some(walk)) {
-            self.too_long.pop();
+        while self.too_far.peek().is_some_and(|&(distance, square)| self.distances[square] != Some(distance)) {
+            self.too_far.pop();
         }
-        let &(Walk { steps, hub }, _) = self.too_long.peek()?;
-        let (mut ring, mut unseen) = (vec![hub], self.left.clone());
+        let &(HubDistance { steps, hub }, _) = self.too_far.peek()?;
+        let mut ring = vec![hub];
+        let mut unseen = self.unassigned.clone();
         for steps in 1..=steps {
             let onward =
                 ring.into_iter().flat_map(Square::edges).filter(|&edge| self.may_cross(edge)).map(Edge::beyond);
-            ring = onward.filter(|&own| self.walks[own] == Some(Walk { steps, hub }) && unseen.remove(own)).collect();
+            ring = onward
+                .filter(|&square| self.distances[square] == Some(HubDistance { steps, hub }) && unseen.remove(square))
+                .collect();
         }
         ring.pop()
     }
 
-    /// The edges that a way from a hub may come in by.
-    fn ways_into(&self, square: Square) -> ArrayVec<Edge, 4> {
-        let is_reached = |edge: &Edge| self.walks.get(edge.square).flatten().is_some();
+    /// The edges by which a path from a hub may enter a square.
+    fn edges_into(&self, square: Square) -> ArrayVec<Edge, 4> {
+        let is_reached = |edge: &Edge| self.distances.get(edge.square).flatten().is_some();
         square.edges().into_iter().map(Edge::twin).filter(|edge| is_reached(edge) && self.may_cross(*edge)).collect()
     }
 
@@ -130,55 +163,65 @@ impl Carver<'_> {
         &mut self.costs[edge.square][edge.side as usize]
     }
 
-    /// Of crossing an edge, and then of the rest of the way: its next edge, and the cost from there on.
+    /// The cost of crossing `edge` and going on to the goal. `rest` is the path's next edge, with the cost from that
+    /// edge on.
     fn cost(&self, edge: Edge, rest: Option<(Edge, u32)>) -> u32 {
-        let (has_daylight, has_hearth) =
-            (self.level.lit().contains(edge.beyond()), self.level.hearths.contains(edge.beyond()));
-        let rest = rest.map_or(0, |(next, cost)| cost + TURN * u32::from(next.side != edge.side));
-        1 + DAYLIGHT * u32::from(has_daylight) + HEARTH * u32::from(has_hearth) + rest
+        let has_daylight = self.context.lit().contains(edge.beyond());
+        let has_hearth = self.context.hearths.contains(edge.beyond());
+        let rest = rest.map_or(0, |(next, cost)| cost + TURN_COST * u32::from(next.side != edge.side));
+        1 + DAYLIGHT_COST * u32::from(has_daylight) + HEARTH_COST * u32::from(has_hearth) + rest
     }
 
-    /// Fills in `costs` for at least the edges of all the cheapest ways, and lists them. It is an A* search, backward.
+    /// Searches backward from the goal to the hubs, by A*. It fills in `costs` for at least the edges of all the
+    /// cheapest paths, and returns the edges that it filled in.
     fn search(&mut self, goal: Square) -> Vec<Edge> {
-        let (mut known, mut frontier) = (Vec::with_capacity(32), BinaryHeap::with_capacity(32));
-        let (mut rest, mut cheapest): (Option<(Edge, u32)>, _) = (None, u32::MAX);
+        let mut known = Vec::with_capacity(32);
+        let mut frontier = BinaryHeap::with_capacity(32);
+        let mut rest: Option<(Edge, u32)> = None;
+        let mut cheapest = u32::MAX;
         loop {
-            for edge in self.ways_into(rest.map_or(goal, |(next, _)| next.square)) {
-                // No cheapest way turns right round.
+            for edge in self.edges_into(rest.map_or(goal, |(next, _)| next.square)) {
+                // A cheapest path never turns straight back.
                 if self.known_cost(edge).is_none() && rest.is_none_or(|(next, _)| edge != next.twin()) {
-                    let (cost, steps) = (self.cost(edge, rest), self.walks[edge.square].map_or(0, |walk| walk.steps));
+                    let cost = self.cost(edge, rest);
+                    let steps = self.distances[edge.square].map_or(0, |distance| distance.steps);
                     frontier.push(Reverse((cost + steps, cost, edge)));
                 }
             }
-            let mut hopeful =
+            let mut promising =
                 std::iter::from_fn(|| Some(frontier.pop()?.0)).take_while(|&(least, ..)| least <= cheapest);
-            let Some((_, cost, edge)) = hopeful.find(|&(.., edge)| self.known_cost(edge).is_none()) else {
+            let Some((_, cost, edge)) = promising.find(|&(.., edge)| self.known_cost(edge).is_none()) else {
                 return known;
             };
             *self.known_cost(edge) = Some(cost);
             known.push(edge);
             rest = Some((edge, cost));
-            if !self.left.contains(edge.square) {
+            if !self.unassigned.contains(edge.square) {
                 cheapest = cost;
             }
         }
     }
 
-    /// The cheapest, from beside a hub to the goal itself. Of equals, the one with the least edges, from the goal back.
-    fn way_to(&mut self, goal: Square) -> Option<Vec<Square>> {
-        // No way leads to a square that no walk does.
-        self.walks[goal]?;
-        let (known, mut way, mut end) = (self.search(goal), Vec::new(), goal);
-        while self.left.contains(end) {
-            let steps = self.ways_into(end).into_iter().map(|edge| (edge, self.cost(edge, way.last().copied())));
+    /// The cheapest path from beside a hub to the goal. Among equally cheap paths it takes the edge that sorts first at
+    /// each step, working back from the goal.
+    fn path_to(&mut self, goal: Square) -> Option<Vec<Square>> {
+        // No path leads to a square that the flood from the hubs has not reached.
+        self.distances[goal]?;
+        let known = self.search(goal);
+        let mut path = Vec::new();
+        let mut end = goal;
+        while self.unassigned.contains(end) {
+            let steps = self.edges_into(end).into_iter().map(|edge| (edge, self.cost(edge, path.last().copied())));
             match steps.filter(|&(edge, cost)| self.costs[edge.square][edge.side as usize] == Some(cost)).min() {
-                Some(step) => way.push(step),
-                // A dead end.
-                None => *self.known_cost(way.pop()?.0) = None,
+                Some(step) => path.push(step),
+                // This is a dead end, so step back and forget the edge that led here.
+                None => *self.known_cost(path.pop()?.0) = None,
             }
-            end = way.last().map_or(goal, |(edge, _)| edge.square);
+            end = path.last().map_or(goal, |(edge, _)| edge.square);
         }
-        known.into_iter().for_each(|edge| *self.known_cost(edge) = None);
-        Some(way.into_iter().rev().map(|(edge, _)| edge.beyond()).collect())
+        for edge in known {
+            *self.known_cost(edge) = None;
+        }
+        Some(path.into_iter().rev().map(|(edge, _)| edge.beyond()).collect())
     }
 }

@@ -2,28 +2,36 @@
 
 use std::cmp::Reverse;
 
-use super::{NARROW, SMALLEST_ROOM, business, corridors, tiling};
-use crate::stages::layout::level::{Level, Role, Space};
+use super::{MIN_ROOM_AREA, MIN_ROOM_WIDTH, business, corridors, tiling};
+use crate::stages::layout::space::{Space, SpaceRole};
+use crate::stages::layout::storey::StoreyContext;
 use crate::support::grid::{Rect, Square, SquareSet};
 
-/// In the units of the tiling, for each square metre of corridor.
+/// The cost of each square metre of corridor, on the same scale as the costs in [`tiling`].
 const CORRIDOR_COST: f32 = 0.3;
-/// Square metres. A room this large can give up a corner for a store.
-const AMPLE: f32 = 24.0;
+/// The area of the smallest room that can give up one end for a store, in square metres.
+const AMPLE_AREA: f32 = 24.0;
+/// The depth of a store that is split off another room, in metres.
+const STORE_DEPTH: f32 = MIN_ROOM_WIDTH * 0.8;
 
-pub fn divide(level: &Level, spaces: &mut Vec<Space>, left: SquareSet) {
-    let (mut rooms, _) = carve_and_tile(level, spaces, left);
+/// Divides the unassigned squares into halls, corridors and rooms, and adds them to `spaces`.
+pub fn divide(context: &StoreyContext, spaces: &mut Vec<Space>, unassigned: SquareSet) {
+    let (mut rooms, _) = carve_and_tile(context, spaces, unassigned);
     rooms.sort_by_key(|rect| Reverse(rect.area()));
-    part_off_store(level, &mut rooms);
-    // One closet is a store. Others become alcoves.
+    split_off_store(context, &mut rooms);
+    // The first closet stays, to be a store. Other closets, and slivers, become alcoves of a neighbouring space.
     let mut has_closet = false;
     for rect in rooms {
-        let room = Space::new(Role::Room, rect.squares());
-        let is_closet = level.area(rect.area()) < SMALLEST_ROOM;
-        let is_sliver = level.sides(rect)[0] < NARROW / 2.0;
-        let stays =
-            !is_sliver && (!is_closet || (!level.hearths.meets(rect) && !std::mem::replace(&mut has_closet, true)));
-        let hosts = spaces.iter_mut().take_while(|_| !stays).filter(|host| level.may_join(host, &room.squares));
+        let room = Space::new(SpaceRole::Room, rect.squares());
+        let is_closet = context.area(rect.area()) < MIN_ROOM_AREA;
+        let is_sliver = context.sides(rect)[0] < MIN_ROOM_WIDTH / 2.0;
+        let is_first_closet = is_closet && !is_sliver && !has_closet && !context.hearths.meets(rect);
+        has_closet |= is_first_closet;
+        if is_first_closet || !(is_closet || is_sliver) {
+            spaces.push(room);
+            continue;
+        }
+        let hosts = spaces.iter_mut().filter(|host| context.may_join(host, &room.squares));
         match hosts.min_by_key(|host| (host.is_hub(), host.squares.len())) {
             Some(host) => host.annex(room.squares),
             None => spaces.push(room),
@@ -31,40 +39,43 @@ pub fn divide(level: &Level, spaces: &mut Vec<Space>, left: SquareSet) {
     }
 }
 
-/// How poorly it would be divided.
-pub fn cost(level: &Level) -> f32 {
-    let (mut spaces, left) = level.fixed_spaces();
-    carve_and_tile(level, &mut spaces, left).1
+/// The cost of dividing a storey with its stairs where they are. A lower cost means better rooms.
+pub fn cost(context: &StoreyContext) -> f32 {
+    let (mut spaces, unassigned) = context.fixed_spaces();
+    carve_and_tile(context, &mut spaces, unassigned).1
 }
 
-/// Adds the spaces that rooms open off. Gives the rooms, and how poor the result is.
-fn carve_and_tile(level: &Level, spaces: &mut Vec<Space>, mut left: SquareSet) -> (Vec<Rect>, f32) {
-    if let Some(rect) = business::room(level, &left) {
-        left.remove_all(rect.squares());
-        spaces.push(Space::new(Role::Business, rect.squares()));
+/// Adds the spaces that rooms open off, and tiles the rest. Returns the rooms' rectangles, and the cost of the result.
+fn carve_and_tile(context: &StoreyContext, spaces: &mut Vec<Space>, mut unassigned: SquareSet) -> (Vec<Rect>, f32) {
+    if let Some(rect) = business::room(context, &unassigned) {
+        unassigned.remove_all(rect.squares());
+        spaces.push(Space::new(SpaceRole::Business, rect.squares()));
     } else {
-        widen_cramped_hall(level, spaces, &mut left);
+        widen_cramped_hall(context, spaces, &mut unassigned);
     }
-    let before = left.len();
-    corridors::carve(level, spaces, &mut left);
-    let carved = level.area(before - left.len());
-    let (rooms, cost) = tiling::tile(level, spaces, left);
+    let before = unassigned.len();
+    corridors::carve(context, spaces, &mut unassigned);
+    let carved = context.area(before - unassigned.len());
+    let (rooms, cost) = tiling::tile(context, spaces, unassigned);
     (rooms, cost + CORRIDOR_COST * carved)
 }
 
-/// A ground floor with only a few rooms, all large, takes its store from the end of the largest.
-fn part_off_store(level: &Level, rooms: &mut Vec<Rect>) {
-    let (area, depth) = (|rect: &Rect| level.area(rect.area()), level.scale.squares(NARROW * 0.8));
-    let lacks_one = level.storey == 0 && rooms.len() == 2 && rooms.iter().all(|rect| area(rect) > AMPLE / 2.0);
-    let Some(&largest) = rooms.first().filter(|rect| lacks_one && area(rect) >= AMPLE) else { return };
+/// If a ground floor has just two rooms, and both are large, splits a store off one end of the larger. The end farther
+/// from the street door is preferred. `rooms` is sorted with the largest first.
+fn split_off_store(context: &StoreyContext, rooms: &mut Vec<Rect>) {
+    let area = |rect: &Rect| context.area(rect.area());
+    let depth = context.scale.squares(STORE_DEPTH);
+    let lacks_store = context.storey == 0 && rooms.len() == 2 && rooms.iter().all(|rect| area(rect) > AMPLE_AREA / 2.0);
+    let Some(&largest) = rooms.first().filter(|rect| lacks_store && area(rect) >= AMPLE_AREA) else { return };
     let axis = largest.longer_axis();
-    let ([near, rest], [other_rest, far]) =
-        (largest.split(axis, depth), largest.split(axis, largest.length(axis) - depth));
+    let [near, rest] = largest.split(axis, depth);
+    let [other_rest, far] = largest.split(axis, largest.length(axis) - depth);
     let suits = |[store, rest]: &[Rect; 2]| {
-        let is_needed = level.hearths.meets(*store) || level.own_doors().iter().any(|door| store.contains(door.square));
-        level.lit().meets(*rest) && !is_needed && level.sides(*rest)[0] >= NARROW
+        let is_needed =
+            context.hearths.meets(*store) || context.doors_here().iter().any(|door| store.contains(door.square));
+        context.lit().meets(*rest) && !is_needed && context.sides(*rest)[0] >= MIN_ROOM_WIDTH
     };
-    let door = level.own_doors().first().map_or(largest.min, |door| door.square).middle();
+    let door = context.doors_here().first().map_or(largest.min, |door| door.square).middle();
     let cuts = [[near, rest], [far, other_rest]].into_iter().filter(|_| largest.length(axis) > depth).filter(suits);
     if let Some([store, rest]) =
         cuts.max_by_key(|[store, _]| (store.min.middle() + store.max.middle()).distance(2.0 * door).to_bits())
@@ -74,19 +85,20 @@ fn part_off_store(level: &Level, rooms: &mut Vec<Rect>) {
     }
 }
 
-/// Where a stair leaves only slivers of the ground floor, its hall takes one of them and is the main room.
-fn widen_cramped_hall(level: &Level, spaces: &mut [Space], left: &mut SquareSet) {
-    let reach = level.scale.room_width() - 1;
-    let starts_room = |min: Square| left.covers(Rect { min, max: Square::new(min.x + reach, min.z + reach) });
-    if level.storey != 0 || left.iter().any(starts_room) {
+/// If the stairs leave only slivers of the ground floor, adds the strip beside each stair's hall to that hall, so that
+/// the hall can be the main room.
+fn widen_cramped_hall(context: &StoreyContext, spaces: &mut [Space], unassigned: &mut SquareSet) {
+    let reach = context.scale.room_width() - 1;
+    let starts_room = |min: Square| unassigned.covers(Rect { min, max: Square::new(min.x + reach, min.z + reach) });
+    if context.storey != 0 || unassigned.iter().any(starts_room) {
         return;
     }
-    for stair in level.own_stairs() {
-        let strip = stair.row().map(|square| square.beside(stair.hall)).filter(|&square| left.contains(square));
-        for strip in level.set_of(strip).islands().map(|island| Vec::from_iter(island.iter())) {
+    for stair in context.stairs_here() {
+        let strip = stair.row().map(|square| square.beside(stair.hall)).filter(|&square| unassigned.contains(square));
+        for strip in context.set_of(strip).islands().map(|island| Vec::from_iter(island.iter())) {
             let hall = spaces.iter_mut().find(|hall| hall.contains(stair.foot));
-            if let Some(hall) = hall.filter(|hall| level.may_join(hall, &strip)) {
-                left.remove_all(strip.iter().copied());
+            if let Some(hall) = hall.filter(|hall| context.may_join(hall, &strip)) {
+                unassigned.remove_all(strip.iter().copied());
                 hall.annex(strip);
             }
         }

@@ -1,7 +1,10 @@
 //! The `dwelling` layout: rooms that people could live in.
 //!
-//! Halls and corridors come first, and the rest is tiled with rooms of good shapes. Rooms get their kinds only once
-//! they are linked, so one that must be walked through, or that has no daylight, is never made a bedroom.
+//! [`division`] divides a storey. It takes out the [`business`] room and the [`corridors`] first, and [`tiling`] cuts
+//! the rest into rooms of good shapes. [`ways`] then links the rooms, and only after that does [`kinds`] say what each
+//! is for. So a room that must be walked through, or that has no daylight, is never made a bedroom.
+//!
+//! [`stair_trials`] runs before all of these, and places the stairs by trying the division with each.
 
 mod business;
 mod corridors;
@@ -19,20 +22,21 @@ pub use ways::link;
 
 use super::Scale;
 
-/// Metres along a usual room, and across the narrowest that feels like one.
+/// The length of a usual room's side, in metres.
 const ROOM_SIDE: f32 = 4.0;
-const NARROW: f32 = 2.5;
-/// Square metres. A smaller room is a closet: no bed fits in it.
-const SMALLEST_ROOM: f32 = 7.5;
+/// The width of the narrowest space that feels like a room, in metres.
+const MIN_ROOM_WIDTH: f32 = 2.5;
+/// The area of the smallest room, in square metres. A smaller space is a closet, and no bed fits in it.
+const MIN_ROOM_AREA: f32 = 7.5;
 
 impl Scale {
-    /// The whole squares nearest to a length.
+    /// The whole number of squares that is nearest to a length, and at least 1.
     fn squares(self, metres: f32) -> i32 {
         ((metres / self.square).round() as i32).max(1)
     }
 
-    /// The fewest squares across a room.
+    /// The width of the narrowest room, in squares.
     fn room_width(self) -> i32 {
-        (NARROW / self.square).ceil() as i32
+        (MIN_ROOM_WIDTH / self.square).ceil() as i32
     }
 }

@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::SMALLEST_ROOM;
+use super::MIN_ROOM_AREA;
 use crate::input::plan::RoomKind::*;
 use crate::input::plan::{Plan, RoomKind};
 use crate::stages::layout::{Boundary, Layout, Room, RoomIndex, Scale, arrange};
@@ -40,7 +40,8 @@ impl House {
         edges.filter_map(|edge| Some((edge, self.layout.floors[&room.storey].boundary(edge)?)))
     }
 
-    /// For each room, the fewest openings and flights from the first street door, through none that `is_barred`.
+    /// For each room, the fewest ways and flights that lead to it from the main entrance, without passing through a
+    /// room that `is_barred`.
     fn depths(&self, is_barred: impl Fn(&Room) -> bool) -> Vec<Option<usize>> {
         let (layout, mut depths) = (&self.layout, vec![None; self.layout.rooms.len()]);
         let mut queue =
@@ -50,22 +51,27 @@ impl House {
             if *depths[index].get_or_insert(depth) != depth || is_barred(room) {
                 continue;
             }
-            let ways = self.edges(room).filter(|(_, own)| own.is_way()).map(|(edge, _)| (room.storey, edge.beyond()));
+            let ways = self
+                .edges(room)
+                .filter(|(_, boundary)| boundary.is_way())
+                .map(|(edge, _)| (room.storey, edge.beyond()));
             let flights = layout.stairs.iter().filter(|stair| room.squares.contains(&stair.foot)).flat_map(|stair| {
                 [room.storey - 1, room.storey + 1]
                     .into_iter()
-                    .filter(|&own| stair.serves(own))
-                    .map(|own| (own, stair.foot))
+                    .filter(|&storey| stair.serves(storey))
+                    .map(|storey| (storey, stair.foot))
             });
             let next = ways.chain(flights).filter_map(|(storey, square)| layout.room_at(storey, square));
-            queue.extend(next.filter(|own| depths[own.0].is_none()).map(|own| (own, depth + 1)));
+            queue.extend(next.filter(|index| depths[index.0].is_none()).map(|index| (index, depth + 1)));
         }
         depths
     }
 
+    /// The number of ways beyond those of a spanning tree on each storey.
     fn loops(&self) -> usize {
         let is_inner = |room: &Room, edge: Edge| self.layout.room_at(room.storey, edge.beyond()).is_some();
-        let ways = |room| self.edges(room).filter(|&(edge, own)| own.is_way() && is_inner(room, edge)).count();
+        let ways =
+            |room| self.edges(room).filter(|&(edge, boundary)| boundary.is_way() && is_inner(room, edge)).count();
         self.layout.rooms.iter().map(ways).sum::<usize>() / 2 + self.layout.floors.len() - self.layout.rooms.len()
     }
 }
@@ -143,21 +149,24 @@ proptest! {
         prop_assert!(house.depths(|room| room.kind == Bedroom).iter().all(Option::is_some), "through a bedroom\n{layout}");
 
         let depths = house.depths(|_| false);
-        let depth = |kinds: &[RoomKind]| {
-            layout.rooms.iter().zip(&depths).filter(|(room, _)| kinds.contains(&room.kind)).filter_map(|(_, own)| *own).min()
+        let least_depth = |kinds: &[RoomKind]| {
+            let rooms = layout.rooms.iter().zip(&depths).filter(|(room, _)| kinds.contains(&room.kind));
+            rooms.filter_map(|(_, depth)| *depth).min()
         };
-        let public = depth(&[Living, Shop, Workshop, Inn]);
-        prop_assert!(public.is_some() && depth(&[Living, Kitchen, Shop, Workshop, Inn]) <= depth(&[Bedroom]).or(public).map(|own| own + 1), "\n{layout}");
+        let public = least_depth(&[Living, Shop, Workshop, Inn]);
+        let max_depth = least_depth(&[Bedroom]).or(public).map(|depth| depth + 1);
+        prop_assert!(public.is_some(), "\n{layout}");
+        prop_assert!(least_depth(&[Living, Kitchen, Shop, Workshop, Inn]) <= max_depth, "\n{layout}");
         for room in house.rooms(Bedroom) {
             prop_assert_eq!(room.storey > 0, plan.massing.tallest() > 1, "\n{}", layout);
-            prop_assert!(room.squares.len() as f32 * square * square >= SMALLEST_ROOM);
+            prop_assert!(room.squares.len() as f32 * square * square >= MIN_ROOM_AREA);
         }
         for room in house.rooms(Bedroom).chain(house.rooms(Living)) {
-            let could = |(edge, own): (Edge, Boundary)| {
-                own == Boundary::Wall && !plan.massing.has(0, edge.beyond()) && layout.stair_at(room.storey, edge.square).is_none()
+            let could_be_window = |(edge, boundary): (Edge, Boundary)| {
+                boundary == Boundary::Wall && !plan.massing.has(0, edge.beyond()) && layout.stair_at(room.storey, edge.square).is_none()
             };
-            let has_window = house.edges(room).any(|(_, own)| own == Boundary::Window);
-            prop_assert!(has_window || (room.kind == Living && !house.edges(room).any(could)), "{}\n{layout}", room.anchor);
+            let has_window = house.edges(room).any(|(_, boundary)| boundary == Boundary::Window);
+            prop_assert!(has_window || (room.kind == Living && !house.edges(room).any(could_be_window)), "{}\n{layout}", room.anchor);
         }
     }
 }

@@ -1,94 +1,129 @@
-//! Cuts what is left of a floor into rectangles: the cheapest of all the ways to halve it again and again.
+//! Cuts the rest of a floor into rectangular rooms.
+//!
+//! Each room has a cost, which says how far it is from a good room. The tiler finds the cheapest way to cut the floor
+//! in two, and each part in two again, until only rooms are left.
 
-use super::{NARROW, SMALLEST_ROOM};
-use crate::stages::layout::level::{self, Level, Space};
+use super::{MIN_ROOM_AREA, MIN_ROOM_WIDTH};
+use crate::stages::layout::space::{self, Space};
+use crate::stages::layout::storey::StoreyContext;
 use crate::support::grid::{Axis, Rect, SquareSet};
 use crate::support::rng::{Purpose, Spot};
 
-/// Squares. A longer piece is just halved, since the ways to cut it grow with the fifth power.
-const LONGEST_TRIED: i32 = 6;
-/// Square metres that a room should have: in a cellar, upstairs, and on a large ground floor.
-const CELLAR: f32 = 28.0;
-const BEDROOM: f32 = 15.0;
-const PUBLIC: f32 = 20.0;
+/// The longest side of a rectangle in which every cut is tried, in squares. A longer rectangle is just halved, since
+/// the work grows with the fifth power of the side.
+const MAX_SEARCHED_SIDE: i32 = 6;
+/// The area that a room in a cellar should have, in square metres.
+const CELLAR_AREA: f32 = 28.0;
+/// The area that a room upstairs should have, in square metres.
+const BEDROOM_AREA: f32 = 15.0;
+/// The area that a room on a large ground floor should have, in square metres. On a very large one it is twice this.
+const PUBLIC_AREA: f32 = 20.0;
+/// The least area that the rooms of a small ground floor aim for, in square metres.
+const MIN_TARGET_AREA: f32 = MIN_ROOM_AREA * 1.3;
 /// The most that chance adds to the cost of a room.
-const WHIM: f32 = 0.6;
+const MAX_RANDOM_COST: f32 = 0.6;
+/// The cost of a room that has twice its target area. The cost grows with the square of the error.
+const AREA_COST: f32 = 2.5;
+/// The cost for each width by which a room is longer than twice its width.
+const ELONGATION_COST: f32 = 3.0;
+/// The cost of a room that is narrower than [`MIN_ROOM_WIDTH`].
+const NARROW_COST: f32 = 2.0;
+/// The cost of a room that is smaller than [`MIN_ROOM_AREA`].
+const CLOSET_COST: f32 = 2.0;
+/// The cost of a room that does not open off a hub, on the ground floor or in a cellar.
+const NO_HUB_COST: f32 = 1.0;
+/// The cost of a room upstairs that does not open off a hub.
+const NO_HUB_UPSTAIRS_COST: f32 = 3.0;
+/// The cost of a room above ground that has no daylight.
+const DARK_COST: f32 = 1.5;
+/// The cost of a room whose hearth has no wall, or too little space.
+const BAD_HEARTH_COST: f32 = 4.0;
 
+/// The state of tiling one island, which is a connected group of unassigned squares.
 struct Tiler<'a> {
-    level: &'a Level<'a>,
+    context: &'a StoreyContext<'a>,
     /// The squares that can open off a hub, if there is any hub.
     by_hub: Option<&'a SquareSet>,
     island: SquareSet,
-    usual_area: f32,
-    /// The piece whose cuts are being tried, and the best for each rectangle in it.
-    piece: Rect,
-    known: Vec<Option<Best>>,
-    /// Each with its cost.
+    target_area: f32,
+    /// The rectangle in which every cut is being tried.
+    searched: Rect,
+    /// The best cut of each rectangle within `searched`, once it is known.
+    memo: Vec<Option<BestCut>>,
+    /// The rooms that have been chosen, each with its cost.
     rooms: &'a mut Vec<(Rect, f32)>,
 }
 
+/// The cheapest way to tile a rectangle.
 #[derive(Clone, Copy)]
-struct Best {
+struct BestCut {
     cost: f32,
-    /// As for [`Rect::split`]. `None`: it is one room, or nothing.
+    /// The first cut, as the arguments of [`Rect::split`]. It is `None` if the rectangle is one room, or is empty.
     cut: Option<(Axis, u8)>,
 }
 
-/// What a room costs, but for chance. One that is twice too large costs 2.5.
+/// The cost of a room, without its random part.
 #[derive(Clone, Copy)]
-struct Flaws {
+struct RoomCost {
+    /// The cost of the room's area and proportions.
     shape: f32,
-    faults: f32,
+    /// The sum of the fixed costs, such as that of having no daylight.
+    penalties: f32,
 }
 
-impl Flaws {
-    fn cost(self, draw: f32) -> f32 {
-        self.shape + WHIM * draw + self.faults
+impl RoomCost {
+    fn total(self, draw: f32) -> f32 {
+        self.shape + MAX_RANDOM_COST * draw + self.penalties
     }
 }
 
-/// With what they cost in all.
-pub fn tile(level: &Level, spaces: &[Space], left: SquareSet) -> (Vec<Rect>, f32) {
-    let by_hub = level::hubs(spaces).next().map(|_| level.opening_off(level::hubs(spaces)));
-    let usual_area = match level.storey {
-        ..0 => CELLAR,
+/// Cuts the unassigned squares into rooms. Returns their rectangles, and their total cost.
+pub fn tile(context: &StoreyContext, spaces: &[Space], unassigned: SquareSet) -> (Vec<Rect>, f32) {
+    let by_hub = space::hubs(spaces).next().map(|_| context.opening_off(space::hubs(spaces)));
+    let target_area = match context.storey {
+        ..0 => CELLAR_AREA,
         // A small floor must still hold a few rooms, and a large one has no use for many.
         0 => {
-            let (area, few) = (level.area(left.len()), if level.plan.massing.tallest() > 1 { 3.0 } else { 4.5 });
-            (area / few).clamp(SMALLEST_ROOM * 1.3, (area / 6.0).clamp(PUBLIC, 2.0 * PUBLIC))
+            let area = context.area(unassigned.len());
+            let few_rooms = if context.plan.massing.tallest() > 1 { 3.0 } else { 4.5 };
+            let many_rooms = 6.0;
+            let max_target = (area / many_rooms).clamp(PUBLIC_AREA, 2.0 * PUBLIC_AREA);
+            (area / few_rooms).clamp(MIN_TARGET_AREA, max_target)
         }
-        1.. => BEDROOM,
+        1.. => BEDROOM_AREA,
     };
-    let (mut rooms, piece) = (Vec::with_capacity(left.len()), level.plan.massing.bounds);
-    for island in left.islands() {
-        Tiler { level, by_hub: by_hub.as_ref(), island, usual_area, piece, known: Vec::new(), rooms: &mut rooms }
-            .tile(piece);
+    let mut rooms = Vec::with_capacity(unassigned.len());
+    let searched = context.plan.massing.bounds;
+    for island in unassigned.islands() {
+        Tiler { context, by_hub: by_hub.as_ref(), island, target_area, searched, memo: Vec::new(), rooms: &mut rooms }
+            .tile(searched);
     }
     let cost = rooms.iter().fold(0.0, |sum, (_, cost)| sum + cost);
     (rooms.into_iter().map(|(room, _)| room).collect(), cost)
 }
 
-/// How many stretches a row of squares has.
-fn stretches(length: i32) -> i32 {
+/// The number of different ranges of squares in a row of this length.
+fn range_count(length: i32) -> i32 {
     length * (length + 1) / 2
 }
 
 impl Tiler<'_> {
-    /// Adds the rooms for the island's part of a rectangle, and gives their cost.
+    /// Adds the rooms for the island's part of a rectangle, and returns their cost.
     fn tile(&mut self, asked: Rect) -> f32 {
         let Some(rect) = self.island.trim(asked) else { return 0.0 };
         let axis = rect.longer_axis();
-        if rect.length(axis) <= LONGEST_TRIED {
-            self.piece = rect;
-            self.known.clear();
-            self.known.resize((stretches(rect.length(Axis::X)) * stretches(rect.length(Axis::Z))) as usize, None);
+        if rect.length(axis) <= MAX_SEARCHED_SIDE {
+            self.searched = rect;
+            self.memo.clear();
+            self.memo.resize((range_count(rect.length(Axis::X)) * range_count(rect.length(Axis::Z))) as usize, None);
             self.add_best(rect);
             return self.best(rect).cost;
         }
-        // At an even square, which suits rooms of two and of four.
-        let (first, [low, high]) = (self.rooms.len(), rect.split(axis, (rect.length(axis) + 2) / 4 * 2));
+        // The cut is an even number of squares along, which suits rooms that are two or four squares long.
+        let [low, high] = rect.split(axis, (rect.length(axis) + 2) / 4 * 2);
+        let first = self.rooms.len();
         let halved = self.tile(high) + self.tile(low);
-        let Some(whole) = self.flaws(rect).and_then(|flaws| self.cost_within(rect, flaws, halved)) else {
+        let Some(whole) = self.room_cost(rect).and_then(|room_cost| self.cost_within(rect, room_cost, halved)) else {
             return halved;
         };
         self.rooms.truncate(first);
@@ -96,88 +131,108 @@ impl Tiler<'_> {
         whole
     }
 
+    /// Adds the rooms of a rectangle's cheapest tiling.
     fn add_best(&mut self, asked: Rect) {
         let Some(rect) = self.island.trim(asked) else { return };
         match self.best(rect) {
-            Best { cost, cut: None } => self.rooms.push((rect, cost)),
-            Best { cut: Some((axis, at)), .. } => {
-                rect.split(axis, at.into()).into_iter().rev().for_each(|half| self.add_best(half));
+            BestCut { cost, cut: None } => self.rooms.push((rect, cost)),
+            BestCut { cut: Some((axis, at)), .. } => {
+                let [low, high] = rect.split(axis, at.into());
+                self.add_best(high);
+                self.add_best(low);
             }
         }
     }
 
-    fn best(&mut self, rect: Rect) -> Best {
-        let corner = self.piece.min;
-        let x = stretches(rect.max.x - corner.x) + rect.min.x - corner.x;
-        let z = stretches(rect.max.z - corner.z) + rect.min.z - corner.z;
-        let index = (z * stretches(self.piece.length(Axis::X)) + x) as usize;
-        self.known[index].unwrap_or_else(|| {
+    /// The best cut of a rectangle within `searched`, from the memo if it is there.
+    fn best(&mut self, rect: Rect) -> BestCut {
+        let corner = self.searched.min;
+        let x = range_count(rect.max.x - corner.x) + rect.min.x - corner.x;
+        let z = range_count(rect.max.z - corner.z) + rect.min.z - corner.z;
+        let index = (z * range_count(self.searched.length(Axis::X)) + x) as usize;
+        self.memo[index].unwrap_or_else(|| {
             let best = self.try_cuts(rect);
-            *self.known[index].insert(best)
+            *self.memo[index].insert(best)
         })
     }
 
-    fn try_cuts(&mut self, rect: Rect) -> Best {
+    fn try_cuts(&mut self, rect: Rect) -> BestCut {
         match self.island.trim(rect) {
-            None => return Best { cost: 0.0, cut: None },
+            None => return BestCut { cost: 0.0, cut: None },
             Some(trimmed) if trimmed != rect => return self.best(trimmed),
             Some(_) => {}
         }
-        let (flaws, mut best) = (self.flaws(rect), Best { cost: f32::INFINITY, cut: None });
-        let whole = flaws.map_or(f32::INFINITY, |flaws| flaws.cost(1.0));
+        let room_cost = self.room_cost(rect);
+        let mut best = BestCut { cost: f32::INFINITY, cut: None };
+        let whole = room_cost.map_or(f32::INFINITY, |room_cost| room_cost.total(1.0));
         for axis in [Axis::X, Axis::Z] {
             for at in 1..rect.length(axis) {
-                // Most cuts leave a sliver, and lose before their halves are tried.
-                let ([low, high], most) = (rect.split(axis, at), best.cost.min(whole));
-                let least_high = self.smallness(high).cost(0.0);
-                if self.smallness(low).cost(0.0) + least_high > most || self.best(low).cost + least_high > most {
+                // Most cuts leave a sliver, and can be ruled out by a lower bound before their halves are searched.
+                let [low, high] = rect.split(axis, at);
+                let limit = best.cost.min(whole);
+                let least_high = self.undersize_cost(high).total(0.0);
+                if self.undersize_cost(low).total(0.0) + least_high > limit || self.best(low).cost + least_high > limit
+                {
                     continue;
                 }
                 let cost = self.best(low).cost + self.best(high).cost;
                 if cost < best.cost {
-                    best = Best { cost, cut: Some((axis, at as u8)) };
+                    best = BestCut { cost, cut: Some((axis, at as u8)) };
                 }
             }
         }
-        flaws.and_then(|flaws| self.cost_within(rect, flaws, best.cost)).map_or(best, |cost| Best { cost, cut: None })
+        room_cost
+            .and_then(|room_cost| self.cost_within(rect, room_cost, best.cost))
+            .map_or(best, |cost| BestCut { cost, cut: None })
     }
 
-    /// The flaws of being too small, which any room within it has too.
-    fn smallness(&self, rect: Rect) -> Flaws {
-        let [width, length] = self.level.sides(rect);
-        let misfit = (width * length / self.usual_area - 1.0).min(0.0);
-        Flaws {
-            shape: 2.5 * misfit * misfit,
-            faults: 2.0 * f32::from(width < NARROW) + 2.0 * f32::from(width * length < SMALLEST_ROOM),
+    /// The part of a rectangle's cost that comes from being too small. Any room within the rectangle costs at least
+    /// this.
+    fn undersize_cost(&self, rect: Rect) -> RoomCost {
+        let [width, length] = self.context.sides(rect);
+        let misfit = (width * length / self.target_area - 1.0).min(0.0);
+        RoomCost {
+            shape: AREA_COST * misfit * misfit,
+            penalties: NARROW_COST * f32::from(width < MIN_ROOM_WIDTH)
+                + CLOSET_COST * f32::from(width * length < MIN_ROOM_AREA),
         }
     }
 
-    /// `None` if it cannot be one room.
-    fn flaws(&self, rect: Rect) -> Option<Flaws> {
-        let (level, [width, length]) = (self.level, self.level.sides(rect));
-        if !self.island.covers(rect) || level.is_parted(rect) {
+    /// The cost of a rectangle as one room, or `None` if it cannot be one room.
+    fn room_cost(&self, rect: Rect) -> Option<RoomCost> {
+        let context = self.context;
+        let [width, length] = self.context.sides(rect);
+        if !self.island.covers(rect) || context.is_parted(rect) {
             return None;
         }
-        let (area, small) = (width * length, self.smallness(rect));
-        let excess = (area / self.usual_area - 1.0).max(0.0);
-        // A hearth needs a room of some size, and a wall.
-        let is_hearth_amiss =
-            level.storey == 0 && level.hearths.meets(if area < SMALLEST_ROOM { rect } else { rect.grown(-1) });
-        let faults = [
-            (self.by_hub.is_some_and(|by_hub| !by_hub.meets(rect)), if level.storey > 0 { 3.0 } else { 1.0 }),
-            (level.storey >= 0 && !level.lit().meets(rect), 1.5),
-            (is_hearth_amiss, 4.0),
+        let area = width * length;
+        let small = self.undersize_cost(rect);
+        let excess = (area / self.target_area - 1.0).max(0.0);
+        // A hearth needs a room that is larger than a closet, and a square beside one of the room's walls.
+        let has_bad_hearth =
+            context.storey == 0 && context.hearths.meets(if area < MIN_ROOM_AREA { rect } else { rect.grown(-1) });
+        let penalties = [
+            (
+                self.by_hub.is_some_and(|by_hub| !by_hub.meets(rect)),
+                if context.storey > 0 { NO_HUB_UPSTAIRS_COST } else { NO_HUB_COST },
+            ),
+            (context.storey >= 0 && !context.lit().meets(rect), DARK_COST),
+            (has_bad_hearth, BAD_HEARTH_COST),
         ];
-        Some(Flaws {
-            shape: small.shape + 2.5 * excess * excess + 3.0 * (length / width - 2.0).max(0.0),
-            faults: small.faults + faults.iter().map(|&(has, cost)| f32::from(has) * cost).sum::<f32>(),
+        Some(RoomCost {
+            shape: small.shape + AREA_COST * excess * excess + ELONGATION_COST * (length / width - 2.0).max(0.0),
+            penalties: small.penalties + penalties.iter().map(|&(has, cost)| f32::from(has) * cost).sum::<f32>(),
         })
     }
 
-    /// As one room, if that is no more than `most`. The draw is dear, so it is made only if it can matter.
-    fn cost_within(&self, rect: Rect, flaws: Flaws, most: f32) -> Option<f32> {
-        let spot = || Spot::square(self.level.storey, rect.min).and(rect.max.x).and(rect.max.z);
-        let cost = (flaws.cost(0.0) <= most).then(|| flaws.cost(self.level.plan.seed.draw(Purpose::Room, spot())));
-        cost.filter(|&cost| cost <= most)
+    /// A room's total cost, if that is no more than `limit`. The random draw is slow, so it is made only if it can
+    /// matter.
+    fn cost_within(&self, rect: Rect, room_cost: RoomCost, limit: f32) -> Option<f32> {
+        if room_cost.total(0.0) > limit {
+            return None;
+        }
+        let spot = Spot::square(self.context.storey, rect.min).and(rect.max.x).and(rect.max.z);
+        let cost = room_cost.total(self.context.plan.seed.draw(Purpose::Room, spot));
+        (cost <= limit).then_some(cost)
     }
 }

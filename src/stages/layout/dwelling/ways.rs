@@ -3,73 +3,80 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use super::{SMALLEST_ROOM, kinds};
+use super::{MIN_ROOM_AREA, kinds};
 use crate::input::plan::RoomKind;
 use crate::stages::layout::Floor;
-use crate::stages::layout::level::{Level, Space};
 use crate::stages::layout::links::{self, Link, Links};
+use crate::stages::layout::space::Space;
 use crate::stages::layout::stairs::Access;
+use crate::stages::layout::storey::StoreyContext;
 use crate::support::rng::{Purpose, Spot};
 
-/// Square metres of floor for each loop that it may have, and the share of those that it gets.
-const LOOP_AREA: f32 = 80.0;
-const LOOP_SHARE: f32 = 0.5;
+/// The floor area that gives a storey one chance of a loop, in square metres. A loop is a way beyond those of the tree.
+const AREA_PER_LOOP: f32 = 80.0;
+/// The probability that each chance of a loop is taken.
+const LOOP_CHANCE: f32 = 0.5;
 
-/// Opens the ways between the rooms, and gives their kinds.
-pub fn link(level: &Level, spaces: &[Space], floor: &mut Floor) -> Vec<RoomKind> {
-    let roots = level.own_doors().iter().map(|door| door.square).chain(level.own_stairs().map(|stair| stair.foot));
+/// Opens the ways between the spaces, and returns the kind of each space.
+pub fn link(context: &StoreyContext, spaces: &[Space], floor: &mut Floor) -> Vec<RoomKind> {
+    let roots =
+        context.doors_here().iter().map(|door| door.square).chain(context.stairs_here().map(|stair| stair.foot));
     let rank = |link: Link| {
-        let (from, access) = (&spaces[link.from], level.access(link.edge));
-        let is_unwelcome = from.drawn_kind.is_some_and(RoomKind::is_private);
+        let from = &spaces[link.from];
+        let access = context.access(link.edge);
+        let is_from_private = from.drawn_kind.is_some_and(RoomKind::is_private);
+        // A way out of a hub is best. Failing that, people should walk through the largest room.
         let through = (!from.is_hub()).then_some(Reverse(from.squares.len()));
-        let is_awkward = access == Access::LandingSide || is_by_hearth(level, link);
+        let is_awkward = access == Access::LandingSide || is_by_hearth(context, link);
         (
-            is_unwelcome,
-            level.pin(link.edge).is_none(),
+            is_from_private,
+            context.pin(link.edge).is_none(),
             is_awkward,
             through,
             link.depth,
             access,
-            draw(level, Purpose::Link, link),
+            draw(context, Purpose::Link, link),
         )
     };
-    let candidates = Links::new(level, spaces);
+    let candidates = Links::new(context, spaces);
     let tree = candidates.tree(roots, rank);
-    let kinds = kinds::choose(level, spaces, &tree);
+    let kinds = kinds::choose(context, spaces, &tree);
     for link @ &Link { edge, to, .. } in &tree {
-        let wants_door = kinds[to].is_private() && level.access(edge) != Access::LandingSide;
-        let is_tight = level.area(spaces[to].squares.len()) < SMALLEST_ROOM || is_by_hearth(level, *link);
-        let into = if is_tight && !level.hearths.contains(edge.square) { edge } else { edge.twin() };
-        links::open(level, floor, edge, wants_door.then_some([into.square, into.beyond()]));
+        let wants_door = kinds[to].is_private() && context.access(edge) != Access::LandingSide;
+        let is_tight = context.area(spaces[to].squares.len()) < MIN_ROOM_AREA || is_by_hearth(context, *link);
+        // A door swings into the room that it closes, unless that room is tight and the square outside has no hearth.
+        let into = if is_tight && !context.hearths.contains(edge.square) { edge } else { edge.twin() };
+        links::open(context, floor, edge, wants_door.then_some([into.square, into.beyond()]));
     }
-    open_loops(level, candidates.all, &tree, &kinds, floor);
+    open_loops(context, candidates.all, &tree, &kinds, floor);
     kinds
 }
 
-fn open_loops(level: &Level, mut spare: Vec<Link>, tree: &[Link], kinds: &[RoomKind], floor: &mut Floor) {
-    let chances = (level.area(level.floor.len()) / LOOP_AREA) as i32;
+/// Opens a few more passages, between public rooms that the tree does not join directly.
+fn open_loops(context: &StoreyContext, mut spare: Vec<Link>, tree: &[Link], kinds: &[RoomKind], floor: &mut Floor) {
+    let chances = (context.area(context.floor.len()) / AREA_PER_LOOP) as i32;
     let is_lucky =
-        |&index: &i32| level.plan.seed.draw(Purpose::Loop, Spot::HOUSE.and(level.storey).and(index)) < LOOP_SHARE;
+        |&index: &i32| context.plan.seed.draw(Purpose::Loop, Spot::HOUSE.and(context.storey).and(index)) < LOOP_CHANCE;
     let loops = (0..chances).filter(is_lucky).count();
     if loops == 0 {
         return;
     }
     spare.retain(|&link| {
-        let is_open = !kinds[link.from].is_private() && !kinds[link.to].is_private();
-        is_open && level.access(link.edge) == Access::Clear && !is_by_hearth(level, link)
+        let is_public = !kinds[link.from].is_private() && !kinds[link.to].is_private();
+        is_public && context.access(link.edge) == Access::Clear && !is_by_hearth(context, link)
     });
-    spare.sort_by_cached_key(|&link| draw(level, Purpose::Loop, link));
+    spare.sort_by_cached_key(|&link| draw(context, Purpose::Loop, link));
     let pair = |link: &Link| (link.from.min(link.to), link.from.max(link.to));
     let mut joined: BTreeSet<_> = tree.iter().map(pair).collect();
     for link in spare.into_iter().filter(|link| joined.insert(pair(link))).take(loops) {
-        links::open(level, floor, link.edge, None);
+        links::open(context, floor, link.edge, None);
     }
 }
 
-fn draw(level: &Level, purpose: Purpose, link: Link) -> u32 {
-    level.plan.seed.rank(purpose, Spot::edge(level.storey, link.edge.shared()))
+fn draw(context: &StoreyContext, purpose: Purpose, link: Link) -> u32 {
+    context.plan.seed.rank(purpose, Spot::edge(context.storey, link.edge.shared()))
 }
 
-fn is_by_hearth(level: &Level, link: Link) -> bool {
-    level.hearths.contains(link.edge.square) || level.hearths.contains(link.edge.beyond())
+fn is_by_hearth(context: &StoreyContext, link: Link) -> bool {
+    context.hearths.contains(link.edge.square) || context.hearths.contains(link.edge.beyond())
 }

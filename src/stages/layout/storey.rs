@@ -1,120 +1,39 @@
-//! One storey while it is being laid out.
+//! What is fixed about one storey before its rooms are chosen, and the questions that the other steps ask of it.
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::input::{Avoided, Brief};
+use super::space::{Space, SpaceRole};
 use super::stairs::{Access, access, covering};
 use super::{Scale, Stair};
-use crate::input::plan::{LayoutKind, PinKind, Plan, RoomKind};
+use crate::input::plan::{LayoutKind, PinKind, Plan};
 use crate::support::grid::{Axis, Edge, Rect, Square, SquareSet, Storey};
 
-/// All that a layout is made from.
-#[derive(Clone, Copy)]
-pub struct Brief<'a> {
-    pub plan: &'a Plan,
-    /// The outer walls that face another house.
-    pub blind: &'a BTreeSet<Edge>,
-    pub scale: Scale,
-    /// The wall for the door of a plan that gives none. `None` leaves that to the layout.
-    pub door: Option<Edge>,
-    pub avoided: &'a Avoided,
-}
-
-/// The choices that an earlier layout of the same plan made, and that the body could not walk.
-#[derive(Clone, Debug, Default)]
-pub struct Avoided {
-    pub stairs: Vec<Stair>,
-    /// Each by its shared edge.
-    pub ways: BTreeSet<(Storey, Edge)>,
-}
-
-impl<'a> Brief<'a> {
-    pub fn new(plan: &'a Plan, blind: &'a BTreeSet<Edge>, scale: Scale) -> Self {
-        static NOTHING: Avoided = Avoided { stairs: Vec::new(), ways: BTreeSet::new() };
-        Self { plan, blind, scale, door: None, avoided: &NOTHING }
-    }
-
-    pub fn floor(self, storey: Storey) -> SquareSet {
-        SquareSet::within(self.plan.massing.bounds, self.plan.massing.squares(storey))
-    }
-}
-
-/// What is settled before its rooms are.
-pub struct Level<'a> {
+/// One storey, with everything that is fixed before its rooms are chosen.
+pub struct StoreyContext<'a> {
     pub plan: &'a Plan,
     pub storey: Storey,
     pub blind: &'a BTreeSet<Edge>,
     pub scale: Scale,
+    /// All the house's stairs, including those that do not reach this storey.
     pub stairs: &'a [Stair],
-    /// Of the house, whichever storey this is.
+    /// The house's street doors, even if this is not the ground floor.
     pub street_doors: &'a [Edge],
     pub avoided: &'a Avoided,
+    /// All the squares of this storey.
     pub floor: SquareSet,
+    /// The squares that are kept for a hearth: those under a chimney, on the ground floor only.
     pub hearths: SquareSet,
     /// Whether the designer has drawn or pinned anything on this storey.
     is_drawn: bool,
+    /// The result of [`Self::lit`], once it has been asked for.
     lit: OnceCell<SquareSet>,
 }
 
-/// A room that has no kind yet, unless it was drawn with one.
-#[derive(Clone, Debug)]
-pub struct Space {
-    /// As text is read.
-    pub squares: Vec<Square>,
-    pub role: Role,
-    pub drawn_kind: Option<RoomKind>,
-    pub is_drawn: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// Round a stair, or inside the street door.
-    Hall,
-    Corridor,
-    /// Where a business is done. The street door opens on it, and other rooms may.
-    Business,
-    Room,
-}
-
-impl Space {
-    pub fn new(role: Role, squares: impl IntoIterator<Item = Square>) -> Self {
-        let mut space = Self { squares: Vec::new(), role, drawn_kind: None, is_drawn: false };
-        space.annex(squares);
-        space
-    }
-
-    pub fn annex(&mut self, squares: impl IntoIterator<Item = Square>) {
-        self.squares.extend(squares);
-        self.squares.sort();
-    }
-
-    pub fn contains(&self, square: Square) -> bool {
-        self.squares.binary_search(&square).is_ok()
-    }
-
-    /// Other rooms should open off it.
-    pub fn is_hub(&self) -> bool {
-        self.role != Role::Room || self.drawn_kind.is_some_and(RoomKind::is_way)
-    }
-
-    pub fn edges(&self) -> impl Iterator<Item = Edge> {
-        self.squares.iter().flat_map(|square| square.edges())
-    }
-}
-
-/// Each square of the spaces, with the index of its own.
-pub fn owners(spaces: &[Space]) -> impl Iterator<Item = (Square, usize)> {
-    spaces.iter().enumerate().flat_map(|(index, space)| space.squares.iter().map(move |&square| (square, index)))
-}
-
-/// The squares of the spaces that other rooms should open off.
-pub fn hubs(spaces: &[Space]) -> impl Iterator<Item = Square> {
-    spaces.iter().filter(|space| space.is_hub()).flat_map(|space| space.squares.iter().copied())
-}
-
-impl<'a> Level<'a> {
-    pub fn new(brief: Brief<'a>, storey: Storey, stairs: &'a [Stair], street_doors: &'a [Edge]) -> Self {
-        let Brief { plan, blind, scale, avoided, .. } = brief;
+impl<'a> StoreyContext<'a> {
+    pub fn new(input: Brief<'a>, storey: Storey, stairs: &'a [Stair], street_doors: &'a [Edge]) -> Self {
+        let Brief { plan, blind, scale, avoided, .. } = input;
         Self {
             plan,
             storey,
@@ -123,22 +42,25 @@ impl<'a> Level<'a> {
             stairs,
             street_doors,
             avoided,
-            floor: brief.floor(storey),
+            floor: input.floor(storey),
             hearths: SquareSet::within(plan.massing.bounds, plan.chimneys.iter().copied().filter(|_| storey == 0)),
             is_drawn: plan.inside.floors.contains_key(&storey),
             lit: OnceCell::new(),
         }
     }
 
+    /// Collects squares into a set with the house's bounds.
     pub fn set_of(&self, squares: impl IntoIterator<Item = Square>) -> SquareSet {
         SquareSet::within(self.plan.massing.bounds, squares)
     }
 
-    pub fn own_stairs(&self) -> impl Iterator<Item = Stair> {
+    /// The stairs that reach this storey.
+    pub fn stairs_here(&self) -> impl Iterator<Item = Stair> {
         self.stairs.iter().copied().filter(|stair| stair.serves(self.storey))
     }
 
-    pub fn own_doors(&self) -> &[Edge] {
+    /// The street doors on this storey. Only the ground floor has any.
+    pub fn doors_here(&self) -> &[Edge] {
         if self.storey == 0 { self.street_doors } else { &[] }
     }
 
@@ -150,62 +72,67 @@ impl<'a> Level<'a> {
         access(self.stairs, self.storey, edge)
     }
 
+    /// The wall or opening that the designer has fixed on an edge, if any.
     pub fn pin(&self, edge: Edge) -> Option<PinKind> {
         if self.is_drawn { self.plan.inside.pin(self.storey, edge).map(|pin| pin.kind) } else { None }
     }
 
-    /// Whether no pin or flight needs a wall there.
+    /// Whether one room may spread across an edge, because no pin or flight needs a wall there.
     pub fn is_open(&self, edge: Edge) -> bool {
         self.access(edge) <= Access::LandingEnd && self.pin(edge).is_none()
     }
 
-    /// They must touch, and be open to each other wherever they do.
+    /// Whether `squares` may be added to `host`. The two must touch, every edge between them must be open, and the host
+    /// must not be drawn.
     pub fn may_join(&self, host: &Space, squares: &[Square]) -> bool {
         let edges = squares.iter().flat_map(|square| square.edges());
         let mut seam = edges.filter(|edge| host.contains(edge.beyond())).peekable();
         !host.is_drawn && seam.peek().is_some() && seam.all(|edge| self.is_open(edge))
     }
 
-    /// Whether a pin lies between two of its squares, so that it cannot be one room.
+    /// Whether a pin lies between two squares of a rectangle, so that the rectangle cannot be one room.
     pub fn is_parted(&self, rect: Rect) -> bool {
         let parts = |edge: Edge| rect.contains(edge.beyond()) && self.pin(edge).is_some();
         self.is_drawn && rect.squares().flat_map(Square::edges).any(parts)
     }
 
-    /// The squares that a good way could lead into from these.
+    /// The squares that a way of full width could lead into from `squares`.
     pub fn opening_off(&self, squares: impl Iterator<Item = Square>) -> SquareSet {
         let ways = squares.flat_map(Square::edges).filter(|&edge| self.access(edge) <= Access::LandingEnd);
         self.set_of(ways.map(Edge::beyond))
     }
 
-    /// Metres: the shorter, and the longer.
+    /// The lengths of a rectangle's shorter and longer sides, in metres.
     pub fn sides(&self, rect: Rect) -> [f32; 2] {
-        let (x, z) = (rect.length(Axis::X), rect.length(Axis::Z));
+        let x = rect.length(Axis::X);
+        let z = rect.length(Axis::Z);
         [x.min(z) as f32 * self.scale.square, x.max(z) as f32 * self.scale.square]
     }
 
-    /// Square metres.
+    /// The area of a number of squares, in square metres.
     pub fn area(&self, squares: usize) -> f32 {
         squares as f32 * self.scale.square * self.scale.square
     }
 
-    /// Whether the layout may put a window there.
+    /// Whether the layout may put a window on an edge.
     pub fn may_glaze(&self, edge: Edge) -> bool {
         let Self { plan, storey, .. } = *self;
         let is_beside_flight = |stair: &Stair| storey < stair.highest && edge.side == stair.hall.opposite();
         storey >= 0
             && plan.massing.is_outer(storey, edge)
             && !self.blind.contains(&edge)
-            && !self.own_doors().contains(&edge)
+            && !self.doors_here().contains(&edge)
             && self.pin(edge).is_none_or(|pin| pin == PinKind::Window)
             && !plan.chimneys.contains(&edge.beyond())
             && !self.stair_at(edge.square).is_some_and(is_beside_flight)
             && !plan.sockets.iter().any(|socket| (socket.storey, socket.edge) == (storey, edge))
     }
 
-    /// No lower roof can cover a window there. A dwelling minds the eaves to either side, too.
+    /// Whether an edge may have a window that no lower roof can cover. In a dwelling, the eaves of lower roofs to
+    /// either side count too.
     pub fn has_daylight(&self, edge: Edge) -> bool {
-        let (massing, beyond) = (&self.plan.massing, edge.beyond());
+        let massing = &self.plan.massing;
+        let beyond = edge.beyond();
         let is_lower = |side| (1..=self.storey).contains(&massing.storeys(beyond.beside(side)));
         let has_eaves = || is_lower(edge.side.previous()) || is_lower(edge.side.next());
         !massing.has(0, beyond)
@@ -221,28 +148,30 @@ impl<'a> Level<'a> {
         self.lit.get_or_init(|| self.set_of(self.floor.iter().filter(is_lit)))
     }
 
-    /// The rooms that the drawing and the stairs fix, and the squares that are left.
+    /// The spaces that the drawing and the stairs fix, and the squares that are still unassigned.
     pub fn fixed_spaces(&self) -> (Vec<Space>, SquareSet) {
-        let (inside, mut left) = (&self.plan.inside, self.floor.clone());
+        let inside = &self.plan.inside;
+        let mut unassigned = self.floor.clone();
         let mut drawn = BTreeMap::<char, Space>::new();
         for (&square, &letter) in inside.floors.get(&self.storey).into_iter().flat_map(|drawing| &drawing.letters) {
-            let (drawn_kind, blank) = (inside.drawn_kind(self.storey, square), Space::new(Role::Room, []));
+            let drawn_kind = inside.drawn_kind(self.storey, square);
+            let blank = Space::new(SpaceRole::Room, []);
             drawn.entry(letter).or_insert(Space { drawn_kind, is_drawn: true, ..blank }).squares.push(square);
-            left.remove(square);
+            unassigned.remove(square);
         }
         let mut spaces = Vec::new();
-        for stair in self.own_stairs() {
+        for stair in self.stairs_here() {
             let letter = stair.hall_squares().find_map(|square| inside.letter(self.storey, square));
-            let undrawn = stair.hall_squares().filter(|&square| left.remove(square));
+            let undrawn = stair.hall_squares().filter(|&square| unassigned.remove(square));
             match letter.and_then(|letter| drawn.get_mut(&letter)) {
                 Some(space) => {
-                    space.role = Role::Hall;
+                    space.role = SpaceRole::Hall;
                     space.annex(undrawn);
                 }
-                None => spaces.push(Space::new(Role::Hall, undrawn)),
+                None => spaces.push(Space::new(SpaceRole::Hall, undrawn)),
             }
         }
         spaces.extend(drawn.into_values());
-        (spaces, left)
+        (spaces, unassigned)
     }
 }

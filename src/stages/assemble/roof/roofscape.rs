@@ -1,0 +1,191 @@
+//! All of a house's roofs, and whatever stands in their way. From these it finds which part of each face shows.
+
+use std::collections::BTreeSet;
+
+use glam::{Vec2, Vec3Swizzles};
+
+use super::pitched::PitchedRoof;
+use crate::format::shapes::Frame;
+use crate::input::kit::Dimensions;
+use crate::input::plan::RoofShape;
+use crate::stages::site::{Block, Site};
+use crate::support::geometry::{Linear, Polygon};
+use crate::support::grid::{self, Side, Square, Storey};
+use crate::support::tolerance::PROBE;
+
+/// How far tiles and ridges may stand above a roof's plane, in metres.
+const MAX_COVERING_HEIGHT: f32 = 0.3;
+/// The margin for deciding whether a roof crosses a window, in metres. A roof counts up to this far in front of the
+/// wall, and is ignored this near the wall's ends.
+const WINDOW_CLEARANCE: f32 = 0.3;
+
+/// A convex area, as the half-planes that bound it.
+pub type HalfPlanes = Vec<Linear>;
+
+/// Which face shows where two faces lie in the same plane.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ties {
+    EarlierWing,
+    Both,
+}
+
+/// The geometry of all of one house's roofs.
+pub struct Roofscape {
+    pub roofs: Vec<PitchedRoof>,
+    /// The squares under a flat roof.
+    pub flat: BTreeSet<Square>,
+    /// The house's walls, as solid blocks.
+    pub blocks: Vec<Block>,
+    /// For each block of a neighbouring house: the area in plan that belongs to that house, and the height of its
+    /// walls.
+    neighbours: Vec<(HalfPlanes, f32)>,
+    /// The parts of `blocks` that are under flat roofs.
+    flat_blocks: Vec<Block>,
+    size: Dimensions,
+}
+
+impl Roofscape {
+    pub fn new(site: &Site, size: Dimensions) -> Self {
+        let plan = &site.plan;
+        let massing = &plan.massing;
+        let roofs: Vec<PitchedRoof> =
+            (0..plan.wings.len()).filter_map(|wing| PitchedRoof::of_wing(plan, wing, size)).collect();
+        let is_flat = |&square: &Square| {
+            massing.wing(square).is_some_and(|wing| plan.wings[wing].roof == RoofShape::Flat)
+                && !roofs.iter().any(|roof| roof.level == massing.storeys(square) && roof.rect.contains(square))
+        };
+        let flat: BTreeSet<Square> = massing.squares(0).filter(is_flat).collect();
+        let solid = massing.blocks();
+        let block =
+            |rect: grid::Rect, storeys| Block { outline: rect.outline(size.square), top: size.floor_height(storeys) };
+        let blocks: Vec<Block> = solid.iter().map(|&(rect, storeys)| block(rect, storeys)).collect();
+        let flat_blocks = solid
+            .into_iter()
+            .flat_map(|(rect, storeys)| {
+                let squares: Vec<_> = rect.squares().filter(|square| flat.contains(square)).collect();
+                grid::rectangles(&squares).into_iter().map(move |rect| block(rect, storeys))
+            })
+            .collect();
+        let grown =
+            |other: &Block| (neighbours_share(&other.outline, &blocks, size.eaves + MAX_COVERING_HEIGHT), other.top);
+        Self { neighbours: site.neighbours.iter().map(grown).collect(), roofs, flat, blocks, flat_blocks, size }
+    }
+
+    /// The parts of the face on `side` that show, in plan.
+    pub fn visible(&self, roof: &PitchedRoof, side: Side, overhang: f32) -> Vec<Polygon> {
+        roof.face(side, overhang).without(&self.hidden(roof, side, overhang, Ties::EarlierWing))
+    }
+
+    /// The areas in plan where something else takes the place of the face on `side`.
+    pub fn hidden(&self, roof: &PitchedRoof, side: Side, overhang: f32, ties: Ties) -> Vec<HalfPlanes> {
+        let height = roof.height(side);
+        let mut regions = self.open_cuts(roof, side);
+        regions.extend(
+            self.blocks.iter().filter(|block| block.top >= roof.eave_height()).map(|block| inside(block, height)),
+        );
+        for other in self.roofs.iter().filter(|other| other.wing != roof.wing) {
+            // The other roof hides this face only where all of its planes are above the face.
+            let (coplanar, above): (HalfPlanes, HalfPlanes) =
+                other.slopes.iter().map(|&slope| other.height(slope) - height).partition(|gap| gap.is_zero());
+            let mut hide = |region: HalfPlanes| regions.push([region, above.clone()].concat());
+            if !coplanar.is_empty() && (ties == Ties::Both || other.wing > roof.wing) {
+                continue;
+            }
+            hide(other.region(|_| if coplanar.is_empty() { 0.0 } else { self.size.eaves }));
+            if other.level != roof.level {
+                continue;
+            }
+            // Only this roof's overhang lies under the other roof's eaves, and it must stop at the valley.
+            for &eave in &other.slopes {
+                hide([other.region(|_| overhang), vec![-other.inward(eave)]].concat());
+            }
+            // Under the other roof's verges, this roof goes on to the gable wall, except for the part that extends into
+            // the other wing.
+            for extension in roof.extensions() {
+                hide([other.region(|_| overhang), vec![extension]].concat());
+            }
+        }
+        regions
+    }
+
+    /// The hidden areas whose border leaves a bare edge on the face: those of other houses, and of flat roofs.
+    pub fn open_cuts(&self, roof: &PitchedRoof, side: Side) -> Vec<HalfPlanes> {
+        let houses = self.neighbours_of(roof).cloned();
+        let flat_blocks = self.flat_blocks.iter().filter(|block| block.top == roof.eave_height());
+        houses.chain(flat_blocks.map(|block| inside(block, roof.height(side)))).collect()
+    }
+
+    /// The areas of the other houses that are tall enough to stand in a roof's way.
+    pub fn neighbours_of(&self, roof: &PitchedRoof) -> impl Iterator<Item = &HalfPlanes> {
+        let lowest = roof.eave_height() - self.size.eaves * self.size.slope - MAX_COVERING_HEIGHT;
+        self.neighbours.iter().filter(move |(_, top)| *top > lowest).map(|(region, _)| region)
+    }
+
+    /// Whether a flat roof covers `square` at the floor height of `level`.
+    pub fn has_deck(&self, level: Storey, square: Square) -> bool {
+        let middle = square.middle() * self.size.square;
+        let is_under = |block: &Block| block.outline.sides().iter().all(|side| side.at(middle) > 0.0);
+        self.flat_blocks.iter().any(|block| block.top == self.size.floor_height(level) && is_under(block))
+    }
+
+    /// The height of the highest pitched roof over a point.
+    pub fn height_at(&self, point: Vec2) -> Option<f32> {
+        let over = self.roofs.iter().filter(|roof| roof.region(|_| 0.0).iter().all(|side| side.at(point) >= 0.0));
+        over.map(|roof| roof.height_at(point)).reduce(f32::max)
+    }
+
+    /// Whether a lower roof passes in front of an outer wall at more than `sill` metres above the wall's foot.
+    pub fn crosses(&self, storey: Storey, wall: Frame, sill: f32) -> bool {
+        let mut lower = self.roofs.iter().filter(|roof| roof.level <= storey).peekable();
+        if lower.peek().is_none() {
+            return false;
+        }
+        let half = self.size.square / 2.0 - WINDOW_CLEARANCE.min(self.size.square / 8.0);
+        let [a, b] =
+            [[-half, 0.0, PROBE], [half, 0.0, WINDOW_CLEARANCE]].map(|corner| wall.to_outer(corner.into()).xz());
+        let front = Polygon::rectangle(a, b).sides();
+        lower.any(|roof| {
+            roof.slopes.iter().any(|&side| {
+                let near = roof.face(side, self.size.eaves).within(&front);
+                near.range(roof.height(side))[1] + MAX_COVERING_HEIGHT > wall.origin.y + sill
+            })
+        })
+    }
+}
+
+/// The area in plan where a plane of this height is inside a block.
+fn inside(block: &Block, height: Linear) -> HalfPlanes {
+    [block.outline.sides(), vec![Linear::constant(block.top) - height]].concat()
+}
+
+/// The widest gap between two polygons along the normal of any of their sides. It is never more than their distance.
+fn separation(a: &Polygon, b: &Polygon) -> f32 {
+    let gaps = [(a, b), (b, a)]
+        .into_iter()
+        .flat_map(|(polygon, other)| polygon.sides().into_iter().map(|side| -other.range(side)[1]));
+    gaps.fold(f32::NEG_INFINITY, f32::max)
+}
+
+/// The area in plan that belongs to a neighbour with this `outline`. `blocks` are this house's walls.
+///
+/// The outline is grown halfway to this house, so that two eaves over an alley meet and do not cross. That halfway line
+/// runs on past the neighbour's corners by `overhang`, so that the eaves in front end there too.
+fn neighbours_share(outline: &Polygon, blocks: &[Block], overhang: f32) -> HalfPlanes {
+    let gap = blocks.iter().map(|block| separation(&block.outline, outline)).fold(f32::INFINITY, f32::min).max(0.0);
+    let sides = outline.sides();
+    let mut region: HalfPlanes = sides.iter().map(|side| side.plus(gap / 2.0)).collect();
+    if gap / 2.0 >= overhang {
+        return region;
+    }
+    for (index, side) in sides.iter().enumerate() {
+        let mut wider = region.clone();
+        wider[index] = side.plus(overhang);
+        // A side that faces this house is not moved out, however far away it is.
+        let mut onward: HalfPlanes = wider.iter().map(|side| side.plus(-PROBE)).collect();
+        onward[index] = side.plus(2.0 * overhang);
+        if blocks.iter().all(|block| block.outline.within(&onward).is_empty()) {
+            region = wider;
+        }
+    }
+    region
+}
