@@ -148,7 +148,7 @@ impl<'a, 'k> Assembler<'a, 'k> {
         let kind = placement.member.spec.kind;
         let origin = placement.frame.origin;
         let role = |solid: Aabb| {
-            // Of a doorway's boxes, only a sill and a lintel reach across its middle.
+            // A doorway's sill and lintel are its only boxes that reach across its middle. Both count as ground.
             let ends = [solid.min, solid.max].map(|corner| placement.frame.turn_back(corner - origin).x);
             let is_sill = kind.has_door() && ends[0] * ends[1] < 0.0;
             let is_ground = matches!(kind, Kind::Slab | Kind::Ceiling | Kind::Deck | Kind::Plinth | Kind::Step);

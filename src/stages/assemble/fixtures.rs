@@ -74,7 +74,7 @@ impl<'k> Assembler<'_, 'k> {
         let unfitness = |at: At, wall: Choice| {
             let on_stair = self.layout.stair_at(room.storey, at.square).is_some();
             let is_forced = self.forced_at(at).any(|(_, member)| member.spec.serves_as(Kind::Sconce));
-            // A hearth needs its wall up to the ceiling.
+            // A sconce avoids a chimney's square, because a hearth there needs its wall up to the ceiling.
             let is_over_hearth = self.plan.inside.is_furnished && self.plan.chimneys.contains(&at.square);
             (!is_forced, on_stair, is_over_hearth, wall.member.spec.kind != Kind::Wall)
         };

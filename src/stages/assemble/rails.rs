@@ -48,8 +48,9 @@ impl Assembler<'_, '_> {
         let height = section.max.y;
         let mut shapes = Vec::new();
         if incline > 0.0 {
-            // A tilted box would overhang the landing at its foot, where characters catch under it, and lean away at its
-            // head, where they would walk up its end. So it stops short, and an upright newel closes each end.
+            // A tilted box would overhang the landing at its foot, where characters catch under it. It would also lean
+            // away at its head, where they would walk up its end. So the box stops short, and an upright post, the
+            // newel, closes each end.
             let direction = (to - from).normalize();
             let thickness = height * run / from.distance(to);
             let newel = along * (thickness * direction.y).min(run);

@@ -140,7 +140,7 @@ impl Assembler<'_, '_> {
         let fit = Vec3::new(width, self.size.storey, staircase.length) / choice.member.spec.flight.unwrap_or(Vec3::ONE);
         let mut flight =
             Placement::new(Choice { scale: fit, ..choice }, at, Frame { origin: foot, ..staircase.frame }, owner);
-        // A solid stair would fill the headroom of the flight under it.
+        // A solid stair is hollowed out if it would take the headroom of the flight under it.
         if storey > staircase.stair.lowest && self.size.storey - choice.member.underhang * fit.y < HEADROOM {
             let (treads, soffit) =
                 self.hollow(flight, Vec3::new(width, self.size.storey, staircase.length), SOFFIT_DEPTH);

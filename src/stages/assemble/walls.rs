@@ -94,7 +94,7 @@ impl<'k> Assembler<'_, 'k> {
         }
         let top = Vec3::Y * self.size.storey;
         if choice.member.bounds.max.y > top.y + SLIVER_LENGTH && roofscape.has_deck(storey + 1, edge.square) {
-            // Trim that stands above a flat roof is outdoors on both sides.
+            // The part of a wall that rises above a flat roof is outdoors on both sides, so it is placed separately.
             self.show(wall.clone().keeping(top, Vec3::Y));
             wall = wall.keeping(top, Vec3::NEG_Y);
         }

@@ -60,7 +60,8 @@ impl Links {
     /// Grows a spanning tree from the spaces that hold `roots`, always by the link of the least `rank`, as Prim's
     /// algorithm does.
     pub fn tree<Rank: Ord>(&self, roots: impl Iterator<Item = Square>, rank: impl Fn(Link) -> Rank) -> Vec<Link> {
-        let (mut is_linked, mut tree) = (vec![false; self.space_count], Vec::with_capacity(self.space_count));
+        let mut is_linked = vec![false; self.space_count];
+        let mut tree = Vec::with_capacity(self.space_count);
         let mut frontier = BinaryHeap::with_capacity(self.all.len() / 2);
         // A root that no earlier tree has reached starts a new tree. It is on a part of the storey that is cut off from
         // the rest.

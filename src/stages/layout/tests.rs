@@ -156,7 +156,8 @@ proptest! {
         let massing = &bake.first_house().site.plan.massing;
         prop_assert_eq!(layout.validate(massing), Ok(()));
         for (&storey, floor) in &layout.floors {
-            let links = floor.openings().filter(|(edge, _)| massing.has(storey, edge.square) && massing.has(storey, edge.beyond()));
+            let is_inner = |edge: &Edge| massing.has(storey, edge.square) && massing.has(storey, edge.beyond());
+            let links = floor.openings().filter(|(edge, _)| is_inner(edge));
             let rooms = layout.rooms.iter().filter(|room| room.storey == storey).count();
             prop_assert_eq!(links.count(), rooms - crate::support::grid::islands(&massing.floor(storey)).len());
         }

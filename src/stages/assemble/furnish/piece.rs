@@ -84,7 +84,7 @@ impl<'k> PosedMember<'k> {
         let degrees = match place {
             Place::Chimney | Place::Hung => 0.0,
             Place::Scattered => 180.0,
-            // Nobody sets a chair or a jug down quite straight.
+            // Chairs and small things are a little askew even in a kept house.
             Place::At | Place::On => max_degrees * (CASUAL_SKEW_SHARE + neglect),
             _ => max_degrees * neglect,
         };

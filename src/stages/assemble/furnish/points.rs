@@ -78,7 +78,7 @@ impl<'k> Assembler<'_, 'k> {
     }
 }
 
-/// A piece's gameplay points: one for each such socket, and the one that its rule gives if it has no socket of that kind.
+/// A piece's gameplay points: those of its sockets, and its rule's `point` if no socket has that kind.
 fn points_of(piece: &FurniturePiece) -> Vec<(SpotKind, Vec3)> {
     let mut points = Vec::new();
     for socket in &piece.placement.member.spec.sockets {

@@ -118,7 +118,8 @@ impl<'k> Furnisher<'_, '_, 'k> {
             if chance < 1.0 && self.draw(piece_spot) >= chance {
                 continue;
             }
-            // The chairs at one table match, and the pots on one shelf do not.
+            // The chairs at one table share a draw, so that they match. Other pieces, such as pots on a shelf, each get
+            // a separate draw.
             let member_spot = if rule.places[0] == Place::At { spot } else { piece_spot };
             let members = self.house.picker.ranked(&query, member_spot);
             let tries = rule.places.iter().flat_map(|&place| members.iter().map(move |&member| (place, member)));

@@ -107,7 +107,8 @@ fn a_decayed_house_is_sparser_and_untidier() {
 fn a_change_upstairs_leaves_the_points_downstairs_as_they_are() {
     let points = |upstairs: Value| {
         let stairs = json!({ "foot": [0, 0], "climbs": "east", "hall": "south" });
-        let plan = json!({ "layout": "dwelling", "wings": [{ "size": [5, 4], "storeys": 2 }], "stairs": stairs, "floors": upstairs });
+        let wings = json!([{ "size": [5, 4], "storeys": 2 }]);
+        let plan = json!({ "layout": "dwelling", "wings": wings, "stairs": stairs, "floors": upstairs });
         let bake = prepare(&plan).ok().unwrap();
         let points = furnished(&bake, bake.first_house()).0.points.into_iter().map(|point| (point.key, point.position));
         points.partition::<Vec<_>, _>(|(_, position)| position.y < 3.0)
@@ -149,12 +150,14 @@ proptest! {
             let inner_bounds = bounds(piece).grown(-0.005);
             let storey = piece.at.storey;
             for corner in bounds(piece).corners().map(|corner| Square::under(corner.xz() / size.square)) {
-                prop_assert_eq!(Owner::from(layout.room_at(storey, corner)), piece.owner(Aspect::Front), "{:?}", piece.member);
+                let room = Owner::from(layout.room_at(storey, corner));
+                prop_assert_eq!(room, piece.owner(Aspect::Front), "{:?}", piece.member);
                 prop_assert!(layout.stair_at(storey, corner).is_none(), "{:?} is on a stair", piece.member);
             }
             for (door, step) in assembly.doors.iter().flat_map(|door| (0..=9).map(move |step| (door, step))) {
                 let leaf = door.hinge.then(Frame::new(Vec3::ZERO, f64::from(door.swing) * f64::from(step) / 9.0));
-                let is_hit = inner_bounds.size().y > 0.03 && door.panel().transformed(leaf.affine()).overlaps(inner_bounds);
+                let leaf_bounds = door.panel().transformed(leaf.affine());
+                let is_hit = inner_bounds.size().y > 0.03 && leaf_bounds.overlaps(inner_bounds);
                 prop_assert!(!is_hit, "{} hits {:?}", door.key, piece.member);
             }
             for window in assembly.apertures.iter().filter(|aperture| aperture.kind == ApertureKind::Window) {

@@ -84,7 +84,7 @@ impl<'k> Assembler<'_, 'k> {
             }
             return Seams::All;
         }
-        // Each face is cut from a gable roof whose eaves lie along its own.
+        // Each face is cut from a whole gable roof, turned so that its eaves lie along that face's eaves.
         let mut stand_in = None;
         for &side in &roof.slopes {
             let depth = roof.face(side, 0.0).range(roof.inward(side))[1];

@@ -81,7 +81,8 @@ pub fn choose(context: &StoreyContext, spaces: &[Space], tree: &[Link]) -> Vec<R
         };
         rooms.give(main_kind, |room| {
             let is_fit = room.is_room() || (room.role == SpaceRole::Hall && is_great(room));
-            // A customer comes straight in. A family takes the best room that opens off its hall.
+            // A business takes the room nearest the street door. A home's living room may equally be one room farther
+            // in, off the hall.
             let distance = if purpose == Use::Home { room.depth.max(1) } else { room.depth };
             Some((!is_fit, purpose == Use::Home && !room.is_lit, distance, Reverse(room.area)))
         });

@@ -43,7 +43,8 @@ impl House {
     /// For each room, the fewest ways and flights that lead to it from the main entrance, without passing through a
     /// room that `is_barred`.
     fn depths(&self, is_barred: impl Fn(&Room) -> bool) -> Vec<Option<usize>> {
-        let (layout, mut depths) = (&self.layout, vec![None; self.layout.rooms.len()]);
+        let layout = &self.layout;
+        let mut depths = vec![None; layout.rooms.len()];
         let mut queue =
             std::collections::VecDeque::from([(layout.room_at(0, layout.street_doors[0].square).unwrap(), 0)]);
         while let Some((RoomIndex(index), depth)) = queue.pop_front() {
@@ -142,11 +143,15 @@ proptest! {
     #![proptest_config(plans::config(400))]
 
     #[test]
-    fn the_rules_of_a_home_hold_on_any_grid(plan in plans::dwelling(), square in prop::sample::select(vec![1.5f32, 2.0, 2.0, 3.0])) {
+    fn the_rules_of_a_home_hold_on_any_grid(
+        plan in plans::dwelling(),
+        square in prop::sample::select(vec![1.5f32, 2.0, 2.0, 3.0]),
+    ) {
         let house = House::on(plan, Scale { square, ..SCALE }).ok_or_else(|| TestCaseError::reject("no room"))?;
         let House { plan, layout } = &house;
         prop_assert_eq!(layout.validate(&plan.massing), Ok(()));
-        prop_assert!(house.depths(|room| room.kind == Bedroom).iter().all(Option::is_some), "through a bedroom\n{layout}");
+        let avoiding_bedrooms = house.depths(|room| room.kind == Bedroom);
+        prop_assert!(avoiding_bedrooms.iter().all(Option::is_some), "through a bedroom\n{layout}");
 
         let depths = house.depths(|_| false);
         let least_depth = |kinds: &[RoomKind]| {
@@ -163,10 +168,13 @@ proptest! {
         }
         for room in house.rooms(Bedroom).chain(house.rooms(Living)) {
             let could_be_window = |(edge, boundary): (Edge, Boundary)| {
-                boundary == Boundary::Wall && !plan.massing.has(0, edge.beyond()) && layout.stair_at(room.storey, edge.square).is_none()
+                boundary == Boundary::Wall
+                    && !plan.massing.has(0, edge.beyond())
+                    && layout.stair_at(room.storey, edge.square).is_none()
             };
             let has_window = house.edges(room).any(|(_, boundary)| boundary == Boundary::Window);
-            prop_assert!(has_window || (room.kind == Living && !house.edges(room).any(could_be_window)), "{}\n{layout}", room.anchor);
+            let may_be_dark = room.kind == Living && !house.edges(room).any(could_be_window);
+            prop_assert!(has_window || may_be_dark, "{}\n{layout}", room.anchor);
         }
     }
 }

@@ -82,7 +82,7 @@ pub fn tile(context: &StoreyContext, spaces: &[Space], unassigned: SquareSet) ->
     let by_hub = space::hubs(spaces).next().map(|_| context.opening_off(space::hubs(spaces)));
     let target_area = match context.storey {
         ..0 => CELLAR_AREA,
-        // A small floor must still hold a few rooms, and a large one has no use for many.
+        // The target area lets a small ground floor hold a few rooms, and keeps a large one from having too many.
         0 => {
             let area = context.area(unassigned.len());
             let few_rooms = if context.plan.massing.tallest() > 1 { 3.0 } else { 4.5 };
