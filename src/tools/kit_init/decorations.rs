@@ -1,206 +1,177 @@
-//! What hangs on walls and roofs: lamps, signs, shutters, vines, balconies and dormers.
+//! Recognises what hangs on walls: shutters, vines, banners, balconies, lamps and signs.
 
 use glam::Vec3;
 
-use super::drafter::{Candidate, Drafter, Entry, Nameless};
-use super::part::{Part, SLOP, metres, near, number};
-use super::roofs::Pitched;
+use super::drafter::{Candidate, Drafter, Entry, Search};
+use super::grid::Grid;
+use super::part::{Part, SIZE_TOLERANCE, metres, number};
 use super::scan::Model;
 use super::walls::{DECAYED, Wall};
-use super::words::{Word, Words};
+use super::words::{Keyword, Words};
 use crate::input::kit::Kind;
-use crate::support::tolerance::PROBE;
 
-/// Metres. Anything taller stands on the ground.
-const TALLEST_FIXTURE: f32 = 1.3;
-/// The share of the places that get each sort of decoration.
-const SHUTTERS: f32 = 0.5;
-const VINES: f32 = 0.25;
-const RARE: f32 = 0.06;
-const DORMERS: f32 = 0.2;
-/// The states of a house.
+/// The largest lamp or sign that hangs on a wall, in metres. Anything larger stands on the ground.
+const MAX_FIXTURE_SIZE: f32 = 1.3;
+/// The widest shutters, in squares.
+const MAX_SHUTTER_WIDTH: f32 = 1.3;
+/// The share of windows that get shutters.
+const SHUTTER_CHANCE: f32 = 0.5;
+/// The share of walls that get a vine. It is divided among the kit's vines.
+const VINE_CHANCE: f32 = 0.25;
+/// The share of walls that get a banner.
+const BANNER_CHANCE: f32 = 0.06;
+/// The share of upper windows that get a balcony.
+const BALCONY_CHANCE: f32 = 0.12;
+/// The range of a house's `condition` in which it gets vines.
 const OVERGROWN: [f32; 2] = [0.0, 0.6];
+/// The range of a house's `condition` in which it gets banners.
 const CARED_FOR: [f32; 2] = [0.5, 1.0];
 
-fn decoration<'m>(part: Part<'m>, on: &str, chance: f32) -> Entry<'m> {
+/// The entry for a decoration that hangs `on` a kind or a tag. Its chance is rounded to a whole percent, and is at
+/// least one.
+pub fn decoration<'m>(part: Part<'m>, on: &str, chance: f32) -> Entry<'m> {
     Entry::new(Kind::Decoration, [part])
         .with("on", on)
         .with("chance", number((chance * 100.0).round().max(1.0) / 100.0))
 }
 
 impl<'m> Drafter<'m> {
-    /// Tags each window with the shutters and boards that fit it.
-    pub fn hang_on_windows(&mut self, walls: &mut [Wall<'m>]) {
-        let is_named = |words: &Words| words.has(Word::Shutter) || (words.has(Word::Boards) && words.has(Word::Window));
-        let models = self.loose(is_named, walls, "other shutters fit the windows better");
-        let shuts = |model: &Model| model.words.has_any(&[Word::Closed, Word::Boards]);
+    /// Drafts shutters and boards as decorations, and tags each window with the open pair and the closed pair that fit
+    /// it best.
+    pub fn draft_shutters(&mut self, walls: &mut [Wall<'m>]) {
+        let is_named =
+            |words: &Words| words.has(Keyword::Shutter) || (words.has(Keyword::Boards) && words.has(Keyword::Window));
+        let models = self.loose_models(is_named, walls, "other shutters fit the windows better");
+        let is_closed = |model: &Model| model.words.has_any(&[Keyword::Closed, Keyword::Boards]);
+        let is_bare_window = |wall: &Wall| wall.kind == Kind::Window && !wall.part().model.words.has(Keyword::Shutter);
         let mut hung: Vec<Part> = Vec::new();
-        for wall in
-            walls.iter_mut().filter(|wall| wall.kind == Kind::Window && !wall.part().model.words.has(Word::Shutter))
-        {
+        for wall in walls.iter_mut().filter(|wall| is_bare_window(wall)) {
             let Some(hole) = wall.hole else { continue };
-            for is_shut in [false, true] {
-                let proud = wall.part().bounds().max.z;
+            let window = hole.bounds.size();
+            let front = wall.part().bounds().max.z;
+            for wants_closed in [false, true] {
                 let parts = models
                     .iter()
-                    .filter(|model| shuts(model) == is_shut)
-                    .map(|model| self.over_hole(model, wall, hole, |part| proud + part.size().z / 2.0));
+                    .filter(|model| is_closed(model) == wants_closed)
+                    .map(|model| self.over_hole(model, wall, hole, |part| front + part.size().z / 2.0));
                 let best = parts
-                    .filter(|part| part.size().x > hole.bounds.size().x && part.size().x < 1.3 * self.grid.square)
+                    .filter(|part| part.size().x > window.x && part.size().x < MAX_SHUTTER_WIDTH * self.grid.square)
                     .min_by_key(|part| {
-                        let shared = part.model.words.shared_with(&wall.part().model.words);
-                        (std::cmp::Reverse(shared), (part.size().y - hole.bounds.size().y).abs().to_bits())
+                        let shared_words = part.model.words.shared_with(&wall.part().model.words);
+                        (std::cmp::Reverse(shared_words), (part.size().y - window.y).abs().to_bits())
                     });
                 let Some(part) = best else { continue };
-                // One that has been moved to another window's height is no use to this one.
-                match hung.iter().find(|known| std::ptr::eq(known.model, part.model)) {
-                    Some(known)
-                        if known.bounds().center().distance(part.bounds().center()) > SLOP * self.grid.storey =>
-                    {
+                if let Some(known) = hung.iter().find(|known| std::ptr::eq(known.model, part.model)) {
+                    // Each model is placed once. Shutters that were placed for a window elsewhere on its wall do not
+                    // fit this window.
+                    if known.bounds().center().distance(part.bounds().center()) > SIZE_TOLERANCE * self.grid.storey {
                         continue;
                     }
-                    Some(_) => {}
-                    None => hung.push(part),
+                } else {
+                    hung.push(part);
                 }
                 wall.tags.push(part.model.name());
             }
         }
         for part in hung {
-            let entry = decoration(part, &part.model.name(), SHUTTERS);
-            self.entries.push(entry.maybe("condition", shuts(part.model).then(|| metres(DECAYED))));
+            let entry = decoration(part, &part.model.name(), SHUTTER_CHANCE);
+            self.entries.push(entry.maybe("condition", is_closed(part.model).then(|| metres(DECAYED))));
         }
     }
 
-    pub fn decorations(&mut self) {
-        let (square, storey) = (self.grid.square, self.grid.storey);
-        let against_wall = |this: &Self, model: &'m Model, deepest: f32| {
-            let part = this.reaching_out(model, true);
-            let size = part.size();
-            let fits = size.x <= (1.0 + SLOP) * square && size.y <= storey && size.z <= deepest;
-            fits.then_some(part).ok_or("it does not fit on one wall")
-        };
-        let under_eaves =
-            |part: Part<'m>| part.moved(Vec3::Y * ((0.95 * storey).max(part.size().y) - part.bounds().max.y));
-        let vines = self.recognise(
-            |words| words.has(Word::Vine),
-            Nameless::Left,
-            |this, model| against_wall(this, model, square / 5.0),
-        );
-        for &vine in &vines {
-            self.entries.push(
-                decoration(under_eaves(vine), "wall", VINES / vines.len() as f32).with("condition", metres(OVERGROWN)),
-            );
-        }
-        for banner in self.recognise(
-            |words| words.has(Word::Banner),
-            Nameless::Left,
-            |this, model| against_wall(this, model, square / 5.0),
-        ) {
-            self.entries.push(decoration(under_eaves(banner), "wall", RARE).with("condition", metres(CARED_FOR)));
-        }
-        let balconies = self.recognise(
-            |words| words.has(Word::Balcony),
-            Nameless::Left,
-            |this, model| {
-                let balcony = against_wall(this, model, square)?;
-                (balcony.size().z > square / 6.0 && balcony.top().coverage() > 0.8)
-                    .then(|| balcony.moved(Vec3::NEG_Y * balcony.bounds().min.y))
-                    .ok_or("it has no floor")
-            },
-        );
-        self.entries.extend(
-            balconies.into_iter().map(|balcony| decoration(balcony, "window", 2.0 * RARE).with("base", "upper")),
-        );
-
-        let fixture = |this: &Self, model: &'m Model| {
-            let part = this.reaching_out(model, false);
-            let is_small = part.size().max_element() < TALLEST_FIXTURE;
-            is_small
-                .then(|| part.pivoted(Vec3::Y * part.bounds().center().y, part.size().y / 2.0))
-                .ok_or("it stands on the ground, not on a wall")
-        };
-        let lamps = self.recognise(|words| words.has(Word::Lamp), Nameless::Left, fixture);
-        let (sconces, lanterns): (Vec<Part>, Vec<Part>) =
-            lamps.iter().partition(|lamp| lamp.model.words.has(Word::Inner));
-        for (kind, own, other, others) in
-            [(Kind::Lantern, &lanterns, "sconce", &sconces), (Kind::Sconce, &sconces, "lantern", &lanterns)]
-        {
-            let also: &[&str] = if others.is_empty() { &[other] } else { &[] };
-            self.add_alternatives(
-                &kind.to_string(),
-                own.iter().map(|&lamp| Entry::new(kind, [lamp]).also(also)).collect(),
-            );
-        }
-        self.entries.extend(
-            lanterns.first().or(sconces.first()).map(|&lamp| Entry::new(Kind::Prop, [lamp]).with("fits", "lamp")),
-        );
-        let signs = self.recognise(|words| words.has(Word::Sign), Nameless::Left, fixture);
+    pub fn draft_decorations(&mut self) {
+        self.draft_vines_and_banners();
+        self.draft_balconies();
+        self.draft_lamps();
+        let signs = self.recognise(|words| words.has(Keyword::Sign), Search::ByName, Self::fixture);
         self.entries.extend(signs.into_iter().map(|sign| Entry::new(Kind::Prop, [sign]).with("fits", "sign")));
     }
 
-    /// With its back on z = 0, centred on x. `is_flat`: it lies along the wall, and does not stick out of it.
+    fn draft_vines_and_banners(&mut self) {
+        let Grid { square, storey, .. } = self.grid;
+        let under_eaves = |this: &Self, model: &'m Model| {
+            let part = this.against_wall(model, square / 5.0)?;
+            let top = (0.95 * storey).max(part.size().y);
+            Ok(part.moved(Vec3::Y * (top - part.bounds().max.y)))
+        };
+        let vines = self.recognise(|words| words.has(Keyword::Vine), Search::ByName, under_eaves);
+        for &vine in &vines {
+            let chance = VINE_CHANCE / vines.len() as f32;
+            self.entries.push(decoration(vine, "wall", chance).with("condition", metres(OVERGROWN)));
+        }
+        for banner in self.recognise(|words| words.has(Keyword::Banner), Search::ByName, under_eaves) {
+            self.entries.push(decoration(banner, "wall", BANNER_CHANCE).with("condition", metres(CARED_FOR)));
+        }
+    }
+
+    fn draft_balconies(&mut self) {
+        let square = self.grid.square;
+        let on_floor_level = |this: &Self, model: &'m Model| {
+            let balcony = this.against_wall(model, square)?;
+            let has_floor = balcony.size().z > square / 6.0 && balcony.top().coverage() > 0.8;
+            if has_floor { Ok(balcony.moved(Vec3::NEG_Y * balcony.bounds().min.y)) } else { Err("it has no floor") }
+        };
+        for balcony in self.recognise(|words| words.has(Keyword::Balcony), Search::ByName, on_floor_level) {
+            self.entries.push(decoration(balcony, "window", BALCONY_CHANCE).with("base", "upper"));
+        }
+    }
+
+    /// Drafts lanterns for outdoors and sconces for indoors. If the kit has only one of the two kinds, it serves as
+    /// both.
+    fn draft_lamps(&mut self) {
+        let lamps = self.recognise(|words| words.has(Keyword::Lamp), Search::ByName, Self::fixture);
+        let (sconces, lanterns): (Vec<Part>, Vec<Part>) =
+            lamps.iter().partition(|lamp| lamp.model.words.has(Keyword::Inner));
+        let entries = |kind: Kind, lamps: &[Part<'m>], also: &[&str]| -> Vec<Entry<'m>> {
+            lamps.iter().map(|&lamp| Entry::new(kind, [lamp]).also(also)).collect()
+        };
+        let lantern_also: &[&str] = if sconces.is_empty() { &["sconce"] } else { &[] };
+        let sconce_also: &[&str] = if lanterns.is_empty() { &["lantern"] } else { &[] };
+        self.add_alternatives("lantern", entries(Kind::Lantern, &lanterns, lantern_also));
+        self.add_alternatives("sconce", entries(Kind::Sconce, &sconces, sconce_also));
+        if let Some(&lamp) = lanterns.first().or(sconces.first()) {
+            self.entries.push(Entry::new(Kind::Prop, [lamp]).with("fits", "lamp"));
+        }
+    }
+
+    /// The model laid flat against a wall, if it fits on one wall and stands out no farther than `max_depth`.
+    fn against_wall(&self, model: &'m Model, max_depth: f32) -> Result<Part<'m>, &'static str> {
+        let part = self.reaching_out(model, true);
+        let size = part.size();
+        let fits =
+            size.x <= (1.0 + SIZE_TOLERANCE) * self.grid.square && size.y <= self.grid.storey && size.z <= max_depth;
+        fits.then_some(part).ok_or("it does not fit on one wall")
+    }
+
+    /// The model with its origin where it is fixed to a wall, if it is small enough to hang there.
+    fn fixture(&self, model: &'m Model) -> Result<Part<'m>, &'static str> {
+        let part = self.reaching_out(model, false);
+        if part.size().max_element() < MAX_FIXTURE_SIZE {
+            Ok(part.pivoted(Vec3::Y * part.bounds().center().y, part.size().y / 2.0))
+        } else {
+            Err("it stands on the ground, not on a wall")
+        }
+    }
+
+    /// Turns and moves a model so that it reaches toward +Z, with its back at z = 0 and its middle at x = 0. `is_flat`
+    /// says that its longer side lies along the wall.
     fn reaching_out(&self, model: &'m Model, is_flat: bool) -> Part<'m> {
-        let like_wall = self.wall.map(|wall| wall.carrying(model));
+        let like_wall = self.plain_wall.map(|wall| wall.carrying(model));
         let runs_along = |part: &Part| !is_flat || part.size().x >= part.size().z;
         let is_on_wall = |part: &Part| {
             runs_along(part) && part.bounds().center().z > 0.0 && part.bounds().min.z.abs() < self.wall_depth
         };
         let lean = |part: &Part| part.bounds().center().z;
+        // A model that was made in place on a wall moves as that wall does. Any other is turned so that it leans
+        // farthest toward +Z.
         let part = like_wall
             .filter(is_on_wall)
             .or_else(|| Part::each_way(model).filter(runs_along).min_by(|a, b| lean(b).total_cmp(&lean(a))));
         let part = part.unwrap_or(Part::of(model));
         let bounds = part.bounds();
-        let sunk = if (-self.wall_depth / 2.0..0.0).contains(&bounds.min.z) && bounds.center().z > 0.0 {
-            0.0
-        } else {
-            bounds.min.z
-        };
-        part.pivoted(Vec3::new(bounds.center().x, 0.0, sunk), 0.0)
-    }
-
-    /// `cover`: how far the roofs' covering stands over their planes.
-    pub fn dormers(&mut self, tiles: &[Pitched<'m>], cover: f32) {
-        let (square, slope) = (self.grid.square, self.slope());
-        let is_named = |words: &Words| words.has(Word::Dormer) || (words.has(Word::Roof) && words.has(Word::Window));
-        let dormers = self.recognise(is_named, Nameless::Left, |this, model| {
-            if let Some(tile) = this.roof_tile(model) {
-                // It brings its own square of roof, which must lie on one like it.
-                let peers = tiles.iter().filter(|plain| near(plain.slope, tile.slope, SLOP));
-                let plain = peers
-                    .max_by_key(|plain| plain.part.model.words.shared_with(&model.words))
-                    .ok_or("it matches no plain slope")?;
-                let entry = decoration(
-                    tile.part.stretched(Vec3::new(1.0, slope / tile.slope, 1.0)).moved(Vec3::new(
-                        0.0,
-                        PROBE,
-                        PROBE / 2.0,
-                    )),
-                    "roof",
-                    DORMERS,
-                );
-                let host = this.entries.iter().find(|entry| std::ptr::eq(entry.model(), plain.part.model));
-                return Ok(entry.maybe("style", host.and_then(|host| host.fields.get("style").cloned())));
-            }
-            // Its front is the side with most upright face, or with glass.
-            let front = |part: &Part| {
-                part.triangles()
-                    .map(|triangle| triangle.area().z * if triangle.is_glass { 10.0 } else { 1.0 })
-                    .sum::<f32>()
-            };
-            let part = Part::each_way(model)
-                .max_by(|a, b| front(a).total_cmp(&front(b)))
-                .filter(|_| model.words.has(Word::Dormer));
-            let part = part
-                .filter(|part| part.size().max_element() < 1.5 * square.max(this.grid.storey))
-                .ok_or("it is not a dormer")?;
-            let bounds = part.bounds();
-            Ok(decoration(
-                part.pivoted(Vec3::new(bounds.center().x, bounds.min.y - cover, bounds.max.z), 0.0),
-                "roof",
-                DORMERS,
-            ))
-        });
-        self.entries.extend(dormers);
+        // A model that is sunk a little into the wall stays so.
+        let is_sunk = (-self.wall_depth / 2.0..0.0).contains(&bounds.min.z) && bounds.center().z > 0.0;
+        let back = if is_sunk { 0.0 } else { bounds.min.z };
+        part.pivoted(Vec3::new(bounds.center().x, 0.0, back), 0.0)
     }
 }

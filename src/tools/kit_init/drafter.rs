@@ -1,26 +1,31 @@
-//! What the recognisers share: the models, the members so far, and the reasons for passing a model over.
+//! The state that the recognisers share: the models, the members so far, and the reason why each model was left out.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
 use serde_json::{Map, Value, json};
 
-use super::Hints;
-use super::grid::{Grid, TRIM, is_panel};
+use super::grid::{Grid, TRIM_TOLERANCE, is_panel};
+use super::hints::Hints;
 use super::part::{Part, near};
 use super::scan::Model;
-use super::words::{Word, Words};
+use super::words::{Keyword, Words};
 use crate::input::kit::{Kind, MaterialId, Materials};
 
-/// A variant is left out if it has over this many times its lightest peer's triangles,
-const HEAVY_TIMES: usize = 3;
-/// and over this many more.
-const HEAVY_BY: usize = 400;
+/// A model is too heavy if it has over this many times the triangles of the lightest model of its kind.
+const HEAVY_RATIO: usize = 3;
+/// A model is never too heavy if it is within this many triangles of the lightest model of its kind.
+const HEAVY_MARGIN: usize = 400;
+/// The thickness of a floor, in metres, if the kit has no floor to measure.
+const DEFAULT_SLAB: f32 = 0.1;
+/// The depth of a wall, in metres, if the kit has no wall to measure.
+const DEFAULT_WALL_DEPTH: f32 = 0.2;
 
-/// A member of the draft.
+/// One entry in the drafted manifest's `members`.
 pub struct Entry<'m> {
     pub kind: Kind,
     pub parts: Vec<Part<'m>>,
+    /// The entry's JSON fields, other than `kind`, `name` and `model`.
     pub fields: Map<String, Value>,
 }
 
@@ -38,6 +43,7 @@ impl<'m> Entry<'m> {
         if let Some(value) = value { self.with(key, value) } else { self }
     }
 
+    /// Sets the `also` field, which lists the other uses of the member. An empty list is left out.
     pub fn also(mut self, words: &[&str]) -> Self {
         if !words.is_empty() {
             self.fields.insert("also".into(), json!(words));
@@ -45,51 +51,71 @@ impl<'m> Entry<'m> {
         self
     }
 
+    /// Adds a choice in one group to the `style` field.
     pub fn styled(mut self, group: &str, choice: &str) -> Self {
         self.fields.entry("style").or_insert(json!({}))[group] = choice.into();
         self
     }
 
+    /// The model of the entry's first part, which names the member.
     pub fn model(&self) -> &'m Model {
         self.parts[0].model
     }
 }
 
+/// A draft in progress. Each recogniser is a method that adds to `entries`, and may use what earlier ones measured.
 pub struct Drafter<'m> {
     pub models: &'m [Model],
     pub materials: &'m Materials,
     pub hints: &'m Hints,
     pub grid: Grid,
+    /// The thickness of a floor, in metres.
     pub slab: f32,
-    /// Of the plainest wall, behind its outer face.
+    /// How far the plainest outer wall reaches behind its outer face, in metres.
     pub wall_depth: f32,
-    /// That wall, in the frame of a member.
-    pub wall: Option<Part<'m>>,
-    /// Degrees, and metres.
+    /// The plainest outer wall, moved into the frame of a member.
+    pub plain_wall: Option<Part<'m>>,
+    /// The angle of the roofs, in degrees.
     pub pitch: Option<f32>,
+    /// The overhang of the roofs, in metres.
     pub eaves: Option<f32>,
     pub entries: Vec<Entry<'m>>,
     /// The outer walls' styles, from the ground up.
-    pub stack: Vec<String>,
+    pub wall_styles: Vec<String>,
+    /// The materials of plain outer walls, which may take a house's hue.
     pub tinted: BTreeSet<MaterialId>,
+    /// Why each model was rejected, by the model's label.
     reasons: BTreeMap<String, &'static str>,
 }
 
 impl<'m> Drafter<'m> {
     pub fn new(models: &'m [Model], materials: &'m Materials, hints: &'m Hints, grid: Grid) -> Self {
-        let (entries, stack, tinted, reasons) = Default::default();
-        let (slab, wall_depth, wall, pitch, eaves) = (0.1, 0.2, None, None, None);
-        Self { models, materials, hints, grid, slab, wall_depth, wall, pitch, eaves, entries, stack, tinted, reasons }
+        Self {
+            models,
+            materials,
+            hints,
+            grid,
+            slab: DEFAULT_SLAB,
+            wall_depth: DEFAULT_WALL_DEPTH,
+            plain_wall: None,
+            pitch: None,
+            eaves: None,
+            entries: Vec::new(),
+            wall_styles: Vec::new(),
+            tinted: BTreeSet::new(),
+            reasons: BTreeMap::new(),
+        }
     }
 
-    /// The first reason given for a model is the one that is shown, if nothing comes to use it.
-    pub fn refuse<T>(&mut self, model: &Model, reason: &'static str) -> Option<T> {
+    /// Records why a model was rejected, unless it has a reason already. The reason is shown only if no later
+    /// recogniser uses the model.
+    pub fn reject(&mut self, model: &Model, reason: &'static str) {
         self.reasons.entry(model.label()).or_insert(reason);
-        None
     }
 
-    /// In place of any earlier reason: the model has turned out to be another sort of thing.
-    pub fn refuse_anew(&mut self, model: &Model, reason: &'static str) {
+    /// Records why a model was rejected, in place of any earlier reason. Use it when the model turns out to be another
+    /// sort of thing than an earlier recogniser supposed.
+    pub fn reject_anew(&mut self, model: &Model, reason: &'static str) {
         self.reasons.insert(model.label(), reason);
     }
 
@@ -97,93 +123,115 @@ impl<'m> Drafter<'m> {
         self.entries.iter().flat_map(|entry| &entry.parts).any(|part| std::ptr::eq(part.model, model))
     }
 
-    /// What `shape` makes of the free models that `is_named` picks out. If that is nothing, and shape alone can tell,
-    /// what it makes of those whose names say nothing.
+    /// Runs `measure` on each unused model whose name passes `is_named`, and returns the successes. A failure is
+    /// recorded as that model's reason. If there is no success, `search` says whether to try the models with
+    /// meaningless names too.
     pub fn recognise<T>(
         &mut self,
         is_named: impl Fn(&Words) -> bool,
-        by_shape: Nameless,
-        mut shape: impl FnMut(&Self, &'m Model) -> Result<T, &'static str>,
+        search: Search,
+        mut measure: impl FnMut(&Self, &'m Model) -> Result<T, &'static str>,
     ) -> Vec<T> {
-        let free: Vec<&Model> = self.models.iter().filter(|model| !self.is_placed(model)).collect();
+        let unused: Vec<&Model> = self.models.iter().filter(|model| !self.is_placed(model)).collect();
         let mut found = Vec::new();
-        for &model in free.iter().filter(|model| is_named(&model.words)) {
-            found.extend(shape(self, model).map_or_else(|reason| self.refuse(model, reason), Some));
+        for &model in unused.iter().filter(|model| is_named(&model.words)) {
+            match measure(self, model) {
+                Ok(candidate) => found.push(candidate),
+                Err(reason) => self.reject(model, reason),
+            }
         }
-        if found.is_empty() && by_shape == Nameless::Tried {
-            // In a kit whose names can be read, a "fountain" is a fountain, however much it looks like a roof.
-            let is_wall = |model: &Model| {
-                is_panel(Part::lengthwise(model)) && near(model.bounds.size().y, self.grid.storey, 2.0 * TRIM)
-            };
-            let is_legible = self.models.iter().any(|model| model.words.has(Word::Wall) && is_wall(model));
-            let nameless = free
-                .iter()
-                .filter(|model| if is_legible { model.words.says_nothing() } else { !model.words.has_noun() });
-            found.extend(nameless.filter_map(|model| shape(self, model).ok()));
+        if found.is_empty() && search == Search::ByNameThenShape {
+            // If the kit's names can be read, an unknown word is trusted too: a "fountain" is a fountain, however much
+            // it looks like a roof.
+            let names_are_readable = self.has_named_wall();
+            let is_nameless = |words: &Words| if names_are_readable { words.says_nothing() } else { !words.has_noun() };
+            let nameless = unused.iter().filter(|model| is_nameless(&model.words));
+            found.extend(nameless.filter_map(|model| measure(self, model).ok()));
         }
         found
     }
 
-    /// Keeps only the candidates that pass, unless none does.
+    /// Whether some model is both named and shaped like a wall.
+    fn has_named_wall(&self) -> bool {
+        self.models.iter().any(|model| {
+            model.words.has(Keyword::Wall)
+                && is_panel(Part::lengthwise(model))
+                && near(model.bounds.size().y, self.grid.storey, 2.0 * TRIM_TOLERANCE)
+        })
+    }
+
+    /// Keeps the candidates that pass, and rejects the rest for `reason`. If none passes, all are kept.
     pub fn prefer<T: Candidate<'m>>(&mut self, all: &mut Vec<T>, reason: &'static str, passes: impl Fn(&T) -> bool) {
         if all.iter().any(&passes) {
             for candidate in all.extract_if(.., |candidate| !passes(candidate)) {
-                self.refuse_anew(candidate.part().model, reason);
+                self.reject_anew(candidate.part().model, reason);
             }
         }
     }
 
+    /// Rejects the candidates that have far more triangles than the lightest.
     pub fn prefer_light<T: Candidate<'m>>(&mut self, all: &mut Vec<T>) {
-        let weight = |candidate: &T| candidate.part().model.triangles.len();
-        let lightest = all.iter().map(weight).min().unwrap_or(0);
+        let triangles = |candidate: &T| candidate.part().model.triangles.len();
+        let lightest = all.iter().map(triangles).min().unwrap_or(0);
         let reason = "it has far more triangles than others of its kind";
-        self.prefer(all, reason, |candidate| weight(candidate) <= (lightest * HEAVY_TIMES).max(lightest + HEAVY_BY));
+        let limit = (lightest * HEAVY_RATIO).max(lightest + HEAVY_MARGIN);
+        self.prefer(all, reason, |candidate| triangles(candidate) <= limit);
     }
 
-    /// Adds members of which a house should use one alone.
+    /// Adds members that are alternatives to each other. If there are several, each gets a different choice in the
+    /// style `group`, so that a house keeps to one.
     pub fn add_alternatives(&mut self, group: &str, entries: Vec<Entry<'m>>) {
         let names = super::styles::distinguishing(entries.iter().map(|entry| entry.model()));
         let is_choice = entries.len() > 1;
-        let tagged = entries
-            .into_iter()
-            .zip(names)
-            .map(|(entry, name)| if is_choice { entry.styled(group, &name) } else { entry });
-        self.entries.extend(tagged);
+        for (entry, name) in entries.into_iter().zip(names) {
+            self.entries.push(if is_choice { entry.styled(group, &name) } else { entry });
+        }
     }
 
+    /// Whether the name of the part's model, or of `material`, says that it is stone or brick.
     pub fn is_masonry(&self, part: Part, material: Option<MaterialId>) -> bool {
-        part.model.words.has(Word::Masonry) || material.is_some_and(|material| self.is_of_masonry(material))
+        part.model.words.has(Keyword::Masonry) || material.is_some_and(|material| self.is_of_masonry(material))
     }
 
     pub fn is_of_masonry(&self, material: MaterialId) -> bool {
-        Words::of(self.materials[material].name()).has(Word::Masonry)
+        Words::of(self.materials[material].name()).has(Keyword::Masonry)
     }
 
-    /// A single sheet shows from one side only, so it gets its mirror image for a back, `depth` behind it.
-    pub fn backed(&self, sheet: Part<'m>, front: Vec3, depth: f32) -> Vec<Part<'m>> {
-        let facing = |toward: Vec3| sheet.triangles().map(|triangle| triangle.area().dot(toward).max(0.0)).sum::<f32>();
-        let is_sheet = facing(-front) < facing(front) / 4.0 || sheet.size().dot(front) < depth / 10.0;
-        let back = sheet.stretched(Vec3::ONE - 2.0 * front).moved(-front * depth);
-        [sheet].into_iter().chain(is_sheet.then_some(back)).collect()
+    /// Returns the part, followed by a back if it is a single sheet, which shows from one side only. The back is the
+    /// sheet's mirror image, `depth` behind it.
+    pub fn backed(&self, part: Part<'m>, front: Vec3, depth: f32) -> Vec<Part<'m>> {
+        let area_facing = |toward: Vec3| -> f32 {
+            part.triangles().map(|triangle| triangle.area_vector().dot(toward).max(0.0)).sum()
+        };
+        let has_little_back = area_facing(-front) < area_facing(front) / 4.0;
+        let is_thin = part.size().dot(front) < depth / 10.0;
+        if has_little_back || is_thin {
+            vec![part, part.stretched(Vec3::ONE - 2.0 * front).moved(-front * depth)]
+        } else {
+            vec![part]
+        }
     }
 
-    /// The models that no member uses, by reason.
+    /// The models that no member uses, each with the reason.
     pub fn unplaced(&self) -> impl Iterator<Item = (&'m Model, &'static str)> {
         self.models.iter().filter(|model| !self.is_placed(model)).map(|model| {
-            let unknown = match model.words.has_noun() {
-                true => "its shape is not one that a house has a place for",
-                false => "its name is not that of a part of a house",
+            let default_reason = if model.words.has_noun() {
+                "its shape is not one that a house has a place for"
+            } else {
+                "its name is not that of a part of a house"
             };
-            (model, self.reasons.get(&model.label()).copied().unwrap_or(unknown))
+            (model, self.reasons.get(&model.label()).copied().unwrap_or(default_reason))
         })
     }
 }
 
-/// Whether models whose names say nothing are tried too.
+/// Which models a recogniser tries.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Nameless {
-    Tried,
-    Left,
+pub enum Search {
+    /// Try the models whose names suggest the kind. If none fits, try those whose names say nothing.
+    ByNameThenShape,
+    /// Try only the models whose names suggest the kind, since shape alone cannot identify it.
+    ByName,
 }
 
 /// A model that may become a member.

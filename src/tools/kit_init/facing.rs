@@ -1,60 +1,78 @@
-//! Decides which side of a kit's walls is the street's.
+//! Decides which side of a kit's walls faces the street.
 
 use glam::Vec3;
 
 use super::drafter::Drafter;
 use super::part::Part;
 
+/// A wall whose [`one_sidedness`] is beyond this, either way, is a single sheet.
+const SHEET_THRESHOLD: f32 = 0.5;
+
 impl<'m> Drafter<'m> {
     /// Turns walls that run along X so that their outsides face +Z.
     pub fn face_outward(&self, walls: &mut [Part<'m>]) {
         let flip = |wall: &mut Part| *wall = wall.turned(2);
-        // First alike, however each was exported: on the -Z side of its pivot, or with its one face toward +Z.
+        // First make the walls agree, however each was exported. A sheet should face +Z, and a solid wall should lie on
+        // the -Z side of its pivot.
         for wall in walls.iter_mut() {
-            let (bounds, sheet) = (wall.bounds(), one_sidedness(*wall));
-            if if sheet.abs() > 0.5 { sheet < 0.0 } else { bounds.center().z > 0.2 * bounds.size().z } {
+            let bounds = wall.bounds();
+            let sidedness = one_sidedness(*wall);
+            let is_odd = if sidedness.abs() > SHEET_THRESHOLD {
+                sidedness < 0.0
+            } else {
+                bounds.center().z > 0.2 * bounds.size().z
+            };
+            if is_odd {
                 flip(wall);
             }
         }
-        let is_backward = self.is_backward(walls);
+        // Then turn them if they face the wrong way. The `--outside` flag overrides that guess.
+        let are_backward = self.are_backward(walls);
         for wall in walls {
-            let told = self.hints.outside.map(|outside| wall.direction(outside.vector()).z).filter(|&z| z != 0.0);
-            if told.map_or(is_backward && one_sidedness(*wall) < 0.5, |z| z < 0.0) {
+            let hinted_z = self.hints.outside.map(|outside| wall.direction(outside.vector()).z).filter(|&z| z != 0.0);
+            let is_backward = match hinted_z {
+                Some(z) => z < 0.0,
+                None => are_backward && one_sidedness(*wall) < SHEET_THRESHOLD,
+            };
+            if is_backward {
                 flip(wall);
             }
         }
     }
 
-    fn is_backward(&self, walls: &[Part<'m>]) -> bool {
+    /// Guesses whether walls that all face one way have their outsides toward -Z.
+    fn are_backward(&self, walls: &[Part<'m>]) -> bool {
         let Some(plainest) = walls.iter().min_by_key(|wall| wall.model.triangles.len()).map(|wall| wall.bounds())
         else {
             return false;
         };
+        // Masonry is usually on the outside. Each wall with masonry on just one side votes for that side.
         let is_masonry = |wall: Part| wall.front().material().is_some_and(|material| self.is_of_masonry(material));
-        let masonry: i32 =
+        let masonry_votes: i32 =
             walls.iter().map(|&wall| i32::from(is_masonry(wall)) - i32::from(is_masonry(wall.turned(2)))).sum();
-        // Sills, shutters and hoods stand out into the street.
+        // Sills, shutters and hoods stand out into the street, so they shift a wall's bounds toward the outside.
         let thickness = plainest.size().z;
-        let alike = walls
+        let aligned = walls
             .iter()
             .map(|wall| wall.bounds())
             .filter(|bounds| (bounds.min.z..=bounds.max.z).contains(&plainest.center().z));
-        let leans = alike.map(|bounds| bounds.center().z - plainest.center().z);
-        let lean: f32 = leans.filter(|lean| lean.abs() > thickness / 8.0).sum();
-        // With nothing else to go by, a wall on the edge of its cell has its back to the cell's middle.
+        let shifts = aligned.map(|bounds| bounds.center().z - plainest.center().z);
+        let shift: f32 = shifts.filter(|shift| shift.abs() > thickness / 8.0).sum();
+        // With nothing else to go by, a wall that is modelled on the edge of a square has its back to the square's
+        // middle.
         let is_on_edge = plainest.max.z < -thickness.max(self.grid.square / 8.0);
-        if lean != 0.0 {
-            lean < 0.0
-        } else if masonry.unsigned_abs() as usize * 4 > walls.len() {
-            masonry < 0
+        if shift != 0.0 {
+            shift < 0.0
+        } else if masonry_votes.unsigned_abs() as usize * 4 > walls.len() {
+            masonry_votes < 0
         } else {
             is_on_edge
         }
     }
 }
 
-/// 1 if all of it faces +Z, -1 if all of it faces -Z, and 0 for anything closed.
+/// Which way a wall's triangles face on balance: 1 if all face +Z, -1 if all face -Z, and 0 for a closed mesh.
 fn one_sidedness(wall: Part) -> f32 {
-    let areas = wall.triangles().map(|triangle| triangle.area().dot(Vec3::Z));
+    let areas = wall.triangles().map(|triangle| triangle.area_vector().dot(Vec3::Z));
     areas.clone().sum::<f32>() / areas.map(f32::abs).sum::<f32>().max(f32::MIN_POSITIVE)
 }

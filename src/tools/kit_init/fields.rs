@@ -1,24 +1,26 @@
-//! What has been recognised, as the fields and members of a manifest.
+//! Turns what was recognised into the JSON of a manifest's fields and members.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value, json};
 
-use super::Hints;
 use super::drafter::{Drafter, Entry};
-use super::merge::Say;
+use super::hints::Hints;
+use super::merge::Authority;
 use super::part::number;
 use crate::input::kit::Kind;
 
-/// How much of a house's hue its plaster takes.
+/// The `tint` that is given to plaster: how much of a house's hue it takes.
 const TINT: f64 = 0.15;
 
-pub fn say<T>(flag: &Option<T>) -> Say {
-    if flag.is_some() { Say::Flag } else { Say::Guess }
+/// Who decides a field that has a flag: the flag if it was given, and otherwise the draft's guess.
+pub fn authority<T>(flag: &Option<T>) -> Authority {
+    if flag.is_some() { Authority::Flag } else { Authority::Guess }
 }
 
-/// `has_scale`: the manifest has that field, so a scale of 1 must be written too.
-pub fn settings(drafter: &Drafter, flags: &Hints, has_scale: bool) -> Vec<(&'static str, Value, Say)> {
+/// The manifest's top-level fields, each with its value and who decides it. `has_scale` says that the manifest already
+/// has a `scale`, which must then be written even if it is 1.
+pub fn settings(drafter: &Drafter, flags: &Hints, has_scale: bool) -> Vec<(&'static str, Value, Authority)> {
     let grid = drafter.grid;
     let scale = if grid.scale.x == grid.scale.y {
         number(grid.scale.x)
@@ -32,46 +34,55 @@ pub fn settings(drafter: &Drafter, flags: &Hints, has_scale: bool) -> Vec<(&'sta
         });
         triangles.map(|triangle| triangle.material).collect::<BTreeSet<_>>()
     };
-    // An atlas that floors and roofs use too would tint the whole house.
+    // A material that floors or roofs use too, such as an atlas, is not tinted. It would colour the whole house.
     let shared = materials_of(|kind, _| matches!(kind, Kind::Slab | Kind::Slope | Kind::Roof));
     let tinted = drafter.tinted.difference(&shared).map(|&material| (material, json!({ "tint": TINT })));
     let panes = materials_of(|kind, is_glass| kind == Kind::Window && is_glass)
         .into_iter()
         .map(|material| (material, json!({ "pane": true })));
     let materials: BTreeMap<&str, Value> =
-        tinted.chain(panes).map(|(material, marks)| (drafter.materials[material].name(), marks)).collect();
+        tinted.chain(panes).map(|(material, fields)| (drafter.materials[material].name(), fields)).collect();
     let fields = [
-        ("square", Some(number(grid.square)), say(&flags.square)),
-        ("storey", Some(number(grid.storey)), say(&flags.storey)),
-        ("scale", Some(scale).filter(|scale| has_scale || flags.scale.is_some() || *scale != 1), say(&flags.scale)),
-        ("slab", Some(number(drafter.slab)), Say::Guess),
-        ("pitch", drafter.pitch.map(number), say(&flags.pitch)),
-        ("eaves", drafter.eaves.map(number), Say::Guess),
-        ("materials", (!materials.is_empty()).then(|| json!(materials)), Say::Guess),
-        ("styles", (!drafter.stack.is_empty()).then(|| json!({ "wall": drafter.stack })), Say::Guess),
+        ("square", Some(number(grid.square)), authority(&flags.square)),
+        ("storey", Some(number(grid.storey)), authority(&flags.storey)),
+        (
+            "scale",
+            Some(scale).filter(|scale| has_scale || flags.scale.is_some() || *scale != 1),
+            authority(&flags.scale),
+        ),
+        ("slab", Some(number(drafter.slab)), Authority::Guess),
+        ("pitch", drafter.pitch.map(number), authority(&flags.pitch)),
+        ("eaves", drafter.eaves.map(number), Authority::Guess),
+        ("materials", (!materials.is_empty()).then(|| json!(materials)), Authority::Guess),
+        ("styles", (!drafter.wall_styles.is_empty()).then(|| json!({ "wall": drafter.wall_styles })), Authority::Guess),
     ];
-    fields.into_iter().filter_map(|(field, value, say)| Some((field, value?, say))).collect()
+    fields.into_iter().filter_map(|(field, value, authority)| Some((field, value?, authority))).collect()
 }
 
-/// By kind. A member is named only where its model's name is taken.
+/// The manifest's members, sorted by kind. A member gets a `name` only if its model's name is ambiguous or taken.
 pub fn members(drafter: &Drafter, folder: &str) -> Vec<Value> {
     let mut entries: Vec<_> = drafter.entries.iter().collect();
     entries.sort_by_key(|entry| entry.kind);
     let mut taken = BTreeSet::new();
     let member = |entry: &Entry| {
-        let (model, kind) = (entry.model(), entry.kind);
+        let model = entry.model();
+        let kind = entry.kind;
         let bend = entry.fields.get("bend").and_then(Value::as_str).map(|bend| format!("{bend} ")).unwrap_or_default();
         let has_namesake = drafter.models.iter().filter(|other| other.name() == model.name()).count() > 1;
-        let own = if has_namesake { model.label() } else { model.name() };
-        let names = [own.clone(), format!("{own} as {bend}{kind}")]
-            .into_iter()
-            .chain((2..).map(|copy| format!("{own} as {kind} {copy}")));
-        let name = names.into_iter().find(|name| taken.insert(name.clone())).filter(|name| *name != model.name());
+        let base_name = if has_namesake { model.label() } else { model.name() };
+        let numbered = (2..).map(|copy| format!("{base_name} as {kind} {copy}"));
+        let mut names = [base_name.clone(), format!("{base_name} as {bend}{kind}")].into_iter().chain(numbered);
+        let name = names.find(|name| taken.insert(name.clone()));
         let parts: Vec<Value> = entry.parts.iter().map(|part| part.json(folder)).collect();
-        let model = if let [one] = &parts[..] { one.clone() } else { parts.into() };
-        let head = [("kind", Some(json!(kind.to_string()))), ("name", name.map(Value::from)), ("model", Some(model))];
-        let head = head.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
-        Value::from(head.chain(entry.fields.clone()).collect::<Map<_, _>>())
+
+        let mut fields = Map::new();
+        fields.insert("kind".into(), json!(kind.to_string()));
+        if let Some(name) = name.filter(|name| *name != model.name()) {
+            fields.insert("name".into(), name.into());
+        }
+        fields.insert("model".into(), if let [part] = &parts[..] { part.clone() } else { parts.into() });
+        fields.extend(entry.fields.clone());
+        Value::Object(fields)
     };
     entries.into_iter().map(member).collect()
 }

@@ -1,38 +1,41 @@
-//! Slabs, ceilings and flat roofs.
+//! Recognises slabs, ceilings and flat roofs, and chooses the thickness of the kit's floors.
 
 use glam::Vec3;
 
-use super::drafter::{Drafter, Entry, Nameless};
-use super::grid::TRIM;
-use super::part::{Part, SLOP, millimetres, near};
+use super::drafter::{Drafter, Entry, Search};
+use super::grid::TRIM_TOLERANCE;
+use super::part::{Part, SIZE_TOLERANCE, millimetres, near};
+use super::roof_shapes::NOT_A_ROOF;
 use super::scan::Model;
-use super::words::{Word, Words};
-
+use super::words::{Keyword, Words};
 use crate::input::kit::Kind;
 use crate::support::stats::median;
 use crate::support::tolerance::SLIVER_LENGTH;
 
-// Metres.
-const THINNEST: f32 = 0.02;
-const THICKEST: f32 = 0.4;
-/// From a floor to its ceiling, at the least.
-const HEADROOM: f32 = 2.25;
+/// The thinnest `slab` that is drafted, in metres.
+const MIN_SLAB: f32 = 0.02;
+/// The thickest `slab` that is drafted, in metres.
+const MAX_SLAB: f32 = 0.4;
+/// The least height from a floor to its ceiling, in metres. The slab is thinned to leave this much.
+const MIN_HEADROOM: f32 = 2.25;
+/// The sides, in squares, that a floor tile may be modelled with. Each is stretched to one square.
+const TILE_SIDES: [f32; 5] = [0.25, 1.0 / 3.0, 0.5, 1.0, 2.0];
 
 impl<'m> Drafter<'m> {
-    pub fn floors(&mut self) {
-        let named = |word: Word| move |words: &Words| words.has(word) && words.is_only(&[word, Word::Floor]);
-        let mut ceilings = self.recognise(named(Word::Ceiling), Nameless::Left, Self::tile);
+    pub fn draft_floors(&mut self) {
+        let named = |word: Keyword| move |words: &Words| words.has(word) && words.is_only(&[word, Keyword::Floor]);
+        let mut ceilings = self.recognise(named(Keyword::Ceiling), Search::ByName, Self::tile);
         let mut decks = self.recognise(
-            |words| named(Word::Roof)(words) && words.has(Word::Flat),
-            Nameless::Left,
-            |this, model| this.tile(model).map_err(|_| super::roofs::NO_ROOF),
+            |words| named(Keyword::Roof)(words) && words.has(Keyword::Flat),
+            Search::ByName,
+            |this, model| this.tile(model).map_err(|_| NOT_A_ROOF),
         );
-        let mut slabs = self.recognise(named(Word::Floor), Nameless::Tried, Self::tile);
+        let mut slabs = self.recognise(named(Keyword::Floor), Search::ByNameThenShape, Self::tile);
         let square = self.grid.wall_width;
         for tiles in [&mut slabs, &mut ceilings, &mut decks] {
             let misfit = |tile: &Part| (tile.size().x / square - 1.0).abs();
             let least = tiles.iter().map(misfit).fold(f32::INFINITY, f32::min);
-            self.prefer(tiles, "others are nearer the size of a square", |tile| misfit(tile) < least + SLOP);
+            self.prefer(tiles, "others are nearer the size of a square", |tile| misfit(tile) < least + SIZE_TOLERANCE);
             self.prefer(tiles, "it has gaps, and others have none", |&tile| !has_gaps(tile));
             self.prefer_light(tiles);
         }
@@ -40,13 +43,14 @@ impl<'m> Drafter<'m> {
         self.prefer(&mut slabs, "others are thinner", |slab| {
             slab.model.words.has_noun() || slab.size().y <= 1.5 * thinnest
         });
-        let thickness =
-            median(slabs.iter().map(|&slab| boards(slab)).map(|[bottom, top]| top - bottom)).unwrap_or(self.slab);
-        self.slab = millimetres(thickness.min(THICKEST).min(self.grid.storey - HEADROOM).max(THINNEST));
+        let thickness = median(slabs.iter().map(|&slab| surface_heights(slab)).map(|[bottom, top]| top - bottom))
+            .unwrap_or(self.slab);
+        self.slab = millimetres(thickness.min(MAX_SLAB).min(self.grid.storey - MIN_HEADROOM).max(MIN_SLAB));
 
-        // Stone is for the ground and for roofs, where there is wood for the rest.
+        // If the kit has both stone and wooden floors, stone is kept for the ground, cellars and flat roofs.
         let is_stone: Vec<bool> = slabs.iter().map(|&slab| self.is_masonry(slab, slab.top().material())).collect();
-        let (has_stone, has_wood) = (is_stone.contains(&true), is_stone.contains(&false));
+        let has_stone = is_stone.contains(&true);
+        let has_wood = is_stone.contains(&false);
         let entry = |(&slab, &is_stone): (&Part<'m>, &bool)| {
             let ceiling = (ceilings.is_empty() && is_stone != has_wood).then_some("ceiling");
             let deck = (decks.is_empty() && is_stone == has_stone).then_some("deck");
@@ -56,61 +60,63 @@ impl<'m> Drafter<'m> {
                 .also(&ceiling.into_iter().chain(deck).collect::<Vec<_>>())
         };
         self.add_alternatives("floor", slabs.iter().zip(&is_stone).map(entry).collect());
-        // A deck shares its place with a ceiling, so neither may lie in the other's face.
-        let half = self.slab / 2.0;
+        // A deck and a ceiling share one slab's thickness. Each is made thinner than that, so that no two faces
+        // coincide.
+        let deck_thickness = self.slab / 2.0;
         let ceiling = |&tile: &Part<'m>| {
             let tile = self.laid(tile, self.slab - SLIVER_LENGTH)[0];
-            let is_up = tile.triangles().all(|triangle| triangle.area().y >= 0.0);
-            let tile = if is_up { tile.stretched(Vec3::new(1.0, -1.0, 1.0)) } else { tile };
-            Entry::new(Kind::Ceiling, [tile.moved(Vec3::NEG_Y * (self.slab + boards(tile)[0]))])
+            let faces_up = tile.triangles().all(|triangle| triangle.area_vector().y >= 0.0);
+            let tile = if faces_up { tile.stretched(Vec3::new(1.0, -1.0, 1.0)) } else { tile };
+            Entry::new(Kind::Ceiling, [tile.moved(Vec3::NEG_Y * (self.slab + surface_heights(tile)[0]))])
         };
         self.add_alternatives("ceiling", ceilings.iter().map(ceiling).collect());
-        self.add_alternatives(
-            "deck",
-            decks
-                .iter()
-                .map(|&deck| {
-                    Entry::new(Kind::Deck, self.laid(deck, half)).maybe("backing", has_gaps(deck).then_some(true))
-                })
-                .collect(),
-        );
+        let deck = |&tile: &Part<'m>| {
+            Entry::new(Kind::Deck, self.laid(tile, deck_thickness)).maybe("backing", has_gaps(tile).then_some(true))
+        };
+        self.add_alternatives("deck", decks.iter().map(deck).collect());
     }
 
+    /// The model as a part, if it is a flat, level square.
     fn tile(&self, model: &'m Model) -> Result<Part<'m>, &'static str> {
-        let (tile, square) = (Part::of(model), self.grid.wall_width);
-        let (size, relief) = (tile.size(), tile.top());
-        let corners = [0.05, 0.95].into_iter().flat_map(|x| [0.05, 0.5, 0.95].map(|y| relief.depth_near(x, y)));
-        let middle = relief.depth_in([0.3, 0.7], [0.3, 0.7]);
-        let is_level = corners
-            .into_iter()
-            .all(|depth| depth.zip(middle).is_some_and(|(depth, middle)| (depth - middle).abs() < SLOP * square));
-        if !near(size.x, size.z, SLOP)
-            || ![0.25, 1.0 / 3.0, 0.5, 1.0, 2.0].iter().any(|&squares| near(size.x, squares * square, TRIM))
-        {
+        let tile = Part::of(model);
+        let square = self.grid.wall_width;
+        let size = tile.size();
+        let depth_map = tile.top();
+        let edge_heights = [0.05, 0.95].into_iter().flat_map(|x| [0.05, 0.5, 0.95].map(|y| depth_map.depth_near(x, y)));
+        let middle = depth_map.depth_in([0.3, 0.7], [0.3, 0.7]);
+        let is_level = edge_heights.into_iter().all(|depth| {
+            depth.zip(middle).is_some_and(|(depth, middle)| (depth - middle).abs() < SIZE_TOLERANCE * square)
+        });
+        let has_usual_side = TILE_SIDES.iter().any(|&squares| near(size.x, squares * square, TRIM_TOLERANCE));
+        if !near(size.x, size.z, SIZE_TOLERANCE) || !has_usual_side {
             Err("it is not a whole square")
-        } else if size.y > square / 4.0 || !is_level || relief.coverage() < 1.0 - 2.0 * TRIM {
+        } else if size.y > square / 4.0 || !is_level || depth_map.coverage() < 1.0 - 2.0 * TRIM_TOLERANCE {
             Err("it is not flat all over")
         } else {
             Ok(tile)
         }
     }
 
-    /// Filling a square, with its top at 0.
+    /// Scales a tile to fill a square at this thickness, with its top at a height of 0. A single sheet gets an
+    /// underside.
     fn laid(&self, tile: Part<'m>, thickness: f32) -> Vec<Part<'m>> {
-        let ([bottom, top], bounds) = (boards(tile), tile.bounds());
+        let [bottom, top] = surface_heights(tile);
+        let bounds = tile.bounds();
         let mut fit = Vec3::splat(self.grid.square) / bounds.size();
-        fit.y = if top - bottom < THINNEST / 4.0 { 1.0 } else { thickness / (top - bottom) };
+        fit.y = if top - bottom < MIN_SLAB / 4.0 { 1.0 } else { thickness / (top - bottom) };
         let tile = tile.pivoted(bounds.center().with_y(top), 0.0).stretched(fit);
         self.backed(tile, Vec3::Y, thickness)
     }
 }
 
 fn has_gaps(tile: Part) -> bool {
-    tile.top().coverage() < 1.0 - SLOP / 4.0
+    tile.top().coverage() < 1.0 - SIZE_TOLERANCE / 4.0
 }
 
-/// The heights of most of its underside and of its top, whatever joists hang below.
-fn boards(tile: Part) -> [f32; 2] {
-    [-1.0, 1.0]
-        .map(|up| up * tile.stretched(Vec3::new(1.0, up, 1.0)).top().depth_in([0.0, 1.0], [0.0, 1.0]).unwrap_or(0.0))
+/// The median heights of a tile's underside and top. Joists that hang below it do not count.
+fn surface_heights(tile: Part) -> [f32; 2] {
+    [-1.0, 1.0].map(|up| {
+        let seen_from_that_side = tile.stretched(Vec3::new(1.0, up, 1.0)).top();
+        up * seen_from_that_side.depth_in([0.0, 1.0], [0.0, 1.0]).unwrap_or(0.0)
+    })
 }

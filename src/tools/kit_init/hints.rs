@@ -6,13 +6,13 @@ use std::str::FromStr;
 use glam::Vec3;
 use serde_json::{Value, json};
 
-use super::earlier::Earlier;
+use super::existing::ExistingManifest;
 use super::scan::{Model, stem};
 use super::words::Words;
 use crate::format::words::Word;
 use crate::input::json::suggest;
 
-/// Each is guessed where it is left out. Lengths are in metres, after scaling.
+/// The flags of `kit init`. A value that is left out is guessed. Lengths are in metres, after scaling.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Hints {
@@ -20,7 +20,7 @@ pub struct Hints {
     pub square: Option<f32>,
     pub storey: Option<f32>,
     pub scale: Option<f32>,
-    /// Degrees.
+    /// The angle of the roofs, in degrees.
     pub pitch: Option<f32>,
     pub outside: Option<Outside>,
     pub aliases: Vec<Alias>,
@@ -47,13 +47,14 @@ impl FromStr for Outside {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let is_it =
+        let matches =
             |word: &str| word.eq_ignore_ascii_case(text) || word.trim_start_matches('+').eq_ignore_ascii_case(text);
-        Self::WORDS.iter().find(|(_, word)| is_it(word)).map(|(side, _)| *side).ok_or("use +x, -x, +z or -z".into())
+        Self::WORDS.iter().find(|(_, word)| matches(word)).map(|(side, _)| *side).ok_or("use +x, -x, +z or -z".into())
     }
 }
 
-/// Says what the models of some name are, as `SM_01*=wall`. Their shapes must still bear it out.
+/// A `--kind` flag, such as `SM_01*=wall`, which says what the models with matching names are. Their shapes must still
+/// fit that kind.
 #[derive(Clone, Debug)]
 pub struct Alias {
     pattern: glob::Pattern,
@@ -73,15 +74,18 @@ impl FromStr for Alias {
 }
 
 impl Alias {
-    /// Whether it is about any of the models.
+    /// Gives the alias's noun to each model that matches its pattern. Returns whether any model matched.
     pub(super) fn apply(&self, models: &mut [Model]) -> bool {
         let options = glob::MatchOptions { case_sensitive: false, ..Default::default() };
-        let is_meant = |model: &&mut Model| {
+        let mut has_match = false;
+        for model in models {
             let names = [model.label(), model.name(), stem(&model.file)];
-            names.iter().any(|name| self.pattern.matches_with(name, options))
-        };
-        let rename = |model: &mut Model| model.words = model.words.clone().with_nouns_of(&Words::of(&self.noun));
-        models.iter_mut().filter(is_meant).map(rename).count() > 0
+            if names.iter().any(|name| self.pattern.matches_with(name, options)) {
+                model.words = model.words.clone().with_nouns_of(&Words::of(&self.noun));
+                has_match = true;
+            }
+        }
+        has_match
     }
 
     pub(super) fn pattern(&self) -> &str {
@@ -90,45 +94,49 @@ impl Alias {
 }
 
 impl Hints {
-    /// With what the manifest already says, wherever these say nothing.
-    pub(super) fn over(&self, earlier: &Earlier) -> Self {
-        let number = |value: Option<&Value>| {
+    /// These hints, with their gaps filled from the existing manifest.
+    pub(super) fn or_from_manifest(&self, existing: &ExistingManifest) -> Self {
+        let positive_number = |value: Option<&Value>| {
             value
                 .and_then(|value| value.as_f64().or(value[0].as_f64()))
                 .map(|number| number as f32)
                 .filter(|number| number.is_normal() && *number > 0.0)
         };
         let sizes = [("square", self.square), ("storey", self.storey), ("scale", self.scale)];
-        // The three follow from each other. While none is changed they all stand, so that new models cannot move the
-        // grid under members that have been edited.
-        let is_changed = sizes.iter().any(|(field, flag)| flag.is_some() || earlier.edited(field).is_some());
+        // Square, storey and scale depend on each other. Until the user changes one, all three keep their values, so
+        // that new models cannot move the grid under members that have been edited.
+        let is_changed = sizes.iter().any(|(field, flag)| flag.is_some() || existing.edited(field).is_some());
         let [square, storey, scale] = sizes.map(|(field, flag)| {
-            flag.or(number(if is_changed { earlier.edited(field) } else { earlier.value(field) }))
+            flag.or(positive_number(if is_changed { existing.edited(field) } else { existing.value(field) }))
         });
-        let is_by_hand = earlier.value("square").is_some() && earlier.value("drafted").is_none();
+        // A manifest that was written by hand, and gives no scale, has a scale of 1.
+        let is_handwritten = existing.value("square").is_some() && existing.value("drafted").is_none();
 
-        let notes = earlier.value("drafted").unwrap_or(&Value::Null);
+        let notes = existing.value("drafted").unwrap_or(&Value::Null);
         let remembered = notes["kinds"].as_object().into_iter().flatten();
         let remembered = remembered.filter_map(|(pattern, noun)| format!("{pattern}={}", noun.as_str()?).parse().ok());
         Self {
             name: self.name.clone(),
             square,
             storey,
-            scale: scale.or(is_by_hand.then_some(1.0)),
-            pitch: self.pitch.or(number(earlier.edited("pitch"))),
+            scale: scale.or(is_handwritten.then_some(1.0)),
+            pitch: self.pitch.or(positive_number(existing.edited("pitch"))),
             outside: self.outside.or(notes["outside"].as_str().and_then(|side| side.parse().ok())),
             aliases: remembered.chain(self.aliases.iter().cloned()).collect(),
         }
     }
 
-    /// The hints that no other field of a manifest holds.
+    /// The hints that no field of a manifest holds. They are saved under `drafted`, for the next run.
     pub(super) fn notes(&self) -> serde_json::Map<String, Value> {
         let kinds: BTreeMap<&str, &str> =
             self.aliases.iter().map(|alias| (alias.pattern(), alias.noun.as_str())).collect();
-        let notes = [
-            ("outside", self.outside.map(|side| json!(side.to_string()))),
-            ("kinds", (!kinds.is_empty()).then(|| json!(kinds))),
-        ];
-        notes.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
+        let mut notes = serde_json::Map::new();
+        if let Some(side) = self.outside {
+            notes.insert("outside".into(), json!(side.to_string()));
+        }
+        if !kinds.is_empty() {
+            notes.insert("kinds".into(), json!(kinds));
+        }
+        notes
     }
 }

@@ -1,21 +1,27 @@
-//! What an upright panel has cut out of it.
+//! Finds the window or doorway that is cut out of an upright panel.
 
 use glam::{Vec2, Vec3};
 
+use super::depth_map::{DepthMap, RESOLUTION};
 use super::part::{Part, millimetres};
-use super::relief::{CELLS, Relief};
 use crate::format::shapes::Aabb;
 use crate::input::kit::Opening;
 use crate::support::stats::median;
 
-/// Cells. A smaller hole is a chink between boards.
-const SMALLEST: usize = CELLS * CELLS / 300;
-/// Rows. A doorway's threshold is no higher.
-const THRESHOLD: usize = CELLS / 12;
+/// The smallest hole, in cells of a depth map. A smaller one is a chink between boards.
+const MIN_HOLE_CELLS: usize = RESOLUTION * RESOLUTION / 300;
+/// The highest row of a depth map at which a doorway may start, above its threshold.
+const MAX_THRESHOLD_ROW: usize = RESOLUTION / 12;
+/// The row of a depth map that a doorway must reach up to.
+const MIN_LINTEL_ROW: usize = RESOLUTION * 2 / 5;
+/// The most cells that may be open at a whole panel's sides and top. Trim that juts out leaves a thin strip there.
+const MAX_OPEN_EDGE_CELLS: usize = RESOLUTION * RESOLUTION / 16;
+/// A hole is arched if its top is narrower than this share of its full width.
+const ARCH_TOP_WIDTH: f32 = 0.8;
 
 #[derive(Clone, Copy)]
 pub struct Hole {
-    /// Flat in z.
+    /// The hole's rectangle, as a box with no depth along Z.
     pub bounds: Aabb,
     pub is_arched: bool,
     pub is_glazed: bool,
@@ -27,68 +33,81 @@ impl Hole {
     }
 }
 
+/// What is cut out of a panel.
 #[derive(Clone, Copy)]
-pub enum Cut {
+pub enum Cutout {
     None,
     Window(Hole),
     Door(Hole),
-    /// Much of a side or of the top is missing.
+    /// Much of the panel's side or top is missing.
     Ragged,
 }
 
+/// The cells of a connected region in a depth map, each as `[x, y]`.
 type Patch = Vec<[usize; 2]>;
 
-/// Of some parts together, within the x and y of `face`.
-pub fn cut(parts: &[Part], face: Aabb) -> Cut {
-    let relief = Relief::of(parts.iter().flat_map(|part| part.triangles()), face);
-    let mut patches = open_patches(&relief);
-    patches.retain(|patch| patch.len() >= SMALLEST);
-    let is_at_edge = |patch: &Patch| patch.iter().any(|&[x, y]| x == 0 || x == CELLS - 1 || y == CELLS - 1);
-    // Trim that stands proud of a wall leaves a thin strip beside it.
-    if patches.extract_if(.., |patch| is_at_edge(patch)).map(|patch| patch.len()).sum::<usize>() > CELLS * CELLS / 16 {
-        return Cut::Ragged;
+/// Finds the hole that `parts` leave when they are seen together, within the X and Y ranges of `face`.
+pub fn cutout(parts: &[Part], face: Aabb) -> Cutout {
+    let depth_map = DepthMap::of(parts.iter().flat_map(|part| part.triangles()), face);
+    let mut patches = open_patches(&depth_map);
+    patches.retain(|patch| patch.len() >= MIN_HOLE_CELLS);
+    let is_at_edge = |patch: &Patch| patch.iter().any(|&[x, y]| x == 0 || x == RESOLUTION - 1 || y == RESOLUTION - 1);
+    let open_edge_cells: usize = patches.extract_if(.., |patch| is_at_edge(patch)).map(|patch| patch.len()).sum();
+    if open_edge_cells > MAX_OPEN_EDGE_CELLS {
+        return Cutout::Ragged;
     }
     let is_door = |patch: &&Patch| {
         let rows = || patch.iter().map(|&[_, y]| y);
-        rows().min() <= Some(THRESHOLD) && rows().max() >= Some(CELLS * 2 / 5) && !hole(&relief, patch, parts).is_glazed
+        rows().min() <= Some(MAX_THRESHOLD_ROW)
+            && rows().max() >= Some(MIN_LINTEL_ROW)
+            && !hole(&depth_map, patch, parts).is_glazed
     };
     match patches.iter().filter(is_door).max_by_key(|patch| patch.len()) {
-        Some(door) => Cut::Door(clear_way(&relief, door, parts)),
-        None if patches.is_empty() => Cut::None,
-        None => Cut::Window(hole(&relief, &patches.concat(), parts)),
+        Some(door) => Cutout::Door(doorway_hole(&depth_map, door, parts)),
+        None if patches.is_empty() => Cutout::None,
+        None => Cutout::Window(hole(&depth_map, &patches.concat(), parts)),
     }
 }
 
-fn open_patches(relief: &Relief) -> Vec<Patch> {
-    let mut is_open: Vec<bool> =
-        (0..CELLS * CELLS).map(|index| relief.depth(index % CELLS, index / CELLS).is_none()).collect();
+/// Flood-fills the cells that show no solid surface.
+fn open_patches(depth_map: &DepthMap) -> Vec<Patch> {
+    let mut is_open: Vec<bool> = (0..RESOLUTION * RESOLUTION)
+        .map(|index| depth_map.depth(index % RESOLUTION, index / RESOLUTION).is_none())
+        .collect();
     let mut patches = Vec::new();
-    for start in 0..CELLS * CELLS {
-        let (mut patch, mut pending) = (Vec::new(), vec![[start % CELLS, start / CELLS]]);
+    for start in 0..RESOLUTION * RESOLUTION {
+        let mut patch = Vec::new();
+        let mut pending = vec![[start % RESOLUTION, start / RESOLUTION]];
         while let Some([x, y]) = pending.pop() {
-            if x < CELLS && y < CELLS && std::mem::take(&mut is_open[y * CELLS + x]) {
+            if x < RESOLUTION && y < RESOLUTION && std::mem::take(&mut is_open[y * RESOLUTION + x]) {
                 patch.push([x, y]);
                 pending.extend([[x + 1, y], [x, y + 1], [x.wrapping_sub(1), y], [x, y.wrapping_sub(1)]]);
             }
         }
-        patches.extend((!patch.is_empty()).then_some(patch));
+        if !patch.is_empty() {
+            patches.push(patch);
+        }
     }
     patches
 }
 
-/// A hole's edge lies within a cell of its last sample, and nearly always at a corner of the model.
-fn edge(relief: &Relief, parts: &[Part], sample: Vec2, toward: Vec2) -> f32 {
-    let (from, reach) = (sample.dot(toward), relief.step().dot(toward.abs()));
+/// The exact coordinate of a hole's edge in the direction `toward`. The edge lies within one cell of the hole's last
+/// `sample`, and nearly always at a vertex of the model.
+fn edge(depth_map: &DepthMap, parts: &[Part], sample: Vec2, toward: Vec2) -> f32 {
+    let from = sample.dot(toward);
+    let reach = depth_map.step().dot(toward.abs());
     let corners = parts.iter().flat_map(|part| part.triangles()).flat_map(|triangle| triangle.corners);
     let gaps = corners.map(|corner| corner.truncate().dot(toward) - from).filter(|gap| (0.0..=reach).contains(gap));
     (from + gaps.reduce(f32::min).unwrap_or(reach / 2.0)) * toward.element_sum()
 }
 
-fn hole(relief: &Relief, patch: &[[usize; 2]], parts: &[Part]) -> Hole {
-    let points = || patch.iter().map(|&[x, y]| relief.point(x, y));
-    let (low, high) = (points().fold(Vec2::INFINITY, Vec2::min), points().fold(Vec2::NEG_INFINITY, Vec2::max));
+/// Measures the hole that covers a patch of open cells.
+fn hole(depth_map: &DepthMap, patch: &[[usize; 2]], parts: &[Part]) -> Hole {
+    let points = || patch.iter().map(|&[x, y]| depth_map.point(x, y));
+    let low = points().fold(Vec2::INFINITY, Vec2::min);
+    let high = points().fold(Vec2::NEG_INFINITY, Vec2::max);
     let corner = |sample, sign: f32| {
-        Vec3::new(edge(relief, parts, sample, Vec2::X * sign), edge(relief, parts, sample, Vec2::Y * sign), 0.0)
+        Vec3::new(edge(depth_map, parts, sample, Vec2::X * sign), edge(depth_map, parts, sample, Vec2::Y * sign), 0.0)
     };
     let width_above = |height: f32| {
         let across = || points().filter(|point| point.y >= height).map(|point| point.x);
@@ -96,17 +115,17 @@ fn hole(relief: &Relief, patch: &[[usize; 2]], parts: &[Part]) -> Hole {
     };
     Hole {
         bounds: Aabb::new(corner(low, -1.0), corner(high, 1.0)),
-        is_arched: width_above(high.y) < 0.8 * width_above(low.y),
-        is_glazed: patch.iter().filter(|&&[x, y]| relief.cell(x, y).has_glass).count() * 2 > patch.len(),
+        is_arched: width_above(high.y) < ARCH_TOP_WIDTH * width_above(low.y),
+        is_glazed: patch.iter().filter(|&&[x, y]| depth_map.cell(x, y).has_glass).count() * 2 > patch.len(),
     }
 }
 
-/// As wide as it is for most of its height, whatever stones or brackets stand back from that.
-fn clear_way(relief: &Relief, patch: &Patch, parts: &[Part]) -> Hole {
+/// Measures a doorway between the median positions of its jambs, so that recessed stones or brackets do not widen it.
+fn doorway_hole(depth_map: &DepthMap, patch: &Patch, parts: &[Part]) -> Hole {
     let row = |y: usize| patch.iter().filter(move |cell| cell[1] == y).map(|cell| cell[0] as f32);
-    let side =
-        |pick: fn(f32, f32) -> f32| median((0..CELLS).filter_map(|y| row(y).reduce(pick))).unwrap_or(0.0) as usize;
-    let columns = side(f32::min)..=side(f32::max);
+    let jamb =
+        |pick: fn(f32, f32) -> f32| median((0..RESOLUTION).filter_map(|y| row(y).reduce(pick))).unwrap_or(0.0) as usize;
+    let columns = jamb(f32::min)..=jamb(f32::max);
     let clear: Patch = patch.iter().copied().filter(|[x, _]| columns.contains(x)).collect();
-    hole(relief, if clear.is_empty() { patch } else { &clear }, parts)
+    hole(depth_map, if clear.is_empty() { patch } else { &clear }, parts)
 }

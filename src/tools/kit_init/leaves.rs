@@ -1,17 +1,19 @@
-//! Door leaves, each fitted to the doorway that it is most like.
+//! Recognises door leaves, and fits each to the doorway that it is most like.
 
 use glam::Vec3;
 
-use super::drafter::{Candidate, Drafter, Entry, Nameless};
-use super::grid::{TRIM, is_panel};
+use super::drafter::{Candidate, Drafter, Entry, Search};
+use super::grid::{TRIM_TOLERANCE, is_panel};
 use super::holes::Hole;
-use super::part::{Part, SLOP, metres, near};
+use super::part::{Part, SIZE_TOLERANCE, metres, near};
 use super::walls::Wall;
-use super::words::{Word, Words};
+use super::words::{Keyword, Words};
 use crate::input::kit::{Height, Kind, Opening};
 
-/// Of its width. A pivot this near an edge is the hinge.
-const HINGE: f32 = 0.15;
+/// A leaf's pivot is taken for its hinge if it is this near an edge, as a share of the leaf's width.
+const HINGE_MARGIN: f32 = 0.15;
+/// The share of its outline that a model must fill to be taken for a leaf by shape alone.
+const MIN_COVERAGE: f32 = 0.85;
 
 #[derive(Clone, Copy)]
 struct Leaf<'m> {
@@ -25,89 +27,98 @@ impl<'m> Candidate<'m> for Leaf<'m> {
     }
 }
 
-pub fn arch(is_arched: bool) -> &'static str {
+/// The choice in the `door` style group, which keeps arched leaves in arched doorways.
+pub fn door_style(is_arched: bool) -> &'static str {
     if is_arched { "arched" } else { "square" }
 }
 
 impl<'m> Drafter<'m> {
-    /// Returns whether both arched and square doorways were found.
-    pub fn leaves(&mut self, walls: &mut [Wall<'m>]) -> bool {
+    /// Drafts leaves for each different doorway. Returns whether the kit has both arched and square doorways.
+    pub fn draft_leaves(&mut self, walls: &mut [Wall<'m>]) -> bool {
         let leaves = self.find_leaves(walls);
-        // An arched leaf would leave a square doorway's corners open.
+        // An arched leaf would leave a square doorway's corners open. So if every leaf is arched, and some doorway is
+        // too, the square doorways become passages.
         let is_arched = |wall: &Wall| wall.kind == Kind::Doorway && wall.hole.is_some_and(|hole| hole.is_arched);
         if !leaves.is_empty() && leaves.iter().all(|leaf| leaf.is_arched) && walls.iter().any(is_arched) {
-            walls
-                .iter_mut()
-                .filter(|wall| wall.kind == Kind::Doorway && !is_arched(wall))
-                .for_each(|wall| wall.kind = Kind::Passage);
+            for wall in walls.iter_mut().filter(|wall| wall.kind == Kind::Doorway && !is_arched(wall)) {
+                wall.kind = Kind::Passage;
+            }
         }
         let openings = openings(walls);
-        let has_both =
+        let has_both_arches =
             [true, false].iter().all(|&is_arched| openings.iter().any(|(hole, _)| hole.is_arched == is_arched));
         let has_inner = openings.iter().any(|(_, height)| *height == Height::Short);
 
         let misfit = |leaf: &Leaf, (hole, _): &(Hole, Height)| {
-            let (size, opening) = (leaf.part.bounds().max, hole.opening());
+            let size = leaf.part.bounds().max;
+            let opening = hole.opening();
             let stretch = (size.x / opening.width - 1.0).abs() + (size.y / opening.height - 1.0).abs();
             (leaf.is_arched != hole.is_arched, stretch.to_bits())
         };
         let mut entries = Vec::new();
         for (index, opening @ (hole, height)) in openings.iter().enumerate() {
-            let is_its_best =
+            // Each leaf goes to the opening that it fits best. An opening that gets none borrows the leaf that is
+            // nearest in shape.
+            let fits_here_best =
                 |leaf: &&Leaf| (0..openings.len()).min_by_key(|&other| misfit(leaf, &openings[other])) == Some(index);
-            let mut own: Vec<_> = leaves.iter().filter(is_its_best).collect();
-            if own.is_empty() {
-                own.extend(leaves.iter().min_by_key(|leaf| misfit(leaf, opening)));
+            let mut chosen: Vec<_> = leaves.iter().filter(fits_here_best).collect();
+            if chosen.is_empty() {
+                chosen.extend(leaves.iter().min_by_key(|leaf| misfit(leaf, opening)));
             }
             let door = hole.opening();
-            for leaf in own {
+            for leaf in chosen {
                 let entry = Entry::new(Kind::Leaf, fitted(leaf.part, door))
                     .maybe("height", (*height == Height::Short).then_some("short"))
                     .with("door", metres([door.width, door.height]))
                     .also(if *height == Height::Full && !has_inner { &["short"] } else { &[] });
-                entries.push(if has_both { entry.styled("door", arch(hole.is_arched)) } else { entry });
+                entries.push(if has_both_arches { entry.styled("door", door_style(hole.is_arched)) } else { entry });
             }
         }
         if openings.is_empty() {
             entries.extend(leaves.iter().map(|leaf| Entry::new(Kind::Leaf, [leaf.part])));
         }
         self.add_alternatives("leaf", entries);
-        has_both
+        has_both_arches
     }
 
     fn find_leaves(&mut self, walls: &[Wall<'m>]) -> Vec<Leaf<'m>> {
         let openings = openings(walls);
-        let is_named = |words: &Words| words.has(Word::Door) && words.is_only(&[Word::Door]) && !words.has(Word::Frame);
-        let mut leaves = self.recognise(is_named, Nameless::Tried, |this, model| {
+        let is_named =
+            |words: &Words| words.has(Keyword::Door) && words.is_only(&[Keyword::Door]) && !words.has(Keyword::Frame);
+        let mut leaves = self.recognise(is_named, Search::ByNameThenShape, |this, model| {
             let leaf = hinged(Part::lengthwise(model));
-            let (size, relief) = (leaf.size(), leaf.front());
+            let size = leaf.size();
+            let depth_map = leaf.front();
             let fills = |(hole, _): &(Hole, Height)| {
-                near(size.x, hole.opening().width, 2.0 * TRIM) && near(size.y, hole.opening().height, 2.0 * TRIM)
+                near(size.x, hole.opening().width, 2.0 * TRIM_TOLERANCE)
+                    && near(size.y, hole.opening().height, 2.0 * TRIM_TOLERANCE)
             };
             let is_sized = if model.words.has_noun() {
                 size.y > this.grid.storey / 2.0
             } else {
-                openings.iter().any(fills) && relief.coverage() > 0.85
+                openings.iter().any(fills) && depth_map.coverage() > MIN_COVERAGE
             };
             let is_wall = walls.iter().any(|wall| std::ptr::eq(wall.parts[0].model, model));
-            if !is_panel(leaf) || !is_sized || is_wall || relief.depth_in([0.3, 0.7], [0.1, 0.5]).is_none() {
+            let is_hollow = depth_map.depth_in([0.3, 0.7], [0.1, 0.5]).is_none();
+            if !is_panel(leaf) || !is_sized || is_wall || is_hollow {
                 return Err("it is not shaped like a door leaf");
             }
-            Ok(Leaf { part: leaf, is_arched: relief.is_arched() })
+            Ok(Leaf { part: leaf, is_arched: depth_map.is_arched() })
         });
         self.prefer_light(&mut leaves);
         leaves
     }
 }
 
-/// The different ones that need a leaf.
+/// The distinct openings that need a leaf: those of the doorways, or those of the passages if the kit has no doorway.
 fn openings(walls: &[Wall]) -> Vec<(Hole, Height)> {
     let has_doorway = walls.iter().any(|wall| wall.kind == Kind::Doorway);
-    let ways = walls.iter().filter(|wall| wall.kind == if has_doorway { Kind::Doorway } else { Kind::Passage });
+    let kind = if has_doorway { Kind::Doorway } else { Kind::Passage };
+    let with_opening = walls.iter().filter(|wall| wall.kind == kind);
     let mut openings: Vec<(Hole, Height)> = Vec::new();
-    for (hole, height) in ways.filter_map(|wall| Some((wall.hole?, wall.height))) {
-        let is_known = |(known, own): &(Hole, Height)| {
-            known.opening().is_same(hole.opening()) && (known.is_arched, *own) == (hole.is_arched, height)
+    for (hole, height) in with_opening.filter_map(|wall| Some((wall.hole?, wall.height))) {
+        let is_known = |(known, known_height): &(Hole, Height)| {
+            known.opening().is_same(hole.opening()) && known.is_arched == hole.is_arched && *known_height == height
         };
         if !openings.iter().any(is_known) {
             openings.push((hole, height));
@@ -116,15 +127,17 @@ fn openings(walls: &[Wall]) -> Vec<(Hole, Height)> {
     openings
 }
 
-/// With its hinge at the origin, reaching along +X.
+/// Moves a leaf so that its hinge is at the origin, and it reaches along +X.
 fn hinged(leaf: Part) -> Part {
-    let leaf = if leaf.bounds().max.x.abs() < HINGE * leaf.size().x { leaf.turned(2) } else { leaf };
-    let (bounds, width) = (leaf.bounds(), leaf.size().x);
-    let x = if (-HINGE / 2.0 * width..0.0).contains(&bounds.min.x) { 0.0 } else { bounds.min.x };
-    leaf.pivoted(Vec3::new(x, bounds.min.y, bounds.center().z), SLOP * width)
+    let leaf = if leaf.bounds().max.x.abs() < HINGE_MARGIN * leaf.size().x { leaf.turned(2) } else { leaf };
+    let bounds = leaf.bounds();
+    let width = leaf.size().x;
+    let x = if (-HINGE_MARGIN / 2.0 * width..0.0).contains(&bounds.min.x) { 0.0 } else { bounds.min.x };
+    leaf.pivoted(Vec3::new(x, bounds.min.y, bounds.center().z), SIZE_TOLERANCE * width)
 }
 
-/// Half of a double door is paired with itself, and the two swing as one.
+/// Scales a leaf to fill a door's opening. Half of a double door is paired with a copy of itself, and the two swing as
+/// one.
 fn fitted(leaf: Part, door: Opening) -> Vec<Part> {
     let reach = leaf.bounds().max;
     let halves = (door.width / reach.x).round().clamp(1.0, 2.0);

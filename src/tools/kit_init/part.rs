@@ -1,45 +1,51 @@
-//! A model as a manifest would move it: scaled, then turned, then offset.
+//! A model under the transform that a manifest can give it, and the rounding of the numbers that a draft writes.
 
 use glam::{Vec3, Vec3Swizzles};
 use serde_json::{Map, Value, json};
 
-use super::relief::Relief;
+use super::depth_map::DepthMap;
 use super::scan::{Model, Triangle};
 use crate::format::shapes::Aabb;
 
-/// Of a size. Sizes closer than this were meant to be equal, and a pivot this close to its place is in it.
-pub const SLOP: f32 = 0.02;
+/// The tolerance of a measurement, as a share of the size measured. Sizes closer than this were meant to be equal, and
+/// a pivot this close to its place is left alone.
+pub const SIZE_TOLERANCE: f32 = 0.02;
 
+/// Whether `size` differs from `wanted` by no more than `share` of `wanted`.
 pub fn near(size: f32, wanted: f32, share: f32) -> bool {
     (size - wanted).abs() <= share * wanted.abs()
 }
 
-/// To four figures or a millimetre, and whole where it can be.
+/// A number for the manifest. It has three decimals, or five if it is under 0.1, and a whole number has none.
 pub fn number(value: f32) -> Value {
     let steps = if value.abs() < 0.1 && value.abs() > 0.0 { 1e5 } else { 1e3 };
     let rounded = (f64::from(value) * steps).round() / steps;
     if rounded.fract() == 0.0 { json!(rounded as i64) } else { json!(rounded) }
 }
 
+/// Rounds a length in metres to the nearest millimetre.
 pub fn millimetres(value: f32) -> f32 {
     (value * 1e3).round() / 1e3
 }
 
+/// A JSON list of lengths in metres, each rounded to the nearest millimetre.
 pub fn metres(values: impl IntoIterator<Item = f32>) -> Value {
     values.into_iter().map(millimetres).map(number).collect()
 }
 
+/// Whether a surface that faces up is level or sloping.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Lie {
+pub enum Incline {
     Level,
     Sloping,
 }
 
+/// A model that is scaled, then turned about Y, then offset, as a part of a member is in a manifest.
 #[derive(Clone, Copy)]
 pub struct Part<'m> {
     pub model: &'m Model,
     scale: Vec3,
-    /// Counter-clockwise from above.
+    /// The number of quarter turns, counter-clockwise as seen from above.
     quarters: u8,
     offset: Vec3,
 }
@@ -53,16 +59,17 @@ impl<'m> Part<'m> {
         Self { model, scale: Vec3::ONE, quarters: 0, offset: Vec3::ZERO }
     }
 
-    /// Turned so that its longer side runs along X.
+    /// The model, turned so that its longer side runs along X.
     pub fn lengthwise(model: &'m Model) -> Self {
         Self::of(model).turned(u8::from(model.bounds.size().z > model.bounds.size().x))
     }
 
+    /// The model at each of its four quarter turns.
     pub fn each_way(model: &'m Model) -> impl Iterator<Item = Self> {
         (0..4).map(move |quarters| Self::of(model).turned(quarters))
     }
 
-    /// Another model, moved as this one is.
+    /// Another model under this part's transform.
     pub fn carrying(self, model: &'m Model) -> Self {
         Self { model, ..self }
     }
@@ -75,9 +82,11 @@ impl<'m> Part<'m> {
         Self { offset: self.offset + by, ..self }
     }
 
-    /// Along the member's axes, about its origin. A factor that is all but 1 is 1.
+    /// Scales the part along the member's axes, about the member's origin. A factor that is nearly 1, or is zero or not
+    /// finite, is taken as 1.
     pub fn stretched(self, by: Vec3) -> Self {
-        let by = by.map(|factor| if near(factor, 1.0, SLOP / 4.0) || !factor.is_normal() { 1.0 } else { factor });
+        let by =
+            by.map(|factor| if near(factor, 1.0, SIZE_TOLERANCE / 4.0) || !factor.is_normal() { 1.0 } else { factor });
         Self {
             scale: self.scale * if self.quarters % 2 == 1 { by.zyx() } else { by },
             offset: self.offset * by,
@@ -85,24 +94,25 @@ impl<'m> Part<'m> {
         }
     }
 
-    /// Moves `point` to the origin, but along no axis on which it is within `slack` already.
+    /// Moves the part so that `point` is at the origin. An axis on which `point` is already within `slack` of 0 is left
+    /// alone.
     pub fn pivoted(self, point: Vec3, slack: f32) -> Self {
         self.moved(point.map(|along| if along.abs() <= slack { 0.0 } else { -along }))
     }
 
-    /// With its origin in the middle of its base.
+    /// Moves the part so that the middle of its base is at the origin.
     pub fn standing(self) -> Self {
         let bounds = self.bounds();
-        self.pivoted(bounds.center().with_y(bounds.min.y), SLOP * bounds.size().min_element())
+        self.pivoted(bounds.center().with_y(bounds.min.y), SIZE_TOLERANCE * bounds.size().min_element())
     }
 
-    /// Fills a box.
-    pub fn fitted(self, room: Aabb) -> Self {
-        let stretched = self.stretched(room.size() / self.size());
-        stretched.moved(room.center() - stretched.bounds().center())
+    /// Scales and moves the part so that it fills `target`.
+    pub fn fitted(self, target: Aabb) -> Self {
+        let stretched = self.stretched(target.size() / self.size());
+        stretched.moved(target.center() - stretched.bounds().center())
     }
 
-    /// Where one of the model's own axes points.
+    /// The direction in which one of the model's axes points after the part's turn.
     pub fn direction(self, axis: Vec3) -> Vec3 {
         turn(axis, self.quarters)
     }
@@ -122,32 +132,38 @@ impl<'m> Part<'m> {
     pub fn triangles(self) -> impl Iterator<Item = Triangle> + Clone {
         self.model.triangles.iter().map(move |triangle| {
             let [a, b, c] = triangle.corners.map(|corner| self.point(corner));
-            Triangle { corners: if self.scale.element_product() < 0.0 { [a, c, b] } else { [a, b, c] }, ..*triangle }
+            let is_mirrored = self.scale.element_product() < 0.0;
+            Triangle { corners: if is_mirrored { [a, c, b] } else { [a, b, c] }, ..*triangle }
         })
     }
 
-    /// How much of what faces up lies that way. It tells treads from tiles.
-    pub fn share_of_top(self, lie: Lie) -> f32 {
-        let upward = self.triangles().map(|triangle| triangle.area()).filter(|area| area.y > 0.0);
-        let lies_so = |area: &Vec3| (area.normalize().y > 1.0 - SLOP / 2.0) == (lie == Lie::Level);
-        upward.clone().filter(lies_so).map(|area| area.y).sum::<f32>() / upward.map(|area| area.y).sum::<f32>()
+    /// The share of the part's upward-facing area, seen from above, that has this incline. Stair treads are level, and
+    /// roof tiles slope.
+    pub fn share_of_top(self, incline: Incline) -> f32 {
+        let upward = self.triangles().map(|triangle| triangle.area_vector()).filter(|area| area.y > 0.0);
+        let has_incline =
+            |area: &Vec3| (area.normalize().y > 1.0 - SIZE_TOLERANCE / 2.0) == (incline == Incline::Level);
+        upward.clone().filter(has_incline).map(|area| area.y).sum::<f32>() / upward.map(|area| area.y).sum::<f32>()
     }
 
-    /// Seen from +Z.
-    pub fn front(self) -> Relief {
-        Relief::of(self.triangles(), self.bounds())
+    /// The part's depth map as seen from +Z.
+    pub fn front(self) -> DepthMap {
+        DepthMap::of(self.triangles(), self.bounds())
     }
 
-    /// Seen from above, with -Z up the picture.
-    pub fn top(self) -> Relief {
-        let lay = |point: Vec3| Vec3::new(point.x, -point.z, point.y);
-        let triangles = self.triangles().map(|triangle| Triangle { corners: triangle.corners.map(lay), ..triangle });
-        Relief::of(triangles, Aabb::around([self.bounds().min, self.bounds().max].map(lay)))
+    /// The part's depth map as seen from above, with -Z at the top of the picture. Its depths are heights.
+    pub fn top(self) -> DepthMap {
+        let to_view = |point: Vec3| Vec3::new(point.x, -point.z, point.y);
+        let triangles =
+            self.triangles().map(|triangle| Triangle { corners: triangle.corners.map(to_view), ..triangle });
+        DepthMap::of(triangles, Aabb::around([self.bounds().min, self.bounds().max].map(to_view)))
     }
 
-    /// `folder` goes before the file's name.
+    /// The part as a manifest writes it: a file's path, or an object if there is more to say. `folder` is put before
+    /// the path.
     pub fn json(self, folder: &str) -> Value {
-        let (selection, offset) = (&self.model.selection, self.offset.map(millimetres));
+        let selection = &self.model.selection;
+        let offset = self.offset.map(millimetres);
         let without = match &selection.without[..] {
             [] => None,
             [one] => Some(json!(one)),

@@ -1,276 +1,202 @@
-//! Pitched roofs: tiles of one square, or whole roofs by size; and their gable ends and ridges.
+//! Drafts pitched roofs, with their gable ends, ridges and dormers, and chooses the kit's pitch and eaves.
 
 use glam::Vec3;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::drafter::{Candidate, Drafter, Entry, Nameless};
-use super::grid::{TRIM, is_panel};
-use super::part::{Lie, Part, SLOP, metres, millimetres, near};
-use super::relief::Relief;
+use super::decorations::decoration;
+use super::drafter::{Candidate, Drafter, Entry, Search};
+use super::grid::{TRIM_TOLERANCE, is_panel};
+use super::part::{Part, SIZE_TOLERANCE, metres, millimetres, near};
+use super::roof_shapes::{self, NOT_A_ROOF, RoofPiece, SPANS, WholeRoof};
 use super::scan::Model;
-use super::words::{Word, Words};
+use super::words::{Keyword, Words};
 use crate::format::shapes::sin_cos_degrees;
 use crate::input::kit::Kind;
 use crate::support::stats::median;
+use crate::support::tolerance::PROBE;
 
-pub const NO_ROOF: &str = "it is not a whole roof, a plain slope of one square, a gable end or a flat roof";
-/// Rise for each metre of run: the least that is pitched, the most that is a roof, and the handsomest.
-const SLOPES: [f32; 2] = [0.15, 3.5];
-const HANDSOME: f32 = 0.85;
-/// Of the kit's slope. A piece that is farther off is scaled to it.
-const OFF_PITCH: f32 = 0.2;
-/// Of a square: how far over its plane a roof's covering may stand, and the most overhang that its eaves prove.
-const THICKEST: f32 = 0.45;
-const SURE_EAVES: f32 = 0.25;
-
-#[derive(Clone, Copy)]
-pub struct Pitched<'m> {
-    pub part: Part<'m>,
-    pub slope: f32,
-    /// How far its covering stands over the plane that it is laid on.
-    pub cover: f32,
-}
-
-impl<'m> Candidate<'m> for Pitched<'m> {
-    fn part(&self) -> Part<'m> {
-        self.part
-    }
-}
-
-struct Whole<'m> {
-    pitched: Pitched<'m>,
-    span: [f32; 2],
-    is_hipped: bool,
-    was_centred: bool,
-}
-
-impl<'m> Candidate<'m> for Whole<'m> {
-    fn part(&self) -> Part<'m> {
-        self.pitched.part
-    }
-}
+/// If a kit's tiles differ in slope, the one nearest this rise for each metre of run (about 40 degrees) sets the pitch.
+const PREFERRED_SLOPE: f32 = 0.85;
+/// The pitch, in degrees, of a kit that has no roof to measure.
+const DEFAULT_PITCH: f32 = 45.0;
+/// The largest `eaves` that a manifest may have, in metres.
+const MAX_EAVES: f32 = 2.0;
+/// A whole roof or a gable end is scaled to the kit's slope if its slope differs by more than this share.
+const PITCH_TOLERANCE: f32 = 0.2;
+/// The share of the places on a roof that get a dormer.
+const DORMER_CHANCE: f32 = 0.2;
+/// How much more glass counts than other surfaces when a dormer's front is sought.
+const GLASS_WEIGHT: f32 = 10.0;
 
 impl<'m> Drafter<'m> {
-    pub fn roofs(&mut self) {
-        let is_named =
-            |words: &Words| words.has_any(&[Word::Roof, Word::Gable]) && words.is_only(&[Word::Roof, Word::Gable]);
-        let mut wholes = self.recognise(is_named, Nameless::Tried, |this, model| this.whole_roof(model).ok_or(NO_ROOF));
-        let mut tiles = self
-            .recognise(is_named, Nameless::Tried, |this, model| this.roof_tile(model).filter(is_plain).ok_or(NO_ROOF));
+    pub fn draft_roofs(&mut self) {
+        let grid = self.grid;
+        let is_named = |words: &Words| {
+            words.has_any(&[Keyword::Roof, Keyword::Gable]) && words.is_only(&[Keyword::Roof, Keyword::Gable])
+        };
+        let mut wholes = self.recognise(is_named, Search::ByNameThenShape, |_, model| {
+            roof_shapes::whole_roof(model, grid).ok_or(NOT_A_ROOF)
+        });
+        let mut tiles = self.recognise(is_named, Search::ByNameThenShape, |_, model| {
+            roof_shapes::tile(model, grid).filter(roof_shapes::is_plain).ok_or(NOT_A_ROOF)
+        });
         self.prefer(&mut tiles, "it is a roof's edge, and edges are cut from plain slopes", |tile| {
-            !tile.part.model.words.has(Word::Sided)
+            !tile.part.model.words.has(Keyword::Sided)
         });
         self.prefer(&mut wholes, "it is a length of roof, not a whole one", |roof| roof.was_centred);
         if !tiles.is_empty() {
             wholes.retain(|roof| roof.span[0] > 1.0);
         }
 
-        let gabled = || wholes.iter().filter(|roof| !roof.is_hipped);
-        let of_tiles =
-            tiles.iter().map(|tile| tile.slope).min_by(|a, b| (a - HANDSOME).abs().total_cmp(&(b - HANDSOME).abs()));
-        let of_roofs =
-            median(gabled().map(|roof| roof.pitched.slope)).or(median(wholes.iter().map(|roof| roof.pitched.slope)));
-        self.pitch = self
-            .hints
-            .pitch
-            .or(of_tiles.or(of_roofs).map(|slope| (libm::atanf(slope).to_degrees() * 10.0).round() / 10.0));
-        let (square, slope) = (self.grid.square, self.slope());
-        let overhangs = gabled().map(|roof| (roof.part().size().x - roof.span[0] * square) / 2.0);
-        // A tile that is thick, or has a lip of its own, makes a better eave whole than cut open.
-        let ends_well = |tile: &Pitched| tile.part.bounds().max.z.max(tile.cover / 2.0) > SLOP * square;
-        self.eaves = match tiles.is_empty() {
-            true => median(overhangs).map(|eaves| millimetres(eaves.clamp(0.0, 2.0))),
-            false => tiles.iter().all(ends_well).then_some(0.0),
-        };
+        self.pitch = self.hints.pitch.or_else(|| guess_pitch(&tiles, &wholes));
+        self.eaves = guess_eaves(&tiles, &wholes, grid.square);
+        let coverings = tiles.iter().chain(gabled(&wholes).map(|roof| &roof.piece));
+        let cover = median(coverings.map(|piece| piece.cover)).unwrap_or(0.0);
 
-        let cover =
-            median(tiles.iter().chain(gabled().map(|roof| &roof.pitched)).map(|pitched| pitched.cover)).unwrap_or(0.0);
-        let tile = |tile: &Pitched<'m>| {
-            // Tiles meet edge to edge, so each must climb exactly.
+        let slope = self.slope();
+        let tile_entry = |tile: &RoofPiece<'m>| {
+            // Tiles meet edge to edge, so even one that is slightly off the kit's slope is scaled to it.
+            let is_off = !near(tile.slope, slope, SIZE_TOLERANCE / 4.0);
             Entry::new(Kind::Slope, [tile.part])
-                .maybe("rise", (!near(tile.slope, slope, SLOP / 4.0)).then(|| metres([tile.slope * square])[0].clone()))
+                .maybe("rise", is_off.then(|| metres([tile.slope * grid.square])[0].clone()))
         };
-        self.add_alternatives("roof", tiles.iter().map(tile).collect());
-        for Whole { pitched, span, is_hipped, .. } in wholes {
-            let entry = Entry::new(Kind::Roof, [pitched.part]).with("span", json!(span.map(|squares| squares as u32)));
-            self.entries.push(
-                entry.maybe("shape", is_hipped.then_some("hip")).maybe("rise", self.rise(pitched.slope, span[0])),
-            );
+        self.add_alternatives("roof", tiles.iter().map(tile_entry).collect());
+        for WholeRoof { piece, span, is_hipped, .. } in wholes {
+            let entry = Entry::new(Kind::Roof, [piece.part])
+                .with("span", json!(span.map(|squares| squares as u32)))
+                .maybe("shape", is_hipped.then_some("hip"))
+                .maybe("rise", self.rise(piece.slope, span[0]));
+            self.entries.push(entry);
         }
         let gables = self.recognise(
-            |words| words.has_any(&[Word::Roof, Word::Gable]),
-            Nameless::Tried,
-            |this, model| this.gable_end(model).ok_or(NO_ROOF),
+            |words| words.has_any(&[Keyword::Roof, Keyword::Gable]),
+            Search::ByNameThenShape,
+            |this, model| this.gable_end(model).ok_or(NOT_A_ROOF),
         );
         self.entries.extend(gables);
-        self.ridges(cover);
-        self.dormers(&tiles, cover);
+        self.draft_ridges(cover);
+        self.draft_dormers(&tiles, cover);
     }
 
-    pub fn slope(&self) -> f32 {
-        let (sin, cos) = sin_cos_degrees(self.pitch.unwrap_or(45.0).into());
+    /// The kit's pitch, as a rise for each metre of run.
+    fn slope(&self) -> f32 {
+        let (sin, cos) = sin_cos_degrees(self.pitch.unwrap_or(DEFAULT_PITCH).into());
         (sin / cos) as f32
     }
 
-    fn rise(&self, slope: f32, squares: f32) -> Option<serde_json::Value> {
-        let is_off = self.hints.pitch.is_some() || !near(slope, self.slope(), OFF_PITCH);
+    /// The `rise` field of a whole roof or a gable end that is `squares` wide, if it must be scaled to the kit's pitch.
+    fn rise(&self, slope: f32, squares: f32) -> Option<Value> {
+        let is_off = self.hints.pitch.is_some() || !near(slope, self.slope(), PITCH_TOLERANCE);
         is_off.then(|| metres([slope * squares * self.grid.square / 2.0])[0].clone())
     }
 
-    /// On the plane that it is laid on: where it was modelled if that is a covering's depth under `surface`.
-    fn seated(&self, part: Part<'m>, slope: f32, surface: f32) -> Pitched<'m> {
-        let square = self.grid.square;
-        let cover = if (-SLOP * square..THICKEST * square).contains(&surface) { surface } else { SLOP * square };
-        Pitched { part: part.moved(Vec3::Y * (cover - surface)), slope, cover }
-    }
-
-    /// One plane that climbs toward -Z, with its origin in the middle of its lower edge.
-    pub fn roof_tile(&self, model: &'m Model) -> Option<Pitched<'m>> {
-        let square = self.grid.wall_width;
-        Part::each_way(model).find_map(|part| {
-            let (bounds, relief) = (part.bounds(), part.top());
-            let size = bounds.size();
-            if !(1.0 - SLOP..1.0 + 2.0 * TRIM).contains(&(size.x / square))
-                || !(1.0 - SLOP..1.4).contains(&(size.z / square))
-            {
-                return None;
-            }
-            // Along its sides, which a dormer in its middle leaves clear.
-            let heights = |across| {
-                Some([
-                    relief.depth_near(across, 0.2)?,
-                    relief.depth_near(across, 0.5)?,
-                    relief.depth_near(across, 0.8)?,
-                ])
-            };
-            let ([low, middle, high], other) = (heights(0.08)?, heights(0.92)?);
-            let slope = (high - low) / (0.6 * size.z);
-            let is_plane = [(middle, (low + high) / 2.0), (low, other[0]), (high, other[2])]
-                .iter()
-                .all(|(a, b)| (a - b).abs() < 0.15 * (high - low));
-            if !is_plane || !(SLOPES[0]..SLOPES[1]).contains(&slope) {
-                return None;
-            }
-            // Lapped courses blur the measure.
-            let slope = rounded(slope, TRIM);
-            let foot = bounds.min.z + square;
-            let surface = middle - slope * (foot - bounds.center().z);
-            let part = part
-                .pivoted(Vec3::new(bounds.center().x, 0.0, foot), 0.0)
-                .stretched(Vec3::splat(self.grid.square / square));
-            Some(self.seated(part, slope, surface * self.grid.square / square))
-        })
-    }
-
-    /// Two planes that meet in a ridge along Z.
-    fn whole_roof(&self, model: &'m Model) -> Option<Whole<'m>> {
-        let square = self.grid.square;
-        let ways = [Part::lengthwise(model).turned(1), Part::lengthwise(model)];
-        ways.into_iter().find_map(|part| {
-            let (bounds, relief) = (part.bounds(), part.top());
-            let (size, (slope, middle)) = (bounds.size(), pitch(&relief, bounds.size().x)?);
-            let [left, right] = [0.12, 0.88].map(|along| relief.depth_near(0.5, along));
-            let ridge = relief.depth_near(0.5, 0.5)?;
-            let drops = [left?, right?].map(|end| ridge - end > slope * size.x / 6.0);
-            let named = model.words.size().into_iter().flat_map(|[a, b]| [[a, b], [b, a]]);
-            let mut named = named.flat_map(|named| {
-                [self.grid.scale.x / square, 1.0 / square, 1.0].map(|unit| named.map(|size| size * unit))
-            });
-            let overhangs = |span: [f32; 2]| {
-                [(size.x - span[0] * square) / 2.0 / square, (size.z - span[1] * square) / 2.0 / square]
-            };
-            let is_likely = |span: &[f32; 2]| {
-                span.iter().all(|squares| (squares - squares.round()).abs() < SLOP)
-                    && overhangs(*span).iter().all(|over| (-SLOP..0.75).contains(over))
-            };
-            // Eaves that dip below the pivot overhang the walls.
-            let least_overhang = (0.6 * -bounds.min.y / slope / square).clamp(0.0, SURE_EAVES);
-            let measured = [size.x, size.z].map(|length| (length / square - 2.0 * least_overhang + SLOP).floor());
-            let span = named.find(is_likely).map_or(measured, |span| span.map(f32::round));
-            let is_only_roof =
-                part.share_of_top(Lie::Sloping) > 0.6 && size.y < slope * size.x / 2.0 + 2.0 * THICKEST * square;
-            if drops[0] != drops[1]
-                || !(model.words.has_noun() || is_only_roof)
-                || span.iter().any(|squares| !(1.0..=128.0).contains(squares))
-                || relief.coverage() < 0.85
-            {
-                return None;
-            }
-            let surface = middle - slope * (span[0] * square / 2.0 - size.x / 4.0);
-            let was_centred = bounds.center().with_y(0.0).abs().max_element() < TRIM * square;
-            let part = if was_centred { part } else { part.pivoted(bounds.center().with_y(0.0), 0.0) };
-            // Turned by a half it is the same roof, and the draft is shorter without the turn.
-            let part = if part.direction(Vec3::Z).z < 0.0 { part.turned(2) } else { part };
-            Some(Whole { pitched: self.seated(part, slope, surface), span, is_hipped: drops[0], was_centred })
-        })
-    }
-
-    /// An upright triangle.
+    /// The entry for a model that is an upright triangle.
     fn gable_end(&self, model: &'m Model) -> Option<Entry<'m>> {
-        let lengthwise = Part::lengthwise(model);
-        let like_wall = self.wall.map(|wall| wall.carrying(model)).filter(|part| part.size().x > part.size().z);
-        let part = like_wall.unwrap_or(lengthwise);
-        let (bounds, relief, square) = (part.bounds(), part.front(), self.grid.square);
-        let has = |across, up| relief.depth_near(across, up).is_some();
+        let like_wall = self.plain_wall.map(|wall| wall.carrying(model)).filter(|part| part.size().x > part.size().z);
+        let part = like_wall.unwrap_or(Part::lengthwise(model));
+        let bounds = part.bounds();
+        let depth_map = part.front();
+        let square = self.grid.square;
+        let has = |across, up| depth_map.depth_near(across, up).is_some();
         let is_triangle = has(0.5, 0.85) && has(0.25, 0.2) && has(0.75, 0.2) && !has(0.15, 0.8) && !has(0.85, 0.8);
-        let squares = (bounds.size().x / square + SLOP).floor();
+        let squares = (bounds.size().x / square + SIZE_TOLERANCE).floor();
         let is_thin = is_panel(part) || bounds.size().z < bounds.size().x / 3.0;
-        if !is_triangle || !is_thin || !(1.0..=128.0).contains(&squares) {
+        if !is_triangle || !is_thin || !SPANS.contains(&squares) {
             return None;
         }
-        let foot = if bounds.min.y.abs() < TRIM * self.grid.storey { 0.0 } else { bounds.min.y };
-        let part =
-            part.pivoted(Vec3::new(bounds.center().x, foot, relief.depth_in([0.0, 1.0], [0.0, 1.0])?), SLOP * square);
+        let foot = if bounds.min.y.abs() < TRIM_TOLERANCE * self.grid.storey { 0.0 } else { bounds.min.y };
+        let face = depth_map.depth_in([0.0, 1.0], [0.0, 1.0])?;
+        let part = part.pivoted(Vec3::new(bounds.center().x, foot, face), SIZE_TOLERANCE * square);
         let rise = self.rise((bounds.max.y - foot) / (bounds.size().x / 2.0), squares);
         Some(Entry::new(Kind::GableEnd, [part]).with("span", squares as u32).maybe("rise", rise))
     }
 
-    /// A square's length of capping, lifted onto a covering that stands `cover` over its plane.
-    fn ridges(&mut self, cover: f32) {
+    /// Drafts cappings that are a square long. Each is lifted onto the covering, which stands `cover` above the roof's
+    /// plane.
+    fn draft_ridges(&mut self, cover: f32) {
         let square = self.grid.square;
-        let mut ridges = self.recognise(
-            |words| words.has_any(&[Word::Roof, Word::Ridge]),
-            Nameless::Left,
-            |_, model| {
-                let part = Part::lengthwise(model);
-                let size = part.size();
-                let is_capping = near(size.x, square, 2.0 * TRIM) && size.y.max(size.z) < 0.4 * square;
-                let is_crested = model.words.has(Word::Ridge) || pitch(&part.turned(1).top(), size.z).is_some();
-                (is_capping && is_crested)
-                    .then(|| part.standing().moved(Vec3::Y * (cover - size.y / 2.0)))
-                    .ok_or(NO_ROOF)
-            },
-        );
+        let is_named = |words: &Words| words.has_any(&[Keyword::Roof, Keyword::Ridge]);
+        let mut ridges = self.recognise(is_named, Search::ByName, |_, model| {
+            let part = Part::lengthwise(model);
+            let size = part.size();
+            let is_capping = near(size.x, square, 2.0 * TRIM_TOLERANCE) && size.y.max(size.z) < 0.4 * square;
+            let is_crested =
+                model.words.has(Keyword::Ridge) || roof_shapes::double_pitch(&part.turned(1).top(), size.z).is_some();
+            if !is_capping || !is_crested {
+                return Err(NOT_A_ROOF);
+            }
+            Ok(part.standing().moved(Vec3::Y * (cover - size.y / 2.0)))
+        });
         self.prefer_light(&mut ridges);
         self.add_alternatives("ridge", ridges.into_iter().map(|ridge| Entry::new(Kind::Ridge, [ridge])).collect());
     }
+
+    /// Drafts dormers, as decorations on roofs. `cover` is how far the covering stands above the roof's plane.
+    fn draft_dormers(&mut self, plain_tiles: &[RoofPiece<'m>], cover: f32) {
+        let is_named =
+            |words: &Words| words.has(Keyword::Dormer) || (words.has(Keyword::Roof) && words.has(Keyword::Window));
+        let dormers =
+            self.recognise(is_named, Search::ByName, |this, model| match roof_shapes::tile(model, this.grid) {
+                Some(tile) => this.dormer_on_tile(tile, plain_tiles),
+                None => this.bare_dormer(model, cover).ok_or("it is not a dormer"),
+            });
+        self.entries.extend(dormers);
+    }
+
+    /// The entry for a dormer that was modelled with a square of roof. It lies just above a plain tile of the same
+    /// slope, and takes that tile's style.
+    fn dormer_on_tile(&self, dormer: RoofPiece<'m>, plain_tiles: &[RoofPiece<'m>]) -> Result<Entry<'m>, &'static str> {
+        let same_slope = plain_tiles.iter().filter(|plain| near(plain.slope, dormer.slope, SIZE_TOLERANCE));
+        let plain = same_slope
+            .max_by_key(|plain| plain.part.model.words.shared_with(&dormer.part.model.words))
+            .ok_or("it matches no plain slope")?;
+        let at_kits_slope = dormer.part.stretched(Vec3::new(1.0, self.slope() / dormer.slope, 1.0));
+        let lifted = at_kits_slope.moved(Vec3::new(0.0, PROBE, PROBE / 2.0));
+        let host = self.entries.iter().find(|entry| std::ptr::eq(entry.model(), plain.part.model));
+        let style = host.and_then(|host| host.fields.get("style").cloned());
+        Ok(decoration(lifted, "roof", DORMER_CHANCE).maybe("style", style))
+    }
+
+    /// The entry for a dormer that was modelled with no roof under it.
+    fn bare_dormer(&self, model: &'m Model, cover: f32) -> Option<Entry<'m>> {
+        // A dormer's front is the side with the most upright surface, or with glass.
+        let front_area = |part: &Part| -> f32 {
+            let weight = |is_glass: bool| if is_glass { GLASS_WEIGHT } else { 1.0 };
+            part.triangles().map(|triangle| triangle.area_vector().z * weight(triangle.is_glass)).sum()
+        };
+        let part = Part::each_way(model).max_by(|a, b| front_area(a).total_cmp(&front_area(b)))?;
+        let fits_on_roof = part.size().max_element() < 1.5 * self.grid.square.max(self.grid.storey);
+        if !model.words.has(Keyword::Dormer) || !fits_on_roof {
+            return None;
+        }
+        let bounds = part.bounds();
+        let pivot = Vec3::new(bounds.center().x, bounds.min.y - cover, bounds.max.z);
+        Some(decoration(part.pivoted(pivot, 0.0), "roof", DORMER_CHANCE))
+    }
 }
 
-/// If it climbs evenly from both sides to the middle: its slope, and its height halfway up.
-fn pitch(top: &Relief, width: f32) -> Option<(f32, f32)> {
-    let height = |across: f32| top.depth_in([across - 0.03, across + 0.03], [0.42, 0.58]);
-    let [left, right] =
-        [[0.1, 0.25, 0.4], [0.9, 0.75, 0.6]].map(|side| Some([height(side[0])?, height(side[1])?, height(side[2])?]));
-    let ([low, middle, high], right) = (left?, right?);
-    let slope = (high - low) / (0.3 * width);
-    let is_even = (low - right[0]).abs().max((high - right[2]).abs()) < (high - low) / 4.0;
-    (is_even && (SLOPES[0]..SLOPES[1]).contains(&slope)).then_some((rounded(slope, SLOP), middle))
+fn gabled<'r, 'm>(roofs: &'r [WholeRoof<'m>]) -> impl Iterator<Item = &'r WholeRoof<'m>> {
+    roofs.iter().filter(|roof| !roof.is_hipped)
 }
 
-/// With nothing standing on it, and not a flight of steps.
-fn is_plain(tile: &Pitched) -> bool {
-    let relief = tile.part.top();
-    let bulge =
-        [0.3, 0.5].into_iter().filter_map(|up| Some(relief.depth_near(0.5, up)? - relief.depth_near(0.08, up)?));
-    bulge.fold(0.0, f32::max) < TRIM * tile.part.size().x
-        && (tile.part.model.words.has_noun() || tile.part.share_of_top(Lie::Sloping) > 0.4)
+/// The kit's pitch, to a tenth of a degree. It comes from the tiles, or failing those from the gabled roofs, or failing
+/// those from the hipped roofs.
+fn guess_pitch(tiles: &[RoofPiece], wholes: &[WholeRoof]) -> Option<f32> {
+    let from_preferred = |slope: &f32| (slope - PREFERRED_SLOPE).abs();
+    let of_tiles = tiles.iter().map(|tile| tile.slope).min_by(|a, b| from_preferred(a).total_cmp(&from_preferred(b)));
+    let of_gabled = median(gabled(wholes).map(|roof| roof.piece.slope));
+    let of_all_wholes = median(wholes.iter().map(|roof| roof.piece.slope));
+    let slope = of_tiles.or(of_gabled).or(of_all_wholes)?;
+    Some((libm::atanf(slope).to_degrees() * 10.0).round() / 10.0)
 }
 
-/// Roofs are made to climb a round share of a square.
-fn rounded(slope: f32, within: f32) -> f32 {
-    [4.0, 20.0]
-        .map(|parts| (slope * parts).round() / parts)
-        .into_iter()
-        .find(|&round| near(round, slope, within))
-        .unwrap_or(slope)
+/// The kit's `eaves`, in metres. `None` leaves the manifest's default.
+fn guess_eaves(tiles: &[RoofPiece], wholes: &[WholeRoof], square: f32) -> Option<f32> {
+    if tiles.is_empty() {
+        let overhangs = gabled(wholes).map(|roof| (roof.part().size().x - roof.span[0] * square) / 2.0);
+        return median(overhangs).map(|eaves| millimetres(eaves.clamp(0.0, MAX_EAVES)));
+    }
+    // An overhang is cut from a tile. A tile that is thick, or has a lip, looks better whole than cut open.
+    let has_finished_edge = |tile: &RoofPiece| tile.part.bounds().max.z.max(tile.cover / 2.0) > SIZE_TOLERANCE * square;
+    tiles.iter().all(has_finished_edge).then_some(0.0)
 }

@@ -1,19 +1,21 @@
-//! Finds the models in a folder. A file is one model, or several if it holds a whole set or a wall with its door.
+//! Loads the models in a folder. A file gives one model, or several if it holds a whole set or a wall with its door.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use glam::Vec3;
 
-use super::words::{Word, Words};
+use super::words::{Keyword, Words};
 use crate::format::shapes::Aabb;
 use crate::input::kit::model::{Branch, Library, ModelError, Origin, Pivot, Selection};
 use crate::input::kit::{Folder, MaterialId, Materials, slashed};
 
-/// Folders within folders. It also ends a ring of links.
-const DEEPEST: usize = 8;
-/// Nodes that name a part of a house. A file with this many is a set, whatever its own name.
-const SURELY_A_SET: usize = 6;
+/// The limit on how deeply folders are nested. It also ends a cycle of symbolic links.
+const MAX_FOLDER_DEPTH: usize = 8;
+/// A file is a set if at least this many of its top nodes name a part of a house.
+const MIN_SET_PIECES: usize = 2;
+/// A file whose name is that of one part of a house is a set only if this many of its top nodes name a part.
+const MIN_SET_PIECES_IF_NAMED: usize = 6;
 
 #[derive(Clone, Copy)]
 pub struct Triangle {
@@ -23,14 +25,15 @@ pub struct Triangle {
 }
 
 impl Triangle {
-    /// Twice its area, along its normal.
-    pub fn area(&self) -> Vec3 {
+    /// The triangle's normal, with a length of twice its area.
+    pub fn area_vector(&self) -> Vec3 {
         (self.corners[1] - self.corners[0]).cross(self.corners[2] - self.corners[0])
     }
 }
 
+/// One piece of a kit as the artist made it: a whole file, or some of its nodes.
 pub struct Model {
-    /// From the models' folder.
+    /// The file's path, relative to the models' folder.
     pub file: String,
     pub selection: Selection,
     pub words: Words,
@@ -39,17 +42,20 @@ pub struct Model {
 }
 
 impl Model {
-    /// What a manifest calls a member that is made of it.
+    /// The default name of a member that is made of this model: its node's name, or failing that its file's.
     pub fn name(&self) -> String {
         self.selection.only.clone().unwrap_or_else(|| stem(&self.file))
     }
 
+    /// The model as reports show it: `file`, or `file#node`.
     pub fn label(&self) -> String {
         self.selection.only.as_ref().map_or(self.file.clone(), |node| format!("{}#{node}", self.file))
     }
 
     pub fn scale(&mut self, by: Vec3) {
-        self.triangles.iter_mut().flat_map(|triangle| &mut triangle.corners).for_each(|corner| *corner *= by);
+        for corner in self.triangles.iter_mut().flat_map(|triangle| &mut triangle.corners) {
+            *corner *= by;
+        }
         self.bounds = Aabb::new(self.bounds.min * by, self.bounds.max * by);
     }
 }
@@ -65,12 +71,15 @@ pub fn stem(file: &str) -> String {
     Path::new(file).file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
+/// Loads every glTF file in `folder` and its subfolders, in the order of their paths.
 pub fn scan(folder: &Path) -> Scan {
     let disk = Folder::Disk(folder.into());
     let mut library = Library::new(&disk, Materials::default());
-    let (mut models, mut refused, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
+    let mut models = Vec::new();
+    let mut refused = Vec::new();
+    let mut seen = BTreeSet::new();
     let mut files = Vec::new();
-    list(folder, PathBuf::new(), &mut files);
+    list_gltf_files(folder, PathBuf::new(), &mut files);
     files.sort();
     for file in files {
         let found = if Words::of(&stem(&file)).is_helper() {
@@ -85,93 +94,103 @@ pub fn scan(folder: &Path) -> Scan {
         };
         match found {
             Ok(found) if found.is_empty() => refused.push((file, "it has no triangles".into())),
-            Ok(found) if found.iter().filter(|model| seen.insert(fingerprint(model))).count() == 0 => {
-                refused.push((file, "it is another file's model again".into()))
+            Ok(found) => {
+                let seen_before = seen.len();
+                seen.extend(found.iter().map(fingerprint));
+                if seen.len() == seen_before {
+                    refused.push((file, "it is another file's model again".into()));
+                } else {
+                    models.extend(found);
+                }
             }
-            Ok(found) => models.extend(found),
             Err(why) => refused.push((file, why)),
         }
     }
     Scan { models, materials: library.close(&mut Vec::new()), refused }
 }
 
-fn list(top: &Path, folder: PathBuf, files: &mut Vec<String>) {
-    for entry in top.join(&folder).read_dir().into_iter().flatten().flatten() {
+/// Adds the glTF files under `root/folder` to `files`, relative to `root`. It skips hidden entries and baked folders.
+fn list_gltf_files(root: &Path, folder: PathBuf, files: &mut Vec<String>) {
+    for entry in root.join(&folder).read_dir().into_iter().flatten().flatten() {
         let path = folder.join(entry.file_name());
         let is_baked = entry.path().join("world.json").exists();
         if entry.file_name().to_string_lossy().starts_with('.') || is_baked {
             continue;
         }
-        if entry.path().is_dir() && path.components().count() < DEEPEST {
-            list(top, path, files);
-        } else if path
+        let is_gltf = path
             .extension()
-            .is_some_and(|ending| ["glb", "gltf"].iter().any(|known| ending.eq_ignore_ascii_case(known)))
-        {
+            .is_some_and(|extension| ["glb", "gltf"].iter().any(|known| extension.eq_ignore_ascii_case(known)));
+        if entry.path().is_dir() && path.components().count() < MAX_FOLDER_DEPTH {
+            list_gltf_files(root, path, files);
+        } else if is_gltf {
             files.push(slashed(&path));
         }
     }
 }
 
+/// Loads the models in one file.
 fn read(library: &mut Library, file: &str) -> Result<Vec<Model>, ModelError> {
     let branches = library.branches(file.as_ref())?;
-    let own = Words::of(&stem(file));
-    // "walls/a.glb" is a wall.
-    let folder = Words::of(file.rsplit('/').nth(1).unwrap_or_default());
-    let helpers = branches.iter().filter_map(|branch| branch.name.clone()).filter(|name| Words::of(name).is_helper());
-    let helpers: Vec<String> = helpers.collect();
+    let node_names = branches.iter().filter_map(|branch| branch.name.clone());
+    let helpers: Vec<String> = node_names.filter(|name| Words::of(name).is_helper()).collect();
     let mut load = |only: Option<&str>, leaf: Option<&str>, words: Words| {
         let without = helpers.iter().cloned().chain(leaf.map(str::to_owned)).collect();
         load(library, file, Selection { only: only.map(str::to_owned), without, origin: None }, words)
     };
 
-    let set = pieces_of_set(&branches, &own);
-    let wholes = match set.is_empty() {
-        true => vec![(None, &branches[..], if own.has_noun() { own } else { own.with_nouns_of(&folder) })],
-        false => set.into_iter().map(|(name, inside)| (Some(name), inside, Words::of(name))).collect(),
+    // Each piece has its node (`None` for the whole file), the nodes inside it, and the words of its name.
+    let file_words = Words::of(&stem(file));
+    let set = pieces_of_set(&branches, &file_words);
+    let pieces = if !set.is_empty() {
+        set.into_iter().map(|(name, inside)| (Some(name), inside, Words::of(name))).collect()
+    } else if file_words.has_noun() {
+        vec![(None, &branches[..], file_words)]
+    } else {
+        // A file with no noun in its name takes its folder's, so "walls/a.glb" is a wall.
+        let folder_words = Words::of(file.rsplit('/').nth(1).unwrap_or_default());
+        vec![(None, &branches[..], file_words.with_nouns_of(&folder_words))]
     };
+
     let mut models = Vec::new();
-    for (only, inside, words) in wholes {
-        // A node that is named as a door, and leaves something taller behind when it is taken out.
-        let mut pair = Vec::new();
-        for name in
-            inside.iter().filter_map(|branch| branch.name.as_deref()).filter(|name| Words::of(name).ends_in(Word::Door))
-        {
-            let leaf = load(Some(name), None, words.clone().with_nouns_of(&Words::of("door")))?;
-            let both = load(only, Some(name), words.clone())?.zip(leaf);
-            pair.extend(
-                both.filter(|(wall, leaf)| wall.bounds.size().y > leaf.bounds.size().y)
-                    .map(<[Model; 2]>::from)
-                    .into_iter()
-                    .flatten(),
-            );
-            if !pair.is_empty() {
-                break;
+    'pieces: for (only, inside, words) in pieces {
+        // A piece is a wall and its leaf if it has a node that is named as a door, and the rest is taller than that
+        // node.
+        let inner_names = inside.iter().filter_map(|branch| branch.name.as_deref());
+        for door in inner_names.filter(|name| Words::of(name).ends_in(Keyword::Door)) {
+            let leaf = load(Some(door), None, words.clone().with_nouns_of(&Words::of("door")))?;
+            let wall = load(only, Some(door), words.clone())?;
+            if let (Some(wall), Some(leaf)) = (wall, leaf)
+                && wall.bounds.size().y > leaf.bounds.size().y
+            {
+                models.extend([wall, leaf]);
+                continue 'pieces;
             }
         }
-        models.extend(if pair.is_empty() { load(only, None, words)?.into_iter().collect() } else { pair });
+        models.extend(load(only, None, words)?);
     }
     let folders = Words::of(file.rsplit_once('/').map_or("", |(folders, _)| folders));
     Ok(models.into_iter().map(|model: Model| Model { words: model.words.in_folder(&folders), ..model }).collect())
 }
 
-/// If the file is a set of pieces: each one's name, and the nodes inside it.
-fn pieces_of_set<'a>(branches: &'a [Branch], file: &Words) -> Vec<(&'a str, &'a [Branch])> {
+/// The pieces of a file that holds a set: each top node's name, and the nodes inside it. The result is empty if the
+/// file is a single model.
+fn pieces_of_set<'a>(branches: &'a [Branch], file_words: &Words) -> Vec<(&'a str, &'a [Branch])> {
     let at_depth = |depth| branches.iter().enumerate().filter(move |(_, branch)| branch.depth == depth);
-    // Exporters wrap a scene in nodes of their own.
+    // Exporters wrap a scene in empty nodes, so the pieces are at the first depth that is not such a wrapper.
     let is_wrapper = |depth| at_depth(depth).count() == 1 && at_depth(depth).all(|(_, branch)| !branch.has_mesh);
     let depth = (0..).take_while(|&depth| is_wrapper(depth)).count();
     let piece = |(index, branch): (usize, &'a Branch)| {
-        let inside = branches[index + 1..].iter().take_while(|other| other.depth > depth).count();
-        Some((branch.name.as_deref()?, &branches[index + 1..][..inside]))
+        let descendants = branches[index + 1..].iter().take_while(|other| other.depth > depth).count();
+        Some((branch.name.as_deref()?, &branches[index + 1..][..descendants]))
     };
     let pieces: Vec<_> = at_depth(depth).filter_map(piece).filter(|(name, _)| !Words::of(name).is_helper()).collect();
-    let named = pieces.iter().filter(|(name, _)| Words::of(name).has_noun()).count();
-    let is_one_thing =
-        file.has_noun() && !file.tokens.last().is_some_and(|last| last.ends_with('s') && !last.ends_with("ss"));
-    if named >= if is_one_thing { SURELY_A_SET } else { 2 } { pieces } else { Vec::new() }
+    let named_pieces = pieces.iter().filter(|(name, _)| Words::of(name).has_noun()).count();
+    let is_plural = file_words.tokens.last().is_some_and(|last| last.ends_with('s') && !last.ends_with("ss"));
+    let min_pieces = if file_words.has_noun() && !is_plural { MIN_SET_PIECES_IF_NAMED } else { MIN_SET_PIECES };
+    if named_pieces >= min_pieces { pieces } else { Vec::new() }
 }
 
+/// Loads the selected nodes of a file. It gives `None` if they have no triangles, or no finite size.
 fn load(
     library: &mut Library,
     file: &str,
@@ -184,7 +203,8 @@ fn load(
     }
     let mut triangles = Vec::new();
     for piece in library.pieces(file.as_ref(), &selection)? {
-        let (material, is_glass) = (piece.material, is_glass(&library.materials[piece.material]));
+        let material = piece.material;
+        let is_glass = is_glass(&library.materials[material]);
         triangles.extend(piece.mesh.faces().map(|face| Triangle {
             corners: face.map(|vertex| vertex.position),
             material,
@@ -196,5 +216,5 @@ fn load(
 }
 
 fn is_glass(material: &crate::input::kit::Material) -> bool {
-    Words::of(material.name()).has(Word::Glass) || material.pbr().is_glass()
+    Words::of(material.name()).has(Keyword::Glass) || material.pbr().is_glass()
 }

@@ -1,15 +1,15 @@
-//! Names the alternatives in a kit: what tells one wall, window or floor from its peers.
+//! Names the styles in a kit, from the words that tell one wall, window or floor from the others of its kind.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::scan::Model;
-use super::words::{Word, Words};
+use super::words::{Keyword, Words};
 use crate::input::kit::Kind;
 
-/// The choice of the models that no word sets apart.
+/// The style of a model that no word sets apart.
 const PLAIN: &str = "plain";
 
-/// For each model, the words of its name that not all of them have.
+/// A style name for each model, made of the words in its name that some other model lacks.
 pub fn distinguishing<'m>(models: impl Iterator<Item = &'m Model> + Clone) -> Vec<String> {
     let is_common = |token: &String| models.clone().all(|model| model.words.tokens.contains(token));
     models
@@ -18,44 +18,54 @@ pub fn distinguishing<'m>(models: impl Iterator<Item = &'m Model> + Clone) -> Ve
         .collect()
 }
 
+/// Joins words into a style name. With no words, the name is [`PLAIN`].
 pub fn phrase<'a>(tokens: impl Iterator<Item = &'a str>) -> String {
-    Some(tokens.collect::<Vec<_>>().join(" ")).filter(|phrase| !phrase.is_empty()).unwrap_or(PLAIN.into())
+    let phrase = tokens.collect::<Vec<_>>().join(" ");
+    if phrase.is_empty() { PLAIN.into() } else { phrase }
 }
 
-/// A wall of any kind, as far as its style goes.
-pub struct Face<'m> {
+/// What the style of a wall, window, doorway or passage is guessed from.
+pub struct StyleClues<'m> {
     pub kind: Kind,
     pub words: &'m Words,
-    /// The name of the material that covers most of its outside.
+    /// The name of the material that covers most of the wall's outside.
     pub material: &'m str,
 }
 
-/// The style of each wall, if the kit has several. A style needs a blank wall and one with an opening.
-pub fn of_walls(faces: &[Face]) -> Option<Vec<String>> {
-    let by_name = faces.iter().map(|face| face.words.adjectives().map(str::to_owned).collect()).collect();
-    let by_material =
-        faces.iter().map(|face| Words::of(face.material).adjectives().map(str::to_owned).collect()).collect();
-    [by_name, by_material].into_iter().find_map(|words: Vec<Vec<String>>| {
-        let mut users = BTreeMap::<&str, Vec<Kind>>::new();
-        for (face, words) in faces.iter().zip(&words) {
-            words.iter().for_each(|word| users.entry(word).or_default().push(face.kind));
-        }
-        users.retain(|_, kinds| {
-            kinds.len() < faces.len() && kinds.contains(&Kind::Wall) && kinds.iter().any(|&kind| kind != Kind::Wall)
-        });
-        let of_face =
-            |words: &Vec<String>| phrase(words.iter().map(String::as_str).filter(|word| users.contains_key(word)));
-        let styles: Vec<String> = words.iter().map(of_face).collect();
-        let walled: BTreeSet<&String> =
-            faces.iter().zip(&styles).filter(|(face, _)| face.kind == Kind::Wall).map(|(_, style)| style).collect();
-        (walled.len() > 1).then(|| styles.clone())
-    })
+/// The style of each wall, if the kit has several styles. The models' names are tried first, and then their materials'.
+pub fn of_walls(walls: &[StyleClues]) -> Option<Vec<String>> {
+    let adjectives = |words: &Words| words.adjectives().map(str::to_owned).collect();
+    let by_name: Vec<Vec<String>> = walls.iter().map(|wall| adjectives(wall.words)).collect();
+    let by_material: Vec<Vec<String>> = walls.iter().map(|wall| adjectives(&Words::of(wall.material))).collect();
+    from_adjectives(walls, &by_name).or_else(|| from_adjectives(walls, &by_material))
 }
 
-/// From the ground up, if the names say which is the heavier: stone carries timber, and never the reverse.
-pub fn stack(styles: &[String]) -> Vec<String> {
-    let lightness =
-        |style: &String| i8::from(Words::of(style).has(Word::Light)) - i8::from(Words::of(style).has(Word::Masonry));
+/// The style of each wall, given each wall's adjectives. The result is `None` unless the blank walls differ in style.
+fn from_adjectives(walls: &[StyleClues], adjectives: &[Vec<String>]) -> Option<Vec<String>> {
+    let mut kinds_by_word = BTreeMap::<&str, Vec<Kind>>::new();
+    for (wall, words) in walls.iter().zip(adjectives) {
+        for word in words {
+            kinds_by_word.entry(word).or_default().push(wall.kind);
+        }
+    }
+    // A word names a style if a blank wall and a wall with an opening both have it, but not every wall does.
+    kinds_by_word.retain(|_, kinds| {
+        kinds.len() < walls.len() && kinds.contains(&Kind::Wall) && kinds.iter().any(|&kind| kind != Kind::Wall)
+    });
+    let style =
+        |words: &Vec<String>| phrase(words.iter().map(String::as_str).filter(|word| kinds_by_word.contains_key(word)));
+    let styles: Vec<String> = adjectives.iter().map(style).collect();
+    let blank_styles: BTreeSet<&String> =
+        walls.iter().zip(&styles).filter(|(wall, _)| wall.kind == Kind::Wall).map(|(_, style)| style).collect();
+    (blank_styles.len() > 1).then_some(styles)
+}
+
+/// Orders wall styles from the ground up, since stone carries timber and never the reverse. The result is empty if the
+/// names do not say which style is the heavier.
+pub fn from_ground_up(styles: &[String]) -> Vec<String> {
+    let lightness = |style: &String| {
+        i8::from(Words::of(style).has(Keyword::Lightweight)) - i8::from(Words::of(style).has(Keyword::Masonry))
+    };
     let mut stack: Vec<String> = styles.iter().cloned().collect::<BTreeSet<_>>().into_iter().collect();
     stack.sort_by_key(lightness);
     let is_ordered = stack.windows(2).all(|pair| lightness(&pair[0]) < lightness(&pair[1]));

@@ -1,18 +1,19 @@
-//! A draft as text: a field or a member a line.
+//! Formats a draft's JSON, with one field or one member on each line.
 
 use serde_json::Value;
 
+/// The length of line at which long values are wrapped.
 const WIDTH: usize = 120;
+/// The indentation of a member, or of a key inside a top-level field.
 pub const INDENT: &str = "    ";
 
+/// Formats a value on one line.
 pub fn line(value: &Value) -> String {
     match value {
         Value::Array(items) => format!("[{}]", items.iter().map(line).collect::<Vec<_>>().join(", ")),
         Value::Object(fields) if !fields.is_empty() => {
-            format!(
-                "{{ {} }}",
-                fields.iter().map(|(key, value)| field(key, &line(value))).collect::<Vec<_>>().join(", ")
-            )
+            let fields: Vec<String> = fields.iter().map(|(key, value)| field(key, &line(value))).collect();
+            format!("{{ {} }}", fields.join(", "))
         }
         other => other.to_string(),
     }
@@ -22,7 +23,7 @@ pub fn field(key: &str, value: &str) -> String {
     format!("{}: {value}", Value::from(key))
 }
 
-/// The value of one of the manifest's own fields.
+/// Formats the value of a top-level field. An object that is too long for one line gets a line for each key.
 pub fn block(value: &Value) -> String {
     match value {
         Value::Object(fields) if line(value).len() + 2 * INDENT.len() > WIDTH => {
@@ -34,6 +35,7 @@ pub fn block(value: &Value) -> String {
     }
 }
 
+/// Formats the value of one key in a [`block`]. A long list is wrapped onto lines below its key.
 fn wrapped(value: &Value) -> String {
     let Some(items) = value.as_array().filter(|_| line(value).len() > WIDTH / 3) else { return line(value) };
     let mut lines: Vec<String> = Vec::new();

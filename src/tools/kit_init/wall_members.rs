@@ -1,93 +1,137 @@
-//! The walls that were recognised, as members: their styles, and what else each must serve as.
+//! Turns the recognised walls into entries, with their styles and the other uses that each must serve.
 
 use std::collections::BTreeSet;
 
+use serde_json::{Value, json};
+
 use super::drafter::{Candidate, Drafter, Entry};
 use super::holes::Hole;
+use super::leaves::door_style;
 use super::part::metres;
-use super::styles::{self, Face};
+use super::styles::{self, StyleClues};
 use super::walls::{DECAYED, Wall};
-use super::words::Word;
+use super::words::Keyword;
 use crate::input::kit::{Height, Kind};
 
 impl<'m> Drafter<'m> {
-    /// `has_both_arches`: whether there are arched and square doorways, each with its own leaves.
+    /// Adds an entry for each wall. `has_both_arches` says that the kit has both arched and square doorways, which then
+    /// get styles to match their leaves.
     pub fn add_walls(&mut self, walls: Vec<Wall<'m>>, has_both_arches: bool) {
-        let outside: Vec<_> = walls.iter().map(|wall| wall.part().front().material()).collect();
-        let face = |(wall, material): (&Wall<'m>, &Option<_>)| Face {
+        let outer_materials: Vec<_> = walls.iter().map(|wall| wall.part().front().material()).collect();
+        let clues = |(wall, material): (&Wall<'m>, &Option<_>)| StyleClues {
             kind: wall.kind,
             words: &wall.part().model.words,
             material: material.map_or("", |material| self.materials[material].name()),
         };
-        let styles = styles::of_walls(&walls.iter().zip(&outside).map(face).collect::<Vec<_>>());
-        let style = |index: usize| styles.as_ref().map(|styles| styles[index].as_str());
-        let has = |kind, height| walls.iter().any(|wall| (wall.kind, wall.height) == (kind, height));
-        let has_passage =
-            |index| (0..walls.len()).any(|other| walls[other].kind == Kind::Passage && style(other) == style(index));
-        let design = |index: usize| {
-            let windows = || walls.iter().filter(|wall| wall.kind == Kind::Window).map(|wall| &wall.part().model.words);
-            let tells = |token: &&str| {
-                !windows().all(|words| words.tokens.iter().any(|own| own == token))
-                    && style(index).is_none_or(|style| style.split(' ').all(|word| word != *token))
-            };
-            (windows().count() > 1).then(|| {
-                styles::phrase(walls[index].part().model.words.tokens.iter().map(String::as_str).filter(tells))
-            })
-        };
+        let styles = styles::of_walls(&walls.iter().zip(&outer_materials).map(clues).collect::<Vec<_>>());
+        let set = WallSet { walls, styles };
+        let windows = (0..set.walls.len()).filter(|&index| set.walls[index].kind == Kind::Window);
+        let window_styles: BTreeSet<_> = windows.map(|index| set.window_style(index)).collect();
 
-        let designs: BTreeSet<_> =
-            (0..walls.len()).filter(|&index| walls[index].kind == Kind::Window).map(design).collect();
-        let has_designs = designs.len() > 1;
-
-        for (index, wall) in walls.iter().enumerate() {
-            let (words, is_full) = (&wall.part().model.words, wall.height == Height::Full);
-            let peers = (0..walls.len()).filter(|&other| {
-                (walls[other].kind, walls[other].height, style(other)) == (wall.kind, wall.height, style(index))
-            });
-            // Interiors and gables are many, so they get the wall with least on it.
-            let is_plainest = peers.min_by_key(|&other| {
-                let model = walls[other].part().model;
-                (model.words.has_any(&[Word::Broken, Word::Base, Word::Sided]), model.triangles.len())
-            }) == Some(index);
-            let lacks_short = is_full && !has(wall.kind, Height::Short);
-            let also = match wall.kind {
-                Kind::Wall if is_plainest => vec![lacks_short.then_some("short"), is_full.then_some("gable")],
-                Kind::Doorway => vec![
-                    lacks_short.then_some("short"),
-                    (!has_passage(index) && (lacks_short || !is_full)).then_some("passage"),
-                ],
-                Kind::Passage if !has(Kind::Doorway, Height::Full) => vec![is_full.then_some("short"), Some("doorway")],
-                Kind::Passage => vec![is_full.then_some("short")],
-                _ => Vec::new(),
-            };
-            let door = wall.hole.filter(|_| wall.kind.has_door()).map(|hole| hole.opening());
-            let window =
-                wall.hole.filter(|hole| wall.kind == Kind::Window && !hole.is_glazed).map(|Hole { bounds, .. }| {
-                    let size = metres([2.0 * bounds.max.x.max(-bounds.min.x), bounds.size().y]);
-                    serde_json::json!({ "size": size, "sill": metres([bounds.min.y.max(0.0)])[0] })
-                });
+        for (index, wall) in set.walls.iter().enumerate() {
+            let words = &wall.part().model.words;
+            let is_full = wall.height == Height::Full;
+            let is_plainest = set.is_plainest(index);
             let is_special = wall.kind == Kind::Wall && !is_plainest;
+            let door = wall.hole.filter(|_| wall.kind.has_door()).map(|hole| hole.opening());
+            let unglazed = wall.hole.filter(|hole| wall.kind == Kind::Window && !hole.is_glazed);
             let mut entry = Entry::new(wall.kind, wall.parts.clone())
                 .maybe("height", (!is_full).then_some("short"))
                 .maybe("door", door.map(|door| metres([door.width, door.height])))
-                .maybe("window", window)
-                .maybe("base", (is_special && words.has(Word::Base)).then_some("ground"))
-                .maybe("condition", (is_special && words.has(Word::Broken)).then(|| metres(DECAYED)))
+                .maybe("window", unglazed.map(window_field))
+                .maybe("base", (is_special && words.has(Keyword::Base)).then_some("ground"))
+                .maybe("condition", (is_special && words.has(Keyword::Broken)).then(|| metres(DECAYED)))
                 .maybe("tags", (!wall.tags.is_empty()).then(|| wall.tags.clone()))
-                .also(&also.into_iter().flatten().collect::<Vec<_>>());
-            let arch = wall
-                .hole
-                .filter(|_| has_both_arches && wall.kind == Kind::Doorway)
-                .map(|hole| super::leaves::arch(hole.is_arched));
-            let design = design(index).filter(|_| wall.kind == Kind::Window && has_designs);
-            for (group, choice) in [("wall", style(index)), ("door", arch), ("window", design.as_deref())] {
-                entry = if let Some(choice) = choice { entry.styled(group, choice) } else { entry };
+                .also(&set.other_uses(index));
+            if let Some(style) = set.style(index) {
+                entry = entry.styled("wall", style);
             }
-            if wall.kind == Kind::Wall && is_plainest && is_full && !self.is_masonry(wall.part(), outside[index]) {
-                self.tinted.extend(outside[index]);
+            if wall.kind == Kind::Doorway
+                && has_both_arches
+                && let Some(hole) = wall.hole
+            {
+                entry = entry.styled("door", door_style(hole.is_arched));
+            }
+            if wall.kind == Kind::Window && window_styles.len() > 1 {
+                entry = entry.styled("window", &set.window_style(index));
+            }
+            let material = outer_materials[index];
+            if wall.kind == Kind::Wall && is_plainest && is_full && !self.is_masonry(wall.part(), material) {
+                self.tinted.extend(material);
             }
             self.entries.push(entry);
         }
-        self.stack = styles::stack(&styles.unwrap_or_default());
+        self.wall_styles = styles::from_ground_up(&set.styles.unwrap_or_default());
     }
+}
+
+/// All of a kit's walls, for questions that compare one with the rest. Its methods take an index into `walls`.
+struct WallSet<'m> {
+    walls: Vec<Wall<'m>>,
+    /// The style of each wall, if the kit has several styles.
+    styles: Option<Vec<String>>,
+}
+
+impl WallSet<'_> {
+    fn style(&self, index: usize) -> Option<&str> {
+        self.styles.as_ref().map(|styles| styles[index].as_str())
+    }
+
+    fn has(&self, kind: Kind, height: Height) -> bool {
+        self.walls.iter().any(|wall| wall.kind == kind && wall.height == height)
+    }
+
+    /// The indices of the walls that have this kind, and the style of the wall at `index`.
+    fn in_same_style(&self, index: usize, kind: Kind) -> impl Iterator<Item = usize> {
+        (0..self.walls.len())
+            .filter(move |&other| self.walls[other].kind == kind && self.style(other) == self.style(index))
+    }
+
+    /// Whether a wall is the plainest of those with its kind, height and style.
+    fn is_plainest(&self, index: usize) -> bool {
+        let wall = &self.walls[index];
+        let peers = self.in_same_style(index, wall.kind).filter(|&other| self.walls[other].height == wall.height);
+        let plainest = peers.min_by_key(|&other| {
+            let model = self.walls[other].part().model;
+            (model.words.has_any(&[Keyword::Broken, Keyword::Base, Keyword::Sided]), model.triangles.len())
+        });
+        plainest == Some(index)
+    }
+
+    /// The words for a wall's `also` field: the members that the kit lacks, and that this wall can serve as.
+    fn other_uses(&self, index: usize) -> Vec<&'static str> {
+        let wall = &self.walls[index];
+        let is_full = wall.height == Height::Full;
+        let lacks_short = is_full && !self.has(wall.kind, Height::Short);
+        let uses = match wall.kind {
+            // A house has many partitions and gable panels, so only the plainest wall serves as those.
+            Kind::Wall if self.is_plainest(index) => [("short", lacks_short), ("gable", is_full)],
+            Kind::Doorway => {
+                let lacks_passage = self.in_same_style(index, Kind::Passage).next().is_none();
+                [("short", lacks_short), ("passage", lacks_passage && (lacks_short || !is_full))]
+            }
+            Kind::Passage => [("short", is_full), ("doorway", !self.has(Kind::Doorway, Height::Full))],
+            _ => return Vec::new(),
+        };
+        uses.into_iter().filter(|&(_, applies)| applies).map(|(word, _)| word).collect()
+    }
+
+    /// A window's choice in the `window` style group: the words of its name that tell it from the other windows,
+    /// leaving out those of its wall style.
+    fn window_style(&self, index: usize) -> String {
+        let windows = || self.walls.iter().filter(|wall| wall.kind == Kind::Window);
+        let is_distinctive = |token: &&String| {
+            let is_common = windows().all(|window| window.part().model.words.tokens.contains(token));
+            let is_wall_style = self.style(index).is_some_and(|style| style.split(' ').any(|word| word == *token));
+            !is_common && !is_wall_style
+        };
+        let tokens = self.walls[index].part().model.words.tokens.iter();
+        styles::phrase(tokens.filter(is_distinctive).map(String::as_str))
+    }
+}
+
+/// The `window` field for a hole with no glass: a centred rectangle that contains the hole.
+fn window_field(Hole { bounds, .. }: Hole) -> Value {
+    let size = metres([2.0 * bounds.max.x.max(-bounds.min.x), bounds.size().y]);
+    json!({ "size": size, "sill": metres([bounds.min.y.max(0.0)])[0] })
 }

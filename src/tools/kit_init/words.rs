@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::furniture;
+use super::furniture_words;
 
+/// The meaning of a word in a model's name. Those up to `Banner` are nouns, and the rest qualify a noun.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Word {
+pub enum Keyword {
     Wall,
     Window,
     Door,
@@ -36,25 +37,26 @@ pub enum Word {
     Glass,
     Broken,
     Closed,
-    /// An opening that is to have no leaf.
+    /// An opening that should have no leaf.
     Open,
     Inner,
     Outer,
     Top,
     Base,
-    /// Half of a pair, or the end of a run.
+    /// A model that is half of a pair, or the end of a run.
     Sided,
     Flat,
     Masonry,
-    Light,
-    /// Says nothing that tells one style from another.
+    /// A lightweight material, such as plaster or timber.
+    Lightweight,
+    /// A word that does not tell one style from another, such as `mesh` or `plain`.
     Filler,
 }
 
-impl Word {
-    /// Whether it says what a thing is, and not only what it is like.
+impl Keyword {
+    /// Whether the word says what a thing is, and not only what it is like.
     fn is_noun(self) -> bool {
-        use Word::*;
+        use Keyword::*;
         !matches!(
             self,
             Frame
@@ -69,68 +71,71 @@ impl Word {
                 | Sided
                 | Flat
                 | Masonry
-                | Light
+                | Lightweight
                 | Filler
         )
     }
 }
 
-/// Letters. A shorter word that is not known is taken for a code, and a longer one for the name of something else.
-const SHORTEST_NAME: usize = 4;
+/// An unknown word of at least this many letters is taken for the name of some other object. A shorter one is taken for
+/// a code.
+const MIN_NAME_LETTERS: usize = 4;
 
-const VOCABULARY: &[(Word, &str)] = &[
-    (Word::Wall, "wall partition facade bulkhead wand mauer mur pared muro"),
-    (Word::Window, "window win wnd viewport porthole fenster fenetre ventana"),
-    (Word::Door, "door leaf hatch tuer tür porte puerta"),
-    (Word::Doorway, "doorway entrance entry archway arch passage opening"),
-    (Word::Open, "archway arch passage"),
-    (Word::Inner, "sconce"),
-    (Word::Floor, "floor flooring slab plank floorboard boden sol suelo piso"),
-    (Word::Ceiling, "ceiling decke plafond"),
-    (Word::Roof, "roof rooftop thatch dach toit techo tejado"),
-    (Word::Gable, "gable giebel pignon"),
-    (Word::Ridge, "ridge"),
-    (Word::Dormer, "dormer skylight"),
-    (Word::Stair, "stair staircase stairway steps flight treppe escalier escalera"),
-    (Word::Rail, "rail railing handrail balustrade banister bannister"),
-    (Word::Fence, "fence barrier"),
-    (Word::Balcony, "balcony"),
-    (Word::Parapet, "parapet border battlement crenel crenellation coping"),
-    (Word::Corner, "corner quoin ecke"),
-    (Word::Post, "post column pillar pilaster"),
-    (Word::Trim, "trim cover beam fascia"),
-    (Word::Plinth, "plinth foundation footing"),
-    (Word::Chimney, "chimney smokestack schornstein"),
-    (Word::Lamp, "lamp lantern torch sconce"),
-    (Word::Sign, "sign signboard"),
-    (Word::Shutter, "shutter awning"),
-    (Word::Boards, "barricade boarded"),
-    (Word::Vine, "vine ivy creeper moss"),
-    (Word::Banner, "banner flag"),
-    (Word::Frame, "frame casing surround"),
-    (Word::Glass, "glass pane glazing glas"),
-    (Word::Broken, "broken ruin ruined damaged cracked destroyed decayed"),
-    (Word::Closed, "closed shut"),
-    (Word::Inner, "inner interior inside indoor int partition"),
-    (Word::Outer, "outer exterior outside outdoor ext"),
-    (Word::Top, "top cap"),
-    (Word::Base, "base bottom"),
-    (Word::Sided, "left right l r end side"),
-    (Word::Flat, "flat deck terrace"),
-    (Word::Masonry, "brick stone rock cobble cobblestone masonry concrete"),
-    (Word::Light, "plaster stucco wood wooden timber log wallpaper"),
+/// The spellings of each keyword, separated by spaces. One spelling may stand for several keywords.
+const VOCABULARY: &[(Keyword, &str)] = &[
+    (Keyword::Wall, "wall partition facade bulkhead wand mauer mur pared muro"),
+    (Keyword::Window, "window win wnd viewport porthole fenster fenetre ventana"),
+    (Keyword::Door, "door leaf hatch tuer tür porte puerta"),
+    (Keyword::Doorway, "doorway entrance entry archway arch passage opening"),
+    (Keyword::Open, "archway arch passage"),
+    (Keyword::Inner, "sconce"),
+    (Keyword::Floor, "floor flooring slab plank floorboard boden sol suelo piso"),
+    (Keyword::Ceiling, "ceiling decke plafond"),
+    (Keyword::Roof, "roof rooftop thatch dach toit techo tejado"),
+    (Keyword::Gable, "gable giebel pignon"),
+    (Keyword::Ridge, "ridge"),
+    (Keyword::Dormer, "dormer skylight"),
+    (Keyword::Stair, "stair staircase stairway steps flight treppe escalier escalera"),
+    (Keyword::Rail, "rail railing handrail balustrade banister bannister"),
+    (Keyword::Fence, "fence barrier"),
+    (Keyword::Balcony, "balcony"),
+    (Keyword::Parapet, "parapet border battlement crenel crenellation coping"),
+    (Keyword::Corner, "corner quoin ecke"),
+    (Keyword::Post, "post column pillar pilaster"),
+    (Keyword::Trim, "trim cover beam fascia"),
+    (Keyword::Plinth, "plinth foundation footing"),
+    (Keyword::Chimney, "chimney smokestack schornstein"),
+    (Keyword::Lamp, "lamp lantern torch sconce"),
+    (Keyword::Sign, "sign signboard"),
+    (Keyword::Shutter, "shutter awning"),
+    (Keyword::Boards, "barricade boarded"),
+    (Keyword::Vine, "vine ivy creeper moss"),
+    (Keyword::Banner, "banner flag"),
+    (Keyword::Frame, "frame casing surround"),
+    (Keyword::Glass, "glass pane glazing glas"),
+    (Keyword::Broken, "broken ruin ruined damaged cracked destroyed decayed"),
+    (Keyword::Closed, "closed shut"),
+    (Keyword::Inner, "inner interior inside indoor int partition"),
+    (Keyword::Outer, "outer exterior outside outdoor ext"),
+    (Keyword::Top, "top cap"),
+    (Keyword::Base, "base bottom"),
+    (Keyword::Sided, "left right l r end side"),
+    (Keyword::Flat, "flat deck terrace"),
+    (Keyword::Masonry, "brick stone rock cobble cobblestone masonry concrete"),
+    (Keyword::Lightweight, "plaster stucco wood wooden timber log wallpaper"),
     (
-        Word::Filler,
+        Keyword::Filler,
         "sm mi m mat prop mesh model object cube piece part module tile ground platform straight plain detail detailed a b c d round square wide thin small large big",
     ),
 ];
 
+/// A name, split into words and looked up in the vocabulary.
 #[derive(Clone, Debug, Default)]
 pub struct Words {
-    /// In lower case, as they stand.
+    /// The name's words, in order and in lower case.
     pub tokens: Vec<String>,
-    known: BTreeSet<Word>,
-    /// The sort that it names.
+    known: BTreeSet<Keyword>,
+    /// The sort of furniture that the name describes.
     pub furniture: Option<&'static str>,
 }
 
@@ -139,16 +144,16 @@ impl Words {
         let tokens = tokens(name);
         Self {
             known: tokens.iter().flat_map(|token| meanings(token)).collect(),
-            furniture: furniture::sort_of(&tokens),
+            furniture: furniture_words::sort_of(&tokens),
             tokens,
         }
     }
 
-    pub fn has(&self, word: Word) -> bool {
+    pub fn has(&self, word: Keyword) -> bool {
         self.known.contains(&word)
     }
 
-    pub fn has_any(&self, words: &[Word]) -> bool {
+    pub fn has_any(&self, words: &[Keyword]) -> bool {
         words.iter().any(|&word| self.has(word))
     }
 
@@ -157,33 +162,37 @@ impl Words {
         self.furniture.is_some() || self.known.iter().any(|word| word.is_noun())
     }
 
-    /// Whether it is only codes, numbers and adjectives.
+    /// Whether the name has only codes, numbers and qualifiers, as `SM_014_big` does.
     pub fn says_nothing(&self) -> bool {
-        let is_name =
-            |token: &String| token.chars().count() >= SHORTEST_NAME && !is_number(token) && meanings(token).is_empty();
+        let is_name = |token: &String| {
+            token.chars().count() >= MIN_NAME_LETTERS && !is_number(token) && meanings(token).is_empty()
+        };
         !self.has_noun() && !self.tokens.iter().any(is_name)
     }
 
-    /// With the words that its folders add, as `red` in `red/walls/wall.glb`.
+    /// Puts the adjectives of the model's folders before its name, such as `red` for `red/walls/wall.glb`.
     pub fn in_folder(mut self, folder: &Self) -> Self {
-        let added: Vec<String> =
-            folder.adjectives().filter(|word| !self.tokens.iter().any(|own| own == word)).map(str::to_owned).collect();
+        let added: Vec<String> = folder
+            .adjectives()
+            .filter(|word| !self.tokens.iter().any(|token| token == word))
+            .map(str::to_owned)
+            .collect();
         self.tokens.splice(0..0, added);
         self
     }
 
-    /// Whether that is the last thing that it names, as in `wall_doorway_door`.
-    pub fn ends_in(&self, noun: Word) -> bool {
+    /// Whether `noun` is the last noun in the name, as `door` is in `wall_doorway_door`. Here `frame` counts as a noun.
+    pub fn ends_in(&self, noun: Keyword) -> bool {
         let meanings = self.tokens.iter().flat_map(|token| meanings(token));
-        meanings.rev().find(|&word| word.is_noun() || word == Word::Frame) == Some(noun)
+        meanings.rev().find(|&word| word.is_noun() || word == Keyword::Frame) == Some(noun)
     }
 
-    /// Whether it names nothing but these.
-    pub fn is_only(&self, nouns: &[Word]) -> bool {
+    /// Whether every noun in the name is among `nouns`. Words for furniture are not counted.
+    pub fn is_only(&self, nouns: &[Keyword]) -> bool {
         self.known.iter().all(|word| !word.is_noun() || nouns.contains(word))
     }
 
-    /// Keeps what the name says that a thing is like, and takes from `other` what it is.
+    /// Drops this name's nouns, keeps its qualifiers, and adds the keywords of `other`.
     pub fn with_nouns_of(mut self, other: &Self) -> Self {
         self.known.retain(|word| !word.is_noun());
         self.known.extend(&other.known);
@@ -191,83 +200,90 @@ impl Words {
         self
     }
 
+    /// The number of this name's tokens that `other` has too, not counting numbers.
     pub fn shared_with(&self, other: &Self) -> usize {
         self.tokens.iter().filter(|token| other.tokens.contains(token) && !is_number(token)).count()
     }
 
-    /// The tokens that could name a style.
+    /// The tokens that could name a style: materials, and words that are not in the vocabulary.
     pub fn adjectives(&self) -> impl Iterator<Item = &str> {
         let is_adjective =
-            |token: &&str| meanings(token).iter().all(|word| matches!(word, Word::Masonry | Word::Light));
+            |token: &&str| meanings(token).iter().all(|word| matches!(word, Keyword::Masonry | Keyword::Lightweight));
         self.tokens.iter().map(String::as_str).filter(is_adjective).filter(|token| !is_number(token))
     }
 
-    /// A size such as `6x8`.
+    /// The size that the name gives, such as `6x8`.
     pub fn size(&self) -> Option<[f32; 2]> {
-        self.tokens
-            .windows(3)
-            .find_map(|three| Some([three[0].parse().ok()?, three[2].parse().ok()?]).filter(|_| three[1] == "x"))
+        self.tokens.windows(3).find_map(|tokens| match tokens {
+            [width, times, length] if times == "x" => Some([width.parse().ok()?, length.parse().ok()?]),
+            _ => None,
+        })
     }
 
-    /// A collider or a lower level, which belongs to another model.
+    /// Whether the name is that of a collider or a lower level of detail, which belongs to another model.
     pub fn is_helper(&self) -> bool {
         let is_lower_level =
-            self.tokens.windows(2).any(|two| two[0] == "lod" && two[1].parse::<u32>().is_ok_and(|level| level > 0));
-        is_lower_level
-            || self
-                .tokens
-                .iter()
-                .any(|token| ["ucx", "ubx", "collision", "collider", "colonly"].contains(&token.as_str()))
+            self.tokens.windows(2).any(|pair| pair[0] == "lod" && pair[1].parse::<u32>().is_ok_and(|level| level > 0));
+        let is_collider = |token: &String| ["ucx", "ubx", "collision", "collider", "colonly"].contains(&token.as_str());
+        is_lower_level || self.tokens.iter().any(is_collider)
     }
 }
 
-/// One spelling of each thing that a name can say a model is.
+/// One spelling of each noun, to suggest when an alias has an unknown one.
 pub fn nouns() -> impl Iterator<Item = &'static str> {
     VOCABULARY
         .iter()
         .filter(|(word, _)| word.is_noun())
         .filter_map(|(_, spellings)| spellings.split(' ').next())
-        .chain(furniture::sorts())
+        .chain(furniture_words::sorts())
 }
 
 fn is_number(token: &str) -> bool {
     token.chars().all(char::is_numeric)
 }
 
-/// Splits at punctuation, at capitals, and between letters and digits.
+/// Splits a name into lower-case words: at punctuation, at capitals, and between letters and digits.
 fn tokens(name: &str) -> Vec<String> {
     let characters: Vec<char> = name.chars().collect();
     let mut tokens = vec![String::new()];
-    for (index, &here) in characters.iter().enumerate() {
-        let before = index.checked_sub(1).map_or(' ', |index| characters[index]);
-        let ends_capitals = before.is_uppercase() && characters.get(index + 1).is_some_and(|next| next.is_lowercase());
-        if !before.is_alphanumeric()
-            || before.is_numeric() != here.is_numeric()
-            || (here.is_uppercase() && (before.is_lowercase() || ends_capitals))
-        {
+    for (index, &character) in characters.iter().enumerate() {
+        let previous = index.checked_sub(1).map_or(' ', |index| characters[index]);
+        // An acronym ends before the capital that starts the next word, as in `HDRoof`.
+        let ends_acronym = previous.is_uppercase() && characters.get(index + 1).is_some_and(|next| next.is_lowercase());
+        let starts_token = !previous.is_alphanumeric()
+            || previous.is_numeric() != character.is_numeric()
+            || (character.is_uppercase() && (previous.is_lowercase() || ends_acronym));
+        if starts_token {
             tokens.push(String::new());
         }
-        if let Some(token) = tokens.last_mut().filter(|_| here.is_alphanumeric()) {
-            token.extend(here.to_lowercase());
+        if character.is_alphanumeric()
+            && let Some(token) = tokens.last_mut()
+        {
+            token.extend(character.to_lowercase());
         }
     }
     tokens.retain(|token| !token.is_empty());
     tokens
 }
 
-/// Of a word, its plural, or two words run together.
-fn meanings(token: &str) -> Vec<Word> {
-    let plainly = |token: &str| -> Vec<Word> {
-        let is_it =
-            |spelling: &str| spelling == token || (spelling.len() > 2 && token.strip_suffix('s') == Some(spelling));
-        VOCABULARY.iter().filter(|(_, spellings)| spellings.split(' ').any(is_it)).map(|(word, _)| *word).collect()
-    };
-    let halves = (3..token.len().saturating_sub(2)).filter_map(|middle| token.split_at_checked(middle));
-    let mut compounds = halves.map(|(first, second)| [plainly(first), plainly(second)]);
-    Some(plainly(token))
-        .filter(|words| !words.is_empty())
-        .or_else(|| compounds.find(|both| both.iter().all(|words| !words.is_empty())).map(|both| both.concat()))
-        .unwrap_or_default()
+/// The keywords that a token stands for. The token may be one word, or two run together as in `doorframe`.
+fn meanings(token: &str) -> Vec<Keyword> {
+    /// The fewest bytes in each half of a compound word.
+    const MIN_HALF: usize = 3;
+    let whole = look_up(token);
+    if !whole.is_empty() {
+        return whole;
+    }
+    let splits = (MIN_HALF..=token.len().saturating_sub(MIN_HALF)).filter_map(|middle| token.split_at_checked(middle));
+    let mut compounds = splits.map(|(first, second)| [look_up(first), look_up(second)]);
+    compounds.find(|halves| halves.iter().all(|words| !words.is_empty())).unwrap_or_default().concat()
+}
+
+/// The keywords that have `token` as a spelling, or as the plural of one.
+fn look_up(token: &str) -> Vec<Keyword> {
+    let matches =
+        |spelling: &str| spelling == token || (spelling.len() > 2 && token.strip_suffix('s') == Some(spelling));
+    VOCABULARY.iter().filter(|(_, spellings)| spellings.split(' ').any(matches)).map(|(word, _)| *word).collect()
 }
 
 #[cfg(test)]
@@ -282,9 +298,12 @@ mod tests {
 
     #[test]
     fn plurals_and_compounds_are_known_but_not_words_inside_others() {
-        assert!(Words::of("stairs").has(Word::Stair));
-        assert!(Words::of("wall_doorway_door.001").ends_in(Word::Door) && !Words::of("door_frame").ends_in(Word::Door));
-        assert!(Words::of("doorframe").has(Word::Door) && Words::of("doorframe").has(Word::Frame));
+        assert!(Words::of("stairs").has(Keyword::Stair));
+        assert!(
+            Words::of("wall_doorway_door.001").ends_in(Keyword::Door)
+                && !Words::of("door_frame").ends_in(Keyword::Door)
+        );
+        assert!(Words::of("doorframe").has(Keyword::Door) && Words::of("doorframe").has(Keyword::Frame));
         assert!(["outdoor", "waterproof", "trail", "stall"].iter().all(|name| !Words::of(name).has_noun()));
     }
 }

@@ -1,7 +1,8 @@
-//! A manifest that is there already, and what the artist has done to it since it was drafted.
+//! The manifest that is already on disk, and what the artist has changed in it since it was drafted.
 //!
-//! A draft records a mark for each field and member that it wrote: a hash of its name, and one of its value. What
-//! still has its mark is the draft's to change. What differs, or is gone, or never had one, is the artist's.
+//! A draft records a mark for each field and member that it writes: a hash of the name, followed by a hash of the
+//! value. A later draft may change whatever still matches its mark. Anything that differs from its mark, has been
+//! deleted, or never had a mark belongs to the artist.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -14,23 +15,26 @@ use crate::format::words::spells;
 use crate::input::json::{self, Node};
 use crate::support::fault::{Code, Fault};
 
-/// Hexadecimal digits in each half of a mark.
-const DIGITS: usize = 6;
+/// The number of hexadecimal digits in each of a mark's two hashes.
+const HASH_DIGITS: usize = 6;
 
+/// What a mark is for: a top-level field or a member, by name.
 #[derive(Clone, Copy)]
 pub enum Key<'a> {
     Field(&'a str),
     Member(&'a str),
 }
 
+/// The marks of a manifest: the hash of each drafted value, by the hash of its key.
 #[derive(Default)]
 pub struct Marks(BTreeMap<String, String>);
 
 fn hash(text: &str) -> String {
-    blake3::hash(text.as_bytes()).to_hex()[..DIGITS].to_owned()
+    blake3::hash(text.as_bytes()).to_hex()[..HASH_DIGITS].to_owned()
 }
 
-/// So that an editor which reorders keys or respells numbers has changed nothing.
+/// A value with its keys sorted and its numbers as floats. Values are compared in this form, so that an editor which
+/// reorders keys or respells numbers has changed nothing.
 pub fn canonical(value: &Value) -> Value {
     match value {
         Value::Number(number) => json!(number.as_f64()),
@@ -53,12 +57,8 @@ impl Key<'_> {
 
 impl Marks {
     fn parse(text: &str) -> Self {
-        Self(
-            text.split(' ')
-                .filter_map(|mark| mark.split_at_checked(DIGITS))
-                .map(|(key, value)| (key.into(), value.into()))
-                .collect(),
-        )
+        let marks = text.split(' ').filter_map(|mark| mark.split_at_checked(HASH_DIGITS));
+        Self(marks.map(|(key, value)| (key.into(), value.into())).collect())
     }
 
     pub fn text(&self) -> String {
@@ -77,43 +77,45 @@ impl Marks {
         self.0.contains_key(&key.hash())
     }
 
+    /// Whether `value` is still what the last draft wrote for `key`.
     pub fn is_untouched(&self, key: Key, value: &Value) -> bool {
         self.0.get(&key.hash()) == Some(&hash(&canonical(value).to_string()))
     }
 }
 
-/// A value, and where it stands in the text.
-pub struct Written {
+/// A JSON value, and the range of bytes that it occupies in the manifest's text.
+pub struct SourceValue {
     pub value: Value,
     pub span: Range<usize>,
 }
 
-impl Written {
+impl SourceValue {
     fn of(node: &Node) -> Option<Self> {
-        let value = serde_json::from_str(&node.extras()?.0).ok();
-        let value =
-            value.or_else(|| node.refuse(Code::BadValue, "a number here is out of range", "write a smaller one"))?;
-        Some(Self { value: respelt(value), span: node.source().span })
+        let Ok(value) = serde_json::from_str(&node.extras()?.0) else {
+            return node.refuse(Code::BadValue, "a number here is out of range", "write a smaller one");
+        };
+        Some(Self { value: normalise_keys(value), span: node.source().span })
     }
 }
 
-/// A field's name as the manifest's reader takes it: `Model` is `model`, and `StairRun` is `stair_run`.
+/// A field's name as the manifest's reader understands it: `Model` is `model`, and `StairRun` is `stair_run`.
 fn field_name(key: &str) -> String {
     let joined = ["stair_run", "embed_up_to"].into_iter().find(|name| spells(key, name));
     joined.map_or_else(|| key.trim().to_ascii_lowercase(), str::to_owned)
 }
 
-/// The fields that a draft reads of a member and its parts. Other keys may be the artist's own words.
-fn respelt(value: Value) -> Value {
+/// Gives the usual spelling to the keys that a draft reads in a member and its parts. Other keys are left alone, since
+/// they may be words that the artist chose.
+fn normalise_keys(value: Value) -> Value {
     match value {
-        Value::Array(items) => items.into_iter().map(respelt).collect(),
+        Value::Array(items) => items.into_iter().map(normalise_keys).collect(),
         Value::Object(fields) => {
-            let field = |(key, own): (String, Value)| match ["name", "kind", "model", "file", "node"]
-                .into_iter()
-                .find(|name| spells(&key, name))
-            {
-                Some(name) => (name.to_owned(), respelt(own)),
-                None => (key, own),
+            let field = |(key, value): (String, Value)| {
+                let known = ["name", "kind", "model", "file", "node"].into_iter().find(|name| spells(&key, name));
+                match known {
+                    Some(name) => (name.to_owned(), normalise_keys(value)),
+                    None => (key, value),
+                }
             };
             Value::Object(fields.into_iter().map(field).collect())
         }
@@ -121,24 +123,25 @@ fn respelt(value: Value) -> Value {
     }
 }
 
-pub struct Earlier {
+/// A manifest as it was read, with the position of each field and member so that its text can be edited in place.
+pub struct ExistingManifest {
     pub text: String,
     pub line_end: &'static str,
-    /// Of the whole object.
+    /// The range of bytes that the top-level object occupies in `text`.
     pub span: Range<usize>,
-    pub fields: BTreeMap<String, Written>,
-    pub members: Vec<Written>,
+    pub fields: BTreeMap<String, SourceValue>,
+    pub members: Vec<SourceValue>,
     pub marks: Marks,
 }
 
-impl Earlier {
-    /// With no file at `path`, an empty manifest.
+impl ExistingManifest {
+    /// Reads the manifest at `path`. A missing or blank file gives an empty manifest.
     pub fn read(path: &Path) -> Result<Self, Vec<Fault>> {
         let bytes = if path.exists() { json::load(path).map_err(|fault| vec![fault])? } else { Vec::new() };
         let bytes = if bytes.trim_ascii().is_empty() { b"{\n  \"members\": []\n}\n".to_vec() } else { bytes };
         let line_end = if bytes.contains(&b'\r') { "\r\n" } else { "\n" };
         let mut faults = Vec::new();
-        let earlier = json::read(&path.to_string_lossy(), &bytes, &mut faults, |top| {
+        let existing = json::read(&path.to_string_lossy(), &bytes, &mut faults, |top| {
             let entries: Vec<_> = top.entries()?.into_iter().map(|(key, node)| (field_name(&key), node)).collect();
             let node = |name: &str| entries.iter().find(|(key, _)| key == name).map(|(_, node)| node);
             if node("members").or(node("extends")).is_none() {
@@ -148,13 +151,14 @@ impl Earlier {
                     "give --out another file",
                 );
             }
-            node("format").map_or(Some(()), |node| node.format(crate::input::kit::FORMAT))?;
-            let members = node("members").map_or(Some(Vec::new()), |node| node.list(Written::of))?;
+            if let Some(format) = node("format") {
+                format.format(crate::input::kit::FORMAT)?;
+            }
+            let members = node("members").map_or(Some(Vec::new()), |node| node.list(SourceValue::of))?;
             let fields: BTreeMap<_, _> =
-                entries.iter().map(|(key, node)| Some((key.clone(), Written::of(node)?))).collect::<Option<_>>()?;
-            let marks = Marks::parse(
-                fields.get("drafted").and_then(|drafted| drafted.value["marks"].as_str()).unwrap_or_default(),
-            );
+                entries.iter().map(|(key, node)| Some((key.clone(), SourceValue::of(node)?))).collect::<Option<_>>()?;
+            let marks = fields.get("drafted").and_then(|drafted| drafted.value["marks"].as_str());
+            let marks = Marks::parse(marks.unwrap_or_default());
             Some(Self {
                 text: top.source().file.text.clone(),
                 line_end,
@@ -164,28 +168,29 @@ impl Earlier {
                 marks,
             })
         });
-        earlier.filter(|_| faults.is_empty()).ok_or(faults)
+        existing.filter(|_| faults.is_empty()).ok_or(faults)
     }
 
     pub fn value(&self, field: &str) -> Option<&Value> {
         self.fields.get(field).map(|written| &written.value)
     }
 
-    /// The field's value, if the artist set it.
+    /// A field's value, if the artist wrote it or has changed it.
     pub fn edited(&self, field: &str) -> Option<&Value> {
         self.value(field).filter(|value| !self.marks.is_untouched(Key::Field(field), value))
     }
 }
 
-/// The file, and the node if any, of each part of a member.
-pub fn parts(member: &Value) -> impl Iterator<Item = (String, Option<&str>)> {
+/// The file of each part of a member, with the part's node if it names one.
+pub fn member_parts(member: &Value) -> impl Iterator<Item = (String, Option<&str>)> {
     let parts = member["model"].as_array().map_or(std::slice::from_ref(&member["model"]), Vec::as_slice);
     parts
         .iter()
         .filter_map(|part| Some((part.as_str().or(part["file"].as_str())?.replace('\\', "/"), part["node"].as_str())))
 }
 
-pub fn name(member: &Value) -> String {
-    let of_model = || parts(member).next().map(|(file, node)| node.map_or(stem(&file), str::to_owned));
-    member["name"].as_str().map(str::to_owned).or_else(of_model).unwrap_or_default()
+/// A member's `name`, which defaults to the node or file of its first part.
+pub fn member_name(member: &Value) -> String {
+    let default_name = || member_parts(member).next().map(|(file, node)| node.map_or(stem(&file), str::to_owned));
+    member["name"].as_str().map(str::to_owned).or_else(default_name).unwrap_or_default()
 }

@@ -1,0 +1,198 @@
+//! The steps of `kit init` in order, from a folder of models to the text of a manifest.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use glam::Vec3;
+use serde_json::{Value, json};
+
+use super::drafter::Drafter;
+use super::existing::{self, ExistingManifest};
+use super::fields;
+use super::hints::{Alias, Hints};
+use super::merge::{Authority, Changes, Merge};
+use super::paths::{absolute, relative};
+use super::scan::{self, Model, Scan};
+use super::{furniture, grid};
+use crate::input::kit::{FORMAT, Folder, Kind};
+use crate::pipeline::store::{self, StoreError};
+use crate::support::fault::{Code, Fault};
+
+/// The kinds that make a house look like its kit. The user is told if one of them has no member.
+const ESSENTIAL_KINDS: [Kind; 6] = [Kind::Wall, Kind::Window, Kind::Doorway, Kind::Leaf, Kind::Slab, Kind::Stair];
+
+/// A manifest that is ready to be written, with a summary for the user. If the file already existed, the artist's edits
+/// are kept.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Draft {
+    pub square: f32,
+    pub storey: f32,
+    pub scale: f32,
+    /// Whether the folder holds only furniture. Such a manifest has no grid.
+    pub is_furniture: bool,
+    /// How many members there are of each kind.
+    pub kinds: BTreeMap<String, usize>,
+    /// The models that no member uses, grouped by the reason.
+    pub unplaced: BTreeMap<String, Vec<String>>,
+    /// The essential kinds that have no member.
+    // RENAME: missing_kinds
+    pub lacking: Vec<String>,
+    /// The models that were recognised by shape alone, since their names do not say what they are.
+    pub by_shape: Vec<String>,
+    /// Model files that the manifest's members name, and that do not exist.
+    // RENAME: missing_files
+    pub gone: BTreeSet<String>,
+    pub changes: Changes,
+    path: PathBuf,
+    text: String,
+}
+
+impl Draft {
+    /// Drafts the manifest at `path` from the glTF files in `folder` and its subfolders. Nothing is written yet.
+    pub fn new(folder: &Path, path: &Path, flags: &Hints) -> Result<Self, Vec<Fault>> {
+        let existing = ExistingManifest::read(path)?;
+        let hints = flags.or_from_manifest(&existing);
+        let Scan { mut models, materials, refused } = read_models(folder)?;
+        apply_aliases(&mut models, &hints, flags)?;
+
+        let is_furniture = furniture::is_furniture_set(&models);
+        let mut grid = grid::guess(&models, &hints);
+        if is_furniture {
+            grid.scale = Vec3::splat(hints.scale.unwrap_or_else(|| furniture::life_size_scale(&models)));
+        }
+        for model in &mut models {
+            model.scale(grid.scale);
+        }
+
+        let mut drafter = Drafter::new(&models, &materials, &hints, grid);
+        if is_furniture {
+            drafter.draft_furniture(1.0);
+        } else {
+            // Floors come first, since partitions stop under them. Walls come before all that is fitted to them.
+            drafter.draft_floors();
+            drafter.draft_walls();
+            // Furniture comes before decorations, or a table lamp would be taken for a lantern and hung by the door.
+            drafter.draft_furniture(furniture::life_size_scale(&models));
+            drafter.draft_stairs();
+            drafter.draft_roofs();
+            drafter.draft_fittings();
+            drafter.draft_decorations();
+        }
+        Ok(Self::merged(&drafter, refused, existing, folder, path, flags))
+    }
+
+    /// Merges what was recognised into the existing manifest. `refused` lists the files that gave no model, each with
+    /// the reason.
+    fn merged(
+        drafter: &Drafter,
+        refused: Vec<(String, String)>,
+        existing: ExistingManifest,
+        folder: &Path,
+        path: &Path,
+        flags: &Hints,
+    ) -> Self {
+        // Model paths start from the manifest's `folder`. A new manifest sets that to the models' folder, and an
+        // existing one keeps what it has.
+        let manifest_folder = path.parent().unwrap_or(Path::new(""));
+        let is_new = existing.members.is_empty() && existing.value("folder").is_none();
+        let base = if is_new {
+            folder.into()
+        } else {
+            let declared = existing.value("folder").and_then(Value::as_str).unwrap_or_default();
+            manifest_folder.join(declared.replace('\\', "/"))
+        };
+        let prefix = relative(&base, folder);
+        let has_scale = existing.value("scale").is_some();
+        let is_furniture = furniture::is_furniture_set(drafter.models);
+
+        // Merge the top-level fields.
+        let mut merge = Merge::new(existing);
+        let folder_name = absolute(folder).file_name().map_or("kit".into(), |name| name.to_string_lossy().into_owned());
+        merge.field("format", &json!(FORMAT), Authority::Guess);
+        merge.field("name", &json!(flags.name.as_ref().unwrap_or(&folder_name)), fields::authority(&flags.name));
+        let path_to_models = relative(manifest_folder, folder);
+        if is_new && !path_to_models.is_empty() {
+            merge.field("folder", &json!(path_to_models.trim_end_matches('/')), Authority::Guess);
+        }
+        for (field, value, authority) in fields::settings(drafter, flags, has_scale) {
+            if is_furniture && field != "scale" {
+                continue;
+            }
+            merge.field(field, &value, authority);
+            if let Some(keys) = value.as_object() {
+                merge.add_new_keys(field, keys);
+            }
+        }
+
+        // Merge the members.
+        let is_missing = |file: &str| !Folder::Disk(base.clone().into()).has(file.as_ref());
+        let was_scanned = |file: &str| file.strip_prefix(&prefix).is_some_and(|file| !file.starts_with("../"));
+        let members = merge.members(&fields::members(drafter, &prefix), |file| was_scanned(file) || is_missing(file));
+
+        // Write the draft's notes: the models that were left out, and what the next run needs to know.
+        let used: BTreeSet<_> = members.iter().flat_map(existing::member_parts).collect();
+        let is_used =
+            |model: &Model| used.contains(&(format!("{prefix}{}", model.file), model.selection.only.as_deref()));
+        let left_out = drafter.unplaced().filter(|(model, _)| !is_used(model));
+        let mut unplaced = BTreeMap::<String, Vec<String>>::new();
+        for (label, reason) in left_out.map(|(model, reason)| (model.label(), reason.to_owned())).chain(refused) {
+            unplaced.entry(reason).or_default().push(label);
+        }
+        merge.field("unplaced", &json!(unplaced), Authority::Draft);
+        let mut notes = drafter.hints.notes();
+        notes.insert("marks".into(), merge.marks().into());
+        merge.field("drafted", &notes.into(), Authority::Draft);
+
+        let mut kinds = BTreeMap::new();
+        for kind in members.iter().filter_map(|member| member["kind"].as_str()) {
+            *kinds.entry(kind.to_owned()).or_default() += 1;
+        }
+        let essential = ESSENTIAL_KINDS.iter().map(Kind::to_string);
+        let by_shape = drafter.models.iter().filter(|model| !model.words.has_noun() && is_used(model));
+        Self {
+            square: drafter.grid.square,
+            storey: drafter.grid.storey,
+            scale: drafter.grid.scale.x,
+            is_furniture,
+            lacking: essential.filter(|kind| !is_furniture && !kinds.contains_key(kind)).collect(),
+            kinds,
+            unplaced,
+            by_shape: by_shape.map(Model::label).collect(),
+            gone: used.iter().map(|(file, _)| file.clone()).filter(|file| is_missing(file)).collect(),
+            changes: merge.changes,
+            path: path.into(),
+            text: merge.finish(),
+        }
+    }
+
+    pub fn write(&self) -> Result<(), StoreError> {
+        store::rewrite(&self.path, self.text.as_bytes())
+    }
+}
+
+fn read_models(folder: &Path) -> Result<Scan, Vec<Fault>> {
+    let refuse = |why: &str, hint| Fault::new(Code::Unreadable, format!("{} {why}", folder.display()), hint);
+    if !folder.is_dir() {
+        return Err(vec![refuse("is not a folder", "name the folder that holds the kit's models")]);
+    }
+    let scan = scan::scan(folder);
+    if scan.models.is_empty() {
+        let mut faults = Vec::new();
+        for (file, why) in &scan.refused {
+            faults.push(Fault::new(Code::BadModel, format!("{file}: {why}"), "mend it, or remove it"));
+        }
+        faults.push(refuse("holds no model that can be read", "export the kit as .glb or .gltf files"));
+        return Err(faults);
+    }
+    Ok(scan)
+}
+
+/// Applies each alias to the models that it matches. An alias that matches nothing is an error if it is among `flags`,
+/// but not if the manifest remembers it from an earlier run.
+fn apply_aliases(models: &mut [Model], hints: &Hints, flags: &Hints) -> Result<(), Vec<Fault>> {
+    let unmatched: Vec<&str> = hints.aliases.iter().filter(|alias| !alias.apply(models)).map(Alias::pattern).collect();
+    let Some(alias) = flags.aliases.iter().find(|alias| unmatched.contains(&alias.pattern())) else { return Ok(()) };
+    let message = format!("no model's name matches {:?}", alias.pattern());
+    Err(vec![Fault::new(Code::BadValue, message, "match a whole name; `*` stands for any letters")])
+}
