@@ -1,22 +1,21 @@
-//! Finds what is wrong with a kit, without a plan. The pictures in its report are of the reference street.
+//! `housegen kit check`: finds what is wrong with a kit, without a plan. Its report has pictures of the reference
+//! street, built from that kit.
 
 use std::path::Path;
 
 use crate::input::kit::Kit;
 pub use crate::input::options::Limits;
 use crate::input::plan::{self, Plan};
-use crate::pipeline::Bake;
-use crate::pipeline::Outcome;
-use crate::pipeline::report::Exhibits;
-use crate::pipeline::report::{Occasion, Page};
+use crate::pipeline::report::{Exhibits, Occasion, Page};
 use crate::pipeline::store::{ReportFolder, StoreError};
+use crate::pipeline::{Bake, Outcome};
 use crate::stages::encode;
 use crate::stages::kit_checks::check_kit;
 use crate::support::fault::{self, Fault, Faults};
 
 const STREET: &str = include_str!("../../plans/reference-street.json");
 
-/// A kit that loads, and all that is wrong with it.
+/// A kit that has loaded, and the faults that were found in it.
 ///
 /// ```
 /// use housegen::check::{KitCheck, Limits};
@@ -28,12 +27,13 @@ const STREET: &str = include_str!("../../plans/reference-street.json");
 pub struct KitCheck {
     pub(crate) kit: Kit,
     pub(crate) limits: Limits,
-    /// The gravest first, and missing members in the order of their use.
+    /// The faults, with the most severe first. Missing members are in order of use, with the most used first.
     pub faults: Vec<Fault>,
 }
 
 impl KitCheck {
-    /// `manifest` may also be the folder that holds `kit.json`. `Err` has the faults of a kit that does not load.
+    /// Loads a kit and checks it. `manifest` is the manifest's path, or the folder that holds `kit.json`. If the kit
+    /// does not load, `Err` has the reasons.
     pub fn run(manifest: &Path, limits: &Limits) -> Result<Self, Faults> {
         let mut faults = Vec::new();
         let Some(kit) = Kit::load(Some(manifest), &mut faults) else { return Err(fault::gather(faults).into()) };
@@ -41,24 +41,30 @@ impl KitCheck {
         Ok(Self { kit, limits: limits.clone(), faults })
     }
 
-    /// Writes `faults.json` and `report.html` into `out`, and hands back the faults, with a `pop` for each switch of
-    /// level that shows on the street. It refuses a baked folder, and one where either file is someone else's.
+    /// Writes `faults.json` and `report.html` into `out`, and returns the faults. They now include a `pop` for each
+    /// visible switch of level on the reference street.
+    ///
+    /// It refuses a baked folder, and a folder in which another program wrote either file.
     pub fn write_report(self, out: &Path) -> Result<Vec<Fault>, StoreError> {
         let folder = ReportFolder::open(out)?;
         let Self { kit, limits, mut faults } = self;
-        let (bake, left_out) = Bake::from_plans_that_fit(street(), kit);
-        let Outcome { cells, faults: in_street } = bake.dry_run();
-        // A member that is out of place pops too, and has its own fault.
-        if let Some(Ok(pops)) = (!fault::any_error(&faults)).then(|| bake.pops()) {
+        let (bake, left_out) = Bake::from_plans_that_fit(reference_street(), kit);
+        let Outcome { cells, faults: street_faults } = bake.dry_run();
+        // Pops are measured only in a kit with no errors. A member that is out of place pops too, and has a fault
+        // already.
+        if !fault::any_error(&faults)
+            && let Ok(pops) = bake.pops()
+        {
             faults.extend(pops.faults());
             faults.sort_by_key(Fault::severity);
         }
-        // Where the street lacks a member tells the artist how much it matters. Only the page has those places.
-        let placed = |fault: &Fault| {
-            let alike = in_street.iter().filter(|other| other.query.is_some() && other.query == fault.query);
+        // The page shows where the street lacks a member, so that the artist can see how much it matters. `faults.json`
+        // does not get those places.
+        let with_street_places = |fault: &Fault| {
+            let alike = street_faults.iter().filter(|other| other.query.is_some() && other.query == fault.query);
             Fault { places: alike.chain([fault]).flat_map(|other| other.places.clone()).collect(), ..fault.clone() }
         };
-        let outcome = Outcome { cells, faults: faults.iter().map(placed).collect() };
+        let outcome = Outcome { cells, faults: faults.iter().map(with_street_places).collect() };
         let occasion = Occasion::KitCheck { limits: &limits, left_out: &left_out };
         let page = Page::new(&Exhibits::new(&bake, &outcome.faults, occasion, true), &outcome, occasion).html();
         folder.write(&encode::faults(&faults), &page)?;
@@ -66,6 +72,6 @@ impl KitCheck {
     }
 }
 
-fn street() -> Vec<Plan> {
+fn reference_street() -> Vec<Plan> {
     plan::parse("reference-street.json", STREET.as_bytes(), &mut Vec::new())
 }

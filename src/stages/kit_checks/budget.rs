@@ -1,4 +1,4 @@
-//! Members with too many triangles, and textures with too many pixels.
+//! Finds members with too many triangles, and textures with too many pixels.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use crate::input::kit::{Image, Kind, Kit, Level, MaterialId, Span, texture_slots
 use crate::input::options::Limits;
 use crate::support::fault::Code;
 
-/// In squares of wall.
+/// A member's budget of triangles, as a multiple of the budget for one square of wall.
 fn allowance(kind: Kind, span: Span) -> f64 {
     use Kind::*;
     let each_square = match kind {
@@ -24,28 +24,30 @@ pub fn triangles<'k>(kit: &'k Kit, limits: &Limits) -> impl Iterator<Item = Find
     kit.members().iter().filter_map(|member| {
         let triangles = member.model(Level::Lod0).triangles();
         let budget = (limits.triangles as f64 * allowance(member.spec.kind, member.spec.span)) as usize;
-        (triangles > budget).then(|| {
-            let what = format!("has {triangles} triangles, and its budget is {budget}");
-            let hint = "remove faces that never show, bake small detail into a normal map, or raise the budget";
-            Finding::new(Code::OverBudget, member, what, hint).caused_by(format!("{} {budget}", member.spec.kind))
-        })
+        if triangles <= budget {
+            return None;
+        }
+        let what = format!("has {triangles} triangles, and its budget is {budget}");
+        let hint = "remove faces that never show, bake small detail into a normal map, or raise the budget";
+        Some(Finding::new(Code::OverBudget, member, what, hint).caused_by(format!("{} {budget}", member.spec.kind)))
     })
 }
 
 pub fn textures<'k>(kit: &'k Kit, limits: &Limits) -> Vec<Finding<'k>> {
-    let most = limits.texture_side;
+    let max_side = limits.texture_side;
     let mut findings = Vec::new();
     for (index, image) in kit.materials.images.iter().enumerate() {
         let (width, height) = image.pixels.dimensions();
-        if width.max(height) <= most {
+        if width.max(height) <= max_side {
             continue;
         }
-        let what = format!("has the texture {:?} of {width} x {height} pixels, and a side may have {most}", image.name);
-        let hint = format!("scale the image down to {most} pixels or fewer, or raise the limit");
+        let what =
+            format!("has the texture {:?} of {width} x {height} pixels, and a side may have {max_side}", image.name);
+        let hint = format!("scale the image down to {max_side} pixels or fewer, or raise the limit");
         for member in kit.members() {
             let parts = Level::ALL.into_iter().flat_map(|level| &member.model(level).parts);
-            let wearers = parts.filter(|part| wears(kit, part.material, image));
-            if let Some(place) = wearers.map(|part| part.mesh.bounds()).reduce(Aabb::union) {
+            let textured = parts.filter(|part| uses_image(kit, part.material, image));
+            if let Some(place) = textured.map(|part| part.mesh.bounds()).reduce(Aabb::union) {
                 let finding = Finding::new(Code::OversizedTexture, member, &what, &hint);
                 findings.push(finding.at(place).caused_by(index.to_string()));
             }
@@ -54,7 +56,7 @@ pub fn textures<'k>(kit: &'k Kit, limits: &Limits) -> Vec<Finding<'k>> {
     findings
 }
 
-fn wears(kit: &Kit, material: MaterialId, image: &Arc<Image>) -> bool {
+fn uses_image(kit: &Kit, material: MaterialId, image: &Arc<Image>) -> bool {
     let mut indices = BTreeSet::new();
     texture_slots(&mut kit.materials[material].gltf.clone(), &mut |slot| indices.extend(slot["index"].as_u64()));
     let mut textures = indices.into_iter().filter_map(|index| kit.materials.textures.get(index as usize));

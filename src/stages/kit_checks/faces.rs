@@ -1,7 +1,8 @@
-//! Faces that an engine would cull, or light from behind.
+//! Finds faces that an engine would cull, or would light from behind.
 //!
-//! Game meshes are open, so no volume says which side is out. Instead each patch of triangles that agree in their
-//! winding is looked at from where the member is seen, and is flipped if its back shows more than its front.
+//! Game meshes are open, so they have no inside that says which way a face should point. Instead, triangles that agree
+//! in their winding are grouped into patches. Each patch is looked at from the directions in which the member is seen,
+//! and is taken to be flipped if more of its back shows than of its front.
 
 use std::collections::BTreeMap;
 
@@ -16,30 +17,34 @@ use crate::support::fault::{Code, count};
 use crate::support::mesh::{Dim, Mesh, Xray, area_vector};
 use crate::support::tolerance::ON_PLANE;
 
-/// Square metres: a thumbnail. Less than this does not show, and is mostly slivers whose winding is noise.
+/// The smallest area that is reported, in square metres: about a thumbnail. Less does not show, and is mostly slivers
+/// whose winding is noise.
 const VISIBLE_AREA: f32 = 4e-4;
-/// Square metres of a triangle for each ray, and the most rays along one of its sides.
+/// The area of a triangle for which one ray is cast, in square metres.
 const AREA_PER_RAY: f32 = 0.02;
-const MOST_RAYS: usize = 6;
-/// How far the slanting views lean from the straight ones, as a tangent. They see reveals and undersides.
+/// The most rays along one side of a triangle.
+const MAX_RAYS_PER_SIDE: usize = 6;
+/// The tangent of the angle between the slanting views and the straight ones. A slanting view sees window reveals and
+/// undersides.
 const SLANT: f32 = 0.7;
-/// How many times more of its back than of its front a patch must show, when no neighbour speaks against it.
-const MAJORITY: f32 = 3.0;
-/// A larger mesh is a sculpt, far over any budget, and not worth the wait for its rays.
-const MOST_TRIANGLES: usize = 50_000;
-/// A cosine. Smoothed normals lean, but not this far past their face's edge.
-const OPPOSED: f32 = -0.3;
+/// A patch that agrees with all its neighbours is flipped only if it shows this many times more back than front.
+const MIN_BACK_RATIO: f32 = 3.0;
+/// The largest mesh at which rays are cast. A larger one is a sculpt, far over any budget, and not worth the wait.
+const MAX_TRIANGLES: usize = 50_000;
+/// A normal opposes its triangle if the cosine between them is below this. Smoothed normals lean, but never so far.
+const OPPOSED_COSINE: f32 = -0.3;
 
 /// Triangles that are joined by edges on which their windings agree.
 #[derive(Clone, Default)]
 struct Patch {
     triangles: Vec<usize>,
     area: f32,
-    /// Square metres that show, over all the views.
+    /// The area of the patch's front that shows, in square metres, summed over all views.
     front: f32,
+    /// The area of the patch's back that shows, in square metres, summed over all views.
     back: f32,
-    /// Edges that it shares with a larger patch of the other winding.
-    quarrels: usize,
+    /// The number of edges that the patch shares with a larger patch of the opposite winding.
+    conflicts: usize,
 }
 
 pub fn check<'k>(subject: &Subject<'k>) -> Option<Finding<'k>> {
@@ -58,47 +63,56 @@ pub fn check<'k>(subject: &Subject<'k>) -> Option<Finding<'k>> {
 
     let against_normals = (0..is_culled.len()).filter(|&index| is_culled[index] && opposes_normals(mesh, index));
     let hint = "recalculate the normals outside and export again; apply any negative scale first";
-    report(against_normals.collect(), "wound against their own normals", hint).or_else(|| {
-        let mut patches = (mesh.triangles.len() <= MOST_TRIANGLES).then(|| patches(mesh, is_culled))?;
-        expose(subject, &mut patches);
-        let chosen = |is: &dyn Fn(&Patch) -> bool| {
-            patches.iter().filter(|patch| is(patch)).flat_map(|patch| patch.triangles.clone()).collect()
-        };
-        let hint = "flip those faces, or recalculate the normals outside";
-        report(chosen(&|patch| is_flipped(subject, patch)), "that face inward, and leave holes", hint).or_else(|| {
-            let hint = "model the other side too, or make the material double-sided";
-            report(
-                chosen(&|patch| is_bare_sheet(subject, patch)),
-                "that are seen from both sides, and drawn from one",
-                hint,
-            )
-        })
-    })
+    if let Some(finding) = report(against_normals.collect(), "wound against their own normals", hint) {
+        return Some(finding);
+    }
+    if mesh.triangles.len() > MAX_TRIANGLES {
+        return None;
+    }
+
+    let mut patches = patches(mesh, is_culled);
+    measure_visibility(subject, &mut patches);
+    let triangles_of = |test: fn(&Subject, &Patch) -> bool| {
+        patches.iter().filter(|patch| test(subject, patch)).flat_map(|patch| patch.triangles.clone()).collect()
+    };
+    let hint = "flip those faces, or recalculate the normals outside";
+    if let Some(finding) = report(triangles_of(is_flipped), "that face inward, and leave holes", hint) {
+        return Some(finding);
+    }
+    let hint = "model the other side too, or make the material double-sided";
+    report(triangles_of(is_bare_sheet), "that are seen from both sides, and drawn from one", hint)
 }
 
+/// Whether a patch faces the wrong way. The more edges on which it disagrees with its neighbours, the less of its back
+/// needs to show.
 fn is_flipped(subject: &Subject, patch: &Patch) -> bool {
     let shows = patch.back >= VISIBLE_AREA;
-    match patch.quarrels {
-        0 => shows && patch.back > MAJORITY * patch.front,
-        // Two open shapes can share an edge or two by chance.
+    match patch.conflicts {
+        0 => shows && patch.back > MIN_BACK_RATIO * patch.front,
+        // Two open shapes can share an edge or two by chance, and so a conflict or two proves little.
         1 | 2 => shows && patch.back >= patch.front,
-        _ => patch.back >= patch.front && patch.triangles.iter().any(|&index| shows || backs_outdoors(subject, index)),
+        _ => {
+            patch.back >= patch.front
+                && patch.triangles.iter().any(|&index| shows || has_nothing_behind(subject, index))
+        }
     }
 }
 
-/// Whether nothing of the mesh lies behind a triangle. A cap that is buried in another part may face either way.
-fn backs_outdoors(subject: &Subject, index: usize) -> bool {
+/// Whether no other part of the mesh lies behind a triangle. If one does, the triangle may be a buried cap, which can
+/// face either way.
+fn has_nothing_behind(subject: &Subject, index: usize) -> bool {
     let normal = area_vector(subject.mesh.corners(subject.mesh.triangles[index]));
-    let (dim, middle) =
-        (Dim::ALL[normal.abs().max_position()], corners(&subject.mesh, index).iter().sum::<Vec3>() / 3.0);
+    let dim = Dim::ALL[normal.abs().max_position()];
+    let middle = corners(&subject.mesh, index).iter().sum::<Vec3>() / 3.0;
     subject.crossings(dim, middle).all(|at| (at - dim.of(middle)) * dim.of(normal).signum() > -HAIRLINE)
 }
 
-/// A wall, a floor or a leaf that is one sheet, with nothing to see from the other side.
+/// Whether a patch is a wall, a slab or a leaf made of one sheet, so that nothing is drawn from its other side.
 fn is_bare_sheet(subject: &Subject, patch: &Patch) -> bool {
     let closes_a_room = subject.kind.is_wall() || matches!(subject.kind, Kind::Slab | Kind::Leaf);
     let size = subject.bounds.size();
-    closes_a_room && patch.back > (size * Vec3::new(size.y, size.z, size.x)).max_element()
+    let largest_side_area = (size * Vec3::new(size.y, size.z, size.x)).max_element();
+    closes_a_room && patch.back > largest_side_area
 }
 
 fn corners(mesh: &Mesh, index: usize) -> [Vec3; 3] {
@@ -112,9 +126,10 @@ fn area(mesh: &Mesh, index: usize) -> f32 {
 fn opposes_normals(mesh: &Mesh, index: usize) -> bool {
     let face = mesh.corners(mesh.triangles[index]);
     let normal = area_vector(face).normalize_or_zero();
-    face.iter().all(|vertex| vertex.normal.dot(normal) < OPPOSED)
+    face.iter().all(|vertex| vertex.normal.dot(normal) < OPPOSED_COSINE)
 }
 
+/// Groups the single-sided triangles into patches, with a union-find over their shared edges.
 fn patches(mesh: &Mesh, is_culled: &[bool]) -> Vec<Patch> {
     // Exporters split vertices at every hard edge, so edges are matched by position.
     let mut edges = Vec::new();
@@ -126,10 +141,11 @@ fn patches(mesh: &Mesh, is_culled: &[bool]) -> Vec<Patch> {
     }
     edges.sort_unstable();
     let mut parents: Vec<usize> = (0..is_culled.len()).collect();
-    let mut quarrels = Vec::new();
+    let mut conflicts = Vec::new();
     for sharers in edges.chunk_by(|a, b| a.0 == b.0) {
+        // Two triangles agree in their winding if they run along their shared edge in opposite directions.
         match *sharers {
-            [(_, way, a), (_, other_way, b)] if way == other_way => quarrels.push([a, b]),
+            [(_, direction, a), (_, other_direction, b)] if direction == other_direction => conflicts.push([a, b]),
             [(_, _, a), (_, _, b)] => {
                 let [a, b] = [a, b].map(|index| root(&mut parents, index));
                 parents[a] = b;
@@ -143,14 +159,17 @@ fn patches(mesh: &Mesh, is_culled: &[bool]) -> Vec<Patch> {
         patch.triangles.push(index);
         patch.area += area(mesh, index);
     }
-    for pair in quarrels {
+    for pair in conflicts {
         let [a, b] = pair.map(|index| root(&mut parents, index));
         let smaller = if patches[&a].area < patches[&b].area { a } else { b };
-        patches.entry(smaller).and_modify(|patch| patch.quarrels += usize::from(a != b));
+        if a != b {
+            patches.entry(smaller).or_default().conflicts += 1;
+        }
     }
     patches.into_values().collect()
 }
 
+/// The root of a triangle's set in the union-find. It shortens the path on the way.
 fn root(parents: &mut [usize], mut index: usize) -> usize {
     while parents[index] != index {
         parents[index] = parents[parents[index]];
@@ -159,40 +178,51 @@ fn root(parents: &mut [usize], mut index: usize) -> usize {
     index
 }
 
-/// Adds up what shows of each patch's two sides.
-fn expose(subject: &Subject, patches: &mut [Patch]) {
-    let (mesh, bounds) = (&subject.mesh, subject.bounds);
+/// Measures how much of each patch's front and back shows. From each of the member's views it looks straight on, and at
+/// four slants.
+fn measure_visibility(subject: &Subject, patches: &mut [Patch]) {
+    let mesh = &subject.mesh;
+    let bounds = subject.bounds;
     for &view in subject.views() {
         let (right, up) = view.any_orthonormal_pair();
         let near = bounds.min.dot(view).max(bounds.max.dot(view));
         for lean in [Vec3::ZERO, right, -right, up, -up] {
             let eye = (view + lean * SLANT).normalize();
-            let xray = Xray::new(mesh, eye);
+            let ray_grid = Xray::new(mesh, eye);
             let shows = |point: Vec3, is_front: bool| {
-                // A ray that comes in by a side would have met the next member, not this one's open end.
+                // A ray must enter through the near side of the bounds. In a house, one from another side would hit the
+                // next member, and not this member's open end.
                 let entry = point + eye * (near - point.dot(view)) / eye.dot(view);
                 let depth = point.dot(eye);
-                let hides = |depth_of_other: f32, other_is_front: bool| {
-                    depth_of_other > depth + if other_is_front && !is_front { -HAIRLINE } else { HAIRLINE }
+                // Where a front face and a back face coincide, the front one is seen.
+                let hides = |other_depth: f32, other_is_front: bool| {
+                    let margin = if other_is_front && !is_front { -HAIRLINE } else { HAIRLINE };
+                    other_depth > depth + margin
                 };
                 bounds.grown(ON_PLANE).contains(entry)
-                    && !xray.through(point).any(|other| hides(other.depth, other.is_front))
+                    && !ray_grid.through(point).any(|other| hides(other.depth, other.is_front))
             };
             for patch in &mut *patches {
                 for &index in &patch.triangles {
                     let facing = area_vector(mesh.corners(mesh.triangles[index])).dot(eye) / 2.0;
-                    let side = ((facing.abs() / AREA_PER_RAY).sqrt() as usize).clamp(1, MOST_RAYS);
-                    let seen = spread(corners(mesh, index), side).filter(|&point| shows(point, facing > 0.0)).count();
+                    let side = ((facing.abs() / AREA_PER_RAY).sqrt() as usize).clamp(1, MAX_RAYS_PER_SIDE);
+                    let seen = points_on_triangle(corners(mesh, index), side)
+                        .filter(|&point| shows(point, facing > 0.0))
+                        .count();
                     let shown = facing.abs() * seen as f32 / (side * (side + 1) / 2) as f32;
-                    *(if facing > 0.0 { &mut patch.front } else { &mut patch.back }) += shown;
+                    if facing > 0.0 {
+                        patch.front += shown;
+                    } else {
+                        patch.back += shown;
+                    }
                 }
             }
         }
     }
 }
 
-/// Rows of points over a triangle, `side` in the longest.
-fn spread([a, b, c]: [Vec3; 3], side: usize) -> impl Iterator<Item = Vec3> {
+/// Points spread over a triangle in rows, with `side` points in the longest row.
+fn points_on_triangle([a, b, c]: [Vec3; 3], side: usize) -> impl Iterator<Item = Vec3> {
     let share = move |step: usize| (step as f32 + 1.0 / 3.0) / side as f32;
     (0..side).flat_map(move |i| (0..side - i).map(move |j| a + (b - a) * share(i) + (c - a) * share(j)))
 }

@@ -6,22 +6,24 @@ use crate::format::shapes::Aabb;
 use crate::input::kit::Member;
 use crate::support::fault::{Code, Fault, MemberPlace, count};
 
+/// One problem with one member. Findings with the same cause are joined into one [`Fault`].
 #[derive(Clone, Debug)]
 pub struct Finding<'k> {
     pub code: Code,
     pub member: &'k Member,
+    /// The box around the problem, in the member's frame.
     place: Aabb,
-    /// The rest of a sentence that starts with the member's name.
+    /// The message, as the rest of a sentence that starts with the member's name.
     what: String,
     hint: String,
-    /// Findings of one code that agree in this have one cause.
+    /// The key by which findings of one code are joined. It is the message unless a check sets another.
     cause: String,
     /// Another member that takes part, such as the far side of a seam.
     partner: Option<MemberPlace>,
 }
 
 impl<'k> Finding<'k> {
-    /// About the whole member.
+    /// A finding whose place is the whole member.
     pub fn new(code: Code, member: &'k Member, what: impl Into<String>, hint: impl Into<String>) -> Self {
         let what = what.into();
         Self { code, member, place: member.bounds, cause: what.clone(), what, hint: hint.into(), partner: None }
@@ -31,17 +33,17 @@ impl<'k> Finding<'k> {
         Self { place, ..self }
     }
 
-    /// Metres along the longest side of its place.
+    /// The longest side of the finding's place, in metres.
     pub fn size(&self) -> f32 {
         self.place.size().max_element()
     }
 
-    /// For a cause that shows in other numbers on each member.
+    /// Sets the key by which findings are joined. Use it where one cause gives each member a different message.
     pub fn caused_by(self, cause: impl Into<String>) -> Self {
         Self { cause: cause.into(), ..self }
     }
 
-    pub fn with(self, partner: &Member, place: Aabb) -> Self {
+    pub fn with_partner(self, partner: &Member, place: Aabb) -> Self {
         Self { partner: Some(member_place(partner, place)), ..self }
     }
 }
@@ -50,7 +52,7 @@ fn member_place(member: &Member, place: Aabb) -> MemberPlace {
     MemberPlace { member: member.spec.name.clone(), min: place.min.into(), max: place.max.into() }
 }
 
-/// One fault for each cause, worded for the first member that shows it.
+/// Joins findings into one fault for each cause. The fault's message is about the first member that shows it.
 pub fn by_cause(findings: Vec<Finding>) -> impl Iterator<Item = Fault> {
     let mut causes = BTreeMap::<_, Vec<Finding>>::new();
     for finding in findings {

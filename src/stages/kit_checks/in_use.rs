@@ -1,5 +1,5 @@
-//! The checks that a bake makes of the members that it uses: those whose failure means that a body does not walk on what
-//! is drawn.
+//! The checks that a bake runs on the members that it uses. They are the checks that walking depends on: if one fails,
+//! the body would not walk on what is drawn.
 
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
@@ -14,10 +14,10 @@ use crate::input::kit::{Kind, Kit, Member};
 use crate::runtime::Shape;
 use crate::support::fault::{Code, Fault, Severity};
 
-/// Each member is measured once, when a cell first uses it.
+/// A cache of the checks' results. Each member is measured once, when a cell first uses it.
 pub(crate) struct MemberChecks {
     body: Shape,
-    /// For each of the kit's own members.
+    /// The error in each member, if it has one, in the order of [`Kit::members`].
     errors: Vec<OnceLock<Option<Fault>>>,
 }
 
@@ -26,6 +26,7 @@ impl MemberChecks {
         Self { body, errors: kit.members().iter().map(|_| OnceLock::new()).collect() }
     }
 
+    /// The errors in those of the `used` members that a body can walk on or into.
     pub fn errors<'k>(&self, kit: &'k Kit, used: impl Iterator<Item = &'k Member>) -> Vec<Fault> {
         use Kind::*;
         let walked = used.filter(|member| {
@@ -44,13 +45,18 @@ impl MemberChecks {
 }
 
 fn check<'k>(subject: &Subject<'k>, body: Shape) -> Verdict<'k> {
-    let errors = |verdict: Verdict<'k>| {
-        verdict.or_else(|found| if found.code.severity() == Severity::Error { Err(found) } else { Ok(()) })
+    let without_warnings = |verdict: Verdict<'k>| match verdict {
+        Err(found) if found.code.severity() == Severity::Error => Err(found),
+        _ => Ok(()),
     };
-    // Collision follows a mesh that is a little off its pivot.
-    let is_slight = |found: &finding::Finding| found.code == Code::WrongPivot && found.size() <= COLLISION_SLACK;
-    frame::check(subject).or_else(|found| if is_slight(&found) { Ok(()) } else { Err(found) })?;
+    if let Err(found) = frame::check(subject) {
+        // A slightly wrong pivot does not hinder walking, since collision follows the mesh.
+        let is_slight = found.code == Code::WrongPivot && found.size() <= COLLISION_SLACK;
+        if !is_slight {
+            return Err(found);
+        }
+    }
     doorways::check(subject, body)?;
-    errors(stairs::check(subject, body))?;
-    errors(collision::check(subject))
+    without_warnings(stairs::check(subject, body))?;
+    without_warnings(collision::check(subject))
 }

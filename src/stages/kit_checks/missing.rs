@@ -1,4 +1,4 @@
-//! The queries that the assembler can make and the kit cannot answer.
+//! Finds the queries that the assembler can make and the kit cannot answer.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -10,24 +10,28 @@ use crate::stages::assemble::{Demand, Need};
 use crate::support::fault::{Code, Fault};
 use crate::support::rng::{Seed, Spot};
 
-/// Enough houses for each of a few equal stand-ins to win in one.
-const HOUSES: u64 = 64;
+/// The number of sample houses. It is enough for each of several equally good stand-ins to be picked in at least one.
+const SAMPLE_HOUSES: u64 = 64;
 
-/// The kit as houses of many seeds and states see it.
+/// Finds the members that can stand in for a query, by asking as houses of many seeds and conditions would.
 pub struct StandIns<'k>(Vec<Picker<'k>>);
 
 impl<'k> StandIns<'k> {
     pub fn new(kit: &'k Kit) -> Self {
-        Self((0..HOUSES).map(|house| Picker::new(kit, Seed(house), house as f32 / (HOUSES - 1) as f32)).collect())
+        Self(
+            (0..SAMPLE_HOUSES)
+                .map(|house| Picker::new(kit, Seed(house), house as f32 / (SAMPLE_HOUSES - 1) as f32))
+                .collect(),
+        )
     }
 
-    /// The members that are stretched to answer a query, with repeats.
+    /// The member that each sample house would stretch to answer a query. The same member may come many times.
     pub fn of(&self, query: &Query) -> impl Iterator<Item = &'k Member> {
         self.0.iter().map_while(|picker| picker.nearest(query, Spot::HOUSE)).map(|choice| choice.member)
     }
 }
 
-/// The most used first.
+/// A `missing-member` fault for each required query that has no answer, with the most used first.
 pub fn members(kit: &Kit, demands: &[Demand], stand_ins: &StandIns, doubts: &Doubts) -> Vec<Fault> {
     let mut lacking: Vec<Demand> = Vec::new();
     for demand in demands.iter().filter(|demand| demand.need == Need::Required) {
@@ -49,26 +53,33 @@ fn is_same(a: &Query, b: &Query) -> bool {
     same_door && Query { door: None, ..*a } == Query { door: None, ..*b }
 }
 
-/// Whether mending a member's entry may answer the query, or take it away.
+/// Whether the query may be unanswered only because of a fault that is reported already. Mending that member's entry
+/// could answer the query, or remove the need for it.
 fn is_explained(kit: &Kit, query: &Query, doubts: &Doubts) -> bool {
-    let asks = |member: &Member| {
+    // A leaf is asked for by the doorways that have its opening. If all of those are in doubt, so is the query.
+    let has_the_opening = |member: &&Member| {
         let spec = &member.spec;
         spec.kind == Kind::Doorway && spec.door.zip(query.door).is_some_and(|(has, asked)| has.is_same(asked))
     };
-    let mut askers = kit.members().iter().filter(|member| asks(member)).peekable();
+    let mut doorways = kit.members().iter().filter(has_the_opening).peekable();
+    let is_asked_in_error = doorways.peek().is_some() && doorways.all(|doorway| doubts.has(doorway));
+
+    // A member in doubt may have been meant for the query if its mesh, rather than its entry, has the right size.
     let was_meant = |member: &&Member| {
         let spec = &member.spec;
         let is_as_wide = (member.bounds.size().x / kit.size.square).round() == query.span.x as f32;
-        let [own, asked] =
-            [spec.height, query.height].map(|height| (kit.size.wall_height(height) - member.bounds.max.y).abs());
+        let height_error = |height| (kit.size.wall_height(height) - member.bounds.max.y).abs();
+        let is_as_high = height_error(query.height) <= height_error(spec.height).min(TRIM);
         (spec.span == query.span || is_as_wide)
-            && (spec.height == query.height || asked <= own.min(TRIM))
+            && (spec.height == query.height || is_as_high)
             && spec.answers(&Query { span: spec.span, height: spec.height, door: None, ..*query })
     };
-    (askers.peek().is_some() && askers.all(|doorway| doubts.has(doorway))) || doubts.entries.iter().any(was_meant)
+    is_asked_in_error || doubts.entries.iter().any(was_meant)
 }
 
+/// The fault for an unanswered query. It says what a bake uses in the member's place.
 fn fault(kit: &Kit, query: &Query, stand_ins: &StandIns) -> Fault {
+    // A kit with no slopes or gable panels may have whole roofs or gable ends, which are stretched to other sizes.
     let whole = match query.kind {
         Kind::Slope => Some(Kind::Roof),
         Kind::Gable => Some(Kind::GableEnd),
@@ -97,19 +108,20 @@ fn fault(kit: &Kit, query: &Query, stand_ins: &StandIns) -> Fault {
     }
 }
 
-/// A leaf whose doorway is lacking too is to fit that doorway's placeholder.
+/// The opening that a missing leaf should fill when its doorway is missing too. It is the opening of that doorway's
+/// placeholder.
 fn wanted_opening(kit: &Kit, leaf: &Query) -> Option<Opening> {
     let doorway = (leaf.kind == Kind::Leaf).then_some(Query { kind: Kind::Doorway, ..*leaf })?;
     Picker::new(kit, Seed(0), 1.0).plain(&doorway)?.opening()
 }
 
-/// Such as "gable 2 x 3, gable 3 x 3".
+/// Lists the sizes that the kit has of a kind, for a message. An example is "gable 2 x 3, gable 3 x 3".
 fn sizes(kit: &Kit, kind: Kind) -> String {
     let specs = kit.members().iter().map(|member| &member.spec).filter(|spec| spec.kind == kind);
     let sizes: BTreeSet<_> = specs.map(|spec| (spec.shape, spec.span.x, spec.span.z)).collect();
-    let word = |(shape, x, z)| match shape {
+    let describe = |(shape, x, z)| match shape {
         Some(shape) => format!("{shape} {x} x {z}"),
         None => format!("span {x}"),
     };
-    sizes.into_iter().map(word).collect::<Vec<_>>().join(", ")
+    sizes.into_iter().map(describe).collect::<Vec<_>>().join(", ")
 }

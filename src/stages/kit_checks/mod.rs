@@ -1,8 +1,10 @@
 //! Finds what is wrong with a kit, without a plan.
 //!
-//! Each member is measured alone, then against those that it can meet, and then the whole kit is held against every
-//! query that the assembler can make. One mistake should give one fault, so a member's checks stop at the first that
-//! would upset the rest, and findings that agree in their cause are joined.
+//! Each member is measured alone, and then against the members that it can meet. Last, the whole kit is compared with
+//! every query that the assembler can make.
+//!
+//! One mistake should give one fault. So a member's checks stop at the first failure that would spoil the later
+//! measurements, and findings with the same cause are joined.
 
 mod budget;
 mod collision;
@@ -31,10 +33,11 @@ use finding::Finding;
 pub(crate) use in_use::MemberChecks;
 use subject::Subject;
 
-/// Runs every check. `faults` are those found while the kit was loaded; the result has them too, the gravest first.
+/// Runs every check. `faults` are the faults found while the kit was loaded. The result includes them, and is sorted
+/// with the most severe first.
 pub fn check_kit(kit: &Kit, limits: &Limits, mut faults: Vec<Fault>) -> Vec<Fault> {
     let demands = demands(kit);
-    let mut findings = shapes(kit, &demands, limits);
+    let mut findings = check_meshes(kit, &demands, limits);
     let stand_ins = missing::StandIns::new(kit);
     let doubts = Doubts::new(kit, &findings);
     if !doubts.clearances {
@@ -51,27 +54,32 @@ pub fn check_kit(kit: &Kit, limits: &Limits, mut faults: Vec<Fault>) -> Vec<Faul
     faults
 }
 
-/// All that is found by measuring meshes.
-fn shapes<'k>(kit: &'k Kit, demands: &[Demand], limits: &Limits) -> Vec<Finding<'k>> {
+/// Runs the checks that measure meshes.
+fn check_meshes<'k>(kit: &'k Kit, demands: &[Demand], limits: &Limits) -> Vec<Finding<'k>> {
     let subjects: Vec<Subject> = kit.members().par_iter().map(|member| Subject::new(kit, member, demands)).collect();
-    // A mesh in the wrong place also misses its neighbours and its collision, and shows its back.
-    let fit = |subject| {
-        let passed = frame::check(subject).and_then(|()| doorways::check(subject, limits.body));
-        match passed.and_then(|()| stairs::check(subject, limits.body)) {
+    // Only members that pass these first checks get the others. A mesh in the wrong place would also miss its
+    // neighbours and its collision, and show its back.
+    let first_checks = |subject| {
+        let result = frame::check(subject)
+            .and_then(|()| doorways::check(subject, limits.body))
+            .and_then(|()| stairs::check(subject, limits.body));
+        match result {
             Ok(()) => Either::Left(subject),
             Err(finding) => Either::Right(finding),
         }
     };
-    let (fitting, mut findings): (Vec<&Subject>, Vec<Finding>) = subjects.par_iter().partition_map(fit);
-    findings.extend(seams::check(&fitting));
+    let (passed, mut findings): (Vec<&Subject>, Vec<Finding>) = subjects.par_iter().partition_map(first_checks);
+    findings.extend(seams::check(&passed));
 
-    // One that is out of line with its neighbours is so with its boxes too.
-    let is_in_line = |subject: &Subject| {
-        !findings.iter().any(|finding| finding.code != Code::SeamGap && std::ptr::eq(finding.member, subject.member))
+    let surface_checks = |subject: &&Subject<'k>| {
+        // A member that is out of line with its neighbours is out of line with its collision boxes too, so that is not
+        // reported as well.
+        let is_out_of_line = findings
+            .iter()
+            .any(|finding| finding.code != Code::SeamGap && std::ptr::eq(finding.member, subject.member));
+        let collision = if is_out_of_line { None } else { collision::check(subject).err() };
+        faces::check(subject).into_iter().chain(collision)
     };
-    let surfaces = |subject: &&Subject<'k>| {
-        faces::check(subject).into_iter().chain(is_in_line(subject).then(|| collision::check(subject).err()).flatten())
-    };
-    let of_surfaces: Vec<Finding> = fitting.par_iter().flat_map_iter(surfaces).collect();
-    [findings, of_surfaces].concat()
+    let surface_findings: Vec<Finding> = passed.par_iter().flat_map_iter(surface_checks).collect();
+    [findings, surface_findings].concat()
 }

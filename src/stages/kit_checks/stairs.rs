@@ -1,4 +1,4 @@
-//! Whether the body can climb a stair, once the assembler has fitted it to the storey.
+//! Checks that the body can climb a stair, once the assembler has fitted it to the storey.
 
 use glam::Vec3;
 
@@ -13,13 +13,15 @@ use crate::stages::assemble::FlightFit;
 use crate::support::fault::Code;
 use crate::support::mesh::{Dim, Interval};
 
-/// Lines up the flight, side by side, and the footfalls on each.
+/// The number of parallel lines on which the flight is climbed.
 const LANES: usize = 47;
+/// The number of points that are sampled on each lane.
 const PACES: usize = 151;
-/// Times the body's step. Bodies walk a ramp, and up to this the treads still pass for what they walk on.
-const RAMP_HELP: f64 = 1.25;
+/// Steps up to this many times the body's step get only a warning. A stair collides as a ramp, so the body still gets
+/// up, and such treads still look like what it walks on.
+const RAMP_ALLOWANCE: f64 = 1.25;
 
-/// What ends the climb in one lane. Lengths are as fitted.
+/// What ends the climb in one lane. Each length is in metres, after the stair is fitted to the storey.
 #[derive(Clone, Copy)]
 enum Obstacle {
     Riser(f32),
@@ -27,21 +29,20 @@ enum Obstacle {
     Hole(f32),
 }
 
-/// Stairs that the kit's walls, rails and floors leave no room on.
+/// Finds the stairs on which the kit's walls, rails and floors leave no room for the body.
 pub fn cramped(kit: &Kit, body: Shape) -> impl Iterator<Item = Finding<'_>> {
     kit.members().iter().filter_map(move |stair| {
         let clear = FlightFit::new(kit, stair.spec.flight?).clearance(kit);
         body.misfit(clear.width.into(), clear.height.into())?;
-        let [width, height, wide, tall] =
-            [clear.width, clear.height, 2.0 * body.radius() as f32, body.height() as f32].map(metres);
-        let what =
-            format!("stops a body of {wide} x {tall} m: walls, rails and the floor above leave {width} x {height} m");
-        Some(Finding::new(
-            Code::Impassable,
-            stair,
-            what,
-            "use a larger `square` or `storey`, or thinner walls and rails",
-        ))
+        let width = metres(clear.width);
+        let height = metres(clear.height);
+        let body_width = metres(2.0 * body.radius() as f32);
+        let body_height = metres(body.height() as f32);
+        let what = format!(
+            "stops a body of {body_width} x {body_height} m: walls, rails and the floor above leave {width} x {height} m"
+        );
+        let hint = "use a larger `square` or `storey`, or thinner walls and rails";
+        Some(Finding::new(Code::Impassable, stair, what, hint))
     })
 }
 
@@ -49,11 +50,12 @@ pub fn check<'k>(stair: &Subject<'k>, body: Shape) -> Verdict<'k> {
     if walk(stair, body, Code::Impassable).is_ok() {
         return Ok(());
     }
-    let nimble = Shape::new(body.radius(), body.height(), body.step() * RAMP_HELP);
-    let is_climbed = walk(stair, nimble, Code::Impassable).is_ok();
+    let higher_stepping = Shape::new(body.radius(), body.height(), body.step() * RAMP_ALLOWANCE);
+    let is_climbed = walk(stair, higher_stepping, Code::Impassable).is_ok();
     walk(stair, body, if is_climbed { Code::HighSteps } else { Code::Impassable })
 }
 
+/// Climbs every lane, and fails with `code` unless enough clear lanes lie side by side for the body's width.
 fn walk<'k>(stair: &Subject<'k>, body: Shape, code: Code) -> Verdict<'k> {
     let Some(flight) = stair.member.spec.flight else { return Ok(()) };
     let refuse = |why: String, hint: &str, place: Aabb| {
@@ -64,7 +66,9 @@ fn walk<'k>(stair: &Subject<'k>, body: Shape, code: Code) -> Verdict<'k> {
         };
         Err(stair.finding(code, format!("{what}: {why}"), hint).at(place))
     };
-    let [wide, tall, step] = [2.0 * body.radius(), body.height(), body.step()].map(|length| metres(length as f32));
+    let body_width = metres((2.0 * body.radius()) as f32);
+    let body_height = metres(body.height() as f32);
+    let step = metres(body.step() as f32);
 
     let across = Interval::centred(flight.x);
     let lanes: Vec<_> = across.stations(LANES).map(|x| climb(stair, flight, x, body)).collect();
@@ -74,8 +78,9 @@ fn walk<'k>(stair: &Subject<'k>, body: Shape, code: Code) -> Verdict<'k> {
         return Ok(());
     }
     let blocked = lanes.iter().filter(|lane| lane.is_err()).count();
+    // If most lanes are blocked, the middle lane's obstacle is reported. Otherwise the stair is too narrow.
     let Some(&(obstacle, place)) = lanes[LANES / 2].as_ref().err().filter(|_| blocked > LANES / 2) else {
-        let why = format!("its treads are clear for a width of {} m, and it needs {wide} m", metres(width));
+        let why = format!("its treads are clear for a width of {} m, and it needs {body_width} m", metres(width));
         let place = lanes.iter().filter_map(|lane| Some(lane.err()?.1)).reduce(Aabb::union);
         return refuse(why, "widen the treads, or move what stands on them", place.unwrap_or(stair.bounds));
     };
@@ -85,7 +90,7 @@ fn walk<'k>(stair: &Subject<'k>, body: Shape, code: Code) -> Verdict<'k> {
             "give it more steps, or lower the kit's `storey`; a stair that turns cannot be used, since it collides as one straight ramp",
         ),
         Obstacle::Headroom(height) => (
-            format!("it has {} m of headroom, and the body needs {tall} m", metres(height)),
+            format!("it has {} m of headroom, and the body needs {body_height} m", metres(height)),
             "raise or remove what hangs over the treads",
         ),
         Obstacle::Hole(length) => (format!("it has no tread for {} m", metres(length)), "model the missing treads"),
@@ -93,10 +98,11 @@ fn walk<'k>(stair: &Subject<'k>, body: Shape, code: Code) -> Verdict<'k> {
     refuse(why, hint, Dim::X.set(place, across))
 }
 
-/// Walks up the line at `x`, always on the highest surface within a step.
+/// Walks up the lane at `x`, always on the highest surface that is within a step.
 fn climb(stair: &Subject, flight: Vec3, x: f32, body: Shape) -> Result<(), (Obstacle, Aabb)> {
     let stretch = stair.size.storey / flight.y;
-    let (step, tall) = (body.step() as f32 / stretch + HAIRLINE, body.height() as f32 / stretch);
+    let step = body.step() as f32 / stretch + HAIRLINE;
+    let body_height = body.height() as f32 / stretch;
     let start = stair.bounds.max.z.max(0.0);
     let mut foot = Vec3::new(x, 0.0, start);
     let mut heights = Vec::new();
@@ -108,9 +114,9 @@ fn climb(stair: &Subject, flight: Vec3, x: f32, body: Shape) -> Result<(), (Obst
         let tread = surfaces().filter(|y| (y - foot.y).abs() <= step).reduce(f32::max);
         let above = surfaces().filter(|&y| y > foot.y + step).reduce(f32::min);
         let level = tread.unwrap_or(foot.y);
-        match above.filter(|y| y - level < tall) {
-            // What rises from the tread is a step, and what starts over the body's waist hangs above it.
-            Some(y) if y - level > tall / 2.0 && tread.is_some() => {
+        match above.filter(|y| y - level < body_height) {
+            // An obstacle that starts above the body's waist is overhead. A lower one is a step that is too high.
+            Some(y) if y - level > body_height / 2.0 && tread.is_some() => {
                 return stop(Obstacle::Headroom((y - level) * stretch), y);
             }
             Some(y) => return stop(Obstacle::Riser((y - foot.y) * stretch), y),

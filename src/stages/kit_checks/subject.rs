@@ -1,4 +1,4 @@
-//! A member made ready for measuring.
+//! A member of the kit, prepared for measuring.
 
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
@@ -14,40 +14,45 @@ use crate::support::grid::Storey;
 use crate::support::mesh::{Dim, Interval, Mesh, Xray};
 use crate::support::stats::quantile;
 
-/// Rays along each side of a view that looks for a member's main surfaces.
-const SURVEY: usize = 23;
+/// The number of rays along each side of the grid that finds a member's main surfaces.
+const SURFACE_RAYS: usize = 23;
 
+/// The member under test, with its triangles in one mesh that rays can be cast at.
 pub struct Subject<'k> {
     pub kit: &'k Kit,
     pub member: &'k Member,
     pub kind: Kind,
+    /// The kit's grid and heights.
     pub size: Dimensions,
-    /// All of `lod0`, less any triangle that repeats another.
+    /// The triangles of all the parts of `lod0`, without duplicates.
     pub mesh: Mesh,
     /// For each triangle, whether an engine draws only its front.
     pub is_culled: Vec<bool>,
     pub bounds: Aabb,
-    /// Those of the cellar, the ground floor and the first upper one that it can be placed on.
+    /// The storeys that the member can be placed on, out of the cellar (-1), the ground floor (0) and the first upper
+    /// floor (1).
     storeys: Vec<Storey>,
-    xrays: [OnceLock<Xray>; 3],
+    /// A ray grid for each axis, built when it is first used.
+    ray_grids: [OnceLock<Xray>; 3],
 }
 
 impl<'k> Subject<'k> {
     pub fn new(kit: &'k Kit, member: &'k Member, demands: &[Demand]) -> Self {
-        let (mut mesh, mut is_culled, mut known) = (Mesh::default(), Vec::new(), BTreeSet::new());
+        let mut mesh = Mesh::default();
+        let mut is_culled = Vec::new();
+        let mut seen = BTreeSet::new();
         for part in &member.model(Level::Lod0).parts {
             let key = |&triangle: &[u32; 3]| {
                 part.mesh.corners(triangle).map(|vertex| vertex.position.to_array().map(f32::to_bits))
             };
-            mesh.append(
-                &part.mesh.subset(part.mesh.triangles.iter().copied().filter(|triangle| known.insert(key(triangle)))),
-            );
+            let unseen = part.mesh.triangles.iter().copied().filter(|triangle| seen.insert(key(triangle)));
+            mesh.append(&part.mesh.subset(unseen));
             is_culled.resize(mesh.triangles.len(), !kit.materials[part.material].is_double_sided);
         }
         let spec = &member.spec;
-        let asks = |query: &&Query| (query.kind, query.height) == (spec.kind, spec.height);
+        let is_for_its_kind = |query: &&Query| (query.kind, query.height) == (spec.kind, spec.height);
         let bases: Vec<_> =
-            demands.iter().map(|demand| &demand.query).filter(asks).filter_map(|query| query.base).collect();
+            demands.iter().map(|demand| &demand.query).filter(is_for_its_kind).filter_map(|query| query.base).collect();
         let is_placed = |&storey: &Storey| {
             spec.suits_base(&Query::on(spec.kind, storey)) && (bases.is_empty() || bases.contains(&storey.into()))
         };
@@ -61,7 +66,7 @@ impl<'k> Subject<'k> {
             is_culled,
             bounds: member.bounds,
             storeys,
-            xrays: <_>::default(),
+            ray_grids: <_>::default(),
         }
     }
 
@@ -69,8 +74,9 @@ impl<'k> Subject<'k> {
         Finding::new(code, self.member, what, hint)
     }
 
-    /// What the manifest says that it fills: its span along X, a wall's height along Y, and its span along Z.
-    pub fn module(&self) -> Aabb {
+    /// The box that the manifest says the member fills: its span along X and Z, and a wall's height along Y. A slope's
+    /// box starts at its lower edge, and is as high as its rise.
+    pub fn declared_bounds(&self) -> Aabb {
         let spec = &self.member.spec;
         let half = Vec3::new(spec.span.x as f32, 0.0, spec.span.z as f32) * self.size.square / 2.0;
         match self.kind {
@@ -79,7 +85,7 @@ impl<'k> Subject<'k> {
         }
     }
 
-    /// How far a slope, a roof or a gable end is said to climb.
+    /// How far a slope, a roof or a gable end climbs, according to the manifest.
     pub fn rise(&self) -> f32 {
         let spec = &self.member.spec;
         let squares = if self.kind == Kind::Slope { spec.span.z as f32 } else { spec.span.x as f32 / 2.0 };
@@ -90,6 +96,7 @@ impl<'k> Subject<'k> {
         self.storeys.contains(&storey)
     }
 
+    /// Whether the member is used only in cellars, where the ground hides its outside.
     pub fn is_buried(&self) -> bool {
         self.storeys == [-1]
     }
@@ -98,10 +105,11 @@ impl<'k> Subject<'k> {
         matches!(self.kind, Kind::Slab | Kind::Ceiling | Kind::Deck)
     }
 
-    /// The directions that it is seen from. Artists leave the other sides open.
+    /// The directions from which the member can be seen. Artists leave its other sides open.
     pub fn views(&self) -> &'static [Vec3] {
         use Kind::*;
-        let (spec, is_buried) = (&self.member.spec, self.is_buried());
+        let spec = &self.member.spec;
+        let is_buried = self.is_buried();
         match self.kind {
             kind if kind.is_wall() && (is_buried || spec.height == Height::Short) => &[Vec3::NEG_Z],
             Wall | Window | Doorway | Passage | Leaf | Rail | Trim => &[Vec3::Z, Vec3::NEG_Z],
@@ -117,28 +125,30 @@ impl<'k> Subject<'k> {
         }
     }
 
-    /// Where the line along `dim` through `point` meets the mesh.
+    /// The coordinates at which the line along `dim` through `point` crosses the mesh, in no order.
     pub fn crossings(&self, dim: Dim, point: Vec3) -> impl Iterator<Item = f32> {
-        let xray = self.xrays[dim as usize].get_or_init(|| Xray::new(&self.mesh, dim.unit()));
-        xray.through(point).map(|crossing| crossing.depth)
+        let ray_grid = self.ray_grids[dim as usize].get_or_init(|| Xray::new(&self.mesh, dim.unit()));
+        ray_grid.through(point).map(|crossing| crossing.depth)
     }
 
-    /// From the first to the last of the [`crossings`](Self::crossings).
+    /// The interval from the lowest to the highest of the [`crossings`](Self::crossings).
     pub fn depth(&self, dim: Dim, point: Vec3) -> Option<Interval> {
         Interval::around(self.crossings(dim, point))
     }
 
-    /// Where `share` of the view along `dim` is less deep, on each side. At a half these are the member's two main
-    /// surfaces, whatever trim stands out from them.
-    pub fn body(&self, dim: Dim, share: f32) -> Option<Interval> {
-        let depths: Vec<Interval> = grid(self.bounds, dim, SURVEY).filter_map(|point| self.depth(dim, point)).collect();
+    /// The positions of the member's back and front surfaces along `dim`, ignoring trim that stands out from them. Each
+    /// is a quantile of the rays' hits on that side: a `share` of 0.5 gives the medians, and a smaller one gives
+    /// surfaces that lie deeper.
+    pub fn main_surfaces(&self, dim: Dim, share: f32) -> Option<Interval> {
+        let depths: Vec<Interval> =
+            sample_points(self.bounds, dim, SURFACE_RAYS).filter_map(|point| self.depth(dim, point)).collect();
         let low = quantile(depths.iter().map(|depth| depth.low), 1.0 - share)?;
         Some(Interval::new(low, quantile(depths.iter().map(|depth| depth.high), share)?))
     }
 }
 
-/// Points spread over a box as seen along `view`, `count` to a side. They are at 0 on that axis.
-pub fn grid(bounds: Aabb, view: Dim, count: usize) -> impl Iterator<Item = Vec3> {
+/// A `count` by `count` grid of points over a box, as seen along `view`. Their coordinate on that axis is 0.
+pub fn sample_points(bounds: Aabb, view: Dim, count: usize) -> impl Iterator<Item = Vec3> {
     let [across, up] = view.others();
     across
         .range(bounds)
@@ -146,7 +156,7 @@ pub fn grid(bounds: Aabb, view: Dim, count: usize) -> impl Iterator<Item = Vec3>
         .flat_map(move |u| up.range(bounds).stations(count).map(move |v| across.unit() * u + up.unit() * v))
 }
 
-/// A length for a message or a manifest: to the millimetre, and with no needless digits or sign.
+/// Rounds a length to the millimetre for a message or a manifest. Adding 0 turns a negative zero into a plain one.
 pub fn metres(length: f32) -> f32 {
     (length * 1000.0).round() / 1000.0 + 0.0
 }

@@ -1,45 +1,49 @@
-//! Leaves, the pieces that run along an edge, and those that hang on a wall.
+//! Checks the frames of leaves, furniture, the pieces that run along an edge, and those that hang on a wall.
 
 use glam::Vec3;
 
 use super::Verdict;
-use super::extent::{adrift, unless_within};
+use super::extent::{offset_from_origin, zero_if_within};
 use crate::input::kit::{Height, Kind};
 use crate::stages::kit_checks::subject::{Subject, metres};
-use crate::stages::kit_checks::tolerance::{DOOR_FIT, FLUSH, LAP, LEAF_CLEARANCE, RELIEF, SUNK, THICKNESS, TRIM};
+use crate::stages::kit_checks::tolerance::{DOOR_FIT, FLUSH, LAP, LEAF_CLEARANCE, RELIEF, ROOF_THICKNESS, SUNK, TRIM};
 use crate::support::fault::Code;
 use crate::support::mesh::Dim;
 
 pub fn leaf<'k>(leaf: &Subject<'k>) -> Verdict<'k> {
-    let (bounds, size) = (leaf.bounds, leaf.bounds.size());
-    leaf.is_upright(size.max_element(), Dim::Y, Dim::Z)?;
+    let bounds = leaf.bounds;
+    let size = bounds.size();
+    leaf.check_upright(size.max_element(), Dim::Y, Dim::Z)?;
     if size.z > size.x {
         let (way, turn) = if bounds.center().z > 0.0 { ("+Z", "90") } else { ("-Z", "-90") };
-        return leaf.turned(&format!("reaches along {way} from its hinge, and should reach along +X"), turn);
+        return leaf.wrong_facing(&format!("reaches along {way} from its hinge, and should reach along +X"), turn);
     }
     if bounds.max.x.abs() <= TRIM && bounds.min.x < -TRIM {
-        return leaf.turned("reaches along -X from its hinge, and should reach along +X", "180");
+        return leaf.wrong_facing("reaches along -X from its hinge, and should reach along +X", "180");
     }
-    // Its knuckles lie behind the hinge line.
-    leaf.pivot(Vec3::new(
-        unless_within(bounds.min.x, -DOOR_FIT - LEAF_CLEARANCE, LEAF_CLEARANCE),
-        unless_within(bounds.min.y, -DOOR_FIT, DOOR_FIT),
-        adrift(Dim::Z.range(bounds), RELIEF),
+    // A leaf may start a little before x = 0, since its hinges' knuckles lie there.
+    leaf.check_pivot(Vec3::new(
+        zero_if_within(bounds.min.x, -DOOR_FIT - LEAF_CLEARANCE, LEAF_CLEARANCE),
+        zero_if_within(bounds.min.y, -DOOR_FIT, DOOR_FIT),
+        offset_from_origin(Dim::Z.range(bounds), RELIEF),
     ))?;
     let Some(door) = leaf.member.spec.door else { return Ok(()) };
-    // It may lap the frame, but not fall short of it.
+    // A leaf may overlap its frame, but must not fall far short of it.
     let fits = |has: f32, wanted: f32| (-DOOR_FIT..=TRIM).contains(&(has - wanted));
     if fits(bounds.max.x, door.width) && fits(bounds.max.y, door.height) {
         return Ok(());
     }
-    let [has, wanted] = [[bounds.max.x, bounds.max.y], [door.width, door.height]].map(|size| size.map(metres));
+    let has = [bounds.max.x, bounds.max.y].map(metres);
+    let wanted = [door.width, door.height].map(metres);
     let what = format!("measures {has:?} from its hinge, and its `door` is {wanted:?}");
     Err(leaf.finding(Code::WrongOpening, what, "scale the mesh to its `door`, or correct `door`"))
 }
 
+/// Checks a piece that runs along an edge, such as a plinth, a rail or a ridge.
 pub fn run<'k>(piece: &Subject<'k>) -> Verdict<'k> {
-    let (bounds, length) = (piece.bounds, piece.module().size().x);
-    piece.runs_along_x(length)?;
+    let bounds = piece.bounds;
+    let length = piece.declared_bounds().size().x;
+    piece.check_runs_along_x(length)?;
     let lap = LAP * piece.size.square;
     // A step may be as narrow as its door, and a rail may stop at a post.
     let short = match piece.kind {
@@ -47,35 +51,40 @@ pub fn run<'k>(piece: &Subject<'k>) -> Verdict<'k> {
         Kind::Rail => RELIEF,
         _ => FLUSH,
     };
-    let astray = piece.lapped(Dim::X, short, lap).astray(piece)?;
-    let lifted = match piece.kind {
-        Kind::Rail | Kind::Parapet => unless_within(bounds.min.y, -SUNK * bounds.size().y, RELIEF),
+    let offset = piece.bounds_extent(Dim::X, short, lap).offset(piece)?;
+    let vertical = match piece.kind {
+        Kind::Rail | Kind::Parapet => zero_if_within(bounds.min.y, -SUNK * bounds.size().y, RELIEF),
         Kind::Plinth | Kind::Step | Kind::Trim if bounds.min.y > -FLUSH && piece.size.plinth > FLUSH => bounds.max.y,
-        Kind::Ridge | Kind::Eave | Kind::Verge => adrift(Dim::Y.range(bounds), THICKNESS * piece.size.square),
-        _ => adrift(Dim::Y.range(bounds), TRIM),
+        Kind::Ridge | Kind::Eave | Kind::Verge => {
+            offset_from_origin(Dim::Y.range(bounds), ROOF_THICKNESS * piece.size.square)
+        }
+        _ => offset_from_origin(Dim::Y.range(bounds), TRIM),
     };
-    piece.pivot(astray.with_y(lifted).with_z(adrift(Dim::Z.range(bounds), RELIEF)))
+    piece.check_pivot(offset.with_y(vertical).with_z(offset_from_origin(Dim::Z.range(bounds), RELIEF)))
 }
 
-pub fn hung<'k>(fixture: &Subject<'k>) -> Verdict<'k> {
+/// Checks that a fixture has its origin on the wall, and reaches out toward +Z.
+pub fn wall_fixture<'k>(fixture: &Subject<'k>) -> Verdict<'k> {
     let bounds = fixture.bounds;
-    let (inside, outside) = (-bounds.min.z, bounds.max.z);
+    let inside = -bounds.min.z;
+    let outside = bounds.max.z;
     if outside.abs() <= TRIM && inside > outside.abs() + RELIEF {
         let what = format!("reaches {} m into the wall, toward -Z, and should reach toward +Z", metres(inside));
-        return fixture.turned(&what, "180");
+        return fixture.wrong_facing(&what, "180");
     }
-    let aside = |dim: Dim| adrift(dim.range(bounds), TRIM);
-    let off_the_wall = if outside < 0.0 { bounds.min.z } else { adrift(Dim::Z.range(bounds), RELIEF) };
-    fixture.pivot(Vec3::new(aside(Dim::X), aside(Dim::Y), off_the_wall))
+    let sideways = |dim: Dim| offset_from_origin(dim.range(bounds), TRIM);
+    let off_the_wall = if outside < 0.0 { bounds.min.z } else { offset_from_origin(Dim::Z.range(bounds), RELIEF) };
+    fixture.check_pivot(Vec3::new(sideways(Dim::X), sideways(Dim::Y), off_the_wall))
 }
 
-/// It is placed by its bounds, so any origin will do.
+/// Checks that a piece of furniture fits under a ceiling. It is placed by its bounds, so any origin will do.
 pub fn furniture<'k>(piece: &Subject<'k>) -> Verdict<'k> {
-    let (height, room) = (piece.bounds.size().y, piece.size.wall_height(Height::Short));
-    // A hearth is fitted under the ceiling.
-    if height <= room + FLUSH || piece.member.spec.fits.as_deref() == Some("hearth") {
+    let height = piece.bounds.size().y;
+    let room_height = piece.size.wall_height(Height::Short);
+    // A hearth may be any height, since the assembler fits it under the ceiling.
+    if height <= room_height + FLUSH || piece.member.spec.fits.as_deref() == Some("hearth") {
         return Ok(());
     }
-    let what = format!("is {} m high, and a room is {} m", metres(height), metres(room));
+    let what = format!("is {} m high, and a room is {} m", metres(height), metres(room_height));
     Err(piece.finding(Code::WrongHeight, what, "give it a `scale`; sizes are in metres"))
 }

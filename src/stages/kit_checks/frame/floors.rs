@@ -1,9 +1,9 @@
-//! Slabs, ceilings and decks.
+//! Checks the frames of slabs, ceilings and decks.
 
 use glam::Vec3;
 
 use super::Verdict;
-use super::extent::unless_within;
+use super::extent::zero_if_within;
 use crate::input::kit::Kind;
 use crate::stages::kit_checks::subject::{Subject, metres};
 use crate::stages::kit_checks::tolerance::{FLUSH, HAIRLINE, RELIEF, TRIM};
@@ -11,40 +11,43 @@ use crate::support::fault::Code;
 use crate::support::mesh::{Dim, Interval};
 use crate::support::stats::median;
 
-/// Along each edge.
-const RAYS: usize = 7;
+/// The number of rays along each edge of a floor that measure its underside.
+const EDGE_RAYS: usize = 7;
 
 pub fn floor<'k>(floor: &Subject<'k>) -> Verdict<'k> {
-    floor.is_upright(floor.module().size().z, Dim::Z, Dim::Y)?;
-    // The assembler cuts off what passes the square.
-    let astray = floor.tiled(Dim::X, Dim::Z, TRIM).astray(floor)? + floor.tiled(Dim::Z, Dim::X, TRIM).astray(floor)?;
-    let Some(body) = floor.body(Dim::Y, 0.5) else { return floor.pivot(astray) };
+    floor.check_upright(floor.declared_bounds().size().z, Dim::Z, Dim::Y)?;
+    // A floor may overshoot its square a little, since the assembler cuts off the excess.
+    let offset = floor.sliced_extent(Dim::X, Dim::Z, TRIM).offset(floor)?
+        + floor.sliced_extent(Dim::Z, Dim::X, TRIM).offset(floor)?;
+    let Some(surfaces) = floor.main_surfaces(Dim::Y, 0.5) else { return floor.check_pivot(offset) };
     let slab = floor.size.slab;
-    let lifted = match floor.kind {
-        // One that has no top is placed by its underside.
-        Kind::Ceiling if body.length() < FLUSH => unless_within(body.low + slab, -TRIM, FLUSH),
-        _ => unless_within(body.high, -RELIEF, RELIEF),
+    let vertical = match floor.kind {
+        // A ceiling that is a single sheet is placed by its underside.
+        Kind::Ceiling if surfaces.length() < FLUSH => zero_if_within(surfaces.low + slab, -TRIM, FLUSH),
+        _ => zero_if_within(surfaces.high, -RELIEF, RELIEF),
     };
-    floor.pivot(astray.with_y(lifted))?;
+    floor.check_pivot(offset.with_y(vertical))?;
 
-    // A sheet has no underside to measure, and the check of faces says so where one is needed.
-    if floor.kind == Kind::Deck || floor.is_buried() || body.length() < FLUSH {
+    // A single sheet has no underside to measure. Where one is needed, the check of faces reports it.
+    if floor.kind == Kind::Deck || floor.is_buried() || surfaces.length() < FLUSH {
         return Ok(());
     }
-    // Partitions stand under its edges, where there may be joists.
-    let (half, along) = (floor.module().max - FLUSH, Interval::centred(floor.size.square).stations(RAYS));
+    // The underside is measured at the floor's edges, since partitions stand there and there may be joists.
+    let half = floor.declared_bounds().max - FLUSH;
+    let along = Interval::centred(floor.size.square).stations(EDGE_RAYS);
     let edges = along.flat_map(|at| [[at, half.z], [at, -half.z], [half.x, at], [-half.x, at]]);
     let undersides = edges.filter_map(|[x, z]| Some(floor.depth(Dim::Y, Vec3::new(x, 0.0, z))?.low));
-    let at_edges = -median(undersides).unwrap_or(body.low);
-    let (thickness, outcome) = if slab - at_edges > FLUSH + HAIRLINE {
+    let at_edges = -median(undersides).unwrap_or(surfaces.low);
+    let (thickness, consequence) = if slab - at_edges > FLUSH + HAIRLINE {
         (at_edges, format!("partitions stop {} m under it", metres(slab - at_edges)))
-    } else if -body.low - slab > TRIM {
-        (-body.low, format!("it hangs {} m into the room under it", metres(-body.low - slab)))
+    } else if -surfaces.low - slab > TRIM {
+        (-surfaces.low, format!("it hangs {} m into the room under it", metres(-surfaces.low - slab)))
     } else {
         return Ok(());
     };
-    let (thickness, slab) = (metres(thickness), metres(slab));
-    let what = format!("has its underside {thickness} m down, and the kit's `slab` is {slab} m, so {outcome}");
+    let thickness = metres(thickness);
+    let slab = metres(slab);
+    let what = format!("has its underside {thickness} m down, and the kit's `slab` is {slab} m, so {consequence}");
     let hint = format!("set the kit's `slab` to {thickness}, or make the mesh {slab} m thick");
-    Err(floor.finding(Code::WrongHeight, what, hint).at(Dim::Y.set(floor.bounds, body)))
+    Err(floor.finding(Code::WrongHeight, what, hint).at(Dim::Y.set(floor.bounds, surfaces)))
 }

@@ -1,4 +1,4 @@
-//! Seams between members that should meet: gaps, and profiles that do not line up.
+//! Checks the seams between members that should meet, for gaps and for profiles that do not line up.
 
 mod gaps;
 mod leaves;
@@ -12,14 +12,14 @@ use super::subject::Subject;
 use crate::input::kit::{End, Height, Kind};
 use crate::support::mesh::Dim;
 
-/// How one member meets the next of its sort.
+/// The axes of a joint between one member and the next of its sort.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Joint {
-    /// From one to the next.
+    /// The axis that leads from one member to the next.
     across: Dim,
-    /// The direction of the seam.
+    /// The axis that the seam runs along.
     along: Dim,
-    /// Through the members.
+    /// The axis through the members' thickness.
     through: Dim,
 }
 
@@ -29,6 +29,7 @@ impl Joint {
     const SIDE_TO_SIDE: Self = Self { across: Dim::X, along: Dim::Z, through: Dim::Y };
     const END_TO_END: Self = Self { across: Dim::Z, along: Dim::X, through: Dim::Y };
 
+    /// The joints that a member has. Walls, floors and slopes tile a surface and have two, and mouldings have one.
     fn all_of(subject: &Subject) -> &'static [Self] {
         use Kind::*;
         match subject.kind {
@@ -53,20 +54,22 @@ impl Joint {
     }
 }
 
-/// `subjects` are the members with no other fault of shape. Each is blamed for one seam at most.
+/// Checks the seams of `subjects`, which are the members with no other fault of shape. A member with a gap at its edge
+/// gets no further checks of its seams.
 pub fn check<'k>(subjects: &[&Subject<'k>]) -> Vec<Finding<'k>> {
     let gaps: Vec<Option<Finding>> = subjects.par_iter().map(|subject| gaps::widest(subject)).collect();
-    let whole: Vec<&Subject> =
+    let gapless: Vec<&Subject> =
         subjects.iter().zip(&gaps).filter(|(_, gap)| gap.is_none()).map(|(subject, _)| *subject).collect();
     let mut findings: Vec<Finding> = gaps.into_iter().flatten().collect();
-    findings.extend(profiles::check(&whole));
-    findings.extend(leaves::check(&whole));
+    findings.extend(profiles::check(&gapless));
+    findings.extend(leaves::check(&gapless));
     findings
 }
 
-/// Whether one house can have both.
+/// Whether two members' styles and conditions let one house have both.
 fn share_a_house(a: &Subject, b: &Subject) -> bool {
-    let (a, b) = (&a.member.spec, &b.member.spec);
+    let a = &a.member.spec;
+    let b = &b.member.spec;
     a.style.iter().all(|(group, choice)| b.style.get(group).is_none_or(|other| other == choice))
         && a.condition[0].max(b.condition[0]) <= a.condition[1].min(b.condition[1])
 }
@@ -76,17 +79,18 @@ fn share_a_storey(a: &Subject, b: &Subject) -> bool {
 }
 
 /// Whether the assembler can put `next` against the high edge of `first`.
-fn meet(first: &Subject, next: &Subject, joint: Joint) -> bool {
-    let (a, b) = (&first.member.spec, &next.member.spec);
+fn can_meet(first: &Subject, next: &Subject, joint: Joint) -> bool {
+    let a = &first.member.spec;
+    let b = &next.member.spec;
     let is_one_sort = a.height == b.height && (a.kind == b.kind || a.kind.is_wall() && b.kind.is_wall());
     let are_neighbours = match joint.across {
         Dim::Y => a.height == Height::Full && (first.suits(0) || first.suits(1)) && next.suits(1),
-        _ => share_a_storey(first, next) && carries_on(first, true) && carries_on(next, false),
+        _ => share_a_storey(first, next) && run_continues(first, true) && run_continues(next, false),
     };
     is_one_sort && are_neighbours && share_a_house(first, next)
 }
 
-/// Whether the run goes on past this end, with no post or corner to finish it.
-fn carries_on(subject: &Subject, is_high: bool) -> bool {
+/// Whether a run of members can continue past this end of the member, with no post or corner to finish it.
+fn run_continues(subject: &Subject, is_high: bool) -> bool {
     subject.member.spec.ends.is_none_or(|ends| ends[usize::from(is_high)] == End::Open)
 }
