@@ -1,4 +1,4 @@
-//! What several commands' flags share.
+//! The flags and value parsers that several commands share.
 
 use std::fmt::Display;
 use std::path::PathBuf;
@@ -11,19 +11,21 @@ use housegen::internal::Project;
 use housegen::preview::Settings;
 use housegen::runtime::{Level, Shape};
 
-/// The hour of `--night`.
-pub const NIGHT: f64 = 22.0;
+/// The time of day that `--night` stands for.
+pub const NIGHT_HOUR: f64 = 22.0;
 
 #[derive(Args)]
 pub struct TownArguments {
     /// Plan files, folders of them, or patterns such as "plans/*.json" [default: the project's]
     plans: Vec<PathBuf>,
-    /// A kit's manifest, the folder that holds kit.json, or `built-in` [default: the project's, else the built-in kit]
+    /// A kit's manifest, the folder that holds kit.json, or `built-in`
+    /// [default: the project's, or else the built-in kit]
     #[arg(long, value_name = "FILE")]
     kit: Option<PathBuf>,
 }
 
 impl TownArguments {
+    /// The plans on the command line or, if there are none, the project's plans.
     pub fn plans<'a>(&'a self, project: &'a Project) -> anyhow::Result<&'a [PathBuf]> {
         let plans = if self.plans.is_empty() { &project.plans } else { &self.plans };
         anyhow::ensure!(
@@ -38,7 +40,7 @@ impl TownArguments {
     }
 }
 
-/// `None` is the built-in kit.
+/// The path of the kit that the flag names or, without the flag, of the project's kit. `None` means the built-in kit.
 pub fn kit(named: Option<&PathBuf>, project: &Project) -> Option<PathBuf> {
     named.or(project.options.kit.as_ref()).filter(|kit| kit.as_os_str() != housegen::Options::BUILT_IN_KIT).cloned()
 }
@@ -46,44 +48,48 @@ pub fn kit(named: Option<&PathBuf>, project: &Project) -> Option<PathBuf> {
 #[derive(Args)]
 #[command(next_help_heading = "The body")]
 pub struct BodyArguments {
-    /// The radius of the body that must get through [default: the project's, else 0.3]
+    /// The radius of the body that must get through [default: the project's, or else 0.3]
     #[arg(long, value_name = "METRES", value_parser = body_size)]
     radius: Option<f64>,
-    /// Its height [default: the project's, else 1.8]
+    /// The height of the body [default: the project's, or else 1.8]
     #[arg(long, value_name = "METRES", value_parser = body_size)]
     height: Option<f64>,
-    /// The highest ledge that it steps up [default: the project's, else 0.35]
+    /// The highest ledge that the body steps up [default: the project's, or else 0.35]
     #[arg(long, value_name = "METRES", value_parser = body_size)]
     step: Option<f64>,
 }
 
 impl BodyArguments {
+    /// The project's body, with the sizes that the flags override.
     pub fn shape(&self, project: &Project) -> anyhow::Result<Shape> {
-        let usual = project.limits.body;
-        let (radius, height) = (self.radius.unwrap_or(usual.radius()), self.height.unwrap_or(usual.height()));
+        let base = project.limits.body;
+        let radius = self.radius.unwrap_or(base.radius());
+        let height = self.height.unwrap_or(base.height());
         anyhow::ensure!(
             height >= 2.0 * radius,
             "a body of radius {radius} is at least {} high; raise --height",
             2.0 * radius
         );
-        Ok(Shape::new(radius, height, self.step.unwrap_or(usual.step())))
+        Ok(Shape::new(radius, height, self.step.unwrap_or(base.step())))
     }
 }
 
 #[derive(Args)]
 pub struct Jobs {
-    /// Threads; the result is the same for any number [default: one a core]
+    /// The number of threads; the result is the same for any number [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
 }
 
 impl Jobs {
+    /// Runs `work` in a pool with as many threads as `--jobs` asks for.
     pub fn run<T: Send>(&self, work: impl FnOnce() -> anyhow::Result<T> + Send) -> anyhow::Result<T> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.unwrap_or(0).into()).build();
         pool.context("cannot start the threads; try a lower --jobs")?.install(work)
     }
 }
 
+/// Parses exactly `N` finite numbers with commas between them.
 pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
     let parts = text.split(',').map(|part| part.trim().parse().ok().filter(|number: &f64| number.is_finite()));
     let numbers = parts.collect::<Option<Vec<f64>>>().and_then(|numbers| numbers.try_into().ok());
@@ -96,9 +102,9 @@ fn body_size(text: &str) -> Result<f64, String> {
     metres.ok_or_else(|| format!("give metres, from {} to {}", sizes.start(), sizes.end()))
 }
 
-/// A flag and its `--no-` twin, over a project's setting.
-pub fn switch(on: bool, off: bool, otherwise: bool) -> bool {
-    on || (otherwise && !off)
+/// Resolves a flag and its `--no-` twin. If neither is given, the project's `setting` holds.
+pub fn switch(on: bool, off: bool, setting: bool) -> bool {
+    on || (setting && !off)
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -115,19 +121,18 @@ impl From<LevelName> for Level {
     }
 }
 
-pub fn within<T: FromStr + PartialOrd + Display + Copy>(
-    least: T,
-    most: T,
-) -> impl Fn(&str) -> Result<T, String> + Clone {
+/// Makes a parser for a number from `min` to `max`.
+pub fn within<T: FromStr + PartialOrd + Display + Copy>(min: T, max: T) -> impl Fn(&str) -> Result<T, String> + Clone {
     move |text| {
-        let number = text.parse().ok().filter(|number| (least..=most).contains(number));
-        number.ok_or_else(|| format!("give a number from {least} to {most}"))
+        let number = text.parse().ok().filter(|number| (min..=max).contains(number));
+        number.ok_or_else(|| format!("give a number from {min} to {max}"))
     }
 }
 
+/// Parses a picture's size in pixels, such as `1600x900`.
 pub fn size(text: &str) -> Result<[u32; 2], String> {
-    let [least, most] = Settings::SIDES;
-    let side = |text: &str| text.trim().parse().ok().filter(|side| (least..=most).contains(side));
+    let [min, max] = Settings::SIDES;
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (min..=max).contains(side));
     let size = text.split_once(['x', 'X', ',']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
-    size.ok_or_else(|| format!("write it like 1600x900, with each side from {least} to {most}"))
+    size.ok_or_else(|| format!("write it like 1600x900, with each side from {min} to {max}"))
 }

@@ -11,22 +11,22 @@ use housegen::internal::{count, first_few, printable};
 use housegen::{Bake, Shard, Summary, Watch};
 
 use crate::arguments::{BodyArguments, Jobs, TownArguments, switch};
-use crate::diff::Telling;
+use crate::diff::DiffOutput;
 use crate::options::OptionArguments;
 use crate::project::ProjectArguments;
-use crate::verdict::{Verdict, VerdictArguments};
+use crate::reporter::{FaultArguments, FaultReporter};
 use crate::{Status, status_of, terminal, verify};
 
-/// Cells that are named, of those that were baked again.
-const MOST_NAMED: usize = 8;
-/// Houses that are named, of those that were removed.
-const MOST_REMOVED: usize = 100;
+/// The most rebaked or removed cells that the summary names.
+const MAX_CELLS_NAMED: usize = 8;
+/// The most removed houses that the summary names.
+const MAX_HOUSES_NAMED: usize = 100;
 
 #[derive(Args)]
 pub struct Arguments {
     #[command(flatten)]
     town: TownArguments,
-    /// The folder to bake into [default: the project's, else out]
+    /// The folder to bake into [default: the project's, or else out]
     #[arg(long, short, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Write nothing; print what a bake would change in the folder, and fail if anything would change
@@ -58,9 +58,9 @@ pub struct Arguments {
     #[command(flatten)]
     body: BodyArguments,
     #[command(flatten)]
-    verdict: VerdictArguments,
+    faults: FaultArguments,
     #[command(flatten, next_help_heading = "Differences, with --check")]
-    telling: Telling,
+    diff_output: DiffOutput,
 }
 
 fn shard(text: &str) -> Result<Shard, String> {
@@ -69,16 +69,21 @@ fn shard(text: &str) -> Result<Shard, String> {
     shard.ok_or_else(|| format!("write it like 2/8, with I no more than N, and N from 1 to {}", u16::MAX))
 }
 
-pub fn run(arguments: &Arguments, project: &ProjectArguments) -> Result<Status> {
-    ensure!(arguments.check || !arguments.telling.is_given(), "--format, --json and --exact are for --check; add it");
+pub fn run(arguments: &Arguments, project_flags: &ProjectArguments) -> Result<Status> {
+    ensure!(
+        arguments.check || !arguments.diff_output.is_given(),
+        "--format, --json and --exact are for --check; add it"
+    );
     let mut watch = Watch::default();
     loop {
-        project.file().iter().for_each(|file| watch.add(file));
-        let outcome = match project.read() {
-            Ok(project) => once(arguments, &project, &mut watch),
-            Err(faults) => arguments.verdict.verdict(&Project::default())?.refuse(faults),
+        if let Some(file) = project_flags.file() {
+            watch.add(&file);
+        }
+        let outcome = match project_flags.read() {
+            Ok(project) => bake_once(arguments, &project, &mut watch),
+            Err(faults) => arguments.faults.reporter(&Project::default())?.refuse(faults),
         };
-        // With only the flags to blame, no save would mend it.
+        // If no file was read, only the flags can be at fault, and no save would mend them.
         if !arguments.watch || watch.is_empty() {
             return outcome;
         }
@@ -88,45 +93,56 @@ pub fn run(arguments: &Arguments, project: &ProjectArguments) -> Result<Status> 
     }
 }
 
-fn once(arguments: &Arguments, project: &Project, watch: &mut Watch) -> Result<Status> {
-    let (started, shape, verdict) =
-        (Instant::now(), arguments.body.shape(project)?, arguments.verdict.verdict(project)?);
-    let mut options = arguments.options.over(project.options.clone());
-    (options.kit, options.clean, options.body) = (arguments.town.kit(project), arguments.clean, shape);
+/// Bakes or checks the town one time, and prints the result.
+fn bake_once(arguments: &Arguments, project: &Project, watch: &mut Watch) -> Result<Status> {
+    let started = Instant::now();
+    let shape = arguments.body.shape(project)?;
+    let reporter = arguments.faults.reporter(project)?;
+    let out = arguments.out.as_ref().unwrap_or(&project.out);
+
+    let mut options = arguments.options.apply_to(project.options.clone());
+    options.kit = arguments.town.kit(project);
+    options.clean = arguments.clean;
+    options.body = shape;
     options.shard = arguments.shard;
-    let (out, budget) = (arguments.out.as_ref().unwrap_or(&project.out), options.budget);
     options.earlier = (!arguments.check && !arguments.clean).then(|| out.clone());
+    let budget = options.budget;
+
     let plans = arguments.town.plans(project)?;
-    let bake = match if arguments.watch { watch.prepare(plans, options) } else { Bake::prepare(plans, options) } {
+    let prepared = if arguments.watch { watch.prepare(plans, options) } else { Bake::prepare(plans, options) };
+    let bake = match prepared {
         Ok(bake) => bake,
-        Err(faults) => return verdict.refuse(faults),
+        Err(faults) => return reporter.refuse(faults),
     };
     let progress = terminal::progress("baking", bake.cell_count());
     let on_cell = || progress.inc(1);
     if arguments.check {
         let (diff, faults) = bake.check(out, on_cell)?;
         progress.finish_and_clear();
-        // The differences name what is new. Errors fail a check as they do a bake, and must be told.
-        let verdict = if arguments.telling.is_text() { verdict } else { verdict.without_annotations() };
-        let told = if verdict.status(&faults) == Status::Done { Status::Done } else { verdict.tell(&faults)? };
-        return Ok(told.max(arguments.telling.tell(&diff, Side::Folder(out), Side::Bake(&bake))?));
+        // The diff already names each new fault, so faults are printed only if they fail the check, as they would fail
+        // a bake.
+        let reporter = if arguments.diff_output.is_text() { reporter } else { reporter.without_annotations() };
+        let fault_status =
+            if reporter.status(&faults) == Status::Done { Status::Done } else { reporter.report(&faults)? };
+        let diff_status = arguments.diff_output.print(&diff, Side::Folder(out), Side::Bake(&bake))?;
+        return Ok(fault_status.max(diff_status));
     }
     let has_pictures = switch(arguments.pictures, arguments.no_pictures, project.pictures);
     let summary = if has_pictures { bake.write_with_pictures(out, on_cell) } else { bake.write(out, on_cell) }?;
     progress.finish_and_clear();
 
-    let status = verdict.tell(&summary.faults)?;
+    let status = reporter.report(&summary.faults)?;
     let share = arguments.shard.map(|shard| format!("shard {shard}: ")).unwrap_or_default();
-    let outline = outline(&summary, out, started, &verdict);
-    terminal::summary(format!("Baked {share}{outline}{}{}", reuse(&summary), cost(&summary, budget)))?;
+    let totals = totals(&summary, out, started, &reporter);
+    terminal::summary(format!("Baked {share}{totals}{}{}", reuse_line(&summary), budget_line(&summary, budget)))?;
     if !switch(arguments.verify, arguments.no_verify, project.verify) {
         return Ok(status);
     }
-    Ok(status.max(verify::tell(&verify::walk(out, shape)?, &verdict)?))
+    Ok(status.max(verify::report(&verify::walk(out, shape)?, &reporter)?))
 }
 
-/// The rest of a sentence that starts with what was done.
-pub fn outline(summary: &Summary, out: &Path, started: Instant, verdict: &Verdict) -> String {
+/// The summary's counts of houses, triangles and faults. The caller puts a verb before them, such as "Baked".
+pub fn totals(summary: &Summary, out: &Path, started: Instant, reporter: &FaultReporter) -> String {
     format!(
         "{} with {} into {} of {} in {:.2} s\n{} triangles a house, at most {} a cell; {}\n{}",
         count(summary.houses, "house"),
@@ -136,24 +152,26 @@ pub fn outline(summary: &Summary, out: &Path, started: Instant, verdict: &Verdic
         started.elapsed().as_secs_f64(),
         summary.triangles / summary.houses.max(1),
         count(summary.draws, "draw"),
-        verdict.tally(&summary.faults),
-        removal(summary),
+        reporter.tally(&summary.faults),
+        removal_line(summary),
     )
 }
 
-fn removal(Summary { removed_cells, removed_houses, .. }: &Summary) -> String {
+/// The summary's line about the houses and cells that were removed. It is empty if none were.
+fn removal_line(Summary { removed_cells, removed_houses, .. }: &Summary) -> String {
     let mut parts = Vec::new();
     if !removed_houses.is_empty() {
-        let names = printable(&first_few(removed_houses, MOST_REMOVED));
+        let names = printable(&first_few(removed_houses, MAX_HOUSES_NAMED));
         parts.push(format!("{} ({names})", count(removed_houses.len(), "house")));
     }
     if !removed_cells.is_empty() {
-        parts.push(format!("{} ({})", count(removed_cells.len(), "cell"), first_few(removed_cells, MOST_NAMED)));
+        parts.push(format!("{} ({})", count(removed_cells.len(), "cell"), first_few(removed_cells, MAX_CELLS_NAMED)));
     }
     if parts.is_empty() { String::new() } else { format!("Removed {}\n", parts.join(" and ")) }
 }
 
-fn reuse(Summary { cells, baked, removed_cells, .. }: &Summary) -> String {
+/// The summary's line about the cells that were already up to date. It is empty if every cell was baked.
+fn reuse_line(Summary { cells, baked, removed_cells, .. }: &Summary) -> String {
     match cells - baked.len() {
         0 => String::new(),
         kept if baked.is_empty() && !removed_cells.is_empty() => format!("Kept {} up to date\n", count(kept, "cell")),
@@ -161,12 +179,13 @@ fn reuse(Summary { cells, baked, removed_cells, .. }: &Summary) -> String {
         kept => format!(
             "Rebaked {} ({}), and kept {kept} up to date\n",
             count(baked.len(), "cell"),
-            first_few(baked, MOST_NAMED)
+            first_few(baked, MAX_CELLS_NAMED)
         ),
     }
 }
 
-fn cost(Summary { deviation, .. }: &Summary, budget: Option<usize>) -> String {
+/// The summary's line about the detail that `--budget` gave up. It is empty if there is no budget.
+fn budget_line(Summary { deviation, .. }: &Summary, budget: Option<usize>) -> String {
     let Some(budget) = budget else { return String::new() };
     let [mean, worst] = [deviation.mean, deviation.worst].map(|metres| metres * 100.0);
     let left_off = count(deviation.left_off, "decoration");

@@ -1,4 +1,4 @@
-//! `housegen diff`, and how `bake --check` tells its differences.
+//! `housegen diff`, and the printing of differences, which `bake --check` shares.
 
 use std::path::PathBuf;
 
@@ -12,14 +12,14 @@ use crate::{Status, terminal};
 pub struct Arguments {
     /// The earlier baked folder; its JSON files are enough
     old: PathBuf,
-    /// The later one
+    /// The later baked folder
     new: PathBuf,
     #[command(flatten)]
-    telling: Telling,
+    output: DiffOutput,
 }
 
 #[derive(Args)]
-pub struct Telling {
+pub struct DiffOutput {
     /// How to print the differences [default: text]
     #[arg(long, value_enum)]
     format: Option<Format>,
@@ -36,16 +36,17 @@ pub struct Telling {
 enum Format {
     /// A line for each change
     Text,
-    /// For other programs
+    /// JSON, for other programs
     Json,
-    /// For a comment on a pull request
+    /// Markdown, for a comment on a pull request
     #[value(alias = "md")]
     Markdown,
     /// One page, with pictures before and after where the binaries are at hand
     Html,
 }
 
-impl Telling {
+impl DiffOutput {
+    /// Whether any of these flags is on the command line.
     pub fn is_given(&self) -> bool {
         self.format.is_some() || self.json || self.exact
     }
@@ -54,17 +55,19 @@ impl Telling {
         matches!(self.format, None | Some(Format::Text)) && !self.json
     }
 
-    pub fn tell(&self, diff: &Diff, old: Side, new: Side) -> Result<Status> {
-        terminal::untrusted_result(match self.format.or(self.json.then_some(Format::Json)) {
+    /// Prints the differences in the chosen format. The status is `Faulty` if there are any.
+    pub fn print(&self, diff: &Diff, old: Side, new: Side) -> Result<Status> {
+        let text = match self.format.or(self.json.then_some(Format::Json)) {
             None | Some(Format::Text) => diff.to_string(),
             Some(Format::Json) => serde_json::to_string(diff)? + "\n",
             Some(Format::Markdown) => diff.markdown(),
             Some(Format::Html) => diff.html(old, new),
-        })?;
+        };
+        terminal::untrusted_result(text)?;
         Ok(if diff.differs(self.exact) { Status::Faulty } else { Status::Done })
     }
 }
 
-pub fn run(Arguments { old, new, telling }: &Arguments) -> Result<Status> {
-    telling.tell(&diff::between(old, new)?, Side::Folder(old), Side::Folder(new))
+pub fn run(Arguments { old, new, output }: &Arguments) -> Result<Status> {
+    output.print(&diff::between(old, new)?, Side::Folder(old), Side::Folder(new))
 }

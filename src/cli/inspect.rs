@@ -13,7 +13,7 @@ use crate::{Status, terminal};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A baked folder [default: the project's, else out]
+    /// A baked folder [default: the project's, or else out]
     dir: Option<PathBuf>,
     /// Name the house and the room at this point, in world coordinates
     #[arg(long, value_name = "X,Y,Z", value_parser = numbers::<3>, allow_hyphen_values = true)]
@@ -25,7 +25,7 @@ pub struct Arguments {
     /// Put DIR before it
     #[arg(long, value_name = "HOUSE", conflicts_with_all = ["at", "pop"])]
     pub plan: Option<Option<String>>,
-    /// Answer in JSON
+    /// Print the answer as JSON
     #[arg(long)]
     pub json: bool,
 }

@@ -14,9 +14,11 @@ pub enum Command {
     Check(kit_check::Arguments),
 }
 
-pub fn run(command: Command, project: &ProjectArguments) -> Result<Status> {
+pub fn run(command: Command, project_flags: &ProjectArguments) -> Result<Status> {
     match command {
-        Command::Check(arguments) => arguments.jobs.run(|| project.with(|own| kit_check::run(&arguments, own))),
+        Command::Check(arguments) => {
+            arguments.jobs.run(|| project_flags.with(|project| kit_check::run(&arguments, project)))
+        }
         Command::Init(arguments) => kit_init::run(arguments),
     }
 }

@@ -8,7 +8,7 @@ use housegen::check::{KitCheck, Limits};
 use housegen::internal::Project;
 
 use crate::arguments::{BodyArguments, Jobs};
-use crate::verdict::VerdictArguments;
+use crate::reporter::FaultArguments;
 use crate::{Status, terminal};
 
 #[derive(Args)]
@@ -18,10 +18,10 @@ pub struct Arguments {
     /// The folder for report.html and faults.json
     #[arg(long, short, value_name = "DIR", default_value = "kit-report")]
     out: PathBuf,
-    /// Warn of more triangles in a square of wall; other kinds get a multiple [default: the project's, else 2000]
+    /// Warn of more triangles in a square of wall; other kinds get a multiple [default: the project's, or else 2000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     max_triangles: Option<u32>,
-    /// Warn of a texture whose longer side has more pixels [default: the project's, else 2048]
+    /// Warn of a texture whose longer side has more pixels [default: the project's, or else 2048]
     #[arg(long, value_name = "PIXELS", value_parser = value_parser!(u32).range(1..))]
     max_texture: Option<u32>,
     #[command(flatten)]
@@ -29,29 +29,31 @@ pub struct Arguments {
     #[command(flatten)]
     body: BodyArguments,
     #[command(flatten)]
-    verdict: VerdictArguments,
+    faults: FaultArguments,
 }
 
 impl Arguments {
     fn limits(&self, project: &Project) -> Result<Limits> {
         let mut limits = project.limits.clone();
         limits.body = self.body.shape(project)?;
-        limits.triangles = self.max_triangles.map_or(limits.triangles, |most| most as usize);
+        limits.triangles = self.max_triangles.map_or(limits.triangles, |max| max as usize);
         limits.texture_side = self.max_texture.unwrap_or(limits.texture_side);
         Ok(limits)
     }
 }
 
 pub fn run(arguments: &Arguments, project: &Project) -> Result<Status> {
-    let (limits, verdict) = (arguments.limits(project)?, arguments.verdict.verdict(project)?);
+    let limits = arguments.limits(project)?;
+    let reporter = arguments.faults.reporter(project)?;
     let file = arguments.file.as_ref().or(project.options.kit.as_ref());
     let file = file.context("there is no kit to check; name its manifest, here or in housegen.json")?;
     let faults = match KitCheck::run(file, &limits) {
         Ok(check) => check.write_report(&arguments.out)?,
-        Err(faults) => return verdict.refuse(faults),
+        Err(faults) => return reporter.refuse(faults),
     };
-    let status = verdict.tell(&faults)?;
-    let (kit, page) = (file.display(), arguments.out.join("report.html"));
-    terminal::summary(format!("Checked {kit}: {}\nThe report is {}\n", verdict.tally(&faults), page.display()))?;
+    let status = reporter.report(&faults)?;
+    let kit = file.display();
+    let page = arguments.out.join("report.html");
+    terminal::summary(format!("Checked {kit}: {}\nThe report is {}\n", reporter.tally(&faults), page.display()))?;
     Ok(status)
 }

@@ -1,17 +1,17 @@
 //! `housegen kit init`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
+use housegen::internal::count;
 use housegen::internal::kit_init::{Alias, Draft, Hints, Outside};
-use housegen::internal::{count, printable};
 
 use crate::arguments::within;
 use crate::{Status, terminal};
 
-/// Of the models that share a reason for being left out. The manifest lists them all.
-const MOST_NAMED: usize = 4;
+/// The most models that the summary names in one list. The manifest lists them all.
+const MAX_MODELS_NAMED: usize = 4;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -27,10 +27,10 @@ pub struct Arguments {
     /// The side of a square, after scaling [default: the width of the walls]
     #[arg(long, value_name = "METRES", value_parser = within::<f32>(0.5, 16.0))]
     square: Option<f32>,
-    /// From floor to floor, after scaling [default: the height of the walls]
+    /// The height from floor to floor, after scaling [default: the height of the walls]
     #[arg(long, value_name = "METRES", value_parser = within::<f32>(2.0, 16.0))]
     storey: Option<f32>,
-    /// Applied to every model [default: what lets a body through the doors]
+    /// The scale to apply to every model [default: what lets a body through the doors]
     #[arg(long, value_name = "FACTOR", value_parser = within::<f32>(0.0001, 1000.0))]
     scale: Option<f32>,
     /// The angle of the roofs [default: as they are modelled]
@@ -51,23 +51,32 @@ fn name(text: &str) -> Result<String, &'static str> {
 pub fn run(arguments: Arguments) -> Result<Status> {
     let Arguments { models, out, name, square, storey, scale, pitch, outside, kind } = arguments;
     let mut hints = Hints::default();
-    (hints.name, hints.square, hints.storey, hints.scale) = (name, square, storey, scale);
-    (hints.pitch, hints.outside, hints.aliases) = (pitch, outside, kind);
+    hints.name = name;
+    hints.square = square;
+    hints.storey = storey;
+    hints.scale = scale;
+    hints.pitch = pitch;
+    hints.outside = outside;
+    hints.aliases = kind;
     let draft = match Draft::new(&models, &out, &hints) {
         Ok(draft) => draft,
         Err(faults) => return Ok(terminal::refuse(faults)),
     };
     draft.write()?;
+    terminal::summary_lines(summary(&draft, &out))?;
+    Ok(Status::Done)
+}
 
-    let Draft { square, storey, scale, kinds, unplaced, changes, .. } = &draft;
-    let members = count(kinds.values().sum(), "member");
+/// The lines that say what the draft holds, what was left out of it, and what to do next.
+fn summary(draft: &Draft, out: &Path) -> Vec<String> {
+    let Draft { square, storey, scale, kinds, unplaced, changes, .. } = draft;
+    let member_count = kinds.values().sum();
+    let members = count(member_count, "member");
     let grid = if draft.is_furniture { String::new() } else { format!(" square {square} m, storey {storey} m,") };
-    let mut lines = vec![format!("Wrote {}: {members},{grid} scale {scale}", out.display())];
-    lines.push(format!(
-        "  {}",
-        kinds.iter().map(|(kind, count)| format!("{count} {kind}")).collect::<Vec<_>>().join(", ")
-    ));
-    if changes.added < kinds.values().sum() {
+    let by_kind: Vec<String> = kinds.iter().map(|(kind, count)| format!("{count} {kind}")).collect();
+    let mut lines =
+        vec![format!("Wrote {}: {members},{grid} scale {scale}", out.display()), format!("  {}", by_kind.join(", "))];
+    if changes.added < member_count {
         let counts = [
             (changes.added, "added"),
             (changes.updated, "updated"),
@@ -77,35 +86,34 @@ pub fn run(arguments: Arguments) -> Result<Status> {
         lines.push(format!("  {}", counts.map(|(count, what)| format!("{count} {what}")).join(", ")));
     }
     if !unplaced.is_empty() {
-        lines.push(format!(
-            "Not placed: {}, all listed under `unplaced`",
-            count(unplaced.values().map(Vec::len).sum(), "model")
-        ));
+        let models = count(unplaced.values().map(Vec::len).sum(), "model");
+        lines.push(format!("Not placed: {models}, all listed under `unplaced`"));
     }
-    lines.extend(
-        unplaced.iter().flat_map(|(reason, models)| [format!("  {reason}:"), format!("    {}", some_of(models))]),
-    );
+    for (reason, models) in unplaced {
+        lines.push(format!("  {reason}:"));
+        lines.push(format!("    {}", first_names(models)));
+    }
+    let gone = Vec::from_iter(draft.gone.clone());
     let cautions = [
-        ("Placed by shape alone, so look at them", some_of(&draft.by_shape)),
+        ("Placed by shape alone, so look at them", first_names(&draft.by_shape)),
         ("Plain shapes will stand in for", draft.lacking.join(", ")),
-        (
-            "Your own members name files that are gone, and a bake will fail on them",
-            some_of(&Vec::from_iter(draft.gone.clone())),
-        ),
+        ("Your own members name files that are gone, and a bake will fail on them", first_names(&gone)),
     ];
-    lines.extend(
-        cautions.into_iter().filter(|(_, list)| !list.is_empty()).map(|(what, list)| format!("{what}: {list}")),
-    );
+    for (what, list) in cautions {
+        if !list.is_empty() {
+            lines.push(format!("{what}: {list}"));
+        }
+    }
     lines.push(format!("Next: housegen kit check {0}, or housegen bake PLANS --kit {0}", out.display()));
     if draft.is_furniture {
         lines.push("Alone it furnishes the built-in houses. For others, name it in their manifest's `extends`".into());
     }
-    terminal::summary(lines.iter().map(|line| printable(line) + "\n").collect::<String>())?;
-    Ok(Status::Done)
+    lines
 }
 
-fn some_of(names: &[String]) -> String {
-    match names.split_at_checked(MOST_NAMED).filter(|(_, rest)| !rest.is_empty()) {
+/// Lists the first few names, and counts the rest.
+fn first_names(names: &[String]) -> String {
+    match names.split_at_checked(MAX_MODELS_NAMED).filter(|(_, rest)| !rest.is_empty()) {
         Some((first, rest)) => format!("{} and {} more", first.join(", "), rest.len()),
         None => names.join(", "),
     }

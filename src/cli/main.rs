@@ -1,4 +1,7 @@
-//! The command line: arguments, progress and exit status. The work is the library's.
+//! The command line: arguments, progress and exit status. The library does the work.
+//!
+//! Each command has a module with its `Arguments` and a `run` function. The doc comments on arguments are the text of
+//! `--help`.
 
 mod arguments;
 mod bake;
@@ -13,10 +16,10 @@ mod options;
 mod pin;
 mod preview;
 mod project;
+mod reporter;
 mod schema;
 mod terminal;
 mod town;
-mod verdict;
 mod verify;
 mod view;
 
@@ -29,7 +32,7 @@ use housegen::preview::PreviewError;
 
 use project::ProjectArguments;
 
-/// A bake is mostly small allocations on many threads.
+/// The binary uses mimalloc, since a bake is mostly small allocations on many threads.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
@@ -92,38 +95,43 @@ enum Command {
     },
 }
 
+/// The exit status. The variants are in order of severity, so `max` combines two.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
     Done = 0,
-    /// Done, with error faults.
+    /// The work was done, but it found error faults or differences, or a file could not be written.
     Faulty = 1,
-    /// Bad input or usage.
+    /// The input or the usage was bad, and nothing was written.
     Refused = 2,
 }
 
 fn main() -> ExitCode {
-    let Housegen { command, quiet, project } = Housegen::parse();
+    let Housegen { command, quiet, project: project_flags } = Housegen::parse();
     terminal::set_quiet(quiet);
     let outcome = match command {
         Command::Init(arguments) => init::run(&arguments),
-        Command::Plan(arguments) => project.with(|own| town::plan(&arguments, own)),
-        Command::Import(arguments) => project.with(|own| town::import(&arguments, own)),
-        Command::Merge(arguments) => project.with(|own| merge::run(&arguments, own)),
-        Command::Bake(arguments) => arguments.jobs.run(|| bake::run(&arguments, &project)),
-        Command::Verify(arguments) => arguments.jobs.run(|| project.with(|own| verify::run(&arguments, own))),
-        Command::Inspect(arguments) => project.with(|own| inspect::run(&arguments, own)),
+        Command::Plan(arguments) => project_flags.with(|project| town::plan(&arguments, project)),
+        Command::Import(arguments) => project_flags.with(|project| town::import(&arguments, project)),
+        Command::Merge(arguments) => project_flags.with(|project| merge::run(&arguments, project)),
+        Command::Bake(arguments) => arguments.jobs.run(|| bake::run(&arguments, &project_flags)),
+        Command::Verify(arguments) => {
+            arguments.jobs.run(|| project_flags.with(|project| verify::run(&arguments, project)))
+        }
+        Command::Inspect(arguments) => project_flags.with(|project| inspect::run(&arguments, project)),
         Command::Diff(arguments) => diff::run(&arguments),
-        Command::Kit(command) => kit::run(command, &project),
-        Command::Preview(arguments) => arguments.jobs.run(|| project.with(|own| preview::run(&arguments, own))),
-        Command::View(arguments) => project.with(|own| view::run(&arguments, own)),
-        Command::Pin(arguments) => project.with(|own| pin::run(&arguments, own)),
+        Command::Kit(command) => kit::run(command, &project_flags),
+        Command::Preview(arguments) => {
+            arguments.jobs.run(|| project_flags.with(|project| preview::run(&arguments, project)))
+        }
+        Command::View(arguments) => project_flags.with(|project| view::run(&arguments, project)),
+        Command::Pin(arguments) => project_flags.with(|project| pin::run(&arguments, project)),
         Command::Schema(arguments) => schema::run(&arguments),
         Command::Completions { shell } => completions(shell),
     };
     ExitCode::from(status_of(outcome) as u8)
 }
 
-/// An error is told.
+/// Turns a command's outcome into an exit status, and prints the error if there is one.
 fn status_of(outcome: Result<Status>) -> Status {
     outcome.unwrap_or_else(|error| {
         terminal::error(&error);
@@ -135,7 +143,7 @@ fn status_of(outcome: Result<Status>) -> Status {
 }
 
 fn completions(shell: clap_complete::Shell) -> Result<Status> {
-    // Through memory, since the generator panics on a closed pipe.
+    // The script goes into memory first, since the generator panics on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Housegen::command(), "housegen", &mut script);
     terminal::result(String::from_utf8_lossy(&script))?;

@@ -8,28 +8,30 @@ use clap::Args;
 use housegen::Shards;
 use housegen::internal::Project;
 
-use crate::verdict::VerdictArguments;
+use crate::reporter::FaultArguments;
 use crate::{Status, bake, terminal};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The folder of each shard, or one that holds them all
+    /// The folder of each shard, or one folder that holds them all
     #[arg(value_name = "SHARDS", required = true)]
     shards: Vec<PathBuf>,
-    /// The folder to merge into [default: the project's, else out]
+    /// The folder to merge into [default: the project's, or else out]
     #[arg(long, short, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    verdict: VerdictArguments,
+    faults: FaultArguments,
 }
 
 pub fn run(arguments: &Arguments, project: &Project) -> Result<Status> {
-    let (started, verdict) = (Instant::now(), arguments.verdict.verdict(project)?);
-    let (shards, out) = (Shards::open(&arguments.shards)?, arguments.out.as_ref().unwrap_or(&project.out));
+    let started = Instant::now();
+    let reporter = arguments.faults.reporter(project)?;
+    let shards = Shards::open(&arguments.shards)?;
+    let out = arguments.out.as_ref().unwrap_or(&project.out);
     let progress = terminal::progress("merging", shards.cell_count());
     let summary = shards.merge(out, || progress.inc(1))?;
     progress.finish_and_clear();
-    let status = verdict.tell(&summary.faults)?;
-    terminal::summary(format!("Merged {}", bake::outline(&summary, out, started, &verdict)))?;
+    let status = reporter.report(&summary.faults)?;
+    terminal::summary(format!("Merged {}", bake::totals(&summary, out, started, &reporter)))?;
     Ok(status)
 }

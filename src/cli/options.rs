@@ -7,8 +7,9 @@ use housegen::{Mode, Options};
 
 use crate::arguments::{numbers, switch};
 
+/// The heading in `--help` over the `--max-` flags.
 const CEILINGS: &str = "Ceilings on a cell's cost (`none` lifts the project's)";
-/// Takes away a project's limit.
+/// The value of a flag that takes away the project's limit or height map.
 const NONE: &str = "none";
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -19,6 +20,7 @@ enum ModeWord {
     Instanced,
 }
 
+/// The value of a flag that sets a limit. It holds `None` if the user wrote `none`.
 #[derive(Clone, Copy)]
 struct Limit(Option<usize>);
 
@@ -61,7 +63,7 @@ pub struct OptionArguments {
     #[arg(long, value_name = "N", value_parser = limit, help_heading = CEILINGS)]
     max_draws: Option<Limit>,
     /// Fail if a cell's mean house has more triangles; give one level, two or all three
-    #[arg(long, value_name = "LOD0[,LOD1[,LOD2]]", value_parser = by_level, help_heading = CEILINGS)]
+    #[arg(long, value_name = "LOD0[,LOD1[,LOD2]]", value_parser = limits_by_level, help_heading = CEILINGS)]
     max_triangles: Option<[Option<usize>; 3]>,
     /// Fail if a cell has more collision boxes
     #[arg(long, value_name = "N", value_parser = limit, help_heading = CEILINGS)]
@@ -69,29 +71,33 @@ pub struct OptionArguments {
 }
 
 impl OptionArguments {
-    pub fn over(&self, mut options: Options) -> Options {
+    /// Returns the project's `options`, with each setting replaced for which a flag was given.
+    pub fn apply_to(&self, mut options: Options) -> Options {
         options.heightmap = heightmap(self.heightmap.as_ref(), &options);
         options.mode = self.mode.map_or(options.mode, |word| [Mode::Merged, Mode::Instanced][word as usize]);
         options.compress = switch(self.compress, self.no_compress, options.compress);
         options.placements = switch(self.placements, self.no_placements, options.placements);
         let Options { budget, ceilings, distances, .. } = &mut options;
-        for (flag, setting) in
-            [(self.budget, budget), (self.max_draws, &mut ceilings.draws), (self.max_boxes, &mut ceilings.boxes)]
-        {
-            *setting = flag.map_or(*setting, |limit| limit.0);
+        let limits =
+            [(self.budget, budget), (self.max_draws, &mut ceilings.draws), (self.max_boxes, &mut ceilings.boxes)];
+        for (flag, setting) in limits {
+            if let Some(Limit(limit)) = flag {
+                *setting = limit;
+            }
         }
         ceilings.triangles = self.max_triangles.unwrap_or(ceilings.triangles);
         distances.levels = self.level_distances.unwrap_or(distances.levels);
         distances.rooms = self.room_distance.map_or(distances.rooms, |[metres]| metres);
         distances.shadows = self.shadow_distance.map_or(distances.shadows, |[metres]| metres);
         if let Some([street, inner]) = self.door_distances {
-            (distances.street_doors, distances.inner_doors) = (street, inner);
+            distances.street_doors = street;
+            distances.inner_doors = inner;
         }
         options
     }
 }
 
-/// The flag's, or else the project's.
+/// The height map that the flag names or, without the flag, the project's. `--heightmap none` gives `None`.
 pub fn heightmap(named: Option<&PathBuf>, project: &Options) -> Option<PathBuf> {
     named.or(project.heightmap.as_ref()).filter(|file| file.as_os_str() != NONE).cloned()
 }
@@ -104,20 +110,24 @@ fn limit(text: &str) -> Result<Limit, String> {
     }
 }
 
-fn by_level(text: &str) -> Result<[Option<usize>; 3], String> {
+fn limits_by_level(text: &str) -> Result<[Option<usize>; 3], String> {
     let limits: Vec<Limit> = text.split(',').map(limit).collect::<Result<_, _>>()?;
     let levels = [0, 1, 2].map(|level| limits.get(level).and_then(|limit| limit.0));
-    (limits.len() <= levels.len()).then_some(levels).ok_or_else(|| "give at most three numbers".into())
+    if limits.len() > levels.len() {
+        return Err("give at most three numbers".into());
+    }
+    Ok(levels)
 }
 
 fn distances<const N: usize>(text: &str) -> Result<[f32; N], String> {
     let metres = numbers::<N>(text)?;
-    let in_range = metres.iter().all(|metres| (0.0..=Options::FARTHEST).contains(metres));
-    in_range
-        .then(|| metres.map(|metres| metres as f32))
-        .ok_or_else(|| format!("each must be from 0 to {}", Options::FARTHEST))
+    if !metres.iter().all(|metres| (0.0..=Options::FARTHEST).contains(metres)) {
+        return Err(format!("each must be from 0 to {}", Options::FARTHEST));
+    }
+    Ok(metres.map(|metres| metres as f32))
 }
 
 fn rising_distances(text: &str) -> Result<[f32; 3], String> {
-    Some(distances(text)?).filter(|metres| metres.is_sorted()).ok_or_else(|| "put the nearest first".into())
+    let metres = distances::<3>(text)?;
+    if metres.is_sorted() { Ok(metres) } else { Err("put the nearest first".into()) }
 }

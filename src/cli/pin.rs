@@ -23,7 +23,10 @@ pub fn run(Arguments { town, check }: &Arguments, project: &Project) -> Result<S
         Ok(pins) => pins,
         Err(faults) => return Ok(terminal::refuse(faults)),
     };
-    let verb = if *check { "To pin:" } else { pins.write().map(|()| "Pinned")? };
+    if !check {
+        pins.write()?;
+    }
+    let verb = if *check { "To pin:" } else { "Pinned" };
     let lines = pins.files.iter().map(|file| {
         let path = printable(&file.path.to_string_lossy());
         format!("{verb} {} of {} in {path}\n", count(file.fields, "field"), count(file.houses, "house"))
@@ -31,7 +34,8 @@ pub fn run(Arguments { town, check }: &Arguments, project: &Project) -> Result<S
     if pins.files.is_empty() {
         terminal::summary("Every house has its name, seed and position\n")?;
     } else if *check {
-        return Ok(terminal::untrusted_result(lines.collect::<String>()).map(|()| Status::Faulty)?);
+        terminal::untrusted_result(lines.collect::<String>())?;
+        return Ok(Status::Faulty);
     } else {
         terminal::summary(lines.collect::<String>())?;
     }

@@ -7,14 +7,14 @@ use clap::{Args, ValueEnum};
 use housegen::internal::Project;
 use housegen::preview::{self, PreviewError, Settings, View};
 
-use crate::arguments::{Jobs, LevelName, NIGHT, kit, size, within};
+use crate::arguments::{Jobs, LevelName, NIGHT_HOUR, kit, size, within};
 use crate::{Status, terminal};
 
 const DEFAULT_OUT: &str = "preview.png";
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A baked folder; a member sheet needs none [default: the project's, else out]
+    /// A baked folder; a member sheet needs none [default: the project's, or else out]
     dir: Option<PathBuf>,
     /// What to draw [default: street, or what --house, --storey or --kit implies]
     #[arg(long)]
@@ -25,10 +25,10 @@ pub struct Arguments {
     /// The storey to cut through: 0 is the ground floor, -1 the cellar [default: 0]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     storey: Option<i32>,
-    /// The manifest of the kit for a member sheet [default: the project's, else the built-in kit]
+    /// The manifest of the kit for a member sheet [default: the project's, or else the built-in kit]
     #[arg(long, value_name = "FILE", conflicts_with_all = ["house", "storey"])]
     kit: Option<PathBuf>,
-    /// With lit panes and lamps; the same as --hour 22
+    /// Draw the scene at night, with lit panes and lamps; the same as --hour 22
     #[arg(long, conflicts_with = "hour")]
     night: bool,
     /// The time of day; night is from 18 to 6
@@ -46,7 +46,7 @@ pub struct Arguments {
     /// How high the eye is, from 0 (level) to 90 (straight down) [default: by view]
     #[arg(long, value_name = "DEGREES", value_parser = within(0.0, 90.0))]
     elevation: Option<f64>,
-    /// Magnify it; at 1 the subject just fits
+    /// Magnify the picture; at 1 the subject just fits
     #[arg(long, value_name = "TIMES", default_value_t = 1.0, value_parser = within(0.2, 20.0))]
     zoom: f64,
     /// The .png or .jpg file to write [default: preview.png]
@@ -73,7 +73,7 @@ enum Subject {
 }
 
 impl Arguments {
-    /// `None` for a member sheet.
+    /// The view of a baked folder that the flags ask for, or `None` if they ask for a sheet of the kit's members.
     fn view(&self) -> Result<Option<View>> {
         let subject = self.view.unwrap_or(match self {
             Self { kit: Some(_), .. } => Subject::Members,
@@ -99,10 +99,12 @@ impl Arguments {
 
     fn settings(&self) -> Settings {
         let mut settings = Settings::default();
-        settings.hour = if self.night { NIGHT } else { self.hour };
+        settings.hour = if self.night { NIGHT_HOUR } else { self.hour };
         settings.level = self.level.into();
-        (settings.azimuth, settings.elevation) = (self.azimuth, self.elevation);
-        (settings.size, settings.zoom) = (self.size, self.zoom as f32);
+        settings.azimuth = self.azimuth;
+        settings.elevation = self.elevation;
+        settings.size = self.size;
+        settings.zoom = self.zoom as f32;
         settings
     }
 }
@@ -117,7 +119,7 @@ pub fn run(arguments: &Arguments, project: &Project) -> Result<Status> {
         other => other?,
     };
     let out = arguments.out.as_deref().unwrap_or(Path::new(DEFAULT_OUT));
-    // A name that the user did not choose may be one that an artist did.
+    // The user did not choose the default name, so a file with that name may be an artist's, and must be spared.
     if arguments.out.is_some() { picture.save(out) } else { picture.save_sparing(out) }?;
     let [width, height] = picture.size();
     terminal::summary(format!("Drew {}, {width} x {height}\n", out.display()))?;

@@ -1,4 +1,4 @@
-//! Which project holds.
+//! Finds and reads the project file, whose settings hold wherever no flag is given.
 
 use std::path::PathBuf;
 
@@ -21,6 +21,7 @@ pub struct ProjectArguments {
 }
 
 impl ProjectArguments {
+    /// The path of the project file to read, if there is one.
     pub fn file(&self) -> Option<PathBuf> {
         let named = self.project.clone().map(|path| if path.is_dir() { path.join(Project::FILE) } else { path });
         named.or_else(Project::find).filter(|_| !self.no_project)
@@ -30,7 +31,11 @@ impl ProjectArguments {
         self.file().map_or(Ok(Project::default()), |file| Project::read(&file))
     }
 
+    /// Reads the project and runs `work` with it. If the project is bad, this prints its errors instead.
     pub fn with(&self, work: impl FnOnce(&Project) -> Result<Status>) -> Result<Status> {
-        self.read().map_or_else(|faults| Ok(terminal::refuse(faults)), |project| work(&project))
+        match self.read() {
+            Ok(project) => work(&project),
+            Err(faults) => Ok(terminal::refuse(faults)),
+        }
     }
 }

@@ -8,7 +8,7 @@ use crate::{Status, terminal};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The kind of file that it describes
+    /// The kind of file that the schema describes
     #[arg(value_enum, default_value_t = FormatWord::Plans)]
     format: FormatWord,
 }

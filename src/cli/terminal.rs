@@ -1,4 +1,4 @@
-//! Results to stdout; faults, messages and progress to stderr.
+//! All printing. Results go to stdout, and faults, messages and progress go to stderr.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -12,10 +12,10 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::Status;
 
-/// Characters of a line that are shown on each side of a fault, since a generated file may be one long line.
-const CONTEXT: usize = 2000;
-/// Faults of one code that are worth scrolling past.
-const MOST_OF_A_CODE: usize = 30;
+/// The most bytes of a line that are shown on each side of a fault, since a generated file may be one long line.
+const CONTEXT_BYTES: usize = 2000;
+/// The most faults with one code that are printed. The rest are only counted.
+const MAX_FAULTS_PER_CODE: usize = 30;
 
 static IS_QUIET: AtomicBool = AtomicBool::new(false);
 
@@ -27,7 +27,7 @@ fn is_quiet() -> bool {
     IS_QUIET.load(Ordering::Relaxed)
 }
 
-/// A reader that has stopped reading is no error.
+/// Prints what the user asked for to stdout, even with `--quiet`. A closed pipe is no error.
 pub fn result(text: impl Display) -> io::Result<()> {
     match write!(io::stdout().lock(), "{text}") {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
@@ -35,12 +35,17 @@ pub fn result(text: impl Display) -> io::Result<()> {
     }
 }
 
-/// Of work that was done. Unlike a result, nobody asked for it.
+/// Prints a summary of the work that was done to stdout. `--quiet` silences it, since the user did not ask for it.
 pub fn summary(text: impl Display) -> io::Result<()> {
     if is_quiet() { Ok(()) } else { untrusted_result(text) }
 }
 
-/// A message that is no error.
+/// Prints a [`summary`] line by line, with each line made safe for a terminal.
+pub fn summary_lines(lines: impl IntoIterator<Item = String>) -> io::Result<()> {
+    summary(lines.into_iter().map(|line| printable(&line) + "\n").collect::<String>())
+}
+
+/// Prints a message that is no error to stderr, unless `--quiet` is given.
 pub fn remark(text: impl Display) {
     if !is_quiet() {
         message(text);
@@ -51,19 +56,21 @@ pub fn is_on_github() -> bool {
     std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
 }
 
-/// GitHub's runner also obeys an older form of command, wherever in a line it finds one.
-fn disarmed(text: impl Display) -> String {
+/// Under GitHub Actions, breaks up each `##[` in the text. The runner obeys that older form of command wherever in a
+/// line it finds one.
+fn without_runner_commands(text: impl Display) -> String {
     if is_on_github() { text.to_string().replace("##[", "## [") } else { text.to_string() }
 }
 
-/// One that has the users' names in it.
+/// Prints a [`result`] that contains names from the user's files, which GitHub's runner must not take for commands.
 pub fn untrusted_result(text: impl Display) -> io::Result<()> {
-    result(disarmed(text))
+    result(without_runner_commands(text))
 }
 
+/// Prints a line to stderr, even with `--quiet`.
 pub fn message(text: impl Display) {
-    let text = disarmed(text);
-    // With stderr gone there is nowhere left to complain.
+    let text = without_runner_commands(text);
+    // A failure is ignored, since without stderr there is nowhere left to report it.
     let _ = writeln!(anstream::stderr().lock(), "{text}");
 }
 
@@ -72,7 +79,7 @@ pub fn error(error: &anyhow::Error) {
     message(Renderer::styled().render(&[Group::with_title(title)]));
 }
 
-/// Drawn only on a terminal.
+/// Starts a progress bar that counts cells. It is drawn only if stderr is a terminal.
 pub fn progress(doing: &'static str, cells: usize) -> ProgressBar {
     if is_quiet() {
         return ProgressBar::hidden();
@@ -85,7 +92,7 @@ pub fn progress(doing: &'static str, cells: usize) -> ProgressBar {
     bar
 }
 
-/// For bad input.
+/// Prints the errors that were found in bad input, and says that nothing was written.
 pub fn refuse(found: impl IntoIterator<Item = Fault>) -> Status {
     let found = errors(found);
     faults(&found, &Policy::default());
@@ -97,24 +104,29 @@ pub fn errors(faults: impl IntoIterator<Item = Fault>) -> Vec<Fault> {
     faults.into_iter().filter(|fault| fault.severity() == Severity::Error).collect()
 }
 
-/// The first of each code, and a bad model once, though every member may name it.
+/// Prints the first few faults of each code, and counts the rest. A bad model is printed once, though every member may
+/// name it.
 pub fn faults(faults: &[Fault], policy: &Policy) {
-    let (mut told, mut untold) = (BTreeMap::<_, BTreeMap<_, usize>>::new(), BTreeMap::<_, usize>::new());
-    for own in faults.iter().filter(|own| !is_quiet() || policy.severity(own.code) == Severity::Error) {
-        let of_code = told.entry(own.code).or_default();
-        let has_room = of_code.values().sum::<usize>() < MOST_OF_A_CODE;
-        match of_code.get(&own.message).copied().unwrap_or(0) {
-            times if has_room && (times == 0 || own.code != Code::BadModel) => {
-                of_code.insert(&own.message, times + 1);
-                fault(own, policy);
-            }
-            _ => *untold.entry(own.code).or_default() += 1,
+    // For each code, this counts how often each message has been printed.
+    let mut printed = BTreeMap::<Code, BTreeMap<_, usize>>::new();
+    let mut left_out = BTreeMap::<Code, usize>::new();
+    for fault in faults.iter().filter(|fault| !is_quiet() || policy.severity(fault.code) == Severity::Error) {
+        let messages = printed.entry(fault.code).or_default();
+        let has_room = messages.values().sum::<usize>() < MAX_FAULTS_PER_CODE;
+        let is_repeated_model = fault.code == Code::BadModel && messages.contains_key(&fault.message);
+        if has_room && !is_repeated_model {
+            *messages.entry(&fault.message).or_default() += 1;
+            print_fault(fault, policy);
+        } else {
+            *left_out.entry(fault.code).or_default() += 1;
         }
     }
-    untold.into_iter().for_each(|(code, number)| message(format!("... and {number} more `{code}`\n")));
+    for (code, number) in left_out {
+        message(format!("... and {number} more `{code}`\n"));
+    }
 }
 
-fn fault(fault: &Fault, policy: &Policy) {
+fn print_fault(fault: &Fault, policy: &Policy) {
     let level = match policy.severity(fault.code) {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
@@ -128,16 +140,14 @@ fn fault(fault: &Fault, policy: &Policy) {
     message(Renderer::styled().render(&[group]) + "\n");
 }
 
-/// The line where the value starts.
+/// Quotes the line of the file on which the faulty value starts, with the value underlined.
 fn snippet(source: &Source) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
     let text = &source.file.text;
     let at = text.floor_char_boundary(source.span.start);
-    let start = text[..at]
-        .rfind('\n')
-        .map_or(0, |newline| newline + 1)
-        .max(text.floor_char_boundary(at.saturating_sub(CONTEXT)));
-    let end =
-        text[at..].find('\n').map_or(text.len(), |newline| at + newline).min(text.floor_char_boundary(at + CONTEXT));
+    let line_start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
+    let line_end = text[at..].find('\n').map_or(text.len(), |newline| at + newline);
+    let start = line_start.max(text.floor_char_boundary(at.saturating_sub(CONTEXT_BYTES)));
+    let end = line_end.min(text.floor_char_boundary(at + CONTEXT_BYTES));
     let span = at - start..text.floor_char_boundary(source.span.end).clamp(at, end) - start;
     let label = Some(printable(&source.field)).filter(|field| !field.is_empty());
     Snippet::source(&text[start..end])

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use housegen::internal::Project;
-use housegen::internal::{count, printable};
+use housegen::internal::count;
 use housegen::town::{Fate, Import, LayoutKind, Map, Settings, Town, Units};
 
 use crate::arguments::{BodyArguments, kit, numbers};
@@ -13,20 +13,21 @@ use crate::options::heightmap;
 use crate::{Status, terminal};
 
 #[derive(Args)]
-struct Shared {
+struct SharedArguments {
     /// The plan file to write
     #[arg(long, short, value_name = "FILE")]
     out: PathBuf,
     /// Replace that file even if it has been edited, or housegen did not write it
     #[arg(long)]
     force: bool,
-    /// The kit whose grid the plans are for: a manifest, or `built-in` [default: the project's, else the built-in kit]
+    /// The kit whose grid the plans are for: a manifest, or `built-in`
+    /// [default: the project's, or else the built-in kit]
     #[arg(long, value_name = "FILE")]
     kit: Option<PathBuf>,
-    /// The ground that it will be baked on, so that every door can be reached on it; or `none` [default: the project's]
+    /// The ground that the town will be baked on, so that every door can be reached; or `none` [default: the project's]
     #[arg(long, value_name = "FILE", alias = "height-map")]
     heightmap: Option<PathBuf>,
-    /// Feeds every random choice
+    /// The seed of every random choice
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
     /// How the floors are divided
@@ -67,7 +68,7 @@ pub struct PlanArguments {
     #[arg(long, value_name = "FILE")]
     streets: Option<PathBuf>,
     #[command(flatten)]
-    shared: Shared,
+    shared: SharedArguments,
 }
 
 #[derive(Args)]
@@ -78,10 +79,11 @@ pub struct ImportArguments {
     /// The roads, as GeoJSON lines; doors face them
     #[arg(long, value_name = "FILE")]
     roads: Option<PathBuf>,
-    /// What becomes the world's origin; X,Y for a map in metres. Imports with one origin line up [default: the middle]
+    /// The point that becomes the world's origin; X,Y for a map in metres. Imports with one origin line up
+    /// [default: the middle]
     #[arg(long, value_name = "LON,LAT", allow_hyphen_values = true, value_parser = numbers::<2>)]
     origin: Option<[f64; 2]>,
-    /// What the coordinates of both files are in [default: their `crs`; else degrees, or metres if they lie round 0]
+    /// The units of both files' coordinates [default: their `crs`; without one, degrees, or metres if they lie round 0]
     #[arg(long, value_enum)]
     units: Option<UnitsWord>,
     /// The credit that the plans and the baked files carry [default: the one in the files]
@@ -91,33 +93,29 @@ pub struct ImportArguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    shared: Shared,
+    shared: SharedArguments,
 }
 
-impl Shared {
+impl SharedArguments {
     fn settings(&self, project: &Project) -> Result<Settings> {
         let mut settings = Settings::default();
-        (settings.kit, settings.seed) = (kit(self.kit.as_ref(), project), self.seed);
+        settings.kit = kit(self.kit.as_ref(), project);
+        settings.seed = self.seed;
         settings.heightmap = heightmap(self.heightmap.as_ref(), &project.options);
         settings.layout = [LayoutKind::Dwelling, LayoutKind::Rows][self.layout as usize];
         settings.body = self.body.shape(project)?;
         Ok(settings)
     }
 
-    fn wrote(&self, town: &Town) -> String {
+    fn wrote_line(&self, town: &Town) -> String {
         format!("Wrote {} to {}", count(town.house_count(), "house"), self.out.display())
     }
 
-    fn next(&self) -> String {
+    fn next_step_line(&self) -> String {
         let kit = self.kit.as_deref().map(Path::display).map(|kit| format!(" --kit {kit}"));
         let ground = self.heightmap.as_deref().map(Path::display).map(|file| format!(" --heightmap {file}"));
         format!("Next: housegen bake {}{}{}", self.out.display(), kit.unwrap_or_default(), ground.unwrap_or_default())
     }
-}
-
-fn tell(lines: impl IntoIterator<Item = String>) -> Result<Status> {
-    terminal::summary(lines.into_iter().map(|line| printable(&line) + "\n").collect::<String>())?;
-    Ok(Status::Done)
 }
 
 pub fn plan(PlanArguments { houses, recipe, streets, shared }: &PlanArguments, project: &Project) -> Result<Status> {
@@ -127,13 +125,16 @@ pub fn plan(PlanArguments { houses, recipe, streets, shared }: &PlanArguments, p
         Err(faults) => return Ok(terminal::refuse(faults)),
     };
     town.save_with_streets(&shared.out, streets.as_deref(), shared.force)?;
-    tell([shared.wrote(&town), shared.next()])
+    terminal::summary_lines([shared.wrote_line(&town), shared.next_step_line()])?;
+    Ok(Status::Done)
 }
 
 pub fn import(arguments: &ImportArguments, project: &Project) -> Result<Status> {
     let ImportArguments { buildings, roads, origin, units, attribution, json, shared } = arguments;
     let mut map = Map::new(buildings);
-    (map.roads, map.origin, map.attribution) = (roads.clone(), *origin, attribution.clone());
+    map.roads = roads.clone();
+    map.origin = *origin;
+    map.attribution = attribution.clone();
     map.units = units.map(|word| [Units::Degrees, Units::Metres, Units::WebMercator][word as usize]);
     let import = match map.import(&shared.settings(project)?) {
         Ok(import) => import,
@@ -145,26 +146,28 @@ pub fn import(arguments: &ImportArguments, project: &Project) -> Result<Status> 
     }
     if *json {
         let mut answer = serde_json::to_value(&import)?;
-        (answer["format"], answer["houses"]) = (1.into(), import.town.house_count().into());
+        answer["format"] = 1.into();
+        answer["houses"] = import.town.house_count().into();
         terminal::untrusted_result(format!("{answer}\n"))?;
         return Ok(Status::Done);
     }
     let Import { town, origin: [x, y], units, crs, attribution, skipped, overlap, remarks, .. } = &import;
     let system = crs.clone().unwrap_or_else(|| units.to_string());
-    let with = |fate| remarks.iter().filter(|remark| remark.fate == fate).count();
-    let each = remarks.iter().map(|own| format!("{} {} (line {}): {}", own.fate, own.id, own.line, own.reason));
-    let (dropped, changed) = (count(with(Fate::Dropped), "building"), with(Fate::Changed));
-    tell(
-        each.chain([
-            format!("{}, with a median overlap of {overlap:.3}", shared.wrote(town)),
-            format!("{dropped} dropped, {changed} much changed; {} skipped", count(*skipped, "other feature")),
-            format!("It was read as {system}. Other imports line up with it by --origin={x},{y}"),
-            attribution
-                .as_ref()
-                .map_or("The map gives no credit; add --attribution if its licence needs one".into(), |credit| {
-                    format!("Credit: {credit}")
-                }),
-            shared.next(),
-        ]),
-    )
+    let count_of = |fate| remarks.iter().filter(|remark| remark.fate == fate).count();
+    let dropped = count(count_of(Fate::Dropped), "building");
+    let changed = count_of(Fate::Changed);
+    let credit = match attribution {
+        Some(credit) => format!("Credit: {credit}"),
+        None => "The map gives no credit; add --attribution if its licence needs one".into(),
+    };
+    let remark_lines =
+        remarks.iter().map(|remark| format!("{} {} (line {}): {}", remark.fate, remark.id, remark.line, remark.reason));
+    terminal::summary_lines(remark_lines.chain([
+        format!("{}, with a median overlap of {overlap:.3}", shared.wrote_line(town)),
+        format!("{dropped} dropped, {changed} much changed; {} skipped", count(*skipped, "other feature")),
+        format!("It was read as {system}. Other imports line up with it by --origin={x},{y}"),
+        credit,
+        shared.next_step_line(),
+    ]))?;
+    Ok(Status::Done)
 }

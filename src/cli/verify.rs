@@ -10,34 +10,35 @@ use housegen::runtime::Shape;
 use housegen::verify::{Proof, Verifier};
 
 use crate::arguments::{BodyArguments, Jobs};
-use crate::verdict::{Verdict, VerdictArguments};
+use crate::reporter::{FaultArguments, FaultReporter};
 use crate::{Status, terminal};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A baked folder [default: the project's, else out]
+    /// A baked folder [default: the project's, or else out]
     dir: Option<PathBuf>,
     #[command(flatten)]
     pub jobs: Jobs,
-    /// Answer in JSON
+    /// Print the result as JSON
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
     body: BodyArguments,
     #[command(flatten)]
-    verdict: VerdictArguments,
+    faults: FaultArguments,
 }
 
 pub fn run(arguments: &Arguments, project: &Project) -> Result<Status> {
-    let verdict = arguments.verdict.verdict(project)?;
+    let reporter = arguments.faults.reporter(project)?;
     let proof = walk(arguments.dir.as_ref().unwrap_or(&project.out), arguments.body.shape(project)?)?;
     if !arguments.json {
-        return tell(&proof, &verdict);
+        return report(&proof, &reporter);
     }
     terminal::result(serde_json::to_string(&proof)? + "\n")?;
-    Ok(verdict.status(&proof.faults))
+    Ok(reporter.status(&proof.faults))
 }
 
+/// Walks a body into every room of a baked folder, with a progress bar.
 pub fn walk(folder: &Path, shape: Shape) -> Result<Proof> {
     let verifier = Verifier::open(folder)?;
     let progress = terminal::progress("walking", verifier.cell_count());
@@ -46,10 +47,13 @@ pub fn walk(folder: &Path, shape: Shape) -> Result<Proof> {
     Ok(proof)
 }
 
-pub fn tell(proof: &Proof, verdict: &Verdict) -> Result<Status> {
-    let status = verdict.tell(&proof.faults)?;
-    let (rooms, houses) = (count(proof.rooms, "room"), count(proof.houses, "house"));
-    let (reached, steps, faults) = (proof.reached, proof.steps, count(proof.faults.len(), "fault"));
+/// Prints the walk's faults and its summary.
+pub fn report(proof: &Proof, reporter: &FaultReporter) -> Result<Status> {
+    let status = reporter.report(&proof.faults)?;
+    let rooms = count(proof.rooms, "room");
+    let houses = count(proof.houses, "house");
+    let Proof { reached, steps, .. } = proof;
+    let faults = count(proof.faults.len(), "fault");
     terminal::summary(format!("Walked into {reached} of {rooms} in {houses}, in {steps} steps; {faults}\n"))?;
     Ok(status)
 }

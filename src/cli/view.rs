@@ -11,7 +11,7 @@ use crate::arguments::{BodyArguments, LevelName, numbers, size, within};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A baked folder [default: the project's, else out]
+    /// A baked folder [default: the project's, or else out]
     dir: Option<PathBuf>,
     /// The house to start in front of, and to tour [default: the first of the fullest cell]
     #[arg(long, value_name = "NAME")]
@@ -73,27 +73,32 @@ pub fn run(_: &Arguments, _: &Project) -> Result<Status> {
 
 #[cfg(feature = "bevy")]
 pub fn run(arguments: &Arguments, project: &Project) -> Result<Status> {
-    use housegen::internal::printable;
-
-    use crate::arguments::NIGHT;
+    use crate::arguments::NIGHT_HOUR;
     use crate::terminal;
 
     let mut viewer = housegen::bevy::viewer::Viewer::new(arguments.dir.as_ref().unwrap_or(&project.out));
-    (viewer.house, viewer.eye, viewer.target) = (arguments.house.clone(), arguments.at, arguments.toward);
-    (viewer.flies, viewer.tours, viewer.has_text) = (arguments.fly, arguments.tour, !arguments.no_text);
-    viewer.hour = arguments.hour.or(arguments.night.then_some(NIGHT)).unwrap_or(viewer.hour);
-    (viewer.level, viewer.screenshot) = (arguments.level.map(Into::into), arguments.screenshot.clone());
-    (viewer.size, viewer.body) = (arguments.size.unwrap_or(viewer.size), arguments.body.shape(project)?);
-    let overlays = &mut viewer.overlays;
-    [overlays.boxes, overlays.portals, overlays.faults] =
-        [Overlay::Boxes, Overlay::Portals, Overlay::Faults].map(|own| arguments.overlay.contains(&own));
+    viewer.house = arguments.house.clone();
+    viewer.eye = arguments.at;
+    viewer.target = arguments.toward;
+    viewer.flies = arguments.fly;
+    viewer.tours = arguments.tour;
+    viewer.has_text = !arguments.no_text;
+    viewer.hour = arguments.hour.or(arguments.night.then_some(NIGHT_HOUR)).unwrap_or(viewer.hour);
+    viewer.level = arguments.level.map(Into::into);
+    viewer.screenshot = arguments.screenshot.clone();
+    viewer.size = arguments.size.unwrap_or(viewer.size);
+    viewer.body = arguments.body.shape(project)?;
+    viewer.overlays.boxes = arguments.overlay.contains(&Overlay::Boxes);
+    viewer.overlays.portals = arguments.overlay.contains(&Overlay::Portals);
+    viewer.overlays.faults = arguments.overlay.contains(&Overlay::Faults);
 
     let visit = viewer.run()?;
     let rooms = visit.rooms.iter().filter(|_| arguments.tour).map(|room| format!("Entered {room}"));
     let lines = rooms.chain(visit.frames.iter().map(|path| format!("Saved {}", path.display())));
-    terminal::summary(lines.map(|line| printable(&line) + "\n").collect::<String>())?;
-    Ok(visit.failure.map_or(Status::Done, |why| {
+    terminal::summary_lines(lines)?;
+    if let Some(why) = visit.failure {
         terminal::error(&anyhow::Error::msg(why));
-        Status::Faulty
-    }))
+        return Ok(Status::Faulty);
+    }
+    Ok(Status::Done)
 }

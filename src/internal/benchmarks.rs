@@ -1,13 +1,14 @@
-//! The ways in for `benches/stages.rs`. No part of the API.
+//! The entry points for `benches/stages.rs`. They are no part of the API.
 
 use std::hint::black_box;
 
 use crate::pipeline::Bake;
 use crate::stages::{assemble, encode, layout};
 
+/// A closure that runs one stage of the bake, and can be timed.
 pub type Stage<'b> = Box<dyn FnMut() + Send + 'b>;
 
-/// By name. Each does its work for every house of the bake, and throws the result away.
+/// The stages to time, each with its name. Each does its work for every house of the bake, and throws the result away.
 pub fn stages(bake: &Bake) -> [(&'static str, Stage<'_>); 3] {
     let Bake { kit, options, .. } = bake;
     let lay_out = move || {
@@ -17,8 +18,14 @@ pub fn stages(bake: &Bake) -> [(&'static str, Stage<'_>); 3] {
     };
     let houses: Vec<_> = bake.houses().map(|house| (&house.site, house.layout())).collect();
     let assemble = move || {
-        houses.iter().for_each(|(site, layout)| drop(black_box(assemble::assemble(site, layout, kit, options.body))));
+        for (site, layout) in &houses {
+            black_box(assemble::assemble(site, layout, kit, options.body));
+        }
     };
-    let cells = move || bake.cells.keys().for_each(|&id| drop(black_box(encode::cell(&bake.cell(id), kit, options))));
+    let cells = move || {
+        for &id in bake.cells.keys() {
+            black_box(encode::cell(&bake.cell(id), kit, options));
+        }
+    };
     [("layout", Box::new(lay_out)), ("assembly", Box::new(assemble)), ("cell to bytes", Box::new(cells))]
 }

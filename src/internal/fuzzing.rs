@@ -1,6 +1,6 @@
-//! The ways in for the targets in `tests/fuzz`. No part of the API.
+//! The entry points for the fuzz targets in `tests/fuzz`. They are no part of the API.
 //!
-//! Each reads bytes as a user's file, and asserts that it is either sound or refused with a place and a hint.
+//! Each reads its input as a user's file, and asserts that the file is either sound or refused with a place and a hint.
 
 use std::path::Path;
 
@@ -18,24 +18,27 @@ pub fn plan(bytes: &[u8]) {
             serde_json::from_str::<serde::de::IgnoredAny>(&extras.0).expect("extras are strict JSON");
         }
     }
-    check(&faults);
+    assert_well_formed(&faults);
 }
 
 pub fn manifest(path: &Path) {
     let mut faults = Vec::new();
     let kit = Kit::load(Some(path), &mut faults);
     assert_eq!(kit.is_none(), any_error(&faults));
-    check(&faults);
+    assert_well_formed(&faults);
 }
 
+/// Reads a model twice: the whole file, and then only its last named node.
 pub fn model(folder: &Path, name: &Path) {
     let folder = Folder::Disk(folder.into());
     let mut library = Library::new(&folder, Materials::default());
     let last = library.branches(name).into_iter().flatten().filter_map(|branch| branch.name).next_back();
     for only in [None, last] {
         for piece in library.pieces(name, &Selection { only, ..Selection::default() }).into_iter().flatten() {
-            let mut corners = piece.mesh.faces().flatten();
-            assert!(corners.all(|own| own.position.is_finite() && own.normal.is_finite() && own.tangent.is_finite()));
+            for vertex in piece.mesh.faces().flatten() {
+                assert!(vertex.position.is_finite() && vertex.normal.is_finite() && vertex.tangent.is_finite());
+            }
+            // These two calls only have to return without a panic.
             library.materials[piece.material].with_marks();
             library.materials.bumpy(piece.material);
         }
@@ -45,16 +48,17 @@ pub fn model(folder: &Path, name: &Path) {
 pub fn recipe(path: &Path) {
     let mut faults = Vec::new();
     assert!(Recipe::load(path, &mut faults).is_some() || any_error(&faults));
-    check(&faults);
+    assert_well_formed(&faults);
 }
 
-/// As the buildings, and as the roads.
+/// Reads one GeoJSON file as both the buildings and the roads of a map.
 pub fn geojson(path: &Path) {
-    match (Map { roads: Some(path.into()), ..Map::new(path) }).extents(2.0) {
+    let map = Map { roads: Some(path.into()), ..Map::new(path) };
+    match map.extents(2.0) {
         Ok(extents) => assert!(extents.iter().all(|extent| extent.size().is_finite())),
         Err(faults) => {
             assert!(any_error(&faults));
-            check(&faults);
+            assert_well_formed(&faults);
         }
     }
 }
@@ -65,10 +69,11 @@ pub fn heightmap(path: &Path) {
         Some(map) => assert!([-1e4, 0.0, 1e4].iter().all(|&at| map.height(at, at).is_finite())),
         None => assert!(any_error(&faults)),
     }
-    check(&faults);
+    assert_well_formed(&faults);
 }
 
-fn check(faults: &[Fault]) {
+/// Asserts that each fault has a message and a hint, and that its place, if any, lies inside its file.
+fn assert_well_formed(faults: &[Fault]) {
     for fault in faults {
         assert!(!fault.message.is_empty() && !fault.hint.is_empty());
         assert!(fault.source.as_ref().is_none_or(|at| at.file.text.get(at.span.clone()).is_some()), "{fault}");
@@ -83,7 +88,9 @@ mod tests {
     fn the_seeds_of_a_town_pass_their_targets() {
         let seeds = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fuzz/seeds");
         for (name, target) in [("recipe", recipe as fn(&Path)), ("geojson", geojson), ("heightmap", heightmap)] {
-            seeds.join(name).read_dir().unwrap().for_each(|seed| target(&seed.unwrap().path()));
+            for seed in seeds.join(name).read_dir().unwrap() {
+                target(&seed.unwrap().path());
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What a kit takes from the built-in one, so that any kit can furnish a house.
+//! The furniture that a kit borrows from the built-in kit, so that any kit can furnish a house.
 
 use std::collections::BTreeSet;
 
@@ -8,34 +8,37 @@ use super::manifest::{self, Manifest};
 use super::{Dimensions, Kind, Materials, Member, Spec, measure};
 use crate::support::fault::Fault;
 
-/// Sorts of furniture. A kit with fewer has only some odd props, such as a crate and a bench.
+/// The number of sorts of furniture that make a full set. A kit with fewer has only a few odd pieces, such as a crate
+/// and a bench, so it borrows every sort that it lacks.
 const FULL_SET: usize = 6;
 
-/// The members, and all the rules.
+/// Returns the built-in furniture that the kit lacks, and the built-in furnishing rules with the kit's `rules` laid
+/// over them.
 pub fn furniture(
-    own: &[Member],
+    kit_members: &[Member],
     rules: Vec<Rule>,
     size: Dimensions,
     materials: &mut Materials,
     faults: &mut Vec<Fault>,
 ) -> Option<(Vec<Member>, Vec<Rule>)> {
-    let mut lender = Manifest::default();
-    lender.materials = std::mem::take(materials);
-    let read = lender.read_from(Folder::BuiltIn, manifest::FURNITURE.into(), None);
-    *materials = lender.materials;
-    // A kit at the limit of its materials has no room for more.
-    faults.extend(lender.faults);
+    let mut built_in = Manifest::default();
+    built_in.materials = std::mem::take(materials);
+    let read = built_in.read_from(Folder::BuiltIn, manifest::FURNITURE.into(), None);
+    *materials = built_in.materials;
+    // Reading the built-in furniture can fail, if the kit is already at its limit of materials.
+    faults.extend(built_in.faults);
     read?;
-    let rules = furnishing::overlay(lender.rules, rules);
-    let furniture = own.iter().map(|member| &member.spec).filter(|spec| spec.kind == Kind::Furniture);
-    let words: BTreeSet<_> = furniture.map(|spec| &spec.fits).collect();
+    let rules = furnishing::overlay(built_in.rules, rules);
+    let furniture = kit_members.iter().map(|member| &member.spec).filter(|spec| spec.kind == Kind::Furniture);
+    let sorts: BTreeSet<_> = furniture.map(|spec| &spec.fits).collect();
     let is_lacking = |spec: &Spec| {
         let is_essential = rules.iter().any(|rule| spec.fits.as_ref() == Some(&rule.put) && rule.is_essential);
-        (is_essential || words.len() < FULL_SET) && !words.contains(&spec.fits)
+        (is_essential || sorts.len() < FULL_SET) && !sorts.contains(&spec.fits)
     };
     let borrow = |(spec, models): (Spec, _)| {
         let name = format!("{BUILT_IN_NAME} {}", spec.name);
         measure::member(Spec { name, source: None, ..spec }, models, size, materials)
     };
-    Some((lender.members.into_iter().filter(|(spec, _)| is_lacking(spec)).map(borrow).collect(), rules))
+    let borrowed = built_in.members.into_iter().filter(|(spec, _)| is_lacking(spec)).map(borrow).collect();
+    Some((borrowed, rules))
 }

@@ -1,5 +1,7 @@
-//! Digests of a kit. A member's **digest** is of the artist's work alone, and is baked for diffs to compare. Its
-//! **fingerprint** adds all that the baker made of it, and tells whether a cell must be baked again.
+//! Digests of a kit and of its members.
+//!
+//! A member's **digest** covers only the artist's work, and is baked so that diffs can compare it. Its **fingerprint**
+//! also covers all that the baker made from that work, and tells whether a cell must be baked again.
 
 use std::collections::BTreeMap;
 
@@ -12,76 +14,85 @@ use super::{Image, Kit};
 use crate::input::json::Extras;
 use crate::support::digest::Digest;
 
-type Naming = fn(&Image) -> String;
+/// A way to identify an image in a digest: by its file's name, or by its content.
+type ImageName = fn(&Image) -> String;
 
-/// A material as text. An index would move when another member brings a texture, so each is given by `name`.
-fn describe(id: MaterialId, materials: &Materials, name: Naming) -> String {
+/// Describes a material as text, for a digest. Each texture is identified by `name`, since its index would change when
+/// another member brings in a texture.
+fn describe(id: MaterialId, materials: &Materials, name: ImageName) -> String {
     let mut gltf = materials[id].with_marks();
     texture_slots(&mut gltf, &mut |slot| {
         let texture = slot["index"].as_u64().map(|index| &materials.textures[index as usize]);
-        slot["index"] = texture.map(|own| format!("{} {}", name(&own.image), own.sampler)).into()
+        slot["index"] = texture.map(|texture| format!("{} {}", name(&texture.image), texture.sampler)).into()
     });
     let required = materials[id].required_extensions.iter();
     required.fold(gltf.to_string(), |text, name| format!("{text} {name}"))
 }
 
-/// A file's primitives are in the order of their materials, which must not be the order that the manifest met them in.
+/// Sorts the materials by name and content, and renumbers them in the members. A baked file's primitives are in the
+/// order of their materials, which must not depend on the order of the manifest.
 pub fn sort_materials<'k>(members: impl Iterator<Item = &'k mut Member>, materials: &mut Materials) {
     let new_id =
         materials.sort_by_key(|all, id| format!("{}\0{}", all[id].name(), describe(id, all, Image::file_name)));
     let models = members.flat_map(|member| member.lower.iter_mut().flatten().chain([&mut member.full]));
-    models.flat_map(|model| &mut model.parts).for_each(|part| part.material = new_id(part.material));
+    for part in models.flat_map(|model| &mut model.parts) {
+        part.material = new_id(part.material);
+    }
 }
 
-/// A member's name, its place in the manifest and how it is chosen are no part of its digest.
+/// Fills in each member's `digest`, and the digests of its materials. A member's name, its place in the manifest and
+/// the fields that decide where it is chosen are no part of its digest.
 pub fn fill<'k>(members: impl Iterator<Item = &'k mut Member>, materials: &Materials) {
-    let mut known = BTreeMap::<MaterialId, String>::new();
+    let mut descriptions = BTreeMap::<MaterialId, String>::new();
+    let extras_text = |extras: &Option<Extras>| extras.clone().map(|extras| extras.0).unwrap_or_default();
     for member in members {
-        let (mut digest, mut own) = (Digest::default(), BTreeMap::<&str, Digest>::new());
+        let mut digest = Digest::default();
+        let mut material_digests = BTreeMap::<&str, Digest>::new();
         for model in [Some(&member.full), member.lower[0].as_ref(), member.lower[1].as_ref()] {
             digest.bytes([u8::from(model.is_some())]);
             for part in model.into_iter().flat_map(|model| &model.parts) {
-                let (name, text) =
-                    (materials[part.material].name(), || describe(part.material, materials, Image::file_name));
-                own.entry(name).or_default().bytes(known.entry(part.material).or_insert_with(text));
+                let name = materials[part.material].name();
+                let description = descriptions
+                    .entry(part.material)
+                    .or_insert_with(|| describe(part.material, materials, Image::file_name));
+                material_digests.entry(name).or_default().bytes(description);
                 digest.bytes(name).bytes(part.aspect.to_string()).mesh(&part.mesh);
             }
         }
-        let (boxes, extras) = (member.collision.iter().chain(&member.spec.window), |own: &Option<Extras>| {
-            own.clone().map(|own| own.0).unwrap_or_default()
-        });
-        digest
-            .points(boxes.flat_map(|solid| [solid.min, solid.max]))
-            .bytes(member.surface())
-            .bytes(extras(&member.spec.extras));
-        member.spec.tops.iter().flatten().for_each(|top| _ = digest.points([top.min, top.max]));
-        for socket in &member.spec.sockets {
-            digest
-                .bytes(&socket.kind)
-                .points([socket.at].into_iter().chain(socket.color))
-                .bytes(extras(&socket.extras));
+        let boxes = member.collision.iter().chain(&member.spec.window);
+        digest.points(boxes.flat_map(|solid| [solid.min, solid.max]));
+        digest.bytes(member.surface()).bytes(extras_text(&member.spec.extras));
+        for top in member.spec.tops.iter().flatten() {
+            digest.points([top.min, top.max]);
         }
-        member.materials = own.into_iter().map(|(name, digest)| (name.into(), digest.finish())).collect();
+        for socket in &member.spec.sockets {
+            digest.bytes(&socket.kind).points([socket.at].into_iter().chain(socket.color));
+            digest.bytes(extras_text(&socket.extras));
+        }
+        member.materials = material_digests.into_iter().map(|(name, digest)| (name.into(), digest.finish())).collect();
         member.digest = digest.finish();
     }
 }
 
 impl Member {
-    /// Those that a cell's files may show.
-    fn drawn(&self) -> impl Iterator<Item = &Model> {
-        [&self.full].into_iter().chain(self.lower.iter().flatten()).chain(self.ladder.iter().map(|rung| &*rung.model))
+    /// Every model of this member that a cell's files may show.
+    fn drawn_models(&self) -> impl Iterator<Item = &Model> {
+        [&self.full].into_iter().chain(self.lower.iter().flatten()).chain(self.ladder.iter().map(|step| &*step.model))
     }
 }
 
 impl Kit {
+    /// Fills in every member's `fingerprint`. Call it once the lower levels have been made.
     pub fn take_fingerprints(&mut self) {
         let members: Vec<&Member> = self.all_members().collect();
-        let prints: Vec<String> = members.into_par_iter().map(|member| self.fingerprint(member)).collect();
-        self.all_members_mut().zip(prints).for_each(|(member, print)| member.fingerprint = print);
+        let fingerprints: Vec<String> = members.into_par_iter().map(|member| self.fingerprint(member)).collect();
+        for (member, fingerprint) in self.all_members_mut().zip(fingerprints) {
+            member.fingerprint = fingerprint;
+        }
     }
 
     fn fingerprint(&self, member: &Member) -> String {
-        // With no `..`, a new field cannot be forgotten.
+        // This pattern has no `..`, so that a new field cannot be forgotten.
         let Member {
             spec,
             bounds,
@@ -100,35 +111,41 @@ impl Kit {
             lower: _,
             fingerprint: _,
         } = member;
-        // These only decide where it is chosen, which the assembly shows.
+        // The fields that are reset here change no byte except through where the member is chosen, and the assembly's
+        // key covers that.
         let spec = Spec { source: None, weight: 1.0, chance: 1.0, condition: [0.0, 1.0], ..spec.clone() };
-        let mut print = Digest::default();
-        print.shown((spec, digest, materials, self.is_plain(member)));
-        print.shown((bounds, collision, depth, face, recess, underhang, panes, joint));
-        print.shown(ladder.iter().map(|Rung { error, model: _ }| error).collect::<Vec<_>>());
-        // A cell only names the kit's atlases, but its far block is painted from texels.
-        let (named, seen): (Naming, Naming) = (Image::file_name, |own| own.digest().into());
-        for (Model { parts, occluders }, name) in member.drawn().map(|model| (model, named)).chain([(for_far, seen)]) {
-            print.shown(occluders);
+        let mut fingerprint = Digest::default();
+        fingerprint.shown((spec, digest, materials, self.is_plain(member)));
+        fingerprint.shown((bounds, collision, depth, face, recess, underhang, panes, joint));
+        fingerprint.shown(ladder.iter().map(|Rung { error, model: _ }| error).collect::<Vec<_>>());
+        // A cell only names the kit's atlases, but its far block is painted from the texels of `far_source`.
+        let by_name: ImageName = Image::file_name;
+        let by_content: ImageName = |image| image.digest().into();
+        let models = member.drawn_models().map(|model| (model, by_name)).chain([(for_far, by_content)]);
+        for (Model { parts, occluders }, name) in models {
+            fingerprint.shown(occluders);
             for Part { material, aspect, is_pane, uptake, mesh } in parts {
-                print.bytes(describe(*material, &self.materials, name)).mesh(mesh);
-                print.shown((self.materials[*material].has_tangents, aspect, is_pane, uptake));
+                fingerprint.bytes(describe(*material, &self.materials, name)).mesh(mesh);
+                fingerprint.shown((self.materials[*material].has_tangents, aspect, is_pane, uptake));
             }
         }
-        print.finish()
+        fingerprint.finish()
     }
 
-    /// Of the members that are painted into the atlases, which cells share whether they use those members or not.
+    /// A digest of the members that are painted into the atlases. Every cell shares those atlases, whether or not it
+    /// uses the members.
     pub fn painted_digest(&self) -> String {
         let is_painted = |part: &Part| self.materials[part.material].pbr().marks.is_painted;
         let mut digest = Digest::default();
-        for member in self.all_members().filter(|own| own.drawn().flat_map(|model| &model.parts).any(is_painted)) {
+        let painted =
+            self.all_members().filter(|member| member.drawn_models().flat_map(|model| &model.parts).any(is_painted));
+        for member in painted {
             member.digest_art(&mut digest);
         }
         digest.finish()
     }
 
-    /// Of all that houses are assembled and baked from.
+    /// A digest of everything in the kit that houses are assembled and baked from.
     pub fn digest(&self) -> String {
         let mut digest = Digest::default();
         digest.shown((self.settings(), &self.name, &self.styles, &self.rules));
@@ -139,7 +156,7 @@ impl Kit {
         digest.finish()
     }
 
-    /// Of all that decides where a body fits. It needs no fingerprints.
+    /// A digest of everything in the kit that decides where a body fits. It can be taken before the fingerprints are.
     pub fn collision_digest(&self) -> String {
         let mut digest = Digest::default();
         digest.shown((self.settings(), &self.styles));
@@ -149,7 +166,7 @@ impl Kit {
         digest.finish()
     }
 
-    /// What any cell takes from the kit as a whole, after its houses are assembled.
+    /// The kit-wide values that a cell's bake reads after its houses are assembled, for the cache's keys.
     pub fn settings(&self) -> impl std::fmt::Debug {
         let Self {
             size,

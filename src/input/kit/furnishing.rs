@@ -3,51 +3,58 @@
 use crate::format::sidecar::SpotKind;
 use crate::input::plan::RoomKind;
 
+/// One entry of a manifest's `furnishing`: it puts one sort of furniture into rooms.
 #[derive(Clone, Debug)]
 pub struct Rule {
-    /// What the members that it places fit.
+    /// The sort of furniture to place, as the word in its members' `fits`.
     pub put: String,
-    /// Empty: any.
+    /// The kinds of room that the rule applies to. An empty list means every kind.
     pub rooms: Vec<RoomKind>,
-    /// The first that has room is taken.
+    /// The places to try, in order. The piece goes in the first place that has room for it.
     pub places: Vec<Place>,
-    /// What its hosts fit, for the places that have one.
+    /// The sorts of furniture that may be the piece's host, such as the table for a chair. Only some places have a
+    /// host.
     pub by: Vec<String>,
-    /// The most in a room, or at each host.
+    /// The most pieces to put in a room, or at each host.
     pub count: u32,
-    /// Square metres of floor for each. A smaller room still gets one.
+    /// The square metres of floor that each piece needs. A smaller room still gets one piece.
     pub per: Option<f32>,
+    /// The probability that each piece is placed.
     pub chance: f32,
-    /// Decay does not thin it out.
+    /// Whether the piece is as likely in a decayed house as in a sound one. A kit always borrows such a piece if it has
+    /// none.
     pub is_essential: bool,
-    /// The states of a house that it holds in.
+    /// The range of house states, from 0 (decayed) to 1 (peak), in which the rule applies.
     pub condition: [f32; 2],
-    /// Metres from the floor up to a piece that is hung.
+    /// The height of a hung piece's bottom above the floor, in metres.
     pub height: f32,
-    /// Metres that stay free before it, or all round it in the middle of a room.
+    /// The metres of floor that stay free in front of the piece, or all round a piece in the middle of a room.
     pub clear: f32,
+    /// The gameplay point to give a piece that has no socket of that kind.
     pub point: Option<SpotKind>,
 }
 
+/// Where in a room a rule puts a piece of furniture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
-    /// Under each chimney.
+    /// One piece stands under each chimney.
     Chimney,
     Wall,
     Corner,
-    /// Under one.
+    /// The piece stands under a window.
     Window,
     Middle,
     Hung,
-    /// Flat, in the middle, and under whatever else is there.
+    /// The piece lies flat in the middle of the room, under any other furniture.
     Floor,
     Scattered,
-    /// Round a host, and facing it.
+    /// The pieces stand round their host and face it, as chairs do at a table.
     At,
-    /// Next to a host, and facing as it does.
+    /// The piece stands next to its host, and faces the same way.
     Beside,
-    /// In front of a host, and facing it.
+    /// The piece stands in front of its host, and faces it.
     Before,
+    /// The piece stands on top of its host.
     On,
 }
 
@@ -57,23 +64,28 @@ words!(Place {
 });
 
 impl Place {
+    /// Whether this place is relative to another piece of furniture, which is called the host.
     pub fn has_host(self) -> bool {
         matches!(self, Self::At | Self::Beside | Self::Before | Self::On)
     }
 
-    /// What is put there is walked over, or is out of the way.
+    /// Whether a piece in this place needs no collision, because it is walked over or is out of the way.
+    // RENAME: never_blocks
     pub fn is_harmless(self) -> bool {
         matches!(self, Self::Floor | Self::Scattered | Self::On)
     }
 }
 
-/// The later rules for a thing take the place of all the earlier ones for it. Those for new things come last.
+/// Lays one list of rules over another. The `later` rules for a sort of furniture replace all the `earlier` rules for
+/// that sort, and take their position. Rules for new sorts come last.
 pub fn overlay(earlier: Vec<Rule>, mut later: Vec<Rule>) -> Vec<Rule> {
     let replaced: Vec<String> = later.iter().map(|rule| rule.put.clone()).collect();
     let mut rules = Vec::new();
     for rule in earlier {
-        rules.extend(later.extract_if(.., |own| own.put == rule.put));
-        rules.extend((!replaced.contains(&rule.put)).then_some(rule));
+        rules.extend(later.extract_if(.., |replacement| replacement.put == rule.put));
+        if !replaced.contains(&rule.put) {
+            rules.push(rule);
+        }
     }
     rules.extend(later);
     rules

@@ -13,34 +13,38 @@ use crate::format::shapes::Aabb;
 use crate::support::mesh::{Mesh, Vertex, area_vector};
 use crate::support::tolerance::{SAME_SIZE, SLIVER_LENGTH};
 
-/// Metres. The thinnest box that is drafted from a mesh.
-const THINNEST: f32 = 0.04;
-/// The cosine within which a face looks along an axis.
+/// The least thickness, in metres, of a box that is measured from a mesh.
+const MIN_THICKNESS: f32 = 0.04;
+/// A face counts as looking along an axis if the cosine of the angle between them is greater than this.
 const FACING: f32 = 0.95;
 
-/// Triangles of one material from one file of a member.
+/// The triangles that have one material in one file of a member.
 #[derive(Clone)]
+// RENAME: Submesh
 pub struct Piece {
     pub material: MaterialId,
-    /// Where the manifest or the model says so.
+    /// The side that sees these triangles, if the manifest or the model gives a `role`. With `None`, the geometry
+    /// decides.
     pub aspect: Option<Aspect>,
     pub mesh: Mesh,
 }
 
+/// A member's models as they were read from its files.
 #[derive(Default)]
 pub struct Models {
     pub full: Vec<Piece>,
-    /// Of the first file alone: the wall, without its shutters.
+    /// The bounds of the first file alone: for example, of a wall without its shutters.
     pub body: Option<Aabb>,
+    /// The models for `lod1` and `lod2`, if the manifest gives them.
     pub lower: [Option<Vec<Piece>>; 2],
 }
 
 pub fn member(mut spec: Spec, mut models: Models, size: Dimensions, materials: &Materials) -> Member {
-    let bounds = models.full.iter().fold(Aabb::EMPTY, |bounds, piece| bounds.union(piece.mesh.bounds()));
+    let bounds = models.full.iter().fold(Aabb::EMPTY, |bounds, submesh| bounds.union(submesh.mesh.bounds()));
     let body = models.body.unwrap_or(bounds);
     let joint = size.square * spec.span.x as f32 / 2.0;
     if spec.backing {
-        let sheet = backing(&models.full, joint, -size.slab / 2.0);
+        let sheet = backing_sheet(&models.full, joint, -size.slab / 2.0);
         models.full.extend(sheet);
     }
     let collision = spec.collision.clone().unwrap_or_else(|| draft_collision(&spec, body, joint, size));
@@ -48,28 +52,32 @@ pub fn member(mut spec: Spec, mut models: Models, size: Dimensions, materials: &
     let face = largest_face(&models.full, Vec3::NEG_Z, SAME_SIZE).unwrap_or(depth);
     let recess = largest_face(&models.full, Vec3::Z, f32::NEG_INFINITY).unwrap_or(0.0);
 
-    let full = split(&spec, models.full, face, materials);
-    let lower = models.lower.map(|pieces| Some(split(&spec, pieces?, face, materials)));
+    let full = split_by_aspect(&spec, models.full, face, materials);
+    let lower = models.lower.map(|submeshes| Some(split_by_aspect(&spec, submeshes?, face, materials)));
     let panes = full.parts.iter().filter(|part| part.is_pane).flat_map(|part| part.mesh.patches());
     let panes: Vec<Aabb> = panes.map(|pane| pane.bounds()).collect();
     let glazed = panes.iter().copied().fold(Aabb::EMPTY, Aabb::union);
 
     if spec.kind == Kind::Window && spec.window.is_none() {
-        // Too large a portal only costs culling; too small a one hides rooms.
+        // With no panes to measure, take the whole wall. A portal that is too large only culls less, but a portal that
+        // is too small hides rooms.
         let whole = Aabb::new([-joint, 0.0, 0.0], [joint, size.wall_height(spec.height), 0.0]);
         spec.window = Some(if glazed.is_empty() { whole } else { glazed });
     }
     if spec.kind == Kind::Stair && spec.flight.is_none() {
-        spec.flight = Some(Vec3::new(body.size().x, body.max.y, -body.min.z).max(Vec3::splat(THINNEST)));
+        spec.flight = Some(Vec3::new(body.size().x, body.max.y, -body.min.z).max(Vec3::splat(MIN_THICKNESS)));
     }
     if spec.kind == Kind::Furniture && spec.tops.is_none() {
         spec.tops = Some(super::tops::find(&full));
     }
     if spec.kind == Kind::Leaf && spec.door.is_none() {
-        spec.door = Some(Opening { width: body.max.x.max(THINNEST), height: body.max.y.max(THINNEST) });
+        spec.door = Some(Opening { width: body.max.x.max(MIN_THICKNESS), height: body.max.y.max(MIN_THICKNESS) });
     }
-    let climb =
-        spec.flight.map_or(spec.rise.map_or(size.slope, |rise| rise / size.square), |flight| flight.y / flight.z);
+    let climb = match (spec.flight, spec.rise) {
+        (Some(flight), _) => flight.y / flight.z,
+        (None, Some(rise)) => rise / size.square,
+        (None, None) => size.slope,
+    };
     let points = full.parts.iter().flat_map(|part| &part.mesh.vertices).map(|vertex| vertex.position);
     let underhang = points.map(|point| -point.z * climb - point.y).fold(0.0, f32::max);
     Member {
@@ -92,9 +100,10 @@ pub fn member(mut spec: Spec, mut models: Models, size: Dimensions, materials: &
     }
 }
 
-/// A square that faces both ways, in the colour of the largest face.
-fn backing(pieces: &[Piece], half: f32, height: f32) -> Option<Piece> {
-    let faces = pieces.iter().flat_map(|piece| piece.mesh.faces().map(|face| (piece.material, face)));
+/// Makes the two-sided square that closes the gaps between a floor's boards. It takes its colour from the largest
+/// upward face.
+fn backing_sheet(submeshes: &[Piece], half: f32, height: f32) -> Option<Piece> {
+    let faces = submeshes.iter().flat_map(|submesh| submesh.mesh.faces().map(|face| (submesh.material, face)));
     let (material, [a, b, c]) = faces.max_by(|a, b| area_vector(a.1).y.total_cmp(&area_vector(b.1).y))?;
     let uv = [0, 1].map(|set| (a.uv[set] + b.uv[set] + c.uv[set]) / 3.0);
     let mut mesh = Mesh::default();
@@ -106,34 +115,39 @@ fn backing(pieces: &[Piece], half: f32, height: f32) -> Option<Piece> {
     Some(Piece { material, aspect: None, mesh })
 }
 
-/// The depth of the largest flat area that faces `toward`, of those deeper than `least`.
-fn largest_face(pieces: &[Piece], toward: Vec3, least: f32) -> Option<f32> {
+/// Finds the depth behind z = 0 at which the most flat area faces `toward`. Only depths over `min_depth` count.
+fn largest_face(submeshes: &[Piece], toward: Vec3, min_depth: f32) -> Option<f32> {
+    // Each layer of faces is keyed by its rounded depth, and holds its total area and its exact depth.
     let mut layers = BTreeMap::<i32, (f32, f32)>::new();
-    for face in pieces.iter().flat_map(|piece| piece.mesh.faces()) {
-        let (area, depth) = (area_vector(face), -face[0].position.z);
-        if area.normalize_or_zero().dot(toward) > FACING && depth > least {
+    for face in submeshes.iter().flat_map(|submesh| submesh.mesh.faces()) {
+        let area = area_vector(face);
+        let depth = -face[0].position.z;
+        if area.normalize_or_zero().dot(toward) > FACING && depth > min_depth {
             layers.entry((depth / SAME_SIZE).round() as i32).or_insert((0.0, depth)).0 += area.length();
         }
     }
     layers.into_values().max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, depth)| depth)
 }
 
-fn split(spec: &Spec, pieces: Vec<Piece>, face: f32, materials: &Materials) -> Model {
+/// Makes a model whose parts are each seen from one side only: the front or the back. `face` is the depth of a wall's
+/// inner face.
+fn split_by_aspect(spec: &Spec, submeshes: Vec<Piece>, face: f32, materials: &Materials) -> Model {
     let is_back = |corners: [&Vertex; 3]| match spec.kind {
         Kind::Slab => {
             let up = area_vector(corners).normalize_or_zero().y;
-            up < -FACING || (up < FACING && corners.iter().all(|v| v.position.y < -THINNEST))
+            up < -FACING || (up < FACING && corners.iter().all(|vertex| vertex.position.y < -MIN_THICKNESS))
         }
         kind => kind.is_wall() && corners.iter().all(|vertex| vertex.position.z < -face / 2.0),
     };
     let mut parts = Vec::new();
-    for Piece { material, aspect, mut mesh } in pieces {
+    for Piece { material, aspect, mut mesh } in submeshes {
         if materials[material].has_tangents {
             mesh.fill_tangents(materials[material].tangent_uv_set());
         }
         let is_pane = materials[material].is_pane && spec.kind != Kind::Leaf;
         let part = |aspect, mesh| Part { material, aspect, is_pane, uptake: materials[material].uptake(), mesh };
-        match if is_pane { Some(Aspect::Front) } else { aspect } {
+        let aspect = if is_pane { Some(Aspect::Front) } else { aspect };
+        match aspect {
             Some(aspect) => parts.push(part(aspect, mesh)),
             None => {
                 parts.push(part(Aspect::Back, mesh.filtered(is_back)));
@@ -144,7 +158,7 @@ fn split(spec: &Spec, pieces: Vec<Piece>, face: f32, materials: &Materials) -> M
     Model::new(parts)
 }
 
-/// `wall` with a centred opening cut out: two jambs and a lintel.
+/// Cuts a centred opening out of `wall`, which leaves two jambs and a lintel.
 pub fn around_opening(wall: Aabb, door: Opening) -> Vec<Aabb> {
     let half = door.width / 2.0;
     let boxes = [
@@ -155,28 +169,30 @@ pub fn around_opening(wall: Aabb, door: Opening) -> Vec<Aabb> {
     boxes.into_iter().filter(|solid| solid.size().min_element() > 0.0).collect()
 }
 
-/// Such as a rug, a picture or a jug, which no body need bump into.
-fn is_slight(size: Vec3) -> bool {
+/// Whether furniture of this size is too flat or too small to need collision, as a rug, a picture or a jug is.
+fn is_flat_or_small(size: Vec3) -> bool {
     const FLAT: f32 = 0.15;
     const SMALL: Vec3 = Vec3::new(0.32, 0.4, 0.32);
     size.y < FLAT || size.z < FLAT || size.cmplt(SMALL).all()
 }
 
+/// Makes collision boxes for a member whose manifest gives none.
 fn draft_collision(spec: &Spec, body: Aabb, joint: f32, size: Dimensions) -> Vec<Aabb> {
     let square = |bottom, top| Aabb::new([-joint, bottom, -joint], [joint, top, joint]);
-    let thick = body.union(Aabb::new(body.center(), body.center()).grown(THINNEST / 2.0));
+    let thick = body.union(Aabb::new(body.center(), body.center()).grown(MIN_THICKNESS / 2.0));
     match spec.kind {
         kind if kind.is_wall() => {
             let top = size.wall_height(spec.height);
-            let wall = Aabb::new([-joint, 0.0, body.min.z.clamp(-size.square / 4.0, -THINNEST)], [joint, top, 0.0]);
+            let wall =
+                Aabb::new([-joint, 0.0, body.min.z.clamp(-size.square / 4.0, -MIN_THICKNESS)], [joint, top, 0.0]);
             spec.door.map_or(vec![wall], |door| around_opening(wall, door))
         }
-        Kind::Slab | Kind::Ceiling | Kind::Deck => vec![square(-size.slab.max(THINNEST), 0.0)],
+        Kind::Slab | Kind::Ceiling | Kind::Deck => vec![square(-size.slab.max(MIN_THICKNESS), 0.0)],
         Kind::Corner if spec.bend == Some(Bend::Outer) => Vec::new(),
         Kind::Corner | Kind::Leaf | Kind::Step | Kind::Rail | Kind::Parapet | Kind::Elbow | Kind::Chimney => {
             vec![thick]
         }
-        Kind::Furniture if is_slight(body.size()) => Vec::new(),
+        Kind::Furniture if is_flat_or_small(body.size()) => Vec::new(),
         Kind::Furniture => vec![body],
         // Stairs and roofs collide as the ideal shapes that the assembler knows.
         _ => Vec::new(),

@@ -15,6 +15,7 @@ use crate::input::plan::RoofShape;
 use crate::support::digest::Digest;
 use crate::support::mesh::{Convex, Mesh, area_vector};
 
+/// A level of detail, from the finest to the coarsest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Level {
     Lod0,
@@ -28,7 +29,7 @@ impl Level {
     pub const ALL: [Self; 3] = [Self::Lod0, Self::Lod1, Self::Lod2];
 }
 
-/// Which of the two spaces that a member divides sees a part of it.
+/// The side of a member that a part is seen from. A wall or a slab divides two spaces, and each sees only its side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Aspect {
     /// The street side of a wall, the top of a slab, and all of most members.
@@ -39,20 +40,23 @@ pub enum Aspect {
 
 words!(Aspect { Front = "shell", Back = "room" });
 
+/// The triangles of a model that share one material and are seen from one side.
 #[derive(Clone, Debug)]
 pub struct Part {
     pub material: MaterialId,
     pub aspect: Aspect,
-    /// It is lit at night, in some houses.
+    /// Whether the part is window glass, which is lit at night in some houses.
     pub is_pane: bool,
+    /// How strongly the part takes on each house's look.
     pub uptake: Uptake,
     pub mesh: Mesh,
 }
 
+/// A member's geometry at one level of detail.
 #[derive(Clone, Debug, Default)]
 pub struct Model {
     pub parts: Vec<Part>,
-    /// Opaque room within it, which hides whatever is buried there.
+    /// Convex volumes inside the model that are opaque. Any face that is buried in them is hidden.
     pub occluders: Vec<Convex>,
 }
 
@@ -67,22 +71,25 @@ impl Model {
     }
 }
 
-/// One mesh for each material that has any triangles.
+/// Joins meshes into one for each material, and drops those with no triangles.
 pub fn by_material(meshes: impl Iterator<Item = (MaterialId, Mesh)>) -> Vec<(MaterialId, Mesh)> {
     let mut joined = BTreeMap::<_, Mesh>::new();
-    meshes.filter(|(_, mesh)| !mesh.is_empty()).for_each(|(id, mesh)| joined.entry(id).or_default().append(&mesh));
+    for (id, mesh) in meshes.filter(|(_, mesh)| !mesh.is_empty()) {
+        joined.entry(id).or_default().append(&mesh);
+    }
     joined.into_iter().collect()
 }
 
-/// One way to draw a member at `lod0`.
+/// One step of a member's `lod_chain`: a model that `--budget` may choose to draw at `lod0`.
 #[derive(Clone, Debug)]
+// RENAME: LodStep
 pub struct Rung {
     pub model: Arc<Model>,
-    /// Metres that it strays from the artist's model.
+    /// How far this model's surface strays from the artist's model, in metres.
     pub error: f32,
 }
 
-/// A spec, its models, and what was measured from them.
+/// One piece of a kit: its spec, its models, and what was measured from them. Lengths are in metres.
 pub struct Member {
     pub spec: Spec,
     pub bounds: Aabb,
@@ -97,21 +104,25 @@ pub struct Member {
     pub underhang: f32,
     /// The middle of each pane.
     pub panes: Vec<Vec3>,
-    /// Half the member's length along the grid, where it meets the next.
+    /// Half the member's length along the grid, which is the distance from its origin to where it meets the next
+    /// member.
     pub joint: f32,
-    /// Of its models, collision and sockets.
+    /// A digest of the member's models, collision and sockets.
     pub digest: String,
-    /// The digest of each, with its textures, by name.
+    /// A digest of each of the member's materials and its textures, by the material's name.
     pub materials: BTreeMap<String, String>,
-    /// As the artist made it.
+    /// The model as the artist made it.
     pub full: Model,
-    /// `lod1` and `lod2`: the manifest's own, until `detail::prepare` makes the rest.
+    /// The models for `lod1` and `lod2`. `lod::prepare` makes those that the manifest does not give.
     pub lower: [Option<Model>; 2],
-    /// From the finest down, once `detail::prepare` has run. Every member of a kit has as many.
+    /// The models that may be drawn at `lod0`, from the finest to the coarsest. `lod::prepare` fills the chain, which
+    /// has the same length in every member of a kit.
+    // RENAME: lod_chain
     pub ladder: Vec<Rung>,
-    /// `lod2` on textures of its own, to paint far blocks from, once `detail::prepare` has run.
+    /// The model that far blocks are painted from: `lod2`, on textures that it does not share. `lod::prepare` makes it.
+    // RENAME: far_source
     pub for_far: Model,
-    /// Of all that a cell's bytes can take from it, once `detail::prepare` has run.
+    /// A digest of everything in the member that can affect a cell's bytes. `lod::prepare` fills it in.
     pub fingerprint: String,
 }
 
@@ -121,7 +132,7 @@ impl std::fmt::Debug for Member {
     }
 }
 
-/// For keys: the fingerprint stands for all the rest.
+/// A member is serialized only for the cache's keys, where its fingerprint stands for all its other fields.
 impl serde::Serialize for Member {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         (&self.spec.name, &self.fingerprint).serialize(serializer)
@@ -129,17 +140,20 @@ impl serde::Serialize for Member {
 }
 
 impl Member {
-    /// Its name, models and materials, as the artist gave them.
+    /// Adds the member's name, models and materials to `digest`, as the artist gave them.
     pub fn digest_art(&self, digest: &mut Digest) {
-        self.materials.values().fold(digest.bytes(&self.spec.name).bytes(&self.digest), Digest::bytes);
+        digest.bytes(&self.spec.name).bytes(&self.digest);
+        for material in self.materials.values() {
+            digest.bytes(material);
+        }
     }
 
-    /// A level that is yet to be made shows the finer one.
+    /// The model for a level. If that level has not been made yet, this is the nearest finer model.
     pub fn model(&self, level: Level) -> &Model {
         self.lower[..level as usize].iter().flatten().next_back().unwrap_or(&self.full)
     }
 
-    /// For a roof or a roof panel: the height of the planes that it covers, in its own frame.
+    /// For a roof or a roof panel: the height of the ideal roof plane that it covers, at a point in the member's frame.
     pub fn roof_plane(&self, at: Vec3, size: Dimensions) -> f32 {
         let (run, inward) = match self.spec.shape {
             None => (size.square, -at.z),
@@ -151,7 +165,8 @@ impl Member {
         inward * self.spec.rise.map_or(size.slope, |rise| rise / run)
     }
 
-    /// How far its upper faces stand over those planes on average, in its lowest level.
+    /// For a roof or a roof panel: the mean height of its upward faces over the ideal roof plane, at `lod2`.
+    // RENAME: covering_thickness
     pub fn covering(&self, size: Dimensions) -> f32 {
         let faces = self.model(Level::Lod2).parts.iter().flat_map(|part| part.mesh.faces());
         let weighted = faces.map(|face| {
@@ -162,12 +177,15 @@ impl Member {
         (sum.x / sum.y.max(f32::MIN_POSITIVE)).max(0.0)
     }
 
-    /// Metres from the wall to where a body stands clear of this step or plinth: by its radius, and a little.
+    /// For a step or a plinth: the metres from the wall to where a body stands clear of it.
     pub fn doorstep(&self) -> f32 {
-        self.bounds.max.z.max(0.2) + 0.35
+        const MIN_REACH: f32 = 0.2;
+        /// The default body's radius, and 5 cm to spare.
+        const BODY_CLEARANCE: f32 = 0.35;
+        self.bounds.max.z.max(MIN_REACH) + BODY_CLEARANCE
     }
 
-    /// What footsteps sound like on it.
+    /// The word that tells a game what footsteps sound like on this member.
     pub fn surface(&self) -> &str {
         self.spec.surface.as_deref().unwrap_or(match self.spec.kind {
             Kind::Slab | Kind::Ceiling | Kind::Stair | Kind::Rail | Kind::Leaf | Kind::Furniture => "wood",

@@ -41,17 +41,21 @@ use crate::support::mtimes::Stamps;
 
 use manifest::Manifest;
 
-/// Metres of clear floor at each end of a flight.
+/// The length of clear floor at each end of a flight of stairs, in metres.
 pub const LANDING: f32 = 0.9;
+/// The default for a manifest's `embed_up_to`, in KiB.
+const DEFAULT_EMBED_KIB: usize = 1024;
 
 /// The sizes that all of a kit's members share, in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Dimensions {
+    /// The side of one square of the grid.
     pub square: f32,
+    /// The height from one floor to the next.
     pub storey: f32,
-    /// From a floor down to the ceiling under it.
+    /// The distance from a floor down to the ceiling under it.
     pub slab: f32,
-    /// From the ground up to the ground floor.
+    /// The height of the ground floor above the ground.
     pub plinth: f32,
     /// A roof's rise for each metre of run.
     pub slope: f32,
@@ -67,19 +71,24 @@ impl Dimensions {
         }
     }
 
+    /// The height of a storey's floor above the ground.
     pub fn floor_height(self, storey: crate::support::grid::Storey) -> f32 {
         self.plinth + self.storey * storey as f32
     }
 }
 
-/// What loading a kit leaves behind, for `--watch`.
+/// What one load of the input leaves for the next, so that `--watch` knows when to load again and repeats less work.
 #[derive(Debug, Default)]
+// RENAME: LoadCache
 pub struct Trail {
-    /// Of every file that was asked for.
+    /// The modification time of every file that was asked for.
+    // RENAME: mtimes
     pub stamps: Stamps,
+    /// The decoded textures and painted proxies that the next load may reuse.
     pub memo: Memo,
 }
 
+/// A loaded kit: the members that houses are assembled from, with their materials, styles and furnishing rules.
 #[derive(Debug)]
 pub struct Kit {
     pub name: String,
@@ -88,43 +97,49 @@ pub struct Kit {
     pub wall_depth: f32,
     /// How far the most sunken outer wall lies behind the grid line.
     pub wall_recess: f32,
-    /// Squares.
+    /// The number of squares that a flight of stairs and its two landings take.
     pub stair_run: i32,
     pub materials: Materials,
     pub styles: Styles,
-    /// Bytes. A larger texture is written once for the world, not into each file that uses it.
+    /// The size in bytes of the largest texture that is embedded. A larger texture is written once for the world, and
+    /// not into each file that uses it.
     pub embed_up_to: usize,
-    /// 2 if any model has a second set of texture coordinates or any material reads one, else 1.
+    /// The number of UV sets to bake: 2 if any model has a second set or any material reads one, and otherwise 1.
     pub uv_sets: usize,
-    /// By name, so that their order in the manifest cannot matter.
+    /// The manifest's members. They are sorted by name, so that their order in the manifest cannot matter.
     members: Vec<Member>,
-    /// The last resort for each query.
+    /// The members made of plain boxes, which are the last resort for each query.
     plain: Vec<Member>,
-    /// Of the built-in kit's furniture, what this one lacks. A kit with a full set borrows only what is essential.
+    /// The built-in kit's furniture that this kit lacks. A kit with a full set borrows only what is essential.
     borrowed: Vec<Member>,
-    /// In order: the built-in kit's, but where the manifest has its own.
+    /// The furnishing rules, in the order that they run: the built-in kit's rules, with the manifest's laid over them.
     pub rules: Vec<Rule>,
-    /// A digest of its manifests.
+    /// A digest of the text of the kit's manifests.
     pub manifests: String,
 }
 
 impl Kit {
-    /// The manifest at `path` (or in that folder), else the built-in kit. `None` leaves error faults.
+    /// Loads the kit whose manifest is at `path` or in that folder, or the built-in kit if there is no path. If it
+    /// returns `None`, it has added an error to `faults`.
     pub fn load(path: Option<&Path>, faults: &mut Vec<Fault>) -> Option<Self> {
         Self::load_noting(path, &mut Trail::default(), faults)
     }
 
-    pub fn load_noting(path: Option<&Path>, trail: &mut Trail, faults: &mut Vec<Fault>) -> Option<Self> {
+    /// Loads a kit as [`load`](Self::load) does. It reuses the work in `cache`, and records there the files that it
+    /// reads.
+    // RENAME: load_cached
+    pub fn load_noting(path: Option<&Path>, cache: &mut Trail, faults: &mut Vec<Fault>) -> Option<Self> {
         let mut manifest = Manifest::default();
-        manifest.materials = Materials::new(trail.memo.clone());
+        manifest.materials = Materials::new(cache.memo.clone());
         let read = manifest.read(path, None);
-        trail.stamps.join(std::mem::take(&mut manifest.stamps));
+        cache.stamps.join(std::mem::take(&mut manifest.stamps));
         let mut found = std::mem::take(&mut manifest.faults);
-        let kit = read.filter(|()| !any_error(&found)).and_then(|()| Self::new(manifest, &mut found));
+        let kit = if read.is_some() && !any_error(&found) { Self::new(manifest, &mut found) } else { None };
         faults.extend(found);
         kit
     }
 
+    /// Measures the manifest's members, and adds the plain members and the borrowed furniture.
     fn new(manifest: Manifest, faults: &mut Vec<Fault>) -> Option<Self> {
         let Manifest { settings, members, mut materials, stacks, rules, texts, .. } = manifest;
         let size = settings.dimensions()?;
@@ -159,7 +174,8 @@ impl Kit {
                 || part.mesh.vertices.iter().any(|vertex| vertex.uv[1] != glam::Vec2::ZERO)
         };
         let uv_sets = 1 + usize::from(models.flat_map(|model| &model.parts).any(has_second_set));
-        let (name, embed_up_to) = (settings.name.unwrap_or("kit".into()), settings.embed_up_to.unwrap_or(1024) << 10);
+        let name = settings.name.unwrap_or("kit".into());
+        let embed_up_to = settings.embed_up_to.unwrap_or(DEFAULT_EMBED_KIB) << 10;
         let styles = Styles::new(&members, stacks);
         Some(Self {
             name,
@@ -179,21 +195,23 @@ impl Kit {
         })
     }
 
+    /// The two sizes that a layout needs from the kit.
     pub fn scale(&self) -> Scale {
         Scale { square: self.size.square, stair_run: self.stair_run }
     }
 
-    /// The farthest that any of its doorsteps reaches.
+    /// The metres from a wall to where a body stands clear of even the kit's deepest step or plinth.
     pub fn doorstep(&self) -> f32 {
         let steps = self.all_members().filter(|member| matches!(member.spec.kind, Kind::Step | Kind::Plinth));
         steps.map(Member::doorstep).fold(0.0, f32::max)
     }
 
+    /// The manifest's members, without the plain and the borrowed members.
     pub fn members(&self) -> &[Member] {
         &self.members
     }
 
-    /// With the plain and the borrowed ones.
+    /// The manifest's members, then the plain members, then the borrowed furniture.
     pub fn all_members(&self) -> impl Iterator<Item = &Member> {
         self.members.iter().chain(&self.plain).chain(&self.borrowed)
     }
@@ -202,6 +220,7 @@ impl Kit {
         self.members.iter_mut().chain(&mut self.plain).chain(&mut self.borrowed)
     }
 
+    /// Whether an image is embedded in each file that uses it, and not written once for the world.
     pub fn embeds(&self, image: &Image) -> bool {
         !image.is_painted && image.bytes.len() <= self.embed_up_to
     }
@@ -214,7 +233,8 @@ impl Kit {
         self.members.iter().any(|member| member.spec.answers(query))
     }
 
-    /// What to ask the artist for, where a query has no answer: no more variants than the kit tells apart.
+    /// Turns a query that has no answer into what to ask the artist for. It drops the base and the ends if the query
+    /// has no answer without them either, so that the artist is asked for no more variants than the kit tells apart.
     pub fn widened<'q>(&self, query: Query<'q>) -> Query<'q> {
         let wider =
             [Query { base: None, ends: None, ..query }, Query { ends: None, ..query }, Query { base: None, ..query }];
@@ -229,7 +249,7 @@ impl Kit {
         self.borrowed.iter().any(|borrowed| std::ptr::eq(borrowed, member))
     }
 
-    /// Those that a plan may name.
+    /// The members that a plan may name: all but the plain members.
     pub fn named_members(&self) -> impl Iterator<Item = &Member> {
         self.members.iter().chain(&self.borrowed)
     }

@@ -6,7 +6,7 @@ use crate::input::plan::RoofShape;
 use crate::support::grid::Storey;
 use crate::support::tolerance::SAME_SIZE;
 
-/// The frame that each kind is modelled in is in `docs/kits.md`.
+/// What a member is for. `docs/kits.md` gives the frame that each kind is modelled in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     Wall,
@@ -51,11 +51,12 @@ words!(Kind {
 });
 
 impl Kind {
-    /// Stands on an edge and closes a room.
+    /// Whether this kind stands on an edge of the grid and closes a room.
     pub fn is_wall(self) -> bool {
         matches!(self, Self::Wall | Self::Window | Self::Doorway | Self::Passage)
     }
 
+    /// Whether this kind comes in both the full and the short [`Height`].
     pub fn has_height(self) -> bool {
         self.is_wall() || self == Self::Leaf
     }
@@ -81,8 +82,10 @@ impl Kind {
     }
 }
 
+/// How tall a wall or a door leaf is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Height {
+    /// An outer piece that reaches from one floor to the next.
     Full,
     /// An inner piece that stops under the ceiling.
     Short,
@@ -90,7 +93,7 @@ pub enum Height {
 
 words!(Height { Full = "full", Short = "short" });
 
-/// The height that a piece starts at.
+/// The sort of storey that a piece stands on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Base {
     Cellar,
@@ -123,6 +126,7 @@ pub enum End {
 
 words!(End { Open = "open", Post = "post", Corner = "corner" });
 
+/// Which way the walls turn at a corner: the corner is convex (`Outer`) or concave (`Inner`) when seen from outdoors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bend {
     Outer,
@@ -144,7 +148,7 @@ impl Opening {
     }
 }
 
-/// In squares: along the piece's X, then along its Z.
+/// The number of squares that a piece covers, along its X and along its Z.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Span {
     pub x: u32,
@@ -155,14 +159,14 @@ impl Span {
     pub const ONE: Self = Self { x: 1, z: 1 };
 }
 
-/// A field that is `None` is not asked about.
+/// A description of the member that a place needs. A field that is `None` is not asked about.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Query<'a> {
     pub kind: Kind,
     pub span: Span,
     pub height: Height,
     pub base: Option<Base>,
-    /// The -X end, then the +X end.
+    /// How the piece's ends are finished: the -X end, then the +X end.
     pub ends: Option<[End; 2]>,
     pub door: Option<Opening>,
     pub bend: Option<Bend>,
@@ -173,16 +177,26 @@ pub struct Query<'a> {
 
 impl Query<'_> {
     pub fn new(kind: Kind) -> Self {
-        let (span, height) = (Span::ONE, Height::Full);
-        Self { kind, span, height, base: None, ends: None, door: None, bend: None, shape: None, fits: None }
+        Self {
+            kind,
+            span: Span::ONE,
+            height: Height::Full,
+            base: None,
+            ends: None,
+            door: None,
+            bend: None,
+            shape: None,
+            fits: None,
+        }
     }
 
+    /// A query for a piece of this kind that suits the base of `storey`.
     pub fn on(kind: Kind, storey: Storey) -> Self {
         Self { base: Some(storey.into()), ..Self::new(kind) }
     }
 }
 
-/// In the words of a manifest, so that an artist can copy it.
+/// A query is shown in the words of a manifest, so that an artist can copy it.
 impl fmt::Display for Query<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}", self.kind)?;
@@ -200,6 +214,11 @@ impl fmt::Display for Query<'_> {
             ("shape", self.shape.map(|shape| shape.to_string())),
             ("fits", self.fits.map(str::to_owned)),
         ];
-        fields.iter().try_for_each(|(name, value)| value.as_ref().map_or(Ok(()), |value| write!(f, ", {name} {value}")))
+        for (name, value) in fields {
+            if let Some(value) = value {
+                write!(f, ", {name} {value}")?;
+            }
+        }
+        Ok(())
     }
 }

@@ -24,19 +24,20 @@ pub struct MemberSocket {
 #[derive(Clone, Debug)]
 pub struct Spec {
     pub name: String,
-    /// Its entry in the manifest.
+    /// The place of the member's entry in the manifest, for faults to refer to.
     pub source: Option<Source>,
     pub kind: Kind,
     pub span: Span,
     pub height: Height,
-    /// Empty: any.
+    /// The sorts of storey that the member suits. An empty list means every sort.
     pub bases: Vec<Base>,
     pub ends: Option<[End; 2]>,
     pub door: Option<Opening>,
     pub bend: Option<Bend>,
     pub shape: Option<RoofShape>,
+    /// The kind of socket that a prop is for, or the sort of furniture that a piece is.
     pub fits: Option<String>,
-    /// The glazed opening, flat in z.
+    /// A window's opening, which sight passes through. Its portal is this box flattened onto z = 0.
     pub window: Option<Aabb>,
     /// A stair's width, rise and length.
     pub flight: Option<Vec3>,
@@ -47,21 +48,23 @@ pub struct Spec {
     pub tops: Option<Vec<Aabb>>,
     pub surface: Option<String>,
     pub sockets: Vec<MemberSocket>,
+    /// The member's relative chance of being chosen among those that fit equally well.
     pub weight: f32,
+    /// The member's choice in each group of styles that it belongs to, by the group's name.
     pub style: BTreeMap<String, String>,
-    /// The states of a house that it suits.
+    /// The range of house states, from 0 (decayed) to 1 (peak), that the member suits.
     pub condition: [f32; 2],
-    /// Other kinds that it is meant to be stretched into.
+    /// The other kinds that the member is meant to be stretched into. It does not count as a stand-in for them.
     pub also: Vec<Kind>,
-    /// Meant to be squeezed into a partition, or an inner door, too.
+    /// Whether the member is also meant to be squeezed into a partition or an inner door.
     pub also_short: bool,
-    /// For a floor with gaps between its boards: close them with a sheet.
+    /// Whether to add a sheet that closes the gaps between a floor's boards.
     pub backing: bool,
-    /// For decorations to find it by.
+    /// The words by which decorations find this member.
     pub tags: Vec<String>,
     /// For a decoration: the tags and kinds that it hangs on.
     pub on: Vec<String>,
-    /// For a decoration: the share of such places that get it.
+    /// For a decoration: the share of suitable places that get it.
     pub chance: f32,
     pub extras: Option<Extras>,
 }
@@ -112,6 +115,7 @@ impl Spec {
         self.kind == kind || self.also.contains(&kind)
     }
 
+    /// Whether the member was made for this query, so that it is no stand-in there.
     pub fn answers(&self, query: &Query) -> bool {
         let is_squeezed = self.also_short && self.height != query.height;
         // A doorway that is squeezed under a ceiling keeps only its width.
@@ -133,7 +137,7 @@ impl Spec {
         self.on.iter().any(|wanted| tags.contains(wanted) || is_kind(wanted))
     }
 
-    /// By its name, its kind, or what it fits.
+    /// Whether `word` is the member's name, its kind, or what it fits.
     pub fn is_called(&self, word: &str) -> bool {
         let fits = self.fits.as_ref().is_some_and(|fits| fits.eq_ignore_ascii_case(word.trim()));
         self.name == word || Kind::spelt(word) == Some(self.kind) || fits

@@ -1,7 +1,7 @@
 //! Styles: which of a kit's alternatives a house is built in, storey by storey.
 //!
-//! A house puts each group's choices in an order. Where its first choice has no member, it takes its second
-//! everywhere, so styles never mix at random.
+//! A **group**, such as `roof`, has several **choices**, such as `clay` and `slate`. A house puts each group's choices
+//! in an order. Wherever its first choice has no member it takes its second, so styles never mix at random.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,9 +13,10 @@ use crate::input::plan::{Plan, StyleWish};
 use crate::support::fault::{Code, Fault};
 use crate::support::rng::{Purpose, Seed, Spot};
 
+/// All the groups of styles that a kit's members name.
 #[derive(Debug)]
 pub struct Styles {
-    /// Those that tell walls apart come first.
+    /// The groups in order of priority: those that have a wall come first, and otherwise they are in order of name.
     groups: Vec<Group>,
 }
 
@@ -23,31 +24,35 @@ pub struct Styles {
 struct Group {
     name: String,
     choices: BTreeSet<String>,
-    /// Choices that may stand on each other, from the ground up.
+    /// The choices that may stand on each other in one house, from the ground up.
     stack: Vec<String>,
+    /// Whether any wall has a choice in this group.
     is_of_walls: bool,
 }
 
-/// How badly a member suits a house. The default is perfectly.
+/// How badly a member suits a house. Mismatches compare field by field, and the default is a perfect match.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Clash {
+pub struct Mismatch {
+    /// The ranks of the member's choices in the groups that have walls, packed as the digits of one number.
     walls: u64,
     is_in_wrong_state: bool,
+    /// The ranks of the member's choices in the groups that have no walls, packed as the digits of one number.
     others: u64,
 }
 
-/// One storey's choices, group by group, best first.
-pub struct Taste<'k> {
+/// The styles that one storey of a house prefers.
+pub struct Preference<'k> {
+    /// Each group with its choices, the most preferred first.
     orders: Vec<(&'k Group, Vec<&'k str>)>,
+    /// The house's state, from 0 (decayed) to 1 (peak).
     state: f32,
 }
 
 impl Styles {
     pub(super) fn new(members: &[Member], mut stacks: BTreeMap<String, Vec<String>>) -> Self {
         let mut groups = BTreeMap::new();
-        for (spec, (name, choice)) in
-            members.iter().flat_map(|member| member.spec.style.iter().map(|tag| (&member.spec, tag)))
-        {
+        let styled = members.iter().flat_map(|member| member.spec.style.iter().map(|style| (&member.spec, style)));
+        for (spec, (name, choice)) in styled {
             let group = groups.entry(name).or_insert_with(|| Group {
                 name: name.clone(),
                 choices: BTreeSet::new(),
@@ -62,18 +67,20 @@ impl Styles {
         Self { groups }
     }
 
-    /// From the ground floor up. The cellar is like the first, and any further storey like the last.
-    pub fn tastes(&self, seed: Seed, state: f32, wishes: &[StyleWish]) -> Vec<Taste<'_>> {
+    /// A house's preference for each storey, from the ground floor up. The cellar takes the first, and any storey
+    /// beyond the list takes the last.
+    pub fn preferences(&self, seed: Seed, state: f32, wishes: &[StyleWish]) -> Vec<Preference<'_>> {
         let stacked = if self.groups.iter().all(|group| group.stack.is_empty()) { 1 } else { 2 };
         let storeys = wishes.iter().map(|wish| wish.choices.len()).fold(stacked, usize::max);
-        let taste = |storey| Taste {
+        let preference = |storey| Preference {
             orders: self.groups.iter().map(|group| (group, group.order(seed, wishes, storey))).collect(),
             state,
         };
-        (0..storeys).map(taste).collect()
+        (0..storeys).map(preference).collect()
     }
 
-    /// A plan must outlive a change of kit, so a style that this one lacks is only a warning.
+    /// Warns of each style that the plan asks for and the kit lacks. It is no error, since a plan must outlive a change
+    /// of kit.
     pub fn unknown_in(&self, plan: &Plan) -> Vec<Fault> {
         let check = |wish: &StyleWish| {
             let groups = || self.groups.iter().filter(|group| wish.is_about(&group.name));
@@ -88,10 +95,8 @@ impl Styles {
                     (format!("style {choice:?}"), suggest(choice, choices.iter().copied()))
                 }
             };
-            Some(
-                Fault::new(Code::UnknownStyle, format!("the kit has no {what}, so the seed chooses"), hint)
-                    .at(&wish.source),
-            )
+            let message = format!("the kit has no {what}, so the seed chooses");
+            Some(Fault::new(Code::UnknownStyle, message, hint).at(&wish.source))
         };
         plan.style.iter().filter_map(check).collect()
     }
@@ -102,16 +107,19 @@ fn is_same(a: &str, b: &str) -> bool {
 }
 
 impl Group {
+    /// Puts the group's choices in order for one storey, with the most preferred first.
     fn order(&self, seed: Seed, wishes: &[StyleWish], storey: usize) -> Vec<&str> {
         let draw = |spot: Spot, choice: &str| seed.rank(Purpose::Style, spot.named(&self.name).named(choice));
         let mut order: Vec<&str> = self.choices.iter().map(String::as_str).collect();
         order.sort_by_cached_key(|choice| std::cmp::Reverse(draw(Spot::HOUSE, choice)));
 
+        // The ground floor may take any choice that the house's first choice can stand on.
         let upper = self.stack.iter().position(|choice| choice == order[0]).filter(|_| storey == 0);
         let ground =
             upper.and_then(|upper| self.stack[..=upper].iter().max_by_key(|choice| draw(Spot::HOUSE.and(0), choice)));
         let wishes = wishes.iter().filter(|wish| wish.is_about(&self.name));
         let wished = wishes.filter_map(|wish| wish.choices.get(storey).or(wish.choices.last()));
+        // Each pass moves one choice to the front, so the plan's wishes win over the ground floor's draw.
         for first in ground.into_iter().chain(wished) {
             order.sort_by_key(|choice| !is_same(choice, first));
         }
@@ -119,17 +127,17 @@ impl Group {
     }
 }
 
-impl Taste<'_> {
-    pub fn clash(&self, spec: &Spec) -> Clash {
-        let mut clash = Clash {
+impl Preference<'_> {
+    pub fn mismatch(&self, spec: &Spec) -> Mismatch {
+        let mut mismatch = Mismatch {
             is_in_wrong_state: !(spec.condition[0]..=spec.condition[1]).contains(&self.state),
-            ..Clash::default()
+            ..Mismatch::default()
         };
         for (group, order) in &self.orders {
             let rank = spec.style.get(&group.name).and_then(|choice| order.iter().position(|known| known == choice));
-            let digits = if group.is_of_walls { &mut clash.walls } else { &mut clash.others };
+            let digits = if group.is_of_walls { &mut mismatch.walls } else { &mut mismatch.others };
             *digits = digits.saturating_mul(order.len() as u64).saturating_add(rank.unwrap_or(0) as u64);
         }
-        clash
+        mismatch
     }
 }

@@ -1,4 +1,4 @@
-//! Plain boxes in the kit's own materials: the last resort for every kind that a house cannot do without.
+//! Plain boxes in the kit's materials: the last resort for every kind that a house cannot do without.
 
 mod shapes;
 mod swatch;
@@ -15,22 +15,25 @@ use super::member::Member;
 use super::query::Kind;
 use crate::format::shapes::Aabb;
 use crate::support::mesh::Mesh;
-use swatch::{Stuff, Swatch};
+use swatch::{MaterialClass, Swatch};
 
+/// The thickness of a plain outer wall in metres, for a kit that has no walls to measure.
 pub fn wall_depth(size: Dimensions) -> f32 {
     (size.square / 10.0).min(0.2)
 }
 
+/// Makes all the plain members, textured like the kit's `real` members. `depth` is the thickness of an outer wall.
 pub fn members(size: Dimensions, depth: f32, real: &[Member], materials: &mut Materials) -> Vec<Member> {
     let mut swatches = BTreeMap::new();
     let mut made = Vec::new();
-    // A kit's own roofs do without edges that it lacks. Plain ones need them, to close their cuts.
+    // A kit's roofs do without the ridges, eaves and verges that it lacks. Plain slopes need them to close their cuts.
     let has_roofs = real.iter().any(|member| matches!(member.spec.kind, Kind::Slope | Kind::Roof));
-    for (spec, boxes) in
-        shapes::shapes(size, depth).into_iter().filter(|(spec, _)| !(has_roofs && spec.kind.is_roof_edge()))
-    {
-        let stuff = Stuff::of(spec.kind);
-        let swatch = swatches.entry(stuff).or_insert_with(|| Swatch::borrow(stuff, real, materials));
+    for (spec, boxes) in shapes::shapes(size, depth) {
+        if has_roofs && spec.kind.is_roof_edge() {
+            continue;
+        }
+        let class = MaterialClass::of(spec.kind);
+        let swatch = swatches.entry(class).or_insert_with(|| Swatch::borrow(class, real, materials));
         let mut mesh = Mesh::default();
         for face in faces(spec.kind, &boxes, size) {
             swatch.cover(&mut mesh, face);
@@ -41,7 +44,8 @@ pub fn members(size: Dimensions, depth: f32, real: &[Member], materials: &mut Ma
     made
 }
 
-/// The sides of some boxes: each a parallelogram, counter-clockwise from its lower left corner.
+/// The faces of the boxes, sheared to the kit's pitch for a slope. Each is a parallelogram, counter-clockwise from its
+/// lower left corner.
 fn faces(kind: Kind, boxes: &[Aabb], size: Dimensions) -> impl Iterator<Item = [Vec3; 4]> {
     const FACES: [[usize; 4]; 6] = [[0, 4, 6, 2], [5, 1, 3, 7], [0, 1, 5, 4], [6, 7, 3, 2], [1, 0, 2, 3], [4, 5, 7, 6]];
     let climb = if kind == Kind::Slope { size.slope } else { 0.0 };

@@ -5,14 +5,18 @@ use crate::input::kit::Spec;
 use crate::input::kit::measure::around_opening;
 use crate::input::kit::{Bend, Dimensions, Height, Kind, Opening};
 
-/// Metres.
+/// The thickness of one side of a plain partition, in metres.
 const PARTITION: f32 = 0.06;
+/// The greatest height of one step of a plain stair, in metres.
 const RISER: f32 = 0.2;
 
-/// `depth` is that of an outer wall. A slope lies flat here.
+/// The spec and the boxes of each plain member. `depth` is the thickness of an outer wall. A slope is given lying flat,
+/// and is sheared later.
 pub fn shapes(size: Dimensions, depth: f32) -> Vec<(Spec, Vec<Aabb>)> {
-    let (half, storey) = (size.square / 2.0, size.storey);
+    let half = size.square / 2.0;
+    let storey = size.storey;
     let spec = |kind: Kind| Spec::new(format!("plain {kind}"), kind);
+    // `along` makes a box that is one square long in X, and `post` makes a box that is square in plan.
     let along = |[bottom, top]: [f32; 2], [back, front]: [f32; 2]| Aabb::new([-half, bottom, back], [half, top, front]);
     let post = |[bottom, top]: [f32; 2], [low, high]: [f32; 2]| Aabb::new([low, bottom, low], [high, top, high]);
     let door =
@@ -35,7 +39,8 @@ pub fn shapes(size: Dimensions, depth: f32) -> Vec<(Spec, Vec<Aabb>)> {
     }
 
     let risers = (storey / RISER).ceil();
-    let (rise, tread) = (storey / risers, 1.2 * storey / risers);
+    let rise = storey / risers;
+    let tread = 1.2 * storey / risers;
     let step = |i: f32| {
         Aabb::new([-half, (i - 0.3).max(0.0) * rise, -(i + 1.0) * tread], [half, (i + 1.0) * rise, -i * tread])
     };

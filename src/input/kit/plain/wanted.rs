@@ -12,14 +12,18 @@ use crate::input::plan::RoofShape;
 use crate::support::fault::Wanted;
 use crate::support::mesh::{Mesh, Vertex};
 
-/// Metres.
+/// The height of the sill in a suggested window, in metres.
 const SILL: f32 = 0.9;
+/// The thickness of the board that is suggested for a kind with no plain shape, in metres.
 const BOARD: f32 = 0.12;
 
 impl Kit {
+    /// Describes the member that would answer a query: its entry in the manifest, its pivot, its bounds and a rough
+    /// mesh.
     pub fn wanted(&self, query: &Query) -> Wanted {
         let size = self.size;
-        let (width, length) = (size.square * query.span.x as f32, size.square * query.span.z as f32);
+        let width = size.square * query.span.x as f32;
+        let length = size.square * query.span.z as f32;
         let plain = shapes(size, self.wall_depth).into_iter().find(|(spec, _)| {
             (spec.kind, spec.height, spec.bend) == (query.kind, query.height, query.bend)
                 && (spec.fits.as_deref() == query.fits || spec.fits.as_deref() == Some("sign"))
@@ -27,7 +31,7 @@ impl Kit {
         let door = query.door.or(plain.as_ref().and_then(|(spec, _)| spec.door));
         let boxes = plain.map(|(_, boxes)| boxes).unwrap_or_default();
         let whole = boxes.iter().copied().fold(Aabb::EMPTY, Aabb::union);
-        let mut entry = entry(&Query { door, ..*query });
+        let mut entry = manifest_entry(&Query { door, ..*query });
         let of_boxes = |boxes: &[Aabb]| polygons(faces(query.kind, boxes, size).map(Vec::from));
         let mesh = match (query.kind, door) {
             (Kind::Leaf, Some(door)) => of_boxes(&[Aabb::new(whole.min, [door.width, door.height, whole.max.z])]),
@@ -53,8 +57,10 @@ impl Kit {
         Wanted { entry, pivot: pivot(query).into(), corners, mesh }
     }
 
+    /// Makes the ideal planes of a whole roof, with its eaves.
     fn whole_roof(&self, across: f32, along: f32, is_hipped: bool) -> Mesh {
-        let (eaves, slope) = (self.size.eaves, self.size.slope);
+        let eaves = self.size.eaves;
+        let slope = self.size.slope;
         let foot = Vec3::new(across / 2.0 + eaves, -eaves * slope, along / 2.0 + eaves);
         let apex = Vec3::new(0.0, slope * across / 2.0, if is_hipped { (foot.z - foot.x).max(0.0) } else { foot.z });
         let side = vec![foot, foot.with_z(-foot.z), apex.with_z(-apex.z), apex];
@@ -76,11 +82,12 @@ fn polygons(all: impl IntoIterator<Item = Vec<Vec3>>) -> Mesh {
     mesh
 }
 
+/// Rounds lengths to the millimetre, as a manifest would give them.
 fn metres<const N: usize>(lengths: [f32; N]) -> Vec<f64> {
     lengths.iter().map(|&length| (f64::from(length) * 1000.0).round() / 1000.0).collect()
 }
 
-fn entry(query: &Query) -> Map<String, Value> {
+fn manifest_entry(query: &Query) -> Map<String, Value> {
     let span = match query.kind {
         Kind::Roof => Some(json!([query.span.x, query.span.z])),
         Kind::GableEnd => Some(json!(query.span.x)),
@@ -101,6 +108,7 @@ fn entry(query: &Query) -> Map<String, Value> {
     fields.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
 }
 
+/// Says in words where the origin of the queried member must be, and which way the member faces.
 fn pivot(query: &Query) -> &'static str {
     use Kind::*;
     match query.kind {
