@@ -1,4 +1,5 @@
-//! The least game: the arrows walk, doors open as they are met, and the console says where. Bake `plans/` first.
+//! The smallest game: the arrow keys walk, doors open when the player bumps into them, and the console logs each room
+//! and door. Bake `plans/` first.
 
 use bevy::prelude::*;
 use housegen::bevy::{Character, DoorEvent, RoomEvent, TownPlugin};
@@ -31,6 +32,10 @@ fn steer(keys: Res<ButtonInput<KeyCode>>, time: Res<Time>, player: Single<(&mut 
 }
 
 fn listen(mut rooms: MessageReader<RoomEvent>, mut doors: MessageReader<DoorEvent>) {
-    rooms.read().for_each(|event| info!("{:?} {}", event.passage, event.room));
-    doors.read().for_each(|event| info!("{:?} {}", event.change, event.key));
+    for event in rooms.read() {
+        info!("{:?} {}", event.passage, event.room);
+    }
+    for event in doors.read() {
+        info!("{:?} {}", event.change, event.key);
+    }
 }

@@ -1,4 +1,4 @@
-//! A texture: packs padded tiles, fills each from a painter, and encodes the PNG.
+//! A texture atlas. It packs padded tiles, fills each from a painter, and encodes the PNG.
 
 use anyhow::Result;
 use glam::{Vec2, Vec3, vec2};
@@ -7,18 +7,20 @@ use image::{ExtendedColorType, ImageEncoder};
 
 /// Tiles start and end on multiples of this many pixels, so that no texel of the next four mip levels mixes two tiles.
 const GRID: usize = 16;
-/// Pixels of repeated edge round each tile, for filtering.
+/// The pixels of repeated edge round each tile, which keep filtering from reaching the next tile.
 const PADDING: usize = 6;
-/// Where a pixel is sampled, as a rotated grid.
+/// The four points at which each pixel is sampled, for antialiasing. They form a rotated grid.
 const SAMPLES: [Vec2; 4] = [vec2(0.375, 0.125), vec2(0.875, 0.375), vec2(0.625, 0.875), vec2(0.125, 0.625)];
 /// Colours are rounded to multiples of this, which is hard to see and keeps the file small.
 const LEVEL_STEP: f32 = 3.0;
 
-/// A painted rectangle, addressed in metres from its bottom left.
+/// A painted rectangle of the atlas. Its points are given in metres from its bottom left corner.
 #[derive(Clone, Copy)]
 pub struct Tile {
     pub size: Vec2,
+    /// The texture coordinates of the tile's bottom left corner.
     origin: Vec2,
+    /// The change in texture coordinates for each metre across and up the tile.
     per_metre: Vec2,
 }
 
@@ -27,12 +29,12 @@ impl Tile {
         self.origin + at.clamp(Vec2::ZERO, self.size) * self.per_metre
     }
 
-    /// The band between two heights.
+    /// The horizontal strip of the tile between two heights.
     pub fn band(self, bottom: f32, top: f32) -> Self {
         Self { size: vec2(self.size.x, top - bottom), origin: self.uv(vec2(0.0, bottom)), ..self }
     }
 
-    /// Flipped left to right, if `flip`.
+    /// The tile flipped left to right if `flip` is true, and otherwise unchanged.
     pub fn mirrored(self, flip: bool) -> Self {
         if !flip {
             return self;
@@ -45,17 +47,18 @@ pub struct Atlas {
     width: usize,
     height: usize,
     pixels: Vec<[u8; 3]>,
-    /// A bit for each cell of the grid, row by row.
+    /// The cells of the grid that tiles occupy: one number for each row, with one bit for each cell.
     taken: Vec<u128>,
 }
 
 impl Atlas {
-    /// In pixels: multiples of the grid, and at most 2048 across.
+    /// Makes an empty atlas. Its sides are in pixels and must be multiples of `GRID`, and its width is at most 2048.
     pub fn new(width: usize, height: usize) -> Self {
         Self { width, height, pixels: vec![[128; 3]; width * height], taken: vec![0; height / GRID] }
     }
 
-    /// Adds a tile of `size` metres on `cells` of the grid. The painter gives a point's sRGB colour.
+    /// Adds a tile that is `size` metres large and takes `cells` columns and rows of the grid. `painter` gives the sRGB
+    /// colour of each point.
     pub fn paint(&mut self, size: Vec2, cells: [usize; 2], painter: impl Fn(Vec2) -> Vec3) -> Tile {
         let [left, top] = self.reserve(cells).map(|cell| cell * GRID);
         let [width, height] = cells.map(|count| count * GRID - 2 * PADDING);
@@ -81,14 +84,16 @@ impl Atlas {
         }
     }
 
-    /// Takes the first free place, in reading order.
+    /// Takes the first free block of cells in reading order, and returns its left column and top row.
     fn reserve(&mut self, [columns, rows]: [usize; 2]) -> [usize; 2] {
         let bits = |left: usize| ((1u128 << columns) - 1) << left;
         let mut places = (0..=self.height / GRID - rows)
             .flat_map(|top| (0..=self.width / GRID - columns).map(move |left| [left, top]));
         let is_free = |&[left, top]: &[usize; 2]| self.taken[top..top + rows].iter().all(|row| row & bits(left) == 0);
         let [left, top] = places.find(is_free).expect("the atlas has room for every tile");
-        self.taken[top..top + rows].iter_mut().for_each(|row| *row |= bits(left));
+        for row in &mut self.taken[top..top + rows] {
+            *row |= bits(left);
+        }
         [left, top]
     }
 
@@ -104,7 +109,8 @@ impl Atlas {
     }
 }
 
-/// Rounds brightness and hue apart: rounding each channel would blotch pale plaster pink and green.
+/// Rounds a colour to bytes. Brightness and hue are rounded separately, since rounding each channel would blotch pale
+/// plaster pink and green.
 fn posterise(colour: Vec3) -> [u8; 3] {
     let round = |levels: Vec3| (levels * 255.0 / LEVEL_STEP).round() * LEVEL_STEP;
     (round(Vec3::splat(colour.y)) + round(colour - colour.y)).to_array().map(|level| level as u8)

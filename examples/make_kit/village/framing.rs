@@ -1,7 +1,7 @@
-//! The carpenters' drawings: where timbers and openings lie in a bay 2 m wide and 3 m high.
+//! The timber framing: where timbers and openings lie in a bay, which is one square of wall, 2 m wide and 3 m high.
 //!
-//! A drawing is both painted and modelled. The painted timber shades the plaster round it, serves
-//! as the sides of the modelled one, and is all that the distant levels need.
+//! Each timber is both painted and modelled. The painted timber shades the plaster round it, serves as the sides of the
+//! modelled timber, and is all that the distant levels need.
 
 use glam::{Vec2, Vec3, vec2, vec3};
 
@@ -15,21 +15,23 @@ pub const PASSAGE: Rect = Rect::centred(1.4, 0.0, 2.3);
 
 /// The width of the half post at each end of a bay.
 pub const HALF_POST: f32 = 0.1;
-/// The top of the beam that a bay stands on.
+/// The height of the top of the sole beam, which a bay stands on.
 pub const SOLE: f32 = 0.17;
-/// The underside of the beam that a bay carries.
+/// The height of the underside of the wall plate, the beam along the top of a bay.
 pub const PLATE: f32 = 2.8;
-/// The middle of the rail that runs round the house under the windows.
+/// The height of the middle of the rail that runs round the house under the windows.
 const RAIL: f32 = 0.95;
-/// The middle of the rail over the windows and doors.
+/// The height of the middle of the rail over the windows and doors.
 const HEAD: f32 = 2.28;
+/// The width of the timbers inside a bay.
 const WIDTH: f32 = 0.13;
 
+/// A straight timber in a bay's elevation. `from` and `to` are the ends of its middle line.
 #[derive(Clone, Copy)]
 pub struct Timber {
     pub from: Vec2,
     pub to: Vec2,
-    /// From the middle line to the right edge, along the cut of the ends.
+    /// The offset from the timber's middle line to its right edge, in the direction that its ends are cut.
     pub spread: Vec2,
 }
 
@@ -39,7 +41,7 @@ impl Timber {
         Self { from: vec2(-1.0, y), to: vec2(1.0, y), spread: vec2(0.0, -width / 2.0) }
     }
 
-    /// An upright.
+    /// An upright timber.
     pub fn stud(x: f32, [bottom, top]: [f32; 2], width: f32) -> Self {
         Self { from: vec2(x, bottom), to: vec2(x, top), spread: vec2(width / 2.0, 0.0) }
     }
@@ -63,12 +65,13 @@ impl Timber {
         [self.from + self.spread, self.to + self.spread, self.to - self.spread, self.from - self.spread]
     }
 
+    /// This timber and its mirror image.
     fn pair(self) -> Vec<Self> {
         vec![self, self.mirrored()]
     }
 }
 
-/// A school of carpentry, which a house keeps to throughout.
+/// A style of timber framing. A house has one style throughout.
 #[derive(Clone, Copy)]
 pub enum Frame {
     /// Brown oak in long braces.
@@ -79,7 +82,7 @@ pub enum Frame {
     Oxblood,
 }
 
-/// What fills a bay.
+/// What fills a bay: a plain or a fancy pattern of timbers, a window, or a door.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Bay {
     Plain,
@@ -93,7 +96,7 @@ pub enum Bay {
 pub enum Wear {
     Sound,
     Cracked,
-    /// Fallen away from the laths in one place.
+    /// The plaster has fallen away from the laths in one place.
     Stripped,
 }
 
@@ -104,7 +107,7 @@ impl Frame {
         ["oak", "tar", "oxblood"][self as usize]
     }
 
-    /// Multiplies the pale timber tile.
+    /// The colour that the pale timber tile is multiplied by in this style.
     pub fn stain(self) -> Vec3 {
         [vec3(0.52, 0.36, 0.23), vec3(0.29, 0.24, 0.22), vec3(0.47, 0.24, 0.18)][self as usize]
     }

@@ -1,4 +1,4 @@
-//! Writes members as one binary glTF file: a node a level, a primitive a material.
+//! Writes members as one binary glTF file, with a node for each level and a primitive for each material.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -22,7 +22,8 @@ pub fn write(members: &[Member], atlas_uri: &str) -> Vec<u8> {
     let used: BTreeSet<_> = levels.iter().flat_map(|(_, _, mesh)| &mesh.faces).map(|face| face.material).collect();
 
     let mut buffer = Buffer::default();
-    let (mut nodes, mut meshes) = (Vec::new(), Vec::new());
+    let mut nodes = Vec::new();
+    let mut meshes = Vec::new();
     for (_, name, mesh) in levels {
         let primitives =
             used.iter().enumerate().filter_map(|(index, &material)| buffer.primitive(mesh, material, index));
@@ -49,7 +50,8 @@ pub fn write(members: &[Member], atlas_uri: &str) -> Vec<u8> {
         "buffers": [{ "byteLength": buffer.bytes.len() }],
     });
     let chunks = [chunk(b"JSON", document.to_string().into_bytes(), b' '), chunk(b"BIN\0", buffer.bytes, 0)].concat();
-    let length = 12 + chunks.len() as u32;
+    const HEADER_BYTES: u32 = 12;
+    let length = HEADER_BYTES + chunks.len() as u32;
     [b"glTF".as_slice(), &2u32.to_le_bytes(), &length.to_le_bytes(), &chunks].concat()
 }
 
@@ -92,18 +94,22 @@ fn material(material: Material) -> Value {
     value
 }
 
+/// The file's binary chunk, with the views and accessors that describe it.
 #[derive(Default)]
 struct Buffer {
     bytes: Vec<u8>,
     views: Vec<Value>,
     accessors: Vec<Value>,
-    /// Accessors by type and content: variants of a piece share most of theirs.
+    /// The index of each accessor, by its type and content. Variants of a piece share most of their accessors.
     known: BTreeMap<(String, Vec<u8>), usize>,
 }
 
 impl Buffer {
+    /// Stores the mesh's faces of one material, and returns their glTF primitive, or `None` if there are no such faces.
+    /// `index` is the material's index in the file.
     fn primitive(&mut self, mesh: &Mesh, material: Material, index: usize) -> Option<Value> {
-        let (mut vertices, mut indices) = (Vec::<Vertex>::new(), Vec::new());
+        let mut vertices = Vec::<Vertex>::new();
+        let mut indices = Vec::new();
         for face in mesh.faces.iter().filter(|face| face.material == material) {
             let first = vertices.len() as u16;
             indices.extend((2..face.vertices.len() as u16).flat_map(|i| [first, first + i - 1, first + i]));
@@ -112,7 +118,8 @@ impl Buffer {
         if vertices.is_empty() {
             return None;
         }
-        // To a tenth of a millimetre, so that corners reached by different sums are equal.
+        // Positions are rounded to a tenth of a millimetre, so that corners reached by different sums are equal. Adding
+        // zero turns a negative zero into zero.
         let positions: Vec<_> = vertices.iter().map(|vertex| (vertex.position * 1e4).round() / 1e4 + 0.0).collect();
         let bounded = json!({
             "type": "VEC3",
@@ -139,6 +146,7 @@ impl Buffer {
         self.store(accessor, ARRAY_BUFFER, items.flatten().flat_map(f32::to_le_bytes).collect())
     }
 
+    /// Returns the index of an accessor for these bytes. It adds one only if there is no equal accessor yet.
     fn store(&mut self, mut accessor: Value, target: u32, bytes: Vec<u8>) -> usize {
         *self.known.entry((accessor.to_string(), bytes)).or_insert_with_key(|(_, bytes)| {
             accessor["bufferView"] = self.views.len().into();

@@ -26,6 +26,7 @@ const HEAD: &str = r#"{
 /// The rules that say which furniture goes in which room.
 const FURNISHING: &str = include_str!("furnishing.json");
 
+/// The fields that go on the third line of a member's entry.
 const PHYSICS: [&str; 3] = ["collision", "surface", "sockets"];
 
 pub fn write(models: &[(&str, Vec<Member>)]) -> String {

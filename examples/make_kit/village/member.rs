@@ -19,13 +19,14 @@ pub struct Member {
     pub name: String,
     pub kind: &'static str,
     pub model: Mesh,
-    /// `lod1` and `lod2`. An empty mesh is not drawn; pieces seen only indoors have none.
+    /// The meshes for `lod1` and `lod2`. An empty mesh draws nothing. A piece that is seen only indoors has `None`.
     pub levels: Option<[Mesh; 2]>,
+    /// The member's other fields in the manifest.
     pub fields: Map<String, Value>,
 }
 
 impl Member {
-    /// A member named for its kind and, unless that is empty, its variant.
+    /// Makes a member that is named after its kind and, unless `variant` is empty, its variant.
     pub fn new(kind: &'static str, variant: &str, model: Mesh) -> Self {
         let name = if variant.is_empty() { kind.to_owned() } else { format!("{kind}_{variant}") };
         Self { name, kind, model, levels: None, fields: Map::new() }
@@ -61,7 +62,7 @@ impl Member {
         self
     }
 
-    /// Collides as these rectangles between two depths, and sounds like `surface` underfoot.
+    /// Gives the member a collision box for each rectangle, between two depths, and a `surface` for footsteps.
     pub fn solid(self, surface: &str, rects: &[Rect], [back, front]: [f32; 2]) -> Self {
         let boxes = rects.iter().map(|rect| {
             json!({
@@ -80,7 +81,7 @@ impl Member {
         self.with_socket(json!({ "kind": kind, "at": numbers(&at.to_array()) }))
     }
 
-    /// `colour` is linear.
+    /// Adds a `light` socket, whose `colour` is in linear RGB.
     pub fn light(self, at: Vec3, colour: [f32; 3]) -> Self {
         self.with_socket(json!({ "kind": "light", "at": numbers(&at.to_array()), "color": numbers(&colour) }))
     }

@@ -6,9 +6,9 @@ use glam::{Affine3A, Vec2, Vec3, vec2, vec3};
 
 use super::skin::{Material, Skin};
 
-/// Metres within which two corners are the same point.
+/// Two corners within this many metres of each other are the same point.
 const WELD: f32 = 1e-4;
-/// How much light a face that looks straight down keeps, in sRGB: baked sky shading.
+/// The share of its sRGB colour that a face keeps if it looks straight down. This bakes in the shading of the sky.
 const UNDERSIDE: f32 = 0.85;
 
 #[derive(Clone, Copy)]
@@ -16,7 +16,7 @@ pub struct Vertex {
     pub position: Vec3,
     pub normal: Vec3,
     pub uv: Vec2,
-    /// In sRGB.
+    /// The vertex colour, in sRGB.
     pub colour: Vec3,
 }
 
@@ -26,7 +26,7 @@ pub struct Face {
     pub vertices: Vec<Vertex>,
 }
 
-/// A rectangle of an elevation.
+/// A rectangle in the XY plane, as a piece is seen from the front.
 #[derive(Clone, Copy)]
 pub struct Rect {
     pub min: Vec2,
@@ -42,7 +42,7 @@ impl Rect {
         Self::new(-width / 2.0, bottom, width / 2.0, top)
     }
 
-    /// Grown at the sides and the top, as a frame that stands on a sill or a floor.
+    /// The rectangle grown at the sides and the top, like a frame that stands on a sill or a floor.
     pub fn framed(self, by: f32) -> Self {
         Self { min: self.min - vec2(by, 0.0), max: self.max + by }
     }
@@ -71,12 +71,14 @@ pub enum Side {
 
 impl Side {
     pub const ALL: [Self; 6] = [Self::Bottom, Self::Right, Self::Top, Self::Left, Self::Front, Self::Back];
+    /// The four sides that surround a window.
     pub const RING: [Self; 4] = [Self::Bottom, Self::Right, Self::Top, Self::Left];
+    /// The three sides that surround a door.
     pub const ARCH: [Self; 3] = [Self::Right, Self::Top, Self::Left];
     pub const UPRIGHT: [Self; 4] = [Self::Right, Self::Left, Self::Front, Self::Back];
 }
 
-/// A point `(z, y)` of a section across X. Sections run up the front and down the back.
+/// A point `(z, y)` of a cross-section, which is swept along X. List a section's points up its front and down its back.
 pub type Section = (f32, f32);
 
 #[derive(Clone, Default)]
@@ -91,7 +93,7 @@ impl Mesh {
         mesh
     }
 
-    /// A convex polygon, counter-clockwise seen from its front.
+    /// Adds a convex polygon, whose corners run counter-clockwise when seen from its front.
     pub fn face(&mut self, skin: Skin, corners: &[Vec3]) {
         let mut corners = corners.to_vec();
         corners.dedup_by(|a, b| a.distance(*b) < WELD);
@@ -111,9 +113,10 @@ impl Mesh {
         self.face(skin, &[b, a, d, c]);
     }
 
-    /// Some sides of the box on `rect` between two depths.
+    /// Adds the given sides of the box that `rect` makes between two depths.
     pub fn block(&mut self, skin: Skin, rect: Rect, [back, front]: [f32; 2], sides: &[Side]) {
-        let ([a, b, c, d], [e, f, g, h]) = (rect.at(front), rect.at(back));
+        let [a, b, c, d] = rect.at(front);
+        let [e, f, g, h] = rect.at(back);
         for side in sides {
             let corners = match side {
                 Side::Bottom => [e, f, b, a],
@@ -127,16 +130,17 @@ impl Mesh {
         }
     }
 
-    /// Joins two rectangles, side to side. Going inward it faces +Z, going outward -Z, and going
-    /// back it lines a hole.
+    /// Joins two rectangles with a quad on each of the given sides. The quads face +Z if `to` lies inside `from`, and
+    /// -Z if it lies outside. If `to` lies behind `from`, they line a hole.
     pub fn loft(&mut self, skin: Skin, from: [Vec3; 4], to: [Vec3; 4], sides: &[Side]) {
         for &side in sides {
-            let (i, j) = (side as usize, (side as usize + 1) % 4);
+            let i = side as usize;
+            let j = (side as usize + 1) % 4;
             self.face(skin, &[from[i], from[j], to[j], to[i]]);
         }
     }
 
-    /// Draws an open section out along X.
+    /// Extrudes an open section along X.
     pub fn sweep(&mut self, skin: Skin, [left, right]: [f32; 2], section: &[Section]) {
         for pair in section.windows(2) {
             let point = |x: f32, i: usize| vec3(x, pair[i].1, pair[i].0);
@@ -151,14 +155,13 @@ impl Mesh {
         self.face(skin, &end(right).rev().collect::<Vec<_>>());
     }
 
-    /// A convex section drawn out along X and closed all round.
+    /// Extrudes a convex section along X, and closes it all round.
     pub fn prism(&mut self, skin: Skin, span: [f32; 2], section: &[Section]) {
         self.sweep(skin, span, &[section, &section[..1]].concat());
         self.caps(skin, span, section);
     }
 
-    /// Turns a profile of `(distance to a side, height)` about the vertical through `foot`.
-    /// One side looks toward +Z.
+    /// Revolves a profile of `(distance to a side, height)` about the vertical through `foot`. One side faces +Z.
     pub fn lathe(&mut self, skin: Skin, foot: Vec3, sides: u8, profile: &[(f32, f32)]) {
         let step = TAU / f32::from(sides);
         let point = |side: u8, (reach, y): (f32, f32)| {
@@ -168,7 +171,8 @@ impl Mesh {
         };
         for pair in profile.windows(2) {
             for side in 0..sides {
-                let (low, high) = (pair[0], pair[1]);
+                let low = pair[0];
+                let high = pair[1];
                 self.face(skin, &[point(side, low), point(side + 1, low), point(side + 1, high), point(side, high)]);
             }
         }
@@ -178,7 +182,7 @@ impl Mesh {
         self.faces.extend_from_slice(&other.faces);
     }
 
-    /// Moved and turned, never scaled.
+    /// Returns the mesh moved and turned by `placement`, which must not scale it.
     pub fn placed(mut self, placement: Affine3A) -> Self {
         for vertex in self.vertices_mut() {
             vertex.position = placement.transform_point3(vertex.position);
@@ -187,7 +191,7 @@ impl Mesh {
         self
     }
 
-    /// With normals shared between faces that meet, so that few faces look round.
+    /// Returns the mesh with its normals averaged wherever faces meet, so that a few faces look round.
     pub fn rounded(mut self) -> Self {
         let all: Vec<Vertex> = self.vertices_mut().map(|vertex| *vertex).collect();
         for vertex in self.vertices_mut() {
@@ -197,7 +201,7 @@ impl Mesh {
         self
     }
 
-    /// With each vertex dimmed by a function of its position.
+    /// Returns the mesh with each vertex's colour multiplied by `light` at its position.
     pub fn shaded(mut self, light: impl Fn(Vec3) -> f32) -> Self {
         for vertex in self.vertices_mut() {
             vertex.colour *= light(vertex.position);

@@ -1,9 +1,10 @@
-//! A timber-framed village on 2 m squares, as a pure function from nothing to files.
+//! A timber-framed village on 2 m squares. It reads no input, and returns the kit's files.
 //!
-//! `paint` fills one texture `atlas`; `pieces` models each `member` as a `mesh` skinned with the
-//! atlas's tiles; `glb` and `manifest` write them out. `framing` holds the drawings that the
-//! painter and the modeller share. `furniture` is a set of its own, with its own atlas and manifest.
-//! Only IEEE arithmetic and `libm` are used, so that every machine makes the same bytes.
+//! `paint` fills one texture `atlas`. `pieces` models each `member` as a `mesh`, whose faces have a `skin` from the
+//! atlas's tiles. `glb` and `manifest` write the members out. `framing` holds the positions of the timbers, which
+//! `paint` and `pieces` share. `furniture` is a separate set, with a second atlas and manifest.
+//!
+//! Lengths are in metres. Only IEEE arithmetic and `libm` are used, so that every machine makes the same bytes.
 
 mod atlas;
 mod framing;

@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3, Vec4, vec2, vec4};
 use super::atlas::Tile;
 use super::paint::noise::random;
 
+/// The kit's glTF materials. Those that end in `Far` are for the lower levels of detail.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Material {
     Village,
@@ -12,29 +13,30 @@ pub enum Material {
     Paint,
     Glass,
     GlassFar,
-    /// Shows from both sides.
+    /// A two-sided material, for roofs that are a single sheet at the farthest level.
     SheetFar,
     Glow,
     Furniture,
     FurnitureGlow,
 }
 
+/// How a tile is mapped onto a face.
 #[derive(Clone, Copy)]
 enum Fit {
-    /// The whole tile over the face, whose first edge is the bottom.
+    /// The whole tile is stretched over the face. The face's first edge takes the tile's bottom.
     Whole,
-    /// As much of the tile as the face needs at true scale, from the bottom left.
+    /// The tile is laid at true scale from its bottom left, and the face takes as much of it as it needs.
     Crop,
-    /// A stretch of the tile along the face's longest edge, and its whole height across.
+    /// A length of the tile runs along the face's longest edge, and the tile's whole height runs across the face.
     Grain,
-    /// The tile's metres are these two planes' values at each point.
+    /// The tile is projected onto the face. The two plane equations give each point's metres across and up the tile.
     Project(Vec4, Vec4),
 }
 
 #[derive(Clone, Copy)]
 pub struct Skin {
     pub material: Material,
-    /// Multiplies the tile, in sRGB.
+    /// The sRGB colour that the tile is multiplied by.
     pub colour: Vec3,
     tile: Tile,
     fit: Fit,
@@ -53,7 +55,7 @@ impl Skin {
         Self { fit: Fit::Grain, ..Self::whole(tile) }
     }
 
-    /// Laid over an edge piece's elevation, from x = -1 and y = 0.
+    /// A skin that is projected onto an edge piece from the front, with the tile's corner at x = -1 and y = 0.
     pub fn elevation(tile: Tile) -> Self {
         Self::whole(tile).projected(vec4(1.0, 0.0, 0.0, 1.0), Vec4::Y)
     }

@@ -1,4 +1,4 @@
-//! Case furniture and shelves. Doors, drawers, plates and books are painted on.
+//! Cupboards, chests and shelves. Their doors, drawers, plates and books are painted on.
 
 use glam::{Vec3, vec3};
 
@@ -31,7 +31,7 @@ pub fn members(skins: &Skins) -> Vec<Member> {
     ]
 }
 
-/// A body on a plinth, under a top that overhangs it.
+/// Makes a cupboard: a body on a plinth, under a top that overhangs it.
 fn cupboard(skins: &Skins, front: Skin, [sides, stain]: [Vec3; 2], size: Vec3) -> Mesh {
     let mut mesh = body(skins, front, [sides, stain], size.with_y(size.y - 0.04));
     mesh.board(skins.top(stain), [size.x, size.z], [size.y - 0.04, size.y]);
@@ -40,14 +40,15 @@ fn cupboard(skins: &Skins, front: Skin, [sides, stain]: [Vec3; 2], size: Vec3) -
 
 fn body(skins: &Skins, front: Skin, [sides, stain]: [Vec3; 2], size: Vec3) -> Mesh {
     const PLINTH: f32 = 0.07;
-    let (width, depth) = (size.x - 0.06, size.z - 0.06);
+    let width = size.x - 0.06;
+    let depth = size.z - 0.06;
     let mut mesh = Mesh::default();
     mesh.skirt(skins.wood(stain * 0.85), [corners(size.x, size.z, 0.0), corners(width, depth, PLINTH)]);
     mesh.carcass([front, skins.planks.coloured(sides)], Rect::centred(width, PLINTH, size.y), across(depth));
     mesh
 }
 
-/// A moulding that flares from a body 3 cm smaller all round.
+/// Makes the moulding on top of a tall piece. It flares out to `size` from a body that is 3 cm smaller all round.
 fn cornice(skins: &Skins, stain: Vec3, size: Vec3) -> Mesh {
     let top = corners(size.x, size.z, size.y);
     let mut mesh = Mesh::build(|mesh| mesh.face(skins.boards.coloured(stain), &top));
@@ -62,9 +63,10 @@ fn wardrobe(skins: &Skins, front: Skin, colours: [Vec3; 2]) -> Mesh {
     mesh
 }
 
-/// Open shelves from `bottom` up: the painted front is sunk in a frame.
+/// Makes open shelves from the height `bottom` up. The shelves are a painted front that is sunk in a frame.
 fn shelving(skins: &Skins, front: Skin, stain: Vec3, size: Vec3, bottom: f32) -> Mesh {
-    let (outer, face) = (Rect::centred(size.x - 0.06, bottom, size.y - 0.09), size.z / 2.0 - 0.03);
+    let outer = Rect::centred(size.x - 0.06, bottom, size.y - 0.09);
+    let face = size.z / 2.0 - 0.03;
     let inner = Rect { min: outer.min + 0.045, max: outer.max - 0.045 };
     let mut mesh = cornice(skins, stain, size);
     mesh.block(skins.planks.coloured(stain), outer, [-face, face], &[Side::Left, Side::Right, Side::Back]);
@@ -94,7 +96,8 @@ fn washstand(skins: &Skins) -> Mesh {
 
 fn banded_chest(skins: &Skins) -> Mesh {
     let lid = [(0.24, 0.38), (0.2, 0.49), (0.08, 0.55), (-0.08, 0.55), (-0.2, 0.49), (-0.24, 0.38)];
-    let (rect, ends) = (Rect::centred(0.85, 0.0, 0.38), skins.boards.coloured(WALNUT));
+    let rect = Rect::centred(0.85, 0.0, 0.38);
+    let ends = skins.boards.coloured(WALNUT);
     let [front, banded] = skins.chest;
     let mut mesh = Mesh::default();
     mesh.front(front, rect, 0.24);

@@ -17,7 +17,8 @@ pub fn members(skins: &Skins) -> Vec<Member> {
     };
     let [madder, indigo, rag, threadbare] = skins.rugs;
     let [hills, ship, portrait, posy] = skins.pictures;
-    let (gilt, dark) = (skins.wood(vec3(1.0, 0.8, 0.36)), skins.wood(WALNUT));
+    let gilt = skins.wood(vec3(1.0, 0.8, 0.36));
+    let dark = skins.wood(WALNUT);
     let mut members = vec![
         rug("rug_madder", madder, 1.6, 1.1).condition(FINE),
         rug("rug_indigo", indigo, 1.6, 1.1),
@@ -35,6 +36,7 @@ pub fn members(skins: &Skins) -> Vec<Member> {
     members
 }
 
+/// Makes a picture in a frame, to hang on a wall.
 fn framed(canvas: Skin, frame: Skin, width: f32, height: f32) -> Mesh {
     let outer = Rect::centred(width, 0.0, height);
     let inner = Rect { min: outer.min + 0.05, max: outer.max - 0.05 };
@@ -70,6 +72,7 @@ fn plant(skins: &Skins) -> Mesh {
     mesh
 }
 
+/// Makes the rubbish that lies about in a decayed house, with each piece's name.
 fn litter(skins: &Skins) -> [(&'static str, Mesh); 4] {
     let [mut planks, mut shards, mut straw, mut rag] = std::array::from_fn(|_| Mesh::default());
     let plank = |length, sides: &[Side]| {
@@ -92,7 +95,7 @@ fn litter(skins: &Skins) -> [(&'static str, Mesh); 4] {
         shards.add(&Mesh::build(|shard| shard.tube(skins.slipware, &rings)).spun(x * 900.0).moved(vec3(x, 0.0, z)));
     }
 
-    // A low heap with a ragged outline.
+    // This adds a low heap with a ragged outline. `reaches` gives the radius at each corner.
     let mound = |mesh: &mut Mesh, skin: Skin, reaches: &[f32], height: f32| {
         let rim: Vec<_> =
             ring(Vec3::ZERO, reaches.len() as u8, 1.0).iter().zip(reaches).map(|(out, reach)| out * reach).collect();

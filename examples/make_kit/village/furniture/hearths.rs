@@ -11,7 +11,9 @@ use crate::village::paint::brush::{IRON, ramp};
 use crate::village::pieces::fixtures::{CANDLE, FLAME};
 use crate::village::skin::Skin;
 
+/// The depth of a fireplace's back, where it meets the wall.
 const WALL: f32 = -0.275;
+/// The thickness of the stone that a fire lies on.
 const HEARTHSTONE: f32 = 0.05;
 
 pub fn members(skins: &Skins) -> Vec<Member> {
@@ -24,7 +26,8 @@ pub fn members(skins: &Skins) -> Vec<Member> {
     cooking.add(&fire(skins, 0.32));
     cold.add(&logs(skins).shaded(|_| 0.4));
 
-    let (iron, hook) = (skins.plain(IRON * 1.2), vec3(0.0, 0.36, 0.02));
+    let iron = skins.plain(IRON * 1.2);
+    let hook = vec3(0.0, 0.36, 0.02);
     cooking.vessel([iron, skins.mouth.dimmed(0.5)], hook, 6, &[(0.0, 0.0), (0.16, 0.07), (0.125, 0.21)]);
     cooking.leg(iron, [hook + Vec3::Y * 0.2, hook.with_y(0.9)], 3, [0.012; 2]);
 
@@ -43,7 +46,8 @@ fn fireplace(skins: &Skins, masonry: Skin, stain: Vec3, inside: Skin) -> Mesh {
     const BREAST: f32 = -0.04;
     let front = masonry.projected(vec4(1.0, 0.0, 0.0, CHIMNEY.x / 2.0), Vec4::Y);
     let flank = masonry.projected(vec4(0.0, 0.0, 1.0, 0.5), Vec4::Y).dimmed(0.93);
-    let (body, opening) = (Rect::centred(1.2, HEARTHSTONE, 1.08), Rect::centred(0.76, HEARTHSTONE, 0.85));
+    let body = Rect::centred(1.2, HEARTHSTONE, 1.08);
+    let opening = Rect::centred(0.76, HEARTHSTONE, 0.85);
     let mut mesh = Mesh::default();
 
     let slab = Rect::centred(CHIMNEY.x, 0.0, HEARTHSTONE);
@@ -55,15 +59,18 @@ fn fireplace(skins: &Skins, masonry: Skin, stain: Vec3, inside: Skin) -> Mesh {
     mesh.loft(skins.soot, opening.at(FACE), fireback.at(WALL + 0.04), &Side::ARCH);
     mesh.front(inside, fireback, WALL + 0.04);
 
-    // The ledge is a face of its own, so that all of it is clear of the breast.
-    let (beam, mantel) = (skins.wood(stain), Rect::centred(CHIMNEY.x, 1.08, 1.2));
+    // The mantel's top is split at the chimney breast, so that the ledge in front is a separate face with nothing over
+    // it.
+    let beam = skins.wood(stain);
+    let mantel = Rect::centred(CHIMNEY.x, 1.08, 1.2);
     mesh.block(beam, mantel, across(0.55), &[Side::Bottom, Side::Front, Side::Left, Side::Right]);
     mesh.block(beam, mantel, [BREAST, -WALL], &[Side::Top]);
     mesh.block(beam, mantel, [WALL, BREAST], &[Side::Top]);
 
     let course =
         |half: f32, y| [(-half, BREAST), (half, BREAST), (half, WALL), (-half, WALL)].map(|(x, z)| vec3(x, y, z));
-    let (low, high) = (course(0.56, 1.2), course(0.42, CHIMNEY.y));
+    let low = course(0.56, 1.2);
+    let high = course(0.42, CHIMNEY.y);
     for (skin, i) in [(front, 0), (flank, 1), (flank, 3)] {
         mesh.face(skin, &[low[i], low[(i + 1) % 4], high[(i + 1) % 4], high[i]]);
     }
@@ -71,9 +78,10 @@ fn fireplace(skins: &Skins, masonry: Skin, stain: Vec3, inside: Skin) -> Mesh {
     mesh
 }
 
-/// So light that it is chosen only where no fireplace has room.
+/// Makes an iron stove. Its `weight` is so low that it is chosen only where no fireplace has room.
 fn stove(skins: &Skins) -> Member {
-    let (iron, body) = (skins.plain(IRON * 1.2), Rect::centred(0.46, 0.14, 0.72));
+    let iron = skins.plain(IRON * 1.2);
+    let body = Rect::centred(0.46, 0.14, 0.72);
     let mut mesh = Mesh::default();
     mesh.block(iron, body, across(0.36), &[Side::Front, Side::Back, Side::Left, Side::Right, Side::Top, Side::Bottom]);
     mesh.front(skins.firebox, Rect::centred(0.28, 0.24, 0.52), 0.19);
@@ -87,8 +95,8 @@ fn stove(skins: &Skins) -> Member {
 
 fn logs(skins: &Skins) -> Mesh {
     let mut mesh = Mesh::default();
-    for ends in [[vec3(-0.27, 0.09, 0.14), vec3(0.22, 0.1, -0.04)], [vec3(0.27, 0.09, 0.17), vec3(-0.16, 0.17, -0.06)]]
-    {
+    let logs = [[vec3(-0.27, 0.09, 0.14), vec3(0.22, 0.1, -0.04)], [vec3(0.27, 0.09, 0.17), vec3(-0.16, 0.17, -0.06)]];
+    for ends in logs {
         mesh.rod([skins.bark.dimmed(0.7), skins.log_end], ends, 4, 0.055);
     }
     mesh
@@ -103,7 +111,7 @@ fn fire(skins: &Skins, height: f32) -> Mesh {
     mesh
 }
 
-/// A candle and its flame, whose tip is 7 cm over the wax.
+/// Makes a candle and its flame, whose tip is 7 cm over the wax.
 pub fn taper(skins: &Skins, foot: Vec3, height: f32) -> Mesh {
     let mut mesh = Mesh::default();
     mesh.vessel([skins.plain(vec3(0.98, 0.93, 0.78)); 2], foot, 4, &[(0.022, 0.0), (0.02, height)]);

@@ -1,7 +1,7 @@
-//! The furniture: few triangles a piece, with the detail painted on an atlas of its own.
+//! The furniture. Each piece has few triangles, and its detail is painted on a separate atlas.
 //!
-//! A piece has its origin at the middle of its base, its front toward +Z and its back toward -Z.
-//! A hung piece has its origin at the middle of the bottom of its back, which is left open.
+//! A piece has its origin at the middle of its base, its front toward +Z and its back toward -Z. A hung piece has its
+//! origin at the middle of the bottom of its back, which is left open.
 
 mod beds;
 mod cupboards;
@@ -30,7 +30,7 @@ const MODEL_FILE: &str = "furniture.glb";
 /// The states of a house in which the best pieces appear.
 const FINE: [f32; 2] = [0.4, 1.0];
 
-// Stains, which multiply pale wood.
+// These are stains: colours that the pale wood tiles are multiplied by.
 const PINE: Vec3 = rgb(0xe6b880);
 const OAK: Vec3 = rgb(0xbc8852);
 const WALNUT: Vec3 = rgb(0x8c5a3a);
@@ -58,13 +58,13 @@ pub fn files() -> Result<[(&'static str, Vec<u8>); 3]> {
     ])
 }
 
-/// A member whose name starts with the word that it fits, as in `bed_single`.
+/// Makes a piece of furniture. Its `fits` is the first word of its name, such as `bed` for `bed_single`.
 fn piece(name: &str, model: Mesh) -> Member {
     let fits = name.split_once('_').map_or(name, |(fits, _)| fits);
     Member { name: name.to_owned(), ..Member::new("furniture", "", model) }.with("fits", fits)
 }
 
-/// A piece that darkens toward what it stands on, in place of a contact shadow.
+/// Makes a piece that darkens toward its base, in place of a contact shadow.
 fn standing(name: &str, model: Mesh) -> Member {
     let reach = (model.bounds()[1].y * 0.6).min(0.5);
     piece(name, model.shaded(|at| 0.76 + 0.24 * ramp(0.0, reach, at.y)))

@@ -1,4 +1,4 @@
-//! What is sat on.
+//! Chairs, stools, benches and couches.
 
 use glam::{Vec3, vec3};
 
@@ -10,6 +10,7 @@ use crate::village::member::Member;
 use crate::village::mesh::{Mesh, Rect, Side};
 use crate::village::skin::Skin;
 
+/// The height of a chair's seat.
 const SEAT: f32 = 0.45;
 
 pub fn members(skins: &Skins) -> Vec<Member> {
@@ -28,6 +29,7 @@ pub fn members(skins: &Skins) -> Vec<Member> {
     ]
 }
 
+/// The radius of a chair's leg.
 const LEG: f32 = 0.028;
 
 fn feet() -> [Vec3; 4] {
@@ -64,7 +66,7 @@ fn plank_back(skins: &Skins) -> Mesh {
     for (foot, head) in feet().into_iter().zip(corners(0.27, 0.27, SEAT - 0.04)) {
         mesh.leg(wood.dimmed(0.9), [foot, head], 3, [0.024, 0.034]);
     }
-    // Drawn lying flat, with its top toward -Z.
+    // The chair's back is modelled lying flat, with its top toward -Z, and then tipped up.
     let outline = |y| {
         [(-0.12, 0.0), (0.12, 0.0), (0.2, -0.4), (0.1, -0.52), (-0.1, -0.52), (-0.2, -0.4)].map(|(x, z)| vec3(x, y, z))
     };
@@ -86,14 +88,17 @@ fn stool(skins: &Skins) -> Mesh {
     mesh
 }
 
-/// A panelled box seat with arms, and two cushions for each place.
+/// Makes a panelled box seat with arms, and two cushions for each of its `places`.
 fn settle(skins: &Skins, cloth: Skin, stain: Vec3, size: Vec3, places: u8) -> Mesh {
     const ARM: f32 = 0.06;
     const BOX: f32 = 0.36;
-    let (wood, panel) = (skins.wood(stain), skins.panels.coloured(stain));
-    let ([back, front], inside) = (across(size.z), size.x - 2.0 * ARM);
+    let wood = skins.wood(stain);
+    let panel = skins.panels.coloured(stain);
+    let [back, front] = across(size.z);
+    let inside = size.x - 2.0 * ARM;
     let mut mesh = Mesh::default();
-    let (rest, depths) = (Rect::centred(size.x, 0.0, size.y), [back, back + 0.05]);
+    let rest = Rect::centred(size.x, 0.0, size.y);
+    let depths = [back, back + 0.05];
     mesh.block(panel, rest, depths, &[Side::Front, Side::Back]);
     mesh.block(wood, rest, depths, &Side::ARCH);
     for left in [-size.x / 2.0, inside / 2.0] {

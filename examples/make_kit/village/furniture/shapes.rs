@@ -1,4 +1,4 @@
-//! The shapes that furniture is built from, beyond those of buildings.
+//! The shapes that furniture needs besides those in `mesh.rs`.
 
 use std::f32::consts::TAU;
 
@@ -7,14 +7,14 @@ use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
 use crate::village::mesh::{Mesh, Rect, Section, Side};
 use crate::village::skin::Skin;
 
-/// For a block on the floor.
+/// The visible sides of a block that stands on the floor.
 pub const NO_BOTTOM: [Side; 5] = [Side::Right, Side::Top, Side::Left, Side::Front, Side::Back];
-/// For a block against the wall.
+/// The visible sides of a block that is set against a wall.
 pub const NO_BACK: [Side; 5] = [Side::Bottom, Side::Right, Side::Top, Side::Left, Side::Front];
-/// For a block between two uprights.
+/// The visible sides of a block between two uprights.
 pub const NO_ENDS: [Side; 4] = [Side::Bottom, Side::Top, Side::Front, Side::Back];
 
-/// A span about zero.
+/// The two ends of a span of this size that is centred on zero.
 pub fn across(size: f32) -> [f32; 2] {
     [-size / 2.0, size / 2.0]
 }
@@ -34,13 +34,15 @@ pub fn ring(centre: Vec3, sides: u8, radius: f32) -> Vec<Vec3> {
 }
 
 impl Mesh {
-    /// A face whose corners are pinned to shares of the tile.
+    /// Adds a face with explicit UVs. Each pin is a corner and its place on the tile, from 0 to 1.
     pub fn pinned(&mut self, skin: Skin, pins: &[(Vec3, Vec2)]) {
         let mut pins = pins.to_vec();
         pins.dedup_by_key(|pin| pin.0);
         self.face(skin, &pins.iter().map(|pin| pin.0).collect::<Vec<_>>());
         let face = self.faces.last_mut().expect("a face was just added");
-        face.vertices.iter_mut().zip(pins).for_each(|(vertex, pin)| vertex.uv = skin.uv(pin.1));
+        for (vertex, (_, share)) in face.vertices.iter_mut().zip(pins) {
+            vertex.uv = skin.uv(share);
+        }
     }
 
     /// Joins each ring to the next, with the tile wrapped once round them all.
@@ -58,41 +60,43 @@ impl Mesh {
         }
     }
 
-    /// A smooth body of `(radius, height)` about the vertical through `foot`, open at both ends.
+    /// Adds a smooth body that is open at both ends, by revolving a profile of `(radius, height)` about the vertical
+    /// through `foot`.
     pub fn turned(&mut self, skin: Skin, foot: Vec3, sides: u8, profile: &[(f32, f32)]) {
         let rings: Vec<_> = profile.iter().map(|&(radius, y)| ring(foot + Vec3::Y * y, sides, radius)).collect();
         self.add(&Self::build(|body| body.tube(skin, &rings)).rounded());
     }
 
-    /// A turned body with a flat top.
+    /// Adds a [`turned`](Self::turned) body with a flat top.
     pub fn vessel(&mut self, [body, top]: [Skin; 2], foot: Vec3, sides: u8, profile: &[(f32, f32)]) {
         self.turned(body, foot, sides, profile);
         let (radius, y) = profile[profile.len() - 1];
         self.face(top, &ring(foot + Vec3::Y * y, sides, radius));
     }
 
-    /// An upright with level, open ends, so that it may lean and still meet the floor.
+    /// Adds a leg with open ends. The ends are level, so that the leg can lean and still meet the floor.
     pub fn leg(&mut self, skin: Skin, [foot, head]: [Vec3; 2], sides: u8, radii: [f32; 2]) {
         self.skirt(skin, [ring(foot, sides, radii[0]), ring(head, sides, radii[1])]);
     }
 
-    /// Joins a ring to the one above, with the skin laid afresh on each side.
+    /// Joins a ring to the ring above it, with the skin laid separately on each side.
     pub fn skirt(&mut self, skin: Skin, [low, high]: [impl AsRef<[Vec3]>; 2]) {
-        let (low, high) = (low.as_ref(), high.as_ref());
+        let low = low.as_ref();
+        let high = high.as_ref();
         for side in 0..low.len() {
             let next = (side + 1) % low.len();
             self.face(skin, &[low[side], low[next], high[next], high[side]]);
         }
     }
 
-    /// A square leg with a top.
+    /// Adds a square leg with a closed top.
     pub fn post(&mut self, skin: Skin, foot: Vec3, height: f32, radius: f32) {
         let head = foot + Vec3::Y * height;
         self.leg(skin, [foot, head], 4, [radius; 2]);
         self.face(skin, &ring(head, 4, radius));
     }
 
-    /// A closed bar between any two points.
+    /// Adds a closed bar between any two points.
     pub fn rod(&mut self, [side, end]: [Skin; 2], [from, to]: [Vec3; 2], sides: u8, radius: f32) {
         let head = Vec3::Y * from.distance(to);
         let mut bar = Self::build(|bar| bar.leg(side, [Vec3::ZERO, head], sides, [radius; 2]));
@@ -107,7 +111,7 @@ impl Mesh {
         self.face(skin, &ring.iter().rev().copied().collect::<Vec<_>>());
     }
 
-    /// A closed board about the vertical axis, with its own skin on top.
+    /// Adds a closed, level board that is centred on the Y axis, with a separate skin on top.
     pub fn board(&mut self, [top, edge]: [Skin; 2], [width, depth]: [f32; 2], [low, high]: [f32; 2]) {
         let rect = Rect::centred(width, low, high);
         self.block(top, rect, across(depth), &[Side::Top]);
@@ -115,13 +119,13 @@ impl Mesh {
         self.block(edge, rect, across(depth), &[Side::Bottom]);
     }
 
-    /// The four walls of a box, with its own skin in front.
+    /// Adds the four walls of a box, with a separate skin in front.
     pub fn carcass(&mut self, [front, rest]: [Skin; 2], rect: Rect, depths: [f32; 2]) {
         self.block(front, rect, depths, &[Side::Front]);
         self.block(rest, rect, depths, &[Side::Left, Side::Right, Side::Back]);
     }
 
-    /// A smooth sweep with the tile laid once over the whole section.
+    /// Sweeps a section along X with smooth normals, and lays the tile once over the whole section.
     pub fn drape(&mut self, skin: Skin, [left, right]: [f32; 2], section: &[Section]) {
         let covered =
             |to: usize| section[..=to].windows(2).map(|pair| Vec2::from(pair[0]).distance(pair[1].into())).sum::<f32>();
@@ -134,10 +138,11 @@ impl Mesh {
         self.add(&cloth.rounded());
     }
 
-    /// A soft pad, open underneath, with the tile laid on from above.
+    /// Adds a soft pad that is open underneath, with the tile projected from above.
     pub fn cushion(&mut self, skin: Skin, foot: Vec3, size: Vec3) {
         let inset = size.y * 1.5;
-        let (low, high) = (corners(size.x, size.z, 0.0), corners(size.x - inset, size.z - inset, size.y));
+        let low = corners(size.x, size.z, 0.0);
+        let high = corners(size.x - inset, size.z - inset, size.y);
         let pin = |at: Vec3| (foot + at, vec2(0.5 + at.x / size.x, 0.5 - at.z / size.z));
         let mut pad = Self::build(|pad| pad.pinned(skin, &high.map(pin)));
         for i in 0..4 {
@@ -150,17 +155,17 @@ impl Mesh {
         self.placed(Affine3A::from_translation(by))
     }
 
-    /// Turned about the vertical axis, counter-clockwise from above.
+    /// Returns the mesh turned about the Y axis, counter-clockwise from above.
     pub fn spun(self, degrees: f32) -> Self {
         self.placed(Affine3A::from_rotation_y(degrees.to_radians()))
     }
 
-    /// Turned about X: at 90 degrees its top looks toward +Z.
+    /// Returns the mesh turned about the X axis. At 90 degrees its top faces +Z.
     pub fn tipped(self, degrees: f32) -> Self {
         self.placed(Affine3A::from_rotation_x(degrees.to_radians()))
     }
 
-    /// With the middle of its base at the origin.
+    /// Returns the mesh moved so that the middle of its base is at the origin.
     pub fn grounded(self) -> Self {
         let [min, max] = self.bounds();
         self.moved(-min.midpoint(max).with_y(min.y))

@@ -44,7 +44,7 @@ pub fn members(skins: &Skins) -> Vec<Member> {
     ]
 }
 
-/// A bent spindle toward +X, whose points are buried in the vessel.
+/// Makes the handle of a jug or a mug: a bent spindle that reaches toward +X, with both tips buried in the vessel.
 fn handle(skin: Skin, [low, high]: [f32; 2], reach: f32) -> Mesh {
     let y = low + (high - low) * 0.7;
     let elbow = [vec3(reach - 0.025, y, 0.014), vec3(reach, y, 0.0), vec3(reach - 0.025, y, -0.014)];
@@ -53,10 +53,10 @@ fn handle(skin: Skin, [low, high]: [f32; 2], reach: f32) -> Mesh {
 
 fn book_pile(skins: &Skins) -> Mesh {
     let mut mesh = Mesh::default();
-    for (y, width, turn, colour) in
-        [(0.0, 0.24, 0.0, 0x4c6c94), (0.04, 0.21, 11.0, 0x64844c), (0.08, 0.18, -6.0, 0xb04434)]
-    {
-        let (rect, depths) = (Rect::centred(width, y, y + 0.04), across(width * 0.68));
+    let books = [(0.0, 0.24, 0.0, 0x4c6c94), (0.04, 0.21, 11.0, 0x64844c), (0.08, 0.18, -6.0, 0xb04434)];
+    for (y, width, turn, colour) in books {
+        let rect = Rect::centred(width, y, y + 0.04);
+        let depths = across(width * 0.68);
         let mut book = Mesh::default();
         book.block(skins.cover.coloured(rgb(colour)), rect, depths, &[Side::Top, Side::Front]);
         book.block(skins.pages, rect, depths, &[Side::Left, Side::Right, Side::Back]);
@@ -67,10 +67,10 @@ fn book_pile(skins: &Skins) -> Mesh {
 
 fn book_row(skins: &Skins) -> Mesh {
     let mut mesh = Mesh::default();
-    for (left, height, depth, colour) in
-        [(-0.09, 0.22, 0.15, 0xb04434), (-0.03, 0.18, 0.13, 0xc09848), (0.03, 0.2, 0.14, 0x4c6c94)]
-    {
-        let (rect, cover) = (Rect::new(left, 0.0, left + 0.058, height), skins.cover.coloured(rgb(colour)));
+    let books = [(-0.09, 0.22, 0.15, 0xb04434), (-0.03, 0.18, 0.13, 0xc09848), (0.03, 0.2, 0.14, 0x4c6c94)];
+    for (left, height, depth, colour) in books {
+        let rect = Rect::new(left, 0.0, left + 0.058, height);
+        let cover = skins.cover.coloured(rgb(colour));
         mesh.block(cover, rect, across(depth), &[Side::Left, Side::Right, Side::Front]);
         mesh.block(skins.pages, rect, across(depth), &[Side::Top, Side::Back]);
     }
@@ -86,10 +86,13 @@ fn loaf(skins: &Skins) -> Mesh {
     mesh.rounded()
 }
 
-/// A wheel with a wedge cut out.
+/// Makes a wheel of cheese with a wedge cut out.
 fn cheese(skins: &Skins) -> Mesh {
-    let (rind, paste) = (skins.plain(rgb(0xe0a030)), skins.plain(rgb(0xf8e090)));
-    let (low, high, middle) = (ring(Vec3::ZERO, 7, 0.11), ring(Vec3::Y * 0.08, 7, 0.11), Vec3::Y * 0.08);
+    let rind = skins.plain(rgb(0xe0a030));
+    let paste = skins.plain(rgb(0xf8e090));
+    let low = ring(Vec3::ZERO, 7, 0.11);
+    let high = ring(Vec3::Y * 0.08, 7, 0.11);
+    let middle = Vec3::Y * 0.08;
     let mut mesh = Mesh::default();
     for (i, j) in (1..7).map(|i| (i, (i + 1) % 7)) {
         mesh.face(rind, &[low[i], low[j], high[j], high[i]]);
@@ -103,7 +106,8 @@ fn cheese(skins: &Skins) -> Mesh {
 fn apples(skins: &Skins) -> Mesh {
     let mut mesh = Mesh::default();
     mesh.turned(skins.delft, Vec3::ZERO, 6, &[(0.07, 0.0), (0.125, 0.065)]);
-    let (rim, heap) = (ring(Vec3::Y * 0.065, 6, 0.125), ring(Vec3::Y * 0.115, 6, 0.07));
+    let rim = ring(Vec3::Y * 0.065, 6, 0.125);
+    let heap = ring(Vec3::Y * 0.115, 6, 0.07);
     let pin = |at: Vec3| (at, vec2(at.x, at.z) * 4.0 + 0.5);
     for (i, j) in (0..6).map(|i| (i, (i + 1) % 6)) {
         mesh.pinned(skins.apples, &[rim[i], rim[j], heap[j], heap[i]].map(pin));

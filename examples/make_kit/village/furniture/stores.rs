@@ -29,7 +29,7 @@ pub fn members(skins: &Skins) -> Vec<Member> {
     ]
 }
 
-/// A barrel's ends, as a share of its belly.
+/// The radius of a barrel's ends, as a share of its greatest radius.
 const HEAD: f32 = 0.82;
 
 fn barrel(skins: &Skins, radius: f32, height: f32) -> Mesh {

@@ -1,4 +1,4 @@
-//! Tables, and what is worked at.
+//! Tables, the desk, the workbench and the anvil.
 
 use glam::{Vec3, vec3};
 
@@ -14,15 +14,16 @@ const HEIGHT: f32 = 0.76;
 pub fn members(skins: &Skins) -> Vec<Member> {
     vec![
         standing("table_long", trestle(skins, OAK, vec3(1.4, HEIGHT, 0.8))),
-        standing("table_square", square(skins)),
-        standing("table_cloth", laid(skins)).condition(FINE),
+        standing("table_square", square_table(skins)),
+        standing("table_cloth", table_with_cloth(skins)).condition(FINE),
         standing("desk", desk(skins)),
         standing("workbench", workbench(skins)),
         standing("anvil", anvil(skins)).with("surface", "metal"),
     ]
 }
 
-/// Four legs under a top of `size`, which end at its height.
+/// Makes the four legs for a top of `size`. They are `size.y` high, and `radii` gives their radius at the foot and at
+/// the head.
 fn legs(skins: &Skins, stain: Vec3, size: Vec3, radii: [f32; 2]) -> Mesh {
     let mut mesh = Mesh::default();
     for foot in corners(size.x - 0.16, size.z - 0.16, 0.0) {
@@ -31,9 +32,11 @@ fn legs(skins: &Skins, stain: Vec3, size: Vec3, radii: [f32; 2]) -> Mesh {
     mesh
 }
 
-/// A top on two waisted planks and a stretcher: a table, or a bench.
+/// Makes a table or a bench: a top on two planks that narrow in the middle, with a bar between them.
 pub fn trestle(skins: &Skins, stain: Vec3, size: Vec3) -> Mesh {
-    let (wood, under, waist) = (skins.wood(stain * 0.9), size.y - 0.05, size.y * 0.45);
+    let wood = skins.wood(stain * 0.9);
+    let under = size.y - 0.05;
+    let waist = size.y * 0.45;
     let reach = size.x / 2.0 - 0.18;
     let mut mesh = Mesh::build(|mesh| mesh.board(skins.top(stain), [size.x, size.z], [under, size.y]));
     for x in [-reach, reach] {
@@ -45,7 +48,7 @@ pub fn trestle(skins: &Skins, stain: Vec3, size: Vec3) -> Mesh {
     mesh
 }
 
-fn square(skins: &Skins) -> Mesh {
+fn square_table(skins: &Skins) -> Mesh {
     let mut mesh = legs(skins, OAK, vec3(0.85, 0.62, 0.85), [0.032, 0.05]);
     mesh.board(skins.top(PINE), [0.85; 2], [0.72, HEIGHT]);
     let apron = Rect::centred(0.78, 0.62, 0.72);
@@ -54,8 +57,9 @@ fn square(skins: &Skins) -> Mesh {
     mesh
 }
 
-fn laid(skins: &Skins) -> Mesh {
-    let (hem, top) = (corners(1.4, 0.8, 0.56), corners(1.35, 0.75, HEIGHT));
+fn table_with_cloth(skins: &Skins) -> Mesh {
+    let hem = corners(1.4, 0.8, 0.56);
+    let top = corners(1.35, 0.75, HEIGHT);
     let mut mesh = legs(skins, WALNUT, vec3(1.35, 0.56, 0.75), [0.032, 0.05]);
     mesh.face(skins.tablecloth, &top);
     mesh.skirt(skins.hem, [hem, top]);
@@ -64,7 +68,8 @@ fn laid(skins: &Skins) -> Mesh {
 }
 
 fn desk(skins: &Skins) -> Mesh {
-    let (wood, drawers) = (skins.wood(WALNUT), Rect::centred(0.94, 0.58, 0.725));
+    let wood = skins.wood(WALNUT);
+    let drawers = Rect::centred(0.94, 0.58, 0.725);
     let mut mesh = legs(skins, WALNUT, vec3(1.0, 0.58, 0.55), [0.025, 0.045]);
     mesh.carcass([skins.drawers, wood], drawers, across(0.49));
     mesh.block(wood, drawers, across(0.49), &[Side::Bottom]);
@@ -82,9 +87,12 @@ fn workbench(skins: &Skins) -> Mesh {
 }
 
 fn anvil(skins: &Skins) -> Mesh {
-    let (iron, bright) = (skins.plain(IRON * 1.45), skins.plain(IRON * 2.6));
+    let iron = skins.plain(IRON * 1.45);
+    let bright = skins.plain(IRON * 2.6);
     let level = |width, depth, y| corners(width, depth, y).map(|corner| corner - Vec3::X * 0.1 * (y - 0.45) / 0.3);
-    let (waist, belly, face) = (level(0.13, 0.08, 0.56), level(0.32, 0.13, 0.66), level(0.4, 0.13, 0.75));
+    let waist = level(0.13, 0.08, 0.56);
+    let belly = level(0.32, 0.13, 0.66);
+    let face = level(0.4, 0.13, 0.75);
     let mut mesh = Mesh::default();
     mesh.vessel([skins.bark, skins.log_end], Vec3::ZERO, 7, &[(0.21, 0.0), (0.19, 0.45)]);
     mesh.tube(iron, &[level(0.26, 0.18, 0.45), waist, belly, face]);

@@ -21,7 +21,7 @@ const STREET_STAINS: [(&str, u32); 2] = [("honey", 0x9c6a3a), ("walnut", 0x70442
 const INNER_PAINTS: [(&str, u32); 3] = [("sage", 0x7c9a78), ("blue", 0x62849e), ("madder", 0xa85a4a)];
 const PETALS: [&[u32]; 2] = [&[0xe0383c, 0xf06c78, 0xd82c48], &[0xf4f0e4, 0xf0c038, 0x9c70d0]];
 
-/// The outer faces that are painted for each school of carpentry.
+/// The outer faces of a bay that are painted for each style of framing.
 const FACADES: [(Bay, Wear); 8] = [
     (Bay::Plain, Wear::Sound),
     (Bay::Plain, Wear::Stripped),
@@ -33,14 +33,14 @@ const FACADES: [(Bay, Wear); 8] = [
     (Bay::Door, Wear::Sound),
 ];
 
-/// The inner faces of one kind of storey.
+/// The tiles for the inner faces of the walls on one kind of storey.
 pub struct Interiors {
     pub plain: Tile,
     pub worn: Tile,
     pub window: Tile,
 }
 
-/// Every tile. Pairs of the same thing are sound, then worn.
+/// Every tile of the atlas. A pair of rubble or roof tiles holds the sound tile and then the worn tile.
 pub struct Tiles {
     pub rubble: [Tile; 2],
     pub panelled: Interiors,
@@ -64,12 +64,12 @@ pub struct Tiles {
     pub flowers: [Tile; 2],
     pub far_window: Tile,
     pub horn: Tile,
-    /// White, for things coloured only by their vertices.
+    /// A white tile, for things that are coloured only by their vertices.
     pub blank: Tile,
 }
 
 impl Tiles {
-    /// Tall tiles come first, because the atlas packs them in this order.
+    /// Paints every tile. Tall tiles come first, because the atlas packs them in this order.
     pub fn paint(atlas: &mut Atlas) -> Self {
         let square = Vec2::splat(2.0);
         Self {

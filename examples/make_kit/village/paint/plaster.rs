@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec2Swizzles, Vec3, vec2};
 
-use super::brush::{emboss, lit, ramp, rgb, slab, stroke};
+use super::brush::{emboss, lit, ramp, rgb, rounded_rect, stroke};
 use super::noise::{clouds, scatter, streaks, wobble};
 use super::wood::{self, JOINERY, TIMBER};
 use crate::village::framing::{Bay, Frame, HALF_POST, PLATE, SOLE, Timber, WINDOW, Wear};
@@ -16,19 +16,19 @@ pub fn facade(frame: Frame, bay: Bay, wear: Wear) -> impl Fn(Vec2) -> Vec3 {
     let mut timbers = surround(SOLE, PLATE);
     timbers.extend(frame.timbers(bay));
     let seed = frame as i32 * 40 + bay as i32 * 10 + wear as i32;
-    let wound = if bay == Bay::Window { vec2(0.55, 0.45) } else { vec2(-0.55, 1.35) };
+    let hole_centre = if bay == Bay::Window { vec2(0.55, 0.45) } else { vec2(-0.55, 1.35) };
     move |at| {
         let at = at - Vec2::X;
         let wall = match wear {
             Wear::Sound => limewash(at, seed),
             Wear::Cracked => cracked(at, seed),
-            Wear::Stripped => strip(cracked(at, seed), at, wound, seed),
+            Wear::Stripped => strip(cracked(at, seed), at, hole_centre, seed),
         };
         framed(wall, at, &timbers, frame.stain())
     }
 }
 
-/// What sets one inner face apart from the next.
+/// The variants of a bay's inner face.
 #[derive(Clone, Copy)]
 pub enum Lining {
     Plain,
@@ -38,6 +38,7 @@ pub enum Lining {
 
 /// The painter of a bay's inner face: panelled to the sill, or with only a skirting.
 pub fn interior(panelled: bool, lining: Lining) -> impl Fn(Vec2) -> Vec3 {
+    /// The height of the rail along the top of the panelling.
     const DADO: f32 = 0.92;
     let mut timbers = surround(0.14, 2.62);
     if panelled {
@@ -55,7 +56,7 @@ pub fn interior(panelled: bool, lining: Lining) -> impl Fn(Vec2) -> Vec3 {
     }
 }
 
-/// The beams and half posts round every bay.
+/// The beams and half posts that frame every bay.
 fn surround(sole: f32, plate: f32) -> Vec<Timber> {
     let post = |x| Timber::stud(x, [0.0, 3.0], 2.0 * HALF_POST);
     vec![Timber::rail(sole / 2.0, sole), Timber::rail((plate + 3.0) / 2.0, 3.0 - plate), post(-1.0), post(1.0)]
@@ -66,9 +67,10 @@ fn limewash(at: Vec2, seed: i32) -> Vec3 {
     lit(LIME, 0.025 * trowel - 0.025)
 }
 
-/// Lays timbers over a wall, which darkens as it nears them and most of all beneath them.
+/// Paints timbers over a wall. The wall darkens near the timbers, and most of all beneath them.
 fn framed(wall: Vec3, at: Vec2, timbers: &[Timber], stain: Vec3) -> Vec3 {
-    let (mut clear, mut open) = (1.0, 1.0);
+    let mut clean = 1.0;
+    let mut unshadowed = 1.0;
     for timber in timbers {
         let along = (timber.to - timber.from).normalize();
         let half = timber.spread.perp_dot(along).abs();
@@ -78,14 +80,14 @@ fn framed(wall: Vec3, at: Vec2, timbers: &[Timber], stain: Vec3) -> Vec3 {
             let across = (0.5 + 0.5 * along.perp_dot(local) / half) * TIMBER.y;
             return wood::timber(vec2(along.dot(local), across)) * stain * 0.92;
         }
-        clear *= ramp(-0.1, 0.2, distance(at));
-        open *= ramp(-0.03, 0.06, distance(at + vec2(0.0, 0.025)));
+        clean *= ramp(-0.1, 0.2, distance(at));
+        unshadowed *= ramp(-0.03, 0.06, distance(at + vec2(0.0, 0.025)));
     }
-    let grime = (1.0 - clear) * (0.42 + 0.2 * clouds(at, 4.0, 3));
-    lit(wall * Vec3::ONE.lerp(GRIME / LIME, grime), -0.15 * (1.0 - open))
+    let grime = (1.0 - clean) * (0.42 + 0.2 * clouds(at, 4.0, 3));
+    lit(wall * Vec3::ONE.lerp(GRIME / LIME, grime), -0.15 * (1.0 - unshadowed))
 }
 
-/// Limewash that has flaked, run with damp and cracked.
+/// Paints limewash that has flaked, run with damp and cracked.
 fn cracked(at: Vec2, seed: i32) -> Vec3 {
     let runs = ramp(-0.1, 0.9, 0.6 * streaks(at, vec2(7.0, 0.8), seed) + 0.6 * clouds(at, 1.5, seed));
     let flaked = ramp(0.3, 0.34, clouds(at, 2.5, seed + 20));
@@ -94,12 +96,12 @@ fn cracked(at: Vec2, seed: i32) -> Vec3 {
     lit(limewash(at, seed).lerp(GRIME, 0.4 * runs + 0.3 * flaked), -0.42 * crack * spread)
 }
 
-/// Strips the plaster round `wound`, first to its brown coat and then to the laths.
-fn strip(wall: Vec3, at: Vec2, wound: Vec2, seed: i32) -> Vec3 {
+/// Strips the plaster round `hole_centre`, first to its brown coat and then to the laths.
+fn strip(wall: Vec3, at: Vec2, hole_centre: Vec2, seed: i32) -> Vec3 {
     let hole = |at: Vec2| {
         // Plaster falls in flakes, so the outline follows the borders of scattered cells.
         let flake = at - 0.7 * scatter(at, 7.0, seed).offset / 7.0;
-        ((flake - wound) * vec2(0.75, 1.0)).length() - 0.3 + 0.14 * clouds(at, 2.0, seed + 5)
+        ((flake - hole_centre) * vec2(0.75, 1.0)).length() - 0.3 + 0.14 * clouds(at, 2.0, seed + 5)
     };
     if hole(at) < 0.0 {
         let lath = (at.y + 0.008 * streaks(at, vec2(3.0, 9.0), seed)) / 0.085;
@@ -113,17 +115,19 @@ fn strip(wall: Vec3, at: Vec2, wound: Vec2, seed: i32) -> Vec3 {
     wall
 }
 
-/// An architrave, a sill and a pair of tied-back curtains on a pole.
+/// Paints an architrave, a sill and a pair of tied-back curtains on a pole round a window.
 fn dress_window(wall: Vec3, at: Vec2) -> Vec3 {
+    /// The height at which the curtains are tied back.
     const TIE: f32 = 1.42;
     let timber = |at: Vec2| wood::timber(vec2(at.x + 1.0, at.y % TIMBER.y)) * JOINERY;
-    let (sill, pole) = (WINDOW.min.y, WINDOW.max.y + 0.14);
-    let mut colour = emboss(wall, timber(at.yx().abs()), at, 0.015, |at| slab(at, WINDOW.framed(0.07), 0.0));
-    colour = emboss(colour, timber(at), at, 0.02, |at| slab(at, Rect::centred(1.14, sill - 0.08, sill), 0.01));
+    let sill = WINDOW.min.y;
+    let pole = WINDOW.max.y + 0.14;
+    let mut colour = emboss(wall, timber(at.yx().abs()), at, 0.015, |at| rounded_rect(at, WINDOW.framed(0.07), 0.0));
+    colour = emboss(colour, timber(at), at, 0.02, |at| rounded_rect(at, Rect::centred(1.14, sill - 0.08, sill), 0.01));
 
     let at = vec2(at.x.abs(), at.y);
     let inner_edge = |y: f32| 0.66 - 0.2 * ramp(TIE - 0.1, pole - 0.2, y) - 0.1 * ramp(TIE, sill - 0.1, y);
-    let curtain = |at: Vec2| slab(at, Rect::new(inner_edge(at.y), sill + 0.02, 0.78, pole), 0.015);
+    let curtain = |at: Vec2| rounded_rect(at, Rect::new(inner_edge(at.y), sill + 0.02, 0.78, pole), 0.015);
     let fold = (at.x - inner_edge(at.y)) / (0.78 - inner_edge(at.y)) * 3.5;
     let cloth = if (at.y - TIE).abs() < 0.025 { rgb(0xd8b878) } else { rgb(0xb4685a) };
     colour = emboss(colour, lit(cloth, 0.5 * (fold.fract() - 0.5).abs() - 0.15), at, 0.018, curtain);

@@ -7,8 +7,9 @@ use glam::{Vec2, Vec3, vec2};
 use super::brush::{MOSS, lit, pick, ramp, rgb};
 use super::noise::{clouds, random, streaks};
 
-/// One square of roof, measured along the slope.
+/// The size of one square of roof, measured along the slope.
 pub const PANEL: Vec2 = vec2(2.0, 2.0 * SQRT_2);
+/// The height of one row of roof tiles, measured along the slope.
 pub const COURSE: f32 = PANEL.y / 8.0;
 pub const RIDGE: Vec2 = vec2(2.0, 0.6);
 
@@ -19,13 +20,13 @@ pub enum Roofing {
     Shingle,
 }
 
-/// The tile of one course that lies over some x.
+/// One roof tile, as it is seen at one value of x.
 struct Shingle {
     column: i32,
     row: i32,
-    /// Metres to its nearer side.
+    /// The metres from that x to the tile's nearer side.
     inset: f32,
-    /// How far up the slope its lower edge is.
+    /// How far up the slope the tile's lower edge is at that x.
     edge: f32,
 }
 
@@ -50,31 +51,33 @@ impl Roofing {
         let place = x / width + 0.5 * (row & 1) as f32;
         let column = (place as i32).rem_euclid(count);
         let off_centre = (place.fract() - 0.5).abs() * 2.0;
-        let luck = random(column, row, 5);
+        let draw = random(column, row, 5);
         let lift = match self {
             Self::Clay => 0.11 * (1.0 - (1.0 - 0.96 * off_centre * off_centre).sqrt()),
-            Self::Slate => 0.02 * luck + 0.16 * (off_centre - 0.65).max(0.0),
-            Self::Shingle => 0.07 * luck,
+            Self::Slate => 0.02 * draw + 0.16 * (off_centre - 0.65).max(0.0),
+            Self::Shingle => 0.07 * draw,
         };
         Shingle { column, row, inset: (1.0 - off_centre) * width / 2.0, edge: row as f32 * COURSE + lift }
     }
 
+    /// Paints one square of roof. A worn roof has moss, and some tiles that are faded or missing.
     pub fn panel(self, at: Vec2, worn: bool) -> Vec3 {
         let mut tile = self.shingle(at.x, (at.y / COURSE) as i32);
         if at.y < tile.edge {
             tile = self.shingle(at.x, tile.row - 1);
         }
-        // A tile that straddles two panels must look the same in all of them.
+        // A tile that straddles two panels must look the same in every panel.
         let shared = tile.column == 0 && tile.row & 1 == 1;
-        let luck = |seed| if shared { 0.5 } else { random(tile.column, tile.row, seed) };
-        let (above_edge, below_next) = (at.y - tile.edge, self.shingle(at.x, tile.row + 1).edge - at.y);
+        let draw = |seed| if shared { 0.5 } else { random(tile.column, tile.row, seed) };
+        let above_edge = at.y - tile.edge;
+        let below_next = self.shingle(at.x, tile.row + 1).edge - at.y;
 
-        let mut colour = pick(self.colours(), luck(1));
-        if worn && luck(2) < 0.035 {
+        let mut colour = pick(self.colours(), draw(1));
+        if worn && draw(2) < 0.035 {
             let batten = (above_edge - 0.14).abs() < 0.03;
             return rgb(if batten { 0x6a5238 } else { 0x282220 });
         }
-        if worn && luck(2) > 0.88 {
+        if worn && draw(2) > 0.88 {
             colour = colour.lerp(rgb(0xb8a484), 0.4);
         }
         let texture = match self {
@@ -91,7 +94,7 @@ impl Roofing {
         lit(colour, light)
     }
 
-    /// Capping tiles, each lapped over the next.
+    /// Paints the tiles that cap a ridge, each lapped over the next.
     pub fn ridge(self, at: Vec2) -> Vec3 {
         let place = at.x / 0.4;
         let colour = pick(self.colours(), random(place as i32, 0, 2));

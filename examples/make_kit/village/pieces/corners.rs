@@ -11,7 +11,8 @@ use crate::village::mesh::{Mesh, Rect, Side};
 use crate::village::paint::{Tiles, wood::JOINERY};
 use crate::village::skin::Skin;
 
-/// How far an outer post stands out in x and z: unequal, because terraces put two on one vertex.
+/// How far an outer post stands out in x and z. The two differ, since a terrace puts two posts on one grid point, and
+/// their faces must not coincide.
 const OUT: Vec2 = vec2(0.075, 0.08);
 /// Where an outer post ends along each wall, just short of the room behind it.
 const BACK: f32 = BODY[0] + 0.01;
@@ -33,22 +34,24 @@ pub fn members(tiles: &Tiles) -> Vec<Member> {
     members
 }
 
+/// The outer and the inner corner for one kind of wall.
 fn pair(shell: Shell, name: &str) -> [Member; 2] {
     let inner = inner(name, timber(shell.tiles, JOINERY), shell.dressing(), "wood");
-    [outer(shell, name), inner].map(|member| shell.storey.claim(member))
+    [outer(shell, name), inner].map(|member| shell.storey.restrict(member))
 }
 
 fn outer(shell: Shell, name: &str) -> Member {
     let mut model = Mesh::default();
     model.block(shell.dressing(), Rect::new(BACK, 0.0, OUT.x, BAY.max.y), [BACK, OUT.y], &Side::UPRIGHT);
-    // It stands out less, on the way to the farthest level, which has no posts.
+    // The post stands out half as far at `lod1`, as a step toward `lod2`, which has no posts.
     let bottom = if shell.storey == Storey::Upper { 0.0 } else { FOOTING };
     let post = Rect::new(BACK, bottom, OUT.x / 2.0, BAY.max.y);
     let lod1 = Mesh::build(|mesh| mesh.block(shell.dressing(), post, [BACK, OUT.y / 2.0], &Side::UPRIGHT));
     if shell.storey != Storey::Upper {
-        let (back, out) = (BACK - 0.005, OUT + 0.06);
+        let back = BACK - 0.005;
+        let out = OUT + 0.06;
         let block = Rect::new(back, FOOTING, out.x, 0.42);
-        // Projected on the diagonal, so that the courses wrap round the corner.
+        // The stones are projected on the diagonal, so that their courses wrap round the corner.
         let stones = Skin::whole(shell.tiles.plinth).projected(vec4(1.0, 0.0, -1.0, 1.0), vec4(0.0, 1.0, 0.0, 0.58));
         model.block(stones, block, [back, out.y], &Side::UPRIGHT);
         model.block(Skin::grain(shell.tiles.dressed).dimmed(0.75), block, [back, out.y], &[Side::Top]);
@@ -59,17 +62,18 @@ fn outer(shell: Shell, name: &str) -> Member {
         .without_collision()
 }
 
-/// A closed post whose outdoor quarter is cut off on the diagonal.
+/// Makes the post for an inner corner. It is closed all round, and its outdoor quarter is cut off on the diagonal.
 fn inner(name: &str, indoors: Skin, outdoors: Skin, surface: &str) -> Member {
     let plan = [(0.0, INNER), (INNER, 0.0), (INNER, -INNER), (-INNER, -INNER), (-INNER, INNER)];
     let ring = |y: f32| plan.map(|(x, z)| vec3(x, y, z));
-    let (foot, head) = (ring(0.0), ring(BAY.max.y));
+    let foot = ring(0.0);
+    let head = ring(BAY.max.y);
     let mut model = Mesh::default();
     for from in 0..plan.len() {
         let to = (from + 1) % plan.len();
         model.face(if from == 0 { outdoors } else { indoors }, &[foot[from], foot[to], head[to], head[from]]);
     }
-    // Sunk a little, so as not to fight with the floor above.
+    // The top is sunk a little, so that it does not z-fight with the floor above.
     model.face(indoors, &ring(BAY.max.y - 0.004));
     model.face(indoors, &foot.into_iter().rev().collect::<Vec<Vec3>>());
     Member::new("corner", &format!("inner_{name}"), model)

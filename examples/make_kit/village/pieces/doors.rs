@@ -16,14 +16,17 @@ use crate::village::paint::roofing::{COURSE, Roofing};
 use crate::village::paint::wood::{JOINERY, PULL};
 use crate::village::skin::Skin;
 
+/// The width of the frame round a street door.
 const JAMB: f32 = 0.15;
-/// Jambs stand out past the plinth, which ends in them.
+/// How far the jambs stand out from the wall. They reach past the plinth, whose ends they hide.
 const JAMB_OUT: f32 = 0.12;
-/// The reveals reach into the room as far as the shut leaf does.
+/// The depth at which the doorway's lining ends in the room, level with the shut leaf.
 const LINING_IN: f32 = BODY[0] + LEAF[0];
+/// Where a lantern hangs beside a street door.
 const LANTERN: Vec3 = vec3(0.83, 2.3, 0.03);
 /// The gap between a leaf and its doorway.
 const CLEARANCE: f32 = 0.005;
+/// The depths of a leaf's back and front faces.
 const LEAF: [f32; 2] = [-0.025, 0.025];
 
 pub fn members(tiles: &Tiles) -> Vec<Member> {
@@ -35,7 +38,7 @@ pub fn members(tiles: &Tiles) -> Vec<Member> {
     }
     for (name, tile) in tiles.street_leaves {
         let flat = |z| Mesh::build(|mesh| mesh.front(Skin::whole(tile), panel(STREET_DOOR), z));
-        // The farthest doorway has no hole, so there the leaf stands in front of it.
+        // At `lod2` the doorway has no hole, so the leaf stands in front of the wall.
         let [lod1, lod2] = [LEAF[1], 0.06 - BODY[0]].map(flat);
         members.push(leaf(tiles, &format!("street_{name}"), tile, STREET_DOOR).levels(lod1, lod2));
     }
@@ -47,7 +50,8 @@ pub fn members(tiles: &Tiles) -> Vec<Member> {
 }
 
 fn doorway(shell: Shell, roofing: Roofing) -> Member {
-    let (skin, casing) = (shell.dressing(), STREET_DOOR.framed(JAMB));
+    let skin = shell.dressing();
+    let casing = STREET_DOOR.framed(JAMB);
     let mut model = shell.pierced(STREET_DOOR, &Side::ARCH);
     model.loft(skin, casing.at(0.0), casing.at(JAMB_OUT), &Side::ARCH);
     model.loft(skin, casing.at(JAMB_OUT), STREET_DOOR.at(JAMB_OUT), &Side::ARCH);
@@ -69,7 +73,7 @@ fn doorway(shell: Shell, roofing: Roofing) -> Member {
     lod1.add(&hood(shell, roofing));
 
     let name = format!("{}_{}_{}", shell.frame.name(), shell.storey.name(), roofing.name());
-    let member = shell.storey.claim(Member::new("doorway", &name, model)).door(STREET_DOOR);
+    let member = shell.storey.restrict(Member::new("doorway", &name, model)).door(STREET_DOOR);
     member
         .style("frame", shell.frame.name())
         .style("roof", roofing.name())
@@ -78,7 +82,7 @@ fn doorway(shell: Shell, roofing: Roofing) -> Member {
         .socket("lantern", LANTERN)
 }
 
-/// A pent roof over the door, low enough to pass under the eaves of a single storey.
+/// Makes the small lean-to roof over a door. It is low enough to pass under the eaves of a single storey.
 fn hood(shell: Shell, roofing: Roofing) -> Mesh {
     let span = [-0.7, 0.7];
     let section = [(0.0, 2.32), (0.44, 2.32), (0.44, 2.38), (0.0, 2.74)];
@@ -90,7 +94,7 @@ fn hood(shell: Shell, roofing: Roofing) -> Mesh {
     mesh
 }
 
-/// A leaf's elevation, from its hinge.
+/// The rectangle of the leaf that fills an opening, measured from its hinge.
 fn panel(opening: Rect) -> Rect {
     Rect::new(CLEARANCE, CLEARANCE, opening.size().x - CLEARANCE, opening.size().y - CLEARANCE)
 }

@@ -11,7 +11,9 @@ use crate::village::paint::details::{Emblem, SIGN};
 use crate::village::paint::wood::JOINERY;
 use crate::village::skin::{Material, Skin};
 
+/// The colour of the light from a lantern or a fire, in linear RGB.
 pub const FLAME: [f32; 3] = [1.0, 0.7, 0.4];
+/// The colour of the light from a candle, in linear RGB.
 pub const CANDLE: [f32; 3] = [1.0, 0.76, 0.5];
 /// How far a bracket reaches into the wall, whose face may lie behind its timbers.
 const SUNK: f32 = -0.06;
@@ -30,7 +32,7 @@ fn horn(tiles: &Tiles) -> Skin {
     Skin::whole(tiles.horn).of(Material::Glow)
 }
 
-/// An iron arm over the origin, propped from below.
+/// Makes an iron arm that reaches out from just above the origin, with a strut below it.
 fn bracket(tiles: &Tiles, reach: f32, prop: f32) -> Mesh {
     let iron = plain(tiles, IRON);
     let mut mesh = Mesh::default();
@@ -57,12 +59,13 @@ fn hanging_lamp(tiles: &Tiles, kind: &'static str, name: &str, reach: f32, scale
     Member::new(kind, name, model).levels(lod1, Mesh::default()).light(vec3(0.0, -0.24 * scale, reach), FLAME)
 }
 
-/// Half a lantern, against the wall.
+/// Makes a sconce, which is half a lantern set against the wall.
 fn sconce(tiles: &Tiles) -> Member {
     let rim = |half: f32, y: f32| {
         [(-1.0, 0.0), (-0.6, 1.1), (0.6, 1.1), (1.0, 0.0)].map(|(x, z)| vec3(x * half, y, z * half))
     };
-    let (foot, head) = (rim(0.07, -0.1), rim(0.1, 0.1));
+    let foot = rim(0.07, -0.1);
+    let head = rim(0.1, 0.1);
     let iron = plain(tiles, IRON);
     let mut model = Mesh::default();
     for i in 0..3 {
@@ -75,8 +78,10 @@ fn sconce(tiles: &Tiles) -> Member {
 
 fn sign(tiles: &Tiles, emblem: Emblem) -> Member {
     const HALF: f32 = 0.02;
-    let (near, top) = (0.28, -0.09);
-    let (far, bottom) = (near + SIGN.x, top - SIGN.y);
+    let near = 0.28;
+    let top = -0.09;
+    let far = near + SIGN.x;
+    let bottom = top - SIGN.y;
     let board = [(far, bottom), (far, top), (near, top), (near, bottom)];
     let face = Skin::whole(tiles.signs[emblem as usize]);
     let mut lod1 = Mesh::default();

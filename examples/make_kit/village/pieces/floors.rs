@@ -24,7 +24,8 @@ pub fn members(tiles: &Tiles) -> Vec<Member> {
         model.add(underside);
         Member::new("slab", name, model).bases(&[base]).solid(surface, &[SLAB], EDGE)
     };
-    let (boards, flags) = (Skin::whole(tiles.floor), Skin::whole(tiles.flagstones));
+    let boards = Skin::whole(tiles.floor);
+    let flags = Skin::whole(tiles.flagstones);
     let trim = Mesh::build(|mesh| {
         mesh.block(
             timber(tiles, JOINERY),

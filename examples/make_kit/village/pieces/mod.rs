@@ -43,7 +43,7 @@ fn timber(tiles: &Tiles, stain: Vec3) -> Skin {
     Skin::grain(tiles.timber).coloured(stain)
 }
 
-/// All from one texel, so that faces in a row can be joined.
+/// A skin of one flat colour. Every vertex has the same UV, so that neighbouring faces can be merged.
 fn plain(tiles: &Tiles, colour: Vec3) -> Skin {
     let middle = tiles.blank.size / 2.0;
     Skin::whole(tiles.blank).projected(Vec4::W * middle.x, Vec4::W * middle.y).coloured(colour)

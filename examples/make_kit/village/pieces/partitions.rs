@@ -10,6 +10,7 @@ use crate::village::paint::{Tiles, wood::JOINERY};
 use crate::village::skin::Skin;
 
 const SHORT: Rect = Rect::centred(2.0, 0.0, 2.8);
+/// The depths of a partition's face toward the room and of its back.
 const BODY: [f32; 2] = [-0.06, 0.0];
 const ARCHITRAVE: f32 = 0.11;
 const ARCHITRAVE_OUT: f32 = -0.085;
@@ -28,6 +29,7 @@ pub fn members(tiles: &Tiles) -> Vec<Member> {
     members
 }
 
+/// The surfaces of the partitions on one kind of storey.
 #[derive(Clone, Copy)]
 struct Finish {
     base: &'static str,
@@ -46,15 +48,16 @@ impl Finish {
         self.member("wall", suffix, model).solid(self.surface, &[SHORT], BODY)
     }
 
+    /// Makes a doorway or a passage: a partition with a framed opening.
     fn pierced(self, kind: &'static str, opening: Rect) -> Member {
         let casing = opening.framed(ARCHITRAVE);
         let mut model = Mesh::default();
         if kind == "doorway" {
             model.loft(self.casing.dimmed(0.9), opening.at(BODY[1]), opening.at(ARCHITRAVE_OUT), &Side::ARCH);
-            // The architrave slopes back to the wall, and so needs no outer edge.
+            // The architrave, the trim round the door, slopes back to the wall, and so needs no outer edge.
             model.loft(self.casing, opening.at(ARCHITRAVE_OUT), casing.at(BODY[0]), &Side::ARCH);
         } else {
-            // With no leaf to seat, one splayed timber is both reveal and architrave.
+            // A passage has no leaf to fit, so one slanted timber is both its lining and its architrave.
             model.loft(self.casing, opening.at(BODY[1]), casing.at(BODY[0]), &Side::ARCH);
         }
         model.loft(self.face, casing.at(BODY[0]), SHORT.at(BODY[0]), &Side::ARCH);

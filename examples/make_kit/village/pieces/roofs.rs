@@ -9,14 +9,16 @@ use crate::village::paint::Tiles;
 use crate::village::paint::roofing::{COURSE, PANEL, RIDGE, Roofing};
 use crate::village::skin::{Material, Skin};
 
-/// Heights over the ideal roof plane of a step's head and of its foot. The head clears the wall's beams.
+/// The height over the ideal roof plane of each step's upper edge. It clears the wall's beams.
 const HEAD: f32 = 0.09;
+/// The height over the ideal roof plane of each step's lower edge.
 const FOOT: f32 = 0.135;
-/// The farthest level has no ridge, and lies nearly as high as its top.
+/// The height of a panel over the ideal roof plane at `lod2`. That level has no ridge, so the panel lies nearly as high
+/// as the ridge's top.
 const FAR: f32 = 0.19;
 /// A panel is modelled as this many steps, each painted as two courses.
 const STEPS: usize = 4;
-/// The order in which each variant lays the tile's bands, and whether it mirrors them.
+/// For each variant of a panel: the order in which it lays the tile's bands, and whether it mirrors them.
 const LAYS: [([u8; STEPS], bool); 3] = [([0, 1, 2, 3], false), ([2, 0, 3, 1], true), ([3, 2, 1, 0], false)];
 
 pub fn members(tiles: &Tiles) -> Vec<Member> {
@@ -45,9 +47,11 @@ fn slope(tiles: &Tiles, name: &str, unlaid: Tile, (order, mirrored): ([u8; STEPS
     let tile = unlaid.mirrored(mirrored);
     let underside = Mesh::build(|mesh| mesh.sweep(Skin::whole(tiles.soffit), EDGE, &[over(2.0, 0.0), over(0.0, 0.0)]));
     let mut model = underside.clone();
-    let (run, height) = (2.0 / STEPS as f32, PANEL.y / STEPS as f32);
+    let run = 2.0 / STEPS as f32;
+    let height = PANEL.y / STEPS as f32;
     for (step, band) in order.into_iter().enumerate() {
-        let (start, bottom) = (step as f32 * run, f32::from(band) * height);
+        let start = step as f32 * run;
+        let bottom = f32::from(band) * height;
         let ends = Skin::whole(tile.band(bottom + 0.07, bottom + 0.1)).dimmed(0.68);
         model.sweep(ends, EDGE, &[over(start, HEAD), over(start, FOOT)]);
         model.sweep(
@@ -78,7 +82,7 @@ fn ridge(tiles: &Tiles, roofing: Roofing) -> Member {
     Member::new("ridge", roofing.name(), model.clone()).levels(model, Mesh::default())
 }
 
-/// The lip of the lowest course, over a fascia.
+/// Makes an eave: the lip of the lowest course of tiles, over a fascia board.
 fn eave(tiles: &Tiles, roofing: Roofing, frame: Frame) -> Member {
     let section = [(0.02, -0.08), (0.07, 0.075), (-0.04, 0.19)];
     let wood = timber(tiles, frame.stain());

@@ -31,9 +31,11 @@ fn deck(tiles: &Tiles) -> Member {
 }
 
 fn parapet(tiles: &Tiles) -> Member {
-    let [back, front] = [-0.25, BEAM_OUT];
+    let back = -0.25;
+    let front = BEAM_OUT;
     let section = [(front, 0.0), (front, 0.7), (front - 0.06, 0.8), (back + 0.06, 0.8), (back, 0.7), (back, 0.0)];
-    let (rubble, coping) = (Skin::elevation(tiles.rubble[0]), Skin::grain(tiles.dressed));
+    let rubble = Skin::elevation(tiles.rubble[0]);
+    let coping = Skin::grain(tiles.dressed);
     let mut lod1 = Mesh::default();
     lod1.sweep(rubble, EDGE, &section[..2]);
     lod1.sweep(coping, EDGE, &section[1..5]);
@@ -50,8 +52,10 @@ fn parapet(tiles: &Tiles) -> Member {
 
 fn elbow(tiles: &Tiles, bend: &str) -> Member {
     const SHOULDER: f32 = 0.9;
-    let [back, front] = [-0.3, 0.09];
-    let (middle, half) = ((back + front) / 2.0, (front - back) / 2.0);
+    let back = -0.3;
+    let front = 0.09;
+    let middle = (back + front) / 2.0;
+    let half = (front - back) / 2.0;
     let mut lod1 = Mesh::default();
     lod1.lathe(Skin::grain(tiles.dressed), vec3(middle, 0.0, middle), 4, &[(half, 0.0), (half, SHOULDER), (0.0, 1.02)]);
     let rect = Rect::new(back, 0.0, front, SHOULDER);
@@ -64,7 +68,7 @@ fn elbow(tiles: &Tiles, bend: &str) -> Member {
     )
 }
 
-/// A stack with a pot at each of `pots` along X.
+/// Makes a chimney stack, with a pot at each x in `pots`.
 fn chimney(tiles: &Tiles, name: &str, masonry: Skin, pots: &[f32]) -> Member {
     const HALF: f32 = 0.33;
     const NECK: f32 = 2.25;
@@ -93,7 +97,7 @@ fn chimney(tiles: &Tiles, name: &str, masonry: Skin, pots: &[f32]) -> Member {
         .socket("smoke", Vec3::Y * TOP)
 }
 
-/// Blind, because the space under a roof is no room.
+/// Makes a window for a gable. It cannot be seen through, because the space under a roof is no room.
 fn attic_window(tiles: &Tiles, frame: Frame) -> Member {
     const OUT: f32 = 0.1;
     let pane = Rect::centred(0.52, -0.34, 0.34);

@@ -12,16 +12,17 @@ use crate::village::skin::{Material, Skin};
 
 /// The depths of an outer wall's inner and outer faces.
 pub const BODY: [f32; 2] = [-0.2, 0.0];
-/// How far the beams stand out. They are foremost, so that they run unbroken round a house.
+/// How far the beams stand out from the wall. They stand out farthest, so that they run unbroken round a house.
 pub const BEAM_OUT: f32 = 0.06;
 const POST_OUT: f32 = 0.045;
-/// Stone stands out as a whole, to bury the ends of partitions and slabs.
+/// How far the whole face of a stone wall stands out, to bury the ends of partitions and slabs.
 const STONE_OUT: f32 = 0.025;
-/// The foremost of a bay's inner timbers; each next one lies a little deeper, so none is coplanar.
+/// How far the first timber inside a bay stands out.
 const INFILL_OUT: f32 = 0.036;
+/// How much deeper each further timber lies, so that no two are coplanar.
 const INFILL_STEP: f32 = 0.0025;
 
-/// Dims a flat bay by what its timbers and shutters would shade.
+/// The factor that dims a flat bay, to make up for the shade that its timbers and shutters would cast.
 const FLATTENED: f32 = 0.95;
 
 /// How one storey is built.
@@ -40,7 +41,7 @@ impl Storey {
     }
 
     /// Restricts a member to storeys built this way.
-    pub fn claim(self, member: Member) -> Member {
+    pub fn restrict(self, member: Member) -> Member {
         match self {
             Self::Upper => member.bases(&["upper"]),
             Self::TimberGround => member.bases(&["ground"]).style("ground", "timber"),
@@ -82,7 +83,7 @@ impl<'a> Shell<'a> {
         timber(self.tiles, self.frame.stain())
     }
 
-    /// What openings and corners are framed in.
+    /// The skin of the frames round openings, and of the corner posts.
     pub fn dressing(self) -> Skin {
         if self.is_stone() { Skin::grain(self.tiles.dressed) } else { self.wood() }
     }
@@ -97,7 +98,7 @@ impl<'a> Shell<'a> {
             .of(Material::Plaster)
     }
 
-    /// Untinted: light that bounces round a room turns a pale hue lurid.
+    /// The skin of the inner face. It takes no tint, since light that bounces round a room turns a pale hue lurid.
     fn inner(self) -> Skin {
         let faces = if self.storey == Storey::Upper { &self.tiles.skirted } else { &self.tiles.panelled };
         let tile = match (self.bay, self.wear) {
@@ -113,13 +114,14 @@ impl<'a> Shell<'a> {
         Mesh::build(|mesh| mesh.front(self.outer().dimmed(FLATTENED), BAY, BODY[1]))
     }
 
-    /// The same for the farthest level, which has no plinth: a ground storey reaches into the ground.
+    /// The bay as one painted quad for `lod2`. That level has no plinth, so a ground storey reaches into the ground.
     pub fn farthest(self) -> Mesh {
         let bottom = if self.storey == Storey::Upper { 0.0 } else { FOOTING };
         Mesh::build(|mesh| mesh.front(self.outer().dimmed(FLATTENED), Rect::centred(2.0, bottom, BAY.max.y), BODY[1]))
     }
 
-    /// The outer face alone. It is seen from afar, where the painted posts do for the sides of the real ones.
+    /// The bay's outer face alone, for a gable. It is seen only from afar, so the painted posts serve as the sides of
+    /// the modelled posts.
     pub fn gable(self) -> Mesh {
         let mut mesh = self.relief(false);
         mesh.front(self.outer(), BAY, self.out());
@@ -133,7 +135,7 @@ impl<'a> Shell<'a> {
         mesh
     }
 
-    /// Both faces, round these sides of an opening that is still to be lined.
+    /// Both faces of the bay, on the given sides of an opening. The caller adds the opening's lining.
     pub fn pierced(self, opening: Rect, sides: &[Side]) -> Mesh {
         // Shutters and door jambs hide the posts' sides.
         let mut mesh = self.relief(false);
@@ -155,7 +157,7 @@ impl<'a> Shell<'a> {
             mesh.block(self.wood(), Rect::centred(2.0, 0.0, SOLE), beam, &[Side::Front, Side::Top]);
         }
         for (left, side, sign) in [(-1.0, Side::Right, -1.0), (1.0 - HALF_POST, Side::Left, 1.0)] {
-            // Half of the grain each, so that two neighbours make one post.
+            // Each half post takes half of the grain, so that two neighbouring bays make one post.
             let half = self.wood().projected(Vec4::Y, vec4(sign, 0.0, 0.0, HALF_POST - 1.0));
             let post = Rect::new(left, 0.0, left + HALF_POST, PLATE);
             mesh.front(half, post, POST_OUT);

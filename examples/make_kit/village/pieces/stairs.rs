@@ -12,13 +12,17 @@ const WIDTH: f32 = 1.8;
 const RISE: f32 = 3.0;
 const LENGTH: f32 = 3.6;
 const RISERS: u8 = 15;
+/// The thickness of each string, the sloping board at the side of the flight.
 const STRING: f32 = 0.08;
-/// How far the soffit is below the line of the nosings, and the strings above it.
+/// How far the flight's underside is below the line through the steps' front edges.
 const SOFFIT_DROP: f32 = 0.38;
+/// How far the strings rise above the line through the steps' front edges.
 const STRING_LIFT: f32 = 0.06;
 
 const RAIL_HEIGHT: f32 = 0.95;
+/// Half the width of the post at the end of a rail.
 const NEWEL: f32 = 0.055;
+/// The stain of the treads and the balusters.
 const TREAD: Vec3 = vec3(0.78, 0.59, 0.39);
 
 pub fn members(tiles: &Tiles) -> Vec<Member> {
@@ -30,14 +34,16 @@ pub fn members(tiles: &Tiles) -> Vec<Member> {
 }
 
 fn stair(tiles: &Tiles) -> Member {
-    let (riser, going) = (RISE / f32::from(RISERS), LENGTH / f32::from(RISERS));
+    let riser = RISE / f32::from(RISERS);
+    let going = LENGTH / f32::from(RISERS);
     let inside = WIDTH / 2.0 - STRING;
     let mut model = Mesh::default();
     for step in (0..RISERS).map(f32::from) {
-        let (z, y) = (-step * going, (step + 1.0) * riser);
+        let z = -step * going;
+        let y = (step + 1.0) * riser;
         let board =
             Mesh::build(|mesh| mesh.sweep(timber(tiles, JOINERY), [-inside, inside], &[(z, y - riser), (z, y)]));
-        // Darker at the top, as if under a nosing.
+        // Each riser is darker at the top, as if the tread above overhung it.
         model.add(&board.shaded(|at| if at.y > y - riser / 2.0 { 0.7 } else { 1.0 }));
         model.sweep(timber(tiles, TREAD), [-inside, inside], &[(z, y), (z - going, y)]);
     }
@@ -54,7 +60,8 @@ fn stair(tiles: &Tiles) -> Member {
 }
 
 fn rail(tiles: &Tiles, ends: [&str; 2]) -> Member {
-    let (dark, pale) = (timber(tiles, JOINERY), timber(tiles, TREAD));
+    let dark = timber(tiles, JOINERY);
+    let pale = timber(tiles, TREAD);
     let mut model = Mesh::default();
     let mut span = EDGE;
     for (end, finish) in span.iter_mut().zip(ends) {

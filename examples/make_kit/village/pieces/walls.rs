@@ -13,10 +13,10 @@ use crate::village::skin::Skin;
 /// How far the plinth reaches below the ground floor.
 pub const FOOTING: f32 = -0.3;
 const PLINTH: [Section; 3] = [(0.1, FOOTING), (0.1, 0.3), (0.0, 0.38)];
-/// Dims the rubble underground.
+/// The factor that dims stonework in a cellar.
 pub const CELLAR_LIGHT: f32 = 0.85;
 
-/// Name, bay, wear, whether mirrored, and weight.
+/// The variants of a wall. Each has its name, its bay, its wear, whether it is mirrored, and its weight.
 const VARIANTS: [(&str, Bay, Wear, bool, f32); 6] = [
     ("plain", Bay::Plain, Wear::Sound, false, 1.0),
     ("plain_mirrored", Bay::Plain, Wear::Sound, true, 1.0),
@@ -31,21 +31,22 @@ pub fn members(tiles: &Tiles) -> Vec<Member> {
     for (variant, bay, wear, mirrored, weight) in VARIANTS {
         let shell = |storey, frame| Shell { wear, mirrored, ..Shell::new(tiles, storey, frame, bay) };
         let mut add = |member: Member| {
-            members.push(if wear == Wear::Sound { member } else { member.condition(WORN) }.weight(weight))
+            let member = if wear == Wear::Sound { member } else { member.condition(WORN) };
+            members.push(member.weight(weight));
         };
         for frame in Frame::ALL {
             for storey in [Storey::Upper, Storey::TimberGround] {
                 let name = format!("{}_{}_{variant}", frame.name(), storey.name());
                 add(wall(shell(storey, frame), &name).style("frame", frame.name()));
             }
-            // A gable's bays are cut by the roof, and only the simplest drawings survive that well.
+            // A gable's bays are cut by the roof, and only the plain patterns of timbers still look right.
             if bay == Bay::Plain {
                 let gable = shell(Storey::Upper, frame);
                 let member = Member::new("gable", &format!("{}_{variant}", frame.name()), gable.gable());
                 add(member.levels(gable.flat(), gable.flat()).style("frame", frame.name()));
             }
         }
-        // Mirrored stones would show where two bays meet.
+        // Stone walls have no mirrored variant, since the stones would not match where two bays meet.
         if bay == Bay::Plain && !mirrored {
             add(wall(shell(Storey::StoneGround, Frame::Oak), &format!("stone_{variant}")));
         }
@@ -57,7 +58,7 @@ pub fn members(tiles: &Tiles) -> Vec<Member> {
 
 fn wall(shell: Shell, name: &str) -> Member {
     let member = Member::new("wall", name, shell.whole()).levels(shell.flat(), shell.farthest());
-    shell.storey.claim(member).solid(shell.surface(), &[BAY], BODY)
+    shell.storey.restrict(member).solid(shell.surface(), &[BAY], BODY)
 }
 
 fn cellar(tiles: &Tiles) -> Member {
@@ -69,7 +70,7 @@ fn cellar(tiles: &Tiles) -> Member {
     )
 }
 
-/// The plinth's stones, laid along X.
+/// The skin of the plinth's stones, laid along X.
 pub fn footing(tiles: &Tiles) -> Skin {
     Skin::whole(tiles.plinth).projected(vec4(1.0, 0.0, 0.0, 1.0), Vec4::Y + Vec4::W * (1.0 - PLINTH[2].1))
 }
@@ -79,7 +80,7 @@ fn plinth_run(tiles: &Tiles, span: [f32; 2]) -> Mesh {
 }
 
 fn plinth(tiles: &Tiles) -> Member {
-    // No farther out than the posts are at that level.
+    // At `lod1` the plinth stands out no farther than the corner posts do.
     let lod1 = Mesh::build(|mesh| mesh.sweep(footing(tiles), EDGE, &[(0.03, FOOTING), (0.03, PLINTH[2].1)]));
     Member::new("plinth", "", plinth_run(tiles, EDGE)).levels(lod1, Mesh::default()).without_collision()
 }

@@ -17,9 +17,11 @@ use crate::village::skin::{Material, Skin};
 const FRAME_WIDTH: f32 = 0.085;
 const FRAME_OUT: f32 = 0.065;
 const SILL_OUT: f32 = 0.13;
+/// The depth of the pane.
 const GLASS: f32 = -0.04;
-/// Shutters lie in front of the corner posts.
+/// How far the shutters stand out from the wall, which puts them in front of the corner posts.
 const SHUTTER_OUT: f32 = 0.095;
+/// The distance from the middle of the window to each shutter's hinge.
 const HINGE: f32 = WINDOW.max.x + 0.06;
 /// The states of a house in which some windows are as good as new.
 const LIVED_IN: [f32; 2] = [0.2, 1.0];
@@ -73,7 +75,7 @@ fn window(shell: Shell, variant: Variant, name: &str) -> Member {
         lod1.front(Skin::whole(flowers), Rect::centred(WINDOW.size().x, WINDOW.min.y - 0.15, WINDOW.min.y + 0.12), 0.2);
     }
 
-    // Farthest away both shutters are one quad, behind the pane.
+    // At `lod2` both shutters are one quad, behind the pane.
     let mut lod2 = shell.farthest();
     let reach = HINGE + SHUTTER.x;
     let left = if variant == Variant::Missing { WINDOW.min.x } else { -reach };
@@ -84,14 +86,15 @@ fn window(shell: Shell, variant: Variant, name: &str) -> Member {
 
     let name = format!("{}_{}_{name}", shell.frame.name(), shell.storey.name());
     let opening = json!({ "size": numbers(&WINDOW.size().to_array()), "sill": number(WINDOW.min.y) });
-    let member = shell.storey.claim(Member::new("window", &name, model)).style("frame", shell.frame.name());
+    let member = shell.storey.restrict(Member::new("window", &name, model)).style("frame", shell.frame.name());
     member.with("window", opening).levels(lod1, lod2).solid(shell.surface(), &[BAY], BODY)
 }
 
-/// The frame, the reveals and the sill.
+/// Makes a window's frame, its lining and its sill.
 fn casing(shell: Shell) -> Mesh {
     let mut mesh = Mesh::default();
-    let (skin, sill) = (shell.dressing(), WINDOW.min.y);
+    let skin = shell.dressing();
+    let sill = WINDOW.min.y;
     let lining = timber(shell.tiles, JOINERY);
     mesh.loft(skin, WINDOW.framed(FRAME_WIDTH).at(shell.out() + 0.015), WINDOW.at(FRAME_OUT), &Side::ARCH);
     mesh.loft(lining, WINDOW.at(FRAME_OUT), WINDOW.at(BODY[0]), &Side::ARCH);
@@ -102,7 +105,7 @@ fn casing(shell: Shell) -> Mesh {
     mesh
 }
 
-/// One pane, with a mullion and a transom on each side of it.
+/// Makes a window's one pane, with an upright and a level glazing bar on each face.
 fn glazing(tiles: &Tiles) -> Mesh {
     let mut mesh = Mesh::default();
     mesh.front(Skin::whole(tiles.glass).of(Material::Glass), WINDOW, GLASS);
@@ -121,7 +124,7 @@ fn shutter_skin(shell: Shell, is_left: bool) -> Skin {
     Skin::whole(shell.tiles.shutters[shell.frame as usize].mirrored(is_left)).of(Material::Paint)
 }
 
-/// The shutters, folded back against the wall.
+/// Makes the shutters, folded back against the wall.
 fn shutters(shell: Shell, variant: Variant, with_edges: bool) -> Mesh {
     let mut mesh = Mesh::default();
     for is_left in [true, false] {
@@ -141,7 +144,7 @@ fn shutters(shell: Shell, variant: Variant, with_edges: bool) -> Mesh {
                 &[Side::Left, Side::Right, Side::Top, Side::Bottom, Side::Back],
             );
         } else if with_edges {
-            // The hinged edge, which is seen from the room.
+            // Only the hinged edge is modelled, since it is seen from the room.
             leaf.block(edge, rect, [0.0, SHUTTER_OUT], &[if is_left { Side::Right } else { Side::Left }]);
         }
         if is_hanging {
@@ -156,14 +159,15 @@ fn shutters(shell: Shell, variant: Variant, with_edges: bool) -> Mesh {
 
 fn flower_box(tiles: &Tiles, flowers: Tile) -> Mesh {
     const REACH: f32 = 0.3;
-    let (half, rim) = (WINDOW.max.x + 0.04, WINDOW.min.y - 0.05);
+    let half = WINDOW.max.x + 0.04;
+    let rim = WINDOW.min.y - 0.05;
     let section = [(0.0, rim - 0.19), (REACH - 0.04, rim - 0.19), (REACH, rim), (0.0, rim)];
     let wood = timber(tiles, JOINERY * 1.1);
     let mut mesh = Mesh::default();
     mesh.sweep(wood, [-half, half], &section);
     mesh.caps(wood, [-half, half], &section);
 
-    // A mound with a ragged crest, spilling over the front of the box.
+    // The flowers are a mound with a ragged crest, which spills over the front of the box.
     let skin = Skin::whole(flowers).projected(vec4(1.0, 0.0, 0.0, 0.5), vec4(0.0, 1.0, -1.0, 0.47 - rim));
     let crest = [(-0.43, 0.15), (-0.17, 0.21), (0.14, 0.17), (0.41, 0.19)].map(|(x, y)| vec3(x, rim + y, 0.29));
     let hem = [(-1.04, 0.0), (-0.55, -0.09), (-0.05, -0.01), (0.55, -0.11), (1.04, 0.0)]

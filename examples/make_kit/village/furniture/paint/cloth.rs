@@ -9,18 +9,19 @@ use crate::village::paint::noise::{clouds, random, streaks, wobble};
 const RUG: Vec2 = vec2(1.6, 1.1);
 const LINEN: Vec3 = rgb(0xf4eedc);
 
-/// Less than its reach inside a diamond about the origin.
+/// The Manhattan distance from the origin, whose contours are diamonds.
 fn diamond(at: Vec2) -> f32 {
     at.abs().element_sum()
 }
 
-/// Darker along the seams of a cell, as padding is.
+/// Darkens a colour toward the seams of its cell, so that the cloth looks padded.
 fn quilted(colour: Vec3, cell: Vec2) -> Vec3 {
     lit(colour, -0.2 * ramp(0.34, 0.52, cell.abs().max_element()))
 }
 
 pub fn patchwork(at: Vec2) -> Vec3 {
-    let (index, cell) = ((at * 6.0).as_ivec2(), repeated(at, Vec2::splat(6.0)));
+    let index = (at * 6.0).as_ivec2();
+    let cell = repeated(at, Vec2::splat(6.0));
     let dye = pick(&[0xb04a38, 0xd8a444, 0x6c8c58, 0x587ca0, 0xb04a38, 0xc47448], random(index.x, index.y, 7));
     let is_pieced = (index.x + index.y) % 2 == 0;
     quilted(if is_pieced { fill(CREAM, dye, diamond(cell) - 0.3) } else { dye }, cell)
@@ -39,7 +40,7 @@ pub fn plaid(at: Vec2) -> Vec3 {
     thread(cell.x).midpoint(thread(cell.y))
 }
 
-/// A bordered rug with a medallion, fringed at both ends.
+/// Paints a bordered rug with a row of medallions, fringed at both ends.
 fn carpet(at: Vec2, [field, border, accent]: [Vec3; 3], medallions: f32) -> Vec3 {
     let metres = at * RUG;
     let inward = margin(metres - vec2(0.05, 0.0), RUG - vec2(0.1, 0.0));
@@ -51,7 +52,7 @@ fn carpet(at: Vec2, [field, border, accent]: [Vec3; 3], medallions: f32) -> Vec3
     let reach = diamond(vec2(along * 2.1, (at.y - 0.5) * 3.6));
     let rings = [(0.95, CREAM), (0.85, border), (0.55, accent), (0.4, field), (0.2, CREAM)];
     let middle = rings.into_iter().fold(sprigs, |colour, (size, dye)| fill(colour, dye, reach - size));
-    // Counted from the border's corner, so that the lozenges run along its middle.
+    // The pattern is measured from the border's corner, so that the lozenges run along the middle of the border.
     let lozenge = diamond(repeated((metres - RUG / 2.0).abs() - RUG / 2.0 + vec2(0.1, 0.05), Vec2::splat(8.0)));
     let band = fill(border, CREAM.lerp(accent, 0.5), lozenge - 0.34);
     [(0.2, accent), (0.175, band), (0.05, accent), (0.03, field)]
@@ -81,7 +82,7 @@ pub fn threadbare_rug(at: Vec2) -> Vec3 {
     fill(fill(faded, backing, 0.15 - wear), rgb(0x584430), 0.58 - wear)
 }
 
-/// The head of a bed. The sheet is turned down over the quilt on the left.
+/// Paints the sheet at the head of a bed. On the left it is turned down over the quilt.
 pub fn sheet(at: Vec2) -> Vec3 {
     let fold = fill(LINEN, MADDER.lerp(LINEN, 0.3), (at.x - 0.07).abs() - 0.015);
     fill(lit(LINEN, -0.1 - 0.22 * ramp(0.42, 0.3, at.x)), fold, at.x - 0.32)
@@ -108,15 +109,12 @@ pub fn hem(at: Vec2) -> Vec3 {
     lit(fill(LINEN, MADDER.lerp(LINEN, 0.15), (at.y - 0.25).abs() - 0.1), folds - 0.04)
 }
 
-/// All the way round a sack, which is tied near the top.
+/// Paints a tile that wraps once round a sack, which is tied near the top.
 pub fn sack(at: Vec2) -> Vec3 {
     let hessian = rgb(0xc8ac7c);
-    let stamp = hoop(at * vec2(2.0, 1.0), vec2(0.2, 0.42), 0.12, 0.018).min(stroke(
-        at * vec2(2.0, 1.0),
-        vec2(0.2, 0.36),
-        vec2(0.2, 0.48),
-        0.018,
-    ));
+    let stretched = at * vec2(2.0, 1.0);
+    let stamp =
+        hoop(stretched, vec2(0.2, 0.42), 0.12, 0.018).min(stroke(stretched, vec2(0.2, 0.36), vec2(0.2, 0.48), 0.018));
     let colour = fill(fill(hessian, hessian.lerp(MADDER, 0.7), stamp), rgb(0x705434), (at.y - 0.86).abs() - 0.02);
     lit(colour, 0.2 * streaks(at, vec2(18.0, 2.0), 6) * ramp(0.3, 0.85, at.y) + 0.04 * streaks(at, vec2(8.0, 30.0), 1))
 }
@@ -126,7 +124,7 @@ pub fn straw(at: Vec2) -> Vec3 {
     lit(rgb(0xb89c60), 0.24 * ramp(0.3, 0.5, stalks(0.5, 1)) - 0.25 * ramp(0.1, 0.4, stalks(-0.4, 2)))
 }
 
-/// A chair's woven seat.
+/// Paints a chair's seat of woven rushes.
 pub fn rush(at: Vec2) -> Vec3 {
     let out = (at - 0.5).abs();
     let cord = if out.x > out.y { at } else { at.yx() };

@@ -10,18 +10,19 @@ use crate::village::paint::{stone, wood};
 
 pub fn books(at: Vec2) -> Vec3 {
     const BOARD: f32 = 0.1;
-    let (row, up) = ((at.y * 5.0) as i32, (at.y * 5.0).fract());
+    let row = (at.y * 5.0) as i32;
+    let up = (at.y * 5.0).fract();
     if up < BOARD {
         return lit(PALE * WALNUT, 0.25 * ramp(0.05, BOARD, up));
     }
-    // The place along the row is bent, so that books differ in thickness.
+    // Noise shifts the position along the row, so that the books differ in thickness.
     let along = at.x * 12.0 + 0.5 * streaks(vec2(at.x, row as f32), vec2(7.0, 1.0), 2) + 1.0;
-    let luck = |salt| random(along as i32, row, salt);
-    let top = 0.62 + 0.26 * luck(1);
-    if up > top || luck(2) < 0.1 {
+    let draw = |salt| random(along as i32, row, salt);
+    let top = 0.62 + 0.26 * draw(1);
+    if up > top || draw(2) < 0.1 {
         return lit(rgb(0x3c281c), -0.5 * ramp(0.5, 1.0, up));
     }
-    let leather = pick(&[0x9c3c2c, 0x40608c, 0x507448, 0xb88c48, 0x744430, 0xd8c8a0, 0x7c3040], luck(3));
+    let leather = pick(&[0x9c3c2c, 0x40608c, 0x507448, 0xb88c48, 0x744430, 0xd8c8a0, 0x7c3040], draw(3));
     let gilt = ((up - top + 0.12).abs().min((up - 0.22).abs())) - 0.018;
     lit(fill(leather, OCHRE, gilt), 0.05 - 0.5 * ramp(0.25, 0.55, (along.fract() - 0.5).abs()))
 }
@@ -43,18 +44,19 @@ pub fn plates(at: Vec2) -> Vec3 {
     emboss(back, glaze, cell, 0.008, |at| disc(at, centre, 0.105))
 }
 
-/// All the way round a pot: a row of spots between lines.
+/// Paints a tile that wraps once round a pot: a row of spots between lines.
 pub fn glaze(at: Vec2, ground: Vec3, trim: Vec3) -> Vec3 {
     let spots = vec2(repeated(at, Vec2::splat(8.0)).x * 0.3, at.y - 0.52).length() - 0.085;
     fill(ground, trim, spots.min(((at.y - 0.52).abs() - 0.2).abs() - 0.03).min(0.93 - at.y))
 }
 
+/// Paints an open vessel from above: its rim, and what is inside.
 pub fn hollow(at: Vec2, rim: Vec3, inside: Vec3) -> Vec3 {
     let out = at.distance(Vec2::splat(0.5));
     fill(rim, lit(inside, -0.25 * ramp(0.15, 0.4, out)), out - 0.39)
 }
 
-/// Pale leather with a tooled line, to be dyed.
+/// Paints a book's leather cover with a tooled line. It is pale, so that a vertex colour can dye it.
 pub fn cover(at: Vec2) -> Vec3 {
     let tooling = ((margin(at, Vec2::ONE) - 0.14).abs() - 0.025).min((at - 0.5).abs().element_sum() - 0.14);
     fill(Vec3::splat(0.8), rgb(0xfffcc8), tooling)
@@ -85,8 +87,8 @@ pub fn apples(at: Vec2) -> Vec3 {
 
 pub fn foliage(at: Vec2) -> Vec3 {
     let leaf = scatter(at * vec2(2.0, 1.0), 8.0, 4);
-    let green = lit(pick(&[0x4c8038, 0x68983c, 0x3c6c34], leaf.luck), 0.1 - 0.5 * ramp(0.2, 0.0, leaf.margin));
-    if leaf.luck > 0.8 && at.y > 0.3 { fill(green, rgb(0xec6068), leaf.offset.length() - 0.33) } else { green }
+    let green = lit(pick(&[0x4c8038, 0x68983c, 0x3c6c34], leaf.draw), 0.1 - 0.5 * ramp(0.2, 0.0, leaf.margin));
+    if leaf.draw > 0.8 && at.y > 0.3 { fill(green, rgb(0xec6068), leaf.offset.length() - 0.33) } else { green }
 }
 
 pub fn bark(at: Vec2) -> Vec3 {
@@ -98,7 +100,7 @@ pub fn log_end(at: Vec2) -> Vec3 {
     fill(rgb(0x684830), lit(rgb(0xdcb47c), -0.18 * ramp(0.5, 0.9, (out * 8.0).fract())), out - 0.43)
 }
 
-/// Sooty bricks, reddened low down by `glow`.
+/// Paints the sooty bricks behind a fire, reddened near the bottom by `glow`.
 pub fn firebox(at: Vec2, glow: f32) -> Vec3 {
     let brick = stone::bricks(at * 0.7);
     let sooty = brick.lerp(Vec3::splat(brick.y), 0.6) * 0.42;

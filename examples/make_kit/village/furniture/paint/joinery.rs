@@ -1,38 +1,44 @@
-//! The fronts of cupboards and chests, and cooper's work.
+//! The fronts of cupboards and chests, and the sides of crates and barrels.
 
 use glam::{Vec2, Vec2Swizzles, Vec3, vec2};
 
 use super::{BLUE, CREAM, LEAF, MADDER, OCHRE, PALE, fill, margin, repeated};
 use crate::village::furniture::{OAK, PINE, WALNUT};
 use crate::village::mesh::Rect;
-use crate::village::paint::brush::{BRASS, IRON, disc, emboss, lit, ramp, rgb, slab, stroke};
+use crate::village::paint::brush::{BRASS, IRON, disc, emboss, lit, ramp, rgb, rounded_rect, stroke};
 use crate::village::paint::wood::{boards, grain};
 
-/// In metres from the bottom middle, with the left folded onto the right.
+/// Converts a point of the unit square to metres from the bottom middle of a front of this `size`. The left half is
+/// mirrored onto the right.
 fn folded(at: Vec2, size: Vec2) -> Vec2 {
     vec2((at.x - 0.5).abs(), at.y) * size
 }
 
+/// Paints stained wood whose grain runs up and down.
 fn upright(at: Vec2, stain: Vec3) -> Vec3 {
     lit(PALE * stain, grain(at.yx(), 4))
 }
 
-/// A panel sunk in its frame, with a raised field.
+/// Paints a panel that is sunk in its frame, with a raised middle of the colour `field`.
 fn panel(under: Vec3, field: Vec3, at: Vec2, rect: Rect) -> Vec3 {
-    let groove = fill(under, lit(under, -0.36), slab(at, rect, 0.0));
-    if slab(at, rect, 0.0) > 0.0 { groove } else { emboss(groove, field, at, 0.02, |at| slab(at, rect, 0.0) + 0.016) }
+    let groove = fill(under, lit(under, -0.36), rounded_rect(at, rect, 0.0));
+    if rounded_rect(at, rect, 0.0) > 0.0 {
+        groove
+    } else {
+        emboss(groove, field, at, 0.02, |at| rounded_rect(at, rect, 0.0) + 0.016)
+    }
 }
 
-/// The dark gap round a door or a drawer.
+/// Paints the dark gap round a door or a drawer.
 fn gap(under: Vec3, at: Vec2, rect: Rect) -> Vec3 {
-    lit(under, -0.55 * ramp(0.011, 0.004, slab(at, rect, 0.0).abs()))
+    lit(under, -0.55 * ramp(0.011, 0.004, rounded_rect(at, rect, 0.0).abs()))
 }
 
 fn knob(under: Vec3, at: Vec2, centre: Vec2) -> Vec3 {
     emboss(under, BRASS, at, 0.01, |at| disc(at, centre, 0.02))
 }
 
-/// A painted flower about the origin, reaching 1 up and down. `at.x` is never negative.
+/// Paints a flower that is centred on the origin and reaches 1 up and down. `at.x` must not be negative.
 fn flower(under: Vec3, at: Vec2) -> Vec3 {
     let leaves = stroke(at, vec2(0.1, -0.55), vec2(0.42, -0.2), 0.1).min(stroke(at, vec2(0.0, -0.9), Vec2::ZERO, 0.05));
     let petals = [vec2(0.0, 0.68), vec2(0.28, 0.48), vec2(0.17, 0.16)].map(|centre| disc(at, centre, 0.2));
@@ -75,7 +81,7 @@ pub fn drawers(at: Vec2) -> Vec3 {
     knob(gap(upright(at.yx(), WALNUT * 1.1), at, Rect::new(0.03, 0.02, 0.42, 0.125)), at, vec2(0.225, 0.07))
 }
 
-/// A desk's top, inlaid with green leather.
+/// Paints a desk's top, inlaid with green leather.
 pub fn blotter(at: Vec2) -> Vec3 {
     let size = vec2(1.0, 0.55);
     let inward = margin(at * size, size);
@@ -90,12 +96,13 @@ pub fn panels(at: Vec2) -> Vec3 {
     rects.into_iter().fold(wood, |colour, rect| panel(colour, lit(wood, 0.08), at, rect))
 }
 
-/// A bride's chest, painted with flowers.
+/// Paints the front of a bride's chest, with flowers on its panels.
 pub fn dower(at: Vec2) -> Vec3 {
     let at = folded(at, vec2(0.79, 0.44));
     knob(flowered_panel(upright(at.yx(), BLUE), at, Rect::new(0.05, 0.05, 0.34, 0.38)), at, vec2(0.0, 0.36))
 }
 
+/// Paints one side of a chest with iron bands, and with a lock if `locked`.
 pub fn banded(at: Vec2, locked: bool) -> Vec3 {
     let size = vec2(0.85, 0.4);
     let wood = boards(at * size, size.y / 3.0, PALE * WALNUT * 1.15);
@@ -106,26 +113,27 @@ pub fn banded(at: Vec2, locked: bool) -> Vec3 {
     if !locked {
         return colour;
     }
-    let plate = emboss(colour, BRASS * 0.9, at, 0.01, |at| slab(at, Rect::centred(0.11, 0.25, 0.39), 0.02));
+    let plate = emboss(colour, BRASS * 0.9, at, 0.01, |at| rounded_rect(at, Rect::centred(0.11, 0.25, 0.39), 0.02));
     fill(plate, IRON, stroke(at, vec2(0.0, 0.29), vec2(0.0, 0.33), 0.011))
 }
 
-/// A chair's back, pierced with a heart.
+/// Paints a chair's back, pierced with a heart.
 pub fn splat(at: Vec2, stain: Vec3) -> Vec3 {
     let at = folded(at, vec2(0.4, 0.52));
     let heart = stroke(at, vec2(-0.012, 0.32), vec2(0.03, 0.375), 0.032);
     fill(upright(at, stain), rgb(0x40281c), heart)
 }
 
-/// A crate's side.
+/// Paints one side of a crate.
 pub fn braced(at: Vec2) -> Vec3 {
-    let (at, size) = (at * 0.6, Vec2::splat(0.6));
+    let at = at * 0.6;
+    let size = Vec2::splat(0.6);
     let battens = |at| (margin(at, size) - 0.07).min(stroke(at, Vec2::ZERO, size, 0.035));
     let colour = emboss(boards(at, 0.15, PALE * PINE * 0.85), lit(PALE * PINE, grain(at, 8)), at, 0.014, battens);
     fill(colour, IRON, disc((at - 0.3).abs(), Vec2::splat(0.262), 0.01))
 }
 
-/// All the way round a barrel.
+/// Paints a tile that wraps once round a barrel.
 pub fn staves(at: Vec2) -> Vec3 {
     let wood = boards(at.yx() * vec2(0.85, 1.92), 0.12, PALE * OAK);
     let from_middle = |at: Vec2| (at.y - 0.5).abs();

@@ -13,9 +13,9 @@ use crate::village::paint::brush::{BRASS, rgb};
 use crate::village::paint::{stone, wood};
 use crate::village::skin::{Material, Skin};
 
-/// A fireplace's elevation.
+/// The width and height of a fireplace with its chimney breast.
 pub const CHIMNEY: Vec2 = vec2(1.3, 2.8);
-// Paints, which multiply pale wood as stains do.
+// These are paints. Like the stains, they are colours that the pale wood tiles are multiplied by.
 pub const BLUE: Vec3 = rgb(0x648cac);
 pub const SAGE: Vec3 = rgb(0x90b088);
 
@@ -26,9 +26,9 @@ const INDIGO: Vec3 = rgb(0x3c5880);
 const OCHRE: Vec3 = rgb(0xd8a444);
 const LEAF: Vec3 = rgb(0x587c44);
 
-/// Every tile, laid whole over a face unless a method says otherwise.
+/// A skin for each tile of the furniture's atlas. All but `timber` and `blank` stretch their whole tile over a face.
 pub struct Skins {
-    /// Stone, then brick.
+    /// The masonry of fireplaces: stone, then brick.
     pub masonry: [Skin; 2],
     pub books: Skin,
     pub wardrobes: [Skin; 2],
@@ -39,13 +39,15 @@ pub struct Skins {
     pub cabinets: [Skin; 2],
     pub tools: Skin,
     pub staves: Skin,
-    /// Pale, to be stained, as are `planks` and `panels`. Boards lie across and planks stand.
+    /// Level boards, which are pale so that they can be stained.
     pub boards: Skin,
+    /// Upright planks, which are pale so that they can be stained.
     pub planks: Skin,
+    /// Panelling, which is pale so that it can be stained.
     pub panels: Skin,
     pub braced: Skin,
     pub straw: Skin,
-    /// The front with its lock, then any other side.
+    /// The sides of a banded chest: the front with its lock, then any other side.
     pub chest: [Skin; 2],
     pub dower: Skin,
     pub nightstand: Skin,
@@ -81,7 +83,7 @@ pub struct Skins {
 }
 
 impl Skins {
-    /// Tall tiles come first, because the atlas packs them in this order.
+    /// Paints every tile. Tall tiles come first, because the atlas packs them in this order.
     pub fn paint(atlas: &mut Atlas) -> Self {
         // Masonry and timber are laid at true scale, so their tiles have a size.
         let masonry = [
@@ -145,12 +147,12 @@ impl Skins {
         }
     }
 
-    /// With the grain along each face.
+    /// A skin of stained wood, whose grain runs along each face's longest edge.
     pub fn wood(&self, stain: Vec3) -> Skin {
         self.timber.coloured(stain)
     }
 
-    /// A boarded top and its edge.
+    /// The skins for a top of boards and for its edge.
     pub fn top(&self, stain: Vec3) -> [Skin; 2] {
         [self.boards.coloured(stain), self.wood(stain)]
     }
@@ -169,12 +171,12 @@ fn margin(at: Vec2, size: Vec2) -> f32 {
     at.min(size - at).min_element()
 }
 
-/// The place within a cell of a grid, from -0.5 to 0.5.
+/// Divides the unit square into `cells`, and returns a point's place within its cell, from -0.5 to 0.5.
 fn repeated(at: Vec2, cells: Vec2) -> Vec2 {
     (at * cells).fract_gl() - 0.5
 }
 
-/// `over` inside a shape, and `under` outside it.
+/// Returns `over` inside a shape, where the signed distance `shape` is negative, and `under` outside it.
 fn fill(under: Vec3, over: Vec3, shape: f32) -> Vec3 {
     if shape < 0.0 { over } else { under }
 }

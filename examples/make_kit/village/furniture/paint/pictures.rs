@@ -5,7 +5,7 @@ use glam::{Vec2, Vec2Swizzles, Vec3, vec2};
 use super::{CREAM, INDIGO, LEAF, MADDER, OCHRE, PALE, fill};
 use crate::village::furniture::{PINE, WALNUT};
 use crate::village::mesh::Rect;
-use crate::village::paint::brush::{disc, lit, ramp, rgb, slab, stroke};
+use crate::village::paint::brush::{disc, lit, ramp, rgb, rounded_rect, stroke};
 use crate::village::paint::noise::streaks;
 use crate::village::paint::wood::boards;
 
@@ -21,7 +21,7 @@ fn oval(at: Vec2, centre: Vec2, radii: Vec2) -> f32 {
     ((at - centre) / radii).length() - 1.0
 }
 
-/// An upright triangle, from the middle of its base.
+/// The shape of an upright triangle, which is negative inside. `base` is the middle of its bottom edge.
 fn peak(at: Vec2, base: Vec2, size: Vec2) -> f32 {
     (((at - base).abs() / size).element_sum() - 1.0).max(base.y - at.y)
 }
@@ -32,9 +32,9 @@ pub fn hills(at: Vec2) -> Vec3 {
         (rgb(0xfff4c8), oval(at, vec2(0.24, 0.74), vec2(0.06, 0.09))),
         (rgb(0x7c94a4), ridge(0.54, 1)),
         (rgb(0x84a054), ridge(0.38, 5)),
-        (CREAM, slab(at, Rect::new(0.58, 0.28, 0.76, 0.43), 0.0)),
+        (CREAM, rounded_rect(at, Rect::new(0.58, 0.28, 0.76, 0.43), 0.0)),
         (MADDER, peak(at, vec2(0.67, 0.43), vec2(0.13, 0.15))),
-        (rgb(0x50341c), slab(at, Rect::new(0.65, 0.28, 0.69, 0.38), 0.0)),
+        (rgb(0x50341c), rounded_rect(at, Rect::new(0.65, 0.28, 0.69, 0.38), 0.0)),
         (OCHRE, ridge(0.17, 3)),
         (rgb(0x50341c), stroke(at, vec2(0.2, 0.15), vec2(0.2, 0.35), 0.014)),
         (LEAF * 0.8, oval(at, vec2(0.2, 0.42), vec2(0.09, 0.15))),
@@ -49,7 +49,7 @@ pub fn ship(at: Vec2) -> Vec3 {
         (rgb(0x50341c), oval(at, vec2(0.5, 0.36), vec2(0.25, 0.13)).max(at.y - 0.35)),
         (rgb(0x50341c), stroke(at, vec2(0.5, 0.3), vec2(0.5, 0.88), 0.01)),
         (Vec3::ONE, peak(at, vec2(0.5, 0.4), vec2(0.26, 0.46)).max(0.02 - (at.x - 0.5).abs())),
-        (MADDER, slab(at, Rect::new(0.5, 0.84, 0.6, 0.9), 0.0)),
+        (MADDER, rounded_rect(at, Rect::new(0.5, 0.84, 0.6, 0.9), 0.0)),
     ];
     layered(sky(at), &shapes)
 }
@@ -82,16 +82,16 @@ pub fn posy(at: Vec2) -> Vec3 {
     })
 }
 
-/// A saw, a hammer, two chisels and tongs.
+/// Paints a board with a saw, a hammer, two chisels and tongs.
 pub fn tools(at: Vec2) -> Vec3 {
     let at = at * vec2(0.8, 0.5);
     let line = |at, [x, y, to_x, to_y]: [f32; 4], half| stroke(at, vec2(x, y), vec2(to_x, to_y), half);
     let steel = |at: Vec2| {
         let teeth = 0.012 * (at.y * 36.0).fract();
-        let saw = slab(at, Rect::new(0.06, 0.05, 0.1 + at.y * 0.2 + teeth, 0.36), 0.0);
+        let saw = rounded_rect(at, Rect::new(0.06, 0.05, 0.1 + at.y * 0.2 + teeth, 0.36), 0.0);
         let lines =
             [[0.41, 0.3, 0.41, 0.16], [0.49, 0.3, 0.49, 0.12], [0.61, 0.07, 0.7, 0.43], [0.73, 0.07, 0.64, 0.43]];
-        let head = slab(at, Rect::new(0.22, 0.37, 0.35, 0.43), 0.006);
+        let head = rounded_rect(at, Rect::new(0.22, 0.37, 0.35, 0.43), 0.006);
         lines.into_iter().map(|ends| line(at, ends, 0.011)).fold(saw.min(head), f32::min)
     };
     let handles = |at| {
@@ -105,7 +105,8 @@ pub fn tools(at: Vec2) -> Vec3 {
         ];
         lines.into_iter().map(|ends| line(at, ends, 0.017)).fold(1.0, f32::min)
     };
-    let (board, shaded) = (boards(at.yx(), 0.16, PALE * WALNUT * 0.85), at + vec2(-0.008, 0.012));
+    let board = boards(at.yx(), 0.16, PALE * WALNUT * 0.85);
+    let shaded = at + vec2(-0.008, 0.012);
     layered(
         board,
         &[(board * 0.55, steel(shaded).min(handles(shaded))), (PINE, handles(at)), (rgb(0xb0b4bc), steel(at))],
