@@ -1,4 +1,4 @@
-//! How to bake.
+//! The options of a bake, and the limits that a kit is checked against.
 
 use std::path::PathBuf;
 
@@ -9,111 +9,115 @@ use crate::runtime::Shape;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Mode {
-    /// One mesh for each material and role: the fewest draws, and any engine reads it.
+    /// Members are merged into one mesh for each material and role. This needs the fewest draws, and any engine reads it.
     #[default]
     Merged,
-    /// Each member once for the world, placed by `EXT_mesh_gpu_instancing`: the least disk for a town.
+    /// Each member is stored once for the world, and placed by `EXT_mesh_gpu_instancing`. This takes the least disk space.
     Instanced,
 }
 
 words!(Mode { Merged = "merged", Instanced = "instanced" });
 
-/// How to bake.
+/// The options of a bake.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// A manifest, or the folder that holds `kit.json`. `None` is the built-in kit.
+    /// The kit's manifest, or the folder that holds its `kit.json`. `None` is the built-in kit.
     pub kit: Option<PathBuf>,
     /// The JSON file that describes the ground. With `None`, each house stands at the height in its plan.
     pub heightmap: Option<PathBuf>,
     /// Bake only this share of the cells, for [`Shards`](crate::Shards) to join.
     pub shard: Option<Shard>,
-    /// How far each level, the doors, the rooms and the shadows show.
+    /// The distances within which each level, the doors, the rooms and the shadows are drawn.
     pub distances: Distances,
     /// How members are stored.
     pub mode: Mode,
-    /// Triangles that each house is fitted into at `lod0`, with its rooms and doors.
+    /// The number of triangles that each house is fitted into at `lod0`, with its rooms and doors.
     pub budget: Option<usize>,
     /// Quantize the meshes, and pack them with `EXT_meshopt_compression`.
     pub compress: bool,
     /// Also write each cell's `placements.json`.
     pub placements: bool,
-    /// The navigation mesh is for this body, and furniture leaves it room.
+    /// The body that the navigation mesh is built for, and that furniture leaves room for.
     pub body: Shape,
     /// What a cell may cost.
     pub ceilings: Ceilings,
     /// Bake every cell, even those that are up to date in the folder. The result is the same. The cache knows a build by
     /// its executable, so set this if housegen is in a shared library that is rebuilt without its host.
     pub clean: bool,
-    /// A folder of an earlier bake, whose layouts save making them again: as a rule, the one that will be written. The
-    /// result is the same.
+    /// The folder of an earlier bake, whose cached layouts are reused to save time. It is usually the folder that will be
+    /// written. The result is the same without it.
     pub earlier: Option<PathBuf>,
 }
 
 impl Options {
-    /// What a flag, a project or a manifest calls the built-in kit.
+    /// The name by which a flag, a project or a manifest refers to the built-in kit.
     #[doc(hidden)]
     pub const BUILT_IN_KIT: &str = crate::input::kit::BUILT_IN_NAME;
-    /// Metres, for each of the distances.
+    /// The greatest value of any of the `distances`, in metres.
     #[doc(hidden)]
     pub const FARTHEST: f64 = 100_000.0;
 }
 
-/// What a cell may cost before it is a fault. They change no mesh.
+/// The costs above which a cell gets a fault. Ceilings change no mesh.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Ceilings {
-    /// At `lod0`, with one shadow pass.
+    /// The most draws that a cell may need at `lod0`, with one shadow pass.
     pub draws: Option<usize>,
-    /// For the mean house of a cell, at `lod0`, `lod1` and `lod2`.
+    /// The most triangles that a cell's mean house may have, at `lod0`, `lod1` and `lod2`.
     pub triangles: [Option<usize>; 3],
-    /// Of collision.
+    /// The most collision boxes that a cell may have.
     pub boxes: Option<usize>,
 }
 
-/// One of so many shares of the world's cells. A cell's share depends only on where it is, so it stays in its shard as
+/// One of several shares of the world's cells. A cell's share depends only on where it is, so it stays in its shard as
 /// the town changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Shard {
+    /// Which shard this is, counted from 1.
     pub(crate) number: u16,
+    /// The number of shards in all.
     pub(crate) of: u16,
 }
 
 impl Shard {
-    /// They count from 1 or from 0, as job runners differ: 0 is the same as `of`. `None` for a number past that.
+    /// Shard `number` out of `of`. Some job runners count from 1 and others from 0, so shard 0 is the same as shard `of`.
+    /// Returns `None` if `number` is greater than `of`, or if `of` is 0.
     pub fn new(number: u16, of: u16) -> Option<Self> {
         (number <= of && of > 0).then_some(Self { number: if number == 0 { of } else { number }, of })
     }
 
-    /// Whether the cell is in this share. Neighbours take turns, so the shares are even in any town.
+    /// Whether the cell is in this shard. Neighbouring cells go to the shards in turn, so the shards are even in any town.
     pub fn has(self, cell: CellId) -> bool {
-        // A prime, so that no common count of shards gets whole columns.
-        const ROW: i32 = 65_537;
-        (i32::from(cell.j) * ROW + i32::from(cell.i)).rem_euclid(self.of.max(1).into()) + 1 == i32::from(self.number)
+        // The stride is a prime, so that no common number of shards gives a whole column of cells to one shard.
+        const ROW_STRIDE: i32 = 65_537;
+        let index = i32::from(cell.j) * ROW_STRIDE + i32::from(cell.i);
+        index.rem_euclid(self.of.max(1).into()) + 1 == i32::from(self.number)
     }
 }
 
-/// Such as `2/8`.
+/// A shard displays as its number and the number of shards, such as `2/8`.
 impl std::fmt::Display for Shard {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(f, "{}/{}", self.number, self.of)
     }
 }
 
-/// What a kit is held to.
+/// The limits that `kit check` holds a kit to.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Limits {
     /// The body that must pass every doorway and stair.
     pub body: Shape,
-    /// Pixels along a texture's longer side.
+    /// The most pixels along a texture's longer side.
     pub texture_side: u32,
-    /// Triangles in one square of wall. Every other kind has a fixed multiple of this.
+    /// The most triangles in one square of wall. Every other kind of member may have a fixed multiple of this.
     pub triangles: usize,
 }
 
 impl Limits {
-    /// Metres, for each of a body's sizes in a project or on the command line.
+    /// The range of each of a body's sizes, in metres, in a project or on the command line.
     #[doc(hidden)]
     pub const BODY_SIZES: std::ops::RangeInclusive<f64> = 0.01..=10.0;
 }

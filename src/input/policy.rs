@@ -6,23 +6,26 @@ use crate::format::words::Word;
 use crate::input::json::suggest;
 use crate::support::fault::{Code, Fault, Severity};
 
-const WARNINGS: &str = "warnings";
+/// The word that stands for every warning in `deny` and `allow`.
+pub const WARNINGS: &str = "warnings";
 
-/// By default, errors fail a build and nothing else does. A policy changes no file that is written.
+/// The fault codes that the user has denied or allowed. By default, errors fail a build and nothing else does.
+/// A policy changes no file that is written.
 #[derive(Clone, Debug, Default)]
 pub struct Policy {
-    /// `None` stands for all warnings.
+    /// The ruling on each code. The key `None` stands for all warnings.
     rulings: BTreeMap<Option<Code>, Ruling>,
 }
 
+/// Whether a code is denied or allowed, and where that was said.
 #[derive(Clone, Copy, Debug)]
 struct Ruling {
     denies: bool,
-    /// It is the project's, and no flag has overridden it.
+    /// Whether the ruling comes from the project file, and not from a flag.
     is_inherited: bool,
 }
 
-/// Why the words do not make a policy.
+/// Why the words in `deny` and `allow` do not make a policy.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PolicyError {
@@ -35,17 +38,22 @@ pub enum PolicyError {
 }
 
 impl Policy {
-    /// From fault codes, and `warnings` for all of those that are not named.
+    /// Makes a policy from lists of fault codes. The word `warnings` stands for every warning that is not named itself.
     pub fn new(deny: &[impl AsRef<str>], allow: &[impl AsRef<str>]) -> Result<Self, PolicyError> {
         let mut policy = Self::default();
-        deny.iter().try_for_each(|word| policy.rule(word.as_ref(), true))?;
-        allow.iter().try_for_each(|word| policy.rule(word.as_ref(), false))?;
+        for word in deny {
+            policy.rule(word.as_ref(), true)?;
+        }
+        for word in allow {
+            policy.rule(word.as_ref(), false)?;
+        }
         Ok(policy)
     }
 
+    /// Denies or allows the code that `word` names.
     pub(crate) fn rule(&mut self, word: &str, denies: bool) -> Result<(), PolicyError> {
         let word = word.trim().to_lowercase();
-        let subject = (word != WARNINGS).then(|| code(&word)).transpose()?;
+        let subject = if word == WARNINGS { None } else { Some(code(&word)?) };
         if let Some(code) = subject.filter(|&code| !denies && is_bad_input(code)) {
             return Err(PolicyError::BadInput(code));
         }
@@ -55,13 +63,13 @@ impl Policy {
         }
     }
 
-    /// The words that it takes.
+    /// The words that are worth denying or allowing: `warnings`, and every code but those for bad input.
     pub(crate) fn words() -> impl Iterator<Item = &'static str> {
         let useful = Code::WORDS.iter().filter(|(code, _)| !is_bad_input(*code));
         [WARNINGS].into_iter().chain(useful.map(|&(_, word)| word))
     }
 
-    /// With a project's rulings, wherever this one has none.
+    /// Adds a project's rulings on the words that this policy has no ruling on.
     pub fn over(mut self, project: &Self) -> Self {
         for (&subject, &ruling) in &project.rulings {
             self.rulings.entry(subject).or_insert(Ruling { is_inherited: true, ..ruling });
@@ -69,12 +77,16 @@ impl Policy {
         self
     }
 
+    /// The ruling that applies to a code, with its key. A ruling on the code itself outranks one on all warnings.
     fn ruling(&self, code: Code) -> Option<(Option<Code>, Ruling)> {
-        let subjects = [Some(code)].into_iter().chain((code.severity() == Severity::Warning).then_some(None));
-        subjects.filter_map(|subject| Some((subject, *self.rulings.get(&subject)?))).next()
+        let ruling_on = |subject| Some((subject, *self.rulings.get(&subject)?));
+        match ruling_on(Some(code)) {
+            None if code.severity() == Severity::Warning => ruling_on(None),
+            ruling => ruling,
+        }
     }
 
-    /// An error for what is denied, and at most a warning for what is allowed.
+    /// A code's severity under this policy. A denied code is an error, and an allowed code is at most a warning.
     pub fn severity(&self, code: Code) -> Severity {
         match self.ruling(code) {
             Some((_, ruling)) if ruling.denies => Severity::Error,
@@ -87,11 +99,11 @@ impl Policy {
         faults.iter().any(|fault| self.severity(fault.code) == Severity::Error)
     }
 
-    /// Says why a code does not have its own severity.
+    /// A sentence that says why this policy changes a code's severity, if it does.
     pub fn reason(&self, code: Code) -> Option<String> {
         let (subject, ruling) = self.ruling(code).filter(|_| self.severity(code) != code.severity())?;
-        let (verb, word) =
-            (if ruling.denies { "deny" } else { "allow" }, subject.map_or(WARNINGS.into(), |code| code.to_string()));
+        let verb = if ruling.denies { "deny" } else { "allow" };
+        let word = subject.map_or(WARNINGS.into(), |code| code.to_string());
         let cause = if ruling.is_inherited {
             format!("`{word}` in the project's `{verb}`")
         } else {
@@ -106,11 +118,11 @@ impl Policy {
 }
 
 fn code(word: &str) -> Result<Code, PolicyError> {
-    let found = Code::WORDS.iter().find(|(_, own)| *own == word).map(|&(code, _)| code);
+    let found = Code::WORDS.iter().find(|(_, spelling)| *spelling == word).map(|&(code, _)| code);
     found.ok_or_else(|| PolicyError::Unknown { word: word.into(), hint: suggest(word, Policy::words()) })
 }
 
-/// These stop a command before any policy is asked.
+/// Whether a code is for bad input, which stops a command before any policy is consulted.
 fn is_bad_input(code: Code) -> bool {
     (Code::Unreadable..=Code::BadModel).contains(&code)
 }

@@ -1,127 +1,176 @@
-//! How much the readers take, and the ranges of their fields. The schemas are made from the same figures.
+//! The limits on what the readers accept, and the ranges of their fields. The schemas are made from the same figures.
 //!
 //! Each limit is far above real use. It is there so that a mistake is refused before it fills the memory.
 
-/// Of a plan file, a manifest, or a model's JSON.
+/// Limits on any JSON file: a plan file, a manifest, or a model's JSON.
 pub mod json {
-    /// Bytes. A plan file for a hundred thousand houses is half of this.
-    pub const LARGEST_FILE: u64 = 64 << 20;
-    /// Each takes some fifty bytes once parsed, however few it took in the file.
+    /// The largest file, in bytes. A plan file for a hundred thousand houses is half of this.
+    pub const MAX_JSON_BYTES: u64 = 64 << 20;
+    /// The most values in a file. Each takes some fifty bytes once parsed, however few it took in the file.
+    // RENAME: MAX_VALUES
     pub const MOST_VALUES: usize = 5_000_000;
-    /// Common JSON readers stop at 128, and a bake puts a few levels round what it passes on.
+    /// The deepest nesting in a file. Common JSON readers stop at 128, and a bake wraps what it copies in a few levels.
+    // RENAME: MAX_NESTING
     pub const DEEPEST: usize = 100;
-    pub const DEEPEST_EXTRAS: usize = 64;
-    /// Bytes of a name, a word or a path.
+    /// The deepest nesting in an `extras` value.
+    pub const MAX_EXTRAS_NESTING: usize = 64;
+    /// The longest name, word or path, in bytes.
+    // RENAME: MAX_TEXT_BYTES
     pub const LONGEST_TEXT: usize = 1024;
-    /// Of an object whose keys are the user's own.
-    pub const MOST_ENTRIES: usize = 4096;
-    /// The rest of a file with more is left unread.
-    pub const MOST_ERRORS: usize = 200;
+    /// The most entries in an object whose keys the user chooses.
+    pub const MAX_ENTRIES: usize = 4096;
+    /// The most errors that are reported in a file. After that many, the rest of the file is left unread.
+    pub const MAX_ERRORS: usize = 200;
 }
 
+/// Limits on plan files. Each range is named after the field that it holds for.
 pub mod plan {
     use std::ops::RangeInclusive;
 
+    // RENAME: MAX_HOUSES_IN_FILE
     pub const MOST_HOUSES: usize = 250_000;
-    /// Under all the wings of one file.
-    pub const MOST_SQUARES: usize = 5_000_000;
-    /// Squares, along x or z, of a wing and of a whole house.
+    /// The most squares under all the wings of one file.
+    pub const MAX_SQUARES_IN_FILE: usize = 5_000_000;
+    /// The most squares along x or z, for a wing and for a whole house.
+    // RENAME: MAX_HOUSE_SIDE
     pub const LONGEST_SIDE: i32 = 128;
+    // RENAME: MAX_HOUSE_STOREYS
     pub const MOST_STOREYS: i32 = 64;
-    /// Squares on all storeys together.
+    /// The most squares in a house, on all its storeys together.
+    // RENAME: MAX_HOUSE_SQUARES
     pub const LARGEST_HOUSE: i32 = 20_000;
-    pub const MOST_WINGS: usize = 256;
-    /// Of doors, of chimneys, and of sockets.
-    pub const MOST_FIXTURES: usize = 1024;
-    /// In each list of a drawn storey: every edge of the largest.
-    pub const MOST_PINS: usize = 2 * (LONGEST_SIDE * (LONGEST_SIDE + 1)) as usize;
-    /// Metres. Beyond this, `f32` heights are too coarse to walk on.
-    pub const HIGHEST: f64 = 10_000.0;
+    pub const MAX_WINGS: usize = 256;
+    /// The most items in each of a house's lists of doors, chimneys, sockets, stairs and overrides.
+    pub const MAX_FIXTURES: usize = 1024;
+    /// The most storeys that a plan can draw: all those of the tallest house, and its cellar.
+    pub const MAX_FLOORS: usize = MOST_STOREYS as usize + 1;
+    /// The most items in each list of a drawn storey. This is the number of edges in the largest storey.
+    pub const MAX_PINS: usize = 2 * (LONGEST_SIDE * (LONGEST_SIDE + 1)) as usize;
+    /// The greatest height above or below 0, in metres. Beyond this, `f32` heights are too coarse to walk on.
+    pub const MAX_ALTITUDE: f64 = 10_000.0;
 
-    const FARTHEST_WING: i32 = 512;
-    pub const AT: RangeInclusive<i32> = -FARTHEST_WING..=FARTHEST_WING;
-    pub const SQUARE: RangeInclusive<i32> = -FARTHEST_WING - LONGEST_SIDE..=FARTHEST_WING + LONGEST_SIDE;
+    /// The most squares from a house's origin to a wing's corner, along x or z.
+    const MAX_WING_OFFSET: i32 = 512;
+    pub const AT: RangeInclusive<i32> = -MAX_WING_OFFSET..=MAX_WING_OFFSET;
+    pub const SQUARE: RangeInclusive<i32> = -MAX_WING_OFFSET - LONGEST_SIDE..=MAX_WING_OFFSET + LONGEST_SIDE;
     pub const SIZE: RangeInclusive<i32> = 1..=LONGEST_SIDE;
     pub const STOREYS: RangeInclusive<i32> = 1..=MOST_STOREYS;
+    /// The storeys above the ground.
     pub const STOREY: RangeInclusive<i32> = 0..=MOST_STOREYS - 1;
-    /// With the cellar, and the roof over the top one.
+    /// Every storey, from the cellar to the roof over the top one.
     pub const ANY_STOREY: RangeInclusive<i32> = -1..=MOST_STOREYS;
     pub const SEED: RangeInclusive<i128> = i64::MIN as i128..=u64::MAX as i128;
-    /// Wider than the world, whose edge is checked once the kit has scaled the positions.
+    /// The range of a position, which is wider than the world. The world's edge is checked once the kit has scaled it.
     pub const POSITION: RangeInclusive<f64> = -1e9..=1e9;
     pub const ROTATION: RangeInclusive<f64> = -1e6..=1e6;
+    /// The range of a file's `square`: the grid, in metres, that its positions were spaced for.
     pub const SPACED_FOR: RangeInclusive<f64> = 0.25..=16.0;
 }
 
+/// Limits on height maps. The ranges are in metres.
 pub mod terrain {
     use std::ops::RangeInclusive;
 
-    use super::plan::HIGHEST;
+    use super::plan::MAX_ALTITUDE;
 
-    /// Samples: the whole world at 2 m.
-    pub const LONGEST_SIDE: u32 = 8193;
-    pub const HEIGHT: RangeInclusive<f64> = -HIGHEST..=HIGHEST;
+    /// The most samples along a side of the map. At 2 m apart, they cover the whole world.
+    pub const MAX_MAP_SIDE: u32 = 8193;
+    /// The number of samples along a side of the map.
+    pub const SIDE: RangeInclusive<u32> = 2..=MAX_MAP_SIDE;
+    pub const HEIGHT: RangeInclusive<f64> = -MAX_ALTITUDE..=MAX_ALTITUDE;
     pub const ORIGIN: RangeInclusive<f64> = -1e6..=1e6;
     pub const SPACING: RangeInclusive<f64> = 0.05..=16_384.0;
 }
 
+/// Limits on one cell of the world.
 pub mod cell {
-    /// One on every square of 2 m.
+    /// The most houses in a cell, which is one on every square of 2 m.
+    // RENAME: MAX_HOUSES_IN_CELL
     pub const MOST_HOUSES: usize = 1024;
 }
 
+/// Limits on project files.
+pub mod project {
+    use std::ops::RangeInclusive;
+
+    /// The range of a budget or a ceiling, such as a number of triangles or draws.
+    pub const COUNT: RangeInclusive<u32> = 1..=u32::MAX;
+}
+
+/// Limits on a whole kit. Each range and default is named after the manifest's field that it holds for.
 pub mod kit {
     use std::ops::RangeInclusive;
 
-    /// With those that it extends, each as often as it is named.
-    pub const MOST_MANIFESTS: usize = 64;
-    pub const MOST_MEMBERS: usize = 4096;
-    /// In each of a member's lists: parts, boxes, sockets, tags and the rest.
-    pub const LONGEST_LIST: usize = 1024;
-    /// A model counts each time that a member uses it.
-    pub const MOST_TRIANGLES: usize = 5_000_000;
-    pub const MOST_VERTICES: usize = 60_000_000;
+    /// The most manifests in a kit. A manifest counts each time that another extends it.
+    pub const MAX_MANIFESTS: usize = 64;
+    /// The most members in one manifest.
+    pub const MAX_MEMBERS: usize = 4096;
+    /// The most items in any other list of a manifest, such as its rules or a member's parts, boxes, sockets and tags.
+    pub const MAX_LIST_LENGTH: usize = 1024;
+    /// The most triangles in a kit. A model counts each time that a member uses it.
+    pub const MAX_KIT_TRIANGLES: usize = 5_000_000;
+    /// The most vertices in a kit, counted as its triangles are.
+    pub const MAX_KIT_VERTICES: usize = 60_000_000;
+    // RENAME: MAX_KIT_MATERIALS
     pub const MOST_MATERIALS: usize = 4096;
-    /// Pixels along a texture. Graphics cards take no more.
+    /// The most pixels along a texture's side. Graphics cards take no more.
+    // RENAME: MAX_KIT_TEXTURE_SIDE
     pub const LONGEST_SIDE: u32 = 16_384;
-    /// Of all textures together: 128 that are 4,096 a side.
+    /// The most pixels in all the textures together, which is 128 textures of 4,096 a side.
+    // RENAME: MAX_KIT_PIXELS
     pub const MOST_PIXELS: u64 = 1 << 31;
-    /// Bytes, of all model files and their buffers.
+    /// The most bytes in all the model files and their buffers together.
+    // RENAME: MAX_KIT_BYTES
     pub const MOST_DATA: u64 = 4 << 30;
-    /// Metres. Nothing in a member lies farther than this from its origin.
-    pub const REACH: f64 = 1000.0;
+    /// The farthest that anything in a member may be from the member's origin along an axis, in metres.
+    pub const MAX_REACH: f64 = 1000.0;
+    /// The smallest factor that a model may be scaled by. A smaller one would flatten it.
+    pub const MIN_SCALE: f32 = 1e-4;
 
     pub const SQUARE: RangeInclusive<f64> = 0.5..=16.0;
     pub const STOREY: RangeInclusive<f64> = 2.0..=16.0;
     pub const SLAB: RangeInclusive<f64> = 0.005..=1.0;
-    /// No higher than a body steps.
+    /// The height of a plinth, in metres. A body must be able to step up it.
     pub const PLINTH: RangeInclusive<f64> = 0.0..=0.3;
     pub const PITCH: RangeInclusive<f64> = 5.0..=75.0;
     pub const EAVES: RangeInclusive<f64> = 0.0..=2.0;
     pub const STAIR_RUN: RangeInclusive<i32> = 2..=32;
     pub const EMBED_UP_TO: RangeInclusive<usize> = 0..=1 << 20;
-    pub const COORDINATE: RangeInclusive<f64> = -REACH..=REACH;
+    pub const COORDINATE: RangeInclusive<f64> = -MAX_REACH..=MAX_REACH;
     pub const TURN: RangeInclusive<f64> = -360.0..=360.0;
     pub const SPAN: RangeInclusive<u32> = 1..=128;
+    /// The size of an opening, a flight or a roof's rise, in metres.
     pub const LENGTH: RangeInclusive<f64> = 0.05..=200.0;
+    /// The height of a window's sill, in metres. A furnishing rule's `height` and `clear` have the same range.
     pub const SILL: RangeInclusive<f64> = 0.0..=16.0;
     pub const WEIGHT: RangeInclusive<f64> = 0.001..=1000.0;
-    /// Of one rule's pieces, in a room or at each host.
+    /// The number of pieces that a furnishing rule puts in a room, or at each host.
     pub const COUNT: RangeInclusive<u32> = 1..=64;
-    /// Square metres of floor.
+    /// The square metres of floor that a furnishing rule needs for each piece.
     pub const PER: RangeInclusive<f64> = 0.5..=1000.0;
+
+    pub const DEFAULT_SLAB: f32 = 0.1;
+    pub const DEFAULT_PLINTH: f32 = 0.1;
+    pub const DEFAULT_PITCH: f64 = 45.0;
+    pub const DEFAULT_EAVES: f32 = 0.4;
 }
 
+/// Limits on one glTF model.
 pub mod model {
-    /// With every instance.
+    /// The most triangles in a model, with every instance counted.
+    // RENAME: MAX_MODEL_TRIANGLES
     pub const MOST_TRIANGLES: usize = 2_000_000;
-    /// Primitives that share their vertices each count them all.
+    /// The most vertices in a model. If primitives share vertices, each primitive counts them all.
+    // RENAME: MAX_MODEL_VERTICES
     pub const MOST_VERTICES: usize = 24_000_000;
     const _: () = assert!(3 * MOST_TRIANGLES <= crate::format::gltf::MOST_ELEMENTS, "an accessor holds a whole model");
-    /// Nodes, accessors and the like: each takes hundreds of bytes once parsed.
+    /// The most JSON objects in a model, such as nodes and accessors. Each takes hundreds of bytes once parsed.
+    // RENAME: MAX_MODEL_OBJECTS
     pub const MOST_OBJECTS: usize = 500_000;
-    /// Of buffers, and of images.
+    /// The most buffers in a model, and also the most images.
+    // RENAME: MAX_MODEL_FILES
     pub const MOST_FILES: usize = 4096;
-    /// Bytes of all its buffers, unpacked.
+    /// The most bytes in all of a model's buffers, once they are unpacked.
+    // RENAME: MAX_MODEL_BYTES
     pub const MOST_DATA: u64 = 1 << 30;
 }

@@ -112,6 +112,31 @@ fn a_plan_saved_by_another_editor_bakes_the_same() {
 }
 
 #[test]
+fn utf32_and_unmarked_utf16_are_refused_with_the_remedy() {
+    let encodings: [fn(&str) -> Vec<u8>; 6] = [
+        |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        |text| text.chars().flat_map(|letter| u32::from(letter).to_le_bytes()).collect(),
+        |text| text.chars().flat_map(|letter| u32::from(letter).to_be_bytes()).collect(),
+        |text| format!("\u{feff}{text}").chars().flat_map(|letter| u32::from(letter).to_le_bytes()).collect(),
+        |text| format!("\u{feff}{text}").chars().flat_map(|letter| u32::from(letter).to_be_bytes()).collect(),
+    ];
+    let texts = [r#"{ "wings": [{ "size": [2, 2] }] }"#, "// mine\n[{ \"name\": \"é🏠\" }]"];
+    let project = Project::new();
+    let mut names = Vec::new();
+    for bytes in encodings.iter().flat_map(|encode| texts.map(encode)) {
+        let name = format!("plan-{}.json", names.len());
+        project.write(&name, bytes);
+        names.push(name);
+    }
+    let run = project.run(&["bake", "*.json"]).exits(2);
+    for name in names {
+        let fault = run.stderr.split("error[").find(|fault| fault.contains(&format!("{name}:")));
+        assert!(fault.is_some_and(|fault| fault.contains("save it as UTF-8")), "{name}: {}", run.stderr);
+    }
+}
+
+#[test]
 fn a_bad_value_does_not_hide_the_other_errors_of_its_house() {
     let socket = json!({ "kind": "flag", "square": [0, 0], "side": "north" });
     let project =

@@ -24,29 +24,32 @@ use crate::format::sidecar::{HeightMap, Samples};
 use crate::input::json::{self, Node, Object};
 use crate::input::kit::portable;
 use crate::support::fault::{Code, Fault, count};
-use crate::support::limits::terrain::{HEIGHT, LONGEST_SIDE, ORIGIN, SPACING};
+use crate::support::limits::terrain::{HEIGHT, MAX_MAP_SIDE, ORIGIN, SPACING};
 use crate::support::mtimes::Stamps;
-use declared::{Declared, Refusal};
+use declared::{Declared, SampleError};
 
+/// The newest version of the height map format.
 pub const FORMAT: u32 = 1;
-/// Files of 16-bit numbers with no header, as Unity, Unreal and World Machine export them.
-const RAW: [&str; 2] = ["r16", "raw"];
-const IMAGES: [&str; 3] = ["png", "jpg", "jpeg"];
+/// The extensions of raw files, which are 16-bit numbers with no header. Unity, Unreal and World Machine export them.
+pub const RAW_EXTENSIONS: [&str; 2] = ["r16", "raw"];
+const PICTURE_EXTENSIONS: [&str; 3] = ["png", "jpg", "jpeg"];
 /// The fields that describe an image, and mean nothing beside `rows`.
-const IMAGE_FIELDS: [&str; 5] = ["image", "heights", "encoding", "size", "byte_order"];
+pub const IMAGE_FIELDS: [&str; 5] = ["image", "heights", "encoding", "size", "byte_order"];
 
-struct Grid {
+/// Heights in metres, row by row from the north-west.
+struct HeightGrid {
     columns: u32,
     heights: Vec<f32>,
 }
 
-fn ends_in(path: &Path, endings: &[&str]) -> bool {
-    path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|given| extensions.iter().any(|extension| given.eq_ignore_ascii_case(extension)))
 }
 
-pub fn load(path: &Path, stamps: &mut Stamps, faults: &mut Vec<Fault>) -> Option<HeightMap> {
-    stamps.note(path);
-    if ends_in(path, &RAW) || ends_in(path, &IMAGES) {
+/// Loads the height map that the JSON file at `path` describes, and notes each file that it reads in `mtimes`.
+pub fn load(path: &Path, mtimes: &mut Stamps, faults: &mut Vec<Fault>) -> Option<HeightMap> {
+    mtimes.note(path);
+    if has_extension(path, &RAW_EXTENSIONS) || has_extension(path, &PICTURE_EXTENSIONS) {
         let message = format!("{} does not say how wide and how high its ground is", path.display());
         let name = path.file_name().unwrap_or_default();
         let hint = format!(
@@ -55,27 +58,31 @@ pub fn load(path: &Path, stamps: &mut Stamps, faults: &mut Vec<Fault>) -> Option
         faults.push(Fault::new(Code::BadValue, message, hint));
         return None;
     }
-    json::read_file(path, faults, |top| read(&top, path.parent()?, stamps))
+    json::read_file(path, faults, |top| read(&top, path.parent()?, mtimes))
 }
 
-fn read(top: &Node, folder: &Path, stamps: &mut Stamps) -> Option<HeightMap> {
+fn read(top: &Node, folder: &Path, mtimes: &mut Stamps) -> Option<HeightMap> {
     let fields = top.object(&[&["format", "rows", "spacing", "origin"], &IMAGE_FIELDS[..]].concat())?;
     fields.format(FORMAT)?;
-    let spacing = fields.need("spacing", "2").and_then(|node| match node.is_list() {
-        true => node.tuple("[x, z]", |node| node.number(SPACING)).map(DVec2::from),
-        false => node.number(SPACING).map(DVec2::splat),
+    let spacing = fields.need("spacing", "2").and_then(|node| {
+        if node.is_list() {
+            node.tuple("[x, z]", |node| node.number(SPACING)).map(DVec2::from)
+        } else {
+            node.number(SPACING).map(DVec2::splat)
+        }
     });
     let origin = fields.optional("origin", |node| node.tuple("[x, z]", |node| node.number(ORIGIN)));
     let grid = match (fields.get("rows"), IMAGE_FIELDS.iter().find_map(|key| fields.get(key))) {
         (Some(node), None) => rows(&node),
-        (None, _) => image(&fields, folder, stamps),
+        (None, _) => image(&fields, folder, mtimes),
         (Some(_), Some(node)) => {
             node.refuse(Code::BadValue, "`rows` gives the heights already", "remove one of the two")
         }
     };
-    let (Grid { columns, heights }, spacing) = (grid?, spacing?);
-    let last = UVec2::new(columns, heights.len() as u32 / columns.max(1)).as_dvec2() - 1.0;
-    let origin = origin?.map_or(-last * spacing / 2.0, DVec2::from);
+    let HeightGrid { columns, heights } = grid?;
+    let spacing = spacing?;
+    let last_sample = UVec2::new(columns, heights.len() as u32 / columns.max(1)).as_dvec2() - 1.0;
+    let origin = origin?.map_or(-last_sample * spacing / 2.0, DVec2::from);
     if origin.abs().max_element() > *ORIGIN.end() {
         return top.refuse(
             Code::BadValue,
@@ -84,15 +91,18 @@ fn read(top: &Node, folder: &Path, stamps: &mut Stamps) -> Option<HeightMap> {
         );
     }
     let samples = Samples { origin: origin.as_vec2(), spacing: spacing.as_vec2(), columns, heights };
-    let too_few =
-        || top.refuse(Code::BadValue, "the map has under two heights each way", "give at least its four corners");
-    HeightMap::new(samples).ok().or_else(too_few)
+    match HeightMap::new(samples) {
+        Ok(map) => Some(map),
+        Err(_) => {
+            top.refuse(Code::BadValue, "the map has under two heights each way", "give at least its four corners")
+        }
+    }
 }
 
-fn rows(node: &Node) -> Option<Grid> {
+fn rows(node: &Node) -> Option<HeightGrid> {
     let mut columns = None;
-    let rows = node.at_most(LONGEST_SIDE as usize)?.list(|row| {
-        let heights = row.at_most(LONGEST_SIDE as usize)?.list(|node| node.float(HEIGHT))?;
+    let rows = node.at_most(MAX_MAP_SIDE as usize)?.list(|row| {
+        let heights = row.at_most(MAX_MAP_SIDE as usize)?.list(|node| node.float(HEIGHT))?;
         let first = *columns.get_or_insert(heights.len());
         if heights.len() != first {
             let message = format!("this row has {}, and the first has {first}", count(heights.len(), "height"));
@@ -100,42 +110,46 @@ fn rows(node: &Node) -> Option<Grid> {
         }
         Some(heights)
     })?;
-    Some(Grid { columns: columns.unwrap_or(0) as u32, heights: rows.concat() })
+    Some(HeightGrid { columns: columns.unwrap_or(0) as u32, heights: rows.concat() })
 }
 
-fn image(fields: &Object, folder: &Path, stamps: &mut Stamps) -> Option<Grid> {
+/// Reads the file that `image` names, and turns any error into a fault at the field that the user should change.
+fn image(fields: &Object, folder: &Path, mtimes: &mut Stamps) -> Option<HeightGrid> {
     let node = fields.need("image", r#""hills.png", or "rows": [[0, 0], [4, 6]]"#)?;
     let declared = Declared::read(fields);
     let path = folder.join(portable(&node.path()?));
-    stamps.note(&path);
-    let refusal = match decode(&path, &declared?) {
+    mtimes.note(&path);
+    let error = match decode(&path, &declared?) {
         Ok(grid) => return Some(grid),
-        Err(refusal) => refusal,
+        Err(error) => error,
     };
-    match refusal {
-        Refusal::Unreadable { why, hint } => {
+    match error {
+        SampleError::Unreadable { why, hint } => {
             node.refuse(Code::Unreadable, format!("cannot read {}: {why}", path.display()), hint)
         }
-        Refusal::NotAsDeclared { field, why, hint } => {
+        SampleError::NotAsDeclared { field, why, hint } => {
             fields.get(field).unwrap_or(node).refuse(Code::BadValue, format!("{} {why}", path.display()), hint)
         }
-        Refusal::NoHeights => fields.need("heights", "[0, 40], the metres that black and white stand for").and(None),
+        SampleError::NoHeights => {
+            fields.need("heights", "[0, 40], the metres that black and white stand for").and(None)
+        }
     }
 }
 
-fn decode(path: &Path, declared: &Declared) -> Result<Grid, Refusal> {
-    /// Bytes that hold the signature of any file that is not what its name says.
+/// Reads heights from a picture or from a raw file, whichever `path` is.
+fn decode(path: &Path, declared: &Declared) -> Result<HeightGrid, SampleError> {
+    /// The number of bytes that are enough to recognise a file by its signature.
     const HEAD: u64 = 64;
-    if !path.metadata().map_err(Refusal::unreadable)?.is_file() {
-        return Err(Refusal::unreadable("it is not a plain file"));
+    if !path.metadata().map_err(SampleError::unreadable)?.is_file() {
+        return Err(SampleError::unreadable("it is not a plain file"));
     }
     let mut head = Vec::new();
-    File::open(path).and_then(|file| file.take(HEAD).read_to_end(&mut head)).map_err(Refusal::unreadable)?;
-    // Any two bytes can be a raw file's first sample, so only a long signature that is text counts against one.
-    let is_raw = ends_in(path, &RAW) && image::guess_format(&head).ok() != Some(ImageFormat::Png);
+    File::open(path).and_then(|file| file.take(HEAD).read_to_end(&mut head)).map_err(SampleError::unreadable)?;
+    let is_raw = has_extension(path, &RAW_EXTENSIONS) && image::guess_format(&head).ok() != Some(ImageFormat::Png);
+    // Any two bytes can be a raw file's first sample, so a raw file is taken for something else only if its head is text.
     let is_text = head.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());
     match json::impostor(&head).filter(|_| !is_raw || is_text) {
-        Some((what, hint)) => Err(Refusal::Unreadable { why: format!("it is {what}"), hint: hint.into() }),
+        Some((what, hint)) => Err(SampleError::Unreadable { why: format!("it is {what}"), hint: hint.into() }),
         None if is_raw => raw::read(path, declared),
         None => picture::read(path, declared),
     }

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use image::{ColorType, DynamicImage, GenericImageView, ImageFormat, ImageReader, Limits};
 
-use super::declared::{ByteOrder, Declared, Encoding, Refusal};
-use super::{Grid, byte_order};
-use crate::support::limits::terrain::{HEIGHT, LONGEST_SIDE};
+use super::declared::{ByteOrder, Declared, Encoding, SampleError};
+use super::{HeightGrid, byte_order};
+use crate::support::limits::terrain::{HEIGHT, MAX_MAP_SIDE};
 
 /// The encodings that name a channel, in the order of a pixel's channels.
 const CHANNELS: [Encoding; 4] = [Encoding::Red, Encoding::Green, Encoding::Blue, Encoding::Alpha];
@@ -14,29 +14,33 @@ const ALPHA: usize = 3;
 /// The most that the channels of a grey pixel differ by: 4 steps of 8 bits, as dithering and compression leave them.
 const GREY_TOLERANCE: u16 = 4 * 257;
 
-pub fn read(path: &Path, declared: &Declared) -> Result<Grid, Refusal> {
-    let (image, format) = open(path).map_err(Refusal::unreadable)?;
+pub fn read(path: &Path, declared: &Declared) -> Result<HeightGrid, SampleError> {
+    let (image, format) = open(path).map_err(SampleError::unreadable)?;
     let (columns, rows) = image.dimensions();
     if declared.size.is_some_and(|size| size != [columns, rows]) {
         let hint = "remove `size`: a picture gives its own";
-        return Err(Refusal::of_field("size", format!("has {columns} x {rows} pixels"), hint));
+        return Err(SampleError::of_field("size", format!("has {columns} x {rows} pixels"), hint));
     }
     let has_16_bits = image.color().bytes_per_pixel() == 2 * image.color().channel_count();
     if declared.byte_order.is_some() && !has_16_bits {
-        return Err(Refusal::of_field("byte_order", "has samples of one byte", "remove `byte_order`"));
+        return Err(SampleError::of_field("byte_order", "has samples of one byte", "remove `byte_order`"));
     }
     let colours = Colours::of(&image);
     let encoding = declared.encoding.unwrap_or_else(|| colours.only_colour().unwrap_or(Encoding::Grey));
-    let refuse = |why: String| Refusal::of_field("encoding", why, advice(&image, &colours));
+    let refuse = |why: String| SampleError::of_field("encoding", why, advice(&image, &colours));
 
     if let Some(code) = ColourCode::of(encoding) {
         if format == Some(ImageFormat::Jpeg) {
             let why = format!("is a JPEG, whose compression has ruined any `{encoding}` colours");
-            return Err(Refusal::of_field("encoding", why, "use the tiles as PNG, and never convert or resize them"));
+            return Err(SampleError::of_field(
+                "encoding",
+                why,
+                "use the tiles as PNG, and never convert or resize them",
+            ));
         }
         let heights = code.heights(&image, &colours).map_err(|why| refuse(format!("is not `{encoding}`: {why}")))?;
         declared.refuse_heights(encoding)?;
-        return Ok(Grid { columns, heights });
+        return Ok(HeightGrid { columns, heights });
     }
     if let Some(why) = colours.contradiction(encoding, declared.encoding.is_some()) {
         return Err(refuse(why));
@@ -46,20 +50,22 @@ pub fn read(path: &Path, declared: &Declared) -> Result<Grid, Refusal> {
         None => image.into_luma16().into_raw(),
     };
     if has_16_bits {
-        // The format says big-endian, but some programs write a PNG's samples as they lie in memory.
+        // The PNG format is big-endian, but some programs write a PNG's samples as they lie in memory.
         let order = declared.byte_order.unwrap_or(ByteOrder::Big);
         if order == ByteOrder::Little {
-            samples.iter_mut().for_each(|sample| *sample = sample.swap_bytes());
+            for sample in &mut samples {
+                *sample = sample.swap_bytes();
+            }
         }
         byte_order::check(&samples, columns as usize, order)?;
     }
-    Ok(Grid { columns, heights: declared.metres(&samples)? })
+    Ok(HeightGrid { columns, heights: declared.metres(&samples)? })
 }
 
 fn open(path: &Path) -> image::ImageResult<(DynamicImage, Option<ImageFormat>)> {
     let mut limits = Limits::default();
-    limits.max_image_width = Some(LONGEST_SIDE);
-    limits.max_image_height = Some(LONGEST_SIDE);
+    limits.max_image_width = Some(MAX_MAP_SIDE);
+    limits.max_image_height = Some(MAX_MAP_SIDE);
     let mut reader = ImageReader::open(path)?.with_guessed_format()?;
     reader.limits(limits);
     let format = reader.format();
@@ -84,7 +90,7 @@ fn advice(image: &DynamicImage, colours: &Colours) -> String {
     }
 }
 
-/// What the channels of a picture hold, on a scale of 16 bits.
+/// The range of each channel of a picture, on a scale of 16 bits, and whether every pixel is grey.
 struct Colours {
     lowest: [u16; 4],
     highest: [u16; 4],
@@ -105,9 +111,15 @@ impl Colours {
         match image.color() {
             // A large grey map would take four times the memory as colours.
             ColorType::L8 | ColorType::L16 => {
-                image.to_luma16().iter().for_each(|&grey| add([grey, grey, grey, u16::MAX]));
+                for &grey in image.to_luma16().iter() {
+                    add([grey, grey, grey, u16::MAX]);
+                }
             }
-            _ => image.to_rgba16().pixels().for_each(|pixel| add(pixel.0)),
+            _ => {
+                for pixel in image.to_rgba16().pixels() {
+                    add(pixel.0);
+                }
+            }
         }
         colours
     }
@@ -116,13 +128,14 @@ impl Colours {
         self.lowest[channel] != self.highest[channel]
     }
 
-    /// The one colour that is used, if it varies and the other two are black throughout. A level red is Terrarium's sea.
+    /// The one colour channel that is used, if it varies and the other two are black throughout. It must vary, because a
+    /// picture of one even red is sea level in the Terrarium encoding.
     fn only_colour(&self) -> Option<Encoding> {
         let mut used = (0..ALPHA).filter(|&channel| self.highest[channel] > 0);
         used.next().filter(|&channel| self.varies(channel) && used.next().is_none()).map(|channel| CHANNELS[channel])
     }
 
-    /// Why the heights cannot be the picture's greys, or that one of its channels.
+    /// Why the picture cannot be in `encoding`, which is not a [`ColourCode`], or `None` if it can be.
     fn contradiction(&self, encoding: Encoding, is_declared: bool) -> Option<String> {
         let colour_varies = (0..ALPHA).any(|channel| self.varies(channel));
         match CHANNELS.iter().position(|&channel| channel == encoding) {
@@ -142,7 +155,7 @@ impl Colours {
 
 /// An encoding that packs a height into the 24 bits of a colour, with red as the highest byte.
 struct ColourCode {
-    steps_a_metre: f64,
+    steps_per_metre: f64,
     /// The metres that black stands for. Tiles use black for a hole in their data.
     black: f64,
 }
@@ -150,20 +163,20 @@ struct ColourCode {
 impl ColourCode {
     fn of(encoding: Encoding) -> Option<Self> {
         match encoding {
-            Encoding::Terrarium => Some(Self { steps_a_metre: 256.0, black: -32_768.0 }),
-            Encoding::TerrainRgb => Some(Self { steps_a_metre: 10.0, black: -10_000.0 }),
+            Encoding::Terrarium => Some(Self { steps_per_metre: 256.0, black: -32_768.0 }),
+            Encoding::TerrainRgb => Some(Self { steps_per_metre: 10.0, black: -10_000.0 }),
             _ => None,
         }
     }
 
-    /// The error says why the picture is not in this code.
+    /// Decodes each pixel into metres. The error says why the picture is not in this code.
     fn heights(&self, image: &DynamicImage, colours: &Colours) -> Result<Vec<f32>, String> {
         if colours.is_grey && colours.varies(0) {
             return Err("it is grey".into());
         }
         let metres = |(column, row, pixel): (u32, u32, &image::Rgb<u8>)| {
             let steps = u32::from_be_bytes([0, pixel[0], pixel[1], pixel[2]]);
-            let height = self.black + f64::from(steps) / self.steps_a_metre;
+            let height = self.black + f64::from(steps) / self.steps_per_metre;
             if steps > 0 && HEIGHT.contains(&height) {
                 return Ok(height as f32);
             }

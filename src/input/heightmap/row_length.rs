@@ -5,18 +5,19 @@
 
 /// How many times larger a bend must be than another to count as a break in the ground.
 const BREAK: f64 = 3.0;
-/// How many times rougher the ground must be across its rows, than along them and than with other rows, to be misread.
+/// The ground counts as misread if it is this many times rougher down its columns than it is along its rows, and than it
+/// would be with rows of another length.
 const ROUGHER: f64 = 1.7;
-/// How many times smoother shorter rows must make the ground, beyond what they do to any ground, where it has no seams.
+/// Where no seam shows, shorter rows must make the ground this many times smoother than they make any ground.
 const SMOOTHER: f64 = 1.1;
 /// The bend that rounding to whole numbers can make.
 const ROUNDING: f64 = 1.0;
 /// The most samples that a mean is taken over.
-const MOST_PROBES: usize = 1 << 15;
+const MAX_PROBES: usize = 1 << 15;
 /// A prime above any count of samples. Its multiples spread the probes over every row and column.
 const PROBE_STRIDE: u64 = 2_654_435_761;
 
-/// The candidate that fits the samples best, if one plainly fits them better than `assumed` does.
+/// The candidate row length that fits the samples best, if one plainly fits them better than `assumed` does.
 pub fn better_than(samples: &[u16], assumed: usize, candidates: impl Iterator<Item = usize>) -> Option<usize> {
     let fitting = candidates.filter(|&length| length != assumed).filter_map(|length| {
         let roughness = fit(samples, assumed, length)?;
@@ -25,20 +26,22 @@ pub fn better_than(samples: &[u16], assumed: usize, candidates: impl Iterator<It
     fitting.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, length)| length)
 }
 
-/// The mean bend of the ground with rows of `length`, if that is plainly their length.
+/// The mean bend of the ground with rows of `length`. Returns `None` unless that plainly fits better than `assumed`.
 fn fit(samples: &[u16], assumed: usize, length: usize) -> Option<f64> {
     let count = samples.len();
     let bend = |at: usize, step: usize| {
         let [a, b, c] = [at - 2 * step, at - step, at].map(|at| f64::from(samples[at]));
         (a - 2.0 * b + c).abs()
     };
-    let probes = || (0..count.min(MOST_PROBES) as u64).map(|probe| (probe * PROBE_STRIDE % count as u64) as usize);
+    let probes = || (0..count.min(MAX_PROBES) as u64).map(|probe| (probe * PROBE_STRIDE % count as u64) as usize);
+    // `down` and `along` give the mean bend down the columns and along the rows, for rows of some length.
     let down = |length: usize| mean(probes().filter(|&at| at >= 2 * length).map(|at| bend(at, length)));
     let along = |length: usize| mean(probes().filter(|&at| at % length >= 2).map(|at| bend(at, 1)));
+    // The usual bend is measured away from the ends of the rows, whichever of the two lengths they have.
     let usual = mean(probes().filter(|&at| at % length >= 2 && at % assumed >= 2).map(|at| bend(at, 1)))? + ROUNDING;
     let down_assumed = down(assumed)?;
     let down_rows = down(length)?;
-    // The bends where a row of `length` starts and none of `other` does.
+    // `seams` gives the bends at the places where a row of `length` starts and no row of `other` does.
     let seams = |length: usize, other: usize| {
         (length..count).step_by(length).filter(move |at| !at.is_multiple_of(other)).map(|at| bend(at, 1))
     };

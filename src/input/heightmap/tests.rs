@@ -3,13 +3,15 @@ use serde_json::{Value, json};
 
 use crate::format::sidecar::HeightMap;
 
-/// A sample for each column and row.
+/// A terrain, as a function from a column and a row to a sample.
 type Ground = fn(u32, u32) -> u16;
 
-/// Loads a map whose image is `bytes`, with a metre between samples. An error is its field, message and hint.
+/// Loads a map whose image is `bytes`, with a metre between samples. The error holds the fault's field, message and hint.
 fn load(name: &str, bytes: &[u8], mut fields: Value) -> Result<HeightMap, String> {
     let folder = tempfile::tempdir().unwrap();
-    (fields["image"], fields["spacing"], fields["origin"]) = (name.into(), 1.into(), json!([0, 0]));
+    fields["image"] = name.into();
+    fields["spacing"] = 1.into();
+    fields["origin"] = json!([0, 0]);
     std::fs::write(folder.path().join(name), bytes).unwrap();
     std::fs::write(folder.path().join("map.json"), fields.to_string()).unwrap();
     let mut faults = Vec::new();
@@ -20,8 +22,8 @@ fn load(name: &str, bytes: &[u8], mut fields: Value) -> Result<HeightMap, String
 
 #[track_caller]
 fn assert_refused(map: Result<HeightMap, String>, phrase: &str) {
-    let told = map.err().unwrap_or_else(|| panic!("it loaded, and should have said {phrase:?}"));
-    assert!(told.contains(phrase), "no {phrase:?} in: {told}");
+    let error = map.err().unwrap_or_else(|| panic!("it loaded, and should have said {phrase:?}"));
+    assert!(error.contains(phrase), "no {phrase:?} in: {error}");
 }
 
 #[track_caller]
@@ -52,7 +54,7 @@ fn colours(pixel: impl Fn(u32, u32) -> [u8; 3]) -> Vec<u8> {
     encoded(ImageBuffer::from_fn(33, 17, |x, z| Rgb(pixel(x, z))), ImageFormat::Png)
 }
 
-/// With these `heights`, a sample of 16 bits is in centimetres.
+/// Adds the `heights` with which a sample of 16 bits is in centimetres.
 fn in_centimetres(mut fields: Value) -> Value {
     fields["heights"] = json!([0, 655.35]);
     fields
@@ -72,7 +74,7 @@ fn hills(x: u32, z: u32) -> u16 {
     (30_000.0 + 9_000.0 * libm::sin(x / 9.0 + z / 31.0) + 7_000.0 * libm::cos(z / 7.0) + 60.0 * x) as u16
 }
 
-/// Ground that shows its byte order and the length of its rows.
+/// Terrains that are smooth enough for their samples to show their byte order and the length of their rows.
 const SMOOTH: [Ground; 6] = [
     hills,
     |x, z| hills(x, z) + noise(x, z) / 256,
@@ -123,7 +125,7 @@ fn a_raw_map_that_is_not_square_is_refused_until_its_size_is_declared() {
 fn the_size_is_found_where_both_edges_of_the_map_are_alike() {
     let dome: Ground = |x, z| (60_000.0 * libm::sin(f64::from(x) / 9.87) * libm::sin(f64::from(z) / 40.5)) as u16;
     let valley: Ground = |x, _| 500 * (2 * x).abs_diff(127) as u16;
-    // With its bytes swapped, this is a ramp too, and a gentler one where its rows are cut in half.
+    // This ramp is still a ramp with its bytes swapped, and is a gentler one if its rows are cut in half.
     let ramp: Ground = |x, _| 0x0204 * x as u16;
     for (size @ [columns, rows], ground) in [([32, 128], dome), ([128, 32], valley), ([128, 32], ramp)] {
         let read = |fields| load("a.r16", &raw(size, ground, u16::to_le_bytes), in_centimetres(fields));
@@ -260,7 +262,7 @@ fn a_field_that_cannot_apply_is_refused_at_its_place() {
 
 #[test]
 fn another_file_under_a_raw_files_name_is_not_taken_for_samples() {
-    // A pointer of this length would be 8 x 8 samples.
+    // A Git LFS pointer of this length could be read as 8 x 8 samples.
     let pointer = format!("{:128}", "version https://git-lfs.github.com/spec/v1\noid sha256:");
     assert_refused(load("a.r16", pointer.as_bytes(), in_centimetres(json!({}))), "git lfs pull");
     let picture = colours(|x, _| [x as u8; 3]);

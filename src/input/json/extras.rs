@@ -1,4 +1,4 @@
-//! The user's own data, which passes through a bake.
+//! The user's data in an `extras` field, which a bake copies to its output.
 
 use std::collections::BTreeSet;
 
@@ -6,22 +6,23 @@ use jsonc_parser::ast::Value;
 
 use super::Node;
 use crate::support::fault::Code;
-use crate::support::limits::json::DEEPEST_EXTRAS;
+use crate::support::limits::json::MAX_EXTRAS_NESTING;
 
-/// One line of strict JSON. It stays text, so that no number loses a digit.
+/// An `extras` value, as one line of strict JSON. It is kept as text so that no number loses a digit.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Extras(pub String);
 
 impl<'a> Node<'a> {
-    /// The value as it stands, with its numbers' digits and its keys' order.
+    /// Reads any value as extras, keeping the digits of its numbers and the order of its keys.
     pub fn extras(&self) -> Option<Extras> {
         let mut line = String::new();
-        self.write(self.value, DEEPEST_EXTRAS, &mut line).map(|()| Extras(line))
+        self.write(self.value, MAX_EXTRAS_NESTING, &mut line).map(|()| Extras(line))
     }
 
-    fn write(&self, value: &'a Value<'a>, depth: usize, line: &mut String) -> Option<()> {
-        let Some(deeper) = depth.checked_sub(1) else {
-            let hint = format!("keep it to {DEEPEST_EXTRAS} levels");
+    /// Appends `value` to `line` as strict JSON. The value may nest `levels_left` deep.
+    fn write(&self, value: &'a Value<'a>, levels_left: usize, line: &mut String) -> Option<()> {
+        let Some(deeper) = levels_left.checked_sub(1) else {
+            let hint = format!("keep it to {MAX_EXTRAS_NESTING} levels");
             return self.refuse(Code::BadValue, "`extras` nests too deeply", hint);
         };
         let quoted = |text: &str| serde_json::Value::from(text).to_string();
@@ -56,14 +57,15 @@ impl<'a> Node<'a> {
     }
 }
 
-/// Strict JSON has no plus sign, and a digit on each side of a point.
+/// Appends a number as strict JSON, which allows no plus sign and needs a digit on each side of a point.
 fn write_number(number: &str, line: &mut String) {
     let number = number.trim_start_matches('+');
-    let is_digit = |own: char| own.is_ascii_digit();
-    let zero = |has_digit| if has_digit { "" } else { "0" };
+    let is_digit = |character: char| character.is_ascii_digit();
+    let zero_unless = |has_digit| if has_digit { "" } else { "0" };
     match number.split_once('.') {
-        Some((whole, rest)) => {
-            line.extend([whole, zero(whole.ends_with(is_digit)), ".", zero(rest.starts_with(is_digit)), rest]);
+        Some((integer, fraction)) => {
+            line.extend([integer, zero_unless(integer.ends_with(is_digit)), "."]);
+            line.extend([zero_unless(fraction.starts_with(is_digit)), fraction]);
         }
         None => *line += number,
     }

@@ -6,15 +6,21 @@ use std::ops::RangeInclusive;
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
 
-use super::{Document, excerpt, slips, suggest};
+use super::{Document, diagnose, excerpt, suggest};
 use crate::format::words::{Word, spells};
 use crate::support::fault::{Code, Fault, Source};
 use crate::support::limits::json::LONGEST_TEXT;
 
+/// The most characters of a refused number that its message repeats.
+const MAX_QUOTED_DIGITS: usize = 24;
+
+/// A value in a file that is being read. A method that returns `None` has recorded a fault at the value, unless its
+/// name starts with `peek` or `as`.
 #[derive(Clone)]
 pub struct Node<'a> {
     pub(super) document: &'a Document,
     pub(super) value: &'a Value<'a>,
+    /// The path from the top of the file to this value, such as `wings[0].size`.
     field: String,
 }
 
@@ -23,6 +29,7 @@ impl<'a> Node<'a> {
         Self { document, value, field: String::new() }
     }
 
+    /// The node for the value of this object's field `key`.
     pub(super) fn child(&self, key: &str, value: &'a Value<'a>) -> Self {
         let dot = if self.field.is_empty() { "" } else { "." };
         Self { document: self.document, value, field: format!("{}{dot}{}", self.field, excerpt(key)) }
@@ -36,12 +43,13 @@ impl<'a> Node<'a> {
         Source { file: self.document.file.clone(), span: part.start()..part.end(), field: self.field.clone() }
     }
 
+    /// Records a fault at this value. It always returns `None`, for the caller to return in turn.
     pub fn refuse<T>(&self, code: Code, message: impl Into<String>, hint: impl Into<String>) -> Option<T> {
         self.document.report(Fault::new(code, message, hint).at(&self.source()));
         None
     }
 
-    /// The last part of the field's name, for messages.
+    /// The name that messages call this value by: the last part of its path.
     pub fn label(&self) -> String {
         match self.field.rsplit('.').next() {
             Some("") | None => "the file".to_owned(),
@@ -49,6 +57,7 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// Refuses a value of the wrong type. `what` names the right type.
     pub(super) fn expected<T>(&self, what: &str, hint: impl Into<String>) -> Option<T> {
         let found = match self.value {
             Value::StringLit(_) => "text",
@@ -58,7 +67,7 @@ impl<'a> Node<'a> {
             Value::Array(_) => "a list",
             Value::NullKeyword(_) => "null",
         };
-        let flattened = self.value.as_string_lit().and_then(|text| slips::flattened(&text.value));
+        let flattened = self.value.as_string_lit().and_then(|text| diagnose::flattened_hint(&text.value));
         let hint = flattened.map_or_else(|| hint.into(), str::to_owned);
         self.refuse(Code::BadValue, format!("{} must be {what}, but is {found}", self.label()), hint)
     }
@@ -71,13 +80,16 @@ impl<'a> Node<'a> {
         matches!(self.value, Value::StringLit(_))
     }
 
-    /// With or without quotes.
-    pub fn is_flag(&self) -> bool {
-        let is_word = |text: &str| spells(text, "true") || spells(text, "false");
-        matches!(self.value, Value::BooleanLit(_)) || self.value.as_string_lit().is_some_and(|own| is_word(&own.value))
+    /// Whether the value is `true` or `false`, with or without quotes.
+    pub fn is_boolean(&self) -> bool {
+        match self.value {
+            Value::BooleanLit(_) => true,
+            Value::StringLit(text) => spells(&text.value, "true") || spells(&text.value, "false"),
+            _ => false,
+        }
     }
 
-    /// With or without quotes.
+    /// Whether the value is a number, with or without quotes.
     pub fn is_number(&self) -> bool {
         self.as_digits().is_some()
     }
@@ -93,10 +105,10 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Text that is not blank, or a whole number, as a spreadsheet exports the name `12`.
+    /// Reads text that is not blank. A whole number also counts, because a spreadsheet exports the name `12` as one.
     pub fn name(&self) -> Option<String> {
-        let is_plain = |digits: &&str| digits.parse::<u64>().is_ok() && !digits.starts_with('+');
-        let number = self.value.as_number_lit().map(|number| number.value).filter(is_plain);
+        let is_only_digits = |digits: &&str| digits.parse::<u64>().is_ok() && !digits.starts_with('+');
+        let number = self.value.as_number_lit().map(|number| number.value).filter(is_only_digits);
         let text = number.map(str::to_owned).or_else(|| self.text())?;
         if text.trim().is_empty() {
             return self.refuse(Code::BadValue, format!("{} is blank", self.label()), "write a name, or leave it out");
@@ -104,7 +116,8 @@ impl<'a> Node<'a> {
         Some(text)
     }
 
-    /// Text that names a file or a folder. `"models\new.glb"` is valid JSON, but has a line break in it.
+    /// Reads text that names a file or a folder. Control characters are refused, because they come from backslashes:
+    /// `"models\new.glb"` is valid JSON, but has a line break in it.
     pub fn path(&self) -> Option<String> {
         let text = self.text()?;
         if text.contains(char::is_control) {
@@ -112,13 +125,14 @@ impl<'a> Node<'a> {
             return self.refuse(
                 Code::BadValue,
                 "a single backslash starts an escape in JSON",
-                slips::with_slashes(written),
+                diagnose::backslash_hint(written),
             );
         }
         Some(text)
     }
 
-    /// With or without quotes.
+    /// Reads `true` or `false`, with or without quotes.
+    // RENAME: boolean
     pub fn flag(&self) -> Option<bool> {
         match self.value {
             Value::BooleanLit(flag) => Some(flag.value),
@@ -128,7 +142,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Whatever has been through a spreadsheet or a form has its numbers in quotes.
+    /// The digits of a number, as written. They may be in quotes, which is how spreadsheets and forms save numbers.
     pub(super) fn as_digits(&self) -> Option<&'a str> {
         match self.value {
             Value::NumberLit(number) => Some(number.value),
@@ -142,12 +156,14 @@ impl<'a> Node<'a> {
             .or_else(|| self.expected("a number", "write it in digits, with a point for decimals and no unit"))
     }
 
+    /// Returns `value` if it is in `range`, and refuses this node otherwise. `what` names the type for the hint.
     fn in_range<T: PartialOrd + Display>(&self, value: Option<T>, what: &str, range: RangeInclusive<T>) -> Option<T> {
-        value.filter(|value| range.contains(value)).or_else(|| {
-            let written: String = self.digits()?.chars().take(24).collect();
-            let hint = format!("use {what} from {} to {}", range.start(), range.end());
-            self.refuse(Code::BadValue, format!("{} cannot be {written}", self.label()), hint)
-        })
+        if value.as_ref().is_some_and(|value| range.contains(value)) {
+            return value;
+        }
+        let written: String = self.digits()?.chars().take(MAX_QUOTED_DIGITS).collect();
+        let hint = format!("use {what} from {} to {}", range.start(), range.end());
+        self.refuse(Code::BadValue, format!("{} cannot be {written}", self.label()), hint)
     }
 
     pub fn number(&self, range: RangeInclusive<f64>) -> Option<f64> {
@@ -159,18 +175,15 @@ impl<'a> Node<'a> {
         self.number(range).map(|value| value as f32)
     }
 
-    /// `2.0` and `2e0` count as whole.
+    /// Reads an integer. `2.0` and `2e0` count as integers.
+    // RENAME: integer
     pub fn whole<T: TryFrom<i128> + PartialOrd + Display>(&self, range: RangeInclusive<T>) -> Option<T> {
         let digits = self.digits()?;
-        // A float would round a long seed.
-        let plain = digits.split_once('.').filter(|(_, rest)| rest.bytes().all(|digit| digit == b'0'));
-        let through_float =
-            || digits.parse().ok().filter(|value: &f64| value.fract() == 0.0).map(|value| value as i128);
-        let value = plain.map_or(digits, |(whole, _)| whole).parse().ok().or_else(through_float);
-        let value = value.and_then(|value: i128| T::try_from(value).ok());
+        let value = parse_integer(digits).and_then(|value| T::try_from(value).ok());
         self.in_range(value, "a whole number", range)
     }
 
+    /// Reads the version of a file's format, and refuses one that is newer than `newest`.
     pub fn format(&self, newest: u32) -> Option<()> {
         match self.whole(1..=u32::MAX)? {
             version if version <= newest => Some(()),
@@ -182,7 +195,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// One of an enum's words, in any letter case.
+    /// Reads one of an enum's words, in any letter case.
     pub fn word<T: Word>(&self) -> Option<T> {
         let words = || T::WORDS.iter().map(|(_, word)| *word);
         if !self.is_text() {
@@ -194,48 +207,55 @@ impl<'a> Node<'a> {
         })
     }
 
-    /// A list's values, also as Windows PowerShell wraps them: `{"value": [...], "Count": 2}`.
+    /// The values of a list. Windows PowerShell's wrapper also counts as a list: `{"value": [...], "Count": 2}`.
     fn elements(&self) -> Option<&'a [Value<'a>]> {
-        let wrapper = self.value.as_object().filter(|own| own.properties.len() == 2 && own.get("Count").is_some());
+        let wrapper =
+            self.value.as_object().filter(|object| object.properties.len() == 2 && object.get("Count").is_some());
         let list = wrapper.and_then(|wrapper| wrapper.get_array("value")).or(self.value.as_array());
         list.map(|list| list.elements.as_slice())
     }
 
-    /// Itself, unless it is a list of over `most`.
-    pub fn at_most(&self, most: usize) -> Option<&Self> {
+    /// Refuses a list of more than `max` items. Any other value is returned, to be read.
+    pub fn at_most(&self, max: usize) -> Option<&Self> {
         match self.elements().map(<[_]>::len) {
-            Some(length) if length > most => {
-                let message = format!("{} has {length} items, and may have {most}", self.label());
+            Some(length) if length > max => {
+                let message = format!("{} has {length} items, and may have {max}", self.label());
                 self.refuse(Code::BadValue, message, "remove some, or divide them among several")
             }
             _ => Some(self),
         }
     }
 
-    /// They stop early in a file that has too many errors.
-    pub(super) fn each(&self) -> Option<impl Iterator<Item = Self>> {
+    /// The items of a list. They stop early once the file has too many errors.
+    pub(super) fn iter_items(&self) -> Option<impl Iterator<Item = Self>> {
         let elements = self.elements().or_else(|| self.expected("a list", "put it in square brackets"))?;
-        let item = |(i, value)| Self { document: self.document, value, field: format!("{}[{i}]", self.field) };
-        Some(elements.iter().enumerate().map(item).take_while(|_| !self.document.is_given_up()))
+        let item = |(index, value)| Self { document: self.document, value, field: format!("{}[{index}]", self.field) };
+        Some(elements.iter().enumerate().map(item).take_while(|_| !self.document.has_too_many_errors()))
     }
 
     pub fn items(&self) -> Option<Vec<Self>> {
-        Some(self.each()?.collect())
+        Some(self.iter_items()?.collect())
     }
 
-    /// Reads every item, even after a bad one.
+    /// Reads every item of a list, even after a bad one. Returns `None` if any item was bad.
     pub fn list<T>(&self, mut read: impl FnMut(&Self) -> Option<T>) -> Option<Vec<T>> {
-        let mut is_whole = true;
-        let values = self.each()?.map(|item| read(&item)).inspect(|value| is_whole &= value.is_some());
-        let values: Vec<T> = values.flatten().collect();
-        (is_whole && !self.document.is_given_up()).then_some(values)
+        let mut values = Vec::new();
+        let mut all_good = true;
+        for item in self.iter_items()? {
+            match read(&item) {
+                Some(value) => values.push(value),
+                None => all_good = false,
+            }
+        }
+        (all_good && !self.document.has_too_many_errors()).then_some(values)
     }
 
+    /// Reads a list, or a single value as a list of one.
     pub fn one_or_list<T>(&self, mut read: impl FnMut(&Self) -> Option<T>) -> Option<Vec<T>> {
         if self.is_list() { self.list(read) } else { read(self).map(|one| vec![one]) }
     }
 
-    /// A list of exactly `N`; `shape` shows it, as `[x, z]`.
+    /// Reads a list of exactly `N` values. `shape` shows the list in hints, such as `[x, z]`.
     pub fn tuple<T, const N: usize>(&self, shape: &str, read: impl FnMut(&Self) -> Option<T>) -> Option<[T; N]> {
         let hint = format!("write it as {shape}");
         match self.elements().map(<[_]>::len) {
@@ -246,4 +266,17 @@ impl<'a> Node<'a> {
             _ => self.expected("a list", hint),
         }
     }
+}
+
+fn parse_integer(digits: &str) -> Option<i128> {
+    // Digits are parsed as an integer wherever they can be, because a float would round a long seed.
+    let without_zero_fraction = match digits.split_once('.') {
+        Some((integer, fraction)) if fraction.bytes().all(|digit| digit == b'0') => integer,
+        _ => digits,
+    };
+    if let Ok(integer) = without_zero_fraction.parse() {
+        return Some(integer);
+    }
+    let float: f64 = digits.parse().ok()?;
+    (float.fract() == 0.0).then_some(float as i128)
 }

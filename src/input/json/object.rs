@@ -1,4 +1,4 @@
-//! The fields of a JSON object.
+//! Reads the fields of a JSON object.
 
 use std::collections::BTreeSet;
 
@@ -7,20 +7,21 @@ use jsonc_parser::ast::{ObjectProp, Value};
 use super::{Node, excerpt, suggest};
 use crate::format::words::spells;
 use crate::support::fault::{Code, Fault};
-use crate::support::limits::json::MOST_ENTRIES;
+use crate::support::limits::json::MAX_ENTRIES;
 
 /// Keys that any object may have, for editors and for people. Their values are not read.
-pub const ASIDES: [&str; 4] = ["$schema", "$comment", "_comment", "//"];
+pub const IGNORED_KEYS: [&str; 4] = ["$schema", "$comment", "_comment", "//"];
 
 #[cfg(test)]
 thread_local! {
-    /// Every set of fields that this thread's readers have asked for, to compare with the schemas.
-    pub static ASKED: std::cell::RefCell<BTreeSet<BTreeSet<String>>> = Default::default();
+    /// Every set of keys that this thread's readers have passed to [`Node::object`]. Tests compare them with the schemas.
+    pub static KNOWN_KEY_SETS: std::cell::RefCell<BTreeSet<BTreeSet<String>>> = Default::default();
 }
 
+/// An object whose keys have been checked against those that its reader knows.
 pub struct Object<'a> {
     node: Node<'a>,
-    /// Those that the reader knows.
+    /// The properties whose keys the reader knows.
     properties: Vec<&'a ObjectProp<'a>>,
 }
 
@@ -36,6 +37,7 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// Records a fault at a property's key, and not at its value.
     fn refuse_key(&self, property: &'a ObjectProp<'a>, code: Code, message: String, hint: String) {
         let source = self.child(property.name.as_str(), &property.value).source_of(&property.name);
         self.document.report(Fault::new(code, message, hint).at(&source));
@@ -46,35 +48,47 @@ impl<'a> Node<'a> {
         self.refuse_key(property, Code::Syntax, message, "keep one of the two".into());
     }
 
-    /// An object whose keys are the user's own.
+    /// Reads an object whose keys the user chooses, such as the names of materials.
     pub fn entries(&self) -> Option<Vec<(String, Self)>> {
         let properties = self.properties()?;
-        if properties.len() > MOST_ENTRIES {
-            let message = format!("{} has {} entries, and may have {MOST_ENTRIES}", self.label(), properties.len());
+        if properties.len() > MAX_ENTRIES {
+            let message = format!("{} has {} entries, and may have {MAX_ENTRIES}", self.label(), properties.len());
             return self.refuse(Code::BadValue, message, "remove those that are not used");
         }
         let mut seen = BTreeSet::new();
-        properties.iter().filter(|own| !seen.insert(own.name.as_str())).for_each(|own| self.refuse_repeat(own));
-        let entry = |property: &'a ObjectProp<'a>| {
-            (property.name.as_str().to_owned(), self.child(property.name.as_str(), &property.value))
-        };
-        Some(properties.iter().map(entry).collect())
+        let mut entries = Vec::new();
+        for property in properties {
+            let key = property.name.as_str();
+            if !seen.insert(key) {
+                self.refuse_repeat(property);
+            }
+            entries.push((key.to_owned(), self.child(key, &property.value)));
+        }
+        Some(entries)
     }
 
-    /// An object with no keys but `known`, in any letter case.
+    /// Reads every one of [`Self::entries`], even after a bad one. Returns `None` if any entry was bad.
+    pub fn map_entries<T>(&self, mut read: impl FnMut(String, &Self) -> Option<T>) -> Option<Vec<T>> {
+        let results: Vec<Option<T>> = self.entries()?.into_iter().map(|(key, node)| read(key, &node)).collect();
+        results.into_iter().collect()
+    }
+
+    /// Reads an object with the keys in `known`, in any letter case. An unknown or repeated key is a fault, but the
+    /// object is still returned, so that its other fields are checked.
     pub fn object(&self, known: &[&str]) -> Option<Object<'a>> {
         #[cfg(test)]
-        ASKED.with_borrow_mut(|asked| asked.insert(known.iter().map(|key| key.to_string()).collect()));
-        let (mut properties, mut seen) = (Vec::new(), BTreeSet::new());
+        KNOWN_KEY_SETS.with_borrow_mut(|sets| sets.insert(known.iter().map(|key| key.to_string()).collect()));
+        let mut properties = Vec::new();
+        let mut seen = BTreeSet::new();
         for property in self.properties()? {
-            if self.document.is_given_up() {
+            if self.document.has_too_many_errors() {
                 return None;
             }
             let key = property.name.as_str();
             match known.iter().find(|known| spells(key, known)) {
                 Some(known) if seen.insert(known) => properties.push(property),
                 Some(_) => self.refuse_repeat(property),
-                None if ASIDES.contains(&key) => {}
+                None if IGNORED_KEYS.contains(&key) => {}
                 None => {
                     let message = format!("there is no field `{}` here", excerpt(key));
                     self.refuse_key(property, Code::UnknownField, message, suggest(key, known.iter().copied()));
@@ -86,29 +100,38 @@ impl<'a> Node<'a> {
 }
 
 impl<'a> Object<'a> {
-    /// `null` counts as left out.
+    /// The value of a field. A field that is `null` counts as left out.
     pub fn get(&self, key: &str) -> Option<Node<'a>> {
         let property = self.properties.iter().find(|property| spells(property.name.as_str(), key))?;
         (!matches!(property.value, Value::NullKeyword(_))).then(|| self.node.child(key, &property.value))
     }
 
+    /// The value of a field that must be given. If it is missing, the fault's hint shows `example` as its value.
+    // RENAME: required
     pub fn need(&self, key: &str, example: &str) -> Option<Node<'a>> {
         self.get(key).or_else(|| {
             self.node.refuse(Code::MissingField, format!("`{key}` is missing"), format!("add \"{key}\": {example}"))
         })
     }
 
-    /// The outer `None` is a bad value, the inner one an absent field.
+    /// Reads a field that may be left out. Returns `None` for a bad value, and `Some(None)` for an absent field.
     pub fn optional<T>(&self, key: &str, read: impl FnOnce(&Node<'a>) -> Option<T>) -> Option<Option<T>> {
-        self.get(key).map_or(Some(None), |node| read(&node).map(Some))
+        match self.get(key) {
+            Some(node) => read(&node).map(Some),
+            None => Some(None),
+        }
     }
 
+    /// Reads a field, or returns `default` if it is left out. Returns `None` for a bad value.
     pub fn or<T>(&self, key: &str, default: T, read: impl FnOnce(&Node<'a>) -> Option<T>) -> Option<T> {
-        self.get(key).map_or(Some(default), |node| read(&node))
+        match self.get(key) {
+            Some(node) => read(&node),
+            None => Some(default),
+        }
     }
 
     /// Checks the optional `format` field against the newest version that this reader knows.
     pub fn format(&self, newest: u32) -> Option<()> {
-        self.get("format").map_or(Some(()), |node| node.format(newest))
+        self.or("format", (), |node| node.format(newest))
     }
 }

@@ -1,18 +1,21 @@
-//! A look at a value that leaves no faults, to size a file up before it is read.
+//! Looks at a value without recording faults, to learn a file's shape or size before it is read.
 
 use super::Node;
 use crate::format::words::{Word, spells};
 
 impl Node<'_> {
+    /// The value of a field, if this is an object that has the field.
     pub fn peek(&self, key: &str) -> Option<Self> {
-        let property = self.value.as_object()?.properties.iter().find(|own| spells(own.name.as_str(), key))?;
+        let properties = &self.value.as_object()?.properties;
+        let property = properties.iter().find(|property| spells(property.name.as_str(), key))?;
         Some(self.child(key, &property.value))
     }
 
-    /// A list's items, or else itself.
+    /// The items of a list. Any other value counts as a list of one.
     pub fn peek_items(&self) -> impl Iterator<Item = Self> {
-        let items = if self.is_list() { self.each() } else { None };
-        items.into_iter().flatten().chain((!self.is_list()).then(|| self.clone()))
+        let items = if self.is_list() { self.iter_items() } else { None };
+        let single = if self.is_list() { None } else { Some(self.clone()) };
+        items.into_iter().flatten().chain(single)
     }
 
     pub fn is_null(&self) -> bool {
@@ -23,7 +26,7 @@ impl Node<'_> {
         T::spelt(&self.value.as_string_lit()?.value)
     }
 
-    /// Text, or a number as it is written.
+    /// The text of a string, or the digits of a number as they are written.
     pub fn peek_text(&self) -> Option<&str> {
         self.value.as_string_lit().map(|text| &*text.value).or(self.as_digits())
     }

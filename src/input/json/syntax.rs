@@ -1,16 +1,15 @@
-//! Text to a tree of values, within the limits.
-
-use std::ops::Range;
+//! Parses text into a tree of values, and refuses text that is over the limits.
 
 use jsonc_parser::ast::{self, ObjectPropName, Value};
 use jsonc_parser::tokens::Token;
-use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, common};
+use jsonc_parser::{CollectOptions, ParseOptions, common};
 
-use super::slips;
+use super::diagnose::{self, SyntaxError};
+use super::tokens::tokens;
 use crate::support::limits::json::{DEEPEST, MOST_VALUES};
 
-/// What can mean only one thing is welcome; what could hide a mistake is not.
-const DIALECT: ParseOptions = ParseOptions {
+/// The extensions to JSON that are read: those that can mean only one thing, and not those that could hide a mistake.
+pub const DIALECT: ParseOptions = ParseOptions {
     allow_comments: true,
     allow_trailing_commas: true,
     allow_loose_object_property_names: true,
@@ -23,28 +22,15 @@ const DIALECT: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
-/// Why a text cannot be read, and where.
-pub struct Refusal {
-    pub span: Range<usize>,
-    pub message: String,
-    pub hint: String,
-}
-
-impl Refusal {
-    pub fn new(span: Range<usize>, message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { span, message: message.into(), hint: hint.into() }
-    }
-}
-
-/// Objects that follow each other, as in JSON Lines or files that were joined, are one list.
-pub fn parse(text: &str) -> Result<Value<'_>, Refusal> {
-    let starts = survey(text)?;
+/// Parses a whole file. Objects that follow each other, as in JSON Lines or in joined files, become one list.
+pub fn parse(text: &str) -> Result<Value<'_>, SyntaxError> {
+    let starts = top_value_starts(text)?;
     let ends = starts.iter().skip(1).copied().chain([text.len()]);
     let mut values = Vec::new();
     for (&start, end) in starts.iter().zip(ends) {
         let parsed = jsonc_parser::parse_to_ast(&text[start..end], &CollectOptions::default(), &DIALECT);
         let parsed = parsed.map_err(|error| {
-            slips::explain(text, start + error.range().start..start + error.range().end, error.kind())
+            diagnose::explain(text, start + error.range().start..start + error.range().end, error.kind())
         })?;
         if let Some(mut value) = parsed.value {
             shift(&mut value, start);
@@ -54,27 +40,27 @@ pub fn parse(text: &str) -> Result<Value<'_>, Refusal> {
     if values.len() > 1 {
         return Ok(Value::Array(ast::Array { range: common::Range::new(0, text.len()), elements: values }));
     }
-    values.pop().ok_or_else(|| Refusal::new(0..0, "the file is empty", "write a JSON object in it, or remove it"))
+    values.pop().ok_or_else(|| SyntaxError::new(0..0, "the file is empty", "write a JSON object in it, or remove it"))
 }
 
-/// Each with its span, up to the first that is none.
-pub fn tokens(text: &str) -> impl Iterator<Item = (Token<'_>, Range<usize>)> {
-    let mut scanner = Scanner::new(text, &ScannerOptions::default());
-    std::iter::from_fn(move || Some((scanner.scan().ok()??, scanner.token_start()..scanner.token_end())))
-}
-
-/// Checks the limits before anything is built, and gives where each of the top values starts.
-fn survey(text: &str) -> Result<Vec<usize>, Refusal> {
-    let (mut starts, mut depth, mut values, mut follows_object) = (vec![0], 0usize, 0usize, false);
+/// Finds where each of the file's top values starts. It also checks the limits, before any tree takes up memory.
+fn top_value_starts(text: &str) -> Result<Vec<usize>, SyntaxError> {
+    let mut starts = vec![0];
+    let mut depth = 0usize;
+    let mut values = 0usize;
+    let mut follows_object = false;
     for (token, span) in tokens(text) {
         match token {
             Token::CommentLine(_) | Token::CommentBlock(_) => continue,
             Token::OpenBrace | Token::OpenBracket => {
-                starts.extend((depth == 0 && follows_object && token == Token::OpenBrace).then_some(span.start));
-                (depth, values) = (depth + 1, values + 1);
+                if depth == 0 && follows_object && token == Token::OpenBrace {
+                    starts.push(span.start);
+                }
+                depth += 1;
+                values += 1;
             }
             Token::CloseBrace | Token::CloseBracket => depth = depth.saturating_sub(1),
-            // What stood before it was a key.
+            // The token before a colon was counted as a value, but is a key.
             Token::Colon => values = values.saturating_sub(1),
             Token::Comma => {}
             _ => values += 1,
@@ -82,38 +68,40 @@ fn survey(text: &str) -> Result<Vec<usize>, Refusal> {
         follows_object = token == Token::CloseBrace;
         if depth > DEEPEST {
             let hint = "look for brackets that are never closed";
-            return Err(Refusal::new(span, format!("the file nests over {DEEPEST} levels deep"), hint));
+            return Err(SyntaxError::new(span, format!("the file nests over {DEEPEST} levels deep"), hint));
         }
         if values > MOST_VALUES {
             let hint = "split it into several files";
-            return Err(Refusal::new(span, format!("the file holds over {MOST_VALUES} values"), hint));
+            return Err(SyntaxError::new(span, format!("the file holds over {MOST_VALUES} values"), hint));
         }
     }
     Ok(starts)
 }
 
-/// Makes spans count from the start of the file.
-fn shift(value: &mut Value, by: usize) {
-    let moved = |range: &mut common::Range| *range = common::Range::new(range.start + by, range.end + by);
+/// Adds `offset` to every span in a value, so that the spans count from the start of the file.
+fn shift(value: &mut Value, offset: usize) {
+    let shift_range = |range: &mut common::Range| *range = common::Range::new(range.start + offset, range.end + offset);
     match value {
-        _ if by == 0 => {}
-        Value::StringLit(text) => moved(&mut text.range),
-        Value::NumberLit(number) => moved(&mut number.range),
-        Value::BooleanLit(flag) => moved(&mut flag.range),
-        Value::NullKeyword(null) => moved(&mut null.range),
+        _ if offset == 0 => {}
+        Value::StringLit(text) => shift_range(&mut text.range),
+        Value::NumberLit(number) => shift_range(&mut number.range),
+        Value::BooleanLit(flag) => shift_range(&mut flag.range),
+        Value::NullKeyword(null) => shift_range(&mut null.range),
         Value::Array(array) => {
-            moved(&mut array.range);
-            array.elements.iter_mut().for_each(|element| shift(element, by));
+            shift_range(&mut array.range);
+            for element in &mut array.elements {
+                shift(element, offset);
+            }
         }
         Value::Object(object) => {
-            moved(&mut object.range);
+            shift_range(&mut object.range);
             for property in &mut object.properties {
-                moved(&mut property.range);
+                shift_range(&mut property.range);
                 match &mut property.name {
-                    ObjectPropName::String(name) => moved(&mut name.range),
-                    ObjectPropName::Word(name) => moved(&mut name.range),
+                    ObjectPropName::String(name) => shift_range(&mut name.range),
+                    ObjectPropName::Word(name) => shift_range(&mut name.range),
                 }
-                shift(&mut property.value, by);
+                shift(&mut property.value, offset);
             }
         }
     }

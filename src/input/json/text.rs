@@ -1,39 +1,57 @@
-//! Bytes to text, however the editor saved them.
+//! Turns a file's bytes into text, and edited text back into bytes.
 
-/// UTF-8, UTF-16 or UTF-32, with or without a byte-order mark. Line ends become `\n`.
-/// An error holds the text before the first byte that is none of them.
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
+/// Characters that may follow a file's text. DOS ends a file with Ctrl-Z, and a buffer that is written whole leaves NULs.
+const PADDING: [char; 2] = ['\u{1a}', '\0'];
+
+/// Decodes UTF-8, or UTF-16 that starts with a byte-order mark. Every line end becomes `\n`.
+/// If some bytes are invalid, the error holds the text before them.
 pub fn decode(bytes: &[u8]) -> Result<String, String> {
-    let text = match bytes {
-        [0xff, 0xfe, 0, 0, ..] | [1..=0x7f, 0, 0, 0, ..] => utf32(bytes, u32::from_le_bytes),
-        [0, 0, 0xfe, 0xff, ..] | [0, 0, 0, 1..=0x7f, ..] => utf32(bytes, u32::from_be_bytes),
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => match std::str::from_utf8(bytes) {
-            Ok(text) => Ok(text.to_owned()),
-            Err(error) => Err(String::from_utf8_lossy(&bytes[..error.valid_up_to()]).into_owned()),
-        },
-    }?;
-    // DOS ends a file with Ctrl-Z, and a buffer that is written whole leaves NULs.
-    let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    decode_verbatim(bytes).map(|text| normalize(&text)).map_err(|start| normalize(&start))
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
-    let (pairs, odd) = bytes.as_chunks::<2>();
-    let mut text = String::new();
-    for character in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        match character {
-            Ok(character) => text.push(character),
-            Err(_) => return Err(text),
-        }
+/// Decodes as [`decode`] does, but keeps the file's line ends and padding.
+pub fn decode_verbatim(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
+    let (text, _, is_malformed) = UTF_8.decode(bytes);
+    if is_malformed {
+        return Err(text.chars().take_while(|&character| character != char::REPLACEMENT_CHARACTER).collect());
     }
-    if odd.is_empty() { Ok(text) } else { Err(text) }
+    Ok(text)
 }
 
-fn utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> Result<String, String> {
-    let (units, odd) = bytes.as_chunks::<4>();
-    let text: String = units.iter().map_while(|&bytes| char::from_u32(unit(bytes))).collect();
-    if odd.is_empty() && text.chars().count() == units.len() { Ok(text) } else { Err(text) }
+/// Turns verbatim text into the text that readers see.
+pub fn normalize(verbatim: &str) -> String {
+    // Some tools add a byte-order mark to a file that has one already.
+    let text = verbatim.trim_start_matches(BYTE_ORDER_MARK).trim_end_matches(PADDING);
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Returns a function that maps a byte offset in the normalized text to the same place in `verbatim`.
+pub fn verbatim_offsets(verbatim: &str) -> impl Fn(usize) -> usize {
+    let text = verbatim.trim_start_matches(BYTE_ORDER_MARK);
+    let start = verbatim.len() - text.len();
+    let shortened_line_ends: Vec<usize> =
+        text.match_indices("\r\n").enumerate().map(|(earlier, (offset, _))| offset - earlier).collect();
+    move |offset| start + offset + shortened_line_ends.partition_point(|&line_end| line_end < offset)
+}
+
+/// Encodes `text` as the file `original` is encoded, with the same byte-order mark.
+pub fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
+    let (encoding, mark_length) = Encoding::for_bom(original).unwrap_or((UTF_8, 0));
+    let mut bytes = original[..mark_length].to_vec();
+    // `encoding_rs` has no encoder for UTF-16.
+    if encoding == UTF_16LE {
+        bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
+    } else if encoding == UTF_16BE {
+        bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
+    } else {
+        bytes.extend(text.as_bytes());
+    }
+    bytes
 }
 
 #[cfg(test)]
@@ -43,14 +61,11 @@ mod tests {
     #[test]
     fn every_encoding_gives_the_same_text() {
         let marked = "\u{feff}{\"é木\":\r\n1}";
-        for text in [marked, &marked[3..]] {
-            let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-            let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-            let wide = [u32::to_le_bytes, u32::to_be_bytes]
-                .map(|order| text.chars().flat_map(|own| order(own.into())).collect::<Vec<u8>>());
-            for bytes in [text.as_bytes(), &little, &big, &wide[0], &wide[1]] {
-                assert_eq!(decode(bytes).as_deref(), Ok("{\"é木\":\n1}"));
-            }
+        let little: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        let unmarked = marked.trim_start_matches(BYTE_ORDER_MARK);
+        for bytes in [marked.as_bytes(), unmarked.as_bytes(), &little, &big] {
+            assert_eq!(decode(bytes).as_deref(), Ok("{\"é木\":\n1}"));
         }
     }
 

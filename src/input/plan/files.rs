@@ -1,4 +1,4 @@
-//! From arguments (files, folders and globs) to plans.
+//! Finds the plan files that arguments name (files, folders and globs), and loads their plans.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -8,13 +8,17 @@ use crate::input::json;
 use crate::support::fault::{Code, Fault};
 
 pub const PROJECT_FILE: &str = "housegen.json";
-/// A baked folder has one of these, even if its bake was stopped.
-const BAKED: [&str; 3] = ["world.json", ".housegen-baking", ".housegen-cache"];
+/// Names that mark a baked folder. It has at least one of them, even if its bake was stopped.
+const BAKE_MARKERS: [&str; 3] = ["world.json", ".housegen-baking", ".housegen-cache"];
+/// What a bake writes that could be taken for plans, or for a folder of them.
+const BAKE_OUTPUTS: [&str; 3] = ["world.json", "faults.json", "cells"];
+/// Names that mark a kit's folder, or the folder of a kit's report.
+const KIT_MARKERS: [&str; 2] = ["kit.json", "faults.json"];
 
-/// The good plans of all the files, by name, so that the order of files cannot matter.
+/// Loads the plans of all the files. They are sorted by name, so that the order of the files cannot matter.
 pub fn load(arguments: &[PathBuf], faults: &mut Vec<Fault>) -> Vec<Plan> {
-    let known = faults.len();
-    // By real path: a file named twice, or in two ways, is read once.
+    let earlier_faults = faults.len();
+    // Files are keyed by their real paths, so a file that is named twice, or in two ways, is read once.
     let mut files = BTreeMap::new();
     for argument in arguments {
         match expand(argument) {
@@ -31,7 +35,7 @@ pub fn load(arguments: &[PathBuf], faults: &mut Vec<Fault>) -> Vec<Plan> {
             Err(fault) => faults.push(fault),
         }
     }
-    if plans.is_empty() && faults.len() == known {
+    if plans.is_empty() && faults.len() == earlier_faults {
         let hint = "the smallest plan is { \"wings\": [{ \"size\": [4, 3] }] }";
         faults.push(Fault::new(Code::NoHouses, "the plans hold no house", hint));
     }
@@ -61,15 +65,15 @@ pub fn expand(argument: &Path) -> Result<Vec<PathBuf>, Fault> {
         return Ok(found);
     }
     if argument.exists() || !pattern.contains(['*', '?', '[']) {
-        // A shell's `*.json` takes in the project's own file.
-        return Ok(Vec::from_iter((!argument.ends_with(PROJECT_FILE)).then(|| argument.to_owned())));
+        // A shell expands `*.json` to the project file too, and that holds no plans.
+        return Ok(if argument.ends_with(PROJECT_FILE) { Vec::new() } else { vec![argument.to_owned()] });
     }
     let matches = glob::glob(&pattern)
         .map_err(|error| refuse(format!("{pattern} is not a pattern: {}", error.msg), "write it like plans/*.json"))?;
     let mut found = Vec::new();
     for entry in matches {
         let path = entry.map_err(|error| refuse(error.to_string(), "check its permissions"))?;
-        if !is_no_plan(&path) {
+        if !is_skipped(&path) {
             found.extend(if path.is_dir() { expand(&path)? } else { vec![path] });
         }
     }
@@ -79,26 +83,27 @@ pub fn expand(argument: &Path) -> Result<Vec<PathBuf>, Fault> {
     Ok(found)
 }
 
-/// Editors and macOS leave hidden files beside the real ones, and a project has files of its own.
-fn is_no_plan(path: &Path) -> bool {
+/// Whether a search skips this path: a hidden file, such as editors and macOS leave, or a project file or a schema.
+fn is_skipped(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.starts_with('.') || name == PROJECT_FILE || name.ends_with(".schema.json")
 }
 
+/// Adds the plan files in a folder and in its subfolders to `found`.
 fn walk(folder: &Path, found: &mut Vec<PathBuf>) -> std::io::Result<()> {
     for entry in folder.read_dir()? {
         let entry = entry?;
         let path = entry.path();
         let is_json =
             path.extension().is_some_and(|end| ["json", "jsonc"].iter().any(|known| end.eq_ignore_ascii_case(known)));
-        let is_baked = ["world.json", "faults.json", "cells"].iter().any(|name| path.ends_with(name))
-            && BAKED.iter().any(|mark| folder.join(mark).exists());
-        if is_no_plan(&path) || is_baked {
+        let is_baked = BAKE_OUTPUTS.iter().any(|name| path.ends_with(name))
+            && BAKE_MARKERS.iter().any(|marker| folder.join(marker).exists());
+        if is_skipped(&path) || is_baked {
             continue;
         }
         if entry.file_type()?.is_dir() {
-            // A baked folder, a kit or a kit's report among the plans is not plans.
-            if !BAKED.iter().chain(&["kit.json", "faults.json"]).any(|mark| path.join(mark).exists()) {
+            // A baked folder, a kit or a kit's report may be among the plans, and its JSON files are not plans.
+            if !BAKE_MARKERS.iter().chain(&KIT_MARKERS).any(|marker| path.join(marker).exists()) {
                 walk(&path, found)?;
             }
         } else if is_json {

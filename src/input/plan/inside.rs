@@ -1,13 +1,15 @@
-//! What a plan says of the inside of its house: how it is laid out, and the designer's last word on it.
+//! What a plan says about the inside of its house: the kind of layout, and whatever the designer has fixed by hand.
 
 use std::collections::BTreeMap;
 
 use crate::support::fault::Source;
 use crate::support::grid::{Edge, Side, Square, Storey};
 
+/// The fields of a plan that describe the inside of the house.
 #[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct Inside {
     pub layout: LayoutKind,
+    /// The plan's `use`.
     pub purpose: Use,
     pub is_furnished: bool,
     pub floors: BTreeMap<Storey, Drawing>,
@@ -54,7 +56,7 @@ pub enum RoomKind {
     /// An inn's public room.
     Inn,
     Cellar,
-    /// Of no use in particular.
+    /// A room with no particular use.
     Room,
 }
 
@@ -65,12 +67,13 @@ words!(RoomKind {
 });
 
 impl RoomKind {
-    /// It is there to be walked through.
+    /// Whether rooms of this kind are there to be walked through.
+    // RENAME: is_circulation
     pub fn is_way(self) -> bool {
         matches!(self, Self::Hall | Self::Landing | Self::Corridor)
     }
 
-    /// It wants a door, and no traffic.
+    /// Whether rooms of this kind should have a door, and not be on the way to other rooms.
     pub fn is_private(self) -> bool {
         matches!(self, Self::Bedroom | Self::Store)
     }
@@ -79,20 +82,22 @@ impl RoomKind {
 /// One storey, as far as the designer has drawn it.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Drawing {
-    /// Each letter's squares are one room.
+    /// The letter that is drawn on each square. All the squares with one letter are one room.
     pub letters: BTreeMap<Square, char>,
+    /// The kinds of room that the designer has given to letters.
     pub kinds: BTreeMap<char, RoomKind>,
-    /// By [`Edge::shared`].
+    /// The pinned edges, keyed by [`Edge::shared`] so that both sides of an edge find the same pin.
     pub pins: BTreeMap<Edge, Pin>,
-    /// The layout adds no door, passage or window.
+    /// Whether the drawing is complete, so that the layout adds no door, passage or window.
     pub is_exact: bool,
     #[serde(skip)]
     pub source: Source,
 }
 
+/// A wall, window, passage or door that the designer has fixed on an edge.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Pin {
-    /// As it was written: a door swings into this square, if it can.
+    /// The edge, from the side that the plan names it. A door swings into this edge's square if it can.
     pub edge: Edge,
     pub kind: PinKind,
     #[serde(skip)]
@@ -108,10 +113,13 @@ pub enum PinKind {
 }
 
 impl PinKind {
+    /// Whether a body can pass through an edge of this kind.
+    // RENAME: is_passable
     pub fn is_way(self) -> bool {
         matches!(self, Self::Passage | Self::Door { .. })
     }
 
+    /// The word for this kind in messages.
     pub fn noun(self) -> &'static str {
         match self {
             Self::Wall => "wall",
@@ -122,9 +130,12 @@ impl PinKind {
     }
 }
 
+/// A stair whose place the designer has fixed.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct StairPin {
+    /// The square with the lower landing.
     pub foot: Square,
+    /// The direction in which the stair goes up.
     pub climbs: Option<Side>,
     /// The side of the run that is open to the hall.
     pub hall: Option<Side>,
@@ -132,6 +143,7 @@ pub struct StairPin {
     pub source: Source,
 }
 
+/// A designer's order to force or remove the member at one square or edge.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Override {
     pub storey: Storey,
@@ -142,11 +154,13 @@ pub struct Override {
     pub source: Source,
 }
 
+/// What an [`Override`] does.
 #[derive(Clone, Debug, serde::Serialize)]
 pub enum Change {
-    /// A member, by its name.
+    /// Places the kit's member that has this name.
     Force(String),
-    /// A kind, a word that members fit, or a name. `None`: the wall on that side, or else the square's furniture.
+    /// Removes members by their kind, their `fits` word or their name. `None` removes the wall on the override's side,
+    /// or the square's furniture if the override has no side.
     Remove(Option<String>),
 }
 

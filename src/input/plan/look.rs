@@ -6,7 +6,7 @@ use crate::support::rng::{Purpose, Seed, Spot};
 pub fn random_look(seed: Seed) -> Look {
     let draw = |name| seed.draw(Purpose::Look, Spot::HOUSE.named(name));
     let decay = draw("state");
-    // Most houses are well kept.
+    // Cubing the decay keeps most houses in good condition.
     let state = 1.0 - decay * decay * decay;
     Look { hue: draw("hue"), value: 0.75 + 0.25 * draw("value"), state, seed: draw("seed") }
 }

@@ -5,13 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Wing;
 use crate::support::grid::{self, Edge, Rect, Square, SquareMap, Storey};
 
-/// Outdoors it has no storeys.
+/// The wing that stands on one square, and its height. A square outdoors has 0 storeys.
 #[derive(Clone, Copy, Debug, Default)]
 struct Column {
     wing: u16,
     storeys: u16,
 }
 
+/// A house's volume: the wing and the number of storeys on each square.
 #[derive(Clone, Debug)]
 pub struct Massing {
     columns: SquareMap<Column>,
@@ -20,7 +21,8 @@ pub struct Massing {
 }
 
 impl Massing {
-    /// On a shared square the wing with more storeys wins, then the earlier one.
+    /// Joins the wings, or returns `None` if there are none. A shared square goes to the wing with more storeys, and
+    /// between equals to the earlier wing.
     pub fn new(wings: &[Wing]) -> Option<Self> {
         let bounds = wings.iter().map(|wing| wing.rect).reduce(Rect::joined)?;
         let mut columns = SquareMap::filled(bounds, Column::default());
@@ -35,25 +37,27 @@ impl Massing {
         Some(Self { columns, tallest: wings.iter().map(|wing| wing.storeys).max()?, bounds })
     }
 
-    /// Above the ground; 0 outdoors.
+    /// The number of storeys above the ground on a square, which is 0 outdoors.
     pub fn storeys(&self, square: Square) -> Storey {
         self.columns.get(square).map_or(0, |column| column.storeys.into())
     }
 
+    /// The index of the wing that a square belongs to, or `None` outdoors.
     pub fn wing(&self, square: Square) -> Option<usize> {
         self.columns.get(square).filter(|column| column.storeys > 0).map(|column| column.wing.into())
     }
 
+    /// The number of storeys in the tallest wing.
     pub fn tallest(&self) -> Storey {
         self.tallest
     }
 
-    /// A cellar has the ground floor's shape.
+    /// Whether a storey has this square. A cellar has the ground floor's shape.
     pub fn has(&self, storey: Storey, square: Square) -> bool {
         self.storeys(square) > storey.max(0)
     }
 
-    /// As text is read.
+    /// A storey's squares, row by row from the north-west.
     pub fn squares(&self, storey: Storey) -> impl Iterator<Item = Square> {
         self.bounds.squares().filter(move |&square| self.has(storey, square))
     }
@@ -65,17 +69,21 @@ impl Massing {
     /// The whole solid as boxes: rectangles, each with its number of storeys.
     pub fn blocks(&self) -> Vec<(Rect, Storey)> {
         let mut by_height = BTreeMap::<Storey, Vec<Square>>::new();
-        self.squares(0).for_each(|square| by_height.entry(self.storeys(square)).or_default().push(square));
+        for square in self.squares(0) {
+            by_height.entry(self.storeys(square)).or_default().push(square);
+        }
         let boxes =
             |(storeys, squares): (_, Vec<_>)| grid::rectangles(&squares).into_iter().map(move |rect| (rect, storeys));
         by_height.into_iter().flat_map(boxes).collect()
     }
 
     /// The smallest rectangle round the squares that a wing has not lost to others.
+    // RENAME: wing_bounds
     pub fn held_by(&self, wing: usize) -> Option<Rect> {
         Rect::around(self.bounds.squares().filter(|&square| self.wing(square) == Some(wing)))
     }
 
+    /// Whether an edge is in a storey's outer wall, and is named from the indoor side.
     pub fn is_outer(&self, storey: Storey, edge: Edge) -> bool {
         self.has(storey, edge.square) && !self.has(storey, edge.beyond())
     }

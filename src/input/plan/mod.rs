@@ -5,7 +5,9 @@ mod inside;
 mod look;
 mod massing;
 pub mod read;
+mod read_fixtures;
 mod read_inside;
+mod read_square;
 
 pub use files::{PROJECT_FILE, expand, load};
 pub use inside::{Change, Inside, LayoutKind, Override, PinKind, RoomKind, StairPin, Use};
@@ -23,7 +25,10 @@ use crate::support::fault::Source;
 use crate::support::grid::{Axis, Edge, Rect, Square, Storey};
 use crate::support::rng::Seed;
 
-/// It is serialised for keys, which must not depend on how or where it was written.
+/// One house, as its plan describes it.
+///
+/// A plan is serialised only to make the cache's keys. Those must not depend on how or where the plan was written, so
+/// the fields that record that are skipped.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Plan {
     pub name: String,
@@ -32,19 +37,20 @@ pub struct Plan {
     pub seed: Seed,
     #[serde(skip)]
     pub has_default_seed: bool,
-    /// The site has the one that counts.
+    /// The position as the plan gives it, if it does. The house's `Site` has the position that is baked.
     #[serde(skip)]
     pub position: Option<DVec3>,
-    /// The square, in metres, that `position` was spaced for.
+    /// The side of the grid square, in metres, that `position` was spaced for.
     #[serde(skip)]
     pub spaced_for: Option<f64>,
+    /// The rotation about `position`, in degrees counter-clockwise from above.
     pub rotation: f64,
     pub wings: Vec<Wing>,
-    /// It follows from the wings.
+    /// The solid that the wings add up to.
     #[serde(skip)]
     pub massing: Massing,
     pub cellar: bool,
-    /// None: the layout chooses one.
+    /// The street doors. If there are none, the layout chooses one.
     pub doors: Vec<StreetDoor>,
     pub chimneys: Vec<Square>,
     pub sockets: Vec<Socket>,
@@ -52,37 +58,40 @@ pub struct Plan {
     pub style: Vec<StyleWish>,
     pub inside: Inside,
     pub extras: Option<Extras>,
-    /// The credit that the source of its outline asks for.
+    /// The credit that the source of the house's outline asks for, such as a map's licence notice.
     pub attribution: Option<String>,
     #[serde(skip)]
     pub source: Source,
-    /// Of `position`, or else of the house.
+    /// Where `position` is in the plan file. If the plan has no position, this is the whole house.
     #[serde(skip)]
     pub position_source: Source,
 }
 
 impl Plan {
-    /// The places in its file that a fault of its assembly may point at, in an order that does not depend on the file.
+    /// The places in the plan file that a fault of the house's assembly can refer to. Their order does not depend on how
+    /// the file is written.
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
         let pins = self.inside.floors.values().flat_map(|floor| floor.pins.values()).map(|pin| &pin.source);
         let doors = self.doors.iter().map(|door| &door.source);
         let sockets = self.sockets.iter().map(|socket| &socket.source);
-        let overrides = self.inside.overrides.iter().map(|own| &own.source);
+        let overrides = self.inside.overrides.iter().map(|member_override| &member_override.source);
         [&self.source].into_iter().chain(doors).chain(sockets).chain(pins).chain(overrides)
     }
 
-    /// What `position` is multiplied by, with a kit whose squares have this side.
+    /// The factors that scale `position` to a kit whose squares are `square` metres wide.
     pub fn spacing(&self, square: f32) -> DVec3 {
         let scale = self.spaced_for.map_or(1.0, |spaced_for| f64::from(square) / f64::from(spaced_for as f32));
         DVec3::new(scale, 1.0, scale)
     }
 }
 
+/// A rectangular block of a house, with its own height and roof.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Wing {
     pub rect: Rect,
     pub storeys: Storey,
     pub roof: RoofShape,
+    /// The axis that the ridge follows, if the plan gives one.
     pub ridge: Option<Axis>,
     #[serde(skip)]
     pub source: Source,
@@ -118,27 +127,30 @@ pub struct Socket {
 
 /// Which of a kit's styles a house is to have.
 #[derive(Clone, Debug, serde::Serialize)]
+// RENAME: StyleRequest
 pub struct StyleWish {
-    /// `None`: any group that has the choice.
+    /// The group of styles, such as `wall`. With `None`, the request is for any group that has the choice.
     pub group: Option<String>,
-    /// From the ground floor up; the last holds for the rest.
+    /// The style of each storey, from the ground floor up. The last one also holds for any higher storeys.
     pub choices: Vec<String>,
     #[serde(skip)]
     pub source: Source,
 }
 
 impl StyleWish {
+    // RENAME: applies_to
     pub fn is_about(&self, group: &str) -> bool {
-        self.group.as_ref().is_none_or(|own| own.eq_ignore_ascii_case(group))
+        self.group.as_ref().is_none_or(|requested| requested.eq_ignore_ascii_case(group))
     }
 }
 
-/// One spelling for accented letters, which macOS file names and some editors take apart.
+/// Normalises a name to Unicode NFC. macOS file names and some editors store an accent apart from its letter.
+// RENAME: to_nfc
 pub fn composed(name: &str) -> String {
     unicode_normalization::UnicodeNormalization::nfc(name).collect()
 }
 
-/// Each attribution that some plans have, once.
+/// The plans' attributions, sorted and without repeats.
 pub fn credits<'p>(plans: impl Iterator<Item = &'p Plan>) -> Vec<String> {
     let credits: BTreeSet<&String> = plans.filter_map(|plan| plan.attribution.as_ref()).collect();
     credits.into_iter().cloned().collect()

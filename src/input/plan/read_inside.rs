@@ -1,27 +1,29 @@
-//! From a house's `layout`, `floors`, `stairs` and `overrides` to an [`Inside`].
+//! Reads a house's `layout`, `use`, `furnished`, `floors`, `stairs` and `overrides` into an [`Inside`].
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::inside::{Change, Drawing, Inside, LayoutKind, Override, Pin, PinKind, RoomKind, StairPin, Use};
-use super::read::{require_in_house, square};
+use super::read_square::{require_in_house, required_side, required_square};
 use super::{Massing, composed};
 use crate::input::json::{Node, Object};
 use crate::support::fault::Code;
 use crate::support::grid::{self, Edge, Side, Square, Storey};
-use crate::support::limits::plan::{self as limits, LONGEST_SIDE, MOST_FIXTURES, MOST_PINS};
+use crate::support::limits::plan::{self as limits, LONGEST_SIDE, MAX_FIXTURES, MAX_PINS};
 
-/// In a drawing: a square that is left to the layout, and one that the storey does not have.
-pub const UNDRAWN: char = '.';
+/// The mark in a drawing for a square whose room is left to the layout.
+const UNDRAWN: char = '.';
+/// The mark in a drawing for a square that the storey does not have.
 pub const OUTSIDE: char = ' ';
 
-/// What the fields are checked against. With no massing, because the wings were bad, only the values are.
+/// The shape of the house, which the places in these fields are checked against.
 #[derive(Clone, Copy)]
-pub struct Body<'a> {
+pub struct HouseShape<'a> {
+    /// The massing, or `None` if the wings were bad. With none, no place is checked.
     pub massing: Option<&'a Massing>,
-    pub cellar: bool,
+    pub has_cellar: bool,
 }
 
-pub fn inside(fields: &Object, body: Body) -> Option<Inside> {
+pub fn inside(fields: &Object, shape: HouseShape) -> Option<Inside> {
     let layout = fields.or("layout", LayoutKind::Rows, Node::word);
     let purpose = fields.or("use", Use::Home, |node| match (node.word()?, layout) {
         (Use::Shop | Use::Workshop | Use::Inn, Some(LayoutKind::Rows)) => {
@@ -32,12 +34,13 @@ pub fn inside(fields: &Object, body: Body) -> Option<Inside> {
     let is_furnished = fields.or("furnished", layout == Some(LayoutKind::Dwelling), Node::flag);
     let mut drawn = BTreeSet::new();
     let floors = fields.or("floors", Vec::new(), |node| {
-        node.at_most(limits::MOST_STOREYS as usize + 1)?.one_or_list(|node| floor(node, body, &mut drawn))
+        node.at_most(limits::MAX_FLOORS)?.one_or_list(|node| floor(node, shape, &mut drawn))
     });
     let stairs =
-        fields.or("stairs", Vec::new(), |node| node.at_most(MOST_FIXTURES)?.one_or_list(|node| stair(node, body)));
-    let overrides =
-        fields.or("overrides", Vec::new(), |node| node.at_most(MOST_FIXTURES)?.one_or_list(|node| change(node, body)));
+        fields.or("stairs", Vec::new(), |node| node.at_most(MAX_FIXTURES)?.one_or_list(|node| stair(node, shape)));
+    let overrides = fields.or("overrides", Vec::new(), |node| {
+        node.at_most(MAX_FIXTURES)?.one_or_list(|node| member_override(node, shape))
+    });
     Some(Inside {
         layout: layout?,
         purpose: purpose?,
@@ -48,10 +51,12 @@ pub fn inside(fields: &Object, body: Body) -> Option<Inside> {
     })
 }
 
-fn floor(node: &Node, body: Body, drawn: &mut BTreeSet<Storey>) -> Option<(Storey, Drawing)> {
+/// Reads one item of `floors`. `drawn` holds the storeys of the items before it.
+fn floor(node: &Node, shape: HouseShape, drawn: &mut BTreeSet<Storey>) -> Option<(Storey, Drawing)> {
     let fields = node.object(&["storey", "rooms", "kinds", "doors", "passages", "windows", "walls", "exact"])?;
     let storey = fields.or("storey", 0, |node| node.whole(limits::ANY_STOREY))?;
-    let (massing, lowest) = (body.massing?, -Storey::from(body.cellar));
+    let massing = shape.massing?;
+    let lowest = if shape.has_cellar { -1 } else { 0 };
     if !(lowest..massing.tallest()).contains(&storey) {
         let hint = format!("its storeys run from {lowest} to {}; -1 is a `cellar`", massing.tallest() - 1);
         return node.refuse(Code::BadValue, format!("the house has no storey {storey}"), hint);
@@ -62,30 +67,46 @@ fn floor(node: &Node, body: Body, drawn: &mut BTreeSet<Storey>) -> Option<(Store
     let letters = fields.or("rooms", BTreeMap::new(), |node| letters(node, storey, massing));
     let kinds = fields.or("kinds", BTreeMap::new(), |node| kinds(node, letters.as_ref()));
     let is_exact = fields.or("exact", false, Node::flag);
-    let (mut pins, door) = (BTreeMap::<Edge, Pin>::new(), PinKind::Door { hinge: None, is_locked: false });
-    let lists =
-        [("doors", door), ("passages", PinKind::Passage), ("windows", PinKind::Window), ("walls", PinKind::Wall)];
-    let lists = lists.map(|(key, kind)| {
-        let mut add = |node: &Node| {
+    let pins = pins(&fields, storey, massing);
+    Some((
+        storey,
+        Drawing { letters: letters?, kinds: kinds?, pins: pins?, is_exact: is_exact?, source: node.source() },
+    ))
+}
+
+/// Reads a drawing's `doors`, `passages`, `windows` and `walls`. No two of them may be on the same edge.
+fn pins(fields: &Object, storey: Storey, massing: &Massing) -> Option<BTreeMap<Edge, Pin>> {
+    let lists = [
+        ("doors", PinKind::Door { hinge: None, is_locked: false }),
+        ("passages", PinKind::Passage),
+        ("windows", PinKind::Window),
+        ("walls", PinKind::Wall),
+    ];
+    let mut pins = BTreeMap::<Edge, Pin>::new();
+    let mut all_good = true;
+    for (key, kind) in lists {
+        let add = |node: &Node| {
             let pin = pin(node, kind, storey, massing)?;
             let Some(earlier) = pins.insert(pin.edge.shared(), pin) else { return Some(()) };
             let message = format!("there is already a {} on {}", earlier.kind.noun(), earlier.edge);
             node.refuse(Code::BadValue, message, "remove or move one")
         };
-        fields.optional(key, |node| node.at_most(MOST_PINS)?.one_or_list(&mut add))
-    });
-    lists.into_iter().collect::<Option<Vec<_>>>()?;
-    Some((storey, Drawing { letters: letters?, kinds: kinds?, pins, is_exact: is_exact?, source: node.source() }))
+        all_good &= fields.optional(key, |node| node.at_most(MAX_PINS)?.one_or_list(add)).is_some();
+    }
+    all_good.then_some(pins)
 }
 
-/// The first letter of the first row is the north-west corner of the house's bounds, on every storey.
+/// Reads a drawing's `rooms` into a letter for each square. On every storey, the first letter of the first row is the
+/// north-west corner of the house's bounds.
 fn letters(node: &Node, storey: Storey, massing: &Massing) -> Option<BTreeMap<Square, char>> {
-    let (corner, squares) = (massing.bounds.min, massing.floor(storey));
+    let corner = massing.bounds.min;
+    let squares = massing.floor(storey);
     let hint = format!(
         "write one letter a square, with `{UNDRAWN}` to leave it to the layout and a space where the storey has none; \
          the first is square {corner}"
     );
-    let (mut marks, mut z) = (BTreeMap::new(), corner.z - 1);
+    let mut marks = BTreeMap::new();
+    let mut z = corner.z - 1;
     node.at_most(LONGEST_SIDE as usize)?.one_or_list(|row| {
         z += 1;
         for (x, mark) in (corner.x..).zip(composed(&row.text()?).chars()).filter(|(_, mark)| !mark.is_whitespace()) {
@@ -103,7 +124,9 @@ fn letters(node: &Node, storey: Storey, massing: &Massing) -> Option<BTreeMap<Sq
     }
     marks.retain(|_, mark| *mark != UNDRAWN);
     let mut rooms = BTreeMap::<char, BTreeSet<Square>>::new();
-    marks.iter().for_each(|(&square, &letter)| _ = rooms.entry(letter).or_default().insert(square));
+    for (&square, &letter) in &marks {
+        rooms.entry(letter).or_default().insert(square);
+    }
     for (letter, squares) in rooms {
         if let [first, second, ..] = &grid::islands(&squares)[..] {
             let message = format!("room {letter:?} is in two pieces, at {} and {}", first.first()?, second.first()?);
@@ -113,26 +136,31 @@ fn letters(node: &Node, storey: Storey, massing: &Massing) -> Option<BTreeMap<Sq
     Some(marks)
 }
 
+/// Reads a drawing's `kinds`, whose keys must be among its `letters`.
 fn kinds(node: &Node, letters: Option<&BTreeMap<Square, char>>) -> Option<BTreeMap<char, RoomKind>> {
-    let kind = |(key, node): (String, Node)| {
-        let (kind, key) = (node.word()?, composed(&key));
-        let letter = letters?.values().find(|letter| key.chars().eq([**letter])).or_else(|| {
+    let kinds = node.map_entries(|key, node| {
+        let kind = node.word()?;
+        let key = composed(&key);
+        let Some(&letter) = letters?.values().find(|&&letter| key.chars().eq([letter])) else {
             let hint = "name a letter of `rooms`; capitals are letters of their own";
-            node.refuse(Code::BadLayout, format!("no room is drawn as {key:?}"), hint)
-        });
-        Some((*letter?, kind))
-    };
-    node.entries()?.into_iter().map(kind).collect::<Vec<_>>().into_iter().collect()
+            return node.refuse(Code::BadLayout, format!("no room is drawn as {key:?}"), hint);
+        };
+        Some((letter, kind))
+    });
+    Some(kinds?.into_iter().collect())
 }
 
+/// Reads one door, passage, window or wall of a drawing, and refuses it on an edge that cannot have one.
 fn pin(node: &Node, kind: PinKind, storey: Storey, massing: &Massing) -> Option<Pin> {
     let is_door = matches!(kind, PinKind::Door { .. });
     let fields = node.object(if is_door { &["square", "side", "hinge", "locked"] } else { &["square", "side"] })?;
-    let square = fields.need("square", "[0, 0]").and_then(|node| square(&node));
-    let side = fields.need("side", "\"south\"").and_then(|node| node.word());
-    let hinge = fields.optional("hinge", |node| across(node, side, "`hinge` is the end of the opening that it is at"));
+    let square = required_square(&fields, "square");
+    let side = required_side(&fields);
+    let hinge = fields
+        .optional("hinge", |node| perpendicular_side(node, side, "`hinge` is the end of the opening that it is at"));
     let is_locked = fields.or("locked", false, Node::flag);
-    let (edge, noun) = (square?.edge(side?), kind.noun());
+    let edge = square?.edge(side?);
+    let noun = kind.noun();
     let (message, hint) = match (massing.has(storey, edge.square), massing.has(storey, edge.beyond())) {
         (false, _) => (format!("storey {storey} has no square {}", edge.square), "name a square of this storey"),
         (_, false) if kind.is_way() => {
@@ -148,36 +176,42 @@ fn pin(node: &Node, kind: PinKind, storey: Storey, massing: &Massing) -> Option<
     node.refuse(Code::BadLayout, message, hint)
 }
 
-/// A side at a right angle to another.
-fn across(node: &Node, other: Option<Side>, meaning: &str) -> Option<Side> {
+/// Reads a side that must be at a right angle to `other`. `meaning` explains the field in the hint.
+fn perpendicular_side(node: &Node, other: Option<Side>, meaning: &str) -> Option<Side> {
     let side: Side = node.word()?;
     let Some(other) = other.filter(|other| other.axis() == side.axis()) else { return Some(side) };
     let hint = format!("{meaning}: use `{}` or `{}`", other.previous(), other.next());
     node.refuse(Code::BadValue, format!("{} cannot be `{side}` here", node.label()), hint)
 }
 
-fn stair(node: &Node, body: Body) -> Option<StairPin> {
+fn stair(node: &Node, shape: HouseShape) -> Option<StairPin> {
     let fields = node.object(&["foot", "climbs", "hall"])?;
-    let foot = fields.need("foot", "[0, 0]").and_then(|node| square(&node));
+    let foot = required_square(&fields, "foot");
     let climbs = fields.optional("climbs", Node::word);
-    let hall = fields.optional("hall", |node| across(node, climbs.flatten(), "`hall` is the open side of the run"));
-    require_in_house(node, body.massing?, foot?, Code::BadLayout)?;
+    let hall = fields
+        .optional("hall", |node| perpendicular_side(node, climbs.flatten(), "`hall` is the open side of the run"));
+    require_in_house(node, shape.massing?, foot?, Code::BadLayout)?;
     Some(StairPin { foot: foot?, climbs: climbs?, hall: hall?, source: node.source() })
 }
 
-fn change(node: &Node, body: Body) -> Option<Override> {
+fn member_override(node: &Node, shape: HouseShape) -> Option<Override> {
     let fields = node.object(&["square", "side", "storey", "member", "remove"])?;
-    let square = fields.need("square", "[0, 0]").and_then(|node| square(&node));
+    let square = required_square(&fields, "square");
     let side = fields.optional("side", Node::word);
     let storey = fields.or("storey", 0, |node| node.whole(limits::ANY_STOREY));
     let member = fields.optional("member", Node::name);
-    let removed = fields.optional("remove", |node| {
-        if !node.is_flag() { node.name().map(|what| Some(Some(what))) } else { Some(node.flag()?.then_some(None)) }
+    let removal = fields.optional("remove", |node| {
+        if node.is_boolean() {
+            // `"remove": false` is the same as leaving the field out.
+            Some(node.flag()?.then_some(Change::Remove(None)))
+        } else {
+            Some(Some(Change::Remove(Some(node.name()?))))
+        }
     });
-    require_in_house(node, body.massing?, square?, Code::BadValue)?;
-    let change = match (member?, removed?.flatten()) {
+    require_in_house(node, shape.massing?, square?, Code::BadValue)?;
+    let change = match (member?, removal?.flatten()) {
         (Some(name), None) => Change::Force(name),
-        (None, Some(what)) => Change::Remove(what),
+        (None, Some(removal)) => removal,
         _ => {
             let hint = r#"give either "member": NAME, or "remove": true, or "remove": KIND"#;
             return node.refuse(Code::BadValue, "an override forces a member or removes one", hint);

@@ -8,18 +8,18 @@ use std::path::{Path, PathBuf};
 pub(crate) use read::FORMAT;
 
 use crate::input::json;
-use crate::input::options::Limits;
-use crate::input::options::Options;
+use crate::input::options::{Limits, Options};
 use crate::input::plan::{self, PROJECT_FILE};
 use crate::input::policy::Policy;
 use crate::support::fault::{self, Fault};
 
-/// The default is what holds where there is no project. Paths lead from the current folder.
+/// A project's settings. The default holds where there is no project file. Paths are relative to the current folder.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Project {
-    /// Files, folders and patterns.
+    /// The plan files, folders of them, and glob patterns.
     pub plans: Vec<PathBuf>,
+    /// The folder to bake into.
     pub out: PathBuf,
     pub options: Options,
     /// Walk a body into every room after a bake.
@@ -27,7 +27,7 @@ pub struct Project {
     /// Put renders in the report.
     pub pictures: bool,
     pub policy: Policy,
-    /// What the kit is held to, and the body that must get everywhere.
+    /// The limits for `kit check`, and the body that must be able to reach every room.
     pub limits: Limits,
 }
 
@@ -48,7 +48,7 @@ impl Default for Project {
 impl Project {
     pub const FILE: &str = PROJECT_FILE;
 
-    /// The `housegen.json` of the current folder or of the nearest one above it, but not beyond a git repository's top.
+    /// Finds the nearest `housegen.json`, in the current folder or above it. The search stops at a git repository's top.
     pub fn find() -> Option<PathBuf> {
         let mut way_up = PathBuf::new();
         for folder in std::env::current_dir().ok()?.ancestors() {
@@ -62,20 +62,20 @@ impl Project {
         None
     }
 
-    /// These plans, with all the project's if they share a file: each default position depends on the whole town.
+    /// The plans of the town that `plans` belong to. If any of their files is one of the project's, all the project's
+    /// plans are added, because each default position depends on the whole town.
     pub fn town_of(&self, plans: &[PathBuf]) -> Vec<PathBuf> {
         let files = |plans: &[PathBuf]| -> BTreeSet<PathBuf> {
             plans
                 .iter()
-                .flat_map(|own| plan::expand(own).unwrap_or_default())
-                .flat_map(|own| own.canonicalize())
+                .flat_map(|argument| plan::expand(argument).unwrap_or_default())
+                .flat_map(|file| file.canonicalize())
                 .collect()
         };
-        let is_own = !files(plans).is_disjoint(&files(&self.plans));
-        plans.iter().chain(self.plans.iter().filter(|_| is_own)).cloned().collect()
+        if files(plans).is_disjoint(&files(&self.plans)) { plans.to_vec() } else { [plans, &self.plans].concat() }
     }
 
-    /// Bad input gives every fault in it.
+    /// Reads a project file. The error holds every fault in the file.
     pub fn read(file: &Path) -> Result<Self, Vec<Fault>> {
         let folder = file.parent().unwrap_or(Path::new(""));
         fault::noting(|faults| json::read_file(file, faults, |top| read::project(&top, folder)))

@@ -1,4 +1,4 @@
-//! From a project file's JSON to a project.
+//! Reads the fields of a project file.
 
 use std::path::{Path, PathBuf};
 
@@ -6,14 +6,16 @@ use super::Project;
 use crate::format::cell::Distances;
 use crate::input::json::{Node, Object};
 use crate::input::kit::{BUILT_IN_NAME, portable};
-use crate::input::options::Limits;
-use crate::input::options::{Ceilings, Mode, Options};
+use crate::input::options::{Ceilings, Limits, Mode, Options};
 use crate::input::policy::Policy;
 use crate::runtime::Shape;
 use crate::support::fault::Code;
+use crate::support::limits::project::COUNT;
 
+/// The newest version of the project format.
 pub const FORMAT: u32 = 1;
 
+/// Reads a project. `folder` holds the project file, and the file's paths start from it.
 pub fn project(top: &Node, folder: &Path) -> Option<Project> {
     let fields = top.object(&[
         "format",
@@ -43,7 +45,9 @@ pub fn project(top: &Node, folder: &Path) -> Option<Project> {
     let plans = fields.or("plans", Vec::new(), |node| node.one_or_list(|node| Some(pattern(folder, &path(node)?))));
     let out = fields.or("out", "out".into(), path).map(|out| folder.join(portable(&out)));
     let [verify, pictures] = ["verify", "pictures"].map(|key| fields.or(key, false, Node::flag));
-    let (options, policy, limits) = (options(&fields, folder), policy(&fields), limits(&fields));
+    let options = options(&fields, folder);
+    let policy = policy(&fields);
+    let limits = limits(&fields);
     Some(Project {
         plans: plans?,
         out: out?,
@@ -55,11 +59,12 @@ pub fn project(top: &Node, folder: &Path) -> Option<Project> {
     })
 }
 
+/// Reads a path that is not blank.
 fn path(node: &Node) -> Option<String> {
     node.name().and_then(|_| node.path())
 }
 
-/// The folder's own name is no pattern, whatever brackets it has.
+/// Joins a path or a glob pattern to the project's folder. For a pattern, any brackets in the folder's name are escaped.
 fn pattern(folder: &Path, written: &str) -> PathBuf {
     let plain = folder.join(portable(written));
     let is_pattern = written.contains(['*', '?', '[']) && !plain.exists();
@@ -75,7 +80,8 @@ fn options(fields: &Object, folder: &Path) -> Option<Options> {
     let mode = fields.or("mode", Mode::default(), Node::word);
     let [budget, draws, boxes] = ["budget", "max_draws", "max_boxes"].map(|key| fields.optional(key, positive));
     let [compress, placements] = ["compress", "placements"].map(|key| fields.or(key, false, Node::flag));
-    let (triangles, distances) = (fields.or("max_triangles", [None; 3], by_level), distances(fields));
+    let triangles = fields.or("max_triangles", [None; 3], by_level);
+    let distances = distances(fields);
     let kit = kit?.filter(|name| !name.trim().eq_ignore_ascii_case(BUILT_IN_NAME));
     Some(Options {
         body: Shape::default(),
@@ -94,9 +100,10 @@ fn options(fields: &Object, folder: &Path) -> Option<Options> {
 }
 
 fn positive(node: &Node) -> Option<usize> {
-    node.whole(1..=u32::MAX as usize)
+    node.whole(COUNT).map(|count| count as usize)
 }
 
+/// Reads `max_triangles`: a number for `lod0`, or a list of numbers from `lod0` down.
 fn by_level(node: &Node) -> Option<[Option<usize>; 3]> {
     let numbers = node.one_or_list(positive)?;
     if numbers.len() > 3 {
@@ -110,15 +117,19 @@ fn by_level(node: &Node) -> Option<[Option<usize>; 3]> {
 }
 
 fn distances(fields: &Object) -> Option<Distances> {
-    let (usual, metres) = (Distances::default(), |node: &Node| node.float(0.0..=Options::FARTHEST));
-    let levels = fields.or("level_distances", usual.levels, |node| {
-        let levels = Some(node.tuple("[lod0, lod1, lod2]", metres)?).filter(|levels| levels.is_sorted());
-        levels.or_else(|| node.refuse(Code::BadValue, "the distances do not rise", "put the nearest first"))
+    let default = Distances::default();
+    let metres = |node: &Node| node.float(0.0..=Options::FARTHEST);
+    let levels = fields.or("level_distances", default.levels, |node| {
+        let levels = node.tuple("[lod0, lod1, lod2]", metres)?;
+        if !levels.is_sorted() {
+            return node.refuse(Code::BadValue, "the distances do not rise", "put the nearest first");
+        }
+        Some(levels)
     });
-    let doors = [usual.street_doors, usual.inner_doors];
+    let doors = [default.street_doors, default.inner_doors];
     let doors = fields.or("door_distances", doors, |node| node.tuple("[street, inner]", metres));
-    let rooms = fields.or("room_distance", usual.rooms, metres);
-    let shadows = fields.or("shadow_distance", usual.shadows, metres);
+    let rooms = fields.or("room_distance", default.rooms, metres);
+    let shadows = fields.or("shadow_distance", default.shadows, metres);
     let [street_doors, inner_doors] = doors?;
     Some(Distances { levels: levels?, street_doors, inner_doors, rooms: rooms?, shadows: shadows? })
 }
@@ -128,6 +139,7 @@ fn policy(fields: &Object) -> Option<Policy> {
     let read = [("deny", true), ("allow", false)].map(|(key, denies)| {
         let rule = |node: &Node| {
             let Err(error) = policy.rule(&node.name()?, denies) else { return Some(()) };
+            // A `PolicyError` displays as its message and then its hint.
             let text = error.to_string();
             let (message, hint) = text.rsplit_once("; ").unwrap_or((&text, "remove it"));
             node.refuse(Code::BadValue, message, hint)
@@ -138,22 +150,24 @@ fn policy(fields: &Object) -> Option<Policy> {
 }
 
 fn limits(fields: &Object) -> Option<Limits> {
-    let usual = Limits::default();
-    let body = fields.or("body", usual.body, body);
-    let (triangles, texture_side) = fields.or("kit_check", (usual.triangles, usual.texture_side), |node| {
+    let default = Limits::default();
+    let body = fields.or("body", default.body, body);
+    let (triangles, texture_side) = fields.or("kit_check", (default.triangles, default.texture_side), |node| {
         let fields = node.object(&["max_triangles", "max_texture"])?;
-        let triangles = fields.or("max_triangles", usual.triangles, positive);
-        triangles.zip(fields.or("max_texture", usual.texture_side, |node| node.whole(1..=u32::MAX)))
+        let triangles = fields.or("max_triangles", default.triangles, positive);
+        triangles.zip(fields.or("max_texture", default.texture_side, |node| node.whole(COUNT)))
     })?;
     Some(Limits { body: body?, texture_side, triangles })
 }
 
 fn body(node: &Node) -> Option<Shape> {
-    let (fields, usual) = (node.object(&["radius", "height", "step"])?, Shape::default());
-    let sizes = [("radius", usual.radius()), ("height", usual.height()), ("step", usual.step())];
+    let fields = node.object(&["radius", "height", "step"])?;
+    let default = Shape::default();
+    let sizes = [("radius", default.radius()), ("height", default.height()), ("step", default.step())];
     let [radius, height, step] =
-        sizes.map(|(key, usual)| fields.or(key, usual, |node| node.number(Limits::BODY_SIZES)));
-    let (radius, height) = (radius?, height?);
+        sizes.map(|(key, default)| fields.or(key, default, |node| node.number(Limits::BODY_SIZES)));
+    let radius = radius?;
+    let height = height?;
     if height < 2.0 * radius {
         let message = format!("a body of radius {radius} is at least {} high", 2.0 * radius);
         return node.refuse(Code::BadValue, message, "raise `height`");

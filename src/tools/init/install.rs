@@ -1,4 +1,4 @@
-//! Where this housegen was installed from, so that a project's CI can install the same one.
+//! Finds where this housegen was installed from, so that a project's CI can install the same one.
 
 use std::path::Path;
 use std::process::Command;
@@ -9,16 +9,18 @@ use serde_json::Value;
 /// The file in which `cargo install` lists what it has put in the `bin` beside it.
 const CARGO_RECORD: &str = ".crates2.json";
 
+/// The source that this housegen was built from.
 #[derive(Debug, PartialEq)]
 pub struct Install {
-    /// A git repository on the network.
+    /// The URL of a git repository on the network.
     pub url: String,
-    /// A commit of it.
+    /// The commit that was built.
     pub revision: String,
 }
 
 impl Install {
-    /// A released binary was told at its build. For any other, `cargo install` may have kept a record.
+    /// Finds this binary's source. A released binary has it compiled in, and for any other `cargo install` may have
+    /// kept a record.
     pub fn find() -> Option<Self> {
         if let Some((url, revision)) = option_env!("HOUSEGEN_GIT").zip(option_env!("HOUSEGEN_REV")) {
             return Self::new(url, revision);
@@ -29,6 +31,7 @@ impl Install {
         record["installs"].as_object()?.keys().find_map(|package| Self::of_package(package))
     }
 
+    /// Reads the source from a key of Cargo's record.
     /// Cargo writes `name version (source)`, where the source is `git+URL?query#commit` or `path+file://PATH`.
     fn of_package(package: &str) -> Option<Self> {
         let (_, source) = package.strip_prefix("housegen ")?.strip_suffix(')')?.split_once(" (")?;
@@ -41,6 +44,7 @@ impl Install {
         Self::new(url.split('?').next()?, commit)
     }
 
+    /// Asks git for the origin and the current commit of a local clone.
     fn of_clone(folder: &Path) -> Option<Self> {
         let git = |arguments: &[&str]| {
             let output = Command::new("git").args(arguments).current_dir(folder).output().ok()?;
@@ -49,12 +53,13 @@ impl Install {
         Self::new(git(&["remote", "get-url", "origin"])?.trim(), git(&["rev-parse", "HEAD"])?.trim())
     }
 
-    /// A runner has no SSH key and cannot see this disk, and a workflow is no place for a password. So the URL becomes
-    /// plain HTTPS, and a local one gives `None`.
+    /// Makes the URL one that a CI runner can fetch. A runner has no SSH key, so SSH becomes HTTPS. Any user name and
+    /// password are dropped, since the workflow is committed. A path on this disk gives `None`.
     fn new(url: &str, revision: &str) -> Option<Self> {
         let (scheme, host, path) = match url.split_once("://") {
             Some((scheme, rest)) => rest.split_once('/').map(|(host, path)| (scheme, host, path))?,
             None => {
+                // Git's short form for SSH is `user@host:path`.
                 url.split_once(':').filter(|(host, _)| host.contains('@')).map(|(host, path)| ("ssh", host, path))?
             }
         };

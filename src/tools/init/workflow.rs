@@ -8,30 +8,31 @@ use super::install::Install;
 use crate::pipeline::store::StoreError;
 use crate::support::digest::Digest;
 
-/// It is a valid workflow as it stands, so that actionlint can check it.
+/// The workflow with its default settings. It has no placeholders, so that actionlint can check it as it is.
 const TEMPLATE: &str = include_str!("workflow.yml");
 const FOLDER: &str = ".github/workflows";
 /// The most letters of the project's path that go into the file's name.
-const LONGEST_NAME: usize = 60;
-/// The digits of a digest that tell apart two paths which give one name.
+const MAX_NAME_LENGTH: usize = 60;
+/// The number of a digest's digits that are added to a file's name, to tell apart paths that would share the name.
 const DIGEST_DIGITS: usize = 6;
 
 pub struct Workflow {
-    /// Where to write it.
+    /// The path to write the workflow to.
     pub path: PathBuf,
-    /// The same place, from the project's folder.
+    /// The workflow's path from the project's folder.
     pub from_project: PathBuf,
     pub text: String,
 }
 
 impl Workflow {
-    /// A project that is in no repository is taken for the top of the one that it will get.
+    /// Makes the workflow for the project in the folder `project`. If that is in no git repository, it is assumed to be
+    /// the top of a future one.
     pub fn new(project: &Path, install: Option<&Install>) -> Result<Self, StoreError> {
         let real = resolved(project).map_err(|cause| StoreError::Read { path: project.into(), cause })?;
         let top = real.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&real);
         let way_down: Vec<_> = real.iter().skip(top.iter().count()).map(|part| part.to_string_lossy()).collect();
-        let inner = way_down.join("/");
-        let file = Path::new(FOLDER).join(file_name(&inner));
+        let subfolder = way_down.join("/");
+        let file = Path::new(FOLDER).join(file_name(&subfolder));
 
         let mut text = TEMPLATE.replace('\r', "");
         let mut set = |key: &str, default: &str, value: &str| {
@@ -40,33 +41,34 @@ impl Workflow {
         let tag = format!("v{}", env!("CARGO_PKG_VERSION"));
         set("HOUSEGEN_GIT", "", install.map_or("", |install| &install.url));
         set("HOUSEGEN_REV", "", install.map_or(&tag, |install| &install.revision));
-        if inner.is_empty() {
+        if subfolder.is_empty() {
             return Ok(Self { path: project.join(&file), from_project: file, text });
         }
-        set("name", "housegen", &format!("housegen in {}", inner.replace('$', "")));
+        set("name", "housegen", &format!("housegen in {}", subfolder.replace('$', "")));
         // GitHub would evaluate an expression in the folder's name.
-        set("working-directory", ".", &inner.replace("${{", "${{ '${{' }}"));
+        set("working-directory", ".", &subfolder.replace("${{", "${{ '${{' }}"));
         let way_up: PathBuf = way_down.iter().map(|_| Component::ParentDir).collect();
         Ok(Self { path: top.join(&file), from_project: way_up.join(file), text })
     }
 }
 
-/// JSON's strings are YAML's too.
+/// Quotes text for YAML, which accepts JSON's strings.
 fn quoted(text: &str) -> String {
     Value::from(text).to_string()
 }
 
-/// Each project of a repository gets a file of its own. `inner` is its path from the top.
-fn file_name(inner: &str) -> String {
-    if inner.is_empty() {
+/// The name of the workflow's file, which differs for each project in a repository. `subfolder` is the project's path from
+/// the top of the repository.
+fn file_name(subfolder: &str) -> String {
+    if subfolder.is_empty() {
         return "housegen.yml".into();
     }
     let plain = |letter: char| if letter.is_ascii_alphanumeric() { letter.to_ascii_lowercase() } else { '-' };
-    let name: String = inner.chars().map(plain).take(LONGEST_NAME).collect();
-    if name.replace('-', "/") == inner {
+    let name: String = subfolder.chars().map(plain).take(MAX_NAME_LENGTH).collect();
+    if name.replace('-', "/") == subfolder {
         return format!("housegen-{name}.yml");
     }
-    format!("housegen-{name}_{}.yml", &Digest::default().bytes(inner).finish()[..DIGEST_DIGITS])
+    format!("housegen-{name}_{}.yml", &Digest::default().bytes(subfolder).finish()[..DIGEST_DIGITS])
 }
 
 /// The absolute path, with no links or `..`, of a folder that need not exist yet.
@@ -74,7 +76,9 @@ fn resolved(folder: &Path) -> std::io::Result<PathBuf> {
     let mut real = PathBuf::new();
     for part in std::path::absolute(Path::new(".").join(folder))?.components() {
         match part {
-            Component::ParentDir => _ = real.pop(),
+            Component::ParentDir => {
+                real.pop();
+            }
             Component::Normal(name) => {
                 real.push(name);
                 real = real.canonicalize().unwrap_or(real);

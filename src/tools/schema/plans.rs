@@ -1,173 +1,292 @@
 //! The schema of a plan file.
 
+use schemars::JsonSchema;
 use serde_json::{Value, json};
 
-use super::build::*;
+use super::values::{Either, Entries, Name, OneOrList, Share, Text, WordOf, has_field, version, within, word_where};
 use crate::input::plan::read::{Condition, FORMAT};
 use crate::input::plan::{LayoutKind, RoofShape, RoomKind, Use};
 use crate::support::grid::{Axis, Side};
-use crate::support::limits::plan::{self as limits, HIGHEST, MOST_FIXTURES, MOST_HOUSES, MOST_WINGS};
+use crate::support::limits::plan::{self as limits, MAX_ALTITUDE, MAX_FIXTURES, MAX_PINS};
 
-pub fn schema() -> Value {
-    let houses = || list(named("house"), MOST_HOUSES);
-    let file = object([
-        format(FORMAT),
-        field(
-            "square",
-            "The grid, in metres, that the positions were spaced for. With a kit on another grid, x and z scale to match.",
-            number(limits::SPACED_FOR),
-        ),
-        field("attribution", "The credit for these houses, which the baked files carry.", name()),
-        field("houses", "The houses.", houses()).required(),
-    ]);
-    any_of([named("house"), houses(), file]).document("housegen plans", [("house", house())])
+/// One house, a list of houses, or an object with `houses`.
+#[derive(JsonSchema)]
+#[schemars(title = "housegen plans", untagged)]
+pub enum PlanFile {
+    House(Box<House>),
+    List(#[schemars(length(max = limits::MOST_HOUSES))] Vec<House>),
+    WithSettings(HouseList),
 }
 
-fn house() -> Schema {
-    let across = number(limits::POSITION);
-    let position = tuple(anything(), 3).with("items", [across.clone(), number(-HIGHEST..=HIGHEST), across]);
-    let choices = name().or_list(limits::MOST_STOREYS as usize);
-    object([
-        field("name", "Unique in a bake. By default, the file's name and the house's index.", name()),
-        field("seed", "Feeds every random choice of this house. By default, from the name.", whole(limits::SEED)),
-        field(
-            "position",
-            "[x, y, z] in metres, where the north-west corner of square [0, 0] meets the ground. By default, a free lot.",
-            position,
-        ),
-        field("rotation", "Degrees about `position`, counter-clockwise from above.", number(limits::ROTATION)).default(0),
-        field(
-            "wings",
-            "Rectangles of squares that share an edge or overlap. On a shared square the taller wins, then the earlier.",
-            list(wing(), MOST_WINGS).with("minItems", 1),
-        )
-        .required(),
-        field("cellar", "A storey -1 under the whole house.", flag()).default(false),
-        field(
-            "doors",
-            "Street doors, on outer walls. By default one, in the south wall if that is free.",
-            list(object(wall().into_iter().chain([locked()])), MOST_FIXTURES).with("minItems", 1),
-        ),
-        field("chimneys", "The squares, as [x, z], that have a chimney.", list(square(), MOST_FIXTURES)),
-        field("sockets", "Lamps, signs and other props on outer walls.", list(socket(), MOST_FIXTURES)),
-        field("look", "Colour and state. What is left out comes from the seed.", look()),
-        field(
-            "style",
-            "One of the kit's styles; a list from the ground floor up; or either by group. By default, from the seed.",
-            any_of([choices.clone(), entries(choices)]),
-        ),
-        extras(),
-        field("attribution", "The credit for this house, in place of the file's.", name()),
-        field("layout", "How the floors are divided into rooms.", word::<LayoutKind>())
-            .default(LayoutKind::Rows.to_string()),
-        field("use", "What the ground floor of a dwelling is for.", word::<Use>()).default(Use::Home.to_string()),
-        field("furnished", "By default, a dwelling is and rows are not.", flag()),
-        field("floors", "Storeys, as far as they are drawn.", list(floor(), limits::MOST_STOREYS as usize + 1)),
-        field("stairs", "Where stairs go: one for each topmost floor.", list(stair(), MOST_FIXTURES)),
-        field("overrides", "Members to force or remove.", list(change(), MOST_FIXTURES)),
-        format(FORMAT),
+#[derive(JsonSchema)]
+#[schemars(inline, deny_unknown_fields)]
+pub struct HouseList {
+    #[schemars(transform = version(FORMAT))]
+    format: Option<u32>,
+    /// The grid, in metres, that the positions were spaced for. With a kit on another grid, x and z scale to match.
+    #[schemars(transform = within(limits::SPACED_FOR))]
+    square: Option<f64>,
+    /// The credit for these houses, which the baked files carry.
+    attribution: Option<Name>,
+    /// The houses in this file.
+    #[schemars(length(max = limits::MOST_HOUSES))]
+    houses: Vec<House>,
+}
+
+#[derive(JsonSchema)]
+#[schemars(deny_unknown_fields, extend("allOf" = house_rules()))]
+pub struct House {
+    /// The house's name, which must be unique in a bake. By default, it is the file's name and the house's index.
+    name: Option<Name>,
+    /// The number that every random choice of this house is made from. By default, it comes from the name.
+    #[schemars(transform = within(limits::SEED))]
+    seed: Option<i64>,
+    /// The point [x, y, z], in metres, where the north-west corner of square [0, 0] meets the ground. By default, the
+    /// house gets a free lot.
+    position: Option<(Horizontal, Altitude, Horizontal)>,
+    /// The rotation about `position`, in degrees counter-clockwise from above.
+    #[schemars(transform = within(limits::ROTATION), extend("default" = 0))]
+    rotation: Option<f64>,
+    /// The rectangles of squares that make up the house. They must share an edge or overlap. A shared square goes to the
+    /// taller wing, then to the earlier one.
+    #[schemars(length(min = 1, max = limits::MAX_WINGS))]
+    wings: Vec<Wing>,
+    /// Whether the house has a storey -1 under the whole of it.
+    #[schemars(extend("default" = false))]
+    cellar: Option<bool>,
+    /// The street doors, on outer walls. By default there is one, in the south wall if that is free.
+    #[schemars(length(min = 1, max = MAX_FIXTURES), extend("uniqueItems" = true))]
+    doors: Option<Vec<StreetDoor>>,
+    /// The squares that have a chimney, each as [x, z].
+    #[schemars(length(max = MAX_FIXTURES), extend("uniqueItems" = true))]
+    chimneys: Option<Vec<Square>>,
+    /// The lamps, signs and other props on the outer walls.
+    #[schemars(length(max = MAX_FIXTURES))]
+    sockets: Option<Vec<Socket>>,
+    /// The house's colour and condition. Whatever is left out comes from the seed.
+    look: Option<Look>,
+    /// The house's style: one of the kit's, a list of them from the ground floor up, or either of those for each group.
+    /// By default, it comes from the seed.
+    style: Option<Either<OneOrList<Name>, Entries<OneOrList<Name>>>>,
+    /// Any JSON. It reaches cell.json untouched.
+    extras: Option<Value>,
+    /// The credit for this house, in place of the file's.
+    attribution: Option<Name>,
+    /// How the floors are divided into rooms.
+    #[schemars(extend("default" = LayoutKind::default().to_string()))]
+    layout: Option<WordOf<LayoutKind>>,
+    /// What the ground floor is for. Any use but `home` needs the `dwelling` layout.
+    #[schemars(rename = "use", extend("default" = Use::default().to_string()))]
+    purpose: Option<WordOf<Use>>,
+    /// Whether the house gets furniture. By default, a dwelling does and rows do not.
+    furnished: Option<bool>,
+    /// The storeys that are drawn by hand, wholly or in part.
+    #[schemars(length(max = limits::MAX_FLOORS))]
+    floors: Option<Vec<Floor>>,
+    /// The places of the stairs: one for each topmost floor.
+    #[schemars(length(max = MAX_FIXTURES))]
+    stairs: Option<Vec<Stair>>,
+    /// The members to force or to remove.
+    #[schemars(length(max = MAX_FIXTURES))]
+    overrides: Option<Vec<Override>>,
+    #[schemars(transform = version(FORMAT))]
+    format: Option<u32>,
+}
+
+/// Only a dwelling has a use, and only a house with a cellar can draw storey -1.
+fn house_rules() -> Value {
+    json!([
+        {
+            "if": has_field("use", word_where(|purpose: Use| purpose != Use::Home)),
+            "then": has_field("layout", word_where(|layout: LayoutKind| layout == LayoutKind::Dwelling)),
+        },
+        {
+            "if": has_field("floors", json!({ "contains": is_cellar() })),
+            "then": has_field("cellar", json!({ "const": true })),
+        },
     ])
 }
 
-fn storey() -> Field {
-    field("storey", "0 is the ground floor, and -1 the cellar.", whole(limits::ANY_STOREY)).default(0)
+fn is_cellar() -> Value {
+    has_field("storey", json!({ "const": -1 }))
 }
 
-fn locked() -> Field {
-    field("locked", "Until the game unlocks it.", flag()).default(false)
+#[derive(JsonSchema)]
+#[schemars(inline, transform = within(limits::POSITION))]
+struct Horizontal(f64);
+
+#[derive(JsonSchema)]
+#[schemars(inline, transform = within(-MAX_ALTITUDE..=MAX_ALTITUDE))]
+struct Altitude(f64);
+
+#[derive(JsonSchema)]
+#[schemars(inline, transform = within(limits::SQUARE))]
+struct Square([i32; 2]);
+
+#[derive(JsonSchema)]
+#[schemars(inline, deny_unknown_fields)]
+struct Wing {
+    /// The [x, z] of the wing's north-west square.
+    #[schemars(transform = within(limits::AT), extend("default" = [0, 0]))]
+    at: Option<[i32; 2]>,
+    /// The wing's size as [x, z], in squares.
+    #[schemars(transform = within(limits::SIZE), example = [4, 3])]
+    size: [i32; 2],
+    /// The number of storeys above the ground.
+    #[schemars(transform = within(limits::STOREYS), extend("default" = 1))]
+    storeys: Option<i32>,
+    /// The roof's shape. A flat roof has a parapet.
+    #[schemars(extend("default" = RoofShape::Gable.to_string()))]
+    roof: Option<WordOf<RoofShape>>,
+    /// The axis that the ridge follows. By default, it follows the longer side.
+    ridge: Option<WordOf<Axis>>,
 }
 
-fn floor() -> Schema {
-    let edge = || {
-        [
-            field("square", "[x, z] of a square. A door swings into it.", square()).required(),
-            field("side", "Which of its edges, before `rotation`.", word::<Side>()).required(),
-        ]
-    };
-    let hinge = field("hinge", "The end of the opening that it is at.", word::<Side>());
-    let pins = |key, meaning| field(key, meaning, list(object(edge()), limits::MOST_PINS));
-    object([
-        storey(),
-        field(
-            "rooms",
-            "Rows from north to south: a letter a room, `.` to leave a square to the layout, a space outdoors.",
-            list(text(), limits::LONGEST_SIDE as usize),
-        ),
-        field("kinds", "By letter. The layout decides the rest.", entries(word::<RoomKind>())),
-        field("doors", "Between rooms.", list(object(edge().into_iter().chain([hinge, locked()])), limits::MOST_PINS)),
-        pins("passages", "Openings between rooms, with no leaf."),
-        pins("windows", "In outer walls."),
-        pins("walls", "Edges that are to have no opening."),
-        field("exact", "The layout adds no door, passage or window.", flag()).default(false),
+#[derive(JsonSchema)]
+#[schemars(inline, deny_unknown_fields)]
+struct StreetDoor {
+    /// The [x, z] of a square with an outer wall.
+    square: Square,
+    /// The side of the square that the door is on, before `rotation`.
+    side: WordOf<Side>,
+    /// Whether the door is locked until the game unlocks it.
+    #[schemars(extend("default" = false))]
+    locked: Option<bool>,
+}
+
+#[derive(JsonSchema)]
+#[schemars(inline, deny_unknown_fields)]
+struct Socket {
+    /// The kind of prop: `lamp`, `sign`, or any other that the kit has a prop for.
+    #[schemars(extend("examples" = ["lamp", "sign"]))]
+    kind: Name,
+    /// The [x, z] of a square with an outer wall.
+    square: Square,
+    /// The side of the square that the prop is on, before `rotation`.
+    side: WordOf<Side>,
+    /// The storey that the prop is on. The ground floor is 0.
+    #[schemars(transform = within(limits::STOREY), extend("default" = 0))]
+    storey: Option<i32>,
+    /// Any JSON. It reaches cell.json untouched.
+    extras: Option<Value>,
+}
+
+#[derive(JsonSchema)]
+#[schemars(inline, deny_unknown_fields)]
+struct Look {
+    /// The hue, from 0 to 1 round the colour wheel. The kit says which materials take it.
+    hue: Option<Share>,
+    /// The brightness, from 0 (dark) to 1 (light).
+    value: Option<Share>,
+    /// The house's condition: `peak`, `decayed`, or a number from 0 (decayed) to 1 (peak).
+    condition: Option<Either<WordOf<Condition>, Share>>,
+}
+
+#[derive(JsonSchema)]
+#[schemars(inline, deny_unknown_fields, extend("allOf" = floor_rules()))]
+struct Floor {
+    /// The storey that is drawn. The ground floor is 0, and the cellar is -1.
+    #[schemars(transform = within(-1..=*limits::STOREY.end()), extend("default" = 0))]
+    storey: Option<i32>,
+    /// The rows of squares, from north to south. Each room has a letter, `.` leaves a square to the layout, and a space
+    /// is outdoors.
+    #[schemars(length(min = 1, max = limits::LONGEST_SIDE))]
+    rooms: Option<Vec<Text>>,
+    /// The kind of room for each letter of `rooms`. The layout decides for the letters that are left out.
+    #[schemars(extend("propertyNames" = { "minLength": 1, "maxLength": 1 }))]
+    kinds: Option<Entries<WordOf<RoomKind>>>,
+    /// The doors between rooms.
+    #[schemars(length(max = MAX_PINS), extend("uniqueItems" = true))]
+    doors: Option<Vec<InnerDoor>>,
+    /// The openings between rooms that have no leaf.
+    passages: Option<Edges>,
+    /// The windows in outer walls.
+    windows: Option<Edges>,
+    /// The edges that must have no opening.
+    walls: Option<Edges>,
+    /// Whether the drawing is complete, so that the layout adds no door, passage or window.
+    #[schemars(extend("default" = false))]
+    exact: Option<bool>,
+}
+
+/// A cellar has no windows, and `kinds` can only name the letters of `rooms`.
+fn floor_rules() -> Value {
+    json!([
+        { "if": is_cellar(), "then": { "properties": { "windows": { "maxItems": 0 } } } },
+        { "if": has_field("kinds", json!({ "minProperties": 1 })), "then": { "required": ["rooms"] } },
     ])
 }
 
-fn stair() -> Schema {
-    object([
-        field("foot", "[x, z] of the square with the lower landing.", square()).required(),
-        field("climbs", "The way that it goes up.", word::<Side>()),
-        field("hall", "The side of the run that is open to the hall.", word::<Side>()),
-    ])
+#[derive(JsonSchema)]
+#[schemars(inline, extend("uniqueItems" = true))]
+struct Edges(#[schemars(length(max = MAX_PINS))] Vec<Edge>);
+
+#[derive(JsonSchema)]
+#[schemars(inline, deny_unknown_fields)]
+struct Edge {
+    /// The [x, z] of a square.
+    square: Square,
+    /// The side of the square that the edge is on, before `rotation`.
+    side: WordOf<Side>,
 }
 
-fn change() -> Schema {
-    object([
-        field("square", "[x, z] of a square.", square()).required(),
-        field("side", "For what stands on an edge, or against it.", word::<Side>()),
-        storey(),
-        field("member", "The name of the kit's member to put there.", name()),
-        field(
-            "remove",
-            "A kind, a word that members fit, or a name; `true` for the wall on `side`, or else the furniture.",
-            any_of([flag(), name()]),
-        ),
-    ])
+#[derive(JsonSchema)]
+#[schemars(inline, deny_unknown_fields, extend("allOf" = at_right_angles("side", "hinge")))]
+struct InnerDoor {
+    /// The [x, z] of the square that the door swings into.
+    square: Square,
+    /// The side of the square that the door is on, before `rotation`.
+    side: WordOf<Side>,
+    /// The end of the opening that the hinge is at.
+    hinge: Option<WordOf<Side>>,
+    /// Whether the door is locked until the game unlocks it.
+    #[schemars(extend("default" = false))]
+    locked: Option<bool>,
 }
 
-fn wing() -> Schema {
-    object([
-        field("at", "[x, z] of its north-west square.", tuple(whole(limits::AT), 2)).default([0, 0]),
-        field("size", "[x, z] in squares.", tuple(whole(limits::SIZE), 2).with("examples", json!([[4, 3]]))).required(),
-        field("storeys", "Above the ground.", whole(limits::STOREYS)).default(1),
-        field("roof", "Its shape. A flat roof has a parapet.", word::<RoofShape>())
-            .default(RoofShape::Gable.to_string()),
-        field("ridge", "The axis that the ridge follows. By default, the longer side.", word::<Axis>()),
-    ])
+#[derive(JsonSchema)]
+#[schemars(inline, deny_unknown_fields, extend("allOf" = at_right_angles("climbs", "hall")))]
+struct Stair {
+    /// The [x, z] of the square with the lower landing.
+    foot: Square,
+    /// The direction in which the stair goes up.
+    climbs: Option<WordOf<Side>>,
+    /// The side of the run that is open to the hall.
+    hall: Option<WordOf<Side>>,
 }
 
-fn square() -> Schema {
-    tuple(whole(limits::SQUARE), 2)
+/// The rules that keep the side in the field `second` at a right angle to the side in the field `first`.
+fn at_right_angles(first: &str, second: &str) -> [Value; 2] {
+    [Axis::X, Axis::Z].map(|axis| {
+        json!({
+            "if": has_field(first, word_where(|side: Side| side.axis() == axis)),
+            "then": { "properties": { second: word_where(|side: Side| side.axis() != axis) } },
+        })
+    })
 }
 
-fn wall() -> [Field; 2] {
-    [
-        field("square", "[x, z] of a square with an outer wall.", square()).required(),
-        field("side", "Which of its walls, before `rotation`.", word::<Side>()).required(),
-    ]
+#[derive(JsonSchema)]
+#[schemars(inline, deny_unknown_fields, extend("allOf" = [forces_or_removes()]))]
+struct Override {
+    /// The [x, z] of the square to change.
+    square: Square,
+    /// The side of the square, for a member that stands on an edge or against it.
+    side: Option<WordOf<Side>>,
+    /// The storey to change. The ground floor is 0, and the cellar is -1.
+    #[schemars(transform = within(limits::ANY_STOREY), extend("default" = 0))]
+    storey: Option<i32>,
+    /// The name of the kit's member to put there.
+    member: Option<Name>,
+    /// What to remove: a kind, a word that members fit, or a name. `true` removes the wall on `side`, or the furniture if
+    /// there is no `side`.
+    remove: Option<Either<bool, Name>>,
 }
 
-fn socket() -> Schema {
-    let kind = name().with("examples", ["lamp", "sign"]);
-    let own = [
-        field("kind", "`lamp`, `sign`, or any that the kit has a prop for.", kind).required(),
-        field("storey", "0 is the ground floor.", whole(limits::STOREY)).default(0),
-        extras(),
-    ];
-    object(own.into_iter().chain(wall()))
-}
-
-fn look() -> Schema {
-    object([
-        field("hue", "Round the colour wheel, from 0 to 1. The kit says which materials take it.", share()),
-        field("value", "From 0 (dark) to 1 (light).", share()),
-        field(
-            "condition",
-            "`peak`, `decayed`, or a number from 0 (decayed) to 1 (peak).",
-            any_of([word::<Condition>(), share()]),
-        ),
-    ])
-}
-
-pub fn extras() -> Field {
-    field("extras", "Any JSON. It reaches cell.json untouched.", anything())
+/// An override has either `member` or `remove`. A `remove` of `false` counts as left out.
+fn forces_or_removes() -> Value {
+    json!({
+        "if": has_field("remove", json!({ "not": { "const": false } })),
+        "then": { "properties": { "member": false } },
+        "else": { "required": ["member"] },
+    })
 }

@@ -1,5 +1,7 @@
 //! Reads `kit.json`, and the manifests that it extends.
 
+mod kinds;
+mod member;
 mod parts;
 mod rules;
 mod settings;
@@ -10,24 +12,24 @@ use std::path::{Path, PathBuf};
 
 use glam::Vec3;
 
-use super::Dimensions;
-use super::Spec;
 use super::folder::{BUILT_IN_NAME, Folder, portable};
 use super::furnishing::{self, Rule};
 use super::material::Materials;
 use super::measure::Models;
 use super::model::{Library, Weight};
 use super::query::Kind;
+use super::{Dimensions, Spec};
 use crate::format::words::Word;
 use crate::input::json::{self, Node, Object, suggest};
 use crate::support::digest::Digest;
 use crate::support::fault::{Code, Fault};
-use crate::support::limits::kit::{COORDINATE, LONGEST_LIST, MOST_MANIFESTS, MOST_MEMBERS};
+use crate::support::limits::kit::{COORDINATE, MAX_LIST_LENGTH, MAX_MANIFESTS, MAX_MEMBERS};
 use crate::support::mtimes::Stamps;
-use parts::Common;
+use parts::ModelContext;
 pub use rules::USUAL_HEIGHT;
 use settings::Settings;
 
+/// The newest version of the manifest format.
 pub const FORMAT: u32 = 1;
 /// The built-in kit's manifest of furniture.
 pub const FURNITURE: &str = "furniture.json";
@@ -54,33 +56,39 @@ const FIELDS: [&str; 20] = [
     "drafted",
 ];
 
-/// What a chain of manifests has said so far.
+/// The contents of a manifest and of those that it extends, gathered as each is read.
 #[derive(Default)]
 pub struct Manifest {
     pub settings: Settings,
     pub members: Vec<(Spec, Models)>,
     pub materials: Materials,
-    /// For some groups of styles, the choices in the order in which they may stand on each other.
+    /// The manifests' `styles`: for a group of styles, its choices in the order in which they stack from the ground up.
     pub stacks: BTreeMap<String, Vec<String>>,
     pub rules: Vec<Rule>,
     pub faults: Vec<Fault>,
+    /// The modification times of the files that were read.
+    // RENAME: mtimes
     pub stamps: Stamps,
-    /// The manifests that are being read, to catch one that extends itself.
+    /// The manifests that are being read now, outermost first. A manifest that is here already extends itself.
     chain: Vec<PathBuf>,
-    /// How many have been named in an `extends`.
+    /// The number of manifests that have been named in an `extends`.
     extended: usize,
+    /// The triangles and vertices of all the models so far.
     weight: Weight,
-    /// Of each file that was read, whatever its line ends.
+    /// A digest of every manifest that was read. It does not depend on their line ends.
+    // RENAME: text_digest
     pub texts: Digest,
 }
 
 impl Manifest {
-    /// Reads a manifest over what is here. `None` leaves error faults.
+    /// Reads the manifest at `path`, or the built-in one, on top of those that were read before. `named_at` is the
+    /// `extends` that names it, if any. If this returns `None`, `faults` has the errors.
     pub fn read(&mut self, path: Option<&Path>, named_at: Option<&Node>) -> Option<()> {
         let (folder, file) = Folder::of_manifest(path);
         self.read_from(folder, file, named_at)
     }
 
+    /// Does the same as [`Self::read`], for a manifest whose folder is known.
     pub fn read_from(&mut self, folder: Folder, file: PathBuf, named_at: Option<&Node>) -> Option<()> {
         let identity = match folder {
             Folder::BuiltIn => Path::new(BUILT_IN_NAME).join(&file),
@@ -89,8 +97,13 @@ impl Manifest {
         if let Some(node) = named_at.filter(|_| self.chain.contains(&identity)) {
             return node.refuse(Code::BadValue, "the manifests extend each other in a ring", "remove one `extends`");
         }
-        let place = |fault: Fault| Fault { source: named_at.map(|node| node.source().into()), ..fault };
-        let bytes = folder.manifest(&file).map_err(|fault| self.faults.push(place(fault))).ok();
+        let bytes = match folder.manifest(&file) {
+            Ok(bytes) => Some(bytes),
+            Err(fault) => {
+                self.faults.push(Fault { source: named_at.map(|node| node.source().into()), ..fault });
+                None
+            }
+        };
         self.texts.bytes(Vec::from_iter(bytes.iter().flatten().copied().filter(|&byte| byte != b'\r')));
         let mut faults = Vec::new();
         self.chain.push(identity);
@@ -102,37 +115,45 @@ impl Manifest {
         read
     }
 
+    /// Applies one manifest's fields. Those that it extends are read first, so that its own fields override theirs.
     fn add(&mut self, top: &Node, folder: &Folder) -> Option<()> {
         let fields = top.object(&FIELDS)?;
         fields.format(FORMAT)?;
         fields.optional("extends", |node| node.one_or_list(|node| self.extend(node, folder)))?;
-        let is_furniture = is_furniture(top);
-        if is_furniture && self.chain.len() == 1 && self.members.is_empty() && matches!(folder, Folder::Disk(_)) {
-            // Furniture alone is shown in the built-in houses.
+        let is_furniture_only = is_furniture_only(top);
+        let is_whole_kit = self.chain.len() == 1 && self.members.is_empty() && matches!(folder, Folder::Disk(_));
+        if is_furniture_only && is_whole_kit {
+            // A kit of nothing but furniture is shown in the built-in kit's houses.
             self.read(None, None)?;
             self.members.retain(|(spec, _)| spec.kind != Kind::Furniture);
         }
         let removed =
-            fields.optional("without", |node| node.at_most(MOST_MEMBERS)?.one_or_list(|node| self.remove(node)));
-        let size = self.settings.read(&fields, !self.members.is_empty(), !is_furniture);
+            fields.optional("without", |node| node.at_most(MAX_MEMBERS)?.one_or_list(|node| self.remove(node)));
+        let size = self.settings.read(&fields, !self.members.is_empty(), !is_furniture_only);
         let added = self.add_members(&fields, folder, size.flatten());
-        let rules = fields.or("furnishing", Vec::new(), |node| node.at_most(LONGEST_LIST)?.one_or_list(rules::read));
-        let ruled = rules.map(|own| self.rules = furnishing::overlay(std::mem::take(&mut self.rules), own));
+        let rules = fields.or("furnishing", Vec::new(), |node| node.at_most(MAX_LIST_LENGTH)?.one_or_list(rules::read));
+        let are_rules_good = rules.is_some();
+        if let Some(rules) = rules {
+            self.rules = furnishing::overlay(std::mem::take(&mut self.rules), rules);
+        }
         let marked = fields.or("materials", (), |node| mark_materials(node, &mut self.materials, added.is_some()));
-        let stacked = fields.optional("styles", |node| self.stack(node, added.is_some()));
-        removed.and(size).and(added).and(ruled).and(marked).and(stacked).map(drop)
+        let stacked = fields.optional("styles", |node| self.read_styles(node, added.is_some()));
+        removed.and(size).and(added).and(marked).and(stacked)?;
+        are_rules_good.then_some(())
     }
 
+    /// Reads the manifest that one item of `extends` names.
     fn extend(&mut self, node: &Node, folder: &Folder) -> Option<()> {
         self.extended += 1;
-        if self.extended == MOST_MANIFESTS {
-            let message = format!("the kit is made of over {MOST_MANIFESTS} manifests");
+        if self.extended == MAX_MANIFESTS {
+            let message = format!("the kit is made of over {MAX_MANIFESTS} manifests");
             return node.refuse(Code::BadValue, message, "each counts as often as it is extended: name it only once");
-        } else if self.extended > MOST_MANIFESTS {
+        } else if self.extended > MAX_MANIFESTS {
+            // The manifest that reached the limit has reported it.
             return None;
         }
         let name = node.name().and_then(|_| node.path())?;
-        // Each extended kit has its own scale, and only the first one's is handed down.
+        // Each extended kit is read with its own scale, and only the first kit's scale is inherited.
         let earlier_scale = self.settings.scale.take();
         let read = match folder {
             _ if name.trim().eq_ignore_ascii_case(BUILT_IN_NAME) => self.read(None, Some(node)),
@@ -143,6 +164,7 @@ impl Manifest {
         read
     }
 
+    /// Drops the inherited members that one item of `without` names, by their name or by their kind.
     fn remove(&mut self, node: &Node) -> Option<()> {
         let given = node.name()?;
         let is_a_name = self.members.iter().any(|(spec, _)| spec.name == given);
@@ -157,18 +179,19 @@ impl Manifest {
         Some(())
     }
 
+    /// Reads `members`. Each one replaces any inherited member of the same name.
     fn add_members(&mut self, fields: &Object, folder: &Folder, size: Option<Dimensions>) -> Option<()> {
         if fields.get("extends").is_none() {
             fields.need("members", "[{ \"kind\": \"wall\", \"model\": \"wall.glb\" }]")?;
         }
         let mut library = Library::new(folder, std::mem::take(&mut self.materials));
         let folder = fields.or("folder", PathBuf::new(), |node| Some(portable(&node.path()?)));
-        let (scale, weight) = (self.settings.scale.unwrap_or(Vec3::ONE), self.weight.into());
-        let common = Common { scale, folder: folder.unwrap_or_default(), weight };
+        let scale = self.settings.scale.unwrap_or(Vec3::ONE);
+        let context = ModelContext { scale, folder: folder.unwrap_or_default(), weight: self.weight.into() };
         let mut names = BTreeSet::new();
-        let own = fields.or("members", Vec::new(), |node| {
-            node.at_most(MOST_MEMBERS)?.list(|node| {
-                let (spec, models) = member(node, size, &common, &mut library)?;
+        let members = fields.or("members", Vec::new(), |node| {
+            node.at_most(MAX_MEMBERS)?.list(|node| {
+                let (spec, models) = member::read(node, size, &context, &mut library)?;
                 if !names.insert(spec.name.clone()) {
                     let message = format!("another member is also named {:?}", spec.name);
                     return node.refuse(Code::DuplicateName, message, "give each member its own `name`");
@@ -177,15 +200,15 @@ impl Manifest {
             })
         });
         self.materials = library.close(&mut self.faults);
-        self.weight = common.weight.get();
+        self.weight = context.weight.get();
         self.members.retain(|(inherited, _)| !names.contains(&inherited.name));
-        self.members.extend(own?);
-        self.spell_kinds();
+        self.members.extend(members?);
+        self.normalize_kinds();
         Some(())
     }
 
-    /// A decoration's `on` holds tags, which are the artist's own words, and kinds, which have any letter case.
-    fn spell_kinds(&mut self) {
+    /// Gives the kinds in each decoration's `on` their standard spelling. Tags in `on` are the artist's words, and are kept.
+    fn normalize_kinds(&mut self) {
         let tags: BTreeSet<String> = self.members.iter().flat_map(|(spec, _)| spec.tags.clone()).collect();
         for word in self.members.iter_mut().flat_map(|(spec, _)| &mut spec.on).filter(|word| !tags.contains(*word)) {
             if let Some(kind) = Kind::spelt(word) {
@@ -194,11 +217,12 @@ impl Manifest {
         }
     }
 
-    fn stack(&mut self, node: &Node, all_loaded: bool) -> Option<()> {
+    /// Reads `styles`. An unknown style is a fault only if `all_loaded`, since it could otherwise be a bad member's.
+    fn read_styles(&mut self, node: &Node, all_loaded: bool) -> Option<()> {
         for (group, node) in node.entries()? {
             let known: BTreeSet<&str> =
                 self.members.iter().filter_map(|(spec, _)| spec.style.get(&group)).map(String::as_str).collect();
-            let choices = node.at_most(LONGEST_LIST)?.one_or_list(|node| {
+            let choices = node.at_most(MAX_LIST_LENGTH)?.one_or_list(|node| {
                 let choice = node.name()?;
                 if all_loaded && !known.contains(choice.as_str()) {
                     let message = format!("no member has the style {choice:?} in the group {group:?}");
@@ -212,87 +236,35 @@ impl Manifest {
     }
 }
 
-/// Furniture suits any grid, so a manifest of nothing else need not give one.
-fn is_furniture(top: &Node) -> bool {
-    let is_piece = |member: Node| member.peek("kind").is_some_and(|kind| kind.peek_word() == Some(Kind::Furniture));
-    let mut members = top.peek("members").into_iter().flat_map(|list| Vec::from_iter(list.peek_items())).peekable();
-    !top.has("square") && members.peek().is_some() && members.all(is_piece)
+/// Whether a manifest lists only furniture and gives no grid. Furniture suits any grid, so such a manifest needs none.
+fn is_furniture_only(top: &Node) -> bool {
+    let is_furniture = |member: Node| member.peek("kind").is_some_and(|kind| kind.peek_word() == Some(Kind::Furniture));
+    let Some(members) = top.peek("members") else { return false };
+    !top.has("square") && members.peek_items().next().is_some() && members.peek_items().all(is_furniture)
 }
 
-fn member(node: &Node, size: Option<Dimensions>, common: &Common, library: &mut Library) -> Option<(Spec, Models)> {
-    let fields = node.object(&[
-        "name",
-        "kind",
-        "span",
-        "height",
-        "base",
-        "ends",
-        "door",
-        "bend",
-        "shape",
-        "fits",
-        "window",
-        "flight",
-        "rise",
-        "model",
-        "lod1",
-        "lod2",
-        "collision",
-        "tops",
-        "surface",
-        "sockets",
-        "weight",
-        "style",
-        "condition",
-        "also",
-        "backing",
-        "tags",
-        "on",
-        "chance",
-        "extras",
-    ])?;
-    let model = fields.need("model", "\"wall.glb\"");
-    let full = model.as_ref().and_then(|node| parts::read(node, common, library));
-    let [lod1, lod2] = ["lod1", "lod2"].map(|key| fields.optional(key, |node| parts::read(node, common, library)));
-    let spec = spec::read(&fields, full.as_ref().map_or("", |full| &full.name), size);
-    let (spec, full) = (Spec { source: Some(node.source()), ..spec? }, full?);
-    if full.pieces.is_empty() {
-        return model?.refuse(Code::BadModel, "the model has no triangles", "name a file or node with a mesh");
-    }
-    full.check_origin(spec.kind, &model?)?;
-    let mut models = Models { full: full.pieces, body: full.body, lower: [lod1?, lod2?].map(|own| Some(own?.pieces)) };
-    if spec.kind == Kind::Leaf {
-        for piece in models.full.iter_mut().chain(models.lower.iter_mut().flatten().flatten()) {
-            if library.materials[piece.material].glows() {
-                let message =
-                    format!("the door leaf {:?} has a glowing material, and is baked without the glow", spec.name);
-                node.refuse::<()>(Code::GlowingDoor, message, "take the emission off the leaf's materials");
-                piece.material = library.materials.unlit(piece.material);
-            }
-        }
-    }
-    Some((spec, models))
-}
-
-/// `all_loaded`: only then is a name that no model has certainly a mistake.
+/// Reads `materials`, and sets each named material's tint and whether it is a pane. An unknown name is a fault only if
+/// `all_loaded`, since it could otherwise be in a model that failed to load.
 fn mark_materials(node: &Node, materials: &mut Materials, all_loaded: bool) -> Option<()> {
     let names: BTreeSet<String> = materials.iter_mut().map(|material| material.name().to_owned()).collect();
-    let mut mark = |(name, node): (String, Node)| {
+    let marked = node.map_entries(|name, node| {
         let fields = node.object(&["tint", "pane"])?;
-        let (tint, is_pane) =
-            (fields.optional("tint", |node| node.float(0.0..=1.0)), fields.or("pane", false, Node::flag));
+        let tint = fields.optional("tint", |node| node.float(0.0..=1.0));
+        let is_pane = fields.or("pane", false, Node::flag);
         if all_loaded && !names.contains(&name) {
             let hint = suggest(&name, names.iter().map(String::as_str));
             node.refuse::<()>(Code::UnknownMaterial, format!("no member has a material named {name:?}"), hint);
         }
         for material in materials.iter_mut().filter(|material| material.name() == name) {
-            (material.tint, material.is_pane) = (tint?, is_pane?);
+            material.tint = tint?;
+            material.is_pane = is_pane?;
         }
         Some(())
-    };
-    node.entries()?.into_iter().map(&mut mark).collect::<Vec<_>>().into_iter().collect()
+    });
+    marked.map(drop)
 }
 
+/// Reads an `[x, y, z]` in a member's frame.
 fn point(node: &Node) -> Option<Vec3> {
     node.tuple("[x, y, z]", |node| node.float(COORDINATE)).map(Vec3::from)
 }

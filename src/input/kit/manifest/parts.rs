@@ -1,4 +1,4 @@
-//! A member's `model`: one or more files or nodes, each moved into the frame of the member's kind.
+//! Reads a member's `model`: one or more files or nodes, each moved into the frame of the member's kind.
 
 use std::cell::Cell;
 use std::path::PathBuf;
@@ -8,28 +8,31 @@ use glam::{Affine3A, Vec3};
 use super::point;
 use crate::format::shapes::{Aabb, Frame};
 use crate::input::json::Node;
-use crate::input::kit::Kind;
 use crate::input::kit::folder::portable;
 use crate::input::kit::measure::Piece;
 use crate::input::kit::model::{Library, ModelError, Pivot, Selection, Weight};
+use crate::input::kit::{Aspect, Kind};
 use crate::support::fault::Code;
-use crate::support::limits::kit::{self as limits, LONGEST_LIST, MOST_TRIANGLES, MOST_VERTICES, REACH};
+use crate::support::limits::kit::{self as limits, MAX_KIT_TRIANGLES, MAX_KIT_VERTICES, MAX_LIST_LENGTH, MAX_REACH};
 
-/// What holds for every model of one manifest.
-pub struct Common {
+/// The settings and the running total that all the models of one manifest share.
+pub struct ModelContext {
     pub scale: Vec3,
+    /// The manifest's `folder`, where the paths of its models start.
     pub folder: PathBuf,
-    /// Of every part so far, the inherited ones too.
+    /// The triangles and vertices of every part so far, including the inherited ones.
     pub weight: Cell<Weight>,
 }
 
+/// The meshes of all the parts of one model.
 #[derive(Default)]
 pub struct Parts {
-    /// Of the first part: its node, else its file.
+    /// The name of the first part's node, or of its file if it has no node.
     pub name: String,
+    /// The bounds of the first part.
     pub body: Option<Aabb>,
     pub pieces: Vec<Piece>,
-    /// The first part is a quantized node, whose origin has been inferred.
+    /// Whether the first part is a quantized node whose origin had to be inferred.
     pub is_origin_assumed: bool,
 }
 
@@ -37,20 +40,20 @@ impl Parts {
     /// Refuses an inferred origin that the member's kind shows to be wrong: a leaf that was modelled in its doorway, or
     /// a wall that stood beside or above another.
     pub fn check_origin(&self, kind: Kind, model: &Node) -> Option<()> {
-        /// Of a member's width or height: how far it may be from where its kind belongs.
-        const MOST_STRAY: f32 = 0.15;
-        let is_astray = |body: Aabb| {
-            let slack = MOST_STRAY * body.size();
+        /// How far a member may be from where its kind belongs, as a share of the member's width or height.
+        const MAX_OFFSET: f32 = 0.15;
+        let is_misplaced = |body: Aabb| {
+            let slack = MAX_OFFSET * body.size();
             let is_aside = body.center().x.abs() > slack.x;
             match kind {
                 Kind::Leaf => body.min.x.abs() > slack.x,
                 Kind::Wall | Kind::Window => is_aside || body.min.y.abs() > slack.y,
-                // These may be only a lintel.
+                // A doorway or a passage may be only a lintel, which does not start at the floor.
                 Kind::Doorway | Kind::Passage => is_aside,
                 _ => false,
             }
         };
-        if self.is_origin_assumed && self.body.is_some_and(is_astray) {
+        if self.is_origin_assumed && self.body.is_some_and(is_misplaced) {
             let ModelError { message, hint } = ModelError::unknown_origin(&self.name);
             return model.refuse(Code::BadModel, message, hint);
         }
@@ -58,61 +61,76 @@ impl Parts {
     }
 }
 
-pub fn read(node: &Node, common: &Common, library: &mut Library) -> Option<Parts> {
-    let all = node.at_most(LONGEST_LIST)?.one_or_list(|node| part(node, common, library))?.into_iter().reduce(
-        |mut first, next| {
-            first.pieces.extend(next.pieces);
-            first
-        },
-    );
-    Some(all.unwrap_or_default())
+/// Loads the parts that a `model`, `lod1` or `lod2` lists, and joins their meshes.
+pub fn read(node: &Node, context: &ModelContext, library: &mut Library) -> Option<Parts> {
+    let mut parts = node.at_most(MAX_LIST_LENGTH)?.one_or_list(|node| load_part(node, context, library))?.into_iter();
+    let mut joined = parts.next().unwrap_or_default();
+    joined.pieces.extend(parts.flat_map(|part| part.pieces));
+    Some(joined)
 }
 
+/// Reads a `scale`: one factor, or one for each axis.
 pub fn scale(node: &Node) -> Option<Vec3> {
     let scale = if node.is_list() { point(node)? } else { Vec3::splat(node.float(limits::COORDINATE)?) };
-    if scale.abs().min_element() < 1e-4 {
+    if scale.abs().min_element() < limits::MIN_SCALE {
         return node.refuse(Code::BadValue, "a scale of 0 flattens the model", "use 1 for no change, or -1 to mirror");
     }
     Some(scale)
 }
 
 fn is_too_heavy(weight: Weight) -> bool {
-    weight.triangles > MOST_TRIANGLES || weight.vertices > MOST_VERTICES
+    weight.triangles > MAX_KIT_TRIANGLES || weight.vertices > MAX_KIT_VERTICES
 }
 
-fn part(node: &Node, common: &Common, library: &mut Library) -> Option<Parts> {
-    let (file, selection, transform, aspect) = if node.is_text() {
-        (node.clone(), Selection::default(), Affine3A::from_scale(common.scale), None)
-    } else {
-        let fields = node.object(&["file", "node", "origin", "without", "scale", "turn", "offset", "role"])?;
-        let file = fields.need("file", "\"wall.glb\"");
-        let only = fields.optional("node", Node::text);
-        let origin = fields.optional("origin", Node::word);
-        if let (Some(None), Some(Some(_))) = (&only, origin) {
-            return node.refuse(
-                Code::BadValue,
-                "`origin` is for a part with a `node`",
-                "name the node, or take it out",
-            );
-        }
-        let without = fields.or("without", Vec::new(), |node| node.at_most(LONGEST_LIST)?.one_or_list(Node::text));
-        let scale = fields.or("scale", Vec3::ONE, scale);
-        let turn = fields.or("turn", 0.0, |node| node.number(limits::TURN));
-        let offset = fields.or("offset", Vec3::ZERO, point);
-        let aspect = fields.optional("role", Node::word);
-        let transform = Frame::new(offset?, turn?).affine() * Affine3A::from_scale(scale? * common.scale);
-        (file?, Selection { only: only?, without: without?, origin: origin? }, transform, aspect?)
-    };
-    let path = common.folder.join(portable(&file.name().and_then(|_| file.path())?));
-    // The part that went over has said so.
-    if is_too_heavy(common.weight.get()) {
+/// One part of a model, as the manifest describes it.
+struct PartEntry<'a> {
+    /// The value that names the part's file.
+    file: Node<'a>,
+    selection: Selection,
+    transform: Affine3A,
+    /// The part's `role`.
+    aspect: Option<Aspect>,
+}
+
+/// Reads a part: a file's name, or an object that says what to take from a file and how to move it.
+fn part_entry<'a>(node: &Node<'a>, manifest_scale: Vec3) -> Option<PartEntry<'a>> {
+    if node.is_text() {
+        let transform = Affine3A::from_scale(manifest_scale);
+        return Some(PartEntry { file: node.clone(), selection: Selection::default(), transform, aspect: None });
+    }
+    let fields = node.object(&["file", "node", "origin", "without", "scale", "turn", "offset", "role"])?;
+    let file = fields.need("file", "\"wall.glb\"");
+    let only = fields.optional("node", Node::text);
+    let origin = fields.optional("origin", Node::word);
+    if only == Some(None) && origin.flatten().is_some() {
+        return node.refuse(Code::BadValue, "`origin` is for a part with a `node`", "name the node, or take it out");
+    }
+    let without = fields.or("without", Vec::new(), |node| node.at_most(MAX_LIST_LENGTH)?.one_or_list(Node::text));
+    let scale = fields.or("scale", Vec3::ONE, scale);
+    let turn = fields.or("turn", 0.0, |node| node.number(limits::TURN));
+    let offset = fields.or("offset", Vec3::ZERO, point);
+    let aspect = fields.optional("role", Node::word);
+    Some(PartEntry {
+        file: file?,
+        selection: Selection { only: only?, without: without?, origin: origin? },
+        transform: Frame::new(offset?, turn?).affine() * Affine3A::from_scale(scale? * manifest_scale),
+        aspect: aspect?,
+    })
+}
+
+/// Reads a part, loads its meshes and moves them into the member's frame.
+fn load_part(node: &Node, context: &ModelContext, library: &mut Library) -> Option<Parts> {
+    let PartEntry { file, selection, transform, aspect } = part_entry(node, context.scale)?;
+    let path = context.folder.join(portable(&file.name().and_then(|_| file.path())?));
+    // The part that took the kit over its limit has reported that already.
+    if is_too_heavy(context.weight.get()) {
         return None;
     }
-    // A model that cannot be weighed cannot be read either, and says why below.
-    common.weight.update(|weight| weight + library.weigh(&path, &selection).unwrap_or_default());
-    if is_too_heavy(common.weight.get()) {
+    // A model that cannot be weighed cannot be read either, and its error is reported below.
+    context.weight.update(|weight| weight + library.weigh(&path, &selection).unwrap_or_default());
+    if is_too_heavy(context.weight.get()) {
         let message =
-            format!("with this model, the kit has over {MOST_TRIANGLES} triangles or {MOST_VERTICES} vertices");
+            format!("with this model, the kit has over {MAX_KIT_TRIANGLES} triangles or {MAX_KIT_VERTICES} vertices");
         return file.refuse(
             Code::BadModel,
             message,
@@ -125,12 +143,13 @@ fn part(node: &Node, common: &Common, library: &mut Library) -> Option<Parts> {
         Ok(pieces) => pieces,
         Err(error) => return file.refuse(Code::BadModel, error.message, error.hint),
     };
+    let is_in_reach = |position: Vec3| position.abs().cmple(Vec3::splat(MAX_REACH as f32)).all();
     let mut body = Aabb::EMPTY;
     for piece in &mut pieces {
         piece.mesh.transform(transform);
         piece.aspect = aspect.or(piece.aspect);
-        if !piece.mesh.vertices.iter().all(|vertex| vertex.position.abs().cmple(Vec3::splat(REACH as f32)).all()) {
-            let message = format!("{} reaches over {REACH} m from its origin", path.display());
+        if !piece.mesh.vertices.iter().all(|vertex| is_in_reach(vertex.position)) {
+            let message = format!("{} reaches over {MAX_REACH} m from its origin", path.display());
             return file.refuse(Code::BadModel, message, "models are in metres: give it a `scale`");
         }
         body = body.union(piece.mesh.bounds());

@@ -1,13 +1,21 @@
-//! A manifest's `furnishing`.
+//! Reads the rules in a manifest's `furnishing`.
 
-use super::spec::{condition, socket_kind};
+use super::spec::{condition, lowercase_name};
 use crate::input::json::Node;
 use crate::input::kit::{Place, Rule};
 use crate::support::fault::Code;
-use crate::support::limits::kit::{self as limits, LONGEST_LIST};
+use crate::support::limits::kit::{self as limits, MAX_LIST_LENGTH};
 
-/// Metres.
+/// The height at which a rule hangs a piece unless it gives one, in metres from the floor.
+// RENAME: DEFAULT_HANGING_HEIGHT
 pub const USUAL_HEIGHT: f32 = 1.4;
+
+impl Place {
+    /// Whether one rule may list both places.
+    pub fn mixes_with(self, other: Self) -> bool {
+        self.has_host() == other.has_host() && (self == Self::Chimney) == (other == Self::Chimney)
+    }
+}
 
 pub fn read(node: &Node) -> Option<Rule> {
     let fields = node.object(&[
@@ -24,12 +32,11 @@ pub fn read(node: &Node) -> Option<Rule> {
         "clear",
         "point",
     ])?;
-    let put = fields.need("put", "\"bed\"").and_then(|node| socket_kind(&node));
-    let rooms = fields.or("in", Vec::new(), |node| node.at_most(LONGEST_LIST)?.one_or_list(Node::word));
+    let put = fields.need("put", "\"bed\"").and_then(|node| lowercase_name(&node));
+    let rooms = fields.or("in", Vec::new(), |node| node.at_most(MAX_LIST_LENGTH)?.one_or_list(Node::word));
     let places = fields.or("place", vec![Place::Wall], |node| {
-        let places: Vec<Place> = node.at_most(LONGEST_LIST)?.one_or_list(Node::word)?;
-        let sort = |place: &Place| (place.has_host(), *place == Place::Chimney);
-        if places.is_empty() || places.iter().any(|place| sort(place) != sort(&places[0])) {
+        let places: Vec<Place> = node.at_most(MAX_LIST_LENGTH)?.one_or_list(Node::word)?;
+        if places.is_empty() || !places.iter().all(|place| place.mixes_with(places[0])) {
             let hint = "`chimney` goes alone, and `at`, `beside`, `before` and `on` only with each other";
             return node.refuse(Code::BadValue, "these places cannot be in one rule", hint);
         }
@@ -38,9 +45,9 @@ pub fn read(node: &Node) -> Option<Rule> {
     let has_host = places.as_ref().map(|places| places[0].has_host());
     let by = fields.or("by", Vec::new(), |node| match has_host {
         Some(false) => node.refuse(Code::BadValue, "this place is by nothing", "use `at`, `beside`, `before` or `on`"),
-        _ => node.at_most(LONGEST_LIST)?.one_or_list(socket_kind),
+        _ => node.at_most(MAX_LIST_LENGTH)?.one_or_list(lowercase_name),
     });
-    let needed = if has_host == Some(true) { fields.need("by", "\"table\"").map(drop) } else { Some(()) };
+    let has_required_by = if has_host == Some(true) { fields.need("by", "\"table\"").map(drop) } else { Some(()) };
     let count = fields.or("count", 1, |node| node.whole(limits::COUNT));
     let per = fields.optional("per", |node| node.float(limits::PER));
     let chance = fields.or("chance", 1.0, |node| node.float(0.0..=1.0));
@@ -49,7 +56,7 @@ pub fn read(node: &Node) -> Option<Rule> {
     let height = fields.or("height", USUAL_HEIGHT, |node| node.float(limits::SILL));
     let clear = fields.or("clear", 0.0, |node| node.float(limits::SILL));
     let point = fields.optional("point", Node::word);
-    needed?;
+    has_required_by?;
     Some(Rule {
         put: put?,
         rooms: rooms?,

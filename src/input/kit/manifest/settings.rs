@@ -1,4 +1,4 @@
-//! The fields that hold for a whole kit. Each is inherited from the manifest that this one extends.
+//! Reads the fields that hold for a whole kit. A manifest inherits each of them from the manifests that it extends.
 
 use glam::Vec3;
 
@@ -10,6 +10,7 @@ use crate::support::fault::{Code, Source};
 use crate::support::limits::kit as limits;
 use crate::support::tolerance::SAME_SIZE;
 
+/// The latest value of each kit-wide field, or `None` if no manifest has given it.
 #[derive(Default)]
 pub struct Settings {
     pub name: Option<String>,
@@ -19,12 +20,14 @@ pub struct Settings {
     plinth: Option<f32>,
     pitch: Option<f64>,
     eaves: Option<f32>,
+    /// The `stair_run`, with its place. It can only be checked once the walls have been measured.
     pub stair_run: Option<(i32, Source)>,
     pub scale: Option<Vec3>,
-    /// KiB.
+    /// The size of the largest texture that is embedded in a cell, in KiB.
     pub embed_up_to: Option<usize>,
 }
 
+/// Replaces a setting with the field `key`, if the manifest has that field.
 fn update<'a, T>(
     fields: &Object<'a>,
     key: &str,
@@ -36,20 +39,21 @@ fn update<'a, T>(
 }
 
 impl Settings {
-    /// `has_members`: inherited ones, which were made for the inherited grid. The outer `None` is a bad value.
-    pub fn read(&mut self, fields: &Object, has_members: bool, needs_grid: bool) -> Option<Option<Dimensions>> {
+    /// Reads a manifest's settings over the inherited ones. Returns `None` for a bad value, and `Some(None)` if the kit
+    /// has no grid yet. A kit that inherits members cannot change its grid, because they were made for that grid.
+    pub fn read(&mut self, fields: &Object, inherits_members: bool, needs_grid: bool) -> Option<Option<Dimensions>> {
         let grid = |key: &str, setting: &mut Option<f32>, range, example| {
             let inherited = *setting;
             if needs_grid && inherited.is_none() {
                 fields.need(key, example)?;
             }
-            update(fields, key, setting, |node| match (node.float(range)?, inherited.filter(|_| has_members)) {
-                (own, Some(inherited)) if (own - inherited).abs() > SAME_SIZE => node.refuse(
+            update(fields, key, setting, |node| match (node.float(range)?, inherited.filter(|_| inherits_members)) {
+                (given, Some(inherited)) if (given - inherited).abs() > SAME_SIZE => node.refuse(
                     Code::BadValue,
-                    format!("the members that this kit inherits are for a `{key}` of {inherited}, not {own}"),
+                    format!("the members that this kit inherits are for a `{key}` of {inherited}, not {given}"),
                     format!("leave `{key}` out, and give this kit's own models a `scale`"),
                 ),
-                (own, _) => Some(own),
+                (given, _) => Some(given),
             })
         };
         let results = [
@@ -69,15 +73,16 @@ impl Settings {
         results.into_iter().collect::<Option<()>>().map(|()| self.dimensions())
     }
 
+    /// The kit's dimensions with their defaults, or `None` if no manifest has given the grid.
     pub fn dimensions(&self) -> Option<Dimensions> {
-        let (sin, cos) = sin_cos_degrees(self.pitch.unwrap_or(45.0));
+        let (sin, cos) = sin_cos_degrees(self.pitch.unwrap_or(limits::DEFAULT_PITCH));
         Some(Dimensions {
             square: self.square?,
             storey: self.storey?,
-            slab: self.slab.unwrap_or(0.1),
-            plinth: self.plinth.unwrap_or(0.1),
+            slab: self.slab.unwrap_or(limits::DEFAULT_SLAB),
+            plinth: self.plinth.unwrap_or(limits::DEFAULT_PLINTH),
             slope: (sin / cos) as f32,
-            eaves: self.eaves.unwrap_or(0.4),
+            eaves: self.eaves.unwrap_or(limits::DEFAULT_EAVES),
         })
     }
 }

@@ -1,4 +1,4 @@
-//! The fields of a member that say what it is for.
+//! Reads the fields of a member that say what it is for.
 
 use std::collections::BTreeMap;
 
@@ -12,76 +12,94 @@ use crate::input::kit::spec::{MemberSocket, Spec};
 use crate::input::kit::{Dimensions, Height, Kind, Opening, Span};
 use crate::input::plan::RoofShape;
 use crate::support::fault::Code;
-use crate::support::limits::kit::{self as limits, LONGEST_LIST};
+use crate::support::limits::kit::{self as limits, MAX_LIST_LENGTH};
 
-/// Reads fields that only some kinds have.
-struct Fields<'a, 'b> {
+/// A member's fields, with the kind that decides which of them it may have.
+struct KindFields<'a, 'b> {
     object: &'b Object<'a>,
+    /// The member's kind, or `None` if that was bad. With none, every field is allowed and none is required.
     kind: Option<Kind>,
 }
 
-impl<'a> Fields<'a, '_> {
-    fn only<T>(
-        &self,
-        key: &str,
-        kinds: fn(Kind) -> bool,
-        read: impl FnOnce(&Node<'a>) -> Option<T>,
-    ) -> Option<Option<T>> {
-        self.object.optional(key, |node| match self.kind.filter(|&kind| !kinds(kind)) {
-            Some(kind) => {
+impl<'a> KindFields<'a, '_> {
+    /// Reads a field as [`Object::optional`] does, but refuses it on a kind that cannot have it.
+    fn optional<T>(&self, key: &str, read: impl FnOnce(&Node<'a>) -> Option<T>) -> Option<Option<T>> {
+        self.object.optional(key, |node| match self.kind {
+            Some(kind) if !kind.allows_field(key) => {
                 node.refuse(Code::UnknownField, format!("a {kind} has no `{key}`"), "remove it, or change `kind`")
             }
-            None => read(node),
+            _ => read(node),
         })
     }
 
-    fn require(&self, key: &str, kinds: fn(Kind) -> bool, example: &str) -> Option<()> {
-        if self.kind.is_some_and(kinds) { self.object.need(key, example).map(drop) } else { Some(()) }
+    /// Refuses the member if it lacks a field that its kind requires.
+    fn check_given(&self, key: &str, example: &str) -> Option<()> {
+        if self.kind.is_some_and(|kind| kind.requires_field(key)) {
+            self.object.need(key, example)?;
+        }
+        Some(())
     }
 }
 
+/// One word of a member's `also`.
+#[derive(Clone, Copy, PartialEq)]
+enum Also {
+    Short,
+    Kind(Kind),
+}
+
+impl Also {
+    fn word(self) -> String {
+        self.kind().map_or(Height::Short.to_string(), |kind| kind.to_string())
+    }
+
+    fn kind(self) -> Option<Kind> {
+        match self {
+            Self::Short => None,
+            Self::Kind(kind) => Some(kind),
+        }
+    }
+}
+
+/// Reads all of a member's fields but its models. `model_name` is the member's name unless it gives one.
 pub fn read(object: &Object, model_name: &str, size: Option<Dimensions>) -> Option<Spec> {
     let kind = object.need("kind", "\"wall\"").and_then(|node| node.word());
-    let fields = Fields { object, kind };
+    let by_kind = KindFields { object, kind };
     let required = [
-        fields.require("door", |kind| kind.is_wall() && kind.has_door(), "[width, height]"),
-        fields.require("bend", Kind::has_bend, "\"outer\" or \"inner\""),
-        fields.require("fits", Kind::has_fits, if kind == Some(Kind::Prop) { "\"sign\"" } else { "\"chair\"" }),
-        fields.require("on", |kind| kind == Kind::Decoration, "\"window\""),
-        fields.require("span", |kind| matches!(kind, Kind::Roof | Kind::GableEnd), "its size in squares"),
+        by_kind.check_given("door", "[width, height]"),
+        by_kind.check_given("bend", "\"outer\" or \"inner\""),
+        by_kind.check_given("fits", if kind == Some(Kind::Prop) { "\"sign\"" } else { "\"chair\"" }),
+        by_kind.check_given("on", "\"window\""),
+        by_kind.check_given("span", "its size in squares"),
     ];
     let name = object.or("name", model_name.to_owned(), Node::name);
     let span = object.or("span", Span::ONE, |node| span(node, kind));
-    let height = fields.only("height", Kind::has_height, Node::word);
-    let bases = object.or("base", Vec::new(), |node| node.at_most(LONGEST_LIST)?.one_or_list(Node::word));
+    let height = by_kind.optional("height", Node::word).map(|height| height.unwrap_or(Height::Full));
+    let bases = object.or("base", Vec::new(), |node| list(node, Node::word));
     let ends = object.optional("ends", |node| node.tuple("[\"post\", \"open\"]", Node::word));
-    let height = height.map(|height| height.unwrap_or(Height::Full));
-    let room = size
-        .zip(span)
-        .zip(height)
-        .map(|((size, span), height)| [size.square * span.x as f32, size.wall_height(height)]);
-    let door = fields.only("door", Kind::has_door, |node| door(node, room));
-    let bend = fields.only("bend", Kind::has_bend, Node::word);
-    let shape = fields.only("shape", |kind| kind == Kind::Roof, shape);
-    let fits = fields.only("fits", Kind::has_fits, socket_kind);
-    let window = fields.only("window", |kind| kind == Kind::Window, window);
-    let flight = fields.only("flight", |kind| kind == Kind::Stair, |node| node.tuple("[width, rise, length]", length));
-    let rise = fields.only("rise", |kind| matches!(kind, Kind::Slope | Kind::Roof | Kind::GableEnd), length);
-    let collision = object.optional("collision", |node| node.at_most(LONGEST_LIST)?.one_or_list(solid));
-    let tops =
-        fields.only("tops", |kind| kind == Kind::Furniture, |node| node.at_most(LONGEST_LIST)?.one_or_list(solid));
+    let wall_size = match (size, span, height) {
+        (Some(size), Some(span), Some(height)) => Some([size.square * span.x as f32, size.wall_height(height)]),
+        _ => None,
+    };
+    let door = by_kind.optional("door", |node| door(node, wall_size));
+    let bend = by_kind.optional("bend", Node::word);
+    let shape = by_kind.optional("shape", shape);
+    let fits = by_kind.optional("fits", lowercase_name);
+    let window = by_kind.optional("window", window);
+    let flight = by_kind.optional("flight", |node| node.tuple("[width, rise, length]", length));
+    let rise = by_kind.optional("rise", length);
+    let collision = object.optional("collision", |node| list(node, aabb));
+    let tops = by_kind.optional("tops", |node| list(node, aabb));
     let surface = object.optional("surface", Node::name);
-    let sockets = object.or("sockets", Vec::new(), |node| node.at_most(LONGEST_LIST)?.one_or_list(socket));
+    let sockets = object.or("sockets", Vec::new(), |node| list(node, socket));
     let weight = object.or("weight", 1.0, |node| node.float(limits::WEIGHT));
     let style = object.or("style", BTreeMap::new(), style);
     let condition = object.or("condition", [0.0, 1.0], condition);
-    let also = object
-        .or("also", Vec::new(), |node| node.at_most(LONGEST_LIST)?.one_or_list(|node| also(node, kind?, height?)));
-    let backing = fields.only("backing", |kind| matches!(kind, Kind::Slab | Kind::Ceiling | Kind::Deck), Node::flag);
-    let tags = object.or("tags", Vec::new(), |node| node.at_most(LONGEST_LIST)?.one_or_list(Node::name));
-    let on =
-        fields.only("on", |kind| kind == Kind::Decoration, |node| node.at_most(LONGEST_LIST)?.one_or_list(Node::name));
-    let chance = fields.only("chance", |kind| kind == Kind::Decoration, |node| node.float(0.0..=1.0));
+    let also = object.or("also", Vec::new(), |node| list(node, |node| also(node, kind?, height?)));
+    let backing = by_kind.optional("backing", Node::flag);
+    let tags = object.or("tags", Vec::new(), |node| list(node, Node::name));
+    let on = by_kind.optional("on", |node| list(node, Node::name));
+    let chance = by_kind.optional("chance", |node| node.float(0.0..=1.0));
     let extras = object.optional("extras", Node::extras);
     required.into_iter().collect::<Option<()>>()?;
     Some(Spec {
@@ -106,8 +124,8 @@ pub fn read(object: &Object, model_name: &str, size: Option<Dimensions>) -> Opti
         weight: weight?,
         style: style?,
         condition: condition?,
-        also_short: also.as_ref()?.contains(&None),
-        also: also?.into_iter().flatten().collect(),
+        also_short: also.as_ref()?.contains(&Also::Short),
+        also: also?.into_iter().filter_map(Also::kind).collect(),
         backing: backing?.unwrap_or_default(),
         tags: tags?,
         on: on?.unwrap_or_default(),
@@ -116,26 +134,25 @@ pub fn read(object: &Object, model_name: &str, size: Option<Dimensions>) -> Opti
     })
 }
 
-/// Another kind, or `None` for `short`.
-fn also(node: &Node, kind: Kind, height: Height) -> Option<Option<Kind>> {
-    let short = (kind.has_height() && kind != Kind::Window && height == Height::Full).then_some(None);
-    let kinds: &[Kind] = match kind {
-        Kind::Wall => &[Kind::Gable],
-        Kind::Doorway => &[Kind::Passage],
-        Kind::Passage => &[Kind::Doorway],
-        Kind::Slab => &[Kind::Ceiling, Kind::Deck],
-        Kind::Lantern => &[Kind::Sconce],
-        Kind::Sconce => &[Kind::Lantern],
-        _ => &[],
-    };
-    let word = |other: &Option<Kind>| other.map_or(Height::Short.to_string(), |kind| kind.to_string());
-    let (given, choices): (_, Vec<_>) =
-        (node.text()?, short.into_iter().chain(kinds.iter().copied().map(Some)).collect());
-    choices.iter().copied().find(|other| spells(&given, &word(other))).or_else(|| {
-        let words: Vec<String> = choices.iter().map(word).collect();
-        let hint = suggest(&given, words.iter().map(String::as_str));
-        node.refuse(Code::BadValue, format!("this {kind} cannot also be {given:?}"), hint)
-    })
+/// Reads one of a member's lists. A single value counts as a list of one.
+fn list<'a, T>(node: &Node<'a>, read: impl FnMut(&Node<'a>) -> Option<T>) -> Option<Vec<T>> {
+    node.at_most(MAX_LIST_LENGTH)?.one_or_list(read)
+}
+
+/// Reads one word of `also`, which must suit a member of this kind and height.
+fn also(node: &Node, kind: Kind, height: Height) -> Option<Also> {
+    let mut choices = Vec::new();
+    if kind.allows_also_short() && height == Height::Full {
+        choices.push(Also::Short);
+    }
+    choices.extend(kind.also_kinds().iter().copied().map(Also::Kind));
+    let given = node.text()?;
+    if let Some(&choice) = choices.iter().find(|choice| spells(&given, &choice.word())) {
+        return Some(choice);
+    }
+    let words: Vec<String> = choices.into_iter().map(Also::word).collect();
+    let hint = suggest(&given, words.iter().map(String::as_str));
+    node.refuse(Code::BadValue, format!("this {kind} cannot also be {given:?}"), hint)
 }
 
 fn length(node: &Node) -> Option<f32> {
@@ -151,10 +168,10 @@ fn span(node: &Node, kind: Option<Kind>) -> Option<Span> {
     }
 }
 
-/// `room`: the width and height of the wall that it must fit in.
-fn door(node: &Node, room: Option<[f32; 2]>) -> Option<Opening> {
+/// Reads the size of an opening. `wall_size` is the width and height of the wall that it must fit in, if those are known.
+fn door(node: &Node, wall_size: Option<[f32; 2]>) -> Option<Opening> {
     let [width, height] = node.tuple("[width, height]", length)?;
-    if let Some([wide, high]) = room.filter(|&[wide, high]| width > wide || height > high) {
+    if let Some([wide, high]) = wall_size.filter(|&[wide, high]| width > wide || height > high) {
         let hint = format!("the piece is {wide} m wide and {high} m high; sizes are in metres, after scaling");
         return node.refuse(Code::BadValue, "the opening is larger than its wall", hint);
     }
@@ -174,27 +191,29 @@ fn window(node: &Node) -> Option<Aabb> {
     let fields = node.object(&["size", "sill"])?;
     let size = fields.need("size", "[1, 1.2]").and_then(|node| node.tuple("[width, height]", length));
     let sill = fields.need("sill", "0.9").and_then(|node| node.float(limits::SILL));
-    let ([width, height], sill) = (size?, sill?);
+    let [width, height] = size?;
+    let sill = sill?;
     Some(Aabb::new([-width / 2.0, sill, 0.0], [width / 2.0, sill + height, 0.0]))
 }
 
-fn solid(node: &Node) -> Option<Aabb> {
+fn aabb(node: &Node) -> Option<Aabb> {
     let fields = node.object(&["min", "max"])?;
     let [min, max] = ["min", "max"].map(|key| fields.need(key, "[x, y, z]").and_then(|node| point(&node)));
-    let solid = Aabb::new(min?, max?);
-    if solid.size().min_element() <= 0.0 {
+    let aabb = Aabb::new(min?, max?);
+    if aabb.size().min_element() <= 0.0 {
         return node.refuse(Code::BadValue, "the box has no volume", "make `max` greater than `min` on x, y and z");
     }
-    Some(solid)
+    Some(aabb)
 }
 
-pub fn socket_kind(node: &Node) -> Option<String> {
+/// Reads a name that is matched in any letter case, such as the kind of a socket or what a member `fits`.
+pub fn lowercase_name(node: &Node) -> Option<String> {
     Some(node.name()?.trim().to_lowercase())
 }
 
 fn socket(node: &Node) -> Option<MemberSocket> {
     let fields = node.object(&["kind", "at", "color", "extras"])?;
-    let kind = fields.need("kind", "\"light\"").and_then(|node| socket_kind(&node));
+    let kind = fields.need("kind", "\"light\"").and_then(|node| lowercase_name(&node));
     let at = fields.or("at", Vec3::ZERO, point);
     let color = fields.optional("color", |node| node.tuple("[red, green, blue]", |node| node.float(0.0..=1.0)));
     let extras = fields.optional("extras", Node::extras);
@@ -205,6 +224,7 @@ fn style(node: &Node) -> Option<BTreeMap<String, String>> {
     node.entries()?.into_iter().map(|(group, choice)| Some((group, choice.name()?))).collect()
 }
 
+/// Reads the range of house conditions that a member or a rule is for.
 pub fn condition(node: &Node) -> Option<[f32; 2]> {
     let [low, high] = node.tuple("[lowest, highest]", |node| node.float(0.0..=1.0))?;
     if low > high {

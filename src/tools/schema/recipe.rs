@@ -1,0 +1,30 @@
+//! The schema of a town's recipe.
+
+use schemars::{JsonSchema, Schema};
+use serde_json::json;
+
+use super::values::{Either, version, within};
+use crate::tools::plan::recipe::{DIALS, FORMAT, STREET, USUAL_STREET};
+
+/// The mix of houses in a town that `housegen plan` grows.
+#[derive(JsonSchema)]
+#[schemars(title = "housegen recipe", deny_unknown_fields, transform = add_graded_fields)]
+pub struct RecipeFile {
+    #[schemars(transform = version(FORMAT))]
+    format: Option<u32>,
+    /// The distance from house to house across a lane, in metres.
+    #[schemars(transform = within(STREET), extend("default" = USUAL_STREET))]
+    street: Option<f64>,
+}
+
+/// Adds the fields that change from the town's middle to its edge. They come from the table that the reader uses.
+fn add_graded_fields(recipe: &mut Schema) {
+    for setting in DIALS {
+        let mut field = Either::<f64, [f64; 2]>::json_schema(&mut Default::default());
+        within(setting.range)(&mut field);
+        let description = format!("{} Give one number, or [middle, edge] of the town.", setting.about);
+        field.insert("description".into(), description.into());
+        field.insert("default".into(), json!(setting.usual));
+        recipe.ensure_object()["properties"][setting.key] = field.into();
+    }
+}
