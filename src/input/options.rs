@@ -9,10 +9,12 @@ use crate::runtime::Shape;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Mode {
-    /// Members are merged into one mesh for each material and role. This needs the fewest draws, and any engine reads it.
+    /// Members are merged into one mesh for each material and role. This needs the fewest draws, and any engine reads
+    /// it.
     #[default]
     Merged,
-    /// Each member is stored once for the world, and placed by `EXT_mesh_gpu_instancing`. This takes the least disk space.
+    /// Each member is stored once for the world, and placed by `EXT_mesh_gpu_instancing`. This takes the least disk
+    /// space.
     Instanced,
 }
 
@@ -42,11 +44,11 @@ pub struct Options {
     pub body: Shape,
     /// What a cell may cost.
     pub ceilings: Ceilings,
-    /// Bake every cell, even those that are up to date in the folder. The result is the same. The cache knows a build by
-    /// its executable, so set this if housegen is in a shared library that is rebuilt without its host.
+    /// Bake every cell, even those that are up to date in the folder. The result is the same. The cache knows a build
+    /// by its executable, so set this if housegen is in a shared library that is rebuilt without its host.
     pub clean: bool,
-    /// The folder of an earlier bake, whose cached layouts are reused to save time. It is usually the folder that will be
-    /// written. The result is the same without it.
+    /// The folder of an earlier bake, whose cached layouts are reused to save time. It is usually the folder that will
+    /// be written. The result is the same without it.
     pub earlier: Option<PathBuf>,
 }
 
@@ -82,13 +84,14 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// Shard `number` out of `of`. Some job runners count from 1 and others from 0, so shard 0 is the same as shard `of`.
-    /// Returns `None` if `number` is greater than `of`, or if `of` is 0.
+    /// Shard `number` out of `of`. Some job runners count from 1 and others from 0, so shard 0 is the same as shard
+    /// `of`. Returns `None` if `number` is greater than `of`, or if `of` is 0.
     pub fn new(number: u16, of: u16) -> Option<Self> {
         (number <= of && of > 0).then_some(Self { number: if number == 0 { of } else { number }, of })
     }
 
-    /// Whether the cell is in this shard. Neighbouring cells go to the shards in turn, so the shards are even in any town.
+    /// Whether the cell is in this shard. Neighbouring cells go to the shards in turn, so the shards are even in any
+    /// town.
     pub fn has(self, cell: CellId) -> bool {
         // The stride is a prime, so that no common number of shards gives a whole column of cells to one shard.
         const ROW_STRIDE: i32 = 65_537;

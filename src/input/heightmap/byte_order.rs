@@ -11,8 +11,8 @@ const LEAP: u16 = 1 << 15;
 const SMOOTHER: f64 = 4.0;
 /// The most rows that are looked at. A large map shows its faults in any few hundred of them.
 const MAX_ROWS: usize = 256;
-/// A span of `heights`, in metres. With a smaller span, a step of one is under a centimetre, and a map that uses only its
-/// low bytes is almost level.
+/// A span of `heights`, in metres. With a smaller span, a step of one is under a centimetre, and a map that uses only
+/// its low bytes is almost level.
 const FINE_RANGE: f64 = 655.0;
 
 /// Refuses samples that were read in `order`, if they are plainly in the other byte order.
@@ -20,8 +20,8 @@ pub fn check(samples: &[u16], columns: usize, order: ByteOrder) -> Result<(), Sa
     if wraps(samples, columns, u16::swap_bytes) { Err(wrong_order(order)) } else { Ok(()) }
 }
 
-/// Refuses a raw file with no `byte_order` that uses only its low bytes, unless `heights` spans enough to make hills of them.
-/// Heights of 8 bits that were widened to 16 never leap in the wrong order: they shrink to a 256th.
+/// Refuses a raw file with no `byte_order` that uses only its low bytes, unless `heights` spans enough to make hills of
+/// them. Heights of 8 bits that were widened to 16 never leap in the wrong order: they shrink to a 256th.
 pub fn check_high_bytes(samples: &[u16], declared: &Declared) -> Result<(), SampleError> {
     let is_fine = declared.heights.is_some_and(|[black, white]| (white - black).abs() < FINE_RANGE);
     let is_low = samples.iter().all(|&sample| sample <= u8::MAX.into());
@@ -71,7 +71,8 @@ fn wraps_in(triples: &[[u16; 3]], reread: fn(u16) -> u16) -> bool {
                 leaps += f64::from(a.abs_diff(b));
             }
         }
-        // Leaps are measured as a share of the range, since a reading that only makes all the ground lower is no smoother.
+        // Leaps are measured as a share of the range, since a reading that only makes all the ground lower is no
+        // smoother.
         (bends, leaps / f64::from(highest.saturating_sub(lowest).max(1)))
     };
     let (bends, leaps) = measure(std::convert::identity);

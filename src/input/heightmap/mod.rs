@@ -146,7 +146,8 @@ fn decode(path: &Path, declared: &Declared) -> Result<HeightGrid, SampleError> {
     let mut head = Vec::new();
     File::open(path).and_then(|file| file.take(HEAD).read_to_end(&mut head)).map_err(SampleError::unreadable)?;
     let is_raw = has_extension(path, &RAW_EXTENSIONS) && image::guess_format(&head).ok() != Some(ImageFormat::Png);
-    // Any two bytes can be a raw file's first sample, so a raw file is taken for something else only if its head is text.
+    // Any two bytes can be a raw file's first sample, so a raw file is taken for something else only if its head is
+    // text.
     let is_text = head.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());
     match json::impostor(&head).filter(|_| !is_raw || is_text) {
         Some((what, hint)) => Err(SampleError::Unreadable { why: format!("it is {what}"), hint: hint.into() }),

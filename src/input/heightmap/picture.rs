@@ -128,8 +128,8 @@ impl Colours {
         self.lowest[channel] != self.highest[channel]
     }
 
-    /// The one colour channel that is used, if it varies and the other two are black throughout. It must vary, because a
-    /// picture of one even red is sea level in the Terrarium encoding.
+    /// The one colour channel that is used, if it varies and the other two are black throughout. It must vary, because
+    /// a picture of one even red is sea level in the Terrarium encoding.
     fn only_colour(&self) -> Option<Encoding> {
         let mut used = (0..ALPHA).filter(|&channel| self.highest[channel] > 0);
         used.next().filter(|&channel| self.varies(channel) && used.next().is_none()).map(|channel| CHANNELS[channel])

@@ -7,7 +7,8 @@ use super::{HeightGrid, byte_order, row_length};
 use crate::support::limits::terrain::{HEIGHT, MAX_MAP_SIDE};
 
 const SET_SIZE: &str = r#"set "size": [columns, rows], as the program that wrote it shows them"#;
-/// The smallest side at which a level map is assumed to be square. A wrong guess gives the right heights over the wrong area.
+/// The smallest side at which a level map is assumed to be square. A wrong guess gives the right heights over the wrong
+/// area.
 const MIN_LEVEL_SQUARE_SIDE: usize = 16;
 
 pub fn read(path: &Path, declared: &Declared) -> Result<HeightGrid, SampleError> {

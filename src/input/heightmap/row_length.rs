@@ -1,12 +1,12 @@
 //! Finds the true length of a raw file's rows, where the samples show that it is not the assumed one.
 //!
-//! Ground runs on smoothly within a row and from each row to the next, and it breaks off where a row ends. Every measure
-//! here is a bend: the second difference of three samples, which is 0 on any even slope.
+//! Ground runs on smoothly within a row and from each row to the next, and it breaks off where a row ends. Every
+//! measure here is a bend: the second difference of three samples, which is 0 on any even slope.
 
 /// How many times larger a bend must be than another to count as a break in the ground.
 const BREAK: f64 = 3.0;
-/// The ground counts as misread if it is this many times rougher down its columns than it is along its rows, and than it
-/// would be with rows of another length.
+/// The ground counts as misread if it is this many times rougher down its columns than it is along its rows, and than
+/// it would be with rows of another length.
 const ROUGHER: f64 = 1.7;
 /// Where no seam shows, shorter rows must make the ground this many times smoother than they make any ground.
 const SMOOTHER: f64 = 1.1;

@@ -6,7 +6,8 @@ use crate::format::sidecar::HeightMap;
 /// A terrain, as a function from a column and a row to a sample.
 type Ground = fn(u32, u32) -> u16;
 
-/// Loads a map whose image is `bytes`, with a metre between samples. The error holds the fault's field, message and hint.
+/// Loads a map whose image is `bytes`, with a metre between samples. The error holds the fault's field, message and
+/// hint.
 fn load(name: &str, bytes: &[u8], mut fields: Value) -> Result<HeightMap, String> {
     let folder = tempfile::tempdir().unwrap();
     fields["image"] = name.into();

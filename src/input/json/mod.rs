@@ -48,7 +48,8 @@ impl Document {
         self.error_count.get() > MAX_ERRORS
     }
 
-    /// Records a fault. The first error past the limit becomes a notice that reading stopped, and later faults are dropped.
+    /// Records a fault. The first error past the limit becomes a notice that reading stopped, and later faults are
+    /// dropped.
     fn report(&self, mut fault: Fault) {
         if self.has_too_many_errors() {
             return;

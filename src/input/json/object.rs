@@ -14,7 +14,8 @@ pub const IGNORED_KEYS: [&str; 4] = ["$schema", "$comment", "_comment", "//"];
 
 #[cfg(test)]
 thread_local! {
-    /// Every set of keys that this thread's readers have passed to [`Node::object`]. Tests compare them with the schemas.
+    /// Every set of keys that this thread's readers have passed to [`Node::object`]. Tests compare them with the
+    /// schemas.
     pub static KNOWN_KEY_SETS: std::cell::RefCell<BTreeSet<BTreeSet<String>>> = Default::default();
 }
 

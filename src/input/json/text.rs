@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
-/// Characters that may follow a file's text. DOS ends a file with Ctrl-Z, and a buffer that is written whole leaves NULs.
+/// Characters that may follow a file's text. DOS ends a file with Ctrl-Z, and a buffer that is written whole leaves
+/// NULs.
 const PADDING: [char; 2] = ['\u{1a}', '\0'];
 
 /// Decodes UTF-8, or UTF-16 that starts with a byte-order mark. Every line end becomes `\n`.

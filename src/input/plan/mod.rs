@@ -68,8 +68,8 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// The places in the plan file that a fault of the house's assembly can refer to. Their order does not depend on how
-    /// the file is written.
+    /// The places in the plan file that a fault of the house's assembly can refer to. Their order does not depend on
+    /// how the file is written.
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
         let pins = self.inside.floors.values().flat_map(|floor| floor.pins.values()).map(|pin| &pin.source);
         let doors = self.doors.iter().map(|door| &door.source);

@@ -48,7 +48,8 @@ impl Default for Project {
 impl Project {
     pub const FILE: &str = PROJECT_FILE;
 
-    /// Finds the nearest `housegen.json`, in the current folder or above it. The search stops at a git repository's top.
+    /// Finds the nearest `housegen.json`, in the current folder or above it. The search stops at a git repository's
+    /// top.
     pub fn find() -> Option<PathBuf> {
         let mut way_up = PathBuf::new();
         for folder in std::env::current_dir().ok()?.ancestors() {

@@ -64,7 +64,8 @@ fn path(node: &Node) -> Option<String> {
     node.name().and_then(|_| node.path())
 }
 
-/// Joins a path or a glob pattern to the project's folder. For a pattern, any brackets in the folder's name are escaped.
+/// Joins a path or a glob pattern to the project's folder. For a pattern, any brackets in the folder's name are
+/// escaped.
 fn pattern(folder: &Path, written: &str) -> PathBuf {
     let plain = folder.join(portable(written));
     let is_pattern = written.contains(['*', '?', '[']) && !plain.exists();

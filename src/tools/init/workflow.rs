@@ -57,8 +57,8 @@ fn quoted(text: &str) -> String {
     Value::from(text).to_string()
 }
 
-/// The name of the workflow's file, which differs for each project in a repository. `subfolder` is the project's path from
-/// the top of the repository.
+/// The name of the workflow's file, which differs for each project in a repository. `subfolder` is the project's path
+/// from the top of the repository.
 fn file_name(subfolder: &str) -> String {
     if subfolder.is_empty() {
         return "housegen.yml".into();

@@ -39,6 +39,7 @@ pub struct HeightMapFile {
 
 /// The rules for where the heights come from, and for the fields that go with each source.
 fn source_rules() -> Value {
+    let suits_picture = |encoding: Encoding| encoding != Encoding::SignedMetres;
     let image_rules = json!([
         {
             "if": has_field("encoding", word_where(Encoding::gives_metres)),
@@ -48,7 +49,7 @@ fn source_rules() -> Value {
         {
             "if": has_field("image", json!({ "pattern": raw_file_pattern() })),
             "then": { "properties": { "encoding": word_where(Encoding::suits_raw_file) } },
-            "else": { "properties": { "encoding": word_where(|encoding: Encoding| encoding != Encoding::SignedMetres) } },
+            "else": { "properties": { "encoding": word_where(suits_picture) } },
         },
     ]);
     json!([{

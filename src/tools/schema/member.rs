@@ -23,7 +23,8 @@ pub struct Member {
     /// The member's model: a file, a part of one, or a list of those.
     #[schemars(extend("minItems" = 1))]
     model: Model,
-    /// The member's name, which must be unique. Random choices depend on it. By default, it is the model's node or file.
+    /// The member's name, which must be unique. Random choices depend on it. By default, it is the model's node or
+    /// file.
     name: Option<Name>,
     /// The member's width in squares, or [across, along] for a roof.
     #[schemars(transform = within(limits::SPAN), extend("default" = 1))]
@@ -111,7 +112,8 @@ fn add_kind_rules(member: &mut Schema) {
         json!({ "if": is_kind(&|kind| kind == Kind::Roof), "then": { "properties": { "span": { "type": "array" } } } }),
     );
 
-    // A member may list a word in `also` only if its kind allows that word, and `short` only if it is not short already.
+    // A member may list a word in `also` only if its kind allows that word, and `short` only if it is not short
+    // already.
     for word in also_words(kinds()) {
         let one_word = one_of(&[&word]);
         let lists_word = has_field("also", json!({ "anyOf": [one_word, { "type": "array", "contains": one_word }] }));

@@ -47,8 +47,8 @@ pub struct House {
     /// The rotation about `position`, in degrees counter-clockwise from above.
     #[schemars(transform = within(limits::ROTATION), extend("default" = 0))]
     rotation: Option<f64>,
-    /// The rectangles of squares that make up the house. They must share an edge or overlap. A shared square goes to the
-    /// taller wing, then to the earlier one.
+    /// The rectangles of squares that make up the house. They must share an edge or overlap. A shared square goes to
+    /// the taller wing, then to the earlier one.
     #[schemars(length(min = 1, max = limits::MAX_WINGS))]
     wings: Vec<Wing>,
     /// Whether the house has a storey -1 under the whole of it.
@@ -277,8 +277,8 @@ struct Override {
     storey: Option<i32>,
     /// The name of the kit's member to put there.
     member: Option<Name>,
-    /// What to remove: a kind, a word that members fit, or a name. `true` removes the wall on `side`, or the furniture if
-    /// there is no `side`.
+    /// What to remove: a kind, a word that members fit, or a name. `true` removes the wall on `side`, or the furniture
+    /// if there is no `side`.
     remove: Option<Either<bool, Name>>,
 }
 

@@ -1,5 +1,6 @@
-//! The kinds of value that several formats share. The doc comment of a derived type would reach editors, so those here
-//! have plain comments.
+//! The kinds of value that several formats share.
+//!
+//! The types here that derive `JsonSchema` have plain comments, because editors would show a doc comment to users.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;

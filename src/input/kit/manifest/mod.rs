@@ -207,7 +207,8 @@ impl Manifest {
         Some(())
     }
 
-    /// Gives the kinds in each decoration's `on` their standard spelling. Tags in `on` are the artist's words, and are kept.
+    /// Gives the kinds in each decoration's `on` their standard spelling. Tags in `on` are the artist's words, and are
+    /// kept.
     fn normalize_kinds(&mut self) {
         let tags: BTreeSet<String> = self.members.iter().flat_map(|(spec, _)| spec.tags.clone()).collect();
         for word in self.members.iter_mut().flat_map(|(spec, _)| &mut spec.on).filter(|word| !tags.contains(*word)) {

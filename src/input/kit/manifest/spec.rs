@@ -168,7 +168,8 @@ fn span(node: &Node, kind: Option<Kind>) -> Option<Span> {
     }
 }
 
-/// Reads the size of an opening. `wall_size` is the width and height of the wall that it must fit in, if those are known.
+/// Reads the size of an opening. `wall_size` is the width and height of the wall that it must fit in, if those are
+/// known.
 fn door(node: &Node, wall_size: Option<[f32; 2]>) -> Option<Opening> {
     let [width, height] = node.tuple("[width, height]", length)?;
     if let Some([wide, high]) = wall_size.filter(|&[wide, high]| width > wide || height > high) {
