@@ -67,7 +67,7 @@ fn the_to_do_list_leads_with_the_most_used_and_its_placeholders_mend_the_kit() {
             let size = bounds["max"][axis].as_f64().unwrap() - bounds["min"][axis].as_f64().unwrap();
             assert!((size - wanted["size"][axis].as_f64().unwrap()).abs() < 1e-3, "{name}");
         }
-        assert!(to_do.contains(&wanted["pivot"].as_str().unwrap().replace('\'', "&#39;")));
+        assert!(to_do.contains(wanted["pivot"].as_str().unwrap()));
         members(&mut manifest).push(wanted["entry"].clone());
     }
     project.write("kit/kit.json", manifest.to_string());

@@ -65,7 +65,7 @@ fn a_source_and_its_credit_reach_the_baked_files_and_the_pictures() {
     for file in ["lod0", "lod1", "lod2", "far", "navmesh"] {
         assert_eq!(project.gltf(&format!("{cell}/{file}.glb"))["asset"]["copyright"], CREDIT);
     }
-    assert!(String::from_utf8(project.read("out/report.html")).unwrap().contains("© &#60;b&#62;Mappers"));
+    assert!(String::from_utf8(project.read("out/report.html")).unwrap().contains("© &lt;b&gt;Mappers"));
 
     let map = || {
         project.run(&["preview", "out", "--view", "map", "--size", "400x300"]).exits(0);

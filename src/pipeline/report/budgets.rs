@@ -1,98 +1,121 @@
-//! What the houses and the kit cost: triangles, draws and texture memory.
+//! The section "Budgets": what the houses and the kit cost in triangles, draws and texture memory.
 
 use std::cmp::Reverse;
-use std::fmt::{self, Formatter};
 
-use super::exhibits::Exhibitor;
-use super::html::{Text, thousands};
-use super::page::{Occasion, Page};
+use maud::{Markup, PreEscaped, html};
+
+use super::context::{Context, Occasion};
+use super::text::{printable, thousands};
 use crate::input::kit::{Level, Member};
 use crate::stages::encode::{CellSummary, LEVEL_NAMES};
 use crate::support::fault::Code;
 
-/// Each table has the costliest.
-const MOST_CELLS: usize = 50;
-const MOST_ROWS: usize = 12;
+/// The most rows in the table of cells.
+const MAX_CELL_ROWS: usize = 50;
+/// The most rows in the table of members, and in the table of textures.
+const MAX_KIT_ROWS: usize = 12;
 
-fn triangles(member: &Member) -> usize {
-    member.model(Level::Lod0).triangles()
-}
-
-/// A cell of a table, with a bar for `value`.
-fn bar(value: usize, most: usize, is_over: bool) -> String {
-    let class = if is_over { " class=\"over\"" } else { "" };
-    format!("<td class=\"bar\"><i{class} style=\"width:{}%\"></i>", 100 * value / most.max(value).max(1))
-}
-
-fn heading(f: &mut Formatter, title: &str, shown: usize, all: usize) -> fmt::Result {
-    let which = if all > shown { format!("the costliest {shown} of {all}") } else { String::new() };
-    writeln!(f, "<h3>{title} <small>{which}</small></h3>\n<div class=\"scroll\"><table>")
-}
-
-impl Page<'_> {
-    pub fn write_budgets(&self, f: &mut Formatter) -> fmt::Result {
-        writeln!(f, "<section id=\"budgets\">\n<h2>Budgets</h2>")?;
-        if let Occasion::KitCheck { limits, .. } = self.occasion {
-            let (triangles, side) = (thousands(limits.triangles), limits.texture_side);
-            write!(
-                f,
-                "<p class=\"aside\">A square of wall may have {triangles} triangles, and other kinds in proportion. "
-            )?;
-            writeln!(f, "A texture may be {side} pixels a side. What is over is in orange.</p>")?;
+/// The content of the section. `kit_tables` is the HTML that [`kit_tables`] made.
+pub fn section(cells: &[CellSummary], kind: Occasion, kit_tables: &str) -> Markup {
+    html! {
+        @if let Occasion::KitCheck { limits, .. } = kind {
+            p.aside {
+                "A square of wall may have " (thousands(limits.triangles)) " triangles, and other kinds in proportion. "
+                "A texture may be " (limits.texture_side) " pixels a side. What is over is in orange."
+            }
         }
-        self.write_cells(f)?;
-        writeln!(f, "{}</section>", self.exhibits.kit.tables)
-    }
-
-    fn write_cells(&self, f: &mut Formatter) -> fmt::Result {
-        let mut cells: Vec<&CellSummary> = self.cells.iter().collect();
-        cells.sort_by_key(|cell| Reverse(cell.counts.triangles[0]));
-        let Some(most) = cells.first().map(|cell| cell.counts.triangles[0]) else { return Ok(()) };
-        heading(f, "Cells", MOST_CELLS, cells.len())?;
-        let levels = LEVEL_NAMES.map(|level| format!("<th>{level} a house")).concat();
-        writeln!(f, "<tr><th>cell<th>houses<th>rooms<th>boxes<th>draws near{levels}<th>triangles<th>")?;
-        for CellSummary { id, counts, .. } in cells.into_iter().take(MOST_CELLS) {
-            let each = counts.triangles.map(|total| total / counts.houses.max(1));
-            let numbers = [counts.houses, counts.rooms, counts.boxes, counts.draws].into_iter().chain(each);
-            let numbers: Vec<_> = numbers.chain([counts.triangles[0]]).map(thousands).collect();
-            writeln!(f, "<tr><td>{id}<td>{}{}", numbers.join("<td>"), bar(counts.triangles[0], most, false))?;
-        }
-        writeln!(f, "</table></div>")
+        (cell_table(cells))
+        (PreEscaped(kit_tables))
     }
 }
 
-impl Exhibitor<'_> {
-    pub fn write_heavy_members(&self, f: &mut Formatter) -> fmt::Result {
-        let over = self.faults.iter().filter(|fault| fault.code == Code::OverBudget).flat_map(|fault| &fault.members);
-        let is_over = |member: &Member| over.clone().any(|place| place.member == member.spec.name);
-        let mut members: Vec<&Member> = self.bake.kit.members().iter().collect();
-        members.sort_by_cached_key(|member| Reverse(triangles(member)));
-        let Some(most) = members.first().map(|member| triangles(member)) else { return Ok(()) };
-        heading(f, "Members", MOST_ROWS, members.len())?;
-        writeln!(f, "<tr><th>member<th>kind<th>triangles<th>")?;
-        for member in members.into_iter().take(MOST_ROWS) {
-            let (name, kind, own) = (Text(&member.spec.name), member.spec.kind, triangles(member));
-            writeln!(f, "<tr><td>{name}<td>{kind}<td>{}{}", thousands(own), bar(own, most, is_over(member)))?;
-        }
-        writeln!(f, "</table></div>")
-    }
+/// The tables of the kit's costliest members and textures.
+pub fn kit_tables(context: &Context) -> Markup {
+    html! { (member_table(context)) (texture_table(context)) }
+}
 
-    pub fn write_textures(&self, f: &mut Formatter) -> fmt::Result {
-        let mut images: Vec<_> = self.bake.kit.materials.images.iter().collect();
-        images.sort_by_key(|image| Reverse(image.pixels.len()));
-        let Some(most) = images.first().map(|image| image.pixels.len()) else { return Ok(()) };
-        heading(f, "Textures", MOST_ROWS, images.len())?;
-        writeln!(f, "<tr><th>texture<th>pixels<th>file<th>as RGBA with mip-maps<th>")?;
-        let kibibytes = |bytes: usize| format!("{} KiB", thousands(bytes.div_ceil(1024)));
-        for image in images.into_iter().take(MOST_ROWS) {
-            let ((width, height), bytes) = (image.pixels.dimensions(), image.pixels.len());
-            let is_over =
-                matches!(self.occasion, Occasion::KitCheck { limits, .. } if width.max(height) > limits.texture_side);
-            // The folder may be one of this machine's.
-            let name = Text(image.name.rsplit(['/', '\\']).next().unwrap_or_default());
-            let (file, memory) = (kibibytes(image.bytes.len()), kibibytes(bytes * 4 / 3));
-            writeln!(f, "<tr><td>{name}<td>{width} x {height}<td>{file}<td>{memory}{}", bar(bytes, most, is_over))?;
+fn cell_table(cells: &[CellSummary]) -> Markup {
+    let mut cells: Vec<&CellSummary> = cells.iter().collect();
+    cells.sort_by_key(|cell| Reverse(cell.counts.triangles[0]));
+    let Some(largest) = cells.first().map(|cell| cell.counts.triangles[0]) else { return html! {} };
+    let rows = html! {
+        tr {
+            @for column in ["cell", "houses", "rooms", "boxes", "draws near"] { th { (column) } }
+            @for level in LEVEL_NAMES { th { (level) " a house" } }
+            th { "triangles" }
+            th {}
         }
-        writeln!(f, "</table></div>")
+        @for CellSummary { id, counts, .. } in cells.iter().take(MAX_CELL_ROWS) {
+            tr {
+                td { (id) }
+                @for total in [counts.houses, counts.rooms, counts.boxes, counts.draws] { td { (thousands(total)) } }
+                @for triangles in counts.triangles { td { (thousands(triangles / counts.houses.max(1))) } }
+                td { (thousands(counts.triangles[0])) }
+                (bar(counts.triangles[0], largest, false))
+            }
+        }
+    };
+    table("Cells", MAX_CELL_ROWS, cells.len(), rows)
+}
+
+fn member_table(context: &Context) -> Markup {
+    let triangles = |member: &Member| member.model(Level::Lod0).triangles();
+    let is_over_budget = |member: &Member| {
+        let faults = context.faults.iter().filter(|fault| fault.code == Code::OverBudget);
+        faults.flat_map(|fault| &fault.members).any(|place| place.member == member.spec.name)
+    };
+    let mut members: Vec<&Member> = context.bake.kit.members().iter().collect();
+    members.sort_by_cached_key(|member| Reverse(triangles(member)));
+    let Some(largest) = members.first().map(|member| triangles(member)) else { return html! {} };
+    let rows = html! {
+        tr { th { "member" } th { "kind" } th { "triangles" } th {} }
+        @for member in members.iter().take(MAX_KIT_ROWS) {
+            tr {
+                td { (printable(&member.spec.name)) }
+                td { (member.spec.kind) }
+                td { (thousands(triangles(member))) }
+                (bar(triangles(member), largest, is_over_budget(member)))
+            }
+        }
+    };
+    table("Members", MAX_KIT_ROWS, members.len(), rows)
+}
+
+fn texture_table(context: &Context) -> Markup {
+    let kibibytes = |bytes: usize| format!("{} KiB", thousands(bytes.div_ceil(1024)));
+    let is_oversized = |side| matches!(context.kind, Occasion::KitCheck { limits, .. } if side > limits.texture_side);
+    let mut images: Vec<_> = context.bake.kit.materials.images.iter().collect();
+    images.sort_by_key(|image| Reverse(image.pixels.len()));
+    let Some(largest) = images.first().map(|image| image.pixels.len()) else { return html! {} };
+    let rows = html! {
+        tr { th { "texture" } th { "pixels" } th { "file" } th { "as RGBA with mip-maps" } th {} }
+        @for image in images.iter().take(MAX_KIT_ROWS) {
+            @let (width, height) = image.pixels.dimensions();
+            // The image's folder is left out, since it may differ from one machine to the next.
+            @let file_name = image.name.rsplit(['/', '\\']).next().unwrap_or_default();
+            tr {
+                td { (printable(file_name)) }
+                td { (width) " x " (height) }
+                td { (kibibytes(image.bytes.len())) }
+                // Mip-maps add a third to an image's memory.
+                td { (kibibytes(image.pixels.len() * 4 / 3)) }
+                (bar(image.pixels.len(), largest, is_oversized(width.max(height))))
+            }
+        }
+    };
+    table("Textures", MAX_KIT_ROWS, images.len(), rows)
+}
+
+/// A table under its heading. If there are more than `max_rows` things in `total`, the heading says so.
+fn table(title: &str, max_rows: usize, total: usize, rows: Markup) -> Markup {
+    html! {
+        h3 { (title) " " small { @if total > max_rows { "the costliest " (max_rows) " of " (total) } } }
+        div.scroll { table { (rows) } }
     }
+}
+
+/// A table cell with a bar that shows `value` as a share of `largest`. The bar is orange if `is_over_limit`.
+fn bar(value: usize, largest: usize, is_over_limit: bool) -> Markup {
+    let percent = 100 * value / largest.max(value).max(1);
+    html! { td.bar { i class=[is_over_limit.then_some("over")] style={ "width:" (percent) "%" } {} } }
 }

@@ -2,52 +2,62 @@
 
 use std::path::Path;
 
-use super::{details, printable};
+use super::text::{details, printable};
 use crate::input::policy::Policy;
-use crate::support::fault::{Fault, Severity};
+use crate::support::fault::{Fault, Severity, Source};
 
-/// One line for stdout. GitHub looks for a file from the top of the checkout, so one under `checkout` is named so.
+/// The workflow command for a fault, as one line for stdout.
+///
+/// GitHub looks for a file from the top of the checkout, so a file under `checkout` is named by its path from there.
 pub fn annotation(fault: &Fault, policy: &Policy, checkout: Option<&Path>) -> String {
     let command = match policy.severity(fault.code) {
         Severity::Error => "error",
         Severity::Warning => "warning",
         Severity::Note => "notice",
     };
-    let place = fault.source.as_ref().map_or(String::new(), |source| {
-        let path = checkout.and_then(|checkout| within(checkout, source.file.path.as_ref()));
-        let path = path.as_deref().unwrap_or(source.file.path.trim_start_matches("./"));
-        format!("file={},line={},col={},", property(path), source.line(), source.column())
-    });
-    let hint = printable(&format!("hint: {}", fault.hint));
-    let lines = [printable(&fault.message)].into_iter().chain(details(fault)).chain(policy.reason(fault.code));
-    let message = lines.chain([hint]).collect::<Vec<_>>().join("\n");
-    format!("::{command} {place}title={}::{}", fault.code, data(&message))
+    let location = fault.source.as_deref().map(|source| location(source, checkout)).unwrap_or_default();
+    let mut lines = vec![printable(&fault.message)];
+    lines.extend(details(fault));
+    lines.extend(policy.reason(fault.code));
+    lines.push(printable(&format!("hint: {}", fault.hint)));
+    format!("::{command} {location}title={}::{}", fault.code, escape_message(&lines.join("\n")))
 }
 
-fn within(checkout: &Path, file: &Path) -> Option<String> {
-    let (checkout, file) = (checkout.canonicalize().ok()?, file.canonicalize().ok()?);
+/// The properties of a command that give its file, line and column, each followed by a comma.
+fn location(source: &Source, checkout: Option<&Path>) -> String {
+    let path = checkout.and_then(|checkout| relative_path(checkout, source.file.path.as_ref()));
+    let path = path.as_deref().unwrap_or(source.file.path.trim_start_matches("./"));
+    format!("file={},line={},col={},", escape_property(path), source.line(), source.column())
+}
+
+/// The path from `checkout` to a file, with forward slashes. It is `None` for a file outside the checkout.
+fn relative_path(checkout: &Path, file: &Path) -> Option<String> {
+    let checkout = checkout.canonicalize().ok()?;
+    let file = file.canonicalize().ok()?;
     let parts: Vec<_> = file.strip_prefix(checkout).ok()?.iter().map(|part| part.to_string_lossy()).collect();
     Some(parts.join("/"))
 }
 
-/// The runner decodes these few escapes and no others.
-fn escaped(text: &str, special: &[char]) -> String {
-    let escape = |own: char| if special.contains(&own) { format!("%{:02X}", u32::from(own)) } else { own.into() };
-    text.chars().map(escape).collect()
+/// Percent-encodes only the `special` characters, because GitHub's runner decodes no others.
+fn escape(text: &str, special: &[char]) -> String {
+    let escape_one = |character: char| {
+        if special.contains(&character) { format!("%{:02X}", u32::from(character)) } else { character.into() }
+    };
+    text.chars().map(escape_one).collect()
 }
 
-fn data(text: &str) -> String {
-    escaped(text, &['%', '\r', '\n'])
+fn escape_message(text: &str) -> String {
+    escape(text, &['%', '\r', '\n'])
 }
 
-fn property(text: &str) -> String {
-    escaped(text, &['%', '\r', '\n', ':', ','])
+fn escape_property(text: &str) -> String {
+    escape(text, &['%', '\r', '\n', ':', ','])
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::support::fault::{Code, Source, SourceFile};
+    use crate::support::fault::{Code, SourceFile};
 
     #[test]
     fn no_text_ends_a_property_or_the_line() {

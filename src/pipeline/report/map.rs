@@ -1,74 +1,89 @@
-//! The houses' footprints from above, as SVG.
+//! The map of the town: the houses' footprints from above, as SVG.
 
-use std::collections::BTreeSet;
-use std::fmt::{self, Formatter};
+use std::collections::{BTreeMap, BTreeSet};
 
-use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
+use glam::{DVec3, IVec2, Vec2, Vec3Swizzles};
+use maud::{Markup, html};
+use serde::{Deserialize, Serialize};
 
-use super::exhibits::{Exhibitor, HouseExhibit};
-use super::html::Text;
-use super::page::Page;
+use super::html::view_box;
+use super::text::printable;
 use crate::pipeline::House;
-use crate::support::fault::Severity;
+use crate::support::fault::{Fault, Severity};
 use crate::support::grid;
 
-/// Of the drawing, in a metre.
-const UNITS: f64 = 10.0;
+const UNITS_PER_METRE: f64 = 10.0;
+/// The space round the town, in the drawing's units.
 const MARGIN: i32 = 30;
-/// More names than this would be too small to read.
-const MOST_LABELS: usize = 40;
-/// Characters.
-const LONGEST_LABEL: usize = 12;
+/// A map of more houses than this has no labels, because they would be too small to read.
+const MAX_LABELS: usize = 40;
+const MAX_LABEL_CHARACTERS: usize = 12;
 
-impl Exhibitor<'_> {
-    pub fn rings(&self, house: &House) -> Vec<Vec<[i32; 2]>> {
-        let place = |corner: glam::Vec2| {
-            let at: DVec2 = DVec3::from(house.site.place(corner.extend(0.0).xzy() * self.bake.kit.size.square).at).xz();
-            (at * UNITS).round().as_ivec2().to_array()
-        };
-        let rings = grid::outline(&house.site.plan.massing.floor(0));
-        rings.into_iter().map(|ring| ring.into_iter().map(place).collect()).collect()
+/// The corners of a closed polygon, as the world's x and z in the drawing's units.
+type Ring = Vec<[i32; 2]>;
+
+/// One house on the map, with the card that it links to.
+#[derive(Serialize, Deserialize)]
+pub struct HouseEntry {
+    pub name: String,
+    /// The outline of the ground floor and of its courtyards.
+    pub rings: Vec<Ring>,
+    /// The HTML of the house's floor plans, if the page has room for them.
+    pub card: Option<String>,
+}
+
+/// The outline of a house's ground floor. `square_size` is in metres.
+pub fn footprint(house: &House, square_size: f32) -> Vec<Ring> {
+    let on_map = |corner: Vec2| {
+        let in_world = DVec3::from(house.site.place(corner.extend(0.0).xzy() * square_size).at);
+        (in_world.xz() * UNITS_PER_METRE).round().as_ivec2().to_array()
+    };
+    let rings = grid::outline(&house.site.plan.massing.floor(0));
+    rings.into_iter().map(|ring| ring.into_iter().map(on_map).collect()).collect()
+}
+
+/// The map with its caption. `house_count` includes the houses that the map has no room for.
+pub fn figure(houses: &BTreeMap<usize, HouseEntry>, house_count: usize, faults: &[Fault]) -> Markup {
+    let Some([low, high]) = bounds(houses.values().flat_map(|house| &house.rings)) else { return html! {} };
+    let serious = faults.iter().filter(|fault| fault.severity() != Severity::Note);
+    let faulty: BTreeSet<&str> = serious.flat_map(|fault| &fault.places).map(|place| place.house.as_str()).collect();
+    html! {
+        figure.map {
+            svg viewBox=(view_box(low - MARGIN, high - low + 2 * MARGIN)) {
+                @for (index, house) in houses {
+                    a href=[house.card.is_some().then(|| format!("#house-{index}"))] {
+                        title { (printable(&house.name)) }
+                        path class=[faulty.contains(house.name.as_str()).then_some("faulty")] d=(path_data(house)) {}
+                        @if houses.len() <= MAX_LABELS { (label(house)) }
+                    }
+                    "\n"
+                }
+            }
+            figcaption {
+                "North is up. Each house leads to its floor plans."
+                @if !faulty.is_empty() { " Those in orange show a fault." }
+                @if houses.len() < house_count { " These are the first " (houses.len()) " houses." }
+            }
+        }
     }
 }
 
-impl Page<'_> {
-    pub fn write_map(&self, f: &mut Formatter) -> fmt::Result {
-        let houses = &self.exhibits.houses;
-        let Some([low, high]) = extent(houses.values().flat_map(|house| house.rings.iter().flatten())) else {
-            return Ok(());
-        };
-        let grave = self.faults.iter().filter(|fault| fault.severity() != Severity::Note);
-        let faulty: BTreeSet<&str> = grave.flat_map(|fault| &fault.places).map(|place| place.house.as_str()).collect();
-
-        let (corner, size) = (low - MARGIN, high - low + 2 * MARGIN);
-        writeln!(f, "<figure class=\"map\"><svg viewBox=\"{} {} {} {}\">", corner.x, corner.y, size.x, size.y)?;
-        for (index, HouseExhibit { name, rings, card }) in houses {
-            let target = if card.is_some() { format!(" href=\"#house-{index}\"") } else { String::new() };
-            let class = if faulty.contains(name.as_str()) { " class=\"faulty\"" } else { "" };
-            write!(f, "<a{target}><title>{}</title><path{class} d=\"", Text(name))?;
-            for ring in rings {
-                write!(f, "M")?;
-                ring.iter().try_for_each(|[x, z]| write!(f, "{x} {z} "))?;
-                write!(f, "z")?;
-            }
-            write!(f, "\"/>")?;
-            if let Some([low, high]) = extent(rings.iter().flatten()).filter(|_| houses.len() <= MOST_LABELS) {
-                let (middle, label) = ((low + high) / 2, name.chars().take(LONGEST_LABEL).collect::<String>());
-                write!(f, "<text x=\"{}\" y=\"{}\">{}</text>", middle.x, middle.y, Text(label))?;
-            }
-            writeln!(f, "</a>")?;
+fn path_data(house: &HouseEntry) -> Markup {
+    html! {
+        @for ring in &house.rings {
+            "M" @for [x, z] in ring { (x) " " (z) " " } "z"
         }
-        write!(f, "</svg><figcaption>North is up. Each house leads to its floor plans.")?;
-        if !faulty.is_empty() {
-            write!(f, " Those in orange show a fault.")?;
-        }
-        if houses.len() < self.exhibits.house_count {
-            write!(f, " These are the first {} houses.", houses.len())?;
-        }
-        writeln!(f, "</figcaption></figure>")
     }
 }
 
-fn extent<'a>(points: impl Iterator<Item = &'a [i32; 2]>) -> Option<[IVec2; 2]> {
-    points.map(|&point| [IVec2::from(point); 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+fn label(house: &HouseEntry) -> Markup {
+    let Some([low, high]) = bounds(house.rings.iter()) else { return html! {} };
+    let middle = (low + high) / 2;
+    let short_name: String = house.name.chars().take(MAX_LABEL_CHARACTERS).collect();
+    html! { text x=(middle.x) y=(middle.y) { (printable(&short_name)) } }
+}
+
+/// The lowest and the highest corner of the box round some rings. It is `None` if they have no points.
+fn bounds<'a>(rings: impl Iterator<Item = &'a Ring>) -> Option<[IVec2; 2]> {
+    rings.flatten().map(|&point| [IVec2::from(point); 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
 }

@@ -1,81 +1,82 @@
 //! `report.html`: one file, with no scripts and nothing to fetch.
 
-use std::fmt::{self, Formatter};
+use maud::{Markup, PreEscaped, html};
 
-use super::exhibits::{Exhibits, text};
-use super::html::{self, Text};
-use crate::input::options::Limits;
+use super::context::Occasion;
+use super::fragments::Exhibits;
+use super::html::document;
+use super::text::printable;
+use super::{budgets, faults, house_cards, map, todo};
 use crate::pipeline::Outcome;
 use crate::stages::encode::CellSummary;
 use crate::support::fault::{Fault, Severity, count};
 
-/// What the page is written for.
-#[derive(Clone, Copy)]
-pub enum Occasion<'a> {
-    Bake,
-    /// Its houses are those of the reference street that the kit can build.
-    KitCheck {
-        limits: &'a Limits,
-        left_out: &'a [Fault],
-    },
-}
-
+/// Everything that `report.html` is put together from.
 pub struct Page<'a> {
-    pub(super) exhibits: &'a Exhibits,
-    pub(super) cells: &'a [CellSummary],
-    pub(super) faults: &'a [Fault],
-    pub(super) occasion: Occasion<'a>,
+    fragments: &'a Exhibits,
+    cells: &'a [CellSummary],
+    faults: &'a [Fault],
+    kind: Occasion<'a>,
 }
 
 impl<'a> Page<'a> {
-    pub fn new(exhibits: &'a Exhibits, Outcome { cells, faults }: &'a Outcome, occasion: Occasion<'a>) -> Self {
-        Self { exhibits, cells, faults, occasion }
+    pub fn new(fragments: &'a Exhibits, Outcome { cells, faults }: &'a Outcome, kind: Occasion<'a>) -> Self {
+        Self { fragments, cells, faults, kind }
     }
 
     pub fn html(&self) -> Vec<u8> {
-        let page = text(|f| {
-            self.write_head(f)?;
-            self.write_to_do(f)?;
-            self.write_street(f)?;
-            self.write_faults(f)?;
-            self.write_budgets(f)?;
-            self.write_floor_plans(f)?;
-            writeln!(f, "</main>")
-        });
-        page.into_bytes()
+        let fragments = self.fragments;
+        let cards: Vec<&str> = fragments.houses.values().filter_map(|house| house.card.as_deref()).collect();
+        let to_do = todo::section(self.faults, self.kind, &fragments.placeholders, &fragments.placeholder_pictures);
+        let sections = [
+            ("to-do", "To do", to_do),
+            ("street", "Street", self.street_section()),
+            ("faults", "Faults", faults::section(self.faults, &fragments.figures)),
+            ("budgets", "Budgets", budgets::section(self.cells, self.kind, &fragments.kit.tables)),
+            ("plans", "Floor plans", house_cards::section(&cards, fragments.house_count)),
+        ];
+        let header = html! {
+            h1 { (printable(&fragments.kit.name)) }
+            (self.summary())
+            nav {
+                @for (id, title, _) in &sections { a href={ "#" (id) } { (title) } }
+            }
+        };
+        let main = html! {
+            @for (id, title, content) in sections {
+                section id=(id) { h2 { (title) } (content) }
+            }
+        };
+        document("housegen report", header, main).into_bytes()
     }
 
-    fn write_head(&self, f: &mut Formatter) -> fmt::Result {
-        html::write_head(f, "housegen report")?;
-        let Exhibits { kit, house_count, .. } = self.exhibits;
-        let subject = match self.occasion {
-            Occasion::KitCheck { .. } => format!("A check of {}", count(kit.members, "member")),
-            _ => format!("A bake of {} in {}", count(*house_count, "house"), count(self.cells.len(), "cell")),
-        };
-        writeln!(f, "<header>\n<h1>{}</h1>", Text(&kit.name))?;
-        writeln!(f, "<p>{subject}. A square is {} m and a storey {} m.", kit.square, kit.storey)?;
-        for severity in [Severity::Error, Severity::Warning, Severity::Note] {
-            match self.faults.iter().filter(|fault| fault.severity() == severity).count() {
-                0 => {}
-                number => writeln!(f, "<b class=\"tag {severity}\">{}</b>", count(number, &severity.to_string()))?,
+    /// The paragraph that says what was baked or checked, and counts the faults of each severity.
+    fn summary(&self) -> Markup {
+        let Exhibits { kit, house_count, .. } = self.fragments;
+        html! {
+            p {
+                @match self.kind {
+                    Occasion::Bake => {
+                        "A bake of " (count(*house_count, "house")) " in " (count(self.cells.len(), "cell"))
+                    }
+                    Occasion::KitCheck { .. } => { "A check of " (count(kit.members, "member")) }
+                }
+                ". A square is " (kit.square) " m and a storey " (kit.storey) " m."
+                @for severity in [Severity::Error, Severity::Warning, Severity::Note] {
+                    @let total = self.faults.iter().filter(|fault| fault.severity() == severity).count();
+                    @if total > 0 { " " b.tag.(severity) { (count(total, &severity.to_string())) } }
+                }
+                @if self.faults.is_empty() { " " b.tag.sound { "no faults" } }
             }
         }
-        writeln!(f, "{}</p>\n<nav>", if self.faults.is_empty() { "<b class=\"tag sound\">no faults</b>" } else { "" })?;
-        let sections = [
-            ("to-do", "To do"),
-            ("street", "Street"),
-            ("faults", "Faults"),
-            ("budgets", "Budgets"),
-            ("plans", "Floor plans"),
-        ];
-        sections.iter().try_for_each(|(id, name)| writeln!(f, "<a href=\"#{id}\">{name}</a>"))?;
-        writeln!(f, "</nav>\n</header>\n<main>")
     }
 
-    fn write_street(&self, f: &mut Formatter) -> fmt::Result {
-        write!(f, "<section id=\"street\">\n<h2>Street</h2>\n{}", self.exhibits.street)?;
-        self.write_map(f)?;
-        self.exhibits.credits.iter().try_for_each(|credit| writeln!(f, "<p class=\"aside\">{}</p>", Text(credit)))?;
-        writeln!(f, "</section>")
+    fn street_section(&self) -> Markup {
+        let Exhibits { street, houses, house_count, credits, .. } = self.fragments;
+        html! {
+            (PreEscaped(street))
+            (map::figure(houses, *house_count, self.faults))
+            @for credit in credits { p.aside { (printable(credit)) } }
+        }
     }
 }

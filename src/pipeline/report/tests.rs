@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use super::page::{Occasion, Page};
+use super::{Exhibits, Occasion, Page};
 use crate::input::kit::{Kind, Query};
 use crate::pipeline::Outcome;
 use crate::testing;
@@ -13,22 +13,24 @@ fn the_page_of_a_town_stays_small_and_says_what_it_leaves_out() {
     let house = |i: i32| json!({ "name": format!("{i}"), "position": [i % 80 * 12, 0, i / 80 * 12], "wings": wings });
     let bake = testing::prepare(&(0..4000).map(house).collect()).unwrap();
     let outcome = Outcome { cells: Vec::new(), faults: Vec::new() };
-    let exhibits = super::Exhibits::new(&bake, &[], Occasion::Bake, false);
-    let page = String::from_utf8(Page::new(&exhibits, &outcome, Occasion::Bake).html()).unwrap();
-    let (plans, links) = (page.matches("id=\"house-").count(), page.matches("href=\"#house-").count());
+    let fragments = Exhibits::new(&bake, &[], Occasion::Bake, false);
+    let page = String::from_utf8(Page::new(&fragments, &outcome, Occasion::Bake).html()).unwrap();
+    let plans = page.matches("id=\"house-").count();
+    let links = page.matches("href=\"#house-").count();
     assert!(page.len() < 5 << 20 && plans > 2000 && links == plans, "{} bytes, {plans} plans", page.len());
     assert!(page.contains(&format!("the first {plans} of 4000 houses")));
     assert_eq!(page.matches("<a").count(), 4000 + 5, "the map has every house");
 }
 
 #[test]
-fn a_placeholder_has_a_safe_name_of_its_own_whatever_its_socket_is_called() {
+fn a_placeholder_has_a_safe_and_unique_name_whatever_its_socket_is_called() {
     let bake = testing::prepare(&json!({ "wings": [{ "size": [1, 1] }] })).unwrap();
     let long = "x".repeat(300);
     let sockets = ["sign", "Sign", "../sign", "木", "水", "a\"\n<b>", &long];
     let names = sockets.map(|fits| bake.kit.wanted(&Query { fits: Some(fits), ..Query::new(Kind::Prop) }).file_name());
-    assert_eq!((names[0].as_str(), names.iter().collect::<BTreeSet<_>>().len()), ("prop_sign.glb", sockets.len()));
+    assert_eq!(names[0], "prop_sign.glb");
+    assert_eq!(names.iter().collect::<BTreeSet<_>>().len(), sockets.len());
     for stem in names.iter().map(|name| name.strip_suffix(".glb").unwrap()) {
-        assert!(stem.len() < 80 && stem.bytes().all(|own| matches!(own, b'a'..=b'z' | b'0'..=b'9' | b'_')), "{stem}");
+        assert!(stem.len() < 80 && stem.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_')), "{stem}");
     }
 }

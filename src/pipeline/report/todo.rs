@@ -1,28 +1,37 @@
-//! The artist's to-do list: the members that the kit lacks.
+//! The section "To do": the artist's list of the members that the kit lacks.
 
 use std::cmp::Reverse;
-use std::fmt::{self, Formatter};
+use std::collections::BTreeMap;
 
-use super::exhibits::Exhibitor;
-use super::html::{Text, data_url, image, point, size};
-use super::page::{Occasion, Page};
+use maud::{Markup, PreEscaped, html};
+
+use super::context::{Context, Occasion};
+use super::html::{data_url, image};
+use super::text::{point, printable, size};
 use crate::pipeline::render::Studio;
 use crate::support::fault::{Fault, Severity, Wanted, count};
 
-/// Only a kit of whole roofs, in a town of many sizes, can lack more.
-pub const MOST_ITEMS: usize = 100;
+/// The most items that the list shows. Only a kit of whole roofs, in a town of many sizes, can lack more members.
+const MAX_ITEMS: usize = 100;
 
-pub struct Item<'f> {
+/// One missing member.
+struct Item<'f> {
+    /// The first fault that asks for the member.
     fault: &'f Fault,
-    pub wanted: &'f Wanted,
+    wanted: &'f Wanted,
+    /// The number of places that need the member.
     uses: usize,
 }
 
-/// The most used first.
-pub fn items(faults: &[Fault]) -> Vec<Item<'_>> {
+/// A fragment of HTML for each missing member. The key is the member's entry for the manifest.
+type HtmlByEntry = BTreeMap<String, String>;
+
+/// The members that the faults ask for, with the most used first.
+fn items(faults: &[Fault]) -> Vec<Item<'_>> {
     let mut items: Vec<Item> = Vec::new();
-    for (fault, wanted) in faults.iter().filter_map(|fault| Some((fault, &**fault.wanted.as_ref()?))) {
-        // One member can be lacking in two faults, where different things stand in for it.
+    for fault in faults {
+        let Some(wanted) = fault.wanted.as_deref() else { continue };
+        // Two faults can ask for one member, if different things stand in for it.
         match items.iter_mut().find(|known| known.wanted.entry == wanted.entry) {
             Some(known) => known.uses += fault.places.len(),
             None => items.push(Item { fault, wanted, uses: fault.places.len() }),
@@ -32,54 +41,72 @@ pub fn items(faults: &[Fault]) -> Vec<Item<'_>> {
     items
 }
 
-impl Page<'_> {
-    pub fn write_to_do(&self, f: &mut Formatter) -> fmt::Result {
-        let items = items(self.faults);
-        writeln!(f, "<section id=\"to-do\">\n<h2>To do</h2>")?;
-        if items.is_empty() {
-            return writeln!(f, "<p class=\"aside\">No member is missing.</p>\n</section>");
-        }
-        writeln!(
-            f,
-            "<p class=\"aside\">{} to make, the most used first. Save a placeholder beside the manifest, paste its \
-             entry into <code>members</code>, and model over it.</p>\n<ol>",
-            count(items.len(), "member")
-        )?;
-        items.iter().take(MOST_ITEMS).try_for_each(|item| self.write_item(f, item))?;
-        writeln!(f, "</ol>")?;
-        if items.len() > MOST_ITEMS {
-            writeln!(f, "<p class=\"aside\">The other {} are in faults.json.</p>", items.len() - MOST_ITEMS)?;
-        }
-        writeln!(f, "</section>")
-    }
+/// Renders a fragment for each item that the list may show.
+fn render_items(context: &Context, render: impl Fn(&Wanted) -> Markup) -> HtmlByEntry {
+    // A shard cannot tell which items will lead the list of the whole town.
+    let limit = if context.bake.options.shard.is_some() { usize::MAX } else { MAX_ITEMS };
+    let items = items(context.faults).into_iter().take(limit);
+    items.map(|item| (item.wanted.entry_text(), render(item.wanted).into_string())).collect()
+}
 
-    fn write_item(&self, f: &mut Formatter, &Item { fault, wanted, uses }: &Item) -> fmt::Result {
-        let (title, bounds) = (fault.query.as_deref().unwrap_or(&fault.message), wanted.bounds());
-        let uses = match (self.occasion, uses) {
-            (Occasion::KitCheck { .. }, 0) => "other plans can need it".to_owned(),
-            (Occasion::KitCheck { .. }, _) => format!("{} in the street", count(uses, "place")),
-            _ => count(uses, "place"),
-        };
-        let class = if fault.severity() == Severity::Error { "tag error" } else { "tag" };
-        writeln!(f, "<li class=\"card\"><div>\n<h3>{} <span class=\"{class}\">{uses}</span></h3>", Text(title))?;
-        write!(f, "<dl><dt>Size<dd><b>{}</b> along X, Y and Z, ", size(bounds))?;
-        writeln!(f, "from {} to {}", point(bounds.min), point(bounds.max))?;
-        writeln!(f, "<dt>Pivot<dd>{}", Text(&wanted.pivot))?;
-        writeln!(f, "<dt>Entry<dd><pre>{}</pre></dl>", Text(wanted.entry_text()))?;
-        writeln!(f, "{}</li>", self.exhibits.placeholders.get(&wanted.entry_text()).map_or("</div>", String::as_str))
+pub fn placeholder_links(context: &Context) -> HtmlByEntry {
+    render_items(context, |wanted| {
+        let name = printable(&wanted.file_name());
+        let model = data_url("model/gltf-binary", &wanted.placeholder(&context.bake.kit));
+        html! { a.button download=(name) href=(model) { "Download " (name) } }
+    })
+}
+
+pub fn placeholder_pictures(context: &Context) -> HtmlByEntry {
+    render_items(context, |wanted| {
+        html! { figure.small { (image(&Studio::block_out(&wanted.mesh), "The placeholder, with its pivot")) } }
+    })
+}
+
+pub fn section(faults: &[Fault], kind: Occasion, links: &HtmlByEntry, pictures: &HtmlByEntry) -> Markup {
+    let items = items(faults);
+    if items.is_empty() {
+        return html! { p.aside { "No member is missing." } };
+    }
+    html! {
+        p.aside {
+            (count(items.len(), "member")) " to make, the most used first. "
+            "Save a placeholder beside the manifest, paste its entry into " code { "members" } ", and model over it."
+        }
+        ol {
+            @for item in items.iter().take(MAX_ITEMS) { (card(item, kind, links, pictures)) }
+        }
+        @if items.len() > MAX_ITEMS { p.aside { "The other " (items.len() - MAX_ITEMS) " are in faults.json." } }
     }
 }
 
-impl Exhibitor<'_> {
-    /// The end of an item.
-    pub fn write_placeholder(&self, f: &mut Formatter, wanted: &Wanted, has_picture: bool) -> fmt::Result {
-        let (name, bytes) = (Text(wanted.file_name()), wanted.placeholder(&self.bake.kit));
-        let link = data_url("model/gltf-binary", &bytes);
-        writeln!(f, "<a class=\"button\" download=\"{name}\" href=\"{link}\">Download {name}</a>\n</div>")?;
-        if has_picture {
-            let picture = Studio::block_out(&wanted.mesh);
-            writeln!(f, "<figure class=\"small\">{}</figure>", image(&picture, "The placeholder, with its pivot"))?;
+fn card(&Item { fault, wanted, uses }: &Item, kind: Occasion, links: &HtmlByEntry, pictures: &HtmlByEntry) -> Markup {
+    let title = fault.query.as_deref().unwrap_or(&fault.message);
+    let bounds = wanted.bounds();
+    let entry = wanted.entry_text();
+    let uses = match kind {
+        Occasion::KitCheck { .. } if uses == 0 => "other plans can need it".to_owned(),
+        Occasion::KitCheck { .. } => format!("{} in the street", count(uses, "place")),
+        Occasion::Bake => count(uses, "place"),
+    };
+    html! {
+        li.card {
+            div {
+                h3 { (printable(title)) " " span.tag.error[fault.severity() == Severity::Error] { (uses) } }
+                dl {
+                    dt { "Size" }
+                    dd {
+                        b { (size(bounds)) } " along X, Y and Z, "
+                        "from " (point(bounds.min)) " to " (point(bounds.max))
+                    }
+                    dt { "Pivot" }
+                    dd { (printable(&wanted.pivot)) }
+                    dt { "Entry" }
+                    dd { pre { (printable(&entry)) } }
+                }
+                @if let Some(link) = links.get(&entry) { (PreEscaped(link)) }
+            }
+            @if let Some(picture) = pictures.get(&entry) { (PreEscaped(picture)) }
         }
-        Ok(())
     }
 }

@@ -1,82 +1,82 @@
 //! A diff as one HTML file, with no scripts and nothing to fetch.
 
 use std::collections::BTreeSet;
-use std::fmt::{self, Formatter};
+
+use maud::{Markup, html};
 
 use super::pictures::{self, Angle, Side, Sitter};
 use super::{Change, Diff, Topic};
-use crate::pipeline::report::html::{self, Text, image};
+use crate::pipeline::report::html::{document, figure, image};
+use crate::pipeline::report::printable;
 
-/// Houses that are drawn: each takes about a second and 100 kB.
-const MOST_DRAWN: usize = 12;
+/// The most houses that the page has pictures of. Each takes about a second and 100 kB.
+const MAX_DRAWN_HOUSES: usize = 12;
 
 impl Diff {
-    /// With pictures of the first houses that changed, from each side whose binaries are at hand.
+    /// The diff as a web page, with pictures of the first houses that changed.
+    ///
+    /// A side has pictures only if its binary files are at hand.
     pub fn html(&self, old: Side, new: Side) -> String {
-        let sitters = [old, new].map(Sitter::new);
-        let page = fmt::from_fn(|f| {
-            html::write_head(f, "housegen diff")?;
-            writeln!(f, "<header>\n<h1>{}</h1>\n</header>\n<main>", self.tally())?;
-            let mut drawn = BTreeSet::new();
-            for changes in self.changes.chunk_by(|a, b| a.topic == b.topic) {
-                writeln!(f, "<section>\n<h2>{:?}s</h2>", changes[0].topic)?;
-                changes.iter().try_for_each(|change| self.write_change(f, change, &sitters, &mut drawn))?;
-                writeln!(f, "</section>")?;
+        let renderers = [old, new].map(Sitter::new);
+        let mut drawn = BTreeSet::new();
+        let main = html! {
+            @for changes in self.changes.chunk_by(|a, b| a.topic == b.topic) {
+                section {
+                    h2 { (format!("{:?}s", changes[0].topic)) }
+                    @for change in changes { (self.change_html(change, &renderers, &mut drawn)) "\n" }
+                }
             }
-            writeln!(f, "</main>")
-        });
-        page.to_string()
+        };
+        document("housegen diff", html! { h1 { (self.tally()) } }, main)
     }
 
-    fn write_change<'d>(
-        &self,
-        f: &mut Formatter,
-        change: &'d Change,
-        sitters: &[Sitter; 2],
-        drawn: &mut BTreeSet<&'d str>,
-    ) -> fmt::Result {
-        let Some(first) = change.houses.first() else { return writeln!(f, "<p>{}</p>", Text(&change.text)) };
-        writeln!(f, "<article class=\"change\">\n<h3>{}</h3>", Text(&change.text))?;
-        if change.topic == Topic::Member {
-            writeln!(f, "<p class=\"aside\">In {}.</p>", Text(change.houses.join(", ")))?;
-        }
+    /// One change, with pictures of a house that it touches. A house that is not yet in `drawn` is preferred.
+    fn change_html<'d>(&self, change: &'d Change, renderers: &[Sitter; 2], drawn: &mut BTreeSet<&'d str>) -> Markup {
+        let Some(first) = change.houses.first() else { return html! { p { (printable(&change.text)) } } };
         let house = change.houses.iter().find(|house| !drawn.contains(house.as_str())).unwrap_or(first);
-        if drawn.len() < MOST_DRAWN {
+        let has_pictures = drawn.len() < MAX_DRAWN_HOUSES;
+        if has_pictures {
             drawn.insert(house);
-            self.write_pictures(f, house, sitters)?;
         }
-        writeln!(f, "</article>")
+        html! {
+            article.change {
+                h3 { (printable(&change.text)) }
+                @if change.topic == Topic::Member { p.aside { "In " (printable(&change.houses.join(", "))) "." } }
+                @if has_pictures { (self.pictures_html(house, renderers)) }
+            }
+        }
     }
 
-    fn write_pictures(&self, f: &mut Formatter, house: &str, sitters: &[Sitter; 2]) -> fmt::Result {
+    /// Pairs of pictures of a house, before and after.
+    fn pictures_html(&self, house: &str, renderers: &[Sitter; 2]) -> Markup {
         let cells = self.cells.get(house).copied().unwrap_or_default();
-        let sides =
-            [0, 1].map(|side| Some(&sitters[side]).filter(|own| cells[side].is_some_and(|cell| own.can_draw(cell))));
-        for (angle, pictures) in pictures::of_house(house, sides) {
-            let from = match angle {
-                Angle::Front => "from the front".into(),
-                Angle::Back => "from the back".into(),
-                Angle::Storey(storey) => format!("storey {storey}"),
-            };
-            writeln!(f, "<div class=\"pair\">")?;
-            for ((when, picture), cell) in ["Before", "After"].into_iter().zip(pictures).zip(cells) {
-                let caption = format!("{when}: {house}, {from}");
-                match (picture, cell) {
-                    (Some(picture), _) => write!(
-                        f,
-                        "<figure>{}<figcaption>{}</figcaption></figure>",
-                        image(&picture, &caption),
-                        Text(&caption)
-                    ),
-                    (None, Some(_)) => write!(
-                        f,
-                        "<p class=\"aside\">{when}: no picture, since this bake's binaries are not at hand.</p>"
-                    ),
-                    (None, None) => write!(f, "<p class=\"aside\">{when}: there is no such house.</p>"),
-                }?;
+        let usable_renderers = [0, 1].map(|side| {
+            let renderer = &renderers[side];
+            cells[side].is_some_and(|cell| renderer.can_draw(cell)).then_some(renderer)
+        });
+        html! {
+            @for (angle, pictures) in pictures::of_house(house, usable_renderers) {
+                div.pair {
+                    @for (side, when) in ["Before", "After"].into_iter().enumerate() {
+                        @if let Some(picture) = &pictures[side] {
+                            @let caption = format!("{when}: {house}, {}", angle_name(angle));
+                            (figure(image(picture, &caption), &caption))
+                        } @else if cells[side].is_some() {
+                            p.aside { (when) ": no picture, since this bake's binaries are not at hand." }
+                        } @else {
+                            p.aside { (when) ": there is no such house." }
+                        }
+                    }
+                }
             }
-            writeln!(f, "</div>")?;
         }
-        Ok(())
+    }
+}
+
+fn angle_name(angle: Angle) -> String {
+    match angle {
+        Angle::Front => "from the front".into(),
+        Angle::Back => "from the back".into(),
+        Angle::Storey(storey) => format!("storey {storey}"),
     }
 }

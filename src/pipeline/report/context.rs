@@ -1,0 +1,45 @@
+//! What the fragments of a report are rendered from.
+
+use std::collections::BTreeMap;
+
+use crate::input::options::Limits;
+use crate::pipeline::render::{InMemory, Stage, Studio};
+use crate::pipeline::{Bake, House};
+use crate::support::fault::Fault;
+
+/// The command that a report is written for.
+#[derive(Clone, Copy)]
+// RENAME: ReportKind
+pub enum Occasion<'a> {
+    Bake,
+    /// A check of a kit. The report shows those houses of the reference street that the kit can build.
+    KitCheck {
+        limits: &'a Limits,
+        /// The reasons why the other houses cannot be built.
+        left_out: &'a [Fault],
+    },
+}
+
+/// A bake and its faults.
+pub struct Context<'a> {
+    pub bake: &'a Bake,
+    pub faults: &'a [Fault],
+    pub kind: Occasion<'a>,
+    /// Every house of the town by name, including those that other shards bake.
+    pub houses: BTreeMap<&'a str, &'a House>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(bake: &'a Bake, faults: &'a [Fault], kind: Occasion<'a>) -> Self {
+        let houses = bake.houses().map(|house| (house.site.plan.name.as_str(), house)).collect();
+        Self { bake, faults, kind, houses }
+    }
+}
+
+/// The two renderers that draw the pictures of a report.
+pub struct Renderers<'a> {
+    /// The renderer of single members of the kit.
+    pub members: &'a Studio<'a>,
+    /// The renderer of houses and streets.
+    pub town: Stage<InMemory<'a>>,
+}
