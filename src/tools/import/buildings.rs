@@ -1,108 +1,158 @@
 //! The buildings of a map: which have an outline to fit, and what to say of those that are dropped or changed.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::fit::Fit;
-use super::geojson::{self, Feature};
+use super::geojson::{Feature, Line};
 use super::outline::Outline;
-use super::projection::{Projection, REACH};
+use super::projection::{MAX_DISTANCE, Projection};
+use super::remark::{Fate, Remark};
 use super::tags::Tags;
-use super::{Fate, Remark};
 use crate::input::plan::composed;
 use crate::support::fault::count;
 use crate::support::geometry::Buckets;
-use crate::tools::town_plans::settle::Settled;
+use crate::tools::town_plans::finish::FinishedHouse;
 
-/// The share of a square. No plan is like a smaller outline.
-const SMALLEST: f64 = 0.6;
-/// Metres. No building is wider, and a mistake must not fill the memory.
-const WIDEST: f64 = 2_000.0;
-/// A plan that overlaps its outline by less is much changed.
-const LIKENESS: f64 = 0.6;
-/// The share of an outline. One that has more in another is a part of that, or the same building again.
-const SWALLOWED: f64 = 0.9;
+/// The least area of an outline, in grid squares. No plan would resemble a smaller one.
+const MIN_AREA: f64 = 0.6;
+/// The greatest width of an outline, in metres. A wider one is a mistake, and fitting it could fill the memory.
+const MAX_WIDTH: f64 = 2_000.0;
+/// A house whose plan overlaps its outline by less than this is reported as much changed.
+const MIN_GOOD_OVERLAP: f64 = 0.6;
+/// An outline with more than this share inside another is a part of that building, or a copy of it.
+const MAX_SHARE_INSIDE_OTHER: f64 = 0.9;
 
-/// One polygon of a feature.
+/// One polygon of a feature, which may become one house.
 pub struct Building {
-    /// The feature's id, with a number if that is taken.
+    /// The house's name: the feature's id, with a number added if an earlier building has that name.
     pub name: String,
+    /// The feature's id.
     pub id: String,
+    /// The line of the file on which the feature starts.
     line: usize,
     pub tags: Tags,
-    /// The credit that its feature carries.
+    /// The credit that the feature carries.
     pub credit: Option<String>,
-    /// Or why it has none to fit.
+    /// The outline in the world's coordinates, or the reason why there is none to fit.
     pub outline: Result<Outline, String>,
 }
 
-pub fn of(features: &[Feature<Tags>], projection: Projection, square: f64) -> Vec<Building> {
-    let (mut names, mut found) = (BTreeSet::new(), Vec::new());
+/// Makes a building of each polygon. A feature with no usable polygon gives one building, which holds the reason.
+pub fn from_features(features: &[Feature<Tags>], projection: Projection, square_size: f64) -> Vec<Building> {
+    let mut names = BTreeSet::new();
+    let mut buildings = Vec::new();
     for (index, feature) in features.iter().enumerate() {
         let id = feature.id.clone().unwrap_or_else(|| format!("building {}", index + 1));
-        let outline = |rings: &Vec<geojson::Line>| {
-            let rings = rings.iter().map(|ring| ring.iter().map(|&point| projection.project(point)).collect());
-            match Outline::new(rings.collect()) {
-                own if own.edges().count() < 3 => Err("its outline has under three corners".into()),
-                own if own.extent.middle().abs().max_element() > REACH => {
-                    Err(format!("it is over {REACH} m from the origin"))
-                }
-                own if own.extent.size().max_element() > WIDEST => Err(format!("it is over {WIDEST} m across")),
-                own if own.area < SMALLEST * square * square => {
-                    Err(format!("it has only {:.1} square metres", own.area))
-                }
-                own => Ok(own),
-            }
+        let outlines = match reason_to_drop(feature) {
+            Some(reason) => vec![Err(reason.into())],
+            None => feature.polygons.iter().map(|rings| project_outline(rings, projection, square_size)).collect(),
         };
-        let flaw = feature.flaw.or(feature.polygons.is_empty().then_some("it is a point or a line, with no outline"));
-        let flaw = flaw.or(feature.tags.is_underground.then_some("it is underground"));
-        let outlines =
-            flaw.map_or_else(|| feature.polygons.iter().map(outline).collect(), |flaw| vec![Err(flaw.into())]);
         for outline in outlines {
-            let mut tries = [id.clone()].into_iter().chain((2..).map(|number| format!("{id}#{number}")));
-            let name = tries.find(|name| names.insert(composed(name))).unwrap_or_default();
-            let credit = feature.credit.clone();
-            found.push(Building { name, id: id.clone(), line: feature.line, tags: feature.tags, credit, outline });
+            buildings.push(Building {
+                name: unique_name(&id, &mut names),
+                id: id.clone(),
+                line: feature.line,
+                tags: feature.tags,
+                credit: feature.credit.clone(),
+                outline,
+            });
         }
     }
-    drop_swallowed(&mut found);
-    found
+    drop_enclosed(&mut buildings);
+    buildings
 }
 
-/// The larger stays, or else the earlier.
-fn drop_swallowed(buildings: &mut [Building]) {
+fn reason_to_drop(feature: &Feature<Tags>) -> Option<&'static str> {
+    if feature.flaw.is_some() {
+        feature.flaw
+    } else if feature.polygons.is_empty() {
+        Some("it is a point or a line, with no outline")
+    } else if feature.tags.is_underground {
+        Some("it is underground")
+    } else {
+        None
+    }
+}
+
+/// Projects a polygon into the world. `Err` has the reason why no house can be made of it.
+fn project_outline(rings: &[Line], projection: Projection, square_size: f64) -> Result<Outline, String> {
+    let rings = rings.iter().map(|ring| ring.iter().map(|&point| projection.project(point)).collect());
+    let outline = Outline::new(rings.collect());
+    if outline.edges().count() < 3 {
+        Err("its outline has under three corners".into())
+    } else if outline.extent.middle().abs().max_element() > MAX_DISTANCE {
+        Err(format!("it is over {MAX_DISTANCE} m from the origin"))
+    } else if outline.extent.size().max_element() > MAX_WIDTH {
+        Err(format!("it is over {MAX_WIDTH} m across"))
+    } else if outline.area < MIN_AREA * square_size * square_size {
+        Err(format!("it has only {:.1} square metres", outline.area))
+    } else {
+        Ok(outline)
+    }
+}
+
+/// Returns the first of `id`, `id#2`, `id#3` and so on that is not in `taken`, and adds it there.
+fn unique_name(id: &str, taken: &mut BTreeSet<String>) -> String {
+    let mut name = id.to_owned();
+    let mut number = 1;
+    while !taken.insert(composed(&name)) {
+        number += 1;
+        name = format!("{id}#{number}");
+    }
+    name
+}
+
+/// Drops each building that lies within a larger one. Of two buildings of the same size, the earlier stays.
+fn drop_enclosed(buildings: &mut [Building]) {
     let area = |building: &Building| building.outline.as_ref().map_or(0.0, |outline| outline.area);
-    let (mut by_area, mut kept) = (Vec::from_iter(0..buildings.len()), Buckets::<usize>::default());
-    by_area.sort_by_key(|&index| std::cmp::Reverse(area(&buildings[index]) as u64));
+    let mut by_area = Vec::from_iter(0..buildings.len());
+    by_area.sort_by_key(|&index| Reverse(area(&buildings[index]) as u64));
+    let mut kept = Buckets::<usize>::default();
     for index in by_area {
-        let Ok(own) = &buildings[index].outline else { continue };
-        let swallows = |other: &&Building| other.outline.as_ref().is_ok_and(|other| own.share_in(other) > SWALLOWED);
-        let host = kept.within(own.extent).map(|&other| &buildings[other]).find(swallows);
-        match host.map(|host| format!("it lies within {}", host.name)) {
-            Some(why) => buildings[index].outline = Err(why),
-            None => kept.add(own.extent, index),
+        let Ok(outline) = &buildings[index].outline else { continue };
+        let encloses = |other: &&Building| {
+            other.outline.as_ref().is_ok_and(|other| outline.share_inside(other) > MAX_SHARE_INSIDE_OTHER)
+        };
+        let enclosing = kept.within(outline.extent).map(|&other| &buildings[other]).find(encloses);
+        match enclosing {
+            Some(other) => buildings[index].outline = Err(format!("it lies within {}", other.name)),
+            None => kept.add(outline.extent, index),
         }
     }
 }
 
 impl Building {
-    pub fn remark(&self, outcome: Option<&(&Fit, Option<Settled>)>, storey: f64) -> Option<Remark> {
-        let (fate, reason) = match (&self.outline, outcome) {
-            (Err(why), _) => (Fate::Dropped, why.clone()),
-            (_, None) => (Fate::Dropped, "it is too thin for a square, or other buildings have its ground".into()),
-            (_, Some((_, None))) => (Fate::Dropped, "no wall is free for a door that can be reached".into()),
-            (_, Some((fit, Some(Settled { sketch, .. })))) => {
-                let (storeys, percent) = (sketch.wings[0].storeys, 100.0 * fit.overlap);
-                let lost = self.tags.storeys(storey).filter(|&tagged| tagged > storeys).map(|tagged| {
-                    let why = if storeys == 1 { "no stair fits" } else { "no house may be larger" };
-                    format!("it has {} for {tagged}, since {why}", count(storeys as usize, "storey"))
-                });
-                let unlike =
-                    (fit.overlap < LIKENESS).then(|| format!("its plan overlaps its outline by only {percent:.0}%"));
-                let cut = fit.is_cut.then(|| "it is longer than a house may be, and lost its ends".to_owned());
-                let reasons: Vec<String> = unlike.into_iter().chain(cut).chain(lost).collect();
-                (Fate::Changed, Some(reasons.join(", and ")).filter(|all| !all.is_empty())?)
-            }
+    /// The remark on a building that has no outline, or whose outline no squares were fitted to.
+    pub fn remark_without_fit(&self) -> Remark {
+        let reason = match &self.outline {
+            Err(reason) => reason,
+            Ok(_) => "it is too thin for a square, or other buildings have its ground",
         };
-        Some(Remark { id: self.name.clone(), line: self.line, fate, reason })
+        self.new_remark(Fate::Dropped, reason)
+    }
+
+    /// The remark on a building whose outline was fitted. There is none if its house is true to it.
+    pub fn remark(&self, fit: &Fit, house: Option<&FinishedHouse>, storey_height: f64) -> Option<Remark> {
+        let Some(house) = house else {
+            return Some(self.new_remark(Fate::Dropped, "no wall is free for a door that can be reached"));
+        };
+        let mut changes = Vec::new();
+        if fit.overlap < MIN_GOOD_OVERLAP {
+            changes.push(format!("its plan overlaps its outline by only {:.0}%", 100.0 * fit.overlap));
+        }
+        if fit.is_cut {
+            changes.push("it is longer than a house may be, and lost its ends".to_owned());
+        }
+        let storeys = house.draft.wings[0].storeys;
+        if let Some(tagged) = self.tags.storeys(storey_height).filter(|&tagged| tagged > storeys) {
+            let why = if storeys == 1 { "no stair fits" } else { "no house may be larger" };
+            changes.push(format!("it has {} for {tagged}, since {why}", count(storeys as usize, "storey")));
+        }
+        (!changes.is_empty()).then(|| self.new_remark(Fate::Changed, &changes.join(", and ")))
+    }
+
+    fn new_remark(&self, fate: Fate, reason: &str) -> Remark {
+        Remark { id: self.name.clone(), line: self.line, fate, reason: reason.to_owned() }
     }
 }

@@ -1,232 +1,260 @@
-//! Lays the grid over each outline where its squares fit best.
+//! Lays the grid over each outline, at the angle and the shift where its squares fit best.
 //!
-//! Outlines that share walls and run the same way are a terrace. Its houses share one grid across those walls, so they
-//! touch exactly, and each slides along them as suits it.
-
-use std::collections::BTreeSet;
+//! The houses of a terrace share one grid across their shared walls, so that they touch exactly. Each house may still
+//! slide along those walls.
 
 use glam::{BVec2, DVec2};
 use rayon::prelude::*;
 
-use super::outline::{Bearing, Outline, Shadow};
-use super::wings::{Cover, Offer, restacked};
+use super::coverage::CoverageTable;
+use super::outline::{Bearing, Outline};
+use super::terraces::{self, SharedWall};
+use super::wings::{SquareGains, widest_first};
 use crate::support::geometry::{Buckets, Extent};
 use crate::support::grid::{Axis, Rect, Square};
 use crate::support::limits::plan::LONGEST_SIDE;
-use crate::tools::town_plans::plots::{Plot, Plots, Pose};
+use crate::tools::town_plans::placement::{OccupiedGround, OrientedRect, Pose};
 
-/// Metres between two outlines that share a wall, at most; and of that wall, at least.
-const SEAM: f64 = 0.3;
-const SHORTEST_SEAM: f64 = 1.5;
-/// Degrees by which a terrace may bend.
-const BEND: f64 = 3.0;
-/// Shares of a square. One with more inside the outline raises the overlap, and one with less is never taken.
-const WORTH_TAKING: f64 = 0.46;
-const LEAST_INSIDE: f64 = 0.15;
-/// Of an outline, the least that is worth a house when other buildings have the rest.
-const REMNANT: f64 = 0.1;
-/// Places within a square that the grid is tried at, along each axis.
+/// Taking a square raises the overlap if more than about this share of the square is inside the outline.
+const BREAK_EVEN_SHARE: f64 = 0.46;
+/// A square with less than this share inside the outline is never taken.
+const MIN_SHARE_INSIDE: f64 = 0.15;
+/// The least overlap that is worth a house, where other buildings have taken the rest of its outline.
+const MIN_REMNANT_OVERLAP: f64 = 0.1;
+/// The number of shifts of the grid that are tried along each axis, within one square.
 const SHIFTS: u32 = 8;
+/// The number of shifts that are tried for a terrace whose houses share their grid along only one axis.
 const TERRACE_SHIFTS: u32 = 16;
-/// Squares. In a larger outline the grid's place matters little.
-const LARGE: f64 = 300.0;
+/// The number of shifts that are tried along each axis for a large outline, where the shift matters little.
+const LARGE_OUTLINE_SHIFTS: u32 = 2;
+/// An outline of more squares than this counts as large.
+const LARGE_OUTLINE_SQUARES: f64 = 300.0;
+/// A shared wall ties two grids along an axis if the wall's normal has a greater component than this on that axis.
+const MIN_NORMAL_COMPONENT: f64 = 0.9;
+/// The score of a house that does not fit at all. Losing a house costs more than just its overlap.
+const LOST_HOUSE_SCORE: f64 = -1.0;
+/// The score that a fit loses for each metre that it lies off its outline's middle. It only breaks ties.
+const OFF_CENTRE_PENALTY: f64 = 1e-3;
 
+/// The squares that were chosen for an outline, and where their grid lies.
 pub struct Fit {
     pub pose: Pose,
-    /// The first is the main one.
+    /// The wings, with the main one first.
     pub wings: Vec<Rect>,
-    /// Intersection over union.
+    /// The intersection of the wings and the outline, over their union.
     pub overlap: f64,
-    /// The axis that its terrace runs along.
-    pub terrace: Option<Axis>,
-    /// The outline was too long for one house.
+    /// The axis that the house's terrace runs along, if it has neighbours along only one.
+    pub terrace_axis: Option<Axis>,
+    /// Whether the outline was too long for one house, and lost its ends.
     pub is_cut: bool,
 }
 
-/// A wall that an outline shares.
-struct Seam {
-    with: usize,
-    along: DVec2,
-}
-
-/// One outline, in its terrace's frame.
-struct Sitter {
+/// One outline that is ready to be fitted. Its coordinates are in the frame of its terrace.
+struct FitTarget {
+    /// The part of the outline's extent that the house may cover.
     window: Extent,
-    /// The window is not all of it.
+    /// Whether the window leaves out the ends of the outline.
     is_cut: bool,
     middle: DVec2,
     area: f64,
-    own: Shadow,
-    /// Of the neighbours that are fitted before it, and after.
-    earlier: Shadow,
-    later: Shadow,
-    /// The axes along which it has the terrace's grid.
-    is_bound: BVec2,
+    coverage: CoverageTable,
+    /// The coverage of the neighbours that are fitted before this outline.
+    earlier_neighbours: CoverageTable,
+    /// The coverage of the neighbours that are fitted after this outline.
+    later_neighbours: CoverageTable,
+    /// The axes along which the house must keep to its terrace's grid.
+    tied_axes: BVec2,
+    /// The frame of the terrace.
     frame: Pose,
-    square: f64,
+    square_size: f64,
 }
 
-/// In the order of `outlines`. One whose ground is all taken gets `None`.
-pub fn all(outlines: &[&Outline], square: f64) -> (Vec<Option<Fit>>, Plots) {
-    let mut near = Buckets::default();
-    outlines.iter().enumerate().for_each(|(index, outline)| near.add(outline.extent, index));
-    let seams: Vec<Vec<Seam>> = (0..outlines.len()).into_par_iter().map(|own| seams(own, outlines, &near)).collect();
+/// Fits every outline. It returns the fits in the order of `outlines`, and the ground that they occupy.
+///
+/// An outline gets `None` if it is too thin for a square, or if other houses have taken its ground.
+pub fn fit_all(outlines: &[&Outline], square_size: f64) -> (Vec<Option<Fit>>, OccupiedGround) {
+    let mut nearby = Buckets::default();
+    for (index, outline) in outlines.iter().enumerate() {
+        nearby.add(outline.extent, index);
+    }
+    let shared_walls: Vec<Vec<SharedWall>> =
+        (0..outlines.len()).into_par_iter().map(|index| terraces::shared_walls(index, outlines, &nearby)).collect();
     let bearings: Vec<Bearing> = outlines.par_iter().map(|outline| outline.bearing()).collect();
-    let terraces = terraces(outlines, &seams, &bearings);
-    let mut turns = vec![0; outlines.len()];
-    terraces.iter().flatten().enumerate().for_each(|(turn, &index)| turns[index] = turn);
+    let terraces = terraces::group(outlines, &shared_walls, &bearings);
+    let mut fitting_order = vec![0; outlines.len()];
+    for (position, &index) in terraces.iter().flatten().enumerate() {
+        fitting_order[index] = position;
+    }
 
-    let (mut fits, mut built) = (Vec::from_iter(outlines.iter().map(|_| None)), Plots::default());
+    let mut fits = Vec::from_iter(outlines.iter().map(|_| None));
+    let mut built = OccupiedGround::default();
     for terrace in &terraces {
-        let frame =
-            terrace.iter().map(|&own| bearings[own]).sum::<Bearing>().pose().at(outlines[terrace[0]].extent.min);
-        let sitter = |&own: &usize| {
-            let others = near.within(outlines[own].extent.grown(square)).filter(|&&other| other != own);
-            let others = others.map(|&other| (turns[other] < turns[own], outlines[other].seen_from(frame)));
-            let shared = seams[own].iter().filter(|seam| terrace.contains(&seam.with));
-            let across = shared.map(|seam| frame.at(DVec2::ZERO).to_local(seam.along.perp()).abs());
-            let is_bound = across.fold(BVec2::FALSE, |bound, across| bound | across.cmpgt(DVec2::splat(0.9)));
-            Sitter::new(outlines[own].seen_from(frame), others.collect(), is_bound, frame, square)
+        let bearing: Bearing = terrace.iter().map(|&index| bearings[index]).sum();
+        let frame = bearing.pose().at(outlines[terrace[0]].extent.min);
+        let target = |&index: &usize| {
+            let neighbours = nearby.within(outlines[index].extent.grown(square_size)).filter(|&&other| other != index);
+            let (earlier, later): (Vec<usize>, Vec<usize>) =
+                neighbours.partition(|&&other| fitting_order[other] < fitting_order[index]);
+            let [earlier, later] = [earlier, later]
+                .map(|others| Vec::from_iter(others.into_iter().map(|other| outlines[other].in_frame(frame))));
+            let tied_axes = tied_axes(&shared_walls[index], terrace, frame);
+            FitTarget::new(&outlines[index].in_frame(frame), &earlier, &later, tied_axes, frame, square_size)
         };
-        let sitters: Vec<Sitter> = terrace.par_iter().map(sitter).collect();
-        for (&own, fit) in terrace.iter().zip(fit_terrace(&sitters, &built)) {
-            built.take(fit.iter().flat_map(|fit| fit.plots(square)));
-            fits[own] = fit.map(|fit| fit.tidied(square));
+        let targets: Vec<FitTarget> = terrace.par_iter().map(target).collect();
+        for (&index, fit) in terrace.iter().zip(fit_terrace(&targets, &built)) {
+            if let Some(fit) = fit {
+                built.add(fit.footprint(square_size));
+                fits[index] = Some(fit.normalised(square_size));
+            }
         }
     }
     (fits, built)
 }
 
-fn seams(own: usize, outlines: &[&Outline], near: &Buckets<usize>) -> Vec<Seam> {
-    let mut found = Vec::new();
-    for &with in near.within(outlines[own].extent.grown(SEAM)).filter(|&&other| other != own) {
-        for [from, to] in outlines[own].edges().filter(|[from, to]| from.distance(*to) >= SHORTEST_SEAM) {
-            let (along, count) = ((to - from).normalize(), (from.distance(to) / SEAM) as u32);
-            let points = (1..count).map(|step| from + along * SEAM * f64::from(step));
-            let is_shared = |point: &DVec2| {
-                let [left, right] = [SEAM, -SEAM].map(|aside| outlines[with].contains(point + along.perp() * aside));
-                left != right
-            };
-            let length = SEAM * points.filter(is_shared).count() as f64;
-            found.extend((length + SEAM >= SHORTEST_SEAM).then_some(Seam { with, along }));
-        }
+/// The axes of a terrace's frame along which a house has a neighbour in that terrace.
+fn tied_axes(walls: &[SharedWall], terrace: &[usize], frame: Pose) -> BVec2 {
+    let mut tied = BVec2::FALSE;
+    for wall in walls.iter().filter(|wall| terrace.contains(&wall.neighbour)) {
+        let normal = frame.at(DVec2::ZERO).to_local(wall.direction.perp());
+        tied |= normal.abs().cmpgt(DVec2::splat(MIN_NORMAL_COMPONENT));
     }
-    found
+    tied
 }
 
-/// Each starts with its largest outline and goes on from neighbour to neighbour. The largest of all comes first.
-fn terraces(outlines: &[&Outline], seams: &[Vec<Seam>], bearings: &[Bearing]) -> Vec<Vec<usize>> {
-    let mut by_area: Vec<usize> = (0..outlines.len()).collect();
-    by_area.sort_by_cached_key(|&own| std::cmp::Reverse(outlines[own].area.max(0.0).to_bits()));
-    let (mut taken, mut terraces) = (BTreeSet::new(), Vec::new());
-    for first in by_area {
-        let (mut terrace, mut next) = (Vec::from_iter(taken.insert(first).then_some(first)), 0);
-        while let Some(&own) = terrace.get(next) {
-            let alike =
-                seams[own].iter().map(|seam| seam.with).filter(|&with| bearings[with].is_within(bearings[first], BEND));
-            terrace.extend(alike.filter(|&with| taken.insert(with)));
-            next += 1;
+/// Evenly spaced shifts, as shares of a square. There are `count` along each of `axes`, and one along any other axis.
+fn shifts(axes: BVec2, count: u32) -> impl Iterator<Item = DVec2> {
+    let [columns, rows] = [axes.x, axes.y].map(|is_shifted| if is_shifted { count } else { 1 });
+    (0..columns * rows)
+        .map(move |index| DVec2::new((index % columns).into(), (index / columns).into()) / f64::from(count))
+}
+
+/// Tries each shift of a terrace's grid, and returns the fits at the shift that scores best over all its houses.
+fn fit_terrace(targets: &[FitTarget], built: &OccupiedGround) -> Vec<Option<Fit>> {
+    let built_nearby: Vec<Vec<OrientedRect>> =
+        targets.iter().map(|target| built.within(target.surroundings().extent()).collect()).collect();
+    let try_shift = |terrace_shift: DVec2| {
+        let mut total_score = 0.0;
+        let mut fits = Vec::new();
+        let mut terrace_ground = Vec::<OrientedRect>::new();
+        for (target, built) in targets.iter().zip(&built_nearby) {
+            let beside = terrace_ground.iter().filter(|rect| rect.overlaps(target.surroundings()));
+            let taken = Vec::from_iter(built.iter().chain(beside).copied());
+            let (score, fit) = target.best_fit(terrace_shift, &taken).unzip();
+            total_score += score.unwrap_or(LOST_HOUSE_SCORE);
+            if let Some(fit) = &fit {
+                terrace_ground.extend(fit.footprint(target.square_size));
+            }
+            fits.push(fit);
         }
-        terraces.extend((!terrace.is_empty()).then_some(terrace));
-    }
-    terraces
-}
-
-/// Shares of a square: so many along the axes that are `wanted`, and one along the others.
-fn shifts(wanted: BVec2, count: u32) -> impl Iterator<Item = DVec2> {
-    let [across, down] = [wanted.x, wanted.y].map(|is_wanted| if is_wanted { count } else { 1 });
-    (0..across * down).map(move |own| DVec2::new((own % across).into(), (own / across).into()) / f64::from(count))
-}
-
-fn fit_terrace(sitters: &[Sitter], built: &Plots) -> Vec<Option<Fit>> {
-    let bound = sitters.iter().fold(BVec2::FALSE, |bound, sitter| bound | sitter.is_bound);
-    let taken: Vec<Vec<Plot>> = sitters.iter().map(|own| built.within(own.ground().extent()).collect()).collect();
-    let trial = |shared: DVec2| {
-        let (mut worth, mut fits, mut own_plots) = (0.0, Vec::new(), Vec::<Plot>::new());
-        for (sitter, taken) in sitters.iter().zip(&taken) {
-            let beside = own_plots.iter().filter(|plot| plot.overlaps(sitter.ground()));
-            let best = sitter.best(shared, &Vec::from_iter(taken.iter().chain(beside).copied()));
-            // A house that is lost counts for more than its overlap.
-            worth += best.as_ref().map_or(-1.0, |(worth, _)| *worth);
-            own_plots.extend(best.iter().flat_map(|(_, fit)| fit.plots(sitter.square)));
-            fits.push(best.map(|(_, fit)| fit));
-        }
-        (worth, fits)
+        (total_score, fits)
     };
-    let shifts: Vec<DVec2> = shifts(bound, if bound.all() { SHIFTS } else { TERRACE_SHIFTS }).collect();
-    let trials: Vec<_> = shifts.into_par_iter().map(trial).collect();
+    let tied_axes = targets.iter().fold(BVec2::FALSE, |axes, target| axes | target.tied_axes);
+    let shifts: Vec<DVec2> = shifts(tied_axes, if tied_axes.all() { SHIFTS } else { TERRACE_SHIFTS }).collect();
+    let trials: Vec<_> = shifts.into_par_iter().map(try_shift).collect();
     trials.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, fits)| fits).unwrap_or_default()
 }
 
-impl Sitter {
-    /// Each of the `others` says whether it is earlier.
-    fn new(outline: Outline, others: Vec<(bool, Outline)>, is_bound: BVec2, frame: Pose, square: f64) -> Self {
-        // Of what is too long for one house, the middle.
-        let half = (outline.extent.size() / 2.0).min(DVec2::splat(f64::from(LONGEST_SIDE - 2) * square / 2.0));
+impl FitTarget {
+    /// `earlier` and `later` are the neighbours that are fitted before and after this outline.
+    fn new(
+        outline: &Outline,
+        earlier: &[Outline],
+        later: &[Outline],
+        tied_axes: BVec2,
+        frame: Pose,
+        square_size: f64,
+    ) -> Self {
+        // An outline that is too long for one house keeps only its middle.
+        let full_half_size = outline.extent.size() / 2.0;
+        let half_size = full_half_size.min(DVec2::splat(f64::from(LONGEST_SIDE - 2) * square_size / 2.0));
         let middle = outline.extent.middle();
-        let window = Extent { min: middle - half, max: middle + half };
-        let (reach, pitch) = (window.grown(square), square / f64::from(SHIFTS));
-        let [earlier, later] = [true, false]
-            .map(|when| Shadow::new(others.iter().filter(|other| other.0 == when).map(|other| &other.1), reach, pitch));
-        let own = Shadow::new([&outline], reach, pitch);
-        let (area, is_cut) = (outline.area, half != outline.extent.size() / 2.0);
-        Self { window, is_cut, middle, area, own, earlier, later, is_bound, frame, square }
+        let window = Extent { min: middle - half_size, max: middle + half_size };
+        let coverage =
+            |outlines| CoverageTable::new(outlines, window.grown(square_size), square_size / f64::from(SHIFTS));
+        Self {
+            window,
+            is_cut: half_size != full_half_size,
+            middle,
+            area: outline.area,
+            coverage: coverage(std::slice::from_ref(outline)),
+            earlier_neighbours: coverage(earlier),
+            later_neighbours: coverage(later),
+            tied_axes,
+            frame,
+            square_size,
+        }
     }
 
-    fn ground(&self) -> Plot {
-        self.frame.plot(self.window.min, self.window.max).grown(self.square)
+    /// All the ground that the house could cover, at any shift.
+    fn surroundings(&self) -> OrientedRect {
+        self.frame.rect_between(self.window.min, self.window.max).grown(self.square_size)
     }
 
-    /// With what it is worth.
-    fn best(&self, shared: DVec2, taken: &[Plot]) -> Option<(f64, Fit)> {
-        let count = if self.area > LARGE * self.square * self.square { 2 } else { SHIFTS };
-        let trial = |own: DVec2| {
-            // The outline's own corner is among those that are tried.
-            let shift = DVec2::select(self.is_bound, shared * self.square, self.window.min + own * self.square);
-            let corner = shift + ((self.window.min - shift) / self.square).floor() * self.square;
-            let cover: Cover =
-                self.offer(corner, taken).cover().filter(|cover| cover.overlap >= REMNANT || taken.is_empty())?;
-            let bounds = cover.wings.iter().copied().reduce(Rect::joined)?.corners();
-            // Of fits that are as good, the one in the middle.
-            let astray = (corner + bounds[0].midpoint(bounds[1]).as_dvec2() * self.square).distance(self.middle);
-            let terrace = [None, Some(Axis::X), Some(Axis::Z), None][self.is_bound.bitmask() as usize];
-            let (worth, pose) = (cover.worth() - 1e-3 * astray, self.frame.at(self.frame.to_world(corner)));
-            Some((worth, Fit { pose, wings: cover.wings, overlap: cover.overlap, terrace, is_cut: self.is_cut }))
+    /// The best fit that keeps to the terrace's grid and avoids the `taken` ground, with its score.
+    fn best_fit(&self, terrace_shift: DVec2, taken: &[OrientedRect]) -> Option<(f64, Fit)> {
+        let square_size = self.square_size;
+        let terrace_axis = match (self.tied_axes.x, self.tied_axes.y) {
+            (true, false) => Some(Axis::X),
+            (false, true) => Some(Axis::Z),
+            _ => None,
         };
-        shifts(!self.is_bound, count).filter_map(trial).max_by(|a, b| a.0.total_cmp(&b.0))
+        let try_shift = |shift: DVec2| {
+            // Along a free axis, shifts count from the window's corner, so that a grid flush with the outline is tried.
+            let grid_point =
+                DVec2::select(self.tied_axes, terrace_shift * square_size, self.window.min + shift * square_size);
+            let corner = grid_point + ((self.window.min - grid_point) / square_size).floor() * square_size;
+            let cover = self.gains(corner, taken).cover()?;
+            let is_worth_a_house = cover.overlap >= MIN_REMNANT_OVERLAP || taken.is_empty();
+            if !is_worth_a_house {
+                return None;
+            }
+            let [min, max] = cover.wings.iter().copied().reduce(Rect::joined)?.corners();
+            let off_centre = (corner + min.midpoint(max).as_dvec2() * square_size).distance(self.middle);
+            let score = cover.score() - OFF_CENTRE_PENALTY * off_centre;
+            let pose = self.frame.at(self.frame.to_world(corner));
+            Some((score, Fit { pose, wings: cover.wings, overlap: cover.overlap, terrace_axis, is_cut: self.is_cut }))
+        };
+        let is_large = self.area > LARGE_OUTLINE_SQUARES * square_size * square_size;
+        let count = if is_large { LARGE_OUTLINE_SHIFTS } else { SHIFTS };
+        shifts(!self.tied_axes, count).filter_map(try_shift).max_by(|a, b| a.0.total_cmp(&b.0))
     }
 
-    fn offer(&self, corner: DVec2, taken: &[Plot]) -> Offer {
-        let [width, depth] = ((self.window.max - corner) / self.square).ceil().max(DVec2::ONE).as_uvec2().to_array();
-        let whole = self.square * self.square;
-        let square = |index: u32| {
-            let min = corner + DVec2::new((index % width).into(), (index / width).into()) * self.square;
-            let (extent, plot) = (Extent { min, max: min + self.square }, self.frame.plot(min, min + self.square));
-            let inside = self.own.within(extent) / whole;
-            if inside < LEAST_INSIDE || taken.iter().any(|other| other.overlaps(plot)) {
+    /// What the house would gain from each square of a grid that starts at `corner`.
+    fn gains(&self, corner: DVec2, taken: &[OrientedRect]) -> SquareGains {
+        let square_size = self.square_size;
+        let square_area = square_size * square_size;
+        let [width, depth] = ((self.window.max - corner) / square_size).ceil().max(DVec2::ONE).as_uvec2().to_array();
+        let share_and_gain = |index: u32| {
+            let min = corner + DVec2::new((index % width).into(), (index / width).into()) * square_size;
+            let extent = Extent { min, max: min + square_size };
+            let ground = self.frame.rect_between(extent.min, extent.max);
+            let inside = self.coverage.area_within(extent) / square_area;
+            if inside < MIN_SHARE_INSIDE || taken.iter().any(|other| other.overlaps(ground)) {
                 return (inside, f64::NEG_INFINITY);
             }
-            // A square on a shared wall goes to the house that has more of it, or else to the later: none is left between.
-            let [earlier, later] =
-                [&self.earlier, &self.later].map(|others| (others.within(extent) / whole).min(1.0 - inside));
-            (inside, inside - (WORTH_TAKING * (1.0 - earlier)).max(later))
+            // A square on a shared wall goes to the house that has more of it. If the earlier house leaves the square,
+            // the later house takes it more readily, so that no gap stays between them.
+            let [earlier, later] = [&self.earlier_neighbours, &self.later_neighbours]
+                .map(|neighbours| (neighbours.area_within(extent) / square_area).min(1.0 - inside));
+            (inside, inside - (BREAK_EVEN_SHARE * (1.0 - earlier)).max(later))
         };
-        let (inside, gains) = (0..width * depth).map(square).unzip();
-        Offer { width: width as usize, inside, gains, area: self.area / whole }
+        let (inside, gains) = (0..width * depth).map(share_and_gain).unzip();
+        SquareGains { width: width as usize, inside, gains, outline_area: self.area / square_area }
     }
 }
 
 impl Fit {
-    fn plots(&self, square: f64) -> impl Iterator<Item = Plot> {
-        self.wings.iter().map(move |&wing| self.pose.plot_of(wing, square))
+    /// The ground that each wing covers.
+    fn footprint(&self, square_size: f64) -> impl Iterator<Item = OrientedRect> {
+        self.wings.iter().map(move |&wing| self.pose.grid_rect(wing, square_size))
     }
 
-    /// With its squares counted from its own north-west corner.
-    fn tidied(self, square: f64) -> Self {
+    /// The same squares, counted from the house's north-west corner, and with the widest wing first.
+    fn normalised(self, square_size: f64) -> Self {
         let first = self.wings.iter().copied().reduce(Rect::joined).map_or(Square::new(0, 0), |bounds| bounds.min);
-        let moved = |own: Square| Square::new(own.x - first.x, own.z - first.z);
+        let moved = |square: Square| Square::new(square.x - first.x, square.z - first.z);
         let wings = self.wings.iter().map(|wing| Rect { min: moved(wing.min), max: moved(wing.max) }).collect();
-        let origin = self.pose.to_world(DVec2::new(first.x.into(), first.z.into()) * square);
-        Self { pose: self.pose.at(origin), wings: restacked(wings), ..self }
+        let origin = self.pose.to_world(DVec2::new(first.x.into(), first.z.into()) * square_size);
+        Self { pose: self.pose.at(origin), wings: widest_first(wings), ..self }
     }
 }

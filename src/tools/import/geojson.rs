@@ -1,4 +1,7 @@
-//! The features of a GeoJSON file. One that is malformed is kept with the reason, and does not stop the rest.
+//! Reads the features of a GeoJSON file. A malformed feature is kept with the reason, and does not stop the rest.
+//!
+//! This uses the reader of plan files, and not the `geojson` crate. That crate knows no feature's line, and refuses what
+//! exporters and people write: `"polygon"` in lower case, numbers in quotes, `"properties": []` and comments.
 
 use std::path::Path;
 
@@ -8,49 +11,54 @@ use crate::input::json::{self, Node};
 use crate::support::fault::{Code, Fault, Source};
 use crate::support::geometry::Extent;
 
-/// Where exports put an id, if not in the feature's own `id`.
-const IDS: [&str; 7] = ["@id", "id", "osm_id", "osm_way_id", "full_id", "fid", "objectid"];
-const CREDITS: [&str; 4] = ["attribution", "copyright", "license", "licence"];
-/// Characters.
-const LONGEST_ID: usize = 200;
-/// It starts each object of a GeoJSON text sequence (RFC 8142).
+/// The properties in which exporters put an id, where the feature has no `id` member.
+const ID_KEYS: [&str; 7] = ["@id", "id", "osm_id", "osm_way_id", "full_id", "fid", "objectid"];
+const CREDIT_KEYS: [&str; 4] = ["attribution", "copyright", "license", "licence"];
+const MAX_ID_CHARACTERS: usize = 200;
+/// The character that starts each object of a GeoJSON text sequence (RFC 8142).
 const RECORD_SEPARATOR: char = '\u{1e}';
 
+/// The points of a line or of a polygon's ring.
 pub type Line = Vec<DVec2>;
 
+/// One feature of a map. `T` is what was read from its properties.
 #[derive(Default)]
 pub struct Feature<T> {
     pub id: Option<String>,
+    /// The line of the file on which the feature starts.
     pub line: usize,
     pub tags: T,
-    /// Each an outer ring and its courtyards.
+    /// The polygons, each as an outer ring and the rings of its courtyards.
     pub polygons: Vec<Vec<Line>>,
     pub lines: Vec<Line>,
+    /// The reason why the feature's geometry cannot be used, if it cannot.
     pub flaw: Option<&'static str>,
     /// The credit that the feature itself carries.
     pub credit: Option<String>,
-    /// The system that its geometry declares, or else the feature, or else its collection.
+    /// The coordinate system. A geometry's declaration overrides its feature's, which overrides its collection's.
     pub crs: Option<CrsName>,
 }
 
 /// A `crs` member, which the format had until 2016 and most GIS programs still write.
 #[derive(Clone)]
 pub struct CrsName {
-    /// A name, a code or a link. It is empty if the member has none of them.
+    /// The name, code or link that the member holds. It is empty if the member has none of them.
     pub text: String,
     pub source: Source,
 }
 
 impl CrsName {
+    /// Reads the `crs` member of a collection, a feature or a geometry.
     fn of(object: &Node) -> Option<Self> {
         let member = object.peek("crs").filter(|member| !member.is_null())?;
-        let fields = Properties([member.peek("properties"), Some(member.clone())].into_iter().flatten().collect());
+        let fields = Properties::new([member.peek("properties"), Some(member.clone())]);
         let inner = ["name", "urn", "code", "href"].iter().find_map(|key| fields.get(key));
         let text = member.peek_text().map(str::to_owned).or(inner).unwrap_or_default();
         Some(Self { text, source: member.source() })
     }
 }
 
+/// The features of one file.
 #[derive(Default)]
 pub struct Layer<T> {
     pub features: Vec<Feature<T>>,
@@ -58,51 +66,66 @@ pub struct Layer<T> {
     pub credits: Vec<String>,
 }
 
-/// A feature's properties.
+/// The objects that hold a feature's properties. A key is looked up in each of them in turn.
 pub struct Properties<'a>(Vec<Node<'a>>);
 
-impl Properties<'_> {
-    /// Not blank.
+impl<'a> Properties<'a> {
+    fn new(objects: impl IntoIterator<Item = Option<Node<'a>>>) -> Self {
+        Self(objects.into_iter().flatten().collect())
+    }
+
+    /// The value of a property as trimmed text. It is `None` if the property is missing or blank.
     pub fn get(&self, key: &str) -> Option<String> {
         let text = |key: &str| self.0.iter().find_map(|object| object.peek(key))?.peek_text().map(str::to_owned);
-        // ogr2ogr packs the tags that have no column of their own as "key"=>"value".
-        let packed =
-            || Some(text("other_tags")?.split_once(&format!("\"{key}\"=>\""))?.1.split('"').next()?.to_owned());
+        // ogr2ogr packs the tags that have no column into `other_tags`, as "key"=>"value".
+        let packed = || {
+            let tags = text("other_tags")?;
+            let (_, rest) = tags.split_once(&format!("\"{key}\"=>\""))?;
+            rest.split('"').next().map(str::to_owned)
+        };
         text(key).or_else(packed).map(|text| text.trim().to_owned()).filter(|text| !text.is_empty())
     }
 
     fn credit(&self) -> Option<String> {
-        CREDITS.iter().find_map(|key| self.get(key))
+        CREDIT_KEYS.iter().find_map(|key| self.get(key))
     }
 }
 
 impl<T: Default> Layer<T> {
-    pub fn load(path: &Path, tags: impl Fn(&Properties) -> T, faults: &mut Vec<Fault>) -> Option<Self> {
+    /// Reads a file. `read_tags` takes what the caller needs from each feature's properties.
+    pub fn load(path: &Path, read_tags: impl Fn(&Properties) -> T, faults: &mut Vec<Fault>) -> Option<Self> {
         let bytes = json::load(path).map_err(|fault| faults.push(fault)).ok()?;
         // Without its separators, a sequence is objects that follow each other, which the JSON reader takes for a list.
         let sequence = json::decode(&bytes).ok().filter(|text| text.contains(RECORD_SEPARATOR));
         let bytes = sequence.map_or(bytes, |text| text.replace(RECORD_SEPARATOR, " ").into_bytes());
         json::read(&path.to_string_lossy(), &bytes, faults, |top| {
             let mut layer = Self::default();
-            top.peek_items().try_for_each(|object| layer.add(&object, &tags)).map(|()| layer)
+            for object in top.peek_items() {
+                layer.add(&object, &read_tags)?;
+            }
+            Some(layer)
         })
     }
 
-    fn add(&mut self, object: &Node, tags: &impl Fn(&Properties) -> T) -> Option<()> {
+    /// Adds a collection, a feature or a bare geometry. Anything else is a fault, and gives `None`.
+    fn add(&mut self, object: &Node, read_tags: &impl Fn(&Properties) -> T) -> Option<()> {
         let holders = [Some(object.clone()), object.peek("properties"), object.peek("osm3s"), object.peek("metadata")];
-        let credit = Properties(holders.into_iter().flatten().collect()).credit();
+        let credit = Properties::new(holders).credit();
         if let Some(features) = object.peek("features") {
             let crs = CrsName::of(object);
             self.credits.extend(credit);
-            self.features.extend(features.items()?.iter().map(|feature| Feature::read(feature, crs.as_ref(), tags)));
+            self.features
+                .extend(features.items()?.iter().map(|feature| Feature::read(feature, crs.as_ref(), read_tags)));
         } else if ["geometry", "coordinates", "geometries"].iter().any(|key| object.has(key)) {
-            let feature = Feature::read(object, None, tags);
+            let feature = Feature::read(object, None, read_tags);
             self.features.push(Feature { credit: feature.credit.or(credit), ..feature });
         } else {
-            let hint = match () {
-                () if object.has("elements") => "it is Overpass JSON: export it as GeoJSON, or use osmtogeojson",
-                () if object.has("arcs") => "it is TopoJSON: convert it with topo2geo",
-                () => "give a FeatureCollection, as ogr2ogr, QGIS and Overpass Turbo export one",
+            let hint = if object.has("elements") {
+                "it is Overpass JSON: export it as GeoJSON, or use osmtogeojson"
+            } else if object.has("arcs") {
+                "it is TopoJSON: convert it with topo2geo"
+            } else {
+                "give a FeatureCollection, as ogr2ogr, QGIS and Overpass Turbo export one"
             };
             return object.refuse(Code::BadValue, "this is not GeoJSON: it has no `features` or `geometry`", hint);
         }
@@ -111,20 +134,22 @@ impl<T: Default> Layer<T> {
 }
 
 impl<T: Default> Feature<T> {
-    fn read(node: &Node, of_collection: Option<&CrsName>, tags: &impl Fn(&Properties) -> T) -> Self {
-        let own = node.peek("properties");
-        let nested = own.as_ref().and_then(|own| own.peek("tags"));
-        let properties = Properties([own, nested].into_iter().flatten().collect());
-        let id = Properties(vec![node.clone()]).get("id").or_else(|| IDS.iter().find_map(|key| properties.get(key)));
+    fn read(node: &Node, collection_crs: Option<&CrsName>, read_tags: &impl Fn(&Properties) -> T) -> Self {
+        let flat = node.peek("properties");
+        // Some exporters put OpenStreetMap's tags in `properties.tags`.
+        let nested = flat.as_ref().and_then(|properties| properties.peek("tags"));
+        let properties = Properties::new([flat, nested]);
+        let id =
+            Properties(vec![node.clone()]).get("id").or_else(|| ID_KEYS.iter().find_map(|key| properties.get(key)));
         let mut feature = Self {
-            id: id.map(|id| id.chars().take(LONGEST_ID).collect()),
+            id: id.map(|id| id.chars().take(MAX_ID_CHARACTERS).collect()),
             line: node.source().line(),
-            tags: tags(&properties),
+            tags: read_tags(&properties),
             credit: properties.credit(),
-            crs: CrsName::of(node).or_else(|| of_collection.cloned()),
+            crs: CrsName::of(node).or_else(|| collection_crs.cloned()),
             ..Self::default()
         };
-        if feature.add(&node.peek("geometry").unwrap_or(node.clone())).is_none() {
+        if feature.add_geometry(&node.peek("geometry").unwrap_or(node.clone())).is_none() {
             feature.flaw = Some("its geometry is missing or malformed");
         }
         feature
@@ -136,39 +161,49 @@ impl<T> Feature<T> {
         self.polygons.iter().flatten().chain(&self.lines).flatten().copied()
     }
 
+    pub fn has_points(&self) -> bool {
+        self.points().next().is_some()
+    }
+
     /// The extent of each polygon's first ring.
-    pub fn outlines(&self) -> impl Iterator<Item = Extent> {
+    pub fn outline_extents(&self) -> impl Iterator<Item = Extent> {
         let rings = self.polygons.iter().filter_map(|rings| rings.first()).filter(|ring| !ring.is_empty());
         rings.map(|ring| Extent::around(ring.iter().copied()))
     }
 
-    /// A feature with a point that `convert` has no place for loses its geometry.
-    pub fn move_points(&mut self, convert: impl Fn(DVec2) -> Option<DVec2>) {
-        let mut points = self.polygons.iter_mut().flatten().chain(&mut self.lines).flatten();
-        if points.try_for_each(|point| convert(*point).map(|converted| *point = converted)).is_none() {
-            self.polygons.clear();
-            self.lines.clear();
-            self.flaw = Some("it lies outside its `crs`");
+    /// Converts every point in place. If any point cannot be converted, the feature loses its geometry and gets a flaw.
+    pub fn convert_points(&mut self, convert: impl Fn(DVec2) -> Option<DVec2>) {
+        for point in self.polygons.iter_mut().flatten().chain(&mut self.lines).flatten() {
+            let Some(converted) = convert(*point) else {
+                self.polygons.clear();
+                self.lines.clear();
+                self.flaw = Some("it lies outside its `crs`");
+                return;
+            };
+            *point = converted;
         }
     }
 
-    fn add(&mut self, geometry: &Node) -> Option<()> {
+    /// Adds the polygons and lines of a geometry. The result is `None` if the geometry is malformed.
+    fn add_geometry(&mut self, geometry: &Node) -> Option<()> {
         if let Some(declared) = CrsName::of(geometry) {
+            // All the parts of one feature must be in one system.
             let is_other = self.crs.as_ref().is_none_or(|crs| crs.text != declared.text);
-            if is_other && self.points().next().is_some() {
+            if is_other && self.has_points() {
                 return None;
             }
             self.crs = Some(declared);
         }
-        let (kind, coordinates) =
-            (geometry.peek("type")?.peek_text()?.trim().to_lowercase(), geometry.peek("coordinates"));
-        let rings = |node: &Node| list(node, line);
+        let kind = geometry.peek("type")?.peek_text()?.trim().to_lowercase();
+        let coordinates = geometry.peek("coordinates");
         match kind.as_str() {
-            "polygon" => self.polygons.push(rings(&coordinates?)?),
-            "multipolygon" => self.polygons.extend(list(&coordinates?, rings)?),
-            "linestring" => self.lines.push(line(&coordinates?)?),
-            "multilinestring" => self.lines.extend(rings(&coordinates?)?),
-            "geometrycollection" => geometry.peek("geometries")?.peek_items().try_for_each(|own| self.add(&own))?,
+            "polygon" => self.polygons.push(read_lines(&coordinates?)?),
+            "multipolygon" => self.polygons.extend(read_list(&coordinates?, read_lines)?),
+            "linestring" => self.lines.push(read_list(&coordinates?, read_point)?),
+            "multilinestring" => self.lines.extend(read_lines(&coordinates?)?),
+            "geometrycollection" => {
+                geometry.peek("geometries")?.peek_items().try_for_each(|part| self.add_geometry(&part))?;
+            }
             "point" | "multipoint" => {}
             _ => return None,
         }
@@ -176,14 +211,17 @@ impl<T> Feature<T> {
     }
 }
 
-fn list<T>(node: &Node, read: impl Fn(&Node) -> Option<T>) -> Option<Vec<T>> {
-    node.is_list().then(|| node.peek_items().map(|item| read(&item)).collect())?
+/// Reads a list without recording faults. The result is `None` if the node is not a list, or if any item is bad.
+fn read_list<T>(node: &Node, read_item: impl Fn(&Node) -> Option<T>) -> Option<Vec<T>> {
+    if node.is_list() { node.peek_items().map(|item| read_item(&item)).collect() } else { None }
 }
 
-/// A third number, the height, is left out.
-fn line(node: &Node) -> Option<Line> {
-    list(node, |point| {
-        let numbers = list(point, |number| number.peek_number())?;
-        Some(DVec2::from(*numbers.first_chunk()?)).filter(|point| point.is_finite())
-    })
+fn read_lines(node: &Node) -> Option<Vec<Line>> {
+    read_list(node, |line| read_list(line, read_point))
+}
+
+/// Reads the first two numbers of a position. A third number, the height, is ignored.
+fn read_point(node: &Node) -> Option<DVec2> {
+    let numbers = read_list(node, |number| number.peek_number())?;
+    Some(DVec2::from(*numbers.first_chunk()?)).filter(|point| point.is_finite())
 }

@@ -1,19 +1,24 @@
-//! Plans from a map's outlines.
+//! The command `import`: makes plans from the outlines of the buildings on a map.
 //!
 //! ```text
-//! geojson, tags ─► crs, reproject, projection ─► outline, buildings ─► fit, wings ─► guess ─► doors ─► settle
+//! geojson, tags ─► crs, reproject, projection ─► outline, buildings ─► fit, wings ─► draft ─► doors
 //! ```
+//!
+//! `town_plans` then finishes the drafts and writes the plan file.
 
 mod buildings;
+mod coverage;
 mod crs;
 mod doors;
+mod draft;
 mod fit;
 mod geojson;
-mod guess;
 mod outline;
 mod projection;
+mod remark;
 mod reproject;
 mod tags;
+mod terraces;
 mod wings;
 
 use std::collections::BTreeSet;
@@ -21,11 +26,13 @@ use std::path::PathBuf;
 
 use glam::DVec2;
 use serde::Serialize;
+use serde_json::Value;
 
 pub use projection::Units;
+pub use remark::{Fate, Remark};
 
-use super::town_plans::settle::Settler;
-use super::town_plans::{Settings, Town, file};
+use super::town_plans::finish::Finisher;
+use super::town_plans::{Settings, Town, seal};
 use crate::support::fault::{Code, Fault, Faults, noting};
 use crate::support::geometry::Extent;
 use crate::support::limits::json::LONGEST_TEXT;
@@ -41,155 +48,127 @@ use tags::{Tags, is_road};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Map {
-    /// GeoJSON.
+    /// A GeoJSON file of the buildings' outlines.
     pub buildings: PathBuf,
-    /// GeoJSON, in degrees, in the buildings' system or in one that it declares. Doors face them.
+    /// A GeoJSON file of the roads that doors should face. Its coordinates may be in degrees, in the buildings' system,
+    /// or in a system that the file declares.
     pub roads: Option<PathBuf>,
-    /// What becomes the world's origin: longitude and latitude, or east and north for a map in metres.
+    /// The point that becomes the world's origin: longitude and latitude, or east and north for a map in metres.
     pub origin: Option<[f64; 2]>,
-    /// In place of any `crs` in the files. With neither, only degrees and metres round 0 are read.
+    /// The units of both files, which override any `crs` in them. With no units and no `crs`, a map must be in degrees,
+    /// or in metres near 0.
     pub units: Option<Units>,
-    /// In place of the credit that the files give.
+    /// The credit for the plans to carry, in place of any that the files give.
     pub attribution: Option<String>,
 }
 
-/// A town, and what became of the map.
+/// An imported town, and an account of how the map was read.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Import {
-    /// The plans.
+    /// The plans that were made.
     #[serde(skip)]
     pub town: Town,
-    /// Give it to later imports, and they line up with this one.
+    /// The point that became the world's origin. Later imports line up with this one if they are given it.
     pub origin: [f64; 2],
-    /// What the coordinates were read as, or converted to from their `crs`.
+    /// The units that the coordinates were read as, or were converted to from their `crs`.
     pub units: Units,
     /// The system that the buildings declare and were read in, such as `EPSG:2263`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub crs: Option<String>,
     /// The credit that the plans carry.
     pub attribution: Option<String>,
-    /// Features that are no buildings.
+    /// The number of features that were skipped because they are not buildings.
     pub skipped: usize,
-    /// The median, over the houses, of the intersection of plan and outline over their union.
+    /// How well the plans match their outlines: the median, over the houses, of the intersection over the union.
     pub overlap: f64,
-    /// Houses with a road near enough to face.
+    /// The number of houses with a road near enough to face.
     pub near_roads: usize,
-    /// In the order of the file.
+    /// A remark on each building that was dropped or much changed, in the order of the file.
     pub remarks: Vec<Remark>,
 }
 
-/// On one building.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Remark {
-    /// The feature's id, with a number if that is taken.
-    pub id: String,
-    /// Of the file.
-    pub line: usize,
-    /// What became of it.
-    pub fate: Fate,
-    /// Why, as a clause.
-    pub reason: String,
-}
-
-/// What became of a building that did not come through as it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Fate {
-    /// It has no house.
-    Dropped,
-    /// Its house is much unlike it.
-    Changed,
-}
-
-words!(Fate { Dropped = "dropped", Changed = "changed" });
-
-/// A map's files, as they were read.
+/// The features of a map's two files.
 struct Layers {
     buildings: Layer<Tags>,
-    /// Only the features that are roads. It is empty if the map has no file of roads.
+    /// The features that are roads. The layer is empty if the map has no file of roads.
     roads: Layer<bool>,
-    /// Features that are no buildings.
+    /// The number of features in the buildings' file that are not buildings.
     skipped: usize,
 }
 
 impl Map {
-    /// With no roads, and all else as the file suggests.
+    /// A map with no roads, whose origin, units and credit are taken from the file.
     pub fn new(buildings: impl Into<PathBuf>) -> Self {
         Self { buildings: buildings.into(), ..Self::default() }
     }
 
     /// Fits a house to each outline, on rayon's current pool. `Err` has the faults of bad input.
     pub fn import(&self, settings: &Settings) -> Result<Import, Faults> {
+        // 1. Read the files, and bring their coordinates into one system.
         let mut layers = self.read()?;
         let kit = settings.load_kit()?;
         let (projection, crs) = self.align(&mut layers).map_err(|fault| vec![fault])?;
-        let Layers { buildings: layer, roads, skipped } = layers;
-        let square = f64::from(kit.size.square);
+        let square_size = f64::from(kit.size.square);
 
-        let buildings = buildings::of(&layer.features, projection, square);
-        let sound: Vec<(&Building, &Outline)> =
-            buildings.iter().filter_map(|own| Some((own, own.outline.as_ref().ok()?))).collect();
-        if sound.len() > Town::MOST_HOUSES {
-            let message = format!("the map has {} buildings, and may have {}", sound.len(), Town::MOST_HOUSES);
-            return Err(
-                vec![Fault::new(Code::BadValue, message, "split it, and import each part with one --origin")].into()
-            );
+        // 2. Lay the grid over each outline, and draft a house on the squares that fit.
+        let buildings = buildings::from_features(&layers.buildings.features, projection, square_size);
+        let outlines: Vec<&Outline> = buildings.iter().filter_map(|building| building.outline.as_ref().ok()).collect();
+        if outlines.len() > Town::MOST_HOUSES {
+            let message = format!("the map has {} buildings, and may have {}", outlines.len(), Town::MOST_HOUSES);
+            let hint = "split it, and import each part with one --origin";
+            return Err(vec![Fault::new(Code::BadValue, message, hint)].into());
         }
-        let (fits, built) = fit::all(&Vec::from_iter(sound.iter().map(|own| own.1)), square);
+        let (fits, built) = fit::fit_all(&outlines, square_size);
+        let with_outlines = buildings.iter().filter(|building| building.outline.is_ok());
         let fitted: Vec<(&Building, &Fit)> =
-            sound.iter().zip(&fits).filter_map(|(own, fit)| Some((own.0, fit.as_ref()?))).collect();
-        let sketch = |&(own, fit): &(&Building, &Fit)| {
-            guess::sketch(own.name.clone(), own.id.clone(), fit, &own.tags, kit.size, settings.seed)
-        };
-        let sketches: Vec<_> = fitted.iter().map(sketch).collect();
+            with_outlines.zip(&fits).filter_map(|(building, fit)| Some((building, fit.as_ref()?))).collect();
+        let drafts: Vec<_> =
+            fitted.iter().map(|(building, fit)| draft::house(building, fit, kit.size, settings.seed)).collect();
 
-        let mut ways = Roads::default();
-        for line in roads.features.iter().flat_map(|road| road.lines.iter().chain(road.polygons.iter().flatten())) {
-            ways.add(&Vec::from_iter(line.iter().map(|&point| projection.project(point))));
-        }
-        let (around, settler) = (Surroundings { roads: &ways, built: &built, square }, Settler::new(&kit, settings)?);
-        let settled = settler.settle(&sketches, |sketch, site| around.doors(sketch, site))?;
+        // 3. Give each house a door, toward the nearest road.
+        let roads = Roads::new(&layers.roads.features, projection);
+        let surroundings = Surroundings { roads: &roads, built: &built, square_size };
+        let finisher = Finisher::new(&kit, settings)?;
+        let houses = finisher.finish(&drafts, |draft, site| surroundings.door_candidates(draft, site))?;
 
-        let (mut remarks, mut plans, mut overlaps) = (Vec::new(), Vec::new(), Vec::new());
-        // Only what goes into the plans is credited.
-        let mut credits = layer.credits;
-        if !roads.features.is_empty() {
-            credits.extend(roads.credits.into_iter().chain(roads.features.into_iter().filter_map(|road| road.credit)));
-        }
-        let mut outcomes = fitted.iter().zip(settled).peekable();
+        // 4. Gather the plans, and remark on each building that was dropped or much changed.
+        let mut plans = Vec::new();
+        let mut overlaps = Vec::new();
+        let mut remarks = Vec::new();
+        let mut credits = layers.shared_credits();
+        let mut outcomes = fitted.into_iter().zip(houses).peekable();
         for building in &buildings {
-            let outcome =
-                outcomes.next_if(|((own, _), _)| own.name == building.name).map(|(own, house)| (own.1, house));
-            remarks.extend(building.remark(outcome.as_ref(), kit.size.storey.into()));
-            if let Some((fit, Some(house))) = outcome {
+            let outcome = outcomes.next_if(|((next, _), _)| next.name == building.name);
+            let Some(((_, fit), house)) = outcome else {
+                remarks.push(building.remark_without_fit());
+                continue;
+            };
+            remarks.extend(building.remark(fit, house.as_ref(), kit.size.storey.into()));
+            if let Some(house) = house {
                 plans.push(house.plan);
                 overlaps.push(fit.overlap);
                 credits.extend(building.credit.clone());
             }
         }
-        overlaps.sort_by(f64::total_cmp);
-        let overlap = *overlaps
-            .get(overlaps.len() / 2)
-            .ok_or_else(|| vec![settler.failure().unwrap_or_else(|| self.no_houses(&remarks))])?;
-
-        let attribution = self.credit(credits.into_iter());
-        let (houses, mut file, origin) = (plans.len(), settler.file(plans), projection.origin);
-        if let Some((fields, credit)) = file.as_object_mut().zip(attribution.clone()) {
-            fields.shift_insert(1, "attribution".into(), credit.into());
+        if plans.is_empty() {
+            return Err(vec![finisher.failure().unwrap_or_else(|| self.no_houses(&remarks))].into());
         }
-        let about = format!("Written by housegen import, with --origin={},{}.", origin.x, origin.y);
+        overlaps.sort_by(f64::total_cmp);
+
+        // 5. Write the text of the plan file.
+        let attribution = self.attribution(credits);
+        let house_count = plans.len();
+        let text = plan_file_text(finisher.plan_file(plans), attribution.as_deref(), projection.origin);
         Ok(Import {
-            town: Town { houses, plans: file::sealed(&about, file), streets: None },
-            origin: origin.into(),
+            town: Town { houses: house_count, plans: text, streets: None },
+            origin: projection.origin.into(),
             units: projection.units,
             crs,
             attribution,
-            skipped,
-            overlap,
-            near_roads: sketches.iter().filter(|own| !ways.near(own.pose.origin).is_empty()).count(),
+            skipped: layers.skipped,
+            overlap: overlaps[overlaps.len() / 2],
+            near_roads: drafts.iter().filter(|draft| !roads.near(draft.pose.origin).is_empty()).count(),
             remarks,
         })
     }
@@ -199,24 +178,27 @@ impl Map {
             let roads = self.roads.as_ref().map_or(Some(Layer::default()), |path| Layer::load(path, is_road, faults));
             Layer::load(&self.buildings, Tags::read, faults).zip(roads)
         })?;
-        roads.features.retain(|road| road.tags && road.points().next().is_some());
-        let features = buildings.features.len();
-        buildings.features.retain(|own| own.tags.sort.is_some() && (own.tags.is_declared || !own.polygons.is_empty()));
-        Ok(Layers { skipped: features - buildings.features.len(), buildings, roads })
+        roads.features.retain(|road| road.tags && road.has_points());
+        let feature_count = buildings.features.len();
+        // A feature that is tagged as a building stays even without a polygon, so that it gets a remark.
+        buildings.features.retain(|Feature { tags, polygons, .. }| {
+            tags.kind.is_some() && (tags.has_building_tag || !polygons.is_empty())
+        });
+        Ok(Layers { skipped: feature_count - buildings.features.len(), buildings, roads })
     }
 
-    /// For the fuzzer, an import as far as it needs no kit: the extent of each outline that would be fitted.
-    pub(crate) fn extents(&self, square: f64) -> Result<Vec<Extent>, Vec<Fault>> {
+    /// Runs the steps of an import that need no kit, for the fuzzer. It gives the extent of each outline to be fitted.
+    pub(crate) fn extents(&self, square_size: f64) -> Result<Vec<Extent>, Vec<Fault>> {
         let mut layers = self.read()?;
         let (projection, _) = self.align(&mut layers).map_err(|fault| vec![fault])?;
-        let buildings = buildings::of(&layers.buildings.features, projection, square);
-        Ok(buildings.into_iter().filter_map(|own| Some(own.outline.ok()?.extent)).collect())
+        let buildings = buildings::from_features(&layers.buildings.features, projection, square_size);
+        Ok(buildings.into_iter().filter_map(|building| Some(building.outline.ok()?.extent)).collect())
     }
 
     /// Brings the layers into one system, and gives its projection and the `crs` that the buildings were read in.
     fn align(&self, layers: &mut Layers) -> Result<(Projection, Option<String>), Fault> {
         let buildings = &mut layers.buildings.features;
-        let outlines: Vec<Extent> = buildings.iter().flat_map(Feature::outlines).collect();
+        let outlines: Vec<Extent> = buildings.iter().flat_map(Feature::outline_extents).collect();
         if outlines.is_empty() {
             return Err(self.no_houses(&[]));
         }
@@ -228,14 +210,39 @@ impl Map {
     }
 
     fn no_houses(&self, remarks: &[Remark]) -> Fault {
-        let hint = remarks.first().map_or("give a file of Polygon and MultiPolygon features".into(), |first| {
-            format!("{} was dropped because {}; check --units", first.id, first.reason)
-        });
+        let hint = match remarks.first() {
+            Some(first) => format!("{} was dropped because {}; check --units", first.id, first.reason),
+            None => "give a file of Polygon and MultiPolygon features".into(),
+        };
         Fault::new(Code::NoHouses, format!("{} has no outline to make a house of", self.buildings.display()), hint)
     }
 
-    fn credit(&self, given: impl Iterator<Item = String>) -> Option<String> {
-        let all = self.attribution.clone().unwrap_or_else(|| Vec::from_iter(BTreeSet::from_iter(given)).join("; "));
-        Some(all[..all.floor_char_boundary(LONGEST_TEXT)].trim().to_owned()).filter(|all| !all.is_empty())
+    /// The credit that the plans carry. It is cut to the longest text that a plan file may hold.
+    fn attribution(&self, credits: BTreeSet<String>) -> Option<String> {
+        let whole = self.attribution.clone().unwrap_or_else(|| Vec::from_iter(credits).join("; "));
+        let cut = whole[..whole.floor_char_boundary(LONGEST_TEXT)].trim();
+        (!cut.is_empty()).then(|| cut.to_owned())
     }
+}
+
+impl Layers {
+    /// The credits that hold whichever buildings become houses. A file of roads is credited only if it has a road.
+    fn shared_credits(&self) -> BTreeSet<String> {
+        let mut credits: BTreeSet<String> = self.buildings.credits.iter().cloned().collect();
+        if !self.roads.features.is_empty() {
+            credits.extend(self.roads.credits.iter().cloned());
+            credits.extend(self.roads.features.iter().filter_map(|road| road.credit.clone()));
+        }
+        credits
+    }
+}
+
+/// Adds the credit and the seal to a plan file, and writes it as text.
+fn plan_file_text(mut file: Value, attribution: Option<&str>, origin: DVec2) -> String {
+    if let Some(attribution) = attribution
+        && let Some(fields) = file.as_object_mut()
+    {
+        fields.shift_insert(1, "attribution".into(), attribution.into());
+    }
+    seal::sealed(&format!("Written by housegen import, with --origin={},{}.", origin.x, origin.y), file)
 }

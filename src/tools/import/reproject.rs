@@ -9,7 +9,7 @@ use glam::DVec2;
 
 use super::crs::Crs;
 use super::geojson::{CrsName, Feature};
-use super::projection::{Projection, REACH, Units, are_in_degrees, is_on_earth, median};
+use super::projection::{MAX_DISTANCE, Projection, Units, are_in_degrees, is_on_earth, median};
 use crate::input::json::excerpt;
 use crate::support::fault::{Code, Fault};
 use crate::support::geometry::Extent;
@@ -17,85 +17,100 @@ use crate::support::geometry::Extent;
 const REMEDY: &str = "convert it with `ogr2ogr -t_srs EPSG:4326`, or say what its numbers are with --units metres, \
                       web-mercator or degrees";
 
-/// Converts the features, and gives their projection with the system that the buildings declared and were read in.
-/// `name` is the buildings' file.
+/// The outlines that declare one system, or that declare none.
+struct OutlineGroup {
+    declared: Option<CrsName>,
+    /// The extent of each outline, in the coordinates of the file.
+    extents: Vec<Extent>,
+}
+
+/// Converts the features to one system. It returns their projection, and the name of the system that most buildings
+/// were read in, if they declare it.
+///
+/// `file_name` names the buildings' file in faults.
 pub fn align<B, R>(
     buildings: &mut [Feature<B>],
     roads: &mut [Feature<R>],
     origin: Option<DVec2>,
-    name: &str,
+    file_name: &str,
 ) -> Result<(Projection, Option<String>), Fault> {
-    let groups = outlines_by_crs(buildings);
+    // 1. Find the system of each group of outlines. The largest group has the map's main system.
+    let groups = group_by_crs(buildings);
     let mut systems = BTreeMap::new();
-    for (text, (declared, outlines)) in &groups {
-        systems.insert(text.clone(), system_of_outlines(declared.as_ref(), outlines)?);
+    for (name, group) in &groups {
+        systems.insert(name.clone(), system_of_outlines(group.declared.as_ref(), &group.extents)?);
     }
-    let (text, (declared, outlines)) =
-        groups.iter().max_by_key(|(_, (_, outlines))| outlines.len()).expect("the map has an outline");
-    if systems.values().any(Option::is_none) {
-        let is_local = groups.len() == 1 && outlines.iter().all(|outline| outline.middle().abs().max_element() < REACH);
-        if !is_local {
-            let message = format!("{name} has coordinates that are not degrees, and no `crs` says what they are");
-            let hint = "add --units metres for UTM or a national grid, or --units web-mercator for a web map; or \
-                        export it with its `crs`, as QGIS and ogr2ogr do";
-            return Err(Fault::new(Code::MissingField, message, hint));
-        }
+    let (main_name, OutlineGroup { declared, extents }) =
+        groups.iter().max_by_key(|(_, group)| group.extents.len()).expect("the map has an outline");
+
+    // 2. Outlines in no known system are accepted only as metres that already lie within the world.
+    let is_near = |extent: &Extent, point: DVec2| (extent.middle() - point).abs().max_element() < MAX_DISTANCE;
+    let is_in_world = groups.len() == 1 && extents.iter().all(|extent| is_near(extent, DVec2::ZERO));
+    if systems.values().any(Option::is_none) && !is_in_world {
+        let message = format!("{file_name} has coordinates that are not degrees, and no `crs` says what they are");
+        let hint = "add --units metres for UTM or a national grid, or --units web-mercator for a web map; or \
+                    export it with its `crs`, as QGIS and ogr2ogr do";
+        return Err(Fault::new(Code::MissingField, message, hint));
     }
-    let Some(main) = systems[text].clone() else {
-        refuse_placed(roads, name)?;
-        return Ok((Projection::new(Units::Metres, origin, outlines)?, None));
+    let Some(main) = systems[main_name].clone() else {
+        refuse_roads_with_crs(roads, file_name)?;
+        return Ok((Projection::new(Units::Metres, origin, extents)?, None));
     };
 
+    // 3. Choose the system to convert to. An origin that lies among the buildings, as the file writes them, is in
+    //    their system. Any other origin is in degrees.
     let degrees = Crs::wgs_84();
-    let middle = median(outlines.iter().map(|outline| outline.middle()));
-    // An origin that lies among the buildings as the file writes them is in their system. Any other is in degrees.
-    let is_among = |point: DVec2| outlines.iter().any(|outline| (outline.middle() - point).abs().max_element() < REACH);
-    let is_in_degrees = origin.is_some_and(|origin| is_on_earth(origin) && !is_among(origin));
-    let (target, units) = match main.is_true_at(middle) {
-        _ if main.is_web_mercator() => (main.clone(), Units::WebMercator),
-        true if !is_in_degrees => (main.clone(), Units::Metres),
-        _ => (degrees.clone(), Units::Degrees),
+    let middle = median(extents.iter().map(|extent| extent.middle()));
+    let is_origin_in_degrees =
+        origin.is_some_and(|origin| is_on_earth(origin) && !extents.iter().any(|extent| is_near(extent, origin)));
+    let (target, units) = if main.is_web_mercator() {
+        (main.clone(), Units::WebMercator)
+    } else if main.is_true_at(middle) && !is_origin_in_degrees {
+        (main.clone(), Units::Metres)
+    } else {
+        (degrees.clone(), Units::Degrees)
     };
     let origin = match origin {
         Some(given) if units != Units::Metres && !is_on_earth(given) => main.convert(given, &degrees).or(origin),
         _ => origin,
     };
 
+    // 4. Convert. Roads that declare nothing are in degrees, as the format says, unless their numbers cannot be.
     let mut converter = Converter { systems, main: main.clone(), target };
     converter.convert(buildings)?;
-    // Roads that declare nothing are in degrees, as the format says, unless their numbers cannot be.
     let undeclared = roads.iter().filter(|road| road.crs.is_none()).flat_map(Feature::points);
-    let of_roads = if is_on_earth(median(undeclared)) && !is_on_earth(middle) { degrees } else { main.clone() };
-    converter.systems.insert(None, Some(of_roads));
+    let road_system = if is_on_earth(median(undeclared)) && !is_on_earth(middle) { degrees } else { main.clone() };
+    converter.systems.insert(None, Some(road_system));
     converter.convert(roads)?;
 
-    let outlines: Vec<Extent> = buildings.iter().flat_map(Feature::outlines).collect();
-    Ok((Projection::new(units, origin, &outlines)?, declared.as_ref().map(|_| main.to_string())))
+    let converted: Vec<Extent> = buildings.iter().flat_map(Feature::outline_extents).collect();
+    Ok((Projection::new(units, origin, &converted)?, declared.is_some().then(|| main.to_string())))
 }
 
-/// The extents of the outlines in each system, by its name as written.
-fn outlines_by_crs<T>(buildings: &[Feature<T>]) -> BTreeMap<Option<String>, (Option<CrsName>, Vec<Extent>)> {
+/// Groups the outlines by the name of their system, as the file writes it.
+fn group_by_crs<T>(buildings: &[Feature<T>]) -> BTreeMap<Option<String>, OutlineGroup> {
     let mut groups = BTreeMap::new();
     for building in buildings {
-        for outline in building.outlines() {
-            let (_, outlines) = groups.entry(key(building)).or_insert_with(|| (building.crs.clone(), Vec::new()));
-            outlines.push(outline);
+        for extent in building.outline_extents() {
+            let new_group = || OutlineGroup { declared: building.crs.clone(), extents: Vec::new() };
+            groups.entry(crs_name(building)).or_insert_with(new_group).extents.push(extent);
         }
     }
     groups
 }
 
-fn key<T>(feature: &Feature<T>) -> Option<String> {
+fn crs_name<T>(feature: &Feature<T>) -> Option<String> {
     feature.crs.as_ref().map(|crs| crs.text.clone())
 }
 
-/// `None` if nothing says what the numbers are.
+/// The system that some outlines are really in. It is `None` if they declare none, and are not in degrees.
 fn system_of_outlines(declared: Option<&CrsName>, outlines: &[Extent]) -> Result<Option<Crs>, Fault> {
     let Some(declared) = declared else { return Ok(are_in_degrees(outlines).then(Crs::wgs_84)) };
     let crs = look_up(declared)?;
     let middle = median(outlines.iter().map(|outline| outline.middle()));
     if are_in_degrees(outlines) {
-        // A converter has left the old `crs` in place: in any other unit, these houses would be a finger wide.
+        // In any unit but degrees these houses would be a finger wide. If the `crs` says otherwise, then the program
+        // that converted the file has left the old one in place.
         return Ok(Some(if crs.is_in_degrees() { crs } else { Crs::wgs_84() }));
     }
     if crs.is_in_degrees() || crs.convert(middle, &Crs::wgs_84()).is_none() {
@@ -115,16 +130,17 @@ fn look_up(declared: &CrsName) -> Result<Crs, Fault> {
     })
 }
 
-/// Refuses roads that have a place on the earth, for buildings that have none.
-fn refuse_placed<T>(roads: &[Feature<T>], name: &str) -> Result<(), Fault> {
+/// Refuses roads that declare a system. They cannot be lined up with buildings that are in no known system.
+fn refuse_roads_with_crs<T>(roads: &[Feature<T>], file_name: &str) -> Result<(), Fault> {
     let Some(declared) = roads.iter().find_map(|road| road.crs.as_ref()) else { return Ok(()) };
-    let message = format!("the roads declare a `crs`, and {name} does not");
+    let message = format!("the roads declare a `crs`, and {file_name} does not");
     let hint = "give the buildings their `crs`, or add --units metres if both files are on one grid";
     Err(Fault::new(Code::BadValue, message, hint).at(&declared.source))
 }
 
+/// Converts features from the systems that they declare to one target system.
 struct Converter {
-    /// The system that each name stands for.
+    /// The system that each name stands for. The key `None` is for features that declare no system.
     systems: BTreeMap<Option<String>, Option<Crs>>,
     /// The system of most of the buildings.
     main: Crs,
@@ -133,20 +149,25 @@ struct Converter {
 
 impl Converter {
     fn convert<T>(&mut self, features: &mut [Feature<T>]) -> Result<(), Fault> {
-        for feature in features.iter_mut().filter(|feature| feature.points().next().is_some()) {
-            let key = key(feature);
-            if let Some(declared) = feature.crs.as_ref().filter(|_| !self.systems.contains_key(&key)) {
-                self.systems.insert(key.clone(), Some(look_up(declared)?));
+        for feature in features.iter_mut().filter(|feature| feature.has_points()) {
+            let name = crs_name(feature);
+            if let Some(declared) = &feature.crs
+                && !self.systems.contains_key(&name)
+            {
+                self.systems.insert(name.clone(), Some(look_up(declared)?));
             }
-            let crs = self.systems.get(&key).and_then(Option::as_ref).unwrap_or(&self.main);
+            let crs = self.systems.get(&name).and_then(Option::as_ref).unwrap_or(&self.main);
             if *crs != self.main && !(crs.has_datum && self.main.has_datum) {
                 let message =
                     format!("the map mixes {crs} with {}, and housegen cannot line their datums up", self.main);
                 let fault = Fault::new(Code::BadValue, message, "convert both files with `ogr2ogr -t_srs EPSG:4326`");
-                return Err(feature.crs.iter().fold(fault, |fault, declared| fault.at(&declared.source)));
+                return Err(match &feature.crs {
+                    Some(declared) => fault.at(&declared.source),
+                    None => fault,
+                });
             }
             if *crs != self.target {
-                feature.move_points(|point| crs.convert(point, &self.target));
+                feature.convert_points(|point| crs.convert(point, &self.target));
             }
         }
         Ok(())

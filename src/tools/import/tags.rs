@@ -1,41 +1,44 @@
-//! What mappers' tags say of a building, as they really type them.
+//! Reads OpenStreetMap's tags for buildings and roads, in the forms that mappers really type.
 
 use super::geojson::Properties;
 use crate::input::plan::{RoofShape, Use};
 use crate::support::grid::Storey;
 
-/// What has one of these keys, and no `building`, is something else.
-const OTHER_THINGS: &str = "building:part landuse natural highway area:highway leisure waterway water boundary amenity \
+/// A feature that has one of these keys, and no `building` key, is not a building.
+const NON_BUILDING_KEYS: &str = "building:part landuse natural highway area:highway leisure waterway water boundary amenity \
     barrier place railway man_made power aeroway aerialway tourism sport historic public_transport military geological \
     route indoor parking golf playground landcover wetland cemetery allotments demolished:building razed:building \
     destroyed:building removed:building was:building proposed:building planned:building";
-const FOOT: f64 = 0.3048;
+const METRES_PER_FOOT: f64 = 0.3048;
 
+/// What a building is used for, as far as that shapes its house.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Sort {
+pub enum BuildingKind {
     #[default]
     Unknown,
     House,
     Flats,
     Shop,
-    Works,
+    Industrial,
     Inn,
     /// A garage, a hut or a canopy.
     Shed,
 }
 
+/// What a feature's tags say about it as a building.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tags {
-    /// `None` for what is no building.
-    pub sort: Option<Sort>,
-    /// It says so itself, and is not just a polygon.
-    pub is_declared: bool,
+    /// The kind of building, or `None` if the feature is not a building.
+    pub kind: Option<BuildingKind>,
+    /// Whether the feature has a `building` tag. A polygon with no tags is taken for a building too.
+    pub has_building_tag: bool,
     levels: Option<f64>,
-    /// Metres.
+    /// The building's height in metres, including its roof.
     height: Option<f64>,
+    /// The roof's height in metres.
     roof_height: Option<f64>,
     pub roof: Option<RoofShape>,
-    /// The ridge follows the shorter side.
+    /// Whether the ridge runs along the building's shorter side.
     pub is_ridge_across: bool,
     pub has_cellar: bool,
     pub is_underground: bool,
@@ -43,79 +46,96 @@ pub struct Tags {
 
 impl Tags {
     pub fn read(properties: &Properties) -> Self {
-        // Shapefiles and databases have no colons in their names.
+        // Shapefiles and databases write `_` for the colon in a key.
         let get = |key: &str| {
-            properties.get(key).or_else(|| properties.get(&key.replace(':', "_"))).map(|own| own.to_lowercase())
+            properties.get(key).or_else(|| properties.get(&key.replace(':', "_"))).map(|value| value.to_lowercase())
         };
         let building = get("building");
-        let is_other = || OTHER_THINGS.split_whitespace().any(|key| get(key).is_some());
-        let sort = match building.as_deref() {
+        let is_other = || NON_BUILDING_KEYS.split_whitespace().any(|key| get(key).is_some());
+        let kind = match building.as_deref() {
             Some("no" | "false" | "none") => None,
             None if is_other() => None,
-            _ if get("shop").is_some() => Some(Sort::Shop),
-            _ if matches!(get("amenity").as_deref(), Some("pub" | "bar" | "restaurant" | "cafe")) => Some(Sort::Inn),
-            word => Some(sort(word.unwrap_or_default())),
+            _ if get("shop").is_some() => Some(BuildingKind::Shop),
+            _ if matches!(get("amenity").as_deref(), Some("pub" | "bar" | "restaurant" | "cafe")) => {
+                Some(BuildingKind::Inn)
+            }
+            word => Some(building_kind(word.unwrap_or_default())),
         };
         Self {
-            sort,
-            is_declared: building.is_some(),
+            kind,
+            has_building_tag: building.is_some(),
             levels: get("building:levels").or_else(|| get("levels")).and_then(|text| largest(&text)),
             height: get("height").or_else(|| get("building:height")).and_then(|text| metres(&text)),
             roof_height: get("roof:height").and_then(|text| metres(&text)),
-            roof: get("roof:shape").and_then(|text| roof(&text)),
+            roof: get("roof:shape").and_then(|text| roof_shape(&text)),
             is_ridge_across: get("roof:orientation").as_deref() == Some("across"),
             has_cellar: get("building:levels:underground").and_then(|text| largest(&text)).is_some(),
             is_underground: ["location", "parking"].iter().any(|key| get(key).as_deref() == Some("underground")),
         }
     }
 
-    /// `storey` is the kit's, in metres. Half a level is an attic, and the space under a roof is no room.
-    pub fn storeys(&self, storey: f64) -> Option<Storey> {
-        let roof =
-            self.roof_height.unwrap_or(self.roof.map_or(1.0, |own| if own == RoofShape::Flat { 0.0 } else { 2.0 }));
-        let count = self.levels.map(f64::floor).or(self.height.map(|height| ((height - roof) / storey).round()));
+    /// The number of storeys that the tags give, if they give any. `storey_height` is the kit's, in metres.
+    ///
+    /// Half a level is an attic, and does not count. Nor does the part of the height that is under the roof.
+    pub fn storeys(&self, storey_height: f64) -> Option<Storey> {
+        let roof_height = self.roof_height.unwrap_or(match self.roof {
+            Some(RoofShape::Flat) => 0.0,
+            Some(_) => 2.0,
+            None => 1.0,
+        });
+        let by_height = self.height.map(|height| ((height - roof_height) / storey_height).round());
+        let count = self.levels.map(f64::floor).or(by_height);
         count.map(|count| (count as Storey).max(1))
     }
 }
 
-/// A line that is there, and that a door could open on. One with no tags at all is taken for a road.
+/// Whether a feature is a road that exists and that a door could open on.
+///
+/// A line is taken for a road unless its tags say that it is something else.
 pub fn is_road(properties: &Properties) -> bool {
-    let is = |key, words: &[&str]| properties.get(key).is_some_and(|own| words.contains(&own.as_str()));
-    let is_other = || OTHER_THINGS.split_whitespace().chain(["building"]).any(|key| properties.get(key).is_some());
+    let is = |key, words: &[&str]| properties.get(key).is_some_and(|value| words.contains(&value.as_str()));
+    let is_other = || NON_BUILDING_KEYS.split_whitespace().chain(["building"]).any(|key| properties.get(key).is_some());
     let is_closed = is("highway", &["proposed", "motorway", "motorway_link"]) || is("tunnel", &["yes"]);
     !is_closed && (properties.get("highway").is_some() || !is_other())
 }
 
-impl Sort {
+impl BuildingKind {
+    pub fn often_has_flat_roof(self) -> bool {
+        matches!(self, Self::Shed | Self::Industrial | Self::Flats | Self::Shop)
+    }
+
     pub fn purpose(self) -> Use {
         match self {
             Self::Shop => Use::Shop,
-            Self::Works | Self::Shed => Use::Workshop,
+            Self::Industrial | Self::Shed => Use::Workshop,
             Self::Inn => Use::Inn,
             Self::Unknown | Self::House | Self::Flats => Use::Home,
         }
     }
 }
 
-fn first_word(text: &str) -> String {
+/// The first value of a list such as `house;shop`, with `_` for each hyphen or space.
+fn first_value(text: &str) -> String {
     text.split([';', ',']).next().unwrap_or_default().trim().replace(['-', ' '], "_")
 }
 
-fn sort(text: &str) -> Sort {
-    match first_word(text).as_str() {
-        "house" | "detached" | "semidetached_house" | "terrace" | "residential" | "farm" => Sort::House,
-        "apartments" | "dormitory" | "office" => Sort::Flats,
-        "retail" | "commercial" | "supermarket" | "kiosk" => Sort::Shop,
-        "industrial" | "warehouse" | "barn" | "manufacture" | "hangar" | "farm_auxiliary" | "stable" => Sort::Works,
-        "hotel" => Sort::Inn,
-        "garage" | "garages" | "shed" | "hut" | "roof" | "carport" | "service" | "greenhouse" => Sort::Shed,
-        _ => Sort::Unknown,
+fn building_kind(text: &str) -> BuildingKind {
+    match first_value(text).as_str() {
+        "house" | "detached" | "semidetached_house" | "terrace" | "residential" | "farm" => BuildingKind::House,
+        "apartments" | "dormitory" | "office" => BuildingKind::Flats,
+        "retail" | "commercial" | "supermarket" | "kiosk" => BuildingKind::Shop,
+        "industrial" | "warehouse" | "barn" | "manufacture" | "hangar" | "farm_auxiliary" | "stable" => {
+            BuildingKind::Industrial
+        }
+        "hotel" => BuildingKind::Inn,
+        "garage" | "garages" | "shed" | "hut" | "roof" | "carport" | "service" | "greenhouse" => BuildingKind::Shed,
+        _ => BuildingKind::Unknown,
     }
 }
 
-/// The nearest of the three.
-fn roof(text: &str) -> Option<RoofShape> {
-    match first_word(text).as_str() {
+/// The roof shape that is most like the value of a `roof:shape` tag.
+fn roof_shape(text: &str) -> Option<RoofShape> {
+    match first_value(text).as_str() {
         "flat" | "skillion" | "lean_to" | "shed" | "sawtooth" | "butterfly" => Some(RoofShape::Flat),
         "gabled" | "gable" | "pitched" | "saltbox" | "double_saltbox" | "gambrel" | "round" | "half_hipped"
         | "crosspitched" => Some(RoofShape::Gable),
@@ -125,29 +145,31 @@ fn roof(text: &str) -> Option<RoofShape> {
     }
 }
 
-/// A comma between digits is a decimal point.
+/// Every number in a text. One comma between digits is a decimal point, and several commas separate a list.
 fn numbers(text: &str) -> impl Iterator<Item = f64> {
-    let parts = text.split(|own: char| !own.is_ascii_digit() && own != '.' && own != ',');
+    let parts = text.split(|character: char| !matches!(character, '0'..='9' | '.' | ','));
     parts.flat_map(|part| match part.trim_matches(',').replacen(',', ".", 1).parse::<f64>() {
         Ok(number) => vec![number],
-        Err(_) => part.split(',').filter_map(|own| own.parse().ok()).collect(),
+        Err(_) => part.split(',').filter_map(|item| item.parse().ok()).collect(),
     })
 }
 
-/// Of a list or a range. Nought and less say nothing.
+/// The largest number of a list or a range. It is `None` unless that number is above zero.
 fn largest(text: &str) -> Option<f64> {
     numbers(text).reduce(f64::max).filter(|&number| number > 0.0 && !text.starts_with('-'))
 }
 
+/// Reads a length such as `7 m`, `33 ft` or `32'10"`, in metres. Of several lengths, it takes the greatest.
 fn metres(text: &str) -> Option<f64> {
-    let one = |text: &str| match text.split_once(['\'', '\u{2019}', '\u{2032}']) {
-        Some((feet, inches)) => Some((largest(feet)? + largest(inches).unwrap_or(0.0) / 12.0) * FOOT),
+    let one_length = |text: &str| match text.split_once(['\'', '\u{2019}', '\u{2032}']) {
+        Some((feet, inches)) => Some((largest(feet)? + largest(inches).unwrap_or(0.0) / 12.0) * METRES_PER_FOOT),
         None => {
-            let units = [("ft", FOOT), ("feet", FOOT), ("cm", 0.01), ("mm", 0.001)];
-            Some(largest(text)? * units.iter().find(|(word, _)| text.contains(word)).map_or(1.0, |unit| unit.1))
+            let units = [("ft", METRES_PER_FOOT), ("feet", METRES_PER_FOOT), ("cm", 0.01), ("mm", 0.001)];
+            let unit = units.into_iter().find(|(word, _)| text.contains(word));
+            Some(largest(text)? * unit.map_or(1.0, |(_, in_metres)| in_metres))
         }
     };
-    text.split(';').filter_map(|part| one(part.trim())).reduce(f64::max)
+    text.split(';').filter_map(|part| one_length(part.trim())).reduce(f64::max)
 }
 
 #[cfg(test)]

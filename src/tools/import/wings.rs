@@ -1,111 +1,162 @@
-//! Covers an outline with a few rectangles of squares.
+//! Covers an outline with a few rectangles of squares, which become the wings of its house.
 
 use std::collections::BTreeSet;
 
 use crate::support::grid::{Axis, Rect, Side, Square};
 
-/// What a wing must add to the overlap of plan and outline, to be worth having.
-pub const WING_COST: f64 = 0.02;
-const MOST_WINGS: usize = 12;
-/// Next to nothing, so that a wing reaches into another only if that gains it more.
-const COVERED: f64 = -1e-3;
+/// The least that a wing must add to the overlap of plan and outline, to be worth having.
+const WING_COST: f64 = 0.02;
+const MAX_WINGS: usize = 12;
+/// The fewest new squares that a side wing must add.
+const MIN_WING_SQUARES: usize = 2;
+/// The gain of a square that a wing already covers. It is just below zero, so that a wing reaches into another only if
+/// that leads it to more squares.
+const COVERED_GAIN: f64 = -1e-3;
 
-/// What each square of a window offers, row by row.
-pub struct Offer {
+/// What a house would gain from each square of a grid over its outline. The squares are listed row by row.
+pub struct SquareGains {
+    /// The number of squares in a row.
     pub width: usize,
-    /// The share of it that is inside the outline.
+    /// The share of each square that is inside the outline.
     pub inside: Vec<f64>,
-    /// For taking it; negative infinity where it may not be taken.
+    /// The gain from taking each square. It is negative infinity for a square that may not be taken.
     pub gains: Vec<f64>,
-    /// Of the outline, in squares.
-    pub area: f64,
+    /// The outline's area, in squares.
+    pub outline_area: f64,
 }
 
+/// The wings that were chosen to cover an outline.
 pub struct Cover {
     pub wings: Vec<Rect>,
-    /// Intersection over union.
+    /// The intersection of the wings and the outline, over their union.
     pub overlap: f64,
 }
 
 impl Cover {
-    pub fn worth(&self) -> f64 {
+    /// The overlap, less a cost for each wing.
+    pub fn score(&self) -> f64 {
         self.overlap - WING_COST * self.wings.len() as f64
     }
 }
 
-impl Offer {
+/// A run of adjacent columns, which ends at the column that a scan has reached.
+#[derive(Clone, Copy)]
+struct Run {
+    gain: f64,
+    first_column: usize,
+}
+
+impl Run {
+    const NONE: Self = Self { gain: f64::NEG_INFINITY, first_column: 0 };
+
+    fn extended(self, gain: f64) -> Self {
+        Self { gain: self.gain + gain, ..self }
+    }
+}
+
+impl SquareGains {
     fn index(&self, square: Square) -> usize {
         square.z as usize * self.width + square.x as usize
     }
 
-    /// Takes the best rectangle that joins those before, for as long as one is worth it.
+    fn depth(&self) -> usize {
+        self.gains.len() / self.width
+    }
+
+    /// Chooses wings greedily. Each is the best rectangle that touches those before, for as long as one is worth having.
     pub fn cover(mut self) -> Option<Cover> {
-        let depth = self.gains.len() / self.width;
-        let window = Rect { min: Square::new(0, 0), max: Square::new(self.width as i32 - 1, depth as i32 - 1) };
-        let (mut joins, mut taken) = (vec![true; self.gains.len()], vec![false; self.gains.len()]);
-        let (mut cover, mut inside, mut squares) = (Cover { wings: Vec::new(), overlap: 0.0 }, 0.0, 0.0);
-        while let Some(rect) = self.best(&joins).filter(|_| cover.wings.len() < MOST_WINGS) {
-            let new: Vec<usize> = rect.squares().map(|own| self.index(own)).filter(|&own| !taken[own]).collect();
-            inside += new.iter().map(|&own| self.inside[own]).sum::<f64>();
-            squares += new.len() as f64;
-            let overlap = inside / (squares + self.area - inside);
-            if !cover.wings.is_empty() && (overlap < cover.overlap + WING_COST || new.len() < 2) {
+        let grid = Rect { min: Square::new(0, 0), max: Square::new(self.width as i32 - 1, self.depth() as i32 - 1) };
+        // A new wing must hold a square that is marked here. The first wing may go anywhere.
+        let mut touches = vec![true; self.gains.len()];
+        let mut is_covered = vec![false; self.gains.len()];
+        let mut cover = Cover { wings: Vec::new(), overlap: 0.0 };
+        let mut intersection = 0.0;
+        let mut covered_area = 0.0;
+        while cover.wings.len() < MAX_WINGS
+            && let Some(rect) = self.best_rect(&touches)
+        {
+            let new: Vec<usize> =
+                rect.squares().map(|square| self.index(square)).filter(|&index| !is_covered[index]).collect();
+            intersection += new.iter().map(|&index| self.inside[index]).sum::<f64>();
+            covered_area += new.len() as f64;
+            let overlap = intersection / (covered_area + self.outline_area - intersection);
+            if cover.wings.is_empty() {
+                touches.fill(false);
+            } else if overlap < cover.overlap + WING_COST || new.len() < MIN_WING_SQUARES {
                 break;
             }
-            if cover.wings.is_empty() {
-                joins.fill(false);
+            for index in new {
+                is_covered[index] = true;
+                self.gains[index] = COVERED_GAIN;
             }
-            new.into_iter().for_each(|own| (taken[own], self.gains[own]) = (true, COVERED));
             let beside = Side::ALL.into_iter().flat_map(|side| rect.row_beyond(side).squares());
-            beside.filter(|&own| window.contains(own)).for_each(|own| joins[self.index(own)] = true);
+            for square in beside.filter(|&square| grid.contains(square)) {
+                touches[self.index(square)] = true;
+            }
             cover.wings.push(rect);
             cover.overlap = overlap;
         }
         (cover.overlap > 0.0).then_some(cover)
     }
 
-    /// The rectangle with the most gain, of those with a square that `joins`: Kadane's scan of each band of rows.
-    fn best(&self, joins: &[bool]) -> Option<Rect> {
-        let (depth, mut best) = (self.gains.len() / self.width, (f64::NEG_INFINITY, None));
+    /// The rectangle with the greatest gain, of those that hold a square that is marked in `touches`.
+    ///
+    /// It sums each band of rows into columns, and runs Kadane's maximum subarray algorithm over the columns.
+    fn best_rect(&self, touches: &[bool]) -> Option<Rect> {
+        let depth = self.depth();
+        let mut best_gain = f64::NEG_INFINITY;
+        let mut best_rect = None;
         let mut columns = vec![(0.0, false); self.width];
         for north in 0..depth {
             columns.fill((0.0, false));
             for south in north..depth {
-                // The best runs that end here, each with its start: of any sort, and joined.
-                let [mut any, mut joined] = [(f64::NEG_INFINITY, 0); 2];
-                for (east, (gain, is_joined)) in columns.iter_mut().enumerate() {
+                // These are the best run of any kind, and the best run that holds a marked square.
+                let mut any = Run::NONE;
+                let mut touching = Run::NONE;
+                for (east, (gain, column_touches)) in columns.iter_mut().enumerate() {
                     *gain += self.gains[south * self.width + east];
-                    *is_joined |= joins[south * self.width + east];
-                    any = if any.0 > 0.0 { (any.0 + *gain, any.1) } else { (*gain, east) };
-                    joined = if *is_joined { any } else { (joined.0 + *gain, joined.1) };
-                    if joined.0 > best.0 {
-                        let (min, max) =
-                            (Square::new(joined.1 as i32, north as i32), Square::new(east as i32, south as i32));
-                        best = (joined.0, Some(Rect { min, max }));
+                    *column_touches |= touches[south * self.width + east];
+                    any = if any.gain > 0.0 { any.extended(*gain) } else { Run { gain: *gain, first_column: east } };
+                    touching = if *column_touches { any } else { touching.extended(*gain) };
+                    if touching.gain > best_gain {
+                        best_gain = touching.gain;
+                        best_rect = Some(Rect {
+                            min: Square::new(touching.first_column as i32, north as i32),
+                            max: Square::new(east as i32, south as i32),
+                        });
                     }
                 }
             }
         }
-        best.1
+        best_rect
     }
 }
 
-/// The same squares with the stoutest rectangle first, as a builder would roof them, unless that takes more.
-pub fn restacked(wings: Vec<Rect>) -> Vec<Rect> {
-    let (mut left, mut found) = (BTreeSet::from_iter(wings.iter().flat_map(|wing| wing.squares())), Vec::new());
-    while let Some(rect) = stoutest(&left).filter(|_| wings.len() > 1) {
-        left.retain(|&square| !rect.contains(square));
-        found.push(rect);
-        if found.len() > wings.len() {
-            break;
+/// Divides the same squares into wings again, taking large and wide rectangles first, as a builder would roof them.
+///
+/// The wings stay as they are if the new division would need more of them.
+pub fn widest_first(wings: Vec<Rect>) -> Vec<Rect> {
+    if wings.len() <= 1 {
+        return wings;
+    }
+    let mut remaining = BTreeSet::from_iter(wings.iter().flat_map(|wing| wing.squares()));
+    let mut divided = Vec::new();
+    while let Some(rect) = widest_rect(&remaining) {
+        if divided.len() == wings.len() {
+            return wings;
         }
+        remaining.retain(|&square| !rect.contains(square));
+        divided.push(rect);
     }
-    if (1..=wings.len()).contains(&found.len()) { found } else { wings }
+    divided
 }
 
-fn stoutest(squares: &BTreeSet<Square>) -> Option<Rect> {
-    let is_corner = |own: &&Square| [Side::North, Side::West].iter().any(|&side| !squares.contains(&own.beside(side)));
-    let rects = squares.iter().filter(is_corner).flat_map(|&min| {
+/// The rectangle of the given squares whose area, times its shorter side, is greatest.
+fn widest_rect(squares: &BTreeSet<Square>) -> Option<Rect> {
+    let is_on_north_or_west_edge =
+        |square: &&Square| [Side::North, Side::West].iter().any(|&side| !squares.contains(&square.beside(side)));
+    // From each such square, this finds the widest rectangle of each depth.
+    let rects = squares.iter().filter(is_on_north_or_west_edge).flat_map(|&min| {
         let mut width = i32::MAX;
         (0..).map_while(move |depth| {
             let start = min.steps(Side::South, depth);

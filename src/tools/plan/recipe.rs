@@ -1,4 +1,4 @@
-//! The mix of a grown town.
+//! The recipe file, which sets the mix of houses in a grown town.
 
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -7,15 +7,22 @@ use crate::input::json::{self, Node};
 use crate::support::fault::Fault;
 
 pub const FORMAT: u32 = 1;
-/// Metres from house to house, across a lane.
+/// The widths that a lane may have, in metres from house to house.
+// RENAME: STREET_WIDTHS
 pub const STREET: RangeInclusive<f64> = 4.0..=30.0;
+// RENAME: DEFAULT_STREET_WIDTH
 pub const USUAL_STREET: f64 = 7.0;
 
+/// The range of a parameter that is a share of the houses.
 const SHARE: RangeInclusive<f64> = 0.0..=1.0;
+/// The range of a parameter that is a side of a house, in metres.
 const METRES: RangeInclusive<f64> = 4.0..=24.0;
 
-/// What changes from the middle of the town to its edge.
+/// A value of the recipe that can change from the middle of the town to its edge.
+///
+/// The position of a variant also keys its random draws, so a new variant goes last.
 #[derive(Clone, Copy)]
+// RENAME: Parameter
 pub enum Dial {
     Storeys,
     Frontage,
@@ -32,43 +39,52 @@ pub enum Dial {
     Decayed,
 }
 
+/// How one parameter is written in a recipe file.
+// RENAME: ParameterSpec
 pub struct Setting {
     pub key: &'static str,
+    /// The parameter's description in the JSON schema.
+    // RENAME: description
     pub about: &'static str,
     pub range: RangeInclusive<f64>,
-    /// In the middle, and at the edge.
+    /// The default values in the middle of the town and at its edge.
+    // RENAME: defaults
     pub usual: [f64; 2],
 }
 
-const fn setting(key: &'static str, about: &'static str, range: RangeInclusive<f64>, usual: [f64; 2]) -> Setting {
-    Setting { key, about, range, usual }
+const fn spec(key: &'static str, description: &'static str, range: RangeInclusive<f64>, defaults: [f64; 2]) -> Setting {
+    Setting { key, about: description, range, usual: defaults }
 }
 
-/// In the order of [`Dial`].
+/// Every parameter, in the order of the variants of [`Parameter`].
+// RENAME: PARAMETERS
 pub const DIALS: [Setting; 13] = [
-    setting("storeys", "The mean.", 1.0..=12.0, [3.1, 1.2]),
-    setting("frontage", "The mean metres along the street.", METRES, [7.5, 9.0]),
-    setting("depth", "The mean metres back from the street, without a wing.", METRES, [9.0, 7.0]),
-    setting("terraced", "The share that touch the house before.", SHARE, [0.95, 0.05]),
-    setting("wings", "The share with a wing.", SHARE, [0.25, 0.5]),
-    setting("hipped", "The share with a hipped roof.", SHARE, [0.08, 0.25]),
-    setting("flat", "The share with a flat roof.", SHARE, [0.08, 0.02]),
-    setting("cellars", "The share with a cellar.", SHARE, [0.35, 0.05]),
-    setting("chimneys", "The share with a chimney.", SHARE, [0.9, 0.95]),
-    setting("businesses", "The share that are shops, workshops and inns.", SHARE, [0.55, 0.03]),
-    setting("signs", "The share of those with a sign.", SHARE, [0.95, 0.7]),
-    setting("lamps", "The share with a lamp besides the door's.", SHARE, [0.3, 0.03]),
-    setting("decayed", "The share that are neglected or ruined.", SHARE, [0.03, 0.2]),
+    spec("storeys", "The mean.", 1.0..=12.0, [3.1, 1.2]),
+    spec("frontage", "The mean metres along the street.", METRES, [7.5, 9.0]),
+    spec("depth", "The mean metres back from the street, without a wing.", METRES, [9.0, 7.0]),
+    spec("terraced", "The share that touch the house before.", SHARE, [0.95, 0.05]),
+    spec("wings", "The share with a wing.", SHARE, [0.25, 0.5]),
+    spec("hipped", "The share with a hipped roof.", SHARE, [0.08, 0.25]),
+    spec("flat", "The share with a flat roof.", SHARE, [0.08, 0.02]),
+    spec("cellars", "The share with a cellar.", SHARE, [0.35, 0.05]),
+    spec("chimneys", "The share with a chimney.", SHARE, [0.9, 0.95]),
+    spec("businesses", "The share that are shops, workshops and inns.", SHARE, [0.55, 0.03]),
+    spec("signs", "The share of those with a sign.", SHARE, [0.95, 0.7]),
+    spec("lamps", "The share with a lamp besides the door's.", SHARE, [0.3, 0.03]),
+    spec("decayed", "The share that are neglected or ruined.", SHARE, [0.03, 0.2]),
 ];
 
+/// The values of a recipe file, with defaults for those that it leaves out.
 pub struct Recipe {
+    /// The width of a lane, in metres.
     pub street: f64,
-    dials: [[f64; 2]; DIALS.len()],
+    /// The value of each parameter in the middle of the town and at its edge.
+    values: [[f64; 2]; DIALS.len()],
 }
 
 impl Default for Recipe {
     fn default() -> Self {
-        Self { street: USUAL_STREET, dials: DIALS.map(|dial| dial.usual) }
+        Self { street: USUAL_STREET, values: DIALS.map(|spec| spec.usual) }
     }
 }
 
@@ -78,28 +94,31 @@ impl Recipe {
     }
 
     fn read(top: &Node) -> Option<Self> {
-        let fields = top.object(&[["format", "street"].as_slice(), &DIALS.map(|dial| dial.key)].concat())?;
+        let fields = top.object(&[["format", "street"].as_slice(), &DIALS.map(|spec| spec.key)].concat())?;
         fields.format(FORMAT)?;
         let street = fields.or("street", USUAL_STREET, |node| node.number(STREET));
-        let dials = DIALS.map(|Setting { key, range, usual, .. }| {
-            let number = |node: &Node| node.number(range.clone());
-            fields.or(key, usual, |node| match node.is_list() {
-                true => node.tuple("[middle, edge]", number),
-                false => number(node).map(|everywhere| [everywhere; 2]),
+        let values = DIALS.map(|spec| {
+            let number = |node: &Node| node.number(spec.range.clone());
+            fields.or(spec.key, spec.usual, |node| {
+                if node.is_list() {
+                    node.tuple("[middle, edge]", number)
+                } else {
+                    number(node).map(|everywhere| [everywhere; 2])
+                }
             })
         });
-        let dials: Vec<[f64; 2]> = dials.into_iter().collect::<Option<_>>()?;
-        Some(Self { street: street?, dials: dials.try_into().ok()? })
+        let values: Vec<[f64; 2]> = values.into_iter().collect::<Option<_>>()?;
+        Some(Self { street: street?, values: values.try_into().ok()? })
     }
 
-    /// `outward` is 0 in the middle and 1 at the edge.
-    pub fn at(&self, dial: Dial, outward: f64) -> f64 {
-        let [middle, edge] = self.dials[dial as usize];
+    /// A parameter's value at `outward`, which is 0 in the middle of the town and 1 at its edge.
+    pub fn at(&self, parameter: Dial, outward: f64) -> f64 {
+        let [middle, edge] = self.values[parameter as usize];
         middle + (edge - middle) * outward
     }
 
-    /// The greater of its two ends.
-    pub fn most(&self, dial: Dial) -> f64 {
-        self.at(dial, 0.0).max(self.at(dial, 1.0))
+    /// A parameter's greatest value anywhere in the town.
+    pub fn max(&self, parameter: Dial) -> f64 {
+        self.at(parameter, 0.0).max(self.at(parameter, 1.0))
     }
 }

@@ -1,18 +1,20 @@
-//! The streets: a square, main roads that leave it, crooked rings round it, and lanes from each ring to the next.
+//! The streets of a grown town.
+//!
+//! Main roads leave a market square. Crooked rings go round the square, and lanes lead from each ring to the next.
 
 use std::f64::consts::TAU;
 
 use glam::DVec2;
 
-use crate::tools::town_plans::plots::{Plot, nearest_on};
-use crate::tools::town_plans::sketch::Dice;
+use crate::tools::town_plans::placement::{OrientedRect, nearest_on_segment};
+use crate::tools::town_plans::rng::KeyedRng;
 
-/// Between two lanes, in the depths of a block.
-const BLOCK_LENGTH: f64 = 1.6;
-/// A main road's width, in a lane's.
-const MAIN_WIDTH: f64 = 1.4;
-/// Houses follow the main roads out: one seems this much nearer to the square.
-const RIBBON: f64 = 0.85;
+/// The distance along a ring from one lane to the next, as a multiple of a block's depth.
+const BLOCK_LENGTH_RATIO: f64 = 1.6;
+/// A main road's width, as a multiple of a lane's width.
+const MAIN_ROAD_WIDTH_RATIO: f64 = 1.4;
+/// A main road's distance from the market square is scaled by this, so that houses spread along the main roads first.
+const MAIN_ROAD_DISTANCE_WEIGHT: f64 = 0.85;
 
 const NAMES: [&str; 40] = [
     "Mill", "Bridge", "Castle", "Well", "Orchard", "Chapel", "Brook", "Forge", "Barley", "Elm", "Tanner", "Cooper",
@@ -23,117 +25,132 @@ const NAMES: [&str; 40] = [
 const ENDINGS: [&str; 7] = ["Street", "Lane", "Row", "Walk", "Way", "Passage", "Rise"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Rank {
-    /// A side of the square, with houses only on its left.
-    Square,
-    Main,
+pub enum StreetKind {
+    /// One side of the market square. It has houses only on its left.
+    MarketSquare,
+    MainRoad,
     Lane,
 }
 
 /// A straight part of a street.
-pub struct Stretch {
+pub struct StreetSegment {
+    /// The name of the street.
     pub street: String,
-    pub rank: Rank,
+    pub kind: StreetKind,
     pub ends: [DVec2; 2],
     pub width: f64,
-    pub dice: Dice,
+    pub rng: KeyedRng,
 }
 
-impl Stretch {
-    pub fn plot(&self) -> Plot {
-        Plot::strip(self.ends[0], self.ends[1], self.width)
+impl StreetSegment {
+    pub fn ground(&self) -> OrientedRect {
+        OrientedRect::strip(self.ends[0], self.ends[1], self.width)
     }
 
-    /// Those with the least are built on first.
-    fn remoteness(&self) -> f64 {
-        let favour = match self.rank {
-            Rank::Square => 0.0,
-            Rank::Main => RIBBON,
-            Rank::Lane => self.dice.between("favour", 0.95, 1.1),
+    /// The segment's weighted distance from the middle of the town. The nearest segments get their houses first.
+    fn weighted_distance(&self) -> f64 {
+        let weight = match self.kind {
+            StreetKind::MarketSquare => 0.0,
+            StreetKind::MainRoad => MAIN_ROAD_DISTANCE_WEIGHT,
+            StreetKind::Lane => self.rng.between("favour", 0.95, 1.1),
         };
-        self.ends[0].midpoint(self.ends[1]).length() * favour
+        self.ends[0].midpoint(self.ends[1]).length() * weight
     }
 }
 
-/// All in metres.
+/// The numbers that define a town's streets, out to any distance. Lengths are in metres.
 #[derive(Clone, Copy)]
-pub struct Web {
-    pub dice: Dice,
-    pub square_radius: f64,
-    /// From one ring to the next.
-    pub block: f64,
-    pub lane: f64,
+pub struct StreetNetwork {
+    pub rng: KeyedRng,
+    pub market_radius: f64,
+    /// The distance from one ring to the next.
+    pub block_depth: f64,
+    pub lane_width: f64,
 }
 
-/// For each gap between two main roads, its corners from the one up to the other.
+/// The corners of a ring, sector by sector. A sector runs from one main road to the next, and includes both ends.
 type Ring = Vec<Vec<DVec2>>;
 
-impl Web {
-    /// Out to so many rings, in the order that they are built on.
-    pub fn stretches(self, rings: usize) -> Vec<Stretch> {
-        let (mut stretches, mut names) = (Vec::new(), (0..).map(|index| self.name(index)));
-        let mut name = || names.next().unwrap_or_default();
-        let all: Vec<Ring> = (0..=rings).map(|ring| self.ring(ring)).collect();
-        for (ring, sectors) in all.iter().enumerate() {
+impl StreetNetwork {
+    /// The segments of the market square and of `ring_count` rings round it, in the order in which they get houses.
+    pub fn segments(self, ring_count: usize) -> Vec<StreetSegment> {
+        let mut segments = Vec::new();
+        let mut add = |street: String, kind, ends| {
+            let width = self.lane_width * if kind == StreetKind::MainRoad { MAIN_ROAD_WIDTH_RATIO } else { 1.0 };
+            segments.push(StreetSegment { street, kind, ends, width, rng: self.rng.nth(segments.len()) });
+        };
+        let mut lane_names = (0..).map(|index| self.lane_name(index));
+        let mut next_name = || lane_names.next().unwrap_or_default();
+        let rings: Vec<Ring> = (0..=ring_count).map(|ring| self.ring(ring)).collect();
+        for (ring, sectors) in rings.iter().enumerate() {
             for (sector, corners) in sectors.iter().enumerate() {
-                let mut add = |street: String, rank, ends| {
-                    let width = self.lane * if rank == Rank::Main { MAIN_WIDTH } else { 1.0 };
-                    stretches.push(Stretch { street, rank, ends, width, dice: self.dice.and(stretches.len()) });
-                };
-                let (street, rank) =
-                    if ring == 0 { ("Market Square".into(), Rank::Square) } else { (name(), Rank::Lane) };
-                corners.array_windows().for_each(|&ends| add(street.clone(), rank, ends));
-                let Some(outer) = all.get(ring + 1).map(|outer| &outer[sector]) else { continue };
-                add(format!("{} Road", NAMES[sector]), Rank::Main, [corners[0], outer[0]]);
+                // The ring itself is one street in each sector.
+                let kind = if ring == 0 { StreetKind::MarketSquare } else { StreetKind::Lane };
+                let street = if ring == 0 { "Market Square".into() } else { next_name() };
+                for &ends in corners.array_windows() {
+                    add(street.clone(), kind, ends);
+                }
+                // A main road leads to the next ring from the sector's first corner, and a lane from each inner corner.
+                let Some(outer) = rings.get(ring + 1).map(|outer| &outer[sector]) else { continue };
+                add(format!("{} Road", NAMES[sector]), StreetKind::MainRoad, [corners[0], outer[0]]);
                 for &corner in &corners[1..corners.len() - 1] {
-                    add(name(), Rank::Lane, [corner, nearest(outer, corner)]);
+                    add(next_name(), StreetKind::Lane, [corner, nearest_on_line(outer, corner)]);
                 }
             }
         }
-        stretches.sort_by_cached_key(|stretch| stretch.remoteness().to_bits());
-        stretches
+        segments.sort_by_cached_key(|segment| segment.weighted_distance().to_bits());
+        segments
     }
 
-    fn name(self, index: usize) -> String {
-        let (first, round) = (index + self.dice.index("names", NAMES.len()), index / NAMES.len());
-        let name = format!("{} {}", NAMES[first % NAMES.len()], ENDINGS[(index % NAMES.len() + round) % ENDINGS.len()]);
+    /// A different name for each index. Once every name has had every ending, the names repeat in numbered wards.
+    fn lane_name(self, index: usize) -> String {
+        let round = index / NAMES.len();
+        let name = NAMES[(index + self.rng.index("names", NAMES.len())) % NAMES.len()];
+        let ending = ENDINGS[(index % NAMES.len() + round) % ENDINGS.len()];
         match round / ENDINGS.len() {
-            0 => name,
-            ward => format!("Ward {ward}, {name}"),
+            0 => format!("{name} {ending}"),
+            ward => format!("Ward {ward}, {name} {ending}"),
         }
     }
 
+    /// The corners of one ring. Ring 0 is the edge of the market square.
     fn ring(self, ring: usize) -> Ring {
-        let (mains, dice) = (4 + self.dice.index("mains", 2), self.dice.named("ring").and(ring));
-        let radius = self.square_radius + self.block * ring as f64;
-        // A main road sways from side to side on its way out.
-        let main = |road: usize| {
-            let own = self.dice.named("main").and(road % mains);
-            let sway =
-                libm::sin(ring as f64 * 0.7 + TAU * own.share("phase")) * 0.35 * self.block / (radius + self.block);
-            TAU * (self.dice.share("north") + (road as f64 + own.between("bearing", -0.12, 0.12)) / mains as f64) + sway
+        let road_count = 4 + self.rng.index("mains", 2);
+        let ring_rng = self.rng.named("ring").nth(ring);
+        let radius = self.market_radius + self.block_depth * ring as f64;
+        // This gives the angle at which a main road crosses the ring. The road sways from side to side on its way out.
+        let road_angle = |road: usize| {
+            let road_rng = self.rng.named("main").nth(road % road_count);
+            let wave = libm::sin(ring as f64 * 0.7 + TAU * road_rng.fraction("phase"));
+            let sway = wave * 0.35 * self.block_depth / (radius + self.block_depth);
+            let turns = (road as f64 + road_rng.between("bearing", -0.12, 0.12)) / road_count as f64;
+            TAU * (self.rng.fraction("north") + turns) + sway
         };
-        let corner = |angle: f64, dice: Dice| {
-            let wave = |count: f64, name| libm::sin(count * angle + TAU * self.dice.share(name));
-            let out = radius * (1.0 + 0.09 * wave(2.0, "oval") + 0.05 * wave(3.0, "lobes"));
+        // Two waves pull all the rings out of round in the same way. Each corner then moves in or out by itself.
+        let corner = |angle: f64, corner_rng: KeyedRng| {
+            let wave = |count: f64, name| libm::sin(count * angle + TAU * self.rng.fraction(name));
+            let distance = radius * (1.0 + 0.09 * wave(2.0, "oval") + 0.05 * wave(3.0, "lobes"));
             let (sin, cos) = libm::sincos(angle);
-            DVec2::new(cos, sin) * (out + self.block * dice.between("out", -0.09, 0.09))
+            DVec2::new(cos, sin) * (distance + self.block_depth * corner_rng.between("out", -0.09, 0.09))
         };
+        let crossing = |road: usize| corner(road_angle(road % road_count), ring_rng.nth(road % road_count));
         let sector = |road: usize| {
-            let (from, to) = (main(road), main(road + 1));
-            let parts = ((to - from) * radius / (self.block * BLOCK_LENGTH)).round().max(1.0) as usize;
-            let between = (1..parts).map(|part| {
-                let dice = dice.and(road).and(part);
-                corner(from + (to - from) * (part as f64 + dice.between("along", -0.22, 0.22)) / parts as f64, dice)
+            let start = road_angle(road);
+            let span = road_angle(road + 1) - start;
+            let blocks = (span * radius / (self.block_depth * BLOCK_LENGTH_RATIO)).round().max(1.0) as usize;
+            let inner_corners = (1..blocks).map(|block| {
+                let corner_rng = ring_rng.nth(road).nth(block);
+                let position = block as f64 + corner_rng.between("along", -0.22, 0.22);
+                corner(start + span * position / blocks as f64, corner_rng)
             });
-            let [first, last] = [road, road + 1].map(|road| corner(main(road % mains), dice.and(road % mains)));
-            [first].into_iter().chain(between).chain([last]).collect()
+            [crossing(road)].into_iter().chain(inner_corners).chain([crossing(road + 1)]).collect()
         };
-        (0..mains).map(sector).collect()
+        (0..road_count).map(sector).collect()
     }
 }
 
-fn nearest(line: &[DVec2], point: DVec2) -> DVec2 {
-    let feet = line.array_windows().map(|&ends| nearest_on(ends, point));
-    feet.min_by_key(|foot| foot.distance(point).to_bits()).unwrap_or(point)
+/// The point on a polyline that is nearest to `point`.
+fn nearest_on_line(line: &[DVec2], point: DVec2) -> DVec2 {
+    let candidates = line.array_windows().map(|&ends| nearest_on_segment(ends, point));
+    candidates.min_by_key(|candidate| candidate.distance(point).to_bits()).unwrap_or(point)
 }

@@ -1,12 +1,14 @@
-//! What the commands `plan` and `import` share: turning sketches of houses into a plan file.
+//! What the commands `plan` and `import` share: turning drafts of houses into a plan file.
 //!
-//! `plan` and `import` each make sketches. `settle` gives those their doors and chimneys, and tries each on the bake's
-//! own stages, so that no plan is written which a bake would refuse, or which a body could not walk.
+//! Each command makes drafts, which have a shape and a position. `finish` gives the drafts their doors and chimneys, and
+//! tries each on the stages of a bake. So no plan is written that a bake would refuse, or that a body could not walk.
 
-pub(super) mod file;
-pub(super) mod plots;
-pub(super) mod settle;
-pub(super) mod sketch;
+pub(super) mod draft;
+pub(super) mod finish;
+mod fittings;
+pub(super) mod placement;
+pub(super) mod rng;
+pub(super) mod seal;
 #[cfg(test)]
 mod tests;
 
@@ -17,19 +19,20 @@ use crate::input::plan::LayoutKind;
 use crate::runtime::Shape;
 use crate::support::fault::{Fault, noting};
 
-/// What both ways of making a town take.
+/// The settings that growing a town and importing one have in common.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Settings {
-    /// For its grid and its stairs. `None` is the built-in kit.
+    /// The manifest of the kit whose grid and stairs the plans must suit. `None` is the built-in kit.
     pub kit: Option<PathBuf>,
-    /// The ground that it will be baked on. Doors then keep to the uphill side where they can, and to where they can be reached.
+    /// The height map that the town will be baked on. With it, every door can be reached on that ground, and doors keep
+    /// to the uphill side where they can.
     pub heightmap: Option<PathBuf>,
-    /// Feeds every random choice.
+    /// The seed of every random choice.
     pub seed: u64,
-    /// How the floors are divided. By default, as dwellings.
+    /// How the floors are divided into rooms. The default is [`LayoutKind::Dwelling`].
     pub layout: LayoutKind,
-    /// That must be able to walk into every room.
+    /// The body that must be able to walk into every room.
     pub body: Shape,
 }
 
@@ -49,20 +52,22 @@ impl Settings {
 #[derive(Clone, Debug)]
 pub struct Town {
     pub(super) houses: usize,
+    /// The text of the plan file.
     pub(super) plans: String,
+    /// The streets as GeoJSON text. Only a grown town has them.
     pub(super) streets: Option<String>,
 }
 
 impl Town {
-    /// As many as one plan file is sure to hold.
+    /// The most houses that a town may have. One plan file is sure to hold this many.
     pub const MOST_HOUSES: usize = 50_000;
 
-    /// Of the plan file.
+    /// The number of houses in the plan file.
     pub fn house_count(&self) -> usize {
         self.houses
     }
 
-    /// The file's text.
+    /// The text of the plan file.
     pub fn plans(&self) -> &str {
         &self.plans
     }

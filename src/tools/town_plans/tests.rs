@@ -4,25 +4,26 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::plots::Pose;
+use super::placement::{Pose, nearest_on_segment};
 use super::{Settings, Town};
-use crate::input::plan::RoofShape;
+use crate::input::plan::{LayoutKind, Plan, RoofShape};
 use crate::pipeline::{Bake, House};
 use crate::support::fault::Severity;
 use crate::support::grid::Edge;
 use crate::testing::plans::config;
 use crate::testing::prepare;
-use crate::tools::import::{Fate, Import, Map};
+use crate::tools::import::{Fate, Import, Map, Units};
 
 fn bake(town: &Town) -> Bake {
     prepare(&serde_json::from_str(town.plans()).unwrap()).unwrap_or_else(|faults| panic!("{}", faults[0]))
 }
 
-/// A point of a house's grid, as a map's east and north.
+/// Converts a point on a house's grid to a map's east and north.
 fn on_map(house: &House, squares: glam::Vec2) -> DVec2 {
     DVec3::from(house.site.place(squares.extend(0.0).xzy() * 2.0).at).xz() * DVec2::new(1.0, -1.0)
 }
 
+/// The direction on the map that a house's street door faces.
 fn facing(house: &House) -> DVec2 {
     let door: Edge = house.street_doors()[0];
     (on_map(house, door.middle() + door.side.direction()) - on_map(house, door.middle())).normalize()
@@ -53,10 +54,11 @@ fn import_with(features: Vec<Value>, roads: Option<Value>, change: impl FnOnce(&
     map.import(&Settings::default()).unwrap_or_else(|faults| panic!("{}", faults[0]))
 }
 
-/// In metres, from an origin at 0.
+/// Imports a map whose coordinates are metres, with the origin at 0.
 fn import(features: Vec<Value>, roads: Option<Value>) -> Import {
     import_with(features, roads, |map| {
-        (map.origin, map.units) = (Some([0.0; 2]), Some(crate::tools::import::Units::Metres))
+        map.origin = Some([0.0; 2]);
+        map.units = Some(Units::Metres);
     })
 }
 
@@ -66,16 +68,18 @@ proptest! {
     #[test]
     fn a_grown_town_has_as_many_valid_houses_as_were_asked_for(houses in 1..160usize, seed: u64) {
         let town = Town::grow(houses, None, &Settings { seed, ..Settings::default() }).unwrap();
-        // Overlaps and blind doors are bad input.
+        // Preparing the bake fails if houses overlap, or if a door is on a shared wall.
         let bake = bake(&town);
-        prop_assert_eq!((town.house_count(), bake.houses().count()), (houses, houses));
+        prop_assert_eq!(town.house_count(), houses);
+        prop_assert_eq!(bake.houses().count(), houses);
         let streets: Value = serde_json::from_str(town.streets.as_ref().unwrap()).unwrap();
         let line = |street: &Value| serde_json::from_value::<[[f64; 2]; 2]>(street["geometry"]["coordinates"].clone());
-        let lines: Vec<_> = streets["features"].as_array().unwrap().iter().map(|own| line(own).unwrap().map(DVec2::from)).collect();
+        let features = streets["features"].as_array().unwrap();
+        let lines: Vec<_> = features.iter().map(|street| line(street).unwrap().map(DVec2::from)).collect();
         for house in bake.houses() {
             let door = on_map(house, house.street_doors()[0].middle());
             let ahead = (1..=12).map(|metres| door + facing(house) * f64::from(metres));
-            let is_on_street = |point: DVec2| lines.iter().any(|&line| super::plots::nearest_on(line, point).distance(point) < 5.0);
+            let is_on_street = |point: DVec2| lines.iter().any(|&line| nearest_on_segment(line, point).distance(point) < 5.0);
             prop_assert!(ahead.clone().any(is_on_street), "{} faces no street", house.site.plan.name);
         }
     }
@@ -101,8 +105,8 @@ proptest! {
     fn any_heap_of_outlines_gives_plans_that_bake_and_a_reason_for_each_that_is_dropped(
         rings in prop::collection::vec((prop::collection::vec(prop::array::uniform2(0.0..25.0), 3..8), prop::array::uniform2(0.0..50.0)), 12),
     ) {
-        let moved = |(ring, by): &(Vec<[f64; 2]>, [f64; 2])| ring.iter().map(|own| [own[0] + by[0], own[1] + by[1]]).collect();
-        let features = rings.iter().enumerate().map(|(index, own)| building(&index.to_string(), &[moved(own)], json!({})));
+        let moved = |(ring, by): &(Vec<[f64; 2]>, [f64; 2])| ring.iter().map(|[x, y]| [x + by[0], y + by[1]]).collect();
+        let features = rings.iter().enumerate().map(|(index, ring)| building(&index.to_string(), &[moved(ring)], json!({})));
         let import = import(features.collect(), None);
         let dropped = import.remarks.iter().filter(|remark| remark.fate == Fate::Dropped).count();
         prop_assert_eq!(bake(&import.town).houses().count() + dropped, rings.len());
@@ -115,14 +119,13 @@ fn a_town_is_taller_and_closer_toward_its_middle_and_varied_throughout() {
     let bake = bake(&town);
     let mut houses: Vec<&House> = bake.houses().collect();
     houses.sort_by_key(|house| house.site.position.length() as u32);
-    let [inner, outer] = [&houses[..100], &houses[300..]].map(|part| {
-        let storeys: i32 = part.iter().map(|house| house.site.plan.massing.tallest()).sum();
-        (storeys, part.iter().filter(|house| !house.site.blind.is_empty()).count())
-    });
-    assert!(inner.0 > outer.0 * 3 / 2 && inner.1 > outer.1 * 3 / 2, "{inner:?} {outer:?}");
-    let some_have = |has: &dyn Fn(&crate::input::plan::Plan) -> bool| {
-        (10..390).contains(&houses.iter().filter(|own| has(&own.site.plan)).count())
-    };
+    let [inner, outer] = [&houses[..100], &houses[300..]];
+    let storeys = |part: &[&House]| part.iter().map(|house| house.site.plan.massing.tallest()).sum::<i32>();
+    let terraced = |part: &[&House]| part.iter().filter(|house| !house.site.blind.is_empty()).count();
+    assert!(storeys(inner) > storeys(outer) * 3 / 2, "{} and {} storeys", storeys(inner), storeys(outer));
+    assert!(terraced(inner) > terraced(outer) * 3 / 2, "{} and {} terraced", terraced(inner), terraced(outer));
+    let some_have =
+        |has: &dyn Fn(&Plan) -> bool| (10..390).contains(&houses.iter().filter(|house| has(&house.site.plan)).count());
     assert!(some_have(&|plan| plan.cellar) && some_have(&|plan| plan.wings.len() > 1));
     assert!(some_have(&|plan| plan.chimneys.is_empty()) && some_have(&|plan| plan.look.state < 0.5));
     assert!(some_have(&|plan| plan.sockets.iter().any(|socket| socket.kind == "sign")));
@@ -140,7 +143,7 @@ fn wings_follow_an_outline_in_either_winding_and_leave_its_courtyard_open() {
     let ell = vec![[0.0, 0.0], [14.0, 0.0], [14.0, 6.0], [6.0, 6.0], [6.0, 16.0], [0.0, 16.0]];
     let features = vec![
         building("ell", &[turned(ell.clone(), 33.0)], json!({})),
-        building("wound", &[ell.iter().rev().map(|own| [own[0] + 50.0, own[1]]).collect()], json!({})),
+        building("wound", &[ell.iter().rev().map(|&[x, y]| [x + 50.0, y]).collect()], json!({})),
         building("yard", &[rectangle([100.0, 0.0], [20.0, 20.0]), rectangle([106.0, 6.0], [8.0, 8.0])], json!({})),
     ];
     let bake = bake(&import(features, None).town);
@@ -152,7 +155,7 @@ fn wings_follow_an_outline_in_either_winding_and_leave_its_courtyard_open() {
 }
 
 #[test]
-fn tags_set_storeys_and_roofs_and_each_loss_is_told() {
+fn tags_set_storeys_and_roofs_and_each_loss_is_reported() {
     let at = |x: f64, size| [rectangle([x, 0.0], size)];
     let features = vec![
         building("levels", &at(0.0, [10.0, 8.0]), json!({ "building:levels": "2;3", "roof:shape": "Hipped" })),
@@ -167,7 +170,7 @@ fn tags_set_storeys_and_roofs_and_each_loss_is_told() {
     let bake = bake(&import.town);
     let built: BTreeSet<_> = bake
         .houses()
-        .map(|own| &own.site.plan)
+        .map(|house| &house.site.plan)
         .map(|plan| (&*plan.name, plan.massing.tallest(), plan.wings[0].roof))
         .collect();
     assert_eq!(
@@ -175,10 +178,8 @@ fn tags_set_storeys_and_roofs_and_each_loss_is_told() {
         [("height", 2, RoofShape::Flat), ("levels", 3, RoofShape::Hip), ("tower", 1, RoofShape::Gable)].into()
     );
     let fates: Vec<_> = import.remarks.iter().map(|remark| (&*remark.id, remark.fate)).collect();
-    assert_eq!(
-        (fates, import.skipped),
-        (vec![("tower", Fate::Changed), ("post", Fate::Dropped), ("7", Fate::Dropped)], 2)
-    );
+    assert_eq!(fates, [("tower", Fate::Changed), ("post", Fate::Dropped), ("7", Fate::Dropped)]);
+    assert_eq!(import.skipped, 2);
     assert!(import.remarks[0].reason.contains("no stair fits"));
     assert!(bake.dry_run().faults.iter().all(|fault| fault.severity() != Severity::Error));
 }
@@ -193,7 +194,8 @@ fn degrees_become_metres_and_one_origin_lines_two_imports_up() {
     };
     for east in [0.0, 500.0] {
         let bake = bake(&import_with(outline(east), None, |map| map.origin = Some([25.0, 60.0])).town);
-        let (house, bounds) = (bake.first_house(), bake.first_house().site.plan.massing.bounds.corners());
+        let house = bake.first_house();
+        let bounds = house.site.plan.massing.bounds.corners();
         assert!(on_map(house, bounds[0].midpoint(bounds[1])).distance(DVec2::new(east + 6.0, 204.0)) < 0.3);
         assert_eq!(house.site.plan.massing.floor(0).len(), 24);
     }
@@ -201,17 +203,17 @@ fn degrees_become_metres_and_one_origin_lines_two_imports_up() {
 
 #[test]
 fn either_command_writes_rows_that_bake() {
-    let (settings, file) =
-        (Settings { layout: super::LayoutKind::Rows, ..Settings::default() }, tempfile::NamedTempFile::new().unwrap());
+    let settings = Settings { layout: LayoutKind::Rows, ..Settings::default() };
+    let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, building("shop", &[rectangle([0.0; 2], [9.0; 2])], json!({ "shop": "bakery" })).to_string())
         .unwrap();
     for town in [Town::grow(20, None, &settings).unwrap(), Map::new(file.path()).import(&settings).unwrap().town] {
-        assert!(bake(&town).houses().all(|house| house.site.plan.inside.layout == super::LayoutKind::Rows));
+        assert!(bake(&town).houses().all(|house| house.site.plan.inside.layout == LayoutKind::Rows));
     }
 }
 
 #[test]
-fn doubles_parts_and_excesses_are_told_and_move_no_other_house() {
+fn doubles_parts_and_excesses_are_reported_and_move_no_other_house() {
     let house = [rectangle([0.0; 2], [10.0, 8.0])];
     let features = vec![
         building("car park", &[rectangle([-5.0; 2], [30.0; 2])], json!({ "location": "underground" })),
@@ -227,15 +229,17 @@ fn doubles_parts_and_excesses_are_told_and_move_no_other_house() {
         json!({ "properties": { "sport": "soccer" }, "geometry": { "type": "Polygon", "coordinates": [rectangle([0.0, 99.0], [9.0; 2])] } }),
     ];
     let import = import(features, None);
-    let told: Vec<String> =
-        import.remarks.iter().map(|own| format!("{} {}: {}", own.fate, own.id, own.reason)).collect();
+    let remarks: Vec<String> =
+        import.remarks.iter().map(|remark| format!("{} {}: {}", remark.fate, remark.id, remark.reason)).collect();
     let expected = [
         "dropped car park: it is underground",
         "dropped again: it lies within house",
         "changed long: it is longer than a house may be, and lost its ends",
         "changed tower: it has 64 storeys for 80, since no house may be larger",
     ];
-    assert_eq!((told, import.skipped, import.town.house_count()), (expected.map(String::from).into(), 1, 4));
+    assert_eq!(remarks, expected);
+    assert_eq!(import.skipped, 1);
+    assert_eq!(import.town.house_count(), 4);
     assert!(import.overlap > 0.99);
 }
 

@@ -1,0 +1,132 @@
+//! Chooses the house for one lot, by the recipe.
+//!
+//! In the house's frame, its front is the south wall, and the north-west square of its main wing is `[0, 0]`.
+
+use super::recipe::{Dial, Recipe};
+use crate::input::plan::{RoofShape, Use};
+use crate::stages::layout::Scale;
+use crate::support::grid::{Axis, Rect, Square, Storey};
+use crate::tools::town_plans::draft::{DraftWing, WantedParts};
+use crate::tools::town_plans::rng::KeyedRng;
+
+/// The share of businesses that are inns.
+const INN_SHARE: f64 = 0.12;
+/// The share of businesses that are workshops. Businesses that are neither inns nor workshops are shops.
+const WORKSHOP_SHARE: f64 = 0.25;
+/// The factor by which an inn is wider and deeper than another house.
+const INN_SCALE: f64 = 1.3;
+/// The side, in metres, that a house may shrink to on a corner lot.
+const CORNER_LOT_SIDE: f64 = 6.0;
+/// The width of a second wing, in metres.
+const WING_WIDTH: f64 = 4.0;
+
+/// A place for one house beside a street.
+pub struct Lot<'a> {
+    pub recipe: &'a Recipe,
+    pub scale: Scale,
+    pub rng: KeyedRng,
+    /// How far out the lot lies: 0 in the middle of the town, and 1 at its edge.
+    pub outward: f64,
+    /// Whether the lot is on a main road or on the market square, and not on a lane.
+    pub is_on_main_street: bool,
+}
+
+fn rect_at(corner: Square, [width, depth]: [i32; 2]) -> Rect {
+    Rect { min: corner, max: Square::new(corner.x + width - 1, corner.z + depth - 1) }
+}
+
+impl Lot<'_> {
+    fn value(&self, parameter: Dial) -> f64 {
+        self.recipe.at(parameter, self.outward)
+    }
+
+    /// Draws whether this house is among the share of houses that a parameter gives.
+    pub fn has(&self, parameter: Dial) -> bool {
+        self.rng.nth(parameter as usize).fraction("has") < self.value(parameter)
+    }
+
+    /// Rounds a length to whole squares, and to no fewer than two.
+    fn squares(&self, metres: f64) -> i32 {
+        ((metres / f64::from(self.scale.square)).round() as i32).max(2)
+    }
+
+    /// The sizes to try for the main wing, in squares. Each has room for a stair.
+    ///
+    /// The first is the size that the recipe asks for. The rest are smaller, for a corner lot.
+    pub fn sizes(&self) -> [[i32; 2]; 4] {
+        let scale = if self.purpose() == Use::Inn { INN_SCALE } else { 1.0 };
+        let [width, depth] = [Dial::Frontage, Dial::Depth].map(|side| {
+            let variation = self.rng.nth(side as usize).between("size", 0.78, 1.25);
+            self.squares(scale * self.value(side) * variation)
+        });
+        let small = self.squares(CORNER_LOT_SIDE);
+        let sizes =
+            [[width, depth], [width.min(small + 1), depth], [width.min(small), depth], [width, depth.min(small)]];
+        let stair_run = self.scale.stair_run;
+        sizes.map(|[width, depth]| [width, if width < stair_run { depth.max(stair_run) } else { depth }])
+    }
+
+    pub fn purpose(&self) -> Use {
+        // Businesses gather on the main streets, and are rarer in the lanes.
+        let mean = self.value(Dial::Businesses);
+        let share = if self.is_on_main_street { mean + mean * (1.0 - mean) } else { mean * mean.max(0.6) };
+        match self.rng.fraction("use") / share {
+            draw if draw < INN_SHARE => Use::Inn,
+            draw if draw < INN_SHARE + WORKSHOP_SHARE => Use::Workshop,
+            draw if draw < 1.0 => Use::Shop,
+            _ => Use::Home,
+        }
+    }
+
+    pub fn condition(&self) -> f64 {
+        // The range reaches past 1, so that a good share of the houses are in perfect condition.
+        let [min, max] = if self.has(Dial::Decayed) { [0.0, 0.45] } else { [0.7, 1.15] };
+        self.rng.between("condition", min, max).min(1.0)
+    }
+
+    pub fn wanted_parts(&self) -> WantedParts {
+        WantedParts {
+            cellar: self.has(Dial::Cellars),
+            chimney: self.has(Dial::Chimneys),
+            sign: self.purpose() != Use::Home && self.has(Dial::Signs),
+            lamp: self.has(Dial::Lamps),
+        }
+    }
+
+    pub fn main_wing(&self, size: [i32; 2], is_terraced: bool) -> DraftWing {
+        // Adding a random fraction before rounding down gives whole storeys with the recipe's mean.
+        let storeys = (self.value(Dial::Storeys) + self.rng.fraction("storeys")) as Storey;
+        let flat_share = self.value(Dial::Flat);
+        let flat_or_hipped_share = flat_share + self.value(Dial::Hipped);
+        let roof = match self.rng.fraction("roof") * flat_or_hipped_share.max(1.0) {
+            draw if draw < flat_share => RoofShape::Flat,
+            draw if draw < flat_or_hipped_share => RoofShape::Hip,
+            _ => RoofShape::Gable,
+        };
+        // In a terrace, some houses turn a gable to the street and others their eaves.
+        let has_random_ridge = is_terraced && roof == RoofShape::Gable && (size[0] - size[1]).abs() <= 1;
+        let ridge = has_random_ridge.then(|| [Axis::X, Axis::Z][self.rng.index("ridge", 2)]);
+        DraftWing { rect: rect_at(Square::new(0, 0), size), storeys, roof, ridge }
+    }
+
+    /// The house's second wing, if it has one. The wing stands behind the house, or beside a house that is not terraced.
+    pub fn second_wing(&self, main: DraftWing, is_terraced: bool) -> Option<DraftWing> {
+        if !self.has(Dial::Wings) {
+            return None;
+        }
+        let [width, depth] = [Axis::X, Axis::Z].map(|axis| main.rect.length(axis));
+        let narrow = self.squares(WING_WIDTH);
+        let long = self.squares(self.rng.between("wing", 4.0, 7.0));
+        let rect = match self.rng.index("wing side", if is_terraced { 2 } else { 4 }) {
+            // The wing stands behind the west end or the east end of the house.
+            end @ 0..2 if width > narrow => rect_at(Square::new(end as i32 * (width - narrow), -long), [narrow, long]),
+            // The wing stands to the east of the house.
+            2.. if depth > narrow => rect_at(Square::new(width, 0), [long, (depth - 1).min(narrow + 1)]),
+            _ => return None,
+        };
+        let storeys = (main.storeys - self.rng.index("wing storeys", 3) as Storey).max(1);
+        let roof = if storeys < main.storeys && self.has(Dial::Flat) { RoofShape::Flat } else { main.roof };
+        let ridge = if rect.min.z < 0 { Axis::Z } else { Axis::X };
+        Some(DraftWing { rect, storeys, roof, ridge: Some(ridge) })
+    }
+}

@@ -1,0 +1,191 @@
+//! Lines the streets with rows of houses, from the market square outward, until the town has enough.
+
+use std::collections::BTreeMap;
+
+use glam::DVec2;
+
+use super::lot::Lot;
+use super::recipe::{Dial, Recipe};
+use super::streets::{StreetKind, StreetNetwork, StreetSegment};
+use crate::stages::layout::Scale;
+use crate::stages::site::Site;
+use crate::support::grid::{Axis, Edge, Rect, Side};
+use crate::tools::town_plans::draft::{DraftWing, HouseDraft};
+use crate::tools::town_plans::finish::drop_to_ground;
+use crate::tools::town_plans::placement::{OccupiedGround, Pose};
+use crate::tools::town_plans::rng::KeyedRng;
+
+/// The least gap, in metres, between houses that are not in one terrace. It is enough for windows.
+const MIN_GAP: f64 = 1.3;
+/// The least gap, in metres, between a house and the edge of its street.
+const MIN_SETBACK: f64 = 0.1;
+/// The step, in metres along a street, between the places that are tried for a house.
+const SEARCH_STEP: f64 = 0.5;
+/// The width, in metres, of the ground that should be clear in front of a door.
+const DOORSTEP_WIDTH: f64 = 1.6;
+/// The depth, in metres, of the ground that should be clear in front of a door.
+const DOORSTEP_DEPTH: f64 = 2.5;
+/// The cost of each metre from a door down to the ground. A door costs 1 for each half square from its wall's middle.
+const DOOR_DROP_COST: f64 = 4.0;
+/// The greatest random cost that is added to a door, so that doors are not all in the middle of their walls.
+const DOOR_RANDOM_COST: f64 = 3.0;
+
+/// The drafts of a town's houses, and the ground that they and the streets occupy.
+pub struct Rows<'a> {
+    recipe: &'a Recipe,
+    scale: Scale,
+    /// The number of houses to place.
+    wanted: usize,
+    streets: OccupiedGround,
+    /// The ground under the rows that are complete. The row in progress is left out, so that its houses may touch.
+    built: OccupiedGround,
+    pub drafts: Vec<HouseDraft>,
+    /// The last house number that was given on each street, by the street's name.
+    house_numbers: BTreeMap<String, usize>,
+}
+
+impl<'a> Rows<'a> {
+    /// Places `wanted` houses, and returns them with the street segments that the town has reached.
+    ///
+    /// The network gets more rings until the town keeps clear of the outermost one.
+    pub fn place(
+        network: StreetNetwork,
+        wanted: usize,
+        recipe: &'a Recipe,
+        scale: Scale,
+    ) -> (Self, Vec<StreetSegment>) {
+        let mut rings = 2 + wanted.isqrt() / 3;
+        loop {
+            let mut segments = network.segments(rings);
+            let mut rows = Self {
+                recipe,
+                scale,
+                wanted,
+                streets: OccupiedGround::default(),
+                built: OccupiedGround::default(),
+                drafts: Vec::new(),
+                house_numbers: BTreeMap::new(),
+            };
+            rows.streets.add(segments.iter().map(StreetSegment::ground));
+            let inner_segments = segments.len() * 3 / 4;
+            for index in 0..inner_segments {
+                rows.line_street(&segments[index]);
+                if rows.drafts.len() == wanted {
+                    segments.truncate(index + 1);
+                    return (rows, segments);
+                }
+            }
+            rings *= 2;
+        }
+    }
+
+    fn square_size(&self) -> f64 {
+        self.scale.square.into()
+    }
+
+    /// Places a row on each side of a street segment, or on the outer side only round the market square.
+    fn line_street(&mut self, segment: &StreetSegment) {
+        let [from, to] = segment.ends;
+        let square_size = self.square_size();
+        let side_count = if segment.kind == StreetKind::MarketSquare { 1 } else { 2 };
+        for (side, ends) in [[from, to], [to, from]].into_iter().take(side_count).enumerate() {
+            let first = self.drafts.len();
+            self.place_row(segment, ends, segment.rng.nth(side));
+            self.built.add(self.drafts[first..].iter().flat_map(|draft| draft.footprint(square_size)));
+        }
+    }
+
+    /// Places houses on the left of a street segment, as seen on the way from `from` to `to`.
+    fn place_row(&mut self, segment: &StreetSegment, [from, to]: [DVec2; 2], rng: KeyedRng) {
+        let street = Pose::along(to - from).at(from);
+        // The rows round the market square run on past its corners, so that they meet.
+        let overrun = if segment.kind == StreetKind::MarketSquare { segment.width } else { 0.0 };
+        let mut along = -overrun;
+        let mut house_count = 0;
+        // This is `None` at the start of the row, and after a place where no house fitted.
+        let mut previous_setback = None;
+        while along < from.distance(to) + overrun && self.drafts.len() < self.wanted {
+            let lot = Lot {
+                recipe: self.recipe,
+                scale: self.scale,
+                rng: rng.nth(house_count),
+                outward: libm::pow(self.drafts.len() as f64 / self.wanted as f64, 0.75),
+                is_on_main_street: segment.kind != StreetKind::Lane,
+            };
+            // A house that stands free has a front garden and a gap beside it. Both grow toward the town's edge.
+            let is_terraced = lot.has(Dial::Terraced);
+            let garden = if is_terraced { 0.0 } else { lot.rng.between("garden", 0.0, 4.0) * lot.outward };
+            let gap = if is_terraced { 0.0 } else { MIN_GAP + lot.rng.between("gap", 0.7, 1.5 + 8.0 * lot.outward) };
+            let start = if previous_setback.is_some() && !is_terraced { along + gap } else { along };
+            let setback = if is_terraced { previous_setback.unwrap_or(garden) } else { garden };
+
+            let corner = street.to_world(DVec2::new(start, -segment.width / 2.0 - setback - MIN_SETBACK));
+            if let Some(draft) = self.largest_draft(&lot, street.at(corner), is_terraced) {
+                let frontage = draft.wings.iter().map(|wing| wing.rect.max.x + 1).max().unwrap_or(0);
+                along = start + f64::from(frontage) * self.square_size();
+                house_count += 1;
+                previous_setback = Some(setback);
+                let name = self.next_address(&segment.street);
+                self.drafts.push(HouseDraft { name, ..draft });
+            } else {
+                along += if previous_setback.is_some() { MIN_GAP } else { SEARCH_STEP };
+                previous_setback = None;
+            }
+        }
+    }
+
+    fn next_address(&mut self, street: &str) -> String {
+        let number = self.house_numbers.entry(street.to_owned()).or_default();
+        *number += 1;
+        format!("{street} {number}")
+    }
+
+    /// The largest house that fits on a lot, with its south-west corner at the origin of `front`. It has no name yet.
+    fn largest_draft(&self, lot: &Lot, front: Pose, is_terraced: bool) -> Option<HouseDraft> {
+        let square_size = self.square_size();
+        lot.sizes().into_iter().find_map(|size| {
+            let pose = front.at(front.to_world(DVec2::NEG_Y * f64::from(size[1]) * square_size));
+            let fits = |wing: &DraftWing| {
+                let ground = pose.grid_rect(wing.rect, square_size);
+                self.streets.is_free(ground) && self.built.is_free(ground.grown(MIN_GAP))
+            };
+            let main = Some(lot.main_wing(size, is_terraced)).filter(fits)?;
+            // A clear path must lead from the front to the street, so no house stands past the street's end.
+            let path =
+                pose.ground_in_front(middle_of_front(main.rect), square_size, DOORSTEP_WIDTH, 2.0 * DOORSTEP_DEPTH);
+            let reaches_street = !self.streets.is_free(path) && self.built.is_free(path);
+            reaches_street.then(|| HouseDraft {
+                name: String::new(),
+                rng: lot.rng,
+                pose,
+                wings: [main].into_iter().chain(lot.second_wing(main, is_terraced).filter(fits)).collect(),
+                purpose: lot.purpose(),
+                condition: lot.condition(),
+                wanted: lot.wanted_parts(),
+                source: None,
+            })
+        })
+    }
+
+    /// The walls of a house's front where its door may go, best first. A good wall is near the middle, or uphill.
+    pub fn door_candidates(&self, draft: &HouseDraft, site: &Site) -> Vec<Edge> {
+        let square_size = self.square_size();
+        let main = draft.wings[0].rect;
+        let mut doors: Vec<Edge> =
+            main.row_beyond(Side::South).squares().map(|outside| outside.edge(Side::North).twin()).collect();
+        doors.retain(|door| !site.blind.contains(door));
+        doors.sort_by_cached_key(|&door| {
+            let doorstep = draft.pose.ground_in_front(door, square_size, DOORSTEP_WIDTH, DOORSTEP_DEPTH);
+            let off_centre = f64::from((2 * door.square.x - main.max.x).abs());
+            let cost = off_centre
+                + DOOR_DROP_COST * drop_to_ground(site, door, square_size)
+                + DOOR_RANDOM_COST * draft.rng.nth(door.square.x as usize).fraction("door");
+            (!self.built.is_free(doorstep), cost.to_bits())
+        });
+        doors
+    }
+}
+
+fn middle_of_front(main: Rect) -> Edge {
+    main.max.steps(Side::West, main.length(Axis::X) / 2).edge(Side::South)
+}

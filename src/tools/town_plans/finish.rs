@@ -1,0 +1,222 @@
+//! Turns drafts into plans that a bake will accept, by trying them on the bake's site, layout and walk stages.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use super::Settings;
+use super::draft::{DraftWing, Fittings, HouseDraft, WantedParts};
+use super::fittings::{chimney_candidates, sockets};
+use crate::format::sidecar::HeightMap;
+use crate::input::heightmap;
+use crate::input::kit::Kit;
+use crate::input::plan::{self, LayoutKind, Plan, read};
+use crate::runtime::Shape;
+use crate::stages::encode::text::number;
+use crate::stages::layout::{self, Brief, Layout};
+use crate::stages::site::{self, DoorChoice, Site};
+use crate::stages::walk::Builder;
+use crate::support::fault::{Fault, any_error, noting};
+use crate::support::grid::{Edge, Square};
+
+/// The most walls that are tried for a house's door, before the house is simplified.
+const MAX_DOOR_TRIES: usize = 8;
+/// The most squares that are tried for a house's chimney, before the house goes without one.
+const MAX_CHIMNEY_TRIES: usize = 3;
+/// A floor of more squares than this is tried with the layout `rows`. Dividing it into a dwelling would be slow, and its
+/// doors and stairs fit in the same way in both layouts.
+const MAX_DWELLING_SQUARES: usize = 400;
+
+/// A house that has its door, and has been proved walkable.
+pub struct FinishedHouse {
+    /// The draft as it was built. It may have lost storeys or its cellar, if no stair fitted.
+    pub draft: HouseDraft,
+    pub plan: Value,
+    door: Edge,
+}
+
+/// Gives drafts their doors, chimneys and sockets, and drops the drafts that cannot be walked.
+pub struct Finisher<'k> {
+    kit: &'k Kit,
+    layout: LayoutKind,
+    body: Shape,
+    terrain: Option<HeightMap>,
+    /// The failed walk whose message sorts first. Choosing by message keeps the result independent of the threads.
+    first_failure: Mutex<Option<Fault>>,
+}
+
+/// The height in metres from a door down to the ground outside it.
+pub fn drop_to_ground(site: &Site, door: Edge, square_size: f64) -> f64 {
+    f64::from(-site.ground(door.middle() * square_size as f32 + door.side.direction())).max(0.0)
+}
+
+fn parse(plans: &Value, faults: &mut Vec<Fault>) -> Vec<Plan> {
+    plan::parse("town", plans.to_string().as_bytes(), faults)
+}
+
+impl<'k> Finisher<'k> {
+    pub fn new(kit: &'k Kit, settings: &Settings) -> Result<Self, Vec<Fault>> {
+        let load = |path: &PathBuf| noting(|faults| heightmap::load(path, &mut Default::default(), faults));
+        let terrain = settings.heightmap.as_ref().map(load).transpose()?;
+        Ok(Self { kit, layout: settings.layout, body: settings.body, terrain, first_failure: Mutex::default() })
+    }
+
+    /// The content of a plan file that holds these houses.
+    pub fn plan_file(&self, houses: Vec<Value>) -> Value {
+        json!({ "format": read::FORMAT, "square": number(self.kit.size.square), "houses": houses })
+    }
+
+    /// Finishes each draft, or gives `None` for a draft where no door works.
+    ///
+    /// `door_candidates` gives the walls where a house's door may go, best first.
+    pub fn finish(
+        &self,
+        drafts: &[HouseDraft],
+        door_candidates: impl Fn(&HouseDraft, &Site) -> Vec<Edge> + Sync,
+    ) -> Result<Vec<Option<FinishedHouse>>, Vec<Fault>> {
+        let mut kept = Vec::from_iter(0..drafts.len());
+        // Dropping a house changes its neighbours' walls and the ways to their doors, so the rest are tried again.
+        loop {
+            let remaining = Vec::from_iter(kept.iter().map(|&index| &drafts[index]));
+            let houses = self.finish_together(&remaining, &door_candidates)?;
+            if houses.iter().all(Option::is_some) {
+                let mut outcomes = Vec::from_iter(drafts.iter().map(|_| None));
+                for (index, house) in kept.into_iter().zip(houses) {
+                    outcomes[index] = house;
+                }
+                return Ok(outcomes);
+            }
+            kept = kept.into_iter().zip(houses).filter(|(_, house)| house.is_some()).map(|(index, _)| index).collect();
+        }
+    }
+
+    /// Tries the drafts as one town. The result has `None` for each draft that must be dropped.
+    fn finish_together(
+        &self,
+        drafts: &[&HouseDraft],
+        door_candidates: &(impl Fn(&HouseDraft, &Site) -> Vec<Edge> + Sync),
+    ) -> Result<Vec<Option<FinishedHouse>>, Vec<Fault>> {
+        // 1. Place the houses without doors, to learn their heights and which walls they share.
+        let sites = noting(|faults| {
+            let bare = drafts.iter().map(|draft| draft.plan(&Fittings::default(), self.layout));
+            let plans = bare.flat_map(|plan| parse(&plan, faults)).collect();
+            Some(site::place(plans, self.kit, self.terrain.as_ref(), faults))
+        })?;
+
+        // 2. Give each house the best door from which all its rooms can be reached.
+        let candidates: Vec<Vec<Edge>> =
+            drafts.par_iter().zip(&sites).map(|(draft, site)| door_candidates(draft, site)).collect();
+        let finished: Vec<Option<FinishedHouse>> = (0..sites.len())
+            .into_par_iter()
+            .map(|index| self.with_best_door(drafts[index], &sites[index], &candidates[index]))
+            .collect();
+        if finished.iter().any(Option::is_none) {
+            return Ok(finished);
+        }
+        let houses: Vec<FinishedHouse> = finished.into_iter().flatten().collect();
+
+        // 3. Prove a way from open country to each door. A door that has none moves to another wall if it can.
+        let doors =
+            Vec::from_iter(sites.iter().zip(&houses).map(|(site, house)| (site, std::slice::from_ref(&house.door))));
+        let choice = OtherWalls { finisher: self, houses: &houses, sites: &sites, candidates: &candidates };
+        let access = site::find_access(&doors, self.kit, self.body, &choice);
+        let outcomes = houses.into_iter().zip(access);
+        Ok(outcomes.map(|(house, access)| access.faults.is_empty().then(|| access.moved.unwrap_or(house))).collect())
+    }
+
+    /// Finishes a draft with the first of `doors` that works, and simplifies the draft if none does.
+    fn with_best_door(&self, draft: &HouseDraft, site: &Site, doors: &[Edge]) -> Option<FinishedHouse> {
+        simplifications(draft)
+            .iter()
+            .find_map(|draft| doors.iter().take(MAX_DOOR_TRIES).find_map(|&door| self.with_door(draft, site, door)))
+    }
+
+    /// Finishes a draft with the given door. It gets a chimney only if the hearth has a square to itself.
+    fn with_door(&self, draft: &HouseDraft, site: &Site, door: Edge) -> Option<FinishedHouse> {
+        let sockets = sockets(draft.wanted, site, door);
+        let chimneys = chimney_candidates(draft, door).into_iter().take(MAX_CHIMNEY_TRIES).map(Some);
+        for chimney in chimneys.chain([None]) {
+            let fittings = Fittings { door: Some(door), chimney, sockets: sockets.clone() };
+            let is_vast = chimney.is_none() && site.plan.massing.floor(0).len() > MAX_DWELLING_SQUARES;
+            let trial_layout = if is_vast { LayoutKind::Rows } else { self.layout };
+            let (plan, layout) = self.lay_out(&draft.plan(&fittings, trial_layout), &site.blind)?;
+            if chimney.is_none_or(|square| has_room_for_hearth(&layout, square)) {
+                let house = FinishedHouse { draft: draft.clone(), plan: draft.plan(&fittings, self.layout), door };
+                return self.is_walkable(&Site { plan, ..site.clone() }, layout).then_some(house);
+            }
+        }
+        None
+    }
+
+    fn lay_out(&self, plan: &Value, blind: &BTreeSet<Edge>) -> Option<(Plan, Layout)> {
+        let mut faults = Vec::new();
+        let plan = parse(plan, &mut faults).pop()?;
+        let layout = layout::arrange(Brief::new(&plan, blind, self.kit.scale()), &mut faults)?;
+        (!any_error(&faults)).then_some((plan, layout))
+    }
+
+    /// Whether the body can reach every room. One failure is kept, to explain a kit that suits no house at all.
+    fn is_walkable(&self, site: &Site, layout: Layout) -> bool {
+        let builder = Builder { site, kit: self.kit, body: self.body };
+        let Some(fault) = builder.rehearse(layout) else { return true };
+        let mut first = self.first_failure.lock().unwrap_or_else(PoisonError::into_inner);
+        if first.as_ref().is_none_or(|first| fault.message < first.message) {
+            *first = Some(Fault { source: None, ..fault });
+        }
+        false
+    }
+
+    /// The reason why some house could not be walked, or `None` if no walk has failed.
+    pub fn failure(&self) -> Option<Fault> {
+        self.first_failure.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}
+
+/// Offers the site stage other walls for a door that no way leads to.
+struct OtherWalls<'a> {
+    finisher: &'a Finisher<'a>,
+    houses: &'a [FinishedHouse],
+    sites: &'a [Site],
+    /// For each house, the walls that `plan` or `import` would like its door on.
+    candidates: &'a [Vec<Edge>],
+}
+
+impl DoorChoice for OtherWalls<'_> {
+    type House = FinishedHouse;
+
+    /// The house's candidates, and then every other wall that can take a door.
+    fn walls(&self, house: usize) -> Vec<Edge> {
+        let site = &self.sites[house];
+        let candidates = &self.candidates[house];
+        let all = layout::door_walls(Brief::new(&site.plan, &site.blind, self.finisher.kit.scale()));
+        candidates.iter().copied().chain(all.into_iter().filter(|wall| !candidates.contains(wall))).collect()
+    }
+
+    fn try_door(&self, house: usize, wall: Edge) -> Option<FinishedHouse> {
+        self.finisher.with_door(&self.houses[house].draft, &self.sites[house], wall)
+    }
+}
+
+/// Whether a square of the ground floor has no stair on it, and no door or passage beside it.
+fn has_room_for_hearth(layout: &Layout, square: Square) -> bool {
+    let is_way = |&edge: &Edge| layout.floors[&0].boundary(edge).is_some_and(|boundary| boundary.is_way());
+    layout.stair_at(0, square).is_none() && !square.edges().iter().any(is_way)
+}
+
+/// The versions of a draft to try, in order.
+///
+/// The first is the draft as it is. The next has wings of one height, so that one stair serves them all. The last has
+/// one storey and no cellar, so that it needs no stair.
+fn simplifications(draft: &HouseDraft) -> Vec<HouseDraft> {
+    let levelled = |storeys, cellar| HouseDraft {
+        wings: draft.wings.iter().map(|&wing| DraftWing { storeys, ..wing }).collect(),
+        wanted: WantedParts { cellar, ..draft.wanted },
+        ..draft.clone()
+    };
+    let mut versions = vec![draft.clone(), levelled(draft.wings[0].storeys, draft.wanted.cellar), levelled(1, false)];
+    versions.dedup_by(|a, b| a.wings == b.wings && a.wanted.cellar == b.wanted.cellar);
+    versions
+}
