@@ -87,7 +87,7 @@ impl Crs {
         };
         let is_true = |axis: DVec2| {
             step_on_ground(axis).is_some_and(|step| {
-                // A grid may be turned a few degrees from true north. One that counts west and south is turned far more.
+                // A grid may be turned a few degrees from true north. Some count west and south instead.
                 let is_within_45_degrees = step.dot(axis) > step.perp_dot(axis).abs();
                 (step.length() - 1.0).abs() < SCALE_TOLERANCE && is_within_45_degrees
             })

@@ -99,7 +99,7 @@ impl Surroundings<'_> {
             walls.take_while(|&wall| site.plan.massing.is_outer(0, wall)).count() as f64
         });
 
-        // The way to a road is measured from the middle of the whole wall, so that no road draws the door into a corner.
+        // The way to a road is measured from the middle of the whole wall, so that the door keeps out of corners.
         let wall_middle = door.middle().as_dvec2() + door.side.next().direction().as_dvec2() * (after - before) / 2.0;
         let wall_middle = pose.to_world(wall_middle * self.square_size);
         let outward = pose.turn(door.side.direction().as_dvec2());

@@ -1,7 +1,7 @@
 //! Reads the features of a GeoJSON file. A malformed feature is kept with the reason, and does not stop the rest.
 //!
-//! This uses the reader of plan files, and not the `geojson` crate. That crate knows no feature's line, and refuses what
-//! exporters and people write: `"polygon"` in lower case, numbers in quotes, `"properties": []` and comments.
+//! This uses the reader of plan files, and not the `geojson` crate. That crate knows no feature's line, and refuses
+//! what exporters and people write: `"polygon"` in lower case, numbers in quotes, `"properties": []` and comments.
 
 use std::path::Path;
 

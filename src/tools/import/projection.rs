@@ -106,8 +106,8 @@ impl Projection {
         Ok(Self { units, origin })
     }
 
-    /// Projects a point to the world's x and z. A point on the far side of the earth, or not on it at all, comes out far
-    /// outside the world.
+    /// Projects a point to the world's x and z. A point on the far side of the earth, or not on it at all, comes out
+    /// far outside the world.
     pub fn project(self, point: DVec2) -> DVec2 {
         let point = self.units.undo_mercator(point);
         if self.units == Units::Metres {

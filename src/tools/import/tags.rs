@@ -5,7 +5,8 @@ use crate::input::plan::{RoofShape, Use};
 use crate::support::grid::Storey;
 
 /// A feature that has one of these keys, and no `building` key, is not a building.
-const NON_BUILDING_KEYS: &str = "building:part landuse natural highway area:highway leisure waterway water boundary amenity \
+const NON_BUILDING_KEYS: &str = "\
+    building:part landuse natural highway area:highway leisure waterway water boundary amenity \
     barrier place railway man_made power aeroway aerialway tourism sport historic public_transport military geological \
     route indoor parking golf playground landcover wetland cemetery allotments demolished:building razed:building \
     destroyed:building removed:building was:building proposed:building planned:building";

@@ -63,7 +63,7 @@ impl SquareGains {
         self.gains.len() / self.width
     }
 
-    /// Chooses wings greedily. Each is the best rectangle that touches those before, for as long as one is worth having.
+    /// Chooses wings greedily. Each is the best rectangle that touches those before, until the next adds too little.
     pub fn cover(mut self) -> Option<Cover> {
         let grid = Rect { min: Square::new(0, 0), max: Square::new(self.width as i32 - 1, self.depth() as i32 - 1) };
         // A new wing must hold a square that is marked here. The first wing may go anywhere.

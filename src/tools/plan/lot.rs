@@ -109,7 +109,7 @@ impl Lot<'_> {
         DraftWing { rect: rect_at(Square::new(0, 0), size), storeys, roof, ridge }
     }
 
-    /// The house's second wing, if it has one. The wing stands behind the house, or beside a house that is not terraced.
+    /// The house's second wing, if it has one. The wing stands behind the house, or beside a detached house.
     pub fn second_wing(&self, main: DraftWing, is_terraced: bool) -> Option<DraftWing> {
         if !self.has(Dial::Wings) {
             return None;

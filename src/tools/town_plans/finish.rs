@@ -26,8 +26,8 @@ use crate::support::grid::{Edge, Square};
 const MAX_DOOR_TRIES: usize = 8;
 /// The most squares that are tried for a house's chimney, before the house goes without one.
 const MAX_CHIMNEY_TRIES: usize = 3;
-/// A floor of more squares than this is tried with the layout `rows`. Dividing it into a dwelling would be slow, and its
-/// doors and stairs fit in the same way in both layouts.
+/// A floor of more squares than this is tried with the layout `rows`. Dividing it into a dwelling would be slow, and
+/// its doors and stairs fit in the same way in both layouts.
 const MAX_DWELLING_SQUARES: usize = 400;
 
 /// A house that has its door, and has been proved walkable.

@@ -1,7 +1,7 @@
 //! What the commands `plan` and `import` share: turning drafts of houses into a plan file.
 //!
-//! Each command makes drafts, which have a shape and a position. `finish` gives the drafts their doors and chimneys, and
-//! tries each on the stages of a bake. So no plan is written that a bake would refuse, or that a body could not walk.
+//! Each command makes drafts, which have a shape and a position. `finish` gives the drafts their doors and chimneys,
+//! and tries each on the stages of a bake. So every plan that is written will bake, and a body can walk it.
 
 pub(super) mod draft;
 pub(super) mod finish;

@@ -23,7 +23,7 @@ pub struct Pose {
 impl Pose {
     /// A frame at the world's origin with the given rotation.
     ///
-    /// The angle is rounded to a hundredth of a degree here, so that the plan file holds exactly the angle that was used.
+    /// The angle is rounded to a hundredth of a degree here, so that the plan file holds the exact angle in use.
     pub fn turned(degrees: f64) -> Self {
         let degrees = (degrees.rem_euclid(360.0) * 100.0).round() % 36_000.0 / 100.0;
         let (sin, cos) = sin_cos_degrees(degrees);

@@ -1,6 +1,6 @@
 //! Saves a town's files without destroying anyone's edits.
 //!
-//! People go on to edit these files. So each file carries a seal: a hash of its text, which shows whether it has changed.
+//! People go on to edit these files. So each file carries a seal: a hash of its text, which reveals any edit.
 
 use std::path::Path;
 

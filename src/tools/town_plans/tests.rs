@@ -79,13 +79,17 @@ proptest! {
         for house in bake.houses() {
             let door = on_map(house, house.street_doors()[0].middle());
             let ahead = (1..=12).map(|metres| door + facing(house) * f64::from(metres));
-            let is_on_street = |point: DVec2| lines.iter().any(|&line| nearest_on_segment(line, point).distance(point) < 5.0);
+            let is_on_street = |point: DVec2|
+                lines.iter().any(|&line| nearest_on_segment(line, point).distance(point) < 5.0);
             prop_assert!(ahead.clone().any(is_on_street), "{} faces no street", house.site.plan.name);
         }
     }
 
     #[test]
-    fn a_terrace_at_any_angle_keeps_its_houses_side_by_side(degrees in 0.0..360.0, widths in prop::collection::vec(4.2..8.0, 3..7)) {
+    fn a_terrace_at_any_angle_keeps_its_houses_side_by_side(
+        degrees in 0.0..360.0,
+        widths in prop::collection::vec(4.2..8.0, 3..7),
+    ) {
         let starts = widths.iter().scan(0.0, |x, width| Some(std::mem::replace(x, *x + width)));
         let outlines = starts.zip(&widths).map(|(x, &width)| turned(rectangle([x, 0.0], [width, 9.3]), degrees));
         let features = outlines.enumerate().map(|(index, ring)| building(&index.to_string(), &[ring], json!({})));
@@ -103,10 +107,14 @@ proptest! {
 
     #[test]
     fn any_heap_of_outlines_gives_plans_that_bake_and_a_reason_for_each_that_is_dropped(
-        rings in prop::collection::vec((prop::collection::vec(prop::array::uniform2(0.0..25.0), 3..8), prop::array::uniform2(0.0..50.0)), 12),
+        rings in prop::collection::vec(
+            (prop::collection::vec(prop::array::uniform2(0.0..25.0), 3..8), prop::array::uniform2(0.0..50.0)),
+            12,
+        ),
     ) {
         let moved = |(ring, by): &(Vec<[f64; 2]>, [f64; 2])| ring.iter().map(|[x, y]| [x + by[0], y + by[1]]).collect();
-        let features = rings.iter().enumerate().map(|(index, ring)| building(&index.to_string(), &[moved(ring)], json!({})));
+        let features =
+            rings.iter().enumerate().map(|(index, ring)| building(&index.to_string(), &[moved(ring)], json!({})));
         let import = import(features.collect(), None);
         let dropped = import.remarks.iter().filter(|remark| remark.fate == Fate::Dropped).count();
         prop_assert_eq!(bake(&import.town).houses().count() + dropped, rings.len());
