@@ -1,4 +1,5 @@
-//! The triangles of a cell that one draw call covers. They stay in their houses' frames until they are written.
+//! A batch is the triangles of a cell that one draw call covers. Its meshes stay in their houses' frames until they are
+//! written.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +8,9 @@ use crate::format::shapes::Frame;
 use crate::input::kit::MaterialId;
 use crate::support::mesh::{Mesh, Vertex};
 
+/// The part of a house that a mesh belongs to. A game shows and culls each part by different rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+// RENAME: MeshRole
 pub enum Role {
     Shell,
     Room,
@@ -16,18 +19,20 @@ pub enum Role {
 
 words!(Role { Shell = "shell", Room = "room", Door = "door" });
 
-/// What a vertex can be traced to.
+/// The values that are written to every vertex of a mesh, so that a shader can tell which house and pane it is from.
 #[derive(Clone, Copy, Debug)]
+// RENAME: MeshTag
 pub struct Tag {
     pub look: Look,
     /// An index into the cell's houses.
     pub house: usize,
-    /// The draw of its pane.
+    /// If the mesh is a window pane, the random number that decides whether it is lit at night.
     pub pane: Option<f32>,
 }
 
-/// A mesh of one house.
+/// One mesh of a batch, with the frame of the house that it belongs to.
 #[derive(Clone, Copy)]
+// RENAME: BatchMesh
 pub struct Placed<'m> {
     pub mesh: &'m Mesh,
     pub frame: Frame,
@@ -38,7 +43,7 @@ pub type Batch<'m> = Vec<Placed<'m>>;
 pub type Batches<'m> = BTreeMap<(Role, MaterialId), Batch<'m>>;
 
 impl Placed<'_> {
-    /// In the cell.
+    /// The mesh's vertices, moved into the cell's frame.
     pub fn vertices(self) -> impl Iterator<Item = Vertex> {
         self.mesh.vertices.iter().map(move |vertex| Vertex {
             position: self.frame.to_outer(vertex.position),
@@ -49,7 +54,7 @@ impl Placed<'_> {
     }
 }
 
-/// As one mesh, in the cell.
+/// Joins a batch into one mesh, in the cell's frame.
 pub fn merged(batch: &[Placed]) -> Mesh {
     let mut mesh = Mesh::default();
     for placed in batch {

@@ -1,18 +1,18 @@
-//! Spends a house's triangles where they are missed most.
+//! Fits a house's `lod0` into a triangle budget, and spends the triangles where they would be missed most.
 //!
-//! Pieces that must match step down their ladders together. All start on the lowest rung, and the step up that mends
-//! the most error for each triangle is taken, until none fits.
+//! Each member has a chain of LOD steps. Members that must match form a family, and use the same step. Every family
+//! starts at its cheapest step. The upgrade that removes the most error for each triangle is then taken, until none fits.
 
 use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::pieces::Piece;
+use super::placed_models::Piece;
 use crate::input::kit::{Aspect, Kind, Member, Model};
 use crate::stages::assemble::{Assembly, Owner, Placement};
 use crate::support::tolerance::SLIVER_LENGTH;
 
-/// Pieces that would show a seam between two rungs.
+/// A group of placements that use the same LOD step, because a seam would show between two different steps.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Family<'k> {
     GroundWalls,
@@ -21,38 +21,40 @@ enum Family<'k> {
     Partitions,
     Floors,
     Roofs,
+    /// Every placement of the member with this name.
     Member(&'k str),
 }
 
-/// What a family comes to on one rung.
+/// The cost of drawing a whole family at one LOD step.
 #[derive(Clone, Copy, Default)]
-struct Price {
+struct StepCost {
     triangles: usize,
-    /// Metres of error, times the square metres that have it, times how much those are looked at.
-    loss: f32,
+    /// The error in metres, times the area that has it in square metres, times the [`importance`] of that area.
+    weighted_error: f32,
 }
 
-/// What a house is drawn with at `lod0`.
-pub struct Near<'k> {
-    pub pieces: Vec<Piece<'k>>,
-    /// For each door.
+/// The models that a house is drawn with at `lod0`.
+pub struct Lod0Models<'k> {
+    pub models: Vec<Piece<'k>>,
+    /// The model of each door's leaf, in the order of the assembly's doors.
     pub leaves: Vec<&'k Model>,
     pub error: Deviation,
 }
 
-/// Metres from the artist's models that a budget has moved a house's surface.
+/// How far a triangle budget has moved a house's surface from the artist's models.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Deviation {
-    /// Over the house's surface.
+    /// The mean error of the house's members, weighted by their areas, in metres.
     pub mean: f32,
-    /// Of any one member that is still drawn.
+    /// The largest error of any member that is still drawn, in metres.
     pub worst: f32,
-    /// Decorations that are not.
+    /// The number of decorations that are no longer drawn.
     pub left_off: usize,
 }
 
 impl Deviation {
+    /// The larger value of each field.
     pub(crate) fn max(self, other: Self) -> Self {
         Self {
             mean: self.mean.max(other.mean),
@@ -62,9 +64,19 @@ impl Deviation {
     }
 }
 
-pub struct Prices<'a, 'k> {
+/// The cost of each family of a house at each LOD step.
+pub struct CostTable<'a, 'k> {
     assembly: &'a Assembly<'k>,
-    families: BTreeMap<Family<'k>, Vec<Price>>,
+    families: BTreeMap<Family<'k>, Vec<StepCost>>,
+}
+
+/// A move of one family to a finer LOD step.
+struct Upgrade<'k> {
+    family: Family<'k>,
+    step: usize,
+    extra_triangles: usize,
+    /// The weighted error that the move removes for each extra triangle.
+    gain_per_triangle: f32,
 }
 
 impl<'k> Family<'k> {
@@ -81,8 +93,9 @@ impl<'k> Family<'k> {
     }
 }
 
-/// A street is seen by everyone, and its ground floor from close by; a room only by those who go in.
-fn attention(placement: &Placement) -> f32 {
+/// How much a placement is looked at, from 0 to 1. Everyone sees the outside of a house, and sees its ground floor from
+/// close by. Only those who go in see a room.
+fn importance(placement: &Placement) -> f32 {
     match placement.owner(Aspect::Front) {
         Owner::Shell if placement.at.storey == 0 => 1.0,
         Owner::Shell if matches!(placement.member.spec.kind, Kind::Slope | Kind::Roof) => 0.15,
@@ -91,51 +104,58 @@ fn attention(placement: &Placement) -> f32 {
     }
 }
 
-/// Of its largest side, before any cut.
+/// The area of the largest side of a member's bounds, before the member is cut.
 fn area(member: &Member, scale: Vec3) -> f32 {
     let size = member.bounds.size() * scale;
     (size.x * size.y).max(size.y * size.z).max(size.z * size.x)
 }
 
-/// As the artist made it.
-pub fn whole<'k>(assembly: &Assembly<'k>) -> Near<'k> {
-    on_rungs(assembly, |_| 0)
+/// The house with every member as the artist made it.
+pub fn full_detail<'k>(assembly: &Assembly<'k>) -> Lod0Models<'k> {
+    at_steps(assembly, |_| 0)
 }
 
-fn on_rungs<'k>(assembly: &Assembly<'k>, rung: impl Fn(Family) -> usize) -> Near<'k> {
-    let (mut worst, mut left_off, mut error_sum, mut area_sum) = (0.0f32, 0, 0.0, 0.0);
-    let mut model = |member: &'k Member, family, scale| {
-        let (rung, area) = (&member.ladder[rung(family)], area(member, scale));
-        (error_sum, area_sum) = (error_sum + rung.error * area, area_sum + area);
-        if rung.model.parts.is_empty() {
-            left_off += 1;
+/// The house with each family at the LOD step that `step_of` gives for it.
+fn at_steps<'k>(assembly: &Assembly<'k>, step_of: impl Fn(Family) -> usize) -> Lod0Models<'k> {
+    let mut error = Deviation::default();
+    let mut error_sum = 0.0;
+    let mut area_sum = 0.0;
+    let mut choose_model = |member: &'k Member, family, scale| {
+        let step = &member.ladder[step_of(family)];
+        let area = area(member, scale);
+        error_sum += step.error * area;
+        area_sum += area;
+        if step.model.parts.is_empty() {
+            error.left_off += 1;
         } else {
-            worst = worst.max(rung.error);
+            error.worst = error.worst.max(step.error);
         }
-        &*rung.model
+        &*step.model
     };
-    let pieces = assembly.placements.iter().map(|own| Piece::new(own, model(own.member, Family::of(own), own.scale)));
-    let pieces = pieces.collect();
-    let leaves = assembly.doors.iter().map(|door| model(door.leaf, Family::Member(&door.leaf.spec.name), door.scale));
-    Near {
-        pieces,
-        leaves: leaves.collect(),
-        error: Deviation { mean: error_sum / area_sum.max(f32::MIN_POSITIVE), worst, left_off },
+    let mut models = Vec::with_capacity(assembly.placements.len());
+    for placement in &assembly.placements {
+        models.push(Piece::new(placement, choose_model(placement.member, Family::of(placement), placement.scale)));
     }
+    let mut leaves = Vec::new();
+    for door in &assembly.doors {
+        leaves.push(choose_model(door.leaf, Family::Member(&door.leaf.spec.name), door.scale));
+    }
+    error.mean = error_sum / area_sum.max(f32::MIN_POSITIVE);
+    Lod0Models { models, leaves, error }
 }
 
-impl<'a, 'k> Prices<'a, 'k> {
+impl<'a, 'k> CostTable<'a, 'k> {
     pub fn new(assembly: &'a Assembly<'k>) -> Self {
-        let mut families = BTreeMap::<_, Vec<Price>>::new();
-        let mut add = |family, member: &'k Member, weight: f32, count: &dyn Fn(&'k Model) -> usize| {
-            let prices = families.entry(family).or_insert_with(|| vec![Price::default(); member.ladder.len()]);
-            for (price, rung) in prices.iter_mut().zip(&member.ladder) {
-                price.triangles += count(&rung.model);
-                price.loss += rung.error * weight;
+        let mut families = BTreeMap::<_, Vec<StepCost>>::new();
+        let mut add = |family, member: &'k Member, weight: f32, triangles: &dyn Fn(&'k Model) -> usize| {
+            let costs = families.entry(family).or_insert_with(|| vec![StepCost::default(); member.ladder.len()]);
+            for (cost, step) in costs.iter_mut().zip(&member.ladder) {
+                cost.triangles += triangles(&step.model);
+                cost.weighted_error += step.error * weight;
             }
         };
         for placement in &assembly.placements {
-            let weight = attention(placement) * area(placement.member, placement.scale);
+            let weight = importance(placement) * area(placement.member, placement.scale);
             add(Family::of(placement), placement.member, weight, &|model| Piece::new(placement, model).triangles());
         }
         for door in &assembly.doors {
@@ -144,30 +164,39 @@ impl<'a, 'k> Prices<'a, 'k> {
         Self { assembly, families }
     }
 
-    /// The best house of at most so many triangles, or else the cheapest; and how many it has.
-    pub fn within(&self, budget: usize) -> (Near<'k>, usize) {
-        let cheapest = |prices: &[Price]| (0..prices.len()).min_by_key(|&rung| prices[rung].triangles).unwrap_or(0);
-        let mut rungs: BTreeMap<Family, usize> =
-            self.families.iter().map(|(&own, prices)| (own, cheapest(prices))).collect();
-        let mut spent: usize = rungs.iter().map(|(family, &rung)| self.families[family][rung].triangles).sum();
-        loop {
-            let steps = self.families.iter().flat_map(|(&family, prices)| {
-                let now = prices[rungs[&family]];
-                prices.iter().enumerate().filter_map(move |(rung, next)| {
-                    let (cost, gain) = (next.triangles.checked_sub(now.triangles)?, now.loss - next.loss);
-                    (gain > 0.0 && spent + cost <= budget).then_some((gain / (cost + 1) as f32, family, rung, cost))
-                })
-            });
-            let Some((_, family, rung, cost)) = steps.max_by(|a, b| a.0.total_cmp(&b.0)) else { break };
-            rungs.insert(family, rung);
-            spent += cost;
+    /// Chooses the best models that have at most `budget` triangles in all, or the cheapest if none do. Also returns
+    /// their number of triangles.
+    pub fn fit(&self, budget: usize) -> (Lod0Models<'k>, usize) {
+        let cheapest = |costs: &[StepCost]| (0..costs.len()).min_by_key(|&step| costs[step].triangles).unwrap_or(0);
+        let mut steps: BTreeMap<Family, usize> =
+            self.families.iter().map(|(&family, costs)| (family, cheapest(costs))).collect();
+        let mut spent: usize = steps.iter().map(|(family, &step)| self.families[family][step].triangles).sum();
+        while let Some(upgrade) = self.best_upgrade(&steps, spent, budget) {
+            steps.insert(upgrade.family, upgrade.step);
+            spent += upgrade.extra_triangles;
         }
-        let mut near = on_rungs(self.assembly, |family| rungs.get(&family).copied().unwrap_or(0));
-        // A painted wall lies on the grid line, and so may a banner that hung clear of the modelled one.
-        for piece in near.pieces.iter_mut().filter(|piece| piece.placement.member.spec.kind == Kind::Decoration) {
-            let frame = &mut piece.placement.frame;
+        let mut lod0 = at_steps(self.assembly, |family| steps.get(&family).copied().unwrap_or(0));
+        // A painted wall lies on the grid line. A banner that hung clear of the modelled wall may lie there too, so
+        // decorations move out a little to avoid z-fighting.
+        for placed in lod0.models.iter_mut().filter(|placed| placed.placement.member.spec.kind == Kind::Decoration) {
+            let frame = &mut placed.placement.frame;
             frame.origin += frame.turn(Vec3::Z) * SLIVER_LENGTH;
         }
-        (near, spent)
+        (lod0, spent)
+    }
+
+    /// The upgrade from the current `steps` that removes the most error for each triangle, and still fits the budget.
+    fn best_upgrade(&self, steps: &BTreeMap<Family<'k>, usize>, spent: usize, budget: usize) -> Option<Upgrade<'k>> {
+        let upgrades = self.families.iter().flat_map(|(&family, costs)| {
+            let current = costs[steps[&family]];
+            costs.iter().enumerate().filter_map(move |(step, next)| {
+                let extra_triangles = next.triangles.checked_sub(current.triangles)?;
+                let gain = current.weighted_error - next.weighted_error;
+                let gain_per_triangle = gain / (extra_triangles + 1) as f32;
+                let is_useful = gain > 0.0 && spent + extra_triangles <= budget;
+                is_useful.then_some(Upgrade { family, step, extra_triangles, gain_per_triangle })
+            })
+        });
+        upgrades.max_by(|a, b| a.gain_per_triangle.total_cmp(&b.gain_per_triangle))
     }
 }

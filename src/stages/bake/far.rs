@@ -1,31 +1,34 @@
-//! The far block: each house's hull, painted from its `lod2`, with the windows that are lit.
+//! The far block is a cell's most distant level. It is each house's hull, painted from the house's `lod2` with the
+//! windows that are lit.
 
 use std::ops::Range;
 
 use serde_json::{Value, json};
 
 use super::batches::{Batch, Placed, Tag};
-use super::pieces::{Piece, pane_draw};
+use super::placed_models::{Piece, pane_draw};
 use super::{BakedHouse, surfaces};
 use crate::format::gltf::look::Uptake;
 use crate::format::shapes::Frame;
 use crate::input::kit::{Aspect, Kind, Kit, Level, Texture};
 use crate::input::plan::Plan;
 use crate::stages::assemble::{Assembly, Finish, Owner, Placement};
-use crate::stages::lod::{Atlas, Chart, Easel, Panel, pixel_at};
+use crate::stages::lod::{Atlas, Chart, PaneLight, Panel, ProxyBaker, pixel_size_at};
 use crate::support::mesh::Mesh;
 
-/// Metres behind a facet that it is painted from.
-const DEPTHS: Range<f32> = -0.7..0.7;
-/// Pixels across a texel, where the block first shows. Only walls have anything on them that shows from there.
+/// A facet is painted with the triangles that lie within this range of distances behind it, in metres.
+const PAINTED_DEPTHS: Range<f32> = -0.7..0.7;
+/// The width of a wall's texel in screen pixels, at the distance where the far block starts.
 const WALL_TEXEL: f32 = 1.25;
+/// The width of any other facet's texel in screen pixels. Only walls have detail that shows from that far.
 const OTHER_TEXEL: f32 = 2.0;
-/// Texels a metre, however near it starts.
-const MOST_DENSITY: f32 = 8.0;
+/// The most texels a metre, however near the far block starts.
+const MAX_DENSITY: f32 = 8.0;
 
+/// The hulls of all of a cell's houses, with the one material that draws them.
 pub struct FarBlock {
     facets: Vec<(Mesh, Frame, Tag)>,
-    /// Its texture indices are into `textures`.
+    /// The block's material, whose texture indices refer to `textures`.
     pub material: Value,
     pub textures: Vec<Texture>,
 }
@@ -36,12 +39,14 @@ impl FarBlock {
     }
 }
 
-fn finish_of(kind: Kind) -> Finish {
+/// Whether members of this kind are painted onto the hull's facets that have this finish.
+fn is_painted_on(kind: Kind, finish: Finish) -> bool {
     match kind {
-        Kind::Slope | Kind::Roof | Kind::Ridge | Kind::Eave | Kind::Verge => Finish::Slope,
-        Kind::Deck | Kind::Slab => Finish::Deck,
-        Kind::Chimney => Finish::Chimney,
-        _ => Finish::Wall,
+        Kind::Slope | Kind::Roof | Kind::Ridge | Kind::Eave | Kind::Verge => finish == Finish::Slope,
+        Kind::Deck | Kind::Slab => finish == Finish::Deck,
+        Kind::Chimney => finish == Finish::Chimney,
+        Kind::Decoration => finish == Finish::Wall || finish == Finish::Slope,
+        _ => finish == Finish::Wall,
     }
 }
 
@@ -50,54 +55,74 @@ fn is_hull(kind: Kind) -> bool {
     kind.is_wall() || matches!(kind, Gable | GableEnd | Slope | Roof | Deck | Slab | Chimney)
 }
 
-/// A facet that has nothing near it to be painted from is inside the house, and is left out.
-pub fn paint(assembly: &Assembly, lod2: &[Piece], plan: &Plan, kit: &Kit, distance: f32) -> Vec<(Panel, Chart)> {
+/// The models that a house's hull is painted from.
+fn source_models<'k>(assembly: &Assembly<'k>, lod2: &[Piece<'k>]) -> Vec<Piece<'k>> {
+    let drawn = lod2.iter().map(|placed| Piece::new(&placed.placement, &placed.placement.member.for_far));
     // The hull needs its colours even if a kit draws nothing of its walls or roofs at `lod2`.
-    let is_missed = |own: &&Placement| {
-        own.owner(Aspect::Front) == Owner::Shell
-            && is_hull(own.member.spec.kind)
-            && own.member.model(Level::Lod2).parts.is_empty()
+    let is_undrawn = |placement: &&Placement| {
+        placement.owner(Aspect::Front) == Owner::Shell
+            && is_hull(placement.member.spec.kind)
+            && placement.member.model(Level::Lod2).parts.is_empty()
     };
-    let missed: Vec<Piece> =
-        assembly.placements.iter().filter(is_missed).map(|own| Piece::new(own, &own.member.full)).collect();
-    let lod2: Vec<Piece> = lod2.iter().map(|own| Piece::new(&own.placement, &own.placement.member.for_far)).collect();
+    let undrawn = assembly.placements.iter().filter(is_undrawn);
+    drawn.chain(undrawn.map(|placement| Piece::new(placement, &placement.member.full))).collect()
+}
+
+/// Paints the facets of one house's hull, to be seen from `distance` metres and beyond. A facet with nothing near it to
+/// paint is inside the house, and is left out.
+pub fn paint<'k>(
+    assembly: &Assembly<'k>,
+    lod2: &[Piece<'k>],
+    plan: &Plan,
+    kit: &Kit,
+    distance: f32,
+) -> Vec<(Panel, Chart)> {
+    let sources = source_models(assembly, lod2);
     let mut painted = Vec::new();
     for finish in [Finish::Wall, Finish::Slope, Finish::Deck, Finish::Chimney] {
-        let belongs = |kind: Kind| finish_of(kind) == finish || (kind, finish) == (Kind::Decoration, Finish::Slope);
-        let pieces = lod2.iter().chain(&missed).filter(|piece| belongs(piece.placement.member.spec.kind));
-        let mut parts: Vec<_> = pieces.flat_map(|piece| piece.parts().map(move |(part, _)| (piece, part))).collect();
+        let models = sources.iter().filter(|placed| is_painted_on(placed.placement.member.spec.kind, finish));
+        let mut parts: Vec<_> = models.flat_map(|placed| placed.parts().map(move |(part, _)| (placed, part))).collect();
         if finish == Finish::Chimney {
             // The block is opaque, and glass against the sky looks more like nothing than like a solid.
             parts.retain(|(_, part)| !kit.materials[part.material].pbr().is_glass());
         }
-        let meshes = parts.iter().map(|&(piece, part)| (surfaces::placed(piece, part), part.material, part.uptake));
-        let easel = Easel::new(meshes, &kit.materials, false);
-        let pane = |index: usize| {
-            let (draw, is_pane) = (pane_draw(plan, parts[index].0.placement.at), parts[index].1.is_pane);
-            if is_pane { (draw, f32::from(draw < plan.look.lit_share())) } else { (1.0, 0.0) }
+        let meshes = parts.iter().map(|&(placed, part)| (placed.mesh_in_house(part), part.material, part.uptake));
+        let baker = ProxyBaker::new(meshes, &kit.materials, false);
+        let pane_light = |index: usize| {
+            let (placed, part) = parts[index];
+            if !part.is_pane {
+                return PaneLight { draw: 1.0, brightness: 0.0 };
+            }
+            let draw = pane_draw(plan, placed.placement.at);
+            PaneLight { draw, brightness: f32::from(draw < plan.look.lit_share()) }
         };
-        let density = (pixel_at(distance) * if finish == Finish::Wall { WALL_TEXEL } else { OTHER_TEXEL }).recip();
+        let texel = if finish == Finish::Wall { WALL_TEXEL } else { OTHER_TEXEL };
+        let density = (pixel_size_at(distance) * texel).recip().min(MAX_DENSITY);
         for facet in assembly.hull.iter().filter(|facet| facet.finish == finish) {
-            let panel = Panel::new(facet.normal, [facet.corners.clone()], DEPTHS);
-            painted
-                .extend(panel.and_then(|panel| {
-                    easel.paint(&panel, density.min(MOST_DENSITY), pane).map(|chart| (panel, chart))
-                }));
+            if let Some(panel) = Panel::new(facet.normal, [facet.corners.clone()], PAINTED_DEPTHS)
+                && let Some(chart) = baker.paint(&panel, density, pane_light)
+            {
+                painted.push((panel, chart));
+            }
         }
     }
     painted
 }
 
+/// Packs the painted facets of a cell's houses into one atlas.
 pub fn block(houses: &[BakedHouse]) -> FarBlock {
     let atlas = Atlas::new(houses.iter().flat_map(|house| &house.far).map(|(_, chart)| chart).collect(), 1);
-    let (mut mapped, mut textures) = (Vec::new(), Vec::new());
-    let facets = houses.iter().enumerate().flat_map(|(index, house)| house.far.iter().map(move |own| (index, own)));
-    for (number, (house, (panel, chart))) in facets.enumerate() {
-        let (site, mut mesh) = (houses[house].site, atlas.mapped(panel, number));
-        surfaces::tint(&mut mesh, site.plan.look, Uptake::mean(chart.uptake));
-        // Its glow has only the panes that are lit, so it is itself always lit.
-        mapped.push((mesh, site.frame, Tag { look: site.plan.look, house, pane: chart.glow.as_ref().map(|_| 0.0) }));
+    let mut mapped = Vec::new();
+    for (house, BakedHouse { site, far, .. }) in houses.iter().enumerate() {
+        for (panel, chart) in far {
+            let mut mesh = atlas.mapped(panel, mapped.len());
+            surfaces::tint(&mut mesh, site.plan.look, Uptake::mean(chart.uptake));
+            // The glow texture holds only the panes that are lit, so the facet gets a draw of 0, which is always lit.
+            let pane = chart.glow.as_ref().map(|_| 0.0);
+            mapped.push((mesh, site.frame, Tag { look: site.plan.look, house, pane }));
+        }
     }
+    let mut textures = Vec::new();
     let material = atlas.material("far", |image| {
         textures.push(Texture::clamped(image));
         json!({ "index": textures.len() - 1 })

@@ -1,33 +1,43 @@
-//! Takes out the faces that are pressed against other pieces, or buried in them.
+//! Removes hidden faces: those that are pressed against another placed model, or buried in one.
 
-use super::pieces::Piece;
+use super::placed_models::Piece;
 use super::surfaces::Surface;
 use crate::input::kit::Materials;
 use crate::support::geometry::Boxed;
 use crate::support::mesh::{Convex, is_buried};
 use crate::support::tolerance::PRESSED;
 
-pub fn remove(surfaces: &mut [Surface], pieces: &[Piece], materials: &Materials) {
-    let mut solids = Boxed::<(usize, Convex)>::default();
-    // A solid whose faces are not all drawn, such as a cellar's wall, can be seen into.
-    let is_whole = |(_, piece): &(usize, &Piece)| piece.parts().count() == piece.model.parts.len();
-    for (index, Piece { placement, model, .. }) in pieces.iter().enumerate().filter(is_whole) {
-        let transform = placement.transform();
-        let placed = model.occluders.iter().map(|solid| solid.placed(transform, &placement.cuts));
-        placed.for_each(|solid| solids.push(solid.bounds, (index, solid)));
-    }
+pub fn remove(surfaces: &mut [Surface], models: &[Piece], materials: &Materials) {
+    let occluders = occluders(models);
     let mut near = Vec::new();
     for surface in surfaces {
         let mut has_neighbour = false;
         near.clear();
-        solids.within(surface.mesh.bounds().grown(2.0 * PRESSED)).for_each(|(piece, solid)| {
-            has_neighbour |= *piece != surface.piece;
-            near.push(solid);
+        occluders.within(surface.mesh.bounds().grown(2.0 * PRESSED)).for_each(|(model, occluder)| {
+            has_neighbour |= *model != surface.model;
+            near.push(occluder);
         });
-        // What a member hides of itself is gone already.
+        // The faces that a member hides by itself were removed when the kit was prepared.
         if has_neighbour {
             let is_double_sided = materials[surface.material].is_double_sided;
             surface.mesh.retain(|[a, b, c]| !is_buried([a.position, b.position, c.position], is_double_sided, &near));
         }
     }
+}
+
+/// The opaque solids of all the models in the house's frame, each with the index of its model.
+fn occluders(models: &[Piece]) -> Boxed<(usize, Convex)> {
+    let mut occluders = Boxed::default();
+    for (index, placed) in models.iter().enumerate() {
+        // A model whose parts are not all drawn, such as a cellar's wall, can be seen into. It hides nothing.
+        if placed.parts().count() != placed.model.parts.len() {
+            continue;
+        }
+        let transform = placed.placement.transform();
+        for occluder in &placed.model.occluders {
+            let occluder = occluder.placed(transform, &placed.placement.cuts);
+            occluders.push(occluder.bounds, (index, occluder));
+        }
+    }
+    occluders
 }

@@ -1,95 +1,126 @@
-//! A level as instances: each distinct mesh once, with every place that it stands in.
+//! A level in instanced mode: each distinct mesh once, with a list of the places where it is drawn.
 
 use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::pieces::{Piece, pane_draw};
+use super::placed_models::{Piece, pane_draw};
 use super::{BakedCell, Role, Tag};
 use crate::format::gltf::look::Uptake;
 use crate::format::shapes::Frame;
 use crate::format::sidecar::RoomId;
 use crate::input::kit::{Level, MaterialId, Part, by_material};
+use crate::stages::layout::RoomIndex;
 use crate::support::digest::Digest;
 use crate::support::mesh::Mesh;
 
 pub struct Instance {
-    /// In the cell.
+    /// The instance's position and rotation in the cell.
     pub frame: Frame,
-    /// Positive.
+    /// The instance's scale, which is positive on every axis.
     pub scale: Vec3,
     pub tag: Tag,
     pub room: Option<RoomId>,
     pub tint: Vec3,
 }
 
-/// The parts of a member that have one role and take one tint. A member that is cut or sheared is another member.
+/// The parts of a member that have one role and take one tint, with all their instances. Each cut or shear of a member
+/// changes its meshes, and so has a separate batch.
 pub struct InstanceBatch<'k> {
-    /// The first member that has these meshes.
+    /// The name of the first member that has these meshes.
     pub member: &'k str,
     pub role: Role,
-    /// Untinted, by material.
+    /// One untinted mesh for each material.
     pub meshes: Vec<(MaterialId, Mesh)>,
-    /// By house, and then by room.
+    /// The instances, sorted by house and then by room.
     pub instances: Vec<Instance>,
 }
 
+/// The batches that have been found so far, with two ways to look one up.
+#[derive(Default)]
+struct BatchTable<'k> {
+    batches: Vec<InstanceBatch<'k>>,
+    /// Batch indices by the parts, cuts and shear that the meshes were made from, or `None` if the cuts leave nothing.
+    /// The map is never iterated, so the parts' addresses cannot affect the output.
+    by_source: BTreeMap<(Role, Vec<*const Part>, Vec<u32>), Option<usize>>,
+    /// Batch indices by the digests of the meshes, so that different sources with equal meshes share a batch.
+    by_content: BTreeMap<(Role, Vec<(MaterialId, String)>), usize>,
+}
+
+impl<'k> BatchTable<'k> {
+    /// Finds or adds the batch for some parts of a placed model. Returns `None` if its cuts leave nothing of them.
+    fn batch(&mut self, placed: &Piece<'k>, parts: &[&Part], role: Role) -> Option<&mut InstanceBatch<'k>> {
+        let (_, shear) = placed.scale_and_shear();
+        let cuts = placed.cuts.iter().flat_map(|cut| cut.normal.extend(cut.offset).to_array());
+        let shape = cuts.chain(shear.map(|shear| shear.x_axis.y)).map(f32::to_bits).collect();
+        let addresses = parts.iter().map(|&part| std::ptr::from_ref(part)).collect();
+        let index = *self.by_source.entry((role, addresses, shape)).or_insert_with(|| {
+            let meshes = shaped_meshes(placed, parts);
+            if meshes.is_empty() {
+                return None;
+            }
+            let index = self.by_content.entry((role, digests(&meshes))).or_insert_with(|| {
+                let member = &placed.placement.member.spec.name;
+                self.batches.push(InstanceBatch { member, role, meshes, instances: Vec::new() });
+                self.batches.len() - 1
+            });
+            Some(*index)
+        });
+        Some(&mut self.batches[index?])
+    }
+}
+
+/// Groups one level of a cell into batches of instances, sorted by role and then by member.
 pub fn instances<'k>(cell: &BakedCell<'k>, level: Level) -> Vec<InstanceBatch<'k>> {
-    let mut batches: Vec<InstanceBatch> = Vec::new();
-    // Indices into the batches: by what they were made from, and by what that gave. Only their order is kept.
-    let (mut by_recipe, mut by_content) = (BTreeMap::new(), BTreeMap::new());
-    for (index, house) in cell.houses.iter().enumerate() {
+    let mut table = BatchTable::default();
+    for (house_index, house) in cell.houses.iter().enumerate() {
         let plan = &house.site.plan;
-        for piece in &house.pieces[level as usize] {
-            let (scale, shear) = piece.split_transform();
-            let mut parts: Vec<_> = piece.parts().collect();
-            let class = |(part, room): &(&Part, Option<_>)| (*room, bits(part.uptake));
-            parts.sort_by_key(class);
-            for alike in parts.chunk_by(|a, b| class(a) == class(b)) {
-                let (Part { uptake, .. }, room) = alike[0];
+        for placed in &house.pieces[level as usize] {
+            let (scale, _) = placed.scale_and_shear();
+            // An instance has one room and one tint, so parts that differ in either need separate instances.
+            let room_and_tint = |(part, room): &(&Part, Option<RoomIndex>)| (*room, uptake_bits(part.uptake));
+            let mut parts: Vec<_> = placed.parts().collect();
+            parts.sort_by_key(room_and_tint);
+            for group in parts.chunk_by(|a, b| room_and_tint(a) == room_and_tint(b)) {
+                let (Part { uptake, .. }, room) = group[0];
                 let role = if room.is_some() { Role::Room } else { Role::Shell };
-                let cuts = piece.cuts.iter().flat_map(|cut| cut.normal.extend(cut.offset).to_array());
-                let shape: Vec<u32> = cuts.chain(shear.map(|own| own.x_axis.y)).map(f32::to_bits).collect();
-                let sources: Vec<*const Part> = alike.iter().map(|&(part, _)| std::ptr::from_ref(part)).collect();
-                let batch = *by_recipe.entry((role, sources, shape)).or_insert_with(|| {
-                    let meshes = meshes(piece, alike.iter().map(|&(part, _)| part));
-                    (!meshes.is_empty()).then(|| {
-                        *by_content.entry((role, digest(&meshes))).or_insert_with(|| {
-                            let member = &piece.placement.member.spec.name;
-                            batches.push(InstanceBatch { member, role, meshes, instances: Vec::new() });
-                            batches.len() - 1
-                        })
-                    })
-                });
-                let Some(batch) = batch else { continue };
-                let pane = alike.iter().any(|(part, _)| part.is_pane).then(|| pane_draw(plan, piece.placement.at));
-                batches[batch].instances.push(Instance {
-                    frame: house.site.frame.then(piece.placement.frame),
+                let parts: Vec<&Part> = group.iter().map(|&(part, _)| part).collect();
+                let Some(batch) = table.batch(placed, &parts, role) else { continue };
+                let pane = parts.iter().any(|part| part.is_pane).then(|| pane_draw(plan, placed.placement.at));
+                batch.instances.push(Instance {
+                    frame: house.site.frame.then(placed.placement.frame),
                     scale,
-                    tag: Tag { look: plan.look, house: index, pane },
+                    tag: Tag { look: plan.look, house: house_index, pane },
                     room: room.map(|room| house.room_id(room)),
                     tint: plan.look.tint(*uptake),
                 });
             }
         }
     }
-    batches.iter_mut().for_each(|batch| batch.instances.sort_by_key(|own| (own.tag.house, own.room)));
+    let mut batches = table.batches;
+    for batch in &mut batches {
+        batch.instances.sort_by_key(|instance| (instance.tag.house, instance.room));
+    }
     batches.sort_by_key(|batch| (batch.role, batch.member));
     batches
 }
 
-fn bits(uptake: Uptake) -> [u32; 3] {
+fn uptake_bits(uptake: Uptake) -> [u32; 3] {
     [uptake.grime, uptake.paint, uptake.saturation].map(f32::to_bits)
 }
 
-fn meshes<'k>(piece: &Piece, parts: impl Iterator<Item = &'k Part>) -> Vec<(MaterialId, Mesh)> {
-    by_material(parts.map(|part| {
-        let mut mesh = piece.cut(part);
-        piece.split_transform().1.into_iter().for_each(|shear| mesh.transform(shear));
+/// Cuts and shears the parts' meshes as the placement asks, and joins those that share a material.
+fn shaped_meshes(placed: &Piece, parts: &[&Part]) -> Vec<(MaterialId, Mesh)> {
+    let (_, shear) = placed.scale_and_shear();
+    by_material(parts.iter().map(|part| {
+        let mut mesh = placed.cut(part);
+        if let Some(shear) = shear {
+            mesh.transform(shear);
+        }
         (part.material, mesh)
     }))
 }
 
-fn digest(meshes: &[(MaterialId, Mesh)]) -> Vec<(MaterialId, String)> {
+fn digests(meshes: &[(MaterialId, Mesh)]) -> Vec<(MaterialId, String)> {
     meshes.iter().map(|(material, mesh)| (*material, Digest::default().mesh(mesh).finish())).collect()
 }

@@ -1,19 +1,21 @@
-//! A house's triangles at each level.
+//! Builds a house's triangles at each level of detail.
 
-use super::budget::{self, Near, Prices};
-use super::pieces::Piece;
+use super::budget::{self, CostTable, Lod0Models};
+use super::placed_models::Piece;
 use super::surfaces::{self, Surface};
-use super::{hidden, runs};
+use super::{coplanar, hidden};
 use crate::input::kit::Kit;
 use crate::input::options::Mode;
 use crate::input::plan::Plan;
 use crate::stages::assemble::Assembly;
 
-/// Tries at spending what hidden faces and joined runs give back.
-const REFUNDS: usize = 2;
+/// How many times a house is fitted to its budget again, to spend the triangles that removing hidden faces and merging
+/// coplanar faces saved.
+const REFIT_ATTEMPTS: usize = 2;
 
+/// Turns the placed models of one level into finished surfaces.
 #[derive(Clone, Copy)]
-pub struct Mesher<'a> {
+pub struct LevelMesher<'a> {
     pub plan: &'a Plan,
     pub kit: &'a Kit,
     pub mode: Mode,
@@ -23,41 +25,42 @@ pub fn triangles(surfaces: &[Surface]) -> usize {
     surfaces.iter().map(|surface| surface.mesh.triangles.len()).sum()
 }
 
-impl Mesher<'_> {
-    /// The shell first, then room by room.
-    pub fn surfaces(self, pieces: &[Piece]) -> Vec<Surface> {
-        let mut surfaces = surfaces::of(pieces, self.plan);
-        // An instance cannot depend on its neighbours.
+impl LevelMesher<'_> {
+    /// The surfaces of the placed models. The shell's come first, and then each room's.
+    pub fn surfaces(self, models: &[Piece]) -> Vec<Surface> {
+        let mut surfaces = surfaces::of(models, self.plan);
+        // Instances share their meshes, so in instanced mode a mesh cannot depend on its neighbours.
         if self.mode == Mode::Merged {
-            hidden::remove(&mut surfaces, pieces, &self.kit.materials);
-            runs::join(&mut surfaces, &self.kit.materials);
+            hidden::remove(&mut surfaces, models, &self.kit.materials);
+            coplanar::merge(&mut surfaces, &self.kit.materials);
         }
         surfaces.retain(|surface| !surface.mesh.is_empty());
         surfaces.sort_by_key(|surface| surface.room);
         surfaces
     }
 
-    /// Within the budget, or else as cheap as it can be.
-    pub fn near<'k>(self, assembly: &Assembly<'k>, budget: Option<usize>) -> (Near<'k>, Vec<Surface>) {
-        let make = |near: Near<'k>| {
-            let surfaces = self.surfaces(&near.pieces);
-            let count = triangles(&surfaces) + near.leaves.iter().map(|leaf| leaf.triangles()).sum::<usize>();
-            (count, (near, surfaces))
+    /// The models and surfaces of `lod0`. They fit the triangle budget if they can, and are the cheapest if they cannot.
+    pub fn lod0<'k>(self, assembly: &Assembly<'k>, budget: Option<usize>) -> (Lod0Models<'k>, Vec<Surface>) {
+        let build = |lod0: Lod0Models<'k>| {
+            let surfaces = self.surfaces(&lod0.models);
+            let count = triangles(&surfaces) + lod0.leaves.iter().map(|leaf| leaf.triangles()).sum::<usize>();
+            (count, (lod0, surfaces))
         };
-        let (count, whole) = make(budget::whole(assembly));
-        let Some(budget) = budget.filter(|&budget| count > budget) else { return whole };
-        let prices = Prices::new(assembly);
-        let (near, priced) = prices.within(budget);
-        let (count, mut best) = make(near);
-        let mut refund = priced - count;
-        for _ in 0..REFUNDS {
-            let (count, better) = make(prices.within(budget + refund).0);
+        let (count, full) = build(budget::full_detail(assembly));
+        let Some(budget) = budget.filter(|&budget| count > budget) else { return full };
+
+        let costs = CostTable::new(assembly);
+        let (lod0, estimate) = costs.fit(budget);
+        let (count, fitted) = build(lod0);
+        let mut saved = estimate - count;
+        for _ in 0..REFIT_ATTEMPTS {
+            let (lod0, _) = costs.fit(budget + saved);
+            let (count, refitted) = build(lod0);
             if count <= budget {
-                best = better;
-                break;
+                return refitted;
             }
-            refund /= 2;
+            saved /= 2;
         }
-        best
+        fitted
     }
 }

@@ -1,31 +1,33 @@
-//! From placements to what a cell's files hold. A house is baked in its own frame; only the last step merges.
+//! Turns a house's placed members into what a cell's files hold: triangles at each level, rooms, portals and BSP trees.
+//!
+//! [`BakedHouse::new`] bakes one house in the house's frame. [`BakedCell::new`] then gathers the houses of a cell.
 
 mod batches;
+mod bsp;
 mod budget;
+mod colliders;
+mod coplanar;
 mod far;
 mod hidden;
 mod instances;
 mod level;
-mod pieces;
+mod placed_models;
 mod portals;
+mod pvs;
 mod ranges;
 mod rooms;
-mod runs;
-mod solids;
 mod surfaces;
 #[cfg(test)]
 mod tests;
-mod trees;
 mod visibility;
-mod vistas;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 pub use batches::{Batches, Placed, Role, Tag, merged};
 pub use budget::Deviation;
 pub use far::FarBlock;
 pub use instances::{InstanceBatch, instances};
-pub use pieces::Piece;
+pub use placed_models::Piece;
 
 use crate::format::cell::CellId;
 use crate::format::shapes::Aabb;
@@ -37,131 +39,148 @@ use crate::stages::layout::{Layout, RoomIndex};
 use crate::stages::lod::{Chart, Panel};
 use crate::stages::site::Site;
 use crate::stages::walk::WalkedHouse;
-use level::Mesher;
-use solids::Collider;
+use crate::support::grid;
+use colliders::Collider;
+use level::LevelMesher;
 use surfaces::Surface;
 
+/// One house's triangles and collision boxes, in the house's frame.
 pub struct BakedHouse<'a> {
     pub site: &'a Site,
     pub layout: Layout,
     pub assembly: Assembly<'a>,
-    /// The assembly's, with flush boxes joined.
+    /// The assembly's collision boxes, after those that are flush have been joined.
+    // RENAME: colliders
     pub solids: Vec<Collider<'a>>,
     pub panes: Vec<Pane>,
-    /// It counts rooms and doors from the house's first.
+    /// The navigation mesh. Its room and door indices start at 0 for this house.
     navmesh: Walkway,
-    /// The id in its cell of the house's first room.
+    /// The index of the house's first room among the rooms of its cell.
     first_room: usize,
+    /// The models that are drawn at `lod0`, `lod1` and `lod2`.
+    // RENAME: placed_models
     pub pieces: [Vec<Piece<'a>>; 3],
-    /// For each door.
+    /// The model of each door's leaf, in the order of the assembly's doors.
     pub leaves: Vec<&'a Model>,
-    /// What fitting it into a budget cost.
+    /// How far the triangle budget moved the house's surface from the artist's models.
     pub error: Deviation,
+    /// The finished triangles of `lod0`, `lod1` and `lod2`.
     levels: [Vec<Surface>; 3],
+    /// The house's facets of the far block, each with its painted texture.
     far: Vec<(Panel, Chart)>,
-    /// Of those levels, in the cell.
-    drawn: Aabb,
+    /// The bounds of the triangles in `levels`, in the cell's frame.
+    drawn_bounds: Aabb,
 }
 
 impl<'a> BakedHouse<'a> {
     pub fn new(site: &'a Site, house: WalkedHouse<'a>, kit: &Kit, options: &Options) -> Self {
         let WalkedHouse { layout, assembly, navmesh, .. } = house;
-        let mesher = Mesher { plan: &site.plan, kit, mode: options.mode };
-        let (near, lod0) = mesher.near(&assembly, options.budget);
-        let [lod1, lod2] = [Level::Lod1, Level::Lod2].map(|level| pieces::distant(level, &assembly, &near.pieces));
-        let levels = [lod0, mesher.surfaces(&lod1), mesher.surfaces(&lod2)];
+        let mesher = LevelMesher { plan: &site.plan, kit, mode: options.mode };
+        let (lod0, lod0_surfaces) = mesher.lod0(&assembly, options.budget);
+        let lod1 = placed_models::distant(Level::Lod1, &assembly, &lod0.models);
+        let lod2 = placed_models::distant(Level::Lod2, &assembly, &lod0.models);
+        let levels = [lod0_surfaces, mesher.surfaces(&lod1), mesher.surfaces(&lod2)];
         let vertices = levels.iter().flatten().flat_map(|surface| &surface.mesh.vertices);
         Self {
-            drawn: Aabb::around(vertices.map(|vertex| site.frame.to_outer(vertex.position))),
+            drawn_bounds: Aabb::around(vertices.map(|vertex| site.frame.to_outer(vertex.position))),
             site,
             layout,
-            solids: solids::joined(&assembly.solids),
-            panes: pieces::panes(&assembly, &site.plan),
+            solids: colliders::joined(&assembly.solids),
+            panes: placed_models::panes(&assembly, &site.plan),
             navmesh,
             first_room: 0,
             levels,
             far: far::paint(&assembly, &lod2, &site.plan, kit, options.distances.levels[2]),
-            pieces: [near.pieces, lod1, lod2],
-            leaves: near.leaves,
-            error: near.error,
+            pieces: [lod0.models, lod1, lod2],
+            leaves: lod0.leaves,
+            error: lod0.error,
             assembly,
         }
     }
 
+    /// The id that one of the house's rooms has in the cell.
     pub fn room_id(&self, room: RoomIndex) -> RoomId {
         RoomId::from_index(self.first_room + room.0)
     }
 
+    /// The navigation mesh with the cell's room ids and door indices in place of the house's.
     fn navmesh_in_cell(&self, first_door: usize) -> Walkway {
         let mut navmesh = self.navmesh.clone();
-        for tile in &mut navmesh.tiles {
-            tile.door = tile.door.map(|door| door + first_door as u32);
-            if tile.room != RoomId::OUTDOORS {
-                tile.room = self.room_id(RoomIndex(tile.room.index()));
+        for poly in &mut navmesh.tiles {
+            poly.door = poly.door.map(|door| door + first_door as u32);
+            if poly.room != RoomId::OUTDOORS {
+                poly.room = self.room_id(RoomIndex(poly.room.index()));
             }
         }
         navmesh
     }
 
-    /// At `lod0` (leaves included), `lod1`, `lod2` and in the far block.
+    /// The number of triangles at `lod0` (with the door leaves), at `lod1`, at `lod2` and in the far block.
     pub fn triangles(&self) -> [usize; 4] {
         let [lod0, lod1, lod2] = self.levels.each_ref().map(|surfaces| level::triangles(surfaces));
+        let leaves: usize = self.leaves.iter().map(|leaf| leaf.triangles()).sum();
         let far = self.far.iter().map(|(panel, _)| panel.mesh.triangles.len()).sum();
-        [lod0 + self.leaves.iter().map(|leaf| leaf.triangles()).sum::<usize>(), lod1, lod2, far]
+        [lod0 + leaves, lod1, lod2, far]
     }
 
-    /// Rings of points on the ground, in the house's frame.
+    /// The outline of the ground floor, as rings of points on the ground in the house's frame.
     pub fn footprint(&self, square: f32) -> Vec<Vec<Vec3>> {
-        let rings = crate::support::grid::outline(&self.site.plan.massing.floor(0)).into_iter();
-        rings.map(|ring| ring.into_iter().map(|corner| Vec3::new(corner.x, 0.0, corner.y) * square).collect()).collect()
+        let on_ground = |corner: Vec2| Vec3::new(corner.x, 0.0, corner.y) * square;
+        let rings = grid::outline(&self.site.plan.massing.floor(0));
+        rings.into_iter().map(|ring| ring.into_iter().map(on_ground).collect()).collect()
     }
 }
 
+/// Everything that a cell's files hold, before it is encoded.
 pub struct BakedCell<'a> {
     pub id: CellId,
     pub houses: Vec<BakedHouse<'a>>,
     pub far: FarBlock,
     pub sidecar: Sidecar,
-    /// Of everything that is drawn or can be touched, relative to the cell.
+    /// The bounds of everything that is drawn or can be touched, in the cell's frame.
     pub bounds: Aabb,
 }
 
 impl<'a> BakedCell<'a> {
     pub fn new(id: CellId, mut houses: Vec<BakedHouse<'a>>, kit: &Kit, options: &Options) -> Self {
-        let mut rooms = 0;
+        let mut room_count = 0;
         for house in &mut houses {
-            (house.first_room, rooms) = (rooms, rooms + house.layout.rooms.len());
+            house.first_room = room_count;
+            room_count += house.layout.rooms.len();
         }
         let (sidecar, far) = rayon::join(|| sidecar(id, &houses, kit, options), || far::block(&houses));
         let touched = sidecar.houses.iter().map(|house| house.bounds.transformed(house.frame.affine()));
-        let drawn = houses.iter().map(|house| house.drawn).chain([merged(&far.batch()).bounds()]);
+        let drawn = houses.iter().map(|house| house.drawn_bounds).chain([merged(&far.batch()).bounds()]);
         Self { id, bounds: drawn.chain(touched).fold(Aabb::EMPTY, Aabb::union), far, houses, sidecar }
     }
 
+    /// The meshes of all the houses at one level, grouped into draw calls.
     pub fn batches(&self, level: Level) -> Batches<'_> {
         let mut batches = Batches::new();
         for (house, BakedHouse { site, levels, .. }) in self.houses.iter().enumerate() {
-            for surface @ Surface { mesh, material, pane, .. } in &levels[level as usize] {
-                let (frame, tag) = (site.frame, Tag { look: site.plan.look, house, pane: *pane });
-                batches.entry((surface.role(), *material)).or_default().push(Placed { mesh, frame, tag });
+            for surface in &levels[level as usize] {
+                let tag = Tag { look: site.plan.look, house, pane: surface.pane };
+                let batch = batches.entry((surface.role(), surface.material)).or_default();
+                batch.push(Placed { mesh: &surface.mesh, frame: site.frame, tag });
             }
         }
         batches
     }
 }
 
+/// Builds the contents of the cell's `rooms.bin`.
 fn sidecar(cell: CellId, houses: &[BakedHouse], kit: &Kit, options: &Options) -> Sidecar {
     let mut sidecar = Sidecar::new(Head { cell, distances: options.distances });
     let mut navmeshes = Vec::new();
     for house in houses {
         navmeshes.push(house.navmesh_in_cell(sidecar.doors.len()));
-        rooms::add(&mut sidecar, house, kit.size);
+        rooms::add_house(&mut sidecar, house, kit.size);
     }
     let body = [options.body.radius(), options.body.height(), options.body.step()].map(|metres| metres as f32);
     sidecar.navmesh = Some(Navmesh { body, houses: navmeshes });
-    // Instances are no ranges of indices, and are culled by their rooms.
+    // The visibility data culls ranges of indices. Instanced mode has none, and culls each instance by its room.
     if options.mode == Mode::Merged {
-        vistas::add(&mut sidecar, houses, kit);
+        visibility::add(&mut sidecar, houses, kit);
     }
     debug_assert_eq!(sidecar.validate(), Ok(()));
     sidecar

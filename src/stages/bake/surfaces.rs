@@ -1,21 +1,22 @@
-//! Turns pieces into tinted triangles.
+//! Turns placed models into tinted triangles.
 
 use super::Role;
-use super::pieces::{Piece, pane_draw};
-use crate::format::gltf::look::Look;
-use crate::input::kit::{MaterialId, Part};
+use super::placed_models::{Piece, pane_draw};
+use crate::format::gltf::look::{Look, Uptake};
+use crate::input::kit::MaterialId;
 use crate::input::plan::Plan;
 use crate::stages::layout::RoomIndex;
 use crate::support::mesh::Mesh;
 
-/// One part of one piece, in the house's frame.
+/// The triangles of one part of one placed model, in the house's frame.
 pub struct Surface {
-    /// `None` for the shell.
+    /// The room that the surface belongs to, or `None` if it is part of the shell.
     pub room: Option<RoomIndex>,
     pub material: MaterialId,
+    /// If the surface is a window pane, the random number that decides whether it is lit at night.
     pub pane: Option<f32>,
-    /// An index into the level's pieces.
-    pub piece: usize,
+    /// An index into the level's placed models.
+    pub model: usize,
     pub mesh: Mesh,
 }
 
@@ -25,26 +26,23 @@ impl Surface {
     }
 }
 
-/// In the house's frame, and untinted.
-pub fn placed(piece: &Piece, part: &Part) -> Mesh {
-    let mut mesh = piece.cut(part);
-    mesh.transform(piece.placement.transform());
-    mesh
-}
-
-pub fn tint(mesh: &mut Mesh, look: Look, uptake: crate::format::gltf::look::Uptake) {
+/// Multiplies a mesh's vertex colours by the tint that the house's look gives it.
+pub fn tint(mesh: &mut Mesh, look: Look, uptake: Uptake) {
     let tint = look.tint(uptake).extend(1.0);
-    mesh.vertices.iter_mut().for_each(|vertex| vertex.color *= tint);
+    for vertex in &mut mesh.vertices {
+        vertex.color *= tint;
+    }
 }
 
-pub fn of(pieces: &[Piece], plan: &Plan) -> Vec<Surface> {
+/// A surface for each part of the models that is drawn.
+pub fn of(models: &[Piece], plan: &Plan) -> Vec<Surface> {
     let mut surfaces = Vec::new();
-    for (index, piece) in pieces.iter().enumerate() {
-        for (part, room) in piece.parts() {
-            let mut mesh = placed(piece, part);
+    for (index, placed) in models.iter().enumerate() {
+        for (part, room) in placed.parts() {
+            let mut mesh = placed.mesh_in_house(part);
             tint(&mut mesh, plan.look, part.uptake);
-            let pane = part.is_pane.then(|| pane_draw(plan, piece.placement.at));
-            surfaces.push(Surface { room, material: part.material, pane, piece: index, mesh });
+            let pane = part.is_pane.then(|| pane_draw(plan, placed.placement.at));
+            surfaces.push(Surface { room, material: part.material, pane, model: index, mesh });
         }
     }
     surfaces

@@ -1,4 +1,4 @@
-//! Whole houses in the built-in kit, judged by their geometry.
+//! Tests that bake whole houses with the built-in kit, and check their geometry.
 
 use glam::{Vec3, Vec3Swizzles};
 use proptest::prelude::*;
@@ -8,15 +8,16 @@ use super::*;
 use crate::format::shapes::{Cuboid, Frame};
 use crate::format::sidecar::Flags;
 use crate::input::kit::{Aspect, Kind};
-use crate::stages::assemble::{ApertureKind, Door, Owner};
+use crate::stages::assemble::{Aperture, ApertureKind, Door, Owner};
 use crate::support::geometry::{Linear, Polygon};
+use crate::support::grid::Square;
 use crate::testing::{Scene, Seen, directions, plans, prepare, prepare_changed, prepare_random, street};
 
 fn is_inside(solid: &Cuboid, point: Vec3) -> bool {
     (solid.rotation.inverse() * (point - solid.center)).abs().cmplt(solid.half - 0.002).all()
 }
 
-/// Points on the middle plane of a leaf, all through its swing.
+/// Points on the middle plane of a door's leaf, at ten angles from shut to open.
 fn sweep(door: &Door) -> Vec<Vec3> {
     let panel = door.panel();
     let mut points = Vec::new();
@@ -40,7 +41,9 @@ fn roofing(house: &BakedHouse) -> Vec<Vec3> {
         for part in &placement.member.model(Level::Lod0).parts {
             let mut mesh = part.mesh.clone();
             mesh.transform(placement.transform());
-            placement.cuts.iter().for_each(|&cut| mesh.clip(cut));
+            for &cut in &placement.cuts {
+                mesh.clip(cut);
+            }
             points.extend(mesh.faces().map(|face| face.iter().map(|vertex| vertex.position).sum::<Vec3>() / 3.0));
         }
     }
@@ -51,11 +54,8 @@ fn roofing(house: &BakedHouse) -> Vec<Vec3> {
 fn is_in_a_room(house: &BakedHouse, point: Vec3) -> bool {
     let corners = Aabb::new(point - Vec3::new(0.2, 0.0, 0.2), point + 0.2).corners();
     corners.iter().all(|corner| {
-        house
-            .site
-            .plan
-            .massing
-            .has(((corner.y - 0.2) / 3.0).floor() as i32, crate::support::grid::Square::under(corner.xz() / 2.0))
+        let storey = ((corner.y - 0.2) / 3.0).floor() as i32;
+        house.site.plan.massing.has(storey, Square::under(corner.xz() / 2.0))
     })
 }
 
@@ -76,7 +76,8 @@ proptest! {
     fn no_leaf_hits_a_wall_a_stair_a_rail_or_another_leaf(plan in plans::house()) {
         let bake = prepare_random(&plan)?;
         let cell = bake.first_cell();
-        let (house, doors) = (&cell.houses[0], &cell.houses[0].assembly.doors);
+        let house = &cell.houses[0];
+        let doors = &house.assembly.doors;
         let sweeps: Vec<Vec<Vec3>> = doors.iter().map(sweep).collect();
         for (index, points) in sweeps.iter().enumerate() {
             let hit = points.iter().find(|&&point| house.solids.iter().any(|solid| is_inside(&solid.shape, point)));
@@ -91,15 +92,20 @@ proptest! {
         let bake = prepare_random(&plan)?;
         let cell = bake.first_cell();
         prop_assert_eq!(Sidecar::from_bytes(&cell.sidecar.to_bytes()), Ok(cell.sidecar.clone()));
-        let rooms_at = |point| cell.sidecar.room_ids().filter(|(_, room)| *room.volume.leaf_at(point)).map(|(id, _)| id).collect::<Vec<_>>();
+        let rooms_at = |point| {
+            let rooms = cell.sidecar.room_ids().filter(|(_, room)| *room.volume.leaf_at(point));
+            rooms.map(|(id, _)| id).collect::<Vec<_>>()
+        };
         for (id, room) in cell.sidecar.room_ids() {
             for portal in &room.portals {
                 let polygon = &room.polygons[usize::from(portal.polygon)];
                 let middle = polygon.corners[0].midpoint(polygon.corners[2]);
                 let inward = polygon.plane.normal * if portal.flags.has(Flags::SIDE) { 0.001 } else { -0.001 };
                 prop_assert_eq!(rooms_at(middle + inward), [id], "the side bit is set when the room is in front");
-                prop_assert_eq!(rooms_at(middle - inward), Vec::from_iter(Some(portal.other_room).filter(|&other| other != RoomId::OUTDOORS)));
-                prop_assert!(portal.other_room == RoomId::OUTDOORS || rooms_at(middle).len() == 1, "no gap in a doorway");
+                let leads_outdoors = portal.other_room == RoomId::OUTDOORS;
+                let beyond = if leads_outdoors { Vec::new() } else { vec![portal.other_room] };
+                prop_assert_eq!(rooms_at(middle - inward), beyond);
+                prop_assert!(leads_outdoors || rooms_at(middle).len() == 1, "no gap in a doorway");
             }
         }
         for (&storey, floor) in &cell.houses[0].layout.floors {
@@ -115,7 +121,11 @@ proptest! {
         let bake = prepare_random(&plan)?;
         let cell = bake.first_cell();
         let windows = cell.houses[0].assembly.apertures.iter().filter(|aperture| aperture.kind == ApertureKind::Window);
-        let views: Vec<Aabb> = windows.map(|window| window.bounds.union(Aabb::new(window.bounds.center(), window.bounds.center()).transformed(glam::Affine3A::from_translation(window.normal * 0.25)))).collect();
+        let view = |window: &Aperture| {
+            let outside = window.bounds.center() + window.normal * 0.25;
+            window.bounds.union(Aabb::new(outside, outside))
+        };
+        let views: Vec<Aabb> = windows.map(view).collect();
         for point in roofing(&cell.houses[0]) {
             prop_assert!(!is_in_a_room(&cell.houses[0], point), "{point}");
             prop_assert!(!views.iter().any(|view| view.contains(point)), "{point}");
@@ -130,20 +140,30 @@ proptest! {
     fn a_house_is_closed_from_above_from_all_round_and_from_inside(plan in plans::house()) {
         let bake = prepare_random(&plan)?;
         let cell = bake.first_cell();
-        let (scene, house) = (Scene::of(&cell, &bake), &cell.houses[0]);
-        let (massing, frame) = (&house.site.plan.massing, house.site.frame);
-        let (mut rays, mut holes) = (0, Vec::new());
+        let scene = Scene::of(&cell, &bake);
+        let massing = &cell.houses[0].site.plan.massing;
+        let frame = cell.houses[0].site.frame;
+        let mut rays = 0;
+        let mut holes = Vec::new();
         let mut cast = |from: Vec3, direction: Vec3| {
             rays += 1;
-            holes.extend(matches!(scene.look(from, direction), Seen::BackFace | Seen::Nothing).then_some((from, direction)));
+            if matches!(scene.look(from, direction), Seen::BackFace | Seen::Nothing) {
+                holes.push((from, direction));
+            }
         };
         for square in massing.floor(0) {
-            let attic = frame.to_outer(Vec3::new(square.x as f32 * 2.0 + 0.83, bake.kit.size.floor_height(massing.storeys(square)) - 0.05, square.z as f32 * 2.0 + 1.29));
+            let height = bake.kit.size.floor_height(massing.storeys(square)) - 0.05;
+            let attic = frame.to_outer(Vec3::new(square.x as f32 * 2.0 + 0.83, height, square.z as f32 * 2.0 + 1.29));
             prop_assert_eq!(scene.look(attic + Vec3::Y * 50.0, Vec3::NEG_Y), Seen::Front(Role::Shell), "rain on {}", square);
-            directions(24).filter(|direction| direction.y > 0.0).for_each(|direction| cast(attic + direction * 60.0, -direction));
+            for direction in directions(24).filter(|direction| direction.y > 0.0) {
+                cast(attic + direction * 60.0, -direction);
+            }
         }
         for room in &cell.sidecar.rooms {
-            directions(30).for_each(|direction| cast(frame.to_outer(room.stand + Vec3::new(0.013, 1.5, 0.017)), direction));
+            let eye = frame.to_outer(room.stand + Vec3::new(0.013, 1.5, 0.017));
+            for direction in directions(30) {
+                cast(eye, direction);
+            }
         }
         prop_assert!(holes.len() <= 1 + rays / 500, "{} of {rays}: {holes:?}", holes.len());
     }
@@ -162,6 +182,7 @@ fn panes_are_lit_in_the_share_of_the_house() {
     }
 }
 
+/// A low house and a tall one side by side, with `gap` metres between them.
 fn terrace(gap: f64) -> Value {
     json!([
         { "name": "low", "position": [10, 0, 10], "wings": [{ "size": [3, 3], "storeys": 2, "roof": "hip" }] },
@@ -177,7 +198,7 @@ fn a_wall_within_a_metre_of_another_house_is_blind() {
             .assembly
             .apertures
             .iter()
-            .filter(|way| way.to.is_none() && way.normal == side)
+            .filter(|aperture| aperture.to.is_none() && aperture.normal == side)
             .count()
     };
     assert_eq!([0.0, 0.99].map(|gap| openings(gap, Vec3::X)), [0, 0]);
@@ -261,19 +282,19 @@ fn only_the_shell_has_lower_levels_and_a_cellar_has_no_shell() {
             .assembly
             .placements
             .iter()
-            .all(|piece| piece.at.storey >= 0 || piece.owner(Aspect::Front) != Owner::Shell)
+            .all(|placement| placement.at.storey >= 0 || placement.owner(Aspect::Front) != Owner::Shell)
     );
 }
 
-/// Instances keep every face, so they are the plain twin of the merged house.
+/// Instanced mode keeps the faces that members hide from each other, so it is the reference for the merged house.
 #[test]
 fn no_ray_can_tell_that_hidden_faces_are_gone() {
     let plan = json!({ "cellar": true, "wings": [{ "size": [4, 3], "storeys": 2 }, { "at": [4, 0], "size": [2, 2] }] });
     let as_it_is: fn(&mut Vec<Value>) = |_| ();
-    let plain_boxes = |members: &mut Vec<Value>| members.retain(|own| own["kind"] == "chimney");
-    // Its outside is never drawn, so what it reaches over must be.
+    let plain_boxes = |members: &mut Vec<Value>| members.retain(|member| member["kind"] == "chimney");
+    // The outside of a cellar wall is never drawn, so the faces that this swollen one encloses must stay.
     let swollen_cellar = |members: &mut Vec<Value>| {
-        let wall = members.iter_mut().find(|own| own["name"] == "wall_cellar").unwrap();
+        let wall = members.iter_mut().find(|member| member["name"] == "wall_cellar").unwrap();
         let block = json!({ "file": "roofs.glb", "node": "verge_oak", "scale": [1, 12, 9], "offset": [0, 2, 0.9], "role": "shell" });
         wall["model"] = json!([wall["model"], block]);
     };
@@ -284,16 +305,17 @@ fn no_ray_can_tell_that_hidden_faces_are_gone() {
         let [fewer, all] = cells.each_ref().map(|cell| cell.houses[0].triangles()[0] as f32);
         assert!(fewer < all * most_left, "{fewer} of {all}");
 
-        let ([merged, whole], frame) =
-            ([0, 1].map(|own| Scene::of(&cells[own], &bakes[own])), cells[0].houses[0].site.frame);
+        let [merged, whole] = [0, 1].map(|index| Scene::of(&cells[index], &bakes[index]));
+        let frame = cells[0].houses[0].site.frame;
         let eyes = cells[0].sidecar.rooms.iter().map(|room| frame.to_outer(room.stand + Vec3::new(0.213, 1.5, 0.117)));
         let indoors = eyes.flat_map(|eye| directions(60).map(move |direction| (eye, direction)));
-        let outdoors =
-            directions(1500).filter(|own| own.y > 0.0).zip(directions(7).collect::<Vec<_>>().into_iter().cycle());
+        let offsets: Vec<Vec3> = directions(7).collect();
+        let outdoors = directions(1500).filter(|from| from.y > 0.0).zip(offsets.into_iter().cycle());
         let outdoors =
             outdoors.map(|(from, off)| (frame.to_outer(Vec3::new(5.0, 4.0, 3.0) + off * 3.0 + from * 30.0), -from));
         for (eye, direction) in indoors.chain(outdoors) {
-            let [(near, seen), (far, _)] = [&merged, &whole].map(|scene| scene.cast(eye, direction));
+            let (near, seen) = merged.cast(eye, direction);
+            let (far, _) = whole.cast(eye, direction);
             assert!(near == far || (near - far).abs() < 0.01, "{eye} {direction}: {seen:?} at {near}, not {far}");
         }
     }
@@ -310,7 +332,8 @@ fn no_house_of_the_street_pops() {
 fn a_level_of_the_wrong_shape_or_colour_is_a_fault() {
     let plan = json!({ "wings": [{ "size": [4, 3] }], "look": { "condition": "peak" } });
     let faults = |kind: &str, change: fn(&mut Value)| {
-        let change = |members: &mut Vec<Value>| members.iter_mut().filter(|own| own["kind"] == kind).for_each(change);
+        let change =
+            |members: &mut Vec<Value>| members.iter_mut().filter(|member| member["kind"] == kind).for_each(change);
         let pops = prepare_changed(&plan, Options::default(), change).pops().unwrap();
         pops.faults().map(|fault| fault.message).collect::<Vec<_>>().join("\n")
     };
@@ -338,9 +361,12 @@ fn the_far_block_glows_only_where_panes_are_lit() {
 
 #[test]
 fn a_kit_that_draws_nothing_at_lod2_still_has_its_far_block() {
-    let (plan, folder) = (json!({ "chimneys": [[0, 0]], "wings": [{ "size": [4, 3] }] }), tempfile::tempdir().unwrap());
+    let plan = json!({ "chimneys": [[0, 0]], "wings": [{ "size": [4, 3] }] });
+    let folder = tempfile::tempdir().unwrap();
     let bake = prepare_changed(&plan, Options::default(), |members| {
-        members.iter_mut().for_each(|own| own["lod2"] = json!([]))
+        for member in members {
+            member["lod2"] = json!([]);
+        }
     });
     assert_eq!(bake.first_cell().houses[0].triangles()[2..], [0, 24]);
     bake.write(folder.path(), || ()).unwrap();
@@ -353,10 +379,12 @@ proptest! {
     #[test]
     fn the_far_block_has_a_roof_over_every_square(plan in plans::house()) {
         let bake = prepare_random(&plan)?;
-        let (site, layout) = (&bake.first_house().site, &bake.first_house().layout());
+        let site = &bake.first_house().site;
+        let layout = &bake.first_house().layout();
         let (assembly, _) = crate::stages::assemble::assemble(site, layout, &bake.kit, Default::default());
         let roofs = assembly.hull.iter().filter(|facet| facet.normal.y > 0.1);
-        let roofs: Vec<_> = roofs.map(|own| Polygon(own.corners.iter().map(|at| at.xz()).collect()).sides()).collect();
+        let outlines = roofs.map(|facet| Polygon(facet.corners.iter().map(|corner| corner.xz()).collect()));
+        let roofs: Vec<_> = outlines.map(|outline| outline.sides()).collect();
         for square in site.plan.massing.floor(0) {
             for offset in [[-0.3, -0.4], [0.4, -0.3], [0.3, 0.4], [-0.4, 0.3]] {
                 let point = (square.middle() + glam::Vec2::from(offset)) * bake.kit.size.square;

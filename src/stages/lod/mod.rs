@@ -1,74 +1,65 @@
-//! Cheaper ways to draw each member, made once for a kit.
+//! Makes cheaper models of each member, once for a kit.
 //!
-//! A simplifier alone stalls on kit art, which is all seams and small closed parts. So each member is also given a
-//! **proxy**: a few flat panels, painted with what the member looks like from in front of each.
+//! A mesh simplifier alone does little for kit art, which is full of seams and small closed parts. So each member also gets
+//! a **proxy**: a few flat **panels**, each textured with a **chart** of how the member looks from in front of that panel.
 //!
-//! ```text
-//! walls, sheets, sweep ─► proxy ─► painting (easel, atlas) ─► lower levels, and the ladder that `--budget` climbs
-//! ```
+//! | module | job |
+//! |---|---|
+//! | `walls`, `sheets`, `sweep` | fit panels to a member, each for different kinds of member |
+//! | `proxy` | chooses among those, and decides which triangles stay as geometry |
+//! | `proxy_baker` | renders a panel's chart |
+//! | `painting`, `atlas` | pack the charts of a whole kit into textures, and make models of the proxies |
+//! | `simplify` | reduces a member with meshopt |
+//! | `occluders` | finds the solids inside a model, and removes the faces that they hide |
+//! | `lod_chain` | lists the models that `--budget` can choose from at `lod0` |
+//! | `lower_levels` | chooses the models of `lod1` and `lod2` |
 
 mod atlas;
 mod deviation;
 mod easel;
-mod ladder;
-mod lower;
+mod kinds;
+mod lod_chain;
+mod lower_levels;
 mod occluders;
 mod painting;
 mod proxy;
+mod proxy_baker;
 mod sheets;
+mod simplify;
+mod source;
 mod sweep;
 #[cfg(test)]
 mod tests;
 mod walls;
 
-use std::collections::BTreeSet;
-
-use glam::Vec3;
-
 pub use atlas::Atlas;
-pub use easel::{Chart, Easel, Panel};
+pub use easel::{Chart, Panel};
+pub use proxy_baker::{PaneLight, ProxyBaker};
 
 use crate::format::cell::Distances;
-use crate::input::kit::{Kit, Materials, Member, Model, Part};
-use crate::support::mesh::{Mesh, simplified};
+use crate::input::kit::Kit;
 use crate::support::tolerance::SAME_SIZE;
+use source::ProxyPlanes;
 
-/// The screen that errors are judged on.
+/// The height of the reference screen, in pixels. A lower level's error is judged by how it would look on that screen.
 pub const SCREEN_LINES: u32 = 1080;
+/// The vertical field of view of the reference screen, in degrees.
 pub const SCREEN_DEGREES: f64 = 60.0;
 
-/// Metres. However far away a level starts, it keeps the shape of a house.
-const COARSEST: f32 = 0.5;
+/// The largest size that a pixel is taken to have, in metres. A level then keeps the shape of a house, however far away
+/// it starts.
+const MAX_PIXEL_SIZE: f32 = 0.5;
 
-/// Metres across a pixel of that screen, at a distance.
-pub fn pixel_at(distance: f32) -> f32 {
+/// The width in metres that one pixel of the reference screen covers at a distance.
+pub fn pixel_size_at(distance: f32) -> f32 {
     let height = 2.0 * libm::tan(SCREEN_DEGREES.to_radians() / 2.0) as f32;
-    (distance * height / SCREEN_LINES as f32).clamp(SAME_SIZE, COARSEST)
+    (distance * height / SCREEN_LINES as f32).clamp(SAME_SIZE, MAX_PIXEL_SIZE)
 }
 
-/// Fills in the members' lower levels and ladders. Without a budget, a ladder has only its first rung.
+/// Fills in each member's LOD chain and lower levels. Without a budget, a chain holds only the artist's model.
 pub fn prepare(kit: &mut Kit, distances: Distances, has_budget: bool) {
-    let lines = proxy::Lines::of(kit);
-    ladder::fill(kit, &lines, has_budget);
-    lower::fill(kit, &lines, [distances.levels[0], distances.levels[1]].map(pixel_at));
+    let planes = ProxyPlanes::of(kit);
+    lod_chain::fill(kit, &planes, has_budget);
+    lower_levels::fill(kit, &planes, [distances.levels[0], distances.levels[1]].map(pixel_size_at));
     kit.take_fingerprints();
-}
-
-/// Through meshopt, with the metres that it moved.
-fn simplify(member: &Member, parts: &[Part], error: f32, materials: &Materials) -> (Model, f32) {
-    let is_at = |metres: f32| (metres.abs() - member.joint).abs() < SAME_SIZE;
-    let is_tile = sheets::is_tile(member.spec.kind);
-    let is_joint = |point: Vec3| is_at(point.x) || (is_tile && is_at(point.z));
-    let (meshes, moved) = simplified(&parts.iter().map(|part| &part.mesh).collect::<Vec<&Mesh>>(), error, is_joint);
-    let part = |(part, mesh): (&Part, Mesh)| {
-        // A thin part folds flat, and its two sides would flicker if both showed both ways.
-        let (twins, mut seen) = (mesh.twins(), BTreeSet::new());
-        let is_new = |triangle: &[u32; 3]| {
-            let mut places = triangle.map(|index| twins[index as usize]);
-            places.sort_unstable();
-            seen.insert(places) || !materials[part.material].is_double_sided
-        };
-        Part { mesh: mesh.subset(mesh.triangles.iter().copied().filter(is_new)), ..*part }
-    };
-    (Model::new(parts.iter().zip(meshes).map(part).collect()), moved)
 }

@@ -1,4 +1,4 @@
-//! Paints a kit's proxies into one atlas, and makes models of them.
+//! Paints the panels of a kit's proxies, packs the charts into atlases, and makes a model of each proxy.
 
 use std::sync::Arc;
 
@@ -12,69 +12,77 @@ use crate::format::gltf::look::Uptake;
 use crate::input::kit::{Aspect, MaterialId, Materials, Model, Part};
 use crate::support::mesh::Mesh;
 
-/// Texels in one level's atlas, before margins. With more, every chart is painted more coarsely.
-const MOST_TEXELS: f32 = 9e6;
+/// The most texels in one level's atlas, not counting margins. If the charts need more, all are painted more coarsely.
+const MAX_TEXELS: f32 = 9e6;
+/// The factor by which the charts are coarsened is rounded down to one of this many steps. A change to one member then
+/// seldom changes the factor, which would repaint every member.
 const COARSENING_STEPS: f32 = 32.0;
 
-/// A kit's proxies, painted.
-pub struct Painting<'p> {
-    members: Vec<Sitting<'p>>,
-    /// Texels round each chart.
+/// The proxies of every member of a kit, with their charts.
+pub struct PaintedProxies<'p> {
+    members: Vec<MemberCharts<'p>>,
+    /// The margin round each chart in an atlas, in texels.
     margin: u32,
 }
 
-/// One member's.
-struct Sitting<'p> {
+/// The proxies of one member, with their charts.
+struct MemberCharts<'p> {
     proxies: Vec<&'p Proxy>,
-    /// For each distinct panel that is not bare.
+    /// A chart for each distinct panel that has something on it.
     charts: Vec<(&'p Panel, Arc<Chart>)>,
 }
 
-/// An atlas, with the materials that show it.
-struct Canvas<'c> {
+/// An atlas, with the two materials that draw it.
+struct AtlasMaterials<'c> {
     atlas: Atlas<'c>,
     solid: MaterialId,
     cut_out: MaterialId,
 }
 
-impl<'p> Painting<'p> {
+impl<'p> PaintedProxies<'p> {
+    /// Paints every panel. `members` holds a list of proxies for each member of the kit.
     pub fn new(members: Vec<Vec<&'p Proxy>>, margin: u32) -> Self {
-        let jobs: Vec<Vec<(&Proxy, usize)>> = members.iter().map(|proxies| distinct_panels(proxies)).collect();
-        let texels =
-            |&(proxy, index): &(&Proxy, usize)| proxy.panels[index].lens(proxy.density).size().element_product() as f32;
-        let room = (MOST_TEXELS / jobs.iter().flatten().map(texels).sum::<f32>()).sqrt().min(1.0);
-        // In steps, so that a change to one member seldom repaints them all.
-        let coarsening = (room * COARSENING_STEPS).floor().max(1.0) / COARSENING_STEPS;
+        let panels: Vec<Vec<(&Proxy, usize)>> = members.iter().map(|proxies| distinct_panels(proxies)).collect();
+        let texels = |&(proxy, index): &(&Proxy, usize)| {
+            proxy.panels[index].camera(proxy.density).size().element_product() as f32
+        };
+        let scale_to_fit = (MAX_TEXELS / panels.iter().flatten().map(texels).sum::<f32>()).sqrt().min(1.0);
+        let coarsening = (scale_to_fit * COARSENING_STEPS).floor().max(1.0) / COARSENING_STEPS;
         let paint = |(proxy, index): (&'p Proxy, usize)| {
             Some((&proxy.panels[index], proxy.chart(index, proxy.density * coarsening)?))
         };
-        let sitting = |(proxies, jobs): (_, Vec<_>)| Sitting {
+        let paint_member = |(proxies, panels): (_, Vec<_>)| MemberCharts {
             proxies,
-            charts: jobs.into_par_iter().filter_map(paint).collect(),
+            charts: panels.into_par_iter().filter_map(paint).collect(),
         };
-        Self { members: members.into_par_iter().zip(jobs).map(sitting).collect(), margin }
+        Self { members: members.into_par_iter().zip(panels).map(paint_member).collect(), margin }
     }
 
-    /// Each member's models, in the order of its proxies, on one atlas that becomes a material.
-    pub fn together(&self, name: &str, grain: u32, materials: &mut Materials) -> Vec<Vec<Model>> {
-        let parts: Vec<Atlas> = self.members.iter().map(|member| member.atlas(self.margin)).collect();
-        let (canvas, mut next) = (Canvas::new(Atlas::of_parts(&parts, grain), name, materials), 0);
-        let models = self.members.iter().map(|member| {
-            let first = next;
-            next += member.charts.len();
-            member.models(&canvas, first)
-        });
-        models.collect()
+    /// Packs all the charts into one atlas, and adds its materials to `materials`. Returns each member's models, in the
+    /// order of its proxies. Each member's block of the atlas is a multiple of `alignment` texels on each side.
+    pub fn on_shared_atlas(&self, name: &str, alignment: u32, materials: &mut Materials) -> Vec<Vec<Model>> {
+        let blocks: Vec<Atlas> = self.members.iter().map(|member| member.atlas(self.margin)).collect();
+        let atlas = AtlasMaterials::new(Atlas::of_parts(&blocks, alignment), name, materials);
+        let mut models = Vec::new();
+        let mut first_chart = 0;
+        for member in &self.members {
+            models.push(member.models(&atlas, first_chart));
+            first_chart += member.charts.len();
+        }
+        models
     }
 
-    /// The same, with an atlas for each member: what is painted from these takes nothing from any other member.
-    pub fn apart(&self, materials: &mut Materials) -> Vec<Vec<Model>> {
-        let models = |member: &Sitting| member.models(&Canvas::new(member.atlas(self.margin), "apart", materials), 0);
+    /// Returns each member's models on an atlas that holds only that member's charts. Anything that is later painted from
+    /// one of these models then depends on no other member.
+    pub fn on_separate_atlases(&self, materials: &mut Materials) -> Vec<Vec<Model>> {
+        let models = |member: &MemberCharts| {
+            member.models(&AtlasMaterials::new(member.atlas(self.margin), "apart", materials), 0)
+        };
         self.members.iter().map(models).collect()
     }
 }
 
-impl<'c> Canvas<'c> {
+impl<'c> AtlasMaterials<'c> {
     fn new(atlas: Atlas<'c>, name: &str, materials: &mut Materials) -> Self {
         let solid = atlas.material(name, |image| materials.add_painted(image));
         let [solid, cut_out] = [solid.clone(), Atlas::cut_out(solid)].map(|gltf| materials.add(gltf));
@@ -82,48 +90,60 @@ impl<'c> Canvas<'c> {
     }
 }
 
-impl Sitting<'_> {
+impl MemberCharts<'_> {
     fn atlas(&self, margin: u32) -> Atlas<'_> {
         Atlas::new(self.charts.iter().map(|(_, chart)| &**chart).collect(), margin)
     }
 
-    /// `first` is the index on the canvas of its first chart.
-    fn models(&self, &Canvas { ref atlas, solid, cut_out }: &Canvas, first: usize) -> Vec<Model> {
-        let model = |proxy: &&Proxy| {
-            let painted = proxy.panels.iter().filter_map(|panel| {
-                let index = self.charts.iter().position(|(other, _)| shares_chart(panel, other))?;
-                Some((panel.aspect, &*self.charts[index].1, atlas.mapped(panel, first + index)))
-            });
-            let painted: Vec<(Aspect, &Chart, Mesh)> = painted.collect();
-            let part = |aspect, material| {
-                let (mut mesh, mut uptake, mut is_pane) = (Mesh::default(), Vec4::ZERO, false);
-                for (_, chart, own) in
-                    painted.iter().filter(|own| (own.0, own.1.is_cut_out) == (aspect, material == cut_out))
-                {
-                    mesh.append(own);
-                    (uptake, is_pane) = (uptake + chart.uptake, is_pane || chart.glow.is_some());
+    /// A model for each of the member's proxies. `first_chart` is the index of the member's first chart in the atlas.
+    fn models(&self, atlas: &AtlasMaterials, first_chart: usize) -> Vec<Model> {
+        self.proxies.iter().map(|proxy| self.model(proxy, atlas, first_chart)).collect()
+    }
+
+    /// A proxy's model. It joins the panels into one part for each aspect and material, and adds the kept geometry.
+    fn model(&self, proxy: &Proxy, materials: &AtlasMaterials, first_chart: usize) -> Model {
+        let AtlasMaterials { ref atlas, solid, cut_out } = *materials;
+        let part = |aspect, material| {
+            let mut mesh = Mesh::default();
+            let mut uptake = Vec4::ZERO;
+            let mut is_pane = false;
+            for panel in proxy.panels.iter().filter(|panel| panel.aspect == aspect) {
+                let Some(index) = self.charts.iter().position(|(other, _)| shares_chart(panel, other)) else {
+                    continue;
+                };
+                let (_, chart) = &self.charts[index];
+                if chart.is_cut_out == (material == cut_out) {
+                    mesh.append(&atlas.mapped(panel, first_chart + index));
+                    uptake += chart.uptake;
+                    is_pane |= chart.glow.is_some();
                 }
-                Part { material, aspect, is_pane, uptake: Uptake::mean(uptake), mesh }
-            };
-            let parts = [Aspect::Front, Aspect::Back].map(|aspect| [part(aspect, solid), part(aspect, cut_out)]);
-            Model::new(parts.into_iter().flatten().chain(proxy.kept.iter().cloned()).collect())
+            }
+            Part { material, aspect, is_pane, uptake: Uptake::mean(uptake), mesh }
         };
-        self.proxies.iter().map(model).collect()
+        let parts = [Aspect::Front, Aspect::Back].map(|aspect| [part(aspect, solid), part(aspect, cut_out)]);
+        Model::new(parts.into_iter().flatten().chain(proxy.kept.iter().cloned()).collect())
     }
 }
 
-/// A wall's faces are the same picture, however its opening is outlined.
+/// Whether two panels of one member would be painted the same. The faces of a wall's two proxies are, for example, although
+/// their openings have different outlines.
 fn shares_chart(panel: &Panel, other: &Panel) -> bool {
-    (panel.normal, &panel.depths, panel.fill) == (other.normal, &other.depths, other.fill)
+    panel.normal == other.normal
+        && panel.depths == other.depths
+        && panel.fill == other.fill
         && panel.extent() == other.extent()
 }
 
-/// Each by its proxy, and its index there.
+/// The panels that need a chart, leaving out any that can share an earlier panel's. Each is given as its proxy and its
+/// index among that proxy's panels.
 fn distinct_panels<'p>(proxies: &[&'p Proxy]) -> Vec<(&'p Proxy, usize)> {
     let mut distinct: Vec<(&Proxy, usize)> = Vec::new();
-    for (proxy, index) in proxies.iter().flat_map(|&proxy| (0..proxy.panels.len()).map(move |index| (proxy, index))) {
-        let is_known = distinct.iter().any(|&(other, known)| shares_chart(&proxy.panels[index], &other.panels[known]));
-        distinct.extend((!is_known).then_some((proxy, index)));
+    for &proxy in proxies {
+        for (index, panel) in proxy.panels.iter().enumerate() {
+            if !distinct.iter().any(|&(other, known)| shares_chart(panel, &other.panels[known])) {
+                distinct.push((proxy, index));
+            }
+        }
     }
     distinct
 }

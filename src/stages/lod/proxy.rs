@@ -1,172 +1,126 @@
-//! A member as flat panels: which shape each kind takes, and what stays geometry.
+//! Makes a member's proxy: it chooses the panels for the member's kind, and the triangles that must stay as geometry.
 
-use std::fmt::Debug;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::deviation::stray;
-use super::easel::{Chart, Easel, Panel};
+use super::easel::{Chart, Panel};
+use super::kinds::is_structure;
+use super::proxy_baker::{PaneLight, ProxyBaker};
+use super::simplify::simplify;
+use super::source::{ProxySource, Viewer};
 use super::{sheets, sweep, walls};
-use crate::input::kit::{Dimensions, Height, Kind, Kit, Materials, Member, Part, Spec};
-use crate::support::digest::Digest;
-use crate::support::mesh::{Mesh, area_vector};
-use crate::support::stats::median;
+use crate::input::kit::{Kind, Part};
+use crate::support::mesh::Mesh;
 
-/// The least saturation of a strong tint, and the most of a wall that an accent covers.
-const ACCENT: f32 = 0.5;
-const ACCENT_SHARE: f32 = 0.33;
+/// The least saturation of an accent's tint. See [`is_accent`].
+const MIN_ACCENT_SATURATION: f32 = 0.5;
+/// The largest share of a wall's area that an accent may have.
+const MAX_ACCENT_SHARE: f32 = 0.33;
 
-/// Where all the proxies of a kit lie, so that any two meet.
-#[derive(Debug)]
-pub struct Lines {
-    pub size: Dimensions,
-    /// From the grid line to the inner face of a full wall, and of a short one.
-    faces: [f32; 2],
-    /// From a roof's plane up to its panels.
-    pub lift: f32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Viewer {
-    /// Sees all sides, and through openings.
-    Near,
-    /// Sees the outside alone, and no room behind it.
-    Distant,
-}
-
-/// What a proxy is made from.
-pub struct Sitter<'a> {
-    pub member: &'a Member,
-    pub parts: &'a [Part],
-    pub materials: &'a Materials,
-    pub lines: &'a Lines,
-    pub viewer: Viewer,
-    /// Metres that an outline may stray.
-    pub tolerance: f32,
-}
-
+/// A member as a few flat panels, with the parts that could not be flattened.
 pub struct Proxy {
-    easel: Easel,
+    /// The baker that holds the triangles which the panels replace.
+    baker: ProxyBaker,
     pub panels: Vec<Panel>,
-    /// What stays geometry, in the kit's own materials.
+    /// The parts that stay as geometry, in the kit's materials.
     pub kept: Vec<Part>,
-    /// Texels a metre.
+    /// The resolution that the panels should be painted at, in texels a metre.
     pub density: f32,
-    /// How brightly its painted panes shine.
-    glow: f32,
-    /// Metres.
+    /// How brightly the painted panes shine, from 0 to 1.
+    pane_brightness: f32,
+    /// How far the proxy is from the member's model, in metres.
     pub error: f32,
-    /// Each panel's, as it was last painted.
-    charts: Vec<Mutex<Option<Painted>>>,
+    /// The chart that was last painted for each panel.
+    charts: Vec<Mutex<Option<CachedChart>>>,
 }
 
-/// With its density.
-type Painted = (f32, Option<Arc<Chart>>);
-
-impl Lines {
-    pub fn of(kit: &Kit) -> Self {
-        // The kit's own members decide, where it has any.
-        let typical = |measure: &dyn Fn(&Member) -> Option<f32>| {
-            median(kit.members().iter().filter_map(measure)).or_else(|| median(kit.all_members().filter_map(measure)))
-        };
-        let face = |height| typical(&|own| (own.spec.kind.is_wall() && own.spec.height == height).then_some(own.face));
-        Self {
-            size: kit.size,
-            faces: [Height::Full, Height::Short].map(|height| face(height).unwrap_or(kit.wall_depth)),
-            lift: typical(&|own| (own.spec.kind == Kind::Slope).then(|| own.covering(kit.size))).unwrap_or(0.0),
-        }
-    }
-
-    pub fn face(&self, height: Height) -> f32 {
-        self.faces[height as usize]
-    }
-}
-
-/// Panels of these kinds close a house, and are made to meet.
-pub fn is_structure(kind: Kind) -> bool {
-    kind.is_wall() || sheets::is_tile(kind) || matches!(kind, Kind::Gable | Kind::Slope)
-}
-
-impl Sitter<'_> {
-    /// Something that is made from this sitter and `more` alone, kept from round to round of `--watch`.
-    pub fn remember<T: Send + Sync + 'static>(&self, more: impl Debug, make: impl FnOnce() -> T) -> Arc<T> {
-        let Self { member, parts, materials, lines, viewer, tolerance } = self;
-        let key = |key: &mut Digest| {
-            let spec = Spec { source: None, ..member.spec.clone() };
-            key.shown((spec, &member.digest, &member.materials, member.bounds, lines, viewer, tolerance, more));
-            parts.iter().for_each(|own| _ = key.shown((own.material, own.aspect)).mesh(&own.mesh));
-        };
-        materials.memo.get(key, make)
-    }
-
-    pub fn proxy(&self, density: f32) -> Arc<Proxy> {
-        self.remember(density, || self.make_proxy(density))
-    }
-
-    fn make_proxy(&self, density: f32) -> Proxy {
-        let (mut kept, mut flat) = (Vec::new(), Vec::new());
-        for part in self.parts {
-            let is_apart = self.materials[part.material].glows() || self.is_accent(part) || self.is_open_glass(part);
-            let stays = |face: [&_; 3]| is_apart || walls::stands_out(self, face);
-            kept.push(Part { mesh: part.mesh.filtered(stays), ..*part });
-            flat.push((part.mesh.filtered(|face| !stays(face)), part.material, part.uptake));
-        }
-        let mut body = Mesh::default();
-        flat.iter().for_each(|(mesh, ..)| body.append(mesh));
-        let easel = Easel::new(flat, self.materials, self.viewer == Viewer::Near);
-        let panels = match self.member.spec.kind {
-            _ if body.is_empty() => Vec::new(),
-            kind if kind.is_wall() || kind == Kind::Gable => walls::panels(self, &easel, &mut kept),
-            _ => sheets::panels(self).unwrap_or_else(|| sweep::panels(self, &body, &easel)),
-        };
-        let kept = super::simplify(self.member, &kept, self.tolerance, self.materials).0.parts;
-        let meshes = panels.iter().map(|panel| &panel.mesh).chain(kept.iter().map(|part| &part.mesh));
-        let charts = panels.iter().map(|_| Mutex::default()).collect();
-        Proxy { error: self.error_of(meshes), easel, panels, kept, density, glow: walls::glass_in_view(self), charts }
-    }
-
-    /// Glass with the open air behind it, such as a balustrade, which an opaque panel cannot show. Glass that closes
-    /// a house is painted, since the lower levels have no rooms to see through it.
-    fn is_open_glass(&self, part: &Part) -> bool {
-        let spec = &self.member.spec;
-        let closes_house = is_structure(spec.kind)
-            || matches!(spec.kind, Kind::Leaf | Kind::Roof | Kind::GableEnd)
-            || spec.hangs_on(Kind::Roof, &[]);
-        // A hung window or a lantern: its painted glow shows it well enough, and saves a draw.
-        let is_small_pane = part.is_pane && matches!(spec.kind, Kind::Decoration | Kind::Lantern);
-        !closes_house && !is_small_pane && self.materials[part.material].pbr().is_glass()
-    }
-
-    /// A small, strongly tinted part in front of a wall, such as a shutter. A panel has one tint, which would wash
-    /// its colour out.
-    fn is_accent(&self, part: &Part) -> bool {
-        let all: f32 = self.parts.iter().filter(|own| own.aspect == part.aspect).map(|own| own.mesh.area()).sum();
-        self.member.spec.kind.is_wall()
-            && part.uptake.saturation >= ACCENT
-            && part.mesh.area() < all * ACCENT_SHARE
-            && part.mesh.bounds().min.z >= 0.0
-    }
-
-    /// Metres that other meshes stray from the parts. What hangs under a roof panel is cut off, and does not count.
-    pub fn error_of<'m>(&self, meshes: impl Iterator<Item = &'m Mesh>) -> f32 {
-        let faces = self.parts.iter().flat_map(|part| part.mesh.faces());
-        let counts = |&face: &[&_; 3]| self.member.spec.kind != Kind::Slope || area_vector(face).y > 0.0;
-        stray(&faces.filter(counts).collect::<Vec<_>>(), meshes)
-    }
+#[derive(Clone)]
+struct CachedChart {
+    density: f32,
+    /// The chart, or `None` if there was nothing to paint on the panel.
+    chart: Option<Arc<Chart>>,
 }
 
 impl Proxy {
-    /// Of the panel with this index. `None` if it is bare.
-    pub fn chart(&self, index: usize, density: f32) -> Option<Arc<Chart>> {
-        let last = || self.charts[index].lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, chart)) = last().clone().filter(|(painted_at, _)| *painted_at == density) {
-            return chart;
+    /// Makes the proxy of a source, or returns the one from an earlier round of `--watch`.
+    pub fn of(source: &ProxySource, density: f32) -> Arc<Self> {
+        source.memoized(density, || Self::new(source, density))
+    }
+
+    fn new(source: &ProxySource, density: f32) -> Self {
+        let ProxySource { member, materials, .. } = *source;
+        let mut kept = Vec::new();
+        let mut flattened = Vec::new();
+        for part in source.parts {
+            let is_kept_whole =
+                materials[part.material].glows() || is_accent(source, part) || is_open_glass(source, part);
+            let is_kept = |face: [&_; 3]| is_kept_whole || walls::stands_out(source, face);
+            kept.push(Part { mesh: part.mesh.filtered(is_kept), ..*part });
+            flattened.push((part.mesh.filtered(|face| !is_kept(face)), part.material, part.uptake));
         }
-        let chart = self.easel.paint(&self.panels[index], density, |_| (1.0, self.glow)).map(Arc::new);
-        last().insert((density, chart)).1.clone()
+        let mut body = Mesh::default();
+        for (mesh, ..) in &flattened {
+            body.append(mesh);
+        }
+        let baker = ProxyBaker::new(flattened, materials, source.viewer == Viewer::Near);
+        let panels = match member.spec.kind {
+            _ if body.is_empty() => Vec::new(),
+            kind if kind.is_wall() || kind == Kind::Gable => walls::panels(source, &baker, &mut kept),
+            _ => sheets::panels(source).unwrap_or_else(|| sweep::panels(source, &body, &baker)),
+        };
+        let (simplified, _) = simplify(member, &kept, source.tolerance, materials);
+        let kept = simplified.parts;
+        Self {
+            error: source.error_of(meshes(&panels, &kept)),
+            charts: panels.iter().map(|_| Mutex::default()).collect(),
+            pane_brightness: walls::visible_glass_share(source),
+            baker,
+            panels,
+            kept,
+            density,
+        }
+    }
+
+    /// Paints the panel with this index, unless it was last painted at this density. Returns `None` if there is nothing to
+    /// paint on it.
+    pub fn chart(&self, index: usize, density: f32) -> Option<Arc<Chart>> {
+        let cache = || self.charts[index].lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(cached) = cache().clone().filter(|cached| cached.density == density) {
+            return cached.chart;
+        }
+        let light = PaneLight { draw: 1.0, brightness: self.pane_brightness };
+        let chart = self.baker.paint(&self.panels[index], density, |_| light).map(Arc::new);
+        *cache() = Some(CachedChart { density, chart: chart.clone() });
+        chart
     }
 
     pub fn triangles(&self) -> usize {
-        let meshes = self.panels.iter().map(|panel| &panel.mesh).chain(self.kept.iter().map(|part| &part.mesh));
-        meshes.map(|mesh| mesh.triangles.len()).sum()
+        meshes(&self.panels, &self.kept).map(|mesh| mesh.triangles.len()).sum()
     }
+}
+
+fn meshes<'a>(panels: &'a [Panel], kept: &'a [Part]) -> impl Iterator<Item = &'a Mesh> {
+    panels.iter().map(|panel| &panel.mesh).chain(kept.iter().map(|part| &part.mesh))
+}
+
+/// Whether a part is glass with the open air behind it, such as a balustrade, which an opaque panel cannot show. Glass that
+/// closes a house is painted, since the lower levels have no rooms to see through it.
+fn is_open_glass(source: &ProxySource, part: &Part) -> bool {
+    let spec = &source.member.spec;
+    let closes_house = is_structure(spec.kind)
+        || matches!(spec.kind, Kind::Leaf | Kind::Roof | Kind::GableEnd)
+        || spec.hangs_on(Kind::Roof, &[]);
+    // A painted glow shows the pane of a hung window or a lantern well enough, and saves a draw call.
+    let is_small_pane = part.is_pane && matches!(spec.kind, Kind::Decoration | Kind::Lantern);
+    !closes_house && !is_small_pane && source.materials[part.material].pbr().is_glass()
+}
+
+/// Whether a part is an accent: a small, strongly tinted part in front of a wall, such as a shutter. A panel has only one
+/// tint, which would wash an accent's colour out.
+fn is_accent(source: &ProxySource, part: &Part) -> bool {
+    let same_side = source.parts.iter().filter(|other| other.aspect == part.aspect);
+    let side_area: f32 = same_side.map(|other| other.mesh.area()).sum();
+    source.member.spec.kind.is_wall()
+        && part.uptake.saturation >= MIN_ACCENT_SATURATION
+        && part.mesh.area() < side_area * MAX_ACCENT_SHARE
+        && part.mesh.bounds().min.z >= 0.0
 }

@@ -1,44 +1,47 @@
-//! Free lots for the houses that have no position: rows with their south fronts on a street.
+//! Finds free lots for the houses that have no position. The lots are in rows, and each has its south side on a street.
 
 use glam::{DVec2, DVec3};
 
-use super::ground::{Footprint, Ground};
+use super::footprints::{Footprint, Footprints};
 use crate::input::kit::Dimensions;
 use crate::input::plan::Plan;
 use crate::support::geometry::Extent;
 
-/// Metres between two houses of a row, and between a house and any that was placed by hand.
+/// The gap between two houses of a row, or between one of them and a house that has a position, in metres.
 const GAP: f64 = 4.0;
-/// Metres between two rows.
-const STREET: f64 = 10.0;
-/// Metres. Longer for many houses, so that they make a square town.
-const SHORTEST_ROW: f64 = 120.0;
+/// A house that is nearer to a lot than this, in metres, occupies it. It is less than [`GAP`], so that the last house of
+/// the row does not occupy the lot that follows it.
+const OCCUPIED_WITHIN: f64 = GAP - 0.5;
+/// The gap between two rows, in metres.
+const STREET_WIDTH: f64 = 10.0;
+/// The least length of a row, in metres. Rows are longer when there are many houses, so that the town is about square.
+const MIN_ROW_LENGTH: f64 = 120.0;
 
-pub fn assign(plans: &[Plan], size: Dimensions, ground: &mut Ground) {
+/// Adds a footprint on a free lot for each plan that has no position.
+pub fn assign(plans: &[Plan], size: Dimensions, footprints: &mut Footprints) {
     let unplaced = plans.iter().enumerate().filter(|(_, plan)| plan.position.is_none());
     let houses: Vec<_> =
         unplaced.map(|(house, plan)| (house, Footprint::new(plan, DVec3::ZERO, size).bounds)).collect();
-    let depth = houses.iter().map(|(_, bounds)| bounds.size().y).fold(0.0, f64::max).ceil();
-    let frontage: f64 = houses.iter().map(|(_, bounds)| bounds.size().x + GAP).sum();
-    let row_length = (frontage * (depth + STREET)).sqrt().max(SHORTEST_ROW);
+    let row_depth = houses.iter().map(|(_, bounds)| bounds.size().y).fold(0.0, f64::max).ceil();
+    let total_width: f64 = houses.iter().map(|(_, bounds)| bounds.size().x + GAP).sum();
+    let row_length = (total_width * (row_depth + STREET_WIDTH)).sqrt().max(MIN_ROW_LENGTH);
 
-    // The south-west corner of the next lot.
-    let mut next = DVec2::new(GAP, GAP + depth);
+    // The south-west corner of the next lot to try.
+    let mut next = DVec2::new(GAP, GAP + row_depth);
     for (house, Extent { min, max }) in houses {
-        loop {
+        let position = loop {
             if next.x > row_length {
-                next = DVec2::new(GAP, next.y + depth + STREET);
+                next = DVec2::new(GAP, next.y + row_depth + STREET_WIDTH);
             }
-            let shift = next - DVec2::new(min.x, max.y);
-            // The street in front must be free as well.
-            let taken =
-                ground.near(Extent { min: min + shift, max: max + shift + DVec2::Y * (STREET - 2.0 * GAP) }, GAP - 0.5);
-            match taken.iter().map(|&other| ground.footprint(other).bounds.max.x).reduce(f64::max) {
-                Some(east) => next.x = (east + GAP).ceil(),
-                None => {
-                    break ground.add(house, Footprint::new(&plans[house], DVec3::new(shift.x, 0.0, shift.y), size));
-                }
+            let position = next - DVec2::new(min.x, max.y);
+            // The street in front of the lot must be free as well.
+            let lot = Extent { min: min + position, max: max + position + DVec2::Y * (STREET_WIDTH - 2.0 * GAP) };
+            let occupants = footprints.near(lot, OCCUPIED_WITHIN);
+            match occupants.iter().map(|&other| footprints.get(other).bounds.max.x).reduce(f64::max) {
+                Some(east_edge) => next.x = (east_edge + GAP).ceil(),
+                None => break position,
             }
-        }
+        };
+        footprints.add(house, Footprint::new(&plans[house], DVec3::new(position.x, 0.0, position.y), size));
     }
 }

@@ -1,16 +1,16 @@
-//! Places every plan in the world, and tells each house about its neighbours.
+//! Places every plan in the world, and gives each house the facts that it needs about its neighbours.
 //!
-//! This is the only stage that sees all the houses. After it a house depends on its [`Site`] and the kit alone.
+//! This is the only stage that sees all the houses. After it, a house depends only on its [`Site`] and the kit.
 
 mod access;
 mod checks;
-mod ground;
+mod footprints;
 mod levelling;
 mod lots;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use crate::format::cell::{CELL_SIZE, CellId};
@@ -25,142 +25,172 @@ use crate::support::limits::cell::MOST_HOUSES;
 use crate::support::parallel;
 use crate::support::tolerance::{ON_PLANE, PROBE, TOUCHING};
 pub use access::{DOORSTEP_SLOPE, DoorChoice, Envelope, Flight, Frontage, LONGEST_DOORSTEP_RAMP, find_access};
-use checks::{check_blind_walls, check_overrides, check_sockets, note_defaults};
-use ground::{Footprint, Ground};
+use checks::{check_blind_walls, check_overrides, check_sockets, note_defaults, note_scaling};
+use footprints::{Footprint, Footprints};
 
-/// Metres. A wall this near another house has no window or door.
+/// A wall that is within this many metres of another house is blind, which means that it has no window or door.
 const BLIND_WITHIN: f32 = 1.0;
-/// Metres. Houses farther apart cannot affect each other: twice the widest eaves.
-const NEIGHBOURHOOD: f64 = 4.0;
+/// Houses that are more than this many metres apart cannot affect each other. It is twice the widest eaves.
+const NEIGHBOUR_DISTANCE: f64 = 4.0;
 
+/// A plan, with its place in the world and all that it needs to know about its surroundings.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Site {
     pub plan: Plan,
-    /// In the world, with any default filled in.
+    /// The house's position in the world. A plan that gives none has the position of a free lot.
     pub position: DVec3,
-    /// It follows from the plan and the position.
+    /// The cell that holds the middle of the house. The cache's keys skip it, since the plan and the position decide it.
     #[serde(skip)]
     pub cell: CellId,
     /// The house's frame in its cell. Its origin is on the ground.
     pub frame: Frame,
+    /// The outer walls that are too near another house to have a window or a door.
     pub blind: BTreeSet<Edge>,
+    /// The blocks of the houses nearby, in this house's frame.
     pub neighbours: Vec<Block>,
     #[serde(skip)]
     pub terrain: Option<HeightMap>,
-    /// Empty until the layouts have placed the doors, and [`find_access`] has run.
+    /// The steps to the house's street doors. It is empty until the layouts have placed those doors and [`find_access`]
+    /// has run.
     pub frontage: Frontage,
 }
 
-/// The walls of part of another house, in this house's frame.
+/// A rectangular part of a house, from the ground to the top of its walls.
 #[derive(Clone, Debug, serde::Serialize)]
+// RENAME: HouseBlock
 pub struct Block {
     pub outline: Polygon,
+    /// The height of the top of the walls, in metres.
     pub top: f32,
 }
 
 impl Site {
-    pub fn place(&self, point: glam::Vec3) -> Place {
+    /// Turns a point in the house's frame into a place in the world that a fault can point at.
+    pub fn place(&self, point: Vec3) -> Place {
         Place { house: self.plan.name.clone(), at: (self.cell.origin() + self.frame.to_outer(point).as_dvec3()).into() }
     }
 
-    /// A point of its frame, as the world's x and z.
+    /// Converts an x and z from the house's frame to the world.
     pub fn to_world(&self, point: Vec2) -> DVec2 {
         (self.cell.origin() + self.frame.to_outer(point.extend(0.0).xzy()).as_dvec3()).xz()
     }
 
+    /// Converts an x and z from the world to the house's frame.
     pub fn to_local(&self, point: DVec2) -> Vec2 {
         let offset = (point - self.position.xz()).as_vec2();
         self.frame.turn_back(offset.extend(0.0).xzy()).xz()
     }
 }
 
-/// `plans` are in order of name, and so are the sites.
+/// Makes a site for each plan. The plans must be sorted by name, and the sites are in the same order.
 pub fn place(plans: Vec<Plan>, kit: &Kit, terrain: Option<&HeightMap>, faults: &mut Vec<Fault>) -> Vec<Site> {
-    let (mut ground, socket_kinds) = (Ground::default(), kit.socket_kinds());
+    // 1. Check each plan against the kit, and place the houses that have a position.
     let footprint = |plan: &Plan| Some(Footprint::new(plan, plan.position? * plan.spacing(kit.size.square), kit.size));
-    for (house, (plan, footprint)) in plans.iter().zip(plans.par_iter().map(footprint).collect::<Vec<_>>()).enumerate()
-    {
+    let positioned: Vec<Option<Footprint>> = plans.par_iter().map(footprint).collect();
+    let socket_kinds = kit.socket_kinds();
+    let mut footprints = Footprints::default();
+    for (house, (plan, footprint)) in plans.iter().zip(positioned).enumerate() {
         check_sockets(plan, &socket_kinds, faults);
         check_overrides(plan, kit, faults);
         faults.extend(kit.styles.unknown_in(plan));
         if let Some(footprint) = footprint {
-            let scale = plan.spacing(kit.size.square).x;
-            if scale != 1.0 {
-                let message =
-                    format!("positions were scaled by {scale:.3} to suit the kit's squares of {} m", kit.size.square);
-                faults.push(Fault::new(
-                    Code::ScaledPositions,
-                    message,
-                    "remove `square` from the plans to keep them as written",
-                ));
-            }
-            ground.add(house, footprint);
+            note_scaling(plan, kit, faults);
+            footprints.add(house, footprint);
         }
     }
-    // Before anything compares each house with all that are near it.
-    if let Some(fault) = crowding(&plans, &ground) {
+    // A crowded cell is refused now, because the steps below compare each house with every house near it.
+    if let Some(fault) = crowded_cell(&plans, &footprints) {
         faults.push(fault);
         return Vec::new();
     }
-    lots::assign(&plans, kit.size, &mut ground);
+
+    // 2. Give the other houses free lots, and stand every house on the terrain.
+    lots::assign(&plans, kit.size, &mut footprints);
     if let Some(map) = terrain {
-        ground.footprints().for_each(|footprint| footprint.position.y = levelling::height(footprint, map));
+        for footprint in footprints.iter_mut() {
+            footprint.position.y = levelling::height(footprint, map);
+        }
     }
 
-    let surveyed =
-        parallel::with_faults(0..plans.len(), faults, |house, faults| survey(house, &plans, &ground, kit, faults));
-    let site = |(house, (plan, neighbours)): (usize, (Plan, Vec<Block>)), faults: &mut Vec<Fault>| {
-        let footprint = ground.footprint(house);
-        let Some(cell) = CellId::at(footprint.middle()) else {
-            let hint = format!("keep the middle of the house within {} m of 0 on x and z", 128.0 * CELL_SIZE);
-            let message = format!("{:?} is beyond the edge of the world", plan.name);
-            faults.push(Fault::new(Code::OutsideWorld, message, hint).at(&plan.position_source));
-            return None;
-        };
-        let frame = Frame::new((footprint.position - cell.origin()).as_vec3(), plan.rotation);
-        let blind = blind_edges(&plan, &neighbours, kit.size.square);
-        let site = Site {
-            plan,
-            position: footprint.position,
-            cell,
-            frame,
-            blind,
-            neighbours,
-            terrain: terrain.cloned(),
-            frontage: Frontage::default(),
-        };
-        levelling::check(&site, footprint.bounds, faults);
-        note_defaults(&site, faults);
-        check_blind_walls(&site, faults);
-        Some(site)
+    // 3. Find each house's neighbours, and make its site.
+    let neighbours = parallel::with_faults(0..plans.len(), faults, |house, faults| {
+        find_neighbours(house, &plans, &footprints, kit, faults)
+    });
+    let houses = plans.into_par_iter().zip(neighbours).enumerate();
+    let sites = parallel::with_faults(houses, faults, |(house, (plan, neighbours)), faults| {
+        make_site(plan, footprints.get(house), neighbours, kit, terrain, faults)
+    });
+    sites.into_iter().flatten().collect()
+}
+
+/// Makes and checks one house's site. Returns `None`, with a fault, for a house that is beyond the edge of the world.
+fn make_site(
+    plan: Plan,
+    footprint: &Footprint,
+    neighbours: Vec<Block>,
+    kit: &Kit,
+    terrain: Option<&HeightMap>,
+    faults: &mut Vec<Fault>,
+) -> Option<Site> {
+    let Some(cell) = CellId::at(footprint.middle()) else {
+        let hint = format!("keep the middle of the house within {} m of 0 on x and z", 128.0 * CELL_SIZE);
+        let message = format!("{:?} is beyond the edge of the world", plan.name);
+        faults.push(Fault::new(Code::OutsideWorld, message, hint).at(&plan.position_source));
+        return None;
     };
-    parallel::with_faults(plans.into_par_iter().zip(surveyed).enumerate(), faults, site).into_iter().flatten().collect()
+    let frame = Frame::new((footprint.position - cell.origin()).as_vec3(), plan.rotation);
+    let blind = blind_edges(&plan, &neighbours, kit.size.square);
+    let site = Site {
+        plan,
+        position: footprint.position,
+        cell,
+        frame,
+        blind,
+        neighbours,
+        terrain: terrain.cloned(),
+        frontage: Frontage::default(),
+    };
+    levelling::check(&site, footprint.bounds, faults);
+    note_defaults(&site, faults);
+    check_blind_walls(&site, faults);
+    Some(site)
 }
 
-/// Free lots are too far apart to crowd a cell.
-fn crowding(plans: &[Plan], ground: &Ground) -> Option<Fault> {
+/// A fault for the first cell that has too many houses. Only houses with a position are counted, since free lots are too
+/// far apart to crowd a cell.
+fn crowded_cell(plans: &[Plan], footprints: &Footprints) -> Option<Fault> {
     let mut counts = BTreeMap::<CellId, usize>::new();
-    plans.iter().enumerate().filter(|(_, plan)| plan.position.is_some()).find_map(|(house, plan)| {
-        let cell = CellId::at(ground.footprint(house).middle())?;
-        (*counts.entry(cell).and_modify(|count| *count += 1).or_insert(1) > MOST_HOUSES).then(|| {
+    for (house, plan) in plans.iter().enumerate().filter(|(_, plan)| plan.position.is_some()) {
+        let Some(cell) = CellId::at(footprints.get(house).middle()) else { continue };
+        let count = counts.entry(cell).or_default();
+        *count += 1;
+        if *count > MOST_HOUSES {
             let message = format!("cell {cell} has over {MOST_HOUSES} houses");
-            Fault::new(Code::CrowdedCell, message, "move houses to other cells; positions are in metres")
-                .at(&plan.position_source)
-        })
-    })
+            let hint = "move houses to other cells; positions are in metres";
+            return Some(Fault::new(Code::CrowdedCell, message, hint).at(&plan.position_source));
+        }
+    }
+    None
 }
 
-/// The blocks near a house. One that overlaps it is an error, and is left out so as not to cause more.
-fn survey(house: usize, plans: &[Plan], ground: &Ground, kit: &Kit, faults: &mut Vec<Fault>) -> Vec<Block> {
-    let (plan, own) = (&plans[house], ground.footprint(house));
+/// The blocks of the houses near this one, in its frame. A house that overlaps it is an error, and is left out so that it
+/// causes no further errors.
+fn find_neighbours(
+    house: usize,
+    plans: &[Plan],
+    footprints: &Footprints,
+    kit: &Kit,
+    faults: &mut Vec<Fault>,
+) -> Vec<Block> {
+    let plan = &plans[house];
+    let footprint = footprints.get(house);
+    let overlaps = |other: &Block| {
+        let shrunk: Vec<_> = other.outline.sides().iter().map(|side| side.plus(-TOUCHING as f32 - ON_PLANE)).collect();
+        footprint.blocks.iter().any(|block| !block.outline.within(&shrunk).is_empty())
+    };
     let mut neighbours = Vec::new();
-    for other in ground.near(own.bounds, NEIGHBOURHOOD).into_iter().filter(|&other| other != house) {
-        let blocks = ground.footprint(other).seen_from(own);
-        let overlaps = |block: &Block| {
-            let core: Vec<_> =
-                block.outline.sides().iter().map(|side| side.plus(-TOUCHING as f32 - ON_PLANE)).collect();
-            own.blocks.iter().any(|own| !own.outline.within(&core).is_empty())
-        };
+    for other in footprints.near(footprint.bounds, NEIGHBOUR_DISTANCE).into_iter().filter(|&other| other != house) {
+        let blocks = footprints.get(other).blocks_in_frame_of(footprint);
         if !blocks.iter().any(overlaps) {
             neighbours.extend(blocks);
         } else if other < house {
@@ -171,24 +201,27 @@ fn survey(house: usize, plans: &[Plan], ground: &Ground, kit: &Kit, faults: &mut
                 kit.size.square
             );
             faults.push(Fault::new(Code::HousesOverlap, message, hint).at(&plan.position_source));
-            // One is enough to act on, and a thousand houses on one spot would make half a million.
+            // One fault for each house is enough. A fault for each pair would make half a million from a thousand houses
+            // on one spot.
             break;
         }
     }
     neighbours
 }
 
+/// The outer walls of a plan that have one of the `neighbours` within [`BLIND_WITHIN`] in front of them.
 fn blind_edges(plan: &Plan, neighbours: &[Block], square: f32) -> BTreeSet<Edge> {
-    let extent = |outline: &Polygon| Extent::around(outline.0.iter().map(|own| own.as_dvec2())).grown(PROBE.into());
+    let extent =
+        |outline: &Polygon| Extent::around(outline.0.iter().map(|corner| corner.as_dvec2())).grown(PROBE.into());
     let regions: Vec<_> = neighbours.iter().map(|block| (extent(&block.outline), block.outline.sides())).collect();
     let is_blind = |edge: &Edge| {
-        // Narrower than the wall, so that the next house in a terrace does not blind the front.
+        // The strip in front of the wall is narrower than the wall, so that the next house in a terrace does not touch it.
         let half: Vec2 = edge.side.next().direction() * (square / 2.0 - PROBE);
         let middle = edge.middle() * square;
-        let yard =
-            Polygon::rectangle(middle - half, middle + half + edge.side.direction() * (BLIND_WITHIN + 10.0 * ON_PLANE));
-        let reach = extent(&yard);
-        regions.iter().any(|(extent, region)| extent.overlaps(reach) && !yard.within(region).is_empty())
+        let depth = edge.side.direction() * (BLIND_WITHIN + 10.0 * ON_PLANE);
+        let strip = Polygon::rectangle(middle - half, middle + half + depth);
+        let strip_extent = extent(&strip);
+        regions.iter().any(|(extent, region)| extent.overlaps(strip_extent) && !strip.within(region).is_empty())
     };
     (0..plan.massing.tallest()).flat_map(|storey| plan.massing.outer_edges(storey)).filter(is_blind).collect()
 }

@@ -1,4 +1,4 @@
-//! Which of a house's openings its navigation mesh leads through.
+//! Finds which of a house's openings its navigation mesh leads through.
 
 use std::collections::BTreeMap;
 
@@ -7,83 +7,114 @@ use glam::{Vec3, Vec3Swizzles};
 use crate::format::shapes::Aabb;
 use crate::format::sidecar::{RoomId, Walkway};
 use crate::stages::assemble::{Aperture, ApertureKind, Assembly};
+use crate::stages::layout::RoomIndex;
 
-/// Metres from an opening to an edge of the mesh that lies in it. Edges are rounded to a grain.
-const IN_OPENING: f32 = 0.05;
+/// How far outside a box a point of the mesh may be and still count as in it, in metres. The mesh's corners are rounded to
+/// a grid, so they do not lie exactly in an opening.
+const SNAP_TOLERANCE: f32 = 0.05;
 
-/// A part of one room's floor that is in one piece, named by its first tile.
+/// A connected part of one room's floor, named by the index of its first polygon.
 type Island = usize;
 
-/// The ways that the mesh does not cross from the main floor of one room to that of the other, or to the street. They are
-/// indices into the assembly's apertures. With none, every room is reached from every door.
+/// For each aperture that the mesh crosses, the pairs of islands that the mesh joins there.
+type Crossings = BTreeMap<usize, Vec<[Island; 2]>>;
+
+/// The openings that the body cannot pass, as indices into the assembly's apertures. The mesh must cross each opening from
+/// the main island of one room to that of the other, or to the street. If it crosses them all, then every room can be
+/// reached from every door.
 pub fn blocked(mesh: &Walkway, assembly: &Assembly) -> Vec<usize> {
     let islands = islands(mesh);
     let crossings = crossings(mesh, assembly, &islands);
-    let mut merits = BTreeMap::<Island, (usize, f32)>::new();
-    for (tile, &island) in islands.iter().enumerate().filter(|&(tile, _)| mesh.tiles[tile].door.is_none()) {
-        merits.entry(island).or_default().1 += bounds(mesh, tile).size().xz().element_product();
-    }
-    for island in crossings.values().flatten().flatten() {
-        merits.entry(*island).and_modify(|(ways, _)| *ways += 1);
-    }
-    // A room's main floor is the one with the most ways, and else the largest.
-    let mut by_merit = Vec::from_iter(merits);
-    by_merit.sort_by(|(_, a), (_, b)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-    let main: BTreeMap<RoomId, Island> =
-        by_merit.into_iter().map(|(island, _)| (mesh.tiles[island].room, island)).collect();
-    let leads_on = |way: &Aperture, island: Island| match mesh.tiles[island].room {
-        RoomId::OUTDOORS => way.path.last().is_some_and(|exit| {
-            let mut tiles = (0..islands.len()).filter(|&tile| islands[tile] == island);
-            tiles.any(|tile| covers(bounds(mesh, tile), *exit))
+    let main_islands = main_islands(mesh, &islands, &crossings);
+    let leads_on = |aperture: &Aperture, island: Island| match mesh.tiles[island].room {
+        RoomId::OUTDOORS => aperture.path.last().is_some_and(|exit| {
+            let mut polys = (0..islands.len()).filter(|&poly| islands[poly] == island);
+            polys.any(|poly| covers(poly_bounds(mesh, poly), *exit))
         }),
-        room => main.get(&room) == Some(&island),
+        room => main_islands.get(&room) == Some(&island),
     };
-    let is_crossed = |index: usize, way: &Aperture| {
-        crossings.get(&index).into_iter().flatten().any(|sides| sides.iter().all(|&island| leads_on(way, island)))
+    let is_crossed = |index: usize, aperture: &Aperture| {
+        let mut pairs = crossings.get(&index).into_iter().flatten();
+        pairs.any(|sides| sides.iter().all(|&island| leads_on(aperture, island)))
     };
-    let ways = assembly.apertures.iter().enumerate().filter(|(_, way)| way.kind != ApertureKind::Window);
-    ways.filter(|&(index, way)| !is_crossed(index, way)).map(|(index, _)| index).collect()
+    walkable_apertures(assembly)
+        .filter(|&(index, aperture)| !is_crossed(index, aperture))
+        .map(|(index, _)| index)
+        .collect()
 }
 
-pub fn bounds(mesh: &Walkway, tile: usize) -> Aabb {
-    Aabb::around(mesh.edges(tile).map(|([corner, _], _)| corner))
+pub fn poly_bounds(mesh: &Walkway, poly: usize) -> Aabb {
+    Aabb::around(mesh.edges(poly).map(|([corner, _], _)| corner))
 }
 
-/// Seen from above.
+/// The apertures that a body is meant to pass, which is all but the windows, each with its index.
+fn walkable_apertures<'a>(assembly: &'a Assembly) -> impl Iterator<Item = (usize, &'a Aperture)> {
+    assembly.apertures.iter().enumerate().filter(|(_, aperture)| aperture.kind != ApertureKind::Window)
+}
+
+/// Whether a point is in a box, when both are seen from above.
 fn covers(bounds: Aabb, point: Vec3) -> bool {
-    bounds.grown(IN_OPENING).contains(point.with_y(bounds.min.y))
+    bounds.grown(SNAP_TOLERANCE).contains(point.with_y(bounds.min.y))
 }
 
-/// For each tile.
+/// The island that each polygon belongs to.
 fn islands(mesh: &Walkway) -> Vec<Island> {
     let mut islands = vec![None; mesh.tiles.len()];
     for first in 0..mesh.tiles.len() {
         let mut pending = vec![first];
-        while let Some(tile) = pending.pop() {
-            if islands[tile].is_none() && mesh.tiles[tile].room == mesh.tiles[first].room {
-                islands[tile] = Some(first);
-                pending.extend(mesh.edges(tile).filter_map(|(_, beyond)| beyond));
+        while let Some(poly) = pending.pop() {
+            if islands[poly].is_none() && mesh.tiles[poly].room == mesh.tiles[first].room {
+                islands[poly] = Some(first);
+                pending.extend(mesh.edges(poly).filter_map(|(_, neighbour)| neighbour));
             }
         }
     }
     islands.into_iter().flatten().collect()
 }
 
-/// For each aperture that the mesh crosses, the pairs of islands that it joins there.
-fn crossings(mesh: &Walkway, assembly: &Assembly, islands: &[Island]) -> BTreeMap<usize, Vec<[Island; 2]>> {
-    let mut between = BTreeMap::<[RoomId; 2], Vec<usize>>::new();
-    for (index, way) in assembly.apertures.iter().enumerate().filter(|(_, way)| way.kind != ApertureKind::Window) {
-        let rooms =
-            [Some(way.from), way.to].map(|room| room.map_or(RoomId::OUTDOORS, |room| RoomId::from_index(room.0)));
-        between.entry(rooms).or_default().push(index);
+/// Each room's main island, which is the one with the most crossings. A tie goes to the larger island.
+fn main_islands(mesh: &Walkway, islands: &[Island], crossings: &Crossings) -> BTreeMap<RoomId, Island> {
+    #[derive(Default)]
+    struct Score {
+        crossings: usize,
+        area: f32,
     }
-    let mut crossings = BTreeMap::<usize, Vec<[Island; 2]>>::new();
-    for tile in 0..mesh.tiles.len() {
-        for ([from, to], beyond) in mesh.edges(tile).filter_map(|(edge, beyond)| Some((edge, beyond?))) {
-            let ways = between.get(&[tile, beyond].map(|side| mesh.tiles[side].room)).into_iter().flatten();
-            for &way in ways.filter(|&&way| covers(assembly.apertures[way].bounds, from.midpoint(to))) {
-                let (known, sides) = (crossings.entry(way).or_default(), [islands[tile], islands[beyond]]);
-                known.extend((!known.contains(&sides)).then_some(sides));
+
+    let mut scores = BTreeMap::<Island, Score>::new();
+    for (poly, &island) in islands.iter().enumerate().filter(|&(poly, _)| mesh.tiles[poly].door.is_none()) {
+        scores.entry(island).or_default().area += poly_bounds(mesh, poly).size().xz().element_product();
+    }
+    for island in crossings.values().flatten().flatten() {
+        if let Some(score) = scores.get_mut(island) {
+            score.crossings += 1;
+        }
+    }
+    // The best island of each room comes last, and so replaces the others in the map.
+    let mut ranked = Vec::from_iter(scores);
+    ranked.sort_by(|(_, a), (_, b)| a.crossings.cmp(&b.crossings).then(a.area.total_cmp(&b.area)));
+    ranked.into_iter().map(|(island, _)| (mesh.tiles[island].room, island)).collect()
+}
+
+fn crossings(mesh: &Walkway, assembly: &Assembly, islands: &[Island]) -> Crossings {
+    let room_id = |room: RoomIndex| RoomId::from_index(room.0);
+    let mut apertures_between = BTreeMap::<[RoomId; 2], Vec<usize>>::new();
+    for (index, aperture) in walkable_apertures(assembly) {
+        let rooms = [room_id(aperture.from), aperture.to.map_or(RoomId::OUTDOORS, room_id)];
+        apertures_between.entry(rooms).or_default().push(index);
+    }
+    let mut crossings = Crossings::new();
+    for poly in 0..mesh.tiles.len() {
+        for ([from, to], neighbour) in mesh.edges(poly) {
+            let Some(neighbour) = neighbour else { continue };
+            let rooms = [mesh.tiles[poly].room, mesh.tiles[neighbour].room];
+            let sides = [islands[poly], islands[neighbour]];
+            for &aperture in apertures_between.get(&rooms).into_iter().flatten() {
+                if covers(assembly.apertures[aperture].bounds, from.midpoint(to)) {
+                    let known = crossings.entry(aperture).or_default();
+                    if !known.contains(&sides) {
+                        known.push(sides);
+                    }
+                }
             }
         }
     }

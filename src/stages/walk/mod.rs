@@ -1,11 +1,11 @@
 //! Proves that the body can walk from each street door to every room, and revises the layout until it can.
 //!
-//! A layout knows no kit, so only the assembled collision shows whether the body fits. The proof is the navigation mesh:
-//! every opening must be crossed by it, and every leaf must leave room to back away. A house that passes at once, as
-//! nearly all do, is never changed. The ground outside is [`crate::stages::site`]'s to prove.
+//! A layout knows nothing of the kit, so only the assembled collision boxes show whether the body fits. The proof is the
+//! navigation mesh: it must cross every opening, and every door must leave the body room to back away from its leaf. A
+//! house that passes at once, as nearly all do, is never changed. [`crate::stages::site`] proves the ground outside.
 
 mod crossings;
-mod findings;
+mod faults;
 mod navmesh;
 mod stands;
 mod stitch;
@@ -18,144 +18,168 @@ use crate::stages::assemble::{Aperture, ApertureKind, Assembly, assemble};
 use crate::stages::layout::{self, Avoided, Boundary, Brief, Layout};
 use crate::stages::site::Site;
 use crate::support::fault::Fault;
-use navmesh::Mesher;
-use stitch::Slab;
+use navmesh::NavmeshBuilder;
+use stitch::FloorRect;
 
-/// Other layouts that are tried for one house.
-const MOST_LAYOUTS: usize = 40;
+/// The most layouts that are tried for one house after its first has failed.
+const MAX_LAYOUTS: usize = 40;
 
-/// One house as it will be baked.
+/// A house that has been assembled and walked, and is ready to bake.
 pub struct WalkedHouse<'k> {
     pub layout: Layout,
-    /// Whether that differs from the layout that was given.
+    /// Whether `layout` differs from the layout that the house started with.
     pub is_revised: bool,
     pub assembly: Assembly<'k>,
-    /// It counts rooms and doors from the house's first.
+    /// The navigation mesh. Its room and door indices start at 0 for this house.
     pub navmesh: Walkway,
 }
 
-/// All that a house is built from, but for its layout.
+/// Everything that is needed to assemble and walk a house, apart from its layout.
 #[derive(Clone, Copy)]
+// RENAME: HouseBuilder
 pub struct Builder<'a, 'k> {
     pub site: &'a Site,
     pub kit: &'k Kit,
     pub body: Shape,
 }
 
-/// One layout, assembled and tried.
-struct Trial<'k> {
+/// The result of assembling and walking one layout.
+struct Attempt<'k> {
     layout: Layout,
     is_revised: bool,
     assembly: Assembly<'k>,
     faults: Vec<Fault>,
-    slabs: Vec<Slab>,
-    /// Of all the slabs, reached or not.
+    /// All the floor where the body fits, whether or not it can get there.
+    rects: Vec<FloorRect>,
+    /// The navigation mesh of all the `rects`, including those that cannot be reached.
     mesh: Walkway,
-    /// The openings that the body cannot pass, as indices into the assembly's.
+    /// The openings that the body cannot pass, as indices into the assembly's apertures.
     blocked: Vec<usize>,
-    /// The doorways whose leaves can trap the body, as indices into the assembly's openings.
+    /// The doorways whose leaves can trap the body, as indices into the assembly's apertures.
     trapping: Vec<usize>,
 }
 
-impl Trial<'_> {
+impl Attempt<'_> {
     fn failures(&self) -> impl Iterator<Item = &Aperture> {
         self.blocked.iter().chain(&self.trapping).map(|&index| &self.assembly.apertures[index])
+    }
+
+    fn is_walkable(&self) -> bool {
+        self.failures().next().is_none()
     }
 }
 
 impl<'k> Builder<'_, 'k> {
-    /// Another layout may have up to `spare_rooms` more. If none can be walked, the faults are those of the first.
+    /// Assembles and walks the house, and tries other layouts if it cannot be walked. Those may have up to `spare_rooms`
+    /// more rooms. If none can be walked, the house keeps its first layout, and the faults are about that one.
     pub fn build(self, layout: Layout, spare_rooms: usize) -> (WalkedHouse<'k>, Vec<Fault>) {
         let first = self.try_layout(layout);
-        let mut trial = self.other_layout(&first, first.layout.rooms.len() + spare_rooms).unwrap_or(first);
-        trial.faults.extend(findings::fault(self, &trial));
-        let Trial { layout, is_revised, mut assembly, faults, slabs, mesh, .. } = trial;
-        let navmesh = stitch::without_pockets(slabs, mesh);
+        let mut attempt = self.find_other_layout(&first, first.layout.rooms.len() + spare_rooms).unwrap_or(first);
+        attempt.faults.extend(faults::no_path(self, &attempt));
+        let Attempt { layout, is_revised, mut assembly, faults, rects, mesh, .. } = attempt;
+        let navmesh = stitch::without_unreachable(rects, mesh);
         stands::move_onto(&navmesh, &mut assembly);
         (WalkedHouse { layout, is_revised, assembly, navmesh }, faults)
     }
 
-    /// Why the house cannot be walked in this layout or any other with its doors, if it cannot. It is tried alone on level
-    /// ground, and without furniture, which keeps out of the way by itself.
+    /// Returns a fault if the house cannot be walked in this layout or in any other with the same street doors. The house
+    /// is tried on level ground and without furniture, since furniture is only ever placed where it leaves a way past.
+    // RENAME: walking_fault
     pub fn rehearse(self, layout: Layout) -> Option<Fault> {
         let mut site = Site { terrain: None, ..self.site.clone() };
         site.plan.inside.is_furnished = false;
         let builder = Builder { site: &site, ..self };
         let first = builder.try_layout(layout);
-        builder.other_layout(&first, RoomId::MOST).is_none().then(|| findings::fault(builder, &first))?
+        match builder.find_other_layout(&first, RoomId::MOST) {
+            Some(_) => None,
+            None => faults::no_path(builder, &first),
+        }
     }
 
-    /// It keeps the rooms, and changes only how the inner doors hang and whether they are doors.
-    fn try_layout(self, mut layout: Layout) -> Trial<'k> {
+    /// Assembles and walks one layout. It may rehang doors or turn inner doors into passages, but it keeps the rooms.
+    fn try_layout(self, mut layout: Layout) -> Attempt<'k> {
+        let Self { site, kit, body } = self;
         let mut is_revised = false;
         loop {
-            let (assembly, faults) = assemble(self.site, &layout, self.kit, self.body);
-            let mesher =
-                Mesher { site: self.site, layout: &layout, assembly: &assembly, size: self.kit.size, body: self.body };
-            let (slabs, exits) = mesher.slabs();
-            let mesh = stitch::stitch(&slabs, exits);
+            let (assembly, faults) = assemble(site, &layout, kit, body);
+            let navmesh = NavmeshBuilder { site, layout: &layout, assembly: &assembly, size: kit.size, body };
+            let (rects, exits) = navmesh.floor_rects();
+            let mesh = stitch::stitch(&rects, exits);
             let blocked = crossings::blocked(&mesh, &assembly);
             let trapping = swings::trapping(self, &assembly);
-            if !self.open_up(&mut layout, &assembly, &blocked)
-                && !swings::rehang(self, &mut layout, &assembly, &trapping)
-            {
+            let has_changed = self.widen_doors(&mut layout, &assembly, &blocked)
+                || swings::rehang(self, &mut layout, &assembly, &trapping);
+            if !has_changed {
                 let trapping = swings::without_retreat(self, &assembly, &trapping);
-                return Trial { layout, is_revised, assembly, faults, slabs, mesh, blocked, trapping };
+                return Attempt { layout, is_revised, assembly, faults, rects, mesh, blocked, trapping };
             }
             is_revised = true;
         }
     }
 
-    /// Makes passages, which are wider, of the inner doors that the body cannot pass. Whether there were any.
-    fn open_up(self, layout: &mut Layout, assembly: &Assembly, blocked: &[usize]) -> bool {
-        let openings = blocked.iter().map(|&index| &assembly.apertures[index]);
-        let doors = openings.filter(|way| matches!(way.kind, ApertureKind::Doorway(_)) && self.is_chosen(way));
-        let edges = doors.filter_map(|door| Some((door.at.storey, door.at.as_edge()?)));
-        edges.map(|(storey, edge)| layout.set(storey, edge, Boundary::Passage)).count() > 0
+    /// Turns the `blocked` inner doors into passages, which are wider. Returns whether it changed any.
+    fn widen_doors(self, layout: &mut Layout, assembly: &Assembly, blocked: &[usize]) -> bool {
+        let mut has_changed = false;
+        for aperture in blocked.iter().map(|&index| &assembly.apertures[index]) {
+            if matches!(aperture.kind, ApertureKind::Doorway(_))
+                && self.may_change(aperture)
+                && let Some(edge) = aperture.at.as_edge()
+            {
+                layout.set(aperture.at.storey, edge, Boundary::Passage);
+                has_changed = true;
+            }
+        }
+        has_changed
     }
 
-    /// Whether an opening is one between two rooms that the plan does not pin.
-    fn is_chosen(self, way: &Aperture) -> bool {
-        way.to.is_some()
-            && way.at.as_edge().is_some_and(|edge| self.site.plan.inside.pin(way.at.storey, edge).is_none())
+    /// Whether housegen may change an opening: it must be in a wall between two rooms, and the plan must not pin it.
+    fn may_change(self, aperture: &Aperture) -> bool {
+        let is_unpinned = |edge| self.site.plan.inside.pin(aperture.at.storey, edge).is_none();
+        aperture.to.is_some() && aperture.at.as_edge().is_some_and(is_unpinned)
     }
 
-    /// Links the rooms by other openings than those that failed. When that leaves none, it moves the stair.
-    fn other_layout(self, first: &Trial<'k>, most_rooms: usize) -> Option<Trial<'k>> {
-        // No layout makes a street door or a flight any larger.
-        let is_hopeless = |way: &Aperture| {
-            (way.to.is_none() || way.kind == ApertureKind::StairWell) && findings::is_too_small(way, self.body)
+    /// Searches for a layout that can be walked, if the `first` cannot. It links the rooms by other openings than those
+    /// that failed, and moves a stair when no such links are left. Returns `None` if there is no need or no such layout.
+    fn find_other_layout(self, first: &Attempt<'k>, max_rooms: usize) -> Option<Attempt<'k>> {
+        // A street door and a stair have the same size in every layout.
+        let is_hopeless = |aperture: &Aperture| {
+            let has_fixed_size = aperture.to.is_none() || aperture.kind == ApertureKind::StairWell;
+            has_fixed_size && faults::is_too_small(aperture, self.body)
         };
-        if first.failures().next().is_none() || first.failures().any(is_hopeless) {
+        if first.is_walkable() || first.failures().any(is_hopeless) {
             return None;
         }
         let brief = Brief::new(&self.site.plan, &self.site.blind, self.kit.scale());
         let door = first.layout.street_doors.first().copied();
-        let (mut avoided, mut last) = (Avoided::default(), None::<Trial>);
-        for _ in 0..MOST_LAYOUTS {
+        let arrange = |avoided: &Avoided| {
+            let layout = layout::arrange(Brief { door, avoided, ..brief }, &mut Vec::new());
+            layout.filter(|layout| layout.rooms.len() <= max_rooms)
+        };
+        let changeable_link = |aperture: &Aperture| {
+            let edge = aperture.at.as_edge()?;
+            self.may_change(aperture).then(|| (aperture.at.storey, edge.shared()))
+        };
+        let mut avoided = Avoided::default();
+        let mut last: Option<Attempt> = None;
+        for _ in 0..MAX_LAYOUTS {
             let failed = last.as_ref().unwrap_or(first);
-            let arrange = |avoided: &Avoided| {
-                let layout = layout::arrange(Brief { door, avoided, ..brief }, &mut Vec::new());
-                layout.filter(|layout| layout.rooms.len() <= most_rooms)
-            };
-            let ways = failed
-                .failures()
-                .map(|way| Some((way.at.storey, way.at.as_edge()?.shared())).filter(|_| self.is_chosen(way)));
-            let relinked = ways.collect::<Option<Vec<_>>>().and_then(|ways| {
-                avoided.ways.extend(ways);
-                arrange(&avoided)
-            });
-            let layout = relinked.or_else(|| {
-                let near = failed.failures().next()?.at.square;
-                avoided.stairs.push(*failed.layout.stairs.iter().min_by_key(|stair| stair.steps_from(near))?);
-                avoided.ways.clear();
-                arrange(&avoided)
-            })?;
-            let trial = Trial { is_revised: true, ..self.try_layout(layout) };
-            if trial.failures().next().is_none() {
-                return Some(trial);
+            let mut layout = None;
+            if let Some(links) = failed.failures().map(changeable_link).collect::<Option<Vec<_>>>() {
+                avoided.ways.extend(links);
+                layout = arrange(&avoided);
             }
-            last = Some(trial);
+            if layout.is_none() {
+                // Other links cannot help, so the stair that is nearest to the failure must move.
+                let square = failed.failures().next()?.at.square;
+                avoided.stairs.push(*failed.layout.stairs.iter().min_by_key(|stair| stair.steps_from(square))?);
+                avoided.ways.clear();
+                layout = arrange(&avoided);
+            }
+            let attempt = Attempt { is_revised: true, ..self.try_layout(layout?) };
+            if attempt.is_walkable() {
+                return Some(attempt);
+            }
+            last = Some(attempt);
         }
         None
     }

@@ -1,13 +1,14 @@
-//! The navigation mesh, derived exactly: each room's floor, less every solid grown by the body's radius.
+//! Finds the floor that the navigation mesh covers: each room's floor, less every solid grown by the body's radius. It is
+//! computed from the boxes themselves, with no voxels.
 //!
-//! Walls lie along the axes of a house's own frame, so the floor comes out as rectangles. A corner is grown square,
-//! which errs toward keeping clear.
+//! Walls lie along the axes of a house's frame, so the floor comes out as rectangles. A solid's corners stay square when
+//! it is grown, which errs toward keeping the body clear of it.
 
 use std::collections::BTreeMap;
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::stitch::Slab;
+use super::stitch::FloorRect;
 use crate::format::shapes::Aabb;
 use crate::format::sidecar::RoomId;
 use crate::input::kit::Dimensions;
@@ -18,17 +19,19 @@ use crate::stages::site::Site;
 use crate::support::geometry::{Patch, Region, metres, millimetres};
 use crate::support::grid::{self, Square, Storey};
 
-// All in metres.
-/// Kept from solids, beyond the radius.
+/// The gap that is kept between the body and any solid, in metres.
 pub const CLEARANCE: f32 = 0.015;
-/// Kept from a flight's sides besides, if it is wide. A character that cuts a corner would catch on the rail's foot.
+/// The further gap that is kept at each side of a flight that is wide enough, in metres. Without it, a character that
+/// cuts the corner would catch on the foot of the rail.
 const FLIGHT_SHOULDER: f32 = 0.1;
-/// A door's tiles reach this far from the grid line: less than any wall and body do, so none is walked past.
-const THRESHOLD: f32 = 0.05;
-/// A doorstep reaches this far past the point that it leads to.
+/// How far a doorway's polygons reach to each side of the grid line, in metres. It is less than the body's distance from
+/// any wall, so a path along the wall never enters them.
+const THRESHOLD_DEPTH: f32 = 0.05;
+/// How far the mesh outside a street door reaches past the door's exit point, in metres.
 const BEYOND_EXIT: f32 = 0.1;
 
-pub struct Mesher<'a> {
+/// Finds the rectangles of floor in one assembled house.
+pub struct NavmeshBuilder<'a> {
     pub site: &'a Site,
     pub layout: &'a Layout,
     pub assembly: &'a Assembly<'a>,
@@ -36,144 +39,155 @@ pub struct Mesher<'a> {
     pub body: Shape,
 }
 
-impl Mesher<'_> {
+impl NavmeshBuilder<'_> {
+    /// The least distance from the middle of the body to any solid, in metres.
     fn margin(&self) -> f32 {
         self.body.radius() as f32 + CLEARANCE
     }
 
-    /// All the floor where the body fits, whether it can get there or not, and the exits to the street.
-    pub fn slabs(&self) -> (Vec<Slab>, Vec<Vec3>) {
-        let Self { layout, assembly, .. } = *self;
-        let (mut slabs, mut exits) = (Vec::new(), Vec::new());
-        let obstacles: BTreeMap<Storey, Vec<Patch>> = layout
-            .floors
-            .keys()
-            .map(|&storey| (storey, assembly.obstacles(self.size.floor_height(storey), self.body)))
-            .collect();
+    /// All the floor where the body fits, whether or not it can get there. Also returns the exits, which are the points on
+    /// the ground outside the street doors.
+    pub fn floor_rects(&self) -> (Vec<FloorRect>, Vec<Vec3>) {
+        let Self { layout, assembly, size, body, .. } = *self;
+        let mut rects = Vec::new();
+        let mut exits = Vec::new();
+        let obstacles: BTreeMap<Storey, Vec<Patch>> =
+            layout.floors.keys().map(|&storey| (storey, assembly.obstacles(size.floor_height(storey), body))).collect();
         for (&storey, obstacles) in &obstacles {
-            let ramps = assembly.ramps.iter().filter(|ramp| ramp.joins(storey));
-            let wells =
-                ramps.map(|ramp| ramp.well.snapped().grown(ramp.climbs.next().direction().abs() * self.margin()));
-            let solids = obstacles.iter().map(|own| own.grown(Vec2::splat(self.margin())));
-            let blocked: Vec<Patch> = solids.chain(wells).map(Patch::coarsened).collect();
+            let floor_height = size.floor_height(storey);
+            let blocked = self.blocked_floor(storey, obstacles);
             for (index, room) in layout.rooms.iter().enumerate().filter(|(_, room)| room.storey == storey) {
-                let (index, floor) = (RoomIndex(index), self.size.floor_height(storey));
-                let patches =
-                    grid::rectangles(&room.squares).into_iter().map(|rect| rect.patch(self.size.square).snapped());
+                let index = RoomIndex(index);
+                let patches = grid::rectangles(&room.squares).into_iter().map(|rect| rect.patch(size.square).snapped());
                 let free = Region(patches.collect()).without(blocked.iter().copied());
-                let ways = || assembly.apertures.iter().filter(|own| own.from == index || own.to == Some(index));
-                slabs.extend(self.cut(free, ways(), RoomId::from_index(index.0), storey, |_| floor));
-                for way in ways().filter(|own| own.to.is_none()) {
-                    let is_outside = |point: &Vec3| (point - way.bounds.center()).dot(way.normal) > 0.0;
-                    let down: Vec<Vec3> = way.path.iter().copied().filter(is_outside).collect();
-                    slabs.extend(match down[..] {
+                let is_of_room = |aperture: &&Aperture| aperture.from == index || aperture.to == Some(index);
+                let apertures = || assembly.apertures.iter().filter(is_of_room);
+                rects.extend(into_rects(free, apertures(), RoomId::from_index(index.0), storey, |_| floor_height));
+                for aperture in apertures().filter(|aperture| aperture.to.is_none()) {
+                    let is_outside = |point: &Vec3| (point - aperture.bounds.center()).dot(aperture.normal) > 0.0;
+                    let outside_path: Vec<Vec3> = aperture.path.iter().copied().filter(is_outside).collect();
+                    rects.extend(match outside_path[..] {
                         [] => continue,
-                        [exit] => self.doorstep(way, exit, BEYOND_EXIT, &blocked),
-                        _ => self.steps(way, &down, &blocked),
+                        [exit] => self.doorstep(aperture, exit, BEYOND_EXIT, &blocked),
+                        _ => self.outdoor_steps(aperture, &outside_path, &blocked),
                     });
-                    exits.extend(down.last());
+                    exits.extend(outside_path.last());
                 }
             }
         }
-        slabs.extend(assembly.ramps.iter().filter_map(|ramp| self.flight(ramp, &obstacles)));
-        (slabs, exits)
+        rects.extend(assembly.ramps.iter().filter_map(|ramp| self.indoor_flight(ramp, &obstacles)));
+        (rects, exits)
     }
 
-    /// From a street door down to the ground.
-    fn doorstep(&self, way: &Aperture, exit: Vec3, beyond: f32, blocked: &[Patch]) -> Vec<Slab> {
-        let (sill, Aabb { min, max }) = (way.bounds.center(), way.bounds);
-        let depth = (exit - sill).dot(way.normal) + beyond;
-        let patch =
-            Patch::from(way.bounds.union(Aabb::new(min + way.normal * depth, max + way.normal * depth))).snapped();
+    /// The parts of a storey's level floor where the middle of the body cannot be: near an obstacle, or in a stair well.
+    fn blocked_floor(&self, storey: Storey, obstacles: &[Patch]) -> Vec<Patch> {
+        let solids = obstacles.iter().map(|obstacle| obstacle.grown(Vec2::splat(self.margin())));
+        let ramps = self.assembly.ramps.iter().filter(|ramp| ramp.joins(storey));
+        let wells = ramps.map(|ramp| ramp.well.snapped().grown(ramp.climbs.next().direction().abs() * self.margin()));
+        solids.chain(wells).map(Patch::coarsened).collect()
+    }
+
+    /// The floor that slopes from a street door down to `exit`, and reaches `beyond` metres past it.
+    fn doorstep(&self, door: &Aperture, exit: Vec3, beyond: f32, blocked: &[Patch]) -> Vec<FloorRect> {
+        let Aperture { bounds, normal, .. } = *door;
+        let sill = bounds.center();
+        let depth = (exit - sill).dot(normal) + beyond;
+        let far_end = Aabb::new(bounds.min + normal * depth, bounds.max + normal * depth);
+        let patch = Patch::from(bounds.union(far_end)).snapped();
         let height = |point: Vec2| {
-            let share = (point - sill.xz()).dot(way.normal.xz()) / depth;
+            let share = (point - sill.xz()).dot(normal.xz()) / depth;
             self.size.plinth * (1.0 - share) + exit.y * share
         };
-        self.cut(Region(vec![patch]).without(blocked.iter().copied()), [way].into_iter(), RoomId::OUTDOORS, 0, height)
+        into_rects(Region(vec![patch]).without(blocked.iter().copied()), [door], RoomId::OUTDOORS, 0, height)
     }
 
-    /// A lane from a street door over its landing, which is the first of the points, and along the others.
-    fn steps(&self, way: &Aperture, down: &[Vec3], blocked: &[Patch]) -> Vec<Slab> {
-        let flight = way.at.as_edge().and_then(|door| self.site.frontage.approaches.get(&door)?.flight);
-        let half = flight.map_or(0.0, |flight| flight.lane()) - self.margin();
-        let (landing, last) = (down[0], down[down.len() - 1]);
-        let Some(onward) = (last - landing).with_y(0.0).try_normalize().filter(|_| half > CLEARANCE) else {
+    /// A lane from a street door over its landing and down its steps. `path` starts at the middle of the landing, and ends
+    /// on the ground.
+    fn outdoor_steps(&self, door: &Aperture, path: &[Vec3], blocked: &[Patch]) -> Vec<FloorRect> {
+        let flight = door.at.as_edge().and_then(|edge| self.site.frontage.approaches.get(&edge)?.flight);
+        let half_width = flight.map_or(0.0, |flight| flight.clear_half_width()) - self.margin();
+        let landing = path[0];
+        let exit = path[path.len() - 1];
+        let Some(forward) = (exit - landing).with_y(0.0).try_normalize().filter(|_| half_width > CLEARANCE) else {
             return Vec::new();
         };
-        let mut stations = [&[landing - onward * half, landing + onward * half], &down[1..]].concat();
-        stations.push(last + onward * BEYOND_EXIT);
-        let aside = onward.xz().perp() * half;
-        let lane = stations.array_windows().flat_map(|&[from, to]| {
+        let mut centre_line = vec![landing - forward * half_width, landing + forward * half_width];
+        centre_line.extend(&path[1..]);
+        centre_line.push(exit + forward * BEYOND_EXIT);
+
+        let mut rects = self.doorstep(door, landing, -half_width, blocked);
+        let aside = forward.xz().perp() * half_width;
+        for &[from, to] in centre_line.array_windows() {
             let patch = Patch::between(from.xz() - aside, to.xz() + aside).snapped();
-            let height = move |point: Vec2| if (point - patch.middle()).dot(onward.xz()) < 0.0 { from.y } else { to.y };
-            self.cut(Region(vec![patch]), [].into_iter(), RoomId::OUTDOORS, 0, height)
-        });
-        self.doorstep(way, landing, -half, blocked).into_iter().chain(lane).collect()
-    }
-
-    /// With slabs of their own for the doorways.
-    fn cut<'w>(
-        &self,
-        mut free: Region,
-        ways: impl Iterator<Item = &'w Aperture>,
-        room: RoomId,
-        storey: Storey,
-        height: impl Fn(Vec2) -> f32,
-    ) -> Vec<Slab> {
-        let mut parts = Vec::new();
-        for way in ways {
-            let ApertureKind::Doorway(door) = way.kind else { continue };
-            let threshold = Patch::from(way.bounds).snapped().grown(way.normal.xz().abs() * THRESHOLD);
-            parts.push((free.within(threshold), Some(door as u32)));
-            free.cut_out(threshold);
+            let height = |point: Vec2| if (point - patch.middle()).dot(forward.xz()) < 0.0 { from.y } else { to.y };
+            rects.extend(into_rects(Region(vec![patch]), [], RoomId::OUTDOORS, 0, height));
         }
-        let patches = parts
-            .into_iter()
-            .chain([(free, None)])
-            .flat_map(|(region, door)| region.tidied().0.into_iter().map(move |patch| (patch, door)));
-        let slab = |(patch, door): (Patch, _)| Slab {
-            patch,
-            storeys: [storey; 4],
-            heights: patch.corners().map(|own| height(metres(own))),
-            room,
-            door,
-        };
-        patches.map(slab).collect()
+        rects
     }
 
-    /// The widest lane that runs its whole length, clear of whatever is beside it on either floor.
-    fn flight(&self, ramp: &Ramp, obstacles: &BTreeMap<Storey, Vec<Patch>>) -> Option<Slab> {
-        let (along, across) = (ramp.climbs.direction(), ramp.climbs.next().direction().abs());
-        let inner = ramp.well.grown(across * self.margin() - along.abs() * CLEARANCE);
-        // What stands on the upper floor is far over a body that is near the foot.
+    /// The widest lane that runs the whole length of a flight, and is clear of the obstacles beside it on both storeys.
+    fn indoor_flight(&self, ramp: &Ramp, obstacles: &BTreeMap<Storey, Vec<Patch>>) -> Option<FloorRect> {
+        let along = ramp.climbs.direction();
+        let across = ramp.climbs.next().direction().abs();
+        let whole = ramp.well.grown(across * self.margin() - along.abs() * CLEARANCE);
+        // The upper storey's obstacles are far above a body on the lowest quarter of the flight, and do not count there.
         let upper = Patch::between(
-            inner.middle() - inner.size() * (along / 4.0 + across / 2.0),
-            inner.middle() + inner.size() * (along + across) / 2.0,
+            whole.middle() - whole.size() * (along / 4.0 + across / 2.0),
+            whole.middle() + whole.size() * (along + across) / 2.0,
         );
-        let beside = [(ramp.storey, inner), (ramp.storey + 1, upper)].into_iter();
-        let beside = beside.flat_map(|(storey, lane)| obstacles[&storey].iter().filter(move |own| own.overlaps(lane)));
-        let free = Region(vec![ramp.well.snapped()])
-            .without(beside.map(|own| own.grown(across * self.margin() + along.abs() * ramp.well.size()).coarsened()));
-        let patch = free.tidied().0.into_iter().max_by_key(|patch| millimetres(patch.size() * across).max_element())?;
-        let shoulder = (patch.size().dot(across) / 4.0).min(FLIGHT_SHOULDER);
-        let narrowed = patch.grown(across * -shoulder).snapped();
-        let patch = narrowed.within(patch).unwrap_or(patch);
-        let storeys =
-            patch.corners().map(|own| ramp.storey + Storey::from((metres(own) - patch.middle()).dot(along) > 0.0));
+        let beside = [(ramp.storey, whole), (ramp.storey + 1, upper)]
+            .into_iter()
+            .flat_map(|(storey, area)| obstacles[&storey].iter().filter(move |obstacle| obstacle.overlaps(area)));
+        // Each obstacle is stretched along the whole flight, so that what remains is straight lanes.
+        let growth = across * self.margin() + along.abs() * ramp.well.size();
+        let free = Region(vec![ramp.well.snapped()]).without(beside.map(|obstacle| obstacle.grown(growth).coarsened()));
+        let widest = free.tidied().0.into_iter().max_by_key(|lane| millimetres(lane.size() * across).max_element())?;
+        let shoulder = (widest.size().dot(across) / 4.0).min(FLIGHT_SHOULDER);
+        let patch = widest.grown(across * -shoulder).snapped().within(widest).unwrap_or(widest);
+
+        let is_at_top = |corner: IVec2| (metres(corner) - patch.middle()).dot(along) > 0.0;
+        let storeys = patch.corners().map(|corner| ramp.storey + Storey::from(is_at_top(corner)));
         let room = self.layout.room_at(ramp.storey, Square::under(patch.middle() / self.size.square))?;
-        let slab = Slab {
+        let rect = FloorRect {
             patch,
             storeys,
-            heights: storeys.map(|own| self.size.floor_height(own)),
+            heights: storeys.map(|storey| self.size.floor_height(storey)),
             room: RoomId::from_index(room.0),
             door: None,
         };
-        self.has_headroom().then_some(slab)
+        self.has_stair_headroom().then_some(rect)
     }
 
-    /// Between one flight and the next.
-    fn has_headroom(&self) -> bool {
-        let mut wells = self.assembly.apertures.iter().filter(|own| own.kind == ApertureKind::StairWell);
+    /// Whether the body fits between each flight and the flight above it.
+    fn has_stair_headroom(&self) -> bool {
+        let mut wells = self.assembly.apertures.iter().filter(|aperture| aperture.kind == ApertureKind::StairWell);
         wells.all(|well| self.body.height() as f32 + CLEARANCE <= well.gate.y)
     }
+}
+
+/// Cuts a region of free floor into rectangles. The threshold of each doorway among `apertures` gets separate rectangles,
+/// which are marked with its door.
+fn into_rects<'a>(
+    mut free: Region,
+    apertures: impl IntoIterator<Item = &'a Aperture>,
+    room: RoomId,
+    storey: Storey,
+    height: impl Fn(Vec2) -> f32,
+) -> Vec<FloorRect> {
+    let mut regions = Vec::new();
+    for aperture in apertures {
+        let ApertureKind::Doorway(door) = aperture.kind else { continue };
+        let threshold = Patch::from(aperture.bounds).snapped().grown(aperture.normal.xz().abs() * THRESHOLD_DEPTH);
+        regions.push((free.within(threshold), Some(door as u32)));
+        free.cut_out(threshold);
+    }
+    regions.push((free, None));
+    let mut rects = Vec::new();
+    for (region, door) in regions {
+        for patch in region.tidied().0 {
+            let heights = patch.corners().map(|corner| height(metres(corner)));
+            rects.push(FloorRect { patch, storeys: [storey; 4], heights, room, door });
+        }
+    }
+    rects
 }

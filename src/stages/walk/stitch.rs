@@ -1,79 +1,113 @@
-//! Joins rectangles of floor into a mesh whose neighbours share whole edges.
+//! Joins rectangles of floor into a navigation mesh, in which neighbouring polygons share whole edges.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::{IVec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec2Swizzles, Vec3, Vec3Swizzles};
 
 use crate::format::sidecar::{Corner, RoomId, Tile, Walkway};
 use crate::support::geometry::{Patch, metres};
 use crate::support::grid::Storey;
 
 /// A rectangle of floor, which may slope along one axis.
-pub struct Slab {
+pub struct FloorRect {
     pub patch: Patch,
-    /// The storey at each corner. Only slabs that agree on it meet there. A doorstep counts as the ground floor.
+    /// The storey of each corner. Two rectangles meet at a point only if they agree on its storey. A doorstep counts as the
+    /// ground floor.
     pub storeys: [Storey; 4],
+    /// The height of each corner, in metres.
     pub heights: [f32; 4],
     pub room: RoomId,
+    /// The index of the door whose threshold this is, if any.
     pub door: Option<u32>,
 }
 
-/// Gives each slab the corners of others that lie on its edges.
-pub fn stitch(slabs: &[Slab], exits: Vec<Vec3>) -> Walkway {
-    let (mut vertices, mut numbers) = (Vec::new(), BTreeMap::<(Storey, [i32; 2]), u32>::new());
-    for slab in slabs {
-        for ((corner, storey), height) in slab.patch.corners().into_iter().zip(slab.storeys).zip(slab.heights) {
-            numbers.entry((storey, corner.into())).or_insert_with(|| {
+/// Vertex indices by storey and by position in millimetres. Each map's order makes a line along one axis a range of keys.
+struct VertexIndex {
+    by_xz: BTreeMap<(Storey, [i32; 2]), u32>,
+    by_zx: BTreeMap<(Storey, [i32; 2]), u32>,
+}
+
+impl VertexIndex {
+    /// The vertices on an axis-aligned line, in order from `from` to `to`, with both ends.
+    fn on_line(&self, storey: Storey, from: IVec2, to: IVec2) -> Vec<u32> {
+        let low = from.min(to);
+        let high = from.max(to);
+        let found = if from.x == to.x {
+            self.by_xz.range((storey, low.into())..=(storey, high.into()))
+        } else {
+            self.by_zx.range((storey, low.yx().into())..=(storey, high.yx().into()))
+        };
+        let mut vertices: Vec<u32> = found.map(|(_, &vertex)| vertex).collect();
+        if from.cmpgt(to).any() {
+            vertices.reverse();
+        }
+        vertices
+    }
+
+    /// The vertices round a rectangle: its corners, and the corners of other rectangles that lie on its edges.
+    fn ring(&self, rect: &FloorRect) -> Vec<u32> {
+        let corners = rect.patch.corners();
+        let mut ring = Vec::new();
+        for this in 0..4 {
+            let next = (this + 1) % 4;
+            let storey = rect.storeys[this];
+            // An edge between two storeys is the side of a flight. Nothing joins it, so only its first corner is needed.
+            let end = if rect.storeys[next] == storey { corners[next] } else { corners[this] };
+            let mut on_edge = self.on_line(storey, corners[this], end);
+            // The edge's last vertex is the first of the next edge.
+            on_edge.truncate((on_edge.len() - 1).max(1));
+            ring.extend(on_edge);
+        }
+        ring
+    }
+}
+
+/// Makes a polygon of each rectangle, and links each edge to the polygon on its other side. There are no T-junctions.
+pub fn stitch(rects: &[FloorRect], exits: Vec<Vec3>) -> Walkway {
+    let mut vertices = Vec::new();
+    let mut by_xz = BTreeMap::<(Storey, [i32; 2]), u32>::new();
+    for rect in rects {
+        for ((corner, storey), height) in rect.patch.corners().into_iter().zip(rect.storeys).zip(rect.heights) {
+            by_xz.entry((storey, corner.into())).or_insert_with(|| {
                 vertices.push(metres(corner).extend(height).xzy());
                 vertices.len() as u32 - 1
             });
         }
     }
-    let by_z: BTreeMap<_, _> = numbers.iter().map(|(&(storey, [x, z]), &number)| ((storey, [z, x]), number)).collect();
-    let ring = |slab: &Slab| {
-        let (corners, mut ring) = (slab.patch.corners(), Vec::new());
-        for (this, next) in (0..4).map(|index| (index, (index + 1) % 4)) {
-            let (from, to, storey) = (corners[this], corners[next], slab.storeys[this]);
-            let (line, key): (_, fn(IVec2) -> IVec2) =
-                if from.x == to.x { (&numbers, |own| own) } else { (&by_z, |own| IVec2::new(own.y, own.x)) };
-            // Nothing meets the side of a flight.
-            let to = if slab.storeys[next] == storey { to } else { from };
-            let mut on_edge: Vec<u32> = line
-                .range((storey, key(from.min(to)).into())..=(storey, key(from.max(to)).into()))
-                .map(|(_, &own)| own)
-                .collect();
-            if from.cmpgt(to).any() {
-                on_edge.reverse();
-            }
-            on_edge.truncate((on_edge.len() - 1).max(1));
-            ring.extend(on_edge);
-        }
-        ring
+    let by_zx = by_xz.iter().map(|(&(storey, [x, z]), &vertex)| ((storey, [z, x]), vertex)).collect();
+    let index = VertexIndex { by_xz, by_zx };
+
+    let rings: Vec<Vec<u32>> = rects.iter().map(|rect| index.ring(rect)).collect();
+    let poly_of_edge: BTreeMap<(u32, u32), u32> =
+        rings.iter().zip(0..).flat_map(|(ring, poly)| edges(ring).map(move |edge| (edge, poly))).collect();
+    let poly = |(rect, ring): (&FloorRect, &Vec<u32>)| {
+        let corner = |(vertex, next)| Corner { vertex, beyond: poly_of_edge.get(&(next, vertex)).copied() };
+        Tile { room: rect.room, door: rect.door, corners: edges(ring).map(corner).collect() }
     };
-    let rings: Vec<Vec<u32>> = slabs.iter().map(ring).collect();
-    let edges = |ring: &Vec<u32>| Vec::from_iter(ring.iter().copied().zip(ring.iter().copied().cycle().skip(1)));
-    let owners: BTreeMap<(u32, u32), u32> =
-        rings.iter().zip(0..).flat_map(|(ring, tile)| edges(ring).into_iter().map(move |edge| (edge, tile))).collect();
-    let tile = |(slab, ring): (&Slab, &Vec<u32>)| {
-        let corners = edges(ring)
-            .into_iter()
-            .map(|(vertex, next)| Corner { vertex, beyond: owners.get(&(next, vertex)).copied() });
-        Tile { room: slab.room, door: slab.door, corners: corners.collect() }
-    };
-    Walkway { vertices, tiles: slabs.iter().zip(&rings).map(tile).collect(), exits }
+    Walkway { vertices, tiles: rects.iter().zip(&rings).map(poly).collect(), exits }
 }
 
-/// `walkway` is of the slabs. It loses those that no way leads to from the street, such as pockets behind furniture.
-pub fn without_pockets(slabs: Vec<Slab>, walkway: Walkway) -> Walkway {
+/// Each vertex of a ring, with the vertex that follows it.
+fn edges(ring: &[u32]) -> impl Iterator<Item = (u32, u32)> {
+    ring.iter().copied().zip(ring.iter().copied().cycle().skip(1))
+}
+
+/// Removes the polygons that cannot be reached from the street, such as pockets behind furniture. `mesh` must have been
+/// stitched from `rects`.
+pub fn without_unreachable(rects: Vec<FloorRect>, mesh: Walkway) -> Walkway {
     let mut pending: Vec<usize> =
-        (0..walkway.tiles.len()).filter(|&tile| walkway.tiles[tile].room == RoomId::OUTDOORS).collect();
+        (0..mesh.tiles.len()).filter(|&poly| mesh.tiles[poly].room == RoomId::OUTDOORS).collect();
     let mut reached: BTreeSet<usize> = pending.iter().copied().collect();
-    while let Some(tile) = pending.pop() {
-        pending.extend(walkway.edges(tile).filter_map(|(_, beyond)| beyond).filter(|&next| reached.insert(next)));
+    while let Some(poly) = pending.pop() {
+        for neighbour in mesh.edges(poly).filter_map(|(_, neighbour)| neighbour) {
+            if reached.insert(neighbour) {
+                pending.push(neighbour);
+            }
+        }
     }
-    if reached.len() == slabs.len() {
-        return walkway;
+    if reached.len() == rects.len() {
+        return mesh;
     }
-    let kept = slabs.into_iter().enumerate().filter_map(|(tile, slab)| reached.contains(&tile).then_some(slab));
-    stitch(&Vec::from_iter(kept), walkway.exits)
+    let kept = rects.into_iter().enumerate().filter_map(|(poly, rect)| reached.contains(&poly).then_some(rect));
+    stitch(&Vec::from_iter(kept), mesh.exits)
 }

@@ -1,17 +1,19 @@
-//! The ground that houses, steps and the ways before doors have taken.
+//! Records the ground that houses and steps stand on, and the ground that must stay clear in front of doors and steps.
 
 use glam::DVec2;
 
-use super::streets::DoorIndex;
+use super::door_index::DoorIndex;
 use crate::stages::site::Site;
 use crate::support::geometry::{Buckets, Extent, Polygon};
 
+/// What a piece of ground is taken for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Claim {
     House,
-    Masonry(DoorIndex),
-    /// Before a door or a flight. Two may share it.
-    Way(DoorIndex),
+    /// A door's landing or flight stands there.
+    Steps(DoorIndex),
+    /// The ground must stay clear, in front of a door or its flight. Two doors may share such ground.
+    Clearance(DoorIndex),
 }
 
 #[derive(Clone, Copy)]
@@ -19,12 +21,13 @@ pub struct ClaimId(usize);
 
 #[derive(Default)]
 pub struct Claims {
-    /// With their corners in the world. `None` for one that was withdrawn.
+    /// Each claim, with the corners of its outline in the world. A claim that was withdrawn is `None`.
     all: Vec<Option<(Claim, Vec<DVec2>)>>,
     by_place: Buckets<ClaimId>,
 }
 
 impl Claims {
+    /// Claims the ground within an outline, which is in the site's frame.
     pub fn add(&mut self, site: &Site, claim: Claim, outline: &Polygon) -> ClaimId {
         let id = ClaimId(self.all.len());
         let corners: Vec<DVec2> = outline.0.iter().map(|&corner| site.to_world(corner)).collect();
@@ -37,14 +40,14 @@ impl Claims {
         self.all[id.0] = None;
     }
 
-    /// Those that share ground with an outline in the site's frame.
+    /// The claims that overlap an outline, which is in the site's frame.
     pub fn on(&self, site: &Site, outline: &Polygon) -> impl Iterator<Item = Claim> {
-        let near = Extent::around(outline.0.iter().map(|&corner| site.to_world(corner)));
+        let extent = Extent::around(outline.0.iter().map(|&corner| site.to_world(corner)));
         let sides = outline.sides();
-        self.by_place.within(near).filter_map(move |id| {
+        self.by_place.within(extent).filter_map(move |id| {
             let (claim, corners) = self.all[id.0].as_ref()?;
-            let seen = Polygon(corners.iter().map(|&corner| site.to_local(corner)).collect());
-            (!seen.within(&sides).is_empty()).then_some(*claim)
+            let claimed = Polygon(corners.iter().map(|&corner| site.to_local(corner)).collect());
+            (!claimed.within(&sides).is_empty()).then_some(*claim)
         })
     }
 }

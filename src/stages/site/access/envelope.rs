@@ -1,4 +1,5 @@
-//! How far a kit's collision reaches out of a house, and the ground that a house therefore takes from a body.
+//! Measures how far a kit's collision boxes reach out of a house. That gives the ground which a house keeps a body off,
+//! before the house has been assembled.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -10,38 +11,46 @@ use crate::stages::site::Site;
 use crate::support::grid::Edge;
 use crate::support::outdoors::Outline;
 
-/// The rise for each metre of the ramp over a doorstep: 39 degrees, which stock characters climb.
+/// The steepest ground that the way to a door may cross, as the rise for each metre. It is 44.4 degrees. The runtime's body
+/// climbs 48 degrees, but most engines' characters stop at 45.
+pub const MAX_GROUND_SLOPE: f32 = 0.98;
+/// The slope of the collision ramp over a doorstep, as the rise for each metre. It is 39 degrees, which engines' stock
+/// characters can climb.
 pub const DOORSTEP_SLOPE: f32 = 0.8;
-
-// Metres.
-/// That ramp ends here, even if the ground falls away from it.
+/// The greatest length of the ramp over a doorstep, in metres. The ramp ends there even if the ground falls away from it.
+// RENAME: MAX_DOORSTEP_RAMP
 pub const LONGEST_DOORSTEP_RAMP: f32 = 1.0;
-/// Of the collision of a footing, which any wall may have.
+/// How far a footing's collision box stands out from the grid line, in metres. Any wall may have a footing.
 const FOOTING_RELIEF: f32 = 0.04;
-/// That the ramp over a doorstep reaches past each jamb.
+/// How far the ramp over a doorstep reaches past each jamb, in metres.
 const RAMP_SHOULDER: f32 = 0.2;
-/// That ways outdoors leave on each side of the body.
+/// The gap that a way outdoors leaves on each side of the body, in metres.
 const CLEARANCE: f32 = 0.02;
-/// The least height over the floor that a prop is hung at.
-const LOWEST_MOUNT: f32 = 2.1;
+/// The least height above the floor at which a prop is hung, in metres.
+const MIN_PROP_HEIGHT: f32 = 2.1;
 
-/// All in metres, and the greatest that any of the kit's members needs.
+/// The space that the outside of any house from one kit can take. Each distance is in metres, and is the greatest that any
+/// of the kit's members needs.
 #[derive(Clone, Copy)]
 pub struct Envelope {
     pub size: Dimensions,
     pub body: Shape,
-    /// From the grid line to the outside of a wall.
+    /// The distance from the grid line to the outside of a wall.
     pub wall: f32,
-    /// From a grid point to the outside of a post, and back along the wall.
-    outer_post: [f32; 2],
+    /// The distance from an outer corner's grid point to the outside of its post.
+    outer_post: f32,
+    /// How far the post at an outer corner reaches back along each wall.
+    outer_post_back: f32,
+    /// The distance from an inner corner's grid point to the outside of its post.
     inner_post: f32,
-    /// From the grid line to the outside of a decoration that is low enough to walk into.
+    /// The distance from the grid line to the outside of a decoration that is low enough to walk into.
     pub decoration: f32,
-    /// From a street door to where a body stands clear of its doorstep.
+    /// The distance from a street door to where a body stands clear of its doorstep.
     pub doorstep: f32,
-    /// From a street door to the head of the ramp over its doorstep.
+    /// The distance from a street door to the top of the ramp over its doorstep.
     pub sill: f32,
     pub doorstep_half_width: f32,
+    /// The width of a street door's leaf.
     pub street_leaf: f32,
     /// Whether a body can back away from a street door's leaf within one square.
     pub has_room_to_swing: bool,
@@ -49,127 +58,144 @@ pub struct Envelope {
 
 impl Envelope {
     pub fn new(kit: &Kit, body: Shape) -> Self {
-        let of = |wanted: fn(&Member) -> bool| {
+        let ground_floor_members = |is_wanted: fn(&Member) -> bool| {
             let is_on_ground = |member: &&Member| member.spec.suits_base(&Query::on(member.spec.kind, 0));
-            kit.all_members().filter(move |member| wanted(member)).filter(is_on_ground)
+            kit.all_members().filter(move |member| is_wanted(member)).filter(is_on_ground)
         };
-        let reach = |wanted: fn(&Member) -> bool, measure: &dyn Fn(Aabb) -> f32| {
-            of(wanted).flat_map(|member| low_boxes(member, 0.0, body)).map(measure).fold(0.0, f32::max)
+        let largest = |is_wanted: fn(&Member) -> bool, measure: fn(Aabb) -> f32| {
+            let boxes = ground_floor_members(is_wanted).flat_map(|member| low_boxes(member, 0.0, body));
+            boxes.map(measure).fold(0.0, f32::max)
         };
         let outward = |solid: Aabb| solid.max.z;
-        let diagonal = |solid: Aabb| solid.max.xz().max_element();
+        let out_of_corner = |solid: Aabb| solid.max.xz().max_element();
+
         let is_outer_post = |member: &Member| member.spec.kind == Kind::Corner && member.spec.bend == Some(Bend::Outer);
+        let is_inner_post = |member: &Member| member.spec.kind == Kind::Corner && member.spec.bend == Some(Bend::Inner);
         let is_doorstep = |member: &Member| matches!(member.spec.kind, Kind::Step | Kind::Plinth);
-        let doorways = of(|member| member.spec.kind == Kind::Doorway && member.spec.height == Height::Full);
-        let is_used = |member: &&Member| !kit.is_plain(member) || !kit.has(Kind::Doorway);
-        let street_leaf =
-            doorways.filter(is_used).filter_map(|member| member.spec.door).map(|door| door.width).fold(0.0, f32::max);
+        let is_street_doorway =
+            |member: &Member| member.spec.kind == Kind::Doorway && member.spec.height == Height::Full;
         let is_outer_wall = |member: &Member| {
             member.spec.kind == Kind::Plinth || (member.spec.kind.is_wall() && member.spec.height == Height::Full)
         };
-        let wall = reach(is_outer_wall, &outward).max(FOOTING_RELIEF);
-        let step_half_width = reach(|member| member.spec.kind == Kind::Step, &|solid| solid.max.x.max(-solid.min.x));
+
+        // The plain stand-in for a doorway counts only in a kit that has no doorway.
+        let is_used = |member: &&Member| !kit.is_plain(member) || !kit.has(Kind::Doorway);
+        let doors = ground_floor_members(is_street_doorway).filter(is_used).filter_map(|member| member.spec.door);
+        let street_leaf = doors.map(|door| door.width).fold(0.0, f32::max);
+        let wall = largest(is_outer_wall, outward).max(FOOTING_RELIEF);
+        let step_half_width = largest(|member| member.spec.kind == Kind::Step, |solid| solid.max.x.max(-solid.min.x));
         Self {
             size: kit.size,
             body,
             wall,
-            outer_post: [reach(is_outer_post, &diagonal), reach(is_outer_post, &|solid| -solid.min.xz().min_element())],
-            inner_post: reach(
-                |member| member.spec.kind == Kind::Corner && member.spec.bend == Some(Bend::Inner),
-                &diagonal,
-            ),
-            decoration: reach(|member| member.spec.kind == Kind::Decoration, &outward),
+            outer_post: largest(is_outer_post, out_of_corner),
+            outer_post_back: largest(is_outer_post, |solid| -solid.min.xz().min_element()),
+            inner_post: largest(is_inner_post, out_of_corner),
+            decoration: largest(|member| member.spec.kind == Kind::Decoration, outward),
             doorstep: kit.doorstep(),
-            sill: reach(is_doorstep, &outward).max(wall),
+            sill: largest(is_doorstep, outward).max(wall),
             doorstep_half_width: step_half_width.max(Self::ramp_half_width(street_leaf, kit.size)),
             street_leaf,
             has_room_to_swing: Self::leaves_room(kit, body, street_leaf),
         }
     }
 
-    /// Whether a leaf of this width leaves a body room to back away within the square that it swings into.
+    /// Whether a body has room to back away from a leaf of this width, within the square that the leaf swings into.
+    // RENAME: can_back_away
     pub fn leaves_room(kit: &Kit, body: Shape, leaf: f32) -> bool {
-        let (square, radius) = (kit.size.square, body.radius() as f32);
-        // From the hinge to a body in the farthest corner, if every wall is an outer one.
+        let square = kit.size.square;
+        let radius = body.radius() as f32;
+        // The offset from the hinge to a body in the farthest corner, if every wall is as thick as an outer wall.
         let corner = Vec2::new((square + leaf) / 2.0 - kit.wall_depth, square - 2.0 * kit.wall_depth) - radius;
         corner.min_element() > 0.0 && corner.length() >= leaf + radius
     }
 
-    /// Of the ramp before a doorway of this width.
+    /// Half the width of the ramp in front of a doorway that is `door` metres wide.
     pub fn ramp_half_width(door: f32, size: Dimensions) -> f32 {
         (door / 2.0 + RAMP_SHOULDER).min(size.square / 2.0)
     }
 
-    /// From the middle of the body to anything solid.
+    /// The least distance from the middle of the body to anything solid.
     pub fn margin(&self) -> f32 {
         self.body.radius() as f32 + CLEARANCE
     }
 
-    /// In the middle of a wall, on the house's ground, with z leading away from it.
+    /// The frame in the middle of a wall, on the house's ground, whose z axis points away from the house.
     pub fn wall_frame(&self, wall: Edge) -> Frame {
         Frame::new((wall.middle() * self.size.square).extend(0.0).xzy(), wall.side.degrees())
     }
 
-    /// The walls, as blocks.
-    pub fn blocks(&self, site: &Site) -> impl Iterator<Item = Outline> {
-        site.plan.massing.blocks().into_iter().filter_map(move |(rect, _)| {
+    /// The outlines of a house's rectangular blocks, each grown by the thickness of a wall.
+    pub fn blocks(&self, site: &Site) -> Vec<Outline> {
+        let blocks = site.plan.massing.blocks().into_iter().filter_map(|(rect, _)| {
             let [min, max] = rect.corners().map(|corner| corner * self.size.square);
             site.outline(Frame::new(Vec3::ZERO, 0.0), [min - self.wall, max + self.wall])
-        })
+        });
+        blocks.collect()
     }
 
-    /// The posts that stand out of those blocks.
-    pub fn posts(&self, site: &Site) -> impl Iterator<Item = Outline> {
-        let (massing, [out, back]) = (&site.plan.massing, self.outer_post);
-        let walls = (out.max(self.inner_post) > self.wall).then(|| massing.outer_edges(0));
-        walls.into_iter().flatten().filter_map(move |wall| {
-            let (ahead, end) = (wall.square.beside(wall.side.next()), Vec2::X * self.size.square / 2.0);
-            let corners = if !massing.has(0, ahead) {
-                [Vec2::splat(-back), Vec2::splat(out)]
+    /// The outlines of a house's corner posts, where those stand out of its blocks.
+    pub fn posts(&self, site: &Site) -> Vec<Outline> {
+        let mut outlines = Vec::new();
+        if self.outer_post.max(self.inner_post) <= self.wall {
+            return outlines;
+        }
+        let massing = &site.plan.massing;
+        let wall_end = Vec2::X * self.size.square / 2.0;
+        for wall in massing.outer_edges(0) {
+            let ahead = wall.square.beside(wall.side.next());
+            let [min, max] = if !massing.has(0, ahead) {
+                [Vec2::splat(-self.outer_post_back), Vec2::splat(self.outer_post)]
             } else if massing.has(0, ahead.beside(wall.side)) {
                 [Vec2::new(-self.inner_post, 0.0), Vec2::new(0.0, self.inner_post)]
             } else {
-                return None;
+                continue;
             };
-            site.outline(self.wall_frame(wall), corners.map(|corner| end + corner)).filter(|_| corners[1].y > self.wall)
-        })
+            if max.y > self.wall {
+                outlines.extend(site.outline(self.wall_frame(wall), [wall_end + min, wall_end + max]));
+            }
+        }
+        outlines
     }
 
-    /// The solid things that a plan hangs on the walls of its ground floor.
+    /// The outlines of the solid decorations and props that a plan hangs on the walls of its ground floor.
     pub fn hangings(&self, site: &Site, kit: &Kit) -> Vec<Outline> {
-        let (plan, mut outlines) = (&site.plan, Vec::new());
-        for own in plan.inside.overrides.iter().filter(|own| own.storey == 0) {
-            let Change::Force(name) = &own.change else { continue };
+        let plan = &site.plan;
+        let mut outlines = Vec::new();
+        for rule in plan.inside.overrides.iter().filter(|rule| rule.storey == 0) {
+            let Change::Force(name) = &rule.change else { continue };
             let forced = kit.named_members().find(|member| member.spec.name == *name);
             let Some(member) = forced.filter(|member| member.spec.kind == Kind::Decoration) else { continue };
-            let is_meant =
-                |wall: &Edge| own.side.is_none_or(|side| side == wall.side) && plan.massing.is_outer(0, *wall);
-            for frame in own.square.edges().into_iter().filter(is_meant).map(|wall| self.wall_frame(wall)) {
+            let applies_to =
+                |wall: &Edge| rule.side.is_none_or(|side| side == wall.side) && plan.massing.is_outer(0, *wall);
+            for frame in rule.square.edges().into_iter().filter(applies_to).map(|wall| self.wall_frame(wall)) {
                 let boxes = low_boxes(member, 0.0, self.body);
                 outlines.extend(boxes.filter_map(|solid| site.outline(frame, [solid.min.xz(), solid.max.xz()])));
             }
         }
-        // A prop may hang anywhere along its wall.
+        // A prop may hang anywhere along its wall, so its outline is as long as the wall.
+        let half = self.size.square / 2.0;
         for socket in plan.sockets.iter().filter(|socket| socket.storey == 0 && !site.blind.contains(&socket.edge)) {
+            if plan.doors.iter().any(|door| door.edge == socket.edge) {
+                continue;
+            }
             let props = kit.all_members().filter(|member| member.spec.fits.as_ref() == Some(&socket.kind));
-            let boxes = props.flat_map(|prop| low_boxes(prop, LOWEST_MOUNT, self.body));
+            let boxes = props.flat_map(|prop| low_boxes(prop, MIN_PROP_HEIGHT, self.body));
             let depth = boxes.map(|solid| solid.max.z).fold(0.0, f32::max);
-            let half = self.size.square / 2.0;
-            let is_door = plan.doors.iter().any(|door| door.edge == socket.edge);
-            let outline = site.outline(self.wall_frame(socket.edge), [Vec2::new(-half, 0.0), Vec2::new(half, depth)]);
-            outlines.extend(outline.filter(|_| !is_door));
+            outlines
+                .extend(site.outline(self.wall_frame(socket.edge), [Vec2::new(-half, 0.0), Vec2::new(half, depth)]));
         }
         outlines
     }
 }
 
-/// The boxes that a body on the floor could walk into, if the member's origin is `height` above that floor.
+/// The collision boxes that a body on the floor could walk into, if the member's origin is `height` above that floor.
 fn low_boxes(member: &Member, height: f32, body: Shape) -> impl Iterator<Item = Aabb> {
     member.collision.iter().copied().filter(move |solid| solid.min.y + height < body.height() as f32)
 }
 
 impl Site {
-    /// A rectangle between two corners of a frame of the house's, in the world.
+    /// The outline in the world of a rectangle. Its corners are the x and z of `frame`, which is a frame within the house.
     pub(super) fn outline(&self, frame: Frame, [min, max]: [Vec2; 2]) -> Option<Outline> {
         let corners = [min, max.with_y(min.y), max, min.with_y(max.y)];
         Outline::new(corners.map(|corner| self.to_world(frame.to_outer(corner.extend(0.0).xzy()).xz())))

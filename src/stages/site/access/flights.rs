@@ -1,10 +1,10 @@
-//! The flights of steps that could lead down from a street door, and what each would cost.
+//! The flights of steps that could lead down from a street door, and the cost of each.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::claims::{Claim, Claims};
+use super::door_index::DoorIndex;
 use super::envelope::Envelope;
-use super::streets::DoorIndex;
 use crate::format::shapes::Frame;
 use crate::stages::site::Site;
 use crate::support::geometry::Polygon;
@@ -12,205 +12,235 @@ use crate::support::grid::Edge;
 use crate::support::limits::kit::PLINTH;
 use crate::support::tolerance::PROBE;
 
-// All in metres.
-/// Ground that is no lower than this counts as level.
-const LEVEL: f32 = 0.05;
-/// From a wall to a body that clears what hangs on it, and on to the middle of a landing: a flight along the wall passes
-/// both that and the kit's doorstep.
+/// Ground that is within this many metres below the house's ground counts as level with it.
+const LEVEL_TOLERANCE: f32 = 0.05;
+/// The distance from a wall at which a body clears the shutters and other things that hang on it, in metres.
 const PAST_SHUTTERS: f32 = 0.65;
-const LEEWAY: f32 = 0.2;
-/// Half the width of a flight and of its landing, at the least.
-const NARROWEST: f32 = 0.7;
-/// From the side of a flight to the inner face of its rail, and on to a body that is broader than usual.
-const RAIL: f32 = 0.15;
-const ELBOW_ROOM: f32 = 0.1;
-/// Past the lowest riser: where the body is on the ground, and what must be clear.
-const FOOT: f32 = 0.15;
-const CLEAR: f32 = 1.1;
-/// Between the places where the ground is looked at.
-const PACE: f32 = 0.1;
-const MOST_RISERS: u32 = 120;
-/// Risers are no higher than the body steps, down to this: it walks on a ramp.
-const LOWEST_RISER: f32 = 0.1;
-/// Rise for each metre, of ground that a body can walk onto from the lowest step.
-pub const STEEPEST_FOOT: f32 = 0.9;
+/// How much farther out the middle of a landing is than both the shutters and the kit's doorstep, in metres. A flight that
+/// runs along the wall then passes them.
+const LANDING_LEEWAY: f32 = 0.2;
+/// Half the width of the narrowest flight and landing, in metres.
+const MIN_HALF_WIDTH: f32 = 0.7;
+/// The distance from the side of a flight to the inner face of its rail, in metres.
+const RAIL_INSET: f32 = 0.15;
+/// The gap between a rail and a body that is so broad that the flight must be widened for it, in metres.
+const RAIL_GAP: f32 = 0.1;
+/// How far past the lowest riser a body is standing on the ground, in metres.
+const FOOT_DISTANCE: f32 = 0.15;
+/// How far past the lowest riser the ground must be clear, in metres.
+const FOOT_CLEARANCE: f32 = 1.1;
+/// The distance between the points at which the ground is sampled, in metres.
+const SAMPLE_SPACING: f32 = 0.1;
+const MAX_RISERS: u32 = 120;
+/// Risers are made no higher than the body can step, but that limit never goes under this many metres. A flight collides
+/// as a ramp, so even a body with a lower step can climb it.
+const MIN_RISER_LIMIT: f32 = 0.1;
+/// The steepest ground that a body can walk onto from the lowest step, as the rise for each metre.
+pub const MAX_FOOT_SLOPE: f32 = 0.9;
 
-// What a flight costs, as metres of length.
-const TURNING: f32 = 0.9;
-/// For reaching past its own wall, or past the middle of the street.
-const TRESPASS: f32 = 8.0;
+/// The cost of a flight is its length in metres. This is added if it turns to run along the wall.
+const TURN_COST: f32 = 0.9;
+/// This is added to a flight's cost if it reaches past the end of its house's wall, or past the middle of the street.
+const TRESPASS_COST: f32 = 8.0;
 
+/// The size of a flight's steps, in metres.
 #[derive(Clone, Copy)]
-struct Gait {
-    riser: f32,
+struct StepSize {
+    max_riser: f32,
     tread: f32,
+    /// What these steps add to a flight's cost.
     cost: f32,
 }
 
-const GAITS: [Gait; 2] = [Gait { riser: 0.18, tread: 0.3, cost: 0.0 }, Gait { riser: 0.21, tread: 0.25, cost: 3.0 }];
+/// Easy steps, and steep ones for where those do not fit.
+const STEP_SIZES: [StepSize; 2] =
+    [StepSize { max_riser: 0.18, tread: 0.3, cost: 0.0 }, StepSize { max_riser: 0.21, tread: 0.25, cost: 3.0 }];
 
-/// From a landing at the house's ground, down to the terrain.
+/// A flight of steps outside a street door. It leads from a square landing, at the height of the house's ground, down to
+/// the terrain.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct Flight {
-    /// At the middle of the landing, with z down the flight.
+    /// The frame at the middle of the landing, whose z axis points down the flight.
     pub frame: Frame,
-    /// Quarter turns from straight out of the door.
+    /// The flight's direction, in quarter turns from straight out of the door.
     pub turns: i8,
-    /// Of the flight and of the landing.
+    /// Half the width of the flight and of the landing, in metres.
     pub half_width: f32,
     pub risers: u32,
+    /// The height of each riser, in metres.
     pub rise: f32,
+    /// The depth of each tread, in metres.
     pub tread: f32,
 }
 
 impl Flight {
-    /// From the middle of the landing to the lowest riser.
+    /// The distance from the middle of the landing to the lowest riser.
     pub fn length(self) -> f32 {
         self.half_width + self.tread * (self.risers - 1) as f32
     }
 
-    /// From the middle of the landing to where its ramp, which lies on the edges of the treads, has met the ground.
+    /// The distance from the middle of the landing to where the collision ramp, which lies on the edges of the treads,
+    /// meets the ground.
+    // RENAME: ramp_end
     pub fn toe(self) -> f32 {
         self.length() + self.tread
     }
 
-    /// From its middle to its rails' inner faces.
-    pub fn lane(self) -> f32 {
-        self.half_width - RAIL
+    /// The distance from the flight's centre line to the inner face of each rail.
+    pub fn clear_half_width(self) -> f32 {
+        self.half_width - RAIL_INSET
     }
 
-    /// The height of the lowest tread.
+    /// The height of the lowest tread, in the house's frame.
+    // RENAME: lowest_tread
     pub fn lowest(self) -> f32 {
         -self.rise * (self.risers - 1) as f32
     }
 
-    /// The ground that its masonry takes.
-    pub(super) fn masonry(self) -> Polygon {
-        ground(self.frame, self.half_width, self.length())
+    /// The ground that the landing and the steps stand on.
+    pub(super) fn outline(self) -> Polygon {
+        outline(self.frame, self.half_width, self.length())
     }
 
-    /// The same, with what must be clear before it.
-    pub(super) fn way(self) -> Polygon {
-        ground(self.frame, self.half_width, self.length() + CLEAR)
+    /// The ground under the landing and the steps, with the ground that must be clear at their foot.
+    pub(super) fn outline_with_clearance(self) -> Polygon {
+        outline(self.frame, self.half_width, self.length() + FOOT_CLEARANCE)
     }
 
+    /// Whether `door` may have this flight. The steps must stand on ground that no other has claimed, and the ground at
+    /// their foot may be shared only with another door's clearance.
     pub(super) fn is_allowed(self, site: &Site, door: DoorIndex, claims: &Claims) -> bool {
-        let is_own = |claim: Claim| claim == Claim::Masonry(door) || claim == Claim::Way(door);
-        claims.on(site, &self.masonry()).all(is_own)
-            && claims.on(site, &self.way()).all(|claim| is_own(claim) || matches!(claim, Claim::Way(_)))
+        let is_this_doors = |claim: Claim| claim == Claim::Steps(door) || claim == Claim::Clearance(door);
+        let can_share = |claim: Claim| is_this_doors(claim) || matches!(claim, Claim::Clearance(_));
+        claims.on(site, &self.outline()).all(is_this_doors)
+            && claims.on(site, &self.outline_with_clearance()).all(can_share)
     }
 }
 
-/// From the back of the landing in `frame`, to so far down its flight.
-fn ground(frame: Frame, half_width: f32, length: f32) -> Polygon {
+/// The rectangle from the back of the landing at `frame` to `length` metres down its flight, in the house's frame. It is a
+/// little narrower than the landing, so that two which only touch do not overlap.
+fn outline(frame: Frame, half_width: f32, length: f32) -> Polygon {
     let side = half_width - PROBE;
-    let [a, b] = [Vec3::new(-side, 0.0, -side), Vec3::new(side, 0.0, length)].map(|own| frame.to_outer(own).xz());
+    let [a, b] = [Vec3::new(-side, 0.0, -side), Vec3::new(side, 0.0, length)].map(|corner| frame.to_outer(corner).xz());
     Polygon::rectangle(a.min(b), a.max(b))
 }
 
-pub fn paces(from: f32, to: f32) -> impl Iterator<Item = f32> {
-    (0..((to - from) / PACE) as u32).map(move |pace| from + PACE * pace as f32)
+/// The distances at which to sample the ground, starting at `from` and stopping short of `to`.
+pub fn sample_distances(from: f32, to: f32) -> impl Iterator<Item = f32> {
+    (0..((to - from) / SAMPLE_SPACING) as u32).map(move |sample| from + SAMPLE_SPACING * sample as f32)
 }
 
-/// The ground before one street door.
+/// The square in front of a street door where a flight would start.
 #[derive(Clone, Copy)]
 pub struct Landing<'s> {
     site: &'s Site,
     door: Edge,
     envelope: &'s Envelope,
-    /// At its middle, with z away from the door.
+    /// The frame at the middle of the landing, whose z axis points away from the door.
     frame: Frame,
     half_width: f32,
 }
 
 impl<'s> Landing<'s> {
-    /// One whose door `may_swing_out` is deep enough for a body to back away from the leaf.
+    /// If the door `may_swing_out`, the landing is far enough from it for a body to back away from the leaf.
     pub fn new(site: &'s Site, door: Edge, may_swing_out: bool, envelope: &'s Envelope) -> Self {
-        let half_width = NARROWEST.max(envelope.body.radius() as f32 + RAIL + ELBOW_ROOM);
-        let past_leaf = envelope.street_leaf + 2.0 * envelope.margin() + ELBOW_ROOM - (half_width - RAIL);
-        let usual = envelope.doorstep.max(PAST_SHUTTERS) + LEEWAY + (half_width - NARROWEST);
-        let reach = if may_swing_out { usual.max(past_leaf) } else { usual };
+        let half_width = MIN_HALF_WIDTH.max(envelope.body.radius() as f32 + RAIL_INSET + RAIL_GAP);
+        let past_leaf = envelope.street_leaf + 2.0 * envelope.margin() + RAIL_GAP - (half_width - RAIL_INSET);
+        let usual = envelope.doorstep.max(PAST_SHUTTERS) + LANDING_LEEWAY + (half_width - MIN_HALF_WIDTH);
+        let distance = if may_swing_out { usual.max(past_leaf) } else { usual };
         let wall = envelope.wall_frame(door);
-        Self { site, door, envelope, frame: Frame { origin: wall.to_outer(Vec3::Z * reach), ..wall }, half_width }
+        Self { site, door, envelope, frame: Frame { origin: wall.to_outer(Vec3::Z * distance), ..wall }, half_width }
     }
 
-    /// Whether the body could step from the ground to the floor.
+    /// Whether the ground here is high enough that the door needs no flight.
     pub fn is_level(self) -> bool {
-        let step = (*PLINTH.end() as f32).min(self.envelope.body.step() as f32 - PROBE);
-        self.site.ground(self.frame.origin.xz()) >= (self.envelope.size.plinth - step).min(-LEVEL)
+        let max_step = (*PLINTH.end() as f32).min(self.envelope.body.step() as f32 - PROBE);
+        self.site.ground(self.frame.origin.xz()) >= (self.envelope.size.plinth - max_step).min(-LEVEL_TOLERANCE)
     }
 
-    pub fn ground(self) -> Polygon {
-        ground(self.frame, self.half_width, self.half_width)
+    /// The ground that the landing covers, in the house's frame.
+    pub fn outline(self) -> Polygon {
+        outline(self.frame, self.half_width, self.half_width)
     }
 
-    /// Those that the claims allow, the cheapest first.
+    /// The flights from this landing that the claims and the terrain allow, with the cheapest first.
     pub fn flights(self, door: DoorIndex, claims: &Claims) -> Vec<Flight> {
-        let gaits = GAITS.into_iter().filter(|_| self.site.terrain.is_some());
-        let tries = gaits.flat_map(|gait| [0, 1, -1].map(|turns| (gait, turns)));
-        let priced = tries.filter_map(|(gait, turns)| {
-            let fits = |flight: &Flight| flight.is_allowed(self.site, door, claims) && self.is_clear_of_banks(*flight);
-            let flight = self.shortest(turns, gait).filter(fits)?;
-            Some((gait.cost + self.cost(flight, claims), flight))
-        });
-        let mut flights: Vec<(f32, Flight)> = priced.collect();
+        if self.site.terrain.is_none() {
+            return Vec::new();
+        }
+        let mut flights: Vec<(f32, Flight)> = Vec::new();
+        for step_size in STEP_SIZES {
+            for turns in [0, 1, -1] {
+                if let Some(flight) = self.shortest_flight(turns, step_size)
+                    && flight.is_allowed(self.site, door, claims)
+                    && self.is_clear_of_steep_ground(flight)
+                {
+                    flights.push((step_size.cost + self.cost(flight, claims), flight));
+                }
+            }
+        }
         flights.sort_by(|a, b| a.0.total_cmp(&b.0));
         flights.into_iter().map(|(_, flight)| flight).collect()
     }
 
-    /// The shortest that meets the ground where a body can stand.
-    fn shortest(self, turns: i8, gait: Gait) -> Option<Flight> {
+    /// The shortest flight in one direction that meets the ground at a place where a body can stand.
+    fn shortest_flight(self, turns: i8, step_size: StepSize) -> Option<Flight> {
         let frame = self.frame.then(Frame::new(Vec3::ZERO, 90.0 * f64::from(turns)));
-        let riser = gait.riser.min((self.envelope.body.step() as f32).max(LOWEST_RISER));
-        let tread = gait.tread * (riser / gait.riser);
-        let half_width = self.half_width;
-        (1..=MOST_RISERS).find_map(|risers| {
-            let flight = Flight { frame, turns, half_width, risers, rise: 0.0, tread };
-            let half_lane = flight.lane() - self.envelope.margin();
-            let toe = [-half_lane, 0.0, half_lane].map(|x| Vec3::new(x, 0.0, flight.toe()));
-            let ends = toe.into_iter().chain([Vec3::Z * (flight.length() + FOOT)]);
+        let max_riser = step_size.max_riser.min((self.envelope.body.step() as f32).max(MIN_RISER_LIMIT));
+        let tread = step_size.tread * (max_riser / step_size.max_riser);
+        (1..=MAX_RISERS).find_map(|risers| {
+            let mut flight = Flight { frame, turns, half_width: self.half_width, risers, rise: 0.0, tread };
+            // The flight must go down to the lowest ground that a body could step onto from it.
+            let half_lane = flight.clear_half_width() - self.envelope.margin();
+            let ramp_end = [-half_lane, 0.0, half_lane].map(|x| Vec3::new(x, 0.0, flight.toe()));
+            let ends = ramp_end.into_iter().chain([Vec3::Z * (flight.length() + FOOT_DISTANCE)]);
             let lowest = ends.map(|end| self.site.ground(frame.to_outer(end).xz())).fold(f32::INFINITY, f32::min);
-            Some(Flight { rise: -lowest / risers as f32, ..flight })
-                .filter(|&flight| flight.rise <= riser && self.ends_well(flight))
+            flight.rise = -lowest / risers as f32;
+            (flight.rise <= max_riser && self.has_walkable_foot(flight)).then_some(flight)
         })
     }
 
-    fn ends_well(self, flight: Flight) -> bool {
-        let mut way = paces(flight.length(), flight.length() + CLEAR).map(|z| flight.frame.to_outer(Vec3::Z * z));
-        (flight.rise >= 0.0 || flight.risers == 1) && way.all(|at| self.is_gentle(at.xz()))
+    /// Whether a flight ends on gentle ground. Only a flight of one riser may end on ground that is above its landing.
+    fn has_walkable_foot(self, flight: Flight) -> bool {
+        let distances = sample_distances(flight.length(), flight.length() + FOOT_CLEARANCE);
+        let mut foot = distances.map(|z| flight.frame.to_outer(Vec3::Z * z));
+        (flight.rise >= 0.0 || flight.risers == 1) && foot.all(|point| self.is_gentle(point.xz()))
     }
 
-    /// Whether any ground that stands through the landing or the flight, where the body goes, can be walked on.
-    fn is_clear_of_banks(self, flight: Flight) -> bool {
-        let reach = self.envelope.wall_frame(self.door).origin.distance(self.frame.origin);
-        let to_door = paces(-reach, 0.0).map(|z| (self.frame, Vec3::Z * z));
+    /// Whether the ground is gentle enough to walk on wherever it rises through the body's lane over the landing and down
+    /// the flight.
+    fn is_clear_of_steep_ground(self, flight: Flight) -> bool {
+        let door_distance = self.envelope.wall_frame(self.door).origin.distance(self.frame.origin);
+        let from_door = sample_distances(-door_distance, 0.0).map(|z| (self.frame, Vec3::Z * z));
         let height = |z: f32| -flight.rise * (z - flight.half_width).max(0.0) / flight.tread;
-        let down = paces(-flight.lane(), flight.length()).map(|z| (flight.frame, Vec3::new(0.0, height(z), z)));
-        let mut lane = to_door.chain(down).flat_map(|(frame, middle)| {
+        let down_flight = sample_distances(-flight.clear_half_width(), flight.length())
+            .map(|z| (flight.frame, Vec3::new(0.0, height(z), z)));
+        let mut lane = from_door.chain(down_flight).flat_map(|(frame, middle)| {
             [-1.0, 0.0, 1.0].map(|side| frame.to_outer(middle + Vec3::X * side * self.envelope.margin()))
         });
-        lane.all(|at| self.site.ground(at.xz()) <= at.y || self.is_gentle(at.xz()))
+        lane.all(|point| self.site.ground(point.xz()) <= point.y || self.is_gentle(point.xz()))
     }
 
-    fn is_gentle(self, at: Vec2) -> bool {
-        self.site.slope(at) <= STEEPEST_FOOT
+    fn is_gentle(self, point: Vec2) -> bool {
+        self.site.slope(point) <= MAX_FOOT_SLOPE
     }
 
+    /// A flight's length in metres, with penalties for turning and for taking ground that a neighbour may need.
     fn cost(self, flight: Flight, claims: &Claims) -> f32 {
         let Self { site, door, .. } = self;
-        let reach = flight.length() + CLEAR;
-        let (turning, is_at_home) = match flight.turns {
-            0 => {
-                let street = ground(flight.frame, flight.half_width, 2.0 * reach);
-                (0.0, claims.on(site, &street).all(|claim| claim != Claim::House))
-            }
-            turns => {
-                let along = if turns > 0 { door.side.next() } else { door.side.previous() };
-                let squares = (reach / self.envelope.size.square - 0.5).ceil() as i32;
-                let mut passed = (1..=squares).map(|steps| door.square.steps(along, steps));
-                (TURNING, passed.all(|square| site.plan.massing.is_outer(0, square.edge(door.side))))
-            }
+        let reach = flight.length() + FOOT_CLEARANCE;
+        let trespasses = if flight.turns == 0 {
+            // The flight passes the middle of the street if there is a house within twice its reach.
+            let street = outline(flight.frame, flight.half_width, 2.0 * reach);
+            claims.on(site, &street).any(|claim| claim == Claim::House)
+        } else {
+            let along = if flight.turns > 0 { door.side.next() } else { door.side.previous() };
+            let squares = (reach / self.envelope.size.square - 0.5).ceil() as i32;
+            let mut passed = (1..=squares).map(|steps| door.square.steps(along, steps));
+            passed.any(|square| !site.plan.massing.is_outer(0, square.edge(door.side)))
         };
-        flight.length() + turning + if is_at_home { 0.0 } else { TRESPASS }
+        let turn_cost = if flight.turns == 0 { 0.0 } else { TURN_COST };
+        let trespass_cost = if trespasses { TRESPASS_COST } else { 0.0 };
+        flight.length() + turn_cost + trespass_cost
     }
 }

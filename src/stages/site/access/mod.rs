@@ -1,73 +1,54 @@
-//! The way from open country to each street door: its steps, and the proof that a body can get there.
+//! Gives each street door its steps, and proves that a body can walk to it from open country.
 //!
-//! Neighbours share a street, so this sees them all. Every door first takes the cheapest steps that fit. Only those that
-//! cannot be reached then try other steps, ask their neighbours' steps to make way, and last try other walls.
+//! Neighbours share a street, so this works on the whole town at once:
+//!
+//! | module | job |
+//! |---|---|
+//! | `envelope`, `flights`, `stoop` | measure the ground that a house, a flight of steps and a doorstep take |
+//! | `claims` | records who has taken which ground, so that no two flights overlap |
+//! | `streets` | holds all of those for the town, and says which doors can be reached |
+//! | `solver` | chooses the steps, and changes steps and doors until every door can be reached |
+//! | `faults`, `frontage` | turn the result into errors, and into what each house's assembly needs |
 
-mod barriers;
 mod claims;
+mod door_index;
 mod envelope;
+mod faults;
 mod flights;
-mod footway;
+mod frontage;
+mod solver;
+mod stoop;
 mod streets;
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use glam::Vec2;
+use std::collections::BTreeMap;
 
 pub use envelope::{DOORSTEP_SLOPE, Envelope, LONGEST_DOORSTEP_RAMP};
 pub use flights::Flight;
+pub use frontage::Frontage;
+pub use solver::DoorChoice;
 
 use super::Site;
 use crate::input::kit::Kit;
 use crate::runtime::Shape;
 use crate::support::fault::Fault;
 use crate::support::grid::Edge;
+use solver::{AccessSolver, DoorMove};
 use streets::Streets;
 
-/// How often doors may move before the town is judged as it stands.
-const MOST_ROUNDS: usize = 8;
-/// The rise for each metre of the steepest ground that a way may cross: 44.4 degrees. The runtime's body climbs 48, but
-/// most engines' characters stop at 45.
-const STEEPEST_GROUND: f32 = 0.98;
+/// The most rounds of moving doors. After the last, any door that still cannot be reached is an error.
+const MAX_ROUNDS: usize = 8;
 
-/// What lies between one street door and the ground.
-#[derive(Clone, Copy, Debug, serde::Serialize)]
-pub struct Approach {
-    /// `None` for a door that its doorstep serves.
-    pub flight: Option<Flight>,
-    /// Where a body stands in the street, in the house's frame.
-    pub exit: Vec2,
-}
-
-/// What the streets ask of one house.
-#[derive(Clone, Debug, Default, serde::Serialize)]
-pub struct Frontage {
-    pub approaches: BTreeMap<Edge, Approach>,
-    /// The walls of the ground floor where a solid decoration could block a way.
-    pub crowded: BTreeSet<Edge>,
-}
-
-/// The outcome for one house.
+/// What [`find_access`] found for one house.
 pub struct Access<T> {
     pub frontage: Frontage,
-    /// What [`DoorChoice::try_door`] gave for the wall that its door moved to.
+    /// If the house's door moved to another wall, the value that [`DoorChoice::try_door`] gave for that wall.
     pub moved: Option<T>,
-    /// Errors, if a body cannot get in.
+    /// The errors for the house's doors that a body cannot reach.
     pub faults: Vec<Fault>,
 }
 
-/// Where the doors that housegen chose may move. Each house is an index into those that were given.
-pub trait DoorChoice {
-    type House;
-
-    /// The best first. There are none for a house whose plan gives its doors.
-    fn walls(&self, house: usize) -> Vec<Edge>;
-
-    /// The house with its one door in that wall, unless its inside does not allow that.
-    fn try_door(&self, house: usize, wall: Edge) -> Option<Self::House>;
-}
-
-/// Each site comes with its street doors. The outcomes are in the same order.
+/// Finds the way to every street door. `houses` holds each site with the walls that its street doors are in, and the
+/// results are in the same order.
 pub fn find_access<C: DoorChoice>(
     houses: &[(&Site, &[Edge])],
     kit: &Kit,
@@ -75,28 +56,29 @@ pub fn find_access<C: DoorChoice>(
     choice: &C,
 ) -> Vec<Access<C::House>> {
     let sites: Vec<&Site> = houses.iter().map(|&(site, _)| site).collect();
-    let mut doors: Vec<Vec<Edge>> = houses.iter().map(|(_, doors)| doors.to_vec()).collect();
+    let mut door_walls: Vec<Vec<Edge>> = houses.iter().map(|(_, walls)| walls.to_vec()).collect();
     let mut moved = BTreeMap::new();
-    let mut streets = Streets::new(&sites, &doors, kit, body);
-    for _ in 0..MOST_ROUNDS {
-        let moves = streets.move_doors(choice);
-        let Some(moves) = moves else { break };
-        let is_settled = moves.is_empty();
-        for (house, wall, outcome) in moves {
-            doors[house] = vec![wall];
-            moved.insert(house, outcome);
+    let mut solver = AccessSolver::choose_steps(Streets::new(&sites, &door_walls, kit, body));
+    for _ in 0..MAX_ROUNDS {
+        let Some(moves) = solver.move_doors(choice) else { break };
+        let is_stuck = moves.is_empty();
+        for DoorMove { house, wall, revised } in moves {
+            door_walls[house] = vec![wall];
+            moved.insert(house, revised);
         }
-        // From the start, so that the steps depend only on where the doors are: a plan that pins them gets the same.
-        streets = Streets::new(&sites, &doors, kit, body);
-        if is_settled {
+        // The steps are chosen again from the start, so that they depend only on where the doors are. A plan that pins
+        // its doors to these walls then gets the same steps.
+        solver = AccessSolver::choose_steps(Streets::new(&sites, &door_walls, kit, body));
+        if is_stuck {
             break;
         }
     }
-    let mut faults = barriers::faults(&mut streets);
+    let mut streets = solver.into_streets();
+    let mut faults = faults::by_house(&mut streets);
     let access = |(house, frontage)| Access {
         frontage,
         moved: moved.remove(&house),
         faults: faults.remove(&house).unwrap_or_default(),
     };
-    streets.frontages().into_iter().enumerate().map(access).collect()
+    frontage::of_houses(&mut streets).into_iter().enumerate().map(access).collect()
 }

@@ -1,16 +1,15 @@
-//! All the street doors of a town with their steps, and the changes that make more of them reachable.
+//! The ground between a town's houses: what stands on it, and which street doors can be reached across it.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
-use glam::{DVec2, Vec2};
+use glam::DVec2;
 use rayon::prelude::*;
 
 use super::claims::{Claim, ClaimId, Claims};
-use super::envelope::Envelope;
+use super::door_index::DoorIndex;
+use super::envelope::{Envelope, MAX_GROUND_SLOPE};
 use super::flights::{Flight, Landing};
-use super::footway::Footway;
-use super::{Approach, DoorChoice, Frontage, STEEPEST_GROUND};
+use super::stoop::Stoop;
 use crate::input::kit::Kit;
 use crate::runtime::Shape;
 use crate::stages::site::Site;
@@ -18,423 +17,273 @@ use crate::support::geometry::{Buckets, Extent};
 use crate::support::grid::Edge;
 use crate::support::outdoors::{ObstacleId, Obstacles, Outline, Reach, Survey, Walker};
 
-/// Metres round a door, or round the yard that it is shut in, where others' steps may be what stops it.
-const BLOCKERS_WITHIN: f64 = 12.0;
-/// The most doors whose steps are asked to make way for one door, the nearest first.
-const MOST_BLOCKERS: usize = 12;
-/// Places that are tried between a door's nearest exit and its best.
-const EXIT_TRIES: u8 = 8;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct DoorIndex(usize);
-
+/// Whether a body can walk to a door from open country, and if not, why not.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Verdict {
+pub enum Reachability {
     Open,
-    /// With the extent of the ground that can be walked from the door.
+    /// The door opens on a closed yard, which has this extent.
     Enclosed(Extent),
-    /// A body cannot stand before it.
+    /// A body cannot stand in front of the door.
     Blocked,
+    /// The door is too high for a doorstep, and no flight of steps fits there.
     NoRoomForSteps,
 }
 
-pub struct Door {
+pub struct StreetDoor {
+    /// An index into the sites.
     pub house: usize,
     pub wall: Edge,
-    /// `None` if there is no room for the steps that it needs.
-    pub footway: Option<Footway>,
+    /// The door's doorstep or steps. It is `None` if there is no room for the steps that the door needs.
+    pub stoop: Option<Stoop>,
+    /// Whether the leaf may open into the street, and so needs a deeper landing.
     may_swing_out: bool,
-    /// Whether it was last found to do its part. No change may undo that.
-    is_served: bool,
-    landing: Option<ClaimId>,
-    claims: Vec<ClaimId>,
-    obstacles: Vec<ObstacleId>,
+    /// The claim on the ground in front of the door. Only a town on a height map needs claims.
+    landing_claim: Option<ClaimId>,
+    /// The claims and the obstacles that were added for `stoop`, and that go when it is removed.
+    stoop_claims: Vec<ClaimId>,
+    stoop_obstacles: Vec<ObstacleId>,
 }
 
 /// The obstacles that one house is made of.
-struct HouseObstacles {
-    /// The rectangles that its walls enclose.
-    blocks: Vec<ObstacleId>,
+pub struct HouseObstacles {
+    /// The rectangles that the house's walls enclose.
+    pub blocks: Vec<ObstacleId>,
     /// The blocks, with the posts and props that stand out of them.
-    all: Vec<ObstacleId>,
+    pub all: Vec<ObstacleId>,
 }
 
+/// A town's houses and street doors. Its methods keep the claims, the obstacles and the survey in step with each other.
 pub struct Streets<'s> {
     pub sites: &'s [&'s Site],
     pub envelope: Envelope,
-    pub obstacles: Obstacles,
-    /// In the order of the sites.
-    walls: Vec<HouseObstacles>,
-    doors: Vec<Door>,
+    /// The obstacles of each house, in the order of the sites.
+    pub house_obstacles: Vec<HouseObstacles>,
+    /// The index of each house, found by the extent of its blocks.
+    houses_by_place: Buckets<usize>,
+    doors: Vec<StreetDoor>,
     /// For each house, the indices of its doors.
-    doors_of: Vec<Range<usize>>,
-    /// Each house, by the extent of its blocks.
-    houses: Buckets<usize>,
+    door_ranges: Vec<Range<usize>>,
     claims: Claims,
+    obstacles: Obstacles,
     survey: Survey,
 }
 
 impl<'s> Streets<'s> {
-    /// `walls` are those of each site's doors.
-    pub fn new(sites: &'s [&'s Site], walls: &[Vec<Edge>], kit: &Kit, body: Shape) -> Self {
+    /// Places the houses and their doors, with no stoops yet. `door_walls` holds the walls of each site's street doors.
+    pub fn new(sites: &'s [&'s Site], door_walls: &[Vec<Edge>], kit: &Kit, body: Shape) -> Self {
         let envelope = Envelope::new(kit, body);
         let mut streets = Self {
             sites,
             envelope,
-            obstacles: Obstacles::on(sites.first().and_then(|site| site.terrain.clone())),
-            walls: Vec::new(),
+            house_obstacles: Vec::new(),
+            houses_by_place: Buckets::default(),
             doors: Vec::new(),
-            doors_of: Vec::new(),
-            houses: Buckets::default(),
+            door_ranges: Vec::new(),
             claims: Claims::default(),
-            survey: Survey::new(Walker { radius: envelope.margin().into(), steepest: STEEPEST_GROUND.into() }),
+            obstacles: Obstacles::on(sites.first().and_then(|site| site.terrain.clone())),
+            survey: Survey::new(Walker { radius: envelope.margin().into(), steepest: MAX_GROUND_SLOPE.into() }),
         };
         let outlines = |&site: &&Site| {
-            let others = envelope.posts(site).chain(envelope.hangings(site, kit));
-            [Vec::from_iter(envelope.blocks(site)), others.collect()]
+            let mut protrusions = envelope.posts(site);
+            protrusions.extend(envelope.hangings(site, kit));
+            (envelope.blocks(site), protrusions)
         };
-        for (outlines, walls) in sites.par_iter().map(outlines).collect::<Vec<_>>().into_iter().zip(walls) {
-            streets.add_house(outlines, walls);
-        }
-        streets.take_cheapest_steps();
-        let exits =
-            streets.doors.iter().filter_map(|door| Some(sites[door.house].to_world(door.footway.as_ref()?.exits[0])));
-        streets.survey.prepare(&streets.obstacles, exits);
-        for door in streets.judge() {
-            if !streets.is_served(door) {
-                streets.mend(door, |streets, blocker| streets.try_footways(blocker));
-            }
+        let outlines: Vec<_> = sites.par_iter().map(outlines).collect();
+        for (house, ((blocks, protrusions), walls)) in outlines.into_iter().zip(door_walls).enumerate() {
+            streets.add_house(house, blocks, protrusions);
+            streets.add_doors(house, walls);
         }
         streets
     }
 
-    fn add_house(&mut self, [blocks, others]: [Vec<Outline>; 2], walls: &[Edge]) {
-        let house = self.walls.len();
-        let site = self.sites[house];
+    fn add_house(&mut self, house: usize, blocks: Vec<Outline>, protrusions: Vec<Outline>) {
         let corners = blocks.iter().map(Outline::extent).flat_map(|extent| [extent.min, extent.max]);
-        self.houses.add(Extent::around(corners), house);
-        let [blocks, others] =
-            [blocks, others].map(|all| Vec::from_iter(all.into_iter().map(|own| self.obstacles.add(own))));
-        self.walls.push(HouseObstacles { all: [blocks.clone(), others].concat(), blocks });
-        for (rect, _) in site.terrain.iter().flat_map(|_| site.plan.massing.blocks()) {
-            self.claims.add(site, Claim::House, &rect.outline(self.envelope.size.square));
+        self.houses_by_place.add(Extent::around(corners), house);
+        let blocks: Vec<ObstacleId> = blocks.into_iter().map(|outline| self.obstacles.add(outline)).collect();
+        let mut all = blocks.clone();
+        all.extend(protrusions.into_iter().map(|outline| self.obstacles.add(outline)));
+        self.house_obstacles.push(HouseObstacles { blocks, all });
+        let site = self.sites[house];
+        if site.terrain.is_some() {
+            for (rect, _) in site.plan.massing.blocks() {
+                self.claims.add(site, Claim::House, &rect.outline(self.envelope.size.square));
+            }
         }
-        let first = self.doors.len();
-        for (index, &wall) in walls.iter().enumerate() {
-            let shares_square = walls[..index].iter().any(|other| other.square == wall.square);
-            self.doors.push(Door {
-                house,
-                wall,
-                footway: None,
-                may_swing_out: shares_square || !self.envelope.has_room_to_swing,
-                is_served: false,
-                landing: None,
-                claims: Vec::new(),
-                obstacles: Vec::new(),
-            });
-            self.hang(DoorIndex(first + index), wall);
-        }
-        self.doors_of.push(first..self.doors.len());
     }
 
-    pub fn door(&self, index: DoorIndex) -> &Door {
-        &self.doors[index.0]
+    fn add_doors(&mut self, house: usize, walls: &[Edge]) {
+        let first = self.doors.len();
+        for (index, &wall) in walls.iter().enumerate() {
+            // Only one leaf can swing into a square, so a second door of that square opens outward.
+            let shares_square = walls[..index].iter().any(|other| other.square == wall.square);
+            self.doors.push(StreetDoor {
+                house,
+                wall,
+                stoop: None,
+                may_swing_out: shares_square || !self.envelope.has_room_to_swing,
+                landing_claim: None,
+                stoop_claims: Vec::new(),
+                stoop_obstacles: Vec::new(),
+            });
+            self.set_wall(DoorIndex(first + index), wall);
+        }
+        self.door_ranges.push(first..self.doors.len());
+    }
+
+    pub fn claims(&self) -> &Claims {
+        &self.claims
+    }
+
+    pub fn obstacles(&self) -> &Obstacles {
+        &self.obstacles
+    }
+
+    pub fn door(&self, door: DoorIndex) -> &StreetDoor {
+        &self.doors[door.0]
+    }
+
+    pub fn site_of(&self, door: DoorIndex) -> &'s Site {
+        self.sites[self.door(door).house]
     }
 
     pub fn doors_of(&self, house: usize) -> impl Iterator<Item = DoorIndex> + use<> {
-        self.doors_of[house].clone().map(DoorIndex)
+        self.door_ranges[house].clone().map(DoorIndex)
     }
 
-    /// In the order of their cells and names, whatever the order of the sites.
-    fn all_doors(&self) -> Vec<DoorIndex> {
+    pub fn door_count(&self) -> usize {
+        self.doors.len()
+    }
+
+    /// Every door, sorted by its house's cell and name, so that no result depends on the order of the sites.
+    pub fn sorted_doors(&self) -> Vec<DoorIndex> {
         let mut doors = Vec::from_iter((0..self.doors.len()).map(DoorIndex));
-        let site = |door: &DoorIndex| self.sites[self.door(*door).house];
-        doors.sort_by_key(|door| (site(door).cell, &site(door).plan.name));
+        doors.sort_by_key(|&door| (self.site_of(door).cell, &self.site_of(door).plan.name));
         doors
     }
 
     pub fn houses_within(&self, extent: Extent) -> impl Iterator<Item = usize> {
-        self.houses.within(extent).copied()
+        self.houses_by_place.within(extent).copied()
     }
 
-    fn doors_near(&self, extent: Extent) -> Vec<DoorIndex> {
-        self.houses_within(extent.grown(BLOCKERS_WITHIN)).flat_map(|house| self.doors_of(house)).collect()
+    /// The landing in front of a door.
+    pub fn landing(&self, door: DoorIndex) -> Landing<'_> {
+        self.landing_at(door, self.door(door).wall)
     }
 
-    fn landing(&self, door: DoorIndex) -> Landing<'_> {
-        let &Door { house, wall, may_swing_out, .. } = self.door(door);
-        Landing::new(self.sites[house], wall, may_swing_out, &self.envelope)
+    /// The landing that a door would have if it were in `wall`.
+    pub fn landing_at(&self, door: DoorIndex, wall: Edge) -> Landing<'_> {
+        Landing::new(self.site_of(door), wall, self.door(door).may_swing_out, &self.envelope)
     }
 
-    fn threshold(&self, door: DoorIndex) -> DVec2 {
-        let &Door { house, wall, .. } = self.door(door);
-        self.sites[house].to_world(wall.middle() * self.envelope.size.square)
-    }
-
-    /// Puts a door in a wall, with no footway yet, and claims the ground before it.
-    fn hang(&mut self, door: DoorIndex, wall: Edge) {
-        self.lift(door);
-        self.doors[door.0].landing.take().into_iter().for_each(|claim| self.claims.withdraw(claim));
-        self.doors[door.0].wall = wall;
-        let (site, landing) = (self.sites[self.door(door).house], self.landing(door));
-        if site.terrain.is_some() {
-            let claim = if landing.is_level() { Claim::Way(door) } else { Claim::Masonry(door) };
-            let ground = landing.ground();
-            self.doors[door.0].landing = Some(self.claims.add(site, claim, &ground));
-        }
-    }
-
-    fn lay(&mut self, index: DoorIndex, flight: Option<Flight>) {
-        let door = &mut self.doors[index.0];
-        let site = self.sites[door.house];
-        if let Some(flight) = flight {
-            door.claims.push(self.claims.add(site, Claim::Masonry(index), &flight.masonry()));
-            door.claims.push(self.claims.add(site, Claim::Way(index), &flight.way()));
-        }
-        let footway = Footway::new(site, door.wall, flight, &self.envelope);
-        for outline in &footway.outlines {
-            self.survey.forget(outline.extent());
-            door.obstacles.push(self.obstacles.add(outline.clone()));
-        }
-        door.footway = Some(footway);
-    }
-
-    /// Takes a door's footway away, and gives it.
-    fn lift(&mut self, door: DoorIndex) -> Option<Footway> {
-        let door = &mut self.doors[door.0];
-        door.claims.drain(..).for_each(|claim| self.claims.withdraw(claim));
-        for outline in door.obstacles.drain(..).filter_map(|id| self.obstacles.remove(id)) {
-            self.survey.forget(outline.extent());
-        }
-        door.footway.take()
-    }
-
-    fn restore(&mut self, door: DoorIndex, wall: Edge, footway: Option<&Footway>) {
-        self.hang(door, wall);
-        footway.into_iter().for_each(|footway| self.lay(door, footway.flight));
-    }
-
-    /// The doors with the fewest ways down choose first.
-    fn take_cheapest_steps(&mut self) {
-        let (level, raised): (Vec<_>, Vec<_>) =
-            self.all_doors().into_iter().partition(|&door| self.landing(door).is_level());
-        level.into_iter().for_each(|door| self.lay(door, None));
-        let choices = raised.into_par_iter().map(|door| (door, self.landing(door).flights(door, &self.claims)));
-        let mut choices: Vec<_> = choices.collect();
-        choices.sort_by_key(|(_, flights)| flights.len());
-        for (door, flights) in choices {
-            let site = self.sites[self.door(door).house];
-            if let Some(flight) = flights.into_iter().find(|flight| flight.is_allowed(site, door, &self.claims)) {
-                self.lay(door, Some(flight));
-            }
-        }
-    }
-
-    /// As far out as is free, in the house's frame.
-    fn exit(&mut self, door: DoorIndex) -> Option<Vec2> {
-        let Door { house, footway, .. } = &self.doors[door.0];
-        let (site, [nearest, best]) = (self.sites[*house], footway.as_ref()?.exits);
-        let mut is_free = |point: &Vec2| self.survey.is_free(&self.obstacles, site.to_world(*point));
-        if is_free(&nearest) && is_free(&best) {
-            return Some(best);
-        }
-        let tries = (0..EXIT_TRIES).map(|step| nearest.lerp(best, f32::from(step) / f32::from(EXIT_TRIES)));
-        tries.take_while(is_free).last()
-    }
-
-    /// The nearest that a body must get to a door, in the world.
+    /// The point in the world that a body must reach to use a door, or `None` if the door has no stoop.
     pub fn goal(&self, door: DoorIndex) -> Option<DVec2> {
-        let Door { house, footway, .. } = self.door(door);
-        Some(self.sites[*house].to_world(footway.as_ref()?.exits[0]))
+        let stoop = self.door(door).stoop.as_ref()?;
+        Some(self.site_of(door).to_world(stoop.nearest_exit))
     }
 
-    pub fn verdict(&mut self, door: DoorIndex) -> Verdict {
-        if self.door(door).footway.as_ref().is_some_and(|footway| footway.crosses_bank) {
-            return Verdict::Blocked;
+    /// Puts a door in a wall and claims the ground in front of it. The door is left with no stoop.
+    pub fn set_wall(&mut self, door: DoorIndex, wall: Edge) {
+        self.remove_stoop(door);
+        if let Some(claim) = self.doors[door.0].landing_claim.take() {
+            self.claims.withdraw(claim);
+        }
+        self.doors[door.0].wall = wall;
+        let site = self.site_of(door);
+        if site.terrain.is_some() {
+            let landing = self.landing(door);
+            let claim = if landing.is_level() { Claim::Clearance(door) } else { Claim::Steps(door) };
+            let outline = landing.outline();
+            self.doors[door.0].landing_claim = Some(self.claims.add(site, claim, &outline));
+        }
+    }
+
+    /// Gives a door that has no stoop this flight of steps, or a doorstep if `flight` is `None`.
+    pub fn add_stoop(&mut self, index: DoorIndex, flight: Option<Flight>) {
+        let site = self.site_of(index);
+        let door = &mut self.doors[index.0];
+        if let Some(flight) = flight {
+            door.stoop_claims.push(self.claims.add(site, Claim::Steps(index), &flight.outline()));
+            door.stoop_claims.push(self.claims.add(site, Claim::Clearance(index), &flight.outline_with_clearance()));
+        }
+        let stoop = Stoop::new(site, door.wall, flight, &self.envelope);
+        for outline in &stoop.obstacles {
+            self.survey.forget(outline.extent());
+            door.stoop_obstacles.push(self.obstacles.add(outline.clone()));
+        }
+        door.stoop = Some(stoop);
+    }
+
+    /// Takes a door's stoop away, if it has one.
+    pub fn remove_stoop(&mut self, door: DoorIndex) {
+        let door = &mut self.doors[door.0];
+        for claim in door.stoop_claims.drain(..) {
+            self.claims.withdraw(claim);
+        }
+        for outline in door.stoop_obstacles.drain(..).filter_map(|id| self.obstacles.remove(id)) {
+            self.survey.forget(outline.extent());
+        }
+        door.stoop = None;
+    }
+
+    /// Surveys the ground in front of all the doors in parallel. This only saves time in the queries that follow.
+    pub fn prepare_survey(&mut self) {
+        let goals = Vec::from_iter((0..self.doors.len()).filter_map(|door| self.goal(DoorIndex(door))));
+        self.survey.prepare(&self.obstacles, goals.into_iter());
+    }
+
+    /// Whether a body can stand at a point in the world.
+    pub fn is_free(&mut self, point: DVec2) -> bool {
+        self.survey.is_free(&self.obstacles, point)
+    }
+
+    /// The extents of the closed yards that reach into `extent`.
+    pub fn closed_yards(&mut self, extent: Extent) -> Vec<Extent> {
+        self.survey.enclosures(&self.obstacles, extent)
+    }
+
+    pub fn reachability(&mut self, door: DoorIndex) -> Reachability {
+        if self.door(door).stoop.as_ref().is_some_and(|stoop| stoop.crosses_steep_ground) {
+            return Reachability::Blocked;
         }
         match self.goal(door).map(|goal| self.survey.reach(&self.obstacles, goal)) {
-            Some(Reach::Open(_)) => Verdict::Open,
-            Some(Reach::Enclosed(extent)) => Verdict::Enclosed(extent),
-            Some(Reach::Blocked) => Verdict::Blocked,
-            None => Verdict::NoRoomForSteps,
+            Some(Reach::Open(_)) => Reachability::Open,
+            Some(Reach::Enclosed(extent)) => Reachability::Enclosed(extent),
+            Some(Reach::Blocked) => Reachability::Blocked,
+            None => Reachability::NoRoomForSteps,
         }
     }
 
-    /// A door on a closed yard does its part if the house has another that is open.
-    fn is_served(&mut self, door: DoorIndex) -> bool {
-        let is_served = match self.verdict(door) {
-            Verdict::Open => true,
-            Verdict::Enclosed(_) => {
-                self.doors_of(self.door(door).house).any(|other| self.verdict(other) == Verdict::Open)
+    /// Whether a body can use a door. It can if it can walk to the door, or if the door opens on a closed yard and the
+    /// body can walk to another door of the same house.
+    pub fn is_usable(&mut self, door: DoorIndex) -> bool {
+        match self.reachability(door) {
+            Reachability::Open => true,
+            Reachability::Enclosed(_) => {
+                self.doors_of(self.door(door).house).any(|other| self.reachability(other) == Reachability::Open)
             }
-            Verdict::Blocked | Verdict::NoRoomForSteps => false,
-        };
-        self.doors[door.0].is_served = is_served;
-        is_served
+            Reachability::Blocked | Reachability::NoRoomForSteps => false,
+        }
     }
 
-    /// Gives the doors that are not served. A yard counts as reached if a house that is has a door on it.
-    pub fn judge(&mut self) -> Vec<DoorIndex> {
-        let mut starts = Vec::new();
-        let mut unserved = self.all_doors();
+    /// Checks every door, and returns those that a body cannot use. A closed yard that can be entered through a house
+    /// counts as reached, both here and in later queries, so the other doors on that yard are usable too.
+    pub fn find_unusable_doors(&mut self) -> Vec<DoorIndex> {
+        let mut yard_entrances = Vec::new();
+        let mut unusable = self.sorted_doors();
         loop {
-            self.survey.set_starts(starts.clone());
-            let known = starts.len();
-            unserved.retain(|&door| {
-                let is_served = self.is_served(door);
-                if is_served && self.doors_of[self.door(door).house].len() > 1 && self.verdict(door) != Verdict::Open {
-                    starts.extend(self.goal(door));
+            self.survey.set_starts(yard_entrances.clone());
+            let entrances_before = yard_entrances.len();
+            unusable.retain(|&door| {
+                let is_usable = self.is_usable(door);
+                let has_other_doors = self.door_ranges[self.door(door).house].len() > 1;
+                if is_usable && has_other_doors && self.reachability(door) != Reachability::Open {
+                    yard_entrances.extend(self.goal(door));
                 }
-                !is_served
+                !is_usable
             });
-            if starts.len() == known || unserved.is_empty() {
-                return unserved;
+            if yard_entrances.len() == entrances_before || unusable.is_empty() {
+                return unusable;
             }
         }
-    }
-
-    /// Lays the first footway with which the door is reached and no other is cut off. If there is none, it has none.
-    fn try_footways(&mut self, door: DoorIndex) -> bool {
-        self.lift(door);
-        let (site, landing) = (self.sites[self.door(door).house], self.landing(door));
-        let is_under_steps = |claim| matches!(claim, Claim::Masonry(other) if other != door);
-        let is_level = landing.is_level() && !self.claims.on(site, &landing.ground()).any(is_under_steps);
-        let flights = landing.flights(door, &self.claims).into_iter().map(Some);
-        for flight in is_level.then_some(None).into_iter().chain(flights) {
-            self.lay(door, flight);
-            if self.is_served(door) && !self.cuts_off_another(door) {
-                return true;
-            }
-            self.lift(door);
-        }
-        self.doors[door.0].is_served = false;
-        false
-    }
-
-    fn cuts_off_another(&mut self, door: DoorIndex) -> bool {
-        let outlines = self.door(door).footway.iter().flat_map(|footway| &footway.outlines);
-        let margin = f64::from(2.0 * self.envelope.margin());
-        let mut near = BTreeSet::new();
-        for extent in Vec::from_iter(outlines.map(|outline| outline.extent().grown(margin))) {
-            let enclosures = self.survey.enclosures(&self.obstacles, extent);
-            near.extend(enclosures.into_iter().chain([extent]).flat_map(|extent| self.doors_near(extent)));
-        }
-        near.retain(|&other| self.door(other).is_served);
-        let Some(lost) = near.into_iter().find(|&other| !self.is_served(other)) else { return false };
-        // The caller takes this door's footway away again, which gives the other its way back.
-        self.doors[lost.0].is_served = true;
-        true
-    }
-
-    /// The doors whose steps may be what stops this one.
-    fn blockers(&mut self, door: DoorIndex) -> Vec<DoorIndex> {
-        let at = self.threshold(door);
-        let extent = if let Verdict::Enclosed(extent) = self.verdict(door) { extent } else { Extent::around([at]) };
-        let mut blockers = self.doors_near(extent);
-        blockers.retain(|&other| other != door && !self.door(other).obstacles.is_empty());
-        blockers.sort_by_key(|&other| self.threshold(other).distance(at).to_bits());
-        blockers.truncate(MOST_BLOCKERS);
-        blockers
-    }
-
-    /// Tries the door's other footways: alone, and then with each blocker lifted, which `make_way` must then serve anew.
-    /// If none works, all is as it was.
-    fn mend(&mut self, door: DoorIndex, mut make_way: impl FnMut(&mut Self, DoorIndex) -> bool) -> bool {
-        let blockers = self.blockers(door);
-        let (wall, footway) = (self.door(door).wall, self.door(door).footway.clone());
-        if self.try_footways(door) {
-            return true;
-        }
-        for blocker in blockers {
-            let Door { wall: its_wall, is_served, .. } = self.doors[blocker.0];
-            let its_footway = self.lift(blocker);
-            self.doors[blocker.0].is_served = false;
-            if self.try_footways(door) && make_way(self, blocker) {
-                return true;
-            }
-            self.lift(door);
-            self.restore(blocker, its_wall, its_footway.as_ref());
-            self.doors[blocker.0].is_served = is_served;
-        }
-        self.restore(door, wall, footway.as_ref());
-        self.doors[door.0].is_served = false;
-        false
-    }
-
-    /// Moves the doors that are not served to other walls, or else their neighbours' doors. `None` if all are served.
-    pub fn move_doors<C: DoorChoice>(&mut self, choice: &C) -> Option<Vec<(usize, Edge, C::House)>> {
-        let unserved = Some(self.judge()).filter(|unserved| !unserved.is_empty())?;
-        let mut moves = Vec::new();
-        for door in unserved {
-            if self.is_served(door) {
-                continue;
-            }
-            let (wall, footway) = (self.door(door).wall, self.door(door).footway.clone());
-            if let Some(moved) = self.try_walls(door, choice, true) {
-                moves.push(moved);
-                continue;
-            }
-            self.restore(door, wall, footway.as_ref());
-            self.mend(door, |streets, blocker| {
-                streets.try_walls(blocker, choice, false).map(|moved| moves.push(moved)).is_some()
-            });
-        }
-        Some(moves)
-    }
-
-    /// Walls that need no steps come first. With `may_shift`, a second pass lets the neighbours' steps make way.
-    fn try_walls<C: DoorChoice>(
-        &mut self,
-        door: DoorIndex,
-        choice: &C,
-        may_shift: bool,
-    ) -> Option<(usize, Edge, C::House)> {
-        let (house, given) = (self.door(door).house, self.door(door).wall);
-        let mut walls = Vec::from_iter(choice.walls(house).into_iter().filter(|&wall| wall != given));
-        let (site, may_swing_out) = (self.sites[house], self.door(door).may_swing_out);
-        walls.sort_by_cached_key(|&wall| !Landing::new(site, wall, may_swing_out, &self.envelope).is_level());
-        let passes = [false, true].into_iter().filter(|&shifts| may_shift || !shifts);
-        passes.flat_map(|shifts| walls.iter().map(move |&wall| (shifts, wall))).find_map(|(shifts, wall)| {
-            self.hang(door, wall);
-            let is_served = if shifts { self.mend(door, Self::try_footways) } else { self.try_footways(door) };
-            Some((house, wall, is_served.then(|| choice.try_door(house, wall))??))
-        })
-    }
-
-    pub fn frontages(mut self) -> Vec<Frontage> {
-        let crowded: Vec<_> = (0..self.sites.len()).into_par_iter().map(|house| self.crowded_walls(house)).collect();
-        let mut frontages =
-            Vec::from_iter(crowded.into_iter().map(|crowded| Frontage { crowded, ..Frontage::default() }));
-        for index in (0..self.doors.len()).map(DoorIndex) {
-            let exit = self.exit(index);
-            let Door { house, wall, footway, .. } = self.door(index);
-            let footway =
-                footway.clone().unwrap_or_else(|| Footway::new(self.sites[*house], *wall, None, &self.envelope));
-            let approach = Approach { flight: footway.flight, exit: exit.unwrap_or(footway.exits[1]) };
-            frontages[*house].approaches.insert(*wall, approach);
-        }
-        frontages
-    }
-
-    /// The house's walls where a decoration, and another across from it, would leave a body no room to pass.
-    fn crowded_walls(&self, house: usize) -> BTreeSet<Edge> {
-        let (site, envelope) = (self.sites[house], &self.envelope);
-        if envelope.decoration <= envelope.wall {
-            return BTreeSet::new();
-        }
-        let HouseObstacles { blocks, all } = &self.walls[house];
-        let half = envelope.size.square / 2.0;
-        let passage = 2.0 * envelope.margin() + envelope.decoration;
-        let is_crowded = |&wall: &Edge| {
-            let meets = |half: f32, counts: &dyn Fn(ObstacleId) -> bool| {
-                let corners = [Vec2::new(-half, envelope.decoration), Vec2::new(half, envelope.decoration + passage)];
-                site.outline(envelope.wall_frame(wall), corners).is_some_and(|before| {
-                    self.obstacles.within(before.extent()).any(|(id, other)| counts(id) && other.overlaps(&before))
-                })
-            };
-            // The house's own wing beside the wall makes only a nook.
-            meets(half + passage, &|id| !all.contains(&id)) || meets(half / 2.0, &|id| blocks.contains(&id))
-        };
-        site.plan.massing.outer_edges(0).filter(|wall| !site.blind.contains(wall)).filter(is_crowded).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! Joins flush boxes, so that there are fewer of them and no seams for a character to catch on.
+//! Joins collision boxes that are flush, so that there are fewer of them and no seams for a character to catch on.
 
 use glam::Quat;
 
@@ -7,43 +7,49 @@ use crate::stages::assemble::Solid;
 use crate::support::geometry::whole;
 use crate::support::tolerance::ON_PLANE;
 
-/// Metres. Sides that agree to this are flush.
-const STEP: f32 = 10.0 * ON_PLANE;
+/// Two sides are flush if they round to the same multiple of this many metres.
+const FLUSH_STEP: f32 = 10.0 * ON_PLANE;
+/// The share of a step that is added before rounding down. It is neither 0 nor a half, where sizes in round millimetres
+/// could round either way.
+const ROUNDING_BIAS: f32 = 0.3;
 
+/// A collision box, with the name of the surface that footsteps on it sound like.
 #[derive(Clone, Copy)]
 pub struct Collider<'k> {
     pub shape: Cuboid,
     pub surface: &'k str,
 }
 
+/// Joins the axis-aligned boxes until no two can be joined. Rotated boxes are kept as they are.
 pub fn joined<'k>(solids: &[Solid<'k>]) -> Vec<Collider<'k>> {
-    let (square, tilted): (Vec<&Solid>, Vec<&Solid>) =
+    let (aligned, rotated): (Vec<&Solid>, Vec<&Solid>) =
         solids.iter().partition(|solid| solid.shape.rotation == Quat::IDENTITY);
-    let mut boxes: Vec<(&str, Aabb)> = square.iter().map(|solid| (solid.surface, solid.shape.bounds())).collect();
+    let mut boxes: Vec<(&str, Aabb)> = aligned.iter().map(|solid| (solid.surface, solid.shape.bounds())).collect();
     loop {
-        let before = boxes.len();
-        [0, 2, 1].into_iter().for_each(|axis| join_along(axis, &mut boxes));
-        if boxes.len() == before {
+        let count_before = boxes.len();
+        for axis in [0, 2, 1] {
+            join_along(axis, &mut boxes);
+        }
+        if boxes.len() == count_before {
             break;
         }
     }
     boxes
         .into_iter()
         .map(|(surface, solid)| Collider { shape: solid.into(), surface })
-        .chain(tilted.into_iter().map(|&Solid { shape, surface, .. }| Collider { shape, surface }))
+        .chain(rotated.into_iter().map(|&Solid { shape, surface, .. }| Collider { shape, surface }))
         .collect()
 }
 
+/// Joins the boxes that touch along one axis, and have the same surface and the same cross-section.
 fn join_along(axis: usize, boxes: &mut Vec<(&str, Aabb)>) {
-    // Off the half step, where sizes in round millimetres would fall either way.
-    let steps = |metres: f32| whole::floor(metres / STEP + 0.3);
-    let section = |solid: &Aabb| {
-        [1, 2].map(|turn| (axis + turn) % 3).map(|other| [steps(solid.min[other]), steps(solid.max[other])])
-    };
+    let steps = |metres: f32| whole::floor(metres / FLUSH_STEP + ROUNDING_BIAS);
+    let other_axes = [(axis + 1) % 3, (axis + 2) % 3];
+    let section = |solid: &Aabb| other_axes.map(|other| [steps(solid.min[other]), steps(solid.max[other])]);
     boxes.sort_by_cached_key(|(surface, solid)| (*surface, section(solid), steps(solid.min[axis])));
     boxes.dedup_by(|(surface, next), (kept_surface, kept)| {
         let joins =
-            surface == kept_surface && section(next) == section(kept) && next.min[axis] <= kept.max[axis] + STEP;
+            surface == kept_surface && section(next) == section(kept) && next.min[axis] <= kept.max[axis] + FLUSH_STEP;
         if joins {
             *kept = kept.union(*next);
         }

@@ -1,4 +1,4 @@
-//! Builds BSP trees. In a house's frame the walls lie along the axes, and so do the splits.
+//! Builds BSP trees. In a house's frame the walls lie along the axes, so every splitting plane does too.
 
 use glam::Vec3;
 
@@ -6,44 +6,51 @@ use crate::format::shapes::{Aabb, Plane};
 use crate::format::sidecar::{Bsp, Child, Split};
 
 /// A leaf with no more solids than this is not worth splitting.
-const FEW: usize = 6;
-const DEEPEST: usize = 24;
-/// Splits tried on each axis.
-const TRIALS: usize = 12;
+const MAX_LEAF_SOLIDS: usize = 6;
+/// The most splits between the root of a collision tree and a leaf.
+const MAX_DEPTH: usize = 24;
+/// The most splitting planes that are tried on each axis.
+const MAX_CANDIDATES: usize = 12;
 
+/// A plane that is perpendicular to one axis, and crosses that axis at `at`.
 #[derive(Clone, Copy)]
-struct Cut {
+struct AxisPlane {
     axis: usize,
     at: f32,
 }
 
-enum Step<State, Leaf> {
+/// What to make of one node of a tree: a leaf, or a split with the state for each of its children.
+enum Node<State, Leaf> {
     Leaf(Leaf),
-    Split { cut: Cut, front: State, back: State },
+    Split { cut: AxisPlane, front: State, back: State },
 }
 
-fn grow<State, Leaf>(tree: &mut Bsp<Leaf>, state: State, step: &impl Fn(State) -> Step<State, Leaf>) -> Child {
-    match step(state) {
-        Step::Leaf(leaf) => {
+/// Adds the subtree for `state` to the tree, and returns its root.
+fn grow<State, Leaf>(tree: &mut Bsp<Leaf>, state: State, make_node: &impl Fn(State) -> Node<State, Leaf>) -> Child {
+    match make_node(state) {
+        Node::Leaf(leaf) => {
             tree.leaves.push(leaf);
             Child::Leaf(tree.leaves.len() as u32 - 1)
         }
-        Step::Split { cut, front, back } => {
-            let (index, plane) = (tree.splits.len(), Plane { normal: Vec3::AXES[cut.axis], offset: cut.at });
+        Node::Split { cut, front, back } => {
+            let plane = Plane { normal: Vec3::AXES[cut.axis], offset: cut.at };
+            // A placeholder keeps the split's index lower than its children's.
+            let index = tree.splits.len();
             tree.splits.push(Split { plane, front: Child::Leaf(0), back: Child::Leaf(0) });
-            tree.splits[index] = Split { plane, front: grow(tree, front, step), back: grow(tree, back, step) };
+            tree.splits[index] =
+                Split { plane, front: grow(tree, front, make_node), back: grow(tree, back, make_node) };
             Child::Split(index as u32)
         }
     }
 }
 
-fn build<State, Leaf>(state: State, step: impl Fn(State) -> Step<State, Leaf>) -> Bsp<Leaf> {
+fn build<State, Leaf>(state: State, make_node: impl Fn(State) -> Node<State, Leaf>) -> Bsp<Leaf> {
     let mut tree = Bsp { splits: Vec::new(), leaves: Vec::new() };
-    grow(&mut tree, state, &step);
+    grow(&mut tree, state, &make_node);
     tree
 }
 
-/// The sides of `boxes` on one axis, in order, each once.
+/// The coordinates of the boxes' sides on one axis, sorted and without duplicates.
 fn sides(boxes: impl Iterator<Item = Aabb>, axis: usize) -> Vec<f32> {
     let mut sides: Vec<f32> = boxes.flat_map(|solid| [solid.min[axis], solid.max[axis]]).collect();
     sides.sort_by(f32::total_cmp);
@@ -51,7 +58,8 @@ fn sides(boxes: impl Iterator<Item = Aabb>, axis: usize) -> Vec<f32> {
     sides
 }
 
-/// True inside the boxes. A point on a side belongs to the box above it, so rooms neither overlap nor leave a gap.
+/// Builds a tree whose leaves are `true` inside the boxes. A point on a side belongs to the box that has the greater
+/// coordinates, so rooms neither overlap nor leave a gap.
 pub fn volume(boxes: &[Aabb]) -> Bsp<bool> {
     build(Aabb::new(Vec3::NEG_INFINITY, Vec3::INFINITY), |region| {
         let within: Vec<Aabb> =
@@ -63,38 +71,42 @@ pub fn volume(boxes: &[Aabb]) -> Bsp<bool> {
         };
         match [0, 2, 1].map(inner_sides).into_iter().max_by_key(|(_, sides)| sides.len()) {
             Some((axis, sides)) if !sides.is_empty() => {
-                let (cut, mut front, mut back) = (Cut { axis, at: sides[sides.len() / 2] }, region, region);
-                (front.min[axis], back.max[axis]) = (cut.at, cut.at);
-                Step::Split { cut, front, back }
+                let cut = AxisPlane { axis, at: sides[sides.len() / 2] };
+                let mut front = region;
+                front.min[axis] = cut.at;
+                let mut back = region;
+                back.max[axis] = cut.at;
+                Node::Split { cut, front, back }
             }
-            _ => Step::Leaf(!within.is_empty()),
+            _ => Node::Leaf(!within.is_empty()),
         }
     })
 }
 
-/// Sorts `solids`, which are indices into `bounds`. One that straddles a split is on both sides.
+/// Builds a tree whose leaves list `solids`, which are indices into `bounds`. A solid that straddles a split is listed on
+/// both sides.
 pub fn collision(solids: Vec<u32>, bounds: &[Aabb]) -> Bsp<Vec<u32>> {
-    let in_front = |cut: Cut| move |solid: &&u32| bounds[**solid as usize].max[cut.axis] > cut.at;
-    let behind = |cut: Cut| move |solid: &&u32| bounds[**solid as usize].min[cut.axis] < cut.at;
+    let in_front = |cut: AxisPlane| move |solid: &&u32| bounds[**solid as usize].max[cut.axis] > cut.at;
+    let behind = |cut: AxisPlane| move |solid: &&u32| bounds[**solid as usize].min[cut.axis] < cut.at;
     build((solids, 0), |(solids, depth)| {
-        if solids.len() <= FEW || depth == DEEPEST {
-            return Step::Leaf(solids);
+        if solids.len() <= MAX_LEAF_SOLIDS || depth == MAX_DEPTH {
+            return Node::Leaf(solids);
         }
-        let trials = (0..3).flat_map(|axis| {
+        let candidates = (0..3).flat_map(|axis| {
             let sides = sides(solids.iter().map(|&solid| bounds[solid as usize]), axis);
-            let stride = sides.len().div_ceil(TRIALS);
-            sides.into_iter().step_by(stride).map(move |at| Cut { axis, at })
+            let stride = sides.len().div_ceil(MAX_CANDIDATES);
+            sides.into_iter().step_by(stride).map(move |at| AxisPlane { axis, at })
         });
-        // Squares favour splits that are both even and clean.
+        // Squaring the two counts favours planes that divide the solids evenly and cut through few of them.
         let cost =
             |cut| solids.iter().filter(in_front(cut)).count().pow(2) + solids.iter().filter(behind(cut)).count().pow(2);
-        match trials.map(|cut| (cost(cut), cut)).min_by_key(|(cost, _)| *cost) {
-            Some((cost, cut)) if cost < solids.len().pow(2) => Step::Split {
+        match candidates.map(|cut| (cost(cut), cut)).min_by_key(|(cost, _)| *cost) {
+            Some((cost, cut)) if cost < solids.len().pow(2) => Node::Split {
                 cut,
                 front: (solids.iter().filter(in_front(cut)).copied().collect(), depth + 1),
                 back: (solids.iter().filter(behind(cut)).copied().collect(), depth + 1),
             },
-            _ => Step::Leaf(solids),
+            _ => Node::Leaf(solids),
         }
     })
 }

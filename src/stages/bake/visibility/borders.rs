@@ -1,0 +1,285 @@
+//! Lists the walls, floors and ceilings that separate one space from the next. Each is listed one square at a time, and
+//! once for each side that it is seen from.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+
+use super::holes::{SightBox, select_axes};
+use crate::format::shapes::Aabb;
+use crate::input::kit::{Aspect, Dimensions, Height, Kit};
+use crate::stages::assemble::{self, At, Owner};
+use crate::stages::bake::BakedHouse;
+use crate::stages::layout::RoomIndex;
+use crate::support::grid::{self, Edge, Square, Storey};
+use crate::support::tolerance::{PROBE, SLIVER_LENGTH, UNDER_FLOOR};
+
+/// How far boards and stones may stand out from the face of a wall or a floor and still be part of it, in metres.
+const RELIEF: f32 = 0.05;
+/// How far a plinth may stand out from its wall, in metres.
+const PLINTH_RELIEF: f32 = 0.3;
+/// How far a viewer may see along a groove between floorboards where it passes under a wall, in metres.
+const GROOVE: f32 = 0.3;
+/// A triangle that comes no farther than this into a room only touches the room, in metres.
+const GRAZE: f32 = 1e-3;
+
+/// A room, or the outdoors if it is `None`.
+pub type Space = Option<RoomIndex>;
+
+/// One square's worth of a wall, a floor or a ceiling, as it is seen from the space `from`.
+pub struct Border {
+    pub from: Space,
+    pub to: Space,
+    /// The box to search for holes, which is as thick as the wall or the floor.
+    pub sight: SightBox,
+    /// For a wall that is seen from outdoors, a thinner box round only its outer face, which may be enough to close it.
+    pub outer_face: Option<SightBox>,
+    /// For a wall, the box round its inside, between its face and the grid line.
+    pub cavity: Option<Aabb>,
+    /// A hollow that runs past other rooms, and that any hole in the border leads into.
+    pub hollow: Option<Aabb>,
+}
+
+/// A box in which any triangle may be seen from the space `from`, whichever room the triangle belongs to.
+pub struct VisibleRegion {
+    pub from: Space,
+    pub bounds: Aabb,
+    /// The way that a viewer must face to see into the box, or `None` if any way will do.
+    pub direction: Option<Vec3>,
+}
+
+/// All that can be said of a house's visibility from its layout and the sizes of its walls, before any triangle is read.
+#[derive(Default)]
+pub struct Borders {
+    pub borders: Vec<Border>,
+    pub regions: Vec<VisibleRegion>,
+    /// Boxes inside the house, which hide what is behind them from a viewer outdoors.
+    pub occluders: Vec<Aabb>,
+}
+
+/// Holds the measurements of one house's walls while its borders are listed. All are in metres behind the grid line.
+struct BorderFinder<'a> {
+    house: &'a BakedHouse<'a>,
+    size: Dimensions,
+    /// The depth of the inner face of each wall.
+    face_at: BTreeMap<At, f32>,
+    /// The greatest depth of any wall's inner face.
+    max_face: f32,
+    /// The least depth of any outer wall's outer face. It is 0 or less.
+    min_recess: f32,
+    /// The greatest depth of any outer wall's outer face. It is 0 or more.
+    max_recess: f32,
+    /// The greatest depth at which a triangle can show through the outer face of an outer wall.
+    max_exposed_depth: f32,
+    found: Borders,
+}
+
+pub fn of(house: &BakedHouse, kit: &Kit) -> Borders {
+    let walls = || house.assembly.placements.iter().filter(|placement| placement.member.spec.kind.is_wall());
+    let mut face_at = BTreeMap::new();
+    for wall in walls() {
+        let face = wall.member.face.min(-wall.member.bounds.min.z).max(0.0) * wall.scale.z;
+        face_at.entry(wall.at).and_modify(|least| *least = face.min(*least)).or_insert(face);
+    }
+    let outer_walls = || walls().filter(|wall| wall.owner(Aspect::Front) == Owner::Shell);
+    let recesses = || outer_walls().map(|wall| wall.member.recess * wall.scale.z);
+    let max_recess = recesses().fold(0.0, f32::max);
+    let mut finder = BorderFinder {
+        house,
+        size: kit.size,
+        max_face: face_at.values().copied().fold(kit.wall_depth, f32::max),
+        face_at,
+        min_recess: recesses().fold(0.0, f32::min),
+        max_recess,
+        max_exposed_depth: max_recess.max(assemble::half_wall(kit)),
+        found: Borders::default(),
+    };
+    for (&storey, floor) in &house.layout.floors {
+        for (square, room) in floor.squares() {
+            finder.add_square(storey, square, room);
+        }
+    }
+    finder.add_occluders();
+    finder.found
+}
+
+/// A slice of space parallel to the side of `bounds` that faces `direction`. It lies from `near` to `far` metres beyond
+/// that side, and is as wide and as high as the side.
+fn beyond(bounds: Aabb, direction: Vec3, [near, far]: [f32; 2]) -> Aabb {
+    let side = Vec3::select(direction.cmpgt(Vec3::ZERO), bounds.max, bounds.min);
+    let moved = |corner: Vec3, by: f32| Vec3::select(direction.cmpne(Vec3::ZERO), side + direction * by, corner);
+    Aabb::around([moved(bounds.min, near), moved(bounds.max, far)])
+}
+
+/// The box with its bottom at `low` and its top at `high`.
+fn with_heights(bounds: Aabb, low: f32, high: f32) -> Aabb {
+    Aabb::new(bounds.min.with_y(low), bounds.max.with_y(high))
+}
+
+/// The wall on one side of a square.
+#[derive(Clone, Copy)]
+struct Wall {
+    storey: Storey,
+    edge: Edge,
+    room: RoomIndex,
+    /// The box over the whole square, one storey high.
+    whole: Aabb,
+    /// The part of `whole` that is inside the faces of the square's walls, floor and ceiling.
+    clear: Aabb,
+}
+
+impl Wall {
+    /// A box that is as long and as high as `extent`, and lies between two distances outward from the wall's grid line.
+    fn layer(self, extent: Aabb, distances: [f32; 2]) -> Aabb {
+        let outward = self.edge.side.outward();
+        select_axes(outward, beyond(self.whole, outward, distances), extent)
+    }
+}
+
+impl Border {
+    fn new(from: Space, to: Space, bounds: Aabb, direction: Vec3) -> Self {
+        Self { from, to, sight: SightBox { bounds, direction }, outer_face: None, cavity: None, hollow: None }
+    }
+}
+
+impl BorderFinder<'_> {
+    fn add(&mut self, border: Border) {
+        if !border.sight.bounds.is_empty() {
+            self.found.borders.push(border);
+        }
+    }
+
+    /// Fills the house with boxes that stand on its ground floor. It works from the top storey down, so that each box is
+    /// as tall as it can be.
+    fn add_occluders(&mut self) {
+        let size = self.size;
+        for &storey in self.house.layout.floors.keys().rev().filter(|&&storey| storey >= 0) {
+            for rectangle in grid::rectangles(&self.house.site.plan.massing.floor(storey)) {
+                let [min, max] = rectangle.corners().map(|corner| corner * size.square);
+                let min = min + self.max_face + RELIEF;
+                let max = max - self.max_face - RELIEF;
+                let top = size.floor_height(storey + 1) - size.slab - RELIEF;
+                let solid = Aabb::new([min.x, size.floor_height(0), min.y], [max.x, top, max.y]);
+                let is_enclosed = self.found.occluders.iter().any(|taller| taller.union(solid) == *taller);
+                if !solid.is_empty() && !is_enclosed {
+                    self.found.occluders.push(solid);
+                }
+            }
+        }
+    }
+
+    /// How far behind the grid line the inner face of the wall on an edge is, or 0 if the edge has no wall.
+    fn face(&self, storey: Storey, edge: Edge) -> f32 {
+        self.face_at.get(&At::edge(storey, edge)).copied().unwrap_or(0.0)
+    }
+
+    /// Adds the borders of a wall that has the room `next` behind it.
+    fn add_partition(&mut self, wall: Wall, next: RoomIndex) {
+        let Wall { storey, edge, .. } = wall;
+        let here = Some(wall.room);
+        let next = Some(next);
+        let face = self.face(storey, edge);
+        let bounds = wall.layer(wall.clear, [-face - RELIEF, 0.0]);
+        let cavity = wall.layer(wall.whole, [GRAZE - face, -GRAZE]);
+        self.add(Border { cavity: Some(cavity), ..Border::new(here, next, bounds, edge.side.outward()) });
+
+        // A partition's end has no cap. It is exposed where the room goes round it, or a thinner wall continues it.
+        let deepest = self.max_face + RELIEF;
+        for along in [edge.side.previous(), edge.side.next()] {
+            let ahead = edge.square.beside(along);
+            let exposed = [GRAZE - face, -GRAZE - self.face(storey, ahead.edge(edge.side))];
+            if self.house.layout.room_at(storey, ahead) == here && exposed[0] < exposed[1] {
+                let under_ceiling = Aabb::new(wall.whole.min, wall.whole.max.with_y(wall.clear.max.y));
+                let end = beyond(wall.layer(under_ceiling, exposed), along.outward(), [-RELIEF, RELIEF]);
+                let hollow = Some(wall.layer(wall.whole.grown(self.size.square), [-deepest, deepest]));
+                self.add(Border { hollow, ..Border::new(here, next, end, -along.outward()) });
+            }
+        }
+    }
+
+    /// Adds the borders of a wall that has the outdoors or the earth behind it.
+    fn add_outer_wall(&mut self, wall: Wall) {
+        let Wall { storey, edge, whole, .. } = wall;
+        let size = self.size;
+        let here = Some(wall.room);
+        let outward = edge.side.outward();
+        let thickness = [-self.max_face - RELIEF, RELIEF - self.min_recess];
+        let has_room_below = self.house.layout.room_at(storey - 1, edge.square).is_some();
+        let bottom = if has_room_below { whole.min.y } else { 0.0 };
+
+        // Any triangle that comes through the wall's outer face can be seen from outdoors, unless the terrain hides it.
+        let above_ground = with_heights(whole.grown(PROBE), bottom.max(0.0), whole.max.y);
+        let exposed = wall.layer(above_ground, [-self.max_exposed_depth - GRAZE, size.square]);
+        if !exposed.is_empty() {
+            self.found.regions.push(VisibleRegion { from: None, bounds: exposed, direction: Some(-outward) });
+        }
+        if bottom == 0.0 {
+            // A crack in the plinth leads under the whole of the ground floor.
+            let plinth = with_heights(whole, 0.0, size.floor_height(0));
+            let plinth = wall.layer(plinth, [thickness[0], thickness[1] + PLINTH_RELIEF]);
+            let hollow = Some(with_heights(Aabb::new(Vec3::MIN, Vec3::MAX), 0.0, size.floor_height(0)));
+            self.add(Border { hollow, ..Border::new(None, here, plinth, -outward) });
+        }
+        let cellar = self.house.layout.room_at(-1, edge.square);
+        if storey == 0 && cellar.is_some() && self.max_recess > PROBE {
+            // In front of a recessed wall, the edge of the floor is outdoors, and a crack in it leads into the cellar.
+            let ledge = with_heights(whole, -size.slab, size.floor_height(0) + PROBE);
+            self.add(Border::new(None, cellar, wall.layer(ledge, [-self.max_recess, 0.0]), Vec3::NEG_Y));
+        }
+        if storey >= 0 {
+            let cavity = Some(wall.layer(whole, [GRAZE - self.face(storey, edge), -GRAZE - self.max_recess]));
+            let outer_face = wall.layer(whole, [-self.max_recess - PROBE, PROBE - self.min_recess]);
+            let outer_face = Some(SightBox { bounds: outer_face, direction: -outward });
+            self.add(Border { cavity, ..Border::new(here, None, wall.layer(wall.clear, thickness), outward) });
+            self.add(Border { outer_face, cavity, ..Border::new(None, here, wall.layer(whole, thickness), -outward) });
+        }
+    }
+
+    /// Adds the walls, the floor and the ceiling of one square of a room.
+    fn add_square(&mut self, storey: Storey, square: Square, room: RoomIndex) {
+        let layout = &self.house.layout;
+        let size = self.size;
+        let here = Some(room);
+        let middle =
+            Vec3::new(square.middle().x * size.square, size.floor_height(storey), square.middle().y * size.square);
+        let half = Vec3::new(size.square, 0.0, size.square) / 2.0;
+        let whole = Aabb::new(middle - half, middle + half + Vec3::Y * size.storey);
+        let is_wall = |edge: &Edge| layout.room_at(storey, edge.beyond()) != here;
+
+        // The walls, the floor and the ceiling hide each other's edges, so a viewer in the room sees only what is inside
+        // their faces.
+        let mut clear = Aabb::new(whole.min, whole.max.with_y(middle.y + size.wall_height(Height::Short)));
+        for edge in square.edges().into_iter().filter(is_wall) {
+            clear = clear.intersection(beyond(whole, edge.side.outward(), [-size.square, -self.face(storey, edge)]));
+        }
+        for edge in square.edges().into_iter().filter(is_wall) {
+            let wall = Wall { storey, edge, room, whole, clear };
+            match layout.room_at(storey, edge.beyond()) {
+                Some(next) => self.add_partition(wall, next),
+                None => self.add_outer_wall(wall),
+            }
+        }
+
+        // A viewer in the room sees all that is in the square, and a little way along the grooves of its floor and ceiling.
+        let grooves = |floor: f32| {
+            let reach = half + Vec3::new(GROOVE, 0.0, GROOVE);
+            Aabb::new((middle - reach).with_y(floor - UNDER_FLOOR), (middle + reach).with_y(floor - SLIVER_LENGTH))
+        };
+        let volume = Aabb::new(whole.min - Vec3::Y * UNDER_FLOOR, whole.max - Vec3::Y * SLIVER_LENGTH).grown(-GRAZE);
+        for bounds in [volume, grooves(whole.min.y), grooves(whole.max.y)] {
+            self.found.regions.push(VisibleRegion { from: here, bounds, direction: None });
+        }
+
+        let slab = |floor: f32| with_heights(clear, floor - size.slab - RELIEF, floor + PROBE);
+        if let Some(below) = layout.room_at(storey - 1, square) {
+            self.add(Border::new(here, Some(below), slab(whole.min.y), Vec3::NEG_Y));
+        }
+        let above = layout.room_at(storey + 1, square);
+        self.add(Border::new(here, above, slab(whole.max.y), Vec3::Y));
+        if above.is_none() {
+            // Only a flat roof closes this border. A pitched roof may let a viewer see into the attic, by a dormer or
+            // where two roofs meet.
+            self.add(Border::new(None, here, slab(whole.max.y), Vec3::NEG_Y));
+        }
+    }
+}

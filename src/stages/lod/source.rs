@@ -1,0 +1,88 @@
+//! The input that a member's cheaper models are made from.
+
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use super::deviation;
+use crate::input::kit::{Dimensions, Height, Kind, Kit, Materials, Member, Part, Spec};
+use crate::support::digest::Digest;
+use crate::support::mesh::{Mesh, area_vector};
+use crate::support::stats::median;
+
+/// The planes that the wall and roof panels of a whole kit lie in, so that the proxies of any two members meet.
+#[derive(Debug)]
+pub struct ProxyPlanes {
+    pub size: Dimensions,
+    /// The distance from the grid line to the inner face of a full wall, and of a short wall, in metres.
+    inner_faces: [f32; 2],
+    /// The height of a roof's panels above the plane of the roof, in metres.
+    pub roof_lift: f32,
+}
+
+impl ProxyPlanes {
+    pub fn of(kit: &Kit) -> Self {
+        // The members from the kit's manifest decide. Its stand-ins count only if it has no member to measure.
+        let typical = |measure: &dyn Fn(&Member) -> Option<f32>| {
+            median(kit.members().iter().filter_map(measure)).or_else(|| median(kit.all_members().filter_map(measure)))
+        };
+        let inner_face = |height| {
+            let face = |wall: &Member| (wall.spec.kind.is_wall() && wall.spec.height == height).then_some(wall.face);
+            typical(&face).unwrap_or(kit.wall_depth)
+        };
+        let covering = |slope: &Member| (slope.spec.kind == Kind::Slope).then(|| slope.covering(kit.size));
+        Self {
+            size: kit.size,
+            inner_faces: [Height::Full, Height::Short].map(inner_face),
+            roof_lift: typical(&covering).unwrap_or(0.0),
+        }
+    }
+
+    pub fn inner_face(&self, height: Height) -> f32 {
+        self.inner_faces[height as usize]
+    }
+}
+
+/// Who a proxy is made for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Viewer {
+    /// A viewer at `lod0`, who sees every side of a member, and sees through its openings.
+    Near,
+    /// A viewer at `lod1` or `lod2`, who sees only the outside of a house. No rooms are drawn behind its openings.
+    Distant,
+}
+
+/// Everything that a proxy or a simplified model of one member is made from.
+pub struct ProxySource<'a> {
+    pub member: &'a Member,
+    /// The parts of the member that the new model must stand for.
+    pub parts: &'a [Part],
+    pub materials: &'a Materials,
+    pub planes: &'a ProxyPlanes,
+    pub viewer: Viewer,
+    /// How far the new model's outline may be from the member's, in metres.
+    pub tolerance: f32,
+}
+
+impl ProxySource<'_> {
+    /// Calls `make`, or returns its result from an earlier round of `--watch`. That result must depend on nothing but this
+    /// source and `extra_key`.
+    pub fn memoized<T: Send + Sync + 'static>(&self, extra_key: impl Debug, make: impl FnOnce() -> T) -> Arc<T> {
+        let Self { member, parts, materials, planes, viewer, tolerance } = self;
+        let key = |key: &mut Digest| {
+            let spec = Spec { source: None, ..member.spec.clone() };
+            key.shown((spec, &member.digest, &member.materials, member.bounds, planes, viewer, tolerance, extra_key));
+            for part in *parts {
+                key.shown((part.material, part.aspect)).mesh(&part.mesh);
+            }
+        };
+        materials.memo.get(key, make)
+    }
+
+    /// How far `meshes` are from the source's parts, in metres. The underside of a roof slope is cut off when a house is
+    /// assembled, so it does not count.
+    pub fn error_of<'m>(&self, meshes: impl Iterator<Item = &'m Mesh>) -> f32 {
+        let faces = self.parts.iter().flat_map(|part| part.mesh.faces());
+        let counts = |&face: &[&_; 3]| self.member.spec.kind != Kind::Slope || area_vector(face).y > 0.0;
+        deviation::measure(&faces.filter(counts).collect::<Vec<_>>(), meshes)
+    }
+}
