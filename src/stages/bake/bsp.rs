@@ -83,8 +83,8 @@ pub fn volume(boxes: &[Aabb]) -> Bsp<bool> {
     })
 }
 
-/// Builds a tree whose leaves list `solids`, which are indices into `bounds`. A solid that straddles a split is listed on
-/// both sides.
+/// Builds a tree whose leaves list `solids`, which are indices into `bounds`. A solid that straddles a split is listed
+/// on both sides.
 pub fn collision(solids: Vec<u32>, bounds: &[Aabb]) -> Bsp<Vec<u32>> {
     let in_front = |cut: AxisPlane| move |solid: &&u32| bounds[**solid as usize].max[cut.axis] > cut.at;
     let behind = |cut: AxisPlane| move |solid: &&u32| bounds[**solid as usize].min[cut.axis] < cut.at;

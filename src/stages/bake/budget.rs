@@ -1,7 +1,8 @@
 //! Fits a house's `lod0` into a triangle budget, and spends the triangles where they would be missed most.
 //!
 //! Each member has a chain of LOD steps. Members that must match form a family, and use the same step. Every family
-//! starts at its cheapest step. The upgrade that removes the most error for each triangle is then taken, until none fits.
+//! starts at its cheapest step. The upgrade that removes the most error for each triangle is then taken, until none
+//! fits.
 
 use std::collections::BTreeMap;
 

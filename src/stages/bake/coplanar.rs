@@ -1,8 +1,8 @@
-//! Merges coplanar faces whose colour and texture continue from one placed model to the next, such as a floor of tiles or
-//! a beam along a wall.
+//! Merges coplanar faces whose colour and texture continue from one placed model to the next, such as a floor of tiles
+//! or a beam along a wall.
 //!
-//! A **run** is a set of such faces. They are merged by edge collapses. A collapse removes a corner from every face that
-//! has it, so it opens no crack and leaves no T-junction.
+//! A **run** is a set of such faces. They are merged by edge collapses. A collapse removes a corner from every face
+//! that has it, so it opens no crack and leaves no T-junction.
 
 use std::collections::BTreeMap;
 
@@ -190,8 +190,8 @@ fn uv_gradients([a, b, c]: [&Vertex; 3], area: Vec3) -> [Vec3; 2] {
     [(to_b * at_b.x + to_c * at_c.x) / scale, (to_b * at_b.y + to_c * at_c.y) / scale]
 }
 
-/// A face's plane, colour, texture gradients and texture offset, as integers that can be compared. Returns `None` if the
-/// face is small, unevenly coloured or not flat-shaded.
+/// A face's plane, colour, texture gradients and texture offset, as integers that can be compared. Returns `None` if
+/// the face is small, unevenly coloured or not flat-shaded.
 fn quantized_mapping(face @ [a, ..]: [&Vertex; 3], repeats: bool) -> Option<[i32; 16]> {
     let area = area_vector(face);
     let is_large = area.length() > 2.0 * MIN_AREA;

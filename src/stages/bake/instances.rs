@@ -36,13 +36,22 @@ pub struct InstanceBatch<'k> {
     pub instances: Vec<Instance>,
 }
 
+/// What a batch's meshes were made from.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct BatchSource {
+    role: Role,
+    parts: Vec<*const Part>,
+    /// The bits of the cutting planes and of the shear.
+    shape: Vec<u32>,
+}
+
 /// The batches that have been found so far, with two ways to look one up.
 #[derive(Default)]
 struct BatchTable<'k> {
     batches: Vec<InstanceBatch<'k>>,
-    /// Batch indices by the parts, cuts and shear that the meshes were made from, or `None` if the cuts leave nothing.
-    /// The map is never iterated, so the parts' addresses cannot affect the output.
-    by_source: BTreeMap<(Role, Vec<*const Part>, Vec<u32>), Option<usize>>,
+    /// The batch index for each source, or `None` if its cuts leave nothing. The map is never iterated, so the parts'
+    /// addresses cannot affect the output.
+    by_source: BTreeMap<BatchSource, Option<usize>>,
     /// Batch indices by the digests of the meshes, so that different sources with equal meshes share a batch.
     by_content: BTreeMap<(Role, Vec<(MaterialId, String)>), usize>,
 }
@@ -54,7 +63,7 @@ impl<'k> BatchTable<'k> {
         let cuts = placed.cuts.iter().flat_map(|cut| cut.normal.extend(cut.offset).to_array());
         let shape = cuts.chain(shear.map(|shear| shear.x_axis.y)).map(f32::to_bits).collect();
         let addresses = parts.iter().map(|&part| std::ptr::from_ref(part)).collect();
-        let index = *self.by_source.entry((role, addresses, shape)).or_insert_with(|| {
+        let index = *self.by_source.entry(BatchSource { role, parts: addresses, shape }).or_insert_with(|| {
             let meshes = shaped_meshes(placed, parts);
             if meshes.is_empty() {
                 return None;

@@ -39,7 +39,8 @@ impl LevelMesher<'_> {
         surfaces
     }
 
-    /// The models and surfaces of `lod0`. They fit the triangle budget if they can, and are the cheapest if they cannot.
+    /// The models and surfaces of `lod0`. They fit the triangle budget if they can, and are the cheapest if they
+    /// cannot.
     pub fn lod0<'k>(self, assembly: &Assembly<'k>, budget: Option<usize>) -> (Lod0Models<'k>, Vec<Surface>) {
         let build = |lod0: Lod0Models<'k>| {
             let surfaces = self.surfaces(&lod0.models);

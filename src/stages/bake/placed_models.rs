@@ -68,8 +68,8 @@ impl<'k> Piece<'k> {
         self.parts().map(|(part, _)| count(part)).sum()
     }
 
-    /// The placement's scale, and the shear that its incline needs. An engine's instances can be turned, moved and scaled
-    /// but not sheared, so the shear must be applied to the mesh.
+    /// The placement's scale, and the shear that its incline needs. An engine's instances can be turned, moved and
+    /// scaled but not sheared, so the shear must be applied to the mesh.
     pub fn scale_and_shear(&self) -> (Vec3, Option<Affine3A>) {
         let Placement { scale, incline, .. } = self.placement;
         let shear = Mat3::from_cols(Vec3::new(1.0, snapped(incline * scale.x / scale.y), 0.0), Vec3::Y, Vec3::Z);
@@ -94,8 +94,8 @@ pub fn panes(assembly: &Assembly, plan: &Plan) -> Vec<Pane> {
     panes
 }
 
-/// The placed models of `lod1` or `lod2`, which draw only the shell. These levels have no leaves that swing, so the street
-/// doors are placed shut. A decoration that the budget removed from `lod0` stays removed.
+/// The placed models of `lod1` or `lod2`, which draw only the shell. These levels have no leaves that swing, so the
+/// street doors are placed shut. A decoration that the budget removed from `lod0` stays removed.
 pub fn distant<'k>(level: Level, assembly: &Assembly<'k>, lod0: &[Piece<'k>]) -> Vec<Piece<'k>> {
     let shut_doors = assembly.doors.iter().filter(|door| door.is_street).map(|door| {
         let choice = Choice { member: door.leaf, scale: door.scale, is_stand_in: false };

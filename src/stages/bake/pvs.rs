@@ -49,8 +49,9 @@ pub fn fill(baked: &BakedHouse, rooms: &mut [Room], entries: &mut [Entry]) {
     }
 }
 
-/// Adds to `seen` every room that a line of sight in `octant` may reach from the last room of `path`, and `None` for the
-/// outdoors. `progress` is the least coordinate that the line has reached on each axis, after multiplying by `octant`.
+/// Adds to `seen` every room that a line of sight in `octant` may reach from the last room of `path`, and `None` for
+/// the outdoors. `progress` is the least coordinate that the line has reached on each axis, after multiplying by
+/// `octant`.
 fn flood(
     exits: &[Vec<RoomExit>],
     octant: Vec3,

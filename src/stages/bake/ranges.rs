@@ -31,7 +31,8 @@ pub fn clusters(houses: &[BakedHouse]) -> Vec<Piece> {
         let next_index = &mut next_indices[primitive as usize];
         let faces: Vec<Aabb> =
             surface.mesh.faces().map(|face| Aabb::around(face.map(|vertex| vertex.position))).collect();
-        // A cluster costs more in a dense model, so that the number of clusters grows more slowly than that of triangles.
+        // A cluster costs more in a dense model, so that the number of clusters grows more slowly than that of
+        // triangles.
         let cluster_cost = MIN_CLUSTER_COST.max((faces.len() as f32).sqrt() / 2.0);
         split(&faces, cluster_cost, &mut |bounds, triangles| {
             let count = 3 * triangles as u32;

@@ -79,8 +79,8 @@ fn house(baked: &BakedHouse, rooms: &[Room], entries: Vec<Entry>, solid_bounds: 
     }
 }
 
-/// The sidecar's record of a room, without its portals and its visible set. A room's volume reaches to the grid lines, so
-/// the rooms fill the house, including its walls and doorways.
+/// The sidecar's record of a room, without its portals and its visible set. A room's volume reaches to the grid lines,
+/// so the rooms fill the house, including its walls and doorways.
 fn room(baked: &BakedHouse, index: RoomIndex, house: u16, solid_bounds: &[Aabb], size: Dimensions) -> Room {
     let room = &baked.layout.rooms[index.0];
     let point =

@@ -9,12 +9,14 @@ use crate::support::tolerance::PRESSED;
 
 /// The number of points on the original model from which the distance is measured.
 const SAMPLES: usize = 160;
-/// The share of the original's surface that the result covers. The rest is mostly small details, or is inside the model.
+/// The share of the original's surface that the result covers. The rest is mostly small details, or is inside the
+/// model.
 const QUANTILE: f32 = 0.9;
 /// The strides of Roberts' R2 sequence, which spreads points evenly over a square.
 const R2_STRIDES: [f32; 2] = [0.754_877_7, 0.569_840_3];
 
-/// The distance from the `cheaper` meshes, in metres, within which nine tenths of the area of the `original` faces lies.
+/// The distance from the `cheaper` meshes, in metres, within which nine tenths of the area of the `original` faces
+/// lies.
 pub fn measure<'m>(original: &[[&Vertex; 3]], cheaper: impl Iterator<Item = &'m Mesh>) -> f32 {
     let triangles: Vec<[Vec3; 3]> =
         cheaper.flat_map(Mesh::faces).map(|face| face.map(|vertex| vertex.position)).collect();
@@ -25,7 +27,8 @@ pub fn measure<'m>(original: &[[&Vertex; 3]], cheaper: impl Iterator<Item = &'m 
             if may_be_nearer { least.min(distance_to_triangle(point, triangle)) } else { least }
         })
     };
-    // The faces are visited in order, and a sample is taken each time that an equal share of their area has been passed.
+    // The faces are visited in order, and a sample is taken each time that an equal share of their area has been
+    // passed.
     let area_per_sample = original.iter().map(|&face| area_vector(face).length() / 2.0).sum::<f32>() / SAMPLES as f32;
     let mut area_passed = area_per_sample / 2.0;
     let mut distances = Vec::new();

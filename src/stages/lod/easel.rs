@@ -58,7 +58,8 @@ pub struct Chart {
 }
 
 impl Panel {
-    /// Makes a panel from convex polygons in one plane, which may be wound either way. Returns `None` if they have no area.
+    /// Makes a panel from convex polygons in one plane, which may be wound either way. Returns `None` if they have no
+    /// area.
     pub fn new(normal: Vec3, polygons: impl IntoIterator<Item = Vec<Vec3>>, depths: Range<f32>) -> Option<Self> {
         let mut mesh = Mesh::default();
         for corners in polygons {

@@ -1,8 +1,8 @@
 //! Builds each member's LOD chain, which lists the models that `--budget` can choose from at `lod0`.
 //!
-//! The steps are the artist's model, three simplified models, two proxies, and nothing at all. Every member has the same
-//! number of steps, so that all the walls of a house can use the same one. A member that has no use for a step repeats the
-//! step before it.
+//! The steps are the artist's model, three simplified models, two proxies, and nothing at all. Every member has the
+//! same number of steps, so that all the walls of a house can use the same one. A member that has no use for a step
+//! repeats the step before it.
 
 use std::sync::Arc;
 
@@ -89,8 +89,8 @@ fn density(kind: Kind) -> f32 {
     }
 }
 
-/// Whether a proxy looks enough like its member to be used. That of a wall, a floor, a roof or a stair always does. A dormer
-/// is not an extruded outline, and is better left off than painted.
+/// Whether a proxy looks enough like its member to be used. That of a wall, a floor, a roof or a stair always does. A
+/// dormer is not an extruded outline, and is better left off than painted.
 fn resembles(proxy: &Proxy, member: &Member) -> bool {
     let kind = member.spec.kind;
     let is_dormer = member.spec.hangs_on(Kind::Roof, &[]);

@@ -1,5 +1,5 @@
-//! Makes `lod1` and `lod2` for the members whose manifest gives none. Each is the cheapest model that is wrong by about a
-//! pixel at the distance where its level starts.
+//! Makes `lod1` and `lod2` for the members whose manifest gives none. Each is the cheapest model that is wrong by about
+//! a pixel at the distance where its level starts.
 
 use std::sync::Arc;
 
@@ -20,8 +20,8 @@ const MIN_PIXELS_ACROSS: f32 = 2.5;
 const MAX_ERROR_PIXELS: f32 = 3.0;
 /// The margin round each chart in the atlas, in texels.
 const CHART_MARGIN: u32 = 2;
-/// Each member's block of the atlas is a multiple of this many texels on each side, at `lod1` and at `lod2`. A wall fits in
-/// one such block with room to grow.
+/// Each member's block of the atlas is a multiple of this many texels on each side, at `lod1` and at `lod2`. A wall
+/// fits in one such block with room to grow.
 const BLOCK_ALIGNMENTS: [u32; 2] = [64, 32];
 /// The most texels a metre, however near a level starts.
 const MAX_DENSITY: f32 = 48.0;
@@ -34,8 +34,8 @@ enum Representation {
     Proxy(Arc<Proxy>),
 }
 
-/// Gives every member its `lod1` and `lod2`. `pixel_sizes` are the metres that a pixel covers where each level starts. The
-/// two levels are made at the same time, which keeps every thread busy.
+/// Gives every member its `lod1` and `lod2`. `pixel_sizes` are the metres that a pixel covers where each level starts.
+/// The two levels are made at the same time, which keeps every thread busy.
 pub fn fill(kit: &mut Kit, planes: &ProxyPlanes, pixel_sizes: [f32; 2]) {
     let members: Vec<&Member> = kit.all_members().collect();
     let choose_all = |level, pixel_size| -> Vec<Representation> {
@@ -56,8 +56,8 @@ fn paint(representations: &[Representation]) -> PaintedProxies<'_> {
     PaintedProxies::new(proxies.collect(), CHART_MARGIN)
 }
 
-/// Adds one level's atlas to the kit, and gives each member its model. At `lod2`, each member also gets the model that far
-/// blocks are painted from.
+/// Adds one level's atlas to the kit, and gives each member its model. At `lod2`, each member also gets the model that
+/// far blocks are painted from.
 fn install(kit: &mut Kit, level: Level, representations: &[Representation], painted: &PaintedProxies) {
     let slot = level as usize - 1;
     let shared = painted.on_shared_atlas(&format!("painted-{level}"), BLOCK_ALIGNMENTS[slot], &mut kit.materials);

@@ -1,7 +1,8 @@
 //! Makes cheaper models of each member, once for a kit.
 //!
-//! A mesh simplifier alone does little for kit art, which is full of seams and small closed parts. So each member also gets
-//! a **proxy**: a few flat **panels**, each textured with a **chart** of how the member looks from in front of that panel.
+//! A mesh simplifier alone does little for kit art, which is full of seams and small closed parts. So each member also
+//! gets a **proxy**: a few flat **panels**, each textured with a **chart** of how the member looks from in front of
+//! that panel.
 //!
 //! | module | job |
 //! |---|---|

@@ -1,5 +1,6 @@
-//! Finds a model's occluders, which are the solids inside it where nothing can be seen. They are its closed convex parts,
-//! and the core between the two faces of a wall or a floor. Collision boxes would not do, since they cover windows.
+//! Finds a model's occluders, which are the solids inside it where nothing can be seen. They are its closed convex
+//! parts, and the core between the two faces of a wall or a floor. Collision boxes would not do, since they cover
+//! windows.
 
 use glam::{BVec3, Vec2, Vec3, Vec3Swizzles};
 

@@ -72,8 +72,8 @@ impl<'p> PaintedProxies<'p> {
         models
     }
 
-    /// Returns each member's models on an atlas that holds only that member's charts. Anything that is later painted from
-    /// one of these models then depends on no other member.
+    /// Returns each member's models on an atlas that holds only that member's charts. Anything that is later painted
+    /// from one of these models then depends on no other member.
     pub fn on_separate_atlases(&self, materials: &mut Materials) -> Vec<Vec<Model>> {
         let models = |member: &MemberCharts| {
             member.models(&AtlasMaterials::new(member.atlas(self.margin), "apart", materials), 0)
@@ -125,8 +125,8 @@ impl MemberCharts<'_> {
     }
 }
 
-/// Whether two panels of one member would be painted the same. The faces of a wall's two proxies are, for example, although
-/// their openings have different outlines.
+/// Whether two panels of one member would be painted the same. The faces of a wall's two proxies are, for example,
+/// although their openings have different outlines.
 fn shares_chart(panel: &Panel, other: &Panel) -> bool {
     panel.normal == other.normal
         && panel.depths == other.depths

@@ -80,8 +80,8 @@ impl Proxy {
         }
     }
 
-    /// Paints the panel with this index, unless it was last painted at this density. Returns `None` if there is nothing to
-    /// paint on it.
+    /// Paints the panel with this index, unless it was last painted at this density. Returns `None` if there is nothing
+    /// to paint on it.
     pub fn chart(&self, index: usize, density: f32) -> Option<Arc<Chart>> {
         let cache = || self.charts[index].lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(cached) = cache().clone().filter(|cached| cached.density == density) {
@@ -102,8 +102,8 @@ fn meshes<'a>(panels: &'a [Panel], kept: &'a [Part]) -> impl Iterator<Item = &'a
     panels.iter().map(|panel| &panel.mesh).chain(kept.iter().map(|part| &part.mesh))
 }
 
-/// Whether a part is glass with the open air behind it, such as a balustrade, which an opaque panel cannot show. Glass that
-/// closes a house is painted, since the lower levels have no rooms to see through it.
+/// Whether a part is glass with the open air behind it, such as a balustrade, which an opaque panel cannot show. Glass
+/// that closes a house is painted, since the lower levels have no rooms to see through it.
 fn is_open_glass(source: &ProxySource, part: &Part) -> bool {
     let spec = &source.member.spec;
     let closes_house = is_structure(spec.kind)
@@ -114,8 +114,8 @@ fn is_open_glass(source: &ProxySource, part: &Part) -> bool {
     !closes_house && !is_small_pane && source.materials[part.material].pbr().is_glass()
 }
 
-/// Whether a part is an accent: a small, strongly tinted part in front of a wall, such as a shutter. A panel has only one
-/// tint, which would wash an accent's colour out.
+/// Whether a part is an accent: a small, strongly tinted part in front of a wall, such as a shutter. A panel has only
+/// one tint, which would wash an accent's colour out.
 fn is_accent(source: &ProxySource, part: &Part) -> bool {
     let same_side = source.parts.iter().filter(|other| other.aspect == part.aspect);
     let side_area: f32 = same_side.map(|other| other.mesh.area()).sum();

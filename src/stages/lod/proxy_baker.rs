@@ -15,14 +15,15 @@ use crate::support::raster::{self, Glimpse, Lens, Scene, Surface, to_srgb};
 
 /// How bright a room looks from the street by day, as a share of the brightness of the wall round its window.
 const ROOM_BRIGHTNESS: f32 = 0.4;
-/// Under this many texels a metre, a pane is only a few texels, and each texel takes more samples to get its area right.
+/// Under this many texels a metre, a pane is only a few texels, and each texel takes more samples to get its area
+/// right.
 const COARSE_DENSITY: f32 = 8.0;
 /// A [`Fill::CutOutIfSparse`] panel is a cut-out if the model covers less than this share of it.
 const MIN_SOLID_COVERAGE: f32 = 0.75;
 /// A cut-out panel is left out if the model covers less than this share of it.
 const MIN_COVERAGE: f32 = 0.02;
-/// The least that a texel's normal points out of its panel, before it is normalised. A normal that was edge-on could make
-/// an engine light the texel from behind.
+/// The least that a texel's normal points out of its panel, before it is normalised. A normal that was edge-on could
+/// make an engine light the texel from behind.
 const MIN_NORMAL_Z: f32 = 0.2;
 
 /// Holds the meshes that panels are painted from.
@@ -215,8 +216,8 @@ fn shade_room(texels: &mut [Texel]) {
     }
 }
 
-/// The index of the nearest covered texel to each texel. Gaps take their colour from there, since texture filtering would
-/// otherwise bleed black out of them.
+/// The index of the nearest covered texel to each texel. Gaps take their colour from there, since texture filtering
+/// would otherwise bleed black out of them.
 fn nearest_covered(texels: &[Texel], size: UVec2) -> Vec<usize> {
     let width = size.x as usize;
     let mut nearest: Vec<_> = (0..texels.len()).map(|index| (texels[index].coverage > 0.0).then_some(index)).collect();

@@ -63,8 +63,8 @@ fn slope(source: &ProxySource) -> Vec<Panel> {
     if source.viewer == Viewer::Near {
         panels.extend(sheet(-up, min, max, &|point| -point.y * pitch));
     }
-    // The top is lifted off the walls. If the eaves are too narrow to hide that slit, a skirt closes it on each edge but
-    // the highest.
+    // The top is lifted off the walls. If the eaves are too narrow to hide that slit, a skirt closes it on each edge
+    // but the highest.
     if size.eaves < MIN_EAVES_TO_SLIT * lift {
         for [a, b] in Polygon::rectangle(min, max).edges().filter(|[a, b]| a.y.max(b.y) == 0.0) {
             let corners = [(a, 0.0), (b, 0.0), (b, lift), (a, lift)];

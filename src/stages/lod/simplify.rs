@@ -9,8 +9,8 @@ use crate::input::kit::{Materials, Member, Model, Part};
 use crate::support::mesh::{Mesh, simplified};
 use crate::support::tolerance::SAME_SIZE;
 
-/// Simplifies some parts of a member to within `max_error` metres, and returns the model with the error that it has. The
-/// vertices where the member meets its neighbours stay in place.
+/// Simplifies some parts of a member to within `max_error` metres, and returns the model with the error that it has.
+/// The vertices where the member meets its neighbours stay in place.
 pub fn simplify(member: &Member, parts: &[Part], max_error: f32, materials: &Materials) -> (Model, f32) {
     let is_at_joint = |metres: f32| (metres.abs() - member.joint).abs() < SAME_SIZE;
     let is_tile = is_tile(member.spec.kind);

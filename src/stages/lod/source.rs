@@ -64,8 +64,8 @@ pub struct ProxySource<'a> {
 }
 
 impl ProxySource<'_> {
-    /// Calls `make`, or returns its result from an earlier round of `--watch`. That result must depend on nothing but this
-    /// source and `extra_key`.
+    /// Calls `make`, or returns its result from an earlier round of `--watch`. That result must depend on nothing but
+    /// this source and `extra_key`.
     pub fn memoized<T: Send + Sync + 'static>(&self, extra_key: impl Debug, make: impl FnOnce() -> T) -> Arc<T> {
         let Self { member, parts, materials, planes, viewer, tolerance } = self;
         let key = |key: &mut Digest| {
@@ -78,8 +78,8 @@ impl ProxySource<'_> {
         materials.memo.get(key, make)
     }
 
-    /// How far `meshes` are from the source's parts, in metres. The underside of a roof slope is cut off when a house is
-    /// assembled, so it does not count.
+    /// How far `meshes` are from the source's parts, in metres. The underside of a roof slope is cut off when a house
+    /// is assembled, so it does not count.
     pub fn error_of<'m>(&self, meshes: impl Iterator<Item = &'m Mesh>) -> f32 {
         let faces = self.parts.iter().flat_map(|part| part.mesh.faces());
         let counts = |&face: &[&_; 3]| self.member.spec.kind != Kind::Slope || area_vector(face).y > 0.0;

@@ -1,5 +1,5 @@
-//! The panels of a member that is not a wall, a floor, a slope or a hipped roof. Its outline is extruded along one axis:
-//! a gabled roof along its ridge, for example, and a door's leaf through its thickness.
+//! The panels of a member that is not a wall, a floor, a slope or a hipped roof. Its outline is extruded along one
+//! axis: a gabled roof along its ridge, for example, and a door's leaf through its thickness.
 
 use glam::{Vec2, Vec3};
 
@@ -13,11 +13,11 @@ use crate::support::tolerance::{PRESSED, SAME_SIZE};
 
 /// The number of columns at which an outline is measured. It is odd, so that one column is on a roof's ridge.
 const COLUMNS: usize = 65;
-/// The places where a long member's cross-section is measured, as shares of its length. They are unevenly spaced, so that
-/// they cannot all fall on the same part of a row of tiles.
+/// The places where a long member's cross-section is measured, as shares of its length. They are unevenly spaced, so
+/// that they cannot all fall on the same part of a row of tiles.
 const SECTIONS: [f32; 7] = [0.113, 0.239, 0.371, 0.487, 0.631, 0.769, 0.907];
-/// The top of an outline is at this quantile of the sections' tops. It is above the median because the crests of a row of
-/// tiles make its silhouette, and the troughs do not.
+/// The top of an outline is at this quantile of the sections' tops. It is above the median because the crests of a row
+/// of tiles make its silhouette, and the troughs do not.
 const TOP_QUANTILE: f32 = 0.7;
 /// A side panel is painted with the triangles within this many metres of it, plus the tolerance.
 const PAINTED_DEPTH: f32 = 0.3;
@@ -34,8 +34,8 @@ struct Axes {
     across: Vec3,
     up: Vec3,
     along: Vec3,
-    /// Whether the member is much the same all along its length. If so, its outline is a typical cross-section. If not, its
-    /// outline is its silhouette.
+    /// Whether the member is much the same all along its length. If so, its outline is a typical cross-section. If not,
+    /// its outline is its silhouette.
     is_long: bool,
 }
 
@@ -145,8 +145,8 @@ fn measure_columns(body: &Mesh, axes: Axes) -> Vec<Option<Column>> {
     (0..COLUMNS).map(column).collect()
 }
 
-/// Removes the columns that an outline does not need. This is the Douglas-Peucker algorithm, applied to the outline's top
-/// and bottom at once.
+/// Removes the columns that an outline does not need. This is the Douglas-Peucker algorithm, applied to the outline's
+/// top and bottom at once.
 fn simplify_outline(run: &[Column], tolerance: f32) -> Vec<Column> {
     let first = run[0];
     let last = run[run.len() - 1];
@@ -174,8 +174,8 @@ fn cap(axes: Axes, outline: &[Column], depth: f32, normal: Vec3) -> Option<Panel
     Panel::new(normal, quads, ALL_DEPTHS)
 }
 
-/// The depths of the back and the front of an extrusion. They follow the bulk of the member, so a handle does not thicken a
-/// leaf, and a ridge tile does not lengthen a roof.
+/// The depths of the back and the front of an extrusion. They follow the bulk of the member, so a handle does not
+/// thicken a leaf, and a ridge tile does not lengthen a roof.
 fn extrusion_ends(kind: Kind, axes: Axes, outline: &[Column], body: &Mesh, baker: &ProxyBaker) -> [f32; 2] {
     // A gable end continues the wall under it, and so is flat on the grid line.
     if kind == Kind::GableEnd {
@@ -186,7 +186,8 @@ fn extrusion_ends(kind: Kind, axes: Axes, outline: &[Column], body: &Mesh, baker
     if (axes.is_long && kind != Kind::Roof) || kind.has_bend() {
         return whole;
     }
-    // A roof ends at its verge boards. They are a thin part of its cross-section, so it takes more rays and a lower quantile.
+    // A roof ends at its verge boards. They are a thin part of its cross-section, so it takes more rays and a lower
+    // quantile.
     let rays = if kind == Kind::Roof { 4.0 * THICKNESS_RAYS } else { THICKNESS_RAYS };
     let share = if kind == Kind::Roof { 0.25 } else { 0.5 };
     let end = |sign: f32| {
@@ -235,7 +236,8 @@ fn sides(axes: Axes, outline: &[Column], [back, front]: [f32; 2], painted_depth:
     let top = |column: &Column| Vec2::new(column.at, column.span.y);
     let mut ring: Vec<Vec2> = outline.iter().map(bottom).chain(outline.iter().rev().map(top)).collect();
     ring.dedup();
-    // Panels are double-sided. Where the outline has no thickness, its underside would z-fight with its top, and is left out.
+    // Panels are double-sided. Where the outline has no thickness, its underside would z-fight with its top, and is
+    // left out.
     let thin: Vec<Vec2> =
         outline.iter().filter(|column| column.span.y - column.span.x < SAME_SIZE).map(bottom).collect();
     let is_thin_underside = |(a, b): (&Vec2, &Vec2)| a.x < b.x && thin.contains(a) && thin.contains(b);

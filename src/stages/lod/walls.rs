@@ -22,7 +22,8 @@ const REVEAL_DEPTH: f32 = 0.15;
 
 /// The mean tangent of the angle between a viewer's line of sight and a wall's normal.
 const MEAN_VIEW_TANGENT: f32 = 0.7;
-/// The least share of a window's glass that counts as visible. Even the most deeply set glass shows from straight in front.
+/// The least share of a window's glass that counts as visible. Even the most deeply set glass shows from straight in
+/// front.
 const MIN_VISIBLE_GLASS: f32 = 0.4;
 /// Holes whose total area is no more than this many square metres do not show from afar.
 const MAX_UNSEEN_HOLE: f32 = 0.01;
@@ -46,8 +47,8 @@ pub fn is_see_through(source: &ProxySource) -> bool {
     !covers.is_empty() && opening.without(&covers).iter().map(Polygon::area).sum::<f32>() > MAX_UNSEEN_HOLE
 }
 
-/// The share of a member's panes that can be seen, averaged over the directions that a wall is seen from. The sides of a
-/// window hide some of its real glass but none of its painted glass, so the painted glass must shine that much less.
+/// The share of a member's panes that can be seen, averaged over the directions that a wall is seen from. The sides of
+/// a window hide some of its real glass but none of its painted glass, so the painted glass must shine that much less.
 pub fn visible_glass_share(source: &ProxySource) -> f32 {
     // Glass that is not a pane, such as that in a door's leaf, is never lit.
     let Some(glass) = pane_bounds(source) else { return 0.0 };
@@ -65,8 +66,8 @@ fn pane_bounds(source: &ProxySource) -> Option<Aabb> {
     source.parts.iter().filter(|part| part.is_pane).map(|part| part.mesh.bounds()).reduce(Aabb::union)
 }
 
-/// The panels of a wall or a gable. `kept` holds the parts that stay as geometry. For a near viewer, the panes among them
-/// are replaced with one sheet of glass.
+/// The panels of a wall or a gable. `kept` holds the parts that stay as geometry. For a near viewer, the panes among
+/// them are replaced with one sheet of glass.
 pub fn panels(source: &ProxySource, baker: &ProxyBaker, kept: &mut Vec<Part>) -> Vec<Panel> {
     let member = source.member;
     let is_near = source.viewer == Viewer::Near;
@@ -115,8 +116,8 @@ pub fn panels(source: &ProxySource, baker: &ProxyBaker, kept: &mut Vec<Part>) ->
     panels
 }
 
-/// Moves the kept parts that lie behind the wall's front panel to just in front of it. Emissive glass cannot be painted,
-/// and the panel would otherwise hide it.
+/// Moves the kept parts that lie behind the wall's front panel to just in front of it. Emissive glass cannot be
+/// painted, and the panel would otherwise hide it.
 fn bring_forward(source: &ProxySource, kept: &mut [Part]) {
     for part in kept {
         if part.aspect == Aspect::Front && !part.mesh.is_empty() && part.mesh.bounds().max.z <= 0.0 {
@@ -129,8 +130,9 @@ fn bring_forward(source: &ProxySource, kept: &mut [Part]) {
     }
 }
 
-/// Finds the convex outline of a wall's doorway or window by casting rays through it. The outline is counter-clockwise, and
-/// is empty if the wall has no opening. It is never larger than the model's opening, so a door's leaf still closes it.
+/// Finds the convex outline of a wall's doorway or window by casting rays through it. The outline is counter-clockwise,
+/// and is empty if the wall has no opening. It is never larger than the model's opening, so a door's leaf still closes
+/// it.
 fn find_opening(source: &ProxySource, baker: &ProxyBaker, wall: Aabb) -> Vec<Vec2> {
     let spec = &source.member.spec;
     let door = spec.door.map(|door| Aabb::new([-door.width / 2.0, 0.0, 0.0], [door.width / 2.0, wall.max.y, 0.0]));
@@ -185,8 +187,8 @@ fn polygons_round_hole(wall: Aabb, hole: &[Vec2]) -> Vec<Vec<Vec2>> {
     triangles
 }
 
-/// One sheet of glass with these corners, to replace the source's panes. It takes the material, the colour and the texture
-/// mapping of their largest triangle.
+/// One sheet of glass with these corners, to replace the source's panes. It takes the material, the colour and the
+/// texture mapping of their largest triangle.
 fn glass_sheet(source: &ProxySource, corners: Vec<Vec3>) -> Option<Part> {
     let panes = source.parts.iter().filter(|part| part.is_pane);
     let faces = panes.flat_map(|part| part.mesh.faces().map(move |face| (part, face)));

@@ -56,7 +56,8 @@ pub fn check_overrides(plan: &Plan, kit: &Kit, faults: &mut Vec<Fault>) {
     }
 }
 
-/// Adds a note if the plan's position was scaled because the plan was written for squares of another size than the kit's.
+/// Adds a note if the plan's position was scaled because the plan was written for squares of another size than the
+/// kit's.
 pub fn note_scaling(plan: &Plan, kit: &Kit, faults: &mut Vec<Fault>) {
     let scale = plan.spacing(kit.size.square).x;
     if scale != 1.0 {

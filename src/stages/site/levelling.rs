@@ -1,5 +1,5 @@
-//! Stands each house level on a height map, at the height of the highest ground under it. Also measures the terrain round
-//! a house.
+//! Stands each house level on a height map, at the height of the highest ground under it. Also measures the terrain
+//! round a house.
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
@@ -17,13 +17,14 @@ const WALL_SAMPLE_SPACING: f32 = 0.1;
 const RAMP_SAMPLE_SPACING: f32 = 0.025;
 /// A house's height is rounded up to a whole step, and there are this many steps in a metre.
 const HEIGHT_STEPS: f64 = 100.0;
-/// A height that is over a whole step by less than this share of a step is not rounded up, since that is rounding error.
+/// A height that is over a whole step by less than this share of a step is not rounded up, since that is rounding
+/// error.
 const ROUNDING_ERROR: f64 = 0.01;
 /// The distance over which the ground's slope is measured, in metres.
 const SLOPE_BASELINE: f32 = 0.1;
 
-/// The height at which a house stands on the map. The highest ground is either under a wall or at one of the map's samples
-/// inside the house, so only those places are checked.
+/// The height at which a house stands on the map. The highest ground is either under a wall or at one of the map's
+/// samples inside the house, so only those places are checked.
 pub fn height(footprint: &Footprint, map: &HeightMap) -> f64 {
     let walls = footprint.blocks.iter().flat_map(|block| block.outline.edges());
     let under_walls = walls.flat_map(|[from, to]| points_along(from, to)).map(|point| footprint.to_world(point));
@@ -66,8 +67,8 @@ impl Site {
         Vec2::from(rises).length() / SLOPE_BASELINE
     }
 
-    /// How far a ramp must run to meet the ground across its whole width. It starts at `top`, and falls at `slope` along
-    /// the z axis of `frame`. Returns `None` if it must run farther than `max_run`.
+    /// How far a ramp must run to meet the ground across its whole width. It starts at `top`, and falls at `slope`
+    /// along the z axis of `frame`. Returns `None` if it must run farther than `max_run`.
     pub fn ramp_run(&self, frame: Frame, top: Vec3, slope: f32, half_width: f32, max_run: f32) -> Option<f32> {
         let is_buried = |run: &f32| {
             let points = [-half_width, 0.0, half_width].map(|x| top + Vec3::new(x, -slope * run, *run));

@@ -9,8 +9,8 @@ use crate::support::geometry::Extent;
 
 /// The gap between two houses of a row, or between one of them and a house that has a position, in metres.
 const GAP: f64 = 4.0;
-/// A house that is nearer to a lot than this, in metres, occupies it. It is less than [`GAP`], so that the last house of
-/// the row does not occupy the lot that follows it.
+/// A house that is nearer to a lot than this, in metres, occupies it. It is less than [`GAP`], so that the last house
+/// of the row does not occupy the lot that follows it.
 const OCCUPIED_WITHIN: f64 = GAP - 0.5;
 /// The gap between two rows, in metres.
 const STREET_WIDTH: f64 = 10.0;

@@ -39,7 +39,8 @@ pub struct Site {
     pub plan: Plan,
     /// The house's position in the world. A plan that gives none has the position of a free lot.
     pub position: DVec3,
-    /// The cell that holds the middle of the house. The cache's keys skip it, since the plan and the position decide it.
+    /// The cell that holds the middle of the house. The cache's keys skip it, since the plan and the position decide
+    /// it.
     #[serde(skip)]
     pub cell: CellId,
     /// The house's frame in its cell. Its origin is on the ground.
@@ -156,8 +157,8 @@ fn make_site(
     Some(site)
 }
 
-/// A fault for the first cell that has too many houses. Only houses with a position are counted, since free lots are too
-/// far apart to crowd a cell.
+/// A fault for the first cell that has too many houses. Only houses with a position are counted, since free lots are
+/// too far apart to crowd a cell.
 fn crowded_cell(plans: &[Plan], footprints: &Footprints) -> Option<Fault> {
     let mut counts = BTreeMap::<CellId, usize>::new();
     for (house, plan) in plans.iter().enumerate().filter(|(_, plan)| plan.position.is_some()) {
@@ -173,8 +174,8 @@ fn crowded_cell(plans: &[Plan], footprints: &Footprints) -> Option<Fault> {
     None
 }
 
-/// The blocks of the houses near this one, in its frame. A house that overlaps it is an error, and is left out so that it
-/// causes no further errors.
+/// The blocks of the houses near this one, in its frame. A house that overlaps it is an error, and is left out so that
+/// it causes no further errors.
 fn find_neighbours(
     house: usize,
     plans: &[Plan],
@@ -201,8 +202,8 @@ fn find_neighbours(
                 kit.size.square
             );
             faults.push(Fault::new(Code::HousesOverlap, message, hint).at(&plan.position_source));
-            // One fault for each house is enough. A fault for each pair would make half a million from a thousand houses
-            // on one spot.
+            // One fault for each house is enough. A fault for each pair would make half a million from a thousand
+            // houses on one spot.
             break;
         }
     }
@@ -215,7 +216,8 @@ fn blind_edges(plan: &Plan, neighbours: &[Block], square: f32) -> BTreeSet<Edge>
         |outline: &Polygon| Extent::around(outline.0.iter().map(|corner| corner.as_dvec2())).grown(PROBE.into());
     let regions: Vec<_> = neighbours.iter().map(|block| (extent(&block.outline), block.outline.sides())).collect();
     let is_blind = |edge: &Edge| {
-        // The strip in front of the wall is narrower than the wall, so that the next house in a terrace does not touch it.
+        // The strip in front of the wall is narrower than the wall, so that the next house in a terrace does not touch
+        // it.
         let half: Vec2 = edge.side.next().direction() * (square / 2.0 - PROBE);
         let middle = edge.middle() * square;
         let depth = edge.side.direction() * (BLIND_WITHIN + 10.0 * ON_PLANE);

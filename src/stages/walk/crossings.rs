@@ -9,8 +9,8 @@ use crate::format::sidecar::{RoomId, Walkway};
 use crate::stages::assemble::{Aperture, ApertureKind, Assembly};
 use crate::stages::layout::RoomIndex;
 
-/// How far outside a box a point of the mesh may be and still count as in it, in metres. The mesh's corners are rounded to
-/// a grid, so they do not lie exactly in an opening.
+/// How far outside a box a point of the mesh may be and still count as in it, in metres. The mesh's corners are rounded
+/// to a grid, so they do not lie exactly in an opening.
 const SNAP_TOLERANCE: f32 = 0.05;
 
 /// A connected part of one room's floor, named by the index of its first polygon.
@@ -19,9 +19,9 @@ type Island = usize;
 /// For each aperture that the mesh crosses, the pairs of islands that the mesh joins there.
 type Crossings = BTreeMap<usize, Vec<[Island; 2]>>;
 
-/// The openings that the body cannot pass, as indices into the assembly's apertures. The mesh must cross each opening from
-/// the main island of one room to that of the other, or to the street. If it crosses them all, then every room can be
-/// reached from every door.
+/// The openings that the body cannot pass, as indices into the assembly's apertures. The mesh must cross each opening
+/// from the main island of one room to that of the other, or to the street. If it crosses them all, then every room can
+/// be reached from every door.
 pub fn blocked(mesh: &Walkway, assembly: &Assembly) -> Vec<usize> {
     let islands = islands(mesh);
     let crossings = crossings(mesh, assembly, &islands);

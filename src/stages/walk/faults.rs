@@ -1,4 +1,5 @@
-//! Writes the fault for a house that cannot be walked. To say what is wrong, it measures the largest body that would pass.
+//! Writes the fault for a house that cannot be walked. To say what is wrong, it measures the largest body that would
+//! pass.
 
 use super::navmesh::{CLEARANCE, NavmeshBuilder};
 use super::swings::Shortfall;
@@ -15,8 +16,8 @@ pub fn is_too_small(aperture: &Aperture, body: Shape) -> bool {
     body.misfit((aperture.gate.x - 2.0 * CLEARANCE).into(), aperture.gate.y.into()).is_some()
 }
 
-/// The `no-path` fault of a house, or `None` if it can be walked. A house gets only one. Its message is about the blocked
-/// opening that is nearest to the street or, if none is blocked, about the first door that traps the body.
+/// The `no-path` fault of a house, or `None` if it can be walked. A house gets only one. Its message is about the
+/// blocked opening that is nearest to the street or, if none is blocked, about the first door that traps the body.
 pub fn no_path(builder: Builder, attempt: &Attempt) -> Option<Fault> {
     let Builder { site, kit, body } = builder;
     let apertures = &attempt.assembly.apertures;
@@ -63,7 +64,8 @@ pub fn no_path(builder: Builder, attempt: &Attempt) -> Option<Fault> {
     Some(Fault { places, ..Fault::new(Code::NoPath, message, hint).at(source.unwrap_or(&site.plan.source)) })
 }
 
-/// A clause for the message, which gives the size of the tightest place between an aperture and the floors that it joins.
+/// A clause for the message, which gives the size of the tightest place between an aperture and the floors that it
+/// joins.
 fn describe_bottleneck(builder: Builder, attempt: &Attempt, aperture: usize) -> String {
     let Builder { site, kit, body } = builder;
     let Attempt { layout, assembly, .. } = attempt;

@@ -1,8 +1,9 @@
 //! Proves that the body can walk from each street door to every room, and revises the layout until it can.
 //!
-//! A layout knows nothing of the kit, so only the assembled collision boxes show whether the body fits. The proof is the
-//! navigation mesh: it must cross every opening, and every door must leave the body room to back away from its leaf. A
-//! house that passes at once, as nearly all do, is never changed. [`crate::stages::site`] proves the ground outside.
+//! A layout knows nothing of the kit, so only the assembled collision boxes show whether the body fits. The proof is
+//! the navigation mesh: it must cross every opening, and every door must leave the body room to back away from its
+//! leaf. A house that passes at once, as nearly all do, is never changed. [`crate::stages::site`] proves the ground
+//! outside.
 
 mod crossings;
 mod faults;
@@ -70,8 +71,9 @@ impl Attempt<'_> {
 }
 
 impl<'k> Builder<'_, 'k> {
-    /// Assembles and walks the house, and tries other layouts if it cannot be walked. Those may have up to `spare_rooms`
-    /// more rooms. If none can be walked, the house keeps its first layout, and the faults are about that one.
+    /// Assembles and walks the house, and tries other layouts if it cannot be walked. Those may have up to
+    /// `spare_rooms` more rooms. If none can be walked, the house keeps its first layout, and the faults are about that
+    /// one.
     pub fn build(self, layout: Layout, spare_rooms: usize) -> (WalkedHouse<'k>, Vec<Fault>) {
         let first = self.try_layout(layout);
         let mut attempt = self.find_other_layout(&first, first.layout.rooms.len() + spare_rooms).unwrap_or(first);
@@ -82,8 +84,9 @@ impl<'k> Builder<'_, 'k> {
         (WalkedHouse { layout, is_revised, assembly, navmesh }, faults)
     }
 
-    /// Returns a fault if the house cannot be walked in this layout or in any other with the same street doors. The house
-    /// is tried on level ground and without furniture, since furniture is only ever placed where it leaves a way past.
+    /// Returns a fault if the house cannot be walked in this layout or in any other with the same street doors. The
+    /// house is tried on level ground and without furniture, since furniture is only ever placed where it leaves a way
+    /// past.
     // RENAME: walking_fault
     pub fn rehearse(self, layout: Layout) -> Option<Fault> {
         let mut site = Site { terrain: None, ..self.site.clone() };
@@ -139,7 +142,8 @@ impl<'k> Builder<'_, 'k> {
     }
 
     /// Searches for a layout that can be walked, if the `first` cannot. It links the rooms by other openings than those
-    /// that failed, and moves a stair when no such links are left. Returns `None` if there is no need or no such layout.
+    /// that failed, and moves a stair when no such links are left. Returns `None` if there is no need or no such
+    /// layout.
     fn find_other_layout(self, first: &Attempt<'k>, max_rooms: usize) -> Option<Attempt<'k>> {
         // A street door and a stair have the same size in every layout.
         let is_hopeless = |aperture: &Aperture| {

@@ -1,8 +1,8 @@
-//! Finds the floor that the navigation mesh covers: each room's floor, less every solid grown by the body's radius. It is
-//! computed from the boxes themselves, with no voxels.
+//! Finds the floor that the navigation mesh covers: each room's floor, less every solid grown by the body's radius. It
+//! is computed from the boxes themselves, with no voxels.
 //!
-//! Walls lie along the axes of a house's frame, so the floor comes out as rectangles. A solid's corners stay square when
-//! it is grown, which errs toward keeping the body clear of it.
+//! Walls lie along the axes of a house's frame, so the floor comes out as rectangles. A solid's corners stay square
+//! when it is grown, which errs toward keeping the body clear of it.
 
 use std::collections::BTreeMap;
 
@@ -24,8 +24,8 @@ pub const CLEARANCE: f32 = 0.015;
 /// The further gap that is kept at each side of a flight that is wide enough, in metres. Without it, a character that
 /// cuts the corner would catch on the foot of the rail.
 const FLIGHT_SHOULDER: f32 = 0.1;
-/// How far a doorway's polygons reach to each side of the grid line, in metres. It is less than the body's distance from
-/// any wall, so a path along the wall never enters them.
+/// How far a doorway's polygons reach to each side of the grid line, in metres. It is less than the body's distance
+/// from any wall, so a path along the wall never enters them.
 const THRESHOLD_DEPTH: f32 = 0.05;
 /// How far the mesh outside a street door reaches past the door's exit point, in metres.
 const BEYOND_EXIT: f32 = 0.1;
@@ -45,8 +45,8 @@ impl NavmeshBuilder<'_> {
         self.body.radius() as f32 + CLEARANCE
     }
 
-    /// All the floor where the body fits, whether or not it can get there. Also returns the exits, which are the points on
-    /// the ground outside the street doors.
+    /// All the floor where the body fits, whether or not it can get there. Also returns the exits, which are the points
+    /// on the ground outside the street doors.
     pub fn floor_rects(&self) -> (Vec<FloorRect>, Vec<Vec3>) {
         let Self { layout, assembly, size, body, .. } = *self;
         let mut rects = Vec::new();
@@ -79,7 +79,8 @@ impl NavmeshBuilder<'_> {
         (rects, exits)
     }
 
-    /// The parts of a storey's level floor where the middle of the body cannot be: near an obstacle, or in a stair well.
+    /// The parts of a storey's level floor where the middle of the body cannot be: near an obstacle, or in a stair
+    /// well.
     fn blocked_floor(&self, storey: Storey, obstacles: &[Patch]) -> Vec<Patch> {
         let solids = obstacles.iter().map(|obstacle| obstacle.grown(Vec2::splat(self.margin())));
         let ramps = self.assembly.ramps.iter().filter(|ramp| ramp.joins(storey));
@@ -101,8 +102,8 @@ impl NavmeshBuilder<'_> {
         into_rects(Region(vec![patch]).without(blocked.iter().copied()), [door], RoomId::OUTDOORS, 0, height)
     }
 
-    /// A lane from a street door over its landing and down its steps. `path` starts at the middle of the landing, and ends
-    /// on the ground.
+    /// A lane from a street door over its landing and down its steps. `path` starts at the middle of the landing, and
+    /// ends on the ground.
     fn outdoor_steps(&self, door: &Aperture, path: &[Vec3], blocked: &[Patch]) -> Vec<FloorRect> {
         let flight = door.at.as_edge().and_then(|edge| self.site.frontage.approaches.get(&edge)?.flight);
         let half_width = flight.map_or(0.0, |flight| flight.clear_half_width()) - self.margin();
@@ -130,7 +131,8 @@ impl NavmeshBuilder<'_> {
         let along = ramp.climbs.direction();
         let across = ramp.climbs.next().direction().abs();
         let whole = ramp.well.grown(across * self.margin() - along.abs() * CLEARANCE);
-        // The upper storey's obstacles are far above a body on the lowest quarter of the flight, and do not count there.
+        // The upper storey's obstacles are far above a body on the lowest quarter of the flight, and do not count
+        // there.
         let upper = Patch::between(
             whole.middle() - whole.size() * (along / 4.0 + across / 2.0),
             whole.middle() + whole.size() * (along + across) / 2.0,
@@ -165,8 +167,8 @@ impl NavmeshBuilder<'_> {
     }
 }
 
-/// Cuts a region of free floor into rectangles. The threshold of each doorway among `apertures` gets separate rectangles,
-/// which are marked with its door.
+/// Cuts a region of free floor into rectangles. The threshold of each doorway among `apertures` gets separate
+/// rectangles, which are marked with its door.
 fn into_rects<'a>(
     mut free: Region,
     apertures: impl IntoIterator<Item = &'a Aperture>,

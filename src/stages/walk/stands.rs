@@ -1,4 +1,5 @@
-//! Keeps the stands on the navigation mesh. A stand is the place where a body is sent, to reach a room or a gameplay point.
+//! Keeps the stands on the navigation mesh. A stand is the place where a body is sent, to reach a room or a gameplay
+//! point.
 
 use glam::Vec3;
 

@@ -11,8 +11,8 @@ use crate::support::grid::Storey;
 /// A rectangle of floor, which may slope along one axis.
 pub struct FloorRect {
     pub patch: Patch,
-    /// The storey of each corner. Two rectangles meet at a point only if they agree on its storey. A doorstep counts as the
-    /// ground floor.
+    /// The storey of each corner. Two rectangles meet at a point only if they agree on its storey. A doorstep counts as
+    /// the ground floor.
     pub storeys: [Storey; 4],
     /// The height of each corner, in metres.
     pub heights: [f32; 4],
@@ -21,7 +21,8 @@ pub struct FloorRect {
     pub door: Option<u32>,
 }
 
-/// Vertex indices by storey and by position in millimetres. Each map's order makes a line along one axis a range of keys.
+/// Vertex indices by storey and by position in millimetres. Each map's order makes a line along one axis a range of
+/// keys.
 struct VertexIndex {
     by_xz: BTreeMap<(Storey, [i32; 2]), u32>,
     by_zx: BTreeMap<(Storey, [i32; 2]), u32>,
@@ -51,7 +52,8 @@ impl VertexIndex {
         for this in 0..4 {
             let next = (this + 1) % 4;
             let storey = rect.storeys[this];
-            // An edge between two storeys is the side of a flight. Nothing joins it, so only its first corner is needed.
+            // An edge between two storeys is the side of a flight. Nothing joins it, so only its first corner is
+            // needed.
             let end = if rect.storeys[next] == storey { corners[next] } else { corners[this] };
             let mut on_edge = self.on_line(storey, corners[this], end);
             // The edge's last vertex is the first of the next edge.

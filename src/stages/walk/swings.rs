@@ -1,8 +1,8 @@
 //! Finds the doors whose leaves can trap a body, and rehangs them.
 //!
-//! A body that opens a door toward itself backs away from the hinge, and slides along whatever it meets. It is trapped if
-//! it ends in a corner that the leaf still reaches. A door that traps however it hangs is kept if the body has a retreat,
-//! which is a place to stand clear of the leaf first, such as the other doorway of a small lobby.
+//! A body that opens a door toward itself backs away from the hinge, and slides along whatever it meets. It is trapped
+//! if it ends in a corner that the leaf still reaches. A door that traps however it hangs is kept if the body has a
+//! retreat, which is a place to stand clear of the leaf first, such as the other doorway of a small lobby.
 
 use std::collections::BTreeMap;
 
@@ -19,8 +19,8 @@ use crate::support::geometry::{Patch, Region, metres};
 use crate::support::grid::{Edge, Storey};
 use crate::support::tolerance::PROBE;
 
-/// A corner can trap a body only if it is at least this far past the hinge toward the latch, in metres. A body that starts
-/// in front of the door never backs into a corner that is nearer.
+/// A corner can trap a body only if it is at least this far past the hinge toward the latch, in metres. A body that
+/// starts in front of the door never backs into a corner that is nearer.
 const PAST_HINGE: f32 = 0.05;
 
 /// A door with the aperture that it hangs in.
@@ -180,12 +180,12 @@ pub fn shortfall(builder: Builder, assembly: &Assembly, aperture: usize) -> Opti
     Some(Shortfall { has, needs: leaf_reach(doorway.door, builder.body) })
 }
 
-/// Moves the hinge of each `trapping` door, or makes it open the other way. An inner door that traps however it hangs, and
-/// has no retreat, becomes a passage. Returns whether any door changed.
+/// Moves the hinge of each `trapping` door, or makes it open the other way. An inner door that traps however it hangs,
+/// and has no retreat, becomes a passage. Returns whether any door changed.
 pub fn rehang(builder: Builder, layout: &mut Layout, assembly: &Assembly, trapping: &[usize]) -> bool {
     let mut tester = SwingTester::new(builder, assembly);
-    // The street doors change only after the inner doors have settled. A plan that is printed from a baked house pins only
-    // the inner doors, and this order makes it bake to the same house.
+    // The street doors change only after the inner doors have settled. A plan that is printed from a baked house pins
+    // only the inner doors, and this order makes it bake to the same house.
     for is_street in [false, true] {
         let mut has_changed = false;
         for doorway @ Doorway { index, aperture, door } in doorways(assembly) {

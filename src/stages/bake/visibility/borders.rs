@@ -48,7 +48,8 @@ pub struct VisibleRegion {
     pub direction: Option<Vec3>,
 }
 
-/// All that can be said of a house's visibility from its layout and the sizes of its walls, before any triangle is read.
+/// All that can be said of a house's visibility from its layout and the sizes of its walls, before any triangle is
+/// read.
 #[derive(Default)]
 pub struct Borders {
     pub borders: Vec<Border>,
@@ -149,8 +150,8 @@ impl BorderFinder<'_> {
         }
     }
 
-    /// Fills the house with boxes that stand on its ground floor. It works from the top storey down, so that each box is
-    /// as tall as it can be.
+    /// Fills the house with boxes that stand on its ground floor. It works from the top storey down, so that each box
+    /// is as tall as it can be.
     fn add_occluders(&mut self) {
         let size = self.size;
         for &storey in self.house.layout.floors.keys().rev().filter(|&&storey| storey >= 0) {
@@ -246,8 +247,8 @@ impl BorderFinder<'_> {
         let whole = Aabb::new(middle - half, middle + half + Vec3::Y * size.storey);
         let is_wall = |edge: &Edge| layout.room_at(storey, edge.beyond()) != here;
 
-        // The walls, the floor and the ceiling hide each other's edges, so a viewer in the room sees only what is inside
-        // their faces.
+        // The walls, the floor and the ceiling hide each other's edges, so a viewer in the room sees only what is
+        // inside their faces.
         let mut clear = Aabb::new(whole.min, whole.max.with_y(middle.y + size.wall_height(Height::Short)));
         for edge in square.edges().into_iter().filter(is_wall) {
             clear = clear.intersection(beyond(whole, edge.side.outward(), [-size.square, -self.face(storey, edge)]));
@@ -260,7 +261,8 @@ impl BorderFinder<'_> {
             }
         }
 
-        // A viewer in the room sees all that is in the square, and a little way along the grooves of its floor and ceiling.
+        // A viewer in the room sees all that is in the square, and a little way along the grooves of its floor and
+        // ceiling.
         let grooves = |floor: f32| {
             let reach = half + Vec3::new(GROOVE, 0.0, GROOVE);
             Aabb::new((middle - reach).with_y(floor - UNDER_FLOOR), (middle + reach).with_y(floor - SLIVER_LENGTH))

@@ -87,8 +87,8 @@ impl SightBox {
         let matters = |fragment: &Fragment| {
             fragment.bounds[0].cmplt(ignored[0]).any() || fragment.bounds[1].cmpgt(ignored[1]).any()
         };
-        // The largest triangles go first, since two of them cover most walls. Areas are not negative, so their bits sort
-        // in the same order as their values.
+        // The largest triangles go first, since two of them cover most walls. Areas are not negative, so their bits
+        // sort in the same order as their values.
         blockers.sort_by_cached_key(|triangle| std::cmp::Reverse(area(triangle).to_bits()));
         let mut remainder = Vec::new();
         for triangle @ [a, b, c] in blockers.iter().copied() {
@@ -118,7 +118,8 @@ fn with_depth(axis: usize, point: Vec3) -> Vec3 {
     }
 }
 
-/// A box that has the extent of `on_axes` along each axis where `axes` is not zero, and that of `elsewhere` along the rest.
+/// A box that has the extent of `on_axes` along each axis where `axes` is not zero, and that of `elsewhere` along the
+/// rest.
 pub fn select_axes(axes: Vec3, on_axes: Aabb, elsewhere: Aabb) -> Aabb {
     let axes = axes.cmpne(Vec3::ZERO);
     Aabb::new(Vec3::select(axes, on_axes.min, elsewhere.min), Vec3::select(axes, on_axes.max, elsewhere.max))

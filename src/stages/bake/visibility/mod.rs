@@ -1,6 +1,6 @@
-//! Builds the data that the runtime culls rooms with. A **vis portal** is a box round a hole through which one space can
-//! see the next. An **overhang** is the part of a room's triangles that can be seen from another space without passing
-//! through a vis portal. A **space** is a room or the outdoors.
+//! Builds the data that the runtime culls rooms with. A **vis portal** is a box round a hole through which one space
+//! can see the next. An **overhang** is the part of a room's triangles that can be seen from another space without
+//! passing through a vis portal. A **space** is a room or the outdoors.
 //!
 //! The openings that a manifest declares cannot be trusted for this. Arches rise above them, floors have cracks, and a
 //! handrail climbs into the room above. So the triangles that are drawn for each wall and floor are searched for holes.
@@ -69,8 +69,8 @@ impl<'a> VisibilityBuilder<'a> {
         space.map_or(RoomId::OUTDOORS, |room| self.house.room_id(room))
     }
 
-    /// The visibility data for a viewer outside the house, and for a viewer in each of its rooms. `first_door` is the index
-    /// of the house's first door among the doors of the cell.
+    /// The visibility data for a viewer outside the house, and for a viewer in each of its rooms. `first_door` is the
+    /// index of the house's first door among the doors of the cell.
     fn build(&self, first_door: usize) -> (Outside, Vec<Vista>) {
         let Borders { borders, mut regions, occluders } = borders::of(self.house, self.kit);
         let door_occluders = door_occluders::of_house(self.house, first_door, self.kit);

@@ -10,8 +10,8 @@ use crate::format::shapes::Aabb;
 use crate::support::tolerance::{PROBE, SLIVER_LENGTH};
 
 impl VisibilityBuilder<'_> {
-    /// Looks both ways along `axis` from the middle of `hole`, as far as the sides of `limit`. Returns whether triangles
-    /// cover all of the cross-section of `section` in both directions.
+    /// Looks both ways along `axis` from the middle of `hole`, as far as the sides of `limit`. Returns whether
+    /// triangles cover all of the cross-section of `section` in both directions.
     fn is_lined(&self, border: &Border, hole: Aabb, section: Aabb, limit: Aabb, axis: Vec3) -> bool {
         let halves = [(Aabb::new(limit.min, hole.center()), -axis), (Aabb::new(hole.center(), limit.max), axis)];
         halves.into_iter().all(|(half, direction)| {
@@ -21,8 +21,8 @@ impl VisibilityBuilder<'_> {
         })
     }
 
-    /// The inside of the wall round an opening that has no jambs. A viewer can see into it, as far as the backs of other
-    /// rooms' walls. Returns `None` if the opening has jambs, or is not in a wall.
+    /// The inside of the wall round an opening that has no jambs. A viewer can see into it, as far as the backs of
+    /// other rooms' walls. Returns `None` if the opening has jambs, or is not in a wall.
     pub(super) fn wall_hollow(&self, border: &Border, hole: Aabb) -> Option<VisibleRegion> {
         let cavity = border.cavity?;
         let across = border.sight.direction.abs();

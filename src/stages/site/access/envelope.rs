@@ -11,13 +11,14 @@ use crate::stages::site::Site;
 use crate::support::grid::Edge;
 use crate::support::outdoors::Outline;
 
-/// The steepest ground that the way to a door may cross, as the rise for each metre. It is 44.4 degrees. The runtime's body
-/// climbs 48 degrees, but most engines' characters stop at 45.
+/// The steepest ground that the way to a door may cross, as the rise for each metre. It is 44.4 degrees. The runtime's
+/// body climbs 48 degrees, but most engines' characters stop at 45.
 pub const MAX_GROUND_SLOPE: f32 = 0.98;
 /// The slope of the collision ramp over a doorstep, as the rise for each metre. It is 39 degrees, which engines' stock
 /// characters can climb.
 pub const DOORSTEP_SLOPE: f32 = 0.8;
-/// The greatest length of the ramp over a doorstep, in metres. The ramp ends there even if the ground falls away from it.
+/// The greatest length of the ramp over a doorstep, in metres. The ramp ends there even if the ground falls away from
+/// it.
 // RENAME: MAX_DOORSTEP_RAMP
 pub const LONGEST_DOORSTEP_RAMP: f32 = 1.0;
 /// How far a footing's collision box stands out from the grid line, in metres. Any wall may have a footing.
@@ -29,8 +30,8 @@ const CLEARANCE: f32 = 0.02;
 /// The least height above the floor at which a prop is hung, in metres.
 const MIN_PROP_HEIGHT: f32 = 2.1;
 
-/// The space that the outside of any house from one kit can take. Each distance is in metres, and is the greatest that any
-/// of the kit's members needs.
+/// The space that the outside of any house from one kit can take. Each distance is in metres, and is the greatest that
+/// any of the kit's members needs.
 #[derive(Clone, Copy)]
 pub struct Envelope {
     pub size: Dimensions,
@@ -195,7 +196,8 @@ fn low_boxes(member: &Member, height: f32, body: Shape) -> impl Iterator<Item = 
 }
 
 impl Site {
-    /// The outline in the world of a rectangle. Its corners are the x and z of `frame`, which is a frame within the house.
+    /// The outline in the world of a rectangle. Its corners are the x and z of `frame`, which is a frame within the
+    /// house.
     pub(super) fn outline(&self, frame: Frame, [min, max]: [Vec2; 2]) -> Option<Outline> {
         let corners = [min, max.with_y(min.y), max, min.with_y(max.y)];
         Outline::new(corners.map(|corner| self.to_world(frame.to_outer(corner.extend(0.0).xzy()).xz())))

@@ -16,8 +16,8 @@ use crate::support::tolerance::PROBE;
 const LEVEL_TOLERANCE: f32 = 0.05;
 /// The distance from a wall at which a body clears the shutters and other things that hang on it, in metres.
 const PAST_SHUTTERS: f32 = 0.65;
-/// How much farther out the middle of a landing is than both the shutters and the kit's doorstep, in metres. A flight that
-/// runs along the wall then passes them.
+/// How much farther out the middle of a landing is than both the shutters and the kit's doorstep, in metres. A flight
+/// that runs along the wall then passes them.
 const LANDING_LEEWAY: f32 = 0.2;
 /// Half the width of the narrowest flight and landing, in metres.
 const MIN_HALF_WIDTH: f32 = 0.7;
@@ -32,8 +32,8 @@ const FOOT_CLEARANCE: f32 = 1.1;
 /// The distance between the points at which the ground is sampled, in metres.
 const SAMPLE_SPACING: f32 = 0.1;
 const MAX_RISERS: u32 = 120;
-/// Risers are made no higher than the body can step, but that limit never goes under this many metres. A flight collides
-/// as a ramp, so even a body with a lower step can climb it.
+/// Risers are made no higher than the body can step, but that limit never goes under this many metres. A flight
+/// collides as a ramp, so even a body with a lower step can climb it.
 const MIN_RISER_LIMIT: f32 = 0.1;
 /// The steepest ground that a body can walk onto from the lowest step, as the rise for each metre.
 pub const MAX_FOOT_SLOPE: f32 = 0.9;
@@ -56,8 +56,8 @@ struct StepSize {
 const STEP_SIZES: [StepSize; 2] =
     [StepSize { max_riser: 0.18, tread: 0.3, cost: 0.0 }, StepSize { max_riser: 0.21, tread: 0.25, cost: 3.0 }];
 
-/// A flight of steps outside a street door. It leads from a square landing, at the height of the house's ground, down to
-/// the terrain.
+/// A flight of steps outside a street door. It leads from a square landing, at the height of the house's ground, down
+/// to the terrain.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct Flight {
     /// The frame at the middle of the landing, whose z axis points down the flight.
@@ -117,8 +117,8 @@ impl Flight {
     }
 }
 
-/// The rectangle from the back of the landing at `frame` to `length` metres down its flight, in the house's frame. It is a
-/// little narrower than the landing, so that two which only touch do not overlap.
+/// The rectangle from the back of the landing at `frame` to `length` metres down its flight, in the house's frame. It
+/// is a little narrower than the landing, so that two which only touch do not overlap.
 fn outline(frame: Frame, half_width: f32, length: f32) -> Polygon {
     let side = half_width - PROBE;
     let [a, b] = [Vec3::new(-side, 0.0, -side), Vec3::new(side, 0.0, length)].map(|corner| frame.to_outer(corner).xz());
@@ -207,8 +207,8 @@ impl<'s> Landing<'s> {
         (flight.rise >= 0.0 || flight.risers == 1) && foot.all(|point| self.is_gentle(point.xz()))
     }
 
-    /// Whether the ground is gentle enough to walk on wherever it rises through the body's lane over the landing and down
-    /// the flight.
+    /// Whether the ground is gentle enough to walk on wherever it rises through the body's lane over the landing and
+    /// down the flight.
     fn is_clear_of_steep_ground(self, flight: Flight) -> bool {
         let door_distance = self.envelope.wall_frame(self.door).origin.distance(self.frame.origin);
         let from_door = sample_distances(-door_distance, 0.0).map(|z| (self.frame, Vec3::Z * z));

@@ -20,8 +20,8 @@ const BLOCKING_DISTANCE: f64 = 12.0;
 /// The most neighbouring doors that are changed in turn to make way for one door. The nearest are tried first.
 const MAX_BLOCKERS: usize = 12;
 
-/// Says where the street doors that housegen chose may move to. Each `house` is an index into the houses that were given
-/// to [`find_access`](super::find_access).
+/// Says where the street doors that housegen chose may move to. Each `house` is an index into the houses that were
+/// given to [`find_access`](super::find_access).
 pub trait DoorChoice {
     /// What the caller keeps of a house whose door has moved, such as its new layout.
     type House;
@@ -51,7 +51,8 @@ struct SavedDoor {
 
 pub struct AccessSolver<'s> {
     streets: Streets<'s>,
-    /// For each door, whether it was usable when it was last checked. No change to another door may cut such a door off.
+    /// For each door, whether it was usable when it was last checked. No change to another door may cut such a door
+    /// off.
     is_protected: Vec<bool>,
 }
 
@@ -70,8 +71,8 @@ impl<'s> AccessSolver<'s> {
         solver
     }
 
-    /// Moves each unusable door to another wall or, if that fails, moves a neighbour's door out of its way. Returns `None`
-    /// if every door is usable already.
+    /// Moves each unusable door to another wall or, if that fails, moves a neighbour's door out of its way. Returns
+    /// `None` if every door is usable already.
     pub fn move_doors<C: DoorChoice>(&mut self, choice: &C) -> Option<Vec<DoorMove<C::House>>> {
         let unusable = self.check_all();
         if unusable.is_empty() {
@@ -224,9 +225,9 @@ impl<'s> AccessSolver<'s> {
         blockers
     }
 
-    /// Tries to make an unusable door usable without moving it. It first tries the door's other stoops. It then tries them
-    /// again with each blocker's stoop removed in turn, after which `repair_blocker` must make that blocker usable again.
-    /// If nothing works, it undoes its changes and returns `false`.
+    /// Tries to make an unusable door usable without moving it. It first tries the door's other stoops. It then tries
+    /// them again with each blocker's stoop removed in turn, after which `repair_blocker` must make that blocker usable
+    /// again. If nothing works, it undoes its changes and returns `false`.
     fn repair(&mut self, door: DoorIndex, mut repair_blocker: impl FnMut(&mut Self, DoorIndex) -> bool) -> bool {
         let blockers = self.blockers(door);
         let saved = SavedDoor { is_protected: false, ..self.save(door) };
@@ -256,8 +257,8 @@ impl<'s> AccessSolver<'s> {
         walls
     }
 
-    /// Moves a door to the first of the `walls` where `make_usable` succeeds and the house's rooms allow a door. If there
-    /// is none, the door is left in the last wall that was tried, and the caller must restore it.
+    /// Moves a door to the first of the `walls` where `make_usable` succeeds and the house's rooms allow a door. If
+    /// there is none, the door is left in the last wall that was tried, and the caller must restore it.
     fn try_walls<C: DoorChoice>(
         &mut self,
         door: DoorIndex,
