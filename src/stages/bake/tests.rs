@@ -110,7 +110,8 @@ proptest! {
         }
         for (&storey, floor) in &cell.houses[0].layout.floors {
             for (square, room) in floor.squares() {
-                let corner = Vec3::new(square.x as f32 * 2.0, bake.kit.size.floor_height(storey), square.z as f32 * 2.0);
+                let height = bake.kit.size.floor_height(storey);
+                let corner = Vec3::new(square.x as f32 * 2.0, height, square.z as f32 * 2.0);
                 prop_assert_eq!(rooms_at(corner), [cell.houses[0].room_id(room)]);
             }
         }
@@ -154,7 +155,8 @@ proptest! {
         for square in massing.floor(0) {
             let height = bake.kit.size.floor_height(massing.storeys(square)) - 0.05;
             let attic = frame.to_outer(Vec3::new(square.x as f32 * 2.0 + 0.83, height, square.z as f32 * 2.0 + 1.29));
-            prop_assert_eq!(scene.look(attic + Vec3::Y * 50.0, Vec3::NEG_Y), Seen::Front(Role::Shell), "rain on {}", square);
+            let from_above = scene.look(attic + Vec3::Y * 50.0, Vec3::NEG_Y);
+            prop_assert_eq!(from_above, Seen::Front(Role::Shell), "rain on {}", square);
             for direction in directions(24).filter(|direction| direction.y > 0.0) {
                 cast(attic + direction * 60.0, -direction);
             }
