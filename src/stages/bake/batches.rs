@@ -21,7 +21,7 @@ words!(Role { Shell = "shell", Room = "room", Door = "door" });
 
 /// The values that are written to every vertex of a mesh, so that a shader can tell which house and pane it is from.
 #[derive(Clone, Copy, Debug)]
-// RENAME: MeshTag
+// RENAME: VertexTag
 pub struct Tag {
     pub look: Look,
     /// An index into the cell's houses.
