@@ -1,5 +1,6 @@
 //! What the `housegen` binary, the fuzzers and the benchmarks need beyond the public API. Any release may change it.
 
+#[cfg(feature = "benchmarks")]
 pub mod benchmarks;
 pub mod fuzzing;
 

@@ -70,7 +70,6 @@ pub fn house() -> impl Strategy<Value = Value> {
 }
 
 /// The same, as a furnished dwelling of any use and in any state.
-#[allow(dead_code, reason = "not every test that shares this file has dwellings")]
 pub fn dwelling() -> impl Strategy<Value = Value> {
     let purpose = prop::sample::select(["home", "home", "shop", "workshop", "inn"].as_slice());
     (house(), purpose, prop_oneof![Just(1.0), 0.0..1.0f64]).prop_map(|(mut plan, purpose, condition)| {

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use glam::{DMat3, DVec2, DVec3};
 use housegen::runtime::View;
 
-use crate::town::{Town, Triangle};
+use super::town::{Town, Triangle};
 
 /// Degrees from top to bottom.
 const FIELD: f64 = 60.0;

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 use housegen::runtime::{CellId, Draw, Level, Location, RoomId, World};
-use housegen::{Bake, Faults, Options};
 use serde_json::Value;
 
 #[derive(Clone, Copy)]
@@ -51,14 +50,6 @@ impl Triangle {
 }
 
 impl Town {
-    pub fn bake(plans: &Value) -> Result<Self, Faults> {
-        let folder = tempfile::tempdir().unwrap();
-        let (file, out) = (folder.path().join("plans.json"), folder.path().join("out"));
-        std::fs::write(&file, plans.to_string()).unwrap();
-        Bake::prepare(&[file], Options::default())?.write(&out, || ()).unwrap();
-        Ok(Self::read(&out))
-    }
-
     pub fn read(folder: &Path) -> Self {
         let mut town = Self { world: World::new(), rooms: Vec::new(), shell: Vec::new(), leaves: Vec::new() };
         for cell in std::fs::read_dir(folder.join("cells")).unwrap() {

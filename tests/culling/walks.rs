@@ -1,12 +1,10 @@
 //! Where the cameras stand, and what culling does there.
 
-use std::collections::BTreeSet;
-
 use glam::DVec3;
-use housegen::runtime::{Draw, Location, Sight, World};
+use housegen::runtime::{Draw, Sight, World};
 
-use crate::camera::Camera;
-use crate::town::Town;
+use super::camera::Camera;
+use super::town::Town;
 
 /// Metres.
 const EYE_HEIGHT: f64 = 1.65;
@@ -69,7 +67,7 @@ pub struct Share {
 }
 
 impl Share {
-    fn of(frames: impl Iterator<Item = [usize; 2]>) -> Self {
+    pub fn of(frames: impl Iterator<Item = [usize; 2]>) -> Self {
         let frames: Vec<_> =
             frames.filter(|&[_, all]| all > 0).map(|counts| counts.map(|count| count as f64)).collect();
         let sum = |of: fn(&[f64; 2]) -> f64| frames.iter().map(of).sum::<f64>();
@@ -86,30 +84,9 @@ impl Share {
         }))
     }
 
-    /// For a game that shows and hides rooms by their ids.
-    pub fn of_whole_rooms(town: &Town, cameras: &[Camera]) -> Self {
-        let mut sight = Sight::default();
-        Self::of(cameras.iter().map(|&camera| {
-            town.world.look(&camera.view(), &mut sight);
-            count(
-                camera
-                    .in_frustum(town)
-                    .map(|index| sight.rooms_to_draw().binary_search(&town.rooms[index].room).is_err()),
-            )
-        }))
-    }
-
-    /// If just the rooms that show in a picture of so many rows were drawn.
-    pub fn at_best(town: &Town, cameras: &[Camera], rows: usize) -> Self {
-        Self::of(cameras.iter().map(|&camera| {
-            let shown: BTreeSet<Location> =
-                camera.shown(town, rows).iter().map(|shown| town.rooms[shown.triangle].room).collect();
-            count(camera.in_frustum(town).map(|index| !shown.contains(&town.rooms[index].room)))
-        }))
-    }
 }
 
-fn count(are_out: impl Iterator<Item = bool>) -> [usize; 2] {
+pub fn count(are_out: impl Iterator<Item = bool>) -> [usize; 2] {
     are_out.fold([0, 0], |[out, all], is_out| [out + usize::from(is_out), all + 1])
 }
 

@@ -5,7 +5,7 @@ use housegen::Code;
 use housegen::runtime::Shape;
 use serde_json::json;
 
-use crate::copy::{KitCopy, assert_place, assert_says};
+use super::copy::{KitCopy, assert_place, assert_says};
 
 const WALL: &str = "wall_oak_upper_plain";
 const DOORWAY: &str = "doorway_oak_ground_clay";

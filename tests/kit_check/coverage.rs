@@ -3,7 +3,7 @@
 use housegen::Code;
 use serde_json::{Value, json};
 
-use crate::copy::{KitCopy, assert_says};
+use super::copy::{KitCopy, assert_says};
 
 fn without(is_gone: impl Fn(&Value) -> bool) -> KitCopy {
     let mut kit = KitCopy::new();

@@ -5,7 +5,7 @@ use std::fs;
 use housegen::Code;
 use serde_json::{Value, json};
 
-use crate::copy::{KitCopy, assert_points_at, assert_says};
+use super::copy::{KitCopy, assert_points_at, assert_says};
 
 #[test]
 fn a_missing_texture() {

@@ -7,7 +7,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use crate::copy::{KitCopy, Triangle};
+use super::copy::{KitCopy, Triangle};
 
 /// One of each kind, with the fields that it must have.
 fn entries(span: u32) -> Vec<Value> {

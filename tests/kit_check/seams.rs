@@ -4,7 +4,7 @@ use glam::Vec3;
 use housegen::Code;
 use serde_json::json;
 
-use crate::copy::{KitCopy, assert_place, assert_says};
+use super::copy::{KitCopy, assert_place, assert_says};
 
 const WALL: &str = "wall_oak_upper_plain";
 

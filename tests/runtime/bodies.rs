@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use housegen::runtime::{Body, DVec3, Shape, TooLarge, World};
 
-use crate::yard::*;
+use super::yard::*;
 
 /// Wanders, jumping now and then. Gives a hash of every position.
 fn wander(world: &World, mut body: Body, steps: u32) -> u64 {

@@ -2,7 +2,7 @@
 
 use housegen::runtime::{CellId, DVec3, DoorError, LoadError, Shape, World};
 
-use crate::yard::*;
+use super::yard::*;
 
 fn states(world: &World) -> Vec<(f32, bool, bool)> {
     world.doors().map(|door| (door.openness(), door.is_moving(), door.is_locked())).collect()

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use housegen::runtime::{Body, DVec3, DoorError, Shape, SpotKind, World};
 use housegen::{Bake, Options};
 
-use crate::yard::*;
+use super::yard::*;
 
 const VAULT_DOOR: &str = "locksmith/door/0/3,2,east";
 

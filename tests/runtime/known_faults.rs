@@ -2,7 +2,7 @@
 
 use housegen::runtime::{Body, CellId, DVec3, Location, RoomId, Shape, Sight, Step, TooLarge, View};
 
-use crate::yard::*;
+use super::yard::*;
 
 fn all_grounded(steps: &[Step]) -> bool {
     steps.iter().all(|step| step.ground.is_some())

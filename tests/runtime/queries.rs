@@ -2,7 +2,7 @@
 
 use housegen::runtime::{Body, CellId, DVec3, Level, Overlap, Shape, Sight, Struck, View, World};
 
-use crate::yard::*;
+use super::yard::*;
 
 fn seen<'w>(world: &'w World, view: &View) -> (Vec<&'w str>, bool) {
     let mut sight = Sight::default();

@@ -1,8 +1,5 @@
 //! The runtime against brute force, in freshly baked random houses.
 
-#[path = "../common/plans.rs"]
-mod plans;
-
 use std::path::Path;
 
 use housegen::runtime::{Body, DVec3, Location, Overlap, Shape, Sight, Solid, Struck, View, World};
@@ -11,13 +8,18 @@ use proptest::prelude::*;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use serde_json::{Value, json};
 
-use crate::yard::*;
+use super::yard::*;
+use crate::common::{self, plans};
 
 fn bake_file(plans: &Path, options: Options) -> Result<Vec<u8>, Faults> {
     let out = tempfile::tempdir().unwrap();
     Bake::prepare(&[plans.into()], options)?.write(out.path(), || ()).unwrap();
-    let cell = std::fs::read_dir(out.path().join("cells")).unwrap().next().unwrap().unwrap().path();
-    Ok(std::fs::read(cell.join("rooms.bin")).unwrap())
+    Ok(first_sidecar(out.path()))
+}
+
+fn first_sidecar(out: &Path) -> Vec<u8> {
+    let cell = std::fs::read_dir(out.join("cells")).unwrap().next().unwrap().unwrap().path();
+    std::fs::read(cell.join("rooms.bin")).unwrap()
 }
 
 fn bake_with(plans: &Value, options: Options) -> Result<Vec<u8>, Faults> {
@@ -28,7 +30,8 @@ fn bake_with(plans: &Value, options: Options) -> Result<Vec<u8>, Faults> {
 
 fn world_of(plan: &Value) -> Result<World, TestCaseError> {
     let mut world = World::new();
-    world.load(&bake_with(plan, Options::default()).map_err(|faults| plans::pass_over(&faults))?).unwrap();
+    let out = common::bake(plan).map_err(|faults| plans::pass_over(&faults))?;
+    world.load(&first_sidecar(out.path())).unwrap();
     Ok(world)
 }
 

@@ -1,5 +1,4 @@
 //! Each test breaks a copy of the built-in kit in one way, and must get that fault and no other.
-#![cfg(feature = "bake")]
 
 mod body;
 mod copy;

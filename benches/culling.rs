@@ -1,16 +1,27 @@
-//! The figures for any baked folder that holds one street along X:
+//! Measures what culling leaves out, and how long it takes, in a baked folder that holds one street along X:
 //!
 //! ```sh
-//! BAKED=out cargo test --release --test culling figures -- --ignored --nocapture
+//! cargo bench --features benchmarks --bench culling -- out
 //! ```
+//!
+//! The variable `ROWS` sets the height of the pictures that are compared, and 0 turns them off. `FRAMES` sets the most
+//! frames in a walk.
 
+#[path = "../tests/culling/camera.rs"]
+mod camera;
+#[path = "../tests/culling/town.rs"]
+mod town;
+#[path = "../tests/culling/walks.rs"]
+mod walks;
+
+use std::collections::BTreeSet;
 use std::time::Instant;
 
-use housegen::runtime::{Sight, View};
+use housegen::runtime::{Location, Sight, View};
 
-use crate::camera::Camera;
-use crate::town::Town;
-use crate::walks::{self, Share};
+use camera::Camera;
+use town::Town;
+use walks::{Share, count};
 
 const STRIDE: f64 = 1.0;
 
@@ -27,11 +38,33 @@ fn microseconds(town: &Town, cameras: &[Camera], limit: fn(View) -> View) -> [f6
     [times.iter().sum::<f64>() / times.len() as f64, times.into_iter().fold(0.0, f64::max)]
 }
 
-/// `ROWS` is the height of the pictures that are compared; with 0 there are none. `FRAMES` is the most in a walk.
-#[test]
-#[ignore = "measures the folder that BAKED names"]
-fn figures() {
-    let mut town = Town::read(std::env::var("BAKED").expect("BAKED names a baked folder").as_ref());
+impl Share {
+    /// For a game that shows and hides rooms by their ids.
+    fn of_whole_rooms(town: &Town, cameras: &[Camera]) -> Self {
+        let mut sight = Sight::default();
+        Self::of(cameras.iter().map(|&camera| {
+            town.world.look(&camera.view(), &mut sight);
+            count(
+                camera
+                    .in_frustum(town)
+                    .map(|index| sight.rooms_to_draw().binary_search(&town.rooms[index].room).is_err()),
+            )
+        }))
+    }
+
+    /// If just the rooms that show in a picture of so many rows were drawn.
+    fn at_best(town: &Town, cameras: &[Camera], rows: usize) -> Self {
+        Self::of(cameras.iter().map(|&camera| {
+            let shown: BTreeSet<Location> =
+                camera.shown(town, rows).iter().map(|shown| town.rooms[shown.triangle].room).collect();
+            count(camera.in_frustum(town).map(|index| !shown.contains(&town.rooms[index].room)))
+        }))
+    }
+}
+
+fn main() {
+    let folder = std::env::args().skip(1).find(|argument| argument != "--bench");
+    let mut town = Town::read(folder.as_deref().unwrap_or("out").as_ref());
     let rows = std::env::var("ROWS").map_or(360, |rows| rows.parse().unwrap());
     let most = std::env::var("FRAMES").map_or(200, |frames| frames.parse().unwrap());
     let sample =

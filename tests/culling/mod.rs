@@ -1,18 +1,16 @@
 //! Culling against drawing everything.
-#![cfg(feature = "bake")]
 
 mod camera;
-mod figures;
-#[path = "../common/plans.rs"]
-mod plans;
 mod town;
 mod walks;
 
 use glam::DVec3;
+use housegen::Faults;
 use housegen::runtime::Sight;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
+use crate::common::{self, plans};
 use camera::Camera;
 use town::Town;
 use walks::Share;
@@ -21,8 +19,12 @@ use walks::Share;
 const ROWS: usize = 135;
 const NONE: [&str; 0] = [];
 
+fn bake(plans: &Value) -> Result<Town, Faults> {
+    Ok(Town::read(common::bake(plans)?.path()))
+}
+
 fn street() -> Town {
-    Town::bake(&serde_json::from_str(include_str!("../../plans/reference-street.json")).unwrap()).unwrap()
+    bake(&serde_json::from_str(include_str!("../../plans/reference-street.json")).unwrap()).unwrap()
 }
 
 #[test]
@@ -45,7 +47,7 @@ fn the_street_looks_the_same_from_outside_and_inside_with_doors_shut_and_open() 
 
 #[test]
 fn furnished_houses_look_the_same() {
-    let town = Town::bake(&serde_json::from_str(include_str!("../../plans/homes.json")).unwrap()).unwrap();
+    let town = bake(&serde_json::from_str(include_str!("../../plans/homes.json")).unwrap()).unwrap();
     let mut cameras = walks::anywhere(&town.world, 4.0, 16);
     cameras.extend(walks::in_every_room(&town.world).into_iter().step_by(5));
     assert_eq!(walks::differences(&town, &cameras, ROWS), NONE);
@@ -56,7 +58,7 @@ fn a_house_hides_the_rooms_of_the_one_behind_it() {
     let house = |name, z| json!({ "name": name, "position": [20, 0, z], "wings": [{ "size": [4, 3], "storeys": 2 }] });
     let camera = Camera { eye: DVec3::new(24.0, 1.65, 50.0), forward: DVec3::NEG_Z };
     let rooms_behind = |plans: Value| {
-        let (town, mut sight) = (Town::bake(&plans).unwrap(), Sight::default());
+        let (town, mut sight) = (bake(&plans).unwrap(), Sight::default());
         town.world.look(&camera.view(), &mut sight);
         assert_eq!(walks::differences(&town, &[camera], ROWS), NONE);
         sight.rooms().iter().filter(|&&room| town.world.room(room).unwrap().house().name() == "behind").count()
@@ -72,7 +74,7 @@ proptest! {
     #[test]
     fn random_houses_look_the_same(first in plans::house(), mut second in plans::house()) {
         (second["name"], second["position"]) = ("neighbour".into(), json!([30, 0, 62]));
-        let mut town = Town::bake(&json!([first, second])).map_err(|faults| plans::pass_over(&faults))?;
+        let mut town = bake(&json!([first, second])).map_err(|faults| plans::pass_over(&faults))?;
         let cameras = walks::anywhere(&town.world, 4.0, 36);
         // Shut; then every other one ajar; then all open.
         for (cameras, (nth, seconds)) in cameras.chunks(12).zip([(1, 0.0), (2, 0.1), (1, 1.0)]) {
