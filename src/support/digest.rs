@@ -5,30 +5,34 @@ use std::fmt;
 use glam::Vec3;
 use serde::Serialize;
 
-/// Hexadecimal digits.
+use crate::support::mesh::{Mesh, Vertex};
+
+/// The length of a digest, in hexadecimal digits.
 const LENGTH: usize = 16;
-/// Bytes. BLAKE3 hashes 16 KiB side by side, but only where its input so far is a multiple of that.
+/// The number of bytes that the hasher is given at a time. BLAKE3 hashes 16 KiB at once with SIMD, but only when its
+/// input so far is a multiple of that size.
 const BLOCK: usize = 16 << 10;
 
-/// In few bytes, which only this same build can read.
+/// Serialises a value compactly. Only the same build of housegen can read the bytes back.
 pub fn pack(value: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec(value).expect("every list knows its length")
 }
 
-/// Packs a field of a public type, which thus need not promise `Serialize`.
+/// Serialises a field as its `Debug` text, so that the field's public type need not implement `Serialize`.
 pub fn as_shown<S: serde::Serializer>(value: &impl fmt::Debug, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(&format_args!("{value:?}"))
 }
 
+/// A BLAKE3 hash of a sequence of values.
 #[derive(Clone, Default)]
 pub struct Digest {
     hasher: blake3::Hasher,
-    /// Less than a [`BLOCK`], which the hasher has yet to see.
+    /// Input that the hasher has not been given yet. It is always shorter than a [`BLOCK`].
     pending: Vec<u8>,
 }
 
 impl Digest {
-    /// With their length, so that no two lists run together.
+    /// Adds bytes, preceded by their length so that two lists of bytes cannot run together.
     pub fn bytes(&mut self, bytes: impl AsRef<[u8]>) -> &mut Self {
         self.append(&(bytes.as_ref().len() as u64).to_le_bytes());
         self.append(bytes.as_ref());
@@ -45,19 +49,20 @@ impl Digest {
         }
     }
 
-    /// Every field of a value, also one that is added later. Only this same build will agree, so it is never baked.
+    /// Adds a value's `Debug` text, which covers every field, even one that is added later. Another build may print the
+    /// value differently, so such a digest must never be baked.
     pub fn shown(&mut self, value: impl fmt::Debug) -> &mut Self {
         self.bytes(format!("{value:?}"))
     }
 
-    /// As [`shown`](Self::shown), and far quicker.
+    /// Adds a value's serialised bytes. This serves the same purpose as [`shown`](Self::shown), and is far quicker.
     pub fn packed(&mut self, value: &impl Serialize) -> &mut Self {
         self.bytes(pack(value))
     }
 
     pub fn numbers(&mut self, numbers: impl IntoIterator<Item = f32>) -> &mut Self {
-        // Adding zero leaves no negative zero.
         let mut words = Vec::new();
+        // Adding zero turns a negative zero into a positive one, so that both hash alike.
         numbers.into_iter().for_each(|number| words.push((number + 0.0).to_le_bytes()));
         self.bytes(words.as_flattened())
     }
@@ -66,10 +71,10 @@ impl Digest {
         self.numbers(points.into_iter().flat_map(|point| point.to_array()))
     }
 
-    pub fn mesh(&mut self, mesh: &crate::support::mesh::Mesh) -> &mut Self {
-        let vertices = mesh.vertices.iter().flat_map(|own| {
-            let uvs = glam::Vec4::from((own.uv[0], own.uv[1]));
-            [own.position.extend(0.0), own.normal.extend(0.0), own.tangent, uvs, own.color].map(|part| part.to_array())
+    pub fn mesh(&mut self, mesh: &Mesh) -> &mut Self {
+        let vertices = mesh.vertices.iter().flat_map(|&Vertex { position, normal, tangent, uv, color }| {
+            let uvs = glam::Vec4::from((uv[0], uv[1]));
+            [position.extend(0.0), normal.extend(0.0), tangent, uvs, color].map(|attribute| attribute.to_array())
         });
         let indices: Vec<u8> = mesh.triangles.as_flattened().iter().flat_map(|index| index.to_le_bytes()).collect();
         self.numbers(vertices.flatten()).bytes(indices)
@@ -85,8 +90,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn it_is_the_hash_of_each_length_and_its_bytes_however_they_fall_on_blocks() {
-        let (mut digest, mut whole) = (Digest::default(), Vec::new());
+    fn a_digest_hashes_each_length_and_its_bytes_however_they_fall_on_blocks() {
+        let mut digest = Digest::default();
+        let mut whole = Vec::new();
         for length in [0, 5, BLOCK - 29, BLOCK, 3 * BLOCK + 1, 7] {
             let bytes = Vec::from_iter((0..length).map(|index| (index % 251) as u8));
             digest.bytes(&bytes);

@@ -1,4 +1,4 @@
-//! Work that one round of `--watch` leaves for the next: decoded textures, and each member's painted stand-ins.
+//! Results that one round of `--watch` keeps for the next: decoded textures, and each member's painted proxies.
 
 use std::any::Any;
 use std::collections::BTreeMap;
@@ -10,15 +10,17 @@ type Entries = BTreeMap<String, Arc<dyn Any + Send + Sync>>;
 
 #[derive(Default)]
 struct Rounds {
-    last: Entries,
-    this: Entries,
+    previous: Entries,
+    current: Entries,
 }
 
-/// Clones share their entries. The default keeps nothing, as a single bake wants.
+/// A cache of values of any type. Clones share their entries. The default cache keeps nothing, which suits a single
+/// bake.
 #[derive(Clone, Default)]
 pub struct Memo(Option<Arc<Mutex<Rounds>>>);
 
 impl Memo {
+    /// A cache that keeps each entry for as long as every round asks for it.
     pub fn keeping() -> Self {
         Self(Some(Arc::default()))
     }
@@ -27,7 +29,8 @@ impl Memo {
         self.0.as_ref().map(|rounds| rounds.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    /// `key` must take in all that `make` reads.
+    /// Returns the cached value, or calls `make` and caches its result. `key` must add to the digest everything that
+    /// `make` reads.
     pub fn get<T: Any + Send + Sync>(&self, key: impl FnOnce(&mut Digest), make: impl FnOnce() -> T) -> Arc<T> {
         if self.0.is_none() {
             return make().into();
@@ -35,16 +38,18 @@ impl Memo {
         let mut digest = Digest::default();
         key(digest.bytes(std::any::type_name::<T>()));
         let key = digest.finish();
-        let known = self.rounds().and_then(|rounds| rounds.this.get(&key).or(rounds.last.get(&key)).cloned());
-        let value = known.and_then(|known| known.downcast().ok()).unwrap_or_else(|| Arc::new(make()));
-        self.rounds().map(|mut rounds| rounds.this.insert(key, value.clone()));
+        let cached = self.rounds().and_then(|rounds| rounds.current.get(&key).or(rounds.previous.get(&key)).cloned());
+        let value = cached.and_then(|cached| cached.downcast().ok()).unwrap_or_else(|| Arc::new(make()));
+        if let Some(mut rounds) = self.rounds() {
+            rounds.current.insert(key, value.clone());
+        }
         value
     }
 
-    /// Drops what this round has not asked for.
+    /// Drops the entries that this round has not asked for.
     pub fn end_round(&self) {
         if let Some(mut rounds) = self.rounds() {
-            rounds.last = std::mem::take(&mut rounds.this);
+            rounds.previous = std::mem::take(&mut rounds.current);
         }
     }
 }
@@ -62,7 +67,12 @@ mod tests {
     #[test]
     fn an_entry_lasts_for_as_long_as_each_round_asks_for_it() {
         let memo = Memo::keeping();
-        let ask = |key: &str, value: u8| *memo.get(|digest| _ = digest.bytes(key), || value);
+        let ask = |key: &str, value: u8| {
+            let add_key = |digest: &mut Digest| {
+                digest.bytes(key);
+            };
+            *memo.get(add_key, || value)
+        };
         assert_eq!([ask("a", 1), ask("b", 2), ask("a", 3)], [1, 2, 1]);
         memo.end_round();
         assert_eq!(ask("a", 4), 1);

@@ -1,49 +1,64 @@
-//! The files that were read, and how each stood just before, to tell later whether any has been saved.
+//! Records the modification times of the files that were read, to detect later whether any has been saved again.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Stamp {
+struct FileState {
     length: u64,
     modified: Option<SystemTime>,
 }
 
-/// `None` for a file that was missing, since its arrival is a change too.
+/// The length and modification time of each of some files. A missing file is recorded as `None`, since its creation is
+/// a change too.
 #[derive(Debug, Default)]
-pub struct Stamps(BTreeMap<PathBuf, Option<Stamp>>);
+// RENAME: Mtimes
+pub struct Stamps(BTreeMap<PathBuf, Option<FileState>>);
 
-fn stamp(path: &Path) -> Option<Stamp> {
-    path.metadata().ok().map(|about| Stamp { length: about.len(), modified: about.modified().ok() })
+impl FileState {
+    fn of(path: &Path) -> Option<Self> {
+        let metadata = path.metadata().ok()?;
+        Some(Self { length: metadata.len(), modified: metadata.modified().ok() })
+    }
 }
 
 impl Stamps {
-    /// Call it before reading, so that a save during the read is not missed.
+    /// Records a file, unless it is recorded already. Call this before reading the file, so that a save during the read
+    /// is not missed.
+    // RENAME: record
     pub fn note(&mut self, path: &Path) {
-        self.0.entry(path.into()).or_insert_with(|| stamp(path));
+        self.0.entry(path.into()).or_insert_with(|| FileState::of(path));
     }
 
+    /// Adds the files of `other` that are not recorded yet.
+    // RENAME: merge
     pub fn join(&mut self, other: Self) {
-        other.0.into_iter().for_each(|(path, stamp)| _ = self.0.entry(path).or_insert(stamp));
+        for (path, state) in other.0 {
+            self.0.entry(path).or_insert(state);
+        }
     }
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
+    // RENAME: contains
     pub fn has(&self, path: &Path) -> bool {
         self.0.contains_key(path)
     }
 
-    /// Stamps every file again, and gives the first that has changed.
+    /// Records every file again, and returns the first one that has changed.
+    // RENAME: refresh
     pub fn renew(&mut self) -> Option<PathBuf> {
-        let mut first = None;
-        for (path, known) in &mut self.0 {
-            if std::mem::replace(known, stamp(path)) != *known {
-                first.get_or_insert_with(|| path.clone());
+        let mut first_changed = None;
+        for (path, recorded) in &mut self.0 {
+            let current = FileState::of(path);
+            if current != *recorded && first_changed.is_none() {
+                first_changed = Some(path.clone());
             }
+            *recorded = current;
         }
-        first
+        first_changed
     }
 }

@@ -1,16 +1,17 @@
-//! Random draws that depend only on a seed, a purpose and a place.
+//! Random numbers that depend only on a seed, a purpose and a key that names a place.
 //!
-//! Each purpose of each house is its own ChaCha stream, and each place has its own position in that stream,
-//! so no draw depends on which others were made.
+//! Each purpose of each house is a separate ChaCha stream, and each key is a position in that stream. So no draw
+//! depends on which other draws were made.
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use crate::support::grid::{Edge, Square, Storey};
 
+const FNV_OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
 const FNV_PRIME: u64 = 0x0100_0000_01b3;
 
-/// The numbers pick the streams: changing one changes every bake.
+/// What a random number decides. Each variant's value selects a ChaCha stream, so changing a value changes every bake.
 #[derive(Clone, Copy, Debug)]
 pub enum Purpose {
     Look = 1,
@@ -30,29 +31,33 @@ pub enum Purpose {
     Town = 15,
 }
 
-/// Where a draw applies, as an FNV-1a hash of whatever names the place.
+/// Identifies one random draw: an FNV-1a hash of the numbers and names that say where in a house the draw applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// RENAME: RngKey
 pub struct Spot {
     hash: u64,
     pub storey: Storey,
 }
 
 impl Spot {
-    pub const HOUSE: Self = Self { hash: 0xcbf2_9ce4_8422_2325, storey: 0 };
+    /// The key of a draw for the whole house. All other keys are built from it.
+    pub const HOUSE: Self = Self { hash: FNV_OFFSET_BASIS, storey: 0 };
 
     fn bytes(self, bytes: &[u8]) -> Self {
         let mix = |hash: u64, &byte| (hash ^ u64::from(byte)).wrapping_mul(FNV_PRIME);
         Self { hash: bytes.iter().fold(self.hash, mix), ..self }
     }
 
+    /// Mixes a number into the key.
     pub fn and(self, number: i32) -> Self {
         match u8::try_from(number) {
-            // Each of its three zero bytes would only multiply.
+            // A small number's three high bytes are zero, and hashing a zero byte only multiplies by the prime.
             Ok(byte) => Self { hash: (self.hash ^ u64::from(byte)).wrapping_mul(FNV_PRIME.wrapping_pow(4)), ..self },
             Err(_) => self.bytes(&number.to_le_bytes()),
         }
     }
 
+    /// Mixes a name into the key. The byte 0xff, which UTF-8 never has, marks the name's end.
     pub fn named(self, name: &str) -> Self {
         self.bytes(name.as_bytes()).bytes(&[0xff])
     }
@@ -70,24 +75,24 @@ impl Spot {
 pub struct Seed(pub u64);
 
 impl Seed {
-    /// Small enough to survive any JSON reader.
+    /// The seed that a name hashes to. It has 32 bits, so that any JSON reader holds it exactly.
     pub fn of_name(name: &str) -> Self {
         Self(Spot::HOUSE.named(name).hash >> 32)
     }
 
-    /// A number from 0 up to but not including 1, in steps of 2^-24.
-    pub fn draw(self, purpose: Purpose, spot: Spot) -> f32 {
-        let mut key = [0; 32];
-        key[..8].copy_from_slice(&self.0.to_le_bytes());
-        let mut stream = ChaCha8Rng::from_seed(key);
+    /// A random number from 0 up to but not including 1, in steps of 2^-24.
+    pub fn draw(self, purpose: Purpose, key: Spot) -> f32 {
+        let mut seed_bytes = [0; 32];
+        seed_bytes[..8].copy_from_slice(&self.0.to_le_bytes());
+        let mut stream = ChaCha8Rng::from_seed(seed_bytes);
         stream.set_stream(purpose as u64);
-        stream.set_word_pos(u128::from(spot.hash));
+        stream.set_word_pos(u128::from(key.hash));
         (stream.next_u32() >> 8) as f32 / (1 << 24) as f32
     }
 
-    /// The draw as a whole number, for sorting.
-    pub fn rank(self, purpose: Purpose, spot: Spot) -> u32 {
-        self.draw(purpose, spot).to_bits()
+    /// The same random number as [`draw`](Self::draw), as an integer to sort by.
+    pub fn rank(self, purpose: Purpose, key: Spot) -> u32 {
+        self.draw(purpose, key).to_bits()
     }
 }
 

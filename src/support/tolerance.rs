@@ -1,25 +1,26 @@
 //! Every tolerance in the geometry, with its unit and its reason.
 
-/// Metres. Points this close to a plane lie on it: far above `f32` error in a house, far below what shows.
+/// The distance from a plane within which a point lies on it, in metres. It is far above the `f32` error in a house,
+/// and far below what can be seen.
 pub const ON_PLANE: f32 = 1e-4;
 
-/// Square metres. A polygon smaller than this is a sliver left by a cut.
+/// The area under which a polygon is only a sliver left by a cut, in square metres.
 pub const SLIVER_AREA: f32 = 1e-5;
 
-/// Metres. A box or a line shorter than this is a sliver left by a cut.
+/// The length under which a box or a line is only a sliver left by a cut, in metres.
 pub const SLIVER_LENGTH: f32 = 5e-3;
 
-/// Metres. How far beside a line or a wall to look, to learn what lies on that side.
+/// How far beside a line or a wall to sample, in metres, to learn what lies on that side.
 pub const PROBE: f32 = 0.02;
 
-/// Metres. Footprints may overlap by this much and still count as touching.
+/// How far two footprints may overlap and still count as only touching, in metres.
 pub const TOUCHING: f64 = 0.01;
 
-/// Metres. Two sizes in a manifest that differ by less are the same size.
+/// The difference under which two sizes in a manifest count as equal, in metres.
 pub const SAME_SIZE: f32 = 0.01;
 
-/// Metres. A room's volume starts this far under its floor, so that feet on the floor are in it.
+/// How far under its floor a room's volume starts, in metres, so that feet on the floor are inside the room.
 pub const UNDER_FLOOR: f32 = 0.05;
 
-/// Metres. A face this near a solid is pressed against it: no light gets between the two.
+/// The distance within which a face is pressed against a solid, in metres. No light gets between the two.
 pub const PRESSED: f32 = 1e-3;

@@ -1,7 +1,7 @@
 //! Draws baked houses and kit members on the CPU, for the report and for `preview`.
 
+mod ground;
 mod house;
-mod lawn;
 mod marks;
 mod member;
 mod memory;
@@ -25,21 +25,21 @@ use crate::runtime::Level;
 use crate::support::fault::Faults;
 use crate::support::raster::{Bearing, Lens};
 
-/// How to show it. Each view has its own choice for what is `None`.
+/// How to draw a picture. A field that is `None` takes the default of the view that is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
-    /// Pixels across and down, each within [`Settings::SIDES`].
+    /// The picture's width and height in pixels, each within [`Settings::SIDES`].
     pub size: Option<[u32; 2]>,
-    /// From 0 to 24. At night the panes and lamps that the runtime names are lit.
+    /// The time of day, from 0 to 24. At night, the panes and lamps that the runtime reports as lit are drawn lit.
     pub hour: f64,
     /// The level of detail.
     pub level: Level,
-    /// Degrees round from the subject's front, counter-clockwise from above.
+    /// The camera's angle from the subject's front, in degrees, counter-clockwise when seen from above.
     pub azimuth: Option<f64>,
-    /// Degrees above the horizon.
+    /// The camera's angle above the horizon, in degrees.
     pub elevation: Option<f64>,
-    /// At 1 the subject just fits.
+    /// The magnification. At 1 the subject just fits in the picture.
     pub zoom: f32,
 }
 
@@ -52,8 +52,10 @@ impl Default for Settings {
 /// How a view is framed, unless the settings say otherwise.
 #[derive(Clone, Copy)]
 struct Framing {
+    /// The direction from the subject to the camera. Its azimuth is measured from the subject's front.
     from: Bearing,
-    /// Degrees from top to bottom.
+    /// The vertical field of view, in degrees.
+    // RENAME: fov
     field: f64,
     /// The share of the picture that the subject takes.
     fill: f32,
@@ -61,19 +63,21 @@ struct Framing {
 }
 
 impl Settings {
-    /// The least and most pixels on a side.
+    /// The fewest and the most pixels that a side of a picture may have.
     pub const SIDES: [u32; 2] = [16, 8192];
 
     pub(crate) fn size_or(&self, default: UVec2) -> UVec2 {
         self.size.map_or(default, |size| size.map(|side| side.clamp(Self::SIDES[0], Self::SIDES[1])).into())
     }
 
-    /// For a subject whose front faces the azimuth `front`.
+    /// The direction from the subject to the camera, for a subject whose front faces the azimuth `front`.
     fn bearing(&self, framing: Framing, front: f64) -> Bearing {
         let Bearing { azimuth, elevation } = framing.from;
         Bearing { azimuth: front + self.azimuth.unwrap_or(azimuth), elevation: self.elevation.unwrap_or(elevation) }
     }
 
+    /// The camera that frames the points of `subject` from the direction `from`.
+    // RENAME: camera
     fn lens(&self, framing: Framing, from: Bearing, subject: &[Vec3]) -> Lens {
         Lens::framing(subject, from, framing.field, framing.fill, self.size_or(framing.size)).zoomed(self.zoom)
     }
@@ -87,7 +91,7 @@ pub enum PreviewError {
     /// The folder cannot be read, or the picture cannot be written.
     #[error(transparent)]
     Store(#[from] StoreError),
-    /// A file of the bake is not as a bake writes it.
+    /// A baked file is damaged.
     #[error("cannot draw {}: {why}; bake again", path.display())]
     #[non_exhaustive]
     Damaged { path: PathBuf, why: String },
@@ -109,7 +113,7 @@ pub enum PreviewError {
     #[error("{members} members do not fit in {} x {} pixels; give a larger size, or none", size[0], size[1])]
     #[non_exhaustive]
     SheetTooSmall { members: usize, size: [u32; 2] },
-    /// The file's name is not a PNG's or a JPEG's.
+    /// The file's name does not have the extension of a PNG or a JPEG.
     #[error("{} is not a picture's name; end it in .png or .jpg", path.display())]
     #[non_exhaustive]
     NotAPicture { path: PathBuf },

@@ -6,7 +6,7 @@ use glam::{Affine3A, DVec3, UVec2, Vec3};
 use rayon::prelude::*;
 
 use super::stage::{Found, LitPanes, Source, Stage, points, surface};
-use super::{Framing, Picture, PreviewError, Settings, lawn, weather};
+use super::{Framing, Picture, PreviewError, Settings, ground, weather};
 use crate::format::shapes::Aabb;
 use crate::runtime::{CELL_SIZE, CellId, Distances, House, Level};
 use crate::support::mesh::Mesh;
@@ -14,65 +14,72 @@ use crate::support::raster::{self, Bearing, Material, Scene};
 
 const STREET: Framing =
     Framing { from: Bearing { azimuth: 75.0, elevation: 14.0 }, field: 34.0, fill: 0.97, size: UVec2::new(1600, 900) };
-/// Part of a town, whose cell cuts through terraces: along its street, their blind ends would fill the picture.
-const QUARTER: Framing = Framing { from: Bearing { azimuth: 28.0, elevation: 26.0 }, ..STREET };
-/// Cells each way that are drawn round the subject.
+/// The framing for a cell in a larger town. The cell's border cuts through rows of houses, whose windowless ends would
+/// fill a view along the street.
+const DISTRICT: Framing = Framing { from: Bearing { azimuth: 28.0, elevation: 26.0 }, ..STREET };
+/// How many cells are drawn in each direction round the subject.
 const SURROUNDINGS: u8 = 5;
 /// A cell and its neighbours are one street if they have no more houses than this.
-const MOST_IN_A_STREET: usize = 24;
-/// Those nearest the subject are lit, since each has six shadow maps.
-const MOST_LAMPS: usize = 64;
+const MAX_STREET_HOUSES: usize = 24;
+/// The most lamps that are lit, since each needs six shadow maps. The lamps nearest the subject are chosen.
+const MAX_LAMPS: usize = 64;
 
 impl<S: Source> Stage<S> {
+    /// Draws the street of the named house. With no name, it draws the cell that has the most houses.
     pub fn street(&self, house: Option<&str>, settings: &Settings) -> Result<Picture, PreviewError> {
         let mut found = self.find(house)?;
-        let (home, (street, around)) = (found.cell, self.neighbourhood(found.cell));
-        let mut others = street.iter().chain(&around).filter(|&&cell| cell != home);
-        others.try_for_each(|&cell| self.0.load_rooms(&mut found.world, cell))?;
+        let home = found.cell;
+        let (street, around) = self.neighbourhood(home);
+        for &cell in street.iter().chain(&around).filter(|&&cell| cell != home) {
+            self.0.load_rooms(&mut found.world, cell)?;
+        }
 
         let of_street = |&cell: &CellId| self.meshes(&found, cell, settings.level, settings.hour, |_| true);
-        let own = street.par_iter().map(of_street).collect::<Result<Vec<_>, _>>()?;
-        let own: Vec<_> = own.into_iter().flatten().collect();
+        let framed = street.par_iter().map(of_street).collect::<Result<Vec<_>, _>>()?;
+        let framed: Vec<_> = framed.into_iter().flatten().collect();
         let height = found.world.houses().map(|house| found.local(house.origin()).y).fold(f32::MAX, f32::min);
         let above_ground = |point: Vec3| point.with_y(point.y.max(height));
-        let subject: Vec<Vec3> = own.iter().flat_map(|(mesh, _)| points(mesh)).map(above_ground).collect();
-        let framing = if found.world.houses().count() > 2 * MOST_IN_A_STREET { QUARTER } else { STREET };
-        let (from, bounds) = (settings.bearing(framing, found.front()), Aabb::around(subject.iter().copied()));
+        let subject: Vec<Vec3> = framed.iter().flat_map(|(mesh, _)| points(mesh)).map(above_ground).collect();
+        let framing = if found.world.houses().count() > 2 * MAX_STREET_HOUSES { DISTRICT } else { STREET };
+        let from = settings.bearing(framing, found.front());
+        let bounds = Aabb::around(subject.iter().copied());
 
-        // What stands between the eye and the street would hide it.
+        // Houses that stand between the camera and the street would hide it, so they are left out.
         let toward_eye = Bearing { elevation: 0.0, ..from }.direction();
         let front = subject.iter().map(|point| point.dot(toward_eye)).fold(f32::MIN, f32::max);
         let is_behind = |point: DVec3| found.local(point).dot(toward_eye) <= front;
         let is_shown = |house: House| street.contains(&house.cell()) || is_behind(house.entrance());
         let of_town = |&cell: &CellId| {
-            // No finer than a game would show it to someone in the street.
+            // A surrounding cell is drawn no finer than a game would show it to someone in the street.
             let level = Distances::default().level(cell, home.origin() + CELL_SIZE / 2.0).max(settings.level);
             self.meshes(&found, cell, level, settings.hour, is_shown)
         };
         let town: Vec<_> = around.par_iter().map(of_town).collect::<Result<_, _>>()?;
 
         let houses: Vec<House> = found.world.houses().filter(|&house| is_shown(house)).collect();
-        let (mut ground, mut terraces) = lawn::under(&houses, height, &found);
+        let (mut plane, mut ground_surfaces) = ground::under(&houses, height, &found);
         if let Some(map) = self.0.terrain()? {
-            terraces = vec![lawn::drape(&map, &mut ground, bounds, from, &found)];
+            ground_surfaces = vec![ground::terrain_mesh(&map, &mut plane, bounds, from, &found)];
         }
         let lit = found.world.lit_lamps(settings.hour).filter(|lamp| lamp.location.is_outdoors());
         let mut lamps: Vec<_> = lit.filter(|lamp| is_behind(lamp.position)).map(|lamp| found.lamp(lamp)).collect();
         lamps.sort_by_key(|lamp| lamp.position.distance_squared(bounds.center()) as u64);
-        lamps.truncate(MOST_LAMPS);
+        lamps.truncate(MAX_LAMPS);
 
-        let surfaces = own.into_iter().chain(town.into_iter().flatten()).map(surface).chain(terraces).collect();
+        let surfaces =
+            framed.into_iter().chain(town.into_iter().flatten()).map(surface).chain(ground_surfaces).collect();
         let sky = weather::outdoors(settings.hour, from, bounds.size().length());
-        let scene = Scene { subject: bounds, ground: Some(ground), lamps, ..Scene::new(surfaces, sky) };
-        Ok(Picture(raster::render(&scene, &settings.lens(framing, from, &subject))).credited(&self.0.credits()))
+        let scene = Scene { subject: bounds, ground: Some(plane), lamps, ..Scene::new(surfaces, sky) };
+        let canvas = raster::render(&scene, &settings.lens(framing, from, &subject));
+        Ok(Picture(canvas).credited(&self.0.credits()))
     }
 
-    /// The cells that are framed, and those around them.
+    /// The cells that are framed, and the cells that are drawn around them.
     fn neighbourhood(&self, home: CellId) -> (Vec<CellId>, Vec<CellId>) {
         let cells = self.0.cells();
         let steps = |cell: CellId| cell.i.abs_diff(home.i).max(cell.j.abs_diff(home.j));
         let within = |most: u8| cells.iter().filter(move |&&(cell, _)| steps(cell) <= most);
-        let is_one_street = within(1).map(|&(_, houses)| houses).sum::<usize>() <= MOST_IN_A_STREET;
+        let is_one_street = within(1).map(|&(_, houses)| houses).sum::<usize>() <= MAX_STREET_HOUSES;
         within(SURROUNDINGS).map(|&(cell, _)| cell).partition(|&cell| steps(cell) <= u8::from(is_one_street))
     }
 
@@ -86,11 +93,14 @@ impl<S: Source> Stage<S> {
         is_shown: impl Fn(House) -> bool,
     ) -> Result<Vec<(Mesh, Arc<Material>)>, PreviewError> {
         let shown: Vec<bool> = found.world.houses().filter(|house| house.cell() == cell).map(is_shown).collect();
-        let (lit, pieces) = (LitPanes::new(&found.world, cell, hour), self.0.pieces(cell, level)?);
-        let split = pieces.iter().flat_map(|piece| lit.split(piece, |house| shown.get(house) == Some(&true)));
+        let lit = LitPanes::new(&found.world, cell, hour);
+        let batches = self.0.pieces(cell, level)?;
+        let split = batches.iter().flat_map(|batch| lit.split(batch, |house| shown.get(house) == Some(&true)));
         let mut meshes: Vec<_> = split.collect();
         let shift = Affine3A::from_translation(found.local(cell.origin()));
-        meshes.iter_mut().for_each(|(mesh, _)| mesh.transform(shift));
+        for (mesh, _) in &mut meshes {
+            mesh.transform(shift);
+        }
         Ok(meshes)
     }
 }

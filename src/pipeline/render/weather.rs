@@ -1,19 +1,23 @@
-//! The light of each hour.
+//! The sky and its light at each hour of the day.
 
 use glam::Vec3;
 
 use crate::runtime::is_night;
 use crate::support::raster::{Bearing, Sky};
 
-/// Degrees round from the eye. The sun follows it, so that every view has a lit side and a shaded one.
+/// The sun's azimuth relative to the camera's, in degrees. The sun follows the camera, so that every view has a lit
+/// side and a shaded one.
 const SUN_ASIDE: f64 = -62.0;
-/// Degrees.
+/// The sun's elevation at dawn and dusk, in degrees.
 const DAWN_SUN: f64 = 9.0;
+/// The sun's elevation at noon, in degrees.
 const NOON_SUN: f64 = 52.0;
 
-/// For an eye at `from`, and a subject that is `distance` metres away.
+/// The sky at an hour, for a camera in the direction `from`. The haze is thin enough to leave clear a subject that is
+/// `distance` metres away.
 pub fn outdoors(hour: f64, from: Bearing, distance: f32) -> Sky {
-    let (azimuth, visibility) = (from.azimuth + SUN_ASIDE, (7.0 * distance).max(260.0));
+    let azimuth = from.azimuth + SUN_ASIDE;
+    let visibility = (7.0 * distance).max(260.0);
     if is_night(hour) {
         return Sky {
             sun: Bearing { azimuth, elevation: 42.0 },
@@ -26,6 +30,7 @@ pub fn outdoors(hour: f64, from: Bearing, distance: f32) -> Sky {
             bloom: 0.9,
         };
     }
+    // The sun's height runs from 0 at dawn to 1 at noon, and back to 0 at dusk.
     let height = libm::sin((hour.rem_euclid(24.0) - 6.0) / 12.0 * std::f64::consts::PI);
     let by_height = |low: [f32; 3], high: [f32; 3]| Vec3::from(low).lerp(high.into(), (1.5 * height as f32).min(1.0));
     Sky {
@@ -40,7 +45,8 @@ pub fn outdoors(hour: f64, from: Bearing, distance: f32) -> Sky {
     }
 }
 
-/// White light, which leaves a member its own colours. By night it is as outdoors.
+/// The sky for a picture of one member. By day its light is nearly white, so that the member's colours are true. By
+/// night it is the outdoor sky, twice as bright.
 pub fn studio(hour: f64, from: Bearing) -> Sky {
     let sky = outdoors(hour, from, f32::INFINITY);
     if is_night(hour) {

@@ -1,14 +1,16 @@
-//! Shapes and spatial indexes that only the baker uses. Those that a game shares are in `format::shapes`.
+//! Shapes and spatial indexes that only the baker uses. The shapes that a game uses too are in `format::shapes`.
 
-mod boxed;
-mod buckets;
+mod aabb_list;
+mod bucket_grid;
+mod extent;
 mod patch;
 mod polygon;
 mod region;
 pub mod whole;
 
-pub use boxed::Boxed;
-pub use buckets::{Buckets, Extent};
+pub use aabb_list::Boxed;
+pub use bucket_grid::Buckets;
+pub use extent::Extent;
 pub use patch::{Patch, metres, millimetres};
 pub use polygon::{Linear, Polygon};
 pub use region::Region;

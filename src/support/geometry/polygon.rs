@@ -7,7 +7,8 @@ use glam::Vec2;
 
 use crate::support::tolerance::{ON_PLANE, SLIVER_AREA};
 
-/// A linear function of a point: a sloping plane's height, or the half-plane where it is not negative.
+/// A linear function of a point. It stands for a sloping plane's height, or for the half-plane where the function
+/// is not negative.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Linear {
     pub gradient: Vec2,
@@ -19,7 +20,7 @@ impl Linear {
         Self { gradient: Vec2::ZERO, constant }
     }
 
-    /// Zero at `point`.
+    /// The function that has this gradient and is zero at `point`.
     pub fn through(point: Vec2, gradient: Vec2) -> Self {
         Self { gradient, constant: -gradient.dot(point) }
     }
@@ -51,7 +52,7 @@ impl Sub for Linear {
     }
 }
 
-/// A convex polygon, wound either way. No corners: nothing.
+/// A convex polygon, wound either way. A polygon with no corners is empty.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
 pub struct Polygon(pub Vec<Vec2>);
 
@@ -60,7 +61,8 @@ impl Polygon {
         Self(vec![a, Vec2::new(b.x, a.y), b, Vec2::new(a.x, b.y)])
     }
 
-    /// The convex hull, counter-clockwise.
+    /// The convex hull of the points, wound counter-clockwise. It is found by Andrew's monotone chain.
+    // RENAME: convex_hull
     pub fn around(mut points: Vec<Vec2>) -> Self {
         let turn = |corners: [Vec2; 3]| {
             let [a, b, c] = corners.map(|corner| corner.as_dvec2());
@@ -71,7 +73,8 @@ impl Polygon {
         for _ in 0..2 {
             let first = hull.len();
             for &point in &points {
-                // With no tolerance: rounding shuffles the points of an upright edge, and its end would be lost.
+                // This test has no tolerance. Rounding shuffles the order of the points along a vertical edge, and a
+                // tolerance could then drop the edge's end.
                 while matches!(hull[first..], [.., a, b] if turn([a, b, point]) <= 0.0) {
                     hull.pop();
                 }
@@ -80,6 +83,7 @@ impl Polygon {
             hull.pop();
             points.reverse();
         }
+        // A corner is needless if it lies on the line between its neighbours, or nearly so.
         let is_needless = |hull: &[Vec2], at: usize| {
             let corners @ [a, b, c] = [hull.len() - 1, 0, 1].map(|step| hull[(at + step) % hull.len()]);
             turn(corners) <= SLIVER_AREA.into() && a.distance(c) + ON_PLANE >= a.distance(b).max(b.distance(c))
@@ -90,20 +94,26 @@ impl Polygon {
         Self(if hull.len() < 3 { Vec::new() } else { hull })
     }
 
-    /// Without the corners that it misses least, for as long as it strays less than `tolerance` and has four.
+    /// Drops corners one at a time, each time the corner that changes the outline least. It stops at four corners, or
+    /// before the outline would move by `tolerance`.
+    // RENAME: simplified
     pub fn thinned(&self, tolerance: f32) -> Self {
-        let (all, mut kept): (_, Vec<usize>) = (self.0.len(), (0..self.0.len()).collect());
+        let count = self.0.len();
+        let mut kept: Vec<usize> = (0..count).collect();
         while kept.len() > 4 {
-            let loss = |place: usize| {
-                let (from, to) = (kept[(place + kept.len() - 1) % kept.len()], kept[(place + 1) % kept.len()]);
-                let (start, along) = (self.0[from], (self.0[to] - self.0[from]).normalize_or_zero());
-                let between = (1..(to + all - from) % all).map(|step| self.0[(from + step) % all]);
+            let error_without = |position: usize| {
+                let from = kept[(position + kept.len() - 1) % kept.len()];
+                let to = kept[(position + 1) % kept.len()];
+                let start = self.0[from];
+                let along = (self.0[to] - start).normalize_or_zero();
+                let between = (1..(to + count - from) % count).map(|step| self.0[(from + step) % count]);
                 between.map(|corner| along.perp_dot(corner - start).abs()).fold(0.0, f32::max)
             };
-            match (0..kept.len()).map(|place| (loss(place), place)).min_by(|a, b| a.0.total_cmp(&b.0)) {
-                Some((loss, place)) if loss < tolerance => drop(kept.remove(place)),
+            let errors = (0..kept.len()).map(|position| (error_without(position), position));
+            match errors.min_by(|a, b| a.0.total_cmp(&b.0)) {
+                Some((error, position)) if error < tolerance => kept.remove(position),
                 _ => break,
-            }
+            };
         }
         Self(kept.into_iter().map(|index| self.0[index]).collect())
     }
@@ -130,26 +140,27 @@ impl Polygon {
         values.fold([f32::INFINITY, f32::NEG_INFINITY], |[low, high], value| [low.min(value), high.max(value)])
     }
 
-    /// Each edge as the distance inward from it.
+    /// The half-planes that bound the polygon: for each edge, the distance inward from it. Very short edges are
+    /// left out.
     pub fn sides(&self) -> Vec<Linear> {
         let winding = self.signed_area().signum();
         let side = |[a, b]: [Vec2; 2]| Linear::through(a, (b - a).normalize().perp() * winding);
         self.edges().filter(|[a, b]| a.distance(*b) > 10.0 * ON_PLANE).map(side).collect()
     }
 
-    /// The part where `half` is not negative.
-    pub fn clipped(&self, half: Linear) -> Self {
-        self.within(&[half])
+    /// The part of the polygon where `half_plane` is not negative.
+    pub fn clipped(&self, half_plane: Linear) -> Self {
+        self.within(&[half_plane])
     }
 
-    /// The part inside all of `region`.
+    /// The part of the polygon that is inside every half-plane of `region`. A sliver counts as empty.
     pub fn within(&self, region: &[Linear]) -> Self {
         let mut rest = Cow::Borrowed(self);
-        for (index, &half) in region.iter().enumerate() {
-            let kept = rest.0.iter().filter(|&&corner| half.at(corner) >= -ON_PLANE).count();
+        for (index, &half_plane) in region.iter().enumerate() {
+            let kept = rest.0.iter().filter(|&&corner| half_plane.at(corner) >= -ON_PLANE).count();
             let is_cut = kept < rest.0.len();
             if kept > 0 && is_cut {
-                rest = Cow::Owned(rest.cut(half));
+                rest = Cow::Owned(rest.cut(half_plane));
             }
             if kept == 0 || ((is_cut || index == 0) && rest.area() < SLIVER_AREA) {
                 return Self::default();
@@ -158,11 +169,12 @@ impl Polygon {
         rest.into_owned()
     }
 
-    /// As `clipped`, but it may leave a sliver.
-    fn cut(&self, half: Linear) -> Self {
+    /// Does what `clipped` does, but may return a sliver.
+    fn cut(&self, half_plane: Linear) -> Self {
         let mut corners = Vec::with_capacity(self.0.len() + 1);
         for [a, b] in self.edges() {
-            let (at_a, at_b) = (half.at(a), half.at(b));
+            let at_a = half_plane.at(a);
+            let at_b = half_plane.at(b);
             if at_a >= -ON_PLANE {
                 corners.push(a);
             }
@@ -173,25 +185,33 @@ impl Polygon {
         Self(corners)
     }
 
-    /// What lies outside every one of `regions`, in convex pieces. An untouched polygon stays in one piece.
+    /// The part of the polygon that lies outside all of `regions`, in convex pieces. An untouched polygon stays in one
+    /// piece.
     pub fn without(&self, regions: &[Vec<Linear>]) -> Vec<Self> {
-        let (mut pieces, mut next) = (if self.is_empty() { Vec::new() } else { vec![self.clone()] }, Vec::new());
+        let mut pieces = if self.is_empty() { Vec::new() } else { vec![self.clone()] };
+        let mut next = Vec::new();
         for region in regions {
-            pieces.drain(..).for_each(|piece| piece.add_rest(region, &mut next));
+            for piece in pieces.drain(..) {
+                piece.add_outside(region, &mut next);
+            }
             std::mem::swap(&mut pieces, &mut next);
         }
         pieces
     }
 
-    /// Adds what lies outside `region` to `pieces`.
-    fn add_rest(mut self, region: &[Linear], pieces: &mut Vec<Self>) {
+    /// Adds the parts of the polygon that lie outside `region` to `pieces`.
+    fn add_outside(mut self, region: &[Linear], pieces: &mut Vec<Self>) {
         let hole = self.within(region);
         if hole.is_empty() {
-            return pieces.push(self);
+            pieces.push(self);
+            return;
         }
-        // The hole's own sides, since a side of the region that misses it would split pieces for nothing.
+        // The cuts follow the hole's sides. A side of the region that misses the hole would split pieces needlessly.
         for side in hole.sides() {
-            pieces.extend(Some(self.clipped(-side)).filter(|piece| !piece.is_empty()));
+            let outside = self.clipped(-side);
+            if !outside.is_empty() {
+                pieces.push(outside);
+            }
             self = self.clipped(side);
         }
     }

@@ -4,13 +4,16 @@ use glam::{IVec2, Vec2};
 
 use super::Patch;
 
-/// Patches that do not overlap.
+/// An area of floor, as patches that do not overlap.
 #[derive(Clone, Debug, Default, PartialEq)]
+// RENAME: FloorRegion
 pub struct Region(pub Vec<Patch>);
 
 impl Region {
     pub fn cut_out(&mut self, hole: Patch) {
-        let (before, mut kept) = (self.0.len(), 0);
+        // Untouched patches move to the front, and the remains of cut patches are pushed at the back.
+        let before = self.0.len();
+        let mut kept = 0;
         for index in 0..before {
             let patch @ Patch { min, max } = self.0[index];
             if !patch.overlaps(hole) {
@@ -18,20 +21,27 @@ impl Region {
                 kept += 1;
                 continue;
             }
-            let (low, high) = (min.max(hole.min), max.min(hole.max));
+            let low = min.max(hole.min);
+            let high = max.min(hole.max);
             let rest = [
                 Patch { min, max: max.with_y(low.y) },
                 Patch { min: min.with_y(high.y), max },
                 Patch { min: min.with_y(low.y), max: high.with_x(low.x) },
                 Patch { min: low.with_x(high.x), max: max.with_y(high.y) },
             ];
-            rest.into_iter().filter(|patch| patch.min.cmplt(patch.max).all()).for_each(|patch| self.0.push(patch));
+            for remainder in rest {
+                if remainder.min.cmplt(remainder.max).all() {
+                    self.0.push(remainder);
+                }
+            }
         }
         self.0.drain(kept..before);
     }
 
     pub fn without(mut self, holes: impl IntoIterator<Item = Patch>) -> Self {
-        holes.into_iter().for_each(|hole| self.cut_out(hole));
+        for hole in holes {
+            self.cut_out(hole);
+        }
         self
     }
 
@@ -48,11 +58,13 @@ impl Region {
         self.0.iter().filter_map(|patch| patch.within(other)).map(area).sum::<i64>() == area(other)
     }
 
-    /// The part that can be reached from the first patch that overlaps `start`.
+    /// The part of the region that is connected to the first patch that overlaps `start`.
     pub fn island(mut self, start: Patch) -> Self {
         let Some(first) = self.0.iter().position(|patch| patch.overlaps(start)) else { return Self::default() };
         self.0.swap(0, first);
-        let (mut done, mut reached) = (0, 1);
+        // This is a breadth-first search, whose queue is the patches from `done` up to `reached`.
+        let mut done = 0;
+        let mut reached = 1;
         while done < reached {
             let unreached = reached..self.0.len();
             for next in unreached {
@@ -72,25 +84,35 @@ impl Region {
         nearest.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)))
     }
 
-    /// The same floor in few patches, which depend only on its shape: rows, each run on for as long as it can be.
+    /// The same floor in few patches, which depend only on its shape. The floor is cut into rows, and a span of one row
+    /// is merged with an equal span of the row before.
+    // RENAME: normalized
     pub fn tidied(self) -> Self {
         let mut lines: Vec<i32> = self.0.iter().flat_map(|patch| [patch.min.y, patch.max.y]).collect();
         lines.sort_unstable();
         lines.dedup();
-        let (mut tidy, mut spans) = (Vec::<Patch>::new(), Vec::new());
+        let mut merged: Vec<Patch> = Vec::new();
+        let mut spans = Vec::new();
         for &[top, bottom] in lines.array_windows() {
             let crossed = self.0.iter().filter(|patch| patch.min.y <= top && bottom <= patch.max.y);
             spans.extend(crossed.map(|patch| [patch.min.x, patch.max.x]));
             spans.sort_unstable();
-            spans.dedup_by(|next, last| (last[1] == next[0]).then(|| last[1] = next[1]).is_some());
+            spans.dedup_by(|next, last| {
+                let joins = last[1] == next[0];
+                if joins {
+                    last[1] = next[1];
+                }
+                joins
+            });
             for [left, right] in spans.drain(..) {
-                match tidy.iter_mut().rev().find(|own| (own.min.x, own.max) == (left, IVec2::new(right, top))) {
+                let is_just_above = |patch: &Patch| patch.min.x == left && patch.max == IVec2::new(right, top);
+                match merged.iter_mut().rev().find(|patch| is_just_above(patch)) {
                     Some(above) => above.max.y = bottom,
-                    None => tidy.push(Patch { min: IVec2::new(left, top), max: IVec2::new(right, bottom) }),
+                    None => merged.push(Patch { min: IVec2::new(left, top), max: IVec2::new(right, bottom) }),
                 }
             }
         }
-        Self(tidy)
+        Self(merged)
     }
 }
 
@@ -104,7 +126,9 @@ mod tests {
 
     #[test]
     fn a_floor_parts_where_two_holes_meet_if_only_at_a_corner() {
-        let (floor, start, goal) = (patch([0.0; 2], [4.0; 2]), patch([0.0; 2], [0.1; 2]), patch([3.9; 2], [4.0; 2]));
+        let floor = patch([0.0; 2], [4.0; 2]);
+        let start = patch([0.0; 2], [0.1; 2]);
+        let goal = patch([3.9; 2], [4.0; 2]);
         let is_joined = |gap: f32| {
             let holes = [patch([0.0, 2.0], [2.0, 3.0]), patch([2.0 + gap, 1.0], [4.0, 2.0])];
             Region(vec![floor]).without(holes).island(start).overlaps(goal)
@@ -113,11 +137,11 @@ mod tests {
     }
 
     #[test]
-    fn tidying_forgets_the_order_of_the_cuts() {
+    fn normalizing_forgets_the_order_of_the_cuts() {
         let holes = [patch([1.0; 2], [2.0; 2]), patch([1.5, 0.0], [2.0, 3.0]), patch([3.0; 2], [5.0; 2])];
         let floor = || Region(vec![patch([0.0; 2], [4.0; 2])]);
-        let tidy = floor().without(holes).tidied();
-        assert_eq!(tidy, floor().without(holes.into_iter().rev()).tidied());
-        assert!(tidy.covers(patch([0.0, 3.0], [3.0, 4.0])) && !holes.iter().any(|&hole| tidy.overlaps(hole)));
+        let merged = floor().without(holes).tidied();
+        assert_eq!(merged, floor().without(holes.into_iter().rev()).tidied());
+        assert!(merged.covers(patch([0.0, 3.0], [3.0, 4.0])) && !holes.iter().any(|&hole| merged.overlaps(hole)));
     }
 }

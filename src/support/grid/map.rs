@@ -7,7 +7,7 @@ use super::{Axis, Rect, Square};
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct SquareMap<T> {
     bounds: Rect,
-    /// As text is read.
+    /// The values in row-major order, starting at the north-west corner.
     values: Box<[T]>,
 }
 
@@ -16,7 +16,7 @@ impl<T: Copy> SquareMap<T> {
         Self { bounds, values: vec![value; bounds.area()].into() }
     }
 
-    /// `None` outside its bounds.
+    /// A square's value, or `None` if the square is outside the map.
     pub fn get(&self, square: Square) -> Option<T> {
         self.bounds.contains(square).then(|| self[square])
     }
@@ -27,7 +27,7 @@ impl<T: Copy> SquareMap<T> {
 }
 
 impl<T> SquareMap<T> {
-    fn place(&self, square: Square) -> usize {
+    fn offset_of(&self, square: Square) -> usize {
         assert!(self.bounds.contains(square));
         ((square.z - self.bounds.min.z) * self.bounds.length(Axis::X) + square.x - self.bounds.min.x) as usize
     }
@@ -36,12 +36,12 @@ impl<T> SquareMap<T> {
 impl<T> Index<Square> for SquareMap<T> {
     type Output = T;
     fn index(&self, square: Square) -> &T {
-        &self.values[self.place(square)]
+        &self.values[self.offset_of(square)]
     }
 }
 
 impl<T> IndexMut<Square> for SquareMap<T> {
     fn index_mut(&mut self, square: Square) -> &mut T {
-        &mut self.values[self.place(square)]
+        &mut self.values[self.offset_of(square)]
     }
 }

@@ -14,15 +14,15 @@ pub use rect::Rect;
 pub use set::SquareSet;
 pub use shapes::{flood, islands, outline, rectangles};
 
-/// 0 is the ground floor and -1 the cellar.
+/// A storey's number. 0 is the ground floor and -1 the cellar.
 pub type Storey = i32;
 
-/// All that a layout knows of a kit.
+/// The sizes that a layout needs from a kit. A layout knows nothing more about the kit.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct Scale {
-    /// Metres.
+    /// The side of a grid square, in metres.
     pub square: f32,
-    /// Squares, for a flight and its landings.
+    /// The length of a flight of stairs with its landings, in squares.
     pub stair_run: i32,
 }
 
@@ -32,7 +32,8 @@ pub enum Axis {
     Z,
 }
 
-/// In counter-clockwise order from above, starting with the way a member faces.
+/// A compass direction. The variants run counter-clockwise when seen from above, starting with south (+Z), which is the
+/// way that an unrotated member faces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub enum Side {
     South,
@@ -47,7 +48,7 @@ words!(Side { South = "south", East = "east", North = "north", West = "west" });
 impl Side {
     pub const ALL: [Self; 4] = [Self::South, Self::East, Self::North, Self::West];
 
-    /// A quarter turn on. A member that faces `self` has its +X end there.
+    /// The side a quarter turn counter-clockwise from this one. A member that faces `self` has its +X end on that side.
     pub fn next(self) -> Self {
         Self::ALL[(self as usize + 1) % 4]
     }
@@ -64,6 +65,7 @@ impl Side {
         if matches!(self, Self::East | Self::West) { Axis::X } else { Axis::Z }
     }
 
+    /// The angle from south to this side, counter-clockwise when seen from above.
     pub fn degrees(self) -> f64 {
         f64::from(self as u8) * 90.0
     }
@@ -72,7 +74,7 @@ impl Side {
         [IVec2::Y, IVec2::X, IVec2::NEG_Y, IVec2::NEG_X][self as usize]
     }
 
-    /// As x and z.
+    /// The unit vector toward this side, as x and z.
     pub fn direction(self) -> Vec2 {
         self.step().as_vec2()
     }
@@ -82,7 +84,7 @@ impl Side {
     }
 }
 
-/// Ordered as text is read: by row, then along it.
+/// One square of the grid. Squares sort in row-major order: by z, and then by x.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub struct Square {
     pub z: i32,
@@ -94,11 +96,12 @@ impl Square {
         Self { x, z }
     }
 
-    /// The square under a point that is given in squares.
+    /// The square that contains a point, whose coordinates are measured in squares.
     pub fn under(point: Vec2) -> Self {
         Self::new(point.x.floor() as i32, point.y.floor() as i32)
     }
 
+    /// The square that is `count` squares away toward `side`.
     pub fn steps(self, side: Side, count: i32) -> Self {
         Self::new(self.x + side.step().x * count, self.z + side.step().y * count)
     }
@@ -115,7 +118,7 @@ impl Square {
         [self.edge(Side::South), self.edge(Side::East), self.edge(Side::North), self.edge(Side::West)]
     }
 
-    /// In squares.
+    /// The square's middle, measured in squares.
     pub fn middle(self) -> Vec2 {
         Vec2::new(self.x as f32 + 0.5, self.z as f32 + 0.5)
     }
@@ -135,6 +138,7 @@ pub struct Edge {
 }
 
 impl Edge {
+    /// The square on the other side of the edge.
     pub fn beyond(self) -> Square {
         self.square.beside(self.side)
     }
@@ -144,17 +148,18 @@ impl Edge {
         self.beyond().edge(self.side.opposite())
     }
 
-    /// Of an edge and its twin, the one that names both: the lesser.
+    /// The lesser of this edge and its twin. Both give the same result, so it identifies the line between two squares.
     pub fn shared(self) -> Self {
         if matches!(self.side, Side::South | Side::East) { self } else { self.twin() }
     }
 
-    /// In squares.
+    /// The edge's midpoint, measured in squares.
     pub fn middle(self) -> Vec2 {
         self.square.middle() + self.side.direction() * 0.5
     }
 
-    /// In squares: the grid point at the edge's +X end.
+    /// The grid point at the end of the edge that is toward `side.next()`, measured in squares. A member that faces
+    /// `side` has its +X end there.
     pub fn end(self) -> Vec2 {
         self.middle() + self.side.next().direction() * 0.5
     }

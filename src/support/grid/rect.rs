@@ -32,45 +32,52 @@ impl Rect {
         }
     }
 
-    /// `Z` if they are equal.
+    /// The axis along which the rectangle is longer, or `Z` if both lengths are equal.
     pub fn longer_axis(self) -> Axis {
         if self.length(Axis::X) > self.length(Axis::Z) { Axis::X } else { Axis::Z }
     }
 
-    /// In squares.
+    /// The number of squares in the rectangle.
     pub fn area(self) -> usize {
         (self.length(Axis::X) * self.length(Axis::Z)) as usize
     }
 
-    /// Each z.
+    /// The z of each row.
     pub(super) fn rows(self) -> Range<i32> {
         self.min.z..self.max.z + 1
     }
 
-    /// As text is read.
+    /// The rectangle's squares in row-major order, starting at the north-west corner.
     pub fn squares(self) -> impl Iterator<Item = Square> + Clone {
         let columns = self.min.x..self.max.x + 1;
         self.rows().flat_map(move |z| columns.clone().map(move |x| Square::new(x, z)))
     }
 
-    /// By so many squares on every side.
+    /// Moves every side outward by `by` squares.
     pub fn grown(self, by: i32) -> Self {
         Self { min: Square::new(self.min.x - by, self.min.z - by), max: Square::new(self.max.x + by, self.max.z + by) }
     }
 
-    /// The first so many squares along an axis, and the rest.
+    /// Cuts the rectangle in two across `axis`. The part with the lower coordinates is `first` squares long.
     pub fn split(self, axis: Axis, first: i32) -> [Self; 2] {
-        let (mut low, mut high) = (self, self);
+        let mut low = self;
+        let mut high = self;
         match axis {
-            Axis::X => (low.max.x, high.min.x) = (self.min.x + first - 1, self.min.x + first),
-            Axis::Z => (low.max.z, high.min.z) = (self.min.z + first - 1, self.min.z + first),
+            Axis::X => {
+                high.min.x += first;
+                low.max.x = high.min.x - 1;
+            }
+            Axis::Z => {
+                high.min.z += first;
+                low.max.z = high.min.z - 1;
+            }
         }
         [low, high]
     }
 
     /// The row of squares just outside one side.
     pub fn row_beyond(self, side: Side) -> Self {
-        let (mut min, mut max) = (self.min, self.max);
+        let Self { mut min, mut max } = self;
         match side {
             Side::South => min.z = max.z,
             Side::East => min.x = max.x,
@@ -80,6 +87,7 @@ impl Rect {
         Self { min: min.beside(side), max: max.beside(side) }
     }
 
+    /// The smallest rectangle that holds both rectangles.
     pub fn joined(self, other: Self) -> Self {
         Self {
             min: Square::new(self.min.x.min(other.min.x), self.min.z.min(other.min.z)),
@@ -91,13 +99,13 @@ impl Rect {
         (self.min.x..=self.max.x).contains(&square.x) && (self.min.z..=self.max.z).contains(&square.z)
     }
 
-    /// In metres, on a grid of squares of that size.
+    /// The rectangle as a polygon in metres, on a grid whose squares are `square` metres wide.
     pub fn outline(self, square: f32) -> Polygon {
         let [min, max] = self.corners();
         Polygon::rectangle(min * square, max * square)
     }
 
-    /// The same, as a patch of floor.
+    /// The rectangle as a patch of floor, on a grid whose squares are `square` metres wide.
     pub fn patch(self, square: f32) -> Patch {
         let [min, max] = self.corners();
         Patch::between(min * square, max * square)

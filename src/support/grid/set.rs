@@ -1,13 +1,13 @@
-//! Some of a house's squares, as a row of bits for each z.
+//! A set of a house's squares, stored as a row of bits for each z.
 
 use super::{Axis, Edge, Rect, Square};
 
-/// Bit 0 is the westernmost square. No house is wider than this.
+/// One row of a set. Bit 0 is the westernmost square. No house is more squares wide than this type has bits.
 type Row = u128;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SquareSet {
-    /// No square outside them is ever in the set.
+    /// The rectangle that the rows cover. No square outside it is ever in the set.
     bounds: Rect,
     rows: Vec<Row>,
 }
@@ -18,14 +18,16 @@ impl SquareSet {
         Self { bounds, rows: std::iter::repeat_n(0, bounds.length(Axis::Z) as usize).collect() }
     }
 
-    /// Those of the squares that are within the bounds.
+    /// A set of the given squares, leaving out any that are outside `bounds`.
     pub fn within(bounds: Rect, squares: impl IntoIterator<Item = Square>) -> Self {
         let mut set = Self::empty(bounds);
-        squares.into_iter().for_each(|square| set.insert(square));
+        for square in squares {
+            set.insert(square);
+        }
         set
     }
 
-    /// With bounds that just hold them.
+    /// A set of the given squares, with bounds that just hold them.
     pub fn of(squares: impl Iterator<Item = Square> + Clone) -> Self {
         Self::within(Rect::around(squares.clone()).unwrap_or(Square::new(0, 0).into()), squares)
     }
@@ -38,24 +40,29 @@ impl SquareSet {
         &mut self.rows[(z - self.bounds.min.z) as usize]
     }
 
-    /// The bits of a rectangle's columns, as far as they are within the bounds.
+    /// A mask of the bits of a rectangle's columns, as far as they are within the bounds.
     fn columns(&self, rect: Rect) -> Row {
-        let (west, east) = (rect.min.x.max(self.bounds.min.x), rect.max.x.min(self.bounds.max.x));
-        if west > east { 0 } else { Row::MAX >> (Row::BITS as i32 - 1 - (east - west)) << (west - self.bounds.min.x) }
+        let west = rect.min.x.max(self.bounds.min.x);
+        let east = rect.max.x.min(self.bounds.max.x);
+        if west > east {
+            return 0;
+        }
+        let width = east - west + 1;
+        (Row::MAX >> (Row::BITS as i32 - width)) << (west - self.bounds.min.x)
     }
 
     pub fn contains(&self, square: Square) -> bool {
         self.bounds.contains(square) && self.row(square.z) >> (square.x - self.bounds.min.x) & 1 != 0
     }
 
-    /// A square outside the bounds is left out.
+    /// Adds a square, unless it is outside the set's bounds.
     pub fn insert(&mut self, square: Square) {
         if self.bounds.contains(square) {
             *self.row_mut(square.z) |= 1 << (square.x - self.bounds.min.x);
         }
     }
 
-    /// Whether it was there.
+    /// Removes a square, and returns whether it was in the set.
     pub fn remove(&mut self, square: Square) -> bool {
         let was_there = self.contains(square);
         if was_there {
@@ -65,16 +72,20 @@ impl SquareSet {
     }
 
     pub fn remove_all(&mut self, squares: impl IntoIterator<Item = Square>) {
-        squares.into_iter().for_each(|square| _ = self.remove(square));
+        for square in squares {
+            self.remove(square);
+        }
     }
 
     pub fn len(&self) -> usize {
         self.rows.iter().map(|row| row.count_ones() as usize).sum()
     }
 
-    /// As text is read.
+    /// The set's squares in row-major order, starting in the north-west.
     pub fn iter(&self) -> impl Iterator<Item = Square> {
-        let (corner, mut z, mut rest) = (self.bounds.min, 0, self.rows[0]);
+        let corner = self.bounds.min;
+        let mut z = 0;
+        let mut rest = self.rows[0];
         std::iter::from_fn(move || {
             while rest == 0 {
                 z += 1;
@@ -90,7 +101,7 @@ impl SquareSet {
         self.iter().next()
     }
 
-    /// Whether it has all of a rectangle's squares.
+    /// Whether the set has all of a rectangle's squares.
     pub fn covers(&self, rect: Rect) -> bool {
         let columns = self.columns(rect);
         self.bounds.contains(rect.min)
@@ -98,40 +109,48 @@ impl SquareSet {
             && rect.rows().all(|z| self.row(z) & columns == columns)
     }
 
-    /// Whether it has any of them.
+    /// Whether the set has any of a rectangle's squares.
     pub fn meets(&self, rect: Rect) -> bool {
         let columns = self.columns(rect);
         rect.rows().any(|z| self.row(z) & columns != 0)
     }
 
-    /// The smallest rectangle round those of them that it has.
+    /// Shrinks `rect` to fit the squares of the set that are inside it. `None` if there are no such squares.
     pub fn trim(&self, rect: Rect) -> Option<Rect> {
-        let (columns, corner) = (self.columns(rect), self.bounds.min);
+        let columns = self.columns(rect);
         let is_used = |&z: &i32| self.row(z) & columns != 0;
-        let (north, south) = (rect.rows().find(is_used)?, rect.rows().rfind(is_used)?);
+        let north = rect.rows().find(is_used)?;
+        let south = rect.rows().rfind(is_used)?;
         let used = rect.rows().fold(0, |used, z| used | self.row(z)) & columns;
-        let [west, east] = [used.trailing_zeros(), used.ilog2()];
-        Some(Rect { min: Square::new(corner.x + west as i32, north), max: Square::new(corner.x + east as i32, south) })
+        let west = self.bounds.min.x + used.trailing_zeros() as i32;
+        let east = self.bounds.min.x + used.ilog2() as i32;
+        Some(Rect { min: Square::new(west, north), max: Square::new(east, south) })
     }
 
-    /// With `hole` taken out, how many of the squares round it lie in no block of `width` by `width`.
+    /// Counts the slivers that taking `hole` out of the set would leave next to it. A sliver is a remaining square that
+    /// lies in no remaining block of `width` by `width` squares.
     pub fn slivers_round(&self, hole: Rect, width: i32) -> u32 {
-        let (taken, round) = (self.columns(hole), hole.grown(1));
-        let free = |z: i32| self.row(z) & !if hole.rows().contains(&z) { taken } else { 0 };
+        let taken = self.columns(hole);
+        let free = |z: i32| if hole.rows().contains(&z) { self.row(z) & !taken } else { self.row(z) };
+        // This gives the columns of all the free blocks whose northernmost row is `north`.
         let blocks_from = |north: i32| {
             let tall = (north..north + width).fold(Row::MAX, |tall, z| tall & free(z));
             let corners = (1..width).fold(tall, |corners, _| corners & corners >> 1);
             (1..width).fold(corners, |blocks, _| blocks | blocks << 1)
         };
         let narrow = |z: i32| (z + 1 - width..z + 1).fold(free(z), |narrow, north| narrow & !blocks_from(north));
-        let columns = self.columns(round);
-        round.rows().map(|z| (narrow(z) & columns).count_ones()).sum()
+        let around = hole.grown(1);
+        let columns = self.columns(around);
+        around.rows().map(|z| (narrow(z) & columns).count_ones()).sum()
     }
 
-    /// Those of its squares that steps across `passable` edges reach from `start`.
+    /// The squares of the set that can be reached from `start` by steps across `passable` edges.
     pub fn flood(&self, start: Square, passable: impl Fn(Edge) -> bool) -> Self {
-        let (mut unreached, mut pending) = (self.clone(), Vec::with_capacity(self.len()));
-        pending.extend(unreached.remove(start).then_some(start));
+        let mut unreached = self.clone();
+        let mut pending = Vec::with_capacity(self.len());
+        if unreached.remove(start) {
+            pending.push(start);
+        }
         while let Some(square) = pending.pop() {
             for edge in square.edges() {
                 if unreached.contains(edge.beyond()) && passable(edge) {
@@ -140,29 +159,40 @@ impl SquareSet {
                 }
             }
         }
-        unreached.rows.iter_mut().zip(&self.rows).for_each(|(row, all)| *row ^= all);
-        unreached
+        let mut reached = unreached;
+        reached.toggle(self);
+        reached
     }
 
-    /// The same with every edge passable, a row at a time.
+    /// Flips each square that is in `other`, which must have the same bounds.
+    fn toggle(&mut self, other: &Self) {
+        for (row, other_row) in self.rows.iter_mut().zip(&other.rows) {
+            *row ^= other_row;
+        }
+    }
+
+    /// The squares of the set that are connected to `start`. This is [`flood`](Self::flood) with every edge passable,
+    /// done a whole row at a time.
     pub fn island(&self, start: Square) -> Self {
-        let (mut island, mut is_growing) = (Self::within(self.bounds, self.contains(start).then_some(start)), true);
-        while std::mem::take(&mut is_growing) {
+        let mut island = Self::within(self.bounds, self.contains(start).then_some(start));
+        let mut is_growing = true;
+        while is_growing {
+            is_growing = false;
             for z in self.bounds.rows() {
-                let own = island.row(z);
-                let grown = (own | own << 1 | own >> 1 | island.row(z - 1) | island.row(z + 1)) & self.row(z);
-                is_growing |= grown != own;
+                let row = island.row(z);
+                let grown = (row | row << 1 | row >> 1 | island.row(z - 1) | island.row(z + 1)) & self.row(z);
+                is_growing |= grown != row;
                 *island.row_mut(z) = grown;
             }
         }
         island
     }
 
-    /// The groups that share edges, in the order of their first squares.
+    /// Splits the set into groups of squares that are joined by their edges, in the order of their first squares.
     pub fn islands(mut self) -> impl Iterator<Item = Self> {
         std::iter::from_fn(move || {
             let island = self.island(self.first()?);
-            self.rows.iter_mut().zip(&island.rows).for_each(|(row, taken)| *row ^= taken);
+            self.toggle(&island);
             Some(island)
         })
     }
@@ -177,10 +207,10 @@ mod tests {
     use super::*;
     use crate::testing::plans;
 
-    /// As wide as a set can be.
+    /// Bounds that are as wide as a set can be.
     const BOUNDS: Rect = Rect { min: Square::new(-120, -2), max: Square::new(7, 3) };
 
-    /// They may reach past either end of the bounds.
+    /// Random rectangles, which may reach past either end of [`BOUNDS`].
     fn rect() -> impl Strategy<Value = Rect> {
         (prop_oneof![-123..-114, 0..9], -4..5, 0..5, 0..5)
             .prop_map(|(x, z, wide, deep)| Rect { min: Square::new(x, z), max: Square::new(x + wide, z + deep) })
@@ -190,7 +220,7 @@ mod tests {
         #![proptest_config(plans::config(300))]
 
         #[test]
-        fn it_agrees_with_a_plain_set(parts in prop::collection::vec(rect(), 0..12), rect in rect(), width in 1..4) {
+        fn bits_agree_with_a_plain_set(parts in prop::collection::vec(rect(), 0..12), rect in rect(), width in 1..4) {
             let squares = || parts.iter().flat_map(|part| part.squares());
             let set = SquareSet::within(BOUNDS, squares());
             let plain: BTreeSet<Square> = squares().filter(|&square| BOUNDS.contains(square)).collect();

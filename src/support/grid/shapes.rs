@@ -1,4 +1,4 @@
-//! The shapes that squares add up to.
+//! Turns sets of squares into islands, rectangles and outlines.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::{Edge, Rect, Side, Square, SquareSet};
 
-/// The squares that steps across `passable` edges reach from `start`, however far they lie.
+/// The squares that can be reached from `start` by steps across `passable` edges, however far away they lie.
 pub fn flood(start: Square, passable: impl Fn(Edge) -> bool) -> BTreeSet<Square> {
     let mut reached = BTreeSet::from([start]);
     let mut pending = vec![start];
@@ -20,38 +20,41 @@ pub fn flood(start: Square, passable: impl Fn(Edge) -> bool) -> BTreeSet<Square>
     reached
 }
 
-/// Splits squares into the groups that share edges.
+/// Splits squares into groups that are joined by their edges.
 pub fn islands<'s>(squares: impl IntoIterator<Item = &'s Square, IntoIter: Clone>) -> Vec<SquareSet> {
     SquareSet::of(squares.into_iter().copied()).islands().collect()
 }
 
 /// Covers squares with few rectangles that do not overlap.
 pub fn rectangles<'s>(squares: impl IntoIterator<Item = &'s Square, IntoIter: Clone>) -> Vec<Rect> {
-    let mut left = SquareSet::of(squares.into_iter().copied());
+    let mut remaining = SquareSet::of(squares.into_iter().copied());
     let mut found = Vec::new();
-    while let Some(start) = left.first() {
+    while let Some(start) = remaining.first() {
         let mut rect = Rect::from(start);
         for side in [Side::East, Side::South] {
-            while left.covers(rect.row_beyond(side)) {
+            while remaining.covers(rect.row_beyond(side)) {
                 rect = rect.joined(rect.row_beyond(side));
             }
         }
-        left.remove_all(rect.squares());
+        remaining.remove_all(rect.squares());
         found.push(rect);
     }
     found
 }
 
-/// The rings of corners around a set of squares, in squares. An island's outer ring precedes its courtyards.
+/// The outline of a set of squares, as rings of corners that are measured in squares. An island's outer ring precedes
+/// its courtyards.
 pub fn outline<'s>(squares: impl IntoIterator<Item = &'s Square, IntoIter: Clone>) -> Vec<Vec<Vec2>> {
     let squares = SquareSet::of(squares.into_iter().copied());
     let is_border = |edge: &Edge| !squares.contains(edge.beyond());
-    let mut left: BTreeSet<Edge> = squares.iter().flat_map(Square::edges).filter(is_border).collect();
+    let mut remaining: BTreeSet<Edge> = squares.iter().flat_map(Square::edges).filter(is_border).collect();
     let mut rings = Vec::new();
-    while let Some(mut edge) = left.iter().copied().find(|edge| edge.side == Side::North) {
+    while let Some(mut edge) = remaining.iter().copied().find(|edge| edge.side == Side::North) {
         let mut ring = Vec::new();
-        while left.remove(&edge) {
-            let (side, ahead) = (edge.side, edge.square.beside(edge.side.next()));
+        while remaining.remove(&edge) {
+            let side = edge.side;
+            let ahead = edge.square.beside(side.next());
+            // The border turns round an outer corner, turns at an inner corner, or runs straight on.
             let following = if !squares.contains(ahead) {
                 edge.square.edge(side.next())
             } else if squares.contains(ahead.beside(side)) {

@@ -1,9 +1,12 @@
+//! Cuts a mesh by a plane.
+
 use super::{Lookup, Mesh};
 use crate::format::shapes::Plane;
 use crate::support::tolerance::ON_PLANE;
 
 impl Mesh {
-    /// Keeps what is in front of `plane`. Faces that lie in it go too, which is how end caps are removed.
+    /// Keeps what is in front of `plane`. Faces that lie in the plane are dropped too, which is how end caps are
+    /// removed.
     pub fn clip(&mut self, plane: Plane) {
         let distances: Vec<f32> = self.vertices.iter().map(|vertex| plane.distance(vertex.position)).collect();
         if distances.iter().all(|&distance| distance > ON_PLANE) {
@@ -20,7 +23,8 @@ impl Mesh {
             }
             corners.clear();
             for i in 0..3 {
-                let (from, to) = (triangle[i], triangle[(i + 1) % 3]);
+                let from = triangle[i];
+                let to = triangle[(i + 1) % 3];
                 if distance(from) >= -ON_PLANE {
                     corners.push(from);
                 }

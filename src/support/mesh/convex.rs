@@ -1,4 +1,4 @@
-//! Convex solids, and whether a triangle is buried in some.
+//! Convex solids, and whether a triangle is buried inside them.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -9,12 +9,13 @@ use super::{Mesh, area_vector};
 use crate::format::shapes::{Aabb, Plane, clipped};
 use crate::support::tolerance::{ON_PLANE, PRESSED};
 
-/// More planes cost more to test than their solid is likely to hide.
-const MOST_TRIANGLES: usize = 64;
-/// Metres. Solids that meet, but for rounding, leave no gap.
-const LAP: f32 = 2.0 * ON_PLANE;
+/// The most triangles that a mesh may have to become a solid. More planes would cost more to test than the solid is
+/// likely to save.
+const MAX_TRIANGLES: usize = 64;
+/// How far each solid is grown, in metres, so that rounding leaves no gap between two solids that meet.
+const OVERLAP: f32 = 2.0 * ON_PLANE;
 
-/// What is in front of all its planes.
+/// A convex solid: the space that is in front of all of its planes.
 #[derive(Clone, Debug)]
 pub struct Convex {
     planes: Vec<Plane>,
@@ -29,13 +30,15 @@ impl From<Aabb> for Convex {
 }
 
 impl Convex {
-    /// The inside of a mesh that is convex, and closed but for the edges for which `is_joint` holds.
+    /// The solid that a mesh encloses. `None` unless the mesh is simple, convex and closed. An edge for which
+    /// `is_joint` holds may be open.
     pub fn inside(mesh: &Mesh, is_joint: impl Fn(Vec3, Vec3) -> bool) -> Option<Self> {
         let bounds = mesh.bounds();
-        if mesh.triangles.len() > MOST_TRIANGLES || bounds.size().min_element() < 2.0 * PRESSED {
+        if mesh.triangles.len() > MAX_TRIANGLES || bounds.size().min_element() < 2.0 * PRESSED {
             return None;
         }
-        let (twins, position) = (mesh.twins(), |index: u32| mesh.vertices[index as usize].position);
+        let twins = mesh.twins();
+        let position = |index: u32| mesh.vertices[index as usize].position;
         let corners = mesh.triangles.iter().map(|triangle| triangle.map(|index| twins[index as usize]));
         let edges: BTreeSet<_> = corners.flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]).collect();
         if !edges.iter().all(|&(a, b)| edges.contains(&(b, a)) || is_joint(position(a), position(b))) {
@@ -44,18 +47,20 @@ impl Convex {
         let mut solid = Self::from(bounds);
         for face in mesh.faces() {
             let plane = Plane::through(face[0].position, -area_vector(face).try_normalize()?);
-            if mesh.vertices.iter().any(|vertex| plane.distance(vertex.position) < -LAP) {
+            if mesh.vertices.iter().any(|vertex| plane.distance(vertex.position) < -OVERLAP) {
                 return None;
             }
             let is_same = |known: &Plane| {
                 known.normal.abs_diff_eq(plane.normal, ON_PLANE) && (known.offset - plane.offset).abs() < ON_PLANE
             };
-            solid.planes.extend((!solid.planes.iter().any(is_same)).then_some(plane));
+            if !solid.planes.iter().any(is_same) {
+                solid.planes.push(plane);
+            }
         }
         Some(solid)
     }
 
-    /// Moved, and then cut.
+    /// This solid, moved by `transform` and then cut down to what is in front of `cuts`.
     pub fn placed(&self, transform: Affine3A, cuts: &[Plane]) -> Self {
         let inverse = transform.inverse();
         let planes = self.planes.iter().map(|plane| plane.before(inverse)).chain(cuts.iter().copied());
@@ -63,39 +68,44 @@ impl Convex {
     }
 
     #[inline]
-    fn holds(&self, point: Vec3) -> bool {
-        let Aabb { min, max } = self.bounds.grown(LAP);
-        // One branch for the six sides, since each would be guessed wrong.
+    fn contains(&self, point: Vec3) -> bool {
+        let Aabb { min, max } = self.bounds.grown(OVERLAP);
+        // The box's six sides are tested with one branch, since six branches would often be mispredicted.
         (min - point).max(point - max).max_element() <= 0.0
-            && self.planes.iter().all(|plane| plane.distance(point) >= -LAP)
+            && self.planes.iter().all(|plane| plane.distance(point) >= -OVERLAP)
     }
 }
 
-/// Whether all of a face looks straight into the solids. One that shows from behind too must do so on both sides.
+/// Whether the solids fill all the space just in front of a triangle. A double-sided triangle must be covered from
+/// behind too.
 pub fn is_buried([a, b, c]: [Vec3; 3], is_double_sided: bool, solids: &[&Convex]) -> bool {
     let step = (b - a).cross(c - a).normalize_or_zero() * PRESSED;
-    let [ahead, behind] = [[a + step, b + step, c + step], [a - step, b - step, c - step]];
-    let are_held = |corners: [Vec3; 3]| corners.iter().all(|&corner| solids.iter().any(|solid| solid.holds(corner)));
-    // The corners of both sides first, since they settle most faces.
-    are_held(ahead)
-        && (!is_double_sided || are_held(behind))
+    let ahead = [a + step, b + step, c + step];
+    let behind = [a - step, b - step, c - step];
+    let are_inside =
+        |corners: [Vec3; 3]| corners.iter().all(|&corner| solids.iter().any(|solid| solid.contains(corner)));
+    // The corners of both sides are tested first, since that cheap test settles most faces.
+    are_inside(ahead)
+        && (!is_double_sided || are_inside(behind))
         && covers(solids, &ahead)
         && (!is_double_sided || covers(solids, &behind))
 }
 
+/// Whether the solids together contain all of a convex polygon. Each part that lies outside the first solid must be
+/// covered by the later ones.
 fn covers(solids: &[&Convex], polygon: &[Vec3]) -> bool {
-    let bounds = Aabb::around(polygon.iter().copied()).grown(LAP);
+    let bounds = Aabb::around(polygon.iter().copied()).grown(OVERLAP);
     let Some(first) = solids.iter().position(|solid| solid.bounds.overlaps(bounds)) else { return false };
     let mut polygon = Cow::Borrowed(polygon);
     for plane in &solids[first].planes {
-        let margin = |point: Vec3| plane.distance(point) + LAP;
-        if polygon.iter().all(|&corner| margin(corner) >= 0.0) {
+        let depth_inside = |point: Vec3| plane.distance(point) + OVERLAP;
+        if polygon.iter().all(|&corner| depth_inside(corner) >= 0.0) {
             continue;
         }
-        if !covers(&solids[first + 1..], &clipped(&polygon, |point| -margin(point))) {
+        if !covers(&solids[first + 1..], &clipped(&polygon, |point| -depth_inside(point))) {
             return false;
         }
-        polygon = clipped(&polygon, margin).into();
+        polygon = clipped(&polygon, depth_inside).into();
     }
     true
 }
@@ -112,7 +122,8 @@ mod tests {
 
     #[test]
     fn a_face_is_hidden_by_what_it_looks_into_and_not_by_what_it_lies_on() {
-        let (ahead, behind) = (block([0.0, 2.0], [0.0, 1.0]), block([0.0, 2.0], [-1.0, 0.0]));
+        let ahead = block([0.0, 2.0], [0.0, 1.0]);
+        let behind = block([0.0, 2.0], [-1.0, 0.0]);
         assert!(is_buried(FACING_Z, false, &[&ahead]));
         assert!(!is_buried(FACING_Z, false, &[&behind]));
         assert!(!is_buried(FACING_Z, true, &[&ahead]), "its back shows");

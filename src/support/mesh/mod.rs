@@ -2,19 +2,20 @@
 
 mod clip;
 mod convex;
+mod interval;
+mod ray_grid;
 mod section;
 mod simplify;
 mod tangents;
-mod xray;
 
 use std::collections::BTreeMap;
 
 use glam::{Affine3A, Mat3, Vec2, Vec3, Vec4};
 
 pub use convex::{Convex, is_buried};
-pub use section::{Dim, Interval};
+pub use interval::{Dim, Interval};
+pub use ray_grid::Xray;
 pub use simplify::simplified;
-pub use xray::Xray;
 
 use crate::format::shapes::Aabb;
 use crate::support::geometry::whole;
@@ -24,10 +25,10 @@ use crate::support::tolerance::ON_PLANE;
 pub struct Vertex {
     pub position: Vec3,
     pub normal: Vec3,
-    /// Zero where the model has none.
+    /// The tangent, with its handedness in `w`. It is zero if the model has no tangents.
     pub tangent: Vec4,
     pub uv: [Vec2; 2],
-    /// Linear.
+    /// The vertex colour, as linear RGBA.
     pub color: Vec4,
 }
 
@@ -54,20 +55,23 @@ pub struct Mesh {
     pub triangles: Vec<[u32; 3]>,
 }
 
-/// A hash map that keeps the order in which it was filled, so that no other order can reach the output.
+/// A hash map that iterates in insertion order, so that the order of its hashes cannot reach the output.
+// RENAME: OrderedMap
 pub type Lookup<K, V> = indexmap::IndexMap<K, V, foldhash::fast::FixedState>;
 
-/// Twice the triangle's area, along its normal.
+/// A vector along the triangle's normal, whose length is twice the triangle's area.
 #[inline]
 pub fn area_vector([a, b, c]: [&Vertex; 3]) -> Vec3 {
     (b.position - a.position).cross(c.position - a.position)
 }
 
-/// The same for points that differ only by rounding.
+/// Quantises a point into a map key, so that points that differ only by rounding get the same key.
 #[inline]
+// RENAME: position_key
 pub fn place(point: Vec3) -> [i32; 3] {
-    // Off the half step, where sizes in round millimetres would fall either way.
-    let steps = point / (2.0 * ON_PLANE) + 0.3;
+    // Sizes in round millimetres fall on whole and half steps, so the boundary between two keys is kept clear of both.
+    const OFFSET: f32 = 0.3;
+    let steps = point / (2.0 * ON_PLANE) + OFFSET;
     [whole::floor(steps.x), whole::floor(steps.y), whole::floor(steps.z)]
 }
 
@@ -95,23 +99,24 @@ impl Mesh {
         self.triangles.extend(other.triangles.iter().map(|triangle| triangle.map(|index| index + first)));
     }
 
-    /// Adds a convex polygon, counter-clockwise from its front.
+    /// Adds a convex polygon, whose corners run counter-clockwise when seen from its front.
     pub fn add_polygon(&mut self, corners: impl IntoIterator<Item = Vertex>) {
         let first = self.vertices.len() as u32;
         self.vertices.extend(corners);
         self.triangles.extend((first + 2..self.vertices.len() as u32).map(|last| [first, last - 1, last]));
     }
 
-    /// Some of the triangles, with only the vertices that they use.
+    /// A mesh of some of this mesh's triangles, with only the vertices that they use.
     pub fn subset(&self, triangles: impl IntoIterator<Item = [u32; 3]>) -> Self {
         self.gather(triangles, &mut vec![None; self.vertices.len()])
     }
 
-    /// `moved` has each vertex's new index. Subsets that share no vertex can share it.
-    fn gather(&self, triangles: impl IntoIterator<Item = [u32; 3]>, moved: &mut [Option<u32>]) -> Self {
+    /// Builds a subset, and records each vertex's new index in `remap`. Subsets that share no vertex can use the same
+    /// `remap`.
+    fn gather(&self, triangles: impl IntoIterator<Item = [u32; 3]>, remap: &mut [Option<u32>]) -> Self {
         let mut sources = Vec::new();
         let mut keep = |index: u32| {
-            *moved[index as usize].get_or_insert_with(|| {
+            *remap[index as usize].get_or_insert_with(|| {
                 sources.push(index);
                 sources.len() as u32 - 1
             })
@@ -124,10 +129,12 @@ impl Mesh {
         self.subset(self.triangles.iter().copied().filter(|&triangle| keep(self.corners(triangle))))
     }
 
-    /// As [`filtered`](Self::filtered), but with no copy where that would change nothing.
+    /// Does what [`filtered`](Self::filtered) does, in place. The vertices are not copied if they would stay as they
+    /// are.
     pub fn retain(&mut self, mut keep: impl FnMut([&Vertex; 3]) -> bool) {
         let mut triangles = std::mem::take(&mut self.triangles);
         triangles.retain(|&triangle| keep(self.corners(triangle)));
+        // `subset` numbers vertices in order of first use. It would change nothing if all are used, and in that order.
         let mut indices = triangles.as_flattened().iter();
         let used_in_order = indices.try_fold(0, |used, &index| (index <= used).then(|| used.max(index + 1)));
         if used_in_order == Some(self.vertices.len() as u32) {
@@ -137,12 +144,13 @@ impl Mesh {
         }
     }
 
-    /// A mirroring transform keeps the faces' fronts outside.
+    /// Transforms the vertices. A mirroring transform also reverses the winding, so that the faces' fronts stay
+    /// outside.
     pub fn transform(&mut self, transform: Affine3A) {
         let linear = Mat3::from(transform.matrix3);
         let handedness = if linear.determinant() < 0.0 { -1.0 } else { 1.0 };
         // Cofactors turn normals as the inverse transpose does, and exist for a flattening transform too.
-        let [x, y, z] = [linear.x_axis, linear.y_axis, linear.z_axis];
+        let Mat3 { x_axis: x, y_axis: y, z_axis: z } = linear;
         let normals = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * handedness;
         for vertex in &mut self.vertices {
             vertex.position = transform.transform_point3(vertex.position);
@@ -151,12 +159,17 @@ impl Mesh {
             vertex.tangent = tangent.map_or(Vec4::ZERO, |tangent| tangent.extend(vertex.tangent.w * handedness));
         }
         if handedness < 0.0 {
-            self.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+            for triangle in &mut self.triangles {
+                triangle.swap(1, 2);
+            }
         }
     }
 
-    /// The groups of triangles that share corners, in the order of their first triangles.
+    /// Splits the mesh into groups of triangles that are joined at their corners, in the order of their first
+    /// triangles.
+    // RENAME: connected_components
     pub fn patches(&self) -> Vec<Self> {
+        /// The root of a vertex's set in a union-find forest. It halves the path on the way.
         fn root(parents: &mut [u32], mut index: u32) -> u32 {
             while parents[index as usize] != index {
                 parents[index as usize] = parents[parents[index as usize] as usize];
@@ -167,27 +180,33 @@ impl Mesh {
         let mut parents = self.twins();
         for &[a, b, c] in &self.triangles {
             for other in [b, c] {
-                let (own, other) = (root(&mut parents, a), root(&mut parents, other));
-                parents[other as usize] = own;
+                let first_root = root(&mut parents, a);
+                let other_root = root(&mut parents, other);
+                parents[other_root as usize] = first_root;
             }
         }
-        let (mut groups, mut numbers) = (Vec::<Vec<_>>::new(), BTreeMap::new());
+        let mut groups: Vec<Vec<[u32; 3]>> = Vec::new();
+        let mut group_of_root = BTreeMap::new();
         for &triangle in &self.triangles {
-            let number = *numbers.entry(root(&mut parents, triangle[0])).or_insert(groups.len());
-            groups.resize(groups.len().max(number + 1), Vec::new());
-            groups[number].push(triangle);
+            let group = *group_of_root.entry(root(&mut parents, triangle[0])).or_insert(groups.len());
+            if group == groups.len() {
+                groups.push(Vec::new());
+            }
+            groups[group].push(triangle);
         }
-        let mut moved = vec![None; self.vertices.len()];
-        groups.into_iter().map(|triangles| self.gather(triangles, &mut moved)).collect()
+        let mut remap = vec![None; self.vertices.len()];
+        groups.into_iter().map(|triangles| self.gather(triangles, &mut remap)).collect()
     }
 
-    /// For each vertex, the first that is in the same place.
+    /// For each vertex, the index of the first vertex that has the same position.
+    // RENAME: position_remap
     pub fn twins(&self) -> Vec<u32> {
         let mut firsts = Lookup::with_capacity_and_hasher(self.vertices.len(), Default::default());
-        (0..).zip(&self.vertices).map(|(index, own)| *firsts.entry(place(own.position)).or_insert(index)).collect()
+        let first_at = |(index, vertex): (u32, &Vertex)| *firsts.entry(place(vertex.position)).or_insert(index);
+        (0..).zip(&self.vertices).map(first_at).collect()
     }
 
-    /// Square metres.
+    /// The surface area, in square metres.
     pub fn area(&self) -> f32 {
         self.faces().map(|face| area_vector(face).length() / 2.0).sum()
     }
@@ -197,6 +216,7 @@ impl Mesh {
 mod tests {
     use super::*;
 
+    /// A square of 2 by 2 metres that faces +Z, with its left edge at `x`.
     pub fn quad(x: f32) -> Mesh {
         let mut mesh = Mesh::default();
         let corners = [[0.0, 0.0], [2.0, 0.0], [2.0, 2.0], [0.0, 2.0]];
@@ -212,10 +232,10 @@ mod tests {
     }
 
     #[test]
-    fn patches_join_by_position() {
+    fn components_join_by_position() {
         let mut mesh = quad(0.0);
         mesh.append(&quad(5.0));
         mesh.append(&quad(2.0));
-        assert_eq!(mesh.patches().iter().map(|patch| patch.triangles.len()).collect::<Vec<_>>(), [4, 2]);
+        assert_eq!(mesh.patches().iter().map(|part| part.triangles.len()).collect::<Vec<_>>(), [4, 2]);
     }
 }

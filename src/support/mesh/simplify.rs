@@ -1,3 +1,5 @@
+//! Simplifies meshes with meshopt.
+
 use glam::Vec3;
 use meshoptimizer_rs::{
     Attributes, Positions, SimplifyOptions, SimplifySettings, VertexFlags, simplify_with_attributes,
@@ -9,12 +11,15 @@ use crate::format::gltf::meshopt_workspace;
 /// How much a change of normal, texture coordinate and colour count, against metres of movement.
 const ATTRIBUTE_WEIGHTS: [f32; 8] = [0.02, 0.02, 0.02, 0.2, 0.2, 0.1, 0.1, 0.1];
 
-/// As few triangles as meshopt can leave while moving the surface by at most `error` metres, and how far it did.
+/// Removes as many triangles as meshopt can while moving the surface by at most `error` metres. Returns the simplified
+/// meshes, and how far the surface moved.
 ///
-/// The meshes are simplified as one, so no crack opens between them. Vertices for which `pinned` holds stay, so that
-/// neighbouring members still meet.
+/// The meshes are simplified as one, so no crack opens between them. Vertices for which `pinned` holds do not move, so
+/// that neighbouring members still meet.
 pub fn simplified(meshes: &[&Mesh], error: f32, pinned: impl Fn(Vec3) -> bool) -> (Vec<Mesh>, f32) {
-    let (mut whole, mut owners) = (Mesh::default(), Vec::new());
+    let mut whole = Mesh::default();
+    // For each vertex of `whole`, this has the index of the mesh that it came from.
+    let mut owners = Vec::new();
     for (owner, mesh) in meshes.iter().enumerate() {
         whole.append(mesh);
         owners.resize(whole.vertices.len(), owner);
@@ -24,8 +29,11 @@ pub fn simplified(meshes: &[&Mesh], error: f32, pinned: impl Fn(Vec3) -> bool) -
         .map(|v| [v.normal.x, v.normal.y, v.normal.z, v.uv[0].x, v.uv[0].y, v.color.x, v.color.y, v.color.z])
         .collect();
     let twins = whole.twins();
+    // A position is on a border if two of the meshes have a vertex there.
     let mut is_border = vec![false; twins.len()];
-    twins.iter().zip(&owners).for_each(|(&twin, &owner)| is_border[twin as usize] |= owners[twin as usize] != owner);
+    for (&twin, &owner) in twins.iter().zip(&owners) {
+        is_border[twin as usize] |= owners[twin as usize] != owner;
+    }
     let lock = |(&position, &twin): (&[f32; 3], &u32)| match (pinned(position.into()), is_border[twin as usize]) {
         (true, _) => VertexFlags::LOCK,
         (_, true) => VertexFlags::PROTECT,
@@ -50,9 +58,9 @@ pub fn simplified(meshes: &[&Mesh], error: f32, pinned: impl Fn(Vec3) -> bool) -
             &mut meshopt_workspace(),
         )
     });
-    // meshopt refuses numbers that overflow. The meshes as they are lie within any error.
+    // meshopt refuses numbers that overflow. The meshes are then returned unchanged, which is within any error.
     let Ok(result) = result else { return (meshes.iter().copied().cloned().collect(), 0.0) };
     let triangles = result.indices.as_chunks::<3>().0.iter().copied();
-    let of = |owner| whole.subset(triangles.clone().filter(|&[corner, ..]| owners[corner as usize] == owner));
-    ((0..meshes.len()).map(of).collect(), result.error)
+    let mesh_of = |owner| whole.subset(triangles.clone().filter(|&[corner, ..]| owners[corner as usize] == owner));
+    ((0..meshes.len()).map(mesh_of).collect(), result.error)
 }

@@ -1,12 +1,12 @@
 //! The ground between the houses, seen from above: whether a body can walk from a point to open country.
 //!
-//! [`Obstacles`] holds convex outlines and the terrain. A [`Survey`] grows them by one body's radius, cuts what is left
-//! into trapezoids, a tile at a time and only where it is asked, and searches those. No grid is sampled, so a gap is
-//! judged by its true width at any angle.
+//! [`Obstacles`] holds convex outlines and the terrain. An [`OutdoorSearch`] grows the outlines by one body's radius,
+//! cuts the free ground into trapezoids, and searches the trapezoids. It cuts one square tile at a time, and only the
+//! tiles that a search needs. No grid is sampled, so a gap is judged by its true width at any angle.
 
 mod outline;
+mod search;
 mod slopes;
-mod survey;
 #[cfg(test)]
 mod tests;
 mod trapezoids;
@@ -14,36 +14,38 @@ mod trapezoids;
 use glam::DVec2;
 
 pub use outline::Outline;
-pub use survey::{Reach, Survey, Walker};
+pub use search::{Reach, Survey, Walker};
 
 use crate::format::sidecar::HeightMap;
 use crate::support::geometry::{Buckets, Extent};
 
-/// Metres. Open country starts this far beyond all the houses, and ground this far from any is not judged by its slope.
+/// How far beyond the bounds of all obstacles open country starts, in metres. Also, the slope of ground is ignored
+/// where it is this far from every obstacle.
 const OUTSKIRTS: f64 = 32.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ObstacleId(usize);
 
+/// Everything outdoors that can be in a body's way.
 pub struct Obstacles {
-    /// `None` for one that was removed.
+    /// Each obstacle's outline, by its id. A removed obstacle leaves `None`.
     outlines: Vec<Option<Outline>>,
-    by_place: Buckets<ObstacleId>,
-    /// Round all that were ever added.
+    grid: Buckets<ObstacleId>,
+    /// The bounds of every obstacle that was ever added, even if it has been removed.
     extent: Extent,
     terrain: Option<HeightMap>,
 }
 
 impl Obstacles {
     pub fn on(terrain: Option<HeightMap>) -> Self {
-        Self { outlines: Vec::new(), by_place: Buckets::default(), extent: Extent::around([]), terrain }
+        Self { outlines: Vec::new(), grid: Buckets::default(), extent: Extent::around([]), terrain }
     }
 
     pub fn add(&mut self, outline: Outline) -> ObstacleId {
         let id = ObstacleId(self.outlines.len());
         let extent = outline.extent();
         self.extent = Extent { min: self.extent.min.min(extent.min), max: self.extent.max.max(extent.max) };
-        self.by_place.add(extent, id);
+        self.grid.add(extent, id);
         self.outlines.push(Some(outline));
         id
     }
@@ -52,12 +54,12 @@ impl Obstacles {
         self.outlines[id.0].take()
     }
 
-    /// Those whose extents overlap this one.
+    /// The obstacles whose extents overlap `extent`.
     pub fn within(&self, extent: Extent) -> impl Iterator<Item = (ObstacleId, &Outline)> {
-        self.by_place.within(extent).filter_map(|&id| Some((id, self.outlines[id.0].as_ref()?)))
+        self.grid.within(extent).filter_map(|&id| Some((id, self.outlines[id.0].as_ref()?)))
     }
 
-    /// Metres from a point to open country, as the crow flies. It is 0 there.
+    /// The straight-line distance from a point to open country, in metres. It is 0 for a point in open country.
     fn distance_to_open(&self, point: DVec2) -> f64 {
         let Extent { min, max } = self.extent.grown(OUTSKIRTS);
         (point - min).min(max - point).min_element().max(0.0)

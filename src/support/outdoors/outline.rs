@@ -4,15 +4,15 @@ use glam::DVec2;
 
 use crate::support::geometry::Extent;
 
-/// Metres. Corners that are nearer than this are one.
+/// The distance within which two corners count as one, in metres.
 const SAME_CORNER: f64 = 1e-6;
 
-/// Its corners turn from x toward z.
+/// An obstacle as seen from above: a convex polygon whose corners wind from +x toward +z.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Outline(Vec<DVec2>);
 
 impl Outline {
-    /// From the corners of a convex polygon, wound either way. `None` if they span no area.
+    /// Makes an outline from the corners of a convex polygon, wound either way. `None` if they span no area.
     pub fn new(corners: impl IntoIterator<Item = DVec2>) -> Option<Self> {
         let mut corners = Vec::from_iter(corners);
         corners.dedup_by(|a, b| a.distance(*b) < SAME_CORNER);
@@ -33,7 +33,8 @@ impl Outline {
         self.0.iter().zip(self.0.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
     }
 
-    /// Each edge moves out by `radius`, and each corner is bevelled on the tangent of the circle that it would become.
+    /// Moves each edge out by `radius`. An exact offset would round each corner into an arc; here the corner is
+    /// bevelled along a tangent of that arc.
     pub fn grown(&self, radius: f64) -> Self {
         let normals: Vec<DVec2> = self.edges().map(|[from, to]| -(to - from).normalize().perp()).collect();
         let mut corners = Vec::with_capacity(2 * self.0.len());
@@ -41,17 +42,20 @@ impl Outline {
             let before = normals[(index + normals.len() - 1) % normals.len()];
             let after = normals[index];
             let bevel = (before + after).normalize_or(before.perp());
-            corners
-                .extend([before, after].map(|normal| corner + (normal + bevel) * radius / (1.0 + normal.dot(bevel))));
+            for normal in [before, after] {
+                corners.push(corner + (normal + bevel) * radius / (1.0 + normal.dot(bevel)));
+            }
         }
         Self(corners)
     }
 
-    /// Whether they share any area.
+    /// Whether the two outlines share any area.
     pub fn overlaps(&self, other: &Self) -> bool {
-        let has_gap = |own: &Self, other: &Self| {
-            own.edges().any(|[from, to]| other.0.iter().all(|&corner| (to - from).perp_dot(corner - from) <= 0.0))
-        };
-        !has_gap(self, other) && !has_gap(other, self)
+        !self.has_separating_edge(other) && !other.has_separating_edge(self)
+    }
+
+    /// Whether all of `other` lies outside one of this outline's edges.
+    fn has_separating_edge(&self, other: &Self) -> bool {
+        self.edges().any(|[from, to]| other.0.iter().all(|&corner| (to - from).perp_dot(corner - from) <= 0.0))
     }
 }

@@ -2,6 +2,7 @@ use glam::Vec2;
 use proptest::prelude::*;
 
 use super::*;
+use crate::format::shapes::sin_cos_degrees;
 use crate::format::sidecar::Samples;
 use crate::testing::plans;
 
@@ -11,7 +12,7 @@ fn rectangle(min: [f64; 2], max: [f64; 2], place: impl Fn(DVec2) -> DVec2) -> Ou
     Outline::new([min, [max[0], min[1]], max, [min[0], max[1]]].map(|corner| place(corner.into()))).unwrap()
 }
 
-/// Four walls round the origin, with one gap.
+/// Four walls that stand `half` metres from the origin, with one gap. `place` moves each corner into the world.
 fn yard(half: f64, gap: f64, place: impl Fn(DVec2) -> DVec2 + Copy) -> Obstacles {
     let mut obstacles = Obstacles::on(None);
     let outer = half + 2.0;
@@ -22,10 +23,13 @@ fn yard(half: f64, gap: f64, place: impl Fn(DVec2) -> DVec2 + Copy) -> Obstacles
         ([-half, half], [0.0, outer]),
         ([gap, half], [half, outer]),
     ];
-    walls.into_iter().for_each(|(min, max)| _ = obstacles.add(rectangle(min, max, place)));
+    for (min, max) in walls {
+        obstacles.add(rectangle(min, max, place));
+    }
     obstacles
 }
 
+/// A height map of 40 by 40 metres round the origin. It has one small obstacle, since slopes count only near obstacles.
 fn on_heights(spacing: f32, height: impl Fn(Vec2) -> f32) -> Obstacles {
     let columns = (40.0 / spacing) as u32 + 1;
     let origin = Vec2::splat(-20.0);
@@ -41,22 +45,23 @@ fn on_heights(spacing: f32, height: impl Fn(Vec2) -> f32) -> Obstacles {
 fn a_yard_of_any_size_is_enclosed_until_a_wall_goes() {
     for half in [3.0, 14.0, 16.0, 120.0] {
         let mut obstacles = yard(half, 0.0, |corner| corner);
-        let mut survey = Survey::new(WALKER);
-        let Reach::Enclosed(extent) = survey.reach(&obstacles, DVec2::ZERO) else { panic!("{half}") };
+        let mut search = Survey::new(WALKER);
+        let Reach::Enclosed(extent) = search.reach(&obstacles, DVec2::ZERO) else { panic!("{half}") };
         assert!(extent.size().abs_diff_eq(DVec2::splat(2.0 * half - 0.6), 1e-6), "{extent:?}");
-        assert_eq!(survey.reach(&obstacles, DVec2::new(half - 0.2, 0.0)), Reach::Blocked);
-        survey.forget(obstacles.remove(ObstacleId(0)).unwrap().extent());
-        assert!(survey.reach(&obstacles, DVec2::ZERO).is_open());
+        assert_eq!(search.reach(&obstacles, DVec2::new(half - 0.2, 0.0)), Reach::Blocked);
+        search.forget(obstacles.remove(ObstacleId(0)).unwrap().extent());
+        assert!(search.reach(&obstacles, DVec2::ZERO).is_open());
     }
 }
 
 #[test]
 fn a_yard_is_reached_from_a_start_that_lies_in_it() {
-    let (obstacles, mut survey) = (yard(9.0, 0.0, |corner| corner), Survey::new(WALKER));
-    survey.set_starts(vec![DVec2::splat(-8.0)]);
-    assert!(survey.reach(&obstacles, DVec2::splat(8.0)).is_open());
-    survey.set_starts(Vec::new());
-    assert!(!survey.reach(&obstacles, DVec2::splat(8.0)).is_open());
+    let obstacles = yard(9.0, 0.0, |corner| corner);
+    let mut search = Survey::new(WALKER);
+    search.set_starts(vec![DVec2::splat(-8.0)]);
+    assert!(search.reach(&obstacles, DVec2::splat(8.0)).is_open());
+    search.set_starts(Vec::new());
+    assert!(!search.reach(&obstacles, DVec2::splat(8.0)).is_open());
 }
 
 #[test]
@@ -74,9 +79,14 @@ proptest! {
     #![proptest_config(plans::config(200))]
 
     #[test]
-    fn a_gap_is_judged_by_its_width_at_any_angle(degrees in 0.0..360.0, x in -40.0..40.0, z in -40.0..40.0, square in any::<bool>()) {
-        let (sin, cos) = crate::format::shapes::sin_cos_degrees(if square { 90.0 * f64::floor(degrees / 90.0) } else { degrees });
-        let middle = if square { DVec2::new(x, z).round() } else { DVec2::new(x, z) };
+    fn a_gap_is_judged_by_its_width_at_any_angle(
+        degrees in 0.0..360.0,
+        x in -40.0..40.0,
+        z in -40.0..40.0,
+        is_aligned in any::<bool>(),
+    ) {
+        let (sin, cos) = sin_cos_degrees(if is_aligned { 90.0 * f64::floor(degrees / 90.0) } else { degrees });
+        let middle = if is_aligned { DVec2::new(x, z).round() } else { DVec2::new(x, z) };
         let place = |corner| middle + DVec2::new(cos, sin).rotate(corner);
         prop_assert!(!Survey::new(WALKER).reach(&yard(5.0, 0.599, place), middle).is_open());
         let obstacles = yard(5.0, 0.601, place);
@@ -84,9 +94,16 @@ proptest! {
         prop_assert_eq!(lines[0].last(), Some(&middle));
         // The way keeps the whole radius from every wall.
         let walls = Vec::from_iter(obstacles.outlines.iter().flatten().flat_map(Outline::edges));
-        for point in lines[0].array_windows().flat_map(|[from, to]| (0..20).map(|step| from.lerp(*to, f64::from(step) / 20.0))) {
-            let distance = |&[a, b]: &[DVec2; 2]| point.distance(a.lerp(b, ((point - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0)));
-            prop_assert!(walls.iter().all(|wall| distance(wall) > 0.2999));
+        for &[from, to] in lines[0].array_windows() {
+            for step in 0..20 {
+                let point = from.lerp(to, f64::from(step) / 20.0);
+                prop_assert!(walls.iter().all(|&wall| distance_to_segment(point, wall) > 0.2999));
+            }
         }
     }
+}
+
+fn distance_to_segment(point: DVec2, [a, b]: [DVec2; 2]) -> f64 {
+    let share = ((point - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0);
+    point.distance(a.lerp(b, share))
 }

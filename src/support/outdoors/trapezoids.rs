@@ -5,19 +5,21 @@ use glam::DVec2;
 use super::Outline;
 use crate::support::geometry::Extent;
 
-/// Metres. Ground that is narrower is no way, and lines that cross by less do not cross.
+/// The sweep's tolerance, in metres. Narrower ground cannot be passed, and lines that cross by less count as not
+/// crossing.
 const HAIRLINE: f64 = 1e-7;
 
-/// Free ground between two lines of equal x.
+/// A convex piece of free ground, whose west and east sides are parallel to the z axis.
 #[derive(Clone, Debug)]
 pub struct Trapezoid {
+    /// The x of the west side and of the east side.
     pub xs: [f64; 2],
-    /// The least and the greatest z, at each of those.
+    /// The least and the greatest z, on the west side and on the east side.
     pub zs: [[f64; 2]; 2],
-    /// Whether it lies along the tile's side of the least z, and that of the greatest.
+    /// Whether the trapezoid lies along its tile's north border, and whether it lies along the south border.
     pub on_border: [bool; 2],
-    /// Those of its tile that it shares a side with, as indices.
-    pub beside: Vec<usize>,
+    /// The indices of the trapezoids in the same tile that share a side with this one.
+    pub neighbours: Vec<usize>,
 }
 
 impl Trapezoid {
@@ -35,8 +37,9 @@ impl Trapezoid {
         (0.0..=1.0).contains(&share) && (z(0)..=z(1)).contains(&point.y)
     }
 
-    /// The middle of the side that it shares with another, of this tile or the next.
-    pub fn gate_to(&self, other: &Self) -> Option<DVec2> {
+    /// The middle of the side that this trapezoid shares with `other`, which may be in the next tile. `None` if they
+    /// share no side.
+    pub fn portal_to(&self, other: &Self) -> Option<DVec2> {
         let along_x = (0..2).find_map(|end| {
             let z = shared_middle(self.zs[end], other.zs[1 - end]).filter(|_| self.xs[end] == other.xs[1 - end])?;
             Some(DVec2::new(self.xs[end], z))
@@ -50,8 +53,10 @@ impl Trapezoid {
     }
 }
 
+/// The middle of the overlap of two ranges. `None` if they overlap by no more than a hairline.
 fn shared_middle(a: [f64; 2], b: [f64; 2]) -> Option<f64> {
-    let [low, high] = [a[0].max(b[0]), a[1].min(b[1])];
+    let low = a[0].max(b[0]);
+    let high = a[1].min(b[1]);
     (high - low > HAIRLINE).then(|| low.midpoint(high))
 }
 
@@ -62,7 +67,7 @@ struct Line {
     from: DVec2,
     to_x: f64,
     slope: f64,
-    /// 1 if crossing it toward +z enters an obstacle, and -1 if that leaves one.
+    /// The change in winding number when the line is crossed toward +z: 1 on entering an obstacle, and -1 on leaving.
     winding: i32,
 }
 
@@ -73,13 +78,14 @@ impl Line {
 }
 
 struct Sweep {
-    /// The first two are the tile's sides.
+    /// Every line in the tile. The first two are the tile's north and south borders.
     lines: Vec<Line>,
     trapezoids: Vec<Trapezoid>,
     /// The trapezoids that reach the sweep's x, each with the two lines that bound it.
     open: Vec<([usize; 2], usize)>,
 }
 
+/// Cuts the ground of a tile that is outside all the obstacles into trapezoids.
 pub fn free_ground(tile: Extent, obstacles: &[Outline]) -> Vec<Trapezoid> {
     let side = |z: f64, winding| Line { from: tile.min.with_y(z), to_x: tile.max.x, slope: 0.0, winding };
     let mut lines = vec![side(tile.min.y, -1), side(tile.max.y, 1)];
@@ -92,7 +98,8 @@ pub fn free_ground(tile: Extent, obstacles: &[Outline]) -> Vec<Trapezoid> {
     let ends = lines.iter().flat_map(|line| [line.from.x, line.to_x]);
     let mut stops: Vec<f64> = ends.map(|x| x.clamp(tile.min.x, tile.max.x)).collect();
     stops.sort_by(f64::total_cmp);
-    // A trapezoid across a hairline has no side to speak of, and would part the ground on either side of it.
+    // Stops that are very close are merged. A hairline trapezoid has no usable side, and would disconnect the ground on
+    // either side of it.
     stops.dedup_by(|next, last| *next - *last < 10.0 * HAIRLINE);
     stops.pop();
     stops.push(tile.max.x);
@@ -102,9 +109,8 @@ pub fn free_ground(tile: Extent, obstacles: &[Outline]) -> Vec<Trapezoid> {
     for &[from, to] in stops.array_windows() {
         let middle = from.midpoint(to);
         active.clear();
-        active.extend(
-            (0..sweep.lines.len()).filter(|&at| (sweep.lines[at].from.x..sweep.lines[at].to_x).contains(&middle)),
-        );
+        let spans_middle = |line: &Line| (line.from.x..line.to_x).contains(&middle);
+        active.extend((0..sweep.lines.len()).filter(|&index| spans_middle(&sweep.lines[index])));
         for &span in sweep.crossings(&active, [from, to]).array_windows() {
             sweep.advance(&mut active, span);
         }
@@ -119,7 +125,8 @@ impl Sweep {
         let mut xs = vec![from, to];
         for (index, a) in ends.iter().enumerate() {
             for b in &ends[..index] {
-                let [before, after] = [a[0] - b[0], a[1] - b[1]];
+                let before = a[0] - b[0];
+                let after = a[1] - b[1];
                 if before.min(after) < -HAIRLINE && before.max(after) > HAIRLINE {
                     xs.push(from + (to - from) * before / (before - after));
                 }
@@ -132,13 +139,14 @@ impl Sweep {
         xs
     }
 
-    /// Over a span in which no lines cross.
+    /// Sweeps over a span of x in which no lines cross. Each free gap between two lines lengthens an open trapezoid or
+    /// starts a new one.
     fn advance(&mut self, active: &mut [usize], xs: [f64; 2]) {
         let middle = xs[0].midpoint(xs[1]);
         let lines = &self.lines;
         active.sort_by(|&a, &b| lines[a].z(middle).total_cmp(&lines[b].z(middle)));
         let before = std::mem::take(&mut self.open);
-        // All that is outside the tile counts as one obstacle.
+        // `depth` counts the obstacles that cover the ground. Everything outside the tile counts as one obstacle.
         let mut depth = 1;
         for &bounds in active.array_windows() {
             depth += lines[bounds[0]].winding;
@@ -148,16 +156,17 @@ impl Sweep {
             let zs = xs.map(|x| bounds.map(|line| lines[line].z(x)));
             if let Some(&(_, index)) = before.iter().find(|(known, _)| *known == bounds) {
                 let longer = &mut self.trapezoids[index];
-                (longer.xs[1], longer.zs[1]) = (xs[1], zs[1]);
+                longer.xs[1] = xs[1];
+                longer.zs[1] = zs[1];
                 self.open.push((bounds, index));
                 continue;
             }
             let index = self.trapezoids.len();
-            let mut added = Trapezoid { xs, zs, on_border: [bounds[0] == 0, bounds[1] == 1], beside: Vec::new() };
+            let mut added = Trapezoid { xs, zs, on_border: [bounds[0] == 0, bounds[1] == 1], neighbours: Vec::new() };
             for &(_, earlier) in &before {
-                if self.trapezoids[earlier].gate_to(&added).is_some() {
-                    self.trapezoids[earlier].beside.push(index);
-                    added.beside.push(earlier);
+                if self.trapezoids[earlier].portal_to(&added).is_some() {
+                    self.trapezoids[earlier].neighbours.push(index);
+                    added.neighbours.push(earlier);
                 }
             }
             self.trapezoids.push(added);

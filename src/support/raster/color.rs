@@ -1,4 +1,4 @@
-//! Between sRGB bytes and linear light.
+//! Converts between sRGB bytes, linear light and CIE L*a*b*.
 
 use std::sync::LazyLock;
 
@@ -6,16 +6,19 @@ use glam::Vec3;
 
 use crate::format::gltf::mips::light;
 
-/// The light that each byte stands for.
+/// The linear light that each sRGB byte stands for.
 pub static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| std::array::from_fn(|byte| light(byte as f32 / 255.0)));
 
+/// The sRGB byte that is nearest to a linear value. It is found by table lookups, with no power function.
 #[inline]
 pub fn to_srgb(linear: f32) -> u8 {
-    /// The light at which each byte gives way to the next.
+    /// The linear value at which each byte gives way to the next.
     static STEPS: LazyLock<[f32; 255]> =
         LazyLock::new(|| std::array::from_fn(|byte| light((byte as f32 + 0.5) / 255.0)));
-    /// Of light. Each is narrower than the darkest byte, so it has one step in it at the most.
+    /// The number of equal spans that linear light is divided into. Each span is narrower than the darkest byte's
+    /// range, so it holds at most one of the `STEPS`.
     const SPANS: usize = 4096;
+    /// The byte at the start of each span.
     static AT_START: LazyLock<[u8; SPANS + 1]> = LazyLock::new(|| {
         std::array::from_fn(|span| STEPS.partition_point(|&step| step < span as f32 / SPANS as f32) as u8)
     });
@@ -23,7 +26,7 @@ pub fn to_srgb(linear: f32) -> u8 {
     byte + u8::from(STEPS.get(usize::from(byte)).is_some_and(|&step| step < linear))
 }
 
-/// CIE L*a*b* under D65, of a linear colour with sRGB's primaries.
+/// Converts a linear colour with sRGB's primaries to CIE L*a*b* under D65.
 pub fn lab(color: Vec3) -> Vec3 {
     // Each row is scaled so that white gives 1.
     const TO_XYZ: [[f32; 3]; 3] =

@@ -1,82 +1,92 @@
 //! Finds what each sample of the picture sees, and averages the samples of each pixel.
 //!
-//! Threads take whole bands of rows and share nothing that changes, so their number cannot matter.
+//! Threads take whole bands of rows and share nothing that changes, so the picture does not depend on the number of
+//! threads.
 
 use std::ops::Range;
 
 use glam::{UVec2, Vec2, Vec3};
 use rayon::prelude::*;
 
-use super::lens::Lens;
+use super::camera::Lens;
 use super::material::Alpha;
 use super::scan::{self, Triangle};
 use super::shade::Shader;
 
-/// Samples each way in a pixel.
+/// The number of samples along each side of a pixel.
 pub const GRID: u32 = 3;
 const SAMPLES: usize = (GRID * GRID) as usize;
-/// Rows of pixels.
-const BAND: u32 = 4;
+/// The height of a band, in rows of pixels.
+const BAND_HEIGHT: u32 = 4;
 
 /// What a sample sees.
 #[derive(Clone, Copy)]
 struct Sample {
-    /// An index into the triangles in view; `None` for the backdrop.
+    /// An index into the triangles in view, or `None` if the sample sees the backdrop.
     triangle: Option<u32>,
     nearness: f32,
 }
 
 const BACKDROP: Sample = Sample { triangle: None, nearness: 0.0 };
 
-/// A blended triangle, in front of what a sample sees.
-struct Veil {
-    /// In the band.
+/// One sample of a blended triangle that is in front of the nearest solid surface.
+struct BlendedSample {
+    /// The pixel's index in its band.
     pixel: u32,
-    /// In the pixel.
+    /// The sample's index in its pixel.
     sample: u32,
     triangle: u32,
     nearness: f32,
 }
 
+/// The rows of the picture that one thread draws at a time.
 struct Band<'a> {
     shader: &'a Shader<'a>,
-    /// It has a pixel for each sample.
-    fine: Lens,
+    /// The picture's camera, at the resolution that has one pixel for each sample.
+    sample_camera: Lens,
     triangles: &'a [Triangle],
-    /// Of samples.
+    /// The band's rows, counted in samples.
     rows: Range<u32>,
 }
 
 #[derive(Clone, Copy, Default)]
 pub struct Pixel {
-    /// Linear.
+    /// The mean linear light of the pixel's samples.
     pub light: Vec3,
     /// A bit for each sample that sees a face.
     pub covered: u16,
 }
 
-/// Row by row.
+/// Draws every pixel of the shader's camera, and returns them in row-major order.
 pub fn draw(shader: &Shader) -> Vec<Pixel> {
-    let (scene, size, fine) = (shader.scene, shader.lens.size(), shader.lens.finer(GRID));
-    let triangles = scan::triangles(scene, &fine, |surface, _, is_back| {
+    let scene = shader.scene;
+    let size = shader.camera.size();
+    let sample_camera = shader.camera.supersampled(GRID);
+    let triangles = scan::triangles(scene, &sample_camera, |surface, _, is_back| {
         let material = &surface.material;
-        let shows_back = material.is_double_sided || (scene.backs.is_some() && material.alpha == Alpha::Opaque);
-        !surface.is_ghost && (shows_back || !is_back)
+        let shows_back = material.is_double_sided || (scene.back_color.is_some() && material.alpha == Alpha::Opaque);
+        !surface.is_shadow_only && (shows_back || !is_back)
     });
     let mut pixels = vec![Pixel::default(); size.element_product() as usize];
-    let bands = scan::bands(&triangles, fine.size().y, BAND * GRID);
-    pixels.par_chunks_mut((size.x * BAND) as usize).zip(bands).enumerate().for_each(|(index, (pixels, indices))| {
-        let top = index as u32 * BAND * GRID;
-        let band = Band { shader, fine, triangles: &triangles, rows: top..(top + BAND * GRID).min(fine.size().y) };
+    let bands = scan::bands(&triangles, sample_camera.size().y, BAND_HEIGHT * GRID);
+    let pixel_bands = pixels.par_chunks_mut((size.x * BAND_HEIGHT) as usize);
+    pixel_bands.zip(bands).enumerate().for_each(|(index, (pixels, indices))| {
+        let top = index as u32 * BAND_HEIGHT * GRID;
+        let band = Band {
+            shader,
+            sample_camera,
+            triangles: &triangles,
+            rows: top..(top + BAND_HEIGHT * GRID).min(sample_camera.size().y),
+        };
         let is_blended = |&index: &u32| scene.material(triangles[index as usize].face).alpha == Alpha::Blend;
         let (blended, solid): (Vec<u32>, Vec<u32>) = indices.into_iter().partition(is_blended);
         let samples = band.nearest(&solid);
-        band.resolve(&samples, &band.veils(&blended, &samples), pixels);
+        band.resolve(&samples, &band.blended_samples(&blended, &samples), pixels);
     });
     pixels
 }
 
-/// In pixels.
+/// The position of the sample in this column and row, measured in pixels.
 fn position(column: u32, row: u32) -> Vec2 {
     (Vec2::new(column as f32, row as f32) + 0.5) / GRID as f32
 }
@@ -84,22 +94,24 @@ fn position(column: u32, row: u32) -> Vec2 {
 impl Band<'_> {
     #[inline]
     fn index(&self, column: u32, row: u32) -> usize {
-        ((row - self.rows.start) * self.fine.size().x + column) as usize
+        ((row - self.rows.start) * self.sample_camera.size().x + column) as usize
     }
 
+    /// Runs the depth test: finds, for each sample, the nearest of the triangles that have these indices.
     fn nearest(&self, indices: &[u32]) -> Vec<Sample> {
-        let (scene, width) = (self.shader.scene, self.fine.size().x);
+        let scene = self.shader.scene;
+        let width = self.sample_camera.size().x;
         let mut samples = vec![BACKDROP; self.rows.len() * width as usize];
         for &index in indices {
             let triangle = &self.triangles[index as usize];
             let is_solid = scene.material(triangle.face).alpha == Alpha::Opaque;
             let lowest = scene.corners(triangle.face).iter().map(|corner| corner.position.y).fold(f32::MAX, f32::min);
-            let is_clear = scene.ground.as_ref().is_none_or(|ground| lowest >= ground.height);
+            let is_above_ground = scene.ground.as_ref().is_none_or(|ground| lowest >= ground.height);
             triangle.cover(self.rows.clone(), width, |column, row, nearness| {
                 let sample = &mut samples[self.index(column, row)];
                 if nearness > sample.nearness
-                    && (is_clear || !self.shader.is_buried(position(column, row), nearness))
-                    && (is_solid || !scene.is_cut_out(triangle.face, &self.fine, column, row))
+                    && (is_above_ground || !self.shader.is_under_ground(position(column, row), nearness))
+                    && (is_solid || !scene.is_cut_out(triangle.face, &self.sample_camera, column, row))
                 {
                     *sample = Sample { triangle: Some(index), nearness };
                 }
@@ -108,25 +120,34 @@ impl Band<'_> {
         samples
     }
 
-    /// By pixel, and then from far to near. Sorting samples, not triangles, is right even where panes cross.
-    fn veils(&self, indices: &[u32], samples: &[Sample]) -> Vec<Veil> {
-        let (mut veils, width) = (Vec::new(), self.fine.size().x);
+    /// The visible samples of the blended triangles that have these indices, sorted by pixel and then from far to near.
+    /// Sorting samples instead of triangles is correct even where panes cross.
+    fn blended_samples(&self, indices: &[u32], samples: &[Sample]) -> Vec<BlendedSample> {
+        let width = self.sample_camera.size().x;
+        let mut blended_samples = Vec::new();
         for &triangle in indices {
             self.triangles[triangle as usize].cover(self.rows.clone(), width, |column, row, nearness| {
                 if nearness > samples[self.index(column, row)].nearness
-                    && !self.shader.is_buried(position(column, row), nearness)
+                    && !self.shader.is_under_ground(position(column, row), nearness)
                 {
                     let pixel = (row - self.rows.start) / GRID * (width / GRID) + column / GRID;
-                    veils.push(Veil { pixel, sample: row % GRID * GRID + column % GRID, triangle, nearness });
+                    blended_samples.push(BlendedSample {
+                        pixel,
+                        sample: row % GRID * GRID + column % GRID,
+                        triangle,
+                        nearness,
+                    });
                 }
             });
         }
-        veils.sort_by(|a, b| a.pixel.cmp(&b.pixel).then(a.nearness.total_cmp(&b.nearness)));
-        veils
+        blended_samples.sort_by(|a, b| a.pixel.cmp(&b.pixel).then(a.nearness.total_cmp(&b.nearness)));
+        blended_samples
     }
 
-    fn resolve(&self, samples: &[Sample], mut veils: &[Veil], pixels: &mut [Pixel]) {
-        let width = self.shader.lens.size().x;
+    /// Shades each pixel's samples, composites the blended samples over them, and averages the results into `pixels`.
+    fn resolve(&self, samples: &[Sample], mut blended_samples: &[BlendedSample], pixels: &mut [Pixel]) {
+        let width = self.shader.camera.size().x;
+        // A blended triangle is shaded once for each pixel. This holds the colours found for the current pixel.
         let mut shaded = Vec::new();
         for (index, pixel) in (0..).zip(pixels) {
             let corner = UVec2::new(index % width * GRID, self.rows.start + index / width * GRID);
@@ -138,23 +159,27 @@ impl Band<'_> {
             });
             let mut colors = self.shade(seen, at);
             let mut covered = seen.iter().rev().fold(0, |bits, triangle| bits << 1 | u16::from(triangle.is_some()));
-            let (own, rest) = veils.split_at(veils.iter().take_while(|veil| veil.pixel == index).count());
+            let (in_pixel, rest) =
+                blended_samples.split_at(blended_samples.iter().take_while(|layer| layer.pixel == index).count());
+            blended_samples = rest;
             shaded.clear();
-            for veil in own {
-                let known = shaded.iter().position(|&(triangle, _)| triangle == veil.triangle).unwrap_or_else(|| {
-                    let color = self.shader.face(&self.triangles[veil.triangle as usize], at(veil.sample));
-                    shaded.push((veil.triangle, color));
+            for layer in in_pixel {
+                let known = shaded.iter().position(|&(triangle, _)| triangle == layer.triangle).unwrap_or_else(|| {
+                    let color = self.shader.face(&self.triangles[layer.triangle as usize], at(layer.sample));
+                    shaded.push((layer.triangle, color));
                     shaded.len() - 1
                 });
-                let (color, behind) = (shaded[known].1, &mut colors[veil.sample as usize]);
+                let color = shaded[known].1;
+                let behind = &mut colors[layer.sample as usize];
                 *behind = color.truncate() + *behind * (1.0 - color.w);
-                covered |= 1 << veil.sample;
+                covered |= 1 << layer.sample;
             }
-            (*pixel, veils) = (Pixel { light: colors.iter().sum::<Vec3>() / SAMPLES as f32, covered }, rest);
+            *pixel = Pixel { light: colors.iter().sum::<Vec3>() / SAMPLES as f32, covered };
         }
     }
 
-    /// Shades each triangle once, in the middle of the samples that see it: a point that is sure to be on it.
+    /// The colour of each sample in a pixel. Each triangle is shaded once, at the centroid of the samples that see it,
+    /// which is sure to be on the triangle.
     fn shade(&self, seen: [Option<u32>; SAMPLES], at: impl Fn(u32) -> Vec2) -> [Vec3; SAMPLES] {
         let mut colors = [Vec3::ZERO; SAMPLES];
         for (sample, &triangle) in seen.iter().enumerate() {
@@ -163,6 +188,7 @@ impl Band<'_> {
                 continue;
             }
             let sharers = (sample..SAMPLES).filter(|&other| seen[other] == triangle);
+            // The sum's z counts the samples.
             let sum: Vec3 = sharers.map(|other| at(other as u32).extend(1.0)).sum();
             let middle = sum.truncate() / sum.z;
             colors[sample] = match triangle {

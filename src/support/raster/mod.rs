@@ -1,43 +1,45 @@
 //! Draws triangles on the CPU. The same scene gives the same bytes on any machine, with any number of threads.
 //!
 //! ```text
-//! scan ─► frame ─► shade ─► film ─► canvas
+//! scan ─► frame ─► shade ─► tonemap ─► canvas
 //! ```
 //!
 //! `scan` finds the triangles that cover each sample, and `frame` keeps the nearest. `shade` then lights a triangle
-//! once for each pixel that shows it, so hidden rooms cost no shading and smooth edges cost little. Shadows are the
-//! same scan, from the sun, from each lamp, and from many parts of the sky.
+//! once for each pixel that shows it, so hidden rooms cost no shading and smooth edges cost little. Shadow maps come
+//! from the same scan, made from the sun, from each lamp, and from many parts of the sky.
 
+mod camera;
 mod canvas;
 mod color;
-mod figure;
-mod film;
 mod frame;
-mod lens;
+mod hit;
 mod light;
 mod material;
 mod scan;
 mod scene;
 mod shade;
 mod shadow;
-mod survey;
+mod silhouette;
+mod sky;
 #[cfg(test)]
 mod tests;
 mod texture;
+mod tonemap;
+mod unlit;
 
+pub use camera::{Bearing, Lens};
 pub use canvas::{Canvas, Ink, TextSize};
 pub use color::{LINEAR, lab, to_srgb};
-pub use figure::{Figure, figures};
-pub use lens::{Bearing, Lens};
-pub use light::{Lamp, Sky};
 pub use material::Material;
-pub use scene::{Ground, Scene, Surface};
-pub use survey::{Glimpse, depths, survey};
+pub use scene::{Ground, Lamp, Scene, Surface};
+pub use silhouette::{Figure, figures};
+pub use sky::Sky;
 pub use texture::Texture;
+pub use unlit::{Glimpse, depths, survey};
 
-/// Runs on rayon's current pool.
-pub fn render(scene: &Scene, lens: &Lens) -> Canvas {
-    let lighting = light::Lighting::new(scene, lens.size().max_element());
-    let pixels = frame::draw(&shade::Shader { scene, lens, lighting: &lighting, has_backdrop: true });
-    film::develop(pixels.into_iter().map(|pixel| pixel.light).collect(), lens.size(), scene.sky.bloom)
+/// Draws a lit picture of a scene, on rayon's current pool.
+pub fn render(scene: &Scene, camera: &Lens) -> Canvas {
+    let lighting = light::Lighting::new(scene, camera.size().max_element());
+    let pixels = frame::draw(&shade::Shader { scene, camera, lighting: &lighting, has_backdrop: true });
+    tonemap::to_canvas(pixels.into_iter().map(|pixel| pixel.light).collect(), camera.size(), scene.sky.bloom)
 }

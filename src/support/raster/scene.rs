@@ -1,40 +1,52 @@
-//! What is drawn, and the point of it that a pixel shows.
+//! What a picture is drawn from: meshes with their materials, lamps, the ground and the sky.
 
-use std::ops::{Add, Mul};
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use super::lens::Lens;
-use super::light::{Lamp, Sky};
+use super::camera::Lens;
+pub(super) use super::hit::Hit;
 use super::material::{Alpha, Material};
+use super::sky::Sky;
 use crate::format::shapes::{Aabb, encloses};
 use crate::support::mesh::{Mesh, Vertex};
 
 pub struct Scene {
     pub surfaces: Vec<Surface>,
-    /// Where shadows are finest.
+    /// The part of the scene that gets the finest shadow maps.
     pub subject: Aabb,
     pub sky: Sky,
     pub ground: Option<Ground>,
     pub lamps: Vec<Lamp>,
-    /// A flat colour for the backs of opaque faces. It makes walls look solid where they are cut.
-    pub backs: Option<Vec3>,
+    /// A flat colour for the backs of opaque faces. This makes walls look solid where they are cut.
+    pub back_color: Option<Vec3>,
 }
 
+/// A mesh with one material.
 pub struct Surface {
     pub(super) mesh: Mesh,
     pub(super) material: Arc<Material>,
     pub(super) bounds: Aabb,
-    pub(super) is_ghost: bool,
+    /// Whether the surface is invisible, and only casts shadows from lamps.
+    pub(super) is_shadow_only: bool,
 }
 
-/// A level plane out to the horizon.
+/// A point light.
+#[derive(Clone, Copy)]
+pub struct Lamp {
+    pub position: Vec3,
+    /// The linear light that falls on a face one metre away.
+    pub light: Vec3,
+}
+
+/// A level plane that reaches to the horizon.
+// RENAME: GroundPlane
 pub struct Ground {
     pub height: f32,
-    /// Rings of x and z, by the even-odd rule.
+    /// The areas where the plane hides nothing that is under it, as rings of x and z. The even-odd rule says what is
+    /// inside them.
     pub holes: Vec<Vec<Vec2>>,
-    /// The linear colour at x and z, for a pixel that is so many metres across.
+    /// Gives the ground's linear colour from a point's x and z, and from the width of a pixel there in metres.
     pub paint: Box<dyn Fn(Vec2, f32) -> Vec3 + Send + Sync>,
 }
 
@@ -45,22 +57,16 @@ pub struct Face {
     triangle: u32,
 }
 
-/// A point on a face.
-pub struct Hit<'s> {
-    pub corners: [&'s Vertex; 3],
-    weights: Vec3,
-    /// How the weights change for a pixel across and a pixel down.
-    slopes: [Vec3; 2],
-}
-
 impl Surface {
     pub fn new(mesh: Mesh, material: Arc<Material>) -> Self {
-        Self { bounds: mesh.bounds(), mesh, material, is_ghost: false }
+        Self { bounds: mesh.bounds(), mesh, material, is_shadow_only: false }
     }
 
-    /// Unseen, and in the way of lamps alone: the part of a room that was cut away.
+    /// Makes the surface invisible, but still in the way of lamps' light. This is for the part of a room that was cut
+    /// away.
+    // RENAME: shadow_only
     pub fn ghost(self) -> Self {
-        Self { is_ghost: true, ..self }
+        Self { is_shadow_only: true, ..self }
     }
 }
 
@@ -81,20 +87,21 @@ impl Face {
 }
 
 impl Scene {
-    /// With no ground and no lamps, and all of it the subject.
+    /// A scene with no ground and no lamps, whose subject is all of its visible surfaces.
     pub fn new(surfaces: Vec<Surface>, sky: Sky) -> Self {
-        let mut scene = Self { surfaces, subject: Aabb::EMPTY, sky, ground: None, lamps: Vec::new(), backs: None };
+        let mut scene = Self { surfaces, subject: Aabb::EMPTY, sky, ground: None, lamps: Vec::new(), back_color: None };
         scene.subject = scene.bounds();
         scene
     }
 
-    /// For a survey.
+    /// A scene with no light, for [`visit_fragments`](super::visit_fragments) and [`depths`](super::depths).
     pub fn unlit(surfaces: Vec<Surface>) -> Self {
         Self::new(surfaces, Sky::default())
     }
 
+    /// The bounds of the visible surfaces.
     pub fn bounds(&self) -> Aabb {
-        let seen = self.surfaces.iter().filter(|surface| !surface.is_ghost);
+        let seen = self.surfaces.iter().filter(|surface| !surface.is_shadow_only);
         seen.map(|surface| surface.bounds).fold(Aabb::EMPTY, Aabb::union)
     }
 
@@ -107,43 +114,15 @@ impl Scene {
         mesh.corners(mesh.triangles[face.triangle as usize])
     }
 
-    /// Found along the pixel's ray, so it is right in perspective, and however the face was clipped.
     #[inline]
-    pub(super) fn hit(&self, face: Face, lens: &Lens, pixel: Vec2) -> Hit<'_> {
-        let corners @ [a, b, c] = self.corners(face);
-        let (ab, ac) = (b.position - a.position, c.position - a.position);
-        let area = ab.cross(ac);
-        let weights = |pixel: Vec2| {
-            let ray = lens.ray(pixel);
-            let (swept, facing) = ((ray.origin - a.position).cross(ray.direction), -area.dot(ray.direction));
-            let (u, v) = (ac.dot(swept) / facing, -ab.dot(swept) / facing);
-            Vec3::new(1.0 - u - v, u, v)
-        };
-        let here = weights(pixel);
-        // Snapping can give a sliver a pixel that is just off it, where the weights run wild.
-        let inside = here.max(Vec3::splat(f32::MIN_POSITIVE)).min(Vec3::ONE);
-        let slopes = [weights(pixel + Vec2::X) - here, weights(pixel + Vec2::Y) - here];
-        Hit { corners, weights: inside / inside.element_sum(), slopes }
+    pub(super) fn hit(&self, face: Face, camera: &Lens, pixel: Vec2) -> Hit<'_> {
+        Hit::new(self.corners(face), camera, pixel)
     }
 
-    /// Whether a cut-out leaves a gap at a pixel.
-    pub(super) fn is_cut_out(&self, face: Face, lens: &Lens, column: u32, row: u32) -> bool {
-        let (material, pixel) = (self.material(face), Vec2::new(column as f32, row as f32) + 0.5);
-        matches!(material.alpha, Alpha::Mask(cutoff) if material.color_at(&self.hit(face, lens, pixel)).w < cutoff)
-    }
-}
-
-impl Hit<'_> {
-    pub fn blend<T: Add<Output = T> + Mul<f32, Output = T>>(&self, of: impl Fn(&Vertex) -> T) -> T {
-        self.weigh(self.weights, &of)
-    }
-
-    /// How a value changes for a pixel across and a pixel down.
-    pub fn steps(&self, of: impl Fn(&Vertex) -> Vec2) -> [Vec2; 2] {
-        [self.weigh(self.slopes[0], &of), self.weigh(self.slopes[1], &of)]
-    }
-
-    fn weigh<T: Add<Output = T> + Mul<f32, Output = T>>(&self, weights: Vec3, of: impl Fn(&Vertex) -> T) -> T {
-        of(self.corners[0]) * weights.x + of(self.corners[1]) * weights.y + of(self.corners[2]) * weights.z
+    /// Whether a face has an alpha mask that discards this pixel.
+    pub(super) fn is_cut_out(&self, face: Face, camera: &Lens, column: u32, row: u32) -> bool {
+        let material = self.material(face);
+        let pixel = Vec2::new(column as f32, row as f32) + 0.5;
+        matches!(material.alpha, Alpha::Mask(cutoff) if material.color_at(&self.hit(face, camera, pixel)).w < cutoff)
     }
 }

@@ -10,13 +10,15 @@ use super::color::LINEAR;
 use crate::format::gltf::mips::{self, Space};
 use crate::support::geometry::whole;
 
-/// Samples along the longer axis of a pixel's footprint. They keep floors and roofs sharp at a glancing angle.
-const MOST_TAPS: f32 = 4.0;
+/// The most samples that anisotropic filtering takes along the longer axis of a pixel's footprint. They keep floors and
+/// roofs sharp at a glancing angle.
+const MAX_TAPS: f32 = 4.0;
 
-/// Texels in the largest mip-map that is kept as light. Those are the ones that distant levels are painted from.
-const MOST_LINEAR: usize = 128 * 128;
+/// The most texels that a mip-map may have to be stored as linear floats, which are quicker to sample than sRGB bytes.
+/// Distant levels are painted from these small mip-maps.
+const MAX_LINEAR_TEXELS: usize = 128 * 128;
 
-/// An image, and then each half as large as the last.
+/// An image followed by its mip-maps, each half as large as the one before.
 pub struct Texture(Vec<Mip>);
 
 struct Mip {
@@ -39,8 +41,8 @@ enum Wrap {
 #[derive(Clone, Copy)]
 pub struct Sampler {
     wrap: [Wrap; 2],
-    /// Texels show as squares from close by.
-    is_blocky: bool,
+    /// Whether a magnified texture uses the nearest texel, so that its texels show as squares.
+    magnifies_nearest: bool,
 }
 
 impl Sampler {
@@ -51,12 +53,12 @@ impl Sampler {
             mode if *mode == MIRRORED_REPEAT => Wrap::Mirror,
             _ => Wrap::Repeat,
         });
-        Self { wrap, is_blocky: sampler["magFilter"] == NEAREST }
+        Self { wrap, magnifies_nearest: sampler["magFilter"] == NEAREST }
     }
 }
 
 impl Wrap {
-    /// A texel and the next, along a side of this size.
+    /// The wrapped indices of a texel and of the next texel, along a side that is `size` texels long.
     #[inline(always)]
     fn pair(self, texel: i32, size: u32) -> [usize; 2] {
         match self {
@@ -84,6 +86,7 @@ fn linear(table: &[f32; 256], [r, g, b, a]: [u8; 4]) -> Vec4 {
 }
 
 impl Texture {
+    /// Builds the mip-maps of an sRGB image. An empty image becomes one white texel.
     pub fn new(image: impl Into<Arc<RgbaImage>>) -> Self {
         let image = Some(image.into()).filter(|image| !image.is_empty());
         let image = image.unwrap_or_else(|| RgbaImage::from_pixel(1, 1, Rgba([255; 4])).into());
@@ -91,19 +94,23 @@ impl Texture {
         Self([image.clone()].into_iter().chain(smaller.map(Arc::new)).map(Mip::new).collect())
     }
 
-    /// Linear. `steps` are how far `uv` moves for a pixel across and a pixel down.
+    /// The filtered linear colour at `uv`. `steps` are how far `uv` moves for one pixel to the right and for one pixel
+    /// down.
     pub(super) fn sample(&self, sampler: Sampler, uv: Vec2, steps: [Vec2; 2]) -> Vec4 {
         let size = self.0[0].size.as_vec2();
-        let (across, down) = ((steps[0] * size).length(), (steps[1] * size).length());
+        let across = (steps[0] * size).length();
+        let down = (steps[1] * size).length();
         let (axis, long, short) = if across > down { (steps[0], across, down) } else { (steps[1], down, across) };
         if long <= 1.0 || !long.is_finite() {
-            let uv = if sampler.is_blocky { ((uv * size).floor() + 0.5) / size } else { uv };
+            let uv = if sampler.magnifies_nearest { ((uv * size).floor() + 0.5) / size } else { uv };
             return self.0[0].bilinear(sampler, uv);
         }
-        let taps = (whole::round(long / short.max(1.0)) as f32).min(MOST_TAPS);
+        let taps = (whole::round(long / short.max(1.0)) as f32).min(MAX_TAPS);
         let level = libm::log2f((long / taps).max(1.0)).min((self.0.len() - 1) as f32);
-        let (finer, coarser) = (&self.0[level as usize], &self.0[(level as usize + 1).min(self.0.len() - 1)]);
-        let (share, mut sum) = (level - (level as usize) as f32, Vec4::ZERO);
+        let finer = &self.0[level as usize];
+        let coarser = &self.0[(level as usize + 1).min(self.0.len() - 1)];
+        let share = level - (level as usize) as f32;
+        let mut sum = Vec4::ZERO;
         for tap in 0..taps as u32 {
             let uv = uv + axis * ((tap as f32 + 0.5) / taps - 0.5);
             sum += finer.bilinear(sampler, uv).lerp(coarser.bilinear(sampler, uv), share);
@@ -114,23 +121,34 @@ impl Texture {
 
 impl Mip {
     fn new(image: Arc<RgbaImage>) -> Self {
-        let (size, (bytes, _)) = (image.dimensions().into(), image.as_chunks());
-        let light = (bytes.len() <= MOST_LINEAR).then(|| bytes.iter().map(|&texel| linear(&LINEAR, texel)).collect());
-        Self { size, texels: light.map_or(Texels::Srgb(image), Texels::Linear) }
+        let size = image.dimensions().into();
+        let (encoded, _) = image.as_chunks();
+        let texels = if encoded.len() <= MAX_LINEAR_TEXELS {
+            Texels::Linear(encoded.iter().map(|&texel| linear(&LINEAR, texel)).collect())
+        } else {
+            Texels::Srgb(image)
+        };
+        Self { size, texels }
     }
 
     #[inline(always)]
     fn bilinear(&self, Sampler { wrap: [s, t], .. }: Sampler, uv: Vec2) -> Vec4 {
         let at = uv * self.size.as_vec2() - 0.5;
-        let (x, y) = (whole::floor(at.x), whole::floor(at.y));
+        let x = whole::floor(at.x);
+        let y = whole::floor(at.y);
         let share = (at - Vec2::new(x as f32, y as f32)).clamp(Vec2::ZERO, Vec2::ONE);
-        let ([left, right], [top, bottom]) = (s.pair(x, self.size.x), t.pair(y, self.size.y));
-        let (top, bottom) = (top * self.size.x as usize, bottom * self.size.x as usize);
+        let [left, right] = s.pair(x, self.size.x);
+        let [top_row, bottom_row] = t.pair(y, self.size.y);
+        let top = top_row * self.size.x as usize;
+        let bottom = bottom_row * self.size.x as usize;
         let [a, b, c, d] = match &self.texels {
-            Texels::Linear(own) => [own[top + left], own[top + right], own[bottom + left], own[bottom + right]],
+            Texels::Linear(texels) => {
+                [texels[top + left], texels[top + right], texels[bottom + left], texels[bottom + right]]
+            }
             Texels::Srgb(image) => {
-                let (own, table) = (image.as_chunks().0, &*LINEAR);
-                let texel = |index: usize| linear(table, own[index]);
+                let (texels, _) = image.as_chunks();
+                let table = &*LINEAR;
+                let texel = |index: usize| linear(table, texels[index]);
                 [texel(top + left), texel(top + right), texel(bottom + left), texel(bottom + right)]
             }
         };

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::DVec3;
 
-use super::stride::{Failure, Mishap};
+use super::stepper::{Failure, FailureKind};
 use crate::runtime::{Location, Portal, Shape, TooLarge, World};
 use crate::support::fault::{Code, Fault, Place, count};
 
@@ -18,6 +18,7 @@ impl Findings {
         Self { house: house.into(), faults: Vec::new() }
     }
 
+    /// Adds one fault for all the rooms that the body missed, if there are any.
     pub fn unreached(&mut self, world: &World, missed: &BTreeSet<Location>) {
         if !missed.is_empty() {
             let rooms = missed.iter().filter_map(|&room| world.room(room));
@@ -35,6 +36,7 @@ impl Findings {
         }
     }
 
+    /// Adds the fault that none of the house's street doors, at `doors`, can be reached from open country.
     pub fn no_way_in(&mut self, doors: impl Iterator<Item = DVec3>, body: Shape) {
         let message =
             format!("no way leads from open country to {:?}, for a body {:.2} m wide", self.house, 2.0 * body.radius());
@@ -44,7 +46,7 @@ impl Findings {
         self.faults.push(Fault { places, ..Fault::new(Code::NoWayIn, message, hint) });
     }
 
-    /// `goals` are those that the navigation mesh does not lead to.
+    /// Adds one fault for all the `goals` that the navigation mesh does not lead to, if there are any.
     pub fn no_path(&mut self, goals: &[DVec3]) {
         if !goals.is_empty() {
             let message =
@@ -59,61 +61,62 @@ impl Findings {
         Place { house: self.house.clone(), at: at.into() }
     }
 
-    /// `trail` leads from the street to the start of the failure's own path.
-    pub fn failure(&mut self, world: &World, Failure { mishap, location, path }: Failure, trail: &[DVec3]) {
+    /// Adds the fault for a failed walk. `trail` leads from the street to the start of the path that the failure holds.
+    pub fn failure(&mut self, world: &World, Failure { kind, location, path }: Failure, trail: &[DVec3]) {
         let name = |location| {
             world
                 .room(location)
                 .map_or(format!("the street by {:?}", self.house), |room| format!("room {:?}", room.key()))
         };
         let here = name(location);
-        let (code, message, hint) = match mishap {
-            Mishap::Stuck { toward, gate: Some(gate) } => {
-                let (what, Portal { width, height, .. }) =
-                    (if gate.why == TooLarge::Wide { "wide" } else { "tall" }, gate.portal);
+        let (code, message, hint) = match kind {
+            FailureKind::Stuck { toward, gate: Some(gate) } => {
+                let what = if gate.why == TooLarge::Wide { "wide" } else { "tall" };
+                let Portal { width, height, .. } = gate.portal;
                 let message = format!(
                     "the body is too {what} for the opening of {width:.2} x {height:.2} m from {here} to {}",
                     name(toward)
                 );
                 (Code::Stuck, message, "use a smaller body or a larger opening; a game can exempt the body from gates")
             }
-            Mishap::Stuck { toward, gate: None } => (
+            FailureKind::Stuck { toward, gate: None } => (
                 Code::Stuck,
                 format!("the body stuck in {here} on its way to {}", name(toward)),
                 "check the `collision` of the members there, and the body's size",
             ),
-            Mishap::Leaked { into } => (
+            FailureKind::Leaked { into } => (
                 Code::Leak,
                 format!("the body went from {here} to {} through a wall", name(into)),
                 "give the member there `collision` that covers it",
             ),
-            Mishap::Fell { metres } => (
+            FailureKind::Fell { metres } => (
                 Code::Fall,
                 format!("the body fell {metres:.1} m from {here}"),
                 "give the floor and the rails there `collision`",
             ),
-            Mishap::Mislocated { claimed, actual } => (
+            FailureKind::Mislocated { claimed, actual } => (
                 Code::WrongLocation,
                 format!("the body was said to be in {}, but was in {}", name(claimed), name(actual)),
                 "rooms overlap here: move the houses apart",
             ),
         };
-        // Each street door's tour meets the same trouble again.
+        // The tour from each street door can meet the same failure, which is reported only once.
         if self.faults.iter().all(|known| known.message != message) {
             let places = path.last().map(|&at| self.place(at)).into_iter().collect();
-            let path = corners(trail.iter().chain(&path).copied());
+            let path = simplify_path(trail.iter().chain(&path).copied());
             self.faults.push(Fault { places, path, ..Fault::new(code, message, hint) });
         }
     }
 }
 
-/// A path without the points that lie on a straight line.
-fn corners(points: impl Iterator<Item = DVec3>) -> Vec<[f64; 3]> {
-    const STRAIGHT: f64 = 0.1;
+/// Drops the points of a path that lie on a nearly straight line between their neighbours.
+fn simplify_path(points: impl Iterator<Item = DVec3>) -> Vec<[f64; 3]> {
+    /// The least distance that a point must add to the path to be kept, in metres.
+    const MIN_DETOUR: f64 = 0.1;
     let mut kept: Vec<DVec3> = Vec::new();
     for point in points {
         if let [.., a, b] = kept[..]
-            && a.distance(b) + b.distance(point) - a.distance(point) < STRAIGHT
+            && a.distance(b) + b.distance(point) - a.distance(point) < MIN_DETOUR
         {
             kept.pop();
         }

@@ -2,27 +2,36 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::format::shapes::Aabb;
-use crate::format::sidecar::{Bsp, Sidecar, Solid};
+use crate::format::sidecar::{Bsp, Sidecar, Solid, Walkway};
 use crate::support::fault::Code;
 use crate::testing::{plans, prepare};
 
 fn walk(sidecar: &Sidecar, shape: Shape) -> Proof {
     let mut world = World::new();
     let cell = world.load(&sidecar.to_bytes()).unwrap();
-    let ways = streets::plan(world.houses().map(|house| Exterior::of(house, None, shape)).collect(), None, shape);
-    houses_of(cell, &mut world, shape, ways)
+    let exteriors = world.houses().map(|house| Exterior::of(house, None, shape)).collect();
+    walk_houses(cell, &mut world, shape, streets::plan(exteriors, None, shape))
 }
 
-/// The fixture, with the inn's boxes changed. They are in its own frame: 10 m less on x and z than the world's.
+/// A stored cell whose first house is an inn.
+fn fixture() -> Sidecar {
+    Sidecar::from_bytes(include_bytes!("../../../tests/fixtures/yard.bin")).unwrap()
+}
+
+/// Walks the fixture after changing the inn's collision boxes. The boxes are in the inn's frame, where x and z are 10 m
+/// less than in the world.
 fn walk_inn(change: impl FnOnce(&mut Vec<Solid>)) -> Proof {
-    let mut sidecar = Sidecar::from_bytes(include_bytes!("../../../tests/fixtures/yard.bin")).unwrap();
+    let mut sidecar = fixture();
     change(&mut sidecar.houses[0].solids);
     let all = Bsp { splits: Vec::new(), leaves: vec![(0..sidecar.houses[0].solids.len() as u32).collect()] };
-    sidecar.rooms.iter_mut().filter(|room| room.house == 0).for_each(|room| room.collision = all.clone());
+    for room in sidecar.rooms.iter_mut().filter(|room| room.house == 0) {
+        room.collision = all.clone();
+    }
     sidecar.houses[0].shell = all;
     walk(&sidecar, Shape::default())
 }
 
+/// Walks the fixture without the inn's boxes whose centres lie in `within`.
 fn without(within: Aabb) -> Proof {
     walk_inn(|solids| solids.retain(|solid| !within.contains(solid.shape.center)))
 }
@@ -76,8 +85,7 @@ fn a_missing_rail_is_a_fall() {
 
 #[test]
 fn a_body_that_is_too_large_is_told_so() {
-    let sidecar = Sidecar::from_bytes(include_bytes!("../../../tests/fixtures/yard.bin")).unwrap();
-    let proof = walk(&sidecar, Shape::new(0.3, 2.1, 0.35));
+    let proof = walk(&fixture(), Shape::new(0.3, 2.1, 0.35));
     assert_eq!(codes(&proof), [Code::Stuck, Code::Unreached]);
     assert!(proof.faults[0].message.contains("too tall for the opening of 0.90 x 2.05 m"));
 }
@@ -102,28 +110,34 @@ proptest! {
     fn every_room_of_a_random_furnished_dwelling_can_be_walked_to(plan in plans::dwelling()) {
         let bake = prepare(&plan).map_err(|faults| plans::pass_over(&faults))?;
         let sidecar = bake.first_cell().sidecar;
-        let (proof, mesh) = (walk(&sidecar, Shape::default()), &sidecar.navmesh.as_ref().unwrap().houses[0]);
+        let proof = walk(&sidecar, Shape::default());
+        let mesh = &sidecar.navmesh.as_ref().unwrap().houses[0];
         prop_assert!(proof.faults.is_empty(), "{} {:?}", proof.faults[0], proof.faults[0].path);
-        // Other engines weld what is shorter.
-        prop_assert!((0..mesh.tiles.len()).flat_map(|tile| mesh.edges(tile)).all(|([from, to], _)| from.distance(to) > 0.024));
+        // No edge may be very short, since other engines would weld its two ends together.
+        let mut edges = (0..mesh.tiles.len()).flat_map(|polygon| mesh.edges(polygon));
+        prop_assert!(edges.all(|([from, to], _)| from.distance(to) > 0.024));
     }
 }
 
 #[test]
 fn a_navigation_mesh_that_lacks_a_way_or_leads_through_a_wall_is_found_out() {
-    let changed = |change: fn(&mut crate::format::sidecar::Walkway)| {
-        let mut sidecar = Sidecar::from_bytes(include_bytes!("../../../tests/fixtures/yard.bin")).unwrap();
+    let changed = |change: fn(&mut Walkway)| {
+        let mut sidecar = fixture();
         change(&mut sidecar.navmesh.as_mut().unwrap().houses[0]);
         codes(&walk(&sidecar, Shape::default()))
     };
-    assert_eq!(
-        changed(|mesh| mesh
-            .tiles
-            .iter_mut()
-            .filter(|own| own.door.is_some())
-            .flat_map(|own| &mut own.corners)
-            .for_each(|own| own.beyond = None)),
-        [Code::NoPath]
-    );
-    assert!(changed(|mesh| mesh.vertices.iter_mut().for_each(|own| own.x += 1.0)).contains(&Code::Stuck));
+    let disconnect_doorways = |mesh: &mut Walkway| {
+        for polygon in mesh.tiles.iter_mut().filter(|polygon| polygon.door.is_some()) {
+            for corner in &mut polygon.corners {
+                corner.beyond = None;
+            }
+        }
+    };
+    assert_eq!(changed(disconnect_doorways), [Code::NoPath]);
+    let shift_into_walls = |mesh: &mut Walkway| {
+        for vertex in &mut mesh.vertices {
+            vertex.x += 1.0;
+        }
+    };
+    assert!(changed(shift_into_walls).contains(&Code::Stuck));
 }

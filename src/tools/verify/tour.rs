@@ -6,41 +6,48 @@ use glam::{DQuat, DVec2, DVec3};
 
 use super::findings::Findings;
 use super::search::Search;
-use super::streets::Ways;
-use super::stride::{FRAME, Failure, Legs, Mishap};
-use super::{Proof, doors, errands};
+use super::stepper::{FRAME, Failure, FailureKind, Stepper};
+use super::streets::Approach;
+use super::{Proof, doors, path_following};
 use crate::runtime::{Body, DoorId, House, Location, Portal, Shape, World};
 
-/// Lengths of a move, in the body's radii. The finer searches are for bodies that only just fit.
+/// The length of a move in each attempt to cross a portal, in body radii. The finer searches are for bodies that only
+/// just fit.
 const SEARCH_PITCHES: [f64; 3] = [1.5, 0.8, 0.35];
+/// The length of a move while the body covers a room's floor and pushes at its walls, in body radii.
 const PUSH_PITCH: f64 = 1.5;
-/// In a room with more ways than this, such as a long corridor, the body goes on from door to door.
-const FEW_WAYS: usize = 8;
-/// Metres from a portal to where it comes back to there.
-const NEAR_PORTAL: f64 = 3.0;
-/// Metres.
+/// A room with more doorways than this counts as long, like a corridor. There the body goes on from each door to the
+/// nearest one, instead of returning to where it started.
+const MAX_SHORT_ROOM_PORTALS: usize = 8;
+/// When the body comes back into a long room, it returns to the last point of its path that was more than this many
+/// metres from the portal.
+const RETURN_DISTANCE: f64 = 3.0;
+/// The difference in height within which two houses stand on the same level, in metres.
 const SAME_LEVEL: f64 = 0.01;
 
 /// A street door, as it is crossed on the way in.
 struct Entrance {
     portal: Portal,
-    /// From the door down to the street.
+    /// The points that lead from the door down to the street.
     way: Vec<DVec3>,
 }
 
+/// The state of the walk through one house.
 pub struct Tour {
     rotation: DQuat,
-    /// Of the ground, if there is no height map.
-    level: f64,
+    /// The height of the ground, which is used if there is no height map.
+    ground_height: f64,
     shape: Shape,
     rooms: Vec<Location>,
     entrances: Vec<Entrance>,
-    /// Where the navigation mesh must lead, if it was baked for such a body. The last is the street.
-    errands: Vec<DVec3>,
+    /// The places that the navigation mesh must lead to, ending with the street. There are none if the mesh was baked
+    /// for a less demanding body.
+    goals: Vec<DVec3>,
     doors: Vec<DoorId>,
-    legs: Legs,
-    pushed: BTreeSet<Location>,
-    /// From the street to where the body is.
+    stepper: Stepper,
+    /// The rooms whose whole floor the body has walked.
+    covered_rooms: BTreeSet<Location>,
+    /// The body's path from the street to where it is now, for fault reports.
     trail: Vec<DVec3>,
     findings: Findings,
 }
@@ -48,54 +55,48 @@ pub struct Tour {
 impl Tour {
     pub fn new(world: &World, house: House, shape: Shape) -> Self {
         let entrances = house.doorsteps().map(|(room, exit, mut way)| {
-            let mut portal = exit;
-            (portal.to, portal.outward) = (room.location(), -exit.outward);
-            // A large body starts clear of the wall.
+            let portal = reversed(exit, room.location());
+            // The starting point is moved out if a large body would touch the wall there.
             if let [doorstep] = &mut way[..] {
-                *doorstep += exit.outward * (shape.radius() - (*doorstep - exit.center).dot(exit.outward)).max(0.0);
+                let from_wall = (*doorstep - exit.center).dot(exit.outward);
+                *doorstep += exit.outward * (shape.radius() - from_wall).max(0.0);
             }
             Entrance { portal, way }
         });
         let rooms = || world.rooms().filter(|room| room.house() == house);
         let goals = rooms().flat_map(|room| [room.stand()].into_iter().chain(room.spots().map(|spot| spot.stand)));
+        // The navigation mesh holds for a body that is no wider and no taller than the baked one, and steps as high.
         let is_baked_for = house.baked_shape().is_some_and(|baked| {
             let sizes = |shape: Shape| DVec3::new(shape.radius(), shape.height(), -shape.step()).as_vec3();
             sizes(shape).cmple(sizes(baked)).all()
         });
         Self {
-            errands: goals.chain([house.entrance()]).filter(|_| is_baked_for).collect(),
+            goals: goals.chain([house.entrance()]).filter(|_| is_baked_for).collect(),
             doors: rooms().flat_map(|room| room.portals()).filter_map(|portal| portal.door).collect(),
             rotation: house.rotation(),
-            level: house.origin().y,
+            ground_height: house.origin().y,
             shape,
             rooms: rooms().map(|room| room.location()).collect(),
             entrances: entrances.collect(),
-            legs: Legs::default(),
-            pushed: BTreeSet::new(),
+            stepper: Stepper::default(),
+            covered_rooms: BTreeSet::new(),
             trail: Vec::new(),
             findings: Findings::new(house.name()),
         }
     }
 
-    pub fn walk(mut self, world: &mut World, ways: Ways) -> Proof {
+    /// Walks up to the house, through it from each street door, and then along its navigation mesh.
+    pub fn walk(mut self, world: &mut World, approach: Approach) -> Proof {
         if world.height_map().is_none() {
-            world.set_flat_terrain(self.level);
+            world.set_flat_terrain(self.ground_height);
         }
-        let has_arrived = match ways {
-            Some(lines) => self.arrive(world, &lines).map_err(|failure| self.report(world, failure)).is_ok(),
-            None => {
-                self.findings.no_way_in(self.entrances.iter().map(|entrance| entrance.portal.center), self.shape);
-                false
-            }
+        let Some(lines) = approach else {
+            self.findings.no_way_in(self.entrances.iter().map(|entrance| entrance.portal.center), self.shape);
+            return self.into_proof(0);
         };
-        if !has_arrived {
-            return Proof {
-                houses: 1,
-                rooms: self.rooms.len(),
-                reached: 0,
-                steps: self.legs.steps,
-                faults: self.findings.faults,
-            };
+        if let Err(failure) = self.arrive(world, &lines) {
+            self.report(world, failure);
+            return self.into_proof(0);
         }
         let mut missed = BTreeSet::new();
         for entrance in std::mem::take(&mut self.entrances) {
@@ -107,37 +108,39 @@ impl Tour {
         }
         self.findings.unreached(world, &missed);
         if self.findings.faults.is_empty() {
-            self.run_errands(world);
+            self.follow_navmesh(world);
         }
-        Proof {
-            houses: 1,
-            rooms: self.rooms.len(),
-            reached: self.rooms.len() - missed.len(),
-            steps: self.legs.steps,
-            faults: self.findings.faults,
-        }
+        let reached = self.rooms.len() - missed.len();
+        self.into_proof(reached)
     }
 
-    /// Along this house's branches of the way from open country.
+    fn into_proof(self, reached: usize) -> Proof {
+        Proof { houses: 1, rooms: self.rooms.len(), reached, steps: self.stepper.steps, faults: self.findings.faults }
+    }
+
+    /// Walks this house's branches of the way from open country.
     fn arrive(&mut self, world: &mut World, lines: &[Vec<DVec2>]) -> Result<(), Failure> {
-        // Houses at several heights stand on ground that only the game knows.
+        // With no height map, houses at different heights stand on ground that only the game knows, so the way is not
+        // walked.
         let map = world.height_map().cloned();
-        if map.is_none() && world.houses().any(|house| (house.origin().y - self.level).abs() > SAME_LEVEL) {
+        if map.is_none() && world.houses().any(|house| (house.origin().y - self.ground_height).abs() > SAME_LEVEL) {
             return Ok(());
         }
         for line in lines {
-            let on_ground =
-                |at: &DVec2| DVec3::new(at.x, map.as_ref().map_or(self.level, |map| map.height(at.x, at.y)), at.y);
+            let on_ground = |at: &DVec2| {
+                DVec3::new(at.x, map.as_ref().map_or(self.ground_height, |map| map.height(at.x, at.y)), at.y)
+            };
             let way = Vec::from_iter(line.iter().map(on_ground));
             let Some(&start) = way.first() else { continue };
             let mut body = Body::new(start).with_shape(self.shape);
             let street = body.step(world, DVec3::ZERO, FRAME).location;
-            errands::follow(world, &mut self.legs, &mut body, &way, street)?;
+            path_following::follow(world, &mut self.stepper, &mut body, &way, street)?;
         }
         Ok(())
     }
 
-    /// Up any steps, through the house, and down again.
+    /// Walks up any steps to a street door, through the house, and down again. Each room that the body enters is added
+    /// to `reached`.
     fn enter(
         &mut self,
         world: &mut World,
@@ -150,35 +153,45 @@ impl Tour {
         body.step(world, DVec3::ZERO, FRAME);
         self.trail = vec![body.position()];
         if up.len() > 1 {
-            errands::follow(world, &mut self.legs, &mut body, &up, portal.to)?;
+            path_following::follow(world, &mut self.stepper, &mut body, &up, portal.to)?;
             self.trail.extend(up);
         }
         body = self.visit(world, body, portal, false, reached);
         if down.len() > 1 {
             let street = body.location();
-            errands::follow(world, &mut self.legs, &mut body, &down, street)?;
+            path_following::follow(world, &mut self.stepper, &mut body, &down, street)?;
         }
         Ok(())
     }
 
-    /// With the doors shut again, so that the body meets them as a character would.
-    fn run_errands(&mut self, world: &mut World) {
-        let Some(&street) = self.errands.last() else { return };
-        self.doors.iter().for_each(|&door| _ = world.close_door(door));
-        world.swing_doors(doors::PATIENCE as f64 * FRAME, []);
-        let (mut body, mut unmet) = (Body::new(street).with_shape(self.shape), Vec::new());
+    /// Follows the navigation mesh to each goal in turn. The doors are shut first, so that the body meets them as a
+    /// character would.
+    fn follow_navmesh(&mut self, world: &mut World) {
+        let Some(&street) = self.goals.last() else { return };
+        for &door in &self.doors {
+            _ = world.close_door(door);
+        }
+        world.swing_doors(doors::MAX_SWING_FRAMES as f64 * FRAME, []);
+        let mut body = Body::new(street).with_shape(self.shape);
+        let mut unmet = Vec::new();
         self.trail.clear();
-        for goal in std::mem::take(&mut self.errands) {
-            match errands::run(world, &mut self.legs, &mut body, goal) {
-                Ok(has_path) => unmet.extend((!has_path).then_some(goal)),
-                Err(failure) => return self.report(world, failure),
+        for goal in std::mem::take(&mut self.goals) {
+            match path_following::go_to(world, &mut self.stepper, &mut body, goal) {
+                Ok(true) => {}
+                Ok(false) => unmet.push(goal),
+                Err(failure) => {
+                    self.report(world, failure);
+                    return;
+                }
             }
         }
         self.findings.no_path(&unmet);
     }
 
-    /// Goes through a portal, tours all that lies behind it, and comes back. Gives the body then; after a failure,
-    /// as it was before, so that the tour can go on.
+    /// Goes through a portal, tours every room behind it, and comes back. Returns the body as it is then. After a
+    /// failure it returns `start`, so that the tour can go on.
+    ///
+    /// If `stays_near` is set, the body comes back only a short way from the portal, instead of all the way to `start`.
     fn visit(
         &mut self,
         world: &mut World,
@@ -187,55 +200,69 @@ impl Tour {
         stays_near: bool,
         reached: &mut BTreeSet<Location>,
     ) -> Body {
-        let Some((stand, mut ways)) =
-            world.room(portal.to).map(|room| (room.stand(), room.portals().collect::<Vec<_>>()))
-        else {
-            return start;
-        };
+        let Some(room) = world.room(portal.to) else { return start };
+        let stand = room.stand();
+        let mut onward: Vec<Portal> = room.portals().filter(|next| !next.is_window && !next.to.is_outdoors()).collect();
         let depth = self.trail.len();
         let Some(mut body) = self.cross(world, start, portal, stand) else { return start };
         reached.insert(portal.to);
-        let before = self.trail[depth..]
-            .iter()
-            .take_while(|&&at| world.locate(at + DVec3::Y * self.shape.radius()) == start.location());
-        let near = before.filter(|at| stays_near && at.distance(portal.center) > NEAR_PORTAL).last();
+        let is_in_first_room = |at: DVec3| world.locate(at + DVec3::Y * self.shape.radius()) == start.location();
+        let before_portal = self.trail[depth..].iter().take_while(|&&at| is_in_first_room(at));
+        let near = before_portal.filter(|at| stays_near && at.distance(portal.center) > RETURN_DISTANCE).last();
         let home = near.copied().unwrap_or(start.position());
-        if self.pushed.insert(portal.to)
-            && let Err(failure) = Search::new(world, &mut self.legs, self.rotation, body, PUSH_PITCH).cover_room()
+        if self.covered_rooms.insert(portal.to)
+            && let Err(failure) = Search::new(world, &mut self.stepper, self.rotation, body, PUSH_PITCH).cover_room()
         {
             self.report(world, failure);
         }
-        ways.retain(|way| !way.is_window && !way.to.is_outdoors());
-        let is_long = ways.len() > FEW_WAYS;
-        while !ways.is_empty() {
-            let distance = |&index: &usize| ways[index].center.distance(body.position()).to_bits();
-            let way = ways.remove((0..ways.len()).filter(|_| is_long).min_by_key(distance).unwrap_or(0));
-            if !reached.contains(&way.to) {
-                body = self.visit(world, body, way, is_long, reached);
+        let is_long = onward.len() > MAX_SHORT_ROOM_PORTALS;
+        while !onward.is_empty() {
+            let distance = |&index: &usize| onward[index].center.distance(body.position()).to_bits();
+            let index = if is_long { (0..onward.len()).min_by_key(distance).unwrap_or(0) } else { 0 };
+            let next = onward.remove(index);
+            if !reached.contains(&next.to) {
+                body = self.visit(world, body, next, is_long, reached);
             }
         }
-        let mut back = portal;
-        (back.to, back.outward) = (start.location(), -portal.outward);
-        let returned = self.cross(world, body, back, home);
+        let returned = self.cross(world, body, reversed(portal, start.location()), home);
         self.trail.truncate(depth);
         returned.unwrap_or(start)
     }
 
+    /// Opens the portal's door if it has one, and walks through to `goal`. A failure is reported, and gives `None`.
     fn cross(&mut self, world: &mut World, mut body: Body, portal: Portal, goal: DVec3) -> Option<Body> {
-        let opened = portal.door.map_or(Ok(()), |door| doors::open(world, &mut self.legs, &mut body, door));
-        let mut search = |pitch| Search::new(world, &mut self.legs, self.rotation, body, pitch).cross(portal, goal);
+        let opened = match portal.door {
+            Some(door) => doors::open(world, &mut self.stepper, &mut body, door),
+            None => Ok(()),
+        };
+        let mut search = |pitch| Search::new(world, &mut self.stepper, self.rotation, body, pitch).cross(portal, goal);
         let mut outcome = opened.and_then(|()| search(SEARCH_PITCHES[0]));
+        // A finer search can help only if the body stuck without being held by a gate.
         for &pitch in &SEARCH_PITCHES[1..] {
-            if matches!(outcome, Err(Failure { mishap: Mishap::Stuck { gate: None, .. }, .. })) {
+            if matches!(outcome, Err(Failure { kind: FailureKind::Stuck { gate: None, .. }, .. })) {
                 outcome = search(pitch);
             }
         }
-        let (body, path) = outcome.map_err(|failure| self.report(world, failure)).ok()?;
-        self.trail.extend(path);
-        Some(body)
+        match outcome {
+            Ok((body, path)) => {
+                self.trail.extend(path);
+                Some(body)
+            }
+            Err(failure) => {
+                self.report(world, failure);
+                None
+            }
+        }
     }
 
     fn report(&mut self, world: &World, failure: Failure) {
         self.findings.failure(world, failure, &self.trail);
     }
+}
+
+/// The same portal as seen from its other side, from where it leads to `to`.
+fn reversed(mut portal: Portal, to: Location) -> Portal {
+    portal.to = to;
+    portal.outward = -portal.outward;
+    portal
 }

@@ -4,16 +4,16 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::format::shapes::Aabb;
 
-/// Linear.
+/// The darkest and the lightest grass. Every colour in this file is linear.
 const GRASS: [Vec3; 2] = [Vec3::new(0.085, 0.14, 0.04), Vec3::new(0.2, 0.24, 0.07)];
 pub const EARTH: Vec3 = Vec3::new(0.2, 0.165, 0.115);
 const COBBLES: [Vec3; 2] = [Vec3::new(0.25, 0.235, 0.215), Vec3::new(0.39, 0.355, 0.3)];
-/// Metres.
-const COBBLE: f32 = 0.3;
-/// Metres from the paving beyond which there is only grass.
+/// The width of a row of cobbles, in metres.
+const COBBLE_SIZE: f32 = 0.3;
+/// The distance from the paving beyond which there is only grass, in metres.
 const VERGE: f32 = 3.0;
 
-/// The distance to the nearest paving, for each square metre.
+/// The signed distance to the edge of the paving, sampled once a metre. It is negative on the paving.
 pub struct Paving {
     corner: IVec2,
     size: IVec2,
@@ -21,7 +21,7 @@ pub struct Paving {
 }
 
 impl Paving {
-    /// Each yard is paved for so many metres round its box.
+    /// Paves round each box of `yards`, out to the distance in metres that is paired with the box.
     pub fn new(yards: &[(Aabb, f32)]) -> Self {
         let range = |bounds: Aabb| (bounds.min.xz().floor().as_ivec2(), bounds.max.xz().ceil().as_ivec2());
         let reaches = || yards.iter().map(|&(bounds, reach)| bounds.grown(reach + VERGE));
@@ -39,7 +39,7 @@ impl Paving {
     }
 
     fn distance(&self, at: Vec2) -> f32 {
-        between(at, at - at.floor(), |point| {
+        bilinear(at, at - at.floor(), |point| {
             let point = point.saturating_sub(self.corner);
             let is_inside = point.cmpge(IVec2::ZERO).all() && point.cmplt(self.size).all();
             if is_inside { self.distances[(point.y * self.size.x + point.x) as usize] } else { VERGE }
@@ -51,9 +51,9 @@ pub fn earth(at: Vec2) -> Vec3 {
     EARTH * (0.4 + 0.1 * noise(at) + 0.05 * noise(at * 5.0))
 }
 
-/// For a pixel that is `footprint` metres across.
-pub fn lawn(paving: &Paving, at: Vec2, footprint: f32) -> Vec3 {
-    // From -0.5 to 0.5, and fading out before it is fine enough to shimmer.
+/// The ground's linear colour at a point, for a pixel that is `footprint` metres across.
+pub fn grass_and_paving(paving: &Paving, at: Vec2, footprint: f32) -> Vec3 {
+    // A ripple is noise from -0.5 to 0.5, with features `metres` wide. It fades out before it is fine enough to alias.
     let ripple = |metres: f32| match 1.0 - footprint / metres {
         strength if strength > 0.0 => (noise(at / metres) - 0.5) * strength,
         _ => 0.0,
@@ -68,32 +68,33 @@ pub fn lawn(paving: &Paving, at: Vec2, footprint: f32) -> Vec3 {
     soil.lerp(cobbles(at, footprint) * (1.0 + 0.25 * ripple(3.3)), (-distance / 0.7).min(1.0))
 }
 
-/// Rows of rounded stones.
+/// The colour of rows of rounded stones. It fades to their mean colour as a pixel grows to the size of a stone.
 fn cobbles(at: Vec2, footprint: f32) -> Vec3 {
-    let row = (at.y / COBBLE).floor();
-    let at = Vec2::new(at.x / (1.3 * COBBLE) + hash(IVec2::new(0, row as i32)), at.y / COBBLE);
+    let row = (at.y / COBBLE_SIZE).floor();
+    let at = Vec2::new(at.x / (1.3 * COBBLE_SIZE) + hash(IVec2::new(0, row as i32)), at.y / COBBLE_SIZE);
     let off_middle = (((at - at.floor() - 0.5).abs() - 0.2).max(Vec2::ZERO)).length();
     let stone = COBBLES[0].lerp(COBBLES[1], hash(at.floor().as_ivec2()));
     let sharp = stone.lerp(EARTH * 0.7, ((off_middle - 0.2) / 0.1).clamp(0.0, 1.0));
     let mean = COBBLES[0].lerp(COBBLES[1], 0.5).lerp(EARTH * 0.7, 0.24);
-    sharp.lerp(mean, (2.5 * footprint / COBBLE).min(1.0))
+    sharp.lerp(mean, (2.5 * footprint / COBBLE_SIZE).min(1.0))
 }
 
-/// Blends the values at the four whole points round `at`.
-fn between(at: Vec2, share: Vec2, value: impl Fn(IVec2) -> f32) -> f32 {
+/// Interpolates between the values at the four grid points round `at`, with the weights `share`.
+fn bilinear(at: Vec2, share: Vec2, value: impl Fn(IVec2) -> f32) -> f32 {
     let corner = at.floor().as_ivec2();
     let value = |x, y| value(corner.wrapping_add(IVec2::new(x, y)));
     let row = |y| value(0, y) * (1.0 - share.x) + value(1, y) * share.x;
     row(0) * (1.0 - share.y) + row(1) * share.y
 }
 
-/// From 0 to 1, and smooth. It is turned, so that its grid does not line up with the houses'.
+/// Smooth value noise from 0 to 1. Its grid is rotated, so that it does not line up with the houses.
 fn noise(at: Vec2) -> f32 {
     let at = Vec2::new(0.8, 0.6).rotate(at);
     let share = at - at.floor();
-    between(at, share * share * (3.0 - 2.0 * share), hash)
+    bilinear(at, share * share * (3.0 - 2.0 * share), hash)
 }
 
+/// A pseudo-random number from 0 to 1 for a grid point.
 fn hash(point: IVec2) -> f32 {
     let mixed = (point.x as u32).wrapping_mul(0x9e37_79b1) ^ (point.y as u32).wrapping_mul(0x85eb_ca77);
     let mixed = (mixed ^ mixed >> 15).wrapping_mul(0x2c1b_3c6d);

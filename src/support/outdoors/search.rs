@@ -1,6 +1,7 @@
 //! Searches the free ground for ways to open country, and remembers what it finds.
 
 use std::cmp::Reverse;
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use glam::DVec2;
@@ -10,27 +11,29 @@ use super::trapezoids::{Trapezoid, free_ground};
 use super::{OUTSKIRTS, Obstacles, Outline, slopes};
 use crate::support::geometry::Extent;
 
-// Metres.
-const TILE: f64 = 16.0;
-/// That a body's feet keep from ground that is too steep.
+/// The side of a tile, in metres.
+const TILE_SIZE: f64 = 16.0;
+/// The distance that a body's feet keep from ground that is too steep, in metres.
 const SLOPE_MARGIN: f64 = 0.06;
 
+/// The body that a search is made for.
 #[derive(Clone, Copy, Debug)]
 pub struct Walker {
-    /// Metres from its middle to any obstacle.
+    /// The distance that the body's axis keeps from every obstacle, in metres.
     pub radius: f64,
-    /// The rise for each metre that it can walk up.
+    /// The greatest gradient that the body can walk up, as rise over run.
     pub steepest: f64,
 }
 
+/// Whether a point can be reached from open country.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reach {
-    /// With the part of the way that no earlier answer has given, as lines of points that end at the place that was
-    /// asked about. The way breaks into another line where it crosses ground that is not judged.
+    /// The point can be reached. This holds the part of the way that no earlier answer has given, as polylines that
+    /// lead to the point. A new polyline starts after each stretch of ground whose slope is ignored.
     Open(Vec<Vec<DVec2>>),
-    /// With the extent of the ground that can be walked from there.
+    /// The point is shut in. This holds the extent of the ground that can be walked from it.
     Enclosed(Extent),
-    /// A body cannot stand there.
+    /// A body cannot stand at the point.
     Blocked,
 }
 
@@ -45,7 +48,7 @@ struct TileId([i32; 2]);
 
 impl TileId {
     fn at(point: DVec2) -> Self {
-        Self((point / TILE).floor().as_ivec2().into())
+        Self((point / TILE_SIZE).floor().as_ivec2().into())
     }
 
     fn within(extent: Extent) -> impl Iterator<Item = Self> {
@@ -54,28 +57,33 @@ impl TileId {
     }
 
     fn extent(self) -> Extent {
-        let min = DVec2::from(self.0.map(f64::from)) * TILE;
-        Extent { min, max: min + TILE }
+        let min = DVec2::from(self.0.map(f64::from)) * TILE_SIZE;
+        Extent { min, max: min + TILE_SIZE }
     }
 }
 
+/// The free ground in one square of the world.
 struct Tile {
     trapezoids: Vec<Trapezoid>,
-    /// It has steep ground, which is too far from any house to count.
-    is_unjudged: bool,
+    /// Whether the tile has steep ground that is treated as free, because it is far from every obstacle.
+    ignores_slopes: bool,
 }
 
+/// A node of the search: one trapezoid of one tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Node {
     tile: TileId,
     trapezoid: usize,
 }
 
+/// Answers whether one body can reach points from open country. It caches its tiles and its answers.
+// RENAME: OutdoorSearch
 pub struct Survey {
     walker: Walker,
     tiles: BTreeMap<TileId, Tile>,
     /// The nodes on the ways that were found.
     open: BTreeSet<Node>,
+    /// The nodes that were found to be shut in, each with the extent of its enclosure.
     enclosed: BTreeMap<Node, Extent>,
     /// Places that are reached by other means, such as through a house.
     starts: Vec<DVec2>,
@@ -86,14 +94,16 @@ impl Survey {
         Self { walker, tiles: BTreeMap::new(), open: BTreeSet::new(), enclosed: BTreeMap::new(), starts: Vec::new() }
     }
 
-    /// Cuts the tiles under these points in parallel. It only saves time.
+    /// Builds the tiles under these points in parallel. This only saves time, since a search builds any tile that it
+    /// lacks.
     pub fn prepare(&mut self, obstacles: &Obstacles, points: impl Iterator<Item = DVec2>) {
         let ids: BTreeSet<TileId> = points.map(TileId::at).filter(|id| !self.tiles.contains_key(id)).collect();
-        let tiles: Vec<_> = ids.into_par_iter().map(|id| (id, cut(id, obstacles, self.walker))).collect();
+        let tiles: Vec<_> = ids.into_par_iter().map(|id| (id, build_tile(id, obstacles, self.walker))).collect();
         self.tiles.extend(tiles);
     }
 
-    /// Call it with the extent of each obstacle that is added or removed.
+    /// Drops the cached tiles near `changed`, and all cached answers. Call this with the extent of each obstacle that
+    /// is added or removed.
     pub fn forget(&mut self, changed: Extent) {
         for id in TileId::within(changed.grown(2.0 * self.walker.radius)) {
             self.tiles.remove(&id);
@@ -102,7 +112,7 @@ impl Survey {
         self.enclosed.clear();
     }
 
-    /// Takes these places to be reached, and no others that it was given before.
+    /// Sets the places that count as reached already. They replace any that were set before.
     pub fn set_starts(&mut self, starts: Vec<DVec2>) {
         if !starts.starts_with(&self.starts) {
             self.open.clear();
@@ -111,11 +121,12 @@ impl Survey {
         self.starts = starts;
     }
 
+    /// Whether the body can stand at a point.
     pub fn is_free(&mut self, obstacles: &Obstacles, point: DVec2) -> bool {
         self.locate(obstacles, point).is_some()
     }
 
-    /// A best-first search, which ends in open country or on a way that is known.
+    /// Searches best-first from `point`, until it comes to open country, a start, or a way that was found earlier.
     pub fn reach(&mut self, obstacles: &Obstacles, point: DVec2) -> Reach {
         let Some(first) = self.locate(obstacles, point) else { return Reach::Blocked };
         if let Some(&extent) = self.enclosed.get(&first) {
@@ -133,12 +144,12 @@ impl Survey {
                 return Reach::Open(self.lines(&nodes, point));
             }
             for next in self.neighbours(obstacles, node) {
-                came_from.entry(next).or_insert_with(|| {
+                if let Entry::Vacant(entry) = came_from.entry(next) {
+                    entry.insert(Some(node));
                     let is_known = self.open.contains(&next);
-                    let left = if is_known { 0.0 } else { obstacles.distance_to_open(self.trapezoid(next).middle()) };
-                    frontier.push(Reverse((left.to_bits(), next)));
-                    Some(node)
-                });
+                    let to_go = if is_known { 0.0 } else { obstacles.distance_to_open(self.trapezoid(next).middle()) };
+                    frontier.push(Reverse((to_go.to_bits(), next)));
+                }
             }
         }
         let extents = came_from.keys().map(|&node| self.trapezoid(node).extent());
@@ -164,7 +175,7 @@ impl Survey {
     }
 
     fn tile(&mut self, obstacles: &Obstacles, id: TileId) -> &Tile {
-        self.tiles.entry(id).or_insert_with(|| cut(id, obstacles, self.walker))
+        self.tiles.entry(id).or_insert_with(|| build_tile(id, obstacles, self.walker))
     }
 
     fn trapezoid(&self, node: Node) -> &Trapezoid {
@@ -179,8 +190,9 @@ impl Survey {
 
     fn neighbours(&mut self, obstacles: &Obstacles, node: Node) -> Vec<Node> {
         let trapezoid = self.trapezoid(node).clone();
-        let mut found = Vec::from_iter(trapezoid.beside.iter().map(|&trapezoid| Node { trapezoid, ..node }));
-        let (TileId([x, z]), extent) = (node.tile, node.tile.extent());
+        let mut found = Vec::from_iter(trapezoid.neighbours.iter().map(|&trapezoid| Node { trapezoid, ..node }));
+        let TileId([x, z]) = node.tile;
+        let extent = node.tile.extent();
         let borders = [
             (trapezoid.xs[0] == extent.min.x, [x - 1, z]),
             (trapezoid.xs[1] == extent.max.x, [x + 1, z]),
@@ -189,20 +201,21 @@ impl Survey {
         ];
         for tile in borders.into_iter().filter_map(|(touches, id)| touches.then_some(TileId(id))) {
             let beyond = self.tile(obstacles, tile).trapezoids.iter().enumerate();
-            let met = beyond.filter(|(_, other)| trapezoid.gate_to(other).is_some());
+            let met = beyond.filter(|(_, other)| trapezoid.portal_to(other).is_some());
             found.extend(met.map(|(trapezoid, _)| Node { tile, trapezoid }));
         }
         found
     }
 
-    /// Through the middles of trapezoids and of the sides between them, which convexity keeps on free ground.
+    /// Turns a path of nodes into polylines, through the middles of the trapezoids and of the sides between them.
+    /// Trapezoids are convex, so the lines stay on free ground.
     fn lines(&self, nodes: &[Node], end: DVec2) -> Vec<Vec<DVec2>> {
-        let runs = nodes.split(|node| self.tiles[&node.tile].is_unjudged).filter(|run| !run.is_empty());
+        let runs = nodes.split(|node| self.tiles[&node.tile].ignores_slopes).filter(|run| !run.is_empty());
         let line = |run: &[Node]| {
             let mut points = vec![self.trapezoid(run[0]).middle()];
             for pair in run.array_windows() {
                 let [from, to] = pair.map(|node| self.trapezoid(node));
-                points.extend(from.gate_to(to).into_iter().chain([to.middle()]));
+                points.extend(from.portal_to(to).into_iter().chain([to.middle()]));
             }
             points
         };
@@ -214,16 +227,17 @@ impl Survey {
     }
 }
 
-fn cut(id: TileId, obstacles: &Obstacles, walker: Walker) -> Tile {
+/// Grows the obstacles and the steep ground in a tile, and cuts the remaining ground into trapezoids.
+fn build_tile(id: TileId, obstacles: &Obstacles, walker: Walker) -> Tile {
     let extent = id.extent();
     // A bevelled corner reaches a little farther than the radius.
     let near = obstacles.within(extent.grown(2.0 * walker.radius));
     let mut outlines: Vec<Outline> = near.map(|(_, outline)| outline.grown(walker.radius)).collect();
     let too_steep = |map| slopes::too_steep(map, extent.grown(2.0 * SLOPE_MARGIN), walker.steepest);
     let steep = obstacles.terrain.as_ref().map(too_steep).unwrap_or_default();
-    let is_unjudged = !steep.is_empty() && obstacles.within(extent.grown(OUTSKIRTS)).next().is_none();
-    if !is_unjudged {
+    let ignores_slopes = !steep.is_empty() && obstacles.within(extent.grown(OUTSKIRTS)).next().is_none();
+    if !ignores_slopes {
         outlines.extend(steep.iter().map(|outline| outline.grown(SLOPE_MARGIN)));
     }
-    Tile { trapezoids: free_ground(extent, &outlines), is_unjudged }
+    Tile { trapezoids: free_ground(extent, &outlines), ignores_slopes }
 }

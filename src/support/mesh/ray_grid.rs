@@ -1,22 +1,23 @@
-//! Many parallel rays through one mesh.
+//! Casts many parallel rays through one mesh.
 
 use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
 
 use super::Mesh;
 use crate::format::shapes::Aabb;
 
-/// A share of a triangle's size. A ray along the edge between two triangles meets both, never neither.
+/// How far outside a triangle a ray still hits it, as a share of the triangle's size. A ray along the edge between two
+/// triangles then hits both, and never neither.
 const EDGE_SLACK: f32 = 1e-4;
-/// Square metres. A triangle that shows less than this is edge on.
+/// A triangle is edge on, and is left out, if twice its projected area is less than this many square metres.
 const EDGE_ON: f32 = 1e-8;
-/// How many bins a triangle is listed in, about, and the most along a side of the grid.
+/// Roughly how many bins each triangle should be listed in.
 const BINS_PER_TRIANGLE: f32 = 8.0;
-const MOST_BINS: usize = 128;
+const MAX_BINS_PER_SIDE: usize = 128;
 
 /// Where a ray passes through a triangle.
 #[derive(Clone, Copy, Debug)]
-pub struct Crossing {
-    /// Toward the viewer, from the origin.
+pub struct RayCrossing {
+    /// The crossing's distance from the origin, measured toward the viewer.
     pub depth: f32,
     /// Whether the viewer sees the triangle's front.
     pub is_front: bool,
@@ -24,17 +25,20 @@ pub struct Crossing {
 
 /// A mesh as seen from one direction. Parallel rays are points in that view, so a grid over it finds their
 /// triangles, with no tree to build or descend.
+// RENAME: RayGrid
 pub struct Xray {
     to_view: Mat3,
     bounds: Aabb,
-    /// Along each side of the grid.
+    /// The number of bins along each side of the grid.
     side: usize,
+    /// The triangles, in view space.
     triangles: Vec<[Vec3; 3]>,
+    /// For each bin, row by row, the indices of the triangles whose bounds touch it.
     bins: Vec<Vec<u32>>,
 }
 
 impl Xray {
-    /// `toward_viewer` has length 1.
+    /// Builds the grid for rays along `toward_viewer`, which must have length 1.
     pub fn new(mesh: &Mesh, toward_viewer: Vec3) -> Self {
         let (right, up) = toward_viewer.any_orthonormal_pair();
         let to_view = Mat3::from_cols(right, up, toward_viewer).transpose();
@@ -46,39 +50,45 @@ impl Xray {
         let cover = |triangle: &[Vec3; 3]| (Aabb::around(*triangle).size() / bounds.size()).xy().element_product();
         let layers: f32 = triangles.iter().map(cover).sum();
         let bins = triangles.len() as f32 * (BINS_PER_TRIANGLE / layers).min(BINS_PER_TRIANGLE);
-        let side = (bins.sqrt() as usize).clamp(1, MOST_BINS);
-        let mut xray = Self { to_view, bounds, side, triangles, bins: vec![Vec::new(); side * side] };
-        for (index, triangle) in xray.triangles.iter().enumerate() {
+        let side = (bins.sqrt() as usize).clamp(1, MAX_BINS_PER_SIDE);
+        let mut grid = Self { to_view, bounds, side, triangles, bins: vec![Vec::new(); side * side] };
+        for (index, triangle) in grid.triangles.iter().enumerate() {
             let bounds = Aabb::around(*triangle);
-            let ([left, bottom], [right, top]) = (xray.bin(bounds.min.xy()), xray.bin(bounds.max.xy()));
+            let [left, bottom] = grid.bin(bounds.min.xy());
+            let [right, top] = grid.bin(bounds.max.xy());
             for row in bottom..=top {
-                xray.bins[row * side + left..=row * side + right].iter_mut().for_each(|bin| bin.push(index as u32));
+                for bin in &mut grid.bins[row * side + left..=row * side + right] {
+                    bin.push(index as u32);
+                }
             }
         }
-        xray
+        grid
     }
 
+    /// The column and row of the bin that is nearest to a point in view space.
     fn bin(&self, point: Vec2) -> [usize; 2] {
         let share = (point - self.bounds.min.xy()) / self.bounds.size().xy();
         share.to_array().map(|share| ((share * self.side as f32) as usize).min(self.side - 1))
     }
 
-    /// All along the line through `point`, in no order.
-    pub fn through(&self, point: Vec3) -> impl Iterator<Item = Crossing> {
+    /// Every crossing on the whole line through `point`, in no particular order.
+    pub fn through(&self, point: Vec3) -> impl Iterator<Item = RayCrossing> {
         let point = (self.to_view * point).xy();
         let [column, row] = self.bin(point);
         self.bins[row * self.side + column].iter().filter_map(move |&index| {
             let triangle = self.triangles[index as usize];
-            let ([a, b, c], area) = (triangle.map(|corner| corner.xy() - point), twice_area(triangle));
-            let shares = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
-            // Most triangles of a bin are plainly missed, which shows without a division.
+            let [a, b, c] = triangle.map(|corner| corner.xy() - point);
+            let area = twice_area(triangle);
+            // These are the ray's barycentric weights, each multiplied by `area`.
+            let scaled = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
+            // The ray misses most triangles of its bin by far, and this test finds those without a division.
             let least = -2.0 * EDGE_SLACK * area * area;
-            if shares.x * area < least || shares.y * area < least || shares.z * area < least {
+            if scaled.x * area < least || scaled.y * area < least || scaled.z * area < least {
                 return None;
             }
-            let weights = shares / area;
+            let weights = scaled / area;
             let depth = weights.dot(triangle.map(|corner| corner.z).into());
-            (weights.min_element() >= -EDGE_SLACK).then_some(Crossing { depth, is_front: area > 0.0 })
+            (weights.min_element() >= -EDGE_SLACK).then_some(RayCrossing { depth, is_front: area > 0.0 })
         })
     }
 }
@@ -98,11 +108,11 @@ mod tests {
         let mesh = Mesh::of_solids(&[cube(Vec3::ZERO), cube(Vec3::splat(40.0)), cube(Vec3::X * -30.0)]);
         for direction in directions(50).chain(Vec3::AXES) {
             let exit = 0.5 / direction.abs().max_element();
-            let xray = Xray::new(&mesh, direction);
-            let near: Vec<Crossing> = xray.through(Vec3::ZERO).filter(|hit| hit.depth.abs() < 1.0).collect();
+            let grid = Xray::new(&mesh, direction);
+            let near: Vec<RayCrossing> = grid.through(Vec3::ZERO).filter(|hit| hit.depth.abs() < 1.0).collect();
             assert!(near.iter().any(|hit| hit.is_front) && near.iter().any(|hit| !hit.is_front), "{direction}");
             assert!(near.iter().all(|hit| (hit.depth - if hit.is_front { exit } else { -exit }).abs() < 1e-4));
-            assert_eq!(xray.through(direction.any_orthonormal_vector() * 100.0).count(), 0);
+            assert_eq!(grid.through(direction.any_orthonormal_vector() * 100.0).count(), 0);
         }
     }
 

@@ -1,26 +1,28 @@
-//! A scene as a shape and a colour, to compare with another.
+//! Reduces a view of a scene to its silhouette and its mean colour, to compare it with another scene.
 
 use glam::Vec3;
 
 use super::frame::{self, Pixel};
 use super::light::Lighting;
 use super::shade::Shader;
-use super::{Lens, Scene, film};
+use super::{Lens, Scene, tonemap};
 
-/// What a lens sees of a scene's faces, with nothing behind them. It has three samples each way in a pixel.
+/// What a camera sees of a scene's faces, with no ground or sky behind them.
+// RENAME: Silhouette
 pub struct Figure(Vec<Pixel>);
 
-/// Under one light.
-pub fn figures(scene: &Scene, lenses: &[Lens]) -> Vec<Figure> {
+/// Draws a scene through each camera. All the views share one set of shadow maps.
+// RENAME: silhouettes
+pub fn figures(scene: &Scene, cameras: &[Lens]) -> Vec<Figure> {
     let lighting = Lighting::new(scene, 0);
-    lenses
+    cameras
         .iter()
-        .map(|lens| Figure(frame::draw(&Shader { scene, lens, lighting: &lighting, has_backdrop: false })))
+        .map(|camera| Figure(frame::draw(&Shader { scene, camera, lighting: &lighting, has_backdrop: false })))
         .collect()
 }
 
 impl Figure {
-    /// Intersection over union, of two figures through one lens.
+    /// The intersection over union of two silhouettes, which must come from the same camera.
     pub fn overlap(&self, other: &Self) -> f32 {
         let count = |join: fn(u16, u16) -> u16| -> u32 {
             self.0.iter().zip(&other.0).map(|(a, b)| join(a.covered, b.covered).count_ones()).sum()
@@ -31,11 +33,12 @@ impl Figure {
         }
     }
 
-    /// Linear, and no brighter than a screen shows it.
+    /// The mean linear colour inside the silhouette. It is taken after the tone curve, so it is no brighter than a
+    /// screen can show.
     pub fn mean_color(&self) -> Vec3 {
         let weighted = self.0.iter().filter(|pixel| pixel.covered != 0).map(|pixel| {
             let share = pixel.covered.count_ones() as f32 / (frame::GRID * frame::GRID) as f32;
-            (pixel.light / share).map(film::eased).extend(1.0) * share
+            (pixel.light / share).map(tonemap::tone_curve).extend(1.0) * share
         });
         let sum: glam::Vec4 = weighted.sum();
         sum.truncate() / sum.w.max(f32::MIN_POSITIVE)
