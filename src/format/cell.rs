@@ -1,4 +1,4 @@
-//! The tiles that the world is baked and streamed in.
+//! Cells, the squares in which the world is baked and streamed, and the distances at which their parts are drawn.
 
 use std::fmt;
 
@@ -6,52 +6,58 @@ use glam::DVec3;
 
 use crate::format::shapes::Point;
 
-/// The side of a cell, in metres.
+/// The length of a cell's side, in metres.
 pub const CELL_SIZE: f64 = 64.0;
 
-/// Cell `i_j` starts at x = 64 i, z = 64 j.
+/// Identifies a cell: one of the squares in which the world is baked and streamed.
+///
+/// The cell that is written `i_j` has its minimum corner at x = 64 i, z = 64 j.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CellId {
-    /// Along x.
+    /// The cell's index along x.
     pub i: i8,
-    /// Along z.
+    /// The cell's index along z.
     pub j: i8,
 }
 
 impl CellId {
-    /// The cell under a point, or `None` beyond the edge of the world.
+    /// The cell under a point, or `None` if the point is beyond the edge of the world.
     pub fn at(point: impl Point) -> Option<Self> {
         let DVec3 { x, z, .. } = point.to_dvec3();
-        let index = |metres: f64| Some((metres / CELL_SIZE).floor()).filter(|index| (-128.0..128.0).contains(index));
-        Some(Self { i: index(x)? as i8, j: index(z)? as i8 })
+        let index = |metres: f64| {
+            let index = (metres / CELL_SIZE).floor();
+            (-128.0..128.0).contains(&index).then_some(index as i8)
+        };
+        Some(Self { i: index(x)?, j: index(z)? })
     }
 
-    /// Everything in the cell's files is relative to this point.
+    /// The cell's minimum corner, at height 0. Every position in the cell's files is relative to this point.
     pub fn origin(self) -> DVec3 {
         DVec3::new(f64::from(self.i) * CELL_SIZE, 0.0, f64::from(self.j) * CELL_SIZE)
     }
 }
 
-/// The name of the cell's folder.
+/// Writes the id as `i_j`, which is the name of the cell's folder.
 impl fmt::Display for CellId {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}_{}", self.i, self.j)
     }
 }
 
-/// How far each level, each kind of door, rooms and shadows show, in metres.
+/// The draw distances of a cell's levels, doors, rooms and shadows, in metres from the eye.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Distances {
-    /// From the cell's middle to where `lod0`, `lod1` and `lod2` end.
+    /// The distances at which `lod0`, `lod1` and `lod2` end, measured horizontally to the cell's centre.
     pub levels: [f32; 3],
-    /// From the door.
+    /// The distance within which the leaf of a street door is drawn, measured to the door.
     pub street_doors: f32,
-    /// From the door.
+    /// The distance within which the leaf of a door between two rooms is drawn, measured to the door.
     pub inner_doors: f32,
-    /// From the house. They end with `lod0` in any case.
+    /// The distance within which a house's rooms are drawn, measured to the house. Rooms are never drawn past `lod0`.
     pub rooms: f32,
-    /// From the cell's middle, as the levels are. Whichever level shows casts them.
+    /// The distance within which a cell casts shadows, measured horizontally to its centre. The level that is shown casts
+    /// them.
     pub shadows: f32,
 }
 

@@ -1,74 +1,65 @@
-//! Houses, as a game sees them.
+//! Houses, as a game sees them, and which rooms belong to which.
 
 use std::fmt;
 
 use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 
-use super::loaded::Loaded;
+use super::loaded::{LoadedCell, PlacedHouse};
 use super::space::Pose;
-use super::{CellId, Portal, Room, World};
+use super::{CellId, Fixture, Portal, Room, World};
 use crate::format::sidecar;
 
-/// A house of a loaded cell.
+/// A handle to a house of a loaded cell.
 #[derive(Clone, Copy)]
 pub struct House<'w> {
-    pub(super) cell: &'w Loaded,
+    pub(super) cell: &'w LoadedCell,
     pub(super) index: usize,
 }
 
-/// A collision box, for engines that do their own physics.
+/// One of a house's collision boxes, for a game that uses another physics engine.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Solid<'w> {
-    /// Its middle.
+    /// The centre of the box.
     pub center: DVec3,
-    /// Half its size, along its own axes.
+    /// Half the box's size, along its local axes.
     pub half: DVec3,
-    /// From its own axes to the world's.
+    /// The rotation from the box's local axes to the world's.
     pub rotation: DQuat,
-    /// What footsteps sound like on it.
+    /// The name of what the box is made of, for choosing footstep sounds.
     pub surface: &'w str,
 }
 
-/// A static object: a sconce, a lantern, a sign, or a socket of a member.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Fixture<'w> {
-    /// Its name from bake to bake.
-    pub key: &'w str,
-    /// As in `cell.json`.
-    pub kind: &'w str,
-    /// For a lamp, of its flame.
-    pub position: DVec3,
-    /// Linear colour, if it is a lamp.
-    pub light: Option<[f32; 3]>,
-}
-
-impl<'w> Fixture<'w> {
-    pub(super) fn new(fixture: &'w sidecar::Fixture, house: Pose) -> Self {
-        Self {
-            key: &fixture.key,
-            kind: &fixture.kind,
-            position: house.to_world(fixture.position),
-            light: fixture.light.map(Into::into),
-        }
-    }
-}
-
 impl World {
-    /// Every loaded house, cell by cell in the order of `cell.json`.
+    /// Every loaded house, in order of cell id and then in the order of `cell.json`.
     pub fn houses(&self) -> impl Iterator<Item = House<'_>> {
         self.cells.iter().flat_map(|cell| (0..cell.houses.len()).map(move |index| House { cell, index }))
     }
 
-    /// The building registry: the houses that can be entered or looked into. Of a bake, that is every house.
+    /// The building registry: the loaded houses that have a door or a window into some room.
+    ///
+    /// Every house that housegen bakes is a building.
     pub fn buildings(&self) -> impl Iterator<Item = House<'_>> {
         self.houses().filter(|house| house.rooms().next().is_some())
     }
 
-    /// The loaded house of that name.
+    /// Finds a loaded house by its name.
     pub fn house(&self, name: &str) -> Option<House<'_>> {
         self.houses().find(|house| house.name() == name)
+    }
+}
+
+impl<'w> Room<'w> {
+    /// The house that the room was baked as a part of.
+    pub fn house(self) -> House<'w> {
+        House { cell: self.cell, index: self.cell.house_of(self.index) }
+    }
+
+    /// The houses whose street doors or windows lead to this room, through any number of portals.
+    ///
+    /// A room that joins two houses has both, and a room that no portal leads to has none.
+    pub fn buildings(self) -> impl Iterator<Item = House<'w>> {
+        self.cell.registry.buildings_of(self.index).iter().map(move |&index| House { cell: self.cell, index })
     }
 }
 
@@ -77,67 +68,75 @@ impl<'w> House<'w> {
         &self.cell.data.houses[self.index]
     }
 
-    pub(super) fn pose(self) -> Pose {
-        self.cell.houses[self.index].pose
+    pub(super) fn placed(self) -> &'w PlacedHouse {
+        &self.cell.houses[self.index]
     }
 
-    /// As in its plan.
+    pub(super) fn pose(self) -> Pose {
+        self.placed().pose
+    }
+
+    /// The name that the house has in its plan.
     pub fn name(self) -> &'w str {
         &self.data().name
     }
 
-    /// The cell that it was baked in, which it may overhang.
+    /// The cell that the house was baked in. The house may extend past that cell's edges.
     pub fn cell(self) -> CellId {
         self.cell.id
     }
 
-    /// The plan's `position`: a corner of the house, on the ground.
+    /// The origin of the house's frame: a corner of the house, on the ground. It is the plan's `position`.
     pub fn origin(self) -> DVec3 {
         self.pose().origin
     }
 
-    /// The plan's `rotation`.
+    /// The house's rotation about +Y, from the plan's `rotation`.
     pub fn rotation(self) -> DQuat {
         self.pose().rotation()
     }
 
-    /// On the ground outside its first door.
+    /// A point on the ground outside the house's first door.
     pub fn entrance(self) -> DVec3 {
         self.pose().to_world(self.data().entrance)
     }
 
-    /// The rooms that portals lead to from its entries, breadth first.
+    /// The rooms that the house's street doors and windows lead to through portals, in breadth-first order.
     pub fn rooms(self) -> impl Iterator<Item = Room<'w>> {
         self.cell.registry.rooms_of(self.index).map(move |index| Room { cell: self.cell, index })
     }
 
-    /// The street doors and windows of those rooms, each with the room that it leads out of. On entering, show
-    /// that room and its [`visible`](Room::visible) ones.
+    /// The house's street doors and windows, each with the room that it leads out of.
+    ///
+    /// When a player comes in by one of them, show that room and its [`visible`](Room::visible) rooms.
     pub fn exits(self) -> impl Iterator<Item = (Room<'w>, Portal)> {
         self.rooms()
             .flat_map(|room| room.portals().filter(|portal| portal.to.is_outdoors()).map(move |portal| (room, portal)))
     }
 
-    /// Each street door, with the points from it down to the street: one, or the way over its steps.
+    /// Each street door, with its room and the points that lead from it down to the street. There is one such point
+    /// unless the door has a flight of steps.
     pub(crate) fn doorsteps(self) -> impl Iterator<Item = (Room<'w>, Portal, Vec<DVec3>)> {
-        let ways = self.rooms().flat_map(|room| room.cell.portals[room.index].iter().map(move |way| (room, way)));
-        ways.filter(|(_, way)| !way.is_window).filter_map(|(room, way)| {
-            let portal = room.cell.portal(way).filter(|portal| portal.to.is_outdoors())?;
-            let outside = way.path.iter().copied().filter(|&point| (point - portal.center).dot(portal.outward) > 0.0);
-            Some((room, portal, outside.collect()))
+        let portals = self.rooms().flat_map(|room| room.placed_portals().iter().map(move |placed| (room, placed)));
+        portals.filter(|(_, placed)| !placed.is_window).filter_map(|(room, placed)| {
+            let portal = Portal::new(room.cell, placed).filter(|portal| portal.to.is_outdoors())?;
+            let is_outside = |point: &DVec3| (*point - portal.center).dot(portal.outward) > 0.0;
+            Some((room, portal, placed.path.iter().copied().filter(is_outside).collect()))
         })
     }
 
-    /// Rings of x and z. The game must leave out its terrain inside them (by the even-odd rule), or the terrain
-    /// would be drawn across the cellar. There are none if the house has no cellar.
+    /// The outline of the hole that the house's cellar needs in the terrain, as rings of x and z.
+    ///
+    /// The game must not draw its terrain inside the rings (by the even-odd rule), or the terrain will show across the
+    /// cellar. A house with no cellar has no rings.
     pub fn terrain_cut(self) -> impl Iterator<Item = Vec<DVec2>> + use<'w> {
-        let place = move |corner: &glam::Vec2| self.pose().to_world(corner.extend(0.0).xzy()).xz();
-        self.data().terrain_cut.iter().map(move |ring| ring.iter().map(place).collect())
+        let to_world = move |corner: &glam::Vec2| self.pose().to_world(corner.extend(0.0).xzy()).xz();
+        self.data().terrain_cut.iter().map(move |ring| ring.iter().map(to_world).collect())
     }
 
-    /// Its collision boxes, without the doors.
+    /// The house's collision boxes. The leaves of its doors are not among them.
     pub fn solids(self) -> impl Iterator<Item = Solid<'w>> {
-        self.cell.houses[self.index].solids.iter().enumerate().map(move |(index, solid)| Solid {
+        self.placed().solids.iter().enumerate().map(move |(index, solid)| Solid {
             center: solid.center,
             half: solid.half,
             rotation: DQuat::from_mat3(&solid.axes),
@@ -145,7 +144,7 @@ impl<'w> House<'w> {
         })
     }
 
-    /// Its static objects outdoors.
+    /// The static objects on the outside of the house, such as lanterns and signs. [`Room::fixtures`] has those indoors.
     pub fn fixtures(self) -> impl Iterator<Item = Fixture<'w>> {
         self.data().fixtures.iter().map(move |fixture| Fixture::new(fixture, self.pose()))
     }

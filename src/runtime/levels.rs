@@ -1,102 +1,114 @@
-//! Which level of a cell, and which leaves, to show from where.
+//! Which level of detail a cell shows, and which door leaves are drawn, for an eye at a given point.
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::loaded::Loaded;
 use super::space::Bounds;
 use super::{CELL_SIZE, CellId, Distances, Door, Point, World};
 
-/// Metres. This near one of its houses, a cell stays at `lod0` however far away its middle is.
-const BESIDE: f64 = 8.0;
+/// A cell stays at `lod0` while the eye is within this many metres of one of its houses, however far away its centre is.
+const NEAR_HOUSE_DISTANCE: f64 = 8.0;
 
-/// Which of a cell's files to draw.
+/// A level of detail: which of a cell's glTF files to draw. Nearer levels compare as less than farther ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Level {
-    /// `lod0.glb`: the only level with rooms and leaves.
+    /// The nearest level, `lod0.glb`. It is the only level with rooms and door leaves.
     Lod0,
-    /// `lod1.glb`.
+    /// The second level, `lod1.glb`.
     Lod1,
-    /// `lod2.glb`.
+    /// The third level, `lod2.glb`.
     Lod2,
-    /// `far.glb`.
+    /// The farthest level, `far.glb`.
     Far,
 }
 
-fn from_middle(cell: CellId, eye: DVec3) -> f64 {
-    (cell.origin().xz() + CELL_SIZE / 2.0).distance(eye.xz())
-}
-
 impl Level {
-    /// From near to far.
+    /// Every level, from nearest to farthest.
     pub const ALL: [Self; 4] = [Self::Lod0, Self::Lod1, Self::Lod2, Self::Far];
 }
 
+/// The horizontal distance from the centre of a cell to the eye.
+fn distance_from_center(cell: CellId, eye: DVec3) -> f64 {
+    (cell.origin().xz() + CELL_SIZE / 2.0).distance(eye.xz())
+}
+
 impl Distances {
-    /// By the level distance from the cell's middle alone, for cells whose `rooms.bin` is not loaded.
+    /// The level that a cell should show, judged only by the horizontal distance from its centre to the eye.
+    ///
+    /// Use this for a cell whose `rooms.bin` is not loaded. [`World::level`] also counts the distance to each house.
     pub fn level(&self, cell: CellId, eye: impl Point) -> Level {
-        self.level_at(cell, eye.to_dvec3(), 0.0)
+        self.biased_level(cell, eye.to_dvec3(), 0.0)
     }
 
-    fn level_at(&self, cell: CellId, eye: DVec3, farther: f64) -> Level {
-        let distance = from_middle(cell, eye) + farther;
-        let levels = Level::ALL.into_iter().zip(self.levels);
-        levels.into_iter().find(|&(_, ends)| distance <= f64::from(ends)).map_or(Level::Far, |(level, _)| level)
+    /// The level that a cell would show if the eye were `bias` metres farther from it.
+    fn biased_level(&self, cell: CellId, eye: DVec3, bias: f64) -> Level {
+        let distance = distance_from_center(cell, eye) + bias;
+        let mut levels = Level::ALL.into_iter().zip(self.levels);
+        levels.find(|&(_, end)| distance <= f64::from(end)).map_or(Level::Far, |(level, _)| level)
     }
 }
 
 impl Door<'_> {
-    /// Near enough for its leaf to be drawn.
+    /// Whether the door is near enough to the eye for its leaf to be drawn, by its cell's [`Distances`].
     pub fn is_near(self, eye: impl Point) -> bool {
         let Distances { street_doors, inner_doors, .. } = self.cell.data.head.distances;
-        self.hinge().distance(eye.to_dvec3()) <= f64::from(if self.is_street() { street_doors } else { inner_doors })
+        let draw_distance = if self.is_street() { street_doors } else { inner_doors };
+        self.hinge().distance(eye.to_dvec3()) <= f64::from(draw_distance)
     }
 }
 
 impl World {
-    /// The level that a cell should show. A cell that is not loaded goes by the distances of the last that was.
+    /// The level of detail that a cell should show to an eye.
+    ///
+    /// The level depends on the horizontal distance to the cell's centre, except that a loaded cell shows
+    /// [`Level::Lod0`] within 8 m of any of its houses. A cell that is not loaded is judged by
+    /// [`distances`](Self::distances).
     pub fn level(&self, cell: CellId, eye: impl Point) -> Level {
-        self.level_at(cell, eye.to_dvec3(), 0.0)
+        self.biased_level(cell, eye.to_dvec3(), 0.0)
     }
 
-    /// If the eye were so many metres farther from it.
-    pub(super) fn level_at(&self, cell: CellId, eye: DVec3, farther: f64) -> Level {
-        if self.is_beside(cell, eye, farther) {
+    /// The level that a cell would show if the eye were `bias` metres farther from it.
+    pub(super) fn biased_level(&self, cell: CellId, eye: DVec3, bias: f64) -> Level {
+        if self.is_near_a_house(cell, eye, bias) {
             Level::Lod0
         } else {
-            self.distances_of(cell).level_at(cell, eye, farther)
+            self.distances_of(cell).biased_level(cell, eye, bias)
         }
     }
 
-    /// As [`level_at`](Self::level_at).
-    pub(super) fn casts_shadows_at(&self, cell: CellId, eye: DVec3, farther: f64) -> bool {
-        let ends = f64::from(self.distances_of(cell).shadows);
-        ends > 0.0 && (from_middle(cell, eye) + farther <= ends || self.is_beside(cell, eye, farther))
+    /// Whether a cell would cast shadows if the eye were `bias` metres farther from it.
+    pub(super) fn casts_shadows(&self, cell: CellId, eye: DVec3, bias: f64) -> bool {
+        let end = f64::from(self.distances_of(cell).shadows);
+        end > 0.0 && (distance_from_center(cell, eye) + bias <= end || self.is_near_a_house(cell, eye, bias))
     }
 
-    fn is_beside(&self, cell: CellId, eye: DVec3, farther: f64) -> bool {
-        let is_beside = |bounds: Bounds| bounds.offset_to(eye).length() <= (BESIDE - farther).max(0.0);
-        let cell = self.cell(cell).filter(|cell| is_beside(cell.bounds));
-        cell.is_some_and(|cell| cell.houses.iter().any(|house| is_beside(house.bounds)))
+    fn is_near_a_house(&self, cell: CellId, eye: DVec3, bias: f64) -> bool {
+        let is_near = |bounds: Bounds| bounds.offset_to(eye).length() <= (NEAR_HOUSE_DISTANCE - bias).max(0.0);
+        let Some(cell) = self.cell(cell) else { return false };
+        is_near(cell.bounds) && cell.houses.iter().any(|house| is_near(house.bounds))
     }
 
     fn distances_of(&self, cell: CellId) -> Distances {
         self.cell(cell).map_or(self.distances, |cell| cell.data.head.distances)
     }
 
-    /// Those that were last set, or loaded with a cell. Give `rooms` to [`View::within`](super::View::within).
+    /// The draw distances that were most recently set, or loaded with a cell.
+    ///
+    /// Pass their `rooms` to [`View::within`](super::View::within).
     pub fn distances(&self) -> Distances {
         self.distances
     }
 
-    /// Those of `world.json`, for [`level`](Self::level) to go by until a cell is loaded.
+    /// Sets the draw distances, so that [`level`](Self::level) is right before any cell is loaded.
+    ///
+    /// Take them from `world.json`. Loading a cell replaces them with that cell's distances.
     pub fn set_distances(&mut self, distances: Distances) {
         self.distances = distances;
     }
 
-    /// The leaves that should be drawn: those near enough, in cells at `lod0`.
+    /// The doors whose leaves should be drawn: those that are [near](Door::is_near) the eye, in cells that show `lod0`.
     pub fn doors_shown(&self, eye: impl Point) -> impl Iterator<Item = Door<'_>> {
         let eye = eye.to_dvec3();
-        let near = self.cells.iter().filter(move |cell| self.level(cell.id, eye) == Level::Lod0);
-        near.flat_map(Loaded::doors).filter(move |door| door.is_near(eye))
+        let near_cells = self.cells.iter().filter(move |cell| self.level(cell.id, eye) == Level::Lod0);
+        near_cells.flat_map(Door::all_in).filter(move |door| door.is_near(eye))
     }
 }

@@ -1,7 +1,6 @@
 //! The physics core: rooms, portals, bodies and doors, for any engine.
 //!
-//! A [`World`] holds the cells that are loaded. It changes only when a cell is loaded or a door moves, so any
-//! number of [`Body`]s can step against it from any number of threads.
+//! Load each baked cell's `rooms.bin` into a [`World`], and then move [`Body`]s through it:
 //!
 //! ```no_run
 //! use housegen::runtime::{Body, World};
@@ -20,48 +19,68 @@
 //! # }
 //! ```
 //!
-//! Positions are world coordinates in metres, with +Y up. Equal inputs give equal bits on every machine.
-//! Changes of location and contacts are traced through [`log`], under the targets `housegen::transit` and
+//! A step only reads the world, so any number of bodies can step at once, on any number of threads.
+//!
+//! | to | start at |
+//! |---|---|
+//! | load and unload cells | [`World::load`], [`World::streaming`] |
+//! | move a character | [`Body::step`] |
+//! | open and close doors | [`World::open_door`], [`World::swing_doors`] |
+//! | find the room at a point | [`World::room_at`] |
+//! | cast a ray or a sphere | [`World::cast_ray`], [`World::cast_sphere`] |
+//! | find what to draw | [`World::level`], [`World::look`] |
+//! | find a way for a character | [`World::find_path`], [`World::route`] |
+//!
+//! [`House`], [`Room`] and [`Door`] are handles: small values that borrow the world and are cheap to copy. To refer to
+//! one across frames, keep a house's name, a room's [`Location`] or a [`DoorId`].
+//!
+//! Positions are world coordinates in metres, with +Y up. The same inputs give the same bits on every machine.
+//! The runtime traces changes of location and contacts through [`log`], under the targets `housegen::transit` and
 //! `housegen::contact`.
 #![warn(missing_docs)]
 
+// The data: geometry, ids, and the cells in memory. These modules import nothing from the two groups below.
+mod door_id;
+mod loaded;
+mod location;
+mod space;
+mod terrain;
+mod world;
+
+// The handles and records through which a game reads that data.
+mod fixtures;
+mod houses;
+mod portals;
+mod rooms;
+mod spots;
+
+// The simulation and the queries. Most of these modules add methods to `World`.
 mod body;
 mod cast;
-mod detour;
 mod doors;
-mod houses;
 mod levels;
-mod lists;
-mod loaded;
 mod locate;
-mod location;
 mod navigation;
 mod night;
-mod portals;
-mod registry;
-mod rooms;
-mod route;
 mod sight;
-mod space;
-mod spots;
 mod streaming;
-mod terrain;
+
 #[cfg(test)]
 mod tests;
-mod world;
 
 pub use body::{Body, Gate, Ground, RoomChange, Shape, Step, TooLarge};
 pub use cast::{Hit, Struck};
-pub use doors::{Door, DoorError, DoorId, Swing};
+pub use door_id::DoorId;
+pub use doors::{Door, DoorError, Swing};
+pub use fixtures::Fixture;
 pub use glam::{DQuat, DVec2, DVec3};
-pub use houses::{Fixture, House, Solid};
+pub use houses::{House, Solid};
 pub use levels::Level;
 pub use location::Location;
-pub use navigation::Path;
+pub use navigation::{Leg, Path, Route};
 pub use night::{Lamp, Pane, daylight, is_night};
 pub use portals::Portal;
 pub use rooms::{Overlap, Room};
-pub use route::{Leg, Route};
 pub use sight::{Draw, Sight, View};
 pub use spots::Spot;
 pub use streaming::Streaming;

@@ -1,62 +1,67 @@
-//! What is lit at which hour.
+//! Which lamps and window panes are lit at each hour of the day.
 
 use glam::DVec3;
 
 use super::{House, Location, World};
 
+/// The hour at which night starts.
 const DUSK: f64 = 18.0;
+/// The hour at which night ends.
 const DAWN: f64 = 6.0;
 
-/// A lamp that is alight.
+/// A lamp that is lit, from [`World::lit_lamps`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Lamp<'w> {
-    /// Its name from bake to bake.
+    /// The lamp's name, which stays the same when the town is baked again.
     pub key: &'w str,
-    /// Of its flame.
+    /// The position of the lamp's flame.
     pub position: DVec3,
-    /// Linear.
+    /// The colour of the light, in linear RGB.
     pub color: [f32; 3],
-    /// The room that it lights, or its outdoor square.
+    /// The room that the lamp lights, or the outdoor square that it is in.
     pub location: Location,
 }
 
-/// A pane of glass that is lit from inside.
+/// A window pane that is lit from inside, from [`World::lit_panes`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Pane<'w> {
-    /// Whose it is.
+    /// The house that the pane belongs to.
     pub house: House<'w>,
-    /// Its middle.
+    /// The centre of the pane.
     pub position: DVec3,
-    /// The number that its vertices carry.
+    /// The random number, from 0 to 1, that the bake drew for the pane. The pane's vertices carry the same number.
     pub draw: f32,
 }
 
-/// From 18:00 to 6:00. Hours past 24 and under 0 wrap round.
+/// Whether an hour of the day is at night, which lasts from 18:00 to 6:00. Hours over 24 and under 0 wrap round.
 pub fn is_night(hour: f64) -> bool {
     (hour - DUSK).rem_euclid(24.0) < 24.0 + DAWN - DUSK
 }
 
-/// How high the sun stands: 0 all night, and 1 at noon.
+/// How high the sun stands at an hour of the day: 0 all night, rising to 1 at noon.
 pub fn daylight(hour: f64) -> f64 {
-    let share = (hour - DAWN).rem_euclid(24.0) / (DUSK - DAWN);
-    if share < 1.0 { libm::sin(share * std::f64::consts::PI) } else { 0.0 }
+    let fraction_of_day = (hour - DAWN).rem_euclid(24.0) / (DUSK - DAWN);
+    if fraction_of_day < 1.0 { libm::sin(fraction_of_day * std::f64::consts::PI) } else { 0.0 }
 }
 
 impl World {
-    /// At night, all of them. The hour alone decides.
+    /// The lamps that are lit at an hour of the day: every loaded lamp [at night](is_night), and none by day.
     pub fn lit_lamps(&self, hour: f64) -> impl Iterator<Item = Lamp<'_>> {
         let indoors = self.rooms().flat_map(|room| room.fixtures().map(move |fixture| (fixture, room.location())));
         let outdoors =
             self.houses().flat_map(House::fixtures).map(|fixture| (fixture, Location::outdoors(fixture.position)));
-        let lamps = indoors.chain(outdoors).take_while(move |_| is_night(hour));
-        lamps.filter_map(|(fixture, location)| {
+        let fixtures = indoors.chain(outdoors).take_while(move |_| is_night(hour));
+        fixtures.filter_map(|(fixture, location)| {
             Some(Lamp { key: fixture.key, position: fixture.position, color: fixture.light?, location })
         })
     }
 
-    /// At night, those whose draw is under their house's share. The hour alone decides.
+    /// The window panes that are lit at an hour of the day.
+    ///
+    /// Each house lights a fixed share of its panes [at night](is_night): those whose [`draw`](Pane::draw) is less than
+    /// that share. The same panes are lit every night, and none is lit by day.
     pub fn lit_panes(&self, hour: f64) -> impl Iterator<Item = Pane<'_>> {
         self.houses().take_while(move |_| is_night(hour)).flat_map(|house| {
             let lit = house.data().panes.iter().filter(move |pane| pane.draw < house.data().lit_share);

@@ -1,99 +1,45 @@
-//! Portals: placed in the world, and as a game sees them.
+//! Portals, as a game sees them.
 
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 
-use super::loaded::Loaded;
-use super::space::{Bounds, Pose};
-use super::{DoorId, Location, RoomId};
-use crate::format::sidecar::{self, Flags, Sidecar};
+use super::loaded::{Destination, LoadedCell, PlacedPortal};
+use super::{DoorId, Location};
 
-/// A doorway, passage, stair well or window, seen from one of its rooms.
+/// An opening in a room: a doorway, a passage, a stair well or a window, as seen from that room.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Portal {
-    /// A rectangle.
+    /// The corners of the opening, which is a rectangle.
     pub corners: [DVec3; 4],
-    /// The rectangle's middle.
+    /// The centre of the opening.
     pub center: DVec3,
-    /// Out of the room. A stair well's is up or down.
+    /// The opening's unit normal, pointing out of the room. For a stair well, it points up or down.
     pub outward: DVec3,
-    /// The room on the other side, or the outdoor square there.
+    /// The room or outdoor square on the other side.
     pub to: Location,
-    /// The door that closes it.
+    /// The door that closes the opening, if there is one.
     pub door: Option<DoorId>,
-    /// Windows are for sight only.
+    /// Whether the opening is a window. Sight passes through a window, but bodies do not.
     pub is_window: bool,
-    /// The widest body that can pass.
+    /// The opening's clear width, in metres. A wider body cannot pass.
     pub width: f64,
-    /// The tallest body that can pass.
+    /// The opening's clear height, in metres. A taller body cannot pass.
     pub height: f64,
 }
 
-/// Where a portal leads.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Beyond {
-    Outdoors,
-    Room(usize),
-    /// A room that the file does not have.
-    Nowhere,
-}
-
-#[derive(Debug)]
-pub struct PortalSpace {
-    pub corners: [DVec3; 4],
-    /// Out of the room.
-    pub outward: DVec3,
-    pub bounds: Bounds,
-    pub beyond: Beyond,
-    pub door: Option<usize>,
-    pub is_window: bool,
-    pub gate: DVec2,
-    pub path: Vec<DVec3>,
-}
-
-impl PortalSpace {
-    pub fn new(data: &Sidecar, room: &sidecar::Room, portal: &sidecar::Portal, pose: Pose) -> Self {
-        let polygon = &room.polygons[usize::from(portal.polygon)];
-        let corners = polygon.corners.map(|corner| pose.to_world(corner));
-        let front = pose.axes * polygon.plane.normal.as_dvec3();
-        Self {
-            corners,
-            outward: if portal.flags.has(Flags::SIDE) { -front } else { front },
-            bounds: Bounds::around(corners),
-            beyond: match portal.other_room {
-                RoomId::OUTDOORS => Beyond::Outdoors,
-                other => data.room(other).map_or(Beyond::Nowhere, |_| Beyond::Room(other.index())),
-            },
-            door: portal.door.map(|door| door as usize),
-            is_window: portal.flags.has(Flags::SIGHT_ONLY),
-            gate: portal.gate.as_dvec2(),
-            path: portal.path.iter().map(|&point| pose.to_world(point)).collect(),
-        }
-    }
-
-    pub fn center(&self) -> DVec3 {
-        self.corners[0].midpoint(self.corners[2])
-    }
-
-    /// A stair well, which is crossed upward or downward.
-    pub fn is_level(&self) -> bool {
-        self.outward.y.abs() > 0.5
-    }
-}
-
-impl Loaded {
-    /// `None` if it leads to a room that is missing.
-    pub(super) fn portal(&self, portal: &PortalSpace) -> Option<Portal> {
-        Some(Portal {
+impl Portal {
+    /// Describes one of a cell's portals. Returns `None` if the portal leads to a room that the cell's file lacks.
+    pub(super) fn new(cell: &LoadedCell, portal: &PlacedPortal) -> Option<Self> {
+        Some(Self {
             corners: portal.corners,
             center: portal.center(),
             outward: portal.outward,
-            to: match portal.beyond {
-                Beyond::Outdoors => Location::outdoors(portal.center()),
-                Beyond::Room(room) => self.location(room),
-                Beyond::Nowhere => return None,
+            to: match portal.destination {
+                Destination::Outdoors => Location::outdoors(portal.center()),
+                Destination::Room(room) => cell.location(room),
+                Destination::Missing => return None,
             },
-            door: portal.door.map(|door| self.door_id(door)),
+            door: portal.door.map(|door| cell.door_id(door)),
             is_window: portal.is_window,
             width: portal.gate.x,
             height: portal.gate.y,

@@ -4,36 +4,40 @@ use std::fmt;
 
 use glam::DVec3;
 
-use super::loaded::Loaded;
-use super::{Fixture, House, Location, Point, Portal, World};
+use super::loaded::{LoadedCell, PlacedPortal};
+use super::space::Pose;
+use super::{Fixture, Location, Point, Portal, World};
 use crate::format::sidecar;
 
-/// How a sphere lies against a room.
+/// How much of a sphere is inside a room: the result of [`Room::overlap`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Overlap {
-    /// No part of it is in the room.
+    /// No part of the sphere is in the room.
     Outside,
-    /// Part of it is in the room.
+    /// Part of the sphere is in the room.
     Crossing,
-    /// All of it is in the room.
+    /// The whole sphere is in the room.
     Inside,
 }
 
-/// A room of a loaded cell. Rooms reach to the middle of their walls, so they fill a house with no gap.
+/// A handle to a room of a loaded cell.
+///
+/// A room's volume extends to the middle of its walls, so the rooms fill a house with no gaps between them.
 #[derive(Clone, Copy)]
 pub struct Room<'w> {
-    pub(super) cell: &'w Loaded,
+    pub(super) cell: &'w LoadedCell,
     pub(super) index: usize,
 }
 
 impl World {
-    /// `None` outdoors, and for a room that is not loaded.
+    /// The room at a location. Returns `None` if the location is outdoors, or if its room is not loaded.
     pub fn room(&self, location: Location) -> Option<Room<'_>> {
-        let (cell, index) = (self.cell(location.cell())?, location.room()?.index());
+        let cell = self.cell(location.cell())?;
+        let index = location.room()?.index();
         (index < cell.data.rooms.len()).then_some(Room { cell, index })
     }
 
-    /// Every loaded room, cell by cell in order of id.
+    /// Every loaded room, in order of cell id and then of room id.
     pub fn rooms(&self) -> impl Iterator<Item = Room<'_>> {
         self.cells.iter().flat_map(|cell| (0..cell.data.rooms.len()).map(move |index| Room { cell, index }))
     }
@@ -44,83 +48,88 @@ impl<'w> Room<'w> {
         &self.cell.data.rooms[self.index]
     }
 
-    /// Its cell and id, which hold for one bake.
+    /// The pose of the room's house. The room's data is in that frame.
+    pub(super) fn pose(self) -> Pose {
+        self.cell.houses[self.cell.house_of(self.index)].pose
+    }
+
+    pub(super) fn placed_portals(self) -> &'w [PlacedPortal] {
+        &self.cell.portals[self.index]
+    }
+
+    /// The room's cell and id. They can change when the town is baked again, so save the [`key`](Self::key) instead.
     pub fn location(self) -> Location {
         self.cell.location(self.index)
     }
 
-    /// Its name from bake to bake, as in `cell.json`.
+    /// The room's name in `cell.json`, which stays the same when the town is baked again.
     pub fn key(self) -> &'w str {
         &self.data().key
     }
 
-    /// Such as `hall`, `kitchen`, `bedroom` or `cellar`.
+    /// What the room is used for, such as `hall`, `kitchen`, `bedroom` or `cellar`.
     pub fn kind(self) -> &'w str {
         &self.data().kind
     }
 
-    /// 0 is the ground floor and -1 the cellar.
+    /// The storey that the room is on. The ground floor is 0, and the cellar is -1.
     pub fn storey(self) -> i32 {
         self.data().storey.into()
     }
 
-    /// The house that it was baked with.
-    pub fn house(self) -> House<'w> {
-        House { cell: self.cell, index: self.cell.house_of(self.index) }
-    }
-
-    /// The houses from whose entries portals lead here. A room may have several, or none.
-    pub fn buildings(self) -> impl Iterator<Item = House<'w>> {
-        self.cell.registry.buildings_of(self.index).iter().map(move |&index| House { cell: self.cell, index })
-    }
-
-    /// A clear spot on its floor.
+    /// A clear point on the room's floor, where a body can be placed.
     pub fn stand(self) -> DVec3 {
-        self.house().pose().to_world(self.data().stand)
+        self.pose().to_world(self.data().stand)
     }
 
-    /// The least and greatest corners of a box round it, along the world's axes.
+    /// The minimum and maximum corners of a box round the room, along the world's axes.
     pub fn bounds(self) -> [DVec3; 2] {
-        let bounds = self.house().pose().bounds(self.data().bounds);
+        let bounds = self.pose().bounds(self.data().bounds);
         [bounds.min, bounds.max]
     }
 
-    /// Whether a point is in it. No point is in two rooms of one house.
+    /// Whether a point is in the room. No point is in two rooms of the same house.
     pub fn contains(self, point: impl Point) -> bool {
-        self.cell.holds(self.index, point.to_dvec3())
+        self.cell.room_contains(self.index, point.to_dvec3())
     }
 
-    /// How a sphere lies against it.
+    /// Whether a sphere is outside the room, partly inside it, or wholly inside it.
     pub fn overlap(self, center: impl Point, radius: f64) -> Overlap {
-        let (mut inside, mut outside) = (false, false);
-        let mut note = |&is_inside: &bool| *(if is_inside { &mut inside } else { &mut outside }) = true;
-        self.data().volume.within(self.house().pose().to_local(center.to_dvec3()), radius as f32, &mut note);
-        match (inside, outside) {
+        let mut touches_inside = false;
+        let mut touches_outside = false;
+        let center = self.pose().to_local(center.to_dvec3());
+        self.data().volume.touching_sphere(center, radius as f32, &mut |&is_inside| {
+            touches_inside |= is_inside;
+            touches_outside |= !is_inside;
+        });
+        match (touches_inside, touches_outside) {
             (true, true) => Overlap::Crossing,
             (true, false) => Overlap::Inside,
             (false, _) => Overlap::Outside,
         }
     }
 
-    /// Its ways in and out, and its windows.
+    /// The room's doorways, passages, stair wells and windows.
     pub fn portals(self) -> impl Iterator<Item = Portal> + use<'w> {
-        self.cell.portals[self.index].iter().filter_map(move |portal| self.cell.portal(portal))
+        self.placed_portals().iter().filter_map(move |portal| Portal::new(self.cell, portal))
     }
 
-    /// The other rooms that may be seen from anywhere in it, with every door open and without looking outdoors.
+    /// The room's potentially visible set: the other rooms that may be seen from anywhere in it when every door is open.
+    ///
+    /// Lines of sight that pass through the outdoors are not counted. For what an eye sees now, use [`World::look`].
     pub fn visible(self) -> impl Iterator<Item = Room<'w>> {
         let indices = self.data().visible.iter().map(|id| id.index());
         indices.filter(move |&index| index < self.cell.data.rooms.len()).map(move |index| Room { index, ..self })
     }
 
-    /// Whether the outdoors may be seen from anywhere in it.
+    /// Whether the outdoors may be seen from anywhere in the room.
     pub fn sees_outdoors(self) -> bool {
         self.data().sees_outdoors
     }
 
-    /// Its static objects.
+    /// The static objects in the room, such as its sconces.
     pub fn fixtures(self) -> impl Iterator<Item = Fixture<'w>> {
-        self.data().fixtures.iter().map(move |fixture| Fixture::new(fixture, self.house().pose()))
+        self.data().fixtures.iter().map(move |fixture| Fixture::new(fixture, self.pose()))
     }
 }
 

@@ -1,55 +1,63 @@
-//! Gameplay points: where characters start, loot lies, and people sleep and sit.
+//! Gameplay points: where characters start, where loot lies, and where people sleep and sit.
 
 use glam::DVec3;
 
-use super::loaded::Loaded;
+use super::loaded::LoadedCell;
 use super::{Location, Room, SpotKind, World};
 use crate::format::sidecar;
 
-/// A gameplay point in a furnished house: one of `cell.json`'s `points`.
+/// A gameplay point in a furnished house, such as a seat or a place to spawn. `cell.json` lists the same as `points`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Spot<'w> {
-    /// Its name from bake to bake.
+    /// The spot's name, which stays the same when the town is baked again.
     pub key: &'w str,
-    /// What it is for.
+    /// What the spot is for.
     pub kind: SpotKind,
-    /// Its room.
+    /// The room that the spot is in.
     pub location: Location,
-    /// On the seat, the mattress or the lid; for a spawn, on the floor.
+    /// A point on the seat, the mattress or the lid. For a spawn, it is a point on the floor.
     pub position: DVec3,
-    /// The way that a sitter faces, or the piece does. It is level, and of length 1.
+    /// The direction that the furniture, or a person sitting on it, faces. It is a horizontal unit vector.
     pub facing: DVec3,
-    /// The nearest floor that a body can walk to.
+    /// The nearest point on the floor that a body can walk to. Use it as the goal of a path.
     pub stand: DVec3,
 }
 
-impl Loaded {
-    fn spot<'w>(&self, spot: &'w sidecar::Spot) -> Spot<'w> {
-        let (room, kind) = (spot.room.index(), spot.kind);
-        let pose = self.houses[self.house_of(room)].pose;
-        let [position, stand] = [spot.position, spot.stand].map(|point| pose.to_world(point));
-        let facing = pose.axes * spot.facing.as_dvec3();
-        Spot { key: &spot.key, kind, location: self.location(room), position, facing, stand }
+impl<'w> Spot<'w> {
+    fn new(cell: &LoadedCell, spot: &'w sidecar::Spot) -> Self {
+        let room = Room { cell, index: spot.room.index() };
+        let pose = room.pose();
+        Self {
+            key: &spot.key,
+            kind: spot.kind,
+            location: room.location(),
+            position: pose.to_world(spot.position),
+            facing: pose.axes * spot.facing.as_dvec3(),
+            stand: pose.to_world(spot.stand),
+        }
     }
 }
 
 impl World {
-    /// Every loaded one, cell by cell in the order of `cell.json`.
+    /// Every loaded gameplay point, in order of cell id and then in the order of `cell.json`.
     pub fn spots(&self) -> impl Iterator<Item = Spot<'_>> {
-        self.cells.iter().flat_map(|cell| cell.data.spots.iter().map(|spot| cell.spot(spot)))
+        self.cells.iter().flat_map(|cell| cell.data.spots.iter().map(|spot| Spot::new(cell, spot)))
     }
 
-    /// The loaded one with that key.
+    /// Finds a loaded gameplay point by its key.
     pub fn spot(&self, key: &str) -> Option<Spot<'_>> {
-        self.cells.iter().find_map(|cell| Some(cell.spot(cell.data.spots.iter().find(|spot| spot.key == key)?)))
+        self.cells.iter().find_map(|cell| {
+            let spot = cell.data.spots.iter().find(|spot| spot.key == key)?;
+            Some(Spot::new(cell, spot))
+        })
     }
 }
 
 impl<'w> Room<'w> {
-    /// Its gameplay points.
+    /// The gameplay points in the room.
     pub fn spots(self) -> impl Iterator<Item = Spot<'w>> {
-        let own = self.cell.data.spots.iter().filter(move |spot| spot.room.index() == self.index);
-        own.map(move |spot| self.cell.spot(spot))
+        let in_room = self.cell.data.spots.iter().filter(move |spot| spot.room.index() == self.index);
+        in_room.map(move |spot| Spot::new(self.cell, spot))
     }
 }

@@ -1,24 +1,25 @@
-//! The ground outdoors: level, the height map of the bake, or the game's own.
+//! The ground outdoors: a flat plane, the bake's height map, or a function that the game supplies.
 
 use glam::DVec3;
 
+use super::HeightMap;
 use super::space::{Contact, Impact};
-use super::{HeightMap, World};
 
-/// Metres over which the terrain's slope is measured.
-const SLOPE_BASE: f64 = 0.02;
-/// Enough to narrow a crossing in half a metre to under a micrometre.
+/// The distance on each side of a point, in metres, at which the terrain is sampled to find its slope.
+const SLOPE_SAMPLE_DISTANCE: f64 = 0.02;
+/// The number of bisections that find where a motion meets the ground. They narrow half a metre to under a micrometre.
 const BISECTIONS: usize = 20;
-/// Metres. A rise greater than this within that micrometre is a cliff.
-const CLIFF: f64 = 0.005;
-
-/// Metres.
-const GRAZE: f64 = 1e-5;
+/// Ground that rises by more than this many metres within the last bisection's interval is treated as a vertical cliff.
+const CLIFF_HEIGHT: f64 = 0.005;
+/// How far a point that slides along the ground may sink, in metres, before that counts as meeting the ground.
+const SLIDE_TOLERANCE: f64 = 1e-5;
 
 pub enum Terrain {
+    /// A horizontal plane at this height.
     Flat(f64),
     Map(HeightMap),
-    Heights(Box<dyn Fn(f64, f64) -> f64 + Send + Sync>),
+    /// The game's function from x and z to a height.
+    Function(Box<dyn Fn(f64, f64) -> f64 + Send + Sync>),
 }
 
 impl Default for Terrain {
@@ -27,66 +28,59 @@ impl Default for Terrain {
     }
 }
 
-impl World {
-    /// Gives the terrain's height at each x and z. It is never asked about indoors. Where it returns NaN there
-    /// is no ground.
-    pub fn set_terrain(&mut self, height: impl Fn(f64, f64) -> f64 + Send + Sync + 'static) {
-        self.terrain = Terrain::Heights(Box::new(height));
-    }
-
-    /// Makes the terrain level.
-    pub fn set_flat_terrain(&mut self, height: f64) {
-        self.terrain = Terrain::Flat(height);
-    }
-
-    /// Makes the terrain the one that the houses were stood on: see [`HeightMap::read`].
-    pub fn set_height_map(&mut self, map: HeightMap) {
-        self.terrain = Terrain::Map(map);
-    }
-
-    /// The terrain, if it is a height map.
-    pub fn height_map(&self) -> Option<&HeightMap> {
-        if let Terrain::Map(map) = &self.terrain { Some(map) } else { None }
-    }
-}
-
 impl Terrain {
-    /// How far a point is above the ground.
+    /// How far a point is above the ground. The clearance is infinite where there is no ground.
     pub fn clearance(&self, point: DVec3) -> f64 {
         let height = match self {
             Self::Flat(height) => *height,
             Self::Map(map) => map.height(point.x, point.z),
-            Self::Heights(height) => height(point.x, point.z),
+            Self::Function(height) => height(point.x, point.z),
         };
         if height.is_finite() { point.y - height } else { f64::INFINITY }
     }
 
     pub fn normal(&self, point: DVec3) -> DVec3 {
         let slope = |axis: DVec3| {
-            (self.clearance(point + axis * SLOPE_BASE) - self.clearance(point - axis * SLOPE_BASE)) / (2.0 * SLOPE_BASE)
+            let offset = axis * SLOPE_SAMPLE_DISTANCE;
+            (self.clearance(point + offset) - self.clearance(point - offset)) / (2.0 * SLOPE_SAMPLE_DISTANCE)
         };
         DVec3::new(slope(DVec3::X), 1.0, slope(DVec3::Z)).normalize_or(DVec3::Y)
     }
 
-    /// Where a point that ends its `motion` nearer the ground than `margin` first comes that near.
-    /// `clearance` is this terrain's, but infinite where the terrain does not apply.
-    pub fn approach(&self, from: DVec3, motion: DVec3, margin: f64, clearance: impl Fn(DVec3) -> f64) -> Impact {
-        let at = |share: f64| clearance(from + motion * share) - margin;
+    /// Finds where a moving point first comes within `margin` of the ground. The motion must end that near it, or nearer.
+    ///
+    /// `clearance` is [`Self::clearance`], except that the caller makes it infinite where the terrain does not apply.
+    pub fn impact(&self, from: DVec3, motion: DVec3, margin: f64, clearance: impl Fn(DVec3) -> f64) -> Impact {
+        let above_margin = |fraction: f64| clearance(from + motion * fraction) - margin;
         let heading = motion.with_y(0.0).normalize_or_zero();
-        // Sliding along the ground is not yet meeting it.
-        let level = if heading == DVec3::ZERO { 0.0 } else { at(0.0).min(0.0) - GRAZE };
-        // Already there, give or take rounding, so that a body at rest stays exactly where it is.
-        let (mut free, mut blocked) = (0.0, if at(0.0) - level < GRAZE / 2.0 { 0.0 } else { 1.0 });
-        for _ in 0..if blocked > 0.0 { BISECTIONS } else { 0 } {
-            let middle = (free + blocked) / 2.0;
-            *(if at(middle) >= level { &mut free } else { &mut blocked }) = middle;
+        // A point that slides along the ground only meets it by going lower than it started.
+        let threshold = if heading == DVec3::ZERO { 0.0 } else { above_margin(0.0).min(0.0) - SLIDE_TOLERANCE };
+        // A point that starts on the ground, give or take rounding, does not move. So a body at rest stays exactly still.
+        let starts_on_ground = above_margin(0.0) - threshold < SLIDE_TOLERANCE / 2.0;
+
+        let mut free = 0.0;
+        let mut blocked = 0.0;
+        if !starts_on_ground {
+            blocked = 1.0;
+            for _ in 0..BISECTIONS {
+                let middle = (free + blocked) / 2.0;
+                if above_margin(middle) >= threshold {
+                    free = middle;
+                } else {
+                    blocked = middle;
+                }
+            }
         }
         let point = from + motion * free;
-        // The steeper of the slopes just behind and just ahead, so that following it clears a crease or a crest.
-        let [behind, ahead] = [-1.0, 1.0].map(|sense| self.normal(point + heading * sense * 2.0 * SLOPE_BASE));
+
+        // Take the steeper of the slopes just behind and just ahead, so that a body that follows it clears a crease or
+        // a crest.
+        let [behind, ahead] = [-1.0, 1.0].map(|sign| self.normal(point + heading * sign * 2.0 * SLOPE_SAMPLE_DISTANCE));
         let climb = |normal: DVec3| -normal.dot(heading) / normal.y;
         let slope = if climb(behind) > climb(ahead) { behind } else { ahead };
-        let normal = if heading != DVec3::ZERO && at(blocked) < -CLIFF { -heading } else { slope };
-        Impact { share: free, contact: Contact { gap: margin, point: point - DVec3::Y * margin, normal, face: normal } }
+        let is_cliff = heading != DVec3::ZERO && above_margin(blocked) < -CLIFF_HEIGHT;
+        let normal = if is_cliff { -heading } else { slope };
+        let contact = Contact { gap: margin, point: point - DVec3::Y * margin, normal, face: normal };
+        Impact { fraction: free, contact }
     }
 }

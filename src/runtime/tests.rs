@@ -1,7 +1,7 @@
-//! The loader, on files that no bake would write.
+//! Tests of the loader, on files that no bake would write.
 
 use super::*;
-use crate::format::sidecar::{Child, Sidecar};
+use crate::format::sidecar::{Child, Flags, Sidecar};
 
 const YARD: &[u8] = include_bytes!("../../tests/fixtures/yard.bin");
 
@@ -10,14 +10,15 @@ fn load(bytes: &[u8]) -> Result<World, LoadError> {
     world.load(bytes).map(|_| world)
 }
 
-/// Without the optional sections, which would have to be kept in step.
+/// Loads the test cell after `change` has altered it. The ranges and the visibility data are dropped first, so that
+/// `change` need not keep them consistent.
 fn altered(change: impl FnOnce(&mut Sidecar)) -> Result<World, LoadError> {
     let mut sidecar = Sidecar { ranges: Vec::new(), vistas: None, ..Sidecar::from_bytes(YARD).unwrap() };
     change(&mut sidecar);
     load(&sidecar.to_bytes())
 }
 
-/// With the length and the checksum put right.
+/// Corrects the length and the checksum in a file's header, after its body has been altered.
 fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
     let header = [bytes.len() as u32 - 16, crc32fast::hash(&bytes[16..])].map(u32::to_le_bytes);
     bytes[8..16].copy_from_slice(header.as_flattened());
@@ -29,7 +30,7 @@ fn every_truncation_is_refused_also_with_a_right_checksum() {
     for length in 0..YARD.len() {
         assert_eq!(load(&YARD[..length]).unwrap_err(), LoadError::Truncated);
     }
-    // Without its last sections, which are optional, a file is whole.
+    // The last sections are optional, so a file that is cut just before one of them is still valid.
     let is_between_sections =
         |length: &usize| [b"DRAW", b"VIST", b"NAVM"].iter().any(|tag| YARD[*length..].starts_with(*tag));
     for length in (16..YARD.len()).step_by(17).filter(|length| !is_between_sections(length)) {
@@ -89,14 +90,12 @@ fn what_would_hang_or_index_out_of_range_is_malformed() {
 
 #[test]
 fn a_portal_to_a_missing_room_ends_the_walk_there() {
-    // The shed's rooms are the last two. Without the second, the first has a passage to nowhere.
+    // The shed's rooms are the last two. Removing the last leaves the other with a passage to a missing room.
     let world = altered(|cell| {
         cell.rooms.pop();
-        cell.houses[1]
-            .entries
-            .iter_mut()
-            .filter(|entry| entry.room == RoomId(277))
-            .for_each(|entry| entry.room = RoomId::OUTDOORS);
+        for entry in cell.houses[1].entries.iter_mut().filter(|entry| entry.room == RoomId(277)) {
+            entry.room = RoomId::OUTDOORS;
+        }
     });
     let world = world.unwrap();
     let rooms: Vec<Room> = world.house("shed").unwrap().rooms().collect();
@@ -107,7 +106,9 @@ fn a_portal_to_a_missing_room_ends_the_walk_there() {
 fn a_house_with_no_portals_is_no_building_and_its_rooms_have_none() {
     let world = altered(|cell| {
         cell.houses[1].entries.clear();
-        cell.rooms[20..].iter_mut().for_each(|room| room.portals.clear());
+        for room in &mut cell.rooms[20..] {
+            room.portals.clear();
+        }
     });
     let world = world.unwrap();
     assert_eq!(world.buildings().map(House::name).collect::<Vec<_>>(), ["inn"]);
@@ -121,7 +122,7 @@ fn rooms_that_join_two_houses_belong_to_both() {
             let mut portal = cell.rooms[room].portals[0].clone();
             portal.other_room = RoomId::from_index(other);
             portal.other_portal = (cell.rooms[other].portals.len() - usize::from(other == 0)) as u16;
-            portal.flags = crate::format::sidecar::Flags(if room == 0 { 2 } else { 0 });
+            portal.flags = Flags::default().with(Flags::SIDE, room == 0);
             cell.rooms[room].visible.push(portal.other_room);
             cell.rooms[room].visible.sort();
             cell.rooms[room].portals.push(portal);
@@ -132,15 +133,17 @@ fn rooms_that_join_two_houses_belong_to_both() {
 
 #[test]
 fn a_body_in_a_passage_meets_what_stands_wholly_in_the_next_room() {
-    let (here, next) = ([17.0, 0.2, 15.0], [17.0, 0.2, 13.0]);
-    let next = load(YARD).unwrap().room_at(next).unwrap().index;
+    let next_room = load(YARD).unwrap().room_at([17.0, 0.2, 13.0]).unwrap().index;
     let world = altered(|cell| {
         let crate_by_the_passage = crate::format::shapes::Aabb::new([6.0, 0.2, 3.0], [8.0, 1.5, 3.85]);
         let solid = cell.houses[0].solids.len() as u32;
         cell.houses[0].solids.push(crate::format::sidecar::Solid { shape: crate_by_the_passage.into(), surface: 0 });
-        cell.rooms[next].collision.leaves.iter_mut().for_each(|leaf| leaf.push(solid));
+        for leaf in &mut cell.rooms[next_room].collision.leaves {
+            leaf.push(solid);
+        }
     });
-    let (world, mut body) = (world.unwrap(), Body::new(here));
+    let world = world.unwrap();
+    let mut body = Body::new([17.0, 0.2, 15.0]);
     for _ in 0..60 {
         assert!(body.step(&world, [0.0, 0.0, -2.0], 1.0 / 60.0).position.z > 13.85 + 0.3);
     }

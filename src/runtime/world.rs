@@ -1,37 +1,41 @@
-//! The cells that are loaded.
+//! The world: the set of loaded cells, and the terrain that they stand on.
 
 use std::collections::BTreeMap;
 
-use super::doors::DoorState;
-use super::loaded::Loaded;
+use super::loaded::{DoorState, LoadedCell};
 use super::space::Bounds;
 use super::terrain::Terrain;
-use super::{CellId, Distances, LoadError};
+use super::{CellId, Distances, HeightMap, LoadError};
 use crate::format::sidecar::Sidecar;
 
 /// The loaded cells, the state of every door, and the terrain.
+///
+/// Every query takes `&self`, so queries may run on many threads at once. The world holds no bodies: the game keeps
+/// those.
 #[derive(Default)]
 pub struct World {
-    /// In order of id.
-    pub(super) cells: Vec<Loaded>,
-    /// The doors, by key, that are in no loaded cell and have been touched.
-    pub(super) absent_doors: BTreeMap<String, DoorState>,
+    /// The loaded cells, sorted by id.
+    pub(super) cells: Vec<LoadedCell>,
+    /// The state of each door that has changed since the bake and whose cell is not loaded, by the door's key.
+    pub(super) unloaded_doors: BTreeMap<String, DoorState>,
     pub(super) terrain: Terrain,
-    /// For cells that are not loaded.
+    /// The draw distances to use for cells that are not loaded.
     pub(super) distances: Distances,
-    /// Counts loads and unloads, after which a body's location must be found again.
+    /// A count of loads and unloads. A body that sees it change finds its location again.
     pub(super) revision: u64,
-    /// How many there are in all the cells.
-    pub(super) pieces: usize,
+    /// The number of triangle clusters in all the loaded cells together.
+    pub(super) cluster_count: usize,
 }
 
-/// A cell's `rooms.bin`, read and checked on any thread, for [`World::insert`].
-pub struct CellData(Loaded);
+/// A cell's `rooms.bin`, parsed and checked, and ready for [`World::insert`].
+///
+/// Reading is the slow part of loading a cell. It needs no world, so it can run on any thread.
+pub struct CellData(LoadedCell);
 
 impl CellData {
-    /// The bytes are not trusted.
+    /// Parses and checks the bytes of a `rooms.bin`. The bytes need not be trusted: a damaged file gives an error.
     pub fn read(bytes: &[u8]) -> Result<Self, LoadError> {
-        Ok(Self(Loaded::new(Sidecar::from_bytes(bytes)?)))
+        Ok(Self(LoadedCell::new(Sidecar::from_bytes(bytes)?)))
     }
 }
 
@@ -42,59 +46,92 @@ impl std::fmt::Debug for CellData {
 }
 
 impl World {
-    /// No cells, and flat terrain at height 0.
+    /// Makes a world with no cells, and with flat terrain at height 0.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Loads a cell's `rooms.bin`, in place of any that was loaded for that cell. Doors keep their state, by key.
-    /// The bytes are not trusted, and after an error the world is as it was.
+    /// Loads a cell from the bytes of its `rooms.bin`, and returns the cell's id.
+    ///
+    /// If that cell is loaded already, it is replaced. Each door keeps the state that was last recorded for its key.
+    /// The bytes need not be trusted, and an error leaves the world unchanged.
     pub fn load(&mut self, bytes: &[u8]) -> Result<CellId, LoadError> {
         CellData::read(bytes).map(|cell| self.insert(cell))
     }
 
-    /// The second half of [`load`](Self::load), which is quick enough for any frame.
+    /// Adds a cell that [`CellData::read`] has prepared, and returns the cell's id.
+    ///
+    /// This is the second half of [`load`](Self::load), and is quick enough to call in any frame.
     pub fn insert(&mut self, CellData(mut cell): CellData) -> CellId {
         let id = cell.id;
         self.unload(id);
-        cell.take_doors(&mut self.absent_doors);
+        cell.take_door_states(&mut self.unloaded_doors);
         self.distances = cell.data.head.distances;
         self.cells.insert(self.cells.partition_point(|other| other.id < id), cell);
-        self.note_change();
+        self.cells_changed();
         id
     }
 
-    /// Whether the cell was loaded. A body in or on one of its houses waits, unmoved, until it is loaded again.
+    /// Removes a cell, and returns whether it was loaded.
+    ///
+    /// The world remembers the state of the cell's doors. A body that is in or on one of the cell's houses does not move
+    /// until the cell is loaded again.
     pub fn unload(&mut self, id: CellId) -> bool {
-        let Some(cell) = self.cell_index(id).map(|index| self.cells.remove(index)) else { return false };
-        self.absent_doors.extend(cell.touched_doors().map(|(key, state)| (key.to_owned(), state)));
-        self.note_change();
+        let Some(index) = self.cell_index(id) else { return false };
+        let cell = self.cells.remove(index);
+        self.unloaded_doors.extend(cell.changed_doors().map(|(key, state)| (key.to_owned(), state)));
+        self.cells_changed();
         true
     }
 
-    fn note_change(&mut self) {
-        (self.revision, self.pieces) = (self.revision + 1, 0);
+    /// Starts a new revision, and numbers the clusters of all the loaded cells in one sequence.
+    fn cells_changed(&mut self) {
+        self.revision += 1;
+        self.cluster_count = 0;
         for cell in &mut self.cells {
-            cell.first_piece = self.pieces;
-            self.pieces += cell.vistas.pieces.len();
+            cell.first_cluster = self.cluster_count;
+            self.cluster_count += cell.visibility.pieces.len();
         }
     }
 
-    /// The cells that are loaded, in order.
+    /// The ids of the loaded cells, in ascending order.
     pub fn cells(&self) -> impl Iterator<Item = CellId> {
         self.cells.iter().map(|cell| cell.id)
+    }
+
+    /// Sets the terrain to a function that gives the ground's height at an x and a z.
+    ///
+    /// The terrain has no effect indoors. Where the function returns NaN, there is no ground.
+    pub fn set_terrain(&mut self, height: impl Fn(f64, f64) -> f64 + Send + Sync + 'static) {
+        self.terrain = Terrain::Function(Box::new(height));
+    }
+
+    /// Sets the terrain to a horizontal plane at the given height.
+    pub fn set_flat_terrain(&mut self, height: f64) {
+        self.terrain = Terrain::Flat(height);
+    }
+
+    /// Sets the terrain to a height map. [`HeightMap::read`] gives the map that the bake stood the houses on.
+    pub fn set_height_map(&mut self, map: HeightMap) {
+        self.terrain = Terrain::Map(map);
+    }
+
+    /// The terrain's height map, or `None` if the terrain is flat or a function.
+    pub fn height_map(&self) -> Option<&HeightMap> {
+        if let Terrain::Map(map) = &self.terrain { Some(map) } else { None }
     }
 
     pub(super) fn cell_index(&self, id: CellId) -> Option<usize> {
         self.cells.binary_search_by_key(&id, |cell| cell.id).ok()
     }
 
-    pub(super) fn cell(&self, id: CellId) -> Option<&Loaded> {
+    pub(super) fn cell(&self, id: CellId) -> Option<&LoadedCell> {
         self.cell_index(id).map(|index| &self.cells[index])
     }
 
-    /// By their bounds and not by their cells, since a house may overhang its cell.
-    pub(super) fn houses_near(&self, region: Bounds) -> impl Iterator<Item = (&Loaded, usize)> {
+    /// The houses whose bounds overlap `region`, each as its cell and its index there. The search goes by bounds, and not
+    /// by the grid of cells, because a house may extend past its cell.
+    pub(super) fn houses_near(&self, region: Bounds) -> impl Iterator<Item = (&LoadedCell, usize)> {
         self.cells.iter().filter(move |cell| cell.bounds.overlaps(region)).flat_map(move |cell| {
             (0..cell.houses.len())
                 .filter(move |&house| cell.houses[house].bounds.overlaps(region))

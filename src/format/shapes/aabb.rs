@@ -1,6 +1,8 @@
+//! Axis-aligned bounding boxes.
+
 use glam::{Affine3A, BVec3, Vec3};
 
-/// A box along the axes.
+/// An axis-aligned bounding box. It is empty if `min` exceeds `max` on any axis.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize))]
 pub struct Aabb {
@@ -46,7 +48,7 @@ impl Aabb {
     #[inline]
     pub fn overlaps(self, other: Self) -> bool {
         let Self { min, max } = self.intersection(other);
-        // One branch, since each of three would be guessed wrong.
+        // `|` makes one branch where `||` would make three, each of which the processor would often mispredict.
         !((min.x > max.x) | (min.y > max.y) | (min.z > max.z))
     }
 
@@ -60,11 +62,12 @@ impl Aabb {
         Self::new(self.min - margin, self.max + margin)
     }
 
-    /// Bits 0, 1 and 2 of a corner's index pick the high side on x, y and z.
+    /// The box's eight corners. Bits 0, 1 and 2 of a corner's index pick the high side on x, y and z.
     pub fn corners(self) -> [Vec3; 8] {
         std::array::from_fn(|i| Vec3::select(BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), self.max, self.min))
     }
 
+    /// The smallest axis-aligned box that contains this box after `transform`.
     pub fn transformed(self, transform: Affine3A) -> Self {
         if self.is_empty() {
             return self;

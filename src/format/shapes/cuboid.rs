@@ -1,12 +1,15 @@
+//! Oriented boxes.
+
 use glam::{Affine3A, Quat, Vec3};
 
 use super::{Aabb, Frame};
 
-/// A box at any angle. It is never scaled or sheared.
+/// A box at any rotation. It is never scaled or sheared.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize))]
 pub struct Cuboid {
     pub center: Vec3,
+    /// Half the box's size, along its local axes.
     pub half: Vec3,
     pub rotation: Quat,
 }
@@ -16,7 +19,7 @@ impl Cuboid {
         Aabb::new(-self.half, self.half).transformed(Affine3A::from_rotation_translation(self.rotation, self.center))
     }
 
-    /// The same box, seen from outside `frame`.
+    /// Converts a box that is given in `frame` to the coordinates of that frame's parent.
     pub fn placed(&self, frame: Frame) -> Self {
         Self {
             center: frame.to_outer(self.center),

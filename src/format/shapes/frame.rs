@@ -1,6 +1,8 @@
+//! Coordinate frames that rotate only about the vertical axis.
+
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
-/// An upright frame: an origin, and a turn about +Y.
+/// An upright coordinate frame inside a parent frame: an origin, and the sine and cosine of a rotation about +Y.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize))]
 pub struct Frame {
@@ -9,7 +11,8 @@ pub struct Frame {
     pub cos: f32,
 }
 
-/// Exact at right angles, so that unturned houses keep round coordinates.
+/// The sine and cosine of an angle in degrees. They are exact at multiples of 90, so that a house along the world's axes
+/// keeps round coordinates.
 pub fn sin_cos_degrees(degrees: f64) -> (f64, f64) {
     match degrees.rem_euclid(360.0) {
         0.0 => (0.0, 1.0),
@@ -26,22 +29,24 @@ impl Frame {
         Self { origin, sin: sin as f32, cos: cos as f32 }
     }
 
+    /// Rotates a direction from this frame into its parent.
     #[inline]
     pub fn turn(self, v: Vec3) -> Vec3 {
         Vec3::new(self.cos * v.x + self.sin * v.z, v.y, self.cos * v.z - self.sin * v.x)
     }
 
+    /// Converts a point from this frame to its parent.
     #[inline]
     pub fn to_outer(self, point: Vec3) -> Vec3 {
         self.origin + self.turn(point)
     }
 
-    /// The reverse of [`turn`](Self::turn).
+    /// Rotates a direction from the parent into this frame. This is the inverse of [`turn`](Self::turn).
     pub fn turn_back(self, v: Vec3) -> Vec3 {
         Self { sin: -self.sin, ..self }.turn(v)
     }
 
-    /// The frame `inner`, seen from outside this one.
+    /// Composes two frames: given `inner` relative to this frame, returns it relative to this frame's parent.
     pub fn then(self, inner: Self) -> Self {
         Self {
             origin: self.to_outer(inner.origin),
@@ -76,7 +81,8 @@ mod tests {
 
     #[test]
     fn nested_frames_compose() {
-        let (outer, inner) = (Frame::new(Vec3::new(1.0, 2.0, 3.0), 27.5), Frame::new(Vec3::X, -100.0));
+        let outer = Frame::new(Vec3::new(1.0, 2.0, 3.0), 27.5);
+        let inner = Frame::new(Vec3::X, -100.0);
         let point = Vec3::new(0.5, 1.0, -2.0);
         let placed = outer.then(inner).to_outer(point);
         assert!(placed.abs_diff_eq(outer.to_outer(inner.to_outer(point)), 1e-5));

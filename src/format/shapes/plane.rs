@@ -1,6 +1,8 @@
+//! Planes.
+
 use glam::{Affine3A, Mat3, Vec3};
 
-/// The points where `normal · p = offset`. The normal has length 1 and points to the front.
+/// The plane of the points p where `normal · p = offset`. The normal is a unit vector, and points to the plane's front.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize))]
 pub struct Plane {
@@ -20,7 +22,7 @@ impl Plane {
         Self { normal: normal / length, offset: -self.distance(transform.translation.into()) / length }
     }
 
-    /// Positive in front.
+    /// The signed distance from the plane to a point. It is positive in front of the plane.
     #[inline]
     pub fn distance(self, point: Vec3) -> f32 {
         self.normal.dot(point) - self.offset

@@ -1,8 +1,8 @@
-//! Whether a point is within an outline that may have holes.
+//! The point-in-polygon test, for an outline that may have holes.
 
 use glam::{DVec2, Vec2};
 
-/// By the even-odd rule.
+/// Whether a point is inside a set of closed rings, by the even-odd rule.
 pub fn encloses(rings: &[Vec<Vec2>], point: DVec2) -> bool {
     let edges = rings.iter().flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1)));
     let passes_east = |(a, b): &(DVec2, DVec2)| {

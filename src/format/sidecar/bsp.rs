@@ -1,32 +1,35 @@
-//! Binary space partitions, stored ready to use.
+//! Binary space partition (BSP) trees. They are stored in the form in which they are searched, so loading builds nothing.
 
 use glam::Vec3;
 
 use crate::format::shapes::Plane;
 
+/// A node of a tree, as an index into its splits or its leaves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Child {
     Split(u32),
     Leaf(u32),
 }
 
+/// An inner node of a tree: a plane that divides the node's region in two.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Split {
     pub plane: Plane,
-    /// Also takes the points on the plane.
+    /// The child for the points in front of the plane, and for those exactly on it.
     pub front: Child,
     pub back: Child,
 }
 
-/// A box of half-size `reach` that moves in a straight line.
-pub struct Course {
+/// An axis-aligned box that moves in a straight line.
+pub struct BoxSweep {
+    /// The centre of the box at the start.
     pub from: Vec3,
-    /// Of length 1.
+    /// The direction of travel, as a unit vector.
     pub direction: Vec3,
-    pub reach: Vec3,
+    pub half_size: Vec3,
 }
 
-/// The root is the first split, or with no splits the only leaf.
+/// A BSP tree with a value of type `Leaf` in each leaf. Its root is the first split, or the only leaf if it has no splits.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bsp<Leaf> {
     pub splits: Vec<Split>,
@@ -34,8 +37,8 @@ pub struct Bsp<Leaf> {
 }
 
 impl<Leaf> Bsp<Leaf> {
-    /// No valid tree is deeper, so walks may recurse.
-    pub const DEEPEST: usize = 64;
+    /// The greatest depth of a valid tree. The limit makes it safe for searches to recurse.
+    pub const MAX_DEPTH: usize = 64;
 
     pub fn root(&self) -> Child {
         if self.splits.is_empty() { Child::Leaf(0) } else { Child::Split(0) }
@@ -54,36 +57,39 @@ impl<Leaf> Bsp<Leaf> {
         }
     }
 
-    /// Visits every leaf that a box of half-size `reach` may touch.
-    pub fn touching(&self, middle: Vec3, reach: Vec3, visit: &mut impl FnMut(&Leaf)) {
-        self.descend(self.root(), middle, reach, visit);
+    /// Visits every leaf that an axis-aligned box may touch.
+    pub fn touching(&self, center: Vec3, half_size: Vec3, visit: &mut impl FnMut(&Leaf)) {
+        self.visit_box(self.root(), center, half_size, visit);
     }
 
-    fn descend(&self, mut child: Child, middle: Vec3, reach: Vec3, visit: &mut impl FnMut(&Leaf)) {
+    fn visit_box(&self, mut child: Child, center: Vec3, half_size: Vec3, visit: &mut impl FnMut(&Leaf)) {
         loop {
             let split = match child {
                 Child::Leaf(index) => return visit(&self.leaves[index as usize]),
                 Child::Split(index) => &self.splits[index as usize],
             };
-            let (distance, margin) = (split.plane.distance(middle), split.plane.normal.abs().dot(reach));
+            let distance = split.plane.distance(center);
+            let margin = split.plane.normal.abs().dot(half_size);
             if distance.abs() <= margin {
-                self.descend(split.front, middle, reach, visit);
+                self.visit_box(split.front, center, half_size, visit);
             }
             child = if distance > margin { split.front } else { split.back };
         }
     }
 
-    /// Visits the leaves that a moving box may touch within `length`, the nearer first. `visit` says how far there is
-    /// any need to go, and so does the result.
-    pub fn along(&self, course: &Course, length: f32, visit: &mut impl FnMut(&Leaf) -> f32) -> f32 {
-        self.follow(self.root(), course, [0.0, length], length, visit)
+    /// Visits the leaves that a moving box may touch in its first `length` metres, from near to far.
+    ///
+    /// `visit` returns the distance beyond which no more leaves are needed, such as that of the nearest hit so far. The
+    /// result is the last such distance.
+    pub fn sweep(&self, sweep: &BoxSweep, length: f32, visit: &mut impl FnMut(&Leaf) -> f32) -> f32 {
+        self.visit_swept(self.root(), sweep, [0.0, length], length, visit)
     }
 
-    /// The box is in the child's region from `near` to `far`.
-    fn follow(
+    /// Sweeps through the subtree `child`, whose region the box touches between the distances `near` and `far`.
+    fn visit_swept(
         &self,
         mut child: Child,
-        course: &Course,
+        sweep: &BoxSweep,
         [mut near, far]: [f32; 2],
         mut limit: f32,
         visit: &mut impl FnMut(&Leaf) -> f32,
@@ -93,44 +99,51 @@ impl<Leaf> Bsp<Leaf> {
                 Child::Leaf(index) => return visit(&self.leaves[index as usize]),
                 Child::Split(index) => self.splits[index as usize],
             };
-            let (slope, margin) = (plane.normal.dot(course.direction), plane.normal.abs().dot(course.reach));
+            let slope = plane.normal.dot(sweep.direction);
+            let margin = plane.normal.abs().dot(sweep.half_size);
             let (first, second) = if slope.is_sign_positive() { (back, front) } else { (front, back) };
-            let (ahead, slope) = (-plane.distance(course.from) * slope.signum(), slope.abs());
+            // The plane lies `ahead` of the box's starting point, and the box closes on it by `slope` for each metre.
+            let ahead = -plane.distance(sweep.from) * slope.signum();
+            let slope = slope.abs();
             if ahead - margin > far * slope {
                 child = first;
             } else if ahead + margin < near * slope {
                 child = second;
             } else {
-                // Along the plane these are infinite or NaN, and `min` and `max` pass over them.
-                let (enters_second, leaves_first) = ((ahead - margin) / slope, (ahead + margin) / slope);
-                limit = self.follow(first, course, [near, far.min(leaves_first)], limit, visit);
-                (child, near) = (second, near.max(enters_second));
+                // For a sweep parallel to the plane, these distances are infinite or NaN, and `min` and `max` ignore them.
+                let enters_second = (ahead - margin) / slope;
+                let leaves_first = (ahead + margin) / slope;
+                limit = self.visit_swept(first, sweep, [near, far.min(leaves_first)], limit, visit);
+                child = second;
+                near = near.max(enters_second);
             }
         }
         limit
     }
 
-    /// Visits every leaf that a sphere touches. It is exact for splits along the axes, and else may visit more.
-    pub fn within(&self, center: Vec3, radius: f32, visit: &mut impl FnMut(&Leaf)) {
-        self.spread(self.root(), center, radius, Vec3::ZERO, visit);
+    /// Visits every leaf that a sphere touches. If any plane is not axis-aligned, this may also visit other leaves.
+    pub fn touching_sphere(&self, center: Vec3, radius: f32, visit: &mut impl FnMut(&Leaf)) {
+        self.visit_sphere(self.root(), center, radius, Vec3::ZERO, visit);
     }
 
-    /// `gap` is how far the centre is from the child's region, along each axis.
-    fn spread(&self, child: Child, center: Vec3, radius: f32, gap: Vec3, visit: &mut impl FnMut(&Leaf)) {
+    /// Visits the leaves under `child` that a sphere touches. `gap` is the distance along each axis from the sphere's centre
+    /// to the child's region.
+    fn visit_sphere(&self, child: Child, center: Vec3, radius: f32, gap: Vec3, visit: &mut impl FnMut(&Leaf)) {
         let split = match child {
             Child::Leaf(index) => return visit(&self.leaves[index as usize]),
             Child::Split(index) => &self.splits[index as usize],
         };
         let distance = split.plane.distance(center);
         let (near, far) = if distance >= 0.0 { (split.front, split.back) } else { (split.back, split.front) };
-        self.spread(near, center, radius, gap, visit);
+        self.visit_sphere(near, center, radius, gap, visit);
+        // `floor` keeps the normal of an axis-aligned plane, and turns any other normal into zero.
         let gap = gap.max(split.plane.normal.abs().floor() * distance.abs());
         if distance.abs() < radius && gap.length() < radius {
-            self.spread(far, center, radius, gap, visit);
+            self.visit_sphere(far, center, radius, gap, visit);
         }
     }
 
-    /// It is a tree: every split and leaf is reached exactly once, and none too deep.
+    /// Checks that the nodes form a tree: every split and leaf is reached exactly once, and none is too deep.
     pub fn validate(&self) -> Result<(), &'static str> {
         let mut seen = vec![false; self.splits.len() + self.leaves.len()];
         let (splits, leaves) = seen.split_at_mut(self.splits.len());
@@ -138,6 +151,7 @@ impl<Leaf> Bsp<Leaf> {
         if seen.contains(&false) { Err("has a node that nothing reaches") } else { Ok(()) }
     }
 
+    /// Marks each node under `child` as reached, in the flags `splits` and `leaves`.
     fn mark(&self, child: Child, depth: usize, splits: &mut [bool], leaves: &mut [bool]) -> Result<(), &'static str> {
         let seen = match child {
             Child::Split(index) => splits.get_mut(index as usize),
@@ -148,7 +162,7 @@ impl<Leaf> Bsp<Leaf> {
         }
         let Child::Split(index) = child else { return Ok(()) };
         let split = &self.splits[index as usize];
-        if depth == Self::DEEPEST || !split.plane.normal.is_normalized() {
+        if depth == Self::MAX_DEPTH || !split.plane.normal.is_normalized() {
             return Err("is too deep, or has a bad plane");
         }
         self.mark(split.front, depth + 1, splits, leaves)?;

@@ -1,40 +1,41 @@
-//! The file around the records: a header, a checksum and tagged sections.
+//! The container that `rooms.bin`, `terrain.bin` and saved doors share: a header with a checksum, then tagged sections.
 
 use super::wire::Wire;
 
+/// Four ASCII letters that name a kind of file, or a section of one.
 pub type Tag = [u8; 4];
 
-/// Raised only when an older reader could not use the file. New sections need no new version.
+/// The format's version. Raise it only when an older reader could not use a new file. A new section needs no new version.
 const VERSION: u32 = 1;
 
-/// Why a `rooms.bin`, a `terrain.bin` or saved door state was refused.
+/// Why a `rooms.bin`, a `terrain.bin` or saved door state could not be loaded.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum LoadError {
-    /// It does not start as such a file does.
+    /// The bytes do not start with the header of the expected kind of file.
     #[error("it is another kind of file")]
     WrongKind,
-    /// A later housegen wrote it.
+    /// The file was written by a later version of housegen, in a format that this version cannot read.
     #[error("it is format {found}, and this housegen reads up to format {newest}")]
     #[non_exhaustive]
     Newer {
-        /// The file's version.
+        /// The version of the format that the file uses.
         found: u32,
-        /// The last version that this reader knows.
+        /// The newest version of the format that this version of housegen can read.
         newest: u32,
     },
-    /// It ends before its header says it does.
+    /// The file is shorter than its header says.
     #[error("it is cut short")]
     Truncated,
-    /// It was altered after it was written.
+    /// The file does not match its checksum, so it was altered after it was written.
     #[error("its checksum does not match its contents")]
     Checksum,
-    /// The checksum is right, but what it covers makes no sense.
+    /// The checksum is right, but the contents break a rule of the format. The text says which rule.
     #[error("it is malformed: {0}")]
     Malformed(String),
 }
 
-/// Puts the header before a body.
+/// Makes a whole file, by putting a header with the version, length and checksum in front of `body`.
 pub fn seal(magic: Tag, body: &[u8]) -> Vec<u8> {
     let mut file = magic.to_vec();
     [VERSION, body.len() as u32, crc32fast::hash(body)].write(&mut file);
@@ -42,7 +43,7 @@ pub fn seal(magic: Tag, body: &[u8]) -> Vec<u8> {
     file
 }
 
-/// Checks the header, and gives the body.
+/// Checks a file's header and checksum, and returns its body.
 pub fn unseal(magic: Tag, mut bytes: &[u8]) -> Result<&[u8], LoadError> {
     if !magic.starts_with(&bytes[..bytes.len().min(magic.len())]) {
         return Err(LoadError::WrongKind);
@@ -73,10 +74,12 @@ fn malformed(section: Tag, what: &str) -> LoadError {
     LoadError::Malformed(format!("section {} {what}", String::from_utf8_lossy(&section)))
 }
 
+/// Reads the first section that has the tag `wanted`. It is an error if there is none.
 pub fn section<T: Wire>(body: &[u8], wanted: Tag) -> Result<T, LoadError> {
     optional_section(body, wanted)?.ok_or_else(|| malformed(wanted, "is missing"))
 }
 
+/// Reads the first section that has the tag `wanted`, if there is one. The record must fill the section exactly.
 pub fn optional_section<T: Wire>(mut body: &[u8], wanted: Tag) -> Result<Option<T>, LoadError> {
     while !body.is_empty() {
         let header = Tag::read(&mut body).zip(u32::read(&mut body));

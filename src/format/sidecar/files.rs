@@ -1,18 +1,20 @@
-//! The sections of each kind of file.
+//! Reads and writes whole files: `rooms.bin`, `terrain.bin` and saved doors, each as a list of sections.
 
 use super::container::{Tag, optional_section, seal, section, unseal, write_section};
 use super::{HeightMap, LoadError, SavedDoor, Sidecar};
 
+// The first four bytes of each kind of file.
 pub const SIDECAR: Tag = *b"HGRM";
 pub const TERRAIN: Tag = *b"HGTR";
 const SAVED_DOORS: Tag = *b"HGDS";
 
+// The tags of the sections.
 const HEAD: Tag = *b"HEAD";
 const HOUSES: Tag = *b"HOUS";
 const ROOMS: Tag = *b"ROOM";
 const DOORS: Tag = *b"DOOR";
 const RANGES: Tag = *b"DRAW";
-const VISTAS: Tag = *b"VIST";
+const VISIBILITY: Tag = *b"VIST";
 const LOCKS: Tag = *b"LOCK";
 const SPOTS: Tag = *b"SPOT";
 const NAVMESH: Tag = *b"NAVM";
@@ -28,17 +30,22 @@ impl Sidecar {
         if !self.ranges.is_empty() {
             write_section(RANGES, &self.ranges, &mut body);
         }
-        self.vistas.iter().for_each(|vistas| write_section(VISTAS, vistas, &mut body));
+        if let Some(visibility) = &self.vistas {
+            write_section(VISIBILITY, visibility, &mut body);
+        }
         if !self.locks.is_empty() {
             write_section(LOCKS, &self.locks, &mut body);
         }
         if !self.spots.is_empty() {
             write_section(SPOTS, &self.spots, &mut body);
         }
-        self.navmesh.iter().for_each(|navmesh| write_section(NAVMESH, navmesh, &mut body));
+        if let Some(navmesh) = &self.navmesh {
+            write_section(NAVMESH, navmesh, &mut body);
+        }
         seal(SIDECAR, &body)
     }
 
+    /// Parses and validates a `rooms.bin`.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
         let body = unseal(SIDECAR, bytes)?;
         let sidecar = Self {
@@ -47,7 +54,7 @@ impl Sidecar {
             rooms: section(body, ROOMS)?,
             doors: section(body, DOORS)?,
             ranges: optional_section(body, RANGES)?.unwrap_or_default(),
-            vistas: optional_section(body, VISTAS)?,
+            vistas: optional_section(body, VISIBILITY)?,
             locks: optional_section(body, LOCKS)?.unwrap_or_default(),
             spots: optional_section(body, SPOTS)?.unwrap_or_default(),
             navmesh: optional_section(body, NAVMESH)?,
@@ -66,10 +73,10 @@ impl SavedDoor {
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Vec<Self>, LoadError> {
         let doors: Vec<Self> = section(unseal(SAVED_DOORS, bytes)?, DOORS)?;
-        match doors.iter().all(|door| (0.0..=1.0).contains(&door.openness)) {
-            true => Ok(doors),
-            false => Err(LoadError::Malformed("a door is neither shut, open nor between".into())),
+        if !doors.iter().all(|door| (0.0..=1.0).contains(&door.openness)) {
+            return Err(LoadError::Malformed("a door is neither shut, open nor between".into()));
         }
+        Ok(doors)
     }
 }
 
@@ -80,7 +87,9 @@ impl HeightMap {
         seal(TERRAIN, &body)
     }
 
-    /// From a baked folder's `terrain.bin`. The bytes are not trusted.
+    /// Reads a height map from the bytes of a baked folder's `terrain.bin`.
+    ///
+    /// The bytes need not be trusted: a damaged file gives an error.
     pub fn read(bytes: &[u8]) -> Result<Self, LoadError> {
         Self::new(section(unseal(TERRAIN, bytes)?, HEIGHTS)?)
     }

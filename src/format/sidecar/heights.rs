@@ -1,4 +1,4 @@
-//! `terrain.bin`: the heights that the houses were stood on.
+//! The height map in `terrain.bin`: the ground that the bake stood the houses on.
 
 use std::sync::Arc;
 
@@ -6,83 +6,107 @@ use glam::{DVec2, UVec2, Vec2};
 
 use super::LoadError;
 
-/// In the baked folder.
+/// The name of the height map's file in a baked folder.
 pub const TERRAIN_FILE: &str = "terrain.bin";
-/// Lines of a lattice that are evenly spaced on each side of its middle, and how the gaps grow after them.
+/// The smallest distance between two samples of a valid height map, in metres.
+const MIN_SPACING: f32 = 1e-3;
+/// The smallest pitch of a lattice, in metres.
+const MIN_LATTICE_PITCH: f64 = 1e-3;
+/// The number of evenly spaced lines on each side of a lattice's centre.
 const EVEN_LINES: usize = 72;
-const WIDENING: f64 = 1.15;
+/// Past a lattice's evenly spaced lines, each gap is this many times as wide as the one before it.
+const GAP_GROWTH: f64 = 1.15;
 
 record! {
+    /// The grid of a height map, as it is stored.
+    // RENAME: HeightSamples
     pub struct Samples {
+        /// The x and z of the north-west sample.
         origin: Vec2,
+        /// The distance between samples along x and along z, in metres.
         spacing: Vec2,
         columns: u32,
-        /// Row by row, from the north.
+        /// The height of each sample, row by row from the north.
         heights: Vec<f32>,
     }
 }
 
-/// Heights on a grid, with each square of it split from north-west to south-east into two flat triangles. Beyond its
-/// edge, the edge's heights carry on. Clones share the heights.
+/// The ground's height, sampled on a regular grid.
+///
+/// Each square of the grid is split from north-west to south-east into two flat triangles. North is -Z. Outside the grid,
+/// the ground has the height of the grid's nearest edge. Cloning a map is cheap, because the clones share the samples.
 #[derive(Clone, PartialEq)]
 pub struct HeightMap(pub(super) Arc<Samples>);
 
 impl HeightMap {
     pub(crate) fn new(samples: Samples) -> Result<Self, LoadError> {
-        let (columns, count) = (samples.columns as usize, samples.heights.len());
+        let columns = samples.columns as usize;
+        let count = samples.heights.len();
         let is_grid = columns >= 2 && count >= 2 * columns && count.is_multiple_of(columns);
-        if !is_grid || samples.spacing.min_element() < 1e-3 {
+        if !is_grid || samples.spacing.min_element() < MIN_SPACING {
             return Err(LoadError::Malformed("its heights make no grid".into()));
         }
         Ok(Self(samples.into()))
     }
 
-    /// The x and z of its north-west sample.
+    /// The x and z of the map's north-west sample.
     pub fn origin(&self) -> DVec2 {
         self.0.origin.as_dvec2()
     }
 
-    /// Metres between samples, along x and z.
+    /// The distance between samples along x and along z, in metres.
     pub fn spacing(&self) -> DVec2 {
         self.0.spacing.as_dvec2()
     }
 
-    /// Samples along x and z.
+    /// The number of samples along x and along z.
     pub fn size(&self) -> [u32; 2] {
         [self.0.columns, self.0.heights.len() as u32 / self.0.columns]
     }
 
-    /// The ground's height there.
+    /// The height of the ground at a point, in world coordinates.
     pub fn height(&self, x: f64, z: f64) -> f64 {
         let last = UVec2::from(self.size()) - 1;
-        let at = ((DVec2::new(x, z) - self.origin()) / self.spacing()).max(DVec2::ZERO).min(last.as_dvec2());
-        let first = at.as_uvec2().min(last - 1);
-        let sample = |step: UVec2| {
-            f64::from(
-                self.0.heights[(first.y + step.y) as usize * self.0.columns as usize + (first.x + step.x) as usize],
-            )
+        let in_grid = ((DVec2::new(x, z) - self.origin()) / self.spacing()).max(DVec2::ZERO).min(last.as_dvec2());
+        let square = in_grid.as_uvec2().min(last - 1);
+        let sample = |offset: UVec2| {
+            let UVec2 { x: column, y: row } = square + offset;
+            f64::from(self.0.heights[row as usize * self.0.columns as usize + column as usize])
         };
-        let share = at - first.as_dvec2();
-        let between = sample(if share.x >= share.y { UVec2::X } else { UVec2::Y });
-        let (start, end) = (sample(UVec2::ZERO), sample(UVec2::ONE));
-        start + (between - start) * share.max_element() + (end - between) * share.min_element()
+        // Interpolate in the triangle that contains the point. Both triangles have the square's diagonal as an edge.
+        let in_square = in_grid - square.as_dvec2();
+        let north_west = sample(UVec2::ZERO);
+        let third = sample(if in_square.x >= in_square.y { UVec2::X } else { UVec2::Y });
+        let south_east = sample(UVec2::ONE);
+        north_west + (third - north_west) * in_square.max_element() + (south_east - third) * in_square.min_element()
     }
 
-    /// The xs and the zs of a grid to draw it on, out to `reach` metres from `middle`. Near there the lines are about
-    /// `pitch` apart and run through the samples; farther out they thin.
+    /// The x coordinates and the z coordinates of the lines of a grid on which to build a mesh of the terrain.
+    ///
+    /// The grid extends at least `reach` metres each way from `middle`. Near `middle`, its lines are about `pitch` metres
+    /// apart and line up with the samples. Farther out, they get farther apart.
     pub fn lattice(&self, middle: DVec2, pitch: f64, reach: f64) -> [Vec<f64>; 2] {
+        let pitch = pitch.max(MIN_LATTICE_PITCH);
+        let reach = reach.min(f32::MAX.into());
         [0, 1].map(|axis| {
-            let (origin, spacing, pitch) = (self.origin()[axis], self.spacing()[axis], pitch.max(1e-3));
+            let origin = self.origin()[axis];
+            let spacing = self.spacing()[axis];
+            // The step is a whole fraction or a whole multiple of the samples' spacing.
             let step =
                 if spacing > pitch { spacing / (spacing / pitch).ceil() } else { spacing * (pitch / spacing).floor() };
-            let start = origin + ((middle[axis] - origin) / step).round() * step;
-            let (mut offsets, mut gap) = (vec![0.0], step);
-            while let Some(&last) = offsets.last().filter(|&&last| last < reach.min(f32::MAX.into())) {
-                gap *= if offsets.len() > EVEN_LINES { WIDENING } else { 1.0 };
-                offsets.push(last + gap);
+            let center_line = origin + ((middle[axis] - origin) / step).round() * step;
+            let mut offsets = vec![0.0];
+            let mut offset = 0.0;
+            let mut gap = step;
+            while offset < reach {
+                if offsets.len() > EVEN_LINES {
+                    gap *= GAP_GROWTH;
+                }
+                offset += gap;
+                offsets.push(offset);
             }
-            let before = offsets[1..].iter().rev().map(|offset| start - offset);
-            before.chain(offsets.iter().map(|offset| start + offset)).collect()
+            let before = offsets[1..].iter().rev().map(|offset| center_line - offset);
+            before.chain(offsets.iter().map(|offset| center_line + offset)).collect()
         })
     }
 }

@@ -1,6 +1,7 @@
-//! `rooms.bin`: the one thing that the baker and the runtime share. `docs/sidecar.md` gives it byte by byte.
+//! The sidecar, `rooms.bin`: the file of rooms, collision and doors that the baker writes beside a cell's glTF files, and
+//! that the runtime loads. `docs/sidecar.md` describes it byte by byte.
 //!
-//! A house's geometry is in its own frame, where walls lie along the axes.
+//! The geometry of a house, its rooms and its doors is in that house's frame, where the walls lie along the axes.
 
 mod bsp;
 mod container;
@@ -8,35 +9,38 @@ mod files;
 mod validate;
 #[macro_use]
 mod wire;
-// After the macros that it uses.
+// These modules use the macros of `wire`, so they must be declared after it.
 mod heights;
-mod play;
-mod vistas;
+mod navmesh;
+mod spots;
+mod visibility;
 
 use glam::{Vec2, Vec3};
 
-pub use bsp::{Bsp, Child, Course, Split};
+pub use bsp::{BoxSweep, Bsp, Child, Split};
 pub use container::LoadError;
 pub use files::{SIDECAR as MAGIC, TERRAIN as TERRAIN_MAGIC};
-pub use heights::HeightMap;
-pub use heights::Samples;
-pub use heights::TERRAIN_FILE;
-pub use play::{Corner, Tile};
-pub use play::{Navmesh, Spot, SpotKind, Walkway};
-pub use vistas::{Gap, Outside, Plug, Vista, Vistas};
-pub use vistas::{Guest, Piece};
+pub use heights::{HeightMap, Samples, TERRAIN_FILE};
+pub use navmesh::{Corner, Navmesh, Tile, Walkway};
+pub use spots::{Spot, SpotKind};
+pub use visibility::{Gap, Guest, Outside, Piece, Plug, Vista, Vistas};
 
 use crate::format::cell::{CellId, Distances};
 use crate::format::shapes::{Aabb, Cuboid, Frame, Plane};
 
-/// A room's number in its cell, from 256. It holds for one bake; keys last.
+/// A room's number in its cell. The first room is 256.
+///
+/// A room's id can change when the town is baked again. Save the room's [key](crate::runtime::Room::key) instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RoomId(pub u16);
 
 impl RoomId {
+    /// The id of a cell's first room. Lower numbers are kept for outdoor squares.
     pub(crate) const FIRST: u16 = 0x0100;
-    /// As the far side of a portal.
+    /// The id that stands for the outdoors, as on the far side of a window.
     pub(crate) const OUTDOORS: Self = Self(0xffff);
+    /// The largest number of rooms that a cell can have.
+    // RENAME: MAX_COUNT
     pub(crate) const MOST: usize = (Self::OUTDOORS.0 - Self::FIRST) as usize;
 
     pub(crate) fn from_index(index: usize) -> Self {
@@ -48,23 +52,26 @@ impl RoomId {
     }
 }
 
+/// The contents of one cell's `rooms.bin`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sidecar {
     pub head: Head,
     pub houses: Vec<House>,
-    /// In order of id.
+    /// The cell's rooms, in order of id.
     pub rooms: Vec<Room>,
     pub doors: Vec<Door>,
-    /// For each room, or for none.
+    /// The index ranges of each room's triangles. The outer list is empty if the rooms are not merged into primitives.
     pub ranges: Vec<Vec<IndexRange>>,
+    // RENAME: visibility
     pub vistas: Option<Vistas>,
-    /// Indices into the doors, of those that start locked.
+    /// The indices of the doors that start locked.
     pub locks: Vec<u32>,
     pub spots: Vec<Spot>,
     pub navmesh: Option<Navmesh>,
 }
 
 record! {
+    /// The sidecar's first section: which cell it is, and the cell's draw distances.
     pub struct Head {
         cell: CellId,
         distances: Distances,
@@ -74,42 +81,47 @@ record! {
 record! {
     pub struct House {
         name: String,
-        /// In the cell. Its origin is on the ground.
+        /// The house's frame, relative to the cell's origin. The frame's origin is on the ground.
         frame: Frame,
-        /// Of its rooms and solids.
+        /// A box round the house's rooms, its solids and the swing of its doors.
         bounds: Aabb,
-        /// On the ground outside the first door.
+        /// A point on the ground outside the house's first door.
         entrance: Vec3,
-        /// Rings of x and z inside which the terrain must be cut away. None without a cellar.
+        /// Rings of x and z inside which the terrain must be cut away. A house with no cellar has none.
         terrain_cut: Vec<Vec<Vec2>>,
+        /// The names of what the house's solids are made of.
         surfaces: Vec<String>,
         solids: Vec<Solid>,
-        /// Over all the solids, for whatever is outdoors.
+        /// A collision tree over all the house's solids, for casts and for bodies outdoors. Each leaf lists solids by index.
         shell: Bsp<Vec<u32>>,
         entries: Vec<Entry>,
-        /// Those outdoors.
+        /// The fixtures on the outside of the house.
         fixtures: Vec<Fixture>,
         panes: Vec<Pane>,
-        /// A pane is lit at night when its draw is under this.
+        /// The share of the house's panes that are lit at night. A pane is lit if its `draw` is less than this.
         lit_share: f32,
     }
 }
 
 record! {
+    /// A collision box.
     pub struct Solid {
         shape: Cuboid,
-        /// An index into the house's `surfaces`.
+        /// The index of what the box is made of, in the house's `surfaces`.
         surface: u16,
     }
 }
 
 record! {
-    /// A room's portal to the outdoors, seen from outside.
+    /// A street door or a window: a room's portal to the outdoors, as seen from outside.
     pub struct Entry {
+        /// The flags of the room's portal, with `Flags::SIDE` flipped.
         flags: Flags,
+        /// The room behind the entry. An entry whose room is `RoomId::OUTDOORS` is skipped.
         room: RoomId,
+        /// The index of the matching portal among the room's portals.
         portal: u16,
-        /// The rooms to load and show on entering.
+        /// The rooms to load and show when a player comes in by this entry.
         visible: Vec<RoomId>,
     }
 }
@@ -118,17 +130,19 @@ record! {
     pub struct Room {
         key: String,
         kind: String,
-        /// An index into the houses: the room is in that house's frame, and collides with its solids.
+        /// The index of the room's house. The room is in that house's frame, and uses that house's solids.
         house: u16,
         storey: i16,
+        /// A clear point on the room's floor.
         stand: Vec3,
         bounds: Aabb,
         polygons: Vec<PortalPolygon>,
         portals: Vec<Portal>,
-        /// A leaf is true inside the room.
+        /// A tree that gives the room's shape. Its leaves are true inside the room, and false outside.
         volume: Bsp<bool>,
+        /// A collision tree over the solids that touch the room. Each leaf lists solids by their index in the house.
         collision: Bsp<Vec<u32>>,
-        /// With every door open; sorted, and without the room itself.
+        /// The other rooms that may be seen from this room when every door is open, in ascending order.
         visible: Vec<RoomId>,
         sees_outdoors: bool,
         fixtures: Vec<Fixture>,
@@ -136,7 +150,7 @@ record! {
 }
 
 record! {
-    /// A room's triangles in one primitive of `lod0`'s `rooms`.
+    /// A range in the index buffer of one primitive of the node `rooms` in `lod0.glb`.
     pub struct IndexRange {
         primitive: u32,
         first: u32,
@@ -145,25 +159,28 @@ record! {
 }
 
 record! {
+    /// The rectangle of a portal.
     pub struct PortalPolygon {
         plane: Plane,
-        /// Counter-clockwise from the plane's front.
+        /// The rectangle's corners, counter-clockwise as seen from in front of the plane.
         corners: [Vec3; 4],
     }
 }
 
 record! {
+    /// One room's side of a doorway, passage, stair well or window.
     pub struct Portal {
         flags: Flags,
+        /// The index of the portal's rectangle among its room's polygons.
         polygon: u16,
         other_room: RoomId,
-        /// An index into the other room's portals, or into the house's entries.
+        /// The index of the portal's other side: among the other room's portals, or outdoors among the house's entries.
         other_portal: u16,
-        /// An index into the doors.
+        /// The index of the door that closes the portal.
         door: Option<u32>,
-        /// The clear width and height: a larger body cannot pass.
+        /// The opening's clear width and height. A larger body cannot pass.
         gate: Vec2,
-        /// Points to walk along, from this room's open floor to the other side's. None for a window.
+        /// Points to walk along, from this room's open floor to the other side's. A window has none.
         path: Vec<Vec3>,
     }
 }
@@ -171,31 +188,34 @@ record! {
 record! {
     pub struct Door {
         key: String,
+        /// The index of the door's house.
         house: u16,
         is_street: bool,
-        /// On the hinge, with the shut leaf along +X.
+        /// The hinge's frame, in which the shut leaf lies along +X.
         hinge: Frame,
-        /// Degrees from shut to open.
+        /// The angle from shut to fully open, in degrees counter-clockwise as seen from above.
         swing: f32,
-        /// In the hinge's frame.
+        /// The shut leaf's collision box, in the hinge's frame.
         leaf: Aabb,
     }
 }
 
 record! {
-    /// A static object: a sconce, a lantern, a sign.
+    /// A static object, such as a sconce, a lantern or a sign.
     pub struct Fixture {
         key: String,
         kind: String,
         position: Vec3,
-        /// Linear colour, if it gives light.
+        /// The colour of the fixture's light, in linear RGB, or `None` if it is not a lamp.
         light: Option<Vec3>,
     }
 }
 
 record! {
+    /// A window pane, which may be lit at night.
     pub struct Pane {
         position: Vec3,
+        /// The pane's random number, which is compared with its house's `lit_share`.
         draw: f32,
     }
 }
@@ -204,22 +224,23 @@ record! {
     /// A door's state in a saved game.
     pub struct SavedDoor {
         key: String,
-        /// 0 is shut and 1 is open.
+        /// How far open the door is, from 0 (shut) to 1 (fully open).
         openness: f32,
         wants_open: bool,
         is_locked: bool,
     }
 }
 
+/// The bit flags of a `Portal` or an `Entry`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Flags(pub u16);
 
 impl Flags {
-    /// The other side has the same polygon.
+    /// The portal's other side has exactly the same polygon.
     pub const EXACT_MATCH: Self = Self(0x1);
-    /// Set when the portal's owner is in front of the polygon's plane, clear when it is behind.
+    /// The portal's room is in front of the polygon's plane. Without this flag, the room is behind the plane.
     pub const SIDE: Self = Self(0x2);
-    /// A window: eyes pass, bodies do not.
+    /// The portal is a window: sight passes through it, but bodies do not.
     pub const SIGHT_ONLY: Self = Self(0x4);
 
     pub fn has(self, flag: Self) -> bool {
@@ -232,22 +253,36 @@ impl Flags {
 }
 
 impl Room {
-    /// `point` is in the house's frame.
-    pub fn holds(&self, point: Vec3) -> bool {
+    /// Whether the room contains a point that is given in its house's frame.
+    pub fn contains(&self, point: Vec3) -> bool {
         self.bounds.contains(point) && *self.volume.leaf_at(point)
     }
 }
 
 impl Sidecar {
     pub fn new(head: Head) -> Self {
-        let (houses, rooms, doors, ranges, vistas, locks, spots, navmesh) = Default::default();
-        Self { head, houses, rooms, doors, ranges, vistas, locks, spots, navmesh }
+        Self {
+            head,
+            houses: Vec::new(),
+            rooms: Vec::new(),
+            doors: Vec::new(),
+            ranges: Vec::new(),
+            vistas: None,
+            locks: Vec::new(),
+            spots: Vec::new(),
+            navmesh: None,
+        }
     }
 
     pub fn room(&self, id: RoomId) -> Option<&Room> {
         self.rooms.get(id.index())
     }
 
+    fn has_door(&self, index: u32) -> bool {
+        (index as usize) < self.doors.len()
+    }
+
+    /// Each room, with its id.
     pub fn room_ids(&self) -> impl Iterator<Item = (RoomId, &Room)> {
         self.rooms.iter().enumerate().map(|(index, room)| (RoomId::from_index(index), room))
     }

@@ -1,4 +1,4 @@
-//! Everything that the runtime relies on without checking again.
+//! Checks a sidecar against every rule that the runtime relies on, so that the runtime need not check again.
 
 use std::collections::BTreeMap;
 
@@ -7,15 +7,17 @@ use glam::Vec2;
 use super::{Bsp, Door, Flags, House, Portal, Room, RoomId, Sidecar};
 use crate::format::shapes::Frame;
 
-pub(super) fn require(holds: bool, otherwise: &str) -> Result<(), String> {
-    if holds { Ok(()) } else { Err(otherwise.to_owned()) }
+/// Fails with `message` unless `condition` is true.
+pub(super) fn require(condition: bool, message: &str) -> Result<(), String> {
+    if condition { Ok(()) } else { Err(message.to_owned()) }
 }
 
+/// Whether a frame only rotates and translates, and does not scale.
 fn is_rigid(frame: Frame) -> bool {
     Vec2::new(frame.sin, frame.cos).is_normalized()
 }
 
-fn validate_solids(tree: &Bsp<Vec<u32>>, house: &House) -> Result<(), String> {
+fn validate_collision_tree(tree: &Bsp<Vec<u32>>, house: &House) -> Result<(), String> {
     tree.validate().map_err(|why| format!("its collision tree {why}"))?;
     require(
         tree.leaves.iter().flatten().all(|&solid| (solid as usize) < house.solids.len()),
@@ -24,7 +26,7 @@ fn validate_solids(tree: &Bsp<Vec<u32>>, house: &House) -> Result<(), String> {
 }
 
 impl Sidecar {
-    /// The first broken rule, if any.
+    /// Checks the whole sidecar. The error describes the first rule that is broken.
     pub fn validate(&self) -> Result<(), String> {
         require(self.rooms.len() <= RoomId::OUTDOORS.index(), "there are too many rooms")?;
         require(self.houses.len() <= usize::from(u16::MAX), "there are too many houses")?;
@@ -37,12 +39,19 @@ impl Sidecar {
         for (index, door) in self.doors.iter().enumerate() {
             self.validate_door(door).map_err(|why| format!("door {index}: {why}"))?;
         }
-        self.validate_play()?;
+        require(self.locks.iter().all(|&door| self.has_door(door)), "a lock names a missing door")?;
+        require(self.spots.iter().all(|spot| self.room(spot.room).is_some()), "a spot names a missing room")?;
+        if let Some(navmesh) = &self.navmesh {
+            navmesh.validate(self)?;
+        }
         self.validate_ranges().map_err(|why| format!("ranges: {why}"))?;
-        self.vistas.iter().try_for_each(|vistas| vistas.validate(self)).map_err(|why| format!("vistas: {why}"))
+        if let Some(visibility) = &self.vistas {
+            visibility.validate(self).map_err(|why| format!("vistas: {why}"))?;
+        }
+        Ok(())
     }
 
-    /// The rooms share out each primitive between them, in order and with no gap.
+    /// Checks that the rooms' ranges divide each primitive between them, in order of room and with no gaps.
     fn validate_ranges(&self) -> Result<(), String> {
         require([0, self.rooms.len()].contains(&self.ranges.len()), "they are not one list for each room")?;
         let mut ends = BTreeMap::<u32, u32>::new();
@@ -67,7 +76,7 @@ impl Sidecar {
             )?;
             require(usize::from(solid.surface) < house.surfaces.len(), "a solid names a missing surface")?;
         }
-        validate_solids(&house.shell, house)?;
+        validate_collision_tree(&house.shell, house)?;
         for (number, entry) in house.entries.iter().enumerate().filter(|(_, entry)| entry.room != RoomId::OUTDOORS) {
             let room = self.room(entry.room).filter(|room| usize::from(room.house) == index);
             let portal = room.and_then(|room| room.portals.get(usize::from(entry.portal)));
@@ -81,39 +90,42 @@ impl Sidecar {
     fn validate_room(&self, id: RoomId, room: &Room) -> Result<(), String> {
         let house = self.houses.get(usize::from(room.house)).ok_or("its house is missing")?;
         room.volume.validate().map_err(|why| format!("its volume tree {why}"))?;
-        validate_solids(&room.collision, house)?;
-        require(room.holds(room.stand), "its stand is outside it")?;
+        validate_collision_tree(&room.collision, house)?;
+        require(room.contains(room.stand), "its stand is outside it")?;
         require(room.visible.is_sorted(), "its visible set is out of order")?;
         require(room.polygons.iter().all(|polygon| polygon.plane.normal.is_normalized()), "a polygon has a bad plane")?;
-        for (number, portal) in room.portals.iter().enumerate() {
-            let polygon = room.polygons.get(usize::from(portal.polygon)).ok_or("a portal has no polygon")?;
-            require(
-                portal.door.is_none_or(|door| (door as usize) < self.doors.len()),
-                "a portal names a missing door",
-            )?;
-            let other_portal = usize::from(portal.other_portal);
-            let back = if portal.other_room == RoomId::OUTDOORS {
-                house.entries.get(other_portal).map(|entry| (entry.flags, entry.room, entry.portal))
-            } else if self.room(portal.other_room).is_none() {
-                // A portal may lead to a room that is not in the file. Walks end there.
-                continue;
-            } else {
-                require(room.visible.binary_search(&portal.other_room).is_ok(), "it does not see a neighbour")?;
-                let other = self.room(portal.other_room);
-                let twin = other.and_then(|other| {
-                    let twin = other.portals.get(other_portal)?;
-                    // Polygons in the frames of two houses cannot be compared.
-                    let matches =
-                        other.house != room.house || other.polygons.get(usize::from(twin.polygon)) == Some(polygon);
-                    (twin.door == portal.door && (matches || !portal.flags.has(Flags::EXACT_MATCH))).then_some(twin)
-                });
-                twin.map(|twin| (twin.flags, twin.other_room, twin.other_portal))
-            };
-            let mirrored = Flags(portal.flags.0 ^ Flags::SIDE.0);
-            let back = back.map(|(flags, room, portal)| (flags, room, usize::from(portal)));
-            require(back == Some((mirrored, id, number)), "a portal does not pair with its other side")?;
+        for number in 0..room.portals.len() {
+            self.validate_portal(house, id, room, number)?;
         }
         Ok(())
+    }
+
+    /// Checks the indices in the room's portal at index `number`, and that the portal's other side leads back to it.
+    fn validate_portal(&self, house: &House, id: RoomId, room: &Room, number: usize) -> Result<(), String> {
+        const UNPAIRED: &str = "a portal does not pair with its other side";
+        let portal = &room.portals[number];
+        let polygon = room.polygons.get(usize::from(portal.polygon)).ok_or("a portal has no polygon")?;
+        require(portal.door.is_none_or(|door| self.has_door(door)), "a portal names a missing door")?;
+
+        // The two sides of a portal have the same flags, except for `SIDE`.
+        let mirrored_flags = Flags(portal.flags.0 ^ Flags::SIDE.0);
+        let leads_back = |flags: Flags, to_room: RoomId, to_portal: u16| {
+            flags == mirrored_flags && to_room == id && usize::from(to_portal) == number
+        };
+        let other_portal = usize::from(portal.other_portal);
+        if portal.other_room == RoomId::OUTDOORS {
+            let entry = house.entries.get(other_portal).ok_or(UNPAIRED)?;
+            return require(leads_back(entry.flags, entry.room, entry.portal), UNPAIRED);
+        }
+        // A portal may lead to a room that is not in the file. Searches through the portals stop there.
+        let Some(other_room) = self.room(portal.other_room) else { return Ok(()) };
+        require(room.visible.binary_search(&portal.other_room).is_ok(), "it does not see a neighbour")?;
+        let twin = other_room.portals.get(other_portal).ok_or(UNPAIRED)?;
+        // The polygons of two different houses are in different frames, so they cannot be compared.
+        if portal.flags.has(Flags::EXACT_MATCH) && other_room.house == room.house {
+            require(other_room.polygons.get(usize::from(twin.polygon)) == Some(polygon), UNPAIRED)?;
+        }
+        require(twin.door == portal.door && leads_back(twin.flags, twin.other_room, twin.other_portal), UNPAIRED)
     }
 
     fn validate_door(&self, door: &Door) -> Result<(), String> {

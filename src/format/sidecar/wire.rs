@@ -1,4 +1,4 @@
-//! How each value is laid out: little-endian, field after field, with no padding.
+//! The binary encoding of each value: little-endian, field after field, with no padding.
 
 use glam::{Quat, Vec2, Vec3};
 
@@ -6,17 +6,19 @@ use super::{Bsp, Child, Flags, RoomId, Split};
 use crate::format::cell::{CellId, Distances};
 use crate::format::shapes::{Aabb, Cuboid, Frame, Plane};
 
-/// No number in a sidecar is larger, so none can overflow the runtime's arithmetic.
-const LARGEST_NUMBER: f32 = 1e6;
+/// The largest magnitude of an `f32` in a file. Larger ones are refused, so that the runtime's arithmetic cannot overflow.
+const MAX_MAGNITUDE: f32 = 1e6;
 
+/// A value that can be written to a binary file, and read back.
 pub trait Wire: Sized {
     fn write(&self, out: &mut Vec<u8>);
-    /// Takes the value off the front of `bytes`. `None` if they run out or hold no such value.
+    /// Reads a value from the front of `bytes`, and advances past it. Returns `None` if the bytes run out or are invalid.
     ///
     /// Small values and records are inlined, so that a list of them is read in one loop with no calls.
     fn read(bytes: &mut &[u8]) -> Option<Self>;
 }
 
+/// Implements `Wire` for a struct, by storing the listed fields in order.
 macro_rules! fields {
     ($name:ty { $($field:tt),+ }) => {
         impl $crate::format::sidecar::wire::Wire for $name {
@@ -43,7 +45,8 @@ macro_rules! record {
     };
 }
 
-/// Stores one type as another.
+/// Implements `Wire` for `$name` by storing it as a `$stored`. `$to` converts to that type, and `$from` converts back, or
+/// returns `None` for an invalid value.
 macro_rules! stored_as {
     ($name:ty, $stored:ty, $to:expr, $from:expr) => {
         impl Wire for $name {
@@ -75,8 +78,11 @@ macro_rules! integers {
 }
 
 integers!(u8, i8, u16, i16, u32, i32);
-stored_as!(f32, u32, |value: f32| (value + 0.0).to_bits(), |bits| Some(f32::from_bits(bits))
-    .filter(|value| value.abs() <= LARGEST_NUMBER));
+// Adding zero turns -0 into +0, so that equal numbers have equal bytes.
+stored_as!(f32, u32, |value: f32| (value + 0.0).to_bits(), |bits| {
+    let value = f32::from_bits(bits);
+    (value.abs() <= MAX_MAGNITUDE).then_some(value)
+});
 stored_as!(bool, u8, u8::from, |byte| (byte < 2).then_some(byte == 1));
 stored_as!(Quat, [f32; 4], Into::into, |parts| Some(Quat::from_array(parts)));
 stored_as!(
@@ -104,7 +110,9 @@ fields!(Flags { 0 });
 
 impl<T: Wire + Copy + Default, const N: usize> Wire for [T; N] {
     fn write(&self, out: &mut Vec<u8>) {
-        self.iter().for_each(|item| item.write(out));
+        for item in self {
+            item.write(out);
+        }
     }
 
     #[inline(always)]
@@ -120,12 +128,14 @@ impl<T: Wire + Copy + Default, const N: usize> Wire for [T; N] {
 impl<T: Wire> Wire for Vec<T> {
     fn write(&self, out: &mut Vec<u8>) {
         (self.len() as u32).write(out);
-        self.iter().for_each(|item| item.write(out));
+        for item in self {
+            item.write(out);
+        }
     }
 
-    /// A false count reserves no more memory than there are bytes left.
+    /// Reads a list. It reserves no more memory than there are bytes left, so a damaged count cannot exhaust memory.
     fn read(bytes: &mut &[u8]) -> Option<Self> {
-        // A copy, which the compiler can keep in registers.
+        // Read from a copy of the slice, which the compiler can keep in registers.
         let mut rest = *bytes;
         let count = u32::read(&mut rest)? as usize;
         let mut items = Self::with_capacity(count.min(rest.len() / size_of::<T>()));
@@ -140,7 +150,9 @@ impl<T: Wire> Wire for Vec<T> {
 impl<T: Wire> Wire for Option<T> {
     fn write(&self, out: &mut Vec<u8>) {
         self.is_some().write(out);
-        self.iter().for_each(|item| item.write(out));
+        if let Some(value) = self {
+            value.write(out);
+        }
     }
 
     #[inline(always)]

@@ -1,143 +1,179 @@
-//! A walking body: an upright capsule that slides, steps, falls and jumps.
+//! The character controller: an upright capsule that slides, climbs steps, falls and jumps.
+//!
+//! `step` cuts a step into short strides. For each stride, `surroundings` gathers what the body could touch, and `motion`
+//! moves the capsule against that.
 
 mod gates;
 mod motion;
 mod shape;
+mod squeeze;
 mod step;
-mod transit;
+mod surroundings;
 
 use glam::{DVec3, Vec3Swizzles};
 
-pub use gates::{Gate, TooLarge};
-pub use shape::Shape;
-pub use step::{Ground, RoomChange, Step};
+pub use gates::Gate;
+pub use motion::Ground;
+pub use shape::{Shape, TooLarge};
+pub use step::{RoomChange, Step};
 
 use super::space::Capsule;
 use super::{CELL_SIZE, CellId, Location, Point};
 
-/// Metres a second.
+/// The fastest that a body can rise or fall, in metres a second.
 const TERMINAL_SPEED: f64 = 55.0;
-/// Metres from the middle of its cell that a house is taken to reach, for a body that may be in it.
-const FARTHEST_OVERHANG: f64 = 256.0;
+/// A saved anchor is ignored if the body is this many metres or more from the centre of the anchor's cell, since no house
+/// is expected to extend so far.
+const MAX_ANCHOR_DISTANCE: f64 = 256.0;
+/// The `log` target under which changes of location are traced.
+const TRANSIT_LOG: &str = "housegen::transit";
 
-/// A body. It is a small value that borrows nothing: copy it to try a move, or to keep a history.
+/// A walking character: an upright capsule that slides along walls, climbs steps, falls and jumps.
+///
+/// Move it with [`step`](Self::step). A body is a small value that borrows nothing, so you can copy it to try a move or
+/// to keep a history. Bodies do not collide with each other.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Body {
-    /// Metres a second squared, downward.
+    /// The body's downward acceleration, in metres a second squared. The default is 9.81.
     pub gravity: f64,
-    /// Lets it pass gates that it is too large for, by ducking and squeezing to their size while it is near.
+    /// Whether the body can pass doorways and passages that it is too large for. The default is false.
+    ///
+    /// An exempt body ducks and squeezes to the size of such a [`Gate`] while it is near, and grows back afterward.
     pub is_exempt_from_gates: bool,
-    /// Walking at a leaf that is opening toward it, it backs out of the swing and then walks on. On by default;
-    /// without it, the two wait for each other until the game steers the body away.
+    /// Whether the body backs out of the way of a door that is opening toward it, and then walks on. The default is true.
+    ///
+    /// If this is false, the body and the door wait for each other until the game steers the body away.
     pub gives_way_to_doors: bool,
     shape: Shape,
-    /// Its shape at the moment, smaller while it squeezes.
-    squeezed: Shape,
+    /// The shape that collides now. It is smaller than `shape` while the body squeezes through a gate.
+    current_shape: Shape,
     feet: DVec3,
-    rising: f64,
-    /// The height of the point that it stands on.
-    footing: Option<f64>,
+    vertical_speed: f64,
+    /// The height of the point that the body stands on, or `None` while the body is in the air.
+    ground_height: Option<f64>,
     location: Location,
     anchor: Option<CellId>,
-    /// Of the world, when `location` was last known to be right.
-    revision: Option<u64>,
+    /// The world's revision when `location` was last known to be right. `None` makes the next step find the location.
+    world_revision: Option<u64>,
 }
 
 impl Body {
-    /// Of the default shape, with its feet at `position`. Its first step finds its room and its ground, and moves
-    /// it out of anything that it overlaps.
+    /// Makes a body of the default [`Shape`], with its feet at `position`.
+    ///
+    /// The body's first step finds its room and its ground, and moves it out of anything that it overlaps. A position that
+    /// is not finite is replaced by the origin.
     pub fn new(position: impl Point) -> Self {
-        let feet = Some(position.to_dvec3()).filter(|feet| feet.is_finite()).unwrap_or_default();
+        let position = position.to_dvec3();
+        let feet = if position.is_finite() { position } else { DVec3::ZERO };
         Self {
             gravity: 9.81,
             is_exempt_from_gates: false,
             gives_way_to_doors: true,
             shape: Shape::default(),
-            squeezed: Shape::default(),
+            current_shape: Shape::default(),
             feet,
-            rising: 0.0,
-            footing: None,
+            vertical_speed: 0.0,
+            ground_height: None,
             location: Location::outdoors(feet),
             anchor: None,
-            revision: None,
+            world_revision: None,
         }
     }
 
-    /// The same body in another shape.
+    /// Returns the body with a different size.
     pub fn with_shape(self, shape: Shape) -> Self {
-        Self { shape, squeezed: shape, revision: None, ..self }
+        Self { shape, current_shape: shape, world_revision: None, ..self }
     }
 
-    /// With the location from a saved game, so that it waits for its room to be loaded. A wrong one is put right.
+    /// Returns the body with the [`location`](Self::location) from a saved game.
+    ///
+    /// If the location is a room, the body waits until that room's cell is loaded. A wrong location does no harm: the body
+    /// finds the right one when it first moves.
     pub fn with_location(self, location: Location) -> Self {
         Self { location, ..self.with_anchor(location.room().map(|_| location.cell())) }
     }
 
-    /// With the [`anchor`](Self::anchor) from a saved game, so that on a roof too it waits for its house.
+    /// Returns the body with the [`anchor`](Self::anchor) from a saved game.
+    ///
+    /// The body waits until that cell is loaded. Unlike [`with_location`](Self::with_location), this also works for a body
+    /// that was saved on a roof.
     pub fn with_anchor(self, anchor: Option<CellId>) -> Self {
-        let is_near = |cell: &CellId| (self.feet - cell.origin() - CELL_SIZE / 2.0).xz().length() < FARTHEST_OVERHANG;
-        Self { anchor: anchor.filter(is_near), revision: None, ..self }
+        let is_near = |cell: &CellId| (self.feet - cell.origin() - CELL_SIZE / 2.0).xz().length() < MAX_ANCHOR_DISTANCE;
+        Self { anchor: anchor.filter(is_near), world_revision: None, ..self }
     }
 
-    /// In the air, with the [`vertical_speed`](Self::vertical_speed) from a saved game.
+    /// Returns the body in the air, with the [`vertical_speed`](Self::vertical_speed) from a saved game.
     pub fn with_vertical_speed(self, speed: f64) -> Self {
         Self {
-            rising: if speed.is_nan() { 0.0 } else { speed.clamp(-TERMINAL_SPEED, TERMINAL_SPEED) },
-            footing: None,
+            vertical_speed: if speed.is_nan() { 0.0 } else { speed.clamp(-TERMINAL_SPEED, TERMINAL_SPEED) },
+            ground_height: None,
             ..self
         }
     }
 
-    /// Puts its feet somewhere else, at rest. A position that is not finite is ignored.
+    /// Puts the body's feet at `position`, and brings the body to rest. A position that is not finite is ignored.
     pub fn teleport(&mut self, position: impl Point) {
-        let (feet, squeezed) = (position.to_dvec3(), self.shape);
+        let feet = position.to_dvec3();
         if feet.is_finite() {
-            let location = Location::outdoors(feet);
-            *self =
-                Self { squeezed, feet, rising: 0.0, footing: None, location, anchor: None, revision: None, ..*self };
+            *self = Self {
+                current_shape: self.shape,
+                feet,
+                vertical_speed: 0.0,
+                ground_height: None,
+                location: Location::outdoors(feet),
+                anchor: None,
+                world_revision: None,
+                ..*self
+            };
         }
     }
 
-    /// The cell of the house that it is in or on, or has leapt from. It waits while that cell is not loaded.
+    /// The cell of the house that the body is in, is standing on, or has jumped from.
+    ///
+    /// The body does not move while that cell is unloaded, so it cannot fall through the missing floor. A body that stands
+    /// on the terrain has no anchor.
     pub fn anchor(&self) -> Option<CellId> {
         self.anchor
     }
 
-    /// Of its feet.
+    /// The position of the body's feet.
     pub fn position(&self) -> DVec3 {
         self.feet
     }
 
-    /// As of its last step.
+    /// The room or outdoor square that the body was in after its last step.
     pub fn location(&self) -> Location {
         self.location
     }
 
-    /// Its size, when it is not squeezing through a gate.
+    /// The body's full size. This does not change while the body squeezes through a gate.
     pub fn shape(&self) -> Shape {
         self.shape
     }
 
-    /// Whether it stood on something at its last step.
+    /// Whether the body is standing on something, as of its last step or jump.
     pub fn is_on_ground(&self) -> bool {
-        self.footing.is_some()
+        self.ground_height.is_some()
     }
 
-    /// Metres a second, upward.
+    /// The body's upward speed, in metres a second. It is negative while the body falls.
     pub fn vertical_speed(&self) -> f64 {
-        self.rising
+        self.vertical_speed
     }
 
-    /// Leaves the ground at this many metres a second. False, and nothing happens, if it is in the air.
+    /// Makes the body leave the ground at an upward `speed`, in metres a second, and returns whether it did.
+    ///
+    /// Nothing happens if the body is already in the air, or if the speed is not positive.
     pub fn jump(&mut self, speed: f64) -> bool {
         let jumps = self.is_on_ground() && speed > 0.0;
         if jumps {
-            (self.footing, self.rising) = (None, speed.min(TERMINAL_SPEED));
+            self.ground_height = None;
+            self.vertical_speed = speed.min(TERMINAL_SPEED);
         }
         jumps
     }
 
     pub(super) fn capsule(&self) -> Capsule {
-        self.squeezed.at(self.feet)
+        self.current_shape.capsule_at(self.feet)
     }
 }

@@ -1,181 +1,230 @@
-//! One stride of a capsule: sliding along walls, up and down steps, and through the air.
+//! Moves a capsule by one stride: along walls, up and down steps, and through the air.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::Ground;
-use super::transit::{Collision, Thing, Transit};
+use super::surroundings::{Collider, Collision, Surroundings};
 use crate::runtime::space::{Capsule, Contact, SKIN};
 use crate::runtime::{CellId, DoorId};
 
-/// The cosine and tangent of the steepest slope that can be walked: 48 degrees, and a hair for rounding.
-const WALKABLE: f64 = 0.669_12;
-const STEEPEST: f64 = 1.111;
-/// The least upward part of the normal at which a ledge's edge bears a body: any at all when it walks onto it,
-/// but a good part when it falls past.
-const WALKING_GRIP: f64 = 0.01;
-const FALLING_GRIP: f64 = 0.4;
-/// How far out past an edge, in radii, a wall behind it may keep a body that stands on it.
-const FARTHEST_OVERHANG: f64 = 0.78;
-const MOST_SLIDES: usize = 6;
-/// Metres. A shorter move is none.
-const STILL: f64 = 1e-6;
+/// The cosine of the steepest walkable slope, which is 48 degrees plus a little for rounding.
+const MAX_SLOPE_COSINE: f64 = 0.669_12;
+/// The tangent of the steepest walkable slope.
+const MAX_SLOPE_TANGENT: f64 = 1.111;
+/// The edge of a ledge supports a body that walks onto it if the contact normal's y is at least this: almost any contact.
+const WALKING_MIN_NORMAL_Y: f64 = 0.01;
+/// The edge of a ledge catches a falling body only if the contact normal's y is at least this: a graze is not enough.
+const FALLING_MIN_NORMAL_Y: f64 = 0.4;
+/// A body cannot stand on a ledge if a wall keeps its axis this many radii or more out past the ledge's edge.
+const MAX_EDGE_OFFSET: f64 = 0.78;
+/// The limit on the number of surfaces that one move may slide along.
+const MAX_SLIDES: usize = 6;
+/// A move shorter than this many metres counts as no move.
+const MIN_MOVE: f64 = 1e-6;
 
+/// The surface that a body is standing on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ground<'w> {
+    /// The point at which the body touches the surface.
+    pub point: DVec3,
+    /// The unit normal of the face that the body is standing on.
+    pub normal: DVec3,
+    /// The name of what the surface is made of, for choosing footstep sounds. It is `None` on the terrain.
+    pub surface: Option<&'w str>,
+}
+
+/// What holds a body up.
 #[derive(Clone, Copy)]
 pub struct Support<'w> {
     pub ground: Ground<'w>,
-    /// Of the house that it is part of.
+    /// The cell of the house that the ground is a part of, or `None` on the terrain.
     pub cell: Option<CellId>,
 }
 
 impl<'w> From<Collision<'w>> for Support<'w> {
-    fn from(Collision { impact, thing, .. }: Collision<'w>) -> Self {
-        let (cell, surface) = match thing {
-            Thing::Solid { cell, house, solid } => (Some(cell.id), Some(cell.surface(house, solid))),
-            Thing::Door(door) => (Some(door.cell), Some("door")),
-            Thing::Terrain | Thing::Gate => (None, None),
-        };
-        Self { ground: Ground { point: impact.contact.point, normal: impact.contact.face, surface }, cell }
+    fn from(Collision { impact, collider, .. }: Collision<'w>) -> Self {
+        let ground = |surface| Ground { point: impact.contact.point, normal: impact.contact.face, surface };
+        match collider {
+            Collider::Solid { cell, house, solid } => {
+                Self { ground: ground(Some(cell.surface(house, solid))), cell: Some(cell.id) }
+            }
+            Collider::Door(door) => Self { ground: ground(Some("door")), cell: Some(door.cell) },
+            Collider::Terrain | Collider::Gate => Self { ground: ground(None), cell: None },
+        }
     }
 }
 
-/// Where a capsule ended, and what it stands on there.
-type Outcome<'w> = (Capsule, Option<Support<'w>>);
+/// The result of a move.
+#[derive(Clone, Copy)]
+pub struct Moved<'w> {
+    /// The capsule at the end of the move.
+    pub capsule: Capsule,
+    /// What the capsule stands on at the end of the move, or `None` if it is in the air.
+    pub support: Option<Support<'w>>,
+}
 
+impl Moved<'_> {
+    fn in_air(capsule: Capsule) -> Self {
+        Self { capsule, support: None }
+    }
+}
+
+/// Moves a capsule through its surroundings, and records what got in its way.
 pub struct Mover<'a, 'w> {
-    transit: &'a Transit<'w>,
+    surroundings: &'a Surroundings<'w>,
     step_height: f64,
-    pub door: Option<DoorId>,
+    /// The last door that the capsule bumped into.
+    pub bumped_door: Option<DoorId>,
+    /// Whether something stopped or deflected the last stride.
     pub was_blocked: bool,
     pub has_hit_ceiling: bool,
 }
 
 impl<'a, 'w> Mover<'a, 'w> {
-    pub fn new(transit: &'a Transit<'w>, step_height: f64) -> Self {
-        Self { transit, step_height, door: None, was_blocked: false, has_hit_ceiling: false }
+    pub fn new(surroundings: &'a Surroundings<'w>, step_height: f64) -> Self {
+        Self { surroundings, step_height, bumped_door: None, was_blocked: false, has_hit_ceiling: false }
     }
 
-    /// Goes as far along `motion` as is free.
-    fn go(&self, capsule: &mut Capsule, motion: DVec3) -> Option<Collision<'w>> {
-        let collision = self.transit.sweep(*capsule, motion);
-        *capsule = capsule.moved(motion * collision.map_or(1.0, |collision| collision.impact.share));
-        if let Some(Collision { impact, thing, .. }) = collision {
-            log::trace!(target: "housegen::contact", "{thing} at {:.3}, normal {:.3}", impact.contact.point, impact.contact.normal);
+    /// Moves the capsule along `motion` as far as it can go, and returns the collision that stopped it.
+    fn advance(&self, capsule: &mut Capsule, motion: DVec3) -> Option<Collision<'w>> {
+        let collision = self.surroundings.sweep(*capsule, motion);
+        *capsule = capsule.moved(motion * collision.map_or(1.0, |collision| collision.impact.fraction));
+        if let Some(Collision { impact, collider, .. }) = collision {
+            let Contact { point, normal, .. } = impact.contact;
+            log::trace!(target: "housegen::contact", "{collider} at {point:.3}, normal {normal:.3}");
         }
         collision
     }
 
-    /// A stride from the ground at height `footing`. If something is in the way, it is tried again from higher
-    /// up: up, forward, down.
-    pub fn walk(&mut self, start: Capsule, footing: f64, stride: DVec2) -> Outcome<'w> {
-        let highest = footing + self.step_height + SKIN;
-        let drop = self.step_height.max(stride.length() * STEEPEST) + 2.0 * SKIN;
-        let (level, lowest_top) = self.slide(start, stride);
-        let mut best = match self.descend(level, drop, WALKING_GRIP, highest) {
-            (_, None) => (level, None),
-            landed => landed,
-        };
+    /// Takes a stride from ground at `ground_height`. If a low obstacle is in the way, the stride is tried again as a step
+    /// onto it: up, then forward, then down.
+    pub fn walk(&mut self, start: Capsule, ground_height: f64, stride: DVec2) -> Moved<'w> {
+        let max_height = ground_height + self.step_height + SKIN;
+        let max_drop = self.step_height.max(stride.length() * MAX_SLOPE_TANGENT) + 2.0 * SKIN;
+        let (slid, ledge_height) = self.slide(start, stride);
+        let lowered = self.descend(slid, max_drop, WALKING_MIN_NORMAL_Y, max_height);
+        let mut best = if lowered.support.is_some() { lowered } else { Moved::in_air(slid) };
+
         let progress = |capsule: Capsule| (capsule.foot - start.foot).xz().dot(stride.normalize_or_zero());
-        if lowest_top <= highest {
-            // The full height of a step first; then only the ledge's, for a low lintel above it.
-            for height in [highest, lowest_top] {
+        if ledge_height <= max_height {
+            // Rise by the full step height first. If that fails, as under a low lintel, rise only as high as the ledge.
+            for height in [max_height, ledge_height] {
                 let mut raised = start;
-                self.go(&mut raised, DVec3::Y * (height + SKIN - start.feet().y).max(0.0));
+                self.advance(&mut raised, DVec3::Y * (height + SKIN - start.bottom().y).max(0.0));
                 let (forward, _) = self.slide(raised, stride);
-                let stepped = self.descend(forward, forward.foot.y - start.foot.y + drop, WALKING_GRIP, highest);
-                if stepped.1.is_some() && progress(stepped.0) > progress(best.0) + STILL {
+                let drop = forward.foot.y - start.foot.y + max_drop;
+                let stepped = self.descend(forward, drop, WALKING_MIN_NORMAL_Y, max_height);
+                if stepped.support.is_some() && progress(stepped.capsule) > progress(best.capsule) + MIN_MOVE {
                     best = stepped;
                     break;
                 }
             }
         }
-        self.was_blocked = progress(best.0) < stride.length() - STILL;
+        self.was_blocked = progress(best.capsule) < stride.length() - MIN_MOVE;
         best
     }
 
-    /// Level and upright motion are taken apart, so that pushing at a steep slope cannot climb it.
-    pub fn fly(&mut self, start: Capsule, stride: DVec2, rise: f64) -> Outcome<'w> {
-        let (mut capsule, lowest_top) = self.slide(start, stride);
-        self.was_blocked = lowest_top.is_finite();
+    /// Takes a stride through the air, and rises by `rise`, which is negative in a fall. The horizontal and vertical moves
+    /// are made separately, so that a body cannot climb a steep slope by pushing against it.
+    pub fn fly(&mut self, start: Capsule, stride: DVec2, rise: f64) -> Moved<'w> {
+        let (mut capsule, ledge_height) = self.slide(start, stride);
+        self.was_blocked = ledge_height.is_finite();
         if rise > 0.0 {
-            self.has_hit_ceiling = self.go(&mut capsule, DVec3::Y * rise).is_some();
-            return (capsule, None);
+            self.has_hit_ceiling = self.advance(&mut capsule, DVec3::Y * rise).is_some();
+            return Moved::in_air(capsule);
         }
-        // A little farther first, to find ground that it already stands on.
-        match self.descend(capsule, 2.0 * SKIN - rise, FALLING_GRIP, f64::INFINITY) {
-            (_, None) => self.descend(capsule, -rise, FALLING_GRIP, f64::INFINITY),
-            landed => landed,
+        // Probe a little farther than the fall first, to find ground that the capsule is already standing on.
+        let probed = self.descend(capsule, 2.0 * SKIN - rise, FALLING_MIN_NORMAL_Y, f64::INFINITY);
+        if probed.support.is_some() {
+            probed
+        } else {
+            self.descend(capsule, -rise, FALLING_MIN_NORMAL_Y, f64::INFINITY)
         }
     }
 
-    /// Goes along `stride`, up walkable slopes and along whatever is steeper. Also gives the lowest top of those.
+    /// Moves the capsule along `stride`, climbing walkable slopes and sliding along anything steeper.
+    ///
+    /// Also returns the lowest `ledge_height` among the steep obstacles that it met, or infinity if it met none.
     fn slide(&mut self, mut capsule: Capsule, stride: DVec2) -> (Capsule, f64) {
-        let (mut left, mut gradient, mut lowest_top) = (stride, DVec2::ZERO, f64::INFINITY);
+        let mut remaining = stride;
+        let mut gradient = DVec2::ZERO;
+        let mut ledge_height = f64::INFINITY;
         let mut last_wall: Option<DVec2> = None;
-        for _ in 0..MOST_SLIDES {
-            if left.length() < STILL {
+        for _ in 0..MAX_SLIDES {
+            if remaining.length() < MIN_MOVE {
                 break;
             }
-            let Some(collision) = self.go(&mut capsule, DVec3::new(left.x, gradient.dot(left), left.y)) else { break };
+            let motion = DVec3::new(remaining.x, gradient.dot(remaining), remaining.y);
+            let Some(collision) = self.advance(&mut capsule, motion) else { break };
             let normal = collision.impact.contact.normal;
-            left *= 1.0 - collision.impact.share;
-            if normal.y >= WALKABLE {
+            remaining *= 1.0 - collision.impact.fraction;
+            if normal.y >= MAX_SLOPE_COSINE {
                 gradient = -normal.xz() / normal.y;
                 continue;
             }
-            lowest_top = lowest_top.min(collision.lowest_top);
-            if let Thing::Door(door) = collision.thing {
-                self.door = Some(door);
+            ledge_height = ledge_height.min(collision.ledge_height);
+            if let Collider::Door(door) = collision.collider {
+                self.bumped_door = Some(door);
             }
-            // As it stands in the way of level motion on this slope. That makes a wall of a ceiling over a stair.
+            // Find the horizontal direction in which the obstacle resists motion along the current slope. A ceiling over a
+            // stair then acts as a wall.
             let Some(wall) = (normal.xz() + gradient * normal.y).try_normalize() else { break };
-            left -= wall * left.dot(wall).min(0.0);
-            let is_in_a_corner = last_wall.replace(wall).is_some_and(|other| left.dot(other) < -STILL);
-            if is_in_a_corner || left.dot(stride) <= 0.0 {
+            remaining -= wall * remaining.dot(wall).min(0.0);
+            let is_in_a_corner = last_wall.is_some_and(|last_wall| remaining.dot(last_wall) < -MIN_MOVE);
+            if is_in_a_corner || remaining.dot(stride) <= 0.0 {
                 break;
             }
+            last_wall = Some(wall);
         }
-        (capsule, lowest_top)
+        (capsule, ledge_height)
     }
 
-    /// Whether a capsule that hangs on an edge could move in far enough to stand. A sliver of ledge along a wall
-    /// bears nobody.
-    fn has_room_on(&self, capsule: Capsule, edge: Contact) -> bool {
-        if edge.normal.y >= WALKABLE {
+    /// Whether a capsule that rests on the edge of a ledge could move in far enough to stand on it. This keeps a body from
+    /// standing on a sliver of ledge along a wall.
+    fn has_room_to_stand(&self, capsule: Capsule, edge: Contact) -> bool {
+        if edge.normal.y >= MAX_SLOPE_COSINE {
             return true;
         }
         let outward = edge.normal.with_y(0.0).normalize_or_zero();
-        let standing = Capsule {
-            foot: edge.point + (outward * STEEPEST + DVec3::Y).normalize() * (capsule.radius + SKIN),
-            ..capsule
-        };
-        let settled = if self.transit.push(standing).is_none() { Some(standing) } else { self.transit.free(standing) };
-        settled.is_some_and(|settled| (settled.foot - edge.point).dot(outward) < capsule.radius * FARTHEST_OVERHANG)
+        let steepest_normal = (outward * MAX_SLOPE_TANGENT + DVec3::Y).normalize();
+        let standing = Capsule { foot: edge.point + steepest_normal * (capsule.radius + SKIN), ..capsule };
+        let is_clear = self.surroundings.push_out(standing).is_none();
+        let settled = if is_clear { Some(standing) } else { self.surroundings.depenetrate(standing) };
+        settled.is_some_and(|settled| (settled.foot - edge.point).dot(outward) < capsule.radius * MAX_EDGE_OFFSET)
     }
 
-    /// Goes down by `distance`, sliding off what cannot bear it. Nothing above `highest` can.
-    fn descend(&self, mut capsule: Capsule, distance: f64, grip: f64, highest: f64) -> Outcome<'w> {
-        let mut left = DVec3::NEG_Y * distance;
-        let mut last_slope: Option<DVec3> = None;
-        for _ in 0..MOST_SLIDES {
-            let Some(collision) = self.go(&mut capsule, left) else { break };
+    /// Lowers the capsule by up to `distance` until something supports it, and slides it off whatever cannot.
+    ///
+    /// A contact above `max_height` cannot support it, and nor can one whose normal's y is less than `min_normal_y`.
+    fn descend(&self, mut capsule: Capsule, distance: f64, min_normal_y: f64, max_height: f64) -> Moved<'w> {
+        let mut motion = DVec3::NEG_Y * distance;
+        let mut last_normal: Option<DVec3> = None;
+        for _ in 0..MAX_SLIDES {
+            let Some(collision) = self.advance(&mut capsule, motion) else { break };
             let contact = collision.impact.contact;
-            let bears = contact.face.y >= WALKABLE && contact.normal.y >= grip && self.has_room_on(capsule, contact);
-            if bears && contact.point.y <= highest {
-                return (capsule, Some(collision.into()));
+            let can_support = contact.face.y >= MAX_SLOPE_COSINE
+                && contact.normal.y >= min_normal_y
+                && self.has_room_to_stand(capsule, contact);
+            if can_support && contact.point.y <= max_height {
+                return Moved { capsule, support: Some(collision.into()) };
             }
-            let rest = left * (1.0 - collision.impact.share);
-            left = rest.reject_from_normalized(contact.normal);
-            if let Some(other) = last_slope.replace(contact.normal).filter(|other| left.dot(*other) < 0.0) {
-                left = rest.project_onto_normalized(other.cross(contact.normal).normalize_or_zero());
-                // Wedged between two slopes. It stands there, so that it can walk or jump out.
-                if left.y > -STILL && contact.point.y <= highest {
-                    return (capsule, Some(collision.into()));
+            let remaining = motion * (1.0 - collision.impact.fraction);
+            motion = remaining.reject_from_normalized(contact.normal);
+            if let Some(last_normal) = last_normal
+                && motion.dot(last_normal) < 0.0
+            {
+                // Sliding off this slope would go into the last one, so follow the crease between the two.
+                motion = remaining.project_onto_normalized(last_normal.cross(contact.normal).normalize_or_zero());
+                // A capsule that is wedged in the crease counts as standing, so that it can walk or jump out.
+                if motion.y > -MIN_MOVE && contact.point.y <= max_height {
+                    return Moved { capsule, support: Some(collision.into()) };
                 }
             }
-            if left.y >= 0.0 {
+            if motion.y >= 0.0 {
                 break;
             }
+            last_normal = Some(contact.normal);
         }
-        (capsule, None)
+        Moved::in_air(capsule)
     }
 }

@@ -1,64 +1,80 @@
-//! The first box or leaf in a cast's way.
+//! Finds the first collision box or door leaf that a cast hits.
 
 use glam::DVec3;
 
 use super::{Cast, Hit, Struck};
-use crate::format::sidecar::Course;
-use crate::runtime::loaded::Loaded;
-use crate::runtime::space::{Bounds, Capsule, Obstacle, SKIN};
+use crate::format::sidecar::BoxSweep;
+use crate::runtime::space::{Bounds, Capsule, Impact, Obstacle, SKIN};
 use crate::runtime::{CellId, House, World};
 
-/// Stands in for 1 / 0, which would make NaN of a box's side that the cast runs along.
+/// Stands in for 1 / 0 in the slab test. True infinity would give NaN for a cast that runs along the side of a box.
 const HUGE: f64 = 1e30;
 
+/// Whether the leaves of doors stop a cast.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Leaves {
+pub enum DoorLeaves {
     Block,
-    Ignored,
+    Ignore,
 }
 
-/// Of a house, by its index among the house's solids or the cell's leaves.
+/// A part of a house that a cast can hit.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Part {
+    /// The collision box at this index among the house's solids.
     Solid(usize),
+    /// The leaf of the door at this index among the cell's doors.
     Leaf(usize),
 }
 
-struct Met<'w> {
+struct HouseHit<'w> {
     house: House<'w>,
     part: Part,
     point: DVec3,
     normal: DVec3,
 }
 
+impl HouseHit<'_> {
+    /// Orders hits that are at the same distance, so that the result does not depend on the order of the search.
+    fn tie_break(&self) -> (CellId, usize, Part) {
+        (self.house.cell.id, self.house.index, self.part)
+    }
+}
+
+/// One cast in progress, with the nearest hit that it has found so far.
 struct Search<'w> {
     cast: Cast,
-    /// How far the cast goes to move a metre along each axis.
-    per_metre: DVec3,
-    /// It meets nothing that its middle does not come this near.
-    margin: DVec3,
-    /// That far round where it starts.
+    /// The reciprocal of each component of the cast's direction, for the slab test.
+    inverse_direction: DVec3,
+    /// The half-size of a box round the cast's sphere. The cast can hit only what this box touches on its way.
+    half_size: DVec3,
+    /// The box round the cast's sphere, at the start of the cast.
     start: Bounds,
-    first: Option<Met<'w>>,
-    /// To `first`, or the whole reach.
+    nearest: Option<HouseHit<'w>>,
+    /// The distance to the nearest hit so far, or the cast's whole reach while there is none.
     distance: f64,
 }
 
 impl World {
-    pub(in crate::runtime) fn cast_on_houses(&self, cast: Cast, leaves: Leaves) -> Option<Hit<'_>> {
-        let per_metre = cast.direction.recip().clamp(DVec3::splat(-HUGE), DVec3::splat(HUGE));
-        let margin = DVec3::splat(cast.radius + 2.0 * SKIN);
-        let start = Bounds::at(cast.from).grown(margin);
-        let mut search = Search { cast, per_metre, margin, start, first: None, distance: cast.reach };
-        // The house that it starts in comes first, since a wall there most often rules out all the others.
-        let home = self.room_at(cast.from).map(|room| room.house());
-        if let Some(home) = home {
-            search.through(home, leaves);
+    pub(in crate::runtime) fn cast_on_houses(&self, cast: Cast, leaves: DoorLeaves) -> Option<Hit<'_>> {
+        let inverse_direction = cast.direction.recip().clamp(DVec3::splat(-HUGE), DVec3::splat(HUGE));
+        let half_size = DVec3::splat(cast.radius + 2.0 * SKIN);
+        let start = Bounds::at(cast.from).grown(half_size);
+        let mut search = Search { cast, inverse_direction, half_size, start, nearest: None, distance: cast.reach };
+
+        // Test the house that the cast starts in first, since a hit there usually rules out all the other houses.
+        let start_house = self.room_at(cast.from).map(|room| room.house());
+        if let Some(house) = start_house {
+            search.test_house(house, leaves);
         }
-        let way = Bounds::around([cast.from, cast.from + cast.direction * search.distance]).grown(margin);
-        let near = self.houses_near(way).map(|(cell, index)| House { cell, index });
-        near.filter(|&house| Some(house) != home).for_each(|house| search.through(house, leaves));
-        let Met { house, part, point, normal } = search.first?;
+        let swept = Bounds::around([cast.from, cast.from + cast.direction * search.distance]).grown(half_size);
+        for (cell, index) in self.houses_near(swept) {
+            let house = House { cell, index };
+            if Some(house) != start_house {
+                search.test_house(house, leaves);
+            }
+        }
+
+        let HouseHit { house, part, point, normal } = search.nearest?;
         let struck = match part {
             Part::Solid(solid) => Struck::Solid { house, surface: house.cell.surface(house.index, solid) },
             Part::Leaf(door) => Struck::Door(house.cell.door_id(door)),
@@ -68,65 +84,66 @@ impl World {
 }
 
 impl<'w> Search<'w> {
-    /// How far the cast goes before it comes near `bounds` and before it leaves them, unless it ends sooner.
+    /// The slab test: the distances at which the box round the cast enters and leaves `bounds`. Returns `None` if the box
+    /// misses them, or reaches them only after the nearest hit so far.
     #[inline(always)]
-    fn stretch(&self, bounds: &Bounds) -> Option<[f64; 2]> {
-        let (a, b) = ((bounds.min - self.start.max) * self.per_metre, (bounds.max - self.start.min) * self.per_metre);
-        let (near, far) = (a.min(b).max(DVec3::ZERO), a.max(b).min(DVec3::splat(self.distance)));
-        let (near, far) = (near.max_element(), far.min_element());
-        (near <= far).then_some([near, far])
+    fn interval(&self, bounds: &Bounds) -> Option<[f64; 2]> {
+        let to_min = (bounds.min - self.start.max) * self.inverse_direction;
+        let to_max = (bounds.max - self.start.min) * self.inverse_direction;
+        let enter = to_min.min(to_max).max(DVec3::ZERO).max_element();
+        let leave = to_min.max(to_max).min(DVec3::splat(self.distance)).min_element();
+        (enter <= leave).then_some([enter, leave])
     }
 
-    fn through(&mut self, house: House<'w>, leaves: Leaves) {
-        let (Loaded { houses, leaves: doors, .. }, Cast { from, direction, .. }) = (house.cell, self.cast);
-        let space = &houses[house.index];
-        let Some([near, far]) = self.stretch(&space.bounds) else { return };
-        let course = Course {
-            from: space.pose.to_local(from + direction * near),
-            direction: (space.pose.axes.transpose() * direction).as_vec3(),
-            reach: space.local_reach(self.margin),
+    fn test_house(&mut self, house: House<'w>, leaves: DoorLeaves) {
+        let Cast { from, direction, .. } = self.cast;
+        let placed = house.placed();
+        let Some([enter, leave]) = self.interval(&placed.bounds) else { return };
+        let sweep = BoxSweep {
+            from: placed.pose.to_local(from + direction * enter),
+            direction: (placed.pose.axes.transpose() * direction).as_vec3(),
+            half_size: placed.local_half_size(self.half_size),
         };
-        house.data().shell.along(&course, (far - near) as f32, &mut |solids| {
+        house.data().shell.sweep(&sweep, (leave - enter) as f32, &mut |solids| {
             for solid in solids.iter().map(|&solid| solid as usize) {
-                self.offer(&space.solids[solid], house, Part::Solid(solid));
+                self.test_obstacle(&placed.solids[solid], house, Part::Solid(solid));
             }
-            (self.distance - near) as f32
+            (self.distance - enter) as f32
         });
-        for &door in space.doors.iter().filter(|_| leaves == Leaves::Block) {
-            if let Some(panel) = doors[door].obstacle() {
-                self.offer(panel, house, Part::Leaf(door));
+        if leaves == DoorLeaves::Block {
+            for &door in &placed.doors {
+                if let Some(panel) = house.cell.leaves[door].obstacle() {
+                    self.test_obstacle(panel, house, Part::Leaf(door));
+                }
             }
         }
     }
 
     #[inline(always)]
-    fn offer(&mut self, obstacle: &Obstacle, house: House<'w>, part: Part) {
-        if self.stretch(&obstacle.bounds).is_some() {
-            self.meet(obstacle, house, part);
+    fn test_obstacle(&mut self, obstacle: &Obstacle, house: House<'w>, part: Part) {
+        if self.interval(&obstacle.bounds).is_some() {
+            self.test_exactly(obstacle, house, part);
         }
     }
 
-    /// Of two that are as near, the earlier in the world wins, whichever the search came to first.
-    fn meet(&mut self, obstacle: &Obstacle, house: House<'w>, part: Part) {
+    /// Casts against one obstacle, and keeps the hit if it is the nearest so far.
+    fn test_exactly(&mut self, obstacle: &Obstacle, house: House<'w>, part: Part) {
         let Cast { from, direction, reach, radius } = self.cast;
         let motion = direction * reach;
-        let met = if radius == 0.0 {
-            obstacle.ray(from, motion).map(|(share, normal)| (share, from + motion * share, normal))
+        let found = if radius == 0.0 {
+            obstacle.ray(from, motion).map(|(fraction, normal)| (fraction, from + motion * fraction, normal))
         } else {
             let impact = obstacle.sweep(Capsule { foot: from, length: 0.0, radius }, motion);
-            impact.map(|impact| (impact.share, impact.contact.point, impact.contact.normal))
+            impact.map(|Impact { fraction, contact }| (fraction, contact.point, contact.normal))
         };
-        let Some((share, point, normal)) = met else { return };
-        let (met, distance) = (Met { house, part, point, normal }, share * reach);
-        if self.first.as_ref().is_none_or(|first| (distance, met.rank()) < (self.distance, first.rank())) {
-            (self.first, self.distance) = (Some(met), distance);
+        let Some((fraction, point, normal)) = found else { return };
+        let hit = HouseHit { house, part, point, normal };
+        let distance = fraction * reach;
+        let is_nearer_than = |other: &HouseHit| (distance, hit.tie_break()) < (self.distance, other.tie_break());
+        if self.nearest.as_ref().is_none_or(is_nearer_than) {
+            self.nearest = Some(hit);
+            self.distance = distance;
         }
-    }
-}
-
-impl Met<'_> {
-    fn rank(&self) -> (CellId, usize, Part) {
-        (self.house.cell.id, self.house.index, self.part)
     }
 }
 
@@ -142,20 +159,22 @@ mod tests {
         let solids = cell.houses.iter().flat_map(|house| &house.solids);
         let all: Vec<_> = solids.chain(cell.leaves.iter().filter_map(|leaf| leaf.obstacle())).collect();
         let starts = world.rooms().map(|room| room.stand() + DVec3::Y).chain([DVec3::new(90.0, 2.0, 12.0)]);
-        // Along the axes too, where a cast never crosses most planes.
-        let ways = (0..125).map(|i| DVec3::new(f64::from(i % 5), f64::from(i / 5 % 5), f64::from(i / 25)) - 2.0);
-        for (from, direction) in
-            starts.flat_map(|from| ways.clone().filter_map(move |way| Some((from, way.try_normalize()?))))
-        {
+        // The directions include the axes, along which a cast is parallel to most of a tree's planes.
+        let lattice = (0..125).map(|i| DVec3::new(f64::from(i % 5), f64::from(i / 5 % 5), f64::from(i / 25)) - 2.0);
+        let directions = lattice.filter_map(DVec3::try_normalize);
+        for (from, direction) in starts.flat_map(|from| directions.clone().map(move |direction| (from, direction))) {
             for radius in [0.0, 0.25] {
-                let (reach, motion) = (100.0, direction * 100.0);
-                let share = |obstacle: &&Obstacle| match radius {
-                    0.0 => obstacle.ray(from, motion).map(|(share, _)| share),
-                    _ => obstacle.sweep(Capsule { foot: from, length: 0.0, radius }, motion).map(|impact| impact.share),
+                let reach = 100.0;
+                let motion = direction * reach;
+                let fraction = |obstacle: &&Obstacle| match radius {
+                    0.0 => obstacle.ray(from, motion).map(|(fraction, _)| fraction),
+                    _ => obstacle
+                        .sweep(Capsule { foot: from, length: 0.0, radius }, motion)
+                        .map(|impact| impact.fraction),
                 };
-                let plain = all.iter().filter_map(share).reduce(f64::min).map(|share| share * reach);
-                let hit = world.cast_on_houses(Cast { from, direction, reach, radius }, Leaves::Block);
-                assert_eq!(hit.map(|hit| hit.distance), plain, "from {from} toward {direction}");
+                let expected = all.iter().filter_map(fraction).reduce(f64::min).map(|fraction| fraction * reach);
+                let hit = world.cast_on_houses(Cast { from, direction, reach, radius }, DoorLeaves::Block);
+                assert_eq!(hit.map(|hit| hit.distance), expected, "from {from} toward {direction}");
             }
         }
     }

@@ -1,74 +1,81 @@
-//! Rays and sphere casts, for picking and cameras.
+//! Ray casts and sphere casts, for picking and cameras.
 
 mod houses;
 mod terrain;
 
 use glam::DVec3;
 
-pub(super) use houses::Leaves;
+pub(super) use houses::DoorLeaves;
 
 use super::{DoorId, House, Point, World};
 
-/// Metres. Across the whole world, and so the longest cast.
-const FARTHEST: f64 = 25_000.0;
+/// The longest cast, in metres. It is long enough to cross the whole world.
+const MAX_REACH: f64 = 25_000.0;
 
-/// A ray, or a sphere on its way.
+/// A sphere that moves in a straight line. A ray is a sphere of radius 0.
 #[derive(Clone, Copy)]
 pub(super) struct Cast {
     pub from: DVec3,
-    /// Of length 1.
+    /// The direction of travel, as a unit vector.
     pub direction: DVec3,
+    /// The distance to travel, in metres.
     pub reach: f64,
     pub radius: f64,
 }
 
-/// What a cast met.
+/// What a ray or a sphere hit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Struck<'w> {
-    /// The game's terrain.
+    /// The world's terrain.
     Terrain,
-    /// A collision box. Windows are solid.
+    /// One of a house's collision boxes. Windows count as solid.
     #[non_exhaustive]
     Solid {
-        /// Whose it is.
+        /// The house that the box belongs to.
         house: House<'w>,
-        /// What it is made of.
+        /// The name of what the box is made of.
         surface: &'w str,
     },
-    /// A leaf that is shut or moving.
+    /// The leaf of a door that is not fully open.
     Door(DoorId),
 }
 
-/// The first thing in a cast's way.
+/// The first thing that a ray or a sphere hit, and where.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit<'w> {
-    /// How far the ray, or the sphere's centre, went.
+    /// How far the ray, or the sphere's centre, travelled, in metres.
     pub distance: f64,
-    /// On what was struck.
+    /// The point of contact, on the surface that was hit.
     pub point: DVec3,
-    /// Away from what was struck.
+    /// The unit normal at the point of contact, pointing away from what was hit.
     pub normal: DVec3,
-    /// What it was.
+    /// What was hit.
     pub struck: Struck<'w>,
 }
 
 impl World {
-    /// The first wall, floor, roof, door or terrain along a ray. `direction` need not have length 1.
-    /// Of two boxes that are exactly as near, it names the same one every time.
+    /// Finds the first collision box, door or terrain along a ray, within `reach` metres.
+    ///
+    /// `direction` need not be a unit vector, but a zero direction hits nothing. If two boxes are exactly as near, the
+    /// same one is reported every time.
     pub fn cast_ray(&self, from: impl Point, direction: impl Point, reach: f64) -> Option<Hit<'_>> {
         self.cast_sphere(from, direction, reach, 0.0)
     }
 
-    /// The same for a sphere, such as a camera's. One that starts in a wall may move out of it, but no deeper.
+    /// Like [`cast_ray`](Self::cast_ray), but moves a sphere. Use it to keep a camera out of the walls, for example.
+    ///
+    /// A sphere that starts inside a wall may move out of the wall, but not deeper into it.
     pub fn cast_sphere(&self, from: impl Point, direction: impl Point, reach: f64, radius: f64) -> Option<Hit<'_>> {
-        let (from, direction) = (from.to_dvec3(), direction.to_dvec3().try_normalize()?);
+        let from = from.to_dvec3();
+        let direction = direction.to_dvec3().try_normalize()?;
         if !(from.is_finite() && reach >= 0.0 && radius.is_finite()) {
             return None;
         }
-        let cast = Cast { from, direction, reach: reach.min(FARTHEST), radius: radius.max(0.0) };
-        let first = self.cast_on_houses(cast, Leaves::Block);
-        self.cast_on_terrain(Cast { reach: first.map_or(cast.reach, |hit| hit.distance), ..cast }).or(first)
+        let cast = Cast { from, direction, reach: reach.min(MAX_REACH), radius: radius.max(0.0) };
+        let house_hit = self.cast_on_houses(cast, DoorLeaves::Block);
+        let up_to_house = Cast { reach: house_hit.map_or(cast.reach, |hit| hit.distance), ..cast };
+        self.cast_on_terrain(up_to_house).or(house_hit)
     }
 }

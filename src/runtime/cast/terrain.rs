@@ -1,48 +1,35 @@
-//! Where a cast meets the ground outdoors.
+//! Finds where a cast meets the ground outdoors, by sampling the terrain's height along the way.
 
 use glam::{DVec3, Vec3Swizzles};
 
 use super::{Cast, Hit, Struck};
 use crate::format::shapes::encloses;
 use crate::runtime::World;
-use crate::runtime::space::Bounds;
+use crate::runtime::space::{Bounds, Contact};
 use crate::runtime::terrain::Terrain;
 
-/// Metres between looks at an uneven terrain's height.
-const TERRAIN_STRIDE: f64 = 0.5;
-/// Far off, the looks are this share of the distance apart.
-const FAR_STRIDE: f64 = 0.01;
+/// The distance between samples of the terrain's height, in metres.
+const SAMPLE_SPACING: f64 = 0.5;
+/// Far from the start of a cast, the spacing of the samples grows to this fraction of the distance travelled.
+const FAR_SPACING_RATIO: f64 = 0.01;
 
 impl World {
-    /// Only on the way down into it, and never where a house has cut it away.
-    pub(super) fn cast_on_terrain(&self, Cast { from, direction, reach, radius }: Cast) -> Option<Hit<'_>> {
-        let stride = match self.terrain {
-            Terrain::Flat(_) if direction.y >= 0.0 => return None,
-            // Straight to the one stride that can cross it.
-            Terrain::Flat(_) => (self.terrain.clearance(from) - radius) / -direction.y - TERRAIN_STRIDE / 2.0,
-            // To the last stride that starts indoors, if the cast gets outdoors at all.
-            Terrain::Map(_) | Terrain::Heights(_) => {
-                let looks = (0..).map(|index| (f64::from(index) * TERRAIN_STRIDE).min(reach));
-                let mut looks = looks.take((reach / TERRAIN_STRIDE).ceil() as usize + 1);
-                looks.find(|distance| self.room_at(from + direction * *distance).is_none())? - TERRAIN_STRIDE
-            }
-        };
-        let mut start = stride.max(0.0);
-        let last = if matches!(self.terrain, Terrain::Flat(_)) { reach.min(start + TERRAIN_STRIDE) } else { reach };
+    /// Finds where a cast goes down into the terrain. It does not hit the terrain from below, or where a house has cut the
+    /// terrain away.
+    pub(super) fn cast_on_terrain(&self, cast: Cast) -> Option<Hit<'_>> {
+        let Cast { from, direction, reach, radius } = cast;
+        let mut start = self.first_sample_distance(cast)?.max(0.0);
+        let last = if matches!(self.terrain, Terrain::Flat(_)) { reach.min(start + SAMPLE_SPACING) } else { reach };
         while start < last {
-            let end = (start + TERRAIN_STRIDE.max(start * FAR_STRIDE)).min(last);
+            let end = (start + SAMPLE_SPACING.max(start * FAR_SPACING_RATIO)).min(last);
             let [near, far] = [start, end].map(|distance| from + direction * distance);
-            let [above, below] = [near, far].map(|point| self.terrain.clearance(point));
-            if above >= 0.0 && below < radius.min(above) {
-                let impact = self.terrain.approach(near, far - near, radius, |point| self.terrain.clearance(point));
-                if !self.is_cut(impact.contact.point) {
-                    let distance = start + (end - start) * impact.share;
-                    return Some(Hit {
-                        distance,
-                        point: impact.contact.point,
-                        normal: impact.contact.normal,
-                        struck: Struck::Terrain,
-                    });
+            let [near_clearance, far_clearance] = [near, far].map(|point| self.terrain.clearance(point));
+            if near_clearance >= 0.0 && far_clearance < radius.min(near_clearance) {
+                let impact = self.terrain.impact(near, far - near, radius, |point| self.terrain.clearance(point));
+                let Contact { point, normal, .. } = impact.contact;
+                if !self.is_terrain_cut_away(point) {
+                    let distance = start + (end - start) * impact.fraction;
+                    return Some(Hit { distance, point, normal, struck: Struck::Terrain });
                 }
             }
             start = end;
@@ -50,7 +37,24 @@ impl World {
         None
     }
 
-    fn is_cut(&self, point: DVec3) -> bool {
+    /// The distance along a cast at which sampling should start, or `None` if the cast cannot meet the terrain.
+    fn first_sample_distance(&self, Cast { from, direction, reach, radius }: Cast) -> Option<f64> {
+        match self.terrain {
+            Terrain::Flat(_) if direction.y >= 0.0 => None,
+            // Skip straight to the one interval in which the cast crosses the plane.
+            Terrain::Flat(_) => Some((self.terrain.clearance(from) - radius) / -direction.y - SAMPLE_SPACING / 2.0),
+            // Skip to the last sample before the cast first gets outdoors, if it ever does.
+            Terrain::Map(_) | Terrain::Function(_) => {
+                let count = (reach / SAMPLE_SPACING).ceil() as usize + 1;
+                let mut samples = (0..).map(|index| (f64::from(index) * SAMPLE_SPACING).min(reach)).take(count);
+                let first_outdoors = samples.find(|distance| self.room_at(from + direction * *distance).is_none())?;
+                Some(first_outdoors - SAMPLE_SPACING)
+            }
+        }
+    }
+
+    /// Whether a point on the terrain lies in a room, or in the hole that a cellar makes.
+    fn is_terrain_cut_away(&self, point: DVec3) -> bool {
         self.room_at(point).is_some()
             || self.houses_near(Bounds::at(point)).any(|(cell, house)| {
                 let local = cell.houses[house].pose.to_local(point).xz().as_dvec2();

@@ -1,6 +1,5 @@
-//! Doors, as a game sees and orders them.
+//! Doors, as a game sees and operates them.
 
-mod leaf;
 mod reach;
 mod saved;
 
@@ -8,77 +7,53 @@ use std::fmt;
 
 use glam::{DQuat, DVec3};
 
-pub(super) use leaf::{DoorState, Leaf};
-
-use super::loaded::Loaded;
-use super::{Body, CellId, World};
+use super::loaded::{DoorState, Leaf, LoadedCell};
+use super::{Body, DoorId, World};
 use crate::format::sidecar;
 
-/// From shut to open.
+/// The time that a door takes to swing from shut to fully open.
 const SWING_SECONDS: f64 = 0.6;
 
-/// A door. It names the same one through unloading and rebaking, for as long as its house stays in its cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct DoorId {
-    pub(super) cell: CellId,
-    /// FNV-1a, of its key.
-    hash: u64,
-}
-
-impl DoorId {
-    fn new(cell: CellId, key: &str) -> Self {
-        let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-        Self { cell, hash: key.bytes().fold(0xcbf2_9ce4_8422_2325, mix) }
-    }
-}
-
-/// Where a door is in its swing.
+/// The phase of a door's swing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Swing {
-    /// At rest.
+    /// The door is shut and at rest.
     Shut,
-    /// On its way, or waiting for a body.
+    /// The door is opening, or is waiting to open until a body is out of its way.
     Opening,
-    /// At rest, and in nobody's way.
+    /// The door is fully open and at rest. It blocks nothing.
     Open,
-    /// On its way, or waiting for a body.
+    /// The door is shutting, or is waiting to shut until a body is out of its way.
     Shutting,
 }
 
-/// Why a door did not do as it was told.
+/// Why an order to a door failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum DoorError {
-    /// It must be unlocked before it opens.
+    /// The door must be unlocked before it can open.
     #[error("the door is locked")]
     Locked,
-    /// No loaded cell has it.
+    /// No loaded cell has the door.
     #[error("the door's cell is not loaded")]
     NotLoaded,
 }
 
-impl Loaded {
-    pub(super) fn door(&self, index: usize) -> Door<'_> {
-        Door { cell: self, index }
-    }
-
-    pub(super) fn doors(&self) -> impl Iterator<Item = Door<'_>> {
-        (0..self.leaves.len()).map(|index| self.door(index))
-    }
-
-    fn door_index(&self, id: DoorId) -> Option<usize> {
-        self.leaves.iter().position(|leaf| leaf.id == id)
-    }
-}
-
-/// A door of a loaded cell.
+/// A handle to a door of a loaded cell. The door's *leaf* is the part that swings.
+///
+/// The handle only reads. To move or lock the door, pass its [`id`](Self::id) to [`World::open_door`],
+/// [`World::close_door`] or [`World::lock_door`].
 #[derive(Clone, Copy)]
 pub struct Door<'w> {
-    pub(super) cell: &'w Loaded,
+    pub(super) cell: &'w LoadedCell,
     pub(super) index: usize,
 }
 
 impl<'w> Door<'w> {
+    pub(super) fn all_in(cell: &'w LoadedCell) -> impl Iterator<Item = Self> {
+        (0..cell.leaves.len()).map(move |index| Self { cell, index })
+    }
+
     fn leaf(self) -> &'w Leaf {
         &self.cell.leaves[self.index]
     }
@@ -87,42 +62,42 @@ impl<'w> Door<'w> {
         &self.cell.data.doors[self.index]
     }
 
-    /// For opening, closing and locking it.
+    /// The door's id, for opening, closing and locking it.
     pub fn id(self) -> DoorId {
         self.cell.door_id(self.index)
     }
 
-    /// Its name from bake to bake, and the name of its node in `lod0.glb`.
+    /// The door's name, which stays the same when the town is baked again. Its node in `lod0.glb` has the same name.
     pub fn key(self) -> &'w str {
         &self.data().key
     }
 
-    /// Whether it leads outdoors.
+    /// Whether the door leads outdoors.
     pub fn is_street(self) -> bool {
         self.data().is_street
     }
 
-    /// The foot of its hinge.
+    /// The position of the bottom of the door's hinge.
     pub fn hinge(self) -> DVec3 {
         self.leaf().hinge.origin
     }
 
-    /// The rotation to give its node now.
+    /// The leaf's current rotation in the world. Give it to the door's node to draw the leaf at the right angle.
     pub fn rotation(self) -> DQuat {
         self.leaf().pose(self.data(), self.openness()).rotation()
     }
 
-    /// From 0, shut, to 1, open.
+    /// How far open the door is, from 0 (shut) to 1 (fully open).
     pub fn openness(self) -> f32 {
         self.leaf().state.openness
     }
 
-    /// Whether it has yet to get where it was sent. A body may be in its way.
+    /// Whether the door has yet to finish opening or shutting. This stays true while a body blocks the leaf.
     pub fn is_moving(self) -> bool {
         self.leaf().is_moving()
     }
 
-    /// A change of this is the moment for a sound.
+    /// The phase of the door's swing. Play a door's sounds when this changes.
     pub fn swing(self) -> Swing {
         match (self.leaf().state.wants_open, self.is_moving()) {
             (false, false) => Swing::Shut,
@@ -132,17 +107,12 @@ impl<'w> Door<'w> {
         }
     }
 
-    /// The middle of its leaf, when shut and now.
-    fn middles(self) -> [DVec3; 2] {
-        [self.leaf().hinge.to_world(self.data().leaf.center()), self.leaf().panel.center]
-    }
-
-    /// Whether a body stopped it at the last [`World::swing_doors`].
+    /// Whether a body stopped the leaf during the last call of [`World::swing_doors`].
     pub fn is_blocked(self) -> bool {
         self.leaf().is_blocked
     }
 
-    /// Whether [`World::open_door`] refuses it.
+    /// Whether the door is locked. [`World::open_door`] refuses a locked door that is shut or shutting.
     pub fn is_locked(self) -> bool {
         self.leaf().state.is_locked
     }
@@ -157,32 +127,35 @@ impl fmt::Debug for Door<'_> {
 impl World {
     /// Every loaded door.
     pub fn doors(&self) -> impl Iterator<Item = Door<'_>> {
-        self.cells.iter().flat_map(Loaded::doors)
+        self.cells.iter().flat_map(Door::all_in)
     }
 
-    /// `None` if no loaded cell has it.
+    /// Finds a door by its id. Returns `None` if no loaded cell has the door.
     pub fn door(&self, id: DoorId) -> Option<Door<'_>> {
         let cell = self.cell(id.cell)?;
-        cell.door_index(id).map(|index| cell.door(index))
+        cell.door_index(id).map(|index| Door { cell, index })
     }
 
-    /// The loaded door with that key.
+    /// Finds a loaded door by its [key](Door::key).
     pub fn door_by_key(&self, key: &str) -> Option<Door<'_>> {
         self.doors().find(|door| door.key() == key)
     }
 
-    fn door_state(&mut self, id: DoorId) -> Result<&mut DoorState, DoorError> {
+    /// Marks a door as active, so that the next `swing_doors` updates it, and returns its state for the caller to change.
+    fn activate_door(&mut self, id: DoorId) -> Result<&mut DoorState, DoorError> {
         let cell = self.cell_index(id.cell).map(|index| &mut self.cells[index]).ok_or(DoorError::NotLoaded)?;
         let index = cell.door_index(id).ok_or(DoorError::NotLoaded)?;
-        if !cell.unsettled.contains(&index) {
-            cell.unsettled.push(index);
+        if !cell.active_doors.contains(&index) {
+            cell.active_doors.push(index);
         }
         Ok(&mut cell.leaves[index].state)
     }
 
-    /// Starts it opening; [`swing_doors`](Self::swing_doors) moves it. It blocks until it is fully open.
+    /// Orders a door to open. Fails if the door is locked or is not loaded.
+    ///
+    /// The leaf moves in later calls of [`swing_doors`](Self::swing_doors). It is an obstacle until it is fully open.
     pub fn open_door(&mut self, id: DoorId) -> Result<(), DoorError> {
-        let state = self.door_state(id)?;
+        let state = self.activate_door(id)?;
         if state.refuses_to_open() {
             return Err(DoorError::Locked);
         }
@@ -190,23 +163,32 @@ impl World {
         Ok(())
     }
 
-    /// Starts it closing.
+    /// Orders a door to shut. Fails if the door is not loaded.
+    ///
+    /// The leaf moves in later calls of [`swing_doors`](Self::swing_doors).
     pub fn close_door(&mut self, id: DoorId) -> Result<(), DoorError> {
-        self.door_state(id).map(|state| state.wants_open = false)
+        self.activate_door(id)?.wants_open = false;
+        Ok(())
     }
 
-    /// Locks or unlocks it. An open door that is locked can be closed, and then stays shut.
+    /// Locks or unlocks a door. Fails if the door is not loaded.
+    ///
+    /// Locking an open door does not shut it. The door can still be closed, and then it stays shut.
     pub fn lock_door(&mut self, id: DoorId, is_locked: bool) -> Result<(), DoorError> {
-        self.door_state(id).map(|state| state.is_locked = is_locked)
+        self.activate_door(id)?.is_locked = is_locked;
+        Ok(())
     }
 
-    /// Moves the doors on. A leaf never pushes one of `bodies`: it waits until the body is out of its way.
+    /// Advances every moving door by `seconds`. Call this once a frame. A full swing takes 0.6 seconds.
+    ///
+    /// A leaf never pushes any of `bodies`. It stops, and waits until the body is out of its way.
     pub fn swing_doors<'b>(&mut self, seconds: f64, bodies: impl IntoIterator<Item = &'b Body, IntoIter: Clone>) {
-        let (share, bodies) = ((seconds / SWING_SECONDS) as f32, bodies.into_iter());
-        for Loaded { leaves, unsettled, data, .. } in &mut self.cells {
-            unsettled.retain(|&index| {
+        let fraction = (seconds / SWING_SECONDS) as f32;
+        let capsules = bodies.into_iter().map(Body::capsule);
+        for LoadedCell { leaves, active_doors, data, .. } in &mut self.cells {
+            active_doors.retain(|&index| {
                 let leaf = &mut leaves[index];
-                leaf.swing(&data.doors[index], share, bodies.clone());
+                leaf.swing(&data.doors[index], fraction, capsules.clone());
                 leaf.is_moving()
             });
         }

@@ -1,34 +1,19 @@
-//! Door state that outlasts its cell: through unloading, rebaking and a saved game.
+//! Saves and restores the state of the doors, for a saved game.
 
 use std::collections::BTreeMap;
 
-use super::DoorState;
 use crate::format::sidecar::SavedDoor;
-use crate::runtime::loaded::Loaded;
+use crate::runtime::loaded::{DoorState, LoadedCell};
 use crate::runtime::{LoadError, World};
 
-impl Loaded {
-    /// Every door gets its state from `states`, or is shut.
-    pub fn take_doors(&mut self, states: &mut BTreeMap<String, DoorState>) {
-        for (leaf, door) in self.leaves.iter_mut().zip(&self.data.doors) {
-            leaf.set(door, states.remove(&door.key).unwrap_or(leaf.baked));
-        }
-        self.unsettled.clear();
-        self.unsettled.extend(0..self.leaves.len());
-    }
-
-    pub fn touched_doors(&self) -> impl Iterator<Item = (&str, DoorState)> {
-        let touched = self.data.doors.iter().zip(&self.leaves).filter(|(_, leaf)| leaf.state != leaf.baked);
-        touched.map(|(door, leaf)| (door.key.as_str(), leaf.state))
-    }
-}
-
 impl World {
-    /// The state of every door that is not simply shut, by key, loaded or not.
+    /// Returns the state of the doors as bytes, for [`restore_doors`](Self::restore_doors).
+    ///
+    /// The bytes list, by key, every door that is no longer as it was baked, whether or not its cell is loaded.
     pub fn save_doors(&self) -> Vec<u8> {
-        let absent = self.absent_doors.iter().map(|(key, &state)| (key.as_str(), state));
-        let by_key: BTreeMap<&str, DoorState> =
-            absent.chain(self.cells.iter().flat_map(Loaded::touched_doors)).collect();
+        let unloaded = self.unloaded_doors.iter().map(|(key, &state)| (key.as_str(), state));
+        let loaded = self.cells.iter().flat_map(LoadedCell::changed_doors);
+        let by_key: BTreeMap<&str, DoorState> = unloaded.chain(loaded).collect();
         let saved = by_key.into_iter().map(|(key, DoorState { openness, wants_open, is_locked })| SavedDoor {
             key: key.to_owned(),
             openness,
@@ -38,16 +23,20 @@ impl World {
         SavedDoor::to_bytes(saved.collect())
     }
 
-    /// Puts every door as it was at [`save_doors`](Self::save_doors), also in cells that are loaded later or
-    /// have been baked again. After an error the doors are as they were.
+    /// Puts every door back as it was when [`save_doors`](Self::save_doors) returned these bytes.
+    ///
+    /// This also applies to cells that are loaded later, and to cells that have been baked again since. An error leaves
+    /// the doors unchanged.
     pub fn restore_doors(&mut self, bytes: &[u8]) -> Result<(), LoadError> {
         let saved = SavedDoor::from_bytes(bytes)?.into_iter();
-        self.absent_doors = saved
+        self.unloaded_doors = saved
             .map(|SavedDoor { key, openness, wants_open, is_locked }| {
                 (key, DoorState { openness, wants_open, is_locked })
             })
             .collect();
-        self.cells.iter_mut().for_each(|cell| cell.take_doors(&mut self.absent_doors));
+        for cell in &mut self.cells {
+            cell.take_door_states(&mut self.unloaded_doors);
+        }
         Ok(())
     }
 }

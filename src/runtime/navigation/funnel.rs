@@ -1,67 +1,85 @@
-//! Pulls a string taut through a row of gates.
+//! The funnel algorithm, or string pulling: finds the shortest line through a corridor of polygons.
 
 use glam::Vec3;
 
-use super::search::nearest_on_edge;
+use super::nearest::nearest_on_edge;
 
-/// Metres. Points this near are one.
-const SAME: f32 = 1e-4;
+/// Two points that are within this many metres on every axis count as the same point.
+const POINT_TOLERANCE: f32 = 1e-4;
 
-/// An edge between two tiles, as the walker meets it.
+/// An edge between two polygons of a corridor, with its ends named as a walker who crosses it sees them.
 #[derive(Clone, Copy)]
-pub struct Gate {
+pub struct CorridorEdge {
     pub left: Vec3,
     pub right: Vec3,
-    /// The slope changes there, so a straight line would leave the floor. Or a door is there, whose leaf may push the walker
-    /// off its line: it must then head for the doorway, and not for a point beyond the wall.
+    /// Whether the path needs a waypoint on this edge even if it does not turn there.
+    ///
+    /// Where the slope changes, a straight line would leave the floor. In a doorway, the leaf may push the walker off its
+    /// line, and the walker must then head for the doorway rather than for a point beyond the wall.
     pub needs_waypoint: bool,
 }
 
-/// Above 0 if `point` is to the left of the line from `apex` through `toward`, seen from above.
+/// One side of the funnel: the end of an edge that limits the directions in which the path can leave the apex.
+#[derive(Clone, Copy)]
+struct FunnelSide {
+    point: Vec3,
+    /// The index of the edge that the point is an end of.
+    edge: usize,
+}
+
+/// A value that is positive if `point` is to the left of the line from `apex` through `toward`, as seen from above.
 fn leftward(apex: Vec3, toward: Vec3, point: Vec3) -> f32 {
     (toward - apex).cross(point - apex).y
 }
 
-/// From `start` to `goal`, with both.
-pub fn pull(start: Vec3, gates: &[Gate], goal: Vec3) -> Vec<Vec3> {
-    let (mut points, mut apex, mut first) = (vec![start], start, 0);
-    while first <= gates.len() {
-        let (turn, passed) = next_turn(apex, &gates[first..], goal);
-        for gate in gates[first..first + passed].iter().filter(|gate| gate.needs_waypoint) {
-            let [left, right] = [gate.left, gate.right].map(|end| leftward(apex, turn, end));
-            points.extend((left > right).then(|| gate.left.lerp(gate.right, (left / (left - right)).clamp(0.0, 1.0))));
+/// The waypoints of the shortest line from `start` to `goal` that crosses each of `edges`. Both ends are included.
+pub fn string_pull(start: Vec3, edges: &[CorridorEdge], goal: Vec3) -> Vec<Vec3> {
+    let mut waypoints = vec![start];
+    let mut apex = start;
+    let mut first_edge = 0;
+    while first_edge <= edges.len() {
+        let ahead = &edges[first_edge..];
+        let turn = next_turn(apex, ahead, goal);
+        for edge in ahead[..turn.edge].iter().filter(|edge| edge.needs_waypoint) {
+            // Add the point at which the line from the apex to the turn crosses this edge.
+            let [left, right] = [edge.left, edge.right].map(|end| leftward(apex, turn.point, end));
+            if left > right {
+                waypoints.push(edge.left.lerp(edge.right, (left / (left - right)).clamp(0.0, 1.0)));
+            }
         }
-        points.push(turn);
-        (apex, first) = (turn, first + passed + 1);
+        waypoints.push(turn.point);
+        apex = turn.point;
+        first_edge += turn.edge + 1;
     }
-    points.dedup_by(|next, last| next.abs_diff_eq(*last, SAME));
-    points
+    waypoints.dedup_by(|next, last| next.abs_diff_eq(*last, POINT_TOLERANCE));
+    waypoints
 }
 
-/// The corner that the string first bends round, or else the goal; and how many gates come before it.
-fn next_turn(apex: Vec3, gates: &[Gate], goal: Vec3) -> (Vec3, usize) {
-    let (mut left, mut right) = ((apex, 0), (apex, 0));
-    for (index, [new_left, new_right]) in
-        gates.iter().map(|gate| [gate.left, gate.right]).chain([[goal; 2]]).enumerate()
-    {
-        // A gate that the apex lies on hides nothing.
-        if nearest_on_edge([new_left, new_right], apex).abs_diff_eq(apex, SAME) {
+/// The first corner that the path from `apex` bends round. If the path is straight, the result is the goal, which counts
+/// as one more edge after the last.
+fn next_turn(apex: Vec3, edges: &[CorridorEdge], goal: Vec3) -> FunnelSide {
+    let mut left = FunnelSide { point: apex, edge: 0 };
+    let mut right = left;
+    let ends = edges.iter().map(|edge| [edge.left, edge.right]).chain([[goal; 2]]);
+    for (edge, [new_left, new_right]) in ends.enumerate() {
+        // An edge that the apex lies on does not narrow the funnel.
+        if nearest_on_edge([new_left, new_right], apex).abs_diff_eq(apex, POINT_TOLERANCE) {
             continue;
         }
-        if leftward(apex, right.0, new_right) >= 0.0 {
-            if leftward(apex, left.0, new_right) > 0.0 {
+        if leftward(apex, right.point, new_right) >= 0.0 {
+            if leftward(apex, left.point, new_right) > 0.0 {
                 return left;
             }
-            right = (new_right, index);
+            right = FunnelSide { point: new_right, edge };
         }
-        if leftward(apex, left.0, new_left) <= 0.0 {
-            if leftward(apex, right.0, new_left) < 0.0 {
+        if leftward(apex, left.point, new_left) <= 0.0 {
+            if leftward(apex, right.point, new_left) < 0.0 {
                 return right;
             }
-            left = (new_left, index);
+            left = FunnelSide { point: new_left, edge };
         }
     }
-    (goal, gates.len())
+    FunnelSide { point: goal, edge: edges.len() }
 }
 
 #[cfg(test)]
@@ -70,17 +88,17 @@ mod tests {
 
     #[test]
     fn the_string_bends_only_at_corners_and_creases() {
-        // Going north, so west is on the left.
-        let gate = |z: f32, [west, east]: [f32; 2], needs_waypoint| Gate {
+        // The path goes north, so west is on its left.
+        let edge = |z: f32, [west, east]: [f32; 2], needs_waypoint| CorridorEdge {
             left: Vec3::new(west, 0.0, z),
             right: Vec3::new(east, 0.0, z),
             needs_waypoint,
         };
-        let gates = [gate(-1.0, [-3.0, 5.0], true), gate(-2.0, [2.0, 3.0], false), gate(-3.0, [-5.0, 5.0], false)];
+        let edges = [edge(-1.0, [-3.0, 5.0], true), edge(-2.0, [2.0, 3.0], false), edge(-3.0, [-5.0, 5.0], false)];
         let expected = [[0.0, 0.0, 0.0], [1.0, 0.0, -1.0], [2.0, 0.0, -2.0], [0.0, 0.0, -4.0]].map(Vec3::from);
-        assert_eq!(pull(Vec3::ZERO, &gates, expected[3]), expected);
-        assert_eq!(pull(Vec3::NEG_Z, &gates[..1], expected[3]), [Vec3::NEG_Z, expected[3]]);
-        // In line with a gate, and not in it.
-        assert_eq!(pull(Vec3::NEG_Z * 2.0, &gates[1..], expected[3])[1..], expected[2..]);
+        assert_eq!(string_pull(Vec3::ZERO, &edges, expected[3]), expected);
+        assert_eq!(string_pull(Vec3::NEG_Z, &edges[..1], expected[3]), [Vec3::NEG_Z, expected[3]]);
+        // This start is in line with the first edge, but lies beside it.
+        assert_eq!(string_pull(Vec3::NEG_Z * 2.0, &edges[1..], expected[3])[1..], expected[2..]);
     }
 }

@@ -1,123 +1,118 @@
-//! Paths on the navigation mesh. Each house has its own, and outdoors a path goes round the houses.
+//! Path finding.
+//!
+//! There are two searches. [`World::find_path`] uses each house's navigation mesh, and so suits only the body that the
+//! town was baked for. [`World::route`] goes from portal to portal, for a body of any size. Both use `detour` to get
+//! round the houses outdoors.
 
+mod detour;
 mod funnel;
+mod mesh;
+mod nearest;
+mod route;
 mod search;
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
-use super::{DoorId, House, Point, Room, RoomId, Shape, World};
-use crate::format::sidecar::Walkway;
-use search::{Foothold, Walk};
+pub use route::{Leg, Route};
 
-/// A way for the body that the town was baked for.
+use super::{DoorId, House, Point, Room, World};
+
+/// A path on the navigation mesh, from [`World::find_path`].
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Path {
-    /// Points on the floor to walk straight between. The last is the nearest to the goal that the body can stand.
+    /// Points on the floor to walk straight between. The last is the nearest point to the goal where the body can stand.
     pub waypoints: Vec<DVec3>,
-    /// The doors on the way, in order. None is locked.
+    /// The doors on the way, in order. None of them is locked shut.
     pub doors: Vec<DoorId>,
 }
 
 impl Path {
-    /// Metres from its first waypoint to its last.
+    /// The distance along the path from its first waypoint to its last, in metres.
     pub fn length(&self) -> f64 {
         self.waypoints.array_windows().map(|[from, to]| from.distance(*to)).sum()
     }
 }
 
 impl World {
-    /// A short way between two points, round the furniture and up the stairs. A point in a room counts as the nearest
-    /// in that room that the body can stand on. `None` if locked doors or narrow places leave no way.
+    /// Finds a short path between two points, round the furniture and up and down the stairs.
     ///
-    /// Outdoors it leads round the houses, but not round steep terrain. It is also `None` if the search finds no way
-    /// round them, as into a closed yard.
+    /// The path is for the body that the town was baked for: see [`House::baked_shape`]. For a body of another size, use
+    /// [`route`](Self::route). A point in a room is moved to the nearest place in that room where the body can stand.
+    /// Outdoors, the path leads round the houses, but not round steep terrain.
+    ///
+    /// Returns `None` if locked doors or narrow places leave no way, or if the search finds no way round the houses, as
+    /// into a closed yard.
     pub fn find_path(&self, from: impl Point, to: impl Point) -> Option<Path> {
-        let (from, to) = (from.to_dvec3(), to.to_dvec3());
+        let from = from.to_dvec3();
+        let to = to.to_dvec3();
         if !from.is_finite() || !to.is_finite() {
             return None;
         }
-        let [start, goal] = [from, to].map(|point| self.room_at(point).map(|room| (room, point)));
-        let within = start.zip(goal).filter(|(start, goal)| start.0.house() == goal.0.house());
-        if let Some(path) = within.and_then(|(start, goal)| start.0.house().walk(foothold(start)?, foothold(goal)?)) {
+        let start_room = self.room_at(from);
+        let goal_room = self.room_at(to);
+
+        // Between two rooms of one house, stay indoors if there is a way.
+        if let Some((start_room, goal_room)) = start_room.zip(goal_room)
+            && start_room.house() == goal_room.house()
+            && let Some(path) = mesh::path_between(start_room, from, goal_room, to)
+        {
             return Some(path);
         }
-        let outdoors = |point| vec![Path { waypoints: vec![point], doors: Vec::new() }];
-        let (ways_out, mut ways_in) = (start.map_or(outdoors(from), ways_out), goal.map_or(outdoors(to), ways_out));
-        for way in &mut ways_in {
-            way.waypoints.reverse();
-            way.doors.reverse();
+
+        // Otherwise pair each way out to the street with each way in, and try the most direct pairs first.
+        let ways_out = paths_to_street(start_room, from);
+        let mut ways_in = paths_to_street(goal_room, to);
+        for way_in in &mut ways_in {
+            way_in.waypoints.reverse();
+            way_in.doors.reverse();
         }
-        let pairs = ways_out.iter().flat_map(|out| ways_in.iter().map(move |back| (out, back)));
-        let street = |(out, back): &(&Path, &Path)| [out.waypoints[out.waypoints.len() - 1], back.waypoints[0]];
-        let length =
-            |pair: &(&Path, &Path)| pair.0.length() + street(pair)[0].distance(street(pair)[1]) + pair.1.length();
-        let mut pairs = Vec::from_iter(pairs);
-        pairs.sort_by(|a, b| length(a).total_cmp(&length(b)));
-        let shape = start.or(goal).map(|(room, _)| room.house()).or(self.houses().next()).and_then(House::baked_shape);
-        pairs.into_iter().find_map(|pair @ (out, back)| {
-            let between = self.detour(street(&pair)[0], street(&pair)[1], shape.unwrap_or_default())?;
-            let mut waypoints = [&out.waypoints[..], &between, &back.waypoints].concat();
-            waypoints.dedup();
-            Some(Path { waypoints, doors: [&out.doors[..], &back.doors].concat() })
+        let mut journeys: Vec<Journey> =
+            ways_out.iter().flat_map(|way_out| ways_in.iter().map(move |way_in| Journey { way_out, way_in })).collect();
+        journeys.sort_by(|a, b| a.min_length().total_cmp(&b.min_length()));
+
+        let any_house = start_room.or(goal_room).map(Room::house).or(self.houses().next());
+        let shape = any_house.and_then(House::baked_shape).unwrap_or_default();
+        journeys.into_iter().find_map(|journey| {
+            let [street_start, street_end] = journey.street_ends();
+            Some(journey.join(&self.detour(street_start, street_end, shape)?))
         })
     }
 }
 
-fn foothold((room, point): (Room, DVec3)) -> Option<Foothold> {
-    search::nearest(room.house().walkway()?, RoomId::from_index(room.index), room.house().pose().to_local(point))
-}
-
-/// To the street, by each door that can be reached.
-fn ways_out(start: (Room, DVec3)) -> Vec<Path> {
-    let house = start.0.house();
-    let Some((walkway, start)) = house.walkway().zip(foothold(start)) else { return Vec::new() };
-    let exits = walkway.exits.iter().filter_map(|&exit| search::nearest(walkway, RoomId::OUTDOORS, exit));
-    exits.filter_map(|exit| house.walk(start, exit)).collect()
-}
-
-impl<'w> House<'w> {
-    /// The body that its navigation mesh is for.
-    pub fn baked_shape(self) -> Option<Shape> {
-        let [radius, height, step] = self.cell.data.navmesh.as_ref()?.body.map(f64::from);
-        Some(Shape::new(radius, height, step))
-    }
-
-    fn walkway(self) -> Option<&'w Walkway> {
-        self.cell.data.navmesh.as_ref()?.houses.get(self.index)
-    }
-
-    fn walk(self, from: Foothold, to: Foothold) -> Option<Path> {
-        let walkway = self.walkway()?;
-        let is_barred = |door: u32| self.cell.leaves[door as usize].bars_the_way();
-        let Walk { tiles, gates } = search::walk(walkway, from, to, is_barred)?;
-        let mut doors: Vec<_> = tiles.iter().filter_map(|&tile| walkway.tiles[tile].door).collect();
-        doors.dedup();
-        let points = funnel::pull(from.point, &gates, to.point);
-        Some(Path {
-            waypoints: points.into_iter().map(|point| self.pose().to_world(point)).collect(),
-            doors: doors.into_iter().map(|door| self.cell.door_id(door as usize)).collect(),
-        })
+/// The paths from a point to the street: one by each street door that can be reached from `room`. A point that is in no
+/// room is on the street already, and its one path is just that point.
+fn paths_to_street(room: Option<Room>, point: DVec3) -> Vec<Path> {
+    match room {
+        Some(room) => mesh::paths_to_exits(room, point),
+        None => vec![Path { waypoints: vec![point], doors: Vec::new() }],
     }
 }
 
-impl<'w> Room<'w> {
-    /// Between the nearest places to two of its points that a body can stand on.
-    pub(super) fn way_on_mesh(self, from: DVec3, to: DVec3) -> Option<Vec<DVec3>> {
-        let path = self.house().walk(foothold((self, from))?, foothold((self, to))?)?;
-        path.doors.is_empty().then_some(path.waypoints)
+/// The two ends of a path that goes by the street. The part between them has yet to be found.
+#[derive(Clone, Copy)]
+struct Journey<'a> {
+    /// The path from the start to the street.
+    way_out: &'a Path,
+    /// The path from the street to the goal.
+    way_in: &'a Path,
+}
+
+impl Journey<'_> {
+    fn street_ends(self) -> [DVec3; 2] {
+        [self.way_out.waypoints[self.way_out.waypoints.len() - 1], self.way_in.waypoints[0]]
     }
 
-    /// The corners of its walkable floor.
-    pub(super) fn floor_corners(self) -> impl Iterator<Item = DVec3> + use<'w> {
-        let (house, floor) = (self.house(), self.data().stand.y);
-        let corners = house.walkway().into_iter().flat_map(move |walkway| {
-            let own = walkway.tiles.iter().filter(move |tile| tile.room.index() == self.index && tile.door.is_none());
-            own.flat_map(|tile| &tile.corners)
-                .filter(|corner| corner.beyond.is_none())
-                .map(|own| walkway.vertices[own.vertex as usize])
-        });
-        let is_on_floor = move |corner: &Vec3| (corner.y - floor).abs() < search::LEVEL;
-        corners.filter(is_on_floor).map(move |corner| house.pose().to_world(corner))
+    /// The length that the whole path has if the street can be crossed in a straight line.
+    fn min_length(self) -> f64 {
+        let [street_start, street_end] = self.street_ends();
+        self.way_out.length() + street_start.distance(street_end) + self.way_in.length()
+    }
+
+    /// Joins the two ends into one path, with the waypoints of `street` between them.
+    fn join(self, street: &[DVec3]) -> Path {
+        let mut waypoints = [&self.way_out.waypoints[..], street, &self.way_in.waypoints].concat();
+        waypoints.dedup();
+        Path { waypoints, doors: [&self.way_out.doors[..], &self.way_in.doors].concat() }
     }
 }

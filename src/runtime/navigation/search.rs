@@ -1,100 +1,92 @@
-//! A* from tile to tile.
+//! The A* search over the polygons of a house's navigation mesh.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 
-use super::funnel::Gate;
-use crate::format::sidecar::{RoomId, Walkway};
+use super::funnel::CorridorEdge;
+use super::nearest::{NavPoint, nearest_on_edge};
+use crate::format::sidecar::Walkway;
 
-/// Metres. Heights that differ by less are one.
-pub const LEVEL: f32 = 0.005;
+/// Two heights that differ by less than this many metres count as equal.
+pub const HEIGHT_TOLERANCE: f32 = 0.005;
 
-/// A point on the mesh.
+/// The chain of polygons that a path runs through.
+pub struct Corridor {
+    /// The indices of the polygons, from the start to the goal.
+    pub polygons: Vec<usize>,
+    /// The edge between each polygon and the next.
+    pub edges: Vec<CorridorEdge>,
+}
+
+/// The cheapest known way to one polygon.
 #[derive(Clone, Copy)]
-pub struct Foothold {
-    tile: usize,
-    pub point: Vec3,
-}
-
-pub struct Walk {
-    pub tiles: Vec<usize>,
-    /// Between each tile and the next.
-    pub gates: Vec<Gate>,
-}
-
-/// Of one room's tiles, so never one behind a wall.
-pub fn nearest(walkway: &Walkway, room: RoomId, point: Vec3) -> Option<Foothold> {
-    let tiles = (0..walkway.tiles.len()).filter(|&tile| walkway.tiles[tile].room == room);
-    let footholds = tiles.map(|tile| Foothold { tile, point: nearest_on_tile(walkway, tile, point) });
-    footholds.min_by(|a, b| a.point.distance_squared(point).total_cmp(&b.point.distance_squared(point)))
-}
-
-fn nearest_on_tile(walkway: &Walkway, tile: usize, point: Vec3) -> Vec3 {
-    let edges = walkway.edges(tile).map(|(ends, _)| ends);
-    let first = edges.clone().next().map_or(point, |[first, _]| first);
-    let normal: Vec3 = edges.clone().map(|[from, to]| (from - first).cross(to - first)).sum();
-    if normal.y > 0.0 && edges.clone().all(|[from, to]| (to - from).cross(point - from).y >= 0.0) {
-        return point.with_y(first.y - (point - first).xz().dot(normal.xz()) / normal.y);
-    }
-    let nearest = edges.map(|edge| nearest_on_edge(edge, point));
-    nearest.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point))).unwrap_or(first)
-}
-
-pub fn nearest_on_edge([from, to]: [Vec3; 2], point: Vec3) -> Vec3 {
-    let share = (point - from).dot(to - from) / from.distance_squared(to);
-    from.lerp(to, if share > 0.0 { share.min(1.0) } else { 0.0 })
-}
-
-fn is_level(walkway: &Walkway, tile: usize) -> bool {
-    walkway.edges(tile).all(|([from, to], _)| (from.y - to.y).abs() < LEVEL)
-}
-
-#[derive(Clone, Copy)]
-struct Arrival {
+struct Node {
+    /// The distance walked from the start to `point`.
     cost: f32,
+    /// The point at which the way enters the polygon.
     point: Vec3,
-    /// The tile before, and its edge.
-    through: Option<(usize, [Vec3; 2])>,
-    is_settled: bool,
+    /// The previous polygon, and the edge of it that the way crosses. The start has none.
+    previous: Option<(usize, [Vec3; 2])>,
+    /// Whether the search has expanded this node, so that its cost is final.
+    is_closed: bool,
 }
 
-/// A body in a barred doorway can still step back out of it, and one can go up to a barred door.
-pub fn walk(walkway: &Walkway, from: Foothold, to: Foothold, is_barred: impl Fn(u32) -> bool) -> Option<Walk> {
-    let mut arrivals = vec![None::<Arrival>; walkway.tiles.len()];
-    arrivals[from.tile] = Some(Arrival { cost: 0.0, point: from.point, through: None, is_settled: false });
-    // Costs are never negative, so their bits sort as they do.
-    let mut frontier = BinaryHeap::from([Reverse((0, from.tile))]);
+/// Finds a corridor between two points that passes through no door for which `is_impassable` is true.
+///
+/// Only the edge between the two rooms in such a doorway is closed. So a body can walk up to the door, and a body that is
+/// in the doorway can step back out of it.
+pub fn find_corridor(
+    mesh: &Walkway,
+    from: NavPoint,
+    to: NavPoint,
+    is_impassable: impl Fn(u32) -> bool,
+) -> Option<Corridor> {
+    let mut nodes = vec![None::<Node>; mesh.tiles.len()];
+    nodes[from.polygon] = Some(Node { cost: 0.0, point: from.point, previous: None, is_closed: false });
+    // The heap is keyed by the bits of each estimate. Floats that are not negative sort in the same order as their bits.
+    let mut open = BinaryHeap::from([Reverse((0, from.polygon))]);
     loop {
-        let Reverse((_, tile)) = frontier.pop()?;
-        let Some(here) = arrivals[tile].as_mut().filter(|arrival| !arrival.is_settled) else { continue };
-        here.is_settled = true;
-        if tile == to.tile {
-            break;
+        let Reverse((_, current)) = open.pop()?;
+        let Some(node) = nodes[current].as_mut().filter(|node| !node.is_closed) else { continue };
+        node.is_closed = true;
+        if current == to.polygon {
+            return Some(trace_back(mesh, &nodes, current));
         }
-        let (here, own) = (*here, &walkway.tiles[tile]);
-        for (edge, next) in walkway.edges(tile).filter_map(|(edge, beyond)| Some((edge, beyond?))) {
-            let is_shut = own.door.is_some_and(&is_barred) && walkway.tiles[next].room != own.room;
-            let point = nearest_on_edge(edge, here.point);
-            let cost = here.cost + here.point.distance(point);
-            if !is_shut && arrivals[next].is_none_or(|known| !known.is_settled && cost < known.cost) {
-                arrivals[next] = Some(Arrival { cost, point, through: Some((tile, edge)), is_settled: false });
-                frontier.push(Reverse(((cost + point.distance(to.point)).to_bits(), next)));
+        let node = *node;
+        let polygon = &mesh.tiles[current];
+        for (edge, neighbor) in mesh.edges(current) {
+            let Some(next) = neighbor else { continue };
+            let is_blocked = polygon.door.is_some_and(&is_impassable) && mesh.tiles[next].room != polygon.room;
+            let point = nearest_on_edge(edge, node.point);
+            let cost = node.cost + node.point.distance(point);
+            if !is_blocked && nodes[next].is_none_or(|known| !known.is_closed && cost < known.cost) {
+                nodes[next] = Some(Node { cost, point, previous: Some((current, edge)), is_closed: false });
+                let estimate = cost + point.distance(to.point);
+                open.push(Reverse((estimate.to_bits(), next)));
             }
         }
     }
-    let mut walk = Walk { tiles: vec![to.tile], gates: Vec::new() };
-    while let Some((tile, (before, [right, left]))) =
-        walk.tiles.last().and_then(|&tile| Some((tile, arrivals[tile]?.through?)))
-    {
-        let is_crease = !is_level(walkway, before) || !is_level(walkway, tile);
-        let [near, far] = [before, tile].map(|side| &walkway.tiles[side]);
+}
+
+/// Builds the corridor by following each node's `previous` from the goal's polygon back to the start.
+fn trace_back(mesh: &Walkway, nodes: &[Option<Node>], goal: usize) -> Corridor {
+    let mut corridor = Corridor { polygons: vec![goal], edges: Vec::new() };
+    let mut current = goal;
+    while let Some((previous, [right, left])) = nodes[current].and_then(|node| node.previous) {
+        let may_change_slope = !is_horizontal(mesh, previous) || !is_horizontal(mesh, current);
+        let [near, far] = [previous, current].map(|polygon| &mesh.tiles[polygon]);
         let is_doorway = near.door.is_some() && near.room != far.room;
-        walk.gates.push(Gate { left, right, needs_waypoint: is_crease || is_doorway });
-        walk.tiles.push(before);
+        corridor.edges.push(CorridorEdge { left, right, needs_waypoint: may_change_slope || is_doorway });
+        corridor.polygons.push(previous);
+        current = previous;
     }
-    walk.tiles.reverse();
-    walk.gates.reverse();
-    Some(walk)
+    corridor.polygons.reverse();
+    corridor.edges.reverse();
+    corridor
+}
+
+fn is_horizontal(mesh: &Walkway, polygon: usize) -> bool {
+    mesh.edges(polygon).all(|([from, to], _)| (from.y - to.y).abs() < HEIGHT_TOLERANCE)
 }

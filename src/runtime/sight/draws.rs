@@ -1,4 +1,4 @@
-//! From the rooms in sight to the triangles to draw.
+//! Turns the result of a look into ranges of triangles to draw.
 
 use std::ops::Range;
 
@@ -6,15 +6,15 @@ use super::Sight;
 use crate::format::sidecar::IndexRange;
 use crate::runtime::{CellId, Room, World};
 
-/// One draw call's worth of the node `rooms` in a cell's `lod0.glb`.
+/// A range of triangles to draw, in the mesh of the node `rooms` in a cell's `lod0.glb`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Draw {
-    /// Whose `lod0.glb` it is.
+    /// The cell whose `lod0.glb` has the triangles.
     pub cell: CellId,
-    /// An index into the primitives of the node's mesh.
+    /// The index of the glTF primitive in the node's mesh.
     pub primitive: usize,
-    /// Into that primitive's indices, three to a triangle.
+    /// The range in that primitive's index buffer. Each triangle takes three indices.
     pub indices: Range<u32>,
 }
 
@@ -25,15 +25,17 @@ impl Draw {
 }
 
 impl<'w> Room<'w> {
-    /// All its triangles. There are none in instanced mode.
+    /// The ranges that draw the whole room. A cell that was baked in instanced mode has none.
     pub fn draws(self) -> impl Iterator<Item = Draw> + use<'w> {
         self.cell.data.ranges.get(self.index).into_iter().flatten().map(move |range| Draw::new(self.cell.id, range))
     }
 }
 
 impl World {
-    /// Replaces `draws` with those parts of the rooms' ranges that are in sight, in order of cell, primitive and
-    /// index. Ranges that touch are joined. Keep the list from frame to frame, and it stops allocating.
+    /// Replaces the contents of `draws` with the ranges of the rooms' triangles that are visible in `sight`.
+    ///
+    /// The ranges are sorted by cell, primitive and first index, and ranges that touch are merged. Reuse the list in every
+    /// frame: once it has grown, this allocates no memory.
     ///
     /// ```
     /// use housegen::runtime::{Sight, View, World};
@@ -56,14 +58,15 @@ impl World {
     /// ```
     pub fn list_draws(&self, sight: &Sight, draws: &mut Vec<Draw>) {
         draws.clear();
-        for pieces in sight.pieces.chunk_by(|a, b| a.0 == b.0) {
-            if let Some(cell) = self.cell(pieces[0].0).filter(|cell| self.has_ranges(cell.id)) {
-                let pieces = pieces.iter().filter_map(|&(_, piece)| cell.vistas.pieces.get(piece));
-                draws.extend(pieces.map(|piece| Draw::new(cell.id, &piece.range)));
+        for of_cell in sight.clusters.chunk_by(|(a, _), (b, _)| a == b) {
+            if let Some(cell) = self.cell(of_cell[0].0).filter(|cell| self.has_ranges(cell.id)) {
+                let clusters = of_cell.iter().filter_map(|&(_, cluster)| cell.visibility.pieces.get(cluster));
+                draws.extend(clusters.map(|cluster| Draw::new(cell.id, &cluster.range)));
             }
         }
+        // Rooms are drawn whole if the flood gave up, or if their cell has no clusters.
         let rooms = sight.rooms_to_draw.iter().filter_map(|&location| self.room(location));
-        for room in rooms.filter(|room| sight.has_given_up || room.cell.vistas.pieces.is_empty()) {
+        for room in rooms.filter(|room| sight.has_given_up || room.cell.visibility.pieces.is_empty()) {
             draws.extend(room.draws());
         }
         draws.sort_unstable_by_key(|draw| (draw.cell, draw.primitive, draw.indices.start));
@@ -77,8 +80,10 @@ impl World {
         });
     }
 
-    /// Whether a cell is loaded and says where its rooms' triangles are. If not, [`list_draws`](Self::list_draws)
-    /// has nothing for it: show its rooms by their ids in [`Sight::rooms_to_draw`].
+    /// Whether a cell is loaded and has index ranges for its rooms' triangles.
+    ///
+    /// [`list_draws`](Self::list_draws) lists nothing for a cell without ranges, such as one that was baked in instanced
+    /// mode. Show and hide that cell's rooms whole, by [`Sight::rooms_to_draw`].
     pub fn has_ranges(&self, cell: CellId) -> bool {
         self.cell(cell).is_some_and(|cell| !cell.data.ranges.is_empty())
     }

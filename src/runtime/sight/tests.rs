@@ -1,9 +1,10 @@
-//! Draw lists, from whole files and from those that lack a section or have a bad one.
+//! Tests of draw lists, from complete files and from files with a missing or invalid section.
 
 use super::*;
 use crate::format::sidecar::{Sidecar, Vistas};
 use crate::runtime::{LoadError, RoomId};
 
+/// Loads the test cell, after `change` has altered its sidecar.
 fn yard(change: impl FnOnce(&mut Sidecar)) -> Result<World, LoadError> {
     let mut sidecar = Sidecar::from_bytes(include_bytes!("../../../tests/fixtures/yard.bin")).unwrap();
     change(&mut sidecar);
@@ -16,26 +17,28 @@ fn at_the_inn() -> View {
 }
 
 fn look(world: &World, view: &View) -> (Sight, Vec<Draw>) {
-    let (mut sight, mut draws) = Default::default();
+    let mut sight = Sight::default();
+    let mut draws = Vec::new();
     world.look(view, &mut sight);
     world.list_draws(&sight, &mut draws);
     (sight, draws)
 }
 
-fn vistas(cell: &mut Sidecar) -> &mut Vistas {
+fn visibility_of(cell: &mut Sidecar) -> &mut Vistas {
     cell.vistas.as_mut().unwrap()
 }
 
 #[test]
 fn draws_are_in_order_and_none_touch() {
     let (sight, draws) = look(&yard(|_| ()).unwrap(), &at_the_inn());
-    assert!((2..sight.pieces.len()).contains(&draws.len()));
+    assert!((2..sight.clusters.len()).contains(&draws.len()));
     assert!(draws.is_sorted_by(|a, b| (a.primitive, a.indices.end) < (b.primitive, b.indices.start)));
 }
 
 #[test]
 fn a_second_frame_allocates_nothing() {
-    let (world, view) = (yard(|_| ()).unwrap(), at_the_inn());
+    let world = yard(|_| ()).unwrap();
+    let view = at_the_inn();
     let (mut sight, mut draws) = look(&world, &view);
     let counted = allocation_counter::measure(|| {
         world.look(&view, &mut sight);
@@ -46,15 +49,17 @@ fn a_second_frame_allocates_nothing() {
 
 #[test]
 fn without_ranges_the_same_rooms_are_to_be_drawn() {
-    let (whole, bare) = (yard(|_| ()).unwrap(), yard(|cell| cell.ranges.clear()).unwrap());
-    let (cell, (sight, draws)) = (whole.cells().next().unwrap(), look(&bare, &at_the_inn()));
+    let whole = yard(|_| ()).unwrap();
+    let bare = yard(|cell| cell.ranges.clear()).unwrap();
+    let cell = whole.cells().next().unwrap();
+    let (sight, draws) = look(&bare, &at_the_inn());
     assert!(whole.has_ranges(cell) && !bare.has_ranges(cell) && draws.is_empty());
     assert!(!sight.rooms_to_draw().is_empty());
     assert_eq!(sight.rooms_to_draw(), look(&whole, &at_the_inn()).0.rooms_to_draw());
 }
 
 #[test]
-fn without_vistas_whole_rooms_are_drawn_by_their_portals() {
+fn without_visibility_data_whole_rooms_are_drawn_by_their_portals() {
     let world = yard(|cell| cell.vistas = None).unwrap();
     let (sight, draws) = look(&world, &at_the_inn());
     assert!(sight.rooms().contains(&world.locate([13.0, 1.0, 15.0])));
@@ -98,20 +103,20 @@ fn bad_ranges_are_refused() {
 }
 
 #[test]
-fn bad_vistas_are_refused() {
+fn bad_visibility_data_is_refused() {
     let changes: [fn(&mut Vistas); 9] = [
-        |vistas| drop(vistas.rooms.pop()),
-        |vistas| _ = vistas.pieces.pop(),
-        |vistas| vistas.pieces[0].range.count = u32::MAX,
-        |vistas| vistas.pieces[0].room = RoomId(3),
-        |vistas| vistas.rooms[0].gaps[0].to = RoomId(999),
-        |vistas| vistas.rooms[0].gaps[0].plug = Some(crate::format::sidecar::Plug { door: 999, core: None }),
-        |vistas| vistas.houses[0].vista.gaps[0].to = RoomId::OUTDOORS,
-        |vistas| vistas.houses[0].vista.guests[0].piece = u32::MAX,
-        |vistas| vistas.houses[0].occluders[0].min.x = 1000.0,
+        |visibility| drop(visibility.rooms.pop()),
+        |visibility| visibility.pieces.truncate(visibility.pieces.len() - 1),
+        |visibility| visibility.pieces[0].range.count = u32::MAX,
+        |visibility| visibility.pieces[0].room = RoomId(3),
+        |visibility| visibility.rooms[0].gaps[0].to = RoomId(999),
+        |visibility| visibility.rooms[0].gaps[0].plug = Some(crate::format::sidecar::Plug { door: 999, core: None }),
+        |visibility| visibility.houses[0].vista.gaps[0].to = RoomId::OUTDOORS,
+        |visibility| visibility.houses[0].vista.guests[0].piece = u32::MAX,
+        |visibility| visibility.houses[0].occluders[0].min.x = 1000.0,
     ];
     for change in changes {
-        let refusal = yard(|cell| change(vistas(cell))).unwrap_err();
+        let refusal = yard(|cell| change(visibility_of(cell))).unwrap_err();
         assert!(matches!(&refusal, LoadError::Malformed(why) if why.starts_with("vistas")), "{refusal}");
     }
 }

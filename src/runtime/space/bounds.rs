@@ -1,8 +1,8 @@
-//! Boxes along the world's axes.
+//! Axis-aligned boxes in double precision.
 
 use glam::DVec3;
 
-/// A box along the world's axes.
+/// An axis-aligned box. Its axes are the world's, unless its user says otherwise.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
     pub min: DVec3,
@@ -36,19 +36,23 @@ impl Bounds {
         self.overlaps(Self::at(point))
     }
 
-    /// From the nearest point of the box to `point`.
+    /// The vector from the nearest point of the box to `point`. It is zero for a point inside the box.
     pub fn offset_to(self, point: DVec3) -> DVec3 {
         point - point.max(self.min).min(self.max)
     }
 
-    /// The shares of `motion` at which a point enters the box and leaves it, within 0 to 1.
+    /// The fractions of `motion`, from 0 to 1, at which a moving point enters and leaves the box. `None` is a miss.
     pub fn crossing(self, from: DVec3, motion: DVec3) -> Option<[f64; 2]> {
-        let [mut enter, mut leave] = [0.0f64, 1.0];
+        let mut enter = 0.0f64;
+        let mut leave = 1.0f64;
         for axis in 0..3 {
-            let [low, high] = [self.min[axis] - from[axis], self.max[axis] - from[axis]];
+            let low = self.min[axis] - from[axis];
+            let high = self.max[axis] - from[axis];
             if motion[axis] != 0.0 {
-                let [a, b] = [low / motion[axis], high / motion[axis]];
-                [enter, leave] = [enter.max(a.min(b)), leave.min(a.max(b))];
+                let at_low = low / motion[axis];
+                let at_high = high / motion[axis];
+                enter = enter.max(at_low.min(at_high));
+                leave = leave.min(at_low.max(at_high));
             } else if low > 0.0 || high < 0.0 {
                 return None;
             }

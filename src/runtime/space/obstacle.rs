@@ -4,14 +4,15 @@ use glam::{DMat3, DVec3};
 
 use super::Bounds;
 
-/// Metres. Nearer than this, a capsule's axis is inside the box, and has no direction to it.
-const AXIS_INSIDE: f64 = 1e-9;
+/// A distance under this many metres counts as zero: it is too small to give a direction.
+const ZERO_DISTANCE: f64 = 1e-9;
 
-/// A sphere, drawn upward by `length`.
+/// An upright capsule: the volume that a sphere sweeps as it moves up by `length`.
 #[derive(Clone, Copy, Debug)]
 pub struct Capsule {
-    /// The centre of the lowest sphere.
+    /// The centre of the capsule's lowest sphere.
     pub foot: DVec3,
+    /// The distance between the centres of the lowest and highest spheres.
     pub length: f64,
     pub radius: f64,
 }
@@ -21,7 +22,8 @@ impl Capsule {
         Self { foot: self.foot + by, ..self }
     }
 
-    pub fn feet(self) -> DVec3 {
+    /// The capsule's lowest point, which is where a body's feet are.
+    pub fn bottom(self) -> DVec3 {
         self.foot - DVec3::Y * self.radius
     }
 
@@ -30,22 +32,26 @@ impl Capsule {
     }
 }
 
-/// Where a capsule and something else are nearest.
+/// The closest approach between a capsule and a box or the terrain.
 #[derive(Clone, Copy, Debug)]
 pub struct Contact {
-    /// Negative when they overlap.
+    /// The distance between the two surfaces. It is negative when they overlap.
     pub gap: f64,
+    /// The point on the box or the terrain that is nearest to the capsule.
     pub point: DVec3,
-    /// Toward the capsule.
+    /// The unit vector from `point` toward the capsule.
     pub normal: DVec3,
-    /// Of the most level face at `point`. On a step's edge this is the tread's, while `normal` leans.
+    /// The normal of the most upward-facing face at `point`. On the edge of a step this is the tread's normal, whereas
+    /// `normal` leans toward the capsule.
     pub face: DVec3,
 }
 
+/// A collision box in the world, at any rotation.
 #[derive(Clone, Copy, Debug)]
 pub struct Obstacle {
     pub center: DVec3,
     pub axes: DMat3,
+    /// Half the box's size, along each of `axes`.
     pub half: DVec3,
     pub bounds: Bounds,
 }
@@ -55,54 +61,70 @@ impl Obstacle {
         Self { center, axes, half, bounds: Bounds::at(center).grown(axes.abs() * half) }
     }
 
-    /// Inlined, so that a caller pays only for the parts that it reads.
+    /// The closest approach between the box and a capsule. This is always inlined, so that a caller pays only for the
+    /// fields that it reads.
     #[inline(always)]
     pub fn contact(&self, capsule: Capsule) -> Contact {
-        let inverse = self.axes.transpose();
-        let (start, axis) = (inverse * (capsule.foot - self.center), inverse.y_axis * capsule.length);
-        let nearest = start + axis * self.nearest_share(start, axis);
-        let on_box = nearest.max(-self.half).min(self.half);
-        let (outside, distance) = (nearest - on_box, nearest.distance(on_box));
-        if distance < AXIS_INSIDE {
-            return self.way_out(start, axis, capsule);
+        // Work in the box's frame, where the capsule's axis is the segment from `start` to `start + axis`.
+        let to_local = self.axes.transpose();
+        let start = to_local * (capsule.foot - self.center);
+        let axis = to_local.y_axis * capsule.length;
+        let on_axis = start + axis * self.nearest_fraction(start, axis);
+        let on_box = on_axis.max(-self.half).min(self.half);
+        let offset = on_axis - on_box;
+        let distance = on_axis.distance(on_box);
+        if distance < ZERO_DISTANCE {
+            return self.deep_contact(start, axis, capsule);
         }
-        let (normal, mut face) = (self.axes * outside / distance, DVec3::NEG_INFINITY);
+        let normal = self.axes * offset / distance;
+        let mut face = DVec3::NEG_INFINITY;
         for i in 0..3 {
-            let other = self.axes.col(i) * outside[i].signum();
-            if outside[i] != 0.0 && other.y.total_cmp(&face.y).is_ge() {
-                face = other;
+            let candidate = self.axes.col(i) * offset[i].signum();
+            if offset[i] != 0.0 && candidate.y.total_cmp(&face.y).is_ge() {
+                face = candidate;
             }
         }
         Contact { gap: distance - capsule.radius, point: self.center + self.axes * on_box, normal, face }
     }
 
-    /// How far along a segment it is nearest the box. The squared distance is convex, and its slope is linear
-    /// between the places where the segment crosses a face's plane, so the root can be found exactly.
-    fn nearest_share(&self, start: DVec3, axis: DVec3) -> f64 {
-        let slope = |share: f64| {
-            let point = start + axis * share;
+    /// The fraction along a segment, given in the box's frame, at which the segment is nearest to the box.
+    ///
+    /// The squared distance is convex, and its slope is linear between the points where the segment crosses the plane of
+    /// a face. So the root of the slope can be bracketed between two such points, and then found exactly.
+    fn nearest_fraction(&self, start: DVec3, axis: DVec3) -> f64 {
+        let slope_at = |fraction: f64| {
+            let point = start + axis * fraction;
             (point - point.max(-self.half).min(self.half)).dot(axis)
         };
-        let (mut low, mut high) = ((0.0, slope(0.0)), (1.0, slope(1.0)));
-        if low.1 >= 0.0 {
+        let mut low = 0.0;
+        let mut high = 1.0;
+        let mut low_slope = slope_at(low);
+        let mut high_slope = slope_at(high);
+        if low_slope >= 0.0 {
             return 0.0;
         }
-        if high.1 < 0.0 {
+        if high_slope < 0.0 {
             return 1.0;
         }
         for i in (0..3).filter(|&i| axis[i] != 0.0) {
-            for share in [-self.half[i], self.half[i]].map(|plane| (plane - start[i]) / axis[i]) {
-                if low.0 < share && share < high.0 {
-                    let at = slope(share);
-                    *(if at < 0.0 { &mut low } else { &mut high }) = (share, at);
+            for fraction in [-self.half[i], self.half[i]].map(|plane| (plane - start[i]) / axis[i]) {
+                if low < fraction && fraction < high {
+                    let slope = slope_at(fraction);
+                    if slope < 0.0 {
+                        low = fraction;
+                        low_slope = slope;
+                    } else {
+                        high = fraction;
+                        high_slope = slope;
+                    }
                 }
             }
         }
-        low.0 + (high.0 - low.0) * low.1 / (low.1 - high.1)
+        low + (high - low) * low_slope / (low_slope - high_slope)
     }
 
-    /// Through the face that needs the shortest move.
-    fn way_out(&self, start: DVec3, axis: DVec3, capsule: Capsule) -> Contact {
+    /// The contact for a capsule whose axis is inside the box. Its normal is that of the face with the shortest way out.
+    fn deep_contact(&self, start: DVec3, axis: DVec3, capsule: Capsule) -> Contact {
         let middle = start + axis / 2.0;
         let depths = self.half + axis.abs() / 2.0 - middle.abs();
         let i = depths.min_position();
@@ -110,18 +132,21 @@ impl Obstacle {
         Contact { gap: -depths[i] - capsule.radius, point: capsule.foot, normal, face: normal }
     }
 
-    /// The share of `motion` at which a point enters the box, and the normal there. 0 if it starts inside,
-    /// unless it is leaving from the surface, as a ray from an earlier hit does.
+    /// The fraction of `motion` at which a moving point enters the box, and the box's normal there.
+    ///
+    /// A point that starts inside hits at 0. A point that starts on the surface and moves away misses, so that a ray can
+    /// be cast from an earlier hit.
     pub fn ray(&self, from: DVec3, motion: DVec3) -> Option<(f64, DVec3)> {
-        let inverse = self.axes.transpose();
-        let (start, along) = (inverse * (from - self.center), inverse * motion);
-        let [share, exit] = Bounds { min: -self.half, max: self.half }.crossing(start, along)?;
-        if share == 0.0 && exit * motion.length() < AXIS_INSIDE {
+        let to_local = self.axes.transpose();
+        let start = to_local * (from - self.center);
+        let local_motion = to_local * motion;
+        let [enter, leave] = Bounds { min: -self.half, max: self.half }.crossing(start, local_motion)?;
+        if enter == 0.0 && leave * motion.length() < ZERO_DISTANCE {
             return None;
         }
-        let point = start + along * share;
+        let point = start + local_motion * enter;
         let i = (point.abs() - self.half).max_position();
-        Some((share, self.axes.col(i) * point[i].signum()))
+        Some((enter, self.axes.col(i) * point[i].signum()))
     }
 }
 

@@ -1,47 +1,52 @@
-//! When a moving capsule meets a box.
+//! Finds when a moving capsule meets a box.
 
 use glam::DVec3;
 
 use super::{Capsule, Contact, Obstacle};
 
-/// Metres. A capsule stops this far from what it meets, so that the next sweep starts clear.
+/// The gap, in metres, at which a capsule stops short of what it meets, so that its next sweep starts clear.
 pub const SKIN: f64 = 0.002;
-/// Metres. Near enough to the gap that is sought.
-const CONVERGED: f64 = 1e-7;
-/// Only a motion that just grazes needs more than a few.
-const MOST_ITERATIONS: usize = 32;
+/// A sweep has converged when the gap is within this many metres of the gap that it aims for.
+const TOLERANCE: f64 = 1e-7;
+/// The limit on a sweep's iterations. Only a motion that barely grazes a box needs more than a few.
+const MAX_ITERATIONS: usize = 32;
 
+/// Where a motion was stopped.
 #[derive(Clone, Copy, Debug)]
 pub struct Impact {
-    /// Of the motion, that is free.
-    pub share: f64,
+    /// The fraction of the motion, from 0 to 1, that is free.
+    pub fraction: f64,
     pub contact: Contact,
 }
 
 impl Obstacle {
-    /// Conservative advancement. The gap is convex in time, so a step along its tangent never passes the contact.
+    /// Sweeps a capsule against the box by conservative advancement. The gap is a convex function of time, so a step along
+    /// its tangent never passes the contact.
     ///
-    /// The capsule stops at [`SKIN`], but only if it would go on to half of that. A box that is flush with the one
-    /// it slides on never comes so near, which is why seams do not catch it.
+    /// The capsule stops at a gap of [`SKIN`], but only if the motion would go on to close half of that gap. A box that is
+    /// flush with the box that the capsule slides on never comes so near, which is why seams do not catch the capsule.
     pub fn sweep(&self, capsule: Capsule, motion: DVec3) -> Option<Impact> {
-        let mut now = Impact { share: 0.0, contact: self.contact(capsule) };
-        let too_near = (SKIN / 2.0).min(now.contact.gap - 2.0 * CONVERGED);
-        let mut stop = None;
-        for _ in 0..MOST_ITERATIONS {
-            let closing = -now.contact.normal.dot(motion);
-            if closing <= 0.0 {
+        let mut current = Impact { fraction: 0.0, contact: self.contact(capsule) };
+        let blocking_gap = (SKIN / 2.0).min(current.contact.gap - 2.0 * TOLERANCE);
+        let mut at_skin = None;
+        for _ in 0..MAX_ITERATIONS {
+            let closing_speed = -current.contact.normal.dot(motion);
+            if closing_speed <= 0.0 {
                 return None;
             }
-            stop = stop.or((now.contact.gap <= SKIN + CONVERGED).then_some(now));
-            if now.contact.gap <= too_near + CONVERGED {
+            if at_skin.is_none() && current.contact.gap <= SKIN + TOLERANCE {
+                at_skin = Some(current);
+            }
+            if current.contact.gap <= blocking_gap + TOLERANCE {
                 break;
             }
-            let share = now.share + (now.contact.gap - if stop.is_some() { too_near } else { SKIN }) / closing;
-            if share > 1.0 {
+            let target_gap = if at_skin.is_some() { blocking_gap } else { SKIN };
+            let fraction = current.fraction + (current.contact.gap - target_gap) / closing_speed;
+            if fraction > 1.0 {
                 return None;
             }
-            now = Impact { share, contact: self.contact(capsule.moved(motion * share)) };
+            current = Impact { fraction, contact: self.contact(capsule.moved(motion * fraction)) };
         }
-        stop.or(Some(now))
+        at_skin.or(Some(current))
     }
 }

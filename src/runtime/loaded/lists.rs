@@ -1,10 +1,10 @@
-//! Many short lists, end to end in one allocation.
+//! Many short lists, stored end to end in one allocation.
 
 use std::ops::Index;
 
 pub struct Lists<T> {
     items: Vec<T>,
-    /// Where each list starts, and then where the last ends.
+    /// The index in `items` at which each list starts, followed by the index at which the last list ends.
     starts: Vec<usize>,
 }
 
