@@ -56,8 +56,8 @@ pub struct Distances {
     pub inner_doors: f32,
     /// The distance within which a house's rooms are drawn, measured to the house. Rooms are never drawn past `lod0`.
     pub rooms: f32,
-    /// The distance within which a cell casts shadows, measured horizontally to its centre. The level that is shown casts
-    /// them.
+    /// The distance within which a cell casts shadows, measured horizontally to its centre. The level that is shown
+    /// casts them.
     pub shadows: f32,
 }
 

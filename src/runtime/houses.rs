@@ -144,7 +144,8 @@ impl<'w> House<'w> {
         })
     }
 
-    /// The static objects on the outside of the house, such as lanterns and signs. [`Room::fixtures`] has those indoors.
+    /// The static objects on the outside of the house, such as lanterns and signs. [`Room::fixtures`] has those
+    /// indoors.
     pub fn fixtures(self) -> impl Iterator<Item = Fixture<'w>> {
         self.data().fixtures.iter().map(move |fixture| Fixture::new(fixture, self.pose()))
     }

@@ -5,7 +5,8 @@ use glam::{DVec3, Vec3Swizzles};
 use super::space::Bounds;
 use super::{CELL_SIZE, CellId, Distances, Door, Point, World};
 
-/// A cell stays at `lod0` while the eye is within this many metres of one of its houses, however far away its centre is.
+/// A cell stays at `lod0` while the eye is within this many metres of one of its houses, however far away its centre
+/// is.
 const NEAR_HOUSE_DISTANCE: f64 = 8.0;
 
 /// A level of detail: which of a cell's glTF files to draw. Nearer levels compare as less than farther ones.

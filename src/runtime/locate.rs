@@ -18,7 +18,8 @@ impl World {
         self.find_room(point.to_dvec3())
     }
 
-    /// The body of `room_at`. This function is not generic, so it is compiled in this crate, where its calls can be inlined.
+    /// The body of `room_at`. This function is not generic, so it is compiled in this crate, where its calls can be
+    /// inlined.
     fn find_room(&self, point: DVec3) -> Option<Room<'_>> {
         let mut near = self.cells.iter().filter(|cell| cell.bounds.contains(point));
         near.find_map(|cell| Some(Room { cell, index: cell.room_at(point)? }))

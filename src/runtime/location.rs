@@ -58,8 +58,8 @@ impl Location {
 
     /// Packs the location into 32 bits.
     ///
-    /// The highest byte is the cell's i + 128, and the next is its j + 128. The low 16 bits are the number of the outdoor
-    /// square (1 to 64) or the id of the room.
+    /// The highest byte is the cell's i + 128, and the next is its j + 128. The low 16 bits are the number of the
+    /// outdoor square (1 to 64) or the id of the room.
     pub fn to_bits(self) -> u32 {
         let [high, low] = self.place.to_be_bytes();
         u32::from_be_bytes([self.cell.i as u8 ^ 0x80, self.cell.j as u8 ^ 0x80, high, low])

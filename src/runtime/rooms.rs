@@ -114,7 +114,8 @@ impl<'w> Room<'w> {
         self.placed_portals().iter().filter_map(move |portal| Portal::new(self.cell, portal))
     }
 
-    /// The room's potentially visible set: the other rooms that may be seen from anywhere in it when every door is open.
+    /// The room's potentially visible set: the other rooms that may be seen from anywhere in it when every door is
+    /// open.
     ///
     /// Lines of sight that pass through the outdoors are not counted. For what an eye sees now, use [`World::look`].
     pub fn visible(self) -> impl Iterator<Item = Room<'w>> {

@@ -7,8 +7,8 @@ use glam::DVec3;
 use super::space::Bounds;
 use super::{CellId, Level, Point, World};
 
-/// How far past a boundary the eye must go to switch a level, in metres. Without it, a level would flicker while the eye
-/// stood on the boundary.
+/// How far past a boundary the eye must go to switch a level, in metres. Without it, a level would flicker while the
+/// eye stood on the boundary.
 const HYSTERESIS: f64 = 1.0;
 /// A file is loaded when the eye comes within this many metres of needing it. It is kept until the eye is twice as far.
 const PREFETCH_DISTANCE: f64 = 16.0;
@@ -34,7 +34,8 @@ impl World {
     }
 }
 
-/// How many metres ahead of need a file is wanted. A loaded file is wanted for longer, so it is not dropped and reloaded.
+/// How many metres ahead of need a file is wanted. A loaded file is wanted for longer, so it is not dropped and
+/// reloaded.
 fn prefetch_margin(is_loaded: bool) -> f64 {
     if is_loaded { 2.0 * PREFETCH_DISTANCE } else { PREFETCH_DISTANCE }
 }

@@ -47,7 +47,8 @@ impl Terrain {
         DVec3::new(slope(DVec3::X), 1.0, slope(DVec3::Z)).normalize_or(DVec3::Y)
     }
 
-    /// Finds where a moving point first comes within `margin` of the ground. The motion must end that near it, or nearer.
+    /// Finds where a moving point first comes within `margin` of the ground. The motion must end that near it, or
+    /// nearer.
     ///
     /// `clearance` is [`Self::clearance`], except that the caller makes it infinite where the terrain does not apply.
     pub fn impact(&self, from: DVec3, motion: DVec3, margin: f64, clearance: impl Fn(DVec3) -> f64) -> Impact {
@@ -55,7 +56,8 @@ impl Terrain {
         let heading = motion.with_y(0.0).normalize_or_zero();
         // A point that slides along the ground only meets it by going lower than it started.
         let threshold = if heading == DVec3::ZERO { 0.0 } else { above_margin(0.0).min(0.0) - SLIDE_TOLERANCE };
-        // A point that starts on the ground, give or take rounding, does not move. So a body at rest stays exactly still.
+        // A point that starts on the ground, give or take rounding, does not move. So a body at rest stays exactly
+        // still.
         let starts_on_ground = above_margin(0.0) - threshold < SLIDE_TOLERANCE / 2.0;
 
         let mut free = 0.0;

@@ -74,8 +74,8 @@ impl World {
 
     /// Removes a cell, and returns whether it was loaded.
     ///
-    /// The world remembers the state of the cell's doors. A body that is in or on one of the cell's houses does not move
-    /// until the cell is loaded again.
+    /// The world remembers the state of the cell's doors. A body that is in or on one of the cell's houses does not
+    /// move until the cell is loaded again.
     pub fn unload(&mut self, id: CellId) -> bool {
         let Some(index) = self.cell_index(id) else { return false };
         let cell = self.cells.remove(index);
@@ -129,8 +129,8 @@ impl World {
         self.cell_index(id).map(|index| &self.cells[index])
     }
 
-    /// The houses whose bounds overlap `region`, each as its cell and its index there. The search goes by bounds, and not
-    /// by the grid of cells, because a house may extend past its cell.
+    /// The houses whose bounds overlap `region`, each as its cell and its index there. The search goes by bounds, and
+    /// not by the grid of cells, because a house may extend past its cell.
     pub(super) fn houses_near(&self, region: Bounds) -> impl Iterator<Item = (&LoadedCell, usize)> {
         self.cells.iter().filter(move |cell| cell.bounds.overlaps(region)).flat_map(move |cell| {
             (0..cell.houses.len())

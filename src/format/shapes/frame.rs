@@ -11,8 +11,8 @@ pub struct Frame {
     pub cos: f32,
 }
 
-/// The sine and cosine of an angle in degrees. They are exact at multiples of 90, so that a house along the world's axes
-/// keeps round coordinates.
+/// The sine and cosine of an angle in degrees. They are exact at multiples of 90, so that a house along the world's
+/// axes keeps round coordinates.
 pub fn sin_cos_degrees(degrees: f64) -> (f64, f64) {
     match degrees.rem_euclid(360.0) {
         0.0 => (0.0, 1.0),

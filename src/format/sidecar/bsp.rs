@@ -1,4 +1,5 @@
-//! Binary space partition (BSP) trees. They are stored in the form in which they are searched, so loading builds nothing.
+//! Binary space partition (BSP) trees. They are stored in the form in which they are searched, so loading builds
+//! nothing.
 
 use glam::Vec3;
 
@@ -29,7 +30,8 @@ pub struct BoxSweep {
     pub half_size: Vec3,
 }
 
-/// A BSP tree with a value of type `Leaf` in each leaf. Its root is the first split, or the only leaf if it has no splits.
+/// A BSP tree with a value of type `Leaf` in each leaf. Its root is the first split, or the only leaf if it has no
+/// splits.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bsp<Leaf> {
     pub splits: Vec<Split>,
@@ -110,7 +112,8 @@ impl<Leaf> Bsp<Leaf> {
             } else if ahead + margin < near * slope {
                 child = second;
             } else {
-                // For a sweep parallel to the plane, these distances are infinite or NaN, and `min` and `max` ignore them.
+                // For a sweep parallel to the plane, these distances are infinite or NaN, and `min` and `max` ignore
+                // them.
                 let enters_second = (ahead - margin) / slope;
                 let leaves_first = (ahead + margin) / slope;
                 limit = self.visit_swept(first, sweep, [near, far.min(leaves_first)], limit, visit);
@@ -126,8 +129,8 @@ impl<Leaf> Bsp<Leaf> {
         self.visit_sphere(self.root(), center, radius, Vec3::ZERO, visit);
     }
 
-    /// Visits the leaves under `child` that a sphere touches. `gap` is the distance along each axis from the sphere's centre
-    /// to the child's region.
+    /// Visits the leaves under `child` that a sphere touches. `gap` is the distance along each axis from the sphere's
+    /// centre to the child's region.
     fn visit_sphere(&self, child: Child, center: Vec3, radius: f32, gap: Vec3, visit: &mut impl FnMut(&Leaf)) {
         let split = match child {
             Child::Leaf(index) => return visit(&self.leaves[index as usize]),

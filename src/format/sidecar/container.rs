@@ -5,7 +5,8 @@ use super::wire::Wire;
 /// Four ASCII letters that name a kind of file, or a section of one.
 pub type Tag = [u8; 4];
 
-/// The format's version. Raise it only when an older reader could not use a new file. A new section needs no new version.
+/// The format's version. Raise it only when an older reader could not use a new file. A new section needs no new
+/// version.
 const VERSION: u32 = 1;
 
 /// Why a `rooms.bin`, a `terrain.bin` or saved door state could not be loaded.

@@ -33,8 +33,9 @@ record! {
 
 /// The ground's height, sampled on a regular grid.
 ///
-/// Each square of the grid is split from north-west to south-east into two flat triangles. North is -Z. Outside the grid,
-/// the ground has the height of the grid's nearest edge. Cloning a map is cheap, because the clones share the samples.
+/// Each square of the grid is split from north-west to south-east into two flat triangles. North is -Z. Outside the
+/// grid, the ground has the height of the grid's nearest edge. Cloning a map is cheap, because the clones share the
+/// samples.
 #[derive(Clone, PartialEq)]
 pub struct HeightMap(pub(super) Arc<Samples>);
 
@@ -83,8 +84,8 @@ impl HeightMap {
 
     /// The x coordinates and the z coordinates of the lines of a grid on which to build a mesh of the terrain.
     ///
-    /// The grid extends at least `reach` metres each way from `middle`. Near `middle`, its lines are about `pitch` metres
-    /// apart and line up with the samples. Farther out, they get farther apart.
+    /// The grid extends at least `reach` metres each way from `middle`. Near `middle`, its lines are about `pitch`
+    /// metres apart and line up with the samples. Farther out, they get farther apart.
     pub fn lattice(&self, middle: DVec2, pitch: f64, reach: f64) -> [Vec<f64>; 2] {
         let pitch = pitch.max(MIN_LATTICE_PITCH);
         let reach = reach.min(f32::MAX.into());

@@ -1,5 +1,5 @@
-//! The sidecar, `rooms.bin`: the file of rooms, collision and doors that the baker writes beside a cell's glTF files, and
-//! that the runtime loads. `docs/sidecar.md` describes it byte by byte.
+//! The sidecar, `rooms.bin`: the file of rooms, collision and doors that the baker writes beside a cell's glTF files,
+//! and that the runtime loads. `docs/sidecar.md` describes it byte by byte.
 //!
 //! The geometry of a house, its rooms and its doors is in that house's frame, where the walls lie along the axes.
 
@@ -92,7 +92,8 @@ record! {
         /// The names of what the house's solids are made of.
         surfaces: Vec<String>,
         solids: Vec<Solid>,
-        /// A collision tree over all the house's solids, for casts and for bodies outdoors. Each leaf lists solids by index.
+        /// A collision tree over all the house's solids, for casts and for bodies outdoors. Each leaf lists solids by
+        /// index.
         shell: Bsp<Vec<u32>>,
         entries: Vec<Entry>,
         /// The fixtures on the outside of the house.

@@ -1,7 +1,8 @@
 //! The data for portal culling.
 //!
-//! A room's `Portal`s are the openings that the plan and the kit declare. The records here are measured from the triangles
-//! that are drawn. They say where the kit's models really let sight through, and where each room's triangles lie.
+//! A room's `Portal`s are the openings that the plan and the kit declare. The records here are measured from the
+//! triangles that are drawn. They say where the kit's models really let sight through, and where each room's triangles
+//! lie.
 
 use glam::Vec3;
 

@@ -6,13 +6,15 @@ use super::{Bsp, Child, Flags, RoomId, Split};
 use crate::format::cell::{CellId, Distances};
 use crate::format::shapes::{Aabb, Cuboid, Frame, Plane};
 
-/// The largest magnitude of an `f32` in a file. Larger ones are refused, so that the runtime's arithmetic cannot overflow.
+/// The largest magnitude of an `f32` in a file. Larger ones are refused, so that the runtime's arithmetic cannot
+/// overflow.
 const MAX_MAGNITUDE: f32 = 1e6;
 
 /// A value that can be written to a binary file, and read back.
 pub trait Wire: Sized {
     fn write(&self, out: &mut Vec<u8>);
-    /// Reads a value from the front of `bytes`, and advances past it. Returns `None` if the bytes run out or are invalid.
+    /// Reads a value from the front of `bytes`, and advances past it. Returns `None` if the bytes run out or are
+    /// invalid.
     ///
     /// Small values and records are inlined, so that a list of them is read in one loop with no calls.
     fn read(bytes: &mut &[u8]) -> Option<Self>;
@@ -45,8 +47,8 @@ macro_rules! record {
     };
 }
 
-/// Implements `Wire` for `$name` by storing it as a `$stored`. `$to` converts to that type, and `$from` converts back, or
-/// returns `None` for an invalid value.
+/// Implements `Wire` for `$name` by storing it as a `$stored`. `$to` converts to that type, and `$from` converts back,
+/// or returns `None` for an invalid value.
 macro_rules! stored_as {
     ($name:ty, $stored:ty, $to:expr, $from:expr) => {
         impl Wire for $name {

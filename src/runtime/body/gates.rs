@@ -7,7 +7,8 @@ use crate::runtime::loaded::{LoadedCell, PlacedPortal};
 use crate::runtime::space::Obstacle;
 use crate::runtime::{Portal, World};
 
-/// A portal within this many metres of a body's side counts as near the body. The distance exceeds any wall's thickness.
+/// A portal within this many metres of a body's side counts as near the body. The distance exceeds any wall's
+/// thickness.
 const NEAR_PORTAL_DISTANCE: f64 = 0.6;
 /// The thickness of the invisible box that closes a gate, in metres.
 const BARRIER_THICKNESS: f64 = 0.01;

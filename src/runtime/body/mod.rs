@@ -1,7 +1,7 @@
 //! The character controller: an upright capsule that slides, climbs steps, falls and jumps.
 //!
-//! `step` cuts a step into short strides. For each stride, `surroundings` gathers what the body could touch, and `motion`
-//! moves the capsule against that.
+//! `step` cuts a step into short strides. For each stride, `surroundings` gathers what the body could touch, and
+//! `motion` moves the capsule against that.
 
 mod gates;
 mod motion;
@@ -22,8 +22,8 @@ use super::{CELL_SIZE, CellId, Location, Point};
 
 /// The fastest that a body can rise or fall, in metres a second.
 const TERMINAL_SPEED: f64 = 55.0;
-/// A saved anchor is ignored if the body is this many metres or more from the centre of the anchor's cell, since no house
-/// is expected to extend so far.
+/// A saved anchor is ignored if the body is this many metres or more from the centre of the anchor's cell, since no
+/// house is expected to extend so far.
 const MAX_ANCHOR_DISTANCE: f64 = 256.0;
 /// The `log` target under which changes of location are traced.
 const TRANSIT_LOG: &str = "housegen::transit";
@@ -40,7 +40,8 @@ pub struct Body {
     ///
     /// An exempt body ducks and squeezes to the size of such a [`Gate`] while it is near, and grows back afterward.
     pub is_exempt_from_gates: bool,
-    /// Whether the body backs out of the way of a door that is opening toward it, and then walks on. The default is true.
+    /// Whether the body backs out of the way of a door that is opening toward it, and then walks on. The default is
+    /// true.
     ///
     /// If this is false, the body and the door wait for each other until the game steers the body away.
     pub gives_way_to_doors: bool,
@@ -60,8 +61,8 @@ pub struct Body {
 impl Body {
     /// Makes a body of the default [`Shape`], with its feet at `position`.
     ///
-    /// The body's first step finds its room and its ground, and moves it out of anything that it overlaps. A position that
-    /// is not finite is replaced by the origin.
+    /// The body's first step finds its room and its ground, and moves it out of anything that it overlaps. A position
+    /// that is not finite is replaced by the origin.
     pub fn new(position: impl Point) -> Self {
         let position = position.to_dvec3();
         let feet = if position.is_finite() { position } else { DVec3::ZERO };
@@ -87,16 +88,16 @@ impl Body {
 
     /// Returns the body with the [`location`](Self::location) from a saved game.
     ///
-    /// If the location is a room, the body waits until that room's cell is loaded. A wrong location does no harm: the body
-    /// finds the right one when it first moves.
+    /// If the location is a room, the body waits until that room's cell is loaded. A wrong location does no harm: the
+    /// body finds the right one when it first moves.
     pub fn with_location(self, location: Location) -> Self {
         Self { location, ..self.with_anchor(location.room().map(|_| location.cell())) }
     }
 
     /// Returns the body with the [`anchor`](Self::anchor) from a saved game.
     ///
-    /// The body waits until that cell is loaded. Unlike [`with_location`](Self::with_location), this also works for a body
-    /// that was saved on a roof.
+    /// The body waits until that cell is loaded. Unlike [`with_location`](Self::with_location), this also works for a
+    /// body that was saved on a roof.
     pub fn with_anchor(self, anchor: Option<CellId>) -> Self {
         let is_near = |cell: &CellId| (self.feet - cell.origin() - CELL_SIZE / 2.0).xz().length() < MAX_ANCHOR_DISTANCE;
         Self { anchor: anchor.filter(is_near), world_revision: None, ..self }
@@ -130,8 +131,8 @@ impl Body {
 
     /// The cell of the house that the body is in, is standing on, or has jumped from.
     ///
-    /// The body does not move while that cell is unloaded, so it cannot fall through the missing floor. A body that stands
-    /// on the terrain has no anchor.
+    /// The body does not move while that cell is unloaded, so it cannot fall through the missing floor. A body that
+    /// stands on the terrain has no anchor.
     pub fn anchor(&self) -> Option<CellId> {
         self.anchor
     }

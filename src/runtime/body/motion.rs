@@ -10,7 +10,8 @@ use crate::runtime::{CellId, DoorId};
 const MAX_SLOPE_COSINE: f64 = 0.669_12;
 /// The tangent of the steepest walkable slope.
 const MAX_SLOPE_TANGENT: f64 = 1.111;
-/// The edge of a ledge supports a body that walks onto it if the contact normal's y is at least this: almost any contact.
+/// The edge of a ledge supports a body that walks onto it if the contact normal's y is at least this: almost any
+/// contact.
 const WALKING_MIN_NORMAL_Y: f64 = 0.01;
 /// The edge of a ledge catches a falling body only if the contact normal's y is at least this: a graze is not enough.
 const FALLING_MIN_NORMAL_Y: f64 = 0.4;
@@ -96,8 +97,8 @@ impl<'a, 'w> Mover<'a, 'w> {
         collision
     }
 
-    /// Takes a stride from ground at `ground_height`. If a low obstacle is in the way, the stride is tried again as a step
-    /// onto it: up, then forward, then down.
+    /// Takes a stride from ground at `ground_height`. If a low obstacle is in the way, the stride is tried again as a
+    /// step onto it: up, then forward, then down.
     pub fn walk(&mut self, start: Capsule, ground_height: f64, stride: DVec2) -> Moved<'w> {
         let max_height = ground_height + self.step_height + SKIN;
         let max_drop = self.step_height.max(stride.length() * MAX_SLOPE_TANGENT) + 2.0 * SKIN;
@@ -124,8 +125,8 @@ impl<'a, 'w> Mover<'a, 'w> {
         best
     }
 
-    /// Takes a stride through the air, and rises by `rise`, which is negative in a fall. The horizontal and vertical moves
-    /// are made separately, so that a body cannot climb a steep slope by pushing against it.
+    /// Takes a stride through the air, and rises by `rise`, which is negative in a fall. The horizontal and vertical
+    /// moves are made separately, so that a body cannot climb a steep slope by pushing against it.
     pub fn fly(&mut self, start: Capsule, stride: DVec2, rise: f64) -> Moved<'w> {
         let (mut capsule, ledge_height) = self.slide(start, stride);
         self.was_blocked = ledge_height.is_finite();
@@ -166,8 +167,8 @@ impl<'a, 'w> Mover<'a, 'w> {
             if let Collider::Door(door) = collision.collider {
                 self.bumped_door = Some(door);
             }
-            // Find the horizontal direction in which the obstacle resists motion along the current slope. A ceiling over a
-            // stair then acts as a wall.
+            // Find the horizontal direction in which the obstacle resists motion along the current slope. A ceiling
+            // over a stair then acts as a wall.
             let Some(wall) = (normal.xz() + gradient * normal.y).try_normalize() else { break };
             remaining -= wall * remaining.dot(wall).min(0.0);
             let is_in_a_corner = last_wall.is_some_and(|last_wall| remaining.dot(last_wall) < -MIN_MOVE);
@@ -179,8 +180,8 @@ impl<'a, 'w> Mover<'a, 'w> {
         (capsule, ledge_height)
     }
 
-    /// Whether a capsule that rests on the edge of a ledge could move in far enough to stand on it. This keeps a body from
-    /// standing on a sliver of ledge along a wall.
+    /// Whether a capsule that rests on the edge of a ledge could move in far enough to stand on it. This keeps a body
+    /// from standing on a sliver of ledge along a wall.
     fn has_room_to_stand(&self, capsule: Capsule, edge: Contact) -> bool {
         if edge.normal.y >= MAX_SLOPE_COSINE {
             return true;

@@ -39,10 +39,11 @@ impl Shape {
     // RENAME: MAX_GRADIENT
     pub(crate) const STEEPEST: f64 = 1.1;
 
-    /// Makes a shape from a capsule's radius and total height, and the height of the highest ledge that it can step onto.
+    /// Makes a shape from a capsule's radius and total height, and the height of the highest ledge that it can step
+    /// onto.
     ///
-    /// Each size is clamped: the radius to between 0.01 and 100, the height to between twice the radius and 200, and the
-    /// step to between 0 and 100.
+    /// Each size is clamped: the radius to between 0.01 and 100, the height to between twice the radius and 200, and
+    /// the step to between 0 and 100.
     pub fn new(radius: f64, height: f64, step: f64) -> Self {
         // Unlike `f64::clamp`, this turns NaN into the minimum.
         let clamp = |value: f64, min: f64, max: f64| if value >= min { value.min(max) } else { min };

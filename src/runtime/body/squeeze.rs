@@ -6,7 +6,8 @@ use super::surroundings::Surroundings;
 use super::{Body, Shape};
 use crate::runtime::World;
 
-/// How much narrower and lower than an opening a squeezed body becomes, in metres, so that it need not be steered exactly.
+/// How much narrower and lower than an opening a squeezed body becomes, in metres, so that it need not be steered
+/// exactly.
 const SQUEEZE_CLEARANCE: f64 = 0.15;
 /// How much a squeezed body's radius grows back in one stride, in metres. Its height grows twice as fast.
 const REGROWTH: f64 = 0.02;

@@ -129,8 +129,8 @@ impl Body {
         }
         let Moved { capsule: end, support } = moved;
 
-        // 4. Update the body. Its feet move by the capsule's displacement, because converting the capsule's position back
-        // to feet would round, and a body at rest must stay exactly still.
+        // 4. Update the body. Its feet move by the capsule's displacement, because converting the capsule's position
+        // back to feet would round, and a body at rest must stay exactly still.
         self.feet += end.foot - start.foot;
         let is_stopped = support.is_some() || self.is_on_ground() || mover.has_hit_ceiling;
         self.vertical_speed = if is_stopped { 0.0 } else { final_speed };

@@ -117,7 +117,8 @@ impl<'w> Surroundings<'w> {
         }
     }
 
-    /// Adds the terrain, the houses in the region, and the rooms behind any of their street doors that are in the region.
+    /// Adds the terrain, the houses in the region, and the rooms behind any of their street doors that are in the
+    /// region.
     fn add_outdoors(&mut self) {
         if self.includes_outdoors {
             return;
@@ -155,8 +156,8 @@ impl<'w> Surroundings<'w> {
 
     /// Visits each obstacle whose bounds overlap `query`. If there are more than `CAPACITY`, some may be visited twice.
     fn visit_obstacles(&self, query: Bounds, mut visit: impl FnMut(&Obstacle, Collider<'w>)) {
-        // Skip repeats, which are common: a floor is in most leaves of a BSP tree, and in the trees of the rooms on both
-        // sides of a doorway.
+        // Skip repeats, which are common: a floor is in most leaves of a BSP tree, and in the trees of the rooms on
+        // both sides of a doorway.
         let mut seen = ArrayVec::<&Obstacle, CAPACITY>::new();
         let mut visit_once = |obstacle: &'w Obstacle, collider| {
             if obstacle.bounds.overlaps(query) && !seen.iter().any(|&other| std::ptr::eq(other, obstacle)) {

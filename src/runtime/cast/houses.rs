@@ -84,8 +84,8 @@ impl World {
 }
 
 impl<'w> Search<'w> {
-    /// The slab test: the distances at which the box round the cast enters and leaves `bounds`. Returns `None` if the box
-    /// misses them, or reaches them only after the nearest hit so far.
+    /// The slab test: the distances at which the box round the cast enters and leaves `bounds`. Returns `None` if the
+    /// box misses them, or reaches them only after the nearest hit so far.
     #[inline(always)]
     fn interval(&self, bounds: &Bounds) -> Option<[f64; 2]> {
         let to_min = (bounds.min - self.start.max) * self.inverse_direction;

@@ -14,8 +14,8 @@ const SAMPLE_SPACING: f64 = 0.5;
 const FAR_SPACING_RATIO: f64 = 0.01;
 
 impl World {
-    /// Finds where a cast goes down into the terrain. It does not hit the terrain from below, or where a house has cut the
-    /// terrain away.
+    /// Finds where a cast goes down into the terrain. It does not hit the terrain from below, or where a house has cut
+    /// the terrain away.
     pub(super) fn cast_on_terrain(&self, cast: Cast) -> Option<Hit<'_>> {
         let Cast { from, direction, reach, radius } = cast;
         let mut start = self.first_sample_distance(cast)?.max(0.0);

@@ -141,7 +141,8 @@ impl World {
         self.doors().find(|door| door.key() == key)
     }
 
-    /// Marks a door as active, so that the next `swing_doors` updates it, and returns its state for the caller to change.
+    /// Marks a door as active, so that the next `swing_doors` updates it, and returns its state for the caller to
+    /// change.
     fn activate_door(&mut self, id: DoorId) -> Result<&mut DoorState, DoorError> {
         let cell = self.cell_index(id.cell).map(|index| &mut self.cells[index]).ok_or(DoorError::NotLoaded)?;
         let index = cell.door_index(id).ok_or(DoorError::NotLoaded)?;

@@ -5,7 +5,8 @@ use glam::DVec3;
 use super::Door;
 use crate::runtime::{Point, Struck, World};
 
-/// The cosine of the widest horizontal angle between the view direction and a door that can be picked: about 45 degrees.
+/// The cosine of the widest horizontal angle between the view direction and a door that can be picked: about 45
+/// degrees.
 const MIN_AIM_COSINE: f64 = 0.7;
 /// How far an open leaf may lie inside the collision box of the wall behind it, in metres.
 const MAX_LEAF_PENETRATION: f64 = 0.25;
@@ -13,8 +14,8 @@ const MAX_LEAF_PENETRATION: f64 = 0.25;
 impl World {
     /// The door that a player is facing, within `reach` metres of the eye. Use it for a key that opens and shuts doors.
     ///
-    /// The player may face either the leaf or the doorway, and need not aim exactly. The door may be open or shut, but it
-    /// is never one behind a wall.
+    /// The player may face either the leaf or the doorway, and need not aim exactly. The door may be open or shut, but
+    /// it is never one behind a wall.
     pub fn door_in_reach(&self, eye: impl Point, forward: impl Point, reach: f64) -> Option<Door<'_>> {
         let eye = eye.to_dvec3();
         let forward = forward.to_dvec3();

@@ -124,7 +124,8 @@ impl Leaf {
         gap < SKIN / 2.0 && self.obstacle().is_none_or(|panel| gap < panel.contact(body).gap)
     }
 
-    /// The way out of the leaf's swing, if the leaf is opening toward `body` and `stride` would press the body against it.
+    /// The way out of the leaf's swing, if the leaf is opening toward `body` and `stride` would press the body against
+    /// it.
     pub fn escape(&self, door: &sidecar::Door, body: Capsule, stride: DVec2) -> Option<SwingEscape> {
         let contact = self.obstacle().filter(|_| self.state.wants_open)?.contact(body);
         let from_hinge = (body.foot - self.hinge.origin).xz().normalize_or_zero();

@@ -21,7 +21,8 @@ const FLIGHT_HALF_WIDTH: f32 = 0.55;
 const MAX_SEGMENT_LENGTH: f64 = 8.0;
 /// The limit on the number of segments in one line. A line that would need more gets longer segments.
 const MAX_SEGMENTS: f64 = 256.0;
-/// The sides from which a goal can be approached. They are needed for a goal that lies nearer a wall than a body can get.
+/// The sides from which a goal can be approached. They are needed for a goal that lies nearer a wall than a body can
+/// get.
 const APPROACH_SIDES: [DVec3; 4] = [DVec3::X, DVec3::Z, DVec3::NEG_X, DVec3::NEG_Z];
 /// The distance from a goal to each of its approach points, in radii of the body.
 const APPROACH_DISTANCE: f64 = 1.5;
@@ -64,8 +65,8 @@ impl World {
     pub(super) fn detour(&self, from: DVec3, to: DVec3, shape: Shape) -> Option<Vec<DVec3>> {
         match self.room_at(from).filter(|&room| self.room_at(to) == Some(room)) {
             Some(room) => self.search_detour(from, to, shape, Space::Room(room)).or_else(|| {
-                // Fall back on the navigation mesh. It covers the stairs, and finds the nearest floor to a goal that lies
-                // inside furniture.
+                // Fall back on the navigation mesh. It covers the stairs, and finds the nearest floor to a goal that
+                // lies inside furniture.
                 let path = mesh::path_between(room, from, room, to)?;
                 path.doors.is_empty().then_some(path.waypoints)
             }),
@@ -131,7 +132,8 @@ impl World {
         corners.map(onto_ground).chain(flights(house).flatten())
     }
 
-    /// The house that a body would hit, at the height of its knees or its head, if it walked straight between two points.
+    /// The house that a body would hit, at the height of its knees or its head, if it walked straight between two
+    /// points.
     ///
     /// The test casts spheres of the given `radius`. It ignores doors, since they can be opened.
     fn obstruction(&self, from: DVec3, to: DVec3, shape: Shape, radius: f64, is_outdoors: bool) -> Option<House<'_>> {
@@ -139,7 +141,8 @@ impl World {
         let follows_ground = is_outdoors && from_clearance.is_finite() && to_clearance.is_finite();
         let segments =
             if follows_ground { (from.distance(to) / MAX_SEGMENT_LENGTH).ceil().clamp(1.0, MAX_SEGMENTS) } else { 1.0 };
-        // Each segment starts on the straight line, lifted or lowered so that its clearance lies between those of the ends.
+        // Each segment starts on the straight line, lifted or lowered so that its clearance lies between those of the
+        // ends.
         let segment_start = |index: u32| {
             let fraction = f64::from(index) / segments;
             let point = from.lerp(to, fraction);
@@ -177,7 +180,8 @@ fn trace_back(nodes: &[Node]) -> Vec<DVec3> {
     waypoints
 }
 
-/// The points where a path may turn in a room: those on its portals' paths, its stand, and the corners of its free floor.
+/// The points where a path may turn in a room: those on its portals' paths, its stand, and the corners of its free
+/// floor.
 fn turning_points_in(room: Room<'_>) -> impl Iterator<Item = DVec3> {
     let on_portal_paths = room.placed_portals().iter().flat_map(|portal| portal.path.iter().copied());
     on_portal_paths.filter(move |&point| room.contains(point)).chain([room.stand()]).chain(mesh::floor_corners(room))
@@ -188,7 +192,8 @@ fn flights(house: House<'_>) -> impl Iterator<Item = Vec<DVec3>> {
     house.doorsteps().map(|(.., path)| path).filter(|path| path.len() > 1)
 }
 
-/// A point off each corner of each ground-floor room and each flight of steps, where a body is `clearance` metres clear.
+/// A point off each corner of each ground-floor room and each flight of steps, where a body is `clearance` metres
+/// clear.
 fn outer_corners(house: House<'_>, shape: Shape, clearance: f32) -> impl Iterator<Item = DVec3> {
     let rooms = house.placed().rooms.iter().map(move |&room| &house.cell.data.rooms[room]);
     let room_bounds = rooms.filter(|room| room.storey == 0).map(|room| room.bounds);

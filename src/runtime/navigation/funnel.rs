@@ -14,8 +14,8 @@ pub struct CorridorEdge {
     pub right: Vec3,
     /// Whether the path needs a waypoint on this edge even if it does not turn there.
     ///
-    /// Where the slope changes, a straight line would leave the floor. In a doorway, the leaf may push the walker off its
-    /// line, and the walker must then head for the doorway rather than for a point beyond the wall.
+    /// Where the slope changes, a straight line would leave the floor. In a doorway, the leaf may push the walker off
+    /// its line, and the walker must then head for the doorway rather than for a point beyond the wall.
     pub needs_waypoint: bool,
 }
 
@@ -55,8 +55,8 @@ pub fn string_pull(start: Vec3, edges: &[CorridorEdge], goal: Vec3) -> Vec<Vec3>
     waypoints
 }
 
-/// The first corner that the path from `apex` bends round. If the path is straight, the result is the goal, which counts
-/// as one more edge after the last.
+/// The first corner that the path from `apex` bends round. If the path is straight, the result is the goal, which
+/// counts as one more edge after the last.
 fn next_turn(apex: Vec3, edges: &[CorridorEdge], goal: Vec3) -> FunnelSide {
     let mut left = FunnelSide { point: apex, edge: 0 };
     let mut right = left;

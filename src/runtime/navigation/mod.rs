@@ -21,7 +21,8 @@ use super::{DoorId, House, Point, Room, World};
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Path {
-    /// Points on the floor to walk straight between. The last is the nearest point to the goal where the body can stand.
+    /// Points on the floor to walk straight between. The last is the nearest point to the goal where the body can
+    /// stand.
     pub waypoints: Vec<DVec3>,
     /// The doors on the way, in order. None of them is locked shut.
     pub doors: Vec<DoorId>,
@@ -37,9 +38,9 @@ impl Path {
 impl World {
     /// Finds a short path between two points, round the furniture and up and down the stairs.
     ///
-    /// The path is for the body that the town was baked for: see [`House::baked_shape`]. For a body of another size, use
-    /// [`route`](Self::route). A point in a room is moved to the nearest place in that room where the body can stand.
-    /// Outdoors, the path leads round the houses, but not round steep terrain.
+    /// The path is for the body that the town was baked for: see [`House::baked_shape`]. For a body of another size,
+    /// use [`route`](Self::route). A point in a room is moved to the nearest place in that room where the body can
+    /// stand. Outdoors, the path leads round the houses, but not round steep terrain.
     ///
     /// Returns `None` if locked doors or narrow places leave no way, or if the search finds no way round the houses, as
     /// into a closed yard.

@@ -1,4 +1,5 @@
-//! Finds the nearest point on a navigation mesh, on one of its polygons, or on an edge. Points are in the house's frame.
+//! Finds the nearest point on a navigation mesh, on one of its polygons, or on an edge. Points are in the house's
+//! frame.
 
 use glam::{Vec3, Vec3Swizzles};
 

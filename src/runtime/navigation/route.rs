@@ -34,7 +34,8 @@ impl Route {
 pub struct Leg {
     /// The room or outdoor square before the portal.
     pub from: Location,
-    /// The portal, as seen in the direction of travel. Its `to` is the location after it, and its `outward` points there.
+    /// The portal, as seen in the direction of travel. Its `to` is the location after it, and its `outward` points
+    /// there.
     pub portal: Portal,
 }
 
@@ -62,8 +63,8 @@ impl Crossing<'_> {
 impl World {
     /// Finds the shortest route between two points, from portal to portal, for a body of the given shape.
     ///
-    /// The route takes no short cut through a third house. Returns `None` if every way has a locked door or an opening that
-    /// is too small for the body, or if the search finds no way round the houses.
+    /// The route takes no short cut through a third house. Returns `None` if every way has a locked door or an opening
+    /// that is too small for the body, or if the search finds no way round the houses.
     ///
     /// For the body that the town was baked for, [`find_path`](Self::find_path) gives a more direct way.
     pub fn route(&self, from: impl Point, to: impl Point, shape: Shape) -> Option<Route> {
@@ -78,8 +79,8 @@ impl World {
         self.search_route(body.position(), to.to_dvec3(), gated_shape)
     }
 
-    /// Runs Dijkstra's search over the portals. `gated_shape` is the shape that must fit through each of them. With `None`,
-    /// any portal will do, and the waypoints are for a body of the default shape.
+    /// Runs Dijkstra's search over the portals. `gated_shape` is the shape that must fit through each of them. With
+    /// `None`, any portal will do, and the waypoints are for a body of the default shape.
     fn search_route(&self, from: DVec3, to: DVec3, gated_shape: Option<Shape>) -> Option<Route> {
         if !from.is_finite() || !to.is_finite() {
             return None;
@@ -96,7 +97,8 @@ impl World {
 
         let mut crossings: Vec<Crossing> = Vec::new();
         let mut closed = BTreeSet::new();
-        // The heap is keyed by the bits of each cost. Floats that are not negative sort in the same order as their bits.
+        // The heap is keyed by the bits of each cost. Floats that are not negative sort in the same order as their
+        // bits.
         let mut open = BinaryHeap::from([Reverse((0u64, None::<usize>))]);
         while let Some(Reverse((cost_bits, last))) = open.pop() {
             let portal = last.map(|last| crossings[last].leg.portal);
@@ -133,8 +135,8 @@ impl World {
         None
     }
 
-    /// Builds the route whose final crossing is `last`. Returns `None` if there is no way across one of its rooms, or across
-    /// the street.
+    /// Builds the route whose final crossing is `last`. Returns `None` if there is no way across one of its rooms, or
+    /// across the street.
     fn build_route(
         &self,
         crossings: &[Crossing],
@@ -162,7 +164,8 @@ impl World {
     }
 }
 
-/// The portals by which a body can leave a room: those that are not windows, locked shut, or too small for `gated_shape`.
+/// The portals by which a body can leave a room: those that are not windows, locked shut, or too small for
+/// `gated_shape`.
 fn legs_out_of(room: Room<'_>, gated_shape: Option<Shape>) -> impl Iterator<Item = (Leg, &PlacedPortal)> {
     let is_passable = move |portal: &&PlacedPortal| {
         !portal.is_window

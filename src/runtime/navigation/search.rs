@@ -35,8 +35,8 @@ struct Node {
 
 /// Finds a corridor between two points that passes through no door for which `is_impassable` is true.
 ///
-/// Only the edge between the two rooms in such a doorway is closed. So a body can walk up to the door, and a body that is
-/// in the doorway can step back out of it.
+/// Only the edge between the two rooms in such a doorway is closed. So a body can walk up to the door, and a body that
+/// is in the doorway can step back out of it.
 pub fn find_corridor(
     mesh: &Walkway,
     from: NavPoint,
@@ -45,7 +45,8 @@ pub fn find_corridor(
 ) -> Option<Corridor> {
     let mut nodes = vec![None::<Node>; mesh.tiles.len()];
     nodes[from.polygon] = Some(Node { cost: 0.0, point: from.point, previous: None, is_closed: false });
-    // The heap is keyed by the bits of each estimate. Floats that are not negative sort in the same order as their bits.
+    // The heap is keyed by the bits of each estimate. Floats that are not negative sort in the same order as their
+    // bits.
     let mut open = BinaryHeap::from([Reverse((0, from.polygon))]);
     loop {
         let Reverse((_, current)) = open.pop()?;

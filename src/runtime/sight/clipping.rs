@@ -6,7 +6,8 @@ use crate::format::shapes::Aabb;
 
 /// How far each clip plane is moved outward in tests, in metres, so that rounding never hides anything.
 pub const PLANE_TOLERANCE: f64 = 1e-3;
-/// A box within this many metres of the eye does not narrow the view, because its outline would be numerically unstable.
+/// A box within this many metres of the eye does not narrow the view, because its outline would be numerically
+/// unstable.
 const MIN_OUTLINE_DISTANCE: f64 = 0.05;
 /// An edge of a clipped polygon that is no longer than this many metres makes no clip plane.
 const MIN_EDGE_LENGTH: f64 = PLANE_TOLERANCE / 100.0;
@@ -62,9 +63,11 @@ impl EyeBox {
         frustum.iter().all(|plane| self.max_along(plane.normal) >= plane.offset - PLANE_TOLERANCE)
     }
 
-    /// A rectangle that covers the whole box as the eye sees it, and a clip plane that keeps what lies beyond the rectangle.
+    /// A rectangle that covers the whole box as the eye sees it, and a clip plane that keeps what lies beyond the
+    /// rectangle.
     ///
-    /// The rectangle lies in the plane of one of the box's near faces. There is none if the eye is in or beside the box.
+    /// The rectangle lies in the plane of one of the box's near faces. There is none if the eye is in or beside the
+    /// box.
     pub fn outline(self) -> Option<([DVec3; 4], ClipPlane)> {
         let clearance = self.center.abs() - self.half;
         let thinnest = self.half.min_position();
@@ -82,9 +85,9 @@ impl EyeBox {
         Some((rectangle(corners, axis), ClipPlane { normal, offset: clearance[axis] }))
     }
 
-    /// Treats the box as an opaque board across the direction `onward`, and returns five half-spaces that together contain
-    /// everything that the board does not hide. Four lie past the board's edges, and the fifth is on the eye's side of its
-    /// back face. There are none if the eye is too near the board, or past it.
+    /// Treats the box as an opaque board across the direction `onward`, and returns five half-spaces that together
+    /// contain everything that the board does not hide. Four lie past the board's edges, and the fifth is on the eye's
+    /// side of its back face. There are none if the eye is too near the board, or past it.
     pub fn unoccluded_regions(self, onward: DVec3) -> Option<[ClipPlane; 5]> {
         let axis = onward.abs().max_position();
         let distance_ahead = -self.max_along(-onward);

@@ -34,8 +34,8 @@ impl<'w> Room<'w> {
 impl World {
     /// Replaces the contents of `draws` with the ranges of the rooms' triangles that are visible in `sight`.
     ///
-    /// The ranges are sorted by cell, primitive and first index, and ranges that touch are merged. Reuse the list in every
-    /// frame: once it has grown, this allocates no memory.
+    /// The ranges are sorted by cell, primitive and first index, and ranges that touch are merged. Reuse the list in
+    /// every frame: once it has grown, this allocates no memory.
     ///
     /// ```
     /// use housegen::runtime::{Sight, View, World};
@@ -82,8 +82,8 @@ impl World {
 
     /// Whether a cell is loaded and has index ranges for its rooms' triangles.
     ///
-    /// [`list_draws`](Self::list_draws) lists nothing for a cell without ranges, such as one that was baked in instanced
-    /// mode. Show and hide that cell's rooms whole, by [`Sight::rooms_to_draw`].
+    /// [`list_draws`](Self::list_draws) lists nothing for a cell without ranges, such as one that was baked in
+    /// instanced mode. Show and hide that cell's rooms whole, by [`Sight::rooms_to_draw`].
     pub fn has_ranges(&self, cell: CellId) -> bool {
         self.cell(cell).is_some_and(|cell| !cell.data.ranges.is_empty())
     }

@@ -16,8 +16,8 @@ use crate::runtime::{Door, Level, Location, RoomId, World};
 const IN_DOORWAY_DISTANCE: f64 = 0.25;
 /// How far a `VisPortal` or an `Overhang` may extend past its house's bounds, in metres.
 const HOUSE_BOUNDS_MARGIN: f64 = 1.0;
-/// The limit on the number of portals that one flood crosses. Past it, everything counts as visible. No baked town comes
-/// near this limit.
+/// The limit on the number of portals that one flood crosses. Past it, everything counts as visible. No baked town
+/// comes near this limit.
 const MAX_CROSSINGS: usize = 100_000;
 /// The limit on the number of rooms along one line of sight. Past it, everything counts as visible.
 const MAX_DEPTH: usize = 256;
@@ -54,10 +54,11 @@ struct Frustum {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum OutdoorVisits {
     Never,
-    /// On its first visit, houses occlude each other. So the frustum may find more by going through a house and out again.
+    /// On its first visit, houses occlude each other. So the frustum may find more by going through a house and out
+    /// again.
     Once,
-    /// On its second visit, the frustum is narrow, and goes to every house in it with no occlusion. So a third visit could
-    /// find nothing more.
+    /// On its second visit, the frustum is narrow, and goes to every house in it with no occlusion. So a third visit
+    /// could find nothing more.
     Twice,
 }
 
@@ -244,7 +245,8 @@ impl<'a> Flood<'a> {
         true
     }
 
-    /// Whether the frustum may go on into a room or the outdoors. This rule keeps the flood from going round in circles.
+    /// Whether the frustum may go on into a room or the outdoors. This rule keeps the flood from going round in
+    /// circles.
     fn may_enter(&self, cell: &LoadedCell, to: RoomId, frustum: Frustum) -> bool {
         match to {
             RoomId::OUTDOORS => frustum.outdoor_visits != OutdoorVisits::Twice,
@@ -252,7 +254,8 @@ impl<'a> Flood<'a> {
         }
     }
 
-    /// Looks through a visible portal, whose box is `opening`. If its door is shut, looks through the cracks round the leaf.
+    /// Looks through a visible portal, whose box is `opening`. If its door is shut, looks through the cracks round the
+    /// leaf.
     fn visit_portal(&mut self, cell: &LoadedCell, portal: &Gap, opening: EyeBox, frustum: Frustum) {
         let shut_leaf = portal
             .plug
@@ -261,8 +264,8 @@ impl<'a> Flood<'a> {
         let Some(leaf) = shut_leaf else {
             return self.cross_portal(cell, portal, opening, None, frustum);
         };
-        // A leaf that is too far away to be drawn hides nothing. A frustum that has come through one crack is already so
-        // narrow that splitting it round a second leaf would save little.
+        // A leaf that is too far away to be drawn hides nothing. A frustum that has come through one crack is already
+        // so narrow that splitting it round a second leaf would save little.
         let door = Door { cell, index: leaf.door as usize };
         let opaque_part = leaf.core.filter(|_| !frustum.is_through_crack && door.is_near(self.view.eye));
         let cracks =
@@ -278,8 +281,8 @@ impl<'a> Flood<'a> {
         }
     }
 
-    /// Narrows the frustum to a portal, and to the half-space `crack` if one is given. If any of the frustum is left, the
-    /// flood goes on in the space beyond the portal.
+    /// Narrows the frustum to a portal, and to the half-space `crack` if one is given. If any of the frustum is left,
+    /// the flood goes on in the space beyond the portal.
     fn cross_portal(
         &mut self,
         cell: &LoadedCell,

@@ -34,8 +34,8 @@ impl View {
 
     /// Makes the view of a perspective camera.
     ///
-    /// `field_of_view` is the vertical angle, in degrees, and `aspect` is the picture's width divided by its height. If the
-    /// arguments make no frustum, as when `forward` is parallel to `up`, the view sees in every direction.
+    /// `field_of_view` is the vertical angle, in degrees, and `aspect` is the picture's width divided by its height. If
+    /// the arguments make no frustum, as when `forward` is parallel to `up`, the view sees in every direction.
     pub fn perspective(eye: impl Point, forward: impl Point, up: impl Point, field_of_view: f64, aspect: f64) -> Self {
         let forward = forward.to_dvec3().normalize();
         let right = forward.cross(up.to_dvec3()).normalize();
@@ -61,7 +61,8 @@ impl View {
 
 /// What an eye can see: the result of [`World::look`].
 ///
-/// Start with `Sight::default()`, and reuse it in every frame. Once its buffers have grown, looking allocates no memory.
+/// Start with `Sight::default()`, and reuse it in every frame. Once its buffers have grown, looking allocates no
+/// memory.
 #[derive(Clone, Debug, Default)]
 pub struct Sight {
     rooms: Vec<Location>,
@@ -75,15 +76,16 @@ pub struct Sight {
 }
 
 impl Sight {
-    /// The rooms that the eye sees into, in ascending order. Draw the characters and objects that the game has put in them.
+    /// The rooms that the eye sees into, in ascending order. Draw the characters and objects that the game has put in
+    /// them.
     pub fn rooms(&self) -> &[Location] {
         &self.rooms
     }
 
     /// The rooms whose baked triangles may be visible, in ascending order, for a game that shows and hides whole rooms.
     ///
-    /// These can differ from [`rooms`](Self::rooms). For example, half of a shut door's frame belongs to the room behind
-    /// the door, so that room must be drawn although the eye does not see into it.
+    /// These can differ from [`rooms`](Self::rooms). For example, half of a shut door's frame belongs to the room
+    /// behind the door, so that room must be drawn although the eye does not see into it.
     pub fn rooms_to_draw(&self) -> &[Location] {
         &self.rooms_to_draw
     }

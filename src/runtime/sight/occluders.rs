@@ -1,7 +1,7 @@
 //! Occlusion culling outdoors: one house can hide the windows of another.
 //!
-//! A house counts as solid here. Whatever shows through a house is found separately, when the flood goes in at one of its
-//! portals and out at another.
+//! A house counts as solid here. Whatever shows through a house is found separately, when the flood goes in at one of
+//! its portals and out at another.
 
 use glam::{DMat3, DVec3};
 

@@ -89,8 +89,8 @@ impl Obstacle {
 
     /// The fraction along a segment, given in the box's frame, at which the segment is nearest to the box.
     ///
-    /// The squared distance is convex, and its slope is linear between the points where the segment crosses the plane of
-    /// a face. So the root of the slope can be bracketed between two such points, and then found exactly.
+    /// The squared distance is convex, and its slope is linear between the points where the segment crosses the plane
+    /// of a face. So the root of the slope can be bracketed between two such points, and then found exactly.
     fn nearest_fraction(&self, start: DVec3, axis: DVec3) -> f64 {
         let slope_at = |fraction: f64| {
             let point = start + axis * fraction;
@@ -123,7 +123,8 @@ impl Obstacle {
         low + (high - low) * low_slope / (low_slope - high_slope)
     }
 
-    /// The contact for a capsule whose axis is inside the box. Its normal is that of the face with the shortest way out.
+    /// The contact for a capsule whose axis is inside the box. Its normal is that of the face with the shortest way
+    /// out.
     fn deep_contact(&self, start: DVec3, axis: DVec3, capsule: Capsule) -> Contact {
         let middle = start + axis / 2.0;
         let depths = self.half + axis.abs() / 2.0 - middle.abs();
@@ -134,8 +135,8 @@ impl Obstacle {
 
     /// The fraction of `motion` at which a moving point enters the box, and the box's normal there.
     ///
-    /// A point that starts inside hits at 0. A point that starts on the surface and moves away misses, so that a ray can
-    /// be cast from an earlier hit.
+    /// A point that starts inside hits at 0. A point that starts on the surface and moves away misses, so that a ray
+    /// can be cast from an earlier hit.
     pub fn ray(&self, from: DVec3, motion: DVec3) -> Option<(f64, DVec3)> {
         let to_local = self.axes.transpose();
         let start = to_local * (from - self.center);

@@ -9,8 +9,8 @@ const SLABS: usize = 64;
 /// The number of boxes that share one bit mask.
 const GROUP_SIZE: usize = u64::BITS as usize;
 
-/// An index of boxes. Space is cut into equal slabs along each axis, and each slab has a bit for every box that overlaps
-/// it. A point lies in three slabs, and only the boxes whose bits are set in all three can contain the point.
+/// An index of boxes. Space is cut into equal slabs along each axis, and each slab has a bit for every box that
+/// overlaps it. A point lies in three slabs, and only the boxes whose bits are set in all three can contain the point.
 pub struct SlabIndex {
     /// The minimum corner of the space that the slabs divide.
     origin: Vec3,

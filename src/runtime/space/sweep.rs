@@ -20,11 +20,12 @@ pub struct Impact {
 }
 
 impl Obstacle {
-    /// Sweeps a capsule against the box by conservative advancement. The gap is a convex function of time, so a step along
-    /// its tangent never passes the contact.
+    /// Sweeps a capsule against the box by conservative advancement. The gap is a convex function of time, so a step
+    /// along its tangent never passes the contact.
     ///
-    /// The capsule stops at a gap of [`SKIN`], but only if the motion would go on to close half of that gap. A box that is
-    /// flush with the box that the capsule slides on never comes so near, which is why seams do not catch the capsule.
+    /// The capsule stops at a gap of [`SKIN`], but only if the motion would go on to close half of that gap. A box that
+    /// is flush with the box that the capsule slides on never comes so near, which is why seams do not catch the
+    /// capsule.
     pub fn sweep(&self, capsule: Capsule, motion: DVec3) -> Option<Impact> {
         let mut current = Impact { fraction: 0.0, contact: self.contact(capsule) };
         let blocking_gap = (SKIN / 2.0).min(current.contact.gap - 2.0 * TOLERANCE);
