@@ -8,6 +8,7 @@ use super::{Bsp, Door, Flags, House, Portal, Room, RoomId, Sidecar};
 use crate::format::shapes::Frame;
 
 /// Fails with `message` unless `condition` is true.
+#[inline]
 pub(super) fn require(condition: bool, message: &str) -> Result<(), String> {
     if condition { Ok(()) } else { Err(message.to_owned()) }
 }
