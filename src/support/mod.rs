@@ -12,5 +12,6 @@ pub mod outdoors;
 pub mod parallel;
 pub mod raster;
 pub mod rng;
+pub mod sort;
 pub mod stats;
 pub mod tolerance;
