@@ -6,24 +6,26 @@ use super::index::Catalog;
 use super::{Town, vec3};
 use crate::runtime::{Body, Door, DoorId, Room, Shape};
 
-/// A walking body, whose `Transform` is at its feet and has no parent. Setting that translation teleports it. It
-/// waits, unmoved, until the cells round it have loaded.
+/// A walking body. Its `Transform` is at its feet, and its entity must have no parent. Setting that translation
+/// teleports it. A character does not move until the cells round it have loaded.
 #[derive(Component, Clone, Debug)]
 #[require(Transform, Visibility)]
 pub struct Character {
-    /// Metres a second, level. It holds until it is changed.
+    /// The horizontal velocity, in metres a second. It holds until it is changed.
     pub velocity: Vec3,
     /// Whether walking into a door opens it.
     pub opens_doors: bool,
-    /// For its shape, gravity and jumps, and what a saved game keeps.
+    /// The runtime's body, which has the shape, gravity and jumps, and is what a saved game keeps.
     pub body: Body,
-    /// Where the plugin left its `Transform`.
+    /// The translation that the plugin last wrote. Any other means that the game has moved the character.
     placed: Option<Vec3>,
     room: Option<Place>,
     surface: Option<String>,
+    /// The door that the character walked into on its last step.
     bumped: Option<DoorId>,
 }
 
+/// A room by its key, and its house by its name. Both stay the same from bake to bake.
 #[derive(Clone, Debug)]
 struct Place {
     house: String,
@@ -37,39 +39,39 @@ impl Default for Character {
 }
 
 impl Character {
-    /// It starts where its `Transform` is.
+    /// Makes a character of this shape. It starts where its `Transform` is.
     pub fn new(shape: Shape) -> Self {
         let body = Body::new([0.0; 3]).with_shape(shape);
         Self { velocity: Vec3::ZERO, opens_doors: false, body, placed: None, room: None, surface: None, bumped: None }
     }
 
-    /// The name of the house that it is in.
+    /// The name of the house that the character is in.
     pub fn house(&self) -> Option<&str> {
         self.room.as_ref().map(|place| place.house.as_str())
     }
 
-    /// The key of the room that it is in.
+    /// The key of the room that the character is in.
     pub fn room(&self) -> Option<&str> {
         self.room.as_ref().map(|place| place.room.as_str())
     }
 
-    /// What it stands on, for footsteps. `None` on the terrain and in the air.
+    /// The surface that the character stands on, for footsteps. It is `None` on the terrain and in the air.
     pub fn surface(&self) -> Option<&str> {
         self.surface.as_deref()
     }
 }
 
-/// A character went into or out of a room or a house. Those of one step come in the order of [`Passage`].
+/// A character went into or out of a room or a house. The events of one step come in the order of [`Passage`].
 #[derive(Message, Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RoomEvent {
-    /// Who.
+    /// The character's entity.
     pub character: Entity,
-    /// What it did.
+    /// What the character did.
     pub passage: Passage,
     /// The house's name.
     pub house: String,
-    /// The room's key. For a house, the room that it came into or left by.
+    /// The room's key. In an event about a house, it is the room by which the character entered or left.
     pub room: String,
 }
 
@@ -77,16 +79,17 @@ pub struct RoomEvent {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Passage {
-    /// For another room, or for the outdoors.
+    /// The character left a room, for another room or for the outdoors.
     LeftRoom,
-    /// For the outdoors, or by a teleport.
+    /// The character left a house, for the outdoors or by a teleport.
     LeftHouse,
-    /// From the outdoors, or by a teleport.
+    /// The character entered a house, from the outdoors or by a teleport.
     EnteredHouse,
-    /// From another room, or from the outdoors.
+    /// The character entered a room, from another room or from the outdoors.
     EnteredRoom,
 }
 
+/// Steps every character, and sends the events of those that change room.
 pub fn walk(
     mut town: ResMut<Town>,
     (catalog, time): (Res<Catalog>, Res<Time>),
@@ -95,39 +98,45 @@ pub fn walk(
 ) {
     let Some(index) = &catalog.index else { return };
     for (entity, character, transform) in &mut characters {
-        let (character, feet) = (character.into_inner(), transform.translation);
-        // A body from a saved game is there already, and keeps its speed.
+        let character = character.into_inner();
+        let feet = transform.translation;
+        // A body from a saved game is at its `Transform` already, so it is not teleported and keeps its speed.
         let is_moved = character.placed.replace(feet) != Some(feet) && vec3(character.body.position()) != feet;
-        // It would wait for ever for a cell that a rebake has taken away.
+        // Unless it is teleported, a body would wait for ever for a cell that a rebake has taken away.
         let is_stranded = character.body.anchor().is_some_and(|cell| !index.cells.contains_key(&cell));
         if is_moved || is_stranded {
             character.body.teleport(feet);
         }
-        if time.delta().is_zero() || index.cells.iter().any(|(&id, &bounds)| town.streaming(id, bounds).holds(feet)) {
+        let is_held = || index.cells.iter().any(|(&id, &bounds)| town.streaming(id, bounds).holds(feet));
+        if time.delta().is_zero() || is_held() {
             continue;
         }
         let step = character.body.step(&town, character.velocity, time.delta_secs_f64());
         if step.is_waiting {
             continue;
         }
-        transform.map_unchanged(|own| &mut own.translation).set_if_neq(*character.placed.insert(vec3(step.position)));
+        let position = vec3(step.position);
+        character.placed = Some(position);
+        transform.map_unchanged(|transform| &mut transform.translation).set_if_neq(position);
         let surface = step.ground.and_then(|ground| ground.surface);
         if surface != character.surface() {
             character.surface = surface.map(str::to_owned);
         }
-        events.write_batch(passages(entity, character, town.room(step.location)));
+        events.write_batch(change_room(entity, character, town.room(step.location)));
         let door = step.door;
-        // Or a locked door would rattle on every frame.
+        // A locked door is tried only once, or it would rattle on every frame.
         let has_refused = |door| character.bumped == Some(door) && town.door(door).is_some_and(Door::is_locked);
         if let Some(door) = door.filter(|&door| character.opens_doors && !has_refused(door)) {
+            // A refusal reaches the game as a `DoorEvent`.
             let _ = town.open_door(door);
         }
         character.bumped = door;
     }
 }
 
-/// By keys, so that a rebake which renumbers the rooms is no move.
-fn passages(entity: Entity, character: &mut Character, room: Option<Room>) -> Vec<RoomEvent> {
+/// Notes the room that a character is now in, and returns the events of the change. Rooms are compared by key, so a
+/// rebake that renumbers them sends no events.
+fn change_room(entity: Entity, character: &mut Character, room: Option<Room>) -> Vec<RoomEvent> {
     if room.map(Room::key) == character.room() {
         return Vec::new();
     }

@@ -1,4 +1,4 @@
-//! Swings the leaves, and tells the game.
+//! Swings the doors' leaves, and sends the game their events.
 
 use std::collections::BTreeMap;
 
@@ -14,13 +14,13 @@ use crate::runtime::{Door, DoorId, Swing};
 #[derive(Message, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct DoorEvent {
-    /// Which.
+    /// The door's id.
     pub door: DoorId,
-    /// Its name from bake to bake.
+    /// The door's key, which stays the same from bake to bake.
     pub key: String,
-    /// Of its hinge.
+    /// The position of the door's hinge.
     pub position: Vec3,
-    /// What it did.
+    /// What the door did.
     pub change: DoorChange,
 }
 
@@ -28,25 +28,30 @@ pub struct DoorEvent {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum DoorChange {
-    /// It began to open.
+    /// The door began to open.
     Opening,
-    /// It came fully open.
+    /// The door came fully open.
     Opened,
-    /// It began to shut.
+    /// The door began to shut.
     Shutting,
-    /// It fell shut.
+    /// The door fell shut.
     Shut,
-    /// It is locked, and did not open.
+    /// The door is locked, and did not open.
     Refused,
 }
 
+/// Moves the doors that are opening or shutting. A leaf waits while a character is in its way.
 pub fn swing(mut town: ResMut<Town>, time: Res<Time>, characters: Query<&Character>) {
     town.swing_doors(time.delta_secs_f64(), characters.iter().map(|character| &character.body).collect::<Vec<_>>());
 }
 
-/// By how each door stood a frame ago, so that orders given straight to the world are told too. A door that has just
-/// been loaded makes no sound.
-pub fn tell(mut town: ResMut<Town>, mut earlier: Local<BTreeMap<DoorId, Swing>>, mut events: MessageWriter<DoorEvent>) {
+/// Sends an event for each door whose swing has changed since the last frame. Comparing frames also catches orders that
+/// the game gave straight to the runtime. A door that has just been loaded sends nothing.
+pub fn send_events(
+    mut town: ResMut<Town>,
+    mut earlier: Local<BTreeMap<DoorId, Swing>>,
+    mut events: MessageWriter<DoorEvent>,
+) {
     let event = |door: Door, change| DoorEvent {
         door: door.id(),
         key: door.key().into(),
@@ -69,6 +74,7 @@ pub fn tell(mut town: ResMut<Town>, mut earlier: Local<BTreeMap<DoorId, Swing>>,
         };
         events.write_batch(changes.iter().map(|&change| event(door, change)));
     }
+    // Doors that have been unloaded are forgotten.
     if earlier.len() != town.doors().count() {
         *earlier = town.doors().map(|door| (door.id(), door.swing())).collect();
     }
@@ -76,13 +82,14 @@ pub fn tell(mut town: ResMut<Town>, mut earlier: Local<BTreeMap<DoorId, Swing>>,
     events.write_batch(refused.into_iter().filter_map(|id| Some(event(town.door(id)?, DoorChange::Refused))));
 }
 
+/// Turns each leaf's entities to its door's angle, and hides those that are too far away.
 pub fn show(town: Res<Town>, levels: Res<Levels>, eye: Res<Eye>, mut leaves: Query<(&mut Transform, &mut Visibility)>) {
     let Some(eye) = eye.position else { return };
     for (scene, _) in levels.near(&town) {
         for (door, parts) in town.doors().filter_map(|door| Some((door, scene.leaves.get(door.key())?))) {
-            let mut own = leaves.iter_many_mut(parts);
-            while let Some((transform, mut shown)) = own.fetch_next() {
-                transform.map_unchanged(|own| &mut own.rotation).set_if_neq(quat(door.rotation()));
+            let mut entities = leaves.iter_many_mut(parts);
+            while let Some((transform, mut shown)) = entities.fetch_next() {
+                transform.map_unchanged(|transform| &mut transform.rotation).set_if_neq(quat(door.rotation()));
                 shown.set_if_neq(visibility(door.is_near(eye)));
             }
         }

@@ -1,6 +1,7 @@
 //! Fetches each cell's levels ahead of need, and shows one at a time. The old one stays until the new can be drawn.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use bevy::prelude::*;
 
@@ -9,134 +10,188 @@ use super::folder::{Fetch, Sources};
 use super::index::{Catalog, Index};
 use super::load::{self, LevelData, Textures};
 use super::rooms::Rooms;
-use super::scene::{Scene, Stage};
+use super::scene::{LevelScene, Spawner};
 use super::{Settings, Town};
 use crate::runtime::{CellId, Level};
 
-/// More would only put the nearest behind the others.
-const MOST_FETCHES: usize = 6;
-/// Metres beyond the range for which a cell is kept.
+/// The most levels that load at once. With more, the nearest would only wait behind the others.
+const MAX_FETCHES: usize = 6;
+/// How far beyond the plugin's range a cell that is showing is kept, in metres.
 const KEPT_BEYOND: f64 = 64.0;
+/// How far in front of the camera a level is put while it warms up, in metres.
+const WARM_UP_DISTANCE: f32 = 2.0;
 
 type Key = (CellId, Level);
 
+/// Every level that the plugin holds. Each goes from `fetches` to `arriving` to `ready`.
 #[derive(Resource, Default)]
 pub struct Levels {
     fetches: BTreeMap<Key, Fetch<LevelData>>,
-    /// Being spawned, and not yet fit to show.
-    arriving: BTreeMap<Key, (Scene, Sources)>,
-    ready: BTreeMap<Key, (Scene, Sources)>,
+    /// The levels that are being spawned or warmed up.
+    arriving: BTreeMap<Key, (LevelScene, Sources)>,
+    /// The levels that can be shown.
+    ready: BTreeMap<Key, (LevelScene, Sources)>,
 }
 
-impl Levels {
-    pub fn scenes(&mut self) -> impl Iterator<Item = &mut Scene> {
-        self.arriving.values_mut().chain(self.ready.values_mut()).map(|(scene, _)| scene)
-    }
-
-    /// The cells that show their rooms.
-    pub fn near<'a>(&'a self, town: &'a Town) -> impl Iterator<Item = (&'a Scene, &'a Sources)> {
-        let near = town.shown.iter().filter(|&(_, &level)| level == Level::Lod0);
-        near.filter_map(|(&id, &level)| self.ready.get(&(id, level))).map(|(scene, sources)| (scene, sources))
-    }
-
-    fn is_current(&self, key: Key, index: &Index) -> bool {
-        self.ready.get(&key).is_some_and(|(_, sources)| sources.are_of(index))
-    }
-}
-
-/// What one frame asks for.
+/// The levels that one frame asks for.
 #[derive(Default)]
-struct Wishes {
+struct Wanted {
+    /// The level that each cell in range should show.
     shown: BTreeMap<CellId, Level>,
-    /// Each with its turn: what should show comes first, and then the nearest.
-    held: BTreeMap<Key, (bool, u32)>,
+    /// The levels that should be in memory.
+    held: BTreeMap<Key, LoadOrder>,
 }
 
-fn wishes(town: &Town, levels: &Levels, index: &Index, eye: Vec3, range: f64) -> Wishes {
-    let mut wishes = Wishes::default();
-    for (&id, &bounds) in &index.cells {
-        let (cell, shown) = (town.streaming(id, bounds), town.shown(id));
-        let distance = cell.distance(eye);
-        if distance > range + shown.map_or(0.0, |_| KEPT_BEYOND) {
-            continue;
-        }
-        // A whole town at `lod0` would not fit in memory.
-        let forced =
-            town.forced_level.filter(|_| town.level(id, eye) != Level::Far || town.forced_level > Some(Level::Lod0));
-        let due = forced.unwrap_or(cell.level(eye, shown));
-        wishes.shown.insert(id, due);
-        let is_held = |&level: &Level| {
-            let is_loaded = levels.ready.contains_key(&(id, level)) || levels.arriving.contains_key(&(id, level));
-            level == due || Some(level) == shown || cell.wants_level(level, eye, is_loaded)
-        };
-        wishes
-            .held
-            .extend(Level::ALL.into_iter().filter(is_held).map(|level| ((id, level), (level != due, distance as u32))));
-    }
-    wishes
+/// A level's place in the queue to be loaded: those that should be showing come first, and then the nearest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct LoadOrder {
+    is_spare: bool,
+    metres: u32,
 }
 
+/// Loads, spawns, switches and unloads levels.
 pub fn stream(
     mut town: ResMut<Town>,
     mut levels: ResMut<Levels>,
     (catalog, rooms, settings, server, eye): (Res<Catalog>, Res<Rooms>, Res<Settings>, Res<AssetServer>, Res<Eye>),
     textures: Res<Textures>,
-    mut stage: Stage,
+    mut spawner: Spawner,
 ) {
-    let (town, levels) = (&mut *town, &mut *levels);
-    let failures =
-        rooms.fetches.values().filter_map(Fetch::error).chain(levels.fetches.values().filter_map(Fetch::error));
-    let error = catalog.error.as_deref().into_iter().chain(failures).next().map(str::to_owned);
-    if let Some(error) = error.filter(|new| town.error.as_ref() != Some(new)) {
+    let town = &mut *town;
+    let levels = &mut *levels;
+    let room_errors = rooms.fetches.values().filter_map(Fetch::error);
+    let mut fetch_errors = room_errors.chain(levels.fetches.values().filter_map(Fetch::error));
+    if let Some(error) = catalog.error.as_deref().or_else(|| fetch_errors.next())
+        && town.error.as_deref() != Some(error)
+    {
         warn!("{error}");
-        town.error = Some(error);
+        town.error = Some(error.to_owned());
     }
     let Some(index) = &catalog.index else { return };
-    let wishes = eye.position.map(|eye| wishes(town, levels, index, eye, settings.0.range)).unwrap_or_default();
+    let wanted = eye.position.map(|eye| levels.wanted(town, index, eye, settings.0.range)).unwrap_or_default();
 
-    for scenes in [&mut levels.arriving, &mut levels.ready] {
-        scenes.extract_if(.., |key, _| !wishes.held.contains_key(key)).for_each(|(_, (scene, _))| stage.remove(scene));
-    }
-    levels.fetches.retain(|key, fetch| {
-        let Some((data, sources)) = fetch.take() else {
-            return wishes.held.contains_key(key) && fetch.is_of_use(index);
-        };
-        town.baked_looks.extend(data.houses.iter().cloned());
-        levels.arriving.insert(*key, (stage.begin(*key, data), sources));
-        false
-    });
-    let mut budget = Stage::BUDGET;
-    let arrived: Vec<_> = levels.arriving.extract_if(.., |_, (scene, _)| stage.build(scene, &mut budget)).collect();
-    for (key, arrived) in arrived {
-        stage.show(&arrived.0, town.shown(key.0) == Some(key.1));
-        levels.ready.insert(key, arrived).into_iter().for_each(|(stale, _)| stage.remove(stale));
-    }
-
-    town.shown.retain(|&id, &mut level| levels.ready.contains_key(&(id, level)));
-    for (&id, &due) in &wishes.shown {
-        if let Some((scene, _)) = levels.ready.get(&(id, due)).filter(|_| town.shown(id) != Some(due)) {
-            let earlier = town.shown.insert(id, due).and_then(|level| levels.ready.get(&(id, level)));
-            earlier.inspect(|(earlier, _)| stage.show(earlier, false));
-            stage.show(scene, true);
-        }
-    }
-
+    levels.remove_unwanted(&wanted, &mut spawner);
+    levels.spawn_fetched(town, &wanted, index, &mut spawner);
+    levels.switch(town, &wanted, &mut spawner);
     for (&(id, _), (scene, _)) in &mut levels.ready {
         let cell = index.cells.get(&id).map(|&bounds| town.streaming(id, bounds));
         let casts = cell.zip(eye.position).is_some_and(|(cell, eye)| cell.casts_shadows(eye, scene.is_casting));
-        stage.cast_shadows(scene, casts);
+        spawner.cast_shadows(scene, casts);
+    }
+    for key in levels.next_to_fetch(&wanted, index) {
+        let fetch =
+            Fetch::start(settings.folder(&server), index, |reading| load::level(reading, key, textures.clone()));
+        levels.fetches.insert(key, fetch);
     }
 
-    let is_coming = |key| levels.fetches.contains_key(key) || levels.arriving.contains_key(key);
-    let mut lacking: Vec<_> =
-        wishes.held.iter().filter(|&(key, _)| !is_coming(key) && !levels.is_current(*key, index)).collect();
-    lacking.sort_by_key(|&(_, turn)| turn);
-    let running = levels.fetches.values().filter(|fetch| fetch.error().is_none()).count();
-    for (&key, _) in lacking.into_iter().take(MOST_FETCHES.saturating_sub(running)) {
-        let (textures, folder) = (textures.clone(), settings.folder(&server));
-        levels.fetches.insert(key, Fetch::start(folder, index, |reading| load::level(reading, key, textures)));
+    let are_shown = wanted.shown.iter().all(|(&id, &level)| levels.is_current((id, level), index));
+    let is_settled = are_shown && rooms.fetches.is_empty();
+    town.is_ready = is_settled && (eye.position.is_some() || !rooms.loaded.is_empty());
+    if is_settled && levels.fetches.is_empty() {
+        town.error = None;
     }
-    let are_shown = wishes.shown.iter().all(|(&id, &due)| levels.is_current((id, due), index));
-    town.is_ready = are_shown && rooms.fetches.is_empty() && (eye.position.is_some() || !rooms.loaded.is_empty());
-    town.error.take_if(|_| are_shown && rooms.fetches.is_empty() && levels.fetches.is_empty());
+}
+
+/// Keeps each level that is warming up in front of the camera. Bevy compiles a pipeline only for what is in view, and
+/// draws nothing with it until then.
+pub fn warm_up(mut levels: ResMut<Levels>, eye: Res<Eye>, mut transforms: Query<&mut Transform>) {
+    let Some(ahead) = eye.position.map(|position| position + eye.forward * WARM_UP_DISTANCE) else { return };
+    for scene in levels.scenes().filter(|scene| !scene.is_warm) {
+        if let Ok(mut root) = transforms.get_mut(scene.root) {
+            root.translation = ahead;
+        }
+    }
+}
+
+impl Levels {
+    /// Every level that has entities, whether it is showing or not.
+    pub fn scenes(&mut self) -> impl Iterator<Item = &mut LevelScene> {
+        self.arriving.values_mut().chain(self.ready.values_mut()).map(|(scene, _)| scene)
+    }
+
+    /// The `lod0` levels that are showing. Only they have rooms and leaves.
+    pub fn near<'a>(&'a self, town: &'a Town) -> impl Iterator<Item = (&'a LevelScene, &'a Sources)> {
+        let near = town.shown.iter().filter(|&(_, &level)| level == Level::Lod0);
+        near.filter_map(|(&id, &level)| self.ready.get(&(id, level))).map(|(scene, sources)| (scene, sources))
+    }
+
+    /// Whether a level is ready, and was made from the files of the latest bake.
+    fn is_current(&self, key: Key, index: &Index) -> bool {
+        self.ready.get(&key).is_some_and(|(_, sources)| sources.are_of(index))
+    }
+
+    fn wanted(&self, town: &Town, index: &Index, eye: Vec3, range: f64) -> Wanted {
+        let mut wanted = Wanted::default();
+        for (&id, &bounds) in &index.cells {
+            let cell = town.streaming(id, bounds);
+            let shown = town.shown(id);
+            let distance = cell.distance(eye);
+            if distance > range + shown.map_or(0.0, |_| KEPT_BEYOND) {
+                continue;
+            }
+            // `lod0` is not forced on far cells, since a whole town at `lod0` would not fit in memory.
+            let forced = town.forced_level.filter(|&level| level > Level::Lod0 || town.level(id, eye) != Level::Far);
+            let due = forced.unwrap_or(cell.level(eye, shown));
+            wanted.shown.insert(id, due);
+            for level in Level::ALL {
+                let is_loaded = self.ready.contains_key(&(id, level)) || self.arriving.contains_key(&(id, level));
+                if level == due || Some(level) == shown || cell.wants_level(level, eye, is_loaded) {
+                    wanted.held.insert((id, level), LoadOrder { is_spare: level != due, metres: distance as u32 });
+                }
+            }
+        }
+        wanted
+    }
+
+    fn remove_unwanted(&mut self, wanted: &Wanted, spawner: &mut Spawner) {
+        for scenes in [&mut self.arriving, &mut self.ready] {
+            for (_, (scene, _)) in scenes.extract_if(.., |key, _| !wanted.held.contains_key(key)) {
+                spawner.remove(scene);
+            }
+        }
+    }
+
+    /// Starts to spawn the levels that have loaded, goes on with those that are arriving, and drops useless fetches.
+    fn spawn_fetched(&mut self, town: &mut Town, wanted: &Wanted, index: &Arc<Index>, spawner: &mut Spawner) {
+        self.fetches.retain(|key, fetch| {
+            let Some((data, sources)) = fetch.take() else {
+                return wanted.held.contains_key(key) && fetch.is_of_use(index);
+            };
+            town.baked_looks.extend(data.houses.iter().cloned());
+            self.arriving.insert(*key, (spawner.begin(*key, data), sources));
+            false
+        });
+        let mut budget = Spawner::VERTEX_BUDGET;
+        let arrived = self.arriving.extract_if(.., |_, (scene, _)| spawner.advance(scene, &mut budget));
+        for ((id, level), (scene, sources)) in Vec::from_iter(arrived) {
+            // After a rebake, the level takes the place of its stale version, which may be showing.
+            spawner.show(&scene, town.shown(id) == Some(level));
+            if let Some((stale, _)) = self.ready.insert((id, level), (scene, sources)) {
+                spawner.remove(stale);
+            }
+        }
+    }
+
+    /// Switches each cell to the level that it should show, once that level is ready.
+    fn switch(&self, town: &mut Town, wanted: &Wanted, spawner: &mut Spawner) {
+        town.shown.retain(|&id, &mut level| self.ready.contains_key(&(id, level)));
+        for (&id, &due) in &wanted.shown {
+            let Some((scene, _)) = self.ready.get(&(id, due)).filter(|_| town.shown(id) != Some(due)) else { continue };
+            let earlier = town.shown.insert(id, due);
+            if let Some((earlier, _)) = earlier.and_then(|level| self.ready.get(&(id, level))) {
+                spawner.show(earlier, false);
+            }
+            spawner.show(scene, true);
+        }
+    }
+
+    /// The levels that should start to load on this frame.
+    fn next_to_fetch(&self, wanted: &Wanted, index: &Index) -> Vec<Key> {
+        let is_coming = |key| self.fetches.contains_key(key) || self.arriving.contains_key(key);
+        let lacking = wanted.held.iter().filter(|&(key, _)| !is_coming(key) && !self.is_current(*key, index));
+        let mut queue: Vec<(LoadOrder, Key)> = lacking.map(|(&key, &order)| (order, key)).collect();
+        queue.sort_unstable();
+        let running = self.fetches.values().filter(|fetch| fetch.error().is_none()).count();
+        queue.into_iter().take(MAX_FETCHES.saturating_sub(running)).map(|(_, key)| key).collect()
+    }
 }

@@ -1,5 +1,5 @@
-//! A baked town in Bevy: streamed, lit, culled and walkable. It is an adapter, and [`runtime`](crate::runtime) makes
-//! the decisions.
+//! A baked town in Bevy: streamed, lit, culled and walkable. The plugin is only an adapter:
+//! [`runtime`](crate::runtime) makes the decisions.
 //!
 //! ```no_run
 //! use bevy::prelude::*;
@@ -16,8 +16,10 @@
 //!     .run();
 //! ```
 //!
+//! The modules feed each other in this order:
+//!
 //! ```text
-//! index ─► rooms (rooms.bin, into the Town) ─► character, doors ─► culling, lamps, shading
+//! index ─► rooms (rooms.bin, into the Town) ─► character, doors ─► culling, lamps, relight
 //!       └► levels ─► load (off the main thread) ─► scene (entities)
 //! ```
 #![warn(missing_docs)]
@@ -33,6 +35,7 @@ mod lamps;
 mod levels;
 mod load;
 mod panes;
+mod relight;
 mod rooms;
 mod scene;
 mod shading;
@@ -51,37 +54,39 @@ pub use town::{Look, Town};
 
 use crate::runtime::{self, Point};
 
-/// Add it after `DefaultPlugins`. An app has one town.
+/// The plugin that shows a baked town. Add it after `DefaultPlugins`. An app has one town.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct TownPlugin {
     /// The baked folder, in any asset source.
     pub folder: AssetPath<'static>,
-    /// Look at `world.json` a few times a second, and reload what a rebake changed. On in debug builds.
+    /// Whether to read `world.json` several times a second, and reload what a rebake has changed. This is on by default
+    /// in debug builds.
     pub reloads: bool,
-    /// Metres within which cells are drawn at all.
+    /// The distance, in metres, within which cells are drawn at all.
     pub range: f64,
 }
 
 impl TownPlugin {
-    /// Such as `"town"`, for `assets/town/world.json`.
+    /// Makes the plugin for a baked folder, such as `"town"` for `assets/town/world.json`.
     pub fn new(folder: impl Into<AssetPath<'static>>) -> Self {
         Self { folder: folder.into(), reloads: cfg!(debug_assertions), range: 2000.0 }
     }
 
-    /// With [`reloads`](Self::reloads) set.
+    /// Sets [`reloads`](Self::reloads).
     pub fn reloading(self, reloads: bool) -> Self {
         Self { reloads, ..self }
     }
 }
 
-/// Where the plugin's systems run. A game's own belong in `Update`, between the two.
+/// Where the plugin's systems run. A game's systems belong in `Update`, between the two sets.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TownSystems {
-    /// In `PreUpdate`: cells come and go.
+    /// The systems that load and unload cells. They run in `PreUpdate`.
     Stream,
-    /// In `PostUpdate`, before transforms are propagated: doors and characters move, and then rooms are culled.
+    /// The systems that move doors and characters, and then cull rooms. They run in `PostUpdate`, before transforms are
+    /// propagated.
     Step,
 }
 
@@ -91,8 +96,9 @@ struct Settings(TownPlugin);
 impl Plugin for TownPlugin {
     fn build(&self, app: &mut App) {
         let stream = (index::poll, rooms::stream, levels::stream).chain();
-        let step = (doors::swing, character::walk, doors::tell, eye::find).chain();
-        let show = (culling::rooms, culling::shadows, doors::show, lamps::place, shading::update, scene::warm);
+        let step = (doors::swing, character::walk, doors::send_events, eye::find).chain();
+        let show =
+            (culling::rooms, culling::indoor_shadows, doors::show, lamps::place, relight::update, levels::warm_up);
         app.insert_resource(Settings(self.clone()))
             .init_resource::<Town>()
             .init_resource::<eye::Eye>()
@@ -112,9 +118,9 @@ impl Plugin for TownPlugin {
     }
 }
 
-/// In CI and over a remote desktop, the processor draws.
+/// Whether the processor is doing the drawing, as it does in CI and over a remote desktop.
 fn is_software(world: &World) -> bool {
-    // Bevy does not export the type.
+    // The device type is compared as text, since Bevy does not export its enum.
     world.get_resource::<RenderAdapterInfo>().is_some_and(|adapter| format!("{:?}", adapter.device_type) == "Cpu")
 }
 
@@ -131,7 +137,7 @@ impl Point for Dir3 {
     }
 }
 
-/// One of the runtime's points, as Bevy's. The other way needs nothing: the runtime takes a [`Vec3`].
+/// Converts one of the runtime's points to Bevy's. Nothing is needed the other way, since the runtime takes a [`Vec3`].
 pub fn vec3(point: runtime::DVec3) -> Vec3 {
     point.as_vec3().to_array().into()
 }

@@ -1,4 +1,4 @@
-//! Keeps the `rooms.bin` of each cell that is near the eye or a character in the town's world.
+//! Keeps the runtime's world loaded with the `rooms.bin` of each cell that is near the camera or a character.
 
 use std::collections::BTreeMap;
 
@@ -12,6 +12,7 @@ use crate::runtime::{CellData, CellId};
 
 pub const ROOMS: &str = "rooms.bin";
 
+/// The cells whose `rooms.bin` is loaded or on its way.
 #[derive(Resource, Default)]
 pub struct Rooms {
     pub loaded: BTreeMap<CellId, Sources>,
@@ -23,14 +24,16 @@ pub async fn read(reading: &mut Reading, cell: CellId) -> Result<CellData, Strin
     CellData::read(&reading.read(&name).await?).map_err(|why| format!("cannot load {name}: {why}"))
 }
 
+/// Loads the cells that have come near or have been rebaked, and unloads those that are no longer near.
 pub fn stream(
     mut town: ResMut<Town>,
     mut rooms: ResMut<Rooms>,
     (catalog, settings, server, eye): (Res<Catalog>, Res<Settings>, Res<AssetServer>, Res<Eye>),
     characters: Query<&Transform, With<Character>>,
 ) {
-    let (Some(index), Rooms { loaded, fetches }) = (&catalog.index, &mut *rooms) else { return };
-    let points = || characters.iter().map(|own| own.translation).chain(eye.position);
+    let Some(index) = &catalog.index else { return };
+    let Rooms { loaded, fetches } = &mut *rooms;
+    let points = || characters.iter().map(|transform| transform.translation).chain(eye.position);
     let near =
         index.cells.iter().filter(|&(&id, &bounds)| points().any(|at| town.streaming(id, bounds).wants_rooms(at)));
     let wanted: Vec<CellId> = near.map(|(&id, _)| id).collect();

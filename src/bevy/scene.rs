@@ -1,4 +1,5 @@
-//! A level's entities: spawned over some frames, and drawn unseen until their pipelines are compiled.
+//! A level's entities. They are spawned over several frames, and then **warmed up**: drawn too small to see, until their
+//! pipelines are compiled.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -12,52 +13,55 @@ use bevy::render::render_resource::{CachedPipelineState, PipelineCache};
 use bevy::render::storage::ShaderBuffer;
 use bevy::render::{Render, RenderApp, RenderSystems};
 
-use super::eye::Eye;
-use super::levels::Levels;
-use super::load::{LevelData, Piece, Role};
+use super::load::{LevelData, LevelMesh, MeshUse, Owner};
 use super::shading::{Shading, TownMaterial};
 use super::vec3;
 use crate::runtime::{CellId, Level, RoomId};
 
-/// Frames from a spawn until the renderer, which runs a frame behind, has asked for its pipelines.
-const LAG: u8 = 4;
-/// A pipeline that has failed this often has a broken or missing shader, and must not hold up the town.
-const MOST_RETRIES: u8 = 10;
+/// The frames from a spawn until the renderer, which runs a frame behind, has asked for its pipelines.
+const RENDER_LAG: u8 = 4;
+/// The failures after which a pipeline is no longer waited for. Its shader is broken or missing, and must not hold up
+/// the town.
+const MAX_RETRIES: u8 = 10;
 /// The scale at which a level is drawn and covers no pixel.
 const UNSEEN: f32 = 1e-7;
 
-/// On each mesh of the town.
+/// What the viewer counts, on each mesh entity of the town.
 #[derive(Component)]
+// RENAME: MeshStats
 pub struct Part {
     pub triangles: usize,
-    /// Bevy draws the meshes of one material together, where the graphics card has multi-draw.
+    /// The mesh's material. Bevy draws the meshes of one material together, where the graphics card has multi-draw.
     pub batch: AssetId<TownMaterial>,
 }
 
-pub struct Scene {
+/// The entities of one level of one cell.
+pub struct LevelScene {
     pub cell: CellId,
     pub root: Entity,
     pub shading: Shading,
     pub rooms: BTreeMap<RoomId, Vec<RoomPart>>,
-    /// By key.
+    /// The entities of each leaf, by its door's key.
     pub leaves: BTreeMap<String, Vec<Entity>>,
-    /// The shell and the street doors, but for their glass.
+    /// The entities that cast shadows: the shell and the street doors, except their glass.
     casters: Vec<Entity>,
     pub is_casting: bool,
     materials: Vec<Handle<TownMaterial>>,
-    unspawned: Vec<Piece>,
-    /// Frames for which it has been whole and no pipeline has been compiling.
-    calm: u8,
-    is_warm: bool,
+    unspawned: Vec<LevelMesh>,
+    /// The frames for which every mesh has been spawned and no pipeline has been compiling.
+    idle_frames: u8,
+    /// Whether the warm-up is over.
+    pub is_warm: bool,
 }
 
+/// One of a room's entities.
 pub struct RoomPart {
     pub entity: Entity,
-    /// If it stops light.
+    /// The entity's mesh, if that is one which can cast shadows.
     pub opaque_mesh: Option<Handle<Mesh>>,
 }
 
-/// Set by the render world.
+/// Whether any pipeline is being compiled. The render world sets it.
 #[derive(Resource, Clone, Default)]
 pub struct IsCompiling(Arc<AtomicBool>);
 
@@ -71,23 +75,25 @@ pub fn plugin(app: &mut App) {
     let flag = IsCompiling::default();
     app.insert_resource(flag.clone());
     if let Some(render) = app.get_sub_app_mut(RenderApp) {
-        let note = move |cache: Res<PipelineCache>, mut retries: Local<BTreeMap<usize, u8>>| {
+        let set_flag = move |cache: Res<PipelineCache>, mut retries: Local<BTreeMap<usize, u8>>| {
             let mut is_compiling = false;
-            for (index, pipeline) in
-                cache.pipelines().enumerate().filter(|(_, own)| !matches!(own.state, CachedPipelineState::Ok(_)))
-            {
+            for (index, pipeline) in cache.pipelines().enumerate() {
+                if matches!(pipeline.state, CachedPipelineState::Ok(_)) {
+                    continue;
+                }
                 let retries = retries.entry(index).or_default();
                 *retries = retries.saturating_add(matches!(pipeline.state, CachedPipelineState::Err(_)).into());
-                is_compiling |= *retries < MOST_RETRIES;
+                is_compiling |= *retries < MAX_RETRIES;
             }
             flag.0.store(is_compiling, Ordering::Relaxed);
         };
-        render.add_systems(Render, note.in_set(RenderSystems::Cleanup));
+        render.add_systems(Render, set_flag.in_set(RenderSystems::Cleanup));
     }
 }
 
+/// Spawns, shows and removes the entities of levels.
 #[derive(SystemParam)]
-pub struct Stage<'w, 's> {
+pub struct Spawner<'w, 's> {
     commands: Commands<'w, 's>,
     meshes: ResMut<'w, Assets<Mesh>>,
     materials: ResMut<'w, Assets<TownMaterial>>,
@@ -95,97 +101,94 @@ pub struct Stage<'w, 's> {
     is_compiling: Res<'w, IsCompiling>,
 }
 
-impl Stage<'_, '_> {
-    /// Vertices that go to the graphics card in a frame. One mesh may have more.
-    pub const BUDGET: usize = 100_000;
+impl Spawner<'_, '_> {
+    /// The vertices that are sent to the graphics card in one frame. The last mesh of a frame may go over it.
+    pub const VERTEX_BUDGET: usize = 100_000;
 
-    pub fn begin(&mut self, (cell, level): (CellId, Level), data: LevelData) -> Scene {
+    /// Spawns a level's root, with none of its meshes yet.
+    pub fn begin(&mut self, (cell, level): (CellId, Level), data: LevelData) -> LevelScene {
         let shading = Shading::new(data.houses, data.lighting, &mut self.buffers);
-        let materials = data.materials.into_iter().map(|own| self.materials.add(shading.material(own))).collect();
+        let materials = data.materials.into_iter().map(|base| self.materials.add(shading.material(base))).collect();
         let name = Name::new(format!("cell {cell} {level:?}"));
         let root = self.commands.spawn((name, Transform::from_scale(Vec3::splat(UNSEEN)), Visibility::Inherited)).id();
-        let (rooms, leaves, casters, calm, is_warm) = default();
-        let (unspawned, is_casting) = (data.pieces, true);
-        Scene { cell, root, shading, rooms, leaves, casters, is_casting, materials, unspawned, calm, is_warm }
+        LevelScene {
+            cell,
+            root,
+            shading,
+            rooms: BTreeMap::new(),
+            leaves: BTreeMap::new(),
+            casters: Vec::new(),
+            // Every level casts while it warms up, so that the pipelines of its shadows are compiled too.
+            is_casting: true,
+            materials,
+            unspawned: data.meshes,
+            idle_frames: 0,
+            is_warm: false,
+        }
     }
 
-    /// Whether it is fit to show.
-    pub fn build(&mut self, scene: &mut Scene, budget: &mut usize) -> bool {
-        while let Some(piece) = scene.unspawned.pop_if(|_| *budget > 0) {
-            *budget = budget.saturating_sub(piece.mesh.count_vertices());
-            self.spawn(scene, piece);
+    /// Spawns more of a level's meshes, and takes their vertices from `budget`. Returns whether the level is ready to show.
+    pub fn advance(&mut self, scene: &mut LevelScene, budget: &mut usize) -> bool {
+        while let Some(next) = scene.unspawned.pop_if(|_| *budget > 0) {
+            *budget = budget.saturating_sub(next.mesh.count_vertices());
+            self.spawn(scene, next);
         }
-        let is_calm = scene.unspawned.is_empty() && !self.is_compiling.get();
-        scene.calm = if is_calm { scene.calm + 1 } else { 0 };
-        scene.is_warm = scene.calm > LAG;
+        let is_idle = scene.unspawned.is_empty() && !self.is_compiling.get();
+        scene.idle_frames = if is_idle { scene.idle_frames + 1 } else { 0 };
+        scene.is_warm = scene.idle_frames > RENDER_LAG;
         scene.is_warm
     }
 
-    fn spawn(&mut self, scene: &mut Scene, Piece { mesh, bounds, material, is_opaque, uses }: Piece) {
+    fn spawn(&mut self, scene: &mut LevelScene, LevelMesh { mesh, bounds, material, is_opaque, uses }: LevelMesh) {
         let triangles = mesh.indices().map_or(0, |indices| indices.len() / 3);
-        let (mesh, material) = (self.meshes.add(mesh), MeshMaterial3d(scene.materials[material].clone()));
-        for (role, space, transform) in uses {
-            let drawn = (
-                Mesh3d(mesh.clone()),
-                material.clone(),
-                bounds,
-                MeshTag(space),
-                Part { triangles, batch: material.id() },
-            );
+        let mesh = self.meshes.add(mesh);
+        let material = MeshMaterial3d(scene.materials[material].clone());
+        for MeshUse { owner, space, transform } in uses {
+            let stats = Part { triangles, batch: material.id() };
+            let drawn = (Mesh3d(mesh.clone()), material.clone(), bounds, MeshTag(space), stats);
             let mut entity = self.commands.spawn((drawn, transform, ChildOf(scene.root)));
-            let is_outer = matches!(role, Role::Shell | Role::Leaf { is_street: true, .. });
-            // Each casts until it is warm, so that its shadows' pipelines are compiled too.
+            let is_outer = matches!(owner, Owner::Shell | Owner::Leaf { is_street: true, .. });
             if is_outer && is_opaque {
                 scene.casters.push(entity.id());
             } else {
                 entity.insert(NotShadowCaster);
             }
             let entity = entity.id();
-            match role {
-                Role::Shell => {}
-                Role::Room(id) => scene
-                    .rooms
-                    .entry(id)
-                    .or_default()
-                    .push(RoomPart { entity, opaque_mesh: is_opaque.then(|| mesh.clone()) }),
-                Role::Leaf { key, .. } => scene.leaves.entry(key).or_default().push(entity),
+            match owner {
+                Owner::Shell => {}
+                Owner::Room(id) => {
+                    let part = RoomPart { entity, opaque_mesh: is_opaque.then(|| mesh.clone()) };
+                    scene.rooms.entry(id).or_default().push(part);
+                }
+                Owner::Leaf { key, .. } => scene.leaves.entry(key).or_default().push(entity),
             }
         }
     }
 
-    pub fn show(&mut self, scene: &Scene, is_shown: bool) {
-        self.commands
-            .entity(scene.root)
-            .insert((Transform::from_translation(vec3(scene.cell.origin())), visibility(is_shown)));
+    /// Puts a level in its place at its full size, and shows or hides it.
+    pub fn show(&mut self, scene: &LevelScene, is_shown: bool) {
+        let transform = Transform::from_translation(vec3(scene.cell.origin()));
+        self.commands.entity(scene.root).insert((transform, visibility(is_shown)));
     }
 
-    pub fn cast_shadows(&mut self, scene: &mut Scene, casts: bool) {
+    pub fn cast_shadows(&mut self, scene: &mut LevelScene, casts: bool) {
         if std::mem::replace(&mut scene.is_casting, casts) == casts {
             return;
         }
         for &caster in &scene.casters {
-            match casts {
-                true => self.commands.entity(caster).remove::<NotShadowCaster>(),
-                false => self.commands.entity(caster).insert(NotShadowCaster),
-            };
+            if casts {
+                self.commands.entity(caster).remove::<NotShadowCaster>();
+            } else {
+                self.commands.entity(caster).insert(NotShadowCaster);
+            }
         }
     }
 
-    pub fn remove(&mut self, scene: Scene) {
+    pub fn remove(&mut self, scene: LevelScene) {
         self.commands.entity(scene.root).despawn();
     }
 }
 
 pub fn visibility(is_shown: bool) -> Visibility {
     if is_shown { Visibility::Inherited } else { Visibility::Hidden }
-}
-
-/// Bevy compiles a pipeline only for what is in view, and draws nothing with it until then.
-pub fn warm(mut levels: ResMut<Levels>, eye: Res<Eye>, mut transforms: Query<&mut Transform>) {
-    let Some(ahead) = eye.position.map(|position| position + eye.forward * 2.0) else { return };
-    for scene in levels.scenes().filter(|scene| !scene.is_warm) {
-        if let Ok(mut root) = transforms.get_mut(scene.root) {
-            root.translation = ahead;
-        }
-    }
 }

@@ -8,20 +8,29 @@ use bevy::render::render_resource::{AsBindGroup, ShaderType};
 use bevy::render::storage::ShaderBuffer;
 use bevy::shader::ShaderRef;
 
-use super::eye::Eye;
-use super::lamps::{MARK, SEEN_TO};
-use super::levels::Levels;
 use super::panes::PaneRank;
 use super::{Look, Town};
-use crate::format::gltf::look::{MOST_SATURATED, Uptake};
-use crate::runtime::{daylight, is_night};
+use crate::format::gltf::look::{MAX_SATURATION, Uptake};
+
+/// The factor from an outdoor lamp's colour to its light on the screen at one metre.
+pub const OUTDOOR_POWER: f32 = 1.5;
+/// The factor from an indoor lamp's colour to its light on the screen at one metre.
+pub const INDOOR_POWER: f32 = 1.7;
+/// How far an outdoor lamp's light reaches, in metres.
+pub const OUTDOOR_REACH: f32 = 8.0;
+/// The distance from the camera, in metres, by which outdoor lamps have faded out. They fade so that none goes out
+/// abruptly when `lod0` ends.
+pub const LAMP_FADE_END: f32 = 60.0;
+/// The shadow depth bias by which the shader recognises the plugin's point lights. No light with shadows would have it.
+pub const LAMP_MARK: f32 = -1.0;
 
 pub type TownMaterial = ExtendedMaterial<StandardMaterial, TownShading>;
 
+/// What the town's shader reads beyond Bevy's standard material.
 #[derive(Asset, AsBindGroup, TypePath, Clone)]
 pub struct TownShading {
     #[uniform(100)]
-    finish: Finish,
+    params: MaterialParams,
     #[storage(101, read_only)]
     spaces: Handle<ShaderBuffer>,
     #[storage(102, read_only)]
@@ -41,25 +50,27 @@ pub fn plugin(app: &mut App) {
     app.add_plugins(MaterialPlugin::<TownMaterial>::default());
 }
 
-// `town.wgsl` has these five as well.
+// `town.wgsl` declares the next five structs too, and the two sets must agree.
 
-/// How a material takes a look and the night. Flags are 0 or 1.
+/// How a material responds to a house's look and to the night. The first three fields are its [`Uptake`]. The flags are
+/// 0 or 1.
 #[derive(ShaderType, Clone, Copy, Default)]
-pub struct Finish {
+pub struct MaterialParams {
     pub grime: f32,
     pub paint: f32,
-    /// As a share of the most.
+    /// The paint's saturation, as a share of [`MAX_SATURATION`].
     pub saturation: f32,
     pub is_painted: f32,
     pub is_pane: f32,
     pub glows: f32,
 }
 
-/// What some surfaces are lit by: the outside of a house, a room, or a leaf's two sides.
+/// Surfaces that share a run of lights: the outside of a house, a room, or a leaf's two sides.
 #[derive(ShaderType, Clone, Copy)]
 pub struct Space {
     pub house: u32,
     pub first_light: u32,
+    /// The number of lights, from `first_light` on.
     pub lights: u32,
     pub is_indoors: u32,
 }
@@ -67,60 +78,72 @@ pub struct Space {
 #[derive(ShaderType, Clone, Copy, Default)]
 pub struct Light {
     pub position: Vec3,
-    /// Metres, for a lantern; 0 in a room, whose walls bound it.
+    /// How far the light reaches, in metres. It is 0 for a light in a room, which only the room's surfaces take.
     pub reach: f32,
     pub color: Vec3,
-    /// A window shines by day, and a lamp by night.
+    /// 1 for a window, which shines by day, and 0 for a lamp, which shines by night.
     pub is_window: f32,
 }
 
-/// A look as the three tints that every other is a mixture of, and as the panes that it lights.
+/// A house's look, for the shader: the three tints that any material's tint is a mixture of, and which panes are lit.
 #[derive(ShaderType, Clone, Copy)]
 struct Tints {
+    /// The tint of a material that takes no hue.
     grime: Vec3,
+    /// The tint of paint with no saturation.
     pale: Vec3,
+    /// The tint of paint with the most saturation.
     full: Vec3,
-    /// Panes of a lower rank are lit.
-    pane_bar: u32,
-    /// Its share of lit panes, over the share that was baked.
+    /// The [`PaneRank`] under which panes are lit.
+    pane_threshold: u32,
+    /// The factor on the far block's glow: the house's share of lit panes, over the share that was baked.
     far_glow: f32,
 }
 
+/// All that a level's shader reads which can change while the game runs.
 #[derive(ShaderType)]
 struct State {
+    /// The brightness of lamps and lit panes. It is 0 by day.
     night: f32,
+    /// The brightness of the daylight through windows.
     day: f32,
-    /// The house that the eye is in, or -1.
+    /// The index of the house that the camera is in, or -1.
     entered: i32,
-    lamps_seen_to: f32,
+    lamp_fade_end: f32,
     lamp_mark: f32,
     #[shader(size(runtime))]
     houses: Vec<Tints>,
 }
 
-/// The first spaces are the outsides of the houses, in their order.
+/// A level's spaces and their lights. The first spaces are the outsides of the houses, in their order.
 #[derive(Default)]
 pub struct Lighting {
     pub spaces: Vec<Space>,
     pub lights: Vec<Light>,
 }
 
-/// One level's buffers.
+/// The shader's buffers for one level.
 pub struct Shading {
+    /// Each house's name, and the look that it was baked with.
     houses: Vec<(String, Look)>,
-    buffers: [Handle<ShaderBuffer>; 3],
-    written: Option<Moment>,
-    /// As they were written, after so many of the town's recolourings.
+    spaces: Handle<ShaderBuffer>,
+    lights: Handle<ShaderBuffer>,
+    state: Handle<ShaderBuffer>,
+    /// The conditions that `state` holds, or `None` if it must be written again.
+    written: Option<Conditions>,
+    /// The looks that `state` holds.
     looks: Vec<Look>,
+    /// The town's count of recolourings when `looks` was last brought up to date.
     recolorings: u64,
 }
 
-/// All that the state is made from, but for the looks.
-#[derive(Clone, Copy, PartialEq)]
-struct Moment {
-    night: f32,
-    day: f32,
-    entered: i32,
+/// All that a level's [`State`] is made from, except the houses' looks.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Conditions {
+    pub night: f32,
+    pub day: f32,
+    /// The index of the house that the camera is in, if that is one of the level's.
+    pub entered: Option<usize>,
 }
 
 impl Shading {
@@ -129,63 +152,69 @@ impl Shading {
         Lighting { spaces, mut lights }: Lighting,
         buffers: &mut Assets<ShaderBuffer>,
     ) -> Self {
-        // A buffer may not be empty.
+        // An unused light is added, since a buffer may not be empty.
         lights.push(Light::default());
         let looks: Vec<Look> = houses.iter().map(|&(_, look)| look).collect();
-        let state = state(&looks, &houses, Moment { night: 0.0, day: 0.0, entered: -1 });
-        let buffers = [ShaderBuffer::from(spaces), lights.into(), state.into()].map(|buffer| buffers.add(buffer));
-        Self { houses, buffers, written: None, looks, recolorings: 0 }
+        Self {
+            spaces: buffers.add(ShaderBuffer::from(spaces)),
+            lights: buffers.add(ShaderBuffer::from(lights)),
+            state: buffers.add(ShaderBuffer::from(state(&looks, &houses, Conditions::default()))),
+            houses,
+            written: None,
+            looks,
+            recolorings: 0,
+        }
     }
 
-    pub fn material(&self, (base, finish): (StandardMaterial, Finish)) -> TownMaterial {
-        let [spaces, lights, state] = self.buffers.clone();
-        // A deferred pass would light it without knowing its room.
+    /// Binds a material to this level's buffers.
+    pub fn material(&self, (base, params): (StandardMaterial, MaterialParams)) -> TownMaterial {
+        // A deferred pass would light a surface without knowing its room.
         let base = StandardMaterial { opaque_render_method: OpaqueRendererMethod::Forward, ..base };
-        TownMaterial { base, extension: TownShading { finish, spaces, lights, state } }
+        let extension =
+            TownShading { params, spaces: self.spaces.clone(), lights: self.lights.clone(), state: self.state.clone() };
+        TownMaterial { base, extension }
+    }
+
+    pub fn house_index(&self, name: &str) -> Option<usize> {
+        self.houses.iter().position(|(house, _)| house == name)
+    }
+
+    /// Rewrites the state's buffer if the conditions, or the look of one of this level's houses, have changed.
+    pub fn update(&mut self, town: &Town, conditions: Conditions, buffers: &mut ResMut<Assets<ShaderBuffer>>) {
+        if self.recolorings != town.recolorings {
+            self.recolorings = town.recolorings;
+            let looks: Vec<Look> =
+                self.houses.iter().map(|(name, baked)| *town.recolored.get(name).unwrap_or(baked)).collect();
+            if looks != self.looks {
+                self.looks = looks;
+                self.written = None;
+            }
+        }
+        if self.written == Some(conditions) {
+            return;
+        }
+        self.written = Some(conditions);
+        if let Some(mut buffer) = buffers.get_mut(&self.state) {
+            buffer.set_data(state(&self.looks, &self.houses, conditions));
+        }
     }
 }
 
-fn state(looks: &[Look], baked: &[(String, Look)], Moment { night, day, entered }: Moment) -> State {
+fn state(looks: &[Look], baked: &[(String, Look)], Conditions { night, day, entered }: Conditions) -> State {
     let tints = |(look, (_, baked)): (&Look, &(String, Look))| {
-        let (look, baked_share) = (look.numbers(), baked.numbers().lit_share());
+        let look = look.to_baked();
+        let baked_share = baked.to_baked().lit_share();
         let [grime, pale, full] =
-            [None, Some(0.0), Some(MOST_SATURATED)].map(|tint| look.tint(Uptake::of(tint)).to_array().into());
-        let pane_bar = PaneRank::bar(look.lit_share(), baked_share).0.into();
-        Tints { grime, pale, full, pane_bar, far_glow: look.lit_share() / baked_share }
+            [None, Some(0.0), Some(MAX_SATURATION)].map(|tint| look.tint(Uptake::of(tint)).to_array().into());
+        let pane_threshold = PaneRank::threshold(look.lit_share(), baked_share).0.into();
+        Tints { grime, pale, full, pane_threshold, far_glow: look.lit_share() / baked_share }
     };
     State {
         night,
         day,
-        entered,
-        lamps_seen_to: SEEN_TO,
-        lamp_mark: MARK,
+        entered: entered.map_or(-1, |index| index as i32),
+        lamp_fade_end: LAMP_FADE_END,
+        lamp_mark: LAMP_MARK,
         houses: looks.iter().zip(baked).map(tints).collect(),
-    }
-}
-
-pub fn update(
-    (town, eye): (Res<Town>, Res<Eye>),
-    mut levels: ResMut<Levels>,
-    mut buffers: ResMut<Assets<ShaderBuffer>>,
-) {
-    let house = eye.room.and_then(|room| town.room(room)).map(|room| room.house());
-    let night = f32::from(is_night(town.hour)) * town.brightness;
-    // In steps, so that a running clock does not rewrite every cell on every frame.
-    let day = (daylight(town.hour).sqrt() as f32 * 64.0).ceil() / 64.0 * town.brightness;
-    for scene in levels.scenes() {
-        let (house, shading) = (house.filter(|house| house.cell() == scene.cell), &mut scene.shading);
-        let entered = house.and_then(|house| shading.houses.iter().position(|(name, _)| name == house.name()));
-        let moment = Moment { night, day, entered: entered.map_or(-1, |index| index as i32) };
-        if std::mem::replace(&mut shading.recolorings, town.recolorings) != town.recolorings {
-            let looks: Vec<Look> =
-                shading.houses.iter().map(|(name, baked)| *town.recolored.get(name).unwrap_or(baked)).collect();
-            shading.written.take_if(|_| looks != shading.looks);
-            shading.looks = looks;
-        }
-        if shading.written.replace(moment) != Some(moment)
-            && let Some(mut buffer) = buffers.get_mut(&shading.buffers[2])
-        {
-            buffer.set_data(state(&shading.looks, &shading.houses, moment));
-        }
     }
 }

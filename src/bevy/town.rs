@@ -1,52 +1,60 @@
-//! What a game reads and sets.
+//! The resource through which a game reads and changes the town.
 
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
+use crate::format::gltf::look;
 use crate::runtime::{CellId, DoorError, DoorId, Level, LoadError, Swing, World};
 
-/// A house's numbers, each from 0 to 1.
+/// The numbers that colour a house, each from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Look {
-    /// Round the colour wheel.
+    /// The paint's place round the colour wheel.
     pub hue: f32,
-    /// How light its paint is.
+    /// How light the paint is.
     pub value: f32,
-    /// 0 is decayed and 1 is peak.
+    /// The house's condition: 0 is decayed and 1 is peak.
     pub condition: f32,
 }
 
 impl Look {
-    pub(super) fn numbers(self) -> crate::format::gltf::look::Look {
-        let share = |own: f32| if own > 0.0 { own.min(1.0) } else { 0.0 };
-        crate::format::gltf::look::Look {
-            hue: share(self.hue.rem_euclid(1.0)),
-            value: share(self.value),
-            state: share(self.condition),
+    /// The look as the baker holds it, with each number brought into its range. NaN becomes 0.
+    pub(super) fn to_baked(self) -> look::Look {
+        let saturate = |value: f32| if value > 0.0 { value.min(1.0) } else { 0.0 };
+        look::Look {
+            hue: saturate(self.hue.rem_euclid(1.0)),
+            value: saturate(self.value),
+            state: saturate(self.condition),
             seed: 0.0,
         }
     }
 }
 
-/// The town. It dereferences to the runtime's [`World`] of the cells that are near: for queries, the terrain, locks and
-/// saved doors.
+/// The town. It dereferences to the runtime's [`World`] of the cells that are near. Use that for queries, the terrain,
+/// locks and saved doors.
 #[derive(Resource, Debug, Deref, DerefMut)]
 pub struct Town {
     #[deref]
     world: World,
-    /// From 0 to 24. It lights lamps and panes, also while the game is paused. The sun is the game's.
+    /// The time of day, from 0 to 24. It lights lamps and panes, even while the game is paused. It moves no sun: the game
+    /// provides that.
     pub hour: f64,
-    /// Show every cell at this level. `Lod0` is not forced on those that would be `Far`.
+    /// A level to show every cell at. `Lod0` is not forced on those that would be `Far`.
     pub forced_level: Option<Level>,
     /// How bright lamps, lit panes and daylit rooms are on the screen, whatever the camera's exposure.
     pub brightness: f32,
+    /// The looks that the game has set, by house name.
     pub(super) recolored: BTreeMap<String, Look>,
-    /// Counts the changes to those.
+    /// The number of changes to `recolored` so far.
     pub(super) recolorings: u64,
+    /// The baked look of each house that has been loaded, by its name.
     pub(super) baked_looks: BTreeMap<String, Look>,
+    /// The locked doors that have been tried since events were last sent.
     pub(super) refused: Vec<DoorId>,
+    /// Whether saved doors have been restored since events were last sent.
     pub(super) has_restored_doors: bool,
+    /// The level that each cell is showing.
     pub(super) shown: BTreeMap<CellId, Level>,
     pub(super) is_ready: bool,
     pub(super) error: Option<String>,
@@ -72,12 +80,12 @@ impl Default for Town {
 }
 
 impl Town {
-    /// Whether every cell shows the level that it should, of the latest bake: the end of a loading screen.
+    /// Whether every cell shows the level that it should, from the latest bake. A loading screen can end then.
     pub fn is_ready(&self) -> bool {
         self.is_ready
     }
 
-    /// Why a file could not be loaded. It is tried again, and this goes once it loads.
+    /// Why a file could not be loaded. The file is tried again, and the error is cleared once it loads.
     pub fn error(&self) -> Option<&str> {
         self.error.as_deref()
     }
@@ -87,7 +95,8 @@ impl Town {
         self.shown.get(&cell).copied()
     }
 
-    /// As it was set, or else as it was baked, once its cell has been drawn.
+    /// A house's look: the one that the game has set, if any, or the baked one. The baked one is known only once the
+    /// house's cell has been drawn.
     pub fn look_of(&self, house: &str) -> Option<Look> {
         self.recolored.get(house).or(self.baked_looks.get(house)).copied()
     }
@@ -101,16 +110,20 @@ impl Town {
         self.recolorings += 1;
     }
 
-    /// As [`World::open_door`], and a locked door sends a [`DoorEvent`](super::DoorEvent) that it refused.
+    /// Does what [`World::open_door`] does. A locked door also sends a [`DoorEvent`](super::DoorEvent) that it refused.
     pub fn open_door(&mut self, door: DoorId) -> Result<(), DoorError> {
-        self.world
-            .open_door(door)
-            .inspect_err(|&error| self.refused.extend((error == DoorError::Locked).then_some(door)))
+        let result = self.world.open_door(door);
+        if result == Err(DoorError::Locked) {
+            self.refused.push(door);
+        }
+        result
     }
 
-    /// As [`World::restore_doors`], and the doors that it changes send no events.
+    /// Does what [`World::restore_doors`] does. The doors that it changes send no events.
     pub fn restore_doors(&mut self, bytes: &[u8]) -> Result<(), LoadError> {
-        self.world.restore_doors(bytes).map(|()| self.has_restored_doors = true)
+        self.world.restore_doors(bytes)?;
+        self.has_restored_doors = true;
+        Ok(())
     }
 
     /// Shuts a door that is open or opening, and opens any other.

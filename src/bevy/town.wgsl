@@ -1,4 +1,4 @@
-// Bevy's standard material, with each house's tint, its lit panes, and the light of each surface's own room.
+// Bevy's standard material, with each house's tint, its lit panes, and the light of the room that each surface is in.
 
 #import bevy_pbr::{
     clustered_forward as clustering,
@@ -12,47 +12,52 @@
     pbr_types,
 }
 
-// `shading.rs` says what these hold.
-struct Finish { grime: f32, paint: f32, saturation: f32, is_painted: f32, is_pane: f32, glows: f32 }
+// `shading.rs` declares and describes these structs.
+struct MaterialParams { grime: f32, paint: f32, saturation: f32, is_painted: f32, is_pane: f32, glows: f32 }
 struct Space { house: u32, first_light: u32, lights: u32, is_indoors: u32 }
 struct Light { position: vec3f, reach: f32, color: vec3f, is_window: f32 }
-struct Tints { grime: vec3f, pale: vec3f, full: vec3f, pane_bar: u32, far_glow: f32 }
-struct State { night: f32, day: f32, entered: i32, lamps_seen_to: f32, lamp_mark: f32, houses: array<Tints> }
+struct Tints { grime: vec3f, pale: vec3f, full: vec3f, pane_threshold: u32, far_glow: f32 }
+struct State { night: f32, day: f32, entered: i32, lamp_fade_end: f32, lamp_mark: f32, houses: array<Tints> }
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(100) var<uniform> finish: Finish;
+@group(#{MATERIAL_BIND_GROUP}) @binding(100) var<uniform> params: MaterialParams;
 @group(#{MATERIAL_BIND_GROUP}) @binding(101) var<storage, read> spaces: array<Space>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(102) var<storage, read> own_lights: array<Light>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(102) var<storage, read> town_lights: array<Light>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(103) var<storage, read> state: State;
 
-// As in `panes.rs`.
+// This must equal `PaneRank::COUNT` in `panes.rs`.
 const PANE_RANKS = 32u;
+// The linear light of a lit pane.
 const LIT_PANE = vec3f(4.6, 1.75, 0.3);
+// The brightest that a pane's emissive map may be. A brighter one is scaled down.
 const BRIGHTEST_PANE = 0.35;
-// How opaque glass is from the street at night. The room behind still shows.
+// How opaque lit glass and dark glass are from the street at night. The room behind still shows.
 const LIT_ALPHA = 0.62;
 const DARK_ALPHA = 0.93;
 // The share of the sky's light that gets indoors.
 const INDOOR_AMBIENT = 0.48;
 // The share of a room's light that its walls give back.
 const BOUNCE = 0.045;
-// Square metres. A flame or a window is no point, and does not burn out the wall beside it.
+// What is added to the squared distance from a lamp and from a window, in square metres. Neither is a point, so neither
+// may burn out the wall beside it.
 const SOFTNESS = vec2f(0.7, 1.6);
 
+// A house's tint on this material, where `paint` is the share of the surface that takes the hue.
 fn tint(house: Tints, paint: f32) -> vec3f {
-    let painted = mix(house.pale, house.full, finish.saturation);
-    return 1.0 - finish.grime + house.grime * (finish.grime - paint) + painted * paint;
+    let painted = mix(house.pale, house.full, params.saturation);
+    return 1.0 - params.grime + house.grime * (params.grime - paint) + painted * paint;
 }
 
+// The light that a space's lamps and windows cast on a point.
 fn light_of(space: Space, position: vec3f, normal: vec3f) -> vec3f {
     var sum = vec3f(0.0);
     for (var index = space.first_light; index < space.first_light + space.lights; index++) {
-        let light = own_lights[index];
+        let light = town_lights[index];
         let way = light.position - position;
         let squared = dot(way, way);
         var share = saturate(dot(normal, way) * inverseSqrt(squared + 1e-6)) / (squared + mix(SOFTNESS.x, SOFTNESS.y, light.is_window));
         if light.reach > 0.0 {
             let within = saturate(1.0 - squared / (light.reach * light.reach));
-            share *= within * saturate(3.0 * (1.0 - distance(light.position, view.world_position) / state.lamps_seen_to));
+            share *= within * saturate(3.0 * (1.0 - distance(light.position, view.world_position) / state.lamp_fade_end));
         } else {
             share += BOUNCE * (1.0 - 0.25 * normal.y) * inverseSqrt(1.0 + squared / 16.0);
         }
@@ -61,7 +66,8 @@ fn light_of(space: Space, position: vec3f, normal: vec3f) -> vec3f {
     return sum;
 }
 
-// What the plugin's own point lights add in Bevy's lighting. They cast no shadows, so it is taken out again.
+// The light that the plugin's point lights add in Bevy's lighting. They cast no shadows and would shine through walls,
+// so the caller subtracts it.
 fn stray_light(in: pbr_types::PbrInput) -> vec3f {
     let material = in.material;
     var input: lighting::LightingInput;
@@ -93,22 +99,22 @@ fn stray_light(in: pbr_types::PbrInput) -> vec3f {
 
 @fragment
 fn fragment(vertex: VertexOutput, @builtin(front_facing) is_front: bool) -> FragmentOutput {
-    // `geometry.rs` packs these into the alpha.
+    // `geometry.rs` packs the vertex's house and pane rank into its alpha.
     var in = vertex;
     let code = u32((in.color.a + 0.5) / 2.0);
     in.color.a = saturate(in.color.a - 2.0 * f32(code));
     let space = spaces[get_tag(in.instance_index) + code / PANE_RANKS];
     let rank = code % PANE_RANKS;
-    let is_lit = rank < state.houses[space.house].pane_bar;
+    let is_lit = rank < state.houses[space.house].pane_threshold;
 
     var pbr = pbr_input_from_standard_material(in, is_front);
-    let paint = mix(finish.paint, saturate(2.0 - 2.0 * pbr.material.base_color.a), finish.is_painted);
+    let paint = mix(params.paint, saturate(2.0 - 2.0 * pbr.material.base_color.a), params.is_painted);
     var color = pbr_functions::alpha_discard(pbr.material, pbr.material.base_color);
     color = vec4f(color.rgb * tint(state.houses[space.house], paint), color.a);
 
-    var glow = pbr.material.emissive.rgb * mix(1.0, state.night, finish.glows);
+    var glow = pbr.material.emissive.rgb * mix(1.0, state.night, params.glows);
     let lit = light_of(space, in.world_position.xyz, pbr.N);
-    if finish.is_pane > 0.0 {
+    if params.is_pane > 0.0 {
         let is_from_street = state.night > 0.0 && state.entered != i32(space.house);
         // Glass with no texture of its own would burn out.
         let map = pbr.material.emissive.rgb;
@@ -120,7 +126,7 @@ fn fragment(vertex: VertexOutput, @builtin(front_facing) is_front: bool) -> Frag
     pbr.material.base_color = color;
     pbr.material.emissive = vec4f(glow, 0.0);
     if space.is_indoors == 1u {
-        // Unlike on each face, or a room with no window would have no corners.
+        // The ambient light differs with a face's direction, so that the corners of a room with no window still show.
         let share = INDOOR_AMBIENT * (1.0 + dot(pbr.N, vec3f(0.12, 0.25, 0.05)));
         pbr.diffuse_occlusion *= share;
         pbr.specular_occlusion *= share;

@@ -1,44 +1,51 @@
-//! Which lamps and windows light each room, leaf and outer wall. No other light of the town's reaches it.
+//! Which lamps and windows light each room, leaf and outer wall. A surface gets none of the town's other lights.
 
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
-use crate::bevy::lamps::{INDOOR_POWER, OUTDOOR_POWER, OUTDOOR_REACH};
-use crate::bevy::shading::{Light, Lighting, Space};
+use crate::bevy::shading::{INDOOR_POWER, Light, Lighting, OUTDOOR_POWER, OUTDOOR_REACH, Space};
 use crate::bevy::vec3;
 use crate::runtime::{Fixture, House, Room, RoomId, World};
 
-/// Linear: the light of a square metre of window at noon, a metre away.
+/// The linear light of a square metre of window at noon, a metre away.
 const DAYLIGHT: Vec3 = Vec3::new(0.62, 0.63, 0.66);
-/// Square metres. A kit's window may declare its whole wall.
-const LARGEST_WINDOW: f64 = 1.6;
+/// The largest area, in square metres, that a window's light is counted for. A kit's window may declare its whole wall.
+const MAX_WINDOW_AREA: f64 = 1.6;
 
+/// A level's spaces and lights, and which space each room and leaf is.
 #[derive(Default)]
 pub struct Spaces {
     pub lighting: Lighting,
+    /// The index of each room's space.
     pub rooms: BTreeMap<RoomId, u32>,
-    /// By key.
+    /// The index of each leaf's space, by its door's key.
     pub leaves: BTreeMap<String, u32>,
 }
 
 impl Spaces {
-    /// `world` is empty for a distant level, whose houses have no lamps.
-    pub fn new(world: &World, houses: usize) -> Self {
-        let (mut spaces, known) = (Self::default(), Vec::from_iter(world.houses().take(houses)));
-        for index in 0..houses {
-            spaces.add(index, false, known.get(index).into_iter().flat_map(|&house| lanterns(world, house)));
+    /// Makes the spaces of a cell of `house_count` houses. `world` is empty for a distant level, which has no lamps.
+    pub fn new(world: &World, house_count: usize) -> Self {
+        let mut spaces = Self::default();
+        let houses: Vec<House> = world.houses().take(house_count).collect();
+        for index in 0..house_count {
+            spaces.add(index, false, houses.get(index).into_iter().flat_map(|&house| lanterns(world, house)));
         }
-        for (index, &house) in known.iter().enumerate() {
+        for (index, &house) in houses.iter().enumerate() {
             for room in house.rooms() {
-                let space = spaces.add(index, true, lights(room));
-                spaces.rooms.extend(room.location().room().map(|id| (id, space)));
-                for (portal, door) in room.portals().filter_map(|portal| Some((portal, world.door(portal.door?)?))) {
-                    // Each face is turned from the lights of the other side.
+                let space = spaces.add(index, true, room_lights(room));
+                if let Some(id) = room.location().room() {
+                    spaces.rooms.insert(id, space);
+                }
+                for portal in room.portals() {
+                    let Some(door) = portal.door.and_then(|door| world.door(door)) else { continue };
+                    // A leaf takes the lights of both its sides. Each face is turned away from those of the other side.
                     let beyond = world.room(portal.to);
-                    let others =
-                        beyond.map_or_else(|| lanterns(world, house).collect(), |other| Vec::from_iter(lights(other)));
-                    let space = spaces.add(index, beyond.is_some(), lights(room).chain(others));
+                    let lights_beyond: Vec<Light> = match beyond {
+                        Some(other) => room_lights(other).collect(),
+                        None => lanterns(world, house).collect(),
+                    };
+                    let space = spaces.add(index, beyond.is_some(), room_lights(room).chain(lights_beyond));
                     spaces.leaves.insert(door.key().into(), space);
                 }
             }
@@ -46,30 +53,33 @@ impl Spaces {
         spaces
     }
 
-    fn add(&mut self, house: usize, is_indoors: bool, own: impl Iterator<Item = Light>) -> u32 {
+    /// Adds a space, and returns its index.
+    fn add(&mut self, house: usize, is_indoors: bool, new_lights: impl Iterator<Item = Light>) -> u32 {
         let Lighting { spaces, lights } = &mut self.lighting;
         let first_light = lights.len() as u32;
-        lights.extend(own);
+        lights.extend(new_lights);
         let lights = lights.len() as u32 - first_light;
         spaces.push(Space { house: house as u32, first_light, lights, is_indoors: is_indoors.into() });
         spaces.len() as u32 - 1
     }
 }
 
+/// A fixture's light, if it gives any.
 fn lamp(fixture: Fixture, power: f32, reach: f32) -> Option<Light> {
     Some(Light { position: vec3(fixture.position), reach, color: Vec3::from(fixture.light?) * power, is_window: 0.0 })
 }
 
-fn lights(room: Room) -> impl Iterator<Item = Light> {
+/// The lights of a room's lamps and windows.
+fn room_lights(room: Room) -> impl Iterator<Item = Light> {
     let windows = room.portals().filter(|portal| portal.is_window).map(|portal| {
         let [a, b, c, _] = portal.corners;
-        let area = (a.distance(b) * b.distance(c)).min(LARGEST_WINDOW);
+        let area = (a.distance(b) * b.distance(c)).min(MAX_WINDOW_AREA);
         Light { position: vec3(portal.center), reach: 0.0, color: DAYLIGHT * area as f32, is_window: 1.0 }
     });
     room.fixtures().filter_map(|fixture| lamp(fixture, INDOOR_POWER, 0.0)).chain(windows)
 }
 
-/// The house's own, and its neighbours' that reach it.
+/// The outdoor lamps that reach a house, including its neighbours'.
 fn lanterns(world: &World, house: House) -> impl Iterator<Item = Light> {
     let boxes = house.rooms().map(|room| room.bounds().map(vec3));
     let [min, max] =

@@ -1,4 +1,4 @@
-//! glTF's materials as Bevy's, with what their `extras` say of tint and panes.
+//! Turns a level's materials into Bevy's, each with the parameters that the town's shader needs.
 
 use bevy::math::Affine2;
 use bevy::mesh::UvChannel;
@@ -6,38 +6,53 @@ use bevy::prelude::*;
 use bevy::render::render_resource::Face;
 
 use super::textures::Textures;
-use crate::bevy::Look;
 use crate::bevy::folder::Reading;
-use crate::bevy::shading::Finish;
-use crate::format::gltf::look::{MOST_SATURATED, Uptake};
+use crate::bevy::shading::MaterialParams;
+use crate::format::gltf::level::BakedLevel;
+use crate::format::gltf::look::{Look, MAX_SATURATION, Uptake};
 use crate::format::gltf::mips::Space;
-use crate::format::gltf::{Alpha, Document, Pbr, Slot, opacity};
+use crate::format::gltf::{Alpha, Pbr, Slot, opacity};
 
-pub struct Material {
+pub struct LoadedMaterial {
     pub standard: StandardMaterial,
-    pub finish: Finish,
+    pub params: MaterialParams,
     uptake: Uptake,
 }
 
-impl Material {
-    /// What the bake multiplied its vertices by. `None` for a painted one, whose vertices have only a mean tint.
+impl LoadedMaterial {
+    /// The tint that the bake multiplied this material's vertices by, in a house with this look. It is `None` for a
+    /// painted material, whose vertices hold only a mean tint.
     pub fn baked_tint(&self, look: Look) -> Option<Vec3> {
-        (self.finish.is_painted == 0.0).then(|| look.numbers().tint(self.uptake).to_array().into())
+        (self.params.is_painted == 0.0).then(|| look.tint(self.uptake).to_array().into())
     }
 }
 
-fn channel(slot: Slot) -> UvChannel {
-    if slot.mapping.uv_set == 1 { UvChannel::Uv1 } else { UvChannel::Uv0 }
+/// One of a material's textures, if it has that one, with the UV set that is read for it.
+#[derive(Clone, Default)]
+struct Map {
+    image: Option<Handle<Image>>,
+    channel: UvChannel,
 }
 
-pub async fn read(document: &Document, reading: &mut Reading, textures: &Textures) -> Result<Vec<Material>, String> {
+impl Map {
+    fn new(image: Handle<Image>, slot: Slot) -> Self {
+        Self { image: Some(image), channel: if slot.mapping.uv_set == 1 { UvChannel::Uv1 } else { UvChannel::Uv0 } }
+    }
+}
+
+/// Converts all of a level's materials, and loads their textures.
+pub async fn load(
+    level: &BakedLevel,
+    reading: &mut Reading,
+    textures: &Textures,
+) -> Result<Vec<LoadedMaterial>, String> {
     let mut materials = Vec::new();
-    for material in &document.root.materials {
-        let mut pbr = Pbr::read(&serde_json::to_value(material).map_err(|why| why.to_string())?);
-        // Bevy blends by the colour map's alpha alone, so that takes in a transmission map which is laid on alike.
-        let glass = pbr
-            .transmission_map
-            .filter(|glass| pbr.transmission > 0.0 && pbr.color_map.is_none_or(|color| color.mapping == glass.mapping));
+    for material in &level.materials {
+        let mut pbr = *material.pbr();
+        // Bevy blends by the colour map's alpha alone. So a transmission map is folded into that alpha, if the two maps
+        // are laid on the mesh in the same way.
+        let can_fold = |glass: &Slot| pbr.color_map.is_none_or(|color| color.mapping == glass.mapping);
+        let glass = pbr.transmission_map.filter(|glass| pbr.transmission > 0.0 && can_fold(glass));
         let slots = [
             (pbr.color_map.filter(|_| glass.is_none()), Space::Srgb),
             (pbr.emission_map, Space::Srgb),
@@ -45,16 +60,16 @@ pub async fn read(document: &Document, reading: &mut Reading, textures: &Texture
             (pbr.normal_map, Space::Linear),
             (pbr.occlusion_map, Space::Linear),
         ];
-        let mut maps: [(Option<Handle<Image>>, UvChannel); 5] = default();
+        let mut maps: [Map; 5] = default();
         for (map, (slot, space)) in maps.iter_mut().zip(slots) {
             if let Some(slot) = slot {
-                *map = (Some(textures.get(document, slot.texture, space, reading).await?), channel(slot));
+                *map = Map::new(textures.get(level, slot.texture, space, reading).await?, slot);
             }
         }
         if let Some(glass) = glass {
             let color = pbr.color_map.map(|slot| slot.texture);
-            let image = textures.glass(document, color, (glass.texture, pbr.transmission), reading).await?;
-            maps[0] = (Some(image), channel(glass));
+            let image = textures.glass(level, color, (glass.texture, pbr.transmission), reading).await?;
+            maps[0] = Map::new(image, glass);
             pbr = Pbr { color_map: Some(glass), transmission: 0.0, ..pbr };
         }
         materials.push(convert(&pbr, maps));
@@ -62,12 +77,13 @@ pub async fn read(document: &Document, reading: &mut Reading, textures: &Texture
     Ok(materials)
 }
 
-fn convert(pbr: &Pbr, [color, glow, metal, normal, occlusion]: [(Option<Handle<Image>>, UvChannel); 5]) -> Material {
+fn convert(pbr: &Pbr, [color, glow, metal, normal, occlusion]: [Map; 5]) -> LoadedMaterial {
     let is_pane = pbr.marks.is_pane;
     let is_painted = pbr.marks.is_painted;
     let double_sided = pbr.is_double_sided;
     let glows = pbr.glows();
-    let glow = if is_pane && glow.0.is_none() { color.clone() } else { glow };
+    // A lit pane with no emissive map shines through its colour map.
+    let glow = if is_pane && glow.image.is_none() { color.clone() } else { glow };
     let base_color = pbr.color.with_w(pbr.color.w * opacity(pbr.transmission));
     // Bevy has one transform for all of a material's maps.
     let first_map = pbr.color_map.or(pbr.emission_map).or(pbr.normal_map).or(pbr.metallic_roughness_map);
@@ -85,27 +101,27 @@ fn convert(pbr: &Pbr, [color, glow, metal, normal, occlusion]: [(Option<Handle<I
         double_sided,
         cull_mode: (!double_sided).then_some(Face::Back),
         uv_transform: uv_transform.unwrap_or_default(),
-        base_color_texture: color.0,
-        base_color_channel: color.1,
-        emissive_texture: glow.0,
-        emissive_channel: glow.1,
-        metallic_roughness_texture: metal.0,
-        metallic_roughness_channel: metal.1,
-        normal_map_texture: normal.0,
-        normal_map_channel: normal.1,
-        occlusion_texture: occlusion.0,
-        occlusion_channel: occlusion.1,
+        base_color_texture: color.image,
+        base_color_channel: color.channel,
+        emissive_texture: glow.image,
+        emissive_channel: glow.channel,
+        metallic_roughness_texture: metal.image,
+        metallic_roughness_channel: metal.channel,
+        normal_map_texture: normal.image,
+        normal_map_channel: normal.channel,
+        occlusion_texture: occlusion.image,
+        occlusion_channel: occlusion.channel,
         ..default()
     };
     let keeps_its_color = (is_pane || glows) && !is_painted;
     let uptake = if keeps_its_color { Uptake::NONE } else { Uptake::of(pbr.marks.tint) };
-    let finish = Finish {
+    let params = MaterialParams {
         grime: uptake.grime,
         paint: uptake.paint,
-        saturation: (uptake.saturation / MOST_SATURATED).min(1.0),
+        saturation: (uptake.saturation / MAX_SATURATION).min(1.0),
         is_painted: is_painted.into(),
         is_pane: is_pane.into(),
         glows: glows.into(),
     };
-    Material { standard, finish, uptake }
+    LoadedMaterial { standard, params, uptake }
 }

@@ -1,4 +1,4 @@
-//! Each image once, however many cells embed or name it, with the mip-maps that Bevy does not make.
+//! Loads each image once, however many cells embed or name it, and makes the mip-maps that Bevy does not.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -12,126 +12,138 @@ use gltf_json::texture::{MagFilter, Sampler, WrappingMode};
 use gltf_json::validation::Checked::Valid;
 use image::RgbaImage;
 
-use super::shared_name;
 use crate::bevy::folder::Reading;
 use crate::bevy::is_software;
+use crate::format::gltf::level::{BakedLevel, ImageFile};
 use crate::format::gltf::mips::{self, Space};
-use crate::format::gltf::{Document, with_transmission};
+use crate::format::gltf::with_transmission;
 
 const ANISOTROPY: u16 = 8;
 
-/// Locked while it is decoded, so that a second cell waits for it. It is freed with the last level that uses it.
-type Slot = Arc<Mutex<Weak<StrongHandle>>>;
+/// The cache's place for one image. It is locked while the image is decoded, so that a second cell waits for it. The
+/// handle is weak, so the image is freed with the last level that uses it.
+type Entry = Arc<Mutex<Weak<StrongHandle>>>;
 
+/// The cache of the town's textures. Its clones share their entries.
 #[derive(Resource, Clone)]
 pub struct Textures {
-    slots: Arc<Mutex<BTreeMap<String, Slot>>>,
+    entries: Arc<Mutex<BTreeMap<String, Entry>>>,
     anisotropy: u16,
 }
 
 impl FromWorld for Textures {
     fn from_world(world: &mut World) -> Self {
-        // It takes a software driver seconds a frame.
-        Self { slots: default(), anisotropy: if is_software(world) { 1 } else { ANISOTROPY } }
+        // Anisotropic filtering takes a software driver seconds a frame.
+        Self { entries: default(), anisotropy: if is_software(world) { 1 } else { ANISOTROPY } }
     }
 }
 
 impl Textures {
-    /// In sRGB, and repeating.
+    /// Makes a repeating sRGB texture with mip-maps. It is not cached.
     pub fn tiling(&self, pixels: RgbaImage) -> Image {
-        mipped(pixels, Space::Srgb, sampler(&Sampler::default(), self.anisotropy))
+        with_mips(pixels, Space::Srgb, sampler(&Sampler::default(), self.anisotropy))
     }
 
-    fn slot(&self, key: String) -> Slot {
-        let mut slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);
-        slots.retain(|_, slot| Arc::strong_count(slot) > 1 || slot.try_lock().is_ok_and(|own| own.strong_count() > 0));
-        slots.entry(key).or_default().clone()
+    /// Finds or makes the entry for a key, and drops the entries of images that have been freed.
+    fn entry(&self, key: String) -> Entry {
+        let mut entries = self.entries.lock().unwrap_or_else(PoisonError::into_inner);
+        entries.retain(|_, entry| {
+            Arc::strong_count(entry) > 1 || entry.try_lock().is_ok_and(|image| image.strong_count() > 0)
+        });
+        entries.entry(key).or_default().clone()
     }
 
+    /// Loads one of a level's textures, unless it is in the cache.
     pub async fn get(
         &self,
-        document: &Document,
+        level: &BakedLevel,
         index: usize,
         space: Space,
         reading: &mut Reading,
     ) -> Result<Handle<Image>, String> {
-        let source = self.source(document, index, reading)?;
-        let slot = self.slot(format!("{} {space:?} {:?}", source.hash, source.sampler));
-        if let Some(known) = loaded(&slot) {
+        let source = self.source(level, index, reading)?;
+        let entry = self.entry(format!("{} {space:?} {:?}", source.hash, source.sampler));
+        if let Some(known) = loaded(&entry) {
             return Ok(known);
         }
         let bytes = source.read(reading).await?;
-        load(&slot, reading, || Ok(mipped(decode(&bytes)?, space, source.sampler.clone())))
+        load(&entry, reading, || Ok(with_mips(decode(&bytes)?, space, source.sampler.clone())))
     }
 
-    /// A colour map, or white, whose alpha holds a transmission map times its factor.
+    /// Loads a colour map, or white, with a transmission map and its factor folded into the alpha.
     pub async fn glass(
         &self,
-        document: &Document,
+        level: &BakedLevel,
         color: Option<usize>,
         (transmission, factor): (usize, f32),
         reading: &mut Reading,
     ) -> Result<Handle<Image>, String> {
-        let transmission = self.source(document, transmission, reading)?;
-        let color = color.map(|index| self.source(document, index, reading)).transpose()?;
+        let transmission = self.source(level, transmission, reading)?;
+        let color = color.map(|index| self.source(level, index, reading)).transpose()?;
         let sampler = color.as_ref().unwrap_or(&transmission).sampler.clone();
         let color_hash = color.as_ref().map(|color| &color.hash);
-        let slot = self.slot(format!("{color_hash:?} {} {factor} {sampler:?}", transmission.hash));
-        if let Some(known) = loaded(&slot) {
+        let entry = self.entry(format!("{color_hash:?} {} {factor} {sampler:?}", transmission.hash));
+        if let Some(known) = loaded(&entry) {
             return Ok(known);
         }
         let transmission = transmission.read(reading).await?;
         let color = if let Some(color) = color { Some(color.read(reading).await?) } else { None };
-        load(&slot, reading, || {
+        load(&entry, reading, || {
             let color = color.as_deref().map(decode).transpose()?;
-            Ok(mipped(with_transmission(color.as_ref(), &decode(&transmission)?, factor), Space::Srgb, sampler))
+            Ok(with_mips(with_transmission(color.as_ref(), &decode(&transmission)?, factor), Space::Srgb, sampler))
         })
     }
 
-    fn source<'d>(&self, document: &'d Document, index: usize, reading: &mut Reading) -> Result<Source<'d>, String> {
-        let texture = document.root.textures.get(index).ok_or_else(|| format!("texture {index} does not exist"))?;
-        let image = document.get(&document.root.images, texture.source, "image")?;
-        let sampler = sampler(
-            texture.sampler.and_then(|index| document.root.get(index)).unwrap_or(&Sampler::default()),
-            self.anisotropy,
-        );
-        let (name, embedded) = match (&image.uri, image.buffer_view) {
-            (Some(uri), _) => (Some(shared_name(uri)), &[][..]),
-            (None, view) => (None, document.view(view.ok_or("an image has no data")?)?.0),
+    /// Finds a texture's image and its hash, without reading a file.
+    fn source<'l>(
+        &self,
+        level: &'l BakedLevel,
+        index: usize,
+        reading: &mut Reading,
+    ) -> Result<TextureSource<'l>, String> {
+        let (file, gltf_sampler) = level.texture(index)?;
+        let hash = match file {
+            ImageFile::Shared(name) => reading.note(name)?,
+            ImageFile::Embedded(bytes) => blake3::hash(bytes).to_string(),
         };
-        let hash = name.map_or_else(|| Ok(blake3::hash(embedded).to_string()), |name| reading.note(name))?;
-        Ok(Source { name, embedded, hash, sampler })
+        Ok(TextureSource { file, hash, sampler: sampler(&gltf_sampler, self.anisotropy) })
     }
 }
 
-/// Where a texture's image file is.
-struct Source<'d> {
-    /// In the baked folder, unless the file is `embedded`.
-    name: Option<&'d str>,
-    embedded: &'d [u8],
+/// A texture whose image has not been read yet.
+struct TextureSource<'l> {
+    file: ImageFile<'l>,
     hash: String,
     sampler: ImageSamplerDescriptor,
 }
 
-impl<'d> Source<'d> {
-    async fn read(&self, reading: &mut Reading) -> Result<Cow<'d, [u8]>, String> {
-        Ok(if let Some(name) = self.name { reading.read(name).await?.into() } else { self.embedded.into() })
+impl<'l> TextureSource<'l> {
+    async fn read(&self, reading: &mut Reading) -> Result<Cow<'l, [u8]>, String> {
+        Ok(match self.file {
+            ImageFile::Shared(name) => reading.read(name).await?.into(),
+            ImageFile::Embedded(bytes) => bytes.into(),
+        })
     }
 }
 
-fn loaded(slot: &Slot) -> Option<Handle<Image>> {
-    slot.try_lock().ok()?.upgrade().map(Handle::Strong)
+/// An entry's image, unless it has none or is being decoded.
+fn loaded(entry: &Entry) -> Option<Handle<Image>> {
+    entry.try_lock().ok()?.upgrade().map(Handle::Strong)
 }
 
-/// Calls `make`, unless another cell has filled the slot meanwhile.
-fn load(slot: &Slot, reading: &Reading, make: impl FnOnce() -> Result<Image, String>) -> Result<Handle<Image>, String> {
-    let mut held = slot.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(known) = held.upgrade() {
+/// Fills an entry with the image that `make` returns, unless another cell has filled it meanwhile.
+fn load(
+    entry: &Entry,
+    reading: &Reading,
+    make: impl FnOnce() -> Result<Image, String>,
+) -> Result<Handle<Image>, String> {
+    let mut weak = entry.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(known) = weak.upgrade() {
         return Ok(Handle::Strong(known));
     }
     let handle = reading.folder.server.add(make()?);
     if let Handle::Strong(strong) = &handle {
-        *held = Arc::downgrade(strong);
+        *weak = Arc::downgrade(strong);
     }
     Ok(handle)
 }
@@ -158,7 +170,7 @@ fn sampler(gltf: &Sampler, anisotropy: u16) -> ImageSamplerDescriptor {
     }
 }
 
-fn mipped(pixels: RgbaImage, space: Space, sampler: ImageSamplerDescriptor) -> Image {
+fn with_mips(pixels: RgbaImage, space: Space, sampler: ImageSamplerDescriptor) -> Image {
     let size = Extent3d { width: pixels.width(), height: pixels.height(), depth_or_array_layers: 1 };
     let format = if space == Space::Srgb { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
     let mut image = Image::new_uninit(size, TextureDimension::D2, format, RenderAssetUsages::RENDER_WORLD);

@@ -1,6 +1,6 @@
 //! Decodes accessors: interleaved, quantized and sparse.
 
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Vec3, Vec4};
 use gltf_json::accessor::{ComponentType, Type};
 use gltf_json::validation::Checked;
 use gltf_json::{Accessor, Index};
@@ -9,20 +9,33 @@ use super::Document;
 use crate::format::shapes::Aabb;
 
 /// The most elements that one accessor may have: an index for each corner of the largest model that a kit may hold.
+// RENAME: MAX_ELEMENTS
 pub const MOST_ELEMENTS: usize = 6_000_000;
 
-/// Components that an element lacks are 1, which is right for a colour's alpha.
+/// A decoded scalar or vector. Components that it lacks are 1, which is right for a colour's alpha.
 type Element = [f64; 4];
 
+/// How the elements of an accessor are stored.
 #[derive(Clone, Copy)]
 struct Format {
     component: ComponentType,
+    /// The number of components in an element.
     width: usize,
     normalized: bool,
 }
 
 impl Document {
-    pub fn elements(&self, index: Index<Accessor>) -> Result<Vec<Element>, String> {
+    /// The first `N` components of each element. `N` is at most 4.
+    pub fn floats<const N: usize>(&self, index: Index<Accessor>) -> Result<Vec<[f32; N]>, String> {
+        let narrow = |element: &Element| std::array::from_fn(|component| element[component] as f32);
+        Ok(self.elements(index)?.iter().map(narrow).collect())
+    }
+
+    pub fn vectors(&self, index: Index<Accessor>) -> Result<Vec<Vec4>, String> {
+        Ok(self.floats(index)?.into_iter().map(Vec4::from_array).collect())
+    }
+
+    fn elements(&self, index: Index<Accessor>) -> Result<Vec<Element>, String> {
         self.decoded(index, &[Type::Scalar, Type::Vec2, Type::Vec3, Type::Vec4])
     }
 
@@ -40,7 +53,7 @@ impl Document {
         Ok(elements)
     }
 
-    /// Of vertices. A cast would take -1 or 0.5 for the first.
+    /// Decodes vertex indices. It refuses numbers such as -1 or 0.5, which a cast would turn into 0.
     pub fn indices(&self, index: Index<Accessor>) -> Result<Vec<u32>, String> {
         let whole = |element: &Element| {
             as_index(element)
@@ -74,10 +87,9 @@ fn decode<const N: usize>(file: &Document, accessor: &Accessor, shapes: &[Type])
         return Err(format!("it has over {MOST_ELEMENTS} elements"));
     }
     let format = Format { component: component.0, width: shape.multiplicity(), normalized: accessor.normalized };
+    let offset = accessor.byte_offset.map_or(0, |offset| offset.0);
     let mut elements = match accessor.buffer_view {
-        Some(view) => {
-            format.read(file.view(view)?, accessor.byte_offset.map_or(0, |offset| offset.0), accessor.count.0)?
-        }
+        Some(view) => format.read(file.view(view)?, offset, accessor.count.0)?,
         None => vec![[0.0; N]; accessor.count.0 as usize],
     };
     if let Some(sparse) = &accessor.sparse {
@@ -97,6 +109,7 @@ fn decode<const N: usize>(file: &Document, accessor: &Accessor, shapes: &[Type])
 }
 
 impl Format {
+    /// Reads `count` elements from a view, starting `offset` bytes into it.
     fn read<const N: usize>(
         self,
         (bytes, stride): (&[u8], Option<usize>),
@@ -127,7 +140,7 @@ impl Format {
         }))
     }
 
-    /// A normalized integer as a share of its type's largest.
+    /// Divides a normalized integer by its type's largest value. Any other number is returned as it is.
     fn scaled(self, value: f64) -> f64 {
         let largest: f64 = match self.component {
             ComponentType::F32 => return value,

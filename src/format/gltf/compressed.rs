@@ -3,13 +3,16 @@
 use meshoptimizer_rs::{Limits, Workspace, codec};
 use serde::Deserialize;
 
-pub const EXTENSIONS: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
-/// The codecs pack no tighter than 64 to 1, so a view that claims far more is damaged.
-const MOST_GROWTH: usize = 1024;
+/// The names of the extensions that compress a buffer view.
+pub const COMPRESSIONS: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
+/// The largest ratio of unpacked to packed bytes that is believed. The codecs pack no tighter than 64 to 1, so a view
+/// that claims far more is damaged.
+const MAX_RATIO: usize = 1024;
 
+/// The extension's data on a view: where the packed bytes are, and how to unpack them.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Packed {
+pub struct CompressedView {
     pub buffer: usize,
     #[serde(default)]
     pub byte_offset: u64,
@@ -40,9 +43,9 @@ enum Filter {
     Color,
 }
 
-impl Packed {
+impl CompressedView {
     /// Whether the extension allows this mode, filter and stride together.
-    fn is_sound(&self) -> bool {
+    fn is_valid(&self) -> bool {
         let stride = self.byte_stride;
         match (self.mode, self.filter) {
             (Mode::Attributes, Filter::None | Filter::Exponential) => {
@@ -56,15 +59,17 @@ impl Packed {
         }
     }
 
-    /// Bytes, or 0 for a view that is too damaged to tell.
+    /// The view's length in bytes once it is unpacked, or 0 if the length that it claims is beyond belief.
     pub fn unpacked_length(&self) -> u64 {
         let length = (self.count as u64).checked_mul(self.byte_stride as u64);
-        length.filter(|length| length / MOST_GROWTH as u64 <= self.byte_length).unwrap_or(0)
+        length.filter(|length| length / MAX_RATIO as u64 <= self.byte_length).unwrap_or(0)
     }
 
+    /// Returns `None` if the view is damaged.
     pub fn unpack(&self, packed: &[u8]) -> Option<Vec<u8>> {
-        let (count, stride) = (self.count, self.byte_stride);
-        if !self.is_sound() || count.checked_mul(stride)? / MOST_GROWTH > packed.len() {
+        let count = self.count;
+        let stride = self.byte_stride;
+        if !self.is_valid() || count.checked_mul(stride)? / MAX_RATIO > packed.len() {
             return None;
         }
         let decode = match self.mode {
@@ -72,7 +77,7 @@ impl Packed {
             Mode::Triangles => codec::decode_index_buffer,
             Mode::Indices => codec::decode_index_sequence,
         };
-        let mut workspace = workspace();
+        let mut workspace = meshopt_workspace();
         let mut bytes = decode(count, stride, packed, &mut workspace).ok()?;
         let filter = match self.filter {
             Filter::None => return Some(bytes),
@@ -86,7 +91,7 @@ impl Packed {
     }
 }
 
-/// Scratch memory for meshoptimizer, without its own limits: those on models bound the work already.
-pub fn workspace() -> Workspace {
+/// Scratch memory for meshoptimizer, with its limits turned off. housegen's limits on models bound the work already.
+pub fn meshopt_workspace() -> Workspace {
     Workspace::new(Limits { max_bytes: usize::MAX, max_work: u64::MAX })
 }

@@ -4,16 +4,18 @@ use image::{Rgba, RgbaImage};
 
 use super::material::opacity;
 
-/// The colour map, or white, with its alpha multiplied by the [`opacity`] of each texel. It is as fine as the finer map.
+/// The colour map, or white, with each texel's alpha multiplied by its [`opacity`]. The result has the size of the
+/// larger map.
 pub fn with_transmission(color: Option<&RgbaImage>, transmission: &RgbaImage, factor: f32) -> RgbaImage {
     let width = transmission.width().max(color.map_or(0, RgbaImage::width));
     let height = transmission.height().max(color.map_or(0, RgbaImage::height));
     RgbaImage::from_fn(width, height, |x, y| {
-        let nearest = |place: u32, side: u32, of: u32| (u64::from(place) * u64::from(side) / u64::from(of)) as u32;
+        let nearest =
+            |place: u32, map_side: u32, side: u32| (u64::from(place) * u64::from(map_side) / u64::from(side)) as u32;
         let texel = |map: &RgbaImage| map[(nearest(x, map.width(), width), nearest(y, map.height(), height))];
         let Rgba([red, green, blue, alpha]) = color.map_or(Rgba([u8::MAX; 4]), texel);
-        let share = factor * f32::from(texel(transmission)[0]) / 255.0;
-        Rgba([red, green, blue, (f32::from(alpha) * opacity(share)).round() as u8])
+        let transmitted = factor * f32::from(texel(transmission)[0]) / 255.0;
+        Rgba([red, green, blue, (f32::from(alpha) * opacity(transmitted)).round() as u8])
     })
 }
 

@@ -4,51 +4,62 @@ use std::sync::LazyLock;
 
 use image::RgbaImage;
 
-/// Of light, from black to white.
+/// The number of steps from black to white in fixed-point linear light. The sum of four values fits in a `u16`.
 const STEPS: usize = 16383;
 
+/// How an image's colour channels are encoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(not(feature = "bevy"), allow(dead_code, reason = "the rasteriser reads every image as sRGB"))]
+// RENAME: ColorSpace
 pub enum Space {
     Srgb,
     Linear,
 }
 
-/// The light that an sRGB value stands for. Both run from 0 to 1.
+/// Converts an sRGB value to linear light. Both run from 0 to 1.
+// RENAME: srgb_to_linear
 pub fn light(encoded: f32) -> f32 {
     if encoded <= 0.04045 { encoded / 12.92 } else { libm::powf((encoded + 0.055) / 1.055, 2.4) }
 }
 
-/// The image, and then each half as large as the last, down to one texel.
+/// The image and then its mip-maps, each half as large as the last, down to one texel.
 pub fn chain(image: RgbaImage, space: Space) -> impl Iterator<Item = RgbaImage> {
     std::iter::successors(Some(image), move |last| halved(last, space))
 }
 
-/// `None` for one texel. Colours are averaged as light, or fine patterns would darken with distance. It is in whole
-/// numbers and plain loops, since a game's debug build runs it too.
+/// The next mip-map of an image, or `None` if the image is one texel. Colours are averaged as linear light, or fine
+/// patterns would darken with distance. The code keeps to integers and plain loops, since a game's debug build runs it.
 pub fn halved(image: &RgbaImage, space: Space) -> Option<RgbaImage> {
     fn steps(byte: f32) -> u16 {
         (light(byte / 255.0) * STEPS as f32).round() as u16
     }
     static TO_LIGHT: LazyLock<[u16; 256]> = LazyLock::new(|| std::array::from_fn(|byte| steps(byte as f32)));
     static TO_BYTE: LazyLock<Vec<u8>> = LazyLock::new(|| {
-        let turns: Vec<u16> = (0..255).map(|byte| steps(byte as f32 + 0.5)).collect();
-        (0..=STEPS as u16).map(|light| turns.partition_point(|&turn| turn < light) as u8).collect()
+        let thresholds: Vec<u16> = (0..255).map(|byte| steps(byte as f32 + 0.5)).collect();
+        (0..=STEPS as u16).map(|light| thresholds.partition_point(|&threshold| threshold < light) as u8).collect()
     });
     if image.len() <= 4 {
         return None;
     }
-    let (to_light, to_byte, texels) = (&*TO_LIGHT, TO_BYTE.as_slice(), image.as_raw().as_slice());
+    let to_light = &*TO_LIGHT;
+    let to_byte = TO_BYTE.as_slice();
+    let texels = image.as_raw().as_slice();
     let (width, height) = image.dimensions();
-    let (right, down) = (if width > 1 { 4 } else { 0 }, if height > 1 { 4 * width as usize } else { 0 });
+    // The bytes from a texel to the next one across and down. Along a side of one texel, it is its own neighbour.
+    let across = if width > 1 { 4 } else { 0 };
+    let down = if height > 1 { 4 * width as usize } else { 0 };
     let mut half = RgbaImage::new((width / 2).max(1), (height / 2).max(1));
     for (y, row) in half.chunks_mut(4 * (width as usize / 2).max(1)).enumerate() {
-        let (upper, lower) = (&texels[2 * y * down..], &texels[2 * y * down + down..]);
+        let upper = &texels[2 * y * down..];
+        let lower = &upper[down..];
         for (x, mean) in row.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-            let (left, right) = (8 * x..8 * x + 4, 8 * x + right..8 * x + right + 4);
-            let (a, b, c, d) = (&upper[left.clone()], &upper[right.clone()], &lower[left], &lower[right]);
+            let left = 8 * x;
+            let right = left + across;
             for channel in 0..4 {
-                let (a, b, c, d) = (a[channel] as usize, b[channel] as usize, c[channel] as usize, d[channel] as usize);
+                let a = upper[left + channel] as usize;
+                let b = upper[right + channel] as usize;
+                let c = lower[left + channel] as usize;
+                let d = lower[right + channel] as usize;
                 mean[channel] = match space {
                     Space::Srgb if channel < 3 => {
                         to_byte[(to_light[a] + to_light[b] + to_light[c] + to_light[d] + 2) as usize / 4]

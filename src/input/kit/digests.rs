@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::material::{MaterialId, Materials, texture_slots};
+use super::material::{MaterialId, Materials};
 use super::member::{Member, Model, Part, Rung};
 use super::spec::Spec;
 use super::{Image, Kit};
@@ -20,13 +20,12 @@ type ImageName = fn(&Image) -> String;
 /// Describes a material as text, for a digest. Each texture is identified by `name`, since its index would change when
 /// another member brings in a texture.
 fn describe(id: MaterialId, materials: &Materials, name: ImageName) -> String {
-    let mut gltf = materials[id].with_marks();
-    texture_slots(&mut gltf, &mut |slot| {
-        let texture = slot["index"].as_u64().map(|index| &materials.textures[index as usize]);
-        slot["index"] = texture.map(|texture| format!("{} {}", name(&texture.image), texture.sampler)).into()
-    });
+    let name_texture = |index: usize| {
+        let texture = &materials.textures[index];
+        format!("{} {}", name(&texture.image), texture.sampler)
+    };
     let required = materials[id].required_extensions.iter();
-    required.fold(gltf.to_string(), |text, name| format!("{text} {name}"))
+    required.fold(materials[id].with_marks().to_text(&name_texture), |text, name| format!("{text} {name}"))
 }
 
 /// Sorts the materials by name and content, and renumbers them in the members. A baked file's primitives are in the

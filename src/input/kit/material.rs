@@ -6,14 +6,18 @@ use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
-use gltf_json::texture::{CLAMP_TO_EDGE, REPEAT};
+use gltf_json::texture::{CLAMP_TO_EDGE, LINEAR, LINEAR_MIPMAP_LINEAR, REPEAT};
 use serde_json::{Value, json};
 
 use super::picture::Image;
 use crate::format::gltf::look::Uptake;
-use crate::format::gltf::{Alpha, Mapping, Pbr, TEXTURE_TRANSFORM};
+use crate::format::gltf::{self, Alpha, Pbr};
+use crate::support::digest::Digest;
 use crate::support::memo::Memo;
 use crate::support::raster;
+
+/// About how many texels of a metallic-roughness map are averaged.
+const MEAN_SAMPLES: usize = 251;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MaterialId(usize);
@@ -21,97 +25,98 @@ pub struct MaterialId(usize);
 #[derive(Clone, Debug)]
 pub struct Texture {
     pub image: Arc<Image>,
+    /// The glTF sampler's filters and wrap modes.
     pub sampler: Value,
 }
 
 impl Texture {
+    /// A filtered texture that does not repeat, as an atlas needs.
     pub fn clamped(image: Image) -> Self {
-        let (magnified, minified) = (gltf_json::texture::LINEAR, gltf_json::texture::LINEAR_MIPMAP_LINEAR);
-        let sampler =
-            json!({ "magFilter": magnified, "minFilter": minified, "wrapS": CLAMP_TO_EDGE, "wrapT": CLAMP_TO_EDGE });
+        let sampler = json!({
+            "magFilter": LINEAR,
+            "minFilter": LINEAR_MIPMAP_LINEAR,
+            "wrapS": CLAMP_TO_EDGE,
+            "wrapT": CLAMP_TO_EDGE,
+        });
         Self { image: image.into(), sampler }
+    }
+
+    fn repeats(&self) -> bool {
+        ["wrapS", "wrapT"].iter().all(|axis| self.sampler[axis].is_null() || self.sampler[axis] == REPEAT)
     }
 }
 
-/// A glTF material whose texture indices are into `textures`, ready to be drawn.
-pub fn shaded(gltf: &Value, textures: &[Texture]) -> raster::Material {
+/// Makes a material ready for the rasteriser. Its texture indices must be into `textures`.
+// RENAME: raster_material
+pub fn shaded(material: &gltf::Material, textures: &[Texture]) -> raster::Material {
     let texture = |index: usize| Ok::<_, Infallible>((textures[index].image.mips(), textures[index].sampler.clone()));
-    let Ok(material) = raster::Material::from_gltf(gltf, texture);
+    let Ok(material) = raster::Material::from_gltf(material, texture);
     material
 }
 
+/// One of a kit's materials, with what the manifest and the models say about it.
 #[derive(Debug)]
+// RENAME: KitMaterial
 pub struct Material {
-    /// As glTF has it, but with texture indices into the kit's list.
-    pub gltf: Value,
-    /// How much of a house's hue it takes.
+    /// The material itself, with its texture indices into the kit's list.
+    pub gltf: gltf::Material,
+    /// The saturation of a house's hue on the material, if the manifest says that it takes the hue.
     pub tint: Option<f32>,
-    /// Glass that is lit at night.
+    /// Whether the manifest marks the material as glass that is lit at night.
     pub is_pane: bool,
-    /// It has a normal map, or some mesh of it has them. Then all must, since they are drawn together.
+    /// Whether the material's meshes need tangents. They do if it has a normal map, or if any one of them has tangents,
+    /// since they are all drawn together.
     pub has_tangents: bool,
     pub is_double_sided: bool,
-    /// Nothing shows through it.
+    /// Whether nothing shows through the material.
     pub is_opaque: bool,
-    /// Its extensions that a model requires, and so every baked file that holds it.
+    /// Those of the material's extensions that a model requires. Every baked file that holds it requires them too.
     pub required_extensions: BTreeSet<String>,
 }
 
 impl Material {
-    fn new(gltf: Value) -> Self {
-        let pbr = Pbr::read(&gltf);
+    fn new(gltf: gltf::Material) -> Self {
         Self {
-            gltf,
             tint: None,
             is_pane: false,
             has_tangents: false,
-            is_double_sided: pbr.is_double_sided,
-            is_opaque: pbr.alpha == Alpha::Opaque,
+            is_double_sided: gltf.pbr().is_double_sided,
+            is_opaque: gltf.pbr().alpha == Alpha::Opaque,
             required_extensions: BTreeSet::new(),
+            gltf,
         }
     }
 
-    /// What it looks like, without the manifest's marks.
-    pub fn pbr(&self) -> Pbr {
-        Pbr::read(&self.gltf)
+    /// What the material looks like, without the manifest's marks.
+    pub fn pbr(&self) -> &Pbr {
+        self.gltf.pbr()
     }
 
-    /// The UV set that its tangents follow.
+    /// The UV set that the tangents of the material's meshes follow.
     pub fn tangent_uv_set(&self) -> usize {
         self.pbr().tangent_uv_set.unwrap_or(0)
     }
 
     pub fn reads_second_uv_set(&self) -> bool {
-        let mut reads = false;
-        texture_slots(&mut self.gltf.clone(), &mut |slot| reads |= Mapping::of(slot).uv_set == 1);
-        reads
+        self.gltf.slots().iter().any(|slot| slot.mapping.uv_set == 1)
     }
 
     pub fn name(&self) -> &str {
-        self.gltf["name"].as_str().unwrap_or_default()
+        self.gltf.name()
     }
 
-    /// With the manifest's marks in its `extras`, for shaders.
-    pub fn with_marks(&self) -> Value {
-        let mut gltf = self.gltf.clone();
-        let marks = [
-            self.tint.map(|tint| ("tint", json!((f64::from(tint) * 1e6).round() / 1e6))),
-            self.is_pane.then(|| ("pane", json!(true))),
-        ];
-        for (key, value) in marks.into_iter().flatten() {
-            if !gltf["extras"].is_object() {
-                gltf["extras"] = json!({});
-            }
-            gltf["extras"][key] = value;
-        }
-        gltf
+    /// The material as it is baked: with the manifest's marks in its `extras`, for shaders.
+    pub fn with_marks(&self) -> gltf::Material {
+        self.gltf.clone().with_marks(self.tint, self.is_pane)
     }
 
-    /// Neither glass, nor a light, nor a cut-out.
+    /// Whether the material is an ordinary solid: not glass, not a light, and not a cut-out.
+    // RENAME: is_ordinary_solid
     pub fn is_matter(&self) -> bool {
         !self.is_pane && !self.glows() && self.is_opaque
     }
 
+    /// How strongly a house's look tints the material.
     pub fn uptake(&self) -> Uptake {
         if self.is_pane || self.glows() { Uptake::NONE } else { Uptake::of(self.tint) }
     }
@@ -121,47 +126,14 @@ impl Material {
     }
 }
 
-/// The names of a material's extensions, those of its texture slots too.
-pub fn extension_names(material: &Value) -> BTreeSet<String> {
-    let mut names: BTreeSet<String> = material.as_array().into_iter().flatten().flat_map(extension_names).collect();
-    for (key, field) in material.as_object().into_iter().flatten().filter(|(key, _)| *key != "extras") {
-        if key == "extensions" {
-            names.extend(field.as_object().into_iter().flatten().map(|(name, _)| name.clone()));
-        }
-        names.extend(extension_names(field));
-    }
-    names
-}
-
-/// Takes out the references to textures that have been set to null.
-pub fn drop_empty_slots(material: &mut Value) {
-    material.as_array_mut().into_iter().flatten().for_each(drop_empty_slots);
-    if let Some(fields) = material.as_object_mut() {
-        fields.retain(|key, value| !(key.ends_with("Texture") && value.is_null()));
-        fields.values_mut().for_each(drop_empty_slots);
-    }
-}
-
-/// Calls `visit` on each of a material's references to a texture, those of its extensions too.
-pub fn texture_slots(material: &mut Value, visit: &mut impl FnMut(&mut Value)) {
-    for item in material.as_array_mut().into_iter().flatten() {
-        texture_slots(item, visit);
-    }
-    for (key, value) in material.as_object_mut().into_iter().flatten().filter(|(key, _)| *key != "extras") {
-        if key.ends_with("Texture") && value.get("index").is_some() {
-            visit(value);
-        } else {
-            texture_slots(value, visit);
-        }
-    }
-}
-
+/// All of a kit's materials, with their textures and images.
 #[derive(Debug, Default)]
 pub struct Materials {
     list: Vec<Material>,
+    /// The artist's images. Painted ones are only in `textures`.
     pub images: Vec<Arc<Image>>,
     pub textures: Vec<Texture>,
-    /// For the images, and for what is painted from them.
+    /// Keeps decoded images, and what is painted from them, from one round of `--watch` to the next.
     pub memo: Memo,
 }
 
@@ -170,67 +142,73 @@ impl Materials {
         Self { memo, ..Self::default() }
     }
 
-    pub fn add(&mut self, gltf: Value) -> MaterialId {
-        MaterialId(self.list.iter().position(|known| known.gltf == gltf).unwrap_or_else(|| {
-            self.list.push(Material::new(gltf));
-            self.list.len() - 1
-        }))
+    /// Adds a material, unless the kit has an equal one already.
+    pub fn add(&mut self, material: gltf::Material) -> MaterialId {
+        if let Some(index) = self.list.iter().position(|known| known.gltf == material) {
+            return MaterialId(index);
+        }
+        self.list.push(Material::new(material));
+        MaterialId(self.list.len() - 1)
     }
 
-    /// For models that name no material.
+    /// The material of models that name none.
     pub fn plain(&mut self) -> MaterialId {
-        let paint = json!({ "baseColorFactor": [0.6, 0.58, 0.54, 1.0], "metallicFactor": 0.0, "roughnessFactor": 0.9 });
-        self.add(json!({ "name": "plain", "pbrMetallicRoughness": paint }))
+        self.add(gltf::Material::plain())
     }
 
-    /// The same material with its light put out.
+    /// Adds a copy of a material that gives off no light.
+    // RENAME: add_without_emission
     pub fn unlit(&mut self, id: MaterialId) -> MaterialId {
-        let mut gltf = self[id].gltf.clone();
-        if let Some(fields) = gltf.as_object_mut() {
-            fields.retain(|key, _| !key.starts_with("emissive"));
-        }
-        if let Some(extensions) = gltf.get_mut("extensions").and_then(Value::as_object_mut) {
-            extensions.retain(|key, _| key != "KHR_materials_emissive_strength");
-        }
-        let required = &self[id].required_extensions & &extension_names(&gltf);
-        let unlit = self.add(gltf);
-        self[unlit].required_extensions.extend(required);
-        self[unlit].has_tangents |= self[id].has_tangents;
-        unlit
+        let material = self[id].gltf.clone().without_emission();
+        let required = &self[id].required_extensions & &material.extension_names();
+        let copy = self.add(material);
+        self[copy].required_extensions.extend(required);
+        self[copy].has_tangents |= self[id].has_tangents;
+        copy
     }
 
-    /// A file that the kit has already is not decoded again.
+    /// Decodes an image file, unless the kit has the same file already.
     pub fn decode(&self, name: &str, bytes: Vec<u8>) -> Result<Arc<Image>, String> {
         if let Some(known) = self.images.iter().find(|known| *known.bytes == *bytes) {
             return Ok(known.clone());
         }
+        let key = |digest: &mut Digest| {
+            digest.bytes(name).bytes(&bytes);
+        };
         let decode = || Image::decode(name.into(), bytes.clone()).map(Arc::new);
-        Arc::unwrap_or_clone(self.memo.get(|key| _ = key.bytes(name).bytes(&bytes), decode))
+        Arc::unwrap_or_clone(self.memo.get(key, decode))
     }
 
+    /// Returns the texture's index. Images with equal pixels are held once, and so are equal textures.
     pub fn add_texture(&mut self, Texture { image, sampler }: Texture) -> usize {
-        let twin = self.images.iter().find(|known| known.pixels == image.pixels).cloned();
-        let image = twin.unwrap_or_else(|| self.images.push_mut(image).clone());
-        let known =
-            self.textures.iter().position(|known| Arc::ptr_eq(&known.image, &image) && known.sampler == sampler);
-        known.unwrap_or_else(|| {
-            self.textures.push(Texture { image, sampler });
-            self.textures.len() - 1
-        })
+        let image = match self.images.iter().find(|known| known.pixels == image.pixels) {
+            Some(known) => known.clone(),
+            None => self.images.push_mut(image).clone(),
+        };
+        let is_same = |known: &Texture| Arc::ptr_eq(&known.image, &image) && known.sampler == sampler;
+        if let Some(index) = self.textures.iter().position(is_same) {
+            return index;
+        }
+        self.textures.push(Texture { image, sampler });
+        self.textures.len() - 1
     }
 
-    /// Gives the slot that a material refers to it by.
-    pub fn add_painted(&mut self, image: Image) -> Value {
+    /// Adds a painted atlas, and returns its texture's index.
+    pub fn add_painted(&mut self, image: Image) -> usize {
         self.textures.push(Texture::clamped(image));
-        json!({ "index": self.textures.len() - 1 })
+        self.textures.len() - 1
     }
 
-    /// Ready to be drawn.
+    /// Makes a material ready for the rasteriser, without its normal map.
+    // RENAME: for_raster
     pub fn shaded(&self, id: MaterialId) -> raster::Material {
-        shaded(&self[id].with_marks(), &self.textures)
+        let mut material = shaded(&self[id].gltf, &self.textures);
+        material.is_pane |= self[id].is_pane;
+        material
     }
 
-    /// The same, with its normal map.
+    /// Makes a material ready for the rasteriser, with its normal map if it has one.
+    // RENAME: for_raster_with_normal_map
     pub fn bumpy(&self, id: MaterialId) -> raster::Material {
         let smooth = self.shaded(id);
         let Some(slot) = self[id].pbr().normal_map else { return smooth };
@@ -238,42 +216,41 @@ impl Materials {
         smooth.with_normal_map(slot, texture.image.mips(), &texture.sampler)
     }
 
-    /// Its mean metalness and roughness.
+    /// A material's mean metalness and roughness, over its map if it has one.
+    // RENAME: mean_metallic_roughness
     pub fn finish(&self, id: MaterialId) -> Vec2 {
-        const SAMPLES: usize = 251;
         let pbr = self[id].pbr();
         let factors = Vec2::new(pbr.metallic, pbr.roughness);
         let Some(slot) = pbr.metallic_roughness_map else { return factors };
         let (pixels, _) = self.textures[slot.texture].image.pixels.as_chunks::<4>();
-        let samples = pixels.iter().step_by((pixels.len() / SAMPLES) | 1);
+        // An odd step keeps the samples from lining up in a few columns.
+        let samples = pixels.iter().step_by((pixels.len() / MEAN_SAMPLES) | 1);
+        // glTF keeps metalness in blue and roughness in green. The third sum is the largest that those could be.
         let sum: Vec3 = samples.map(|pixel| Vec3::new(pixel[2].into(), pixel[1].into(), 255.0)).sum();
         factors * sum.truncate() / sum.z.max(1.0)
     }
 
-    /// Whether moving a face's texture coordinates by a whole number leaves it as it looks. `None` if the material
-    /// reads a second set.
+    /// Whether a face of this material looks the same when its UVs move by a whole number. Returns `None` if the
+    /// material reads the second UV set.
     pub fn repeats(&self, id: MaterialId) -> Option<bool> {
-        let mut repeats = Some(true);
-        texture_slots(&mut self[id].gltf.clone(), &mut |slot| {
-            let sampler = slot["index"].as_u64().map_or(&Value::Null, |index| &self.textures[index as usize].sampler);
-            let wraps = ["wrapS", "wrapT"].iter().all(|axis| sampler[axis].is_null() || sampler[axis] == REPEAT);
-            let is_moved = !slot["extensions"][TEXTURE_TRANSFORM].is_null();
-            repeats = repeats.filter(|_| Mapping::of(slot).uv_set == 0).map(|others| others && wraps && !is_moved);
-        });
-        repeats
+        if self[id].reads_second_uv_set() {
+            return None;
+        }
+        Some(self[id].gltf.slots().iter().all(|slot| self.textures[slot.texture].repeats() && !slot.has_transform))
     }
 
-    /// Puts them in the order of their `key`, and gives each one's new id.
+    /// Sorts the materials by `key`, and returns the function from a material's old id to its new one.
     pub fn sort_by_key(&mut self, key: fn(&Self, MaterialId) -> String) -> impl Fn(MaterialId) -> MaterialId + use<> {
         let keys: Vec<String> = (0..self.list.len()).map(|index| key(self, MaterialId(index))).collect();
         let mut keyed: Vec<_> = keys.into_iter().zip(0..).zip(self.list.drain(..)).collect();
-        keyed.sort_by(|a, b| a.0.cmp(&b.0));
-        let mut ids = vec![MaterialId(0); keyed.len()];
-        for ((_, earlier), material) in keyed {
-            ids[earlier] = MaterialId(self.list.len());
+        // The old indices break ties, so no two keys are equal.
+        keyed.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        let mut new_ids = vec![MaterialId(0); keyed.len()];
+        for ((_, old_index), material) in keyed {
+            new_ids[old_index] = MaterialId(self.list.len());
             self.list.push(material);
         }
-        move |MaterialId(earlier)| ids[earlier]
+        move |MaterialId(old_index)| new_ids[old_index]
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Material> {

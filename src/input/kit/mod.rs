@@ -27,7 +27,7 @@ pub use choose::{Choice, Picker};
 pub use folder::{BUILT_IN_NAME, Folder, portable, slashed};
 pub use furnishing::{Place, Rule};
 pub use manifest::{FORMAT, USUAL_HEIGHT};
-pub use material::{Material, MaterialId, Materials, Texture, extension_names, shaded, texture_slots};
+pub use material::{Material, MaterialId, Materials, Texture, shaded};
 pub use member::{Aspect, Level, Member, Model, Part, Rung, by_material};
 pub use picture::{Image, PAINTED_MARK};
 pub use query::{Base, Bend, End, Height, Kind, Opening, Query, Span};

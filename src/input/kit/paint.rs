@@ -6,7 +6,8 @@ use super::material::{MaterialId, Materials};
 use crate::format::gltf::Mapping;
 use crate::support::raster::LINEAR;
 
-/// A material's base colour.
+/// A material's base colour, which can be sampled at any UV.
+// RENAME: BaseColor
 pub struct Surface<'a> {
     factor: Vec3,
     map: Option<(&'a image::RgbaImage, Mapping)>,
@@ -19,14 +20,15 @@ impl<'a> Surface<'a> {
         Self { factor: pbr.color.truncate(), map }
     }
 
+    /// The linear colour at a vertex with these two UV sets. It takes the nearest texel, and the texture repeats.
     pub fn color(&self, uv: [Vec2; 2]) -> Vec3 {
         let Some((pixels, mapping)) = self.map else { return self.factor };
         let uv = mapping.transform.transform_point2(uv[mapping.uv_set]);
         let texel =
             |along: f32, size: u32| (((along - along.floor()) * size as f32) as u32).min(size.saturating_sub(1));
-        let pixel = pixels.get_pixel_checked(texel(uv.x, pixels.width()), texel(uv.y, pixels.height()));
-        pixel.map_or(self.factor, |pixel| {
-            self.factor * Vec3::from([0, 1, 2].map(|channel| LINEAR[usize::from(pixel[channel])]))
-        })
+        let x = texel(uv.x, pixels.width());
+        let y = texel(uv.y, pixels.height());
+        let Some(pixel) = pixels.get_pixel_checked(x, y) else { return self.factor };
+        self.factor * Vec3::from([0, 1, 2].map(|channel| LINEAR[usize::from(pixel[channel])]))
     }
 }

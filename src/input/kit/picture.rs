@@ -9,16 +9,23 @@ use png::DeflateCompression;
 use crate::support::limits::kit::LONGEST_SIDE;
 use crate::support::raster;
 
-/// In every painted image, so that a later bake can tell that it is not an artist's.
+/// The text that every painted PNG holds, so that a later bake can tell the file from an artist's.
 pub const PAINTED_MARK: &str = "housegen bake";
 
+/// The bytes of pixels under which a painted image is compressed well. A small image is embedded in every cell, and a
+/// large one would take too long.
+const SMALL_IMAGE: usize = 1 << 20;
+/// The hexadecimal digits of an image's hash that its digest keeps.
+const DIGEST_DIGITS: usize = 16;
+
 pub struct Image {
+    /// The PNG or JPEG file.
     pub bytes: Arc<[u8]>,
     pub mime: &'static str,
     pub pixels: Arc<RgbaImage>,
-    /// As the kit names it, for messages.
+    /// The image's name in the kit, for messages.
     pub name: String,
-    /// The baker made it, of the members.
+    /// Whether the baker painted the image from the kit's members.
     pub is_painted: bool,
     digest: OnceLock<String>,
     mips: OnceLock<Arc<raster::Texture>>,
@@ -37,34 +44,34 @@ impl Image {
         }
     }
 
-    /// If it is one that glTF has.
+    /// The file's format, if it is one of the two that glTF allows.
     pub fn format(bytes: &[u8]) -> Option<ImageFormat> {
-        image::guess_format(bytes).ok().filter(|own| matches!(own, ImageFormat::Png | ImageFormat::Jpeg))
+        image::guess_format(bytes).ok().filter(|format| matches!(format, ImageFormat::Png | ImageFormat::Jpeg))
     }
 
-    /// Pixels across and down, if its header says that it is past the limit.
+    /// The image's width and height, if its header says that either is over the limit.
     pub fn oversize(bytes: &[u8]) -> Option<(u32, u32)> {
         let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok()?;
         reader.no_limits();
         reader.into_dimensions().ok().filter(|&(width, height)| width.max(height) > LONGEST_SIDE)
     }
 
-    /// It must not be [`oversize`](Self::oversize). An error ends a sentence that starts with its name.
+    /// Decodes a file that is not [`oversize`](Self::oversize). An error's text is written to follow the image's name.
     pub fn decode(name: String, bytes: Vec<u8>) -> Result<Self, String> {
         let format = Self::format(&bytes).ok_or("is neither PNG nor JPEG")?;
         let mut reader = ImageReader::with_format(Cursor::new(&bytes), format);
-        // The sides are the limit; the crate's own would refuse some images within it.
+        // The caller has limited the sides. The `image` crate's limits would refuse some images that are within ours.
         reader.no_limits();
         let pixels = reader.decode().map_err(|error| format!("is damaged: {error}"))?.into_rgba8();
         Ok(Self::new(name, bytes, format.to_mime_type(), pixels, false))
     }
 
+    /// Encodes pixels that the baker painted as a PNG.
     pub fn painted(name: String, pixels: RgbaImage) -> Self {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, pixels.width(), pixels.height());
         encoder.set_color(png::ColorType::Rgba);
-        // A small one is in every cell, and a large one takes too long to pack well.
-        let is_small = pixels.len() < 1 << 20;
+        let is_small = pixels.len() < SMALL_IMAGE;
         encoder.set_deflate_compression(if is_small {
             DeflateCompression::Level(3)
         } else {
@@ -77,17 +84,18 @@ impl Image {
         Self::new(name, bytes, "image/png", pixels, true)
     }
 
-    /// In the baked folder's `textures`. A kit's is named by its content, so every cell finds the same file. A painted
-    /// one keeps its name, so that a change to one member leaves the cells without it as they are.
+    /// The image's name in the baked folder's `textures`. An artist's image is named by its content, so every cell finds
+    /// the same file. A painted one keeps its name, so that a change to one member leaves the cells without it unchanged.
     pub fn file_name(&self) -> String {
         let stem = if self.is_painted { &self.name } else { self.digest() };
         format!("{stem}.{}", if self.mime == "image/png" { "png" } else { "jpg" })
     }
 
     pub fn digest(&self) -> &str {
-        self.digest.get_or_init(|| blake3::hash(&self.bytes).to_hex()[..16].into())
+        self.digest.get_or_init(|| blake3::hash(&self.bytes).to_hex()[..DIGEST_DIGITS].into())
     }
 
+    /// The image with its mip-maps, which are made on first use.
     pub fn mips(&self) -> Arc<raster::Texture> {
         self.mips.get_or_init(|| raster::Texture::new(self.pixels.clone()).into()).clone()
     }

@@ -14,13 +14,15 @@ use crate::support::raster::{self, Bearing, Canvas, Ground, Ink, Material, Scene
 
 const MEMBER: Framing =
     Framing { from: Bearing { azimuth: 32.0, elevation: 24.0 }, field: 22.0, fill: 0.78, size: UVec2::splat(280) };
-/// Linear.
+/// The floor's linear colour.
 const FLOOR: Vec3 = Vec3::new(0.5, 0.5, 0.495);
+/// The linear colour of a block-out.
 const CLAY: Vec3 = Vec3::new(0.62, 0.36, 0.16);
-/// Metres. The floor stays this far under a member, which may be a flat sheet.
+/// How far the floor stays under a member, in metres. A member may be a flat sheet, which would z-fight with it.
 const CLEARANCE: f32 = 0.005;
 
 /// Takes pictures of a kit's members.
+// RENAME: MemberRenderer
 pub struct Studio<'k> {
     pub(super) kit: &'k Kit,
 }
@@ -32,16 +34,17 @@ impl<'k> Studio<'k> {
         Self { kit }
     }
 
+    /// Draws one level of a member, with the outlines of `boxes` over it.
     pub(super) fn member(&self, member: &Member, level: Level, boxes: &[Aabb], settings: &Settings) -> Canvas {
         let meshes = member.model(level).parts.iter().map(|part| {
-            let (material, is_lit) =
-                (self.kit.materials.shaded(part.material), part.is_pane && is_night(settings.hour));
+            let material = self.kit.materials.shaded(part.material);
+            let is_lit = part.is_pane && is_night(settings.hour);
             (part.mesh.clone(), if is_lit { material.lit() } else { material }.into())
         });
-        portrait(meshes.collect(), member.bounds, boxes, settings)
+        draw_on_floor(meshes.collect(), member.bounds, boxes, settings)
     }
 
-    /// From the front and from behind, side by side, with boxes drawn on it.
+    /// Draws a member from the front and from behind, side by side, with the outlines of `boxes` over it.
     pub fn marked(&self, member: &Member, boxes: &[Aabb]) -> Picture {
         let mut pair = Canvas::new(MEMBER.size * UVec2::new(2, 1), Ink([0; 3]));
         for side in 0..2 {
@@ -54,33 +57,35 @@ impl<'k> Studio<'k> {
         Picture(pair)
     }
 
-    /// A mesh with no material.
+    /// Draws a mesh that has no material, in the colour of clay.
     pub fn block_out(mesh: &Mesh) -> Picture {
         let mut clay = Material::plain(CLAY);
         clay.is_double_sided = true;
-        Picture(portrait(vec![(mesh.clone(), clay.into())], mesh.bounds(), &[], &Settings::default()))
+        Picture(draw_on_floor(vec![(mesh.clone(), clay.into())], mesh.bounds(), &[], &Settings::default()))
     }
 }
 
-/// It is framed by `bounds`, so that every level of a member is seen alike.
-fn portrait(meshes: Meshes, bounds: Aabb, boxes: &[Aabb], settings: &Settings) -> Canvas {
+/// Draws meshes on the ruled floor. The picture takes in `bounds`, so that every level of a member is framed alike.
+fn draw_on_floor(meshes: Meshes, bounds: Aabb, boxes: &[Aabb], settings: &Settings) -> Canvas {
     let drawn = Aabb::around(meshes.iter().flat_map(|(mesh, _)| points(mesh)).chain([Vec3::ZERO]));
-    let whole = boxes.iter().fold(bounds.union(drawn), |whole, &own| whole.union(own)).grown(CLEARANCE);
+    let whole = boxes.iter().fold(bounds.union(drawn), |whole, &outlined| whole.union(outlined)).grown(CLEARANCE);
     let from = settings.bearing(Framing { from: best_side(&meshes), ..MEMBER }, 0.0);
-    let lens = settings.lens(MEMBER, from, &whole.corners());
+    let camera = settings.lens(MEMBER, from, &whole.corners());
     let ground = Some(Ground { height: whole.min.y, holes: Vec::new(), paint: Box::new(ruled) });
     let scene = Scene::new(meshes.into_iter().map(surface).collect(), weather::studio(settings.hour, from));
-    let mut canvas = raster::render(&Scene { ground, ..scene }, &lens);
-    marks::pivot(&mut canvas, &lens, whole.size().length());
-    marks::boxes(&mut canvas, &lens, boxes);
+    let mut canvas = raster::render(&Scene { ground, ..scene }, &camera);
+    marks::pivot(&mut canvas, &camera, whole.size().length());
+    marks::boxes(&mut canvas, &camera, boxes);
     canvas
 }
 
-/// The front, unless there is far more to see from behind or below: half a partition, or a ceiling.
+/// The side to draw a member from. It is the front, unless far more shows from behind or below, as it does of half a
+/// partition or of a ceiling.
 fn best_side(meshes: &Meshes) -> Bearing {
     const FAR_MORE: f32 = 1.8;
     let shown = |from: Bearing| -> f32 {
-        let (faces, toward) = (meshes.iter().flat_map(|(mesh, _)| mesh.faces()), from.direction());
+        let faces = meshes.iter().flat_map(|(mesh, _)| mesh.faces());
+        let toward = from.direction();
         faces.map(|face| area_vector(face).dot(toward).max(0.0)).sum()
     };
     let front = MEMBER.from;
@@ -89,7 +94,11 @@ fn best_side(meshes: &Meshes) -> Bearing {
     others.into_iter().find(|&other| shown(other) > FAR_MORE * shown(front)).unwrap_or(front)
 }
 
+/// The floor's colour at a point, for a pixel that is `footprint` metres across. A line runs along every whole metre.
 fn ruled(at: Vec2, footprint: f32) -> Vec3 {
+    const LINE_DARKNESS: f32 = 0.25;
     let on_line = (1.0 - (at - at.round()).abs().min_element() / footprint).max(0.0);
-    FLOOR * (1.0 - 0.25 * on_line * (1.0 - 4.0 * footprint).max(0.0))
+    // The lines fade out where they are only four pixels apart.
+    let fade = (1.0 - 4.0 * footprint).max(0.0);
+    FLOOR * (1.0 - LINE_DARKNESS * on_line * fade)
 }

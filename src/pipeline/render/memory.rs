@@ -1,4 +1,4 @@
-//! The same pieces as a baked folder gives, from a bake that is not on disk: for the report.
+//! Gives the report's pictures the same meshes as a baked folder would, from a bake that is not on disk.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -6,26 +6,29 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use glam::Affine3A;
 
 use super::PreviewError;
-use super::stage::{Piece, Source, Trace};
+use super::stage::{Source, TracedMesh};
+use crate::format::gltf::level::Trace;
 use crate::input::kit::{self, Kit};
 use crate::pipeline::Bake;
 use crate::runtime::{CellId, HeightMap, Level, World};
 use crate::stages::bake::{BakedCell, Placed, merged};
 use crate::support::raster::Material;
 
+/// A town whose cells are baked when they are asked for.
 pub struct InMemory<'a> {
     bake: &'a Bake,
-    /// The sidecars, since finding a house by name reads many.
+    /// Each cell's `rooms.bin`. They are all kept, since finding a house by its name reads many.
     rooms: BTreeMap<CellId, OnceLock<Vec<u8>>>,
-    /// Most of a report's pictures are of one cell, and a town's cells would not all fit in memory.
-    last: Mutex<Option<Baked>>,
+    /// The meshes of the last cell that was asked for. Most of a report's pictures are of one cell, and a town's cells
+    /// would not all fit in memory.
+    last: Mutex<Option<CellMeshes>>,
 }
 
 #[derive(Clone)]
-struct Baked {
+struct CellMeshes {
     cell: CellId,
-    /// By level.
-    pieces: [Arc<[Piece]>; 4],
+    /// The meshes of each level.
+    levels: [Arc<[TracedMesh]>; 4],
 }
 
 impl<'a> InMemory<'a> {
@@ -34,30 +37,30 @@ impl<'a> InMemory<'a> {
     }
 }
 
-/// Of a cell at one level.
-fn pieces(cell: &BakedCell, level: Level, kit: &Kit) -> Vec<Piece> {
-    let Some(&detail) = kit::Level::ALL.get(level as usize) else {
-        return vec![piece(&cell.far.batch(), kit::shaded(&cell.far.material, &cell.far.textures))];
+/// The meshes of a cell at one level.
+fn level_meshes(cell: &BakedCell, level: Level, kit: &Kit) -> Vec<TracedMesh> {
+    let Some(&kit_level) = kit::Level::ALL.get(level as usize) else {
+        return vec![merge(&cell.far.batch(), kit::shaded(&cell.far.material, &cell.far.textures))];
     };
-    let batches = cell.batches(detail).into_iter();
-    let mut pieces: Vec<_> = batches.map(|((_, id), batch)| piece(&batch, kit.materials.shaded(id))).collect();
+    let batches = cell.batches(kit_level).into_iter();
+    let mut meshes: Vec<_> = batches.map(|((_, id), batch)| merge(&batch, kit.materials.shaded(id))).collect();
     for (house, baked) in cell.houses.iter().enumerate().filter(|_| level == Level::Lod0) {
         for (door, leaf) in baked.assembly.doors.iter().zip(&baked.leaves) {
             for part in &leaf.parts {
                 let mut mesh = part.mesh.clone();
                 mesh.transform(baked.site.frame.then(door.hinge).affine() * Affine3A::from_scale(door.scale));
                 let traces = vec![Trace { house, pane: None }; mesh.triangles.len()];
-                pieces.push(Piece { mesh, material: kit.materials.shaded(part.material).into(), traces });
+                meshes.push(TracedMesh { mesh, material: kit.materials.shaded(part.material).into(), traces });
             }
         }
     }
-    pieces
+    meshes
 }
 
-fn piece(batch: &[Placed], material: Material) -> Piece {
+fn merge(batch: &[Placed], material: Material) -> TracedMesh {
     let traces =
         |&Placed { mesh, tag, .. }: &Placed| vec![Trace { house: tag.house, pane: tag.pane }; mesh.triangles.len()];
-    Piece { traces: batch.iter().flat_map(traces).collect(), mesh: merged(batch), material: material.into() }
+    TracedMesh { traces: batch.iter().flat_map(traces).collect(), mesh: merged(batch), material: material.into() }
 }
 
 impl Source for InMemory<'_> {
@@ -78,7 +81,8 @@ impl Source for InMemory<'_> {
     }
 
     fn load_rooms(&self, world: &mut World, cell: CellId) -> Result<(), PreviewError> {
-        // Not `get_or_init`: baking runs on rayon, whose threads take up other work while they wait.
+        // The cell is baked outside `get_or_init`. A rayon thread takes up other work while it waits, and would deadlock
+        // if that work asked for the same cell.
         let known = &self.rooms[&cell];
         let fresh = known.get().is_none().then(|| self.bake.cell(cell).sidecar.to_bytes());
         let loaded = world.load(known.get_or_init(|| fresh.unwrap_or_default()));
@@ -87,13 +91,13 @@ impl Source for InMemory<'_> {
             .map_err(|cause| PreviewError::Damaged { path: cell.to_string().into(), why: cause.to_string() })
     }
 
-    fn pieces(&self, cell: CellId, level: Level) -> Result<Arc<[Piece]>, PreviewError> {
+    fn pieces(&self, cell: CellId, level: Level) -> Result<Arc<[TracedMesh]>, PreviewError> {
         let last = || self.last.lock().unwrap_or_else(PoisonError::into_inner);
         let known = last().clone().filter(|known| known.cell == cell);
         let baked = known.unwrap_or_else(|| {
-            let (baked, levels) = (self.bake.cell(cell), [Level::Lod0, Level::Lod1, Level::Lod2, Level::Far]);
-            Baked { cell, pieces: levels.map(|level| pieces(&baked, level, &self.bake.kit).into()) }
+            let baked = self.bake.cell(cell);
+            CellMeshes { cell, levels: Level::ALL.map(|level| level_meshes(&baked, level, &self.bake.kit).into()) }
         });
-        Ok(last().insert(baked).pieces[level as usize].clone())
+        Ok(last().insert(baked).levels[level as usize].clone())
     }
 }

@@ -1,48 +1,45 @@
-//! A baked world to take pictures of, whether it is on disk or in memory.
+//! A baked town to take pictures of, whether it is on disk or in memory.
 
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
 use super::PreviewError;
+use crate::format::gltf::level::Trace;
 use crate::input::json::suggest;
 use crate::input::plan::composed;
 use crate::runtime::{self, CellId, HeightMap, House, Level, World};
 use crate::support::mesh::Mesh;
 use crate::support::raster::{Lamp, Material, Surface};
 
-/// A lamp's colour times one of these is its light at one metre. Indoors, pale walls are close by.
+/// The factor from an outdoor lamp's colour to its light at one metre.
 const OUTDOOR_POWER: f32 = 2.4;
+/// The factor from an indoor lamp's colour to its light at one metre. It is lower, since pale walls are close by.
 const INDOOR_POWER: f32 = 1.0;
 
 /// The triangles of one material in a level's file, relative to the cell.
-pub struct Piece {
+pub struct TracedMesh {
     pub mesh: Mesh,
     pub material: Arc<Material>,
-    /// One for each triangle.
+    /// Each triangle's house and pane.
     pub traces: Vec<Trace>,
 }
 
-#[derive(Clone, Copy)]
-pub struct Trace {
-    /// An index into the cell's houses.
-    pub house: usize,
-    /// The draw of its pane.
-    pub pane: Option<f32>,
-}
-
+/// Where a baked town is read from: a folder, or a bake in memory.
+// RENAME: TownSource
 pub trait Source: Sync {
     /// Each cell, with its number of houses.
     fn cells(&self) -> Vec<(CellId, usize)>;
-    /// Where to look first for a house.
+    /// The cell to look in first for a house, if the source knows one.
     fn cell_of(&self, _name: &str) -> Option<CellId> {
         None
     }
     fn terrain(&self) -> Result<Option<HeightMap>, PreviewError>;
-    /// What its pictures must carry.
+    /// The attributions that pictures of the town must show.
     fn credits(&self) -> Vec<String>;
     fn load_rooms(&self, world: &mut World, cell: CellId) -> Result<(), PreviewError>;
-    fn pieces(&self, cell: CellId, level: Level) -> Result<Arc<[Piece]>, PreviewError>;
+    /// All the triangles of one level of a cell.
+    fn pieces(&self, cell: CellId, level: Level) -> Result<Arc<[TracedMesh]>, PreviewError>;
 }
 
 impl Source for Box<dyn Source + '_> {
@@ -66,17 +63,21 @@ impl Source for Box<dyn Source + '_> {
         (**self).load_rooms(world, cell)
     }
 
-    fn pieces(&self, cell: CellId, level: Level) -> Result<Arc<[Piece]>, PreviewError> {
+    fn pieces(&self, cell: CellId, level: Level) -> Result<Arc<[TracedMesh]>, PreviewError> {
         (**self).pieces(cell, level)
     }
 }
 
+/// Draws pictures of a baked town.
+// RENAME: TownRenderer
 pub struct Stage<S>(pub(crate) S);
 
 /// A house, and a world that holds its cell.
+// RENAME: FoundHouse
 pub(crate) struct Found {
     pub world: World,
     pub cell: CellId,
+    /// The house's index among those of its cell.
     pub index: usize,
 }
 
@@ -85,12 +86,12 @@ impl<S: Source> Stage<S> {
         Self(source)
     }
 
-    /// With no name, the first house of the cell that has most.
+    /// Finds a house by its name. With no name, it takes the first house of the cell that has the most houses.
     pub(crate) fn find(&self, name: Option<&str>) -> Result<Found, PreviewError> {
         let mut cells = self.0.cells();
         let likely = name.and_then(|name| self.0.cell_of(name));
         cells.sort_by_key(|&(cell, houses)| (Some(cell) != likely, std::cmp::Reverse(houses)));
-        let mut others = Vec::new();
+        let mut other_names = Vec::new();
         for (cell, _) in cells {
             let mut world = World::new();
             self.0.load_rooms(&mut world, cell)?;
@@ -98,11 +99,14 @@ impl<S: Source> Stage<S> {
                 world.houses().position(|house| name.is_none_or(|name| composed(house.name()) == composed(name)));
             match index {
                 Some(index) => return Ok(Found { world, cell, index }),
-                None => others.extend(world.houses().map(|house| house.name().to_owned())),
+                None => other_names.extend(world.houses().map(|house| house.name().to_owned())),
             }
         }
         let name = name.ok_or(PreviewError::Empty)?;
-        Err(PreviewError::NoSuchHouse { name: name.into(), hint: suggest(name, others.iter().map(String::as_str)) })
+        Err(PreviewError::NoSuchHouse {
+            name: name.into(),
+            hint: suggest(name, other_names.iter().map(String::as_str)),
+        })
     }
 }
 
@@ -112,20 +116,23 @@ impl Found {
         houses.nth(self.index).expect("it was found in this cell")
     }
 
-    /// The azimuth that the house's entrance faces.
+    /// The azimuth that the house's entrance faces, in degrees.
+    // RENAME: front_azimuth
     pub fn front(&self) -> f64 {
         let house = self.house();
         let doors = house.exits().map(|(_, portal)| portal).filter(|portal| !portal.is_window);
-        let off = |portal: &runtime::Portal| portal.center.distance(house.entrance());
-        let outward = doors.min_by(|a, b| off(a).total_cmp(&off(b))).map_or(DVec3::Z, |portal| portal.outward);
+        let distance = |portal: &runtime::Portal| portal.center.distance(house.entrance());
+        let outward =
+            doors.min_by(|a, b| distance(a).total_cmp(&distance(b))).map_or(DVec3::Z, |portal| portal.outward);
         libm::atan2(outward.x, outward.z).to_degrees()
     }
 
-    /// Scenes are relative to the cell, which keeps them precise anywhere in the world.
+    /// A point of the world, relative to the house's cell. Scenes use those coordinates, to stay precise anywhere.
     pub fn local(&self, point: DVec3) -> Vec3 {
         (point - self.cell.origin()).as_vec3()
     }
 
+    /// One of the runtime's lamps, as the rasteriser takes it.
     pub fn lamp(&self, lamp: runtime::Lamp) -> Lamp {
         let power = if lamp.location.is_outdoors() { OUTDOOR_POWER } else { INDOOR_POWER };
         Lamp { position: self.local(lamp.position), light: Vec3::from(lamp.color) * power }
@@ -142,17 +149,17 @@ impl LitPanes {
         Self(world.houses().filter(|house| house.cell() == cell).map(highest).collect())
     }
 
-    /// The meshes of the houses that are wanted, with the lit panes apart from the dark ones.
-    pub fn split(&self, piece: &Piece, is_wanted: impl Fn(usize) -> bool) -> Vec<(Mesh, Arc<Material>)> {
+    /// Takes the triangles of the wanted houses out of a mesh. Lit panes come back as a second mesh, with a lit material.
+    pub fn split(&self, traced: &TracedMesh, is_wanted: impl Fn(usize) -> bool) -> Vec<(Mesh, Arc<Material>)> {
         let is_lit = |trace: &Trace| {
-            piece.material.is_pane
+            traced.material.is_pane
                 && trace.pane.zip(self.0.get(trace.house)).is_some_and(|(draw, &highest)| draw <= highest)
         };
         let part = |lit: bool| {
-            let triangles = piece.mesh.triangles.iter().zip(&piece.traces);
+            let triangles = traced.mesh.triangles.iter().zip(&traced.traces);
             let kept = triangles.filter(|(_, trace)| is_wanted(trace.house) && is_lit(trace) == lit);
-            let mesh = piece.mesh.subset(kept.map(|(&triangle, _)| triangle));
-            (!mesh.is_empty()).then(|| (mesh, if lit { piece.material.lit().into() } else { piece.material.clone() }))
+            let mesh = traced.mesh.subset(kept.map(|(&triangle, _)| triangle));
+            (!mesh.is_empty()).then(|| (mesh, if lit { traced.material.lit().into() } else { traced.material.clone() }))
         };
         [false, true].into_iter().filter_map(part).collect()
     }
@@ -162,6 +169,8 @@ pub(crate) fn surface((mesh, material): (Mesh, Arc<Material>)) -> Surface {
     Surface::new(mesh, material)
 }
 
+/// The positions of a mesh's vertices.
+// RENAME: positions_of
 pub(crate) fn points(mesh: &Mesh) -> impl Iterator<Item = Vec3> {
     mesh.vertices.iter().map(|vertex| vertex.position)
 }

@@ -3,11 +3,10 @@
 
 use std::ops::Range;
 
-use serde_json::{Value, json};
-
 use super::batches::{Batch, Placed, Tag};
 use super::placed_models::{Piece, pane_draw};
 use super::{BakedHouse, surfaces};
+use crate::format::gltf::Material;
 use crate::format::gltf::look::Uptake;
 use crate::format::shapes::Frame;
 use crate::input::kit::{Aspect, Kind, Kit, Level, Texture};
@@ -29,7 +28,7 @@ const MAX_DENSITY: f32 = 8.0;
 pub struct FarBlock {
     facets: Vec<(Mesh, Frame, Tag)>,
     /// The block's material, whose texture indices refer to `textures`.
-    pub material: Value,
+    pub material: Material,
     pub textures: Vec<Texture>,
 }
 
@@ -125,7 +124,7 @@ pub fn block(houses: &[BakedHouse]) -> FarBlock {
     let mut textures = Vec::new();
     let material = atlas.material("far", |image| {
         textures.push(Texture::clamped(image));
-        json!({ "index": textures.len() - 1 })
+        textures.len() - 1
     });
     FarBlock { facets: mapped, material, textures }
 }

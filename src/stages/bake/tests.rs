@@ -352,7 +352,7 @@ fn the_far_block_glows_only_where_panes_are_lit() {
             json!({ "seed": 3, "wings": [{ "size": [6, 5], "storeys": 4 }], "look": { "condition": condition } });
         let bake = prepare(&plan).ok().unwrap();
         let cell = bake.first_cell();
-        let image = &cell.far.textures[cell.far.material["emissiveTexture"]["index"].as_u64().unwrap() as usize].image;
+        let image = &cell.far.textures[cell.far.material.pbr().emission_map.unwrap().texture].image;
         let lit = cell.houses[0].panes.iter().filter(|pane| pane.draw < cell.sidecar.houses[0].lit_share).count();
         image.pixels.pixels().map(|pixel| crate::support::raster::LINEAR[usize::from(pixel[0])]).sum::<f32>()
             / lit as f32

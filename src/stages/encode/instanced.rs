@@ -2,36 +2,38 @@
 
 use glam::Vec3;
 use gltf_json::{Index, Node};
-use serde_json::{Value, json};
+use serde_json::{Map, json};
 
-use super::glb::{Glb, INSTANCING};
+use super::glb::Glb;
 use super::stream::Stream;
+use crate::format::gltf::level::{LOOK_ATTRIBUTE, NO_PANE, PANE_ATTRIBUTE, PLACE_ATTRIBUTE, TINT_ATTRIBUTE};
+use crate::format::gltf::node::INSTANCING;
 use crate::stages::bake::InstanceBatch;
 
 pub fn node(batch: &InstanceBatch, glb: &mut Glb) -> Index<Node> {
-    let all = || batch.instances.iter();
-    let places = all().map(|own| [own.tag.house as u16, own.room.map_or(0, |room| room.0)]);
-    let streams = [
-        ("TRANSLATION", Some(Stream::of(all().map(|own| own.frame.origin.to_array())))),
-        ("ROTATION", Some(Stream::signed_shares(all().map(|own| own.frame.rotation().to_array())))),
-        ("SCALE", all().any(|own| own.scale != Vec3::ONE).then(|| Stream::of(all().map(|own| own.scale.to_array())))),
-        ("_CUSTOM0", Some(Stream::shares(all().map(|own| own.tag.look.to_array())))),
-        ("_PLACE", Some(Stream::numbers(places))),
-        (
-            "_PANE",
-            all().any(|own| own.tag.pane.is_some()).then(|| Stream::of(all().map(|own| [own.tag.pane.unwrap_or(1.0)]))),
-        ),
-        // The name that three.js reads an instance's colour from.
-        (
-            "_COLOR_0",
-            all().any(|own| own.tint != Vec3::ONE).then(|| Stream::shares(all().map(|own| own.tint.to_array()))),
-        ),
-    ];
-    let streams = streams.into_iter().filter_map(|(name, stream)| Some((name, stream?)));
-    let attributes: Value = streams.map(|(name, own)| (name, glb.buffers.pooled(&mut glb.root, own).value())).collect();
-    glb.extensions.insert(INSTANCING.into());
+    let instances = || batch.instances.iter();
+    let mut attributes = Map::new();
+    let mut add = |name: &str, stream: Stream| {
+        attributes.insert(name.into(), glb.buffers.pooled(&mut glb.root, stream).value().into());
+    };
+    add("TRANSLATION", Stream::of(instances().map(|instance| instance.frame.origin.to_array())));
+    add("ROTATION", Stream::snorm16(instances().map(|instance| instance.frame.rotation().to_array())));
+    if instances().any(|instance| instance.scale != Vec3::ONE) {
+        add("SCALE", Stream::of(instances().map(|instance| instance.scale.to_array())));
+    }
+    add(LOOK_ATTRIBUTE, Stream::unorm16(instances().map(|instance| instance.tag.look.to_array())));
+    let places = instances().map(|instance| [instance.tag.house as u16, instance.room.map_or(0, |room| room.0)]);
+    add(PLACE_ATTRIBUTE, Stream::integers(places));
+    if instances().any(|instance| instance.tag.pane.is_some()) {
+        add(PANE_ATTRIBUTE, Stream::of(instances().map(|instance| [instance.tag.pane.unwrap_or(NO_PANE)])));
+    }
+    if instances().any(|instance| instance.tint != Vec3::ONE) {
+        add(TINT_ATTRIBUTE, Stream::unorm16(instances().map(|instance| instance.tint.to_array())));
+    }
+
+    glb.require_instancing();
     let mesh = Some(glb.member_mesh(None, &batch.meshes));
     let extensions = serde_json::from_value(json!({ INSTANCING: { "attributes": attributes } })).ok();
-    // Godot reads a name's ending, such as `-col`, as an order. A bracket is none.
+    // Godot takes some endings of a name, such as `-col`, as import hints. A name that ends in a bracket is safe.
     glb.node(Node { name: Some(format!("{} ({})", batch.member, batch.role)), mesh, extensions, ..Node::default() })
 }

@@ -15,66 +15,78 @@ use super::{Rope, SharedFiles, instanced};
 use crate::input::kit::{Kit, Level, Model, by_material};
 use crate::input::options::{Mode, Options};
 use crate::input::plan::Plan;
-use crate::stages::bake::{self, BakedCell, Placed, Role};
+use crate::stages::bake::{self, BakedCell, InstanceBatch, Placed, Role};
 
-/// A level's file.
-pub struct Encoded {
+/// A level's file, with the shared files that it refers to.
+pub struct EncodedLevel {
     pub bytes: Rope,
     pub shared: SharedFiles,
-    /// Each primitive, the shell's again for shadows, and leaves that share a mesh once.
+    /// The level's draw calls: one for each primitive, and a second for each of the shell's, which cast shadows. Leaves
+    /// that share a mesh count once.
     pub draws: usize,
 }
 
+/// An empty root node, with its role in its `extras`.
 fn group(name: &str, role: Role) -> Node {
     Node { name: Some(name.to_owned()), extras: extras(&json!({ "role": role.to_string() })), ..Node::default() }
 }
 
-pub fn level(cell: &BakedCell, level: Level, kit: &Kit, options: &Options) -> Encoded {
-    let (mut glb, mut roots, mut shell_draws) = (Glb::of_cell(cell, kit, options), Vec::new(), 0);
+/// Encodes `lod0`, `lod1` or `lod2` of a cell.
+pub fn level(cell: &BakedCell, level: Level, kit: &Kit, options: &Options) -> EncodedLevel {
+    let mut glb = Glb::of_cell(cell, kit, options);
     let batches = if options.mode == Mode::Instanced { bake::instances(cell, level) } else { Vec::new() };
-    for (role, name) in [(Role::Shell, "shell"), (Role::Room, "rooms")] {
-        let node = match options.mode {
-            Mode::Merged => merged(cell, level, role, name, &mut glb),
-            Mode::Instanced => {
-                let own = batches.iter().filter(|batch| batch.role == role);
-                let children: Vec<_> = own.map(|batch| instanced::node(batch, &mut glb)).collect();
-                let (bounds, role) = (cell.bounds, role.to_string());
-                let about = json!({ "role": role, "bounds": { "min": point(bounds.min), "max": point(bounds.max) } });
-                let node = Node { name: Some(name.into()), extras: extras(&about), ..Node::default() };
-                (!children.is_empty()).then_some(Node { children: Some(children), ..node })
-            }
-        };
-        // Readers want a scene to have a node, even if a level draws nothing.
-        roots.extend(node.or((role == Role::Shell).then(|| group(name, role))).map(|node| glb.node(node)));
-        shell_draws = if role == Role::Shell { primitives(&glb) } else { shell_draws };
+    let group_of = |role, name, glb: &mut Glb| match options.mode {
+        Mode::Merged => merged_group(cell, level, role, name, glb),
+        Mode::Instanced => instanced_group(cell, &batches, role, name, glb),
+    };
+
+    // The shell's node is written even if it is empty, since readers want a scene to have a node.
+    let shell = group_of(Role::Shell, "shell", &mut glb).unwrap_or_else(|| group("shell", Role::Shell));
+    let mut roots = vec![glb.node(shell)];
+    let shell_draws = primitive_count(&glb);
+    if let Some(rooms) = group_of(Role::Room, "rooms", &mut glb) {
+        roots.push(glb.node(rooms));
     }
     if level == Level::Lod0 {
         let children = Some(leaves(cell, &mut glb));
         roots.push(glb.node(Node { children, ..group("doors", Role::Door) }));
     }
-    let draws = primitives(&glb) + shell_draws;
-    let (bytes, shared) = glb.finish(roots, houses(cell));
-    Encoded { bytes, shared, draws }
+    let draws = primitive_count(&glb) + shell_draws;
+    let (bytes, shared) = glb.finish(roots, scene_extras(cell));
+    EncodedLevel { bytes, shared, draws }
 }
 
-/// So that a game which has only this file can find a house by its name, and recolour it.
-fn houses(cell: &BakedCell) -> gltf_json::Extras {
+/// Lists the cell's houses, so that a game which has only this file can find a house by its name, and recolour it.
+fn scene_extras(cell: &BakedCell) -> gltf_json::Extras {
     let entry = |plan: &Plan| with(look(plan.look), "name", Some(plan.name.as_str()));
     extras(&json!({ "houses": cell.houses.iter().map(|house| entry(&house.site.plan)).collect::<Value>() }))
 }
 
-fn primitives(glb: &Glb) -> usize {
+fn primitive_count(glb: &Glb) -> usize {
     glb.root.meshes.iter().map(|mesh| mesh.primitives.len()).sum()
 }
 
-/// Its vertices and its indices.
+/// A batch's vertex attributes and its indices.
 fn streams(batch: &[Placed], glb: &Glb) -> (Streams, Stream) {
     let indices = Stream::indices(batch.iter().map(|placed| placed.mesh));
     (vertices::of_batch(batch, glb.kit.uv_sets, Precision::of(glb.options)), indices)
 }
 
-fn merged(cell: &BakedCell, level: Level, role: Role, name: &str, glb: &mut Glb) -> Option<Node> {
-    let batches = cell.batches(level).into_par_iter().filter(|((own, _), _)| *own == role);
+/// The node whose children are the batches of one role, or `None` if there are none.
+fn instanced_group(cell: &BakedCell, batches: &[InstanceBatch], role: Role, name: &str, glb: &mut Glb) -> Option<Node> {
+    let batches = batches.iter().filter(|batch| batch.role == role);
+    let children: Vec<_> = batches.map(|batch| instanced::node(batch, glb)).collect();
+    if children.is_empty() {
+        return None;
+    }
+    let bounds = json!({ "min": point(cell.bounds.min), "max": point(cell.bounds.max) });
+    let extras = extras(&json!({ "role": role.to_string(), "bounds": bounds }));
+    Some(Node { name: Some(name.into()), children: Some(children), extras, ..Node::default() })
+}
+
+/// The node whose mesh has all the triangles of one role, or `None` if there are none.
+fn merged_group(cell: &BakedCell, level: Level, role: Role, name: &str, glb: &mut Glb) -> Option<Node> {
+    let batches = cell.batches(level).into_par_iter().filter(|((batch_role, _), _)| *batch_role == role);
     let batches: Vec<_> = batches.map(|((_, material), batch)| (material, streams(&batch, glb))).collect();
     let mut primitives = Vec::new();
     for (material, (vertices, indices)) in batches {
@@ -84,48 +96,46 @@ fn merged(cell: &BakedCell, level: Level, role: Role, name: &str, glb: &mut Glb)
     (!primitives.is_empty()).then(|| Node { mesh: Some(glb.mesh(Some(name), primitives)), ..group(name, role) })
 }
 
-/// It is one draw in either mode, and holds its own textures.
-pub fn far(cell: &BakedCell, kit: &Kit, options: &Options) -> Encoded {
-    let (mut glb, far) = (Glb::of_cell(cell, kit, options), &cell.far);
+/// Encodes a cell's far block. It is one draw in either mode, and its textures are embedded.
+pub fn far(cell: &BakedCell, kit: &Kit, options: &Options) -> EncodedLevel {
+    let mut glb = Glb::of_cell(cell, kit, options);
+    let far = &cell.far;
     let mesh = Some(far.batch()).filter(|batch| !batch.is_empty()).map(|batch| {
-        let material = glb.material(far.material.clone(), &far.textures, |_| true);
+        let material = glb.embedded_material(far.material.clone(), &far.textures);
         let (vertices, indices) = streams(&batch, &glb);
         let primitive = glb.primitive(vertices, indices, material);
         glb.mesh(Some("far"), vec![primitive])
     });
     let root = glb.node(Node { mesh, ..group("far", Role::Shell) });
-    let (bytes, shared) = glb.finish(vec![root], houses(cell));
-    Encoded { bytes, shared, draws: 1 }
+    let (bytes, shared) = glb.finish(vec![root], scene_extras(cell));
+    EncodedLevel { bytes, shared, draws: 1 }
 }
 
+/// Adds a node for each door's leaf. Leaves of one model share a mesh.
 fn leaves(cell: &BakedCell, glb: &mut Glb) -> Vec<Index<Node>> {
-    let (mut meshes, mut nodes) = (Vec::<(&Model, _)>::new(), Vec::new());
+    let mut meshes = Vec::<(&Model, _)>::new();
+    let mut nodes = Vec::new();
     for (index, house) in cell.houses.iter().enumerate() {
         for (door, &model) in house.assembly.doors.iter().zip(&house.leaves) {
             let known = meshes.iter().find(|(known, _)| std::ptr::eq(*known, model)).map(|&(_, mesh)| mesh);
             let mesh = known.unwrap_or_else(|| {
-                meshes
-                    .push_mut((
-                        model,
-                        glb.member_mesh(
-                            Some(&door.leaf.spec.name),
-                            &by_material(model.parts.iter().map(|part| (part.material, part.mesh.clone()))),
-                        ),
-                    ))
-                    .1
+                let parts = by_material(model.parts.iter().map(|part| (part.material, part.mesh.clone())));
+                let mesh = glb.member_mesh(Some(&door.leaf.spec.name), &parts);
+                meshes.push((model, mesh));
+                mesh
             });
             let hinge = house.site.frame.then(door.hinge);
-            let mut about: Value = look(house.site.plan.look);
-            about["role"] = Role::Door.to_string().into();
-            about["house"] = index.into();
-            about["swing"] = door.swing.into();
+            let mut fields: Value = look(house.site.plan.look);
+            fields["role"] = Role::Door.to_string().into();
+            fields["house"] = index.into();
+            fields["swing"] = door.swing.into();
             nodes.push(glb.node(Node {
                 name: Some(door.key.clone()),
                 mesh: Some(mesh),
                 translation: Some(hinge.origin.to_array()),
                 rotation: Some(UnitQuaternion(hinge.rotation().to_array())),
                 scale: (door.scale != Vec3::ONE).then(|| door.scale.to_array()),
-                extras: extras(&about),
+                extras: extras(&fields),
                 ..Node::default()
             }));
         }

@@ -1,85 +1,84 @@
-//! The materials of one glTF file, with their textures.
+//! Writes the materials of one glTF file, with their textures.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use gltf_json::Index;
-use serde_json::Value;
+use gltf_json::texture::Sampler;
+use gltf_json::{Index, Root};
 
-use super::buffers::Content;
-use super::glb::Glb;
+use super::buffers::{Buffers, Content};
 use super::texture_name;
-use crate::input::kit::{Image, MaterialId, Texture, extension_names, texture_slots};
-use crate::input::options::Mode;
+use crate::format::gltf::Material;
+use crate::format::gltf::level::TO_FOLDER;
+use crate::input::kit::{Image, Texture};
 
-/// What is in the file already.
+/// Adds materials to a file, and writes each of their textures and images once.
 #[derive(Default)]
-pub struct Known {
-    materials: BTreeMap<MaterialId, Index<gltf_json::Material>>,
-    /// By index in their source.
+pub struct MaterialWriter {
+    /// The extensions that the materials use.
+    pub extensions: BTreeSet<String>,
+    /// Each texture's index in the file, by its index in the list that it came from.
     textures: BTreeMap<usize, usize>,
     images: Vec<(Arc<Image>, Index<gltf_json::Image>)>,
 }
 
-impl Glb<'_> {
-    pub fn kit_material(&mut self, id: MaterialId) -> Index<gltf_json::Material> {
-        if let Some(&known) = self.known.materials.get(&id) {
-            return known;
-        }
-        let (kit, is_merged) = (self.kit, self.options.mode == Mode::Merged);
-        let embeds = |image: &Image| is_merged && kit.embeds(image);
-        self.required.extend(kit.materials[id].required_extensions.iter().cloned());
-        let index = self.material(kit.materials[id].with_marks(), &kit.materials.textures, embeds);
-        *self.known.materials.entry(id).or_insert(index)
-    }
-
-    /// All of a file's materials must have their texture indices into the same `textures`.
-    pub fn material(
+impl MaterialWriter {
+    /// Adds a material whose texture indices are into `textures`, which must be the same list for all of a file's
+    /// materials. `embeds` decides whether an image goes into the file, or into one that cells share.
+    pub fn add(
         &mut self,
-        mut gltf: Value,
+        root: &mut Root,
+        buffers: &mut Buffers,
+        material: Material,
         textures: &[Texture],
-        embeds: impl Fn(&Image) -> bool,
+        embeds: &dyn Fn(&Image) -> bool,
     ) -> Index<gltf_json::Material> {
-        self.extensions.extend(extension_names(&gltf));
-        texture_slots(&mut gltf, &mut |slot| {
-            let Some(index) = slot["index"].as_u64().map(|index| index as usize) else { return };
-            let known = self.known.textures.get(&index).copied();
-            let own = known.unwrap_or_else(|| self.texture(&textures[index], embeds(&textures[index].image)));
-            slot["index"] = (*self.known.textures.entry(index).or_insert(own)).into();
+        self.extensions.extend(material.extension_names());
+        let material = material.with_textures(&mut |index| {
+            if !self.textures.contains_key(&index) {
+                let texture = &textures[index];
+                let source = self.image(root, buffers, &texture.image, embeds(&texture.image));
+                self.textures.insert(index, add_texture(root, source, texture));
+            }
+            Some(self.textures[&index])
         });
-        // The kit's materials were read through this same type.
-        self.root.push(serde_json::from_str::<gltf_json::Material>(&gltf.to_string()).unwrap_or_default())
+        root.push(material.to_entry())
     }
 
-    fn texture(&mut self, texture: &Texture, is_embedded: bool) -> usize {
-        let source = self.image(&texture.image, is_embedded);
-        let sampler = serde_json::from_str::<gltf_json::texture::Sampler>(&texture.sampler.to_string());
-        let sampler = Some(self.root.push(sampler.unwrap_or_default()));
-        self.root.push(gltf_json::Texture { source, sampler, name: None, extensions: None, extras: None }).value()
-    }
-
-    fn image(&mut self, image: &Arc<Image>, is_embedded: bool) -> Index<gltf_json::Image> {
-        if let Some((_, index)) = self.known.images.iter().find(|(known, _)| Arc::ptr_eq(known, image)) {
+    fn image(
+        &mut self,
+        root: &mut Root,
+        buffers: &mut Buffers,
+        image: &Arc<Image>,
+        is_embedded: bool,
+    ) -> Index<gltf_json::Image> {
+        if let Some((_, index)) = self.images.iter().find(|(known, _)| Arc::ptr_eq(known, image)) {
             return *index;
         }
-        let (mut buffer_view, mut uri) = (None, None);
-        if is_embedded {
-            buffer_view = Some(self.buffers.view(&mut self.root, None, image.bytes.to_vec(), Content::Image));
-        } else {
-            let name = texture_name(image);
-            uri = Some(format!("../../{name}"));
-            self.buffers.shared.insert(name, image.bytes.clone());
-        }
-        let mime_type = Some(gltf_json::image::MimeType(image.mime.into()));
-        let index = self.root.push(gltf_json::Image {
-            buffer_view,
-            uri,
-            mime_type,
+        let mut entry = gltf_json::Image {
+            buffer_view: None,
+            uri: None,
+            mime_type: Some(gltf_json::image::MimeType(image.mime.into())),
             name: None,
             extensions: None,
             extras: None,
-        });
-        self.known.images.push((image.clone(), index));
+        };
+        if is_embedded {
+            entry.buffer_view = Some(buffers.view(root, None, image.bytes.to_vec(), Content::Image));
+        } else {
+            let name = texture_name(image);
+            entry.uri = Some(format!("{TO_FOLDER}{name}"));
+            buffers.shared.insert(name, image.bytes.clone());
+        }
+        let index = root.push(entry);
+        self.images.push((image.clone(), index));
         index
     }
+}
+
+/// Adds a texture and its sampler, and returns the texture's index.
+fn add_texture(root: &mut Root, source: Index<gltf_json::Image>, texture: &Texture) -> usize {
+    let sampler: Sampler = serde_json::from_str(&texture.sampler.to_string()).unwrap_or_default();
+    let sampler = Some(root.push(sampler));
+    root.push(gltf_json::Texture { source, sampler, name: None, extensions: None, extras: None }).value()
 }

@@ -14,22 +14,29 @@ use crate::input::options::Options;
 use crate::stages::bake::BakedCell;
 use crate::support::mesh::{Mesh, Vertex};
 
-/// Godot makes a `NavigationRegion3D` of a node whose name ends so.
+/// The name of the file's one node. Godot makes a `NavigationRegion3D` of a node whose name ends in `-navmesh`.
 const NAME: &str = "walkable-navmesh";
-/// Square metres. Corners that span less lie in a line.
-const STRAIGHT: f32 = 1e-7;
+/// The doubled area, in square metres, under which three corners count as lying in a line.
+const COLLINEAR: f32 = 1e-7;
+/// The linear colour of the mesh.
+const BLUE: [f64; 3] = [0.2, 0.6, 0.9];
 
+/// Encodes a cell's `navmesh.glb`. The triangles are grouped into areas, each a room, a doorway or a house's street.
 pub fn glb(cell: &BakedCell, kit: &Kit) -> Vec<u8> {
-    let (sidecar, mut mesh, mut areas) = (&cell.sidecar, Mesh::default(), Vec::<Value>::new());
+    let sidecar = &cell.sidecar;
+    let mut mesh = Mesh::default();
+    let mut areas = Vec::<Value>::new();
     let Navmesh { body, houses } = sidecar.navmesh.clone().unwrap_or(Navmesh { body: [0.0; 3], houses: Vec::new() });
-    for (walkway, house) in houses.iter().zip(&sidecar.houses) {
+    for (navmesh, house) in houses.iter().zip(&sidecar.houses) {
         let first = mesh.vertices.len() as u32;
-        mesh.vertices.extend(walkway.vertices.iter().map(|&own| Vertex::new(house.frame.to_outer(own), Vec3::Y)));
+        mesh.vertices.extend(navmesh.vertices.iter().map(|&point| Vertex::new(house.frame.to_outer(point), Vec3::Y)));
         let mut by_area = BTreeMap::<(Option<u32>, Option<RoomId>), Vec<[u32; 3]>>::new();
-        for tile in &walkway.tiles {
-            let ring = tile.corners.iter().map(|corner| corner.vertex).collect();
-            let area = by_area.entry((tile.door, tile.door.is_none().then_some(tile.room))).or_default();
-            area.extend(triangles(ring, &walkway.vertices).into_iter().map(|own| own.map(|vertex| vertex + first)));
+        for polygon in &navmesh.tiles {
+            let ring = polygon.corners.iter().map(|corner| corner.vertex).collect();
+            let area = by_area.entry((polygon.door, polygon.door.is_none().then_some(polygon.room))).or_default();
+            area.extend(
+                triangulate(ring, &navmesh.vertices).into_iter().map(|triangle| triangle.map(|vertex| vertex + first)),
+            );
         }
         for ((door, room), triangles) in by_area {
             let (kind, key) = match (door, room.and_then(|room| sidecar.room(room))) {
@@ -43,31 +50,35 @@ pub fn glb(cell: &BakedCell, kit: &Kit) -> Vec<u8> {
             mesh.triangles.extend(triangles);
         }
     }
-    let (options, [radius, height, step]) = (Options::default(), body.map(number));
+    let options = Options::default();
+    let [radius, height, step] = body.map(number);
     let mut glb = Glb::of_cell(cell, kit, &options);
-    let about = extras(&json!({ "body": { "radius": radius, "height": height, "step": step }, "areas": areas }));
-    let mesh = (!mesh.is_empty()).then(|| glb.bare_mesh(NAME, &mesh, [0.2, 0.6, 0.9]));
-    let node = glb.node(Node { name: Some(NAME.into()), mesh, extras: about, ..Node::default() });
+    let extras = extras(&json!({ "body": { "radius": radius, "height": height, "step": step }, "areas": areas }));
+    let mesh = (!mesh.is_empty()).then(|| glb.bare_mesh(NAME, &mesh, BLUE));
+    let node = glb.node(Node { name: Some(NAME.into()), mesh, extras, ..Node::default() });
     glb.finish(vec![node], None).0.to_vec()
 }
 
-/// Of a convex ring, with every corner used and no triangle flat, so that neighbours still share whole edges.
-fn triangles(mut ring: Vec<u32>, vertices: &[Vec3]) -> Vec<[u32; 3]> {
+/// Triangulates a convex ring by clipping ears. Every corner is used and no triangle is flat, so that neighbouring
+/// polygons still share whole edges.
+fn triangulate(mut ring: Vec<u32>, vertices: &[Vec3]) -> Vec<[u32; 3]> {
     let area = |[a, b, c]: [u32; 3]| {
-        let [a, b, c] = [a, b, c].map(|own| vertices[own as usize]);
+        let [a, b, c] = [a, b, c].map(|index| vertices[index as usize]);
         (b - a).cross(c - a).y
     };
     let mut triangles = Vec::new();
     while ring.len() > 3 {
-        let ear = |at: usize| [at + ring.len() - 1, at, at + 1].map(|own| ring[own % ring.len()]);
-        // What is left must have a corner off the line that the ear is cut along.
-        let leaves_area = |[a, b, c]: [u32; 3]| ring.iter().any(|&other| other != b && area([a, c, other]) > STRAIGHT);
+        let ear = |at: usize| [at + ring.len() - 1, at, at + 1].map(|corner| ring[corner % ring.len()]);
+        // The rest of the ring must have a corner off the line that the ear is cut along.
+        let leaves_area = |[a, b, c]: [u32; 3]| ring.iter().any(|&other| other != b && area([a, c, other]) > COLLINEAR);
         let span = |[a, _, c]: [u32; 3]| vertices[a as usize].distance(vertices[c as usize]);
-        let ears = (0..ring.len()).filter(|&at| area(ear(at)) > STRAIGHT && leaves_area(ear(at)));
+        let ears = (0..ring.len()).filter(|&at| area(ear(at)) > COLLINEAR && leaves_area(ear(at)));
         let at = ears.min_by(|&a, &b| span(ear(a)).total_cmp(&span(ear(b)))).unwrap_or(0);
         triangles.push(ear(at));
         ring.remove(at);
     }
-    triangles.extend(<[u32; 3]>::try_from(ring));
+    if let [a, b, c] = ring[..] {
+        triangles.push([a, b, c]);
+    }
     triangles
 }

@@ -11,14 +11,14 @@ pub struct Stream {
     pub component: ComponentType,
     pub shape: Type,
     pub is_normalized: bool,
-    /// Bytes from one element to the next.
+    /// The bytes from one element to the next.
     pub stride: usize,
     pub bytes: Vec<u8>,
-    /// Of positions.
+    /// The bounds of the elements, if they are positions.
     pub bounds: Option<Aabb>,
 }
 
-/// How a number is stored.
+/// A type of number that glTF can store.
 pub trait Component: Copy {
     const TYPE: ComponentType;
     type Bytes: AsRef<[u8]>;
@@ -40,23 +40,29 @@ macro_rules! components {
 
 components!(f32 = F32, u32 = U32, u16 = U16, i16 = I16, i8 = I8);
 
-/// From 0 to 1, in 16 bits.
+/// Quantizes a number from 0 to 1 into 16 bits.
 #[inline]
-pub fn share(share: f32) -> u16 {
-    whole::round(share * f32::from(u16::MAX)).clamp(0, u16::MAX.into()) as u16
+pub fn unorm16(value: f32) -> u16 {
+    whole::round(value * f32::from(u16::MAX)).clamp(0, u16::MAX.into()) as u16
 }
 
-/// In 8 bits, and padded to four as a vertex must be.
-pub fn direction(direction: Vec4) -> [i8; 4] {
+/// Quantizes a direction into 8 bits a component. It has four, since a vertex attribute must be aligned to four bytes.
+pub fn snorm8(direction: Vec4) -> [i8; 4] {
     direction.to_array().map(|part| whole::round(part * f32::from(i8::MAX)).clamp(-128, 127) as i8)
 }
 
 impl Stream {
-    /// For so many elements. Whole numbers stand for shares.
-    pub fn with_room<T: Component, const N: usize>(count: usize) -> Self {
-        let (shape, stride) = ([Type::Scalar, Type::Vec2, Type::Vec3, Type::Vec4][N - 1], size_of::<[T; N]>());
-        let (is_normalized, bytes) = (T::TYPE != ComponentType::F32, Vec::with_capacity(count * stride));
-        Self { component: T::TYPE, shape, is_normalized, stride, bytes, bounds: None }
+    /// An empty stream with room for `count` elements of `N` components. Integer components are marked as normalized.
+    pub fn with_capacity<T: Component, const N: usize>(count: usize) -> Self {
+        let stride = size_of::<[T; N]>();
+        Self {
+            component: T::TYPE,
+            shape: [Type::Scalar, Type::Vec2, Type::Vec3, Type::Vec4][N - 1],
+            is_normalized: T::TYPE != ComponentType::F32,
+            stride,
+            bytes: Vec::with_capacity(count * stride),
+            bounds: None,
+        }
     }
 
     #[inline]
@@ -64,37 +70,41 @@ impl Stream {
         debug_assert!(self.component == T::TYPE && self.stride == size_of::<[T; N]>());
         let start = self.bytes.len();
         self.bytes.resize(start + elements.len() * size_of::<[T; N]>(), 0);
-        for (room, element) in self.bytes[start..].chunks_exact_mut(size_of::<[T; N]>()).zip(elements) {
-            let parts = room.chunks_exact_mut(size_of::<T>()).zip(element);
-            parts.for_each(|(room, part)| room.copy_from_slice(part.bytes().as_ref()));
+        for (bytes, element) in self.bytes[start..].chunks_exact_mut(size_of::<[T; N]>()).zip(elements) {
+            for (bytes, component) in bytes.chunks_exact_mut(size_of::<T>()).zip(element) {
+                bytes.copy_from_slice(component.bytes().as_ref());
+            }
         }
     }
 
     pub fn of<T: Component, const N: usize>(elements: impl ExactSizeIterator<Item = [T; N]>) -> Self {
-        let mut stream = Self::with_room::<T, N>(elements.len());
+        let mut stream = Self::with_capacity::<T, N>(elements.len());
         stream.extend(elements);
         stream
     }
 
-    pub fn shares<const N: usize>(elements: impl ExactSizeIterator<Item = [f32; N]>) -> Self {
-        Self::of(elements.map(|element| element.map(share)))
+    /// A stream of numbers from 0 to 1, in 16 bits each.
+    pub fn unorm16<const N: usize>(elements: impl ExactSizeIterator<Item = [f32; N]>) -> Self {
+        Self::of(elements.map(|element| element.map(unorm16)))
     }
 
-    /// From -1 to 1, in 16 bits.
-    pub fn signed_shares<const N: usize>(elements: impl ExactSizeIterator<Item = [f32; N]>) -> Self {
-        Self::of(elements.map(|element| element.map(|share| (share * f32::from(i16::MAX)).round() as i16)))
+    /// A stream of numbers from -1 to 1, in 16 bits each.
+    pub fn snorm16<const N: usize>(elements: impl ExactSizeIterator<Item = [f32; N]>) -> Self {
+        Self::of(elements.map(|element| element.map(|value| (value * f32::from(i16::MAX)).round() as i16)))
     }
 
-    pub fn numbers<const N: usize>(elements: impl ExactSizeIterator<Item = [u16; N]>) -> Self {
+    /// A stream of integers that are not normalized.
+    pub fn integers<const N: usize>(elements: impl ExactSizeIterator<Item = [u16; N]>) -> Self {
         Self { is_normalized: false, ..Self::of(elements) }
     }
 
-    /// Of meshes whose vertices follow each other.
+    /// The indices of meshes whose vertices are stored one mesh after another.
     pub fn indices<'m>(meshes: impl Iterator<Item = &'m Mesh> + Clone) -> Self {
         let count = meshes.clone().map(|mesh| 3 * mesh.triangles.len()).sum();
-        // 65535 itself would mean "restart the strip".
+        // The indices stay under 65535, which is reserved for primitive restart.
         let is_short = meshes.clone().map(|mesh| mesh.vertices.len()).sum::<usize>() <= usize::from(u16::MAX);
-        let mut stream = if is_short { Self::with_room::<u16, 1>(count) } else { Self::with_room::<u32, 1>(count) };
+        let mut stream =
+            if is_short { Self::with_capacity::<u16, 1>(count) } else { Self::with_capacity::<u32, 1>(count) };
         let mut first = 0;
         for mesh in meshes {
             let indices = mesh.triangles.as_flattened().iter().map(|index| first + index);

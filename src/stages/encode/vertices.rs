@@ -4,17 +4,18 @@ use glam::{Vec2, Vec3, Vec4};
 use gltf_json::accessor::Type;
 use gltf_json::mesh::Semantic;
 
-use super::stream::{Stream, direction, share};
+use super::stream::{Stream, snorm8, unorm16};
+use crate::format::gltf::level::{NO_PANE, look_semantic};
 use crate::format::shapes::Aabb;
 use crate::input::options::Options;
 use crate::stages::bake::{Placed, Tag};
 use crate::support::mesh::{Mesh, Vertex};
 
-// What `--compress` keeps. The numbers stay floats, since 16 bits across a cell would sink a wall's trim into it; but
-// their low bits are zero, and those take no room.
-/// Steps in a metre.
+// `--compress` rounds positions and UVs to these steps. The numbers stay floats, since 16 bits across a cell would sink a
+// wall's trim into the wall. But their low bits are zero, and compress to nothing.
+/// The steps in a metre.
 const POSITION_STEPS: f32 = 8192.0;
-/// Steps across a texture.
+/// The steps across a texture.
 const UV_STEPS: f32 = 32768.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,8 +42,10 @@ impl Precision {
 }
 
 impl Attribute {
+    /// The attributes of a primitive, in the order that they are written.
     fn all(uv_sets: usize, has_tangents: bool, has_colors: bool) -> impl Iterator<Item = Self> {
-        let (tangent, color) = (has_tangents.then_some(Self::Tangent), has_colors.then_some(Self::Color));
+        let tangent = has_tangents.then_some(Self::Tangent);
+        let color = has_colors.then_some(Self::Color);
         [Self::Position, Self::Normal].into_iter().chain(tangent).chain((0..uv_sets).map(Self::Uv)).chain(color)
     }
 
@@ -56,37 +59,43 @@ impl Attribute {
         }
     }
 
+    /// An empty stream for this attribute, with room for `count` vertices.
     fn stream(self, count: usize, precision: Precision) -> Stream {
         match (self, precision) {
-            (Self::Position, _) | (Self::Normal, Precision::Full) => Stream::with_room::<f32, 3>(count),
-            (Self::Normal, Precision::Quantized) => Stream { shape: Type::Vec3, ..Stream::with_room::<i8, 4>(count) },
-            (Self::Tangent, Precision::Full) => Stream::with_room::<f32, 4>(count),
-            (Self::Tangent, Precision::Quantized) => Stream::with_room::<i8, 4>(count),
-            (Self::Uv(_), _) => Stream::with_room::<f32, 2>(count),
-            (Self::Color, _) => Stream::with_room::<u16, 4>(count),
+            (Self::Position, _) | (Self::Normal, Precision::Full) => Stream::with_capacity::<f32, 3>(count),
+            (Self::Normal, Precision::Quantized) => {
+                Stream { shape: Type::Vec3, ..Stream::with_capacity::<i8, 4>(count) }
+            }
+            (Self::Tangent, Precision::Full) => Stream::with_capacity::<f32, 4>(count),
+            (Self::Tangent, Precision::Quantized) => Stream::with_capacity::<i8, 4>(count),
+            (Self::Uv(_), _) => Stream::with_capacity::<f32, 2>(count),
+            (Self::Color, _) => Stream::with_capacity::<u16, 4>(count),
         }
     }
 
     fn write(self, vertices: &[Vertex], precision: Precision, stream: &mut Stream) {
-        let (vertices, is_full) = (vertices.iter(), precision == Precision::Full);
+        let vertices = vertices.iter();
+        let is_full = precision == Precision::Full;
         match self {
             Self::Position => {
                 let snap = |at: Vec3| if is_full { at } else { (at * POSITION_STEPS).round() / POSITION_STEPS };
-                let points = vertices.map(|own| snap(own.position));
+                let points = vertices.map(|vertex| snap(vertex.position));
                 stream.bounds = Some(stream.bounds.unwrap_or(Aabb::EMPTY).union(Aabb::around(points.clone())));
                 stream.extend(points.map(|point| point.to_array()));
             }
-            Self::Normal if is_full => stream.extend(vertices.map(|own| own.normal.to_array())),
-            Self::Normal => stream.extend(vertices.map(|own| direction(own.normal.extend(0.0)))),
-            Self::Tangent if is_full => stream.extend(vertices.map(|own| own.tangent.to_array())),
-            Self::Tangent => stream.extend(vertices.map(|own| direction(own.tangent))),
+            Self::Normal if is_full => stream.extend(vertices.map(|vertex| vertex.normal.to_array())),
+            Self::Normal => stream.extend(vertices.map(|vertex| snorm8(vertex.normal.extend(0.0)))),
+            Self::Tangent if is_full => stream.extend(vertices.map(|vertex| vertex.tangent.to_array())),
+            Self::Tangent => stream.extend(vertices.map(|vertex| snorm8(vertex.tangent))),
             Self::Uv(set) => {
                 let snap = |uv: Vec2| if is_full { uv } else { (uv * UV_STEPS).round() / UV_STEPS };
-                stream.extend(vertices.map(|own| snap(own.uv[set]).to_array()));
+                stream.extend(vertices.map(|vertex| snap(vertex.uv[set]).to_array()));
             }
-            Self::Color => stream.extend(
-                vertices.map(|Vertex { color, .. }| [share(color.x), share(color.y), share(color.z), share(color.w)]),
-            ),
+            Self::Color => {
+                stream.extend(vertices.map(|Vertex { color, .. }| {
+                    [unorm16(color.x), unorm16(color.y), unorm16(color.z), unorm16(color.w)]
+                }))
+            }
         }
     }
 
@@ -101,32 +110,36 @@ fn has_tangents(mesh: &Mesh) -> bool {
     mesh.vertices.iter().all(|vertex| vertex.tangent != Vec4::ZERO)
 }
 
-/// Positions and normals alone.
+/// A mesh's positions and normals alone.
 pub fn bare(mesh: &Mesh) -> Streams {
     Attribute::all(0, false, false).map(|attribute| attribute.of(mesh, Precision::Full)).collect()
 }
 
-/// Of a mesh that several houses share.
+/// The attributes of a member's mesh, which several houses share.
 pub fn of_member(mesh: &Mesh, uv_sets: usize, precision: Precision) -> Streams {
     let has_colors = mesh.vertices.iter().any(|vertex| vertex.color != Vec4::ONE);
     Attribute::all(uv_sets, has_tangents(mesh), has_colors).map(|attribute| attribute.of(mesh, precision)).collect()
 }
 
-/// With each vertex traced to its house. It takes a mesh at a time, which then stays in the processor's cache.
+/// The attributes of merged meshes, with each vertex's look and trace. All the attributes of one mesh are written
+/// together, while its vertices are in the processor's cache.
 pub fn of_batch(batch: &[Placed], uv_sets: usize, precision: Precision) -> Streams {
     let count = batch.iter().map(|placed| placed.mesh.vertices.len()).sum();
     let attributes = Attribute::all(uv_sets, batch.iter().all(|placed| has_tangents(placed.mesh)), true);
-    let mut streams: Vec<_> = attributes.map(|own| (own, own.stream(count, precision))).collect();
-    let (mut looks, mut traces) = (Stream::with_room::<f32, 4>(count), Stream::with_room::<f32, 2>(count));
+    let mut streams: Vec<_> = attributes.map(|attribute| (attribute, attribute.stream(count, precision))).collect();
+    let mut looks = Stream::with_capacity::<f32, 4>(count);
+    let mut traces = Stream::with_capacity::<f32, 2>(count);
     let mut vertices = Vec::new();
     for placed @ Placed { tag: Tag { look, house, pane }, .. } in batch {
         vertices.clear();
         vertices.extend(placed.vertices());
-        streams.iter_mut().for_each(|(attribute, stream)| attribute.write(&vertices, precision, stream));
+        for (attribute, stream) in &mut streams {
+            attribute.write(&vertices, precision, stream);
+        }
         looks.extend(std::iter::repeat_n(look.to_array(), vertices.len()));
-        traces.extend(std::iter::repeat_n([*house as f32, pane.unwrap_or(1.0)], vertices.len()));
+        traces.extend(std::iter::repeat_n([*house as f32, pane.unwrap_or(NO_PANE)], vertices.len()));
     }
-    // Not a second custom attribute: Blender's importer mixes two of those up, or fails, from run to run.
-    let tags = [(Semantic::Extras("CUSTOM0".into()), looks), (Semantic::TexCoords(uv_sets as u32), traces)];
+    // The trace is a UV set, and not a second custom attribute, because Blender's importer mixes two of those up or fails.
+    let tags = [(look_semantic(), looks), (Semantic::TexCoords(uv_sets as u32), traces)];
     streams.into_iter().map(|(attribute, stream)| (attribute.semantic(), stream)).chain(tags).collect()
 }

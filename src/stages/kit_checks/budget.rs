@@ -1,11 +1,10 @@
 //! Finds members with too many triangles, and textures with too many pixels.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::finding::Finding;
 use crate::format::shapes::Aabb;
-use crate::input::kit::{Image, Kind, Kit, Level, MaterialId, Span, texture_slots};
+use crate::input::kit::{Image, Kind, Kit, Level, MaterialId, Span};
 use crate::input::options::Limits;
 use crate::support::fault::Code;
 
@@ -57,8 +56,6 @@ pub fn textures<'k>(kit: &'k Kit, limits: &Limits) -> Vec<Finding<'k>> {
 }
 
 fn uses_image(kit: &Kit, material: MaterialId, image: &Arc<Image>) -> bool {
-    let mut indices = BTreeSet::new();
-    texture_slots(&mut kit.materials[material].gltf.clone(), &mut |slot| indices.extend(slot["index"].as_u64()));
-    let mut textures = indices.into_iter().filter_map(|index| kit.materials.textures.get(index as usize));
+    let mut textures = kit.materials[material].gltf.slots().iter().map(|slot| &kit.materials.textures[slot.texture]);
     textures.any(|texture| Arc::ptr_eq(&texture.image, image))
 }

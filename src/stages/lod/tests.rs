@@ -15,20 +15,22 @@ fn house() -> Value {
     json!({ "name": "house", "position": [9, 0, 9], "wings": wings, "chimneys": [[0, 0]], "look": { "condition": "peak" } })
 }
 
+/// Prepares the house with these levels taken out of every member, so that the baker must make them.
 fn without(levels: &[&str]) -> Bake {
     let strip = |member: &mut Value| member.as_object_mut().unwrap().retain(|key, _| !levels.contains(&key.as_str()));
     prepare_changed(&house(), Options::default(), |members| members.iter_mut().for_each(strip))
 }
 
-/// From the street, how far behind its wall's line each opening stops the eye.
+/// How far a ray from the street gets behind the wall, at the opening where it gets farthest.
 fn deepest_opening(bake: &Bake, level: Level) -> f32 {
     let cell = bake.first_cell();
-    let (scene, house) = (Scene::of_level(&cell, bake, level), &cell.houses[0]);
-    let openings: Vec<_> = house.assembly.apertures.iter().filter(|way| way.to.is_none()).collect();
-    assert!(openings.iter().any(|way| way.kind == ApertureKind::Window));
-    let depths = openings.into_iter().map(|way| {
-        let from = house.site.frame.to_outer(way.bounds.center() + way.bounds.size() * 0.23 + way.normal);
-        scene.cast(from, -way.normal).0 - 1.0
+    let scene = Scene::of_level(&cell, bake, level);
+    let house = &cell.houses[0];
+    let openings: Vec<_> = house.assembly.apertures.iter().filter(|opening| opening.to.is_none()).collect();
+    assert!(openings.iter().any(|opening| opening.kind == ApertureKind::Window));
+    let depths = openings.into_iter().map(|opening| {
+        let from = house.site.frame.to_outer(opening.bounds.center() + opening.bounds.size() * 0.23 + opening.normal);
+        scene.cast(from, -opening.normal).0 - 1.0
     });
     depths.fold(0.0, f32::max)
 }
@@ -59,11 +61,11 @@ fn an_artists_level_with_clear_glass_is_closed_too() {
 
 #[test]
 fn glass_that_glows_by_itself_still_shows_from_afar() {
-    let (mut faults, mut kit) = (Vec::new(), Kit::load(None, &mut Vec::new()).unwrap());
-    kit.materials
-        .iter_mut()
-        .filter(|own| own.is_pane)
-        .for_each(|own| own.gltf["emissiveFactor"] = json!([0.2, 0.2, 0.3]));
+    let mut faults = Vec::new();
+    let mut kit = Kit::load(None, &mut Vec::new()).unwrap();
+    for glass in kit.materials.iter_mut().filter(|material| material.is_pane) {
+        glass.gltf.edit_json(|json| json["emissiveFactor"] = json!([0.2, 0.2, 0.3]));
+    }
     kit.all_members_mut().for_each(|member| member.lower = [None, None]);
     let plans = crate::input::plan::parse("test.json", house().to_string().as_bytes(), &mut faults);
     let pops = Bake::from_plans_that_fit(plans, kit).0.pops().unwrap().0;
@@ -86,15 +88,16 @@ fn a_level_that_starts_farther_away_has_fewer_triangles() {
 #[test]
 fn a_budget_is_met_by_a_closed_house_or_else_is_a_fault() {
     let mut bake = prepare_with(&house(), Options { budget: Some(usize::MAX), ..Options::default() }).unwrap();
-    let (whole, no_error) = (bake.first_cell().houses[0].triangles()[0], bake.first_cell().houses[0].error);
-    assert_eq!(no_error.worst, 0.0);
-    assert!(bake.kit.members().iter().all(|member| member.ladder.is_sorted_by_key(|own| !own.model.triangles())));
+    let whole = bake.first_cell().houses[0].triangles()[0];
+    assert_eq!(bake.first_cell().houses[0].error.worst, 0.0);
+    assert!(bake.kit.members().iter().all(|member| member.ladder.is_sorted_by_key(|step| !step.model.triangles())));
 
     let mut last_error = 0.0;
     for budget in [whole - 1, whole * 3 / 4, whole * 3 / 5] {
         bake.options.budget = Some(budget);
         let cell = bake.first_cell();
-        let (house, scene) = (&cell.houses[0], Scene::of(&cell, &bake));
+        let house = &cell.houses[0];
+        let scene = Scene::of(&cell, &bake);
         assert!((budget * 9 / 10..=budget).contains(&house.triangles()[0]), "{} of {budget}", house.triangles()[0]);
         assert!(house.error.mean > last_error);
         last_error = house.error.mean;
@@ -111,10 +114,11 @@ fn a_budget_is_met_by_a_closed_house_or_else_is_a_fault() {
     assert_eq!(bake.dry_run().faults.iter().map(|fault| fault.code).collect::<Vec<_>>(), [Code::BudgetMissed]);
 }
 
-/// Of rays from all round, the share that meets two faces in one plane.
+/// The share of rays from all round the house that meet two faces in one plane, which would z-fight.
 fn flicker(bake: &Bake, level: Level) -> f32 {
     let cell = bake.first_cell();
-    let (scene, frame) = (Scene::of_level(&cell, bake, level), cell.houses[0].site.frame);
+    let scene = Scene::of_level(&cell, bake, level);
+    let frame = cell.houses[0].site.frame;
     let aims = directions(61).collect::<Vec<_>>().into_iter().cycle();
     let rays = directions(3000).filter(|from| from.y > 0.0).zip(aims);
     let rays: Vec<_> =
@@ -128,7 +132,7 @@ fn painted_decorations_and_ridges_do_not_flicker() {
         for member in members.iter_mut() {
             member.as_object_mut().unwrap().retain(|key, _| !key.starts_with("lod"));
         }
-        // Thin ridge tiles that lap the next, and a poster that lies on the wall.
+        // The thin ridge tiles are made to overlap, and a poster is added that lies flat on the wall.
         let ridges = members.iter_mut().filter(|member| member["kind"] == "ridge");
         ridges.for_each(|ridge| ridge["model"]["scale"] = json!([1.15, 1, 1]));
         let poster = json!({ "file": "walls.glb", "node": "wall_oak_upper_plain.lod1", "scale": 0.8 });
@@ -141,8 +145,10 @@ fn painted_decorations_and_ridges_do_not_flicker() {
 #[test]
 fn a_painted_level_is_as_metallic_as_its_members() {
     let mut kit = Kit::load(None, &mut Vec::new()).unwrap();
-    kit.materials.iter_mut().for_each(|own| own.gltf["pbrMetallicRoughness"]["metallicFactor"] = 0.8.into());
+    for material in kit.materials.iter_mut() {
+        material.gltf.edit_json(|json| json["pbrMetallicRoughness"]["metallicFactor"] = 0.8.into());
+    }
     super::prepare(&mut kit, Default::default(), false);
-    let painted = kit.materials.iter_mut().find(|own| own.name() == "painted-lod1").unwrap();
-    assert_eq!(painted.gltf["pbrMetallicRoughness"]["metallicFactor"], 0.8);
+    let painted = kit.materials.iter_mut().find(|material| material.name() == "painted-lod1").unwrap();
+    assert_eq!(painted.pbr().metallic, 0.8);
 }

@@ -6,31 +6,32 @@ use glam::{Vec3, Vec4};
 use serde_json::Value;
 
 use super::color::to_srgb;
-use super::scene::Hit;
+use super::hit::Hit;
 use super::texture::{Sampler, Texture};
 pub use crate::format::gltf::Alpha;
-use crate::format::gltf::{Mapping, Pbr, Slot, opacity};
+use crate::format::gltf::{self, Mapping, Slot, opacity};
 
-/// Linear: a room by candlelight, seen from the street.
+/// The linear light of a lit pane: a room by candlelight, seen from the street.
 const LIT_PANE: Vec3 = Vec3::new(2.9, 1.25, 0.28);
-/// Of a lit pane, at the least. Clear glass would show little of its glow.
+/// The least alpha of a lit pane. Clear glass would show little of its glow.
 const LIT_ALPHA: f32 = 0.9;
 
-/// Colours are linear.
+/// A material as the rasteriser draws it, with its textures at hand. Colours are linear.
 #[derive(Clone)]
+// RENAME: RasterMaterial
 pub struct Material {
     pub color: Vec4,
     pub emission: Vec3,
     pub alpha: Alpha,
     pub is_double_sided: bool,
-    /// From 0 to 1: how clearly it mirrors the sky.
+    /// How clearly the surface mirrors the sky, from 0 to 1.
     pub gloss: f32,
-    /// Glass that is lit at night.
+    /// Whether the material is glass that is lit at night.
     pub is_pane: bool,
     color_map: Option<Map>,
     emission_map: Option<Map>,
     normal_map: Option<Map>,
-    /// With the factor that it multiplies. Transmission with no map is in the alpha of `color`.
+    /// The transmission map, and the factor that it multiplies. Transmission with no map is in the alpha of `color`.
     transmission_map: Option<(Map, f32)>,
 }
 
@@ -43,6 +44,7 @@ struct Map {
 }
 
 impl Material {
+    /// An opaque, matt material of one colour.
     pub fn plain(color: Vec3) -> Self {
         Self {
             color: color.extend(1.0),
@@ -58,9 +60,9 @@ impl Material {
         }
     }
 
-    /// `texture` gives the image and the glTF sampler for a texture's index.
+    /// Binds a material to its textures. `texture` returns the image and the glTF sampler for a texture's index.
     pub fn from_gltf<E>(
-        gltf: &Value,
+        material: &gltf::Material,
         mut texture: impl FnMut(usize) -> Result<(Arc<Texture>, Value), E>,
     ) -> Result<Self, E> {
         let mut map = |slot: Option<Slot>| {
@@ -68,7 +70,7 @@ impl Material {
             let (texture, sampler) = texture(slot.texture)?;
             Ok(Some(Map::new(slot, texture, &sampler)))
         };
-        let pbr = Pbr::read(gltf);
+        let pbr = material.pbr();
         // A roughness map is not read, and its factor alone says little.
         let roughness = if pbr.metallic_roughness_map.is_none() { pbr.roughness } else { 1.0 };
         let even_transmission = if pbr.transmission_map.is_none() { pbr.transmission } else { 0.0 };
@@ -86,12 +88,12 @@ impl Material {
         })
     }
 
-    /// Only a survey reads it.
+    /// Adds a normal map. Pictures ignore it: it is read only when a lower level is painted.
     pub fn with_normal_map(&self, slot: Slot, texture: Arc<Texture>, sampler: &Value) -> Self {
         Self { normal_map: Some(Map::new(slot, texture, sampler)), ..self.clone() }
     }
 
-    /// A pane at night. It shines through its emissive map, or else its colour map.
+    /// This material as a pane that is lit at night. It shines through its emissive map, or its colour map if it has none.
     pub fn lit(&self) -> Self {
         let color = self.color.with_w(self.color.w.max(LIT_ALPHA));
         Self {
@@ -114,20 +116,21 @@ impl Material {
         self.glow_map().map_or(Vec3::ONE, |map| map.sample(hit).truncate()) * opacity
     }
 
+    /// The shading normal at a point, bent by the normal map if there is one.
     pub(super) fn normal_at(&self, hit: &Hit) -> Vec3 {
         let normal = hit.blend(|vertex| vertex.normal).normalize_or(Vec3::Y);
         let Some(map) = &self.normal_map else { return normal };
-        // Textures are read as sRGB, and this one holds plain numbers.
+        // Every texture is decoded as sRGB, but this map holds plain numbers, so the decoding is undone.
         let bent = map.sample(hit).truncate().map(|part| f32::from(to_srgb(part)) / 127.5 - 1.0);
         let tangent = hit.blend(|vertex| vertex.tangent);
-        let (along, up) = (tangent.truncate(), normal.cross(tangent.truncate()) * tangent.w);
-        (along * bent.x + up * bent.y + normal * bent.z).normalize_or(normal)
+        let bitangent = normal.cross(tangent.truncate()) * tangent.w;
+        (tangent.truncate() * bent.x + bitangent * bent.y + normal * bent.z).normalize_or(normal)
     }
 
     pub(super) fn color_at(&self, hit: &Hit) -> Vec4 {
         let mut painted = self.color * hit.blend(|vertex| vertex.color);
         if let Some((map, factor)) = &self.transmission_map {
-            // Textures are read as sRGB, and this one holds plain numbers.
+            // Every texture is decoded as sRGB, but this map holds plain numbers, so the decoding is undone.
             painted.w *= opacity(factor * f32::from(to_srgb(map.sample(hit).x)) / 255.0);
         }
         self.color_map.as_ref().map_or(painted, |map| painted * map.sample(hit))

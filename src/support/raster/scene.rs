@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 
 use super::camera::Lens;
-pub(super) use super::hit::Hit;
+use super::hit::Hit;
 use super::material::{Alpha, Material};
 use super::sky::Sky;
 use crate::format::shapes::{Aabb, encloses};

@@ -2,11 +2,13 @@ use std::convert::Infallible;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec3, Vec4};
+use gltf_json::texture::{CLAMP_TO_EDGE, MIRRORED_REPEAT, NEAREST, REPEAT};
 use image::{Rgba, RgbaImage};
 use serde_json::{Value, json};
 
 use super::color::{LINEAR, to_srgb};
 use super::*;
+use crate::format::gltf;
 use crate::support::mesh::{Mesh, Vertex};
 
 const SIDE: u32 = 32;
@@ -20,15 +22,15 @@ const DARK: Sky = Sky {
     visibility: f32::INFINITY,
     bloom: 0.0,
 };
-/// Under the film's shoulder, so that it comes out as it went in.
+/// A light level that is low enough for tone mapping to leave it unchanged.
 const HALF: f32 = 0.5;
 
-/// At the origin, looking along -Z: the picture's edges are at x = ±z and y = ±z.
-fn lens() -> Lens {
+/// A camera at the origin, looking along -Z: the picture's edges are at x = ±z and y = ±z.
+fn camera() -> Lens {
     Lens::perspective(Vec3::ZERO, Vec3::NEG_Z, 90.0, UVec2::splat(SIDE))
 }
 
-/// Counter-clockwise from the corner where u = 0 and v = 1.
+/// A quad whose corners run counter-clockwise from the one where u = 0 and v = 1.
 fn quad(corners: [[f32; 3]; 4]) -> Mesh {
     let [a, b, c, _] = corners.map(Vec3::from);
     let uvs = [Vec2::Y, Vec2::ONE, Vec2::X, Vec2::ZERO];
@@ -41,18 +43,19 @@ fn quad(corners: [[f32; 3]; 4]) -> Mesh {
     mesh
 }
 
-/// It just fills the picture.
+/// A quad at this depth that just fills the picture.
 fn screen(depth: f32) -> Mesh {
     quad([[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|[x, y]| [x * depth, y * depth, -depth]))
 }
 
-fn level(y: f32, [left, right]: [f32; 2], [near, far]: [f32; 2]) -> Mesh {
+/// A level quad at height `y`, facing up.
+fn level_quad(y: f32, [left, right]: [f32; 2], [near, far]: [f32; 2]) -> Mesh {
     quad([[left, y, near], [right, y, near], [right, y, far], [left, y, far]])
 }
 
-fn material(gltf: Value, image: &RgbaImage, sampler: Value) -> Arc<Material> {
-    let Ok(material) =
-        Material::from_gltf(&gltf, |_| Ok::<_, Infallible>((Texture::new(image.clone()).into(), sampler.clone())));
+fn material(json: Value, image: &RgbaImage, sampler: Value) -> Arc<Material> {
+    let texture = |_| Ok::<_, Infallible>((Texture::new(image.clone()).into(), sampler.clone()));
+    let Ok(material) = Material::from_gltf(&gltf::Material::from_json(json), texture);
     material.into()
 }
 
@@ -71,18 +74,16 @@ fn white(mesh: Mesh) -> Surface {
 }
 
 fn draw(surfaces: impl IntoIterator<Item = (Mesh, Arc<Material>)>) -> Canvas {
-    render(
-        &Scene::new(surfaces.into_iter().map(|(mesh, material)| Surface::new(mesh, material)).collect(), DARK),
-        &lens(),
-    )
+    let surfaces = surfaces.into_iter().map(|(mesh, material)| Surface::new(mesh, material));
+    render(&Scene::new(surfaces.collect(), DARK), &camera())
 }
 
 fn light(canvas: &Canvas, x: u32, y: u32) -> Vec3 {
     canvas.0.get_pixel(x, y).0.map(|byte| LINEAR[usize::from(byte)]).into()
 }
 
-fn light_at(canvas: &Canvas, lens: &Lens, point: [f32; 3]) -> f32 {
-    let pixel = lens.pixel(point.into()).unwrap().as_uvec2();
+fn light_at(canvas: &Canvas, camera: &Lens, point: [f32; 3]) -> f32 {
+    let pixel = camera.pixel(point.into()).unwrap().as_uvec2();
     light(canvas, pixel.x, pixel.y).x
 }
 
@@ -91,7 +92,7 @@ fn assert_near(seen: Vec3, expected: [f32; 3]) {
     assert!(seen.abs_diff_eq(expected.into(), 0.012), "{seen} is not {expected:?}");
 }
 
-/// Red and green above, blue and black below.
+/// An image of four texels: red and green above, blue and transparent black below.
 fn quarters() -> RgbaImage {
     let colors = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [0, 0, 0, 0]];
     RgbaImage::from_fn(2, 2, |x, y| Rgba(colors[(2 * y + x) as usize]))
@@ -104,7 +105,7 @@ fn every_byte_survives_the_way_to_light_and_back() {
 
 #[test]
 fn triangles_that_share_edges_cover_each_pixel_once() {
-    // Hubs on a pixel's middle, on its corner and on neither, with rims far off the picture and behind the eye.
+    // Each fan has its hub on a pixel's middle, on its corner or on neither. Rims run far off screen and behind the eye.
     for hub in [Vec2::splat(1.0 / SIDE as f32), Vec2::ZERO, Vec2::new(0.3137, -0.6173)] {
         for (reach, tilt) in [(4.0, 0.0), (5000.0, 0.0), (50.0, 0.4)] {
             let rim = (0..=24).map(|i| Bearing { azimuth: f64::from(i * 15), elevation: 0.0 }.direction() * reach);
@@ -112,7 +113,7 @@ fn triangles_that_share_edges_cover_each_pixel_once() {
             let mut fan = Mesh::default();
             fan.add_polygon(points.map(|point| Vertex::new(point.extend(tilt * point.x - 1.0), Vec3::Z)));
             let mut covers = [0; (SIDE * SIDE) as usize];
-            for triangle in scan::triangles(&Scene::new(vec![white(fan)], DARK), &lens(), |_, _, _| true) {
+            for triangle in scan::triangles(&Scene::new(vec![white(fan)], DARK), &camera(), |_, _, _| true) {
                 triangle.cover(0..SIDE, SIDE, |column, row, _| covers[(row * SIDE + column) as usize] += 1);
             }
             assert!(covers.iter().all(|&times| times == 1), "{hub}, {reach}, {tilt}");
@@ -124,7 +125,8 @@ fn triangles_that_share_edges_cover_each_pixel_once() {
 fn the_nearest_face_shows_and_a_back_only_if_it_is_double_sided() {
     let mut turned = screen(1.0);
     turned.triangles.iter_mut().for_each(|triangle| triangle.swap(0, 1));
-    let (red, green) = (glowing([HALF, 0.0, 0.0], json!({})), glowing([0.0, HALF, 0.0], json!({})));
+    let red = glowing([HALF, 0.0, 0.0], json!({}));
+    let green = glowing([0.0, HALF, 0.0], json!({}));
     for (double_sided, expected) in [(false, [0.0, HALF, 0.0]), (true, [0.0, 0.0, HALF])] {
         let blue = glowing([0.0, 0.0, HALF], json!({ "doubleSided": double_sided }));
         let canvas = draw([
@@ -149,9 +151,9 @@ fn an_edge_within_a_pixel_gives_it_a_share_of_the_light() {
 
 #[test]
 fn a_texture_is_foreshortened_on_a_floor_that_runs_behind_the_eye() {
-    // Its far half starts at z = -4, which is 4 pixels under the horizon.
+    // The floor's far half starts at z = -4, which is 4 pixels under the horizon.
     let image = RgbaImage::from_fn(64, 64, |_, y| Rgba(if y < 32 { [255, 0, 0, 255] } else { [0, 255, 0, 255] }));
-    let canvas = draw([(level(-1.0, [-9.0, 9.0], [12.0, -20.0]), glowing_map(&image, json!({}), json!({})))]);
+    let canvas = draw([(level_quad(-1.0, [-9.0, 9.0], [12.0, -20.0]), glowing_map(&image, json!({}), json!({})))]);
     assert_near(light(&canvas, 16, 18), [HALF, 0.0, 0.0]);
     assert_near(light(&canvas, 16, 21), [0.0, HALF, 0.0]);
 }
@@ -160,25 +162,28 @@ fn a_texture_is_foreshortened_on_a_floor_that_runs_behind_the_eye() {
 fn a_pattern_too_fine_to_see_is_its_mean() {
     let checks = RgbaImage::from_fn(256, 256, |x, y| Rgba([((x + y) % 2 * 255) as u8; 4]));
     let canvas = draw([(screen(1.0), glowing_map(&checks, json!({ "scale": [1.37, 0.93] }), json!({})))]);
-    (0..SIDE).for_each(|i| assert_near(light(&canvas, i, i), [HALF / 2.0; 3]));
+    for i in 0..SIDE {
+        assert_near(light(&canvas, i, i), [HALF / 2.0; 3]);
+    }
 }
 
 #[test]
 fn texture_transforms_and_wrap_modes_move_the_texture_as_gltf_says() {
-    let (red, green, blue) = ([HALF, 0.0, 0.0], [0.0, HALF, 0.0], [0.0, 0.0, HALF]);
+    let red = [HALF, 0.0, 0.0];
+    let green = [0.0, HALF, 0.0];
+    let blue = [0.0, 0.0, HALF];
     let top_left = |transform, wrap: u32| {
-        let sampler = json!({ "magFilter": 9728, "wrapS": wrap, "wrapT": wrap });
+        let sampler = json!({ "magFilter": NEAREST, "wrapS": wrap, "wrapT": wrap });
         light(&draw([(screen(1.0), glowing_map(&quarters(), transform, sampler))]), 8, 8)
     };
-    let (repeat, clamp, mirror) = (10497, 33071, 33648);
-    assert_near(top_left(json!({}), repeat), red);
-    assert_near(top_left(json!({ "offset": [1, 0] }), repeat), red);
-    assert_near(top_left(json!({ "offset": [1.5, 0] }), clamp), green);
-    assert_near(top_left(json!({ "offset": [1.5, 0] }), mirror), red);
-    assert_near(top_left(json!({ "scale": [1, 3] }), repeat), blue);
-    assert_near(top_left(json!({ "texCoord": 1, "offset": [0.3, 0.3] }), repeat), red);
+    assert_near(top_left(json!({}), REPEAT), red);
+    assert_near(top_left(json!({ "offset": [1, 0] }), REPEAT), red);
+    assert_near(top_left(json!({ "offset": [1.5, 0] }), CLAMP_TO_EDGE), green);
+    assert_near(top_left(json!({ "offset": [1.5, 0] }), MIRRORED_REPEAT), red);
+    assert_near(top_left(json!({ "scale": [1, 3] }), REPEAT), blue);
+    assert_near(top_left(json!({ "texCoord": 1, "offset": [0.3, 0.3] }), REPEAT), red);
     // A quarter turn takes (u, v) to (v, -u).
-    assert_near(top_left(json!({ "rotation": std::f64::consts::FRAC_PI_2 }), repeat), blue);
+    assert_near(top_left(json!({ "rotation": std::f64::consts::FRAC_PI_2 }), REPEAT), blue);
 }
 
 #[test]
@@ -187,15 +192,15 @@ fn vertex_colours_multiply_the_material() {
     mesh.vertices.iter_mut().for_each(|vertex| vertex.color = Vec4::new(1.0, 0.5, 0.0, 1.0));
     let sky = Sky { sun: Bearing { azimuth: 0.0, elevation: 0.0 }, sunlight: Vec3::ONE, ..DARK };
     let scene = Scene::new(vec![Surface::new(mesh, Material::plain(Vec3::splat(HALF)).into())], sky);
-    assert_near(light(&render(&scene, &lens()), 3, 20), [HALF, HALF / 2.0, 0.0]);
+    assert_near(light(&render(&scene, &camera()), 3, 20), [HALF, HALF / 2.0, 0.0]);
 }
 
 #[test]
 fn a_mask_cuts_holes_in_the_face_and_in_its_shadow() {
-    let gltf = json!({ "alphaMode": "MASK", "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } });
-    let mask = material(gltf, &quarters(), json!({ "magFilter": 9728 }));
+    let json = json!({ "alphaMode": "MASK", "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } });
+    let mask = material(json, &quarters(), json!({ "magFilter": NEAREST }));
     let sky = Sky { sun: Bearing { azimuth: 0.0, elevation: 0.0 }, sunlight: Vec3::splat(HALF), ..DARK };
-    let canvas = render(&Scene::new(vec![Surface::new(screen(1.0), mask), white(screen(1.2))], sky), &lens());
+    let canvas = render(&Scene::new(vec![Surface::new(screen(1.0), mask), white(screen(1.2))], sky), &camera());
     assert_near(light(&canvas, 8, 8), [HALF, 0.0, 0.0]);
     assert_near(light(&canvas, 24, 24), [HALF; 3]);
 }
@@ -213,8 +218,10 @@ fn blended_faces_are_laid_from_far_to_near_in_any_order() {
     ];
     for _ in 0..2 {
         let canvas = draw(layers.clone());
-        // Along the diagonal too, where two triangles of one pane meet.
-        (0..SIDE).for_each(|i| assert_near(light(&canvas, i, SIDE - 1 - i), [HALF / 2.0, HALF / 4.0, HALF / 4.0]));
+        // The pixels are taken along the diagonal, where the two triangles of each pane meet.
+        for i in 0..SIDE {
+            assert_near(light(&canvas, i, SIDE - 1 - i), [HALF / 2.0, HALF / 4.0, HALF / 4.0]);
+        }
         layers.reverse();
     }
 }
@@ -225,14 +232,14 @@ fn white_ground(holes: Vec<Vec<Vec2>>) -> Option<Ground> {
 
 #[test]
 fn a_roof_shades_the_ground_from_sun_and_sky_but_not_itself() {
-    let lens = Lens::perspective(Vec3::ZERO, Vec3::NEG_Z, 90.0, UVec2::splat(128));
+    let camera = Lens::perspective(Vec3::ZERO, Vec3::NEG_Z, 90.0, UVec2::splat(128));
     let under_beside_and_on = |sky| {
         let scene = Scene {
             ground: white_ground(Vec::new()),
-            ..Scene::new(vec![white(level(-1.0, [-1.0, 1.0], [-2.0, -4.0]))], sky)
+            ..Scene::new(vec![white(level_quad(-1.0, [-1.0, 1.0], [-2.0, -4.0]))], sky)
         };
-        let canvas = render(&scene, &lens);
-        [[0.0, -2.0, -3.0], [2.6, -2.0, -3.0], [0.0, -1.0, -3.0]].map(|point| light_at(&canvas, &lens, point))
+        let canvas = render(&scene, &camera);
+        [[0.0, -2.0, -3.0], [2.6, -2.0, -3.0], [0.0, -1.0, -3.0]].map(|point| light_at(&canvas, &camera, point))
     };
     assert_near(under_beside_and_on(Sky { sunlight: Vec3::splat(HALF), ..DARK }).into(), [0.0, HALF, HALF]);
     let [under, beside, on] = under_beside_and_on(Sky { skylight: Vec3::splat(HALF), ..DARK });
@@ -243,16 +250,16 @@ fn a_roof_shades_the_ground_from_sun_and_sky_but_not_itself() {
 fn a_lamp_does_not_shine_through_a_wall_even_an_unseen_one() {
     let wall = white(quad([[0.0, -3.0, 0.0], [0.0, -3.0, -9.0], [0.0, 3.0, -9.0], [0.0, 3.0, 0.0]])).ghost();
     let lamps = vec![Lamp { position: Vec3::new(-0.3, -1.0, -4.0), light: Vec3::ONE }];
-    let canvas = render(&Scene { ground: white_ground(Vec::new()), lamps, ..Scene::new(vec![wall], DARK) }, &lens());
-    assert!(light_at(&canvas, &lens(), [-0.7, -2.0, -4.0]) > 0.3);
-    assert_eq!(light_at(&canvas, &lens(), [0.7, -2.0, -4.0]), 0.0);
+    let canvas = render(&Scene { ground: white_ground(Vec::new()), lamps, ..Scene::new(vec![wall], DARK) }, &camera());
+    assert!(light_at(&canvas, &camera(), [-0.7, -2.0, -4.0]) > 0.3);
+    assert_eq!(light_at(&canvas, &camera(), [0.7, -2.0, -4.0]), 0.0);
 }
 
 #[test]
 fn the_ground_hides_a_cellar_except_where_it_has_a_hole() {
-    let cellar = Surface::new(level(-3.0, [-9.0, 9.0], [0.0, -20.0]), glowing([HALF; 3], json!({})));
+    let cellar = Surface::new(level_quad(-3.0, [-9.0, 9.0], [0.0, -20.0]), glowing([HALF; 3], json!({})));
     let hole = [[0.0, 0.0], [9.0, 0.0], [9.0, -9.0], [0.0, -9.0]].map(Vec2::from).to_vec();
-    let canvas = render(&Scene { ground: white_ground(vec![hole]), ..Scene::new(vec![cellar], DARK) }, &lens());
+    let canvas = render(&Scene { ground: white_ground(vec![hole]), ..Scene::new(vec![cellar], DARK) }, &camera());
     assert_near(light(&canvas, 8, 26), [0.0; 3]);
     assert_near(light(&canvas, 24, 26), [HALF; 3]);
 }
@@ -261,8 +268,9 @@ fn the_ground_hides_a_cellar_except_where_it_has_a_hole() {
 fn a_framing_holds_every_point_and_wastes_no_room() {
     let points = crate::format::shapes::Aabb::new([3.0, 0.0, -40.0], [60.0, 9.0, -20.0]).corners();
     for (azimuth, elevation) in [(0.0, 0.0), (75.0, 14.0), (200.0, 56.0), (10.0, 90.0)] {
-        let lens = Lens::framing(&points, Bearing { azimuth, elevation }, 30.0, 0.9, UVec2::new(200, 100));
-        let reach = points.map(|point| (lens.pixel(point).unwrap() / Vec2::new(100.0, 50.0) - 1.0).abs().max_element());
+        let camera = Lens::framing(&points, Bearing { azimuth, elevation }, 30.0, 0.9, UVec2::new(200, 100));
+        let reach =
+            points.map(|point| (camera.pixel(point).unwrap() / Vec2::new(100.0, 50.0) - 1.0).abs().max_element());
         assert!((reach.into_iter().fold(0.0, f32::max) - 0.9).abs() < 0.01, "{reach:?}");
     }
 }
@@ -270,7 +278,7 @@ fn a_framing_holds_every_point_and_wastes_no_room() {
 #[test]
 fn wild_numbers_and_empty_scenes_do_no_harm() {
     let mut wild = screen(1.0);
-    wild.append(&level(1e30, [-1e38, 1e38], [1e38, -1e38]));
+    wild.append(&level_quad(1e30, [-1e38, 1e38], [1e38, -1e38]));
     wild.vertices[0].position.x = f32::NAN;
     wild.vertices.iter_mut().for_each(|vertex| vertex.uv[0] *= 1e30);
     let canvas =

@@ -4,37 +4,31 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use glam::{Affine3A, Quat, Vec3, Vec4};
-use gltf_json::Node;
-use gltf_json::mesh::{Primitive, Semantic};
-use gltf_json::validation::Checked::Valid;
-use serde_json::Value;
+use glam::{Affine3A, Vec2, Vec3, Vec4};
 
+use crate::format::gltf::level::{BakedLevel, Geometry, ImageFile, LevelHeader, MeshRole, Primitive, Trace};
 use crate::format::json::world::{CellEntry, Index};
-use crate::input::kit::Folder;
-use crate::input::kit::model::file::File;
-use crate::input::kit::model::{Pose, nodes, primitive};
 use crate::pipeline::render::PreviewError;
-use crate::pipeline::render::stage::{Piece, Source, Trace};
+use crate::pipeline::render::stage::{Source, TracedMesh};
 use crate::pipeline::store;
 use crate::runtime::{CellId, HeightMap, Level, World};
-use crate::stages::encode::CellFile;
-use crate::support::mesh::Mesh;
+use crate::stages::encode::{self, CellFile};
+use crate::support::mesh::{Mesh, Vertex, area_vector};
 use crate::support::raster::{Material, Texture};
 
+/// A town that is read from its baked folder.
 pub struct OnDisk<'a> {
     path: &'a Path,
-    folder: Folder,
     index: Index,
-    /// By the hash of their files, since every cell has the same ones.
-    textures: Mutex<BTreeMap<[u8; 32], Arc<Texture>>>,
+    /// The decoded textures, by the hash of their files, since every cell has the same ones.
+    textures: Mutex<BTreeMap<String, Arc<Texture>>>,
 }
 
 impl<'a> OnDisk<'a> {
     pub fn open(path: &'a Path) -> Result<Self, PreviewError> {
         let index = store::read_index(path)?;
         index.check_common_files(path)?;
-        Ok(Self { path, folder: Folder::Disk(path.into()), index, textures: Mutex::default() })
+        Ok(Self { path, index, textures: Mutex::default() })
     }
 
     fn entry(&self, cell: CellId) -> Result<&CellEntry, PreviewError> {
@@ -42,86 +36,109 @@ impl<'a> OnDisk<'a> {
         self.index.cell(cell).ok_or_else(unlisted)
     }
 
-    /// To where each level ends.
+    /// The distances at which `lod0`, `lod1` and `lod2` end, in metres.
     pub fn distances(&self) -> [f32; 3] {
         self.index.distances().levels
     }
 
-    /// A bake writes no node under one that is moved, so the tree need not be walked.
-    fn read(&self, path: &Path) -> Result<Vec<Piece>, String> {
-        let file = File::open(&self.folder, path).map_err(|error| error.message)?;
-        let materials = (0..file.root.materials.len()).map(|index| self.material(&file, index));
-        let materials: Vec<_> = materials.collect::<Result<_, _>>()?;
-        let mut pieces = Vec::new();
-        for node in &file.root.nodes {
-            let Some(mesh) = node.mesh else { continue };
-            let transform = Affine3A::from_scale_rotation_translation(
-                node.scale.map_or(Vec3::ONE, Vec3::from),
-                node.rotation.map_or(Quat::IDENTITY, |rotation| Quat::from_array(rotation.0)),
-                node.translation.map_or(Vec3::ZERO, Vec3::from),
-            );
-            let extras = node.extras.as_ref().and_then(|extras| serde_json::from_str::<Value>(extras.get()).ok());
-            let house = extras.and_then(|extras| extras["house"].as_u64()).unwrap_or(0) as usize;
-            let copies = copies(&file, node, house)?;
-            for source in &file.get(&file.root.meshes, mesh, "mesh")?.primitives {
-                let material = source.material.and_then(|index| materials.get(index.value()));
-                let material = material.ok_or("a primitive has no material")?.clone();
-                let (mesh, own) = (primitive::read(&file, source, &Pose::default())?, self.traces(&file, source)?);
-                let mut piece = Piece { mesh: Mesh::default(), material, traces: Vec::new() };
-                for (placed, tint, trace) in &copies {
-                    let mut copy = mesh.clone();
-                    copy.transform(transform * *placed);
-                    copy.vertices.iter_mut().for_each(|vertex| vertex.color *= *tint);
-                    piece.mesh.append(&copy);
-                    piece.traces.extend(own.clone().unwrap_or_else(|| vec![*trace; mesh.triangles.len()]));
-                }
-                pieces.push(piece);
+    /// The hash of a file that cells share. Only a name that `world.json` lists ever becomes a path.
+    fn listed_hash(&self, name: &str) -> Result<&str, String> {
+        let listed = self.index.common_files().find(|(listed, _)| *listed == name);
+        listed.map(|(_, hash)| hash.as_str()).ok_or_else(|| format!("world.json does not list {name}"))
+    }
+
+    fn read_shared(&self, name: &str) -> Result<Vec<u8>, String> {
+        store::read_listed(&self.path.join(name), self.listed_hash(name)?).map_err(|error| error.to_string())
+    }
+
+    /// Turns a level's file into a mesh for each primitive of each node.
+    fn meshes(&self, bytes: &[u8]) -> Result<Vec<TracedMesh>, String> {
+        let header = LevelHeader::parse(bytes)?;
+        let shared = header.shared_buffers().into_iter().map(|name| self.read_shared(name));
+        let shared = shared.collect::<Result<_, _>>()?;
+        let level = header.open(shared)?;
+        let mut materials = Vec::new();
+        for material in &level.materials {
+            materials.push(Arc::new(Material::from_gltf(material, |index| self.texture(&level, index))?));
+        }
+        let mut meshes = Vec::new();
+        for node in level.mesh_nodes()? {
+            for primitive in level.primitives(node.mesh)? {
+                let primitive = primitive?;
+                meshes.push(place(&primitive, &node.role, materials[primitive.material].clone())?);
             }
         }
-        Ok(pieces)
+        Ok(meshes)
     }
 
-    /// `None` for a leaf or an instance. The trace is read in place of the first UV set, so it comes in the triangles' own order.
-    fn traces(&self, file: &File, source: &Primitive) -> Result<Option<Vec<Trace>>, String> {
-        let set = self.index.trace.strip_prefix("TEXCOORD_").and_then(|set| set.parse().ok());
-        let set = set.ok_or("world.json names no `trace`")?;
-        let Some(&trace) = source.attributes.get(&Valid(Semantic::TexCoords(set))) else { return Ok(None) };
-        let mut bare = source.clone();
-        bare.attributes.retain(|semantic, _| *semantic == Valid(Semantic::Positions));
-        bare.attributes.insert(Valid(Semantic::TexCoords(0)), trace);
-        let mesh = primitive::read(file, &bare, &Pose::default())?;
-        let traces = mesh.faces().map(|[corner, ..]| corner.uv[0]);
-        Ok(Some(traces.map(|uv| Trace { house: uv.x as usize, pane: (uv.y < 1.0).then_some(uv.y) }).collect()))
-    }
-
-    fn material(&self, file: &File, index: usize) -> Result<Arc<Material>, String> {
-        let texture = |index: usize| {
-            let (name, bytes, sampler) = file.texture(&self.folder, &index.into()).map_err(|error| error.message)?;
-            let hash = blake3::hash(&bytes).into();
-            let mut known = self.textures.lock().unwrap_or_else(PoisonError::into_inner);
-            if let std::collections::btree_map::Entry::Vacant(entry) = known.entry(hash) {
-                let image = image::load_from_memory(&bytes).map_err(|error| format!("{name} is damaged: {error}"))?;
-                entry.insert(Texture::new(image.into_rgba8()).into());
-            }
-            Ok::<_, String>((known[&hash].clone(), sampler))
+    /// A texture of a level, decoded, and its sampler.
+    fn texture(&self, level: &BakedLevel, index: usize) -> Result<(Arc<Texture>, serde_json::Value), String> {
+        let (file, sampler) = level.texture(index)?;
+        let sampler = serde_json::to_value(sampler).map_err(|why| format!("a sampler is damaged: {why}"))?;
+        let hash = match file {
+            ImageFile::Shared(name) => self.listed_hash(name)?.to_owned(),
+            ImageFile::Embedded(bytes) => encode::hash(bytes),
         };
-        Ok(Material::from_gltf(&file.material(index)?, texture)?.into())
+        let mut known = self.textures.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(texture) = known.get(&hash) {
+            return Ok((texture.clone(), sampler));
+        }
+        let image = match file {
+            ImageFile::Shared(name) => image::load_from_memory(&self.read_shared(name)?),
+            ImageFile::Embedded(bytes) => image::load_from_memory(bytes),
+        };
+        let image = image.map_err(|why| format!("the image of texture {index} is damaged: {why}"))?;
+        let texture = Arc::new(Texture::new(image.into_rgba8()));
+        known.insert(hash, texture.clone());
+        Ok((texture, sampler))
     }
 }
 
-/// Where each instance of a node is, with its tint. A node without instances is one, of `house`.
-fn copies(file: &File, node: &Node, house: usize) -> Result<Vec<(Affine3A, Vec4, Trace)>, String> {
-    let read = |name| nodes::instance_attribute(file, node, name);
-    let (tints, places, panes) = (read("_COLOR_0")?, read("_PLACE")?, read("_PANE")?);
-    let copy = |(index, placed): (usize, Affine3A)| {
-        let house = places.get(index).map_or(house, |place| place.x as usize);
-        (
-            placed,
-            tints.get(index).copied().unwrap_or(Vec4::ONE),
-            Trace { house, pane: panes.get(index).map(|own| own.x) },
-        )
+/// Puts a copy of a primitive wherever its node has one, and traces each triangle to its house.
+fn place(primitive: &Primitive, role: &MeshRole, material: Arc<Material>) -> Result<TracedMesh, String> {
+    let whole = to_mesh(&primitive.geometry);
+    // Vertices that no triangle uses are left out, since they would widen the mesh's bounds.
+    let source = whole.subset(whole.triangles.iter().copied());
+    let mut placed = TracedMesh { mesh: Mesh::default(), material, traces: Vec::new() };
+    let mut add_copy = |transform: Affine3A, tint: Vec4| {
+        let mut copy = source.clone();
+        copy.transform(transform);
+        for vertex in &mut copy.vertices {
+            vertex.color *= tint;
+        }
+        placed.mesh.append(&copy);
     };
-    Ok(nodes::instances(file, node)?.into_iter().enumerate().map(copy).collect())
+    match role {
+        MeshRole::Shell | MeshRole::Rooms => {
+            let traces = primitive.merged_traces()?;
+            add_copy(Affine3A::IDENTITY, Vec4::ONE);
+            placed.traces = whole.triangles.iter().map(|&[first, ..]| traces[first as usize]).collect();
+        }
+        MeshRole::Instanced(instances) => {
+            for instance in instances {
+                add_copy(instance.transform, instance.tint);
+                placed.traces.extend(std::iter::repeat_n(instance.trace, source.triangles.len()));
+            }
+        }
+        MeshRole::Leaf(leaf) => {
+            add_copy(Affine3A::from_scale_rotation_translation(leaf.scale, leaf.rotation, leaf.translation), Vec4::ONE);
+            placed.traces = vec![Trace { house: leaf.house, pane: None }; source.triangles.len()];
+        }
+    }
+    Ok(placed)
+}
+
+/// A mesh of all the vertices in their order, and of the triangles that have any area. Pictures need no tangents.
+fn to_mesh(geometry: &Geometry) -> Mesh {
+    let vertex = |index: usize| Vertex {
+        uv: geometry.uvs.each_ref().map(|set| set.get(index).map_or(Vec2::ZERO, |&uv| uv.into())),
+        color: geometry.colors[index].into(),
+        ..Vertex::new(geometry.positions[index].into(), Vec3::from(geometry.normals[index]).normalize_or_zero())
+    };
+    let mut mesh = Mesh { vertices: (0..geometry.positions.len()).map(vertex).collect(), triangles: Vec::new() };
+    let triangles = geometry.indices.as_chunks().0.iter().copied();
+    mesh.triangles = triangles.filter(|&triangle| area_vector(mesh.corners(triangle)) != Vec3::ZERO).collect();
+    mesh
 }
 
 impl Source for OnDisk<'_> {
@@ -141,16 +158,15 @@ impl Source for OnDisk<'_> {
         Ok(store::load_rooms(world, self.path, self.entry(cell)?)?)
     }
 
-    fn pieces(&self, cell: CellId, level: Level) -> Result<Arc<[Piece]>, PreviewError> {
+    fn pieces(&self, cell: CellId, level: Level) -> Result<Arc<[TracedMesh]>, PreviewError> {
         let file = match level {
             Level::Lod0 => CellFile::Lod0,
             Level::Lod1 => CellFile::Lod1,
             Level::Lod2 => CellFile::Lod2,
             Level::Far => CellFile::Far,
         };
-        // The glTF reader opens the file itself, so its hash is checked here.
-        store::read_cell_file(self.path, self.entry(cell)?, file)?;
-        let path = store::cell_path(Path::new(""), cell, file);
-        self.read(&path).map(Arc::from).map_err(|why| PreviewError::Damaged { path: self.path.join(path), why })
+        let bytes = store::read_cell_file(self.path, self.entry(cell)?, file)?;
+        let damaged = |why| PreviewError::Damaged { path: store::cell_path(self.path, cell, file), why };
+        self.meshes(&bytes).map(Arc::from).map_err(damaged)
     }
 }

@@ -25,48 +25,49 @@ use crate::input::kit::Kit;
 pub use crate::pipeline::render::{Picture, PreviewError, Settings};
 use crate::pipeline::render::{Stage, Studio};
 use crate::runtime::Level;
-use crate::support::fault::{self};
+use crate::support::fault;
 
-/// What of a baked folder to show. With no `house`, it is the first of the cell that has most.
+/// What to show of a baked folder. Where a view needs a house and none is named, it takes the first house of the cell
+/// that has the most houses.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum View {
     /// The house's cell, with the cells around it.
     Street {
-        /// Its name.
+        /// The house's name.
         house: Option<String>,
     },
     /// One house alone, from the front.
     House {
-        /// Its name.
+        /// The house's name.
         house: Option<String>,
     },
     /// The rooms of one storey, from above.
     Cutaway {
-        /// Its name.
+        /// The house's name.
         house: Option<String>,
-        /// 0 is the ground floor, and -1 the cellar.
+        /// The storey to show: 0 is the ground floor, and -1 the cellar.
         storey: i32,
     },
-    /// The whole town from above, with north up. A house is marked, and is in the middle.
+    /// The whole town from above, with north up. A house that is named is marked, and is in the middle.
     Map {
-        /// Its name.
+        /// The house's name.
         house: Option<String>,
     },
 }
 
 /// Draws a baked folder, on rayon's current pool.
 pub fn baked(folder: &Path, view: &View, settings: &Settings) -> Result<Picture, PreviewError> {
-    let stage = Stage::new(OnDisk::open(folder)?);
+    let renderer = Stage::new(OnDisk::open(folder)?);
     match view {
-        View::Street { house } => stage.street(house.as_deref(), settings),
-        View::House { house } => stage.house(house.as_deref(), None, &[], settings),
-        View::Cutaway { house, storey } => stage.house(house.as_deref(), Some(*storey), &[], settings),
+        View::Street { house } => renderer.street(house.as_deref(), settings),
+        View::House { house } => renderer.house(house.as_deref(), None, &[], settings),
+        View::Cutaway { house, storey } => renderer.house(house.as_deref(), Some(*storey), &[], settings),
         View::Map { house } => map::draw(folder, house.as_deref(), settings),
     }
 }
 
-/// Draws every member of a kit, with its name, kind and size. `None` is the built-in kit.
+/// Draws every member of a kit, with its name, kind and size. With no manifest, it draws the built-in kit.
 pub fn members(manifest: Option<&Path>, settings: &Settings) -> Result<Picture, PreviewError> {
     let mut kit =
         fault::noting(|faults| Kit::load(manifest, faults)).map_err(|faults| PreviewError::BadKit(faults.into()))?;

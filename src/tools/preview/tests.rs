@@ -1,13 +1,14 @@
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 use serde_json::json;
-
-use glam::Vec3;
 
 use super::folder::OnDisk;
 use super::*;
+use crate::format::gltf::level::LevelHeader;
 use crate::pipeline::Bake;
 use crate::pipeline::render::InMemory;
 use crate::pipeline::render::stage::{LitPanes, Source};
+use crate::pipeline::store;
+use crate::stages::encode::CellFile;
 use crate::support::mesh::Mesh;
 use crate::testing;
 
@@ -22,15 +23,17 @@ fn small(hour: f64, level: Level) -> Settings {
 
 #[test]
 fn a_bake_looks_the_same_in_memory_and_on_disk() {
-    let (bake, folder) = (two_houses(), tempfile::tempdir().unwrap());
+    let bake = two_houses();
+    let folder = tempfile::tempdir().unwrap();
     bake.write(folder.path(), || ()).unwrap();
-    let (memory, disk) = (Stage::new(InMemory::new(&bake)), Stage::new(OnDisk::open(folder.path()).unwrap()));
+    let memory = Stage::new(InMemory::new(&bake));
+    let disk = Stage::new(OnDisk::open(folder.path()).unwrap());
     for settings in
         [small(12.0, Level::Lod0), small(23.0, Level::Lod0), small(23.0, Level::Lod2), small(12.0, Level::Far)]
     {
         let one = memory.house(Some("b"), None, &[], &settings).unwrap().0.0;
         let other = disk.house(Some("b"), None, &[], &settings).unwrap().0.0;
-        // A file rounds its vertex colours.
+        // The pictures may differ a little, since a file rounds its vertex colours.
         let differing = one.iter().zip(other.iter()).filter(|(one, other)| one.abs_diff(**other) > 2).count();
         assert!(differing < 10, "{differing} bytes with {settings:?}");
     }
@@ -38,17 +41,21 @@ fn a_bake_looks_the_same_in_memory_and_on_disk() {
 
 #[test]
 fn the_panes_that_glow_are_those_that_the_runtime_lights() {
-    let (bake, folder) = (two_houses(), tempfile::tempdir().unwrap());
+    let bake = two_houses();
+    let folder = tempfile::tempdir().unwrap();
     bake.write(folder.path(), || ()).unwrap();
-    let stage = Stage::new(OnDisk::open(folder.path()).unwrap());
-    let found = stage.find(None).unwrap();
-    let pieces = stage.0.pieces(found.cell, Level::Lod0).unwrap();
+    let renderer = Stage::new(OnDisk::open(folder.path()).unwrap());
+    let found = renderer.find(None).unwrap();
+    let meshes = renderer.0.pieces(found.cell, Level::Lod0).unwrap();
     for hour in [12.0, 18.0, 5.9] {
-        let (lit, mut glass) = (LitPanes::new(&found.world, found.cell, hour), Mesh::default());
-        for piece in pieces.iter() {
-            let changed =
-                lit.split(piece, |_| true).into_iter().filter(|(_, own)| own.emission != piece.material.emission);
-            changed.for_each(|(mesh, _)| glass.append(&mesh));
+        let lit = LitPanes::new(&found.world, found.cell, hour);
+        let mut glass = Mesh::default();
+        for traced in meshes.iter() {
+            for (mesh, material) in lit.split(traced, |_| true) {
+                if material.emission != traced.material.emission {
+                    glass.append(&mesh);
+                }
+            }
         }
         let panes: Vec<Vec3> = found.world.lit_panes(hour).map(|pane| found.local(pane.position)).collect();
         let patches: Vec<_> = glass.patches().iter().map(|patch| patch.bounds().grown(0.05)).collect();
@@ -58,15 +65,60 @@ fn the_panes_that_glow_are_those_that_the_runtime_lights() {
     }
 }
 
+/// Reads all of a level that needs no other file, and checks what the reader promises of its indices.
+fn count_triangles(bytes: &[u8]) -> Result<usize, String> {
+    let level = LevelHeader::parse(bytes)?.open(Vec::new())?;
+    for slot in level.materials.iter().flat_map(|material| material.slots()) {
+        level.texture(slot.texture)?;
+    }
+    let mut triangles = 0;
+    for node in level.mesh_nodes()? {
+        for primitive in level.primitives(node.mesh)? {
+            let primitive = primitive?;
+            let geometry = &primitive.geometry;
+            let vertices = geometry.positions.len();
+            assert!(primitive.material < level.materials.len());
+            assert!(geometry.normals.len() == vertices && geometry.colors.len() == vertices);
+            assert!(geometry.indices.iter().all(|&index| (index as usize) < vertices));
+            assert!(primitive.merged_traces()?.iter().all(|trace| trace.house < level.houses.len()));
+            triangles += geometry.indices.len() / 3;
+        }
+    }
+    Ok(triangles)
+}
+
+#[test]
+fn a_damaged_level_is_refused_or_safe_to_draw() {
+    let bake = two_houses();
+    let folder = tempfile::tempdir().unwrap();
+    bake.write(folder.path(), || ()).unwrap();
+    let cell = bake.first_house().site.cell;
+    let bytes = std::fs::read(store::cell_path(folder.path(), cell, CellFile::Far)).unwrap();
+    assert!(count_triangles(&bytes).unwrap() > 0);
+    assert!((0..bytes.len()).step_by(7).all(|length| count_triangles(&bytes[..length]).is_err()));
+
+    // Each digit of the JSON is changed in turn, which breaks every count, offset and index.
+    let json_end = bytes.windows(4).position(|word| word == b"BIN\0").unwrap();
+    let mut refusals = 0;
+    for at in (0..json_end).filter(|&at| bytes[at].is_ascii_digit()) {
+        for digit in *b"019" {
+            let mut damaged = bytes.clone();
+            damaged[at] = digit;
+            refusals += usize::from(count_triangles(&damaged).is_err());
+        }
+    }
+    assert!(refusals > 50, "{refusals}");
+}
+
 #[test]
 fn a_pin_stands_at_its_place() {
     let bake = two_houses();
-    let stage = Stage::new(InMemory::new(&bake));
+    let renderer = Stage::new(InMemory::new(&bake));
     let from_above =
         Settings { size: Some([160, 160]), azimuth: Some(0.0), elevation: Some(90.0), ..Settings::default() };
     let column_of_pin = |x: f32| {
         let pin = DVec3::from(bake.first_house().site.place(Vec3::new(x, 0.2, 2.0)).at);
-        let picture = stage.house(Some("a"), Some(0), &[pin], &from_above).unwrap().0.0;
+        let picture = renderer.house(Some("a"), Some(0), &[pin], &from_above).unwrap().0.0;
         let red = picture.enumerate_pixels().filter(|(.., pixel)| pixel.0 == [235, 30, 60]);
         let columns: Vec<u32> = red.map(|(column, ..)| column).collect();
         columns.iter().sum::<u32>() / columns.len() as u32

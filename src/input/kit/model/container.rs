@@ -1,4 +1,4 @@
-//! A model's bytes, before they are parsed.
+//! Splits and checks a model's bytes, before they are parsed.
 
 use std::borrow::Cow;
 
@@ -10,7 +10,7 @@ use crate::support::limits::model::MOST_OBJECTS;
 
 type Chunks<'a> = (Cow<'a, [u8]>, Option<&'a [u8]>);
 
-/// The JSON as UTF-8, and a GLB's binary chunk.
+/// Splits a model into its JSON, as UTF-8, and its binary chunk if it is a GLB.
 pub fn split(bytes: &[u8]) -> Result<Chunks<'_>, String> {
     if !bytes.starts_with(b"glTF") {
         return Ok((text(bytes), None));
@@ -23,26 +23,36 @@ pub fn split(bytes: &[u8]) -> Result<Chunks<'_>, String> {
     Ok((text(json), binary))
 }
 
-/// A `.gltf` is edited by hand like any JSON, and some exporters pad a GLB's with NULs.
+/// A model's JSON as UTF-8. People save a `.gltf` in other encodings, and some exporters pad a GLB's JSON with NULs.
 fn text(bytes: &[u8]) -> Cow<'_, [u8]> {
     let is_plain = bytes.starts_with(b"{") && bytes.get(1) != Some(&0) && !bytes.ends_with(&[0]);
     let decoded = if is_plain { None } else { json::decode(bytes).ok() };
     decoded.map_or(bytes.into(), |text| text.into_bytes().into())
 }
 
-/// Refuses JSON that would take too much memory once parsed, and names the numbers that JSON lacks.
-pub fn survey(json: &[u8]) -> Result<(), ModelError> {
-    let (mut depth, mut objects, mut values) = (0usize, 0, 0);
-    let (mut is_in_text, mut is_escaped) = (false, false);
+/// Refuses JSON that would take too much memory once parsed, and JSON that spells out NaN or infinity.
+pub fn check_json(json: &[u8]) -> Result<(), ModelError> {
+    let mut depth = 0usize;
+    let mut objects = 0;
+    let mut values = 0;
+    let mut is_in_string = false;
+    let mut is_escaped = false;
     for (at, &byte) in json.iter().enumerate() {
-        if is_in_text {
-            (is_in_text, is_escaped) = (is_escaped || byte != b'"', !is_escaped && byte == b'\\');
+        if is_in_string {
+            is_in_string = is_escaped || byte != b'"';
+            is_escaped = !is_escaped && byte == b'\\';
             continue;
         }
         match byte {
-            b'"' => is_in_text = true,
-            b'{' => (depth, objects) = (depth + 1, objects + 1),
-            b'[' => (depth, values) = (depth + 1, values + 1),
+            b'"' => is_in_string = true,
+            b'{' => {
+                depth += 1;
+                objects += 1;
+            }
+            b'[' => {
+                depth += 1;
+                values += 1;
+            }
             b'}' | b']' => depth = depth.saturating_sub(1),
             b',' => values += 1,
             b'N' | b'I' if depth > 0 && (json[at..].starts_with(b"NaN") || json[at..].starts_with(b"Infinity")) => {

@@ -6,7 +6,7 @@
 const PNG: &[u8] = b"\x89PNG\r\n\x1a\n";
 const JPEG: &[u8] = b"\xff\xd8";
 
-/// A file of any other format is left for the decoder to refuse.
+/// Strips a PNG or JPEG file. A file of any other format is returned as it is, for the decoder to refuse.
 pub fn without_metadata(bytes: Vec<u8>) -> Vec<u8> {
     if let Some(chunks) = bytes.strip_prefix(PNG) {
         png(chunks)
@@ -18,7 +18,7 @@ pub fn without_metadata(bytes: Vec<u8>) -> Vec<u8> {
 }
 
 fn png(mut rest: &[u8]) -> Vec<u8> {
-    // A chunk's length, name and checksum.
+    // The bytes of a chunk that are not its data: its length, name and checksum.
     const FRAME: usize = 12;
     let length = |chunk: &[u8]| (u32::from_be_bytes(*chunk.first_chunk()?) as usize).checked_add(FRAME);
     let mut kept = PNG.to_vec();
@@ -28,7 +28,7 @@ fn png(mut rest: &[u8]) -> Vec<u8> {
                 kept.extend_from_slice(b"\0\0\0\0IEND\xae\x42\x60\x82");
                 break;
             }
-            // glTF tells readers to ignore the last three, but some heed them, and they hold only numbers.
+            // glTF tells readers to ignore sRGB, gAMA and cHRM. Some readers use them, and they hold only numbers.
             (b"IHDR" | b"PLTE" | b"tRNS" | b"IDAT", _) | (b"sRGB", 1) | (b"gAMA", 4) | (b"cHRM", 32) => {
                 kept.extend_from_slice(chunk);
             }
@@ -44,7 +44,7 @@ const END_OF_IMAGE: u8 = 0xd9;
 const START_OF_SCAN: u8 = 0xda;
 const APP0: u8 = 0xe0;
 const APP14: u8 = 0xee;
-/// Bytes of JFIF's and Adobe's headers, which say how the colours are coded. A thumbnail may follow JFIF's.
+/// The length of JFIF's and Adobe's headers, which say how the colours are coded. A thumbnail may follow JFIF's.
 const COLOR_HEADER: usize = 12;
 
 fn jpeg(mut rest: &[u8]) -> Vec<u8> {
@@ -56,7 +56,7 @@ fn jpeg(mut rest: &[u8]) -> Vec<u8> {
                 kept.extend([0xff, END_OF_IMAGE]);
                 return kept;
             }
-            // Only these markers have a length.
+            // Only these markers are followed by a length and data.
             [0xff, marker @ (0x02..=0xcf | 0xda..=0xfe), high, low, ref after @ ..] => {
                 let length = usize::from(u16::from_be_bytes([high, low])).checked_sub(2);
                 let Some((data, after)) = length.and_then(|length| after.split_at_checked(length)) else { return kept };
@@ -69,7 +69,7 @@ fn jpeg(mut rest: &[u8]) -> Vec<u8> {
                 kept.extend_from_slice(scan);
                 after
             }
-            // Padding, or stray bytes between segments.
+            // Any other byte is padding, or a stray between segments.
             [_, ref after @ ..] => after,
         };
     }
@@ -80,16 +80,16 @@ fn needed(marker: u8, data: &[u8]) -> Option<Vec<u8>> {
     match marker {
         // Frame headers, code tables, scan headers and the restart interval.
         0xc0..=0xcf | 0xda..=0xdf => Some(data.to_vec()),
-        // With a thumbnail of 0 x 0 pixels.
+        // JFIF's header is kept, and its thumbnail is replaced by one of 0 x 0 pixels.
         APP0 if data.starts_with(b"JFIF\0") => Some([data.get(..COLOR_HEADER)?, &[0, 0]].concat()),
-        // A frame of Motion JPEG, which leaves out the standard code tables.
+        // This header marks a frame of Motion JPEG, so the decoder knows that the standard code tables are left out.
         APP0 if data.starts_with(b"AVI1") => Some(data.iter().copied().take(COLOR_HEADER).collect()),
         APP14 if data.starts_with(b"Adobe") => Some(data.get(..COLOR_HEADER)?.to_vec()),
         _ => None,
     }
 }
 
-/// Bytes of coded pixels. Among them, 0xff is followed by a zero, by padding or by a restart marker.
+/// The length of the coded pixels that `bytes` start with. Within those, 0xff is followed by a zero, by padding or by a restart marker.
 fn scan_length(bytes: &[u8]) -> usize {
     let is_marker = |pair: &[u8]| pair[0] == 0xff && !matches!(pair[1], 0x00 | 0xd0..=0xd7 | 0xff);
     bytes.windows(2).position(is_marker).unwrap_or(bytes.len())

@@ -1,4 +1,4 @@
-//! Takes a file's materials and their textures into the kit's.
+//! Adds a file's materials and their textures to the kit's.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -6,28 +6,29 @@ use std::path::PathBuf;
 use glam::Affine2;
 use gltf_json::mesh::Primitive;
 use rayon::prelude::*;
-use serde_json::{Value, json};
 
 use super::file::{File, TextureKey};
-use super::{Library, ModelError, extensions, extras, image, quantized};
-use crate::format::gltf::{Pbr, SPECULAR_GLOSSINESS, TEXTURE_TRANSFORM};
-use crate::input::kit::material::{MaterialId, Texture, drop_empty_slots, extension_names, texture_slots};
+use super::{Library, ModelError, image, quantized};
+use crate::format::gltf;
+use crate::input::kit::material::{MaterialId, Texture};
 use crate::input::kit::picture::Image;
 use crate::support::fault::Code;
 use crate::support::limits::kit::{LONGEST_SIDE, MOST_MATERIALS, MOST_PIXELS};
 
-/// Of one material's textures. They are decoded before the limit on pixels can stop them, so they are few.
-const READ_TOGETHER: usize = 3;
+/// The most textures of one material that are decoded in parallel. They are few, because they are decoded before the
+/// limit on a kit's pixels can stop them.
+const MAX_PREFETCHED: usize = 3;
 
+/// Why a texture is not in the kit.
 #[derive(Clone)]
-pub(super) enum NoTexture {
-    /// It is missing or of another format, and the bake goes on without it.
+pub(super) enum TextureError {
+    /// The image is missing or of another format, and the bake goes on without it.
     LeftOut(ModelError),
-    /// It is damaged, or past a limit.
+    /// The image is damaged or past a limit, and its model is refused.
     Refused(ModelError),
 }
 
-/// A material of a file, as the primitives of one kind use it.
+/// Identifies a material of a file. Primitives with quantized UVs get a version of their own.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct MaterialKey {
     path: PathBuf,
@@ -39,64 +40,15 @@ pub(super) struct MaterialKey {
 #[derive(Clone, Copy)]
 pub(super) struct Binding {
     pub material: MaterialId,
-    /// For each UV set, a transform that the material no longer applies, and so the mesh must.
+    /// For each UV set, a transform that has been taken out of the material, and must be applied to the mesh.
     pub uv_transforms: Option<[Affine2; 2]>,
 }
 
-type Ahead = BTreeMap<TextureKey, Result<Texture, NoTexture>>;
+/// Textures that have been decoded, but not yet added to the kit.
+type Prefetched = BTreeMap<TextureKey, Result<Texture, TextureError>>;
 
 impl Library<'_> {
-    fn read_texture(&self, file: &File, index: &Value) -> Result<Texture, NoTexture> {
-        let (name, bytes, sampler) = file.texture(self.folder, index).map_err(NoTexture::LeftOut)?;
-        if let Some((width, height)) = Image::oversize(&bytes) {
-            let message = format!("{name} is {width} x {height} pixels, and may be {LONGEST_SIDE} a side");
-            return Err(NoTexture::Refused(ModelError { message, hint: "make it smaller".into() }));
-        }
-        // Such a file is half saved, and a bake without it would replace a good one.
-        let is_damaged = bytes.is_empty() || Image::format(&bytes).is_some();
-        let image = self.materials.decode(&name, image::without_metadata(bytes)).map_err(|why| {
-            let error = ModelError { message: format!("{name} {why}"), hint: "save it again as PNG or JPEG".into() };
-            if is_damaged { NoTexture::Refused(error) } else { NoTexture::LeftOut(error) }
-        })?;
-        Ok(Texture { image, sampler })
-    }
-
-    /// In parallel, since decoding is most of the time that a kit takes to load.
-    fn read_ahead(&self, file: &File, material: &mut Value) -> Ahead {
-        let mut unread = BTreeMap::new();
-        texture_slots(material, &mut |slot| {
-            let key = file.texture_key(&slot["index"]).filter(|key| !self.known_textures.contains_key(key));
-            unread.extend(key.filter(|_| unread.len() < READ_TOGETHER).map(|key| (key, slot["index"].clone())));
-        });
-        unread.into_par_iter().map(|(key, index)| (key, self.read_texture(file, &index))).collect()
-    }
-
-    /// Its index among the kit's. An image that many materials share is read once.
-    fn texture(&mut self, file: &File, index: &Value, ahead: &Ahead) -> Result<usize, NoTexture> {
-        let key = file.texture_key(index);
-        if let Some(known) = key.as_ref().and_then(|key| self.known_textures.get(key)) {
-            return known.clone();
-        }
-        let read = key.as_ref().and_then(|key| ahead.get(key)).cloned();
-        let read = read.unwrap_or_else(|| self.read_texture(file, index));
-        let added = read.map(|texture| self.materials.add_texture(texture));
-        self.known_textures.extend(key.map(|key| (key, added.clone())));
-        added
-    }
-
-    /// Whether the kit may take another material or texture.
-    fn has_room(&mut self) -> Result<(), ModelError> {
-        let pixels = self.materials.images.iter().map(|image| image.pixels.pixels().len() as u64);
-        let (message, hint) = if pixels.sum::<u64>() > MOST_PIXELS {
-            (format!("the kit's textures have over {MOST_PIXELS} pixels"), "make them smaller, or share them")
-        } else if self.materials.iter_mut().count().max(self.materials.textures.len()) > MOST_MATERIALS {
-            (format!("the kit has over {MOST_MATERIALS} materials or textures"), "let the models share them")
-        } else {
-            return Ok(());
-        };
-        Err(ModelError { message, hint: hint.into() })
-    }
-
+    /// Adds a primitive's material to the kit, unless an earlier primitive has.
     pub(super) fn material(&mut self, file: &File, primitive: &Primitive) -> Result<Binding, ModelError> {
         let Some(index) = primitive.material.map(|index| index.value()) else {
             return Ok(Binding { material: self.materials.plain(), uv_transforms: None });
@@ -106,63 +58,117 @@ impl Library<'_> {
         if let Some(&known) = self.known_materials.get(&key) {
             return Ok(known);
         }
-        self.has_room()?;
-        let mut gltf = file.material(index)?;
-        extensions::keep_portable(&mut gltf, &file.root);
-        extras::keep_public(&mut gltf);
-        let ahead = self.read_ahead(file, &mut gltf);
-        let (mut has_third_set, mut refusal) = (false, None);
-        texture_slots(&mut gltf, &mut |slot| {
-            let sets = [&slot["texCoord"], &slot["extensions"][TEXTURE_TRANSFORM]["texCoord"]];
-            has_third_set |= sets.iter().any(|set| set.as_u64() > Some(1));
-            match self.has_room().map_err(NoTexture::Refused).and_then(|()| self.texture(file, &slot["index"], &ahead))
-            {
-                Ok(index) => slot["index"] = index.into(),
-                Err(NoTexture::Refused(error)) => refusal = Some(error),
-                Err(NoTexture::LeftOut(ModelError { message, hint })) => {
-                    self.warn(Code::MissingTexture, format!("a texture is left out: {message}"), hint);
-                    slot.take();
-                }
-            }
-        });
-        refusal.map_or_else(|| self.has_room(), Err)?;
-        if has_third_set {
-            let (message, hint) = ("a texture uses a third set of coordinates", "use the first or the second");
-            return Err(ModelError { message: message.into(), hint: hint.into() });
-        }
-        drop_empty_slots(&mut gltf);
-        let uv_transforms = has_quantized_uvs.then(|| quantized::take_uv_transforms(&mut gltf));
-        add_fallback(&mut gltf);
-        let required = extension_names(&gltf).into_iter().filter(|name| file.root.extensions_required.contains(name));
-        let id = self.materials.add(gltf);
-        let material = &mut self.materials[id];
-        material.required_extensions.extend(required);
-        // Engines each make up missing tangents in their own way.
-        material.has_tangents |= material.pbr().tangent_uv_set.is_some();
-        Ok(*self.known_materials.entry(key).or_insert(Binding { material: id, uv_transforms }))
-    }
-}
+        self.check_limits()?;
 
-/// Gives a specular-glossiness material metallic-roughness fields, unless the artist did. Readers that have dropped the
-/// extension, such as three.js, would draw it white.
-fn add_fallback(gltf: &mut Value) {
-    const CORE: &str = "pbrMetallicRoughness";
-    let extension = &gltf["extensions"][SPECULAR_GLOSSINESS];
-    if !extension.is_object() || Pbr::read(&json!({ CORE: gltf[CORE] })) != Pbr::read(&Value::Null) {
-        return;
-    }
-    let pbr = Pbr::read(gltf);
-    let share = |value: f32| value.clamp(0.0, 1.0);
-    let mut core = json!({
-        "baseColorFactor": pbr.color.to_array().map(share),
-        "metallicFactor": share(pbr.metallic),
-        "roughnessFactor": share(pbr.roughness),
-    });
-    if let Some(slot) = pbr.color_map {
-        core["baseColorTexture"] = json!({ "index": slot.texture, "texCoord": slot.mapping.uv_set });
-        if let Some(transform) = extension["diffuseTexture"]["extensions"].get(TEXTURE_TRANSFORM) {
-            core["baseColorTexture"]["extensions"] = json!({ TEXTURE_TRANSFORM: transform });
+        let material = file.material(index)?.fit_to_ship(&file.root);
+        let names_third_uv_set = material.names_third_uv_set();
+        let mut material = self.add_textures(file, material)?;
+        if names_third_uv_set {
+            let message = "a texture uses a third set of coordinates".into();
+            return Err(ModelError { message, hint: "use the first or the second".into() });
         }
+        // gltfpack fits a texture transform to each file's quantized UVs. Left in the material, that would turn one
+        // material into one for each model, and each would be a draw.
+        let uv_transforms = has_quantized_uvs.then(|| material.take_uv_transforms());
+        let material = material.with_core_fallback();
+
+        let mut required = material.extension_names();
+        required.retain(|name| file.root.extensions_required.contains(name));
+        let id = self.materials.add(material);
+        let added = &mut self.materials[id];
+        added.required_extensions.extend(required);
+        // Tangents are baked, because engines differ in how they make up missing ones.
+        added.has_tangents |= added.pbr().tangent_uv_set.is_some();
+
+        let binding = Binding { material: id, uv_transforms };
+        self.known_materials.insert(key, binding);
+        Ok(binding)
     }
-    gltf[CORE] = core;
+
+    /// Adds a material's textures to the kit, and returns the material with its indices into the kit's list.
+    fn add_textures(&mut self, file: &File, material: gltf::Material) -> Result<gltf::Material, ModelError> {
+        for index in material.malformed_texture_indices() {
+            self.warn_of_left_out_texture(format!("texture {index} does not exist").into());
+        }
+        let prefetched = self.prefetch(file, &material);
+        let mut refusal = None;
+        let material = material.with_textures(&mut |index| {
+            match self.add_texture(file, index, &prefetched) {
+                Ok(index_in_kit) => return Some(index_in_kit),
+                Err(TextureError::Refused(error)) => refusal = Some(error),
+                Err(TextureError::LeftOut(error)) => self.warn_of_left_out_texture(error),
+            }
+            None
+        });
+        if let Some(error) = refusal {
+            return Err(error);
+        }
+        self.check_limits()?;
+        Ok(material)
+    }
+
+    fn warn_of_left_out_texture(&mut self, ModelError { message, hint }: ModelError) {
+        self.warn(Code::MissingTexture, format!("a texture is left out: {message}"), hint);
+    }
+
+    /// Decodes a material's first new textures in parallel, since decoding is most of the time that a kit takes to load.
+    fn prefetch(&self, file: &File, material: &gltf::Material) -> Prefetched {
+        let mut unread = BTreeMap::new();
+        for slot in material.slots() {
+            let Some(key) = file.texture_key(slot.texture) else { continue };
+            if unread.len() < MAX_PREFETCHED && !self.known_textures.contains_key(&key) {
+                unread.insert(key, slot.texture);
+            }
+        }
+        unread.into_par_iter().map(|(key, index)| (key, self.read_texture(file, index))).collect()
+    }
+
+    /// Adds one of a file's textures to the kit, and returns its index there. An image that many materials share is read
+    /// once.
+    fn add_texture(&mut self, file: &File, index: usize, prefetched: &Prefetched) -> Result<usize, TextureError> {
+        self.check_limits().map_err(TextureError::Refused)?;
+        let key = file.texture_key(index);
+        if let Some(known) = key.as_ref().and_then(|key| self.known_textures.get(key)) {
+            return known.clone();
+        }
+        let texture = match key.as_ref().and_then(|key| prefetched.get(key)) {
+            Some(texture) => texture.clone(),
+            None => self.read_texture(file, index),
+        };
+        let added = texture.map(|texture| self.materials.add_texture(texture));
+        if let Some(key) = key {
+            self.known_textures.insert(key, added.clone());
+        }
+        added
+    }
+
+    fn read_texture(&self, file: &File, index: usize) -> Result<Texture, TextureError> {
+        let (name, bytes, sampler) = file.texture(self.folder, index).map_err(TextureError::LeftOut)?;
+        if let Some((width, height)) = Image::oversize(&bytes) {
+            let message = format!("{name} is {width} x {height} pixels, and may be {LONGEST_SIDE} a side");
+            return Err(TextureError::Refused(ModelError { message, hint: "make it smaller".into() }));
+        }
+        // An empty file, or a PNG or JPEG that does not decode, is probably half saved. A bake that went on without it
+        // would replace a good bake.
+        let may_be_half_saved = bytes.is_empty() || Image::format(&bytes).is_some();
+        let image = self.materials.decode(&name, image::without_metadata(bytes)).map_err(|why| {
+            let error = ModelError { message: format!("{name} {why}"), hint: "save it again as PNG or JPEG".into() };
+            if may_be_half_saved { TextureError::Refused(error) } else { TextureError::LeftOut(error) }
+        })?;
+        Ok(Texture { image, sampler })
+    }
+
+    /// Fails if the kit has too many pixels, materials or textures.
+    fn check_limits(&mut self) -> Result<(), ModelError> {
+        let pixels: u64 = self.materials.images.iter().map(|image| image.pixels.pixels().len() as u64).sum();
+        if pixels > MOST_PIXELS {
+            let message = format!("the kit's textures have over {MOST_PIXELS} pixels");
+            return Err(ModelError { message, hint: "make them smaller, or share them".into() });
+        }
+        if self.materials.iter_mut().count().max(self.materials.textures.len()) > MOST_MATERIALS {
+            let message = format!("the kit has over {MOST_MATERIALS} materials or textures");
+            return Err(ModelError { message, hint: "let the models share them".into() });
+        }
+        Ok(())
+    }
 }

@@ -2,18 +2,17 @@
 
 mod container;
 mod extensions;
-mod extras;
-pub mod file;
+mod file;
 mod image;
 mod materials;
-pub mod nodes;
+mod nodes;
 mod parse;
 mod pose;
-pub mod primitive;
+mod primitive;
 mod quantized;
 mod quirks;
+mod size;
 mod uri;
-mod weight;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -26,19 +25,20 @@ use super::measure::Piece;
 use crate::support::fault::{Code, Fault, Source, count};
 use crate::support::limits::kit::MOST_DATA;
 use file::{File, TextureKey};
-use materials::{Binding, MaterialKey, NoTexture};
-pub use pose::Pose;
+use materials::{Binding, MaterialKey, TextureError};
+use pose::Pose;
 pub use quantized::Pivot;
 use quirks::Quirk;
-pub use weight::Weight;
+pub use size::Weight;
 
+/// Why a model cannot be used, and what the artist can do about it.
 #[derive(Clone, Debug)]
 pub struct ModelError {
     pub message: String,
     pub hint: String,
 }
 
-/// A file that breaks the glTF rules.
+/// A bare message is about a file that breaks the glTF rules.
 impl From<String> for ModelError {
     fn from(message: String) -> Self {
         Self { message, hint: "export the model again; the Khronos glTF Validator gives the details".into() }
@@ -46,6 +46,7 @@ impl From<String> for ModelError {
 }
 
 impl ModelError {
+    /// The error for a selected node whose origin a quantizer has obscured.
     pub fn unknown_origin(node: &str) -> Self {
         let message = format!(
             "the origin of node {node:?} cannot be told: its mesh is quantized, so its translation is partly the mesh's offset"
@@ -70,79 +71,99 @@ words!(Origin { Node = "node", File = "file" });
 /// The nodes of a file that a member uses.
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
-    /// This node and its children, about its own origin. `None`: the whole scene.
+    /// The name of the one node to use, with its children. `None` selects the whole scene.
     pub only: Option<String>,
+    /// The names of nodes to leave out, with their children.
     pub without: Vec<String>,
-    /// `None`: the origin that the artist gave the node.
+    /// What the selected node is measured from. `None` means the origin that the artist gave it.
     pub origin: Option<Origin>,
 }
 
 /// A node of a file's scene.
+// RENAME: SceneNode
 pub struct Branch {
     pub name: Option<String>,
-    /// Ancestors.
+    /// The number of the node's ancestors.
     pub depth: usize,
     pub has_mesh: bool,
 }
 
-/// Opens each file once, however many members use it.
+/// Loads a kit's models. It opens each file once, however many members use it.
+// RENAME: ModelLoader
 pub struct Library<'a> {
     folder: &'a Folder,
     files: BTreeMap<PathBuf, Result<File, ModelError>>,
     known_materials: BTreeMap<MaterialKey, Binding>,
-    known_textures: BTreeMap<TextureKey, Result<usize, NoTexture>>,
-    /// Bytes of `files`.
-    held: u64,
+    known_textures: BTreeMap<TextureKey, Result<usize, TextureError>>,
+    /// The bytes that `files` hold.
+    bytes_held: u64,
     spellings: Spellings,
+    /// The files that have each quirk.
     quirks: BTreeMap<Quirk, Vec<PathBuf>>,
-    /// By message, so that a texture which a hundred models share is missed once.
+    /// Warnings by their message, so that a missing texture is reported once even if a hundred models share it.
     warnings: BTreeMap<String, Fault>,
     pub materials: Materials,
 }
 
 impl<'a> Library<'a> {
     pub fn new(folder: &'a Folder, materials: Materials) -> Self {
-        let (files, known_materials, known_textures, held, spellings, quirks, warnings) = Default::default();
-        Self { folder, files, known_materials, known_textures, held, spellings, quirks, warnings, materials }
+        Self {
+            folder,
+            files: BTreeMap::new(),
+            known_materials: BTreeMap::new(),
+            known_textures: BTreeMap::new(),
+            bytes_held: 0,
+            spellings: Spellings::default(),
+            quirks: BTreeMap::new(),
+            warnings: BTreeMap::new(),
+            materials,
+        }
     }
 
+    /// Reads the selected nodes of a file: a mesh for each primitive and instance, in the member's space.
+    // RENAME: read_meshes
     pub fn pieces(&mut self, path: &Path, selection: &Selection) -> Result<Vec<Piece>, ModelError> {
-        self.with_file(path, |library, file| library.select(file, selection))
+        self.with_file(path, |library, file| library.read_selection(file, selection))
     }
 
-    /// What `pieces` would take, without decoding anything.
+    /// How much reading the selected nodes would take. It decodes nothing.
+    // RENAME: declared_size
     pub fn weigh(&mut self, path: &Path, selection: &Selection) -> Result<Weight, ModelError> {
         self.with_file(path, |_, file| Weight::of(file, &nodes::select(file, selection)?))
     }
 
+    /// How well the origin of the selected node is known.
+    // RENAME: origin_certainty
     pub fn pivot(&mut self, path: &Path, selection: &Selection) -> Result<Pivot, ModelError> {
-        self.with_file(path, |_, file| nodes::pivot(file, selection))
+        self.with_file(path, |_, file| nodes::origin_certainty(file, selection))
     }
 
-    /// Each before its children.
+    /// The nodes of a file's scene, each before its children.
+    // RENAME: scene_nodes
     pub fn branches(&mut self, path: &Path) -> Result<Vec<Branch>, ModelError> {
         self.with_file(path, |_, file| {
-            let branch = |visit: nodes::Visit| {
+            let describe = |visit: nodes::Visit| {
                 let node = &file.root.nodes[visit.node];
                 let has_mesh = node.mesh.is_some() || quantized::has_mesh_in_child(file, node);
                 Branch { name: node.name.clone(), depth: visit.depth, has_mesh }
             };
-            Ok(nodes::select(file, &Selection::default())?.into_iter().map(branch).collect())
+            Ok(nodes::select(file, &Selection::default())?.into_iter().map(describe).collect())
         })
     }
 
-    /// Says where in the manifest the warnings since the last call come from.
+    /// Gives this place in the manifest to every warning that has no place yet.
+    // RENAME: locate_warnings
     pub fn blame(&mut self, source: &Source) {
         for fault in self.warnings.values_mut().filter(|fault| fault.source.is_none()) {
             fault.source = Some(source.clone().into());
         }
     }
 
-    /// Also gives what was amiss in the files, but did not stop them from loading.
+    /// Returns the kit's materials, and adds to `faults` whatever was wrong in the files but did not stop them loading.
     pub fn close(self, faults: &mut Vec<Fault>) -> Materials {
         faults.extend(self.warnings.into_values());
         for (quirk, paths) in self.quirks {
-            let (what, remedy) = quirk.words();
+            let (what, remedy) = quirk.description();
             let first = paths.iter().filter_map(|path| path.file_name()).min().unwrap_or_default().display();
             let message = format!("in {} (the first is {first}), {what}", count(paths.len(), "model"));
             faults.push(Fault::new(Code::LooseGltf, message, format!("nothing need change: {remedy}")));
@@ -154,6 +175,7 @@ impl<'a> Library<'a> {
         self.warnings.entry(message.clone()).or_insert_with(|| Fault::new(code, message, hint));
     }
 
+    /// Calls `read` on a file, which is opened if this is its first use. An error is made to name the file.
     fn with_file<T>(
         &mut self,
         path: &Path,
@@ -162,20 +184,24 @@ impl<'a> Library<'a> {
         let opened = self.files.remove(path).unwrap_or_else(|| self.open(path));
         let result = opened.as_ref().map_err(Clone::clone).and_then(|file| read(self, file));
         self.files.insert(path.into(), opened);
-        result.map_err(|error| match error.message.starts_with(&format!("cannot read {}:", slashed(path))) {
-            true => error,
-            false => ModelError { message: format!("{}: {}", slashed(path), error.message), ..error },
+        result.map_err(|error| {
+            if error.message.starts_with(&format!("cannot read {}:", slashed(path))) {
+                return error;
+            }
+            ModelError { message: format!("{}: {}", slashed(path), error.message), ..error }
         })
     }
 
     fn open(&mut self, path: &Path) -> Result<File, ModelError> {
-        if self.held > MOST_DATA {
+        if self.bytes_held > MOST_DATA {
             let message = format!("the models before it come to over {} GiB", MOST_DATA >> 30);
             return Err(ModelError { message, hint: "let the models share their textures as files".into() });
         }
         let file = File::open(self.folder, path)?;
-        self.held += file.size;
-        Quirk::all_in(&file).for_each(|quirk| self.quirks.entry(quirk).or_default().push(path.into()));
+        self.bytes_held += file.size;
+        for quirk in Quirk::all_in(&file) {
+            self.quirks.entry(quirk).or_default().push(path.into());
+        }
         for written in file.references().chain([path.to_owned()]) {
             for (written, real) in self.spellings.slips(self.folder, &written) {
                 let message = format!("`{written}` is named `{real}` on disk");
@@ -187,14 +213,16 @@ impl<'a> Library<'a> {
         Ok(file)
     }
 
-    fn select(&mut self, file: &File, selection: &Selection) -> Result<Vec<Piece>, ModelError> {
-        let (mut pieces, visits) = (Vec::new(), nodes::select(file, selection)?);
+    fn read_selection(&mut self, file: &File, selection: &Selection) -> Result<Vec<Piece>, ModelError> {
+        let visits = nodes::select(file, selection)?;
+        // A model that is too large is refused before any of it is decoded.
         Weight::of(file, &visits)?;
+        let mut pieces = Vec::new();
         let mut world = nodes::WorldTransforms::default();
         for visit in visits {
             let node = &file.root.nodes[visit.node];
             let Some(mesh) = node.mesh else { continue };
-            let instances = nodes::instances(file, node)?;
+            let instances = file.instance_transforms(node)?;
             let pose = Pose::of(file, &visit, &mut world)?;
             for source in &file.get(&file.root.meshes, mesh, "mesh")?.primitives {
                 let mut mesh = primitive::read(file, source, &pose)?;
@@ -210,11 +238,11 @@ impl<'a> Library<'a> {
                 let transform = if pose.skins(source) { Affine3A::IDENTITY } else { visit.transform };
                 self.materials[material].has_tangents |=
                     mesh.vertices.iter().any(|vertex| vertex.tangent != Vec4::ZERO);
-                pieces.extend(instances.iter().map(|&instance| {
+                for &instance in &instances {
                     let mut mesh = mesh.clone();
                     mesh.transform(transform * instance);
-                    Piece { material, aspect: visit.aspect, mesh }
-                }));
+                    pieces.push(Piece { material, aspect: visit.aspect, mesh });
+                }
             }
         }
         if !pieces.iter().flat_map(|piece| &piece.mesh.vertices).all(|vertex| vertex.position.is_finite()) {

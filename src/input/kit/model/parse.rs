@@ -1,4 +1,4 @@
-//! Parses a model's JSON. `gltf-json` refuses some files that glTF allows, so those are first put in its terms.
+//! Parses a model's JSON. `gltf-json` refuses some files that glTF allows, so those are first rewritten to suit it.
 
 use gltf_json::Root;
 use serde_json::{Value, json};
@@ -9,12 +9,12 @@ use crate::input::json::excerpt;
 
 pub fn root(text: &[u8]) -> Result<Root, ModelError> {
     let mut gltf: Value = serde_json::from_slice(text).map_err(not_gltf)?;
-    // These come first, since another version or an extension may have put the rest beyond this reader.
+    // The version and the extensions are checked first, since they explain why the rest might not parse.
     check_version(&gltf["asset"])?;
     let required = gltf["extensionsRequired"].as_array().into_iter().flatten();
     required.filter_map(Value::as_str).try_for_each(check_required)?;
 
-    // A house has no use for them, so nothing in them need be understood.
+    // A house has no use for animations or cameras, so an error in them must not refuse the model.
     if let Some(fields) = gltf.as_object_mut() {
         fields.retain(|key, _| key != "animations" && key != "cameras");
     }
@@ -31,7 +31,7 @@ fn not_gltf(why: impl std::fmt::Display) -> ModelError {
     ModelError { message, hint: "export it as .gltf or .glb".into() }
 }
 
-/// A later 2.x can be read as 2.0, unless its `minVersion` says otherwise.
+/// Refuses any version but 2. A later 2.x can be read as 2.0, unless its `minVersion` says otherwise.
 fn check_version(asset: &Value) -> Result<(), ModelError> {
     let refuse = |message| Err(ModelError { message, hint: "export it as glTF 2.0".into() });
     let Some(version) = asset["version"].as_str() else { return Err(not_gltf("it has no `asset.version`")) };
@@ -40,16 +40,19 @@ fn check_version(asset: &Value) -> Result<(), ModelError> {
     }
     match asset["minVersion"].as_str() {
         None | Some("2" | "2.0") => Ok(()),
-        Some(least) => refuse(format!("it needs a reader of glTF {}, and this one reads 2.0", excerpt(least))),
+        Some(needed) => refuse(format!("it needs a reader of glTF {}, and this one reads 2.0", excerpt(needed))),
     }
 }
 
-/// glTF lets an integer be written as `24.0` or `2.4e1`. The user's `extras` stay as they are.
+/// Turns whole numbers into integers, since glTF lets an integer be written as `24.0` or `2.4e1`. The user's `extras`
+/// stay as they are.
 fn make_integers(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(make_integers),
         Value::Object(fields) => {
-            fields.iter_mut().filter(|(key, _)| *key != "extras").for_each(|(_, field)| make_integers(field));
+            for (_, field) in fields.iter_mut().filter(|(key, _)| *key != "extras") {
+                make_integers(field);
+            }
         }
         Value::Number(number) => {
             let is_whole = |float: &f64| float.is_sign_positive() && f64::from(*float as u32) == *float;

@@ -9,15 +9,14 @@ use super::file::File;
 use super::nodes::{Visit, WorldTransforms};
 use crate::support::mesh::{Mesh, Vertex};
 
-/// The default leaves a mesh as it is.
-#[derive(Default)]
+/// The morph weights and the joints that deform one node's mesh.
 pub struct Pose<'f> {
     morph_weights: &'f [f32],
-    /// From the mesh to the member's space, for each joint. Empty without a skin.
+    /// Each joint's transform from the mesh's space to the member's. The list is empty if there is no skin.
     joints: Vec<Mat4>,
 }
 
-/// A node's weights, or else its mesh's.
+/// A node's morph weights. If it has none, they are its mesh's.
 pub fn morph_weights<'f>(file: &'f File, node: &'f Node) -> &'f [f32] {
     let of_mesh = || file.root.get(node.mesh?)?.weights.as_deref();
     node.weights.as_deref().or_else(of_mesh).unwrap_or_default()
@@ -60,7 +59,7 @@ impl<'f> Pose<'f> {
         !self.joints.is_empty() && joint_sets(primitive).next().is_some()
     }
 
-    /// `mesh` must have the primitive's own vertices, in their order.
+    /// Morphs and skins a mesh, which must still have all of the primitive's vertices in their order.
     pub fn apply(&self, file: &File, primitive: &Primitive, mesh: &mut Mesh) -> Result<(), String> {
         self.morph(file, primitive, &mut mesh.vertices)?;
         if self.skins(primitive) {
@@ -82,18 +81,23 @@ impl<'f> Pose<'f> {
                 let has_base = primitive.attributes.contains_key(&Valid(semantic));
                 let Some(accessor) = accessor.filter(|_| has_base) else { continue };
                 let offsets = per_vertex(file, accessor, vertices.len())?;
-                vertices.iter_mut().zip(offsets).for_each(|(vertex, offset)| shift(vertex, offset.xyz() * weight));
+                for (vertex, offset) in vertices.iter_mut().zip(offsets) {
+                    shift(vertex, offset.xyz() * weight);
+                }
                 is_morphed = true;
             }
         }
         if is_morphed {
-            vertices.iter_mut().for_each(|vertex| vertex.normal = vertex.normal.normalize_or_zero());
+            for vertex in vertices {
+                vertex.normal = vertex.normal.normalize_or_zero();
+            }
         }
         Ok(())
     }
 
     fn skin(&self, file: &File, primitive: &Primitive, mesh: &mut Mesh) -> Result<(), String> {
         let count = mesh.vertices.len();
+        // For each vertex, the weighted sum of its joints' matrices, and the sum of the weights.
         let mut sums = vec![(Mat4::ZERO, 0.0); count];
         for [joints, weights] in joint_sets(primitive) {
             let influences = per_vertex(file, joints, count)?.into_iter().zip(per_vertex(file, weights, count)?);
@@ -112,7 +116,7 @@ impl<'f> Pose<'f> {
             let matrix = if total > 0.0 { sum / total } else { self.joints[0] };
             let linear = Mat3::from_mat4(matrix);
             let handedness = linear.determinant().signum();
-            let [x, y, z] = [linear.x_axis, linear.y_axis, linear.z_axis];
+            let Mat3 { x_axis: x, y_axis: y, z_axis: z } = linear;
             let cofactors = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
             vertex.position = linear * vertex.position + matrix.w_axis.xyz();
             vertex.normal = (cofactors * vertex.normal * handedness).normalize_or_zero();
@@ -120,17 +124,19 @@ impl<'f> Pose<'f> {
             vertex.tangent = tangent.map_or(Vec4::ZERO, |tangent| tangent.extend(vertex.tangent.w * handedness));
             is_mirrored.push(handedness < 0.0);
         }
-        let mirrored = mesh.triangles.iter_mut().filter(|triangle| is_mirrored[triangle[0] as usize]);
-        mirrored.for_each(|triangle| triangle.swap(1, 2));
+        for triangle in mesh.triangles.iter_mut().filter(|triangle| is_mirrored[triangle[0] as usize]) {
+            triangle.swap(1, 2);
+        }
         Ok(())
     }
 }
 
-/// The count is checked before anything is decoded, so that the limit on vertices bounds the work.
+/// Decodes an accessor that must have an element for each vertex. The count is checked first, so that the limit on
+/// vertices bounds the work.
 fn per_vertex(file: &File, index: Index<Accessor>, vertices: usize) -> Result<Vec<Vec4>, String> {
     let count = file.get(&file.root.accessors, index, "accessor")?.count.0;
     if count != vertices as u64 {
         return Err(format!("a primitive has {vertices} positions, but its accessor {} has {count}", index.value()));
     }
-    Ok(file.elements(index)?.into_iter().map(|element| element.map(|value| value as f32).into()).collect())
+    file.vectors(index)
 }

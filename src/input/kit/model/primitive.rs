@@ -8,19 +8,14 @@ use super::file::File;
 use super::pose::Pose;
 use crate::support::mesh::{Mesh, Vertex, area_vector};
 
-/// Points and lines give an empty mesh.
+/// Reads a primitive in its pose, without the triangles that have no area. Points and lines give an empty mesh.
 pub fn read(file: &File, primitive: &Primitive, pose: &Pose) -> Result<Mesh, String> {
-    let attribute = |semantic: Semantic| -> Result<Vec<Vec4>, String> {
-        let elements = primitive.attributes.get(&Checked::Valid(semantic)).map(|&index| file.elements(index));
-        Ok(elements
-            .transpose()?
-            .into_iter()
-            .flatten()
-            .map(|element| element.map(|value| value as f32).into())
-            .collect())
+    let attribute = |semantic: Semantic| match primitive.attributes.get(&Checked::Valid(semantic)) {
+        Some(&index) => file.vectors(index),
+        None => Ok(Vec::new()),
     };
     let mut vertices: Vec<Vertex> =
-        attribute(Semantic::Positions)?.iter().map(|p| Vertex::new(p.xyz(), Vec3::ZERO)).collect();
+        attribute(Semantic::Positions)?.iter().map(|position| Vertex::new(position.xyz(), Vec3::ZERO)).collect();
     type Setter = fn(&mut Vertex, Vec4);
     let setters: [(Semantic, Setter); 5] = [
         (Semantic::Normals, |vertex, value| vertex.normal = value.xyz().normalize_or_zero()),
@@ -39,7 +34,9 @@ pub fn read(file: &File, primitive: &Primitive, pose: &Pose) -> Result<Mesh, Str
                 semantic.to_string()
             ));
         }
-        vertices.iter_mut().zip(values).for_each(|(vertex, value)| set(vertex, value));
+        for (vertex, value) in vertices.iter_mut().zip(values) {
+            set(vertex, value);
+        }
     }
 
     let indices: Vec<u32> = match primitive.indices {
@@ -64,6 +61,7 @@ pub fn read(file: &File, primitive: &Primitive, pose: &Pose) -> Result<Mesh, Str
     Ok(if mesh.vertices.iter().any(|vertex| vertex.normal == Vec3::ZERO) { with_flat_normals(&mesh) } else { mesh })
 }
 
+/// Gives every face its own vertices, and the face's normal to those that have none.
 fn with_flat_normals(mesh: &Mesh) -> Mesh {
     let mut flat = Mesh::default();
     for face in mesh.faces() {

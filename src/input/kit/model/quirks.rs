@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use gltf_json::mesh::{Mode, Semantic};
 use gltf_json::validation::Checked::Valid;
 
-use super::extensions::is_portable;
 use super::file::File;
+use crate::format::gltf::has_unportable_extension;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Quirk {
@@ -15,7 +15,7 @@ pub enum Quirk {
     NoBounds,
     NoSurface,
     Deformed,
-    TiedExtension,
+    UnportableExtension,
 }
 
 impl Quirk {
@@ -26,21 +26,19 @@ impl Quirk {
         let mut children = root.nodes.iter().flat_map(|node| node.children.iter().flatten());
         let roots = BTreeSet::from_iter(file.roots());
         let has_surface = |mode| matches!(mode, Valid(Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan));
-        let mut extensions =
-            root.materials.iter().filter_map(|material| material.extensions.as_ref()).flat_map(|all| &all.others);
         let found = [
             (Self::RootWithParent, children.any(|child| roots.contains(&child.value()))),
             (Self::NoScene, root.scenes.is_empty()),
             (Self::NoBounds, positions.any(|&index| root.get(index).is_some_and(|accessor| accessor.min.is_none()))),
             (Self::NoSurface, primitives().any(|primitive| !has_surface(primitive.mode))),
             (Self::Deformed, !root.skins.is_empty() || primitives().any(|primitive| primitive.targets.is_some())),
-            (Self::TiedExtension, extensions.any(|(name, data)| !is_portable(name, data, root))),
+            (Self::UnportableExtension, has_unportable_extension(root)),
         ];
         found.into_iter().filter_map(|(quirk, is_found)| is_found.then_some(quirk))
     }
 
-    /// What the files have, and what was done about it.
-    pub fn words(self) -> (&'static str, &'static str) {
+    /// What a file with this quirk has, and what the reader does about it.
+    pub fn description(self) -> (&'static str, &'static str) {
         match self {
             Self::RootWithParent => {
                 ("a scene lists a node that has a parent", "the parent is ignored, as viewers ignore it")
@@ -49,7 +47,7 @@ impl Quirk {
             Self::NoBounds => ("positions have no `min` and `max`", "they are measured"),
             Self::NoSurface => ("there are points or lines", "they are left out"),
             Self::Deformed => ("there are skins or morph targets", "their default pose is used"),
-            Self::TiedExtension => {
+            Self::UnportableExtension => {
                 ("a material has an extension that refers to other parts of its file", "the extension is left out")
             }
         }

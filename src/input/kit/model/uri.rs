@@ -10,9 +10,10 @@ use crate::input::json::{excerpt, impostor, suggest};
 use crate::input::kit::folder::{Folder, portable, slashed};
 use crate::support::limits::json::LONGEST_TEXT;
 
-/// Folders in a path. Each is listed, to find its letter case.
-const DEEPEST_PATH: usize = 64;
+/// The most folders that a path may go through. Each one is listed, to find its letter case.
+const MAX_PATH_DEPTH: usize = 64;
 
+/// Reads one of a kit's files. It refuses a file that only stands in for the real one, such as a Git LFS pointer.
 pub fn fetch(folder: &Folder, path: &Path) -> Result<Vec<u8>, ModelError> {
     let bytes = folder.read(path).map_err(|message| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -28,7 +29,7 @@ pub fn fetch(folder: &Folder, path: &Path) -> Result<Vec<u8>, ModelError> {
     }
 }
 
-/// Data in the URI itself, or a file beside the model.
+/// The data that a URI stands for: either in the URI itself, or in a file beside the model.
 pub fn resolve(folder: &Folder, model: &Path, uri: &str) -> Result<Vec<u8>, ModelError> {
     if let Some((_, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,")) {
         let decoded = STANDARD_NO_PAD.decode(data.trim_end_matches('='));
@@ -37,9 +38,10 @@ pub fn resolve(folder: &Folder, model: &Path, uri: &str) -> Result<Vec<u8>, Mode
     fetch(folder, &beside(model, uri)?)
 }
 
+/// The path of the file that a model's URI names. The URI must be relative.
 pub fn beside(model: &Path, uri: &str) -> Result<PathBuf, ModelError> {
     let relative = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-    if relative.len() > LONGEST_TEXT || portable(&relative).components().count() > DEEPEST_PATH {
+    if relative.len() > LONGEST_TEXT || portable(&relative).components().count() > MAX_PATH_DEPTH {
         return Err(format!("it refers to {}, which is too long for a path", excerpt(uri)).into());
     }
     if relative.contains(':') || portable(&relative).has_root() {
@@ -50,7 +52,7 @@ pub fn beside(model: &Path, uri: &str) -> Result<PathBuf, ModelError> {
     Ok(model.parent().unwrap_or(Path::new("")).join(portable(&relative)))
 }
 
-/// A path without its folders. Warnings are written into the baked folder, and the folders are the artist's own.
+/// A path without its folders. Warnings are written into the baked folder, so they must not show an artist's folders.
 pub fn last_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).find(|name| !name.is_empty()).unwrap_or(path)
 }

@@ -12,47 +12,50 @@ use crate::support::fault::{Code, Fault, Place};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pop {
     pub house: String,
-    /// World coordinates.
+    /// The house's entrance, in world coordinates.
     pub at: [f64; 3],
     /// The finer level, and the coarser.
     pub levels: [Level; 2],
-    /// Of the two silhouettes: intersection over union.
+    /// The overlap of the two silhouettes, as intersection over union.
     pub overlap: f32,
-    /// Of the house's mean colour: the distance in CIE L*a*b*.
+    /// How far the house's mean colour moves, in CIE L*a*b*.
     pub color_shift: f32,
 }
 
 impl Pop {
-    /// A smaller overlap shows.
-    pub const LEAST_OVERLAP: f32 = 0.95;
-    /// So does a larger shift.
-    pub const MOST_SHIFT: f32 = 3.0;
+    /// The least overlap that a player does not notice.
+    const MIN_OVERLAP: f32 = 0.95;
+    /// The largest shift in colour that a player does not notice.
+    const MAX_SHIFT: f32 = 3.0;
 
+    /// Whether a player would notice the switch.
     pub fn shows(&self) -> bool {
-        self.overlap < Self::LEAST_OVERLAP || self.color_shift > Self::MOST_SHIFT
+        self.overlap < Self::MIN_OVERLAP || self.color_shift > Self::MAX_SHIFT
     }
 
-    fn names(&self) -> [&'static str; 2] {
+    fn level_names(&self) -> [&'static str; 2] {
         self.levels.map(|level| LEVEL_NAMES[level as usize])
     }
 }
 
-/// By cell, house and switch. It displays as a table, and serializes as a list.
+/// The pops of a town, in order of cell, house and switch. They display as a table, and serialize as a list.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pops(pub(crate) Vec<Pop>);
 
 impl Pops {
-    /// A `pop` for each switch that shows, at each house where it does.
+    /// One `pop` fault for each switch that shows, with a place at each house where it does.
     pub(crate) fn faults(&self) -> impl Iterator<Item = Fault> {
         Level::ALL.windows(2).filter_map(|levels| {
             let pops: Vec<&Pop> = self.0.iter().filter(|pop| pop.levels == levels && pop.shows()).collect();
-            let ([finer, coarser], (overlap, shift)) = (pops.first()?.names(), worst(pops.iter().copied()));
-            let flaws = [
-                (overlap < Pop::LEAST_OVERLAP)
-                    .then(|| format!("its silhouettes overlap by only {:.1}%", overlap * 100.0)),
-                (shift > Pop::MOST_SHIFT).then(|| format!("its mean colour moves by {shift:.1} in CIE Lab")),
-            ];
-            let flaws: Vec<String> = flaws.into_iter().flatten().collect();
+            let [finer, coarser] = pops.first()?.level_names();
+            let (overlap, shift) = worst(pops.iter().copied());
+            let mut flaws = Vec::new();
+            if overlap < Pop::MIN_OVERLAP {
+                flaws.push(format!("its silhouettes overlap by only {:.1}%", overlap * 100.0));
+            }
+            if shift > Pop::MAX_SHIFT {
+                flaws.push(format!("its mean colour moves by {shift:.1} in CIE Lab"));
+            }
             let hint = match levels[1] {
                 Level::Far => {
                     "a hull is plain walls and slopes; keep `lod2` to those, or let it end farther away".into()
@@ -79,13 +82,15 @@ impl fmt::Display for Pops {
         for levels in Level::ALL.windows(2) {
             let pops = self.0.iter().filter(|pop| pop.levels == levels);
             let mut line = |pop: &Pop, (overlap, shift): (f32, f32), what: &str| {
-                writeln!(f, "{:<12}  {:6.1}%  {shift:6.2}  {what}", pop.names().join(" to "), overlap * 100.0)
+                writeln!(f, "{:<12}  {:6.1}%  {shift:6.2}  {what}", pop.level_names().join(" to "), overlap * 100.0)
             };
             for pop in pops.clone() {
                 let remark = if pop.shows() { "  (shows)" } else { "" };
                 line(pop, (pop.overlap, pop.color_shift), &format!("{:?}{remark}", pop.house))?;
             }
-            pops.clone().next().map_or(Ok(()), |first| line(first, worst(pops), "the worst of each"))?;
+            if let Some(first) = pops.clone().next() {
+                line(first, worst(pops), "the worst of each")?;
+            }
         }
         Ok(())
     }
@@ -95,8 +100,13 @@ impl serde::Serialize for Pops {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let rounded = |value: f32| (f64::from(value) * 1e4).round() / 1e4;
         serializer.collect_seq(self.0.iter().map(|pop| {
-            let (overlap, shift) = (rounded(pop.overlap), rounded(pop.color_shift));
-            json!({ "house": pop.house, "levels": pop.names(), "overlap": overlap, "color_shift": shift, "shows": pop.shows() })
+            json!({
+                "house": pop.house,
+                "levels": pop.level_names(),
+                "overlap": rounded(pop.overlap),
+                "color_shift": rounded(pop.color_shift),
+                "shows": pop.shows(),
+            })
         }))
     }
 }

@@ -1,4 +1,4 @@
-//! How much a house changes on screen when its cell switches level.
+//! Measures popping: how much a house changes on screen when its cell switches level.
 
 mod findings;
 
@@ -13,18 +13,20 @@ pub use findings::Pops;
 use super::folder;
 use crate::format::shapes::{Aabb, Plane};
 use crate::pipeline::Bake;
-use crate::pipeline::render::stage::{LitPanes, Piece, Source, points, surface};
+use crate::pipeline::render::stage::{LitPanes, Source, TracedMesh, points, surface};
 use crate::pipeline::render::{InMemory, PreviewError, weather};
 use crate::runtime::{CellId, Level, World};
 use crate::stages::lod::{SCREEN_DEGREES, SCREEN_LINES};
 use crate::support::raster::{self, Bearing, Figure, Lens, Scene};
 
+/// The number of directions round a house that it is compared from.
 const DIRECTIONS: u32 = 8;
-/// Degrees: from a rise or a tower, where both walls and roofs show.
+/// The camera's elevation, in degrees. It looks from a rise or a tower, where both walls and roofs show.
 const ELEVATION: f64 = 12.0;
-/// Noon's sun, and midnight.
+/// The hours at which a house is compared: noon and midnight.
 const HOURS: [f64; 2] = [12.0, 0.0];
-/// Metres. From nearer than this a house is so large that one sample for each pixel of the screen is enough.
+/// The distance, in metres, within which a house is so large that one sample for each pixel of the screen is enough.
+/// The rasteriser takes three samples each way in a pixel, so such a house is drawn with a third of the lines.
 const LARGE_WITHIN: f32 = 150.0;
 
 /// Draws each house of a baked folder alone, on both sides of each switch and from that switch's distance.
@@ -34,6 +36,7 @@ pub fn pops(folder: &Path) -> Result<Pops, PreviewError> {
 }
 
 impl Bake {
+    /// Measures the pops of a bake that is not on disk.
     pub(crate) fn pops(&self) -> Result<Pops, PreviewError> {
         measure(&InMemory::new(self), self.options.distances.levels)
     }
@@ -45,38 +48,44 @@ fn measure(source: &impl Source, distances: [f32; 3]) -> Result<Pops, PreviewErr
         let mut world = World::new();
         source.load_rooms(&mut world, cell)?;
         let levels = Level::ALL.iter().map(|&level| source.pieces(cell, level)).collect::<Result<Vec<_>, _>>()?;
-        let levels: Vec<&[Piece]> = levels.iter().map(|pieces| &**pieces).collect();
+        let levels: Vec<&[TracedMesh]> = levels.iter().map(|meshes| &**meshes).collect();
         let switches = (0..world.houses().count()).flat_map(|house| (0..3).map(move |switch| (house, switch)));
-        let of = |(house, switch): (usize, usize)| of_house(&world, cell, house, &levels, switch, distances[switch]);
-        pops.extend(switches.collect::<Vec<_>>().into_par_iter().filter_map(of).collect::<Vec<_>>());
+        let pop =
+            |(house, switch): (usize, usize)| measure_house(&world, cell, house, &levels, switch, distances[switch]);
+        pops.extend(switches.collect::<Vec<_>>().into_par_iter().filter_map(pop).collect::<Vec<_>>());
     }
     Ok(Pops(pops))
 }
 
-fn of_house(
+/// Compares the house at `index` in its cell between level number `switch` and the next, from `distance` metres away.
+fn measure_house(
     world: &World,
     cell: CellId,
     index: usize,
-    levels: &[&[Piece]],
+    levels: &[&[TracedMesh]],
     switch: usize,
     distance: f32,
 ) -> Option<Pop> {
     let house = world.houses().nth(index)?;
     let ground = Plane::through((house.origin() - cell.origin()).as_vec3(), Vec3::Y);
-    let (mut overlap, mut color_shift) = (1.0f32, 0.0f32);
+    let mut overlap = 1.0f32;
+    let mut color_shift = 0.0f32;
     for hour in HOURS {
         let lit = LitPanes::new(world, cell, hour);
         let sides = [switch, switch + 1].map(|level| {
-            let mut meshes: Vec<_> = levels[level].iter().flat_map(|own| lit.split(own, |own| own == index)).collect();
-            meshes.iter_mut().for_each(|(mesh, _)| mesh.clip(ground));
+            let mut meshes: Vec<_> =
+                levels[level].iter().flat_map(|traced| lit.split(traced, |house| house == index)).collect();
+            for (mesh, _) in &mut meshes {
+                mesh.clip(ground);
+            }
             meshes
         });
         let bounds = Aabb::around(sides.iter().flatten().flat_map(|(mesh, _)| points(mesh)));
-        let lenses: Vec<Lens> = (0..DIRECTIONS).map(|turn| lens(bounds, turn, distance)).collect();
+        let cameras: Vec<Lens> = (0..DIRECTIONS).map(|turn| camera(bounds, turn, distance)).collect();
         let sky = weather::outdoors(hour, Bearing::default(), f32::INFINITY);
         let [finer, coarser]: [Vec<Figure>; 2] = sides.map(|meshes| {
             let scene = Scene { subject: bounds, ..Scene::new(meshes.into_iter().map(surface).collect(), sky) };
-            raster::figures(&scene, &lenses)
+            raster::figures(&scene, &cameras)
         });
         for (finer, coarser) in finer.iter().zip(&coarser) {
             overlap = overlap.min(finer.overlap(coarser));
@@ -87,9 +96,10 @@ fn of_house(
     Some(Pop { house: house.name().into(), at: house.entrance().into(), levels, overlap, color_shift })
 }
 
-fn lens(house: Aabb, turn: u32, distance: f32) -> Lens {
+/// The camera that looks at a house from direction number `turn`, cropped to the house.
+fn camera(house: Aabb, turn: u32, distance: f32) -> Lens {
     let toward = Bearing { azimuth: f64::from(turn * 360 / DIRECTIONS), elevation: ELEVATION }.direction();
-    // Never from inside it.
+    // The camera stays outside the house, however short the distance is.
     let eye = house.center() + toward * distance.max(house.size().length());
     let lines = if distance < LARGE_WITHIN { SCREEN_LINES / 3 } else { SCREEN_LINES };
     Lens::perspective(eye, -toward, SCREEN_DEGREES, UVec2::splat(lines)).cropped(&house.corners())

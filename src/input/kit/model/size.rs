@@ -8,16 +8,19 @@ use gltf_json::{Accessor, Index};
 
 use super::ModelError;
 use super::file::File;
-use super::nodes::{Visit, instance_accessor};
+use super::nodes::Visit;
 use super::pose::{active_targets, joint_sets, morph_weights};
+use crate::format::gltf::node::instance_accessor;
 use crate::support::limits::model::{MOST_TRIANGLES, MOST_VERTICES};
 
+/// The work of reading some nodes of a model, in the units that the limits use.
 #[derive(Clone, Copy, Default)]
+// RENAME: ModelSize
 pub struct Weight {
-    /// Those with no area too, since they are read before they are dropped.
+    /// The number of triangles. It includes those with no area, since they are read before they are dropped.
     pub triangles: usize,
-    /// With one for each node, primitive and instance, so that nothing can be repeated for free. A vertex counts
-    /// again for each morph target and set of joints that moves it.
+    /// The number of vertices, plus one for each node, primitive and instance, so that nothing can be repeated for free.
+    /// A vertex counts again for each morph target and each set of joints that moves it.
     pub vertices: usize,
 }
 
@@ -32,42 +35,44 @@ impl Add for Weight {
 }
 
 impl Weight {
-    /// An error past the limits for one model.
+    /// Measures the visited nodes, and fails if they are past the limits for one model.
     pub(super) fn of(file: &File, visits: &[Visit]) -> Result<Self, ModelError> {
         let count = |index: Index<Accessor>| {
             let accessor = file.get(&file.root.accessors, index, "accessor");
             accessor.map(|accessor| usize::try_from(accessor.count.0).unwrap_or(usize::MAX))
         };
-        let mut weight = Self { triangles: 0, vertices: file.root.nodes.len() };
+        let mut size = Self { triangles: 0, vertices: file.root.nodes.len() };
         for node in visits.iter().map(|visit| &file.root.nodes[visit.node]) {
             let Some(mesh) = node.mesh else { continue };
-            let mut instances =
-                ["SCALE", "ROTATION", "TRANSLATION"].into_iter().flat_map(|name| instance_accessor(node, name));
-            let instances = instances.try_fold(1, |most, index| count(index).map(|own| own.max(most)))?;
-            weight = weight.and(Self { triangles: 0, vertices: instances })?;
+            let mut instances = 1;
+            for attribute in ["SCALE", "ROTATION", "TRANSLATION"] {
+                if let Some(accessor) = instance_accessor(node, attribute) {
+                    instances = instances.max(count(accessor)?);
+                }
+            }
+            size = size.checked_add(Self { triangles: 0, vertices: instances })?;
             if let Some(skin) = node.skin.and_then(|skin| file.root.get(skin)) {
                 let matrices = skin.inverse_bind_matrices.map_or(Ok(0), count)?;
-                weight = weight.and(Self { triangles: 0, vertices: matrices.max(skin.joints.len()) })?;
+                size = size.checked_add(Self { triangles: 0, vertices: matrices.max(skin.joints.len()) })?;
             }
             for primitive in &file.get(&file.root.meshes, mesh, "mesh")?.primitives {
-                let positions =
-                    primitive.attributes.get(&Valid(Semantic::Positions)).map_or(Ok(0), |&own| count(own))?;
+                let positions = primitive.attributes.get(&Valid(Semantic::Positions)).copied().map_or(Ok(0), count)?;
                 let corners = primitive.indices.map_or(Ok(positions), count)?;
-                let (triangles, others) = match primitive.mode {
+                let (triangles, loose_corners) = match primitive.mode {
                     Valid(Mode::Triangles) => (corners / 3, 0),
                     Valid(Mode::TriangleStrip | Mode::TriangleFan) => (corners.saturating_sub(2), 0),
                     _ => (0, corners),
                 };
                 let targets = active_targets(primitive, morph_weights(file, node)).count();
                 let passes = 1 + targets + joint_sets(primitive).count();
-                let vertices = positions.max(1).saturating_mul(passes).saturating_add(others);
-                weight = weight.and(Self { triangles: triangles.saturating_mul(instances), vertices })?;
+                let vertices = positions.max(1).saturating_mul(passes).saturating_add(loose_corners);
+                size = size.checked_add(Self { triangles: triangles.saturating_mul(instances), vertices })?;
             }
         }
-        Ok(weight)
+        Ok(size)
     }
 
-    fn and(self, more: Self) -> Result<Self, ModelError> {
+    fn checked_add(self, more: Self) -> Result<Self, ModelError> {
         let message = match self + more {
             sum if sum.triangles > MOST_TRIANGLES => format!("it has over {MOST_TRIANGLES} triangles"),
             sum if sum.vertices > MOST_VERTICES => format!("it has over {MOST_VERTICES} vertices"),

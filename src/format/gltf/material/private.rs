@@ -1,18 +1,18 @@
-//! Which of a material's text reaches a baked file.
+//! Keeps an artist's private text out of the baked materials.
 //!
-//! Engines import the material's own as custom properties, so those are kept. Exporters also note where on the artist's
-//! disk a source file was, which a game must not ship.
+//! Engines import a material's top-level `extras` as custom properties, so those are kept. Exporters also note where on
+//! the artist's disk a source file was, which a game must not ship.
 
 use serde_json::Value;
 
-use crate::format::gltf::MARKS;
+use super::pbr::{PAINTED, PANE, TINT};
 
-/// How the paths start that lead into a person's own folders, in lower case. Blender starts its own with `//`.
-/// `/Game/Bricks` and `res://bricks` do not.
+/// The starts, in lower case, of paths that lead into a person's folders. Blender's relative paths start with `//`.
+/// An engine's paths, such as `/Game/Bricks` and `res://bricks`, have none of these starts.
 const DISK_ROOTS: [&str; 11] =
     ["file:", "~/", "\\\\", "//", "/users/", "/home/", "/root/", "/volumes/", "/mnt/", "/media/", "/tmp/"];
 
-/// Leaves a material only its own `extras`, no path on a disk, and none of the marks that the bake writes.
+/// Removes from a material every path on a disk, all `extras` below its top level, and the marks that a bake writes.
 pub fn keep_public(material: &mut Value) {
     // Some importers name a material after its texture's whole path.
     if let Some(path) = material["name"].as_str().filter(|name| has_disk_path(name)) {
@@ -20,20 +20,21 @@ pub fn keep_public(material: &mut Value) {
     }
     drop_disk_paths(material);
     let Some(fields) = material.as_object_mut() else { return };
-    fields.iter_mut().filter(|(key, _)| *key != "extras").for_each(|(_, field)| drop_all(field));
-    let Some(extras) = fields.get_mut("extras") else { return };
-    if let Some(extras) = extras.as_object_mut() {
-        // Shaders would undo a tint that the bake never applied.
-        extras.retain(|key, _| !MARKS.contains(&key.as_str()));
+    for (_, field) in fields.iter_mut().filter(|(key, _)| *key != "extras") {
+        drop_extras(field);
+    }
+    if let Some(extras) = fields.get_mut("extras").and_then(Value::as_object_mut) {
+        // If an artist's marks stayed, shaders would undo a tint that the bake never applied.
+        extras.retain(|key, _| ![TINT, PANE, PAINTED].contains(&key.as_str()));
     }
 }
 
-fn drop_all(value: &mut Value) {
+fn drop_extras(value: &mut Value) {
     match value {
-        Value::Array(items) => items.iter_mut().for_each(drop_all),
+        Value::Array(items) => items.iter_mut().for_each(drop_extras),
         Value::Object(fields) => {
             fields.shift_remove("extras");
-            fields.values_mut().for_each(drop_all);
+            fields.values_mut().for_each(drop_extras);
         }
         _ => {}
     }
@@ -57,7 +58,7 @@ fn holds_disk_path(value: &Value) -> bool {
     value.as_str().is_some_and(has_disk_path)
 }
 
-/// Whether any word of the text is such a path, or a label such as `source:` and then one.
+/// Whether any word of the text is a path on a disk, alone or after a label such as `source:`.
 fn has_disk_path(text: &str) -> bool {
     let is_path = |word: &str| {
         let has_drive = matches!(word.as_bytes(), [b'a'..=b'z', b':', b'/' | b'\\', ..]);

@@ -1,25 +1,34 @@
-//! The one reader of what a glTF material looks like. Previews, painted levels and the Bevy plugin all draw from it.
+//! What a material looks like: the part of its JSON that housegen interprets.
 
 use glam::{Vec3, Vec4};
 use serde_json::Value;
 
-use super::slot::{Slot, number, numbers};
+use super::json::{number, numbers};
+use super::slot::Slot;
 
+/// The key of the metallic-roughness fields, which are glTF's core model.
+pub const CORE: &str = "pbrMetallicRoughness";
 pub const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
+pub const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
+
+// The keys of the marks in a material's `extras`.
+pub const TINT: &str = "tint";
+pub const PANE: &str = "pane";
+pub const PAINTED: &str = "painted";
 
 /// The alpha of glass that transmits all light. Refraction would cost a pass for every window, so glass is blended.
 const CLEAR_ALPHA: f32 = 0.2;
-/// Every metal reflects more than this share of some colour, and nothing else does.
-const LEAST_METAL_SPECULAR: f32 = 0.5;
+/// The specular reflectance that a metal exceeds in at least one channel. No other material does.
+const MIN_METAL_SPECULAR: f32 = 0.5;
 /// The most diffuse light that a specular-glossiness material may have and still be a metal.
-const MOST_METAL_DIFFUSE: f32 = 0.2;
-/// What a glossiness map is taken to hold, since the metallic-roughness model has no slot for it.
+const MAX_METAL_DIFFUSE: f32 = 0.2;
+/// The value that stands in for a glossiness map, since the metallic-roughness model has no slot for one.
 const MEAN_GLOSSINESS: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Alpha {
     Opaque,
-    /// Cut out where alpha is under this.
+    /// The surface is cut out wherever its alpha is under this value.
     Mask(f32),
     Blend,
 }
@@ -33,16 +42,16 @@ pub struct Pbr {
     pub metallic: f32,
     pub roughness: f32,
     pub metallic_roughness_map: Option<Slot>,
-    /// Multiplied by its strength already.
+    /// The emitted light, already multiplied by its strength.
     pub emission: Vec3,
     pub emission_map: Option<Slot>,
     pub normal_map: Option<Slot>,
     pub occlusion_map: Option<Slot>,
     /// The share of light that passes through, from 0 to 1.
     pub transmission: f32,
-    /// Its red channel multiplies `transmission`.
+    /// The map whose red channel multiplies `transmission`.
     pub transmission_map: Option<Slot>,
-    /// A material that transmits light is always blended.
+    /// The alpha mode. A material that transmits light is always blended.
     pub alpha: Alpha,
     pub is_double_sided: bool,
     /// The UV set that tangents must follow, if any map is in tangent space.
@@ -50,32 +59,29 @@ pub struct Pbr {
     pub marks: Marks,
 }
 
-/// The keys of [`Marks`].
-pub const MARKS: [&str; 3] = ["tint", "pane", "painted"];
-
 /// What a bake writes into a material's `extras`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Marks {
     /// The saturation of a house's hue on the material.
     pub tint: Option<f32>,
-    /// Glass that is lit at night.
+    /// Whether the material is glass that is lit at night.
     pub is_pane: bool,
-    /// The material is an atlas that the bake painted.
+    /// Whether the material is an atlas that the bake painted.
     pub is_painted: bool,
 }
 
-/// What multiplies the alpha of a surface that transmits this share of light.
+/// The factor on the alpha of a surface that transmits this share of light.
 pub fn opacity(transmission: f32) -> f32 {
     1.0 - (1.0 - CLEAR_ALPHA) * transmission
 }
 
 impl Pbr {
-    /// A field that is missing or of the wrong type has glTF's default.
-    pub fn read(gltf: &Value) -> Self {
-        let core = &gltf["pbrMetallicRoughness"];
+    /// Reads a material's JSON. A field that is missing or of the wrong type has glTF's default.
+    pub(super) fn read(gltf: &Value) -> Self {
+        let core = &gltf[CORE];
         let extensions = &gltf["extensions"];
         let glass = &extensions["KHR_materials_transmission"];
-        let strength = number(&extensions["KHR_materials_emissive_strength"]["emissiveStrength"], 1.0);
+        let strength = number(&extensions[EMISSIVE_STRENGTH]["emissiveStrength"], 1.0);
         let tangent_maps = [
             &gltf["normalTexture"],
             &extensions["KHR_materials_clearcoat"]["clearcoatNormalTexture"],
@@ -101,9 +107,9 @@ impl Pbr {
             is_double_sided: gltf["doubleSided"] == true,
             tangent_uv_set: tangent_maps.into_iter().find_map(Slot::read).map(|slot| slot.mapping.uv_set),
             marks: Marks {
-                tint: gltf["extras"]["tint"].as_f64().map(|tint| tint as f32),
-                is_pane: gltf["extras"]["pane"] == true,
-                is_painted: gltf["extras"]["painted"] == true,
+                tint: gltf["extras"][TINT].as_f64().map(|tint| tint as f32),
+                is_pane: gltf["extras"][PANE] == true,
+                is_painted: gltf["extras"][PAINTED] == true,
             },
         };
         if extensions[SPECULAR_GLOSSINESS].is_object() {
@@ -119,12 +125,12 @@ impl Pbr {
         self.emission.max_element() > 0.0
     }
 
-    /// Whether its factors let the eye through. Leaves and lace, which a texture's alpha cuts out, are not glass.
+    /// Whether the material's factors make it see-through. Foliage and lace, which a texture cuts out, are not glass.
     pub fn is_glass(&self) -> bool {
         self.transmission > 0.0 || (self.alpha == Alpha::Blend && self.color.w < 1.0)
     }
 
-    /// The extension replaces the metallic-roughness fields, which are only a fallback beside it.
+    /// Replaces the metallic-roughness fields, which are only a fallback when a material has this extension.
     fn read_specular_glossiness(&mut self, extension: &Value) {
         self.color = numbers(&extension["diffuseFactor"], 1.0).into();
         self.color_map = Slot::read(&extension["diffuseTexture"]);
@@ -134,14 +140,15 @@ impl Pbr {
         let glossiness = number(&extension["glossinessFactor"], 1.0);
         self.roughness = 1.0 - if has_map { glossiness * MEAN_GLOSSINESS } else { glossiness };
         let is_metal = !has_map
-            && specular.max_element() > LEAST_METAL_SPECULAR
-            && self.color.truncate().max_element() < MOST_METAL_DIFFUSE;
+            && specular.max_element() > MIN_METAL_SPECULAR
+            && self.color.truncate().max_element() < MAX_METAL_DIFFUSE;
         self.metallic = f32::from(is_metal);
         if is_metal {
             self.color = specular.extend(self.color.w);
         }
     }
 
+    /// Makes a material that transmits light a blended one.
     fn make_glass(&mut self) {
         if self.alpha == Alpha::Opaque {
             self.color.w = 1.0;
