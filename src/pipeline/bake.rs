@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use serde_json::Value;
-
 use super::houses::{Cells, House, Surroundings, lay_out};
 use super::store::Cache;
 use crate::format::cell::CellId;
+use crate::format::json::world::Index;
 use crate::format::sidecar::HeightMap;
 use crate::input::heightmap;
 use crate::input::kit::{Kit, Trail};
@@ -29,8 +28,8 @@ pub struct Bake {
     pub(crate) cells: Cells,
     pub(crate) options: Options,
     pub(crate) terrain: Option<HeightMap>,
-    /// `None` for the built-in kit with the default body. That pair needs no checks in a bake, since a test runs the
-    /// whole of `kit check` on it.
+    /// The checks of the members' shapes. They are `None` for the built-in kit with the default body, since a test runs
+    /// the whole of `kit check` on that pair.
     pub(super) member_checks: Option<MemberChecks>,
     /// Faults in the input that do not stop the bake.
     pub(super) faults: Vec<Fault>,
@@ -49,7 +48,7 @@ impl Bake {
         Self::from_plans(plans, options, loads, faults)
     }
 
-    /// `faults` are those that reading the plans found.
+    /// Prepares plans that have been read already. `faults` are those that reading them found.
     pub(crate) fn from_plans(
         plans: Vec<Plan>,
         options: Options,
@@ -76,7 +75,7 @@ impl Bake {
         Ok(Self { kit, cells, options, terrain, member_checks, faults })
     }
 
-    /// Prepares those of the plans that the kit can build. Also gives the first fault of each code that left one out.
+    /// Prepares those of the plans that the kit can build. Also gives the faults that left a plan out, one for each code.
     pub(crate) fn from_plans_that_fit(mut plans: Vec<Plan>, mut kit: Kit) -> (Self, Vec<Fault>) {
         let mut reasons: Vec<Fault> = Vec::new();
         loop {
@@ -91,9 +90,10 @@ impl Bake {
             };
             let has_error =
                 |plan: &Plan| error.source.as_ref().is_some_and(|at| plan.source.span.contains(&at.span.start));
-            match plans.iter().position(has_error) {
-                Some(index) => drop(plans.remove(index)),
-                None => plans.clear(),
+            if let Some(index) = plans.iter().position(has_error) {
+                plans.remove(index);
+            } else {
+                plans.clear();
             }
             if reasons.iter().all(|known| known.code != error.code) {
                 reasons.push(error.clone());
@@ -125,8 +125,8 @@ impl Bake {
     }
 
     /// The part of `world.json` that does not depend on the cells. `terrain` is the bytes of `terrain.bin`.
-    pub(crate) fn head(&self, terrain: Option<&[u8]>) -> Value {
-        encode::head(&self.kit, &self.options, terrain, self.credits())
+    pub(crate) fn world_header(&self, terrain: Option<&[u8]>) -> Index {
+        encode::world_header(&self.kit, &self.options, terrain, self.credits())
     }
 
     /// The attributions of the plans, such as a map's licence asks for.

@@ -17,21 +17,25 @@ use crate::support::fault::{self, Code, Fault};
 use crate::support::grid::{Edge, Side};
 use crate::support::parallel;
 
+/// A house that has been placed and laid out, and is ready to be assembled.
 pub struct House {
     pub site: Site,
-    /// Packed, since a city's would else outweigh the cells that are being baked.
+    /// The house's first layout. It is packed, since the layouts of a whole city would otherwise take more memory than
+    /// the cells that are being baked.
     packed: PackedLayout,
-    /// What the layout gave when it chose the door, under the key of all that it was made from. One that left faults
-    /// is not kept, so that the next bake finds them again.
-    remembered: Option<(String, PackedLayout)>,
-    /// Set when its cell is assembled or recalled, if the body could not walk the first layout.
+    /// The key and the layout to save in the cache: the layout as it was before the streets could move its door. A layout
+    /// that had faults is not cached, so that the next bake finds the faults again.
+    cache_entry: Option<(String, PackedLayout)>,
+    /// The packed layout that replaced the first one, if the body could not walk the first. It is set when the house's
+    /// cell is assembled, or is taken from the cache.
     pub(super) revised: OnceLock<Arc<[u8]>>,
 }
 
+/// The houses of each cell.
 pub type Cells = BTreeMap<CellId, Vec<House>>;
 
-/// Other walls that are tried for a default door, if the body cannot walk the house from the first.
-const MOST_DOORS: usize = 12;
+/// The most other walls that are tried for a default door, if the body cannot walk the house from the first wall.
+const MAX_DOOR_TRIES: usize = 12;
 
 fn packed(layout: Layout) -> PackedLayout {
     let bytes = pack(&layout).into();
@@ -43,26 +47,28 @@ fn unpack(bytes: &[u8]) -> Layout {
 }
 
 impl House {
-    /// `fit` is a digest of the kit's collision and the body, which a default door depends on.
+    /// Lays out the house, or takes its layout from the `earlier` cache. `clearance_key` is a digest of the kit's
+    /// collision boxes and of the body, which the choice of a default door depends on.
     fn new(
         site: Site,
         surroundings: Surroundings,
-        fit: &str,
+        clearance_key: &str,
         earlier: &Cache,
         faults: &mut Vec<Fault>,
     ) -> Option<Self> {
         let mut digest = Digest::default();
         digest.packed(&(&site.plan, &site.blind, surroundings.kit.scale()));
         if site.plan.doors.is_empty() {
-            digest.bytes(fit);
+            digest.bytes(clearance_key);
         }
-        let (key, known) = (digest.finish(), faults.len());
+        let key = digest.finish();
+        let faults_before = faults.len();
         let packed = earlier.layout(&key).cloned().or_else(|| surroundings.first_layout(&site, faults).map(packed))?;
-        let remembered = (faults.len() == known).then(|| (key, packed.clone()));
-        Some(Self { site, packed, remembered, revised: OnceLock::new() })
+        let cache_entry = (faults.len() == faults_before).then(|| (key, packed.clone()));
+        Some(Self { site, packed, cache_entry, revised: OnceLock::new() })
     }
 
-    /// As it is built, once its cell has been assembled.
+    /// The layout that the house is built with. It is final only once the house's cell has been assembled.
     pub fn layout(&self) -> Layout {
         unpack(self.revised.get().unwrap_or(&self.packed.bytes))
     }
@@ -83,12 +89,14 @@ impl House {
         &self.packed.street_doors
     }
 
-    pub fn add_to(&self, cache: &mut Cache) {
-        self.remembered.iter().for_each(|(key, layout)| cache.insert_layout(key.clone(), layout.clone()));
+    pub fn add_layout_to(&self, cache: &mut Cache) {
+        if let Some((key, layout)) = &self.cache_entry {
+            cache.insert_layout(key.clone(), layout.clone());
+        }
     }
 }
 
-/// The houses of a bake whose plans leave the door to housegen.
+/// Lets the site stage try other walls for the door of a house whose plan names no door.
 struct DefaultDoors<'h> {
     houses: &'h [House],
     surroundings: Surroundings<'h>,
@@ -107,7 +115,7 @@ impl DoorChoice for DefaultDoors<'_> {
     }
 }
 
-/// What every house of a bake is made for.
+/// The kit, the ground and the body that every house of a bake must suit.
 #[derive(Clone, Copy)]
 pub struct Surroundings<'a> {
     pub kit: &'a Kit,
@@ -120,13 +128,14 @@ impl Surroundings<'_> {
         Brief::new(&site.plan, &site.blind, self.kit.scale())
     }
 
-    /// A default door is settled here, since the streets are planned round it before any house is built.
+    /// Lays out a house. If its plan names no door, this also chooses one from which the house can be walked. The choice
+    /// is made now, since the ways to the doors are planned before any house is assembled.
     fn first_layout(self, site: &Site, faults: &mut Vec<Fault>) -> Option<Layout> {
         let layout = layout::arrange(self.brief(site), faults)?;
         if !site.plan.doors.is_empty() || self.is_walkable(site, &layout) {
             return Some(layout);
         }
-        // Along one wall the doors are much alike, so each side gets its turn.
+        // Doors on one side of a house are much alike, so the sides take turns: each side's first wall, then each second.
         let mut walls = layout::door_walls(self.brief(site));
         let mut turns = BTreeMap::<Side, usize>::new();
         let ranks = BTreeMap::from_iter(walls.iter().map(|&wall| {
@@ -135,9 +144,10 @@ impl Surroundings<'_> {
             (wall, *turn)
         }));
         walls.sort_by_key(|wall| ranks[wall]);
-        Some(walls.into_iter().take(MOST_DOORS).find_map(|wall| self.walkable_from(site, wall)).unwrap_or(layout))
+        Some(walls.into_iter().take(MAX_DOOR_TRIES).find_map(|wall| self.walkable_from(site, wall)).unwrap_or(layout))
     }
 
+    /// A layout with its street door in the given wall, if the body can walk it.
     fn walkable_from(self, site: &Site, door: Edge) -> Option<Layout> {
         let layout = layout::arrange(Brief { door: Some(door), ..self.brief(site) }, &mut Vec::new());
         layout.filter(|layout| self.is_walkable(site, layout))
@@ -148,7 +158,9 @@ impl Surroundings<'_> {
     }
 }
 
-/// Errors in `faults` are bad input. Those that come back with the cells are of houses that can be built but not reached.
+/// Places every house, lays it out, and finds the way to its door.
+///
+/// An error in `faults` means bad input. The faults that are returned are of houses that can be built but not reached.
 pub fn lay_out(
     plans: Vec<Plan>,
     surroundings: Surroundings,
@@ -157,9 +169,10 @@ pub fn lay_out(
 ) -> (Cells, Vec<Fault>) {
     let Surroundings { kit, terrain, body } = surroundings;
     let sites = site::place(plans, kit, terrain, faults);
-    let fit = Digest::default().bytes(kit.collision_digest()).shown(body).finish();
-    let houses =
-        parallel::with_faults(sites, faults, |site, faults| House::new(site, surroundings, &fit, earlier, faults));
+    let clearance_key = Digest::default().bytes(kit.collision_digest()).shown(body).finish();
+    let houses = parallel::with_faults(sites, faults, |site, faults| {
+        House::new(site, surroundings, &clearance_key, earlier, faults)
+    });
     let mut houses: Vec<House> = houses.into_iter().flatten().collect();
     let mut unreached = Vec::new();
     if !fault::any_error(faults) {
@@ -167,22 +180,28 @@ pub fn lay_out(
         let access = site::find_access(&doors, kit, body, &DefaultDoors { houses: &houses, surroundings });
         for (house, access) in houses.iter_mut().zip(access) {
             house.site.frontage = access.frontage;
-            access.moved.into_iter().for_each(|layout| house.packed = layout);
+            if let Some(layout) = access.moved {
+                house.packed = layout;
+            }
             unreached.extend(access.faults);
         }
     }
     let mut cells = Cells::new();
-    houses.into_iter().for_each(|house| cells.entry(house.site.cell).or_default().push(house));
-    faults.extend(cells.iter().filter_map(|(id, houses)| crowding(*id, houses)));
+    for house in houses {
+        cells.entry(house.site.cell).or_default().push(house);
+    }
+    faults.extend(cells.iter().filter_map(|(id, houses)| crowded_cell_fault(*id, houses)));
     (cells, unreached)
 }
 
-fn crowding(id: CellId, houses: &[House]) -> Option<Fault> {
+/// A fault, if the cell has more rooms than there are room ids. It points at the house with the most rooms.
+fn crowded_cell_fault(id: CellId, houses: &[House]) -> Option<Fault> {
     let rooms: usize = houses.iter().map(House::room_count).sum();
-    let largest = houses.iter().max_by_key(|house| house.room_count()).filter(|_| rooms > RoomId::MOST)?;
+    if rooms <= RoomId::MOST {
+        return None;
+    }
+    let largest = houses.iter().max_by_key(|house| house.room_count())?;
     let message = format!("cell {id} has {rooms} rooms, and may have {}", RoomId::MOST);
-    Some(
-        Fault::new(Code::CrowdedCell, message, "move houses to other cells, or give them fewer storeys")
-            .at(&largest.site.plan.source),
-    )
+    let hint = "move houses to other cells, or give them fewer storeys";
+    Some(Fault::new(Code::CrowdedCell, message, hint).at(&largest.site.plan.source))
 }

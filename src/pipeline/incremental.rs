@@ -1,9 +1,9 @@
-//! The cache round a cell's bake: it brings the cell's files up to date with as little work as the last bake allows.
+//! The cache wrapped round a cell's bake: it brings the cell's files up to date with as little work as the last bake allows.
 
 use std::ops::ControlFlow;
 
 use super::bake::Bake;
-use super::store::{Baking, Cache, StoreError};
+use super::store::{Cache, StoreError, Transaction};
 use crate::format::cell::CellId;
 use crate::stages::encode::{CellSummary, SharedFiles};
 use crate::support::fault::{self, Fault};
@@ -11,7 +11,7 @@ use crate::support::fault::{self, Fault};
 /// Updates the cells of one folder.
 pub struct Updater<'a> {
     pub bake: &'a Bake,
-    pub store: &'a Baking<'a>,
+    pub transaction: &'a Transaction<'a>,
     /// The cache that the folder's last bake left.
     pub earlier: Cache,
     /// Textures that every cell shares.
@@ -58,7 +58,7 @@ impl Updater<'_> {
         let summary = match result {
             ControlFlow::Break(kept) => kept?,
             ControlFlow::Continue((summary, files)) => {
-                self.store.write_cell(id, &files)?;
+                self.transaction.write_cell(id, &files)?;
                 summary
             }
         };
@@ -69,7 +69,7 @@ impl Updater<'_> {
     /// such files, or that one has been changed or removed since.
     fn keep_files(&self, id: CellId, assembly_key: &str) -> Result<Option<CellSummary>, StoreError> {
         let Some(summary) = self.earlier.summary(id, assembly_key) else { return Ok(None) };
-        let is_kept = self.store.keep_cell(&summary, &self.textures, self.earlier.vouched())?;
+        let is_kept = self.transaction.keep_cell(&summary, &self.textures, self.earlier.verified_at())?;
         Ok(is_kept.then_some(summary))
     }
 

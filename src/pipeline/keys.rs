@@ -1,23 +1,23 @@
-//! Digests that tell what need not be done again.
+//! The cache's keys: digests that show which work need not be done again.
 //!
-//! A cell has two. Its **input** key is of its sites and the whole kit: while that holds, it is not even assembled.
-//! Its **assembly** key is of only the members that it uses: while that holds, its files stay.
-
-use serde_json::Value;
+//! A cell has two keys. Its **input key** covers its sites and the whole kit. While that key is unchanged, the cell is
+//! not even assembled. Its **assembly key** covers its assembled houses, and so only the members that they use. While
+//! that key is unchanged, the cell's files are kept.
 
 use super::Bake;
 use super::cell::AssembledHouse;
 use crate::format::cell::CellId;
+use crate::format::json::world::Index;
 use crate::input::options::Options;
 use crate::input::plan::Plan;
-use crate::stages::encode::frozen;
+use crate::stages::encode::frozen_plan;
 use crate::stages::site::Site;
 use crate::stages::walk::WalkedHouse;
 use crate::support::digest::Digest;
 
-/// Those that reach a cell's files by themselves.
-fn shaping(options: &Options) -> impl std::fmt::Debug {
-    // With no `..`, a new field cannot be forgotten.
+/// The options that directly affect a cell's files. The kit and the height map count by their contents instead.
+fn output_options(options: &Options) -> impl std::fmt::Debug {
+    // The pattern has no `..`, so a new option cannot be forgotten here.
     let Options {
         distances,
         mode,
@@ -36,22 +36,30 @@ fn shaping(options: &Options) -> impl std::fmt::Debug {
 }
 
 impl Bake {
-    /// Gives each cell's input key. `terrain` is its file.
+    /// Gives a function that computes a cell's input key. `terrain` is the bytes of `terrain.bin`.
     pub(super) fn input_keys(&self, terrain: Option<&[u8]>) -> impl Fn(CellId) -> String + use<'_> {
         let mut common = Digest::default();
-        common.shown(shaping(&self.options)).bytes(self.kit.digest()).bytes(terrain.unwrap_or_default());
+        common.shown(output_options(&self.options)).bytes(self.kit.digest()).bytes(terrain.unwrap_or_default());
         move |id| {
             let mut digest = common.clone();
-            self.cells[&id].iter().fold(digest.shown(id), |digest, house| digest.packed(&house.site)).finish()
+            digest.shown(id);
+            for house in &self.cells[&id] {
+                digest.packed(&house.site);
+            }
+            digest.finish()
         }
     }
 
-    /// Of all the input, wherever it lies and whatever its line ends: only shards that agree on it are of one town.
-    pub(super) fn fingerprint(&self, head: &Value) -> String {
-        let (mut digest, Options { placements, body, ceilings, .. }) = (Digest::default(), &self.options);
-        digest.bytes(env!("CARGO_PKG_VERSION")).bytes(head.to_string());
+    /// A digest of all the bake's input, which depends on neither its paths nor its line ends. Only shards with the same
+    /// fingerprint can be merged.
+    pub(super) fn fingerprint(&self, header: &Index) -> String {
+        let Options { placements, body, ceilings, .. } = &self.options;
+        let mut digest = Digest::default();
+        digest.bytes(env!("CARGO_PKG_VERSION")).bytes(header.header().to_string());
         digest.shown((placements, body, ceilings)).bytes(&self.kit.manifests);
-        self.kit.all_members().for_each(|member| member.digest_art(&mut digest));
+        for member in self.kit.all_members() {
+            member.digest_art(&mut digest);
+        }
         for plan in self.houses().map(|house| &house.site.plan) {
             let text = plan.source.file.text.get(plan.source.span.clone()).unwrap_or_default();
             digest.bytes(text.replace('\r', "")).shown((&plan.name, plan.spaced_for));
@@ -59,17 +67,17 @@ impl Bake {
         digest.finish()
     }
 
-    /// Of all that the cell's files are made from, but for the baker itself.
+    /// A digest of all that a cell's files are made from, except for the baker's code, which the cache checks itself.
     pub(super) fn assembly_key(&self, houses: &[AssembledHouse]) -> String {
         let mut digest = Digest::default();
-        digest.shown((shaping(&self.options), self.kit.settings()));
+        digest.shown((output_options(&self.options), self.kit.settings()));
         // The navigation mesh follows from the assembly.
         for (site, WalkedHouse { layout, assembly, navmesh: _, is_revised: _ }) in houses {
-            // Neighbours and the ground count by what they do to the layout and the assembly.
+            // Neighbours and the ground count only through their effect on the layout and the assembly.
             let Site { plan, cell, frame, position: _, blind: _, neighbours: _, terrain: _, frontage: _ } = site;
             let Plan { name, seed, rotation, look, .. } = plan;
-            // The frozen plan has all the rest of it, and not its place in its file.
-            digest.bytes(frozen(site, layout, assembly).to_string());
+            // The frozen plan covers the plan's other fields, and leaves out where the plan stands in its file.
+            digest.bytes(frozen_plan(site, layout, assembly).to_string());
             digest.shown(cell).packed(&(name, seed, rotation.rem_euclid(360.0), look, frame, layout, assembly));
         }
         digest.finish()

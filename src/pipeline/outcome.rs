@@ -1,9 +1,8 @@
-//! All that outlives the cells, folded in the same way for a whole bake, a shard and a merge.
-
-use serde_json::Value;
+//! The result of baking all the cells. A whole bake, a shard and a merge all finish their folders from it in one way.
 
 use crate::format::cell::CellId;
-use crate::pipeline::store::{Baking, Cache, FAULTS, REPORT, StoreError};
+use crate::format::json::world::Index;
+use crate::pipeline::store::{Cache, FAULTS, REPORT, StoreError, Transaction};
 use crate::stages::bake::Deviation;
 use crate::stages::encode::{self, CellSummary};
 use crate::support::fault::{self, Fault};
@@ -12,7 +11,7 @@ use crate::support::fault::{self, Fault};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Summary {
-    /// In the folder.
+    /// The number of cells in the folder.
     pub cells: usize,
     /// The cells that had to be baked. The others were up to date, or came from shards.
     pub baked: Vec<CellId>,
@@ -20,38 +19,45 @@ pub struct Summary {
     pub removed_cells: Vec<CellId>,
     /// The names of the houses that the folder held before, and holds no longer.
     pub removed_houses: Vec<String>,
-    /// In all the cells.
+    /// The number of houses in all the cells.
     pub houses: usize,
-    /// In all the houses.
+    /// The number of rooms in all the houses.
     pub rooms: usize,
-    /// At `lod0`, in all.
+    /// The number of triangles at `lod0`, in all the cells.
     pub triangles: usize,
-    /// At `lod0` with one shadow pass, in the cell that needs most.
+    /// The most draw calls that any one cell needs, at `lod0` with one shadow pass.
     pub draws: usize,
-    /// What the budget cost, in the houses that it cost most.
+    /// The largest error that the triangle budget caused in any house.
     pub deviation: Deviation,
-    /// The gravest first. An error among them means that the houses need an artist's attention.
+    /// Every fault of the bake, with the gravest first. An error among them means that the houses need an artist's attention.
     pub faults: Vec<Fault>,
 }
 
+/// The summary of every cell of a bake, and all of the bake's faults.
 pub struct Outcome {
     pub cells: Vec<CellSummary>,
     pub faults: Vec<Fault>,
 }
 
 impl Outcome {
-    /// From the faults of the input, and from each cell in order with its own.
-    pub fn new(of_input: &[Fault], cells: Vec<(CellSummary, Vec<Fault>)>) -> Self {
-        let (cells, found): (_, Vec<_>) = cells.into_iter().unzip();
-        Self { cells, faults: fault::gather(of_input.iter().cloned().chain(found.into_iter().flatten())) }
+    /// Joins the faults of the input with those of the cells. `cells` must be sorted by id.
+    pub fn new(input_faults: &[Fault], cells: Vec<(CellSummary, Vec<Fault>)>) -> Self {
+        let (cells, cell_faults): (_, Vec<_>) = cells.into_iter().unzip();
+        Self { cells, faults: fault::gather(input_faults.iter().cloned().chain(cell_faults.into_iter().flatten())) }
     }
 
-    /// Writes the files that tell of all the cells, which makes the folder whole.
-    pub fn finish_folder(self, store: Baking, head: Value, page: &[u8], cache: &Cache) -> Result<Summary, StoreError> {
+    /// Writes `faults.json`, the report and `world.json`, and commits the bake to its folder.
+    pub fn finish_folder(
+        self,
+        transaction: Transaction,
+        header: Index,
+        report: &[u8],
+        cache: &Cache,
+    ) -> Result<Summary, StoreError> {
         let Self { cells, faults } = self;
-        store.write_once(FAULTS, &encode::faults(&faults))?;
-        store.write_once(REPORT, page)?;
-        let removed = store.finish(&cells, cache, |files| encode::world(head, &cells, files))?;
+        transaction.write_once(FAULTS, &encode::faults(&faults))?;
+        transaction.write_once(REPORT, report)?;
+        let removed = transaction.commit(&cells, cache, |files| encode::world(header, &cells, files))?;
         let counts = || cells.iter().map(|cell| cell.counts);
         Ok(Summary {
             cells: cells.len(),

@@ -8,12 +8,12 @@ use rayon::prelude::*;
 use crate::input::options::Shard;
 use crate::pipeline::outcome::{Outcome, Summary};
 use crate::pipeline::report::{Exhibits, Occasion, Page};
-use crate::pipeline::store::{self, Baking, Cache, Recorded, SHARD, StoreError, WORLD};
+use crate::pipeline::store::{self, BakedShard, Cache, SHARD, StoreError, Transaction, WORLD};
 use crate::stages::encode::{CellFiles, CellSummary};
 use crate::support::fault::first_few;
 
-/// Those that are named, of the shards that are missing.
-const MOST_NAMED: usize = 8;
+/// The most missing shards that an error message names.
+const MAX_NAMES: usize = 8;
 
 /// Every shard of one bake. They hold all that a merge needs: it reads no plans and no kit.
 ///
@@ -22,59 +22,60 @@ const MOST_NAMED: usize = 8;
 /// housegen::Shards::open(&["shards".into()])?.merge("out".as_ref(), || ())?;
 /// # Ok(()) }
 /// ```
-pub struct Shards(BTreeMap<Shard, (PathBuf, Recorded<Exhibits>)>);
+pub struct Shards(BTreeMap<Shard, (PathBuf, BakedShard<Exhibits>)>);
 
-/// Itself, or the shards in it.
-fn folders_of(named: &Path) -> Vec<PathBuf> {
-    let inner = named.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut inner: Vec<PathBuf> = inner.filter(|folder| folder.join(SHARD).is_file()).collect();
-    inner.sort();
-    let is_shard = named.join(SHARD).exists() && named.join(WORLD).exists();
-    if is_shard || inner.is_empty() { vec![named.into()] } else { inner }
+/// The shard folders that an argument stands for: those inside it, unless it is a shard itself or holds none.
+fn shard_folders(argument: &Path) -> Vec<PathBuf> {
+    let entries = argument.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut inside: Vec<PathBuf> = entries.filter(|folder| folder.join(SHARD).is_file()).collect();
+    inside.sort();
+    let is_shard = argument.join(SHARD).exists() && argument.join(WORLD).exists();
+    if is_shard || inside.is_empty() { vec![argument.into()] } else { inside }
 }
 
 impl Shards {
-    /// Each folder is a shard's, or holds the folders of shards. All must be there, once, and of the same input.
+    /// Reads the shards. Each of `folders` is a shard's folder, or holds the folders of shards. Every shard must be
+    /// there once, and all must have been baked from the same input.
     pub fn open(folders: &[PathBuf]) -> Result<Self, StoreError> {
         let refuse = |why: String, hint| Err(StoreError::Shards { why, hint });
-        let (mut shards, mut sources) = (BTreeMap::<Shard, (PathBuf, Recorded<Exhibits>)>::new(), Vec::new());
-        for folder in folders.iter().flat_map(|named| folders_of(named)) {
-            let own = Recorded::<Exhibits>::read_sharing(&folder, &mut sources)?;
-            let (name, shard) = (folder.display(), own.shard);
-            if let Some((other, first)) = shards.values().next().map(|(folder, first)| (folder.display(), first)) {
+        let mut shards = BTreeMap::<Shard, (PathBuf, BakedShard<Exhibits>)>::new();
+        let mut source_files = Vec::new();
+        for folder in folders.iter().flat_map(|argument| shard_folders(argument)) {
+            let baked = BakedShard::<Exhibits>::read(&folder, &mut source_files)?;
+            let name = folder.display();
+            let shard = baked.shard;
+            if let Some((first_folder, first)) = shards.values().next() {
+                let first_name = first_folder.display();
                 if first.shard.of != shard.of {
-                    let why = format!("{name} is shard {shard}, and {other} is shard {}", first.shard);
+                    let why = format!("{name} is shard {shard}, and {first_name} is shard {}", first.shard);
                     return refuse(why, "leave out the folders of an earlier split");
                 }
-                if first.fingerprint != own.fingerprint || first.exhibits.has_pictures != own.exhibits.has_pictures {
-                    let why = format!("{name} and {other} are not of one town");
-                    return refuse(
-                        why,
-                        "bake every shard from the same plans and kit, with the same flags and housegen",
-                    );
+                if first.fingerprint != baked.fingerprint || first.exhibits.has_pictures != baked.exhibits.has_pictures
+                {
+                    let hint = "bake every shard from the same plans and kit, with the same flags and housegen";
+                    return refuse(format!("{name} and {first_name} are not of one town"), hint);
                 }
             }
-            match shards.insert(shard, (folder.clone(), own)) {
-                Some((other, _)) if !same_file::is_same_file(&other, &folder).unwrap_or(false) => {
-                    let why = format!("{name} and {} are both shard {shard}", other.display());
-                    return refuse(why, "name each once; shard 0/N is shard N/N");
-                }
-                _ => {}
+            if let Some((other_folder, _)) = shards.insert(shard, (folder.clone(), baked))
+                && !same_file::is_same_file(&other_folder, &folder).unwrap_or(false)
+            {
+                let why = format!("{name} and {} are both shard {shard}", other_folder.display());
+                return refuse(why, "name each once; shard 0/N is shard N/N");
             }
         }
-        let of = shards.keys().next().map_or(1, |shard| shard.of);
-        let missing = (1..=of).filter_map(|number| Shard::new(number, of)).filter(|shard| !shards.contains_key(shard));
-        let missing: Vec<Shard> = missing.collect();
+        let total = shards.keys().next().map_or(1, |shard| shard.of);
+        let expected = (1..=total).filter_map(|number| Shard::new(number, total));
+        let missing: Vec<Shard> = expected.filter(|shard| !shards.contains_key(shard)).collect();
         if !missing.is_empty() {
-            let why = format!("of {of} shards, these are missing: {}", first_few(&missing, MOST_NAMED));
+            let why = format!("of {total} shards, these are missing: {}", first_few(&missing, MAX_NAMES));
             return refuse(why, "bake them, and name every shard's folder");
         }
         Ok(Self(shards))
     }
 
-    /// Of all the shards.
+    /// The number of cells in all the shards.
     pub fn cell_count(&self) -> usize {
-        self.0.values().map(|(_, own)| own.cells.len()).sum()
+        self.0.values().map(|(_, baked)| baked.cells.len()).sum()
     }
 
     /// Copies the cells in parallel on rayon's current pool, and calls `on_cell` after each. A file that is not the one
@@ -84,34 +85,42 @@ impl Shards {
             let why = format!("{} is one of the shards, and would be replaced", out.display());
             return Err(StoreError::Shards { why, hint: "use another --out" });
         }
-        let (store, mut cache, mut cells) = (Baking::open(out)?, Cache::default(), Vec::new());
-        let mut whole: Option<(_, _, Exhibits)> = None;
-        for (folder, Recorded { index, head, of_input, cells: own, exhibits, .. }) in self.0.into_values() {
-            for (name, hash) in index.common_files() {
-                store.write_once(name, &store::read_listed(&folder.join(name), hash)?)?;
+        let transaction = Transaction::begin(out)?;
+        let mut cache = Cache::default();
+        for (folder, baked) in self.0.values() {
+            for (name, hash) in baked.world.common_files() {
+                transaction.write_once(name, &store::read_listed(&folder.join(name), hash)?)?;
             }
-            own.par_iter().try_for_each(|(cell, _)| copy(cell, &folder, &store).map(|()| on_cell()))?;
-            cells.extend(own);
-            cache.join(Cache::of(&folder));
-            match &mut whole {
-                Some((.., all)) => all.join(exhibits),
-                None => whole = Some((head, of_input, exhibits)),
-            }
+            baked.cells.par_iter().try_for_each(|(cell, _)| {
+                copy_cell(cell, folder, &transaction)?;
+                on_cell();
+                Ok::<_, StoreError>(())
+            })?;
+            cache.join(Cache::of(folder));
         }
-        let (head, of_input, exhibits) = whole.expect("there is at least one shard");
+
+        // Every shard has the same header and the same faults of the input, so those come from the first.
+        let mut shards = self.0.into_values().map(|(_, baked)| baked);
+        let BakedShard { header, input_faults, mut cells, mut exhibits, .. } =
+            shards.next().expect("there is at least one shard");
+        for baked in shards {
+            cells.extend(baked.cells);
+            exhibits.join(baked.exhibits);
+        }
         cells.sort_by_key(|(cell, _)| cell.id);
-        let outcome = Outcome::new(&of_input, cells);
-        let page = Page::new(&exhibits, &outcome, Occasion::Bake).html();
-        outcome.finish_folder(store, head, &page, &cache)
+        let outcome = Outcome::new(&input_faults, cells);
+        let report = Page::new(&exhibits, &outcome, Occasion::Bake).html();
+        outcome.finish_folder(transaction, header, &report, &cache)
     }
 }
 
-fn copy(cell: &CellSummary, from: &Path, store: &Baking) -> Result<(), StoreError> {
-    let read = |(&file, hash): (_, &String)| {
-        Ok((file, store::read_listed(&store::cell_path(from, cell.id, file), hash)?.into()))
-    };
-    let own = cell.hashes.iter().map(read).collect::<Result<_, StoreError>>()?;
-    store.write_cell(cell.id, &CellFiles { own, shared: BTreeMap::new() })
+fn copy_cell(cell: &CellSummary, shard_folder: &Path, transaction: &Transaction) -> Result<(), StoreError> {
+    let mut in_cell = Vec::new();
+    for (&file, hash) in &cell.hashes {
+        let bytes = store::read_listed(&store::cell_path(shard_folder, cell.id, file), hash)?;
+        in_cell.push((file, bytes.into()));
+    }
+    transaction.write_cell(cell.id, &CellFiles { in_cell, shared: BTreeMap::new() })
 }
 
 impl std::fmt::Debug for Shards {

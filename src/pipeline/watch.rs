@@ -1,6 +1,6 @@
-//! Waits for a save of anything that a bake was made from.
+//! Waits until someone saves a file that a bake was made from.
 //!
-//! It looks at the files in turn rather than asking the system for events. That works alike on network drives and in
+//! It polls the files, rather than asking the system for events. That works alike on network drives and in
 //! containers, and for editors and checkouts that replace a file or its whole folder.
 
 use std::path::{Path, PathBuf};
@@ -14,12 +14,12 @@ use crate::pipeline::Bake;
 use crate::support::fault::Faults;
 use crate::support::memo::Memo;
 
-/// Between two looks, and so how long files must be still to count as saved.
-const PAUSE: Duration = Duration::from_millis(40);
-/// With very many files, it rests this many times as long as it looks.
-const REST: u32 = 8;
+/// The time between two polls. A save counts as finished once the files have not changed for this long.
+const POLL_INTERVAL: Duration = Duration::from_millis(40);
+/// With very many files, the pause between polls grows to this many times the length of a poll.
+const PAUSE_PER_POLL: u32 = 8;
 
-/// The files of one bake, and the work that the next can use again.
+/// Watches the files that a bake was made from, and keeps work that the next bake can use again.
 ///
 /// ```no_run
 /// let mut watch = housegen::Watch::default();
@@ -32,58 +32,66 @@ const REST: u32 = 8;
 /// ```
 #[derive(Debug)]
 pub struct Watch {
-    /// Files, folders and globs, which may come to name other files.
+    /// The plan arguments. A folder or a glob among them may come to match new files.
     plans: Vec<PathBuf>,
-    trail: Trail,
+    /// The modification times of the files that were read, and the work that is kept.
+    loads: Trail,
 }
 
 impl Default for Watch {
     fn default() -> Self {
-        Self { plans: Vec::new(), trail: Trail { memo: Memo::keeping(), ..Trail::default() } }
+        Self { plans: Vec::new(), loads: Trail { memo: Memo::keeping(), ..Trail::default() } }
     }
 }
 
 impl Watch {
-    /// As [`Bake::prepare`]. It watches every file that was read or found missing, even if the input is bad.
+    /// Does what [`Bake::prepare`] does, and watches every file that was read or found missing, even if the input is bad.
     pub fn prepare(&mut self, plans: &[PathBuf], options: Options) -> Result<Bake, Faults> {
         self.plans = plans.into();
-        self.look();
-        // A half-saved file stops a round early, and should not cost the work that it never came to.
-        Ok(Bake::from_files(plans, options, &mut self.trail).inspect(|_| self.trail.memo.end_round())?)
+        self.add_new_plan_files();
+        let bake = Bake::from_files(plans, options, &mut self.loads)?;
+        // Unused work is dropped only after a success. A half-saved file stops the loading early, before most of the
+        // kept work has been asked for.
+        self.loads.memo.end_round();
+        Ok(bake)
     }
 
-    /// Watches another file, from now.
+    /// Starts to watch another file.
     pub fn add(&mut self, file: &Path) {
-        self.trail.stamps.note(file);
+        self.loads.stamps.note(file);
     }
 
-    /// It has been given nothing, and would wait for ever.
+    /// Whether no file is being watched, so that [`Watch::wait`] would never return.
     pub fn is_empty(&self) -> bool {
-        self.plans.is_empty() && self.trail.stamps.is_empty()
+        self.plans.is_empty() && self.loads.stamps.is_empty()
     }
 
-    /// Returns with a file that has changed, once all have been still for a moment. It then watches nothing until it
-    /// is given files again.
+    /// Blocks until a file has changed and the changes have stopped for a moment, and gives the first file that changed.
+    /// After that, nothing is watched until [`Watch::prepare`] or [`Watch::add`] is called again.
     pub fn wait(&mut self) -> PathBuf {
-        let mut changed = None;
+        let mut first_changed = None;
         loop {
             let started = Instant::now();
-            match (self.look().or(self.trail.stamps.renew()), changed) {
-                (None, Some(first)) => {
-                    (self.plans, self.trail.stamps) = Default::default();
-                    return first;
-                }
-                (latest, first) => changed = first.or(latest),
+            let added = self.add_new_plan_files();
+            let saved = self.loads.stamps.renew();
+            if let Some(file) = added.or(saved) {
+                first_changed.get_or_insert(file);
+            } else if let Some(file) = first_changed {
+                self.plans.clear();
+                self.loads.stamps = Default::default();
+                return file;
             }
-            sleep(PAUSE.max(started.elapsed() * REST));
+            sleep(POLL_INTERVAL.max(started.elapsed() * PAUSE_PER_POLL));
         }
     }
 
-    /// Gives a plan file that is new.
-    fn look(&mut self) -> Option<PathBuf> {
+    /// Starts to watch any plan files that have appeared, and gives the first of them.
+    fn add_new_plan_files(&mut self) -> Option<PathBuf> {
         let files = self.plans.iter().flat_map(|argument| plan::expand(argument).unwrap_or_default());
-        let new: Vec<PathBuf> = files.filter(|file| !self.trail.stamps.has(file)).collect();
-        new.iter().for_each(|file| self.trail.stamps.note(file));
+        let new: Vec<PathBuf> = files.filter(|file| !self.loads.stamps.has(file)).collect();
+        for file in &new {
+            self.loads.stamps.note(file);
+        }
         new.into_iter().next()
     }
 }

@@ -6,7 +6,7 @@ use super::bake::Bake;
 use super::incremental::{UpdatedCell, Updater};
 use super::outcome::{Outcome, Summary};
 use super::report::{Exhibits, Occasion, Page};
-use super::store::{Baking, Cache, Record, SHARD, StoreError};
+use super::store::{Cache, SHARD, ShardRecord, StoreError, Transaction};
 use crate::format::sidecar::TERRAIN_FILE;
 use crate::stages::encode;
 use crate::support::parallel;
@@ -24,44 +24,46 @@ impl Bake {
     }
 
     fn write_folder(&self, out: &Path, on_cell: &(dyn Fn() + Sync), has_pictures: bool) -> Result<Summary, StoreError> {
-        let store = Baking::open(out)?;
+        let transaction = Transaction::begin(out)?;
         if let Some(shard) = self.options.shard {
-            store.refuse_other_shard(shard)?;
+            transaction.refuse_other_shard(shard)?;
         }
         let terrain = self.terrain_file();
 
         let earlier = if self.options.clean { Cache::default() } else { Cache::of(out) };
-        let updated = self.update_cells(&store, earlier, terrain.as_deref(), on_cell)?;
+        let updated = self.update_cells(&transaction, earlier, terrain.as_deref(), on_cell)?;
         let cache = self.next_cache(&updated);
         let baked = updated.iter().filter(|(_, cell)| !cell.is_kept).map(|(_, cell)| cell.summary.id).collect();
         let cells: Vec<_> =
             updated.into_iter().map(|(_, cell)| self.with_cost_faults(cell.summary, cell.faults)).collect();
 
-        let head = self.head(terrain.as_deref());
+        let header = self.world_header(terrain.as_deref());
         if let Some(bytes) = &terrain {
-            store.write_once(TERRAIN_FILE, bytes)?;
+            transaction.write_once(TERRAIN_FILE, bytes)?;
         }
         // A shard records its cells and its part of the report, so that a merge needs no plans and no kit.
-        let record =
-            self.options.shard.map(|shard| Record::new(shard, self.fingerprint(&head), &head, &self.faults, &cells));
+        let record = self
+            .options
+            .shard
+            .map(|shard| ShardRecord::new(shard, self.fingerprint(&header), &header, &self.faults, &cells));
         let outcome = Outcome::new(&self.faults, cells);
         let exhibits = Exhibits::new(self, &outcome.faults, Occasion::Bake, has_pictures);
         if let Some(record) = record {
-            store.write_once(SHARD, &record.to_bytes(&exhibits))?;
+            transaction.write_once(SHARD, &record.to_bytes(&exhibits))?;
         }
         let report = Page::new(&exhibits, &outcome, Occasion::Bake).html();
-        Ok(Summary { baked, ..outcome.finish_folder(store, head, &report, &cache)? })
+        Ok(Summary { baked, ..outcome.finish_folder(transaction, header, &report, &cache)? })
     }
 
     /// Brings every cell's files up to date. Each cell comes back with its input key.
     fn update_cells(
         &self,
-        store: &Baking,
+        transaction: &Transaction,
         earlier: Cache,
         terrain: Option<&[u8]>,
         on_cell: &(dyn Fn() + Sync),
     ) -> Result<Vec<(String, UpdatedCell)>, StoreError> {
-        let updater = Updater { bake: self, store, earlier, textures: encode::textures(&self.kit) };
+        let updater = Updater { bake: self, transaction, earlier, textures: encode::textures(&self.kit) };
         let input_key_of = self.input_keys(terrain);
         parallel::streamed(&self.cells_to_bake(), |&id| {
             let input_key = input_key_of(id);
@@ -75,7 +77,7 @@ impl Bake {
     fn next_cache(&self, updated: &[(String, UpdatedCell)]) -> Cache {
         let mut cache = Cache::default();
         for house in self.houses() {
-            house.add_to(&mut cache);
+            house.add_layout_to(&mut cache);
         }
         for (input_key, UpdatedCell { summary, faults, assembly_key, .. }) in updated {
             let revised = self.cells[&summary.id].iter().map(|house| house.revised.get().cloned()).collect();

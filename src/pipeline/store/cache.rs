@@ -1,7 +1,8 @@
-//! What a baked folder remembers of its last bake, each thing under the key of all that it was made from.
+//! What a baked folder remembers of its last bake. Each entry's key is a digest of all that the entry was made from.
 //!
-//! Nothing rests on it. One that is damaged or another build's is empty, and a cell's files are checked before they
-//! are kept. It has no times in it, so that an incremental bake and a clean one leave the same folder.
+//! A bake is correct without the cache. A cache that is damaged, or that another build of housegen wrote, reads as empty,
+//! and a cell's files are checked before they are kept. The cache's bytes hold no times, so an incremental bake and a
+//! clean one leave the same folder.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
@@ -11,8 +12,8 @@ use std::sync::{Arc, LazyLock};
 
 use serde::{Deserialize, Serialize};
 
-use super::stored::Stored;
-use super::vouch::Vouched;
+use super::stored_fault::StoredFault;
+use super::verified::VerifiedAt;
 use crate::format::cell::CellId;
 use crate::format::shapes::Aabb;
 use crate::stages::bake::Deviation;
@@ -25,46 +26,53 @@ use crate::support::mesh::Mesh;
 pub const FOLDER: &str = ".housegen-cache";
 pub const FILE: &str = "summaries";
 
-/// The hash of this very program, which sees a new compiler or dependency as no version number would.
-static BAKER: LazyLock<Option<blake3::Hash>> = LazyLock::new(|| {
+/// The hash of the running program. Unlike a version number, it changes with a new compiler or dependency.
+static PROGRAM_HASH: LazyLock<Option<blake3::Hash>> = LazyLock::new(|| {
     let program = File::open(std::env::current_exe().ok()?).ok()?;
     Some(blake3::Hasher::new().update(env!("CARGO_PKG_VERSION").as_bytes()).update_reader(program).ok()?.finalize())
 });
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Cache {
+    /// Each house's first layout, by a digest of what the layout stage was given.
     layouts: BTreeMap<String, PackedLayout>,
-    /// By a cell's input key.
-    assemblies: BTreeMap<String, Assembled>,
-    /// By its assembly key.
-    summaries: BTreeMap<String, Entry>,
-    /// What faults want of the kit, as JSON and with its block-out. Many cells want the same.
+    /// The result of assembling each cell, by the cell's input key.
+    assemblies: BTreeMap<String, StoredAssembly>,
+    /// Each cell's summary, by the cell's assembly key.
+    summaries: BTreeMap<String, StoredSummary>,
+    /// The members that faults ask for, each as JSON and with its block-out mesh. They are stored apart from the faults,
+    /// by their digests, since many cells ask for the same member.
     wanted: BTreeMap<String, (String, Mesh)>,
     #[serde(skip)]
-    vouched: Vouched,
+    verified_at: VerifiedAt,
 }
 
-/// With the little that is needed of every house, whether or not its cell is baked.
+/// A serialized layout, beside the two facts that a bake needs of every house, even one whose cell it does not bake.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct PackedLayout {
+    /// The number of rooms.
     pub rooms: usize,
     pub street_doors: Vec<Edge>,
     pub bytes: Arc<[u8]>,
 }
 
+/// What assembling and walking a cell's houses found.
 #[derive(Serialize, Deserialize)]
-struct Assembled {
-    key: String,
-    /// For each house: its packed layout, if the first could not be walked.
-    revised: Vec<Option<Arc<[u8]>>>,
-    /// Each source is an index into those of the cell's plans, which may have moved in their files.
-    faults: Vec<Stored<usize, String>>,
+struct StoredAssembly {
+    assembly_key: String,
+    /// For each house, the packed layout that replaced its first one, if the first could not be walked.
+    revised_layouts: Vec<Option<Arc<[u8]>>>,
+    /// The cell's faults. A fault's source is stored as an index into the sources of the cell's plans, and not as a
+    /// span, since a plan may have moved within its file. Its wanted member is a key of [`Cache::wanted`].
+    faults: Vec<StoredFault<usize, String>>,
 }
 
+/// A [`CellSummary`] without its id, as the cache and `shard.json` store it.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Entry {
+pub(super) struct StoredSummary {
     bounds: [[f32; 3]; 2],
     counts: Counts,
+    /// The mean and the worst error of the cell's [`Deviation`].
     errors: [f32; 2],
     left_off: usize,
     houses: Vec<HouseCost>,
@@ -72,30 +80,37 @@ pub(super) struct Entry {
     shared: BTreeSet<String>,
 }
 
-/// It starts the file, and holds only for this build and these bytes.
-fn seal(text: &[u8]) -> Option<blake3::Hash> {
-    Some(blake3::keyed_hash((*BAKER)?.as_bytes(), text))
+/// The hash that starts the cache file. It is keyed by the program, so it matches only in the build that wrote it.
+fn checksum(packed: &[u8]) -> Option<blake3::Hash> {
+    Some(blake3::keyed_hash((*PROGRAM_HASH)?.as_bytes(), packed))
 }
 
 impl Cache {
+    /// The cache of a baked folder, or an empty one if the folder has none that can be used.
     pub fn of(folder: &Path) -> Self {
-        let read = || {
-            let (mut file, mut bytes) = (File::open(folder.join(FOLDER).join(FILE)).ok()?, Vec::new());
-            let vouched = Vouched::by(&file);
-            file.read_to_end(&mut bytes).ok()?;
-            let (_, packed) = bytes.split_first_chunk().filter(|&(&given, rest)| seal(rest) == Some(given.into()))?;
-            Some(Self { vouched, ..postcard::from_bytes(packed).ok()? })
-        };
-        read().unwrap_or_default()
+        Self::read(&folder.join(FOLDER).join(FILE)).unwrap_or_default()
     }
 
+    fn read(path: &Path) -> Option<Self> {
+        let mut file = File::open(path).ok()?;
+        let verified_at = VerifiedAt::recorded_in(&file);
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes).ok()?;
+        let (&stored_checksum, packed) = bytes.split_first_chunk()?;
+        if checksum(packed)? != blake3::Hash::from_bytes(stored_checksum) {
+            return None;
+        }
+        Some(Self { verified_at, ..postcard::from_bytes(packed).ok()? })
+    }
+
+    /// The bytes of the cache file, or `None` if the running program cannot be read to make the checksum.
     pub fn to_bytes(&self) -> Option<Vec<u8>> {
         let packed = pack(self);
-        Some([seal(&packed)?.as_bytes(), packed.as_slice()].concat())
+        Some([checksum(&packed)?.as_bytes(), packed.as_slice()].concat())
     }
 
-    pub fn vouched(&self) -> Vouched {
-        self.vouched
+    pub fn verified_at(&self) -> VerifiedAt {
+        self.verified_at
     }
 
     pub fn layout(&self, key: &str) -> Option<&PackedLayout> {
@@ -106,56 +121,64 @@ impl Cache {
         self.layouts.insert(key, layout);
     }
 
-    /// The key that a cell's assembly had, and its faults.
+    /// The assembly key and the faults that a cell had with this input. `sources` are the places in the cell's plans.
     pub fn assembly(&self, input_key: &str, sources: &[&Source]) -> Option<(&str, Vec<Fault>)> {
-        let Assembled { key, faults, .. } = self.assemblies.get(input_key)?;
-        let wanted = |key: String| {
+        let StoredAssembly { assembly_key, faults, .. } = self.assemblies.get(input_key)?;
+        let find_source = |index: usize| sources.get(index).copied().cloned();
+        let find_wanted = |key: String| {
             let (json, mesh) = self.wanted.get(&key)?;
             Some(Wanted { mesh: mesh.clone(), ..serde_json::from_str(json).ok()? })
         };
-        let faults = faults.iter().map(|own| own.clone().fault(|index| sources.get(index).copied().cloned(), wanted));
-        Some((key, faults.collect::<Option<_>>()?))
+        let faults = faults.iter().map(|fault| fault.clone().restore(find_source, find_wanted));
+        Some((assembly_key, faults.collect::<Option<_>>()?))
     }
 
     pub fn revised_layouts(&self, input_key: &str) -> &[Option<Arc<[u8]>>] {
-        self.assemblies.get(input_key).map_or(&[], |assembled| &assembled.revised)
+        self.assemblies.get(input_key).map_or(&[], |assembly| &assembly.revised_layouts)
     }
 
-    /// A cell with a fault that points at none of the `sources` is left out, and will be assembled again.
+    /// Remembers a cell's assembly. If one of its faults points at none of the `sources`, the cell is not remembered,
+    /// and the next bake assembles it again.
     pub fn insert_assembly(
         &mut self,
         input_key: String,
-        key: &str,
-        revised: Vec<Option<Arc<[u8]>>>,
+        assembly_key: &str,
+        revised_layouts: Vec<Option<Arc<[u8]>>>,
         faults: &[Fault],
         sources: &[&Source],
     ) {
-        let mut keep = |wanted: &Wanted| {
+        let stored = faults.iter().map(|fault| self.store_fault(fault, sources));
+        if let Some(faults) = stored.collect() {
+            let assembly = StoredAssembly { assembly_key: assembly_key.into(), revised_layouts, faults };
+            self.assemblies.insert(input_key, assembly);
+        }
+    }
+
+    fn store_fault(&mut self, fault: &Fault, sources: &[&Source]) -> Option<StoredFault<usize, String>> {
+        let source = match fault.source.as_deref() {
+            // The spans are compared first, since that is much quicker than comparing the files.
+            Some(source) => Some(sources.iter().position(|&known| known.span == source.span && known == source)?),
+            None => None,
+        };
+        let wanted = fault.wanted.as_deref().map(|wanted| {
             let entry = (serde_json::to_string(wanted).expect("every key is text"), wanted.mesh.clone());
             let key = Digest::default().packed(&entry).finish();
             self.wanted.insert(key.clone(), entry);
             key
-        };
-        let stored = faults.iter().map(|fault| {
-            let source = match fault.source.as_deref() {
-                Some(source) => Some(sources.iter().position(|own| own.span == source.span && *own == source)?),
-                None => None,
-            };
-            Some(Stored::of(fault, source, fault.wanted.as_deref().map(&mut keep)))
         });
-        let faults: Option<Vec<_>> = stored.collect();
-        self.assemblies.extend(faults.map(|faults| (input_key, Assembled { key: key.into(), revised, faults })));
+        Some(StoredFault::new(fault, source, wanted))
     }
 
     pub fn summary(&self, id: CellId, assembly_key: &str) -> Option<CellSummary> {
-        self.summaries.get(assembly_key).map(|entry| entry.clone().summary(id))
+        self.summaries.get(assembly_key).map(|summary| summary.clone().restore(id))
     }
 
     pub fn insert_summary(&mut self, assembly_key: String, summary: &CellSummary) {
-        self.summaries.insert(assembly_key, Entry::of(summary));
+        self.summaries.insert(assembly_key, StoredSummary::new(summary));
     }
 
-    pub fn join(&mut self, Self { layouts, assemblies, summaries, wanted, vouched: _ }: Self) {
+    /// Adds the entries of another cache, as a merge of shards does.
+    pub fn join(&mut self, Self { layouts, assemblies, summaries, wanted, verified_at: _ }: Self) {
         self.layouts.extend(layouts);
         self.assemblies.extend(assemblies);
         self.summaries.extend(summaries);
@@ -163,16 +186,17 @@ impl Cache {
     }
 }
 
-impl Entry {
-    pub fn of(summary: &CellSummary) -> Self {
+impl StoredSummary {
+    pub fn new(summary: &CellSummary) -> Self {
         let CellSummary { id: _, bounds, counts, error, houses, hashes, shared } = summary.clone();
-        let (bounds, Deviation { mean, worst, left_off }) = ([bounds.min.into(), bounds.max.into()], error);
+        let Deviation { mean, worst, left_off } = error;
+        let bounds = [bounds.min.into(), bounds.max.into()];
         Self { bounds, counts, errors: [mean, worst], left_off, houses, hashes, shared }
     }
 
-    pub fn summary(self, id: CellId) -> CellSummary {
+    pub fn restore(self, id: CellId) -> CellSummary {
         let Self { bounds: [min, max], counts, errors: [mean, worst], left_off, houses, hashes, shared } = self;
-        let (bounds, error) = (Aabb::new(min, max), Deviation { mean, worst, left_off });
-        CellSummary { id, bounds, counts, error, houses, hashes, shared }
+        let error = Deviation { mean, worst, left_off };
+        CellSummary { id, bounds: Aabb::new(min, max), counts, error, houses, hashes, shared }
     }
 }

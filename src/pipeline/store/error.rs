@@ -1,4 +1,4 @@
-//! The error of the store.
+//! The errors of reading and writing a baked folder.
 
 use std::io;
 use std::path::PathBuf;
@@ -10,7 +10,7 @@ use crate::runtime::LoadError;
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each `path` is the file or folder that the message names")]
 pub enum StoreError {
-    /// A file could not be written. Earlier ones may have been.
+    /// A file could not be written. Other files may have been written before it.
     #[error("cannot write {}: {cause}", path.display())]
     #[non_exhaustive]
     Write { path: PathBuf, cause: io::Error },
@@ -22,7 +22,7 @@ pub enum StoreError {
     #[error("{} is not a baked folder: it has no world.json; name the folder that `bake --out` wrote", path.display())]
     #[non_exhaustive]
     NotBaked { path: PathBuf },
-    /// Another bake is moving its files in, or was stopped while it did.
+    /// Another bake is moving its files into the folder, or was stopped while it did so.
     #[error("a bake into {} is under way, or was stopped at its very end; wait, or bake again", path.display())]
     #[non_exhaustive]
     Unfinished { path: PathBuf },
@@ -30,7 +30,7 @@ pub enum StoreError {
     #[error("{} was not written by this housegen ({why}); move it away, or use another --out", path.display())]
     #[non_exhaustive]
     Foreign { path: PathBuf, why: String },
-    /// A kit's report would replace a bake's.
+    /// The report of a kit check would replace the report of a bake.
     #[error("{} is a baked folder, and its report is the bake's; use another --out", path.display())]
     #[non_exhaustive]
     Baked { path: PathBuf },
@@ -38,7 +38,7 @@ pub enum StoreError {
     #[error("{} is there already, and nothing was written; move it away, or name an empty folder", path.display())]
     #[non_exhaustive]
     Taken { path: PathBuf },
-    /// A generated plan file has been edited since.
+    /// A generated plan file would be replaced, and someone has edited it.
     #[error("{} is there already, with someone's own work in it; name another file, or add --force", path.display())]
     #[non_exhaustive]
     Edited { path: PathBuf },
@@ -57,7 +57,7 @@ pub enum StoreError {
     )]
     #[non_exhaustive]
     Stale { path: PathBuf },
-    /// The runtime refuses a file.
+    /// The runtime refuses a `rooms.bin` or a `terrain.bin`.
     #[error("cannot load {}: {cause}; bake again", path.display())]
     #[non_exhaustive]
     Sidecar { path: PathBuf, cause: LoadError },

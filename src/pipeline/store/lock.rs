@@ -17,17 +17,19 @@ const NO_LOCKS: &[i32] = &[libc::ENOLCK, libc::ENOTSUP, libc::EOPNOTSUPP, libc::
 #[cfg(not(unix))]
 const NO_LOCKS: &[i32] = &[1, 50];
 
-/// Waits for the lock in `folder`. A drive that has no locks is still worth baking to, so there it does not wait.
+/// Waits for the lock in `folder`. On a drive that has no locks it returns at once, so that a bake there still works.
 pub fn take(folder: &Path) -> io::Result<Handle> {
     take_by(folder, File::lock)
 }
 
+/// Does what [`take`] does, with a locking function that a test can replace.
 fn take_by(folder: &Path, mut lock: impl FnMut(&File) -> io::Result<()>) -> io::Result<Handle> {
     let path = folder.join(FILE);
     let open = || File::options().create(true).truncate(false).write(true).open(&path);
     loop {
         fs::create_dir_all(folder)?;
         let file = match retry::while_refused(open) {
+            // A bake that has just ended may have removed the folder again.
             Err(error) if error.kind() == ErrorKind::NotFound && !path.is_symlink() => continue,
             file => file?,
         };
@@ -36,9 +38,9 @@ fn take_by(folder: &Path, mut lock: impl FnMut(&File) -> io::Result<()>) -> io::
             Err(error) if !has_no_locks(&error) => return Err(error),
             _ => {}
         }
-        // The bake before removes the file as it ends, so a lock counts only if it is on the file that is there now.
+        // A bake removes the lock file as it ends, so the lock counts only if the locked file is still the one at `path`.
         let held = Handle::from_file(file)?;
-        if Handle::from_path(&path).is_ok_and(|there| there == held) {
+        if Handle::from_path(&path).is_ok_and(|current| current == held) {
             return Ok(held);
         }
     }

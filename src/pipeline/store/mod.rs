@@ -1,61 +1,45 @@
-//! The baked folder on disk. No other module writes, and tools read it back through this one.
+//! The baked folder on disk. No other module writes files, and the tools read the folder back through this one.
+//!
+//! A bake is a [`Transaction`]: it stages the files that have changed, and then commits them all (`commit.rs`).
 
-mod baking;
+mod atomic;
 mod cache;
+mod commit;
 mod error;
-mod handover;
-mod index;
 mod listed;
 mod lock;
+mod names;
 mod ownership;
-mod record;
 mod removal;
 mod report;
 mod retry;
-mod stored;
+mod shard;
+mod stored_fault;
 mod strays;
-mod vouch;
-mod whole;
+mod transaction;
+mod verified;
+mod world;
 
 use std::fs;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-pub use baking::Baking;
+pub use atomic::{rewrite, write};
 pub use cache::{Cache, PackedLayout};
 pub use error::StoreError;
-pub use index::read_index;
 pub use listed::{load_rooms, read_cell_file, read_listed};
+pub use names::{FAULTS, REPORT, SHARD, WORLD, cell_path};
 pub use ownership::refuse_foreign;
-pub use record::{Record, Recorded};
 pub use report::ReportFolder;
-pub use whole::{rewrite, write};
-
-use crate::format::cell::CellId;
-use crate::stages::encode::CellFile;
-
-pub const WORLD: &str = "world.json";
-const CELLS: &str = "cells";
-/// Where a bake keeps its files until it has them all.
-const BAKING: &str = ".housegen-baking";
-pub const FAULTS: &str = "faults.json";
-pub const REPORT: &str = "report.html";
-pub const SHARD: &str = "shard.json";
-
-pub fn cell_path(folder: &Path, id: CellId, file: CellFile) -> PathBuf {
-    folder.join(cell_name(id, file))
-}
-
-/// In the baked folder.
-fn cell_name(id: CellId, file: CellFile) -> String {
-    format!("{CELLS}/{id}/{file}")
-}
+pub use shard::{BakedShard, ShardRecord};
+pub use transaction::Transaction;
+pub use world::read_index;
 
 pub fn read(path: &Path) -> Result<Vec<u8>, StoreError> {
     fs::read(path).map_err(|cause| StoreError::Read { path: path.into(), cause })
 }
 
-/// For an error.
-fn writing(path: &Path) -> impl FnOnce(io::Error) -> StoreError {
+/// Gives the function for `map_err` that reports a failed write of `path`.
+fn write_error(path: &Path) -> impl FnOnce(io::Error) -> StoreError {
     move |cause| StoreError::Write { path: path.into(), cause }
 }

@@ -4,23 +4,25 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use rayon::prelude::*;
-use serde::Deserialize;
 
 use super::{cell_path, read, strays};
 use crate::format::cell::CellId;
+use crate::format::json::CellFile;
+use crate::format::json::cell::CellJson;
+use crate::format::json::world::CellEntry;
 use crate::runtime::World;
-use crate::stages::encode::{CellFile, CellSummary};
+use crate::stages::encode::CellSummary;
 
 /// What a bake took out of its folder.
 #[derive(Default)]
 pub struct Removed {
     pub cells: Vec<CellId>,
-    /// By name. A house that has only moved to another cell is not among them.
+    /// The names of the removed houses. A house that has only moved to another cell is not among them.
     pub houses: Vec<String>,
 }
 
 /// The houses in the cells that a bake is about to replace or remove.
-pub struct Census<'a> {
+pub struct ReplacedHouses<'a> {
     folder: &'a Path,
     houses: BTreeSet<String>,
     /// The cells that the new bake does not have.
@@ -29,13 +31,13 @@ pub struct Census<'a> {
     destinations: Vec<CellId>,
 }
 
-impl<'a> Census<'a> {
-    /// `listed` has each cell's hashes in the `world.json` that is being replaced. Unchanged cells are not read, so that
+impl<'a> ReplacedHouses<'a> {
+    /// Reads the cells that differ between the old `world.json` and the `new` bake. Unchanged cells are not read, so that
     /// one edit to a large town stays quick.
-    pub fn take(folder: &'a Path, listed: &BTreeMap<CellId, BTreeMap<String, String>>, new: &[CellSummary]) -> Self {
+    pub fn find(folder: &'a Path, old: &BTreeMap<CellId, CellEntry>, new: &[CellSummary]) -> Self {
         let is_unchanged = |cell: &&CellSummary| {
-            let before = listed.get(&cell.id).and_then(|files| files.get(&CellFile::Cell.to_string()));
-            before == cell.hashes.get(&CellFile::Cell)
+            let old_hash = old.get(&cell.id).and_then(|entry| entry.hash_of(CellFile::Cell));
+            old_hash == cell.hashes.get(&CellFile::Cell).map(String::as_str)
         };
         let all: BTreeSet<CellId> = new.iter().map(|cell| cell.id).collect();
         let unchanged: BTreeSet<CellId> = new.iter().filter(is_unchanged).map(|cell| cell.id).collect();
@@ -43,7 +45,7 @@ impl<'a> Census<'a> {
         let found: BTreeMap<CellId, Vec<String>> =
             replaced.into_par_iter().filter_map(|id| Some((id, houses_in(folder, id)?))).collect();
         // A cell that no `world.json` lists is from another bake, whose houses may now stand anywhere.
-        let has_stray = found.keys().any(|id| !listed.contains_key(id));
+        let has_stray = found.keys().any(|id| !old.contains_key(id));
         Self {
             folder,
             removed: found.keys().copied().filter(|id| !all.contains(id)).collect(),
@@ -52,7 +54,7 @@ impl<'a> Census<'a> {
         }
     }
 
-    /// To be asked once the new bake is in place.
+    /// Finds which of the houses are gone. Call it once the new bake is in place.
     pub fn removed(self) -> Removed {
         if self.houses.is_empty() {
             return Removed::default();
@@ -63,18 +65,10 @@ impl<'a> Census<'a> {
     }
 }
 
-/// The names in a cell's `cell.json`, or in its `rooms.bin` where a checkout has taken the text away.
+/// The names of a cell's houses. They come from `cell.json`, or from `rooms.bin` if a checkout has removed the text.
 fn houses_in(folder: &Path, id: CellId) -> Option<Vec<String>> {
-    #[derive(Deserialize)]
-    struct Cell {
-        houses: Vec<House>,
-    }
-    #[derive(Deserialize)]
-    struct House {
-        name: String,
-    }
     let bytes = |file| read(&cell_path(folder, id, file)).ok();
-    if let Some(cell) = bytes(CellFile::Cell).and_then(|bytes| serde_json::from_slice::<Cell>(&bytes).ok()) {
+    if let Some(cell) = bytes(CellFile::Cell).and_then(|bytes| serde_json::from_slice::<CellJson>(&bytes).ok()) {
         return Some(cell.houses.into_iter().map(|house| house.name).collect());
     }
     let mut world = World::new();

@@ -1,4 +1,4 @@
-//! File operations that wait out a passing refusal.
+//! File operations that are tried again while the system refuses them for a moment.
 //!
 //! Windows refuses to rename or remove a file while a virus scanner, an indexer or a game engine has it open, which is
 //! mostly for a moment after it was written. A Windows share or drive refuses other systems in the same way.
@@ -23,6 +23,7 @@ pub fn remove_file(path: &Path) -> io::Result<()> {
     while_refused(|| fs::remove_file(path))
 }
 
+/// Runs an operation, and repeats it for up to five seconds while it fails because the file is in use.
 pub fn while_refused<T>(operation: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     with_waits(operation, std::thread::sleep)
 }
@@ -30,14 +31,14 @@ pub fn while_refused<T>(operation: impl FnMut() -> io::Result<T>) -> io::Result<
 fn with_waits<T>(mut operation: impl FnMut() -> io::Result<T>, mut wait: impl FnMut(Duration)) -> io::Result<T> {
     for doublings in 0..WAITS {
         match operation() {
-            Err(error) if may_pass(&error) => wait(FIRST_WAIT * (1 << doublings)),
+            Err(error) if may_be_in_use(&error) => wait(FIRST_WAIT * (1 << doublings)),
             outcome => return outcome,
         }
     }
     operation()
 }
 
-fn may_pass(error: &io::Error) -> bool {
+fn may_be_in_use(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ResourceBusy)
         || (cfg!(windows) && error.raw_os_error().is_some_and(|code| IN_USE_ON_WINDOWS.contains(&code)))
 }
@@ -46,7 +47,7 @@ fn may_pass(error: &io::Error) -> bool {
 mod tests {
     use super::*;
 
-    /// The outcome of an operation that fails so many times, and the milliseconds that were spent waiting.
+    /// The outcome of an operation that fails the given number of times, and the milliseconds that were spent waiting.
     fn failing(times: usize, kind: ErrorKind) -> (Result<(), ErrorKind>, u128) {
         let mut errors = std::iter::repeat_n(kind, times);
         let mut waited = Duration::ZERO;

@@ -1,14 +1,20 @@
-//! `cell.json`.
+//! Fills `cell.json`. Its fields are declared in `format/json/cell.rs`.
 
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::text::{self, number, numbers, point, rotation, with};
-use super::{Counts, FORMAT, LEVEL_NAMES};
+use super::summary::Counts;
+use super::text;
 use crate::format::gltf::look::Look;
+use crate::format::json::cell::{
+    BudgetError, CellJson, DoorEntry, HouseEntry, LampEntry, LookEntry, MemberEntry, MemberUses, PaneCounts,
+    PassageEntry, PointEntry, RangeEntry, RoomEntry, SocketEntry, TriangleCounts,
+};
+use crate::format::json::{FORMAT, Rounded, Verbatim};
 use crate::format::sidecar::{IndexRange, Sidecar};
+use crate::input::json::Extras;
 use crate::input::kit::{Kit, Member};
 use crate::input::options::Options;
 use crate::stages::assemble::{Aperture, ApertureKind, Fixture, Point};
@@ -16,139 +22,190 @@ use crate::stages::bake::{BakedCell, BakedHouse};
 use crate::stages::layout::RoomIndex;
 use crate::support::digest::Digest;
 
-pub fn json(cell: &BakedCell, totals: Counts, kit: &Kit, options: &Options) -> Vec<u8> {
-    text::file(&json!({
-        "format": FORMAT,
-        "origin": numbers(cell.id.origin().to_array()),
-        "counts": counts(totals),
-        "members": kit_members(cell),
-        "houses": cell.houses.iter().map(|baked| house(baked, &cell.sidecar, kit, options)).collect::<Value>(),
-    }))
+pub fn json(cell: &BakedCell, counts: Counts, kit: &Kit, options: &Options) -> Vec<u8> {
+    text::file_of(&CellJson {
+        format: FORMAT,
+        origin: cell.id.origin().to_array().map(Rounded::new),
+        counts: counts.into(),
+        members: kit_members(cell),
+        houses: cell.houses.iter().map(|baked| house(baked, &cell.sidecar, kit, options)).collect(),
+    })
 }
 
-pub fn counts(counts: Counts) -> Value {
-    let Counts { houses, rooms, doors, boxes, draws, .. } = counts;
-    json!({ "houses": houses, "rooms": rooms, "doors": doors, "boxes": boxes, "draws": draws, "triangles": triangles(counts.triangles) })
+fn kit_members(cell: &BakedCell) -> Vec<MemberEntry> {
+    let used = cell.houses.iter().flat_map(|house| house.assembly.members());
+    let by_name: BTreeMap<&str, &Member> = used.map(|member| (&*member.spec.name, member)).collect();
+    let entry = |member: &Member| MemberEntry {
+        name: member.spec.name.clone(),
+        digest: member.digest.clone(),
+        triangles: member.full.triangles(),
+        materials: member.materials.clone(),
+    };
+    by_name.into_values().map(entry).collect()
 }
 
-fn triangles(by_level: [usize; 4]) -> Value {
-    LEVEL_NAMES.into_iter().zip(by_level).collect()
+fn house(baked: &BakedHouse, sidecar: &Sidecar, kit: &Kit, options: &Options) -> HouseEntry {
+    let plan = &baked.site.plan;
+    let assembly = &baked.assembly;
+    let rooms = (0..baked.layout.rooms.len()).map(RoomIndex);
+    let passages = assembly.apertures.iter().filter(|aperture| aperture.kind == ApertureKind::Passage);
+    let sockets = assembly.fixtures.iter().filter(|fixture| fixture.is_socket);
+    HouseEntry {
+        name: plan.name.clone(),
+        position: Rounded::point(baked.site.frame.origin),
+        rotation: Rounded::new(plan.rotation.rem_euclid(360.0)),
+        look: look_entry(plan.look),
+        footprint: footprint(baked, kit),
+        entrance: in_cell(baked, assembly.entrance),
+        rooms: rooms.filter_map(|index| room(baked, sidecar, index)).collect(),
+        doors: assembly.apertures.iter().filter_map(|aperture| door(baked, aperture)).collect(),
+        passages: passages.map(|aperture| passage(baked, aperture)).collect(),
+        lamps: assembly.fixtures.iter().filter_map(|fixture| lamp(baked, fixture)).collect(),
+        sockets: sockets.map(|fixture| socket(baked, fixture)).collect(),
+        panes: PaneCounts {
+            count: baked.panes.len(),
+            lit: baked.panes.iter().filter(|pane| pane.draw < plan.look.lit_share()).count(),
+            share: Rounded::new(plan.look.lit_share()),
+        },
+        members: member_uses(baked),
+        arrangement: arrangement(baked),
+        triangles: TriangleCounts::from_array(baked.triangles()),
+        points: assembly.points.iter().map(|point| gameplay_point(baked, point)).collect(),
+        attribution: plan.attribution.clone(),
+        error: options.budget.map(|_| BudgetError {
+            mean: Rounded::new(baked.error.mean),
+            worst: Rounded::new(baked.error.worst),
+            left_off: baked.error.left_off,
+        }),
+        extras: verbatim(&plan.extras),
+    }
 }
 
+/// Takes a point from the house's frame to the cell's.
+fn in_cell(baked: &BakedHouse, point: Vec3) -> [Rounded; 3] {
+    Rounded::point(baked.site.frame.to_outer(point))
+}
+
+fn verbatim(extras: &Option<Extras>) -> Option<Verbatim> {
+    extras.as_ref().map(|extras| Verbatim(extras.0.clone()))
+}
+
+fn look_entry(look: Look) -> LookEntry {
+    let [hue, value, state, seed] = look.to_array().map(Rounded::new);
+    LookEntry { hue, value, state, seed }
+}
+
+/// A house's look as `cell.json` has it, for the `extras` of a glTF file.
 pub fn look(look: Look) -> Value {
-    json!({ "hue": number(look.hue), "value": number(look.value), "state": number(look.state), "seed": number(look.seed) })
+    text::value(&look_entry(look))
 }
 
-fn house(baked: &BakedHouse, sidecar: &Sidecar, kit: &Kit, options: &Options) -> Value {
-    let (plan, frame, assembly) = (&baked.site.plan, baked.site.frame, &baked.assembly);
-    let in_plan = |corner: Vec3| numbers([frame.to_outer(corner).x, frame.to_outer(corner).z]);
-    let footprint: Value = baked
-        .footprint(kit.size.square)
-        .into_iter()
-        .map(|ring| ring.into_iter().map(in_plan).collect::<Value>())
-        .collect();
-    let ids = (0..baked.layout.rooms.len()).map(|index| baked.room_id(RoomIndex(index)));
-    let rooms = ids.filter_map(|id| {
-        let room = sidecar.room(id)?;
-        let entry = json!({ "id": id.0, "key": room.key, "storey": room.storey, "kind": room.kind, "stand": point(frame.to_outer(room.stand)) });
-        Some(with(entry, "ranges", sidecar.ranges.get(id.index()).map(|ranges| ranges.iter().map(range).collect::<Value>())))
-    });
-    let lit = baked.panes.iter().filter(|pane| pane.draw < plan.look.lit_share()).count();
-    let house = json!({
-        "name": plan.name,
-        "position": point(frame.origin),
-        "rotation": number(plan.rotation.rem_euclid(360.0)),
-        "look": look(plan.look),
-        "footprint": footprint,
-        "entrance": point(frame.to_outer(assembly.entrance)),
-        "rooms": rooms.collect::<Value>(),
-        "doors": assembly.apertures.iter().filter_map(|aperture| door(baked, aperture)).collect::<Value>(),
-        "passages": assembly.apertures.iter().filter(|way| way.kind == ApertureKind::Passage).map(|way| gate(baked, way)).collect::<Value>(),
-        "lamps": assembly.fixtures.iter().filter_map(|fixture| lamp(baked, fixture)).collect::<Value>(),
-        "sockets": assembly.fixtures.iter().filter(|fixture| fixture.is_socket).map(|fixture| socket(baked, fixture)).collect::<Value>(),
-        "panes": { "count": baked.panes.len(), "lit": lit, "share": number(plan.look.lit_share()) },
-        "members": members(baked),
-        "arrangement": arrangement(baked),
-        "triangles": triangles(baked.triangles()),
-    });
-    let error = json!({ "mean": number(baked.error.mean), "worst": number(baked.error.worst), "left_off": baked.error.left_off });
-    let points = Some(&assembly.points).filter(|points| !points.is_empty());
-    let house =
-        with(house, "points", points.map(|points| points.iter().map(|own| game_point(baked, own)).collect::<Value>()));
-    let house = with(house, "attribution", plan.attribution.as_deref());
-    with(with(house, "error", options.budget.map(|_| error)), "extras", plan.extras.clone())
+fn footprint(baked: &BakedHouse, kit: &Kit) -> Vec<Vec<[Rounded; 2]>> {
+    let from_above = |corner: Vec3| {
+        let [x, _, z] = in_cell(baked, corner);
+        [x, z]
+    };
+    baked.footprint(kit.size.square).into_iter().map(|ring| ring.into_iter().map(from_above).collect()).collect()
 }
 
-fn range(range: &IndexRange) -> Value {
-    json!({ "primitive": range.primitive, "first": range.first, "count": range.count })
+fn room(baked: &BakedHouse, sidecar: &Sidecar, index: RoomIndex) -> Option<RoomEntry> {
+    let id = baked.room_id(index);
+    let room = sidecar.room(id)?;
+    let range = |&IndexRange { primitive, first, count }: &IndexRange| RangeEntry { primitive, first, count };
+    Some(RoomEntry {
+        id: id.0,
+        key: room.key.clone(),
+        storey: room.storey,
+        kind: room.kind.clone(),
+        stand: in_cell(baked, room.stand),
+        ranges: sidecar.ranges.get(id.index()).map(|ranges| ranges.iter().map(range).collect()),
+    })
 }
 
-fn gate(baked: &BakedHouse, way: &Aperture) -> Value {
-    let rooms = [Some(way.from), way.to].map(|room| room.map(|room| baked.room_id(room).0));
-    let threshold = baked.site.frame.to_outer(way.bounds.center().with_y(way.bounds.min.y));
-    json!({ "key": way.key, "rooms": rooms, "position": point(threshold), "width": number(way.gate.x), "height": number(way.gate.y) })
+fn passage(baked: &BakedHouse, aperture: &Aperture) -> PassageEntry {
+    PassageEntry {
+        key: aperture.key.clone(),
+        rooms: [Some(aperture.from), aperture.to].map(|room| room.map(|room| baked.room_id(room).0)),
+        position: in_cell(baked, aperture.bounds.center().with_y(aperture.bounds.min.y)),
+        width: Rounded::new(aperture.gate.x),
+        height: Rounded::new(aperture.gate.y),
+    }
 }
 
-fn door(baked: &BakedHouse, way: &Aperture) -> Option<Value> {
-    let ApertureKind::Doorway(index) = way.kind else { return None };
+/// The entry of an aperture's door, or `None` if the aperture is not a doorway.
+fn door(baked: &BakedHouse, aperture: &Aperture) -> Option<DoorEntry> {
+    let ApertureKind::Doorway(index) = aperture.kind else { return None };
     let door = &baked.assembly.doors[index];
     let hinge = baked.site.frame.then(door.hinge);
-    let mut entry = gate(baked, way);
-    entry["kind"] = if door.is_street { "street" } else { "inner" }.into();
-    entry["hinge"] = point(hinge.origin);
-    entry["rotation"] = rotation(hinge.rotation());
-    entry["swing"] = number(door.swing);
-    Some(with(entry, "locked", door.is_locked.then_some(true)))
+    let PassageEntry { key, rooms, position, width, height } = passage(baked, aperture);
+    Some(DoorEntry {
+        key,
+        rooms,
+        position,
+        width,
+        height,
+        kind: if door.is_street { DoorEntry::STREET } else { DoorEntry::INNER }.into(),
+        hinge: Rounded::point(hinge.origin),
+        rotation: Rounded::rotation(hinge.rotation()),
+        swing: Rounded::new(door.swing),
+        locked: door.is_locked,
+    })
 }
 
-fn game_point(baked: &BakedHouse, own: &Point) -> Value {
-    let (frame, room) = (baked.site.frame, baked.room_id(own.room).0);
-    let [position, stand] = [own.position, own.stand].map(|own| point(frame.to_outer(own)));
-    let facing = point(frame.turn(own.facing));
-    json!({ "key": own.key, "kind": own.kind.to_string(), "room": room, "position": position, "facing": facing, "stand": stand })
+/// The entry of a fixture's lamp, or `None` if the fixture gives no light.
+fn lamp(baked: &BakedHouse, fixture: &Fixture) -> Option<LampEntry> {
+    let color = Rounded::point(fixture.light?);
+    Some(LampEntry {
+        key: fixture.key.clone(),
+        kind: fixture.kind.clone(),
+        room: fixture.room.map(|room| baked.room_id(room).0),
+        position: in_cell(baked, fixture.position),
+        color,
+        extras: verbatim(&fixture.extras),
+    })
 }
 
-fn fixture(baked: &BakedHouse, fixture: &Fixture) -> Value {
-    let room = fixture.room.map(|room| baked.room_id(room).0);
-    json!({ "key": fixture.key, "kind": fixture.kind, "room": room, "position": point(baked.site.frame.to_outer(fixture.position)) })
+fn socket(baked: &BakedHouse, fixture: &Fixture) -> SocketEntry {
+    SocketEntry {
+        key: fixture.key.clone(),
+        kind: fixture.kind.clone(),
+        room: fixture.room.map(|room| baked.room_id(room).0),
+        position: in_cell(baked, fixture.position),
+        facing: Rounded::point(baked.site.frame.turn(fixture.facing)),
+        extras: verbatim(&fixture.extras),
+    }
 }
 
-fn lamp(baked: &BakedHouse, lamp: &Fixture) -> Option<Value> {
-    Some(with(with(fixture(baked, lamp), "color", Some(point(lamp.light?))), "extras", lamp.extras.clone()))
+fn gameplay_point(baked: &BakedHouse, point: &Point) -> PointEntry {
+    PointEntry {
+        key: point.key.clone(),
+        kind: point.kind.to_string(),
+        room: baked.room_id(point.room).0,
+        position: in_cell(baked, point.position),
+        facing: Rounded::point(baked.site.frame.turn(point.facing)),
+        stand: in_cell(baked, point.stand),
+    }
 }
 
-fn socket(baked: &BakedHouse, socket: &Fixture) -> Value {
-    let facing = point(baked.site.frame.turn(socket.facing));
-    with(with(fixture(baked, socket), "facing", Some(facing)), "extras", socket.extras.clone())
+fn member_uses(baked: &BakedHouse) -> Vec<MemberUses> {
+    let mut by_name = BTreeMap::<&str, MemberUses>::new();
+    for Member { spec, .. } in baked.assembly.members() {
+        let unused = || MemberUses { name: spec.name.clone(), count: 0, extras: verbatim(&spec.extras) };
+        by_name.entry(&spec.name).or_insert_with(unused).count += 1;
+    }
+    by_name.into_values().collect()
 }
 
-fn kit_members(cell: &BakedCell) -> Value {
-    let used: BTreeMap<&str, &Member> =
-        cell.houses.iter().flat_map(|house| house.assembly.members()).map(|own| (&*own.spec.name, own)).collect();
-    let entry = |own: &Member| json!({ "name": own.spec.name, "digest": own.digest, "triangles": own.full.triangles(), "materials": own.materials });
-    used.into_values().map(entry).collect()
-}
-
-/// Of which member stands where, in the house's own frame.
+/// A digest of which member stands where. It is taken in the house's frame, so moving the house does not change it.
 fn arrangement(baked: &BakedHouse) -> String {
     let mut digest = Digest::default();
     for placement in &baked.assembly.placements {
         let cuts = placement.cuts.iter().flat_map(|cut| cut.normal.extend(cut.offset).to_array());
-        digest
-            .bytes(&placement.member.spec.name)
-            .numbers(placement.transform().to_cols_array().into_iter().chain(cuts));
+        digest.bytes(&placement.member.spec.name);
+        digest.numbers(placement.transform().to_cols_array().into_iter().chain(cuts));
     }
-    baked.assembly.doors.iter().for_each(|door| _ = digest.bytes(&door.leaf.spec.name));
+    for door in &baked.assembly.doors {
+        digest.bytes(&door.leaf.spec.name);
+    }
     digest.finish()
-}
-
-fn members(baked: &BakedHouse) -> Value {
-    let mut uses = BTreeMap::<&str, (&Member, usize)>::new();
-    for member in baked.assembly.members() {
-        uses.entry(&member.spec.name).or_insert((member, 0)).1 += 1;
-    }
-    let entry = |(name, (member, count)): (&str, (&Member, usize))| {
-        with(json!({ "name": name, "count": count }), "extras", member.spec.extras.clone())
-    };
-    uses.into_iter().map(entry).collect()
 }

@@ -1,31 +1,33 @@
-//! `collision.json`.
+//! Fills `collision.json`. Its fields are declared in `format/json/collision.rs`.
 
-use serde_json::{Value, json};
-
-use super::FORMAT;
-use super::text::{self, point, rotation, with};
+use super::text;
+use crate::format::json::collision::{BoxEntry, CollisionJson};
+use crate::format::json::{FORMAT, Rounded};
 use crate::format::shapes::Cuboid;
 use crate::stages::bake::{BakedCell, BakedHouse};
 
 pub fn json(cell: &BakedCell) -> Vec<u8> {
-    let (mut boxes, mut doors) = (Vec::new(), Vec::new());
+    let mut boxes = Vec::new();
+    let mut doors = Vec::new();
     for house in &cell.houses {
         boxes.extend(house.solids.iter().map(|solid| entry(house, solid.shape, solid.surface)));
-        doors.extend(house.assembly.doors.iter().map(|door| {
+        for door in &house.assembly.doors {
             let leaf = Cuboid::from(door.panel()).placed(door.hinge);
-            with(entry(house, leaf, door.leaf.surface()), "key", Some(door.key.as_str()))
-        }));
+            doors.push(BoxEntry { key: Some(&door.key), ..entry(house, leaf, door.leaf.surface()) });
+        }
     }
-    text::file(&json!({ "format": FORMAT, "boxes": boxes, "doors": doors }))
+    text::file_of(&CollisionJson { format: FORMAT, boxes, doors })
 }
 
-fn entry(house: &BakedHouse, shape: Cuboid, surface: &str) -> Value {
+/// The entry of a box whose `shape` is in the house's frame.
+fn entry<'a>(house: &'a BakedHouse, shape: Cuboid, surface: &'a str) -> BoxEntry<'a> {
     let shape = shape.placed(house.site.frame);
-    json!({
-        "house": house.site.plan.name,
-        "surface": surface,
-        "center": point(shape.center),
-        "half": point(shape.half),
-        "rotation": rotation(shape.rotation),
-    })
+    BoxEntry {
+        house: &house.site.plan.name,
+        surface,
+        center: Rounded::point(shape.center),
+        half: Rounded::point(shape.half),
+        rotation: Rounded::rotation(shape.rotation),
+        key: None,
+    }
 }

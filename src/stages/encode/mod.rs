@@ -1,8 +1,9 @@
-//! The bytes of a baked folder's files.
+//! The last stage: turns a baked cell into the bytes of its files, and the cells' summaries into `world.json`.
 
 mod buffers;
 mod cell;
 mod collision;
+mod faults;
 mod glb;
 mod instanced;
 mod levels;
@@ -22,30 +23,38 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-pub use plans::{FROZEN, frozen};
+pub use faults::faults;
+pub use plans::frozen_plan;
 pub use rope::Rope;
-pub use summary::{CellFile, CellSummary, Counts, HouseCost};
-pub use world::{faults, head, world};
+pub use summary::{CellSummary, Counts, HouseCost};
+pub use world::{world, world_header};
 
-use crate::format::json::world::FORMAT;
+pub use crate::format::json::CellFile;
 use crate::input::kit::{Image, Kit, Level};
 use crate::input::options::Options;
 use crate::stages::bake::{BakedCell, BakedHouse, Deviation};
 
-/// The folders of what cells share: textures that are not embedded, and the meshes of instanced members.
+/// The folder of the textures that cells share, rather than embed.
 pub const TEXTURES: &str = "textures";
+/// The folder of the meshes of instanced members, which cells share.
 pub const MEMBERS: &str = "members";
 pub const LEVEL_NAMES: [&str; 4] = ["lod0", "lod1", "lod2", "far"];
+/// The number of hexadecimal digits of its hash that a shared file is named by.
+pub const NAME_DIGITS: usize = 16;
 
-/// By their paths in the baked folder.
+/// The bytes of files that cells share, by their paths in the baked folder.
 pub type SharedFiles = BTreeMap<String, Arc<[u8]>>;
 
+/// The bytes of every file that one cell needs.
 pub struct CellFiles {
-    pub own: Vec<(CellFile, Rope)>,
+    /// The files in the cell's folder.
+    pub in_cell: Vec<(CellFile, Rope)>,
     pub shared: SharedFiles,
 }
 
+/// Encodes all of a cell's files, in parallel.
 pub fn cell(baked: &BakedCell, kit: &Kit, options: &Options) -> (CellSummary, CellFiles) {
+    // The levels come first, since `cell.json` needs their count of draw calls.
     let encode = |level: Option<Level>| match level {
         Some(level) => levels::level(baked, level, kit, options),
         None => levels::far(baked, kit, options),
@@ -62,6 +71,7 @@ pub fn cell(baked: &BakedCell, kit: &Kit, options: &Options) -> (CellSummary, Ce
         triangles: [0, 1, 2, 3].map(|level| houses.iter().map(|house| house.triangles[level]).sum()),
         draws: levels[0].draws,
     };
+
     let writers: [(CellFile, &(dyn Fn() -> Vec<u8> + Sync)); _] = [
         (CellFile::Cell, &|| cell::json(baked, counts, kit, options)),
         (CellFile::Collision, &|| collision::json(baked)),
@@ -69,35 +79,47 @@ pub fn cell(baked: &BakedCell, kit: &Kit, options: &Options) -> (CellSummary, Ce
         (CellFile::Navmesh, &|| navmesh::glb(baked, kit)),
         (CellFile::Plans, &|| plans::json(baked)),
     ];
-    let mut own: Vec<(CellFile, Rope)> = writers.into_par_iter().map(|(file, write)| (file, write().into())).collect();
-    let mut shared = SharedFiles::new();
+    let mut files = CellFiles {
+        in_cell: writers.into_par_iter().map(|(file, write)| (file, write().into())).collect(),
+        shared: SharedFiles::new(),
+    };
     for (file, level) in [CellFile::Lod0, CellFile::Lod1, CellFile::Lod2, CellFile::Far].into_iter().zip(levels) {
-        own.push((file, level.bytes));
-        shared.extend(level.shared);
+        files.in_cell.push((file, level.bytes));
+        files.shared.extend(level.shared);
     }
-    own.extend(options.placements.then(|| (CellFile::Placements, placements::json(baked, kit).into())));
-    let hashes = own.par_iter().map(|(file, bytes)| (*file, bytes.hash())).collect();
-    let error = baked.houses.iter().map(|house| house.error).fold(Deviation::default(), Deviation::max);
-    let (id, bounds, names) = (baked.id, baked.bounds, shared.keys().cloned().collect());
-    (CellSummary { id, bounds, counts, error, houses, hashes, shared: names }, CellFiles { own, shared })
+    if options.placements {
+        files.in_cell.push((CellFile::Placements, placements::json(baked, kit).into()));
+    }
+
+    let summary = CellSummary {
+        id: baked.id,
+        bounds: baked.bounds,
+        counts,
+        error: baked.houses.iter().map(|house| house.error).fold(Deviation::default(), Deviation::max),
+        houses,
+        hashes: files.in_cell.par_iter().map(|(file, bytes)| (*file, bytes.hash())).collect(),
+        shared: files.shared.keys().cloned().collect(),
+    };
+    (summary, files)
 }
 
-/// Every image that a cell may refer to.
+/// Every image of the kit that a cell may refer to.
 pub fn textures(kit: &Kit) -> SharedFiles {
-    kit.materials.textures.iter().map(|own| (texture_name(&own.image), own.image.bytes.clone())).collect()
+    kit.materials.textures.iter().map(|texture| (texture_name(&texture.image), texture.image.bytes.clone())).collect()
 }
 
-/// Of an image that is not embedded, in the baked folder.
+/// The path in the baked folder of an image that is not embedded.
 pub fn texture_name(image: &Image) -> String {
     format!("{TEXTURES}/{}", image.file_name())
 }
 
-/// Of the meshes of an instanced member. It is named by its content, so every cell that needs it finds the same one.
+/// The path in the baked folder of an instanced member's meshes. The file is named by its content, so every cell that
+/// needs the member finds the same file.
 pub fn member_name(bytes: &[u8]) -> String {
-    format!("{MEMBERS}/{}.bin", &hash(bytes)[..16])
+    format!("{MEMBERS}/{}.bin", &hash(bytes)[..NAME_DIGITS])
 }
 
-/// BLAKE3, in hexadecimal.
+/// The hash that `world.json` lists for a file: BLAKE3, in hexadecimal.
 pub fn hash(bytes: &[u8]) -> String {
     blake3::hash(bytes).to_hex().to_string()
 }

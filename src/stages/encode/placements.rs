@@ -1,75 +1,88 @@
-//! `placements.json`: every placed member, for a game that spawns its own prefabs.
+//! Fills `placements.json`. Its fields are declared in `format/json/placements.rs`.
 
 use glam::Vec3;
-use serde_json::{Value, json};
 
-use super::FORMAT;
-use super::text::{self, number, numbers, point, rotation, with};
+use super::text;
+use crate::format::json::placements::{PlacementEntry, PlacementsJson};
+use crate::format::json::{FORMAT, Rounded};
 use crate::format::shapes::Frame;
 use crate::input::kit::{Aspect, Kit, Member};
 use crate::stages::assemble::{Door, Owner};
 use crate::stages::bake::{BakedCell, BakedHouse, Piece, Role};
-use crate::stages::layout::RoomIndex;
 use crate::support::tolerance::PRESSED;
 
 pub fn json(cell: &BakedCell, kit: &Kit) -> Vec<u8> {
-    let entries = cell.houses.iter().flat_map(|house| {
-        let placed = house.pieces[0].iter().map(move |own| placement(house, own, kit));
-        placed.chain(house.assembly.doors.iter().map(move |door| leaf(house, door, kit)))
-    });
-    text::file(&json!({ "format": FORMAT, "placements": entries.collect::<Value>() }))
+    let mut placements = Vec::new();
+    for house in &cell.houses {
+        placements.extend(house.pieces[0].iter().map(|piece| piece_entry(house, piece, kit)));
+        placements.extend(house.assembly.doors.iter().map(|door| leaf_entry(house, door, kit)));
+    }
+    text::file_of(&PlacementsJson { format: FORMAT, placements })
 }
 
-fn entry(
-    house: &BakedHouse,
-    member: &Member,
-    (role, room): (Role, Option<RoomIndex>),
+/// The fields that every entry has. `frame` places the member in its house.
+fn entry<'a>(
+    house: &'a BakedHouse,
+    member: &'a Member,
+    role: Role,
     frame: Frame,
     scale: Vec3,
     kit: &Kit,
-) -> Value {
+) -> PlacementEntry<'a> {
     let frame = house.site.frame.then(frame);
-    let entry = json!({
-        "member": member.spec.name,
-        "kind": member.spec.kind.to_string(),
-        "house": house.site.plan.name,
-        "room": room.map(|room| house.room_id(room).0),
-        "role": role.to_string(),
-        "translation": point(frame.origin),
-        "rotation": rotation(frame.rotation()),
-        "scale": point(scale),
-    });
-    with(entry, "plain", kit.is_plain(member).then_some(true))
+    PlacementEntry {
+        member: &member.spec.name,
+        kind: member.spec.kind.to_string(),
+        house: &house.site.plan.name,
+        room: None,
+        role: role.to_string(),
+        translation: Rounded::point(frame.origin),
+        rotation: Rounded::rotation(frame.rotation()),
+        scale: Rounded::point(scale),
+        plain: kit.is_plain(member),
+        room_below: None,
+        incline: None,
+        cuts: Vec::new(),
+        key: None,
+    }
 }
 
-fn placement(house: &BakedHouse, Piece { placement, cuts, .. }: &Piece, kit: &Kit) -> Value {
+fn piece_entry<'a>(house: &'a BakedHouse, piece: &'a Piece, kit: &Kit) -> PlacementEntry<'a> {
+    let placement = &piece.placement;
     let owners = [Aspect::Front, Aspect::Back].map(|aspect| placement.owner(aspect));
-    let rooms = owners.map(|owner| if let Owner::Room(room) = owner { Some(room) } else { None });
     let role = if owners[0] == Owner::Shell { Role::Shell } else { Role::Room };
-    let entry = entry(house, placement.member, (role, rooms[0].or(rooms[1])), placement.frame, placement.scale, kit);
-    let below = rooms[0].and(rooms[1]).filter(|_| rooms[0] != rooms[1]).map(|room| house.room_id(room).0);
-    // Only the cuts that take something away.
-    let cuts = cuts.iter().filter(|cut| {
-        let mut points = placement.member.full.parts.iter().flat_map(|part| &part.mesh.vertices);
-        points.any(|vertex| cut.distance(vertex.position) < -PRESSED)
+    let [front_room, back_room] = owners.map(|owner| match owner {
+        Owner::Room(room) => Some(house.room_id(room).0),
+        _ => None,
     });
-    let cuts: Vec<Value> = cuts.map(|cut| numbers(cut.normal.extend(cut.offset).to_array())).collect();
-    let entry = with(
-        with(entry, "room_below", below),
-        "incline",
-        (placement.incline != 0.0).then(|| number(placement.incline)),
-    );
-    with(entry, "cuts", (!cuts.is_empty()).then_some(cuts))
+    let is_between_rooms = front_room.is_some() && front_room != back_room;
+    // A cut that takes nothing off the full model is left out.
+    let cuts = piece.cuts.iter().filter(|cut| {
+        let mut vertices = placement.member.full.parts.iter().flat_map(|part| &part.mesh.vertices);
+        vertices.any(|vertex| cut.distance(vertex.position) < -PRESSED)
+    });
+    PlacementEntry {
+        room: front_room.or(back_room),
+        room_below: back_room.filter(|_| is_between_rooms),
+        incline: (placement.incline != 0.0).then(|| Rounded::new(placement.incline)),
+        cuts: cuts.map(|cut| cut.normal.extend(cut.offset).to_array().map(Rounded::new)).collect(),
+        ..entry(house, placement.member, role, placement.frame, placement.scale, kit)
+    }
 }
 
-fn leaf(house: &BakedHouse, door: &Door, kit: &Kit) -> Value {
-    let room = house.assembly.apertures.iter().find(|way| way.key == door.key).map(|way| way.from);
-    with(entry(house, door.leaf, (Role::Door, room), door.hinge, door.scale, kit), "key", Some(door.key.as_str()))
+fn leaf_entry<'a>(house: &'a BakedHouse, door: &'a Door, kit: &Kit) -> PlacementEntry<'a> {
+    let doorway = house.assembly.apertures.iter().find(|aperture| aperture.key == door.key);
+    PlacementEntry {
+        room: doorway.map(|doorway| house.room_id(doorway.from).0),
+        key: Some(&door.key),
+        ..entry(house, door.leaf, Role::Door, door.hinge, door.scale, kit)
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use glam::{Affine3A, Mat3, Quat};
+    use serde_json::{Value, json};
 
     use super::*;
     use crate::format::shapes::Plane;
@@ -87,9 +100,13 @@ mod tests {
         for (entry, piece) in entries.iter().zip(&cell.houses[0].pieces[0]) {
             let read = |value: &Value| serde_json::from_value::<Vec<f32>>(value.clone()).unwrap();
             let member = bake.kit.members().iter().find(|member| entry["member"] == member.spec.name).unwrap();
-            let [mut rebuilt, mut baked] = [Mesh::default(), Mesh::default()];
-            member.full.parts.iter().for_each(|part| rebuilt.append(&part.mesh));
-            member.full.parts.iter().for_each(|part| baked.append(&part.mesh));
+            let mut model = Mesh::default();
+            for part in &member.full.parts {
+                model.append(&part.mesh);
+            }
+
+            // Place the model as the manual tells a game to.
+            let mut rebuilt = model.clone();
             for cut in entry["cuts"].as_array().into_iter().flatten().map(read) {
                 rebuilt.clip(Plane { normal: Vec3::from_slice(&cut), offset: cut[3] });
             }
@@ -99,11 +116,17 @@ mod tests {
                 Affine3A::from_rotation_translation(Quat::from_slice(&read(&entry["rotation"])), place)
                     * Affine3A::from_mat3(Mat3::from_cols(incline, Vec3::Y, Vec3::Z) * Mat3::from_diagonal(scale)),
             );
+
+            // Place the model as the bake does.
+            let mut baked = model;
             baked.transform(piece.placement.transform());
-            piece.placement.cuts.iter().for_each(|&cut| baked.clip(cut));
+            for &cut in &piece.placement.cuts {
+                baked.clip(cut);
+            }
             baked.transform(cell.houses[0].site.frame.affine());
-            let [own, right] = [rebuilt.bounds(), baked.bounds()];
-            assert!(own.min.abs_diff_eq(right.min, 0.003) && own.max.abs_diff_eq(right.max, 0.003), "{entry}");
+
+            assert!(rebuilt.bounds().min.abs_diff_eq(baked.bounds().min, 0.003), "{entry}");
+            assert!(rebuilt.bounds().max.abs_diff_eq(baked.bounds().max, 0.003), "{entry}");
         }
     }
 }

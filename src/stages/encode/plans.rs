@@ -1,10 +1,13 @@
-//! `plans.json`: each house as a plan that leaves nothing to the layout, for a designer to take and edit.
+//! Fills `plans.json` with a **frozen plan** for each house: a plan that leaves no choice to the layout stage, for a
+//! designer to copy and edit. The fields written here are those that `input/plan` reads.
 
 use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
 
 use super::text::{self, with};
+use crate::format::json::plans::{COMMENT, PlansJson};
+use crate::input::json::Extras;
 use crate::input::plan::{Change, OUTSIDE, Override, Plan, RoomKind, Socket, StyleWish, Wing, read};
 use crate::stages::assemble::{Assembly, At};
 use crate::stages::bake::BakedCell;
@@ -12,12 +15,9 @@ use crate::stages::layout::{Boundary, Floor, Layout, RoomIndex, Stair, Swing};
 use crate::stages::site::Site;
 use crate::support::grid::{Axis, Edge, Square, Storey};
 
-/// It opens the file, which tells it from a plan file of the user's own.
-pub const FROZEN: &str = "Written by housegen bake. Copy a house into your own plans to edit it.";
-
 pub fn json(cell: &BakedCell) -> Vec<u8> {
-    let houses: Value = cell.houses.iter().map(|own| frozen(own.site, &own.layout, &own.assembly)).collect();
-    text::file(&json!({ "format": read::FORMAT, "//": FROZEN, "houses": houses }))
+    let houses = cell.houses.iter().map(|house| frozen_plan(house.site, &house.layout, &house.assembly)).collect();
+    text::file_of(&PlansJson { format: read::FORMAT, comment: COMMENT.into(), houses })
 }
 
 fn square(square: Square) -> Value {
@@ -28,19 +28,25 @@ fn edge(edge: Edge) -> Value {
     json!({ "square": square(edge.square), "side": edge.side.to_string() })
 }
 
-/// In full, so that it reads back as the same number.
+/// A number with all of its digits, so that it reads back as the same number.
 fn exact(number: impl ToString) -> Value {
     serde_json::from_str(&number.to_string()).unwrap_or_default()
 }
 
-/// `None` for an empty list, which is left out.
-fn list(items: impl IntoIterator<Item = Value>) -> Option<Vec<Value>> {
-    Some(Vec::from_iter(items)).filter(|items| !items.is_empty())
+/// A JSON list, or `None` if it would be empty, so that its field is left out.
+fn list(items: impl IntoIterator<Item = Value>) -> Option<Value> {
+    let items = Vec::from_iter(items);
+    (!items.is_empty()).then(|| items.into())
 }
 
-/// It bakes to the same bytes as the plan that it was made from.
-pub fn frozen(site: &Site, layout: &Layout, assembly: &Assembly) -> Value {
-    // With no `..`, a new field cannot be forgotten.
+/// A user's `extras` as a string of JSON text, which [`text::file`] writes as it stands.
+fn verbatim(extras: &Option<Extras>) -> Option<Value> {
+    extras.as_ref().map(|extras| extras.0.as_str().into())
+}
+
+/// A plan with every room, door and window drawn. It bakes to the same bytes as the plan that it was made from.
+pub fn frozen_plan(site: &Site, layout: &Layout, assembly: &Assembly) -> Value {
+    // The pattern has no `..`, so a new field of `Plan` cannot be forgotten here.
     let Plan {
         name,
         seed,
@@ -63,35 +69,36 @@ pub fn frozen(site: &Site, layout: &Layout, assembly: &Assembly) -> Value {
         source: _,
         position_source: _,
     } = &site.plan;
-    let door = |&own: &Edge| {
-        let is_locked = matches!(layout.floors[&0].boundary(own), Some(Boundary::Door(swing)) if swing.is_locked);
-        with(edge(own), "locked", is_locked.then_some(true))
+    let street_door = |&wall: &Edge| {
+        let is_locked = matches!(layout.floors[&0].boundary(wall), Some(Boundary::Door(swing)) if swing.is_locked);
+        with(edge(wall), "locked", is_locked.then_some(true))
     };
-    let floors = layout.floors.iter().map(|(&storey, own)| floor(&site.plan, layout, storey, own, assembly));
+    let floors = layout.floors.iter().map(|(&storey, floor)| drawn_storey(&site.plan, layout, storey, floor, assembly));
     let house = json!({
         "name": name,
         "seed": seed.0,
+        // Adding zero turns a negative zero into a plain one.
         "position": site.position.to_array().map(|metres| exact(metres + 0.0)),
         "rotation": exact(rotation.rem_euclid(360.0)),
         "wings": wings.iter().map(wing).collect::<Value>(),
         "cellar": cellar,
-        "doors": layout.street_doors.iter().map(door).collect::<Value>(),
+        "doors": layout.street_doors.iter().map(street_door).collect::<Value>(),
         "look": { "hue": exact(look.hue), "value": exact(look.value), "condition": exact(look.state) },
         "layout": inside.layout.to_string(),
         "use": inside.purpose.to_string(),
         "furnished": inside.is_furnished,
     });
-    let more = [
-        ("chimneys", list(chimneys.iter().copied().map(square)).map(Value::from)),
-        ("sockets", list(sockets.iter().map(socket)).map(Value::from)),
-        ("style", wishes(style)),
-        ("stairs", list(layout.stairs.iter().map(stair)).map(Value::from)),
+    let optional_fields = [
+        ("chimneys", list(chimneys.iter().copied().map(square))),
+        ("sockets", list(sockets.iter().map(socket))),
+        ("style", style_field(style)),
+        ("stairs", list(layout.stairs.iter().map(stair))),
         ("floors", Some(floors.collect())),
-        ("overrides", list(inside.overrides.iter().map(change)).map(Value::from)),
+        ("overrides", list(inside.overrides.iter().map(override_entry))),
         ("attribution", attribution.clone().map(Value::from)),
-        ("extras", extras.clone().map(Value::from)),
+        ("extras", verbatim(extras)),
     ];
-    more.into_iter().fold(house, |house, (key, value)| with(house, key, value))
+    optional_fields.into_iter().fold(house, |house, (key, value)| with(house, key, value))
 }
 
 fn wing(Wing { rect, storeys, roof, ridge, .. }: &Wing) -> Value {
@@ -100,80 +107,77 @@ fn wing(Wing { rect, storeys, roof, ridge, .. }: &Wing) -> Value {
     with(wing, "ridge", ridge.map(|axis| axis.to_string()))
 }
 
-fn socket(own: &Socket) -> Value {
-    with(with(with(edge(own.edge), "kind", Some(&*own.kind)), "storey", Some(own.storey)), "extras", own.extras.clone())
+fn socket(socket: &Socket) -> Value {
+    let mut entry = edge(socket.edge);
+    entry["kind"] = socket.kind.as_str().into();
+    entry["storey"] = socket.storey.into();
+    with(entry, "extras", verbatim(&socket.extras))
 }
 
-fn wishes(wishes: &[StyleWish]) -> Option<Value> {
+/// A plan's `style`: a list of choices, or an object with a list for each style group.
+fn style_field(wishes: &[StyleWish]) -> Option<Value> {
     match wishes {
         [] => None,
         [StyleWish { group: None, choices, .. }] => Some(json!(choices)),
-        _ => Some(
-            wishes
-                .iter()
-                .filter_map(|wish| Some((wish.group.clone()?, json!(wish.choices))))
-                .collect::<Map<_, _>>()
-                .into(),
-        ),
+        _ => {
+            let groups = wishes.iter().filter_map(|wish| Some((wish.group.clone()?, json!(wish.choices))));
+            Some(Map::from_iter(groups).into())
+        }
     }
 }
 
-fn stair(own: &Stair) -> Value {
-    json!({ "foot": square(own.foot), "climbs": own.climbs.to_string(), "hall": own.hall.to_string() })
+fn stair(stair: &Stair) -> Value {
+    json!({ "foot": square(stair.foot), "climbs": stair.climbs.to_string(), "hall": stair.hall.to_string() })
 }
 
-fn change(own: &Override) -> Value {
-    let place = with(
-        json!({ "square": square(own.square), "storey": own.storey }),
-        "side",
-        own.side.map(|side| side.to_string()),
-    );
-    match &own.change {
+fn override_entry(entry: &Override) -> Value {
+    let place = json!({ "square": square(entry.square), "storey": entry.storey });
+    let place = with(place, "side", entry.side.map(|side| side.to_string()));
+    match &entry.change {
         Change::Force(name) => with(place, "member", Some(&**name)),
         Change::Remove(what) => with(place, "remove", Some(what.as_deref().map_or(true.into(), Value::from))),
     }
 }
 
-/// A room's initial if that is free, and else the next letter that is, in any script.
-fn letter(kind: RoomKind, taken: &mut BTreeMap<char, RoomKind>, spare: &mut impl Iterator<Item = char>) -> char {
-    let initials = kind.to_string().chars().take(1).flat_map(|own| [own, own.to_ascii_uppercase()]).collect::<Vec<_>>();
-    let letter = initials.into_iter().chain(spare).find(|own| !taken.contains_key(own)).unwrap_or(OUTSIDE);
+/// Chooses the letter that draws a room, and adds it to `taken`. It is the initial of the room's kind, small or
+/// capital, if that is free. Otherwise it is the next free letter of `spare`.
+fn take_letter(kind: RoomKind, taken: &mut BTreeMap<char, RoomKind>, spare: &mut impl Iterator<Item = char>) -> char {
+    let name = kind.to_string();
+    let initials = name.chars().take(1).flat_map(|initial| [initial, initial.to_ascii_uppercase()]);
+    let letter = initials.chain(spare).find(|letter| !taken.contains_key(letter)).unwrap_or(OUTSIDE);
     taken.insert(letter, kind);
     letter
 }
 
-fn floor(plan: &Plan, layout: &Layout, storey: Storey, floor: &Floor, assembly: &Assembly) -> Value {
-    let (mut kinds, mut spare) =
-        (BTreeMap::new(), ('a'..='z').chain('A'..='Z').chain('0'..='9').chain('\u{4e00}'..='\u{9fff}'));
+/// One entry of a plan's `floors`: a map of the storey with a letter for each room, and the storey's openings.
+fn drawn_storey(plan: &Plan, layout: &Layout, storey: Storey, floor: &Floor, assembly: &Assembly) -> Value {
+    // The Chinese characters at the end give even the largest storey a letter for each room.
+    let mut spare = ('a'..='z').chain('A'..='Z').chain('0'..='9').chain('\u{4e00}'..='\u{9fff}');
+    let mut kinds = BTreeMap::new();
     let rooms = layout.rooms.iter().enumerate().filter(|(_, room)| room.storey == storey);
     let letters: BTreeMap<RoomIndex, char> =
-        rooms.map(|(index, room)| (RoomIndex(index), letter(room.kind, &mut kinds, &mut spare))).collect();
+        rooms.map(|(index, room)| (RoomIndex(index), take_letter(room.kind, &mut kinds, &mut spare))).collect();
     let bounds = plan.massing.bounds;
-    let row = |z| {
-        (bounds.min.x..=bounds.max.x)
-            .map(|x| floor.room(Square::new(x, z)).map_or(OUTSIDE, |room| letters[&room]))
-            .collect::<String>()
-    };
+    let letter_at = |x, z| floor.room(Square::new(x, z)).map_or(OUTSIDE, |room| letters[&room]);
+    let row = |z| (bounds.min.x..=bounds.max.x).map(|x| letter_at(x, z)).collect::<String>();
 
-    let [mut doors, mut passages, mut windows] = <[Vec<Value>; 3]>::default();
-    for (own, boundary) in floor.openings() {
-        let (is_built, is_inner) = (
-            !assembly.unbuilt.contains(&At::edge(storey, own)),
-            floor.room(own.square).and(floor.room(own.beyond())).is_some(),
-        );
-        let from = |square: Square| edge(if own.square == square { own } else { own.twin() });
+    let mut doors = Vec::new();
+    let mut passages = Vec::new();
+    let mut windows = Vec::new();
+    for (wall, boundary) in floor.openings() {
+        let is_built = !assembly.unbuilt.contains(&At::edge(storey, wall));
+        let is_inner = floor.room(wall.square).is_some() && floor.room(wall.beyond()).is_some();
+        let seen_from = |square: Square| edge(if wall.square == square { wall } else { wall.twin() });
         match boundary {
             Boundary::Window if is_built => {
-                windows.push(from(if floor.room(own.square).is_some() { own.square } else { own.beyond() }))
+                let indoors = if floor.room(wall.square).is_some() { wall.square } else { wall.beyond() };
+                windows.push(seen_from(indoors));
             }
             Boundary::Door(Swing { into, hinge, is_locked }) if is_inner && is_built => {
-                doors.push(with(
-                    with(from(into), "hinge", Some(hinge.to_string())),
-                    "locked",
-                    is_locked.then_some(true),
-                ));
+                let door = with(seen_from(into), "hinge", Some(hinge.to_string()));
+                doors.push(with(door, "locked", is_locked.then_some(true)));
             }
-            Boundary::Door(_) | Boundary::Passage if is_inner => passages.push(edge(own)),
+            Boundary::Door(_) | Boundary::Passage if is_inner => passages.push(edge(wall)),
             _ => {}
         }
     }

@@ -1,19 +1,19 @@
-//! JSON for diffs: rounded numbers, and one box, room or door to a line.
+//! Lays out JSON so that it reads well in a diff, with one box, room or door to a line.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::input::json::Extras;
+use crate::format::json::Rounded;
 
-fn rounded(value: f64, per_unit: f64) -> Value {
-    let value = (value * per_unit).round() / per_unit;
-    if value.fract() == 0.0 { (value as i64).into() } else { value.into() }
+/// The JSON tree of a struct or number from `format::json`.
+pub fn value(source: &impl Serialize) -> Value {
+    serde_json::to_value(source).expect("every key is text")
 }
 
-/// To a tenth of a millimetre.
-pub fn number(value: impl Into<f64>) -> Value {
-    rounded(value.into(), 1e4)
+/// A JSON number, rounded as the baked files round a length.
+pub fn number(number: impl Into<f64>) -> Value {
+    value(&Rounded::new(number))
 }
 
 pub fn numbers<T: Into<f64>>(values: impl IntoIterator<Item = T>) -> Value {
@@ -24,11 +24,7 @@ pub fn point(point: Vec3) -> Value {
     numbers(point.to_array())
 }
 
-pub fn rotation(rotation: Quat) -> Value {
-    rotation.to_array().into_iter().map(|part| rounded(part.into(), 1e7)).collect()
-}
-
-/// Adds a field, if there is a value for it.
+/// Adds a field to a JSON object, if there is a value for it.
 pub fn with(mut object: Value, key: &str, value: Option<impl Into<Value>>) -> Value {
     if let Some(value) = value {
         object[key] = value.into();
@@ -36,83 +32,89 @@ pub fn with(mut object: Value, key: &str, value: Option<impl Into<Value>>) -> Va
     object
 }
 
-/// Only for a field named `extras`, whose text is written as it stands.
-impl From<Extras> for Value {
-    fn from(extras: Extras) -> Self {
-        Self::String(extras.0)
-    }
+/// The bytes of the file that a struct from `format::json` describes.
+pub fn file_of(contents: &impl Serialize) -> Vec<u8> {
+    file(&value(contents))
 }
 
-pub fn file(value: &Value) -> Vec<u8> {
+/// The bytes of a file that holds a JSON tree.
+pub fn file(root: &Value) -> Vec<u8> {
     let mut text = Vec::new();
-    write(value, Some(0), &mut text);
+    write_value(root, Some(0), &mut text);
     text.push(b'\n');
     text
 }
 
-/// A list of objects takes a line for each, and so does an object that holds such a list or another object.
-fn takes_lines(value: &Value) -> bool {
+/// Whether a value is spread over several lines. A list of objects is, and so is an object that holds such a list or
+/// another object.
+fn is_multiline(value: &Value) -> bool {
     match value {
         Value::Array(items) => items.iter().any(Value::is_object),
-        Value::Object(fields) => fields.values().any(|field| field.is_object() || takes_lines(field)),
+        Value::Object(fields) => fields.values().any(|field| field.is_object() || is_multiline(field)),
         _ => false,
     }
 }
 
-fn scalar(value: &(impl Serialize + ?Sized), text: &mut Vec<u8>) {
-    serde_json::to_writer(text, value).expect("memory takes any write");
-}
-
-fn new_line(depth: usize, text: &mut Vec<u8>) {
-    text.push(b'\n');
-    text.resize(text.len() + 2 * depth, b' ');
-}
-
-/// `depth` is `None` within a line.
-fn write(value: &Value, depth: Option<usize>, text: &mut Vec<u8>) {
-    let depth = depth.filter(|&depth| depth == 0 || takes_lines(value));
+/// Writes a value that starts at the indent `depth`. A depth of `None` keeps all of the value on the current line.
+fn write_value(value: &Value, depth: Option<usize>, text: &mut Vec<u8>) {
+    let depth = depth.filter(|&depth| depth == 0 || is_multiline(value));
+    let inner_depth = depth.map(|depth| depth + 1);
     match value {
-        Value::Array(items) => enclose(*b"[]", items, depth, text, |item, text| write(item, deeper(depth), text)),
-        Value::Object(fields) => enclose(*b"{}", fields, depth, text, |(key, own), text| field(key, own, depth, text)),
-        _ => scalar(value, text),
+        Value::Array(items) => {
+            write_list(*b"[]", items, depth, text, |item, text| write_value(item, inner_depth, text));
+        }
+        Value::Object(fields) => {
+            write_list(*b"{}", fields, depth, text, |(key, value), text| write_field(key, value, inner_depth, text));
+        }
+        _ => write_scalar(value, text),
     }
 }
 
-fn deeper(depth: Option<usize>) -> Option<usize> {
-    depth.map(|depth| depth + 1)
-}
-
-fn field(key: &str, value: &Value, depth: Option<usize>, text: &mut Vec<u8>) {
-    scalar(key, text);
+fn write_field(key: &str, value: &Value, depth: Option<usize>, text: &mut Vec<u8>) {
+    write_scalar(key, text);
     text.extend_from_slice(b": ");
     match (key, value) {
+        // A user's `extras` arrive as a string of JSON text (see `Verbatim`), and are written as they stand.
         ("extras", Value::String(json)) => text.extend_from_slice(json.as_bytes()),
-        // The rows of a drawn storey, one over another.
+        // The rows of a plan's drawn storey go one over another, so that they read as a map.
         ("rooms", Value::Array(rows)) if rows.first().is_some_and(Value::is_string) => {
-            enclose(*b"[]", rows, deeper(depth.or(Some(0))), text, scalar);
+            write_list(*b"[]", rows, depth.or(Some(1)), text, write_scalar);
         }
-        _ => write(value, deeper(depth), text),
+        _ => write_value(value, depth, text),
     }
 }
 
-fn enclose<T>(
+/// Writes entries between two brackets, with commas. With a `depth` each entry has a line of its own.
+fn write_list<T>(
     [open, close]: [u8; 2],
     entries: impl IntoIterator<Item = T>,
     depth: Option<usize>,
     text: &mut Vec<u8>,
-    write: impl Fn(T, &mut Vec<u8>),
+    write_entry: impl Fn(T, &mut Vec<u8>),
 ) {
     text.push(open);
     for (index, entry) in entries.into_iter().enumerate() {
-        text.extend((index > 0).then_some(b','));
-        match depth {
-            Some(depth) => new_line(depth + 1, text),
-            None => text.extend((index > 0).then_some(b' ')),
+        if index > 0 {
+            text.extend_from_slice(if depth.is_some() { b"," } else { b", " });
         }
-        write(entry, text);
+        if let Some(depth) = depth {
+            start_line(depth + 1, text);
+        }
+        write_entry(entry, text);
     }
-    depth.into_iter().for_each(|depth| new_line(depth, text));
+    if let Some(depth) = depth {
+        start_line(depth, text);
+    }
     text.push(close);
+}
+
+fn write_scalar(value: &(impl Serialize + ?Sized), text: &mut Vec<u8>) {
+    serde_json::to_writer(text, value).expect("memory takes any write");
+}
+
+fn start_line(depth: usize, text: &mut Vec<u8>) {
+    text.push(b'\n');
+    text.resize(text.len() + 2 * depth, b' ');
 }
 
 #[cfg(test)]
@@ -120,11 +122,20 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::format::json::Verbatim;
 
     #[test]
     fn each_record_has_its_own_line() {
-        let value = json!({ "boxes": [{ "at": numbers([-0.00001, 0.1f32, 2.0]) }, { "extras": Value::from(Extras("[{\"a\": 1e400}]".into())) }], "none": [] });
-        let expected = "{\n  \"boxes\": [\n    {\"at\": [0, 0.1, 2]},\n    {\"extras\": [{\"a\": 1e400}]}\n  ],\n  \"none\": []\n}\n";
+        let extras = Verbatim("[{\"a\": 1e400}]".into());
+        let value = json!({ "boxes": [{ "at": numbers([-0.00001, 0.1f32, 2.0]) }, { "extras": extras }], "none": [] });
+        let expected = r#"{
+  "boxes": [
+    {"at": [0, 0.1, 2]},
+    {"extras": [{"a": 1e400}]}
+  ],
+  "none": []
+}
+"#;
         assert_eq!(String::from_utf8(file(&value)).unwrap(), expected);
     }
 }

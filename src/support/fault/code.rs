@@ -1,23 +1,26 @@
 //! Every kind of fault, and how grave it is.
+//!
+//! To add a code, add a line to the `codes!` list here, and a row to `docs/faults.md`. A test compares the two.
 
 /// How grave a fault is. The gravest sorts first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Severity {
-    /// It fails a build.
+    /// A fault that fails a build.
     Error,
-    /// The town is usable, and wants a look.
+    /// The town is usable, but someone should look at the fault.
     Warning,
-    /// Nothing is wrong, but a default or a change is worth knowing of.
+    /// Nothing is wrong, but a default or a change is worth knowing about.
     Note,
 }
 
 words!(Severity { Error = "error", Warning = "warning", Note = "note" });
 
+/// Declares [`Code`] from lines of the form `Variant = "name-in-files", Severity;`.
 macro_rules! codes {
     ($($variant:ident = $word:literal, $severity:ident;)+) => {
-        /// What kind of fault it is; `docs/faults.md` explains each. `Display` gives the stable name that files carry.
-        /// Their order and their numbers may change.
+        /// The kind of a fault; `docs/faults.md` explains each. `Display` gives the stable name that files carry.
+        /// The order of the variants, and their discriminants, may change.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         #[non_exhaustive]
         pub enum Code {
@@ -27,7 +30,7 @@ macro_rules! codes {
         words!(Code { $($variant = $word),+ });
 
         impl Code {
-            /// Before any `--deny` or `--allow`.
+            /// The code's severity, before any `--deny` or `--allow` is applied.
             pub fn severity(self) -> Severity {
                 match self { $(Self::$variant => Severity::$severity),+ }
             }
@@ -117,7 +120,7 @@ mod tests {
         let mut listed = BTreeSet::new();
         for row in include_str!("../../../docs/faults.md").lines().filter(|line| line.starts_with("| `")) {
             let cells: Vec<&str> = row.split('|').map(str::trim).collect();
-            // Tables of errors alone have no column for it.
+            // A table that lists only errors has no column for the severity.
             let severity = if cells.len() > 4 { cells[2] } else { "error" };
             listed.extend(cells[1].split(", ").map(|code| format!("{} {severity}", code.trim_matches('`'))));
         }

@@ -1,16 +1,18 @@
-//! Findings as data. One type feeds the terminal, `faults.json` and the report.
+//! Errors, warnings and notes as data. One type, [`Fault`], feeds the terminal, `faults.json` and the report.
 
 mod code;
-mod refusal;
+mod error;
 mod source;
 mod wanted;
 mod wording;
 
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::fmt;
 use std::sync::Arc;
 
 pub use code::{Code, Severity};
-pub use refusal::Faults;
+pub use error::Faults;
 pub use source::{Source, SourceFile};
 pub(crate) use wanted::Wanted;
 pub use wording::{count, first_few};
@@ -21,7 +23,7 @@ pub use wording::{count, first_few};
 pub struct Place {
     /// The house's name.
     pub house: String,
-    /// World coordinates.
+    /// The place's position, in world coordinates.
     pub at: [f64; 3],
 }
 
@@ -33,7 +35,7 @@ pub struct MemberPlace {
     pub member: String,
     /// The box's least corner, in metres.
     pub min: [f32; 3],
-    /// Its greatest.
+    /// The box's greatest corner, in metres.
     pub max: [f32; 3],
 }
 
@@ -41,16 +43,17 @@ pub struct MemberPlace {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Fault {
-    /// Its kind.
+    /// The kind of fault.
     pub code: Code,
     /// What is wrong. The wording may change; match on the code.
     pub message: String,
-    /// What to do about it.
+    /// What to do about the fault.
     pub hint: String,
-    /// Where its cause is written.
+    /// Where the fault's cause is written.
     pub source: Option<Box<Source>>,
     /// What the kit was asked for and lacks.
     pub query: Option<String>,
+    /// A description of the missing member, for the artist who is to model it.
     pub(crate) wanted: Option<Arc<Wanted>>,
     /// Every member of the kit that this one cause shows on.
     pub members: Vec<MemberPlace>,
@@ -75,11 +78,12 @@ impl Fault {
         }
     }
 
+    /// Points the fault at the place where its cause is written.
     pub(crate) fn at(self, source: &Source) -> Self {
         Self { source: Some(Box::new(source.clone())), ..self }
     }
 
-    /// Its code's.
+    /// The severity of the fault's code.
     pub fn severity(&self) -> Severity {
         self.code.severity()
     }
@@ -100,24 +104,34 @@ pub fn any_error(faults: &[Fault]) -> bool {
 
 /// Joins the faults that differ only in their places, and puts the gravest and most frequent first.
 pub fn gather(faults: impl IntoIterator<Item = Fault>) -> Vec<Fault> {
-    let mut causes = std::collections::BTreeMap::<_, Fault>::new();
+    let mut causes = BTreeMap::<_, Fault>::new();
     for fault in faults {
         let source = fault.source.as_ref().map(|source| (source.file.path.clone(), source.span.start));
-        let cause = (source, fault.code, fault.message.clone());
-        let join = |known: &mut Fault| {
-            known.places.extend_from_slice(&fault.places);
-            let new = Vec::from_iter(fault.members.iter().filter(|place| !known.members.contains(place)).cloned());
-            known.members.extend(new);
-        };
-        causes.entry(cause).and_modify(join).or_insert(fault);
+        match causes.entry((source, fault.code, fault.message.clone())) {
+            Entry::Vacant(entry) => {
+                entry.insert(fault);
+            }
+            Entry::Occupied(mut entry) => {
+                let known = entry.get_mut();
+                known.places.extend(fault.places);
+                let mut members = fault.members;
+                members.retain(|place| !known.members.contains(place));
+                known.members.extend(members);
+            }
+        }
     }
     let mut faults: Vec<Fault> = causes.into_values().collect();
     faults.sort_by_key(|fault| (fault.severity(), std::cmp::Reverse(fault.places.len())));
     faults
 }
 
-/// Runs a reader that leaves faults, and fails with them all if one is an error.
+/// Runs a reader that pushes its faults onto a list. If the reader gives nothing, or any fault is an error, the result
+/// is all of the faults.
+// RENAME: collect_faults
 pub fn noting<T>(read: impl FnOnce(&mut Vec<Fault>) -> Option<T>) -> Result<T, Vec<Fault>> {
     let mut faults = Vec::new();
-    read(&mut faults).filter(|_| !any_error(&faults)).ok_or_else(|| gather(faults))
+    match read(&mut faults) {
+        Some(value) if !any_error(&faults) => Ok(value),
+        _ => Err(gather(faults)),
+    }
 }

@@ -7,42 +7,49 @@ use std::sync::Arc;
 /// A text file that people write, as it was read.
 #[derive(Debug, PartialEq, Eq)]
 pub struct SourceFile {
-    /// As the user named it.
+    /// The file's path, as the user gave it.
     pub path: String,
-    /// Decoded, with `\n` for each line end.
+    /// The file's text, decoded and with `\n` for each line end.
     pub text: String,
-    /// The line and column at every `STRIDE` bytes, so that a file with a note for each house is not read for each.
-    marks: Vec<Mark>,
+    /// The position at every `STRIDE` bytes. Finding a fault's line then scans only a little of the text, which matters
+    /// in a long file with a fault for each house.
+    checkpoints: Vec<Position>,
 }
 
+/// The number of bytes between two of a file's checkpoints.
 const STRIDE: usize = 1024;
 
+/// A line and a column, each counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Mark {
+struct Position {
     line: usize,
     column: usize,
 }
 
-impl Mark {
-    /// After some more of a text.
+impl Position {
+    /// The position after reading `bytes` from this one.
     fn advanced(self, bytes: &[u8]) -> Self {
-        bytes.iter().fold(self, |mark, &byte| match byte {
-            b'\n' => Self { line: mark.line + 1, column: 1 },
-            // The later bytes of a character.
-            0x80..=0xbf => mark,
-            _ => Self { column: mark.column + 1, ..mark },
+        bytes.iter().fold(self, |position, &byte| match byte {
+            b'\n' => Self { line: position.line + 1, column: 1 },
+            // A UTF-8 continuation byte belongs to a character that is counted already.
+            0x80..=0xbf => position,
+            _ => Self { column: position.column + 1, ..position },
         })
     }
 }
 
 impl SourceFile {
     pub(crate) fn new(path: String, text: String) -> Self {
-        let mut marks = vec![Mark { line: 1, column: 1 }];
-        text.as_bytes().chunks(STRIDE).for_each(|chunk| marks.push(marks[marks.len() - 1].advanced(chunk)));
-        Self { path, text, marks }
+        let mut position = Position { line: 1, column: 1 };
+        let mut checkpoints = vec![position];
+        for chunk in text.as_bytes().chunks(STRIDE) {
+            position = position.advanced(chunk);
+            checkpoints.push(position);
+        }
+        Self { path, text, checkpoints }
     }
 
-    /// Without its folder, which differs from one machine to the next and so is never baked.
+    /// The file's name without its folder. The folder differs from one machine to the next, so it is never baked.
     pub(crate) fn name(&self) -> &str {
         self.path.rsplit(['/', '\\']).next().unwrap_or_default()
     }
@@ -54,26 +61,26 @@ impl SourceFile {
 pub struct Source {
     /// The whole file.
     pub file: Arc<SourceFile>,
-    /// Bytes of the file's text.
+    /// The place, as a range of bytes in the file's text.
     pub span: Range<usize>,
-    /// The way to the value, such as `houses[2].wings[0].size`.
+    /// The path to the value, such as `houses[2].wings[0].size`.
     pub field: String,
 }
 
 impl Source {
-    /// From 1.
+    /// The line on which the place starts, counted from 1.
     pub fn line(&self) -> usize {
-        self.mark().line
+        self.position().line
     }
 
-    /// From 1, in characters.
+    /// The column at which the place starts, counted in characters from 1.
     pub fn column(&self) -> usize {
-        self.mark().column
+        self.position().column
     }
 
-    fn mark(&self) -> Mark {
+    fn position(&self) -> Position {
         let at = self.span.start.min(self.file.text.len());
-        self.file.marks[at / STRIDE].advanced(&self.file.text.as_bytes()[at - at % STRIDE..at])
+        self.file.checkpoints[at / STRIDE].advanced(&self.file.text.as_bytes()[at - at % STRIDE..at])
     }
 }
 

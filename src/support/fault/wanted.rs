@@ -5,14 +5,16 @@ use crate::support::mesh::Mesh;
 
 /// A member that the kit lacks, described for the artist who is to make it.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+// RENAME: WantedMember
 pub(crate) struct Wanted {
-    /// Its entry in a manifest, but for `model`.
+    /// The member's entry for a kit manifest, without the field `model`.
     pub entry: serde_json::Map<String, serde_json::Value>,
-    /// Where its origin is and which way it faces, in words.
+    /// Where the member's origin is and which way it faces, in words.
     pub pivot: String,
-    /// Its least and greatest corner, in its own frame.
+    /// The least and the greatest corner of the member's bounding box, in the member's frame.
     pub corners: [[f32; 3]; 2],
-    /// A block-out of that size. Only the report's exhibits are made of it, so a shard does not keep it.
+    /// A rough model of the member, at the right size. Only the report's pictures and placeholder files are made from it.
+    /// A shard stores those finished, so the mesh is not serialized.
     #[serde(skip)]
     pub mesh: Mesh,
 }

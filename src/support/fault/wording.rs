@@ -1,12 +1,15 @@
 //! Phrases that many messages share.
 
-/// "1 house", "2 houses".
+/// A number with its noun, such as "1 house" or "2 houses".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// "a, b, ...", with at most `most` of them.
-pub fn first_few(items: &[impl ToString], most: usize) -> String {
-    let named = items.iter().take(most).map(ToString::to_string);
-    Vec::from_iter(named.chain((items.len() > most).then(|| "...".into()))).join(", ")
+/// Lists up to `limit` items, and marks any more with dots: "a, b, ...".
+pub fn first_few(items: &[impl ToString], limit: usize) -> String {
+    let mut words: Vec<String> = items.iter().take(limit).map(ToString::to_string).collect();
+    if items.len() > limit {
+        words.push("...".into());
+    }
+    words.join(", ")
 }

@@ -1,37 +1,44 @@
-//! Finds the changes, and tells each once, where it has its cause.
+//! Finds the changes between two snapshots. Each is reported once, at its cause: a changed member is one change,
+//! however many houses and files it touches.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use super::facts::{Facts, items, number, text};
-use super::{Change, Diff, MOST_NAMED, Topic, signed};
-use crate::format::json::world::FORMAT;
+use super::snapshot::Snapshot;
+use super::{Change, Diff, MAX_NAMES, Topic, signed};
+use crate::format::json::FORMAT;
+use crate::format::json::world::CellEntry;
 use crate::pipeline::store::{FAULTS, REPORT, SHARD};
 use crate::stages::encode::LEVEL_NAMES;
 use crate::support::fault::{count, first_few};
 
-const PAINTED: &str = "painted";
-/// A material that changes in more members than this is told once, and not of each.
-const FEW: usize = 3;
+/// A material that changes in more members than this is reported once, rather than as a change to each member.
+const MAX_MEMBERS_LISTED: usize = 3;
 
-pub fn all(old: &Facts, new: &Facts) -> Diff {
-    let mut changes: Vec<Change> = [settings, members, houses].iter().flat_map(|find| find(old, new)).collect();
-    let of_shared = shared_files(old, new).filter(|_| changes.is_empty());
-    let (mut notes, of_cells): (Vec<_>, Vec<_>) =
-        cells(old, new, &changes).into_iter().chain(of_shared).partition(|own| own.topic == Topic::Note);
-    if !notes.is_empty() && old.world[PAINTED] != new.world[PAINTED] {
-        let text = format!("the kit's painted members changed, and with their atlas {}", count(notes.len(), "file"));
-        notes = vec![Change::new(Topic::Cell, PAINTED, text)];
+pub fn all(old: &Snapshot, new: &Snapshot) -> Diff {
+    // Causes come first. A file that differs is then reported only if no cause explains it.
+    let mut changes = [settings(old, new), members(old, new), houses(old, new)].concat();
+    let mut unexplained = cells(old, new, &changes);
+    if changes.is_empty() {
+        unexplained.extend(shared_files(old, new));
     }
-    changes.extend([of_cells, faults(old, new), budgets(old, new), notes].concat());
+    let (mut notes, cell_changes): (Vec<_>, Vec<_>) =
+        unexplained.into_iter().partition(|change| change.topic == Topic::Note);
+    if !notes.is_empty() && old.world.painted != new.world.painted {
+        let text = format!("the kit's painted members changed, and with their atlas {}", count(notes.len(), "file"));
+        notes = vec![Change::new(Topic::Cell, "painted", text)];
+    }
+    changes.extend([cell_changes, faults(old, new), budgets(old, new), notes].concat());
     changes.extend([old, new].into_iter().filter_map(stale_files));
     changes.sort_by_key(|change| change.topic);
-    let cells_of = |name: &String| (name.clone(), [old, new].map(|own| own.houses.get(name).map(|house| house.cell)));
-    Diff { format: FORMAT, cells: changes.iter().flat_map(|change| &change.houses).map(cells_of).collect(), changes }
+
+    let cells_of = |name: &String| [old, new].map(|side| side.contents.houses.get(name).map(|house| house.cell));
+    let cells = changes.iter().flat_map(|change| &change.houses).map(|name| (name.clone(), cells_of(name))).collect();
+    Diff { format: FORMAT, changes, cells }
 }
 
-/// Each key of either map, with what each has for it.
+/// Each key of either map, with its old value and its new one.
 fn paired<'m, K: Ord, V>(
     old: &'m BTreeMap<K, V>,
     new: &'m BTreeMap<K, V>,
@@ -39,145 +46,154 @@ fn paired<'m, K: Ord, V>(
     old.keys().chain(new.keys()).collect::<BTreeSet<_>>().into_iter().map(|key| (key, old.get(key), new.get(key)))
 }
 
-fn fields(object: &Value) -> BTreeMap<&str, &Value> {
-    object.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value)).collect()
+/// The keys that are in only one of the maps, or whose values differ.
+fn differing_keys<'m, K: Ord, V: PartialEq>(
+    old: &'m BTreeMap<K, V>,
+    new: &'m BTreeMap<K, V>,
+) -> impl Iterator<Item = &'m K> {
+    paired(old, new).filter(|(_, before, after)| before != after).map(|(key, ..)| key)
 }
 
-fn settings(old: &Facts, new: &Facts) -> Vec<Change> {
-    // `trace` follows from the kit's `uv_sets`.
-    let [old, new] = [old, new].map(|own| {
-        let top = fields(&own.world).into_iter().filter(|(key, _)| !["files", "cells", "trace", PAINTED].contains(key));
-        let flat = top.flat_map(|(key, value)| match value.is_object() {
-            true => fields(value).into_iter().map(|(inner, value)| (format!("{key}.{inner}"), value)).collect(),
-            false => vec![(key.to_owned(), value)],
+fn settings(old: &Snapshot, new: &Snapshot) -> Vec<Change> {
+    let change = |name: &String| {
+        let [before, after] = [old, new].map(|side| match side.settings.get(name) {
+            None | Some(Value::Null) => "none".into(),
+            Some(value) => value.to_string(),
         });
-        flat.collect::<BTreeMap<_, _>>()
-    });
-    let changed = paired(&old, &new).filter(|(_, old, new)| old != new);
-    let shown = |value: Option<&&Value>| value.filter(|own| !own.is_null()).map_or("none".into(), ToString::to_string);
-    changed
-        .map(|(key, old, new)| Change::new(Topic::Setting, key, format!("{key}: {} to {}", shown(old), shown(new))))
-        .collect()
+        Change::new(Topic::Setting, name, format!("{name}: {before} to {after}"))
+    };
+    differing_keys(&old.settings, &new.settings).map(change).collect()
 }
 
-fn members(old: &Facts, new: &Facts) -> Vec<Change> {
-    let both: Vec<_> =
-        paired(&old.members, &new.members).filter_map(|(name, was, is)| Some((name, was?, is?))).collect();
-    let mut by_material = BTreeMap::<&str, Vec<&String>>::new();
-    for &(name, was, is) in &both {
-        let changed = fields(&is.materials)
-            .into_iter()
-            .filter(|&(material, digest)| was.materials.get(material).is_some_and(|own| own != digest));
-        changed.for_each(|(material, _)| by_material.entry(material).or_default().push(name));
-    }
-    let (shared, few): (Vec<_>, Vec<_>) = by_material.into_iter().partition(|(_, members)| members.len() > FEW);
-    let of_materials = shared.into_iter().map(|(material, members)| {
-        let what =
-            format!("the material {material}, or a texture of it, changed in {}", count(members.len(), "member"));
-        used_by(new, &members, material, what)
-    });
-    let changed = both
-        .iter()
-        .filter(|(name, was, is)| was.digest != is.digest || few.iter().any(|(_, members)| members.contains(name)));
-    let of_members = changed.map(|&(name, was, is)| {
-        let mut change = used_by(new, &[name], name, format!("{name} changed"));
-        let uses: i64 = new.houses.values().filter_map(|house| house.members.get(name)).sum();
-        if was.triangles != is.triangles {
-            change.text += &format!(", {} triangles", signed(uses * was.triangles, uses * is.triangles));
+fn members(old: &Snapshot, new: &Snapshot) -> Vec<Change> {
+    let in_both: Vec<_> = paired(&old.contents.members, &new.contents.members)
+        .filter_map(|(name, before, after)| Some((name, before?, after?)))
+        .collect();
+    let mut members_by_changed_material = BTreeMap::<&str, Vec<&String>>::new();
+    for &(name, before, after) in &in_both {
+        for (material, digest) in &after.materials {
+            if before.materials.get(material).is_some_and(|earlier| earlier != digest) {
+                members_by_changed_material.entry(material).or_default().push(name);
+            }
         }
-        change
-    });
-    of_materials.chain(of_members).collect()
-}
-
-/// With the houses that have any of the members.
-fn used_by(town: &Facts, members: &[&String], subject: &str, what: String) -> Change {
-    let users: Vec<_> =
-        town.houses.iter().filter(|(_, house)| members.iter().any(|&own| house.members.contains_key(own))).collect();
-    let cells: BTreeSet<_> = users.iter().map(|(_, house)| house.cell).collect();
-    let text = format!("{what}: {} in {}", count(users.len(), "house"), count(cells.len(), "cell"));
-    Change {
-        houses: users.into_iter().map(|(house, _)| house.clone()).collect(),
-        ..Change::new(Topic::Member, subject, text)
     }
-}
 
-fn houses(old: &Facts, new: &Facts) -> Vec<Change> {
-    let changes = paired(&old.houses, &new.houses).filter_map(|(name, was, is)| {
-        let what = match (was, is) {
-            (Some(was), Some(is)) => Some(was.changes_to(is).join(", ")).filter(|phrases| !phrases.is_empty())?,
-            (None, is) => format!("added {}", is?.outline()),
-            (Some(was), None) => format!("removed; it was {}", was.outline()),
-        };
-        Some(Change { houses: vec![name.clone()], ..Change::new(Topic::House, name, format!("{name}: {what}")) })
-    });
-    changes.collect()
-}
-
-/// The files that differ in cells which nothing has explained.
-fn cells(old: &Facts, new: &Facts, known: &[Change]) -> Vec<Change> {
-    if known.iter().any(|change| change.topic == Topic::Setting) {
-        return Vec::new();
-    }
-    let touched =
-        known.iter().flat_map(|change| &change.houses).flat_map(|name| [old, new].map(|own| own.houses.get(name)));
-    let explained: BTreeSet<String> = touched.flatten().map(|house| house.cell.to_string()).collect();
-    let [was, is] =
-        [old, new].map(|own| items(&own.world["cells"]).iter().map(|cell| (text(&cell["name"]), cell)).collect());
     let mut changes = Vec::new();
-    for (&name, was, is) in paired::<&str, &Value>(&was, &is).filter(|(name, ..)| !explained.contains(**name)) {
-        let (none, [was, is]) = (BTreeMap::new(), [was, is].map(|entry| entry.copied().unwrap_or(&Value::Null)));
-        let [old_texts, new_texts] = [old, new].map(|own| own.texts.get(name).unwrap_or(&none));
-        let mut texts: Vec<String> =
-            paired(old_texts, new_texts).filter(|(_, a, b)| a != b).map(|(file, ..)| file.to_string()).collect();
-        texts.extend((was["counts"] != is["counts"]).then(|| "its counts".into()));
-        if !texts.is_empty() {
-            let text = format!("cell {name}: changes in {}, with the same houses and members", texts.join(" and "));
-            changes.push(Change::new(Topic::Cell, name, text));
+    let mut with_changed_material = BTreeSet::new();
+    for (material, members) in members_by_changed_material {
+        if members.len() > MAX_MEMBERS_LISTED {
+            let how_many = count(members.len(), "member");
+            let what = format!("the material {material}, or a texture of it, changed in {how_many}");
+            changes.push(member_change(new, &members, material, what));
+        } else {
+            with_changed_material.extend(members);
+        }
+    }
+    for (name, before, after) in in_both {
+        if before.digest == after.digest && !with_changed_material.contains(name) {
             continue;
         }
-        let (was, is) = (fields(&was["files"]), fields(&is["files"]));
-        let binaries = paired(&was, &is).filter(|(file, was, is)| was != is && !file.ends_with(".json"));
-        changes.extend(binaries.map(|(file, ..)| note(&format!("cells/{name}/{file}"))));
+        let mut change = member_change(new, &[name], name, format!("{name} changed"));
+        if before.triangles != after.triangles {
+            let uses: usize = new.contents.houses.values().filter_map(|house| house.member_uses.get(name)).sum();
+            change.text += &format!(", {} triangles", signed(uses * before.triangles, uses * after.triangles));
+        }
+        changes.push(change);
     }
     changes
 }
 
-fn shared_files(old: &Facts, new: &Facts) -> impl Iterator<Item = Change> {
-    let (was, is) = (fields(&old.world["files"]), fields(&new.world["files"]));
-    let differing = paired(&was, &is).filter(|(file, was, is)| was != is && ![FAULTS, REPORT, SHARD].contains(file));
-    differing.map(|(file, ..)| note(file)).collect::<Vec<_>>().into_iter()
+/// A change to some members, with the houses that use any of them.
+fn member_change(town: &Snapshot, members: &[&String], subject: &str, what: String) -> Change {
+    let mut houses = Vec::new();
+    let mut cells = BTreeSet::new();
+    for (name, house) in &town.contents.houses {
+        if members.iter().any(|&member| house.member_uses.contains_key(member)) {
+            houses.push(name.clone());
+            cells.insert(house.cell);
+        }
+    }
+    let text = format!("{what}: {} in {}", count(houses.len(), "house"), count(cells.len(), "cell"));
+    Change { houses, ..Change::new(Topic::Member, subject, text) }
 }
 
-/// One note for a whole folder, since a checkout leaves every changed binary stale at once.
-fn stale_files(facts: &Facts) -> Option<Change> {
-    let first = facts.stale.first()?;
-    let files = count(facts.stale.len(), "file");
-    let text = format!("note: world.json does not match {files}: {}; bake again", first_few(&facts.stale, MOST_NAMED));
-    Some(Change::new(Topic::Note, first, text))
+fn houses(old: &Snapshot, new: &Snapshot) -> Vec<Change> {
+    let changes = paired(&old.contents.houses, &new.contents.houses).filter_map(|(name, before, after)| {
+        let what = match (before, after) {
+            (Some(before), Some(after)) => before.changes_to(after).join(", "),
+            (None, after) => format!("added {}", after?.describe()),
+            (Some(before), None) => format!("removed; it was {}", before.describe()),
+        };
+        let change = Change::new(Topic::House, name, format!("{name}: {what}"));
+        (!what.is_empty()).then(|| Change { houses: vec![name.clone()], ..change })
+    });
+    changes.collect()
 }
 
-fn note(file: &str) -> Change {
-    Change::new(
-        Topic::Note,
-        file,
-        format!("note: {file} has other bytes, from the same inputs and with the same counts"),
-    )
+/// The differences in the files of cells that none of the `causes` touches.
+fn cells(old: &Snapshot, new: &Snapshot, causes: &[Change]) -> Vec<Change> {
+    // A setting may change any file.
+    if causes.iter().any(|change| change.topic == Topic::Setting) {
+        return Vec::new();
+    }
+    let names = causes.iter().flat_map(|change| &change.houses);
+    let touched = names.flat_map(|name| [old, new].map(|side| side.contents.houses.get(name))).flatten();
+    let explained: BTreeSet<String> = touched.map(|house| house.cell.to_string()).collect();
+    let [old_cells, new_cells]: [BTreeMap<&str, &CellEntry>; 2] =
+        [old, new].map(|side| side.world.cells.iter().map(|cell| (cell.name.as_str(), cell)).collect());
+
+    let no_digests = BTreeMap::new();
+    let mut changes = Vec::new();
+    for (&name, before, after) in paired(&old_cells, &new_cells).filter(|(name, ..)| !explained.contains(**name)) {
+        let [old_digests, new_digests] = [old, new].map(|side| side.contents.digests.get(name).unwrap_or(&no_digests));
+        let mut differing: Vec<String> = differing_keys(old_digests, new_digests).map(ToString::to_string).collect();
+        if before.map(|cell| cell.counts) != after.map(|cell| cell.counts) {
+            differing.push("its counts".into());
+        }
+        if !differing.is_empty() {
+            let text = format!("cell {name}: changes in {}, with the same houses and members", differing.join(" and "));
+            changes.push(Change::new(Topic::Cell, name, text));
+        } else if let (Some(before), Some(after)) = (before, after) {
+            let binaries = differing_keys(&before.files, &after.files).filter(|file| !file.ends_with(".json"));
+            changes.extend(binaries.map(|file| binary_note(&format!("cells/{name}/{file}"))));
+        }
+    }
+    changes
 }
 
-fn faults(old: &Facts, new: &Facts) -> Vec<Change> {
-    let [was, is] = [old, new].map(|own| {
-        let mut places = BTreeMap::<_, i64>::new();
-        for fault in &own.faults {
-            *places.entry(["code", "severity", "message"].map(|key| text(&fault[key]))).or_default() +=
-                number(&fault["count"]).max(1);
+/// A note for each shared texture, mesh or terrain file that differs.
+fn shared_files(old: &Snapshot, new: &Snapshot) -> Vec<Change> {
+    let differing = differing_keys(&old.world.files, &new.world.files).map(String::as_str);
+    differing.filter(|file| ![FAULTS, REPORT, SHARD].contains(file)).map(binary_note).collect()
+}
+
+fn binary_note(file: &str) -> Change {
+    let text = format!("note: {file} has other bytes, from the same inputs and with the same counts");
+    Change::new(Topic::Note, file, text)
+}
+
+/// A single note for all of a folder's stale files, since a checkout leaves every changed binary stale at once.
+fn stale_files(side: &Snapshot) -> Option<Change> {
+    let first = side.stale_files.first()?;
+    let how_many = count(side.stale_files.len(), "file");
+    let named = first_few(&side.stale_files, MAX_NAMES);
+    Some(Change::new(Topic::Note, first, format!("note: world.json does not match {how_many}: {named}; bake again")))
+}
+
+fn faults(old: &Snapshot, new: &Snapshot) -> Vec<Change> {
+    let [old_places, new_places] = [old, new].map(|side| {
+        let mut places = BTreeMap::<_, usize>::new();
+        for fault in &side.faults {
+            // A fault with no place in the town still counts once.
+            *places.entry([&fault.code, &fault.severity, &fault.message]).or_default() += fault.count.unwrap_or(1);
         }
         places
     });
-    let changes = paired(&was, &is).filter(|(_, was, is)| was != is).map(|([code, severity, message], was, is)| {
-        let text = match (was, is) {
-            (Some(was), Some(is)) => {
-                format!("{severity} {code} in {}, from {was}: {message}", count(*is as usize, "place"))
+    let changed = paired(&old_places, &new_places).filter(|(_, before, after)| before != after);
+    let changes = changed.map(|([code, severity, message], before, after)| {
+        let text = match (before, after) {
+            (Some(before), Some(&after)) => {
+                format!("{severity} {code} in {}, from {before}: {message}", count(after, "place"))
             }
             (None, _) => format!("new {severity} {code}: {message}"),
             (_, None) => format!("fixed {severity} {code}: {message}"),
@@ -187,25 +203,27 @@ fn faults(old: &Facts, new: &Facts) -> Vec<Change> {
     changes.collect()
 }
 
-fn budgets(old: &Facts, new: &Facts) -> Vec<Change> {
-    let figures = |own: &Facts| {
-        let counts = || items(&own.world["cells"]).iter().map(|cell| &cell["counts"]);
-        let total = |level: &str| {
-            (format!("{level} triangles in all"), counts().map(|own| number(&own["triangles"][level])).sum())
-        };
-        let most = |(key, what): (&str, &str)| {
-            (format!("{what} in the costliest cell"), counts().map(|own| number(&own[key])).max().unwrap_or(0))
-        };
-        LEVEL_NAMES
-            .map(total)
-            .into_iter()
-            .chain([("draws", "draws"), ("boxes", "collision boxes")].map(most))
-            .collect::<Vec<(_, i64)>>()
-    };
-    let changed = figures(old).into_iter().zip(figures(new)).filter(|((_, was), (_, is))| was != is);
-    changed
-        .map(|((what, was), (_, is))| {
-            Change::new(Topic::Budget, &what, format!("{what}: {was} to {is} ({})", signed(was, is)))
-        })
-        .collect()
+fn budgets(old: &Snapshot, new: &Snapshot) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for ((what, before), (_, after)) in budget_figures(old).into_iter().zip(budget_figures(new)) {
+        if before != after {
+            let text = format!("{what}: {before} to {after} ({})", signed(before, after));
+            changes.push(Change::new(Topic::Budget, &what, text));
+        }
+    }
+    changes
+}
+
+/// The figures that a town's cost is judged by, each with its name.
+fn budget_figures(side: &Snapshot) -> Vec<(String, usize)> {
+    let counts = || side.world.cells.iter().map(|cell| cell.counts);
+    let mut figures = Vec::new();
+    for (level, name) in LEVEL_NAMES.iter().enumerate() {
+        figures.push((format!("{name} triangles in all"), counts().map(|cell| cell.triangles.to_array()[level]).sum()));
+    }
+    let most_draws = counts().map(|cell| cell.draws).max().unwrap_or(0);
+    let most_boxes = counts().map(|cell| cell.boxes).max().unwrap_or(0);
+    figures.push(("draws in the costliest cell".into(), most_draws));
+    figures.push(("collision boxes in the costliest cell".into(), most_boxes));
+    figures
 }

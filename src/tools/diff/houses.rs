@@ -1,105 +1,131 @@
 //! One house's entry in `cell.json`, and how it differs from another.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use serde_json::Value;
+use serde::Serialize;
 
-use super::facts::{items, number, text};
 use super::signed;
 use crate::format::cell::CellId;
+use crate::format::json::Rounded;
+use crate::format::json::cell::{DoorEntry, HouseEntry, LampEntry, LookEntry, PassageEntry, RoomEntry, SocketEntry};
+use crate::stages::encode::text;
 use crate::support::digest::Digest;
 use crate::support::fault::count;
 
-/// Lists whose items have keys, with what an item is called.
-const KEYED: [(&str, &str); 5] =
-    [("rooms", "room"), ("doors", "door"), ("passages", "passage"), ("lamps", "lamp"), ("sockets", "socket")];
-/// They change when another house of the cell gains a room.
-const NUMBERING: [&str; 4] = ["id", "ranges", "room", "rooms"];
-/// Fields, with what it means that one differs.
-const FIELDS: [(&str, &str); 4] =
-    [("position", "moved"), ("rotation", "turned"), ("look", "has another look"), ("extras", "has other extras")];
-
-pub struct House {
+/// The parts of a house's entry that a comparison needs.
+pub struct HouseSnapshot {
     pub cell: CellId,
-    /// How often it has each.
-    pub members: BTreeMap<String, i64>,
-    pub triangles: i64,
-    fields: [String; FIELDS.len()],
+    /// How often the house uses each kit member, by the member's name.
+    pub member_uses: BTreeMap<String, usize>,
+    /// The number of triangles at `lod0`.
+    triangles: usize,
+    position: [Rounded; 3],
+    rotation: Rounded,
+    look: LookEntry,
+    extras_digest: Option<String>,
     arrangement: String,
-    /// The digest of each item, by its key.
-    keyed: [BTreeMap<String, String>; KEYED.len()],
+    room_count: usize,
+    /// The house's rooms, doors, passages, lamps and sockets, each list with the noun for one of its items.
+    lists: [(&'static str, ItemDigests); 5],
 }
 
-fn digest(value: &Value) -> String {
-    Digest::default().bytes(value.to_string()).finish()
+/// The digest of each item of one list, by the item's key.
+type ItemDigests = BTreeMap<String, String>;
+
+fn digest(item: &impl Serialize) -> String {
+    Digest::default().bytes(text::value(item).to_string()).finish()
 }
 
-impl House {
-    pub fn new(cell: CellId, json: &Value) -> Self {
-        let item = |item: &Value| {
-            let lasting = item.as_object().into_iter().flatten().filter(|(key, _)| !NUMBERING.contains(&key.as_str()));
-            (text(&item["key"]).into(), digest(&lasting.map(|(_, value)| value.clone()).collect()))
-        };
+impl HouseSnapshot {
+    pub fn new(cell: CellId, house: HouseEntry) -> Self {
+        // Room ids and index ranges are blanked, since they change when another house of the cell gains a room.
+        let room = |room: RoomEntry| (room.key.clone(), digest(&RoomEntry { id: 0, ranges: None, ..room }));
+        let door = |door: DoorEntry| (door.key.clone(), digest(&DoorEntry { rooms: [None; 2], ..door }));
+        let passage =
+            |passage: PassageEntry| (passage.key.clone(), digest(&PassageEntry { rooms: [None; 2], ..passage }));
+        let lamp = |lamp: LampEntry| (lamp.key.clone(), digest(&LampEntry { room: None, ..lamp }));
+        let socket = |socket: SocketEntry| (socket.key.clone(), digest(&SocketEntry { room: None, ..socket }));
         Self {
             cell,
-            members: items(&json["members"])
-                .iter()
-                .map(|own| (text(&own["name"]).into(), number(&own["count"])))
-                .collect(),
-            triangles: number(&json["triangles"]["lod0"]),
-            fields: FIELDS.map(|(field, _)| digest(&json[field])),
-            arrangement: text(&json["arrangement"]).into(),
-            keyed: KEYED.map(|(list, _)| items(&json[list]).iter().map(item).collect()),
+            member_uses: house.members.into_iter().map(|member| (member.name, member.count)).collect(),
+            triangles: house.triangles.lod0,
+            position: house.position,
+            rotation: house.rotation,
+            look: house.look,
+            extras_digest: house.extras.as_ref().map(digest),
+            arrangement: house.arrangement,
+            room_count: house.rooms.len(),
+            lists: [
+                ("room", house.rooms.into_iter().map(room).collect()),
+                ("door", house.doors.into_iter().map(door).collect()),
+                ("passage", house.passages.into_iter().map(passage).collect()),
+                ("lamp", house.lamps.into_iter().map(lamp).collect()),
+                ("socket", house.sockets.into_iter().map(socket).collect()),
+            ],
         }
     }
 
-    pub fn outline(&self) -> String {
-        format!(
-            "in cell {}, with {} and {}",
-            self.cell,
-            count(self.keyed[0].len(), "room"),
-            count(self.triangles as usize, "triangle")
-        )
+    /// A few words on the house, for one that was added or removed.
+    pub fn describe(&self) -> String {
+        let rooms = count(self.room_count, "room");
+        format!("in cell {}, with {rooms} and {}", self.cell, count(self.triangles, "triangle"))
     }
 
-    /// In phrases. A change to a member's model alone is told of the member.
+    /// A phrase for each way in which `new` differs. A change to a member's model is not among them: it is reported
+    /// once, for the member.
     pub fn changes_to(&self, new: &Self) -> Vec<String> {
-        let fields = FIELDS.iter().zip(self.fields.iter().zip(&new.fields)).filter(|(_, (old, new))| old != new);
-        let mut phrases: Vec<String> = fields.map(|((_, phrase), _)| (*phrase).into()).collect();
-        phrases.extend((self.cell != new.cell).then(|| format!("moved to cell {}", new.cell)));
-        // All that is in a house moves with it.
-        let has_moved = self.fields[..2] != new.fields[..2];
-        for ((_, noun), (old, new)) in KEYED.iter().zip(self.keyed.iter().zip(&new.keyed)) {
-            let only = |own: &BTreeMap<_, _>, other: &BTreeMap<_, _>| {
-                own.keys().filter(|&key| !other.contains_key(key)).count()
-            };
-            let changed = old.iter().filter(|&(key, own)| !has_moved && new.get(key).is_some_and(|now| now != own));
-            let counts = [(only(new, old), "added"), (only(old, new), "removed"), (changed.count(), "changed")];
-            phrases.extend(
-                counts.iter().filter(|(own, _)| *own > 0).map(|(own, verb)| format!("{} {verb}", count(*own, noun))),
-            );
+        let is_moved = self.position != new.position;
+        let is_turned = self.rotation != new.rotation;
+        let fields = [
+            (is_moved, "moved"),
+            (is_turned, "turned"),
+            (self.look != new.look, "has another look"),
+            (self.extras_digest != new.extras_digest, "has other extras"),
+        ];
+        let mut phrases: Vec<String> =
+            fields.into_iter().filter(|&(differs, _)| differs).map(|(_, phrase)| phrase.into()).collect();
+        if self.cell != new.cell {
+            phrases.push(format!("moved to cell {}", new.cell));
         }
-        if self.arrangement != new.arrangement {
-            let names: BTreeSet<&String> = self.members.keys().chain(new.members.keys()).collect();
-            let uses = |house: &Self, name: &String| house.members.get(name).copied().unwrap_or(0);
-            let gained = |from, to, verb: &str| {
-                let gains =
-                    names.iter().map(|name| (name, uses(to, name) - uses(from, name))).filter(|&(_, more)| more > 0);
-                match gains.collect::<Vec<_>>()[..] {
-                    [] => None,
-                    [(name, more)] => Some(format!("{more} {name} {verb}")),
-                    ref many => {
-                        Some(format!("{} {verb}", count(many.iter().map(|&(_, more)| more as usize).sum(), "member")))
-                    }
+
+        for ((noun, before), (_, after)) in self.lists.iter().zip(&new.lists) {
+            let added = after.keys().filter(|&key| !before.contains_key(key)).count();
+            let removed = before.keys().filter(|&key| !after.contains_key(key)).count();
+            let changed = before.iter().filter(|&(key, old)| after.get(key).is_some_and(|new| new != old));
+            // Everything in a house moves with it, which is not worth a phrase for each list.
+            let changed = if is_moved || is_turned { 0 } else { changed.count() };
+            for (number, verb) in [(added, "added"), (removed, "removed"), (changed, "changed")] {
+                if number > 0 {
+                    phrases.push(format!("{} {verb}", count(number, noun)));
                 }
-            };
-            let swaps: Vec<String> =
-                [gained(self, new, "in"), gained(new, self, "out")].into_iter().flatten().collect();
-            phrases.push(if swaps.is_empty() { "its members are rearranged".into() } else { swaps.join(" and ") });
-            phrases.extend(
-                (self.triangles != new.triangles).then(|| signed(self.triangles, new.triangles) + " triangles"),
-            );
+            }
+        }
+
+        if self.arrangement != new.arrangement {
+            phrases.push(match (new.members_beyond(self), self.members_beyond(new)) {
+                (Some(gained), Some(lost)) => format!("{gained} in and {lost} out"),
+                (Some(gained), None) => format!("{gained} in"),
+                (None, Some(lost)) => format!("{lost} out"),
+                (None, None) => "its members are rearranged".into(),
+            });
+            if self.triangles != new.triangles {
+                phrases.push(format!("{} triangles", signed(self.triangles, new.triangles)));
+            }
         }
         phrases
+    }
+
+    /// The members that this house uses more often than `other` does: "2 chair" if they are all alike, and otherwise
+    /// "5 members".
+    fn members_beyond(&self, other: &Self) -> Option<String> {
+        let surplus = |(name, &uses): (&String, &usize)| {
+            let more = uses.saturating_sub(other.member_uses.get(name).copied().unwrap_or(0));
+            (more > 0).then(|| (name.clone(), more))
+        };
+        match &self.member_uses.iter().filter_map(surplus).collect::<Vec<_>>()[..] {
+            [] => None,
+            [(name, more)] => Some(format!("{more} {name}")),
+            many => Some(count(many.iter().map(|(_, more)| more).sum(), "member")),
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! What changed between two bakes, in houses and members. It needs only the JSON files, so the binaries need not be kept.
+//! What changed between two bakes, in houses and members. It needs only the JSON files, and none of the binaries.
 //!
 //! ```no_run
 //! # fn main() -> Result<(), housegen::StoreError> {
@@ -8,10 +8,10 @@
 //! ```
 
 mod compare;
-mod facts;
 mod houses;
 mod page;
 mod pictures;
+mod snapshot;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -24,13 +24,13 @@ use crate::pipeline::Bake;
 use crate::pipeline::report::printable;
 use crate::pipeline::store::StoreError;
 use crate::support::fault::{Fault, count, first_few};
-use facts::Facts;
 pub use pictures::Side;
+use snapshot::Snapshot;
 
-/// Lines of one topic in Markdown. A comment on a pull request may have 65,536 characters.
-const MOST_LINES: usize = 40;
-/// Houses that a line names.
-const MOST_NAMED: usize = 4;
+/// The most lines that Markdown shows for one topic. A comment on a pull request may have only 65,536 characters.
+const MAX_LINES: usize = 40;
+/// The most houses or files that one line names.
+const MAX_NAMES: usize = 4;
 
 /// What a change is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -43,14 +43,14 @@ pub enum Topic {
     Member,
     /// A house that was added, removed or changed.
     House,
-    /// A cell's files, where no house or member explains it.
+    /// A cell whose files differ, though no change to a house or a member explains why.
     Cell,
     /// A fault that came, went, or shows in another number of places.
     Fault,
     /// A count of triangles, draws or collision boxes.
     Budget,
-    /// A binary file that differs though all that it was made from is the same, as it may on another machine; or
-    /// files that are not those which their folder's `world.json` lists.
+    /// A binary file that differs though its input is the same, as it may on another machine. Also, files that are not
+    /// those which their folder's `world.json` lists.
     Note,
 }
 
@@ -58,38 +58,38 @@ pub enum Topic {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Change {
-    /// What it is about.
+    /// What the change is about.
     pub topic: Topic,
     /// The name of the setting, member, house, cell, fault, figure or file.
     pub subject: String,
-    /// A line that says it all.
+    /// The whole change, described in one line.
     pub text: String,
-    /// The houses that it touches.
+    /// The names of the houses that the change touches.
     pub houses: Vec<String>,
 }
 
-/// By topic, and then by subject. It displays as a line for each change.
+/// The differences between two bakes. It displays as a line for each change.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Diff {
     format: u32,
-    /// Empty if the bakes are the same.
+    /// The changes, sorted by topic and then by subject. The list is empty if the bakes are the same.
     pub changes: Vec<Change>,
-    /// Of each house that is touched, before and after.
+    /// The old cell and the new cell of each house that a change touches, by the name of the house.
     #[serde(skip)]
     cells: BTreeMap<String, [Option<CellId>; 2]>,
 }
 
-/// Of two baked folders.
+/// Compares two baked folders.
 pub fn between(old: &Path, new: &Path) -> Result<Diff, StoreError> {
-    Ok(compare::all(&Facts::read(old)?, &Facts::read(new)?))
+    Ok(compare::all(&Snapshot::of_folder(old)?, &Snapshot::of_folder(new)?))
 }
 
 impl Bake {
     /// What writing this bake would change in a baked folder, and the bake's faults. It writes nothing.
     pub fn check(&self, out: &Path, on_cell: impl Fn() + Sync) -> Result<(Diff, Vec<Fault>), StoreError> {
-        let old = Facts::read(out)?;
-        let (new, faults) = Facts::bake(self, on_cell)?;
+        let old = Snapshot::of_folder(out)?;
+        let (new, faults) = Snapshot::of_bake(self, on_cell)?;
         Ok((compare::all(&old, &new), faults))
     }
 }
@@ -99,10 +99,10 @@ impl Change {
         Self { topic, subject: subject.into(), text, houses: Vec::new() }
     }
 
-    /// With the first of a member's houses.
+    /// The change as a line that is safe to print. A member's line also names its first few houses.
     fn line(&self) -> String {
         printable(&if self.topic == Topic::Member {
-            format!("{} ({})", self.text, first_few(&self.houses, MOST_NAMED))
+            format!("{} ({})", self.text, first_few(&self.houses, MAX_NAMES))
         } else {
             self.text.clone()
         })
@@ -110,24 +110,29 @@ impl Change {
 }
 
 impl Diff {
-    /// Notes count only if `exact`.
+    /// Whether the bakes differ. A [`Topic::Note`] counts as a difference only if `exact` is set.
     pub fn differs(&self, exact: bool) -> bool {
         self.changes.iter().any(|change| exact || change.topic != Topic::Note)
     }
 
-    /// For a comment on a pull request. Names stay text, and mention nobody.
+    /// The changes as Markdown, for a comment on a pull request. No name can act as markup or as an @-mention.
     pub fn markdown(&self) -> String {
         let mut text = format!("### housegen: {}\n", self.tally());
         for changes in self.changes.chunk_by(|a, b| a.topic == b.topic) {
-            // Nothing in a fenced block is markup, and no line here starts with a fence.
-            let lines = changes.iter().take(MOST_LINES).map(|change| format!("- {}\n", change.line()));
-            let more = changes.len().checked_sub(MOST_LINES + 1).map(|more| format!("... and {} more\n", more + 1));
-            text +=
-                &format!("\n**{:?}s**\n\n```text\n{}```\n", changes[0].topic, lines.chain(more).collect::<String>());
+            // Nothing in a fenced block is markup, and no line here can start with a fence.
+            text += &format!("\n**{:?}s**\n\n```text\n", changes[0].topic);
+            for change in changes.iter().take(MAX_LINES) {
+                text += &format!("- {}\n", change.line());
+            }
+            if changes.len() > MAX_LINES {
+                text += &format!("... and {} more\n", changes.len() - MAX_LINES);
+            }
+            text += "```\n";
         }
         text
     }
 
+    /// The number of changes and notes, in words.
     fn tally(&self) -> String {
         let notes = self.changes.iter().filter(|change| change.topic == Topic::Note).count();
         match (self.changes.len() - notes, notes) {
@@ -140,13 +145,15 @@ impl Diff {
 
 impl fmt::Display for Diff {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        // After a dash, so that no name starts a line, where a CI runner might obey it.
-        self.changes.iter().try_for_each(|change| writeln!(f, "- {}", change.line()))?;
+        // Each line starts with a dash, since a CI runner might take a name at the start of a line for a command.
+        for change in &self.changes {
+            writeln!(f, "- {}", change.line())?;
+        }
         writeln!(f, "{}", self.tally())
     }
 }
 
-/// Such as "+480".
-fn signed(old: i64, new: i64) -> String {
-    format!("{:+}", new - old)
+/// The difference between two counts, with its sign, such as "+480".
+fn signed(old: usize, new: usize) -> String {
+    format!("{:+}", new as i128 - old as i128)
 }

@@ -1,4 +1,4 @@
-//! A house before and after, from where the change shows most.
+//! Pictures of a house before and after a change, from the viewpoint where the change shows most.
 
 use std::path::Path;
 
@@ -10,11 +10,14 @@ use crate::pipeline::render::{InMemory, Picture, Settings, Source, Stage};
 use crate::pipeline::store;
 use crate::tools::preview::OnDisk;
 
+/// The size of a picture on the page, in pixels.
 const SIZE: [u32; 2] = [560, 420];
-/// Enough to tell which view changes most.
-const SKETCH: [u32; 2] = [128, 96];
-/// From the cellar up.
+/// The size of the small renders that are compared to find the viewpoint that changes most, in pixels.
+const THUMBNAIL_SIZE: [u32; 2] = [128, 96];
+/// The storeys whose cutaways are tried, from the cellar up.
 const STOREYS: std::ops::Range<i32> = -1..3;
+/// The camera's azimuth for the view from the back, in degrees.
+const BACK_AZIMUTH: f64 = 214.0;
 
 /// Where one side of a diff can be drawn from.
 #[derive(Clone, Copy, Debug)]
@@ -26,16 +29,20 @@ pub enum Side<'a> {
     Bake(&'a Bake),
 }
 
+/// Where a house is seen from. `Storey` looks down into a cutaway.
 #[derive(Clone, Copy, PartialEq)]
+// RENAME: Viewpoint
 pub enum Angle {
     Front,
     Back,
     Storey(i32),
 }
 
-/// One side's stage.
+/// Draws the houses of one side of a diff.
+// RENAME: SideRenderer
 pub struct Sitter<'a> {
     side: Side<'a>,
+    /// The renderer, or `None` if the side's folder cannot be opened.
     stage: Option<Stage<Box<dyn Source + 'a>>>,
 }
 
@@ -48,32 +55,44 @@ impl<'a> Sitter<'a> {
         Self { side, stage: source.map(Stage::new) }
     }
 
-    /// A checkout of the text files leaves the binaries of whatever was baked last, and those would mislead.
+    /// Whether this side has the cell's binaries. A checkout of the text files leaves the binaries of whatever was baked
+    /// last, and a picture of those would mislead.
     pub fn can_draw(&self, cell: CellId) -> bool {
         let Side::Folder(folder) = self.side else { return true };
-        store::read_index(folder).is_ok_and(|index| index.has_binaries(folder, cell))
+        store::read_index(folder).is_ok_and(|world| world.has_binaries(folder, cell))
     }
 
-    fn draw(&self, house: &str, angle: Angle, size: [u32; 2]) -> Option<Picture> {
-        let settings =
-            Settings { size: Some(size), azimuth: (angle == Angle::Back).then_some(214.0), ..Settings::default() };
-        let storey = if let Angle::Storey(storey) = angle { Some(storey) } else { None };
+    fn draw(&self, house: &str, viewpoint: Angle, size: [u32; 2]) -> Option<Picture> {
+        let settings = Settings {
+            size: Some(size),
+            azimuth: (viewpoint == Angle::Back).then_some(BACK_AZIMUTH),
+            ..Settings::default()
+        };
+        let storey = if let Angle::Storey(storey) = viewpoint { Some(storey) } else { None };
         self.stage.as_ref()?.house(Some(house), storey, &[], &settings).ok()
     }
 }
 
-/// From the front, and from wherever else differs more. A side that is `None` has no picture.
+/// Draws both sides of a house from the front, and also from the viewpoint that differs most, if that is another.
+/// A side that is `None` has no picture.
 pub fn of_house(house: &str, sides: [Option<&Sitter>; 2]) -> Vec<(Angle, [Option<Picture>; 2])> {
-    let both = |angle, size| sides.map(|side| side?.draw(house, angle, size));
-    let difference = |angle| match both(angle, SKETCH) {
+    let both = |viewpoint, size| sides.map(|side| side?.draw(house, viewpoint, size));
+    let difference = |viewpoint| match both(viewpoint, THUMBNAIL_SIZE) {
         [Some(old), Some(new)] => old.difference(&new),
         _ => 0,
     };
-    // First and alone, since it loads the cell.
-    let front = both(Angle::Front, SIZE);
-    let others = STOREYS.rev().map(Angle::Storey).chain([Angle::Back, Angle::Front]);
-    let others: Vec<Angle> = others.filter(|_| sides.iter().all(Option::is_some)).collect();
-    let most = others.into_par_iter().map(|angle| (difference(angle), angle)).max_by_key(|&(difference, _)| difference);
-    let other = most.filter(|&(difference, angle)| difference > 0 && angle != Angle::Front);
-    [(Angle::Front, front)].into_iter().chain(other.map(|(_, angle)| (angle, both(angle, SIZE)))).collect()
+    // The front is drawn before the parallel renders start, since the first render loads the cell.
+    let mut pictures = vec![(Angle::Front, both(Angle::Front, SIZE))];
+    if sides.iter().all(Option::is_some) {
+        // The front comes last, so that it wins a tie.
+        let candidates: Vec<Angle> = STOREYS.rev().map(Angle::Storey).chain([Angle::Back, Angle::Front]).collect();
+        let differences = candidates.into_par_iter().map(|viewpoint| (difference(viewpoint), viewpoint));
+        if let Some((largest, viewpoint)) = differences.max_by_key(|&(difference, _)| difference)
+            && largest > 0
+            && viewpoint != Angle::Front
+        {
+            pictures.push((viewpoint, both(viewpoint, SIZE)));
+        }
+    }
+    pictures
 }

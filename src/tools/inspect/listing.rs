@@ -6,6 +6,7 @@ use std::path::Path;
 use glam::DVec3;
 use serde::Serialize;
 
+use crate::format::json::world::CellEntry;
 use crate::format::sidecar::Bsp;
 use crate::pipeline::store::{self, StoreError};
 use crate::runtime::{self, World};
@@ -27,7 +28,7 @@ struct Cell {
 #[derive(Debug, Serialize)]
 struct Building {
     name: String,
-    entrance: Spot,
+    entrance: Position,
     boxes: usize,
     collision_bsp: TreeSize,
     rooms: Vec<Room>,
@@ -39,7 +40,7 @@ struct Room {
     key: String,
     kind: String,
     storey: i32,
-    bounds: [Spot; 2],
+    bounds: [Position; 2],
     volume_bsp: TreeSize,
     collision_bsp: TreeSize,
     visible_rooms: usize,
@@ -50,30 +51,32 @@ struct Room {
 #[derive(Debug, Serialize)]
 struct Portal {
     kind: &'static str,
-    /// `None` outdoors.
+    /// The id of the room that the portal leads to, or `None` if it leads outdoors.
     to: Option<u16>,
-    center: Spot,
+    center: Position,
     width: f64,
     height: f64,
 }
 
+/// The numbers of inner nodes and of leaves in a BSP tree.
 #[derive(Debug, Serialize)]
 struct TreeSize {
     splits: usize,
     leaves: usize,
 }
 
-/// To the millimetre.
+/// A point in world coordinates, rounded to the millimetre.
 #[derive(Debug, Serialize)]
-struct Spot([f64; 3]);
+struct Position([f64; 3]);
 
-fn millimetres(metres: f64) -> f64 {
+/// Rounds a length in metres to the millimetre. Adding zero turns a negative zero into a plain one.
+fn round_to_millimetre(metres: f64) -> f64 {
     (metres * 1e3).round() / 1e3 + 0.0
 }
 
-impl From<DVec3> for Spot {
+impl From<DVec3> for Position {
     fn from(point: DVec3) -> Self {
-        Self(point.to_array().map(millimetres))
+        Self(point.to_array().map(round_to_millimetre))
     }
 }
 
@@ -83,35 +86,43 @@ impl<Leaf> From<&Bsp<Leaf>> for TreeSize {
     }
 }
 
-/// It loads each cell's `rooms.bin` in turn.
+/// Lists a baked folder, by loading each cell's `rooms.bin` in turn.
 pub fn list(folder: &Path) -> Result<Listing, StoreError> {
-    let index = store::read_index(folder)?;
-    let cell = |entry: &crate::format::json::world::CellEntry| {
+    let world_json = store::read_index(folder)?;
+    let cell = |entry: &CellEntry| {
         let mut world = World::new();
         store::load_rooms(&mut world, folder, entry)?;
         Ok(Cell { name: entry.id.to_string(), buildings: world.buildings().map(building).collect() })
     };
-    Ok(Listing { cells: index.cells.iter().map(cell).collect::<Result<_, StoreError>>()?, kit: index.kit.name })
+    Ok(Listing {
+        cells: world_json.cells.iter().map(cell).collect::<Result<_, StoreError>>()?,
+        kit: world_json.kit.name,
+    })
 }
 
-fn id(location: runtime::Location) -> Option<u16> {
+fn room_id(location: runtime::Location) -> Option<u16> {
     location.room().map(|room| room.0)
 }
 
 fn building(house: runtime::House) -> Building {
     let mut rooms: Vec<Room> = house.rooms().map(room).collect();
     rooms.sort_by_key(|room| room.id);
-    let (name, entrance) = (house.name().to_owned(), house.entrance().into());
-    Building { name, entrance, boxes: house.data().solids.len(), collision_bsp: (&house.data().shell).into(), rooms }
+    Building {
+        name: house.name().to_owned(),
+        entrance: house.entrance().into(),
+        boxes: house.data().solids.len(),
+        collision_bsp: (&house.data().shell).into(),
+        rooms,
+    }
 }
 
 fn room(room: runtime::Room) -> Room {
     Room {
-        id: id(room.location()),
+        id: room_id(room.location()),
         key: room.key().to_owned(),
         kind: room.kind().to_owned(),
         storey: room.storey(),
-        bounds: room.bounds().map(Spot::from),
+        bounds: room.bounds().map(Position::from),
         volume_bsp: (&room.data().volume).into(),
         collision_bsp: (&room.data().collision).into(),
         visible_rooms: room.visible().count(),
@@ -124,15 +135,16 @@ fn portal(portal: runtime::Portal) -> Portal {
     let kind = match portal {
         _ if portal.is_window => "window",
         _ if portal.door.is_some() => "door",
+        // Only the opening of a stairwell faces up or down.
         _ if portal.outward.y.abs() > 0.5 => "stair",
         _ => "passage",
     };
     Portal {
         kind,
-        to: id(portal.to),
+        to: room_id(portal.to),
         center: portal.center.into(),
-        width: millimetres(portal.width),
-        height: millimetres(portal.height),
+        width: round_to_millimetre(portal.width),
+        height: round_to_millimetre(portal.height),
     }
 }
 
@@ -142,13 +154,16 @@ impl fmt::Display for Listing {
         for cell in &self.cells {
             writeln!(f, "cell {}: {}", cell.name, count(cell.buildings.len(), "building"))?;
             for Building { name, entrance, boxes, collision_bsp, rooms } in &cell.buildings {
-                let (total, splits) = (count(rooms.len(), "room"), collision_bsp.splits);
+                let total = count(rooms.len(), "room");
+                let splits = collision_bsp.splits;
                 writeln!(
                     f,
                     "  building {name:?}: {total}, {boxes} boxes in {splits} splits, entrance {:?}",
                     entrance.0
                 )?;
-                rooms.iter().try_for_each(|room| write!(f, "{room}"))?;
+                for room in rooms {
+                    write!(f, "{room}")?;
+                }
             }
         }
         Ok(())

@@ -15,21 +15,22 @@ pub use plans::{PlanError, plan};
 use crate::pipeline::store::{self, StoreError};
 use crate::runtime::World;
 
-/// What is at a point. All `None` outdoors.
+/// The house and the room at a point. Both fields are `None` outdoors.
 #[derive(Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Found {
     /// The house's name.
     pub house: Option<String>,
-    /// The room's id in its cell, which holds for one bake.
+    /// The room's id in its cell. It may change when the town is baked again.
     pub room: Option<u16>,
 }
 
 /// The house and room at a point in world coordinates.
 pub fn at(folder: &Path, point: [f64; 3]) -> Result<Found, StoreError> {
-    let (mut world, point) = (World::new(), DVec3::from(point));
+    let point = DVec3::from(point);
+    let mut world = World::new();
     for cell in store::read_index(folder)?.cells {
-        // By bounds, since a house may overhang its cell.
+        // Cells are chosen by their bounds, and not by their tiles, since a house may overhang its cell.
         if point.cmpge(cell.bounds.min.into()).all() && point.cmple(cell.bounds.max.into()).all() {
             store::load_rooms(&mut world, folder, &cell)?;
         }

@@ -1,138 +1,138 @@
-//! The whole town from straight above, north up: footprints by their storeys, doors, cells and the lie of the ground.
+//! A map of the whole town, with north up. It shows the footprints, coloured by their number of storeys, with the street
+//! doors, the cells and the relief of the ground.
 //!
-//! It reads only each `cell.json`, so a city takes seconds.
+//! It reads each cell's `cell.json` and no meshes, so a city takes seconds.
 
 use std::path::Path;
 
-use glam::{DVec2, DVec3, UVec2, Vec2, Vec3Swizzles};
+use glam::{DVec2, UVec2, Vec2, Vec3Swizzles};
 use rayon::prelude::*;
-use serde::Deserialize;
 
+use crate::format::json::cell::{CellJson, DoorEntry, HouseEntry};
 use crate::format::json::world::CellEntry;
+use crate::format::json::{CellFile, Rounded};
 use crate::input::json::suggest;
 use crate::input::plan::composed;
 use crate::pipeline::render::{Picture, PreviewError, Settings};
 use crate::pipeline::store;
 use crate::runtime::{CELL_SIZE, CellId, HeightMap};
-use crate::stages::encode::CellFile;
 use crate::support::fault::count;
 use crate::support::geometry::Extent;
 use crate::support::raster::{Canvas, Ink, TextSize};
 
-/// Pixels.
+/// The length of the map's longer side, in pixels, unless the user gives a size.
 const LONGER_SIDE: f64 = 1800.0;
-const SHORTEST_SIDE: f64 = 700.0;
+/// The least length of the map's shorter side, in pixels, unless the user gives a size.
+const MIN_SIDE: f64 = 700.0;
+/// The blank border round the town, in pixels.
 const MARGIN: f64 = 48.0;
-/// Pixels in a metre, from which doors, the cells' names and the walls between houses are drawn.
-const DOORS_FROM: f64 = 1.5;
-const NAMES_FROM: f64 = 1.2;
-const WALLS_FROM: f64 = 0.9;
+/// The ground that is shown beyond the outermost houses, in metres.
+const SURROUNDINGS: f64 = 4.0;
+/// The least scale at which street doors are drawn, in pixels per metre.
+const MIN_SCALE_FOR_DOORS: f64 = 1.5;
+/// The least scale at which the cells' names are drawn, in pixels per metre.
+const MIN_SCALE_FOR_NAMES: f64 = 1.2;
+/// The least scale at which the houses' outlines are drawn, in pixels per metre.
+const MIN_SCALE_FOR_WALLS: f64 = 0.9;
+/// The farthest from its cell's origin that a point is drawn, in metres, so that a damaged number cannot stretch the
+/// map without end.
+const MAX_OFFSET: f64 = 1e4;
 
 const PAPER: Ink = Ink([232, 231, 216]);
 const GRID: Ink = Ink([205, 206, 190]);
 const FAINT: Ink = Ink([150, 152, 136]);
 const DARK: Ink = Ink([58, 44, 38]);
 const DOOR: Ink = Ink([20, 110, 200]);
-/// By storeys.
+/// The colour of a house with one storey, two storeys, and so on.
 const ROOFS: [Ink; 5] =
     [Ink([226, 180, 124]), Ink([208, 130, 86]), Ink([176, 82, 66]), Ink([128, 52, 64]), Ink([78, 40, 72])];
 
-#[derive(Deserialize)]
-struct Cell {
-    houses: Vec<Entry>,
-}
-
-#[derive(Deserialize)]
-struct Entry {
-    name: String,
-    footprint: Vec<Vec<[f64; 2]>>,
-    rooms: Vec<Room>,
-    doors: Vec<Door>,
-}
-
-#[derive(Deserialize)]
-struct Door {
-    kind: String,
-    position: [f64; 3],
-}
-
-#[derive(Deserialize)]
-struct Room {
-    storey: i16,
-}
-
-/// In the world.
-struct House {
+/// What the map shows of one house. Points are the x and z of world coordinates.
+struct Footprint {
     name: String,
     rings: Vec<Vec<DVec2>>,
-    doors: Vec<DVec2>,
+    street_doors: Vec<DVec2>,
+    /// The number of storeys above the ground.
     storeys: usize,
 }
 
-impl House {
+impl Footprint {
+    fn new(house: HouseEntry, cell: CellId) -> Self {
+        let origin = cell.origin().xz();
+        let in_world =
+            |x: Rounded, z: Rounded| origin + DVec2::new(x.to_f64(), z.to_f64()).clamp_length_max(MAX_OFFSET);
+        let street_doors = house.doors.iter().filter(|door| door.kind == DoorEntry::STREET);
+        Self {
+            name: house.name,
+            rings: house.footprint.iter().map(|ring| ring.iter().map(|&[x, z]| in_world(x, z)).collect()).collect(),
+            street_doors: street_doors.map(|door| in_world(door.position[0], door.position[2])).collect(),
+            storeys: house.rooms.iter().map(|room| room.storey.max(0) as usize + 1).max().unwrap_or(1),
+        }
+    }
+
     fn extent(&self) -> Extent {
         Extent::around(self.rings.iter().flatten().copied())
     }
 }
 
-fn houses(folder: &Path, entry: &CellEntry) -> Result<Vec<House>, PreviewError> {
+fn read_footprints(folder: &Path, entry: &CellEntry) -> Result<Vec<Footprint>, PreviewError> {
     let path = store::cell_path(folder, entry.id, CellFile::Cell);
-    let origin = entry.id.origin().xz();
-    let cell: Cell = serde_json::from_slice(&store::read_cell_file(folder, entry, CellFile::Cell)?)
+    let cell: CellJson = serde_json::from_slice(&store::read_cell_file(folder, entry, CellFile::Cell)?)
         .map_err(|why| PreviewError::Damaged { path, why: why.to_string() })?;
-    // A damaged number must not stretch the map without end.
-    let place = |point: DVec2| origin + point.clamp_length_max(1e4);
-    let house = |Entry { name, footprint, rooms, doors }| House {
-        name,
-        rings: footprint.into_iter().map(|ring| ring.into_iter().map(DVec2::from).map(place).collect()).collect(),
-        doors: doors
-            .iter()
-            .filter(|door| door.kind == "street")
-            .map(|door| place(DVec3::from(door.position).xz()))
-            .collect(),
-        storeys: rooms.iter().map(|room| room.storey.max(0) as usize + 1).max().unwrap_or(1),
-    };
-    Ok(cell.houses.into_iter().map(house).filter(|house| house.extent().size().is_finite()).collect())
+    let footprints = cell.houses.into_iter().map(|house| Footprint::new(house, entry.id));
+    Ok(footprints.filter(|house| house.extent().size().is_finite()).collect())
 }
 
-struct Chart {
+/// A canvas, and the part of the world that it shows.
+struct Map {
     canvas: Canvas,
-    /// The x and z at its top left corner.
+    /// The world's x and z at the canvas's top left corner.
     corner: DVec2,
-    /// Pixels in a metre.
+    /// The map's scale, in pixels per metre.
     scale: f64,
 }
 
-/// With a `house`, that is in the middle and has a ring round it.
+/// Draws the map of a baked folder. If a `house` is named, the map is centred on it and has a circle round it.
 pub fn draw(folder: &Path, house: Option<&str>, settings: &Settings) -> Result<Picture, PreviewError> {
-    let index = store::read_index(folder)?;
-    let cells: Vec<_> = index.cells.par_iter().map(|cell| houses(folder, cell)).collect::<Result<_, _>>()?;
-    let houses: Vec<House> = cells.into_iter().flatten().collect();
+    let world = store::read_index(folder)?;
+    let cells: Vec<_> = world.cells.par_iter().map(|cell| read_footprints(folder, cell)).collect::<Result<_, _>>()?;
+    let houses: Vec<Footprint> = cells.into_iter().flatten().collect();
     let find = |name: &str| {
         let hint = || suggest(name, houses.iter().map(|house| house.name.as_str()));
         let found = houses.iter().find(|house| composed(&house.name) == composed(name));
-        found.map(House::extent).ok_or_else(|| PreviewError::NoSuchHouse { name: name.into(), hint: hint() })
+        found.map(Footprint::extent).ok_or_else(|| PreviewError::NoSuchHouse { name: name.into(), hint: hint() })
     };
     let marked = house.map(find).transpose()?;
     if houses.is_empty() {
         return Err(PreviewError::Empty);
     }
-    let town = Extent::around(houses.iter().flat_map(|house| house.rings.iter().flatten().copied())).grown(4.0);
-    let mut chart = Chart::new(town, marked.unwrap_or(town).middle(), settings);
-    index.terrain(folder)?.inspect(|map| chart.relief(map));
-    chart.cells(index.cells.iter().map(|cell| cell.id));
-    houses.iter().for_each(|house| chart.house(house));
-    marked.inspect(|&extent| chart.ring(extent));
-    chart.legend(houses.len());
-    Ok(Picture(chart.canvas).credited(&index.attribution))
+    let corners = houses.iter().flat_map(|house| house.rings.iter().flatten().copied());
+    let town = Extent::around(corners).grown(SURROUNDINGS);
+
+    let mut map = Map::new(town, marked.unwrap_or(town).middle(), settings);
+    if let Some(terrain) = world.terrain(folder)? {
+        map.draw_relief(&terrain);
+    }
+    for cell in &world.cells {
+        map.draw_cell(cell.id);
+    }
+    for house in &houses {
+        map.draw_house(house);
+    }
+    if let Some(extent) = marked {
+        map.draw_circle_round(extent);
+    }
+    map.draw_legend(houses.len());
+    Ok(Picture(map.canvas).credited(&world.attribution))
 }
 
-impl Chart {
+impl Map {
+    /// A blank map with `middle` at its centre. Before any zoom, its scale is that at which the `town` just fits.
     fn new(town: Extent, middle: DVec2, settings: &Settings) -> Self {
         let fitting = town.size() / town.size().max_element() * (LONGER_SIDE - 2.0 * MARGIN) + 2.0 * MARGIN;
-        let size = settings.size_or(fitting.max(DVec2::splat(SHORTEST_SIDE)).round().as_uvec2());
-        let room = (size.as_dvec2() - 2.0 * MARGIN).max(size.as_dvec2() / 2.0);
-        let scale = (room / town.size()).min_element() * f64::from(settings.zoom).max(1e-3);
+        let size = settings.size_or(fitting.max(DVec2::splat(MIN_SIDE)).round().as_uvec2());
+        let within_margins = (size.as_dvec2() - 2.0 * MARGIN).max(size.as_dvec2() / 2.0);
+        let scale = (within_margins / town.size()).min_element() * f64::from(settings.zoom).max(1e-3);
         Self { canvas: Canvas::new(size, PAPER), corner: middle - size.as_dvec2() / 2.0 / scale, scale }
     }
 
@@ -140,86 +140,115 @@ impl Chart {
         ((point - self.corner) * self.scale).as_vec2()
     }
 
-    /// Lit from the north-west, with contours at a round step.
-    fn relief(&mut self, map: &HeightMap) {
-        let (corner, scale, size) = (self.corner, self.scale, UVec2::from(self.canvas.0.dimensions()));
-        let height = |x: u32, y: u32| map.height(corner.x + f64::from(x) / scale, corner.y + f64::from(y) / scale);
-        let probes = || (0..size.y).step_by(16).flat_map(|y| (0..size.x).step_by(16).map(move |x| height(x, y)));
-        let step = round_below((probes().fold(f64::MIN, f64::max) - probes().fold(f64::MAX, f64::min)).max(1.0) / 12.0);
+    /// Shades the ground as if it were lit from the north-west, and draws contour lines at a round interval.
+    fn draw_relief(&mut self, terrain: &HeightMap) {
+        /// The distance between the samples that find the range of heights, in pixels.
+        const SAMPLE_SPACING: usize = 16;
+        const MIN_CONTOURS: f64 = 12.0;
+        const CONTOUR_DARKNESS: f64 = 0.09;
+        let Self { corner, scale, .. } = *self;
+        let size = UVec2::from(self.canvas.0.dimensions());
+        let height = |x: u32, y: u32| terrain.height(corner.x + f64::from(x) / scale, corner.y + f64::from(y) / scale);
+        let mut lowest = f64::MAX;
+        let mut highest = f64::MIN;
+        for y in (0..size.y).step_by(SAMPLE_SPACING) {
+            for sample in (0..size.x).step_by(SAMPLE_SPACING).map(|x| height(x, y)) {
+                lowest = lowest.min(sample);
+                highest = highest.max(sample);
+            }
+        }
+        let interval = round_down((highest - lowest).max(1.0) / MIN_CONTOURS);
+
         for (x, y, pixel) in self.canvas.0.enumerate_pixels_mut() {
-            let [here, east, south] = [height(x, y), height(x + 1, y), height(x, y + 1)];
-            let is_contour = [east, south].iter().any(|next| (next / step).floor() != (here / step).floor());
-            let light = (0.95 + 0.35 * (east + south - 2.0 * here) * scale).clamp(0.7, 1.08)
-                - if is_contour { 0.09 } else { 0.0 };
-            pixel.0 = PAPER.0.map(|own| (f64::from(own) * light) as u8);
+            let here = height(x, y);
+            let east = height(x + 1, y);
+            let south = height(x, y + 1);
+            let is_contour = [east, south].iter().any(|next| (next / interval).floor() != (here / interval).floor());
+            // Ground that rises to the south-east faces the light.
+            let hillshade = (0.95 + 0.35 * (east + south - 2.0 * here) * scale).clamp(0.7, 1.08);
+            let brightness = if is_contour { hillshade - CONTOUR_DARKNESS } else { hillshade };
+            pixel.0 = PAPER.0.map(|channel| (f64::from(channel) * brightness) as u8);
         }
     }
 
-    fn cells(&mut self, cells: impl Iterator<Item = CellId>) {
-        for id in cells {
-            let [min, max] = [0.0, CELL_SIZE].map(|offset| self.pixel(id.origin().xz() + offset).floor() + 0.5);
-            self.outline(&[min, min.with_x(max.x), max, max.with_x(min.x)], 1.0, GRID);
-            if self.scale >= NAMES_FROM && min.min_element() >= 0.0 {
-                self.canvas.text(
-                    &id.to_string(),
-                    min.as_uvec2().saturating_add(UVec2::new(4, 1)),
-                    TextSize::Small,
-                    FAINT,
-                );
+    fn draw_cell(&mut self, id: CellId) {
+        // The border runs through the middles of pixels, so that it is sharp.
+        let [min, max] = [0.0, CELL_SIZE].map(|offset| self.pixel(id.origin().xz() + offset).floor() + 0.5);
+        self.draw_outline(&[min, min.with_x(max.x), max, max.with_x(min.x)], 1.0, GRID);
+        if self.scale >= MIN_SCALE_FOR_NAMES && min.min_element() >= 0.0 {
+            let label_at = min.as_uvec2().saturating_add(UVec2::new(4, 1));
+            self.canvas.text(&id.to_string(), label_at, TextSize::Small, FAINT);
+        }
+    }
+
+    fn draw_outline(&mut self, ring: &[Vec2], width: f32, ink: Ink) {
+        for (&from, &to) in ring.iter().zip(ring.iter().cycle().skip(1)) {
+            self.canvas.line(from, to, width, ink);
+        }
+    }
+
+    fn draw_house(&mut self, house: &Footprint) {
+        let rings: Vec<Vec<Vec2>> =
+            house.rings.iter().map(|ring| ring.iter().map(|&corner| self.pixel(corner)).collect()).collect();
+        self.canvas.fill(&rings, ROOFS[house.storeys.min(ROOFS.len()) - 1]);
+        if self.scale >= MIN_SCALE_FOR_WALLS {
+            let wall_width = (self.scale / 5.0).min(2.0) as f32;
+            for ring in &rings {
+                self.draw_outline(ring, wall_width, DARK);
+            }
+        }
+        if self.scale >= MIN_SCALE_FOR_DOORS {
+            let dot_width = (1.3 * self.scale as f32).clamp(3.0, 14.0);
+            for &door in &house.street_doors {
+                // A line of no length is a dot.
+                self.canvas.line(self.pixel(door), self.pixel(door), dot_width, DOOR);
             }
         }
     }
 
-    fn outline(&mut self, ring: &[Vec2], width: f32, ink: Ink) {
-        ring.iter().zip(ring.iter().cycle().skip(1)).for_each(|(&from, &to)| self.canvas.line(from, to, width, ink));
+    fn draw_circle_round(&mut self, extent: Extent) {
+        const SEGMENTS: u8 = 48;
+        /// The gap between the circle and the corners of `extent`, in pixels.
+        const GAP: f32 = 6.0;
+        let middle = self.pixel(extent.middle());
+        let radius = (extent.size().length() * self.scale / 2.0) as f32 + GAP;
+        let angles = (0..SEGMENTS).map(|segment| f32::from(segment) * std::f32::consts::TAU / f32::from(SEGMENTS));
+        let circle: Vec<Vec2> = angles.map(|angle| middle + Vec2::from(libm::sincosf(angle)) * radius).collect();
+        self.draw_outline(&circle, 2.5, DOOR);
     }
 
-    fn house(&mut self, house: &House) {
-        let rings: Vec<Vec<Vec2>> =
-            house.rings.iter().map(|ring| ring.iter().map(|&own| self.pixel(own)).collect()).collect();
-        self.canvas.fill(&rings, ROOFS[house.storeys.min(ROOFS.len()) - 1]);
-        let width = (self.scale / 5.0).min(2.0) as f32;
-        if self.scale >= WALLS_FROM {
-            rings.iter().for_each(|ring| self.outline(ring, width, DARK));
-        }
-        for &door in house.doors.iter().filter(|_| self.scale >= DOORS_FROM) {
-            self.canvas.line(self.pixel(door), self.pixel(door), (1.3 * self.scale as f32).clamp(3.0, 14.0), DOOR);
-        }
-    }
-
-    fn ring(&mut self, extent: Extent) {
-        let (middle, radius) = (self.pixel(extent.middle()), (extent.size().length() * self.scale / 2.0) as f32 + 6.0);
-        let turns = (0..48).map(|turn| libm::sincosf(turn as f32 * std::f32::consts::TAU / 48.0));
-        self.outline(&Vec::from_iter(turns.map(|own| middle + Vec2::from(own) * radius)), 2.5, DOOR);
-    }
-
-    /// A scale, and the colours of the storeys.
-    fn legend(&mut self, houses: usize) {
-        const BAR: f64 = 150.0;
-        let (glyph, metres) = (TextSize::Small.glyph(), round_below(BAR / self.scale));
+    /// Draws a strip in the top left corner, with a scale bar, the number of houses, and the colours of the storeys.
+    fn draw_legend(&mut self, houses: usize) {
+        /// The longest that the scale bar may be, in pixels.
+        const MAX_BAR: f64 = 150.0;
+        /// The space above and below the text, in pixels.
+        const PADDING: u32 = 4;
+        let glyph = TextSize::Small.glyph();
+        let metres = round_down(MAX_BAR / self.scale);
+        let bar_length = metres * self.scale;
         let words = format!("{metres} m   {}   storeys:", count(houses, "house"));
-        let (start, swatch) = ((metres * self.scale) as u32 + 2 * glyph.x, 4 * glyph.x);
-        let first = start + glyph.x * (words.len() as u32 + 1);
-        let mut strip = Canvas::new(UVec2::new(first + swatch * ROOFS.len() as u32, glyph.y + 8), PAPER);
-        let bar = Vec2::new(glyph.x as f32, (glyph.y / 2 + 4) as f32);
-        strip.line(bar, bar + Vec2::X * (metres * self.scale) as f32, 3.0, DARK);
-        strip.text(&words, UVec2::new(start, 4), TextSize::Small, DARK);
+        let words_x = bar_length as u32 + 2 * glyph.x;
+        let swatches_x = words_x + glyph.x * (words.len() as u32 + 1);
+        let swatch_width = 4 * glyph.x;
+
+        let strip_size = UVec2::new(swatches_x + swatch_width * ROOFS.len() as u32, glyph.y + 2 * PADDING);
+        let mut strip = Canvas::new(strip_size, PAPER);
+        let bar_start = Vec2::new(glyph.x as f32, (glyph.y / 2 + PADDING) as f32);
+        strip.line(bar_start, bar_start + Vec2::X * bar_length as f32, 3.0, DARK);
+        strip.text(&words, UVec2::new(words_x, PADDING), TextSize::Small, DARK);
         for (index, ink) in (0..).zip(ROOFS) {
-            let (mut own, is_last) = (Canvas::new(UVec2::new(swatch, glyph.y), ink), index as usize + 1 == ROOFS.len());
-            own.text(
-                &format!(" {}{}", index + 1, if is_last { "+" } else { "" }),
-                UVec2::ZERO,
-                TextSize::Small,
-                Ink([255; 3]),
-            );
-            strip.paste(&own, UVec2::new(first + swatch * index, 4));
+            let is_last = index as usize + 1 == ROOFS.len();
+            let label = format!(" {}{}", index + 1, if is_last { "+" } else { "" });
+            let mut swatch = Canvas::new(UVec2::new(swatch_width, glyph.y), ink);
+            swatch.text(&label, UVec2::ZERO, TextSize::Small, Ink([255; 3]));
+            strip.paste(&swatch, UVec2::new(swatches_x + swatch_width * index, PADDING));
         }
         self.canvas.paste(&strip, UVec2::ZERO);
     }
 }
 
-/// 1, 2 or 5 times a power of ten.
-fn round_below(number: f64) -> f64 {
+/// Rounds a number down to 1, 2 or 5 times a power of ten.
+fn round_down(number: f64) -> f64 {
     let power = libm::exp10(libm::log10(number).floor());
     [5.0, 2.0].into_iter().map(|digit| digit * power).find(|&round| round <= number).unwrap_or(power)
 }

@@ -1,4 +1,4 @@
-//! Bad input, as an error.
+//! The error type for bad input: a list of faults.
 
 use std::fmt;
 
@@ -40,11 +40,11 @@ impl<'a> IntoIterator for &'a Faults {
     }
 }
 
-/// One to a line.
+/// Shows each error on a line of its own, and leaves out warnings and notes.
 impl fmt::Display for Faults {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mut errors = self.iter().filter(|fault| fault.severity() == Severity::Error).enumerate();
-        errors.try_for_each(|(index, error)| write!(f, "{}{error}", if index > 0 { "\n" } else { "" }))
+        let errors = self.iter().filter(|fault| fault.severity() == Severity::Error);
+        f.write_str(&errors.map(Fault::to_string).collect::<Vec<_>>().join("\n"))
     }
 }
 

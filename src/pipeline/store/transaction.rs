@@ -1,0 +1,320 @@
+//! A bake's changes to its folder, which take effect all together. The old bake stays whole until the new one is.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rayon::prelude::*;
+use same_file::Handle;
+use serde::de::IgnoredAny;
+
+use super::cache::{self, Cache};
+use super::commit::{self, EARLIER, STAGED};
+use super::names::{BAKING, SHARD, WORLD, cell_file_name, cell_path};
+use super::removal::{Removed, ReplacedHouses};
+use super::verified::VerifiedAt;
+use super::world::read_if_present;
+use super::{BakedShard, StoreError, lock, ownership, retry, write, write_error};
+use crate::format::cell::CellId;
+use crate::format::json::CellFile;
+use crate::format::json::world::CellEntry;
+use crate::input::options::Shard;
+use crate::stages::encode::{self, CellFiles, CellSummary, Rope, SharedFiles};
+
+/// A locked folder that is being baked into. Dropping it before [`Transaction::commit`] leaves the folder as it was.
+pub struct Transaction<'a> {
+    folder: &'a Path,
+    /// Whether the folder had to be made. If so, it is removed again when the bake fails.
+    is_new_folder: bool,
+    /// The names of the files that the old `world.json` lists.
+    old_names: BTreeSet<String>,
+    /// The cells that the old `world.json` lists.
+    old_cells: BTreeMap<CellId, CellEntry>,
+    /// The hash of each of the new bake's files outside `cells/`, by its name.
+    shared_hashes: Mutex<BTreeMap<String, String>>,
+    /// The files that were found to be right and are left alone. A cell that is kept whole also adds its folder.
+    kept_paths: Mutex<Vec<PathBuf>>,
+    /// Whether any cell was written, or had to be hashed. The cache is then written again, to move its date forward.
+    must_renew_cache: AtomicBool,
+    /// The time at which the transaction began, by the clock of the folder's disk.
+    started: VerifiedAt,
+    /// The lock on the folder. The system releases it however the process ends.
+    _lock: Handle,
+}
+
+impl<'a> Transaction<'a> {
+    /// Waits for any other bake into the folder. If the last bake was stopped, this finishes it or clears it away.
+    pub fn begin(folder: &'a Path) -> Result<Self, StoreError> {
+        let is_new_folder = !folder.exists();
+        let lock = lock::take(&folder.join(BAKING)).map_err(write_error(folder))?;
+        let mut transaction = Self {
+            folder,
+            is_new_folder,
+            old_names: BTreeSet::new(),
+            old_cells: BTreeMap::new(),
+            shared_hashes: Mutex::default(),
+            kept_paths: Mutex::default(),
+            must_renew_cache: AtomicBool::new(false),
+            started: VerifiedAt::last_change_of(lock.as_file()),
+            _lock: lock,
+        };
+        transaction.run_commit_steps()?;
+        transaction.clear_staged();
+        let old_world = match read_if_present(&folder.join(WORLD)) {
+            // A bake's `world.json` that was cut short, or has the markers of a merge conflict in it, lists nothing.
+            Err(StoreError::Foreign { .. }) if ownership::check(folder, WORLD).is_ok() => None,
+            world => world?,
+        };
+        if let Some(world) = old_world {
+            transaction.old_names = world.listed_names();
+            transaction.old_cells = world.cells.into_iter().map(|cell| (cell.id, cell)).collect();
+        }
+        Ok(transaction)
+    }
+
+    /// Fails if the folder holds another shard of the same split. Shards that are all sent to one folder by mistake
+    /// would each replace the one before.
+    pub fn refuse_other_shard(&self, shard: Shard) -> Result<(), StoreError> {
+        if self.old_names.contains(SHARD)
+            && let Ok(BakedShard::<IgnoredAny> { shard: other, .. }) = BakedShard::read(self.folder, &mut Vec::new())
+            && other.of == shard.of
+            && other != shard
+        {
+            let why = format!("{} holds shard {other}, which shard {shard} would replace", self.folder.display());
+            return Err(StoreError::Shards { why, hint: "give each shard its own --out" });
+        }
+        Ok(())
+    }
+
+    /// Makes a cell of the old bake part of the new one, and gives `true`, if all of its files are intact.
+    ///
+    /// The shared textures are taken from the kit's `textures`, and not from the disk, since an atlas keeps its name
+    /// when it changes.
+    pub fn keep_cell(
+        &self,
+        cell: &CellSummary,
+        textures: &SharedFiles,
+        verified: VerifiedAt,
+    ) -> Result<bool, StoreError> {
+        let paths: Vec<PathBuf> = cell.hashes.keys().map(|&file| cell_path(self.folder, cell.id, file)).collect();
+        let cell_folder = paths.first().and_then(|path| path.parent()).map(Path::to_path_buf);
+
+        // Moving a folder into place changes no file in it, so the cell's folder and `cells/` must be untouched too.
+        let mut folders = cell_folder.iter().flat_map(|folder| folder.ancestors().take(2));
+        // The cache may have been brought from another folder, so its hashes must be those of this `world.json`.
+        let is_listed = |(&file, hash): (&CellFile, &String)| {
+            self.old_cells.get(&cell.id).and_then(|old| old.hash_of(file)) == Some(hash.as_str())
+        };
+        let trusts_times = folders.all(|folder| verified.covers(folder)) && cell.hashes.iter().all(is_listed);
+        for (path, hash) in paths.iter().zip(cell.hashes.values()) {
+            if trusts_times && verified.covers(path) {
+                continue;
+            }
+            self.must_renew_cache.store(true, Ordering::Relaxed);
+            if !fs::read(path).is_ok_and(|bytes| encode::hash(&bytes) == *hash) {
+                return Ok(false);
+            }
+        }
+
+        for name in cell.shared.iter().filter(|name| !self.shared_hashes().contains_key(*name)) {
+            let intact_member = || {
+                let bytes = fs::read(self.folder.join(name)).ok()?;
+                (encode::member_name(&bytes) == *name).then(|| bytes.into())
+            };
+            let Some(bytes) = textures.get(name).cloned().or_else(intact_member) else { return Ok(false) };
+            self.write_once(name, &bytes)?;
+        }
+        self.kept_paths().extend(paths.into_iter().chain(cell_folder));
+        Ok(true)
+    }
+
+    fn kept_paths(&self) -> MutexGuard<'_, Vec<PathBuf>> {
+        self.kept_paths.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn shared_hashes(&self) -> MutexGuard<'_, BTreeMap<String, String>> {
+        self.shared_hashes.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn write_cell(&self, id: CellId, files: &CellFiles) -> Result<(), StoreError> {
+        self.must_renew_cache.store(true, Ordering::Relaxed);
+        for (name, bytes) in &files.shared {
+            self.write_once(name, bytes)?;
+        }
+        files.in_cell.par_iter().try_for_each(|(file, bytes)| self.stage(&cell_file_name(id, *file), bytes))
+    }
+
+    /// Adds a file outside `cells/` to the bake, unless another cell has added it already.
+    pub fn write_once(&self, name: &str, bytes: &[u8]) -> Result<(), StoreError> {
+        let mut hashes = self.shared_hashes();
+        if hashes.contains_key(name) {
+            return Ok(());
+        }
+        hashes.insert(name.into(), encode::hash(bytes));
+        drop(hashes);
+        self.stage(name, &bytes.to_vec().into())
+    }
+
+    /// Writes a file into the staging folder. If the baked folder has the same bytes already, the file is left alone,
+    /// so that a game engine does not import it again.
+    fn stage(&self, name: &str, bytes: &Rope) -> Result<(), StoreError> {
+        let path = self.folder.join(name);
+        let is_as_long = path.metadata().is_ok_and(|old| old.is_file() && old.len() == bytes.len() as u64);
+        if is_as_long && File::open(&path).is_ok_and(|old| bytes.is_prefix_of(old)) {
+            self.kept_paths().push(path);
+            return Ok(());
+        }
+        if !self.old_names.contains(name) || path.is_dir() {
+            ownership::check(self.folder, name)?;
+        }
+        // A file that stands where a folder must go is refused now, rather than half way through the commit.
+        for folder in path.ancestors().skip(1).take(name.matches('/').count()) {
+            if !folder.is_dir() {
+                ownership::refuse_foreign(folder, |_| false)?;
+            }
+        }
+        let staged = self.staging_folder().join(name);
+        if let Some(folder) = staged.parent() {
+            fs::create_dir_all(folder).map_err(write_error(&path))?;
+        }
+        File::create(&staged).and_then(|file| bytes.write_to(file)).map_err(write_error(&path))
+    }
+
+    /// Replaces the old bake with the new one, and saves the cache for the next. `encode_world` makes `world.json` from
+    /// the hashes of the files outside `cells/`.
+    pub fn commit(
+        self,
+        cells: &[CellSummary],
+        cache: &Cache,
+        encode_world: impl FnOnce(&BTreeMap<String, String>) -> Vec<u8>,
+    ) -> Result<Removed, StoreError> {
+        let replaced = ReplacedHouses::find(self.folder, &self.old_cells, cells);
+        self.stage_world(&encode_world(&self.shared_hashes()))?;
+        self.run_commit_steps()?;
+        if let Some(bytes) = cache.to_bytes() {
+            // An error is ignored: the bake is whole, and without a cache the next one only takes longer.
+            let _ = self.save_cache(&bytes);
+        }
+        Ok(replaced.removed())
+    }
+
+    fn save_cache(&self, bytes: &[u8]) -> io::Result<()> {
+        let folder = self.folder.join(cache::FOLDER);
+        let is_saved = |name: &str, bytes: &[u8]| fs::read(folder.join(name)).is_ok_and(|old| old == bytes);
+        fs::create_dir_all(&folder)?;
+        if !is_saved(".gitignore", b"*\n") {
+            fs::write(folder.join(".gitignore"), b"*\n")?;
+        }
+        if self.must_renew_cache.load(Ordering::Relaxed) || !is_saved(cache::FILE, bytes) {
+            let staged = self.staging_folder().join(cache::FILE);
+            fs::write(&staged, bytes)?;
+            // The kept files count as verified only if nobody has edited one while the bake ran.
+            if self.kept_paths().iter().all(|path| self.started.covers(path)) {
+                VerifiedAt::record_in(&File::options().write(true).open(&staged)?)?;
+            }
+            retry::rename(&staged, &folder.join(cache::FILE))?;
+        }
+        Ok(())
+    }
+
+    /// Stages `world.json`, which completes the staged bake. From then on, the next bake would finish the commit.
+    fn stage_world(&self, bytes: &[u8]) -> Result<(), StoreError> {
+        write(&self.staging_folder().join(WORLD), bytes)
+    }
+
+    fn run_commit_steps(&self) -> Result<(), StoreError> {
+        commit::remaining_steps(self.folder)?.iter().try_for_each(commit::Step::run)
+    }
+
+    fn staging_folder(&self) -> PathBuf {
+        self.folder.join(BAKING).join(STAGED)
+    }
+
+    /// Removes the staged files. Errors are ignored, since the next bake tries again.
+    fn clear_staged(&self) {
+        let _ = fs::remove_dir_all(self.staging_folder());
+        let _ = fs::remove_file(self.folder.join(BAKING).join(EARLIER));
+    }
+}
+
+impl Drop for Transaction<'_> {
+    fn drop(&mut self) {
+        // A commit that failed half way is left for the next bake to finish.
+        if self.staging_folder().join(WORLD).exists() {
+            return;
+        }
+        self.clear_staged();
+        let work_folder = self.folder.join(BAKING);
+        if fs::remove_file(work_folder.join(lock::FILE)).is_ok() {
+            let _ = fs::remove_dir(work_folder);
+        }
+        if self.is_new_folder {
+            // This succeeds only if the folder is empty, as it is after a bake that failed.
+            let _ = fs::remove_dir(self.folder);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::pipeline::store::read_index;
+    use crate::testing::prepare;
+
+    /// The bytes of each file in a baked folder, without the cache.
+    fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+        let pattern = folder.join("**/*").to_string_lossy().into_owned();
+        let files = glob::glob(&pattern)
+            .unwrap()
+            .flatten()
+            .filter(|path| path.is_file() && !path.starts_with(folder.join(cache::FOLDER)));
+        files.map(|path| (path.strip_prefix(folder).unwrap().into(), fs::read(&path).unwrap())).collect()
+    }
+
+    /// The files of a bake with a house at each of `xs`.
+    fn baked(xs: &[i32], width: i32) -> BTreeMap<PathBuf, Vec<u8>> {
+        let house =
+            |x: &i32| json!({ "name": x.to_string(), "position": [x, 0, 9], "wings": [{ "size": [width, 2] }] });
+        let bake = prepare(&xs.iter().map(house).collect()).unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        bake.write(folder.path(), || ()).unwrap();
+        contents(folder.path())
+    }
+
+    #[test]
+    fn a_commit_that_stops_at_any_step_is_never_read_and_is_finished_by_the_next_bake() {
+        let old = baked(&[9, 80], 2);
+        let new = baked(&[9, 150], 3);
+        for stop in 0.. {
+            let folder = tempfile::tempdir().unwrap();
+            let folder = folder.path();
+            for (name, bytes) in &old {
+                write(&folder.join(name), bytes).unwrap();
+            }
+            let transaction = Transaction::begin(folder).unwrap();
+            for (path, bytes) in new.iter().filter(|(path, _)| *path != Path::new(WORLD)) {
+                transaction.stage(&crate::input::kit::slashed(path), &bytes.clone().into()).unwrap();
+            }
+            transaction.stage_world(&new[Path::new(WORLD)]).unwrap();
+            let steps = commit::remaining_steps(folder).unwrap();
+            for step in steps.iter().take(stop) {
+                step.run().unwrap();
+            }
+            drop(transaction);
+
+            let is_between = (1..steps.len()).contains(&stop);
+            assert_eq!(matches!(read_index(folder), Err(StoreError::Unfinished { .. })), is_between, "after {stop}");
+            drop(Transaction::begin(folder).unwrap());
+            assert!(contents(folder) == new && !folder.join(BAKING).exists(), "after {stop}");
+            if stop == steps.len() {
+                assert!(stop > 20);
+                break;
+            }
+        }
+    }
+}
