@@ -1,6 +1,5 @@
-//! `world.json`. A bake writes it last, so a new one means a whole new town.
+//! Loads `world.json`, and polls it for a rebake. A bake writes that file last, so a new one means a whole new town.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -9,85 +8,22 @@ use bevy::tasks::futures::check_ready;
 use bevy::tasks::{IoTaskPool, Task};
 
 use super::folder::Folder;
+pub use super::folder::{Index, cell_file};
 use super::{Settings, Town};
-use crate::format::json::world::{self, CellEntry, IndexError};
 use crate::format::sidecar::TERRAIN_FILE;
-use crate::runtime::{CellId, Distances, HeightMap};
 
-const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
-pub struct Index {
-    /// Of its own text.
-    hash: blake3::Hash,
-    distances: Distances,
-    /// Each one's bounds.
-    pub cells: BTreeMap<CellId, [[f64; 3]; 2]>,
-    pub fullest_first: Vec<CellId>,
-    /// The hash of every file, by its path in the folder.
-    pub files: BTreeMap<String, String>,
-    pub credits: Vec<String>,
-    /// It is read with the index, so that no character is ever without it.
-    terrain: Option<HeightMap>,
-}
-
-pub fn cell_file(cell: CellId, file: &str) -> String {
-    format!("cells/{cell}/{file}")
-}
-
-pub fn terrain(bytes: &[u8]) -> Result<HeightMap, String> {
-    HeightMap::read(bytes).map_err(|why| format!("cannot load {TERRAIN_FILE}: {why}; bake the town again"))
-}
-
-impl Index {
-    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
-        let text = world::Index::parse(bytes).map_err(|why| match why {
-            IndexError::Newer(_) => format!("cannot read world.json: {why}; update it"),
-            IndexError::Damaged(_) => format!("world.json is damaged: {why}; bake the town again"),
-        })?;
-        let (distances, mut files, mut cells) = (text.distances(), text.files, text.cells);
-        // No name may lead out of the folder.
-        files.retain(|name, _| name.split('/').all(|part| !matches!(part, "" | "..") && !part.contains(['\\', ':'])));
-        let mut index = Self {
-            hash: blake3::hash(bytes),
-            distances,
-            cells: BTreeMap::new(),
-            fullest_first: Vec::new(),
-            files,
-            credits: text.attribution,
-            terrain: None,
-        };
-        cells.sort_by_key(|cell| std::cmp::Reverse(cell.counts.houses));
-        for CellEntry { id, bounds, files, .. } in cells {
-            index.cells.insert(id, [bounds.min, bounds.max]);
-            index.fullest_first.push(id);
-            let own = files.into_iter().filter(|(file, _)| !file.contains(['/', '\\']));
-            index.files.extend(own.map(|(file, hash)| (cell_file(id, &file), hash)));
-        }
-        Ok(index)
-    }
-
-    /// Whether `bytes` are the file that the bake lists under `name`.
-    pub fn lists(&self, name: &str, bytes: &[u8]) -> bool {
-        self.files.get(name).is_some_and(|hash| blake3::hash(bytes).to_hex().as_str() == hash)
-    }
-
-    /// The `earlier` index has it already, unless a rebake has changed it.
-    async fn with_terrain(self, folder: &Folder, earlier: Option<&Self>) -> Result<Self, String> {
-        let Some(hash) = self.files.get(TERRAIN_FILE) else { return Ok(self) };
-        if let Some(earlier) = earlier.filter(|earlier| earlier.files.get(TERRAIN_FILE) == Some(hash)) {
-            return Ok(Self { terrain: earlier.terrain.clone(), ..self });
-        }
-        Ok(Self { terrain: Some(terrain(&folder.read_listed(TERRAIN_FILE, hash).await?)?), ..self })
-    }
-}
-
+/// The latest `world.json` that could be read, and the state of the polling for a newer one.
 #[derive(Resource, Default)]
 pub struct Catalog {
+    /// The current bake. Once one has loaded, it stays until another loads without an error.
     pub index: Option<Arc<Index>>,
-    /// Why there is none yet. Once there is one, it stays until a better one comes.
+    /// Why no bake has loaded yet.
     pub error: Option<String>,
+    /// The read that is under way. It gives `None` if `world.json` has not changed.
     task: Option<Task<Result<Option<Index>, String>>>,
-    looked: Option<Instant>,
+    last_poll: Option<Instant>,
 }
 
 impl Settings {
@@ -96,9 +32,11 @@ impl Settings {
     }
 }
 
+/// Takes in the result of the last read of `world.json`, and starts the next read when it is due.
 pub fn poll(mut catalog: ResMut<Catalog>, mut town: ResMut<Town>, settings: Res<Settings>, server: Res<AssetServer>) {
     if let Some(result) = catalog.task.as_mut().and_then(check_ready) {
-        (catalog.task, catalog.looked) = (None, Some(Instant::now()));
+        catalog.task = None;
+        catalog.last_poll = Some(Instant::now());
         catalog.error = result.as_ref().err().filter(|_| catalog.index.is_none()).cloned();
         if let Ok(Some(index)) = result {
             town.set_distances(index.distances);
@@ -113,9 +51,10 @@ pub fn poll(mut catalog: ResMut<Catalog>, mut town: ResMut<Town>, settings: Res<
             catalog.index = Some(index.into());
         }
     }
-    let is_due = catalog.task.is_none() && catalog.looked.is_none_or(|at| at.elapsed() > BETWEEN_LOOKS);
+    let is_due = catalog.task.is_none() && catalog.last_poll.is_none_or(|at| at.elapsed() > POLL_INTERVAL);
     if is_due && (settings.0.reloads || catalog.index.is_none()) {
-        let (folder, earlier) = (settings.folder(&server), catalog.index.clone());
+        let folder = settings.folder(&server);
+        let earlier = catalog.index.clone();
         catalog.task = Some(IoTaskPool::get().spawn(async move {
             let bytes = folder.read("world.json").await?;
             if earlier.as_ref().is_some_and(|earlier| earlier.hash == blake3::hash(&bytes)) {

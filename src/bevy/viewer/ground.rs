@@ -1,4 +1,4 @@
-//! Grass, level or on the bake's height map, with a hole for each cellar.
+//! The ground: grass that lies flat or follows the bake's height map, with a hole for each cellar.
 
 use bevy::asset::RenderAssetUsages;
 use bevy::mesh::{Indices, PrimitiveTopology};
@@ -13,33 +13,41 @@ use crate::format::shapes::clipped;
 use crate::format::sidecar::TERRAIN_FILE;
 use crate::runtime::{DVec2, HeightMap};
 
-// Metres.
+/// How far the ground extends from the camera, in metres.
 const REACH: f32 = 4000.0;
-/// The side of the texture. The ground follows the camera in whole steps of it, so that its coordinates stay small.
+/// The side of the grass texture, in metres. The ground follows the camera in steps of this size, so that its
+/// coordinates stay small and the texture does not slide.
 const TILE: f32 = 32.0;
-/// Under the houses' own ground, so that nothing of theirs flickers in it.
-const SUNK: f32 = 0.003;
-/// Between the corners of a height map's triangles, near the camera.
-const PITCH: f64 = 1.0;
+/// How far the grass lies below the true ground, in metres, so that it does not z-fight with the houses.
+const DEPTH_OFFSET: f32 = 0.003;
+/// The distance between the vertices of a height map's mesh near the camera, in metres.
+const VERTEX_SPACING: f64 = 1.0;
+/// The side of the grass texture, in texels.
 const TEXELS: u32 = 512;
 
+/// The x and z of a polygon's corners.
 type Ring = Vec<Vec2>;
 
+/// All that the ground's mesh was built from. The mesh is built again when any of it changes.
 #[derive(Component, Default, PartialEq)]
 struct Ground {
+    /// The x and z of the mesh's origin, near the camera.
     middle: Vec2,
+    /// The outlines of the cellars, relative to `middle`.
     holes: Vec<Ring>,
     /// The hash of the height map.
-    map: Option<String>,
+    terrain_hash: Option<String>,
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn).add_systems(Update, cut);
+    app.add_systems(Startup, spawn).add_systems(Update, update_mesh);
 }
 
 fn spawn(
     mut commands: Commands,
-    (start, textures, mut town): (Res<Start>, Res<Textures>, ResMut<Town>),
+    start: Res<Start>,
+    textures: Res<Textures>,
+    mut town: ResMut<Town>,
     mut images: ResMut<Assets<Image>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
 ) {
@@ -50,13 +58,16 @@ fn spawn(
         reflectance: 0.1,
         ..default()
     };
-    let unmade = Ground { middle: Vec2::NAN, ..default() };
-    // It casts shadows, or the sun would reach the cellars, whose walls have no outer faces.
-    commands.spawn((unmade, Mesh3d::default(), MeshMaterial3d(materials.add(grass))));
+    // NaN equals nothing, so the first update builds the mesh.
+    let unbuilt = Ground { middle: Vec2::NAN, ..default() };
+    // The ground must cast shadows. Otherwise the sun would reach the cellars, whose walls have no outer faces.
+    commands.spawn((unbuilt, Mesh3d::default(), MeshMaterial3d(materials.add(grass))));
 }
 
-fn cut(
-    (town, catalog, start): (Res<Town>, Res<Catalog>, Res<Start>),
+fn update_mesh(
+    town: Res<Town>,
+    catalog: Res<Catalog>,
+    start: Res<Start>,
     camera: Single<&GlobalTransform, With<Camera3d>>,
     ground: Single<(&mut Ground, &mut Mesh3d, &mut Transform)>,
     mut meshes: ResMut<Assets<Mesh>>,
@@ -66,71 +77,83 @@ fn cut(
     let rings = town.houses().flat_map(|house| house.terrain_cut());
     let holes =
         rings.map(|ring| ring.iter().map(|corner| Vec2::new(corner.x as f32, corner.y as f32) - middle).collect());
-    let map = catalog.index.as_ref().and_then(|index| index.files.get(TERRAIN_FILE)).cloned();
-    if ground.set_if_neq(Ground { middle, holes: holes.collect(), map }) {
-        let (corners, normals): (Vec<Vec3>, Vec<Vec3>) = match town.height_map() {
-            Some(map) => draped(map, middle, &ground.holes).into_iter().unzip(),
-            None => triangles(&ground.holes).iter().map(|own| (own.extend(start.ground).xzy(), Vec3::Y)).unzip(),
-        };
-        let made = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
-            .with_inserted_indices(Indices::U32((0..corners.len() as u32).collect()))
-            .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, Vec::from_iter(corners.iter().map(|own| own.xz() / TILE)))
-            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, corners)
-            .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals);
-        (mesh.0, transform.translation) = (meshes.add(made), middle.extend(-SUNK).xzy());
+    let terrain_hash = catalog.index.as_ref().and_then(|index| index.files.get(TERRAIN_FILE)).cloned();
+    if !ground.set_if_neq(Ground { middle, holes: holes.collect(), terrain_hash }) {
+        return;
     }
+    let (positions, normals): (Vec<Vec3>, Vec<Vec3>) = match town.height_map() {
+        Some(map) => terrain_triangles(map, middle, &ground.holes).into_iter().unzip(),
+        None => flat_triangles(&ground.holes).iter().map(|corner| (corner.extend(start.ground).xzy(), Vec3::Y)).unzip(),
+    };
+    let uvs: Vec<Vec2> = positions.iter().map(|position| position.xz() / TILE).collect();
+    let built = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+        .with_inserted_indices(Indices::U32((0..positions.len() as u32).collect()))
+        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, uvs)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals);
+    mesh.0 = meshes.add(built);
+    transform.translation = middle.extend(-DEPTH_OFFSET).xzy();
 }
 
-/// The corners of a height map's triangles about `middle`, with their normals.
-fn draped(map: &HeightMap, middle: Vec2, holes: &[Ring]) -> Vec<(Vec3, Vec3)> {
+/// Triangulates a height map round `middle`, without the holes. Gives the position and normal of each triangle's corners.
+fn terrain_triangles(map: &HeightMap, middle: Vec2, holes: &[Ring]) -> Vec<(Vec3, Vec3)> {
     let origin = DVec2::new(middle.x.into(), middle.y.into());
-    let [xs, zs] = map.lattice(origin, PITCH, REACH.into());
-    let [xs, zs] = [(xs, origin.x), (zs, origin.y)]
-        .map(|(lines, from)| Vec::from_iter(lines.iter().map(|own| (own - from) as f32)));
+    let [xs, zs] = map.lattice(origin, VERTEX_SPACING, REACH.into());
+    let xs: Vec<f32> = xs.iter().map(|x| (x - origin.x) as f32).collect();
+    let zs: Vec<f32> = zs.iter().map(|z| (z - origin.y) as f32).collect();
     let height = |at: Vec2| map.height(origin.x + f64::from(at.x), origin.y + f64::from(at.y)) as f32;
-    let lifted = |at: Vec2| {
+    let vertex = |at: Vec2| {
         let [x, z] = [Vec2::X, Vec2::Y].map(|axis| (height(at - axis) - height(at + axis)) / 2.0);
         (at.extend(height(at)).xzy(), Vec3::new(x, 1.0, z).normalize())
     };
-    let bounds = |ring: &Ring| ring.iter().fold(Rect::EMPTY, |all, &own| all.union_point(own));
+    let bounds = |ring: &Ring| ring.iter().fold(Rect::EMPTY, |bounds, &corner| bounds.union_point(corner));
     let holes: Vec<(Rect, &Ring)> = holes.iter().map(|ring| (bounds(ring), ring)).collect();
-    let mut corners = Vec::new();
+
+    let mut vertices = Vec::new();
     for (&[north, south], &[west, east]) in zs.array_windows().flat_map(|z| xs.array_windows().map(move |x| (z, x))) {
         let square = Rect::new(west, north, east, south);
-        let near: Vec<Ring> =
-            holes.iter().filter(|(own, _)| !own.intersect(square).is_empty()).map(|own| own.1.clone()).collect();
-        let left = (!near.is_empty()).then(|| triangles(&near));
-        for whole in
-            [[square.min, Vec2::new(west, south), square.max], [square.min, square.max, Vec2::new(east, north)]]
-        {
-            let Some(left) = &left else {
-                corners.extend(whole.map(lifted));
-                continue;
-            };
-            for part in left.as_chunks::<3>().0 {
-                let sides = (0..3).map(|side| (whole[side], whole[(side + 1) % 3]));
-                let part = sides.fold(part.to_vec(), |part, (from, to)| {
-                    clipped(&part, |own: Vec2| (own - from).perp_dot(to - from))
-                });
-                corners.extend((2..part.len()).flat_map(|last| [part[0], part[last - 1], part[last]]).map(lifted));
+        let halves =
+            [[square.min, Vec2::new(west, south), square.max], [square.min, square.max, Vec2::new(east, north)]];
+        let overlapping = holes.iter().filter(|(bounds, _)| !bounds.intersect(square).is_empty());
+        let near_holes: Vec<Ring> = overlapping.map(|&(_, ring)| ring.clone()).collect();
+        if near_holes.is_empty() {
+            vertices.extend(halves.into_iter().flatten().map(vertex));
+            continue;
+        }
+        // Beside a hole, each half of the square takes the parts of the holed flat ground that lie within it.
+        let around_holes = flat_triangles(&near_holes);
+        for half in halves {
+            for triangle in around_holes.as_chunks::<3>().0 {
+                let part = clip_to_triangle(triangle.to_vec(), half);
+                vertices.extend((2..part.len()).flat_map(|last| [part[0], part[last - 1], part[last]]).map(vertex));
             }
         }
     }
-    corners
+    vertices
 }
 
-/// In bands from north to south, each cut where the rings' edges cross it, by the even-odd rule.
-fn triangles(holes: &[Ring]) -> Vec<Vec2> {
+fn clip_to_triangle(mut polygon: Ring, [a, b, c]: [Vec2; 3]) -> Ring {
+    for (from, to) in [(a, b), (b, c), (c, a)] {
+        polygon = clipped(&polygon, |point: Vec2| (point - from).perp_dot(to - from));
+    }
+    polygon
+}
+
+/// Triangulates the whole flat ground, without the holes, and gives three corners for each triangle.
+///
+/// The ground is cut into bands from north to south, at every corner of a ring. The edges that cross a band are then
+/// paired from west to east, by the even-odd rule, and each pair bounds a trapezoid.
+fn flat_triangles(holes: &[Ring]) -> Vec<Vec2> {
     let border: Ring =
         [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|corner| Vec2::from(corner) * REACH).into();
-    let rings = || holes.iter().chain([&border]);
+    let rings = holes.iter().chain([&border]);
     let edges: Vec<(Vec2, Vec2)> =
-        rings().flat_map(|ring| ring.iter().copied().zip(ring.iter().copied().cycle().skip(1))).collect();
-    let mut lines: Vec<f32> = edges.iter().map(|(start, _)| start.y).collect();
-    lines.sort_by(f32::total_cmp);
-    lines.dedup();
+        rings.flat_map(|ring| ring.iter().copied().zip(ring.iter().copied().cycle().skip(1))).collect();
+    let mut band_limits: Vec<f32> = edges.iter().map(|(start, _)| start.y).collect();
+    band_limits.sort_by(f32::total_cmp);
+    band_limits.dedup();
     let mut corners = Vec::new();
-    for &[north, south] in lines.array_windows() {
+    for &[north, south] in band_limits.array_windows() {
         let crossing = edges.iter().filter(|(a, b)| a.y.min(b.y) <= north && a.y.max(b.y) >= south);
         let mut sides: Vec<[Vec2; 2]> = crossing
             .map(|(a, b)| [north, south].map(|z| Vec2::new(a.x.lerp(b.x, (z - a.y) / (b.y - a.y)), z)))
@@ -143,29 +166,30 @@ fn triangles(holes: &[Ring]) -> Vec<Vec2> {
     corners
 }
 
-/// Noise at four sizes, each of which repeats with the texture.
+/// A grass texture that tiles, made of value noise at four frequencies.
 fn grass() -> RgbaImage {
-    let draw = |x: u32, y: u32, cells: u32| {
-        let mixed = ((x % cells) << 16 ^ (y % cells) ^ cells << 8).wrapping_mul(0x9e37_79b1);
-        ((mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b) >> 16) as f32 / 65535.0 - 0.5
-    };
-    let noise = |x: u32, y: u32, cells: u32| {
-        let step = TEXELS / cells;
-        let ([i, j], [u, v]) = ([x / step, y / step], [x, y].map(|own| (own % step) as f32 / step as f32));
-        draw(i, j, cells)
-            .lerp(draw(i + 1, j, cells), u)
-            .lerp(draw(i, j + 1, cells).lerp(draw(i + 1, j + 1, cells), u), v)
-    };
     RgbaImage::from_fn(TEXELS, TEXELS, |x, y| {
-        let (dry, light) =
-            (noise(x, y, 8) + 0.6 * noise(x, y, 32), 1.0 + 0.14 * noise(x, y, 128) + 0.2 * draw(x, y, TEXELS));
-        Rgba([
-            ((98.0 + 22.0 * dry) * light) as u8,
-            ((118.0 + 8.0 * dry) * light) as u8,
-            ((62.0 + 8.0 * dry) * light) as u8,
-            255,
-        ])
+        let dryness = value_noise(x, y, 8) + 0.6 * value_noise(x, y, 32);
+        let brightness = 1.0 + 0.14 * value_noise(x, y, 128) + 0.2 * lattice_value(x, y, TEXELS);
+        let color = Vec3::new(98.0, 118.0, 62.0) + Vec3::new(22.0, 8.0, 8.0) * dryness;
+        let [red, green, blue] = (color * brightness).to_array().map(|channel| channel as u8);
+        Rgba([red, green, blue, 255])
     })
+}
+
+/// Smooth noise at a texel, from a lattice that has `period` points along each side of the texture.
+fn value_noise(x: u32, y: u32, period: u32) -> f32 {
+    let step = TEXELS / period;
+    let [i, j] = [x, y].map(|texel| texel / step);
+    let [u, v] = [x, y].map(|texel| (texel % step) as f32 / step as f32);
+    let along_row = |j| lattice_value(i, j, period).lerp(lattice_value(i + 1, j, period), u);
+    along_row(j).lerp(along_row(j + 1), v)
+}
+
+/// A hash of a lattice point, from -0.5 to 0.5. It repeats after `period` points along each axis.
+fn lattice_value(i: u32, j: u32, period: u32) -> f32 {
+    let mixed = ((i % period) << 16 ^ (j % period) ^ period << 8).wrapping_mul(0x9e37_79b1);
+    ((mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b) >> 16) as f32 / 65535.0 - 0.5
 }
 
 #[cfg(test)]
@@ -174,8 +198,8 @@ mod tests {
 
     #[test]
     fn the_ground_is_everywhere_but_in_a_cellar_and_faces_up() {
-        let diamond = |radius: f32| [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|own| own * radius).to_vec();
-        let corners = triangles(&[diamond(9.0), diamond(3.0)]);
+        let diamond = |radius: f32| [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|corner| corner * radius).to_vec();
+        let corners = flat_triangles(&[diamond(9.0), diamond(3.0)]);
         let covers = |point: Vec2| {
             let holds = |&&[a, b, c]: &&[Vec2; 3]| {
                 [(a, b), (b, c), (c, a)].iter().all(|&(from, to)| (to - from).perp_dot(point - from) < 0.0)
@@ -188,20 +212,19 @@ mod tests {
     #[cfg(feature = "bake")]
     #[test]
     fn a_slope_has_the_maps_heights_and_loses_just_the_cellar() {
-        let (origin, spacing) = (glam::Vec2::splat(-50.0), glam::Vec2::splat(100.0));
         let map = HeightMap::new(crate::format::sidecar::Samples {
-            origin,
-            spacing,
+            origin: glam::Vec2::splat(-50.0),
+            spacing: glam::Vec2::splat(100.0),
             columns: 2,
             heights: vec![0.0, 10.0, 0.0, 10.0],
         });
-        let hole = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|own| own * 4.5).to_vec();
-        let corners = draped(&map.unwrap(), Vec2::ZERO, &[hole]);
+        let hole = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|corner| corner * 4.5).to_vec();
+        let corners = terrain_triangles(&map.unwrap(), Vec2::ZERO, &[hole]);
         let near = corners
             .as_chunks::<3>()
             .0
             .iter()
-            .filter(|own| own.iter().all(|(at, _)| at.xz().abs().max_element() < 10.01));
+            .filter(|triangle| triangle.iter().all(|(at, _)| at.xz().abs().max_element() < 10.01));
         let area: f32 = near.clone().map(|[a, b, c]| (b.0 - a.0).cross(c.0 - a.0).y / 2.0).sum();
         assert!((area - (400.0 - 40.5)).abs() < 0.1, "{area}");
         assert!(near.flatten().all(|(at, _)| (at.y - 5.0 - at.x / 10.0).abs() < 1e-3));

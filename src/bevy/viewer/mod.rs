@@ -1,10 +1,10 @@
 //! `housegen view`: the plugin and a player, with ground, a sky and an artist's overlays.
 
-mod frames;
 mod ground;
 mod hud;
 mod overlays;
 mod player;
+mod screenshots;
 mod sky;
 mod start;
 mod tour;
@@ -24,35 +24,36 @@ pub use overlays::Overlays;
 use super::{Passage, RoomEvent, Town, TownPlugin};
 use crate::runtime::{Level, Shape};
 
-/// A window to walk in.
+/// The settings of a window in which a player walks through a baked town.
 #[derive(Resource, Clone, Debug)]
 #[non_exhaustive]
 pub struct Viewer {
-    /// A baked folder on disk.
+    /// The path of the baked folder on disk.
     pub folder: PathBuf,
-    /// The house to start before, and to tour. `None` is the first of the cell that has most.
+    /// The name of the house to start in front of, and to tour. `None` is the first house of the cell with the most houses.
     pub house: Option<String>,
-    /// Start with the eye here instead.
+    /// The camera's starting position, in place of one in front of the house.
     pub eye: Option<[f64; 3]>,
-    /// Start looking at this point.
+    /// The point that the camera looks at when it starts.
     pub target: Option<[f64; 3]>,
-    /// Start with the fly camera.
+    /// Whether to start with the fly camera, rather than on foot.
     pub flies: bool,
-    /// From 0 to 24.
+    /// The time of day, from 0 to 24.
     pub hour: f64,
-    /// Force this level.
+    /// A level of detail to show at every distance.
     pub level: Option<Level>,
-    /// Those that are on at the start.
+    /// The overlays that are on at the start.
     pub overlays: Overlays,
-    /// The player's.
+    /// The shape of the player's body.
     pub body: Shape,
-    /// Walk from the street to every storey of the house and back, and then close.
+    /// Whether to walk automatically from the street to every storey of the house and back, and then close the window.
     pub tours: bool,
-    /// Without a tour, a `.png` or `.jpg` file: save one frame, and close. With one, a folder for a frame at each stop.
+    /// Where to save pictures. Without a tour it is a `.png` or `.jpg` file, and the window closes after saving it. With
+    /// a tour it is a folder, which gets a picture of each stop.
     pub screenshot: Option<PathBuf>,
-    /// Of the window, in pixels.
+    /// The width and height of the window, in pixels.
     pub size: [u32; 2],
-    /// Show the status line and the keys.
+    /// Whether to show the status line and the list of keys.
     pub has_text: bool,
 }
 
@@ -62,7 +63,7 @@ pub struct Viewer {
 pub struct Visit {
     /// The key of each room that the player entered, in order.
     pub rooms: Vec<String>,
-    /// The files that were saved.
+    /// The pictures that were saved.
     pub frames: Vec<PathBuf>,
     /// Why a tour or a screenshot stopped short.
     pub failure: Option<String>,
@@ -72,7 +73,7 @@ pub struct Visit {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ViewError {
-    /// The folder is no whole bake, or the settings do not suit it.
+    /// The folder does not hold a whole bake, or the settings do not suit the bake.
     #[error("{0}")]
     BadInput(String),
     /// There is no display, or no driver to draw on it.
@@ -80,18 +81,18 @@ pub enum ViewError {
     NoDisplay(String),
 }
 
-/// The app is gone when its window closes.
+/// The [`Visit`] so far. It is shared with [`Viewer::run`], since the app and its resources are gone once the window closes.
 #[derive(Resource, Clone, Default)]
-struct Journal(Arc<Mutex<Visit>>);
+struct VisitLog(Arc<Mutex<Visit>>);
 
-impl Journal {
+impl VisitLog {
     fn write<T>(&self, entry: impl FnOnce(&mut Visit) -> T) -> T {
         entry(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }
 
 impl Viewer {
-    /// On foot, in the afternoon.
+    /// A viewer that starts on foot, in the afternoon.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
         Self {
             folder: folder.into(),
@@ -110,39 +111,45 @@ impl Viewer {
         }
     }
 
-    /// Returns when the window closes. It must be called on the main thread.
+    /// Opens the window, and returns when it closes. It must be called on the main thread.
     pub fn run(&self) -> Result<Visit, ViewError> {
         let mut app = self.app()?;
-        let journal = app.world().resource::<Journal>().clone();
+        let visit_log = app.world().resource::<VisitLog>().clone();
         app.run();
-        Ok(journal.write(std::mem::take))
+        Ok(visit_log.write(std::mem::take))
+    }
+
+    /// The height of the camera above the player's feet, in metres.
+    fn eye_height(&self) -> f32 {
+        (self.body.height() * 0.9) as f32
     }
 
     fn app(&self) -> Result<App, ViewError> {
         let start = start::Start::find(self).map_err(ViewError::BadInput)?;
-        frames::check(self).map_err(ViewError::BadInput)?;
-        let mut app = self.window()?;
+        screenshots::check_path(self).map_err(ViewError::BadInput)?;
+        let mut app = self.open_window()?;
         app.add_plugins(TownPlugin::new("").reloading(true))
             .insert_resource(self.clone())
             .insert_resource(start)
-            .init_resource::<Journal>()
+            .init_resource::<VisitLog>()
             .add_plugins((
                 player::plugin,
                 ground::plugin,
                 sky::plugin,
                 overlays::plugin,
                 hud::plugin,
-                frames::plugin,
+                screenshots::plugin,
                 tour::plugin,
             ))
-            .add_systems(PostStartup, spare_the_driver.run_if(super::is_software))
-            .add_systems(Update, note_rooms);
+            .add_systems(PostStartup, lower_quality.run_if(super::is_software))
+            .add_systems(Update, log_entered_rooms);
         let mut town = app.world_mut().resource_mut::<Town>();
-        (town.hour, town.forced_level) = (self.hour, self.level);
+        town.hour = self.hour;
+        town.forced_level = self.level;
         Ok(app)
     }
 
-    fn window(&self) -> Result<App, ViewError> {
+    fn open_window(&self) -> Result<App, ViewError> {
         let needs_x11 = cfg!(all(unix, not(target_vendor = "apple")));
         if needs_x11 && std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {
             return Err(ViewError::NoDisplay("there is no display, since DISPLAY is not set".into()));
@@ -157,22 +164,28 @@ impl Viewer {
             .set(AssetPlugin { file_path: folder.to_string_lossy().into_owned(), ..default() })
             .set(WindowPlugin { primary_window: Some(window), ..default() })
             .set(LogPlugin { filter: "housegen=warn".into(), level: bevy::log::Level::ERROR, ..default() });
-        // Bevy tells of a display or a driver that it cannot use only by a panic.
-        let (mut app, hook) = (App::new(), panic::take_hook());
+        let mut app = App::new();
+        // Bevy reports a display or a driver that it cannot use only by panicking, so the panic is silenced and caught.
+        let hook = panic::take_hook();
         panic::set_hook(Box::new(|_| ()));
-        let built = panic::catch_unwind(AssertUnwindSafe(|| _ = app.add_plugins(plugins)));
+        let built = panic::catch_unwind(AssertUnwindSafe(|| {
+            app.add_plugins(plugins);
+        }));
         panic::set_hook(hook);
         built.map(|()| app).map_err(|cause| {
             let text = cause.downcast_ref::<String>().map_or("", String::as_str);
-            ViewError::NoDisplay(match text.contains("event loop") {
-                true => "the display does not answer".into(),
-                false => text.lines().next().unwrap_or("there is no graphics driver").trim_end_matches('.').into(),
-            })
+            let why = if text.contains("event loop") {
+                "the display does not answer"
+            } else {
+                text.lines().next().unwrap_or("there is no graphics driver").trim_end_matches('.')
+            };
+            ViewError::NoDisplay(why.into())
         })
     }
 }
 
-fn spare_the_driver(
+/// Turns down the features that are slow when the CPU does the rendering.
+fn lower_quality(
     mut clusters: ResMut<GlobalClusterSettings>,
     camera: Single<Entity, With<Camera3d>>,
     mut commands: Commands,
@@ -182,7 +195,7 @@ fn spare_the_driver(
     commands.insert_resource(DirectionalLightShadowMap { size: 1024 });
 }
 
-fn note_rooms(journal: Res<Journal>, mut events: MessageReader<RoomEvent>) {
+fn log_entered_rooms(visit_log: Res<VisitLog>, mut events: MessageReader<RoomEvent>) {
     let entered = events.read().filter(|event| event.passage == Passage::EnteredRoom);
-    journal.write(|visit| visit.rooms.extend(entered.map(|event| event.room.clone())));
+    visit_log.write(|visit| visit.rooms.extend(entered.map(|event| event.room.clone())));
 }

@@ -5,22 +5,28 @@ use std::path::Path;
 use bevy::prelude::*;
 
 use super::Viewer;
-use super::player::eye_height;
-use crate::bevy::index::{Index, cell_file, terrain};
+use crate::bevy::folder::{Index, cell_file, parse_terrain};
 use crate::bevy::rooms::ROOMS;
 use crate::bevy::vec3;
 use crate::format::sidecar::TERRAIN_FILE;
 use crate::runtime::{DVec3, House, World};
 
-/// Metres from the entrance, if the street is that wide.
+/// How far from the entrance the player starts, in metres, if nothing is in the way.
 const STAND_BACK: f64 = 9.0;
+/// How far to one side of the door the player starts, for each metre out from it.
+const SIDEWAYS: f64 = 0.4;
+/// The radius of the space that the player needs at the start, in metres.
+const CLEARANCE: f64 = 0.4;
 
+/// The player's starting place.
 #[derive(Resource)]
 pub struct Start {
+    /// The name of the house that the player starts at.
     pub house: String,
     pub feet: Vec3,
+    /// The point that the player looks at.
     pub target: Vec3,
-    /// The height of the ground, if it is level.
+    /// The height to draw the ground at, if the bake has no height map.
     pub ground: f32,
 }
 
@@ -31,27 +37,35 @@ fn read(folder: &Path, name: &str) -> Result<Vec<u8>, String> {
 }
 
 fn read_listed(folder: &Path, index: &Index, name: &str) -> Result<Vec<u8>, String> {
-    let listed = Some(read(folder, name)?).filter(|bytes| index.lists(name, bytes));
-    listed.ok_or_else(|| format!("{name} is not the file that world.json lists; bake the town again"))
+    let bytes = read(folder, name)?;
+    if !index.lists(name, &bytes) {
+        return Err(format!("{name} is not the file that world.json lists; bake the town again"));
+    }
+    Ok(bytes)
 }
 
 impl Start {
     pub fn find(viewer: &Viewer) -> Result<Self, String> {
         let index = Index::parse(&read(&viewer.folder, "world.json")?)?;
         let read = |name: &str| read_listed(&viewer.folder, &index, name);
-        let map = index.files.get(TERRAIN_FILE).map(|_| terrain(&read(TERRAIN_FILE)?)).transpose()?;
+        let terrain =
+            if index.files.contains_key(TERRAIN_FILE) { Some(parse_terrain(&read(TERRAIN_FILE)?)?) } else { None };
         for &cell in &index.fullest_first {
-            let (name, mut world) = (cell_file(cell, ROOMS), World::new());
-            map.iter().for_each(|map| world.set_height_map(map.clone()));
+            let mut world = World::new();
+            if let Some(map) = &terrain {
+                world.set_height_map(map.clone());
+            }
+            let name = cell_file(cell, ROOMS);
             world.load(&read(&name)?).map_err(|why| format!("cannot load {name}: {why}; bake again"))?;
-            let Some(house) = world.houses().find(|own| viewer.house.as_ref().is_none_or(|name| own.name() == name))
-            else {
-                continue;
-            };
-            let mut start = Self::before(house, &world);
-            let height = Vec3::Y * eye_height(viewer.body);
-            start.feet = viewer.eye.map_or(start.feet, |eye| vec3(eye.into()) - height);
-            start.target = viewer.target.map_or(start.target, |target| vec3(target.into()));
+            let is_wanted = |house: &House| viewer.house.as_ref().is_none_or(|name| house.name() == name);
+            let Some(house) = world.houses().find(is_wanted) else { continue };
+            let mut start = Self::in_front_of(house, &world);
+            if let Some(eye) = viewer.eye {
+                start.feet = vec3(eye.into()) - Vec3::Y * viewer.eye_height();
+            }
+            if let Some(target) = viewer.target {
+                start.target = vec3(target.into());
+            }
             return Ok(start);
         }
         Err(match &viewer.house {
@@ -60,17 +74,21 @@ impl Start {
         })
     }
 
-    /// In the street, a little to one side of the door.
-    fn before(house: House, world: &World) -> Self {
-        let (entrance, doors) =
-            (house.entrance(), house.exits().map(|(_, portal)| portal).filter(|own| !own.is_window));
+    /// A start in the street, a little to one side of the house's door.
+    fn in_front_of(house: House, world: &World) -> Self {
+        let entrance = house.entrance();
+        let doors = house.exits().map(|(_, portal)| portal).filter(|portal| !portal.is_window);
         let nearest = doors.min_by(|a, b| a.center.distance(entrance).total_cmp(&b.center.distance(entrance)));
         let outward = nearest.map_or(DVec3::Z, |portal| portal.outward);
-        let way = (outward + 0.4 * DVec3::Y.cross(outward)).normalize();
-        let clear = world.cast_sphere(entrance + DVec3::Y, way, STAND_BACK, 0.4).map_or(STAND_BACK, |hit| hit.distance);
-        let feet = entrance + way * clear;
-        let feet = world.height_map().map_or(feet, |map| feet.with_y(map.height(feet.x, feet.z)));
-        let (feet, target) = (vec3(feet), vec3(entrance + DVec3::Y * (1.6 + clear / 5.0)));
-        Self { house: house.name().into(), feet, target, ground: house.origin().y as f32 }
+        let direction = (outward + SIDEWAYS * DVec3::Y.cross(outward)).normalize();
+        let obstacle = world.cast_sphere(entrance + DVec3::Y, direction, STAND_BACK, CLEARANCE);
+        let distance = obstacle.map_or(STAND_BACK, |hit| hit.distance);
+        let mut feet = entrance + direction * distance;
+        if let Some(map) = world.height_map() {
+            feet.y = map.height(feet.x, feet.z);
+        }
+        // From farther away the player looks higher up, to take in more of the house.
+        let target = entrance + DVec3::Y * (1.6 + distance / 5.0);
+        Self { house: house.name().into(), feet: vec3(feet), target: vec3(target), ground: house.origin().y as f32 }
     }
 }
