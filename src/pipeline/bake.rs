@@ -75,7 +75,8 @@ impl Bake {
         Ok(Self { kit, cells, options, terrain, member_checks, faults })
     }
 
-    /// Prepares those of the plans that the kit can build. Also gives the faults that left a plan out, one for each code.
+    /// Prepares those of the plans that the kit can build. Also gives the faults that left a plan out, one for each
+    /// code.
     pub(crate) fn from_plans_that_fit(mut plans: Vec<Plan>, mut kit: Kit) -> (Self, Vec<Fault>) {
         let mut reasons: Vec<Fault> = Vec::new();
         loop {

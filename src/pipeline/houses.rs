@@ -23,8 +23,8 @@ pub struct House {
     /// The house's first layout. It is packed, since the layouts of a whole city would otherwise take more memory than
     /// the cells that are being baked.
     packed: PackedLayout,
-    /// The key and the layout to save in the cache: the layout as it was before the streets could move its door. A layout
-    /// that had faults is not cached, so that the next bake finds the faults again.
+    /// The key and the layout to save in the cache: the layout as it was before the streets could move its door. A
+    /// layout that had faults is not cached, so that the next bake finds the faults again.
     cache_entry: Option<(String, PackedLayout)>,
     /// The packed layout that replaced the first one, if the body could not walk the first. It is set when the house's
     /// cell is assembled, or is taken from the cache.
@@ -128,14 +128,15 @@ impl Surroundings<'_> {
         Brief::new(&site.plan, &site.blind, self.kit.scale())
     }
 
-    /// Lays out a house. If its plan names no door, this also chooses one from which the house can be walked. The choice
-    /// is made now, since the ways to the doors are planned before any house is assembled.
+    /// Lays out a house. If its plan names no door, this also chooses one from which the house can be walked. The
+    /// choice is made now, since the ways to the doors are planned before any house is assembled.
     fn first_layout(self, site: &Site, faults: &mut Vec<Fault>) -> Option<Layout> {
         let layout = layout::arrange(self.brief(site), faults)?;
         if !site.plan.doors.is_empty() || self.is_walkable(site, &layout) {
             return Some(layout);
         }
-        // Doors on one side of a house are much alike, so the sides take turns: each side's first wall, then each second.
+        // Doors on one side of a house are much alike, so the sides take turns: each side's first wall, then each
+        // second.
         let mut walls = layout::door_walls(self.brief(site));
         let mut turns = BTreeMap::<Side, usize>::new();
         let ranks = BTreeMap::from_iter(walls.iter().map(|&wall| {

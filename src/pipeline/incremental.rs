@@ -1,4 +1,5 @@
-//! The cache wrapped round a cell's bake: it brings the cell's files up to date with as little work as the last bake allows.
+//! The cache wrapped round a cell's bake: it brings the cell's files up to date with as little work as the last bake
+//! allows.
 
 use std::ops::ControlFlow;
 

@@ -50,8 +50,8 @@ impl Bake {
         }
     }
 
-    /// A digest of all the bake's input, which depends on neither its paths nor its line ends. Only shards with the same
-    /// fingerprint can be merged.
+    /// A digest of all the bake's input, which depends on neither its paths nor its line ends. Only shards with the
+    /// same fingerprint can be merged.
     pub(super) fn fingerprint(&self, header: &Index) -> String {
         let Options { placements, body, ceilings, .. } = &self.options;
         let mut digest = Digest::default();

@@ -29,7 +29,8 @@ pub struct Summary {
     pub draws: usize,
     /// The largest error that the triangle budget caused in any house.
     pub deviation: Deviation,
-    /// Every fault of the bake, with the gravest first. An error among them means that the houses need an artist's attention.
+    /// Every fault of the bake, with the gravest first. An error among them means that the houses need an artist's
+    /// attention.
     pub faults: Vec<Fault>,
 }
 

@@ -45,7 +45,8 @@ impl Default for Watch {
 }
 
 impl Watch {
-    /// Does what [`Bake::prepare`] does, and watches every file that was read or found missing, even if the input is bad.
+    /// Does what [`Bake::prepare`] does, and watches every file that was read or found missing, even if the input is
+    /// bad.
     pub fn prepare(&mut self, plans: &[PathBuf], options: Options) -> Result<Bake, Faults> {
         self.plans = plans.into();
         self.add_new_plan_files();
@@ -66,8 +67,8 @@ impl Watch {
         self.plans.is_empty() && self.loads.stamps.is_empty()
     }
 
-    /// Blocks until a file has changed and the changes have stopped for a moment, and gives the first file that changed.
-    /// After that, nothing is watched until [`Watch::prepare`] or [`Watch::add`] is called again.
+    /// Blocks until a file has changed and the changes have stopped for a moment, and gives the first file that
+    /// changed. After that, nothing is watched until [`Watch::prepare`] or [`Watch::add`] is called again.
     pub fn wait(&mut self) -> PathBuf {
         let mut first_changed = None;
         loop {

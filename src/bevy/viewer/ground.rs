@@ -95,7 +95,8 @@ fn update_mesh(
     transform.translation = middle.extend(-DEPTH_OFFSET).xzy();
 }
 
-/// Triangulates a height map round `middle`, without the holes. Gives the position and normal of each triangle's corners.
+/// Triangulates a height map round `middle`, without the holes. Gives the position and normal of each triangle's
+/// corners.
 fn terrain_triangles(map: &HeightMap, middle: Vec2, holes: &[Ring]) -> Vec<(Vec3, Vec3)> {
     let origin = DVec2::new(middle.x.into(), middle.y.into());
     let [xs, zs] = map.lattice(origin, VERTEX_SPACING, REACH.into());

@@ -30,7 +30,8 @@ use crate::runtime::{Level, Shape};
 pub struct Viewer {
     /// The path of the baked folder on disk.
     pub folder: PathBuf,
-    /// The name of the house to start in front of, and to tour. `None` is the first house of the cell with the most houses.
+    /// The name of the house to start in front of, and to tour. `None` is the first house of the cell with the most
+    /// houses.
     pub house: Option<String>,
     /// The camera's starting position, in place of one in front of the house.
     pub eye: Option<[f64; 3]>,
@@ -48,8 +49,8 @@ pub struct Viewer {
     pub body: Shape,
     /// Whether to walk automatically from the street to every storey of the house and back, and then close the window.
     pub tours: bool,
-    /// Where to save pictures. Without a tour it is a `.png` or `.jpg` file, and the window closes after saving it. With
-    /// a tour it is a folder, which gets a picture of each stop.
+    /// Where to save pictures. Without a tour it is a `.png` or `.jpg` file, and the window closes after saving it.
+    /// With a tour it is a folder, which gets a picture of each stop.
     pub screenshot: Option<PathBuf>,
     /// The width and height of the window, in pixels.
     pub size: [u32; 2],
@@ -81,7 +82,8 @@ pub enum ViewError {
     NoDisplay(String),
 }
 
-/// The [`Visit`] so far. It is shared with [`Viewer::run`], since the app and its resources are gone once the window closes.
+/// The [`Visit`] so far. It is shared with [`Viewer::run`], since the app and its resources are gone once the window
+/// closes.
 #[derive(Resource, Clone, Default)]
 struct VisitLog(Arc<Mutex<Visit>>);
 

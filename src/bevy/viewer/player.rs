@@ -37,7 +37,8 @@ WASD move  Shift hurry  Space jump  F fly (Space up, C down)  click or arrows: l
 E door  L lock  R recolour  [ ] hour  N night  P pause  1-4 force a level  0 free it
 B boxes  O portals  X faults  H help  Esc free the mouse, or quit";
 
-/// The direction in which the player looks, in radians. Its entity is at the player's feet, and has the camera as a child.
+/// The direction in which the player looks, in radians. Its entity is at the player's feet, and has the camera as a
+/// child.
 #[derive(Component, Default)]
 pub struct Player {
     pub yaw: f32,

@@ -10,7 +10,8 @@ use super::{Viewer, VisitLog};
 use crate::bevy::Town;
 use crate::bevy::scene::IsCompiling;
 
-/// The number of frames to wait for a change to reach the screen, and for any render pipeline that it needs to be requested.
+/// The number of frames to wait for a change to reach the screen, and for any render pipeline that it needs to be
+/// requested.
 const SETTLING_FRAMES: u8 = 5;
 
 /// The screenshot that has been asked for, until it is saved.

@@ -1,8 +1,8 @@
 //! What a baked folder remembers of its last bake. Each entry's key is a digest of all that the entry was made from.
 //!
-//! A bake is correct without the cache. A cache that is damaged, or that another build of housegen wrote, reads as empty,
-//! and a cell's files are checked before they are kept. The cache's bytes hold no times, so an incremental bake and a
-//! clean one leave the same folder.
+//! A bake is correct without the cache. A cache that is damaged, or that another build of housegen wrote, reads as
+//! empty, and a cell's files are checked before they are kept. The cache's bytes hold no times, so an incremental bake
+//! and a clean one leave the same folder.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
@@ -40,8 +40,8 @@ pub struct Cache {
     assemblies: BTreeMap<String, StoredAssembly>,
     /// Each cell's summary, by the cell's assembly key.
     summaries: BTreeMap<String, StoredSummary>,
-    /// The members that faults ask for, each as JSON and with its block-out mesh. They are stored apart from the faults,
-    /// by their digests, since many cells ask for the same member.
+    /// The members that faults ask for, each as JSON and with its block-out mesh. They are stored apart from the
+    /// faults, by their digests, since many cells ask for the same member.
     wanted: BTreeMap<String, (String, Mesh)>,
     #[serde(skip)]
     verified_at: VerifiedAt,

@@ -1,7 +1,8 @@
 //! Moves a staged bake into its folder. This needs no more room on the disk, and if it is stopped at any step, the next
 //! bake can resume it.
 //!
-//! The folder has no `world.json` from the first step to the last, so no reader mistakes a mixture of two bakes for one.
+//! The folder has no `world.json` from the first step to the last, so no reader mistakes a mixture of two bakes for
+//! one.
 
 use std::fs;
 use std::io::ErrorKind;

@@ -38,7 +38,8 @@ fn take_by(folder: &Path, mut lock: impl FnMut(&File) -> io::Result<()>) -> io::
             Err(error) if !has_no_locks(&error) => return Err(error),
             _ => {}
         }
-        // A bake removes the lock file as it ends, so the lock counts only if the locked file is still the one at `path`.
+        // A bake removes the lock file as it ends, so the lock counts only if the locked file is still the one at
+        // `path`.
         let held = Handle::from_file(file)?;
         if Handle::from_path(&path).is_ok_and(|current| current == held) {
             return Ok(held);

@@ -1,4 +1,5 @@
-//! The names that a bake gives its files. A **name** here is a path within the baked folder, with `/` between its parts.
+//! The names that a bake gives its files. A **name** here is a path within the baked folder, with `/` between its
+//! parts.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

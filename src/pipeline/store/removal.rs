@@ -32,8 +32,8 @@ pub struct ReplacedHouses<'a> {
 }
 
 impl<'a> ReplacedHouses<'a> {
-    /// Reads the cells that differ between the old `world.json` and the `new` bake. Unchanged cells are not read, so that
-    /// one edit to a large town stays quick.
+    /// Reads the cells that differ between the old `world.json` and the `new` bake. Unchanged cells are not read, so
+    /// that one edit to a large town stays quick.
     pub fn find(folder: &'a Path, old: &BTreeMap<CellId, CellEntry>, new: &[CellSummary]) -> Self {
         let is_unchanged = |cell: &&CellSummary| {
             let old_hash = old.get(&cell.id).and_then(|entry| entry.hash_of(CellFile::Cell));

@@ -18,7 +18,8 @@ use crate::input::options::Shard;
 use crate::stages::encode::CellSummary;
 use crate::support::fault::{Fault, Source, SourceFile, Wanted};
 
-/// The whole of a `shard.json`. `R` is a [`ShardRecord`] or a reference to one, and `E` is the shard's part of the report.
+/// The whole of a `shard.json`. `R` is a [`ShardRecord`] or a reference to one, and `E` is the shard's part of the
+/// report.
 #[derive(Serialize, Deserialize)]
 struct ShardJson<R, E> {
     format: u32,

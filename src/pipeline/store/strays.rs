@@ -1,5 +1,5 @@
-//! Finds **strays**: files that some bake wrote, and that no `world.json` lists. A checkout of another bake's text files
-//! leaves such binaries behind.
+//! Finds **strays**: files that some bake wrote, and that no `world.json` lists. A checkout of another bake's text
+//! files leaves such binaries behind.
 
 use std::collections::BTreeSet;
 use std::fs;

@@ -2,8 +2,8 @@
 //!
 //! Unix keeps each file's ctime: the time of its last change of any kind, which no copy, move or `touch` can set back.
 //! A file whose ctime is before the time of the last verification is therefore intact. That time is recorded in the
-//! cache file's mtime, so that the cache's bytes stay the same from run to run. Other systems have no ctime, and there a
-//! bake hashes every file.
+//! cache file's mtime, so that the cache's bytes stay the same from run to run. Other systems have no ctime, and there
+//! a bake hashes every file.
 
 use std::fs::{File, Metadata};
 use std::io;

@@ -13,8 +13,8 @@ pub(crate) struct Wanted {
     pub pivot: String,
     /// The least and the greatest corner of the member's bounding box, in the member's frame.
     pub corners: [[f32; 3]; 2],
-    /// A rough model of the member, at the right size. Only the report's pictures and placeholder files are made from it.
-    /// A shard stores those finished, so the mesh is not serialized.
+    /// A rough model of the member, at the right size. Only the report's pictures and placeholder files are made from
+    /// it. A shard stores those finished, so the mesh is not serialized.
     #[serde(skip)]
     pub mesh: Mesh,
 }

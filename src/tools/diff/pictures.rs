@@ -55,8 +55,8 @@ impl<'a> Sitter<'a> {
         Self { side, stage: source.map(Stage::new) }
     }
 
-    /// Whether this side has the cell's binaries. A checkout of the text files leaves the binaries of whatever was baked
-    /// last, and a picture of those would mislead.
+    /// Whether this side has the cell's binaries. A checkout of the text files leaves the binaries of whatever was
+    /// baked last, and a picture of those would mislead.
     pub fn can_draw(&self, cell: CellId) -> bool {
         let Side::Folder(folder) = self.side else { return true };
         store::read_index(folder).is_ok_and(|world| world.has_binaries(folder, cell))

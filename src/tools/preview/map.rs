@@ -1,5 +1,5 @@
-//! A map of the whole town, with north up. It shows the footprints, coloured by their number of storeys, with the street
-//! doors, the cells and the relief of the ground.
+//! A map of the whole town, with north up. It shows the footprints, coloured by their number of storeys, with the
+//! street doors, the cells and the relief of the ground.
 //!
 //! It reads each cell's `cell.json` and no meshes, so a city takes seconds.
 
