@@ -3,6 +3,8 @@
 #[path = "../tests/common/plans.rs"]
 pub mod plans;
 
+use std::sync::LazyLock;
+
 use glam::{Affine3A, Vec3};
 use proptest::test_runner::TestCaseError;
 use serde_json::Value;
@@ -14,8 +16,11 @@ use crate::stages::bake::{BakedCell, Role, merged};
 use crate::support::fault::Fault;
 use crate::support::mesh::Mesh;
 
+/// Prepares plans with the default options. The built-in kit is loaded and painted only once.
 pub fn prepare(plans: &Value) -> Result<Bake, Vec<Fault>> {
-    prepare_with(plans, Options::default())
+    static FIRST: LazyLock<Bake> =
+        LazyLock::new(|| prepare_with(&json(include_str!("../plans/first-house.json")), Options::default()).unwrap());
+    FIRST.with_other_plans(&plans.to_string()).map_err(|faults| faults.to_vec())
 }
 
 pub fn prepare_with(plans: &Value, options: Options) -> Result<Bake, Vec<Fault>> {

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::index::Catalog;
+use super::catalog::Catalog;
 use super::{Town, vec3};
 use crate::runtime::{Body, Door, DoorId, Room, Shape};
 

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 
 use super::Town;
 use super::eye::Eye;
-use super::index::cell_file;
+use super::folder::cell_file;
 use super::levels::Levels;
 use super::rooms::{ROOMS, Rooms};
 use super::scene::visibility;

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
+use super::catalog::Catalog;
 use super::eye::Eye;
+use super::folder::Index;
 use super::folder::{Fetch, Sources};
-use super::index::{Catalog, Index};
 use super::load::{self, LevelData, Textures};
 use super::rooms::Rooms;
 use super::scene::{LevelScene, Spawner};

@@ -19,18 +19,18 @@
 //! The modules feed each other in this order:
 //!
 //! ```text
-//! index ─► rooms (rooms.bin, into the Town) ─► character, doors ─► culling, lamps, relight
+//! catalog ─► rooms (rooms.bin, into the Town) ─► character, doors ─► culling, lamps, relight
 //!       └► levels ─► load (off the main thread) ─► scene (entities)
 //! ```
 #![warn(missing_docs)]
 #![allow(clippy::type_complexity, reason = "a system's queries are its signature")]
 
+mod catalog;
 mod character;
 mod culling;
 mod doors;
 mod eye;
 mod folder;
-mod index;
 mod lamps;
 mod levels;
 mod load;
@@ -95,14 +95,14 @@ struct Settings(TownPlugin);
 
 impl Plugin for TownPlugin {
     fn build(&self, app: &mut App) {
-        let stream = (index::poll, rooms::stream, levels::stream).chain();
+        let stream = (catalog::poll, rooms::stream, levels::stream).chain();
         let step = (doors::swing, character::walk, doors::send_events, eye::find).chain();
         let show =
             (culling::rooms, culling::indoor_shadows, doors::show, lamps::place, relight::update, levels::warm_up);
         app.insert_resource(Settings(self.clone()))
             .init_resource::<Town>()
             .init_resource::<eye::Eye>()
-            .init_resource::<index::Catalog>()
+            .init_resource::<catalog::Catalog>()
             .init_resource::<rooms::Rooms>()
             .init_resource::<levels::Levels>()
             .add_message::<RoomEvent>()

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
+use super::catalog::Catalog;
 use super::eye::Eye;
+use super::folder::cell_file;
 use super::folder::{Fetch, Reading, Sources};
-use super::index::{Catalog, cell_file};
 use super::{Character, Settings, Town};
 use crate::runtime::{CellData, CellId};
 

@@ -1,6 +1,7 @@
 //! The first half of a bake: reading and checking all of its input.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::houses::{Cells, House, Surroundings, lay_out};
 use super::store::Cache;
@@ -24,7 +25,7 @@ use crate::support::fault::{self, Fault, Faults, Severity, Source};
 /// # Ok(()) }
 /// ```
 pub struct Bake {
-    pub(crate) kit: Kit,
+    pub(crate) kit: Arc<Kit>,
     pub(crate) cells: Cells,
     pub(crate) options: Options,
     pub(crate) terrain: Option<HeightMap>,
@@ -59,20 +60,26 @@ impl Bake {
         let Some(mut kit) = Kit::load_noting(options.kit.as_deref(), loads, &mut faults) else {
             return Err(fault::gather(faults));
         };
-        let earlier = options.earlier.as_deref().filter(|_| !options.clean).map(Cache::of).unwrap_or_default();
+        let cells = lay_out_town(plans, &kit, terrain.as_ref(), &options, &mut faults)?;
+        // Painting the kit is most of a small bake, so it waits until the input is known to be good.
+        lod::prepare(&mut kit, options.distances, options.budget.is_some());
+        Ok(Self::new(kit.into(), cells, terrain, options, faults))
+    }
 
-        // Layouts are made now, since a house with no room for its stair is bad input, and bad input writes nothing.
-        let surroundings = Surroundings { kit: &kit, terrain: terrain.as_ref(), body: options.body };
-        let (cells, unreachable) = lay_out(plans, surroundings, &earlier, &mut faults);
-        if fault::any_error(&faults) {
-            return Err(fault::gather(faults));
-        }
-        // A town that cannot be walked is still written, so that the report can show where.
-        faults.extend(unreachable);
+    fn new(kit: Arc<Kit>, cells: Cells, terrain: Option<HeightMap>, options: Options, faults: Vec<Fault>) -> Self {
         let is_known_sound = options.kit.is_none() && options.body == Default::default();
         let member_checks = (!is_known_sound).then(|| MemberChecks::new(&kit, options.body));
-        lod::prepare(&mut kit, options.distances, options.budget.is_some());
-        Ok(Self { kit, cells, options, terrain, member_checks, faults })
+        Self { kit, cells, options, terrain, member_checks, faults }
+    }
+
+    /// Prepares other plans with this bake's kit, ground and options, so that tests load and paint the kit only once.
+    /// `file` is the text of a plan file.
+    #[doc(hidden)]
+    pub fn with_other_plans(&self, file: &str) -> Result<Self, Faults> {
+        let mut faults = Vec::new();
+        let plans = plan::parse("test.json", file.as_bytes(), &mut faults);
+        let cells = lay_out_town(plans, &self.kit, self.terrain.as_ref(), &self.options, &mut faults)?;
+        Ok(Self::new(self.kit.clone(), cells, self.terrain.clone(), self.options.clone(), faults))
     }
 
     /// Prepares those of the plans that the kit can build. Also gives the faults that left a plan out, one for each
@@ -87,7 +94,7 @@ impl Bake {
                 let options = Options::default();
                 let member_checks = Some(MemberChecks::new(&kit, options.body));
                 lod::prepare(&mut kit, options.distances, false);
-                return (Self { kit, cells, options, terrain: None, member_checks, faults }, reasons);
+                return (Self { kit: kit.into(), cells, options, terrain: None, member_checks, faults }, reasons);
             };
             let has_error =
                 |plan: &Plan| error.source.as_ref().is_some_and(|at| plan.source.span.contains(&at.span.start));
@@ -139,6 +146,25 @@ impl Bake {
     pub(super) fn fault_sources(&self, id: CellId) -> Vec<&Source> {
         self.cells[&id].iter().flat_map(|house| house.site.plan.sources()).collect()
     }
+}
+
+/// Places and lays out every house. This is done before anything is written, since a house with no room for its stair is
+/// bad input. If `faults` then has an error, they all come back as the `Err`.
+fn lay_out_town(
+    plans: Vec<Plan>,
+    kit: &Kit,
+    terrain: Option<&HeightMap>,
+    options: &Options,
+    faults: &mut Vec<Fault>,
+) -> Result<Cells, Vec<Fault>> {
+    let earlier = options.earlier.as_deref().filter(|_| !options.clean).map(Cache::of).unwrap_or_default();
+    let (cells, unreachable) = lay_out(plans, Surroundings { kit, terrain, body: options.body }, &earlier, faults);
+    if fault::any_error(faults) {
+        return Err(fault::gather(std::mem::take(faults)));
+    }
+    // A town that cannot be walked is still written, so that the report can show where.
+    faults.extend(unreachable);
+    Ok(cells)
 }
 
 impl std::fmt::Debug for Bake {

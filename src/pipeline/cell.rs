@@ -3,8 +3,6 @@
 use std::convert::Infallible;
 use std::ops::ControlFlow;
 
-use rayon::prelude::*;
-
 use super::bake::Bake;
 use super::houses::House;
 use super::outcome::Outcome;
@@ -72,7 +70,7 @@ impl Bake {
     }
 
     fn bake_houses<'b>(&'b self, houses: Vec<AssembledHouse<'b>>) -> Vec<BakedHouse<'b>> {
-        houses.into_par_iter().map(|(site, house)| BakedHouse::new(site, house, &self.kit, &self.options)).collect()
+        parallel::map(houses, |(site, house)| BakedHouse::new(site, house, &self.kit, &self.options))
     }
 
     /// A cell's meshes and rooms before they are encoded, for pictures and tests.

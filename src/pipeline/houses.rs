@@ -16,6 +16,7 @@ use crate::support::digest::{Digest, pack};
 use crate::support::fault::{self, Code, Fault};
 use crate::support::grid::{Edge, Side};
 use crate::support::parallel;
+use crate::support::sort::StableSort;
 
 /// A house that has been placed and laid out, and is ready to be assembled.
 pub struct House {
@@ -144,7 +145,7 @@ impl Surroundings<'_> {
             *turn += 1;
             (wall, *turn)
         }));
-        walls.sort_by_key(|wall| ranks[wall]);
+        walls.stable_sort_by_key(|wall| ranks[wall]);
         Some(walls.into_iter().take(MAX_DOOR_TRIES).find_map(|wall| self.walkable_from(site, wall)).unwrap_or(layout))
     }
 

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
 use crate::input::options::Shard;
 use crate::pipeline::outcome::{Outcome, Summary};
 use crate::pipeline::report::{Exhibits, Occasion, Page};
 use crate::pipeline::store::{self, BakedShard, Cache, SHARD, StoreError, Transaction, WORLD};
 use crate::stages::encode::{CellFiles, CellSummary};
 use crate::support::fault::first_few;
+use crate::support::parallel;
+use crate::support::sort::StableSort;
 
 /// The most missing shards that an error message names.
 const MAX_NAMES: usize = 8;
@@ -91,7 +91,7 @@ impl Shards {
             for (name, hash) in baked.world.common_files() {
                 transaction.write_once(name, &store::read_listed(&folder.join(name), hash)?)?;
             }
-            baked.cells.par_iter().try_for_each(|(cell, _)| {
+            parallel::try_map(baked.cells.iter(), |(cell, _)| {
                 copy_cell(cell, folder, &transaction)?;
                 on_cell();
                 Ok::<_, StoreError>(())
@@ -107,7 +107,7 @@ impl Shards {
             cells.extend(baked.cells);
             exhibits.join(baked.exhibits);
         }
-        cells.sort_by_key(|(cell, _)| cell.id);
+        cells.stable_sort_by_key(|(cell, _)| cell.id);
         let outcome = Outcome::new(&input_faults, cells);
         let report = Page::new(&exhibits, &outcome, Occasion::Bake).html();
         outcome.finish_folder(transaction, header, &report, &cache)

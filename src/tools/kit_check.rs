@@ -12,6 +12,7 @@ use crate::pipeline::{Bake, Outcome};
 use crate::stages::encode;
 use crate::stages::kit_checks::check_kit;
 use crate::support::fault::{self, Fault, Faults};
+use crate::support::sort::StableSort;
 
 const STREET: &str = include_str!("../../plans/reference-street.json");
 
@@ -56,7 +57,7 @@ impl KitCheck {
             && let Ok(pops) = bake.pops()
         {
             faults.extend(pops.faults());
-            faults.sort_by_key(Fault::severity);
+            faults.stable_sort_by_key(Fault::severity);
         }
         // The page shows where the street lacks a member, so that the artist can see how much it matters. `faults.json`
         // does not get those places.

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::project::Project;
+use super::project::Project;
 
 #[test]
 fn every_error_is_reported_with_its_file_line_field_and_hint() {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::project::{Project, items, numbers, repository};
+use super::project::{Project, items, numbers, repository};
 
 fn house(name: &str, x: f64) -> Value {
     json!({ "name": name, "position": [x, 0, 10], "wings": [{ "size": [4, 3], "storeys": 2 }] })
@@ -101,7 +101,7 @@ fn names_and_extras_reach_the_output_as_they_were_written() {
     assert_eq!((&house["name"], house["extras"].to_string()), (&json!(name), extras.to_string()));
     assert!(items(&house["sockets"]).any(|socket| socket["extras"] == json!([7])));
     let report = String::from_utf8(project.read("out/report.html")).unwrap();
-    assert!(report.contains("&#60;script&#62;") && !report.contains("<script"));
+    assert!(report.contains("&lt;script&gt;") && !report.contains("<script"));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::project::{Project, items, repository};
+use super::project::{Project, items, repository};
 
 fn house() -> Value {
     json!({ "name": "inn", "position": [9, 0, 9], "wings": [{ "size": [4, 3], "storeys": 2 }] })

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::project::{Project, house, items, town};
+use super::project::{Project, house, items, town};
 
 /// Baked with a copy of the kit, and then as a Windows checkout has it: no binaries, and CRLF.
 fn committed() -> Project {
@@ -109,7 +109,7 @@ fn the_page_draws_each_side_whose_binaries_are_its_own() {
     let page = |arguments: &[&str]| project.run(&[arguments, &["--format", "html"]].concat()).exits(1).stdout;
     for page in [page(&["diff", "out", "new"]), page(&["bake", "plan.json", "--check"])] {
         assert!(
-            page.contains("alt=\"Before: &#60;b&#62;inn") && page.contains("alt=\"After: ") && !page.contains("<b>inn")
+            page.contains("alt=\"Before: &lt;b&gt;inn") && page.contains("alt=\"After: ") && !page.contains("<b>inn")
         );
     }
     project.write("out/cells/0_0/lod0.glb", project.read("new/cells/0_0/lod0.glb"));

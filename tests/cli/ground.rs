@@ -3,7 +3,7 @@
 use housegen::runtime::{Body, DVec3, HeightMap, World};
 use serde_json::{Value, json};
 
-use crate::project::{Project, items, numbers};
+use super::project::{Project, items, numbers};
 
 /// It falls by 1 in 4 to the south and by 1 in 10 to the west.
 const SLOPE: &str = r#"{ "origin": [0, 0], "spacing": 60, "rows": [[20, 26], [5, 11]] }"#;

@@ -4,7 +4,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::project::{Project, house, items};
+use super::project::{Project, house, items};
 
 #[test]
 fn a_new_project_bakes_checks_and_commits_only_text_from_its_bake() {

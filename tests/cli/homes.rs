@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use crate::models::{Shape, block};
-use crate::project::{Project, items, repository};
+use super::models::{Shape, block};
+use super::project::{Project, items, repository};
 
 /// Of 4 x 4 squares and two storeys, with some more fields.
 fn home(more: Value) -> Value {

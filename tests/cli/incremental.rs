@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
-use crate::project::{Project, house, items, town};
+use super::project::{Project, house, items, town};
 
 /// The cells that it baked, or `None` for all.
 fn rebake(project: &Project, flags: &[&str]) -> Option<Vec<String>> {

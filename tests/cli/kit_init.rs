@@ -4,9 +4,9 @@ use housegen::Severity;
 use housegen::check::{KitCheck, Limits};
 use serde_json::{Value, json};
 
-use crate::models::*;
-use crate::project::{Project, Run, items, repository};
-use crate::sample_kits::*;
+use super::models::*;
+use super::project::{Project, Run, items, repository};
+use super::sample_kits::*;
 
 const OWN: [&str; 6] = ["wall", "window", "doorway", "leaf", "slab", "stair"];
 

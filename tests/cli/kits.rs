@@ -3,7 +3,7 @@
 use base64::Engine;
 use serde_json::{Value, json};
 
-use crate::project::{Project, Run, items, numbers};
+use super::project::{Project, Run, items, numbers};
 
 fn flat_l() -> Project {
     let wings = json!([{ "size": [4, 3], "storeys": 2, "roof": "flat" }, { "at": [0, 3], "size": [2, 2], "storeys": 2, "roof": "flat" }, { "at": [4, 0], "size": [2, 2] }]);

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::models::data_uri;
-use crate::project::{Project, Run};
-use crate::reading::{add, add_floats, bake, cube, png, textured};
+use super::models::data_uri;
+use super::project::{Project, Run};
+use super::reading::{add, add_floats, bake, cube, png, textured};
 
 /// A bake with a kit of these members alone, which is quicker to refuse than one that extends the built-in kit.
 fn with_members(members: Value, model: &str) -> Run {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::project::{Project, Run, items, numbers};
+use super::project::{Project, Run, items, numbers};
 
 /// Three corners of a house: its south-west one, one 12 m east of that, and one 8 m north, as PROJ gives them.
 type Corners = [[f64; 2]; 3];

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use crate::project::{Project, items, numbers};
+use super::project::{Project, items, numbers};
 
 fn house(name: &str, x: f64) -> Value {
     let wings = json!([{ "size": [4, 3], "storeys": 2 }, { "at": [4, 0], "size": [2, 2], "roof": "hip" }]);

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::project::{items, numbers};
-use crate::reading::{LOD0, add, add_floats, bake, clay, cube, measure};
+use super::project::{items, numbers};
+use super::reading::{LOD0, add, add_floats, bake, clay, cube, measure};
 
 /// Vertices of [`cube`].
 const CORNERS: usize = 36;
@@ -118,6 +118,6 @@ fn other_versions_of_gltf_and_fractional_indices_are_refused() {
         bake(&[model], |_| ()).1.exits(2).complains(&[complaint]);
     }
     let old_container =
-        |project: &crate::project::Project| project.write("art/0.gltf", b"glTF\x01\0\0\0\x14\0\0\0\0\0\0\0\0\0\0\0");
+        |project: &super::project::Project| project.write("art/0.gltf", b"glTF\x01\0\0\0\x14\0\0\0\0\0\0\0\0\0\0\0");
     bake(&[cube()], old_container).1.exits(2).complains(&["a GLB of version 1"]);
 }

@@ -3,7 +3,7 @@
 use image::RgbImage;
 use serde_json::{Value, json};
 
-use crate::project::Project;
+use super::project::Project;
 
 fn house(name: &str, x: i32) -> Value {
     json!({ "name": name, "position": [x, 0, 10], "cellar": true, "wings": [{ "size": [4, 3], "storeys": 2 }] })

@@ -70,8 +70,11 @@ impl Project {
     }
 
     pub fn run(&self, arguments: &[&str]) -> Run {
-        let output =
-            assert_cmd::cargo::cargo_bin_cmd!("housegen").args(arguments).current_dir(self.0.path()).output().unwrap();
+        let output = std::process::Command::new(env!("CARGO_BIN_EXE_housegen"))
+            .args(arguments)
+            .current_dir(self.0.path())
+            .output()
+            .unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Run { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
     }

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::project::{Project, Run, numbers};
-use crate::reading::{LOD0, add, bake, clay, cube, png, textured};
+use super::project::{Project, Run, numbers};
+use super::reading::{LOD0, add, bake, clay, cube, png, textured};
 
 type Point = [f64; 3];
 
@@ -50,7 +50,7 @@ fn corner(model: Value, part: Value) -> Vec<i64> {
 
 #[test]
 fn a_quantized_node_keeps_the_origin_that_its_artist_gave_it() {
-    let original = corner(crate::models::block("clay", [-0.3, 0.3], [0.0, 2.0], [-0.3, 0.3]).gltf(), json!({}));
+    let original = corner(super::models::block("clay", [-0.3, 0.3], [0.0, 2.0], [-0.3, 0.3]).gltf(), json!({}));
     let moved = json!({ "name": "empty", "translation": [5, 0, 3], "children": [1] });
     let named_parent = json!({ "name": "a", "translation": [5, 0, 3], "children": [1] });
     let unnamed_child = json!({ "mesh": 0, "translation": [0, 1, 0] });
@@ -94,7 +94,7 @@ fn a_draft_names_the_origin_that_it_measured_from() {
     let nodes = json!([piece("chimney_a", 0.0), piece("chimney_b", 4.0)]);
     project.write("art/set.gltf", quantized(nodes, &[0, 1]).to_string());
     project
-        .write("art/wall.gltf", crate::models::block("clay", [-1.0, 1.0], [0.0, 3.0], [-0.2, 0.0]).gltf().to_string());
+        .write("art/wall.gltf", super::models::block("clay", [-1.0, 1.0], [0.0, 3.0], [-0.2, 0.0]).gltf().to_string());
     project.run(&["kit", "init", "art"]).exits(0);
     assert!(String::from_utf8(project.read("kit.json")).unwrap().replace(' ', "").contains(r#""origin":"node""#));
 }
@@ -107,7 +107,7 @@ fn a_draft_takes_a_piece_with_children_for_one_piece() {
         json!([chimney, piece("shutter", 0.1), piece("door_frame", 0.2), piece("lantern", 0.3), piece("", 0.0)]);
     project.write("art/thing.gltf", quantized(nodes, &[0]).to_string());
     project
-        .write("art/wall.gltf", crate::models::block("clay", [-1.0, 1.0], [0.0, 3.0], [-0.2, 0.0]).gltf().to_string());
+        .write("art/wall.gltf", super::models::block("clay", [-1.0, 1.0], [0.0, 3.0], [-0.2, 0.0]).gltf().to_string());
     project.run(&["kit", "init", "art"]).exits(0);
     let manifest = String::from_utf8(project.read("kit.json")).unwrap();
     assert!(manifest.contains("thing.gltf") && !manifest.contains("#shutter"), "{manifest}");
@@ -131,6 +131,6 @@ fn a_material_is_still_one_after_gltfpack_has_scaled_it_for_each_file() {
     let gltf = project.gltf(LOD0);
     let [primitive] = clay(&gltf)[..] else { panic!("the two materials were not merged") };
     assert_eq!(gltf["extensionsUsed"], Value::Null);
-    let uvs = crate::reading::floats(&project, &primitive["attributes"]["TEXCOORD_0"]);
+    let uvs = super::reading::floats(&project, &primitive["attributes"]["TEXCOORD_0"]);
     assert!(uvs.iter().all(|along| ((along - 0.5).abs() - 0.25).abs() < 0.005), "{uvs:?}");
 }

@@ -1,13 +1,10 @@
 //! Random plans, neighbours, slopes, bodies and grids: a bake with no error always verifies.
 
-#[path = "../common/plans.rs"]
-#[allow(dead_code, reason = "these tests read exit statuses, and not faults")]
-mod plans;
-
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::project::{Project, Run, items, numbers};
+use super::project::{Project, Run, items, numbers};
+use crate::common::plans;
 
 /// The ways in which a random town can be bad input.
 const REFUSALS: [&str; 3] = ["no-room-for-stair", "doors-clash", "blind-door"];

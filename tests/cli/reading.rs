@@ -3,8 +3,8 @@
 use meshoptimizer_rs::codec::{VertexEncoding, encode_vertex_buffer};
 use serde_json::{Value, json};
 
-use crate::models::{block, data_uri};
-use crate::project::{Project, Run, items, numbers};
+use super::models::{block, data_uri};
+use super::project::{Project, Run, items, numbers};
 
 pub const LOD0: &str = "out/cells/0_0/lod0.glb";
 
@@ -246,7 +246,7 @@ fn slips_that_do_no_harm_are_named_and_the_bake_goes_on() {
 fn a_stand_in_repeats_its_kits_texture_at_the_same_scale() {
     // Six metres of wall to the width of an atlas, of which it keeps to one quarter.
     let corners = [[-1.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 3.0, 0.0], [-1.0, 3.0, 0.0]];
-    let mut wall = crate::models::polygon("clay", &corners).gltf();
+    let mut wall = super::models::polygon("clay", &corners).gltf();
     let uvs: Vec<f32> = [0, 1, 2, 0, 2, 3]
         .into_iter()
         .flat_map(|index| [(corners[index][0] + 1.0) / 6.0, corners[index][1] / 6.0])

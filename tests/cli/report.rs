@@ -3,7 +3,7 @@
 use base64::Engine;
 use serde_json::{Value, json};
 
-use crate::project::{Project, Run, items};
+use super::project::{Project, Run, items};
 
 const BAKE: [&str; 4] = ["bake", "plan.json", "--kit", "kit"];
 const CHECK: [&str; 3] = ["kit", "check", "kit/kit.json"];
@@ -22,7 +22,7 @@ fn lacking(kinds: &[&str]) -> Project {
 }
 
 fn run_with(project: &Project, environment: &[(&str, &str)], arguments: &[&str]) -> Run {
-    let mut command = assert_cmd::cargo::cargo_bin_cmd!("housegen");
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_housegen"));
     command.env_remove("GITHUB_ACTIONS").env_remove("GITHUB_WORKSPACE").envs(environment.iter().copied());
     let output = command.args(arguments).current_dir(project.path(".")).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();

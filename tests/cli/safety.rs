@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::project::Project;
+use super::project::Project;
 
 const HOUSEGEN: &str = env!("CARGO_BIN_EXE_housegen");
 type Digest = BTreeMap<PathBuf, String>;

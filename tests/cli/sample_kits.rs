@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::models::*;
-use crate::project::Project;
+use super::models::*;
+use super::project::Project;
 
 pub type Files = Vec<(String, Value)>;
 

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::models::block;
-use crate::project::Project;
+use super::models::block;
+use super::project::Project;
 
 const LFS: &str = "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n";
 
@@ -28,7 +28,7 @@ fn every_loose_form_of_a_plan_bakes_like_the_tidy_one() {
         look: { hue: \"0.5\", condition: \"0.25\" }, extras: { Key: [.5, 5., +1] } }\r\
         // The next line was appended.\r\
         {\"name\": \"b\", \"position\": [20, 0, 0], \"wings\": [{ \"size\": [1, 1] }], \"look\": { \"condition\": \"Peak\" }}\0\0";
-    project.write("plan.json", loose.chars().flat_map(|own| u32::from(own).to_le_bytes()).collect::<Vec<u8>>());
+    project.write("plan.json", loose);
     project.bake().exits(0);
     assert_eq!(project.digest("out"), project.digest("clean"));
 }
@@ -121,12 +121,12 @@ fn a_windows_path_with_single_backslashes_is_shown_as_it_should_be() {
 
 #[test]
 fn a_git_lfs_pointer_is_named_in_place_of_a_model_a_buffer_or_a_texture() {
-    let mut model = crate::reading::cube();
+    let mut model = super::reading::cube();
     model["buffers"][0]["uri"] = "a.bin".into();
     for (model, file, status) in
-        [(json!(0), "art/0.gltf", 2), (model, "art/a.bin", 2), (crate::reading::textured("a.png"), "art/a.png", 0)]
+        [(json!(0), "art/0.gltf", 2), (model, "art/a.bin", 2), (super::reading::textured("a.png"), "art/a.png", 0)]
     {
-        let (_, run) = crate::reading::bake(&[model], |project| project.write(file, LFS));
+        let (_, run) = super::reading::bake(&[model], |project| project.write(file, LFS));
         run.exits(status).complains(&[file, "a Git LFS pointer", "git lfs pull"]);
     }
 }

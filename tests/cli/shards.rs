@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::project::{Project, house, town};
+use super::project::{Project, house, town};
 
 /// With faults of every origin: the input's, a house's, a cell's, and a member that all the cells lack.
 fn faulty() -> Project {

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::project::{Project, house, town};
+use super::project::{Project, house, town};
 
 const LEVEL_GROUND: &str = r#"{ "spacing": 600, "rows": [[0, 0], [0, 0]] }"#;
 

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::models::block;
-use crate::project::{Project, items, numbers};
+use super::models::block;
+use super::project::{Project, items, numbers};
 
 /// Every member is a block with a socket of its own name, so that `cell.json` says what stands where.
 fn member(name: &str, kind: &str, more: Value) -> Value {

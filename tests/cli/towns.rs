@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::project::{Project, items};
+use super::project::{Project, items};
 
 const CREDIT: &str = "© <b>Mappers</b>, CC0";
 

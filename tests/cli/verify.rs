@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::project::{Project, items, repository};
+use super::project::{Project, items, repository};
 
 fn two_storeys() -> Project {
     Project::of(&json!({ "name": "a", "position": [60, 5, 0], "wings": [{ "size": [4, 3], "storeys": 2 }] }))

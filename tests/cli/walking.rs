@@ -4,7 +4,7 @@ use glam::DQuat;
 use housegen::runtime::{DVec3, Shape, World};
 use serde_json::{Value, json};
 
-use crate::project::{Project, Run, items, numbers};
+use super::project::{Project, Run, items, numbers};
 
 fn block(name: &str, [x, z]: [f64; 2], size: [i32; 2]) -> Value {
     json!({ "name": name, "position": [x, 0, z], "wings": [{ "size": size }] })

@@ -1,6 +1,6 @@
 //! The GitHub Actions workflow that `init` writes.
 
-use crate::project::Project;
+use super::project::Project;
 
 fn text(project: &Project, path: &str) -> String {
     String::from_utf8(project.read(path)).unwrap()

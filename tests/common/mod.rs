@@ -2,7 +2,6 @@
 
 pub mod plans;
 
-use std::fs;
 use std::sync::LazyLock;
 
 use housegen::{Bake, Faults};
@@ -16,8 +15,6 @@ pub fn bake(plans: &Value) -> Result<TempDir, Faults> {
         Bake::prepare(&[plan.into()], Default::default()).unwrap()
     });
     let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("plans.json");
-    fs::write(&file, plans.to_string()).unwrap();
-    FIRST.with_other_plans(&[file])?.write(folder.path(), || ()).unwrap();
+    FIRST.with_other_plans(&plans.to_string())?.write(folder.path(), || ()).unwrap();
     Ok(folder)
 }

@@ -83,7 +83,6 @@ impl Share {
             count(camera.in_frustum(town).map(|index| !town.rooms[index].is_in(&draws)))
         }))
     }
-
 }
 
 pub fn count(are_out: impl Iterator<Item = bool>) -> [usize; 2] {

@@ -14,7 +14,7 @@ pub use meshes::{LevelMesh, MeshUse, Owner};
 pub use textures::Textures;
 
 use super::folder::Reading;
-use super::index::cell_file;
+use super::folder::cell_file;
 use super::shading::{Lighting, MaterialParams};
 use super::{Look, rooms};
 use crate::format::gltf::level::{House, LevelHeader};

@@ -7,7 +7,7 @@ use image::{Rgba, RgbaImage};
 
 use super::start::Start;
 use crate::bevy::Town;
-use crate::bevy::index::Catalog;
+use crate::bevy::catalog::Catalog;
 use crate::bevy::load::Textures;
 use crate::format::shapes::clipped;
 use crate::format::sidecar::TERRAIN_FILE;

@@ -7,9 +7,9 @@ use bevy::color::palettes::css::{DEEP_SKY_BLUE, LIME, MAGENTA, ORANGE, RED, YELL
 use bevy::prelude::*;
 
 use super::Viewer;
+use crate::bevy::catalog::Catalog;
 use crate::bevy::eye::Eye;
 use crate::bevy::folder::Index;
-use crate::bevy::index::Catalog;
 use crate::bevy::{Town, quat, vec3};
 use crate::format::json::faults::{FaultEntry, FaultsJson};
 use crate::format::json::{Rounded, with_baked_line_ends};

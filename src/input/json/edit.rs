@@ -7,6 +7,7 @@ use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstObjectProp, CstRoo
 use super::syntax::DIALECT;
 use super::text;
 use crate::format::words::spells;
+use crate::support::sort::StableSort;
 
 /// If an object starts with any of these keys, new fields go after them.
 const LEADING_KEYS: [&str; 4] = ["$schema", "format", "name", "seed"];
@@ -27,7 +28,7 @@ pub fn with_fields(bytes: &[u8], decoded: &str, mut additions: Vec<Addition>) ->
         return None;
     }
     let verbatim_offset = text::verbatim_offsets(&verbatim);
-    additions.sort_by_key(|addition| addition.object.start);
+    additions.stable_sort_by_key(|addition| addition.object.start);
     let mut edited = String::new();
     let mut copied_up_to = 0;
     // Each object is parsed alone, because a file may have several at its top and a syntax tree has one root.

@@ -10,6 +10,7 @@ use super::style::{Mismatch, Preference};
 use crate::format::words::Word;
 use crate::input::plan::{RoofShape, StyleWish};
 use crate::support::rng::{Purpose, Seed, Spot};
+use crate::support::sort::StableSort;
 
 /// The depth, in metres, that an outer wall is thinned to when it stands in for one side of a partition.
 const PARTITION_DEPTH: f32 = 0.1;
@@ -66,7 +67,7 @@ impl<'k> Picker<'k> {
                 }
             }
             for members in &mut by_kind {
-                members.sort_by_key(|&(_, mismatch)| mismatch);
+                members.stable_sort_by_key(|&(_, mismatch)| mismatch);
             }
             by_kind
         };
@@ -164,7 +165,7 @@ impl<'k> Picker<'k> {
             return equals;
         }
         let mut scored: Vec<_> = equals.into_iter().map(|member| (self.score(member, spot), member)).collect();
-        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+        scored.stable_sort_by(|a, b| b.0.total_cmp(&a.0));
         scored.into_iter().map(|(_, member)| member).collect()
     }
 

@@ -5,14 +5,13 @@
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-
 use super::material::{MaterialId, Materials};
 use super::member::{Member, Model, Part, Rung};
 use super::spec::Spec;
 use super::{Image, Kit};
 use crate::input::json::Extras;
 use crate::support::digest::Digest;
+use crate::support::parallel;
 
 /// A way to identify an image in a digest: by its file's name, or by its content.
 type ImageName = fn(&Image) -> String;
@@ -84,7 +83,7 @@ impl Kit {
     /// Fills in every member's `fingerprint`. Call it once the lower levels have been made.
     pub fn take_fingerprints(&mut self) {
         let members: Vec<&Member> = self.all_members().collect();
-        let fingerprints: Vec<String> = members.into_par_iter().map(|member| self.fingerprint(member)).collect();
+        let fingerprints: Vec<String> = parallel::map(members, |member| self.fingerprint(member));
         for (member, fingerprint) in self.all_members_mut().zip(fingerprints) {
             member.fingerprint = fingerprint;
         }

@@ -21,8 +21,6 @@ mod tops;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use rayon::prelude::*;
-
 pub use choose::{Choice, Picker};
 pub use folder::{BUILT_IN_NAME, Folder, portable, slashed};
 pub use furnishing::{Place, Rule};
@@ -38,6 +36,8 @@ use crate::support::fault::{Code, Fault, any_error};
 use crate::support::grid::Scale;
 use crate::support::memo::Memo;
 use crate::support::mtimes::Stamps;
+use crate::support::parallel;
+use crate::support::sort::StableSort;
 
 use manifest::Manifest;
 
@@ -144,8 +144,8 @@ impl Kit {
         let Manifest { settings, members, mut materials, stacks, rules, texts, .. } = manifest;
         let size = settings.dimensions()?;
         let mut members: Vec<Member> =
-            members.into_par_iter().map(|(spec, models)| measure::member(spec, models, size, &materials)).collect();
-        members.sort_by(|a, b| a.spec.name.cmp(&b.spec.name));
+            parallel::map(members, |(spec, models)| measure::member(spec, models, size, &materials));
+        members.stable_sort_by(|a, b| a.spec.name.cmp(&b.spec.name));
         let outer_walls =
             members.iter().filter(|member| member.spec.kind.is_wall() && member.spec.height == Height::Full);
         let wall_recess = outer_walls.clone().map(|wall| wall.recess.min(wall.face / 2.0)).fold(0.0, f32::max);

@@ -12,6 +12,7 @@ use crate::input::json::suggest;
 use crate::input::plan::{Plan, StyleWish};
 use crate::support::fault::{Code, Fault};
 use crate::support::rng::{Purpose, Seed, Spot};
+use crate::support::sort::StableSort;
 
 /// All the groups of styles that a kit's members name.
 #[derive(Debug)]
@@ -63,7 +64,7 @@ impl Styles {
             group.is_of_walls |= spec.kind == Kind::Wall;
         }
         let mut groups: Vec<Group> = groups.into_values().collect();
-        groups.sort_by_key(|group| !group.is_of_walls);
+        groups.stable_sort_by_key(|group| !group.is_of_walls);
         Self { groups }
     }
 
@@ -121,7 +122,7 @@ impl Group {
         let wished = wishes.filter_map(|wish| wish.choices.get(storey).or(wish.choices.last()));
         // Each pass moves one choice to the front, so the plan's wishes win over the ground floor's draw.
         for first in ground.into_iter().chain(wished) {
-            order.sort_by_key(|choice| !is_same(choice, first));
+            order.stable_sort_by_key(|choice| !is_same(choice, first));
         }
         order
     }

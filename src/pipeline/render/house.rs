@@ -3,7 +3,7 @@
 use glam::{DVec3, UVec2, Vec3};
 
 use super::stage::{Found, LitPanes, Source, Stage, points, surface};
-use super::{Framing, Picture, PreviewError, Settings, ground, marks, weather};
+use super::{Framing, Picture, PreviewError, Settings, ground, marks, sky};
 use crate::format::shapes::{Aabb, Plane};
 use crate::runtime::{Room, is_night};
 use crate::support::raster::{self, Bearing, Scene, Surface};
@@ -60,7 +60,7 @@ impl<S: Source> Stage<S> {
         let subject: Vec<Vec3> = seen.map(|point| point.with_y(point.y.max(lowest))).collect();
         let framing = if floor.is_some() { CUT } else { WHOLE };
         let from = settings.bearing(framing, found.front());
-        let mut sky = weather::outdoors(settings.hour, from, Aabb::around(subject.iter().copied()).size().length());
+        let mut sky = sky::outdoors(settings.hour, from, Aabb::around(subject.iter().copied()).size().length());
         if floor.is_some() {
             // The sun is raised so that its light reaches the floors.
             sky.sun.elevation = sky.sun.elevation.max(from.elevation);

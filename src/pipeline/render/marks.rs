@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 
 use crate::format::shapes::Aabb;
 use crate::support::raster::{Canvas, Ink, Lens, TextSize};
+use crate::support::sort::StableSort;
 
 const HIGHLIGHT: Ink = Ink([235, 30, 60]);
 const HALO: Ink = Ink([255; 3]);
@@ -17,7 +18,7 @@ const AXIS_LENGTH: f32 = 26.0;
 /// Draws a pin at each point. Pins lower in the picture are drawn over higher ones.
 pub fn pins(canvas: &mut Canvas, camera: &Lens, points: &[Vec3]) {
     let mut feet: Vec<Vec2> = points.iter().filter_map(|&point| camera.pixel(point)).collect();
-    feet.sort_by(|a, b| a.y.total_cmp(&b.y));
+    feet.stable_sort_by(|a, b| a.y.total_cmp(&b.y));
     for foot in feet {
         let head = foot - Vec2::Y * PIN_HEIGHT;
         for (color, rim) in [(HALO, 3.0), (HIGHLIGHT, 0.0)] {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2, Vec3};
 
 use super::stage::{points, surface};
-use super::{Framing, Picture, Settings, marks, weather};
+use super::{Framing, Picture, Settings, marks, sky};
 use crate::format::shapes::Aabb;
 use crate::input::kit::{Kit, Level, Member};
 use crate::runtime::is_night;
@@ -72,7 +72,7 @@ fn draw_on_floor(meshes: Meshes, bounds: Aabb, boxes: &[Aabb], settings: &Settin
     let from = settings.bearing(Framing { from: best_side(&meshes), ..MEMBER }, 0.0);
     let camera = settings.lens(MEMBER, from, &whole.corners());
     let ground = Some(Ground { height: whole.min.y, holes: Vec::new(), paint: Box::new(ruled) });
-    let scene = Scene::new(meshes.into_iter().map(surface).collect(), weather::studio(settings.hour, from));
+    let scene = Scene::new(meshes.into_iter().map(surface).collect(), sky::studio(settings.hour, from));
     let mut canvas = raster::render(&Scene { ground, ..scene }, &camera);
     marks::pivot(&mut canvas, &camera, whole.size().length());
     marks::boxes(&mut canvas, &camera, boxes);

@@ -7,9 +7,9 @@ mod member;
 mod memory;
 mod picture;
 mod sheet;
+pub mod sky;
 pub mod stage;
 mod street;
-pub mod weather;
 
 use std::path::PathBuf;
 

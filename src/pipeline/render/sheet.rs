@@ -1,13 +1,14 @@
 //! The member sheet: a whole kit on one page.
 
 use glam::UVec2;
-use rayon::prelude::*;
 
 use super::{Picture, PreviewError, Settings, Studio};
 use crate::input::kit::{self, Member};
 use crate::runtime::Level;
 use crate::support::fault;
+use crate::support::parallel;
 use crate::support::raster::{Canvas, Ink, TextSize};
+use crate::support::sort::StableSort;
 
 const BACKGROUND: Ink = Ink([34, 36, 41]);
 const NAME_COLOR: Ink = Ink([255; 3]);
@@ -33,7 +34,7 @@ impl Studio<'_> {
             Level::Far => return Err(PreviewError::NoFarMembers),
         };
         let mut members: Vec<&Member> = self.kit.members().iter().collect();
-        members.sort_by_key(|member| member.spec.kind);
+        members.stable_sort_by_key(|member| member.spec.kind);
         let count = (members.len() as u32).max(1);
         let grid = |columns: u32| UVec2::new(columns, count.div_ceil(columns));
         let margins = UVec2::new(GAP, HEADING);
@@ -49,7 +50,7 @@ impl Studio<'_> {
 
         let view = tile - GAP - UVec2::Y * LABEL_LINES * TextSize::Small.glyph().y;
         let settings = Settings { size: Some(view.into()), ..*settings };
-        let views: Vec<Canvas> = members.par_iter().map(|member| self.member(member, level, &[], &settings)).collect();
+        let views: Vec<Canvas> = parallel::map(members.iter(), |member| self.member(member, level, &[], &settings));
         let mut sheet = Canvas::new(size, BACKGROUND);
         let about = format!("{}, at {level}; the floor is ruled in metres", fault::count(members.len(), "member"));
         sheet.text(&format!("{}: {about}", self.kit.name), UVec2::new(GAP, 10), TextSize::Large, NAME_COLOR);

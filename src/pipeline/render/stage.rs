@@ -11,6 +11,7 @@ use crate::input::plan::composed;
 use crate::runtime::{self, CellId, HeightMap, House, Level, World};
 use crate::support::mesh::Mesh;
 use crate::support::raster::{Lamp, Material, Surface};
+use crate::support::sort::StableSort;
 
 /// The factor from an outdoor lamp's colour to its light at one metre.
 const OUTDOOR_POWER: f32 = 2.4;
@@ -90,7 +91,7 @@ impl<S: Source> Stage<S> {
     pub(crate) fn find(&self, name: Option<&str>) -> Result<Found, PreviewError> {
         let mut cells = self.0.cells();
         let likely = name.and_then(|name| self.0.cell_of(name));
-        cells.sort_by_key(|&(cell, houses)| (Some(cell) != likely, std::cmp::Reverse(houses)));
+        cells.stable_sort_by_key(|&(cell, houses)| (Some(cell) != likely, std::cmp::Reverse(houses)));
         let mut other_names = Vec::new();
         for (cell, _) in cells {
             let mut world = World::new();

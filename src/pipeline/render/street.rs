@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, DVec3, UVec2, Vec3};
-use rayon::prelude::*;
 
 use super::stage::{Found, LitPanes, Source, Stage, points, surface};
-use super::{Framing, Picture, PreviewError, Settings, ground, weather};
+use super::{Framing, Picture, PreviewError, Settings, ground, sky};
 use crate::format::shapes::Aabb;
 use crate::runtime::{CELL_SIZE, CellId, Distances, House, Level};
 use crate::support::mesh::Mesh;
+use crate::support::parallel;
 use crate::support::raster::{self, Bearing, Material, Scene};
+use crate::support::sort::StableSort;
 
 const STREET: Framing =
     Framing { from: Bearing { azimuth: 75.0, elevation: 14.0 }, field: 34.0, fill: 0.97, size: UVec2::new(1600, 900) };
@@ -35,7 +36,7 @@ impl<S: Source> Stage<S> {
         }
 
         let of_street = |&cell: &CellId| self.meshes(&found, cell, settings.level, settings.hour, |_| true);
-        let framed = street.par_iter().map(of_street).collect::<Result<Vec<_>, _>>()?;
+        let framed = parallel::try_map(street.iter(), of_street)?;
         let framed: Vec<_> = framed.into_iter().flatten().collect();
         let height = found.world.houses().map(|house| found.local(house.origin()).y).fold(f32::MAX, f32::min);
         let above_ground = |point: Vec3| point.with_y(point.y.max(height));
@@ -54,7 +55,7 @@ impl<S: Source> Stage<S> {
             let level = Distances::default().level(cell, home.origin() + CELL_SIZE / 2.0).max(settings.level);
             self.meshes(&found, cell, level, settings.hour, is_shown)
         };
-        let town: Vec<_> = around.par_iter().map(of_town).collect::<Result<_, _>>()?;
+        let town: Vec<_> = parallel::try_map(around.iter(), of_town)?;
 
         let houses: Vec<House> = found.world.houses().filter(|&house| is_shown(house)).collect();
         let (mut plane, mut ground_surfaces) = ground::under(&houses, height, &found);
@@ -63,12 +64,12 @@ impl<S: Source> Stage<S> {
         }
         let lit = found.world.lit_lamps(settings.hour).filter(|lamp| lamp.location.is_outdoors());
         let mut lamps: Vec<_> = lit.filter(|lamp| is_behind(lamp.position)).map(|lamp| found.lamp(lamp)).collect();
-        lamps.sort_by_key(|lamp| lamp.position.distance_squared(bounds.center()) as u64);
+        lamps.stable_sort_by_key(|lamp| lamp.position.distance_squared(bounds.center()) as u64);
         lamps.truncate(MAX_LAMPS);
 
         let surfaces =
             framed.into_iter().chain(town.into_iter().flatten()).map(surface).chain(ground_surfaces).collect();
-        let sky = weather::outdoors(settings.hour, from, bounds.size().length());
+        let sky = sky::outdoors(settings.hour, from, bounds.size().length());
         let scene = Scene { subject: bounds, ground: Some(plane), lamps, ..Scene::new(surfaces, sky) };
         let canvas = raster::render(&scene, &settings.lens(framing, from, &subject));
         Ok(Picture(canvas).credited(&self.0.credits()))

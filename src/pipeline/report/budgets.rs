@@ -9,6 +9,7 @@ use super::text::{printable, thousands};
 use crate::input::kit::{Level, Member};
 use crate::stages::encode::{CellSummary, LEVEL_NAMES};
 use crate::support::fault::Code;
+use crate::support::sort::StableSort;
 
 /// The most rows in the table of cells.
 const MAX_CELL_ROWS: usize = 50;
@@ -36,7 +37,7 @@ pub fn kit_tables(context: &Context) -> Markup {
 
 fn cell_table(cells: &[CellSummary]) -> Markup {
     let mut cells: Vec<&CellSummary> = cells.iter().collect();
-    cells.sort_by_key(|cell| Reverse(cell.counts.triangles[0]));
+    cells.stable_sort_by_key(|cell| Reverse(cell.counts.triangles[0]));
     let Some(largest) = cells.first().map(|cell| cell.counts.triangles[0]) else { return html! {} };
     let rows = html! {
         tr {
@@ -85,7 +86,7 @@ fn texture_table(context: &Context) -> Markup {
     let kibibytes = |bytes: usize| format!("{} KiB", thousands(bytes.div_ceil(1024)));
     let is_oversized = |side| matches!(context.kind, Occasion::KitCheck { limits, .. } if side > limits.texture_side);
     let mut images: Vec<_> = context.bake.kit.materials.images.iter().collect();
-    images.sort_by_key(|image| Reverse(image.pixels.len()));
+    images.stable_sort_by_key(|image| Reverse(image.pixels.len()));
     let Some(largest) = images.first().map(|image| image.pixels.len()) else { return html! {} };
     let rows = html! {
         tr { th { "texture" } th { "pixels" } th { "file" } th { "as RGBA with mip-maps" } th {} }

@@ -1,7 +1,6 @@
 //! The section "Floor plans": a card for each house, with a plan of each storey.
 
 use maud::{Markup, PreEscaped, html};
-use rayon::prelude::*;
 
 use super::context::Context;
 use super::floor_plan;
@@ -9,6 +8,7 @@ use super::html::figure;
 use super::text::printable;
 use crate::pipeline::House;
 use crate::support::fault::count;
+use crate::support::parallel;
 
 /// The most bytes that all the cards may take together, which is enough for some thousands of houses.
 const MAX_BYTES: usize = 4 << 20;
@@ -21,7 +21,7 @@ pub fn render(context: &Context) -> Vec<String> {
     let mut cards = Vec::new();
     let mut bytes = 0;
     for batch in houses.chunks(BATCH_SIZE) {
-        let drawn: Vec<String> = batch.par_iter().map(|&(index, house)| card(index, house).into_string()).collect();
+        let drawn: Vec<String> = parallel::map(batch.iter(), |&(index, house)| card(index, house).into_string());
         for card in drawn {
             bytes += card.len();
             if bytes > MAX_BYTES {

@@ -10,6 +10,7 @@ use super::html::{data_url, image};
 use super::text::{point, printable, size};
 use crate::pipeline::render::Studio;
 use crate::support::fault::{Fault, Severity, Wanted, count};
+use crate::support::sort::StableSort;
 
 /// The most items that the list shows. Only a kit of whole roofs, in a town of many sizes, can lack more members.
 const MAX_ITEMS: usize = 100;
@@ -37,7 +38,7 @@ fn items(faults: &[Fault]) -> Vec<Item<'_>> {
             None => items.push(Item { fault, wanted, uses: fault.places.len() }),
         }
     }
-    items.sort_by_key(|item| Reverse(item.uses));
+    items.stable_sort_by_key(|item| Reverse(item.uses));
     items
 }
 

@@ -6,8 +6,6 @@
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
-use rayon::prelude::*;
-
 use super::{StoreError, cell_path, read, strays};
 use crate::format::cell::CellId;
 use crate::format::json::world::{CellEntry, Index};
@@ -15,6 +13,7 @@ use crate::format::json::{CellFile, with_baked_line_ends};
 use crate::format::sidecar::{HeightMap, TERRAIN_FILE};
 use crate::runtime::{LoadError, World};
 use crate::stages::encode::hash;
+use crate::support::parallel;
 
 /// Reads a file, and fails unless it has the hash that `world.json` lists for it.
 pub fn read_listed(path: &Path, listed_hash: &str) -> Result<Vec<u8>, StoreError> {
@@ -97,7 +96,8 @@ impl Index {
             Err(_) => true,
         };
         let listed: Vec<_> = self.listed_files().collect();
-        let mut stale: Vec<String> = listed.into_par_iter().filter(is_stale).map(|(name, _)| name).collect();
+        let mut stale: Vec<String> =
+            parallel::map(listed, |file| is_stale(&file).then_some(file.0)).into_iter().flatten().collect();
         stale.extend(strays::find(folder, &self.listed_names()));
         stale.sort();
         stale

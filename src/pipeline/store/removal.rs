@@ -3,8 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use rayon::prelude::*;
-
 use super::{cell_path, read, strays};
 use crate::format::cell::CellId;
 use crate::format::json::CellFile;
@@ -12,6 +10,7 @@ use crate::format::json::cell::CellJson;
 use crate::format::json::world::CellEntry;
 use crate::runtime::World;
 use crate::stages::encode::CellSummary;
+use crate::support::parallel;
 
 /// What a bake took out of its folder.
 #[derive(Default)]
@@ -43,7 +42,7 @@ impl<'a> ReplacedHouses<'a> {
         let unchanged: BTreeSet<CellId> = new.iter().filter(is_unchanged).map(|cell| cell.id).collect();
         let replaced = &strays::cells_on_disk(folder) - &unchanged;
         let found: BTreeMap<CellId, Vec<String>> =
-            replaced.into_par_iter().filter_map(|id| Some((id, houses_in(folder, id)?))).collect();
+            parallel::map(replaced, |id| Some((id, houses_in(folder, id)?))).into_iter().flatten().collect();
         // A cell that no `world.json` lists is from another bake, whose houses may now stand anywhere.
         let has_stray = found.keys().any(|id| !old.contains_key(id));
         Self {
@@ -59,8 +58,11 @@ impl<'a> ReplacedHouses<'a> {
         if self.houses.is_empty() {
             return Removed::default();
         }
-        let present: BTreeSet<String> =
-            self.destinations.par_iter().filter_map(|&id| houses_in(self.folder, id)).flatten().collect();
+        let present: BTreeSet<String> = parallel::map(self.destinations.iter(), |&id| houses_in(self.folder, id))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .collect();
         Removed { cells: self.removed, houses: self.houses.difference(&present).cloned().collect() }
     }
 }

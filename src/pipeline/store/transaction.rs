@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use rayon::prelude::*;
 use same_file::Handle;
 use serde::de::IgnoredAny;
 
@@ -23,6 +22,7 @@ use crate::format::json::CellFile;
 use crate::format::json::world::CellEntry;
 use crate::input::options::Shard;
 use crate::stages::encode::{self, CellFiles, CellSummary, Rope, SharedFiles};
+use crate::support::parallel;
 
 /// A locked folder that is being baked into. Dropping it before [`Transaction::commit`] leaves the folder as it was.
 pub struct Transaction<'a> {
@@ -144,7 +144,8 @@ impl<'a> Transaction<'a> {
         for (name, bytes) in &files.shared {
             self.write_once(name, bytes)?;
         }
-        files.in_cell.par_iter().try_for_each(|(file, bytes)| self.stage(&cell_file_name(id, *file), bytes))
+        parallel::try_map(files.in_cell.iter(), |(file, bytes)| self.stage(&cell_file_name(id, *file), bytes))?;
+        Ok(())
     }
 
     /// Adds a file outside `cells/` to the bake, unless another cell has added it already.

@@ -4,7 +4,7 @@ use glam::Quat;
 
 use crate::format::shapes::{Aabb, Cuboid};
 use crate::stages::assemble::Solid;
-use crate::support::geometry::whole;
+use crate::support::geometry::rounding;
 use crate::support::tolerance::ON_PLANE;
 
 /// Two sides are flush if they round to the same multiple of this many metres.
@@ -43,7 +43,7 @@ pub fn joined<'k>(solids: &[Solid<'k>]) -> Vec<Collider<'k>> {
 
 /// Joins the boxes that touch along one axis, and have the same surface and the same cross-section.
 fn join_along(axis: usize, boxes: &mut Vec<(&str, Aabb)>) {
-    let steps = |metres: f32| whole::floor(metres / FLUSH_STEP + ROUNDING_BIAS);
+    let steps = |metres: f32| rounding::floor(metres / FLUSH_STEP + ROUNDING_BIAS);
     let other_axes = [(axis + 1) % 3, (axis + 2) % 3];
     let section = |solid: &Aabb| other_axes.map(|other| [steps(solid.min[other]), steps(solid.max[other])]);
     boxes.sort_by_cached_key(|(surface, solid)| (*surface, section(solid), steps(solid.min[axis])));

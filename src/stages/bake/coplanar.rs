@@ -10,7 +10,7 @@ use glam::{Vec2, Vec3};
 
 use super::surfaces::Surface;
 use crate::input::kit::{MaterialId, Materials};
-use crate::support::geometry::whole;
+use crate::support::geometry::rounding;
 use crate::support::mesh::{Lookup, Mesh, Vertex, area_vector, place};
 use crate::support::tolerance::{ON_PLANE, SLIVER_AREA};
 
@@ -208,7 +208,7 @@ fn quantized_mapping(face @ [a, ..]: [&Vertex; 3], repeats: bool) -> Option<[i32
     let values = [plane.to_array(), a.color.to_array(), [u.x, u.y, u.z, v.x], [v.y, v.z, at_origin.x, at_origin.y]];
     let mut mapping = [0; 16];
     for (steps, value) in mapping.iter_mut().zip(values.as_flattened()) {
-        *steps = whole::floor(value * QUANTIZATION_STEPS + ROUNDING_BIAS);
+        *steps = rounding::floor(value * QUANTIZATION_STEPS + ROUNDING_BIAS);
     }
     if repeats {
         // A texture that repeats looks the same when its offset changes by a whole number.

@@ -13,6 +13,7 @@ use crate::input::kit::{Level, MaterialId, Part, by_material};
 use crate::stages::layout::RoomIndex;
 use crate::support::digest::Digest;
 use crate::support::mesh::Mesh;
+use crate::support::sort::StableSort;
 
 pub struct Instance {
     /// The instance's position and rotation in the cell.
@@ -89,7 +90,7 @@ pub fn instances<'k>(cell: &BakedCell<'k>, level: Level) -> Vec<InstanceBatch<'k
             // An instance has one room and one tint, so parts that differ in either need separate instances.
             let room_and_tint = |(part, room): &(&Part, Option<RoomIndex>)| (*room, uptake_bits(part.uptake));
             let mut parts: Vec<_> = placed.parts().collect();
-            parts.sort_by_key(room_and_tint);
+            parts.stable_sort_by_key(room_and_tint);
             for group in parts.chunk_by(|a, b| room_and_tint(a) == room_and_tint(b)) {
                 let (Part { uptake, .. }, room) = group[0];
                 let role = if room.is_some() { Role::Room } else { Role::Shell };
@@ -108,9 +109,9 @@ pub fn instances<'k>(cell: &BakedCell<'k>, level: Level) -> Vec<InstanceBatch<'k
     }
     let mut batches = table.batches;
     for batch in &mut batches {
-        batch.instances.sort_by_key(|instance| (instance.tag.house, instance.room));
+        batch.instances.stable_sort_by_key(|instance| (instance.tag.house, instance.room));
     }
-    batches.sort_by_key(|batch| (batch.role, batch.member));
+    batches.stable_sort_by_key(|batch| (batch.role, batch.member));
     batches
 }
 

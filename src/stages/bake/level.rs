@@ -8,6 +8,7 @@ use crate::input::kit::Kit;
 use crate::input::options::Mode;
 use crate::input::plan::Plan;
 use crate::stages::assemble::Assembly;
+use crate::support::sort::StableSort;
 
 /// How many times a house is fitted to its budget again, to spend the triangles that removing hidden faces and merging
 /// coplanar faces saved.
@@ -35,7 +36,7 @@ impl LevelMesher<'_> {
             coplanar::merge(&mut surfaces, &self.kit.materials);
         }
         surfaces.retain(|surface| !surface.mesh.is_empty());
-        surfaces.sort_by_key(|surface| surface.room);
+        surfaces.stable_sort_by_key(|surface| surface.room);
         surfaces
     }
 

@@ -3,7 +3,6 @@
 use glam::Vec3;
 use gltf_json::scene::UnitQuaternion;
 use gltf_json::{Index, Node};
-use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::cell::look;
@@ -16,6 +15,7 @@ use crate::input::kit::{Kit, Level, Model, by_material};
 use crate::input::options::{Mode, Options};
 use crate::input::plan::Plan;
 use crate::stages::bake::{self, BakedCell, InstanceBatch, Placed, Role};
+use crate::support::parallel;
 
 /// A level's file, with the shared files that it refers to.
 pub struct EncodedLevel {
@@ -86,8 +86,8 @@ fn instanced_group(cell: &BakedCell, batches: &[InstanceBatch], role: Role, name
 
 /// The node whose mesh has all the triangles of one role, or `None` if there are none.
 fn merged_group(cell: &BakedCell, level: Level, role: Role, name: &str, glb: &mut Glb) -> Option<Node> {
-    let batches = cell.batches(level).into_par_iter().filter(|((batch_role, _), _)| *batch_role == role);
-    let batches: Vec<_> = batches.map(|((_, material), batch)| (material, streams(&batch, glb))).collect();
+    let batches = cell.batches(level).into_iter().filter(|((batch_role, _), _)| *batch_role == role);
+    let batches: Vec<_> = parallel::map(batches, |((_, material), batch)| (material, streams(&batch, glb)));
     let mut primitives = Vec::new();
     for (material, (vertices, indices)) in batches {
         let material = glb.kit_material(material);

@@ -21,8 +21,6 @@ mod world;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 pub use faults::faults;
 pub use plans::frozen_plan;
 pub use rope::Rope;
@@ -33,6 +31,7 @@ pub use crate::format::json::CellFile;
 use crate::input::kit::{Image, Kit, Level};
 use crate::input::options::Options;
 use crate::stages::bake::{BakedCell, BakedHouse, Deviation};
+use crate::support::parallel;
 
 /// The folder of the textures that cells share, rather than embed.
 pub const TEXTURES: &str = "textures";
@@ -59,8 +58,7 @@ pub fn cell(baked: &BakedCell, kit: &Kit, options: &Options) -> (CellSummary, Ce
         Some(level) => levels::level(baked, level, kit, options),
         None => levels::far(baked, kit, options),
     };
-    let levels: Vec<_> =
-        [Some(Level::Lod0), Some(Level::Lod1), Some(Level::Lod2), None].into_par_iter().map(encode).collect();
+    let levels: Vec<_> = parallel::map([Some(Level::Lod0), Some(Level::Lod1), Some(Level::Lod2), None], encode);
     let cost = |house: &BakedHouse| HouseCost { triangles: house.triangles(), boxes: house.solids.len() };
     let houses: Vec<HouseCost> = baked.houses.iter().map(cost).collect();
     let counts = Counts {
@@ -80,7 +78,7 @@ pub fn cell(baked: &BakedCell, kit: &Kit, options: &Options) -> (CellSummary, Ce
         (CellFile::Plans, &|| plans::json(baked)),
     ];
     let mut files = CellFiles {
-        in_cell: writers.into_par_iter().map(|(file, write)| (file, write().into())).collect(),
+        in_cell: parallel::map(writers, |(file, write)| (file, write().into())),
         shared: SharedFiles::new(),
     };
     for (file, level) in [CellFile::Lod0, CellFile::Lod1, CellFile::Lod2, CellFile::Far].into_iter().zip(levels) {
@@ -97,7 +95,7 @@ pub fn cell(baked: &BakedCell, kit: &Kit, options: &Options) -> (CellSummary, Ce
         counts,
         error: baked.houses.iter().map(|house| house.error).fold(Deviation::default(), Deviation::max),
         houses,
-        hashes: files.in_cell.par_iter().map(|(file, bytes)| (*file, bytes.hash())).collect(),
+        hashes: parallel::map(files.in_cell.iter(), |(file, bytes)| (*file, bytes.hash())).into_iter().collect(),
         shared: files.shared.keys().cloned().collect(),
     };
     (summary, files)

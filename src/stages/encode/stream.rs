@@ -4,7 +4,7 @@ use glam::Vec4;
 use gltf_json::accessor::{ComponentType, Type};
 
 use crate::format::shapes::Aabb;
-use crate::support::geometry::whole;
+use crate::support::geometry::rounding;
 use crate::support::mesh::Mesh;
 
 pub struct Stream {
@@ -43,12 +43,12 @@ components!(f32 = F32, u32 = U32, u16 = U16, i16 = I16, i8 = I8);
 /// Quantizes a number from 0 to 1 into 16 bits.
 #[inline]
 pub fn unorm16(value: f32) -> u16 {
-    whole::round(value * f32::from(u16::MAX)).clamp(0, u16::MAX.into()) as u16
+    rounding::round(value * f32::from(u16::MAX)).clamp(0, u16::MAX.into()) as u16
 }
 
 /// Quantizes a direction into 8 bits a component. It has four, since a vertex attribute must be aligned to four bytes.
 pub fn snorm8(direction: Vec4) -> [i8; 4] {
-    direction.to_array().map(|part| whole::round(part * f32::from(i8::MAX)).clamp(-128, 127) as i8)
+    direction.to_array().map(|part| rounding::round(part * f32::from(i8::MAX)).clamp(-128, 127) as i8)
 }
 
 impl Stream {

@@ -4,8 +4,6 @@
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
-
 use super::frame::Verdict;
 use super::subject::Subject;
 use super::tolerance::COLLISION_SLACK;
@@ -13,6 +11,7 @@ use super::{collision, doorways, finding, frame, stairs};
 use crate::input::kit::{Kind, Kit, Member};
 use crate::runtime::Shape;
 use crate::support::fault::{Code, Fault, Severity};
+use crate::support::parallel;
 
 /// A cache of the checks' results. Each member is measured once, when a cell first uses it.
 pub(crate) struct MemberChecks {
@@ -40,7 +39,7 @@ impl MemberChecks {
             };
             self.errors[index].get_or_init(measure).clone()
         };
-        indices.into_par_iter().filter_map(error).collect()
+        parallel::map(indices, error).into_iter().flatten().collect()
     }
 }
 

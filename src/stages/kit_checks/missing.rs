@@ -9,6 +9,7 @@ use crate::input::kit::{Kind, Kit, Member, Opening, Picker, Query};
 use crate::stages::assemble::{Demand, Need};
 use crate::support::fault::{Code, Fault};
 use crate::support::rng::{Seed, Spot};
+use crate::support::sort::StableSort;
 
 /// The number of sample houses. It is enough for each of several equally good stand-ins to be picked in at least one.
 const SAMPLE_HOUSES: u64 = 64;
@@ -44,7 +45,7 @@ pub fn members(kit: &Kit, demands: &[Demand], stand_ins: &StandIns, doubts: &Dou
             None => lacking.push(Demand { query, ..*demand }),
         }
     }
-    lacking.sort_by(|a, b| b.uses.total_cmp(&a.uses));
+    lacking.stable_sort_by(|a, b| b.uses.total_cmp(&a.uses));
     lacking.iter().map(|demand| fault(kit, &demand.query, stand_ins)).collect()
 }
 

@@ -21,13 +21,12 @@ mod subject;
 mod tolerance;
 mod unreachable;
 
-use rayon::iter::Either;
-use rayon::prelude::*;
-
 use crate::input::kit::Kit;
 use crate::input::options::Limits;
 use crate::stages::assemble::{Demand, demands};
 use crate::support::fault::{self, Code, Fault};
+use crate::support::parallel;
+use crate::support::sort::StableSort;
 use doubts::Doubts;
 use finding::Finding;
 pub(crate) use in_use::MemberChecks;
@@ -50,25 +49,28 @@ pub fn check_kit(kit: &Kit, limits: &Limits, mut faults: Vec<Fault>) -> Vec<Faul
     faults.extend(finding::by_cause(findings));
     let mut faults = fault::gather(faults);
     faults.extend(missing::members(kit, &demands, &stand_ins, &doubts));
-    faults.sort_by_key(Fault::severity);
+    faults.stable_sort_by_key(Fault::severity);
     faults
 }
 
 /// Runs the checks that measure meshes.
 fn check_meshes<'k>(kit: &'k Kit, demands: &[Demand], limits: &Limits) -> Vec<Finding<'k>> {
-    let subjects: Vec<Subject> = kit.members().par_iter().map(|member| Subject::new(kit, member, demands)).collect();
+    let subjects: Vec<Subject> = parallel::map(kit.members().iter(), |member| Subject::new(kit, member, demands));
     // Only members that pass these first checks get the others. A mesh in the wrong place would also miss its
     // neighbours and its collision, and show its back.
     let first_checks = |subject| {
-        let result = frame::check(subject)
+        frame::check(subject)
             .and_then(|()| doorways::check(subject, limits.body))
-            .and_then(|()| stairs::check(subject, limits.body));
-        match result {
-            Ok(()) => Either::Left(subject),
-            Err(finding) => Either::Right(finding),
-        }
+            .and_then(|()| stairs::check(subject, limits.body))
     };
-    let (passed, mut findings): (Vec<&Subject>, Vec<Finding>) = subjects.par_iter().partition_map(first_checks);
+    let mut passed: Vec<&Subject> = Vec::new();
+    let mut findings: Vec<Finding> = Vec::new();
+    for (subject, verdict) in subjects.iter().zip(parallel::map(&subjects, first_checks)) {
+        match verdict {
+            Ok(()) => passed.push(subject),
+            Err(finding) => findings.push(finding),
+        }
+    }
     findings.extend(seams::check(&passed));
 
     let surface_checks = |subject: &&Subject<'k>| {
@@ -80,6 +82,6 @@ fn check_meshes<'k>(kit: &'k Kit, demands: &[Demand], limits: &Limits) -> Vec<Fi
         let collision = if is_out_of_line { None } else { collision::check(subject).err() };
         faces::check(subject).into_iter().chain(collision)
     };
-    let surface_findings: Vec<Finding> = passed.par_iter().flat_map_iter(surface_checks).collect();
+    let surface_findings: Vec<Finding> = parallel::map(passed.iter(), surface_checks).into_iter().flatten().collect();
     [findings, surface_findings].concat()
 }

@@ -2,13 +2,14 @@
 
 use glam::{UVec2, Vec3, Vec4};
 use image::{Rgba, RgbaImage};
-use rayon::prelude::*;
 
-use super::easel::{Chart, Panel};
+use super::panel::{Chart, Panel};
 use crate::format::gltf::look::Uptake;
 use crate::format::gltf::{Material, Painted};
 use crate::input::kit::Image;
 use crate::support::mesh::Mesh;
+use crate::support::parallel;
+use crate::support::sort::StableSort;
 
 /// The alpha under which a texel of a cut-out is a gap. It is below 0.5, the alpha of paint that takes a house's hue.
 const ALPHA_CUTOFF: f64 = 0.3;
@@ -79,7 +80,7 @@ impl<'c> Atlas<'c> {
             let pixels = self.image(Rgba(blank), layer)?;
             Some(Image::painted(format!("{name}{ending}"), pixels))
         };
-        let mut images: Vec<Option<Image>> = layers.into_par_iter().map(paint).collect();
+        let mut images: Vec<Option<Image>> = parallel::map(layers, paint);
         let [color_map, glow_map, normal_map] = std::array::from_fn(|layer| images[layer].take().map(&mut add_texture));
 
         let uptake = Uptake::mean(self.charts.iter().map(|chart| chart.uptake).sum());
@@ -135,7 +136,7 @@ fn pack_on_shelves(sizes: &[UVec2], grain: u32) -> (Vec<UVec2>, UVec2) {
     let widest = sizes.iter().map(|size| size.x).max().unwrap_or(0);
     let width = area.isqrt().max(widest).max(grain).next_power_of_two();
     let mut order: Vec<usize> = (0..sizes.len()).collect();
-    order.sort_by_key(|&index| std::cmp::Reverse(sizes[index].y));
+    order.stable_sort_by_key(|&index| std::cmp::Reverse(sizes[index].y));
     let mut corners = vec![UVec2::ZERO; sizes.len()];
     // For each shelf, the corner at which its next rectangle would go.
     let mut shelves = Vec::<UVec2>::new();

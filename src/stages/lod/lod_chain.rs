@@ -6,8 +6,6 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::kinds::is_structure;
 use super::occluders;
 use super::painting::PaintedProxies;
@@ -15,6 +13,7 @@ use super::proxy::Proxy;
 use super::simplify::simplify;
 use super::source::{ProxyPlanes, ProxySource, Viewer};
 use crate::input::kit::{Kind, Kit, Member, Model, Rung};
+use crate::support::parallel;
 
 /// The error that each simplified step may have, in metres.
 const SIMPLIFIED_TOLERANCES: [f32; 3] = [0.004, 0.012, 0.035];
@@ -33,10 +32,11 @@ type Proxies = [Option<Arc<Proxy>>; PAINTED_TOLERANCES.len()];
 /// Gives every member its chain. Without a budget, the chain has only its first step.
 pub fn fill(kit: &mut Kit, planes: &ProxyPlanes, has_budget: bool) {
     let members: Vec<&Member> = kit.all_members().collect();
-    let proxies: Vec<Proxies> = members
-        .par_iter()
-        .map(|member| if has_budget { proxies(member, kit, planes) } else { Proxies::default() })
-        .collect();
+    let proxies: Vec<Proxies> =
+        parallel::map(
+            members.iter(),
+            |member| if has_budget { proxies(member, kit, planes) } else { Proxies::default() },
+        );
     let to_paint = proxies.iter().map(|proxies| proxies.iter().flatten().map(Arc::as_ref).collect()).collect();
     let painted = PaintedProxies::new(to_paint, CHART_MARGIN);
     let painted = painted.on_shared_atlas("painted-lod0", BLOCK_ALIGNMENT, &mut kit.materials);
@@ -49,7 +49,7 @@ pub fn fill(kit: &mut Kit, planes: &ProxyPlanes, has_budget: bool) {
         }
         into_chain(member, candidates, kit)
     };
-    let chains: Vec<Vec<Rung>> = members.par_iter().zip(&proxies).zip(painted).map(chain).collect();
+    let chains: Vec<Vec<Rung>> = parallel::map(members.iter().zip(&proxies).zip(painted), chain);
     for (member, chain) in kit.all_members_mut().zip(chains) {
         member.ladder = chain;
     }

@@ -3,8 +3,6 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::kinds::is_structure;
 use super::painting::PaintedProxies;
 use super::proxy::Proxy;
@@ -12,6 +10,7 @@ use super::simplify::simplify;
 use super::source::{ProxyPlanes, ProxySource, Viewer};
 use super::{occluders, walls};
 use crate::input::kit::{Aspect, Height, Kind, Kit, Level, Member, Model, Part};
+use crate::support::parallel;
 
 /// A member that is fewer than this many pixels across where a level starts is left out of that level.
 const MIN_PIXELS_ACROSS: f32 = 2.5;
@@ -39,7 +38,7 @@ enum Representation {
 pub fn fill(kit: &mut Kit, planes: &ProxyPlanes, pixel_sizes: [f32; 2]) {
     let members: Vec<&Member> = kit.all_members().collect();
     let choose_all = |level, pixel_size| -> Vec<Representation> {
-        members.par_iter().map(|member| choose(member, kit, planes, level, pixel_size)).collect()
+        parallel::map(members.iter(), |member| choose(member, kit, planes, level, pixel_size))
     };
     let (lod1, lod2) =
         rayon::join(|| choose_all(Level::Lod1, pixel_sizes[0]), || choose_all(Level::Lod2, pixel_sizes[1]));
@@ -77,10 +76,12 @@ fn install(kit: &mut Kit, level: Level, representations: &[Representation], pain
 /// Each member's model, without its hidden faces. `painted` holds one model for each member that has a proxy.
 fn finished_models(kit: &Kit, representations: &[Representation], painted: Vec<Vec<Model>>) -> Vec<Model> {
     let members: Vec<&Member> = kit.all_members().collect();
-    let models = representations.par_iter().zip(painted).map(|(representation, mut painted)| match representation {
-        Representation::Model(model) => model.clone(),
-        Representation::Proxy(_) => painted.pop().unwrap_or_default(),
-    });
+    let models =
+        parallel::map(representations.iter().zip(painted), |(representation, mut painted)| match representation {
+            Representation::Model(model) => model.clone(),
+            Representation::Proxy(_) => painted.pop().unwrap_or_default(),
+        })
+        .into_iter();
     models.zip(members).map(|(model, member)| occluders::pruned(member, model, kit)).collect()
 }
 

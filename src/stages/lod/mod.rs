@@ -17,12 +17,12 @@
 
 mod atlas;
 mod deviation;
-mod easel;
 mod kinds;
 mod lod_chain;
 mod lower_levels;
 mod occluders;
 mod painting;
+mod panel;
 mod proxy;
 mod proxy_baker;
 mod sheets;
@@ -34,7 +34,7 @@ mod tests;
 mod walls;
 
 pub use atlas::Atlas;
-pub use easel::{Chart, Panel};
+pub use panel::{Chart, Panel};
 pub use proxy_baker::{PaneLight, ProxyBaker};
 
 use crate::format::cell::Distances;

@@ -9,6 +9,7 @@ use crate::format::shapes::Aabb;
 use crate::input::kit::{Height, Kit, Member, Model};
 use crate::support::geometry::Polygon;
 use crate::support::mesh::{Convex, Mesh, area_vector, is_buried};
+use crate::support::sort::StableSort;
 use crate::support::tolerance::{ON_PLANE, PRESSED, SLIVER_AREA};
 
 /// Gives one of a member's models its occluders, and removes the faces that those hide.
@@ -96,7 +97,7 @@ impl FlatFace {
             .iter()
             .filter(|triangle| triangle.area_z * sign > SLIVER_AREA && is_flat(triangle.corners))
             .collect();
-        facing.sort_by(|a, b| depth(a).total_cmp(&depth(b)));
+        facing.stable_sort_by(|a, b| depth(a).total_cmp(&depth(b)));
         let planes = facing.chunk_by(|a, b| depth(b) - depth(a) < ON_PLANE);
         let area = |plane: &[&Triangle]| plane.iter().map(|triangle| triangle.area_z.abs()).sum::<f32>();
         let plane = planes.max_by(|a, b| area(a).total_cmp(&area(b)))?;

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use glam::Vec4;
-use rayon::prelude::*;
 
 use super::atlas::Atlas;
-use super::easel::{Chart, Panel};
+use super::panel::{Chart, Panel};
 use super::proxy::Proxy;
 use crate::format::gltf::look::Uptake;
 use crate::input::kit::{Aspect, MaterialId, Materials, Model, Part};
 use crate::support::mesh::Mesh;
+use crate::support::parallel;
 
 /// The most texels in one level's atlas, not counting margins. If the charts need more, all are painted more coarsely.
 const MAX_TEXELS: f32 = 9e6;
@@ -53,9 +53,9 @@ impl<'p> PaintedProxies<'p> {
         };
         let paint_member = |(proxies, panels): (_, Vec<_>)| MemberCharts {
             proxies,
-            charts: panels.into_par_iter().filter_map(paint).collect(),
+            charts: parallel::map(panels, paint).into_iter().flatten().collect(),
         };
-        Self { members: members.into_par_iter().zip(panels).map(paint_member).collect(), margin }
+        Self { members: parallel::map(members.into_iter().zip(panels), paint_member), margin }
     }
 
     /// Packs all the charts into one atlas, and adds its materials to `materials`. Returns each member's models, in the

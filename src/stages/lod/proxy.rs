@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::easel::{Chart, Panel};
 use super::kinds::is_structure;
+use super::panel::{Chart, Panel};
 use super::proxy_baker::{PaneLight, ProxyBaker};
 use super::simplify::simplify;
 use super::source::{ProxySource, Viewer};

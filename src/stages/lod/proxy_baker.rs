@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2, Vec3, Vec4};
 use image::{Rgba, RgbaImage};
 
-use super::easel::{Chart, Fill, Panel};
+use super::panel::{Chart, Fill, Panel};
 use crate::format::gltf::look::Uptake;
 use crate::format::shapes::Aabb;
 use crate::input::kit::{MaterialId, Materials};

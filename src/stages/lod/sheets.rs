@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec3};
 
-use super::easel::{ALL_DEPTHS, Panel};
 use super::kinds::is_tile;
+use super::panel::{ALL_DEPTHS, Panel};
 use super::source::{ProxySource, Viewer};
 use crate::input::kit::{Aspect, Kind, Member};
 use crate::input::plan::RoofShape;

@@ -3,7 +3,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::easel::{ALL_DEPTHS, Fill, Panel};
+use super::panel::{ALL_DEPTHS, Fill, Panel};
 use super::proxy_baker::ProxyBaker;
 use super::source::{ProxySource, Viewer};
 use crate::input::kit::Kind;

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::easel::{ALL_DEPTHS, Fill, Panel};
+use super::panel::{ALL_DEPTHS, Fill, Panel};
 use super::proxy_baker::ProxyBaker;
 use super::source::{ProxySource, Viewer};
 use crate::format::shapes::Aabb;

@@ -11,7 +11,6 @@ mod lots;
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
-use rayon::prelude::*;
 
 use crate::format::cell::{CELL_SIZE, CellId};
 use crate::format::shapes::Frame;
@@ -87,7 +86,7 @@ impl Site {
 pub fn place(plans: Vec<Plan>, kit: &Kit, terrain: Option<&HeightMap>, faults: &mut Vec<Fault>) -> Vec<Site> {
     // 1. Check each plan against the kit, and place the houses that have a position.
     let footprint = |plan: &Plan| Some(Footprint::new(plan, plan.position? * plan.spacing(kit.size.square), kit.size));
-    let positioned: Vec<Option<Footprint>> = plans.par_iter().map(footprint).collect();
+    let positioned: Vec<Option<Footprint>> = parallel::map(plans.iter(), footprint);
     let socket_kinds = kit.socket_kinds();
     let mut footprints = Footprints::default();
     for (house, (plan, footprint)) in plans.iter().zip(positioned).enumerate() {
@@ -117,7 +116,7 @@ pub fn place(plans: Vec<Plan>, kit: &Kit, terrain: Option<&HeightMap>, faults: &
     let neighbours = parallel::with_faults(0..plans.len(), faults, |house, faults| {
         find_neighbours(house, &plans, &footprints, kit, faults)
     });
-    let houses = plans.into_par_iter().zip(neighbours).enumerate();
+    let houses = plans.into_iter().zip(neighbours).enumerate();
     let sites = parallel::with_faults(houses, faults, |(house, (plan, neighbours)), faults| {
         make_site(plan, footprints.get(house), neighbours, kit, terrain, faults)
     });

@@ -8,6 +8,7 @@ use crate::format::shapes::Aabb;
 use crate::format::sidecar::{RoomId, Walkway};
 use crate::stages::assemble::{Aperture, ApertureKind, Assembly};
 use crate::stages::layout::RoomIndex;
+use crate::support::sort::StableSort;
 
 /// How far outside a box a point of the mesh may be and still count as in it, in metres. The mesh's corners are rounded
 /// to a grid, so they do not lie exactly in an opening.
@@ -91,7 +92,7 @@ fn main_islands(mesh: &Walkway, islands: &[Island], crossings: &Crossings) -> BT
     }
     // The best island of each room comes last, and so replaces the others in the map.
     let mut ranked = Vec::from_iter(scores);
-    ranked.sort_by(|(_, a), (_, b)| a.crossings.cmp(&b.crossings).then(a.area.total_cmp(&b.area)));
+    ranked.stable_sort_by(|(_, a), (_, b)| a.crossings.cmp(&b.crossings).then(a.area.total_cmp(&b.area)));
     ranked.into_iter().map(|(island, _)| (mesh.tiles[island].room, island)).collect()
 }
 

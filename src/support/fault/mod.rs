@@ -11,6 +11,8 @@ use std::collections::btree_map::Entry;
 use std::fmt;
 use std::sync::Arc;
 
+use crate::support::sort::StableSort;
+
 pub use code::{Code, Severity};
 pub use error::Faults;
 pub use source::{Source, SourceFile};
@@ -121,7 +123,7 @@ pub fn gather(faults: impl IntoIterator<Item = Fault>) -> Vec<Fault> {
         }
     }
     let mut faults: Vec<Fault> = causes.into_values().collect();
-    faults.sort_by_key(|fault| (fault.severity(), std::cmp::Reverse(fault.places.len())));
+    faults.stable_sort_by_key(|fault| (fault.severity(), std::cmp::Reverse(fault.places.len())));
     faults
 }
 

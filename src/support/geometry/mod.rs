@@ -6,7 +6,7 @@ mod extent;
 mod patch;
 mod polygon;
 mod region;
-pub mod whole;
+pub mod rounding;
 
 pub use aabb_list::Boxed;
 pub use bucket_grid::Buckets;

@@ -18,7 +18,7 @@ pub use ray_grid::Xray;
 pub use simplify::simplified;
 
 use crate::format::shapes::Aabb;
-use crate::support::geometry::whole;
+use crate::support::geometry::rounding;
 use crate::support::tolerance::ON_PLANE;
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -72,7 +72,7 @@ pub fn place(point: Vec3) -> [i32; 3] {
     // Sizes in round millimetres fall on whole and half steps, so the boundary between two keys is kept clear of both.
     const OFFSET: f32 = 0.3;
     let steps = point / (2.0 * ON_PLANE) + OFFSET;
-    [whole::floor(steps.x), whole::floor(steps.y), whole::floor(steps.z)]
+    [rounding::floor(steps.x), rounding::floor(steps.y), rounding::floor(steps.z)]
 }
 
 impl Mesh {

@@ -5,11 +5,11 @@ use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use glam::DVec2;
-use rayon::prelude::*;
 
 use super::trapezoids::{Trapezoid, free_ground};
 use super::{OUTSKIRTS, Obstacles, Outline, slopes};
 use crate::support::geometry::Extent;
+use crate::support::parallel;
 
 /// The side of a tile, in metres.
 const TILE_SIZE: f64 = 16.0;
@@ -98,7 +98,7 @@ impl Survey {
     /// lacks.
     pub fn prepare(&mut self, obstacles: &Obstacles, points: impl Iterator<Item = DVec2>) {
         let ids: BTreeSet<TileId> = points.map(TileId::at).filter(|id| !self.tiles.contains_key(id)).collect();
-        let tiles: Vec<_> = ids.into_par_iter().map(|id| (id, build_tile(id, obstacles, self.walker))).collect();
+        let tiles: Vec<_> = parallel::map(ids, |id| (id, build_tile(id, obstacles, self.walker)));
         self.tiles.extend(tiles);
     }
 

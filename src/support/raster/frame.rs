@@ -6,12 +6,12 @@
 use std::ops::Range;
 
 use glam::{UVec2, Vec2, Vec3};
-use rayon::prelude::*;
 
 use super::camera::Lens;
 use super::material::Alpha;
 use super::scan::{self, Triangle};
 use super::shade::Shader;
+use crate::support::parallel;
 
 /// The number of samples along each side of a pixel.
 pub const GRID: u32 = 3;
@@ -69,8 +69,8 @@ pub fn draw(shader: &Shader) -> Vec<Pixel> {
     });
     let mut pixels = vec![Pixel::default(); size.element_product() as usize];
     let bands = scan::bands(&triangles, sample_camera.size().y, BAND_HEIGHT * GRID);
-    let pixel_bands = pixels.par_chunks_mut((size.x * BAND_HEIGHT) as usize);
-    pixel_bands.zip(bands).enumerate().for_each(|(index, (pixels, indices))| {
+    let pixel_bands = pixels.chunks_mut((size.x * BAND_HEIGHT) as usize);
+    parallel::map(pixel_bands.zip(bands).enumerate(), |(index, (pixels, indices))| {
         let top = index as u32 * BAND_HEIGHT * GRID;
         let band = Band {
             shader,

@@ -1,7 +1,6 @@
 //! The sun, the sky and the lamps, and how much of each reaches a point.
 
 use glam::{UVec2, Vec3};
-use rayon::prelude::*;
 
 use super::camera::{Bearing, Lens};
 use super::scene::{Lamp, Scene};
@@ -9,6 +8,7 @@ use super::shadow::ShadowMap;
 use super::sky::Sky;
 use crate::format::shapes::Aabb;
 use crate::support::mesh::Vertex;
+use crate::support::parallel;
 
 /// The number of directions in the sky that each get a shadow map. Together these maps give ambient occlusion, which
 /// darkens corners, eaves and rooms.
@@ -67,8 +67,8 @@ impl Lighting {
             sky: scene.sky,
             to_sun,
             sun_maps: cascades.iter().map(|&bounds| directional_map(to_sun, bounds, sun_map_side)).collect(),
-            sky_maps: (0..SKY_DIRECTIONS).into_par_iter().filter_map(sky_map).collect(),
-            lamps: scene.lamps.par_iter().map(lamp_maps).collect(),
+            sky_maps: parallel::map(0..SKY_DIRECTIONS, sky_map).into_iter().flatten().collect(),
+            lamps: parallel::map(scene.lamps.iter(), lamp_maps),
         }
     }
 

@@ -7,10 +7,10 @@ use std::ops::Range;
 
 use arrayvec::ArrayVec;
 use glam::{IVec2, Vec2, Vec4, Vec4Swizzles};
-use rayon::prelude::*;
 
 use super::camera::{Lens, NEAR};
 use super::scene::{Face, Scene, Surface};
+use crate::support::parallel;
 
 /// The number of sub-pixel steps across a pixel. Corners are snapped to these steps.
 const STEPS: i64 = 256;
@@ -41,7 +41,7 @@ pub fn triangles(scene: &Scene, camera: &Lens, wanted: impl Fn(&Surface, Face, b
         add_triangles(scene, surface, camera, &wanted, &mut found);
         found
     };
-    (0..scene.surfaces.len()).into_par_iter().flat_map_iter(of_surface).collect()
+    parallel::map(0..scene.surfaces.len(), of_surface).into_iter().flatten().collect()
 }
 
 /// Does what [`triangles`] does for the one surface that has this index, and adds the results to `found`.

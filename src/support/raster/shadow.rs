@@ -1,12 +1,12 @@
 //! Shadow maps: the depth of the scene as a light sees it.
 
 use glam::{Vec3, Vec4Swizzles};
-use rayon::prelude::*;
 
 use super::camera::Lens;
 use super::material::Alpha;
 use super::scan;
 use super::scene::{Face, Scene, Surface};
+use crate::support::parallel;
 
 /// The number of rows that one thread fills at a time.
 const BAND_HEIGHT: u32 = 64;
@@ -27,8 +27,8 @@ impl ShadowMap {
         let size = camera.size();
         let mut nearness = vec![f32::NEG_INFINITY; size.element_product() as usize];
         let bands =
-            nearness.par_chunks_mut((size.x * BAND_HEIGHT) as usize).zip(scan::bands(&triangles, size.y, BAND_HEIGHT));
-        bands.enumerate().for_each(|(band, (texels, indices))| {
+            nearness.chunks_mut((size.x * BAND_HEIGHT) as usize).zip(scan::bands(&triangles, size.y, BAND_HEIGHT));
+        parallel::map(bands.enumerate(), |(band, (texels, indices))| {
             let top = band as u32 * BAND_HEIGHT;
             for triangle in indices.into_iter().map(|index| &triangles[index as usize]) {
                 let is_solid = scene.material(triangle.face).alpha == Alpha::Opaque;

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::color::LINEAR;
 use crate::format::gltf::mips::{self, Space};
-use crate::support::geometry::whole;
+use crate::support::geometry::rounding;
 
 /// The most samples that anisotropic filtering takes along the longer axis of a pixel's footprint. They keep floors and
 /// roofs sharp at a glancing angle.
@@ -105,7 +105,7 @@ impl Texture {
             let uv = if sampler.magnifies_nearest { ((uv * size).floor() + 0.5) / size } else { uv };
             return self.0[0].bilinear(sampler, uv);
         }
-        let taps = (whole::round(long / short.max(1.0)) as f32).min(MAX_TAPS);
+        let taps = (rounding::round(long / short.max(1.0)) as f32).min(MAX_TAPS);
         let level = libm::log2f((long / taps).max(1.0)).min((self.0.len() - 1) as f32);
         let finer = &self.0[level as usize];
         let coarser = &self.0[(level as usize + 1).min(self.0.len() - 1)];
@@ -134,8 +134,8 @@ impl Mip {
     #[inline(always)]
     fn bilinear(&self, Sampler { wrap: [s, t], .. }: Sampler, uv: Vec2) -> Vec4 {
         let at = uv * self.size.as_vec2() - 0.5;
-        let x = whole::floor(at.x);
-        let y = whole::floor(at.y);
+        let x = rounding::floor(at.x);
+        let y = rounding::floor(at.y);
         let share = (at - Vec2::new(x as f32, y as f32)).clamp(Vec2::ZERO, Vec2::ONE);
         let [left, right] = s.pair(x, self.size.x);
         let [top_row, bottom_row] = t.pair(y, self.size.y);

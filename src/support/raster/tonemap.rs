@@ -2,10 +2,10 @@
 
 use glam::{UVec2, Vec3};
 use image::RgbImage;
-use rayon::prelude::*;
 
 use super::canvas::Canvas;
 use super::color::to_srgb;
+use crate::support::parallel;
 
 /// Where the tone curve starts to bend. Dimmer light keeps its exact value, and brighter light is eased toward white.
 const SHOULDER: f32 = 0.6;
@@ -34,9 +34,12 @@ pub fn to_canvas(mut light: Vec<Vec3>, size: UVec2, bloom: f32) -> Canvas {
         }
     }
     let mut image = RgbImage::new(size.x, size.y);
-    image.par_chunks_mut(3).zip(light).for_each(|(bytes, light)| {
-        let encode = |channel: f32| to_srgb(tone_curve(channel));
-        bytes.copy_from_slice(&[encode(light.x), encode(light.y), encode(light.z)]);
+    let width = size.x.max(1) as usize;
+    parallel::map(image.chunks_mut(3 * width).zip(light.chunks(width)), |(bytes, light)| {
+        for (bytes, light) in bytes.chunks_mut(3).zip(light) {
+            let encode = |channel: f32| to_srgb(tone_curve(channel));
+            bytes.copy_from_slice(&[encode(light.x), encode(light.y), encode(light.z)]);
+        }
     });
     Canvas(image)
 }

@@ -12,6 +12,7 @@ use crate::format::json::world::CellEntry;
 use crate::pipeline::store::{FAULTS, REPORT, SHARD};
 use crate::stages::encode::LEVEL_NAMES;
 use crate::support::fault::{count, first_few};
+use crate::support::sort::StableSort;
 
 /// A material that changes in more members than this is reported once, rather than as a change to each member.
 const MAX_MEMBERS_LISTED: usize = 3;
@@ -31,7 +32,7 @@ pub fn all(old: &Snapshot, new: &Snapshot) -> Diff {
     }
     changes.extend([cell_changes, faults(old, new), budgets(old, new), notes].concat());
     changes.extend([old, new].into_iter().filter_map(stale_files));
-    changes.sort_by_key(|change| change.topic);
+    changes.stable_sort_by_key(|change| change.topic);
 
     let cells_of = |name: &String| [old, new].map(|side| side.contents.houses.get(name).map(|house| house.cell));
     let cells = changes.iter().flat_map(|change| &change.houses).map(|name| (name.clone(), cells_of(name))).collect();

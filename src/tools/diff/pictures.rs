@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use rayon::prelude::*;
-
 use crate::format::cell::CellId;
 use crate::pipeline::Bake;
 use crate::pipeline::render::{InMemory, Picture, Settings, Source, Stage};
 use crate::pipeline::store;
+use crate::support::parallel;
 use crate::tools::preview::OnDisk;
 
 /// The size of a picture on the page, in pixels.
@@ -86,7 +85,7 @@ pub fn of_house(house: &str, sides: [Option<&Sitter>; 2]) -> Vec<(Angle, [Option
     if sides.iter().all(Option::is_some) {
         // The front comes last, so that it wins a tie.
         let candidates: Vec<Angle> = STOREYS.rev().map(Angle::Storey).chain([Angle::Back, Angle::Front]).collect();
-        let differences = candidates.into_par_iter().map(|viewpoint| (difference(viewpoint), viewpoint));
+        let differences = parallel::map(candidates, |viewpoint| (difference(viewpoint), viewpoint)).into_iter();
         if let Some((largest, viewpoint)) = differences.max_by_key(|&(difference, _)| difference)
             && largest > 0
             && viewpoint != Angle::Front

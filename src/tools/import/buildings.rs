@@ -12,6 +12,7 @@ use super::tags::Tags;
 use crate::input::plan::composed;
 use crate::support::fault::count;
 use crate::support::geometry::Buckets;
+use crate::support::sort::StableSort;
 use crate::tools::town_plans::finish::FinishedHouse;
 
 /// The least area of an outline, in grid squares. No plan would resemble a smaller one.
@@ -107,7 +108,7 @@ fn unique_name(id: &str, taken: &mut BTreeSet<String>) -> String {
 fn drop_enclosed(buildings: &mut [Building]) {
     let area = |building: &Building| building.outline.as_ref().map_or(0.0, |outline| outline.area);
     let mut by_area = Vec::from_iter(0..buildings.len());
-    by_area.sort_by_key(|&index| Reverse(area(&buildings[index]) as u64));
+    by_area.stable_sort_by_key(|&index| Reverse(area(&buildings[index]) as u64));
     let mut kept = Buckets::<usize>::default();
     for index in by_area {
         let Ok(outline) = &buildings[index].outline else { continue };

@@ -9,6 +9,7 @@ use super::projection::{MAX_DISTANCE, Projection};
 use crate::stages::site::Site;
 use crate::support::geometry::{Buckets, Extent};
 use crate::support::grid::{Edge, Side};
+use crate::support::sort::StableSort;
 use crate::tools::town_plans::draft::HouseDraft;
 use crate::tools::town_plans::finish::drop_to_ground;
 use crate::tools::town_plans::placement::{OccupiedGround, nearest_on_segment};
@@ -83,7 +84,7 @@ impl Surroundings<'_> {
         let free_walls = site.plan.massing.outer_edges(0).filter(|wall| !site.blind.contains(wall));
         let mut walls: Vec<(f64, Edge)> =
             free_walls.filter_map(|wall| Some((self.cost(draft, site, &roads, wall)?, wall))).collect();
-        walls.sort_by(|a, b| a.0.total_cmp(&b.0));
+        walls.stable_sort_by(|a, b| a.0.total_cmp(&b.0));
         walls.into_iter().map(|(_, wall)| wall).collect()
     }
 

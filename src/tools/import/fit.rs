@@ -4,7 +4,6 @@
 //! slide along those walls.
 
 use glam::{BVec2, DVec2};
-use rayon::prelude::*;
 
 use super::coverage::CoverageTable;
 use super::outline::{Bearing, Outline};
@@ -13,6 +12,7 @@ use super::wings::{SquareGains, widest_first};
 use crate::support::geometry::{Buckets, Extent};
 use crate::support::grid::{Axis, Rect, Square};
 use crate::support::limits::plan::LONGEST_SIDE;
+use crate::support::parallel;
 use crate::tools::town_plans::placement::{OccupiedGround, OrientedRect, Pose};
 
 /// Taking a square raises the overlap if more than about this share of the square is inside the outline.
@@ -78,8 +78,8 @@ pub fn fit_all(outlines: &[&Outline], square_size: f64) -> (Vec<Option<Fit>>, Oc
         nearby.add(outline.extent, index);
     }
     let shared_walls: Vec<Vec<SharedWall>> =
-        (0..outlines.len()).into_par_iter().map(|index| terraces::shared_walls(index, outlines, &nearby)).collect();
-    let bearings: Vec<Bearing> = outlines.par_iter().map(|outline| outline.bearing()).collect();
+        parallel::map(0..outlines.len(), |index| terraces::shared_walls(index, outlines, &nearby));
+    let bearings: Vec<Bearing> = parallel::map(outlines.iter(), |outline| outline.bearing());
     let terraces = terraces::group(outlines, &shared_walls, &bearings);
     let mut fitting_order = vec![0; outlines.len()];
     for (position, &index) in terraces.iter().flatten().enumerate() {
@@ -100,7 +100,7 @@ pub fn fit_all(outlines: &[&Outline], square_size: f64) -> (Vec<Option<Fit>>, Oc
             let tied_axes = tied_axes(&shared_walls[index], terrace, frame);
             FitTarget::new(&outlines[index].in_frame(frame), &earlier, &later, tied_axes, frame, square_size)
         };
-        let targets: Vec<FitTarget> = terrace.par_iter().map(target).collect();
+        let targets: Vec<FitTarget> = parallel::map(terrace.iter(), target);
         for (&index, fit) in terrace.iter().zip(fit_terrace(&targets, &built)) {
             if let Some(fit) = fit {
                 built.add(fit.footprint(square_size));
@@ -150,7 +150,7 @@ fn fit_terrace(targets: &[FitTarget], built: &OccupiedGround) -> Vec<Option<Fit>
     };
     let tied_axes = targets.iter().fold(BVec2::FALSE, |axes, target| axes | target.tied_axes);
     let shifts: Vec<DVec2> = shifts(tied_axes, if tied_axes.all() { SHIFTS } else { TERRACE_SHIFTS }).collect();
-    let trials: Vec<_> = shifts.into_par_iter().map(try_shift).collect();
+    let trials: Vec<_> = parallel::map(shifts, try_shift);
     trials.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, fits)| fits).unwrap_or_default()
 }
 

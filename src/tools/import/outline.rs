@@ -4,6 +4,7 @@ use glam::{DVec2, UVec2};
 
 use super::geojson::Line;
 use crate::support::geometry::Extent;
+use crate::support::sort::StableSort;
 use crate::tools::town_plans::placement::Pose;
 
 /// The most bands that an outline is cut into to measure its area.
@@ -84,7 +85,7 @@ impl Outline {
     /// The bearing that the greatest length of the outline's walls has.
     pub fn bearing(&self) -> Bearing {
         let mut walls: Vec<Bearing> = self.edges().filter(|[a, b]| a != b).map(Bearing::of_wall).collect();
-        walls.sort_by(|a, b| b.0.length().total_cmp(&a.0.length()));
+        walls.stable_sort_by(|a, b| b.0.length().total_cmp(&a.0.length()));
         let sum_of_aligned = |candidate: &Bearing| -> Bearing {
             walls.iter().copied().filter(|wall| wall.is_within(*candidate, ALIGNMENT_TOLERANCE)).sum()
         };

@@ -11,6 +11,7 @@ use crate::format::sidecar::Bsp;
 use crate::pipeline::store::{self, StoreError};
 use crate::runtime::{self, World};
 use crate::support::fault::count;
+use crate::support::sort::StableSort;
 
 /// A baked folder's buildings, rooms and portals, in world coordinates. It prints as text, and serializes to JSON.
 #[derive(Debug, Serialize)]
@@ -106,7 +107,7 @@ fn room_id(location: runtime::Location) -> Option<u16> {
 
 fn building(house: runtime::House) -> Building {
     let mut rooms: Vec<Room> = house.rooms().map(room).collect();
-    rooms.sort_by_key(|room| room.id);
+    rooms.stable_sort_by_key(|room| room.id);
     Building {
         name: house.name().to_owned(),
         entrance: house.entrance().into(),

@@ -9,6 +9,7 @@ use super::hints::Hints;
 use super::merge::Authority;
 use super::part::number;
 use crate::input::kit::Kind;
+use crate::support::sort::StableSort;
 
 /// The `tint` that is given to plaster: how much of a house's hue it takes.
 const TINT: f64 = 0.15;
@@ -62,7 +63,7 @@ pub fn settings(drafter: &Drafter, flags: &Hints, has_scale: bool) -> Vec<(&'sta
 /// The manifest's members, sorted by kind. A member gets a `name` only if its model's name is ambiguous or taken.
 pub fn members(drafter: &Drafter, folder: &str) -> Vec<Value> {
     let mut entries: Vec<_> = drafter.entries.iter().collect();
-    entries.sort_by_key(|entry| entry.kind);
+    entries.stable_sort_by_key(|entry| entry.kind);
     let mut taken = BTreeSet::new();
     let member = |entry: &Entry| {
         let model = entry.model();

@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::existing::{ExistingManifest, Key, SourceValue, canonical, member_name, member_parts};
 use super::text::{self, INDENT};
+use crate::support::sort::StableSort;
 
 /// Who decides the value of one of the manifest's top-level fields.
 #[derive(Clone, Copy, PartialEq)]
@@ -197,7 +198,7 @@ impl Merge {
         self.edits.extend([(span.start + 1..span.start + 1, self.leading_fields), (end..end, self.trailing_fields)]);
         // Edits are applied from the end of the text, so that none moves another. The sort is stable, so two insertions
         // at one place keep their order.
-        self.edits.sort_by_key(|(range, _)| (range.start, range.end));
+        self.edits.stable_sort_by_key(|(range, _)| (range.start, range.end));
 
         for (range, new) in self.edits.into_iter().rev() {
             text.replace_range(range, &new);

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::scan::Model;
 use super::words::{Keyword, Words};
 use crate::input::kit::Kind;
+use crate::support::sort::StableSort;
 
 /// The style of a model that no word sets apart.
 const PLAIN: &str = "plain";
@@ -67,7 +68,7 @@ pub fn from_ground_up(styles: &[String]) -> Vec<String> {
         i8::from(Words::of(style).has(Keyword::Lightweight)) - i8::from(Words::of(style).has(Keyword::Masonry))
     };
     let mut stack: Vec<String> = styles.iter().cloned().collect::<BTreeSet<_>>().into_iter().collect();
-    stack.sort_by_key(lightness);
+    stack.stable_sort_by_key(lightness);
     let is_ordered = stack.windows(2).all(|pair| lightness(&pair[0]) < lightness(&pair[1]));
     if is_ordered { stack } else { Vec::new() }
 }

@@ -6,7 +6,6 @@
 use std::path::Path;
 
 use glam::{DVec2, UVec2, Vec2, Vec3Swizzles};
-use rayon::prelude::*;
 
 use crate::format::json::cell::{CellJson, DoorEntry, HouseEntry};
 use crate::format::json::world::CellEntry;
@@ -18,6 +17,7 @@ use crate::pipeline::store;
 use crate::runtime::{CELL_SIZE, CellId, HeightMap};
 use crate::support::fault::count;
 use crate::support::geometry::Extent;
+use crate::support::parallel;
 use crate::support::raster::{Canvas, Ink, TextSize};
 
 /// The length of the map's longer side, in pixels, unless the user gives a size.
@@ -95,7 +95,7 @@ struct Map {
 /// Draws the map of a baked folder. If a `house` is named, the map is centred on it and has a circle round it.
 pub fn draw(folder: &Path, house: Option<&str>, settings: &Settings) -> Result<Picture, PreviewError> {
     let world = store::read_index(folder)?;
-    let cells: Vec<_> = world.cells.par_iter().map(|cell| read_footprints(folder, cell)).collect::<Result<_, _>>()?;
+    let cells: Vec<_> = parallel::try_map(world.cells.iter(), |cell| read_footprints(folder, cell))?;
     let houses: Vec<Footprint> = cells.into_iter().flatten().collect();
     let find = |name: &str| {
         let hint = || suggest(name, houses.iter().map(|house| house.name.as_str()));

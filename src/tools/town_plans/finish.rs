@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::Settings;
@@ -21,6 +20,7 @@ use crate::stages::site::{self, DoorChoice, Site};
 use crate::stages::walk::Builder;
 use crate::support::fault::{Fault, any_error, noting};
 use crate::support::grid::{Edge, Square};
+use crate::support::parallel;
 
 /// The most walls that are tried for a house's door, before the house is simplified.
 const MAX_DOOR_TRIES: usize = 8;
@@ -108,11 +108,10 @@ impl<'k> Finisher<'k> {
 
         // 2. Give each house the best door from which all its rooms can be reached.
         let candidates: Vec<Vec<Edge>> =
-            drafts.par_iter().zip(&sites).map(|(draft, site)| door_candidates(draft, site)).collect();
-        let finished: Vec<Option<FinishedHouse>> = (0..sites.len())
-            .into_par_iter()
-            .map(|index| self.with_best_door(drafts[index], &sites[index], &candidates[index]))
-            .collect();
+            parallel::map(drafts.iter().zip(&sites), |(draft, site)| door_candidates(draft, site));
+        let finished: Vec<Option<FinishedHouse>> = parallel::map(0..sites.len(), |index| {
+            self.with_best_door(drafts[index], &sites[index], &candidates[index])
+        });
         if finished.iter().any(Option::is_none) {
             return Ok(finished);
         }

@@ -17,13 +17,13 @@ mod tour;
 use std::path::Path;
 
 use glam::{DVec3, Vec3Swizzles};
-use rayon::prelude::*;
 
 use crate::format::json::world::{Bounds, CellEntry, Index};
 use crate::pipeline::store::{self, StoreError};
 use crate::runtime::{CellId, HeightMap, Shape, World};
 use crate::support::fault::{self, Fault};
 use crate::support::geometry::Extent;
+use crate::support::parallel;
 use streets::{Approach, Exterior};
 use tour::Tour;
 
@@ -86,8 +86,7 @@ impl<'a> Verifier<'a> {
             on_cell();
             Ok(proof)
         };
-        let proofs: Vec<Proof> =
-            self.index.cells.par_iter().zip(approaches).map(walk_cell).collect::<Result<_, StoreError>>()?;
+        let proofs: Vec<Proof> = parallel::try_map(self.index.cells.iter().zip(approaches), walk_cell)?;
         let proof = proofs.into_iter().fold(Proof::default(), Proof::merge);
         Ok(Proof { faults: fault::gather(proof.faults), ..proof })
     }
@@ -99,8 +98,7 @@ impl<'a> Verifier<'a> {
             store::load_rooms(&mut world, self.folder, cell)?;
             Ok(Vec::from_iter(world.houses().map(|house| Exterior::of(house, self.terrain.as_ref(), shape))))
         };
-        let exteriors: Vec<Vec<Exterior>> =
-            self.index.cells.par_iter().map(exteriors_in).collect::<Result<_, StoreError>>()?;
+        let exteriors: Vec<Vec<Exterior>> = parallel::try_map(self.index.cells.iter(), exteriors_in)?;
         let house_counts = Vec::from_iter(exteriors.iter().map(Vec::len));
         let exteriors = exteriors.into_iter().flatten().collect();
         let mut approaches = streets::plan(exteriors, self.terrain.clone(), shape).into_iter();

@@ -1,33 +1,32 @@
 //! Splits and checks a model's bytes, before they are parsed.
 
-use std::borrow::Cow;
-
 use super::ModelError;
 use crate::format::gltf;
 use crate::input::json;
 use crate::support::limits::json::{DEEPEST, MOST_VALUES};
 use crate::support::limits::model::MOST_OBJECTS;
 
-type Chunks<'a> = (Cow<'a, [u8]>, Option<&'a [u8]>);
+type Chunks<'a> = (Vec<u8>, Option<&'a [u8]>);
 
 /// Splits a model into its JSON, as UTF-8, and its binary chunk if it is a GLB.
 pub fn split(bytes: &[u8]) -> Result<Chunks<'_>, String> {
     if !bytes.starts_with(b"glTF") {
-        return Ok((text(bytes), None));
+        return Ok((text(bytes)?, None));
     }
     let version = bytes.get(4..).and_then(<[u8]>::first_chunk).map(|version| u32::from_le_bytes(*version));
     if let Some(version) = version.filter(|&version| version != 2) {
         return Err(format!("it is a GLB of version {version}, and only version 2 can be read"));
     }
     let (json, binary) = gltf::chunks(bytes).ok_or("the file is cut short, or a checkout has changed its line ends")?;
-    Ok((text(json), binary))
+    Ok((text(json)?, binary))
 }
 
-/// A model's JSON as UTF-8. People save a `.gltf` in other encodings, and some exporters pad a GLB's JSON with NULs.
-fn text(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let is_plain = bytes.starts_with(b"{") && bytes.get(1) != Some(&0) && !bytes.ends_with(&[0]);
-    let decoded = if is_plain { None } else { json::decode(bytes).ok() };
-    decoded.map_or(bytes.into(), |text| text.into_bytes().into())
+/// Decodes a model's JSON as any other text file is decoded. That also drops the NULs that some exporters pad a GLB with.
+fn text(bytes: &[u8]) -> Result<Vec<u8>, String> {
+    // UTF-32, and UTF-16 with no byte-order mark, decode to text that is full of NULs.
+    let text = json::decode(bytes).ok().filter(|text| !text.contains('\0'));
+    text.map(String::into_bytes)
+        .ok_or_else(|| "its JSON is not UTF-8 text: save it as UTF-8, or export it again".into())
 }
 
 /// Refuses JSON that would take too much memory once parsed, and JSON that spells out NaN or infinity.

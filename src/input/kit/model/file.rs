@@ -53,7 +53,7 @@ impl File {
     pub fn open(folder: &Folder, path: &Path) -> Result<Self, ModelError> {
         let bytes = fetch(folder, path)?;
         let (text, mut binary) = container::split(&bytes)?;
-        let text = text.as_ref();
+        let text = text.as_slice();
         container::check_json(text)?;
         let root = parse::root(text)?;
         if root.buffers.len().max(root.images.len()) > MOST_FILES {

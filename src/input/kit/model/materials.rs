@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use glam::Affine2;
 use gltf_json::mesh::Primitive;
-use rayon::prelude::*;
 
 use super::file::{File, TextureKey};
 use super::{Library, ModelError, image, quantized};
@@ -14,6 +13,7 @@ use crate::input::kit::material::{MaterialId, Texture};
 use crate::input::kit::picture::Image;
 use crate::support::fault::Code;
 use crate::support::limits::kit::{LONGEST_SIDE, MOST_MATERIALS, MOST_PIXELS};
+use crate::support::parallel;
 
 /// The most textures of one material that are decoded in parallel. They are few, because they are decoded before the
 /// limit on a kit's pixels can stop them.
@@ -120,7 +120,7 @@ impl Library<'_> {
                 unread.insert(key, slot.texture);
             }
         }
-        unread.into_par_iter().map(|(key, index)| (key, self.read_texture(file, index))).collect()
+        parallel::map(unread, |(key, index)| (key, self.read_texture(file, index))).into_iter().collect()
     }
 
     /// Adds one of a file's textures to the kit, and returns its index there. An image that many materials share is read

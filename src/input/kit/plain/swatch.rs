@@ -12,6 +12,7 @@ use crate::input::kit::member::Member;
 use crate::input::kit::paint::Surface;
 use crate::input::kit::query::Kind;
 use crate::support::mesh::{Mesh, Vertex, area_vector};
+use crate::support::sort::StableSort;
 use crate::support::tolerance::{SAME_SIZE, SLIVER_AREA};
 
 /// The number of cells along each side of the grid on which a surface is sampled.
@@ -89,7 +90,7 @@ impl Swatch {
         let donors = real.iter().filter(|member| kind.is_none_or(|&kind| member.spec.kind == kind));
         let mut patches: Vec<FlatPatch> =
             donors.take(MAX_DONORS).flat_map(|member| flat_patches(member, materials)).collect();
-        patches.sort_by(|a, b| b.area.total_cmp(&a.area));
+        patches.stable_sort_by(|a, b| b.area.total_cmp(&a.area));
         let rectangles = patches.iter().take(MAX_PATCHES).map(|patch| (patch, patch.largest_rectangle()));
         let largest = rectangles.min_by(|(_, [_, a]), (_, [_, b])| b.element_product().total_cmp(&a.element_product()));
         let Some((patch, [corner, size])) = largest else {

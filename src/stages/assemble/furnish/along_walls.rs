@@ -13,6 +13,7 @@ use crate::stages::assemble::walls::Walls;
 use crate::stages::layout::{Boundary, Room};
 use crate::support::grid::Edge;
 use crate::support::rng::Spot;
+use crate::support::sort::StableSort;
 use crate::support::tolerance::{SAME_SIZE, SLIVER_LENGTH};
 
 /// The bit of a wall segment's random draw that decides whether its corners are tried before its middle.
@@ -118,7 +119,7 @@ impl Furnisher<'_, '_, '_> {
             .filter(|segment| segment.offers(place) && target.contains(At::edge(storey, segment.edge)));
         let mut shuffled = Vec::with_capacity(self.wall_segments.len());
         shuffled.extend(offered.map(|segment| (draw(segment.edge), segment)));
-        shuffled.sort_by_key(|&(draw, _)| draw);
+        shuffled.stable_sort_by_key(|&(draw, _)| draw);
 
         let tries_corners_first =
             |draw: u32| place == Place::Wall && !matches!(target, Target::Square(..)) && draw & CORNERS_FIRST_BIT == 0;

@@ -9,6 +9,7 @@ use crate::input::kit::Place;
 use crate::stages::assemble::assembler::shifted;
 use crate::support::grid::{Axis, Side};
 use crate::support::rng::Spot;
+use crate::support::sort::StableSort;
 
 /// The length of a table's edge that each chair needs beyond its width, in metres.
 const SEAT_SPACING: f32 = 0.2;
@@ -59,7 +60,7 @@ impl Furnisher<'_, '_, '_> {
                     .enumerate()
                     .flat_map(|(index, side)| seats(side).map(move |(seat, frame)| ((index / 2, seat), frame)))
                     .collect();
-                seats.sort_by_key(|(order, _)| *order);
+                seats.stable_sort_by_key(|(order, _)| *order);
                 seats.into_iter().map(|(_, frame)| frame).collect()
             }
         };

@@ -10,6 +10,7 @@ use crate::stages::assemble::assembler::shifted;
 use crate::support::geometry::{Patch, metres};
 use crate::support::grid::{Side, Square};
 use crate::support::rng::Spot;
+use crate::support::sort::StableSort;
 use crate::support::tolerance::SLIVER_LENGTH;
 
 /// The gap between a piece and the wall, or the next piece, in metres.
@@ -89,7 +90,7 @@ fn steps_outward(low: IVec2, high: IVec2) -> impl Iterator<Item = IVec2> {
         let steps = (low.y..high.y + 1).flat_map(|z| (low.x..high.x + 1).map(move |x| IVec2::new(x, z)));
         let mut ring: Vec<_> =
             steps.filter(|step| (inner * inner..outer * outer).contains(&step.length_squared())).collect();
-        ring.sort_by_key(|step| step.length_squared());
+        ring.stable_sort_by_key(|step| step.length_squared());
         ring
     })
 }

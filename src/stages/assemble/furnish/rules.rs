@@ -13,6 +13,7 @@ use crate::stages::assemble::At;
 use crate::stages::layout::Room;
 use crate::support::grid::Square;
 use crate::support::rng::{Purpose, Spot};
+use crate::support::sort::StableSort;
 
 /// The share of the inessential furniture that is missing from a ruin.
 const RUIN_LOSS_SHARE: f32 = 0.6;
@@ -96,7 +97,7 @@ impl<'k> Furnisher<'_, '_, 'k> {
             return false;
         }
         let mut near: Vec<Square> = squares.iter().copied().filter(|&square| distance(square) <= reach).collect();
-        near.sort_by_key(|&square| distance(square).to_bits());
+        near.stable_sort_by_key(|&square| distance(square).to_bits());
         near.into_iter().any(|square| self.follow(rule, Target::Square(square, None), spot))
     }
 

@@ -13,7 +13,6 @@ mod reveals;
 use std::collections::BTreeMap;
 
 use glam::{Vec2, Vec3};
-use rayon::prelude::*;
 
 use super::surfaces::Surface;
 use super::{BakedHouse, ranges};
@@ -23,6 +22,7 @@ use crate::input::kit::Kit;
 use crate::stages::assemble::{Aperture, ApertureKind};
 use crate::stages::layout::RoomIndex;
 use crate::support::geometry::Boxed;
+use crate::support::parallel;
 use crate::support::tolerance::{ON_PLANE, PROBE};
 use borders::{Border, Borders, Space, VisibleRegion};
 use holes::SightBox;
@@ -37,7 +37,7 @@ pub fn add(sidecar: &mut Sidecar, houses: &[BakedHouse], kit: &Kit) {
         let first_door = sidecar.doors.partition_point(|door| usize::from(door.house) < index);
         VisibilityBuilder::new(house, &clusters, kit).build(first_door)
     };
-    let (outsides, rooms): (Vec<_>, Vec<_>) = houses.par_iter().enumerate().map(build).unzip();
+    let (outsides, rooms): (Vec<_>, Vec<_>) = parallel::map(houses.iter().enumerate(), build).into_iter().unzip();
     sidecar.ranges = ranges::of_rooms(sidecar.rooms.len(), &clusters);
     sidecar.vistas = Some(Vistas { rooms: rooms.into_iter().flatten().collect(), houses: outsides, pieces: clusters });
 }

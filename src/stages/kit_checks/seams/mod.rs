@@ -5,12 +5,12 @@ mod leaves;
 mod profiles;
 
 use glam::Vec3;
-use rayon::prelude::*;
 
 use super::finding::Finding;
 use super::subject::Subject;
 use crate::input::kit::{End, Height, Kind};
 use crate::support::mesh::Dim;
+use crate::support::parallel;
 
 /// The axes of a joint between one member and the next of its sort.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,7 +57,7 @@ impl Joint {
 /// Checks the seams of `subjects`, which are the members with no other fault of shape. A member with a gap at its edge
 /// gets no further checks of its seams.
 pub fn check<'k>(subjects: &[&Subject<'k>]) -> Vec<Finding<'k>> {
-    let gaps: Vec<Option<Finding>> = subjects.par_iter().map(|subject| gaps::widest(subject)).collect();
+    let gaps: Vec<Option<Finding>> = parallel::map(subjects.iter(), |subject| gaps::widest(subject));
     let gapless: Vec<&Subject> =
         subjects.iter().zip(&gaps).filter(|(_, gap)| gap.is_none()).map(|(subject, _)| *subject).collect();
     let mut findings: Vec<Finding> = gaps.into_iter().flatten().collect();

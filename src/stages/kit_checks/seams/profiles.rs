@@ -5,7 +5,6 @@
 //! between the two members' main surfaces.
 
 use glam::Vec3;
-use rayon::prelude::*;
 
 use super::{Joint, can_meet};
 use crate::format::shapes::Aabb;
@@ -15,6 +14,7 @@ use crate::stages::kit_checks::subject::{Subject, metres};
 use crate::stages::kit_checks::tolerance::{FLUSH, HAIRLINE, TRIM};
 use crate::support::fault::Code;
 use crate::support::mesh::{Dim, Interval};
+use crate::support::parallel;
 
 /// The number of stations, which are the points along a seam where the two profiles are compared.
 const STATIONS: usize = 47;
@@ -149,7 +149,7 @@ pub fn check<'k>(subjects: &[&Subject<'k>]) -> Vec<Finding<'k>> {
         joints.extend(Joint::all_of(subject).iter().filter(|joint| !overlaps(joint)).map(|&joint| (index, joint)));
     }
     let profiles: Vec<(usize, Profile)> =
-        joints.into_par_iter().map(|(index, joint)| (index, Profile::new(subjects[index], joint))).collect();
+        parallel::map(joints, |(index, joint)| (index, Profile::new(subjects[index], joint)));
 
     let mut meetings = vec![0usize; subjects.len()];
     let mut steps = Vec::new();

@@ -6,6 +6,7 @@ use super::{MIN_ROOM_AREA, MIN_ROOM_WIDTH, business, corridors, tiling};
 use crate::stages::layout::space::{Space, SpaceRole};
 use crate::stages::layout::storey::StoreyContext;
 use crate::support::grid::{Rect, Square, SquareSet};
+use crate::support::sort::StableSort;
 
 /// The cost of each square metre of corridor, on the same scale as the costs in [`tiling`].
 const CORRIDOR_COST: f32 = 0.3;
@@ -17,7 +18,7 @@ const STORE_DEPTH: f32 = MIN_ROOM_WIDTH * 0.8;
 /// Divides the unassigned squares into halls, corridors and rooms, and adds them to `spaces`.
 pub fn divide(context: &StoreyContext, spaces: &mut Vec<Space>, unassigned: SquareSet) {
     let (mut rooms, _) = carve_and_tile(context, spaces, unassigned);
-    rooms.sort_by_key(|rect| Reverse(rect.area()));
+    rooms.stable_sort_by_key(|rect| Reverse(rect.area()));
     split_off_store(context, &mut rooms);
     // The first closet stays, to be a store. Other closets, and slivers, become alcoves of a neighbouring space.
     let mut has_closet = false;

@@ -6,6 +6,7 @@ use crate::stages::layout::Stair;
 use crate::stages::layout::input::Brief;
 use crate::stages::layout::storey::StoreyContext;
 use crate::support::grid::{Edge, Square, SquareMap};
+use crate::support::sort::StableSort;
 
 /// How many of the stairs with the least penalty are tried, by dividing the floors round them.
 const MAX_TRIALS: usize = 6;
@@ -80,6 +81,6 @@ fn rank_by_penalty(input: Brief, door: Option<&Edge>, candidates: &[Stair]) -> V
         chimney_penalty + *sliver_count as i32 + door_penalty
     };
     let mut ranked: Vec<_> = candidates.iter().map(|&stair| (penalty(stair), stair)).collect();
-    ranked.sort_by_key(|&(penalty, _)| penalty);
+    ranked.stable_sort_by_key(|&(penalty, _)| penalty);
     ranked
 }

@@ -10,6 +10,7 @@ use crate::stages::site::Site;
 use crate::support::geometry::Polygon;
 use crate::support::grid::Edge;
 use crate::support::limits::kit::PLINTH;
+use crate::support::sort::StableSort;
 use crate::support::tolerance::PROBE;
 
 /// Ground that is within this many metres below the house's ground counts as level with it.
@@ -179,7 +180,7 @@ impl<'s> Landing<'s> {
                 }
             }
         }
-        flights.sort_by(|a, b| a.0.total_cmp(&b.0));
+        flights.stable_sort_by(|a, b| a.0.total_cmp(&b.0));
         flights.into_iter().map(|(_, flight)| flight).collect()
     }
 

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec2;
-use rayon::prelude::*;
 
 use super::door_index::DoorIndex;
 use super::flights::Flight;
@@ -11,6 +10,7 @@ use super::stoop::Stoop;
 use super::streets::{HouseObstacles, Streets};
 use crate::support::grid::Edge;
 use crate::support::outdoors::ObstacleId;
+use crate::support::parallel;
 
 /// How many places are tried between a stoop's nearest exit and its best, when the best is not free.
 const EXIT_TRIES: u8 = 8;
@@ -36,7 +36,7 @@ pub struct Frontage {
 /// The frontage of each house, in the order of the sites.
 pub fn of_houses(streets: &mut Streets) -> Vec<Frontage> {
     let with_crowded_walls = |house| Frontage { crowded: crowded_walls(streets, house), approaches: BTreeMap::new() };
-    let mut frontages: Vec<Frontage> = (0..streets.sites.len()).into_par_iter().map(with_crowded_walls).collect();
+    let mut frontages: Vec<Frontage> = parallel::map(0..streets.sites.len(), with_crowded_walls);
     for (house, frontage) in frontages.iter_mut().enumerate() {
         for door in streets.doors_of(house) {
             frontage.approaches.insert(streets.door(door).wall, approach(streets, door));

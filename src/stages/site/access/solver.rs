@@ -6,7 +6,6 @@
 use std::collections::BTreeSet;
 
 use glam::DVec2;
-use rayon::prelude::*;
 
 use super::claims::Claim;
 use super::door_index::DoorIndex;
@@ -14,6 +13,8 @@ use super::stoop::Stoop;
 use super::streets::{Reachability, Streets};
 use crate::support::geometry::Extent;
 use crate::support::grid::Edge;
+use crate::support::parallel;
+use crate::support::sort::StableSort;
 
 /// The steps of a house can block a door or a yard only if the house is within this many metres of it.
 const BLOCKING_DISTANCE: f64 = 12.0;
@@ -118,8 +119,8 @@ impl<'s> AccessSolver<'s> {
             streets.add_stoop(door, None);
         }
         let mut choices: Vec<_> =
-            raised.into_par_iter().map(|door| (door, streets.landing(door).flights(door, streets.claims()))).collect();
-        choices.sort_by_key(|(_, flights)| flights.len());
+            parallel::map(raised, |door| (door, streets.landing(door).flights(door, streets.claims())));
+        choices.stable_sort_by_key(|(_, flights)| flights.len());
         for (door, flights) in choices {
             let site = streets.site_of(door);
             if let Some(flight) = flights.into_iter().find(|flight| flight.is_allowed(site, door, streets.claims())) {
@@ -220,7 +221,7 @@ impl<'s> AccessSolver<'s> {
         let mut blockers = self.doors_near(extent);
         blockers.retain(|&other| other != door && is_obstacle(other));
         // Distances are never negative, so their bits sort in the same order as their values.
-        blockers.sort_by_key(|&other| self.position(other).distance(position).to_bits());
+        blockers.stable_sort_by_key(|&other| self.position(other).distance(position).to_bits());
         blockers.truncate(MAX_BLOCKERS);
         blockers
     }

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use glam::DVec2;
-use rayon::prelude::*;
 
 use super::claims::{Claim, ClaimId, Claims};
 use super::door_index::DoorIndex;
@@ -16,6 +15,8 @@ use crate::stages::site::Site;
 use crate::support::geometry::{Buckets, Extent};
 use crate::support::grid::Edge;
 use crate::support::outdoors::{ObstacleId, Obstacles, Outline, Reach, Survey, Walker};
+use crate::support::parallel;
+use crate::support::sort::StableSort;
 
 /// Whether a body can walk to a door from open country, and if not, why not.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,7 +89,7 @@ impl<'s> Streets<'s> {
             protrusions.extend(envelope.hangings(site, kit));
             (envelope.blocks(site), protrusions)
         };
-        let outlines: Vec<_> = sites.par_iter().map(outlines).collect();
+        let outlines: Vec<_> = parallel::map(sites.iter(), outlines);
         for (house, ((blocks, protrusions), walls)) in outlines.into_iter().zip(door_walls).enumerate() {
             streets.add_house(house, blocks, protrusions);
             streets.add_doors(house, walls);
@@ -157,7 +158,7 @@ impl<'s> Streets<'s> {
     /// Every door, sorted by its house's cell and name, so that no result depends on the order of the sites.
     pub fn sorted_doors(&self) -> Vec<DoorIndex> {
         let mut doors = Vec::from_iter((0..self.doors.len()).map(DoorIndex));
-        doors.sort_by_key(|&door| (self.site_of(door).cell, &self.site_of(door).plan.name));
+        doors.stable_sort_by_key(|&door| (self.site_of(door).cell, &self.site_of(door).plan.name));
         doors
     }
 

@@ -5,7 +5,6 @@ mod findings;
 use std::path::Path;
 
 use glam::{UVec2, Vec3};
-use rayon::prelude::*;
 
 use findings::Pop;
 pub use findings::Pops;
@@ -14,9 +13,10 @@ use super::folder;
 use crate::format::shapes::{Aabb, Plane};
 use crate::pipeline::Bake;
 use crate::pipeline::render::stage::{LitPanes, Source, TracedMesh, points, surface};
-use crate::pipeline::render::{InMemory, PreviewError, weather};
+use crate::pipeline::render::{InMemory, PreviewError, sky};
 use crate::runtime::{CellId, Level, World};
 use crate::stages::lod::{SCREEN_DEGREES, SCREEN_LINES};
+use crate::support::parallel;
 use crate::support::raster::{self, Bearing, Figure, Lens, Scene};
 
 /// The number of directions round a house that it is compared from.
@@ -52,7 +52,7 @@ fn measure(source: &impl Source, distances: [f32; 3]) -> Result<Pops, PreviewErr
         let switches = (0..world.houses().count()).flat_map(|house| (0..3).map(move |switch| (house, switch)));
         let pop =
             |(house, switch): (usize, usize)| measure_house(&world, cell, house, &levels, switch, distances[switch]);
-        pops.extend(switches.collect::<Vec<_>>().into_par_iter().filter_map(pop).collect::<Vec<_>>());
+        pops.extend(parallel::map(switches, pop).into_iter().flatten().collect::<Vec<_>>());
     }
     Ok(Pops(pops))
 }
@@ -82,7 +82,7 @@ fn measure_house(
         });
         let bounds = Aabb::around(sides.iter().flatten().flat_map(|(mesh, _)| points(mesh)));
         let cameras: Vec<Lens> = (0..DIRECTIONS).map(|turn| camera(bounds, turn, distance)).collect();
-        let sky = weather::outdoors(hour, Bearing::default(), f32::INFINITY);
+        let sky = sky::outdoors(hour, Bearing::default(), f32::INFINITY);
         let [finer, coarser]: [Vec<Figure>; 2] = sides.map(|meshes| {
             let scene = Scene { subject: bounds, ..Scene::new(meshes.into_iter().map(surface).collect(), sky) };
             raster::figures(&scene, &cameras)

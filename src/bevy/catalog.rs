@@ -8,7 +8,7 @@ use bevy::tasks::futures::check_ready;
 use bevy::tasks::{IoTaskPool, Task};
 
 use super::folder::Folder;
-pub use super::folder::{Index, cell_file};
+use super::folder::Index;
 use super::{Settings, Town};
 use crate::format::sidecar::TERRAIN_FILE;
 
