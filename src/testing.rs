@@ -12,7 +12,7 @@ use serde_json::Value;
 use crate::input::kit::Level;
 use crate::input::options::Options;
 use crate::pipeline::{Bake, House};
-use crate::stages::bake::{BakedCell, Role, merged};
+use crate::stages::bake::{BakedCell, MeshRole, merged};
 use crate::support::fault::Fault;
 use crate::support::mesh::Mesh;
 
@@ -89,13 +89,13 @@ pub fn directions(count: usize) -> impl Iterator<Item = Vec3> {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Seen {
-    Front(Role),
+    Front(MeshRole),
     BackFace,
     Nothing,
 }
 
 /// A cell's triangles, to cast rays at one by one.
-pub struct Scene(Vec<([Vec3; 3], Role, bool)>);
+pub struct Scene(Vec<([Vec3; 3], MeshRole, bool)>);
 
 impl Scene {
     pub fn of(cell: &BakedCell, bake: &Bake) -> Self {
@@ -110,7 +110,7 @@ impl Scene {
                 for part in &leaf.parts {
                     let mut mesh = part.mesh.clone();
                     mesh.transform(house.site.frame.then(door.hinge).affine() * Affine3A::from_scale(door.scale));
-                    add(&mesh, Role::Door, part.material);
+                    add(&mesh, MeshRole::Door, part.material);
                 }
             }
         }
@@ -121,7 +121,7 @@ impl Scene {
     pub fn of_level(cell: &BakedCell, bake: &Bake, level: Level) -> Self {
         let opaque = cell.batches(level).into_iter().filter(|((_, id), _)| bake.kit.materials[*id].is_opaque);
         let mesh = merged(&Vec::from_iter(opaque.flat_map(|(_, batch)| batch)));
-        Self(mesh.faces().map(|face| (face.map(|vertex| vertex.position), Role::Shell, true)).collect())
+        Self(mesh.faces().map(|face| (face.map(|vertex| vertex.position), MeshRole::Shell, true)).collect())
     }
 
     pub fn look(&self, from: Vec3, direction: Vec3) -> Seen {

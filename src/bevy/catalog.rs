@@ -7,8 +7,8 @@ use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{IoTaskPool, Task};
 
-use super::folder::Folder;
-use super::folder::Index;
+use super::folder::AssetFolder;
+use super::folder::WorldIndex;
 use super::{Settings, Town};
 use crate::format::sidecar::TERRAIN_FILE;
 
@@ -18,17 +18,17 @@ const POLL_INTERVAL: Duration = Duration::from_millis(50);
 #[derive(Resource, Default)]
 pub struct Catalog {
     /// The current bake. Once one has loaded, it stays until another loads without an error.
-    pub index: Option<Arc<Index>>,
+    pub index: Option<Arc<WorldIndex>>,
     /// Why no bake has loaded yet.
     pub error: Option<String>,
     /// The read that is under way. It gives `None` if `world.json` has not changed.
-    task: Option<Task<Result<Option<Index>, String>>>,
+    task: Option<Task<Result<Option<WorldIndex>, String>>>,
     last_poll: Option<Instant>,
 }
 
 impl Settings {
-    pub fn folder(&self, server: &AssetServer) -> Folder {
-        Folder { server: server.clone(), path: self.0.folder.clone() }
+    pub fn folder(&self, server: &AssetServer) -> AssetFolder {
+        AssetFolder { server: server.clone(), path: self.0.folder.clone() }
     }
 }
 
@@ -60,7 +60,7 @@ pub fn poll(mut catalog: ResMut<Catalog>, mut town: ResMut<Town>, settings: Res<
             if earlier.as_ref().is_some_and(|earlier| earlier.hash == blake3::hash(&bytes)) {
                 return Ok(None);
             }
-            Index::parse(&bytes)?.with_terrain(&folder, earlier.as_deref()).await.map(Some)
+            WorldIndex::parse(&bytes)?.with_terrain(&folder, earlier.as_deref()).await.map(Some)
         }));
     }
 }

@@ -7,8 +7,8 @@ use bevy::prelude::*;
 
 use super::catalog::Catalog;
 use super::eye::Eye;
-use super::folder::Index;
-use super::folder::{Fetch, Sources};
+use super::folder::WorldIndex;
+use super::folder::{Fetch, SourceHashes};
 use super::load::{self, LevelData, Textures};
 use super::rooms::Rooms;
 use super::scene::{LevelScene, Spawner};
@@ -29,9 +29,9 @@ type Key = (CellId, Level);
 pub struct Levels {
     fetches: BTreeMap<Key, Fetch<LevelData>>,
     /// The levels that are being spawned or warmed up.
-    arriving: BTreeMap<Key, (LevelScene, Sources)>,
+    arriving: BTreeMap<Key, (LevelScene, SourceHashes)>,
     /// The levels that can be shown.
-    ready: BTreeMap<Key, (LevelScene, Sources)>,
+    ready: BTreeMap<Key, (LevelScene, SourceHashes)>,
 }
 
 /// The levels that one frame asks for.
@@ -111,17 +111,17 @@ impl Levels {
     }
 
     /// The `lod0` levels that are showing. Only they have rooms and leaves.
-    pub fn near<'a>(&'a self, town: &'a Town) -> impl Iterator<Item = (&'a LevelScene, &'a Sources)> {
+    pub fn near<'a>(&'a self, town: &'a Town) -> impl Iterator<Item = (&'a LevelScene, &'a SourceHashes)> {
         let near = town.shown.iter().filter(|&(_, &level)| level == Level::Lod0);
         near.filter_map(|(&id, &level)| self.ready.get(&(id, level))).map(|(scene, sources)| (scene, sources))
     }
 
     /// Whether a level is ready, and was made from the files of the latest bake.
-    fn is_current(&self, key: Key, index: &Index) -> bool {
-        self.ready.get(&key).is_some_and(|(_, sources)| sources.are_of(index))
+    fn is_current(&self, key: Key, index: &WorldIndex) -> bool {
+        self.ready.get(&key).is_some_and(|(_, sources)| sources.are_current(index))
     }
 
-    fn wanted(&self, town: &Town, index: &Index, eye: Vec3, range: f64) -> Wanted {
+    fn wanted(&self, town: &Town, index: &WorldIndex, eye: Vec3, range: f64) -> Wanted {
         let mut wanted = Wanted::default();
         for (&id, &bounds) in &index.cells {
             let cell = town.streaming(id, bounds);
@@ -153,10 +153,10 @@ impl Levels {
     }
 
     /// Starts to spawn the levels that have loaded, goes on with those that are arriving, and drops useless fetches.
-    fn spawn_fetched(&mut self, town: &mut Town, wanted: &Wanted, index: &Arc<Index>, spawner: &mut Spawner) {
+    fn spawn_fetched(&mut self, town: &mut Town, wanted: &Wanted, index: &Arc<WorldIndex>, spawner: &mut Spawner) {
         self.fetches.retain(|key, fetch| {
             let Some((data, sources)) = fetch.take() else {
-                return wanted.held.contains_key(key) && fetch.is_of_use(index);
+                return wanted.held.contains_key(key) && fetch.should_keep(index);
             };
             town.baked_looks.extend(data.houses.iter().cloned());
             self.arriving.insert(*key, (spawner.begin(*key, data), sources));
@@ -187,7 +187,7 @@ impl Levels {
     }
 
     /// The levels that should start to load on this frame.
-    fn next_to_fetch(&self, wanted: &Wanted, index: &Index) -> Vec<Key> {
+    fn next_to_fetch(&self, wanted: &Wanted, index: &WorldIndex) -> Vec<Key> {
         let is_coming = |key| self.fetches.contains_key(key) || self.arriving.contains_key(key);
         let lacking = wanted.held.iter().filter(|&(key, _)| !is_coming(key) && !self.is_current(*key, index));
         let mut queue: Vec<(LoadOrder, Key)> = lacking.map(|(&key, &order)| (order, key)).collect();

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::catalog::Catalog;
 use super::eye::Eye;
 use super::folder::cell_file;
-use super::folder::{Fetch, Reading, Sources};
+use super::folder::{Fetch, SourceHashes, TrackedReader};
 use super::{Character, Settings, Town};
 use crate::runtime::{CellData, CellId};
 
@@ -16,11 +16,11 @@ pub const ROOMS: &str = "rooms.bin";
 /// The cells whose `rooms.bin` is loaded or on its way.
 #[derive(Resource, Default)]
 pub struct Rooms {
-    pub loaded: BTreeMap<CellId, Sources>,
+    pub loaded: BTreeMap<CellId, SourceHashes>,
     pub fetches: BTreeMap<CellId, Fetch<CellData>>,
 }
 
-pub async fn read(reading: &mut Reading, cell: CellId) -> Result<CellData, String> {
+pub async fn read(reading: &mut TrackedReader, cell: CellId) -> Result<CellData, String> {
     let name = cell_file(cell, ROOMS);
     CellData::read(&reading.read(&name).await?).map_err(|why| format!("cannot load {name}: {why}"))
 }
@@ -42,11 +42,11 @@ pub fn stream(
         town.unload(id);
     }
     fetches.retain(|id, fetch| {
-        let Some((data, sources)) = fetch.take() else { return wanted.contains(id) && fetch.is_of_use(index) };
+        let Some((data, sources)) = fetch.take() else { return wanted.contains(id) && fetch.should_keep(index) };
         loaded.insert(town.insert(data), sources);
         false
     });
-    for id in wanted.into_iter().filter(|id| loaded.get(id).is_none_or(|sources| !sources.are_of(index))) {
+    for id in wanted.into_iter().filter(|id| loaded.get(id).is_none_or(|sources| !sources.are_current(index))) {
         let work = |mut reading| async move { read(&mut reading, id).await.map(|data| (data, reading)) };
         fetches.entry(id).or_insert_with(|| Fetch::start(settings.folder(&server), index, work));
     }

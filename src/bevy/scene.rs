@@ -28,8 +28,7 @@ const UNSEEN: f32 = 1e-7;
 
 /// What the viewer counts, on each mesh entity of the town.
 #[derive(Component)]
-// RENAME: MeshStats
-pub struct Part {
+pub struct MeshStats {
     pub triangles: usize,
     /// The mesh's material. Bevy draws the meshes of one material together, where the graphics card has multi-draw.
     pub batch: AssetId<TownMaterial>,
@@ -144,7 +143,7 @@ impl Spawner<'_, '_> {
         let mesh = self.meshes.add(mesh);
         let material = MeshMaterial3d(scene.materials[material].clone());
         for MeshUse { owner, space, transform } in uses {
-            let stats = Part { triangles, batch: material.id() };
+            let stats = MeshStats { triangles, batch: material.id() };
             let drawn = (Mesh3d(mesh.clone()), material.clone(), bounds, MeshTag(space), stats);
             let mut entity = self.commands.spawn((drawn, transform, ChildOf(scene.root)));
             let is_outer = matches!(owner, Owner::Shell | Owner::Leaf { is_street: true, .. });

@@ -93,10 +93,10 @@ fn summary(draft: &Draft, out: &Path) -> Vec<String> {
         lines.push(format!("  {reason}:"));
         lines.push(format!("    {}", first_names(models)));
     }
-    let gone = Vec::from_iter(draft.gone.clone());
+    let gone = Vec::from_iter(draft.missing_files.clone());
     let cautions = [
         ("Placed by shape alone, so look at them", first_names(&draft.by_shape)),
-        ("Plain shapes will stand in for", draft.lacking.join(", ")),
+        ("Plain shapes will stand in for", draft.missing_kinds.join(", ")),
         ("Your own members name files that are gone, and a bake will fail on them", first_names(&gone)),
     ];
     for (what, list) in cautions {

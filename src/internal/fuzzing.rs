@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use crate::input::kit::model::{Library, Selection};
+use crate::input::kit::model::{ModelLoader, Selection};
 use crate::input::kit::{Folder, Kit, Materials};
 use crate::support::fault::{Fault, any_error};
 use crate::tools::plan::recipe::Recipe;
@@ -31,16 +31,16 @@ pub fn manifest(path: &Path) {
 /// Reads a model twice: the whole file, and then only its last named node.
 pub fn model(folder: &Path, name: &Path) {
     let folder = Folder::Disk(folder.into());
-    let mut library = Library::new(&folder, Materials::default());
-    let last = library.branches(name).into_iter().flatten().filter_map(|branch| branch.name).next_back();
+    let mut library = ModelLoader::new(&folder, Materials::default());
+    let last = library.scene_nodes(name).into_iter().flatten().filter_map(|branch| branch.name).next_back();
     for only in [None, last] {
-        for piece in library.pieces(name, &Selection { only, ..Selection::default() }).into_iter().flatten() {
+        for piece in library.read_meshes(name, &Selection { only, ..Selection::default() }).into_iter().flatten() {
             for vertex in piece.mesh.faces().flatten() {
                 assert!(vertex.position.is_finite() && vertex.normal.is_finite() && vertex.tangent.is_finite());
             }
             // These two calls only have to return without a panic.
             library.materials[piece.material].with_marks();
-            library.materials.bumpy(piece.material);
+            library.materials.for_raster_with_normal_map(piece.material);
         }
     }
 }

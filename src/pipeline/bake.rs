@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::houses::{Cells, House, Surroundings, lay_out};
 use super::store::Cache;
 use crate::format::cell::CellId;
-use crate::format::json::world::Index;
+use crate::format::json::world::WorldJson;
 use crate::format::sidecar::HeightMap;
 use crate::input::heightmap;
-use crate::input::kit::{Kit, Trail};
+use crate::input::kit::{Kit, LoadCache};
 use crate::input::options::Options;
 use crate::input::plan::{self, Plan};
 use crate::stages::kit_checks::MemberChecks;
@@ -39,11 +39,11 @@ pub struct Bake {
 impl Bake {
     /// Reads plan files, folders and globs. Bad input gives every fault that can be found in it.
     pub fn prepare(plans: &[PathBuf], options: Options) -> Result<Self, Faults> {
-        Ok(Self::from_files(plans, options, &mut Trail::default())?)
+        Ok(Self::from_files(plans, options, &mut LoadCache::default())?)
     }
 
     /// Does what [`Bake::prepare`] does. `loads` records the files that are read, and keeps work for a later call.
-    pub(super) fn from_files(plans: &[PathBuf], options: Options, loads: &mut Trail) -> Result<Self, Vec<Fault>> {
+    pub(super) fn from_files(plans: &[PathBuf], options: Options, loads: &mut LoadCache) -> Result<Self, Vec<Fault>> {
         let mut faults = Vec::new();
         let plans = plan::load(plans, &mut faults);
         Self::from_plans(plans, options, loads, faults)
@@ -53,11 +53,11 @@ impl Bake {
     pub(crate) fn from_plans(
         plans: Vec<Plan>,
         options: Options,
-        loads: &mut Trail,
+        loads: &mut LoadCache,
         mut faults: Vec<Fault>,
     ) -> Result<Self, Vec<Fault>> {
-        let terrain = options.heightmap.as_ref().and_then(|file| heightmap::load(file, &mut loads.stamps, &mut faults));
-        let Some(mut kit) = Kit::load_noting(options.kit.as_deref(), loads, &mut faults) else {
+        let terrain = options.heightmap.as_ref().and_then(|file| heightmap::load(file, &mut loads.mtimes, &mut faults));
+        let Some(mut kit) = Kit::load_cached(options.kit.as_deref(), loads, &mut faults) else {
             return Err(fault::gather(faults));
         };
         let cells = lay_out_town(plans, &kit, terrain.as_ref(), &options, &mut faults)?;
@@ -133,7 +133,7 @@ impl Bake {
     }
 
     /// The part of `world.json` that does not depend on the cells. `terrain` is the bytes of `terrain.bin`.
-    pub(crate) fn world_header(&self, terrain: Option<&[u8]>) -> Index {
+    pub(crate) fn world_header(&self, terrain: Option<&[u8]>) -> WorldJson {
         encode::world_header(&self.kit, &self.options, terrain, self.credits())
     }
 

@@ -12,7 +12,7 @@ use crate::stages::bake::{BakedCell, BakedHouse};
 use crate::stages::costs;
 use crate::stages::encode::{self, CellFiles, CellSummary};
 use crate::stages::site::Site;
-use crate::stages::walk::{Builder, WalkedHouse};
+use crate::stages::walk::{HouseBuilder, WalkedHouse};
 use crate::support::fault::{self, Fault};
 use crate::support::parallel;
 
@@ -52,9 +52,9 @@ impl Bake {
         let houses = &self.cells[&id];
         // A revised layout may have more rooms, so each house gets an equal share of the room ids that are left.
         let rooms: usize = houses.iter().map(House::room_count).sum();
-        let spare_rooms = RoomId::MOST.saturating_sub(rooms) / houses.len();
+        let spare_rooms = RoomId::MAX_COUNT.saturating_sub(rooms) / houses.len();
         parallel::with_faults(houses, faults, |house, faults| {
-            let builder = Builder { site: &house.site, kit: &self.kit, body: self.options.body };
+            let builder = HouseBuilder { site: &house.site, kit: &self.kit, body: self.options.body };
             let (walked, found) = builder.build(house.first_layout(), spare_rooms);
             if walked.is_revised {
                 house.revise(&walked.layout);

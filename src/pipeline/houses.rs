@@ -9,9 +9,9 @@ use crate::input::kit::Kit;
 use crate::input::plan::Plan;
 use crate::pipeline::store::{Cache, PackedLayout};
 use crate::runtime::Shape;
-use crate::stages::layout::{self, Brief, Layout};
+use crate::stages::layout::{self, Layout, LayoutInput};
 use crate::stages::site::{self, DoorChoice, Site};
-use crate::stages::walk::Builder;
+use crate::stages::walk::HouseBuilder;
 use crate::support::digest::{Digest, pack};
 use crate::support::fault::{self, Code, Fault};
 use crate::support::grid::{Edge, Side};
@@ -125,8 +125,8 @@ pub struct Surroundings<'a> {
 }
 
 impl Surroundings<'_> {
-    fn brief(self, site: &Site) -> Brief<'_> {
-        Brief::new(&site.plan, &site.blind, self.kit.scale())
+    fn brief(self, site: &Site) -> LayoutInput<'_> {
+        LayoutInput::new(&site.plan, &site.blind, self.kit.scale())
     }
 
     /// Lays out a house. If its plan names no door, this also chooses one from which the house can be walked. The
@@ -151,12 +151,12 @@ impl Surroundings<'_> {
 
     /// A layout with its street door in the given wall, if the body can walk it.
     fn walkable_from(self, site: &Site, door: Edge) -> Option<Layout> {
-        let layout = layout::arrange(Brief { door: Some(door), ..self.brief(site) }, &mut Vec::new());
+        let layout = layout::arrange(LayoutInput { door: Some(door), ..self.brief(site) }, &mut Vec::new());
         layout.filter(|layout| self.is_walkable(site, layout))
     }
 
     fn is_walkable(self, site: &Site, layout: &Layout) -> bool {
-        Builder { site, kit: self.kit, body: self.body }.rehearse(layout.clone()).is_none()
+        HouseBuilder { site, kit: self.kit, body: self.body }.walking_fault(layout.clone()).is_none()
     }
 }
 
@@ -199,11 +199,11 @@ pub fn lay_out(
 /// A fault, if the cell has more rooms than there are room ids. It points at the house with the most rooms.
 fn crowded_cell_fault(id: CellId, houses: &[House]) -> Option<Fault> {
     let rooms: usize = houses.iter().map(House::room_count).sum();
-    if rooms <= RoomId::MOST {
+    if rooms <= RoomId::MAX_COUNT {
         return None;
     }
     let largest = houses.iter().max_by_key(|house| house.room_count())?;
-    let message = format!("cell {id} has {rooms} rooms, and may have {}", RoomId::MOST);
+    let message = format!("cell {id} has {rooms} rooms, and may have {}", RoomId::MAX_COUNT);
     let hint = "move houses to other cells, or give them fewer storeys";
     Some(Fault::new(Code::CrowdedCell, message, hint).at(&largest.site.plan.source))
 }

@@ -7,7 +7,7 @@
 use super::Bake;
 use super::cell::AssembledHouse;
 use crate::format::cell::CellId;
-use crate::format::json::world::Index;
+use crate::format::json::world::WorldJson;
 use crate::input::options::Options;
 use crate::input::plan::Plan;
 use crate::stages::encode::frozen_plan;
@@ -52,7 +52,7 @@ impl Bake {
 
     /// A digest of all the bake's input, which depends on neither its paths nor its line ends. Only shards with the
     /// same fingerprint can be merged.
-    pub(super) fn fingerprint(&self, header: &Index) -> String {
+    pub(super) fn fingerprint(&self, header: &WorldJson) -> String {
         let Options { placements, body, ceilings, .. } = &self.options;
         let mut digest = Digest::default();
         digest.bytes(env!("CARGO_PKG_VERSION")).bytes(header.header().to_string());

@@ -1,7 +1,7 @@
 //! The result of baking all the cells. A whole bake, a shard and a merge all finish their folders from it in one way.
 
 use crate::format::cell::CellId;
-use crate::format::json::world::Index;
+use crate::format::json::world::WorldJson;
 use crate::pipeline::store::{Cache, FAULTS, REPORT, StoreError, Transaction};
 use crate::stages::bake::Deviation;
 use crate::stages::encode::{self, CellSummary};
@@ -51,7 +51,7 @@ impl Outcome {
     pub fn finish_folder(
         self,
         transaction: Transaction,
-        header: Index,
+        header: WorldJson,
         report: &[u8],
         cache: &Cache,
     ) -> Result<Summary, StoreError> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::input::options::Shard;
 use crate::pipeline::outcome::{Outcome, Summary};
-use crate::pipeline::report::{Exhibits, Occasion, Page};
+use crate::pipeline::report::{Page, ReportFragments, ReportKind};
 use crate::pipeline::store::{self, BakedShard, Cache, SHARD, StoreError, Transaction, WORLD};
 use crate::stages::encode::{CellFiles, CellSummary};
 use crate::support::fault::first_few;
@@ -22,7 +22,7 @@ const MAX_NAMES: usize = 8;
 /// housegen::Shards::open(&["shards".into()])?.merge("out".as_ref(), || ())?;
 /// # Ok(()) }
 /// ```
-pub struct Shards(BTreeMap<Shard, (PathBuf, BakedShard<Exhibits>)>);
+pub struct Shards(BTreeMap<Shard, (PathBuf, BakedShard<ReportFragments>)>);
 
 /// The shard folders that an argument stands for: those inside it, unless it is a shard itself or holds none.
 fn shard_folders(argument: &Path) -> Vec<PathBuf> {
@@ -38,10 +38,10 @@ impl Shards {
     /// there once, and all must have been baked from the same input.
     pub fn open(folders: &[PathBuf]) -> Result<Self, StoreError> {
         let refuse = |why: String, hint| Err(StoreError::Shards { why, hint });
-        let mut shards = BTreeMap::<Shard, (PathBuf, BakedShard<Exhibits>)>::new();
+        let mut shards = BTreeMap::<Shard, (PathBuf, BakedShard<ReportFragments>)>::new();
         let mut source_files = Vec::new();
         for folder in folders.iter().flat_map(|argument| shard_folders(argument)) {
-            let baked = BakedShard::<Exhibits>::read(&folder, &mut source_files)?;
+            let baked = BakedShard::<ReportFragments>::read(&folder, &mut source_files)?;
             let name = folder.display();
             let shard = baked.shard;
             if let Some((first_folder, first)) = shards.values().next() {
@@ -109,7 +109,7 @@ impl Shards {
         }
         cells.stable_sort_by_key(|(cell, _)| cell.id);
         let outcome = Outcome::new(&input_faults, cells);
-        let report = Page::new(&exhibits, &outcome, Occasion::Bake).html();
+        let report = Page::new(&exhibits, &outcome, ReportKind::Bake).html();
         outcome.finish_folder(transaction, header, &report, &cache)
     }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use crate::input::kit::Trail;
+use crate::input::kit::LoadCache;
 use crate::input::options::Options;
 use crate::input::plan;
 use crate::pipeline::Bake;
@@ -35,12 +35,12 @@ pub struct Watch {
     /// The plan arguments. A folder or a glob among them may come to match new files.
     plans: Vec<PathBuf>,
     /// The modification times of the files that were read, and the work that is kept.
-    loads: Trail,
+    loads: LoadCache,
 }
 
 impl Default for Watch {
     fn default() -> Self {
-        Self { plans: Vec::new(), loads: Trail { memo: Memo::keeping(), ..Trail::default() } }
+        Self { plans: Vec::new(), loads: LoadCache { memo: Memo::keeping(), ..LoadCache::default() } }
     }
 }
 
@@ -59,12 +59,12 @@ impl Watch {
 
     /// Starts to watch another file.
     pub fn add(&mut self, file: &Path) {
-        self.loads.stamps.note(file);
+        self.loads.mtimes.record(file);
     }
 
     /// Whether no file is being watched, so that [`Watch::wait`] would never return.
     pub fn is_empty(&self) -> bool {
-        self.plans.is_empty() && self.loads.stamps.is_empty()
+        self.plans.is_empty() && self.loads.mtimes.is_empty()
     }
 
     /// Blocks until a file has changed and the changes have stopped for a moment, and gives the first file that
@@ -74,12 +74,12 @@ impl Watch {
         loop {
             let started = Instant::now();
             let added = self.add_new_plan_files();
-            let saved = self.loads.stamps.renew();
+            let saved = self.loads.mtimes.refresh();
             if let Some(file) = added.or(saved) {
                 first_changed.get_or_insert(file);
             } else if let Some(file) = first_changed {
                 self.plans.clear();
-                self.loads.stamps = Default::default();
+                self.loads.mtimes = Default::default();
                 return file;
             }
             sleep(POLL_INTERVAL.max(started.elapsed() * PAUSE_PER_POLL));
@@ -89,9 +89,9 @@ impl Watch {
     /// Starts to watch any plan files that have appeared, and gives the first of them.
     fn add_new_plan_files(&mut self) -> Option<PathBuf> {
         let files = self.plans.iter().flat_map(|argument| plan::expand(argument).unwrap_or_default());
-        let new: Vec<PathBuf> = files.filter(|file| !self.loads.stamps.has(file)).collect();
+        let new: Vec<PathBuf> = files.filter(|file| !self.loads.mtimes.contains(file)).collect();
         for file in &new {
-            self.loads.stamps.note(file);
+            self.loads.mtimes.record(file);
         }
         new.into_iter().next()
     }

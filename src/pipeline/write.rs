@@ -5,7 +5,7 @@ use std::path::Path;
 use super::bake::Bake;
 use super::incremental::{UpdatedCell, Updater};
 use super::outcome::{Outcome, Summary};
-use super::report::{Exhibits, Occasion, Page};
+use super::report::{Page, ReportFragments, ReportKind};
 use super::store::{Cache, SHARD, ShardRecord, StoreError, Transaction};
 use crate::format::sidecar::TERRAIN_FILE;
 use crate::stages::encode;
@@ -47,11 +47,11 @@ impl Bake {
             .shard
             .map(|shard| ShardRecord::new(shard, self.fingerprint(&header), &header, &self.faults, &cells));
         let outcome = Outcome::new(&self.faults, cells);
-        let exhibits = Exhibits::new(self, &outcome.faults, Occasion::Bake, has_pictures);
+        let exhibits = ReportFragments::new(self, &outcome.faults, ReportKind::Bake, has_pictures);
         if let Some(record) = record {
             transaction.write_once(SHARD, &record.to_bytes(&exhibits))?;
         }
-        let report = Page::new(&exhibits, &outcome, Occasion::Bake).html();
+        let report = Page::new(&exhibits, &outcome, ReportKind::Bake).html();
         Ok(Summary { baked, ..outcome.finish_folder(transaction, header, &report, &cache)? })
     }
 

@@ -13,7 +13,7 @@ fn load(bytes: &[u8]) -> Result<World, LoadError> {
 /// Loads the test cell after `change` has altered it. The ranges and the visibility data are dropped first, so that
 /// `change` need not keep them consistent.
 fn altered(change: impl FnOnce(&mut Sidecar)) -> Result<World, LoadError> {
-    let mut sidecar = Sidecar { ranges: Vec::new(), vistas: None, ..Sidecar::from_bytes(YARD).unwrap() };
+    let mut sidecar = Sidecar { ranges: Vec::new(), visibility: None, ..Sidecar::from_bytes(YARD).unwrap() };
     change(&mut sidecar);
     load(&sidecar.to_bytes())
 }

@@ -90,7 +90,7 @@ impl World {
         self.cluster_count = 0;
         for cell in &mut self.cells {
             cell.first_cluster = self.cluster_count;
-            self.cluster_count += cell.visibility.pieces.len();
+            self.cluster_count += cell.visibility.clusters.len();
         }
     }
 

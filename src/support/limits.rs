@@ -7,16 +7,13 @@ pub mod json {
     /// The largest file, in bytes. A plan file for a hundred thousand houses is half of this.
     pub const MAX_JSON_BYTES: u64 = 64 << 20;
     /// The most values in a file. Each takes some fifty bytes once parsed, however few it took in the file.
-    // RENAME: MAX_VALUES
-    pub const MOST_VALUES: usize = 5_000_000;
+    pub const MAX_VALUES: usize = 5_000_000;
     /// The deepest nesting in a file. Common JSON readers stop at 128, and a bake wraps what it copies in a few levels.
-    // RENAME: MAX_NESTING
-    pub const DEEPEST: usize = 100;
+    pub const MAX_NESTING: usize = 100;
     /// The deepest nesting in an `extras` value.
     pub const MAX_EXTRAS_NESTING: usize = 64;
     /// The longest name, word or path, in bytes.
-    // RENAME: MAX_TEXT_BYTES
-    pub const LONGEST_TEXT: usize = 1024;
+    pub const MAX_TEXT_BYTES: usize = 1024;
     /// The most entries in an object whose keys the user chooses.
     pub const MAX_ENTRIES: usize = 4096;
     /// The most errors that are reported in a file. After that many, the rest of the file is left unread.
@@ -27,38 +24,34 @@ pub mod json {
 pub mod plan {
     use std::ops::RangeInclusive;
 
-    // RENAME: MAX_HOUSES_IN_FILE
-    pub const MOST_HOUSES: usize = 250_000;
+    pub const MAX_HOUSES_IN_FILE: usize = 250_000;
     /// The most squares under all the wings of one file.
     pub const MAX_SQUARES_IN_FILE: usize = 5_000_000;
     /// The most squares along x or z, for a wing and for a whole house.
-    // RENAME: MAX_HOUSE_SIDE
-    pub const LONGEST_SIDE: i32 = 128;
-    // RENAME: MAX_HOUSE_STOREYS
-    pub const MOST_STOREYS: i32 = 64;
+    pub const MAX_HOUSE_SIDE: i32 = 128;
+    pub const MAX_HOUSE_STOREYS: i32 = 64;
     /// The most squares in a house, on all its storeys together.
-    // RENAME: MAX_HOUSE_SQUARES
-    pub const LARGEST_HOUSE: i32 = 20_000;
+    pub const MAX_HOUSE_SQUARES: i32 = 20_000;
     pub const MAX_WINGS: usize = 256;
     /// The most items in each of a house's lists of doors, chimneys, sockets, stairs and overrides.
     pub const MAX_FIXTURES: usize = 1024;
     /// The most storeys that a plan can draw: all those of the tallest house, and its cellar.
-    pub const MAX_FLOORS: usize = MOST_STOREYS as usize + 1;
+    pub const MAX_FLOORS: usize = MAX_HOUSE_STOREYS as usize + 1;
     /// The most items in each list of a drawn storey. This is the number of edges in the largest storey.
-    pub const MAX_PINS: usize = 2 * (LONGEST_SIDE * (LONGEST_SIDE + 1)) as usize;
+    pub const MAX_PINS: usize = 2 * (MAX_HOUSE_SIDE * (MAX_HOUSE_SIDE + 1)) as usize;
     /// The greatest height above or below 0, in metres. Beyond this, `f32` heights are too coarse to walk on.
     pub const MAX_ALTITUDE: f64 = 10_000.0;
 
     /// The most squares from a house's origin to a wing's corner, along x or z.
     const MAX_WING_OFFSET: i32 = 512;
     pub const AT: RangeInclusive<i32> = -MAX_WING_OFFSET..=MAX_WING_OFFSET;
-    pub const SQUARE: RangeInclusive<i32> = -MAX_WING_OFFSET - LONGEST_SIDE..=MAX_WING_OFFSET + LONGEST_SIDE;
-    pub const SIZE: RangeInclusive<i32> = 1..=LONGEST_SIDE;
-    pub const STOREYS: RangeInclusive<i32> = 1..=MOST_STOREYS;
+    pub const SQUARE: RangeInclusive<i32> = -MAX_WING_OFFSET - MAX_HOUSE_SIDE..=MAX_WING_OFFSET + MAX_HOUSE_SIDE;
+    pub const SIZE: RangeInclusive<i32> = 1..=MAX_HOUSE_SIDE;
+    pub const STOREYS: RangeInclusive<i32> = 1..=MAX_HOUSE_STOREYS;
     /// The storeys above the ground.
-    pub const STOREY: RangeInclusive<i32> = 0..=MOST_STOREYS - 1;
+    pub const STOREY: RangeInclusive<i32> = 0..=MAX_HOUSE_STOREYS - 1;
     /// Every storey, from the cellar to the roof over the top one.
-    pub const ANY_STOREY: RangeInclusive<i32> = -1..=MOST_STOREYS;
+    pub const ANY_STOREY: RangeInclusive<i32> = -1..=MAX_HOUSE_STOREYS;
     pub const SEED: RangeInclusive<i128> = i64::MIN as i128..=u64::MAX as i128;
     /// The range of a position, which is wider than the world. The world's edge is checked once the kit has scaled it.
     pub const POSITION: RangeInclusive<f64> = -1e9..=1e9;
@@ -85,8 +78,7 @@ pub mod terrain {
 /// Limits on one cell of the world.
 pub mod cell {
     /// The most houses in a cell, which is one on every square of 2 m.
-    // RENAME: MAX_HOUSES_IN_CELL
-    pub const MOST_HOUSES: usize = 1024;
+    pub const MAX_HOUSES_IN_CELL: usize = 1024;
 }
 
 /// Limits on project files.
@@ -111,17 +103,13 @@ pub mod kit {
     pub const MAX_KIT_TRIANGLES: usize = 5_000_000;
     /// The most vertices in a kit, counted as its triangles are.
     pub const MAX_KIT_VERTICES: usize = 60_000_000;
-    // RENAME: MAX_KIT_MATERIALS
-    pub const MOST_MATERIALS: usize = 4096;
+    pub const MAX_KIT_MATERIALS: usize = 4096;
     /// The most pixels along a texture's side. Graphics cards take no more.
-    // RENAME: MAX_KIT_TEXTURE_SIDE
-    pub const LONGEST_SIDE: u32 = 16_384;
+    pub const MAX_KIT_TEXTURE_SIDE: u32 = 16_384;
     /// The most pixels in all the textures together, which is 128 textures of 4,096 a side.
-    // RENAME: MAX_KIT_PIXELS
-    pub const MOST_PIXELS: u64 = 1 << 31;
+    pub const MAX_KIT_PIXELS: u64 = 1 << 31;
     /// The most bytes in all the model files and their buffers together.
-    // RENAME: MAX_KIT_BYTES
-    pub const MOST_DATA: u64 = 4 << 30;
+    pub const MAX_KIT_BYTES: u64 = 4 << 30;
     /// The farthest that anything in a member may be from the member's origin along an axis, in metres.
     pub const MAX_REACH: f64 = 1000.0;
     /// The smallest factor that a model may be scaled by. A smaller one would flatten it.
@@ -158,19 +146,15 @@ pub mod kit {
 /// Limits on one glTF model.
 pub mod model {
     /// The most triangles in a model, with every instance counted.
-    // RENAME: MAX_MODEL_TRIANGLES
-    pub const MOST_TRIANGLES: usize = 2_000_000;
+    pub const MAX_MODEL_TRIANGLES: usize = 2_000_000;
     /// The most vertices in a model. If primitives share vertices, each primitive counts them all.
-    // RENAME: MAX_MODEL_VERTICES
-    pub const MOST_VERTICES: usize = 24_000_000;
-    const _: () = assert!(3 * MOST_TRIANGLES <= crate::format::gltf::MOST_ELEMENTS, "an accessor holds a whole model");
+    pub const MAX_MODEL_VERTICES: usize = 24_000_000;
+    const _: () =
+        assert!(3 * MAX_MODEL_TRIANGLES <= crate::format::gltf::MAX_ELEMENTS, "an accessor holds a whole model");
     /// The most JSON objects in a model, such as nodes and accessors. Each takes hundreds of bytes once parsed.
-    // RENAME: MAX_MODEL_OBJECTS
-    pub const MOST_OBJECTS: usize = 500_000;
+    pub const MAX_MODEL_OBJECTS: usize = 500_000;
     /// The most buffers in a model, and also the most images.
-    // RENAME: MAX_MODEL_FILES
-    pub const MOST_FILES: usize = 4096;
+    pub const MAX_MODEL_FILES: usize = 4096;
     /// The most bytes in all of a model's buffers, once they are unpacked.
-    // RENAME: MAX_MODEL_BYTES
-    pub const MOST_DATA: u64 = 1 << 30;
+    pub const MAX_MODEL_BYTES: u64 = 1 << 30;
 }

@@ -13,8 +13,7 @@ struct FileState {
 /// The length and modification time of each of some files. A missing file is recorded as `None`, since its creation is
 /// a change too.
 #[derive(Debug, Default)]
-// RENAME: Mtimes
-pub struct Stamps(BTreeMap<PathBuf, Option<FileState>>);
+pub struct Mtimes(BTreeMap<PathBuf, Option<FileState>>);
 
 impl FileState {
     fn of(path: &Path) -> Option<Self> {
@@ -23,17 +22,15 @@ impl FileState {
     }
 }
 
-impl Stamps {
+impl Mtimes {
     /// Records a file, unless it is recorded already. Call this before reading the file, so that a save during the read
     /// is not missed.
-    // RENAME: record
-    pub fn note(&mut self, path: &Path) {
+    pub fn record(&mut self, path: &Path) {
         self.0.entry(path.into()).or_insert_with(|| FileState::of(path));
     }
 
     /// Adds the files of `other` that are not recorded yet.
-    // RENAME: merge
-    pub fn join(&mut self, other: Self) {
+    pub fn merge(&mut self, other: Self) {
         for (path, state) in other.0 {
             self.0.entry(path).or_insert(state);
         }
@@ -43,14 +40,12 @@ impl Stamps {
         self.0.is_empty()
     }
 
-    // RENAME: contains
-    pub fn has(&self, path: &Path) -> bool {
+    pub fn contains(&self, path: &Path) -> bool {
         self.0.contains_key(path)
     }
 
     /// Records every file again, and returns the first one that has changed.
-    // RENAME: refresh
-    pub fn renew(&mut self) -> Option<PathBuf> {
+    pub fn refresh(&mut self) -> Option<PathBuf> {
         let mut first_changed = None;
         for (path, recorded) in &mut self.0 {
             let current = FileState::of(path);

@@ -33,13 +33,12 @@ pub enum Purpose {
 
 /// Identifies one random draw: an FNV-1a hash of the numbers and names that say where in a house the draw applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: RngKey
-pub struct Spot {
+pub struct RngKey {
     hash: u64,
     pub storey: Storey,
 }
 
-impl Spot {
+impl RngKey {
     /// The key of a draw for the whole house. All other keys are built from it.
     pub const HOUSE: Self = Self { hash: FNV_OFFSET_BASIS, storey: 0 };
 
@@ -77,11 +76,11 @@ pub struct Seed(pub u64);
 impl Seed {
     /// The seed that a name hashes to. It has 32 bits, so that any JSON reader holds it exactly.
     pub fn of_name(name: &str) -> Self {
-        Self(Spot::HOUSE.named(name).hash >> 32)
+        Self(RngKey::HOUSE.named(name).hash >> 32)
     }
 
     /// A random number from 0 up to but not including 1, in steps of 2^-24.
-    pub fn draw(self, purpose: Purpose, key: Spot) -> f32 {
+    pub fn draw(self, purpose: Purpose, key: RngKey) -> f32 {
         let mut seed_bytes = [0; 32];
         seed_bytes[..8].copy_from_slice(&self.0.to_le_bytes());
         let mut stream = ChaCha8Rng::from_seed(seed_bytes);
@@ -91,7 +90,7 @@ impl Seed {
     }
 
     /// The same random number as [`draw`](Self::draw), as an integer to sort by.
-    pub fn rank(self, purpose: Purpose, key: Spot) -> u32 {
+    pub fn rank(self, purpose: Purpose, key: RngKey) -> u32 {
         self.draw(purpose, key).to_bits()
     }
 }
@@ -103,9 +102,9 @@ mod tests {
     #[test]
     fn the_streams_are_pinned() {
         let draws = [
-            Seed(7).draw(Purpose::Door, Spot::HOUSE),
-            Seed(7).draw(Purpose::Pane, Spot::HOUSE),
-            Seed(8).draw(Purpose::Door, Spot::square(1, Square::new(2, -3))),
+            Seed(7).draw(Purpose::Door, RngKey::HOUSE),
+            Seed(7).draw(Purpose::Pane, RngKey::HOUSE),
+            Seed(8).draw(Purpose::Door, RngKey::square(1, Square::new(2, -3))),
         ];
         assert_eq!(draws, [0.651_362_96, 0.178_562_7, 0.161_551_54]);
         assert_eq!(Seed::of_name("bakery"), Seed(1_938_836_656));

@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::input::kit::Kit;
 pub use crate::input::options::Limits;
 use crate::input::plan::{self, Plan};
-use crate::pipeline::report::{Exhibits, Occasion, Page};
+use crate::pipeline::report::{Page, ReportFragments, ReportKind};
 use crate::pipeline::store::{ReportFolder, StoreError};
 use crate::pipeline::{Bake, Outcome};
 use crate::stages::encode;
@@ -66,8 +66,8 @@ impl KitCheck {
             Fault { places: alike.chain([fault]).flat_map(|other| other.places.clone()).collect(), ..fault.clone() }
         };
         let outcome = Outcome { cells, faults: faults.iter().map(with_street_places).collect() };
-        let occasion = Occasion::KitCheck { limits: &limits, left_out: &left_out };
-        let page = Page::new(&Exhibits::new(&bake, &outcome.faults, occasion, true), &outcome, occasion).html();
+        let occasion = ReportKind::KitCheck { limits: &limits, left_out: &left_out };
+        let page = Page::new(&ReportFragments::new(&bake, &outcome.faults, occasion, true), &outcome, occasion).html();
         folder.write(&encode::faults(&faults), &page)?;
         Ok(faults)
     }

@@ -6,13 +6,12 @@ use bevy::prelude::*;
 
 /// A baked folder in an asset source.
 #[derive(Clone)]
-// RENAME: AssetFolder
-pub struct Folder {
+pub struct AssetFolder {
     pub server: AssetServer,
     pub path: AssetPath<'static>,
 }
 
-impl Folder {
+impl AssetFolder {
     pub async fn read(&self, name: &str) -> Result<Vec<u8>, String> {
         let failed = |why: &dyn std::fmt::Display| format!("cannot read {name}: {why}; bake the town again");
         let path = self.path.path().join(name);

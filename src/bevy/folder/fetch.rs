@@ -7,30 +7,27 @@ use std::time::{Duration, Instant};
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 
-use super::assets::Folder;
-use super::world::Index;
+use super::assets::AssetFolder;
+use super::world::WorldIndex;
 
 /// The wait before a failed fetch is tried again, unless a rebake comes first.
 const RETRY_DELAY: Duration = Duration::from_secs(2);
 
 /// Reads the files of one bake, and records which it has read. It checks each file's hash, since a rebake may be
 /// replacing the files at the same time.
-// RENAME: TrackedReader
-pub struct Reading {
-    pub folder: Folder,
-    index: Arc<Index>,
-    sources: Sources,
+pub struct TrackedReader {
+    pub folder: AssetFolder,
+    index: Arc<WorldIndex>,
+    sources: SourceHashes,
 }
 
 /// The hash of each file that something was loaded from, by the file's path.
 #[derive(Default)]
-// RENAME: SourceHashes
-pub struct Sources(BTreeMap<String, String>);
+pub struct SourceHashes(BTreeMap<String, String>);
 
-impl Sources {
+impl SourceHashes {
     /// Whether the bake has the same version of every one of these files.
-    // RENAME: are_current
-    pub fn are_of(&self, index: &Index) -> bool {
+    pub fn are_current(&self, index: &WorldIndex) -> bool {
         self.0.iter().all(|(name, hash)| index.files.get(name) == Some(hash))
     }
 
@@ -39,46 +36,45 @@ impl Sources {
     }
 }
 
-impl Reading {
+impl TrackedReader {
     /// Records a file as a source without reading it, and gives its hash. It fails for a name that the bake does not
     /// list, so no other text becomes a path.
-    // RENAME: add_source
-    pub fn note(&mut self, name: &str) -> Result<String, String> {
+    pub fn add_source(&mut self, name: &str) -> Result<String, String> {
         let hash = self.index.files.get(name).ok_or_else(|| format!("world.json does not list {name}; bake again"))?;
         self.sources.0.insert(name.into(), hash.clone());
         Ok(hash.clone())
     }
 
     pub async fn read(&mut self, name: &str) -> Result<Vec<u8>, String> {
-        let hash = self.note(name)?;
+        let hash = self.add_source(name)?;
         self.folder.read_listed(name, &hash).await
     }
 }
 
 /// A background task that loads a `T` from the bake's files. Dropping it cancels the work.
 pub struct Fetch<T> {
-    index: Arc<Index>,
+    index: Arc<WorldIndex>,
     state: State<T>,
 }
 
 enum State<T> {
-    Running(Task<Result<(T, Sources), String>>),
+    Running(Task<Result<(T, SourceHashes), String>>),
     Failed { why: String, at: Instant },
 }
 
 impl<T: Send + 'static> Fetch<T> {
-    pub fn start<Work>(folder: Folder, index: &Arc<Index>, work: impl FnOnce(Reading) -> Work) -> Self
+    pub fn start<Work>(folder: AssetFolder, index: &Arc<WorldIndex>, work: impl FnOnce(TrackedReader) -> Work) -> Self
     where
-        Work: Future<Output = Result<(T, Reading), String>> + Send + 'static,
+        Work: Future<Output = Result<(T, TrackedReader), String>> + Send + 'static,
     {
-        let work = work(Reading { folder, index: index.clone(), sources: Sources::default() });
+        let work = work(TrackedReader { folder, index: index.clone(), sources: SourceHashes::default() });
         let task =
             AsyncComputeTaskPool::get().spawn(async { work.await.map(|(loaded, reader)| (loaded, reader.sources)) });
         Self { index: index.clone(), state: State::Running(task) }
     }
 
     /// The result, if the task has just succeeded. The caller must then drop the fetch.
-    pub fn take(&mut self) -> Option<(T, Sources)> {
+    pub fn take(&mut self) -> Option<(T, SourceHashes)> {
         let State::Running(task) = &mut self.state else { return None };
         match check_ready(task)? {
             Ok(result) => Some(result),
@@ -95,8 +91,7 @@ impl<T: Send + 'static> Fetch<T> {
 
     /// Whether to keep this fetch. One that reads an older bake, or that failed a while ago, should be dropped and
     /// started again.
-    // RENAME: should_keep
-    pub fn is_of_use(&self, index: &Arc<Index>) -> bool {
+    pub fn should_keep(&self, index: &Arc<WorldIndex>) -> bool {
         Arc::ptr_eq(&self.index, index) && !matches!(self.state, State::Failed { at, .. } if at.elapsed() > RETRY_DELAY)
     }
 }

@@ -4,6 +4,6 @@ mod assets;
 mod fetch;
 mod world;
 
-pub use assets::Folder;
-pub use fetch::{Fetch, Reading, Sources};
-pub use world::{Index, cell_file, parse_terrain};
+pub use assets::AssetFolder;
+pub use fetch::{Fetch, SourceHashes, TrackedReader};
+pub use world::{WorldIndex, cell_file, parse_terrain};

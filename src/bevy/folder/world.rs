@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::assets::Folder;
+use super::assets::AssetFolder;
 use crate::format::json::world::{self, CellEntry, WorldError};
 use crate::format::sidecar::TERRAIN_FILE;
 use crate::runtime::{CellId, Distances, HeightMap};
 
 /// The cells and the files of one bake, arranged for looking up.
-// RENAME: WorldIndex
-pub struct Index {
+pub struct WorldIndex {
     /// The hash of `world.json` itself, which shows when a rebake has replaced it.
     pub hash: blake3::Hash,
     pub distances: Distances,
@@ -39,10 +38,10 @@ fn stays_in_folder(path: &str) -> bool {
     path.split('/').all(|part| !matches!(part, "" | "..") && !part.contains(['\\', ':']))
 }
 
-impl Index {
+impl WorldIndex {
     /// Reads the bytes of a `world.json`. The terrain is added by [`Self::with_terrain`].
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
-        let mut json = world::Index::parse(bytes).map_err(|why| match why {
+        let mut json = world::WorldJson::parse(bytes).map_err(|why| match why {
             WorldError::Newer(_) => format!("cannot read world.json: {why}; update it"),
             WorldError::Damaged(_) => format!("world.json is damaged: {why}; bake the town again"),
         })?;
@@ -72,7 +71,7 @@ impl Index {
     }
 
     /// Adds the bake's height map, if it has one. It is taken from the `earlier` index unless a rebake has changed it.
-    pub async fn with_terrain(self, folder: &Folder, earlier: Option<&Self>) -> Result<Self, String> {
+    pub async fn with_terrain(self, folder: &AssetFolder, earlier: Option<&Self>) -> Result<Self, String> {
         let Some(hash) = self.files.get(TERRAIN_FILE) else { return Ok(self) };
         if let Some(earlier) = earlier.filter(|earlier| earlier.files.get(TERRAIN_FILE) == Some(hash)) {
             return Ok(Self { terrain: earlier.terrain.clone(), ..self });

@@ -6,11 +6,11 @@ use bevy::prelude::*;
 use bevy::render::render_resource::Face;
 
 use super::textures::Textures;
-use crate::bevy::folder::Reading;
+use crate::bevy::folder::TrackedReader;
 use crate::bevy::shading::MaterialParams;
 use crate::format::gltf::level::BakedLevel;
 use crate::format::gltf::look::{Look, MAX_SATURATION, Uptake};
-use crate::format::gltf::mips::Space;
+use crate::format::gltf::mips::ColorSpace;
 use crate::format::gltf::{Alpha, Pbr, Slot, opacity};
 
 pub struct LoadedMaterial {
@@ -43,7 +43,7 @@ impl Map {
 /// Converts all of a level's materials, and loads their textures.
 pub async fn load(
     level: &BakedLevel,
-    reading: &mut Reading,
+    reading: &mut TrackedReader,
     textures: &Textures,
 ) -> Result<Vec<LoadedMaterial>, String> {
     let mut materials = Vec::new();
@@ -54,11 +54,11 @@ pub async fn load(
         let can_fold = |glass: &Slot| pbr.color_map.is_none_or(|color| color.mapping == glass.mapping);
         let glass = pbr.transmission_map.filter(|glass| pbr.transmission > 0.0 && can_fold(glass));
         let slots = [
-            (pbr.color_map.filter(|_| glass.is_none()), Space::Srgb),
-            (pbr.emission_map, Space::Srgb),
-            (pbr.metallic_roughness_map, Space::Linear),
-            (pbr.normal_map, Space::Linear),
-            (pbr.occlusion_map, Space::Linear),
+            (pbr.color_map.filter(|_| glass.is_none()), ColorSpace::Srgb),
+            (pbr.emission_map, ColorSpace::Srgb),
+            (pbr.metallic_roughness_map, ColorSpace::Linear),
+            (pbr.normal_map, ColorSpace::Linear),
+            (pbr.occlusion_map, ColorSpace::Linear),
         ];
         let mut maps: [Map; 5] = default();
         for (map, (slot, space)) in maps.iter_mut().zip(slots) {

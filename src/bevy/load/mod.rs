@@ -13,7 +13,7 @@ use bevy::prelude::*;
 pub use meshes::{LevelMesh, MeshUse, Owner};
 pub use textures::Textures;
 
-use super::folder::Reading;
+use super::folder::TrackedReader;
 use super::folder::cell_file;
 use super::shading::{Lighting, MaterialParams};
 use super::{Look, rooms};
@@ -33,10 +33,10 @@ pub struct LevelData {
 
 /// Loads one level of a cell. `reading` comes back with the list of the files that were used.
 pub async fn level(
-    mut reading: Reading,
+    mut reading: TrackedReader,
     (cell, level): (CellId, Level),
     textures: Textures,
-) -> Result<(LevelData, Reading), String> {
+) -> Result<(LevelData, TrackedReader), String> {
     let name = cell_file(cell, ["lod0.glb", "lod1.glb", "lod2.glb", "far.glb"][level as usize]);
     let bytes = reading.read(&name).await?;
     let mut world = World::new();
@@ -52,7 +52,7 @@ async fn convert(
     bytes: &[u8],
     level: Level,
     world: &World,
-    reading: &mut Reading,
+    reading: &mut TrackedReader,
     textures: &Textures,
 ) -> Result<LevelData, String> {
     let header = LevelHeader::parse(bytes)?;

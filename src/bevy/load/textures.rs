@@ -12,10 +12,10 @@ use gltf_json::texture::{MagFilter, Sampler, WrappingMode};
 use gltf_json::validation::Checked::Valid;
 use image::RgbaImage;
 
-use crate::bevy::folder::Reading;
+use crate::bevy::folder::TrackedReader;
 use crate::bevy::is_software;
 use crate::format::gltf::level::{BakedLevel, ImageFile};
-use crate::format::gltf::mips::{self, Space};
+use crate::format::gltf::mips::{self, ColorSpace};
 use crate::format::gltf::with_transmission;
 
 const ANISOTROPY: u16 = 8;
@@ -41,7 +41,7 @@ impl FromWorld for Textures {
 impl Textures {
     /// Makes a repeating sRGB texture with mip-maps. It is not cached.
     pub fn tiling(&self, pixels: RgbaImage) -> Image {
-        with_mips(pixels, Space::Srgb, sampler(&Sampler::default(), self.anisotropy))
+        with_mips(pixels, ColorSpace::Srgb, sampler(&Sampler::default(), self.anisotropy))
     }
 
     /// Finds or makes the entry for a key, and drops the entries of images that have been freed.
@@ -58,8 +58,8 @@ impl Textures {
         &self,
         level: &BakedLevel,
         index: usize,
-        space: Space,
-        reading: &mut Reading,
+        space: ColorSpace,
+        reading: &mut TrackedReader,
     ) -> Result<Handle<Image>, String> {
         let source = self.source(level, index, reading)?;
         let entry = self.entry(format!("{} {space:?} {:?}", source.hash, source.sampler));
@@ -76,7 +76,7 @@ impl Textures {
         level: &BakedLevel,
         color: Option<usize>,
         (transmission, factor): (usize, f32),
-        reading: &mut Reading,
+        reading: &mut TrackedReader,
     ) -> Result<Handle<Image>, String> {
         let transmission = self.source(level, transmission, reading)?;
         let color = color.map(|index| self.source(level, index, reading)).transpose()?;
@@ -90,7 +90,7 @@ impl Textures {
         let color = if let Some(color) = color { Some(color.read(reading).await?) } else { None };
         load(&entry, reading, || {
             let color = color.as_deref().map(decode).transpose()?;
-            Ok(with_mips(with_transmission(color.as_ref(), &decode(&transmission)?, factor), Space::Srgb, sampler))
+            Ok(with_mips(with_transmission(color.as_ref(), &decode(&transmission)?, factor), ColorSpace::Srgb, sampler))
         })
     }
 
@@ -99,11 +99,11 @@ impl Textures {
         &self,
         level: &'l BakedLevel,
         index: usize,
-        reading: &mut Reading,
+        reading: &mut TrackedReader,
     ) -> Result<TextureSource<'l>, String> {
         let (file, gltf_sampler) = level.texture(index)?;
         let hash = match file {
-            ImageFile::Shared(name) => reading.note(name)?,
+            ImageFile::Shared(name) => reading.add_source(name)?,
             ImageFile::Embedded(bytes) => blake3::hash(bytes).to_string(),
         };
         Ok(TextureSource { file, hash, sampler: sampler(&gltf_sampler, self.anisotropy) })
@@ -118,7 +118,7 @@ struct TextureSource<'l> {
 }
 
 impl<'l> TextureSource<'l> {
-    async fn read(&self, reading: &mut Reading) -> Result<Cow<'l, [u8]>, String> {
+    async fn read(&self, reading: &mut TrackedReader) -> Result<Cow<'l, [u8]>, String> {
         Ok(match self.file {
             ImageFile::Shared(name) => reading.read(name).await?.into(),
             ImageFile::Embedded(bytes) => bytes.into(),
@@ -134,7 +134,7 @@ fn loaded(entry: &Entry) -> Option<Handle<Image>> {
 /// Fills an entry with the image that `make` returns, unless another cell has filled it meanwhile.
 fn load(
     entry: &Entry,
-    reading: &Reading,
+    reading: &TrackedReader,
     make: impl FnOnce() -> Result<Image, String>,
 ) -> Result<Handle<Image>, String> {
     let mut weak = entry.lock().unwrap_or_else(PoisonError::into_inner);
@@ -170,9 +170,9 @@ fn sampler(gltf: &Sampler, anisotropy: u16) -> ImageSamplerDescriptor {
     }
 }
 
-fn with_mips(pixels: RgbaImage, space: Space, sampler: ImageSamplerDescriptor) -> Image {
+fn with_mips(pixels: RgbaImage, space: ColorSpace, sampler: ImageSamplerDescriptor) -> Image {
     let size = Extent3d { width: pixels.width(), height: pixels.height(), depth_or_array_layers: 1 };
-    let format = if space == Space::Srgb { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
+    let format = if space == ColorSpace::Srgb { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
     let mut image = Image::new_uninit(size, TextureDimension::D2, format, RenderAssetUsages::RENDER_WORLD);
     let levels: Vec<Vec<u8>> = mips::chain(pixels, space).map(RgbaImage::into_raw).collect();
     image.texture_descriptor.mip_level_count = levels.len() as u32;

@@ -213,7 +213,7 @@ mod tests {
     #[cfg(feature = "bake")]
     #[test]
     fn a_slope_has_the_maps_heights_and_loses_just_the_cellar() {
-        let map = HeightMap::new(crate::format::sidecar::Samples {
+        let map = HeightMap::new(crate::format::sidecar::HeightSamples {
             origin: glam::Vec2::splat(-50.0),
             spacing: glam::Vec2::splat(100.0),
             columns: 2,

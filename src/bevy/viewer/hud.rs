@@ -10,7 +10,7 @@ use super::player::{HELP, REACH, change_settings};
 use super::{Overlays, Viewer};
 use crate::bevy::catalog::Catalog;
 use crate::bevy::eye::Eye;
-use crate::bevy::scene::{Part, visibility};
+use crate::bevy::scene::{MeshStats, visibility};
 use crate::bevy::{DoorChange, DoorEvent, Town};
 use crate::runtime::{CellId, House, Struck, Swing};
 
@@ -54,7 +54,7 @@ struct Shown<'w, 's> {
     catalog: Res<'w, Catalog>,
     overlays: Res<'w, Overlays>,
     faults: Res<'w, FaultMarkers>,
-    parts: Query<'w, 's, (&'static Part, &'static ViewVisibility)>,
+    parts: Query<'w, 's, (&'static MeshStats, &'static ViewVisibility)>,
 }
 
 fn write_status(

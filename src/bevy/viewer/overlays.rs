@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use super::Viewer;
 use crate::bevy::catalog::Catalog;
 use crate::bevy::eye::Eye;
-use crate::bevy::folder::Index;
+use crate::bevy::folder::WorldIndex;
 use crate::bevy::{Town, quat, vec3};
 use crate::format::json::faults::{FaultEntry, FaultsJson};
 use crate::format::json::{Rounded, with_baked_line_ends};
@@ -69,7 +69,7 @@ impl FaultMarkers {
     }
 
     /// Reads `faults.json` again if it, or its hash in `world.json`, has changed. A file of another bake has no faults.
-    fn refresh(&mut self, folder: &Path, index: &Index) {
+    fn refresh(&mut self, folder: &Path, index: &WorldIndex) {
         let path = folder.join(FAULTS_FILE);
         let modified = path.metadata().and_then(|metadata| metadata.modified()).ok();
         let listed_hash = index.files.get(FAULTS_FILE);

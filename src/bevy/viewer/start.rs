@@ -5,7 +5,7 @@ use std::path::Path;
 use bevy::prelude::*;
 
 use super::Viewer;
-use crate::bevy::folder::{Index, cell_file, parse_terrain};
+use crate::bevy::folder::{WorldIndex, cell_file, parse_terrain};
 use crate::bevy::rooms::ROOMS;
 use crate::bevy::vec3;
 use crate::format::sidecar::TERRAIN_FILE;
@@ -36,7 +36,7 @@ fn read(folder: &Path, name: &str) -> Result<Vec<u8>, String> {
         .map_err(|why| format!("cannot read {}: {why}; name a folder that `housegen bake` has written", path.display()))
 }
 
-fn read_listed(folder: &Path, index: &Index, name: &str) -> Result<Vec<u8>, String> {
+fn read_listed(folder: &Path, index: &WorldIndex, name: &str) -> Result<Vec<u8>, String> {
     let bytes = read(folder, name)?;
     if !index.lists(name, &bytes) {
         return Err(format!("{name} is not the file that world.json lists; bake the town again"));
@@ -46,7 +46,7 @@ fn read_listed(folder: &Path, index: &Index, name: &str) -> Result<Vec<u8>, Stri
 
 impl Start {
     pub fn find(viewer: &Viewer) -> Result<Self, String> {
-        let index = Index::parse(&read(&viewer.folder, "world.json")?)?;
+        let index = WorldIndex::parse(&read(&viewer.folder, "world.json")?)?;
         let read = |name: &str| read_listed(&viewer.folder, &index, name);
         let terrain =
             if index.files.contains_key(TERRAIN_FILE) { Some(parse_terrain(&read(TERRAIN_FILE)?)?) } else { None };

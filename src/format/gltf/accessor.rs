@@ -9,8 +9,7 @@ use super::Document;
 use crate::format::shapes::Aabb;
 
 /// The most elements that one accessor may have: an index for each corner of the largest model that a kit may hold.
-// RENAME: MAX_ELEMENTS
-pub const MOST_ELEMENTS: usize = 6_000_000;
+pub const MAX_ELEMENTS: usize = 6_000_000;
 
 /// A decoded scalar or vector. Components that it lacks are 1, which is right for a colour's alpha.
 type Element = [f64; 4];
@@ -83,8 +82,8 @@ fn decode<const N: usize>(file: &Document, accessor: &Accessor, shapes: &[Type])
         (Checked::Valid(component), Checked::Valid(shape)) if shapes.contains(&shape) => (component, shape),
         _ => return Err("its type is not one that a mesh can have".into()),
     };
-    if accessor.count.0 > MOST_ELEMENTS as u64 {
-        return Err(format!("it has over {MOST_ELEMENTS} elements"));
+    if accessor.count.0 > MAX_ELEMENTS as u64 {
+        return Err(format!("it has over {MAX_ELEMENTS} elements"));
     }
     let format = Format { component: component.0, width: shape.multiplicity(), normalized: accessor.normalized };
     let offset = accessor.byte_offset.map_or(0, |offset| offset.0);

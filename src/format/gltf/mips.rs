@@ -10,28 +10,26 @@ const STEPS: usize = 16383;
 /// How an image's colour channels are encoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(not(feature = "bevy"), allow(dead_code, reason = "the rasteriser reads every image as sRGB"))]
-// RENAME: ColorSpace
-pub enum Space {
+pub enum ColorSpace {
     Srgb,
     Linear,
 }
 
 /// Converts an sRGB value to linear light. Both run from 0 to 1.
-// RENAME: srgb_to_linear
-pub fn light(encoded: f32) -> f32 {
+pub fn srgb_to_linear(encoded: f32) -> f32 {
     if encoded <= 0.04045 { encoded / 12.92 } else { libm::powf((encoded + 0.055) / 1.055, 2.4) }
 }
 
 /// The image and then its mip-maps, each half as large as the last, down to one texel.
-pub fn chain(image: RgbaImage, space: Space) -> impl Iterator<Item = RgbaImage> {
+pub fn chain(image: RgbaImage, space: ColorSpace) -> impl Iterator<Item = RgbaImage> {
     std::iter::successors(Some(image), move |last| halved(last, space))
 }
 
 /// The next mip-map of an image, or `None` if the image is one texel. Colours are averaged as linear light, or fine
 /// patterns would darken with distance. The code keeps to integers and plain loops, since a game's debug build runs it.
-pub fn halved(image: &RgbaImage, space: Space) -> Option<RgbaImage> {
+pub fn halved(image: &RgbaImage, space: ColorSpace) -> Option<RgbaImage> {
     fn steps(byte: f32) -> u16 {
-        (light(byte / 255.0) * STEPS as f32).round() as u16
+        (srgb_to_linear(byte / 255.0) * STEPS as f32).round() as u16
     }
     static TO_LIGHT: LazyLock<[u16; 256]> = LazyLock::new(|| std::array::from_fn(|byte| steps(byte as f32)));
     static TO_BYTE: LazyLock<Vec<u8>> = LazyLock::new(|| {
@@ -61,7 +59,7 @@ pub fn halved(image: &RgbaImage, space: Space) -> Option<RgbaImage> {
                 let c = lower[left + channel] as usize;
                 let d = lower[right + channel] as usize;
                 mean[channel] = match space {
-                    Space::Srgb if channel < 3 => {
+                    ColorSpace::Srgb if channel < 3 => {
                         to_byte[(to_light[a] + to_light[b] + to_light[c] + to_light[d] + 2) as usize / 4]
                     }
                     _ => ((a + b + c + d + 2) / 4) as u8,
@@ -80,7 +78,7 @@ mod tests {
 
     #[test]
     fn a_plain_colour_stays_and_a_pattern_keeps_its_light() {
-        let last = |image| chain(image, Space::Srgb).last().unwrap().into_raw();
+        let last = |image| chain(image, ColorSpace::Srgb).last().unwrap().into_raw();
         for byte in 0..=u8::MAX {
             assert_eq!(last(RgbaImage::from_pixel(5, 2, Rgba([byte; 4]))), [byte; 4]);
         }

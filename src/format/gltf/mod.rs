@@ -20,7 +20,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use accessor::{MOST_ELEMENTS, declared_bounds};
+pub use accessor::{MAX_ELEMENTS, declared_bounds};
 use compressed::CompressedView;
 pub use compressed::{COMPRESSIONS, meshopt_workspace};
 #[cfg(feature = "bevy")]

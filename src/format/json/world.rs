@@ -21,8 +21,7 @@ pub enum WorldError {
 
 /// The whole of a `world.json`. The fields before `files` are its **header**, which holds the settings of the bake.
 #[derive(Debug, Serialize, Deserialize)]
-// RENAME: WorldJson
-pub struct Index {
+pub struct WorldJson {
     pub format: u32,
     pub kit: KitEntry,
     /// The bake's mode: `merged` or `instanced`.
@@ -127,7 +126,7 @@ pub struct Bounds {
     pub max: [f64; 3],
 }
 
-impl Index {
+impl WorldJson {
     pub fn parse(bytes: &[u8]) -> Result<Self, WorldError> {
         #[derive(Deserialize)]
         struct Version {

@@ -30,7 +30,7 @@ impl Sidecar {
         if !self.ranges.is_empty() {
             write_section(RANGES, &self.ranges, &mut body);
         }
-        if let Some(visibility) = &self.vistas {
+        if let Some(visibility) = &self.visibility {
             write_section(VISIBILITY, visibility, &mut body);
         }
         if !self.locks.is_empty() {
@@ -54,7 +54,7 @@ impl Sidecar {
             rooms: section(body, ROOMS)?,
             doors: section(body, DOORS)?,
             ranges: optional_section(body, RANGES)?.unwrap_or_default(),
-            vistas: optional_section(body, VISIBILITY)?,
+            visibility: optional_section(body, VISIBILITY)?,
             locks: optional_section(body, LOCKS)?.unwrap_or_default(),
             spots: optional_section(body, SPOTS)?.unwrap_or_default(),
             navmesh: optional_section(body, NAVMESH)?,

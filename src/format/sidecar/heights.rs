@@ -19,8 +19,7 @@ const GAP_GROWTH: f64 = 1.15;
 
 record! {
     /// The grid of a height map, as it is stored.
-    // RENAME: HeightSamples
-    pub struct Samples {
+    pub struct HeightSamples {
         /// The x and z of the north-west sample.
         origin: Vec2,
         /// The distance between samples along x and along z, in metres.
@@ -37,10 +36,10 @@ record! {
 /// grid, the ground has the height of the grid's nearest edge. Cloning a map is cheap, because the clones share the
 /// samples.
 #[derive(Clone, PartialEq)]
-pub struct HeightMap(pub(super) Arc<Samples>);
+pub struct HeightMap(pub(super) Arc<HeightSamples>);
 
 impl HeightMap {
-    pub(crate) fn new(samples: Samples) -> Result<Self, LoadError> {
+    pub(crate) fn new(samples: HeightSamples) -> Result<Self, LoadError> {
         let columns = samples.columns as usize;
         let count = samples.heights.len();
         let is_grid = columns >= 2 && count >= 2 * columns && count.is_multiple_of(columns);
@@ -124,8 +123,13 @@ mod tests {
 
     fn map() -> HeightMap {
         let heights = vec![0.0, 4.0, 4.0, 2.0, 0.0, 8.0];
-        HeightMap::new(Samples { origin: Vec2::new(-2.0, 10.0), spacing: Vec2::new(2.0, 4.0), columns: 3, heights })
-            .unwrap()
+        HeightMap::new(HeightSamples {
+            origin: Vec2::new(-2.0, 10.0),
+            spacing: Vec2::new(2.0, 4.0),
+            columns: 3,
+            heights,
+        })
+        .unwrap()
     }
 
     #[test]
@@ -141,7 +145,7 @@ mod tests {
         let bytes = map().to_bytes();
         assert_eq!(HeightMap::read(&bytes), Ok(map()));
         assert!((0..bytes.len()).all(|length| HeightMap::read(&bytes[..length]).is_err()));
-        let ragged = HeightMap(Samples { columns: 4, ..(*map().0).clone() }.into());
+        let ragged = HeightMap(HeightSamples { columns: 4, ..(*map().0).clone() }.into());
         assert!(matches!(HeightMap::read(&ragged.to_bytes()), Err(LoadError::Malformed(_))));
     }
 

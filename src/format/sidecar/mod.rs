@@ -20,10 +20,10 @@ use glam::{Vec2, Vec3};
 pub use bsp::{BoxSweep, Bsp, Child, Split};
 pub use container::LoadError;
 pub use files::{SIDECAR as MAGIC, TERRAIN as TERRAIN_MAGIC};
-pub use heights::{HeightMap, Samples, TERRAIN_FILE};
-pub use navmesh::{Corner, Navmesh, Tile, Walkway};
+pub use heights::{HeightMap, HeightSamples, TERRAIN_FILE};
+pub use navmesh::{HouseNavmesh, NavCorner, NavPoly, Navmesh};
 pub use spots::{Spot, SpotKind};
-pub use visibility::{Gap, Guest, Outside, Piece, Plug, Vista, Vistas};
+pub use visibility::{DoorOccluder, Overhang, TriangleCluster, VisExterior, VisPortal, VisSpace, Visibility};
 
 use crate::format::cell::{CellId, Distances};
 use crate::format::shapes::{Aabb, Cuboid, Frame, Plane};
@@ -40,8 +40,7 @@ impl RoomId {
     /// The id that stands for the outdoors, as on the far side of a window.
     pub(crate) const OUTDOORS: Self = Self(0xffff);
     /// The largest number of rooms that a cell can have.
-    // RENAME: MAX_COUNT
-    pub(crate) const MOST: usize = (Self::OUTDOORS.0 - Self::FIRST) as usize;
+    pub(crate) const MAX_COUNT: usize = (Self::OUTDOORS.0 - Self::FIRST) as usize;
 
     pub(crate) fn from_index(index: usize) -> Self {
         Self(Self::FIRST.wrapping_add(index as u16))
@@ -62,8 +61,7 @@ pub struct Sidecar {
     pub doors: Vec<Door>,
     /// The index ranges of each room's triangles. The outer list is empty if the rooms are not merged into primitives.
     pub ranges: Vec<Vec<IndexRange>>,
-    // RENAME: visibility
-    pub vistas: Option<Vistas>,
+    pub visibility: Option<Visibility>,
     /// The indices of the doors that start locked.
     pub locks: Vec<u32>,
     pub spots: Vec<Spot>,
@@ -268,7 +266,7 @@ impl Sidecar {
             rooms: Vec::new(),
             doors: Vec::new(),
             ranges: Vec::new(),
-            vistas: None,
+            visibility: None,
             locks: Vec::new(),
             spots: Vec::new(),
             navmesh: None,

@@ -11,17 +11,15 @@ record! {
         /// The radius, height and step height of the body that the meshes were made for.
         body: [f32; 3],
         /// A mesh for each house, in the order of the sidecar's houses.
-        houses: Vec<Walkway>,
+        houses: Vec<HouseNavmesh>,
     }
 }
 
 record! {
     /// The surface on which the centre of the body's feet can move in one house, in that house's frame.
-    // RENAME: HouseNavmesh
-    pub struct Walkway {
+    pub struct HouseNavmesh {
         vertices: Vec<Vec3>,
-        // RENAME: polygons
-        tiles: Vec<Tile>,
+        polygons: Vec<NavPoly>,
         /// A point on the ground outside each street door.
         exits: Vec<Vec3>,
     }
@@ -29,26 +27,23 @@ record! {
 
 record! {
     /// A flat, convex polygon of a navigation mesh. Some of its corners may lie on a straight line.
-    // RENAME: NavPoly
-    pub struct Tile {
+    pub struct NavPoly {
         /// The room that the polygon is in. For a doorstep, this is `RoomId::OUTDOORS`.
         room: RoomId,
         /// The index of the door in whose doorway the polygon lies.
         door: Option<u32>,
         /// The polygon's corners, counter-clockwise as seen from above.
-        corners: Vec<Corner>,
+        corners: Vec<NavCorner>,
     }
 }
 
 record! {
     /// A corner of a `NavPoly`, with the edge that runs from it to the next corner.
-    // RENAME: NavCorner
-    pub struct Corner {
+    pub struct NavCorner {
         /// The index of the corner's position in the mesh's vertices.
         vertex: u32,
         /// The index of the polygon on the other side of the edge, or `None` at the mesh's boundary.
-        // RENAME: neighbor
-        beyond: Option<u32>,
+        neighbor: Option<u32>,
     }
 }
 
@@ -56,11 +51,11 @@ impl Navmesh {
     pub(super) fn validate(&self, cell: &Sidecar) -> Result<(), String> {
         require(self.houses.len() == cell.houses.len(), "the navigation mesh is not one for each house")?;
         for mesh in &self.houses {
-            let is_valid = |corner: &Corner| {
+            let is_valid = |corner: &NavCorner| {
                 (corner.vertex as usize) < mesh.vertices.len()
-                    && corner.beyond.is_none_or(|neighbor| (neighbor as usize) < mesh.tiles.len())
+                    && corner.neighbor.is_none_or(|neighbor| (neighbor as usize) < mesh.polygons.len())
             };
-            for polygon in &mesh.tiles {
+            for polygon in &mesh.polygons {
                 require(polygon.corners.len() >= 3 && polygon.corners.iter().all(is_valid), "a tile has bad corners")?;
                 require(polygon.door.is_none_or(|door| cell.has_door(door)), "a tile names a missing door")?;
             }
@@ -69,13 +64,13 @@ impl Navmesh {
     }
 }
 
-impl Walkway {
+impl HouseNavmesh {
     /// The two ends of each of a polygon's edges, with the index of the polygon on the other side of that edge.
     pub fn edges(&self, polygon: usize) -> impl Iterator<Item = ([Vec3; 2], Option<usize>)> + Clone {
-        let corners = &self.tiles[polygon].corners;
+        let corners = &self.polygons[polygon].corners;
         corners.iter().zip(corners.iter().cycle().skip(1)).map(|(from, to)| {
             let ends = [from, to].map(|corner| self.vertices[corner.vertex as usize]);
-            (ends, from.beyond.map(|neighbor| neighbor as usize))
+            (ends, from.neighbor.map(|neighbor| neighbor as usize))
         })
     }
 }

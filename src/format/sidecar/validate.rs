@@ -46,7 +46,7 @@ impl Sidecar {
             navmesh.validate(self)?;
         }
         self.validate_ranges().map_err(|why| format!("ranges: {why}"))?;
-        if let Some(visibility) = &self.vistas {
+        if let Some(visibility) = &self.visibility {
             visibility.validate(self).map_err(|why| format!("vistas: {why}"))?;
         }
         Ok(())

@@ -92,7 +92,7 @@ impl Declared {
     pub fn read(fields: &Object) -> Option<Self> {
         let heights = fields.optional("heights", |node| node.tuple("[black, white]", |node| node.number(HEIGHT)));
         let encoding = fields.optional("encoding", |node| node.word());
-        let size = fields.optional("size", |node| node.tuple("[columns, rows]", |node| node.whole(SIDE)));
+        let size = fields.optional("size", |node| node.tuple("[columns, rows]", |node| node.integer(SIDE)));
         let byte_order = fields.optional("byte_order", |node| node.word());
         Some(Self { heights: heights?, encoding: encoding?, size: size?, byte_order: byte_order? })
     }

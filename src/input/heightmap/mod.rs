@@ -20,12 +20,12 @@ use image::ImageFormat;
 
 pub use declared::{ByteOrder, Encoding};
 
-use crate::format::sidecar::{HeightMap, Samples};
+use crate::format::sidecar::{HeightMap, HeightSamples};
 use crate::input::json::{self, Node, Object};
 use crate::input::kit::portable;
 use crate::support::fault::{Code, Fault, count};
 use crate::support::limits::terrain::{HEIGHT, MAX_MAP_SIDE, ORIGIN, SPACING};
-use crate::support::mtimes::Stamps;
+use crate::support::mtimes::Mtimes;
 use declared::{Declared, SampleError};
 
 /// The newest version of the height map format.
@@ -47,8 +47,8 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 }
 
 /// Loads the height map that the JSON file at `path` describes, and notes each file that it reads in `mtimes`.
-pub fn load(path: &Path, mtimes: &mut Stamps, faults: &mut Vec<Fault>) -> Option<HeightMap> {
-    mtimes.note(path);
+pub fn load(path: &Path, mtimes: &mut Mtimes, faults: &mut Vec<Fault>) -> Option<HeightMap> {
+    mtimes.record(path);
     if has_extension(path, &RAW_EXTENSIONS) || has_extension(path, &PICTURE_EXTENSIONS) {
         let message = format!("{} does not say how wide and how high its ground is", path.display());
         let name = path.file_name().unwrap_or_default();
@@ -61,10 +61,10 @@ pub fn load(path: &Path, mtimes: &mut Stamps, faults: &mut Vec<Fault>) -> Option
     json::read_file(path, faults, |top| read(&top, path.parent()?, mtimes))
 }
 
-fn read(top: &Node, folder: &Path, mtimes: &mut Stamps) -> Option<HeightMap> {
+fn read(top: &Node, folder: &Path, mtimes: &mut Mtimes) -> Option<HeightMap> {
     let fields = top.object(&[&["format", "rows", "spacing", "origin"], &IMAGE_FIELDS[..]].concat())?;
     fields.format(FORMAT)?;
-    let spacing = fields.need("spacing", "2").and_then(|node| {
+    let spacing = fields.required("spacing", "2").and_then(|node| {
         if node.is_list() {
             node.tuple("[x, z]", |node| node.number(SPACING)).map(DVec2::from)
         } else {
@@ -90,7 +90,7 @@ fn read(top: &Node, folder: &Path, mtimes: &mut Stamps) -> Option<HeightMap> {
             "`spacing` is metres between samples",
         );
     }
-    let samples = Samples { origin: origin.as_vec2(), spacing: spacing.as_vec2(), columns, heights };
+    let samples = HeightSamples { origin: origin.as_vec2(), spacing: spacing.as_vec2(), columns, heights };
     match HeightMap::new(samples) {
         Ok(map) => Some(map),
         Err(_) => {
@@ -114,11 +114,11 @@ fn rows(node: &Node) -> Option<HeightGrid> {
 }
 
 /// Reads the file that `image` names, and turns any error into a fault at the field that the user should change.
-fn image(fields: &Object, folder: &Path, mtimes: &mut Stamps) -> Option<HeightGrid> {
-    let node = fields.need("image", r#""hills.png", or "rows": [[0, 0], [4, 6]]"#)?;
+fn image(fields: &Object, folder: &Path, mtimes: &mut Mtimes) -> Option<HeightGrid> {
+    let node = fields.required("image", r#""hills.png", or "rows": [[0, 0], [4, 6]]"#)?;
     let declared = Declared::read(fields);
     let path = folder.join(portable(&node.path()?));
-    mtimes.note(&path);
+    mtimes.record(&path);
     let error = match decode(&path, &declared?) {
         Ok(grid) => return Some(grid),
         Err(error) => error,
@@ -131,7 +131,7 @@ fn image(fields: &Object, folder: &Path, mtimes: &mut Stamps) -> Option<HeightGr
             fields.get(field).unwrap_or(node).refuse(Code::BadValue, format!("{} {why}", path.display()), hint)
         }
         SampleError::NoHeights => {
-            fields.need("heights", "[0, 40], the metres that black and white stand for").and(None)
+            fields.required("heights", "[0, 40], the metres that black and white stand for").and(None)
         }
     }
 }
@@ -149,7 +149,7 @@ fn decode(path: &Path, declared: &Declared) -> Result<HeightGrid, SampleError> {
     // Any two bytes can be a raw file's first sample, so a raw file is taken for something else only if its head is
     // text.
     let is_text = head.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());
-    match json::impostor(&head).filter(|_| !is_raw || is_text) {
+    match json::wrong_file_type(&head).filter(|_| !is_raw || is_text) {
         Some((what, hint)) => Err(SampleError::Unreadable { why: format!("it is {what}"), hint: hint.into() }),
         None if is_raw => raw::read(path, declared),
         None => picture::read(path, declared),

@@ -23,8 +23,7 @@ impl SyntaxError {
 }
 
 /// Recognises files that often turn up in place of the wanted one. Returns what the file is, and a hint.
-// RENAME: wrong_file_type
-pub fn impostor(bytes: &[u8]) -> Option<(&'static str, &'static str)> {
+pub fn wrong_file_type(bytes: &[u8]) -> Option<(&'static str, &'static str)> {
     let starts_with = |signature: &str| {
         bytes.get(..signature.len()).is_some_and(|start| start.eq_ignore_ascii_case(signature.as_bytes()))
     };

@@ -19,7 +19,7 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use diagnose::impostor;
+pub use diagnose::wrong_file_type;
 pub use edit::{Addition, with_fields};
 pub use extras::Extras;
 pub use node::Node;
@@ -101,7 +101,7 @@ pub fn read<T>(path: &str, bytes: &[u8], faults: &mut Vec<Fault>, reader: impl F
     let is_text = decoded.is_ok();
     let file = Arc::new(SourceFile::new(path.to_owned(), decoded.unwrap_or_else(|start| start)));
     let end = file.text.len();
-    let parsed = match impostor(bytes) {
+    let parsed = match wrong_file_type(bytes) {
         Some((what, hint)) => Err(SyntaxError::new(0..0, format!("the file is {what}, not JSON"), hint)),
         None if is_text => syntax::parse(&file.text),
         // Legacy code pages cannot be told apart, and a wrong guess would rename a house.

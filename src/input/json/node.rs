@@ -9,7 +9,7 @@ use jsonc_parser::common::Ranged;
 use super::{Document, diagnose, excerpt, suggest};
 use crate::format::words::{Word, spells};
 use crate::support::fault::{Code, Fault, Source};
-use crate::support::limits::json::LONGEST_TEXT;
+use crate::support::limits::json::MAX_TEXT_BYTES;
 
 /// The most characters of a refused number that its message repeats.
 const MAX_QUOTED_DIGITS: usize = 24;
@@ -96,8 +96,8 @@ impl<'a> Node<'a> {
 
     pub fn text(&self) -> Option<String> {
         match self.value {
-            Value::StringLit(text) if text.value.len() > LONGEST_TEXT => {
-                let message = format!("{} is over {LONGEST_TEXT} bytes long", self.label());
+            Value::StringLit(text) if text.value.len() > MAX_TEXT_BYTES => {
+                let message = format!("{} is over {MAX_TEXT_BYTES} bytes long", self.label());
                 self.refuse(Code::BadValue, message, "shorten it; long text belongs in `extras`")
             }
             Value::StringLit(text) => Some(text.value.to_string()),
@@ -132,8 +132,7 @@ impl<'a> Node<'a> {
     }
 
     /// Reads `true` or `false`, with or without quotes.
-    // RENAME: boolean
-    pub fn flag(&self) -> Option<bool> {
+    pub fn boolean(&self) -> Option<bool> {
         match self.value {
             Value::BooleanLit(flag) => Some(flag.value),
             Value::StringLit(text) if spells(&text.value, "true") => Some(true),
@@ -176,8 +175,7 @@ impl<'a> Node<'a> {
     }
 
     /// Reads an integer. `2.0` and `2e0` count as integers.
-    // RENAME: integer
-    pub fn whole<T: TryFrom<i128> + PartialOrd + Display>(&self, range: RangeInclusive<T>) -> Option<T> {
+    pub fn integer<T: TryFrom<i128> + PartialOrd + Display>(&self, range: RangeInclusive<T>) -> Option<T> {
         let digits = self.digits()?;
         let value = parse_integer(digits).and_then(|value| T::try_from(value).ok());
         self.in_range(value, "a whole number", range)
@@ -185,7 +183,7 @@ impl<'a> Node<'a> {
 
     /// Reads the version of a file's format, and refuses one that is newer than `newest`.
     pub fn format(&self, newest: u32) -> Option<()> {
-        match self.whole(1..=u32::MAX)? {
+        match self.integer(1..=u32::MAX)? {
             version if version <= newest => Some(()),
             version => self.refuse(
                 Code::NewerFormat,

@@ -108,8 +108,7 @@ impl<'a> Object<'a> {
     }
 
     /// The value of a field that must be given. If it is missing, the fault's hint shows `example` as its value.
-    // RENAME: required
-    pub fn need(&self, key: &str, example: &str) -> Option<Node<'a>> {
+    pub fn required(&self, key: &str, example: &str) -> Option<Node<'a>> {
         self.get(key).or_else(|| {
             self.node.refuse(Code::MissingField, format!("`{key}` is missing"), format!("add \"{key}\": {example}"))
         })

@@ -6,7 +6,7 @@ use jsonc_parser::{CollectOptions, ParseOptions, common};
 
 use super::diagnose::{self, SyntaxError};
 use super::tokens::tokens;
-use crate::support::limits::json::{DEEPEST, MOST_VALUES};
+use crate::support::limits::json::{MAX_NESTING, MAX_VALUES};
 
 /// The extensions to JSON that are read: those that can mean only one thing, and not those that could hide a mistake.
 pub const DIALECT: ParseOptions = ParseOptions {
@@ -66,13 +66,13 @@ fn top_value_starts(text: &str) -> Result<Vec<usize>, SyntaxError> {
             _ => values += 1,
         }
         follows_object = token == Token::CloseBrace;
-        if depth > DEEPEST {
+        if depth > MAX_NESTING {
             let hint = "look for brackets that are never closed";
-            return Err(SyntaxError::new(span, format!("the file nests over {DEEPEST} levels deep"), hint));
+            return Err(SyntaxError::new(span, format!("the file nests over {MAX_NESTING} levels deep"), hint));
         }
-        if values > MOST_VALUES {
+        if values > MAX_VALUES {
             let hint = "split it into several files";
-            return Err(SyntaxError::new(span, format!("the file holds over {MOST_VALUES} values"), hint));
+            return Err(SyntaxError::new(span, format!("the file holds over {MAX_VALUES} values"), hint));
         }
     }
     Ok(starts)

@@ -8,8 +8,8 @@ use super::member::Member;
 use super::query::{Height, Kind, Opening, Query};
 use super::style::{Mismatch, Preference};
 use crate::format::words::Word;
-use crate::input::plan::{RoofShape, StyleWish};
-use crate::support::rng::{Purpose, Seed, Spot};
+use crate::input::plan::{RoofShape, StyleRequest};
+use crate::support::rng::{Purpose, RngKey, Seed};
 use crate::support::sort::StableSort;
 
 /// The depth, in metres, that an outer wall is thinned to when it stands in for one side of a partition.
@@ -58,7 +58,7 @@ impl<'k> Picker<'k> {
     }
 
     /// Makes a picker for a house whose plan may ask for styles. Those `wishes` override the seed's choice.
-    pub fn with_wishes(kit: &'k Kit, seed: Seed, state: f32, wishes: &[StyleWish]) -> Self {
+    pub fn with_wishes(kit: &'k Kit, seed: Seed, state: f32, wishes: &[StyleRequest]) -> Self {
         let by_kind = |preference: Preference| {
             let mut by_kind = vec![Vec::new(); Kind::WORDS.len()];
             for member in kit.named_members() {
@@ -75,13 +75,13 @@ impl<'k> Picker<'k> {
         Self { kit, seed, storeys }
     }
 
-    fn of_kind(&self, kind: Kind, spot: Spot) -> &[(&'k Member, Mismatch)] {
+    fn of_kind(&self, kind: Kind, spot: RngKey) -> &[(&'k Member, Mismatch)] {
         let storey = (spot.storey.max(0) as usize).min(self.storeys.len() - 1);
         &self.storeys[storey][kind as usize]
     }
 
     /// The members that answer the query exactly and tie for suiting the house's style best.
-    fn answers(&self, query: &Query, spot: Spot) -> impl Iterator<Item = &'k Member> {
+    fn answers(&self, query: &Query, spot: RngKey) -> impl Iterator<Item = &'k Member> {
         // This tests `fits` and the ends first, since they are what rules out most members of a kind.
         let answers = |Member { spec, .. }: &Member| {
             spec.fits.as_deref() == query.fits && spec.suits_ends(query) && spec.answers(query)
@@ -94,7 +94,7 @@ impl<'k> Picker<'k> {
 
     /// Chooses a decoration for a place, or none. Each decoration that suits both the house and the place draws a
     /// number, which must be less than its `chance`. The lowest draw, as a share of that chance, wins.
-    pub fn decoration(&self, spot: Spot, suits_place: impl Fn(&Member) -> bool) -> Option<Choice<'k>> {
+    pub fn decoration(&self, spot: RngKey, suits_place: impl Fn(&Member) -> bool) -> Option<Choice<'k>> {
         let suited =
             self.of_kind(Kind::Decoration, spot).iter().take_while(|(_, mismatch)| *mismatch == Mismatch::default());
         let relative_draw =
@@ -107,13 +107,13 @@ impl<'k> Picker<'k> {
     }
 
     /// Chooses a member that was made for the query, and never a stand-in.
-    pub fn exact(&self, query: &Query, spot: Spot) -> Option<Choice<'k>> {
+    pub fn exact(&self, query: &Query, spot: RngKey) -> Option<Choice<'k>> {
         let member = self.winner(self.answers(query, spot), spot)?;
         Some(Choice { member, scale: self.scale(member, query), is_stand_in: false })
     }
 
     /// Chooses a member that was made for the query or, if there is none, stretches the nearest member to fit.
-    pub fn nearest(&self, query: &Query, spot: Spot) -> Option<Choice<'k>> {
+    pub fn nearest(&self, query: &Query, spot: RngKey) -> Option<Choice<'k>> {
         self.exact(query, spot).or_else(|| {
             let member = self.stand_in(query, spot)?;
             Some(Choice { member, scale: self.scale(member, query), is_stand_in: true })
@@ -122,7 +122,7 @@ impl<'k> Picker<'k> {
 
     /// Chooses as [`nearest`](Self::nearest) does, and falls back on plain geometry. It returns `None` only for the
     /// kinds that a house can do without.
-    pub fn any(&self, query: &Query, spot: Spot) -> Option<Choice<'k>> {
+    pub fn any(&self, query: &Query, spot: RngKey) -> Option<Choice<'k>> {
         self.nearest(query, spot).or_else(|| self.plain(query))
     }
 
@@ -133,7 +133,7 @@ impl<'k> Picker<'k> {
     }
 
     /// Finds the member that costs least to stretch into the query. Style breaks a tie, and then the seed.
-    fn stand_in(&self, query: &Query, spot: Spot) -> Option<&'k Member> {
+    fn stand_in(&self, query: &Query, spot: RngKey) -> Option<&'k Member> {
         let members = substitutes(query).iter().flat_map(|&kind| self.of_kind(kind, spot));
         // A cost is never negative, so its bits sort in the same order as its value.
         let costed: Vec<_> = members
@@ -144,7 +144,7 @@ impl<'k> Picker<'k> {
     }
 
     /// Picks the member with the highest weighted draw. A new variant therefore changes only the places that it wins.
-    fn winner(&self, mut equals: impl Iterator<Item = &'k Member>, spot: Spot) -> Option<&'k Member> {
+    fn winner(&self, mut equals: impl Iterator<Item = &'k Member>, spot: RngKey) -> Option<&'k Member> {
         let first = equals.next()?;
         let Some(second) = equals.next() else { return Some(first) };
         let scored = [first, second].into_iter().chain(equals).map(|member| (self.score(member, spot), member));
@@ -153,13 +153,13 @@ impl<'k> Picker<'k> {
 
     /// A member's weighted draw for a place. With `ln(u) / weight`, its chance of being highest is in proportion to its
     /// weight.
-    fn score(&self, member: &Member, spot: Spot) -> f32 {
+    fn score(&self, member: &Member, spot: RngKey) -> f32 {
         libm::logf(self.seed.draw(Purpose::Member, spot.named(&member.spec.name))) / member.spec.weight
     }
 
     /// Lists the members that [`exact`](Self::exact) chooses among, with the winner first. It serves a place where the
     /// winner may not have room.
-    pub fn ranked(&self, query: &Query, spot: Spot) -> Vec<&'k Member> {
+    pub fn ranked(&self, query: &Query, spot: RngKey) -> Vec<&'k Member> {
         let equals: Vec<&Member> = self.answers(query, spot).collect();
         if equals.len() < 2 {
             return equals;

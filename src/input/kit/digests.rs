@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::material::{MaterialId, Materials};
-use super::member::{Member, Model, Part, Rung};
+use super::member::{LodStep, Member, Model, Part};
 use super::spec::Spec;
 use super::{Image, Kit};
 use crate::input::json::Extras;
@@ -75,7 +75,10 @@ pub fn fill<'k>(members: impl Iterator<Item = &'k mut Member>, materials: &Mater
 impl Member {
     /// Every model of this member that a cell's files may show.
     fn drawn_models(&self) -> impl Iterator<Item = &Model> {
-        [&self.full].into_iter().chain(self.lower.iter().flatten()).chain(self.ladder.iter().map(|step| &*step.model))
+        [&self.full]
+            .into_iter()
+            .chain(self.lower.iter().flatten())
+            .chain(self.lod_chain.iter().map(|step| &*step.model))
     }
 }
 
@@ -103,8 +106,8 @@ impl Kit {
             joint,
             digest,
             materials,
-            ladder,
-            for_far,
+            lod_chain,
+            far_source,
             full: _,
             lower: _,
             fingerprint: _,
@@ -115,11 +118,11 @@ impl Kit {
         let mut fingerprint = Digest::default();
         fingerprint.shown((spec, digest, materials, self.is_plain(member)));
         fingerprint.shown((bounds, collision, depth, face, recess, underhang, panes, joint));
-        fingerprint.shown(ladder.iter().map(|Rung { error, model: _ }| error).collect::<Vec<_>>());
+        fingerprint.shown(lod_chain.iter().map(|LodStep { error, model: _ }| error).collect::<Vec<_>>());
         // A cell only names the kit's atlases, but its far block is painted from the texels of `far_source`.
         let by_name: ImageName = Image::file_name;
         let by_content: ImageName = |image| image.digest().into();
-        let models = member.drawn_models().map(|model| (model, by_name)).chain([(for_far, by_content)]);
+        let models = member.drawn_models().map(|model| (model, by_name)).chain([(far_source, by_content)]);
         for (Model { parts, occluders }, name) in models {
             fingerprint.shown(occluders);
             for Part { material, aspect, is_pane, uptake, mesh } in parts {

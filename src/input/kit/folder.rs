@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::input::json;
 use crate::support::fault::{Code, Fault};
-use crate::support::mtimes::Stamps;
+use crate::support::mtimes::Mtimes;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/kit");
 /// What a manifest or a project calls the built-in kit.
@@ -28,7 +28,7 @@ pub enum Folder {
 pub struct Disk {
     pub root: PathBuf,
     /// The modification time of each file that was asked for, so that `--watch` notices a save.
-    mtimes: Mutex<Stamps>,
+    mtimes: Mutex<Mtimes>,
 }
 
 impl<P: Into<PathBuf>> From<P> for Disk {
@@ -41,13 +41,14 @@ impl Disk {
     /// Finds a file whatever its letter case, and records its modification time.
     fn find(&self, path: &Path) -> PathBuf {
         let as_written = self.root.join(path);
-        let found = if as_written.exists() { as_written } else { Spellings::default().resolve(&self.root, path).0 };
+        let found =
+            if as_written.exists() { as_written } else { CaseInsensitiveLookup::default().resolve(&self.root, path).0 };
         self.record_mtime(&found);
         found
     }
 
     fn record_mtime(&self, path: &Path) {
-        self.mtimes.lock().unwrap_or_else(PoisonError::into_inner).note(path);
+        self.mtimes.lock().unwrap_or_else(PoisonError::into_inner).record(path);
     }
 }
 
@@ -100,9 +101,8 @@ impl Folder {
     }
 
     /// The modification times of all the files that were asked for.
-    // RENAME: into_mtimes
-    pub fn into_stamps(self) -> Stamps {
-        let Self::Disk(disk) = self else { return Stamps::default() };
+    pub fn into_mtimes(self) -> Mtimes {
+        let Self::Disk(disk) = self else { return Mtimes::default() };
         disk.mtimes.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -128,16 +128,14 @@ fn listing(folder: &Path) -> Vec<String> {
 
 /// Finds files as Windows and macOS do, whatever their letter case, so that a kit bakes alike everywhere.
 #[derive(Default)]
-// RENAME: CaseInsensitiveLookup
-pub struct Spellings {
+pub struct CaseInsensitiveLookup {
     /// The names in each folder that has been searched so far.
     listings: BTreeMap<PathBuf, Vec<String>>,
 }
 
-impl Spellings {
+impl CaseInsensitiveLookup {
     /// Lists the names in a path whose letter case differs on disk. Each pair is the name as written, then as on disk.
-    // RENAME: case_mismatches
-    pub fn slips(&mut self, folder: &Folder, path: &Path) -> Vec<(String, String)> {
+    pub fn case_mismatches(&mut self, folder: &Folder, path: &Path) -> Vec<(String, String)> {
         match folder {
             Folder::Disk(disk) => self.resolve(&disk.root, path).1,
             Folder::BuiltIn => Vec::new(),

@@ -70,8 +70,7 @@ impl Place {
     }
 
     /// Whether a piece in this place needs no collision, because it is walked over or is out of the way.
-    // RENAME: never_blocks
-    pub fn is_harmless(self) -> bool {
+    pub fn never_blocks(self) -> bool {
         matches!(self, Self::Floor | Self::Scattered | Self::On)
     }
 }

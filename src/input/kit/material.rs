@@ -47,17 +47,15 @@ impl Texture {
 }
 
 /// Makes a material ready for the rasteriser. Its texture indices must be into `textures`.
-// RENAME: raster_material
-pub fn shaded(material: &gltf::Material, textures: &[Texture]) -> raster::Material {
+pub fn raster_material(material: &gltf::Material, textures: &[Texture]) -> raster::RasterMaterial {
     let texture = |index: usize| Ok::<_, Infallible>((textures[index].image.mips(), textures[index].sampler.clone()));
-    let Ok(material) = raster::Material::from_gltf(material, texture);
+    let Ok(material) = raster::RasterMaterial::from_gltf(material, texture);
     material
 }
 
 /// One of a kit's materials, with what the manifest and the models say about it.
 #[derive(Debug)]
-// RENAME: KitMaterial
-pub struct Material {
+pub struct KitMaterial {
     /// The material itself, with its texture indices into the kit's list.
     pub gltf: gltf::Material,
     /// The saturation of a house's hue on the material, if the manifest says that it takes the hue.
@@ -74,7 +72,7 @@ pub struct Material {
     pub required_extensions: BTreeSet<String>,
 }
 
-impl Material {
+impl KitMaterial {
     fn new(gltf: gltf::Material) -> Self {
         Self {
             tint: None,
@@ -111,8 +109,7 @@ impl Material {
     }
 
     /// Whether the material is an ordinary solid: not glass, not a light, and not a cut-out.
-    // RENAME: is_ordinary_solid
-    pub fn is_matter(&self) -> bool {
+    pub fn is_ordinary_solid(&self) -> bool {
         !self.is_pane && !self.glows() && self.is_opaque
     }
 
@@ -129,7 +126,7 @@ impl Material {
 /// All of a kit's materials, with their textures and images.
 #[derive(Debug, Default)]
 pub struct Materials {
-    list: Vec<Material>,
+    list: Vec<KitMaterial>,
     /// The artist's images. Painted ones are only in `textures`.
     pub images: Vec<Arc<Image>>,
     pub textures: Vec<Texture>,
@@ -147,7 +144,7 @@ impl Materials {
         if let Some(index) = self.list.iter().position(|known| known.gltf == material) {
             return MaterialId(index);
         }
-        self.list.push(Material::new(material));
+        self.list.push(KitMaterial::new(material));
         MaterialId(self.list.len() - 1)
     }
 
@@ -157,8 +154,7 @@ impl Materials {
     }
 
     /// Adds a copy of a material that gives off no light.
-    // RENAME: add_without_emission
-    pub fn unlit(&mut self, id: MaterialId) -> MaterialId {
+    pub fn add_without_emission(&mut self, id: MaterialId) -> MaterialId {
         let material = self[id].gltf.clone().without_emission();
         let required = &self[id].required_extensions & &material.extension_names();
         let copy = self.add(material);
@@ -200,25 +196,22 @@ impl Materials {
     }
 
     /// Makes a material ready for the rasteriser, without its normal map.
-    // RENAME: for_raster
-    pub fn shaded(&self, id: MaterialId) -> raster::Material {
-        let mut material = shaded(&self[id].gltf, &self.textures);
+    pub fn for_raster(&self, id: MaterialId) -> raster::RasterMaterial {
+        let mut material = raster_material(&self[id].gltf, &self.textures);
         material.is_pane |= self[id].is_pane;
         material
     }
 
     /// Makes a material ready for the rasteriser, with its normal map if it has one.
-    // RENAME: for_raster_with_normal_map
-    pub fn bumpy(&self, id: MaterialId) -> raster::Material {
-        let smooth = self.shaded(id);
+    pub fn for_raster_with_normal_map(&self, id: MaterialId) -> raster::RasterMaterial {
+        let smooth = self.for_raster(id);
         let Some(slot) = self[id].pbr().normal_map else { return smooth };
         let texture = &self.textures[slot.texture];
         smooth.with_normal_map(slot, texture.image.mips(), &texture.sampler)
     }
 
     /// A material's mean metalness and roughness, over its map if it has one.
-    // RENAME: mean_metallic_roughness
-    pub fn finish(&self, id: MaterialId) -> Vec2 {
+    pub fn mean_metallic_roughness(&self, id: MaterialId) -> Vec2 {
         let pbr = self[id].pbr();
         let factors = Vec2::new(pbr.metallic, pbr.roughness);
         let Some(slot) = pbr.metallic_roughness_map else { return factors };
@@ -253,20 +246,20 @@ impl Materials {
         move |MaterialId(old_index)| new_ids[old_index]
     }
 
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Material> {
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut KitMaterial> {
         self.list.iter_mut()
     }
 }
 
 impl Index<MaterialId> for Materials {
-    type Output = Material;
-    fn index(&self, id: MaterialId) -> &Material {
+    type Output = KitMaterial;
+    fn index(&self, id: MaterialId) -> &KitMaterial {
         &self.list[id.0]
     }
 }
 
 impl IndexMut<MaterialId> for Materials {
-    fn index_mut(&mut self, id: MaterialId) -> &mut Material {
+    fn index_mut(&mut self, id: MaterialId) -> &mut KitMaterial {
         &mut self.list[id.0]
     }
 }

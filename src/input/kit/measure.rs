@@ -20,8 +20,7 @@ const FACING: f32 = 0.95;
 
 /// The triangles that have one material in one file of a member.
 #[derive(Clone)]
-// RENAME: Submesh
-pub struct Piece {
+pub struct Submesh {
     pub material: MaterialId,
     /// The side that sees these triangles, if the manifest or the model gives a `role`. With `None`, the geometry
     /// decides.
@@ -32,11 +31,11 @@ pub struct Piece {
 /// A member's models as they were read from its files.
 #[derive(Default)]
 pub struct Models {
-    pub full: Vec<Piece>,
+    pub full: Vec<Submesh>,
     /// The bounds of the first file alone: for example, of a wall without its shutters.
     pub body: Option<Aabb>,
     /// The models for `lod1` and `lod2`, if the manifest gives them.
-    pub lower: [Option<Vec<Piece>>; 2],
+    pub lower: [Option<Vec<Submesh>>; 2],
 }
 
 pub fn member(mut spec: Spec, mut models: Models, size: Dimensions, materials: &Materials) -> Member {
@@ -54,7 +53,7 @@ pub fn member(mut spec: Spec, mut models: Models, size: Dimensions, materials: &
 
     let full = split_by_aspect(&spec, models.full, face, materials);
     let lower = models.lower.map(|submeshes| Some(split_by_aspect(&spec, submeshes?, face, materials)));
-    let panes = full.parts.iter().filter(|part| part.is_pane).flat_map(|part| part.mesh.patches());
+    let panes = full.parts.iter().filter(|part| part.is_pane).flat_map(|part| part.mesh.connected_components());
     let panes: Vec<Aabb> = panes.map(|pane| pane.bounds()).collect();
     let glazed = panes.iter().copied().fold(Aabb::EMPTY, Aabb::union);
 
@@ -92,8 +91,8 @@ pub fn member(mut spec: Spec, mut models: Models, size: Dimensions, materials: &
         joint,
         full,
         lower,
-        ladder: Vec::new(),
-        for_far: Model::default(),
+        lod_chain: Vec::new(),
+        far_source: Model::default(),
         digest: String::new(),
         materials: Default::default(),
         fingerprint: String::new(),
@@ -102,7 +101,7 @@ pub fn member(mut spec: Spec, mut models: Models, size: Dimensions, materials: &
 
 /// Makes the two-sided square that closes the gaps between a floor's boards. It takes its colour from the largest
 /// upward face.
-fn backing_sheet(submeshes: &[Piece], half: f32, height: f32) -> Option<Piece> {
+fn backing_sheet(submeshes: &[Submesh], half: f32, height: f32) -> Option<Submesh> {
     let faces = submeshes.iter().flat_map(|submesh| submesh.mesh.faces().map(|face| (submesh.material, face)));
     let (material, [a, b, c]) = faces.max_by(|a, b| area_vector(a.1).y.total_cmp(&area_vector(b.1).y))?;
     let uv = [0, 1].map(|set| (a.uv[set] + b.uv[set] + c.uv[set]) / 3.0);
@@ -112,11 +111,11 @@ fn backing_sheet(submeshes: &[Piece], half: f32, height: f32) -> Option<Piece> {
             .map(|[x, z]| Vec3::new(x * half * up, height + up * SLIVER_LENGTH / 2.0, z * half));
         mesh.add_polygon(corners.map(|corner| Vertex { uv, color: a.color, ..Vertex::new(corner, Vec3::Y * up) }));
     }
-    Some(Piece { material, aspect: None, mesh })
+    Some(Submesh { material, aspect: None, mesh })
 }
 
 /// Finds the depth behind z = 0 at which the most flat area faces `toward`. Only depths over `min_depth` count.
-fn largest_face(submeshes: &[Piece], toward: Vec3, min_depth: f32) -> Option<f32> {
+fn largest_face(submeshes: &[Submesh], toward: Vec3, min_depth: f32) -> Option<f32> {
     // Each layer of faces is keyed by its rounded depth, and holds its total area and its exact depth.
     let mut layers = BTreeMap::<i32, (f32, f32)>::new();
     for face in submeshes.iter().flat_map(|submesh| submesh.mesh.faces()) {
@@ -131,7 +130,7 @@ fn largest_face(submeshes: &[Piece], toward: Vec3, min_depth: f32) -> Option<f32
 
 /// Makes a model whose parts are each seen from one side only: the front or the back. `face` is the depth of a wall's
 /// inner face.
-fn split_by_aspect(spec: &Spec, submeshes: Vec<Piece>, face: f32, materials: &Materials) -> Model {
+fn split_by_aspect(spec: &Spec, submeshes: Vec<Submesh>, face: f32, materials: &Materials) -> Model {
     let is_back = |corners: [&Vertex; 3]| match spec.kind {
         Kind::Slab => {
             let up = area_vector(corners).normalize_or_zero().y;
@@ -140,7 +139,7 @@ fn split_by_aspect(spec: &Spec, submeshes: Vec<Piece>, face: f32, materials: &Ma
         kind => kind.is_wall() && corners.iter().all(|vertex| vertex.position.z < -face / 2.0),
     };
     let mut parts = Vec::new();
-    for Piece { material, aspect, mut mesh } in submeshes {
+    for Submesh { material, aspect, mut mesh } in submeshes {
         if materials[material].has_tangents {
             mesh.fill_tangents(materials[material].tangent_uv_set());
         }

@@ -82,8 +82,7 @@ pub fn by_material(meshes: impl Iterator<Item = (MaterialId, Mesh)>) -> Vec<(Mat
 
 /// One step of a member's `lod_chain`: a model that `--budget` may choose to draw at `lod0`.
 #[derive(Clone, Debug)]
-// RENAME: LodStep
-pub struct Rung {
+pub struct LodStep {
     pub model: Arc<Model>,
     /// How far this model's surface strays from the artist's model, in metres.
     pub error: f32,
@@ -117,11 +116,9 @@ pub struct Member {
     pub lower: [Option<Model>; 2],
     /// The models that may be drawn at `lod0`, from the finest to the coarsest. `lod::prepare` fills the chain, which
     /// has the same length in every member of a kit.
-    // RENAME: lod_chain
-    pub ladder: Vec<Rung>,
+    pub lod_chain: Vec<LodStep>,
     /// The model that far blocks are painted from: `lod2`, on textures that it does not share. `lod::prepare` makes it.
-    // RENAME: far_source
-    pub for_far: Model,
+    pub far_source: Model,
     /// A digest of everything in the member that can affect a cell's bytes. `lod::prepare` fills it in.
     pub fingerprint: String,
 }
@@ -166,8 +163,7 @@ impl Member {
     }
 
     /// For a roof or a roof panel: the mean height of its upward faces over the ideal roof plane, at `lod2`.
-    // RENAME: covering_thickness
-    pub fn covering(&self, size: Dimensions) -> f32 {
+    pub fn covering_thickness(&self, size: Dimensions) -> f32 {
         let faces = self.model(Level::Lod2).parts.iter().flat_map(|part| part.mesh.faces());
         let weighted = faces.map(|face| {
             let middle = face.iter().map(|corner| corner.position).sum::<Vec3>() / 3.0;

@@ -24,9 +24,9 @@ use std::path::Path;
 pub use choose::{Choice, Picker};
 pub use folder::{BUILT_IN_NAME, Folder, portable, slashed};
 pub use furnishing::{Place, Rule};
-pub use manifest::{FORMAT, USUAL_HEIGHT};
-pub use material::{Material, MaterialId, Materials, Texture, shaded};
-pub use member::{Aspect, Level, Member, Model, Part, Rung, by_material};
+pub use manifest::{DEFAULT_HANGING_HEIGHT, FORMAT};
+pub use material::{KitMaterial, MaterialId, Materials, Texture, raster_material};
+pub use member::{Aspect, Level, LodStep, Member, Model, Part, by_material};
 pub use picture::{Image, PAINTED_MARK};
 pub use query::{Base, Bend, End, Height, Kind, Opening, Query, Span};
 pub use spec::Spec;
@@ -35,7 +35,7 @@ pub use style::Styles;
 use crate::support::fault::{Code, Fault, any_error};
 use crate::support::grid::Scale;
 use crate::support::memo::Memo;
-use crate::support::mtimes::Stamps;
+use crate::support::mtimes::Mtimes;
 use crate::support::parallel;
 use crate::support::sort::StableSort;
 
@@ -79,11 +79,9 @@ impl Dimensions {
 
 /// What one load of the input leaves for the next, so that `--watch` knows when to load again and repeats less work.
 #[derive(Debug, Default)]
-// RENAME: LoadCache
-pub struct Trail {
+pub struct LoadCache {
     /// The modification time of every file that was asked for.
-    // RENAME: mtimes
-    pub stamps: Stamps,
+    pub mtimes: Mtimes,
     /// The decoded textures and painted proxies that the next load may reuse.
     pub memo: Memo,
 }
@@ -122,17 +120,16 @@ impl Kit {
     /// Loads the kit whose manifest is at `path` or in that folder, or the built-in kit if there is no path. If it
     /// returns `None`, it has added an error to `faults`.
     pub fn load(path: Option<&Path>, faults: &mut Vec<Fault>) -> Option<Self> {
-        Self::load_noting(path, &mut Trail::default(), faults)
+        Self::load_cached(path, &mut LoadCache::default(), faults)
     }
 
     /// Loads a kit as [`load`](Self::load) does. It reuses the work in `cache`, and records there the files that it
     /// reads.
-    // RENAME: load_cached
-    pub fn load_noting(path: Option<&Path>, cache: &mut Trail, faults: &mut Vec<Fault>) -> Option<Self> {
+    pub fn load_cached(path: Option<&Path>, cache: &mut LoadCache, faults: &mut Vec<Fault>) -> Option<Self> {
         let mut manifest = Manifest::default();
         manifest.materials = Materials::new(cache.memo.clone());
         let read = manifest.read(path, None);
-        cache.stamps.join(std::mem::take(&mut manifest.stamps));
+        cache.mtimes.merge(std::mem::take(&mut manifest.mtimes));
         let mut found = std::mem::take(&mut manifest.faults);
         let kit = if read.is_some() && !any_error(&found) { Self::new(manifest, &mut found) } else { None };
         faults.extend(found);
@@ -141,7 +138,7 @@ impl Kit {
 
     /// Measures the manifest's members, and adds the plain members and the borrowed furniture.
     fn new(manifest: Manifest, faults: &mut Vec<Fault>) -> Option<Self> {
-        let Manifest { settings, members, mut materials, stacks, rules, texts, .. } = manifest;
+        let Manifest { settings, members, mut materials, stacks, rules, text_digest, .. } = manifest;
         let size = settings.dimensions()?;
         let mut members: Vec<Member> =
             parallel::map(members, |(spec, models)| measure::member(spec, models, size, &materials));
@@ -191,7 +188,7 @@ impl Kit {
             plain,
             borrowed,
             rules,
-            manifests: texts.finish(),
+            manifests: text_digest.finish(),
         })
     }
 

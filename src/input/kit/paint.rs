@@ -7,13 +7,12 @@ use crate::format::gltf::Mapping;
 use crate::support::raster::LINEAR;
 
 /// A material's base colour, which can be sampled at any UV.
-// RENAME: BaseColor
-pub struct Surface<'a> {
+pub struct BaseColor<'a> {
     factor: Vec3,
     map: Option<(&'a image::RgbaImage, Mapping)>,
 }
 
-impl<'a> Surface<'a> {
+impl<'a> BaseColor<'a> {
     pub fn new(materials: &'a Materials, id: MaterialId) -> Self {
         let pbr = materials[id].pbr();
         let map = pbr.color_map.map(|slot| (&*materials.textures[slot.texture].image.pixels, slot.mapping));

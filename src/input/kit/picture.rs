@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use image::{ImageFormat, ImageReader, RgbaImage};
 use png::DeflateCompression;
 
-use crate::support::limits::kit::LONGEST_SIDE;
+use crate::support::limits::kit::MAX_KIT_TEXTURE_SIDE;
 use crate::support::raster;
 
 /// The text that every painted PNG holds, so that a later bake can tell the file from an artist's.
@@ -53,7 +53,7 @@ impl Image {
     pub fn oversize(bytes: &[u8]) -> Option<(u32, u32)> {
         let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok()?;
         reader.no_limits();
-        reader.into_dimensions().ok().filter(|&(width, height)| width.max(height) > LONGEST_SIDE)
+        reader.into_dimensions().ok().filter(|&(width, height)| width.max(height) > MAX_KIT_TEXTURE_SIDE)
     }
 
     /// Decodes a file that is not [`oversize`](Self::oversize). An error's text is written to follow the image's name.

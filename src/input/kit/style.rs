@@ -9,9 +9,9 @@ use super::member::Member;
 use super::query::Kind;
 use super::spec::Spec;
 use crate::input::json::suggest;
-use crate::input::plan::{Plan, StyleWish};
+use crate::input::plan::{Plan, StyleRequest};
 use crate::support::fault::{Code, Fault};
-use crate::support::rng::{Purpose, Seed, Spot};
+use crate::support::rng::{Purpose, RngKey, Seed};
 use crate::support::sort::StableSort;
 
 /// All the groups of styles that a kit's members name.
@@ -70,7 +70,7 @@ impl Styles {
 
     /// A house's preference for each storey, from the ground floor up. The cellar takes the first, and any storey
     /// beyond the list takes the last.
-    pub fn preferences(&self, seed: Seed, state: f32, wishes: &[StyleWish]) -> Vec<Preference<'_>> {
+    pub fn preferences(&self, seed: Seed, state: f32, wishes: &[StyleRequest]) -> Vec<Preference<'_>> {
         let stacked = if self.groups.iter().all(|group| group.stack.is_empty()) { 1 } else { 2 };
         let storeys = wishes.iter().map(|wish| wish.choices.len()).fold(stacked, usize::max);
         let preference = |storey| Preference {
@@ -83,8 +83,8 @@ impl Styles {
     /// Warns of each style that the plan asks for and the kit lacks. It is no error, since a plan must outlive a change
     /// of kit.
     pub fn unknown_in(&self, plan: &Plan) -> Vec<Fault> {
-        let check = |wish: &StyleWish| {
-            let groups = || self.groups.iter().filter(|group| wish.is_about(&group.name));
+        let check = |wish: &StyleRequest| {
+            let groups = || self.groups.iter().filter(|group| wish.applies_to(&group.name));
             let choices: BTreeSet<&str> = groups().flat_map(|group| &group.choices).map(String::as_str).collect();
             let (what, hint) = match wish.group.as_ref().filter(|_| choices.is_empty()) {
                 Some(name) => {
@@ -109,16 +109,16 @@ fn is_same(a: &str, b: &str) -> bool {
 
 impl Group {
     /// Puts the group's choices in order for one storey, with the most preferred first.
-    fn order(&self, seed: Seed, wishes: &[StyleWish], storey: usize) -> Vec<&str> {
-        let draw = |spot: Spot, choice: &str| seed.rank(Purpose::Style, spot.named(&self.name).named(choice));
+    fn order(&self, seed: Seed, wishes: &[StyleRequest], storey: usize) -> Vec<&str> {
+        let draw = |spot: RngKey, choice: &str| seed.rank(Purpose::Style, spot.named(&self.name).named(choice));
         let mut order: Vec<&str> = self.choices.iter().map(String::as_str).collect();
-        order.sort_by_cached_key(|choice| std::cmp::Reverse(draw(Spot::HOUSE, choice)));
+        order.sort_by_cached_key(|choice| std::cmp::Reverse(draw(RngKey::HOUSE, choice)));
 
         // The ground floor may take any choice that the house's first choice can stand on.
         let upper = self.stack.iter().position(|choice| choice == order[0]).filter(|_| storey == 0);
         let ground =
-            upper.and_then(|upper| self.stack[..=upper].iter().max_by_key(|choice| draw(Spot::HOUSE.and(0), choice)));
-        let wishes = wishes.iter().filter(|wish| wish.is_about(&self.name));
+            upper.and_then(|upper| self.stack[..=upper].iter().max_by_key(|choice| draw(RngKey::HOUSE.and(0), choice)));
+        let wishes = wishes.iter().filter(|wish| wish.applies_to(&self.name));
         let wished = wishes.filter_map(|wish| wish.choices.get(storey).or(wish.choices.last()));
         // Each pass moves one choice to the front, so the plan's wishes win over the ground floor's draw.
         for first in ground.into_iter().chain(wished) {

@@ -38,5 +38,5 @@ pub fn find(model: &Model) -> Vec<Aabb> {
         let room = Aabb { max: room.max.with_y(ceiling), ..room };
         (is_whole && room.size().cmpge(Vec3::new(MIN_WIDTH, MIN_HEADROOM, MIN_WIDTH)).all()).then_some(room)
     };
-    level.patches().iter().filter_map(room_over).collect()
+    level.connected_components().iter().filter_map(room_over).collect()
 }

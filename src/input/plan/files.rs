@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{Plan, composed, read};
+use super::{Plan, read, to_nfc};
 use crate::input::json;
 use crate::support::fault::{Code, Fault};
 
@@ -39,9 +39,9 @@ pub fn load(arguments: &[PathBuf], faults: &mut Vec<Fault>) -> Vec<Plan> {
         let hint = "the smallest plan is { \"wings\": [{ \"size\": [4, 3] }] }";
         faults.push(Fault::new(Code::NoHouses, "the plans hold no house", hint));
     }
-    plans.sort_by_cached_key(|plan| composed(&plan.name));
+    plans.sort_by_cached_key(|plan| to_nfc(&plan.name));
     plans.dedup_by(|later, first| {
-        let is_repeat = composed(&later.name) == composed(&first.name);
+        let is_repeat = to_nfc(&later.name) == to_nfc(&first.name);
         if is_repeat {
             let message = format!("the name {:?} is also used at {}", later.name, first.source);
             faults.push(Fault::new(Code::DuplicateName, message, "give each house its own `name`").at(&later.source));

@@ -68,8 +68,7 @@ words!(RoomKind {
 
 impl RoomKind {
     /// Whether rooms of this kind are there to be walked through.
-    // RENAME: is_circulation
-    pub fn is_way(self) -> bool {
+    pub fn is_circulation(self) -> bool {
         matches!(self, Self::Hall | Self::Landing | Self::Corridor)
     }
 
@@ -114,8 +113,7 @@ pub enum PinKind {
 
 impl PinKind {
     /// Whether a body can pass through an edge of this kind.
-    // RENAME: is_passable
-    pub fn is_way(self) -> bool {
+    pub fn is_passable(self) -> bool {
         matches!(self, Self::Passage | Self::Door { .. })
     }
 

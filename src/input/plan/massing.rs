@@ -78,8 +78,7 @@ impl Massing {
     }
 
     /// The smallest rectangle round the squares that a wing has not lost to others.
-    // RENAME: wing_bounds
-    pub fn held_by(&self, wing: usize) -> Option<Rect> {
+    pub fn wing_bounds(&self, wing: usize) -> Option<Rect> {
         Rect::around(self.bounds.squares().filter(|&square| self.wing(square) == Some(wing)))
     }
 

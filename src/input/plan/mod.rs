@@ -55,7 +55,7 @@ pub struct Plan {
     pub chimneys: Vec<Square>,
     pub sockets: Vec<Socket>,
     pub look: Look,
-    pub style: Vec<StyleWish>,
+    pub style: Vec<StyleRequest>,
     pub inside: Inside,
     pub extras: Option<Extras>,
     /// The credit that the source of the house's outline asks for, such as a map's licence notice.
@@ -127,8 +127,7 @@ pub struct Socket {
 
 /// Which of a kit's styles a house is to have.
 #[derive(Clone, Debug, serde::Serialize)]
-// RENAME: StyleRequest
-pub struct StyleWish {
+pub struct StyleRequest {
     /// The group of styles, such as `wall`. With `None`, the request is for any group that has the choice.
     pub group: Option<String>,
     /// The style of each storey, from the ground floor up. The last one also holds for any higher storeys.
@@ -137,16 +136,14 @@ pub struct StyleWish {
     pub source: Source,
 }
 
-impl StyleWish {
-    // RENAME: applies_to
-    pub fn is_about(&self, group: &str) -> bool {
+impl StyleRequest {
+    pub fn applies_to(&self, group: &str) -> bool {
         self.group.as_ref().is_none_or(|requested| requested.eq_ignore_ascii_case(group))
     }
 }
 
 /// Normalises a name to Unicode NFC. macOS file names and some editors store an accent apart from its letter.
-// RENAME: to_nfc
-pub fn composed(name: &str) -> String {
+pub fn to_nfc(name: &str) -> String {
     unicode_normalization::UnicodeNormalization::nfc(name).collect()
 }
 

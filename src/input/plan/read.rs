@@ -7,12 +7,14 @@ use glam::DVec3;
 use super::look::random_look;
 use super::read_fixtures::{chimneys, doors, sockets};
 use super::read_inside::{HouseShape, inside};
-use super::{Massing, Plan, RoofShape, StyleWish, Wing, composed};
+use super::{Massing, Plan, RoofShape, StyleRequest, Wing, to_nfc};
 use crate::format::gltf::look::Look;
 use crate::input::json::{self, Node};
 use crate::support::fault::{Code, Fault};
 use crate::support::grid::{self, Axis, Rect, Square};
-use crate::support::limits::plan::{self as limits, LARGEST_HOUSE, LONGEST_SIDE, MAX_ALTITUDE, MAX_SQUARES_IN_FILE};
+use crate::support::limits::plan::{
+    self as limits, MAX_ALTITUDE, MAX_HOUSE_SIDE, MAX_HOUSE_SQUARES, MAX_SQUARES_IN_FILE,
+};
 use crate::support::rng::Seed;
 
 /// The newest version of the plan format.
@@ -36,20 +38,20 @@ struct FileSettings {
 /// Reads the houses of a file, and adds a fault for each bad value. A house is left out if it is not an object, is in
 /// a newer format or has bad wings.
 pub fn parse(path: &str, bytes: &[u8], faults: &mut Vec<Fault>) -> Vec<Plan> {
-    let stem = Path::new(path).file_stem().map_or("house".into(), |stem| composed(&stem.to_string_lossy()));
+    let stem = Path::new(path).file_stem().map_or("house".into(), |stem| to_nfc(&stem.to_string_lossy()));
     let plans = json::read(path, bytes, faults, |top| {
         let mut settings = FileSettings::default();
         let houses = if top.has("houses") {
             let file = top.object(&["format", "square", "attribution", "houses"])?;
             file.format(FORMAT)?;
             settings.spaced_for = file.optional("square", |node| node.number(limits::SPACED_FOR)).flatten();
-            let houses = file.need("houses", "[...]")?;
+            let houses = file.required("houses", "[...]")?;
             settings.attribution = file.optional("attribution", Node::name).flatten();
             houses
         } else {
             top
         };
-        check_total_area(houses.at_most(limits::MOST_HOUSES)?)?;
+        check_total_area(houses.at_most(limits::MAX_HOUSES_IN_FILE)?)?;
         let read = |(index, node)| house(&node, format!("{stem}-{index}"), &settings);
         Some(houses.peek_items().enumerate().filter_map(read).collect())
     });
@@ -101,17 +103,17 @@ fn house(node: &Node, default_name: String, file: &FileSettings) -> Option<Plan>
     ])?;
     fields.format(FORMAT)?;
     let name = fields.optional("name", Node::name).flatten().unwrap_or(default_name);
-    let seed = fields.optional("seed", |node| node.whole(limits::SEED));
-    let seed = seed.flatten().map_or(Seed::of_name(&composed(&name)), |seed| Seed(seed as u64));
+    let seed = fields.optional("seed", |node| node.integer(limits::SEED));
+    let seed = seed.flatten().map_or(Seed::of_name(&to_nfc(&name)), |seed| Seed(seed as u64));
     let position = fields.optional("position", position);
     let rotation = fields.or("rotation", 0.0, |node| node.number(limits::ROTATION));
-    let cellar = fields.or("cellar", false, Node::flag);
+    let cellar = fields.or("cellar", false, Node::boolean);
     let style = fields.or("style", Vec::new(), style);
     let look = look(fields.get("look"), seed);
     let extras = fields.optional("extras", Node::extras);
     let attribution = fields.optional("attribution", Node::name);
 
-    let wings_node = fields.need("wings", "[{ \"size\": [4, 3] }]");
+    let wings_node = fields.required("wings", "[{ \"size\": [4, 3] }]");
     let wings = wings_node.as_ref().and_then(|node| node.at_most(limits::MAX_WINGS)?.one_or_list(wing));
     let massing = wings_node.as_ref().zip(wings.as_ref()).and_then(|(node, wings)| massing(node, wings));
     let doors = fields.or("doors", Vec::new(), |node| doors(node, massing.as_ref()));
@@ -146,11 +148,11 @@ fn house(node: &Node, default_name: String, file: &FileSettings) -> Option<Plan>
     })
 }
 
-fn style(node: &Node) -> Option<Vec<StyleWish>> {
+fn style(node: &Node) -> Option<Vec<StyleRequest>> {
     let request = |group, node: &Node| {
         let mut choices = node.one_or_list(Node::name)?;
-        choices.truncate(limits::MOST_STOREYS as usize);
-        Some(StyleWish { group, choices, source: node.source() })
+        choices.truncate(limits::MAX_HOUSE_STOREYS as usize);
+        Some(StyleRequest { group, choices, source: node.source() })
     };
     if node.is_text() || node.is_list() {
         return Some(vec![request(None, node)?]);
@@ -169,9 +171,10 @@ fn position(node: &Node) -> Option<DVec3> {
 
 fn wing(node: &Node) -> Option<Wing> {
     let fields = node.object(&["at", "size", "storeys", "roof", "ridge"])?;
-    let at = fields.or("at", [0, 0], |node| node.tuple("[x, z]", |node| node.whole(limits::AT)));
-    let size = fields.need("size", "[4, 3]").and_then(|node| node.tuple("[x, z]", |node| node.whole(limits::SIZE)));
-    let storeys = fields.or("storeys", 1, |node| node.whole(limits::STOREYS));
+    let at = fields.or("at", [0, 0], |node| node.tuple("[x, z]", |node| node.integer(limits::AT)));
+    let size =
+        fields.required("size", "[4, 3]").and_then(|node| node.tuple("[x, z]", |node| node.integer(limits::SIZE)));
+    let storeys = fields.or("storeys", 1, |node| node.integer(limits::STOREYS));
     let roof = fields.or("roof", RoofShape::Gable, Node::word);
     let ridge = fields.optional("ridge", Node::word);
     let [x, z] = at?;
@@ -201,12 +204,14 @@ fn massing(node: &Node, wings: &[Wing]) -> Option<Massing> {
             "change its `at` so that it shares an edge with another wing (a corner is not enough), or make it a house",
         );
     }
-    if longest > LONGEST_SIDE {
-        return too_large(format!("the house is {longest} squares across, and may be {LONGEST_SIDE}"));
+    if longest > MAX_HOUSE_SIDE {
+        return too_large(format!("the house is {longest} squares across, and may be {MAX_HOUSE_SIDE}"));
     }
     let squares: i32 = ground.iter().map(|&square| massing.storeys(square)).sum();
-    if squares > LARGEST_HOUSE {
-        return too_large(format!("the house has {squares} squares on all its storeys, and may have {LARGEST_HOUSE}"));
+    if squares > MAX_HOUSE_SQUARES {
+        return too_large(format!(
+            "the house has {squares} squares on all its storeys, and may have {MAX_HOUSE_SQUARES}"
+        ));
     }
     Some(massing)
 }

@@ -39,7 +39,7 @@ pub fn doors(node: &Node, massing: Option<&Massing>) -> Option<Vec<StreetDoor>> 
     let mut taken = BTreeSet::new();
     let doors = node.at_most(MAX_FIXTURES)?.one_or_list(|node| {
         let fields = node.object(&["square", "side", "locked"])?;
-        let is_locked = fields.or("locked", false, Node::flag);
+        let is_locked = fields.or("locked", false, Node::boolean);
         let edge = outer_edge(node, &fields, 0, massing)?;
         if !taken.insert(edge) {
             return node.refuse(Code::BadValue, format!("there is already a door on {edge}"), "remove or move one");
@@ -76,8 +76,8 @@ pub fn sockets(node: &Node, massing: Option<&Massing>) -> Option<Vec<Socket>> {
 
 fn socket(node: &Node, massing: Option<&Massing>) -> Option<Socket> {
     let fields = node.object(&["kind", "square", "side", "storey", "extras"])?;
-    let kind = fields.need("kind", "\"lamp\"").and_then(|node| node.name());
-    let storey = fields.or("storey", 0, |node| node.whole(limits::STOREY));
+    let kind = fields.required("kind", "\"lamp\"").and_then(|node| node.name());
+    let storey = fields.or("storey", 0, |node| node.integer(limits::STOREY));
     let extras = fields.optional("extras", Node::extras);
     let edge = outer_edge(node, &fields, storey.unwrap_or(0), massing);
     Some(Socket {

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::inside::{Change, Drawing, Inside, LayoutKind, Override, Pin, PinKind, RoomKind, StairPin, Use};
 use super::read_square::{require_in_house, required_side, required_square};
-use super::{Massing, composed};
+use super::{Massing, to_nfc};
 use crate::input::json::{Node, Object};
 use crate::support::fault::Code;
 use crate::support::grid::{self, Edge, Side, Square, Storey};
-use crate::support::limits::plan::{self as limits, LONGEST_SIDE, MAX_FIXTURES, MAX_PINS};
+use crate::support::limits::plan::{self as limits, MAX_FIXTURES, MAX_HOUSE_SIDE, MAX_PINS};
 
 /// The mark in a drawing for a square whose room is left to the layout.
 const UNDRAWN: char = '.';
@@ -31,7 +31,7 @@ pub fn inside(fields: &Object, shape: HouseShape) -> Option<Inside> {
         }
         (purpose, _) => Some(purpose),
     });
-    let is_furnished = fields.or("furnished", layout == Some(LayoutKind::Dwelling), Node::flag);
+    let is_furnished = fields.or("furnished", layout == Some(LayoutKind::Dwelling), Node::boolean);
     let mut drawn = BTreeSet::new();
     let floors = fields.or("floors", Vec::new(), |node| {
         node.at_most(limits::MAX_FLOORS)?.one_or_list(|node| floor(node, shape, &mut drawn))
@@ -54,7 +54,7 @@ pub fn inside(fields: &Object, shape: HouseShape) -> Option<Inside> {
 /// Reads one item of `floors`. `drawn` holds the storeys of the items before it.
 fn floor(node: &Node, shape: HouseShape, drawn: &mut BTreeSet<Storey>) -> Option<(Storey, Drawing)> {
     let fields = node.object(&["storey", "rooms", "kinds", "doors", "passages", "windows", "walls", "exact"])?;
-    let storey = fields.or("storey", 0, |node| node.whole(limits::ANY_STOREY))?;
+    let storey = fields.or("storey", 0, |node| node.integer(limits::ANY_STOREY))?;
     let massing = shape.massing?;
     let lowest = if shape.has_cellar { -1 } else { 0 };
     if !(lowest..massing.tallest()).contains(&storey) {
@@ -66,7 +66,7 @@ fn floor(node: &Node, shape: HouseShape, drawn: &mut BTreeSet<Storey>) -> Option
     }
     let letters = fields.or("rooms", BTreeMap::new(), |node| letters(node, storey, massing));
     let kinds = fields.or("kinds", BTreeMap::new(), |node| kinds(node, letters.as_ref()));
-    let is_exact = fields.or("exact", false, Node::flag);
+    let is_exact = fields.or("exact", false, Node::boolean);
     let pins = pins(&fields, storey, massing);
     Some((
         storey,
@@ -107,9 +107,9 @@ fn letters(node: &Node, storey: Storey, massing: &Massing) -> Option<BTreeMap<Sq
     );
     let mut marks = BTreeMap::new();
     let mut z = corner.z - 1;
-    node.at_most(LONGEST_SIDE as usize)?.one_or_list(|row| {
+    node.at_most(MAX_HOUSE_SIDE as usize)?.one_or_list(|row| {
         z += 1;
-        for (x, mark) in (corner.x..).zip(composed(&row.text()?).chars()).filter(|(_, mark)| !mark.is_whitespace()) {
+        for (x, mark) in (corner.x..).zip(to_nfc(&row.text()?).chars()).filter(|(_, mark)| !mark.is_whitespace()) {
             let square = Square::new(x, z);
             if !squares.contains(&square) && mark != UNDRAWN {
                 let message = format!("{mark:?} is on square {square}, which storey {storey} does not have");
@@ -140,7 +140,7 @@ fn letters(node: &Node, storey: Storey, massing: &Massing) -> Option<BTreeMap<Sq
 fn kinds(node: &Node, letters: Option<&BTreeMap<Square, char>>) -> Option<BTreeMap<char, RoomKind>> {
     let kinds = node.map_entries(|key, node| {
         let kind = node.word()?;
-        let key = composed(&key);
+        let key = to_nfc(&key);
         let Some(&letter) = letters?.values().find(|&&letter| key.chars().eq([letter])) else {
             let hint = "name a letter of `rooms`; capitals are letters of their own";
             return node.refuse(Code::BadLayout, format!("no room is drawn as {key:?}"), hint);
@@ -158,12 +158,12 @@ fn pin(node: &Node, kind: PinKind, storey: Storey, massing: &Massing) -> Option<
     let side = required_side(&fields);
     let hinge = fields
         .optional("hinge", |node| perpendicular_side(node, side, "`hinge` is the end of the opening that it is at"));
-    let is_locked = fields.or("locked", false, Node::flag);
+    let is_locked = fields.or("locked", false, Node::boolean);
     let edge = square?.edge(side?);
     let noun = kind.noun();
     let (message, hint) = match (massing.has(storey, edge.square), massing.has(storey, edge.beyond())) {
         (false, _) => (format!("storey {storey} has no square {}", edge.square), "name a square of this storey"),
-        (_, false) if kind.is_way() => {
+        (_, false) if kind.is_passable() => {
             (format!("the {noun} on {edge} is in an outer wall"), "street doors go in the house's own `doors`")
         }
         (_, true) if kind == PinKind::Window => (format!("the window on {edge} is indoors"), "put it in an outer wall"),
@@ -198,12 +198,12 @@ fn member_override(node: &Node, shape: HouseShape) -> Option<Override> {
     let fields = node.object(&["square", "side", "storey", "member", "remove"])?;
     let square = required_square(&fields, "square");
     let side = fields.optional("side", Node::word);
-    let storey = fields.or("storey", 0, |node| node.whole(limits::ANY_STOREY));
+    let storey = fields.or("storey", 0, |node| node.integer(limits::ANY_STOREY));
     let member = fields.optional("member", Node::name);
     let removal = fields.optional("remove", |node| {
         if node.is_boolean() {
             // `"remove": false` is the same as leaving the field out.
-            Some(node.flag()?.then_some(Change::Remove(None)))
+            Some(node.boolean()?.then_some(Change::Remove(None)))
         } else {
             Some(Some(Change::Remove(Some(node.name()?))))
         }

@@ -7,17 +7,17 @@ use crate::support::grid::{Rect, Side, Square};
 use crate::support::limits::plan as limits;
 
 pub fn square(node: &Node) -> Option<Square> {
-    node.tuple("[x, z]", |node| node.whole(limits::SQUARE)).map(|[x, z]| Square::new(x, z))
+    node.tuple("[x, z]", |node| node.integer(limits::SQUARE)).map(|[x, z]| Square::new(x, z))
 }
 
 /// Reads a square from the field `key`, which must be given.
 pub fn required_square(fields: &Object, key: &str) -> Option<Square> {
-    square(&fields.need(key, "[0, 0]")?)
+    square(&fields.required(key, "[0, 0]")?)
 }
 
 /// Reads the field `side`, which must be given.
 pub fn required_side(fields: &Object) -> Option<Side> {
-    fields.need("side", "\"south\"")?.word()
+    fields.required("side", "\"south\"")?.word()
 }
 
 /// Refuses `node` with `code` unless `square` is in one of the house's wings.

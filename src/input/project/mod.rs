@@ -79,6 +79,6 @@ impl Project {
     /// Reads a project file. The error holds every fault in the file.
     pub fn read(file: &Path) -> Result<Self, Vec<Fault>> {
         let folder = file.parent().unwrap_or(Path::new(""));
-        fault::noting(|faults| json::read_file(file, faults, |top| read::project(&top, folder)))
+        fault::collect_faults(|faults| json::read_file(file, faults, |top| read::project(&top, folder)))
     }
 }

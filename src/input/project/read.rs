@@ -44,7 +44,7 @@ pub fn project(top: &Node, folder: &Path) -> Option<Project> {
     fields.format(FORMAT)?;
     let plans = fields.or("plans", Vec::new(), |node| node.one_or_list(|node| Some(pattern(folder, &path(node)?))));
     let out = fields.or("out", "out".into(), path).map(|out| folder.join(portable(&out)));
-    let [verify, pictures] = ["verify", "pictures"].map(|key| fields.or(key, false, Node::flag));
+    let [verify, pictures] = ["verify", "pictures"].map(|key| fields.or(key, false, Node::boolean));
     let options = options(&fields, folder);
     let policy = policy(&fields);
     let limits = limits(&fields);
@@ -80,7 +80,7 @@ fn options(fields: &Object, folder: &Path) -> Option<Options> {
     let [kit, heightmap] = ["kit", "heightmap"].map(|key| fields.optional(key, path));
     let mode = fields.or("mode", Mode::default(), Node::word);
     let [budget, draws, boxes] = ["budget", "max_draws", "max_boxes"].map(|key| fields.optional(key, positive));
-    let [compress, placements] = ["compress", "placements"].map(|key| fields.or(key, false, Node::flag));
+    let [compress, placements] = ["compress", "placements"].map(|key| fields.or(key, false, Node::boolean));
     let triangles = fields.or("max_triangles", [None; 3], by_level);
     let distances = distances(fields);
     let kit = kit?.filter(|name| !name.trim().eq_ignore_ascii_case(BUILT_IN_NAME));
@@ -101,7 +101,7 @@ fn options(fields: &Object, folder: &Path) -> Option<Options> {
 }
 
 fn positive(node: &Node) -> Option<usize> {
-    node.whole(COUNT).map(|count| count as usize)
+    node.integer(COUNT).map(|count| count as usize)
 }
 
 /// Reads `max_triangles`: a number for `lod0`, or a list of numbers from `lod0` down.
@@ -156,7 +156,7 @@ fn limits(fields: &Object) -> Option<Limits> {
     let (triangles, texture_side) = fields.or("kit_check", (default.triangles, default.texture_side), |node| {
         let fields = node.object(&["max_triangles", "max_texture"])?;
         let triangles = fields.or("max_triangles", default.triangles, positive);
-        triangles.zip(fields.or("max_texture", default.texture_side, |node| node.whole(COUNT)))
+        triangles.zip(fields.or("max_texture", default.texture_side, |node| node.integer(COUNT)))
     })?;
     Some(Limits { body: body?, texture_side, triangles })
 }

@@ -2,16 +2,15 @@
 
 use glam::{DVec3, UVec2, Vec3};
 
-use super::stage::{Found, LitPanes, Source, Stage, points, surface};
+use super::stage::{FoundHouse, LitPanes, TownRenderer, TownSource, positions_of, surface};
 use super::{Framing, Picture, PreviewError, Settings, ground, marks, sky};
 use crate::format::shapes::{Aabb, Plane};
 use crate::runtime::{Room, is_night};
 use crate::support::raster::{self, Bearing, Scene, Surface};
 
 const SIZE: UVec2 = UVec2::new(1400, 1050);
-const WHOLE: Framing =
-    Framing { from: Bearing { azimuth: 34.0, elevation: 11.0 }, field: 32.0, fill: 0.86, size: SIZE };
-const CUT: Framing = Framing { from: Bearing { azimuth: 24.0, elevation: 56.0 }, field: 26.0, fill: 0.88, size: SIZE };
+const WHOLE: Framing = Framing { from: Bearing { azimuth: 34.0, elevation: 11.0 }, fov: 32.0, fill: 0.86, size: SIZE };
+const CUT: Framing = Framing { from: Bearing { azimuth: 24.0, elevation: 56.0 }, fov: 26.0, fill: 0.88, size: SIZE };
 /// The height of a cut-away's cut above the floor, in metres. It passes through the windows, and is low enough to see
 /// into small rooms.
 const CUT_HEIGHT: f32 = 1.55;
@@ -20,7 +19,7 @@ const UNDER_CELLAR: f32 = 0.05;
 /// The linear colour of a wall's cut face.
 const SECTION: Vec3 = Vec3::new(0.03, 0.027, 0.025);
 
-impl<S: Source> Stage<S> {
+impl<S: TownSource> TownRenderer<S> {
     /// Draws a house, which is cut open if a `storey` is given. A pin marks each of `pins`, which are in world
     /// coordinates.
     pub fn house(
@@ -34,7 +33,7 @@ impl<S: Source> Stage<S> {
         let house = found.house();
         let floor = storey.map(|storey| floor_of(&found, storey)).transpose()?;
         let lit = LitPanes::new(&found.world, found.cell, settings.hour);
-        let batches = self.0.pieces(found.cell, settings.level)?;
+        let batches = self.0.level_meshes(found.cell, settings.level)?;
         let mut meshes: Vec<_> =
             batches.iter().flat_map(|batch| lit.split(batch, |house| house == found.index)).collect();
         // At night the uncut house is kept as a shadow caster, so that lamps do not shine over the cut walls.
@@ -42,7 +41,7 @@ impl<S: Source> Stage<S> {
         if let Some(cut) = floor.map(|floor| Vec3::Y * (floor + CUT_HEIGHT)) {
             for (mesh, material) in &mut meshes {
                 if is_night(settings.hour) {
-                    shadow_casters.push(Surface::new(mesh.clone(), material.clone()).ghost());
+                    shadow_casters.push(Surface::new(mesh.clone(), material.clone()).shadow_only());
                 }
                 mesh.clip(Plane::through(cut, Vec3::NEG_Y));
             }
@@ -54,12 +53,12 @@ impl<S: Source> Stage<S> {
         let height = found.local(house.origin()).y.min(found.local(house.entrance()).y);
         let height = height.min(floor.map_or(f32::MAX, |floor| floor - UNDER_CELLAR));
         let pins: Vec<Vec3> = pins.iter().map(|&pin| found.local(pin)).collect();
-        let seen = meshes.iter().flat_map(|(mesh, _)| points(mesh)).chain(pins.iter().copied());
+        let seen = meshes.iter().flat_map(|(mesh, _)| positions_of(mesh)).chain(pins.iter().copied());
         // In a tall house, only the storeys near the cut need to be in view.
         let lowest = floor.map_or(height, |floor| height.max(floor - 2.0 * CUT_HEIGHT));
         let subject: Vec<Vec3> = seen.map(|point| point.with_y(point.y.max(lowest))).collect();
         let framing = if floor.is_some() { CUT } else { WHOLE };
-        let from = settings.bearing(framing, found.front());
+        let from = settings.bearing(framing, found.front_azimuth());
         let mut sky = sky::outdoors(settings.hour, from, Aabb::around(subject.iter().copied()).size().length());
         if floor.is_some() {
             // The sun is raised so that its light reaches the floors.
@@ -81,7 +80,7 @@ impl<S: Source> Stage<S> {
             scene.surfaces.push(ground::terrain_mesh(&map, &mut plane, scene.subject, from, &found));
         }
         scene.ground = Some(plane);
-        let camera = settings.lens(framing, from, &subject);
+        let camera = settings.camera(framing, from, &subject);
         let mut canvas = raster::render(&scene, &camera);
         marks::pins(&mut canvas, &camera, &pins);
         Ok(Picture(canvas).credited(&self.0.credits()))
@@ -89,7 +88,7 @@ impl<S: Source> Stage<S> {
 }
 
 /// The height of a storey's floor.
-fn floor_of(found: &Found, storey: i32) -> Result<f32, PreviewError> {
+fn floor_of(found: &FoundHouse, storey: i32) -> Result<f32, PreviewError> {
     let house = found.house();
     let room = house.rooms().find(|room| room.storey() == storey);
     room.map(|room| found.local(room.stand()).y).ok_or_else(|| {

@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec3};
 
-use super::stage::{points, surface};
+use super::stage::{positions_of, surface};
 use super::{Framing, Picture, Settings, marks, sky};
 use crate::format::shapes::Aabb;
 use crate::input::kit::{Kit, Level, Member};
 use crate::runtime::is_night;
 use crate::support::mesh::{Mesh, area_vector};
-use crate::support::raster::{self, Bearing, Canvas, Ground, Ink, Material, Scene};
+use crate::support::raster::{self, Bearing, Canvas, GroundPlane, RasterMaterial, Scene, Srgb8};
 
 const MEMBER: Framing =
-    Framing { from: Bearing { azimuth: 32.0, elevation: 24.0 }, field: 22.0, fill: 0.78, size: UVec2::splat(280) };
+    Framing { from: Bearing { azimuth: 32.0, elevation: 24.0 }, fov: 22.0, fill: 0.78, size: UVec2::splat(280) };
 /// The floor's linear colour.
 const FLOOR: Vec3 = Vec3::new(0.5, 0.5, 0.495);
 /// The linear colour of a block-out.
@@ -22,14 +22,13 @@ const CLAY: Vec3 = Vec3::new(0.62, 0.36, 0.16);
 const CLEARANCE: f32 = 0.005;
 
 /// Takes pictures of a kit's members.
-// RENAME: MemberRenderer
-pub struct Studio<'k> {
+pub struct MemberRenderer<'k> {
     pub(super) kit: &'k Kit,
 }
 
-type Meshes = Vec<(Mesh, Arc<Material>)>;
+type Meshes = Vec<(Mesh, Arc<RasterMaterial>)>;
 
-impl<'k> Studio<'k> {
+impl<'k> MemberRenderer<'k> {
     pub fn new(kit: &'k Kit) -> Self {
         Self { kit }
     }
@@ -37,7 +36,7 @@ impl<'k> Studio<'k> {
     /// Draws one level of a member, with the outlines of `boxes` over it.
     pub(super) fn member(&self, member: &Member, level: Level, boxes: &[Aabb], settings: &Settings) -> Canvas {
         let meshes = member.model(level).parts.iter().map(|part| {
-            let material = self.kit.materials.shaded(part.material);
+            let material = self.kit.materials.for_raster(part.material);
             let is_lit = part.is_pane && is_night(settings.hour);
             (part.mesh.clone(), if is_lit { material.lit() } else { material }.into())
         });
@@ -46,20 +45,20 @@ impl<'k> Studio<'k> {
 
     /// Draws a member from the front and from behind, side by side, with the outlines of `boxes` over it.
     pub fn marked(&self, member: &Member, boxes: &[Aabb]) -> Picture {
-        let mut pair = Canvas::new(MEMBER.size * UVec2::new(2, 1), Ink([0; 3]));
+        let mut pair = Canvas::new(MEMBER.size * UVec2::new(2, 1), Srgb8([0; 3]));
         for side in 0..2 {
             let azimuth = Some(MEMBER.from.azimuth + 180.0 * f64::from(side));
             let view = self.member(member, Level::Lod0, boxes, &Settings { azimuth, ..Settings::default() });
             pair.paste(&view, UVec2::X * MEMBER.size.x * side);
         }
         let middle = Vec2::X * MEMBER.size.x as f32;
-        pair.line(middle, middle.with_y(MEMBER.size.y as f32), 2.0, Ink([255; 3]));
+        pair.line(middle, middle.with_y(MEMBER.size.y as f32), 2.0, Srgb8([255; 3]));
         Picture(pair)
     }
 
     /// Draws a mesh that has no material, in the colour of clay.
     pub fn block_out(mesh: &Mesh) -> Picture {
-        let mut clay = Material::plain(CLAY);
+        let mut clay = RasterMaterial::plain(CLAY);
         clay.is_double_sided = true;
         Picture(draw_on_floor(vec![(mesh.clone(), clay.into())], mesh.bounds(), &[], &Settings::default()))
     }
@@ -67,11 +66,11 @@ impl<'k> Studio<'k> {
 
 /// Draws meshes on the ruled floor. The picture takes in `bounds`, so that every level of a member is framed alike.
 fn draw_on_floor(meshes: Meshes, bounds: Aabb, boxes: &[Aabb], settings: &Settings) -> Canvas {
-    let drawn = Aabb::around(meshes.iter().flat_map(|(mesh, _)| points(mesh)).chain([Vec3::ZERO]));
+    let drawn = Aabb::around(meshes.iter().flat_map(|(mesh, _)| positions_of(mesh)).chain([Vec3::ZERO]));
     let whole = boxes.iter().fold(bounds.union(drawn), |whole, &outlined| whole.union(outlined)).grown(CLEARANCE);
     let from = settings.bearing(Framing { from: best_side(&meshes), ..MEMBER }, 0.0);
-    let camera = settings.lens(MEMBER, from, &whole.corners());
-    let ground = Some(Ground { height: whole.min.y, holes: Vec::new(), paint: Box::new(ruled) });
+    let camera = settings.camera(MEMBER, from, &whole.corners());
+    let ground = Some(GroundPlane { height: whole.min.y, holes: Vec::new(), paint: Box::new(ruled) });
     let scene = Scene::new(meshes.into_iter().map(surface).collect(), sky::studio(settings.hour, from));
     let mut canvas = raster::render(&Scene { ground, ..scene }, &camera);
     marks::pivot(&mut canvas, &camera, whole.size().length());

@@ -6,13 +6,13 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use glam::Affine3A;
 
 use super::PreviewError;
-use super::stage::{Source, TracedMesh};
+use super::stage::{TownSource, TracedMesh};
 use crate::format::gltf::level::Trace;
 use crate::input::kit::{self, Kit};
 use crate::pipeline::Bake;
 use crate::runtime::{CellId, HeightMap, Level, World};
-use crate::stages::bake::{BakedCell, Placed, merged};
-use crate::support::raster::Material;
+use crate::stages::bake::{BakedCell, BatchMesh, merged};
+use crate::support::raster::RasterMaterial;
 
 /// A town whose cells are baked when they are asked for.
 pub struct InMemory<'a> {
@@ -40,30 +40,31 @@ impl<'a> InMemory<'a> {
 /// The meshes of a cell at one level.
 fn level_meshes(cell: &BakedCell, level: Level, kit: &Kit) -> Vec<TracedMesh> {
     let Some(&kit_level) = kit::Level::ALL.get(level as usize) else {
-        return vec![merge(&cell.far.batch(), kit::shaded(&cell.far.material, &cell.far.textures))];
+        return vec![merge(&cell.far.batch(), kit::raster_material(&cell.far.material, &cell.far.textures))];
     };
     let batches = cell.batches(kit_level).into_iter();
-    let mut meshes: Vec<_> = batches.map(|((_, id), batch)| merge(&batch, kit.materials.shaded(id))).collect();
+    let mut meshes: Vec<_> = batches.map(|((_, id), batch)| merge(&batch, kit.materials.for_raster(id))).collect();
     for (house, baked) in cell.houses.iter().enumerate().filter(|_| level == Level::Lod0) {
         for (door, leaf) in baked.assembly.doors.iter().zip(&baked.leaves) {
             for part in &leaf.parts {
                 let mut mesh = part.mesh.clone();
                 mesh.transform(baked.site.frame.then(door.hinge).affine() * Affine3A::from_scale(door.scale));
                 let traces = vec![Trace { house, pane: None }; mesh.triangles.len()];
-                meshes.push(TracedMesh { mesh, material: kit.materials.shaded(part.material).into(), traces });
+                meshes.push(TracedMesh { mesh, material: kit.materials.for_raster(part.material).into(), traces });
             }
         }
     }
     meshes
 }
 
-fn merge(batch: &[Placed], material: Material) -> TracedMesh {
-    let traces =
-        |&Placed { mesh, tag, .. }: &Placed| vec![Trace { house: tag.house, pane: tag.pane }; mesh.triangles.len()];
+fn merge(batch: &[BatchMesh], material: RasterMaterial) -> TracedMesh {
+    let traces = |&BatchMesh { mesh, tag, .. }: &BatchMesh| {
+        vec![Trace { house: tag.house, pane: tag.pane }; mesh.triangles.len()]
+    };
     TracedMesh { traces: batch.iter().flat_map(traces).collect(), mesh: merged(batch), material: material.into() }
 }
 
-impl Source for InMemory<'_> {
+impl TownSource for InMemory<'_> {
     fn cells(&self) -> Vec<(CellId, usize)> {
         self.bake.cells.iter().map(|(&cell, houses)| (cell, houses.len())).collect()
     }
@@ -91,7 +92,7 @@ impl Source for InMemory<'_> {
             .map_err(|cause| PreviewError::Damaged { path: cell.to_string().into(), why: cause.to_string() })
     }
 
-    fn pieces(&self, cell: CellId, level: Level) -> Result<Arc<[TracedMesh]>, PreviewError> {
+    fn level_meshes(&self, cell: CellId, level: Level) -> Result<Arc<[TracedMesh]>, PreviewError> {
         let last = || self.last.lock().unwrap_or_else(PoisonError::into_inner);
         let known = last().clone().filter(|known| known.cell == cell);
         let baked = known.unwrap_or_else(|| {

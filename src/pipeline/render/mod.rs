@@ -15,15 +15,15 @@ use std::path::PathBuf;
 
 use glam::{UVec2, Vec3};
 
-pub use member::Studio;
+pub use member::MemberRenderer;
 pub use memory::InMemory;
 pub use picture::Picture;
-pub use stage::{Source, Stage};
+pub use stage::{TownRenderer, TownSource};
 
 use crate::pipeline::store::StoreError;
 use crate::runtime::Level;
 use crate::support::fault::Faults;
-use crate::support::raster::{Bearing, Lens};
+use crate::support::raster::{Bearing, Camera};
 
 /// How to draw a picture. A field that is `None` takes the default of the view that is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,8 +55,7 @@ struct Framing {
     /// The direction from the subject to the camera. Its azimuth is measured from the subject's front.
     from: Bearing,
     /// The vertical field of view, in degrees.
-    // RENAME: fov
-    field: f64,
+    fov: f64,
     /// The share of the picture that the subject takes.
     fill: f32,
     size: UVec2,
@@ -77,9 +76,8 @@ impl Settings {
     }
 
     /// The camera that frames the points of `subject` from the direction `from`.
-    // RENAME: camera
-    fn lens(&self, framing: Framing, from: Bearing, subject: &[Vec3]) -> Lens {
-        Lens::framing(subject, from, framing.field, framing.fill, self.size_or(framing.size)).zoomed(self.zoom)
+    fn camera(&self, framing: Framing, from: Bearing, subject: &[Vec3]) -> Camera {
+        Camera::framing(subject, from, framing.fov, framing.fill, self.size_or(framing.size)).zoomed(self.zoom)
     }
 }
 

@@ -7,7 +7,7 @@ use image::codecs::jpeg::JpegEncoder;
 
 use super::PreviewError;
 use crate::pipeline::store;
-use crate::support::raster::{Canvas, Ink, TextSize};
+use crate::support::raster::{Canvas, Srgb8, TextSize};
 
 /// A text chunk that goes into every PNG, so that a later run can tell an earlier preview from an artist's file.
 const SIGNATURE: (&str, &str) = ("Software", "housegen preview");
@@ -35,8 +35,8 @@ impl Picture {
     /// Writes each credit in the lower right corner, wrapped onto as many lines as it needs. The credits cover at most
     /// a quarter of the picture's height.
     pub(crate) fn credited(mut self, credits: &[String]) -> Self {
-        const BACKGROUND: Ink = Ink([245, 243, 238]);
-        const TEXT_COLOR: Ink = Ink([60, 58, 54]);
+        const BACKGROUND: Srgb8 = Srgb8([245, 243, 238]);
+        const TEXT_COLOR: Srgb8 = Srgb8([60, 58, 54]);
         let size = UVec2::from(self.size());
         let glyph = TextSize::Small.glyph();
         // Each line has a margin of one character at each end.

@@ -2,17 +2,17 @@
 
 use glam::UVec2;
 
-use super::{Picture, PreviewError, Settings, Studio};
+use super::{MemberRenderer, Picture, PreviewError, Settings};
 use crate::input::kit::{self, Member};
 use crate::runtime::Level;
 use crate::support::fault;
 use crate::support::parallel;
-use crate::support::raster::{Canvas, Ink, TextSize};
+use crate::support::raster::{Canvas, Srgb8, TextSize};
 use crate::support::sort::StableSort;
 
-const BACKGROUND: Ink = Ink([34, 36, 41]);
-const NAME_COLOR: Ink = Ink([255; 3]);
-const DETAIL_COLOR: Ink = Ink([176, 182, 194]);
+const BACKGROUND: Srgb8 = Srgb8([34, 36, 41]);
+const NAME_COLOR: Srgb8 = Srgb8([255; 3]);
+const DETAIL_COLOR: Srgb8 = Srgb8([176, 182, 194]);
 /// The size of each member's tile, in pixels, unless the settings give the sheet a size.
 const TILE: UVec2 = UVec2::new(264, 284);
 /// The shortest side that a tile may have, in pixels.
@@ -24,7 +24,7 @@ const HEADING: u32 = 40;
 /// The number of lines of text under each member.
 const LABEL_LINES: u32 = 3;
 
-impl Studio<'_> {
+impl MemberRenderer<'_> {
     /// Draws every member of the kit in a grid, sorted by kind, with a label under each.
     pub fn sheet(&self, settings: &Settings) -> Result<Picture, PreviewError> {
         let level = match settings.level {
@@ -68,7 +68,7 @@ impl Studio<'_> {
 
 /// The lines of a member's label, each at most `width` characters long. A long name takes several lines, and pushes the
 /// details out.
-fn label(member: &Member, level: kit::Level, width: usize) -> impl Iterator<Item = (String, Ink)> {
+fn label(member: &Member, level: kit::Level, width: usize) -> impl Iterator<Item = (String, Srgb8)> {
     let triangles = member.model(level).triangles();
     let [x, y, z] = member.bounds.size().to_array();
     let details = [

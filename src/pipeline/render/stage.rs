@@ -7,10 +7,10 @@ use glam::{DVec3, Vec3};
 use super::PreviewError;
 use crate::format::gltf::level::Trace;
 use crate::input::json::suggest;
-use crate::input::plan::composed;
+use crate::input::plan::to_nfc;
 use crate::runtime::{self, CellId, HeightMap, House, Level, World};
 use crate::support::mesh::Mesh;
-use crate::support::raster::{Lamp, Material, Surface};
+use crate::support::raster::{Lamp, RasterMaterial, Surface};
 use crate::support::sort::StableSort;
 
 /// The factor from an outdoor lamp's colour to its light at one metre.
@@ -21,14 +21,13 @@ const INDOOR_POWER: f32 = 1.0;
 /// The triangles of one material in a level's file, relative to the cell.
 pub struct TracedMesh {
     pub mesh: Mesh,
-    pub material: Arc<Material>,
+    pub material: Arc<RasterMaterial>,
     /// Each triangle's house and pane.
     pub traces: Vec<Trace>,
 }
 
 /// Where a baked town is read from: a folder, or a bake in memory.
-// RENAME: TownSource
-pub trait Source: Sync {
+pub trait TownSource: Sync {
     /// Each cell, with its number of houses.
     fn cells(&self) -> Vec<(CellId, usize)>;
     /// The cell to look in first for a house, if the source knows one.
@@ -40,10 +39,10 @@ pub trait Source: Sync {
     fn credits(&self) -> Vec<String>;
     fn load_rooms(&self, world: &mut World, cell: CellId) -> Result<(), PreviewError>;
     /// All the triangles of one level of a cell.
-    fn pieces(&self, cell: CellId, level: Level) -> Result<Arc<[TracedMesh]>, PreviewError>;
+    fn level_meshes(&self, cell: CellId, level: Level) -> Result<Arc<[TracedMesh]>, PreviewError>;
 }
 
-impl Source for Box<dyn Source + '_> {
+impl TownSource for Box<dyn TownSource + '_> {
     fn cells(&self) -> Vec<(CellId, usize)> {
         (**self).cells()
     }
@@ -64,31 +63,29 @@ impl Source for Box<dyn Source + '_> {
         (**self).load_rooms(world, cell)
     }
 
-    fn pieces(&self, cell: CellId, level: Level) -> Result<Arc<[TracedMesh]>, PreviewError> {
-        (**self).pieces(cell, level)
+    fn level_meshes(&self, cell: CellId, level: Level) -> Result<Arc<[TracedMesh]>, PreviewError> {
+        (**self).level_meshes(cell, level)
     }
 }
 
 /// Draws pictures of a baked town.
-// RENAME: TownRenderer
-pub struct Stage<S>(pub(crate) S);
+pub struct TownRenderer<S>(pub(crate) S);
 
 /// A house, and a world that holds its cell.
-// RENAME: FoundHouse
-pub(crate) struct Found {
+pub(crate) struct FoundHouse {
     pub world: World,
     pub cell: CellId,
     /// The house's index among those of its cell.
     pub index: usize,
 }
 
-impl<S: Source> Stage<S> {
+impl<S: TownSource> TownRenderer<S> {
     pub fn new(source: S) -> Self {
         Self(source)
     }
 
     /// Finds a house by its name. With no name, it takes the first house of the cell that has the most houses.
-    pub(crate) fn find(&self, name: Option<&str>) -> Result<Found, PreviewError> {
+    pub(crate) fn find(&self, name: Option<&str>) -> Result<FoundHouse, PreviewError> {
         let mut cells = self.0.cells();
         let likely = name.and_then(|name| self.0.cell_of(name));
         cells.stable_sort_by_key(|&(cell, houses)| (Some(cell) != likely, std::cmp::Reverse(houses)));
@@ -96,10 +93,9 @@ impl<S: Source> Stage<S> {
         for (cell, _) in cells {
             let mut world = World::new();
             self.0.load_rooms(&mut world, cell)?;
-            let index =
-                world.houses().position(|house| name.is_none_or(|name| composed(house.name()) == composed(name)));
+            let index = world.houses().position(|house| name.is_none_or(|name| to_nfc(house.name()) == to_nfc(name)));
             match index {
-                Some(index) => return Ok(Found { world, cell, index }),
+                Some(index) => return Ok(FoundHouse { world, cell, index }),
                 None => other_names.extend(world.houses().map(|house| house.name().to_owned())),
             }
         }
@@ -111,15 +107,14 @@ impl<S: Source> Stage<S> {
     }
 }
 
-impl Found {
+impl FoundHouse {
     pub fn house(&self) -> House<'_> {
         let mut houses = self.world.houses().filter(|house| house.cell() == self.cell);
         houses.nth(self.index).expect("it was found in this cell")
     }
 
     /// The azimuth that the house's entrance faces, in degrees.
-    // RENAME: front_azimuth
-    pub fn front(&self) -> f64 {
+    pub fn front_azimuth(&self) -> f64 {
         let house = self.house();
         let doors = house.exits().map(|(_, portal)| portal).filter(|portal| !portal.is_window);
         let distance = |portal: &runtime::Portal| portal.center.distance(house.entrance());
@@ -151,7 +146,7 @@ impl LitPanes {
     }
 
     /// Takes the triangles of the wanted houses out of a mesh. Lit panes come back as a second mesh, with a lit material.
-    pub fn split(&self, traced: &TracedMesh, is_wanted: impl Fn(usize) -> bool) -> Vec<(Mesh, Arc<Material>)> {
+    pub fn split(&self, traced: &TracedMesh, is_wanted: impl Fn(usize) -> bool) -> Vec<(Mesh, Arc<RasterMaterial>)> {
         let is_lit = |trace: &Trace| {
             traced.material.is_pane
                 && trace.pane.zip(self.0.get(trace.house)).is_some_and(|(draw, &highest)| draw <= highest)
@@ -166,12 +161,11 @@ impl LitPanes {
     }
 }
 
-pub(crate) fn surface((mesh, material): (Mesh, Arc<Material>)) -> Surface {
+pub(crate) fn surface((mesh, material): (Mesh, Arc<RasterMaterial>)) -> Surface {
     Surface::new(mesh, material)
 }
 
 /// The positions of a mesh's vertices.
-// RENAME: positions_of
-pub(crate) fn points(mesh: &Mesh) -> impl Iterator<Item = Vec3> {
+pub(crate) fn positions_of(mesh: &Mesh) -> impl Iterator<Item = Vec3> {
     mesh.vertices.iter().map(|vertex| vertex.position)
 }

@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use glam::{Affine3A, DVec3, UVec2, Vec3};
 
-use super::stage::{Found, LitPanes, Source, Stage, points, surface};
+use super::stage::{FoundHouse, LitPanes, TownRenderer, TownSource, positions_of, surface};
 use super::{Framing, Picture, PreviewError, Settings, ground, sky};
 use crate::format::shapes::Aabb;
 use crate::runtime::{CELL_SIZE, CellId, Distances, House, Level};
 use crate::support::mesh::Mesh;
 use crate::support::parallel;
-use crate::support::raster::{self, Bearing, Material, Scene};
+use crate::support::raster::{self, Bearing, RasterMaterial, Scene};
 use crate::support::sort::StableSort;
 
 const STREET: Framing =
-    Framing { from: Bearing { azimuth: 75.0, elevation: 14.0 }, field: 34.0, fill: 0.97, size: UVec2::new(1600, 900) };
+    Framing { from: Bearing { azimuth: 75.0, elevation: 14.0 }, fov: 34.0, fill: 0.97, size: UVec2::new(1600, 900) };
 /// The framing for a cell in a larger town. The cell's border cuts through rows of houses, whose windowless ends would
 /// fill a view along the street.
 const DISTRICT: Framing = Framing { from: Bearing { azimuth: 28.0, elevation: 26.0 }, ..STREET };
@@ -25,7 +25,7 @@ const MAX_STREET_HOUSES: usize = 24;
 /// The most lamps that are lit, since each needs six shadow maps. The lamps nearest the subject are chosen.
 const MAX_LAMPS: usize = 64;
 
-impl<S: Source> Stage<S> {
+impl<S: TownSource> TownRenderer<S> {
     /// Draws the street of the named house. With no name, it draws the cell that has the most houses.
     pub fn street(&self, house: Option<&str>, settings: &Settings) -> Result<Picture, PreviewError> {
         let mut found = self.find(house)?;
@@ -40,9 +40,9 @@ impl<S: Source> Stage<S> {
         let framed: Vec<_> = framed.into_iter().flatten().collect();
         let height = found.world.houses().map(|house| found.local(house.origin()).y).fold(f32::MAX, f32::min);
         let above_ground = |point: Vec3| point.with_y(point.y.max(height));
-        let subject: Vec<Vec3> = framed.iter().flat_map(|(mesh, _)| points(mesh)).map(above_ground).collect();
+        let subject: Vec<Vec3> = framed.iter().flat_map(|(mesh, _)| positions_of(mesh)).map(above_ground).collect();
         let framing = if found.world.houses().count() > 2 * MAX_STREET_HOUSES { DISTRICT } else { STREET };
-        let from = settings.bearing(framing, found.front());
+        let from = settings.bearing(framing, found.front_azimuth());
         let bounds = Aabb::around(subject.iter().copied());
 
         // Houses that stand between the camera and the street would hide it, so they are left out.
@@ -71,7 +71,7 @@ impl<S: Source> Stage<S> {
             framed.into_iter().chain(town.into_iter().flatten()).map(surface).chain(ground_surfaces).collect();
         let sky = sky::outdoors(settings.hour, from, bounds.size().length());
         let scene = Scene { subject: bounds, ground: Some(plane), lamps, ..Scene::new(surfaces, sky) };
-        let canvas = raster::render(&scene, &settings.lens(framing, from, &subject));
+        let canvas = raster::render(&scene, &settings.camera(framing, from, &subject));
         Ok(Picture(canvas).credited(&self.0.credits()))
     }
 
@@ -87,15 +87,15 @@ impl<S: Source> Stage<S> {
     /// A cell's houses, moved to where they stand in the scene.
     fn meshes(
         &self,
-        found: &Found,
+        found: &FoundHouse,
         cell: CellId,
         level: Level,
         hour: f64,
         is_shown: impl Fn(House) -> bool,
-    ) -> Result<Vec<(Mesh, Arc<Material>)>, PreviewError> {
+    ) -> Result<Vec<(Mesh, Arc<RasterMaterial>)>, PreviewError> {
         let shown: Vec<bool> = found.world.houses().filter(|house| house.cell() == cell).map(is_shown).collect();
         let lit = LitPanes::new(&found.world, cell, hour);
-        let batches = self.0.pieces(cell, level)?;
+        let batches = self.0.level_meshes(cell, level)?;
         let split = batches.iter().flat_map(|batch| lit.split(batch, |house| shown.get(house) == Some(&true)));
         let mut meshes: Vec<_> = split.collect();
         let shift = Affine3A::from_translation(found.local(cell.origin()));

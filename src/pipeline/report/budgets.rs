@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use maud::{Markup, PreEscaped, html};
 
-use super::context::{Context, Occasion};
+use super::context::{Context, ReportKind};
 use super::text::{printable, thousands};
 use crate::input::kit::{Level, Member};
 use crate::stages::encode::{CellSummary, LEVEL_NAMES};
@@ -17,9 +17,9 @@ const MAX_CELL_ROWS: usize = 50;
 const MAX_KIT_ROWS: usize = 12;
 
 /// The content of the section. `kit_tables` is the HTML that [`kit_tables`] made.
-pub fn section(cells: &[CellSummary], kind: Occasion, kit_tables: &str) -> Markup {
+pub fn section(cells: &[CellSummary], kind: ReportKind, kit_tables: &str) -> Markup {
     html! {
-        @if let Occasion::KitCheck { limits, .. } = kind {
+        @if let ReportKind::KitCheck { limits, .. } = kind {
             p.aside {
                 "A square of wall may have " (thousands(limits.triangles)) " triangles, and other kinds in proportion. "
                 "A texture may be " (limits.texture_side) " pixels a side. What is over is in orange."
@@ -84,7 +84,7 @@ fn member_table(context: &Context) -> Markup {
 
 fn texture_table(context: &Context) -> Markup {
     let kibibytes = |bytes: usize| format!("{} KiB", thousands(bytes.div_ceil(1024)));
-    let is_oversized = |side| matches!(context.kind, Occasion::KitCheck { limits, .. } if side > limits.texture_side);
+    let is_oversized = |side| matches!(context.kind, ReportKind::KitCheck { limits, .. } if side > limits.texture_side);
     let mut images: Vec<_> = context.bake.kit.materials.images.iter().collect();
     images.stable_sort_by_key(|image| Reverse(image.pixels.len()));
     let Some(largest) = images.first().map(|image| image.pixels.len()) else { return html! {} };

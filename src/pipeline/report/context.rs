@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 
 use crate::input::options::Limits;
-use crate::pipeline::render::{InMemory, Stage, Studio};
+use crate::pipeline::render::{InMemory, MemberRenderer, TownRenderer};
 use crate::pipeline::{Bake, House};
 use crate::support::fault::Fault;
 
 /// The command that a report is written for.
 #[derive(Clone, Copy)]
-// RENAME: ReportKind
-pub enum Occasion<'a> {
+pub enum ReportKind<'a> {
     Bake,
     /// A check of a kit. The report shows those houses of the reference street that the kit can build.
     KitCheck {
@@ -24,13 +23,13 @@ pub enum Occasion<'a> {
 pub struct Context<'a> {
     pub bake: &'a Bake,
     pub faults: &'a [Fault],
-    pub kind: Occasion<'a>,
+    pub kind: ReportKind<'a>,
     /// Every house of the town by name, including those that other shards bake.
     pub houses: BTreeMap<&'a str, &'a House>,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(bake: &'a Bake, faults: &'a [Fault], kind: Occasion<'a>) -> Self {
+    pub fn new(bake: &'a Bake, faults: &'a [Fault], kind: ReportKind<'a>) -> Self {
         let houses = bake.houses().map(|house| (house.site.plan.name.as_str(), house)).collect();
         Self { bake, faults, kind, houses }
     }
@@ -39,7 +38,7 @@ impl<'a> Context<'a> {
 /// The two renderers that draw the pictures of a report.
 pub struct Renderers<'a> {
     /// The renderer of single members of the kit.
-    pub members: &'a Studio<'a>,
+    pub members: &'a MemberRenderer<'a>,
     /// The renderer of houses and streets.
-    pub town: Stage<InMemory<'a>>,
+    pub town: TownRenderer<InMemory<'a>>,
 }

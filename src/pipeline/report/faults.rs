@@ -9,7 +9,7 @@ use super::floor_plan;
 use super::html::{figure, image, prose};
 use super::locate::{self, InHouse};
 use super::text::{point, printable};
-use crate::pipeline::render::{Settings, Studio};
+use crate::pipeline::render::{MemberRenderer, Settings};
 use crate::support::fault::{Fault, count};
 
 /// The most faults of one code that the page shows, so that it stays small enough to open. `faults.json` has them all.
@@ -139,7 +139,7 @@ fn member_figures(context: &Context, fault: &Fault, renderers: &Renderers) -> Ma
     if let Some(wanted) = &fault.wanted
         && fault.members.is_empty()
     {
-        return figure(image(&Studio::block_out(&wanted.mesh), "A block-out"), "what is missing");
+        return figure(image(&MemberRenderer::block_out(&wanted.mesh), "A block-out"), "what is missing");
     }
     // The message names the first member. The last member is the other side of a seam.
     let mut locations = locate::on_members(&context.bake.kit, fault).into_iter();

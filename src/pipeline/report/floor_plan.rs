@@ -104,7 +104,7 @@ pub fn storey_name(storey: Storey) -> String {
 fn paths(layout: &Layout, storey: Storey, floor: &Floor) -> [(&'static str, PathData); 5] {
     let [mut rooms, mut halls, mut gaps, mut windows, mut lines] = <[PathData; 5]>::default();
     for room in layout.rooms.iter().filter(|room| room.storey == storey) {
-        let path = if room.kind.is_way() { &mut halls } else { &mut rooms };
+        let path = if room.kind.is_circulation() { &mut halls } else { &mut rooms };
         for ring in grid::outline(&room.squares) {
             path.ring(&ring);
         }

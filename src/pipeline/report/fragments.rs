@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::context::{Context, Occasion, Renderers};
+use super::context::{Context, Renderers, ReportKind};
 use super::map::{self, HouseEntry};
 use super::{budgets, faults, house_cards, street, todo};
 use crate::pipeline::Bake;
-use crate::pipeline::render::{InMemory, Stage, Studio};
+use crate::pipeline::render::{InMemory, MemberRenderer, TownRenderer};
 use crate::support::fault::Fault;
 
 /// The most houses that the map shows.
@@ -18,8 +18,7 @@ const MAX_HOUSES: usize = 10_000;
 
 /// The rendered parts of one report, or of one shard's share of it.
 #[derive(Serialize, Deserialize)]
-// RENAME: ReportFragments
-pub struct Exhibits {
+pub struct ReportFragments {
     pub has_pictures: bool,
     pub(super) kit: KitSummary,
     /// The plans' attributions, as plain text.
@@ -53,13 +52,13 @@ pub struct KitSummary {
     pub tables: String,
 }
 
-impl Exhibits {
-    pub fn new(bake: &Bake, faults: &[Fault], kind: Occasion, has_pictures: bool) -> Self {
+impl ReportFragments {
+    pub fn new(bake: &Bake, faults: &[Fault], kind: ReportKind, has_pictures: bool) -> Self {
         let context = Context::new(bake, faults, kind);
         let kit = &bake.kit;
-        let member_renderer = Studio::new(kit);
+        let member_renderer = MemberRenderer::new(kit);
         let renderers =
-            has_pictures.then(|| Renderers { members: &member_renderer, town: Stage::new(InMemory::new(bake)) });
+            has_pictures.then(|| Renderers { members: &member_renderer, town: TownRenderer::new(InMemory::new(bake)) });
         let renderers = renderers.as_ref();
         let has_street = bake.options.shard.is_none_or(|shard| shard.number == 1);
         Self {

@@ -22,8 +22,8 @@ mod tests;
 mod text;
 mod todo;
 
-pub(crate) use context::Occasion;
-pub(crate) use fragments::Exhibits;
+pub(crate) use context::ReportKind;
+pub(crate) use fragments::ReportFragments;
 pub use github::annotation;
 pub(crate) use page::Page;
 pub use text::{details, printable};

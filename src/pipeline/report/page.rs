@@ -2,8 +2,8 @@
 
 use maud::{Markup, PreEscaped, html};
 
-use super::context::Occasion;
-use super::fragments::Exhibits;
+use super::context::ReportKind;
+use super::fragments::ReportFragments;
 use super::html::document;
 use super::text::printable;
 use super::{budgets, faults, house_cards, map, todo};
@@ -13,14 +13,14 @@ use crate::support::fault::{Fault, Severity, count};
 
 /// Everything that `report.html` is put together from.
 pub struct Page<'a> {
-    fragments: &'a Exhibits,
+    fragments: &'a ReportFragments,
     cells: &'a [CellSummary],
     faults: &'a [Fault],
-    kind: Occasion<'a>,
+    kind: ReportKind<'a>,
 }
 
 impl<'a> Page<'a> {
-    pub fn new(fragments: &'a Exhibits, Outcome { cells, faults }: &'a Outcome, kind: Occasion<'a>) -> Self {
+    pub fn new(fragments: &'a ReportFragments, Outcome { cells, faults }: &'a Outcome, kind: ReportKind<'a>) -> Self {
         Self { fragments, cells, faults, kind }
     }
 
@@ -52,14 +52,14 @@ impl<'a> Page<'a> {
 
     /// The paragraph that says what was baked or checked, and counts the faults of each severity.
     fn summary(&self) -> Markup {
-        let Exhibits { kit, house_count, .. } = self.fragments;
+        let ReportFragments { kit, house_count, .. } = self.fragments;
         html! {
             p {
                 @match self.kind {
-                    Occasion::Bake => {
+                    ReportKind::Bake => {
                         "A bake of " (count(*house_count, "house")) " in " (count(self.cells.len(), "cell"))
                     }
-                    Occasion::KitCheck { .. } => { "A check of " (count(kit.members, "member")) }
+                    ReportKind::KitCheck { .. } => { "A check of " (count(kit.members, "member")) }
                 }
                 ". A square is " (kit.square) " m and a storey " (kit.storey) " m."
                 @for severity in [Severity::Error, Severity::Warning, Severity::Note] {
@@ -72,7 +72,7 @@ impl<'a> Page<'a> {
     }
 
     fn street_section(&self) -> Markup {
-        let Exhibits { street, houses, house_count, credits, .. } = self.fragments;
+        let ReportFragments { street, houses, house_count, credits, .. } = self.fragments;
         html! {
             (PreEscaped(street))
             (map::figure(houses, *house_count, self.faults))

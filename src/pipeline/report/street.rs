@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::context::{Occasion, Renderers};
+use super::context::{Renderers, ReportKind};
 use super::html::image;
 use super::text::printable;
 use crate::pipeline::render::Settings;
@@ -10,10 +10,10 @@ use crate::pipeline::render::Settings;
 const PICTURE_SIZE: [u32; 2] = [1200, 640];
 
 /// The render of the street, or a line that says why there is none.
-pub fn picture(kind: Occasion, renderers: Option<&Renderers>) -> Markup {
+pub fn picture(kind: ReportKind, renderers: Option<&Renderers>) -> Markup {
     let settings = Settings { size: Some(PICTURE_SIZE), ..Settings::default() };
     html! {
-        @if let Occasion::KitCheck { left_out, .. } = kind {
+        @if let ReportKind::KitCheck { left_out, .. } = kind {
             p.aside { "The reference street, built from this kit." }
             @for fault in left_out { p.aside { "Not all of it can be built: " (printable(&fault.message)) "." } }
         }

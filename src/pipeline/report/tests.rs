@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use super::{Exhibits, Occasion, Page};
+use super::{Page, ReportFragments, ReportKind};
 use crate::input::kit::{Kind, Query};
 use crate::pipeline::Outcome;
 use crate::testing;
@@ -13,8 +13,8 @@ fn the_page_of_a_town_stays_small_and_says_what_it_leaves_out() {
     let house = |i: i32| json!({ "name": format!("{i}"), "position": [i % 80 * 12, 0, i / 80 * 12], "wings": wings });
     let bake = testing::prepare(&(0..4000).map(house).collect()).unwrap();
     let outcome = Outcome { cells: Vec::new(), faults: Vec::new() };
-    let fragments = Exhibits::new(&bake, &[], Occasion::Bake, false);
-    let page = String::from_utf8(Page::new(&fragments, &outcome, Occasion::Bake).html()).unwrap();
+    let fragments = ReportFragments::new(&bake, &[], ReportKind::Bake, false);
+    let page = String::from_utf8(Page::new(&fragments, &outcome, ReportKind::Bake).html()).unwrap();
     let plans = page.matches("id=\"house-").count();
     let links = page.matches("href=\"#house-").count();
     assert!(page.len() < 5 << 20 && plans > 2000 && links == plans, "{} bytes, {plans} plans", page.len());

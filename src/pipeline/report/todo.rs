@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 
 use maud::{Markup, PreEscaped, html};
 
-use super::context::{Context, Occasion};
+use super::context::{Context, ReportKind};
 use super::html::{data_url, image};
 use super::text::{point, printable, size};
-use crate::pipeline::render::Studio;
-use crate::support::fault::{Fault, Severity, Wanted, count};
+use crate::pipeline::render::MemberRenderer;
+use crate::support::fault::{Fault, Severity, WantedMember, count};
 use crate::support::sort::StableSort;
 
 /// The most items that the list shows. Only a kit of whole roofs, in a town of many sizes, can lack more members.
@@ -19,7 +19,7 @@ const MAX_ITEMS: usize = 100;
 struct Item<'f> {
     /// The first fault that asks for the member.
     fault: &'f Fault,
-    wanted: &'f Wanted,
+    wanted: &'f WantedMember,
     /// The number of places that need the member.
     uses: usize,
 }
@@ -43,7 +43,7 @@ fn items(faults: &[Fault]) -> Vec<Item<'_>> {
 }
 
 /// Renders a fragment for each item that the list may show.
-fn render_items(context: &Context, render: impl Fn(&Wanted) -> Markup) -> HtmlByEntry {
+fn render_items(context: &Context, render: impl Fn(&WantedMember) -> Markup) -> HtmlByEntry {
     // A shard cannot tell which items will lead the list of the whole town.
     let limit = if context.bake.options.shard.is_some() { usize::MAX } else { MAX_ITEMS };
     let items = items(context.faults).into_iter().take(limit);
@@ -60,11 +60,11 @@ pub fn placeholder_links(context: &Context) -> HtmlByEntry {
 
 pub fn placeholder_pictures(context: &Context) -> HtmlByEntry {
     render_items(context, |wanted| {
-        html! { figure.small { (image(&Studio::block_out(&wanted.mesh), "The placeholder, with its pivot")) } }
+        html! { figure.small { (image(&MemberRenderer::block_out(&wanted.mesh), "The placeholder, with its pivot")) } }
     })
 }
 
-pub fn section(faults: &[Fault], kind: Occasion, links: &HtmlByEntry, pictures: &HtmlByEntry) -> Markup {
+pub fn section(faults: &[Fault], kind: ReportKind, links: &HtmlByEntry, pictures: &HtmlByEntry) -> Markup {
     let items = items(faults);
     if items.is_empty() {
         return html! { p.aside { "No member is missing." } };
@@ -81,14 +81,14 @@ pub fn section(faults: &[Fault], kind: Occasion, links: &HtmlByEntry, pictures: 
     }
 }
 
-fn card(&Item { fault, wanted, uses }: &Item, kind: Occasion, links: &HtmlByEntry, pictures: &HtmlByEntry) -> Markup {
+fn card(&Item { fault, wanted, uses }: &Item, kind: ReportKind, links: &HtmlByEntry, pictures: &HtmlByEntry) -> Markup {
     let title = fault.query.as_deref().unwrap_or(&fault.message);
     let bounds = wanted.bounds();
     let entry = wanted.entry_text();
     let uses = match kind {
-        Occasion::KitCheck { .. } if uses == 0 => "other plans can need it".to_owned(),
-        Occasion::KitCheck { .. } => format!("{} in the street", count(uses, "place")),
-        Occasion::Bake => count(uses, "place"),
+        ReportKind::KitCheck { .. } if uses == 0 => "other plans can need it".to_owned(),
+        ReportKind::KitCheck { .. } => format!("{} in the street", count(uses, "place")),
+        ReportKind::Bake => count(uses, "place"),
     };
     html! {
         li.card {

@@ -19,7 +19,7 @@ use crate::format::shapes::Aabb;
 use crate::stages::bake::Deviation;
 use crate::stages::encode::{CellFile, CellSummary, Counts, HouseCost};
 use crate::support::digest::{Digest, pack};
-use crate::support::fault::{Fault, Source, Wanted};
+use crate::support::fault::{Fault, Source, WantedMember};
 use crate::support::grid::Edge;
 use crate::support::mesh::Mesh;
 
@@ -127,7 +127,7 @@ impl Cache {
         let find_source = |index: usize| sources.get(index).copied().cloned();
         let find_wanted = |key: String| {
             let (json, mesh) = self.wanted.get(&key)?;
-            Some(Wanted { mesh: mesh.clone(), ..serde_json::from_str(json).ok()? })
+            Some(WantedMember { mesh: mesh.clone(), ..serde_json::from_str(json).ok()? })
         };
         let faults = faults.iter().map(|fault| fault.clone().restore(find_source, find_wanted));
         Some((assembly_key, faults.collect::<Option<_>>()?))

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use super::{StoreError, cell_path, read, strays};
 use crate::format::cell::CellId;
-use crate::format::json::world::{CellEntry, Index};
+use crate::format::json::world::{CellEntry, WorldJson};
 use crate::format::json::{CellFile, with_baked_line_ends};
 use crate::format::sidecar::{HeightMap, TERRAIN_FILE};
 use crate::runtime::{LoadError, World};
@@ -62,7 +62,7 @@ fn has_ending(path: &Path, endings: &[&str]) -> bool {
     path.extension().is_some_and(|found| endings.iter().any(|&ending| found == ending))
 }
 
-impl Index {
+impl WorldJson {
     /// Whether the binaries that a cell is drawn from are in the folder, and are those that this `world.json` lists.
     pub fn has_binaries(&self, folder: &Path, id: CellId) -> bool {
         let Some(cell) = self.cell(id) else { return false };

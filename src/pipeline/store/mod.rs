@@ -33,7 +33,7 @@ pub use ownership::refuse_foreign;
 pub use report::ReportFolder;
 pub use shard::{BakedShard, ShardRecord};
 pub use transaction::Transaction;
-pub use world::read_index;
+pub use world::read_world;
 
 pub fn read(path: &Path) -> Result<Vec<u8>, StoreError> {
     fs::read(path).map_err(|cause| StoreError::Read { path: path.into(), cause })

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::format::cell::CellId;
 use crate::format::json::CellFile;
-use crate::format::json::world::Index;
+use crate::format::json::world::WorldJson;
 use crate::format::sidecar::TERRAIN_FILE;
 use crate::format::words::Word;
 use crate::stages::encode::{LEVEL_NAMES, MEMBERS, TEXTURES};
@@ -58,7 +58,7 @@ pub fn is_atlas(name: &str) -> bool {
     LEVEL_NAMES.iter().any(is_layer_of)
 }
 
-impl Index {
+impl WorldJson {
     /// The name and the hash of each file that cells share, and of the terrain.
     pub fn common_files(&self) -> impl Iterator<Item = (&String, &String)> {
         self.files.iter().filter(|(name, _)| is_shared(name) || *name == TERRAIN_FILE)

@@ -10,13 +10,13 @@ use serde_json::Value;
 
 use super::cache::StoredSummary;
 use super::stored_fault::StoredFault;
-use super::{SHARD, StoreError, read_index, read_listed};
+use super::{SHARD, StoreError, read_listed, read_world};
 use crate::format::cell::CellId;
 use crate::format::json::FORMAT;
-use crate::format::json::world::Index;
+use crate::format::json::world::WorldJson;
 use crate::input::options::Shard;
 use crate::stages::encode::CellSummary;
-use crate::support::fault::{Fault, Source, SourceFile, Wanted};
+use crate::support::fault::{Fault, Source, SourceFile, WantedMember};
 
 /// The whole of a `shard.json`. `R` is a [`ShardRecord`] or a reference to one, and `E` is the shard's part of the
 /// report.
@@ -44,17 +44,17 @@ pub struct ShardRecord {
 }
 
 /// A fault whose source is stored as an index into [`ShardRecord::sources`], a span and a field.
-type ShardFault = StoredFault<(usize, Range<usize>, String), Wanted>;
+type ShardFault = StoredFault<(usize, Range<usize>, String), WantedMember>;
 
 /// A shard's folder, read back. `E` is the shard's part of the report.
 pub struct BakedShard<E> {
     pub shard: Shard,
     /// The shard's own `world.json`.
-    pub world: Index,
+    pub world: WorldJson,
     /// A digest of the bake's input, which is equal for all the shards of one town.
     pub fingerprint: String,
     /// The header for the `world.json` of the merged town.
-    pub header: Index,
+    pub header: WorldJson,
     /// The faults that were found in the input, before any cell was baked.
     pub input_faults: Vec<Fault>,
     pub cells: Vec<(CellSummary, Vec<Fault>)>,
@@ -65,7 +65,7 @@ impl ShardRecord {
     pub fn new(
         shard: Shard,
         fingerprint: String,
-        header: &Index,
+        header: &WorldJson,
         input_faults: &[Fault],
         cells: &[(CellSummary, Vec<Fault>)],
     ) -> Self {
@@ -85,7 +85,12 @@ impl ShardRecord {
     }
 
     /// Rebuilds the shard's results, or gives `None` if the record holds something that this version does not know.
-    fn restore<E>(self, world: Index, exhibits: E, known_files: &mut Vec<Arc<SourceFile>>) -> Option<BakedShard<E>> {
+    fn restore<E>(
+        self,
+        world: WorldJson,
+        exhibits: E,
+        known_files: &mut Vec<Arc<SourceFile>>,
+    ) -> Option<BakedShard<E>> {
         let files: Vec<Arc<SourceFile>> =
             self.sources.into_iter().map(|(path, text)| intern(SourceFile::new(path, text), known_files)).collect();
         let source = |(file, span, field)| Some(Source { file: Arc::clone(files.get::<usize>(file)?), span, field });
@@ -100,7 +105,7 @@ impl ShardRecord {
             shard: Shard::new(self.share[0], self.share[1])?,
             world,
             fingerprint: self.fingerprint,
-            header: Index::from_header(self.head)?,
+            header: WorldJson::from_header(self.head)?,
             input_faults: restore_all(self.input_faults)?,
             cells,
             exhibits,
@@ -132,7 +137,7 @@ impl<E: DeserializeOwned> BakedShard<E> {
     /// Reads a shard's folder. `known_files` gathers the files that faults point into. Passing the same list for every
     /// shard keeps one copy of each file, even if the shards' machines had it in different folders.
     pub fn read(folder: &Path, known_files: &mut Vec<Arc<SourceFile>>) -> Result<Self, StoreError> {
-        let world = read_index(folder)?;
+        let world = read_world(folder)?;
         let Some(hash) = world.files.get(SHARD) else {
             let why = format!("{} is a whole bake, and no shard", folder.display());
             return Err(StoreError::Shards { why, hint: "name the folders that `bake --shard` wrote" });

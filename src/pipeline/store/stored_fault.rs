@@ -5,10 +5,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::format::words::Word;
-use crate::support::fault::{Code, Fault, MemberPlace, Place, Source, Wanted};
+use crate::support::fault::{Code, Fault, MemberPlace, Place, Source, WantedMember};
 
 /// Many faults share one source file or one wanted member, so the caller chooses how those are stored: `S` stands for
-/// a [`Source`], and `W` for a [`Wanted`].
+/// a [`Source`], and `W` for a [`WantedMember`].
 #[derive(Clone, Serialize, Deserialize)]
 pub struct StoredFault<S, W> {
     code: String,
@@ -44,7 +44,7 @@ impl<S, W> StoredFault<S, W> {
     pub fn restore(
         self,
         find_source: impl FnOnce(S) -> Option<Source>,
-        find_wanted: impl FnOnce(W) -> Option<Wanted>,
+        find_wanted: impl FnOnce(W) -> Option<WantedMember>,
     ) -> Option<Fault> {
         let mut fault = Fault::new(Code::spelt(&self.code)?, self.message, self.hint);
         if let Some(source) = self.source {

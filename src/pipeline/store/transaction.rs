@@ -264,7 +264,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::pipeline::store::read_index;
+    use crate::pipeline::store::read_world;
     use crate::testing::prepare;
 
     /// The bytes of each file in a baked folder, without the cache.
@@ -309,7 +309,7 @@ mod tests {
             drop(transaction);
 
             let is_between = (1..steps.len()).contains(&stop);
-            assert_eq!(matches!(read_index(folder), Err(StoreError::Unfinished { .. })), is_between, "after {stop}");
+            assert_eq!(matches!(read_world(folder), Err(StoreError::Unfinished { .. })), is_between, "after {stop}");
             drop(Transaction::begin(folder).unwrap());
             assert!(contents(folder) == new && !folder.join(BAKING).exists(), "after {stop}");
             if stop == steps.len() {

@@ -36,8 +36,7 @@ impl Default for Shape {
 impl Shape {
     /// The steepest ground that a planned path may cross, as rise over run. A body can climb very slightly more.
     #[cfg(feature = "bake")]
-    // RENAME: MAX_GRADIENT
-    pub(crate) const STEEPEST: f64 = 1.1;
+    pub(crate) const MAX_GRADIENT: f64 = 1.1;
 
     /// Makes a shape from a capsule's radius and total height, and the height of the highest ledge that it can step
     /// onto.
@@ -71,8 +70,7 @@ impl Shape {
     }
 
     /// Why the body cannot pass an opening of this size, or `None` if it can. It needs a gap of `SKIN` on every side.
-    // RENAME: too_large_for
-    pub(crate) fn misfit(self, width: f64, height: f64) -> Option<TooLarge> {
+    pub(crate) fn too_large_for(self, width: f64, height: f64) -> Option<TooLarge> {
         if 2.0 * (self.radius + SKIN) > width {
             Some(TooLarge::Wide)
         } else if self.height + 2.0 * SKIN > height {

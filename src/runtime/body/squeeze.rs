@@ -51,7 +51,7 @@ impl Body {
                     // On a stair, the slopes above and below take headroom from a wide body.
                     clear_height -= self.shape.radius().min(clear_width / 2.0);
                 }
-                if self.shape.misfit(clear_width, clear_height).is_some() {
+                if self.shape.too_large_for(clear_width, clear_height).is_some() {
                     radius = radius.min((clear_width - SQUEEZE_CLEARANCE) / 2.0);
                     height = height.min(clear_height - SQUEEZE_CLEARANCE);
                 }

@@ -22,7 +22,7 @@ pub use portal::{Destination, PlacedPortal};
 
 use super::space::Bounds;
 use super::{CellId, DoorId, Location, RoomId};
-use crate::format::sidecar::{Sidecar, Vistas};
+use crate::format::sidecar::{Sidecar, Visibility};
 use lists::Lists;
 use registry::Registry;
 use room_finder::RoomFinder;
@@ -46,7 +46,7 @@ pub struct LoadedCell {
     room_finder: RoomFinder,
     pub registry: Registry,
     /// The visibility data: moved out of the sidecar, or made from the portals if the sidecar had none.
-    pub visibility: Vistas,
+    pub visibility: Visibility,
     /// For each room, the range of its triangle clusters in `visibility`.
     pub room_clusters: Vec<Range<usize>>,
     /// The number of triangle clusters in the world's earlier cells. Adding it makes a cluster's index unique.
@@ -78,8 +78,8 @@ impl LoadedCell {
             leaves.push(Leaf::new(door, id, house.pose, locked.contains(&(index as u32))));
         }
 
-        let visibility = data.vistas.take().unwrap_or_else(|| fallback::visibility_from_portals(&data));
-        let start = |room: usize| visibility.pieces.partition_point(|cluster| cluster.room.index() < room);
+        let visibility = data.visibility.take().unwrap_or_else(|| fallback::visibility_from_portals(&data));
+        let start = |room: usize| visibility.clusters.partition_point(|cluster| cluster.room.index() < room);
         let room_clusters = (0..data.rooms.len()).map(|room| start(room)..start(room + 1)).collect();
 
         Self {

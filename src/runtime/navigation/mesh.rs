@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use super::nearest::{NavPoint, nearest_in_room};
 use super::search::{self, Corridor, HEIGHT_TOLERANCE};
 use super::{Path, funnel};
-use crate::format::sidecar::Walkway;
+use crate::format::sidecar::HouseNavmesh;
 use crate::runtime::{House, Room, RoomId, Shape};
 
 impl<'w> House<'w> {
@@ -15,7 +15,7 @@ impl<'w> House<'w> {
         Some(Shape::new(radius, height, step))
     }
 
-    fn navmesh(self) -> Option<&'w Walkway> {
+    fn navmesh(self) -> Option<&'w HouseNavmesh> {
         self.cell.data.navmesh.as_ref()?.houses.get(self.index)
     }
 }
@@ -37,8 +37,8 @@ pub fn paths_to_exits(room: Room, from: DVec3) -> Vec<Path> {
 pub fn floor_corners(room: Room<'_>) -> impl Iterator<Item = DVec3> {
     let corners = room.house().navmesh().into_iter().flat_map(move |mesh| {
         let polygons =
-            mesh.tiles.iter().filter(move |polygon| polygon.room.index() == room.index && polygon.door.is_none());
-        let on_boundary = polygons.flat_map(|polygon| &polygon.corners).filter(|corner| corner.beyond.is_none());
+            mesh.polygons.iter().filter(move |polygon| polygon.room.index() == room.index && polygon.door.is_none());
+        let on_boundary = polygons.flat_map(|polygon| &polygon.corners).filter(|corner| corner.neighbor.is_none());
         on_boundary.map(|corner| mesh.vertices[corner.vertex as usize])
     });
     let floor_height = room.data().stand.y;
@@ -55,7 +55,7 @@ fn path_on_mesh(house: House, from: NavPoint, to: NavPoint) -> Option<Path> {
     let mesh = house.navmesh()?;
     let is_impassable = |door: u32| house.cell.leaves[door as usize].is_impassable();
     let Corridor { polygons, edges } = search::find_corridor(mesh, from, to, is_impassable)?;
-    let mut doors: Vec<_> = polygons.iter().filter_map(|&polygon| mesh.tiles[polygon].door).collect();
+    let mut doors: Vec<_> = polygons.iter().filter_map(|&polygon| mesh.polygons[polygon].door).collect();
     doors.dedup();
     let points = funnel::string_pull(from.point, &edges, to.point);
     Some(Path {

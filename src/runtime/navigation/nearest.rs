@@ -3,7 +3,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use crate::format::sidecar::{RoomId, Walkway};
+use crate::format::sidecar::{HouseNavmesh, RoomId};
 
 /// A point on a house's navigation mesh.
 #[derive(Clone, Copy)]
@@ -14,14 +14,14 @@ pub struct NavPoint {
 }
 
 /// The nearest point to `point` on the polygons of one room. Keeping to one room rules out points behind a wall.
-pub fn nearest_in_room(mesh: &Walkway, room: RoomId, point: Vec3) -> Option<NavPoint> {
-    let polygons = (0..mesh.tiles.len()).filter(|&polygon| mesh.tiles[polygon].room == room);
+pub fn nearest_in_room(mesh: &HouseNavmesh, room: RoomId, point: Vec3) -> Option<NavPoint> {
+    let polygons = (0..mesh.polygons.len()).filter(|&polygon| mesh.polygons[polygon].room == room);
     let candidates = polygons.map(|polygon| NavPoint { polygon, point: nearest_on_polygon(mesh, polygon, point) });
     candidates.min_by(|a, b| a.point.distance_squared(point).total_cmp(&b.point.distance_squared(point)))
 }
 
 /// The point of a polygon that is straight above or below `point`. If there is none, the nearest point on its edges.
-fn nearest_on_polygon(mesh: &Walkway, polygon: usize, point: Vec3) -> Vec3 {
+fn nearest_on_polygon(mesh: &HouseNavmesh, polygon: usize, point: Vec3) -> Vec3 {
     let edges = mesh.edges(polygon).map(|(ends, _)| ends);
     let first = edges.clone().next().map_or(point, |[first, _]| first);
     let normal: Vec3 = edges.clone().map(|[from, to]| (from - first).cross(to - first)).sum();

@@ -170,7 +170,7 @@ fn legs_out_of(room: Room<'_>, gated_shape: Option<Shape>) -> impl Iterator<Item
     let is_passable = move |portal: &&PlacedPortal| {
         !portal.is_window
             && !portal.door.is_some_and(|door| room.cell.leaves[door].is_impassable())
-            && gated_shape.is_none_or(|shape| shape.misfit(portal.gate.x, portal.gate.y).is_none())
+            && gated_shape.is_none_or(|shape| shape.too_large_for(portal.gate.x, portal.gate.y).is_none())
     };
     room.placed_portals().iter().filter(is_passable).filter_map(move |placed| {
         Some((Leg { from: room.location(), portal: Portal::new(room.cell, placed)? }, placed))

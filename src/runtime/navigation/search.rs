@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::funnel::CorridorEdge;
 use super::nearest::{NavPoint, nearest_on_edge};
-use crate::format::sidecar::Walkway;
+use crate::format::sidecar::HouseNavmesh;
 
 /// Two heights that differ by less than this many metres count as equal.
 pub const HEIGHT_TOLERANCE: f32 = 0.005;
@@ -38,12 +38,12 @@ struct Node {
 /// Only the edge between the two rooms in such a doorway is closed. So a body can walk up to the door, and a body that
 /// is in the doorway can step back out of it.
 pub fn find_corridor(
-    mesh: &Walkway,
+    mesh: &HouseNavmesh,
     from: NavPoint,
     to: NavPoint,
     is_impassable: impl Fn(u32) -> bool,
 ) -> Option<Corridor> {
-    let mut nodes = vec![None::<Node>; mesh.tiles.len()];
+    let mut nodes = vec![None::<Node>; mesh.polygons.len()];
     nodes[from.polygon] = Some(Node { cost: 0.0, point: from.point, previous: None, is_closed: false });
     // The heap is keyed by the bits of each estimate. Floats that are not negative sort in the same order as their
     // bits.
@@ -56,10 +56,10 @@ pub fn find_corridor(
             return Some(trace_back(mesh, &nodes, current));
         }
         let node = *node;
-        let polygon = &mesh.tiles[current];
+        let polygon = &mesh.polygons[current];
         for (edge, neighbor) in mesh.edges(current) {
             let Some(next) = neighbor else { continue };
-            let is_blocked = polygon.door.is_some_and(&is_impassable) && mesh.tiles[next].room != polygon.room;
+            let is_blocked = polygon.door.is_some_and(&is_impassable) && mesh.polygons[next].room != polygon.room;
             let point = nearest_on_edge(edge, node.point);
             let cost = node.cost + node.point.distance(point);
             if !is_blocked && nodes[next].is_none_or(|known| !known.is_closed && cost < known.cost) {
@@ -72,12 +72,12 @@ pub fn find_corridor(
 }
 
 /// Builds the corridor by following each node's `previous` from the goal's polygon back to the start.
-fn trace_back(mesh: &Walkway, nodes: &[Option<Node>], goal: usize) -> Corridor {
+fn trace_back(mesh: &HouseNavmesh, nodes: &[Option<Node>], goal: usize) -> Corridor {
     let mut corridor = Corridor { polygons: vec![goal], edges: Vec::new() };
     let mut current = goal;
     while let Some((previous, [right, left])) = nodes[current].and_then(|node| node.previous) {
         let may_change_slope = !is_horizontal(mesh, previous) || !is_horizontal(mesh, current);
-        let [near, far] = [previous, current].map(|polygon| &mesh.tiles[polygon]);
+        let [near, far] = [previous, current].map(|polygon| &mesh.polygons[polygon]);
         let is_doorway = near.door.is_some() && near.room != far.room;
         corridor.edges.push(CorridorEdge { left, right, needs_waypoint: may_change_slope || is_doorway });
         corridor.polygons.push(previous);
@@ -88,6 +88,6 @@ fn trace_back(mesh: &Walkway, nodes: &[Option<Node>], goal: usize) -> Corridor {
     corridor
 }
 
-fn is_horizontal(mesh: &Walkway, polygon: usize) -> bool {
+fn is_horizontal(mesh: &HouseNavmesh, polygon: usize) -> bool {
     mesh.edges(polygon).all(|([from, to], _)| (from.y - to.y).abs() < HEIGHT_TOLERANCE)
 }

@@ -7,7 +7,7 @@ use glam::{DMat3, DVec3, Vec3};
 use super::clipping::{ClipPlane, EyeBox, PLANE_TOLERANCE, PolygonClipper};
 use super::occluders::Occluders;
 use super::{Sight, View};
-use crate::format::sidecar::{Gap, Vista};
+use crate::format::sidecar::{VisPortal, VisSpace};
 use crate::runtime::loaded::{LoadedCell, PlacedHouse};
 use crate::runtime::space::Bounds;
 use crate::runtime::{Door, Level, Location, RoomId, World};
@@ -133,7 +133,7 @@ impl<'a> Flood<'a> {
                 flood.sight.scratch.occluders.select_for(house, frustum.eye);
             }
             let local = flood.reframe(frustum, house.pose.axes, house.pose.origin);
-            flood.visit_space(cell, &cell.visibility.houses[index].vista, local, is_first_visit);
+            flood.visit_space(cell, &cell.visibility.houses[index].space, local, is_first_visit);
             flood.sight.scratch.planes.truncate(stack_height);
         });
     }
@@ -187,12 +187,12 @@ impl<'a> Flood<'a> {
             self.sight.rooms.push(location);
         }
         // A cell with no clusters can only draw whole rooms.
-        if cell.visibility.pieces.is_empty() {
+        if cell.visibility.clusters.is_empty() {
             self.sight.rooms_to_draw.push(location);
         }
         for cluster in cell.room_clusters[room].clone() {
             if !self.is_marked(cell, cluster)
-                && EyeBox::new(cell.visibility.pieces[cluster].bounds, frustum.eye).overlaps(self.planes(frustum))
+                && EyeBox::new(cell.visibility.clusters[cluster].bounds, frustum.eye).overlaps(self.planes(frustum))
             {
                 self.mark(cell, cluster);
             }
@@ -213,16 +213,16 @@ impl<'a> Flood<'a> {
     }
 
     /// Marks the clusters of a space's visible overhangs, and looks on through its visible portals.
-    fn visit_space(&mut self, cell: &LoadedCell, space: &Vista, frustum: Frustum, use_occluders: bool) {
-        for overhang in &space.guests {
-            let cluster = overhang.piece as usize;
+    fn visit_space(&mut self, cell: &LoadedCell, space: &VisSpace, frustum: Frustum, use_occluders: bool) {
+        for overhang in &space.overhangs {
+            let cluster = overhang.cluster as usize;
             if !self.is_marked(cell, cluster)
                 && self.is_visible(EyeBox::new(overhang.bounds, frustum.eye), overhang.onward, frustum, use_occluders)
             {
                 self.mark(cell, cluster);
             }
         }
-        for portal in &space.gaps {
+        for portal in &space.portals {
             let opening = EyeBox::new(portal.bounds, frustum.eye);
             if self.is_visible(opening, Some(portal.onward), frustum, use_occluders)
                 && self.may_enter(cell, portal.to, frustum)
@@ -256,9 +256,9 @@ impl<'a> Flood<'a> {
 
     /// Looks through a visible portal, whose box is `opening`. If its door is shut, looks through the cracks round the
     /// leaf.
-    fn visit_portal(&mut self, cell: &LoadedCell, portal: &Gap, opening: EyeBox, frustum: Frustum) {
+    fn visit_portal(&mut self, cell: &LoadedCell, portal: &VisPortal, opening: EyeBox, frustum: Frustum) {
         let shut_leaf = portal
-            .plug
+            .door_occluder
             .as_ref()
             .filter(|leaf| cell.leaves[leaf.door as usize].is_shut() && opening.distance() > IN_DOORWAY_DISTANCE);
         let Some(leaf) = shut_leaf else {
@@ -267,7 +267,7 @@ impl<'a> Flood<'a> {
         // A leaf that is too far away to be drawn hides nothing. A frustum that has come through one crack is already
         // so narrow that splitting it round a second leaf would save little.
         let door = Door { cell, index: leaf.door as usize };
-        let opaque_part = leaf.core.filter(|_| !frustum.is_through_crack && door.is_near(self.view.eye));
+        let opaque_part = leaf.opaque_part.filter(|_| !frustum.is_through_crack && door.is_near(self.view.eye));
         let cracks =
             opaque_part.and_then(|part| EyeBox::new(part, frustum.eye).unoccluded_regions(portal.onward.as_dvec3()));
         let frustum = Frustum { is_through_crack: true, ..frustum };
@@ -286,7 +286,7 @@ impl<'a> Flood<'a> {
     fn cross_portal(
         &mut self,
         cell: &LoadedCell,
-        portal: &Gap,
+        portal: &VisPortal,
         opening: EyeBox,
         crack: Option<ClipPlane>,
         mut frustum: Frustum,

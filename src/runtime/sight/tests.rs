@@ -1,7 +1,7 @@
 //! Tests of draw lists, from complete files and from files with a missing or invalid section.
 
 use super::*;
-use crate::format::sidecar::{Sidecar, Vistas};
+use crate::format::sidecar::{Sidecar, Visibility};
 use crate::runtime::{LoadError, RoomId};
 
 /// Loads the test cell, after `change` has altered its sidecar.
@@ -24,8 +24,8 @@ fn look(world: &World, view: &View) -> (Sight, Vec<Draw>) {
     (sight, draws)
 }
 
-fn visibility_of(cell: &mut Sidecar) -> &mut Vistas {
-    cell.vistas.as_mut().unwrap()
+fn visibility_of(cell: &mut Sidecar) -> &mut Visibility {
+    cell.visibility.as_mut().unwrap()
 }
 
 #[test]
@@ -60,7 +60,7 @@ fn without_ranges_the_same_rooms_are_to_be_drawn() {
 
 #[test]
 fn without_visibility_data_whole_rooms_are_drawn_by_their_portals() {
-    let world = yard(|cell| cell.vistas = None).unwrap();
+    let world = yard(|cell| cell.visibility = None).unwrap();
     let (sight, draws) = look(&world, &at_the_inn());
     assert!(sight.rooms().contains(&world.locate([13.0, 1.0, 15.0])));
     let rooms = sight.rooms_to_draw().iter().map(|&room| world.room(room).unwrap());
@@ -104,15 +104,18 @@ fn bad_ranges_are_refused() {
 
 #[test]
 fn bad_visibility_data_is_refused() {
-    let changes: [fn(&mut Vistas); 9] = [
+    let changes: [fn(&mut Visibility); 9] = [
         |visibility| drop(visibility.rooms.pop()),
-        |visibility| visibility.pieces.truncate(visibility.pieces.len() - 1),
-        |visibility| visibility.pieces[0].range.count = u32::MAX,
-        |visibility| visibility.pieces[0].room = RoomId(3),
-        |visibility| visibility.rooms[0].gaps[0].to = RoomId(999),
-        |visibility| visibility.rooms[0].gaps[0].plug = Some(crate::format::sidecar::Plug { door: 999, core: None }),
-        |visibility| visibility.houses[0].vista.gaps[0].to = RoomId::OUTDOORS,
-        |visibility| visibility.houses[0].vista.guests[0].piece = u32::MAX,
+        |visibility| visibility.clusters.truncate(visibility.clusters.len() - 1),
+        |visibility| visibility.clusters[0].range.count = u32::MAX,
+        |visibility| visibility.clusters[0].room = RoomId(3),
+        |visibility| visibility.rooms[0].portals[0].to = RoomId(999),
+        |visibility| {
+            visibility.rooms[0].portals[0].door_occluder =
+                Some(crate::format::sidecar::DoorOccluder { door: 999, opaque_part: None })
+        },
+        |visibility| visibility.houses[0].space.portals[0].to = RoomId::OUTDOORS,
+        |visibility| visibility.houses[0].space.overhangs[0].cluster = u32::MAX,
         |visibility| visibility.houses[0].occluders[0].min.x = 1000.0,
     ];
     for change in changes {

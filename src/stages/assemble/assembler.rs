@@ -8,15 +8,15 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 
 use super::ground::drop_under_house;
-use super::wall_core::half_wall;
-use super::{Assembly, At, Placement, Role, Solid};
+use super::wall_core::wall_core_depth;
+use super::{Assembly, GridPlace, Placement, Solid, SolidRole};
 use crate::format::shapes::{Aabb, Cuboid, Frame};
 use crate::input::kit::{Aspect, Choice, Dimensions, Kind, Kit, Picker, Query};
 use crate::input::plan::Plan;
 use crate::runtime::Shape;
 use crate::stages::layout::Layout;
 use crate::stages::site::Site;
-use crate::support::fault::{Code, Fault, Wanted};
+use crate::support::fault::{Code, Fault, WantedMember};
 use crate::support::grid::{Edge, Side, Storey};
 use crate::support::tolerance::PROBE;
 
@@ -53,7 +53,7 @@ pub struct Assembler<'a, 'k> {
     /// The indices of the plan's overrides that have had an effect.
     pub used_overrides: BTreeSet<usize>,
     /// A description of each member that the kit lacks, by its query. Many faults share one description.
-    wanted: BTreeMap<String, Arc<Wanted>>,
+    wanted: BTreeMap<String, Arc<WantedMember>>,
 }
 
 impl<'a, 'k> Assembler<'a, 'k> {
@@ -71,7 +71,7 @@ impl<'a, 'k> Assembler<'a, 'k> {
             doorsteps: BTreeMap::new(),
             street_paths: BTreeMap::new(),
             ground_drop: drop_under_house(site, kit.size.square),
-            wall_core_depth: half_wall(kit),
+            wall_core_depth: wall_core_depth(kit),
             prop_sockets: kit.socket_kinds(),
             out: Assembly::default(),
             faults: Vec::new(),
@@ -96,7 +96,7 @@ impl<'a, 'k> Assembler<'a, 'k> {
     }
 
     /// Chooses the member that the plan forces, or otherwise the kit's best answer. A stand-in is recorded as a fault.
-    pub fn pick(&mut self, query: Query, at: At) -> Option<Choice<'k>> {
+    pub fn pick(&mut self, query: Query, at: GridPlace) -> Option<Choice<'k>> {
         let choice = self.forced(&query, at).or_else(|| self.picker.any(&query, at.spot()))?;
         // Plain roof edges get no fault, because the stand-in for the roof's slopes already has one.
         if choice.is_stand_in && !(query.kind.is_roof_edge() && self.kit.is_plain(choice.member)) {
@@ -106,7 +106,7 @@ impl<'a, 'k> Assembler<'a, 'k> {
     }
 
     /// Adds a fault which says that the kit has no member for `query`, and what was used instead.
-    pub fn record_stand_in(&mut self, query: Query, choice: Choice, at: At) {
+    pub fn record_stand_in(&mut self, query: Query, choice: Choice, at: GridPlace) {
         let query = self.kit.widened(query);
         let code = if query.kind == Kind::Elbow { Code::MissingElbow } else { Code::StandIn };
         let remedy = match self.kit.is_plain(choice.member) {
@@ -128,7 +128,7 @@ impl<'a, 'k> Assembler<'a, 'k> {
         });
     }
 
-    fn wanted(&mut self, query: &Query) -> Arc<Wanted> {
+    fn wanted(&mut self, query: &Query) -> Arc<WantedMember> {
         self.wanted.entry(query.to_string()).or_insert_with(|| self.kit.wanted(query).into()).clone()
     }
 
@@ -152,7 +152,7 @@ impl<'a, 'k> Assembler<'a, 'k> {
             let ends = [solid.min, solid.max].map(|corner| placement.frame.turn_back(corner - origin).x);
             let is_sill = kind.has_door() && ends[0] * ends[1] < 0.0;
             let is_ground = matches!(kind, Kind::Slab | Kind::Ceiling | Kind::Deck | Kind::Plinth | Kind::Step);
-            if is_ground || is_sill { Role::Ground } else { Role::Structure }
+            if is_ground || is_sill { SolidRole::Ground } else { SolidRole::Structure }
         };
         let solids = placement.boxes().map(|solid| Solid { shape: Cuboid::from(solid), surface, role: role(solid) });
         self.out.solids.extend(solids);

@@ -4,7 +4,7 @@ use super::assembler::Assembler;
 use super::footings::MIN_FOOTING_DEPTH;
 use super::roof::Roofscape;
 use super::walls::Walls;
-use super::{At, Owner, Placement};
+use super::{GridPlace, Owner, Placement};
 use crate::format::shapes::Aabb;
 use crate::input::kit::{Choice, Kind, Member, Query};
 use crate::support::grid::Edge;
@@ -22,7 +22,7 @@ impl<'k> Assembler<'_, 'k> {
             (0..massing.tallest()).flat_map(|storey| massing.outer_edges(storey).map(move |edge| (storey, edge)));
         for (storey, edge) in outer {
             let Some(wall) = walls.get(storey, edge) else { continue };
-            let at = At::edge(storey, edge);
+            let at = GridPlace::edge(storey, edge);
             let has_prop = self.plan.sockets.iter().any(|socket| (socket.storey, socket.edge) == (storey, edge));
             if self.site.blind.contains(&edge) || has_prop {
                 continue;

@@ -6,7 +6,7 @@ use super::assembler::Assembler;
 use super::roof::Roofscape;
 use super::sockets::{LAMPLIGHT, LIGHT, numbered};
 use super::walls::Walls;
-use super::{At, Fixture, Owner, Placement};
+use super::{Fixture, GridPlace, Owner, Placement};
 use crate::format::shapes::Frame;
 use crate::input::kit::{Choice, Height, Kind, Query};
 use crate::stages::layout::{Room, RoomIndex};
@@ -27,7 +27,7 @@ const UNDER_CEILING: f32 = 0.25;
 
 /// Where a fixture hangs.
 struct Mount {
-    at: At,
+    at: GridPlace,
     /// The fixture's position, in the wall's frame.
     point: Vec3,
     /// The room that the fixture faces, or `None` outdoors.
@@ -58,7 +58,7 @@ impl<'k> Assembler<'_, 'k> {
 
     /// Hangs a lantern beside a street door. Returns `None` if none was hung.
     fn lantern(&mut self, door: Edge, walls: &Walls<'k>) -> Option<()> {
-        let at = At::edge(0, door);
+        let at = GridPlace::edge(0, door);
         let wall = walls.get(0, door)?;
         let beside =
             Vec3::new(wall.opening()?.width / 2.0 + BESIDE_OPENING, LANTERN_HEIGHT.min(self.highest_mount()), 0.0);
@@ -71,14 +71,14 @@ impl<'k> Assembler<'_, 'k> {
     /// Hangs a sconce on the room's most suitable wall. Returns `None` if none was hung.
     fn sconce(&mut self, index: RoomIndex, room: &Room, walls: &Walls<'k>) -> Option<()> {
         let edges = room.squares.iter().flat_map(|square| square.edges());
-        let unfitness = |at: At, wall: Choice| {
+        let unfitness = |at: GridPlace, wall: Choice| {
             let on_stair = self.layout.stair_at(room.storey, at.square).is_some();
             let is_forced = self.forced_at(at).any(|(_, member)| member.spec.serves_as(Kind::Sconce));
             // A sconce avoids a chimney's square, because a hearth there needs its wall up to the ceiling.
             let is_over_hearth = self.plan.inside.is_furnished && self.plan.chimneys.contains(&at.square);
             (!is_forced, on_stair, is_over_hearth, wall.member.spec.kind != Kind::Wall)
         };
-        let places = edges.filter_map(|edge| Some((At::edge(room.storey, edge), walls.get(room.storey, edge)?)));
+        let places = edges.filter_map(|edge| Some((GridPlace::edge(room.storey, edge), walls.get(room.storey, edge)?)));
         let places: Vec<_> = places.map(|(at, wall)| (unfitness(at, wall), at, wall)).collect();
         let least_unfitness = places.iter().map(|&(unfitness, ..)| unfitness).min()?;
         let fittest = places.into_iter().filter(|&(unfitness, ..)| unfitness == least_unfitness);
@@ -89,7 +89,7 @@ impl<'k> Assembler<'_, 'k> {
         let point = socket_on(wall, "sconce").unwrap_or(Vec3::new(0.0, height, -wall.member.face * wall.scale.z));
         let fixture = self.hang(Query::on(Kind::Sconce, room.storey), Mount { at, point, room: Some(index) })?;
         // The key names the room, so that it stays the same when the sconce moves to another wall.
-        let key = At::square(room.storey, room.anchor).key(&self.plan.name, "sconce");
+        let key = GridPlace::square(room.storey, room.anchor).key(&self.plan.name, "sconce");
         self.out.fixtures.push(Fixture { key, ..fixture });
         Some(())
     }
@@ -101,10 +101,10 @@ impl<'k> Assembler<'_, 'k> {
         if self.site.blind.contains(&socket.edge) {
             return None;
         }
-        let at = At::edge(socket.storey, socket.edge);
+        let at = GridPlace::edge(socket.storey, socket.edge);
         let wall = walls.get(socket.storey, socket.edge)?;
         let on_same_wall = |range: std::ops::Range<usize>| {
-            sockets[range].iter().filter(|other| At::edge(other.storey, other.edge) == at)
+            sockets[range].iter().filter(|other| GridPlace::edge(other.storey, other.edge) == at)
         };
         let slot = on_same_wall(0..index).count();
         let slots = on_same_wall(0..sockets.len()).count();

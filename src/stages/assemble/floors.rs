@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::assembler::Assembler;
 use super::stairs::Staircase;
-use super::{At, Owner, Placement};
+use super::{GridPlace, Owner, Placement};
 use crate::input::kit::{Aspect, Choice, Kind, Level, Query};
 use crate::stages::layout::RoomIndex;
 use crate::support::grid::{Side, Square, Storey};
@@ -24,7 +24,7 @@ impl<'k> Assembler<'_, 'k> {
 
     /// A slab, ceiling or deck that fills one square, at the floor height of `level`. It is trimmed to the square,
     /// because its side faces would flicker against the outside of the walls.
-    pub fn tile(&self, choice: Choice<'k>, at: At, level: Storey, owner: Owner) -> Placement<'k> {
+    pub fn tile(&self, choice: Choice<'k>, at: GridPlace, level: Storey, owner: Owner) -> Placement<'k> {
         let half = self.size.square / 2.0;
         let frame = self.frame(level, at.square.middle(), Side::South);
         Placement::new(choice, at, frame, owner).trimmed(Vec3::X, half).trimmed(Vec3::Z, half)
@@ -49,7 +49,7 @@ impl<'k> Assembler<'_, 'k> {
 
     /// Lays the floor of one square. Over a flight, it lays only the parts round the well.
     fn slab(&mut self, storey: Storey, square: Square, room: RoomIndex, staircases: &[Staircase]) {
-        let at = At::square(storey, square);
+        let at = GridPlace::square(storey, square);
         let well = staircases.iter().find(|staircase| staircase.has_well_in(storey, square));
         let parts = well.map_or(vec![Vec::new()], |well| well.floor_in(square).collect());
         for cuts in parts {
@@ -60,7 +60,7 @@ impl<'k> Assembler<'_, 'k> {
     }
 
     fn ceiling(&mut self, storey: Storey, square: Square, room: RoomIndex) {
-        let at = At::square(storey, square);
+        let at = GridPlace::square(storey, square);
         let Some(choice) = self.pick(Query::on(Kind::Ceiling, storey), at) else { return };
         // A slab that stands in for a ceiling shows only its underside.
         let has_underside = choice.member.model(Level::Lod0).parts.iter().any(|part| part.aspect == Aspect::Back);

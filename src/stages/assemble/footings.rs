@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::assembler::{Assembler, shifted};
 use super::ground::drop_under_wall;
-use super::{At, Owner, Placement, Role, Solid};
+use super::{GridPlace, Owner, Placement, Solid, SolidRole};
 use crate::format::shapes::{Aabb, Frame};
 use crate::input::kit::{Choice, End, Kind, Query};
 use crate::support::grid::Edge;
@@ -35,7 +35,7 @@ impl<'k> Assembler<'_, 'k> {
         if wall_drop < MIN_FOOTING_DEPTH / 2.0 {
             return;
         }
-        let at = At::edge(0, edge);
+        let at = GridPlace::edge(0, edge);
         let frame = shifted(self.edge_frame(0, edge), Vec3::NEG_Y * self.size.plinth);
         // The masonry runs on to meet that of the next wall, round an outer corner or an inner one.
         let [left, right] = [edge.side.previous(), edge.side.next()].map(|side| {
@@ -81,7 +81,7 @@ impl<'k> Assembler<'_, 'k> {
     }
 
     /// Draws `block` in the kit's stone, as courses that are each about as high as the plain block was modelled.
-    pub fn masonry(&mut self, at: At, frame: Frame, block: Aabb) {
+    pub fn masonry(&mut self, at: GridPlace, frame: Frame, block: Aabb) {
         let Some(choice) = self.masonry_member() else { return };
         let modelled = choice.member.bounds;
         let courses = (block.size().y / modelled.size().y).round().clamp(1.0, MAX_COURSES);
@@ -101,7 +101,7 @@ impl<'k> Assembler<'_, 'k> {
 
     pub fn collide_as_masonry(&mut self, frame: Frame, block: Aabb) {
         let shape = block.transformed(frame.affine()).into();
-        self.out.solids.push(Solid { shape, surface: self.masonry_surface(), role: Role::Ground });
+        self.out.solids.push(Solid { shape, surface: self.masonry_surface(), role: SolidRole::Ground });
     }
 
     /// The point on the terrain under `point`, which is given in `frame`.

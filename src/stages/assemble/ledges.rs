@@ -3,10 +3,10 @@
 use glam::{Vec2, Vec3Swizzles};
 
 use super::assembler::Assembler;
-use super::{Role, Solid};
+use super::{Solid, SolidRole};
 use crate::format::shapes::Aabb;
 use crate::input::kit::Height;
-use crate::support::geometry::{Patch, Region};
+use crate::support::geometry::{FloorRegion, Patch};
 use crate::support::tolerance::PROBE;
 
 /// The width of the narrowest ledge that a body can stand on, in metres.
@@ -23,7 +23,7 @@ impl Assembler<'_, '_> {
             // The box runs past every flight above, since its top would be another ledge beside them.
             let stacked = self.out.ramps.iter().filter(|other| other.well.overlaps(ramp.well));
             let top = stacked.map(|other| self.size.floor_height(other.storey + 1)).fold(floor, f32::max);
-            let walls = || self.out.solids.iter().filter(|solid| solid.role == Role::Structure);
+            let walls = || self.out.solids.iter().filter(|solid| solid.role == SolidRole::Structure);
             let in_well = |solid: &Solid, heights| Patch::under(solid.shape, heights)?.within(ramp.well);
             // A partition ends at the ceiling, and an outer wall at the floor above.
             let ceiling = self.size.floor_height(ramp.storey) + self.size.wall_height(Height::Short);
@@ -31,11 +31,11 @@ impl Assembler<'_, '_> {
                 let height = wall.shape.bounds().max.y;
                 let Some(ledge) = in_well(wall, [height - PROBE, height]) else { continue };
                 let above = walls().filter_map(|solid| in_well(solid, [floor + PROBE, floor + GUARD_HEIGHT]));
-                let bare = Region(vec![ledge]).without(above.map(|wall| wall.grown(Vec2::splat(MIN_LEDGE_WIDTH))));
+                let bare = FloorRegion(vec![ledge]).without(above.map(|wall| wall.grown(Vec2::splat(MIN_LEDGE_WIDTH))));
                 if bare.0.iter().any(|patch| patch.size().min_element() > PROBE / 2.0) {
                     let [min, max] = [-0.5, 0.5].map(|side| ledge.middle() + ledge.size() * side);
                     let shape = Aabb::new(min.extend(height).xzy(), max.extend(top + GUARD_HEIGHT).xzy()).into();
-                    guards.push(Solid { shape, surface: wall.surface, role: Role::Structure });
+                    guards.push(Solid { shape, surface: wall.surface, role: SolidRole::Structure });
                 }
             }
         }

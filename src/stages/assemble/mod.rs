@@ -31,10 +31,10 @@ mod walls;
 use glam::{Vec2, Vec3};
 
 pub use flight_fit::FlightFit;
-pub use placement::{At, Owner, Placement};
+pub use placement::{GridPlace, Owner, Placement};
 pub use queries::{Demand, Need, demands, leaf_swings};
-pub use roof::{Facet, Finish, OWN_OVERHANG};
-pub use wall_core::half_wall;
+pub use roof::{Facet, Finish, WHOLE_ROOF_OVERHANG};
+pub use wall_core::wall_core_depth;
 
 use crate::format::shapes::{Aabb, Cuboid, Frame};
 use crate::format::sidecar::SpotKind;
@@ -63,9 +63,9 @@ pub struct Assembly<'k> {
     pub ramps: Vec<Ramp>,
     /// For each room, a clear spot on its floor where a body can stand.
     pub stands: Vec<Vec3>,
-    pub points: Vec<Point>,
+    pub points: Vec<GameplayPoint>,
     /// The layout's windows and inner doors that could not be built. They became walls and passages instead.
-    pub unbuilt: Vec<At>,
+    pub unbuilt: Vec<GridPlace>,
     /// The house as a few flat faces, for the `far` level of detail.
     pub hull: Vec<Facet>,
     /// The point on the ground where the way out of the first street door ends.
@@ -91,9 +91,9 @@ impl Solid<'_> {
         let height = body.height() as f32;
         let step = (body.step() as f32).max(SLIVER_LENGTH);
         let lowest = match self.role {
-            Role::Structure | Role::Furniture => step.min(MAX_LEDGE_HEIGHT),
-            Role::Ground => step,
-            Role::Ramp => return None,
+            SolidRole::Structure | SolidRole::Furniture => step.min(MAX_LEDGE_HEIGHT),
+            SolidRole::Ground => step,
+            SolidRole::Ramp => return None,
         };
         let is_near = (shape.center.y - floor).abs() <= shape.half.length() + height;
         is_near.then(|| Patch::under(shape, [floor + lowest, floor + height]))?
@@ -119,8 +119,7 @@ impl Ramp {
 
 /// A place for the game to use: a spawn, a bed, a seat or loot.
 #[derive(Clone, Debug, serde::Serialize)]
-// RENAME: GameplayPoint
-pub struct Point {
+pub struct GameplayPoint {
     pub key: String,
     #[serde(serialize_with = "crate::support::digest::as_shown")]
     pub kind: SpotKind,
@@ -136,13 +135,12 @@ pub struct Point {
 pub struct Solid<'k> {
     pub shape: Cuboid,
     pub surface: &'k str,
-    pub role: Role,
+    pub role: SolidRole,
 }
 
 /// How a solid affects a path that meets it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-// RENAME: SolidRole
-pub enum Role {
+pub enum SolidRole {
     /// Part of the house. A path goes round it, however low it is.
     Structure,
     /// Furniture. A path goes round it too, but it can be taken out of the room.
@@ -157,7 +155,7 @@ pub enum Role {
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Aperture {
     pub key: String,
-    pub at: At,
+    pub at: GridPlace,
     pub kind: ApertureKind,
     pub from: RoomIndex,
     /// The room on the far side, or `None` for the outdoors.

@@ -3,23 +3,23 @@
 use std::collections::BTreeSet;
 
 use super::assembler::Assembler;
-use super::{At, Placement};
+use super::{GridPlace, Placement};
 use crate::input::kit::{Choice, Kind, Member, Query, Spec};
 use crate::input::plan::{Change, Override};
 use crate::support::fault::{Code, Fault};
 
 impl Override {
-    fn is_at(&self, at: At) -> bool {
+    fn is_at(&self, at: GridPlace) -> bool {
         (self.storey, self.square) == (at.storey, at.square) && self.side.is_none_or(|side| at.side == Some(side))
     }
 
     /// Whether `at` is the other side of this override's edge. Either side names both halves of a partition, and the
     /// opening in them.
-    fn is_across(&self, at: At) -> bool {
-        self.side.is_some_and(|side| At::edge(self.storey, self.square.edge(side).twin()) == at)
+    fn is_across(&self, at: GridPlace) -> bool {
+        self.side.is_some_and(|side| GridPlace::edge(self.storey, self.square.edge(side).twin()) == at)
     }
 
-    fn removes(&self, spec: &Spec, at: At) -> bool {
+    fn removes(&self, spec: &Spec, at: GridPlace) -> bool {
         let is_meant = match &self.change {
             Change::Force(_) => false,
             Change::Remove(Some(name)) => {
@@ -48,7 +48,7 @@ impl<'a, 'k> Assembler<'a, 'k> {
     }
 
     /// The members that the plan forces at one place, each with the index of its override.
-    pub fn forced_at(&self, at: At) -> impl Iterator<Item = (usize, &'k Member)> + use<'a, 'k> {
+    pub fn forced_at(&self, at: GridPlace) -> impl Iterator<Item = (usize, &'k Member)> + use<'a, 'k> {
         let here = self
             .forced_members()
             .filter(move |(_, entry, member)| entry.is_at(at) || (member.spec.kind.has_door() && entry.is_across(at)));
@@ -56,7 +56,7 @@ impl<'a, 'k> Assembler<'a, 'k> {
     }
 
     /// A member that the plan forces at `at` and that can answer `query`. Its override is marked as used.
-    pub fn forced(&mut self, query: &Query, at: At) -> Option<Choice<'k>> {
+    pub fn forced(&mut self, query: &Query, at: GridPlace) -> Option<Choice<'k>> {
         let (index, choice) =
             self.forced_at(at).find_map(|(index, member)| Some((index, self.picker.forced(member, query)?)))?;
         self.used_overrides.insert(index);

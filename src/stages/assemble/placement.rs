@@ -6,19 +6,18 @@ use crate::format::shapes::{Aabb, Frame, Plane};
 use crate::input::kit::{Aspect, Choice, Member};
 use crate::stages::layout::RoomIndex;
 use crate::support::grid::{Edge, Side, Square, Storey};
-use crate::support::rng::Spot;
+use crate::support::rng::RngKey;
 use crate::support::tolerance::{ON_PLANE, SLIVER_LENGTH};
 
 /// A square of one storey, or one side of that square. It keys the random draws there, and names what stands there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
-// RENAME: GridPlace
-pub struct At {
+pub struct GridPlace {
     pub storey: Storey,
     pub square: Square,
     pub side: Option<Side>,
 }
 
-impl At {
+impl GridPlace {
     pub fn square(storey: Storey, square: Square) -> Self {
         Self { storey, square, side: None }
     }
@@ -32,8 +31,9 @@ impl At {
     }
 
     /// The key for random draws at this place.
-    pub fn spot(self) -> Spot {
-        self.side.map_or(Spot::square(self.storey, self.square), |side| Spot::edge(self.storey, self.square.edge(side)))
+    pub fn spot(self) -> RngKey {
+        self.side
+            .map_or(RngKey::square(self.storey, self.square), |side| RngKey::edge(self.storey, self.square.edge(side)))
     }
 
     /// The key by which a game knows the thing at this place, such as `bakery/door/0/1,3,south`.
@@ -66,7 +66,7 @@ impl From<Option<RoomIndex>> for Owner {
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Placement<'k> {
     pub member: &'k Member,
-    pub at: At,
+    pub at: GridPlace,
     pub frame: Frame,
     /// The scale along each of the member's axes, which is always positive.
     pub scale: Vec3,
@@ -79,7 +79,7 @@ pub struct Placement<'k> {
 }
 
 impl<'k> Placement<'k> {
-    pub fn new(choice: Choice<'k>, at: At, frame: Frame, owner: Owner) -> Self {
+    pub fn new(choice: Choice<'k>, at: GridPlace, frame: Frame, owner: Owner) -> Self {
         let Choice { member, scale, .. } = choice;
         Self { member, at, frame, scale, incline: 0.0, cuts: Vec::new(), front: owner, back: owner }
     }

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::assembler::Assembler;
 use super::beam::beam;
-use super::{At, Owner, Placement, Role, Solid};
+use super::{GridPlace, Owner, Placement, Solid, SolidRole};
 use crate::format::shapes::{Aabb, Frame};
 use crate::input::kit::{End, Kind, Query};
 use crate::support::grid::Square;
@@ -20,7 +20,7 @@ const SIDE_INSET: f32 = 0.02;
 
 impl Assembler<'_, '_> {
     /// Places a railing and its collision. If it slopes, `from` is the lower end.
-    pub fn railing(&mut self, from: Vec3, to: Vec3, at: At, owner: Owner) {
+    pub fn railing(&mut self, from: Vec3, to: Vec3, at: GridPlace, owner: Owner) {
         let horizontal = (to - from).with_y(0.0);
         let run = horizontal.length();
         let along = horizontal.normalize();
@@ -31,7 +31,7 @@ impl Assembler<'_, '_> {
         for index in 0..count as i32 {
             let ends = [index == 0, index + 1 == count as i32].map(|is_end| if is_end { End::Post } else { End::Open });
             let origin = from.lerp(to, (index as f32 + 0.5) / count);
-            let at = At { square: Square::under(Vec2::new(origin.x, origin.z) / self.size.square), ..at };
+            let at = GridPlace { square: Square::under(Vec2::new(origin.x, origin.z) / self.size.square), ..at };
             let Some(choice) = self.pick(Query { ends: Some(ends), ..Query::on(Kind::Rail, at.storey) }, at) else {
                 return;
             };
@@ -61,6 +61,6 @@ impl Assembler<'_, '_> {
         } else {
             shapes.push(beam(from, to, width, [0.0, height]));
         }
-        self.out.solids.extend(shapes.into_iter().map(|shape| Solid { shape, surface, role: Role::Structure }));
+        self.out.solids.extend(shapes.into_iter().map(|shape| Solid { shape, surface, role: SolidRole::Structure }));
     }
 }

@@ -7,10 +7,10 @@ use glam::{Vec2, Vec3};
 use super::assembler::{Assembler, Doorstep};
 use super::beam::beam;
 use super::flight_fit::{RAMP_LIFT, RAMP_THICKNESS};
-use super::{Placement, Role, Solid};
+use super::{Placement, Solid, SolidRole};
 use crate::format::shapes::{Aabb, Frame};
 use crate::input::kit::Opening;
-use crate::stages::site::{DOORSTEP_SLOPE, Envelope, Flight, LONGEST_DOORSTEP_RAMP};
+use crate::stages::site::{DOORSTEP_SLOPE, Envelope, Flight, MAX_DOORSTEP_RAMP};
 use crate::support::grid::Edge;
 use crate::support::tolerance::{ON_PLANE, PROBE, SLIVER_LENGTH};
 
@@ -40,9 +40,9 @@ impl<'k> Assembler<'_, 'k> {
         let head = Vec3::new(0.0, floor + top, starts.fold(0.0, f32::max));
         let run = match has_landing {
             true => Some((head.y + SLIVER_LENGTH) / DOORSTEP_SLOPE),
-            false => self.site.ramp_run(frame, head, DOORSTEP_SLOPE, width / 2.0, LONGEST_DOORSTEP_RAMP),
+            false => self.site.ramp_run(frame, head, DOORSTEP_SLOPE, width / 2.0, MAX_DOORSTEP_RAMP),
         };
-        let run = run.unwrap_or(LONGEST_DOORSTEP_RAMP);
+        let run = run.unwrap_or(MAX_DOORSTEP_RAMP);
         let half = Envelope::ramp_half_width(width, self.size);
         // The level part between the wall and the ramp's head needs a box, unless one is there already.
         let fills_level_part =
@@ -60,7 +60,7 @@ impl<'k> Assembler<'_, 'k> {
     pub(super) fn flight_ramp(&mut self, flight: Flight, reach: f32) {
         let [left, right] = [-1, 1].map(|side| if side == flight.turns { reach } else { flight.half_width });
         let point = |y: f32, z: f32| Vec3::new((right - left) / 2.0, y + RAMP_LIFT, z);
-        let ends = [point(0.0, flight.half_width), point(flight.lowest() - flight.rise, flight.toe())];
+        let ends = [point(0.0, flight.half_width), point(flight.lowest_tread() - flight.rise, flight.ramp_end())];
         let surface = self.masonry_surface();
         self.ramp(flight.frame, ends, left + right, surface);
     }
@@ -82,7 +82,7 @@ impl<'k> Assembler<'_, 'k> {
     fn ramp(&mut self, frame: Frame, [head, toe]: [Vec3; 2], width: f32, surface: &'k str) {
         if (toe.z - head.z).abs() > SLIVER_LENGTH {
             let shape = beam(frame.to_outer(toe), frame.to_outer(head), width, [RAMP_THICKNESS, 0.0]);
-            self.out.solids.push(Solid { shape, surface, role: Role::Ramp });
+            self.out.solids.push(Solid { shape, surface, role: SolidRole::Ramp });
         }
     }
 }

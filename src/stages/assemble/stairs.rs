@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3};
 use super::assembler::{Assembler, shifted};
 use super::beam::beam;
 use super::flight_fit::{FlightFit, RAIL_SETBACK, RAMP_LIFT, RAMP_THICKNESS};
-use super::{Aperture, ApertureKind, At, Owner, Placement, Ramp, Role, Solid};
+use super::{Aperture, ApertureKind, GridPlace, Owner, Placement, Ramp, Solid, SolidRole};
 use crate::format::shapes::{Aabb, Frame, Plane};
 use crate::input::kit::{Choice, Kind, Query};
 use crate::stages::layout::Stair;
@@ -96,7 +96,7 @@ impl Assembler<'_, '_> {
 
     fn measure(&self, stair: Stair) -> Staircase {
         let choice =
-            self.picker.any(&Query::on(Kind::Stair, stair.lowest), At::square(stair.lowest, stair.foot).spot());
+            self.picker.any(&Query::on(Kind::Stair, stair.lowest), GridPlace::square(stair.lowest, stair.foot).spot());
         let modelled = choice.and_then(|choice| choice.member.spec.flight).unwrap_or(Vec3::ONE);
         let FlightFit { width, length, landing } = FlightFit::new(self.kit, modelled);
         let start = stair.foot.edge(stair.climbs.opposite());
@@ -130,7 +130,7 @@ impl Assembler<'_, '_> {
 
     /// Places the flight that starts on `storey`, with its ramp and its handrail.
     fn flight(&mut self, staircase: &Staircase, storey: Storey) {
-        let at = At::square(storey, staircase.stair.foot);
+        let at = GridPlace::square(storey, staircase.stair.foot);
         let owner = self.layout.room_at(storey, at.square).into();
         let width = staircase.width - WALL_GAP;
         let middle = staircase.well_edge() - width / 2.0;
@@ -151,7 +151,7 @@ impl Assembler<'_, '_> {
         }
         self.show(flight);
         let shape = beam(foot + Vec3::Y * RAMP_LIFT, head + Vec3::Y * RAMP_LIFT, width, [RAMP_THICKNESS, 0.0]);
-        self.out.solids.push(Solid { shape, surface: choice.member.surface(), role: Role::Ramp });
+        self.out.solids.push(Solid { shape, surface: choice.member.surface(), role: SolidRole::Ramp });
         let corners = [(-staircase.square_size / 2.0, 0.0), (staircase.well_edge(), staircase.length)];
         let well = Aabb::around(corners.map(|(across, along)| self.on_stair(staircase, storey, across, along))).into();
         self.out.ramps.push(Ramp { storey, climbs: staircase.stair.climbs, well });
@@ -178,8 +178,8 @@ impl Assembler<'_, '_> {
         let fit = FlightFit { width: staircase.width, length, landing: staircase.landing };
         let gate = fit.clearance(self.kit);
         self.out.apertures.push(Aperture {
-            key: At::square(storey, stair.foot).key(&self.plan.name, "stair"),
-            at: At::square(storey, stair.foot),
+            key: GridPlace::square(storey, stair.foot).key(&self.plan.name, "stair"),
+            at: GridPlace::square(storey, stair.foot),
             kind: ApertureKind::StairWell,
             from: below,
             to: Some(above),
@@ -189,7 +189,7 @@ impl Assembler<'_, '_> {
             gate: Vec2::new(gate.width, gate.height),
         });
 
-        let at = |side| At::edge(storey + 1, stair.foot.edge(side));
+        let at = |side| GridPlace::edge(storey + 1, stair.foot.edge(side));
         let outside_edge = edge + RAIL_SETBACK;
         let from = corner(self, outside_edge, 0.0);
         let to = corner(self, outside_edge, length);
@@ -226,13 +226,13 @@ impl Assembler<'_, '_> {
                 let extra = if is_under_outer_wall { self.kit.wall_depth / 2.0 + OUTER_WALL_COVER } else { 0.0 };
                 let cover = PARTITION_COVER + extra;
                 let ends = span.map(|along| self.on_stair(staircase, storey + 1, (cover - square) / 2.0, along));
-                self.trim(ends, side, Some(cover), At::edge(storey + 1, edge), owner);
+                self.trim(ends, side, Some(cover), GridPlace::edge(storey + 1, edge), owner);
             }
         }
     }
 
     /// Stretches a piece of trim between two points. With no `thickness`, it stays as thick as it was modelled.
-    fn trim(&mut self, [from, to]: [Vec3; 2], side: Side, thickness: Option<f32>, at: At, owner: Owner) {
+    fn trim(&mut self, [from, to]: [Vec3; 2], side: Side, thickness: Option<f32>, at: GridPlace, owner: Owner) {
         let Some(choice) = self.pick(Query::on(Kind::Trim, at.storey), at) else { return };
         let depth = thickness.map_or(1.0, |thickness| thickness / choice.member.bounds.size().z.max(SLIVER_LENGTH));
         let height = if side.axis() == Axis::X { 1.0 } else { TRIM_STAGGER };

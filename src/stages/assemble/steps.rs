@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::assembler::{Assembler, shifted};
 use super::footings::MIN_FOOTING_DEPTH;
-use super::{At, Owner};
+use super::{GridPlace, Owner};
 use crate::format::shapes::{Aabb, Frame};
 use crate::stages::site::Flight;
 use crate::support::geometry::Polygon;
@@ -48,14 +48,14 @@ impl Assembler<'_, '_> {
             let out = frame.turn_back(on_ground - frame.origin).z;
             return vec![on_ground.with_y(on_ground.y.max(doorstep.height_at(out)))];
         };
-        self.build_steps(At::edge(0, door), frame, flight);
+        self.build_steps(GridPlace::edge(0, door), frame, flight);
         self.flight_ramp(flight, frame.origin.distance(flight.frame.origin));
         let head = flight.frame.to_outer(Vec3::Z * flight.half_width);
-        vec![flight.frame.origin, head, self.on_ground(flight.frame, Vec3::Z * flight.toe()), on_ground]
+        vec![flight.frame.origin, head, self.on_ground(flight.frame, Vec3::Z * flight.ramp_end()), on_ground]
     }
 
     /// Builds the landing, the steps and the rails in front of a street door.
-    fn build_steps(&mut self, at: At, door: Frame, flight: Flight) {
+    fn build_steps(&mut self, at: GridPlace, door: Frame, flight: Flight) {
         let Flight { frame, turns, half_width, risers, rise, tread, .. } = flight;
         let out = door.origin.distance(frame.origin) + half_width;
         // The landing's top is just under y = 0, because a kit's doorstep may have a face at that height.
@@ -92,14 +92,14 @@ impl Assembler<'_, '_> {
         }
         for side in [-1, 1].into_iter().filter(|&side| side != turns) {
             let x = f32::from(side) * edge;
-            let foot = Vec3::new(x, flight.lowest(), flight.length());
+            let foot = Vec3::new(x, flight.lowest_tread(), flight.length());
             let head = Vec3::new(x, 0.0, half_width);
             self.railing(frame.to_outer(foot), frame.to_outer(head), at, Owner::Shell);
         }
     }
 
     /// Builds solid masonry between two corners, from the ground up to `top`. Its collision ends `sunk` below `top`.
-    fn masonry_block(&mut self, at: At, frame: Frame, [min, max]: [Vec2; 2], top: f32, sunk: f32) {
+    fn masonry_block(&mut self, at: GridPlace, frame: Frame, [min, max]: [Vec2; 2], top: f32, sunk: f32) {
         let ring =
             Polygon::rectangle(min, max).0.into_iter().map(|corner| frame.to_outer(corner.extend(0.0).xzy()).xz());
         let lowest =

@@ -6,8 +6,7 @@ use crate::support::tolerance::SAME_SIZE;
 /// A distance behind the grid line that is inside every outer wall of the kit, in metres, or 0 if there is none.
 ///
 /// Floors and partitions stop at this depth, because an edge that reached a wall's outer face would sparkle in it.
-// RENAME: wall_core_depth
-pub fn half_wall(kit: &Kit) -> f32 {
+pub fn wall_core_depth(kit: &Kit) -> f32 {
     let mut walls =
         kit.members().iter().filter(|member| member.spec.kind.is_wall() && member.spec.height == Height::Full);
     let half = walls.clone().map(|wall| wall.face.min(-wall.bounds.min.z)).fold(kit.wall_depth, f32::min) / 2.0;

@@ -8,7 +8,7 @@ use super::assembler::{Assembler, Doorstep, shifted};
 use super::footings::MIN_FOOTING_DEPTH;
 use super::roof::Roofscape;
 use super::stairs::Staircase;
-use super::{Aperture, ApertureKind, At, Owner, Placement};
+use super::{Aperture, ApertureKind, GridPlace, Owner, Placement};
 use crate::format::shapes::{Aabb, Frame};
 use crate::input::kit::{Bend, Choice, End, Kind, Query};
 use crate::stages::layout::{Boundary, RoomIndex};
@@ -35,8 +35,8 @@ pub struct Bay {
 }
 
 impl Bay {
-    pub fn at(self) -> At {
-        At::edge(self.storey, self.edge)
+    pub fn at(self) -> GridPlace {
+        GridPlace::edge(self.storey, self.edge)
     }
 }
 
@@ -121,7 +121,7 @@ impl<'k> Assembler<'_, 'k> {
     /// Records that a window or a door could not be built, with a fault if the plan pinned it. `outcome` ends a
     /// sentence that starts with that window or door.
     pub fn leave_unbuilt(&mut self, bay: Bay, outcome: &str, hint: &str) {
-        self.out.unbuilt.push(At::edge(bay.storey, bay.edge.shared()));
+        self.out.unbuilt.push(GridPlace::edge(bay.storey, bay.edge.shared()));
         if let Some(pin) = self.plan.inside.pin(bay.storey, bay.edge) {
             let message = format!("the {} on {} {outcome}", pin.kind.noun(), pin.edge);
             self.faults.push(Fault::new(Code::PinIgnored, message, hint).at(&pin.source));

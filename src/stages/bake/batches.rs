@@ -10,19 +10,17 @@ use crate::support::mesh::{Mesh, Vertex};
 
 /// The part of a house that a mesh belongs to. A game shows and culls each part by different rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-// RENAME: MeshRole
-pub enum Role {
+pub enum MeshRole {
     Shell,
     Room,
     Door,
 }
 
-words!(Role { Shell = "shell", Room = "room", Door = "door" });
+words!(MeshRole { Shell = "shell", Room = "room", Door = "door" });
 
 /// The values that are written to every vertex of a mesh, so that a shader can tell which house and pane it is from.
 #[derive(Clone, Copy, Debug)]
-// RENAME: VertexTag
-pub struct Tag {
+pub struct VertexTag {
     pub look: Look,
     /// An index into the cell's houses.
     pub house: usize,
@@ -32,17 +30,16 @@ pub struct Tag {
 
 /// One mesh of a batch, with the frame of the house that it belongs to.
 #[derive(Clone, Copy)]
-// RENAME: BatchMesh
-pub struct Placed<'m> {
+pub struct BatchMesh<'m> {
     pub mesh: &'m Mesh,
     pub frame: Frame,
-    pub tag: Tag,
+    pub tag: VertexTag,
 }
 
-pub type Batch<'m> = Vec<Placed<'m>>;
-pub type Batches<'m> = BTreeMap<(Role, MaterialId), Batch<'m>>;
+pub type Batch<'m> = Vec<BatchMesh<'m>>;
+pub type Batches<'m> = BTreeMap<(MeshRole, MaterialId), Batch<'m>>;
 
-impl Placed<'_> {
+impl BatchMesh<'_> {
     /// The mesh's vertices, moved into the cell's frame.
     pub fn vertices(self) -> impl Iterator<Item = Vertex> {
         self.mesh.vertices.iter().map(move |vertex| Vertex {
@@ -55,7 +52,7 @@ impl Placed<'_> {
 }
 
 /// Joins a batch into one mesh, in the cell's frame.
-pub fn merged(batch: &[Placed]) -> Mesh {
+pub fn merged(batch: &[BatchMesh]) -> Mesh {
     let mut mesh = Mesh::default();
     for placed in batch {
         mesh.append(&Mesh { vertices: placed.vertices().collect(), triangles: placed.mesh.triangles.clone() });

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::placed_models::Piece;
+use super::placed_models::PlacedModel;
 use crate::input::kit::{Aspect, Kind, Member, Model};
 use crate::stages::assemble::{Assembly, Owner, Placement};
 use crate::support::tolerance::SLIVER_LENGTH;
@@ -36,7 +36,7 @@ struct StepCost {
 
 /// The models that a house is drawn with at `lod0`.
 pub struct Lod0Models<'k> {
-    pub models: Vec<Piece<'k>>,
+    pub models: Vec<PlacedModel<'k>>,
     /// The model of each door's leaf, in the order of the assembly's doors.
     pub leaves: Vec<&'k Model>,
     pub error: Deviation,
@@ -122,7 +122,7 @@ fn at_steps<'k>(assembly: &Assembly<'k>, step_of: impl Fn(Family) -> usize) -> L
     let mut error_sum = 0.0;
     let mut area_sum = 0.0;
     let mut choose_model = |member: &'k Member, family, scale| {
-        let step = &member.ladder[step_of(family)];
+        let step = &member.lod_chain[step_of(family)];
         let area = area(member, scale);
         error_sum += step.error * area;
         area_sum += area;
@@ -135,7 +135,8 @@ fn at_steps<'k>(assembly: &Assembly<'k>, step_of: impl Fn(Family) -> usize) -> L
     };
     let mut models = Vec::with_capacity(assembly.placements.len());
     for placement in &assembly.placements {
-        models.push(Piece::new(placement, choose_model(placement.member, Family::of(placement), placement.scale)));
+        models
+            .push(PlacedModel::new(placement, choose_model(placement.member, Family::of(placement), placement.scale)));
     }
     let mut leaves = Vec::new();
     for door in &assembly.doors {
@@ -149,15 +150,17 @@ impl<'a, 'k> CostTable<'a, 'k> {
     pub fn new(assembly: &'a Assembly<'k>) -> Self {
         let mut families = BTreeMap::<_, Vec<StepCost>>::new();
         let mut add = |family, member: &'k Member, weight: f32, triangles: &dyn Fn(&'k Model) -> usize| {
-            let costs = families.entry(family).or_insert_with(|| vec![StepCost::default(); member.ladder.len()]);
-            for (cost, step) in costs.iter_mut().zip(&member.ladder) {
+            let costs = families.entry(family).or_insert_with(|| vec![StepCost::default(); member.lod_chain.len()]);
+            for (cost, step) in costs.iter_mut().zip(&member.lod_chain) {
                 cost.triangles += triangles(&step.model);
                 cost.weighted_error += step.error * weight;
             }
         };
         for placement in &assembly.placements {
             let weight = importance(placement) * area(placement.member, placement.scale);
-            add(Family::of(placement), placement.member, weight, &|model| Piece::new(placement, model).triangles());
+            add(Family::of(placement), placement.member, weight, &|model| {
+                PlacedModel::new(placement, model).triangles()
+            });
         }
         for door in &assembly.doors {
             add(Family::Member(&door.leaf.spec.name), door.leaf, area(door.leaf, door.scale), &Model::triangles);

@@ -65,7 +65,7 @@ mod tests {
         Solid {
             shape: Aabb::new([x, 0.0, z], [x + 2.0, 0.2, z + 2.0]).into(),
             surface,
-            role: crate::stages::assemble::Role::Ground,
+            role: crate::stages::assemble::SolidRole::Ground,
         }
     }
 

@@ -11,7 +11,7 @@ use glam::{Vec2, Vec3};
 use super::surfaces::Surface;
 use crate::input::kit::{MaterialId, Materials};
 use crate::support::geometry::rounding;
-use crate::support::mesh::{Lookup, Mesh, Vertex, area_vector, place};
+use crate::support::mesh::{Mesh, OrderedMap, Vertex, area_vector, position_key};
 use crate::support::tolerance::{ON_PLANE, SLIVER_AREA};
 
 /// The least area of a face that may be merged, in square metres. A smaller face's texture mapping is too imprecise to
@@ -73,7 +73,7 @@ impl Face {
 /// Takes the faces of each run out of their surfaces, merges them, and adds the run as a new surface.
 pub fn merge(surfaces: &mut Vec<Surface>, materials: &Materials) {
     // 1. Copy the runs' faces, and weld their corners by position.
-    let mut point_indices = Lookup::default();
+    let mut point_indices = OrderedMap::default();
     let mut points = Vec::new();
     let mut faces = Vec::new();
     let mut runs = Vec::new();
@@ -82,7 +82,7 @@ pub fn merge(surfaces: &mut Vec<Surface>, materials: &Materials) {
         for &TriangleId { surface, triangle } in &triangles {
             let mesh = &surfaces[surface].mesh;
             let corners = mesh.corners(mesh.triangles[triangle]).map(|corner| {
-                *point_indices.entry(place(corner.position)).or_insert_with(|| {
+                *point_indices.entry(position_key(corner.position)).or_insert_with(|| {
                     points.push(corner.position);
                     points.len() - 1
                 })
@@ -107,7 +107,7 @@ pub fn merge(surfaces: &mut Vec<Surface>, materials: &Materials) {
             surface.mesh.retain(|_| is_taken.next() == Some(false));
         }
         for vertex in &surface.mesh.vertices {
-            if let Some(&point) = point_indices.get(&place(vertex.position)) {
+            if let Some(&point) = point_indices.get(&position_key(vertex.position)) {
                 is_pinned[point] = true;
             }
         }
@@ -153,7 +153,7 @@ fn find_runs(surfaces: &[Surface], materials: &Materials) -> impl Iterator<Item 
         has_others: bool,
     }
 
-    let mut sources = Lookup::<RunKey, Sources>::default();
+    let mut sources = OrderedMap::<RunKey, Sources>::default();
     let mut repeats_by_material = BTreeMap::new();
     let mut faces = Vec::new();
     for (index, surface) in surfaces.iter().enumerate().filter(|(_, surface)| surface.pane.is_none()) {

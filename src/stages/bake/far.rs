@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-use super::batches::{Batch, Placed, Tag};
-use super::placed_models::{Piece, pane_draw};
+use super::batches::{Batch, BatchMesh, VertexTag};
+use super::placed_models::{PlacedModel, pane_draw};
 use super::{BakedHouse, surfaces};
 use crate::format::gltf::Material;
 use crate::format::gltf::look::Uptake;
@@ -26,7 +26,7 @@ const MAX_DENSITY: f32 = 8.0;
 
 /// The hulls of all of a cell's houses, with the one material that draws them.
 pub struct FarBlock {
-    facets: Vec<(Mesh, Frame, Tag)>,
+    facets: Vec<(Mesh, Frame, VertexTag)>,
     /// The block's material, whose texture indices refer to `textures`.
     pub material: Material,
     pub textures: Vec<Texture>,
@@ -34,7 +34,7 @@ pub struct FarBlock {
 
 impl FarBlock {
     pub fn batch(&self) -> Batch<'_> {
-        self.facets.iter().map(|&(ref mesh, frame, tag)| Placed { mesh, frame, tag }).collect()
+        self.facets.iter().map(|&(ref mesh, frame, tag)| BatchMesh { mesh, frame, tag }).collect()
     }
 }
 
@@ -55,8 +55,8 @@ fn is_hull(kind: Kind) -> bool {
 }
 
 /// The models that a house's hull is painted from.
-fn source_models<'k>(assembly: &Assembly<'k>, lod2: &[Piece<'k>]) -> Vec<Piece<'k>> {
-    let drawn = lod2.iter().map(|placed| Piece::new(&placed.placement, &placed.placement.member.for_far));
+fn source_models<'k>(assembly: &Assembly<'k>, lod2: &[PlacedModel<'k>]) -> Vec<PlacedModel<'k>> {
+    let drawn = lod2.iter().map(|placed| PlacedModel::new(&placed.placement, &placed.placement.member.far_source));
     // The hull needs its colours even if a kit draws nothing of its walls or roofs at `lod2`.
     let is_undrawn = |placement: &&Placement| {
         placement.owner(Aspect::Front) == Owner::Shell
@@ -64,14 +64,14 @@ fn source_models<'k>(assembly: &Assembly<'k>, lod2: &[Piece<'k>]) -> Vec<Piece<'
             && placement.member.model(Level::Lod2).parts.is_empty()
     };
     let undrawn = assembly.placements.iter().filter(is_undrawn);
-    drawn.chain(undrawn.map(|placement| Piece::new(placement, &placement.member.full))).collect()
+    drawn.chain(undrawn.map(|placement| PlacedModel::new(placement, &placement.member.full))).collect()
 }
 
 /// Paints the facets of one house's hull, to be seen from `distance` metres and beyond. A facet with nothing near it to
 /// paint is inside the house, and is left out.
 pub fn paint<'k>(
     assembly: &Assembly<'k>,
-    lod2: &[Piece<'k>],
+    lod2: &[PlacedModel<'k>],
     plan: &Plan,
     kit: &Kit,
     distance: f32,
@@ -118,7 +118,7 @@ pub fn block(houses: &[BakedHouse]) -> FarBlock {
             surfaces::tint(&mut mesh, site.plan.look, Uptake::mean(chart.uptake));
             // The glow texture holds only the panes that are lit, so the facet gets a draw of 0, which is always lit.
             let pane = chart.glow.as_ref().map(|_| 0.0);
-            mapped.push((mesh, site.frame, Tag { look: site.plan.look, house, pane }));
+            mapped.push((mesh, site.frame, VertexTag { look: site.plan.look, house, pane }));
         }
     }
     let mut textures = Vec::new();

@@ -1,13 +1,13 @@
 //! Removes hidden faces: those that are pressed against another placed model, or buried in one.
 
-use super::placed_models::Piece;
+use super::placed_models::PlacedModel;
 use super::surfaces::Surface;
 use crate::input::kit::Materials;
-use crate::support::geometry::Boxed;
+use crate::support::geometry::AabbList;
 use crate::support::mesh::{Convex, is_buried};
 use crate::support::tolerance::PRESSED;
 
-pub fn remove(surfaces: &mut [Surface], models: &[Piece], materials: &Materials) {
+pub fn remove(surfaces: &mut [Surface], models: &[PlacedModel], materials: &Materials) {
     let occluders = occluders(models);
     let mut near = Vec::new();
     for surface in surfaces {
@@ -26,8 +26,8 @@ pub fn remove(surfaces: &mut [Surface], models: &[Piece], materials: &Materials)
 }
 
 /// The opaque solids of all the models in the house's frame, each with the index of its model.
-fn occluders(models: &[Piece]) -> Boxed<(usize, Convex)> {
-    let mut occluders = Boxed::default();
+fn occluders(models: &[PlacedModel]) -> AabbList<(usize, Convex)> {
+    let mut occluders = AabbList::default();
     for (index, placed) in models.iter().enumerate() {
         // A model whose parts are not all drawn, such as a cellar's wall, can be seen into. It hides nothing.
         if placed.parts().count() != placed.model.parts.len() {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::placed_models::{Piece, pane_draw};
-use super::{BakedCell, Role, Tag};
+use super::placed_models::{PlacedModel, pane_draw};
+use super::{BakedCell, MeshRole, VertexTag};
 use crate::format::gltf::look::Uptake;
 use crate::format::shapes::Frame;
 use crate::format::sidecar::RoomId;
@@ -20,7 +20,7 @@ pub struct Instance {
     pub frame: Frame,
     /// The instance's scale, which is positive on every axis.
     pub scale: Vec3,
-    pub tag: Tag,
+    pub tag: VertexTag,
     pub room: Option<RoomId>,
     pub tint: Vec3,
 }
@@ -30,7 +30,7 @@ pub struct Instance {
 pub struct InstanceBatch<'k> {
     /// The name of the first member that has these meshes.
     pub member: &'k str,
-    pub role: Role,
+    pub role: MeshRole,
     /// One untinted mesh for each material.
     pub meshes: Vec<(MaterialId, Mesh)>,
     /// The instances, sorted by house and then by room.
@@ -40,7 +40,7 @@ pub struct InstanceBatch<'k> {
 /// What a batch's meshes were made from.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct BatchSource {
-    role: Role,
+    role: MeshRole,
     parts: Vec<*const Part>,
     /// The bits of the cutting planes and of the shear.
     shape: Vec<u32>,
@@ -54,12 +54,12 @@ struct BatchTable<'k> {
     /// addresses cannot affect the output.
     by_source: BTreeMap<BatchSource, Option<usize>>,
     /// Batch indices by the digests of the meshes, so that different sources with equal meshes share a batch.
-    by_content: BTreeMap<(Role, Vec<(MaterialId, String)>), usize>,
+    by_content: BTreeMap<(MeshRole, Vec<(MaterialId, String)>), usize>,
 }
 
 impl<'k> BatchTable<'k> {
     /// Finds or adds the batch for some parts of a placed model. Returns `None` if its cuts leave nothing of them.
-    fn batch(&mut self, placed: &Piece<'k>, parts: &[&Part], role: Role) -> Option<&mut InstanceBatch<'k>> {
+    fn batch(&mut self, placed: &PlacedModel<'k>, parts: &[&Part], role: MeshRole) -> Option<&mut InstanceBatch<'k>> {
         let (_, shear) = placed.scale_and_shear();
         let cuts = placed.cuts.iter().flat_map(|cut| cut.normal.extend(cut.offset).to_array());
         let shape = cuts.chain(shear.map(|shear| shear.x_axis.y)).map(f32::to_bits).collect();
@@ -85,7 +85,7 @@ pub fn instances<'k>(cell: &BakedCell<'k>, level: Level) -> Vec<InstanceBatch<'k
     let mut table = BatchTable::default();
     for (house_index, house) in cell.houses.iter().enumerate() {
         let plan = &house.site.plan;
-        for placed in &house.pieces[level as usize] {
+        for placed in &house.placed_models[level as usize] {
             let (scale, _) = placed.scale_and_shear();
             // An instance has one room and one tint, so parts that differ in either need separate instances.
             let room_and_tint = |(part, room): &(&Part, Option<RoomIndex>)| (*room, uptake_bits(part.uptake));
@@ -93,14 +93,14 @@ pub fn instances<'k>(cell: &BakedCell<'k>, level: Level) -> Vec<InstanceBatch<'k
             parts.stable_sort_by_key(room_and_tint);
             for group in parts.chunk_by(|a, b| room_and_tint(a) == room_and_tint(b)) {
                 let (Part { uptake, .. }, room) = group[0];
-                let role = if room.is_some() { Role::Room } else { Role::Shell };
+                let role = if room.is_some() { MeshRole::Room } else { MeshRole::Shell };
                 let parts: Vec<&Part> = group.iter().map(|&(part, _)| part).collect();
                 let Some(batch) = table.batch(placed, &parts, role) else { continue };
                 let pane = parts.iter().any(|part| part.is_pane).then(|| pane_draw(plan, placed.placement.at));
                 batch.instances.push(Instance {
                     frame: house.site.frame.then(placed.placement.frame),
                     scale,
-                    tag: Tag { look: plan.look, house: house_index, pane },
+                    tag: VertexTag { look: plan.look, house: house_index, pane },
                     room: room.map(|room| house.room_id(room)),
                     tint: plan.look.tint(*uptake),
                 });
@@ -120,7 +120,7 @@ fn uptake_bits(uptake: Uptake) -> [u32; 3] {
 }
 
 /// Cuts and shears the parts' meshes as the placement asks, and joins those that share a material.
-fn shaped_meshes(placed: &Piece, parts: &[&Part]) -> Vec<(MaterialId, Mesh)> {
+fn shaped_meshes(placed: &PlacedModel, parts: &[&Part]) -> Vec<(MaterialId, Mesh)> {
     let (_, shear) = placed.scale_and_shear();
     by_material(parts.iter().map(|part| {
         let mut mesh = placed.cut(part);

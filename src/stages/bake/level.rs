@@ -1,7 +1,7 @@
 //! Builds a house's triangles at each level of detail.
 
 use super::budget::{self, CostTable, Lod0Models};
-use super::placed_models::Piece;
+use super::placed_models::PlacedModel;
 use super::surfaces::{self, Surface};
 use super::{coplanar, hidden};
 use crate::input::kit::Kit;
@@ -28,7 +28,7 @@ pub fn triangles(surfaces: &[Surface]) -> usize {
 
 impl LevelMesher<'_> {
     /// The surfaces of the placed models. The shell's come first, and then each room's.
-    pub fn surfaces(self, models: &[Piece]) -> Vec<Surface> {
+    pub fn surfaces(self, models: &[PlacedModel]) -> Vec<Surface> {
         let mut surfaces = surfaces::of(models, self.plan);
         // Instances share their meshes, so in instanced mode a mesh cannot depend on its neighbours.
         if self.mode == Mode::Merged {

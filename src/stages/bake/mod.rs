@@ -23,15 +23,15 @@ mod visibility;
 
 use glam::{Vec2, Vec3};
 
-pub use batches::{Batches, Placed, Role, Tag, merged};
+pub use batches::{BatchMesh, Batches, MeshRole, VertexTag, merged};
 pub use budget::Deviation;
 pub use far::FarBlock;
 pub use instances::{InstanceBatch, instances};
-pub use placed_models::Piece;
+pub use placed_models::PlacedModel;
 
 use crate::format::cell::CellId;
 use crate::format::shapes::Aabb;
-use crate::format::sidecar::{Head, Navmesh, Pane, RoomId, Sidecar, Walkway};
+use crate::format::sidecar::{Head, HouseNavmesh, Navmesh, Pane, RoomId, Sidecar};
 use crate::input::kit::{Kit, Level, Model};
 use crate::input::options::{Mode, Options};
 use crate::stages::assemble::Assembly;
@@ -50,16 +50,14 @@ pub struct BakedHouse<'a> {
     pub layout: Layout,
     pub assembly: Assembly<'a>,
     /// The assembly's collision boxes, after those that are flush have been joined.
-    // RENAME: colliders
-    pub solids: Vec<Collider<'a>>,
+    pub colliders: Vec<Collider<'a>>,
     pub panes: Vec<Pane>,
     /// The navigation mesh. Its room and door indices start at 0 for this house.
-    navmesh: Walkway,
+    navmesh: HouseNavmesh,
     /// The index of the house's first room among the rooms of its cell.
     first_room: usize,
     /// The models that are drawn at `lod0`, `lod1` and `lod2`.
-    // RENAME: placed_models
-    pub pieces: [Vec<Piece<'a>>; 3],
+    pub placed_models: [Vec<PlacedModel<'a>>; 3],
     /// The model of each door's leaf, in the order of the assembly's doors.
     pub leaves: Vec<&'a Model>,
     /// How far the triangle budget moved the house's surface from the artist's models.
@@ -85,13 +83,13 @@ impl<'a> BakedHouse<'a> {
             drawn_bounds: Aabb::around(vertices.map(|vertex| site.frame.to_outer(vertex.position))),
             site,
             layout,
-            solids: colliders::joined(&assembly.solids),
+            colliders: colliders::joined(&assembly.solids),
             panes: placed_models::panes(&assembly, &site.plan),
             navmesh,
             first_room: 0,
             levels,
             far: far::paint(&assembly, &lod2, &site.plan, kit, options.distances.levels[2]),
-            pieces: [lod0.models, lod1, lod2],
+            placed_models: [lod0.models, lod1, lod2],
             leaves: lod0.leaves,
             error: lod0.error,
             assembly,
@@ -104,9 +102,9 @@ impl<'a> BakedHouse<'a> {
     }
 
     /// The navigation mesh with the cell's room ids and door indices in place of the house's.
-    fn navmesh_in_cell(&self, first_door: usize) -> Walkway {
+    fn navmesh_in_cell(&self, first_door: usize) -> HouseNavmesh {
         let mut navmesh = self.navmesh.clone();
-        for poly in &mut navmesh.tiles {
+        for poly in &mut navmesh.polygons {
             poly.door = poly.door.map(|door| door + first_door as u32);
             if poly.room != RoomId::OUTDOORS {
                 poly.room = self.room_id(RoomIndex(poly.room.index()));
@@ -159,9 +157,9 @@ impl<'a> BakedCell<'a> {
         let mut batches = Batches::new();
         for (house, BakedHouse { site, levels, .. }) in self.houses.iter().enumerate() {
             for surface in &levels[level as usize] {
-                let tag = Tag { look: site.plan.look, house, pane: surface.pane };
+                let tag = VertexTag { look: site.plan.look, house, pane: surface.pane };
                 let batch = batches.entry((surface.role(), surface.material)).or_default();
-                batch.push(Placed { mesh: &surface.mesh, frame: site.frame, tag });
+                batch.push(BatchMesh { mesh: &surface.mesh, frame: site.frame, tag });
             }
         }
         batches

@@ -6,7 +6,7 @@ use crate::format::shapes::Plane;
 use crate::format::sidecar::Pane;
 use crate::input::kit::{Aspect, Choice, Level, Model, Part};
 use crate::input::plan::Plan;
-use crate::stages::assemble::{Assembly, At, Owner, Placement};
+use crate::stages::assemble::{Assembly, GridPlace, Owner, Placement};
 use crate::stages::layout::RoomIndex;
 use crate::support::grid::Square;
 use crate::support::mesh::Mesh;
@@ -17,8 +17,7 @@ use crate::support::rng::Purpose;
 const SNAP_STEPS: f32 = 32768.0;
 
 /// A placement, with the model that is drawn for it at one level.
-// RENAME: PlacedModel
-pub struct Piece<'k> {
+pub struct PlacedModel<'k> {
     pub placement: Placement<'k>,
     pub model: &'k Model,
     /// The placement's cutting planes, moved into the member's frame.
@@ -30,7 +29,7 @@ fn snapped(value: f32) -> f32 {
     (value * SNAP_STEPS).round() / SNAP_STEPS + 0.0
 }
 
-impl<'k> Piece<'k> {
+impl<'k> PlacedModel<'k> {
     pub fn new(placement: &Placement<'k>, model: &'k Model) -> Self {
         let local_cuts = placement.cuts.iter().map(|cut| cut.before(placement.transform()));
         let cuts = local_cuts.map(|cut| Plane { normal: cut.normal.map(snapped), offset: snapped(cut.offset) });
@@ -79,7 +78,7 @@ impl<'k> Piece<'k> {
 
 /// Draws the random number that decides whether the panes of the member at `at` are lit at night. All the panes of one
 /// member share it, so they are lit together.
-pub fn pane_draw(plan: &Plan, at: At) -> f32 {
+pub fn pane_draw(plan: &Plan, at: GridPlace) -> f32 {
     plan.seed.draw(Purpose::Pane, at.spot().and(0))
 }
 
@@ -96,14 +95,14 @@ pub fn panes(assembly: &Assembly, plan: &Plan) -> Vec<Pane> {
 
 /// The placed models of `lod1` or `lod2`, which draw only the shell. These levels have no leaves that swing, so the
 /// street doors are placed shut. A decoration that the budget removed from `lod0` stays removed.
-pub fn distant<'k>(level: Level, assembly: &Assembly<'k>, lod0: &[Piece<'k>]) -> Vec<Piece<'k>> {
+pub fn distant<'k>(level: Level, assembly: &Assembly<'k>, lod0: &[PlacedModel<'k>]) -> Vec<PlacedModel<'k>> {
     let shut_doors = assembly.doors.iter().filter(|door| door.is_street).map(|door| {
         let choice = Choice { member: door.leaf, scale: door.scale, is_stand_in: false };
-        Placement::new(choice, At::square(0, Square::new(0, 0)), door.facing_out, Owner::Shell)
+        Placement::new(choice, GridPlace::square(0, Square::new(0, 0)), door.facing_out, Owner::Shell)
     });
     let kept = lod0.iter().filter(|placed| !placed.model.parts.is_empty()).map(|placed| &placed.placement);
     let shell = kept.filter(|placement| placement.owner(Aspect::Front) == Owner::Shell);
     let models =
-        shell.cloned().chain(shut_doors).map(|placement| Piece::new(&placement, placement.member.model(level)));
+        shell.cloned().chain(shut_doors).map(|placement| PlacedModel::new(&placement, placement.member.model(level)));
     models.filter(|placed| !placed.model.parts.is_empty()).collect()
 }

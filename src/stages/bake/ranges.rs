@@ -7,7 +7,7 @@ use glam::Vec3Swizzles;
 
 use super::BakedHouse;
 use crate::format::shapes::Aabb;
-use crate::format::sidecar::{IndexRange, Piece};
+use crate::format::sidecar::{IndexRange, TriangleCluster};
 
 /// The least cost of a cluster, in triangles. A split is made only if it saves drawing more than the new cluster costs.
 const MIN_CLUSTER_COST: f32 = 4.0;
@@ -18,7 +18,7 @@ const MAX_IMBALANCE: usize = 16;
 
 /// Splits the surfaces of the rooms into clusters of consecutive triangles. The `rooms` mesh has a primitive for each
 /// material, and each primitive holds its surfaces in the order that they are visited here.
-pub fn clusters(houses: &[BakedHouse]) -> Vec<Piece> {
+pub fn clusters(houses: &[BakedHouse]) -> Vec<TriangleCluster> {
     let surfaces = houses.iter().flat_map(|house| {
         house.levels[0].iter().filter_map(move |surface| Some((house.room_id(surface.room?), surface)))
     });
@@ -36,7 +36,7 @@ pub fn clusters(houses: &[BakedHouse]) -> Vec<Piece> {
         let cluster_cost = MIN_CLUSTER_COST.max((faces.len() as f32).sqrt() / 2.0);
         split(&faces, cluster_cost, &mut |bounds, triangles| {
             let count = 3 * triangles as u32;
-            clusters.push(Piece { room, bounds, range: IndexRange { primitive, first: *next_index, count } });
+            clusters.push(TriangleCluster { room, bounds, range: IndexRange { primitive, first: *next_index, count } });
             *next_index += count;
         });
     }
@@ -70,9 +70,9 @@ fn split(faces: &[Aabb], cluster_cost: f32, emit: &mut impl FnMut(Aabb, usize)) 
 }
 
 /// Joins the clusters of each room into one index range for each primitive.
-pub fn of_rooms(room_count: usize, clusters: &[Piece]) -> Vec<Vec<IndexRange>> {
+pub fn of_rooms(room_count: usize, clusters: &[TriangleCluster]) -> Vec<Vec<IndexRange>> {
     let mut ranges = vec![BTreeMap::<u32, IndexRange>::new(); room_count];
-    for Piece { room, range, .. } in clusters {
+    for TriangleCluster { room, range, .. } in clusters {
         let joined = ranges[room.index()].entry(range.primitive).or_insert(IndexRange { count: 0, ..*range });
         joined.count += range.count;
     }

@@ -6,14 +6,14 @@ use super::{BakedHouse, bsp, portals, pvs};
 use crate::format::shapes::Aabb;
 use crate::format::sidecar::{Door, Entry, Fixture, House, Room, Sidecar, Solid, Spot};
 use crate::input::kit::Dimensions;
-use crate::stages::assemble::{self, At};
+use crate::stages::assemble::{self, GridPlace};
 use crate::stages::layout::RoomIndex;
 use crate::support::grid;
 use crate::support::tolerance::{PROBE, UNDER_FLOOR};
 
 pub fn add_house(sidecar: &mut Sidecar, baked: &BakedHouse, size: Dimensions) {
     let house_index = sidecar.houses.len() as u16;
-    let solid_bounds: Vec<Aabb> = baked.solids.iter().map(|solid| solid.shape.bounds()).collect();
+    let solid_bounds: Vec<Aabb> = baked.colliders.iter().map(|solid| solid.shape.bounds()).collect();
     let room_indices = (0..baked.layout.rooms.len()).map(RoomIndex);
     let mut rooms: Vec<Room> = room_indices.map(|index| room(baked, index, house_index, &solid_bounds, size)).collect();
     let mut entries = portals::connect(baked, &mut rooms, sidecar.doors.len());
@@ -49,11 +49,12 @@ pub fn add_house(sidecar: &mut Sidecar, baked: &BakedHouse, size: Dimensions) {
 /// The sidecar's record of a house. `solid_bounds` holds the bounds of each of its collision boxes.
 fn house(baked: &BakedHouse, rooms: &[Room], entries: Vec<Entry>, solid_bounds: &[Aabb], size: Dimensions) -> House {
     let plan = &baked.site.plan;
-    let mut surfaces: Vec<String> = baked.solids.iter().map(|solid| solid.surface.to_owned()).collect();
+    let mut surfaces: Vec<String> = baked.colliders.iter().map(|solid| solid.surface.to_owned()).collect();
     surfaces.sort();
     surfaces.dedup();
     let surface_index = |name: &str| surfaces.partition_point(|known| known.as_str() < name) as u16;
-    let solids = baked.solids.iter().map(|solid| Solid { shape: solid.shape, surface: surface_index(solid.surface) });
+    let solids =
+        baked.colliders.iter().map(|solid| Solid { shape: solid.shape, surface: surface_index(solid.surface) });
 
     let swing_bounds =
         |door: &assemble::Door| Aabb::new(door.hinge.origin, door.hinge.origin).grown(door.panel().max.x);
@@ -92,7 +93,7 @@ fn room(baked: &BakedHouse, index: RoomIndex, house: u16, solid_bounds: &[Aabb],
     let prisms: Vec<Aabb> = grid::rectangles(&room.squares).into_iter().map(prism).collect();
     let touches = |solid: &u32| prisms.iter().any(|prism| prism.grown(PROBE).overlaps(solid_bounds[*solid as usize]));
     Room {
-        key: At::square(room.storey, room.anchor).key(&baked.site.plan.name, "room"),
+        key: GridPlace::square(room.storey, room.anchor).key(&baked.site.plan.name, "room"),
         kind: room.kind.to_string(),
         house,
         storey: room.storey as i16,

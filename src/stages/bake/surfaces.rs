@@ -1,7 +1,7 @@
 //! Turns placed models into tinted triangles.
 
-use super::Role;
-use super::placed_models::{Piece, pane_draw};
+use super::MeshRole;
+use super::placed_models::{PlacedModel, pane_draw};
 use crate::format::gltf::look::{Look, Uptake};
 use crate::input::kit::MaterialId;
 use crate::input::plan::Plan;
@@ -21,8 +21,8 @@ pub struct Surface {
 }
 
 impl Surface {
-    pub fn role(&self) -> Role {
-        if self.room.is_some() { Role::Room } else { Role::Shell }
+    pub fn role(&self) -> MeshRole {
+        if self.room.is_some() { MeshRole::Room } else { MeshRole::Shell }
     }
 }
 
@@ -35,7 +35,7 @@ pub fn tint(mesh: &mut Mesh, look: Look, uptake: Uptake) {
 }
 
 /// A surface for each part of the models that is drawn.
-pub fn of(models: &[Piece], plan: &Plan) -> Vec<Surface> {
+pub fn of(models: &[PlacedModel], plan: &Plan) -> Vec<Surface> {
     let mut surfaces = Vec::new();
     for (index, placed) in models.iter().enumerate() {
         for (part, room) in placed.parts() {

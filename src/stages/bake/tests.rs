@@ -80,7 +80,7 @@ proptest! {
         let doors = &house.assembly.doors;
         let sweeps: Vec<Vec<Vec3>> = doors.iter().map(sweep).collect();
         for (index, points) in sweeps.iter().enumerate() {
-            let hit = points.iter().find(|&&point| house.solids.iter().any(|solid| is_inside(&solid.shape, point)));
+            let hit = points.iter().find(|&&point| house.colliders.iter().any(|solid| is_inside(&solid.shape, point)));
             prop_assert_eq!(hit, None, "{}", &doors[index].key);
             let reach = Aabb::around(points.iter().copied());
             prop_assert!(sweeps[..index].iter().all(|other| !reach.overlaps(Aabb::around(other.iter().copied()))));
@@ -156,7 +156,7 @@ proptest! {
             let height = bake.kit.size.floor_height(massing.storeys(square)) - 0.05;
             let attic = frame.to_outer(Vec3::new(square.x as f32 * 2.0 + 0.83, height, square.z as f32 * 2.0 + 1.29));
             let from_above = scene.look(attic + Vec3::Y * 50.0, Vec3::NEG_Y);
-            prop_assert_eq!(from_above, Seen::Front(Role::Shell), "rain on {}", square);
+            prop_assert_eq!(from_above, Seen::Front(MeshRole::Shell), "rain on {}", square);
             for direction in directions(24).filter(|direction| direction.y > 0.0) {
                 cast(attic + direction * 60.0, -direction);
             }
@@ -220,7 +220,7 @@ fn eaves_stop_at_the_house_next_door() {
 fn a_flight_is_a_walkable_ramp_between_two_clear_landings() {
     let bake = prepare(&json!({ "cellar": true, "wings": [{ "size": [3, 2], "storeys": 2 }] })).ok().unwrap();
     let cell = bake.first_cell();
-    let indoors = cell.houses[0].solids.iter().map(|solid| solid.shape).filter(|shape| shape.center.y < 6.0);
+    let indoors = cell.houses[0].colliders.iter().map(|solid| solid.shape).filter(|shape| shape.center.y < 6.0);
     let ramps: Vec<Cuboid> = indoors
         .clone()
         .filter(|shape| shape.rotation != glam::Quat::IDENTITY && shape.half.xz().min_element() > 0.5)
@@ -277,7 +277,7 @@ fn only_the_shell_has_lower_levels_and_a_cellar_has_no_shell() {
     let bake = prepare(&json!({ "cellar": true, "wings": [{ "size": [4, 3], "storeys": 2 }] })).ok().unwrap();
     let cell = bake.first_cell();
     let mut lower = [Level::Lod1, Level::Lod2].into_iter().flat_map(|level| cell.batches(level).into_keys());
-    assert!(lower.all(|(role, _)| role == Role::Shell));
+    assert!(lower.all(|(role, _)| role == MeshRole::Shell));
     assert!(cell.houses[0].triangles().is_sorted_by(|finer, coarser| finer > coarser));
     assert!(
         cell.houses[0]

@@ -17,7 +17,7 @@ use crate::format::sidecar::{IndexRange, Sidecar};
 use crate::input::json::Extras;
 use crate::input::kit::{Kit, Member};
 use crate::input::options::Options;
-use crate::stages::assemble::{Aperture, ApertureKind, Fixture, Point};
+use crate::stages::assemble::{Aperture, ApertureKind, Fixture, GameplayPoint};
 use crate::stages::bake::{BakedCell, BakedHouse};
 use crate::stages::layout::RoomIndex;
 use crate::support::digest::Digest;
@@ -176,7 +176,7 @@ fn socket(baked: &BakedHouse, fixture: &Fixture) -> SocketEntry {
     }
 }
 
-fn gameplay_point(baked: &BakedHouse, point: &Point) -> PointEntry {
+fn gameplay_point(baked: &BakedHouse, point: &GameplayPoint) -> PointEntry {
     PointEntry {
         key: point.key.clone(),
         kind: point.kind.to_string(),

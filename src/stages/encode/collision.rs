@@ -10,7 +10,7 @@ pub fn json(cell: &BakedCell) -> Vec<u8> {
     let mut boxes = Vec::new();
     let mut doors = Vec::new();
     for house in &cell.houses {
-        boxes.extend(house.solids.iter().map(|solid| entry(house, solid.shape, solid.surface)));
+        boxes.extend(house.colliders.iter().map(|solid| entry(house, solid.shape, solid.surface)));
         for door in &house.assembly.doors {
             let leaf = Cuboid::from(door.panel()).placed(door.hinge);
             doors.push(BoxEntry { key: Some(&door.key), ..entry(house, leaf, door.leaf.surface()) });

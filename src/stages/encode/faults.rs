@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::{hash, text};
 use crate::format::json::faults::{FaultEntry, FaultsJson, MemberPlaceEntry, PlaceEntry, SourceEntry, WantedEntry};
 use crate::format::json::{FORMAT, Rounded};
-use crate::support::fault::{Fault, MemberPlace, Place, Source, Wanted};
+use crate::support::fault::{Fault, MemberPlace, Place, Source, WantedMember};
 
 /// The most characters of a placeholder's file name that describe the member.
 const MAX_NAME_LENGTH: usize = 60;
@@ -52,7 +52,7 @@ fn place_entry(Place { house, at }: &Place) -> PlaceEntry {
     PlaceEntry { house: house.clone(), at: at.map(Rounded::new) }
 }
 
-fn wanted_entry(wanted: &Wanted) -> WantedEntry {
+fn wanted_entry(wanted: &WantedMember) -> WantedEntry {
     let bounds = wanted.bounds();
     WantedEntry {
         size: Rounded::point(bounds.size()),
@@ -63,7 +63,7 @@ fn wanted_entry(wanted: &Wanted) -> WantedEntry {
     }
 }
 
-impl Wanted {
+impl WantedMember {
     /// The file name of the member's placeholder model, made from the values in its manifest entry.
     ///
     /// Users name the kinds of socket, so only small letters, digits and underscores are kept. A name that loses

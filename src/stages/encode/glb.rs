@@ -18,7 +18,7 @@ use crate::input::kit::{Image, Kit, MaterialId, Texture};
 use crate::input::options::{Mode, Options};
 use crate::input::plan::credits;
 use crate::stages::bake::BakedCell;
-use crate::support::fault::Wanted;
+use crate::support::fault::WantedMember;
 use crate::support::mesh::Mesh;
 
 const QUANTIZATION: &str = "KHR_mesh_quantization";
@@ -208,7 +208,7 @@ impl<'k> Glb<'k> {
     }
 }
 
-impl Wanted {
+impl WantedMember {
     /// The block-out as a file of its own, in the colour of clay.
     pub fn placeholder(&self, kit: &Kit) -> Vec<u8> {
         let options = Options::default();

@@ -14,7 +14,7 @@ use super::{Rope, SharedFiles, instanced};
 use crate::input::kit::{Kit, Level, Model, by_material};
 use crate::input::options::{Mode, Options};
 use crate::input::plan::Plan;
-use crate::stages::bake::{self, BakedCell, InstanceBatch, Placed, Role};
+use crate::stages::bake::{self, BakedCell, BatchMesh, InstanceBatch, MeshRole};
 use crate::support::parallel;
 
 /// A level's file, with the shared files that it refers to.
@@ -27,7 +27,7 @@ pub struct EncodedLevel {
 }
 
 /// An empty root node, with its role in its `extras`.
-fn group(name: &str, role: Role) -> Node {
+fn group(name: &str, role: MeshRole) -> Node {
     Node { name: Some(name.to_owned()), extras: extras(&json!({ "role": role.to_string() })), ..Node::default() }
 }
 
@@ -41,15 +41,15 @@ pub fn level(cell: &BakedCell, level: Level, kit: &Kit, options: &Options) -> En
     };
 
     // The shell's node is written even if it is empty, since readers want a scene to have a node.
-    let shell = group_of(Role::Shell, "shell", &mut glb).unwrap_or_else(|| group("shell", Role::Shell));
+    let shell = group_of(MeshRole::Shell, "shell", &mut glb).unwrap_or_else(|| group("shell", MeshRole::Shell));
     let mut roots = vec![glb.node(shell)];
     let shell_draws = primitive_count(&glb);
-    if let Some(rooms) = group_of(Role::Room, "rooms", &mut glb) {
+    if let Some(rooms) = group_of(MeshRole::Room, "rooms", &mut glb) {
         roots.push(glb.node(rooms));
     }
     if level == Level::Lod0 {
         let children = Some(leaves(cell, &mut glb));
-        roots.push(glb.node(Node { children, ..group("doors", Role::Door) }));
+        roots.push(glb.node(Node { children, ..group("doors", MeshRole::Door) }));
     }
     let draws = primitive_count(&glb) + shell_draws;
     let (bytes, shared) = glb.finish(roots, scene_extras(cell));
@@ -67,13 +67,19 @@ fn primitive_count(glb: &Glb) -> usize {
 }
 
 /// A batch's vertex attributes and its indices.
-fn streams(batch: &[Placed], glb: &Glb) -> (Streams, Stream) {
+fn streams(batch: &[BatchMesh], glb: &Glb) -> (Streams, Stream) {
     let indices = Stream::indices(batch.iter().map(|placed| placed.mesh));
     (vertices::of_batch(batch, glb.kit.uv_sets, Precision::of(glb.options)), indices)
 }
 
 /// The node whose children are the batches of one role, or `None` if there are none.
-fn instanced_group(cell: &BakedCell, batches: &[InstanceBatch], role: Role, name: &str, glb: &mut Glb) -> Option<Node> {
+fn instanced_group(
+    cell: &BakedCell,
+    batches: &[InstanceBatch],
+    role: MeshRole,
+    name: &str,
+    glb: &mut Glb,
+) -> Option<Node> {
     let batches = batches.iter().filter(|batch| batch.role == role);
     let children: Vec<_> = batches.map(|batch| instanced::node(batch, glb)).collect();
     if children.is_empty() {
@@ -85,7 +91,7 @@ fn instanced_group(cell: &BakedCell, batches: &[InstanceBatch], role: Role, name
 }
 
 /// The node whose mesh has all the triangles of one role, or `None` if there are none.
-fn merged_group(cell: &BakedCell, level: Level, role: Role, name: &str, glb: &mut Glb) -> Option<Node> {
+fn merged_group(cell: &BakedCell, level: Level, role: MeshRole, name: &str, glb: &mut Glb) -> Option<Node> {
     let batches = cell.batches(level).into_iter().filter(|((batch_role, _), _)| *batch_role == role);
     let batches: Vec<_> = parallel::map(batches, |((_, material), batch)| (material, streams(&batch, glb)));
     let mut primitives = Vec::new();
@@ -106,7 +112,7 @@ pub fn far(cell: &BakedCell, kit: &Kit, options: &Options) -> EncodedLevel {
         let primitive = glb.primitive(vertices, indices, material);
         glb.mesh(Some("far"), vec![primitive])
     });
-    let root = glb.node(Node { mesh, ..group("far", Role::Shell) });
+    let root = glb.node(Node { mesh, ..group("far", MeshRole::Shell) });
     let (bytes, shared) = glb.finish(vec![root], scene_extras(cell));
     EncodedLevel { bytes, shared, draws: 1 }
 }
@@ -126,7 +132,7 @@ fn leaves(cell: &BakedCell, glb: &mut Glb) -> Vec<Index<Node>> {
             });
             let hinge = house.site.frame.then(door.hinge);
             let mut fields: Value = look(house.site.plan.look);
-            fields["role"] = Role::Door.to_string().into();
+            fields["role"] = MeshRole::Door.to_string().into();
             fields["house"] = index.into();
             fields["swing"] = door.swing.into();
             nodes.push(glb.node(Node {

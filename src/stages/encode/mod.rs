@@ -59,7 +59,7 @@ pub fn cell(baked: &BakedCell, kit: &Kit, options: &Options) -> (CellSummary, Ce
         None => levels::far(baked, kit, options),
     };
     let levels: Vec<_> = parallel::map([Some(Level::Lod0), Some(Level::Lod1), Some(Level::Lod2), None], encode);
-    let cost = |house: &BakedHouse| HouseCost { triangles: house.triangles(), boxes: house.solids.len() };
+    let cost = |house: &BakedHouse| HouseCost { triangles: house.triangles(), boxes: house.colliders.len() };
     let houses: Vec<HouseCost> = baked.houses.iter().map(cost).collect();
     let counts = Counts {
         houses: houses.len(),

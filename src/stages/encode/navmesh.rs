@@ -31,7 +31,7 @@ pub fn glb(cell: &BakedCell, kit: &Kit) -> Vec<u8> {
         let first = mesh.vertices.len() as u32;
         mesh.vertices.extend(navmesh.vertices.iter().map(|&point| Vertex::new(house.frame.to_outer(point), Vec3::Y)));
         let mut by_area = BTreeMap::<(Option<u32>, Option<RoomId>), Vec<[u32; 3]>>::new();
-        for polygon in &navmesh.tiles {
+        for polygon in &navmesh.polygons {
             let ring = polygon.corners.iter().map(|corner| corner.vertex).collect();
             let area = by_area.entry((polygon.door, polygon.door.is_none().then_some(polygon.room))).or_default();
             area.extend(

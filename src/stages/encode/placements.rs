@@ -8,13 +8,13 @@ use crate::format::json::{FORMAT, Rounded};
 use crate::format::shapes::Frame;
 use crate::input::kit::{Aspect, Kit, Member};
 use crate::stages::assemble::{Door, Owner};
-use crate::stages::bake::{BakedCell, BakedHouse, Piece, Role};
+use crate::stages::bake::{BakedCell, BakedHouse, MeshRole, PlacedModel};
 use crate::support::tolerance::PRESSED;
 
 pub fn json(cell: &BakedCell, kit: &Kit) -> Vec<u8> {
     let mut placements = Vec::new();
     for house in &cell.houses {
-        placements.extend(house.pieces[0].iter().map(|piece| piece_entry(house, piece, kit)));
+        placements.extend(house.placed_models[0].iter().map(|piece| piece_entry(house, piece, kit)));
         placements.extend(house.assembly.doors.iter().map(|door| leaf_entry(house, door, kit)));
     }
     text::file_of(&PlacementsJson { format: FORMAT, placements })
@@ -24,7 +24,7 @@ pub fn json(cell: &BakedCell, kit: &Kit) -> Vec<u8> {
 fn entry<'a>(
     house: &'a BakedHouse,
     member: &'a Member,
-    role: Role,
+    role: MeshRole,
     frame: Frame,
     scale: Vec3,
     kit: &Kit,
@@ -47,10 +47,10 @@ fn entry<'a>(
     }
 }
 
-fn piece_entry<'a>(house: &'a BakedHouse, piece: &'a Piece, kit: &Kit) -> PlacementEntry<'a> {
+fn piece_entry<'a>(house: &'a BakedHouse, piece: &'a PlacedModel, kit: &Kit) -> PlacementEntry<'a> {
     let placement = &piece.placement;
     let owners = [Aspect::Front, Aspect::Back].map(|aspect| placement.owner(aspect));
-    let role = if owners[0] == Owner::Shell { Role::Shell } else { Role::Room };
+    let role = if owners[0] == Owner::Shell { MeshRole::Shell } else { MeshRole::Room };
     let [front_room, back_room] = owners.map(|owner| match owner {
         Owner::Room(room) => Some(house.room_id(room).0),
         _ => None,
@@ -75,7 +75,7 @@ fn leaf_entry<'a>(house: &'a BakedHouse, door: &'a Door, kit: &Kit) -> Placement
     PlacementEntry {
         room: doorway.map(|doorway| house.room_id(doorway.from).0),
         key: Some(&door.key),
-        ..entry(house, door.leaf, Role::Door, door.hinge, door.scale, kit)
+        ..entry(house, door.leaf, MeshRole::Door, door.hinge, door.scale, kit)
     }
 }
 
@@ -97,7 +97,7 @@ mod tests {
         let list: Value = serde_json::from_slice(&json(&cell, &bake.kit)).unwrap();
         let entries = list["placements"].as_array().unwrap();
         assert!(["incline", "cuts"].iter().all(|key| entries.iter().any(|entry| !entry[key].is_null())));
-        for (entry, piece) in entries.iter().zip(&cell.houses[0].pieces[0]) {
+        for (entry, piece) in entries.iter().zip(&cell.houses[0].placed_models[0]) {
             let read = |value: &Value| serde_json::from_value::<Vec<f32>>(value.clone()).unwrap();
             let member = bake.kit.members().iter().find(|member| entry["member"] == member.spec.name).unwrap();
             let mut model = Mesh::default();

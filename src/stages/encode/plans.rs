@@ -8,8 +8,8 @@ use serde_json::{Map, Value, json};
 use super::text::{self, with};
 use crate::format::json::plans::{COMMENT, PlansJson};
 use crate::input::json::Extras;
-use crate::input::plan::{Change, OUTSIDE, Override, Plan, RoomKind, Socket, StyleWish, Wing, read};
-use crate::stages::assemble::{Assembly, At};
+use crate::input::plan::{Change, OUTSIDE, Override, Plan, RoomKind, Socket, StyleRequest, Wing, read};
+use crate::stages::assemble::{Assembly, GridPlace};
 use crate::stages::bake::BakedCell;
 use crate::stages::layout::{Boundary, Floor, Layout, RoomIndex, Stair, Swing};
 use crate::stages::site::Site;
@@ -115,10 +115,10 @@ fn socket(socket: &Socket) -> Value {
 }
 
 /// A plan's `style`: a list of choices, or an object with a list for each style group.
-fn style_field(wishes: &[StyleWish]) -> Option<Value> {
+fn style_field(wishes: &[StyleRequest]) -> Option<Value> {
     match wishes {
         [] => None,
-        [StyleWish { group: None, choices, .. }] => Some(json!(choices)),
+        [StyleRequest { group: None, choices, .. }] => Some(json!(choices)),
         _ => {
             let groups = wishes.iter().filter_map(|wish| Some((wish.group.clone()?, json!(wish.choices))));
             Some(Map::from_iter(groups).into())
@@ -165,7 +165,7 @@ fn drawn_storey(plan: &Plan, layout: &Layout, storey: Storey, floor: &Floor, ass
     let mut passages = Vec::new();
     let mut windows = Vec::new();
     for (wall, boundary) in floor.openings() {
-        let is_built = !assembly.unbuilt.contains(&At::edge(storey, wall));
+        let is_built = !assembly.unbuilt.contains(&GridPlace::edge(storey, wall));
         let is_inner = floor.room(wall.square).is_some() && floor.room(wall.beyond()).is_some();
         let seen_from = |square: Square| edge(if wall.square == square { wall } else { wall.twin() });
         match boundary {

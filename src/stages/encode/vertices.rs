@@ -8,7 +8,7 @@ use super::stream::{Stream, snorm8, unorm16};
 use crate::format::gltf::level::{NO_PANE, look_semantic};
 use crate::format::shapes::Aabb;
 use crate::input::options::Options;
-use crate::stages::bake::{Placed, Tag};
+use crate::stages::bake::{BatchMesh, VertexTag};
 use crate::support::mesh::{Mesh, Vertex};
 
 // `--compress` rounds positions and UVs to these steps. The numbers stay floats, since 16 bits across a cell would sink a
@@ -123,14 +123,14 @@ pub fn of_member(mesh: &Mesh, uv_sets: usize, precision: Precision) -> Streams {
 
 /// The attributes of merged meshes, with each vertex's look and trace. All the attributes of one mesh are written
 /// together, while its vertices are in the processor's cache.
-pub fn of_batch(batch: &[Placed], uv_sets: usize, precision: Precision) -> Streams {
+pub fn of_batch(batch: &[BatchMesh], uv_sets: usize, precision: Precision) -> Streams {
     let count = batch.iter().map(|placed| placed.mesh.vertices.len()).sum();
     let attributes = Attribute::all(uv_sets, batch.iter().all(|placed| has_tangents(placed.mesh)), true);
     let mut streams: Vec<_> = attributes.map(|attribute| (attribute, attribute.stream(count, precision))).collect();
     let mut looks = Stream::with_capacity::<f32, 4>(count);
     let mut traces = Stream::with_capacity::<f32, 2>(count);
     let mut vertices = Vec::new();
-    for placed @ Placed { tag: Tag { look, house, pane }, .. } in batch {
+    for placed @ BatchMesh { tag: VertexTag { look, house, pane }, .. } in batch {
         vertices.clear();
         vertices.extend(placed.vertices());
         for (attribute, stream) in &mut streams {

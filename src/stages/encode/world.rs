@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::summary::CellSummary;
 use super::text;
 use crate::format::cell::CELL_SIZE;
-use crate::format::json::world::{Bounds, CellEntry, DoorDistances, Index, KitEntry, LevelDistances};
+use crate::format::json::world::{Bounds, CellEntry, DoorDistances, KitEntry, LevelDistances, WorldJson};
 use crate::format::json::{FORMAT, Rounded};
 use crate::input::kit::{Dimensions, Kit};
 use crate::input::options::Options;
@@ -13,10 +13,10 @@ use crate::support::digest::Digest;
 
 /// The part of `world.json` that does not depend on which cells were baked: it lists no files and no cells yet.
 /// `terrain` is the bytes of `terrain.bin`.
-pub fn world_header(kit: &Kit, options: &Options, terrain: Option<&[u8]>, credits: Vec<String>) -> Index {
+pub fn world_header(kit: &Kit, options: &Options, terrain: Option<&[u8]>, credits: Vec<String>) -> WorldJson {
     let distances = options.distances;
     let [lod0, lod1, lod2] = distances.levels.map(Rounded::new);
-    Index {
+    WorldJson {
         format: FORMAT,
         kit: kit_entry(kit),
         mode: options.mode.to_string(),
@@ -40,12 +40,12 @@ pub fn world_header(kit: &Kit, options: &Options, terrain: Option<&[u8]>, credit
 }
 
 /// The bytes of `world.json`. `files` has the hashes of the files outside `cells/`.
-pub fn world(mut header: Index, cells: &[CellSummary], files: &BTreeMap<String, String>) -> Vec<u8> {
+pub fn world(mut header: WorldJson, cells: &[CellSummary], files: &BTreeMap<String, String>) -> Vec<u8> {
     let has_atlas = files.keys().any(|name| name.contains("/painted-"));
     if !has_atlas {
         header.painted = None;
     }
-    text::file_of(&Index { files: files.clone(), cells: cells.iter().map(cell_entry).collect(), ..header })
+    text::file_of(&WorldJson { files: files.clone(), cells: cells.iter().map(cell_entry).collect(), ..header })
 }
 
 fn kit_entry(kit: &Kit) -> KitEntry {

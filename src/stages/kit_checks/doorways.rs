@@ -77,7 +77,7 @@ impl<'a> Elevation<'a> {
     /// Whether the capsule's outline fits anywhere in the hole, with its feet no higher than it steps.
     fn admits(&self, body: Shape) -> bool {
         let Some(width) = self.width(self.waist) else { return false };
-        if body.misfit(width.length().into(), f64::MAX).is_some() {
+        if body.too_large_for(width.length().into(), f64::MAX).is_some() {
             return false;
         }
         if self.is_clear_in_the_middle(body) {
@@ -100,7 +100,9 @@ impl<'a> Elevation<'a> {
             Some(room)
         };
         let mut rooms = columns.windows(body_columns).filter_map(room_in);
-        rooms.any(|room| f64::from(room.low) <= body.step() && body.misfit(f64::MAX, room.length().into()).is_none())
+        rooms.any(|room| {
+            f64::from(room.low) <= body.step() && body.too_large_for(f64::MAX, room.length().into()).is_none()
+        })
     }
 }
 

@@ -14,7 +14,7 @@ use super::tolerance::HAIRLINE;
 use crate::format::shapes::Aabb;
 use crate::input::kit::Kind;
 use crate::support::fault::{Code, count};
-use crate::support::mesh::{Dim, Mesh, Xray, area_vector};
+use crate::support::mesh::{Dim, Mesh, RayGrid, area_vector};
 use crate::support::tolerance::ON_PLANE;
 
 /// The smallest area that is reported, in square metres: about a thumbnail. Less does not show, and is mostly slivers
@@ -188,7 +188,7 @@ fn measure_visibility(subject: &Subject, patches: &mut [Patch]) {
         let near = bounds.min.dot(view).max(bounds.max.dot(view));
         for lean in [Vec3::ZERO, right, -right, up, -up] {
             let eye = (view + lean * SLANT).normalize();
-            let ray_grid = Xray::new(mesh, eye);
+            let ray_grid = RayGrid::new(mesh, eye);
             let shows = |point: Vec3, is_front: bool| {
                 // A ray must enter through the near side of the bounds. In a house, one from another side would hit the
                 // next member, and not this member's open end.

@@ -8,7 +8,7 @@ use super::tolerance::TRIM;
 use crate::input::kit::{Kind, Kit, Member, Opening, Picker, Query};
 use crate::stages::assemble::{Demand, Need};
 use crate::support::fault::{Code, Fault};
-use crate::support::rng::{Seed, Spot};
+use crate::support::rng::{RngKey, Seed};
 use crate::support::sort::StableSort;
 
 /// The number of sample houses. It is enough for each of several equally good stand-ins to be picked in at least one.
@@ -28,7 +28,7 @@ impl<'k> StandIns<'k> {
 
     /// The member that each sample house would stretch to answer a query. The same member may come many times.
     pub fn of(&self, query: &Query) -> impl Iterator<Item = &'k Member> {
-        self.0.iter().map_while(|picker| picker.nearest(query, Spot::HOUSE)).map(|choice| choice.member)
+        self.0.iter().map_while(|picker| picker.nearest(query, RngKey::HOUSE)).map(|choice| choice.member)
     }
 }
 

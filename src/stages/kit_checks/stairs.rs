@@ -33,7 +33,7 @@ enum Obstacle {
 pub fn cramped(kit: &Kit, body: Shape) -> impl Iterator<Item = Finding<'_>> {
     kit.members().iter().filter_map(move |stair| {
         let clear = FlightFit::new(kit, stair.spec.flight?).clearance(kit);
-        body.misfit(clear.width.into(), clear.height.into())?;
+        body.too_large_for(clear.width.into(), clear.height.into())?;
         let width = metres(clear.width);
         let height = metres(clear.height);
         let body_width = metres(2.0 * body.radius() as f32);
@@ -74,7 +74,7 @@ fn walk<'k>(stair: &Subject<'k>, body: Shape, code: Code) -> Verdict<'k> {
     let lanes: Vec<_> = across.stations(LANES).map(|x| climb(stair, flight, x, body)).collect();
     let widest = lanes.split(Result::is_err).map(<[_]>::len).max().unwrap_or(0);
     let width = FlightFit::new(stair.kit, flight).width * widest as f32 / LANES as f32;
-    if body.misfit(width.into(), f64::MAX).is_none() {
+    if body.too_large_for(width.into(), f64::MAX).is_none() {
         return Ok(());
     }
     let blocked = lanes.iter().filter(|lane| lane.is_err()).count();

@@ -11,7 +11,7 @@ use crate::input::kit::{Bend, Dimensions, Height, Kind, Kit, Level, Member, Quer
 use crate::stages::assemble::Demand;
 use crate::support::fault::Code;
 use crate::support::grid::Storey;
-use crate::support::mesh::{Dim, Interval, Mesh, Xray};
+use crate::support::mesh::{Dim, Interval, Mesh, RayGrid};
 use crate::support::stats::quantile;
 
 /// The number of rays along each side of the grid that finds a member's main surfaces.
@@ -33,7 +33,7 @@ pub struct Subject<'k> {
     /// floor (1).
     storeys: Vec<Storey>,
     /// A ray grid for each axis, built when it is first used.
-    ray_grids: [OnceLock<Xray>; 3],
+    ray_grids: [OnceLock<RayGrid>; 3],
 }
 
 impl<'k> Subject<'k> {
@@ -127,7 +127,7 @@ impl<'k> Subject<'k> {
 
     /// The coordinates at which the line along `dim` through `point` crosses the mesh, in no order.
     pub fn crossings(&self, dim: Dim, point: Vec3) -> impl Iterator<Item = f32> {
-        let ray_grid = self.ray_grids[dim as usize].get_or_init(|| Xray::new(&self.mesh, dim.unit()));
+        let ray_grid = self.ray_grids[dim as usize].get_or_init(|| RayGrid::new(&self.mesh, dim.unit()));
         ray_grid.through(point).map(|crossing| crossing.depth)
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::input::Brief;
+use super::input::LayoutInput;
 use super::space::{self, Space};
 use super::storey::StoreyContext;
 use super::{Floor, Layout, Room, RoomIndex, dwelling, entrance, pins, rows, swings, windows};
@@ -11,7 +11,7 @@ use crate::support::fault::Fault;
 use crate::support::grid::Storey;
 
 /// Lays out one house. If that is impossible, it adds errors to `faults` and returns `None`.
-pub fn arrange(input: Brief, faults: &mut Vec<Fault>) -> Option<Layout> {
+pub fn arrange(input: LayoutInput, faults: &mut Vec<Fault>) -> Option<Layout> {
     let plan = input.plan;
     let (street_doors, stairs) = match entrance::doors_and_stairs(input) {
         Ok(placed) => placed,

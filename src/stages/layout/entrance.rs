@@ -1,11 +1,11 @@
 //! Chooses the street doors and the stairs together, since the stairs must keep clear of the doors.
 
-use super::input::Brief;
+use super::input::LayoutInput;
 use super::{Stair, stair_places};
 use crate::input::plan::{LayoutKind, Plan, RoomKind};
 use crate::support::fault::{Code, Fault};
 use crate::support::grid::{Axis, Edge, SquareSet};
-use crate::support::rng::{Purpose, Spot};
+use crate::support::rng::{Purpose, RngKey};
 
 /// The squares of open ground that the house encloses.
 fn courtyards(plan: &Plan) -> SquareSet {
@@ -17,7 +17,7 @@ fn courtyards(plan: &Plan) -> SquareSet {
 }
 
 /// The street doors and the stairs. A plan with no door gets one, in the best wall that leaves room for the stairs.
-pub fn doors_and_stairs(input: Brief) -> Result<(Vec<Edge>, Vec<Stair>), Vec<Fault>> {
+pub fn doors_and_stairs(input: LayoutInput) -> Result<(Vec<Edge>, Vec<Stair>), Vec<Fault>> {
     let plan = input.plan;
     if !plan.doors.is_empty() {
         let doors: Vec<Edge> = plan.doors.iter().map(|door| door.edge).collect();
@@ -37,7 +37,7 @@ pub fn doors_and_stairs(input: Brief) -> Result<(Vec<Edge>, Vec<Stair>), Vec<Fau
 }
 
 /// The walls that could take the street door of a plan that gives none, best first.
-pub fn door_walls(Brief { plan, blind, .. }: Brief) -> Vec<Edge> {
+pub fn door_walls(LayoutInput { plan, blind, .. }: LayoutInput) -> Vec<Edge> {
     let yards = courtyards(plan);
     let bounds = plan.massing.bounds;
     let is_free = |edge: &Edge| !blind.contains(edge) && plan.inside.pin(0, *edge).is_none();
@@ -48,7 +48,7 @@ pub fn door_walls(Brief { plan, blind, .. }: Brief) -> Vec<Edge> {
             Axis::X => 2 * edge.square.z - bounds.min.z - bounds.max.z,
         };
         let recess = -edge.middle().dot(edge.side.direction()) as i32;
-        let draw = plan.seed.rank(Purpose::StreetDoor, Spot::edge(0, edge));
+        let draw = plan.seed.rank(Purpose::StreetDoor, RngKey::edge(0, edge));
         let is_private = plan.inside.drawn_kind(0, edge.square).is_some_and(RoomKind::is_private);
         let has_hearth = plan.inside.layout == LayoutKind::Dwelling && plan.chimneys.contains(&edge.square);
         (yards.contains(edge.beyond()), is_private, edge.side, has_hearth, recess, off_middle.abs(), draw)

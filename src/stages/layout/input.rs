@@ -8,29 +8,27 @@ use crate::support::grid::{Edge, SquareSet, Storey};
 
 /// Everything that a layout is made from.
 #[derive(Clone, Copy)]
-// RENAME: LayoutInput
-pub struct Brief<'a> {
+pub struct LayoutInput<'a> {
     pub plan: &'a Plan,
     /// The outer walls that face another house.
     pub blind: &'a BTreeSet<Edge>,
     pub scale: Scale,
     /// The wall for the street door, if the plan gives no door. With `None`, the layout chooses the wall.
     pub door: Option<Edge>,
-    pub avoided: &'a Avoided,
+    pub avoided: &'a AvoidedChoices,
 }
 
 /// Choices that a layout must not make, because the body could not walk them in an earlier layout of the same plan.
 #[derive(Clone, Debug, Default)]
-// RENAME: AvoidedChoices
-pub struct Avoided {
+pub struct AvoidedChoices {
     pub stairs: Vec<Stair>,
     /// The edges that must get no door or passage, each named by [`Edge::shared`].
     pub ways: BTreeSet<(Storey, Edge)>,
 }
 
-impl<'a> Brief<'a> {
+impl<'a> LayoutInput<'a> {
     pub fn new(plan: &'a Plan, blind: &'a BTreeSet<Edge>, scale: Scale) -> Self {
-        static NOTHING: Avoided = Avoided { stairs: Vec::new(), ways: BTreeSet::new() };
+        static NOTHING: AvoidedChoices = AvoidedChoices { stairs: Vec::new(), ways: BTreeSet::new() };
         Self { plan, blind, scale, door: None, avoided: &NOTHING }
     }
 

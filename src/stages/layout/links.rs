@@ -41,7 +41,7 @@ impl Links {
         for (square, from) in space::owners(spaces) {
             for edge in square.edges() {
                 if let Some(to) = owners.get(edge.beyond()).flatten().filter(|&to| to != from)
-                    && context.pin(edge).map_or(!is_exact, PinKind::is_way)
+                    && context.pin(edge).map_or(!is_exact, PinKind::is_passable)
                     && context.access(edge) != Access::Blocked
                     && !context.avoided.ways.contains(&(context.storey, edge.shared()))
                 {

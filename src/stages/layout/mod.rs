@@ -28,7 +28,7 @@ use std::collections::BTreeMap;
 pub use arrange::arrange;
 pub use entrance::door_walls;
 pub use floor::{Boundary, Floor, Swing};
-pub use input::{Avoided, Brief};
+pub use input::{AvoidedChoices, LayoutInput};
 pub use stairs::Stair;
 
 use crate::input::plan::RoomKind;

@@ -70,7 +70,7 @@ pub fn objection(plan: &Plan, stair: Stair) -> Option<String> {
             let kind = drawing.pins.get(&edge.shared())?.kind;
             let is_in_the_way = match access(&[stair], storey, edge) {
                 _ if stair.hall_rect().contains(edge.beyond()) => true,
-                Access::Blocked => kind.is_way(),
+                Access::Blocked => kind.is_passable(),
                 Access::LandingSide => matches!(kind, PinKind::Door { .. }),
                 Access::Clear | Access::LandingEnd => false,
             };

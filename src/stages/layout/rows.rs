@@ -7,7 +7,7 @@ use super::storey::StoreyContext;
 use super::{Floor, swings};
 use crate::input::plan::RoomKind;
 use crate::support::grid::{Edge, Side, Square, SquareSet};
-use crate::support::rng::{Purpose, Spot};
+use crate::support::rng::{Purpose, RngKey};
 
 /// The share of the ways upstairs that get a door.
 const DOOR_SHARE: f32 = 0.6;
@@ -27,7 +27,7 @@ pub fn divide(context: &StoreyContext, mut unassigned: SquareSet) -> Vec<Space> 
 pub fn link(context: &StoreyContext, spaces: &[Space], floor: &mut Floor) -> Vec<RoomKind> {
     let seed = context.plan.seed;
     let storey = context.storey;
-    let spot = |edge: Edge| Spot::edge(storey, edge.shared());
+    let spot = |edge: Edge| RngKey::edge(storey, edge.shared());
     let roots =
         context.stairs_here().map(|stair| stair.foot).chain(context.doors_here().first().map(|door| door.square));
     // Pinned ways come first, and then those clear of stairs. Next come those nearest the root, which keeps walks from

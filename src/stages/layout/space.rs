@@ -44,7 +44,7 @@ impl Space {
 
     /// Whether this is a hub: a space that other rooms should open off, such as a hall or a corridor.
     pub fn is_hub(&self) -> bool {
-        self.role != SpaceRole::Room || self.drawn_kind.is_some_and(RoomKind::is_way)
+        self.role != SpaceRole::Room || self.drawn_kind.is_some_and(RoomKind::is_circulation)
     }
 
     pub fn edges(&self) -> impl Iterator<Item = Edge> {

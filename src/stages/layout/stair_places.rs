@@ -3,13 +3,13 @@
 //! A topmost floor is a connected part of a storey with nothing above it. Each floor lies on the one below, so a stair
 //! that fits a topmost floor can be stacked all the way down. One stack for each topmost floor joins every storey.
 
-use super::input::Brief;
+use super::input::LayoutInput;
 use super::stairs::{Access, access};
 use super::{Scale, Stair, dwelling, pins};
 use crate::input::plan::{LayoutKind, Plan, StairPin};
 use crate::support::fault::{Code, Fault, Source};
 use crate::support::grid::{Edge, Side, Square, SquareSet, Storey};
-use crate::support::rng::{Purpose, Spot};
+use crate::support::rng::{Purpose, RngKey};
 
 /// A topmost floor, which needs its own stack of flights.
 struct TopFloor {
@@ -18,8 +18,8 @@ struct TopFloor {
 }
 
 /// Places a stair for each topmost floor. `doors` are the street doors, which no run may stand in front of.
-pub fn place(input: Brief, doors: &[Edge]) -> Result<Vec<Stair>, Vec<Fault>> {
-    let Brief { plan, scale, .. } = input;
+pub fn place(input: LayoutInput, doors: &[Edge]) -> Result<Vec<Stair>, Vec<Fault>> {
+    let LayoutInput { plan, scale, .. } = input;
     let mut stairs = Vec::new();
     let mut faults = Vec::new();
     let mut pins = Vec::from_iter(&plan.inside.stairs);
@@ -49,7 +49,7 @@ fn unplaced(scale: Scale, highest: Storey) -> Stair {
 
 /// The topmost floors that need a stair, the highest first. The ground floor is one only if it is the sole storey over
 /// a cellar.
-fn top_floors(input: Brief) -> Vec<TopFloor> {
+fn top_floors(input: LayoutInput) -> Vec<TopFloor> {
     let plan = input.plan;
     let lowest = if plan.cellar && plan.massing.tallest() == 1 { 0 } else { 1 };
     let mut found = Vec::new();
@@ -134,7 +134,7 @@ fn allowed(
     // the one that the designer meant.
     let in_hall = |stair: &Stair| {
         let kinds = stair.hall_squares().filter_map(|square| plan.inside.drawn_kind(stair.lowest.max(0), square));
-        kinds.filter(|kind| kind.is_way()).count()
+        kinds.filter(|kind| kind.is_circulation()).count()
     };
     let nearest = match refused.into_iter().rev().max_by_key(in_hall) {
         Some(nearest) if allowed.is_empty() => nearest,
@@ -158,7 +158,7 @@ fn allowed(
 /// Chooses the best candidate that walls off no part of the house. One that forces a way onto a landing is a last
 /// resort.
 fn choose(
-    input: Brief,
+    input: LayoutInput,
     top_floor: &TopFloor,
     mut candidates: Vec<Stair>,
     placed: &[Stair],
@@ -186,12 +186,12 @@ fn choose(
 /// the front wall, which needs windows.
 fn preference(plan: &Plan, stair: Stair, entrance: Option<&Edge>) -> (i32, bool, u32) {
     let on_front = entrance.is_some_and(|door| door.side == stair.hall.opposite());
-    let spot = Spot::edge(0, stair.foot.edge(stair.climbs)).and(stair.hall as i32);
+    let spot = RngKey::edge(0, stair.foot.edge(stair.climbs)).and(stair.hall as i32);
     (entrance.map_or(0, |door| stair.steps_from(door.square)), on_front, plan.seed.rank(Purpose::Stair, spot))
 }
 
 /// Whether each floor that the `added` stair serves stays connected, by edges whose access is no worse than `worst`.
-fn keeps_floors_whole(input: Brief, stairs: &[Stair], added: Stair, worst: Access) -> bool {
+fn keeps_floors_whole(input: LayoutInput, stairs: &[Stair], added: Stair, worst: Access) -> bool {
     (added.lowest..=added.highest).all(|storey| {
         let floor = input.floor(storey);
         floor.flood(added.foot, |edge| access(stairs, storey, edge) <= worst) == floor.island(added.foot)

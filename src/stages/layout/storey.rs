@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::input::{Avoided, Brief};
+use super::input::{AvoidedChoices, LayoutInput};
 use super::space::{Space, SpaceRole};
 use super::stairs::{Access, access, covering};
 use super::{Scale, Stair};
@@ -20,7 +20,7 @@ pub struct StoreyContext<'a> {
     pub stairs: &'a [Stair],
     /// The house's street doors, even if this is not the ground floor.
     pub street_doors: &'a [Edge],
-    pub avoided: &'a Avoided,
+    pub avoided: &'a AvoidedChoices,
     /// All the squares of this storey.
     pub floor: SquareSet,
     /// The squares that are kept for a hearth: those under a chimney, on the ground floor only.
@@ -32,8 +32,8 @@ pub struct StoreyContext<'a> {
 }
 
 impl<'a> StoreyContext<'a> {
-    pub fn new(input: Brief<'a>, storey: Storey, stairs: &'a [Stair], street_doors: &'a [Edge]) -> Self {
-        let Brief { plan, blind, scale, avoided, .. } = input;
+    pub fn new(input: LayoutInput<'a>, storey: Storey, stairs: &'a [Stair], street_doors: &'a [Edge]) -> Self {
+        let LayoutInput { plan, blind, scale, avoided, .. } = input;
         Self {
             plan,
             storey,

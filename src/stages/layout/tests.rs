@@ -94,10 +94,12 @@ fn the_run_can_be_longer_for_a_small_grid() {
     let bake = prepare(&json!({ "wings": [{ "size": [7, 3], "storeys": 2 }] })).ok().unwrap();
     let plan = &bake.first_house().site.plan;
     let layout =
-        arrange(Brief::new(plan, &BTreeSet::new(), Scale { square: 1.0, stair_run: 6 }), &mut Vec::new()).unwrap();
+        arrange(LayoutInput::new(plan, &BTreeSet::new(), Scale { square: 1.0, stair_run: 6 }), &mut Vec::new())
+            .unwrap();
     assert_eq!(layout.rooms[0].squares.len(), 12);
     assert!(
-        arrange(Brief::new(plan, &BTreeSet::new(), Scale { square: 1.0, stair_run: 8 }), &mut Vec::new()).is_none()
+        arrange(LayoutInput::new(plan, &BTreeSet::new(), Scale { square: 1.0, stair_run: 8 }), &mut Vec::new())
+            .is_none()
     );
 }
 

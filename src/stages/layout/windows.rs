@@ -5,7 +5,7 @@ use super::storey::StoreyContext;
 use super::{Boundary, Floor};
 use crate::input::plan::LayoutKind;
 use crate::support::grid::Edge;
-use crate::support::rng::{Purpose, Spot};
+use crate::support::rng::{Purpose, RngKey};
 
 /// The share of the free outer walls that get a window, away from the front. On the entrance's side, every free wall
 /// gets one.
@@ -19,7 +19,7 @@ pub fn glaze(context: &StoreyContext, spaces: &[Space], floor: &mut Floor) {
     let plan = context.plan;
     let front = context.street_doors.first().map(|door| door.side);
     // Every storey uses the ground floor's draws, so that windows stand above each other.
-    let draw = |edge: Edge| plan.seed.draw(Purpose::Window, Spot::edge(0, edge));
+    let draw = |edge: Edge| plan.seed.draw(Purpose::Window, RngKey::edge(0, edge));
     let is_dwelling = plan.inside.layout == LayoutKind::Dwelling;
     let mut free: Vec<(Edge, f32)> = Vec::new();
     for space in spaces {

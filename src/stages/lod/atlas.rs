@@ -61,7 +61,7 @@ impl<'c> Atlas<'c> {
         let chart = self.charts[index];
         let mut mesh = panel.mesh.clone();
         for vertex in &mut mesh.vertices {
-            vertex.uv[0] = (chart.place(vertex.position) + self.corners[index].as_vec2()) / self.size.as_vec2();
+            vertex.uv[0] = (chart.texel_at(vertex.position) + self.corners[index].as_vec2()) / self.size.as_vec2();
             vertex.tangent = if chart.normals.is_some() { panel.axes()[0].extend(1.0) } else { Vec4::ZERO };
         }
         mesh
@@ -85,7 +85,7 @@ impl<'c> Atlas<'c> {
 
         let uptake = Uptake::mean(self.charts.iter().map(|chart| chart.uptake).sum());
         // These are the weighted sums of metalness and of roughness, and the sum of the weights.
-        let sums: Vec3 = self.charts.iter().map(|chart| chart.finish).sum();
+        let sums: Vec3 = self.charts.iter().map(|chart| chart.metal_roughness_sum).sum();
         let weight = sums.z.max(f32::MIN_POSITIVE);
         let rounded = |factor: f32| (f64::from(factor) * FACTOR_STEPS).round() / FACTOR_STEPS;
         Material::painted(Painted {

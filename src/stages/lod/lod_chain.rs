@@ -12,7 +12,7 @@ use super::painting::PaintedProxies;
 use super::proxy::Proxy;
 use super::simplify::simplify;
 use super::source::{ProxyPlanes, ProxySource, Viewer};
-use crate::input::kit::{Kind, Kit, Member, Model, Rung};
+use crate::input::kit::{Kind, Kit, LodStep, Member, Model};
 use crate::support::parallel;
 
 /// The error that each simplified step may have, in metres.
@@ -49,9 +49,9 @@ pub fn fill(kit: &mut Kit, planes: &ProxyPlanes, has_budget: bool) {
         }
         into_chain(member, candidates, kit)
     };
-    let chains: Vec<Vec<Rung>> = parallel::map(members.iter().zip(&proxies).zip(painted), chain);
+    let chains: Vec<Vec<LodStep>> = parallel::map(members.iter().zip(&proxies).zip(painted), chain);
     for (member, chain) in kit.all_members_mut().zip(chains) {
-        member.ladder = chain;
+        member.lod_chain = chain;
     }
 }
 
@@ -128,13 +128,13 @@ fn cheaper_models(
 }
 
 /// Makes a step of each candidate. Where one is missing or saves no triangles, the step before it is repeated.
-fn into_chain(member: &Member, candidates: Vec<Option<(Model, f32)>>, kit: &Kit) -> Vec<Rung> {
-    let mut chain: Vec<Rung> = Vec::new();
+fn into_chain(member: &Member, candidates: Vec<Option<(Model, f32)>>, kit: &Kit) -> Vec<LodStep> {
+    let mut chain: Vec<LodStep> = Vec::new();
     for candidate in candidates {
         let step =
-            candidate.map(|(model, error)| Rung { model: Arc::new(occluders::pruned(member, model, kit)), error });
+            candidate.map(|(model, error)| LodStep { model: Arc::new(occluders::pruned(member, model, kit)), error });
         let saves_triangles =
-            |step: &Rung| chain.last().is_none_or(|last| step.model.triangles() < last.model.triangles());
+            |step: &LodStep| chain.last().is_none_or(|last| step.model.triangles() < last.model.triangles());
         chain.extend(step.filter(saves_triangles).or_else(|| chain.last().cloned()));
     }
     chain

@@ -68,7 +68,7 @@ fn install(kit: &mut Kit, level: Level, representations: &[Representation], pain
         let separate = painted.on_separate_atlases(&mut kit.materials);
         let models = finished_models(kit, representations, separate);
         for (member, model) in kit.all_members_mut().zip(models) {
-            member.for_far = model;
+            member.far_source = model;
         }
     }
 }

@@ -23,7 +23,7 @@ pub fn pruned(member: &Member, mut model: Model, kit: &Kit) -> Model {
         member.spec.kind.is_wall() && (a.x - b.x).abs() < ON_PLANE && (a.x.abs() - member.joint).abs() < ON_PLANE
     };
     let mut occluders: Vec<Convex> = core(member, &opaque).into_iter().map(Convex::from).collect();
-    occluders.extend(opaque.patches().iter().filter_map(|patch| Convex::inside(patch, is_on_joint)));
+    occluders.extend(opaque.connected_components().iter().filter_map(|patch| Convex::inside(patch, is_on_joint)));
     if !occluders.is_empty() {
         let all: Vec<&Convex> = occluders.iter().collect();
         for part in &mut model.parts {

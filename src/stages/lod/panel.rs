@@ -8,7 +8,7 @@ use image::RgbaImage;
 use crate::format::shapes::Aabb;
 use crate::input::kit::Aspect;
 use crate::support::mesh::{Mesh, Vertex, area_vector};
-use crate::support::raster::Lens;
+use crate::support::raster::Camera;
 use crate::support::tolerance::{ON_PLANE, SLIVER_AREA};
 
 /// The most texels along one side of a chart.
@@ -43,7 +43,7 @@ pub struct Panel {
 /// The textures of one panel.
 pub struct Chart {
     /// The orthographic camera that the textures were rendered with.
-    pub(super) camera: Lens,
+    pub(super) camera: Camera,
     /// The base colour. Its alpha is 0 in a gap. Elsewhere it is 1, less half the share that takes a house's hue.
     pub color: RgbaImage,
     /// The light that the panes give off at night, if there are any. Its alpha is each pane's random draw.
@@ -53,8 +53,7 @@ pub struct Chart {
     /// How the chart takes a house's tint, as a weighted sum to give to `Uptake::mean`.
     pub uptake: Vec4,
     /// The sums of metalness and of roughness over the painted texels, and then the number of those texels.
-    // RENAME: metal_roughness_sum
-    pub finish: Vec3,
+    pub metal_roughness_sum: Vec3,
 }
 
 impl Panel {
@@ -65,7 +64,7 @@ impl Panel {
         for corners in polygons {
             mesh.add_polygon(corners.into_iter().map(|corner| Vertex::new(corner, normal)));
         }
-        let welded = mesh.twins();
+        let welded = mesh.position_remap();
         let front_facing = mesh.triangles.iter().filter_map(|&[a, b, c]| {
             let area = area_vector(mesh.corners([a, b, c])).dot(normal);
             let triangle = if area > 0.0 { [a, b, c] } else { [a, c, b] };
@@ -89,21 +88,20 @@ impl Panel {
     }
 
     /// An orthographic camera that faces the panel and just covers it, with `density` pixels a metre.
-    pub fn camera(&self, density: f32) -> Lens {
+    pub fn camera(&self, density: f32) -> Camera {
         let [right, down] = self.axes();
         let extent = self.extent();
         let size = extent.size().truncate();
         let density = density.clamp(1.0 / size.max_element(), MAX_CHART_SIDE / size.max_element());
         let corner = right * extent.min.x + down * extent.min.y + self.normal * extent.min.z;
         let pixels = ((size - ON_PLANE) * density).ceil().as_uvec2().max(UVec2::ONE);
-        Lens::square_on(corner, [right, down], density, pixels)
+        Camera::orthographic(corner, [right, down], density, pixels)
     }
 }
 
 impl Chart {
     /// Where a point of the panel lies on the chart, in texels.
-    // RENAME: texel_at
-    pub fn place(&self, point: Vec3) -> Vec2 {
+    pub fn texel_at(&self, point: Vec3) -> Vec2 {
         self.camera.pixel(point).unwrap_or_default()
     }
 }

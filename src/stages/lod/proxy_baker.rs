@@ -11,7 +11,7 @@ use crate::format::gltf::look::Uptake;
 use crate::format::shapes::Aabb;
 use crate::input::kit::{MaterialId, Materials};
 use crate::support::mesh::Mesh;
-use crate::support::raster::{self, Glimpse, Lens, Scene, Surface, to_srgb};
+use crate::support::raster::{self, Camera, PixelFragment, Scene, Surface, to_srgb};
 
 /// How bright a room looks from the street by day, as a share of the brightness of the wall round its window.
 const ROOM_BRIGHTNESS: f32 = 0.4;
@@ -79,11 +79,12 @@ impl ProxyBaker {
         materials: &Materials,
         has_normal_maps: bool,
     ) -> Self {
-        let mut known = BTreeMap::<MaterialId, (Arc<raster::Material>, Vec2)>::new();
+        let mut known = BTreeMap::<MaterialId, (Arc<raster::RasterMaterial>, Vec2)>::new();
         let surface = |(mesh, id, uptake)| {
-            let shaded = || if has_normal_maps { materials.bumpy(id) } else { materials.shaded(id) };
+            let shaded =
+                || if has_normal_maps { materials.for_raster_with_normal_map(id) } else { materials.for_raster(id) };
             let (material, metal_roughness) =
-                known.entry(id).or_insert_with(|| (shaded().into(), materials.finish(id)));
+                known.entry(id).or_insert_with(|| (shaded().into(), materials.mean_metallic_roughness(id)));
             (Surface::new(mesh, material.clone()), MeshProperties { uptake, metal_roughness: *metal_roughness })
         };
         let (surfaces, properties) = meshes.into_iter().map(surface).unzip();
@@ -91,7 +92,7 @@ impl ProxyBaker {
     }
 
     /// For each pixel of a camera, the distance in metres from its plane to the first surface that is not glass.
-    pub fn depths(&self, camera: &Lens) -> Vec<Option<f32>> {
+    pub fn depths(&self, camera: &Camera) -> Vec<Option<f32>> {
         raster::depths(&self.scene, camera)
     }
 
@@ -105,9 +106,14 @@ impl ProxyBaker {
             uptake: Vec4::ZERO,
             metal_roughness_sum: Vec3::ZERO,
         };
-        raster::survey(&self.scene, &camera, samples_across, panel.depths.clone(), self.has_normal_maps, |sample| {
-            self.add_sample(&mut samples, sample, panel.fill, &pane_light)
-        });
+        raster::visit_fragments(
+            &self.scene,
+            &camera,
+            samples_across,
+            panel.depths.clone(),
+            self.has_normal_maps,
+            |sample| self.add_sample(&mut samples, sample, panel.fill, &pane_light),
+        );
 
         let texel_area = camera.footprint(Vec3::ZERO) * camera.footprint(Vec3::ZERO);
         let coverage = samples.texels.iter().map(|texel| texel.coverage).sum::<f32>() * texel_area / panel.mesh.area();
@@ -124,8 +130,14 @@ impl ProxyBaker {
     }
 
     #[inline]
-    fn add_sample(&self, samples: &mut Samples, sample: Glimpse, fill: Fill, pane_light: impl Fn(usize) -> PaneLight) {
-        let Glimpse { pixel, share, mut solid, mut glass } = sample;
+    fn add_sample(
+        &self,
+        samples: &mut Samples,
+        sample: PixelFragment,
+        fill: Fill,
+        pane_light: impl Fn(usize) -> PaneLight,
+    ) {
+        let PixelFragment { pixel, share, mut solid, mut glass } = sample;
         if fill == Fill::GlazingBars {
             solid = solid.filter(|solid| solid.glow.is_none());
             glass = None;
@@ -154,7 +166,7 @@ impl ProxyBaker {
     }
 
     /// Turns the sums of the samples into a chart's images.
-    fn resolve(&self, panel: &Panel, camera: Lens, samples: &Samples, is_cut_out: bool) -> Chart {
+    fn resolve(&self, panel: &Panel, camera: Camera, samples: &Samples, is_cut_out: bool) -> Chart {
         let texels = &samples.texels;
         let size = camera.size();
         let nearest = nearest_covered(texels, size);
@@ -187,13 +199,13 @@ impl ProxyBaker {
             normals: self.has_normal_maps.then(|| image(&normal)),
             is_cut_out,
             uptake: samples.uptake,
-            finish: samples.metal_roughness_sum,
+            metal_roughness_sum: samples.metal_roughness_sum,
         }
     }
 }
 
 /// Makes the uncovered share of each texel within an opening show the room behind it.
-fn fill_opening(texels: &mut [Texel], camera: &Lens, opening: Aabb) {
+fn fill_opening(texels: &mut [Texel], camera: &Camera, opening: Aabb) {
     let corners = opening.corners().into_iter().filter_map(|corner| Some(camera.pixel(corner)?.extend(0.0)));
     let on_chart = Aabb::around(corners);
     let low = on_chart.min.truncate().as_uvec2();

@@ -19,7 +19,7 @@ pub fn simplify(member: &Member, parts: &[Part], max_error: f32, materials: &Mat
     let (meshes, error) = simplified(&meshes, max_error, is_pinned);
     let part = |(part, mesh): (&Part, Mesh)| {
         // A thin part can fold flat. If it is double-sided, its two sides would then z-fight, so only one is kept.
-        let welded = mesh.twins();
+        let welded = mesh.position_remap();
         let mut seen = BTreeSet::new();
         let is_kept = |triangle: &[u32; 3]| {
             let mut corners = triangle.map(|index| welded[index as usize]);

@@ -29,7 +29,7 @@ impl ProxyPlanes {
             let face = |wall: &Member| (wall.spec.kind.is_wall() && wall.spec.height == height).then_some(wall.face);
             typical(&face).unwrap_or(kit.wall_depth)
         };
-        let covering = |slope: &Member| (slope.spec.kind == Kind::Slope).then(|| slope.covering(kit.size));
+        let covering = |slope: &Member| (slope.spec.kind == Kind::Slope).then(|| slope.covering_thickness(kit.size));
         Self {
             size: kit.size,
             inner_faces: [Height::Full, Height::Short].map(inner_face),

@@ -90,7 +90,7 @@ fn a_budget_is_met_by_a_closed_house_or_else_is_a_fault() {
     let mut bake = prepare_with(&house(), Options { budget: Some(usize::MAX), ..Options::default() }).unwrap();
     let whole = bake.first_cell().houses[0].triangles()[0];
     assert_eq!(bake.first_cell().houses[0].error.worst, 0.0);
-    assert!(bake.kit.members().iter().all(|member| member.ladder.is_sorted_by_key(|step| !step.model.triangles())));
+    assert!(bake.kit.members().iter().all(|member| member.lod_chain.is_sorted_by_key(|step| !step.model.triangles())));
 
     let mut last_error = 0.0;
     for budget in [whole - 1, whole * 3 / 4, whole * 3 / 5] {
@@ -106,7 +106,7 @@ fn a_budget_is_met_by_a_closed_house_or_else_is_a_fault() {
         let rays = eyes.flat_map(|eye| directions(100).map(move |direction| (eye, direction)));
         let holes = rays.filter(|&(eye, direction)| !matches!(scene.look(eye, direction), Seen::Front(_))).count();
         assert!(holes <= 1, "{holes} holes at {budget}");
-        let walls = house.pieces[0].iter().filter(|piece| piece.placement.member.spec.kind == Kind::Window);
+        let walls = house.placed_models[0].iter().filter(|piece| piece.placement.member.spec.kind == Kind::Window);
         assert!(walls.into_iter().all(|piece| piece.model.parts.iter().any(|part| part.is_pane)));
     }
     assert_eq!(bake.dry_run().faults, []);

@@ -157,7 +157,7 @@ fn find_opening(source: &ProxySource, baker: &ProxyBaker, wall: Aabb) -> Vec<Vec
         // A doorway's lowest points move down to the floor, so that no sliver of wall is left under it.
         if door.is_some() && point.y < min.y + 4.0 * RAY_SPACING { point.with_y(0.0) } else { point }
     });
-    Polygon::around(points.collect()).thinned(source.tolerance).0
+    Polygon::convex_hull(points.collect()).simplified(source.tolerance).0
 }
 
 /// Convex polygons that fill a wall round a convex hole. They use only the corners of the wall and of the hole.

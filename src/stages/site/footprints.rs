@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
 
-use super::Block;
+use super::HouseBlock;
 use crate::format::shapes::sin_cos_degrees;
 use crate::input::kit::Dimensions;
 use crate::input::plan::Plan;
-use crate::support::geometry::{Buckets, Extent, Polygon};
+use crate::support::geometry::{BucketGrid, Extent, Polygon};
 use crate::support::grid::{Rect, Storey};
 
 /// The ground that one house covers.
@@ -17,18 +17,18 @@ pub struct Footprint {
     /// The direction of the house's x axis, as the world's x and z.
     heading: DVec2,
     /// The house's blocks, in the house's frame.
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<HouseBlock>,
     /// The bounds of the blocks, in the world.
     pub bounds: Extent,
 }
 
 impl Footprint {
     pub fn new(plan: &Plan, position: DVec3, size: Dimensions) -> Self {
-        let block = |(rect, storeys): (Rect, Storey)| Block {
+        let block = |(rect, storeys): (Rect, Storey)| HouseBlock {
             outline: rect.outline(size.square),
             top: size.floor_height(storeys),
         };
-        let blocks: Vec<Block> = plan.massing.blocks().into_iter().map(block).collect();
+        let blocks: Vec<HouseBlock> = plan.massing.blocks().into_iter().map(block).collect();
         let (sin, cos) = sin_cos_degrees(plan.rotation);
         let heading = DVec2::new(cos, -sin);
         let corners = blocks.iter().flat_map(|block| &block.outline.0);
@@ -52,11 +52,11 @@ impl Footprint {
     }
 
     /// This house's blocks, moved into the frame of another house.
-    pub fn blocks_in_frame_of(&self, other: &Self) -> Vec<Block> {
+    pub fn blocks_in_frame_of(&self, other: &Self) -> Vec<HouseBlock> {
         let offset = self.position - other.position;
         let to_other = other.heading * DVec2::new(1.0, -1.0);
         let moved = |point: &Vec2| to_other.rotate(offset.xz() + self.heading.rotate(point.as_dvec2())).as_vec2();
-        let block = |block: &Block| Block {
+        let block = |block: &HouseBlock| HouseBlock {
             outline: Polygon(block.outline.0.iter().map(moved).collect()),
             top: block.top + offset.y as f32,
         };
@@ -68,7 +68,7 @@ impl Footprint {
 #[derive(Default)]
 pub struct Footprints {
     by_house: BTreeMap<usize, Footprint>,
-    by_place: Buckets<usize>,
+    by_place: BucketGrid<usize>,
 }
 
 impl Footprints {

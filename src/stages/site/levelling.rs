@@ -4,7 +4,7 @@
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::footprints::Footprint;
-use super::{Block, Site};
+use super::{HouseBlock, Site};
 use crate::format::shapes::Frame;
 use crate::format::sidecar::HeightMap;
 use crate::support::fault::{Code, Fault};
@@ -32,7 +32,7 @@ pub fn height(footprint: &Footprint, map: &HeightMap) -> f64 {
     let [min, max] = [footprint.bounds.min, footprint.bounds.max]
         .map(|corner| ((corner - map.origin()) / map.spacing()).round().clamp(DVec2::ZERO, last_sample).as_uvec2());
     let samples = (min.y..=max.y).flat_map(|z| (min.x..=max.x).map(move |x| DVec2::new(x.into(), z.into())));
-    let regions: Vec<_> = footprint.blocks.iter().map(|Block { outline, .. }| outline.sides()).collect();
+    let regions: Vec<_> = footprint.blocks.iter().map(|HouseBlock { outline, .. }| outline.sides()).collect();
     let inside = samples.map(|sample| map.origin() + sample * map.spacing()).filter(|&point| {
         regions.iter().any(|sides| sides.iter().all(|side| side.at(footprint.to_local(point)) >= 0.0))
     });

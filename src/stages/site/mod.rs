@@ -20,10 +20,10 @@ use crate::input::plan::Plan;
 use crate::support::fault::{Code, Fault, Place};
 use crate::support::geometry::{Extent, Polygon};
 use crate::support::grid::Edge;
-use crate::support::limits::cell::MOST_HOUSES;
+use crate::support::limits::cell::MAX_HOUSES_IN_CELL;
 use crate::support::parallel;
 use crate::support::tolerance::{ON_PLANE, PROBE, TOUCHING};
-pub use access::{DOORSTEP_SLOPE, DoorChoice, Envelope, Flight, Frontage, LONGEST_DOORSTEP_RAMP, find_access};
+pub use access::{DOORSTEP_SLOPE, DoorChoice, Envelope, Flight, Frontage, MAX_DOORSTEP_RAMP, find_access};
 use checks::{check_blind_walls, check_overrides, check_sockets, note_defaults, note_scaling};
 use footprints::{Footprint, Footprints};
 
@@ -47,7 +47,7 @@ pub struct Site {
     /// The outer walls that are too near another house to have a window or a door.
     pub blind: BTreeSet<Edge>,
     /// The blocks of the houses nearby, in this house's frame.
-    pub neighbours: Vec<Block>,
+    pub neighbours: Vec<HouseBlock>,
     #[serde(skip)]
     pub terrain: Option<HeightMap>,
     /// The steps to the house's street doors. It is empty until the layouts have placed those doors and [`find_access`]
@@ -57,8 +57,7 @@ pub struct Site {
 
 /// A rectangular part of a house, from the ground to the top of its walls.
 #[derive(Clone, Debug, serde::Serialize)]
-// RENAME: HouseBlock
-pub struct Block {
+pub struct HouseBlock {
     pub outline: Polygon,
     /// The height of the top of the walls, in metres.
     pub top: f32,
@@ -127,7 +126,7 @@ pub fn place(plans: Vec<Plan>, kit: &Kit, terrain: Option<&HeightMap>, faults: &
 fn make_site(
     plan: Plan,
     footprint: &Footprint,
-    neighbours: Vec<Block>,
+    neighbours: Vec<HouseBlock>,
     kit: &Kit,
     terrain: Option<&HeightMap>,
     faults: &mut Vec<Fault>,
@@ -164,8 +163,8 @@ fn crowded_cell(plans: &[Plan], footprints: &Footprints) -> Option<Fault> {
         let Some(cell) = CellId::at(footprints.get(house).middle()) else { continue };
         let count = counts.entry(cell).or_default();
         *count += 1;
-        if *count > MOST_HOUSES {
-            let message = format!("cell {cell} has over {MOST_HOUSES} houses");
+        if *count > MAX_HOUSES_IN_CELL {
+            let message = format!("cell {cell} has over {MAX_HOUSES_IN_CELL} houses");
             let hint = "move houses to other cells; positions are in metres";
             return Some(Fault::new(Code::CrowdedCell, message, hint).at(&plan.position_source));
         }
@@ -181,10 +180,10 @@ fn find_neighbours(
     footprints: &Footprints,
     kit: &Kit,
     faults: &mut Vec<Fault>,
-) -> Vec<Block> {
+) -> Vec<HouseBlock> {
     let plan = &plans[house];
     let footprint = footprints.get(house);
-    let overlaps = |other: &Block| {
+    let overlaps = |other: &HouseBlock| {
         let shrunk: Vec<_> = other.outline.sides().iter().map(|side| side.plus(-TOUCHING as f32 - ON_PLANE)).collect();
         footprint.blocks.iter().any(|block| !block.outline.within(&shrunk).is_empty())
     };
@@ -210,7 +209,7 @@ fn find_neighbours(
 }
 
 /// The outer walls of a plan that have one of the `neighbours` within [`BLIND_WITHIN`] in front of them.
-fn blind_edges(plan: &Plan, neighbours: &[Block], square: f32) -> BTreeSet<Edge> {
+fn blind_edges(plan: &Plan, neighbours: &[HouseBlock], square: f32) -> BTreeSet<Edge> {
     let extent =
         |outline: &Polygon| Extent::around(outline.0.iter().map(|corner| corner.as_dvec2())).grown(PROBE.into());
     let regions: Vec<_> = neighbours.iter().map(|block| (extent(&block.outline), block.outline.sides())).collect();

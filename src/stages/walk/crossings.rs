@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{Vec3, Vec3Swizzles};
 
 use crate::format::shapes::Aabb;
-use crate::format::sidecar::{RoomId, Walkway};
+use crate::format::sidecar::{HouseNavmesh, RoomId};
 use crate::stages::assemble::{Aperture, ApertureKind, Assembly};
 use crate::stages::layout::RoomIndex;
 use crate::support::sort::StableSort;
@@ -23,11 +23,11 @@ type Crossings = BTreeMap<usize, Vec<[Island; 2]>>;
 /// The openings that the body cannot pass, as indices into the assembly's apertures. The mesh must cross each opening
 /// from the main island of one room to that of the other, or to the street. If it crosses them all, then every room can
 /// be reached from every door.
-pub fn blocked(mesh: &Walkway, assembly: &Assembly) -> Vec<usize> {
+pub fn blocked(mesh: &HouseNavmesh, assembly: &Assembly) -> Vec<usize> {
     let islands = islands(mesh);
     let crossings = crossings(mesh, assembly, &islands);
     let main_islands = main_islands(mesh, &islands, &crossings);
-    let leads_on = |aperture: &Aperture, island: Island| match mesh.tiles[island].room {
+    let leads_on = |aperture: &Aperture, island: Island| match mesh.polygons[island].room {
         RoomId::OUTDOORS => aperture.path.last().is_some_and(|exit| {
             let mut polys = (0..islands.len()).filter(|&poly| islands[poly] == island);
             polys.any(|poly| covers(poly_bounds(mesh, poly), *exit))
@@ -44,7 +44,7 @@ pub fn blocked(mesh: &Walkway, assembly: &Assembly) -> Vec<usize> {
         .collect()
 }
 
-pub fn poly_bounds(mesh: &Walkway, poly: usize) -> Aabb {
+pub fn poly_bounds(mesh: &HouseNavmesh, poly: usize) -> Aabb {
     Aabb::around(mesh.edges(poly).map(|([corner, _], _)| corner))
 }
 
@@ -59,12 +59,12 @@ fn covers(bounds: Aabb, point: Vec3) -> bool {
 }
 
 /// The island that each polygon belongs to.
-fn islands(mesh: &Walkway) -> Vec<Island> {
-    let mut islands = vec![None; mesh.tiles.len()];
-    for first in 0..mesh.tiles.len() {
+fn islands(mesh: &HouseNavmesh) -> Vec<Island> {
+    let mut islands = vec![None; mesh.polygons.len()];
+    for first in 0..mesh.polygons.len() {
         let mut pending = vec![first];
         while let Some(poly) = pending.pop() {
-            if islands[poly].is_none() && mesh.tiles[poly].room == mesh.tiles[first].room {
+            if islands[poly].is_none() && mesh.polygons[poly].room == mesh.polygons[first].room {
                 islands[poly] = Some(first);
                 pending.extend(mesh.edges(poly).filter_map(|(_, neighbour)| neighbour));
             }
@@ -74,7 +74,7 @@ fn islands(mesh: &Walkway) -> Vec<Island> {
 }
 
 /// Each room's main island, which is the one with the most crossings. A tie goes to the larger island.
-fn main_islands(mesh: &Walkway, islands: &[Island], crossings: &Crossings) -> BTreeMap<RoomId, Island> {
+fn main_islands(mesh: &HouseNavmesh, islands: &[Island], crossings: &Crossings) -> BTreeMap<RoomId, Island> {
     #[derive(Default)]
     struct Score {
         crossings: usize,
@@ -82,7 +82,7 @@ fn main_islands(mesh: &Walkway, islands: &[Island], crossings: &Crossings) -> BT
     }
 
     let mut scores = BTreeMap::<Island, Score>::new();
-    for (poly, &island) in islands.iter().enumerate().filter(|&(poly, _)| mesh.tiles[poly].door.is_none()) {
+    for (poly, &island) in islands.iter().enumerate().filter(|&(poly, _)| mesh.polygons[poly].door.is_none()) {
         scores.entry(island).or_default().area += poly_bounds(mesh, poly).size().xz().element_product();
     }
     for island in crossings.values().flatten().flatten() {
@@ -93,10 +93,10 @@ fn main_islands(mesh: &Walkway, islands: &[Island], crossings: &Crossings) -> BT
     // The best island of each room comes last, and so replaces the others in the map.
     let mut ranked = Vec::from_iter(scores);
     ranked.stable_sort_by(|(_, a), (_, b)| a.crossings.cmp(&b.crossings).then(a.area.total_cmp(&b.area)));
-    ranked.into_iter().map(|(island, _)| (mesh.tiles[island].room, island)).collect()
+    ranked.into_iter().map(|(island, _)| (mesh.polygons[island].room, island)).collect()
 }
 
-fn crossings(mesh: &Walkway, assembly: &Assembly, islands: &[Island]) -> Crossings {
+fn crossings(mesh: &HouseNavmesh, assembly: &Assembly, islands: &[Island]) -> Crossings {
     let room_id = |room: RoomIndex| RoomId::from_index(room.0);
     let mut apertures_between = BTreeMap::<[RoomId; 2], Vec<usize>>::new();
     for (index, aperture) in walkable_apertures(assembly) {
@@ -104,10 +104,10 @@ fn crossings(mesh: &Walkway, assembly: &Assembly, islands: &[Island]) -> Crossin
         apertures_between.entry(rooms).or_default().push(index);
     }
     let mut crossings = Crossings::new();
-    for poly in 0..mesh.tiles.len() {
+    for poly in 0..mesh.polygons.len() {
         for ([from, to], neighbour) in mesh.edges(poly) {
             let Some(neighbour) = neighbour else { continue };
-            let rooms = [mesh.tiles[poly].room, mesh.tiles[neighbour].room];
+            let rooms = [mesh.polygons[poly].room, mesh.polygons[neighbour].room];
             let sides = [islands[poly], islands[neighbour]];
             for &aperture in apertures_between.get(&rooms).into_iter().flatten() {
                 if covers(assembly.apertures[aperture].bounds, from.midpoint(to)) {

@@ -3,7 +3,7 @@
 
 use super::navmesh::{CLEARANCE, NavmeshBuilder};
 use super::swings::Shortfall;
-use super::{Attempt, Builder, crossings, stitch, swings};
+use super::{Attempt, HouseBuilder, crossings, stitch, swings};
 use crate::runtime::Shape;
 use crate::stages::assemble::{Aperture, ApertureKind};
 use crate::support::fault::{Code, Fault, count};
@@ -13,13 +13,13 @@ const SIZE_STEP: f64 = 0.01;
 
 /// Whether the opening itself is too narrow or too low for the body, whatever stands near it.
 pub fn is_too_small(aperture: &Aperture, body: Shape) -> bool {
-    body.misfit((aperture.gate.x - 2.0 * CLEARANCE).into(), aperture.gate.y.into()).is_some()
+    body.too_large_for((aperture.gate.x - 2.0 * CLEARANCE).into(), aperture.gate.y.into()).is_some()
 }
 
 /// The `no-path` fault of a house, or `None` if it can be walked. A house gets only one. Its message is about the
 /// blocked opening that is nearest to the street or, if none is blocked, about the first door that traps the body.
-pub fn no_path(builder: Builder, attempt: &Attempt) -> Option<Fault> {
-    let Builder { site, kit, body } = builder;
+pub fn no_path(builder: HouseBuilder, attempt: &Attempt) -> Option<Fault> {
+    let HouseBuilder { site, kit, body } = builder;
     let apertures = &attempt.assembly.apertures;
     let remoteness = |&index: &usize| (apertures[index].to.is_some(), apertures[index].at.storey.abs());
     let index = attempt.blocked.iter().copied().min_by_key(remoteness).or(attempt.trapping.first().copied())?;
@@ -66,8 +66,8 @@ pub fn no_path(builder: Builder, attempt: &Attempt) -> Option<Fault> {
 
 /// A clause for the message, which gives the size of the tightest place between an aperture and the floors that it
 /// joins.
-fn describe_bottleneck(builder: Builder, attempt: &Attempt, aperture: usize) -> String {
-    let Builder { site, kit, body } = builder;
+fn describe_bottleneck(builder: HouseBuilder, attempt: &Attempt, aperture: usize) -> String {
+    let HouseBuilder { site, kit, body } = builder;
     let Attempt { layout, assembly, .. } = attempt;
     let passes = |body: Shape| {
         let (rects, exits) = NavmeshBuilder { site, layout, assembly, size: kit.size, body }.floor_rects();

@@ -12,11 +12,11 @@ mod stands;
 mod stitch;
 mod swings;
 
-use crate::format::sidecar::{RoomId, Walkway};
+use crate::format::sidecar::{HouseNavmesh, RoomId};
 use crate::input::kit::Kit;
 use crate::runtime::Shape;
 use crate::stages::assemble::{Aperture, ApertureKind, Assembly, assemble};
-use crate::stages::layout::{self, Avoided, Boundary, Brief, Layout};
+use crate::stages::layout::{self, AvoidedChoices, Boundary, Layout, LayoutInput};
 use crate::stages::site::Site;
 use crate::support::fault::Fault;
 use navmesh::NavmeshBuilder;
@@ -32,13 +32,12 @@ pub struct WalkedHouse<'k> {
     pub is_revised: bool,
     pub assembly: Assembly<'k>,
     /// The navigation mesh. Its room and door indices start at 0 for this house.
-    pub navmesh: Walkway,
+    pub navmesh: HouseNavmesh,
 }
 
 /// Everything that is needed to assemble and walk a house, apart from its layout.
 #[derive(Clone, Copy)]
-// RENAME: HouseBuilder
-pub struct Builder<'a, 'k> {
+pub struct HouseBuilder<'a, 'k> {
     pub site: &'a Site,
     pub kit: &'k Kit,
     pub body: Shape,
@@ -53,7 +52,7 @@ struct Attempt<'k> {
     /// All the floor where the body fits, whether or not it can get there.
     rects: Vec<FloorRect>,
     /// The navigation mesh of all the `rects`, including those that cannot be reached.
-    mesh: Walkway,
+    mesh: HouseNavmesh,
     /// The openings that the body cannot pass, as indices into the assembly's apertures.
     blocked: Vec<usize>,
     /// The doorways whose leaves can trap the body, as indices into the assembly's apertures.
@@ -70,7 +69,7 @@ impl Attempt<'_> {
     }
 }
 
-impl<'k> Builder<'_, 'k> {
+impl<'k> HouseBuilder<'_, 'k> {
     /// Assembles and walks the house, and tries other layouts if it cannot be walked. Those may have up to
     /// `spare_rooms` more rooms. If none can be walked, the house keeps its first layout, and the faults are about that
     /// one.
@@ -87,13 +86,12 @@ impl<'k> Builder<'_, 'k> {
     /// Returns a fault if the house cannot be walked in this layout or in any other with the same street doors. The
     /// house is tried on level ground and without furniture, since furniture is only ever placed where it leaves a way
     /// past.
-    // RENAME: walking_fault
-    pub fn rehearse(self, layout: Layout) -> Option<Fault> {
+    pub fn walking_fault(self, layout: Layout) -> Option<Fault> {
         let mut site = Site { terrain: None, ..self.site.clone() };
         site.plan.inside.is_furnished = false;
-        let builder = Builder { site: &site, ..self };
+        let builder = HouseBuilder { site: &site, ..self };
         let first = builder.try_layout(layout);
-        match builder.find_other_layout(&first, RoomId::MOST) {
+        match builder.find_other_layout(&first, RoomId::MAX_COUNT) {
             Some(_) => None,
             None => faults::no_path(builder, &first),
         }
@@ -153,17 +151,17 @@ impl<'k> Builder<'_, 'k> {
         if first.is_walkable() || first.failures().any(is_hopeless) {
             return None;
         }
-        let brief = Brief::new(&self.site.plan, &self.site.blind, self.kit.scale());
+        let brief = LayoutInput::new(&self.site.plan, &self.site.blind, self.kit.scale());
         let door = first.layout.street_doors.first().copied();
-        let arrange = |avoided: &Avoided| {
-            let layout = layout::arrange(Brief { door, avoided, ..brief }, &mut Vec::new());
+        let arrange = |avoided: &AvoidedChoices| {
+            let layout = layout::arrange(LayoutInput { door, avoided, ..brief }, &mut Vec::new());
             layout.filter(|layout| layout.rooms.len() <= max_rooms)
         };
         let changeable_link = |aperture: &Aperture| {
             let edge = aperture.at.as_edge()?;
             self.may_change(aperture).then(|| (aperture.at.storey, edge.shared()))
         };
-        let mut avoided = Avoided::default();
+        let mut avoided = AvoidedChoices::default();
         let mut last: Option<Attempt> = None;
         for _ in 0..MAX_LAYOUTS {
             let failed = last.as_ref().unwrap_or(first);

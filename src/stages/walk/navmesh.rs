@@ -16,7 +16,7 @@ use crate::runtime::Shape;
 use crate::stages::assemble::{Aperture, ApertureKind, Assembly, Ramp};
 use crate::stages::layout::{Layout, RoomIndex};
 use crate::stages::site::Site;
-use crate::support::geometry::{Patch, Region, metres, millimetres};
+use crate::support::geometry::{FloorRegion, Patch, metres, millimetres};
 use crate::support::grid::{self, Square, Storey};
 
 /// The gap that is kept between the body and any solid, in metres.
@@ -59,7 +59,7 @@ impl NavmeshBuilder<'_> {
             for (index, room) in layout.rooms.iter().enumerate().filter(|(_, room)| room.storey == storey) {
                 let index = RoomIndex(index);
                 let patches = grid::rectangles(&room.squares).into_iter().map(|rect| rect.patch(size.square).snapped());
-                let free = Region(patches.collect()).without(blocked.iter().copied());
+                let free = FloorRegion(patches.collect()).without(blocked.iter().copied());
                 let is_of_room = |aperture: &&Aperture| aperture.from == index || aperture.to == Some(index);
                 let apertures = || assembly.apertures.iter().filter(is_of_room);
                 rects.extend(into_rects(free, apertures(), RoomId::from_index(index.0), storey, |_| floor_height));
@@ -85,7 +85,7 @@ impl NavmeshBuilder<'_> {
         let solids = obstacles.iter().map(|obstacle| obstacle.grown(Vec2::splat(self.margin())));
         let ramps = self.assembly.ramps.iter().filter(|ramp| ramp.joins(storey));
         let wells = ramps.map(|ramp| ramp.well.snapped().grown(ramp.climbs.next().direction().abs() * self.margin()));
-        solids.chain(wells).map(Patch::coarsened).collect()
+        solids.chain(wells).map(Patch::snapped_outward).collect()
     }
 
     /// The floor that slopes from a street door down to `exit`, and reaches `beyond` metres past it.
@@ -99,7 +99,7 @@ impl NavmeshBuilder<'_> {
             let share = (point - sill.xz()).dot(normal.xz()) / depth;
             self.size.plinth * (1.0 - share) + exit.y * share
         };
-        into_rects(Region(vec![patch]).without(blocked.iter().copied()), [door], RoomId::OUTDOORS, 0, height)
+        into_rects(FloorRegion(vec![patch]).without(blocked.iter().copied()), [door], RoomId::OUTDOORS, 0, height)
     }
 
     /// A lane from a street door over its landing and down its steps. `path` starts at the middle of the landing, and
@@ -121,7 +121,7 @@ impl NavmeshBuilder<'_> {
         for &[from, to] in centre_line.array_windows() {
             let patch = Patch::between(from.xz() - aside, to.xz() + aside).snapped();
             let height = |point: Vec2| if (point - patch.middle()).dot(forward.xz()) < 0.0 { from.y } else { to.y };
-            rects.extend(into_rects(Region(vec![patch]), [], RoomId::OUTDOORS, 0, height));
+            rects.extend(into_rects(FloorRegion(vec![patch]), [], RoomId::OUTDOORS, 0, height));
         }
         rects
     }
@@ -142,8 +142,10 @@ impl NavmeshBuilder<'_> {
             .flat_map(|(storey, area)| obstacles[&storey].iter().filter(move |obstacle| obstacle.overlaps(area)));
         // Each obstacle is stretched along the whole flight, so that what remains is straight lanes.
         let growth = across * self.margin() + along.abs() * ramp.well.size();
-        let free = Region(vec![ramp.well.snapped()]).without(beside.map(|obstacle| obstacle.grown(growth).coarsened()));
-        let widest = free.tidied().0.into_iter().max_by_key(|lane| millimetres(lane.size() * across).max_element())?;
+        let free = FloorRegion(vec![ramp.well.snapped()])
+            .without(beside.map(|obstacle| obstacle.grown(growth).snapped_outward()));
+        let widest =
+            free.normalized().0.into_iter().max_by_key(|lane| millimetres(lane.size() * across).max_element())?;
         let shoulder = (widest.size().dot(across) / 4.0).min(FLIGHT_SHOULDER);
         let patch = widest.grown(across * -shoulder).snapped().within(widest).unwrap_or(widest);
 
@@ -170,7 +172,7 @@ impl NavmeshBuilder<'_> {
 /// Cuts a region of free floor into rectangles. The threshold of each doorway among `apertures` gets separate
 /// rectangles, which are marked with its door.
 fn into_rects<'a>(
-    mut free: Region,
+    mut free: FloorRegion,
     apertures: impl IntoIterator<Item = &'a Aperture>,
     room: RoomId,
     storey: Storey,
@@ -186,7 +188,7 @@ fn into_rects<'a>(
     regions.push((free, None));
     let mut rects = Vec::new();
     for (region, door) in regions {
-        for patch in region.tidied().0 {
+        for patch in region.normalized().0 {
             let heights = patch.corners().map(|corner| height(metres(corner)));
             rects.push(FloorRect { patch, storeys: [storey; 4], heights, room, door });
         }

@@ -5,14 +5,14 @@ use glam::Vec3;
 
 use super::crossings::poly_bounds;
 use crate::format::shapes::Aabb;
-use crate::format::sidecar::{SpotKind, Walkway};
+use crate::format::sidecar::{HouseNavmesh, SpotKind};
 use crate::stages::assemble::Assembly;
 use crate::support::tolerance::{ON_PLANE, PROBE};
 
 /// Moves each stand that is off the mesh to the nearest level floor of its room.
-pub fn move_onto(mesh: &Walkway, assembly: &mut Assembly) {
+pub fn move_onto(mesh: &HouseNavmesh, assembly: &mut Assembly) {
     let mut floors = vec![Vec::<Aabb>::new(); assembly.stands.len()];
-    for (index, poly) in mesh.tiles.iter().enumerate().filter(|(_, poly)| poly.door.is_none()) {
+    for (index, poly) in mesh.polygons.iter().enumerate().filter(|(_, poly)| poly.door.is_none()) {
         let bounds = poly_bounds(mesh, index);
         let is_level = bounds.size().y < ON_PLANE;
         if is_level && let Some(room_floors) = floors.get_mut(poly.room.index()) {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{IVec2, Vec2Swizzles, Vec3, Vec3Swizzles};
 
-use crate::format::sidecar::{Corner, RoomId, Tile, Walkway};
+use crate::format::sidecar::{HouseNavmesh, NavCorner, NavPoly, RoomId};
 use crate::support::geometry::{Patch, metres};
 use crate::support::grid::Storey;
 
@@ -65,7 +65,7 @@ impl VertexIndex {
 }
 
 /// Makes a polygon of each rectangle, and links each edge to the polygon on its other side. There are no T-junctions.
-pub fn stitch(rects: &[FloorRect], exits: Vec<Vec3>) -> Walkway {
+pub fn stitch(rects: &[FloorRect], exits: Vec<Vec3>) -> HouseNavmesh {
     let mut vertices = Vec::new();
     let mut by_xz = BTreeMap::<(Storey, [i32; 2]), u32>::new();
     for rect in rects {
@@ -83,10 +83,10 @@ pub fn stitch(rects: &[FloorRect], exits: Vec<Vec3>) -> Walkway {
     let poly_of_edge: BTreeMap<(u32, u32), u32> =
         rings.iter().zip(0..).flat_map(|(ring, poly)| edges(ring).map(move |edge| (edge, poly))).collect();
     let poly = |(rect, ring): (&FloorRect, &Vec<u32>)| {
-        let corner = |(vertex, next)| Corner { vertex, beyond: poly_of_edge.get(&(next, vertex)).copied() };
-        Tile { room: rect.room, door: rect.door, corners: edges(ring).map(corner).collect() }
+        let corner = |(vertex, next)| NavCorner { vertex, neighbor: poly_of_edge.get(&(next, vertex)).copied() };
+        NavPoly { room: rect.room, door: rect.door, corners: edges(ring).map(corner).collect() }
     };
-    Walkway { vertices, tiles: rects.iter().zip(&rings).map(poly).collect(), exits }
+    HouseNavmesh { vertices, polygons: rects.iter().zip(&rings).map(poly).collect(), exits }
 }
 
 /// Each vertex of a ring, with the vertex that follows it.
@@ -96,9 +96,9 @@ fn edges(ring: &[u32]) -> impl Iterator<Item = (u32, u32)> {
 
 /// Removes the polygons that cannot be reached from the street, such as pockets behind furniture. `mesh` must have been
 /// stitched from `rects`.
-pub fn without_unreachable(rects: Vec<FloorRect>, mesh: Walkway) -> Walkway {
+pub fn without_unreachable(rects: Vec<FloorRect>, mesh: HouseNavmesh) -> HouseNavmesh {
     let mut pending: Vec<usize> =
-        (0..mesh.tiles.len()).filter(|&poly| mesh.tiles[poly].room == RoomId::OUTDOORS).collect();
+        (0..mesh.polygons.len()).filter(|&poly| mesh.polygons[poly].room == RoomId::OUTDOORS).collect();
     let mut reached: BTreeSet<usize> = pending.iter().copied().collect();
     while let Some(poly) = pending.pop() {
         for neighbour in mesh.edges(poly).filter_map(|(_, neighbour)| neighbour) {

@@ -8,14 +8,14 @@ use std::collections::BTreeMap;
 
 use glam::{Vec2, Vec3Swizzles};
 
-use super::Builder;
+use super::HouseBuilder;
 use super::navmesh::CLEARANCE;
 use crate::input::plan::PinKind;
 use crate::runtime::Shape;
-use crate::stages::assemble::{Aperture, ApertureKind, Assembly, Door, Role};
+use crate::stages::assemble::{Aperture, ApertureKind, Assembly, Door, SolidRole};
 use crate::stages::layout::{Boundary, Layout, Swing};
 use crate::stages::site::Envelope;
-use crate::support::geometry::{Patch, Region, metres};
+use crate::support::geometry::{FloorRegion, Patch, metres};
 use crate::support::grid::{Edge, Storey};
 use crate::support::tolerance::PROBE;
 
@@ -46,24 +46,24 @@ fn leaf_reach(door: &Door, body: Shape) -> f32 {
 
 /// Tests the doors of one assembled house against the obstacles near them.
 struct SwingTester<'a, 'k> {
-    builder: Builder<'a, 'k>,
+    builder: HouseBuilder<'a, 'k>,
     assembly: &'a Assembly<'k>,
     /// The result of [`Self::fixed_obstacles`] for each storey that has needed it.
     obstacles_by_storey: BTreeMap<Storey, Vec<Patch>>,
 }
 
 impl<'a, 'k> SwingTester<'a, 'k> {
-    fn new(builder: Builder<'a, 'k>, assembly: &'a Assembly<'k>) -> Self {
+    fn new(builder: HouseBuilder<'a, 'k>, assembly: &'a Assembly<'k>) -> Self {
         Self { builder, assembly, obstacles_by_storey: BTreeMap::new() }
     }
 
     /// The parts of a storey where solids or stair wells keep the middle of a body out. Doors are not included. Nor is
     /// furniture, which is only ever placed where it leaves the doors room to swing.
     fn fixed_obstacles(&mut self, storey: Storey) -> &[Patch] {
-        let Builder { kit, body, .. } = self.builder;
+        let HouseBuilder { kit, body, .. } = self.builder;
         let margin = self.margin();
         self.obstacles_by_storey.entry(storey).or_insert_with(|| {
-            let built = self.assembly.solids.iter().filter(|solid| solid.role != Role::Furniture);
+            let built = self.assembly.solids.iter().filter(|solid| solid.role != SolidRole::Furniture);
             let solids = built.filter_map(|solid| solid.obstacle(kit.size.floor_height(storey), body));
             let wells = self.assembly.ramps.iter().filter(|ramp| ramp.joins(storey)).map(|ramp| ramp.well);
             solids.chain(wells).map(|patch| patch.grown(margin)).collect()
@@ -98,7 +98,7 @@ impl<'a, 'k> SwingTester<'a, 'k> {
         let quadrant = Patch::between(hinge, hinge + (out + along) * (reach + radius));
         let before_door = Patch::between(hinge, hinge + along * aperture.gate.x + out * (radius + PAST_HINGE + PROBE));
         let obstacles = self.obstacles_in(aperture.at.storey, quadrant, is_shut);
-        let free = Region(vec![quadrant]).without(obstacles).island(before_door);
+        let free = FloorRegion(vec![quadrant]).without(obstacles).island(before_door);
         Some(SwingArea { hinge, out, along, reach, free })
     }
 
@@ -138,7 +138,7 @@ struct SwingArea {
     /// The leaf touches a body whose middle is nearer than this to the hinge.
     reach: f32,
     /// The part of the quadrant where the middle of a body can be.
-    free: Region,
+    free: FloorRegion,
 }
 
 impl SwingArea {
@@ -150,16 +150,16 @@ impl SwingArea {
 }
 
 /// The doorways whose leaves can trap the body, as indices into the assembly's apertures.
-pub fn trapping(builder: Builder, assembly: &Assembly) -> Vec<usize> {
+pub fn trapping(builder: HouseBuilder, assembly: &Assembly) -> Vec<usize> {
     let mut tester = SwingTester::new(builder, assembly);
-    let is_tight = |door: &Door| !Envelope::leaves_room(builder.kit, builder.body, door.panel().max.x + PAST_HINGE);
+    let is_tight = |door: &Door| !Envelope::can_back_away(builder.kit, builder.body, door.panel().max.x + PAST_HINGE);
     let traps =
         |&doorway: &Doorway| is_tight(doorway.door) && tester.nearest_trap(doorway, doorway.door.hung).is_some();
     doorways(assembly).filter(traps).map(|doorway| doorway.index).collect()
 }
 
 /// The doorways in `trapping` where the body has no place to stand outside the leaf's swing.
-pub fn without_retreat(builder: Builder, assembly: &Assembly, trapping: &[usize]) -> Vec<usize> {
+pub fn without_retreat(builder: HouseBuilder, assembly: &Assembly, trapping: &[usize]) -> Vec<usize> {
     let mut tester = SwingTester::new(builder, assembly);
     let trapping = doorways(assembly).filter(|doorway| trapping.contains(&doorway.index));
     trapping.filter(|&doorway| !tester.has_retreat(doorway)).map(|doorway| doorway.index).collect()
@@ -174,7 +174,7 @@ pub struct Shortfall {
 }
 
 /// Measures the trap at the doorway that has this index among the assembly's apertures.
-pub fn shortfall(builder: Builder, assembly: &Assembly, aperture: usize) -> Option<Shortfall> {
+pub fn shortfall(builder: HouseBuilder, assembly: &Assembly, aperture: usize) -> Option<Shortfall> {
     let doorway = doorways(assembly).find(|doorway| doorway.index == aperture)?;
     let has = SwingTester::new(builder, assembly).nearest_trap(doorway, doorway.door.hung)?;
     Some(Shortfall { has, needs: leaf_reach(doorway.door, builder.body) })
@@ -182,7 +182,7 @@ pub fn shortfall(builder: Builder, assembly: &Assembly, aperture: usize) -> Opti
 
 /// Moves the hinge of each `trapping` door, or makes it open the other way. An inner door that traps however it hangs,
 /// and has no retreat, becomes a passage. Returns whether any door changed.
-pub fn rehang(builder: Builder, layout: &mut Layout, assembly: &Assembly, trapping: &[usize]) -> bool {
+pub fn rehang(builder: HouseBuilder, layout: &mut Layout, assembly: &Assembly, trapping: &[usize]) -> bool {
     let mut tester = SwingTester::new(builder, assembly);
     // The street doors change only after the inner doors have settled. A plan that is printed from a baked house pins
     // only the inner doors, and this order makes it bake to the same house.
@@ -210,7 +210,7 @@ pub fn rehang(builder: Builder, layout: &mut Layout, assembly: &Assembly, trappi
 }
 
 /// The other ways that the plan and the layout allow a door to hang, with the smallest change first.
-fn other_swings(builder: Builder, layout: &Layout, storey: Storey, edge: Edge, hung: Swing) -> Vec<Swing> {
+fn other_swings(builder: HouseBuilder, layout: &Layout, storey: Storey, edge: Edge, hung: Swing) -> Vec<Swing> {
     let floor = &layout.floors[&storey];
     let pin = builder.site.plan.inside.pin(storey, edge).map(|pin| pin.kind);
     let other_side = if hung.into == edge.square { edge.beyond() } else { edge.square };

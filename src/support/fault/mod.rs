@@ -16,7 +16,7 @@ use crate::support::sort::StableSort;
 pub use code::{Code, Severity};
 pub use error::Faults;
 pub use source::{Source, SourceFile};
-pub(crate) use wanted::Wanted;
+pub(crate) use wanted::WantedMember;
 pub use wording::{count, first_few};
 
 /// A place in the baked world.
@@ -56,7 +56,7 @@ pub struct Fault {
     /// What the kit was asked for and lacks.
     pub query: Option<String>,
     /// A description of the missing member, for the artist who is to model it.
-    pub(crate) wanted: Option<Arc<Wanted>>,
+    pub(crate) wanted: Option<Arc<WantedMember>>,
     /// Every member of the kit that this one cause shows on.
     pub members: Vec<MemberPlace>,
     /// Every place where this one cause shows.
@@ -129,8 +129,7 @@ pub fn gather(faults: impl IntoIterator<Item = Fault>) -> Vec<Fault> {
 
 /// Runs a reader that pushes its faults onto a list. If the reader gives nothing, or any fault is an error, the result
 /// is all of the faults.
-// RENAME: collect_faults
-pub fn noting<T>(read: impl FnOnce(&mut Vec<Fault>) -> Option<T>) -> Result<T, Vec<Fault>> {
+pub fn collect_faults<T>(read: impl FnOnce(&mut Vec<Fault>) -> Option<T>) -> Result<T, Vec<Fault>> {
     let mut faults = Vec::new();
     match read(&mut faults) {
         Some(value) if !any_error(&faults) => Ok(value),

@@ -5,8 +5,7 @@ use crate::support::mesh::Mesh;
 
 /// A member that the kit lacks, described for the artist who is to make it.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-// RENAME: WantedMember
-pub(crate) struct Wanted {
+pub(crate) struct WantedMember {
     /// The member's entry for a kit manifest, without the field `model`.
     pub entry: serde_json::Map<String, serde_json::Value>,
     /// Where the member's origin is and which way it faces, in words.
@@ -19,7 +18,7 @@ pub(crate) struct Wanted {
     pub mesh: Mesh,
 }
 
-impl Wanted {
+impl WantedMember {
     pub fn bounds(&self) -> Aabb {
         Aabb::new(self.corners[0], self.corners[1])
     }

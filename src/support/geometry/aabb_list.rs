@@ -7,20 +7,19 @@ const GROUP_SIZE: usize = 16;
 
 /// Items with their bounds, in the order that they were added. A search skips a whole group of items at a time. That is
 /// quick when consecutive items lie near each other, as the parts of a house do.
-// RENAME: AabbList
-pub struct Boxed<T> {
+pub struct AabbList<T> {
     items: Vec<(Aabb, T)>,
     /// The bounds of each group of items.
     groups: Vec<Aabb>,
 }
 
-impl<T> Default for Boxed<T> {
+impl<T> Default for AabbList<T> {
     fn default() -> Self {
         Self { items: Vec::new(), groups: Vec::new() }
     }
 }
 
-impl<T> Boxed<T> {
+impl<T> AabbList<T> {
     pub fn push(&mut self, bounds: Aabb, item: T) {
         match self.groups.get_mut(self.items.len() / GROUP_SIZE) {
             Some(group) => *group = group.union(bounds),
@@ -37,7 +36,7 @@ impl<T> Boxed<T> {
     }
 }
 
-impl<T> FromIterator<(Aabb, T)> for Boxed<T> {
+impl<T> FromIterator<(Aabb, T)> for AabbList<T> {
     fn from_iter<I: IntoIterator<Item = (Aabb, T)>>(items: I) -> Self {
         let mut list = Self::default();
         for (bounds, item) in items {
@@ -57,7 +56,7 @@ mod tests {
     fn a_search_finds_what_brute_force_does() {
         let cube = |index: usize| Vec3::new((index * 7 % 11) as f32, (index / 20) as f32, (index % 3) as f32);
         let cubes: Vec<Aabb> = (0..100).map(|index| Aabb::new(cube(index), cube(index) + 0.6)).collect();
-        let list: Boxed<usize> = cubes.iter().copied().zip(0..).collect();
+        let list: AabbList<usize> = cubes.iter().copied().zip(0..).collect();
         for reach in cubes.iter().map(|bounds| bounds.grown(0.5)) {
             assert!(list.within(reach).copied().eq((0..100).filter(|&index| cubes[index].overlaps(reach))));
         }

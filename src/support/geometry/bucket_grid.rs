@@ -14,20 +14,19 @@ fn buckets_under(extent: Extent) -> impl Iterator<Item = [i64; 2]> {
 }
 
 /// Items with their extents, each listed in every square bucket that it touches.
-// RENAME: BucketGrid
-pub struct Buckets<T> {
+pub struct BucketGrid<T> {
     items: Vec<(Extent, T)>,
     /// For each bucket that is in use, the indices of its items.
     buckets: BTreeMap<[i64; 2], Vec<usize>>,
 }
 
-impl<T> Default for Buckets<T> {
+impl<T> Default for BucketGrid<T> {
     fn default() -> Self {
         Self { items: Vec::new(), buckets: BTreeMap::new() }
     }
 }
 
-impl<T> Buckets<T> {
+impl<T> BucketGrid<T> {
     pub fn add(&mut self, extent: Extent, item: T) {
         for bucket in buckets_under(extent) {
             self.buckets.entry(bucket).or_default().push(self.items.len());

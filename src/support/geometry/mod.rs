@@ -8,9 +8,9 @@ mod polygon;
 mod region;
 pub mod rounding;
 
-pub use aabb_list::Boxed;
-pub use bucket_grid::Buckets;
+pub use aabb_list::AabbList;
+pub use bucket_grid::BucketGrid;
 pub use extent::Extent;
 pub use patch::{Patch, metres, millimetres};
 pub use polygon::{Linear, Polygon};
-pub use region::Region;
+pub use region::FloorRegion;

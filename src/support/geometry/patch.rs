@@ -77,8 +77,7 @@ impl Patch {
     }
 
     /// Moves each side outward to the next line of the [`SNAP`] grid.
-    // RENAME: snapped_outward
-    pub fn coarsened(self) -> Self {
+    pub fn snapped_outward(self) -> Self {
         Self { min: self.min.div_euclid(SNAP) * SNAP, max: (self.max + SNAP - 1).div_euclid(SNAP) * SNAP }
     }
 

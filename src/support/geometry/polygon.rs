@@ -62,8 +62,7 @@ impl Polygon {
     }
 
     /// The convex hull of the points, wound counter-clockwise. It is found by Andrew's monotone chain.
-    // RENAME: convex_hull
-    pub fn around(mut points: Vec<Vec2>) -> Self {
+    pub fn convex_hull(mut points: Vec<Vec2>) -> Self {
         let turn = |corners: [Vec2; 3]| {
             let [a, b, c] = corners.map(|corner| corner.as_dvec2());
             (b - a).perp_dot(c - a)
@@ -96,8 +95,7 @@ impl Polygon {
 
     /// Drops corners one at a time, each time the corner that changes the outline least. It stops at four corners, or
     /// before the outline would move by `tolerance`.
-    // RENAME: simplified
-    pub fn thinned(&self, tolerance: f32) -> Self {
+    pub fn simplified(&self, tolerance: f32) -> Self {
         let count = self.0.len();
         let mut kept: Vec<usize> = (0..count).collect();
         while kept.len() > 4 {
@@ -241,7 +239,7 @@ mod tests {
         for shuffle in 0..81 {
             let off = |index: u32| (shuffle / 3u32.pow(index) % 3) as f32 * 5e-7;
             let upright = (0..4).flat_map(|index| [3.0, 6.0].map(|x| Vec2::new(x + off(index), 2.0 * index as f32)));
-            let hull = Polygon::around(upright.collect());
+            let hull = Polygon::convex_hull(upright.collect());
             assert!(hull.0.len() == 4 && (hull.area() - 18.0).abs() < 1e-3, "{hull:?}");
         }
     }

@@ -6,10 +6,9 @@ use super::Patch;
 
 /// An area of floor, as patches that do not overlap.
 #[derive(Clone, Debug, Default, PartialEq)]
-// RENAME: FloorRegion
-pub struct Region(pub Vec<Patch>);
+pub struct FloorRegion(pub Vec<Patch>);
 
-impl Region {
+impl FloorRegion {
     pub fn cut_out(&mut self, hole: Patch) {
         // Untouched patches move to the front, and the remains of cut patches are pushed at the back.
         let before = self.0.len();
@@ -86,8 +85,7 @@ impl Region {
 
     /// The same floor in few patches, which depend only on its shape. The floor is cut into rows, and a span of one row
     /// is merged with an equal span of the row before.
-    // RENAME: normalized
-    pub fn tidied(self) -> Self {
+    pub fn normalized(self) -> Self {
         let mut lines: Vec<i32> = self.0.iter().flat_map(|patch| [patch.min.y, patch.max.y]).collect();
         lines.sort_unstable();
         lines.dedup();
@@ -131,7 +129,7 @@ mod tests {
         let goal = patch([3.9; 2], [4.0; 2]);
         let is_joined = |gap: f32| {
             let holes = [patch([0.0, 2.0], [2.0, 3.0]), patch([2.0 + gap, 1.0], [4.0, 2.0])];
-            Region(vec![floor]).without(holes).island(start).overlaps(goal)
+            FloorRegion(vec![floor]).without(holes).island(start).overlaps(goal)
         };
         assert_eq!([is_joined(0.0), is_joined(0.001)], [false, true]);
     }
@@ -139,9 +137,9 @@ mod tests {
     #[test]
     fn normalizing_forgets_the_order_of_the_cuts() {
         let holes = [patch([1.0; 2], [2.0; 2]), patch([1.5, 0.0], [2.0, 3.0]), patch([3.0; 2], [5.0; 2])];
-        let floor = || Region(vec![patch([0.0; 2], [4.0; 2])]);
-        let merged = floor().without(holes).tidied();
-        assert_eq!(merged, floor().without(holes.into_iter().rev()).tidied());
+        let floor = || FloorRegion(vec![patch([0.0; 2], [4.0; 2])]);
+        let merged = floor().without(holes).normalized();
+        assert_eq!(merged, floor().without(holes.into_iter().rev()).normalized());
         assert!(merged.covers(patch([0.0, 3.0], [3.0, 4.0])) && !holes.iter().any(|&hole| merged.overlaps(hole)));
     }
 }

@@ -1,6 +1,6 @@
 //! Cuts a mesh by a plane.
 
-use super::{Lookup, Mesh};
+use super::{Mesh, OrderedMap};
 use crate::format::shapes::Plane;
 use crate::support::tolerance::ON_PLANE;
 
@@ -14,7 +14,7 @@ impl Mesh {
         }
         let distance = |index: u32| distances[index as usize];
         // Triangles that share an edge share the new vertex on it, so the cut opens no crack.
-        let mut crossings = Lookup::default();
+        let mut crossings = OrderedMap::default();
         let mut kept = Vec::with_capacity(self.triangles.len());
         let mut corners = Vec::with_capacity(4);
         for triangle in std::mem::take(&mut self.triangles) {

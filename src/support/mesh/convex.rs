@@ -37,7 +37,7 @@ impl Convex {
         if mesh.triangles.len() > MAX_TRIANGLES || bounds.size().min_element() < 2.0 * PRESSED {
             return None;
         }
-        let twins = mesh.twins();
+        let twins = mesh.position_remap();
         let position = |index: u32| mesh.vertices[index as usize].position;
         let corners = mesh.triangles.iter().map(|triangle| triangle.map(|index| twins[index as usize]));
         let edges: BTreeSet<_> = corners.flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]).collect();

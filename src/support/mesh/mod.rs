@@ -14,7 +14,7 @@ use glam::{Affine3A, Mat3, Vec2, Vec3, Vec4};
 
 pub use convex::{Convex, is_buried};
 pub use interval::{Dim, Interval};
-pub use ray_grid::Xray;
+pub use ray_grid::RayGrid;
 pub use simplify::simplified;
 
 use crate::format::shapes::Aabb;
@@ -56,8 +56,7 @@ pub struct Mesh {
 }
 
 /// A hash map that iterates in insertion order, so that the order of its hashes cannot reach the output.
-// RENAME: OrderedMap
-pub type Lookup<K, V> = indexmap::IndexMap<K, V, foldhash::fast::FixedState>;
+pub type OrderedMap<K, V> = indexmap::IndexMap<K, V, foldhash::fast::FixedState>;
 
 /// A vector along the triangle's normal, whose length is twice the triangle's area.
 #[inline]
@@ -67,8 +66,7 @@ pub fn area_vector([a, b, c]: [&Vertex; 3]) -> Vec3 {
 
 /// Quantises a point into a map key, so that points that differ only by rounding get the same key.
 #[inline]
-// RENAME: position_key
-pub fn place(point: Vec3) -> [i32; 3] {
+pub fn position_key(point: Vec3) -> [i32; 3] {
     // Sizes in round millimetres fall on whole and half steps, so the boundary between two keys is kept clear of both.
     const OFFSET: f32 = 0.3;
     let steps = point / (2.0 * ON_PLANE) + OFFSET;
@@ -167,8 +165,7 @@ impl Mesh {
 
     /// Splits the mesh into groups of triangles that are joined at their corners, in the order of their first
     /// triangles.
-    // RENAME: connected_components
-    pub fn patches(&self) -> Vec<Self> {
+    pub fn connected_components(&self) -> Vec<Self> {
         /// The root of a vertex's set in a union-find forest. It halves the path on the way.
         fn root(parents: &mut [u32], mut index: u32) -> u32 {
             while parents[index as usize] != index {
@@ -177,7 +174,7 @@ impl Mesh {
             }
             index
         }
-        let mut parents = self.twins();
+        let mut parents = self.position_remap();
         for &[a, b, c] in &self.triangles {
             for other in [b, c] {
                 let first_root = root(&mut parents, a);
@@ -199,10 +196,9 @@ impl Mesh {
     }
 
     /// For each vertex, the index of the first vertex that has the same position.
-    // RENAME: position_remap
-    pub fn twins(&self) -> Vec<u32> {
-        let mut firsts = Lookup::with_capacity_and_hasher(self.vertices.len(), Default::default());
-        let first_at = |(index, vertex): (u32, &Vertex)| *firsts.entry(place(vertex.position)).or_insert(index);
+    pub fn position_remap(&self) -> Vec<u32> {
+        let mut firsts = OrderedMap::with_capacity_and_hasher(self.vertices.len(), Default::default());
+        let first_at = |(index, vertex): (u32, &Vertex)| *firsts.entry(position_key(vertex.position)).or_insert(index);
         (0..).zip(&self.vertices).map(first_at).collect()
     }
 
@@ -236,6 +232,6 @@ mod tests {
         let mut mesh = quad(0.0);
         mesh.append(&quad(5.0));
         mesh.append(&quad(2.0));
-        assert_eq!(mesh.patches().iter().map(|part| part.triangles.len()).collect::<Vec<_>>(), [4, 2]);
+        assert_eq!(mesh.connected_components().iter().map(|part| part.triangles.len()).collect::<Vec<_>>(), [4, 2]);
     }
 }

@@ -25,8 +25,7 @@ pub struct RayCrossing {
 
 /// A mesh as seen from one direction. Parallel rays are points in that view, so a grid over it finds their
 /// triangles, with no tree to build or descend.
-// RENAME: RayGrid
-pub struct Xray {
+pub struct RayGrid {
     to_view: Mat3,
     bounds: Aabb,
     /// The number of bins along each side of the grid.
@@ -37,7 +36,7 @@ pub struct Xray {
     bins: Vec<Vec<u32>>,
 }
 
-impl Xray {
+impl RayGrid {
     /// Builds the grid for rays along `toward_viewer`, which must have length 1.
     pub fn new(mesh: &Mesh, toward_viewer: Vec3) -> Self {
         let (right, up) = toward_viewer.any_orthonormal_pair();
@@ -108,7 +107,7 @@ mod tests {
         let mesh = Mesh::of_solids(&[cube(Vec3::ZERO), cube(Vec3::splat(40.0)), cube(Vec3::X * -30.0)]);
         for direction in directions(50).chain(Vec3::AXES) {
             let exit = 0.5 / direction.abs().max_element();
-            let grid = Xray::new(&mesh, direction);
+            let grid = RayGrid::new(&mesh, direction);
             let near: Vec<RayCrossing> = grid.through(Vec3::ZERO).filter(|hit| hit.depth.abs() < 1.0).collect();
             assert!(near.iter().any(|hit| hit.is_front) && near.iter().any(|hit| !hit.is_front), "{direction}");
             assert!(near.iter().all(|hit| (hit.depth - if hit.is_front { exit } else { -exit }).abs() < 1e-4));
@@ -118,6 +117,6 @@ mod tests {
 
     #[test]
     fn a_mesh_that_is_edge_on_stops_no_ray() {
-        assert_eq!(Xray::new(&crate::support::mesh::tests::quad(0.0), Vec3::X).through(Vec3::ZERO).count(), 0);
+        assert_eq!(RayGrid::new(&crate::support::mesh::tests::quad(0.0), Vec3::X).through(Vec3::ZERO).count(), 0);
     }
 }

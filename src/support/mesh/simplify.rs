@@ -28,7 +28,7 @@ pub fn simplified(meshes: &[&Mesh], error: f32, pinned: impl Fn(Vec3) -> bool) -
     let attributes: Vec<[f32; 8]> = (whole.vertices.iter())
         .map(|v| [v.normal.x, v.normal.y, v.normal.z, v.uv[0].x, v.uv[0].y, v.color.x, v.color.y, v.color.z])
         .collect();
-    let twins = whole.twins();
+    let twins = whole.position_remap();
     // A position is on a border if two of the meshes have a vertex there.
     let mut is_border = vec![false; twins.len()];
     for (&twin, &owner) in twins.iter().zip(&owners) {

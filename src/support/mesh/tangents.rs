@@ -41,7 +41,7 @@ impl Mesh {
 
     /// The tangent at each corner of each triangle.
     fn corner_tangents(&self, uv_set: usize) -> Vec<[Vec4; 3]> {
-        let twins = self.twins();
+        let twins = self.position_remap();
         let mut fan_sizes = vec![0; self.vertices.len()];
         for &index in self.triangles.as_flattened() {
             fan_sizes[twins[index as usize] as usize] += 1;

@@ -14,10 +14,10 @@ mod trapezoids;
 use glam::DVec2;
 
 pub use outline::Outline;
-pub use search::{Reach, Survey, Walker};
+pub use search::{OutdoorSearch, Reach, Walker};
 
 use crate::format::sidecar::HeightMap;
-use crate::support::geometry::{Buckets, Extent};
+use crate::support::geometry::{BucketGrid, Extent};
 
 /// How far beyond the bounds of all obstacles open country starts, in metres. Also, the slope of ground is ignored
 /// where it is this far from every obstacle.
@@ -30,7 +30,7 @@ pub struct ObstacleId(usize);
 pub struct Obstacles {
     /// Each obstacle's outline, by its id. A removed obstacle leaves `None`.
     outlines: Vec<Option<Outline>>,
-    grid: Buckets<ObstacleId>,
+    grid: BucketGrid<ObstacleId>,
     /// The bounds of every obstacle that was ever added, even if it has been removed.
     extent: Extent,
     terrain: Option<HeightMap>,
@@ -38,7 +38,7 @@ pub struct Obstacles {
 
 impl Obstacles {
     pub fn on(terrain: Option<HeightMap>) -> Self {
-        Self { outlines: Vec::new(), grid: Buckets::default(), extent: Extent::around([]), terrain }
+        Self { outlines: Vec::new(), grid: BucketGrid::default(), extent: Extent::around([]), terrain }
     }
 
     pub fn add(&mut self, outline: Outline) -> ObstacleId {

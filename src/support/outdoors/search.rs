@@ -77,8 +77,7 @@ struct Node {
 }
 
 /// Answers whether one body can reach points from open country. It caches its tiles and its answers.
-// RENAME: OutdoorSearch
-pub struct Survey {
+pub struct OutdoorSearch {
     walker: Walker,
     tiles: BTreeMap<TileId, Tile>,
     /// The nodes on the ways that were found.
@@ -89,7 +88,7 @@ pub struct Survey {
     starts: Vec<DVec2>,
 }
 
-impl Survey {
+impl OutdoorSearch {
     pub fn new(walker: Walker) -> Self {
         Self { walker, tiles: BTreeMap::new(), open: BTreeSet::new(), enclosed: BTreeMap::new(), starts: Vec::new() }
     }

@@ -40,8 +40,7 @@ enum Projection {
 /// A perspective or orthographic view. Pixel coordinates start at the top left corner, so the first pixel's middle is
 /// (0.5, 0.5).
 #[derive(Clone, Copy)]
-// RENAME: Camera
-pub struct Lens {
+pub struct Camera {
     eye: Vec3,
     right: Vec3,
     down: Vec3,
@@ -54,7 +53,7 @@ pub struct Lens {
     projection: Projection,
 }
 
-impl Lens {
+impl Camera {
     /// A perspective camera whose vertical field of view is `fov` degrees.
     pub fn perspective(eye: Vec3, forward: Vec3, fov: f64, size: UVec2) -> Self {
         let right = forward.cross(Vec3::Y).normalize_or(Vec3::X);
@@ -99,8 +98,7 @@ impl Lens {
 
     /// An orthographic camera whose picture has its top left corner at `corner`. The picture runs along `right` and
     /// `down`, with `scale` pixels a metre.
-    // RENAME: orthographic
-    pub fn square_on(corner: Vec3, [right, down]: [Vec3; 2], scale: f32, size: UVec2) -> Self {
+    pub fn orthographic(corner: Vec3, [right, down]: [Vec3; 2], scale: f32, size: UVec2) -> Self {
         let forward = right.cross(down);
         Self {
             eye: corner,

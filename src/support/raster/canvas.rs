@@ -6,8 +6,7 @@ use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_wid
 
 /// An sRGB colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: Srgb8
-pub struct Ink(pub [u8; 3]);
+pub struct Srgb8(pub [u8; 3]);
 
 #[derive(Clone, Copy)]
 pub enum TextSize {
@@ -34,7 +33,7 @@ impl TextSize {
 pub struct Canvas(pub RgbImage);
 
 impl Canvas {
-    pub fn new(size: UVec2, color: Ink) -> Self {
+    pub fn new(size: UVec2, color: Srgb8) -> Self {
         Self(RgbImage::from_pixel(size.x, size.y, Rgb(color.0)))
     }
 
@@ -43,7 +42,7 @@ impl Canvas {
     }
 
     /// Draws an anti-aliased line. Its ends are round, so a line of no length is a dot.
-    pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, color: Ink) {
+    pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, color: Srgb8) {
         let reach = width / 2.0 + 1.0;
         let along = to - from;
         let size = Vec2::new(self.0.width() as f32, self.0.height() as f32);
@@ -57,7 +56,7 @@ impl Canvas {
     }
 
     /// Fills the area inside the rings, by the even-odd rule.
-    pub fn fill(&mut self, rings: &[Vec<Vec2>], color: Ink) {
+    pub fn fill(&mut self, rings: &[Vec<Vec2>], color: Srgb8) {
         /// The number of scan lines in each row of pixels, for anti-aliasing.
         const SCANS: i32 = 4;
         let size = UVec2::from(self.0.dimensions()).as_vec2();
@@ -83,7 +82,7 @@ impl Canvas {
 
     /// Draws one line of text, whose top left is at `corner`. A character that the font lacks is drawn as the
     /// replacement character.
-    pub fn text(&mut self, text: &str, corner: UVec2, size: TextSize, color: Ink) {
+    pub fn text(&mut self, text: &str, corner: UVec2, size: TextSize, color: Srgb8) {
         let glyph = |character| get_raster(character, FontWeight::Regular, size.raster());
         let printable = |character: char| if character.is_control() { None } else { glyph(character) };
         let glyphs = text.chars().filter_map(|character| printable(character).or(glyph(char::REPLACEMENT_CHARACTER)));
@@ -97,7 +96,7 @@ impl Canvas {
         }
     }
 
-    fn blend(&mut self, pixel: IVec2, color: Ink, coverage: f32) {
+    fn blend(&mut self, pixel: IVec2, color: Srgb8, coverage: f32) {
         if coverage > 0.0
             && let Some(Rgb(channels)) = self.0.get_pixel_mut_checked(pixel.x as u32, pixel.y as u32)
         {

@@ -4,17 +4,18 @@ use std::sync::LazyLock;
 
 use glam::Vec3;
 
-use crate::format::gltf::mips::light;
+use crate::format::gltf::mips::srgb_to_linear;
 
 /// The linear light that each sRGB byte stands for.
-pub static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| std::array::from_fn(|byte| light(byte as f32 / 255.0)));
+pub static LINEAR: LazyLock<[f32; 256]> =
+    LazyLock::new(|| std::array::from_fn(|byte| srgb_to_linear(byte as f32 / 255.0)));
 
 /// The sRGB byte that is nearest to a linear value. It is found by table lookups, with no power function.
 #[inline]
 pub fn to_srgb(linear: f32) -> u8 {
     /// The linear value at which each byte gives way to the next.
     static STEPS: LazyLock<[f32; 255]> =
-        LazyLock::new(|| std::array::from_fn(|byte| light((byte as f32 + 0.5) / 255.0)));
+        LazyLock::new(|| std::array::from_fn(|byte| srgb_to_linear((byte as f32 + 0.5) / 255.0)));
     /// The number of equal spans that linear light is divided into. Each span is narrower than the darkest byte's
     /// range, so it holds at most one of the `STEPS`.
     const SPANS: usize = 4096;

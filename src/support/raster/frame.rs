@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use glam::{UVec2, Vec2, Vec3};
 
-use super::camera::Lens;
+use super::camera::Camera;
 use super::material::Alpha;
 use super::scan::{self, Triangle};
 use super::shade::Shader;
@@ -43,7 +43,7 @@ struct BlendedSample {
 struct Band<'a> {
     shader: &'a Shader<'a>,
     /// The picture's camera, at the resolution that has one pixel for each sample.
-    sample_camera: Lens,
+    sample_camera: Camera,
     triangles: &'a [Triangle],
     /// The band's rows, counted in samples.
     rows: Range<u32>,

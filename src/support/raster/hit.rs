@@ -4,7 +4,7 @@ use std::ops::{Add, Mul};
 
 use glam::{Vec2, Vec3};
 
-use super::camera::Lens;
+use super::camera::Camera;
 use crate::support::mesh::Vertex;
 
 /// The point where a pixel's ray meets a triangle.
@@ -20,7 +20,7 @@ impl<'s> Hit<'s> {
     /// Intersects the pixel's ray with the whole triangle. The result is therefore correct in perspective, and does not
     /// depend on how the triangle was clipped.
     #[inline]
-    pub fn new(corners @ [a, b, c]: [&'s Vertex; 3], camera: &Lens, pixel: Vec2) -> Self {
+    pub fn new(corners @ [a, b, c]: [&'s Vertex; 3], camera: &Camera, pixel: Vec2) -> Self {
         let ab = b.position - a.position;
         let ac = c.position - a.position;
         let area = ab.cross(ac);
@@ -40,14 +40,12 @@ impl<'s> Hit<'s> {
     }
 
     /// Interpolates a vertex attribute at the point.
-    // RENAME: interpolate
-    pub fn blend<T: Add<Output = T> + Mul<f32, Output = T>>(&self, attribute: impl Fn(&Vertex) -> T) -> T {
+    pub fn interpolate<T: Add<Output = T> + Mul<f32, Output = T>>(&self, attribute: impl Fn(&Vertex) -> T) -> T {
         self.weighted_sum(self.weights, &attribute)
     }
 
     /// How much a vertex attribute changes for a step of one pixel to the right, and of one pixel down.
-    // RENAME: derivatives_of
-    pub fn steps(&self, attribute: impl Fn(&Vertex) -> Vec2) -> [Vec2; 2] {
+    pub fn derivatives_of(&self, attribute: impl Fn(&Vertex) -> Vec2) -> [Vec2; 2] {
         [self.weighted_sum(self.derivatives[0], &attribute), self.weighted_sum(self.derivatives[1], &attribute)]
     }
 

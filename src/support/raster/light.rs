@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec3};
 
-use super::camera::{Bearing, Lens};
+use super::camera::{Bearing, Camera};
 use super::scene::{Lamp, Scene};
 use super::shadow::ShadowMap;
 use super::sky::Sky;
@@ -45,7 +45,7 @@ impl Lighting {
         let sun_map_side = (2 * pixels).clamp(256, 4096);
         let sky_map_side = (pixels / 3).clamp(96, 768);
         let directional_map = |toward: Vec3, bounds: Aabb, side: u32| {
-            let camera = Lens::orthographic_around(&bounds.grown(0.1).corners(), -toward, side);
+            let camera = Camera::orthographic_around(&bounds.grown(0.1).corners(), -toward, side);
             ShadowMap::new(scene, camera, |surface, _| !surface.is_shadow_only)
         };
         let to_sun = scene.sky.sun.direction();
@@ -59,7 +59,7 @@ impl Lighting {
         };
         let lamp_maps = |&lamp: &Lamp| {
             let is_far = |corner: &&Vertex| corner.position.distance(lamp.position) > LAMP_HOUSING;
-            let camera = |axis| Lens::perspective(lamp.position, axis, LAMP_MAP_FOV, LAMP_MAP_SIZE);
+            let camera = |axis| Camera::perspective(lamp.position, axis, LAMP_MAP_FOV, LAMP_MAP_SIZE);
             let casts = |_: &_, face| scene.corners(face).iter().any(is_far);
             (lamp, AXES.map(|axis| ShadowMap::new(scene, camera(axis), casts)))
         };

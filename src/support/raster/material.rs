@@ -18,8 +18,7 @@ const LIT_ALPHA: f32 = 0.9;
 
 /// A material as the rasteriser draws it, with its textures at hand. Colours are linear.
 #[derive(Clone)]
-// RENAME: RasterMaterial
-pub struct Material {
+pub struct RasterMaterial {
     pub color: Vec4,
     pub emission: Vec3,
     pub alpha: Alpha,
@@ -43,7 +42,7 @@ struct Map {
     mapping: Mapping,
 }
 
-impl Material {
+impl RasterMaterial {
     /// An opaque, matt material of one colour.
     pub fn plain(color: Vec3) -> Self {
         Self {
@@ -118,17 +117,17 @@ impl Material {
 
     /// The shading normal at a point, bent by the normal map if there is one.
     pub(super) fn normal_at(&self, hit: &Hit) -> Vec3 {
-        let normal = hit.blend(|vertex| vertex.normal).normalize_or(Vec3::Y);
+        let normal = hit.interpolate(|vertex| vertex.normal).normalize_or(Vec3::Y);
         let Some(map) = &self.normal_map else { return normal };
         // Every texture is decoded as sRGB, but this map holds plain numbers, so the decoding is undone.
         let bent = map.sample(hit).truncate().map(|part| f32::from(to_srgb(part)) / 127.5 - 1.0);
-        let tangent = hit.blend(|vertex| vertex.tangent);
+        let tangent = hit.interpolate(|vertex| vertex.tangent);
         let bitangent = normal.cross(tangent.truncate()) * tangent.w;
         (tangent.truncate() * bent.x + bitangent * bent.y + normal * bent.z).normalize_or(normal)
     }
 
     pub(super) fn color_at(&self, hit: &Hit) -> Vec4 {
-        let mut painted = self.color * hit.blend(|vertex| vertex.color);
+        let mut painted = self.color * hit.interpolate(|vertex| vertex.color);
         if let Some((map, factor)) = &self.transmission_map {
             // Every texture is decoded as sRGB, but this map holds plain numbers, so the decoding is undone.
             painted.w *= opacity(factor * f32::from(to_srgb(map.sample(hit).x)) / 255.0);
@@ -149,8 +148,8 @@ impl Map {
 
     fn sample(&self, hit: &Hit) -> Vec4 {
         let Mapping { uv_set, transform } = self.mapping;
-        let [across, down] = hit.steps(|vertex| vertex.uv[uv_set]);
-        let uv = transform.transform_point2(hit.blend(|vertex| vertex.uv[uv_set]));
+        let [across, down] = hit.derivatives_of(|vertex| vertex.uv[uv_set]);
+        let uv = transform.transform_point2(hit.interpolate(|vertex| vertex.uv[uv_set]));
         self.texture.sample(self.sampler, uv, [transform.matrix2 * across, transform.matrix2 * down])
     }
 }

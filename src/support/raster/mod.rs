@@ -27,18 +27,18 @@ mod texture;
 mod tonemap;
 mod unlit;
 
-pub use camera::{Bearing, Lens};
-pub use canvas::{Canvas, Ink, TextSize};
+pub use camera::{Bearing, Camera};
+pub use canvas::{Canvas, Srgb8, TextSize};
 pub use color::{LINEAR, lab, to_srgb};
-pub use material::Material;
-pub use scene::{Ground, Lamp, Scene, Surface};
-pub use silhouette::{Figure, figures};
+pub use material::RasterMaterial;
+pub use scene::{GroundPlane, Lamp, Scene, Surface};
+pub use silhouette::{Silhouette, silhouettes};
 pub use sky::Sky;
 pub use texture::Texture;
-pub use unlit::{Glimpse, depths, survey};
+pub use unlit::{PixelFragment, depths, visit_fragments};
 
 /// Draws a lit picture of a scene, on rayon's current pool.
-pub fn render(scene: &Scene, camera: &Lens) -> Canvas {
+pub fn render(scene: &Scene, camera: &Camera) -> Canvas {
     let lighting = light::Lighting::new(scene, camera.size().max_element());
     let pixels = frame::draw(&shade::Shader { scene, camera, lighting: &lighting, has_backdrop: true });
     tonemap::to_canvas(pixels.into_iter().map(|pixel| pixel.light).collect(), camera.size(), scene.sky.bloom)

@@ -8,7 +8,7 @@ use std::ops::Range;
 use arrayvec::ArrayVec;
 use glam::{IVec2, Vec2, Vec4, Vec4Swizzles};
 
-use super::camera::{Lens, NEAR};
+use super::camera::{Camera, NEAR};
 use super::scene::{Face, Scene, Surface};
 use crate::support::parallel;
 
@@ -35,7 +35,11 @@ pub struct Triangle {
 
 /// The triangles in view, in the scene's order. `wanted` chooses among the faces. Its last argument says whether the
 /// camera sees the face's back.
-pub fn triangles(scene: &Scene, camera: &Lens, wanted: impl Fn(&Surface, Face, bool) -> bool + Sync) -> Vec<Triangle> {
+pub fn triangles(
+    scene: &Scene,
+    camera: &Camera,
+    wanted: impl Fn(&Surface, Face, bool) -> bool + Sync,
+) -> Vec<Triangle> {
     let of_surface = |surface: usize| {
         let mut found = Vec::new();
         add_triangles(scene, surface, camera, &wanted, &mut found);
@@ -48,7 +52,7 @@ pub fn triangles(scene: &Scene, camera: &Lens, wanted: impl Fn(&Surface, Face, b
 pub fn add_triangles(
     scene: &Scene,
     index: usize,
-    camera: &Lens,
+    camera: &Camera,
     wanted: impl Fn(&Surface, Face, bool) -> bool,
     found: &mut Vec<Triangle>,
 ) {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use super::camera::Lens;
+use super::camera::Camera;
 use super::hit::Hit;
-use super::material::{Alpha, Material};
+use super::material::{Alpha, RasterMaterial};
 use super::sky::Sky;
 use crate::format::shapes::{Aabb, encloses};
 use crate::support::mesh::{Mesh, Vertex};
@@ -16,7 +16,7 @@ pub struct Scene {
     /// The part of the scene that gets the finest shadow maps.
     pub subject: Aabb,
     pub sky: Sky,
-    pub ground: Option<Ground>,
+    pub ground: Option<GroundPlane>,
     pub lamps: Vec<Lamp>,
     /// A flat colour for the backs of opaque faces. This makes walls look solid where they are cut.
     pub back_color: Option<Vec3>,
@@ -25,7 +25,7 @@ pub struct Scene {
 /// A mesh with one material.
 pub struct Surface {
     pub(super) mesh: Mesh,
-    pub(super) material: Arc<Material>,
+    pub(super) material: Arc<RasterMaterial>,
     pub(super) bounds: Aabb,
     /// Whether the surface is invisible, and only casts shadows from lamps.
     pub(super) is_shadow_only: bool,
@@ -40,8 +40,7 @@ pub struct Lamp {
 }
 
 /// A level plane that reaches to the horizon.
-// RENAME: GroundPlane
-pub struct Ground {
+pub struct GroundPlane {
     pub height: f32,
     /// The areas where the plane hides nothing that is under it, as rings of x and z. The even-odd rule says what is
     /// inside them.
@@ -58,19 +57,18 @@ pub struct Face {
 }
 
 impl Surface {
-    pub fn new(mesh: Mesh, material: Arc<Material>) -> Self {
+    pub fn new(mesh: Mesh, material: Arc<RasterMaterial>) -> Self {
         Self { bounds: mesh.bounds(), mesh, material, is_shadow_only: false }
     }
 
     /// Makes the surface invisible, but still in the way of lamps' light. This is for the part of a room that was cut
     /// away.
-    // RENAME: shadow_only
-    pub fn ghost(self) -> Self {
+    pub fn shadow_only(self) -> Self {
         Self { is_shadow_only: true, ..self }
     }
 }
 
-impl Ground {
+impl GroundPlane {
     pub(super) fn has_hole_at(&self, point: Vec2) -> bool {
         encloses(&self.holes, point.as_dvec2())
     }
@@ -105,7 +103,7 @@ impl Scene {
         seen.map(|surface| surface.bounds).fold(Aabb::EMPTY, Aabb::union)
     }
 
-    pub(super) fn material(&self, face: Face) -> &Material {
+    pub(super) fn material(&self, face: Face) -> &RasterMaterial {
         &self.surfaces[face.surface as usize].material
     }
 
@@ -115,12 +113,12 @@ impl Scene {
     }
 
     #[inline]
-    pub(super) fn hit(&self, face: Face, camera: &Lens, pixel: Vec2) -> Hit<'_> {
+    pub(super) fn hit(&self, face: Face, camera: &Camera, pixel: Vec2) -> Hit<'_> {
         Hit::new(self.corners(face), camera, pixel)
     }
 
     /// Whether a face has an alpha mask that discards this pixel.
-    pub(super) fn is_cut_out(&self, face: Face, camera: &Lens, column: u32, row: u32) -> bool {
+    pub(super) fn is_cut_out(&self, face: Face, camera: &Camera, column: u32, row: u32) -> bool {
         let material = self.material(face);
         let pixel = Vec2::new(column as f32, row as f32) + 0.5;
         matches!(material.alpha, Alpha::Mask(cutoff) if material.color_at(&self.hit(face, camera, pixel)).w < cutoff)

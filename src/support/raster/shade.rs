@@ -2,11 +2,11 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use super::camera::{Lens, Ray};
+use super::camera::{Camera, Ray};
 use super::light::Lighting;
 use super::material::Alpha;
 use super::scan::Triangle;
-use super::scene::{Ground, Scene};
+use super::scene::{GroundPlane, Scene};
 use crate::support::mesh::area_vector;
 
 /// The share of light that glass reflects when it is seen head on. This is twice the figure for one surface, since a
@@ -16,7 +16,7 @@ const GLASS_REFLECTANCE: f32 = 0.08;
 /// Computes colours for one picture of a scene.
 pub struct Shader<'a> {
     pub scene: &'a Scene,
-    pub camera: &'a Lens,
+    pub camera: &'a Camera,
     pub lighting: &'a Lighting,
     /// Whether the sky and the ground are drawn. If they are not, the background is black.
     pub has_backdrop: bool,
@@ -33,8 +33,8 @@ impl Shader<'_> {
         let ray = self.camera.ray(pixel);
         let side = if triangle.is_back { -1.0 } else { 1.0 };
         let face_normal = area_vector(hit.corners).normalize_or(Vec3::Y) * side;
-        let normal = (hit.blend(|vertex| vertex.normal) * side).normalize_or(face_normal);
-        let point = hit.blend(|vertex| vertex.position);
+        let normal = (hit.interpolate(|vertex| vertex.normal) * side).normalize_or(face_normal);
+        let point = hit.interpolate(|vertex| vertex.position);
         let color = material.color_at(&hit);
         let alpha = if material.alpha == Alpha::Blend { color.w.clamp(0.0, 1.0) } else { 1.0 };
         let mut light = color.truncate() * self.lighting.at(point, face_normal, normal) + material.emission_at(&hit);
@@ -67,7 +67,7 @@ impl Shader<'_> {
     }
 
     /// The ground, the point where a ray meets it, and that point's depth. `None` if the ray meets no ground.
-    fn ground_along(&self, ray: Ray) -> Option<(&Ground, Vec3, f32)> {
+    fn ground_along(&self, ray: Ray) -> Option<(&GroundPlane, Vec3, f32)> {
         let ground = self.scene.ground.as_ref()?;
         let depth = (ground.height - ray.origin.y) / ray.direction.y;
         (ray.direction.y < -f32::EPSILON && depth > 0.0).then(|| (ground, ray.origin + ray.direction * depth, depth))

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4Swizzles};
 
-use super::camera::Lens;
+use super::camera::Camera;
 use super::material::Alpha;
 use super::scan;
 use super::scene::{Face, Scene, Surface};
@@ -14,14 +14,14 @@ const BAND_HEIGHT: u32 = 64;
 /// The nearness of the first surface along each ray of a camera that stands at a light. [`Camera::project`] defines
 /// nearness.
 pub struct ShadowMap {
-    camera: Lens,
+    camera: Camera,
     nearness: Vec<f32>,
 }
 
 impl ShadowMap {
     /// Draws the faces for which `casts` holds. Light passes through blended materials, and through the gaps of alpha
     /// masks.
-    pub fn new(scene: &Scene, camera: Lens, casts: impl Fn(&Surface, Face) -> bool + Sync) -> Self {
+    pub fn new(scene: &Scene, camera: Camera, casts: impl Fn(&Surface, Face) -> bool + Sync) -> Self {
         let casts = |surface: &Surface, face, _| surface.material.alpha != Alpha::Blend && casts(surface, face);
         let triangles = scan::triangles(scene, &camera, casts);
         let size = camera.size();

@@ -5,23 +5,21 @@ use glam::Vec3;
 use super::frame::{self, Pixel};
 use super::light::Lighting;
 use super::shade::Shader;
-use super::{Lens, Scene, tonemap};
+use super::{Camera, Scene, tonemap};
 
 /// What a camera sees of a scene's faces, with no ground or sky behind them.
-// RENAME: Silhouette
-pub struct Figure(Vec<Pixel>);
+pub struct Silhouette(Vec<Pixel>);
 
 /// Draws a scene through each camera. All the views share one set of shadow maps.
-// RENAME: silhouettes
-pub fn figures(scene: &Scene, cameras: &[Lens]) -> Vec<Figure> {
+pub fn silhouettes(scene: &Scene, cameras: &[Camera]) -> Vec<Silhouette> {
     let lighting = Lighting::new(scene, 0);
     cameras
         .iter()
-        .map(|camera| Figure(frame::draw(&Shader { scene, camera, lighting: &lighting, has_backdrop: false })))
+        .map(|camera| Silhouette(frame::draw(&Shader { scene, camera, lighting: &lighting, has_backdrop: false })))
         .collect()
 }
 
-impl Figure {
+impl Silhouette {
     /// The intersection over union of two silhouettes, which must come from the same camera.
     pub fn overlap(&self, other: &Self) -> f32 {
         let count = |join: fn(u16, u16) -> u16| -> u32 {

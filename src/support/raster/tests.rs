@@ -26,8 +26,8 @@ const DARK: Sky = Sky {
 const HALF: f32 = 0.5;
 
 /// A camera at the origin, looking along -Z: the picture's edges are at x = ±z and y = ±z.
-fn camera() -> Lens {
-    Lens::perspective(Vec3::ZERO, Vec3::NEG_Z, 90.0, UVec2::splat(SIDE))
+fn camera() -> Camera {
+    Camera::perspective(Vec3::ZERO, Vec3::NEG_Z, 90.0, UVec2::splat(SIDE))
 }
 
 /// A quad whose corners run counter-clockwise from the one where u = 0 and v = 1.
@@ -53,27 +53,27 @@ fn level_quad(y: f32, [left, right]: [f32; 2], [near, far]: [f32; 2]) -> Mesh {
     quad([[left, y, near], [right, y, near], [right, y, far], [left, y, far]])
 }
 
-fn material(json: Value, image: &RgbaImage, sampler: Value) -> Arc<Material> {
+fn material(json: Value, image: &RgbaImage, sampler: Value) -> Arc<RasterMaterial> {
     let texture = |_| Ok::<_, Infallible>((Texture::new(image.clone()).into(), sampler.clone()));
-    let Ok(material) = Material::from_gltf(&gltf::Material::from_json(json), texture);
+    let Ok(material) = RasterMaterial::from_gltf(&gltf::Material::from_json(json), texture);
     material.into()
 }
 
-fn glowing(color: [f32; 3], mut more: Value) -> Arc<Material> {
+fn glowing(color: [f32; 3], mut more: Value) -> Arc<RasterMaterial> {
     more["emissiveFactor"] = json!(color);
     material(more, &RgbaImage::new(1, 1), Value::Null)
 }
 
-fn glowing_map(image: &RgbaImage, transform: Value, sampler: Value) -> Arc<Material> {
+fn glowing_map(image: &RgbaImage, transform: Value, sampler: Value) -> Arc<RasterMaterial> {
     let slot = json!({ "index": 0, "extensions": { "KHR_texture_transform": transform } });
     material(json!({ "emissiveFactor": [HALF, HALF, HALF], "emissiveTexture": slot }), image, sampler)
 }
 
 fn white(mesh: Mesh) -> Surface {
-    Surface::new(mesh, Material::plain(Vec3::ONE).into())
+    Surface::new(mesh, RasterMaterial::plain(Vec3::ONE).into())
 }
 
-fn draw(surfaces: impl IntoIterator<Item = (Mesh, Arc<Material>)>) -> Canvas {
+fn draw(surfaces: impl IntoIterator<Item = (Mesh, Arc<RasterMaterial>)>) -> Canvas {
     let surfaces = surfaces.into_iter().map(|(mesh, material)| Surface::new(mesh, material));
     render(&Scene::new(surfaces.collect(), DARK), &camera())
 }
@@ -82,7 +82,7 @@ fn light(canvas: &Canvas, x: u32, y: u32) -> Vec3 {
     canvas.0.get_pixel(x, y).0.map(|byte| LINEAR[usize::from(byte)]).into()
 }
 
-fn light_at(canvas: &Canvas, camera: &Lens, point: [f32; 3]) -> f32 {
+fn light_at(canvas: &Canvas, camera: &Camera, point: [f32; 3]) -> f32 {
     let pixel = camera.pixel(point.into()).unwrap().as_uvec2();
     light(canvas, pixel.x, pixel.y).x
 }
@@ -191,7 +191,7 @@ fn vertex_colours_multiply_the_material() {
     let mut mesh = screen(1.0);
     mesh.vertices.iter_mut().for_each(|vertex| vertex.color = Vec4::new(1.0, 0.5, 0.0, 1.0));
     let sky = Sky { sun: Bearing { azimuth: 0.0, elevation: 0.0 }, sunlight: Vec3::ONE, ..DARK };
-    let scene = Scene::new(vec![Surface::new(mesh, Material::plain(Vec3::splat(HALF)).into())], sky);
+    let scene = Scene::new(vec![Surface::new(mesh, RasterMaterial::plain(Vec3::splat(HALF)).into())], sky);
     assert_near(light(&render(&scene, &camera()), 3, 20), [HALF, HALF / 2.0, 0.0]);
 }
 
@@ -226,13 +226,13 @@ fn blended_faces_are_laid_from_far_to_near_in_any_order() {
     }
 }
 
-fn white_ground(holes: Vec<Vec<Vec2>>) -> Option<Ground> {
-    Some(Ground { height: -2.0, holes, paint: Box::new(|_, _| Vec3::ONE) })
+fn white_ground(holes: Vec<Vec<Vec2>>) -> Option<GroundPlane> {
+    Some(GroundPlane { height: -2.0, holes, paint: Box::new(|_, _| Vec3::ONE) })
 }
 
 #[test]
 fn a_roof_shades_the_ground_from_sun_and_sky_but_not_itself() {
-    let camera = Lens::perspective(Vec3::ZERO, Vec3::NEG_Z, 90.0, UVec2::splat(128));
+    let camera = Camera::perspective(Vec3::ZERO, Vec3::NEG_Z, 90.0, UVec2::splat(128));
     let under_beside_and_on = |sky| {
         let scene = Scene {
             ground: white_ground(Vec::new()),
@@ -248,7 +248,7 @@ fn a_roof_shades_the_ground_from_sun_and_sky_but_not_itself() {
 
 #[test]
 fn a_lamp_does_not_shine_through_a_wall_even_an_unseen_one() {
-    let wall = white(quad([[0.0, -3.0, 0.0], [0.0, -3.0, -9.0], [0.0, 3.0, -9.0], [0.0, 3.0, 0.0]])).ghost();
+    let wall = white(quad([[0.0, -3.0, 0.0], [0.0, -3.0, -9.0], [0.0, 3.0, -9.0], [0.0, 3.0, 0.0]])).shadow_only();
     let lamps = vec![Lamp { position: Vec3::new(-0.3, -1.0, -4.0), light: Vec3::ONE }];
     let canvas = render(&Scene { ground: white_ground(Vec::new()), lamps, ..Scene::new(vec![wall], DARK) }, &camera());
     assert!(light_at(&canvas, &camera(), [-0.7, -2.0, -4.0]) > 0.3);
@@ -268,7 +268,7 @@ fn the_ground_hides_a_cellar_except_where_it_has_a_hole() {
 fn a_framing_holds_every_point_and_wastes_no_room() {
     let points = crate::format::shapes::Aabb::new([3.0, 0.0, -40.0], [60.0, 9.0, -20.0]).corners();
     for (azimuth, elevation) in [(0.0, 0.0), (75.0, 14.0), (200.0, 56.0), (10.0, 90.0)] {
-        let camera = Lens::framing(&points, Bearing { azimuth, elevation }, 30.0, 0.9, UVec2::new(200, 100));
+        let camera = Camera::framing(&points, Bearing { azimuth, elevation }, 30.0, 0.9, UVec2::new(200, 100));
         let reach =
             points.map(|point| (camera.pixel(point).unwrap() / Vec2::new(100.0, 50.0) - 1.0).abs().max_element());
         assert!((reach.into_iter().fold(0.0, f32::max) - 0.9).abs() < 0.01, "{reach:?}");
@@ -284,18 +284,18 @@ fn wild_numbers_and_empty_scenes_do_no_harm() {
     let canvas =
         draw([(wild, glowing_map(&quarters(), json!({}), json!({}))), (screen(0.5), glowing([HALF; 3], json!({})))]);
     assert_near(light(&canvas, 20, 20), [HALF; 3]);
-    assert_eq!(draw([]), Canvas::new(UVec2::splat(SIDE), Ink([0; 3])));
+    assert_eq!(draw([]), Canvas::new(UVec2::splat(SIDE), Srgb8([0; 3])));
 }
 
 #[test]
 fn any_character_leaves_a_mark_and_nothing_is_drawn_off_the_canvas() {
     let written = |text| {
-        let mut canvas = Canvas::new(UVec2::new(20, 10), Ink([0; 3]));
-        canvas.text(text, UVec2::ZERO, TextSize::Small, Ink([255; 3]));
-        canvas.line(Vec2::splat(-1e9), Vec2::new(-5.0, -9.0), 3.0, Ink([255; 3]));
+        let mut canvas = Canvas::new(UVec2::new(20, 10), Srgb8([0; 3]));
+        canvas.text(text, UVec2::ZERO, TextSize::Small, Srgb8([255; 3]));
+        canvas.line(Vec2::splat(-1e9), Vec2::new(-5.0, -9.0), 3.0, Srgb8([255; 3]));
         canvas
     };
-    assert_eq!(written(""), Canvas::new(UVec2::new(20, 10), Ink([0; 3])));
+    assert_eq!(written(""), Canvas::new(UVec2::new(20, 10), Srgb8([0; 3])));
     assert_eq!(written("木"), written("\n"));
     assert!(written("木") != written("") && written("é and more") != written("e and more"));
 }

@@ -7,7 +7,7 @@ use image::{Rgba, RgbaImage};
 use serde_json::Value;
 
 use super::color::LINEAR;
-use crate::format::gltf::mips::{self, Space};
+use crate::format::gltf::mips::{self, ColorSpace};
 use crate::support::geometry::rounding;
 
 /// The most samples that anisotropic filtering takes along the longer axis of a pixel's footprint. They keep floors and
@@ -90,7 +90,8 @@ impl Texture {
     pub fn new(image: impl Into<Arc<RgbaImage>>) -> Self {
         let image = Some(image.into()).filter(|image| !image.is_empty());
         let image = image.unwrap_or_else(|| RgbaImage::from_pixel(1, 1, Rgba([255; 4])).into());
-        let smaller = mips::halved(&image, Space::Srgb).into_iter().flat_map(|half| mips::chain(half, Space::Srgb));
+        let smaller =
+            mips::halved(&image, ColorSpace::Srgb).into_iter().flat_map(|half| mips::chain(half, ColorSpace::Srgb));
         Self([image.clone()].into_iter().chain(smaller.map(Arc::new)).map(Mip::new).collect())
     }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use arrayvec::ArrayVec;
 use glam::{UVec2, UVec3, Vec2, Vec3, Vec4};
 
-use super::camera::Lens;
+use super::camera::Camera;
 use super::material::Alpha;
 use super::scan::{self, Triangle};
 use super::scene::{Scene, Surface};
@@ -26,8 +26,7 @@ pub struct SurfacePoint {
 }
 
 /// The part of a pixel whose samples all see the same triangles.
-// RENAME: PixelFragment
-pub struct Glimpse {
+pub struct PixelFragment {
     /// The pixel's index, in row-major order.
     pub pixel: usize,
     /// The share of the pixel that the fragment covers.
@@ -62,7 +61,7 @@ struct DepthBuffer {
 
 impl DepthBuffer {
     /// Draws the parts of the scene whose depth is within `depths`.
-    fn new(scene: &Scene, camera: &Lens, depths: Range<f32>) -> Self {
+    fn new(scene: &Scene, camera: &Camera, depths: Range<f32>) -> Self {
         let size = camera.size();
         let mut triangles = Vec::new();
         for (index, surface) in scene.surfaces.iter().enumerate() {
@@ -111,7 +110,7 @@ impl DepthBuffer {
 }
 
 /// How far each ray of an orthographic camera goes before it meets something that is neither blended nor a pane.
-pub fn depths(scene: &Scene, camera: &Lens) -> Vec<Option<f32>> {
+pub fn depths(scene: &Scene, camera: &Camera) -> Vec<Option<f32>> {
     let DepthBuffer { triangles, solid, .. } = DepthBuffer::new(scene, camera, f32::NEG_INFINITY..f32::INFINITY);
     let depth_of = |sample: Sample| {
         let triangle = triangles.get(sample.triangle as usize)?;
@@ -122,14 +121,13 @@ pub fn depths(scene: &Scene, camera: &Lens) -> Vec<Option<f32>> {
 
 /// Calls `visit` with each fragment that an orthographic camera sees within `depths`. A pixel has `grid` samples along
 /// each side. If `has_normals` is false, every normal is zero.
-// RENAME: visit_fragments
-pub fn survey(
+pub fn visit_fragments(
     scene: &Scene,
-    camera: &Lens,
+    camera: &Camera,
     grid: u32,
     depths: Range<f32>,
     has_normals: bool,
-    mut visit: impl FnMut(Glimpse),
+    mut visit: impl FnMut(PixelFragment),
 ) {
     let size = camera.size();
     let grid = grid.min(MAX_GRID);
@@ -165,7 +163,7 @@ pub fn survey(
             let count = sum.z as f32;
             let middle = (sum.truncate().as_vec2() + 0.5 * count) / grid as f32 / count;
             let share = count / (grid * grid) as f32;
-            visit(Glimpse { pixel, share, solid: point_on(solid, middle), glass: point_on(glass, middle) });
+            visit(PixelFragment { pixel, share, solid: point_on(solid, middle), glass: point_on(glass, middle) });
         }
         seen.clear();
     }

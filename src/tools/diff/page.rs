@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use maud::{Markup, html};
 
-use super::pictures::{self, Angle, Side, Sitter};
+use super::pictures::{self, Side, SideRenderer, Viewpoint};
 use super::{Change, Diff, Topic};
 use crate::pipeline::report::html::{document, figure, image};
 use crate::pipeline::report::printable;
@@ -17,7 +17,7 @@ impl Diff {
     ///
     /// A side has pictures only if its binary files are at hand.
     pub fn html(&self, old: Side, new: Side) -> String {
-        let renderers = [old, new].map(Sitter::new);
+        let renderers = [old, new].map(SideRenderer::new);
         let mut drawn = BTreeSet::new();
         let main = html! {
             @for changes in self.changes.chunk_by(|a, b| a.topic == b.topic) {
@@ -31,7 +31,12 @@ impl Diff {
     }
 
     /// One change, with pictures of a house that it touches. A house that is not yet in `drawn` is preferred.
-    fn change_html<'d>(&self, change: &'d Change, renderers: &[Sitter; 2], drawn: &mut BTreeSet<&'d str>) -> Markup {
+    fn change_html<'d>(
+        &self,
+        change: &'d Change,
+        renderers: &[SideRenderer; 2],
+        drawn: &mut BTreeSet<&'d str>,
+    ) -> Markup {
         let Some(first) = change.houses.first() else { return html! { p { (printable(&change.text)) } } };
         let house = change.houses.iter().find(|house| !drawn.contains(house.as_str())).unwrap_or(first);
         let has_pictures = drawn.len() < MAX_DRAWN_HOUSES;
@@ -48,7 +53,7 @@ impl Diff {
     }
 
     /// Pairs of pictures of a house, before and after.
-    fn pictures_html(&self, house: &str, renderers: &[Sitter; 2]) -> Markup {
+    fn pictures_html(&self, house: &str, renderers: &[SideRenderer; 2]) -> Markup {
         let cells = self.cells.get(house).copied().unwrap_or_default();
         let usable_renderers = [0, 1].map(|side| {
             let renderer = &renderers[side];
@@ -73,10 +78,10 @@ impl Diff {
     }
 }
 
-fn angle_name(angle: Angle) -> String {
+fn angle_name(angle: Viewpoint) -> String {
     match angle {
-        Angle::Front => "from the front".into(),
-        Angle::Back => "from the back".into(),
-        Angle::Storey(storey) => format!("storey {storey}"),
+        Viewpoint::Front => "from the front".into(),
+        Viewpoint::Back => "from the back".into(),
+        Viewpoint::Storey(storey) => format!("storey {storey}"),
     }
 }

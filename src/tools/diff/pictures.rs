@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::format::cell::CellId;
 use crate::pipeline::Bake;
-use crate::pipeline::render::{InMemory, Picture, Settings, Source, Stage};
+use crate::pipeline::render::{InMemory, Picture, Settings, TownRenderer, TownSource};
 use crate::pipeline::store;
 use crate::support::parallel;
 use crate::tools::preview::OnDisk;
@@ -30,65 +30,64 @@ pub enum Side<'a> {
 
 /// Where a house is seen from. `Storey` looks down into a cutaway.
 #[derive(Clone, Copy, PartialEq)]
-// RENAME: Viewpoint
-pub enum Angle {
+pub enum Viewpoint {
     Front,
     Back,
     Storey(i32),
 }
 
 /// Draws the houses of one side of a diff.
-// RENAME: SideRenderer
-pub struct Sitter<'a> {
+pub struct SideRenderer<'a> {
     side: Side<'a>,
     /// The renderer, or `None` if the side's folder cannot be opened.
-    stage: Option<Stage<Box<dyn Source + 'a>>>,
+    stage: Option<TownRenderer<Box<dyn TownSource + 'a>>>,
 }
 
-impl<'a> Sitter<'a> {
+impl<'a> SideRenderer<'a> {
     pub fn new(side: Side<'a>) -> Self {
-        let source: Option<Box<dyn Source>> = match side {
+        let source: Option<Box<dyn TownSource>> = match side {
             Side::Folder(folder) => OnDisk::open(folder).ok().map(|source| Box::new(source) as _),
             Side::Bake(bake) => Some(Box::new(InMemory::new(bake))),
         };
-        Self { side, stage: source.map(Stage::new) }
+        Self { side, stage: source.map(TownRenderer::new) }
     }
 
     /// Whether this side has the cell's binaries. A checkout of the text files leaves the binaries of whatever was
     /// baked last, and a picture of those would mislead.
     pub fn can_draw(&self, cell: CellId) -> bool {
         let Side::Folder(folder) = self.side else { return true };
-        store::read_index(folder).is_ok_and(|world| world.has_binaries(folder, cell))
+        store::read_world(folder).is_ok_and(|world| world.has_binaries(folder, cell))
     }
 
-    fn draw(&self, house: &str, viewpoint: Angle, size: [u32; 2]) -> Option<Picture> {
+    fn draw(&self, house: &str, viewpoint: Viewpoint, size: [u32; 2]) -> Option<Picture> {
         let settings = Settings {
             size: Some(size),
-            azimuth: (viewpoint == Angle::Back).then_some(BACK_AZIMUTH),
+            azimuth: (viewpoint == Viewpoint::Back).then_some(BACK_AZIMUTH),
             ..Settings::default()
         };
-        let storey = if let Angle::Storey(storey) = viewpoint { Some(storey) } else { None };
+        let storey = if let Viewpoint::Storey(storey) = viewpoint { Some(storey) } else { None };
         self.stage.as_ref()?.house(Some(house), storey, &[], &settings).ok()
     }
 }
 
 /// Draws both sides of a house from the front, and also from the viewpoint that differs most, if that is another.
 /// A side that is `None` has no picture.
-pub fn of_house(house: &str, sides: [Option<&Sitter>; 2]) -> Vec<(Angle, [Option<Picture>; 2])> {
+pub fn of_house(house: &str, sides: [Option<&SideRenderer>; 2]) -> Vec<(Viewpoint, [Option<Picture>; 2])> {
     let both = |viewpoint, size| sides.map(|side| side?.draw(house, viewpoint, size));
     let difference = |viewpoint| match both(viewpoint, THUMBNAIL_SIZE) {
         [Some(old), Some(new)] => old.difference(&new),
         _ => 0,
     };
     // The front is drawn before the parallel renders start, since the first render loads the cell.
-    let mut pictures = vec![(Angle::Front, both(Angle::Front, SIZE))];
+    let mut pictures = vec![(Viewpoint::Front, both(Viewpoint::Front, SIZE))];
     if sides.iter().all(Option::is_some) {
         // The front comes last, so that it wins a tie.
-        let candidates: Vec<Angle> = STOREYS.rev().map(Angle::Storey).chain([Angle::Back, Angle::Front]).collect();
+        let candidates: Vec<Viewpoint> =
+            STOREYS.rev().map(Viewpoint::Storey).chain([Viewpoint::Back, Viewpoint::Front]).collect();
         let differences = parallel::map(candidates, |viewpoint| (difference(viewpoint), viewpoint)).into_iter();
         if let Some((largest, viewpoint)) = differences.max_by_key(|&(difference, _)| difference)
             && largest > 0
-            && viewpoint != Angle::Front
+            && viewpoint != Viewpoint::Front
         {
             pictures.push((viewpoint, both(viewpoint, SIZE)));
         }

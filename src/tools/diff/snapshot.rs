@@ -16,7 +16,7 @@ use crate::format::cell::CellId;
 use crate::format::json::CellFile;
 use crate::format::json::cell::{CellJson, MemberEntry};
 use crate::format::json::faults::{FaultEntry, FaultsJson};
-use crate::format::json::world::Index;
+use crate::format::json::world::WorldJson;
 use crate::format::sidecar::TERRAIN_FILE;
 use crate::input::kit::slashed;
 use crate::pipeline::Bake;
@@ -32,7 +32,7 @@ const NOT_SETTINGS: [&str; 4] = ["files", "cells", "trace", "painted"];
 
 /// One side of a comparison.
 pub struct Snapshot {
-    pub world: Index,
+    pub world: WorldJson,
     /// The settings in `world.json`, by names such as `mode` or `kit.pitch`. It includes those of later versions.
     pub settings: BTreeMap<String, Value>,
     pub faults: Vec<FaultEntry>,
@@ -55,7 +55,7 @@ pub struct Contents {
 impl Snapshot {
     pub fn of_folder(folder: &Path) -> Result<Self, StoreError> {
         let load = |path: &Path| normalize(&store::read(path)?, path);
-        let world = store::read_index(folder)?;
+        let world = store::read_world(folder)?;
         let settings = settings(load(&folder.join(WORLD))?);
         let faults = parse_or_default::<FaultsJson>(&load(&folder.join(FAULTS))?.to_string()).faults;
         let mut contents = Contents::default();
@@ -96,7 +96,7 @@ impl Snapshot {
         let faults = normalize(&encode::faults(&outcome.faults), FAULTS.as_ref())?;
         let damaged = |why: String| StoreError::Damaged { path: WORLD.into(), why };
         let snapshot = Self {
-            world: Index::parse(&world).map_err(|why| damaged(why.to_string()))?,
+            world: WorldJson::parse(&world).map_err(|why| damaged(why.to_string()))?,
             settings: settings(normalize(&world, WORLD.as_ref())?),
             faults: parse_or_default::<FaultsJson>(&faults.to_string()).faults,
             contents: all_contents.into_inner().unwrap_or_else(PoisonError::into_inner),

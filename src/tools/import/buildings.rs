@@ -9,9 +9,9 @@ use super::outline::Outline;
 use super::projection::{MAX_DISTANCE, Projection};
 use super::remark::{Fate, Remark};
 use super::tags::Tags;
-use crate::input::plan::composed;
+use crate::input::plan::to_nfc;
 use crate::support::fault::count;
-use crate::support::geometry::Buckets;
+use crate::support::geometry::BucketGrid;
 use crate::support::sort::StableSort;
 use crate::tools::town_plans::finish::FinishedHouse;
 
@@ -97,7 +97,7 @@ fn project_outline(rings: &[Line], projection: Projection, square_size: f64) -> 
 fn unique_name(id: &str, taken: &mut BTreeSet<String>) -> String {
     let mut name = id.to_owned();
     let mut number = 1;
-    while !taken.insert(composed(&name)) {
+    while !taken.insert(to_nfc(&name)) {
         number += 1;
         name = format!("{id}#{number}");
     }
@@ -109,7 +109,7 @@ fn drop_enclosed(buildings: &mut [Building]) {
     let area = |building: &Building| building.outline.as_ref().map_or(0.0, |outline| outline.area);
     let mut by_area = Vec::from_iter(0..buildings.len());
     by_area.stable_sort_by_key(|&index| Reverse(area(&buildings[index]) as u64));
-    let mut kept = Buckets::<usize>::default();
+    let mut kept = BucketGrid::<usize>::default();
     for index in by_area {
         let Ok(outline) = &buildings[index].outline else { continue };
         let encloses = |other: &&Building| {

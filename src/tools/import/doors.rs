@@ -7,7 +7,7 @@ use glam::DVec2;
 use super::geojson::Feature;
 use super::projection::{MAX_DISTANCE, Projection};
 use crate::stages::site::Site;
-use crate::support::geometry::{Buckets, Extent};
+use crate::support::geometry::{BucketGrid, Extent};
 use crate::support::grid::{Edge, Side};
 use crate::support::sort::StableSort;
 use crate::tools::town_plans::draft::HouseDraft;
@@ -38,12 +38,12 @@ const CLEARANCE_WIDTH: f64 = 1.6;
 const CLEARANCE_COSTS: [(f64, f64); 4] = [(9.0, 0.0), (4.0, 1.0), (2.5, 8.0), (1.6, 40.0)];
 
 /// A spatial index of road segments, in the world's coordinates.
-pub struct Roads(Buckets<[DVec2; 2]>);
+pub struct Roads(BucketGrid<[DVec2; 2]>);
 
 impl Roads {
     /// Indexes the lines of the features, and the rings of their polygons.
     pub fn new(features: &[Feature<bool>], projection: Projection) -> Self {
-        let mut roads = Self(Buckets::default());
+        let mut roads = Self(BucketGrid::default());
         for line in features.iter().flat_map(|road| road.lines.iter().chain(road.polygons.iter().flatten())) {
             roads.add(&Vec::from_iter(line.iter().map(|&point| projection.project(point))));
         }

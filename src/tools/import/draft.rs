@@ -8,7 +8,7 @@ use super::tags::BuildingKind;
 use crate::input::kit::Dimensions;
 use crate::input::plan::{RoofShape, Use};
 use crate::support::grid::{Axis, Rect, Storey};
-use crate::support::limits::plan::{LARGEST_HOUSE, MOST_STOREYS};
+use crate::support::limits::plan::{MAX_HOUSE_SQUARES, MAX_HOUSE_STOREYS};
 use crate::tools::town_plans::draft::{DraftWing, HouseDraft, WantedParts};
 use crate::tools::town_plans::rng::KeyedRng;
 
@@ -47,7 +47,7 @@ pub fn house(building: &Building, fit: &Fit, size: Dimensions, seed: u64) -> Hou
         _ if area < MAX_HOME_AREA => 1 + Storey::from(rng.fraction("storeys") < 0.55),
         _ => 1 + Storey::from(rng.fraction("storeys") < 0.25),
     });
-    let storeys = storeys.min(MOST_STOREYS).min(LARGEST_HOUSE / squares).max(1);
+    let storeys = storeys.min(MAX_HOUSE_STOREYS).min(MAX_HOUSE_SQUARES / squares).max(1);
 
     let default_roof = match terrace_rng.fraction("roof") {
         draw if kind.often_has_flat_roof() && draw < 0.5 => RoofShape::Flat,
@@ -72,7 +72,7 @@ pub fn house(building: &Building, fit: &Fit, size: Dimensions, seed: u64) -> Hou
 
     let is_home = kind.purpose() == Use::Home && (MIN_HOME_AREA..MAX_HOME_AREA).contains(&area);
     let wanted = WantedParts {
-        cellar: tags.has_cellar && (storeys + 1) * squares <= LARGEST_HOUSE,
+        cellar: tags.has_cellar && (storeys + 1) * squares <= MAX_HOUSE_SQUARES,
         chimney: is_home && wings[0].roof != RoofShape::Flat && rng.fraction("chimney") < CHIMNEY_SHARE,
         sign: matches!(kind, BuildingKind::Shop | BuildingKind::Inn),
         lamp: false,

@@ -9,9 +9,9 @@ use super::coverage::CoverageTable;
 use super::outline::{Bearing, Outline};
 use super::terraces::{self, SharedWall};
 use super::wings::{SquareGains, widest_first};
-use crate::support::geometry::{Buckets, Extent};
+use crate::support::geometry::{BucketGrid, Extent};
 use crate::support::grid::{Axis, Rect, Square};
-use crate::support::limits::plan::LONGEST_SIDE;
+use crate::support::limits::plan::MAX_HOUSE_SIDE;
 use crate::support::parallel;
 use crate::tools::town_plans::placement::{OccupiedGround, OrientedRect, Pose};
 
@@ -73,7 +73,7 @@ struct FitTarget {
 ///
 /// An outline gets `None` if it is too thin for a square, or if other houses have taken its ground.
 pub fn fit_all(outlines: &[&Outline], square_size: f64) -> (Vec<Option<Fit>>, OccupiedGround) {
-    let mut nearby = Buckets::default();
+    let mut nearby = BucketGrid::default();
     for (index, outline) in outlines.iter().enumerate() {
         nearby.add(outline.extent, index);
     }
@@ -166,7 +166,7 @@ impl FitTarget {
     ) -> Self {
         // An outline that is too long for one house keeps only its middle.
         let full_half_size = outline.extent.size() / 2.0;
-        let half_size = full_half_size.min(DVec2::splat(f64::from(LONGEST_SIDE - 2) * square_size / 2.0));
+        let half_size = full_half_size.min(DVec2::splat(f64::from(MAX_HOUSE_SIDE - 2) * square_size / 2.0));
         let middle = outline.extent.middle();
         let window = Extent { min: middle - half_size, max: middle + half_size };
         let coverage =

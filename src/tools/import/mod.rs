@@ -33,9 +33,9 @@ pub use remark::{Fate, Remark};
 
 use super::town_plans::finish::Finisher;
 use super::town_plans::{Settings, Town, seal};
-use crate::support::fault::{Code, Fault, Faults, noting};
+use crate::support::fault::{Code, Fault, Faults, collect_faults};
 use crate::support::geometry::Extent;
-use crate::support::limits::json::LONGEST_TEXT;
+use crate::support::limits::json::MAX_TEXT_BYTES;
 use buildings::Building;
 use doors::{Roads, Surroundings};
 use fit::Fit;
@@ -174,7 +174,7 @@ impl Map {
     }
 
     fn read(&self) -> Result<Layers, Vec<Fault>> {
-        let (mut buildings, mut roads) = noting(|faults| {
+        let (mut buildings, mut roads) = collect_faults(|faults| {
             let roads = self.roads.as_ref().map_or(Some(Layer::default()), |path| Layer::load(path, is_road, faults));
             Layer::load(&self.buildings, Tags::read, faults).zip(roads)
         })?;
@@ -220,7 +220,7 @@ impl Map {
     /// The credit that the plans carry. It is cut to the longest text that a plan file may hold.
     fn attribution(&self, credits: BTreeSet<String>) -> Option<String> {
         let whole = self.attribution.clone().unwrap_or_else(|| Vec::from_iter(credits).join("; "));
-        let cut = whole[..whole.floor_char_boundary(LONGEST_TEXT)].trim();
+        let cut = whole[..whole.floor_char_boundary(MAX_TEXT_BYTES)].trim();
         (!cut.is_empty()).then(|| cut.to_owned())
     }
 }

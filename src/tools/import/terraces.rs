@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use glam::DVec2;
 
 use super::outline::{Bearing, Outline};
-use crate::support::geometry::Buckets;
+use crate::support::geometry::BucketGrid;
 
 /// The widest gap, in metres, between two outlines that share a wall. A wall is also sampled at this step.
 const MAX_WALL_GAP: f64 = 0.3;
@@ -24,7 +24,7 @@ pub struct SharedWall {
 }
 
 /// Finds the walls that one outline shares with others. `nearby` holds the index of each outline at its extent.
-pub fn shared_walls(index: usize, outlines: &[&Outline], nearby: &Buckets<usize>) -> Vec<SharedWall> {
+pub fn shared_walls(index: usize, outlines: &[&Outline], nearby: &BucketGrid<usize>) -> Vec<SharedWall> {
     let outline = outlines[index];
     let mut walls = Vec::new();
     for &neighbour in nearby.within(outline.extent.grown(MAX_WALL_GAP)).filter(|&&other| other != index) {

@@ -89,7 +89,7 @@ impl<Leaf> From<&Bsp<Leaf>> for TreeSize {
 
 /// Lists a baked folder, by loading each cell's `rooms.bin` in turn.
 pub fn list(folder: &Path) -> Result<Listing, StoreError> {
-    let world_json = store::read_index(folder)?;
+    let world_json = store::read_world(folder)?;
     let cell = |entry: &CellEntry| {
         let mut world = World::new();
         store::load_rooms(&mut world, folder, entry)?;

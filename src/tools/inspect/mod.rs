@@ -29,7 +29,7 @@ pub struct Found {
 pub fn at(folder: &Path, point: [f64; 3]) -> Result<Found, StoreError> {
     let point = DVec3::from(point);
     let mut world = World::new();
-    for cell in store::read_index(folder)?.cells {
+    for cell in store::read_world(folder)?.cells {
         // Cells are chosen by their bounds, and not by their tiles, since a house may overhang its cell.
         if point.cmpge(cell.bounds.min.into()).all() && point.cmple(cell.bounds.max.into()).all() {
             store::load_rooms(&mut world, folder, &cell)?;

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use crate::format::json::CellFile;
 use crate::format::json::plans::{PlanName, PlansJson};
 use crate::input::json::suggest;
-use crate::input::plan::composed;
+use crate::input::plan::to_nfc;
 use crate::pipeline::store::{self, StoreError};
 
 /// The text of a plan that bakes the same house, with every room, door and window drawn. With no `house`, it is a list
@@ -15,14 +15,14 @@ use crate::pipeline::store::{self, StoreError};
 pub fn plan(folder: &Path, house: Option<&str>) -> Result<String, PlanError> {
     let mut plans = Vec::new();
     let mut all_names = Vec::new();
-    for cell in store::read_index(folder)?.cells {
+    for cell in store::read_world(folder)?.cells {
         let path = store::cell_path(folder, cell.id, CellFile::Plans);
         let damaged = |why: serde_json::Error| StoreError::Damaged { path: path.clone(), why: why.to_string() };
         let bytes = store::read_cell_file(folder, &cell, CellFile::Plans)?;
         let file: PlansJson<Box<RawValue>> = serde_json::from_slice(&bytes).map_err(damaged)?;
         for plan in file.houses {
             let PlanName { name } = serde_json::from_slice(plan.get().as_bytes()).map_err(damaged)?;
-            if house.is_none_or(|house| composed(house) == composed(&name)) {
+            if house.is_none_or(|house| to_nfc(house) == to_nfc(&name)) {
                 plans.push(plan);
             }
             all_names.push(name);

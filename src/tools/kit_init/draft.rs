@@ -36,13 +36,11 @@ pub struct Draft {
     /// The models that no member uses, grouped by the reason.
     pub unplaced: BTreeMap<String, Vec<String>>,
     /// The essential kinds that have no member.
-    // RENAME: missing_kinds
-    pub lacking: Vec<String>,
+    pub missing_kinds: Vec<String>,
     /// The models that were recognised by shape alone, since their names do not say what they are.
     pub by_shape: Vec<String>,
     /// Model files that the manifest's members name, and that do not exist.
-    // RENAME: missing_files
-    pub gone: BTreeSet<String>,
+    pub missing_files: BTreeSet<String>,
     pub changes: Changes,
     path: PathBuf,
     text: String,
@@ -155,11 +153,11 @@ impl Draft {
             storey: drafter.grid.storey,
             scale: drafter.grid.scale.x,
             is_furniture,
-            lacking: essential.filter(|kind| !is_furniture && !kinds.contains_key(kind)).collect(),
+            missing_kinds: essential.filter(|kind| !is_furniture && !kinds.contains_key(kind)).collect(),
             kinds,
             unplaced,
             by_shape: by_shape.map(Model::label).collect(),
-            gone: used.iter().map(|(file, _)| file.clone()).filter(|file| is_missing(file)).collect(),
+            missing_files: used.iter().map(|(file, _)| file.clone()).filter(|file| is_missing(file)).collect(),
             changes: merge.changes,
             path: path.into(),
             text: merge.finish(),

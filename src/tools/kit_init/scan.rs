@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::words::{Keyword, Words};
 use crate::format::shapes::Aabb;
-use crate::input::kit::model::{Branch, Library, ModelError, Origin, Pivot, Selection};
+use crate::input::kit::model::{ModelError, ModelLoader, Origin, OriginCertainty, SceneNode, Selection};
 use crate::input::kit::{Folder, MaterialId, Materials, slashed};
 
 /// The limit on how deeply folders are nested. It also ends a cycle of symbolic links.
@@ -74,7 +74,7 @@ pub fn stem(file: &str) -> String {
 /// Loads every glTF file in `folder` and its subfolders, in the order of their paths.
 pub fn scan(folder: &Path) -> Scan {
     let disk = Folder::Disk(folder.into());
-    let mut library = Library::new(&disk, Materials::default());
+    let mut library = ModelLoader::new(&disk, Materials::default());
     let mut models = Vec::new();
     let mut refused = Vec::new();
     let mut seen = BTreeSet::new();
@@ -129,8 +129,8 @@ fn list_gltf_files(root: &Path, folder: PathBuf, files: &mut Vec<String>) {
 }
 
 /// Loads the models in one file.
-fn read(library: &mut Library, file: &str) -> Result<Vec<Model>, ModelError> {
-    let branches = library.branches(file.as_ref())?;
+fn read(library: &mut ModelLoader, file: &str) -> Result<Vec<Model>, ModelError> {
+    let branches = library.scene_nodes(file.as_ref())?;
     let node_names = branches.iter().filter_map(|branch| branch.name.clone());
     let helpers: Vec<String> = node_names.filter(|name| Words::of(name).is_helper()).collect();
     let mut load = |only: Option<&str>, leaf: Option<&str>, words: Words| {
@@ -174,12 +174,12 @@ fn read(library: &mut Library, file: &str) -> Result<Vec<Model>, ModelError> {
 
 /// The pieces of a file that holds a set: each top node's name, and the nodes inside it. The result is empty if the
 /// file is a single model.
-fn pieces_of_set<'a>(branches: &'a [Branch], file_words: &Words) -> Vec<(&'a str, &'a [Branch])> {
+fn pieces_of_set<'a>(branches: &'a [SceneNode], file_words: &Words) -> Vec<(&'a str, &'a [SceneNode])> {
     let at_depth = |depth| branches.iter().enumerate().filter(move |(_, branch)| branch.depth == depth);
     // Exporters wrap a scene in empty nodes, so the pieces are at the first depth that is not such a wrapper.
     let is_wrapper = |depth| at_depth(depth).count() == 1 && at_depth(depth).all(|(_, branch)| !branch.has_mesh);
     let depth = (0..).take_while(|&depth| is_wrapper(depth)).count();
-    let piece = |(index, branch): (usize, &'a Branch)| {
+    let piece = |(index, branch): (usize, &'a SceneNode)| {
         let descendants = branches[index + 1..].iter().take_while(|other| other.depth > depth).count();
         Some((branch.name.as_deref()?, &branches[index + 1..][..descendants]))
     };
@@ -192,17 +192,17 @@ fn pieces_of_set<'a>(branches: &'a [Branch], file_words: &Words) -> Vec<(&'a str
 
 /// Loads the selected nodes of a file. It gives `None` if they have no triangles, or no finite size.
 fn load(
-    library: &mut Library,
+    library: &mut ModelLoader,
     file: &str,
     mut selection: Selection,
     words: Words,
 ) -> Result<Option<Model>, ModelError> {
     // A draft measures each model and moves it into place, so any origin will do once the manifest names it.
-    if library.pivot(file.as_ref(), &selection)? == Pivot::Unknown {
+    if library.origin_certainty(file.as_ref(), &selection)? == OriginCertainty::Unknown {
         selection.origin = Some(Origin::Node);
     }
     let mut triangles = Vec::new();
-    for piece in library.pieces(file.as_ref(), &selection)? {
+    for piece in library.read_meshes(file.as_ref(), &selection)? {
         let material = piece.material;
         let is_glass = is_glass(&library.materials[material]);
         triangles.extend(piece.mesh.faces().map(|face| Triangle {
@@ -215,6 +215,6 @@ fn load(
     Ok(bounds.size().is_finite().then(|| Model { file: file.into(), selection, words, triangles, bounds }))
 }
 
-fn is_glass(material: &crate::input::kit::Material) -> bool {
+fn is_glass(material: &crate::input::kit::KitMaterial) -> bool {
     Words::of(material.name()).has(Keyword::Glass) || material.pbr().is_glass()
 }

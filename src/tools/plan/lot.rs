@@ -2,7 +2,7 @@
 //!
 //! In the house's frame, its front is the south wall, and the north-west square of its main wing is `[0, 0]`.
 
-use super::recipe::{Dial, Recipe};
+use super::recipe::{Parameter, Recipe};
 use crate::input::plan::{RoofShape, Use};
 use crate::stages::layout::Scale;
 use crate::support::grid::{Axis, Rect, Square, Storey};
@@ -36,12 +36,12 @@ fn rect_at(corner: Square, [width, depth]: [i32; 2]) -> Rect {
 }
 
 impl Lot<'_> {
-    fn value(&self, parameter: Dial) -> f64 {
+    fn value(&self, parameter: Parameter) -> f64 {
         self.recipe.at(parameter, self.outward)
     }
 
     /// Draws whether this house is among the share of houses that a parameter gives.
-    pub fn has(&self, parameter: Dial) -> bool {
+    pub fn has(&self, parameter: Parameter) -> bool {
         self.rng.nth(parameter as usize).fraction("has") < self.value(parameter)
     }
 
@@ -55,7 +55,7 @@ impl Lot<'_> {
     /// The first is the size that the recipe asks for. The rest are smaller, for a corner lot.
     pub fn sizes(&self) -> [[i32; 2]; 4] {
         let scale = if self.purpose() == Use::Inn { INN_SCALE } else { 1.0 };
-        let [width, depth] = [Dial::Frontage, Dial::Depth].map(|side| {
+        let [width, depth] = [Parameter::Frontage, Parameter::Depth].map(|side| {
             let variation = self.rng.nth(side as usize).between("size", 0.78, 1.25);
             self.squares(scale * self.value(side) * variation)
         });
@@ -68,7 +68,7 @@ impl Lot<'_> {
 
     pub fn purpose(&self) -> Use {
         // Businesses gather on the main streets, and are rarer in the lanes.
-        let mean = self.value(Dial::Businesses);
+        let mean = self.value(Parameter::Businesses);
         let share = if self.is_on_main_street { mean + mean * (1.0 - mean) } else { mean * mean.max(0.6) };
         match self.rng.fraction("use") / share {
             draw if draw < INN_SHARE => Use::Inn,
@@ -80,24 +80,24 @@ impl Lot<'_> {
 
     pub fn condition(&self) -> f64 {
         // The range reaches past 1, so that a good share of the houses are in perfect condition.
-        let [min, max] = if self.has(Dial::Decayed) { [0.0, 0.45] } else { [0.7, 1.15] };
+        let [min, max] = if self.has(Parameter::Decayed) { [0.0, 0.45] } else { [0.7, 1.15] };
         self.rng.between("condition", min, max).min(1.0)
     }
 
     pub fn wanted_parts(&self) -> WantedParts {
         WantedParts {
-            cellar: self.has(Dial::Cellars),
-            chimney: self.has(Dial::Chimneys),
-            sign: self.purpose() != Use::Home && self.has(Dial::Signs),
-            lamp: self.has(Dial::Lamps),
+            cellar: self.has(Parameter::Cellars),
+            chimney: self.has(Parameter::Chimneys),
+            sign: self.purpose() != Use::Home && self.has(Parameter::Signs),
+            lamp: self.has(Parameter::Lamps),
         }
     }
 
     pub fn main_wing(&self, size: [i32; 2], is_terraced: bool) -> DraftWing {
         // Adding a random fraction before rounding down gives whole storeys with the recipe's mean.
-        let storeys = (self.value(Dial::Storeys) + self.rng.fraction("storeys")) as Storey;
-        let flat_share = self.value(Dial::Flat);
-        let flat_or_hipped_share = flat_share + self.value(Dial::Hipped);
+        let storeys = (self.value(Parameter::Storeys) + self.rng.fraction("storeys")) as Storey;
+        let flat_share = self.value(Parameter::Flat);
+        let flat_or_hipped_share = flat_share + self.value(Parameter::Hipped);
         let roof = match self.rng.fraction("roof") * flat_or_hipped_share.max(1.0) {
             draw if draw < flat_share => RoofShape::Flat,
             draw if draw < flat_or_hipped_share => RoofShape::Hip,
@@ -111,7 +111,7 @@ impl Lot<'_> {
 
     /// The house's second wing, if it has one. The wing stands behind the house, or beside a detached house.
     pub fn second_wing(&self, main: DraftWing, is_terraced: bool) -> Option<DraftWing> {
-        if !self.has(Dial::Wings) {
+        if !self.has(Parameter::Wings) {
             return None;
         }
         let [width, depth] = [Axis::X, Axis::Z].map(|axis| main.rect.length(axis));
@@ -125,7 +125,7 @@ impl Lot<'_> {
             _ => return None,
         };
         let storeys = (main.storeys - self.rng.index("wing storeys", 3) as Storey).max(1);
-        let roof = if storeys < main.storeys && self.has(Dial::Flat) { RoofShape::Flat } else { main.roof };
+        let roof = if storeys < main.storeys && self.has(Parameter::Flat) { RoofShape::Flat } else { main.roof };
         let ridge = if rect.min.z < 0 { Axis::Z } else { Axis::X };
         Some(DraftWing { rect, storeys, roof, ridge: Some(ridge) })
     }

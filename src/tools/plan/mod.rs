@@ -18,8 +18,8 @@ use super::town_plans::rng::KeyedRng;
 use super::town_plans::{Settings, Town, seal};
 use crate::stages::encode::text::{number, numbers};
 use crate::stages::layout::Scale;
-use crate::support::fault::{Code, Fault, Faults, noting};
-use recipe::{Dial, Recipe};
+use crate::support::fault::{Code, Fault, Faults, collect_faults};
+use recipe::{Parameter, Recipe};
 use rows::Rows;
 use streets::{StreetKind, StreetNetwork, StreetSegment};
 
@@ -43,12 +43,12 @@ impl Town {
             return Err(vec![Fault::new(Code::BadValue, format!("a town cannot have {houses} houses"), hint)].into());
         }
         let recipe = match recipe {
-            Some(path) => noting(|faults| Recipe::load(path, faults))?,
+            Some(path) => collect_faults(|faults| Recipe::load(path, faults))?,
             None => Recipe::default(),
         };
         let kit = settings.load_kit()?;
         let scale = kit.scale();
-        let house_depth = recipe.max(Dial::Depth).max(f64::from(kit.size.square) * f64::from(scale.stair_run));
+        let house_depth = recipe.max(Parameter::Depth).max(f64::from(kit.size.square) * f64::from(scale.stair_run));
         let network = StreetNetwork {
             rng: KeyedRng::new(settings.seed),
             market_radius: recipe.street + house_depth + (houses as f64).sqrt().min(MAX_MARKET_GROWTH),

@@ -8,10 +8,8 @@ use crate::support::fault::Fault;
 
 pub const FORMAT: u32 = 1;
 /// The widths that a lane may have, in metres from house to house.
-// RENAME: STREET_WIDTHS
-pub const STREET: RangeInclusive<f64> = 4.0..=30.0;
-// RENAME: DEFAULT_STREET_WIDTH
-pub const USUAL_STREET: f64 = 7.0;
+pub const STREET_WIDTHS: RangeInclusive<f64> = 4.0..=30.0;
+pub const DEFAULT_STREET_WIDTH: f64 = 7.0;
 
 /// The range of a parameter that is a share of the houses.
 const SHARE: RangeInclusive<f64> = 0.0..=1.0;
@@ -22,8 +20,7 @@ const METRES: RangeInclusive<f64> = 4.0..=24.0;
 ///
 /// The position of a variant also keys its random draws, so a new variant goes last.
 #[derive(Clone, Copy)]
-// RENAME: Parameter
-pub enum Dial {
+pub enum Parameter {
     Storeys,
     Frontage,
     Depth,
@@ -40,25 +37,26 @@ pub enum Dial {
 }
 
 /// How one parameter is written in a recipe file.
-// RENAME: ParameterSpec
-pub struct Setting {
+pub struct ParameterSpec {
     pub key: &'static str,
     /// The parameter's description in the JSON schema.
-    // RENAME: description
-    pub about: &'static str,
+    pub description: &'static str,
     pub range: RangeInclusive<f64>,
     /// The default values in the middle of the town and at its edge.
-    // RENAME: defaults
-    pub usual: [f64; 2],
+    pub defaults: [f64; 2],
 }
 
-const fn spec(key: &'static str, description: &'static str, range: RangeInclusive<f64>, defaults: [f64; 2]) -> Setting {
-    Setting { key, about: description, range, usual: defaults }
+const fn spec(
+    key: &'static str,
+    description: &'static str,
+    range: RangeInclusive<f64>,
+    defaults: [f64; 2],
+) -> ParameterSpec {
+    ParameterSpec { key, description, range, defaults }
 }
 
 /// Every parameter, in the order of the variants of [`Parameter`].
-// RENAME: PARAMETERS
-pub const DIALS: [Setting; 13] = [
+pub const PARAMETERS: [ParameterSpec; 13] = [
     spec("storeys", "The mean.", 1.0..=12.0, [3.1, 1.2]),
     spec("frontage", "The mean metres along the street.", METRES, [7.5, 9.0]),
     spec("depth", "The mean metres back from the street, without a wing.", METRES, [9.0, 7.0]),
@@ -79,12 +77,12 @@ pub struct Recipe {
     /// The width of a lane, in metres.
     pub street: f64,
     /// The value of each parameter in the middle of the town and at its edge.
-    values: [[f64; 2]; DIALS.len()],
+    values: [[f64; 2]; PARAMETERS.len()],
 }
 
 impl Default for Recipe {
     fn default() -> Self {
-        Self { street: USUAL_STREET, values: DIALS.map(|spec| spec.usual) }
+        Self { street: DEFAULT_STREET_WIDTH, values: PARAMETERS.map(|spec| spec.defaults) }
     }
 }
 
@@ -94,12 +92,12 @@ impl Recipe {
     }
 
     fn read(top: &Node) -> Option<Self> {
-        let fields = top.object(&[["format", "street"].as_slice(), &DIALS.map(|spec| spec.key)].concat())?;
+        let fields = top.object(&[["format", "street"].as_slice(), &PARAMETERS.map(|spec| spec.key)].concat())?;
         fields.format(FORMAT)?;
-        let street = fields.or("street", USUAL_STREET, |node| node.number(STREET));
-        let values = DIALS.map(|spec| {
+        let street = fields.or("street", DEFAULT_STREET_WIDTH, |node| node.number(STREET_WIDTHS));
+        let values = PARAMETERS.map(|spec| {
             let number = |node: &Node| node.number(spec.range.clone());
-            fields.or(spec.key, spec.usual, |node| {
+            fields.or(spec.key, spec.defaults, |node| {
                 if node.is_list() {
                     node.tuple("[middle, edge]", number)
                 } else {
@@ -112,13 +110,13 @@ impl Recipe {
     }
 
     /// A parameter's value at `outward`, which is 0 in the middle of the town and 1 at its edge.
-    pub fn at(&self, parameter: Dial, outward: f64) -> f64 {
+    pub fn at(&self, parameter: Parameter, outward: f64) -> f64 {
         let [middle, edge] = self.values[parameter as usize];
         middle + (edge - middle) * outward
     }
 
     /// A parameter's greatest value anywhere in the town.
-    pub fn max(&self, parameter: Dial) -> f64 {
+    pub fn max(&self, parameter: Parameter) -> f64 {
         self.at(parameter, 0.0).max(self.at(parameter, 1.0))
     }
 }

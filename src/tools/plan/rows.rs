@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::DVec2;
 
 use super::lot::Lot;
-use super::recipe::{Dial, Recipe};
+use super::recipe::{Parameter, Recipe};
 use super::streets::{StreetKind, StreetNetwork, StreetSegment};
 use crate::stages::layout::Scale;
 use crate::stages::site::Site;
@@ -113,7 +113,7 @@ impl<'a> Rows<'a> {
                 is_on_main_street: segment.kind != StreetKind::Lane,
             };
             // A house that stands free has a front garden and a gap beside it. Both grow toward the town's edge.
-            let is_terraced = lot.has(Dial::Terraced);
+            let is_terraced = lot.has(Parameter::Terraced);
             let garden = if is_terraced { 0.0 } else { lot.rng.between("garden", 0.0, 4.0) * lot.outward };
             let gap = if is_terraced { 0.0 } else { MIN_GAP + lot.rng.between("gap", 0.7, 1.5 + 8.0 * lot.outward) };
             let start = if previous_setback.is_some() && !is_terraced { along + gap } else { along };

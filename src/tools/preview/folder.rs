@@ -7,26 +7,26 @@ use std::sync::{Arc, Mutex, PoisonError};
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use crate::format::gltf::level::{BakedLevel, Geometry, ImageFile, LevelHeader, MeshRole, Primitive, Trace};
-use crate::format::json::world::{CellEntry, Index};
+use crate::format::json::world::{CellEntry, WorldJson};
 use crate::pipeline::render::PreviewError;
-use crate::pipeline::render::stage::{Source, TracedMesh};
+use crate::pipeline::render::stage::{TownSource, TracedMesh};
 use crate::pipeline::store;
 use crate::runtime::{CellId, HeightMap, Level, World};
 use crate::stages::encode::{self, CellFile};
 use crate::support::mesh::{Mesh, Vertex, area_vector};
-use crate::support::raster::{Material, Texture};
+use crate::support::raster::{RasterMaterial, Texture};
 
 /// A town that is read from its baked folder.
 pub struct OnDisk<'a> {
     path: &'a Path,
-    index: Index,
+    index: WorldJson,
     /// The decoded textures, by the hash of their files, since every cell has the same ones.
     textures: Mutex<BTreeMap<String, Arc<Texture>>>,
 }
 
 impl<'a> OnDisk<'a> {
     pub fn open(path: &'a Path) -> Result<Self, PreviewError> {
-        let index = store::read_index(path)?;
+        let index = store::read_world(path)?;
         index.check_common_files(path)?;
         Ok(Self { path, index, textures: Mutex::default() })
     }
@@ -59,7 +59,7 @@ impl<'a> OnDisk<'a> {
         let level = header.open(shared)?;
         let mut materials = Vec::new();
         for material in &level.materials {
-            materials.push(Arc::new(Material::from_gltf(material, |index| self.texture(&level, index))?));
+            materials.push(Arc::new(RasterMaterial::from_gltf(material, |index| self.texture(&level, index))?));
         }
         let mut meshes = Vec::new();
         for node in level.mesh_nodes()? {
@@ -95,7 +95,7 @@ impl<'a> OnDisk<'a> {
 }
 
 /// Puts a copy of a primitive wherever its node has one, and traces each triangle to its house.
-fn place(primitive: &Primitive, role: &MeshRole, material: Arc<Material>) -> Result<TracedMesh, String> {
+fn place(primitive: &Primitive, role: &MeshRole, material: Arc<RasterMaterial>) -> Result<TracedMesh, String> {
     let whole = to_mesh(&primitive.geometry);
     // Vertices that no triangle uses are left out, since they would widen the mesh's bounds.
     let source = whole.subset(whole.triangles.iter().copied());
@@ -141,7 +141,7 @@ fn to_mesh(geometry: &Geometry) -> Mesh {
     mesh
 }
 
-impl Source for OnDisk<'_> {
+impl TownSource for OnDisk<'_> {
     fn cells(&self) -> Vec<(CellId, usize)> {
         self.index.cells.iter().map(|cell| (cell.id, cell.counts.houses)).collect()
     }
@@ -158,7 +158,7 @@ impl Source for OnDisk<'_> {
         Ok(store::load_rooms(world, self.path, self.entry(cell)?)?)
     }
 
-    fn pieces(&self, cell: CellId, level: Level) -> Result<Arc<[TracedMesh]>, PreviewError> {
+    fn level_meshes(&self, cell: CellId, level: Level) -> Result<Arc<[TracedMesh]>, PreviewError> {
         let file = match level {
             Level::Lod0 => CellFile::Lod0,
             Level::Lod1 => CellFile::Lod1,

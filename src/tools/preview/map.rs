@@ -11,14 +11,14 @@ use crate::format::json::cell::{CellJson, DoorEntry, HouseEntry};
 use crate::format::json::world::CellEntry;
 use crate::format::json::{CellFile, Rounded};
 use crate::input::json::suggest;
-use crate::input::plan::composed;
+use crate::input::plan::to_nfc;
 use crate::pipeline::render::{Picture, PreviewError, Settings};
 use crate::pipeline::store;
 use crate::runtime::{CELL_SIZE, CellId, HeightMap};
 use crate::support::fault::count;
 use crate::support::geometry::Extent;
 use crate::support::parallel;
-use crate::support::raster::{Canvas, Ink, TextSize};
+use crate::support::raster::{Canvas, Srgb8, TextSize};
 
 /// The length of the map's longer side, in pixels, unless the user gives a size.
 const LONGER_SIDE: f64 = 1800.0;
@@ -38,14 +38,14 @@ const MIN_SCALE_FOR_WALLS: f64 = 0.9;
 /// map without end.
 const MAX_OFFSET: f64 = 1e4;
 
-const PAPER: Ink = Ink([232, 231, 216]);
-const GRID: Ink = Ink([205, 206, 190]);
-const FAINT: Ink = Ink([150, 152, 136]);
-const DARK: Ink = Ink([58, 44, 38]);
-const DOOR: Ink = Ink([20, 110, 200]);
+const PAPER: Srgb8 = Srgb8([232, 231, 216]);
+const GRID: Srgb8 = Srgb8([205, 206, 190]);
+const FAINT: Srgb8 = Srgb8([150, 152, 136]);
+const DARK: Srgb8 = Srgb8([58, 44, 38]);
+const DOOR: Srgb8 = Srgb8([20, 110, 200]);
 /// The colour of a house with one storey, two storeys, and so on.
-const ROOFS: [Ink; 5] =
-    [Ink([226, 180, 124]), Ink([208, 130, 86]), Ink([176, 82, 66]), Ink([128, 52, 64]), Ink([78, 40, 72])];
+const ROOFS: [Srgb8; 5] =
+    [Srgb8([226, 180, 124]), Srgb8([208, 130, 86]), Srgb8([176, 82, 66]), Srgb8([128, 52, 64]), Srgb8([78, 40, 72])];
 
 /// What the map shows of one house. Points are the x and z of world coordinates.
 struct Footprint {
@@ -94,12 +94,12 @@ struct Map {
 
 /// Draws the map of a baked folder. If a `house` is named, the map is centred on it and has a circle round it.
 pub fn draw(folder: &Path, house: Option<&str>, settings: &Settings) -> Result<Picture, PreviewError> {
-    let world = store::read_index(folder)?;
+    let world = store::read_world(folder)?;
     let cells: Vec<_> = parallel::try_map(world.cells.iter(), |cell| read_footprints(folder, cell))?;
     let houses: Vec<Footprint> = cells.into_iter().flatten().collect();
     let find = |name: &str| {
         let hint = || suggest(name, houses.iter().map(|house| house.name.as_str()));
-        let found = houses.iter().find(|house| composed(&house.name) == composed(name));
+        let found = houses.iter().find(|house| to_nfc(&house.name) == to_nfc(name));
         found.map(Footprint::extent).ok_or_else(|| PreviewError::NoSuchHouse { name: name.into(), hint: hint() })
     };
     let marked = house.map(find).transpose()?;
@@ -181,7 +181,7 @@ impl Map {
         }
     }
 
-    fn draw_outline(&mut self, ring: &[Vec2], width: f32, ink: Ink) {
+    fn draw_outline(&mut self, ring: &[Vec2], width: f32, ink: Srgb8) {
         for (&from, &to) in ring.iter().zip(ring.iter().cycle().skip(1)) {
             self.canvas.line(from, to, width, ink);
         }
@@ -240,7 +240,7 @@ impl Map {
             let is_last = index as usize + 1 == ROOFS.len();
             let label = format!(" {}{}", index + 1, if is_last { "+" } else { "" });
             let mut swatch = Canvas::new(UVec2::new(swatch_width, glyph.y), ink);
-            swatch.text(&label, UVec2::ZERO, TextSize::Small, Ink([255; 3]));
+            swatch.text(&label, UVec2::ZERO, TextSize::Small, Srgb8([255; 3]));
             strip.paste(&swatch, UVec2::new(swatches_x + swatch_width * index, PADDING));
         }
         self.canvas.paste(&strip, UVec2::ZERO);

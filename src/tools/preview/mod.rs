@@ -22,8 +22,8 @@ pub(crate) use folder::OnDisk;
 pub use pop::{Pops, pops};
 
 use crate::input::kit::Kit;
+use crate::pipeline::render::{MemberRenderer, TownRenderer};
 pub use crate::pipeline::render::{Picture, PreviewError, Settings};
-use crate::pipeline::render::{Stage, Studio};
 use crate::runtime::Level;
 use crate::support::fault;
 
@@ -58,7 +58,7 @@ pub enum View {
 
 /// Draws a baked folder, on rayon's current pool.
 pub fn baked(folder: &Path, view: &View, settings: &Settings) -> Result<Picture, PreviewError> {
-    let renderer = Stage::new(OnDisk::open(folder)?);
+    let renderer = TownRenderer::new(OnDisk::open(folder)?);
     match view {
         View::Street { house } => renderer.street(house.as_deref(), settings),
         View::House { house } => renderer.house(house.as_deref(), None, &[], settings),
@@ -69,10 +69,10 @@ pub fn baked(folder: &Path, view: &View, settings: &Settings) -> Result<Picture,
 
 /// Draws every member of a kit, with its name, kind and size. With no manifest, it draws the built-in kit.
 pub fn members(manifest: Option<&Path>, settings: &Settings) -> Result<Picture, PreviewError> {
-    let mut kit =
-        fault::noting(|faults| Kit::load(manifest, faults)).map_err(|faults| PreviewError::BadKit(faults.into()))?;
+    let mut kit = fault::collect_faults(|faults| Kit::load(manifest, faults))
+        .map_err(|faults| PreviewError::BadKit(faults.into()))?;
     if settings.level != Level::Lod0 {
         crate::stages::lod::prepare(&mut kit, Default::default(), false);
     }
-    Studio::new(&kit).sheet(settings)
+    MemberRenderer::new(&kit).sheet(settings)
 }

@@ -6,7 +6,7 @@ use super::*;
 use crate::format::gltf::level::LevelHeader;
 use crate::pipeline::Bake;
 use crate::pipeline::render::InMemory;
-use crate::pipeline::render::stage::{LitPanes, Source};
+use crate::pipeline::render::stage::{LitPanes, TownSource};
 use crate::pipeline::store;
 use crate::stages::encode::CellFile;
 use crate::support::mesh::Mesh;
@@ -26,8 +26,8 @@ fn a_bake_looks_the_same_in_memory_and_on_disk() {
     let bake = two_houses();
     let folder = tempfile::tempdir().unwrap();
     bake.write(folder.path(), || ()).unwrap();
-    let memory = Stage::new(InMemory::new(&bake));
-    let disk = Stage::new(OnDisk::open(folder.path()).unwrap());
+    let memory = TownRenderer::new(InMemory::new(&bake));
+    let disk = TownRenderer::new(OnDisk::open(folder.path()).unwrap());
     for settings in
         [small(12.0, Level::Lod0), small(23.0, Level::Lod0), small(23.0, Level::Lod2), small(12.0, Level::Far)]
     {
@@ -44,9 +44,9 @@ fn the_panes_that_glow_are_those_that_the_runtime_lights() {
     let bake = two_houses();
     let folder = tempfile::tempdir().unwrap();
     bake.write(folder.path(), || ()).unwrap();
-    let renderer = Stage::new(OnDisk::open(folder.path()).unwrap());
+    let renderer = TownRenderer::new(OnDisk::open(folder.path()).unwrap());
     let found = renderer.find(None).unwrap();
-    let meshes = renderer.0.pieces(found.cell, Level::Lod0).unwrap();
+    let meshes = renderer.0.level_meshes(found.cell, Level::Lod0).unwrap();
     for hour in [12.0, 18.0, 5.9] {
         let lit = LitPanes::new(&found.world, found.cell, hour);
         let mut glass = Mesh::default();
@@ -58,7 +58,7 @@ fn the_panes_that_glow_are_those_that_the_runtime_lights() {
             }
         }
         let panes: Vec<Vec3> = found.world.lit_panes(hour).map(|pane| found.local(pane.position)).collect();
-        let patches: Vec<_> = glass.patches().iter().map(|patch| patch.bounds().grown(0.05)).collect();
+        let patches: Vec<_> = glass.connected_components().iter().map(|patch| patch.bounds().grown(0.05)).collect();
         assert_eq!(panes.is_empty(), hour == 12.0);
         assert!(panes.iter().all(|&pane| patches.iter().any(|patch| patch.contains(pane))));
         assert!(patches.iter().all(|patch| panes.iter().any(|&pane| patch.contains(pane))));
@@ -113,7 +113,7 @@ fn a_damaged_level_is_refused_or_safe_to_draw() {
 #[test]
 fn a_pin_stands_at_its_place() {
     let bake = two_houses();
-    let renderer = Stage::new(InMemory::new(&bake));
+    let renderer = TownRenderer::new(InMemory::new(&bake));
     let from_above =
         Settings { size: Some([160, 160]), azimuth: Some(0.0), elevation: Some(90.0), ..Settings::default() };
     let column_of_pin = |x: f32| {

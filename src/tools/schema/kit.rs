@@ -9,7 +9,7 @@ use super::values::{
     word_where,
 };
 use crate::format::sidecar::SpotKind;
-use crate::input::kit::{BUILT_IN_NAME, FORMAT, Kind, Place, USUAL_HEIGHT};
+use crate::input::kit::{BUILT_IN_NAME, DEFAULT_HANGING_HEIGHT, FORMAT, Kind, Place};
 use crate::input::plan::RoomKind;
 use crate::support::limits::kit::{self as limits, MAX_LIST_LENGTH, MAX_MANIFESTS, MAX_MEMBERS};
 
@@ -136,7 +136,7 @@ struct Rule {
     #[schemars(extend("default" = [0, 1]))]
     condition: Option<[Share; 2]>,
     /// The height of a hung piece above the floor, in metres.
-    #[schemars(transform = within(limits::SILL), extend("default" = decimal(USUAL_HEIGHT)))]
+    #[schemars(transform = within(limits::SILL), extend("default" = decimal(DEFAULT_HANGING_HEIGHT)))]
     height: Option<f64>,
     /// The distance that stays free in front of a piece, or all round one in the `middle`, in metres.
     #[schemars(transform = within(limits::SILL), extend("default" = 0))]

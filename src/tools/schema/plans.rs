@@ -14,7 +14,7 @@ use crate::support::limits::plan::{self as limits, MAX_ALTITUDE, MAX_FIXTURES, M
 #[schemars(title = "housegen plans", untagged)]
 pub enum PlanFile {
     House(Box<House>),
-    List(#[schemars(length(max = limits::MOST_HOUSES))] Vec<House>),
+    List(#[schemars(length(max = limits::MAX_HOUSES_IN_FILE))] Vec<House>),
     WithSettings(HouseList),
 }
 
@@ -29,7 +29,7 @@ pub struct HouseList {
     /// The credit for these houses, which the baked files carry.
     attribution: Option<Name>,
     /// The houses in this file.
-    #[schemars(length(max = limits::MOST_HOUSES))]
+    #[schemars(length(max = limits::MAX_HOUSES_IN_FILE))]
     houses: Vec<House>,
 }
 
@@ -190,7 +190,7 @@ struct Floor {
     storey: Option<i32>,
     /// The rows of squares, from north to south. Each room has a letter, `.` leaves a square to the layout, and a space
     /// is outdoors.
-    #[schemars(length(min = 1, max = limits::LONGEST_SIDE))]
+    #[schemars(length(min = 1, max = limits::MAX_HOUSE_SIDE))]
     rooms: Option<Vec<Text>>,
     /// The kind of room for each letter of `rooms`. The layout decides for the letters that are left out.
     #[schemars(extend("propertyNames" = { "minLength": 1, "maxLength": 1 }))]

@@ -4,7 +4,7 @@ use schemars::{JsonSchema, Schema};
 use serde_json::json;
 
 use super::values::{Either, version, within};
-use crate::tools::plan::recipe::{DIALS, FORMAT, STREET, USUAL_STREET};
+use crate::tools::plan::recipe::{DEFAULT_STREET_WIDTH, FORMAT, PARAMETERS, STREET_WIDTHS};
 
 /// The mix of houses in a town that `housegen plan` grows.
 #[derive(JsonSchema)]
@@ -13,18 +13,18 @@ pub struct RecipeFile {
     #[schemars(transform = version(FORMAT))]
     format: Option<u32>,
     /// The distance from house to house across a lane, in metres.
-    #[schemars(transform = within(STREET), extend("default" = USUAL_STREET))]
+    #[schemars(transform = within(STREET_WIDTHS), extend("default" = DEFAULT_STREET_WIDTH))]
     street: Option<f64>,
 }
 
 /// Adds the fields that change from the town's middle to its edge. They come from the table that the reader uses.
 fn add_graded_fields(recipe: &mut Schema) {
-    for setting in DIALS {
+    for setting in PARAMETERS {
         let mut field = Either::<f64, [f64; 2]>::json_schema(&mut Default::default());
         within(setting.range)(&mut field);
-        let description = format!("{} Give one number, or [middle, edge] of the town.", setting.about);
+        let description = format!("{} Give one number, or [middle, edge] of the town.", setting.description);
         field.insert("description".into(), description.into());
-        field.insert("default".into(), json!(setting.usual));
+        field.insert("default".into(), json!(setting.defaults));
         recipe.ensure_object()["properties"][setting.key] = field.into();
     }
 }

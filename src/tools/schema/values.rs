@@ -12,7 +12,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
 use crate::format::words::Word;
-use crate::support::limits::json::{LONGEST_TEXT, MAX_ENTRIES};
+use crate::support::limits::json::{MAX_ENTRIES, MAX_TEXT_BYTES};
 
 pub const NOT_BLANK: &str = r"\S";
 pub const CONTROL_CHARACTER: &str = r"[\x00-\x1f\x7f-\x9f]";
@@ -20,7 +20,7 @@ pub const CONTROL_CHARACTER: &str = r"[\x00-\x1f\x7f-\x9f]";
 // Any text, as `Node::text` reads it.
 #[derive(JsonSchema)]
 #[schemars(inline)]
-pub struct Text(#[schemars(length(max = LONGEST_TEXT))] String);
+pub struct Text(#[schemars(length(max = MAX_TEXT_BYTES))] String);
 
 // Text that is not blank, as `Node::name` reads it.
 #[derive(JsonSchema)]

@@ -15,10 +15,10 @@ use crate::input::kit::Kit;
 use crate::input::plan::{self, LayoutKind, Plan, read};
 use crate::runtime::Shape;
 use crate::stages::encode::text::number;
-use crate::stages::layout::{self, Brief, Layout};
+use crate::stages::layout::{self, Layout, LayoutInput};
 use crate::stages::site::{self, DoorChoice, Site};
-use crate::stages::walk::Builder;
-use crate::support::fault::{Fault, any_error, noting};
+use crate::stages::walk::HouseBuilder;
+use crate::support::fault::{Fault, any_error, collect_faults};
 use crate::support::grid::{Edge, Square};
 use crate::support::parallel;
 
@@ -59,7 +59,7 @@ fn parse(plans: &Value, faults: &mut Vec<Fault>) -> Vec<Plan> {
 
 impl<'k> Finisher<'k> {
     pub fn new(kit: &'k Kit, settings: &Settings) -> Result<Self, Vec<Fault>> {
-        let load = |path: &PathBuf| noting(|faults| heightmap::load(path, &mut Default::default(), faults));
+        let load = |path: &PathBuf| collect_faults(|faults| heightmap::load(path, &mut Default::default(), faults));
         let terrain = settings.heightmap.as_ref().map(load).transpose()?;
         Ok(Self { kit, layout: settings.layout, body: settings.body, terrain, first_failure: Mutex::default() })
     }
@@ -100,7 +100,7 @@ impl<'k> Finisher<'k> {
         door_candidates: &(impl Fn(&HouseDraft, &Site) -> Vec<Edge> + Sync),
     ) -> Result<Vec<Option<FinishedHouse>>, Vec<Fault>> {
         // 1. Place the houses without doors, to learn their heights and which walls they share.
-        let sites = noting(|faults| {
+        let sites = collect_faults(|faults| {
             let bare = drafts.iter().map(|draft| draft.plan(&Fittings::default(), self.layout));
             let plans = bare.flat_map(|plan| parse(&plan, faults)).collect();
             Some(site::place(plans, self.kit, self.terrain.as_ref(), faults))
@@ -153,14 +153,14 @@ impl<'k> Finisher<'k> {
     fn lay_out(&self, plan: &Value, blind: &BTreeSet<Edge>) -> Option<(Plan, Layout)> {
         let mut faults = Vec::new();
         let plan = parse(plan, &mut faults).pop()?;
-        let layout = layout::arrange(Brief::new(&plan, blind, self.kit.scale()), &mut faults)?;
+        let layout = layout::arrange(LayoutInput::new(&plan, blind, self.kit.scale()), &mut faults)?;
         (!any_error(&faults)).then_some((plan, layout))
     }
 
     /// Whether the body can reach every room. One failure is kept, to explain a kit that suits no house at all.
     fn is_walkable(&self, site: &Site, layout: Layout) -> bool {
-        let builder = Builder { site, kit: self.kit, body: self.body };
-        let Some(fault) = builder.rehearse(layout) else { return true };
+        let builder = HouseBuilder { site, kit: self.kit, body: self.body };
+        let Some(fault) = builder.walking_fault(layout) else { return true };
         let mut first = self.first_failure.lock().unwrap_or_else(PoisonError::into_inner);
         if first.as_ref().is_none_or(|first| fault.message < first.message) {
             *first = Some(Fault { source: None, ..fault });
@@ -190,7 +190,7 @@ impl DoorChoice for OtherWalls<'_> {
     fn walls(&self, house: usize) -> Vec<Edge> {
         let site = &self.sites[house];
         let candidates = &self.candidates[house];
-        let all = layout::door_walls(Brief::new(&site.plan, &site.blind, self.finisher.kit.scale()));
+        let all = layout::door_walls(LayoutInput::new(&site.plan, &site.blind, self.finisher.kit.scale()));
         candidates.iter().copied().chain(all.into_iter().filter(|wall| !candidates.contains(wall))).collect()
     }
 

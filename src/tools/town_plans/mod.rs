@@ -17,7 +17,7 @@ use std::path::PathBuf;
 use crate::input::kit::Kit;
 use crate::input::plan::LayoutKind;
 use crate::runtime::Shape;
-use crate::support::fault::{Fault, noting};
+use crate::support::fault::{Fault, collect_faults};
 
 /// The settings that growing a town and importing one have in common.
 #[derive(Clone, Debug)]
@@ -44,7 +44,7 @@ impl Default for Settings {
 
 impl Settings {
     pub(super) fn load_kit(&self) -> Result<Kit, Vec<Fault>> {
-        noting(|faults| Kit::load(self.kit.as_deref(), faults))
+        collect_faults(|faults| Kit::load(self.kit.as_deref(), faults))
     }
 }
 

@@ -5,7 +5,7 @@
 use glam::DVec2;
 
 use crate::format::shapes::sin_cos_degrees;
-use crate::support::geometry::{Buckets, Extent};
+use crate::support::geometry::{BucketGrid, Extent};
 use crate::support::grid::{Edge, Rect};
 
 /// The metres by which two houses that touch may seem to overlap because of rounding. A bake allows more than this.
@@ -114,7 +114,7 @@ impl OrientedRect {
 
 /// A spatial index of the rectangles that houses or streets cover.
 #[derive(Default)]
-pub struct OccupiedGround(Buckets<OrientedRect>);
+pub struct OccupiedGround(BucketGrid<OrientedRect>);
 
 impl OccupiedGround {
     pub fn add(&mut self, rects: impl IntoIterator<Item = OrientedRect>) {

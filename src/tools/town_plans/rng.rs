@@ -1,6 +1,6 @@
 //! Random numbers for a town, each chosen by a key instead of by the order of the draws.
 
-use crate::support::rng::{Purpose, Seed, Spot};
+use crate::support::rng::{Purpose, RngKey, Seed};
 
 /// The random numbers of one thing, such as a house or a street.
 ///
@@ -8,12 +8,12 @@ use crate::support::rng::{Purpose, Seed, Spot};
 #[derive(Clone, Copy)]
 pub struct KeyedRng {
     seed: Seed,
-    key: Spot,
+    key: RngKey,
 }
 
 impl KeyedRng {
     pub fn new(seed: u64) -> Self {
-        Self { seed: Seed(seed), key: Spot::HOUSE }
+        Self { seed: Seed(seed), key: RngKey::HOUSE }
     }
 
     /// The random numbers of the part of this thing that has the given name.

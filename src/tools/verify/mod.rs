@@ -18,7 +18,7 @@ use std::path::Path;
 
 use glam::{DVec3, Vec3Swizzles};
 
-use crate::format::json::world::{Bounds, CellEntry, Index};
+use crate::format::json::world::{Bounds, CellEntry, WorldJson};
 use crate::pipeline::store::{self, StoreError};
 use crate::runtime::{CellId, HeightMap, Shape, World};
 use crate::support::fault::{self, Fault};
@@ -61,14 +61,14 @@ impl Proof {
 #[derive(Debug)]
 pub struct Verifier<'a> {
     folder: &'a Path,
-    index: Index,
+    index: WorldJson,
     terrain: Option<HeightMap>,
 }
 
 impl<'a> Verifier<'a> {
     /// Reads the folder's `world.json`, and its height map if it has one.
     pub fn open(folder: &'a Path) -> Result<Self, StoreError> {
-        let index = store::read_index(folder)?;
+        let index = store::read_world(folder)?;
         Ok(Self { folder, terrain: index.terrain(folder)?, index })
     }
 

@@ -8,7 +8,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use crate::format::shapes::Aabb;
 use crate::runtime::{HeightMap, House, Shape, Solid};
 use crate::support::geometry::{Extent, Polygon};
-use crate::support::outdoors::{Obstacles, Outline, Reach, Survey, Walker};
+use crate::support::outdoors::{Obstacles, OutdoorSearch, Outline, Reach, Walker};
 
 /// The space that a way leaves on each side of the body, in metres. It is less than a bake leaves.
 const CLEARANCE: f64 = 0.012;
@@ -55,14 +55,14 @@ fn outline(solid: Solid, body: Shape, ground: impl Fn(DVec3) -> f64) -> Option<O
     if top <= lowest + body.step() || bottom >= highest + body.height() {
         return None;
     }
-    let hull = Polygon::around(corners.map(|corner| corner.xz().as_vec2()).into());
+    let hull = Polygon::convex_hull(corners.map(|corner| corner.xz().as_vec2()).into());
     Outline::new(hull.0.into_iter().map(|corner| solid.center.xz() + corner.as_dvec2()))
 }
 
 /// Plans the approach to each house, and returns them in the order of the houses.
 pub fn plan(houses: Vec<Exterior>, terrain: Option<HeightMap>, body: Shape) -> Vec<Approach> {
     let mut obstacles = Obstacles::on(terrain);
-    let mut search = Survey::new(Walker { radius: body.radius() + CLEARANCE, steepest: Shape::STEEPEST });
+    let mut search = OutdoorSearch::new(Walker { radius: body.radius() + CLEARANCE, steepest: Shape::MAX_GRADIENT });
     let (outlines, exits): (Vec<_>, Vec<_>) = houses.into_iter().map(|house| (house.outlines, house.exits)).unzip();
     for outline in outlines.into_iter().flatten() {
         obstacles.add(outline);

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::format::shapes::Aabb;
-use crate::format::sidecar::{Bsp, Sidecar, Solid, Walkway};
+use crate::format::sidecar::{Bsp, HouseNavmesh, Sidecar, Solid};
 use crate::support::fault::Code;
 use crate::testing::{plans, prepare};
 
@@ -114,27 +114,27 @@ proptest! {
         let mesh = &sidecar.navmesh.as_ref().unwrap().houses[0];
         prop_assert!(proof.faults.is_empty(), "{} {:?}", proof.faults[0], proof.faults[0].path);
         // No edge may be very short, since other engines would weld its two ends together.
-        let mut edges = (0..mesh.tiles.len()).flat_map(|polygon| mesh.edges(polygon));
+        let mut edges = (0..mesh.polygons.len()).flat_map(|polygon| mesh.edges(polygon));
         prop_assert!(edges.all(|([from, to], _)| from.distance(to) > 0.024));
     }
 }
 
 #[test]
 fn a_navigation_mesh_that_lacks_a_way_or_leads_through_a_wall_is_found_out() {
-    let changed = |change: fn(&mut Walkway)| {
+    let changed = |change: fn(&mut HouseNavmesh)| {
         let mut sidecar = fixture();
         change(&mut sidecar.navmesh.as_mut().unwrap().houses[0]);
         codes(&walk(&sidecar, Shape::default()))
     };
-    let disconnect_doorways = |mesh: &mut Walkway| {
-        for polygon in mesh.tiles.iter_mut().filter(|polygon| polygon.door.is_some()) {
+    let disconnect_doorways = |mesh: &mut HouseNavmesh| {
+        for polygon in mesh.polygons.iter_mut().filter(|polygon| polygon.door.is_some()) {
             for corner in &mut polygon.corners {
-                corner.beyond = None;
+                corner.neighbor = None;
             }
         }
     };
     assert_eq!(changed(disconnect_doorways), [Code::NoPath]);
-    let shift_into_walls = |mesh: &mut Walkway| {
+    let shift_into_walls = |mesh: &mut HouseNavmesh| {
         for vertex in &mut mesh.vertices {
             vertex.x += 1.0;
         }

@@ -4,7 +4,7 @@ use super::parts::{self, ModelContext};
 use super::spec;
 use crate::input::json::Node;
 use crate::input::kit::measure::Models;
-use crate::input::kit::model::Library;
+use crate::input::kit::model::ModelLoader;
 use crate::input::kit::{Dimensions, Kind, Spec};
 use crate::support::fault::Code;
 
@@ -13,7 +13,7 @@ pub fn read(
     node: &Node,
     size: Option<Dimensions>,
     context: &ModelContext,
-    library: &mut Library,
+    library: &mut ModelLoader,
 ) -> Option<(Spec, Models)> {
     let fields = node.object(&[
         "name",
@@ -46,18 +46,18 @@ pub fn read(
         "chance",
         "extras",
     ])?;
-    let model = fields.need("model", "\"wall.glb\"");
+    let model = fields.required("model", "\"wall.glb\"");
     let full = model.as_ref().and_then(|node| parts::read(node, context, library));
     let [lod1, lod2] = ["lod1", "lod2"].map(|key| fields.optional(key, |node| parts::read(node, context, library)));
     let spec = spec::read(&fields, full.as_ref().map_or("", |full| &full.name), size)?;
     let spec = Spec { source: Some(node.source()), ..spec };
     let full = full?;
-    if full.pieces.is_empty() {
+    if full.submeshes.is_empty() {
         return model?.refuse(Code::BadModel, "the model has no triangles", "name a file or node with a mesh");
     }
     full.check_origin(spec.kind, &model?)?;
-    let lower = [lod1?, lod2?].map(|parts| Some(parts?.pieces));
-    let mut models = Models { full: full.pieces, body: full.body, lower };
+    let lower = [lod1?, lod2?].map(|parts| Some(parts?.submeshes));
+    let mut models = Models { full: full.submeshes, body: full.body, lower };
     if spec.kind == Kind::Leaf {
         remove_glow(node, &spec.name, &mut models, library);
     }
@@ -65,12 +65,12 @@ pub fn read(
 }
 
 /// Swaps each glowing material of a door leaf for an unlit copy, and records a fault that says so.
-fn remove_glow(node: &Node, name: &str, models: &mut Models, library: &mut Library) {
+fn remove_glow(node: &Node, name: &str, models: &mut Models, library: &mut ModelLoader) {
     for piece in models.full.iter_mut().chain(models.lower.iter_mut().flatten().flatten()) {
         if library.materials[piece.material].glows() {
             let message = format!("the door leaf {name:?} has a glowing material, and is baked without the glow");
             node.refuse::<()>(Code::GlowingDoor, message, "take the emission off the leaf's materials");
-            piece.material = library.materials.unlit(piece.material);
+            piece.material = library.materials.add_without_emission(piece.material);
         }
     }
 }

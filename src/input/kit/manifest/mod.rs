@@ -16,7 +16,7 @@ use super::folder::{BUILT_IN_NAME, Folder, portable};
 use super::furnishing::{self, Rule};
 use super::material::Materials;
 use super::measure::Models;
-use super::model::{Library, Weight};
+use super::model::{ModelLoader, ModelSize};
 use super::query::Kind;
 use super::{Dimensions, Spec};
 use crate::format::words::Word;
@@ -24,9 +24,9 @@ use crate::input::json::{self, Node, Object, suggest};
 use crate::support::digest::Digest;
 use crate::support::fault::{Code, Fault};
 use crate::support::limits::kit::{COORDINATE, MAX_LIST_LENGTH, MAX_MANIFESTS, MAX_MEMBERS};
-use crate::support::mtimes::Stamps;
+use crate::support::mtimes::Mtimes;
 use parts::ModelContext;
-pub use rules::USUAL_HEIGHT;
+pub use rules::DEFAULT_HANGING_HEIGHT;
 use settings::Settings;
 
 /// The newest version of the manifest format.
@@ -67,17 +67,15 @@ pub struct Manifest {
     pub rules: Vec<Rule>,
     pub faults: Vec<Fault>,
     /// The modification times of the files that were read.
-    // RENAME: mtimes
-    pub stamps: Stamps,
+    pub mtimes: Mtimes,
     /// The manifests that are being read now, outermost first. A manifest that is here already extends itself.
     chain: Vec<PathBuf>,
     /// The number of manifests that have been named in an `extends`.
     extended: usize,
     /// The triangles and vertices of all the models so far.
-    weight: Weight,
+    weight: ModelSize,
     /// A digest of every manifest that was read. It does not depend on their line ends.
-    // RENAME: text_digest
-    pub texts: Digest,
+    pub text_digest: Digest,
 }
 
 impl Manifest {
@@ -104,13 +102,13 @@ impl Manifest {
                 None
             }
         };
-        self.texts.bytes(Vec::from_iter(bytes.iter().flatten().copied().filter(|&byte| byte != b'\r')));
+        self.text_digest.bytes(Vec::from_iter(bytes.iter().flatten().copied().filter(|&byte| byte != b'\r')));
         let mut faults = Vec::new();
         self.chain.push(identity);
         let read = bytes
             .and_then(|bytes| json::read(&file.to_string_lossy(), &bytes, &mut faults, |top| self.add(&top, &folder)));
         self.chain.pop();
-        self.stamps.join(folder.into_stamps());
+        self.mtimes.merge(folder.into_mtimes());
         self.faults.extend(faults);
         read
     }
@@ -182,9 +180,9 @@ impl Manifest {
     /// Reads `members`. Each one replaces any inherited member of the same name.
     fn add_members(&mut self, fields: &Object, folder: &Folder, size: Option<Dimensions>) -> Option<()> {
         if fields.get("extends").is_none() {
-            fields.need("members", "[{ \"kind\": \"wall\", \"model\": \"wall.glb\" }]")?;
+            fields.required("members", "[{ \"kind\": \"wall\", \"model\": \"wall.glb\" }]")?;
         }
-        let mut library = Library::new(folder, std::mem::take(&mut self.materials));
+        let mut library = ModelLoader::new(folder, std::mem::take(&mut self.materials));
         let folder = fields.or("folder", PathBuf::new(), |node| Some(portable(&node.path()?)));
         let scale = self.settings.scale.unwrap_or(Vec3::ONE);
         let context = ModelContext { scale, folder: folder.unwrap_or_default(), weight: self.weight.into() };
@@ -251,7 +249,7 @@ fn mark_materials(node: &Node, materials: &mut Materials, all_loaded: bool) -> O
     let marked = node.map_entries(|name, node| {
         let fields = node.object(&["tint", "pane"])?;
         let tint = fields.optional("tint", |node| node.float(0.0..=1.0));
-        let is_pane = fields.or("pane", false, Node::flag);
+        let is_pane = fields.or("pane", false, Node::boolean);
         if all_loaded && !names.contains(&name) {
             let hint = suggest(&name, names.iter().map(String::as_str));
             node.refuse::<()>(Code::UnknownMaterial, format!("no member has a material named {name:?}"), hint);

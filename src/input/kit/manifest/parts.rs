@@ -9,8 +9,8 @@ use super::point;
 use crate::format::shapes::{Aabb, Frame};
 use crate::input::json::Node;
 use crate::input::kit::folder::portable;
-use crate::input::kit::measure::Piece;
-use crate::input::kit::model::{Library, ModelError, Pivot, Selection, Weight};
+use crate::input::kit::measure::Submesh;
+use crate::input::kit::model::{ModelError, ModelLoader, ModelSize, OriginCertainty, Selection};
 use crate::input::kit::{Aspect, Kind};
 use crate::support::fault::Code;
 use crate::support::limits::kit::{self as limits, MAX_KIT_TRIANGLES, MAX_KIT_VERTICES, MAX_LIST_LENGTH, MAX_REACH};
@@ -21,7 +21,7 @@ pub struct ModelContext {
     /// The manifest's `folder`, where the paths of its models start.
     pub folder: PathBuf,
     /// The triangles and vertices of every part so far, including the inherited ones.
-    pub weight: Cell<Weight>,
+    pub weight: Cell<ModelSize>,
 }
 
 /// The meshes of all the parts of one model.
@@ -31,7 +31,7 @@ pub struct Parts {
     pub name: String,
     /// The bounds of the first part.
     pub body: Option<Aabb>,
-    pub pieces: Vec<Piece>,
+    pub submeshes: Vec<Submesh>,
     /// Whether the first part is a quantized node whose origin had to be inferred.
     pub is_origin_assumed: bool,
 }
@@ -62,10 +62,10 @@ impl Parts {
 }
 
 /// Loads the parts that a `model`, `lod1` or `lod2` lists, and joins their meshes.
-pub fn read(node: &Node, context: &ModelContext, library: &mut Library) -> Option<Parts> {
+pub fn read(node: &Node, context: &ModelContext, library: &mut ModelLoader) -> Option<Parts> {
     let mut parts = node.at_most(MAX_LIST_LENGTH)?.one_or_list(|node| load_part(node, context, library))?.into_iter();
     let mut joined = parts.next().unwrap_or_default();
-    joined.pieces.extend(parts.flat_map(|part| part.pieces));
+    joined.submeshes.extend(parts.flat_map(|part| part.submeshes));
     Some(joined)
 }
 
@@ -78,7 +78,7 @@ pub fn scale(node: &Node) -> Option<Vec3> {
     Some(scale)
 }
 
-fn is_too_heavy(weight: Weight) -> bool {
+fn is_too_heavy(weight: ModelSize) -> bool {
     weight.triangles > MAX_KIT_TRIANGLES || weight.vertices > MAX_KIT_VERTICES
 }
 
@@ -99,7 +99,7 @@ fn part_entry<'a>(node: &Node<'a>, manifest_scale: Vec3) -> Option<PartEntry<'a>
         return Some(PartEntry { file: node.clone(), selection: Selection::default(), transform, aspect: None });
     }
     let fields = node.object(&["file", "node", "origin", "without", "scale", "turn", "offset", "role"])?;
-    let file = fields.need("file", "\"wall.glb\"");
+    let file = fields.required("file", "\"wall.glb\"");
     let only = fields.optional("node", Node::text);
     let origin = fields.optional("origin", Node::word);
     if only == Some(None) && origin.flatten().is_some() {
@@ -119,7 +119,7 @@ fn part_entry<'a>(node: &Node<'a>, manifest_scale: Vec3) -> Option<PartEntry<'a>
 }
 
 /// Reads a part, loads its meshes and moves them into the member's frame.
-fn load_part(node: &Node, context: &ModelContext, library: &mut Library) -> Option<Parts> {
+fn load_part(node: &Node, context: &ModelContext, library: &mut ModelLoader) -> Option<Parts> {
     let PartEntry { file, selection, transform, aspect } = part_entry(node, context.scale)?;
     let path = context.folder.join(portable(&file.name().and_then(|_| file.path())?));
     // The part that took the kit over its limit has reported that already.
@@ -127,7 +127,7 @@ fn load_part(node: &Node, context: &ModelContext, library: &mut Library) -> Opti
         return None;
     }
     // A model that cannot be weighed cannot be read either, and its error is reported below.
-    context.weight.update(|weight| weight + library.weigh(&path, &selection).unwrap_or_default());
+    context.weight.update(|weight| weight + library.declared_size(&path, &selection).unwrap_or_default());
     if is_too_heavy(context.weight.get()) {
         let message =
             format!("with this model, the kit has over {MAX_KIT_TRIANGLES} triangles or {MAX_KIT_VERTICES} vertices");
@@ -137,15 +137,15 @@ fn load_part(node: &Node, context: &ModelContext, library: &mut Library) -> Opti
             "a model counts each time it is named: give each member its `node`",
         );
     }
-    let pieces = library.pieces(&path, &selection);
-    library.blame(&file.source());
-    let mut pieces = match pieces {
-        Ok(pieces) => pieces,
+    let submeshes = library.read_meshes(&path, &selection);
+    library.locate_warnings(&file.source());
+    let mut submeshes = match submeshes {
+        Ok(submeshes) => submeshes,
         Err(error) => return file.refuse(Code::BadModel, error.message, error.hint),
     };
     let is_in_reach = |position: Vec3| position.abs().cmple(Vec3::splat(MAX_REACH as f32)).all();
     let mut body = Aabb::EMPTY;
-    for piece in &mut pieces {
+    for piece in &mut submeshes {
         piece.mesh.transform(transform);
         piece.aspect = aspect.or(piece.aspect);
         if !piece.mesh.vertices.iter().all(|vertex| is_in_reach(vertex.position)) {
@@ -154,7 +154,8 @@ fn load_part(node: &Node, context: &ModelContext, library: &mut Library) -> Opti
         }
         body = body.union(piece.mesh.bounds());
     }
-    let is_origin_assumed = library.pivot(&path, &selection).is_ok_and(|pivot| pivot == Pivot::Assumed);
+    let is_origin_assumed =
+        library.origin_certainty(&path, &selection).is_ok_and(|pivot| pivot == OriginCertainty::Assumed);
     let name = selection.only.unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into_owned());
-    Some(Parts { name, body: Some(body).filter(|body| !body.is_empty()), pieces, is_origin_assumed })
+    Some(Parts { name, body: Some(body).filter(|body| !body.is_empty()), submeshes, is_origin_assumed })
 }

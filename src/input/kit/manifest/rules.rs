@@ -7,8 +7,7 @@ use crate::support::fault::Code;
 use crate::support::limits::kit::{self as limits, MAX_LIST_LENGTH};
 
 /// The height at which a rule hangs a piece unless it gives one, in metres from the floor.
-// RENAME: DEFAULT_HANGING_HEIGHT
-pub const USUAL_HEIGHT: f32 = 1.4;
+pub const DEFAULT_HANGING_HEIGHT: f32 = 1.4;
 
 impl Place {
     /// Whether one rule may list both places.
@@ -32,7 +31,7 @@ pub fn read(node: &Node) -> Option<Rule> {
         "clear",
         "point",
     ])?;
-    let put = fields.need("put", "\"bed\"").and_then(|node| lowercase_name(&node));
+    let put = fields.required("put", "\"bed\"").and_then(|node| lowercase_name(&node));
     let rooms = fields.or("in", Vec::new(), |node| node.at_most(MAX_LIST_LENGTH)?.one_or_list(Node::word));
     let places = fields.or("place", vec![Place::Wall], |node| {
         let places: Vec<Place> = node.at_most(MAX_LIST_LENGTH)?.one_or_list(Node::word)?;
@@ -47,13 +46,13 @@ pub fn read(node: &Node) -> Option<Rule> {
         Some(false) => node.refuse(Code::BadValue, "this place is by nothing", "use `at`, `beside`, `before` or `on`"),
         _ => node.at_most(MAX_LIST_LENGTH)?.one_or_list(lowercase_name),
     });
-    let has_required_by = if has_host == Some(true) { fields.need("by", "\"table\"").map(drop) } else { Some(()) };
-    let count = fields.or("count", 1, |node| node.whole(limits::COUNT));
+    let has_required_by = if has_host == Some(true) { fields.required("by", "\"table\"").map(drop) } else { Some(()) };
+    let count = fields.or("count", 1, |node| node.integer(limits::COUNT));
     let per = fields.optional("per", |node| node.float(limits::PER));
     let chance = fields.or("chance", 1.0, |node| node.float(0.0..=1.0));
-    let is_essential = fields.or("essential", false, Node::flag);
+    let is_essential = fields.or("essential", false, Node::boolean);
     let condition = fields.or("condition", [0.0, 1.0], condition);
-    let height = fields.or("height", USUAL_HEIGHT, |node| node.float(limits::SILL));
+    let height = fields.or("height", DEFAULT_HANGING_HEIGHT, |node| node.float(limits::SILL));
     let clear = fields.or("clear", 0.0, |node| node.float(limits::SILL));
     let point = fields.optional("point", Node::word);
     has_required_by?;

@@ -45,7 +45,7 @@ impl Settings {
         let grid = |key: &str, setting: &mut Option<f32>, range, example| {
             let inherited = *setting;
             if needs_grid && inherited.is_none() {
-                fields.need(key, example)?;
+                fields.required(key, example)?;
             }
             update(fields, key, setting, |node| match (node.float(range)?, inherited.filter(|_| inherits_members)) {
                 (given, Some(inherited)) if (given - inherited).abs() > SAME_SIZE => node.refuse(
@@ -65,10 +65,10 @@ impl Settings {
             update(fields, "pitch", &mut self.pitch, |node| node.number(limits::PITCH)),
             update(fields, "eaves", &mut self.eaves, |node| node.float(limits::EAVES)),
             update(fields, "stair_run", &mut self.stair_run, |node| {
-                Some((node.whole(limits::STAIR_RUN)?, node.source()))
+                Some((node.integer(limits::STAIR_RUN)?, node.source()))
             }),
             update(fields, "scale", &mut self.scale, parts::scale),
-            update(fields, "embed_up_to", &mut self.embed_up_to, |node| node.whole(limits::EMBED_UP_TO)),
+            update(fields, "embed_up_to", &mut self.embed_up_to, |node| node.integer(limits::EMBED_UP_TO)),
         ];
         results.into_iter().collect::<Option<()>>().map(|()| self.dimensions())
     }

@@ -35,7 +35,7 @@ impl<'a> KindFields<'a, '_> {
     /// Refuses the member if it lacks a field that its kind requires.
     fn check_given(&self, key: &str, example: &str) -> Option<()> {
         if self.kind.is_some_and(|kind| kind.requires_field(key)) {
-            self.object.need(key, example)?;
+            self.object.required(key, example)?;
         }
         Some(())
     }
@@ -63,7 +63,7 @@ impl Also {
 
 /// Reads all of a member's fields but its models. `model_name` is the member's name unless it gives one.
 pub fn read(object: &Object, model_name: &str, size: Option<Dimensions>) -> Option<Spec> {
-    let kind = object.need("kind", "\"wall\"").and_then(|node| node.word());
+    let kind = object.required("kind", "\"wall\"").and_then(|node| node.word());
     let by_kind = KindFields { object, kind };
     let required = [
         by_kind.check_given("door", "[width, height]"),
@@ -96,7 +96,7 @@ pub fn read(object: &Object, model_name: &str, size: Option<Dimensions>) -> Opti
     let style = object.or("style", BTreeMap::new(), style);
     let condition = object.or("condition", [0.0, 1.0], condition);
     let also = object.or("also", Vec::new(), |node| list(node, |node| also(node, kind?, height?)));
-    let backing = by_kind.optional("backing", Node::flag);
+    let backing = by_kind.optional("backing", Node::boolean);
     let tags = object.or("tags", Vec::new(), |node| list(node, Node::name));
     let on = by_kind.optional("on", |node| list(node, Node::name));
     let chance = by_kind.optional("chance", |node| node.float(0.0..=1.0));
@@ -160,7 +160,7 @@ fn length(node: &Node) -> Option<f32> {
 }
 
 fn span(node: &Node, kind: Option<Kind>) -> Option<Span> {
-    let squares = |node: &Node| node.whole(limits::SPAN);
+    let squares = |node: &Node| node.integer(limits::SPAN);
     if node.is_list() || kind == Some(Kind::Roof) {
         node.tuple("[across, along]", squares).map(|[x, z]| Span { x, z })
     } else {
@@ -190,8 +190,8 @@ fn shape(node: &Node) -> Option<RoofShape> {
 
 fn window(node: &Node) -> Option<Aabb> {
     let fields = node.object(&["size", "sill"])?;
-    let size = fields.need("size", "[1, 1.2]").and_then(|node| node.tuple("[width, height]", length));
-    let sill = fields.need("sill", "0.9").and_then(|node| node.float(limits::SILL));
+    let size = fields.required("size", "[1, 1.2]").and_then(|node| node.tuple("[width, height]", length));
+    let sill = fields.required("sill", "0.9").and_then(|node| node.float(limits::SILL));
     let [width, height] = size?;
     let sill = sill?;
     Some(Aabb::new([-width / 2.0, sill, 0.0], [width / 2.0, sill + height, 0.0]))
@@ -199,7 +199,7 @@ fn window(node: &Node) -> Option<Aabb> {
 
 fn aabb(node: &Node) -> Option<Aabb> {
     let fields = node.object(&["min", "max"])?;
-    let [min, max] = ["min", "max"].map(|key| fields.need(key, "[x, y, z]").and_then(|node| point(&node)));
+    let [min, max] = ["min", "max"].map(|key| fields.required(key, "[x, y, z]").and_then(|node| point(&node)));
     let aabb = Aabb::new(min?, max?);
     if aabb.size().min_element() <= 0.0 {
         return node.refuse(Code::BadValue, "the box has no volume", "make `max` greater than `min` on x, y and z");
@@ -214,7 +214,7 @@ pub fn lowercase_name(node: &Node) -> Option<String> {
 
 fn socket(node: &Node) -> Option<MemberSocket> {
     let fields = node.object(&["kind", "at", "color", "extras"])?;
-    let kind = fields.need("kind", "\"light\"").and_then(|node| lowercase_name(&node));
+    let kind = fields.required("kind", "\"light\"").and_then(|node| lowercase_name(&node));
     let at = fields.or("at", Vec3::ZERO, point);
     let color = fields.optional("color", |node| node.tuple("[red, green, blue]", |node| node.float(0.0..=1.0)));
     let extras = fields.optional("extras", Node::extras);

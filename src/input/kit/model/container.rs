@@ -3,8 +3,8 @@
 use super::ModelError;
 use crate::format::gltf;
 use crate::input::json;
-use crate::support::limits::json::{DEEPEST, MOST_VALUES};
-use crate::support::limits::model::MOST_OBJECTS;
+use crate::support::limits::json::{MAX_NESTING, MAX_VALUES};
+use crate::support::limits::model::MAX_MODEL_OBJECTS;
 
 type Chunks<'a> = (Vec<u8>, Option<&'a [u8]>);
 
@@ -63,12 +63,12 @@ pub fn check_json(json: &[u8]) -> Result<(), ModelError> {
             }
             _ => {}
         }
-        if depth > DEEPEST {
+        if depth > MAX_NESTING {
             let hint = "export it without custom properties".into();
-            return Err(ModelError { message: format!("its JSON nests over {DEEPEST} levels deep"), hint });
+            return Err(ModelError { message: format!("its JSON nests over {MAX_NESTING} levels deep"), hint });
         }
-        if objects > MOST_OBJECTS || values > MOST_VALUES {
-            let message = format!("its JSON holds over {MOST_OBJECTS} objects or {MOST_VALUES} values");
+        if objects > MAX_MODEL_OBJECTS || values > MAX_VALUES {
+            let message = format!("its JSON holds over {MAX_MODEL_OBJECTS} objects or {MAX_VALUES} values");
             return Err(ModelError { message, hint: "export the kit's pieces alone, not a whole scene".into() });
         }
     }

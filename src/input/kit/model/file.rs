@@ -14,7 +14,7 @@ use super::{container, parse};
 use crate::format::gltf::{COMPRESSIONS, Document, node};
 use crate::input::json::excerpt;
 use crate::input::kit::folder::{Folder, slashed};
-use crate::support::limits::model::{MOST_DATA, MOST_FILES};
+use crate::support::limits::model::{MAX_MODEL_BYTES, MAX_MODEL_FILES};
 
 pub struct File {
     pub path: PathBuf,
@@ -56,8 +56,8 @@ impl File {
         let text = text.as_slice();
         container::check_json(text)?;
         let root = parse::root(text)?;
-        if root.buffers.len().max(root.images.len()) > MOST_FILES {
-            let message = format!("it has over {MOST_FILES} buffers or images");
+        if root.buffers.len().max(root.images.len()) > MAX_MODEL_FILES {
+            let message = format!("it has over {MAX_MODEL_FILES} buffers or images");
             return Err(ModelError { message, hint: "export it as .glb, with its textures in an atlas".into() });
         }
         if let Some(scene) = root.scene.filter(|scene| !root.scenes.is_empty() && scene.value() >= root.scenes.len()) {
@@ -172,8 +172,8 @@ fn is_data(uri: &str) -> bool {
 /// buffers may name one file, and many views may unpack the same bytes.
 fn reserve(held: &mut u64, more: u64) -> Result<(), ModelError> {
     *held = held.saturating_add(more);
-    if *held > MOST_DATA {
-        let message = format!("its buffers come to over {} GiB", MOST_DATA >> 30);
+    if *held > MAX_MODEL_BYTES {
+        let message = format!("its buffers come to over {} GiB", MAX_MODEL_BYTES >> 30);
         return Err(ModelError { message, hint: "export each piece of the kit to its own file".into() });
     }
     Ok(())

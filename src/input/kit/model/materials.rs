@@ -7,12 +7,12 @@ use glam::Affine2;
 use gltf_json::mesh::Primitive;
 
 use super::file::{File, TextureKey};
-use super::{Library, ModelError, image, quantized};
+use super::{ModelError, ModelLoader, image, quantized};
 use crate::format::gltf;
 use crate::input::kit::material::{MaterialId, Texture};
 use crate::input::kit::picture::Image;
 use crate::support::fault::Code;
-use crate::support::limits::kit::{LONGEST_SIDE, MOST_MATERIALS, MOST_PIXELS};
+use crate::support::limits::kit::{MAX_KIT_MATERIALS, MAX_KIT_PIXELS, MAX_KIT_TEXTURE_SIDE};
 use crate::support::parallel;
 
 /// The most textures of one material that are decoded in parallel. They are few, because they are decoded before the
@@ -47,7 +47,7 @@ pub(super) struct Binding {
 /// Textures that have been decoded, but not yet added to the kit.
 type Prefetched = BTreeMap<TextureKey, Result<Texture, TextureError>>;
 
-impl Library<'_> {
+impl ModelLoader<'_> {
     /// Adds a primitive's material to the kit, unless an earlier primitive has.
     pub(super) fn material(&mut self, file: &File, primitive: &Primitive) -> Result<Binding, ModelError> {
         let Some(index) = primitive.material.map(|index| index.value()) else {
@@ -145,7 +145,7 @@ impl Library<'_> {
     fn read_texture(&self, file: &File, index: usize) -> Result<Texture, TextureError> {
         let (name, bytes, sampler) = file.texture(self.folder, index).map_err(TextureError::LeftOut)?;
         if let Some((width, height)) = Image::oversize(&bytes) {
-            let message = format!("{name} is {width} x {height} pixels, and may be {LONGEST_SIDE} a side");
+            let message = format!("{name} is {width} x {height} pixels, and may be {MAX_KIT_TEXTURE_SIDE} a side");
             return Err(TextureError::Refused(ModelError { message, hint: "make it smaller".into() }));
         }
         // An empty file, or a PNG or JPEG that does not decode, is probably half saved. A bake that went on without it
@@ -161,12 +161,12 @@ impl Library<'_> {
     /// Fails if the kit has too many pixels, materials or textures.
     fn check_limits(&mut self) -> Result<(), ModelError> {
         let pixels: u64 = self.materials.images.iter().map(|image| image.pixels.pixels().len() as u64).sum();
-        if pixels > MOST_PIXELS {
-            let message = format!("the kit's textures have over {MOST_PIXELS} pixels");
+        if pixels > MAX_KIT_PIXELS {
+            let message = format!("the kit's textures have over {MAX_KIT_PIXELS} pixels");
             return Err(ModelError { message, hint: "make them smaller, or share them".into() });
         }
-        if self.materials.iter_mut().count().max(self.materials.textures.len()) > MOST_MATERIALS {
-            let message = format!("the kit has over {MOST_MATERIALS} materials or textures");
+        if self.materials.iter_mut().count().max(self.materials.textures.len()) > MAX_KIT_MATERIALS {
+            let message = format!("the kit has over {MAX_KIT_MATERIALS} materials or textures");
             return Err(ModelError { message, hint: "let the models share them".into() });
         }
         Ok(())

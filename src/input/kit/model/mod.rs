@@ -19,17 +19,17 @@ use std::path::{Path, PathBuf};
 
 use glam::{Affine3A, Vec4};
 
-use super::folder::{Folder, Spellings, slashed};
+use super::folder::{CaseInsensitiveLookup, Folder, slashed};
 use super::material::Materials;
-use super::measure::Piece;
+use super::measure::Submesh;
 use crate::support::fault::{Code, Fault, Source, count};
-use crate::support::limits::kit::MOST_DATA;
+use crate::support::limits::kit::MAX_KIT_BYTES;
 use file::{File, TextureKey};
 use materials::{Binding, MaterialKey, TextureError};
 use pose::Pose;
-pub use quantized::Pivot;
+pub use quantized::OriginCertainty;
 use quirks::Quirk;
-pub use size::Weight;
+pub use size::ModelSize;
 
 /// Why a model cannot be used, and what the artist can do about it.
 #[derive(Clone, Debug)]
@@ -80,8 +80,7 @@ pub struct Selection {
 }
 
 /// A node of a file's scene.
-// RENAME: SceneNode
-pub struct Branch {
+pub struct SceneNode {
     pub name: Option<String>,
     /// The number of the node's ancestors.
     pub depth: usize,
@@ -89,15 +88,14 @@ pub struct Branch {
 }
 
 /// Loads a kit's models. It opens each file once, however many members use it.
-// RENAME: ModelLoader
-pub struct Library<'a> {
+pub struct ModelLoader<'a> {
     folder: &'a Folder,
     files: BTreeMap<PathBuf, Result<File, ModelError>>,
     known_materials: BTreeMap<MaterialKey, Binding>,
     known_textures: BTreeMap<TextureKey, Result<usize, TextureError>>,
     /// The bytes that `files` hold.
     bytes_held: u64,
-    spellings: Spellings,
+    spellings: CaseInsensitiveLookup,
     /// The files that have each quirk.
     quirks: BTreeMap<Quirk, Vec<PathBuf>>,
     /// Warnings by their message, so that a missing texture is reported once even if a hundred models share it.
@@ -105,7 +103,7 @@ pub struct Library<'a> {
     pub materials: Materials,
 }
 
-impl<'a> Library<'a> {
+impl<'a> ModelLoader<'a> {
     pub fn new(folder: &'a Folder, materials: Materials) -> Self {
         Self {
             folder,
@@ -113,7 +111,7 @@ impl<'a> Library<'a> {
             known_materials: BTreeMap::new(),
             known_textures: BTreeMap::new(),
             bytes_held: 0,
-            spellings: Spellings::default(),
+            spellings: CaseInsensitiveLookup::default(),
             quirks: BTreeMap::new(),
             warnings: BTreeMap::new(),
             materials,
@@ -121,39 +119,34 @@ impl<'a> Library<'a> {
     }
 
     /// Reads the selected nodes of a file: a mesh for each primitive and instance, in the member's space.
-    // RENAME: read_meshes
-    pub fn pieces(&mut self, path: &Path, selection: &Selection) -> Result<Vec<Piece>, ModelError> {
+    pub fn read_meshes(&mut self, path: &Path, selection: &Selection) -> Result<Vec<Submesh>, ModelError> {
         self.with_file(path, |library, file| library.read_selection(file, selection))
     }
 
     /// How much reading the selected nodes would take. It decodes nothing.
-    // RENAME: declared_size
-    pub fn weigh(&mut self, path: &Path, selection: &Selection) -> Result<Weight, ModelError> {
-        self.with_file(path, |_, file| Weight::of(file, &nodes::select(file, selection)?))
+    pub fn declared_size(&mut self, path: &Path, selection: &Selection) -> Result<ModelSize, ModelError> {
+        self.with_file(path, |_, file| ModelSize::of(file, &nodes::select(file, selection)?))
     }
 
     /// How well the origin of the selected node is known.
-    // RENAME: origin_certainty
-    pub fn pivot(&mut self, path: &Path, selection: &Selection) -> Result<Pivot, ModelError> {
+    pub fn origin_certainty(&mut self, path: &Path, selection: &Selection) -> Result<OriginCertainty, ModelError> {
         self.with_file(path, |_, file| nodes::origin_certainty(file, selection))
     }
 
     /// The nodes of a file's scene, each before its children.
-    // RENAME: scene_nodes
-    pub fn branches(&mut self, path: &Path) -> Result<Vec<Branch>, ModelError> {
+    pub fn scene_nodes(&mut self, path: &Path) -> Result<Vec<SceneNode>, ModelError> {
         self.with_file(path, |_, file| {
             let describe = |visit: nodes::Visit| {
                 let node = &file.root.nodes[visit.node];
                 let has_mesh = node.mesh.is_some() || quantized::has_mesh_in_child(file, node);
-                Branch { name: node.name.clone(), depth: visit.depth, has_mesh }
+                SceneNode { name: node.name.clone(), depth: visit.depth, has_mesh }
             };
             Ok(nodes::select(file, &Selection::default())?.into_iter().map(describe).collect())
         })
     }
 
     /// Gives this place in the manifest to every warning that has no place yet.
-    // RENAME: locate_warnings
-    pub fn blame(&mut self, source: &Source) {
+    pub fn locate_warnings(&mut self, source: &Source) {
         for fault in self.warnings.values_mut().filter(|fault| fault.source.is_none()) {
             fault.source = Some(source.clone().into());
         }
@@ -193,8 +186,8 @@ impl<'a> Library<'a> {
     }
 
     fn open(&mut self, path: &Path) -> Result<File, ModelError> {
-        if self.bytes_held > MOST_DATA {
-            let message = format!("the models before it come to over {} GiB", MOST_DATA >> 30);
+        if self.bytes_held > MAX_KIT_BYTES {
+            let message = format!("the models before it come to over {} GiB", MAX_KIT_BYTES >> 30);
             return Err(ModelError { message, hint: "let the models share their textures as files".into() });
         }
         let file = File::open(self.folder, path)?;
@@ -203,7 +196,7 @@ impl<'a> Library<'a> {
             self.quirks.entry(quirk).or_default().push(path.into());
         }
         for written in file.references().chain([path.to_owned()]) {
-            for (written, real) in self.spellings.slips(self.folder, &written) {
+            for (written, real) in self.spellings.case_mismatches(self.folder, &written) {
                 let message = format!("`{written}` is named `{real}` on disk");
                 let hint =
                     format!("write `{real}`: other tools will not find it where letter case counts, as on Linux");
@@ -213,11 +206,11 @@ impl<'a> Library<'a> {
         Ok(file)
     }
 
-    fn read_selection(&mut self, file: &File, selection: &Selection) -> Result<Vec<Piece>, ModelError> {
+    fn read_selection(&mut self, file: &File, selection: &Selection) -> Result<Vec<Submesh>, ModelError> {
         let visits = nodes::select(file, selection)?;
         // A model that is too large is refused before any of it is decoded.
-        Weight::of(file, &visits)?;
-        let mut pieces = Vec::new();
+        ModelSize::of(file, &visits)?;
+        let mut submeshes = Vec::new();
         let mut world = nodes::WorldTransforms::default();
         for visit in visits {
             let node = &file.root.nodes[visit.node];
@@ -241,13 +234,13 @@ impl<'a> Library<'a> {
                 for &instance in &instances {
                     let mut mesh = mesh.clone();
                     mesh.transform(transform * instance);
-                    pieces.push(Piece { material, aspect: visit.aspect, mesh });
+                    submeshes.push(Submesh { material, aspect: visit.aspect, mesh });
                 }
             }
         }
-        if !pieces.iter().flat_map(|piece| &piece.mesh.vertices).all(|vertex| vertex.position.is_finite()) {
+        if !submeshes.iter().flat_map(|piece| &piece.mesh.vertices).all(|vertex| vertex.position.is_finite()) {
             return Err("its positions come to NaN or infinity once its nodes have moved them".to_owned().into());
         }
-        Ok(pieces)
+        Ok(submeshes)
     }
 }

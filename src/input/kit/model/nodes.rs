@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::extensions::VISIBILITY;
 use super::file::File;
-use super::quantized::{self, Pivot};
+use super::quantized::{self, OriginCertainty};
 use super::{ModelError, Origin, Selection};
 use crate::format::gltf::node::{extension, local_transform};
 use crate::format::words::Word;
@@ -34,20 +34,20 @@ pub struct Visit {
 pub fn select(file: &File, selection: &Selection) -> Result<Vec<Visit>, ModelError> {
     let (visits, certainty) = search(file, selection)?;
     match &selection.only {
-        Some(name) if certainty == Pivot::Unknown => Err(ModelError::unknown_origin(name)),
+        Some(name) if certainty == OriginCertainty::Unknown => Err(ModelError::unknown_origin(name)),
         _ => Ok(visits),
     }
 }
 
 /// How well a selection's origin is known.
-pub fn origin_certainty(file: &File, selection: &Selection) -> Result<Pivot, ModelError> {
+pub fn origin_certainty(file: &File, selection: &Selection) -> Result<OriginCertainty, ModelError> {
     if !quantized::may_have_positions(file) {
-        return Ok(Pivot::Known);
+        return Ok(OriginCertainty::Known);
     }
     Ok(search(file, selection)?.1)
 }
 
-fn search(file: &File, selection: &Selection) -> Result<(Vec<Visit>, Pivot), ModelError> {
+fn search(file: &File, selection: &Selection) -> Result<(Vec<Visit>, OriginCertainty), ModelError> {
     let names = || file.root.nodes.iter().filter_map(|node| node.name.as_deref());
     let mut asked_for = selection.only.iter().chain(&selection.without);
     if let Some(name) = asked_for.find(|name| !names().any(|known| known == *name)) {
@@ -68,14 +68,14 @@ fn search(file: &File, selection: &Selection) -> Result<(Vec<Visit>, Pivot), Mod
 }
 
 /// Walks the trees under `roots`, depth first, and returns the selected nodes.
-fn walk(file: &File, roots: Vec<usize>, selection: &Selection) -> Result<(Vec<Visit>, Pivot), ModelError> {
+fn walk(file: &File, roots: Vec<usize>, selection: &Selection) -> Result<(Vec<Visit>, OriginCertainty), ModelError> {
     let root =
         |node| Visit { node, depth: 0, transform: Affine3A::IDENTITY, origin: Vec3::ZERO, aspect: None, parent: None };
     let mut pending: Vec<Visit> = roots.into_iter().rev().map(root).collect();
     let mut seen = vec![false; file.root.nodes.len()];
     // The name that is still being looked for. Nodes are collected only once this is `None`.
     let mut wanted = selection.only.as_deref();
-    let mut certainty = Pivot::Known;
+    let mut certainty = OriginCertainty::Known;
     let mut visits = Vec::new();
     while let Some(mut visit) = pending.pop() {
         let node = file.root.nodes.get(visit.node).ok_or_else(|| format!("node {} does not exist", visit.node))?;
@@ -103,7 +103,7 @@ fn walk(file: &File, roots: Vec<usize>, selection: &Selection) -> Result<(Vec<Vi
             let origin = match selection.origin {
                 Some(Origin::File) => Vec3A::ZERO,
                 // glTF ignores the translation of a skinned node.
-                None if certainty == Pivot::Assumed || node.skin.is_some() => parents_origin,
+                None if certainty == OriginCertainty::Assumed || node.skin.is_some() => parents_origin,
                 Some(Origin::Node) | None => visit.transform.translation,
             };
             visit.transform.translation -= origin;

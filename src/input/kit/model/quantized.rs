@@ -28,8 +28,7 @@ const WHOLE_TO_PART: f32 = 4.0;
 
 /// How well the origin of a selected node is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: OriginCertainty
-pub enum Pivot {
+pub enum OriginCertainty {
     /// The file or the manifest says where the origin is.
     Known,
     /// The node seems never to have been moved, so its translation is taken for its mesh's offset.
@@ -39,9 +38,9 @@ pub enum Pivot {
 }
 
 /// How well the origin of `node` is known. With no `parent`, the node is a root of the scene.
-pub fn origin_certainty(file: &File, node: &Node, parent: Option<&Node>) -> Pivot {
+pub fn origin_certainty(file: &File, node: &Node, parent: Option<&Node>) -> OriginCertainty {
     if !holds_mesh_offset(file, node) {
-        return Pivot::Known;
+        return OriginCertainty::Known;
     }
     let indices = match parent {
         Some(parent) => parent.children.iter().flatten().map(|child| child.value()).collect(),
@@ -50,7 +49,7 @@ pub fn origin_certainty(file: &File, node: &Node, parent: Option<&Node>) -> Pivo
     let siblings: Vec<&Node> = indices.into_iter().filter_map(|index| file.root.nodes.get(index)).collect();
     // A child of a mesh has probably been moved, as a door in a wall is moved to its hinge.
     if parent.is_some_and(|parent| parent.mesh.is_some() || has_mesh_in_child(file, parent)) {
-        return Pivot::Unknown;
+        return OriginCertainty::Unknown;
     }
 
     let mut known_bounds = BTreeMap::new();
@@ -59,7 +58,7 @@ pub fn origin_certainty(file: &File, node: &Node, parent: Option<&Node>) -> Pivo
         let bounds = *known_bounds.entry(mesh).or_insert_with(|| mesh_bounds(file, file.root.meshes.get(mesh)?));
         Some(bounds?.transformed(local_transform(node)))
     };
-    let Some(piece) = bounds(node) else { return Pivot::Unknown };
+    let Some(piece) = bounds(node) else { return OriginCertainty::Unknown };
     let mut unmoved = Vec::new();
     let mut moved = 0;
     for sibling in siblings.into_iter().filter(|sibling| sibling.mesh.is_some() || sibling.children.is_some()) {
@@ -74,7 +73,7 @@ pub fn origin_certainty(file: &File, node: &Node, parent: Option<&Node>) -> Pivo
         whole.contains(piece.center()) && whole.size().max_element() < WHOLE_TO_PART * piece.size().max_element()
     };
     let is_unmoved = unmoved.len() > moved && (surrounds_origin(piece) || unmoved.iter().any(is_part_of));
-    if is_unmoved { Pivot::Assumed } else { Pivot::Unknown }
+    if is_unmoved { OriginCertainty::Assumed } else { OriginCertainty::Unknown }
 }
 
 /// Whether a quantizer has moved the node's mesh to a new child, which it leaves without a name.

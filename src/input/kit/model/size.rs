@@ -11,12 +11,11 @@ use super::file::File;
 use super::nodes::Visit;
 use super::pose::{active_targets, joint_sets, morph_weights};
 use crate::format::gltf::node::instance_accessor;
-use crate::support::limits::model::{MOST_TRIANGLES, MOST_VERTICES};
+use crate::support::limits::model::{MAX_MODEL_TRIANGLES, MAX_MODEL_VERTICES};
 
 /// The work of reading some nodes of a model, in the units that the limits use.
 #[derive(Clone, Copy, Default)]
-// RENAME: ModelSize
-pub struct Weight {
+pub struct ModelSize {
     /// The number of triangles. It includes those with no area, since they are read before they are dropped.
     pub triangles: usize,
     /// The number of vertices, plus one for each node, primitive and instance, so that nothing can be repeated for free.
@@ -24,7 +23,7 @@ pub struct Weight {
     pub vertices: usize,
 }
 
-impl Add for Weight {
+impl Add for ModelSize {
     type Output = Self;
     fn add(self, other: Self) -> Self {
         Self {
@@ -34,7 +33,7 @@ impl Add for Weight {
     }
 }
 
-impl Weight {
+impl ModelSize {
     /// Measures the visited nodes, and fails if they are past the limits for one model.
     pub(super) fn of(file: &File, visits: &[Visit]) -> Result<Self, ModelError> {
         let count = |index: Index<Accessor>| {
@@ -74,8 +73,8 @@ impl Weight {
 
     fn checked_add(self, more: Self) -> Result<Self, ModelError> {
         let message = match self + more {
-            sum if sum.triangles > MOST_TRIANGLES => format!("it has over {MOST_TRIANGLES} triangles"),
-            sum if sum.vertices > MOST_VERTICES => format!("it has over {MOST_VERTICES} vertices"),
+            sum if sum.triangles > MAX_MODEL_TRIANGLES => format!("it has over {MAX_MODEL_TRIANGLES} triangles"),
+            sum if sum.vertices > MAX_MODEL_VERTICES => format!("it has over {MAX_MODEL_VERTICES} vertices"),
             sum => return Ok(sum),
         };
         Err(ModelError { message, hint: "use the game mesh, not the sculpt".into() })

@@ -6,9 +6,9 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 use super::ModelError;
-use crate::input::json::{excerpt, impostor, suggest};
+use crate::input::json::{excerpt, suggest, wrong_file_type};
 use crate::input::kit::folder::{Folder, portable, slashed};
-use crate::support::limits::json::LONGEST_TEXT;
+use crate::support::limits::json::MAX_TEXT_BYTES;
 
 /// The most folders that a path may go through. Each one is listed, to find its letter case.
 const MAX_PATH_DEPTH: usize = 64;
@@ -21,7 +21,7 @@ pub fn fetch(folder: &Folder, path: &Path) -> Result<Vec<u8>, ModelError> {
         let hint = if near.ends_with('?') { near } else { "a path starts from the file that names it".into() };
         ModelError { message, hint }
     })?;
-    match impostor(&bytes) {
+    match wrong_file_type(&bytes) {
         Some((what, hint)) => {
             Err(ModelError { message: format!("cannot read {}: it is {what}", slashed(path)), hint: hint.into() })
         }
@@ -41,7 +41,7 @@ pub fn resolve(folder: &Folder, model: &Path, uri: &str) -> Result<Vec<u8>, Mode
 /// The path of the file that a model's URI names. The URI must be relative.
 pub fn beside(model: &Path, uri: &str) -> Result<PathBuf, ModelError> {
     let relative = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-    if relative.len() > LONGEST_TEXT || portable(&relative).components().count() > MAX_PATH_DEPTH {
+    if relative.len() > MAX_TEXT_BYTES || portable(&relative).components().count() > MAX_PATH_DEPTH {
         return Err(format!("it refers to {}, which is too long for a path", excerpt(uri)).into());
     }
     if relative.contains(':') || portable(&relative).has_root() {

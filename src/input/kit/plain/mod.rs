@@ -10,7 +10,7 @@ use glam::{Affine3A, Mat3, Vec3};
 
 use super::Dimensions;
 use super::material::Materials;
-use super::measure::{self, Models, Piece};
+use super::measure::{self, Models, Submesh};
 use super::member::Member;
 use super::query::Kind;
 use crate::format::shapes::Aabb;
@@ -38,7 +38,7 @@ pub fn members(size: Dimensions, depth: f32, real: &[Member], materials: &mut Ma
         for face in faces(spec.kind, &boxes, size) {
             swatch.cover(&mut mesh, face);
         }
-        let full = vec![Piece { material: swatch.material, aspect: None, mesh }];
+        let full = vec![Submesh { material: swatch.material, aspect: None, mesh }];
         made.push(measure::member(spec, Models { full, ..Models::default() }, size, materials));
     }
     made

@@ -9,7 +9,7 @@ use glam::{Affine2, Mat2, Vec2, Vec3, Vec4};
 
 use crate::input::kit::material::{MaterialId, Materials};
 use crate::input::kit::member::Member;
-use crate::input::kit::paint::Surface;
+use crate::input::kit::paint::BaseColor;
 use crate::input::kit::query::Kind;
 use crate::support::mesh::{Mesh, Vertex, area_vector};
 use crate::support::sort::StableSort;
@@ -111,7 +111,7 @@ impl Swatch {
     /// Whether the swatch has fine detail. This measures second differences, so a smooth gradient counts as having
     /// none.
     fn has_grain(&self, materials: &Materials) -> bool {
-        let surface = Surface::new(materials, self.material);
+        let surface = BaseColor::new(materials, self.material);
         let color = |x: usize, y: usize| surface.color(self.uv((Vec2::new(x as f32, y as f32) + 0.5) / GRID as f32));
         let inner = (1..GRID - 1).flat_map(|x| (1..GRID - 1).map(move |y| (x, y)));
         let laplacian =
@@ -154,7 +154,7 @@ impl Swatch {
 /// Groups a member's triangles by their material, their plane and their mapping of the texture.
 fn flat_patches(member: &Member, materials: &Materials) -> impl Iterator<Item = FlatPatch> + use<> {
     let mut patches = BTreeMap::<_, FlatPatch>::new();
-    for part in member.full.parts.iter().filter(|part| materials[part.material].is_matter()) {
+    for part in member.full.parts.iter().filter(|part| materials[part.material].is_ordinary_solid()) {
         for face in part.mesh.faces().filter(|&face| area_vector(face).length() > SLIVER_AREA) {
             let normal = area_vector(face).normalize();
             let right = Vec3::Y.cross(normal).try_normalize().filter(|_| normal.y.abs() < 0.99).unwrap_or(Vec3::X);

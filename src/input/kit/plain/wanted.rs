@@ -9,7 +9,7 @@ use crate::format::shapes::Aabb;
 use crate::input::kit::measure::around_opening;
 use crate::input::kit::{Bend, Height, Kind, Kit, Opening, Query};
 use crate::input::plan::RoofShape;
-use crate::support::fault::Wanted;
+use crate::support::fault::WantedMember;
 use crate::support::mesh::{Mesh, Vertex};
 
 /// The height of the sill in a suggested window, in metres.
@@ -20,7 +20,7 @@ const BOARD: f32 = 0.12;
 impl Kit {
     /// Describes the member that would answer a query: its entry in the manifest, its pivot, its bounds and a rough
     /// mesh.
-    pub fn wanted(&self, query: &Query) -> Wanted {
+    pub fn wanted(&self, query: &Query) -> WantedMember {
         let size = self.size;
         let width = size.square * query.span.x as f32;
         let length = size.square * query.span.z as f32;
@@ -54,7 +54,7 @@ impl Kit {
             _ => of_boxes(&boxes),
         };
         let corners = [mesh.bounds().min.into(), mesh.bounds().max.into()];
-        Wanted { entry, pivot: pivot(query).into(), corners, mesh }
+        WantedMember { entry, pivot: pivot(query).into(), corners, mesh }
     }
 
     /// Makes the ideal planes of a whole roof, with its eaves.

@@ -5,11 +5,11 @@ mod paint;
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
-use super::stage::Found;
+use super::stage::FoundHouse;
 use crate::format::shapes::Aabb;
 use crate::runtime::{HeightMap, House};
 use crate::support::mesh::{Mesh, Vertex};
-use crate::support::raster::{Bearing, Ground, Material, Surface};
+use crate::support::raster::{Bearing, GroundPlane, RasterMaterial, Surface};
 use paint::{EARTH, Paving};
 
 /// How far the paving reaches from a house's walls, in metres.
@@ -24,7 +24,7 @@ const TERRAIN_REACH: f64 = 3000.0;
 const MIN_TERRACE_HEIGHT: f32 = 0.01;
 
 /// A level ground plane at `height`, and a terrace under each house that stands higher.
-pub fn under(houses: &[House], height: f32, found: &Found) -> (Ground, Vec<Surface>) {
+pub fn under(houses: &[House], height: f32, found: &FoundHouse) -> (GroundPlane, Vec<Surface>) {
     let mut paved = Vec::new();
     for house in houses {
         let rooms = house.rooms().filter(|room| room.storey() == 0);
@@ -37,12 +37,18 @@ pub fn under(houses: &[House], height: f32, found: &Found) -> (Ground, Vec<Surfa
     let holes = cuts.map(|ring| ring.iter().map(|corner| found.local(corner.extend(0.0).xzy()).xz()).collect());
     let paint = Box::new(move |at, footprint| paint::grass_and_paving(&paving, at, footprint));
     let terraces = houses.iter().filter_map(|&house| terrace(house, height, found));
-    (Ground { height, holes: holes.collect(), paint }, terraces.collect())
+    (GroundPlane { height, holes: holes.collect(), paint }, terraces.collect())
 }
 
 /// Makes a mesh of a height map, coloured like the level `ground`, and moves `ground` down below that mesh. Terrain
 /// that would hide the subject from a camera in the direction `from` is lowered.
-pub fn terrain_mesh(map: &HeightMap, ground: &mut Ground, subject: Aabb, from: Bearing, found: &Found) -> Surface {
+pub fn terrain_mesh(
+    map: &HeightMap,
+    ground: &mut GroundPlane,
+    subject: Aabb,
+    from: Bearing,
+    found: &FoundHouse,
+) -> Surface {
     let origin = found.cell.origin();
     let [xs, zs] = map.lattice((origin + subject.center().as_dvec3()).xz(), TERRAIN_PITCH, TERRAIN_REACH);
     let toward_eye = from.direction();
@@ -69,17 +75,17 @@ pub fn terrain_mesh(map: &HeightMap, ground: &mut Ground, subject: Aabb, from: B
         mesh.triangles.extend([[first, first + width, first + width + 1], [first, first + width + 1, first + 1]]);
     }
     ground.height = mesh.bounds().min.y - 1.0;
-    Surface::new(mesh, Material::plain(Vec3::ONE).into())
+    Surface::new(mesh, RasterMaterial::plain(Vec3::ONE).into())
 }
 
 /// A plane of bare earth, to draw under a cellar.
-pub fn bare_earth(height: f32) -> Ground {
-    Ground { height, holes: Vec::new(), paint: Box::new(|at, _| paint::earth(at)) }
+pub fn bare_earth(height: f32) -> GroundPlane {
+    GroundPlane { height, holes: Vec::new(), paint: Box::new(|at, _| paint::earth(at)) }
 }
 
 /// A platform under a house, with four banks that slope down to the ground. `None` if the house stands no higher than
 /// the ground.
-fn terrace(house: House, ground: f32, found: &Found) -> Option<Surface> {
+fn terrace(house: House, ground: f32, found: &FoundHouse) -> Option<Surface> {
     let drop = Some(found.local(house.origin()).y - ground).filter(|&drop| drop > MIN_TERRACE_HEIGHT)?;
     let to_house = house.rotation().inverse();
     let middles = house.solids().map(|solid| solid.center).chain([house.entrance()]);
@@ -96,5 +102,5 @@ fn terrace(house: House, ground: f32, found: &Found) -> Option<Surface> {
     for corners @ [a, b, c, _] in banks.chain([top]) {
         mesh.add_polygon(corners.map(|corner| Vertex::new(corner, (b - a).cross(c - a).normalize_or(Vec3::Y))));
     }
-    Some(Surface::new(mesh, Material::plain(EARTH).into()))
+    Some(Surface::new(mesh, RasterMaterial::plain(EARTH).into()))
 }

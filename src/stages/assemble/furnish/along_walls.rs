@@ -7,12 +7,12 @@ use super::Furnisher;
 use super::candidates::{Candidate, GAP, SPACING, Target, offsets};
 use crate::format::shapes::Frame;
 use crate::input::kit::{Choice, Kind, Place};
-use crate::stages::assemble::At;
+use crate::stages::assemble::GridPlace;
 use crate::stages::assemble::assembler::Assembler;
 use crate::stages::assemble::walls::Walls;
 use crate::stages::layout::{Boundary, Room};
 use crate::support::grid::Edge;
-use crate::support::rng::Spot;
+use crate::support::rng::RngKey;
 use crate::support::sort::StableSort;
 use crate::support::tolerance::{SAME_SIZE, SLIVER_LENGTH};
 
@@ -107,7 +107,7 @@ impl Furnisher<'_, '_, '_> {
         place: Place,
         target: Target,
         size: Vec3,
-        spot: Spot,
+        spot: RngKey,
         accept: impl Fn(Candidate) -> Option<T>,
     ) -> Option<T> {
         let storey = self.room.storey;
@@ -116,7 +116,7 @@ impl Furnisher<'_, '_, '_> {
         let offered = self
             .wall_segments
             .iter()
-            .filter(|segment| segment.offers(place) && target.contains(At::edge(storey, segment.edge)));
+            .filter(|segment| segment.offers(place) && target.contains(GridPlace::edge(storey, segment.edge)));
         let mut shuffled = Vec::with_capacity(self.wall_segments.len());
         shuffled.extend(offered.map(|segment| (draw(segment.edge), segment)));
         shuffled.stable_sort_by_key(|&(draw, _)| draw);

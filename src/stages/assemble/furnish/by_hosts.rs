@@ -8,7 +8,7 @@ use crate::format::shapes::Frame;
 use crate::input::kit::Place;
 use crate::stages::assemble::assembler::shifted;
 use crate::support::grid::{Axis, Side};
-use crate::support::rng::Spot;
+use crate::support::rng::RngKey;
 use crate::support::sort::StableSort;
 
 /// The length of a table's edge that each chair needs beyond its width, in metres.
@@ -22,7 +22,7 @@ const MAX_OVERHANG_SHARE: f32 = 0.2;
 
 impl Furnisher<'_, '_, '_> {
     /// Candidates on the floor beside a host, before it, or all round it as chairs are at a table.
-    pub(super) fn around_host(&self, host: usize, place: Place, size: Vec3, spot: Spot) -> Vec<Candidate> {
+    pub(super) fn around_host(&self, host: usize, place: Place, size: Vec3, spot: RngKey) -> Vec<Candidate> {
         let host = &self.floor.pieces[host].footprint;
         let base = Frame { origin: host.frame.origin.with_y(self.floor.height), ..host.frame };
         let sign = if self.draw(spot.named("side")) < 0.5 { -1.0 } else { 1.0 };
@@ -68,7 +68,7 @@ impl Furnisher<'_, '_, '_> {
     }
 
     /// Candidates on the host's `tops`, starting from a random one.
-    pub(super) fn on_tops(&self, host: usize, size: Vec3, spot: Spot) -> impl Iterator<Item = Candidate> {
+    pub(super) fn on_tops(&self, host: usize, size: Vec3, spot: RngKey) -> impl Iterator<Item = Candidate> {
         let host = &self.floor.pieces[host].placement;
         let mut points = Vec::with_capacity(32);
         for top in host.member.spec.tops.iter().flatten() {

@@ -4,12 +4,12 @@ use glam::{IVec2, Vec2, Vec3};
 
 use super::Furnisher;
 use crate::format::shapes::Frame;
-use crate::input::kit::{Place, Rule, USUAL_HEIGHT};
-use crate::stages::assemble::At;
+use crate::input::kit::{DEFAULT_HANGING_HEIGHT, Place, Rule};
+use crate::stages::assemble::GridPlace;
 use crate::stages::assemble::assembler::shifted;
 use crate::support::geometry::{Patch, metres};
 use crate::support::grid::{Side, Square};
-use crate::support::rng::Spot;
+use crate::support::rng::RngKey;
 use crate::support::sort::StableSort;
 use crate::support::tolerance::SLIVER_LENGTH;
 
@@ -33,7 +33,7 @@ pub enum Target {
 
 impl Target {
     /// Whether a place on the grid is within this target.
-    pub fn contains(self, at: At) -> bool {
+    pub fn contains(self, at: GridPlace) -> bool {
         match self {
             Self::Room => true,
             Self::Square(square, side) => square == at.square && (side.is_none() || side == at.side),
@@ -103,7 +103,7 @@ impl Furnisher<'_, '_, '_> {
         target: Target,
         size: Vec3,
         rule: Option<&Rule>,
-        spot: Spot,
+        spot: RngKey,
         accept: impl Fn(Candidate) -> Option<T>,
     ) -> Option<T> {
         match (place, target) {
@@ -113,7 +113,8 @@ impl Furnisher<'_, '_, '_> {
                 self.on_open_floor(place, target, size, spot)?.find_map(accept)
             }
             _ => {
-                let lift = if place == Place::Hung { rule.map_or(USUAL_HEIGHT, |rule| rule.height) } else { 0.0 };
+                let lift =
+                    if place == Place::Hung { rule.map_or(DEFAULT_HANGING_HEIGHT, |rule| rule.height) } else { 0.0 };
                 let lifted = |mut candidate: Candidate| {
                     candidate.frame.origin.y += lift;
                     accept(candidate)
@@ -139,7 +140,7 @@ impl Furnisher<'_, '_, '_> {
         place: Place,
         target: Target,
         size: Vec3,
-        spot: Spot,
+        spot: RngKey,
     ) -> Option<impl Iterator<Item = Candidate>> {
         let storey = self.room.storey;
         let square_size = self.house.size.square;
@@ -162,7 +163,7 @@ impl Furnisher<'_, '_, '_> {
         let is_along_x = (largest.size().x >= largest.size().y) == (size.x >= size.z);
         let sides = if is_along_x { [Side::South, Side::East] } else { [Side::East, Side::South] };
         let points = steps_outward(low, high).map(move |step| (middle + step.as_vec2() * spacing) / square_size);
-        let points = points.filter(move |&point| target.contains(At::square(storey, Square::under(point))));
+        let points = points.filter(move |&point| target.contains(GridPlace::square(storey, Square::under(point))));
         Some(points.flat_map(move |point| {
             sides.into_iter().map(move |side| Candidate::free(self.house.frame(storey, point, side)))
         }))

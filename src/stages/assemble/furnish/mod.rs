@@ -17,7 +17,7 @@ mod tests;
 
 use std::collections::BTreeSet;
 
-use super::At;
+use super::GridPlace;
 use super::assembler::Assembler;
 use super::walls::Walls;
 use crate::input::kit::{Kind, Place};
@@ -25,7 +25,7 @@ use crate::input::plan::RoomKind;
 use crate::stages::layout::{Room, RoomIndex};
 use crate::support::fault::{Code, Fault};
 use crate::support::grid::Square;
-use crate::support::rng::{Purpose, Spot};
+use crate::support::rng::{Purpose, RngKey};
 use along_walls::WallSegment;
 use room_floor::{RoomFeatures, RoomFloor};
 use rules::ActiveRule;
@@ -73,7 +73,9 @@ impl<'k> Assembler<'_, 'k> {
                 let mut used_overrides = Vec::new();
                 for &(override_index, entry, member) in &forced {
                     let is_in_room = entry.storey == storey && room.squares.contains(&entry.square);
-                    if is_in_room && furnisher.force(member, At { storey, square: entry.square, side: entry.side }) {
+                    if is_in_room
+                        && furnisher.force(member, GridPlace { storey, square: entry.square, side: entry.side })
+                    {
                         used_overrides.push(override_index);
                     }
                 }
@@ -93,7 +95,7 @@ impl<'k> Assembler<'_, 'k> {
     /// The kind that a room is furnished as. A plain `room` is a bedroom upstairs, and elsewhere gets a kind at random.
     fn use_of(&self, room: &Room) -> RoomKind {
         use RoomKind::*;
-        let drawn = || self.plan.seed.rank(Purpose::Furniture, Spot::square(room.storey, room.anchor)) as usize >> 8;
+        let drawn = || self.plan.seed.rank(Purpose::Furniture, RngKey::square(room.storey, room.anchor)) as usize >> 8;
         match room.kind {
             Room if room.storey > 0 => Bedroom,
             Room => [Living, Kitchen, Store][drawn() % 3],

@@ -5,10 +5,10 @@ use glam::{Vec3, Vec3Swizzles};
 use super::candidates::Candidate;
 use crate::format::shapes::{Aabb, Cuboid, Frame};
 use crate::input::kit::{Choice, Dimensions, Height, Member, Place, Rule};
-use crate::stages::assemble::{At, Owner, Placement};
+use crate::stages::assemble::{GridPlace, Owner, Placement};
 use crate::support::geometry::Patch;
 use crate::support::grid::{Square, Storey};
-use crate::support::rng::Spot;
+use crate::support::rng::RngKey;
 
 /// A model whose base is less than this far above its origin keeps that gap, in metres. Any other is set on its base.
 const MAX_BASE_GAP: f32 = 0.05;
@@ -56,7 +56,7 @@ pub struct FurniturePiece<'k> {
     pub placement: Placement<'k>,
     pub footprint: Footprint<'k>,
     /// The key of the piece's random draws. The draws of the pieces that it hosts are derived from it.
-    pub spot: Spot,
+    pub spot: RngKey,
     /// Whether one of the plan's overrides placed the piece.
     pub is_forced: bool,
     /// The piece that this one stands on, as an index into the floor's pieces.
@@ -107,7 +107,7 @@ impl<'k> PosedMember<'k> {
         let place = self.place;
         let size = self.size;
         let bounds = reach(candidate.frame, self.size, 0.0, 0.0);
-        let is_solid = !place.is_harmless() && !self.choice.member.collision.is_empty();
+        let is_solid = !place.never_blocks() && !self.choice.member.collision.is_empty();
         Footprint { place, rule, is_solid, frame: candidate.frame, size, bounds, patch: bounds.into() }
     }
 
@@ -116,10 +116,13 @@ impl<'k> PosedMember<'k> {
         candidate: Candidate,
         rule: Option<&'k Rule>,
         storey: Storey,
-        spot: Spot,
+        spot: RngKey,
     ) -> FurniturePiece<'k> {
-        let at =
-            At { storey, square: Square::under(candidate.frame.origin.xz() / self.square_size), side: candidate.wall };
+        let at = GridPlace {
+            storey,
+            square: Square::under(candidate.frame.origin.xz() / self.square_size),
+            side: candidate.wall,
+        };
         let placement =
             Placement::new(self.choice, at, candidate.frame.then(self.frame), Owner::Nobody).inclined(self.incline);
         FurniturePiece {
@@ -162,7 +165,7 @@ impl<'k> FurniturePiece<'k> {
         self.placement.member.spec.fits.as_deref().unwrap_or_default()
     }
 
-    pub fn at(&self) -> At {
+    pub fn at(&self) -> GridPlace {
         self.placement.at
     }
 

@@ -9,7 +9,7 @@ use crate::format::words::Word;
 use crate::input::plan::RoomKind;
 use crate::stages::assemble::assembler::Assembler;
 use crate::stages::assemble::sockets::{is_numbered, numbered};
-use crate::stages::assemble::{At, Owner, Point, Role, Solid};
+use crate::stages::assemble::{GameplayPoint, GridPlace, Owner, Solid, SolidRole};
 use crate::support::fault::{Code, Fault};
 use crate::support::geometry::Patch;
 
@@ -25,7 +25,7 @@ impl<'k> Assembler<'_, 'k> {
         let index = floor.room;
         let room = &self.layout.rooms[floor.room.0];
         let on_floor = |point: Vec2| Vec3::new(point.x, floor.height, point.y);
-        let out_of_sweeps = floor.walkable.clone().without(floor.sweeps.iter().copied()).tidied();
+        let out_of_sweeps = floor.walkable.clone().without(floor.sweeps.iter().copied()).normalized();
         let roominess = |patch: &&Patch| (patch.size().min_element() * patch.size().element_product()).to_bits();
         if let Some(widest) =
             out_of_sweeps.0.iter().max_by_key(roominess).or(floor.walkable.0.iter().max_by_key(roominess))
@@ -35,8 +35,15 @@ impl<'k> Assembler<'_, 'k> {
         let stand = self.out.stands[index.0];
         let facing = floor.exit.and_then(|exit| (exit - stand).with_y(0.0).try_normalize()).unwrap_or(Vec3::Z);
         if self.plan.inside.is_furnished {
-            let key = At::square(room.storey, room.anchor).key(&self.plan.name, "spawn");
-            self.out.points.push(Point { key, kind: SpotKind::Spawn, room: index, position: stand, facing, stand });
+            let key = GridPlace::square(room.storey, room.anchor).key(&self.plan.name, "spawn");
+            self.out.points.push(GameplayPoint {
+                key,
+                kind: SpotKind::Spawn,
+                room: index,
+                position: stand,
+                facing,
+                stand,
+            });
         }
 
         if self.plan.inside.is_furnished
@@ -61,18 +68,25 @@ impl<'k> Assembler<'_, 'k> {
             self.out.solids.extend(piece.solids(floor.min_collision_height).map(|shape| Solid {
                 shape,
                 surface,
-                role: Role::Furniture,
+                role: SolidRole::Furniture,
             }));
             self.show(piece.placement.clone().owned_by(Owner::Room(index)));
             for (kind, position) in points_of(piece) {
-                let key = At { side: None, ..piece.at() }.key(&self.plan.name, &kind.to_string());
+                let key = GridPlace { side: None, ..piece.at() }.key(&self.plan.name, &kind.to_string());
                 let earlier =
                     self.out.points[first_point..].iter().filter(|other| is_numbered(&other.key, &key)).count();
                 let facing = piece.placement.frame.turn(Vec3::Z);
                 let wanted_stand =
                     if kind == SpotKind::Loot { piece.footprint.reach(LOOT_APPROACH, 0.0).center() } else { position };
                 let stand = floor.walkable.nearest(wanted_stand.xz()).map_or(stand, on_floor);
-                self.out.points.push(Point { key: numbered(key, earlier), kind, room: index, position, facing, stand });
+                self.out.points.push(GameplayPoint {
+                    key: numbered(key, earlier),
+                    kind,
+                    room: index,
+                    position,
+                    facing,
+                    stand,
+                });
             }
         }
     }

@@ -10,7 +10,7 @@ use crate::stages::assemble::assembler::Assembler;
 use crate::stages::assemble::{Aperture, ApertureKind, Assembly, Door, Owner};
 use crate::stages::layout::RoomIndex;
 use crate::stages::site::Envelope;
-use crate::support::geometry::{Patch, Region, millimetres};
+use crate::support::geometry::{FloorRegion, Patch, millimetres};
 use crate::support::grid;
 use crate::support::tolerance::SLIVER_LENGTH;
 
@@ -66,9 +66,9 @@ pub struct RoomFloor<'k> {
     pub height: f32,
     pub pieces: Vec<FurniturePiece<'k>>,
     /// The floor between the walls, without the stairs.
-    pub area: Region,
+    pub area: FloorRegion,
     /// The area that the middle of a body can get to. It is empty in a room too cramped for any solid furniture.
-    pub walkable: Region,
+    pub walkable: FloorRegion,
     /// The areas where a body should not stand, because a door's leaf may swing through them.
     pub sweeps: Vec<Patch>,
     /// The least height that solid furniture collides to, in metres. Without it, a body could climb from a stool to a
@@ -96,7 +96,7 @@ pub struct RoomFloor<'k> {
 /// The result of a successful [`RoomFloor::fit`], which [`RoomFloor::take`] needs in order to place the pieces.
 pub struct Approval {
     /// The walkable area that the pieces leave, or `None` if none of them is solid.
-    walkable: Option<Region>,
+    walkable: Option<FloorRegion>,
 }
 
 impl<'k> RoomFloor<'k> {
@@ -115,7 +115,7 @@ impl<'k> RoomFloor<'k> {
         let body_margin = radius + SIDE_CLEARANCE;
         let open = room.squares.iter().copied().filter(|&square| house.layout.stair_at(room.storey, square).is_none());
         let patch = |rect: grid::Rect| rect.patch(size.square);
-        let whole = Region(grid::rectangles(&Vec::from_iter(open)).into_iter().map(patch).collect());
+        let whole = FloorRegion(grid::rectangles(&Vec::from_iter(open)).into_iter().map(patch).collect());
         let margin = millimetres(Vec2::splat(body_margin));
         let is_near =
             |obstacle: &Patch| whole.overlaps(Patch { min: obstacle.min - margin, max: obstacle.max + margin });
@@ -124,8 +124,8 @@ impl<'k> RoomFloor<'k> {
             room: index,
             height,
             pieces: Vec::new(),
-            area: whole.clone().without(near.iter().copied()).tidied(),
-            walkable: whole.without(near.iter().map(|obstacle| obstacle.grown(Vec2::splat(body_margin)))).tidied(),
+            area: whole.clone().without(near.iter().copied()).normalized(),
+            walkable: whole.without(near.iter().map(|obstacle| obstacle.grown(Vec2::splat(body_margin)))).normalized(),
             sweeps: Vec::new(),
             min_collision_height: body.step() as f32 + OVER_STEP,
             exit: None,
@@ -142,7 +142,7 @@ impl<'k> RoomFloor<'k> {
             floor.keep_open(aperture, house.kit.wall_depth);
             if let ApertureKind::Doorway(door) = aperture.kind {
                 let door = &house.out.doors[door];
-                floor.let_swing(door, radius, Envelope::leaves_room(house.kit, body, door.panel().max.x));
+                floor.let_swing(door, radius, Envelope::can_back_away(house.kit, body, door.panel().max.x));
             }
         }
         let walkable = std::mem::take(&mut floor.walkable);
@@ -197,8 +197,12 @@ impl<'k> RoomFloor<'k> {
     }
 
     /// The connected part of `walkable` that reaches every area in `must_reach` and in `extra`, if there is one.
-    fn connected_walkable(&self, walkable: Region, extra: impl IntoIterator<Item = Patch> + Clone) -> Option<Region> {
-        let reaches_all = |walkable: &Region| {
+    fn connected_walkable(
+        &self,
+        walkable: FloorRegion,
+        extra: impl IntoIterator<Item = Patch> + Clone,
+    ) -> Option<FloorRegion> {
+        let reaches_all = |walkable: &FloorRegion| {
             extra.clone().into_iter().chain(self.must_reach.iter().copied()).all(|goal| walkable.overlaps(goal))
         };
         // This test is much cheaper than finding the connected part, so it comes first too.

@@ -9,10 +9,10 @@ use super::candidates::{Candidate, Target};
 use super::piece::{FurniturePiece, PosedMember};
 use crate::input::kit::{Kind, Member, Place, Query, Rule};
 use crate::input::plan::RoomKind;
-use crate::stages::assemble::At;
+use crate::stages::assemble::GridPlace;
 use crate::stages::layout::Room;
 use crate::support::grid::Square;
-use crate::support::rng::{Purpose, Spot};
+use crate::support::rng::{Purpose, RngKey};
 use crate::support::sort::StableSort;
 
 /// The share of the inessential furniture that is missing from a ruin.
@@ -40,13 +40,13 @@ impl<'k> ActiveRule<'k> {
 
     /// The key for the rule's draws. It depends on the room or host (`within`) and on what the rule puts, but not on
     /// the rule's index. So a new rule moves only the pieces that it displaces.
-    fn spot(&self, within: Spot) -> Spot {
+    fn spot(&self, within: RngKey) -> RngKey {
         within.named(&self.rule.put).and(self.earlier)
     }
 }
 
 impl<'k> Furnisher<'_, '_, 'k> {
-    pub(super) fn draw(&self, spot: Spot) -> f32 {
+    pub(super) fn draw(&self, spot: RngKey) -> f32 {
         self.house.plan.seed.draw(Purpose::Furniture, spot)
     }
 
@@ -58,7 +58,7 @@ impl<'k> Furnisher<'_, '_, 'k> {
         uses: &[RoomKind],
         unserved_chimneys: &mut BTreeSet<Square>,
     ) {
-        let room = Spot::square(self.room.storey, self.room.anchor);
+        let room = RngKey::square(self.room.storey, self.room.anchor);
         for active in rules {
             let rule = active.rule;
             let is_for_room = rule.rooms.is_empty() || rule.rooms.iter().any(|kind| uses.contains(kind));
@@ -84,7 +84,7 @@ impl<'k> Furnisher<'_, '_, 'k> {
 
     /// Puts a hearth under a chimney, and returns whether this room now has one for it. The top storey is the last
     /// chance, so there the hearth may stand a little aside.
-    fn place_hearth(&mut self, rule: &'k Rule, chimney: Square, spot: Spot) -> bool {
+    fn place_hearth(&mut self, rule: &'k Rule, chimney: Square, spot: RngKey) -> bool {
         let Room { storey, ref squares, .. } = *self.room;
         let reach = if self.house.plan.massing.has(storey + 1, chimney) { 0.0 } else { MAX_FLUE_OFFSET };
         let distance = |square: Square| square.middle().distance(chimney.middle());
@@ -103,7 +103,7 @@ impl<'k> Furnisher<'_, '_, 'k> {
 
     /// Places as many pieces as a rule asks for at one target. Returns `false` only if a piece did not fit, and none
     /// had been placed before it.
-    fn follow(&mut self, rule: &'k Rule, target: Target, spot: Spot) -> bool {
+    fn follow(&mut self, rule: &'k Rule, target: Target, spot: RngKey) -> bool {
         let query = Query { fits: Some(&rule.put), ..Query::on(Kind::Furniture, self.room.storey) };
         let area = self.room.squares.len() as f32 * self.house.size.square * self.house.size.square;
         let count = rule.per.map_or(rule.count, |per| ((area / per) as u32).clamp(1, rule.count));
@@ -138,7 +138,7 @@ impl<'k> Furnisher<'_, '_, 'k> {
 
     /// Places a member that the plan forces in the square of `at`, with its back to the side of `at`. The first rule
     /// for that sort of furniture says how. Returns whether the member fitted.
-    pub(super) fn force(&mut self, member: &'k Member, at: At) -> bool {
+    pub(super) fn force(&mut self, member: &'k Member, at: GridPlace) -> bool {
         let rule = self.house.kit.rules.iter().find(|rule| member.spec.fits.as_ref() == Some(&rule.put));
         let places: &[Place] = match (rule.map(|rule| rule.places[0]), at.side) {
             (Some(Place::Hung), _) => &[Place::Hung],
@@ -164,7 +164,7 @@ impl<'k> Furnisher<'_, '_, 'k> {
         rule: Option<&'k Rule>,
         place: Place,
         target: Target,
-        spot: Spot,
+        spot: RngKey,
     ) -> bool {
         let lean = || 2.0 * self.draw(spot.named("skew")) - 1.0;
         let Some(posed) = PosedMember::new(member, scale, place, self.house.size, lean, self.neglect) else {

@@ -56,7 +56,7 @@ fn assembled<'k>(plans: &str, kit: &'k Kit) -> Vec<(Assembly<'k>, Vec<crate::Fau
     let sites = crate::stages::site::place(plans, kit, None, &mut faults);
     let house = |site: &crate::stages::site::Site| {
         let scale = layout::Scale { square: kit.size.square, stair_run: kit.stair_run };
-        let layout = layout::arrange(layout::Brief::new(&site.plan, &site.blind, scale), &mut Vec::new())?;
+        let layout = layout::arrange(layout::LayoutInput::new(&site.plan, &site.blind, scale), &mut Vec::new())?;
         Some(assemble(site, &layout, kit, Default::default()))
     };
     sites.iter().filter_map(house).collect()

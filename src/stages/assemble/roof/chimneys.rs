@@ -6,7 +6,7 @@ use super::roofscape::Roofscape;
 use crate::format::shapes::Aabb;
 use crate::input::kit::{Kind, Query};
 use crate::stages::assemble::assembler::Assembler;
-use crate::stages::assemble::{At, Owner, Placement};
+use crate::stages::assemble::{GridPlace, Owner, Placement};
 use crate::support::grid::Side;
 use crate::support::tolerance::SLIVER_LENGTH;
 
@@ -16,7 +16,7 @@ const MIN_HEIGHT_OVER_ROOF: f32 = 0.9;
 impl Assembler<'_, '_> {
     pub(super) fn chimneys(&mut self, roofscape: &Roofscape) {
         for &square in &self.plan.chimneys {
-            let at = At::square(self.plan.massing.storeys(square), square);
+            let at = GridPlace::square(self.plan.massing.storeys(square), square);
             let Some(choice) = self.pick(Query::new(Kind::Chimney), at) else { continue };
             let bounds = choice.member.bounds;
             let mut frame = self.frame(at.storey, square.middle(), Side::South);

@@ -15,14 +15,13 @@ use crate::input::kit::{Choice, Kind, Query, Span};
 use crate::input::plan::RoofShape;
 use crate::stages::assemble::assembler::Assembler;
 use crate::stages::assemble::beam::beam;
-use crate::stages::assemble::{At, Owner, Placement, Role, Solid};
+use crate::stages::assemble::{GridPlace, Owner, Placement, Solid, SolidRole};
 use crate::support::geometry::Polygon;
 use crate::support::grid::{Axis, Rect, Side, Square};
 use crate::support::tolerance::SLIVER_LENGTH;
 
 /// How much farther than the kit's `eaves` a whole roof may overhang, in metres. It keeps its modelled edges.
-// RENAME: WHOLE_ROOF_OVERHANG
-pub const OWN_OVERHANG: f32 = 1.0;
+pub const WHOLE_ROOF_OVERHANG: f32 = 1.0;
 /// How far a panel may reach under the roof's plane without being cut, in metres.
 const MAX_PANEL_DEPTH: f32 = 0.4;
 /// How far under the roof's plane a panel that is too deep is cut off, in metres.
@@ -67,7 +66,7 @@ impl<'k> Assembler<'_, 'k> {
     /// Lays the best covering that the kit has: a whole roof of the right size, or panels, or as a last resort pieces
     /// cut from whole roofs of other sizes.
     fn choose_covering(&mut self, roofscape: &Roofscape, roof: &PitchedRoof) -> Seams {
-        let at = At::square(roof.level, roof.wing_rect.min);
+        let at = GridPlace::square(roof.level, roof.wing_rect.min);
         let is_gabled = roof.slopes.len() == 2;
         let longer = if roof.rect.length(Axis::Z) > roof.rect.length(Axis::X) { Axis::Z } else { Axis::X };
         let (shape, ridge) = if is_gabled { (RoofShape::Gable, roof.ridge) } else { (RoofShape::Hip, longer) };
@@ -115,9 +114,9 @@ impl<'k> Assembler<'_, 'k> {
         middle: Vec2,
         ridge: Axis,
     ) -> bool {
-        let overhang = self.size.eaves + OWN_OVERHANG;
+        let overhang = self.size.eaves + WHOLE_ROOF_OVERHANG;
         let frame = Frame::new(lift(middle, roof.eave_height()), if ridge == Axis::X { 90.0 } else { 0.0 });
-        let placement = Placement::new(choice, At::square(roof.level, roof.wing_rect.min), frame, Owner::Shell);
+        let placement = Placement::new(choice, GridPlace::square(roof.level, roof.wing_rect.min), frame, Owner::Shell);
         let mut pieces: Vec<Polygon> = sides.iter().flat_map(|&side| roofscape.visible(roof, side, overhang)).collect();
         // If nothing is hidden, the roof is placed in one piece, with no cuts.
         if pieces.iter().cloned().eq(roof.slopes.iter().map(|&side| roof.face(side, overhang))) {
@@ -146,7 +145,7 @@ impl<'k> Assembler<'_, 'k> {
         for square in bounds.squares() {
             let panel = Rect::from(square).outline(square_size);
             let pieces = panel.within(&region).without(&hidden);
-            let at = At::edge(roof.level, square.edge(side));
+            let at = GridPlace::edge(roof.level, square.edge(side));
             if pieces.is_empty() {
                 continue;
             }
@@ -185,7 +184,7 @@ impl<'k> Assembler<'_, 'k> {
                 self.out.solids.push(Solid {
                     shape: beam(low, high, right - left, [0.0, COLLISION_THICKNESS]),
                     surface,
-                    role: Role::Structure,
+                    role: SolidRole::Structure,
                 });
             }
         }

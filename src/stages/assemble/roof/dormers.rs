@@ -8,7 +8,7 @@ use super::roofscape::Roofscape;
 use crate::format::shapes::Frame;
 use crate::input::kit::{Kind, Member};
 use crate::stages::assemble::assembler::Assembler;
-use crate::stages::assemble::{At, Owner, Placement};
+use crate::stages::assemble::{GridPlace, Owner, Placement};
 use crate::support::geometry::Polygon;
 use crate::support::grid::Rect;
 use crate::support::tolerance::PROBE;
@@ -32,7 +32,7 @@ impl Assembler<'_, '_> {
             let visible: Vec<_> = roofscape.visible(roof, side, 0.0).iter().map(Polygon::sides).collect();
             let eave = roof.rect.squares().filter(|square| !roof.rect.contains(square.beside(side)));
             for edge in eave.map(|square| square.edge(side)) {
-                let at = At::edge(roof.level, edge);
+                let at = GridPlace::edge(roof.level, edge);
                 let foot = edge.middle() * size;
                 let frame = Frame::new(lift(foot, roof.eave_height()), side.degrees());
                 let footprint = |member: &Member, margin: f32| {

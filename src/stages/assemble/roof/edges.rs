@@ -10,7 +10,7 @@ use super::roofscape::{HalfPlanes, Roofscape, Ties};
 use crate::format::shapes::Frame;
 use crate::input::kit::{Kind, Query};
 use crate::stages::assemble::assembler::Assembler;
-use crate::stages::assemble::{At, Owner, Placement};
+use crate::stages::assemble::{GridPlace, Owner, Placement};
 use crate::support::geometry::Polygon;
 use crate::support::grid::{Side, Square};
 use crate::support::tolerance::{PROBE, SLIVER_LENGTH};
@@ -120,7 +120,7 @@ impl Assembler<'_, '_> {
             let count = if length < MIN_LENGTH { 0.0 } else { (length / self.size.square).round().max(1.0) };
             for index in 0..count as u32 {
                 let middle = a.lerp(b, from + (to - from) * (index as f32 + 0.5) / count);
-                let at = At::edge(roof.level, Square::under(middle / self.size.square).edge(side));
+                let at = GridPlace::edge(roof.level, Square::under(middle / self.size.square).edge(side));
                 let Some(choice) = self.pick(Query::new(kind), at) else { return };
                 let frame = Frame { origin: lift(middle, height.at(middle)), sin: edge.outward.x, cos: edge.outward.y };
                 let stretch = Vec3::new(length / count / self.size.square, 1.0, 1.0);
@@ -128,7 +128,7 @@ impl Assembler<'_, '_> {
                 // A member is wider than its edge, so it is cut where it would reach over a neighbour's wall.
                 let corners =
                     choice.member.bounds.corners().map(|corner| placement.transform().transform_point3(corner));
-                let whole = Polygon::around(corners.map(Vec3::xz).into());
+                let whole = Polygon::convex_hull(corners.map(Vec3::xz).into());
                 if neighbours.iter().all(|region| whole.within(region).is_empty()) {
                     self.show(placement);
                     continue;

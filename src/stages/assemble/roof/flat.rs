@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::roofscape::Roofscape;
 use crate::input::kit::{Bend, End, Kind, Query};
 use crate::stages::assemble::assembler::Assembler;
-use crate::stages::assemble::{At, Owner, Placement};
+use crate::stages::assemble::{GridPlace, Owner, Placement};
 use crate::support::grid::{Edge, Square, Storey};
 use crate::support::tolerance::PROBE;
 
@@ -25,7 +25,7 @@ impl Assembler<'_, '_> {
     }
 
     fn deck(&mut self, level: Storey, square: Square) {
-        let at = At::square(level, square);
+        let at = GridPlace::square(level, square);
         let Some(choice) = self.pick(Query::new(Kind::Deck), at) else { return };
         let mut deck = self.tile(choice, at, level, Owner::Shell).backed_by(Owner::Nobody);
         if choice.member.spec.kind != Kind::Deck {
@@ -58,7 +58,7 @@ impl Assembler<'_, '_> {
                 End::Post
             }
         });
-        let at = At::edge(level, edge);
+        let at = GridPlace::edge(level, edge);
         let choice = self.pick(Query { ends: Some(ends), ..Query::new(Kind::Parapet) }, at)?;
         self.put(Placement::new(choice, at, self.edge_frame(level, edge), Owner::Shell));
         Some(choice.member.bounds.max.y)
@@ -76,7 +76,7 @@ impl Assembler<'_, '_> {
         } else {
             return;
         };
-        let at = At::edge(level, edge);
+        let at = GridPlace::edge(level, edge);
         if let Some(choice) = self.pick(Query { bend: Some(bend), ..Query::new(Kind::Elbow) }, at) {
             self.put(Placement::new(choice, at, self.frame(level, edge.end(), side), Owner::Shell));
         }

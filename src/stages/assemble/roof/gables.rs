@@ -11,7 +11,7 @@ use super::strips::strips;
 use crate::format::shapes::{Aabb, Frame, Plane};
 use crate::input::kit::{Choice, Kind, Query, Span};
 use crate::stages::assemble::assembler::{Assembler, shifted};
-use crate::stages::assemble::{At, Owner, Placement, Role, Solid};
+use crate::stages::assemble::{GridPlace, Owner, Placement, Solid, SolidRole};
 use crate::support::geometry::{Linear, Polygon};
 use crate::support::grid::{Side, Square};
 use crate::support::tolerance::PROBE;
@@ -122,7 +122,7 @@ impl<'k> Assembler<'_, 'k> {
                 self.out.solids.push(Solid {
                     shape: solid.transformed(gable.frame.affine()).into(),
                     surface,
-                    role: Role::Structure,
+                    role: SolidRole::Structure,
                 });
             }
         }
@@ -130,15 +130,15 @@ impl<'k> Assembler<'_, 'k> {
 
     /// The place on the grid of the gable's panel that is `along` from the wall's middle and `row` storeys above the
     /// eaves.
-    fn gable_place(&self, gable: &Gable, along: f32, row: i32) -> At {
+    fn gable_place(&self, gable: &Gable, along: f32, row: i32) -> GridPlace {
         let inside = gable.frame.to_outer(Vec3::new(along, 0.0, -self.size.square / 2.0));
-        At::edge(
+        GridPlace::edge(
             gable.roof.level + row,
             Square::under(Vec2::new(inside.x, inside.z) / self.size.square).edge(gable.side),
         )
     }
 
-    fn lay_gable_end(&mut self, gable: &Gable, pieces: &[Polygon], choice: Choice<'k>, at: At) {
+    fn lay_gable_end(&mut self, gable: &Gable, pieces: &[Polygon], choice: Choice<'k>, at: GridPlace) {
         let triangle = gable.under(&[gable.side.next(), gable.side.previous()], gable.roof.eave_height());
         let frame = shifted(gable.frame, Vec3::Y * gable.roof.eave_height());
         for piece in pieces {
@@ -171,7 +171,7 @@ impl<'k> Assembler<'_, 'k> {
     }
 
     /// Places the kit's ornament on a gable, but only if all of the ornament would show.
-    fn ornament(&mut self, gable: &Gable, wall: &Polygon, pieces: &[Polygon], at: At) {
+    fn ornament(&mut self, gable: &Gable, wall: &Polygon, pieces: &[Polygon], at: GridPlace) {
         let Some(choice) = self.picker.exact(&Query::new(Kind::Ornament), at.spot()) else { return };
         let [bottom, top] = wall.range(UP);
         let middle = Vec3::Y * (bottom + (top - bottom) * ORNAMENT_HEIGHT);

@@ -54,7 +54,7 @@ fn overhangs(covering: &Placement, size: Dimensions) -> Option<[f32; 2]> {
 /// Trims a face to its visible `pieces`, because its hidden end would poke through the next roof. The result has no
 /// more corners than the face had.
 fn without_hidden_end(face: &Polygon, pieces: Vec<Polygon>) -> Polygon {
-    let outline = Polygon::around(pieces.into_iter().flat_map(|piece| piece.0).collect());
+    let outline = Polygon::convex_hull(pieces.into_iter().flat_map(|piece| piece.0).collect());
     if outline.0.len() <= face.0.len() {
         return outline;
     }
@@ -69,7 +69,7 @@ fn without_hidden_end(face: &Polygon, pieces: Vec<Polygon>) -> Polygon {
 fn cut_at_neighbours(face: Polygon, neighbours: &[HalfPlanes]) -> Polygon {
     let pieces = face.without(neighbours);
     let area: f32 = pieces.iter().map(Polygon::area).sum();
-    let outline = Polygon::around(pieces.into_iter().flat_map(|piece| piece.0).collect());
+    let outline = Polygon::convex_hull(pieces.into_iter().flat_map(|piece| piece.0).collect());
     if face.area() - area > MIN_AREA && outline.area() - area < MIN_AREA { outline } else { face }
 }
 
@@ -123,7 +123,7 @@ impl Assembler<'_, '_> {
     pub(super) fn pitched_hull(&mut self, roofscape: &Roofscape, roof: &PitchedRoof, covering: Option<&Placement>) {
         let first = self.out.hull.len();
         let size = self.size;
-        let thickness = covering.map_or(0.0, |covering| covering.member.covering(size) * covering.scale.y);
+        let thickness = covering.map_or(0.0, |covering| covering.member.covering_thickness(size) * covering.scale.y);
         let [eaves, verges] = covering.and_then(|covering| overhangs(covering, size)).unwrap_or([size.eaves; 2]);
         let outline = roof.region(|side| if roof.slopes.contains(&side) { eaves } else { verges });
         let [min, max] = roof.rect.corners().map(|corner| corner * size.square);
@@ -156,7 +156,7 @@ impl Assembler<'_, '_> {
     /// Adds a box for each flat wing. `parapet` is the height of its walls over its deck.
     pub(super) fn flat_hulls(&mut self, parapet: f32) {
         for (index, wing) in self.plan.wings.iter().enumerate().filter(|(_, wing)| wing.roof == RoofShape::Flat) {
-            let Some(rect) = self.plan.massing.held_by(index) else { continue };
+            let Some(rect) = self.plan.massing.wing_bounds(index) else { continue };
             let [min, max] = rect.corners().map(|corner| corner * self.size.square);
             let deck = self.size.floor_height(wing.storeys);
             let first = self.out.hull.len();

@@ -54,7 +54,7 @@ mod strips;
 
 use glam::{Vec2, Vec3};
 
-pub use cover::OWN_OVERHANG;
+pub use cover::WHOLE_ROOF_OVERHANG;
 pub use hull::{Facet, Finish};
 pub use roofscape::Roofscape;
 

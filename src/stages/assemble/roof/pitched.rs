@@ -34,7 +34,7 @@ impl PitchedRoof {
         if wing.roof == RoofShape::Flat {
             return None;
         }
-        let wing_rect = massing.held_by(index)?;
+        let wing_rect = massing.wing_bounds(index)?;
         let ridge = wing.ridge.unwrap_or_else(|| default_ridge(wing, massing));
         let mut rect = wing_rect;
         let mut slopes = Vec::new();

@@ -8,7 +8,7 @@ use super::pitched::PitchedRoof;
 use crate::format::shapes::Frame;
 use crate::input::kit::Dimensions;
 use crate::input::plan::RoofShape;
-use crate::stages::site::{Block, Site};
+use crate::stages::site::{HouseBlock, Site};
 use crate::support::geometry::{Linear, Polygon};
 use crate::support::grid::{self, Side, Square, Storey};
 use crate::support::tolerance::PROBE;
@@ -35,12 +35,12 @@ pub struct Roofscape {
     /// The squares under a flat roof.
     pub flat: BTreeSet<Square>,
     /// The house's walls, as solid blocks.
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<HouseBlock>,
     /// For each block of a neighbouring house: the area in plan that belongs to that house, and the height of its
     /// walls.
     neighbours: Vec<(HalfPlanes, f32)>,
     /// The parts of `blocks` that are under flat roofs.
-    flat_blocks: Vec<Block>,
+    flat_blocks: Vec<HouseBlock>,
     size: Dimensions,
 }
 
@@ -56,9 +56,11 @@ impl Roofscape {
         };
         let flat: BTreeSet<Square> = massing.squares(0).filter(is_flat).collect();
         let solid = massing.blocks();
-        let block =
-            |rect: grid::Rect, storeys| Block { outline: rect.outline(size.square), top: size.floor_height(storeys) };
-        let blocks: Vec<Block> = solid.iter().map(|&(rect, storeys)| block(rect, storeys)).collect();
+        let block = |rect: grid::Rect, storeys| HouseBlock {
+            outline: rect.outline(size.square),
+            top: size.floor_height(storeys),
+        };
+        let blocks: Vec<HouseBlock> = solid.iter().map(|&(rect, storeys)| block(rect, storeys)).collect();
         let flat_blocks = solid
             .into_iter()
             .flat_map(|(rect, storeys)| {
@@ -66,8 +68,9 @@ impl Roofscape {
                 grid::rectangles(&squares).into_iter().map(move |rect| block(rect, storeys))
             })
             .collect();
-        let grown =
-            |other: &Block| (neighbours_share(&other.outline, &blocks, size.eaves + MAX_COVERING_HEIGHT), other.top);
+        let grown = |other: &HouseBlock| {
+            (neighbours_share(&other.outline, &blocks, size.eaves + MAX_COVERING_HEIGHT), other.top)
+        };
         Self { neighbours: site.neighbours.iter().map(grown).collect(), roofs, flat, blocks, flat_blocks, size }
     }
 
@@ -124,7 +127,7 @@ impl Roofscape {
     /// Whether a flat roof covers `square` at the floor height of `level`.
     pub fn has_deck(&self, level: Storey, square: Square) -> bool {
         let middle = square.middle() * self.size.square;
-        let is_under = |block: &Block| block.outline.sides().iter().all(|side| side.at(middle) > 0.0);
+        let is_under = |block: &HouseBlock| block.outline.sides().iter().all(|side| side.at(middle) > 0.0);
         self.flat_blocks.iter().any(|block| block.top == self.size.floor_height(level) && is_under(block))
     }
 
@@ -154,7 +157,7 @@ impl Roofscape {
 }
 
 /// The area in plan where a plane of this height is inside a block.
-fn inside(block: &Block, height: Linear) -> HalfPlanes {
+fn inside(block: &HouseBlock, height: Linear) -> HalfPlanes {
     [block.outline.sides(), vec![Linear::constant(block.top) - height]].concat()
 }
 
@@ -170,7 +173,7 @@ fn separation(a: &Polygon, b: &Polygon) -> f32 {
 ///
 /// The outline is grown halfway to this house, so that two eaves over an alley meet and do not cross. That halfway line
 /// runs on past the neighbour's corners by `overhang`, so that the eaves in front end there too.
-fn neighbours_share(outline: &Polygon, blocks: &[Block], overhang: f32) -> HalfPlanes {
+fn neighbours_share(outline: &Polygon, blocks: &[HouseBlock], overhang: f32) -> HalfPlanes {
     let gap = blocks.iter().map(|block| separation(&block.outline, outline)).fold(f32::INFINITY, f32::min).max(0.0);
     let sides = outline.sides();
     let mut region: HalfPlanes = sides.iter().map(|side| side.plus(gap / 2.0)).collect();

@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::holes::{SightBox, select_axes};
 use crate::format::shapes::Aabb;
 use crate::input::kit::{Aspect, Dimensions, Height, Kit};
-use crate::stages::assemble::{self, At, Owner};
+use crate::stages::assemble::{self, GridPlace, Owner};
 use crate::stages::bake::BakedHouse;
 use crate::stages::layout::RoomIndex;
 use crate::support::grid::{self, Edge, Square, Storey};
@@ -63,7 +63,7 @@ struct BorderFinder<'a> {
     house: &'a BakedHouse<'a>,
     size: Dimensions,
     /// The depth of the inner face of each wall.
-    face_at: BTreeMap<At, f32>,
+    face_at: BTreeMap<GridPlace, f32>,
     /// The greatest depth of any wall's inner face.
     max_face: f32,
     /// The least depth of any outer wall's outer face. It is 0 or less.
@@ -92,7 +92,7 @@ pub fn of(house: &BakedHouse, kit: &Kit) -> Borders {
         face_at,
         min_recess: recesses().fold(0.0, f32::min),
         max_recess,
-        max_exposed_depth: max_recess.max(assemble::half_wall(kit)),
+        max_exposed_depth: max_recess.max(assemble::wall_core_depth(kit)),
         found: Borders::default(),
     };
     for (&storey, floor) in &house.layout.floors {
@@ -171,7 +171,7 @@ impl BorderFinder<'_> {
 
     /// How far behind the grid line the inner face of the wall on an edge is, or 0 if the edge has no wall.
     fn face(&self, storey: Storey, edge: Edge) -> f32 {
-        self.face_at.get(&At::edge(storey, edge)).copied().unwrap_or(0.0)
+        self.face_at.get(&GridPlace::edge(storey, edge)).copied().unwrap_or(0.0)
     }
 
     /// Adds the borders of a wall that has the room `next` behind it.

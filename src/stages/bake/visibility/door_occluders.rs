@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec3};
 
 use super::holes::SightBox;
 use crate::format::shapes::Aabb;
-use crate::format::sidecar::Plug;
+use crate::format::sidecar::DoorOccluder;
 use crate::input::kit::{Kit, Member, Model, Part};
 use crate::stages::assemble::Door;
 use crate::stages::bake::BakedHouse;
@@ -27,14 +27,14 @@ enum Opacity {
 
 /// The occluder of each of a house's doors, or `None` for a door that can be seen through. `first_door` is the index of
 /// the house's first door among the doors of the cell.
-pub fn of_house(house: &BakedHouse, first_door: usize, kit: &Kit) -> Vec<Option<Plug>> {
+pub fn of_house(house: &BakedHouse, first_door: usize, kit: &Kit) -> Vec<Option<DoorOccluder>> {
     let mut opacities = BTreeMap::new();
     let occluder = |((door, model), index): ((&Door, &&Model), u32)| {
         let to_house = door.hinge.affine() * Affine3A::from_scale(door.scale);
         match opacities.entry(door.leaf.spec.name.clone()).or_insert_with(|| opacity(door.leaf, &model.parts, kit)) {
             Opacity::SeeThrough => None,
-            Opacity::Cracked => Some(Plug { door: index, core: None }),
-            Opacity::Opaque(core) => Some(Plug { door: index, core: Some(core.transformed(to_house)) }),
+            Opacity::Cracked => Some(DoorOccluder { door: index, opaque_part: None }),
+            Opacity::Opaque(core) => Some(DoorOccluder { door: index, opaque_part: Some(core.transformed(to_house)) }),
         }
     };
     house.assembly.doors.iter().zip(&house.leaves).zip(first_door as u32..).map(occluder).collect()

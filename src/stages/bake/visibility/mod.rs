@@ -17,11 +17,13 @@ use glam::{Vec2, Vec3};
 use super::surfaces::Surface;
 use super::{BakedHouse, ranges};
 use crate::format::shapes::Aabb;
-use crate::format::sidecar::{Gap, Guest, Outside, Piece, RoomId, Sidecar, Vista, Vistas};
+use crate::format::sidecar::{
+    Overhang, RoomId, Sidecar, TriangleCluster, VisExterior, VisPortal, VisSpace, Visibility,
+};
 use crate::input::kit::Kit;
 use crate::stages::assemble::{Aperture, ApertureKind};
 use crate::stages::layout::RoomIndex;
-use crate::support::geometry::Boxed;
+use crate::support::geometry::AabbList;
 use crate::support::parallel;
 use crate::support::tolerance::{ON_PLANE, PROBE};
 use borders::{Border, Borders, Space, VisibleRegion};
@@ -39,7 +41,7 @@ pub fn add(sidecar: &mut Sidecar, houses: &[BakedHouse], kit: &Kit) {
     };
     let (outsides, rooms): (Vec<_>, Vec<_>) = parallel::map(houses.iter().enumerate(), build).into_iter().unzip();
     sidecar.ranges = ranges::of_rooms(sidecar.rooms.len(), &clusters);
-    sidecar.vistas = Some(Vistas { rooms: rooms.into_iter().flatten().collect(), houses: outsides, pieces: clusters });
+    sidecar.visibility = Some(Visibility { rooms: rooms.into_iter().flatten().collect(), houses: outsides, clusters });
 }
 
 /// Finds the vis portals and the overhangs of one house.
@@ -47,18 +49,18 @@ struct VisibilityBuilder<'a> {
     house: &'a BakedHouse<'a>,
     kit: &'a Kit,
     /// The triangle clusters of the house's rooms, each with its index among the clusters of the cell.
-    clusters: Boxed<(u32, &'a Piece)>,
+    clusters: AabbList<(u32, &'a TriangleCluster)>,
     /// The opaque surfaces of `lod0`, by the room that they belong to. The shell's are under `None`.
-    opaque: BTreeMap<Space, Boxed<&'a Surface>>,
+    opaque: BTreeMap<Space, AabbList<&'a Surface>>,
 }
 
 impl<'a> VisibilityBuilder<'a> {
     /// `cell_clusters` are the clusters of the whole cell, sorted by room.
-    fn new(house: &'a BakedHouse<'a>, cell_clusters: &'a [Piece], kit: &'a Kit) -> Self {
+    fn new(house: &'a BakedHouse<'a>, cell_clusters: &'a [TriangleCluster], kit: &'a Kit) -> Self {
         let first_cluster_of = |room: usize| cell_clusters.partition_point(|cluster| cluster.room.index() < room);
         let indices = first_cluster_of(house.first_room)..first_cluster_of(house.first_room + house.layout.rooms.len());
         let clusters = indices.map(|index| (cell_clusters[index].bounds, (index as u32, &cell_clusters[index])));
-        let mut opaque = BTreeMap::<_, Boxed<_>>::new();
+        let mut opaque = BTreeMap::<_, AabbList<_>>::new();
         for surface in house.levels[0].iter().filter(|surface| kit.materials[surface.material].is_opaque) {
             opaque.entry(surface.room).or_default().push(surface.mesh.bounds().grown(ON_PLANE), surface);
         }
@@ -71,10 +73,10 @@ impl<'a> VisibilityBuilder<'a> {
 
     /// The visibility data for a viewer outside the house, and for a viewer in each of its rooms. `first_door` is the
     /// index of the house's first door among the doors of the cell.
-    fn build(&self, first_door: usize) -> (Outside, Vec<Vista>) {
+    fn build(&self, first_door: usize) -> (VisExterior, Vec<VisSpace>) {
         let Borders { borders, mut regions, occluders } = borders::of(self.house, self.kit);
         let door_occluders = door_occluders::of_house(self.house, first_door, self.kit);
-        let mut portals = BTreeMap::<Space, Vec<Gap>>::new();
+        let mut portals = BTreeMap::<Space, Vec<VisPortal>>::new();
         for border in &borders {
             let aperture = self.aperture_in(border);
             let bounds = self.hole_bounds(border, aperture);
@@ -97,12 +99,14 @@ impl<'a> VisibilityBuilder<'a> {
             let is_in_floor = direction.y != 0.0;
             match portals.iter_mut().find(|other| is_in_floor && other.onward == direction && other.to == to) {
                 Some(other) => other.bounds = other.bounds.union(bounds),
-                None => portals.push(Gap { bounds, onward: direction, to, throat: inner_end, plug: door_occluder }),
+                None => portals.push(VisPortal { bounds, onward: direction, to, throat: inner_end, door_occluder }),
             }
         }
-        let mut seen_from =
-            |space| Vista { gaps: portals.remove(&space).unwrap_or_default(), guests: self.overhangs(space, &regions) };
-        let outside = Outside { vista: seen_from(None), occluders };
+        let mut seen_from = |space| VisSpace {
+            portals: portals.remove(&space).unwrap_or_default(),
+            overhangs: self.overhangs(space, &regions),
+        };
+        let outside = VisExterior { space: seen_from(None), occluders };
         let rooms = (0..self.house.layout.rooms.len()).map(|room| seen_from(Some(RoomIndex(room))));
         (outside, rooms.collect())
     }
@@ -146,12 +150,12 @@ impl<'a> VisibilityBuilder<'a> {
     }
 
     /// The parts of other rooms' clusters that lie in the regions which can be seen from `space`.
-    fn overhangs(&self, space: Space, regions: &[VisibleRegion]) -> Vec<Guest> {
+    fn overhangs(&self, space: Space, regions: &[VisibleRegion]) -> Vec<Overhang> {
         let room = self.room_id(space);
         let regions = regions.iter().filter(|region| region.from == space);
         let all_bounds = regions.clone().map(|region| region.bounds).fold(Aabb::EMPTY, Aabb::union);
-        let regions: Boxed<&VisibleRegion> = regions.map(|region| (region.bounds, region)).collect();
-        let mut overhangs: Vec<Guest> = Vec::new();
+        let regions: AabbList<&VisibleRegion> = regions.map(|region| (region.bounds, region)).collect();
+        let mut overhangs: Vec<Overhang> = Vec::new();
         for &(index, cluster) in self.clusters.within(all_bounds).filter(|(_, cluster)| cluster.room != room) {
             // A cluster gets one overhang for each direction that it can be seen in.
             let first = overhangs.len();
@@ -159,7 +163,7 @@ impl<'a> VisibilityBuilder<'a> {
                 let bounds = region.bounds.intersection(cluster.bounds);
                 match overhangs[first..].iter_mut().find(|overhang| overhang.onward == region.direction) {
                     Some(overhang) => overhang.bounds = overhang.bounds.union(bounds),
-                    None => overhangs.push(Guest { bounds, onward: region.direction, piece: index }),
+                    None => overhangs.push(Overhang { bounds, onward: region.direction, cluster: index }),
                 }
             }
         }

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::Verdict;
 use super::extent::{Extent, offset_from_origin, zero_if_within};
 use crate::input::plan::RoofShape;
-use crate::stages::assemble::OWN_OVERHANG;
+use crate::stages::assemble::WHOLE_ROOF_OVERHANG;
 use crate::stages::kit_checks::subject::{Subject, metres};
 use crate::stages::kit_checks::tolerance::{FITTED_SIZE, FLUSH, LAP, RELIEF, ROOF_THICKNESS, TRIM};
 use crate::support::fault::Code;
@@ -53,7 +53,7 @@ pub fn roof<'k>(roof: &Subject<'k>) -> Verdict<'k> {
     {
         return roof.wrong_facing("has its ridge along X, and should have it along Z", "90");
     }
-    let extent = |dim| roof.bounds_extent(dim, FLUSH, roof.size.eaves + OWN_OVERHANG);
+    let extent = |dim| roof.bounds_extent(dim, FLUSH, roof.size.eaves + WHOLE_ROOF_OVERHANG);
     roof.check_pivot(extent(Dim::X).offset(roof)? + extent(Dim::Z).offset(roof)?)?;
 
     // The roof's plane must lie within the roof's thickness where it crosses the wall.

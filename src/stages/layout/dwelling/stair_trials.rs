@@ -3,7 +3,7 @@
 use super::division;
 use crate::input::plan::Use;
 use crate::stages::layout::Stair;
-use crate::stages::layout::input::Brief;
+use crate::stages::layout::input::LayoutInput;
 use crate::stages::layout::storey::StoreyContext;
 use crate::support::grid::{Edge, Square, SquareMap};
 use crate::support::sort::StableSort;
@@ -26,7 +26,7 @@ const FREE_BUSINESS_STEPS: i32 = 3;
 /// The best of the candidates that `is_allowed` accepts. The candidates all serve the same storeys, and their order
 /// settles ties.
 pub fn best_stair(
-    input: Brief,
+    input: LayoutInput,
     doors: &[Edge],
     candidates: &[Stair],
     is_allowed: impl Fn(Stair) -> bool,
@@ -59,7 +59,7 @@ pub fn best_stair(
 ///
 /// A stair should leave no slivers of floor round its hall, keep off the hearths, and be near the street door. In a
 /// business, though, the door should open on the business room and not on the hall.
-fn rank_by_penalty(input: Brief, door: Option<&Edge>, candidates: &[Stair]) -> Vec<(i32, Stair)> {
+fn rank_by_penalty(input: LayoutInput, door: Option<&Edge>, candidates: &[Stair]) -> Vec<(i32, Stair)> {
     let plan = input.plan;
     let width = input.scale.room_width();
     let floors = [0, candidates.first().map_or(0, |stair| stair.highest)].map(|storey| input.floor(storey));

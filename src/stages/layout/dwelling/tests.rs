@@ -22,7 +22,7 @@ impl House {
         plan["layout"] = "dwelling".into();
         let plan = crate::input::plan::parse("test.json", plan.to_string().as_bytes(), &mut Vec::new()).pop()?;
         Some(Self {
-            layout: arrange(crate::stages::layout::Brief::new(&plan, &BTreeSet::new(), scale), &mut Vec::new())?,
+            layout: arrange(crate::stages::layout::LayoutInput::new(&plan, &BTreeSet::new(), scale), &mut Vec::new())?,
             plan,
         })
     }

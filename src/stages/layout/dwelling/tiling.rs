@@ -7,7 +7,7 @@ use super::{MIN_ROOM_AREA, MIN_ROOM_WIDTH};
 use crate::stages::layout::space::{self, Space};
 use crate::stages::layout::storey::StoreyContext;
 use crate::support::grid::{Axis, Rect, SquareSet};
-use crate::support::rng::{Purpose, Spot};
+use crate::support::rng::{Purpose, RngKey};
 
 /// The longest side of a rectangle in which every cut is tried, in squares. A longer rectangle is just halved, since
 /// the work grows with the fifth power of the side.
@@ -231,7 +231,7 @@ impl Tiler<'_> {
         if room_cost.total(0.0) > limit {
             return None;
         }
-        let spot = Spot::square(self.context.storey, rect.min).and(rect.max.x).and(rect.max.z);
+        let spot = RngKey::square(self.context.storey, rect.min).and(rect.max.x).and(rect.max.z);
         let cost = room_cost.total(self.context.plan.seed.draw(Purpose::Room, spot));
         (cost <= limit).then_some(cost)
     }

@@ -10,7 +10,7 @@ use crate::stages::layout::links::{self, Link, Links};
 use crate::stages::layout::space::Space;
 use crate::stages::layout::stairs::Access;
 use crate::stages::layout::storey::StoreyContext;
-use crate::support::rng::{Purpose, Spot};
+use crate::support::rng::{Purpose, RngKey};
 
 /// The floor area that gives a storey one chance of a loop, in square metres. A loop is a way beyond those of the tree.
 const AREA_PER_LOOP: f32 = 80.0;
@@ -55,8 +55,9 @@ pub fn link(context: &StoreyContext, spaces: &[Space], floor: &mut Floor) -> Vec
 /// Opens a few more passages, between public rooms that the tree does not join directly.
 fn open_loops(context: &StoreyContext, mut spare: Vec<Link>, tree: &[Link], kinds: &[RoomKind], floor: &mut Floor) {
     let chances = (context.area(context.floor.len()) / AREA_PER_LOOP) as i32;
-    let is_lucky =
-        |&index: &i32| context.plan.seed.draw(Purpose::Loop, Spot::HOUSE.and(context.storey).and(index)) < LOOP_CHANCE;
+    let is_lucky = |&index: &i32| {
+        context.plan.seed.draw(Purpose::Loop, RngKey::HOUSE.and(context.storey).and(index)) < LOOP_CHANCE
+    };
     let loops = (0..chances).filter(is_lucky).count();
     if loops == 0 {
         return;
@@ -74,7 +75,7 @@ fn open_loops(context: &StoreyContext, mut spare: Vec<Link>, tree: &[Link], kind
 }
 
 fn draw(context: &StoreyContext, purpose: Purpose, link: Link) -> u32 {
-    context.plan.seed.rank(purpose, Spot::edge(context.storey, link.edge.shared()))
+    context.plan.seed.rank(purpose, RngKey::edge(context.storey, link.edge.shared()))
 }
 
 fn is_by_hearth(context: &StoreyContext, link: Link) -> bool {

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::door_index::DoorIndex;
 use crate::stages::site::Site;
-use crate::support::geometry::{Buckets, Extent, Polygon};
+use crate::support::geometry::{BucketGrid, Extent, Polygon};
 
 /// What a piece of ground is taken for.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,7 +23,7 @@ pub struct ClaimId(usize);
 pub struct Claims {
     /// Each claim, with the corners of its outline in the world. A claim that was withdrawn is `None`.
     all: Vec<Option<(Claim, Vec<DVec2>)>>,
-    by_place: Buckets<ClaimId>,
+    by_place: BucketGrid<ClaimId>,
 }
 
 impl Claims {

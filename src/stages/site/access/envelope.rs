@@ -19,8 +19,7 @@ pub const MAX_GROUND_SLOPE: f32 = 0.98;
 pub const DOORSTEP_SLOPE: f32 = 0.8;
 /// The greatest length of the ramp over a doorstep, in metres. The ramp ends there even if the ground falls away from
 /// it.
-// RENAME: MAX_DOORSTEP_RAMP
-pub const LONGEST_DOORSTEP_RAMP: f32 = 1.0;
+pub const MAX_DOORSTEP_RAMP: f32 = 1.0;
 /// How far a footing's collision box stands out from the grid line, in metres. Any wall may have a footing.
 const FOOTING_RELIEF: f32 = 0.04;
 /// How far the ramp over a doorstep reaches past each jamb, in metres.
@@ -97,13 +96,12 @@ impl Envelope {
             sill: largest(is_doorstep, outward).max(wall),
             doorstep_half_width: step_half_width.max(Self::ramp_half_width(street_leaf, kit.size)),
             street_leaf,
-            has_room_to_swing: Self::leaves_room(kit, body, street_leaf),
+            has_room_to_swing: Self::can_back_away(kit, body, street_leaf),
         }
     }
 
     /// Whether a body has room to back away from a leaf of this width, within the square that the leaf swings into.
-    // RENAME: can_back_away
-    pub fn leaves_room(kit: &Kit, body: Shape, leaf: f32) -> bool {
+    pub fn can_back_away(kit: &Kit, body: Shape, leaf: f32) -> bool {
         let square = kit.size.square;
         let radius = body.radius() as f32;
         // The offset from the hinge to a body in the farthest corner, if every wall is as thick as an outer wall.

@@ -11,7 +11,7 @@ use super::flights::MAX_FOOT_SLOPE;
 use super::streets::{Reachability, StreetDoor, Streets};
 use crate::support::fault::{Code, Fault, first_few};
 use crate::support::geometry::Extent;
-use crate::support::outdoors::{Obstacles, Survey, Walker};
+use crate::support::outdoors::{Obstacles, OutdoorSearch, Walker};
 
 /// The step between the widths of body that are tried, in metres.
 const WIDTH_STEP: f64 = 0.05;
@@ -36,7 +36,7 @@ struct TestSurveys<'o> {
     obstacles: &'o Obstacles,
     /// The radius of the project's body, with its clearance.
     radius: f64,
-    surveys: BTreeMap<TestBody, Survey>,
+    surveys: BTreeMap<TestBody, OutdoorSearch>,
 }
 
 impl TestSurveys<'_> {
@@ -48,7 +48,7 @@ impl TestSurveys<'_> {
             TestBody::Climbs(degrees) => Walker { radius, steepest: libm::tan(f64::from(degrees).to_radians()) },
             TestBody::ClimbsAnything => Walker { radius, steepest: f64::INFINITY },
         };
-        let survey = self.surveys.entry(body).or_insert_with(|| Survey::new(walker));
+        let survey = self.surveys.entry(body).or_insert_with(|| OutdoorSearch::new(walker));
         survey.reach(self.obstacles, goal).is_open()
     }
 }

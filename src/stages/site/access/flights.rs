@@ -82,8 +82,7 @@ impl Flight {
 
     /// The distance from the middle of the landing to where the collision ramp, which lies on the edges of the treads,
     /// meets the ground.
-    // RENAME: ramp_end
-    pub fn toe(self) -> f32 {
+    pub fn ramp_end(self) -> f32 {
         self.length() + self.tread
     }
 
@@ -93,8 +92,7 @@ impl Flight {
     }
 
     /// The height of the lowest tread, in the house's frame.
-    // RENAME: lowest_tread
-    pub fn lowest(self) -> f32 {
+    pub fn lowest_tread(self) -> f32 {
         -self.rise * (self.risers - 1) as f32
     }
 
@@ -193,7 +191,7 @@ impl<'s> Landing<'s> {
             let mut flight = Flight { frame, turns, half_width: self.half_width, risers, rise: 0.0, tread };
             // The flight must go down to the lowest ground that a body could step onto from it.
             let half_lane = flight.clear_half_width() - self.envelope.margin();
-            let ramp_end = [-half_lane, 0.0, half_lane].map(|x| Vec3::new(x, 0.0, flight.toe()));
+            let ramp_end = [-half_lane, 0.0, half_lane].map(|x| Vec3::new(x, 0.0, flight.ramp_end()));
             let ends = ramp_end.into_iter().chain([Vec3::Z * (flight.length() + FOOT_DISTANCE)]);
             let lowest = ends.map(|end| self.site.ground(frame.to_outer(end).xz())).fold(f32::INFINITY, f32::min);
             flight.rise = -lowest / risers as f32;

@@ -22,7 +22,7 @@ mod streets;
 
 use std::collections::BTreeMap;
 
-pub use envelope::{DOORSTEP_SLOPE, Envelope, LONGEST_DOORSTEP_RAMP};
+pub use envelope::{DOORSTEP_SLOPE, Envelope, MAX_DOORSTEP_RAMP};
 pub use flights::Flight;
 pub use frontage::Frontage;
 pub use solver::DoorChoice;

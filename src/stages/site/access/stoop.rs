@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::envelope::{DOORSTEP_SLOPE, Envelope, LONGEST_DOORSTEP_RAMP, MAX_GROUND_SLOPE};
+use super::envelope::{DOORSTEP_SLOPE, Envelope, MAX_DOORSTEP_RAMP, MAX_GROUND_SLOPE};
 use super::flights::{Flight, sample_distances};
 use crate::format::shapes::Frame;
 use crate::stages::site::Site;
@@ -44,8 +44,8 @@ impl Stoop {
         let half_width = envelope.doorstep_half_width;
         let plinth = envelope.size.plinth;
         let ramp_top = Vec3::new(0.0, plinth, envelope.sill);
-        let run = site.ramp_run(wall, ramp_top, DOORSTEP_SLOPE, envelope.street_leaf / 2.0, LONGEST_DOORSTEP_RAMP);
-        let ramp_end = envelope.sill + run.unwrap_or(LONGEST_DOORSTEP_RAMP);
+        let run = site.ramp_run(wall, ramp_top, DOORSTEP_SLOPE, envelope.street_leaf / 2.0, MAX_DOORSTEP_RAMP);
+        let ramp_end = envelope.sill + run.unwrap_or(MAX_DOORSTEP_RAMP);
         let corners = [Vec2::new(-half_width, 0.0), Vec2::new(half_width, ramp_end)];
 
         let ring = Polygon::rectangle(corners[0], corners[1]).0;
@@ -75,8 +75,8 @@ impl Stoop {
         let wall_distance = wall.origin.distance(flight.frame.origin);
         let [left, back, right] =
             [-1, 0, 1].map(|turns| if turns == flight.turns { wall_distance } else { flight.half_width });
-        let outline = site.outline(flight.frame, [Vec2::new(-left, -back), Vec2::new(right, flight.toe())]);
-        let past_ramp = |distance: f32| flight.frame.to_outer(Vec3::Z * (flight.toe() + distance)).xz();
+        let outline = site.outline(flight.frame, [Vec2::new(-left, -back), Vec2::new(right, flight.ramp_end())]);
+        let past_ramp = |distance: f32| flight.frame.to_outer(Vec3::Z * (flight.ramp_end() + distance)).xz();
         let nearest = envelope.margin() + SLIVER_LENGTH;
         Self {
             flight: Some(flight),

@@ -12,9 +12,9 @@ use super::stoop::Stoop;
 use crate::input::kit::Kit;
 use crate::runtime::Shape;
 use crate::stages::site::Site;
-use crate::support::geometry::{Buckets, Extent};
+use crate::support::geometry::{BucketGrid, Extent};
 use crate::support::grid::Edge;
-use crate::support::outdoors::{ObstacleId, Obstacles, Outline, Reach, Survey, Walker};
+use crate::support::outdoors::{ObstacleId, Obstacles, OutdoorSearch, Outline, Reach, Walker};
 use crate::support::parallel;
 use crate::support::sort::StableSort;
 
@@ -60,13 +60,13 @@ pub struct Streets<'s> {
     /// The obstacles of each house, in the order of the sites.
     pub house_obstacles: Vec<HouseObstacles>,
     /// The index of each house, found by the extent of its blocks.
-    houses_by_place: Buckets<usize>,
+    houses_by_place: BucketGrid<usize>,
     doors: Vec<StreetDoor>,
     /// For each house, the indices of its doors.
     door_ranges: Vec<Range<usize>>,
     claims: Claims,
     obstacles: Obstacles,
-    survey: Survey,
+    survey: OutdoorSearch,
 }
 
 impl<'s> Streets<'s> {
@@ -77,12 +77,12 @@ impl<'s> Streets<'s> {
             sites,
             envelope,
             house_obstacles: Vec::new(),
-            houses_by_place: Buckets::default(),
+            houses_by_place: BucketGrid::default(),
             doors: Vec::new(),
             door_ranges: Vec::new(),
             claims: Claims::default(),
             obstacles: Obstacles::on(sites.first().and_then(|site| site.terrain.clone())),
-            survey: Survey::new(Walker { radius: envelope.margin().into(), steepest: MAX_GROUND_SLOPE.into() }),
+            survey: OutdoorSearch::new(Walker { radius: envelope.margin().into(), steepest: MAX_GROUND_SLOPE.into() }),
         };
         let outlines = |&site: &&Site| {
             let mut protrusions = envelope.posts(site);

@@ -12,12 +12,12 @@ pub use findings::Pops;
 use super::folder;
 use crate::format::shapes::{Aabb, Plane};
 use crate::pipeline::Bake;
-use crate::pipeline::render::stage::{LitPanes, Source, TracedMesh, points, surface};
+use crate::pipeline::render::stage::{LitPanes, TownSource, TracedMesh, positions_of, surface};
 use crate::pipeline::render::{InMemory, PreviewError, sky};
 use crate::runtime::{CellId, Level, World};
 use crate::stages::lod::{SCREEN_DEGREES, SCREEN_LINES};
 use crate::support::parallel;
-use crate::support::raster::{self, Bearing, Figure, Lens, Scene};
+use crate::support::raster::{self, Bearing, Camera, Scene, Silhouette};
 
 /// The number of directions round a house that it is compared from.
 const DIRECTIONS: u32 = 8;
@@ -42,12 +42,12 @@ impl Bake {
     }
 }
 
-fn measure(source: &impl Source, distances: [f32; 3]) -> Result<Pops, PreviewError> {
+fn measure(source: &impl TownSource, distances: [f32; 3]) -> Result<Pops, PreviewError> {
     let mut pops = Vec::new();
     for (cell, _) in source.cells() {
         let mut world = World::new();
         source.load_rooms(&mut world, cell)?;
-        let levels = Level::ALL.iter().map(|&level| source.pieces(cell, level)).collect::<Result<Vec<_>, _>>()?;
+        let levels = Level::ALL.iter().map(|&level| source.level_meshes(cell, level)).collect::<Result<Vec<_>, _>>()?;
         let levels: Vec<&[TracedMesh]> = levels.iter().map(|meshes| &**meshes).collect();
         let switches = (0..world.houses().count()).flat_map(|house| (0..3).map(move |switch| (house, switch)));
         let pop =
@@ -80,12 +80,12 @@ fn measure_house(
             }
             meshes
         });
-        let bounds = Aabb::around(sides.iter().flatten().flat_map(|(mesh, _)| points(mesh)));
-        let cameras: Vec<Lens> = (0..DIRECTIONS).map(|turn| camera(bounds, turn, distance)).collect();
+        let bounds = Aabb::around(sides.iter().flatten().flat_map(|(mesh, _)| positions_of(mesh)));
+        let cameras: Vec<Camera> = (0..DIRECTIONS).map(|turn| camera(bounds, turn, distance)).collect();
         let sky = sky::outdoors(hour, Bearing::default(), f32::INFINITY);
-        let [finer, coarser]: [Vec<Figure>; 2] = sides.map(|meshes| {
+        let [finer, coarser]: [Vec<Silhouette>; 2] = sides.map(|meshes| {
             let scene = Scene { subject: bounds, ..Scene::new(meshes.into_iter().map(surface).collect(), sky) };
-            raster::figures(&scene, &cameras)
+            raster::silhouettes(&scene, &cameras)
         });
         for (finer, coarser) in finer.iter().zip(&coarser) {
             overlap = overlap.min(finer.overlap(coarser));
@@ -97,10 +97,10 @@ fn measure_house(
 }
 
 /// The camera that looks at a house from direction number `turn`, cropped to the house.
-fn camera(house: Aabb, turn: u32, distance: f32) -> Lens {
+fn camera(house: Aabb, turn: u32, distance: f32) -> Camera {
     let toward = Bearing { azimuth: f64::from(turn * 360 / DIRECTIONS), elevation: ELEVATION }.direction();
     // The camera stays outside the house, however short the distance is.
     let eye = house.center() + toward * distance.max(house.size().length());
     let lines = if distance < LARGE_WITHIN { SCREEN_LINES / 3 } else { SCREEN_LINES };
-    Lens::perspective(eye, -toward, SCREEN_DEGREES, UVec2::splat(lines)).cropped(&house.corners())
+    Camera::perspective(eye, -toward, SCREEN_DEGREES, UVec2::splat(lines)).cropped(&house.corners())
 }
