@@ -23,11 +23,13 @@ use camera::Camera;
 use town::Town;
 use walks::{Share, count};
 
+/// The distance between cameras along the street, in metres.
 const STRIDE: f64 = 1.0;
 
-/// The mean and the worst, for `look` and `list_draws` together. Each camera counts with its best of five.
+/// The mean and the worst time that `look` and `list_draws` take together. Each camera counts its best of five runs.
 fn microseconds(town: &Town, cameras: &[Camera], limit: fn(View) -> View) -> [f64; 2] {
-    let (mut sight, mut draws) = (Sight::default(), Vec::new());
+    let mut sight = Sight::default();
+    let mut draws = Vec::new();
     let mut time = |camera: &Camera| {
         let start = Instant::now();
         town.world.look(&limit(camera.view()), &mut sight);
@@ -39,7 +41,7 @@ fn microseconds(town: &Town, cameras: &[Camera], limit: fn(View) -> View) -> [f6
 }
 
 impl Share {
-    /// For a game that shows and hides rooms by their ids.
+    /// The share that is culled by a game that shows and hides whole rooms by their ids.
     fn of_whole_rooms(town: &Town, cameras: &[Camera]) -> Self {
         let mut sight = Sight::default();
         Self::of(cameras.iter().map(|&camera| {
@@ -52,7 +54,7 @@ impl Share {
         }))
     }
 
-    /// If just the rooms that show in a picture of so many rows were drawn.
+    /// The share that would be culled if only the rooms that show in a picture `rows` pixels high were drawn.
     fn at_best(town: &Town, cameras: &[Camera], rows: usize) -> Self {
         Self::of(cameras.iter().map(|&camera| {
             let shown: BTreeSet<Location> =
@@ -66,9 +68,10 @@ fn main() {
     let folder = std::env::args().skip(1).find(|argument| argument != "--bench");
     let mut town = Town::read(folder.as_deref().unwrap_or("out").as_ref());
     let rows = std::env::var("ROWS").map_or(360, |rows| rows.parse().unwrap());
-    let most = std::env::var("FRAMES").map_or(200, |frames| frames.parse().unwrap());
-    let sample =
-        |cameras: Vec<Camera>| cameras.iter().copied().step_by(cameras.len().div_ceil(most) | 1).collect::<Vec<_>>();
+    let max_frames = std::env::var("FRAMES").map_or(200, |frames| frames.parse().unwrap());
+    let sample = |cameras: Vec<Camera>| {
+        cameras.iter().copied().step_by(cameras.len().div_ceil(max_frames) | 1).collect::<Vec<_>>()
+    };
     let world = &town.world;
     let walks = [
         ("street, ahead", walks::down_the_street(world, STRIDE, 0.0)),
@@ -81,7 +84,8 @@ fn main() {
     println!("{} houses, {} room triangles", world.houses().count(), town.rooms.len());
     for doors in ["shut", "open"] {
         for (name, cameras) in &walks {
-            let ([mean, worst], share) = (microseconds(&town, cameras, |view| view), Share::culled(&town, cameras));
+            let [mean, worst] = microseconds(&town, cameras, |view| view);
+            let share = Share::culled(&town, cameras);
             print!("{name}, doors {doors}: {:.1}% left out ({:.1}% pooled)", share.mean * 100.0, share.pooled * 100.0);
             let draws = cameras.iter().map(|&camera| walks::draws(&town, camera).len()).sum::<usize>() / cameras.len();
             print!(" in {draws} draws; {:.1}% by whole rooms", Share::of_whole_rooms(&town, cameras).mean * 100.0);
@@ -98,7 +102,9 @@ fn main() {
                 }
                 let differences = walks::differences(&town, cameras, rows);
                 println!("  {} of {} pictures differ", differences.len(), cameras.len());
-                differences.iter().step_by(differences.len() / 5 + 1).for_each(|line| println!("    {line}"));
+                for line in differences.iter().step_by(differences.len() / 5 + 1) {
+                    println!("    {line}");
+                }
             }
         }
         town.open_doors(1, 1.0);

@@ -8,7 +8,9 @@ const HOUSES: u64 = 12;
 
 fn street(layout: &str) -> Bake {
     let mut street: serde_json::Value = serde_json::from_str(STREET).expect("the street is JSON");
-    street["houses"].as_array_mut().into_iter().flatten().for_each(|house| house["layout"] = layout.into());
+    for house in street["houses"].as_array_mut().into_iter().flatten() {
+        house["layout"] = layout.into();
+    }
     let file = tempfile::NamedTempFile::new().expect("there is a folder for temporary files");
     serde_json::to_writer(&file, &street).expect("it has room");
     Bake::prepare(&[file.path().into()], Default::default()).expect("the street is sound")
@@ -17,7 +19,8 @@ fn street(layout: &str) -> Bake {
 fn stages(criterion: &mut Criterion) {
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread can start");
     for layout in ["rows", "dwelling"] {
-        let (bake, mut group) = (street(layout), criterion.benchmark_group(layout));
+        let bake = street(layout);
+        let mut group = criterion.benchmark_group(layout);
         group.throughput(Throughput::Elements(HOUSES)).sample_size(20);
         for (name, mut stage) in housegen::internal::benchmarks::stages(&bake) {
             group.bench_function(name, |bencher| bencher.iter(|| one_thread.install(&mut stage)));
@@ -25,7 +28,7 @@ fn stages(criterion: &mut Criterion) {
     }
 }
 
-/// As the binary has.
+/// The allocator that the `housegen` binary uses, so that the timings match it.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -29,9 +29,10 @@ pub fn prepare_with(plans: &Value, options: Options) -> Result<Bake, Vec<Fault>>
     Bake::from_plans(plans, options, &mut Default::default(), faults)
 }
 
-/// With the built-in kit, after `change` has had its way with the list of members.
+/// Prepares plans with a copy of the built-in kit, whose list of members `change` edits first.
 pub fn prepare_changed(plans: &Value, options: Options, change: impl FnOnce(&mut Vec<Value>)) -> Bake {
-    let (folder, mut manifest) = (tempfile::tempdir().unwrap(), json(include_str!("../kit/kit.json")));
+    let folder = tempfile::tempdir().unwrap();
+    let mut manifest = json(include_str!("../kit/kit.json"));
     change(manifest["members"].as_array_mut().unwrap());
     manifest["extends"] = concat!(env!("CARGO_MANIFEST_DIR"), "/kit/furniture.json").into();
     manifest["folder"] = concat!(env!("CARGO_MANIFEST_DIR"), "/kit").into();
@@ -46,13 +47,10 @@ pub fn street() -> Value {
 /// The reference street, as furnished dwellings.
 pub fn dwellings() -> Value {
     let mut street = street();
-    for (house, purpose) in street["houses"]
-        .as_array_mut()
-        .unwrap()
-        .iter_mut()
-        .zip(["shop", "workshop", "inn"].into_iter().chain(["home"; 9]))
-    {
-        (house["layout"], house["use"]) = ("dwelling".into(), purpose.into());
+    let purposes = ["shop", "workshop", "inn"].into_iter().chain(["home"; 9]);
+    for (house, purpose) in street["houses"].as_array_mut().unwrap().iter_mut().zip(purposes) {
+        house["layout"] = "dwelling".into();
+        house["use"] = purpose.into();
     }
     street
 }
@@ -61,7 +59,7 @@ fn json(text: &str) -> Value {
     serde_json::from_str(text).unwrap()
 }
 
-/// A random plan, unturned.
+/// Prepares a random plan with its rotation set to 0. A plan with no room for its stair or doors rejects the test case.
 pub fn prepare_random(plan: &Value) -> Result<Bake, TestCaseError> {
     let mut plan = plan.clone();
     plan["rotation"] = 0.into();
@@ -80,13 +78,15 @@ impl Bake {
 
 /// Directions spread evenly over the sphere.
 pub fn directions(count: usize) -> impl Iterator<Item = Vec3> {
+    const GOLDEN_ANGLE: f32 = 2.399_963;
     (0..count).map(move |i| {
         let y = 1.0 - (2 * i + 1) as f32 / count as f32;
-        let (sin, cos) = libm::sincosf(i as f32 * 2.399_963);
+        let (sin, cos) = libm::sincosf(i as f32 * GOLDEN_ANGLE);
         Vec3::new(cos, 0.0, sin) * (1.0 - y * y).sqrt() + Vec3::Y * y
     })
 }
 
+/// What a ray hits first.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Seen {
     Front(MeshRole),
@@ -94,7 +94,7 @@ pub enum Seen {
     Nothing,
 }
 
-/// A cell's triangles, to cast rays at one by one.
+/// A cell's triangles, for brute-force ray casts. Each has its corners, its role, and whether it is double-sided.
 pub struct Scene(Vec<([Vec3; 3], MeshRole, bool)>);
 
 impl Scene {
@@ -104,7 +104,9 @@ impl Scene {
             let is_double_sided = bake.kit.materials[material].is_double_sided;
             triangles.extend(mesh.faces().map(|face| (face.map(|vertex| vertex.position), role, is_double_sided)));
         };
-        cell.batches(Level::Lod0).iter().for_each(|(&(role, material), batch)| add(&merged(batch), role, material));
+        for (&(role, material), batch) in &cell.batches(Level::Lod0) {
+            add(&merged(batch), role, material);
+        }
         for house in &cell.houses {
             for (door, leaf) in house.assembly.doors.iter().zip(&house.leaves) {
                 for part in &leaf.parts {
@@ -117,7 +119,7 @@ impl Scene {
         Self(triangles)
     }
 
-    /// Only what is opaque, and as if it all had two sides.
+    /// The opaque triangles of one level, all treated as double-sided parts of the shell.
     pub fn of_level(cell: &BakedCell, bake: &Bake, level: Level) -> Self {
         let opaque = cell.batches(level).into_iter().filter(|((_, id), _)| bake.kit.materials[*id].is_opaque);
         let mesh = merged(&Vec::from_iter(opaque.flat_map(|(_, batch)| batch)));
@@ -128,12 +130,12 @@ impl Scene {
         self.cast(from, direction).1
     }
 
-    /// With the distance.
+    /// The distance to a ray's first hit, and what it hits.
     pub fn cast(&self, from: Vec3, direction: Vec3) -> (f32, Seen) {
         self.hits(from, direction).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((f32::INFINITY, Seen::Nothing))
     }
 
-    /// Whether two faces are nearest.
+    /// Whether two or more faces tie for a ray's first hit, to within 0.2 mm.
     pub fn is_tied(&self, from: Vec3, direction: Vec3) -> bool {
         let nearest = self.cast(from, direction).0;
         self.hits(from, direction).filter(|(distance, _)| distance - nearest < 2e-4).count() > 1
@@ -141,13 +143,15 @@ impl Scene {
 
     fn hits(&self, from: Vec3, direction: Vec3) -> impl Iterator<Item = (f32, Seen)> {
         self.0.iter().filter_map(move |&([a, b, c], role, is_double_sided)| {
-            let (across, offset) = (direction.cross(c - a), from - a);
+            let across = direction.cross(c - a);
+            let offset = from - a;
             let facing = (b - a).dot(across);
             let swept = offset.cross(b - a);
             let [u, v, distance] =
                 [offset.dot(across), direction.dot(swept), (c - a).dot(swept)].map(|value| value / facing);
             let is_front = facing > 0.0 || is_double_sided;
-            // A back face just before a front one is two faces pressed together.
+            // A back face just before a front face means two faces pressed together, so back faces count as 5 mm
+            // farther.
             let seen = if is_front { (distance, Seen::Front(role)) } else { (distance + 0.005, Seen::BackFace) };
             (u >= -1e-5 && v >= -1e-5 && u + v <= 1.00001 && distance > 0.0).then_some(seen)
         })

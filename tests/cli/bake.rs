@@ -14,9 +14,10 @@ fn the_examples_bake_together_with_no_fault_and_true_hashes() {
     let run = project.run(&["bake", &repository("plans")]).exits(0);
     assert!(run.stdout.contains("22 houses") && run.stderr.is_empty(), "{}{}", run.stdout, run.stderr);
     assert_eq!(project.json("out/faults.json"), json!({ "format": 1, "faults": [] }));
-    let (world, digest) = (project.json("out/world.json"), project.digest("out"));
+    let world = project.json("out/world.json");
+    let digest = project.digest("out");
     assert_eq!(world["levels"], json!({ "lod0": 64, "lod1": 180, "lod2": 320 }));
-    // The index, the faults, the report, and the cache with its `.gitignore`.
+    // The five files outside the cells are the index, the faults, the report, the cache and the cache's `.gitignore`.
     assert_eq!(digest.len(), 5 + 9 * items(&world["cells"]).len());
     for cell in items(&world["cells"]) {
         for (file, hash) in cell["files"].as_object().unwrap() {
@@ -91,8 +92,8 @@ fn inspect_finds_each_room_of_a_turned_house_that_overhangs_its_cell() {
 
 #[test]
 fn names_and_extras_reach_the_output_as_they_were_written() {
-    let (name, extras) =
-        ("<script>\"木\" & ../x-col", json!({ "z": [1.5, null, { "a": 18_446_744_073_709_551_615u64 }], "a": "<b>" }));
+    let name = "<script>\"木\" & ../x-col";
+    let extras = json!({ "z": [1.5, null, { "a": 18_446_744_073_709_551_615u64 }], "a": "<b>" });
     let socket = json!({ "kind": "sign", "square": [0, 0], "side": "west", "extras": [7] });
     let project =
         Project::of(&json!({ "name": name, "extras": extras, "sockets": [socket], "wings": [{ "size": [2, 2] }] }));
@@ -108,7 +109,8 @@ fn names_and_extras_reach_the_output_as_they_were_written() {
 fn each_leaf_is_a_node_on_its_hinge_and_shares_its_mesh() {
     let project = Project::of(&json!([house("a", 10.0), house("b", 30.0), house("c", 50.0)]));
     project.bake().exits(0);
-    let (cell, gltf) = (project.json("out/cells/0_0/cell.json"), project.gltf("out/cells/0_0/lod0.glb"));
+    let cell = project.json("out/cells/0_0/cell.json");
+    let gltf = project.gltf("out/cells/0_0/lod0.glb");
     let doors: Vec<&Value> = items(&cell["houses"]).flat_map(|house| items(&house["doors"])).collect();
     for door in &doors {
         let node = items(&gltf["nodes"]).find(|node| node["name"] == door["key"]).unwrap();

@@ -14,7 +14,8 @@ fn codes(project: &Project) -> Vec<Value> {
 
 #[test]
 fn the_reference_street_is_within_its_budgets() {
-    let (project, street) = (Project::new(), repository("plans/reference-street.json"));
+    let project = Project::new();
+    let street = repository("plans/reference-street.json");
     let ceilings = ["--max-draws", "20", "--max-triangles", "5000,1500,300", "--max-boxes", "1000"];
     project.run(&[&["bake", &street][..], &ceilings].concat()).exits(0);
 

@@ -6,20 +6,22 @@ use serde_json::{Value, json};
 
 use super::project::{Project, house, items, town};
 
-/// Baked with a copy of the kit, and then as a Windows checkout has it: no binaries, and CRLF.
+/// A project baked with a copy of the kit, whose output is left as a Windows checkout has it: no binaries, and CRLF.
 fn committed() -> Project {
     let project = Project::of(&town());
     project.copy_kit(|_| ());
     project.run(&["bake", "plan.json", "--kit", "kit"]).exits(0);
     for path in project.digest("out").into_keys().map(|path| project.path("out").join(path)) {
-        match path.extension().is_some_and(|ending| ending == "json") {
-            true => fs::write(&path, fs::read_to_string(&path).unwrap().replace('\n', "\r\n")).unwrap(),
-            false => fs::remove_file(path).unwrap(),
+        if path.extension().is_some_and(|ending| ending == "json") {
+            fs::write(&path, fs::read_to_string(&path).unwrap().replace('\n', "\r\n")).unwrap();
+        } else {
+            fs::remove_file(path).unwrap();
         }
     }
     project
 }
 
+/// Runs `bake --check`, asserts that it changes no file, and returns its stdout.
 fn check(project: &Project, flags: &[&str], status: i32) -> String {
     let before = project.digest("out");
     let run = project.run(&[&["bake", "plan.json", "--kit", "kit", "--check"], flags].concat()).exits(status);
@@ -120,34 +122,32 @@ fn the_page_draws_each_side_whose_binaries_are_its_own() {
 #[test]
 fn whatever_of_the_kit_changes_a_cell_fails_the_check_and_is_named() {
     let project = committed();
-    let told = |change: &dyn Fn(&mut Value)| {
+    let check_after = |change: &dyn Fn(&mut Value)| {
         project.copy_kit(change);
         check(&project, &[], 1)
     };
-    assert!(told(&|kit| kit["embed_up_to"] = 0.into()).starts_with("- kit.embed_up_to: 1024 to 0\n"));
-    let text = told(&|kit| kit["materials"]["plaster"]["tint"] = 0.5.into());
+    assert!(check_after(&|kit| kit["embed_up_to"] = 0.into()).starts_with("- kit.embed_up_to: 1024 to 0\n"));
+    let text = check_after(&|kit| kit["materials"]["plaster"]["tint"] = 0.5.into());
     assert!(
         text.starts_with("- the material plaster, or a texture of it, changed in") && text.ends_with("\n1 change\n"),
         "{text}"
     );
     let stair = |kit: &mut Value| {
-        kit["members"].as_array_mut().unwrap().iter_mut().find(|own| own["name"] == "stair").unwrap()["extras"] =
+        kit["members"].as_array_mut().unwrap().iter_mut().find(|member| member["name"] == "stair").unwrap()["extras"] =
             1.into()
     };
-    assert!(told(&stair).starts_with("- stair changed: 2 houses"));
+    assert!(check_after(&stair).starts_with("- stair changed: 2 houses"));
 
-    // It is in no house, but is painted into the atlas that they all use.
+    // The flag that is added below is in no house, but it is painted into the atlas that all the houses use.
     let without_levels = |kit: &mut Value| {
-        kit["members"]
-            .as_array_mut()
-            .unwrap()
-            .iter_mut()
-            .for_each(|own| _ = own.as_object_mut().unwrap().remove("lod1"))
+        for member in kit["members"].as_array_mut().unwrap() {
+            member.as_object_mut().unwrap().remove("lod1");
+        }
     };
     project.copy_kit(without_levels);
     project.run(&["bake", "plan.json", "--kit", "kit"]).exits(0);
     let flag = json!({ "name": "flag", "kind": "prop", "fits": "flag", "model": { "file": "fixtures.glb", "node": "prop_sign_key" } });
-    let text = told(&|kit| {
+    let text = check_after(&|kit| {
         without_levels(kit);
         kit["members"].as_array_mut().unwrap().push(flag.clone());
     });

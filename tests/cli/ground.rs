@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::project::{Project, items, numbers};
 
-/// It falls by 1 in 4 to the south and by 1 in 10 to the west.
+/// A height map that falls by 1 in 4 to the south and by 1 in 10 to the west.
 const SLOPE: &str = r#"{ "origin": [0, 0], "spacing": 60, "rows": [[20, 26], [5, 11]] }"#;
 
 fn height(x: f64, z: f64) -> f64 {
@@ -51,7 +51,8 @@ fn houses_stand_level_with_footings_and_a_body_walks_up_the_steps_to_every_door(
     let lowest = project.json("out/world.json")["cells"][0]["bounds"]["min"][1].as_f64().unwrap();
     for file in ["lod1", "lod2", "far"] {
         let gltf = project.gltf(&format!("out/cells/0_0/{file}.glb"));
-        let bottoms = items(&gltf["accessors"]).filter_map(|own| own["min"].get(2).and(own["min"][1].as_f64()));
+        let bottoms =
+            items(&gltf["accessors"]).filter_map(|accessor| accessor["min"].get(2).and(accessor["min"][1].as_f64()));
         let bottom = bottoms.fold(f64::MAX, f64::min);
         assert!((lowest - 0.01..height(40.0, 36.0)).contains(&bottom), "{file} ends at {bottom}");
     }

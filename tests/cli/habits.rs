@@ -1,4 +1,4 @@
-//! `housegen.json`, `init`, `pin`, and manners in a shell.
+//! `housegen.json`, `init`, `pin`, and how the commands behave in a shell.
 
 use std::process::{Command, Stdio};
 
@@ -98,7 +98,8 @@ fn pinned_plans_bake_the_same_town_and_hold_it_when_others_are_added() {
     project.write("plans/m.json", &text);
     project.run(&["bake", "plans"]).exits(0);
     let houses = || items(&project.json("out/cells/0_0/cell.json")["houses"]).cloned().collect::<Vec<_>>();
-    let (cells, before) = (project.digest("out/cells"), houses());
+    let cells = project.digest("out/cells");
+    let before = houses();
 
     project.run(&["pin", "plans", "--check"]).exits(1);
     assert_eq!(project.read("plans/m.json"), text.as_bytes());
@@ -114,17 +115,17 @@ fn pinned_plans_bake_the_same_town_and_hold_it_when_others_are_added() {
 
     project.write("plans/a.json", format!("{{ {wings} }}"));
     project.run(&["bake", "plans"]).exits(0);
-    let lasting = |house: &Value| ["name", "position", "look"].map(|key| house[key].clone());
-    assert!(before.iter().all(|old| houses().iter().any(|new| lasting(new) == lasting(old))));
+    let pinned_fields = |house: &Value| ["name", "position", "look"].map(|key| house[key].clone());
+    assert!(before.iter().all(|old| houses().iter().any(|new| pinned_fields(new) == pinned_fields(old))));
 }
 
 #[test]
 fn pinning_one_of_a_projects_plans_moves_no_other() {
     let project = Project::new();
     project.write("housegen.json", r#"{ "plans": "plans" }"#);
-    ["a", "b"]
-        .iter()
-        .for_each(|name| project.write(&format!("plans/{name}.json"), r#"{ "wings": [{ "size": [2, 2] }] }"#));
+    for name in ["a", "b"] {
+        project.write(&format!("plans/{name}.json"), r#"{ "wings": [{ "size": [2, 2] }] }"#);
+    }
     project.run(&["bake"]).exits(0);
     let cells = project.digest("out/cells");
     project.run(&["pin", "plans/b.json"]).exits(0);

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::models::{Shape, block};
 use super::project::{Project, items, repository};
 
-/// Of 4 x 4 squares and two storeys, with some more fields.
+/// The plan of a dwelling of 4 x 4 squares and two storeys, with the fields of `more` added.
 fn home(more: Value) -> Value {
     let mut plan = json!({
         "name": "home", "position": [9, 0, 9], "layout": "dwelling", "look": { "condition": "peak" },
@@ -18,10 +18,10 @@ fn home(more: Value) -> Value {
 }
 
 impl Project {
-    /// How many of each the first house has.
+    /// How many of each member the first house has, by name.
     fn members(&self) -> BTreeMap<String, u64> {
         let cell = self.json("out/cells/0_0/cell.json");
-        let entry = |own: &Value| (own["name"].as_str().unwrap().to_owned(), own["count"].as_u64().unwrap());
+        let entry = |member: &Value| (member["name"].as_str().unwrap().to_owned(), member["count"].as_u64().unwrap());
         items(&cell["houses"][0]["members"]).map(entry).collect()
     }
 }
@@ -52,7 +52,9 @@ fn a_house_is_found_for_its_plan_however_its_accents_are_encoded() {
 fn the_reference_street_as_furnished_dwellings_is_within_its_budgets() {
     let mut street: Value =
         serde_json::from_slice(&std::fs::read(repository("plans/reference-street.json")).unwrap()).unwrap();
-    street["houses"].as_array_mut().unwrap().iter_mut().for_each(|house| house["layout"] = "dwelling".into());
+    for house in street["houses"].as_array_mut().unwrap() {
+        house["layout"] = "dwelling".into();
+    }
     let ceilings = ["--max-draws", "20", "--max-triangles", "8000,1500,300", "--deny", "warnings", "--verify"];
     Project::of(&street).run(&[&["bake", "plan.json"], &ceilings[..]].concat()).exits(0);
 }
@@ -62,11 +64,12 @@ fn what_is_drawn_and_pinned_is_built_and_the_rest_is_filled_in() {
     let project = Project::new();
     project.run(&["bake", &repository("plans/hand-drawn.json"), "--deny", "warnings"]).exits(0);
     let built = &project.json("out/cells/0_1/plans.json")["houses"][0];
-    let [ground, upper] = [&built["floors"][0], &built["floors"][1]];
+    let ground = &built["floors"][0];
+    let upper = &built["floors"][1];
     assert_eq!(ground["rooms"], json!(["hhhkk", "hhhkk", "ssssS", "ssssS"]));
     assert_eq!(built["stairs"], json!([{ "foot": [0, 0], "climbs": "east", "hall": "south" }]));
     assert!(items(&ground["doors"]).any(|door| door["square"] == json!([4, 2]) && door["locked"] == true));
-    let has_window = |square: [i32; 2]| items(&ground["windows"]).any(|own| own["square"] == json!(square));
+    let has_window = |square: [i32; 2]| items(&ground["windows"]).any(|window| window["square"] == json!(square));
     assert_eq!([[0, 3], [4, 2], [4, 3]].map(has_window), [true, false, false]);
     assert!(upper["kinds"].as_object().unwrap().len() > 3 && items(&upper["doors"]).count() > 1);
 }
@@ -74,10 +77,11 @@ fn what_is_drawn_and_pinned_is_built_and_the_rest_is_filled_in() {
 #[test]
 fn a_drawing_that_cannot_be_built_is_told_why() {
     let edge = |x: i32, z: i32, side: &str| json!([{ "square": [x, z], "side": side }]);
-    let (rooms, stair) = (["hhhk", "hhhk", "llbb", "llbb"], json!({ "foot": [0, 0], "climbs": "east" }));
+    let rooms = ["hhhk", "hhhk", "llbb", "llbb"];
+    let stair = json!({ "foot": [0, 0], "climbs": "east" });
     let floor = |key: &str, value: Value| json!({ "floors": { "rooms": rooms, key: value }, "stairs": stair });
     let walls = json!([[2, 2, "north"], [3, 2, "north"], [2, 2, "west"], [2, 3, "west"]]);
-    let walls: Value = items(&walls).map(|own| json!({ "square": [own[0], own[1]], "side": own[2] })).collect();
+    let walls: Value = items(&walls).map(|wall| json!({ "square": [wall[0], wall[1]], "side": wall[2] })).collect();
     let cases = [
         (floor("rooms", json!(["h h h k"])), "'h' is on square [4, 0], which storey 0 does not have"),
         (floor("rooms", json!(["hhhk", "hhhk", "llbb"])), "square [0, 3] of storey 0 is not drawn"),
@@ -106,16 +110,17 @@ fn a_drawing_that_cannot_be_built_is_told_why() {
     let project = Project::new();
     for (index, (more, _)) in cases.iter().enumerate() {
         let mut plan = home(more.clone());
-        (plan["name"], plan["position"]) = (index.to_string().into(), json!([20 * index, 0, 0]));
+        plan["name"] = index.to_string().into();
+        plan["position"] = json!([20 * index, 0, 0]);
         project.write(&format!("case-{index}.json"), plan.to_string());
     }
     let run = project.run(&["bake", "*.json"]).exits(2);
     for (index, (_, why)) in cases.iter().enumerate() {
-        let is_told = run
+        let is_reported = run
             .stderr
             .split("error[")
             .any(|fault| fault.contains(&format!("case-{index}.json:")) && fault.contains(why));
-        assert!(is_told, "case {index}: no {why:?} in\n{}", run.stderr);
+        assert!(is_reported, "case {index}: no {why:?} in\n{}", run.stderr);
     }
 }
 
@@ -189,7 +194,8 @@ fn a_folder_of_furniture_is_drafted_at_the_size_of_life_and_extends_a_house_kit(
     }
     project.run(&["kit", "init", "art", "--out", "furniture.json"]).exits(0);
     let draft = project.json("furniture.json");
-    let drafted: Value = items(&draft["members"]).map(|own| json!([own["fits"], own["model"]["turn"]])).collect();
+    let drafted: Value =
+        items(&draft["members"]).map(|member| json!([member["fits"], member["model"]["turn"]])).collect();
     assert_eq!(drafted, json!([["bed", 180], ["chair", 270], ["wardrobe", null], ["table", null]]));
     assert!(draft["scale"] == 0.5 && draft["square"].is_null());
 
@@ -209,30 +215,32 @@ fn a_folder_of_furniture_is_drafted_at_the_size_of_life_and_extends_a_house_kit(
 fn the_navigation_mesh_is_one_piece_for_each_house_with_every_room_and_door_marked() {
     let project = Project::of(&home(json!({ "rotation": 31, "cellar": true })));
     project.bake().exits(0);
-    let (file, house) =
-        (project.gltf("out/cells/0_0/navmesh.glb"), &project.json("out/cells/0_0/cell.json")["houses"][0]);
+    let file = project.gltf("out/cells/0_0/navmesh.glb");
+    let house = &project.json("out/cells/0_0/cell.json")["houses"][0];
     let areas = &file["nodes"][0]["extras"]["areas"];
     for (kind, listed) in [("door", &house["doors"]), ("room", &house["rooms"])] {
         let marked: Vec<&Value> = items(areas).filter(|area| area["kind"] == kind).map(|area| &area["key"]).collect();
-        assert_eq!(marked, Vec::from_iter(items(listed).map(|own| &own["key"])));
+        assert_eq!(marked, Vec::from_iter(items(listed).map(|entry| &entry["key"])));
     }
 
-    let (bytes, number) =
-        (project.read("out/cells/0_0/navmesh.glb"), |value: &Value| value.as_u64().unwrap_or(0) as usize);
+    let bytes = project.read("out/cells/0_0/navmesh.glb");
+    let number = |value: &Value| value.as_u64().unwrap_or(0) as usize;
     let indices = &file["accessors"][number(&file["meshes"][0]["primitives"][0]["indices"])];
     let view = &file["bufferViews"][number(&indices["bufferView"])];
     let start = bytes.len() - number(&file["buffers"][0]["byteLength"])
         + number(&view["byteOffset"])
         + number(&indices["byteOffset"]);
     let indices =
-        bytes[start..].chunks(2).take(number(&indices["count"])).map(|own| u16::from_le_bytes([own[0], own[1]]));
+        bytes[start..].chunks(2).take(number(&indices["count"])).map(|pair| u16::from_le_bytes([pair[0], pair[1]]));
     let triangles = Vec::from_iter(indices).as_chunks::<3>().0.to_vec();
     let mut left: BTreeMap<[u16; 2], [u16; 3]> =
         triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]].map(|edge| (edge, [a, b, c]))).collect();
     assert_eq!(left.len(), 3 * triangles.len(), "an edge is used twice in one direction");
     let mut pending = vec![triangles[0]];
     while let Some([a, b, c]) = pending.pop() {
-        [[a, b], [b, c], [c, a]].iter().for_each(|edge| _ = left.remove(edge));
+        for edge in [[a, b], [b, c], [c, a]] {
+            left.remove(&edge);
+        }
         pending.extend([[b, a], [c, b], [a, c]].iter().filter_map(|edge| left.get(edge)));
     }
     assert_eq!(left.len(), 0, "some triangles share no edge with the rest");

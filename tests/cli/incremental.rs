@@ -1,4 +1,4 @@
-//! A bake does only the cells that need it, and ends as a clean one does.
+//! An incremental bake rebakes only the cells that changed, and writes the same files as a clean bake.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
@@ -9,13 +9,13 @@ use serde_json::{Value, json};
 
 use super::project::{Project, house, items, town};
 
-/// The cells that it baked, or `None` for all.
+/// Bakes the project, and returns the names of the cells that were rebaked, or `None` if all were.
 fn rebake(project: &Project, flags: &[&str]) -> Option<Vec<String>> {
-    let told = project.run(&[&["bake", "plan.json"], flags].concat()).exits(0).stdout;
-    if told.contains("Every cell was up to date") || told.contains("\nKept ") {
+    let stdout = project.run(&[&["bake", "plan.json"], flags].concat()).exits(0).stdout;
+    if stdout.contains("Every cell was up to date") || stdout.contains("\nKept ") {
         return Some(Vec::new());
     }
-    let (_, named) = told.split_once("Rebaked")?.1.split_once('(')?;
+    let (_, named) = stdout.split_once("Rebaked")?.1.split_once('(')?;
     Some(named.split_once(')')?.0.split(", ").map(str::to_owned).collect())
 }
 
@@ -30,7 +30,7 @@ fn member<'m>(manifest: &'m mut Value, name: &str) -> &'m mut Value {
     manifest["members"].as_array_mut().unwrap().iter_mut().find(|member| member["name"] == name).unwrap()
 }
 
-/// As a kit from a shop is, so that its distant levels are painted into atlases.
+/// Removes the members' lower levels, which a bought kit lacks too, so that distant levels are painted into atlases.
 fn without_levels(manifest: &mut Value) {
     for member in manifest["members"].as_array_mut().unwrap() {
         member.as_object_mut().unwrap().retain(|key, _| !key.starts_with("lod"));
@@ -42,21 +42,24 @@ fn an_artist_changes_one_member_and_only_its_houses_are_named_and_rebaked() {
     for prepare in [|_: &mut Value| (), without_levels] {
         let mut plans = town();
         plans[0]["sockets"] = json!([{ "kind": "sign", "square": [0, 2], "side": "south" }]);
-        let (project, kit) = (Project::of(&plans), ["--kit", "kit"]);
+        let project = Project::of(&plans);
+        let kit = ["--kit", "kit"];
         project.copy_kit(prepare);
         assert_eq!(rebake(&project, &kit), None);
         project.git(&["init"]);
         project.git(&["add", "out/*.json"]);
 
         let cell = project.json("out/cells/0_0/cell.json");
-        let sign =
-            items(&cell["members"]).filter_map(|own| own["name"].as_str()).find(|name| name.contains("sign")).unwrap();
+        let sign = items(&cell["members"])
+            .filter_map(|member| member["name"].as_str())
+            .find(|name| name.contains("sign"))
+            .unwrap();
         project.copy_kit(|manifest| {
             prepare(manifest);
             member(manifest, sign)["model"]["scale"] = 1.3.into();
         });
-        let told = project.run(&["bake", "plan.json", "--kit", "kit", "--check"]).exits(1).stdout;
-        assert_eq!(told, format!("- {sign} changed: 1 house in 1 cell (inn)\n1 change\n"));
+        let stdout = project.run(&["bake", "plan.json", "--kit", "kit", "--check"]).exits(1).stdout;
+        assert_eq!(stdout, format!("- {sign} changed: 1 house in 1 cell (inn)\n1 change\n"));
         assert_eq!(rebake(&project, &kit).unwrap(), ["0_0"]);
         assert_is_clean(&project, &kit);
         project.run(&["bake", "plan.json", "--kit", "kit", "--check", "--exact"]).exits(0);
@@ -82,7 +85,7 @@ fn a_cell_is_rebaked_for_its_plans_its_neighbours_and_the_options_and_for_nothin
     assert_eq!(bake(json!([shed, inn, mill]), &[]).unwrap(), "");
     assert!(!project.path("out/cells/2_0").exists());
     assert_eq!(bake(json!([shed, inn, house("mill", 64, 3), house("barn", 300, 1)]), &[]).unwrap(), "1_0 4_0");
-    // It blinds the mill's west wall, across the border.
+    // The lean-to covers the mill's west wall, across the border between their cells.
     assert_eq!(
         bake(json!([shed, inn, house("mill", 64, 3), house("barn", 300, 1), house("lean-to", 56, 1)]), &[]).unwrap(),
         "0_0 1_0"
@@ -93,16 +96,18 @@ fn a_cell_is_rebaked_for_its_plans_its_neighbours_and_the_options_and_for_nothin
 
 #[test]
 fn a_damaged_cache_or_file_is_noticed_and_rebuilt() {
-    let (project, flags) = (Project::of(&town()), ["--mode", "instanced"]);
+    let project = Project::of(&town());
+    let flags = ["--mode", "instanced"];
     rebake(&project, &flags);
     let right = project.digest("out");
     let first_in = |folder: &str| right.keys().find(|path| path.starts_with(folder)).unwrap().to_str().unwrap();
     for name in
         ["cells/1_0/far.glb", first_in("members"), first_in("textures"), "faults.json", ".housegen-cache/summaries"]
     {
-        // With its length and its time as they were.
+        // The damaged file keeps its length and its modification time.
         let path = format!("out/{name}");
-        let (mut bytes, time) = (project.read(&path), project.path(&path).metadata().unwrap().modified().unwrap());
+        let mut bytes = project.read(&path);
+        let time = project.path(&path).metadata().unwrap().modified().unwrap();
         let middle = bytes.len() / 2;
         bytes[middle] ^= 1;
         project.write(&path, bytes);
@@ -117,16 +122,18 @@ fn a_damaged_cache_or_file_is_noticed_and_rebuilt() {
 fn the_faults_of_a_kept_cell_follow_its_plan_through_the_file() {
     let mut plans = town();
     plans[0]["overrides"] = json!([{ "square": [1, 1], "remove": "chimney" }]);
-    let (project, kit) = (Project::of(&plans), ["--kit", "kit"]);
-    project.copy_kit(|manifest| manifest["members"].as_array_mut().unwrap().retain(|own| own["kind"] != "plinth"));
+    let project = Project::of(&plans);
+    let kit = ["--kit", "kit"];
+    project
+        .copy_kit(|manifest| manifest["members"].as_array_mut().unwrap().retain(|member| member["kind"] != "plinth"));
     rebake(&project, &kit);
     plans.as_array_mut().unwrap().insert(0, house("new", 400, 1));
     project.write("plan.json", format!("{plans:#}"));
     assert_eq!(rebake(&project, &kit).unwrap(), ["6_0"]);
     assert_is_clean(&project, &kit);
     let faults = project.json("out/faults.json");
-    assert!(items(&faults["faults"]).any(|own| own["source"]["field"] == "[1].overrides[0]"), "{faults:#}");
-    assert!(items(&faults["faults"]).any(|own| own["wanted"]["entry"]["kind"] == "plinth"), "{faults:#}");
+    assert!(items(&faults["faults"]).any(|fault| fault["source"]["field"] == "[1].overrides[0]"), "{faults:#}");
+    assert!(items(&faults["faults"]).any(|fault| fault["wanted"]["entry"]["kind"] == "plinth"), "{faults:#}");
 }
 
 #[test]
@@ -175,8 +182,8 @@ fn edit() -> impl Strategy<Value = Edit> {
     ]
 }
 
-/// The first two slots touch across a border when neither is shifted.
-fn slotted(slot: usize, (shift, storeys, seed): (i32, i32, u8)) -> Value {
+/// The plan of a house in one of four slots. The first two slots touch across a cell border when neither is shifted.
+fn house_in_slot(slot: usize, (shift, storeys, seed): (i32, i32, u8)) -> Value {
     let x = [58 - shift, 64 + shift, 150, 220][slot];
     let wings = json!([{ "size": [3, 2], "storeys": storeys }]);
     json!({ "name": slot.to_string(), "seed": seed, "position": [x, 0, 9], "wings": wings })
@@ -198,23 +205,23 @@ proptest! {
         let project = Project::new();
         project.copy_kit(|manifest| if is_painted { without_levels(manifest) });
         let mut manifest = project.json("kit/kit.json");
-        let mut slots = [0, 1, 2, 3].map(|slot| Some(slotted(slot, (0, 1, 0))));
+        let mut slots = [0, 1, 2, 3].map(|slot| Some(house_in_slot(slot, (0, 1, 0))));
         let mut flags = vec!["--kit=kit", "--allow=budget-missed,missing-elbow"];
         for edit in [None].into_iter().chain(edits.into_iter().map(Some)) {
-            // Of those in use, or most edits would change nothing.
+            // Edits pick among the members in use, because most other edits would change nothing.
             let used = |index: prop::sample::Index| {
                 let cell = project.json("out/cells/0_0/cell.json");
                 index.get(cell["members"].as_array().unwrap())["name"].clone()
             };
             let members = manifest["members"].as_array_mut().unwrap();
-            let mut change = |name: Value, change: &dyn Fn(&mut Value)| members.iter_mut().filter(|own| own["name"] == name).for_each(change);
+            let mut change = |name: Value, change: &dyn Fn(&mut Value)| members.iter_mut().filter(|member| member["name"] == name).for_each(change);
             match edit {
-                Some(Edit::House { slot, plan }) if slot > 0 || plan.is_some() => slots[slot] = plan.map(|plan| slotted(slot, plan)),
-                Some(Edit::Scale { member, by }) => change(used(member), &|own| own["model"]["scale"] = json!([1, by, 1])),
-                Some(Edit::Weigh(member)) => change(used(member), &|own| own["weight"] = 0.01.into()),
-                Some(Edit::Remove(member)) => members.retain(|own| own["name"] != used(member)),
+                Some(Edit::House { slot, plan }) if slot > 0 || plan.is_some() => slots[slot] = plan.map(|plan| house_in_slot(slot, plan)),
+                Some(Edit::Scale { member: pick, by }) => change(used(pick), &|member| member["model"]["scale"] = json!([1, by, 1])),
+                Some(Edit::Weigh(pick)) => change(used(pick), &|member| member["weight"] = 0.01.into()),
+                Some(Edit::Remove(pick)) => members.retain(|member| member["name"] != used(pick)),
                 Some(Edit::Tint(tint)) => manifest["materials"]["paint"]["tint"] = tint.into(),
-                Some(Edit::Flag(flag)) if flags.contains(&FLAGS[flag]) => flags.retain(|own| *own != FLAGS[flag]),
+                Some(Edit::Flag(flag)) if flags.contains(&FLAGS[flag]) => flags.retain(|given| *given != FLAGS[flag]),
                 Some(Edit::Flag(flag)) => flags.push(FLAGS[flag]),
                 Some(Edit::Lose(file)) => {
                     let files = Vec::from_iter(project.digest("out").into_keys().filter(|name| !name.ends_with("world.json")));
@@ -239,20 +246,22 @@ fn a_watch_rebakes_on_each_save_and_outlives_half_written_files() {
     let (reader, writer) = std::io::pipe().unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_housegen"));
     command.args(["bake", "--watch"]).current_dir(project.path("")).stdin(Stdio::null());
-    let watch = Stopped(command.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap());
+    let watch = KillOnDrop(command.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap());
     drop(command);
     let (send, lines) = std::sync::mpsc::channel();
     std::thread::spawn(move || {
         BufReader::new(reader).lines().map_while(Result::ok).try_for_each(|line| send.send(line))
     });
-    // A save may be seen in two steps, and so in two rounds.
+    // The watcher may see one save as two changes and bake twice, so lines are skipped until the phrase comes.
     let expect = |phrase: &str| {
         for phrase in [phrase, "Watching"] {
             while !lines.recv_timeout(std::time::Duration::from_secs(120)).expect(phrase).contains(phrase) {}
         }
     };
     expect("Baked 1 house");
-    let (before, plan, model) = (project.digest("out"), house("b", 80, 1).to_string(), project.read("kit/walls.glb"));
+    let before = project.digest("out");
+    let plan = house("b", 80, 1).to_string();
+    let model = project.read("kit/walls.glb");
     project.write("plans/b.json", &plan[..20]);
     expect("error[syntax]");
     assert_eq!(project.digest("out"), before);
@@ -266,7 +275,7 @@ fn a_watch_rebakes_on_each_save_and_outlives_half_written_files() {
     expect("atlas.png is damaged");
     project.write("kit/atlas.png", atlas);
     expect("Every cell was up to date");
-    // What it keeps from round to round never shows in what it bakes.
+    // What the watcher caches between bakes must not change what it bakes.
     let mut pixels = image::load_from_memory(&project.read("kit/atlas.png")).unwrap();
     pixels.invert();
     pixels.save(project.path("inverted.png")).unwrap();
@@ -287,10 +296,10 @@ fn a_watch_rebakes_on_each_save_and_outlives_half_written_files() {
     assert!(!project.path("out/cells/0_0").exists());
 }
 
-/// Even if the test fails.
-struct Stopped(std::process::Child);
+/// A child process that is killed when it is dropped, so that it ends even if the test fails.
+struct KillOnDrop(std::process::Child);
 
-impl Drop for Stopped {
+impl Drop for KillOnDrop {
     fn drop(&mut self) {
         let _ = self.0.kill().and_then(|()| self.0.wait());
     }

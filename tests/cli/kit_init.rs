@@ -1,4 +1,4 @@
-//! From a folder of models to a street.
+//! `kit init`: drafting a kit from a folder of models, and baking with the draft.
 
 use housegen::Severity;
 use housegen::check::{KitCheck, Limits};
@@ -8,23 +8,26 @@ use super::models::*;
 use super::project::{Project, Run, items, repository};
 use super::sample_kits::*;
 
-const OWN: [&str; 6] = ["wall", "window", "doorway", "leaf", "slab", "stair"];
+/// The kinds that every sample kit has models for, in the order of [`bare`].
+const BASIC_KINDS: [&str; 6] = ["wall", "window", "doorway", "leaf", "slab", "stair"];
 
 impl Project {
     pub fn init(&self, flags: &[&str]) -> Run {
         self.run(&[&["kit", "init", "art", "--out", "kits/kit.json"], flags].concat())
     }
 
-    /// The manifest.
+    /// Runs `kit init`, and returns the manifest that it drafted.
     fn draft(&self, flags: &[&str]) -> Value {
         self.init(flags).exits(0);
         self.json("kits/kit.json")
     }
 
-    /// Checks the draft, walks every room of a house in it, and gives the kinds that were stood in for.
-    fn prove(&self, size: [u8; 2]) -> Vec<String> {
+    /// Checks the draft, bakes a house with it and walks every room. Returns the kinds that needed stand-ins.
+    fn bake_and_walk(&self, size: [u8; 2]) -> Vec<String> {
         let check = KitCheck::run(&self.path("kits/kit.json"), &Limits::default()).unwrap();
-        check.faults.iter().for_each(|fault| assert_ne!(fault.severity(), Severity::Error, "{fault}"));
+        for fault in &check.faults {
+            assert_ne!(fault.severity(), Severity::Error, "{fault}");
+        }
         let wings = json!([{ "size": size, "storeys": 2 }, { "at": [size[0], 0], "size": [2, 3], "roof": "flat" }]);
         self.write(
             "plan.json",
@@ -34,7 +37,7 @@ impl Project {
         let faults = self.json("out/faults.json");
         let queries = items(&faults["faults"]).filter_map(|fault| fault["query"].as_str());
         let lacking: Vec<String> = queries.map(|query| query.split(',').next().unwrap().to_owned()).collect();
-        assert!(lacking.iter().all(|kind| !OWN.contains(&kind.as_str())), "{lacking:?}");
+        assert!(lacking.iter().all(|kind| !BASIC_KINDS.contains(&kind.as_str())), "{lacking:?}");
         lacking
     }
 }
@@ -47,8 +50,15 @@ fn grid(draft: &Value) -> Value {
     json!([draft["square"], draft["storey"], draft["scale"]])
 }
 
+/// The reason that the draft gives for leaving a file unplaced.
 fn reason<'a>(draft: &'a Value, file: &str) -> &'a str {
-    draft["unplaced"].as_object().unwrap().iter().find(|(_, files)| items(files).any(|own| own == file)).unwrap().0
+    draft["unplaced"]
+        .as_object()
+        .unwrap()
+        .iter()
+        .find(|(_, files)| items(files).any(|listed| listed == file))
+        .unwrap()
+        .0
 }
 
 #[test]
@@ -71,7 +81,7 @@ fn a_kit_of_thick_walls_inserts_and_whole_roofs() {
     );
     assert_eq!(reason(&draft, "Floor_Wood_Half.gltf"), "it is not a whole square");
     assert_eq!(reason(&draft, "Prop_Wagon.gltf"), "its name is not that of a part of a house");
-    assert!(!project.prove([4, 3]).contains(&"roof".to_owned()));
+    assert!(!project.bake_and_walk([4, 3]).contains(&"roof".to_owned()));
 }
 
 #[test]
@@ -86,7 +96,7 @@ fn a_kit_of_thin_centred_walls_and_flat_roofs() {
     let stair = of_kind(&draft, "stair")[0];
     assert_eq!((&stair["model"]["turn"], &stair["flight"]), (&json!(180), &json!([1.3, 2.5, 4])));
     assert_eq!(reason(&draft, "wall-doorway-wide.gltf"), "it is not a square wide");
-    let lacking = project.prove([4, 3]);
+    let lacking = project.bake_and_walk([4, 3]);
     assert!(lacking.contains(&"slope".to_owned()) && !lacking.contains(&"parapet".to_owned()), "{lacking:?}");
 }
 
@@ -103,7 +113,7 @@ fn a_kit_of_unit_cells_with_the_leaf_in_its_wall() {
         (1, &json!("planks.gltf"), &json!(true))
     );
     assert_eq!(reason(&draft, "lantern.gltf"), "it stands on the ground, not on a wall");
-    assert!(!project.prove([3, 3]).contains(&"slope".to_owned()));
+    assert!(!project.bake_and_walk([3, 3]).contains(&"slope".to_owned()));
 }
 
 #[test]
@@ -115,7 +125,7 @@ fn grids_from_one_to_four_metres_are_walkable() {
             [draft["square"].as_f64(), draft["storey"].as_f64()],
             [square, storey].map(|metres| Some(metres.into()))
         );
-        project.prove([length, 3]);
+        project.bake_and_walk([length, 3]);
     }
 }
 
@@ -127,10 +137,10 @@ fn shapes_are_enough_where_names_say_nothing_in_any_units_and_any_direction() {
     let project = Project::with_models(&bare(2.0, 3.0).into_iter().enumerate().map(nameless).collect());
     let draft = project.draft(&[]);
     assert_eq!(grid(&draft), json!([2, 3, 0.01]));
-    for (index, kind) in OWN.into_iter().enumerate() {
+    for (index, kind) in BASIC_KINDS.into_iter().enumerate() {
         assert!(of_kind(&draft, kind)[0]["model"].to_string().contains(&format!("SM_{index:03}")), "{kind}");
     }
-    project.prove([4, 3]);
+    project.bake_and_walk([4, 3]);
 }
 
 #[test]
@@ -141,7 +151,7 @@ fn a_whole_kit_may_be_one_file() {
         .map(|((name, shape), index)| (name, shape, [5.0 * f32::from(index), 0.0, 9.0]));
     let project = Project::with_models(&vec![("everything".into(), gltf(nodes.collect()))]);
     assert_eq!(of_kind(&project.draft(&[]), "slab")[0]["model"]["node"], "floor");
-    project.prove([4, 3]);
+    project.bake_and_walk([4, 3]);
 }
 
 #[test]
@@ -152,7 +162,7 @@ fn walls_and_floors_that_are_single_sheets_get_a_back() {
     let project = Project::with_models(&files);
     let draft = project.draft(&[]);
     assert_eq!(["wall", "slab"].map(|kind| items(&of_kind(&draft, kind)[0]["model"]).len()), [2, 2]);
-    project.prove([4, 3]);
+    project.bake_and_walk([4, 3]);
 }
 
 #[test]
@@ -160,7 +170,7 @@ fn the_built_in_kits_models_can_be_drafted_afresh() {
     let project = Project::new();
     project.run(&["kit", "init", &repository("kit"), "--out", "kits/kit.json"]).exits(0);
     assert_eq!(grid(&project.json("kits/kit.json")), json!([2, 3, null]));
-    project.prove([4, 3]);
+    project.bake_and_walk([4, 3]);
 }
 
 #[test]
@@ -169,7 +179,7 @@ fn flags_override_the_guesses_and_are_remembered() {
     files.push(("thing".into(), block("stone", [0.0, 0.3], [0.0, 0.6], [0.0, 0.3]).gltf()));
     let project = Project::with_models(&files);
     let guessed = project.draft(&[]);
-    let told = project.draft(&[
+    let overridden = project.draft(&[
         "--square",
         "3.5",
         "--pitch",
@@ -181,18 +191,22 @@ fn flags_override_the_guesses_and_are_remembered() {
         "--name",
         "Ours",
     ]);
-    assert_eq!((grid(&told), &told["pitch"], &told["name"]), (json!([3.5, 3.5, 3.5]), &json!(40), &json!("Ours")));
-    assert_eq!([&guessed, &told].map(|draft| &of_kind(draft, "wall")[0]["model"]["turn"]), [90, 270]);
-    assert_eq!([&guessed, &told].map(|draft| of_kind(draft, "chimney").len()), [0, 1]);
-    assert_eq!(project.draft(&[]), told);
-    project.prove([3, 3]);
+    assert_eq!(
+        (grid(&overridden), &overridden["pitch"], &overridden["name"]),
+        (json!([3.5, 3.5, 3.5]), &json!(40), &json!("Ours"))
+    );
+    assert_eq!([&guessed, &overridden].map(|draft| &of_kind(draft, "wall")[0]["model"]["turn"]), [90, 270]);
+    assert_eq!([&guessed, &overridden].map(|draft| of_kind(draft, "chimney").len()), [0, 1]);
+    assert_eq!(project.draft(&[]), overridden);
+    project.bake_and_walk([3, 3]);
     assert_eq!(grid(&project.draft(&["--storey", "4.2"])), json!([3.5, 4.2, [3.5, 4.2, 3.5]]));
-    project.prove([3, 3]);
+    project.bake_and_walk([3, 3]);
 }
 
 #[test]
 fn drafting_again_adds_new_models_and_keeps_every_edit() {
-    let (mut files, late) = (timber_framed(), ["Wall_Brick_Window", "Roof_Front_6"]);
+    let mut files = timber_framed();
+    let late = ["Wall_Brick_Window", "Roof_Front_6"];
     let arrivals: Files = files.extract_if(.., |(name, _)| late.contains(&name.as_str())).collect();
     let project = Project::with_models(&files);
     let text = || String::from_utf8(project.read("kits/kit.json")).unwrap();
@@ -209,7 +223,9 @@ fn drafting_again_adds_new_models_and_keeps_every_edit() {
     let edited = edits.iter().fold(first, |text, (old, new)| text.replacen(old, new, 1));
     let edited: Vec<&str> = edited.lines().filter(|line| !line.contains("Balcony")).collect();
     project.write("kits/kit.json", edited.join("\r\n"));
-    arrivals.iter().for_each(|(name, gltf)| project.write(&format!("art/{name}.gltf"), gltf.to_string()));
+    for (name, gltf) in &arrivals {
+        project.write(&format!("art/{name}.gltf"), gltf.to_string());
+    }
     std::fs::remove_file(project.path("art/Prop_Vine.gltf")).unwrap();
     let run = project.init(&[]).exits(0);
     assert!(run.stdout.contains("2 added") && run.stdout.contains("1 removed, 2 kept"), "{}", run.stdout);
@@ -220,7 +236,7 @@ fn drafting_again_adds_new_models_and_keeps_every_edit() {
         late.iter().all(|name| after.contains(name)) && !after.contains("Prop_Vine") && !after.contains("\"rail\"")
     );
     assert_eq!((after.matches("Prop_Wagon").count(), after.matches('\n').count()), (1, after.matches("\r\n").count()));
-    project.prove([4, 3]);
+    project.bake_and_walk([4, 3]);
 }
 
 #[test]
@@ -257,7 +273,9 @@ fn a_broken_model_is_listed_and_a_folder_with_none_is_refused() {
 #[test]
 fn a_missing_kind_is_not_filled_by_a_model_that_is_named_as_something_else() {
     let mut files = unit_cells();
-    files.iter_mut().filter(|(name, _)| name == "roof").for_each(|(name, _)| *name = "ramp".into());
+    for (name, _) in files.iter_mut().filter(|(name, _)| name == "roof") {
+        *name = "ramp".into();
+    }
     files.retain(|(name, _)| name != "planks");
     let project = Project::with_models(&files);
     assert!(project.init(&[]).exits(0).stdout.contains("Plain shapes will stand in for: slab"));
@@ -276,7 +294,9 @@ fn the_draft_is_the_same_in_centimetres() {
     };
     let mut files = timber_framed();
     let in_metres = sizes(&Project::with_models(&files).draft(&[]));
-    files.iter_mut().for_each(|(_, gltf)| gltf["nodes"][0]["scale"] = json!([100, 100, 100]));
+    for (_, gltf) in &mut files {
+        gltf["nodes"][0]["scale"] = json!([100, 100, 100]);
+    }
     assert_eq!(sizes(&Project::with_models(&files).draft(&[])), in_metres);
 }
 
@@ -308,7 +328,7 @@ fn without_its_blank_wall_a_kit_keeps_its_grid_and_pairs_its_half_walls() {
     let project = Project::with_models(&files);
     let draft = project.draft(&[]);
     assert_eq!((grid(&draft), items(&of_kind(&draft, "wall")[0]["model"]).len()), (json!([2, 2.4, null]), 2));
-    project.prove([4, 3]);
+    project.bake_and_walk([4, 3]);
 }
 
 #[test]
@@ -317,12 +337,9 @@ fn a_better_model_replaces_a_makeshift_and_new_glass_joins_edited_materials() {
     let mut draft = project.draft(&[]);
     assert_eq!(of_kind(&draft, "parapet")[0]["name"], "wall as parapet");
     draft["materials"]["clay"]["tint"] = json!(0.5);
-    draft["members"]
-        .as_array_mut()
-        .unwrap()
-        .iter_mut()
-        .filter(|member| member["kind"] == "stair")
-        .for_each(|stair| stair["weight"] = json!(2));
+    for stair in draft["members"].as_array_mut().unwrap().iter_mut().filter(|member| member["kind"] == "stair") {
+        stair["weight"] = json!(2);
+    }
     project.write("kits/kit.json", format!("{draft:#}"));
     project.write("art/parapet.gltf", block("clay", [-1.0, 1.0], [0.0, 0.6], [-0.2, 0.0]).gltf().to_string());
     project.write("art/window_pane.gltf", block("glass", [-0.5, 0.5], [0.0, 1.0], [0.0, 0.01]).gltf().to_string());

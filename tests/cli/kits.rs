@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::project::{Project, Run, items, numbers};
 
+/// A project with one house: an L of two flat-roofed wings, and a low third wing.
 fn flat_l() -> Project {
     let wings = json!([{ "size": [4, 3], "storeys": 2, "roof": "flat" }, { "at": [0, 3], "size": [2, 2], "storeys": 2, "roof": "flat" }, { "at": [4, 0], "size": [2, 2] }]);
     Project::of(&json!({ "name": "a", "position": [10, 0, 10], "wings": wings }))
@@ -14,7 +15,7 @@ fn bake_with_kit(project: &Project) -> Run {
     project.run(&["bake", "plan.json", "--kit", "kit/kit.json"])
 }
 
-fn without(project: &Project, unwanted: impl Fn(&Value) -> bool) {
+fn copy_kit_without(project: &Project, unwanted: impl Fn(&Value) -> bool) {
     project.copy_kit(|manifest| manifest["members"].as_array_mut().unwrap().retain(|member| !unwanted(member)));
 }
 
@@ -65,7 +66,9 @@ fn the_built_in_kit_is_read_like_any_other_and_by_query_alone() {
 #[test]
 fn a_missing_member_gets_a_stand_in_and_one_warning_with_its_places() {
     let project = flat_l();
-    without(&project, |member| member["kind"] == "rail" || (member["kind"] == "wall" && member["height"] == "short"));
+    copy_kit_without(&project, |member| {
+        member["kind"] == "rail" || (member["kind"] == "wall" && member["height"] == "short")
+    });
     bake_with_kit(&project).exits(0).complains(&["the nearest wall, stretched,", "plain geometry"]);
     assert_eq!(faults(&project), [json!(["warning", "wall, height short"]), json!(["warning", "rail"])]);
     let rails = &project.json("out/faults.json")["faults"][1];
@@ -76,7 +79,7 @@ fn a_missing_member_gets_a_stand_in_and_one_warning_with_its_places() {
 #[test]
 fn a_missing_elbow_is_an_error_and_the_gap_is_plugged() {
     let project = flat_l();
-    without(&project, |member| member["kind"] == "elbow" && member["bend"] == "inner");
+    copy_kit_without(&project, |member| member["kind"] == "elbow" && member["bend"] == "inner");
     bake_with_kit(&project).exits(1).complains(&["missing-elbow"]);
     assert_eq!(faults(&project), [json!(["error", "elbow, bend inner"])]);
     assert_eq!(uses(&project, "plain elbow"), 1);
@@ -90,7 +93,7 @@ fn a_new_variant_changes_only_the_places_that_it_wins() {
         project.copy_kit(|manifest| {
             let members = manifest["members"].as_array_mut().unwrap();
             let sconce = members.extract_if(.., |member| member["kind"] == "sconce").last().unwrap();
-            // Each one's flame has its own colour, which shows in the list of lamps.
+            // Each sconce's flame has a different colour, which identifies it in the list of lamps.
             let light =
                 |name: &str| json!([{ "kind": "light", "color": [f64::from(name.as_bytes()[0]) / 100.0, 0, 0] }]);
             members.extend(names.iter().map(
@@ -102,7 +105,8 @@ fn a_new_variant_changes_only_the_places_that_it_wins() {
             .map(|lamp| numbers(&lamp["color"])[0])
             .collect::<Vec<_>>()
     };
-    let (before, after) = (sconces(&["A", "B"]), sconces(&["C", "B", "A"]));
+    let before = sconces(&["A", "B"]);
+    let after = sconces(&["C", "B", "A"]);
     assert!(before.iter().zip(&after).all(|(before, after)| before == after || *after == 0.67));
     let won = after.iter().filter(|&&red| red == 0.67).count() as f64 / after.len() as f64;
     assert!((0.23..0.43).contains(&won), "{won}");
@@ -224,7 +228,8 @@ fn a_broken_model_is_an_error_and_never_a_panic() {
         ("/buffers/0/uri", json!("C:/art/cubes.bin"), "not a relative path"),
         ("/asset", json!(null), "not glTF"),
     ] {
-        let (project, mut model) = (flat_l(), cubes());
+        let project = flat_l();
+        let mut model = cubes();
         *model.pointer_mut(pointer).unwrap() = value;
         project.write("kit/cubes.gltf", model.to_string());
         project.write(
@@ -235,7 +240,7 @@ fn a_broken_model_is_an_error_and_never_a_panic() {
     }
 }
 
-/// No body could climb it as it is drawn.
+/// Bakes with `impassable` allowed, because no body can climb the block that these tests use as a stair.
 fn bake_with_block_for_stair(project: &Project) {
     project.write("housegen.json", r#"{ "allow": ["impassable"] }"#);
     bake_with_kit(project).exits(0);

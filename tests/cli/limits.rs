@@ -20,15 +20,15 @@ fn refuses(model: impl ToString, phrase: &str) {
     run.exits(2).complains(&["bad-model", "kit.json:1:", phrase, "help:"]);
 }
 
-fn changed(change: impl FnOnce(&mut Value)) -> Value {
+fn changed_cube(change: impl FnOnce(&mut Value)) -> Value {
     let mut model = cube();
     change(&mut model);
     model
 }
 
-/// Its positions take no room in the file.
-fn hollow(count: u64) -> Value {
-    changed(|model| model["accessors"][0] = json!({ "componentType": 5126, "count": count, "type": "VEC3" }))
+/// A model with `count` positions that take no room in the file, because their accessor has no buffer view.
+fn without_data(count: u64) -> Value {
+    changed_cube(|model| model["accessors"][0] = json!({ "componentType": 5126, "count": count, "type": "VEC3" }))
 }
 
 #[test]
@@ -81,31 +81,31 @@ fn manifests_that_multiply_each_other_are_refused() {
 
 #[test]
 fn a_small_model_that_would_unfold_into_a_huge_one_is_refused() {
-    refuses(hollow(u64::MAX), "over 2000000 triangles");
-    let mut repeated = hollow(3_000_000);
+    refuses(without_data(u64::MAX), "over 2000000 triangles");
+    let mut repeated = without_data(3_000_000);
     repeated["meshes"][0]["primitives"] = json!(vec![json!({ "attributes": { "POSITION": 0 }, "mode": 0 }); 1000]);
     refuses(repeated, "over 24000000 vertices");
-    let instanced = changed(|model| {
-        model["accessors"].as_array_mut().unwrap().push(hollow(1_000_000)["accessors"][0].take());
+    let instanced = changed_cube(|model| {
+        model["accessors"].as_array_mut().unwrap().push(without_data(1_000_000)["accessors"][0].take());
         model["nodes"][0]["extensions"] = json!({ "EXT_mesh_gpu_instancing": { "attributes": { "TRANSLATION": 1 } } });
     });
     refuses(instanced, "over 2000000 triangles");
     let doubling = (1..60).map(|next| json!({ "children": [next, next] })).chain([json!({ "mesh": 0 })]);
-    refuses(changed(|model| model["nodes"] = doubling.collect()), "two parents");
+    refuses(changed_cube(|model| model["nodes"] = doubling.collect()), "two parents");
     let packed = json!({ "buffer": 0, "byteLength": 400, "byteStride": 256, "count": 1500, "mode": "ATTRIBUTES" });
     let view = json!({ "buffer": 0, "byteLength": 4, "extensions": { "EXT_meshopt_compression": packed } });
-    refuses(changed(|model| model["bufferViews"] = json!(vec![view; 3000])), "over 1 GiB");
+    refuses(changed_cube(|model| model["bufferViews"] = json!(vec![view; 3000])), "over 1 GiB");
     refuses(format!("{{\"nodes\": [{}]}}", "{},".repeat(500_001)), "over 500000 objects");
     refuses(format!("{{\"extras\": {}", "[".repeat(100_000)), "over 100 levels");
     refuses(
-        changed(|model| model["images"] = json!(vec![json!({ "uri": "a.png" }); 4097])),
+        changed_cube(|model| model["images"] = json!(vec![json!({ "uri": "a.png" }); 4097])),
         "over 4096 buffers or images",
     );
 }
 
 #[test]
 fn rings_nans_and_indices_out_of_range_are_errors() {
-    refuses(changed(|model| model["nodes"][0]["children"] = json!([0])), "its own ancestor");
+    refuses(changed_cube(|model| model["nodes"][0]["children"] = json!([0])), "its own ancestor");
     for (pointer, phrase) in [
         ("/scenes/0/nodes/0", "node 9 does not exist"),
         ("/nodes/0/mesh", "mesh 9 does not exist"),
@@ -115,13 +115,15 @@ fn rings_nans_and_indices_out_of_range_are_errors() {
         ("/accessors/0/byteOffset", "runs past its buffer view"),
         ("/bufferViews/0/buffer", "runs past its buffer"),
     ] {
-        refuses(changed(|model| *model.pointer_mut(pointer).unwrap() = 9.into()), phrase);
+        refuses(changed_cube(|model| *model.pointer_mut(pointer).unwrap() = 9.into()), phrase);
     }
-    refuses(changed(|model| model["scene"] = 9.into()), "scene 9 does not exist");
+    refuses(changed_cube(|model| model["scene"] = 9.into()), "scene 9 does not exist");
     for (component, phrase) in [(5121, "uses vertex 255"), (5120, "-1, which is no index")] {
         let indices = json!({ "componentType": component, "count": 3, "type": "SCALAR" });
         refuses(
-            changed(|model| model["meshes"][0]["primitives"][0]["indices"] = add(model, &[0, 1, 255], indices).into()),
+            changed_cube(|model| {
+                model["meshes"][0]["primitives"][0]["indices"] = add(model, &[0, 1, 255], indices).into()
+            }),
             phrase,
         );
     }
@@ -134,7 +136,7 @@ fn rings_nans_and_indices_out_of_range_are_errors() {
     refuses(cube().to_string().replace("\"translation\":[0.0", "\"translation\":[NaN"), "holds NaN or infinity");
     let huge = json!([1e30, 1e30, 1e30]);
     let nodes = json!([{ "scale": huge, "children": [1] }, { "scale": huge, "mesh": 0 }]);
-    refuses(changed(|model| model["nodes"] = nodes), "node 1 comes to NaN or infinity");
+    refuses(changed_cube(|model| model["nodes"] = nodes), "node 1 comes to NaN or infinity");
 }
 
 #[test]
@@ -148,9 +150,9 @@ fn a_uri_is_only_ever_a_relative_path() {
         "C:\\a.bin",
         "/a.bin",
     ] {
-        refuses(changed(|model| model["buffers"][0]["uri"] = uri.into()), "not a relative path");
+        refuses(changed_cube(|model| model["buffers"][0]["uri"] = uri.into()), "not a relative path");
     }
-    refuses(changed(|model| model["buffers"][0]["uri"] = "a/".repeat(100_000).into()), "too long for a path");
+    refuses(changed_cube(|model| model["buffers"][0]["uri"] = "a/".repeat(100_000).into()), "too long for a path");
 }
 
 #[cfg(unix)]
@@ -159,8 +161,8 @@ fn a_pipe_that_nobody_writes_to_is_not_waited_for() {
     let project = Project::of(&json!({ "wings": [{ "size": [1, 1] }] }));
     assert!(std::process::Command::new("mkfifo").arg(project.path("pipe.json")).status().unwrap().success());
     project.run(&["bake", "pipe.json"]).exits(2).complains(&["not a plain file"]);
-    let own = json!({ "square": 2, "storey": 3, "members": [{ "kind": "wall", "model": "pipe.json" }] });
-    for (kit, phrase) in [(json!({ "extends": "pipe.json" }), "not a plain file"), (own, "not a file")] {
+    let with_pipe_model = json!({ "square": 2, "storey": 3, "members": [{ "kind": "wall", "model": "pipe.json" }] });
+    for (kit, phrase) in [(json!({ "extends": "pipe.json" }), "not a plain file"), (with_pipe_model, "not a file")] {
         project.write("kit.json", kit.to_string());
         project.run(&["bake", "plan.json", "--kit", "kit.json"]).exits(2).complains(&[phrase]);
     }
@@ -179,7 +181,7 @@ fn only_the_image_in_a_texture_file_reaches_the_output() {
     let files = [[header, &private, rest, SECRET].concat(), [&jpeg, SECRET].concat(), SECRET.to_vec()];
     let (project, run) = bake(&files.map(|bytes| textured(&data_uri(&bytes))), |_| ());
     run.exits(0).complains(&["neither PNG nor JPEG"]);
-    let has = |file: &str, part: &[u8]| project.read(file).windows(part.len()).any(|own| own == part);
+    let has = |file: &str, part: &[u8]| project.read(file).windows(part.len()).any(|window| window == part);
     assert!([plain, jpeg].iter().all(|image| has("out/cells/0_0/lod0.glb", image)));
     assert!(project.digest("out").keys().all(|file| !has(&format!("out/{}", file.display()), SECRET)));
 }

@@ -123,7 +123,9 @@ fn a_second_uv_set_that_is_all_zeros_is_kept_for_the_material_that_reads_it() {
     project.run(&["bake", "plan.json", "--kit", "kit.json", "--mode", "instanced"]).exits(0);
     let gltf = project.gltf(LOD0);
     let mut primitives = items(&gltf["meshes"]).flat_map(|mesh| items(&mesh["primitives"])).peekable();
-    assert!(primitives.peek().is_some() && primitives.all(|own| own["attributes"]["TEXCOORD_1"].is_number()));
+    assert!(
+        primitives.peek().is_some() && primitives.all(|primitive| primitive["attributes"]["TEXCOORD_1"].is_number())
+    );
 }
 
 #[test]

@@ -13,12 +13,12 @@ pub fn data_uri(bytes: &[u8]) -> String {
     format!("data:application/octet-stream;base64,{}", base64::engine::general_purpose::STANDARD.encode(bytes))
 }
 
-/// Convex, and counter-clockwise from its front.
+/// A convex polygon, whose corners run counter-clockwise as seen from its front.
 pub fn polygon(material: &'static str, corners: &[Point]) -> Shape {
     Shape((2..corners.len()).map(|last| (material, [corners[0], corners[last - 1], corners[last]])).collect())
 }
 
-/// A convex outline in x and y, counter-clockwise, drawn out along z.
+/// A convex, counter-clockwise outline in x and y, extruded along z.
 pub fn prism(material: &'static str, outline: &[[f32; 2]], [back, front]: [f32; 2]) -> Shape {
     let at = |z: f32| outline.iter().map(move |&[x, y]| [x, y, z]);
     let caps =
@@ -33,7 +33,7 @@ pub fn block(material: &'static str, [left, right]: [f32; 2], [bottom, top]: [f3
     prism(material, &[[left, bottom], [right, bottom], [right, top], [left, top]], depth)
 }
 
-/// Centred on x, with a centred hole of that width between those heights.
+/// A wall centred on x, with a centred opening that is `hole` wide and runs from `sill` up to `head`.
 pub fn pierced(
     material: &'static str,
     [width, height]: [f32; 2],
@@ -41,7 +41,8 @@ pub fn pierced(
     hole: f32,
     [sill, head]: [f32; 2],
 ) -> Shape {
-    let (half, jamb) = (width / 2.0, hole / 2.0);
+    let half = width / 2.0;
+    let jamb = hole / 2.0;
     let parts = [
         ([-half, -jamb], [0.0, height]),
         ([jamb, half], [0.0, height]),
@@ -54,7 +55,8 @@ pub fn pierced(
 
 /// Solid steps from the origin, climbing toward -Z.
 pub fn flight(material: &'static str, [width, rise, length]: Point, steps: u8) -> Shape {
-    let (riser, tread) = (rise / f32::from(steps), length / f32::from(steps));
+    let riser = rise / f32::from(steps);
+    let tread = length / f32::from(steps);
     let step = |i: f32| {
         block(material, [-width / 2.0, width / 2.0], [0.0, riser * (i + 1.0)], [-tread * (i + 1.0), -tread * i])
     };
@@ -79,7 +81,7 @@ impl Shape {
         self.mapped(|point| point.map(|along| along * factor))
     }
 
-    /// Counter-clockwise from above.
+    /// Turns the shape by quarter turns, counter-clockwise as seen from above.
     pub fn turned(self, quarters: u8) -> Self {
         (0..quarters).fold(self, |shape, _| shape.mapped(|[x, y, z]| [z, y, -x]))
     }
@@ -89,9 +91,11 @@ impl Shape {
     }
 }
 
-/// A file with a node for each shape, at a place.
+/// A glTF file with one node for each name, shape and translation.
 pub fn gltf(nodes: Vec<(&str, Shape, Point)>) -> Value {
-    let (mut bytes, mut accessors, mut meshes) = (Vec::new(), Vec::new(), Vec::new());
+    let mut bytes = Vec::new();
+    let mut accessors = Vec::new();
+    let mut meshes = Vec::new();
     let mut materials: Vec<&str> =
         nodes.iter().flat_map(|(_, shape, _)| &shape.0).map(|(material, _)| *material).collect();
     materials.sort();
@@ -100,7 +104,7 @@ pub fn gltf(nodes: Vec<(&str, Shape, Point)>) -> Value {
         let mut primitives = Vec::new();
         for (index, material) in materials.iter().enumerate() {
             let points: Vec<Point> =
-                shape.0.iter().filter(|(own, _)| own == material).flat_map(|(_, corners)| *corners).collect();
+                shape.0.iter().filter(|(name, _)| name == material).flat_map(|(_, corners)| *corners).collect();
             let bound =
                 |pick: fn(f32, f32) -> f32| [0, 1, 2].map(|axis| points.iter().map(|point| point[axis]).reduce(pick));
             if !points.is_empty() {

@@ -75,8 +75,8 @@ fn instanced_cells_share_their_members_and_leave_none_behind() {
 fn placements_list_every_member_with_its_room() {
     let project = Project::of(&house("inn", 20.0));
     project.run(&["bake", "plan.json", "--placements"]).exits(0);
-    let (house, list) =
-        (&project.json("out/cells/0_0/cell.json")["houses"][0], project.json("out/cells/0_0/placements.json"));
+    let house = &project.json("out/cells/0_0/cell.json")["houses"][0];
+    let list = project.json("out/cells/0_0/placements.json");
     let mut counts = BTreeMap::<_, u64>::new();
     for placement in items(&list["placements"]) {
         *counts.entry(placement["member"].as_str().unwrap()).or_default() += 1;
@@ -84,13 +84,14 @@ fn placements_list_every_member_with_its_room() {
         let is_in_a_room = items(&house["rooms"]).any(|room| room["id"] == placement["room"]);
         assert!(is_in_a_room || placement["role"] == "shell", "{placement}");
     }
-    let listed = items(&house["members"]).map(|own| (own["name"].as_str().unwrap(), own["count"].as_u64().unwrap()));
+    let listed =
+        items(&house["members"]).map(|member| (member["name"].as_str().unwrap(), member["count"].as_u64().unwrap()));
     assert_eq!(counts, listed.collect());
     for door in items(&house["doors"]) {
-        let leaf = items(&list["placements"]).find(|own| own["key"] == door["key"]).unwrap();
+        let leaf = items(&list["placements"]).find(|placement| placement["key"] == door["key"]).unwrap();
         assert_eq!((&leaf["translation"], &leaf["rotation"]), (&door["hinge"], &door["rotation"]));
     }
-    assert!(items(&list["placements"]).any(|own| own["kind"] == "slope" && own["cuts"].is_array()));
+    assert!(items(&list["placements"]).any(|placement| placement["kind"] == "slope" && placement["cuts"].is_array()));
 
     project.bake().exits(0);
     assert!(!project.path("out/cells/0_0/placements.json").exists());

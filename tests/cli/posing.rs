@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::project::{items, numbers};
 use super::reading::{LOD0, add, add_floats, bake, clay, cube, measure};
 
-/// Vertices of [`cube`].
+/// The number of vertices in [`cube`].
 const CORNERS: usize = 36;
 
 fn add_matrices(model: &mut Value, matrices: &[glam::Mat4]) -> usize {
@@ -56,7 +56,7 @@ fn a_broken_skin_is_refused() {
 #[test]
 fn morph_targets_have_the_weights_of_their_node_or_else_of_their_mesh() {
     let mut model = cube();
-    // The mesh's own positions as offsets: each unit of weight adds its size again.
+    // The targets use the mesh's positions as their offsets, so each unit of weight adds the mesh's size again.
     model["meshes"][0]["primitives"][0]["targets"] = json!([{ "POSITION": 0 }, { "POSITION": 0 }]);
     model["meshes"][0]["weights"] = json!([0.25, 0.25]);
     assert_eq!(measure(model.clone()), (12, vec![1.5, 1.5, 1.5]));

@@ -29,7 +29,8 @@ fn with_no_flags_it_draws_the_street_under_a_sky() {
     let project = baked(&[house("a", 10), house("b", 22)]);
     assert_eq!(project.run(&["preview", "out"]).exits(0).stdout, "Drew preview.png, 1600 x 900\n");
     let picture = image::load_from_memory(&project.read("preview.png")).unwrap().into_rgb8();
-    let ([sky_red, _, sky_blue], [_, green, blue]) = (picture.get_pixel(0, 0).0, picture.get_pixel(0, 400).0);
+    let [sky_red, _, sky_blue] = picture.get_pixel(0, 0).0;
+    let [_, green, blue] = picture.get_pixel(0, 400).0;
     assert!(sky_blue > sky_red && green > blue);
 }
 
@@ -64,10 +65,11 @@ fn each_view_level_and_hour_is_its_own_picture_whatever_the_jobs() {
 #[test]
 fn a_house_is_drawn_alone_and_a_street_with_the_next_cell() {
     let name = "../<b>é\"";
-    let (alone, in_town) = (baked(&[house(name, 54)]), baked(&[house("!", 20), house(name, 54), house("c", 66)]));
+    let alone = baked(&[house(name, 54)]);
+    let in_town = baked(&[house("!", 20), house(name, 54), house("c", 66)]);
     assert!(draw(&alone, &["--house", name]) == draw(&in_town, &["--house", "../<b>e\u{301}\""]));
-    let (near, wide) =
-        (baked(&[house(name, 54), house("c", 66)]), ["--view", "street", "--house", name, "--zoom", "0.3"]);
+    let near = baked(&[house(name, 54), house("c", 66)]);
+    let wide = ["--view", "street", "--house", name, "--zoom", "0.3"];
     assert!(draw(&alone, &wide) != draw(&near, &wide));
 }
 
@@ -93,7 +95,8 @@ fn a_member_sheet_needs_no_bake_and_shows_each_name() {
         project.run(&["preview", "--kit", "kit/kit.json"]).exits(0);
         image::load_from_memory(&project.read("preview.png")).unwrap().into_rgb8()
     };
-    let (one, other) = (sheet("a1"), sheet("a2"));
+    let one = sheet("a1");
+    let other = sheet("a2");
     let changed = one.pixels().zip(other.pixels()).filter(|(one, other)| one != other).count();
     assert!((10..200).contains(&changed), "one letter changed {changed} pixels");
     project.run(&["preview", "--view", "members", "--size", "200x200"]).exits(2).complains(&["do not fit"]);

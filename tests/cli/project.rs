@@ -21,6 +21,7 @@ impl Run {
         self
     }
 
+    /// Asserts that stderr holds every phrase.
     #[track_caller]
     pub fn complains(self, phrases: &[&str]) -> Self {
         for phrase in phrases {
@@ -30,6 +31,7 @@ impl Run {
     }
 }
 
+/// The absolute path of a file in housegen's repository.
 pub fn repository(path: &str) -> String {
     format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
 }
@@ -39,7 +41,7 @@ impl Project {
         Self(tempfile::tempdir().unwrap())
     }
 
-    /// With `plans` in `plan.json`.
+    /// A project with `plans` in `plan.json`.
     pub fn of(plans: &Value) -> Self {
         let project = Self::new();
         project.write("plan.json", format!("{plans:#}"));
@@ -79,7 +81,7 @@ impl Project {
         Run { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
     }
 
-    /// Its stdout.
+    /// Runs git in the project, and returns its stdout.
     pub fn git(&self, arguments: &[&str]) -> String {
         let output = std::process::Command::new("git").args(arguments).current_dir(self.0.path()).output().unwrap();
         assert!(output.status.success(), "{output:?}");
@@ -126,7 +128,7 @@ pub fn house(name: &str, x: i32, storeys: i32) -> Value {
     json!({ "name": name, "position": [x, 0, 9], "wings": [{ "size": [4, 3], "storeys": storeys }] })
 }
 
-/// Only the two taller houses have stairs.
+/// The plans of four houses in three cells. Only the two taller houses have stairs.
 pub fn town() -> Value {
     json!([house("inn", 9, 2), house("shed", 30, 1), house("mill", 80, 3), house("hut", 150, 1)])
 }

@@ -7,10 +7,10 @@ use super::reading::{LOD0, add, bake, clay, cube, png, textured};
 
 type Point = [f64; 3];
 
-/// The size of each test piece. It stands on its origin.
+/// The size of each test piece, in metres. A piece stands on its origin.
 const SIZE: Point = [0.6, 2.0, 0.6];
 
-/// One mesh, as glTF-Transform leaves it: from -1 to 1 along its longest side.
+/// A model with one mesh, quantized as glTF-Transform does it: from -1 to 1 along its longest side.
 fn quantized(nodes: Value, roots: &[usize]) -> Value {
     let mut model = cube();
     let half = SIZE.map(|side| (side / SIZE[1] * f64::from(i16::MAX)).round() as i16);

@@ -8,19 +8,19 @@ use crate::common::plans;
 
 /// The ways in which a random town can be bad input.
 const REFUSALS: [&str; 3] = ["no-room-for-stair", "doors-clash", "blind-door"];
-/// The errors that say why one cannot be walked.
+/// The errors that say why a town cannot be walked.
 const UNWALKABLE: [&str; 4] = ["no-way-in", "no-room-for-steps", "no-path", "impassable"];
 
 #[derive(Debug)]
 struct Town {
     houses: Vec<Value>,
-    /// Metres between one house's bounds and the next's.
+    /// The gap between each house's bounds and the next house's, in metres.
     gaps: Vec<f64>,
     rotation: f64,
-    /// The square and the storey of a kit with no members. `None` for the built-in kit.
+    /// The square size and storey height of a kit with no members, or `None` to use the built-in kit.
     grid: Option<[f64; 2]>,
     ground: Option<Ground>,
-    /// Its radius, height and step.
+    /// The body's radius, height and step height, in metres.
     body: [f64; 3],
 }
 
@@ -28,7 +28,7 @@ struct Town {
 struct Ground {
     /// The rise for each metre east and south.
     slope: [f64; 2],
-    /// Metres from the mean slope to the top of a mound.
+    /// The height of the mounds above the mean slope, in metres.
     mounds: f64,
 }
 
@@ -37,7 +37,7 @@ impl Town {
         self.grid.map_or(2.0, |[square, _]| square)
     }
 
-    /// In two rows, back to back, so that they make alleys and yards.
+    /// The houses' plans, placed in two rows back to back, so that they make alleys and yards.
     fn plans(&self) -> Value {
         let (sin, cos) = libm::sincos(self.rotation.to_radians());
         let mut row_ends = [0.0; 2];
@@ -45,11 +45,15 @@ impl Town {
             let mut house = refined(house, (2.0 / self.square()).ceil());
             let [[west, east], [north, south]] =
                 [0, 1].map(|axis| extent(&house, axis).map(|squares| squares * self.square()));
-            // A kit with no members has no corners for a parapet, which is an error of its own.
+            // A kit with no members has no corners for a parapet, which is a separate error, so its flat roofs become
+            // hips.
             let roofs = house["wings"].as_array_mut().unwrap().iter_mut().map(|wing| &mut wing["roof"]);
-            roofs.filter(|roof| self.grid.is_some() && *roof == "flat").for_each(|roof| *roof = "hip".into());
+            for roof in roofs.filter(|roof| self.grid.is_some() && *roof == "flat") {
+                *roof = "hip".into();
+            }
             let row = index % 2;
-            let (x, z) = (row_ends[row] - west, if row == 0 { -south } else { gap - north });
+            let x = row_ends[row] - west;
+            let z = if row == 0 { -south } else { gap - north };
             row_ends[row] += east - west + gap;
             house["name"] = format!("house {index}").into();
             house["position"] = json!([x * cos + z * sin, 0, z * cos - x * sin]);
@@ -94,7 +98,7 @@ fn extent(house: &Value, axis: usize) -> [f64; 2] {
     ends.fold([f64::MAX, f64::MIN], |[min, max], (at, size)| [min.min(at), max.max(at + size)])
 }
 
-/// With each square cut into `parts` a side, so that a house on a fine grid has room for its stair.
+/// A copy of a plan with each square cut into `parts` a side, so that a house on a fine grid has room for its stair.
 fn refined(house: &Value, parts: f64) -> Value {
     let mut house = house.clone();
     let scale = |pair: &mut Value| *pair = numbers(pair).into_iter().map(|squares| squares * parts).collect();
@@ -145,7 +149,7 @@ fn any_town() -> impl Strategy<Value = Town> {
     town(house, prop_oneof![Just(0.0), 0.3..4.0], ground(0.7, 3.0), body)
 }
 
-/// Houses of one or two wings, which leave their doors to housegen, in lanes on ground that people build on.
+/// A town of houses with one or two wings and default doors, in lanes, on ground gentle enough to build on.
 fn ordinary_town() -> impl Strategy<Value = Town> {
     let layout = prop::sample::select(["rows", "dwelling"].as_slice());
     let house = ([4..=6, 3..=5], 1..=3, any::<bool>(), prop::option::of([2..=3, 2..=3]), layout, any::<u32>());

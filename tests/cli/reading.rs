@@ -8,12 +8,14 @@ use super::project::{Project, Run, items, numbers};
 
 pub const LOD0: &str = "out/cells/0_0/lod0.glb";
 
-/// Two houses in two cells, with a chimney made of each model.
+/// Bakes two houses in two cells, with a chimney made of all the models. `prepare` can write more files first.
 pub fn bake(models: &[Value], prepare: impl FnOnce(&Project)) -> (Project, Run) {
     let house = |x: i32| json!({ "name": x.to_string(), "position": [x, 0, 0], "chimneys": [[0, 0]], "wings": [{ "size": [1, 1], "roof": "flat" }] });
     let project = Project::of(&json!([house(0), house(70)]));
     let files: Vec<String> = (0..models.len()).map(|index| format!("art/{index}.gltf")).collect();
-    files.iter().zip(models).for_each(|(file, model)| project.write(file, model.to_string()));
+    for (file, model) in files.iter().zip(models) {
+        project.write(file, model.to_string());
+    }
     let kit =
         json!({ "extends": "built-in", "without": "chimney", "members": [{ "kind": "chimney", "model": files }] });
     project.write("kit.json", kit.to_string());
@@ -26,7 +28,7 @@ pub fn cube() -> Value {
     block("clay", [0.0, 1.0], [0.0, 1.0], [0.0, 1.0]).gltf()
 }
 
-/// Adds an accessor with a buffer of its own, and gives its index.
+/// Adds an accessor with a new buffer that holds `bytes`, and returns the accessor's index.
 pub fn add(model: &mut Value, bytes: &[u8], mut accessor: Value) -> usize {
     let mut push = |list: &str, item: Value| {
         model[list].as_array_mut().unwrap().push(item);
@@ -42,7 +44,7 @@ pub fn add_floats(model: &mut Value, width: usize, values: &[f32]) -> usize {
     add(model, &bytes, json!({ "componentType": 5126, "count": values.len() / width, "type": format!("VEC{width}") }))
 }
 
-/// The primitives of the baked shell that are made of the models.
+/// The primitives of the baked shell that have the test models' material, `clay`.
 pub fn clay(gltf: &Value) -> Vec<&Value> {
     let primitives = items(&gltf["meshes"][0]["primitives"]);
     primitives
@@ -50,14 +52,14 @@ pub fn clay(gltf: &Value) -> Vec<&Value> {
         .collect()
 }
 
-/// Triangles, and the size of their bounds.
+/// Bakes a model, and returns its number of triangles and the size of its bounds.
 pub fn measure(model: Value) -> (u64, Vec<f64>) {
     let (project, run) = bake(&[model], |_| ());
     run.exits(0);
     let gltf = project.gltf(LOD0);
     let accessor = |index: &Value| &gltf["accessors"][index.as_u64().unwrap() as usize];
-    let (indices, positions) =
-        (accessor(&clay(&gltf)[0]["indices"]), accessor(&clay(&gltf)[0]["attributes"]["POSITION"]));
+    let indices = accessor(&clay(&gltf)[0]["indices"]);
+    let positions = accessor(&clay(&gltf)[0]["attributes"]["POSITION"]);
     let size = numbers(&positions["max"])
         .into_iter()
         .zip(numbers(&positions["min"]))
@@ -65,7 +67,7 @@ pub fn measure(model: Value) -> (u64, Vec<f64>) {
     (indices["count"].as_u64().unwrap() / 3, size.collect())
 }
 
-/// The numbers of one of the baked shell's accessors, which has a view to itself.
+/// The floats of an accessor in the baked `lod0.glb`. The accessor must not share its buffer view.
 pub fn floats(project: &Project, accessor: &Value) -> Vec<f32> {
     let gltf = project.gltf(LOD0);
     let bytes = project.read(LOD0);
@@ -91,7 +93,8 @@ pub fn textured(uri: &str) -> Value {
     let mut model = cube();
     model["meshes"][0]["primitives"][0]["attributes"]["TEXCOORD_0"] =
         add_floats(&mut model, 2, &[0.0, 0.0, 1.0, 0.0, 0.0, 1.0].repeat(12)).into();
-    (model["images"], model["textures"]) = (json!([{ "uri": uri }]), json!([{ "source": 0 }]));
+    model["images"] = json!([{ "uri": uri }]);
+    model["textures"] = json!([{ "source": 0 }]);
     model["materials"][0]["pbrMetallicRoughness"] = json!({ "baseColorTexture": { "index": 0 } });
     model
 }
@@ -137,7 +140,8 @@ fn meshopt_is_unpacked_and_draco_is_refused_with_the_way_round() {
     let about = json!({ "buffer": 0, "byteLength": packed.len(), "byteStride": 12, "count": 3, "mode": "ATTRIBUTES" });
     model["bufferViews"] =
         json!([{ "buffer": 1, "byteLength": 36, "extensions": { "EXT_meshopt_compression": about } }]);
-    (model["accessors"][0]["count"], model["extensionsUsed"]) = (json!(3), json!(["EXT_meshopt_compression"]));
+    model["accessors"][0]["count"] = json!(3);
+    model["extensionsUsed"] = json!(["EXT_meshopt_compression"]);
     assert_eq!(measure(model.clone()), (1, vec![2.0, 1.5, 0.0]));
     for (field, value) in [
         ("byteStride", json!(7)),
@@ -160,7 +164,8 @@ fn materials_and_attributes_survive_and_equal_ones_are_merged() {
         "name": "clay", "alphaMode": "BLEND", "doubleSided": true, "normalTexture": { "index": 0, "scale": 0.5, "texCoord": 1 },
         "pbrMetallicRoughness": { "roughnessFactor": 0.25, "baseColorTexture": { "index": 0, "extensions": { "KHR_texture_transform": { "scale": [2, 3] } } } },
     });
-    let (mut rich, mut plain) = (textured("a.png"), textured("../copy of a.png"));
+    let mut rich = textured("a.png");
+    let mut plain = textured("../copy of a.png");
     for (name, width, value) in [
         ("TEXCOORD_1", 2, &[0.5, 0.5][..]),
         ("TANGENT", 4, &[1.0, 0.0, 0.0, 1.0]),
@@ -168,9 +173,12 @@ fn materials_and_attributes_survive_and_equal_ones_are_merged() {
     ] {
         rich["meshes"][0]["primitives"][0]["attributes"][name] = add_floats(&mut rich, width, &value.repeat(36)).into();
     }
-    (rich["materials"][0], plain["materials"][0]) = (material.clone(), material);
+    rich["materials"][0] = material.clone();
+    plain["materials"][0] = material;
     let (project, run) = bake(&[rich, plain], |project| {
-        ["art/a.png", "copy of a.png"].iter().for_each(|file| project.write(file, png(4, 1)))
+        for file in ["art/a.png", "copy of a.png"] {
+            project.write(file, png(4, 1));
+        }
     });
     run.exits(0);
     let gltf = project.gltf(LOD0);
@@ -244,7 +252,7 @@ fn slips_that_do_no_harm_are_named_and_the_bake_goes_on() {
 
 #[test]
 fn a_stand_in_repeats_its_kits_texture_at_the_same_scale() {
-    // Six metres of wall to the width of an atlas, of which it keeps to one quarter.
+    // The atlas's width covers six metres of wall, and the wall's UVs stay within one quarter of the atlas.
     let corners = [[-1.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 3.0, 0.0], [-1.0, 3.0, 0.0]];
     let mut wall = super::models::polygon("clay", &corners).gltf();
     let uvs: Vec<f32> = [0, 1, 2, 0, 2, 3]
@@ -264,7 +272,8 @@ fn a_stand_in_repeats_its_kits_texture_at_the_same_scale() {
     );
     project.run(&["bake", "plan.json", "--kit", "kit.json"]).exits(0);
 
-    let (gltf, bytes) = (project.gltf(LOD0), project.read(LOD0));
+    let gltf = project.gltf(LOD0);
+    let bytes = project.read(LOD0);
     let binary = &bytes[28 + u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize..];
     let data = |accessor: &Value| {
         let view = &gltf["bufferViews"]

@@ -1,4 +1,4 @@
-//! How `bake` and `kit check` tell their faults. `.ci/report.mjs` tries the page in a browser.
+//! How `bake` and `kit check` report their faults. `.ci/report.mjs` tries the page in a browser.
 
 use base64::Engine;
 use serde_json::{Value, json};
@@ -59,7 +59,8 @@ fn the_to_do_list_leads_with_the_most_used_and_its_placeholders_mend_the_kit() {
 
     let mut manifest = project.json("kit/kit.json");
     for fault in items(&project.json("out/faults.json")["faults"]) {
-        let (wanted, name) = (&fault["wanted"], fault["wanted"]["entry"]["model"].as_str().unwrap());
+        let wanted = &fault["wanted"];
+        let name = fault["wanted"]["entry"]["model"].as_str().unwrap();
         let link = format!("download=\"{name}\" href=\"data:model/gltf-binary;base64,");
         project.write(&format!("kit/{name}"), decoded(between(to_do, &link, "\"")[0]));
         let bounds = &project.gltf(&format!("kit/{name}"))["accessors"][0];
@@ -82,7 +83,7 @@ fn an_ordinary_bake_marks_places_on_floor_plans_and_pictures_change_only_the_pag
     let plain = page(&project, "out");
     let chimney =
         between(&plain, "<article", "</article>").into_iter().find(|fault| fault.contains("chimney")).unwrap();
-    // The middle of square [3, 1], at 20 units a square.
+    // The mark is in the middle of square [3, 1], at 20 units a square.
     assert_eq!(between(chimney, "<circle ", " r="), ["cx=\"70\" cy=\"30\""]);
     assert_eq!(
         between(between(&plain, "id=\"plans\"", "</section>")[0], "<figcaption>", "<"),
@@ -152,7 +153,8 @@ fn a_failed_walk_is_annotated_and_can_be_allowed() {
 
 #[test]
 fn annotations_come_by_flag_or_on_github_and_for_bad_input_too() {
-    let (project, github) = (lacking(&["rail"]), [("GITHUB_ACTIONS", "true")]);
+    let project = lacking(&["rail"]);
+    let github = [("GITHUB_ACTIONS", "true")];
     let commands = |environment, flags: &[&str]| -> Vec<String> {
         let run = run_with(&project, environment, &[&BAKE[..], flags].concat());
         run.stdout.lines().filter_map(|line| Some(line.strip_prefix("::")?.split("::").next()?.to_owned())).collect()
@@ -195,7 +197,8 @@ fn kit_check_pictures_each_fault_and_writes_the_same_bytes_from_anywhere() {
     assert_eq!(between(&page, "<article", "</article>").into_iter().map(has_red_mark).collect::<Vec<_>>(), [true; 2]);
     assert!(page.contains("12 places in the street") && page.contains("alt=\"The street\"") && !page.contains("<i>"));
 
-    let (files, absolute) = (project.digest("kit-report"), project.path("kit"));
+    let files = project.digest("kit-report");
+    let absolute = project.path("kit");
     project.run(&["kit", "check", absolute.to_str().unwrap(), "--jobs", "3", "--allow", "wrong-pivot"]).exits(0);
     assert_eq!((project.digest("kit-report"), files.len()), (files, 2));
 }

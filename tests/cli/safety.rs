@@ -17,7 +17,8 @@ fn town(cells: std::ops::Range<i32>, width: i32) -> Value {
     cells.map(house).collect()
 }
 
-/// With two towns, `a.json` and `b.json`, and what each bakes to beside a file of the user's.
+/// A project with two towns, `a.json` and `b.json`, and the digest that each bakes to beside a file of the user's.
+/// `out` holds the first town.
 fn two_towns() -> (Project, [Digest; 2]) {
     let project = Project::new();
     let digests = [("a", town(0..3, 3)), ("b", town(1..4, 4))].map(|(name, plans)| {
@@ -31,8 +32,8 @@ fn two_towns() -> (Project, [Digest; 2]) {
     (project, digests)
 }
 
-/// Without the baker's own folders.
-fn baked(digest: &Digest) -> Digest {
+/// A digest without the `.housegen-` working folders.
+fn without_working_folders(digest: &Digest) -> Digest {
     digest.clone().into_iter().filter(|(path, _)| !path.to_string_lossy().starts_with(".housegen-")).collect()
 }
 
@@ -58,14 +59,15 @@ fn a_bake_that_is_killed_leaves_the_old_town_or_the_new_or_says_that_it_is_unfin
         let town = (kill + 1) % 2;
         let plans = ["a.json", "b.json"][town];
         let mut bake = start(&project, plans);
-        // Each kill waits for more files to be written. The last ones wait for the renames, which start with world.json.
+        // Each kill waits for more files to be written. The last ones wait for the renames, which start with
+        // world.json.
         while count_files(&staged) <= 4 * kill && world.exists() && bake.try_wait().unwrap().is_none() {
             std::thread::yield_now();
         }
         bake.kill().and_then(|()| bake.wait()).unwrap();
         landed_mid_write += usize::from(count_files(&staged) > 0);
-        let left = baked(&project.digest("out"));
-        if !towns.iter().any(|town| baked(town) == left) {
+        let left = without_working_folders(&project.digest("out"));
+        if !towns.iter().any(|town| without_working_folders(town) == left) {
             assert!(left.iter().all(|(path, hash)| towns.iter().any(|town| town.get(path) == Some(hash))));
             project.run(&["inspect", "out"]).exits(2).complains(&["bake again"]);
         }
@@ -122,7 +124,7 @@ fn damaged_and_unlisted_files_of_its_own_are_mended_and_sound_ones_are_left_alon
     project.run(&["bake", "a.json"]).exits(0);
     assert_eq!((project.digest("out"), modified("out/cells/0_0/lod0.glb")), (right.clone(), untouched));
 
-    // Another town's files, of which a world.json that was cut short lists none.
+    // These bakes leave another town's files, and a truncated world.json that lists none of them.
     project.run(&["bake", "a.json", "--budget", "1000", "--allow", "budget-missed", "--compress"]).exits(0);
     project.write("out/world.json", &project.read("out/world.json")[..90]);
     project.run(&["bake", "a.json", "--budget", "900", "--allow", "budget-missed"]).exits(0);

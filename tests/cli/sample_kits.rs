@@ -12,21 +12,25 @@ fn files<'a>(shapes: impl IntoIterator<Item = (&'a str, Shape)>) -> Files {
 }
 
 impl Project {
-    /// With the models in `art/`.
+    /// A project with the models in `art/`.
     pub fn with_models(files: &Files) -> Self {
         let project = Self::new();
-        files.iter().for_each(|(name, gltf)| project.write(&format!("art/{name}.gltf"), gltf.to_string()));
+        for (name, gltf) in files {
+            project.write(&format!("art/{name}.gltf"), gltf.to_string());
+        }
         project
     }
 }
 
-/// Thick walls behind their pivots, in two styles, with trim above the storey. Window inserts, door frames and
-/// shutters are files of their own, and roofs come whole.
+/// A kit of thick walls behind their pivots, in two styles, with trim above the storey. Window inserts, door frames and
+/// shutters are separate files, and each roof is one model.
 pub fn timber_framed() -> Files {
-    let (size, body) = ([2.0, 3.0], [-0.2, 0.0]);
+    let size = [2.0, 3.0];
+    let body = [-0.2, 0.0];
     let beam = || block("Oak", [-1.0, 1.0], [2.88, 3.12], [-0.3, 0.1]);
     let roof = |across: f32, along: f32| {
-        let (eave, length) = (across / 2.0 + 0.5, [-along / 2.0 - 0.5, along / 2.0 + 0.5]);
+        let eave = across / 2.0 + 0.5;
+        let length = [-along / 2.0 - 0.5, along / 2.0 + 0.5];
         let half =
             prism("Tiles", &[[eave, -0.5], [eave, -0.3], [0.0, across / 2.0 + 0.2], [0.0, across / 2.0]], length);
         half.clone().and(half.turned(2))
@@ -67,9 +71,10 @@ pub fn timber_framed() -> Files {
     all
 }
 
-/// Thin walls along Z, centred on their pivots and glazed, with flat roofs alone.
+/// A kit of thin, glazed walls that run along Z and are centred on their pivots. It has only flat roofs.
 pub fn flat_roofed() -> Files {
-    let (size, body) = ([2.0, 2.4], [-0.05, 0.05]);
+    let size = [2.0, 2.4];
+    let body = [-0.05, 0.05];
     let tile = || block("colormap", [-1.0, 1.0], [0.0, 0.1], [-1.0, 1.0]);
     let along_z = [
         ("wall", block("colormap", [-1.0, 1.0], [0.0, 2.4], body)),
@@ -93,10 +98,11 @@ pub fn flat_roofed() -> Files {
     files(along_z.map(|(name, shape)| (name, shape.turned(3))).into_iter().chain(rest))
 }
 
-/// One unit to the square, with walls on the -X edge of their cells, a leaf inside its wall's file, gaps between
-/// the floorboards, and wedges for roofs.
+/// A kit of one unit to the square, with walls on the -X edge of their cells, a leaf inside its wall's file, gaps
+/// between the floorboards, and wedges for roofs.
 pub fn unit_cells() -> Files {
-    let (size, body) = ([1.0, 1.0], [0.4, 0.5]);
+    let size = [1.0, 1.0];
+    let body = [0.4, 0.5];
     let board =
         |i: u8| block("wood", [f32::from(i) * 0.26 - 0.5, f32::from(i) * 0.26 - 0.28], [0.0, 0.06], [-0.5, 0.5]);
     let wedge = prism("roof", &[[-0.5, 0.0], [0.5, 0.0], [0.5, 0.1], [-0.5, 0.6]], [-0.5, 0.5]);
@@ -110,8 +116,8 @@ pub fn unit_cells() -> Files {
         ("stairsWood", flight("wood", [0.5, 1.0, 1.0], 12).moved([0.0, 0.0, 0.5]).turned(1)),
         ("lantern", block("wood", [-0.1, 0.1], [0.0, 1.5], [-0.1, 0.1])),
     ]);
-    let (wall, leaf) =
-        (pierced("stone", size, body, 0.4, [0.0, 0.75]), block("wood", [-0.4, 0.0], [0.0, 0.75], [-0.02, 0.02]));
+    let wall = pierced("stone", size, body, 0.4, [0.0, 0.75]);
+    let leaf = block("wood", [-0.4, 0.0], [0.0, 0.75], [-0.02, 0.02]);
     all.push((
         "wallDoor".into(),
         gltf(vec![("frame", wall.turned(3), [0.0; 3]), ("door", leaf.turned(3), [-0.45, 0.0, 0.2])]),
@@ -119,9 +125,12 @@ pub fn unit_cells() -> Files {
     all
 }
 
-/// The least that a house needs, with every pivot on a corner. In the order wall, window, doorway, leaf, slab, stair.
+/// The fewest models that a house needs: wall, window, doorway, leaf, slab and stair, in that order. Every pivot is on
+/// a corner.
 pub fn bare(square: f32, storey: f32) -> [(&'static str, Shape); 6] {
-    let (size, body, door) = ([square, storey], [0.0, square / 16.0], (0.8 * square).min(1.0));
+    let size = [square, storey];
+    let body = [0.0, square / 16.0];
+    let door = (0.8 * square).min(1.0);
     let to_corner = |shape: Shape| shape.moved([square / 2.0, 0.0, 0.0]);
     [
         ("wall", block("clay", [0.0, square], [0.0, storey], body)),

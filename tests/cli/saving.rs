@@ -93,19 +93,21 @@ fn each_slip_is_refused_at_its_place_with_its_remedy() {
         (b"<!DOCTYPE html>", "1:1", "raw file"),
         (LFS.as_bytes(), "1:1", "git lfs pull"),
     ];
-    slips.iter().enumerate().for_each(|(index, (text, ..))| project.write(&format!("{index}.json"), text));
+    for (index, (text, ..)) in slips.iter().enumerate() {
+        project.write(&format!("{index}.json"), text);
+    }
     let run = project.run(&["bake", "*.json"]).exits(2);
     for (index, (_, place, remedy)) in slips.iter().enumerate() {
         let place = format!(" {index}.json:{place}\n");
-        let is_told = run.stderr.split("error[").any(|fault| fault.contains(&place) && fault.contains(remedy));
-        assert!(is_told, "no {remedy:?} at{place}{}", run.stderr);
+        let is_reported = run.stderr.split("error[").any(|fault| fault.contains(&place) && fault.contains(remedy));
+        assert!(is_reported, "no {remedy:?} at{place}{}", run.stderr);
     }
 }
 
 #[test]
 fn a_windows_path_with_single_backslashes_is_shown_as_it_should_be() {
     let project = Project::of(&json!({ "wings": [{ "size": [1, 1] }] }));
-    // The second and third are valid JSON, with a line break and a tab in them.
+    // The second and third cases are valid JSON, in which the backslashes make a line break and a tab.
     for (fields, mended) in [
         (r#""members": [{ "kind": "wall", "model": "models\new\wall.glb" }]"#, r#""models/new/wall.glb""#),
         (r#""members": [{ "kind": "wall", "model": "models\new.glb" }]"#, r#""models/new.glb""#),

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::project::{Project, house, town};
 
-/// With faults of every origin: the input's, a house's, a cell's, and a member that all the cells lack.
+/// A project with faults of every origin: the input, a house, a cell, and a member that all the cells lack.
 fn faulty() -> Project {
     let mut plans = town();
     plans[1]["sockets"] = json!([{ "kind": "sign", "square": [3, 1], "side": "east" }]);
@@ -31,9 +31,8 @@ fn merged_shards_are_the_bytes_of_one_bake_and_need_no_plans() {
             let out = format!("shards/{}", &shard[..1]);
             assert!(project.run(&[&BAKE[..], &[flags, "--shard", shard, "--out", &out]].concat()).status < 2);
         }
-        std::fs::remove_dir_all(project.path("kit"))
-            .and_then(|()| std::fs::remove_file(project.path("plan.json")))
-            .unwrap();
+        std::fs::remove_dir_all(project.path("kit")).unwrap();
+        std::fs::remove_file(project.path("plan.json")).unwrap();
         project.run(&["merge", "shards"]).exits(1).complains(&["plan.json:", "blind-socket"]);
         assert_eq!(project.digest("out"), project.digest("whole"));
     }

@@ -8,17 +8,19 @@ use super::project::{Project, house, town};
 
 const LEVEL_GROUND: &str = r#"{ "spacing": 600, "rows": [[0, 0], [0, 0]] }"#;
 
-/// Does to `out` what git does, where only its JSON files are tracked.
+/// Imitates a git checkout in which only JSON files are tracked: those in `out` are replaced by those in `branch`.
 fn check_out(project: &Project, branch: &str) {
     let texts = |folder| project.digest(folder).into_keys().filter(|path| path.extension() == Some("json".as_ref()));
-    texts("out").for_each(|path| fs::remove_file(project.path("out").join(path)).unwrap());
+    for path in texts("out") {
+        fs::remove_file(project.path("out").join(path)).unwrap();
+    }
     for path in texts(branch) {
         let text = fs::read_to_string(project.path(branch).join(&path)).unwrap();
         project.write(&format!("out/{}", path.display()), text.replace('\n', "\r\n"));
     }
 }
 
-/// Baked into `out`, with `other` baked into the folder of that name and left in `plan.json`.
+/// A project with `first` baked into `out`, and `other` baked into the folder `other` and left in `plan.json`.
 fn two_branches(first: &Value, flags: &[&str], other: &Value) -> Project {
     let project = Project::of(first);
     project.write("ground.json", LEVEL_GROUND);
@@ -44,14 +46,14 @@ fn no_reader_takes_a_file_of_another_bake() {
     ];
     for (file, command) in readers {
         let name = format!("out/cells/0_0/{file}");
-        let own = project.read(&name);
+        let original = project.read(&name);
         project.write(&name, project.read(&format!("other/cells/0_0/{file}")));
         project.run(command).exits(2).complains(&[file, "not the file that world.json lists", "bake again"]);
-        project.write(&name, own);
+        project.write(&name, original);
     }
     check_out(&project, "other");
     project.run(&["verify", "out"]).exits(2).complains(&["rooms.bin"]);
-    // Other line ends are no other file.
+    // A text file that differs only in its line ends still counts as the listed file.
     project.run(&["inspect", "out", "--plan"]).exits(0);
     project.run(&map).exits(0);
 }
@@ -90,11 +92,13 @@ fn a_bake_removes_its_own_strays_and_no_file_of_the_users() {
     ];
     check_out(&project, "other");
     for (name, bytes) in &users {
-        ["out", "other"].iter().for_each(|folder| project.write(&format!("{folder}/{name}"), bytes));
+        for folder in ["out", "other"] {
+            project.write(&format!("{folder}/{name}"), bytes);
+        }
     }
     project.write("out/cells/0_0/.lod0.glb.housegen-77", "half a file");
-    let told = project.run(&["bake", "plan.json", "--clean"]).exits(0).stdout;
-    assert!(told.contains("Removed 2 houses (hut, mill) and 2 cells (1_0, 2_0)\n"), "{told}");
+    let stdout = project.run(&["bake", "plan.json", "--clean"]).exits(0).stdout;
+    assert!(stdout.contains("Removed 2 houses (hut, mill) and 2 cells (1_0, 2_0)\n"), "{stdout}");
     assert_eq!(project.digest("out"), project.digest("other"));
 
     project.write("out/terrain.bin", "mine");
@@ -134,10 +138,10 @@ fn a_bake_names_the_houses_that_went_and_none_that_only_moved() {
     };
     assert!(!bake(town()).contains("Removed"));
     let [inn, shed, mill] = [0, 1, 2].map(|index| town()[index].clone());
-    let told = bake(json!([inn, shed, mill]));
-    assert!(told.ends_with("Removed 1 house (hut) and 1 cell (2_0)\nKept 2 cells up to date\n"), "{told}");
-    let told = bake(json!([inn, mill]));
-    assert!(told.contains("Removed 1 house (shed)\nRebaked 1 cell (0_0)"), "{told}");
-    let told = bake(json!([inn, house("mill", 300, 3)]));
-    assert!(told.contains("Removed 1 cell (1_0)\n"), "{told}");
+    let stdout = bake(json!([inn, shed, mill]));
+    assert!(stdout.ends_with("Removed 1 house (hut) and 1 cell (2_0)\nKept 2 cells up to date\n"), "{stdout}");
+    let stdout = bake(json!([inn, mill]));
+    assert!(stdout.contains("Removed 1 house (shed)\nRebaked 1 cell (0_0)"), "{stdout}");
+    let stdout = bake(json!([inn, house("mill", 300, 3)]));
+    assert!(stdout.contains("Removed 1 cell (1_0)\n"), "{stdout}");
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::models::block;
 use super::project::{Project, items, numbers};
 
-/// Every member is a block with a socket of its own name, so that `cell.json` says what stands where.
+/// A member that is a block with a socket named after it, so that `cell.json` says what stands where.
 fn member(name: &str, kind: &str, more: Value) -> Value {
     let model = if kind == "decoration" { "narrow.gltf" } else { "block.gltf" };
     let mut member = json!({ "name": name, "kind": kind, "model": model, "sockets": [{ "kind": name }] });
@@ -22,7 +22,8 @@ fn project(mut kit: Value, houses: usize, more: Value) -> Project {
         house
     };
     let project = Project::of(&(0..houses).map(house).collect());
-    (kit["square"], kit["storey"]) = (json!(2), json!(3));
+    kit["square"] = json!(2);
+    kit["storey"] = json!(3);
     project.write("kit.json", kit.to_string());
     for (file, half) in [("block.gltf", 1.0), ("narrow.gltf", 0.9)] {
         project.write(file, block("clay", [-half, half], [0.0, 3.0], [-0.2, 0.0]).gltf().to_string());
@@ -30,7 +31,7 @@ fn project(mut kit: Value, houses: usize, more: Value) -> Project {
     project
 }
 
-/// For each house, each member that is used, with its storey.
+/// Bakes the project, and lists for each house the name and storey of every member placed.
 fn placed(project: &Project) -> Vec<Vec<(String, i32)>> {
     project.run(&["bake", "plan.json", "--kit", "kit.json"]).exits(0);
     let place = |socket: &Value| {
@@ -41,10 +42,11 @@ fn placed(project: &Project) -> Vec<Vec<(String, i32)>> {
         .collect()
 }
 
-/// For each house, the styles on each of its three storeys.
+/// Bakes the project, and returns the distinct ways in which houses stack styles on their three storeys.
 fn storeys(project: &Project) -> BTreeSet<[String; 3]> {
     let styles = |house: &[(String, i32)], storey| {
-        let names = house.iter().filter(|(_, own)| *own == storey).map(|(name, _)| name.split(' ').next().unwrap());
+        let names =
+            house.iter().filter(|(_, placed_on)| *placed_on == storey).map(|(name, _)| name.split(' ').next().unwrap());
         names.collect::<BTreeSet<_>>().into_iter().collect::<Vec<_>>().join("+")
     };
     placed(project).iter().map(|house| [0, 1, 2].map(|storey| styles(house, storey))).collect()
@@ -63,7 +65,8 @@ fn all<const N: usize>(houses: [[&str; 3]; N]) -> BTreeSet<[String; 3]> {
 
 #[test]
 fn the_seed_picks_one_style_for_a_house_or_stacks_them_in_the_kits_order() {
-    let (brick, plaster) = (["brick"; 3], ["plaster"; 3]);
+    let brick = ["brick"; 3];
+    let plaster = ["plaster"; 3];
     assert_eq!(storeys(&project(styled(json!({})), 20, json!({}))), all([brick, plaster]));
     let stacked = project(styled(json!({ "wall": ["brick", "plaster"] })), 20, json!({}));
     assert_eq!(storeys(&stacked), all([brick, plaster, ["brick", "plaster", "plaster"]]));
@@ -105,15 +108,16 @@ fn decorations_hang_by_tag_chance_condition_and_storey() {
         placed(&project(kit.clone(), 20, json!({ "look": { "condition": condition }, "chimneys": [[1, 0]] }))).concat()
     };
     let count = |placed: &[(String, i32)], name: &str, storeys: std::ops::Range<i32>| {
-        placed.iter().filter(|(own, storey)| own == name && storeys.contains(storey)).count()
+        placed.iter().filter(|(member, storey)| member == name && storeys.contains(storey)).count()
     };
-    let (peak, decayed) = (of("peak"), of("decayed"));
+    let peak = of("peak");
+    let decayed = of("decayed");
     let share = count(&peak, "shutters", 1..3) as f64 / count(&peak, "window", 1..3) as f64;
     assert!((0.18..0.32).contains(&share) && count(&peak, "shutters", 0..1) == 0, "{share}");
     assert_eq!(count(&peak, "vine", 0..3), 0);
-    // Fourteen walls a storey, less the windows and the door.
+    // Vines hang on the fourteen walls of each storey, except for the windows and the door.
     assert_eq!(count(&decayed, "vine", 0..3), 20 * (3 * 14 - 1) - count(&decayed, "window", 0..3));
-    // Four squares along each eave, less the chimney's.
+    // Dormers stand on the four squares along each eave, except for the chimney's square.
     assert_eq!(count(&peak, "dormer", 3..4), 20 * 7);
 }
 

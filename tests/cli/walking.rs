@@ -15,7 +15,7 @@ fn with_door(mut house: Value, square: [i32; 2], side: &str) -> Value {
     house
 }
 
-/// `mid`, in a yard whose east side leaves so many metres between its grid lines.
+/// The plans of a house, `mid`, and four neighbours that wall it in, except for `gap` metres before the south one.
 fn walled_in(gap: f64) -> Value {
     json!([
         block("mid", [0.0, 0.0], [2, 2]),
@@ -32,7 +32,7 @@ fn ring(door_square: [i32; 2], side: &str) -> Value {
     with_door(json!({ "name": "ring", "position": [0, 0, 0], "wings": wings }), door_square, side)
 }
 
-/// On ground that falls so many metres for each metre south.
+/// A project on ground that falls `fall` metres for each metre south.
 fn on_slope(plans: &Value, fall: f64) -> Project {
     let project = Project::of(plans);
     let rows = [100.0, 0.0, -100.0].map(|north| [north * fall; 2]);
@@ -41,7 +41,7 @@ fn on_slope(plans: &Value, fall: f64) -> Project {
     project
 }
 
-/// With a kit that has no members, on that grid.
+/// A project whose kit has no members, and the given square size and storey height.
 fn on_grid(plans: &Value, square: f64, storey: f64) -> Project {
     let project = Project::of(plans);
     project.write("kit.json", json!({ "square": square, "storey": storey, "members": [] }).to_string());
@@ -50,7 +50,7 @@ fn on_grid(plans: &Value, square: f64, storey: f64) -> Project {
 }
 
 #[track_caller]
-fn walks(project: &Project, flags: &[&str], rooms: usize) -> Run {
+fn assert_walks(project: &Project, flags: &[&str], rooms: usize) -> Run {
     let run = project.run(&[&["bake", "plan.json", "--verify"], flags].concat()).exits(0);
     assert!(run.stdout.contains(&format!("Walked into {rooms} of {rooms} rooms")), "{}", run.stdout);
     run
@@ -75,7 +75,8 @@ fn a_house_that_its_neighbours_wall_in_is_an_error_and_no_path_leads_through_the
     assert_eq!(run.stderr.matches("error[").count(), 1);
     assert!(project.run(&["verify", "out"]).exits(1).complains(&["no-way-in"]).stdout.contains("32 of 34 rooms"));
 
-    let (world, country) = (world(&project), [30.0, 0.0, 30.0]);
+    let world = world(&project);
+    let country = [30.0, 0.0, 30.0];
     let stand = |name| world.rooms().find(|room| room.house().name() == name).unwrap().stand();
     assert_eq!(world.find_path(country, stand("mid")), None);
     assert_eq!(world.route(country, stand("mid"), Shape::default()), None);
@@ -87,8 +88,8 @@ fn a_house_that_its_neighbours_wall_in_is_an_error_and_no_path_leads_through_the
 #[test]
 fn an_alley_is_judged_by_its_width_and_the_body() {
     Project::of(&walled_in(0.5)).bake().exits(1).complains(&["the widest way past", "the body needs 0.64 m"]);
-    walks(&Project::of(&walled_in(0.5)), &["--radius", "0.15"], 34);
-    walks(&Project::of(&walled_in(0.9)), &[], 34);
+    assert_walks(&Project::of(&walled_in(0.5)), &["--radius", "0.15"], 34);
+    assert_walks(&Project::of(&walled_in(0.9)), &[], 34);
 }
 
 #[test]
@@ -97,7 +98,7 @@ fn a_default_door_keeps_out_of_a_yard_that_a_neighbour_closes() {
     let wings = wings.map(|(at, size)| json!({ "at": at, "size": size }));
     let open = json!({ "name": "u", "position": [0, 0, 0], "wings": wings });
     let project = Project::of(&json!([open, block("lid", [0.0, 8.0], [5, 2])]));
-    walks(&project, &[], 15);
+    assert_walks(&project, &[], 15);
     assert!(has_door(&project, "u/door/0/4,2,east"));
 }
 
@@ -109,7 +110,7 @@ fn a_door_on_a_closed_courtyard_needs_another_on_the_street() {
 
     let mut plan = ring([2, 0], "south");
     plan["doors"].as_array_mut().unwrap().push(json!({ "square": [2, 4], "side": "south" }));
-    walks(&Project::of(&plan), &[], 12);
+    assert_walks(&Project::of(&plan), &[], 12);
 }
 
 #[test]
@@ -135,7 +136,7 @@ fn ground_that_is_too_steep_is_an_error_with_its_slope() {
 fn ground_that_only_the_runtimes_body_climbs_is_an_error() {
     let house = with_door(block("one", [0.0, 0.0], [3, 2]), [1, 1], "south");
     on_slope(&house, -1.07).bake().exits(1).complains(&["error[no-way-in]", "over 46 degrees", "44 is the most"]);
-    walks(&on_slope(&house, -0.95), &[], 4);
+    assert_walks(&on_slope(&house, -0.95), &[], 4);
 }
 
 #[test]
@@ -164,7 +165,7 @@ fn a_ramp_ends_just_above_its_landing() {
         let height: f64 = DVec3::AXES.iter().zip(half).map(|(&axis, half)| (rotation * axis).y.abs() * half).sum();
         ((rotation * DVec3::Y).y < 0.9).then(|| numbers(&solid["center"])[1] + height)
     };
-    // The landing is at 3.2. Godot's own physics sticks at its edge if the ramp is flush with it, or lower.
+    // The landing is 3.2 m up. Godot's built-in physics sticks at its edge if the ramp is flush with it, or lower.
     let crests = Vec::from_iter(ramps.filter_map(crest).filter(|&crest| crest < 4.0));
     assert!(matches!(crests[..], [3.203..3.21]), "{crests:?}");
 }
@@ -173,7 +174,7 @@ fn a_ramp_ends_just_above_its_landing() {
 fn steps_are_for_the_body_of_the_project() {
     let project = on_slope(&with_door(block("hut", [0.0, 0.0], [3, 2]), [1, 1], "south"), 0.02);
     let boxes = |flags: &[&str]| {
-        walks(&project, flags, 4);
+        assert_walks(&project, flags, 4);
         items(&project.json("out/cells/0_0/collision.json")["boxes"]).count()
     };
     assert!(boxes(&["--step", "0.25"]) > boxes(&[]));
@@ -183,14 +184,14 @@ fn steps_are_for_the_body_of_the_project() {
 fn a_default_door_with_no_room_for_steps_moves_uphill() {
     let below = with_door(block("b", [-2.0, 5.1], [4, 2]), [0, 0], "west");
     let project = on_slope(&json!([block("a", [0.0, 0.0], [2, 2]), below]), 0.25);
-    walks(&project, &[], 6);
+    assert_walks(&project, &[], 6);
     assert!(has_door(&project, "a/door/0/1,0,north") || has_door(&project, "a/door/0/0,0,north"));
 }
 
 #[test]
 fn no_leaf_traps_the_body_on_a_fine_grid() {
     let plan = json!({ "name": "g1_1", "position": [0, 0, 0], "wings": [{ "size": [9, 7], "storeys": 2 }] });
-    walks(&on_grid(&plan, 1.0, 3.0), &[], 64);
+    assert_walks(&on_grid(&plan, 1.0, 3.0), &[], 64);
 }
 
 #[test]
@@ -200,7 +201,7 @@ fn every_room_of_a_furnished_house_with_thin_wings_has_a_path() {
         "name": "g15_16", "position": [-22.64, 0, 47.4], "rotation": 132.783, "wings": wings, "furnished": true,
         "cellar": true, "look": { "condition": 1 },
     });
-    assert!(!walks(&on_grid(&plan, 1.5, 2.6), &[], 62).stderr.contains("no-path"));
+    assert!(!assert_walks(&on_grid(&plan, 1.5, 2.6), &[], 62).stderr.contains("no-path"));
 }
 
 #[test]
@@ -211,7 +212,8 @@ fn a_stair_moves_if_the_body_cannot_pass_behind_it_and_a_drawn_one_is_an_error()
         project.run(&[&["bake", "plan.json", "--verify"], flags].concat()).exits(0);
         serde_json::from_str::<Value>(&project.run(&["inspect", "out", "--plan", "a"]).exits(0).stdout).unwrap()
     };
-    let (usual, broad) = (frozen(&["--radius", "0.25"]), frozen(&["--radius", "0.4"]));
+    let usual = frozen(&["--radius", "0.25"]);
+    let broad = frozen(&["--radius", "0.4"]);
     assert_ne!(usual["stairs"], broad["stairs"]);
     let files = project.digest("out/cells");
     project.write("plan.json", broad.to_string());
@@ -227,7 +229,7 @@ fn a_body_that_backs_out_of_a_small_room_to_open_its_door_comes_back() {
     let wings = json!([{ "size": [8, 8], "storeys": 3 }, { "at": [8, 0], "size": [4, 2] }]);
     let plan =
         json!({ "name": "a", "seed": 1_821_005_152, "position": [0, 0, 0], "wings": wings, "chimneys": [[6, 4]] });
-    walks(&on_grid(&plan, 1.25, 2.6), &[], 97);
+    assert_walks(&on_grid(&plan, 1.25, 2.6), &[], 97);
 }
 
 #[test]
@@ -284,7 +286,7 @@ fn a_sloping_rail_starts_well_inside_its_newel() {
         || items(&collision["boxes"]).filter(|solid| solid["surface"] == "wood" && vector(&solid["half"]).x < 0.05);
     let rail = thin().find(|solid| is_tilted(solid)).unwrap();
     let newel = thin().find(|solid| !is_tilted(solid) && vector(&solid["center"]).y < 1.0).unwrap();
-    // Godot's own physics sticks at the newel's edge if a corner of the rail is within about 0.2 m of it.
+    // Godot's built-in physics sticks at the newel's edge if a corner of the rail is within about 0.2 m of it.
     let nearest = |edge: DVec3| corners(rail).into_iter().map(move |corner| (corner - edge).with_y(0.0).length());
     let from_rail = |edge: &DVec3| edge.distance(vector(&rail["center"]));
     let foot = corners(newel).into_iter().max_by(|a, b| from_rail(a).total_cmp(&from_rail(b))).unwrap();
@@ -306,7 +308,8 @@ fn a_town_that_is_planned_on_steep_hills_can_be_walked() {
 #[test]
 fn no_way_has_a_ledge() {
     let mut plan = with_door(block("hut", [0.0, 0.0], [4, 3]), [1, 2], "south");
-    (plan["wings"][0]["storeys"], plan["cellar"]) = (2.into(), true.into());
+    plan["wings"][0]["storeys"] = 2.into();
+    plan["cellar"] = true.into();
     plan["doors"].as_array_mut().unwrap().push(json!({ "square": [3, 0], "side": "north" }));
     for project in [Project::of(&plan), on_slope(&plan, 0.02), on_slope(&plan, 0.3)] {
         project.bake().exits(0);
@@ -339,7 +342,7 @@ fn roofs_that_touch_end_at_the_wall_between_them() {
 
 fn roofs_end_at_the_wall(wing: Value) {
     let house = |name, x| json!({ "name": name, "position": [x, 0, 9], "wings": [wing] });
-    // The wall is on the line between two cells, so each house has files of its own.
+    // The wall is on the line between two cells, so the two houses are in separate files.
     let project = Project::of(&json!([house("left", 58), house("right", 64)]));
     project.bake().exits(0);
     for level in ["lod0", "lod1", "lod2", "far"] {
@@ -350,7 +353,8 @@ fn roofs_end_at_the_wall(wing: Value) {
             let positions = primitives.map(|primitive| primitive["attributes"]["POSITION"].as_u64().unwrap() as usize);
             Vec::from_iter(positions.map(|accessor| numbers(&gltf["accessors"][accessor][end])[0]))
         };
-        let (left, right) = (xs("0_0", "max"), xs("1_0", "min"));
+        let left = xs("0_0", "max");
+        let right = xs("1_0", "min");
         // Only a wall's timbers pass the line, by 0.14 m, and they end inside the other wall.
         assert!(left.iter().all(|&x| x < 64.15) && right.iter().all(|&x| x > -0.15), "{level}: {left:?} {right:?}");
     }

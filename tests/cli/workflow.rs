@@ -10,8 +10,8 @@ fn text(project: &Project, path: &str) -> String {
 fn a_project_in_a_larger_repository_gets_its_workflow_at_the_top() {
     let project = Project::new();
     project.git(&["init"]);
-    let told = project.run(&["init", "art/../game/town"]).exits(0).stdout;
-    assert!(told.contains("housegen-game-town.yml"), "{told}");
+    let stdout = project.run(&["init", "art/../game/town"]).exits(0).stdout;
+    assert!(stdout.contains("housegen-game-town.yml"), "{stdout}");
     project.run(&["init", "village"]).exits(0);
     for (file, folder) in [("housegen-game-town.yml", "game/town"), ("housegen-village.yml", "village")] {
         let workflow = text(&project, &format!(".github/workflows/{file}"));
@@ -31,7 +31,7 @@ fn the_workflow_needs_nothing_that_a_forks_pull_request_lacks() {
     let workflow = text(&project, ".github/workflows/housegen.yml");
     let expressions = Vec::from_iter(workflow.split("${{").skip(1).map(|rest| rest.split("}}").next().unwrap().trim()));
     let is_given =
-        |expression: &&str| ["runner.", "env.", "github.event."].iter().any(|own| expression.starts_with(own));
+        |expression: &&str| ["runner.", "env.", "github.event."].iter().any(|prefix| expression.starts_with(prefix));
     assert!(!expressions.is_empty() && expressions.iter().all(is_given), "{expressions:?}");
     assert!(workflow.contains("working-directory: \".\"") && !workflow.contains("HOUSEGEN_REV: \"\""), "{workflow}");
 }

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-/// Seeded, so that every run tries the same plans.
+/// A proptest configuration with a fixed seed, so that every run tries the same plans.
 pub fn config(quick_cases: u32) -> ProptestConfig {
     let cases = std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(quick_cases);
     let rng_seed = RngSeed::Fixed(2026);
@@ -21,7 +21,7 @@ pub fn config(quick_cases: u32) -> ProptestConfig {
     }
 }
 
-/// A random plan with no room for its stair or its doors is passed over. Any other refusal fails the test.
+/// Rejects the test case if a random plan has no room for its stair or its doors. Any other error fails the test.
 pub fn pass_over(faults: &[Fault]) -> TestCaseError {
     let is_expected = |fault: &&Fault| matches!(fault.code, Code::NoRoomForStair | Code::DoorsClash);
     match faults.iter().filter(|fault| fault.severity() == Severity::Error).find(|fault| !is_expected(fault)) {
@@ -32,8 +32,8 @@ pub fn pass_over(faults: &[Fault]) -> TestCaseError {
 
 const SIDES: [(&str, [i32; 2]); 4] = [("south", [0, 1]), ("east", [1, 0]), ("north", [0, -1]), ("west", [-1, 0])];
 
-/// Wings that join, overlap and differ in height, with doors anywhere. Nearly all are valid: a few leave no
-/// room for a stair.
+/// Random plans whose wings join, overlap and differ in height, with doors anywhere. Nearly all are valid: a few leave
+/// no room for a stair.
 pub fn house() -> impl Strategy<Value = Value> {
     let roof = prop::sample::select(["gable", "gable", "hip", "flat"].as_slice());
     let ridge = prop::option::weighted(0.2, prop::sample::select(["x", "z"].as_slice()));
@@ -45,7 +45,7 @@ pub fn house() -> impl Strategy<Value = Value> {
         let mut written = Vec::new();
         let mut fits_stair = false;
         for ([width, depth], storeys, roof, ridge, [anchor, across, along]) in wings {
-            // One of its squares lies just outside the house so far.
+            // The new wing is placed so that one of its squares lies just outside the wings before it.
             let joint = outer_edges(&squares).into_iter().cycle().nth(anchor.into());
             let [x, z] = joint.map_or([0, 0], |([x, z], (_, [dx, dz]))| [x + dx - i32::from(across) % width, z + dz - i32::from(along) % depth]);
             squares.extend((0..width).flat_map(|i| (0..depth).map(move |j| [x + i, z + j])));
@@ -69,16 +69,18 @@ pub fn house() -> impl Strategy<Value = Value> {
     })
 }
 
-/// The same, as a furnished dwelling of any use and in any state.
+/// A random [`house`] as a furnished dwelling, of any use and in any condition.
 pub fn dwelling() -> impl Strategy<Value = Value> {
     let purpose = prop::sample::select(["home", "home", "shop", "workshop", "inn"].as_slice());
     (house(), purpose, prop_oneof![Just(1.0), 0.0..1.0f64]).prop_map(|(mut plan, purpose, condition)| {
-        (plan["layout"], plan["use"], plan["look"]) =
-            ("dwelling".into(), purpose.into(), json!({ "condition": condition }));
+        plan["layout"] = "dwelling".into();
+        plan["use"] = purpose.into();
+        plan["look"] = json!({ "condition": condition });
         plan
     })
 }
 
+/// A square, with the name and the outward step of a side that has no neighbouring square.
 type OuterEdge = ([i32; 2], (&'static str, [i32; 2]));
 
 fn outer_edges(squares: &BTreeSet<[i32; 2]>) -> Vec<OuterEdge> {

@@ -1,4 +1,4 @@
-//! The plain twin of culling: draws everything into a depth buffer, and says which room triangles show.
+//! The brute-force reference for culling: draws everything into a depth buffer, and says which room triangles show.
 
 use arrayvec::ArrayVec;
 use glam::{DMat3, DVec2, DVec3};
@@ -6,12 +6,12 @@ use housegen::runtime::View;
 
 use super::town::{Town, Triangle};
 
-/// Degrees from top to bottom.
-const FIELD: f64 = 60.0;
+/// The vertical field of view, in degrees.
+const FIELD_OF_VIEW: f64 = 60.0;
 const ASPECT: f64 = 16.0 / 9.0;
-/// Metres.
+/// The distance to the near plane, in metres.
 const NEAR: f64 = 0.02;
-/// As in a GPU, corners snap to this part of a pixel, so that triangles which share an edge leave no crack.
+/// The steps in a pixel that corners snap to, as in a GPU, so that triangles which share an edge leave no crack.
 const SUBPIXELS: f64 = 256.0;
 
 #[derive(Clone, Copy, Debug)]
@@ -22,28 +22,29 @@ pub struct Camera {
 
 type Polygon = ArrayVec<DVec3, 12>;
 
-/// A room triangle that is nearest at a pixel, or is glass in front of what is.
+/// A room triangle that shows at a pixel: it is the nearest opaque one, or glass in front of that.
 pub struct Shown {
-    /// An index into the town's.
+    /// The triangle's index in `Town::rooms`.
     pub triangle: usize,
     pub point: DVec3,
 }
 
-/// In its space, the frustum is where |x| and |y| are at most z.
-struct Lens {
+/// A transform from the world into a space where the frustum is where |x| and |y| are at most z.
+struct Projection {
     eye: DVec3,
     matrix: DMat3,
 }
 
 impl Camera {
     pub fn view(self) -> View {
-        View::perspective(self.eye, self.forward, DVec3::Y, FIELD, ASPECT)
+        View::perspective(self.eye, self.forward, DVec3::Y, FIELD_OF_VIEW, ASPECT)
     }
 
-    fn lens(self) -> Lens {
-        let (forward, high) = (self.forward.normalize(), libm::tan(FIELD.to_radians() / 2.0));
+    fn projection(self) -> Projection {
+        let forward = self.forward.normalize();
+        let high = libm::tan(FIELD_OF_VIEW.to_radians() / 2.0);
         let right = forward.cross(DVec3::Y).normalize();
-        Lens {
+        Projection {
             eye: self.eye,
             matrix: DMat3::from_cols(right / (high * ASPECT), right.cross(forward) / high, forward).transpose(),
         }
@@ -51,30 +52,35 @@ impl Camera {
 
     /// The town's room triangles that are at least partly in the frustum, whichever way they face.
     pub fn in_frustum(self, town: &Town) -> impl Iterator<Item = usize> {
-        let lens = self.lens();
-        (0..town.rooms.len()).filter(move |&index| !lens.clip(&town.rooms[index].triangle).is_empty())
+        let projection = self.projection();
+        (0..town.rooms.len()).filter(move |&index| !projection.clip(&town.rooms[index].triangle).is_empty())
     }
 
-    /// With everything drawn, in a picture of so many rows. Leaving out any other triangle changes no pixel.
+    /// The room triangles that show when everything is drawn in a picture `rows` pixels high. Leaving out any other
+    /// room triangle changes no pixel.
     pub fn shown(self, town: &Town, rows: usize) -> Vec<Shown> {
-        let (lens, size) = (self.lens(), [rows * 16 / 9, rows]);
+        let projection = self.projection();
+        let size = [rows * 16 / 9, rows];
         let mut nearest = vec![(0.0, None); size[0] * size[1]];
         let rooms = town.rooms.iter().enumerate().map(|(index, room)| (room.triangle, Some(index)));
         let mut clear = Vec::new();
         for (triangle, index) in town.always_drawn(self.eye).map(|triangle| (triangle, None)).chain(rooms) {
             if triangle.is_opaque || index.is_some() {
-                lens.cover(&triangle, size, |pixel, nearness| match triangle.is_opaque {
-                    true if nearness > nearest[pixel].0 => nearest[pixel] = (nearness, index),
+                projection.rasterize(&triangle, size, |pixel, inverse_depth| match triangle.is_opaque {
+                    true if inverse_depth > nearest[pixel].0 => nearest[pixel] = (inverse_depth, index),
                     true => {}
-                    false => clear.push((pixel, (nearness, index))),
+                    false => clear.push((pixel, (inverse_depth, index))),
                 });
             }
         }
-        clear.retain(|&(pixel, (nearness, _))| nearness > nearest[pixel].0);
-        let to_world = lens.matrix.inverse();
-        let shown = |(pixel, (nearness, triangle)): (usize, (f64, Option<usize>))| {
+        clear.retain(|&(pixel, (inverse_depth, _))| inverse_depth > nearest[pixel].0);
+        let to_world = projection.matrix.inverse();
+        let shown = |(pixel, (inverse_depth, triangle)): (usize, (f64, Option<usize>))| {
             let place = (DVec2::new((pixel % size[0]) as f64, (pixel / size[0]) as f64) + 0.5) / pixels(size);
-            Some(Shown { triangle: triangle?, point: self.eye + to_world * (2.0 * place - 1.0).extend(1.0) / nearness })
+            Some(Shown {
+                triangle: triangle?,
+                point: self.eye + to_world * (2.0 * place - 1.0).extend(1.0) / inverse_depth,
+            })
         };
         nearest
             .into_iter()
@@ -90,10 +96,11 @@ fn pixels(size: [usize; 2]) -> DVec2 {
     size.map(|count| count as f64).into()
 }
 
-impl Lens {
+impl Projection {
     fn clip(&self, triangle: &Triangle) -> Polygon {
         let corners @ [a, b, c] = triangle.corners.map(|corner| self.matrix * (corner - self.eye));
-        let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+        let low = a.min(b).min(c);
+        let high = a.max(b).max(c);
         let mut polygon = Polygon::new();
         if low.x.max(low.y).max(-high.x).max(-high.y) > high.z {
             return polygon;
@@ -113,7 +120,9 @@ impl Lens {
             for (index, &a) in polygon.iter().enumerate() {
                 let b = polygon[(index + 1) % polygon.len()];
                 let [inner, outer] = if inside(a) >= 0.0 { [a, b] } else { [b, a] };
-                kept.extend((inside(a) >= 0.0).then_some(a));
+                if inside(a) >= 0.0 {
+                    kept.push(a);
+                }
                 if inside(inner) >= 0.0 && inside(outer) < 0.0 {
                     kept.push(inner.lerp(outer, inside(inner) / (inside(inner) - inside(outer))));
                 }
@@ -124,7 +133,7 @@ impl Lens {
     }
 
     /// Visits each pixel whose middle the triangle covers, with one over its depth there.
-    fn cover(&self, triangle: &Triangle, size: [usize; 2], mut visit: impl FnMut(usize, f64)) {
+    fn rasterize(&self, triangle: &Triangle, size: [usize; 2], mut visit: impl FnMut(usize, f64)) {
         let [a, b, c] = triangle.corners;
         let normal = (b - a).cross(c - a);
         let facing = normal.dot(a - self.eye);
@@ -145,7 +154,9 @@ impl Lens {
                 for column in low.x..high.x {
                     let middle = (DVec2::new(column.into(), row.into()) + 0.5) * SUBPIXELS;
                     let edge = |from: DVec2, to: DVec2| (from - middle).perp_dot(to - middle) * area.signum();
-                    let (u, v, w) = (edge(b, c), edge(c, a), edge(a, b));
+                    let u = edge(b, c);
+                    let v = edge(c, a);
+                    let w = edge(a, b);
                     if u >= 0.0 && v >= 0.0 && w >= 0.0 {
                         visit(row as usize * size[0] + column as usize, (u * at_a + v * at_b + w * at_c) / area.abs());
                     }

@@ -1,4 +1,4 @@
-//! Culling against drawing everything.
+//! Compares the runtime's culling with drawing everything.
 
 mod camera;
 mod town;
@@ -15,7 +15,7 @@ use camera::Camera;
 use town::Town;
 use walks::Share;
 
-/// Of each picture.
+/// The height of each picture, in pixels.
 const ROWS: usize = 135;
 const NONE: [&str; 0] = [];
 
@@ -58,7 +58,8 @@ fn a_house_hides_the_rooms_of_the_one_behind_it() {
     let house = |name, z| json!({ "name": name, "position": [20, 0, z], "wings": [{ "size": [4, 3], "storeys": 2 }] });
     let camera = Camera { eye: DVec3::new(24.0, 1.65, 50.0), forward: DVec3::NEG_Z };
     let rooms_behind = |plans: Value| {
-        let (town, mut sight) = (bake(&plans).unwrap(), Sight::default());
+        let town = bake(&plans).unwrap();
+        let mut sight = Sight::default();
         town.world.look(&camera.view(), &mut sight);
         assert_eq!(walks::differences(&town, &[camera], ROWS), NONE);
         sight.rooms().iter().filter(|&&room| town.world.room(room).unwrap().house().name() == "behind").count()
@@ -73,10 +74,11 @@ proptest! {
 
     #[test]
     fn random_houses_look_the_same(first in plans::house(), mut second in plans::house()) {
-        (second["name"], second["position"]) = ("neighbour".into(), json!([30, 0, 62]));
+        second["name"] = "neighbour".into();
+        second["position"] = json!([30, 0, 62]);
         let mut town = bake(&json!([first, second])).map_err(|faults| plans::pass_over(&faults))?;
         let cameras = walks::anywhere(&town.world, 4.0, 36);
-        // Shut; then every other one ajar; then all open.
+        // The doors are first all shut, then every other one is ajar, and then all are open.
         for (cameras, (nth, seconds)) in cameras.chunks(12).zip([(1, 0.0), (2, 0.1), (1, 1.0)]) {
             if seconds > 0.0 {
                 town.open_doors(nth, seconds);

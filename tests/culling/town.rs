@@ -9,15 +9,15 @@ use serde_json::Value;
 #[derive(Clone, Copy)]
 pub struct Triangle {
     pub corners: [DVec3; 3],
-    /// Glass and cut-outs hide nothing.
+    /// Whether the triangle hides what is behind it. Glass and cut-outs do not.
     pub is_opaque: bool,
     pub is_double_sided: bool,
 }
 
-/// A triangle of a node `rooms`.
+/// A triangle of a cell's `rooms` node.
 pub struct RoomTriangle {
     pub triangle: Triangle,
-    /// According to `cell.json`.
+    /// The room that `cell.json` lists the triangle under.
     pub room: Location,
     cell: CellId,
     primitive: usize,
@@ -28,18 +28,18 @@ pub struct Town {
     pub world: World,
     pub rooms: Vec<RoomTriangle>,
     shell: Vec<Triangle>,
-    /// By key, about their hinges.
+    /// Each door leaf's key, its cell, and its triangles relative to its hinge.
     leaves: Vec<(String, CellId, Vec<Triangle>)>,
 }
 
 impl RoomTriangle {
     pub fn is_in(&self, draws: &[Draw]) -> bool {
-        let own = (self.cell, self.primitive);
+        let batch = (self.cell, self.primitive);
         let next =
-            draws.partition_point(|draw| ((draw.cell, draw.primitive), draw.indices.end) <= (own, self.first_index));
+            draws.partition_point(|draw| ((draw.cell, draw.primitive), draw.indices.end) <= (batch, self.first_index));
         draws
             .get(next)
-            .is_some_and(|draw| (draw.cell, draw.primitive) == own && draw.indices.contains(&self.first_index))
+            .is_some_and(|draw| (draw.cell, draw.primitive) == batch && draw.indices.contains(&self.first_index))
     }
 }
 
@@ -62,7 +62,8 @@ impl Town {
         let read = |name| std::fs::read(folder.join(name)).unwrap();
         let cell = self.world.load(&read("rooms.bin")).unwrap();
         let about: Value = serde_json::from_slice(&read("cell.json")).unwrap();
-        let (glb, to_world) = (Glb::new(&read("lod0.glb")), DAffine3::from_translation(cell.origin()));
+        let glb = Glb::new(&read("lod0.glb"));
+        let to_world = DAffine3::from_translation(cell.origin());
         for node in list(&glb.json["nodes"]).iter().filter(|node| !node["mesh"].is_null()) {
             let primitives = list(&glb.json["meshes"][index(&node["mesh"])]["primitives"]);
             let primitives: Vec<Vec<Triangle>> = primitives.iter().map(|primitive| glb.triangles(primitive)).collect();
@@ -123,7 +124,7 @@ impl Town {
             && self.world.houses().flat_map(|house| house.terrain_cut()).map(crossings).sum::<usize>() % 2 == 0
     }
 
-    /// Swings every `nth` door for so many seconds.
+    /// Starts to open every `nth` door, and lets the doors swing for `seconds`.
     pub fn open_doors(&mut self, nth: usize, seconds: f64) {
         for door in self.world.doors().map(|door| door.id()).step_by(nth).collect::<Vec<_>>() {
             self.world.open_door(door).unwrap();
@@ -151,7 +152,7 @@ impl Glb {
         Self { json: serde_json::from_slice(&bytes[20..20 + length]).unwrap(), binary: bytes[28 + length..].to_vec() }
     }
 
-    /// The bytes of each element.
+    /// The bytes of each element of an accessor.
     fn elements(&self, accessor: &Value) -> impl Iterator<Item = &[u8]> {
         let accessor = &self.json["accessors"][index(accessor)];
         let view = &self.json["bufferViews"][index(&accessor["bufferView"])];
@@ -161,9 +162,9 @@ impl Glb {
             5126 => 12,
             other => panic!("component type {other}"),
         };
-        let or = |value: &Value, default| value.as_u64().map_or(default, |value| value as usize);
-        let (start, stride) =
-            (or(&view["byteOffset"], 0) + or(&accessor["byteOffset"], 0), or(&view["byteStride"], size));
+        let number_or = |value: &Value, default| value.as_u64().map_or(default, |value| value as usize);
+        let start = number_or(&view["byteOffset"], 0) + number_or(&accessor["byteOffset"], 0);
+        let stride = number_or(&view["byteStride"], size);
         (0..index(&accessor["count"])).map(move |element| &self.binary[start + element * stride..][..size])
     }
 

@@ -6,10 +6,10 @@ use housegen::runtime::{Draw, Sight, World};
 use super::camera::Camera;
 use super::town::Town;
 
-/// Metres.
+/// The height of a camera above the floor, in metres.
 const EYE_HEIGHT: f64 = 1.65;
 
-/// From one end of a street that runs along X to the other and back, looking so many degrees to the left.
+/// Cameras from one end of a street that runs along X to the other and back, looking `degrees` to the left.
 pub fn down_the_street(world: &World, stride: f64, degrees: f64) -> Vec<Camera> {
     let span = |points: Vec<DVec3>| [DVec3::min, DVec3::max].map(|pick| points.iter().copied().reduce(pick).unwrap());
     let [west, east] = span(world.rooms().flat_map(|room| room.bounds()).collect()).map(|corner| corner.x);
@@ -19,14 +19,14 @@ pub fn down_the_street(world: &World, stride: f64, degrees: f64) -> Vec<Camera> 
     eyes.flat_map(|eye| [degrees, degrees + 180.0].map(|degrees| Camera { eye, forward: bearing(degrees) })).collect()
 }
 
-/// In each room, looking another way in each.
+/// One camera in each room, each looking in a different direction.
 pub fn in_every_room(world: &World) -> Vec<Camera> {
     let eyes = world.rooms().map(|room| room.stand() + DVec3::Y * EYE_HEIGHT);
     eyes.zip(0..).map(|(eye, turn)| Camera { eye, forward: bearing(f64::from(turn) * 137.5) }).collect()
 }
 
-/// Spread evenly within `reach` of the rooms, indoors and out, where a head would be clear of everything. Each looks
-/// toward a portal or near it.
+/// Cameras spread evenly within `reach` of the rooms, indoors and out, where a head would be clear of everything. Each
+/// looks toward a portal or near it.
 pub fn anywhere(world: &World, reach: f64, count: usize) -> Vec<Camera> {
     let portals: Vec<DVec3> = world.rooms().flat_map(|room| room.portals()).map(|portal| portal.center).collect();
     let spread = |index: usize, steps: [f64; 3]| (DVec3::from(steps) * index as f64).fract() * 2.0 - 1.0;
@@ -45,24 +45,25 @@ pub fn anywhere(world: &World, reach: f64, count: usize) -> Vec<Camera> {
     cameras.filter(|camera| is_clear(camera.eye)).take(count).collect()
 }
 
-/// Counter-clockwise from east.
+/// The horizontal direction that is `degrees` counter-clockwise from east.
 fn bearing(degrees: f64) -> DVec3 {
     let (sin, cos) = libm::sincos(degrees.to_radians());
     DVec3::new(cos, 0.0, -sin)
 }
 
 pub fn draws(town: &Town, camera: Camera) -> Vec<Draw> {
-    let (mut sight, mut draws) = (Sight::default(), Vec::new());
+    let mut sight = Sight::default();
+    let mut draws = Vec::new();
     town.world.look(&camera.view(), &mut sight);
     town.world.list_draws(&sight, &mut draws);
     draws
 }
 
-/// Of the room triangles in the frustum, the share that is left out.
+/// The share of the room triangles in the frustum that culling leaves out.
 pub struct Share {
-    /// Over the frames that have any.
+    /// The mean share, over the frames that have any room triangles in the frustum.
     pub mean: f64,
-    /// Of the triangles of all frames together, so that a frame with few counts for little.
+    /// The share of the triangles of all frames together, so that a frame with few counts for little.
     pub pooled: f64,
 }
 
@@ -85,6 +86,7 @@ impl Share {
     }
 }
 
+/// Counts the triangles that are left out, and all the triangles.
 pub fn count(are_out: impl Iterator<Item = bool>) -> [usize; 2] {
     are_out.fold([0, 0], |[out, all], is_out| [out + usize::from(is_out), all + 1])
 }
@@ -92,7 +94,8 @@ pub fn count(are_out: impl Iterator<Item = bool>) -> [usize; 2] {
 /// A line for each picture that culling changes.
 pub fn differences(town: &Town, cameras: &[Camera], rows: usize) -> Vec<String> {
     let difference = |&camera: &Camera| {
-        let (draws, mut lost) = (draws(town, camera), camera.shown(town, rows));
+        let draws = draws(town, camera);
+        let mut lost = camera.shown(town, rows);
         lost.retain(|shown| !town.rooms[shown.triangle].is_in(&draws));
         let first = lost.get(lost.len() / 2)?;
         let [from, room] = [town.world.locate(camera.eye), town.rooms[first.triangle].room]

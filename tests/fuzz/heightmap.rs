@@ -4,7 +4,7 @@
 mod scratch;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    // The image's format is told by its first bytes.
+    // The image's format is detected from its first bytes, so the name's extension does not matter.
     scratch::write("hills.png", bytes);
     housegen::internal::fuzzing::heightmap(&scratch::write("input", bytes).join("input"));
     let names_it = include_bytes!("seeds/heightmap/image.json");

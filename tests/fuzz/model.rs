@@ -3,4 +3,7 @@
 
 mod scratch;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| housegen::internal::fuzzing::model(scratch::write("input", bytes), "input".as_ref()));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| housegen::internal::fuzzing::model(
+    scratch::write("input", bytes),
+    "input".as_ref()
+));

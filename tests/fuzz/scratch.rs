@@ -11,7 +11,7 @@ static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
     folder
 });
 
-/// Gives the folder.
+/// Writes a file into the scratch folder, and returns the folder.
 pub fn write(name: &str, bytes: &[u8]) -> &'static Path {
     std::fs::write(FOLDER.join(name), bytes).unwrap();
     &FOLDER

@@ -1,10 +1,13 @@
 //! Loads any bytes as a `rooms.bin` and as saved doors, with the checksum put right, and uses whatever loads.
 #![no_main]
 
+use std::hint::black_box;
+
 use housegen::runtime::{Body, DVec3, Shape, Sight, View, World};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let (mut world, mut bytes) = (World::new(), bytes.to_vec());
+    let mut world = World::new();
+    let mut bytes = bytes.to_vec();
     if let Some(body) = bytes.get(16..) {
         let header = [body.len() as u32, crc32fast::hash(body)].map(u32::to_le_bytes);
         bytes[8..16].copy_from_slice(header.as_flattened());
@@ -32,11 +35,19 @@ fn exercise(world: &mut World) {
         world.cast_ray(place + DVec3::Y, [1.0, -0.2, 0.3], 100.0);
         world.cast_sphere(place + DVec3::Y, [-1.0, -0.2, 0.3], 100.0, 0.2);
         world.route(place, places[0], Shape::default());
-        world.room_at(place).map(|room| (room.overlap(place, 1.0), room.visible().count(), room.buildings().count()));
+        if let Some(room) = world.room_at(place) {
+            black_box(room.overlap(place, 1.0));
+            black_box(room.visible().count());
+            black_box(room.buildings().count());
+        }
     }
-    world
-        .buildings()
-        .for_each(|house| _ = (house.exits().count(), house.solids().count(), house.terrain_cut().count()));
-    _ = (world.lit_lamps(0.0).count(), world.lit_panes(0.0).count(), world.doors_shown(DVec3::ZERO).count());
+    for house in world.buildings() {
+        black_box(house.exits().count());
+        black_box(house.solids().count());
+        black_box(house.terrain_cut().count());
+    }
+    black_box(world.lit_lamps(0.0).count());
+    black_box(world.lit_panes(0.0).count());
+    black_box(world.doors_shown(DVec3::ZERO).count());
     world.restore_doors(&world.save_doors()).unwrap();
 }

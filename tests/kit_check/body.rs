@@ -37,7 +37,7 @@ fn a_leaf_that_is_left_in_its_doorway() {
 #[test]
 fn the_corners_of_a_wide_arch_need_no_collision() {
     let mut kit = KitCopy::new();
-    // One corner of 0.4 m², which leaves the middle of the opening as it is declared.
+    // The block fills one corner of 0.4 m², and leaves the middle of the opening as it is declared.
     kit.add_block(PASSAGE, [0.05, 1.65, -0.06], [0.7, 2.3, 0.0]);
     let codes = Vec::from_iter(kit.faults().into_iter().map(|fault| fault.code));
     let errors = [Code::MissingCollision, Code::Impassable, Code::WrongOpening];
@@ -135,6 +135,8 @@ fn mesh_that_lacks_collision() {
 #[test]
 fn drafted_collision_is_no_fault() {
     let mut kit = KitCopy::new();
-    kit.members().iter_mut().for_each(|member| drop(member.as_object_mut().unwrap().remove("collision")));
+    for member in kit.members() {
+        member.as_object_mut().unwrap().remove("collision");
+    }
     kit.assert_clean();
 }

@@ -24,28 +24,28 @@ impl KitCopy {
         Self { folder, manifest, limits: Limits::default() }
     }
 
-    /// With one field of a member's entry set.
+    /// A copy of the kit with one field of a member's entry set.
     pub fn with(name: &str, field: &str, value: Value) -> Self {
         let mut kit = Self::new();
         kit.member(name)[field] = value;
         kit
     }
 
-    /// With the `offset`, `scale` or `turn` of a member's model set.
+    /// A copy of the kit with one field of a member's model set, such as `offset`, `scale` or `turn`.
     pub fn moved(name: &str, field: &str, value: Value) -> Self {
         let mut kit = Self::new();
         kit.member(name)["model"][field] = value;
         kit
     }
 
-    /// With each vertex of a member's mesh moved.
+    /// A copy of the kit with each vertex of a member's mesh moved by `warp`.
     pub fn warped(name: &str, warp: impl Fn(Vec3) -> Vec3) -> Self {
         let mut kit = Self::new();
         kit.remodel(name, |triangle| triangle.corners = triangle.corners.map(&warp));
         kit
     }
 
-    /// Without most variants of the outer walls, for the tests that break many members in turn.
+    /// Removes most variants of the outer walls, to speed up the tests that break many members in turn.
     pub fn pared(mut self) -> Self {
         let is_variant = |name: &str| {
             ["_tar", "_oxblood", "mirrored", "stripped", "cracked", "hanging", "missing", "worn"]
@@ -93,7 +93,7 @@ impl KitCopy {
         self.write_model(name, &triangles, json!({}));
     }
 
-    /// Of a member that still has its own model.
+    /// The triangles of a member. Its model must still be a node of one of the built-in kit's files.
     pub fn triangles(&mut self, name: &str) -> Vec<Triangle> {
         let model = self.member(name)["model"].clone();
         let glb = fs::read(self.path(model["file"].as_str().unwrap())).unwrap();
@@ -117,13 +117,14 @@ impl KitCopy {
         triangles
     }
 
-    /// Gives a member a file of its own, in one material.
+    /// Replaces a member's model with a new file of these triangles, in one material.
     pub fn write_model(&mut self, name: &str, triangles: &[Triangle], material: Value) {
         let positions = || triangles.iter().flat_map(|triangle| triangle.corners);
         let normals = triangles.iter().flat_map(|triangle| [triangle.normal.unwrap_or(triangle.facing()); 3]);
         let bytes: Vec<u8> = positions().chain(normals).flat_map(|v| v.to_array()).flat_map(f32::to_le_bytes).collect();
         let [min, max] = [Vec3::min, Vec3::max].map(|pick| positions().reduce(pick).unwrap().to_array());
-        let (count, half) = (3 * triangles.len(), bytes.len() / 2);
+        let count = 3 * triangles.len();
+        let half = bytes.len() / 2;
         let gltf = json!({
             "asset": { "version": "2.0" },
             "scene": 0,
@@ -165,7 +166,7 @@ impl KitCopy {
         faults.remove(0)
     }
 
-    /// The one fault, which must be about this member and point at its entry.
+    /// Returns the kit's only fault, which must have this code, be about this member and point at its entry.
     #[track_caller]
     pub fn only_on(&self, code: Code, name: &str) -> Fault {
         let fault = self.only(code);
@@ -179,7 +180,7 @@ impl KitCopy {
 #[derive(Clone, Copy)]
 pub struct Triangle {
     pub corners: [Vec3; 3],
-    /// `None`: that of its winding.
+    /// The normal at all three corners, or `None` for the normal that the winding gives.
     pub normal: Option<Vec3>,
 }
 
@@ -201,7 +202,7 @@ pub fn assert_points_at(fault: &Fault, name: &str) {
     assert_eq!(entry["name"], name, "{fault}");
 }
 
-/// To the spacing of the rays that find a place.
+/// Asserts the bounds of a fault's first place, to within the spacing of the rays that find it.
 #[track_caller]
 pub fn assert_place(fault: &Fault, min: [f32; 3], max: [f32; 3]) {
     let place = &fault.members[0];

@@ -13,7 +13,9 @@ fn without(is_gone: impl Fn(&Value) -> bool) -> KitCopy {
 
 fn queries(kit: &KitCopy) -> Vec<String> {
     let faults = kit.faults();
-    faults.iter().for_each(|fault| assert_eq!(fault.code, Code::MissingMember, "{fault}"));
+    for fault in &faults {
+        assert_eq!(fault.code, Code::MissingMember, "{fault}");
+    }
     faults.into_iter().map(|fault| fault.query.unwrap()).collect()
 }
 
@@ -66,7 +68,9 @@ fn a_member_that_no_query_reaches() {
     }
     let mut kit = KitCopy::new();
     let twin = kit.twin("wall_oak_upper_plain");
-    (twin["span"], twin["model"]["scale"], twin["collision"]) = (json!(2), json!([2, 1, 1]), Value::Null);
+    twin["span"] = json!(2);
+    twin["model"]["scale"] = json!([2, 1, 1]);
+    twin["collision"] = Value::Null;
     assert_says(&kit.only_on(Code::UnreachableMember, "twin"), "only pieces of one square");
 }
 
@@ -74,7 +78,9 @@ fn a_member_that_no_query_reaches() {
 fn an_inner_doorway_too_wide_for_its_leaf_to_swing() {
     let mut kit = KitCopy::new();
     let twin = kit.twin("passage_short_ground");
-    (twin["kind"], twin["door"], twin["collision"]) = (json!("doorway"), json!([1.68, 2.3]), Value::Null);
+    twin["kind"] = json!("doorway");
+    twin["door"] = json!([1.68, 2.3]);
+    twin["collision"] = Value::Null;
     kit.remodel("twin", |triangle| {
         triangle.corners = triangle.corners.map(|at| at.with_x((at.x * 1.2).clamp(-1.0, 1.0)))
     });
@@ -85,7 +91,8 @@ fn an_inner_doorway_too_wide_for_its_leaf_to_swing() {
 fn a_decoration_with_nothing_to_hang_on() {
     let mut kit = KitCopy::new();
     let twin = kit.twin("ornament_oak");
-    (twin["kind"], twin["on"]) = (json!("decoration"), json!("ivy"));
+    twin["kind"] = json!("decoration");
+    twin["on"] = json!("ivy");
     assert_says(&kit.only_on(Code::UnreachableMember, "twin"), "any of the tags [\"ivy\"]");
     kit.member("wall_stone_plain")["tags"] = json!(["ivy"]);
     kit.assert_clean();

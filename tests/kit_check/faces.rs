@@ -25,7 +25,7 @@ fn faces_wound_against_their_normals() {
 #[test]
 fn a_face_wound_against_its_neighbours() {
     let mut kit = KitCopy::new();
-    // The foot of a leaf, which no view sees.
+    // The flipped face is the foot of a leaf, which no view sees.
     kit.remodel("leaf_inner_sage", |triangle| {
         if triangle.corners.iter().all(|corner| corner.y < 0.01) {
             triangle.flip();

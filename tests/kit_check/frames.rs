@@ -52,7 +52,7 @@ fn a_mesh_of_another_height() {
     let fault = KitCopy::moved(WALL, "scale", json!([1, 0.9, 1])).only_on(Code::WrongHeight, WALL);
     assert_says(&fault, "is 2.7 m high, and a full wall is 3 m");
     assert_place(&fault, [-1.0, 0.0, -0.2], [1.0, 2.7, 0.06]);
-    // No more than trim may add, but it is the wall itself.
+    // The extra height is no more than trim may add, but here the wall itself is too high.
     KitCopy::moved(WALL, "scale", json!([1, 1.03, 1])).only_on(Code::WrongHeight, WALL);
     KitCopy::with("wall_cellar", "height", json!("short")).only_on(Code::WrongHeight, "wall_cellar");
     for name in [DOORWAY, "wall_short_ground", "corner_outer_stone", "slab_ground_flags", "slope_slate_2", "stair"] {

@@ -58,6 +58,6 @@ fn a_member_over_its_triangle_budget() {
     assert_says(&kit.only_on(Code::OverBudget, "chimney_brick"), "has 2240 triangles, and its budget is 2000");
     kit.limits.triangles = 2240;
     kit.assert_clean();
-    // A stair may have twice as many.
+    // A stair may have twice as many triangles as other members.
     repeated("stair", 30).assert_clean();
 }

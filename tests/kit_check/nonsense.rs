@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::copy::{KitCopy, Triangle};
 
-/// One of each kind, with the fields that it must have.
+/// A manifest entry of each kind, with the fields that the kind requires.
 fn entries(span: u32) -> Vec<Value> {
     let plain = "wall window leaf plinth step slab ceiling trim stair rail slope ridge eave verge gable ornament deck \
                  parapet chimney lantern sconce";
@@ -30,7 +30,7 @@ fn entries(span: u32) -> Vec<Value> {
 
 #[test]
 fn no_mesh_breaks_the_checks() {
-    // Few values, so that triangles are often flat, empty, joined, or just where a member should end.
+    // Corners take few values, so that triangles are often flat, empty, joined, or just where a member should end.
     let [x, y, z] =
         [vec![-1.0, 0.0, 1.0, 1e-6], vec![0.0, 0.0, 3.0, -0.1, 2.0], vec![0.0, -0.2, -2.0, 1.0, 900.0]].map(select);
     let corner = (x, y, z).prop_map(Vec3::from);
@@ -43,7 +43,8 @@ fn no_mesh_breaks_the_checks() {
         kit.write_model("stair", &triangles, json!({}));
         let mut members = entries(span);
         for (index, member) in members.iter_mut().enumerate() {
-            (member["name"], member["model"]) = (json!(index.to_string()), json!("stair.gltf"));
+            member["name"] = json!(index.to_string());
+            member["model"] = json!("stair.gltf");
         }
         kit.manifest = json!({ "square": square, "storey": 3, "members": members });
         kit.limits.body = Shape::new(radius, 1.8, 0.35);

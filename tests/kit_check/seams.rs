@@ -78,14 +78,19 @@ fn a_beam_that_does_not_meet_the_next() {
 fn a_storey_that_does_not_sit_on_the_one_below() {
     let jutting = |at: Vec3| if at.y < 0.3 && at.z > 0.05 && at.x.abs() > 0.99 { at.with_z(0.11) } else { at };
     let mut kit = KitCopy::new();
-    // Every upper wall alike, so that they still meet each other.
+    // Every upper wall is warped alike, so that they still meet each other.
     let is_upper_wall =
         |name: &&str| (name.starts_with("wall") || name.starts_with("window")) && name.contains("_oak_upper");
-    let names: Vec<String> =
-        kit.members().iter().filter_map(|m| m["name"].as_str().filter(is_upper_wall).map(str::to_owned)).collect();
+    let names: Vec<String> = kit
+        .members()
+        .iter()
+        .filter_map(|member| member["name"].as_str().filter(is_upper_wall).map(str::to_owned))
+        .collect();
     for name in &names {
         let mut triangles = kit.triangles(name);
-        triangles.iter_mut().for_each(|triangle| triangle.corners = triangle.corners.map(jutting));
+        for triangle in &mut triangles {
+            triangle.corners = triangle.corners.map(jutting);
+        }
         kit.write_model(name, &triangles, json!({ "doubleSided": true }));
     }
     let fault = kit.only(Code::SeamStep);

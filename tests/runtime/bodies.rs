@@ -6,7 +6,7 @@ use housegen::runtime::{Body, DVec3, Shape, TooLarge, World};
 
 use super::yard::*;
 
-/// Wanders, jumping now and then. Gives a hash of every position.
+/// Walks a body about, with a jump now and then, and returns a hash of all its positions.
 fn wander(world: &World, mut body: Body, steps: u32) -> u64 {
     (0..steps).fold(0, |hash: u64, step| {
         let (sin, cos) = libm::sincos(f64::from(step / 40) * 2.4);
@@ -64,20 +64,21 @@ fn a_gate_says_why_it_holds_a_body_and_lets_an_exempt_one_through() {
     let world = open_yard();
     for (shape, why) in [(Shape::new(0.6, 1.8, 0.35), TooLarge::Wide), (Shape::new(0.3, 2.4, 0.35), TooLarge::Tall)] {
         let start = settled(&world, Body::new([13.0, 0.0, 19.0]).with_shape(shape));
-        let (mut held, mut party) = (start, start);
+        let mut held = start;
+        let mut exempt = start;
         let gate = push(&world, &mut held, [0.0, -2.0], 3.0).last().unwrap().gate.unwrap();
         assert_eq!((gate.why, gate.portal.width, held.location().is_outdoors()), (why, 1.0, true));
         assert!(world.route(held.position(), [13.0, 0.2, 15.0], shape).is_none());
         assert!(push(&world, &mut held, [0.0, 2.0], 1.0).iter().all(|step| step.gate.is_none()));
 
-        party.is_exempt_from_gates = true;
-        assert!(push(&world, &mut party, [0.0, -2.0], 2.0).iter().all(|step| step.gate.is_none()));
-        assert_eq!(key(&world, party.location()), HALL);
-        // Outside again it has its own size back, and the wall stops it at its full radius.
-        push(&world, &mut party, [0.0, 2.0], 2.0);
-        push(&world, &mut party, [2.0, 0.0], 2.0);
-        push(&world, &mut party, [0.0, -2.0], 3.0);
-        assert_near(party.position().z, 16.0 + shape.radius());
+        exempt.is_exempt_from_gates = true;
+        assert!(push(&world, &mut exempt, [0.0, -2.0], 2.0).iter().all(|step| step.gate.is_none()));
+        assert_eq!(key(&world, exempt.location()), HALL);
+        // Outside again, the body has its full size back, and the wall stops it at its full radius.
+        push(&world, &mut exempt, [0.0, 2.0], 2.0);
+        push(&world, &mut exempt, [2.0, 0.0], 2.0);
+        push(&world, &mut exempt, [0.0, -2.0], 3.0);
+        assert_near(exempt.position().z, 16.0 + shape.radius());
     }
 }
 
@@ -119,7 +120,7 @@ fn equal_inputs_give_equal_bits_on_any_thread() {
         let threads: Vec<_> = (0..4).map(|_| scope.spawn(|| wander(&world, body, 5000))).collect();
         threads.into_iter().map(|thread| thread.join().unwrap()).collect()
     });
-    // Pinned, so that another machine or compiler that differs by a bit fails here.
+    // The hash is pinned, so that a machine or compiler that differs by one bit fails here.
     assert_eq!(hashes, [2_726_100_378_444_530_646; 4]);
 }
 
@@ -127,10 +128,16 @@ fn equal_inputs_give_equal_bits_on_any_thread() {
 fn a_step_allocates_nothing() {
     let mut world = open_yard();
     world.set_terrain(|x, z| 0.002 * (x - z));
-    let mut party = Body::new([13.0, 0.0, 17.0]).with_shape(Shape::new(0.55, 2.3, 0.35));
-    party.is_exempt_from_gates = true;
-    for body in [Body::new([13.0, 0.2, 15.0]), Body::new([12.0, 0.1, 10.2]), party] {
-        assert_eq!(allocation_counter::measure(|| _ = wander(&world, body, 3000)).count_total, 0);
+    let mut exempt = Body::new([13.0, 0.0, 17.0]).with_shape(Shape::new(0.55, 2.3, 0.35));
+    exempt.is_exempt_from_gates = true;
+    for body in [Body::new([13.0, 0.2, 15.0]), Body::new([12.0, 0.1, 10.2]), exempt] {
+        assert_eq!(
+            allocation_counter::measure(|| {
+                wander(&world, body, 3000);
+            })
+            .count_total,
+            0
+        );
     }
 }
 

@@ -8,7 +8,7 @@ fn states(world: &World) -> Vec<(f32, bool, bool)> {
     world.doors().map(|door| (door.openness(), door.is_moving(), door.is_locked())).collect()
 }
 
-/// One door half open, and one locked.
+/// The yard with one door half open and another locked.
 fn used_yard() -> World {
     let mut world = yard();
     world.open_door(street_door(&world)).unwrap();
@@ -47,7 +47,8 @@ fn a_locked_door_stays_shut_and_is_left_out_of_routes() {
 #[test]
 fn door_state_survives_unloading_and_saving() {
     let mut world = used_yard();
-    let (before, saved) = (states(&world), world.save_doors());
+    let before = states(&world);
+    let saved = world.save_doors();
     world.unload(CellId { i: 0, j: 0 });
     assert_eq!(world.save_doors(), saved);
     world.load(BYTES).unwrap();
@@ -71,7 +72,8 @@ fn saved_doors_of_format_1_still_restore() {
 #[test]
 fn damaged_saved_doors_are_refused_and_change_nothing() {
     let mut world = used_yard();
-    let (before, saved) = (states(&world), world.save_doors());
+    let before = states(&world);
+    let saved = world.save_doors();
     for length in 0..saved.len() {
         assert_eq!(world.restore_doors(&saved[..length]), Err(LoadError::Truncated));
     }
@@ -83,7 +85,8 @@ fn damaged_saved_doors_are_refused_and_change_nothing() {
 fn a_body_that_presses_on_an_opening_leaf_gives_way_unless_it_is_told_not_to() {
     for gives_way in [true, false] {
         let mut world = yard();
-        let (door, mut body) = (street_door(&world), standing(&world, [13.0, 0.2, 14.6]));
+        let door = street_door(&world);
+        let mut body = standing(&world, [13.0, 0.2, 14.6]);
         body.gives_way_to_doors = gives_way;
         for _ in 0..300 {
             let velocity = (DVec3::new(13.0, 0.2, 17.0) - body.position()).clamp_length_max(1.5);

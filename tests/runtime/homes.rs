@@ -24,14 +24,16 @@ fn homes() -> World {
     world
 }
 
-/// Opening the doors that it bumps into.
+/// Walks a body through the waypoints, and opens the doors that it bumps into.
 fn follow(world: &mut World, body: &mut Body, waypoints: &[DVec3]) {
     for &waypoint in waypoints {
         let mut frames = 0..1200;
         while let Some(way) = Some((waypoint - body.position()).with_y(0.0)).filter(|way| way.length() > 0.05) {
             assert!(frames.next().is_some(), "stuck at {} short of {waypoint}", body.position());
-            let door = body.step(world, (way / FRAME).clamp_length_max(3.0), FRAME).door;
-            door.into_iter().for_each(|door| _ = world.open_door(door));
+            if let Some(door) = body.step(world, (way / FRAME).clamp_length_max(3.0), FRAME).door {
+                // A locked door stays shut, and the body is then reported as stuck if it cannot pass.
+                let _ = world.open_door(door);
+            }
             world.swing_doors(FRAME, [&*body]);
         }
         assert!((waypoint.y - body.position().y).abs() < 0.35, "{waypoint} is not on the floor");
@@ -63,7 +65,8 @@ fn every_spot_is_in_its_room_and_within_reach_of_its_stand() {
         assert!(spot.stand.distance(spot.position) < 1.9 && spot.facing.is_normalized(), "{}", spot.key);
         assert!(!is_in_a_solid(&solids(&world), &Body::new(spot.stand + DVec3::Y * 0.02)), "{}", spot.key);
         assert!(
-            world.spot(spot.key) == Some(spot) && world.room(spot.location).unwrap().spots().any(|own| own == spot)
+            world.spot(spot.key) == Some(spot)
+                && world.room(spot.location).unwrap().spots().any(|listed| listed == spot)
         );
     }
     for kind in [SpotKind::Spawn, SpotKind::Loot, SpotKind::Bed, SpotKind::Seat] {
@@ -73,8 +76,10 @@ fn every_spot_is_in_its_room_and_within_reach_of_its_stand() {
 
 #[test]
 fn a_door_that_the_plan_locks_bars_paths_until_a_game_unlocks_it_and_a_save_remembers() {
-    let (mut world, street) = (homes(), [57.0, 0.0, 90.0]);
-    let (door, untouched) = (world.door_by_key(VAULT_DOOR).unwrap().id(), world.save_doors());
+    let mut world = homes();
+    let street = [57.0, 0.0, 90.0];
+    let door = world.door_by_key(VAULT_DOOR).unwrap().id();
+    let untouched = world.save_doors();
     let vault = world.room_at([61.0, 1.0, 81.0]).unwrap().stand();
     assert_eq!((world.open_door(door), world.find_path(street, vault)), (Err(DoorError::Locked), None));
     world.lock_door(door, false).unwrap();
@@ -91,7 +96,8 @@ fn a_door_that_the_plan_locks_bars_paths_until_a_game_unlocks_it_and_a_save_reme
 #[test]
 fn the_mesh_is_for_the_body_that_the_town_was_baked_for() {
     let reaches = |body| {
-        let (mut options, mut world) = (Options::default(), World::new());
+        let mut options = Options::default();
+        let mut world = World::new();
         options.body = body;
         world.load(&bake(options)).unwrap();
         world.rooms().filter(|room| world.find_path([30.0, 0.0, 95.0], room.stand()).is_some()).count()

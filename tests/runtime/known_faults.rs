@@ -1,4 +1,4 @@
-//! Faults that other indoor engines have shipped, each as the behaviour that is right.
+//! Faults that other indoor engines have shipped. Each test asserts the right behaviour.
 
 use housegen::runtime::{Body, CellId, DVec3, Location, RoomId, Shape, Sight, Step, TooLarge, View};
 
@@ -40,12 +40,13 @@ fn pressing_on_a_door_frame_does_not_flip_the_location() {
 #[test]
 fn the_walls_of_the_next_room_are_tested_from_a_small_one() {
     let world = open_yard();
-    let (mut body, solids) = (standing(&world, [17.0, 0.2, 14.6]), solids(&world));
+    let mut body = standing(&world, [17.0, 0.2, 14.6]);
+    let solids = solids(&world);
     // One step crosses the small room, and ends against the far wall of the one behind it.
     let step = body.step(&world, [0.0, 0.0, -20.0], 0.5);
     assert_eq!(key(&world, step.location), "inn/room/0/2,0");
     assert_near(step.position.z, 10.5);
-    // Astride the passage, the other room's half of its frame is in the way.
+    // While the body is in the passage, the other room's half of the frame must block it too.
     let mut body = standing(&world, [17.0, 0.2, 14.1]);
     for _ in 0..60 {
         body.step(&world, [2.0, 0.0, -0.3], FRAME);
@@ -72,7 +73,7 @@ fn climbing_out_of_the_cellar_meets_neither_the_ground_nor_the_shell() {
     assert_eq!(rooms_entered(&world, &steps), [HALL]);
     assert_near(body.position().x, 15.3 - 4.6);
     assert_near(body.position().y, 0.2);
-    // Nor does high ground lift a body that stands just inside an open street door.
+    // High terrain does not lift a body that stands just inside an open street door.
     let mut world = open_yard();
     world.set_flat_terrain(1.0);
     assert_near(standing(&world, [13.0, 0.2, 15.8]).position().y, 0.2);
@@ -124,7 +125,7 @@ fn a_step_up_does_not_land_on_a_rail_or_a_steep_slope() {
     for along in [-2.0, -0.5, 0.0, 0.5, 2.0] {
         let mut body = standing(&world, [13.0, 6.2, 15.0]);
         assert!(push(&world, &mut body, [along, -2.0], 0.6).iter().all(|step| step.position.y < 6.21));
-        // Nor along the sliver of ramp outside a handrail.
+        // The body does not climb the sliver of ramp outside a handrail either.
         let mut body = standing(&world, [14.3, -2.8, 14.6]);
         assert!(push(&world, &mut body, [-along.abs(), -2.0], 1.0).iter().all(|step| step.position.y < -2.7));
     }
@@ -159,7 +160,7 @@ fn a_shut_door_holds_across_its_width_from_both_sides_and_can_be_slid_along() {
 #[test]
 fn seams_between_boxes_and_rooms_do_not_slow_a_runner() {
     let world = yard();
-    // Down the middle through a passage, and along a wall of several members.
+    // The body runs down the middle through a passage, and along walls of several members.
     for (start, velocity) in
         [([11.0, 0.2, 11.0], [6.0, 0.0]), ([11.0, 3.2, 10.502], [6.0, -1.0]), ([9.0, 0.0, 9.698], [6.0, 1.0])]
     {
@@ -228,7 +229,8 @@ fn a_camera_does_not_back_through_an_outer_wall() {
 
 #[test]
 fn the_far_side_stays_visible_while_the_eye_crosses_a_doorway() {
-    let (world, mut sight) = (open_yard(), Sight::default());
+    let world = open_yard();
+    let mut sight = Sight::default();
     let hall = world.locate([13.0, 1.0, 15.0]);
     for offset in [-0.6, -0.01, -1e-9, 0.0, 1e-9, 0.01, 0.6] {
         world.look(
@@ -263,7 +265,7 @@ fn a_body_at_rest_does_not_move_by_a_bit_and_neither_do_fixtures() {
     world.set_terrain(|x, _| (x - 30.0).max(0.0) * 0.5);
     let lamps = |world: &housegen::runtime::World| world.lit_lamps(0.0).map(|lamp| lamp.position).collect::<Vec<_>>();
     let before = lamps(&world);
-    // On a floor, a ramp, a doorstep's edge, the terrain and a roof.
+    // The places are on a floor, a ramp, a doorstep's edge, the terrain and a roof.
     for place in [[12.0, 0.2, 11.0], [13.0, 1.9, 13.0], [13.0, 0.2, 16.45], [35.0, 2.6, 0.0], [14.0, 11.6, 14.0]] {
         let mut body = Body::new(place);
         body.step(&world, [0.0; 3], 1.0);
@@ -293,7 +295,8 @@ fn neither_speed_nor_a_long_frame_tunnels_through_a_wall() {
 #[test]
 fn a_body_falls_along_a_wall_as_fast_as_in_the_open() {
     let world = yard();
-    let (mut pressing, mut free) = (Body::new([9.69, 7.0, 13.0]), Body::new([0.0, 7.0, 13.0]));
+    let mut pressing = Body::new([9.69, 7.0, 13.0]);
+    let mut free = Body::new([0.0, 7.0, 13.0]);
     for _ in 0..90 {
         assert_near(
             pressing.step(&world, [4.0, 0.0, 0.0], FRAME).position.y,
@@ -306,7 +309,8 @@ fn a_body_falls_along_a_wall_as_fast_as_in_the_open() {
 #[test]
 fn a_door_waits_for_a_body_and_never_pushes_it() {
     let mut world = yard();
-    let (door, mut body) = (street_door(&world), standing(&world, [12.9, 0.2, 15.1]));
+    let door = street_door(&world);
+    let mut body = standing(&world, [12.9, 0.2, 15.1]);
     let before = body.position();
     world.open_door(door).unwrap();
     for seconds in [FRAME, 5.0, FRAME] {
@@ -318,7 +322,7 @@ fn a_door_waits_for_a_body_and_never_pushes_it() {
     world.swing_doors(1.0, [&body]);
     assert_eq!(world.door(door).unwrap().openness(), 1.0);
 
-    // Nor does it close on a body that stands in the open leaf.
+    // The door does not close on a body that stands in the open leaf.
     let body = standing(&world, [12.5, 0.2, 15.2]);
     world.close_door(door).unwrap();
     world.swing_doors(1.0, [&body]);

@@ -56,7 +56,8 @@ fn a_sphere_is_outside_crossing_or_inside_a_room() {
 
 #[test]
 fn a_ray_stops_at_walls_shut_doors_and_the_terrain_but_not_over_a_cellar() {
-    let (shut, open) = (yard(), open_yard());
+    let shut = yard();
+    let open = open_yard();
     let at_the_door = [13.0, 1.0, 20.0];
     assert_eq!(shut.cast_ray(at_the_door, [0.0, 0.0, -7.0], 50.0).unwrap().struck, Struck::Door(street_door(&shut)));
     assert!(
@@ -66,7 +67,7 @@ fn a_ray_stops_at_walls_shut_doors_and_the_terrain_but_not_over_a_cellar() {
     let ground = shut.cast_ray(at_the_door, [0.0, -1.0, 1.0], f64::INFINITY).unwrap();
     assert!(ground.struck == Struck::Terrain && ground.point.abs_diff_eq(DVec3::new(13.0, 0.0, 21.0), 1e-5));
     assert_near(shut.cast_sphere(at_the_door, DVec3::NEG_Y, 5.0, 0.25).unwrap().distance, 0.75);
-    // Down the well, through the terrain's height, onto the cellar's flight.
+    // This ray goes down the stairwell, past the terrain's height, onto the cellar's flight.
     assert_near(shut.cast_ray([13.0, 1.0, 13.0], DVec3::NEG_Y, 9.0).unwrap().point.y, -1.3);
     assert_eq!(
         [shut.cast_ray(at_the_door, DVec3::ZERO, 1.0), shut.cast_ray([f64::NAN; 3], DVec3::X, 1.0)],
@@ -82,7 +83,8 @@ fn a_ray_stops_at_walls_shut_doors_and_the_terrain_but_not_over_a_cellar() {
 
 #[test]
 fn sight_stops_at_shut_doors_and_narrows_at_each_portal() {
-    let (shut, open) = (yard(), open_yard());
+    let shut = yard();
+    let open = open_yard();
     let at_the_top_door = looking([13.0, 7.5, 15.0], [1.0, 0.0, 0.0]);
     assert_eq!(seen(&shut, &at_the_top_door), (vec!["inn/room/2/0,1"], false));
     assert_eq!(seen(&open, &at_the_top_door), (vec!["inn/room/2/0,1", "inn/room/2/3,2"], false));
@@ -179,7 +181,8 @@ fn a_route_leads_from_any_clear_spot_round_stairs_and_houses() {
 #[test]
 fn a_cast_asks_the_terrain_nothing_indoors_and_little_in_the_sky() {
     static ASKED: std::sync::atomic::AtomicUsize = std::sync::atomic::AtomicUsize::new(0);
-    let (mut world, order) = (yard(), std::sync::atomic::Ordering::Relaxed);
+    let mut world = yard();
+    let order = std::sync::atomic::Ordering::Relaxed;
     world.set_terrain(move |_, _| ASKED.fetch_add(1, order) as f64 * 0.0);
     let hit = world.cast_ray([12.0, 4.0, 11.0], [-1.0, -0.1, 0.0], 50.0).unwrap();
     assert_eq!(ASKED.load(order), 0);

@@ -35,9 +35,9 @@ fn world_of(plan: &Value) -> Result<World, TestCaseError> {
     Ok(world)
 }
 
-struct Dice(TestRng);
+struct Sampler(TestRng);
 
-impl Dice {
+impl Sampler {
     fn new() -> Self {
         Self(TestRng::deterministic_rng(RngAlgorithm::ChaCha))
     }
@@ -50,7 +50,7 @@ impl Dice {
         [(); 3].map(|()| self.between(-reach, reach)).into()
     }
 
-    /// In or near a room.
+    /// A random point in or near a random room.
     fn point(&mut self, world: &World, reach: f64) -> DVec3 {
         let room = self.between(0.0, world.rooms().count() as f64) as usize;
         world.rooms().nth(room).unwrap().stand() + DVec3::Y * 1.4 + self.offset(reach)
@@ -68,27 +68,29 @@ impl Boxes {
     fn new(plan: &Value, world: &World) -> Result<Self, TestCaseError> {
         let mut unturned = plan.clone();
         unturned["rotation"] = 0.into();
-        let (plain, house) = (world_of(&unturned)?, world.houses().next().unwrap());
+        let plain = world_of(&unturned)?;
+        let house = world.houses().next().unwrap();
         let rooms = world.rooms().zip(plain.rooms()).map(|(room, plain)| (room.location(), plain.bounds())).collect();
         Ok(Self { rooms, origin: house.origin(), back: house.rotation().inverse() })
     }
 
-    /// Negative inside.
-    fn depth(&self, [min, max]: [DVec3; 2], point: DVec3) -> f64 {
+    /// The signed distance from a room's box to a point, which is negative inside the box.
+    fn signed_distance(&self, [min, max]: [DVec3; 2], point: DVec3) -> f64 {
         let local = self.origin + self.back * (point - self.origin);
         let outside = (min - local).max(local - max);
         if outside.max_element() > 0.0 { outside.max(DVec3::ZERO).length() } else { outside.max_element() }
     }
 
-    /// A point on a border may be on either side.
+    /// Whether the boxes agree that `point` is in `location`. A point on a border may be on either side.
     fn agrees(&self, location: Location, point: DVec3) -> bool {
         self.rooms.iter().all(|&(room, bounds)| {
-            self.depth(bounds, point).abs() < 1e-4 || (self.depth(bounds, point) < 0.0) == (room == location)
+            self.signed_distance(bounds, point).abs() < 1e-4
+                || (self.signed_distance(bounds, point) < 0.0) == (room == location)
         })
     }
 }
 
-/// By marching, with no tree and no slab test.
+/// The distance that a sphere travels before it hits a solid, found by marching, with no tree and no slab test.
 fn march(solids: &[Solid], from: DVec3, direction: DVec3, radius: f64, reach: f64) -> f64 {
     let mut gone = 0.0;
     while gone < reach {
@@ -113,7 +115,8 @@ fn the_fixture_is_what_its_plan_bakes_to() {
 fn doors_and_bodies_survive_a_rebake_that_renumbers_them() {
     let mut world = yard();
     let mut body = standing(&world, [11.0, -2.8, 15.0]);
-    let (door, room) = (street_door(&world), body.location());
+    let door = street_door(&world);
+    let room = body.location();
     world.lock_door(door, true).unwrap();
     let mut plans: Value = serde_json::from_str(include_str!("../fixtures/yard.json")).unwrap();
     plans
@@ -163,13 +166,15 @@ proptest! {
     #[test]
     fn points_and_spheres_are_where_plain_boxes_say(plan in plans::house()) {
         let world = world_of(&plan)?;
-        let (boxes, mut dice) = (Boxes::new(&plan, &world)?, Dice::new());
+        let boxes = Boxes::new(&plan, &world)?;
+        let mut sampler = Sampler::new();
         for _ in 0..1000 {
-            let (point, radius) = (dice.point(&world, 4.0), dice.between(0.05, 1.2));
+            let point = sampler.point(&world, 4.0);
+            let radius = sampler.between(0.05, 1.2);
             prop_assert!(boxes.agrees(world.locate(point), point));
-            for &(room, bounds) in boxes.rooms.iter().filter(|(_, bounds)| (boxes.depth(*bounds, point).abs() - radius).abs() > 1e-4) {
-                let depth = boxes.depth(bounds, point);
-                let expected = if depth > radius { Overlap::Outside } else if depth < -radius { Overlap::Inside } else { Overlap::Crossing };
+            for &(room, bounds) in boxes.rooms.iter().filter(|(_, bounds)| (boxes.signed_distance(*bounds, point).abs() - radius).abs() > 1e-4) {
+                let signed_distance = boxes.signed_distance(bounds, point);
+                let expected = if signed_distance > radius { Overlap::Outside } else if signed_distance < -radius { Overlap::Inside } else { Overlap::Crossing };
                 prop_assert_eq!(world.room(room).unwrap().overlap(point, radius), expected);
             }
         }
@@ -177,12 +182,14 @@ proptest! {
 
     #[test]
     fn casts_stop_where_marching_does(plan in plans::house()) {
-        let (mut world, mut dice) = (world_of(&plan)?, Dice::new());
+        let mut world = world_of(&plan)?;
+        let mut sampler = Sampler::new();
         open_all(&mut world);
         world.set_flat_terrain(-100.0);
         let solids = solids(&world);
         for radius in [0.0, 0.25].into_iter().cycle().take(200) {
-            let (from, direction) = (dice.point(&world, 5.0), dice.offset(1.0).normalize());
+            let from = sampler.point(&world, 5.0);
+            let direction = sampler.offset(1.0).normalize();
             let cast = world.cast_sphere(from, direction, 20.0, radius).map_or(20.0, |hit| hit.distance);
             // A sphere stops within its skin of 2 mm.
             let [early, late] = [radius * 1.009, radius].map(|radius| march(&solids, from, direction, radius, 20.0));
@@ -192,7 +199,9 @@ proptest! {
 
     #[test]
     fn sight_never_misses_a_room_that_a_ray_reaches(plan in plans::house()) {
-        let (mut world, mut dice, mut sight) = (world_of(&plan)?, Dice::new(), Sight::default());
+        let mut world = world_of(&plan)?;
+        let mut sampler = Sampler::new();
+        let mut sight = Sight::default();
         for door in world.doors().map(|door| door.id()).step_by(2).collect::<Vec<_>>() {
             world.open_door(door).unwrap();
         }
@@ -203,17 +212,20 @@ proptest! {
             let offset = point - window.center;
             offset.dot(window.outward).abs() < 0.21 && offset.y.abs() < window.height / 2.0 && offset.cross(window.outward).y.abs() < window.width / 2.0
         });
-        let (mut others_reached, mut eyes) = (0, 0);
+        let mut others_reached = 0;
+        let mut eyes = 0;
         while eyes < 25 {
-            let (eye, forward) = (dice.point(&world, 3.0), dice.offset(1.0).with_y(dice.between(-0.3, 0.3)).normalize());
+            let eye = sampler.point(&world, 3.0);
+            let forward = sampler.offset(1.0).with_y(sampler.between(-0.3, 0.3)).normalize();
             if solids.iter().any(|solid| distance(solid, eye) < 0.01) {
                 continue;
             }
             eyes += 1;
             world.look(&View::perspective(eye, forward, DVec3::Y, 100.0, 1.0), &mut sight);
             for _ in 0..40 {
-                let direction = (forward + dice.offset(0.43)).normalize();
-                let (mut gone, mut has_been_outdoors) = (0.0, false);
+                let direction = (forward + sampler.offset(0.43)).normalize();
+                let mut gone = 0.0;
+                let mut has_been_outdoors = false;
                 while gone < 25.0 {
                     let point = eye + direction * gone;
                     let ahead = world.cast_ray(point, direction, 0.05).filter(|hit| hit.struck != Struck::Terrain);
@@ -221,7 +233,8 @@ proptest! {
                         break;
                     }
                     gone += 0.05;
-                    let (here, room) = (world.locate(point), world.room_at(eye));
+                    let here = world.locate(point);
+                    let room = world.room_at(eye);
                     // A shut leaf hangs a little way into its room, and what is before it belongs to the doorway.
                     let shut = world.doors().filter(|door| door.openness() == 0.0);
                     if shut.map(|door| door.rotation().inverse() * (point - door.hinge())).any(|at| at.z.abs() < 0.21 && (0.0..1.0).contains(&at.x)) {
@@ -255,20 +268,24 @@ proptest! {
         }
     }
 
-    /// 50,000 steps in each of 20 houses.
+    /// The million is 50,000 steps in each of 20 houses.
     #[test]
     fn a_million_random_steps_put_no_body_in_a_solid_or_the_wrong_room(plan in plans::house()) {
         let mut world = world_of(&plan)?;
-        let (boxes, mut dice, still) = (Boxes::new(&plan, &world)?, Dice::new(), world_of(&plan)?);
-        let (solids, doors) = (solids(&still), world.doors().map(|door| door.id()).collect::<Vec<_>>());
+        let boxes = Boxes::new(&plan, &world)?;
+        let mut sampler = Sampler::new();
+        let still = world_of(&plan)?;
+        let solids = solids(&still);
+        let doors = world.doors().map(|door| door.id()).collect::<Vec<_>>();
         for _ in 0..25 {
-            let shape = Shape::new(dice.between(0.1, 0.42), dice.between(0.9, 2.0), dice.between(0.1, 0.5));
-            let mut body = Body::new(dice.point(&world, 0.1) - DVec3::Y * 1.2).with_shape(shape);
+            let shape = Shape::new(sampler.between(0.1, 0.42), sampler.between(0.9, 2.0), sampler.between(0.1, 0.5));
+            let mut body = Body::new(sampler.point(&world, 0.1) - DVec3::Y * 1.2).with_shape(shape);
             for _ in 0..100 {
-                let (velocity, seconds) = (dice.offset(1.0) * dice.between(0.5, 12.0), dice.between(0.002, 0.08));
-                let door = doors[dice.between(0.0, doors.len() as f64) as usize];
-                if dice.between(0.0, 1.0) < 0.7 { world.open_door(door) } else { world.close_door(door) }.unwrap();
-                body.jump(dice.between(-15.0, 7.0));
+                let velocity = sampler.offset(1.0) * sampler.between(0.5, 12.0);
+                let seconds = sampler.between(0.002, 0.08);
+                let door = doors[sampler.between(0.0, doors.len() as f64) as usize];
+                if sampler.between(0.0, 1.0) < 0.7 { world.open_door(door) } else { world.close_door(door) }.unwrap();
+                body.jump(sampler.between(-15.0, 7.0));
                 for _ in 0..20 {
                     body.step(&world, velocity, seconds);
                     world.swing_doors(seconds, [&body]);
@@ -277,7 +294,7 @@ proptest! {
                     prop_assert!(body.position().y > if body.location().is_outdoors() { -1e-3 } else { -2.81 }, "{body:?}");
                 }
                 if body.position().distance(boxes.origin) > 25.0 {
-                    body.teleport(dice.point(&world, 0.0) - DVec3::Y * 1.4);
+                    body.teleport(sampler.point(&world, 0.0) - DVec3::Y * 1.4);
                 }
             }
         }

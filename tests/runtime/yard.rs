@@ -47,7 +47,7 @@ pub fn key(world: &World, location: Location) -> &str {
     world.room(location).map_or("outdoors", |room| room.key())
 }
 
-/// On its feet at a place.
+/// A default body that has settled on the ground at a place.
 pub fn standing(world: &World, at: [f64; 3]) -> Body {
     settled(world, Body::new(at))
 }
@@ -57,19 +57,19 @@ pub fn settled(world: &World, mut body: Body) -> Body {
     body
 }
 
-/// Every step of holding one level velocity.
+/// Moves a body at one horizontal velocity for `seconds`, and returns every step.
 pub fn push<'w>(world: &'w World, body: &mut Body, [x, z]: [f64; 2], seconds: f64) -> Vec<Step<'w>> {
     (0..(seconds / FRAME).round() as usize).map(|_| body.step(world, [x, 0.0, z], FRAME)).collect()
 }
 
-/// Every step of walking the route to a goal.
+/// Walks a body along its route to a goal, and returns every step.
 pub fn walk_to<'w>(world: &'w World, body: &mut Body, goal: impl Into<DVec3>) -> Vec<Step<'w>> {
     let mut steps = Vec::new();
     for waypoint in world.route_for(body, goal.into()).expect("no route").waypoints {
-        let patience = steps.len() + 2000;
+        let max_steps = steps.len() + 2000;
         while (waypoint - body.position()).with_y(0.0).length() > 0.05 {
             steps.push(body.step(world, (waypoint - body.position()).with_y(0.0).normalize() * 2.0, FRAME));
-            assert!(steps.len() < patience, "stuck at {} on the way to {waypoint}", body.position());
+            assert!(steps.len() < max_steps, "stuck at {} on the way to {waypoint}", body.position());
         }
     }
     steps
@@ -100,9 +100,10 @@ pub fn distance(solid: &Solid, point: DVec3) -> f64 {
     ((solid.rotation.inverse() * (point - solid.center)).abs() - solid.half).max(DVec3::ZERO).length()
 }
 
-/// By trying spheres all along the body against every box.
+/// Whether a body overlaps a solid, found by testing spheres all along the body against every box.
 pub fn is_in_a_solid(solids: &[Solid], body: &Body) -> bool {
-    let (radius, height) = (body.shape().radius(), body.shape().height());
+    let radius = body.shape().radius();
+    let height = body.shape().height();
     let sphere = |share: f64| body.position() + DVec3::Y * (radius + (height - 2.0 * radius) * share);
     let mut near = solids.iter().filter(|solid| {
         solid.center.distance_squared(sphere(0.5)) < 2.0 * (solid.half.length_squared() + height * height / 4.0)

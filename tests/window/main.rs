@@ -12,15 +12,15 @@ use housegen::runtime::{CellId, Level, Shape, Swing};
 use image::RgbImage;
 use serde_json::json;
 
-use game::{FRAME_SECONDS, Game, Heard, NoPointLights, character};
+use game::{EventLog, FRAME_SECONDS, Game, NoPointLights, character};
 
 const CELL: CellId = CellId { i: 0, j: 0 };
-/// In front of the two houses: the inn is on the left, and the shed on the right.
+/// A point in front of the two houses: the inn is on the left, and the shed on the right.
 const FRONT: Vec3 = Vec3::new(32.0, 3.5, 30.0);
-/// Metres from there at which each level shows.
+/// For each level, a distance from `FRONT` at which it shows, in metres.
 const DISTANCES: [(Level, f32); 4] =
     [(Level::Lod0, 25.0), (Level::Lod1, 100.0), (Level::Lod2, 250.0), (Level::Far, 400.0)];
-/// Metres, so that `lod1` casts them too.
+/// The shadow distance, in metres. It is far enough that `lod1` casts shadows too.
 const SHADOWS_END: f32 = 120.0;
 
 fn main() {
@@ -49,14 +49,15 @@ fn housegen(folder: &Path, arguments: &[&str]) -> Command {
 
 #[track_caller]
 fn exits(status: i32, command: &mut Command) -> String {
-    let Output { status: own, stdout, stderr } = command.output().unwrap();
+    let Output { status: actual, stdout, stderr } = command.output().unwrap();
     let text = String::from_utf8([stdout, stderr].concat()).unwrap();
-    assert_eq!(own.code(), Some(status), "{text}");
+    assert_eq!(actual.code(), Some(status), "{text}");
     text
 }
 
-/// A barn behind the houses has `barns` squares, and comes first by its name, so it renumbers every room.
-fn bake(folder: &Path, barns: i32, flags: &[&str]) {
+/// Bakes the inn, the shed and a barn behind them. The barn comes first by name, so a change of `barn_length` renumbers
+/// every room.
+fn bake(folder: &Path, barn_length: i32, flags: &[&str]) {
     let house = |name: &str, x: i32, z: i32, size: [i32; 2], storeys: i32| {
         let look = json!({ "hue": 0.08, "value": 0.95, "condition": "peak" });
         json!({ "name": name, "position": [x, 0, z], "wings": [{ "size": size, "storeys": storeys }], "look": look })
@@ -64,7 +65,7 @@ fn bake(folder: &Path, barns: i32, flags: &[&str]) {
     let plans = json!([
         house("inn", 22, 24, [4, 3], 2),
         house("shed", 34, 24, [4, 3], 1),
-        house("barn", 23, 14, [barns, 1], 1)
+        house("barn", 23, 14, [barn_length, 1], 1)
     ]);
     std::fs::write(folder.join("plans.json"), plans.to_string()).unwrap();
     exits(
@@ -85,22 +86,22 @@ fn the_viewer_says_why_it_cannot_start(folder: &Path) {
 }
 
 fn the_viewer_tours_a_house(folder: &Path) {
-    let told = exits(
+    let output = exits(
         0,
         &mut housegen(
             folder,
             &["view", "--house", "inn", "--tour", "--screenshot", "tour", "--size", "160x120", "--no-text"],
         ),
     );
-    assert!(told.starts_with("Entered inn/room/0/") && told.contains("Entered inn/room/1/"), "{told}");
-    let frames: Vec<RgbImage> = told
+    assert!(output.starts_with("Entered inn/room/0/") && output.contains("Entered inn/room/1/"), "{output}");
+    let frames: Vec<RgbImage> = output
         .lines()
         .filter_map(|line| line.strip_prefix("Saved "))
         .map(|path| image::open(folder.join(path)).unwrap().into_rgb8())
         .collect();
     assert!(
         frames.len() == 5 && frames.array_windows().all(|[last, next]| changed(last, next, |_| true) > 0.3),
-        "{told}"
+        "{output}"
     );
 }
 
@@ -110,10 +111,8 @@ fn a_character_walks_from_the_street_to_a_room_upstairs(game: &Game) {
     game.until(|world| world.resource::<Town>().is_ready());
     let (start, door, goal, route) = game.town(|town| {
         let inn = town.house("inn").unwrap();
-        let (start, goal) = (
-            inn.entrance() + housegen::runtime::DVec3::Z * 3.0,
-            inn.rooms().filter(|room| room.storey() == 1).last().unwrap(),
-        );
+        let start = inn.entrance() + housegen::runtime::DVec3::Z * 3.0;
+        let goal = inn.rooms().filter(|room| room.storey() == 1).last().unwrap();
         let route = town.route(start, goal.stand(), Shape::default()).unwrap();
         let door = route.doors().next().unwrap();
         (vec3(start), door, goal.key().to_owned(), route)
@@ -123,25 +122,27 @@ fn a_character_walks_from_the_street_to_a_room_upstairs(game: &Game) {
         game.town(move |town| Vec::from_iter(rooms.iter().map(|&room| town.room(room).unwrap().key().to_owned())));
     game.run(move |world| {
         let mut player = Character::default();
-        (player.opens_doors, player.velocity) = (true, Vec3::NEG_Z * 3.0);
+        player.opens_doors = true;
+        player.velocity = Vec3::NEG_Z * 3.0;
         world.spawn((player, Transform::from_translation(start)));
         world.resource_mut::<Town>().lock_door(door, true).unwrap();
     });
     game.wait(25);
-    let heard = game.run(|world| std::mem::take(&mut *world.resource_mut::<Heard>()));
+    let log = game.run(|world| std::mem::take(&mut *world.resource_mut::<EventLog>()));
     assert!(
-        heard.rooms.is_empty() && Vec::from_iter(heard.doors.iter().map(|own| own.change)) == [DoorChange::Refused],
+        log.rooms.is_empty() && Vec::from_iter(log.doors.iter().map(|event| event.change)) == [DoorChange::Refused],
         "{:?}",
-        heard.doors
+        log.doors
     );
 
     game.town(move |town| town.lock_door(door, false).unwrap());
-    // It is still pushing. As the door gives, it goes back to walk the whole route.
+    // The character is still pushing on the door. As the door opens, it is moved back to walk the whole route.
     game.until(move |world| {
-        let gives = !world.resource::<Heard>().doors.is_empty();
+        let gives = !world.resource::<EventLog>().doors.is_empty();
         let (mut character, mut transform) = character(world);
         if gives {
-            (character.velocity, transform.translation) = (Vec3::ZERO, start);
+            character.velocity = Vec3::ZERO;
+            transform.translation = start;
         }
         gives
     });
@@ -154,28 +155,28 @@ fn a_character_walks_from_the_street_to_a_room_upstairs(game: &Game) {
         });
     }
     game.run(|world| character(world).0.velocity = Vec3::ZERO);
-    let (heard, room, feet) = game.run(|world| {
-        let heard = std::mem::take(&mut *world.resource_mut::<Heard>());
+    let (log, room, feet) = game.run(|world| {
+        let log = std::mem::take(&mut *world.resource_mut::<EventLog>());
         let (character, transform) = character(world);
-        (heard, character.room().map(str::to_owned), transform.translation)
+        (log, character.room().map(str::to_owned), transform.translation)
     });
     assert!(room == Some(goal) && feet.y > 3.0 && rooms.len() > 2, "{room:?} at {feet}");
     let moves = rooms.array_windows().flat_map(|[from, to]| [(Passage::LeftRoom, from), (Passage::EnteredRoom, to)]);
     let expected = [(Passage::EnteredHouse, &rooms[0]), (Passage::EnteredRoom, &rooms[0])].into_iter().chain(moves);
-    assert_eq!(Vec::from_iter(heard.rooms.iter().map(|own| (own.passage, &own.room))), Vec::from_iter(expected));
-    let of_street_door = heard.doors.iter().filter(|own| own.door == door).map(|own| own.change);
+    assert_eq!(Vec::from_iter(log.rooms.iter().map(|event| (event.passage, &event.room))), Vec::from_iter(expected));
+    let of_street_door = log.doors.iter().filter(|event| event.door == door).map(|event| event.change);
     assert_eq!(Vec::from_iter(of_street_door), [DoorChange::Opening, DoorChange::Opened]);
 
     let saved = game.town(|town| town.save_doors());
     game.town(move |town| town.use_door(door).unwrap());
-    game.until(|world| world.resource::<Heard>().doors.last().is_some_and(|own| own.change == DoorChange::Shut));
+    game.until(|world| world.resource::<EventLog>().doors.last().is_some_and(|event| event.change == DoorChange::Shut));
     assert_eq!(
         game.town(move |town| town.restore_doors(&saved).map(|()| town.door(door).unwrap().swing())),
         Ok(Swing::Open)
     );
     game.wait(2);
     assert!(
-        game.run(|world| world.resource::<Heard>().doors.last().unwrap().change == DoorChange::Shut),
+        game.run(|world| world.resource::<EventLog>().doors.last().unwrap().change == DoorChange::Shut),
         "a saved game loads in silence"
     );
 }
@@ -187,7 +188,8 @@ fn rooms_are_lit_by_their_own_lamps_and_the_others_are_culled(game: &Game) {
     let night = game.frame("upstairs");
     assert!(share(&night, |_, _, [red, ..]| red > 50) > 0.6, "upstairs is dark");
 
-    // Those lights are for the game's things, and would shine through walls.
+    // The plugin's point lights are for the game's objects. They must not light the town: they would shine through
+    // walls.
     assert!(game.run(|world| world.query::<&PointLight>().iter(world).any(|light| light.intensity > 0.0)));
     game.run(|world| world.insert_resource(NoPointLights));
     assert!(changed(&night, &game.frame("upstairs-alone"), |_| true) < 0.002);
@@ -197,7 +199,7 @@ fn rooms_are_lit_by_their_own_lamps_and_the_others_are_culled(game: &Game) {
         world
             .query_filtered::<&Visibility, With<Mesh3d>>()
             .iter(world)
-            .filter(|own| **own == Visibility::Hidden)
+            .filter(|visibility| **visibility == Visibility::Hidden)
             .count()
     };
     assert!(game.run(hidden) >= 8, "the shed's rooms, at least, are out of sight");
@@ -226,8 +228,9 @@ fn each_level_has_lit_windows_and_takes_a_new_look(game: &Game) {
         assert!(lit > 0.001, "{level:?}: {lit}");
         game.town(|town| town.set_look("inn", town.look_of("inn").map(|look| Look { condition: 0.0, ..look })));
         let decayed = game.frame(&format!("{level:?}-decayed"));
-        let dimmed =
-            share(&night, |x, y, own| is_lit(x, y, own) && own[0] > decayed.get_pixel(x, y)[0].saturating_add(15));
+        let dimmed = share(&night, |x, y, pixel| {
+            is_lit(x, y, pixel) && pixel[0] > decayed.get_pixel(x, y)[0].saturating_add(15)
+        });
         assert!(dimmed > lit / 8.0, "{level:?}: decay puts out {dimmed} of {lit}");
         game.town(|town| town.set_look("inn", None));
 
@@ -239,7 +242,7 @@ fn each_level_has_lit_windows_and_takes_a_new_look(game: &Game) {
             [|x| x < 0.5, |x| x >= 0.5].map(|is_counted: fn(f32) -> bool| changed(&day, &recolored, is_counted));
         assert!(inn > 0.015 && shed == 0.0, "{level:?}: {inn} and {shed}");
         let after = game.run(meshes);
-        assert!(before.iter().all(|own| after.contains(own)), "a new look moves nothing");
+        assert!(before.iter().all(|mesh| after.contains(mesh)), "a new look moves nothing");
         game.town(|town| town.set_look("inn", None));
     }
 }
@@ -252,7 +255,7 @@ fn levels_switch_at_their_distance_with_no_gap_and_no_flicker(game: &Game) {
     };
     assert!(shown_from(60.0).is_some());
     game.until(|world| world.resource::<Town>().is_ready());
-    // For the next level, which is fetched ahead.
+    // Wait for the next level, which is fetched ahead.
     game.until(|world| {
         world
             .query::<(&Name, &Visibility)>()
@@ -261,7 +264,7 @@ fn levels_switch_at_their_distance_with_no_gap_and_no_flicker(game: &Game) {
     });
     let shown = [63.5, 64.5, 65.5, 64.5, 63.5, 62.5].map(shown_from).map(Option::unwrap);
     assert_eq!(shown, [Level::Lod0, Level::Lod0, Level::Lod1, Level::Lod1, Level::Lod1, Level::Lod0]);
-    // From a leap to a level that is not loaded, the old one stays until it is.
+    // After a leap to a level that is not loaded, the old level stays until the new one is loaded.
     assert!([500.0, 500.0, 200.0, 200.0, 20.0, 20.0].map(shown_from).iter().all(Option::is_some));
 
     let switch = |is_active| {
@@ -281,25 +284,27 @@ fn a_rebake_into_instances_looks_the_same_and_keeps_the_player(game: &Game, fold
         (character.room().map(str::to_owned), (transform.translation * 100.0).round(), character.body.location())
     };
     let rooms = |world: &mut World| world.resource::<Town>().rooms().count();
-    let (merged, before, count) = (game.frame("merged"), game.run(place), game.run(rooms));
-    game.run(|world| world.insert_resource(Heard::default()));
+    let merged = game.frame("merged");
+    let before = game.run(place);
+    let count = game.run(rooms);
+    game.run(|world| world.insert_resource(EventLog::default()));
     bake(folder, 3, &["--mode", "instanced", "--compress"]);
     game.until(move |world| rooms(world) != count);
     assert!(changed(&merged, &game.frame("instanced"), |_| true) < 0.01);
     let after = game.run(place);
     assert!((&before.0, before.1) == (&after.0, after.1) && before.2 != after.2, "{before:?} and {after:?}");
-    assert!(game.run(|world| world.resource::<Heard>().rooms.is_empty() && world.resource::<Heard>().doors.is_empty()));
+    assert!(game.run(|world| world.resource::<EventLog>().rooms.is_empty() && world.resource::<EventLog>().doors.is_empty()));
 }
 
-/// Of the pixels, each with its x and y.
+/// The share of a frame's pixels that `counts` accepts, given each pixel's x, y and colour.
 fn share(frame: &RgbImage, counts: impl Fn(u32, u32, [u8; 3]) -> bool) -> f32 {
     frame.enumerate_pixels().filter(|&(x, y, pixel)| counts(x, y, pixel.0)).count() as f32 / frame.pixels().len() as f32
 }
 
-/// The share of all the pixels that differ plainly, and whose x is counted.
+/// The share of all the pixels that differ plainly between two frames, and whose x (from 0 to 1) `is_counted` accepts.
 fn changed(first: &RgbImage, second: &RgbImage, is_counted: fn(f32) -> bool) -> f32 {
-    share(first, |x, y, own| {
+    share(first, |x, y, pixel| {
         is_counted(x as f32 / first.width() as f32)
-            && own.iter().zip(second.get_pixel(x, y).0).any(|(own, other)| own.abs_diff(other) > 8)
+            && pixel.iter().zip(second.get_pixel(x, y).0).any(|(channel, other)| channel.abs_diff(other) > 8)
     })
 }

@@ -30,7 +30,7 @@ impl Cell {
         Ok(world)
     }
 
-    /// The peer works relative to the cell, as `collision.json` does.
+    /// Converts a world point for rapier, which works relative to the cell's origin, as `collision.json` does.
     pub fn to_peer(&self, point: DVec3) -> Vector {
         vector(point - self.origin)
     }

@@ -1,4 +1,4 @@
-//! From a cell's bytes in memory to a world that answers queries.
+//! Times the load of a cell, from its bytes in memory to a world that answers queries.
 
 use rapier3d::prelude::*;
 
@@ -10,7 +10,8 @@ use crate::race::{Figure, race};
 const ROUNDS: usize = 301;
 
 pub fn run(cell: &Cell) -> Result<Vec<Figure>> {
-    let (collision, world) = (Collision::parse(&cell.collision_json)?, cell.world()?);
+    let collision = Collision::parse(&cell.collision_json)?;
+    let world = cell.world()?;
     let build = |collision: &Collision| peer::queryable(collision.with_doors_shut());
     let physics = build(&collision);
     let boxes = world.houses().flat_map(|house| house.solids()).count() + world.doors().count();

@@ -5,7 +5,8 @@
 //! ```
 //!
 //! It prints a JSON object for each kind of work, with the seconds that one piece of it takes on each side. It fails
-//! if the two sides do not give the same answers. `enter` times nothing: it walks rapier's stock character into every room.
+//! if the two sides do not give the same answers. `enter` times nothing: it walks rapier's stock character into every
+//! room.
 
 mod cell;
 mod entry;

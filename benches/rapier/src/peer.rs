@@ -6,7 +6,7 @@ use serde::Deserialize;
 #[derive(Deserialize)]
 pub struct Collision {
     pub boxes: Vec<Block>,
-    /// The shut leaves.
+    /// The boxes of the door leaves, in their shut positions.
     pub doors: Vec<Block>,
 }
 
@@ -29,12 +29,13 @@ impl Collision {
 
 impl Block {
     pub fn collider(&self) -> ColliderBuilder {
-        let ([x, y, z], rotation) = (self.half, Rotation::from_array(self.rotation).normalize());
+        let [x, y, z] = self.half;
+        let rotation = Rotation::from_array(self.rotation).normalize();
         ColliderBuilder::cuboid(x, y, z).position(Pose::from_parts(self.center.into(), rotation))
     }
 }
 
-/// Fixed colliders, as soon as they can be queried: the broad phase is updated, and nothing else is.
+/// A world of fixed colliders, with the least work that lets it be queried: only the broad phase is updated.
 pub fn queryable(colliders: impl Iterator<Item = ColliderBuilder>) -> PhysicsWorld {
     let mut world = PhysicsWorld::new();
     let handles: Vec<_> = colliders.map(|collider| world.colliders.insert(collider)).collect();
@@ -43,12 +44,14 @@ pub fn queryable(colliders: impl Iterator<Item = ColliderBuilder>) -> PhysicsWor
     world
 }
 
-/// The same after two seconds of a game, in which rapier may improve its tree.
+/// A world of fixed colliders after two seconds of simulation, in which rapier may improve its tree.
 pub fn settled(colliders: impl Iterator<Item = ColliderBuilder>) -> PhysicsWorld {
     let mut world = PhysicsWorld::new();
     for collider in colliders {
         world.colliders.insert(collider);
     }
-    (0..120).for_each(|_| world.step());
+    for _ in 0..120 {
+        world.step();
+    }
     world
 }

@@ -1,4 +1,4 @@
-//! Times the two sides in turn.
+//! Times housegen (`ours`) and rapier (`peer`) in turn.
 
 use std::hint::black_box;
 use std::time::Instant;
@@ -14,8 +14,8 @@ pub struct Figure {
     pub note: String,
 }
 
-/// The median seconds of each side. They take turns, so that a busy machine slows both. What they return is dropped
-/// off the clock.
+/// The median time of each side, in seconds. The sides take turns, so that a busy machine slows both. Dropping their
+/// results is not timed.
 pub fn race<A, B>(rounds: usize, mut ours: impl FnMut() -> A, mut peer: impl FnMut() -> B) -> [f64; 2] {
     let (ours, peer) = (0..rounds).map(|_| (seconds(&mut ours), seconds(&mut peer))).unzip();
     [ours, peer].map(median)

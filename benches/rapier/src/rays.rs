@@ -11,15 +11,19 @@ use crate::race::{Figure, race};
 use crate::samples::Samples;
 
 const POINTS: usize = 20_000;
-/// Metres.
+/// The length of each ray, in metres.
 const REACH: f64 = 30.0;
-const AGREEMENT: f64 = 0.002;
-/// The peer's boxes are rounded to `f32`, so a ray that grazes one may pass it on one side only.
-const MOST_GRAZING: f64 = 0.001;
+/// Two hits agree if their distances differ by at most this many metres.
+const TOLERANCE: f64 = 0.002;
+/// The share of rays that may disagree. Rapier's boxes are rounded to `f32`, so a ray that grazes a box may hit it in
+/// one library and miss it in the other.
+const MAX_DISAGREEING: f64 = 0.001;
 
 pub fn run(cell: &Cell) -> Result<Vec<Figure>> {
-    let (world, physics) = (cell.world()?, peer::settled(Collision::parse(&cell.collision_json)?.with_doors_shut()));
-    let (queries, mut samples) = (physics.query_pipeline(), Samples::default());
+    let world = cell.world()?;
+    let physics = peer::settled(Collision::parse(&cell.collision_json)?.with_doors_shut());
+    let queries = physics.query_pipeline();
+    let mut samples = Samples::default();
     let mut points = samples.indoors(&world, POINTS);
     points.retain(|&point| queries.intersect_point(cell.to_peer(point)).next().is_none());
     let rays: Vec<_> = points.into_iter().map(|point| (point, samples.direction())).collect();
@@ -29,9 +33,10 @@ pub fn run(cell: &Cell) -> Result<Vec<Figure>> {
     let cast = |ray| black_box(queries.cast_ray_and_get_normal(ray, REACH as f32, true));
     let peer = || peer_rays.iter().map(|ray| cast(ray).map(|(_, hit)| f64::from(hit.time_of_impact)));
     let differs =
-        |(ours, peer): &(Option<f64>, Option<f64>)| (ours.unwrap_or(REACH) - peer.unwrap_or(REACH)).abs() > AGREEMENT;
-    let (count, differing) = (rays.len(), ours().zip(peer()).filter(differs).count());
-    if differing as f64 > MOST_GRAZING * count as f64 {
+        |(ours, peer): &(Option<f64>, Option<f64>)| (ours.unwrap_or(REACH) - peer.unwrap_or(REACH)).abs() > TOLERANCE;
+    let count = rays.len();
+    let differing = ours().zip(peer()).filter(differs).count();
+    if differing as f64 > MAX_DISAGREEING * count as f64 {
         return Err(format!("{differing} of {count} rays end elsewhere for rapier").into());
     }
 

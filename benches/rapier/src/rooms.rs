@@ -1,4 +1,4 @@
-//! Which room holds a point. Rapier has the rooms as sensors, in a world with no walls to look through.
+//! Times the search for the room that holds a point. Rapier has the rooms as sensors, in a world without walls.
 
 use std::hint::black_box;
 
@@ -12,7 +12,7 @@ use crate::race::{Figure, race};
 use crate::samples::Samples;
 
 const POINTS: usize = 20_000;
-/// Metres. This near a room's side, rounding decides.
+/// Points within this many metres of a room's side are left out, because rounding decides their room.
 const ROUNDING: f64 = 1e-4;
 
 pub fn run(cell: &Cell) -> Result<Vec<Figure>> {
@@ -26,7 +26,8 @@ pub fn run(cell: &Cell) -> Result<Vec<Figure>> {
     let ours = || points.iter().map(|&point| black_box(world.room_at(point).map(Room::location)));
     let room_of = |(_, sensor): (_, &Collider)| Location::from_bits(sensor.user_data as u32);
     let peer = || peer_points.iter().map(|&point| black_box(queries.intersect_point(point).next().map(room_of)));
-    let (count, differing) = (points.len(), ours().zip(peer()).filter(|(ours, peer)| ours != peer).count());
+    let count = points.len();
+    let differing = ours().zip(peer()).filter(|(ours, peer)| ours != peer).count();
     if differing > 0 {
         return Err(format!("{differing} of {count} points are in another room for rapier").into());
     }
@@ -37,7 +38,7 @@ pub fn run(cell: &Cell) -> Result<Vec<Figure>> {
     Ok(vec![Figure { work: "point to room", ours, peer, note }])
 }
 
-/// Exact for a rectangular room of a house that lies along the world's axes.
+/// A sensor box of the room's bounds. It is exact for a rectangular room of a house that lies along the world's axes.
 fn sensor(cell: &Cell, room: Room) -> ColliderBuilder {
     let [min, max] = room.bounds();
     let half = vector(max - min) / 2.0;

@@ -9,12 +9,13 @@ use crate::peer::{self, Block, Collision};
 use crate::race::{Figure, race};
 use crate::walkers::{FRAME, Ours, Peer, Walker};
 
-/// Metres a second.
+/// The walking speed, in metres a second.
 const SPEED: f64 = 1.5;
-/// Metres from a waypoint, on the level and in height.
+/// A walker has reached a waypoint when it is horizontally within this many metres of it.
 const ARRIVED: f64 = 0.05;
-const ON_ITS_FLOOR: f64 = 0.4;
-const MOST_FRAMES_TO_A_WAYPOINT: usize = 2000;
+/// The most metres that a walker may end above or below a waypoint.
+const SAME_STOREY: f64 = 0.4;
+const MAX_FRAMES_TO_A_WAYPOINT: usize = 2000;
 
 pub fn run(cell: &Cell) -> Result<Vec<Figure>> {
     let mut world = cell.world()?;
@@ -29,12 +30,16 @@ pub fn run(cell: &Cell) -> Result<Vec<Figure>> {
     [true, false].into_iter().map(|has_autostep| compare(cell, &world, &physics, has_autostep)).collect()
 }
 
-/// Without autostep rapier cannot get over a doorstep, so both sides start indoors.
+/// Times both controllers on a tour of each house. Without autostep rapier cannot get over a doorstep, so then both
+/// start indoors.
 fn compare(cell: &Cell, world: &World, physics: &PhysicsWorld, has_autostep: bool) -> Result<Figure> {
-    let (mut houses, mut seconds, mut frames) = (0, [0.0; 2], [0; 2]);
+    let mut houses = 0;
+    let mut seconds = [0.0; 2];
+    let mut frames = [0; 2];
     for house in world.houses() {
         let Some((body, waypoints)) = tour(world, house, has_autostep) else { continue };
-        let (ours, peer) = (Ours { world, body }, Peer::like(body, cell, physics, has_autostep));
+        let ours = Ours { world, body };
+        let peer = Peer::like(body, cell, physics, has_autostep);
         let stuck = |side| move |at| format!("{side} is stuck at {at:.2} in {}", house.name());
         let our_walk = steer(ours, &waypoints).map_err(stuck("housegen"))?;
         let peer_walk = steer(peer, &waypoints).map_err(stuck("rapier"))?;
@@ -58,7 +63,7 @@ fn compare(cell: &Cell, world: &World, physics: &PhysicsWorld, has_autostep: boo
     })
 }
 
-/// A body, and its way to the top storey and back. `None` for a house with no upper storey.
+/// A body, and its waypoints to the top storey and back. Returns `None` for a house with no upper storey or no route.
 fn tour(world: &World, house: House, is_from_street: bool) -> Option<(Body, Vec<DVec3>)> {
     let top = house.rooms().filter(|room| room.storey() > 0).max_by_key(|room| room.storey())?.stand();
     let start = if is_from_street { house.entrance() } else { house.rooms().find(|room| room.storey() == 0)?.stand() };
@@ -67,11 +72,11 @@ fn tour(world: &World, house: House, is_from_street: bool) -> Option<(Body, Vec<
     Some((body, [up?.waypoints, down?.waypoints].concat()))
 }
 
-/// The velocity of each frame that takes a walker to every waypoint, or else where it stopped.
+/// Steers a walker through the waypoints, and returns its velocity in each frame. The error is where it got stuck.
 fn steer(mut walker: impl Walker, waypoints: &[DVec3]) -> std::result::Result<Vec<DVec3>, DVec3> {
     let mut velocities = Vec::new();
     for &waypoint in waypoints {
-        for _ in 0..MOST_FRAMES_TO_A_WAYPOINT {
+        for _ in 0..MAX_FRAMES_TO_A_WAYPOINT {
             let way = (waypoint - walker.feet()).with_y(0.0);
             if way.length() <= ARRIVED {
                 break;
@@ -81,15 +86,17 @@ fn steer(mut walker: impl Walker, waypoints: &[DVec3]) -> std::result::Result<Ve
             velocities.push(velocity);
         }
         let way = waypoint - walker.feet();
-        if way.with_y(0.0).length() > ARRIVED || way.y.abs() > ON_ITS_FLOOR {
+        if way.with_y(0.0).length() > ARRIVED || way.y.abs() > SAME_STOREY {
             return Err(walker.feet());
         }
     }
     Ok(velocities)
 }
 
-/// The walk again, without the cost of steering.
+/// Repeats a recorded walk, without the cost of steering.
 fn replay(mut walker: impl Walker, velocities: &[DVec3]) -> DVec3 {
-    velocities.iter().for_each(|&velocity| walker.step(velocity));
+    for &velocity in velocities {
+        walker.step(velocity);
+    }
     walker.feet()
 }

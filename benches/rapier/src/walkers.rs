@@ -1,4 +1,4 @@
-//! The same capsule under each side's controller.
+//! One capsule, moved by housegen's character controller or by rapier's.
 
 use housegen::runtime::{Body, DVec3, World};
 use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
@@ -6,16 +6,16 @@ use rapier3d::prelude::*;
 
 use crate::cell::{Cell, vector};
 
-/// Seconds.
+/// The length of a frame, in seconds.
 pub const FRAME: f64 = 1.0 / 60.0;
-/// Degrees: housegen's steepest walkable slope.
-const STEEPEST: f32 = 48.0;
-/// Metres. The gap that rapier's guide keeps round a character.
+/// The steepest slope that housegen's body can walk, in degrees.
+const MAX_SLOPE: f32 = 48.0;
+/// The gap that rapier's guide keeps round a character, in metres.
 const OFFSET: f32 = 0.01;
 
 pub trait Walker: Copy {
     fn feet(&self) -> DVec3;
-    /// One frame at a level velocity, under gravity.
+    /// Moves the walker for one frame at a horizontal velocity, under gravity.
     fn step(&mut self, velocity: DVec3);
 }
 
@@ -35,7 +35,7 @@ impl Walker for Ours<'_> {
     }
 }
 
-/// Only `move_shape` is timed. The character has no collider, and rapier's pipeline is never stepped.
+/// Rapier's character. Only `move_shape` is timed: the character has no collider, and the pipeline is never stepped.
 #[derive(Clone, Copy)]
 pub struct Peer<'a> {
     cell: &'a Cell,
@@ -44,9 +44,10 @@ pub struct Peer<'a> {
     capsule: Capsule,
     middle: Vector,
     gravity: f32,
-    rising: f32,
-    /// Whether gravity spares it while it stands. Pressed down at every frame, it now and then sinks into a plain floor.
-    rests: bool,
+    vertical_speed: f32,
+    /// Whether gravity is off while the character is grounded. If it is pressed down in every frame, it sometimes sinks
+    /// into a flat floor.
+    skips_gravity_on_ground: bool,
     is_grounded: bool,
 }
 
@@ -61,8 +62,8 @@ impl<'a> Peer<'a> {
                 include_dynamic_bodies: false,
                 ..CharacterAutostep::default()
             }),
-            max_slope_climb_angle: STEEPEST.to_radians(),
-            min_slope_slide_angle: STEEPEST.to_radians(),
+            max_slope_climb_angle: MAX_SLOPE.to_radians(),
+            min_slope_slide_angle: MAX_SLOPE.to_radians(),
             snap_to_ground: Some(CharacterLength::Absolute(step)),
             ..KinematicCharacterController::default()
         };
@@ -73,16 +74,16 @@ impl<'a> Peer<'a> {
             capsule: Capsule::new_y(height / 2.0 - radius, radius),
             middle: cell.to_peer(body.position()) + Vector::Y * (height / 2.0 + OFFSET),
             gravity: body.gravity as f32,
-            rising: 0.0,
-            rests: false,
+            vertical_speed: 0.0,
+            skips_gravity_on_ground: false,
             is_grounded: false,
         }
     }
 
-    /// With rapier's own defaults, which climb 45 degrees, and no autostep.
+    /// A character with rapier's default settings, which climb 45 degrees, and no autostep.
     pub fn stock(body: Body, cell: &'a Cell, physics: &'a PhysicsWorld) -> Self {
         let controller = KinematicCharacterController { autostep: None, ..KinematicCharacterController::default() };
-        Self { controller, rests: true, ..Self::like(body, cell, physics, false) }
+        Self { controller, skips_gravity_on_ground: true, ..Self::like(body, cell, physics, false) }
     }
 
     pub fn collide_with(&mut self, physics: &'a PhysicsWorld) {
@@ -96,16 +97,17 @@ impl Walker for Peer<'_> {
     }
 
     fn step(&mut self, velocity: DVec3) {
-        let (seconds, pose) = (FRAME as f32, Pose::from_translation(self.middle));
-        if !(self.rests && self.is_grounded) {
-            self.rising -= self.gravity * seconds;
+        let seconds = FRAME as f32;
+        let pose = Pose::from_translation(self.middle);
+        if !(self.skips_gravity_on_ground && self.is_grounded) {
+            self.vertical_speed -= self.gravity * seconds;
         }
-        let wanted = vector(velocity).with_y(self.rising) * seconds;
+        let wanted = vector(velocity).with_y(self.vertical_speed) * seconds;
         let moved = self.controller.move_shape(seconds, &self.queries, &self.capsule, &pose, wanted, |_| {});
         self.middle += moved.translation;
         self.is_grounded = moved.grounded;
         if moved.grounded {
-            self.rising = 0.0;
+            self.vertical_speed = 0.0;
         }
     }
 }
