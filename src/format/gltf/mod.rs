@@ -110,7 +110,7 @@ impl Document {
         // The item goes through text, so that 0.9 does not become 0.8999999761581421.
         let text = serde_json::to_string(item).map_err(|error| format!("{what}: {error}"))?;
         // Infinity is written as null, which no number can be read from.
-        serde_json::from_str::<T>(&text).map_err(|_| format!("{what} holds a number that is too large"))?;
-        serde_json::from_str(&text).map_err(|error| format!("{what}: {error}"))
+        serde_json::from_slice::<T>(text.as_bytes()).map_err(|_| format!("{what} holds a number that is too large"))?;
+        serde_json::from_slice(text.as_bytes()).map_err(|error| format!("{what}: {error}"))
     }
 }

@@ -127,7 +127,7 @@ impl Cache {
         let find_source = |index: usize| sources.get(index).copied().cloned();
         let find_wanted = |key: String| {
             let (json, mesh) = self.wanted.get(&key)?;
-            Some(WantedMember { mesh: mesh.clone(), ..serde_json::from_str(json).ok()? })
+            Some(WantedMember { mesh: mesh.clone(), ..serde_json::from_slice(json.as_bytes()).ok()? })
         };
         let faults = faults.iter().map(|fault| fault.clone().restore(find_source, find_wanted));
         Some((assembly_key, faults.collect::<Option<_>>()?))

@@ -78,7 +78,7 @@ impl MaterialWriter {
 
 /// Adds a texture and its sampler, and returns the texture's index.
 fn add_texture(root: &mut Root, source: Index<gltf_json::Image>, texture: &Texture) -> usize {
-    let sampler: Sampler = serde_json::from_str(&texture.sampler.to_string()).unwrap_or_default();
+    let sampler: Sampler = serde_json::from_slice(texture.sampler.to_string().as_bytes()).unwrap_or_default();
     let sampler = Some(root.push(sampler));
     root.push(gltf_json::Texture { source, sampler, name: None, extensions: None, extras: None }).value()
 }

@@ -150,5 +150,5 @@ fn path_in_folder(uri: &str) -> &str {
 
 /// Parses an object's `extras`. Returns `None` if it has none, or they are not a `T`.
 fn parse_extras<'a, T: Deserialize<'a>>(extras: &'a gltf_json::Extras) -> Option<T> {
-    serde_json::from_str(extras.as_ref()?.get()).ok()
+    serde_json::from_slice(extras.as_ref()?.get().as_bytes()).ok()
 }

@@ -176,7 +176,7 @@ impl Material {
     /// The material as an entry of a file that is being written.
     pub fn to_entry(&self) -> gltf_json::Material {
         // This cannot fail: a material was either read through that same type, or made in this module.
-        serde_json::from_str(&self.json.to_string()).unwrap_or_default()
+        serde_json::from_slice(self.json.to_string().as_bytes()).unwrap_or_default()
     }
 }
 
