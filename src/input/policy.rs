@@ -1,10 +1,9 @@
 //! Which faults fail a build.
 
-use std::collections::BTreeMap;
-
 use crate::format::words::Word;
 use crate::input::json::suggest;
 use crate::support::fault::{Code, Fault, Severity};
+use crate::support::sorted::SortedMap;
 
 /// The word that stands for every warning in `deny` and `allow`.
 pub const WARNINGS: &str = "warnings";
@@ -14,7 +13,7 @@ pub const WARNINGS: &str = "warnings";
 #[derive(Clone, Debug, Default)]
 pub struct Policy {
     /// The ruling on each code. The key `None` stands for all warnings.
-    rulings: BTreeMap<Option<Code>, Ruling>,
+    rulings: SortedMap<Option<Code>, Ruling>,
 }
 
 /// Whether a code is denied or allowed, and where that was said.

@@ -1,6 +1,5 @@
 //! Every house of a bake: placed, laid out, and joined to the street.
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use crate::format::cell::CellId;
@@ -16,7 +15,7 @@ use crate::support::digest::{Digest, pack};
 use crate::support::fault::{self, Code, Fault};
 use crate::support::grid::{Edge, Side};
 use crate::support::parallel;
-use crate::support::sort::StableSort;
+use crate::support::sorted::{SortedMap, StableSort};
 
 /// A house that has been placed and laid out, and is ready to be assembled.
 pub struct House {
@@ -33,7 +32,7 @@ pub struct House {
 }
 
 /// The houses of each cell.
-pub type Cells = BTreeMap<CellId, Vec<House>>;
+pub type Cells = SortedMap<CellId, Vec<House>>;
 
 /// The most other walls that are tried for a default door, if the body cannot walk the house from the first wall.
 const MAX_DOOR_TRIES: usize = 12;
@@ -139,8 +138,8 @@ impl Surroundings<'_> {
         // Doors on one side of a house are much alike, so the sides take turns: each side's first wall, then each
         // second.
         let mut walls = layout::door_walls(self.brief(site));
-        let mut turns = BTreeMap::<Side, usize>::new();
-        let ranks = BTreeMap::from_iter(walls.iter().map(|&wall| {
+        let mut turns = SortedMap::<Side, usize>::new();
+        let ranks = SortedMap::from_iter(walls.iter().map(|&wall| {
             let turn = turns.entry(wall.side).or_default();
             *turn += 1;
             (wall, *turn)

@@ -1,6 +1,5 @@
 //! Joins the folders of a bake's shards into the bytes of one bake.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::input::options::Shard;
@@ -10,7 +9,7 @@ use crate::pipeline::store::{self, BakedShard, Cache, SHARD, StoreError, Transac
 use crate::stages::encode::{CellFiles, CellSummary};
 use crate::support::fault::first_few;
 use crate::support::parallel;
-use crate::support::sort::StableSort;
+use crate::support::sorted::{SortedMap, StableSort};
 
 /// The most missing shards that an error message names.
 const MAX_NAMES: usize = 8;
@@ -22,7 +21,7 @@ const MAX_NAMES: usize = 8;
 /// housegen::Shards::open(&["shards".into()])?.merge("out".as_ref(), || ())?;
 /// # Ok(()) }
 /// ```
-pub struct Shards(BTreeMap<Shard, (PathBuf, BakedShard<ReportFragments>)>);
+pub struct Shards(SortedMap<Shard, (PathBuf, BakedShard<ReportFragments>)>);
 
 /// The shard folders that an argument stands for: those inside it, unless it is a shard itself or holds none.
 fn shard_folders(argument: &Path) -> Vec<PathBuf> {
@@ -38,7 +37,7 @@ impl Shards {
     /// there once, and all must have been baked from the same input.
     pub fn open(folders: &[PathBuf]) -> Result<Self, StoreError> {
         let refuse = |why: String, hint| Err(StoreError::Shards { why, hint });
-        let mut shards = BTreeMap::<Shard, (PathBuf, BakedShard<ReportFragments>)>::new();
+        let mut shards = SortedMap::<Shard, (PathBuf, BakedShard<ReportFragments>)>::new();
         let mut source_files = Vec::new();
         for folder in folders.iter().flat_map(|argument| shard_folders(argument)) {
             let baked = BakedShard::<ReportFragments>::read(&folder, &mut source_files)?;
@@ -120,7 +119,7 @@ fn copy_cell(cell: &CellSummary, shard_folder: &Path, transaction: &Transaction)
         let bytes = store::read_listed(&store::cell_path(shard_folder, cell.id, file), hash)?;
         in_cell.push((file, bytes.into()));
     }
-    transaction.write_cell(cell.id, &CellFiles { in_cell, shared: BTreeMap::new() })
+    transaction.write_cell(cell.id, &CellFiles { in_cell, shared: SortedMap::new() })
 }
 
 impl std::fmt::Debug for Shards {

@@ -1,12 +1,12 @@
 //! Results that one round of `--watch` keeps for the next: decoded textures, and each member's painted proxies.
 
 use std::any::Any;
-use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::support::digest::Digest;
+use crate::support::sorted::SortedMap;
 
-type Entries = BTreeMap<String, Arc<dyn Any + Send + Sync>>;
+type Entries = SortedMap<String, Arc<dyn Any + Send + Sync>>;
 
 #[derive(Default)]
 struct Rounds {

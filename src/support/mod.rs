@@ -12,6 +12,6 @@ pub mod outdoors;
 pub mod parallel;
 pub mod raster;
 pub mod rng;
-pub mod sort;
+pub mod sorted;
 pub mod stats;
 pub mod tolerance;

@@ -1,8 +1,9 @@
 //! Records the modification times of the files that were read, to detect later whether any has been saved again.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+
+use crate::support::sorted::SortedMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct FileState {
@@ -13,7 +14,7 @@ struct FileState {
 /// The length and modification time of each of some files. A missing file is recorded as `None`, since its creation is
 /// a change too.
 #[derive(Debug, Default)]
-pub struct Mtimes(BTreeMap<PathBuf, Option<FileState>>);
+pub struct Mtimes(SortedMap<PathBuf, Option<FileState>>);
 
 impl FileState {
     fn of(path: &Path) -> Option<Self> {
@@ -47,7 +48,7 @@ impl Mtimes {
     /// Records every file again, and returns the first one that has changed.
     pub fn refresh(&mut self) -> Option<PathBuf> {
         let mut first_changed = None;
-        for (path, recorded) in &mut self.0 {
+        for (path, recorded) in self.0.iter_mut() {
             let current = FileState::of(path);
             if current != *recorded && first_changed.is_none() {
                 first_changed = Some(path.clone());

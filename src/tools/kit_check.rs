@@ -12,7 +12,7 @@ use crate::pipeline::{Bake, Outcome};
 use crate::stages::encode;
 use crate::stages::kit_checks::check_kit;
 use crate::support::fault::{self, Fault, Faults};
-use crate::support::sort::StableSort;
+use crate::support::sorted::StableSort;
 
 const STREET: &str = include_str!("../../plans/reference-street.json");
 

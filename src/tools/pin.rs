@@ -1,6 +1,5 @@
 //! Writes the names, seeds and positions that were left to their defaults into the plans.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -11,6 +10,7 @@ use crate::input::plan;
 use crate::pipeline::store::{self, StoreError};
 use crate::stages::site::{self, Site};
 use crate::support::fault::{self, Code, Fault};
+use crate::support::sorted::SortedMap;
 
 /// The plan files that leave values to their defaults, each with those values written in. Nothing else in the files
 /// changes, and they bake the same town.
@@ -40,7 +40,7 @@ impl Pins {
         let plans = plan::load(plans, &mut faults);
         let Some(kit) = Kit::load(kit, &mut faults) else { return Err(fault::gather(faults)) };
         let sites = site::place(plans, &kit, None, &mut faults);
-        let mut by_file = BTreeMap::<&str, Vec<&Site>>::new();
+        let mut by_file = SortedMap::<&str, Vec<&Site>>::new();
         for site in &sites {
             by_file.entry(&site.plan.source.file.path).or_default().push(site);
         }

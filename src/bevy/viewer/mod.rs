@@ -168,22 +168,34 @@ impl Viewer {
             .set(LogPlugin { filter: "housegen=warn".into(), level: bevy::log::Level::ERROR, ..default() });
         let mut app = App::new();
         // Bevy reports a display or a driver that it cannot use only by panicking, so the panic is silenced and caught.
+        // A release build aborts on a panic, which cannot be caught, so there the hook itself reports the error.
         let hook = panic::take_hook();
-        panic::set_hook(Box::new(|_| ()));
+        panic::set_hook(Box::new(|info| {
+            if cfg!(panic = "abort") {
+                eprintln!("error: {}", no_display(info.payload()));
+                std::process::exit(NO_DISPLAY_STATUS);
+            }
+        }));
         let built = panic::catch_unwind(AssertUnwindSafe(|| {
             app.add_plugins(plugins);
         }));
         panic::set_hook(hook);
-        built.map(|()| app).map_err(|cause| {
-            let text = cause.downcast_ref::<String>().map_or("", String::as_str);
-            let why = if text.contains("event loop") {
-                "the display does not answer"
-            } else {
-                text.lines().next().unwrap_or("there is no graphics driver").trim_end_matches('.')
-            };
-            ViewError::NoDisplay(why.into())
-        })
+        built.map(|()| app).map_err(|cause| no_display(&*cause))
     }
+}
+
+/// The exit status that `housegen view` gives for a [`ViewError`].
+const NO_DISPLAY_STATUS: i32 = 2;
+
+/// Turns the payload of Bevy's panic into the reason that no window can open.
+fn no_display(cause: &dyn std::any::Any) -> ViewError {
+    let text = cause.downcast_ref::<String>().map_or("", String::as_str);
+    let why = if text.contains("event loop") {
+        "the display does not answer"
+    } else {
+        text.lines().next().unwrap_or("there is no graphics driver").trim_end_matches('.')
+    };
+    ViewError::NoDisplay(why.into())
 }
 
 /// Turns down the features that are slow when the CPU does the rendering.

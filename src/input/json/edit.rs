@@ -7,7 +7,7 @@ use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstObjectProp, CstRoo
 use super::syntax::DIALECT;
 use super::text;
 use crate::format::words::spells;
-use crate::support::sort::StableSort;
+use crate::support::sorted::StableSort;
 
 /// If an object starts with any of these keys, new fields go after them.
 const LEADING_KEYS: [&str; 4] = ["$schema", "format", "name", "seed"];

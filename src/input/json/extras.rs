@@ -1,12 +1,11 @@
 //! The user's data in an `extras` field, which a bake copies to its output.
 
-use std::collections::BTreeSet;
-
 use jsonc_parser::ast::Value;
 
 use super::Node;
 use crate::support::fault::Code;
 use crate::support::limits::json::MAX_EXTRAS_NESTING;
+use crate::support::sorted::SortedSet;
 
 /// An `extras` value, as one line of strict JSON. It is kept as text so that no number loses a digit.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -41,7 +40,7 @@ impl<'a> Node<'a> {
                 line.push(']');
             }
             Value::Object(object) => {
-                let mut seen = BTreeSet::new();
+                let mut seen = SortedSet::new();
                 line.push('{');
                 for (index, property) in object.properties.iter().enumerate() {
                     if !seen.insert(property.name.as_str()) {

@@ -1,12 +1,11 @@
 //! The furniture that a kit borrows from the built-in kit, so that any kit can furnish a house.
 
-use std::collections::BTreeSet;
-
 use super::folder::{BUILT_IN_NAME, Folder};
 use super::furnishing::{self, Rule};
 use super::manifest::{self, Manifest};
 use super::{Dimensions, Kind, Materials, Member, Spec, measure};
 use crate::support::fault::Fault;
+use crate::support::sorted::SortedSet;
 
 /// The number of sorts of furniture that make a full set. A kit with fewer has only a few odd pieces, such as a crate
 /// and a bench, so it borrows every sort that it lacks.
@@ -30,7 +29,7 @@ pub fn furniture(
     read?;
     let rules = furnishing::overlay(built_in.rules, rules);
     let furniture = kit_members.iter().map(|member| &member.spec).filter(|spec| spec.kind == Kind::Furniture);
-    let sorts: BTreeSet<_> = furniture.map(|spec| &spec.fits).collect();
+    let sorts: SortedSet<_> = furniture.map(|spec| &spec.fits).collect();
     let is_lacking = |spec: &Spec| {
         let is_essential = rules.iter().any(|rule| spec.fits.as_ref() == Some(&rule.put) && rule.is_essential);
         (is_essential || sorts.len() < FULL_SET) && !sorts.contains(&spec.fits)

@@ -10,7 +10,7 @@ use super::style::{Mismatch, Preference};
 use crate::format::words::Word;
 use crate::input::plan::{RoofShape, StyleRequest};
 use crate::support::rng::{Purpose, RngKey, Seed};
-use crate::support::sort::StableSort;
+use crate::support::sorted::StableSort;
 
 /// The depth, in metres, that an outer wall is thinned to when it stands in for one side of a partition.
 const PARTITION_DEPTH: f32 = 0.1;

@@ -3,8 +3,6 @@
 //! A member's **digest** covers only the artist's work, and is baked so that diffs can compare it. Its **fingerprint**
 //! also covers all that the baker made from that work, and tells whether a cell must be baked again.
 
-use std::collections::BTreeMap;
-
 use super::material::{MaterialId, Materials};
 use super::member::{LodStep, Member, Model, Part};
 use super::spec::Spec;
@@ -12,6 +10,7 @@ use super::{Image, Kit};
 use crate::input::json::Extras;
 use crate::support::digest::Digest;
 use crate::support::parallel;
+use crate::support::sorted::SortedMap;
 
 /// A way to identify an image in a digest: by its file's name, or by its content.
 type ImageName = fn(&Image) -> String;
@@ -41,11 +40,11 @@ pub fn sort_materials<'k>(members: impl Iterator<Item = &'k mut Member>, materia
 /// Fills in each member's `digest`, and the digests of its materials. A member's name, its place in the manifest and
 /// the fields that decide where it is chosen are no part of its digest.
 pub fn fill<'k>(members: impl Iterator<Item = &'k mut Member>, materials: &Materials) {
-    let mut descriptions = BTreeMap::<MaterialId, String>::new();
+    let mut descriptions = SortedMap::<MaterialId, String>::new();
     let extras_text = |extras: &Option<Extras>| extras.clone().map(|extras| extras.0).unwrap_or_default();
     for member in members {
         let mut digest = Digest::default();
-        let mut material_digests = BTreeMap::<&str, Digest>::new();
+        let mut material_digests = SortedMap::<&str, Digest>::new();
         for model in [Some(&member.full), member.lower[0].as_ref(), member.lower[1].as_ref()] {
             digest.bytes([u8::from(model.is_some())]);
             for part in model.into_iter().flat_map(|model| &model.parts) {

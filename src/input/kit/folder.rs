@@ -1,6 +1,5 @@
 //! Where a kit's files are: on disk, or inside the binary.
 
-use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -10,6 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::input::json;
 use crate::support::fault::{Code, Fault};
 use crate::support::mtimes::Mtimes;
+use crate::support::sorted::SortedMap;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/kit");
 /// What a manifest or a project calls the built-in kit.
@@ -130,7 +130,7 @@ fn listing(folder: &Path) -> Vec<String> {
 #[derive(Default)]
 pub struct CaseInsensitiveLookup {
     /// The names in each folder that has been searched so far.
-    listings: BTreeMap<PathBuf, Vec<String>>,
+    listings: SortedMap<PathBuf, Vec<String>>,
 }
 
 impl CaseInsensitiveLookup {

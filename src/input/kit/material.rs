@@ -1,6 +1,5 @@
 //! A kit's materials and textures, each held once.
 
-use std::collections::BTreeSet;
 use std::convert::Infallible;
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
@@ -15,6 +14,7 @@ use crate::format::gltf::{self, Alpha, Pbr};
 use crate::support::digest::Digest;
 use crate::support::memo::Memo;
 use crate::support::raster;
+use crate::support::sorted::SortedSet;
 
 /// About how many texels of a metallic-roughness map are averaged.
 const MEAN_SAMPLES: usize = 251;
@@ -69,7 +69,7 @@ pub struct KitMaterial {
     /// Whether nothing shows through the material.
     pub is_opaque: bool,
     /// Those of the material's extensions that a model requires. Every baked file that holds it requires them too.
-    pub required_extensions: BTreeSet<String>,
+    pub required_extensions: SortedSet<String>,
 }
 
 impl KitMaterial {
@@ -80,7 +80,7 @@ impl KitMaterial {
             has_tangents: false,
             is_double_sided: gltf.pbr().is_double_sided,
             is_opaque: gltf.pbr().alpha == Alpha::Opaque,
-            required_extensions: BTreeSet::new(),
+            required_extensions: SortedSet::new(),
             gltf,
         }
     }
@@ -156,7 +156,9 @@ impl Materials {
     /// Adds a copy of a material that gives off no light.
     pub fn add_without_emission(&mut self, id: MaterialId) -> MaterialId {
         let material = self[id].gltf.clone().without_emission();
-        let required = &self[id].required_extensions & &material.extension_names();
+        let used = material.extension_names();
+        let mut required = self[id].required_extensions.clone();
+        required.retain(|name| used.contains(name));
         let copy = self.add(material);
         self[copy].required_extensions.extend(required);
         self[copy].has_tangents |= self[id].has_tangents;

@@ -1,7 +1,5 @@
 //! Makes a member from its spec and models, measuring whatever the manifest leaves out.
 
-use std::collections::BTreeMap;
-
 use glam::Vec3;
 
 use super::Dimensions;
@@ -11,6 +9,7 @@ use super::query::{Bend, Kind, Opening};
 use super::spec::Spec;
 use crate::format::shapes::Aabb;
 use crate::support::mesh::{Mesh, Vertex, area_vector};
+use crate::support::sorted::SortedMap;
 use crate::support::tolerance::{SAME_SIZE, SLIVER_LENGTH};
 
 /// The least thickness, in metres, of a box that is measured from a mesh.
@@ -117,7 +116,7 @@ fn backing_sheet(submeshes: &[Submesh], half: f32, height: f32) -> Option<Submes
 /// Finds the depth behind z = 0 at which the most flat area faces `toward`. Only depths over `min_depth` count.
 fn largest_face(submeshes: &[Submesh], toward: Vec3, min_depth: f32) -> Option<f32> {
     // Each layer of faces is keyed by its rounded depth, and holds its total area and its exact depth.
-    let mut layers = BTreeMap::<i32, (f32, f32)>::new();
+    let mut layers = SortedMap::<i32, (f32, f32)>::new();
     for face in submeshes.iter().flat_map(|submesh| submesh.mesh.faces()) {
         let area = area_vector(face);
         let depth = -face[0].position.z;

@@ -1,6 +1,5 @@
 //! One piece of a kit, in the frame of its kind.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
@@ -14,6 +13,7 @@ use crate::format::shapes::Aabb;
 use crate::input::plan::RoofShape;
 use crate::support::digest::Digest;
 use crate::support::mesh::{Convex, Mesh, area_vector};
+use crate::support::sorted::SortedMap;
 
 /// A level of detail, from the finest to the coarsest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,7 +73,7 @@ impl Model {
 
 /// Joins meshes into one for each material, and drops those with no triangles.
 pub fn by_material(meshes: impl Iterator<Item = (MaterialId, Mesh)>) -> Vec<(MaterialId, Mesh)> {
-    let mut joined = BTreeMap::<_, Mesh>::new();
+    let mut joined = SortedMap::<_, Mesh>::new();
     for (id, mesh) in meshes.filter(|(_, mesh)| !mesh.is_empty()) {
         joined.entry(id).or_default().append(&mesh);
     }
@@ -109,7 +109,7 @@ pub struct Member {
     /// A digest of the member's models, collision and sockets.
     pub digest: String,
     /// A digest of each of the member's materials and its textures, by the material's name.
-    pub materials: BTreeMap<String, String>,
+    pub materials: SortedMap<String, String>,
     /// The model as the artist made it.
     pub full: Model,
     /// The models for `lod1` and `lod2`. `lod::prepare` makes those that the manifest does not give.

@@ -18,7 +18,6 @@ mod spec;
 mod style;
 mod tops;
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 pub use choose::{Choice, Picker};
@@ -37,7 +36,7 @@ use crate::support::grid::Scale;
 use crate::support::memo::Memo;
 use crate::support::mtimes::Mtimes;
 use crate::support::parallel;
-use crate::support::sort::StableSort;
+use crate::support::sorted::{SortedSet, StableSort};
 
 use manifest::Manifest;
 
@@ -252,7 +251,7 @@ impl Kit {
     }
 
     /// The kinds of socket that a plan may ask for.
-    pub fn socket_kinds(&self) -> BTreeSet<&str> {
+    pub fn socket_kinds(&self) -> SortedSet<&str> {
         let props = self.all_members().filter(|member| member.spec.kind == Kind::Prop);
         props.filter_map(|member| member.spec.fits.as_deref()).collect()
     }

@@ -1,7 +1,5 @@
 //! What a manifest says of a member, and the queries that it answers.
 
-use std::collections::BTreeMap;
-
 use glam::Vec3;
 
 use super::query::{Base, Bend, End, Height, Kind, Opening, Query, Span};
@@ -10,6 +8,7 @@ use crate::format::words::Word;
 use crate::input::json::Extras;
 use crate::input::plan::RoofShape;
 use crate::support::fault::Source;
+use crate::support::sorted::SortedMap;
 
 /// A named point on a member: a light, where a fixture hangs, or a hook for the game.
 #[derive(Clone, Debug)]
@@ -51,7 +50,7 @@ pub struct Spec {
     /// The member's relative chance of being chosen among those that fit equally well.
     pub weight: f32,
     /// The member's choice in each group of styles that it belongs to, by the group's name.
-    pub style: BTreeMap<String, String>,
+    pub style: SortedMap<String, String>,
     /// The range of house states, from 0 (decayed) to 1 (peak), that the member suits.
     pub condition: [f32; 2],
     /// The other kinds that the member is meant to be stretched into. It does not count as a stand-in for them.
@@ -91,7 +90,7 @@ impl Spec {
             surface: None,
             sockets: Vec::new(),
             weight: 1.0,
-            style: BTreeMap::new(),
+            style: SortedMap::new(),
             condition: [0.0, 1.0],
             also: Vec::new(),
             also_short: false,

@@ -3,8 +3,6 @@
 //! A **group**, such as `roof`, has several **choices**, such as `clay` and `slate`. A house puts each group's choices
 //! in an order. Wherever its first choice has no member it takes its second, so styles never mix at random.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::member::Member;
 use super::query::Kind;
 use super::spec::Spec;
@@ -12,7 +10,7 @@ use crate::input::json::suggest;
 use crate::input::plan::{Plan, StyleRequest};
 use crate::support::fault::{Code, Fault};
 use crate::support::rng::{Purpose, RngKey, Seed};
-use crate::support::sort::StableSort;
+use crate::support::sorted::{SortedMap, SortedSet, StableSort};
 
 /// All the groups of styles that a kit's members name.
 #[derive(Debug)]
@@ -24,7 +22,7 @@ pub struct Styles {
 #[derive(Debug)]
 struct Group {
     name: String,
-    choices: BTreeSet<String>,
+    choices: SortedSet<String>,
     /// The choices that may stand on each other in one house, from the ground up.
     stack: Vec<String>,
     /// Whether any wall has a choice in this group.
@@ -50,13 +48,13 @@ pub struct Preference<'k> {
 }
 
 impl Styles {
-    pub(super) fn new(members: &[Member], mut stacks: BTreeMap<String, Vec<String>>) -> Self {
-        let mut groups = BTreeMap::new();
+    pub(super) fn new(members: &[Member], mut stacks: SortedMap<String, Vec<String>>) -> Self {
+        let mut groups = SortedMap::new();
         let styled = members.iter().flat_map(|member| member.spec.style.iter().map(|style| (&member.spec, style)));
         for (spec, (name, choice)) in styled {
             let group = groups.entry(name).or_insert_with(|| Group {
                 name: name.clone(),
-                choices: BTreeSet::new(),
+                choices: SortedSet::new(),
                 stack: stacks.remove(name).unwrap_or_default(),
                 is_of_walls: false,
             });
@@ -85,7 +83,7 @@ impl Styles {
     pub fn unknown_in(&self, plan: &Plan) -> Vec<Fault> {
         let check = |wish: &StyleRequest| {
             let groups = || self.groups.iter().filter(|group| wish.applies_to(&group.name));
-            let choices: BTreeSet<&str> = groups().flat_map(|group| &group.choices).map(String::as_str).collect();
+            let choices: SortedSet<&str> = groups().flat_map(|group| &group.choices).map(String::as_str).collect();
             let (what, hint) = match wish.group.as_ref().filter(|_| choices.is_empty()) {
                 Some(name) => {
                     (format!("group of styles {name:?}"), suggest(name, self.groups.iter().map(|group| &*group.name)))

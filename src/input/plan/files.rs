@@ -1,11 +1,11 @@
 //! Finds the plan files that arguments name (files, folders and globs), and loads their plans.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::{Plan, read, to_nfc};
 use crate::input::json;
 use crate::support::fault::{Code, Fault};
+use crate::support::sorted::SortedMap;
 
 pub const PROJECT_FILE: &str = "housegen.json";
 /// Names that mark a baked folder. It has at least one of them, even if its bake was stopped.
@@ -19,7 +19,7 @@ const KIT_MARKERS: [&str; 2] = ["kit.json", "faults.json"];
 pub fn load(arguments: &[PathBuf], faults: &mut Vec<Fault>) -> Vec<Plan> {
     let earlier_faults = faults.len();
     // Files are keyed by their real paths, so a file that is named twice, or in two ways, is read once.
-    let mut files = BTreeMap::new();
+    let mut files = SortedMap::new();
     for argument in arguments {
         match expand(argument) {
             Ok(paths) => {

@@ -1,9 +1,8 @@
 //! What a plan says about the inside of its house: the kind of layout, and whatever the designer has fixed by hand.
 
-use std::collections::BTreeMap;
-
 use crate::support::fault::Source;
 use crate::support::grid::{Edge, Side, Square, Storey};
+use crate::support::sorted::SortedMap;
 
 /// The fields of a plan that describe the inside of the house.
 #[derive(Clone, Debug, Default, serde::Serialize)]
@@ -12,7 +11,7 @@ pub struct Inside {
     /// The plan's `use`.
     pub purpose: Use,
     pub is_furnished: bool,
-    pub floors: BTreeMap<Storey, Drawing>,
+    pub floors: SortedMap<Storey, Drawing>,
     pub stairs: Vec<StairPin>,
     pub overrides: Vec<Override>,
 }
@@ -82,11 +81,11 @@ impl RoomKind {
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Drawing {
     /// The letter that is drawn on each square. All the squares with one letter are one room.
-    pub letters: BTreeMap<Square, char>,
+    pub letters: SortedMap<Square, char>,
     /// The kinds of room that the designer has given to letters.
-    pub kinds: BTreeMap<char, RoomKind>,
+    pub kinds: SortedMap<char, RoomKind>,
     /// The pinned edges, keyed by [`Edge::shared`] so that both sides of an edge find the same pin.
-    pub pins: BTreeMap<Edge, Pin>,
+    pub pins: SortedMap<Edge, Pin>,
     /// Whether the drawing is complete, so that the layout adds no door, passage or window.
     pub is_exact: bool,
     #[serde(skip)]

@@ -1,9 +1,8 @@
 //! The solid that a plan's wings add up to.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::Wing;
 use crate::support::grid::{self, Edge, Rect, Square, SquareMap, Storey};
+use crate::support::sorted::{SortedMap, SortedSet};
 
 /// The wing that stands on one square, and its height. A square outdoors has 0 storeys.
 #[derive(Clone, Copy, Debug, Default)]
@@ -62,13 +61,13 @@ impl Massing {
         self.bounds.squares().filter(move |&square| self.has(storey, square))
     }
 
-    pub fn floor(&self, storey: Storey) -> BTreeSet<Square> {
+    pub fn floor(&self, storey: Storey) -> SortedSet<Square> {
         self.squares(storey).collect()
     }
 
     /// The whole solid as boxes: rectangles, each with its number of storeys.
     pub fn blocks(&self) -> Vec<(Rect, Storey)> {
-        let mut by_height = BTreeMap::<Storey, Vec<Square>>::new();
+        let mut by_height = SortedMap::<Storey, Vec<Square>>::new();
         for square in self.squares(0) {
             by_height.entry(self.storeys(square)).or_default().push(square);
         }

@@ -15,8 +15,6 @@ pub use massing::Massing;
 pub use read::parse;
 pub use read_inside::OUTSIDE;
 
-use std::collections::BTreeSet;
-
 use glam::DVec3;
 
 use crate::format::gltf::look::Look;
@@ -24,6 +22,7 @@ use crate::input::json::Extras;
 use crate::support::fault::Source;
 use crate::support::grid::{Axis, Edge, Rect, Square, Storey};
 use crate::support::rng::Seed;
+use crate::support::sorted::SortedSet;
 
 /// One house, as its plan describes it.
 ///
@@ -149,6 +148,6 @@ pub fn to_nfc(name: &str) -> String {
 
 /// The plans' attributions, sorted and without repeats.
 pub fn credits<'p>(plans: impl Iterator<Item = &'p Plan>) -> Vec<String> {
-    let credits: BTreeSet<&String> = plans.filter_map(|plan| plan.attribution.as_ref()).collect();
+    let credits: SortedSet<&String> = plans.filter_map(|plan| plan.attribution.as_ref()).collect();
     credits.into_iter().cloned().collect()
 }

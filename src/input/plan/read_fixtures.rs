@@ -3,14 +3,13 @@
 //! Each is checked against the house's massing. If the wings were bad there is no massing: the values are still
 //! checked, but their places are not.
 
-use std::collections::BTreeSet;
-
 use super::read_square::{require_in_house, required_side, required_square, square};
 use super::{Massing, Socket, StreetDoor};
 use crate::input::json::{Node, Object};
 use crate::support::fault::{Code, count};
 use crate::support::grid::{Edge, Side, Square, Storey};
 use crate::support::limits::plan::{self as limits, MAX_FIXTURES};
+use crate::support::sorted::SortedSet;
 
 /// Reads `square` and `side`, and refuses an edge that is not in an outer wall of `storey`.
 fn outer_edge(node: &Node, fields: &Object, storey: Storey, massing: Option<&Massing>) -> Option<Edge> {
@@ -36,7 +35,7 @@ fn outer_edge(node: &Node, fields: &Object, storey: Storey, massing: Option<&Mas
 }
 
 pub fn doors(node: &Node, massing: Option<&Massing>) -> Option<Vec<StreetDoor>> {
-    let mut taken = BTreeSet::new();
+    let mut taken = SortedSet::new();
     let doors = node.at_most(MAX_FIXTURES)?.one_or_list(|node| {
         let fields = node.object(&["square", "side", "locked"])?;
         let is_locked = fields.or("locked", false, Node::boolean);
@@ -53,7 +52,7 @@ pub fn doors(node: &Node, massing: Option<&Massing>) -> Option<Vec<StreetDoor>> 
 }
 
 pub fn chimneys(node: &Node, massing: Option<&Massing>) -> Option<Vec<Square>> {
-    let mut taken = BTreeSet::new();
+    let mut taken = SortedSet::new();
     node.at_most(MAX_FIXTURES)?.list(|node| {
         let square = square(node)?;
         require_in_house(node, massing?, square, Code::BadValue)?;

@@ -1,7 +1,5 @@
 //! Reads a house's `layout`, `use`, `furnished`, `floors`, `stairs` and `overrides` into an [`Inside`].
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::inside::{Change, Drawing, Inside, LayoutKind, Override, Pin, PinKind, RoomKind, StairPin, Use};
 use super::read_square::{require_in_house, required_side, required_square};
 use super::{Massing, to_nfc};
@@ -9,6 +7,7 @@ use crate::input::json::{Node, Object};
 use crate::support::fault::Code;
 use crate::support::grid::{self, Edge, Side, Square, Storey};
 use crate::support::limits::plan::{self as limits, MAX_FIXTURES, MAX_HOUSE_SIDE, MAX_PINS};
+use crate::support::sorted::{SortedMap, SortedSet};
 
 /// The mark in a drawing for a square whose room is left to the layout.
 const UNDRAWN: char = '.';
@@ -32,7 +31,7 @@ pub fn inside(fields: &Object, shape: HouseShape) -> Option<Inside> {
         (purpose, _) => Some(purpose),
     });
     let is_furnished = fields.or("furnished", layout == Some(LayoutKind::Dwelling), Node::boolean);
-    let mut drawn = BTreeSet::new();
+    let mut drawn = SortedSet::new();
     let floors = fields.or("floors", Vec::new(), |node| {
         node.at_most(limits::MAX_FLOORS)?.one_or_list(|node| floor(node, shape, &mut drawn))
     });
@@ -52,7 +51,7 @@ pub fn inside(fields: &Object, shape: HouseShape) -> Option<Inside> {
 }
 
 /// Reads one item of `floors`. `drawn` holds the storeys of the items before it.
-fn floor(node: &Node, shape: HouseShape, drawn: &mut BTreeSet<Storey>) -> Option<(Storey, Drawing)> {
+fn floor(node: &Node, shape: HouseShape, drawn: &mut SortedSet<Storey>) -> Option<(Storey, Drawing)> {
     let fields = node.object(&["storey", "rooms", "kinds", "doors", "passages", "windows", "walls", "exact"])?;
     let storey = fields.or("storey", 0, |node| node.integer(limits::ANY_STOREY))?;
     let massing = shape.massing?;
@@ -64,8 +63,8 @@ fn floor(node: &Node, shape: HouseShape, drawn: &mut BTreeSet<Storey>) -> Option
     if !drawn.insert(storey) {
         return node.refuse(Code::BadValue, format!("storey {storey} is drawn twice"), "give each its own `storey`");
     }
-    let letters = fields.or("rooms", BTreeMap::new(), |node| letters(node, storey, massing));
-    let kinds = fields.or("kinds", BTreeMap::new(), |node| kinds(node, letters.as_ref()));
+    let letters = fields.or("rooms", SortedMap::new(), |node| letters(node, storey, massing));
+    let kinds = fields.or("kinds", SortedMap::new(), |node| kinds(node, letters.as_ref()));
     let is_exact = fields.or("exact", false, Node::boolean);
     let pins = pins(&fields, storey, massing);
     Some((
@@ -75,14 +74,14 @@ fn floor(node: &Node, shape: HouseShape, drawn: &mut BTreeSet<Storey>) -> Option
 }
 
 /// Reads a drawing's `doors`, `passages`, `windows` and `walls`. No two of them may be on the same edge.
-fn pins(fields: &Object, storey: Storey, massing: &Massing) -> Option<BTreeMap<Edge, Pin>> {
+fn pins(fields: &Object, storey: Storey, massing: &Massing) -> Option<SortedMap<Edge, Pin>> {
     let lists = [
         ("doors", PinKind::Door { hinge: None, is_locked: false }),
         ("passages", PinKind::Passage),
         ("windows", PinKind::Window),
         ("walls", PinKind::Wall),
     ];
-    let mut pins = BTreeMap::<Edge, Pin>::new();
+    let mut pins = SortedMap::<Edge, Pin>::new();
     let mut all_good = true;
     for (key, kind) in lists {
         let add = |node: &Node| {
@@ -98,14 +97,14 @@ fn pins(fields: &Object, storey: Storey, massing: &Massing) -> Option<BTreeMap<E
 
 /// Reads a drawing's `rooms` into a letter for each square. On every storey, the first letter of the first row is the
 /// north-west corner of the house's bounds.
-fn letters(node: &Node, storey: Storey, massing: &Massing) -> Option<BTreeMap<Square, char>> {
+fn letters(node: &Node, storey: Storey, massing: &Massing) -> Option<SortedMap<Square, char>> {
     let corner = massing.bounds.min;
     let squares = massing.floor(storey);
     let hint = format!(
         "write one letter a square, with `{UNDRAWN}` to leave it to the layout and a space where the storey has none; \
          the first is square {corner}"
     );
-    let mut marks = BTreeMap::new();
+    let mut marks = SortedMap::new();
     let mut z = corner.z - 1;
     node.at_most(MAX_HOUSE_SIDE as usize)?.one_or_list(|row| {
         z += 1;
@@ -123,7 +122,7 @@ fn letters(node: &Node, storey: Storey, massing: &Massing) -> Option<BTreeMap<Sq
         return node.refuse(Code::BadLayout, format!("square {square} of storey {storey} is not drawn"), hint);
     }
     marks.retain(|_, mark| *mark != UNDRAWN);
-    let mut rooms = BTreeMap::<char, BTreeSet<Square>>::new();
+    let mut rooms = SortedMap::<char, SortedSet<Square>>::new();
     for (&square, &letter) in &marks {
         rooms.entry(letter).or_default().insert(square);
     }
@@ -137,7 +136,7 @@ fn letters(node: &Node, storey: Storey, massing: &Massing) -> Option<BTreeMap<Sq
 }
 
 /// Reads a drawing's `kinds`, whose keys must be among its `letters`.
-fn kinds(node: &Node, letters: Option<&BTreeMap<Square, char>>) -> Option<BTreeMap<char, RoomKind>> {
+fn kinds(node: &Node, letters: Option<&SortedMap<Square, char>>) -> Option<SortedMap<char, RoomKind>> {
     let kinds = node.map_entries(|key, node| {
         let kind = node.word()?;
         let key = to_nfc(&key);

@@ -2,7 +2,6 @@
 
 mod read;
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 pub(crate) use read::FORMAT;
@@ -12,6 +11,7 @@ use crate::input::options::{Limits, Options};
 use crate::input::plan::{self, PROJECT_FILE};
 use crate::input::policy::Policy;
 use crate::support::fault::{self, Fault};
+use crate::support::sorted::SortedSet;
 
 /// A project's settings. The default holds where there is no project file. Paths are relative to the current folder.
 #[derive(Clone, Debug)]
@@ -66,14 +66,16 @@ impl Project {
     /// The plans of the town that `plans` belong to. If any of their files is one of the project's, all the project's
     /// plans are added, because each default position depends on the whole town.
     pub fn town_of(&self, plans: &[PathBuf]) -> Vec<PathBuf> {
-        let files = |plans: &[PathBuf]| -> BTreeSet<PathBuf> {
+        let files = |plans: &[PathBuf]| -> SortedSet<PathBuf> {
             plans
                 .iter()
                 .flat_map(|argument| plan::expand(argument).unwrap_or_default())
                 .flat_map(|file| file.canonicalize())
                 .collect()
         };
-        if files(plans).is_disjoint(&files(&self.plans)) { plans.to_vec() } else { [plans, &self.plans].concat() }
+        let in_project = files(&self.plans);
+        let shares_a_file = files(plans).iter().any(|file| in_project.contains(file));
+        if shares_a_file { [plans, &self.plans].concat() } else { plans.to_vec() }
     }
 
     /// Reads a project file. The error holds every fault in the file.

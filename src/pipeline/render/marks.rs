@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use crate::format::shapes::Aabb;
 use crate::support::raster::{Camera, Canvas, Srgb8, TextSize};
-use crate::support::sort::StableSort;
+use crate::support::sorted::StableSort;
 
 const HIGHLIGHT: Srgb8 = Srgb8([235, 30, 60]);
 const HALO: Srgb8 = Srgb8([255; 3]);

@@ -1,6 +1,5 @@
 //! Gives the report's pictures the same meshes as a baked folder would, from a bake that is not on disk.
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use glam::Affine3A;
@@ -13,12 +12,13 @@ use crate::pipeline::Bake;
 use crate::runtime::{CellId, HeightMap, Level, World};
 use crate::stages::bake::{BakedCell, BatchMesh, merged};
 use crate::support::raster::RasterMaterial;
+use crate::support::sorted::SortedMap;
 
 /// A town whose cells are baked when they are asked for.
 pub struct InMemory<'a> {
     bake: &'a Bake,
     /// Each cell's `rooms.bin`. They are all kept, since finding a house by its name reads many.
-    rooms: BTreeMap<CellId, OnceLock<Vec<u8>>>,
+    rooms: SortedMap<CellId, OnceLock<Vec<u8>>>,
     /// The meshes of the last cell that was asked for. Most of a report's pictures are of one cell, and a town's cells
     /// would not all fit in memory.
     last: Mutex<Option<CellMeshes>>,

@@ -8,7 +8,7 @@ use crate::runtime::Level;
 use crate::support::fault;
 use crate::support::parallel;
 use crate::support::raster::{Canvas, Srgb8, TextSize};
-use crate::support::sort::StableSort;
+use crate::support::sorted::StableSort;
 
 const BACKGROUND: Srgb8 = Srgb8([34, 36, 41]);
 const NAME_COLOR: Srgb8 = Srgb8([255; 3]);

@@ -11,7 +11,7 @@ use crate::input::plan::to_nfc;
 use crate::runtime::{self, CellId, HeightMap, House, Level, World};
 use crate::support::mesh::Mesh;
 use crate::support::raster::{Lamp, RasterMaterial, Surface};
-use crate::support::sort::StableSort;
+use crate::support::sorted::StableSort;
 
 /// The factor from an outdoor lamp's colour to its light at one metre.
 const OUTDOOR_POWER: f32 = 2.4;

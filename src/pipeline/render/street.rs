@@ -11,7 +11,7 @@ use crate::runtime::{CELL_SIZE, CellId, Distances, House, Level};
 use crate::support::mesh::Mesh;
 use crate::support::parallel;
 use crate::support::raster::{self, Bearing, RasterMaterial, Scene};
-use crate::support::sort::StableSort;
+use crate::support::sorted::StableSort;
 
 const STREET: Framing =
     Framing { from: Bearing { azimuth: 75.0, elevation: 14.0 }, fov: 34.0, fill: 0.97, size: UVec2::new(1600, 900) };

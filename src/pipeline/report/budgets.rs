@@ -9,7 +9,7 @@ use super::text::{printable, thousands};
 use crate::input::kit::{Level, Member};
 use crate::stages::encode::{CellSummary, LEVEL_NAMES};
 use crate::support::fault::Code;
-use crate::support::sort::StableSort;
+use crate::support::sorted::StableSort;
 
 /// The most rows in the table of cells.
 const MAX_CELL_ROWS: usize = 50;

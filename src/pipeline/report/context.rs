@@ -1,11 +1,10 @@
 //! What the fragments of a report are rendered from.
 
-use std::collections::BTreeMap;
-
 use crate::input::options::Limits;
 use crate::pipeline::render::{InMemory, MemberRenderer, TownRenderer};
 use crate::pipeline::{Bake, House};
 use crate::support::fault::Fault;
+use crate::support::sorted::SortedMap;
 
 /// The command that a report is written for.
 #[derive(Clone, Copy)]
@@ -25,7 +24,7 @@ pub struct Context<'a> {
     pub faults: &'a [Fault],
     pub kind: ReportKind<'a>,
     /// Every house of the town by name, including those that other shards bake.
-    pub houses: BTreeMap<&'a str, &'a House>,
+    pub houses: SortedMap<&'a str, &'a House>,
 }
 
 impl<'a> Context<'a> {

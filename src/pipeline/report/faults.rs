@@ -1,7 +1,5 @@
 //! The section "Faults": the faults under their codes, each with a figure that shows where it is.
 
-use std::collections::BTreeMap;
-
 use maud::{Markup, PreEscaped, html};
 
 use super::context::{Context, Renderers};
@@ -11,6 +9,7 @@ use super::locate::{self, InHouse};
 use super::text::{point, printable};
 use crate::pipeline::render::{MemberRenderer, Settings};
 use crate::support::fault::{Fault, count};
+use crate::support::sorted::SortedMap;
 
 /// The most faults of one code that the page shows, so that it stays small enough to open. `faults.json` has them all.
 const MAX_PER_CODE: usize = 40;
@@ -33,7 +32,7 @@ fn by_code(faults: &[Fault]) -> Vec<Vec<&Fault>> {
 }
 
 /// The content of the section. `figures` is what [`figures`] made.
-pub fn section(faults: &[Fault], figures: &BTreeMap<String, String>) -> Markup {
+pub fn section(faults: &[Fault], figures: &SortedMap<String, String>) -> Markup {
     html! {
         @if faults.is_empty() { p.aside { "No faults." } }
         @for group in by_code(faults) {
@@ -48,7 +47,7 @@ pub fn section(faults: &[Fault], figures: &BTreeMap<String, String>) -> Markup {
     }
 }
 
-fn card(fault: &Fault, figures: &BTreeMap<String, String>) -> Markup {
+fn card(fault: &Fault, figures: &SortedMap<String, String>) -> Markup {
     let places = folded_list("place", &fault.places, |place| format!("{} at {:.1?}", place.house, place.at));
     let marks = folded_list("mark", &fault.members, |mark| {
         format!("{} from {} to {}", mark.member, point(mark.min), point(mark.max))
@@ -96,14 +95,14 @@ pub fn figure_key(fault: &Fault) -> String {
 }
 
 /// Renders the HTML of a figure for each fault that the page may show, by [`figure_key`].
-pub fn figures(context: &Context, renderers: Option<&Renderers>) -> BTreeMap<String, String> {
+pub fn figures(context: &Context, renderers: Option<&Renderers>) -> SortedMap<String, String> {
     let mut shown: Vec<&Fault> =
         by_code(context.faults).into_iter().flat_map(|group| group.into_iter().take(MAX_PER_CODE)).collect();
     if context.bake.options.shard.is_some() {
         // A fault that several shards share may be among the first of the whole town, though not of this shard.
         shown.extend(context.faults.iter().filter(|fault| fault.source.is_none()));
     }
-    let by_key: BTreeMap<String, &Fault> = shown.into_iter().map(|fault| (figure_key(fault), fault)).collect();
+    let by_key: SortedMap<String, &Fault> = shown.into_iter().map(|fault| (figure_key(fault), fault)).collect();
     by_key.into_iter().map(|(key, fault)| (key, fault_figure(context, fault, renderers).into_string())).collect()
 }
 

@@ -2,8 +2,6 @@
 //!
 //! Each shard stores its fragments in `shard.json`, so a merge needs neither the kit nor the plans.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 use super::context::{Context, Renderers, ReportKind};
@@ -12,6 +10,7 @@ use super::{budgets, faults, house_cards, street, todo};
 use crate::pipeline::Bake;
 use crate::pipeline::render::{InMemory, MemberRenderer, TownRenderer};
 use crate::support::fault::Fault;
+use crate::support::sorted::SortedMap;
 
 /// The most houses that the map shows.
 const MAX_HOUSES: usize = 10_000;
@@ -28,14 +27,14 @@ pub struct ReportFragments {
     /// The number of houses that were baked, whether or not the page shows them.
     pub(super) house_count: usize,
     /// The houses that the page shows. The key is a house's index among all the town's houses, sorted by name.
-    pub(super) houses: BTreeMap<usize, HouseEntry>,
+    pub(super) houses: SortedMap<usize, HouseEntry>,
     /// The HTML of each fault's figure, by [`faults::figure_key`].
-    pub(super) figures: BTreeMap<String, String>,
+    pub(super) figures: SortedMap<String, String>,
     /// The HTML of the link to each missing member's placeholder model, by the member's entry for the manifest.
-    pub(super) placeholders: BTreeMap<String, String>,
+    pub(super) placeholders: SortedMap<String, String>,
     /// The HTML of the picture of each placeholder, by the same keys.
     #[serde(default)]
-    pub(super) placeholder_pictures: BTreeMap<String, String>,
+    pub(super) placeholder_pictures: SortedMap<String, String>,
 }
 
 /// What the page says about the kit.
@@ -76,7 +75,7 @@ impl ReportFragments {
             houses: house_entries(&context),
             figures: faults::figures(&context, renderers),
             placeholders: todo::placeholder_links(&context),
-            placeholder_pictures: if has_pictures { todo::placeholder_pictures(&context) } else { BTreeMap::new() },
+            placeholder_pictures: if has_pictures { todo::placeholder_pictures(&context) } else { SortedMap::new() },
         }
     }
 
@@ -93,9 +92,9 @@ impl ReportFragments {
 /// The entries of the houses that this bake covers.
 ///
 /// The limits on houses and on cards are applied to the whole town first, so that every shard stops at the same house.
-fn house_entries(context: &Context) -> BTreeMap<usize, HouseEntry> {
+fn house_entries(context: &Context) -> SortedMap<usize, HouseEntry> {
     let mut cards = house_cards::render(context).into_iter();
-    let mut entries = BTreeMap::new();
+    let mut entries = SortedMap::new();
     for (index, (&name, house)) in context.houses.iter().take(MAX_HOUSES).enumerate() {
         let card = cards.next();
         if context.bake.bakes(house.site.cell) {

@@ -1,7 +1,6 @@
 //! Finds what the figure of a fault should point at: places in a house, or boxes on members.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use glam::{DVec3, Vec2, Vec3Swizzles};
 
@@ -11,6 +10,7 @@ use crate::input::kit::{Kit, Member};
 use crate::pipeline::{Bake, House};
 use crate::support::fault::{Fault, Source};
 use crate::support::grid::{Edge, Storey};
+use crate::support::sorted::SortedMap;
 
 /// Where a fault shows on one storey of one house.
 pub struct InHouse<'a> {
@@ -45,7 +45,7 @@ pub fn in_house<'a>(context: &Context<'a>, fault: &Fault) -> Option<InHouse<'a>>
     let Some(first) = fault.places.first() else { return in_plan(context.bake, fault.source.as_deref()?) };
     let house = *context.houses.get(first.house.as_str())?;
     let size = context.bake.kit.size;
-    let mut storeys = BTreeMap::<Storey, Vec<DVec3>>::new();
+    let mut storeys = SortedMap::<Storey, Vec<DVec3>>::new();
     for place in fault.places.iter().filter(|place| place.house == first.house).map(|place| DVec3::from(place.at)) {
         let above_ground_floor = place.y as f32 - house.site.frame.origin.y - size.plinth;
         let places = storeys.entry((above_ground_floor / size.storey).round() as Storey).or_default();

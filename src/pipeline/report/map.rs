@@ -1,7 +1,5 @@
 //! The map of the town: the houses' footprints from above, as SVG.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use glam::{DVec3, IVec2, Vec2, Vec3Swizzles};
 use maud::{Markup, html};
 use serde::{Deserialize, Serialize};
@@ -11,6 +9,7 @@ use super::text::printable;
 use crate::pipeline::House;
 use crate::support::fault::{Fault, Severity};
 use crate::support::grid;
+use crate::support::sorted::{SortedMap, SortedSet};
 
 const UNITS_PER_METRE: f64 = 10.0;
 /// The space round the town, in the drawing's units.
@@ -43,10 +42,10 @@ pub fn footprint(house: &House, square_size: f32) -> Vec<Ring> {
 }
 
 /// The map with its caption. `house_count` includes the houses that the map has no room for.
-pub fn figure(houses: &BTreeMap<usize, HouseEntry>, house_count: usize, faults: &[Fault]) -> Markup {
+pub fn figure(houses: &SortedMap<usize, HouseEntry>, house_count: usize, faults: &[Fault]) -> Markup {
     let Some([low, high]) = bounds(houses.values().flat_map(|house| &house.rings)) else { return html! {} };
     let serious = faults.iter().filter(|fault| fault.severity() != Severity::Note);
-    let faulty: BTreeSet<&str> = serious.flat_map(|fault| &fault.places).map(|place| place.house.as_str()).collect();
+    let faulty: SortedSet<&str> = serious.flat_map(|fault| &fault.places).map(|place| place.house.as_str()).collect();
     html! {
         figure.map {
             svg viewBox=(view_box(low - MARGIN, high - low + 2 * MARGIN)) {

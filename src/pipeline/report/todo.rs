@@ -1,7 +1,6 @@
 //! The section "To do": the artist's list of the members that the kit lacks.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use maud::{Markup, PreEscaped, html};
 
@@ -10,7 +9,7 @@ use super::html::{data_url, image};
 use super::text::{point, printable, size};
 use crate::pipeline::render::MemberRenderer;
 use crate::support::fault::{Fault, Severity, WantedMember, count};
-use crate::support::sort::StableSort;
+use crate::support::sorted::{SortedMap, StableSort};
 
 /// The most items that the list shows. Only a kit of whole roofs, in a town of many sizes, can lack more members.
 const MAX_ITEMS: usize = 100;
@@ -25,7 +24,7 @@ struct Item<'f> {
 }
 
 /// A fragment of HTML for each missing member. The key is the member's entry for the manifest.
-type HtmlByEntry = BTreeMap<String, String>;
+type HtmlByEntry = SortedMap<String, String>;
 
 /// The members that the faults ask for, with the most used first.
 fn items(faults: &[Fault]) -> Vec<Item<'_>> {

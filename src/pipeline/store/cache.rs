@@ -4,7 +4,6 @@
 //! empty, and a cell's files are checked before they are kept. The cache's bytes hold no times, so an incremental bake
 //! and a clean one leave the same folder.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -22,6 +21,7 @@ use crate::support::digest::{Digest, pack};
 use crate::support::fault::{Fault, Source, WantedMember};
 use crate::support::grid::Edge;
 use crate::support::mesh::Mesh;
+use crate::support::sorted::{SortedMap, SortedSet};
 
 pub const FOLDER: &str = ".housegen-cache";
 pub const FILE: &str = "summaries";
@@ -35,14 +35,14 @@ static PROGRAM_HASH: LazyLock<Option<blake3::Hash>> = LazyLock::new(|| {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Cache {
     /// Each house's first layout, by a digest of what the layout stage was given.
-    layouts: BTreeMap<String, PackedLayout>,
+    layouts: SortedMap<String, PackedLayout>,
     /// The result of assembling each cell, by the cell's input key.
-    assemblies: BTreeMap<String, StoredAssembly>,
+    assemblies: SortedMap<String, StoredAssembly>,
     /// Each cell's summary, by the cell's assembly key.
-    summaries: BTreeMap<String, StoredSummary>,
+    summaries: SortedMap<String, StoredSummary>,
     /// The members that faults ask for, each as JSON and with its block-out mesh. They are stored apart from the
     /// faults, by their digests, since many cells ask for the same member.
-    wanted: BTreeMap<String, (String, Mesh)>,
+    wanted: SortedMap<String, (String, Mesh)>,
     #[serde(skip)]
     verified_at: VerifiedAt,
 }
@@ -76,8 +76,8 @@ pub(super) struct StoredSummary {
     errors: [f32; 2],
     left_off: usize,
     houses: Vec<HouseCost>,
-    hashes: BTreeMap<CellFile, String>,
-    shared: BTreeSet<String>,
+    hashes: SortedMap<CellFile, String>,
+    shared: SortedSet<String>,
 }
 
 /// The hash that starts the cache file. It is keyed by the program, so it matches only in the build that wrote it.

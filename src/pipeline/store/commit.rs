@@ -32,7 +32,7 @@ pub fn remaining_steps(folder: &Path) -> Result<Vec<Step>, StoreError> {
     // An old `world.json` that is damaged lists nothing.
     let old_world = read_if_present(if world.exists() { &world } else { &earlier }).ok().flatten();
     let old_names = old_world.map(|old_world| old_world.listed_names()).unwrap_or_default();
-    let strays = strays::find(folder, &(&old_names | &new_names));
+    let strays = strays::find(folder, &old_names.union(&new_names));
     let move_in = |name: &str| Step::Move { from: staged.join(name), to: folder.join(name) };
 
     let mut steps = Vec::new();

@@ -1,7 +1,6 @@
 //! The names that a bake gives its files. A **name** here is a path within the baked folder, with `/` between its
 //! parts.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::format::cell::CellId;
@@ -10,6 +9,7 @@ use crate::format::json::world::WorldJson;
 use crate::format::sidecar::TERRAIN_FILE;
 use crate::format::words::Word;
 use crate::stages::encode::{LEVEL_NAMES, MEMBERS, TEXTURES};
+use crate::support::sorted::SortedSet;
 
 pub const WORLD: &str = "world.json";
 pub const FAULTS: &str = "faults.json";
@@ -75,7 +75,7 @@ impl WorldJson {
         in_cells.chain(outside_cells.map(|(name, hash)| (name.clone(), hash.as_str())))
     }
 
-    pub(super) fn listed_names(&self) -> BTreeSet<String> {
+    pub(super) fn listed_names(&self) -> SortedSet<String> {
         self.listed_files().map(|(name, _)| name).collect()
     }
 }

@@ -1,6 +1,5 @@
 //! Finds the cells and houses that a bake takes out of its folder, by what the folder holds before and after.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::{cell_path, read, strays};
@@ -11,6 +10,7 @@ use crate::format::json::world::CellEntry;
 use crate::runtime::World;
 use crate::stages::encode::CellSummary;
 use crate::support::parallel;
+use crate::support::sorted::{SortedMap, SortedSet};
 
 /// What a bake took out of its folder.
 #[derive(Default)]
@@ -23,7 +23,7 @@ pub struct Removed {
 /// The houses in the cells that a bake is about to replace or remove.
 pub struct ReplacedHouses<'a> {
     folder: &'a Path,
-    houses: BTreeSet<String>,
+    houses: SortedSet<String>,
     /// The cells that the new bake does not have.
     removed: Vec<CellId>,
     /// The new bake's cells that a house may have moved to.
@@ -33,15 +33,16 @@ pub struct ReplacedHouses<'a> {
 impl<'a> ReplacedHouses<'a> {
     /// Reads the cells that differ between the old `world.json` and the `new` bake. Unchanged cells are not read, so
     /// that one edit to a large town stays quick.
-    pub fn find(folder: &'a Path, old: &BTreeMap<CellId, CellEntry>, new: &[CellSummary]) -> Self {
+    pub fn find(folder: &'a Path, old: &SortedMap<CellId, CellEntry>, new: &[CellSummary]) -> Self {
         let is_unchanged = |cell: &&CellSummary| {
             let old_hash = old.get(&cell.id).and_then(|entry| entry.hash_of(CellFile::Cell));
             old_hash == cell.hashes.get(&CellFile::Cell).map(String::as_str)
         };
-        let all: BTreeSet<CellId> = new.iter().map(|cell| cell.id).collect();
-        let unchanged: BTreeSet<CellId> = new.iter().filter(is_unchanged).map(|cell| cell.id).collect();
-        let replaced = &strays::cells_on_disk(folder) - &unchanged;
-        let found: BTreeMap<CellId, Vec<String>> =
+        let all: SortedSet<CellId> = new.iter().map(|cell| cell.id).collect();
+        let unchanged: SortedSet<CellId> = new.iter().filter(is_unchanged).map(|cell| cell.id).collect();
+        let mut replaced = strays::cells_on_disk(folder);
+        replaced.retain(|id| !unchanged.contains(id));
+        let found: SortedMap<CellId, Vec<String>> =
             parallel::map(replaced, |id| Some((id, houses_in(folder, id)?))).into_iter().flatten().collect();
         // A cell that no `world.json` lists is from another bake, whose houses may now stand anywhere.
         let has_stray = found.keys().any(|id| !old.contains_key(id));
@@ -58,7 +59,7 @@ impl<'a> ReplacedHouses<'a> {
         if self.houses.is_empty() {
             return Removed::default();
         }
-        let present: BTreeSet<String> = parallel::map(self.destinations.iter(), |&id| houses_in(self.folder, id))
+        let present: SortedSet<String> = parallel::map(self.destinations.iter(), |&id| houses_in(self.folder, id))
             .into_iter()
             .flatten()
             .flatten()

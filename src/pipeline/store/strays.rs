@@ -1,7 +1,6 @@
 //! Finds **strays**: files that some bake wrote, and that no `world.json` lists. A checkout of another bake's text
 //! files leaves such binaries behind.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
@@ -10,10 +9,11 @@ use super::{atomic, ownership};
 use crate::format::cell::CellId;
 use crate::format::sidecar::TERRAIN_FILE;
 use crate::stages::encode::{MEMBERS, NAME_DIGITS, TEXTURES, hash};
+use crate::support::sorted::SortedSet;
 
 /// The sorted names of the folder's strays. A stray has both a name that a bake gives and a bake's content. So a user's
 /// file is never among them, and nor is a copy of a baked file under another name.
-pub fn find(folder: &Path, listed: &BTreeSet<String>) -> Vec<String> {
+pub fn find(folder: &Path, listed: &SortedSet<String>) -> Vec<String> {
     let cell_folders = cells_on_disk(folder).into_iter().map(|id| format!("{CELLS}/{id}"));
     let mut names = vec![TERRAIN_FILE.to_owned(), SHARD.to_owned()];
     for subfolder in cell_folders.chain([TEXTURES, MEMBERS].map(String::from)) {
@@ -25,7 +25,7 @@ pub fn find(folder: &Path, listed: &BTreeSet<String>) -> Vec<String> {
 }
 
 /// The cells that have a folder.
-pub fn cells_on_disk(folder: &Path) -> BTreeSet<CellId> {
+pub fn cells_on_disk(folder: &Path) -> SortedSet<CellId> {
     file_names_in(&folder.join(CELLS)).filter_map(|name| parse_cell(&name)).collect()
 }
 

@@ -1,6 +1,5 @@
 //! A bake's changes to its folder, which take effect all together. The old bake stays whole until the new one is.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -23,6 +22,7 @@ use crate::format::json::world::CellEntry;
 use crate::input::options::Shard;
 use crate::stages::encode::{self, CellFiles, CellSummary, Rope, SharedFiles};
 use crate::support::parallel;
+use crate::support::sorted::{SortedMap, SortedSet};
 
 /// A locked folder that is being baked into. Dropping it before [`Transaction::commit`] leaves the folder as it was.
 pub struct Transaction<'a> {
@@ -30,11 +30,11 @@ pub struct Transaction<'a> {
     /// Whether the folder had to be made. If so, it is removed again when the bake fails.
     is_new_folder: bool,
     /// The names of the files that the old `world.json` lists.
-    old_names: BTreeSet<String>,
+    old_names: SortedSet<String>,
     /// The cells that the old `world.json` lists.
-    old_cells: BTreeMap<CellId, CellEntry>,
+    old_cells: SortedMap<CellId, CellEntry>,
     /// The hash of each of the new bake's files outside `cells/`, by its name.
-    shared_hashes: Mutex<BTreeMap<String, String>>,
+    shared_hashes: Mutex<SortedMap<String, String>>,
     /// The files that were found to be right and are left alone. A cell that is kept whole also adds its folder.
     kept_paths: Mutex<Vec<PathBuf>>,
     /// Whether any cell was written, or had to be hashed. The cache is then written again, to move its date forward.
@@ -53,8 +53,8 @@ impl<'a> Transaction<'a> {
         let mut transaction = Self {
             folder,
             is_new_folder,
-            old_names: BTreeSet::new(),
-            old_cells: BTreeMap::new(),
+            old_names: SortedSet::new(),
+            old_cells: SortedMap::new(),
             shared_hashes: Mutex::default(),
             kept_paths: Mutex::default(),
             must_renew_cache: AtomicBool::new(false),
@@ -135,7 +135,7 @@ impl<'a> Transaction<'a> {
         self.kept_paths.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn shared_hashes(&self) -> MutexGuard<'_, BTreeMap<String, String>> {
+    fn shared_hashes(&self) -> MutexGuard<'_, SortedMap<String, String>> {
         self.shared_hashes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -190,7 +190,7 @@ impl<'a> Transaction<'a> {
         self,
         cells: &[CellSummary],
         cache: &Cache,
-        encode_world: impl FnOnce(&BTreeMap<String, String>) -> Vec<u8>,
+        encode_world: impl FnOnce(&SortedMap<String, String>) -> Vec<u8>,
     ) -> Result<Removed, StoreError> {
         let replaced = ReplacedHouses::find(self.folder, &self.old_cells, cells);
         self.stage_world(&encode_world(&self.shared_hashes()))?;
@@ -268,7 +268,7 @@ mod tests {
     use crate::testing::prepare;
 
     /// The bytes of each file in a baked folder, without the cache.
-    fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    fn contents(folder: &Path) -> SortedMap<PathBuf, Vec<u8>> {
         let pattern = folder.join("**/*").to_string_lossy().into_owned();
         let files = glob::glob(&pattern)
             .unwrap()
@@ -278,7 +278,7 @@ mod tests {
     }
 
     /// The files of a bake with a house at each of `xs`.
-    fn baked(xs: &[i32], width: i32) -> BTreeMap<PathBuf, Vec<u8>> {
+    fn baked(xs: &[i32], width: i32) -> SortedMap<PathBuf, Vec<u8>> {
         let house =
             |x: &i32| json!({ "name": x.to_string(), "position": [x, 0, 9], "wings": [{ "size": [width, 2] }] });
         let bake = prepare(&xs.iter().map(house).collect()).unwrap();

@@ -2,7 +2,6 @@
 //!
 //! A stand-in is a stretched member, or plain geometry, that is used where the kit has no member for a query.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
@@ -18,6 +17,7 @@ use crate::stages::layout::Layout;
 use crate::stages::site::Site;
 use crate::support::fault::{Code, Fault, WantedMember};
 use crate::support::grid::{Edge, Side, Storey};
+use crate::support::sorted::{SortedMap, SortedSet};
 use crate::support::tolerance::PROBE;
 
 /// What lies underfoot at a street door, and so must be covered by its ramp.
@@ -39,21 +39,21 @@ pub struct Assembler<'a, 'k> {
     pub picker: Picker<'k>,
     pub body: Shape,
     /// The doorstep of each street door whose ramp is yet to be made.
-    pub doorsteps: BTreeMap<Edge, Doorstep>,
+    pub doorsteps: SortedMap<Edge, Doorstep>,
     /// For each street door, the points that lead from it down to the street.
-    pub street_paths: BTreeMap<Edge, Vec<Vec3>>,
+    pub street_paths: SortedMap<Edge, Vec<Vec3>>,
     /// How far the lowest ground under the outer walls lies below y = 0, in metres.
     pub ground_drop: f32,
     /// How far behind the grid line floors and partitions stop, inside the outer walls, in metres.
     pub wall_core_depth: f32,
     /// The kinds of socket that the kit has props for.
-    pub prop_sockets: BTreeSet<&'k str>,
+    pub prop_sockets: SortedSet<&'k str>,
     pub out: Assembly<'k>,
     pub faults: Vec<Fault>,
     /// The indices of the plan's overrides that have had an effect.
-    pub used_overrides: BTreeSet<usize>,
+    pub used_overrides: SortedSet<usize>,
     /// A description of each member that the kit lacks, by its query. Many faults share one description.
-    wanted: BTreeMap<String, Arc<WantedMember>>,
+    wanted: SortedMap<String, Arc<WantedMember>>,
 }
 
 impl<'a, 'k> Assembler<'a, 'k> {
@@ -68,15 +68,15 @@ impl<'a, 'k> Assembler<'a, 'k> {
             size: kit.size,
             picker,
             body,
-            doorsteps: BTreeMap::new(),
-            street_paths: BTreeMap::new(),
+            doorsteps: SortedMap::new(),
+            street_paths: SortedMap::new(),
             ground_drop: drop_under_house(site, kit.size.square),
             wall_core_depth: wall_core_depth(kit),
             prop_sockets: kit.socket_kinds(),
             out: Assembly::default(),
             faults: Vec::new(),
-            used_overrides: BTreeSet::new(),
-            wanted: BTreeMap::new(),
+            used_overrides: SortedSet::new(),
+            wanted: SortedMap::new(),
         }
     }
 

@@ -1,12 +1,11 @@
 //! Members that a plan forces or removes.
 
-use std::collections::BTreeSet;
-
 use super::assembler::Assembler;
 use super::{GridPlace, Placement};
 use crate::input::kit::{Choice, Kind, Member, Query, Spec};
 use crate::input::plan::{Change, Override};
 use crate::support::fault::{Code, Fault};
+use crate::support::sorted::SortedSet;
 
 impl Override {
     fn is_at(&self, at: GridPlace) -> bool {
@@ -84,7 +83,7 @@ impl<'a, 'k> Assembler<'a, 'k> {
                 entry.side.map_or(format!("square {}", entry.square), |side| entry.square.edge(side).to_string());
             let kind = self.forced_members().find(|(other, ..)| *other == index).map(|(.., member)| member.spec.kind);
             let placed_there = self.out.placements.iter().filter(|placement| entry.is_at(placement.at));
-            let kinds_there: BTreeSet<String> =
+            let kinds_there: SortedSet<String> =
                 placed_there.map(|placement| placement.member.spec.kind.to_string()).collect();
             let contents =
                 if kinds_there.is_empty() { "nothing".into() } else { Vec::from_iter(kinds_there).join(", ") };

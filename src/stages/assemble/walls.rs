@@ -1,7 +1,5 @@
 //! Outer walls, their corners and their plinths.
 
-use std::collections::BTreeMap;
-
 use glam::{Vec2, Vec3};
 
 use super::assembler::{Assembler, Doorstep, shifted};
@@ -14,10 +12,11 @@ use crate::input::kit::{Bend, Choice, End, Kind, Query};
 use crate::stages::layout::{Boundary, RoomIndex};
 use crate::support::fault::{Code, Fault};
 use crate::support::grid::{Edge, SquareMap, Storey};
+use crate::support::sorted::SortedMap;
 use crate::support::tolerance::{SAME_SIZE, SLIVER_LENGTH};
 
 /// The wall member on each side of each square, for fixtures, decorations and furniture to be placed by.
-pub struct Walls<'k>(BTreeMap<Storey, SquareMap<[Option<Choice<'k>>; 4]>>);
+pub struct Walls<'k>(SortedMap<Storey, SquareMap<[Option<Choice<'k>>; 4]>>);
 
 impl<'k> Walls<'k> {
     pub fn get(&self, storey: Storey, edge: Edge) -> Option<Choice<'k>> {
@@ -43,7 +42,7 @@ impl Bay {
 impl<'k> Assembler<'_, 'k> {
     /// Builds every outer wall, partition and corner post.
     pub fn walls(&mut self, roofscape: &Roofscape, staircases: &[Staircase]) -> Walls<'k> {
-        let mut walls = BTreeMap::new();
+        let mut walls = SortedMap::new();
         for (&storey, floor) in &self.layout.floors {
             let members = walls.entry(storey).or_insert(SquareMap::filled(self.plan.massing.bounds, [None; 4]));
             for (edge, room) in floor.squares().flat_map(|(square, room)| square.edges().map(|edge| (edge, room))) {

@@ -1,12 +1,11 @@
 //! A batch is the triangles of a cell that one draw call covers. Its meshes stay in their houses' frames until they are
 //! written.
 
-use std::collections::BTreeMap;
-
 use crate::format::gltf::look::Look;
 use crate::format::shapes::Frame;
 use crate::input::kit::MaterialId;
 use crate::support::mesh::{Mesh, Vertex};
+use crate::support::sorted::SortedMap;
 
 /// The part of a house that a mesh belongs to. A game shows and culls each part by different rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,7 +36,7 @@ pub struct BatchMesh<'m> {
 }
 
 pub type Batch<'m> = Vec<BatchMesh<'m>>;
-pub type Batches<'m> = BTreeMap<(MeshRole, MaterialId), Batch<'m>>;
+pub type Batches<'m> = SortedMap<(MeshRole, MaterialId), Batch<'m>>;
 
 impl BatchMesh<'_> {
     /// The mesh's vertices, moved into the cell's frame.

@@ -4,13 +4,12 @@
 //! starts at its cheapest step. The upgrade that removes the most error for each triangle is then taken, until none
 //! fits.
 
-use std::collections::BTreeMap;
-
 use glam::Vec3;
 
 use super::placed_models::PlacedModel;
 use crate::input::kit::{Aspect, Kind, Member, Model};
 use crate::stages::assemble::{Assembly, Owner, Placement};
+use crate::support::sorted::SortedMap;
 use crate::support::tolerance::SLIVER_LENGTH;
 
 /// A group of placements that use the same LOD step, because a seam would show between two different steps.
@@ -68,7 +67,7 @@ impl Deviation {
 /// The cost of each family of a house at each LOD step.
 pub struct CostTable<'a, 'k> {
     assembly: &'a Assembly<'k>,
-    families: BTreeMap<Family<'k>, Vec<StepCost>>,
+    families: SortedMap<Family<'k>, Vec<StepCost>>,
 }
 
 /// A move of one family to a finer LOD step.
@@ -148,7 +147,7 @@ fn at_steps<'k>(assembly: &Assembly<'k>, step_of: impl Fn(Family) -> usize) -> L
 
 impl<'a, 'k> CostTable<'a, 'k> {
     pub fn new(assembly: &'a Assembly<'k>) -> Self {
-        let mut families = BTreeMap::<_, Vec<StepCost>>::new();
+        let mut families = SortedMap::<_, Vec<StepCost>>::new();
         let mut add = |family, member: &'k Member, weight: f32, triangles: &dyn Fn(&'k Model) -> usize| {
             let costs = families.entry(family).or_insert_with(|| vec![StepCost::default(); member.lod_chain.len()]);
             for (cost, step) in costs.iter_mut().zip(&member.lod_chain) {
@@ -172,7 +171,7 @@ impl<'a, 'k> CostTable<'a, 'k> {
     /// their number of triangles.
     pub fn fit(&self, budget: usize) -> (Lod0Models<'k>, usize) {
         let cheapest = |costs: &[StepCost]| (0..costs.len()).min_by_key(|&step| costs[step].triangles).unwrap_or(0);
-        let mut steps: BTreeMap<Family, usize> =
+        let mut steps: SortedMap<Family, usize> =
             self.families.iter().map(|(&family, costs)| (family, cheapest(costs))).collect();
         let mut spent: usize = steps.iter().map(|(family, &step)| self.families[family][step].triangles).sum();
         while let Some(upgrade) = self.best_upgrade(&steps, spent, budget) {
@@ -190,7 +189,7 @@ impl<'a, 'k> CostTable<'a, 'k> {
     }
 
     /// The upgrade from the current `steps` that removes the most error for each triangle, and still fits the budget.
-    fn best_upgrade(&self, steps: &BTreeMap<Family<'k>, usize>, spent: usize, budget: usize) -> Option<Upgrade<'k>> {
+    fn best_upgrade(&self, steps: &SortedMap<Family<'k>, usize>, spent: usize, budget: usize) -> Option<Upgrade<'k>> {
         let upgrades = self.families.iter().flat_map(|(&family, costs)| {
             let current = costs[steps[&family]];
             costs.iter().enumerate().filter_map(move |(step, next)| {

@@ -4,14 +4,13 @@
 //! A **run** is a set of such faces. They are merged by edge collapses. A collapse removes a corner from every face
 //! that has it, so it opens no crack and leaves no T-junction.
 
-use std::collections::BTreeMap;
-
 use glam::{Vec2, Vec3};
 
 use super::surfaces::Surface;
 use crate::input::kit::{MaterialId, Materials};
 use crate::support::geometry::rounding;
 use crate::support::mesh::{Mesh, OrderedMap, Vertex, area_vector, position_key};
+use crate::support::sorted::SortedMap;
 use crate::support::tolerance::{ON_PLANE, SLIVER_AREA};
 
 /// The least area of a face that may be merged, in square metres. A smaller face's texture mapping is too imprecise to
@@ -131,7 +130,7 @@ impl Run {
             Vertex { position, uv: [sample.uv[0] + uv_shift, sample.uv[1]], ..sample }
         };
         let mut mesh = Mesh::default();
-        let mut vertex_indices = BTreeMap::new();
+        let mut vertex_indices = SortedMap::new();
         for face in faces {
             let triangle = face.corners.map(|point| {
                 *vertex_indices.entry(point).or_insert_with(|| {
@@ -154,7 +153,7 @@ fn find_runs(surfaces: &[Surface], materials: &Materials) -> impl Iterator<Item 
     }
 
     let mut sources = OrderedMap::<RunKey, Sources>::default();
-    let mut repeats_by_material = BTreeMap::new();
+    let mut repeats_by_material = SortedMap::new();
     let mut faces = Vec::new();
     for (index, surface) in surfaces.iter().enumerate().filter(|(_, surface)| surface.pane.is_none()) {
         let Surface { room, material, model, .. } = *surface;

@@ -1,7 +1,5 @@
 //! A level in instanced mode: each distinct mesh once, with a list of the places where it is drawn.
 
-use std::collections::BTreeMap;
-
 use glam::Vec3;
 
 use super::placed_models::{PlacedModel, pane_draw};
@@ -13,7 +11,7 @@ use crate::input::kit::{Level, MaterialId, Part, by_material};
 use crate::stages::layout::RoomIndex;
 use crate::support::digest::Digest;
 use crate::support::mesh::Mesh;
-use crate::support::sort::StableSort;
+use crate::support::sorted::{SortedMap, StableSort};
 
 pub struct Instance {
     /// The instance's position and rotation in the cell.
@@ -52,9 +50,9 @@ struct BatchTable<'k> {
     batches: Vec<InstanceBatch<'k>>,
     /// The batch index for each source, or `None` if its cuts leave nothing. The map is never iterated, so the parts'
     /// addresses cannot affect the output.
-    by_source: BTreeMap<BatchSource, Option<usize>>,
+    by_source: SortedMap<BatchSource, Option<usize>>,
     /// Batch indices by the digests of the meshes, so that different sources with equal meshes share a batch.
-    by_content: BTreeMap<(MeshRole, Vec<(MaterialId, String)>), usize>,
+    by_content: SortedMap<(MeshRole, Vec<(MaterialId, String)>), usize>,
 }
 
 impl<'k> BatchTable<'k> {

@@ -8,7 +8,7 @@ use crate::input::kit::Kit;
 use crate::input::options::Mode;
 use crate::input::plan::Plan;
 use crate::stages::assemble::Assembly;
-use crate::support::sort::StableSort;
+use crate::support::sorted::StableSort;
 
 /// How many times a house is fitted to its budget again, to spend the triangles that removing hidden faces and merging
 /// coplanar faces saved.

@@ -4,14 +4,13 @@
 //! portals that lead in that direction and do not lie wholly behind the portals already passed. The set may hold rooms
 //! that cannot be seen, but it never misses one that can.
 
-use std::collections::BTreeSet;
-
 use glam::Vec3;
 
 use super::BakedHouse;
 use crate::format::shapes::Aabb;
 use crate::format::sidecar::{Entry, Room};
 use crate::stages::layout::RoomIndex;
+use crate::support::sorted::SortedSet;
 use crate::support::tolerance::ON_PLANE;
 
 /// An aperture, as a way out of one of its two rooms.
@@ -35,7 +34,7 @@ pub fn fill(baked: &BakedHouse, rooms: &mut [Room], entries: &mut [Entry]) {
         }
     }
     for (index, room) in rooms.iter_mut().enumerate() {
-        let mut seen = BTreeSet::new();
+        let mut seen = SortedSet::new();
         for octant in Aabb::new(Vec3::NEG_ONE, Vec3::ONE).corners() {
             flood(&exits, octant, Vec3::NEG_INFINITY, &mut vec![RoomIndex(index)], &mut seen);
         }
@@ -57,7 +56,7 @@ fn flood(
     octant: Vec3,
     progress: Vec3,
     path: &mut Vec<RoomIndex>,
-    seen: &mut BTreeSet<Option<RoomIndex>>,
+    seen: &mut SortedSet<Option<RoomIndex>>,
 ) {
     let Some(&room) = path.last() else { return };
     for exit in exits[room.0].iter().filter(|exit| exit.direction.dot(octant) > 0.0) {

@@ -1,13 +1,12 @@
 //! Finds where each room's triangles lie in the index buffers of `lod0`'s `rooms` mesh, and splits them into clusters
 //! that can be culled separately.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use glam::Vec3Swizzles;
 
 use super::BakedHouse;
 use crate::format::shapes::Aabb;
 use crate::format::sidecar::{IndexRange, TriangleCluster};
+use crate::support::sorted::{SortedMap, SortedSet};
 
 /// The least cost of a cluster, in triangles. A split is made only if it saves drawing more than the new cluster costs.
 const MIN_CLUSTER_COST: f32 = 4.0;
@@ -22,9 +21,9 @@ pub fn clusters(houses: &[BakedHouse]) -> Vec<TriangleCluster> {
     let surfaces = houses.iter().flat_map(|house| {
         house.levels[0].iter().filter_map(move |surface| Some((house.room_id(surface.room?), surface)))
     });
-    let materials: BTreeSet<_> = surfaces.clone().map(|(_, surface)| surface.material).collect();
+    let materials: SortedSet<_> = surfaces.clone().map(|(_, surface)| surface.material).collect();
     let mut next_indices = vec![0; materials.len()];
-    let primitives: BTreeMap<_, u32> = materials.into_iter().zip(0..).collect();
+    let primitives: SortedMap<_, u32> = materials.into_iter().zip(0..).collect();
     let mut clusters = Vec::new();
     for (room, surface) in surfaces {
         let primitive = primitives[&surface.material];
@@ -71,7 +70,7 @@ fn split(faces: &[Aabb], cluster_cost: f32, emit: &mut impl FnMut(Aabb, usize)) 
 
 /// Joins the clusters of each room into one index range for each primitive.
 pub fn of_rooms(room_count: usize, clusters: &[TriangleCluster]) -> Vec<Vec<IndexRange>> {
-    let mut ranges = vec![BTreeMap::<u32, IndexRange>::new(); room_count];
+    let mut ranges = vec![SortedMap::<u32, IndexRange>::new(); room_count];
     for TriangleCluster { room, range, .. } in clusters {
         let joined = ranges[room.index()].entry(range.primitive).or_insert(IndexRange { count: 0, ..*range });
         joined.count += range.count;

@@ -276,7 +276,8 @@ fn the_far_block_has_fourteen_triangles_a_wing_and_ten_a_chimney() {
 fn only_the_shell_has_lower_levels_and_a_cellar_has_no_shell() {
     let bake = prepare(&json!({ "cellar": true, "wings": [{ "size": [4, 3], "storeys": 2 }] })).ok().unwrap();
     let cell = bake.first_cell();
-    let mut lower = [Level::Lod1, Level::Lod2].into_iter().flat_map(|level| cell.batches(level).into_keys());
+    let mut lower =
+        [Level::Lod1, Level::Lod2].into_iter().flat_map(|level| cell.batches(level).into_iter().map(|(key, _)| key));
     assert!(lower.all(|(role, _)| role == MeshRole::Shell));
     assert!(cell.houses[0].triangles().is_sorted_by(|finer, coarser| finer > coarser));
     assert!(

@@ -1,8 +1,6 @@
 //! Writes a glTF file's buffers and views. Bytes go into the file itself or into one that cells share, and may be
 //! compressed with meshopt.
 
-use std::collections::BTreeMap;
-
 use gltf_json::accessor::GenericComponentType;
 use gltf_json::buffer::{Stride, Target, View};
 use gltf_json::validation::Checked::Valid;
@@ -14,6 +12,7 @@ use super::stream::Stream;
 use super::{Rope, SharedFiles, member_name};
 use crate::format::gltf::level::TO_FOLDER;
 use crate::format::gltf::meshopt_workspace;
+use crate::support::sorted::SortedMap;
 
 pub const MESHOPT: &str = "EXT_meshopt_compression";
 /// The largest stride, in bytes, that meshopt's vertex codec takes.
@@ -41,7 +40,7 @@ pub struct Buffers {
     /// The fallback buffer of a compressed file, and its length. It has no bytes, but unpacked views claim to be in it.
     unpacked: Option<(Index<Buffer>, usize)>,
     /// The instance attributes, gathered into one view for each stride. A view for each would outweigh its data.
-    pools: BTreeMap<usize, Pool>,
+    pools: SortedMap<usize, Pool>,
     /// The files outside this one that it refers to.
     pub shared: SharedFiles,
 }
@@ -50,7 +49,7 @@ pub struct Buffers {
 struct Pool {
     bytes: Vec<u8>,
     /// The accessors into `bytes`, by the bytes that they cover.
-    accessors: BTreeMap<Vec<u8>, Vec<Index<Accessor>>>,
+    accessors: SortedMap<Vec<u8>, Vec<Index<Accessor>>>,
 }
 
 impl OpenBuffer {
@@ -85,7 +84,7 @@ impl Buffers {
     pub fn new(root: &mut Root, is_compressed: bool) -> Self {
         let binary = OpenBuffer::new(root);
         let unpacked = is_compressed.then(|| (OpenBuffer::new(root).index, 0));
-        Self { binary, unpacked, pools: BTreeMap::new(), shared: SharedFiles::new() }
+        Self { binary, unpacked, pools: SortedMap::new(), shared: SharedFiles::new() }
     }
 
     /// Adds a view, compressed if the file is and that makes it smaller. With no `shared` buffer, its bytes go into the

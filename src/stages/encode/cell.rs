@@ -1,7 +1,5 @@
 //! Fills `cell.json`. Its fields are declared in `format/json/cell.rs`.
 
-use std::collections::BTreeMap;
-
 use glam::Vec3;
 use serde_json::Value;
 
@@ -21,6 +19,7 @@ use crate::stages::assemble::{Aperture, ApertureKind, Fixture, GameplayPoint};
 use crate::stages::bake::{BakedCell, BakedHouse};
 use crate::stages::layout::RoomIndex;
 use crate::support::digest::Digest;
+use crate::support::sorted::SortedMap;
 
 pub fn json(cell: &BakedCell, counts: Counts, kit: &Kit, options: &Options) -> Vec<u8> {
     text::file_of(&CellJson {
@@ -34,12 +33,12 @@ pub fn json(cell: &BakedCell, counts: Counts, kit: &Kit, options: &Options) -> V
 
 fn kit_members(cell: &BakedCell) -> Vec<MemberEntry> {
     let used = cell.houses.iter().flat_map(|house| house.assembly.members());
-    let by_name: BTreeMap<&str, &Member> = used.map(|member| (&*member.spec.name, member)).collect();
+    let by_name: SortedMap<&str, &Member> = used.map(|member| (&*member.spec.name, member)).collect();
     let entry = |member: &Member| MemberEntry {
         name: member.spec.name.clone(),
         digest: member.digest.clone(),
         triangles: member.full.triangles(),
-        materials: member.materials.clone(),
+        materials: member.materials.clone().into_iter().collect(),
     };
     by_name.into_values().map(entry).collect()
 }
@@ -188,7 +187,7 @@ fn gameplay_point(baked: &BakedHouse, point: &GameplayPoint) -> PointEntry {
 }
 
 fn member_uses(baked: &BakedHouse) -> Vec<MemberUses> {
-    let mut by_name = BTreeMap::<&str, MemberUses>::new();
+    let mut by_name = SortedMap::<&str, MemberUses>::new();
     for Member { spec, .. } in baked.assembly.members() {
         let unused = || MemberUses { name: spec.name.clone(), count: 0, extras: verbatim(&spec.extras) };
         by_name.entry(&spec.name).or_insert_with(unused).count += 1;

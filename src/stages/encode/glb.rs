@@ -1,7 +1,5 @@
 //! Writes one binary glTF file.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use gltf_json::mesh::{Primitive, Semantic};
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{Accessor, Index, Node, Root};
@@ -20,6 +18,7 @@ use crate::input::plan::credits;
 use crate::stages::bake::BakedCell;
 use crate::support::fault::WantedMember;
 use crate::support::mesh::Mesh;
+use crate::support::sorted::{SortedMap, SortedSet};
 
 const QUANTIZATION: &str = "KHR_mesh_quantization";
 /// The bytes of a GLB that are neither JSON nor binary data: its header, and those of its two chunks.
@@ -41,12 +40,12 @@ pub struct Glb<'k> {
     pub(super) buffers: Buffers,
     /// The extensions that the file's geometry uses. All are required, since a reader that skipped one would show the
     /// wrong thing, or nothing.
-    geometry_extensions: BTreeSet<String>,
+    geometry_extensions: SortedSet<String>,
     /// The extensions that the kit's models require for the materials in this file.
-    required_by_materials: BTreeSet<String>,
+    required_by_materials: SortedSet<String>,
     materials: MaterialWriter,
     /// The index in this file of each of the kit's materials that has been added.
-    kit_materials: BTreeMap<MaterialId, Index<gltf_json::Material>>,
+    kit_materials: SortedMap<MaterialId, Index<gltf_json::Material>>,
 }
 
 fn primitive(attributes: &Attributes, indices: Index<Accessor>, material: Index<gltf_json::Material>) -> Primitive {
@@ -74,9 +73,9 @@ impl<'k> Glb<'k> {
             root,
             buffers,
             geometry_extensions: geometry_extensions.iter().map(|&name| name.to_owned()).collect(),
-            required_by_materials: BTreeSet::new(),
+            required_by_materials: SortedSet::new(),
             materials: MaterialWriter::default(),
-            kit_materials: BTreeMap::new(),
+            kit_materials: SortedMap::new(),
         }
     }
 
@@ -190,8 +189,9 @@ impl<'k> Glb<'k> {
     pub fn finish(mut self, nodes: Vec<Index<Node>>, extras: gltf_json::Extras) -> (Rope, SharedFiles) {
         let (binary, shared) = self.buffers.finish(&mut self.root);
         self.root.scene = Some(self.root.push(gltf_json::Scene { nodes, name: None, extensions: None, extras }));
-        self.root.extensions_required = self.geometry_extensions.union(&self.required_by_materials).cloned().collect();
-        self.root.extensions_used = self.geometry_extensions.union(&self.materials.extensions).cloned().collect();
+        self.root.extensions_required =
+            self.geometry_extensions.union(&self.required_by_materials).into_iter().collect();
+        self.root.extensions_used = self.geometry_extensions.union(&self.materials.extensions).into_iter().collect();
         let mut text = self.root.to_vec().expect("every enum in the document is a valid one");
         text.resize(text.len().next_multiple_of(4), b' ');
         let length = |bytes: usize| (bytes as u32).to_le_bytes();

@@ -1,6 +1,5 @@
 //! Writes the materials of one glTF file, with their textures.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use gltf_json::texture::Sampler;
@@ -11,14 +10,15 @@ use super::texture_name;
 use crate::format::gltf::Material;
 use crate::format::gltf::level::TO_FOLDER;
 use crate::input::kit::{Image, Texture};
+use crate::support::sorted::{SortedMap, SortedSet};
 
 /// Adds materials to a file, and writes each of their textures and images once.
 #[derive(Default)]
 pub struct MaterialWriter {
     /// The extensions that the materials use.
-    pub extensions: BTreeSet<String>,
+    pub extensions: SortedSet<String>,
     /// Each texture's index in the file, by its index in the list that it came from.
-    textures: BTreeMap<usize, usize>,
+    textures: SortedMap<usize, usize>,
     images: Vec<(Arc<Image>, Index<gltf_json::Image>)>,
 }
 

@@ -18,7 +18,6 @@ pub mod text;
 mod vertices;
 mod world;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use faults::faults;
@@ -32,6 +31,7 @@ use crate::input::kit::{Image, Kit, Level};
 use crate::input::options::Options;
 use crate::stages::bake::{BakedCell, BakedHouse, Deviation};
 use crate::support::parallel;
+use crate::support::sorted::SortedMap;
 
 /// The folder of the textures that cells share, rather than embed.
 pub const TEXTURES: &str = "textures";
@@ -42,7 +42,7 @@ pub const LEVEL_NAMES: [&str; 4] = ["lod0", "lod1", "lod2", "far"];
 pub const NAME_DIGITS: usize = 16;
 
 /// The bytes of files that cells share, by their paths in the baked folder.
-pub type SharedFiles = BTreeMap<String, Arc<[u8]>>;
+pub type SharedFiles = SortedMap<String, Arc<[u8]>>;
 
 /// The bytes of every file that one cell needs.
 pub struct CellFiles {

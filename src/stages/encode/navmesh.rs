@@ -1,7 +1,5 @@
 //! `navmesh.glb`: the sidecar's navigation mesh as triangles, for engines that find their own paths.
 
-use std::collections::BTreeMap;
-
 use glam::Vec3;
 use gltf_json::Node;
 use serde_json::{Value, json};
@@ -13,6 +11,7 @@ use crate::input::kit::Kit;
 use crate::input::options::Options;
 use crate::stages::bake::BakedCell;
 use crate::support::mesh::{Mesh, Vertex};
+use crate::support::sorted::SortedMap;
 
 /// The name of the file's one node. Godot makes a `NavigationRegion3D` of a node whose name ends in `-navmesh`.
 const NAME: &str = "walkable-navmesh";
@@ -30,7 +29,7 @@ pub fn glb(cell: &BakedCell, kit: &Kit) -> Vec<u8> {
     for (navmesh, house) in houses.iter().zip(&sidecar.houses) {
         let first = mesh.vertices.len() as u32;
         mesh.vertices.extend(navmesh.vertices.iter().map(|&point| Vertex::new(house.frame.to_outer(point), Vec3::Y)));
-        let mut by_area = BTreeMap::<(Option<u32>, Option<RoomId>), Vec<[u32; 3]>>::new();
+        let mut by_area = SortedMap::<(Option<u32>, Option<RoomId>), Vec<[u32; 3]>>::new();
         for polygon in &navmesh.polygons {
             let ring = polygon.corners.iter().map(|corner| corner.vertex).collect();
             let area = by_area.entry((polygon.door, polygon.door.is_none().then_some(polygon.room))).or_default();

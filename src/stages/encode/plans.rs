@@ -1,8 +1,6 @@
 //! Fills `plans.json` with a **frozen plan** for each house: a plan that leaves no choice to the layout stage, for a
 //! designer to copy and edit. The fields written here are those that `input/plan` reads.
 
-use std::collections::BTreeMap;
-
 use serde_json::{Map, Value, json};
 
 use super::text::{self, with};
@@ -14,6 +12,7 @@ use crate::stages::bake::BakedCell;
 use crate::stages::layout::{Boundary, Floor, Layout, RoomIndex, Stair, Swing};
 use crate::stages::site::Site;
 use crate::support::grid::{Axis, Edge, Square, Storey};
+use crate::support::sorted::SortedMap;
 
 pub fn json(cell: &BakedCell) -> Vec<u8> {
     let houses = cell.houses.iter().map(|house| frozen_plan(house.site, &house.layout, &house.assembly)).collect();
@@ -141,7 +140,7 @@ fn override_entry(entry: &Override) -> Value {
 
 /// Chooses the letter that draws a room, and adds it to `taken`. It is the initial of the room's kind, small or
 /// capital, if that is free. Otherwise it is the next free letter of `spare`.
-fn take_letter(kind: RoomKind, taken: &mut BTreeMap<char, RoomKind>, spare: &mut impl Iterator<Item = char>) -> char {
+fn take_letter(kind: RoomKind, taken: &mut SortedMap<char, RoomKind>, spare: &mut impl Iterator<Item = char>) -> char {
     let name = kind.to_string();
     let initials = name.chars().take(1).flat_map(|initial| [initial, initial.to_ascii_uppercase()]);
     let letter = initials.chain(spare).find(|letter| !taken.contains_key(letter)).unwrap_or(OUTSIDE);
@@ -153,9 +152,9 @@ fn take_letter(kind: RoomKind, taken: &mut BTreeMap<char, RoomKind>, spare: &mut
 fn drawn_storey(plan: &Plan, layout: &Layout, storey: Storey, floor: &Floor, assembly: &Assembly) -> Value {
     // The Chinese characters at the end give even the largest storey a letter for each room.
     let mut spare = ('a'..='z').chain('A'..='Z').chain('0'..='9').chain('\u{4e00}'..='\u{9fff}');
-    let mut kinds = BTreeMap::new();
+    let mut kinds = SortedMap::new();
     let rooms = layout.rooms.iter().enumerate().filter(|(_, room)| room.storey == storey);
-    let letters: BTreeMap<RoomIndex, char> =
+    let letters: SortedMap<RoomIndex, char> =
         rooms.map(|(index, room)| (RoomIndex(index), take_letter(room.kind, &mut kinds, &mut spare))).collect();
     let bounds = plan.massing.bounds;
     let letter_at = |x, z| floor.room(Square::new(x, z)).map_or(OUTSIDE, |room| letters[&room]);

@@ -1,7 +1,5 @@
 //! What is remembered of a cell once its files are written.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use serde::{Deserialize, Serialize};
 
 use crate::format::cell::CellId;
@@ -9,6 +7,7 @@ use crate::format::json::CellFile;
 use crate::format::json::cell::{CellCounts, TriangleCounts};
 use crate::format::shapes::Aabb;
 use crate::stages::bake::Deviation;
+use crate::support::sorted::{SortedMap, SortedSet};
 
 /// A cell's totals, in the form that the baker, the cache and `shard.json` use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,7 +48,7 @@ pub struct CellSummary {
     pub error: Deviation,
     pub houses: Vec<HouseCost>,
     /// The hash of each file in the cell's folder.
-    pub hashes: BTreeMap<CellFile, String>,
+    pub hashes: SortedMap<CellFile, String>,
     /// The paths of the shared textures and meshes that the cell refers to.
-    pub shared: BTreeSet<String>,
+    pub shared: SortedSet<String>,
 }

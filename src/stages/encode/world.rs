@@ -1,7 +1,5 @@
 //! Fills `world.json`. Its fields are declared in `format/json/world.rs`.
 
-use std::collections::BTreeMap;
-
 use super::summary::CellSummary;
 use super::text;
 use crate::format::cell::CELL_SIZE;
@@ -10,6 +8,7 @@ use crate::format::json::{FORMAT, Rounded};
 use crate::input::kit::{Dimensions, Kit};
 use crate::input::options::Options;
 use crate::support::digest::Digest;
+use crate::support::sorted::SortedMap;
 
 /// The part of `world.json` that does not depend on which cells were baked: it lists no files and no cells yet.
 /// `terrain` is the bytes of `terrain.bin`.
@@ -34,18 +33,22 @@ pub fn world_header(kit: &Kit, options: &Options, terrain: Option<&[u8]>, credit
         painted: Some(kit.painted_digest()),
         terrain: terrain.map(|bytes| Digest::default().bytes(bytes).finish()),
         attribution: credits,
-        files: BTreeMap::new(),
+        files: Default::default(),
         cells: Vec::new(),
     }
 }
 
 /// The bytes of `world.json`. `files` has the hashes of the files outside `cells/`.
-pub fn world(mut header: WorldJson, cells: &[CellSummary], files: &BTreeMap<String, String>) -> Vec<u8> {
+pub fn world(mut header: WorldJson, cells: &[CellSummary], files: &SortedMap<String, String>) -> Vec<u8> {
     let has_atlas = files.keys().any(|name| name.contains("/painted-"));
     if !has_atlas {
         header.painted = None;
     }
-    text::file_of(&WorldJson { files: files.clone(), cells: cells.iter().map(cell_entry).collect(), ..header })
+    text::file_of(&WorldJson {
+        files: files.clone().into_iter().collect(),
+        cells: cells.iter().map(cell_entry).collect(),
+        ..header
+    })
 }
 
 fn kit_entry(kit: &Kit) -> KitEntry {

@@ -4,8 +4,6 @@
 //! in their winding are grouped into patches. Each patch is looked at from the directions in which the member is seen,
 //! and is taken to be flipped if more of its back shows than of its front.
 
-use std::collections::BTreeMap;
-
 use glam::Vec3;
 
 use super::finding::Finding;
@@ -15,6 +13,7 @@ use crate::format::shapes::Aabb;
 use crate::input::kit::Kind;
 use crate::support::fault::{Code, count};
 use crate::support::mesh::{Dim, Mesh, RayGrid, area_vector};
+use crate::support::sorted::SortedMap;
 use crate::support::tolerance::ON_PLANE;
 
 /// The smallest area that is reported, in square metres: about a thumbnail. Less does not show, and is mostly slivers
@@ -153,7 +152,7 @@ fn patches(mesh: &Mesh, is_culled: &[bool]) -> Vec<Patch> {
             _ => {}
         }
     }
-    let mut patches = BTreeMap::<usize, Patch>::new();
+    let mut patches = SortedMap::<usize, Patch>::new();
     for index in (0..is_culled.len()).filter(|&index| is_culled[index]) {
         let patch = patches.entry(root(&mut parents, index)).or_default();
         patch.triangles.push(index);

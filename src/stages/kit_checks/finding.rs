@@ -1,10 +1,9 @@
 //! What one check found on one member, and how findings with one cause become one fault.
 
-use std::collections::BTreeMap;
-
 use crate::format::shapes::Aabb;
 use crate::input::kit::Member;
 use crate::support::fault::{Code, Fault, MemberPlace, count};
+use crate::support::sorted::SortedMap;
 
 /// One problem with one member. Findings with the same cause are joined into one [`Fault`].
 #[derive(Clone, Debug)]
@@ -54,7 +53,7 @@ fn member_place(member: &Member, place: Aabb) -> MemberPlace {
 
 /// Joins findings into one fault for each cause. The fault's message is about the first member that shows it.
 pub fn by_cause(findings: Vec<Finding>) -> impl Iterator<Item = Fault> {
-    let mut causes = BTreeMap::<_, Vec<Finding>>::new();
+    let mut causes = SortedMap::<_, Vec<Finding>>::new();
     for finding in findings {
         causes.entry((finding.code, finding.cause.clone())).or_default().push(finding);
     }

@@ -1,7 +1,6 @@
 //! The checks that a bake runs on the members that it uses. They are the checks that walking depends on: if one fails,
 //! the body would not walk on what is drawn.
 
-use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use super::frame::Verdict;
@@ -12,6 +11,7 @@ use crate::input::kit::{Kind, Kit, Member};
 use crate::runtime::Shape;
 use crate::support::fault::{Code, Fault, Severity};
 use crate::support::parallel;
+use crate::support::sorted::SortedSet;
 
 /// A cache of the checks' results. Each member is measured once, when a cell first uses it.
 pub(crate) struct MemberChecks {
@@ -31,7 +31,7 @@ impl MemberChecks {
         let walked = used.filter(|member| {
             matches!(member.spec.kind, Wall | Window | Doorway | Passage | Slab | Stair | Rail | Leaf)
         });
-        let indices: BTreeSet<usize> = walked.filter_map(|member| kit.members().element_offset(member)).collect();
+        let indices: SortedSet<usize> = walked.filter_map(|member| kit.members().element_offset(member)).collect();
         let error = |index: usize| {
             let measure = || {
                 let finding = check(&Subject::new(kit, &kit.members()[index], &[]), self.body).err()?;

@@ -1,6 +1,5 @@
 //! Finds the queries that the assembler can make and the kit cannot answer.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::doubts::Doubts;
@@ -9,7 +8,7 @@ use crate::input::kit::{Kind, Kit, Member, Opening, Picker, Query};
 use crate::stages::assemble::{Demand, Need};
 use crate::support::fault::{Code, Fault};
 use crate::support::rng::{RngKey, Seed};
-use crate::support::sort::StableSort;
+use crate::support::sorted::{SortedSet, StableSort};
 
 /// The number of sample houses. It is enough for each of several equally good stand-ins to be picked in at least one.
 const SAMPLE_HOUSES: u64 = 64;
@@ -119,7 +118,7 @@ fn wanted_opening(kit: &Kit, leaf: &Query) -> Option<Opening> {
 /// Lists the sizes that the kit has of a kind, for a message. An example is "gable 2 x 3, gable 3 x 3".
 fn sizes(kit: &Kit, kind: Kind) -> String {
     let specs = kit.members().iter().map(|member| &member.spec).filter(|spec| spec.kind == kind);
-    let sizes: BTreeSet<_> = specs.map(|spec| (spec.shape, spec.span.x, spec.span.z)).collect();
+    let sizes: SortedSet<_> = specs.map(|spec| (spec.shape, spec.span.x, spec.span.z)).collect();
     let describe = |(shape, x, z)| match shape {
         Some(shape) => format!("{shape} {x} x {z}"),
         None => format!("span {x}"),

@@ -26,7 +26,7 @@ use crate::input::options::Limits;
 use crate::stages::assemble::{Demand, demands};
 use crate::support::fault::{self, Code, Fault};
 use crate::support::parallel;
-use crate::support::sort::StableSort;
+use crate::support::sorted::StableSort;
 use doubts::Doubts;
 use finding::Finding;
 pub(crate) use in_use::MemberChecks;

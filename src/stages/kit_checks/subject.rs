@@ -1,6 +1,5 @@
 //! A member of the kit, prepared for measuring.
 
-use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use glam::Vec3;
@@ -12,6 +11,7 @@ use crate::stages::assemble::Demand;
 use crate::support::fault::Code;
 use crate::support::grid::Storey;
 use crate::support::mesh::{Dim, Interval, Mesh, RayGrid};
+use crate::support::sorted::SortedSet;
 use crate::support::stats::quantile;
 
 /// The number of rays along each side of the grid that finds a member's main surfaces.
@@ -40,7 +40,7 @@ impl<'k> Subject<'k> {
     pub fn new(kit: &'k Kit, member: &'k Member, demands: &[Demand]) -> Self {
         let mut mesh = Mesh::default();
         let mut is_culled = Vec::new();
-        let mut seen = BTreeSet::new();
+        let mut seen = SortedSet::new();
         for part in &member.model(Level::Lod0).parts {
             let key = |&triangle: &[u32; 3]| {
                 part.mesh.corners(triangle).map(|vertex| vertex.position.to_array().map(f32::to_bits))

@@ -1,7 +1,5 @@
 //! Finds the members that no house will ever use, and says why.
 
-use std::collections::BTreeSet;
-
 use super::doubts::Doubts;
 use super::finding::Finding;
 use super::missing::StandIns;
@@ -9,10 +7,11 @@ use crate::input::json::suggest;
 use crate::input::kit::{Height, Kind, Kit, Member, Query};
 use crate::stages::assemble::{Demand, Need, leaf_swings};
 use crate::support::fault::Code;
+use crate::support::sorted::SortedSet;
 
 pub fn members<'k>(kit: &'k Kit, demands: &[Demand], stand_ins: &StandIns, doubts: &Doubts) -> Vec<Finding<'k>> {
     let lacking = demands.iter().filter(|demand| demand.need == Need::Required && !kit.answers(&demand.query));
-    let standing_in: BTreeSet<&str> =
+    let standing_in: SortedSet<&str> =
         lacking.flat_map(|demand| stand_ins.of(&demand.query)).map(|member| member.spec.name.as_str()).collect();
     // If a doorway's opening is in doubt, it is unknown which leaves are needed.
     let has_doubtful_doorway = doubts.entries.iter().any(|member| member.spec.kind == Kind::Doorway);
@@ -41,7 +40,7 @@ pub fn members<'k>(kit: &'k Kit, demands: &[Demand], stand_ins: &StandIns, doubt
 fn unused_furniture<'k>(kit: &Kit, piece: &'k Member) -> Option<Finding<'k>> {
     let has = |word: &String| kit.named_members().any(|member| member.spec.fits.as_ref() == Some(word));
     let word = piece.spec.fits.as_ref()?;
-    let mut placed = BTreeSet::new();
+    let mut placed = SortedSet::new();
     for rule in kit.rules.iter().filter(|rule| has(&rule.put) && rule.chance > 0.0) {
         if rule.by.is_empty() || rule.by.iter().any(|host| placed.contains(host)) {
             placed.insert(&rule.put);
@@ -53,7 +52,7 @@ fn unused_furniture<'k>(kit: &Kit, piece: &'k Member) -> Option<Finding<'k>> {
     let (why, hint) = if kit.rules.iter().any(|rule| rule.put == *word) {
         ("no earlier rule puts what its rules go `by`, or they have no `chance`", "change its rules".into())
     } else {
-        let known = suggest(word, kit.rules.iter().map(|rule| rule.put.as_str()).collect::<BTreeSet<_>>());
+        let known = suggest(word, kit.rules.iter().map(|rule| rule.put.as_str()).collect::<SortedSet<_>>());
         ("no rule puts it", format!("add a rule to `furnishing`, or change its `fits`: {known}"))
     };
     Some(Finding::new(Code::UnreachableMember, piece, format!("is never placed: it fits {word:?}, and {why}"), hint))
@@ -95,7 +94,7 @@ fn unused_member<'k>(kit: &Kit, member: &'k Member, demands: &[Demand]) -> Optio
     // Each call keeps the queries that the member suits. If none is left, it returns the values of `field` that were
     // asked for.
     let mut narrow = |suits: &dyn Fn(&Query) -> bool, field: &dyn Fn(&Query) -> Option<String>| {
-        let values: BTreeSet<String> = asked.iter().filter_map(|query| field(query)).collect();
+        let values: SortedSet<String> = asked.iter().filter_map(|query| field(query)).collect();
         asked.retain(|query| suits(query));
         asked.is_empty().then(|| values.into_iter().collect::<Vec<_>>().join(" or "))
     };

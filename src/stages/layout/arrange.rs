@@ -1,7 +1,5 @@
 //! The steps of a layout, in order.
 
-use std::collections::BTreeMap;
-
 use super::input::LayoutInput;
 use super::space::{self, Space};
 use super::storey::StoreyContext;
@@ -9,6 +7,7 @@ use super::{Floor, Layout, Room, RoomIndex, dwelling, entrance, pins, rows, swin
 use crate::input::plan::LayoutKind;
 use crate::support::fault::Fault;
 use crate::support::grid::Storey;
+use crate::support::sorted::SortedMap;
 
 /// Lays out one house. If that is impossible, it adds errors to `faults` and returns `None`.
 pub fn arrange(input: LayoutInput, faults: &mut Vec<Fault>) -> Option<Layout> {
@@ -20,7 +19,7 @@ pub fn arrange(input: LayoutInput, faults: &mut Vec<Fault>) -> Option<Layout> {
             return None;
         }
     };
-    let mut floors = BTreeMap::new();
+    let mut floors = SortedMap::new();
     let mut rooms = Vec::new();
     let mut refusals = Vec::new();
     for storey in -Storey::from(plan.cellar)..plan.massing.tallest() {

@@ -23,8 +23,6 @@ mod tests;
 mod validate;
 mod windows;
 
-use std::collections::BTreeMap;
-
 pub use arrange::arrange;
 pub use entrance::door_walls;
 pub use floor::{Boundary, Floor, Swing};
@@ -34,6 +32,7 @@ pub use stairs::Stair;
 use crate::input::plan::RoomKind;
 pub use crate::support::grid::Scale;
 use crate::support::grid::{Edge, Square, Storey};
+use crate::support::sorted::SortedMap;
 
 /// An index into a layout's rooms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
@@ -51,7 +50,7 @@ pub struct Room {
 
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Layout {
-    pub floors: BTreeMap<Storey, Floor>,
+    pub floors: SortedMap<Storey, Floor>,
     /// Every room, storey by storey from the cellar up.
     pub rooms: Vec<Room>,
     pub stairs: Vec<Stair>,

@@ -53,7 +53,7 @@ fn set_one(
 
 /// The reason that the drawn storeys rule out a stair, if they do. It ends a sentence that starts with the stair.
 pub fn objection(plan: &Plan, stair: Stair) -> Option<String> {
-    let mut drawings = plan.inside.floors.range(stair.lowest..=stair.highest);
+    let mut drawings = plan.inside.floors.iter().filter(|(storey, _)| (stair.lowest..=stair.highest).contains(storey));
     drawings.find_map(|(&storey, drawing)| {
         let letter = |square: Square| drawing.letters.get(&square).copied();
         let hall_letter = stair.hall_squares().find_map(letter);

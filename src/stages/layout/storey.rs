@@ -1,7 +1,6 @@
 //! What is fixed about one storey before its rooms are chosen, and the questions that the other steps ask of it.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, BTreeSet};
 
 use super::input::{AvoidedChoices, LayoutInput};
 use super::space::{Space, SpaceRole};
@@ -9,12 +8,13 @@ use super::stairs::{Access, access, covering};
 use super::{Scale, Stair};
 use crate::input::plan::{LayoutKind, PinKind, Plan};
 use crate::support::grid::{Axis, Edge, Rect, Square, SquareSet, Storey};
+use crate::support::sorted::{SortedMap, SortedSet};
 
 /// One storey, with everything that is fixed before its rooms are chosen.
 pub struct StoreyContext<'a> {
     pub plan: &'a Plan,
     pub storey: Storey,
-    pub blind: &'a BTreeSet<Edge>,
+    pub blind: &'a SortedSet<Edge>,
     pub scale: Scale,
     /// All the house's stairs, including those that do not reach this storey.
     pub stairs: &'a [Stair],
@@ -152,7 +152,7 @@ impl<'a> StoreyContext<'a> {
     pub fn fixed_spaces(&self) -> (Vec<Space>, SquareSet) {
         let inside = &self.plan.inside;
         let mut unassigned = self.floor.clone();
-        let mut drawn = BTreeMap::<char, Space>::new();
+        let mut drawn = SortedMap::<char, Space>::new();
         for (&square, &letter) in inside.floors.get(&self.storey).into_iter().flat_map(|drawing| &drawing.letters) {
             let drawn_kind = inside.drawn_kind(self.storey, square);
             let blank = Space::new(SpaceRole::Room, []);

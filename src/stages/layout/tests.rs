@@ -1,5 +1,3 @@
-use std::collections::BTreeSet;
-
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -94,11 +92,11 @@ fn the_run_can_be_longer_for_a_small_grid() {
     let bake = prepare(&json!({ "wings": [{ "size": [7, 3], "storeys": 2 }] })).ok().unwrap();
     let plan = &bake.first_house().site.plan;
     let layout =
-        arrange(LayoutInput::new(plan, &BTreeSet::new(), Scale { square: 1.0, stair_run: 6 }), &mut Vec::new())
+        arrange(LayoutInput::new(plan, &Default::default(), Scale { square: 1.0, stair_run: 6 }), &mut Vec::new())
             .unwrap();
     assert_eq!(layout.rooms[0].squares.len(), 12);
     assert!(
-        arrange(LayoutInput::new(plan, &BTreeSet::new(), Scale { square: 1.0, stair_run: 8 }), &mut Vec::new())
+        arrange(LayoutInput::new(plan, &Default::default(), Scale { square: 1.0, stair_run: 8 }), &mut Vec::new())
             .is_none()
     );
 }
@@ -107,7 +105,7 @@ fn the_run_can_be_longer_for_a_small_grid() {
 fn inner_doors_swing_toward_the_middle_unless_that_square_is_taken() {
     let layout = layout(json!({ "seed": 3, "wings": [{ "size": [9, 9], "storeys": 3 }] }));
     let mut turned_back = 0;
-    for (&storey, floor) in layout.floors.range(1..) {
+    for (&storey, floor) in layout.floors.iter().filter(|&(&storey, _)| storey >= 1) {
         for (edge, boundary) in floor.openings() {
             let Boundary::Door(Swing { into, .. }) = boundary else { continue };
             let other = if into == edge.square { edge.beyond() } else { edge.square };

@@ -1,11 +1,10 @@
 //! What must hold of any layout.
 
-use std::collections::BTreeSet;
-
 use super::stairs::{Access, access};
 use super::{Boundary, Layout, Room, RoomIndex};
 use crate::input::plan::Massing;
 use crate::support::grid;
+use crate::support::sorted::SortedSet;
 
 impl Layout {
     /// Checks the rules that hold for every layout. An error describes the first rule that is broken.
@@ -38,7 +37,7 @@ impl Layout {
 
     fn ways_are_clear(&self) -> Result<(), String> {
         for (&storey, floor) in &self.floors {
-            let mut swept = BTreeSet::new();
+            let mut swept = SortedSet::new();
             for (edge, boundary) in floor.openings() {
                 if boundary.is_way() && access(&self.stairs, storey, edge) == Access::Blocked {
                     return Err(format!("the way through {edge} opens on a flight"));

@@ -9,7 +9,7 @@ use crate::format::gltf::{Material, Painted};
 use crate::input::kit::Image;
 use crate::support::mesh::Mesh;
 use crate::support::parallel;
-use crate::support::sort::StableSort;
+use crate::support::sorted::StableSort;
 
 /// The alpha under which a texel of a cut-out is a gap. It is below 0.5, the alpha of paint that takes a house's hue.
 const ALPHA_CUTOFF: f64 = 0.3;

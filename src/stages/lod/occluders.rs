@@ -9,7 +9,7 @@ use crate::format::shapes::Aabb;
 use crate::input::kit::{Height, Kit, Member, Model};
 use crate::support::geometry::Polygon;
 use crate::support::mesh::{Convex, Mesh, area_vector, is_buried};
-use crate::support::sort::StableSort;
+use crate::support::sorted::StableSort;
 use crate::support::tolerance::{ON_PLANE, PRESSED, SLIVER_AREA};
 
 /// Gives one of a member's models its occluders, and removes the faces that those hide.

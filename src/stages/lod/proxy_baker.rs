@@ -1,6 +1,6 @@
 //! Paints a flat panel by rendering the triangles that lie just in front of it and behind it.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec3, Vec4};
@@ -12,6 +12,7 @@ use crate::format::shapes::Aabb;
 use crate::input::kit::{MaterialId, Materials};
 use crate::support::mesh::Mesh;
 use crate::support::raster::{self, Camera, PixelFragment, Scene, Surface, to_srgb};
+use crate::support::sorted::SortedMap;
 
 /// How bright a room looks from the street by day, as a share of the brightness of the wall round its window.
 const ROOM_BRIGHTNESS: f32 = 0.4;
@@ -79,7 +80,7 @@ impl ProxyBaker {
         materials: &Materials,
         has_normal_maps: bool,
     ) -> Self {
-        let mut known = BTreeMap::<MaterialId, (Arc<raster::RasterMaterial>, Vec2)>::new();
+        let mut known = SortedMap::<MaterialId, (Arc<raster::RasterMaterial>, Vec2)>::new();
         let surface = |(mesh, id, uptake)| {
             let shaded =
                 || if has_normal_maps { materials.for_raster_with_normal_map(id) } else { materials.for_raster(id) };

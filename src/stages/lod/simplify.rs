@@ -1,12 +1,11 @@
 //! Reduces a member's triangles with meshopt's simplifier.
 
-use std::collections::BTreeSet;
-
 use glam::Vec3;
 
 use super::kinds::is_tile;
 use crate::input::kit::{Materials, Member, Model, Part};
 use crate::support::mesh::{Mesh, simplified};
+use crate::support::sorted::SortedSet;
 use crate::support::tolerance::SAME_SIZE;
 
 /// Simplifies some parts of a member to within `max_error` metres, and returns the model with the error that it has.
@@ -20,7 +19,7 @@ pub fn simplify(member: &Member, parts: &[Part], max_error: f32, materials: &Mat
     let part = |(part, mesh): (&Part, Mesh)| {
         // A thin part can fold flat. If it is double-sided, its two sides would then z-fight, so only one is kept.
         let welded = mesh.position_remap();
-        let mut seen = BTreeSet::new();
+        let mut seen = SortedSet::new();
         let is_kept = |triangle: &[u32; 3]| {
             let mut corners = triangle.map(|index| welded[index as usize]);
             corners.sort_unstable();

@@ -1,13 +1,12 @@
 //! Finds the faults in a plan that can be seen only when it is compared with its neighbours or with the kit.
 
-use std::collections::BTreeSet;
-
 use super::{BLIND_WITHIN, Site};
 use crate::format::words::Word;
 use crate::input::json::suggest;
 use crate::input::kit::{Kind, Kit};
 use crate::input::plan::{Change, Override, Plan};
 use crate::support::fault::{Code, Fault};
+use crate::support::sorted::SortedSet;
 
 /// Adds a fault for each door or socket that the plan puts in a blind wall.
 pub fn check_blind_walls(site: &Site, faults: &mut Vec<Fault>) {
@@ -23,7 +22,7 @@ pub fn check_blind_walls(site: &Site, faults: &mut Vec<Fault>) {
 }
 
 /// Adds a fault for each socket whose kind is not among the `kinds` that the kit has props for.
-pub fn check_sockets(plan: &Plan, kinds: &BTreeSet<&str>, faults: &mut Vec<Fault>) {
+pub fn check_sockets(plan: &Plan, kinds: &SortedSet<&str>, faults: &mut Vec<Fault>) {
     for socket in plan.sockets.iter().filter(|socket| !kinds.contains(socket.kind.as_str())) {
         let message = format!("the kit has no prop that fits a {:?} socket", socket.kind);
         let hint = suggest(&socket.kind, kinds.iter().copied());
@@ -46,7 +45,7 @@ pub fn check_overrides(plan: &Plan, kit: &Kit, faults: &mut Vec<Fault>) {
                 if Kind::spelt(what).is_none() && !kit.all_members().any(|member| member.spec.is_called(what)) =>
             {
                 let fits = kit.all_members().filter_map(|member| member.spec.fits.as_deref());
-                let known: BTreeSet<&str> =
+                let known: SortedSet<&str> =
                     Kind::WORDS.iter().map(|(_, word)| *word).chain(fits).chain(names()).collect();
                 (format!("the kit has no kind or member called {what:?}"), suggest(what, known))
             }

@@ -1,7 +1,5 @@
 //! The ground that each house covers in the world, and an index that finds the houses near a place.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
 
 use super::HouseBlock;
@@ -10,6 +8,7 @@ use crate::input::kit::Dimensions;
 use crate::input::plan::Plan;
 use crate::support::geometry::{BucketGrid, Extent, Polygon};
 use crate::support::grid::{Rect, Storey};
+use crate::support::sorted::{SortedMap, SortedSet};
 
 /// The ground that one house covers.
 pub struct Footprint {
@@ -67,7 +66,7 @@ impl Footprint {
 /// The footprints of the houses that have been placed so far. Each house is an index into the plans.
 #[derive(Default)]
 pub struct Footprints {
-    by_house: BTreeMap<usize, Footprint>,
+    by_house: SortedMap<usize, Footprint>,
     by_place: BucketGrid<usize>,
 }
 
@@ -86,7 +85,7 @@ impl Footprints {
     }
 
     /// The houses whose bounds come within `margin` metres of `bounds`.
-    pub fn near(&self, bounds: Extent, margin: f64) -> BTreeSet<usize> {
+    pub fn near(&self, bounds: Extent, margin: f64) -> SortedSet<usize> {
         self.by_place.within(bounds.grown(margin)).copied().collect()
     }
 }

@@ -8,8 +8,6 @@ mod footprints;
 mod levelling;
 mod lots;
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 
 use crate::format::cell::{CELL_SIZE, CellId};
@@ -22,6 +20,7 @@ use crate::support::geometry::{Extent, Polygon};
 use crate::support::grid::Edge;
 use crate::support::limits::cell::MAX_HOUSES_IN_CELL;
 use crate::support::parallel;
+use crate::support::sorted::{SortedMap, SortedSet};
 use crate::support::tolerance::{ON_PLANE, PROBE, TOUCHING};
 pub use access::{DOORSTEP_SLOPE, DoorChoice, Envelope, Flight, Frontage, MAX_DOORSTEP_RAMP, find_access};
 use checks::{check_blind_walls, check_overrides, check_sockets, note_defaults, note_scaling};
@@ -45,7 +44,7 @@ pub struct Site {
     /// The house's frame in its cell. Its origin is on the ground.
     pub frame: Frame,
     /// The outer walls that are too near another house to have a window or a door.
-    pub blind: BTreeSet<Edge>,
+    pub blind: SortedSet<Edge>,
     /// The blocks of the houses nearby, in this house's frame.
     pub neighbours: Vec<HouseBlock>,
     #[serde(skip)]
@@ -158,7 +157,7 @@ fn make_site(
 /// A fault for the first cell that has too many houses. Only houses with a position are counted, since free lots are
 /// too far apart to crowd a cell.
 fn crowded_cell(plans: &[Plan], footprints: &Footprints) -> Option<Fault> {
-    let mut counts = BTreeMap::<CellId, usize>::new();
+    let mut counts = SortedMap::<CellId, usize>::new();
     for (house, plan) in plans.iter().enumerate().filter(|(_, plan)| plan.position.is_some()) {
         let Some(cell) = CellId::at(footprints.get(house).middle()) else { continue };
         let count = counts.entry(cell).or_default();
@@ -209,7 +208,7 @@ fn find_neighbours(
 }
 
 /// The outer walls of a plan that have one of the `neighbours` within [`BLIND_WITHIN`] in front of them.
-fn blind_edges(plan: &Plan, neighbours: &[HouseBlock], square: f32) -> BTreeSet<Edge> {
+fn blind_edges(plan: &Plan, neighbours: &[HouseBlock], square: f32) -> SortedSet<Edge> {
     let extent =
         |outline: &Polygon| Extent::around(outline.0.iter().map(|corner| corner.as_dvec2())).grown(PROBE.into());
     let regions: Vec<_> = neighbours.iter().map(|block| (extent(&block.outline), block.outline.sides())).collect();

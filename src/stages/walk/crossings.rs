@@ -1,14 +1,12 @@
 //! Finds which of a house's openings its navigation mesh leads through.
 
-use std::collections::BTreeMap;
-
 use glam::{Vec3, Vec3Swizzles};
 
 use crate::format::shapes::Aabb;
 use crate::format::sidecar::{HouseNavmesh, RoomId};
 use crate::stages::assemble::{Aperture, ApertureKind, Assembly};
 use crate::stages::layout::RoomIndex;
-use crate::support::sort::StableSort;
+use crate::support::sorted::{SortedMap, StableSort};
 
 /// How far outside a box a point of the mesh may be and still count as in it, in metres. The mesh's corners are rounded
 /// to a grid, so they do not lie exactly in an opening.
@@ -18,7 +16,7 @@ const SNAP_TOLERANCE: f32 = 0.05;
 type Island = usize;
 
 /// For each aperture that the mesh crosses, the pairs of islands that the mesh joins there.
-type Crossings = BTreeMap<usize, Vec<[Island; 2]>>;
+type Crossings = SortedMap<usize, Vec<[Island; 2]>>;
 
 /// The openings that the body cannot pass, as indices into the assembly's apertures. The mesh must cross each opening
 /// from the main island of one room to that of the other, or to the street. If it crosses them all, then every room can
@@ -74,14 +72,14 @@ fn islands(mesh: &HouseNavmesh) -> Vec<Island> {
 }
 
 /// Each room's main island, which is the one with the most crossings. A tie goes to the larger island.
-fn main_islands(mesh: &HouseNavmesh, islands: &[Island], crossings: &Crossings) -> BTreeMap<RoomId, Island> {
+fn main_islands(mesh: &HouseNavmesh, islands: &[Island], crossings: &Crossings) -> SortedMap<RoomId, Island> {
     #[derive(Default)]
     struct Score {
         crossings: usize,
         area: f32,
     }
 
-    let mut scores = BTreeMap::<Island, Score>::new();
+    let mut scores = SortedMap::<Island, Score>::new();
     for (poly, &island) in islands.iter().enumerate().filter(|&(poly, _)| mesh.polygons[poly].door.is_none()) {
         scores.entry(island).or_default().area += poly_bounds(mesh, poly).size().xz().element_product();
     }
@@ -98,7 +96,7 @@ fn main_islands(mesh: &HouseNavmesh, islands: &[Island], crossings: &Crossings) 
 
 fn crossings(mesh: &HouseNavmesh, assembly: &Assembly, islands: &[Island]) -> Crossings {
     let room_id = |room: RoomIndex| RoomId::from_index(room.0);
-    let mut apertures_between = BTreeMap::<[RoomId; 2], Vec<usize>>::new();
+    let mut apertures_between = SortedMap::<[RoomId; 2], Vec<usize>>::new();
     for (index, aperture) in walkable_apertures(assembly) {
         let rooms = [room_id(aperture.from), aperture.to.map_or(RoomId::OUTDOORS, room_id)];
         apertures_between.entry(rooms).or_default().push(index);

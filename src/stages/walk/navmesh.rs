@@ -4,8 +4,6 @@
 //! Walls lie along the axes of a house's frame, so the floor comes out as rectangles. A solid's corners stay square
 //! when it is grown, which errs toward keeping the body clear of it.
 
-use std::collections::BTreeMap;
-
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::stitch::FloorRect;
@@ -18,6 +16,7 @@ use crate::stages::layout::{Layout, RoomIndex};
 use crate::stages::site::Site;
 use crate::support::geometry::{FloorRegion, Patch, metres, millimetres};
 use crate::support::grid::{self, Square, Storey};
+use crate::support::sorted::SortedMap;
 
 /// The gap that is kept between the body and any solid, in metres.
 pub const CLEARANCE: f32 = 0.015;
@@ -51,7 +50,7 @@ impl NavmeshBuilder<'_> {
         let Self { layout, assembly, size, body, .. } = *self;
         let mut rects = Vec::new();
         let mut exits = Vec::new();
-        let obstacles: BTreeMap<Storey, Vec<Patch>> =
+        let obstacles: SortedMap<Storey, Vec<Patch>> =
             layout.floors.keys().map(|&storey| (storey, assembly.obstacles(size.floor_height(storey), body))).collect();
         for (&storey, obstacles) in &obstacles {
             let floor_height = size.floor_height(storey);
@@ -127,7 +126,7 @@ impl NavmeshBuilder<'_> {
     }
 
     /// The widest lane that runs the whole length of a flight, and is clear of the obstacles beside it on both storeys.
-    fn indoor_flight(&self, ramp: &Ramp, obstacles: &BTreeMap<Storey, Vec<Patch>>) -> Option<FloorRect> {
+    fn indoor_flight(&self, ramp: &Ramp, obstacles: &SortedMap<Storey, Vec<Patch>>) -> Option<FloorRect> {
         let along = ramp.climbs.direction();
         let across = ramp.climbs.next().direction().abs();
         let whole = ramp.well.grown(across * self.margin() - along.abs() * CLEARANCE);

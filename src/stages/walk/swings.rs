@@ -4,8 +4,6 @@
 //! if it ends in a corner that the leaf still reaches. A door that traps however it hangs is kept if the body has a
 //! retreat, which is a place to stand clear of the leaf first, such as the other doorway of a small lobby.
 
-use std::collections::BTreeMap;
-
 use glam::{Vec2, Vec3Swizzles};
 
 use super::HouseBuilder;
@@ -17,6 +15,7 @@ use crate::stages::layout::{Boundary, Layout, Swing};
 use crate::stages::site::Envelope;
 use crate::support::geometry::{FloorRegion, Patch, metres};
 use crate::support::grid::{Edge, Storey};
+use crate::support::sorted::SortedMap;
 use crate::support::tolerance::PROBE;
 
 /// A corner can trap a body only if it is at least this far past the hinge toward the latch, in metres. A body that
@@ -49,12 +48,12 @@ struct SwingTester<'a, 'k> {
     builder: HouseBuilder<'a, 'k>,
     assembly: &'a Assembly<'k>,
     /// The result of [`Self::fixed_obstacles`] for each storey that has needed it.
-    obstacles_by_storey: BTreeMap<Storey, Vec<Patch>>,
+    obstacles_by_storey: SortedMap<Storey, Vec<Patch>>,
 }
 
 impl<'a, 'k> SwingTester<'a, 'k> {
     fn new(builder: HouseBuilder<'a, 'k>, assembly: &'a Assembly<'k>) -> Self {
-        Self { builder, assembly, obstacles_by_storey: BTreeMap::new() }
+        Self { builder, assembly, obstacles_by_storey: SortedMap::new() }
     }
 
     /// The parts of a storey where solids or stair wells keep the middle of a body out. Doors are not included. Nor is

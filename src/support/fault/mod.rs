@@ -6,12 +6,10 @@ mod source;
 mod wanted;
 mod wording;
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::support::sort::StableSort;
+use crate::support::sorted::{SortedMap, StableSort};
 
 pub use code::{Code, Severity};
 pub use error::Faults;
@@ -106,20 +104,17 @@ pub fn any_error(faults: &[Fault]) -> bool {
 
 /// Joins the faults that differ only in their places, and puts the gravest and most frequent first.
 pub fn gather(faults: impl IntoIterator<Item = Fault>) -> Vec<Fault> {
-    let mut causes = BTreeMap::<_, Fault>::new();
+    let mut causes = SortedMap::<_, Fault>::new();
     for fault in faults {
         let source = fault.source.as_ref().map(|source| (source.file.path.clone(), source.span.start));
-        match causes.entry((source, fault.code, fault.message.clone())) {
-            Entry::Vacant(entry) => {
-                entry.insert(fault);
-            }
-            Entry::Occupied(mut entry) => {
-                let known = entry.get_mut();
-                known.places.extend(fault.places);
-                let mut members = fault.members;
-                members.retain(|place| !known.members.contains(place));
-                known.members.extend(members);
-            }
+        let cause = (source, fault.code, fault.message.clone());
+        if let Some(known) = causes.get_mut(&cause) {
+            known.places.extend(fault.places);
+            let mut members = fault.members;
+            members.retain(|place| !known.members.contains(place));
+            known.members.extend(members);
+        } else {
+            causes.insert(cause, fault);
         }
     }
     let mut faults: Vec<Fault> = causes.into_values().collect();

@@ -1,8 +1,7 @@
 //! A sparse grid that finds items on the ground by their position.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::Extent;
+use crate::support::sorted::{SortedMap, SortedSet};
 
 /// The side of a bucket, in metres.
 const BUCKET_SIZE: f64 = 32.0;
@@ -17,12 +16,12 @@ fn buckets_under(extent: Extent) -> impl Iterator<Item = [i64; 2]> {
 pub struct BucketGrid<T> {
     items: Vec<(Extent, T)>,
     /// For each bucket that is in use, the indices of its items.
-    buckets: BTreeMap<[i64; 2], Vec<usize>>,
+    buckets: SortedMap<[i64; 2], Vec<usize>>,
 }
 
 impl<T> Default for BucketGrid<T> {
     fn default() -> Self {
-        Self { items: Vec::new(), buckets: BTreeMap::new() }
+        Self { items: Vec::new(), buckets: SortedMap::new() }
     }
 }
 
@@ -37,7 +36,7 @@ impl<T> BucketGrid<T> {
     /// The items whose extents overlap `extent`, in the order that they were added.
     pub fn within(&self, extent: Extent) -> impl Iterator<Item = &T> + use<'_, T> {
         let listed = buckets_under(extent).filter_map(|bucket| self.buckets.get(&bucket)).flatten().copied();
-        let found: BTreeSet<usize> = listed.filter(|&index| self.items[index].0.overlaps(extent)).collect();
+        let found: SortedSet<usize> = listed.filter(|&index| self.items[index].0.overlaps(extent)).collect();
         found.into_iter().map(|index| &self.items[index].1)
     }
 }

@@ -1,14 +1,13 @@
 //! Turns sets of squares into islands, rectangles and outlines.
 
-use std::collections::BTreeSet;
-
 use glam::Vec2;
 
 use super::{Edge, Rect, Side, Square, SquareSet};
+use crate::support::sorted::SortedSet;
 
 /// The squares that can be reached from `start` by steps across `passable` edges, however far away they lie.
-pub fn flood(start: Square, passable: impl Fn(Edge) -> bool) -> BTreeSet<Square> {
-    let mut reached = BTreeSet::from([start]);
+pub fn flood(start: Square, passable: impl Fn(Edge) -> bool) -> SortedSet<Square> {
+    let mut reached = SortedSet::from_iter([start]);
     let mut pending = vec![start];
     while let Some(square) = pending.pop() {
         for edge in square.edges() {
@@ -47,9 +46,10 @@ pub fn rectangles<'s>(squares: impl IntoIterator<Item = &'s Square, IntoIter: Cl
 pub fn outline<'s>(squares: impl IntoIterator<Item = &'s Square, IntoIter: Clone>) -> Vec<Vec<Vec2>> {
     let squares = SquareSet::of(squares.into_iter().copied());
     let is_border = |edge: &Edge| !squares.contains(edge.beyond());
-    let mut remaining: BTreeSet<Edge> = squares.iter().flat_map(Square::edges).filter(is_border).collect();
+    let mut remaining: SortedSet<Edge> = squares.iter().flat_map(Square::edges).filter(is_border).collect();
     let mut rings = Vec::new();
-    while let Some(mut edge) = remaining.iter().copied().find(|edge| edge.side == Side::North) {
+    let first_north = |edges: &SortedSet<Edge>| edges.iter().copied().find(|edge| edge.side == Side::North);
+    while let Some(mut edge) = first_north(&remaining) {
         let mut ring = Vec::new();
         while remaining.remove(&edge) {
             let side = edge.side;
@@ -76,7 +76,7 @@ pub fn outline<'s>(squares: impl IntoIterator<Item = &'s Square, IntoIter: Clone
 mod tests {
     use super::*;
 
-    fn ring_of_squares() -> BTreeSet<Square> {
+    fn ring_of_squares() -> SortedSet<Square> {
         let all = Rect { min: Square::new(0, 0), max: Square::new(2, 2) };
         all.squares().filter(|&square| square != Square::new(1, 1)).collect()
     }

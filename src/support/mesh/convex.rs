@@ -1,12 +1,12 @@
 //! Convex solids, and whether a triangle is buried inside them.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 
 use glam::{Affine3A, Vec3};
 
 use super::{Mesh, area_vector};
 use crate::format::shapes::{Aabb, Plane, clipped};
+use crate::support::sorted::SortedSet;
 use crate::support::tolerance::{ON_PLANE, PRESSED};
 
 /// The most triangles that a mesh may have to become a solid. More planes would cost more to test than the solid is
@@ -40,7 +40,7 @@ impl Convex {
         let twins = mesh.position_remap();
         let position = |index: u32| mesh.vertices[index as usize].position;
         let corners = mesh.triangles.iter().map(|triangle| triangle.map(|index| twins[index as usize]));
-        let edges: BTreeSet<_> = corners.flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]).collect();
+        let edges: SortedSet<_> = corners.flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]).collect();
         if !edges.iter().all(|&(a, b)| edges.contains(&(b, a)) || is_joint(position(a), position(b))) {
             return None;
         }

@@ -8,8 +8,6 @@ mod section;
 mod simplify;
 mod tangents;
 
-use std::collections::BTreeMap;
-
 use glam::{Affine3A, Mat3, Vec2, Vec3, Vec4};
 
 pub use convex::{Convex, is_buried};
@@ -19,6 +17,7 @@ pub use simplify::simplified;
 
 use crate::format::shapes::Aabb;
 use crate::support::geometry::rounding;
+use crate::support::sorted::SortedMap;
 use crate::support::tolerance::ON_PLANE;
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -183,7 +182,7 @@ impl Mesh {
             }
         }
         let mut groups: Vec<Vec<[u32; 3]>> = Vec::new();
-        let mut group_of_root = BTreeMap::new();
+        let mut group_of_root = SortedMap::new();
         for &triangle in &self.triangles {
             let group = *group_of_root.entry(root(&mut parents, triangle[0])).or_insert(groups.len());
             if group == groups.len() {

@@ -1,11 +1,10 @@
 //! Makes tangents with MikkTSpace, which glTF names as the default and which normal maps are baked against.
 
-use std::collections::BTreeMap;
-
 use bevy_mikktspace::{Geometry, Ops, TangentSpace};
 use glam::{Vec3, Vec4};
 
 use super::{Mesh, Vertex, area_vector};
+use crate::support::sorted::SortedMap;
 
 /// The most triangles that may meet at one point and still have their tangents averaged. MikkTSpace recurses through
 /// such a fan, and takes time in the square of its size.
@@ -22,7 +21,7 @@ impl Mesh {
             return;
         }
         let tangents = self.corner_tangents(uv_set);
-        let mut copies = BTreeMap::new();
+        let mut copies = SortedMap::new();
         for (index, &tangent) in self.triangles.as_flattened_mut().iter_mut().zip(tangents.as_flattened()) {
             let vertex = self.vertices[*index as usize];
             if vertex.tangent == Vec4::ZERO {

@@ -1,8 +1,7 @@
 //! Searches the free ground for ways to open country, and remembers what it finds.
 
 use std::cmp::Reverse;
-use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+use std::collections::BinaryHeap;
 
 use glam::DVec2;
 
@@ -10,6 +9,7 @@ use super::trapezoids::{Trapezoid, free_ground};
 use super::{OUTSKIRTS, Obstacles, Outline, slopes};
 use crate::support::geometry::Extent;
 use crate::support::parallel;
+use crate::support::sorted::{SortedMap, SortedSet};
 
 /// The side of a tile, in metres.
 const TILE_SIZE: f64 = 16.0;
@@ -79,24 +79,24 @@ struct Node {
 /// Answers whether one body can reach points from open country. It caches its tiles and its answers.
 pub struct OutdoorSearch {
     walker: Walker,
-    tiles: BTreeMap<TileId, Tile>,
+    tiles: SortedMap<TileId, Tile>,
     /// The nodes on the ways that were found.
-    open: BTreeSet<Node>,
+    open: SortedSet<Node>,
     /// The nodes that were found to be shut in, each with the extent of its enclosure.
-    enclosed: BTreeMap<Node, Extent>,
+    enclosed: SortedMap<Node, Extent>,
     /// Places that are reached by other means, such as through a house.
     starts: Vec<DVec2>,
 }
 
 impl OutdoorSearch {
     pub fn new(walker: Walker) -> Self {
-        Self { walker, tiles: BTreeMap::new(), open: BTreeSet::new(), enclosed: BTreeMap::new(), starts: Vec::new() }
+        Self { walker, tiles: SortedMap::new(), open: SortedSet::new(), enclosed: SortedMap::new(), starts: Vec::new() }
     }
 
     /// Builds the tiles under these points in parallel. This only saves time, since a search builds any tile that it
     /// lacks.
     pub fn prepare(&mut self, obstacles: &Obstacles, points: impl Iterator<Item = DVec2>) {
-        let ids: BTreeSet<TileId> = points.map(TileId::at).filter(|id| !self.tiles.contains_key(id)).collect();
+        let ids: SortedSet<TileId> = points.map(TileId::at).filter(|id| !self.tiles.contains_key(id)).collect();
         let tiles: Vec<_> = parallel::map(ids, |id| (id, build_tile(id, obstacles, self.walker)));
         self.tiles.extend(tiles);
     }
@@ -131,7 +131,7 @@ impl OutdoorSearch {
         if let Some(&extent) = self.enclosed.get(&first) {
             return Reach::Enclosed(extent);
         }
-        let mut came_from = BTreeMap::from([(first, None)]);
+        let mut came_from = SortedMap::from_iter([(first, None)]);
         // Distances are never negative, so their bits sort as they do.
         let mut frontier = BinaryHeap::from([Reverse((0, first))]);
         while let Some(Reverse((_, node))) = frontier.pop() {
@@ -139,12 +139,12 @@ impl OutdoorSearch {
             let is_start = self.starts.iter().any(|&start| trapezoid.contains(start));
             if is_start || self.open.contains(&node) || obstacles.distance_to_open(trapezoid.middle()) == 0.0 {
                 let nodes = Vec::from_iter(std::iter::successors(Some(node), |node| came_from[node]));
-                self.open.extend(&nodes);
+                self.open.extend(nodes.iter().copied());
                 return Reach::Open(self.lines(&nodes, point));
             }
             for next in self.neighbours(obstacles, node) {
-                if let Entry::Vacant(entry) = came_from.entry(next) {
-                    entry.insert(Some(node));
+                if !came_from.contains_key(&next) {
+                    came_from.insert(next, Some(node));
                     let is_known = self.open.contains(&next);
                     let to_go = if is_known { 0.0 } else { obstacles.distance_to_open(self.trapezoid(next).middle()) };
                     frontier.push(Reverse((to_go.to_bits(), next)));
@@ -153,7 +153,7 @@ impl OutdoorSearch {
         }
         let extents = came_from.keys().map(|&node| self.trapezoid(node).extent());
         let extent = Extent::around(extents.flat_map(|extent| [extent.min, extent.max]));
-        self.enclosed.extend(came_from.into_keys().map(|node| (node, extent)));
+        self.enclosed.extend(came_from.keys().map(|&node| (node, extent)));
         Reach::Enclosed(extent)
     }
 

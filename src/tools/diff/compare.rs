@@ -1,7 +1,7 @@
 //! Finds the changes between two snapshots. Each is reported once, at its cause: a changed member is one change,
 //! however many houses and files it touches.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde_json::Value;
 
@@ -12,7 +12,8 @@ use crate::format::json::world::CellEntry;
 use crate::pipeline::store::{FAULTS, REPORT, SHARD};
 use crate::stages::encode::LEVEL_NAMES;
 use crate::support::fault::{count, first_few};
-use crate::support::sort::StableSort;
+use crate::support::sorted::StableSort;
+use crate::support::sorted::{SortedMap, SortedSet};
 
 /// A material that changes in more members than this is reported once, rather than as a change to each member.
 const MAX_MEMBERS_LISTED: usize = 3;
@@ -41,18 +42,27 @@ pub fn all(old: &Snapshot, new: &Snapshot) -> Diff {
 
 /// Each key of either map, with its old value and its new one.
 fn paired<'m, K: Ord, V>(
-    old: &'m BTreeMap<K, V>,
-    new: &'m BTreeMap<K, V>,
+    old: &'m SortedMap<K, V>,
+    new: &'m SortedMap<K, V>,
 ) -> impl Iterator<Item = (&'m K, Option<&'m V>, Option<&'m V>)> {
-    old.keys().chain(new.keys()).collect::<BTreeSet<_>>().into_iter().map(|key| (key, old.get(key), new.get(key)))
+    old.keys().chain(new.keys()).collect::<SortedSet<_>>().into_iter().map(|key| (key, old.get(key), new.get(key)))
 }
 
 /// The keys that are in only one of the maps, or whose values differ.
 fn differing_keys<'m, K: Ord, V: PartialEq>(
-    old: &'m BTreeMap<K, V>,
-    new: &'m BTreeMap<K, V>,
+    old: &'m SortedMap<K, V>,
+    new: &'m SortedMap<K, V>,
 ) -> impl Iterator<Item = &'m K> {
     paired(old, new).filter(|(_, before, after)| before != after).map(|(key, ..)| key)
+}
+
+/// The names of the files that only one side lists, or whose hashes differ.
+fn differing_files<'m>(
+    old: &'m BTreeMap<String, String>,
+    new: &'m BTreeMap<String, String>,
+) -> impl Iterator<Item = &'m String> {
+    let names: SortedSet<&String> = old.keys().chain(new.keys()).collect();
+    names.into_iter().filter(|&name| old.get(name) != new.get(name))
 }
 
 fn settings(old: &Snapshot, new: &Snapshot) -> Vec<Change> {
@@ -70,7 +80,7 @@ fn members(old: &Snapshot, new: &Snapshot) -> Vec<Change> {
     let in_both: Vec<_> = paired(&old.contents.members, &new.contents.members)
         .filter_map(|(name, before, after)| Some((name, before?, after?)))
         .collect();
-    let mut members_by_changed_material = BTreeMap::<&str, Vec<&String>>::new();
+    let mut members_by_changed_material = SortedMap::<&str, Vec<&String>>::new();
     for &(name, before, after) in &in_both {
         for (material, digest) in &after.materials {
             if before.materials.get(material).is_some_and(|earlier| earlier != digest) {
@@ -80,7 +90,7 @@ fn members(old: &Snapshot, new: &Snapshot) -> Vec<Change> {
     }
 
     let mut changes = Vec::new();
-    let mut with_changed_material = BTreeSet::new();
+    let mut with_changed_material = SortedSet::new();
     for (material, members) in members_by_changed_material {
         if members.len() > MAX_MEMBERS_LISTED {
             let how_many = count(members.len(), "member");
@@ -107,7 +117,7 @@ fn members(old: &Snapshot, new: &Snapshot) -> Vec<Change> {
 /// A change to some members, with the houses that use any of them.
 fn member_change(town: &Snapshot, members: &[&String], subject: &str, what: String) -> Change {
     let mut houses = Vec::new();
-    let mut cells = BTreeSet::new();
+    let mut cells = SortedSet::new();
     for (name, house) in &town.contents.houses {
         if members.iter().any(|&member| house.member_uses.contains_key(member)) {
             houses.push(name.clone());
@@ -139,11 +149,11 @@ fn cells(old: &Snapshot, new: &Snapshot, causes: &[Change]) -> Vec<Change> {
     }
     let names = causes.iter().flat_map(|change| &change.houses);
     let touched = names.flat_map(|name| [old, new].map(|side| side.contents.houses.get(name))).flatten();
-    let explained: BTreeSet<String> = touched.map(|house| house.cell.to_string()).collect();
-    let [old_cells, new_cells]: [BTreeMap<&str, &CellEntry>; 2] =
+    let explained: SortedSet<String> = touched.map(|house| house.cell.to_string()).collect();
+    let [old_cells, new_cells]: [SortedMap<&str, &CellEntry>; 2] =
         [old, new].map(|side| side.world.cells.iter().map(|cell| (cell.name.as_str(), cell)).collect());
 
-    let no_digests = BTreeMap::new();
+    let no_digests = SortedMap::new();
     let mut changes = Vec::new();
     for (&name, before, after) in paired(&old_cells, &new_cells).filter(|(name, ..)| !explained.contains(**name)) {
         let [old_digests, new_digests] = [old, new].map(|side| side.contents.digests.get(name).unwrap_or(&no_digests));
@@ -155,7 +165,7 @@ fn cells(old: &Snapshot, new: &Snapshot, causes: &[Change]) -> Vec<Change> {
             let text = format!("cell {name}: changes in {}, with the same houses and members", differing.join(" and "));
             changes.push(Change::new(Topic::Cell, name, text));
         } else if let (Some(before), Some(after)) = (before, after) {
-            let binaries = differing_keys(&before.files, &after.files).filter(|file| !file.ends_with(".json"));
+            let binaries = differing_files(&before.files, &after.files).filter(|file| !file.ends_with(".json"));
             changes.extend(binaries.map(|file| binary_note(&format!("cells/{name}/{file}"))));
         }
     }
@@ -164,7 +174,7 @@ fn cells(old: &Snapshot, new: &Snapshot, causes: &[Change]) -> Vec<Change> {
 
 /// A note for each shared texture, mesh or terrain file that differs.
 fn shared_files(old: &Snapshot, new: &Snapshot) -> Vec<Change> {
-    let differing = differing_keys(&old.world.files, &new.world.files).map(String::as_str);
+    let differing = differing_files(&old.world.files, &new.world.files).map(String::as_str);
     differing.filter(|file| ![FAULTS, REPORT, SHARD].contains(file)).map(binary_note).collect()
 }
 
@@ -183,7 +193,7 @@ fn stale_files(side: &Snapshot) -> Option<Change> {
 
 fn faults(old: &Snapshot, new: &Snapshot) -> Vec<Change> {
     let [old_places, new_places] = [old, new].map(|side| {
-        let mut places = BTreeMap::<_, usize>::new();
+        let mut places = SortedMap::<_, usize>::new();
         for fault in &side.faults {
             // A fault with no place in the town still counts once.
             *places.entry([&fault.code, &fault.severity, &fault.message]).or_default() += fault.count.unwrap_or(1);

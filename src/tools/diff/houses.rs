@@ -1,7 +1,5 @@
 //! One house's entry in `cell.json`, and how it differs from another.
 
-use std::collections::BTreeMap;
-
 use serde::Serialize;
 
 use super::signed;
@@ -11,12 +9,13 @@ use crate::format::json::cell::{DoorEntry, HouseEntry, LampEntry, LookEntry, Pas
 use crate::stages::encode::text;
 use crate::support::digest::Digest;
 use crate::support::fault::count;
+use crate::support::sorted::SortedMap;
 
 /// The parts of a house's entry that a comparison needs.
 pub struct HouseSnapshot {
     pub cell: CellId,
     /// How often the house uses each kit member, by the member's name.
-    pub member_uses: BTreeMap<String, usize>,
+    pub member_uses: SortedMap<String, usize>,
     /// The number of triangles at `lod0`.
     triangles: usize,
     position: [Rounded; 3],
@@ -30,7 +29,7 @@ pub struct HouseSnapshot {
 }
 
 /// The digest of each item of one list, by the item's key.
-type ItemDigests = BTreeMap<String, String>;
+type ItemDigests = SortedMap<String, String>;
 
 fn digest(item: &impl Serialize) -> String {
     Digest::default().bytes(text::value(item).to_string()).finish()

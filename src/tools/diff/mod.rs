@@ -13,7 +13,6 @@ mod page;
 mod pictures;
 mod snapshot;
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
@@ -24,6 +23,7 @@ use crate::pipeline::Bake;
 use crate::pipeline::report::printable;
 use crate::pipeline::store::StoreError;
 use crate::support::fault::{Fault, count, first_few};
+use crate::support::sorted::SortedMap;
 pub use pictures::Side;
 use snapshot::Snapshot;
 
@@ -77,7 +77,7 @@ pub struct Diff {
     pub changes: Vec<Change>,
     /// The old cell and the new cell of each house that a change touches, by the name of the house.
     #[serde(skip)]
-    cells: BTreeMap<String, [Option<CellId>; 2]>,
+    cells: SortedMap<String, [Option<CellId>; 2]>,
 }
 
 /// Compares two baked folders.

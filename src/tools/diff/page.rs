@@ -1,13 +1,12 @@
 //! A diff as one HTML file, with no scripts and nothing to fetch.
 
-use std::collections::BTreeSet;
-
 use maud::{Markup, html};
 
 use super::pictures::{self, Side, SideRenderer, Viewpoint};
 use super::{Change, Diff, Topic};
 use crate::pipeline::report::html::{document, figure, image};
 use crate::pipeline::report::printable;
+use crate::support::sorted::SortedSet;
 
 /// The most houses that the page has pictures of. Each takes about a second and 100 kB.
 const MAX_DRAWN_HOUSES: usize = 12;
@@ -18,7 +17,7 @@ impl Diff {
     /// A side has pictures only if its binary files are at hand.
     pub fn html(&self, old: Side, new: Side) -> String {
         let renderers = [old, new].map(SideRenderer::new);
-        let mut drawn = BTreeSet::new();
+        let mut drawn = SortedSet::new();
         let main = html! {
             @for changes in self.changes.chunk_by(|a, b| a.topic == b.topic) {
                 section {
@@ -35,7 +34,7 @@ impl Diff {
         &self,
         change: &'d Change,
         renderers: &[SideRenderer; 2],
-        drawn: &mut BTreeSet<&'d str>,
+        drawn: &mut SortedSet<&'d str>,
     ) -> Markup {
         let Some(first) = change.houses.first() else { return html! { p { (printable(&change.text)) } } };
         let house = change.houses.iter().find(|house| !drawn.contains(house.as_str())).unwrap_or(first);

@@ -3,7 +3,6 @@
 //! Each file is read into its struct, from which a change can be named. Each cell's files are also digested whole, so
 //! that a change is noticed even in a field that this version does not know.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
@@ -24,6 +23,7 @@ use crate::pipeline::store::{self, FAULTS, StoreError, WORLD};
 use crate::stages::encode;
 use crate::support::digest::Digest;
 use crate::support::fault::Fault;
+use crate::support::sorted::SortedMap;
 
 /// The files of a cell whose text is compared. `plans.json` is left out, since its changes show in `cell.json`.
 const COMPARED_FILES: [CellFile; 3] = [CellFile::Cell, CellFile::Collision, CellFile::Placements];
@@ -34,7 +34,7 @@ const NOT_SETTINGS: [&str; 4] = ["files", "cells", "trace", "painted"];
 pub struct Snapshot {
     pub world: WorldJson,
     /// The settings in `world.json`, by names such as `mode` or `kit.pitch`. It includes those of later versions.
-    pub settings: BTreeMap<String, Value>,
+    pub settings: SortedMap<String, Value>,
     pub faults: Vec<FaultEntry>,
     pub contents: Contents,
     /// The paths of the folder's files that are not what its `world.json` lists.
@@ -45,11 +45,11 @@ pub struct Snapshot {
 #[derive(Default)]
 pub struct Contents {
     /// Every house, by name.
-    pub houses: BTreeMap<String, HouseSnapshot>,
+    pub houses: SortedMap<String, HouseSnapshot>,
     /// Every kit member that a house uses, by name.
-    pub members: BTreeMap<String, MemberEntry>,
+    pub members: SortedMap<String, MemberEntry>,
     /// The digest of each of the [`COMPARED_FILES`], by the name of its cell.
-    pub digests: BTreeMap<String, BTreeMap<CellFile, String>>,
+    pub digests: SortedMap<String, SortedMap<CellFile, String>>,
 }
 
 impl Snapshot {
@@ -71,7 +71,7 @@ impl Snapshot {
     /// Bakes every cell in memory, and reads the bytes that a folder would get. Also gives the bake's faults.
     pub fn of_bake(bake: &Bake, on_cell: impl Fn() + Sync) -> Result<(Self, Vec<Fault>), StoreError> {
         let all_contents = Mutex::new(Contents::default());
-        let shared_hashes = Mutex::new(BTreeMap::new());
+        let shared_hashes = Mutex::new(SortedMap::new());
         let outcome = bake.bake_cells(|id, files| {
             let mut contents = Contents::default();
             for (file, bytes) in files.in_cell.iter().filter(|(file, _)| COMPARED_FILES.contains(file)) {
@@ -125,8 +125,8 @@ impl Contents {
 }
 
 /// Lists the settings of a `world.json`. Each field of an inner object is a setting of its own, such as `kit.pitch`.
-fn settings(world: Value) -> BTreeMap<String, Value> {
-    let mut settings = BTreeMap::new();
+fn settings(world: Value) -> SortedMap<String, Value> {
+    let mut settings = SortedMap::new();
     let Value::Object(fields) = world else { return settings };
     for (key, value) in fields.into_iter().filter(|(key, _)| !NOT_SETTINGS.contains(&key.as_str())) {
         if let Value::Object(inner) = value {
@@ -163,7 +163,7 @@ fn with_sorted_keys(value: JsonValue) -> Value {
         JsonValue::Array(items) => items.into_iter().map(with_sorted_keys).collect(),
         JsonValue::Object(fields) => {
             let fields = fields.into_iter().map(|(key, value)| (key.to_string(), with_sorted_keys(value)));
-            BTreeMap::from_iter(fields).into_iter().collect()
+            SortedMap::from_iter(fields).into_iter().collect()
         }
         JsonValue::Null => Value::Null,
     }

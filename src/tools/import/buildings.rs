@@ -1,7 +1,6 @@
 //! The buildings of a map: which have an outline to fit, and what to say of those that are dropped or changed.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 
 use super::fit::Fit;
 use super::geojson::{Feature, Line};
@@ -12,7 +11,7 @@ use super::tags::Tags;
 use crate::input::plan::to_nfc;
 use crate::support::fault::count;
 use crate::support::geometry::BucketGrid;
-use crate::support::sort::StableSort;
+use crate::support::sorted::{SortedSet, StableSort};
 use crate::tools::town_plans::finish::FinishedHouse;
 
 /// The least area of an outline, in grid squares. No plan would resemble a smaller one.
@@ -41,7 +40,7 @@ pub struct Building {
 
 /// Makes a building of each polygon. A feature with no usable polygon gives one building, which holds the reason.
 pub fn from_features(features: &[Feature<Tags>], projection: Projection, square_size: f64) -> Vec<Building> {
-    let mut names = BTreeSet::new();
+    let mut names = SortedSet::new();
     let mut buildings = Vec::new();
     for (index, feature) in features.iter().enumerate() {
         let id = feature.id.clone().unwrap_or_else(|| format!("building {}", index + 1));
@@ -94,7 +93,7 @@ fn project_outline(rings: &[Line], projection: Projection, square_size: f64) -> 
 }
 
 /// Returns the first of `id`, `id#2`, `id#3` and so on that is not in `taken`, and adds it there.
-fn unique_name(id: &str, taken: &mut BTreeSet<String>) -> String {
+fn unique_name(id: &str, taken: &mut SortedSet<String>) -> String {
     let mut name = id.to_owned();
     let mut number = 1;
     while !taken.insert(to_nfc(&name)) {

@@ -9,7 +9,7 @@ use super::projection::{MAX_DISTANCE, Projection};
 use crate::stages::site::Site;
 use crate::support::geometry::{BucketGrid, Extent};
 use crate::support::grid::{Edge, Side};
-use crate::support::sort::StableSort;
+use crate::support::sorted::StableSort;
 use crate::tools::town_plans::draft::HouseDraft;
 use crate::tools::town_plans::finish::drop_to_ground;
 use crate::tools::town_plans::placement::{OccupiedGround, nearest_on_segment};

@@ -21,7 +21,6 @@ mod tags;
 mod terraces;
 mod wings;
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use glam::DVec2;
@@ -36,6 +35,7 @@ use super::town_plans::{Settings, Town, seal};
 use crate::support::fault::{Code, Fault, Faults, collect_faults};
 use crate::support::geometry::Extent;
 use crate::support::limits::json::MAX_TEXT_BYTES;
+use crate::support::sorted::SortedSet;
 use buildings::Building;
 use doors::{Roads, Surroundings};
 use fit::Fit;
@@ -218,7 +218,7 @@ impl Map {
     }
 
     /// The credit that the plans carry. It is cut to the longest text that a plan file may hold.
-    fn attribution(&self, credits: BTreeSet<String>) -> Option<String> {
+    fn attribution(&self, credits: SortedSet<String>) -> Option<String> {
         let whole = self.attribution.clone().unwrap_or_else(|| Vec::from_iter(credits).join("; "));
         let cut = whole[..whole.floor_char_boundary(MAX_TEXT_BYTES)].trim();
         (!cut.is_empty()).then(|| cut.to_owned())
@@ -227,8 +227,8 @@ impl Map {
 
 impl Layers {
     /// The credits that hold whichever buildings become houses. A file of roads is credited only if it has a road.
-    fn shared_credits(&self) -> BTreeSet<String> {
-        let mut credits: BTreeSet<String> = self.buildings.credits.iter().cloned().collect();
+    fn shared_credits(&self) -> SortedSet<String> {
+        let mut credits: SortedSet<String> = self.buildings.credits.iter().cloned().collect();
         if !self.roads.features.is_empty() {
             credits.extend(self.roads.credits.iter().cloned());
             credits.extend(self.roads.features.iter().filter_map(|road| road.credit.clone()));

@@ -4,7 +4,7 @@ use glam::{DVec2, UVec2};
 
 use super::geojson::Line;
 use crate::support::geometry::Extent;
-use crate::support::sort::StableSort;
+use crate::support::sorted::StableSort;
 use crate::tools::town_plans::placement::Pose;
 
 /// The most bands that an outline is cut into to measure its area.

@@ -3,8 +3,6 @@
 //! A grid of true metres is kept as it is, so that the town lines up with a height map or a survey on the same grid.
 //! Any other system is converted to degrees.
 
-use std::collections::BTreeMap;
-
 use glam::DVec2;
 
 use super::crs::Crs;
@@ -13,6 +11,7 @@ use super::projection::{MAX_DISTANCE, Projection, Units, are_in_degrees, is_on_e
 use crate::input::json::excerpt;
 use crate::support::fault::{Code, Fault};
 use crate::support::geometry::Extent;
+use crate::support::sorted::SortedMap;
 
 const REMEDY: &str = "convert it with `ogr2ogr -t_srs EPSG:4326`, or say what its numbers are with --units metres, \
                       web-mercator or degrees";
@@ -36,7 +35,7 @@ pub fn align<B, R>(
 ) -> Result<(Projection, Option<String>), Fault> {
     // 1. Find the system of each group of outlines. The largest group has the map's main system.
     let groups = group_by_crs(buildings);
-    let mut systems = BTreeMap::new();
+    let mut systems = SortedMap::new();
     for (name, group) in &groups {
         systems.insert(name.clone(), system_of_outlines(group.declared.as_ref(), &group.extents)?);
     }
@@ -88,8 +87,8 @@ pub fn align<B, R>(
 }
 
 /// Groups the outlines by the name of their system, as the file writes it.
-fn group_by_crs<T>(buildings: &[Feature<T>]) -> BTreeMap<Option<String>, OutlineGroup> {
-    let mut groups = BTreeMap::new();
+fn group_by_crs<T>(buildings: &[Feature<T>]) -> SortedMap<Option<String>, OutlineGroup> {
+    let mut groups = SortedMap::new();
     for building in buildings {
         for extent in building.outline_extents() {
             let new_group = || OutlineGroup { declared: building.crs.clone(), extents: Vec::new() };
@@ -141,7 +140,7 @@ fn refuse_roads_with_crs<T>(roads: &[Feature<T>], file_name: &str) -> Result<(),
 /// Converts features from the systems that they declare to one target system.
 struct Converter {
     /// The system that each name stands for. The key `None` is for features that declare no system.
-    systems: BTreeMap<Option<String>, Option<Crs>>,
+    systems: SortedMap<Option<String>, Option<Crs>>,
     /// The system of most of the buildings.
     main: Crs,
     target: Crs,

@@ -1,12 +1,12 @@
 //! Groups outlines into terraces: buildings that share walls and run the same way.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 
 use glam::DVec2;
 
 use super::outline::{Bearing, Outline};
 use crate::support::geometry::BucketGrid;
+use crate::support::sorted::SortedSet;
 
 /// The widest gap, in metres, between two outlines that share a wall. A wall is also sampled at this step.
 const MAX_WALL_GAP: f64 = 0.3;
@@ -53,7 +53,7 @@ pub fn shared_walls(index: usize, outlines: &[&Outline], nearby: &BucketGrid<usi
 pub fn group(outlines: &[&Outline], shared_walls: &[Vec<SharedWall>], bearings: &[Bearing]) -> Vec<Vec<usize>> {
     let mut by_area: Vec<usize> = (0..outlines.len()).collect();
     by_area.sort_by_cached_key(|&index| Reverse(outlines[index].area.max(0.0).to_bits()));
-    let mut grouped = BTreeSet::new();
+    let mut grouped = SortedSet::new();
     let mut terraces = Vec::new();
     for first in by_area {
         if !grouped.insert(first) {

@@ -1,8 +1,7 @@
 //! Covers an outline with a few rectangles of squares, which become the wings of its house.
 
-use std::collections::BTreeSet;
-
 use crate::support::grid::{Axis, Rect, Side, Square};
+use crate::support::sorted::SortedSet;
 
 /// The least that a wing must add to the overlap of plan and outline, to be worth having.
 const WING_COST: f64 = 0.02;
@@ -139,7 +138,7 @@ pub fn widest_first(wings: Vec<Rect>) -> Vec<Rect> {
     if wings.len() <= 1 {
         return wings;
     }
-    let mut remaining = BTreeSet::from_iter(wings.iter().flat_map(|wing| wing.squares()));
+    let mut remaining = SortedSet::from_iter(wings.iter().flat_map(|wing| wing.squares()));
     let mut divided = Vec::new();
     while let Some(rect) = widest_rect(&remaining) {
         if divided.len() == wings.len() {
@@ -152,7 +151,7 @@ pub fn widest_first(wings: Vec<Rect>) -> Vec<Rect> {
 }
 
 /// The rectangle of the given squares whose area, times its shorter side, is greatest.
-fn widest_rect(squares: &BTreeSet<Square>) -> Option<Rect> {
+fn widest_rect(squares: &SortedSet<Square>) -> Option<Rect> {
     let is_on_north_or_west_edge =
         |square: &&Square| [Side::North, Side::West].iter().any(|&side| !squares.contains(&square.beside(side)));
     // From each such square, this finds the widest rectangle of each depth.

@@ -11,7 +11,7 @@ use crate::format::sidecar::Bsp;
 use crate::pipeline::store::{self, StoreError};
 use crate::runtime::{self, World};
 use crate::support::fault::count;
-use crate::support::sort::StableSort;
+use crate::support::sorted::StableSort;
 
 /// A baked folder's buildings, rooms and portals, in world coordinates. It prints as text, and serializes to JSON.
 #[derive(Debug, Serialize)]

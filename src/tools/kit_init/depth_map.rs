@@ -1,12 +1,11 @@
 //! An orthographic depth map of a model. The recognisers read most shapes from one.
 
-use std::collections::BTreeMap;
-
 use glam::{Vec2, Vec3Swizzles};
 
 use super::scan::Triangle;
 use crate::format::shapes::Aabb;
 use crate::input::kit::MaterialId;
+use crate::support::sorted::SortedMap;
 use crate::support::stats::median;
 
 /// The number of cells along each side of a depth map.
@@ -109,7 +108,7 @@ impl DepthMap {
 
     /// The material that covers the most cells.
     pub fn material(&self) -> Option<MaterialId> {
-        let mut counts = BTreeMap::<_, usize>::new();
+        let mut counts = SortedMap::<_, usize>::new();
         for (_, material) in self.cells.iter().filter_map(|cell| cell.solid) {
             *counts.entry(material).or_default() += 1;
         }

@@ -1,6 +1,5 @@
 //! The steps of `kit init` in order, from a folder of models to the text of a manifest.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use glam::Vec3;
@@ -17,6 +16,7 @@ use super::{furniture, grid};
 use crate::input::kit::{FORMAT, Folder, Kind};
 use crate::pipeline::store::{self, StoreError};
 use crate::support::fault::{Code, Fault};
+use crate::support::sorted::{SortedMap, SortedSet};
 
 /// The kinds that make a house look like its kit. The user is told if one of them has no member.
 const ESSENTIAL_KINDS: [Kind; 6] = [Kind::Wall, Kind::Window, Kind::Doorway, Kind::Leaf, Kind::Slab, Kind::Stair];
@@ -32,15 +32,15 @@ pub struct Draft {
     /// Whether the folder holds only furniture. Such a manifest has no grid.
     pub is_furniture: bool,
     /// How many members there are of each kind.
-    pub kinds: BTreeMap<String, usize>,
+    pub kinds: SortedMap<String, usize>,
     /// The models that no member uses, grouped by the reason.
-    pub unplaced: BTreeMap<String, Vec<String>>,
+    pub unplaced: SortedMap<String, Vec<String>>,
     /// The essential kinds that have no member.
     pub missing_kinds: Vec<String>,
     /// The models that were recognised by shape alone, since their names do not say what they are.
     pub by_shape: Vec<String>,
     /// Model files that the manifest's members name, and that do not exist.
-    pub missing_files: BTreeSet<String>,
+    pub missing_files: SortedSet<String>,
     pub changes: Changes,
     path: PathBuf,
     text: String,
@@ -129,11 +129,11 @@ impl Draft {
         let members = merge.members(&fields::members(drafter, &prefix), |file| was_scanned(file) || is_missing(file));
 
         // Write the draft's notes: the models that were left out, and what the next run needs to know.
-        let used: BTreeSet<_> = members.iter().flat_map(existing::member_parts).collect();
+        let used: SortedSet<_> = members.iter().flat_map(existing::member_parts).collect();
         let is_used =
             |model: &Model| used.contains(&(format!("{prefix}{}", model.file), model.selection.only.as_deref()));
         let left_out = drafter.unplaced().filter(|(model, _)| !is_used(model));
-        let mut unplaced = BTreeMap::<String, Vec<String>>::new();
+        let mut unplaced = SortedMap::<String, Vec<String>>::new();
         for (label, reason) in left_out.map(|(model, reason)| (model.label(), reason.to_owned())).chain(refused) {
             unplaced.entry(reason).or_default().push(label);
         }
@@ -142,7 +142,7 @@ impl Draft {
         notes.insert("marks".into(), merge.marks().into());
         merge.field("drafted", &notes.into(), Authority::Draft);
 
-        let mut kinds = BTreeMap::new();
+        let mut kinds = SortedMap::new();
         for kind in members.iter().filter_map(|member| member["kind"].as_str()) {
             *kinds.entry(kind.to_owned()).or_default() += 1;
         }

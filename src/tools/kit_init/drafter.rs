@@ -1,7 +1,5 @@
 //! The state that the recognisers share: the models, the members so far, and the reason why each model was left out.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use glam::Vec3;
 use serde_json::{Map, Value, json};
 
@@ -11,6 +9,7 @@ use super::part::{Part, near};
 use super::scan::Model;
 use super::words::{Keyword, Words};
 use crate::input::kit::{Kind, MaterialId, Materials};
+use crate::support::sorted::{SortedMap, SortedSet};
 
 /// A model is too heavy if it has over this many times the triangles of the lightest model of its kind.
 const HEAVY_RATIO: usize = 3;
@@ -83,9 +82,9 @@ pub struct Drafter<'m> {
     /// The outer walls' styles, from the ground up.
     pub wall_styles: Vec<String>,
     /// The materials of plain outer walls, which may take a house's hue.
-    pub tinted: BTreeSet<MaterialId>,
+    pub tinted: SortedSet<MaterialId>,
     /// Why each model was rejected, by the model's label.
-    reasons: BTreeMap<String, &'static str>,
+    reasons: SortedMap<String, &'static str>,
 }
 
 impl<'m> Drafter<'m> {
@@ -102,8 +101,8 @@ impl<'m> Drafter<'m> {
             eaves: None,
             entries: Vec::new(),
             wall_styles: Vec::new(),
-            tinted: BTreeSet::new(),
-            reasons: BTreeMap::new(),
+            tinted: SortedSet::new(),
+            reasons: SortedMap::new(),
         }
     }
 

@@ -4,7 +4,6 @@
 //! value. A later draft may change whatever still matches its mark. Anything that differs from its mark, has been
 //! deleted, or never had a mark belongs to the artist.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
 
@@ -14,6 +13,7 @@ use super::scan::stem;
 use crate::format::words::spells;
 use crate::input::json::{self, Node};
 use crate::support::fault::{Code, Fault};
+use crate::support::sorted::SortedMap;
 
 /// The number of hexadecimal digits in each of a mark's two hashes.
 const HASH_DIGITS: usize = 6;
@@ -27,7 +27,7 @@ pub enum Key<'a> {
 
 /// The marks of a manifest: the hash of each drafted value, by the hash of its key.
 #[derive(Default)]
-pub struct Marks(BTreeMap<String, String>);
+pub struct Marks(SortedMap<String, String>);
 
 fn hash(text: &str) -> String {
     blake3::hash(text.as_bytes()).to_hex()[..HASH_DIGITS].to_owned()
@@ -40,7 +40,7 @@ pub fn canonical(value: &Value) -> Value {
         Value::Number(number) => json!(number.as_f64()),
         Value::Array(items) => items.iter().map(canonical).collect(),
         Value::Object(fields) => {
-            json!(fields.iter().map(|(key, value)| (key, canonical(value))).collect::<BTreeMap<_, _>>())
+            json!(fields.iter().map(|(key, value)| (key, canonical(value))).collect::<SortedMap<_, _>>())
         }
         other => other.clone(),
     }
@@ -129,7 +129,7 @@ pub struct ExistingManifest {
     pub line_end: &'static str,
     /// The range of bytes that the top-level object occupies in `text`.
     pub span: Range<usize>,
-    pub fields: BTreeMap<String, SourceValue>,
+    pub fields: SortedMap<String, SourceValue>,
     pub members: Vec<SourceValue>,
     pub marks: Marks,
 }
@@ -155,7 +155,7 @@ impl ExistingManifest {
                 format.format(crate::input::kit::FORMAT)?;
             }
             let members = node("members").map_or(Some(Vec::new()), |node| node.list(SourceValue::of))?;
-            let fields: BTreeMap<_, _> =
+            let fields: SortedMap<_, _> =
                 entries.iter().map(|(key, node)| Some((key.clone(), SourceValue::of(node)?))).collect::<Option<_>>()?;
             let marks = fields.get("drafted").and_then(|drafted| drafted.value["marks"].as_str());
             let marks = Marks::parse(marks.unwrap_or_default());

@@ -1,7 +1,5 @@
 //! Turns what was recognised into the JSON of a manifest's fields and members.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use serde_json::{Map, Value, json};
 
 use super::drafter::{Drafter, Entry};
@@ -9,7 +7,7 @@ use super::hints::Hints;
 use super::merge::Authority;
 use super::part::number;
 use crate::input::kit::Kind;
-use crate::support::sort::StableSort;
+use crate::support::sorted::{SortedMap, SortedSet, StableSort};
 
 /// The `tint` that is given to plaster: how much of a house's hue it takes.
 const TINT: f64 = 0.15;
@@ -33,7 +31,7 @@ pub fn settings(drafter: &Drafter, flags: &Hints, has_scale: bool) -> Vec<(&'sta
         let triangles = parts().flat_map(|(kind, part)| {
             part.model.triangles.iter().filter(move |triangle| is_wanted(kind, triangle.is_glass))
         });
-        triangles.map(|triangle| triangle.material).collect::<BTreeSet<_>>()
+        triangles.map(|triangle| triangle.material).collect::<SortedSet<_>>()
     };
     // A material that floors or roofs use too, such as an atlas, is not tinted. It would colour the whole house.
     let shared = materials_of(|kind, _| matches!(kind, Kind::Slab | Kind::Slope | Kind::Roof));
@@ -41,7 +39,7 @@ pub fn settings(drafter: &Drafter, flags: &Hints, has_scale: bool) -> Vec<(&'sta
     let panes = materials_of(|kind, is_glass| kind == Kind::Window && is_glass)
         .into_iter()
         .map(|material| (material, json!({ "pane": true })));
-    let materials: BTreeMap<&str, Value> =
+    let materials: SortedMap<&str, Value> =
         tinted.chain(panes).map(|(material, fields)| (drafter.materials[material].name(), fields)).collect();
     let fields = [
         ("square", Some(number(grid.square)), authority(&flags.square)),
@@ -64,7 +62,7 @@ pub fn settings(drafter: &Drafter, flags: &Hints, has_scale: bool) -> Vec<(&'sta
 pub fn members(drafter: &Drafter, folder: &str) -> Vec<Value> {
     let mut entries: Vec<_> = drafter.entries.iter().collect();
     entries.stable_sort_by_key(|entry| entry.kind);
-    let mut taken = BTreeSet::new();
+    let mut taken = SortedSet::new();
     let member = |entry: &Entry| {
         let model = entry.model();
         let kind = entry.kind;

@@ -1,6 +1,5 @@
 //! What the user says about a kit, in place of a guess.
 
-use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use glam::Vec3;
@@ -11,6 +10,7 @@ use super::scan::{Model, stem};
 use super::words::Words;
 use crate::format::words::Word;
 use crate::input::json::suggest;
+use crate::support::sorted::SortedMap;
 
 /// The flags of `kit init`. A value that is left out is guessed. Lengths are in metres, after scaling.
 #[derive(Clone, Debug, Default)]
@@ -128,7 +128,7 @@ impl Hints {
 
     /// The hints that no field of a manifest holds. They are saved under `drafted`, for the next run.
     pub(super) fn notes(&self) -> serde_json::Map<String, Value> {
-        let kinds: BTreeMap<&str, &str> =
+        let kinds: SortedMap<&str, &str> =
             self.aliases.iter().map(|alias| (alias.pattern(), alias.noun.as_str())).collect();
         let mut notes = serde_json::Map::new();
         if let Some(side) = self.outside {

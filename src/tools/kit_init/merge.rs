@@ -1,13 +1,12 @@
 //! Edits a draft into the existing manifest's text, so that the artist's changes, order and comments are kept.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use serde_json::{Map, Value, json};
 
 use super::existing::{ExistingManifest, Key, SourceValue, canonical, member_name, member_parts};
 use super::text::{self, INDENT};
-use crate::support::sort::StableSort;
+use crate::support::sorted::{SortedSet, StableSort};
 
 /// Who decides the value of one of the manifest's top-level fields.
 #[derive(Clone, Copy, PartialEq)]
@@ -43,7 +42,7 @@ pub struct Merge {
     /// The text of the new fields that go after all existing ones.
     trailing_fields: String,
     /// The top-level fields that this draft has set to its guess.
-    redrafted_fields: BTreeSet<String>,
+    redrafted_fields: SortedSet<String>,
     pub changes: Changes,
 }
 
@@ -54,7 +53,7 @@ impl Merge {
             edits: Vec::new(),
             leading_fields: String::new(),
             trailing_fields: String::new(),
-            redrafted_fields: BTreeSet::new(),
+            redrafted_fields: SortedSet::new(),
             changes: Changes::default(),
         }
     }

@@ -1,6 +1,5 @@
 //! Loads the models in a folder. A file gives one model, or several if it holds a whole set or a wall with its door.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use glam::Vec3;
@@ -9,6 +8,7 @@ use super::words::{Keyword, Words};
 use crate::format::shapes::Aabb;
 use crate::input::kit::model::{ModelError, ModelLoader, Origin, OriginCertainty, SceneNode, Selection};
 use crate::input::kit::{Folder, MaterialId, Materials, slashed};
+use crate::support::sorted::SortedSet;
 
 /// The limit on how deeply folders are nested. It also ends a cycle of symbolic links.
 const MAX_FOLDER_DEPTH: usize = 8;
@@ -77,7 +77,7 @@ pub fn scan(folder: &Path) -> Scan {
     let mut library = ModelLoader::new(&disk, Materials::default());
     let mut models = Vec::new();
     let mut refused = Vec::new();
-    let mut seen = BTreeSet::new();
+    let mut seen = SortedSet::new();
     let mut files = Vec::new();
     list_gltf_files(folder, PathBuf::new(), &mut files);
     files.sort();

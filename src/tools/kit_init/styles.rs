@@ -1,11 +1,9 @@
 //! Names the styles in a kit, from the words that tell one wall, window or floor from the others of its kind.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::scan::Model;
 use super::words::{Keyword, Words};
 use crate::input::kit::Kind;
-use crate::support::sort::StableSort;
+use crate::support::sorted::{SortedMap, SortedSet, StableSort};
 
 /// The style of a model that no word sets apart.
 const PLAIN: &str = "plain";
@@ -43,7 +41,7 @@ pub fn of_walls(walls: &[StyleClues]) -> Option<Vec<String>> {
 
 /// The style of each wall, given each wall's adjectives. The result is `None` unless the blank walls differ in style.
 fn from_adjectives(walls: &[StyleClues], adjectives: &[Vec<String>]) -> Option<Vec<String>> {
-    let mut kinds_by_word = BTreeMap::<&str, Vec<Kind>>::new();
+    let mut kinds_by_word = SortedMap::<&str, Vec<Kind>>::new();
     for (wall, words) in walls.iter().zip(adjectives) {
         for word in words {
             kinds_by_word.entry(word).or_default().push(wall.kind);
@@ -56,7 +54,7 @@ fn from_adjectives(walls: &[StyleClues], adjectives: &[Vec<String>]) -> Option<V
     let style =
         |words: &Vec<String>| phrase(words.iter().map(String::as_str).filter(|word| kinds_by_word.contains_key(word)));
     let styles: Vec<String> = adjectives.iter().map(style).collect();
-    let blank_styles: BTreeSet<&String> =
+    let blank_styles: SortedSet<&String> =
         walls.iter().zip(&styles).filter(|(wall, _)| wall.kind == Kind::Wall).map(|(_, style)| style).collect();
     (blank_styles.len() > 1).then_some(styles)
 }
@@ -67,7 +65,7 @@ pub fn from_ground_up(styles: &[String]) -> Vec<String> {
     let lightness = |style: &String| {
         i8::from(Words::of(style).has(Keyword::Lightweight)) - i8::from(Words::of(style).has(Keyword::Masonry))
     };
-    let mut stack: Vec<String> = styles.iter().cloned().collect::<BTreeSet<_>>().into_iter().collect();
+    let mut stack: Vec<String> = styles.iter().cloned().collect::<SortedSet<_>>().into_iter().collect();
     stack.stable_sort_by_key(lightness);
     let is_ordered = stack.windows(2).all(|pair| lightness(&pair[0]) < lightness(&pair[1]));
     if is_ordered { stack } else { Vec::new() }

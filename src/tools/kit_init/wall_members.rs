@@ -1,7 +1,5 @@
 //! Turns the recognised walls into entries, with their styles and the other uses that each must serve.
 
-use std::collections::BTreeSet;
-
 use serde_json::{Value, json};
 
 use super::drafter::{Candidate, Drafter, Entry};
@@ -12,6 +10,7 @@ use super::styles::{self, StyleClues};
 use super::walls::{DECAYED, Wall};
 use super::words::Keyword;
 use crate::input::kit::{Height, Kind};
+use crate::support::sorted::SortedSet;
 
 impl<'m> Drafter<'m> {
     /// Adds an entry for each wall. `has_both_arches` says that the kit has both arched and square doorways, which then
@@ -26,7 +25,7 @@ impl<'m> Drafter<'m> {
         let styles = styles::of_walls(&walls.iter().zip(&outer_materials).map(clues).collect::<Vec<_>>());
         let set = WallSet { walls, styles };
         let windows = (0..set.walls.len()).filter(|&index| set.walls[index].kind == Kind::Window);
-        let window_styles: BTreeSet<_> = windows.map(|index| set.window_style(index)).collect();
+        let window_styles: SortedSet<_> = windows.map(|index| set.window_style(index)).collect();
 
         for (index, wall) in set.walls.iter().enumerate() {
             let words = &wall.part().model.words;

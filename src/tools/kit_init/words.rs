@@ -1,8 +1,7 @@
 //! What a model's name says about it.
 
-use std::collections::BTreeSet;
-
 use super::furniture_words;
+use crate::support::sorted::SortedSet;
 
 /// The meaning of a word in a model's name. Those up to `Banner` are nouns, and the rest qualify a noun.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -134,7 +133,7 @@ const VOCABULARY: &[(Keyword, &str)] = &[
 pub struct Words {
     /// The name's words, in order and in lower case.
     pub tokens: Vec<String>,
-    known: BTreeSet<Keyword>,
+    known: SortedSet<Keyword>,
     /// The sort of furniture that the name describes.
     pub furniture: Option<&'static str>,
 }
@@ -195,7 +194,7 @@ impl Words {
     /// Drops this name's nouns, keeps its qualifiers, and adds the keywords of `other`.
     pub fn with_nouns_of(mut self, other: &Self) -> Self {
         self.known.retain(|word| !word.is_noun());
-        self.known.extend(&other.known);
+        self.known.extend(other.known.iter().copied());
         self.furniture = other.furniture;
         self
     }

@@ -1,7 +1,5 @@
 //! Lines the streets with rows of houses, from the market square outward, until the town has enough.
 
-use std::collections::BTreeMap;
-
 use glam::DVec2;
 
 use super::lot::Lot;
@@ -10,6 +8,7 @@ use super::streets::{StreetKind, StreetNetwork, StreetSegment};
 use crate::stages::layout::Scale;
 use crate::stages::site::Site;
 use crate::support::grid::{Axis, Edge, Rect, Side};
+use crate::support::sorted::SortedMap;
 use crate::tools::town_plans::draft::{DraftWing, HouseDraft};
 use crate::tools::town_plans::finish::drop_to_ground;
 use crate::tools::town_plans::placement::{OccupiedGround, Pose};
@@ -41,7 +40,7 @@ pub struct Rows<'a> {
     built: OccupiedGround,
     pub drafts: Vec<HouseDraft>,
     /// The last house number that was given on each street, by the street's name.
-    house_numbers: BTreeMap<String, usize>,
+    house_numbers: SortedMap<String, usize>,
 }
 
 impl<'a> Rows<'a> {
@@ -64,7 +63,7 @@ impl<'a> Rows<'a> {
                 streets: OccupiedGround::default(),
                 built: OccupiedGround::default(),
                 drafts: Vec::new(),
-                house_numbers: BTreeMap::new(),
+                house_numbers: SortedMap::new(),
             };
             rows.streets.add(segments.iter().map(StreetSegment::ground));
             let inner_segments = segments.len() * 3 / 4;

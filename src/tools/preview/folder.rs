@@ -1,6 +1,5 @@
 //! Reads the levels of a baked folder, as a game would.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -15,13 +14,14 @@ use crate::runtime::{CellId, HeightMap, Level, World};
 use crate::stages::encode::{self, CellFile};
 use crate::support::mesh::{Mesh, Vertex, area_vector};
 use crate::support::raster::{RasterMaterial, Texture};
+use crate::support::sorted::SortedMap;
 
 /// A town that is read from its baked folder.
 pub struct OnDisk<'a> {
     path: &'a Path,
     index: WorldJson,
     /// The decoded textures, by the hash of their files, since every cell has the same ones.
-    textures: Mutex<BTreeMap<String, Arc<Texture>>>,
+    textures: Mutex<SortedMap<String, Arc<Texture>>>,
 }
 
 impl<'a> OnDisk<'a> {

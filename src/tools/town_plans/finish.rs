@@ -1,6 +1,5 @@
 //! Turns drafts into plans that a bake will accept, by trying them on the bake's site, layout and walk stages.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
@@ -21,6 +20,7 @@ use crate::stages::walk::HouseBuilder;
 use crate::support::fault::{Fault, any_error, collect_faults};
 use crate::support::grid::{Edge, Square};
 use crate::support::parallel;
+use crate::support::sorted::SortedSet;
 
 /// The most walls that are tried for a house's door, before the house is simplified.
 const MAX_DOOR_TRIES: usize = 8;
@@ -150,7 +150,7 @@ impl<'k> Finisher<'k> {
         None
     }
 
-    fn lay_out(&self, plan: &Value, blind: &BTreeSet<Edge>) -> Option<(Plan, Layout)> {
+    fn lay_out(&self, plan: &Value, blind: &SortedSet<Edge>) -> Option<(Plan, Layout)> {
         let mut faults = Vec::new();
         let plan = parse(plan, &mut faults).pop()?;
         let layout = layout::arrange(LayoutInput::new(&plan, blind, self.kit.scale()), &mut faults)?;

@@ -1,12 +1,11 @@
 //! What went wrong in one house, as faults.
 
-use std::collections::BTreeSet;
-
 use glam::DVec3;
 
 use super::stepper::{Failure, FailureKind};
 use crate::runtime::{Location, Portal, Shape, TooLarge, World};
 use crate::support::fault::{Code, Fault, Place, count};
+use crate::support::sorted::SortedSet;
 
 pub struct Findings {
     house: String,
@@ -19,7 +18,7 @@ impl Findings {
     }
 
     /// Adds one fault for all the rooms that the body missed, if there are any.
-    pub fn unreached(&mut self, world: &World, missed: &BTreeSet<Location>) {
+    pub fn unreached(&mut self, world: &World, missed: &SortedSet<Location>) {
         if !missed.is_empty() {
             let rooms = missed.iter().filter_map(|&room| world.room(room));
             let first = rooms.clone().next().map_or("", |room| room.key());

@@ -1,12 +1,11 @@
 //! Follows the navigation mesh's paths, as a game's character would.
 
-use std::collections::BTreeSet;
-
 use glam::{DVec3, Vec3Swizzles};
 
 use super::doors;
 use super::stepper::{FRAME, Failure, FailureKind, STRIDE, Stepper};
 use crate::runtime::{Body, Location, Path, World};
+use crate::support::sorted::SortedSet;
 
 /// The distance within which a waypoint counts as reached, in metres.
 const WAYPOINT_TOLERANCE: f64 = 0.04;
@@ -22,7 +21,7 @@ const MAX_STALLED_FRAMES: usize = 90;
 pub fn go_to(world: &mut World, stepper: &mut Stepper, body: &mut Body, goal: DVec3) -> Result<bool, Failure> {
     let toward = world.locate(goal);
     let reach = body.shape().radius() + GOAL_TOLERANCE;
-    let mut opened = BTreeSet::new();
+    let mut opened = SortedSet::new();
     loop {
         let arrives = |path: &Path| path.waypoints.last().is_some_and(|last| last.distance(goal) <= reach);
         let Some(Path { waypoints, .. }) = world.find_path(body.position(), goal).filter(arrives) else {

@@ -2,12 +2,13 @@
 //! so any path that is found has been walked. The search knows nothing of stairs or furniture.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, BinaryHeap};
+use std::collections::BinaryHeap;
 
 use glam::{DQuat, DVec3, Vec3Swizzles};
 
 use super::stepper::{Failure, FailureKind, Stepper};
 use crate::runtime::{Body, Location, Portal, World};
+use crate::support::sorted::SortedSet;
 
 /// The shortest move, in metres.
 const MIN_PITCH: f64 = 0.1;
@@ -32,7 +33,7 @@ pub struct Search<'a> {
     pitch: f64,
     nodes: Vec<Node>,
     /// The places that have a node, as rounded numbers of moves and levels from the start.
-    seen: BTreeSet<[i64; 3]>,
+    seen: SortedSet<[i64; 3]>,
 }
 
 #[derive(Clone, Copy)]
@@ -46,7 +47,7 @@ impl<'a> Search<'a> {
     pub fn new(world: &'a World, stepper: &'a mut Stepper, rotation: DQuat, body: Body, pitch: f64) -> Self {
         let pitch = (body.shape().radius() * pitch).max(MIN_PITCH);
         let nodes = vec![Node { body, parent: None }];
-        Self { world, stepper, rotation, pitch, nodes, seen: BTreeSet::from([[0; 3]]) }
+        Self { world, stepper, rotation, pitch, nodes, seen: SortedSet::from_iter([[0; 3]]) }
     }
 
     /// Walks the body to every place in its room that it can reach, and pushes in four directions from each. If a move

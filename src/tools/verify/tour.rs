@@ -1,7 +1,5 @@
 //! The walk through one house.
 
-use std::collections::BTreeSet;
-
 use glam::{DQuat, DVec2, DVec3};
 
 use super::findings::Findings;
@@ -10,6 +8,7 @@ use super::stepper::{FRAME, Failure, FailureKind, Stepper};
 use super::streets::Approach;
 use super::{Proof, doors, path_following};
 use crate::runtime::{Body, DoorId, House, Location, Portal, Shape, World};
+use crate::support::sorted::SortedSet;
 
 /// The length of a move in each attempt to cross a portal, in body radii. The finer searches are for bodies that only
 /// just fit.
@@ -46,7 +45,7 @@ pub struct Tour {
     doors: Vec<DoorId>,
     stepper: Stepper,
     /// The rooms whose whole floor the body has walked.
-    covered_rooms: BTreeSet<Location>,
+    covered_rooms: SortedSet<Location>,
     /// The body's path from the street to where it is now, for fault reports.
     trail: Vec<DVec3>,
     findings: Findings,
@@ -79,7 +78,7 @@ impl Tour {
             rooms: rooms().map(|room| room.location()).collect(),
             entrances: entrances.collect(),
             stepper: Stepper::default(),
-            covered_rooms: BTreeSet::new(),
+            covered_rooms: SortedSet::new(),
             trail: Vec::new(),
             findings: Findings::new(house.name()),
         }
@@ -98,13 +97,13 @@ impl Tour {
             self.report(world, failure);
             return self.into_proof(0);
         }
-        let mut missed = BTreeSet::new();
+        let mut missed = SortedSet::new();
         for entrance in std::mem::take(&mut self.entrances) {
-            let mut reached = BTreeSet::new();
+            let mut reached = SortedSet::new();
             if let Err(failure) = self.enter(world, entrance, &mut reached) {
                 self.report(world, failure);
             }
-            missed.extend(self.rooms.iter().filter(|room| !reached.contains(room)));
+            missed.extend(self.rooms.iter().copied().filter(|room| !reached.contains(room)));
         }
         self.findings.unreached(world, &missed);
         if self.findings.faults.is_empty() {
@@ -145,7 +144,7 @@ impl Tour {
         &mut self,
         world: &mut World,
         entrance: Entrance,
-        reached: &mut BTreeSet<Location>,
+        reached: &mut SortedSet<Location>,
     ) -> Result<(), Failure> {
         let Entrance { portal, way: down } = entrance;
         let up: Vec<DVec3> = down.iter().rev().copied().collect();
@@ -198,7 +197,7 @@ impl Tour {
         start: Body,
         portal: Portal,
         stays_near: bool,
-        reached: &mut BTreeSet<Location>,
+        reached: &mut SortedSet<Location>,
     ) -> Body {
         let Some(room) = world.room(portal.to) else { return start };
         let stand = room.stand();

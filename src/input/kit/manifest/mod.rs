@@ -7,7 +7,6 @@ mod rules;
 mod settings;
 mod spec;
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use glam::Vec3;
@@ -25,6 +24,7 @@ use crate::support::digest::Digest;
 use crate::support::fault::{Code, Fault};
 use crate::support::limits::kit::{COORDINATE, MAX_LIST_LENGTH, MAX_MANIFESTS, MAX_MEMBERS};
 use crate::support::mtimes::Mtimes;
+use crate::support::sorted::{SortedMap, SortedSet};
 use parts::ModelContext;
 pub use rules::DEFAULT_HANGING_HEIGHT;
 use settings::Settings;
@@ -63,7 +63,7 @@ pub struct Manifest {
     pub members: Vec<(Spec, Models)>,
     pub materials: Materials,
     /// The manifests' `styles`: for a group of styles, its choices in the order in which they stack from the ground up.
-    pub stacks: BTreeMap<String, Vec<String>>,
+    pub stacks: SortedMap<String, Vec<String>>,
     pub rules: Vec<Rule>,
     pub faults: Vec<Fault>,
     /// The modification times of the files that were read.
@@ -168,7 +168,7 @@ impl Manifest {
         let is_a_name = self.members.iter().any(|(spec, _)| spec.name == given);
         let unwanted = Kind::spelt(&given).filter(|_| !is_a_name).map_or(given, |kind| kind.to_string());
         let names = |spec: &Spec| [spec.name.clone(), spec.kind.to_string()];
-        let known: BTreeSet<String> = self.members.iter().flat_map(|(spec, _)| names(spec)).collect();
+        let known: SortedSet<String> = self.members.iter().flat_map(|(spec, _)| names(spec)).collect();
         if !known.contains(&unwanted) {
             let message = format!("the kit that this extends has no member or kind named {unwanted:?}");
             return node.refuse(Code::BadValue, message, suggest(&unwanted, known.iter().map(String::as_str)));
@@ -186,7 +186,7 @@ impl Manifest {
         let folder = fields.or("folder", PathBuf::new(), |node| Some(portable(&node.path()?)));
         let scale = self.settings.scale.unwrap_or(Vec3::ONE);
         let context = ModelContext { scale, folder: folder.unwrap_or_default(), weight: self.weight.into() };
-        let mut names = BTreeSet::new();
+        let mut names = SortedSet::new();
         let members = fields.or("members", Vec::new(), |node| {
             node.at_most(MAX_MEMBERS)?.list(|node| {
                 let (spec, models) = member::read(node, size, &context, &mut library)?;
@@ -208,7 +208,7 @@ impl Manifest {
     /// Gives the kinds in each decoration's `on` their standard spelling. Tags in `on` are the artist's words, and are
     /// kept.
     fn normalize_kinds(&mut self) {
-        let tags: BTreeSet<String> = self.members.iter().flat_map(|(spec, _)| spec.tags.clone()).collect();
+        let tags: SortedSet<String> = self.members.iter().flat_map(|(spec, _)| spec.tags.clone()).collect();
         for word in self.members.iter_mut().flat_map(|(spec, _)| &mut spec.on).filter(|word| !tags.contains(*word)) {
             if let Some(kind) = Kind::spelt(word) {
                 *word = kind.to_string();
@@ -219,7 +219,7 @@ impl Manifest {
     /// Reads `styles`. An unknown style is a fault only if `all_loaded`, since it could otherwise be a bad member's.
     fn read_styles(&mut self, node: &Node, all_loaded: bool) -> Option<()> {
         for (group, node) in node.entries()? {
-            let known: BTreeSet<&str> =
+            let known: SortedSet<&str> =
                 self.members.iter().filter_map(|(spec, _)| spec.style.get(&group)).map(String::as_str).collect();
             let choices = node.at_most(MAX_LIST_LENGTH)?.one_or_list(|node| {
                 let choice = node.name()?;
@@ -245,7 +245,7 @@ fn is_furniture_only(top: &Node) -> bool {
 /// Reads `materials`, and sets each named material's tint and whether it is a pane. An unknown name is a fault only if
 /// `all_loaded`, since it could otherwise be in a model that failed to load.
 fn mark_materials(node: &Node, materials: &mut Materials, all_loaded: bool) -> Option<()> {
-    let names: BTreeSet<String> = materials.iter_mut().map(|material| material.name().to_owned()).collect();
+    let names: SortedSet<String> = materials.iter_mut().map(|material| material.name().to_owned()).collect();
     let marked = node.map_entries(|name, node| {
         let fields = node.object(&["tint", "pane"])?;
         let tint = fields.optional("tint", |node| node.float(0.0..=1.0));

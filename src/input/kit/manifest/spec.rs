@@ -1,7 +1,5 @@
 //! Reads the fields of a member that say what it is for.
 
-use std::collections::BTreeMap;
-
 use glam::Vec3;
 
 use super::point;
@@ -13,6 +11,7 @@ use crate::input::kit::{Dimensions, Height, Kind, Opening, Span};
 use crate::input::plan::RoofShape;
 use crate::support::fault::Code;
 use crate::support::limits::kit::{self as limits, MAX_LIST_LENGTH};
+use crate::support::sorted::SortedMap;
 
 /// A member's fields, with the kind that decides which of them it may have.
 struct KindFields<'a, 'b> {
@@ -93,7 +92,7 @@ pub fn read(object: &Object, model_name: &str, size: Option<Dimensions>) -> Opti
     let surface = object.optional("surface", Node::name);
     let sockets = object.or("sockets", Vec::new(), |node| list(node, socket));
     let weight = object.or("weight", 1.0, |node| node.float(limits::WEIGHT));
-    let style = object.or("style", BTreeMap::new(), style);
+    let style = object.or("style", SortedMap::new(), style);
     let condition = object.or("condition", [0.0, 1.0], condition);
     let also = object.or("also", Vec::new(), |node| list(node, |node| also(node, kind?, height?)));
     let backing = by_kind.optional("backing", Node::boolean);
@@ -221,7 +220,7 @@ fn socket(node: &Node) -> Option<MemberSocket> {
     Some(MemberSocket { kind: kind?, at: at?, color: color?.map(Vec3::from), extras: extras? })
 }
 
-fn style(node: &Node) -> Option<BTreeMap<String, String>> {
+fn style(node: &Node) -> Option<SortedMap<String, String>> {
     node.entries()?.into_iter().map(|(group, choice)| Some((group, choice.name()?))).collect()
 }
 

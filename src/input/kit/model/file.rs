@@ -1,6 +1,5 @@
 //! One glTF or GLB file, with its buffers.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use gltf_json::texture::REPEAT;
@@ -15,6 +14,7 @@ use crate::format::gltf::{COMPRESSIONS, Document, node};
 use crate::input::json::excerpt;
 use crate::input::kit::folder::{Folder, slashed};
 use crate::support::limits::model::{MAX_MODEL_BYTES, MAX_MODEL_FILES};
+use crate::support::sorted::SortedSet;
 
 pub struct File {
     pub path: PathBuf,
@@ -103,7 +103,7 @@ impl File {
 
     /// The nodes that are neither a child nor a lower level of another.
     pub fn parentless(&self) -> Vec<usize> {
-        let mut has_parent = BTreeSet::new();
+        let mut has_parent = SortedSet::new();
         for node in &self.root.nodes {
             let levels = node::extension(node, LOD)["ids"].as_array().into_iter().flatten();
             has_parent.extend(levels.filter_map(|level| usize::try_from(level.as_u64()?).ok()));

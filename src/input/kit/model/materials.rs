@@ -1,6 +1,5 @@
 //! Adds a file's materials and their textures to the kit's.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use glam::Affine2;
@@ -14,6 +13,7 @@ use crate::input::kit::picture::Image;
 use crate::support::fault::Code;
 use crate::support::limits::kit::{MAX_KIT_MATERIALS, MAX_KIT_PIXELS, MAX_KIT_TEXTURE_SIDE};
 use crate::support::parallel;
+use crate::support::sorted::SortedMap;
 
 /// The most textures of one material that are decoded in parallel. They are few, because they are decoded before the
 /// limit on a kit's pixels can stop them.
@@ -45,7 +45,7 @@ pub(super) struct Binding {
 }
 
 /// Textures that have been decoded, but not yet added to the kit.
-type Prefetched = BTreeMap<TextureKey, Result<Texture, TextureError>>;
+type Prefetched = SortedMap<TextureKey, Result<Texture, TextureError>>;
 
 impl ModelLoader<'_> {
     /// Adds a primitive's material to the kit, unless an earlier primitive has.
@@ -113,7 +113,7 @@ impl ModelLoader<'_> {
 
     /// Decodes a material's first new textures in parallel, since decoding is most of the time that a kit takes to load.
     fn prefetch(&self, file: &File, material: &gltf::Material) -> Prefetched {
-        let mut unread = BTreeMap::new();
+        let mut unread = SortedMap::new();
         for slot in material.slots() {
             let Some(key) = file.texture_key(slot.texture) else { continue };
             if unread.len() < MAX_PREFETCHED && !self.known_textures.contains_key(&key) {

@@ -14,7 +14,6 @@ mod quirks;
 mod size;
 mod uri;
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use glam::{Affine3A, Vec4};
@@ -24,6 +23,7 @@ use super::material::Materials;
 use super::measure::Submesh;
 use crate::support::fault::{Code, Fault, Source, count};
 use crate::support::limits::kit::MAX_KIT_BYTES;
+use crate::support::sorted::SortedMap;
 use file::{File, TextureKey};
 use materials::{Binding, MaterialKey, TextureError};
 use pose::Pose;
@@ -90,16 +90,16 @@ pub struct SceneNode {
 /// Loads a kit's models. It opens each file once, however many members use it.
 pub struct ModelLoader<'a> {
     folder: &'a Folder,
-    files: BTreeMap<PathBuf, Result<File, ModelError>>,
-    known_materials: BTreeMap<MaterialKey, Binding>,
-    known_textures: BTreeMap<TextureKey, Result<usize, TextureError>>,
+    files: SortedMap<PathBuf, Result<File, ModelError>>,
+    known_materials: SortedMap<MaterialKey, Binding>,
+    known_textures: SortedMap<TextureKey, Result<usize, TextureError>>,
     /// The bytes that `files` hold.
     bytes_held: u64,
     spellings: CaseInsensitiveLookup,
     /// The files that have each quirk.
-    quirks: BTreeMap<Quirk, Vec<PathBuf>>,
+    quirks: SortedMap<Quirk, Vec<PathBuf>>,
     /// Warnings by their message, so that a missing texture is reported once even if a hundred models share it.
-    warnings: BTreeMap<String, Fault>,
+    warnings: SortedMap<String, Fault>,
     pub materials: Materials,
 }
 
@@ -107,13 +107,13 @@ impl<'a> ModelLoader<'a> {
     pub fn new(folder: &'a Folder, materials: Materials) -> Self {
         Self {
             folder,
-            files: BTreeMap::new(),
-            known_materials: BTreeMap::new(),
-            known_textures: BTreeMap::new(),
+            files: SortedMap::new(),
+            known_materials: SortedMap::new(),
+            known_textures: SortedMap::new(),
             bytes_held: 0,
             spellings: CaseInsensitiveLookup::default(),
-            quirks: BTreeMap::new(),
-            warnings: BTreeMap::new(),
+            quirks: SortedMap::new(),
+            warnings: SortedMap::new(),
             materials,
         }
     }

@@ -1,7 +1,5 @@
 //! Walks a file's scene, for the nodes that a member uses.
 
-use std::collections::BTreeMap;
-
 use glam::{Affine3A, Vec3, Vec3A};
 use gltf_json::Node;
 use serde_json::Value;
@@ -14,6 +12,7 @@ use crate::format::gltf::node::{extension, local_transform};
 use crate::format::words::Word;
 use crate::input::json::suggest;
 use crate::input::kit::member::Aspect;
+use crate::support::sorted::SortedMap;
 
 /// A node that a walk of the scene has reached.
 #[derive(Clone, Copy)]
@@ -123,15 +122,15 @@ fn walk(file: &File, roots: Vec<usize>, selection: &Selection) -> Result<(Vec<Vi
 #[derive(Default)]
 pub struct WorldTransforms {
     /// Each node's parent. The map is filled on first use, since most models have no skin.
-    parents: Option<BTreeMap<usize, usize>>,
-    known: BTreeMap<usize, Affine3A>,
+    parents: Option<SortedMap<usize, usize>>,
+    known: SortedMap<usize, Affine3A>,
 }
 
 impl WorldTransforms {
     pub fn of(&mut self, file: &File, node: usize) -> Result<Affine3A, String> {
         let nodes = &file.root.nodes;
         let parents = self.parents.get_or_insert_with(|| {
-            let mut parents = BTreeMap::new();
+            let mut parents = SortedMap::new();
             for (index, parent) in nodes.iter().enumerate() {
                 parents.extend(parent.children.iter().flatten().map(|child| (child.value(), index)));
             }

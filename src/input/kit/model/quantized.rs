@@ -5,8 +5,6 @@
 //! where the piece stands in the file and where the mesh lies in the piece. No field tells the two apart, so the
 //! piece's origin is taken to be its parent's only where the file's shape says that it was never moved.
 
-use std::collections::BTreeMap;
-
 use glam::{Vec3, Vec3Swizzles};
 use gltf_json::accessor::{ComponentType, GenericComponentType};
 use gltf_json::mesh::{Primitive, Semantic};
@@ -17,6 +15,7 @@ use super::file::File;
 use crate::format::gltf::declared_bounds;
 use crate::format::gltf::node::{INSTANCING, extension, local_transform};
 use crate::format::shapes::Aabb;
+use crate::support::sorted::SortedMap;
 
 /// How far beside a piece its origin may lie, as a share of its longest side. Pieces in a row are farther apart.
 const ORIGIN_BESIDE: f32 = 0.1;
@@ -52,7 +51,7 @@ pub fn origin_certainty(file: &File, node: &Node, parent: Option<&Node>) -> Orig
         return OriginCertainty::Unknown;
     }
 
-    let mut known_bounds = BTreeMap::new();
+    let mut known_bounds = SortedMap::new();
     let mut bounds = |node: &Node| {
         let mesh = node.mesh?.value();
         let bounds = *known_bounds.entry(mesh).or_insert_with(|| mesh_bounds(file, file.root.meshes.get(mesh)?));

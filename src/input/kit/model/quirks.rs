@@ -1,12 +1,11 @@
 //! Harmless ways in which a file breaks the glTF rules, or holds what a house cannot use.
 
-use std::collections::BTreeSet;
-
 use gltf_json::mesh::{Mode, Semantic};
 use gltf_json::validation::Checked::Valid;
 
 use super::file::File;
 use crate::format::gltf::has_unportable_extension;
+use crate::support::sorted::SortedSet;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Quirk {
@@ -24,7 +23,7 @@ impl Quirk {
         let primitives = || root.meshes.iter().flat_map(|mesh| &mesh.primitives);
         let mut positions = primitives().filter_map(|primitive| primitive.attributes.get(&Valid(Semantic::Positions)));
         let mut children = root.nodes.iter().flat_map(|node| node.children.iter().flatten());
-        let roots = BTreeSet::from_iter(file.roots());
+        let roots = SortedSet::from_iter(file.roots());
         let has_surface = |mode| matches!(mode, Valid(Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan));
         let found = [
             (Self::RootWithParent, children.any(|child| roots.contains(&child.value()))),

@@ -4,8 +4,6 @@ mod shapes;
 mod swatch;
 mod wanted;
 
-use std::collections::BTreeMap;
-
 use glam::{Affine3A, Mat3, Vec3};
 
 use super::Dimensions;
@@ -15,6 +13,7 @@ use super::member::Member;
 use super::query::Kind;
 use crate::format::shapes::Aabb;
 use crate::support::mesh::Mesh;
+use crate::support::sorted::SortedMap;
 use swatch::{MaterialClass, Swatch};
 
 /// The thickness of a plain outer wall in metres, for a kit that has no walls to measure.
@@ -24,7 +23,7 @@ pub fn wall_depth(size: Dimensions) -> f32 {
 
 /// Makes all the plain members, textured like the kit's `real` members. `depth` is the thickness of an outer wall.
 pub fn members(size: Dimensions, depth: f32, real: &[Member], materials: &mut Materials) -> Vec<Member> {
-    let mut swatches = BTreeMap::new();
+    let mut swatches = SortedMap::new();
     let mut made = Vec::new();
     // A kit's roofs do without the ridges, eaves and verges that it lacks. Plain slopes need them to close their cuts.
     let has_roofs = real.iter().any(|member| matches!(member.spec.kind, Kind::Slope | Kind::Roof));

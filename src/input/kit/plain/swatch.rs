@@ -3,8 +3,6 @@
 //! The rectangle is repeated, and the UVs never leave it, so this works as well for an atlas as for a texture that
 //! tiles.
 
-use std::collections::BTreeMap;
-
 use glam::{Affine2, Mat2, Vec2, Vec3, Vec4};
 
 use crate::input::kit::material::{MaterialId, Materials};
@@ -12,7 +10,7 @@ use crate::input::kit::member::Member;
 use crate::input::kit::paint::BaseColor;
 use crate::input::kit::query::Kind;
 use crate::support::mesh::{Mesh, Vertex, area_vector};
-use crate::support::sort::StableSort;
+use crate::support::sorted::{SortedMap, StableSort};
 use crate::support::tolerance::{SAME_SIZE, SLIVER_AREA};
 
 /// The number of cells along each side of the grid on which a surface is sampled.
@@ -153,7 +151,7 @@ impl Swatch {
 
 /// Groups a member's triangles by their material, their plane and their mapping of the texture.
 fn flat_patches(member: &Member, materials: &Materials) -> impl Iterator<Item = FlatPatch> + use<> {
-    let mut patches = BTreeMap::<_, FlatPatch>::new();
+    let mut patches = SortedMap::<_, FlatPatch>::new();
     for part in member.full.parts.iter().filter(|part| materials[part.material].is_ordinary_solid()) {
         for face in part.mesh.faces().filter(|&face| area_vector(face).length() > SLIVER_AREA) {
             let normal = area_vector(face).normalize();

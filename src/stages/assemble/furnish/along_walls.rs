@@ -13,7 +13,7 @@ use crate::stages::assemble::walls::Walls;
 use crate::stages::layout::{Boundary, Room};
 use crate::support::grid::Edge;
 use crate::support::rng::RngKey;
-use crate::support::sort::StableSort;
+use crate::support::sorted::StableSort;
 use crate::support::tolerance::{SAME_SIZE, SLIVER_LENGTH};
 
 /// The bit of a wall segment's random draw that decides whether its corners are tried before its middle.

@@ -9,7 +9,7 @@ use crate::input::kit::Place;
 use crate::stages::assemble::assembler::shifted;
 use crate::support::grid::{Axis, Side};
 use crate::support::rng::RngKey;
-use crate::support::sort::StableSort;
+use crate::support::sorted::StableSort;
 
 /// The length of a table's edge that each chair needs beyond its width, in metres.
 const SEAT_SPACING: f32 = 0.2;

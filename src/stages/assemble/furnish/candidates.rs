@@ -10,7 +10,7 @@ use crate::stages::assemble::assembler::shifted;
 use crate::support::geometry::{Patch, metres};
 use crate::support::grid::{Side, Square};
 use crate::support::rng::RngKey;
-use crate::support::sort::StableSort;
+use crate::support::sorted::StableSort;
 use crate::support::tolerance::SLIVER_LENGTH;
 
 /// The gap between a piece and the wall, or the next piece, in metres.

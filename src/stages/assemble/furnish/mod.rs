@@ -15,8 +15,6 @@ mod rules;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeSet;
-
 use super::GridPlace;
 use super::assembler::Assembler;
 use super::walls::Walls;
@@ -26,6 +24,7 @@ use crate::stages::layout::{Room, RoomIndex};
 use crate::support::fault::{Code, Fault};
 use crate::support::grid::Square;
 use crate::support::rng::{Purpose, RngKey};
+use crate::support::sorted::SortedSet;
 use along_walls::WallSegment;
 use room_floor::{RoomFeatures, RoomFloor};
 use rules::ActiveRule;
@@ -55,9 +54,9 @@ impl<'k> Assembler<'_, 'k> {
         if !is_furnished && forced.is_empty() {
             return;
         }
-        let mut unserved_chimneys = BTreeSet::new();
+        let mut unserved_chimneys = SortedSet::new();
         if is_furnished {
-            unserved_chimneys.extend(&self.plan.chimneys);
+            unserved_chimneys.extend(self.plan.chimneys.iter().copied());
         }
         let rules = ActiveRule::all(&self.kit.rules, self.plan.look.state);
         let second_uses = second_uses(&layout.rooms);
@@ -104,7 +103,7 @@ impl<'k> Assembler<'_, 'k> {
     }
 
     /// Adds a fault for each chimney that got no hearth, and one if any furniture was borrowed from the built-in kit.
-    fn report_furniture(&mut self, unserved_chimneys: BTreeSet<Square>) {
+    fn report_furniture(&mut self, unserved_chimneys: SortedSet<Square>) {
         let has_hearth_rule = self.kit.rules.iter().any(|rule| rule.places == [Place::Chimney] && rule.chance > 0.0);
         if has_hearth_rule {
             for square in unserved_chimneys {

@@ -1,7 +1,5 @@
 //! Follows the kit's rules in one room.
 
-use std::collections::BTreeSet;
-
 use arrayvec::ArrayVec;
 
 use super::Furnisher;
@@ -13,7 +11,7 @@ use crate::stages::assemble::GridPlace;
 use crate::stages::layout::Room;
 use crate::support::grid::Square;
 use crate::support::rng::{Purpose, RngKey};
-use crate::support::sort::StableSort;
+use crate::support::sorted::{SortedSet, StableSort};
 
 /// The share of the inessential furniture that is missing from a ruin.
 const RUIN_LOSS_SHARE: f32 = 0.6;
@@ -56,7 +54,7 @@ impl<'k> Furnisher<'_, '_, 'k> {
         &mut self,
         rules: &[ActiveRule<'k>],
         uses: &[RoomKind],
-        unserved_chimneys: &mut BTreeSet<Square>,
+        unserved_chimneys: &mut SortedSet<Square>,
     ) {
         let room = RngKey::square(self.room.storey, self.room.anchor);
         for active in rules {

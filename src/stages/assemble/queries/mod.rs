@@ -3,12 +3,11 @@
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeSet;
-
 use super::FlightFit;
 use crate::input::kit::{Bend, End, Height, Kind, Kit, Member, Opening, Query};
 use crate::input::plan::RoofShape;
 use crate::support::grid::Storey;
+use crate::support::sorted::SortedSet;
 
 /// What happens when the kit has no answer to a query.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,7 +113,7 @@ pub fn demands(kit: &Kit) -> Vec<Demand<'_>> {
     if kit.has(Gable) || !kit.has(GableEnd) {
         families.push(family(full(Ornament), &[], &[], 14.0));
     }
-    let mut sizes = BTreeSet::new();
+    let mut sizes = SortedSet::new();
     for spec in specs().filter(|spec| sizes.insert((spec.kind, spec.shape, spec.span.x, spec.span.z))) {
         let is_asked = match spec.kind {
             Roof => spec.shape == Some(RoofShape::Gable) || spec.span.x <= spec.span.z,

@@ -79,7 +79,7 @@ fn the_assembler_asks_what_is_listed_and_nothing_else() {
         *need == Need::Required && !is_rare
     };
     let required = demands(&kit).into_iter().filter(is_expected);
-    let unasked = RefCell::new(required.map(|demand| demand.query.to_string()).collect::<BTreeSet<_>>());
+    let unasked = RefCell::new(required.map(|demand| demand.query.to_string()).collect::<SortedSet<_>>());
     proptest!(plans::config(300), |(mut plan in plans::house())| {
         let mut sockets: Vec<Value> = plan["doors"].as_array().cloned().unwrap_or_default();
         for (socket, kind) in sockets.iter_mut().zip(["lamp", "sign"].into_iter().cycle()) {
@@ -96,7 +96,7 @@ fn the_assembler_asks_what_is_listed_and_nothing_else() {
             unasked.borrow_mut().remove(&member.spec.name);
         }
     });
-    assert_eq!(unasked.into_inner(), BTreeSet::new());
+    assert_eq!(unasked.into_inner(), SortedSet::new());
 }
 
 #[test]
@@ -109,7 +109,7 @@ fn uses_are_those_of_the_reference_street() {
     }
     for (house, _) in assembled(STREET, &kit) {
         let placed = house.placements.iter().map(|placement| (placement.member, placement.at));
-        let places: BTreeSet<_> = placed.map(|(member, at)| (key(member.spec.kind, member.spec.height), at)).collect();
+        let places: SortedSet<_> = placed.map(|(member, at)| (key(member.spec.kind, member.spec.height), at)).collect();
         let leaves = house.doors.iter().map(|door| key(Kind::Leaf, door.leaf.spec.height));
         for key in places.into_iter().map(|(key, _)| key).chain(leaves) {
             uses.get_mut(&key).unwrap()[1] += 1.0;

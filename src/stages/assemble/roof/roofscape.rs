@@ -1,7 +1,5 @@
 //! All of a house's roofs, and whatever stands in their way. From these it finds which part of each face shows.
 
-use std::collections::BTreeSet;
-
 use glam::{Vec2, Vec3Swizzles};
 
 use super::pitched::PitchedRoof;
@@ -11,6 +9,7 @@ use crate::input::plan::RoofShape;
 use crate::stages::site::{HouseBlock, Site};
 use crate::support::geometry::{Linear, Polygon};
 use crate::support::grid::{self, Side, Square, Storey};
+use crate::support::sorted::SortedSet;
 use crate::support::tolerance::PROBE;
 
 /// How far tiles and ridges may stand above a roof's plane, in metres.
@@ -33,7 +32,7 @@ pub enum Ties {
 pub struct Roofscape {
     pub roofs: Vec<PitchedRoof>,
     /// The squares under a flat roof.
-    pub flat: BTreeSet<Square>,
+    pub flat: SortedSet<Square>,
     /// The house's walls, as solid blocks.
     pub blocks: Vec<HouseBlock>,
     /// For each block of a neighbouring house: the area in plan that belongs to that house, and the height of its
@@ -54,7 +53,7 @@ impl Roofscape {
             massing.wing(square).is_some_and(|wing| plan.wings[wing].roof == RoofShape::Flat)
                 && !roofs.iter().any(|roof| roof.level == massing.storeys(square) && roof.rect.contains(square))
         };
-        let flat: BTreeSet<Square> = massing.squares(0).filter(is_flat).collect();
+        let flat: SortedSet<Square> = massing.squares(0).filter(is_flat).collect();
         let solid = massing.blocks();
         let block = |rect: grid::Rect, storeys| HouseBlock {
             outline: rect.outline(size.square),

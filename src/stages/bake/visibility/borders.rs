@@ -1,8 +1,6 @@
 //! Lists the walls, floors and ceilings that separate one space from the next. Each is listed one square at a time, and
 //! once for each side that it is seen from.
 
-use std::collections::BTreeMap;
-
 use glam::Vec3;
 
 use super::holes::{SightBox, select_axes};
@@ -12,6 +10,7 @@ use crate::stages::assemble::{self, GridPlace, Owner};
 use crate::stages::bake::BakedHouse;
 use crate::stages::layout::RoomIndex;
 use crate::support::grid::{self, Edge, Square, Storey};
+use crate::support::sorted::SortedMap;
 use crate::support::tolerance::{PROBE, SLIVER_LENGTH, UNDER_FLOOR};
 
 /// How far boards and stones may stand out from the face of a wall or a floor and still be part of it, in metres.
@@ -63,7 +62,7 @@ struct BorderFinder<'a> {
     house: &'a BakedHouse<'a>,
     size: Dimensions,
     /// The depth of the inner face of each wall.
-    face_at: BTreeMap<GridPlace, f32>,
+    face_at: SortedMap<GridPlace, f32>,
     /// The greatest depth of any wall's inner face.
     max_face: f32,
     /// The least depth of any outer wall's outer face. It is 0 or less.
@@ -77,10 +76,11 @@ struct BorderFinder<'a> {
 
 pub fn of(house: &BakedHouse, kit: &Kit) -> Borders {
     let walls = || house.assembly.placements.iter().filter(|placement| placement.member.spec.kind.is_wall());
-    let mut face_at = BTreeMap::new();
+    let mut face_at = SortedMap::new();
     for wall in walls() {
         let face = wall.member.face.min(-wall.member.bounds.min.z).max(0.0) * wall.scale.z;
-        face_at.entry(wall.at).and_modify(|least| *least = face.min(*least)).or_insert(face);
+        let least = face_at.entry(wall.at).or_insert(face);
+        *least = face.min(*least);
     }
     let outer_walls = || walls().filter(|wall| wall.owner(Aspect::Front) == Owner::Shell);
     let recesses = || outer_walls().map(|wall| wall.member.recess * wall.scale.z);
@@ -154,7 +154,8 @@ impl BorderFinder<'_> {
     /// is as tall as it can be.
     fn add_occluders(&mut self) {
         let size = self.size;
-        for &storey in self.house.layout.floors.keys().rev().filter(|&&storey| storey >= 0) {
+        let above_ground = self.house.layout.floors.keys().filter(|&&storey| storey >= 0);
+        for &storey in Vec::from_iter(above_ground).into_iter().rev() {
             for rectangle in grid::rectangles(&self.house.site.plan.massing.floor(storey)) {
                 let [min, max] = rectangle.corners().map(|corner| corner * size.square);
                 let min = min + self.max_face + RELIEF;

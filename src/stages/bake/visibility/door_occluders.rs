@@ -1,7 +1,5 @@
 //! Measures how much of the view each door blocks when it is shut.
 
-use std::collections::BTreeMap;
-
 use glam::{Affine3A, Vec3};
 
 use super::holes::SightBox;
@@ -10,6 +8,7 @@ use crate::format::sidecar::DoorOccluder;
 use crate::input::kit::{Kit, Member, Model, Part};
 use crate::stages::assemble::Door;
 use crate::stages::bake::BakedHouse;
+use crate::support::sorted::SortedMap;
 
 /// The width of the strip round a leaf's edge that is not measured, in metres. Bevels and clearances are there.
 const RIM: f32 = 0.03;
@@ -28,7 +27,7 @@ enum Opacity {
 /// The occluder of each of a house's doors, or `None` for a door that can be seen through. `first_door` is the index of
 /// the house's first door among the doors of the cell.
 pub fn of_house(house: &BakedHouse, first_door: usize, kit: &Kit) -> Vec<Option<DoorOccluder>> {
-    let mut opacities = BTreeMap::new();
+    let mut opacities = SortedMap::new();
     let occluder = |((door, model), index): ((&Door, &&Model), u32)| {
         let to_house = door.hinge.affine() * Affine3A::from_scale(door.scale);
         match opacities.entry(door.leaf.spec.name.clone()).or_insert_with(|| opacity(door.leaf, &model.parts, kit)) {

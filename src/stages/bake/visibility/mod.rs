@@ -10,8 +10,6 @@ mod door_occluders;
 mod holes;
 mod reveals;
 
-use std::collections::BTreeMap;
-
 use glam::{Vec2, Vec3};
 
 use super::surfaces::Surface;
@@ -25,6 +23,7 @@ use crate::stages::assemble::{Aperture, ApertureKind};
 use crate::stages::layout::RoomIndex;
 use crate::support::geometry::AabbList;
 use crate::support::parallel;
+use crate::support::sorted::SortedMap;
 use crate::support::tolerance::{ON_PLANE, PROBE};
 use borders::{Border, Borders, Space, VisibleRegion};
 use holes::SightBox;
@@ -51,7 +50,7 @@ struct VisibilityBuilder<'a> {
     /// The triangle clusters of the house's rooms, each with its index among the clusters of the cell.
     clusters: AabbList<(u32, &'a TriangleCluster)>,
     /// The opaque surfaces of `lod0`, by the room that they belong to. The shell's are under `None`.
-    opaque: BTreeMap<Space, AabbList<&'a Surface>>,
+    opaque: SortedMap<Space, AabbList<&'a Surface>>,
 }
 
 impl<'a> VisibilityBuilder<'a> {
@@ -60,7 +59,7 @@ impl<'a> VisibilityBuilder<'a> {
         let first_cluster_of = |room: usize| cell_clusters.partition_point(|cluster| cluster.room.index() < room);
         let indices = first_cluster_of(house.first_room)..first_cluster_of(house.first_room + house.layout.rooms.len());
         let clusters = indices.map(|index| (cell_clusters[index].bounds, (index as u32, &cell_clusters[index])));
-        let mut opaque = BTreeMap::<_, AabbList<_>>::new();
+        let mut opaque = SortedMap::<_, AabbList<_>>::new();
         for surface in house.levels[0].iter().filter(|surface| kit.materials[surface.material].is_opaque) {
             opaque.entry(surface.room).or_default().push(surface.mesh.bounds().grown(ON_PLANE), surface);
         }
@@ -76,7 +75,7 @@ impl<'a> VisibilityBuilder<'a> {
     fn build(&self, first_door: usize) -> (VisExterior, Vec<VisSpace>) {
         let Borders { borders, mut regions, occluders } = borders::of(self.house, self.kit);
         let door_occluders = door_occluders::of_house(self.house, first_door, self.kit);
-        let mut portals = BTreeMap::<Space, Vec<VisPortal>>::new();
+        let mut portals = SortedMap::<Space, Vec<VisPortal>>::new();
         for border in &borders {
             let aperture = self.aperture_in(border);
             let bounds = self.hole_bounds(border, aperture);

@@ -1,7 +1,5 @@
 //! Finds closed leaves that leave a gap in their doorways, although both declare the same `door`.
 
-use std::collections::BTreeMap;
-
 use glam::Vec3;
 
 use super::{share_a_house, share_a_storey};
@@ -13,6 +11,7 @@ use crate::stages::kit_checks::subject::{Subject, metres};
 use crate::stages::kit_checks::tolerance::{DOOR_FIT, FLUSH, HAIRLINE, LEAF_CLEARANCE};
 use crate::support::fault::Code;
 use crate::support::mesh::{Dim, Interval};
+use crate::support::sorted::SortedMap;
 
 /// The number of points that are measured on each jamb, and on the head.
 const SLICES: usize = 9;
@@ -32,7 +31,7 @@ pub fn check<'k>(subjects: &[&Subject<'k>]) -> Vec<Finding<'k>> {
         let members = subjects.iter().filter(move |subject| subject.kind == kind);
         members.filter_map(|subject| Some((*subject, subject.member.spec.door?)))
     };
-    let mut blamed = BTreeMap::new();
+    let mut blamed = SortedMap::new();
     for (doorway, door) in of_kind(Kind::Doorway) {
         let Some((hole, rim)) = rim(doorway, door) else { continue };
         let fills = |(leaf, leaf_door): &(&Subject, Opening)| {

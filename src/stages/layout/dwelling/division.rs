@@ -6,7 +6,7 @@ use super::{MIN_ROOM_AREA, MIN_ROOM_WIDTH, business, corridors, tiling};
 use crate::stages::layout::space::{Space, SpaceRole};
 use crate::stages::layout::storey::StoreyContext;
 use crate::support::grid::{Rect, Square, SquareSet};
-use crate::support::sort::StableSort;
+use crate::support::sorted::StableSort;
 
 /// The cost of each square metre of corridor, on the same scale as the costs in [`tiling`].
 const CORRIDOR_COST: f32 = 0.3;

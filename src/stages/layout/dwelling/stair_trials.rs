@@ -6,7 +6,7 @@ use crate::stages::layout::Stair;
 use crate::stages::layout::input::LayoutInput;
 use crate::stages::layout::storey::StoreyContext;
 use crate::support::grid::{Edge, Square, SquareMap};
-use crate::support::sort::StableSort;
+use crate::support::sorted::StableSort;
 
 /// How many of the stairs with the least penalty are tried, by dividing the floors round them.
 const MAX_TRIALS: usize = 6;

@@ -1,5 +1,3 @@
-use std::collections::BTreeSet;
-
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -22,7 +20,10 @@ impl House {
         plan["layout"] = "dwelling".into();
         let plan = crate::input::plan::parse("test.json", plan.to_string().as_bytes(), &mut Vec::new()).pop()?;
         Some(Self {
-            layout: arrange(crate::stages::layout::LayoutInput::new(&plan, &BTreeSet::new(), scale), &mut Vec::new())?,
+            layout: arrange(
+                crate::stages::layout::LayoutInput::new(&plan, &Default::default(), scale),
+                &mut Vec::new(),
+            )?,
             plan,
         })
     }

@@ -1,7 +1,6 @@
 //! Links the rooms of a storey: a tree of ways, and a few loops.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 
 use super::{MIN_ROOM_AREA, kinds};
 use crate::input::plan::RoomKind;
@@ -11,6 +10,7 @@ use crate::stages::layout::space::Space;
 use crate::stages::layout::stairs::Access;
 use crate::stages::layout::storey::StoreyContext;
 use crate::support::rng::{Purpose, RngKey};
+use crate::support::sorted::SortedSet;
 
 /// The floor area that gives a storey one chance of a loop, in square metres. A loop is a way beyond those of the tree.
 const AREA_PER_LOOP: f32 = 80.0;
@@ -68,7 +68,7 @@ fn open_loops(context: &StoreyContext, mut spare: Vec<Link>, tree: &[Link], kind
     });
     spare.sort_by_cached_key(|&link| draw(context, Purpose::Loop, link));
     let pair = |link: &Link| (link.from.min(link.to), link.from.max(link.to));
-    let mut joined: BTreeSet<_> = tree.iter().map(pair).collect();
+    let mut joined: SortedSet<_> = tree.iter().map(pair).collect();
     for link in spare.into_iter().filter(|link| joined.insert(pair(link))).take(loops) {
         links::open(context, floor, link.edge, None);
     }

@@ -1,8 +1,6 @@
 //! Writes the faults for street doors that a body cannot reach. To say what is wrong, it measures the widest gap or the
 //! gentlest slope on the way.
 
-use std::collections::BTreeMap;
-
 use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use super::door_index::DoorIndex;
@@ -12,6 +10,7 @@ use super::streets::{Reachability, StreetDoor, Streets};
 use crate::support::fault::{Code, Fault, first_few};
 use crate::support::geometry::Extent;
 use crate::support::outdoors::{Obstacles, OutdoorSearch, Walker};
+use crate::support::sorted::SortedMap;
 
 /// The step between the widths of body that are tried, in metres.
 const WIDTH_STEP: f64 = 0.05;
@@ -36,7 +35,7 @@ struct TestSurveys<'o> {
     obstacles: &'o Obstacles,
     /// The radius of the project's body, with its clearance.
     radius: f64,
-    surveys: BTreeMap<TestBody, OutdoorSearch>,
+    surveys: SortedMap<TestBody, OutdoorSearch>,
 }
 
 impl TestSurveys<'_> {
@@ -54,12 +53,12 @@ impl TestSurveys<'_> {
 }
 
 /// The faults for the doors that a body cannot use, by the index of each door's house among the sites.
-pub fn by_house(streets: &mut Streets) -> BTreeMap<usize, Vec<Fault>> {
+pub fn by_house(streets: &mut Streets) -> SortedMap<usize, Vec<Fault>> {
     let unusable = streets.find_unusable_doors();
     let unusable = Vec::from_iter(unusable.into_iter().map(|door| (door, streets.reachability(door))));
     let radius = streets.envelope.margin().into();
-    let mut surveys = TestSurveys { obstacles: streets.obstacles(), radius, surveys: BTreeMap::new() };
-    let mut faults = BTreeMap::<usize, Vec<Fault>>::new();
+    let mut surveys = TestSurveys { obstacles: streets.obstacles(), radius, surveys: SortedMap::new() };
+    let mut faults = SortedMap::<usize, Vec<Fault>>::new();
     for (door, reachability) in unusable {
         let house_faults = faults.entry(streets.door(door).house).or_default();
         // A house whose doors all open on closed yards gets only one fault.

@@ -10,7 +10,7 @@ use crate::stages::site::Site;
 use crate::support::geometry::Polygon;
 use crate::support::grid::Edge;
 use crate::support::limits::kit::PLINTH;
-use crate::support::sort::StableSort;
+use crate::support::sorted::StableSort;
 use crate::support::tolerance::PROBE;
 
 /// Ground that is within this many metres below the house's ground counts as level with it.

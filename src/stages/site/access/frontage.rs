@@ -1,7 +1,5 @@
 //! Collects what each house's assembly needs to know about the street: its steps, and the walls to keep bare.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use glam::Vec2;
 
 use super::door_index::DoorIndex;
@@ -11,6 +9,7 @@ use super::streets::{HouseObstacles, Streets};
 use crate::support::grid::Edge;
 use crate::support::outdoors::ObstacleId;
 use crate::support::parallel;
+use crate::support::sorted::{SortedMap, SortedSet};
 
 /// How many places are tried between a stoop's nearest exit and its best, when the best is not free.
 const EXIT_TRIES: u8 = 8;
@@ -28,14 +27,14 @@ pub struct Approach {
 #[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct Frontage {
     /// The approach to each street door, by the wall that the door is in.
-    pub approaches: BTreeMap<Edge, Approach>,
+    pub approaches: SortedMap<Edge, Approach>,
     /// The walls of the ground floor where a solid decoration could block the way past the house.
-    pub crowded: BTreeSet<Edge>,
+    pub crowded: SortedSet<Edge>,
 }
 
 /// The frontage of each house, in the order of the sites.
 pub fn of_houses(streets: &mut Streets) -> Vec<Frontage> {
-    let with_crowded_walls = |house| Frontage { crowded: crowded_walls(streets, house), approaches: BTreeMap::new() };
+    let with_crowded_walls = |house| Frontage { crowded: crowded_walls(streets, house), approaches: SortedMap::new() };
     let mut frontages: Vec<Frontage> = parallel::map(0..streets.sites.len(), with_crowded_walls);
     for (house, frontage) in frontages.iter_mut().enumerate() {
         for door in streets.doors_of(house) {
@@ -62,11 +61,11 @@ fn approach(streets: &mut Streets, door: DoorIndex) -> Approach {
 }
 
 /// The walls of a house where a decoration, with another across the way from it, would leave a body no room to pass.
-fn crowded_walls(streets: &Streets, house: usize) -> BTreeSet<Edge> {
+fn crowded_walls(streets: &Streets, house: usize) -> SortedSet<Edge> {
     let site = streets.sites[house];
     let envelope = &streets.envelope;
     if envelope.decoration <= envelope.wall {
-        return BTreeSet::new();
+        return SortedSet::new();
     }
     let HouseObstacles { blocks, all } = &streets.house_obstacles[house];
     let half_square = envelope.size.square / 2.0;

@@ -20,8 +20,6 @@ mod solver;
 mod stoop;
 mod streets;
 
-use std::collections::BTreeMap;
-
 pub use envelope::{DOORSTEP_SLOPE, Envelope, MAX_DOORSTEP_RAMP};
 pub use flights::Flight;
 pub use frontage::Frontage;
@@ -32,6 +30,7 @@ use crate::input::kit::Kit;
 use crate::runtime::Shape;
 use crate::support::fault::Fault;
 use crate::support::grid::Edge;
+use crate::support::sorted::SortedMap;
 use solver::{AccessSolver, DoorMove};
 use streets::Streets;
 
@@ -57,7 +56,7 @@ pub fn find_access<C: DoorChoice>(
 ) -> Vec<Access<C::House>> {
     let sites: Vec<&Site> = houses.iter().map(|&(site, _)| site).collect();
     let mut door_walls: Vec<Vec<Edge>> = houses.iter().map(|(_, walls)| walls.to_vec()).collect();
-    let mut moved = BTreeMap::new();
+    let mut moved = SortedMap::new();
     let mut solver = AccessSolver::choose_steps(Streets::new(&sites, &door_walls, kit, body));
     for _ in 0..MAX_ROUNDS {
         let Some(moves) = solver.move_doors(choice) else { break };

@@ -3,8 +3,6 @@
 //! Each door first takes the cheapest steps that fit. A door that cannot be used then tries, in order: its other steps;
 //! other steps for its neighbours; its house's other walls; and other walls for its neighbours' doors.
 
-use std::collections::BTreeSet;
-
 use glam::DVec2;
 
 use super::claims::Claim;
@@ -14,7 +12,7 @@ use super::streets::{Reachability, Streets};
 use crate::support::geometry::Extent;
 use crate::support::grid::Edge;
 use crate::support::parallel;
-use crate::support::sort::StableSort;
+use crate::support::sorted::{SortedSet, StableSort};
 
 /// The steps of a house can block a door or a yard only if the house is within this many metres of it.
 const BLOCKING_DISTANCE: f64 = 12.0;
@@ -188,7 +186,7 @@ impl<'s> AccessSolver<'s> {
         let body_width = f64::from(2.0 * self.streets.envelope.margin());
         let obstacles = self.streets.door(door).stoop.iter().flat_map(|stoop| &stoop.obstacles);
         let changed = Vec::from_iter(obstacles.map(|outline| outline.extent().grown(body_width)));
-        let mut affected = BTreeSet::new();
+        let mut affected = SortedSet::new();
         for extent in changed {
             affected.extend(self.doors_near(extent));
             for yard in self.streets.closed_yards(extent) {

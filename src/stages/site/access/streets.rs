@@ -16,7 +16,7 @@ use crate::support::geometry::{BucketGrid, Extent};
 use crate::support::grid::Edge;
 use crate::support::outdoors::{ObstacleId, Obstacles, OutdoorSearch, Outline, Reach, Walker};
 use crate::support::parallel;
-use crate::support::sort::StableSort;
+use crate::support::sorted::StableSort;
 
 /// Whether a body can walk to a door from open country, and if not, why not.
 #[derive(Clone, Copy, Debug, PartialEq)]

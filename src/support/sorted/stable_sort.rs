@@ -1,8 +1,5 @@
-//! Stable sorts that share one copy of the sorting code.
-//!
-//! The standard library compiles its whole sort again for each closure, about 8 KB of machine code a time. With a
-//! hundred sorts, that is a tenth of the build. These sort a list of indices through one function pointer instead. A sort
-//! in an inner loop should still use the standard one.
+//! Stable sorts that share one copy of the sorting code: they sort a list of indices through a function pointer.
+//! A sort in an inner loop should use the standard one instead.
 
 use std::cmp::Ordering;
 
@@ -38,24 +35,4 @@ fn swaps_that_sort(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Ve
         order[place] = source;
     }
     order
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-
-    proptest! {
-        #![proptest_config(crate::testing::plans::config(200))]
-
-        #[test]
-        fn it_gives_the_order_of_the_standard_stable_sort(keys in prop::collection::vec(0..12u8, 0..80)) {
-            let mut items: Vec<(usize, u8)> = keys.into_iter().enumerate().collect();
-            let mut expected = items.clone();
-            expected.sort_by_key(|&(_, key)| key);
-            items.stable_sort_by_key(|&(_, key)| key);
-            prop_assert_eq!(items, expected);
-        }
-    }
 }
