@@ -23,3 +23,6 @@ pub mod layout;
 pub mod lod;
 pub mod site;
 pub mod walk;
+
+/// Whether the stages assert that their results are valid. Tests and debug builds do, but benchmarks must not.
+const SELF_CHECKS: bool = cfg!(all(any(debug_assertions, feature = "self-checks"), not(feature = "benchmarks")));

@@ -59,7 +59,7 @@ impl Image {
     /// Decodes a file that is not [`oversize`](Self::oversize). An error's text is written to follow the image's name.
     pub fn decode(name: String, bytes: Vec<u8>) -> Result<Self, String> {
         let format = Self::format(&bytes).ok_or("is neither PNG nor JPEG")?;
-        let mut reader = ImageReader::with_format(Cursor::new(&bytes), format);
+        let mut reader = ImageReader::with_format(Cursor::new(bytes.as_slice()), format);
         // The caller has limited the sides. The `image` crate's limits would refuse some images that are within ours.
         reader.no_limits();
         let pixels = reader.decode().map_err(|error| format!("is damaged: {error}"))?.into_rgba8();

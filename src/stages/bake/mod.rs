@@ -180,6 +180,8 @@ fn sidecar(cell: CellId, houses: &[BakedHouse], kit: &Kit, options: &Options) ->
     if options.mode == Mode::Merged {
         visibility::add(&mut sidecar, houses, kit);
     }
-    debug_assert_eq!(sidecar.validate(), Ok(()));
+    if super::SELF_CHECKS {
+        assert_eq!(sidecar.validate(), Ok(()));
+    }
     sidecar
 }

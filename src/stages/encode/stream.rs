@@ -67,7 +67,7 @@ impl Stream {
 
     #[inline]
     pub fn extend<T: Component, const N: usize>(&mut self, elements: impl ExactSizeIterator<Item = [T; N]>) {
-        debug_assert!(self.component == T::TYPE && self.stride == size_of::<[T; N]>());
+        assert!(!crate::stages::SELF_CHECKS || self.component == T::TYPE && self.stride == size_of::<[T; N]>());
         let start = self.bytes.len();
         self.bytes.resize(start + elements.len() * size_of::<[T; N]>(), 0);
         for (bytes, element) in self.bytes[start..].chunks_exact_mut(size_of::<[T; N]>()).zip(elements) {

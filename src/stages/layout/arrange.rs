@@ -55,7 +55,9 @@ pub fn arrange(input: LayoutInput, faults: &mut Vec<Fault>) -> Option<Layout> {
         faults.extend(refusals);
         return None;
     }
-    debug_assert_eq!(layout.validate(&plan.massing), Ok(()), "\n{layout}");
+    if crate::stages::SELF_CHECKS {
+        assert_eq!(layout.validate(&plan.massing), Ok(()), "\n{layout}");
+    }
     Some(layout)
 }
 
