@@ -28,11 +28,9 @@
 //! | `runtime` | the physics core |
 //! | `format` | the files and types that the baker shares with a game |
 
-#![warn(missing_docs)]
-
-// The unit tests share their random plans with the integration tests, which know this crate by its name.
-#[cfg(test)]
-extern crate self as housegen;
+// The feature `testing` opens private items to the tests, and the lints for a public API do not apply to those.
+#![cfg_attr(not(feature = "testing"), warn(missing_docs))]
+#![cfg_attr(feature = "testing", allow(clippy::len_without_is_empty))]
 
 #[cfg_attr(
     not(feature = "bake"),
@@ -66,7 +64,8 @@ mod tools;
 pub mod internal;
 
 #[cfg(all(test, feature = "bake"))]
-mod testing;
+#[path = "../tests/common/seeded.rs"]
+mod seeded;
 
 #[cfg(feature = "bake")]
 pub use {

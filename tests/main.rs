@@ -10,3 +10,5 @@ mod culling;
 #[cfg(feature = "bake")]
 mod kit_check;
 mod runtime;
+#[cfg(feature = "bake")]
+mod stages;

@@ -79,18 +79,3 @@ fn assert_well_formed(faults: &[Fault]) {
         assert!(fault.source.as_ref().is_none_or(|at| at.file.text.get(at.span.clone()).is_some()), "{fault}");
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_seeds_of_a_town_pass_their_targets() {
-        let seeds = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fuzz/seeds");
-        for (name, target) in [("recipe", recipe as fn(&Path)), ("geojson", geojson), ("heightmap", heightmap)] {
-            for seed in seeds.join(name).read_dir().unwrap() {
-                target(&seed.unwrap().path());
-            }
-        }
-    }
-}

@@ -3,6 +3,8 @@
 #[cfg(feature = "benchmarks")]
 pub mod benchmarks;
 pub mod fuzzing;
+#[cfg(feature = "testing")]
+pub mod testing;
 
 pub use crate::input::policy::{Policy, PolicyError};
 pub use crate::input::project::Project;

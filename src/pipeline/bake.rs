@@ -73,11 +73,8 @@ impl Bake {
     }
 
     /// Prepares other plans with this bake's kit, ground and options, so that tests load and paint the kit only once.
-    /// `file` is the text of a plan file.
-    #[doc(hidden)]
-    pub fn with_other_plans(&self, file: &str) -> Result<Self, Faults> {
-        let mut faults = Vec::new();
-        let plans = plan::parse("test.json", file.as_bytes(), &mut faults);
+    #[cfg(feature = "testing")]
+    pub(crate) fn with_other_plans(&self, plans: Vec<Plan>, mut faults: Vec<Fault>) -> Result<Self, Vec<Fault>> {
         let cells = lay_out_town(plans, &self.kit, self.terrain.as_ref(), &self.options, &mut faults)?;
         Ok(Self::new(self.kit.clone(), cells, self.terrain.clone(), self.options.clone(), faults))
     }

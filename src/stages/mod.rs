@@ -25,4 +25,4 @@ pub mod site;
 pub mod walk;
 
 /// Whether the stages assert that their results are valid. Tests and debug builds do, but benchmarks must not.
-const SELF_CHECKS: bool = cfg!(all(any(debug_assertions, feature = "self-checks"), not(feature = "benchmarks")));
+const SELF_CHECKS: bool = cfg!(all(any(debug_assertions, feature = "testing"), not(feature = "benchmarks")));

@@ -17,6 +17,9 @@ pub mod schema;
 mod town_plans;
 pub mod verify;
 
+#[cfg(feature = "testing")]
+pub use town_plans::placement;
+
 /// Makes the plans of a whole town, from a recipe or from a map's outlines. They are ordinary plans, to read and edit.
 ///
 /// ```no_run

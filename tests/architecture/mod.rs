@@ -84,7 +84,7 @@ fn no_modules_import_each_other_in_a_circle() {
 fn a_module_is_public_only_if_it_is_named_outside_its_parent() {
     let is_api = |path: &Segments| {
         let name = path.join("::");
-        ["runtime", "bevy", "bevy::viewer", "internal", "internal::benchmarks", "internal::fuzzing"].contains(&&*name)
+        ["runtime", "bevy", "bevy::viewer"].contains(&&*name) || path[0] == "internal"
     };
     assert_none(LIBRARY.needlessly_public().iter().filter(|path| !is_api(path)).map(|path| path.join("::")).collect());
 }

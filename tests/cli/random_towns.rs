@@ -169,7 +169,7 @@ fn verifies(project: &Project) -> Result<(), TestCaseError> {
 }
 
 proptest! {
-    #![proptest_config(plans::config(24))]
+    #![proptest_config(crate::common::seeded::config(24))]
 
     #[test]
     fn a_bake_with_no_error_verifies(town in any_town()) {
@@ -185,7 +185,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(plans::config(12))]
+    #![proptest_config(crate::common::seeded::config(12))]
 
     #[test]
     fn ordinary_plans_give_no_error(town in ordinary_town()) {

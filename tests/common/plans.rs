@@ -1,25 +1,10 @@
-//! Random plans for the property tests. `PROPTEST_CASES=2000 cargo test --release` makes a long sweep of them.
+//! Random plans for the property tests.
 
 use std::collections::BTreeSet;
 
 use housegen::{Code, Fault, Severity};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
-
-/// A proptest configuration with a fixed seed, so that every run tries the same plans.
-pub fn config(quick_cases: u32) -> ProptestConfig {
-    let cases = std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(quick_cases);
-    let rng_seed = RngSeed::Fixed(2026);
-    ProptestConfig {
-        cases,
-        max_global_rejects: cases,
-        max_shrink_iters: 200,
-        rng_seed,
-        failure_persistence: None,
-        ..Default::default()
-    }
-}
 
 /// Rejects the test case if a random plan has no room for its stair or its doors. Any other error fails the test.
 pub fn pass_over(faults: &[Fault]) -> TestCaseError {

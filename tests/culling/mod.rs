@@ -5,7 +5,7 @@ mod town;
 mod walks;
 
 use glam::DVec3;
-use housegen::Faults;
+use housegen::Fault;
 use housegen::runtime::Sight;
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -19,7 +19,7 @@ use walks::Share;
 const ROWS: usize = 135;
 const NONE: [&str; 0] = [];
 
-fn bake(plans: &Value) -> Result<Town, Faults> {
+fn bake(plans: &Value) -> Result<Town, Vec<Fault>> {
     Ok(Town::read(common::bake(plans)?.path()))
 }
 
@@ -70,7 +70,7 @@ fn a_house_hides_the_rooms_of_the_one_behind_it() {
 }
 
 proptest! {
-    #![proptest_config(plans::config(12))]
+    #![proptest_config(crate::common::seeded::config(12))]
 
     #[test]
     fn random_houses_look_the_same(first in plans::house(), mut second in plans::house()) {

@@ -161,7 +161,7 @@ fn a_cell_stays_near_while_the_eye_is_beside_one_of_its_houses() {
 }
 
 proptest! {
-    #![proptest_config(plans::config(20))]
+    #![proptest_config(crate::common::seeded::config(20))]
 
     #[test]
     fn points_and_spheres_are_where_plain_boxes_say(plan in plans::house()) {

@@ -23,7 +23,7 @@ pub use diagnose::wrong_file_type;
 pub use edit::{Addition, with_fields};
 pub use extras::Extras;
 pub use node::Node;
-#[cfg(test)]
+#[cfg(feature = "testing")]
 pub use object::KNOWN_KEY_SETS;
 pub use object::{IGNORED_KEYS, Object};
 pub use suggest::{excerpt, suggest};

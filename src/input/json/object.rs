@@ -12,7 +12,7 @@ use crate::support::limits::json::MAX_ENTRIES;
 /// Keys that any object may have, for editors and for people. Their values are not read.
 pub const IGNORED_KEYS: [&str; 4] = ["$schema", "$comment", "_comment", "//"];
 
-#[cfg(test)]
+#[cfg(feature = "testing")]
 thread_local! {
     /// Every set of keys that this thread's readers have passed to [`Node::object`]. Tests compare them with the
     /// schemas.
@@ -77,7 +77,7 @@ impl<'a> Node<'a> {
     /// Reads an object with the keys in `known`, in any letter case. An unknown or repeated key is a fault, but the
     /// object is still returned, so that its other fields are checked.
     pub fn object(&self, known: &[&str]) -> Option<Object<'a>> {
-        #[cfg(test)]
+        #[cfg(feature = "testing")]
         KNOWN_KEY_SETS.with_borrow_mut(|sets| sets.insert(known.iter().map(|key| key.to_string()).collect()));
         let mut properties = Vec::new();
         let mut seen = BTreeSet::new();

@@ -69,10 +69,10 @@ impl TownSource for Box<dyn TownSource + '_> {
 }
 
 /// Draws pictures of a baked town.
-pub struct TownRenderer<S>(pub(crate) S);
+pub struct TownRenderer<S>(pub S);
 
 /// A house, and a world that holds its cell.
-pub(crate) struct FoundHouse {
+pub struct FoundHouse {
     pub world: World,
     pub cell: CellId,
     /// The house's index among those of its cell.
@@ -85,7 +85,7 @@ impl<S: TownSource> TownRenderer<S> {
     }
 
     /// Finds a house by its name. With no name, it takes the first house of the cell that has the most houses.
-    pub(crate) fn find(&self, name: Option<&str>) -> Result<FoundHouse, PreviewError> {
+    pub fn find(&self, name: Option<&str>) -> Result<FoundHouse, PreviewError> {
         let mut cells = self.0.cells();
         let likely = name.and_then(|name| self.0.cell_of(name));
         cells.stable_sort_by_key(|&(cell, houses)| (Some(cell) != likely, std::cmp::Reverse(houses)));
@@ -136,7 +136,7 @@ impl FoundHouse {
 }
 
 /// For each house of a cell, the highest draw of its lit panes.
-pub(crate) struct LitPanes(Vec<f32>);
+pub struct LitPanes(Vec<f32>);
 
 impl LitPanes {
     pub fn new(world: &World, cell: CellId, hour: f64) -> Self {
@@ -161,11 +161,11 @@ impl LitPanes {
     }
 }
 
-pub(crate) fn surface((mesh, material): (Mesh, Arc<RasterMaterial>)) -> Surface {
+pub fn surface((mesh, material): (Mesh, Arc<RasterMaterial>)) -> Surface {
     Surface::new(mesh, material)
 }
 
 /// The positions of a mesh's vertices.
-pub(crate) fn positions_of(mesh: &Mesh) -> impl Iterator<Item = Vec3> {
+pub fn positions_of(mesh: &Mesh) -> impl Iterator<Item = Vec3> {
     mesh.vertices.iter().map(|vertex| vertex.position)
 }

@@ -17,13 +17,11 @@ mod locate;
 mod map;
 mod page;
 mod street;
-#[cfg(test)]
-mod tests;
 mod text;
 mod todo;
 
-pub(crate) use context::ReportKind;
-pub(crate) use fragments::ReportFragments;
+pub use context::ReportKind;
+pub use fragments::ReportFragments;
 pub use github::annotation;
-pub(crate) use page::Page;
+pub use page::Page;
 pub use text::{details, printable};

@@ -265,7 +265,6 @@ mod tests {
 
     use super::*;
     use crate::pipeline::store::read_world;
-    use crate::testing::prepare;
 
     /// The bytes of each file in a baked folder, without the cache.
     fn contents(folder: &Path) -> SortedMap<PathBuf, Vec<u8>> {
@@ -277,20 +276,29 @@ mod tests {
         files.map(|path| (path.strip_prefix(folder).unwrap().into(), fs::read(&path).unwrap())).collect()
     }
 
-    /// The files of a bake with a house at each of `xs`.
-    fn baked(xs: &[i32], width: i32) -> SortedMap<PathBuf, Vec<u8>> {
-        let house =
-            |x: &i32| json!({ "name": x.to_string(), "position": [x, 0, 9], "wings": [{ "size": [width, 2] }] });
-        let bake = prepare(&xs.iter().map(house).collect()).unwrap();
-        let folder = tempfile::tempdir().unwrap();
-        bake.write(folder.path(), || ()).unwrap();
-        contents(folder.path())
+    /// The files of a baked folder with a cell in each of `columns`. Each file of a cell holds `text`.
+    fn baked(columns: &[i32], text: &str) -> SortedMap<PathBuf, Vec<u8>> {
+        let mut files = SortedMap::new();
+        let mut cells = Vec::new();
+        for column in columns {
+            let mut hashes = serde_json::Map::new();
+            for (_, name) in <CellFile as crate::format::words::Word>::WORDS {
+                files.insert(format!("cells/{column}_0/{name}").into(), text.into());
+                hashes.insert(name.to_string(), encode::hash(text.as_bytes()).into());
+            }
+            let origin = [column * 64, 0, 0];
+            let bounds = json!({ "min": origin, "max": origin });
+            cells.push(json!({ "name": format!("{column}_0"), "origin": origin, "bounds": bounds, "files": hashes }));
+        }
+        let world = json!({ "format": 1, "kit": { "name": text }, "cells": cells });
+        files.insert(WORLD.into(), world.to_string().into());
+        files
     }
 
     #[test]
     fn a_commit_that_stops_at_any_step_is_never_read_and_is_finished_by_the_next_bake() {
-        let old = baked(&[9, 80], 2);
-        let new = baked(&[9, 150], 3);
+        let old = baked(&[0, 1], "old");
+        let new = baked(&[0, 2], "new");
         for stop in 0.. {
             let folder = tempfile::tempdir().unwrap();
             let folder = folder.path();

@@ -17,8 +17,6 @@ mod pvs;
 mod ranges;
 mod rooms;
 mod surfaces;
-#[cfg(test)]
-mod tests;
 mod visibility;
 
 use glam::{Vec2, Vec3};

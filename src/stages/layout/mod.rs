@@ -18,12 +18,12 @@ mod stair_places;
 mod stairs;
 mod storey;
 mod swings;
-#[cfg(test)]
-mod tests;
 mod validate;
 mod windows;
 
 pub use arrange::arrange;
+#[cfg(feature = "testing")]
+pub use dwelling::MIN_ROOM_AREA;
 pub use entrance::door_walls;
 pub use floor::{Boundary, Floor, Swing};
 pub use input::{AvoidedChoices, LayoutInput};
@@ -63,7 +63,7 @@ impl Layout {
         self.floors.get(&storey)?.room(square)
     }
 
-    /// Replaces one way with another: a door may become a passage, or be hung differently.
+    /// Changes what an edge is. A door may become a passage, for example, or be hung differently.
     pub fn set(&mut self, storey: Storey, edge: Edge, boundary: Boundary) {
         if let Some(floor) = self.floors.get_mut(&storey) {
             floor.set(edge, boundary);

@@ -29,8 +29,6 @@ mod sheets;
 mod simplify;
 mod source;
 mod sweep;
-#[cfg(test)]
-mod tests;
 mod walls;
 
 pub use atlas::Atlas;

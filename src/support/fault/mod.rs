@@ -14,7 +14,7 @@ use crate::support::sorted::{SortedMap, StableSort};
 pub use code::{Code, Severity};
 pub use error::Faults;
 pub use source::{Source, SourceFile};
-pub(crate) use wanted::WantedMember;
+pub use wanted::WantedMember;
 pub use wording::{count, first_few};
 
 /// A place in the baked world.

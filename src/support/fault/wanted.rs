@@ -5,7 +5,7 @@ use crate::support::mesh::Mesh;
 
 /// A member that the kit lacks, described for the artist who is to make it.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub(crate) struct WantedMember {
+pub struct WantedMember {
     /// The member's entry for a kit manifest, without the field `model`.
     pub entry: serde_json::Map<String, serde_json::Value>,
     /// Where the member's origin is and which way it faces, in words.

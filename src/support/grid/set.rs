@@ -205,7 +205,6 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::testing::plans;
 
     /// Bounds that are as wide as a set can be.
     const BOUNDS: Rect = Rect { min: Square::new(-120, -2), max: Square::new(7, 3) };
@@ -217,7 +216,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(plans::config(300))]
+        #![proptest_config(crate::seeded::config(300))]
 
         #[test]
         fn bits_agree_with_a_plain_set(parts in prop::collection::vec(rect(), 0..12), rect in rect(), width in 1..4) {

@@ -99,13 +99,18 @@ fn twice_area([a, b, c]: [Vec3; 3]) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::directions;
 
     #[test]
     fn a_ray_enters_a_box_by_a_front_and_leaves_by_a_back() {
         let cube = |middle: Vec3| Aabb::new(middle, middle).grown(0.5);
         let mesh = Mesh::of_solids(&[cube(Vec3::ZERO), cube(Vec3::splat(40.0)), cube(Vec3::X * -30.0)]);
-        for direction in directions(50).chain(Vec3::AXES) {
+        // The directions spiral from the top of the sphere to the bottom.
+        let spiral = (0..50).map(|step| {
+            let y = 1.0 - (2 * step + 1) as f32 / 50.0;
+            let (sin, cos) = libm::sincosf(step as f32 * 2.399_963);
+            Vec3::new(cos, 0.0, sin) * (1.0 - y * y).sqrt() + Vec3::Y * y
+        });
+        for direction in spiral.chain(Vec3::AXES) {
             let exit = 0.5 / direction.abs().max_element();
             let grid = RayGrid::new(&mesh, direction);
             let near: Vec<RayCrossing> = grid.through(Vec3::ZERO).filter(|hit| hit.depth.abs() < 1.0).collect();

@@ -4,7 +4,6 @@ use proptest::prelude::*;
 use super::*;
 use crate::format::shapes::sin_cos_degrees;
 use crate::format::sidecar::HeightSamples;
-use crate::testing::plans;
 
 const WALKER: Walker = Walker { radius: 0.3, steepest: 1.1 };
 
@@ -76,7 +75,7 @@ fn a_cliff_encloses_a_hilltop_unless_a_ramp_leads_up() {
 }
 
 proptest! {
-    #![proptest_config(plans::config(200))]
+    #![proptest_config(crate::seeded::config(200))]
 
     #[test]
     fn a_gap_is_judged_by_its_width_at_any_angle(

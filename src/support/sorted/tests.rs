@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use super::*;
 
 proptest! {
-    #![proptest_config(crate::testing::plans::config(100))]
+    #![proptest_config(crate::seeded::config(100))]
 
     #[test]
     fn the_sort_gives_the_order_of_the_standard_stable_sort(keys in prop::collection::vec(0..12u8, 0..80)) {

@@ -12,12 +12,11 @@
 mod folder;
 mod map;
 mod pop;
-#[cfg(test)]
-mod tests;
 
 use std::path::Path;
 
-pub(crate) use folder::OnDisk;
+#[doc(hidden)]
+pub use folder::OnDisk;
 #[doc(hidden)]
 pub use pop::{Pops, pops};
 

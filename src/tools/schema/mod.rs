@@ -15,9 +15,13 @@ mod member;
 mod plans;
 mod project;
 mod recipe;
-#[cfg(test)]
-mod tests;
 mod values;
+
+#[cfg(feature = "testing")]
+pub use {
+    heightmap::raw_file_pattern,
+    values::{CONTROL_CHARACTER, NOT_BLANK, any_case},
+};
 
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;

@@ -6,11 +6,9 @@
 pub(super) mod draft;
 pub(super) mod finish;
 mod fittings;
-pub(super) mod placement;
+pub mod placement;
 pub(super) mod rng;
 pub(super) mod seal;
-#[cfg(test)]
-mod tests;
 
 use std::path::PathBuf;
 

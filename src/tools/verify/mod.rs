@@ -10,8 +10,6 @@ mod path_following;
 mod search;
 mod stepper;
 mod streets;
-#[cfg(test)]
-mod tests;
 mod tour;
 
 use std::path::Path;
@@ -125,6 +123,16 @@ impl<'a> Verifier<'a> {
 
 fn extent(bounds: &Bounds) -> Extent {
     Extent::around([bounds.min, bounds.max].map(|corner| DVec3::from(corner).xz()))
+}
+
+/// Walks the houses of one sidecar, on level ground.
+#[cfg(feature = "testing")]
+#[doc(hidden)]
+pub fn walk_sidecar(sidecar: &[u8], shape: Shape) -> Proof {
+    let mut world = World::new();
+    let cell = world.load(sidecar).expect("the sidecar loads");
+    let exteriors = world.houses().map(|house| Exterior::of(house, None, shape)).collect();
+    walk_houses(cell, &mut world, shape, streets::plan(exteriors, None, shape))
 }
 
 /// Walks each house of a cell. `approaches` has an entry for each of those houses.

@@ -180,7 +180,7 @@ impl Material {
     }
 }
 
-#[cfg(test)]
+#[cfg(any(test, feature = "testing"))]
 impl Material {
     pub fn from_json(json: Value) -> Self {
         Self::new(json)

@@ -12,8 +12,6 @@ mod piece;
 mod points;
 mod room_floor;
 mod rules;
-#[cfg(test)]
-mod tests;
 
 use super::GridPlace;
 use super::assembler::Assembler;

@@ -11,8 +11,6 @@ mod corridors;
 mod division;
 mod kinds;
 mod stair_trials;
-#[cfg(test)]
-mod tests;
 mod tiling;
 mod ways;
 
@@ -27,7 +25,7 @@ const ROOM_SIDE: f32 = 4.0;
 /// The width of the narrowest space that feels like a room, in metres.
 const MIN_ROOM_WIDTH: f32 = 2.5;
 /// The area of the smallest room, in square metres. A smaller space is a closet, and no bed fits in it.
-const MIN_ROOM_AREA: f32 = 7.5;
+pub const MIN_ROOM_AREA: f32 = 7.5;
 
 impl Scale {
     /// The whole number of squares that is nearest to a length, and at least 1.

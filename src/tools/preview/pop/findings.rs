@@ -40,11 +40,11 @@ impl Pop {
 
 /// The pops of a town, in order of cell, house and switch. They display as a table, and serialize as a list.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Pops(pub(crate) Vec<Pop>);
+pub struct Pops(pub Vec<Pop>);
 
 impl Pops {
     /// One `pop` fault for each switch that shows, with a place at each house where it does.
-    pub(crate) fn faults(&self) -> impl Iterator<Item = Fault> {
+    pub fn faults(&self) -> impl Iterator<Item = Fault> {
         Level::ALL.windows(2).filter_map(|levels| {
             let pops: Vec<&Pop> = self.0.iter().filter(|pop| pop.levels == levels && pop.shows()).collect();
             let [finer, coarser] = pops.first()?.level_names();

@@ -1,12 +1,12 @@
+use housegen::internal::testing::input::plan::RoomKind::*;
+use housegen::internal::testing::input::plan::{Plan, RoomKind};
+use housegen::internal::testing::stages::layout::MIN_ROOM_AREA;
+use housegen::internal::testing::stages::layout::{Boundary, Layout, Room, RoomIndex, Scale, arrange};
+use housegen::internal::testing::support::grid::{Edge, Square};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::MIN_ROOM_AREA;
-use crate::input::plan::RoomKind::*;
-use crate::input::plan::{Plan, RoomKind};
-use crate::stages::layout::{Boundary, Layout, Room, RoomIndex, Scale, arrange};
-use crate::support::grid::{Edge, Square};
-use crate::testing::plans;
+use crate::common::plans;
 
 const SCALE: Scale = Scale { square: 2.0, stair_run: 3 };
 
@@ -18,10 +18,12 @@ struct House {
 impl House {
     fn on(mut plan: Value, scale: Scale) -> Option<Self> {
         plan["layout"] = "dwelling".into();
-        let plan = crate::input::plan::parse("test.json", plan.to_string().as_bytes(), &mut Vec::new()).pop()?;
+        let plan =
+            housegen::internal::testing::input::plan::parse("test.json", plan.to_string().as_bytes(), &mut Vec::new())
+                .pop()?;
         Some(Self {
             layout: arrange(
-                crate::stages::layout::LayoutInput::new(&plan, &Default::default(), scale),
+                housegen::internal::testing::stages::layout::LayoutInput::new(&plan, &Default::default(), scale),
                 &mut Vec::new(),
             )?,
             plan,
@@ -141,7 +143,7 @@ fn a_drawn_bedroom_is_kept_and_is_not_walked_through() {
 }
 
 proptest! {
-    #![proptest_config(plans::config(400))]
+    #![proptest_config(crate::common::seeded::config(400))]
 
     #[test]
     fn the_rules_of_a_home_hold_on_any_grid(

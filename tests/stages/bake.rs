@@ -1,17 +1,22 @@
 //! Tests that bake whole houses with the built-in kit, and check their geometry.
 
 use glam::{Vec3, Vec3Swizzles};
+use housegen::internal::testing::format::shapes::Aabb;
+use housegen::internal::testing::format::shapes::{Cuboid, Frame};
+use housegen::internal::testing::format::sidecar::Flags;
+use housegen::internal::testing::format::sidecar::{RoomId, Sidecar};
+use housegen::internal::testing::input::kit::Level;
+use housegen::internal::testing::input::kit::{Aspect, Kind};
+use housegen::internal::testing::input::options::{Mode, Options};
+use housegen::internal::testing::stages::assemble::{Aperture, ApertureKind, Door, Owner};
+use housegen::internal::testing::stages::bake::*;
+use housegen::internal::testing::support::geometry::{Linear, Polygon};
+use housegen::internal::testing::support::grid::Square;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::*;
-use crate::format::shapes::{Cuboid, Frame};
-use crate::format::sidecar::Flags;
-use crate::input::kit::{Aspect, Kind};
-use crate::stages::assemble::{Aperture, ApertureKind, Door, Owner};
-use crate::support::geometry::{Linear, Polygon};
-use crate::support::grid::Square;
-use crate::testing::{Scene, Seen, directions, plans, prepare, prepare_changed, prepare_random, street};
+use super::scene::{Scene, Seen, directions};
+use crate::common::{plans, prepare, prepare_changed, prepare_random, street};
 
 fn is_inside(solid: &Cuboid, point: Vec3) -> bool {
     (solid.rotation.inverse() * (point - solid.center)).abs().cmplt(solid.half - 0.002).all()
@@ -60,15 +65,14 @@ fn is_in_a_room(house: &BakedHouse, point: Vec3) -> bool {
 }
 
 proptest! {
-    #![proptest_config(plans::config(60))]
+    #![proptest_config(crate::common::seeded::config(60))]
 
     #[test]
     fn the_built_in_kit_needs_no_stand_in(plan in plans::house(), state in 0.0..=1.0f32) {
         let mut plan = plan;
         plan["look"] = json!({ "condition": state });
         let bake = prepare_random(&plan)?;
-        let mut faults = Vec::new();
-        bake.assemble_and_walk(bake.first_house().site.cell, &mut faults);
+        let faults = bake.assembly_faults();
         prop_assert_eq!(faults, []);
     }
 
@@ -102,7 +106,7 @@ proptest! {
                 let middle = polygon.corners[0].midpoint(polygon.corners[2]);
                 let inward = polygon.plane.normal * if portal.flags.has(Flags::SIDE) { 0.001 } else { -0.001 };
                 prop_assert_eq!(rooms_at(middle + inward), [id], "the side bit is set when the room is in front");
-                let leads_outdoors = portal.other_room == RoomId::OUTDOORS;
+                let leads_outdoors = portal.other_room == RoomId(0xffff);
                 let beyond = if leads_outdoors { Vec::new() } else { vec![portal.other_room] };
                 prop_assert_eq!(rooms_at(middle - inward), beyond);
                 prop_assert!(leads_outdoors || rooms_at(middle).len() == 1, "no gap in a doorway");
@@ -135,7 +139,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(plans::config(24))]
+    #![proptest_config(crate::common::seeded::config(24))]
 
     #[test]
     fn a_house_is_closed_from_above_from_all_round_and_from_inside(plan in plans::house()) {
@@ -176,7 +180,7 @@ fn panes_are_lit_in_the_share_of_the_house() {
     for (condition, share) in [("peak", 0.60), ("decayed", 0.34)] {
         let house = |seed: i32| json!({ "seed": seed, "look": { "condition": condition }, "wings": [{ "size": [5, 5], "storeys": 4 }] });
         let bake = prepare(&(0..60).map(house).collect()).ok().unwrap();
-        let houses: Vec<_> = bake.cells.keys().flat_map(|&id| bake.cell(id).sidecar.houses).collect();
+        let houses: Vec<_> = bake.cell_ids().flat_map(|id| bake.cell(id).sidecar.houses).collect();
         let lit: Vec<bool> =
             houses.iter().flat_map(|house| house.panes.iter().map(|pane| pane.draw < house.lit_share)).collect();
         let found = lit.iter().filter(|&&lit| lit).count() as f32 / lit.len() as f32;
@@ -265,10 +269,9 @@ fn the_far_block_has_fourteen_triangles_a_wing_and_ten_a_chimney() {
         let bake = prepare(&json!({ "chimneys": [[1, 1]], "wings": [{ "size": [5, 3], "roof": roof }] })).ok().unwrap();
         let far = merged(&bake.first_cell().far.batch());
         assert_eq!(far.triangles.len(), triangles + 10, "{roof}");
-        assert!(
-            far.faces()
-                .all(|face| crate::support::mesh::area_vector(face).normalize().abs_diff_eq(face[0].normal, 1e-4))
-        );
+        assert!(far.faces().all(|face| {
+            housegen::internal::testing::support::mesh::area_vector(face).normalize().abs_diff_eq(face[0].normal, 1e-4)
+        }));
     }
 }
 
@@ -302,8 +305,11 @@ fn no_ray_can_tell_that_hidden_faces_are_gone() {
         wall["model"] = json!([wall["model"], block]);
     };
     for (change, most_left) in [(as_it_is, 0.99), (plain_boxes, 0.9), (swollen_cellar, 0.99)] {
-        let bakes = [Mode::Merged, Mode::Instanced]
-            .map(|mode| prepare_changed(&plan, Options { mode, ..Options::default() }, change));
+        let bakes = [Mode::Merged, Mode::Instanced].map(|mode| {
+            let mut options = Options::default();
+            options.mode = mode;
+            prepare_changed(&plan, options, change)
+        });
         let cells = bakes.each_ref().map(|bake| bake.first_cell());
         let [fewer, all] = cells.each_ref().map(|cell| cell.houses[0].triangles()[0] as f32);
         assert!(fewer < all * most_left, "{fewer} of {all}");
@@ -326,7 +332,7 @@ fn no_ray_can_tell_that_hidden_faces_are_gone() {
 
 #[test]
 fn no_house_of_the_street_pops() {
-    let pops = prepare(&street()).ok().unwrap().pops().unwrap().0;
+    let pops = prepare(&street()).ok().unwrap().pops().0;
     assert_eq!(pops.len(), 3 * 12);
     assert_eq!(pops.iter().filter(|pop| pop.shows()).collect::<Vec<_>>(), [&pops[0]; 0]);
 }
@@ -337,7 +343,7 @@ fn a_level_of_the_wrong_shape_or_colour_is_a_fault() {
     let faults = |kind: &str, change: fn(&mut Value)| {
         let change =
             |members: &mut Vec<Value>| members.iter_mut().filter(|member| member["kind"] == kind).for_each(change);
-        let pops = prepare_changed(&plan, Options::default(), change).pops().unwrap();
+        let pops = prepare_changed(&plan, Options::default(), change).pops();
         pops.faults().map(|fault| fault.message).collect::<Vec<_>>().join("\n")
     };
     let wide = faults("slope", |slope| slope["lod2"]["offset"] = json!([0, 0.6, 0]));
@@ -355,7 +361,11 @@ fn the_far_block_glows_only_where_panes_are_lit() {
         let cell = bake.first_cell();
         let image = &cell.far.textures[cell.far.material.pbr().emission_map.unwrap().texture].image;
         let lit = cell.houses[0].panes.iter().filter(|pane| pane.draw < cell.sidecar.houses[0].lit_share).count();
-        image.pixels.pixels().map(|pixel| crate::support::raster::LINEAR[usize::from(pixel[0])]).sum::<f32>()
+        image
+            .pixels
+            .pixels()
+            .map(|pixel| housegen::internal::testing::support::raster::LINEAR[usize::from(pixel[0])])
+            .sum::<f32>()
             / lit as f32
     };
     let [decayed, peak] = [0.0, 1.0].map(glow);
@@ -373,18 +383,18 @@ fn a_kit_that_draws_nothing_at_lod2_still_has_its_far_block() {
     });
     assert_eq!(bake.first_cell().houses[0].triangles()[2..], [0, 24]);
     bake.write(folder.path(), || ()).unwrap();
-    assert_eq!(crate::tools::preview::pops(folder.path()).unwrap().0[1].overlap, 0.0);
+    assert_eq!(housegen::internal::testing::tools::preview::pops(folder.path()).unwrap().0[1].overlap, 0.0);
 }
 
 proptest! {
-    #![proptest_config(plans::config(40))]
+    #![proptest_config(crate::common::seeded::config(40))]
 
     #[test]
     fn the_far_block_has_a_roof_over_every_square(plan in plans::house()) {
         let bake = prepare_random(&plan)?;
         let site = &bake.first_house().site;
         let layout = &bake.first_house().layout();
-        let (assembly, _) = crate::stages::assemble::assemble(site, layout, &bake.kit, Default::default());
+        let (assembly, _) = housegen::internal::testing::stages::assemble::assemble(site, layout, &bake.kit, Default::default());
         let roofs = assembly.hull.iter().filter(|facet| facet.normal.y > 0.1);
         let outlines = roofs.map(|facet| Polygon(facet.corners.iter().map(|corner| corner.xz()).collect()));
         let roofs: Vec<_> = outlines.map(|outline| outline.sides()).collect();

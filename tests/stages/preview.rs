@@ -1,24 +1,34 @@
 use glam::{DVec3, Vec3};
+use housegen::internal::testing::TestBake;
+use housegen::internal::testing::format::gltf::level::LevelHeader;
+use housegen::internal::testing::pipeline::render::InMemory;
+use housegen::internal::testing::pipeline::render::TownRenderer;
+use housegen::internal::testing::pipeline::render::stage::{LitPanes, TownSource};
+use housegen::internal::testing::pipeline::store;
+use housegen::internal::testing::stages::encode::CellFile;
+use housegen::internal::testing::support::mesh::Mesh;
+use housegen::internal::testing::tools::preview::OnDisk;
+use housegen::internal::testing::tools::preview::*;
+use housegen::runtime::Level;
 use serde_json::json;
 
-use super::folder::OnDisk;
-use super::*;
-use crate::format::gltf::level::LevelHeader;
-use crate::pipeline::Bake;
-use crate::pipeline::render::InMemory;
-use crate::pipeline::render::stage::{LitPanes, TownSource};
-use crate::pipeline::store;
-use crate::stages::encode::CellFile;
-use crate::support::mesh::Mesh;
-use crate::testing;
+use crate::common;
 
-fn two_houses() -> Bake {
+fn two_houses() -> TestBake {
     let house = |name, x| json!({ "name": name, "position": [x, 3, -500], "rotation": 20, "wings": [{ "size": [3, 2], "storeys": 2 }] });
-    testing::prepare(&json!([house("a", 1030), house("b", 1045)])).unwrap()
+    common::prepare(&json!([house("a", 1030), house("b", 1045)])).unwrap()
 }
 
 fn small(hour: f64, level: Level) -> Settings {
-    Settings { size: Some([96, 72]), hour, level, ..Settings::default() }
+    let mut settings = Settings::default();
+    settings.size = Some([96, 72]);
+    settings.hour = hour;
+    settings.level = level;
+    settings
+}
+
+fn pixels(picture: Picture) -> image::RgbImage {
+    image::load_from_memory(&picture.png()).unwrap().into_rgb8()
 }
 
 #[test]
@@ -31,8 +41,8 @@ fn a_bake_looks_the_same_in_memory_and_on_disk() {
     for settings in
         [small(12.0, Level::Lod0), small(23.0, Level::Lod0), small(23.0, Level::Lod2), small(12.0, Level::Far)]
     {
-        let one = memory.house(Some("b"), None, &[], &settings).unwrap().0.0;
-        let other = disk.house(Some("b"), None, &[], &settings).unwrap().0.0;
+        let one = pixels(memory.house(Some("b"), None, &[], &settings).unwrap());
+        let other = pixels(disk.house(Some("b"), None, &[], &settings).unwrap());
         // The pictures may differ a little, since a file rounds its vertex colours.
         let differing = one.iter().zip(other.iter()).filter(|(one, other)| one.abs_diff(**other) > 2).count();
         assert!(differing < 10, "{differing} bytes with {settings:?}");
@@ -114,11 +124,13 @@ fn a_damaged_level_is_refused_or_safe_to_draw() {
 fn a_pin_stands_at_its_place() {
     let bake = two_houses();
     let renderer = TownRenderer::new(InMemory::new(&bake));
-    let from_above =
-        Settings { size: Some([160, 160]), azimuth: Some(0.0), elevation: Some(90.0), ..Settings::default() };
+    let mut from_above = Settings::default();
+    from_above.size = Some([160, 160]);
+    from_above.azimuth = Some(0.0);
+    from_above.elevation = Some(90.0);
     let column_of_pin = |x: f32| {
         let pin = DVec3::from(bake.first_house().site.place(Vec3::new(x, 0.2, 2.0)).at);
-        let picture = renderer.house(Some("a"), Some(0), &[pin], &from_above).unwrap().0.0;
+        let picture = pixels(renderer.house(Some("a"), Some(0), &[pin], &from_above).unwrap());
         let red = picture.enumerate_pixels().filter(|(.., pixel)| pixel.0 == [235, 30, 60]);
         let columns: Vec<u32> = red.map(|(column, ..)| column).collect();
         columns.iter().sum::<u32>() / columns.len() as u32

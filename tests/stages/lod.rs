@@ -1,14 +1,15 @@
 //! Painted levels and budgets, on the built-in kit without the lower levels that it brings.
 
 use glam::Vec3;
+use housegen::internal::testing::TestBake;
+use housegen::internal::testing::input::kit::{Kind, Kit, Level};
+use housegen::internal::testing::input::options::Options;
+use housegen::internal::testing::stages::assemble::ApertureKind;
+use housegen::internal::testing::support::fault::Code;
 use serde_json::{Value, json};
 
-use crate::input::kit::{Kind, Kit, Level};
-use crate::input::options::Options;
-use crate::pipeline::Bake;
-use crate::stages::assemble::ApertureKind;
-use crate::support::fault::Code;
-use crate::testing::{Scene, Seen, directions, prepare_changed, prepare_with};
+use super::scene::{Scene, Seen, directions};
+use crate::common::{prepare_changed, prepare_with};
 
 fn house() -> Value {
     let wings = json!([{ "size": [4, 3], "storeys": 2 }, { "at": [4, 0], "size": [2, 2], "roof": "flat" }]);
@@ -16,13 +17,13 @@ fn house() -> Value {
 }
 
 /// Prepares the house with these levels taken out of every member, so that the baker must make them.
-fn without(levels: &[&str]) -> Bake {
+fn without(levels: &[&str]) -> TestBake {
     let strip = |member: &mut Value| member.as_object_mut().unwrap().retain(|key, _| !levels.contains(&key.as_str()));
     prepare_changed(&house(), Options::default(), |members| members.iter_mut().for_each(strip))
 }
 
 /// How far a ray from the street gets behind the wall, at the opening where it gets farthest.
-fn deepest_opening(bake: &Bake, level: Level) -> f32 {
+fn deepest_opening(bake: &TestBake, level: Level) -> f32 {
     let cell = bake.first_cell();
     let scene = Scene::of_level(&cell, bake, level);
     let house = &cell.houses[0];
@@ -48,7 +49,7 @@ fn made_levels_are_cheap_closed_lit_and_close_in_shape_and_colour() {
         let draws: Vec<f32> = tags.filter_map(|tag| tag.pane).collect();
         assert!(cell.houses[0].panes.iter().all(|pane| draws.contains(&pane.draw)), "{level}");
     }
-    let pops = bake.pops().unwrap().0;
+    let pops = bake.pops().0;
     assert!(pops.len() == 3 && pops.iter().all(|pop| pop.overlap > 0.95 && pop.color_shift < 4.0), "{pops:#?}");
 }
 
@@ -67,8 +68,9 @@ fn glass_that_glows_by_itself_still_shows_from_afar() {
         glass.gltf.edit_json(|json| json["emissiveFactor"] = json!([0.2, 0.2, 0.3]));
     }
     kit.all_members_mut().for_each(|member| member.lower = [None, None]);
-    let plans = crate::input::plan::parse("test.json", house().to_string().as_bytes(), &mut faults);
-    let pops = Bake::from_plans_that_fit(plans, kit).0.pops().unwrap().0;
+    let plans =
+        housegen::internal::testing::input::plan::parse("test.json", house().to_string().as_bytes(), &mut faults);
+    let pops = TestBake::from_plans_that_fit(plans, kit).pops().0;
     assert!(pops[..2].iter().all(|pop| pop.color_shift < 5.0), "{pops:#?}");
 }
 
@@ -87,14 +89,16 @@ fn a_level_that_starts_farther_away_has_fewer_triangles() {
 
 #[test]
 fn a_budget_is_met_by_a_closed_house_or_else_is_a_fault() {
-    let mut bake = prepare_with(&house(), Options { budget: Some(usize::MAX), ..Options::default() }).unwrap();
+    let mut options = Options::default();
+    options.budget = Some(usize::MAX);
+    let mut bake = prepare_with(&house(), options).unwrap();
     let whole = bake.first_cell().houses[0].triangles()[0];
     assert_eq!(bake.first_cell().houses[0].error.worst, 0.0);
     assert!(bake.kit.members().iter().all(|member| member.lod_chain.is_sorted_by_key(|step| !step.model.triangles())));
 
     let mut last_error = 0.0;
     for budget in [whole - 1, whole * 3 / 4, whole * 3 / 5] {
-        bake.options.budget = Some(budget);
+        bake.set_budget(budget);
         let cell = bake.first_cell();
         let house = &cell.houses[0];
         let scene = Scene::of(&cell, &bake);
@@ -110,12 +114,12 @@ fn a_budget_is_met_by_a_closed_house_or_else_is_a_fault() {
         assert!(walls.into_iter().all(|piece| piece.model.parts.iter().any(|part| part.is_pane)));
     }
     assert_eq!(bake.dry_run().faults, []);
-    bake.options.budget = Some(100);
+    bake.set_budget(100);
     assert_eq!(bake.dry_run().faults.iter().map(|fault| fault.code).collect::<Vec<_>>(), [Code::BudgetMissed]);
 }
 
 /// The share of rays from all round the house that meet two faces in one plane, which would z-fight.
-fn flicker(bake: &Bake, level: Level) -> f32 {
+fn flicker(bake: &TestBake, level: Level) -> f32 {
     let cell = bake.first_cell();
     let scene = Scene::of_level(&cell, bake, level);
     let frame = cell.houses[0].site.frame;
@@ -148,7 +152,7 @@ fn a_painted_level_is_as_metallic_as_its_members() {
     for material in kit.materials.iter_mut() {
         material.gltf.edit_json(|json| json["pbrMetallicRoughness"]["metallicFactor"] = 0.8.into());
     }
-    super::prepare(&mut kit, Default::default(), false);
+    housegen::internal::testing::stages::lod::prepare(&mut kit, Default::default(), false);
     let painted = kit.materials.iter_mut().find(|material| material.name() == "painted-lod1").unwrap();
     assert_eq!(painted.pbr().metallic, 0.8);
 }

@@ -1,17 +1,17 @@
 use std::collections::BTreeSet;
 
+use housegen::internal::testing::input::kit::{Kind, Query};
+use housegen::internal::testing::pipeline::Outcome;
+use housegen::internal::testing::pipeline::report::{Page, ReportFragments, ReportKind};
 use serde_json::json;
 
-use super::{Page, ReportFragments, ReportKind};
-use crate::input::kit::{Kind, Query};
-use crate::pipeline::Outcome;
-use crate::testing;
+use crate::common;
 
 #[test]
 fn the_page_of_a_town_stays_small_and_says_what_it_leaves_out() {
     let wings = json!([{ "size": [4, 4], "storeys": 2 }]);
     let house = |i: i32| json!({ "name": format!("{i}"), "position": [i % 80 * 12, 0, i / 80 * 12], "wings": wings });
-    let bake = testing::prepare(&(0..4000).map(house).collect()).unwrap();
+    let bake = common::prepare(&(0..4000).map(house).collect()).unwrap();
     let outcome = Outcome { cells: Vec::new(), faults: Vec::new() };
     let fragments = ReportFragments::new(&bake, &[], ReportKind::Bake, false);
     let page = String::from_utf8(Page::new(&fragments, &outcome, ReportKind::Bake).html()).unwrap();
@@ -24,7 +24,7 @@ fn the_page_of_a_town_stays_small_and_says_what_it_leaves_out() {
 
 #[test]
 fn a_placeholder_has_a_safe_and_unique_name_whatever_its_socket_is_called() {
-    let bake = testing::prepare(&json!({ "wings": [{ "size": [1, 1] }] })).unwrap();
+    let bake = common::prepare(&json!({ "wings": [{ "size": [1, 1] }] })).unwrap();
     let long = "x".repeat(300);
     let sockets = ["sign", "Sign", "../sign", "木", "水", "a\"\n<b>", &long];
     let names = sockets.map(|fits| bake.kit.wanted(&Query { fits: Some(fits), ..Query::new(Kind::Prop) }).file_name());

@@ -1,17 +1,18 @@
+use housegen::internal::testing::stages::layout::*;
+use housegen::internal::testing::support::fault::Code;
+use housegen::internal::testing::support::grid::Edge;
+use housegen::internal::testing::support::grid::Side;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::*;
-use crate::support::fault::Code;
-use crate::support::grid::Side;
-use crate::testing::{plans, prepare, prepare_random};
+use crate::common::{plans, prepare, prepare_random};
 
 fn layout(plan: Value) -> Layout {
     prepare(&plan).unwrap_or_else(|faults| panic!("{}", faults[0])).first_house().layout()
 }
 
 /// The fault of a plan that must be refused for lack of room for its stair.
-fn refusal(plan: Value) -> crate::Fault {
+fn refusal(plan: Value) -> housegen::Fault {
     let fault = prepare(&plan).expect_err("the plan was accepted").remove(0);
     assert_eq!(fault.code, Code::NoRoomForStair);
     fault
@@ -124,7 +125,7 @@ fn six_in_ten_links_upstairs_are_doors_and_none_downstairs() {
     let bake = prepare(&(0..100).map(house).collect()).ok().unwrap();
     let mut doors = 0.0;
     let mut links = 0.0;
-    for (storey, floor) in bake.cells.values().flatten().flat_map(|house| house.layout().floors) {
+    for (storey, floor) in bake.houses().flat_map(|house| house.layout().floors) {
         let is_inner = |edge: &Edge| floor.room(edge.square).and(floor.room(edge.beyond())).is_some();
         for (_, boundary) in floor.openings().filter(|(edge, _)| is_inner(edge)) {
             assert!(storey > 0 || boundary == Boundary::Passage);
@@ -139,15 +140,15 @@ fn six_in_ten_links_upstairs_are_doors_and_none_downstairs() {
 fn validation_notices_a_room_with_no_way_in() {
     let bake = prepare(&json!({ "wings": [{ "size": [4, 2] }] })).ok().unwrap();
     let mut layout = bake.first_house().layout();
-    let floor = layout.floors.get_mut(&0).unwrap();
+    let floor = &layout.floors[&0];
     for (edge, _) in Vec::from_iter(floor.openings().filter(|&(_, boundary)| boundary == Boundary::Passage)) {
-        floor.set(edge, Boundary::Wall);
+        layout.set(0, edge, Boundary::Wall);
     }
     assert!(layout.validate(&bake.first_house().site.plan.massing).unwrap_err().contains("no way leads"));
 }
 
 proptest! {
-    #![proptest_config(plans::config(150))]
+    #![proptest_config(crate::common::seeded::config(150))]
 
     #[test]
     fn rooms_tile_each_storey_and_a_tree_links_them_all(plan in plans::house()) {
@@ -159,7 +160,7 @@ proptest! {
             let is_inner = |edge: &Edge| massing.has(storey, edge.square) && massing.has(storey, edge.beyond());
             let links = floor.openings().filter(|(edge, _)| is_inner(edge));
             let rooms = layout.rooms.iter().filter(|room| room.storey == storey).count();
-            prop_assert_eq!(links.count(), rooms - crate::support::grid::islands(&massing.floor(storey)).len());
+            prop_assert_eq!(links.count(), rooms - housegen::internal::testing::support::grid::islands(&massing.floor(storey)).len());
         }
     }
 }

@@ -5,15 +5,14 @@ mod validator;
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use housegen::internal::testing::input::json::KNOWN_KEY_SETS;
+use housegen::internal::testing::input::kit::Kit;
+use housegen::internal::testing::input::project::Project;
+use housegen::internal::testing::input::{heightmap, plan};
+use housegen::internal::testing::support::fault::{Fault, any_error};
+use housegen::internal::testing::tools::plan::recipe::Recipe;
+use housegen::internal::testing::tools::schema::{Format, text};
 use serde_json::{Value, json};
-
-use super::{Format, text};
-use crate::input::json::KNOWN_KEY_SETS;
-use crate::input::kit::Kit;
-use crate::input::project::Project;
-use crate::input::{heightmap, plan};
-use crate::support::fault::{Fault, any_error};
-use crate::tools::plan::recipe::Recipe;
 
 type Keys = BTreeSet<String>;
 
@@ -32,6 +31,7 @@ fn read(format: Format, folder: &Path, document: &Value) -> Vec<Fault> {
         Format::Project => faults = Project::read(&path).err().unwrap_or_default(),
         Format::Recipe => drop(Recipe::load(&path, &mut faults)),
         Format::Heightmap => drop(heightmap::load(&path, &mut Default::default(), &mut faults)),
+        other => panic!("no reader for {other:?}"),
     }
     faults
 }

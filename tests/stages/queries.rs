@@ -4,14 +4,16 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use housegen::internal::testing::input::kit::{End, Height, Kind, Kit};
+use housegen::internal::testing::stages::assemble::{ApertureKind, Assembly, assemble};
+use housegen::internal::testing::stages::assemble::{Demand, FlightFit, Need, demands};
+use housegen::internal::testing::stages::layout;
+use housegen::internal::testing::support::fault::Code;
+use housegen::internal::testing::support::sorted::SortedSet;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::*;
-use crate::stages::assemble::{ApertureKind, Assembly, assemble};
-use crate::stages::layout;
-use crate::support::fault::Code;
-use crate::testing::plans;
+use crate::common::plans;
 
 /// Loads a manifest that uses the built-in kit's models.
 fn load(manifest: &Value) -> Kit {
@@ -25,7 +27,7 @@ fn load(manifest: &Value) -> Kit {
 }
 
 fn built_in() -> Value {
-    serde_json::from_str(include_str!("../../../../kit/kit.json")).unwrap()
+    serde_json::from_str(include_str!("../../kit/kit.json")).unwrap()
 }
 
 /// The built-in kit, remade with one member for each listed query. Each member answers as few other queries as a
@@ -50,11 +52,11 @@ fn exact_kit() -> Kit {
 }
 
 /// Assembles each house of the plans that has room for its stairs.
-fn assembled<'k>(plans: &str, kit: &'k Kit) -> Vec<(Assembly<'k>, Vec<crate::Fault>)> {
+fn assembled<'k>(plans: &str, kit: &'k Kit) -> Vec<(Assembly<'k>, Vec<housegen::Fault>)> {
     let mut faults = Vec::new();
-    let plans = crate::input::plan::parse("test.json", plans.as_bytes(), &mut faults);
-    let sites = crate::stages::site::place(plans, kit, None, &mut faults);
-    let house = |site: &crate::stages::site::Site| {
+    let plans = housegen::internal::testing::input::plan::parse("test.json", plans.as_bytes(), &mut faults);
+    let sites = housegen::internal::testing::stages::site::place(plans, kit, None, &mut faults);
+    let house = |site: &housegen::internal::testing::stages::site::Site| {
         let scale = layout::Scale { square: kit.size.square, stair_run: kit.stair_run };
         let layout = layout::arrange(layout::LayoutInput::new(&site.plan, &site.blind, scale), &mut Vec::new())?;
         Some(assemble(site, &layout, kit, Default::default()))
@@ -62,7 +64,7 @@ fn assembled<'k>(plans: &str, kit: &'k Kit) -> Vec<(Assembly<'k>, Vec<crate::Fau
     sites.iter().filter_map(house).collect()
 }
 
-const STREET: &str = include_str!("../../../../plans/reference-street.json");
+const STREET: &str = include_str!("../../plans/reference-street.json");
 
 #[test]
 fn the_assembler_asks_what_is_listed_and_nothing_else() {
@@ -80,7 +82,7 @@ fn the_assembler_asks_what_is_listed_and_nothing_else() {
     };
     let required = demands(&kit).into_iter().filter(is_expected);
     let unasked = RefCell::new(required.map(|demand| demand.query.to_string()).collect::<SortedSet<_>>());
-    proptest!(plans::config(300), |(mut plan in plans::house())| {
+    proptest!(crate::common::seeded::config(300), |(mut plan in plans::house())| {
         let mut sockets: Vec<Value> = plan["doors"].as_array().cloned().unwrap_or_default();
         for (socket, kind) in sockets.iter_mut().zip(["lamp", "sign"].into_iter().cycle()) {
             socket["kind"] = kind.into();

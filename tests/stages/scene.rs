@@ -1,80 +1,10 @@
-//! What the stages' tests share.
-
-#[path = "../tests/common/plans.rs"]
-pub mod plans;
-
-use std::sync::LazyLock;
+//! Brute-force ray casts at a baked cell's triangles.
 
 use glam::{Affine3A, Vec3};
-use proptest::test_runner::TestCaseError;
-use serde_json::Value;
-
-use crate::input::kit::Level;
-use crate::input::options::Options;
-use crate::pipeline::{Bake, House};
-use crate::stages::bake::{BakedCell, MeshRole, merged};
-use crate::support::fault::Fault;
-use crate::support::mesh::Mesh;
-
-/// Prepares plans with the default options. The built-in kit is loaded and painted only once.
-pub fn prepare(plans: &Value) -> Result<Bake, Vec<Fault>> {
-    static FIRST: LazyLock<Bake> =
-        LazyLock::new(|| prepare_with(&json(include_str!("../plans/first-house.json")), Options::default()).unwrap());
-    FIRST.with_other_plans(&plans.to_string()).map_err(|faults| faults.to_vec())
-}
-
-pub fn prepare_with(plans: &Value, options: Options) -> Result<Bake, Vec<Fault>> {
-    let mut faults = Vec::new();
-    let plans = crate::input::plan::parse("test.json", plans.to_string().as_bytes(), &mut faults);
-    Bake::from_plans(plans, options, &mut Default::default(), faults)
-}
-
-/// Prepares plans with a copy of the built-in kit, whose list of members `change` edits first.
-pub fn prepare_changed(plans: &Value, options: Options, change: impl FnOnce(&mut Vec<Value>)) -> Bake {
-    let folder = tempfile::tempdir().unwrap();
-    let mut manifest = json(include_str!("../kit/kit.json"));
-    change(manifest["members"].as_array_mut().unwrap());
-    manifest["extends"] = concat!(env!("CARGO_MANIFEST_DIR"), "/kit/furniture.json").into();
-    manifest["folder"] = concat!(env!("CARGO_MANIFEST_DIR"), "/kit").into();
-    std::fs::write(folder.path().join("kit.json"), manifest.to_string()).unwrap();
-    prepare_with(plans, Options { kit: Some(folder.path().into()), ..options }).unwrap()
-}
-
-pub fn street() -> Value {
-    json(include_str!("../plans/reference-street.json"))
-}
-
-/// The reference street, as furnished dwellings.
-pub fn dwellings() -> Value {
-    let mut street = street();
-    let purposes = ["shop", "workshop", "inn"].into_iter().chain(["home"; 9]);
-    for (house, purpose) in street["houses"].as_array_mut().unwrap().iter_mut().zip(purposes) {
-        house["layout"] = "dwelling".into();
-        house["use"] = purpose.into();
-    }
-    street
-}
-
-fn json(text: &str) -> Value {
-    serde_json::from_str(text).unwrap()
-}
-
-/// Prepares a random plan with its rotation set to 0. A plan with no room for its stair or doors rejects the test case.
-pub fn prepare_random(plan: &Value) -> Result<Bake, TestCaseError> {
-    let mut plan = plan.clone();
-    plan["rotation"] = 0.into();
-    prepare(&plan).map_err(|faults| plans::pass_over(&faults))
-}
-
-impl Bake {
-    pub(crate) fn first_house(&self) -> &House {
-        self.cells.values().flatten().next().unwrap()
-    }
-
-    pub(crate) fn first_cell(&self) -> BakedCell<'_> {
-        self.cell(self.first_house().site.cell)
-    }
-}
+use housegen::internal::testing::TestBake;
+use housegen::internal::testing::input::kit::Level;
+use housegen::internal::testing::stages::bake::{BakedCell, MeshRole, merged};
+use housegen::internal::testing::support::mesh::Mesh;
 
 /// Directions spread evenly over the sphere.
 pub fn directions(count: usize) -> impl Iterator<Item = Vec3> {
@@ -98,7 +28,7 @@ pub enum Seen {
 pub struct Scene(Vec<([Vec3; 3], MeshRole, bool)>);
 
 impl Scene {
-    pub fn of(cell: &BakedCell, bake: &Bake) -> Self {
+    pub fn of(cell: &BakedCell, bake: &TestBake) -> Self {
         let mut triangles = Vec::new();
         let mut add = |mesh: &Mesh, role, material| {
             let is_double_sided = bake.kit.materials[material].is_double_sided;
@@ -120,7 +50,7 @@ impl Scene {
     }
 
     /// The opaque triangles of one level, all treated as double-sided parts of the shell.
-    pub fn of_level(cell: &BakedCell, bake: &Bake, level: Level) -> Self {
+    pub fn of_level(cell: &BakedCell, bake: &TestBake, level: Level) -> Self {
         let opaque = cell.batches(level).into_iter().filter(|((_, id), _)| bake.kit.materials[*id].is_opaque);
         let mesh = merged(&Vec::from_iter(opaque.flat_map(|(_, batch)| batch)));
         Self(mesh.faces().map(|face| (face.map(|vertex| vertex.position), MeshRole::Shell, true)).collect())

@@ -1,21 +1,22 @@
 use std::collections::BTreeSet;
 
 use glam::{Vec3, Vec3Swizzles};
+use housegen::internal::testing::TestBake;
+use housegen::internal::testing::format::shapes::{Aabb, Frame};
+use housegen::internal::testing::format::sidecar::SpotKind;
+use housegen::internal::testing::input::kit::{Aspect, Kind};
+use housegen::internal::testing::input::plan::RoomKind;
+use housegen::internal::testing::pipeline::House;
+use housegen::internal::testing::stages::assemble::{ApertureKind, Assembly, Owner, Placement, assemble};
+use housegen::internal::testing::support::fault::{Code, Fault};
+use housegen::internal::testing::support::geometry::Patch;
+use housegen::internal::testing::support::grid::Square;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::format::shapes::{Aabb, Frame};
-use crate::format::sidecar::SpotKind;
-use crate::input::kit::{Aspect, Kind};
-use crate::input::plan::RoomKind;
-use crate::pipeline::{Bake, House};
-use crate::stages::assemble::{ApertureKind, Assembly, Owner, Placement, assemble};
-use crate::support::fault::{Code, Fault};
-use crate::support::geometry::Patch;
-use crate::support::grid::Square;
-use crate::testing::{dwellings, plans, prepare, prepare_random};
+use crate::common::{dwellings, plans, prepare, prepare_random};
 
-fn furnished<'b>(bake: &'b Bake, house: &House) -> (Assembly<'b>, Vec<Fault>) {
+fn furnished<'b>(bake: &'b TestBake, house: &House) -> (Assembly<'b>, Vec<Fault>) {
     assemble(&house.site, &house.layout(), &bake.kit, Default::default())
 }
 
@@ -32,7 +33,7 @@ fn bounds(piece: &Placement) -> Aabb {
 }
 
 /// The street of dwellings, with every house in the given condition.
-fn street_in(condition: f32) -> Bake {
+fn street_in(condition: f32) -> TestBake {
     let mut street = dwellings();
     for house in street["houses"].as_array_mut().unwrap() {
         house["look"]["condition"] = condition.into();
@@ -136,7 +137,7 @@ fn a_cramped_home_still_has_its_hearth_and_a_bed() {
 }
 
 proptest! {
-    #![proptest_config(plans::config(60))]
+    #![proptest_config(crate::common::seeded::config(60))]
 
     #[test]
     fn furniture_keeps_to_its_room_and_out_of_the_way(plan in plans::dwelling()) {

@@ -1,20 +1,27 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use housegen::internal::testing::TestBake;
+use housegen::internal::testing::input::plan::{LayoutKind, Plan, RoofShape};
+use housegen::internal::testing::pipeline::House;
+use housegen::internal::testing::support::fault::Severity;
+use housegen::internal::testing::support::grid::Edge;
+use housegen::internal::testing::tools::placement::{Pose, nearest_on_segment};
+use housegen::town::{Fate, Import, Map, Units};
+use housegen::town::{Settings, Town};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::placement::{Pose, nearest_on_segment};
-use super::{Settings, Town};
-use crate::input::plan::{LayoutKind, Plan, RoofShape};
-use crate::pipeline::{Bake, House};
-use crate::support::fault::Severity;
-use crate::support::grid::Edge;
-use crate::testing::plans::config;
-use crate::testing::prepare;
-use crate::tools::import::{Fate, Import, Map, Units};
+use crate::common::prepare;
+use crate::common::seeded::config;
 
-fn bake(town: &Town) -> Bake {
+fn settings(change: impl FnOnce(&mut Settings)) -> Settings {
+    let mut settings = Settings::default();
+    change(&mut settings);
+    settings
+}
+
+fn bake(town: &Town) -> TestBake {
     prepare(&serde_json::from_str(town.plans()).unwrap()).unwrap_or_else(|faults| panic!("{}", faults[0]))
 }
 
@@ -67,12 +74,15 @@ proptest! {
 
     #[test]
     fn a_grown_town_has_as_many_valid_houses_as_were_asked_for(houses in 1..160usize, seed: u64) {
-        let town = Town::grow(houses, None, &Settings { seed, ..Settings::default() }).unwrap();
+        let town = Town::grow(houses, None, &settings(|settings| settings.seed = seed)).unwrap();
         // Preparing the bake fails if houses overlap, or if a door is on a shared wall.
         let bake = bake(&town);
         prop_assert_eq!(town.house_count(), houses);
         prop_assert_eq!(bake.houses().count(), houses);
-        let streets: Value = serde_json::from_str(town.streets.as_ref().unwrap()).unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        let streets_file = folder.path().join("streets.geojson");
+        town.save_with_streets(&folder.path().join("plans.json"), Some(&streets_file), false).unwrap();
+        let streets: Value = serde_json::from_slice(&std::fs::read(streets_file).unwrap()).unwrap();
         let line = |street: &Value| serde_json::from_value::<[[f64; 2]; 2]>(street["geometry"]["coordinates"].clone());
         let features = streets["features"].as_array().unwrap();
         let lines: Vec<_> = features.iter().map(|street| line(street).unwrap().map(DVec2::from)).collect();
@@ -143,7 +153,7 @@ fn a_town_is_taller_and_closer_toward_its_middle_and_varied_throughout() {
             .all(|&roof| some_have(&|plan| plan.wings[0].roof == roof))
     );
     assert_eq!(Town::grow(400, None, &Settings::default()).unwrap().plans(), town.plans());
-    assert_ne!(Town::grow(400, None, &Settings { seed: 1, ..Settings::default() }).unwrap().plans(), town.plans());
+    assert_ne!(Town::grow(400, None, &settings(|settings| settings.seed = 1)).unwrap().plans(), town.plans());
 }
 
 #[test]
@@ -211,7 +221,7 @@ fn degrees_become_metres_and_one_origin_lines_two_imports_up() {
 
 #[test]
 fn either_command_writes_rows_that_bake() {
-    let settings = Settings { layout: LayoutKind::Rows, ..Settings::default() };
+    let settings = settings(|settings| settings.layout = LayoutKind::Rows);
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, building("shop", &[rectangle([0.0; 2], [9.0; 2])], json!({ "shop": "bakery" })).to_string())
         .unwrap();
@@ -261,8 +271,9 @@ fn a_door_faces_a_road_and_no_stream_unless_that_side_is_far_downhill() {
     std::fs::write(&file, json!({ "features": features }).to_string()).unwrap();
     std::fs::write(&hills, r#"{ "spacing": 100, "rows": [[0, 0], [40, 40]] }"#).unwrap();
     let northward = [None, Some(hills)].map(|heightmap| {
-        let map = Map { roads: Some(file.clone()), ..Map::new(&file) };
-        facing(bake(&map.import(&Settings { heightmap, ..Settings::default() }).unwrap().town).first_house()).y
+        let mut map = Map::new(&file);
+        map.roads = Some(file.clone());
+        facing(bake(&map.import(&settings(|settings| settings.heightmap = heightmap)).unwrap().town).first_house()).y
     });
     assert!(northward[0] > 0.99 && northward[1] < 0.5, "{northward:?}");
 }

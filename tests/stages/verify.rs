@@ -1,21 +1,20 @@
+use glam::DVec3;
+use housegen::internal::testing::format::shapes::Aabb;
+use housegen::internal::testing::format::sidecar::{Bsp, HouseNavmesh, Sidecar, Solid};
+use housegen::internal::testing::support::fault::Code;
+use housegen::internal::testing::tools::verify::*;
+use housegen::runtime::Shape;
 use proptest::prelude::*;
 
-use super::*;
-use crate::format::shapes::Aabb;
-use crate::format::sidecar::{Bsp, HouseNavmesh, Sidecar, Solid};
-use crate::support::fault::Code;
-use crate::testing::{plans, prepare};
+use crate::common::{plans, prepare};
 
 fn walk(sidecar: &Sidecar, shape: Shape) -> Proof {
-    let mut world = World::new();
-    let cell = world.load(&sidecar.to_bytes()).unwrap();
-    let exteriors = world.houses().map(|house| Exterior::of(house, None, shape)).collect();
-    walk_houses(cell, &mut world, shape, streets::plan(exteriors, None, shape))
+    walk_sidecar(&sidecar.to_bytes(), shape)
 }
 
 /// A stored cell whose first house is an inn.
 fn fixture() -> Sidecar {
-    Sidecar::from_bytes(include_bytes!("../../../tests/fixtures/yard.bin")).unwrap()
+    Sidecar::from_bytes(include_bytes!("../fixtures/yard.bin")).unwrap()
 }
 
 /// Walks the fixture after changing the inn's collision boxes. The boxes are in the inn's frame, where x and z are 10 m
@@ -91,7 +90,7 @@ fn a_body_that_is_too_large_is_told_so() {
 }
 
 proptest! {
-    #![proptest_config(plans::config(100))]
+    #![proptest_config(crate::common::seeded::config(100))]
 
     #[test]
     fn every_room_of_a_random_house_can_be_walked_to(plan in plans::house()) {
@@ -103,7 +102,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(plans::config(40))]
+    #![proptest_config(crate::common::seeded::config(40))]
 
     /// The walk includes the navigation mesh's path to every room and every point.
     #[test]

@@ -1,8 +1,5 @@
 //! Every query that the assembler can make of a kit, and how often a street makes it.
 
-#[cfg(test)]
-mod tests;
-
 use super::FlightFit;
 use crate::input::kit::{Bend, End, Height, Kind, Kit, Member, Opening, Query};
 use crate::input::plan::RoofShape;
