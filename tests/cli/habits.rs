@@ -45,7 +45,9 @@ fn init_writes_nothing_if_a_file_is_in_its_way() {
 fn a_project_holds_from_any_folder_under_it_and_flags_override_it() {
     let project = Project::new();
     project.write("a [b]/town/inn.json", house("inn", 9, 1).to_string());
+    project.copy_kit(crate::common::pare);
     let settings = json!({
+        "kit": "../kit",
         "plans": "town/*.json", "out": "baked", "mode": "Instanced", "compress": true, "budget": 9000,
         "max_boxes": 1, "allow": ["too-many-boxes", "no-path", "impassable"], "body": { "radius": 0.9 },
         "door_distances": [50, 20],

@@ -164,7 +164,9 @@ fn a_kits_rules_replace_those_for_the_same_thing_and_add_others() {
     let mut kit =
         json!({ "extends": "built-in", "members": [{ "kind": "furniture", "fits": "Idol", "model": "idol.gltf" }] });
     project.write("kit.json", kit.to_string());
-    project.run(&["kit", "check", "kit.json"]).exits(0).complains(&["unreachable-member", "no rule puts it"]);
+    let faults = housegen::check::KitCheck::run(&project.path("kit.json"), &Default::default()).unwrap().faults;
+    assert_eq!(Vec::from_iter(faults.iter().map(|fault| fault.code)), [housegen::Code::UnreachableMember]);
+    assert!(faults[0].to_string().contains("no rule puts it"), "{}", faults[0]);
     kit["furnishing"] = rules;
     project.write("kit.json", kit.to_string());
     project.run(&["bake", "plan.json", "--kit", "kit.json"]).exits(0);

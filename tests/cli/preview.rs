@@ -91,6 +91,7 @@ fn a_member_sheet_needs_no_bake_and_shows_each_name() {
         project.copy_kit(|manifest| {
             manifest["members"].as_array_mut().unwrap().retain(|member| member["kind"] == "chimney");
             manifest["members"][0]["name"] = name.into();
+            manifest.as_object_mut().unwrap().remove("extends");
         });
         project.run(&["preview", "--kit", "kit/kit.json"]).exits(0);
         image::load_from_memory(&project.read("preview.png")).unwrap().into_rgb8()

@@ -125,9 +125,12 @@ fn damaged_and_unlisted_files_of_its_own_are_mended_and_sound_ones_are_left_alon
     assert_eq!((project.digest("out"), modified("out/cells/0_0/lod0.glb")), (right.clone(), untouched));
 
     // These bakes leave another town's files, and a truncated world.json that lists none of them.
-    project.run(&["bake", "a.json", "--budget", "1000", "--allow", "budget-missed", "--compress"]).exits(0);
+    project.copy_kit(crate::common::pare);
+    project
+        .run(&["bake", "a.json", "--kit", "kit", "--budget", "1000", "--allow", "budget-missed", "--compress"])
+        .exits(0);
     project.write("out/world.json", &project.read("out/world.json")[..90]);
-    project.run(&["bake", "a.json", "--budget", "900", "--allow", "budget-missed"]).exits(0);
+    project.run(&["bake", "a.json", "--kit", "kit", "--budget", "900", "--allow", "budget-missed"]).exits(0);
     project.write("out/world.json", "");
     project.run(&["bake", "a.json"]).exits(0);
     assert_eq!(project.digest("out"), right);

@@ -47,12 +47,7 @@ impl KitCopy {
 
     /// Removes most variants of the outer walls, to speed up the tests that break many members in turn.
     pub fn pared(mut self) -> Self {
-        let is_variant = |name: &str| {
-            ["_tar", "_oxblood", "mirrored", "stripped", "cracked", "hanging", "missing", "worn"]
-                .iter()
-                .any(|word| name.contains(word))
-        };
-        self.members().retain(|member| !is_variant(member["name"].as_str().unwrap()));
+        crate::common::pare(&mut self.manifest);
         self
     }
 

@@ -76,7 +76,8 @@ impl RayGrid {
         let [column, row] = self.bin(point);
         self.bins[row * self.side + column].iter().filter_map(move |&index| {
             let triangle = self.triangles[index as usize];
-            let [a, b, c] = triangle.map(|corner| corner.xy() - point);
+            // This loop is most of a kit check, and `array::map` is not always inlined.
+            let [a, b, c] = [triangle[0].xy() - point, triangle[1].xy() - point, triangle[2].xy() - point];
             let area = twice_area(triangle);
             // These are the ray's barycentric weights, each multiplied by `area`.
             let scaled = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
@@ -86,7 +87,7 @@ impl RayGrid {
                 return None;
             }
             let weights = scaled / area;
-            let depth = weights.dot(triangle.map(|corner| corner.z).into());
+            let depth = weights.dot(Vec3::new(triangle[0].z, triangle[1].z, triangle[2].z));
             (weights.min_element() >= -EDGE_SLACK).then_some(RayCrossing { depth, is_front: area > 0.0 })
         })
     }

@@ -25,6 +25,7 @@ pub struct OnDisk<'a> {
 }
 
 impl<'a> OnDisk<'a> {
+    /// Reads the folder's `world.json`, and checks the files that its cells share.
     pub fn open(path: &'a Path) -> Result<Self, PreviewError> {
         let index = store::read_world(path)?;
         index.check_common_files(path)?;
