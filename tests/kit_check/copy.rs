@@ -45,7 +45,7 @@ impl KitCopy {
         kit
     }
 
-    /// Removes most variants of the outer walls, to speed up the tests that break many members in turn.
+    /// Pares the kit down, to speed up the tests that break many members in turn.
     pub fn pared(mut self) -> Self {
         crate::common::pare(&mut self.manifest);
         self

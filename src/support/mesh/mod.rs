@@ -77,6 +77,7 @@ impl Mesh {
         self.triangles.is_empty()
     }
 
+    #[inline]
     pub fn bounds(&self) -> Aabb {
         Aabb::around(self.vertices.iter().map(|vertex| vertex.position))
     }
