@@ -13,7 +13,6 @@ pub trait Word: Copy + 'static {
 
 /// Whether `given` is a spelling of `word`. Letter case is ignored, and an underscore may be a hyphen, a space or
 /// nothing. So `gable_end` may also be spelt `GableEnd`, `gable-end` or `Gable end`.
-#[inline]
 pub fn spells(given: &str, word: &str) -> bool {
     let mut given = given.trim().bytes().peekable();
     let agrees = word.bytes().all(|wanted| match wanted {

@@ -57,17 +57,14 @@ impl RngKey {
     }
 
     /// Mixes a name into the key. The byte 0xff, which UTF-8 never has, marks the name's end.
-    #[inline]
     pub fn named(self, name: &str) -> Self {
         self.bytes(name.as_bytes()).bytes(&[0xff])
     }
 
-    #[inline]
     pub fn square(storey: Storey, square: Square) -> Self {
         Self { storey, ..Self::HOUSE }.and(storey).and(square.x).and(square.z)
     }
 
-    #[inline]
     pub fn edge(storey: Storey, edge: Edge) -> Self {
         Self::square(storey, edge.square).and(edge.side as i32)
     }
@@ -83,7 +80,6 @@ impl Seed {
     }
 
     /// A random number from 0 up to but not including 1, in steps of 2^-24.
-    #[inline]
     pub fn draw(self, purpose: Purpose, key: RngKey) -> f32 {
         let mut seed_bytes = [0; 32];
         seed_bytes[..8].copy_from_slice(&self.0.to_le_bytes());

@@ -128,7 +128,6 @@ impl Format {
         (0..count).map(element).collect::<Option<_>>().ok_or_else(|| "it runs past its buffer view".into())
     }
 
-    #[inline]
     fn number(self, bytes: &[u8]) -> Option<f64> {
         Some(self.scaled(match self.component {
             ComponentType::F32 => f32::from_le_bytes(*bytes.first_chunk()?).into(),

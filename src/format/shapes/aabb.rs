@@ -63,13 +63,11 @@ impl Aabb {
     }
 
     /// The box's eight corners. Bits 0, 1 and 2 of a corner's index pick the high side on x, y and z.
-    #[inline]
     pub fn corners(self) -> [Vec3; 8] {
         std::array::from_fn(|i| Vec3::select(BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), self.max, self.min))
     }
 
     /// The smallest axis-aligned box that contains this box after `transform`.
-    #[inline]
     pub fn transformed(self, transform: Affine3A) -> Self {
         if self.is_empty() {
             return self;

@@ -15,7 +15,6 @@ pub struct Cuboid {
 }
 
 impl Cuboid {
-    #[inline]
     pub fn bounds(&self) -> Aabb {
         Aabb::new(-self.half, self.half).transformed(Affine3A::from_rotation_translation(self.rotation, self.center))
     }

@@ -16,7 +16,6 @@ impl Plane {
     }
 
     /// The plane that `transform` moves onto this one.
-    #[inline]
     pub fn before(self, transform: Affine3A) -> Self {
         let normal = Mat3::from(transform.matrix3).transpose() * self.normal;
         let length = normal.length();

@@ -64,7 +64,6 @@ impl<Leaf> Bsp<Leaf> {
         self.visit_box(self.root(), center, half_size, visit);
     }
 
-    #[inline]
     fn visit_box(&self, mut child: Child, center: Vec3, half_size: Vec3, visit: &mut impl FnMut(&Leaf)) {
         loop {
             let split = match child {

@@ -253,7 +253,6 @@ impl Flags {
 
 impl Room {
     /// Whether the room contains a point that is given in its house's frame.
-    #[inline]
     pub fn contains(&self, point: Vec3) -> bool {
         self.bounds.contains(point) && *self.volume.leaf_at(point)
     }

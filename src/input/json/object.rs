@@ -102,7 +102,6 @@ impl<'a> Node<'a> {
 
 impl<'a> Object<'a> {
     /// The value of a field. A field that is `null` counts as left out.
-    #[inline]
     pub fn get(&self, key: &str) -> Option<Node<'a>> {
         let property = self.properties.iter().find(|property| spells(property.name.as_str(), key))?;
         (!matches!(property.value, Value::NullKeyword(_))).then(|| self.node.child(key, &property.value))

@@ -81,7 +81,6 @@ impl<'k> Picker<'k> {
     }
 
     /// The members that answer the query exactly and tie for suiting the house's style best.
-    #[inline]
     fn answers(&self, query: &Query, spot: RngKey) -> impl Iterator<Item = &'k Member> {
         // This tests `fits` and the ends first, since they are what rules out most members of a kind.
         let answers = |Member { spec, .. }: &Member| {
@@ -154,7 +153,6 @@ impl<'k> Picker<'k> {
 
     /// A member's weighted draw for a place. With `ln(u) / weight`, its chance of being highest is in proportion to its
     /// weight.
-    #[inline]
     fn score(&self, member: &Member, spot: RngKey) -> f32 {
         libm::logf(self.seed.draw(Purpose::Member, spot.named(&member.spec.name))) / member.spec.weight
     }

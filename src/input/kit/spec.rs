@@ -110,13 +110,11 @@ impl Spec {
         self.ends.zip(query.ends).is_none_or(|(has, wanted)| has == wanted)
     }
 
-    #[inline]
     pub fn serves_as(&self, kind: Kind) -> bool {
         self.kind == kind || self.also.contains(&kind)
     }
 
     /// Whether the member was made for this query, so that it is no stand-in there.
-    #[inline]
     pub fn answers(&self, query: &Query) -> bool {
         let is_squeezed = self.also_short && self.height != query.height;
         // A doorway that is squeezed under a ceiling keeps only its width.

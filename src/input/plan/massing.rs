@@ -82,7 +82,6 @@ impl Massing {
     }
 
     /// Whether an edge is in a storey's outer wall, and is named from the indoor side.
-    #[inline]
     pub fn is_outer(&self, storey: Storey, edge: Edge) -> bool {
         self.has(storey, edge.square) && !self.has(storey, edge.beyond())
     }

@@ -26,7 +26,6 @@ pub struct Gate {
 /// Why a portal's gate stops a body of this shape, or `None` if it does not.
 ///
 /// A stair well has no gate, because a barrier across it would act as a floor. Its walls and rails stop large bodies.
-#[inline]
 pub fn stops(portal: &PlacedPortal, shape: Shape) -> Option<TooLarge> {
     shape.too_large_for(portal.gate.x, portal.gate.y).filter(|_| !portal.is_window && !portal.is_stair_well())
 }

@@ -146,7 +146,6 @@ impl<'a, 'w> Mover<'a, 'w> {
     /// Moves the capsule along `stride`, climbing walkable slopes and sliding along anything steeper.
     ///
     /// Also returns the lowest `ledge_height` among the steep obstacles that it met, or infinity if it met none.
-    #[inline]
     fn slide(&mut self, mut capsule: Capsule, stride: DVec2) -> (Capsule, f64) {
         let mut remaining = stride;
         let mut gradient = DVec2::ZERO;

@@ -74,7 +74,6 @@ pub struct Surroundings<'w> {
 
 impl<'w> Surroundings<'w> {
     /// Gathers the surroundings of a body that moves at most `reach` in any direction, and a further `rise` up or down.
-    #[inline]
     pub fn gather(world: &'w World, body: &Body, reach: f64, rise: f64) -> Self {
         let horizontal = reach + rise;
         let vertical = 2.0 * reach + body.current_shape.radius() + rise;
@@ -210,7 +209,6 @@ impl<'w> Surroundings<'w> {
     }
 
     /// Finds an opening door that the capsule would block by taking `stride`, and the way out of that door's swing.
-    #[inline]
     pub fn door_to_give_way_to(&self, capsule: Capsule, stride: DVec2) -> Option<(DoorId, SwingEscape)> {
         let of_rooms = self.rooms.iter().map(|&(cell, room)| (cell, cell.doors_of(room)));
         let of_houses = self.houses.iter().map(|&(cell, house)| (cell, &cell.houses[house].doors[..]));
@@ -267,7 +265,6 @@ impl<'w> Surroundings<'w> {
     }
 
     /// Moves a capsule clear of all that it overlaps. Returns `None` if it overlaps nothing, or if it does not fit.
-    #[inline]
     pub fn depenetrate(&self, start: Capsule) -> Option<Capsule> {
         let mut capsule = start.moved(self.push_out(start)?);
         for _ in 0..MAX_PUSHES {

@@ -132,7 +132,6 @@ impl LoadedCell {
         })
     }
 
-    #[inline]
     pub fn room_contains(&self, room: usize, point: DVec3) -> bool {
         self.room_contains_local(room, self.houses[self.house_of(room)].pose.to_local(point))
     }
@@ -151,7 +150,6 @@ impl LoadedCell {
         self.leaves.iter().position(|leaf| leaf.id == id)
     }
 
-    #[inline]
     pub fn doors_of(&self, room: usize) -> &[usize] {
         &self.room_doors[room]
     }

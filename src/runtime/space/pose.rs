@@ -39,7 +39,6 @@ impl Pose {
         self.origin + self.axes * point.as_dvec3()
     }
 
-    #[inline]
     pub fn to_local(self, point: DVec3) -> Vec3 {
         (self.axes.transpose() * (point - self.origin)).as_vec3()
     }

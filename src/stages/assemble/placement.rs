@@ -107,7 +107,6 @@ impl<'k> Placement<'k> {
     }
 
     /// Keeps only the part that lies beyond `point` toward `direction`. Both are in the placement's frame.
-    #[inline]
     pub fn keeping(self, point: Vec3, direction: Vec3) -> Self {
         let plane = Plane::through(self.frame.to_outer(point), self.frame.turn(direction));
         self.cut([plane])

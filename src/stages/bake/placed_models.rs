@@ -55,7 +55,6 @@ impl<'k> PlacedModel<'k> {
     }
 
     /// A part's mesh, clipped and moved into the house's frame. It is not tinted.
-    #[inline]
     pub fn mesh_in_house(&self, part: &Part) -> Mesh {
         let mut mesh = self.cut(part);
         mesh.transform(self.placement.transform());

@@ -47,7 +47,6 @@ pub fn file(root: &Value) -> Vec<u8> {
 
 /// Whether a value is spread over several lines. A list of objects is, and so is an object that holds such a list or
 /// another object.
-#[inline]
 fn is_multiline(value: &Value) -> bool {
     match value {
         Value::Array(items) => items.iter().any(Value::is_object),

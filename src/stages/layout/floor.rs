@@ -96,7 +96,6 @@ impl Floor {
     }
 
     /// What stands on an edge. Returns `None` if both its sides are in one room, or both are outdoors.
-    #[inline]
     pub fn boundary(&self, edge: Edge) -> Option<Boundary> {
         let divides = self.room(edge.square) != self.room(edge.beyond());
         let shared = edge.shared();

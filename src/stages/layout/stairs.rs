@@ -67,7 +67,6 @@ impl Stair {
 }
 
 /// The stair whose run covers a square of a storey.
-#[inline]
 pub fn covering(stairs: &[Stair], storey: Storey, square: Square) -> Option<&Stair> {
     stairs.iter().find(|stair| stair.serves(storey) && stair.covers(square))
 }
@@ -85,7 +84,6 @@ pub enum Access {
     Blocked,
 }
 
-#[inline]
 pub fn access(stairs: &[Stair], storey: Storey, edge: Edge) -> Access {
     let (stair, edge) = match [covering(stairs, storey, edge.square), covering(stairs, storey, edge.beyond())] {
         [None, None] => return Access::Clear,

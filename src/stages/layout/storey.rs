@@ -78,7 +78,6 @@ impl<'a> StoreyContext<'a> {
     }
 
     /// Whether one room may spread across an edge, because no pin or flight needs a wall there.
-    #[inline]
     pub fn is_open(&self, edge: Edge) -> bool {
         self.access(edge) <= Access::LandingEnd && self.pin(edge).is_none()
     }
@@ -104,7 +103,6 @@ impl<'a> StoreyContext<'a> {
     }
 
     /// The lengths of a rectangle's shorter and longer sides, in metres.
-    #[inline]
     pub fn sides(&self, rect: Rect) -> [f32; 2] {
         let x = rect.length(Axis::X);
         let z = rect.length(Axis::Z);
@@ -132,7 +130,6 @@ impl<'a> StoreyContext<'a> {
 
     /// Whether an edge may have a window that no lower roof can cover. In a dwelling, the eaves of lower roofs to
     /// either side count too.
-    #[inline]
     pub fn has_daylight(&self, edge: Edge) -> bool {
         let massing = &self.plan.massing;
         let beyond = edge.beyond();

@@ -133,7 +133,6 @@ impl Polygon {
     }
 
     /// The least and greatest value of `function` over the polygon.
-    #[inline]
     pub fn range(&self, function: Linear) -> [f32; 2] {
         let values = self.0.iter().map(|&corner| function.at(corner));
         values.fold([f32::INFINITY, f32::NEG_INFINITY], |[low, high], value| [low.min(value), high.max(value)])
@@ -141,7 +140,6 @@ impl Polygon {
 
     /// The half-planes that bound the polygon: for each edge, the distance inward from it. Very short edges are
     /// left out.
-    #[inline]
     pub fn sides(&self) -> Vec<Linear> {
         let winding = self.signed_area().signum();
         let side = |[a, b]: [Vec2; 2]| Linear::through(a, (b - a).normalize().perp() * winding);

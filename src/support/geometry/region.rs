@@ -9,7 +9,6 @@ use super::Patch;
 pub struct FloorRegion(pub Vec<Patch>);
 
 impl FloorRegion {
-    #[inline]
     pub fn cut_out(&mut self, hole: Patch) {
         // Untouched patches move to the front, and the remains of cut patches are pushed at the back.
         let before = self.0.len();

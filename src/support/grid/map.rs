@@ -17,7 +17,6 @@ impl<T: Copy> SquareMap<T> {
     }
 
     /// A square's value, or `None` if the square is outside the map.
-    #[inline]
     pub fn get(&self, square: Square) -> Option<T> {
         self.bounds.contains(square).then(|| self[square])
     }

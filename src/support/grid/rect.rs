@@ -88,7 +88,6 @@ impl Rect {
     }
 
     /// The smallest rectangle that holds both rectangles.
-    #[inline]
     pub fn joined(self, other: Self) -> Self {
         Self {
             min: Square::new(self.min.x.min(other.min.x), self.min.z.min(other.min.z)),
@@ -96,7 +95,6 @@ impl Rect {
         }
     }
 
-    #[inline]
     pub fn contains(self, square: Square) -> bool {
         (self.min.x..=self.max.x).contains(&square.x) && (self.min.z..=self.max.z).contains(&square.z)
     }

@@ -51,7 +51,6 @@ impl SquareSet {
         (Row::MAX >> (Row::BITS as i32 - width)) << (west - self.bounds.min.x)
     }
 
-    #[inline]
     pub fn contains(&self, square: Square) -> bool {
         self.bounds.contains(square) && self.row(square.z) >> (square.x - self.bounds.min.x) & 1 != 0
     }
@@ -103,7 +102,6 @@ impl SquareSet {
     }
 
     /// Whether the set has all of a rectangle's squares.
-    #[inline]
     pub fn covers(&self, rect: Rect) -> bool {
         let columns = self.columns(rect);
         self.bounds.contains(rect.min)
@@ -112,7 +110,6 @@ impl SquareSet {
     }
 
     /// Whether the set has any of a rectangle's squares.
-    #[inline]
     pub fn meets(&self, rect: Rect) -> bool {
         let columns = self.columns(rect);
         rect.rows().any(|z| self.row(z) & columns != 0)

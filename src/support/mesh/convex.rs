@@ -93,7 +93,6 @@ pub fn is_buried([a, b, c]: [Vec3; 3], is_double_sided: bool, solids: &[&Convex]
 
 /// Whether the solids together contain all of a convex polygon. Each part that lies outside the first solid must be
 /// covered by the later ones.
-#[inline]
 fn covers(solids: &[&Convex], polygon: &[Vec3]) -> bool {
     let bounds = Aabb::around(polygon.iter().copied()).grown(OVERLAP);
     let Some(first) = solids.iter().position(|solid| solid.bounds.overlaps(bounds)) else { return false };

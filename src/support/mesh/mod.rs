@@ -77,7 +77,6 @@ impl Mesh {
         self.triangles.is_empty()
     }
 
-    #[inline]
     pub fn bounds(&self) -> Aabb {
         Aabb::around(self.vertices.iter().map(|vertex| vertex.position))
     }

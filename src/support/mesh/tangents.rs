@@ -89,7 +89,6 @@ struct Faces<'m> {
 }
 
 impl Faces<'_> {
-    #[inline]
     fn vertex(&self, face: usize, corner: usize) -> &Vertex {
         &self.mesh.vertices[self.mesh.triangles[self.triangles[face]][corner] as usize]
     }

@@ -45,12 +45,10 @@ impl<'s> Hit<'s> {
     }
 
     /// How much a vertex attribute changes for a step of one pixel to the right, and of one pixel down.
-    #[inline]
     pub fn derivatives_of(&self, attribute: impl Fn(&Vertex) -> Vec2) -> [Vec2; 2] {
         [self.weighted_sum(self.derivatives[0], &attribute), self.weighted_sum(self.derivatives[1], &attribute)]
     }
 
-    #[inline]
     fn weighted_sum<T: Add<Output = T> + Mul<f32, Output = T>>(
         &self,
         weights: Vec3,

@@ -126,7 +126,6 @@ impl RasterMaterial {
         (tangent.truncate() * bent.x + bitangent * bent.y + normal * bent.z).normalize_or(normal)
     }
 
-    #[inline]
     pub(super) fn color_at(&self, hit: &Hit) -> Vec4 {
         let mut painted = self.color * hit.interpolate(|vertex| vertex.color);
         if let Some((map, factor)) = &self.transmission_map {

@@ -87,7 +87,6 @@ pub fn add_triangles(
 }
 
 /// For each band of `height` rows, the indices of the triangles that touch it.
-#[inline]
 pub fn bands(triangles: &[Triangle], rows: u32, height: u32) -> Vec<Vec<u32>> {
     let mut bands = vec![Vec::new(); rows.div_ceil(height) as usize];
     for (index, Triangle { rows, .. }) in triangles.iter().enumerate() {

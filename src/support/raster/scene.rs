@@ -107,7 +107,6 @@ impl Scene {
         &self.surfaces[face.surface as usize].material
     }
 
-    #[inline]
     pub(super) fn corners(&self, face: Face) -> [&Vertex; 3] {
         let mesh = &self.surfaces[face.surface as usize].mesh;
         mesh.corners(mesh.triangles[face.triangle as usize])

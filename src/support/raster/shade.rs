@@ -61,7 +61,6 @@ impl Shader<'_> {
     }
 
     /// Whether the ground hides a surface that has this nearness at this pixel.
-    #[inline]
     pub fn is_under_ground(&self, pixel: Vec2, nearness: f32) -> bool {
         self.ground_along(self.camera.ray(pixel))
             .is_some_and(|(ground, point, depth)| depth * nearness < 1.0 && !ground.has_hole_at(point.xz()))

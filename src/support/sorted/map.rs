@@ -75,7 +75,6 @@ impl<K, V> SortedMap<K, V> {
         self.into_iter().map(|(_, value)| value)
     }
 
-    #[inline]
     fn find<Q: Ord + ?Sized>(&self, key: &Q) -> Position
     where
         K: Borrow<Q>,
@@ -97,7 +96,6 @@ impl<K, V> SortedMap<K, V> {
         self.find(key).is_occupied
     }
 
-    #[inline]
     pub fn get<Q: Ord + ?Sized>(&self, key: &Q) -> Option<&V>
     where
         K: Borrow<Q>,

@@ -47,7 +47,6 @@ pub struct Stepper {
 
 impl Stepper {
     /// Walks along `offset`, or pushes at what is in the way, and comes to rest on the ground.
-    #[inline]
     pub fn walk(&mut self, world: &World, body: &mut Body, offset: DVec3) -> Result<(), Failure> {
         let frames = (offset.xz().length() / STRIDE).ceil().max(1.0);
         for _ in 0..frames as usize {

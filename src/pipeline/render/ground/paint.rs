@@ -88,7 +88,6 @@ fn bilinear(at: Vec2, share: Vec2, value: impl Fn(IVec2) -> f32) -> f32 {
 }
 
 /// Smooth value noise from 0 to 1. Its grid is rotated, so that it does not line up with the houses.
-#[inline]
 fn noise(at: Vec2) -> f32 {
     let at = Vec2::new(0.8, 0.6).rotate(at);
     let share = at - at.floor();

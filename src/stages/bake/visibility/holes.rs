@@ -46,7 +46,6 @@ impl SightBox {
 
     /// The triangles of a mesh that block the view, projected and wound counter-clockwise. They are those that lie
     /// within the box's depth and are not culled as back faces.
-    #[inline]
     pub fn blockers(self, mesh: &Mesh, is_double_sided: bool) -> impl Iterator<Item = [Vec2; 3]> {
         let axis = self.axis();
         let [min, max] = [self.bounds.min, self.bounds.max].map(|corner| self.project(corner));

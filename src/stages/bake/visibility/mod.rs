@@ -55,7 +55,6 @@ struct VisibilityBuilder<'a> {
 
 impl<'a> VisibilityBuilder<'a> {
     /// `cell_clusters` are the clusters of the whole cell, sorted by room.
-    #[inline]
     fn new(house: &'a BakedHouse<'a>, cell_clusters: &'a [TriangleCluster], kit: &'a Kit) -> Self {
         let first_cluster_of = |room: usize| cell_clusters.partition_point(|cluster| cluster.room.index() < room);
         let indices = first_cluster_of(house.first_room)..first_cluster_of(house.first_room + house.layout.rooms.len());
