@@ -17,7 +17,7 @@ pub struct Character {
     pub opens_doors: bool,
     /// The runtime's body, which has the shape, gravity and jumps, and is what a saved game keeps.
     pub body: Body,
-    /// The translation that the plugin last wrote. Any other means that the game has moved the character.
+    /// The translation that the plugin last wrote. If the translation differs from it, the game has moved the character.
     placed: Option<Vec3>,
     room: Option<Place>,
     surface: Option<String>,

@@ -1,7 +1,7 @@
 //! The baker's layers, for the tests in `tests/stages`.
 //!
 //! Those tests bake whole houses. As unit tests they would have the whole baker compiled a second time, which would
-//! take a third of `cargo test`.
+//! add a quarter to the time of `cargo test`.
 
 use std::ops::Deref;
 use std::sync::Arc;

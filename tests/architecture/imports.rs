@@ -17,6 +17,8 @@ struct Module {
     is_public: bool,
     /// It is compiled only for tests.
     is_test: bool,
+    /// It has a `pub use` that ends in `*`.
+    re_exports_a_glob: bool,
     /// The path that each name of a `use` stands for.
     aliases: BTreeMap<String, Segments>,
     /// Every path that its code names, in a `use` or elsewhere.
@@ -37,7 +39,11 @@ impl Crate {
         for item in items {
             match item {
                 Item::Mod(child) => self.add_child(&path, module.is_test, child, folder),
-                Item::Use(item) => module.add_use(Vec::new(), &item.tree),
+                Item::Use(item) => {
+                    let is_public = !matches!(item.vis, Visibility::Inherited);
+                    module.re_exports_a_glob |= is_public && item.tree.to_token_stream().to_string().contains('*');
+                    module.add_use(Vec::new(), &item.tree);
+                }
                 other => module.add_paths(other.into_token_stream()),
             }
         }
@@ -93,6 +99,11 @@ impl Crate {
             imports.extend(definers.map(|definer| (from.clone(), definer)));
         }
         imports
+    }
+
+    /// The modules that re-export a glob. [`Self::imports`] cannot follow a name through one.
+    pub fn glob_re_exporters(&self) -> impl Iterator<Item = &Segments> {
+        self.0.iter().filter(|(_, module)| module.re_exports_a_glob).map(|(path, _)| path)
     }
 
     /// The modules that are declared `pub`, though no code outside their parent names them.

@@ -78,6 +78,16 @@ fn no_layer_imports_from_one_above_it() {
 #[test]
 fn no_modules_import_each_other_in_a_circle() {
     assert_none(circular_imports(&LIBRARY));
+    let binary = Crate::parse(&fs::read_to_string(in_project("src/cli/main.rs")).unwrap(), &in_project("src/cli"));
+    assert_none(circular_imports(&binary));
+}
+
+#[test]
+fn only_the_tests_own_module_re_exports_a_glob() {
+    let (for_tests, others): (Vec<String>, Vec<String>) =
+        LIBRARY.glob_re_exporters().map(|path| path.join("::")).partition(|name| name.starts_with("internal::testing"));
+    assert!(!for_tests.is_empty(), "globs are found");
+    assert_none(others);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::support::sorted::SortedMap;
 #[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct Inside {
     pub layout: LayoutKind,
-    /// The plan's `use`.
+    /// What the building is for: the plan's `use` field.
     pub purpose: Use,
     pub is_furnished: bool,
     pub floors: SortedMap<Storey, Drawing>,

@@ -108,7 +108,7 @@ impl RasterMaterial {
         self.emission_map.as_ref().or(self.color_map.as_ref())
     }
 
-    /// The share of a lit pane's light that a point gives off.
+    /// The colour that a lit pane's light is multiplied by at `hit`, where the surface's opacity is `alpha`.
     pub(super) fn glow_at(&self, hit: &Hit, alpha: f32) -> Vec3 {
         let lit = alpha / self.color.w.max(f32::EPSILON) * self.color.w.max(LIT_ALPHA);
         let opacity = if self.alpha == Alpha::Blend { lit.min(1.0) } else { 1.0 };

@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 /// The most entries in one chunk. An insertion moves only the entries of its own chunk, so large maps stay quick.
 const CHUNK: usize = 64;
 
-/// A map with the methods of `BTreeMap`. Its entries are in sorted chunks, none of which is empty.
+/// A map with those methods of `BTreeMap` that the baker needs. Its entries are in sorted chunks, none of which is empty.
 #[derive(Clone)]
 pub struct SortedMap<K, V> {
     chunks: Vec<Vec<(K, V)>>,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::map::{self, SortedMap};
 
-/// A set with the methods of `BTreeSet`.
+/// A set with those methods of `BTreeSet` that the baker needs.
 #[derive(Clone, PartialEq, Eq)]
 pub struct SortedSet<T>(SortedMap<T, ()>);
 

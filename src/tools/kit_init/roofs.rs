@@ -111,8 +111,8 @@ impl<'m> Drafter<'m> {
         Some(Entry::new(Kind::GableEnd, [part]).with("span", squares as u32).maybe("rise", rise))
     }
 
-    /// Drafts cappings that are a square long. Each is lifted onto the covering, which stands `cover` above the roof's
-    /// plane.
+    /// Drafts ridge caps that are one grid square long. Each is raised by `cover`, the height of the roof's covering
+    /// above its plane.
     fn draft_ridges(&mut self, cover: f32) {
         let square = self.grid.square;
         let is_named = |words: &Words| words.has_any(&[Keyword::Roof, Keyword::Ridge]);

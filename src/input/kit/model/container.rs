@@ -9,24 +9,27 @@ use crate::support::limits::model::MAX_MODEL_OBJECTS;
 type Chunks<'a> = (Vec<u8>, Option<&'a [u8]>);
 
 /// Splits a model into its JSON, as UTF-8, and its binary chunk if it is a GLB.
-pub fn split(bytes: &[u8]) -> Result<Chunks<'_>, String> {
+pub fn split(bytes: &[u8]) -> Result<Chunks<'_>, ModelError> {
     if !bytes.starts_with(b"glTF") {
         return Ok((text(bytes)?, None));
     }
     let version = bytes.get(4..).and_then(<[u8]>::first_chunk).map(|version| u32::from_le_bytes(*version));
     if let Some(version) = version.filter(|&version| version != 2) {
-        return Err(format!("it is a GLB of version {version}, and only version 2 can be read"));
+        return Err(format!("it is a GLB of version {version}, and only version 2 can be read").into());
     }
-    let (json, binary) = gltf::chunks(bytes).ok_or("the file is cut short, or a checkout has changed its line ends")?;
+    let cut_short = || "the file is cut short, or a checkout has changed its line ends".to_owned();
+    let (json, binary) = gltf::chunks(bytes).ok_or_else(cut_short)?;
     Ok((text(json)?, binary))
 }
 
 /// Decodes a model's JSON as any other text file is decoded. That also drops the NULs that some exporters pad a GLB with.
-fn text(bytes: &[u8]) -> Result<Vec<u8>, String> {
+fn text(bytes: &[u8]) -> Result<Vec<u8>, ModelError> {
     // UTF-32, and UTF-16 with no byte-order mark, decode to text that is full of NULs.
     let text = json::decode(bytes).ok().filter(|text| !text.contains('\0'));
-    text.map(String::into_bytes)
-        .ok_or_else(|| "its JSON is not UTF-8 text: save it as UTF-8, or export it again".into())
+    text.map(String::into_bytes).ok_or_else(|| ModelError {
+        message: "it is not a GLB, nor JSON in UTF-8".into(),
+        hint: "save it as UTF-8, or export it again".into(),
+    })
 }
 
 /// Refuses JSON that would take too much memory once parsed, and JSON that spells out NaN or infinity.
