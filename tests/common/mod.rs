@@ -41,10 +41,10 @@ pub fn prepare_changed(plans: &Value, mut options: Options, change: impl FnOnce(
     prepare_with(plans, options).unwrap()
 }
 
-/// Pares the built-in kit's manifest down to a quarter of its members, for tests that load the kit many times. The kit
-/// is still sound, but has one style and no furniture.
+/// Pares the built-in kit's manifest down to a third of its members, for tests that load the kit many times. The kit
+/// is still sound, but has few styles and no furniture.
 pub fn pare(manifest: &mut Value) {
-    const VARIANTS: &str = "_tar _oxblood _slate _shingle mirrored stripped cracked hanging missing worn fancy flowers";
+    const VARIANTS: &str = "_tar _oxblood _shingle mirrored stripped cracked hanging missing worn fancy";
     let is_variant = |name: &str| VARIANTS.split(' ').any(|word| name.contains(word));
     manifest["members"].as_array_mut().unwrap().retain(|member| !is_variant(member["name"].as_str().unwrap()));
     manifest.as_object_mut().unwrap().remove("extends");
