@@ -13,7 +13,7 @@ pub fn stages(bake: &Bake) -> [(&'static str, Stage<'_>); 3] {
     let Bake { kit, options, .. } = bake;
     let lay_out = move || {
         for site in bake.houses().map(|house| &house.site) {
-            black_box(layout::arrange(layout::Brief::new(&site.plan, &site.blind, kit.scale()), &mut Vec::new()));
+            black_box(layout::arrange(layout::LayoutInput::new(&site.plan, &site.blind, kit.scale()), &mut Vec::new()));
         }
     };
     let houses: Vec<_> = bake.houses().map(|house| (&house.site, house.layout())).collect();
