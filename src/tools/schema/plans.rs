@@ -1,5 +1,7 @@
 //! The schema of a plan file.
 
+use std::ops::RangeInclusive;
+
 use schemars::JsonSchema;
 use serde_json::{Value, json};
 
@@ -115,8 +117,13 @@ fn is_cellar() -> Value {
 #[schemars(inline, transform = within(limits::POSITION))]
 struct Horizontal(f64);
 
+// Without the feature `cli`, the derive macro cannot parse a range or an array in its attributes, so these have names.
+const ALTITUDES: RangeInclusive<f64> = -MAX_ALTITUDE..=MAX_ALTITUDE;
+const DRAWN_STOREYS: RangeInclusive<i32> = -1..=*limits::STOREY.end();
+const EXAMPLE_SIZE: [i32; 2] = [4, 3];
+
 #[derive(JsonSchema)]
-#[schemars(inline, transform = within(-MAX_ALTITUDE..=MAX_ALTITUDE))]
+#[schemars(inline, transform = within(ALTITUDES))]
 struct Altitude(f64);
 
 #[derive(JsonSchema)]
@@ -130,7 +137,7 @@ struct Wing {
     #[schemars(transform = within(limits::AT), extend("default" = [0, 0]))]
     at: Option<[i32; 2]>,
     /// The wing's size as [x, z], in squares.
-    #[schemars(transform = within(limits::SIZE), example = [4, 3])]
+    #[schemars(transform = within(limits::SIZE), example = EXAMPLE_SIZE)]
     size: [i32; 2],
     /// The number of storeys above the ground.
     #[schemars(transform = within(limits::STOREYS), extend("default" = 1))]
@@ -186,7 +193,7 @@ struct Look {
 #[schemars(inline, deny_unknown_fields, extend("allOf" = floor_rules()))]
 struct Floor {
     /// The storey that is drawn. The ground floor is 0, and the cellar is -1.
-    #[schemars(transform = within(-1..=*limits::STOREY.end()), extend("default" = 0))]
+    #[schemars(transform = within(DRAWN_STOREYS), extend("default" = 0))]
     storey: Option<i32>,
     /// The rows of squares, from north to south. Each room has a letter, `.` leaves a square to the layout, and a space
     /// is outdoors.

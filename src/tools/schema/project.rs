@@ -103,8 +103,10 @@ struct KitCheck {
 #[schemars(inline, transform = within(COUNT))]
 struct Count(u32);
 
+const DISTANCES: std::ops::RangeInclusive<f64> = 0.0..=Options::FARTHEST;
+
 #[derive(JsonSchema)]
-#[schemars(inline, transform = within(0.0..=Options::FARTHEST))]
+#[schemars(inline, transform = within(DISTANCES))]
 struct Distance(f64);
 
 #[derive(JsonSchema)]
