@@ -6,7 +6,7 @@ use super::{Aabb, Frame};
 
 /// A box at any rotation. It is never scaled or sheared.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "json", derive(serde::Serialize))]
+#[cfg_attr(feature = "bake", derive(serde::Serialize))]
 pub struct Cuboid {
     pub center: Vec3,
     /// Half the box's size, along its local axes.

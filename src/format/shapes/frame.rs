@@ -4,7 +4,7 @@ use glam::{Affine3A, Mat3, Quat, Vec3};
 
 /// An upright coordinate frame inside a parent frame: an origin, and the sine and cosine of a rotation about +Y.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "json", derive(serde::Serialize))]
+#[cfg_attr(feature = "bake", derive(serde::Serialize))]
 pub struct Frame {
     pub origin: Vec3,
     pub sin: f32,

@@ -4,7 +4,7 @@ use glam::{Affine3A, Mat3, Vec3};
 
 /// The plane of the points p where `normal · p = offset`. The normal is a unit vector, and points to the plane's front.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "json", derive(serde::Serialize))]
+#[cfg_attr(feature = "bake", derive(serde::Serialize))]
 pub struct Plane {
     pub normal: Vec3,
     pub offset: f32,
