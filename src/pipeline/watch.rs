@@ -16,7 +16,8 @@ use crate::support::memo::Memo;
 
 /// The time between two polls. A save counts as finished once the files have not changed for this long.
 const POLL_INTERVAL: Duration = Duration::from_millis(40);
-/// With very many files, the pause between polls grows to this many times the length of a poll.
+/// The shortest pause between two polls, as a multiple of the time that a poll takes. It keeps a watch of very many
+/// files from using a whole core.
 const PAUSE_PER_POLL: u32 = 8;
 
 /// Watches the files that a bake was made from, and keeps work that the next bake can use again.

@@ -49,8 +49,8 @@ pub struct Viewer {
     pub body: Shape,
     /// Whether to walk automatically from the street to every storey of the house and back, and then close the window.
     pub tours: bool,
-    /// Where to save pictures. Without a tour it is a `.png` or `.jpg` file, and the window closes after saving it.
-    /// With a tour it is a folder, which gets a picture of each stop.
+    /// Where to save pictures. Without a tour, the path is a `.png` or `.jpg` file, and the window closes once it is
+    /// saved. With a tour, the path is a folder, which gets a picture of each stop.
     pub screenshot: Option<PathBuf>,
     /// The width and height of the window, in pixels.
     pub size: [u32; 2],

@@ -68,7 +68,8 @@ pub struct KitMaterial {
     pub is_double_sided: bool,
     /// Whether nothing shows through the material.
     pub is_opaque: bool,
-    /// Those of the material's extensions that a model requires. Every baked file that holds it requires them too.
+    /// The material's glTF extensions that a source model lists in `extensionsRequired`. Every baked file that holds
+    /// the material lists them there too.
     pub required_extensions: SortedSet<String>,
 }
 

@@ -11,7 +11,8 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::text::printable;
 use crate::pipeline::render::Picture;
 
-/// With this policy a browser would run nothing and fetch nothing, even if some text were left unescaped.
+/// The page's Content Security Policy. It stops a browser from running or fetching anything, even if some text were
+/// left unescaped.
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 
 /// A whole HTML file, with the style sheet inside it.
