@@ -63,7 +63,7 @@ impl Policy {
     }
 
     /// The words that are worth denying or allowing: `warnings`, and every code but those for bad input.
-    pub(crate) fn words() -> impl Iterator<Item = &'static str> {
+    pub fn words() -> impl Iterator<Item = &'static str> {
         let useful = Code::WORDS.iter().filter(|(code, _)| !is_bad_input(*code));
         [WARNINGS].into_iter().chain(useful.map(|&(_, word)| word))
     }

@@ -27,11 +27,6 @@ words!(Encoding {
 });
 
 impl Encoding {
-    /// Whether samples in this encoding are metres already, so that the map needs no `heights`.
-    pub fn gives_metres(self) -> bool {
-        matches!(self, Self::Terrarium | Self::TerrainRgb | Self::SignedMetres)
-    }
-
     /// Whether a raw file, which has numbers and no colours, can be in this encoding.
     pub fn suits_raw_file(self) -> bool {
         matches!(self, Self::Grey | Self::SignedMetres)

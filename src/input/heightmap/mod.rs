@@ -18,6 +18,7 @@ use std::path::Path;
 use glam::{DVec2, UVec2};
 use image::ImageFormat;
 
+#[cfg(feature = "testing")]
 pub use declared::{ByteOrder, Encoding};
 
 use crate::format::sidecar::{HeightMap, HeightSamples};

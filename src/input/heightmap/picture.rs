@@ -1,5 +1,6 @@
 //! Reads heights from the greys or colours of a PNG or JPEG.
 
+use std::io::Cursor;
 use std::path::Path;
 
 use image::{ColorType, DynamicImage, GenericImageView, ImageFormat, ImageReader, Limits};
@@ -66,7 +67,8 @@ fn open(path: &Path) -> image::ImageResult<(DynamicImage, Option<ImageFormat>)> 
     let mut limits = Limits::default();
     limits.max_image_width = Some(MAX_MAP_SIDE);
     limits.max_image_height = Some(MAX_MAP_SIDE);
-    let mut reader = ImageReader::open(path)?.with_guessed_format()?;
+    let bytes = std::fs::read(path)?;
+    let mut reader = ImageReader::new(Cursor::new(bytes.as_slice())).with_guessed_format()?;
     reader.limits(limits);
     let format = reader.format();
     Ok((reader.decode()?, format))

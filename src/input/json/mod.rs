@@ -23,9 +23,9 @@ pub use diagnose::wrong_file_type;
 pub use edit::{Addition, with_fields};
 pub use extras::Extras;
 pub use node::Node;
+pub use object::Object;
 #[cfg(feature = "testing")]
-pub use object::KNOWN_KEY_SETS;
-pub use object::{IGNORED_KEYS, Object};
+pub use object::{IGNORED_KEYS, KNOWN_KEY_SETS};
 pub use suggest::{excerpt, suggest};
 pub use text::decode;
 

@@ -27,7 +27,9 @@ pub use manifest::{DEFAULT_HANGING_HEIGHT, FORMAT};
 pub use material::{KitMaterial, MaterialId, Materials, Texture, raster_material};
 pub use member::{Aspect, Level, LodStep, Member, Model, Part, by_material};
 pub use picture::{Image, PAINTED_MARK};
-pub use query::{Base, Bend, End, Height, Kind, Opening, Query, Span};
+#[cfg(feature = "testing")]
+pub use query::Base;
+pub use query::{Bend, End, Height, Kind, Opening, Query, Span};
 pub use spec::Spec;
 pub use style::Styles;
 
@@ -43,7 +45,9 @@ use manifest::Manifest;
 /// The length of clear floor at each end of a flight of stairs, in metres.
 pub const LANDING: f32 = 0.9;
 /// The default for a manifest's `embed_up_to`, in KiB.
-const DEFAULT_EMBED_KIB: usize = 1024;
+pub const DEFAULT_EMBED_KIB: usize = 1024;
+/// The name of a kit whose manifest gives none.
+pub const DEFAULT_NAME: &str = "kit";
 
 /// The sizes that all of a kit's members share, in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -170,7 +174,7 @@ impl Kit {
                 || part.mesh.vertices.iter().any(|vertex| vertex.uv[1] != glam::Vec2::ZERO)
         };
         let uv_sets = 1 + usize::from(models.flat_map(|model| &model.parts).any(has_second_set));
-        let name = settings.name.unwrap_or("kit".into());
+        let name = settings.name.unwrap_or(DEFAULT_NAME.into());
         let embed_up_to = settings.embed_up_to.unwrap_or(DEFAULT_EMBED_KIB) << 10;
         let styles = Styles::new(&members, stacks);
         Some(Self {

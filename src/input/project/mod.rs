@@ -4,7 +4,8 @@ mod read;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use read::FORMAT;
+#[cfg(feature = "testing")]
+pub use read::FORMAT;
 
 use crate::input::json;
 use crate::input::options::{Limits, Options};

@@ -88,7 +88,7 @@ fn starter_files() -> Vec<(PathBuf, Vec<u8>)> {
         ("plans/inn.json".into(), include_str!("inn.json").into()),
     ];
     for format in [Format::Plans, Format::Kit, Format::Project] {
-        texts.push((format!("schemas/{format}.schema.json").into(), schema::text(format)));
+        texts.push((format!("schemas/{format}.schema.json").into(), schema::text(format).into()));
     }
     let mut files = Vec::new();
     for (name, bytes) in Folder::built_in_files() {

@@ -10,7 +10,6 @@ use super::scan::{Model, stem};
 use super::words::Words;
 use crate::format::words::Word;
 use crate::input::json::suggest;
-use crate::support::sorted::SortedMap;
 
 /// The flags of `kit init`. A value that is left out is guessed. Lengths are in metres, after scaling.
 #[derive(Clone, Debug, Default)]
@@ -128,15 +127,31 @@ impl Hints {
 
     /// The hints that no field of a manifest holds. They are saved under `drafted`, for the next run.
     pub(super) fn notes(&self) -> serde_json::Map<String, Value> {
-        let kinds: SortedMap<&str, &str> =
-            self.aliases.iter().map(|alias| (alias.pattern(), alias.noun.as_str())).collect();
+        // Later aliases override earlier ones, so a pattern that is given again moves to the end.
+        let mut kinds = serde_json::Map::new();
+        for alias in &self.aliases {
+            kinds.shift_remove(alias.pattern());
+            kinds.insert(alias.pattern().into(), alias.noun.as_str().into());
+        }
         let mut notes = serde_json::Map::new();
         if let Some(side) = self.outside {
             notes.insert("outside".into(), json!(side.to_string()));
         }
         if !kinds.is_empty() {
-            notes.insert("kinds".into(), json!(kinds));
+            notes.insert("kinds".into(), kinds.into());
         }
         notes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn aliases_are_saved_in_the_order_that_they_apply() {
+        let aliases = ["a*=roof", "z*=wall", "a*=floor"].map(|alias| alias.parse().unwrap()).into();
+        let notes = Hints { aliases, ..Hints::default() }.notes();
+        assert_eq!(notes["kinds"].to_string(), r#"{"z*":"wall","a*":"floor"}"#);
     }
 }

@@ -141,11 +141,12 @@ pub struct Words {
 impl Words {
     pub fn of(name: &str) -> Self {
         let tokens = tokens(name);
-        Self {
-            known: tokens.iter().flat_map(|token| meanings(token)).collect(),
-            furniture: furniture_words::sort_of(&tokens),
-            tokens,
+        let mut known: SortedSet<Keyword> = tokens.iter().flat_map(|token| meanings(token)).collect();
+        // The flags of a floor are its stones.
+        if known.contains(&Keyword::Floor) {
+            known.remove(&Keyword::Banner);
         }
+        Self { known, furniture: furniture_words::sort_of(&tokens), tokens }
     }
 
     pub fn has(&self, word: Keyword) -> bool {
@@ -297,6 +298,7 @@ mod tests {
 
     #[test]
     fn plurals_and_compounds_are_known_but_not_words_inside_others() {
+        assert!(Words::of("slab_ground_flags").is_only(&[Keyword::Floor]) && Words::of("flags").has(Keyword::Banner));
         assert!(Words::of("stairs").has(Keyword::Stair));
         assert!(
             Words::of("wall_doorway_door.001").ends_in(Keyword::Door)

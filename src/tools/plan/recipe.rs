@@ -40,6 +40,7 @@ pub enum Parameter {
 pub struct ParameterSpec {
     pub key: &'static str,
     /// The parameter's description in the JSON schema.
+    #[cfg_attr(not(feature = "testing"), expect(dead_code, reason = "the tests derive the schema"))]
     pub description: &'static str,
     pub range: RangeInclusive<f64>,
     /// The default values in the middle of the town and at its edge.

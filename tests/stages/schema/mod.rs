@@ -1,5 +1,6 @@
 //! Checks that each schema agrees with its reader.
 
+mod declared;
 mod validator;
 
 use std::collections::BTreeSet;
@@ -17,7 +18,7 @@ use serde_json::{Value, json};
 type Keys = BTreeSet<String>;
 
 fn schema(format: Format) -> Value {
-    serde_json::from_str(&text(format)).unwrap()
+    serde_json::from_str(text(format)).unwrap()
 }
 
 /// Saves a document in `folder`, and returns the faults that its format's reader finds.

@@ -1,7 +1,7 @@
 //! A JSON Schema validator for just the keywords that our schemas use. A full one would slow every build of the tests.
 
-use housegen::internal::testing::tools::schema::raw_file_pattern;
-use housegen::internal::testing::tools::schema::{CONTROL_CHARACTER, NOT_BLANK};
+use super::declared::raw_file_pattern;
+use super::declared::{CONTROL_CHARACTER, NOT_BLANK};
 use serde_json::Value;
 
 /// Keywords that say nothing by themselves about whether a value is valid.
@@ -81,7 +81,7 @@ fn matches(pattern: &str, text: &str) -> bool {
         _ if pattern == raw_file_pattern() => text.ends_with(".r16") || text.ends_with(".raw"),
         // Any other pattern lists the spellings of some words.
         _ => {
-            let spellings = housegen::internal::testing::tools::schema::any_case(&[&text.to_lowercase()]);
+            let spellings = super::declared::any_case(&[&text.to_lowercase()]);
             pattern.split(['(', '|', ')']).any(|choice| choice == spellings.trim_matches(['(', ')']))
         }
     }

@@ -23,7 +23,22 @@ pub fn root(text: &[u8]) -> Result<Root, ModelError> {
         scene.entry("nodes").or_insert(json!([]));
     }
     make_integers(&mut gltf);
-    serde_path_to_error::deserialize(gltf).map_err(not_gltf)
+    let text = format!("{gltf:#}");
+    serde_json::from_slice(text.as_bytes()).map_err(|error| not_gltf(with_path(&text, &error)))
+}
+
+/// An error's message, with the path of its field in place of its position in `text`, which the user has never seen.
+///
+/// Reading the text up to that position fails in the same field. Tracking the path through the glTF types instead would
+/// compile all their readers a second time.
+fn with_path(text: &str, error: &serde_json::Error) -> String {
+    let line_start: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    let before = &text.as_bytes()[..(line_start + error.column()).saturating_sub(1).min(text.len())];
+    let cut_short = serde_path_to_error::deserialize::<_, Value>(&mut serde_json::Deserializer::from_slice(before));
+    let path = cut_short.err().map(|error| error.path().to_string()).unwrap_or_default();
+    let message = error.to_string();
+    let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
+    format!("{}: {message}", path.trim_end_matches(".?"))
 }
 
 fn not_gltf(why: impl std::fmt::Display) -> ModelError {
@@ -61,5 +76,27 @@ fn make_integers(value: &mut Value) {
             }
         }
         _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_error_names_its_field() {
+        for (nodes, expected) in [
+            (json!([{}, { "mesh": "wall" }]), "nodes[1].mesh: invalid type"),
+            (json!([{ "mesh": -1, "name": "a" }]), "nodes[0].mesh: invalid type"),
+            (json!([{ "name": 7 }]), "nodes[0].name: invalid type"),
+            (json!([{ "name": { "en": "a" } }]), "nodes[0].name: invalid type"),
+            (json!([{ "scale": [1, "é", 1] }]), "nodes[0].scale[1]: invalid type"),
+        ] {
+            let text = json!({ "asset": { "version": "2.0" }, "nodes": nodes }).to_string();
+            let message = root(text.as_bytes()).unwrap_err().message;
+            assert!(message.contains(expected), "{message}");
+        }
+        let message = root(br#"{"asset": {"version": "2.0"}, "meshes": [{"name": "a"}]}"#).unwrap_err().message;
+        assert!(message.ends_with("meshes[0]: missing field `primitives`"), "{message}");
     }
 }

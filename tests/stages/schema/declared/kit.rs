@@ -8,10 +8,12 @@ use super::values::{
     Entries, FilePath, Name, OneOrList, Share, Text, WordOf, decimal, has_field, lacks_fields, version, within,
     word_where,
 };
-use crate::format::sidecar::SpotKind;
-use crate::input::kit::{BUILT_IN_NAME, DEFAULT_HANGING_HEIGHT, FORMAT, Kind, Place};
-use crate::input::plan::RoomKind;
-use crate::support::limits::kit::{self as limits, MAX_LIST_LENGTH, MAX_MANIFESTS, MAX_MEMBERS};
+use housegen::internal::testing::format::sidecar::SpotKind;
+use housegen::internal::testing::input::kit::{
+    BUILT_IN_NAME, DEFAULT_EMBED_KIB, DEFAULT_HANGING_HEIGHT, DEFAULT_NAME, FORMAT, Kind, Place,
+};
+use housegen::internal::testing::input::plan::RoomKind;
+use housegen::internal::testing::support::limits::kit::{self as limits, MAX_LIST_LENGTH, MAX_MANIFESTS, MAX_MEMBERS};
 
 /// A modular kit: its grid, and the members that houses are built from.
 #[derive(JsonSchema)]
@@ -20,7 +22,7 @@ pub struct Manifest {
     #[schemars(transform = version(FORMAT))]
     format: Option<u32>,
     /// The kit's name, for reports.
-    #[schemars(extend("default" = "kit"))]
+    #[schemars(extend("default" = DEFAULT_NAME))]
     name: Option<Name>,
     /// The folder that the models' paths start from. By default, it is the manifest's folder.
     folder: Option<FilePath<Text>>,
@@ -54,7 +56,7 @@ pub struct Manifest {
     /// The scale of each of this manifest's models: one factor, or [x, y, z].
     scale: Option<Scale>,
     /// The size of the largest texture to embed in each cell, in KiB. A larger one is written once, to textures/.
-    #[schemars(transform = within(limits::EMBED_UP_TO), extend("default" = 1024))]
+    #[schemars(transform = within(limits::EMBED_UP_TO), extend("default" = DEFAULT_EMBED_KIB))]
     embed_up_to: Option<u32>,
     /// The settings of the models' materials, by the material's name.
     materials: Option<Entries<Material>>,

@@ -4,7 +4,7 @@ use schemars::{JsonSchema, Schema};
 use serde_json::json;
 
 use super::values::{Either, version, within};
-use crate::tools::plan::recipe::{DEFAULT_STREET_WIDTH, FORMAT, PARAMETERS, STREET_WIDTHS};
+use housegen::internal::testing::tools::plan::recipe::{DEFAULT_STREET_WIDTH, FORMAT, PARAMETERS, STREET_WIDTHS};
 
 /// The mix of houses in a town that `housegen plan` grows.
 #[derive(JsonSchema)]

@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde_json::{Value, json};
 
 use super::values::{Either, FilePath, WordOf, any_case, has_field, lacks_fields, version, within, word_where};
-use crate::input::heightmap::{ByteOrder, Encoding, FORMAT, IMAGE_FIELDS, RAW_EXTENSIONS};
-use crate::support::limits::terrain::{HEIGHT, ORIGIN, SIDE, SPACING};
+use housegen::internal::testing::input::heightmap::{ByteOrder, Encoding, FORMAT, IMAGE_FIELDS, RAW_EXTENSIONS};
+use housegen::internal::testing::support::limits::terrain::{HEIGHT, ORIGIN, SIDE, SPACING};
 
 /// The ground: heights written out in `rows`, or an `image` of them.
 #[derive(JsonSchema)]
@@ -39,10 +39,12 @@ pub struct HeightMapFile {
 
 /// The rules for where the heights come from, and for the fields that go with each source.
 fn source_rules() -> Value {
+    let gives_metres =
+        |encoding| matches!(encoding, Encoding::Terrarium | Encoding::TerrainRgb | Encoding::SignedMetres);
     let suits_picture = |encoding: Encoding| encoding != Encoding::SignedMetres;
     let image_rules = json!([
         {
-            "if": has_field("encoding", word_where(Encoding::gives_metres)),
+            "if": has_field("encoding", word_where(gives_metres)),
             "then": lacks_fields(&["heights"]),
             "else": { "required": ["heights"] },
         },

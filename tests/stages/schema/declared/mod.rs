@@ -1,4 +1,4 @@
-//! JSON Schemas of the files that people write, so that editors complete and check them.
+//! The source of the JSON Schemas in `schemas/`. After a change, run `UPDATE_SCHEMAS=1 cargo test schema`.
 //!
 //! Each format is described by structs that derive `JsonSchema`. Their doc comments are the text that an editor shows.
 //! Nothing is read into these structs, because serde stops at a file's first error and the readers in `input` report
@@ -17,7 +17,6 @@ mod project;
 mod recipe;
 mod values;
 
-#[cfg(feature = "testing")]
 pub use {
     heightmap::raw_file_pattern,
     values::{CONTROL_CHARACTER, NOT_BLANK, any_case},
@@ -28,34 +27,34 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
 
-use crate::input::json::IGNORED_KEYS;
+use housegen::internal::schema::{self, Format};
+use housegen::internal::testing::format::words::Word;
+use housegen::internal::testing::input::json::IGNORED_KEYS;
 
-/// A kind of file that people write.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// A plan file, with one house or many.
-    Plans,
-    /// A kit's manifest.
-    Kit,
-    /// A project's `housegen.json`.
-    Project,
-    /// A recipe, which sets the mix of houses in a town that `plan` grows.
-    Recipe,
-    /// The file that describes the ground.
-    Heightmap,
+#[test]
+fn the_committed_schemas_are_what_the_structs_derive() {
+    for &(format, word) in Format::WORDS {
+        let derived = derive(format);
+        if std::env::var_os("UPDATE_SCHEMAS").is_some() {
+            std::fs::write(format!("{}/schemas/{word}.schema.json", env!("CARGO_MANIFEST_DIR")), derived).unwrap();
+        } else {
+            assert!(
+                schema::text(format) == derived,
+                "the {word} schema is stale: run `UPDATE_SCHEMAS=1 cargo test schema`"
+            );
+        }
+    }
 }
 
-words!(Format { Plans = "plans", Kit = "kit", Project = "project", Recipe = "recipe", Heightmap = "heightmap" });
-
 /// A format's schema as JSON text.
-pub fn text(format: Format) -> String {
+fn derive(format: Format) -> String {
     let mut schema = match format {
         Format::Plans => generate::<plans::PlanFile>(),
         Format::Kit => generate::<kit::Manifest>(),
         Format::Project => generate::<project::ProjectFile>(),
         Format::Recipe => generate::<recipe::RecipeFile>(),
         Format::Heightmap => generate::<heightmap::HeightMapFile>(),
+        _ => panic!("{format} has no struct"),
     };
     // These two keywords are VS Code's. Without them it marks comments and trailing commas as errors.
     schema.insert("allowComments".into(), true.into());

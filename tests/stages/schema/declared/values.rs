@@ -11,8 +11,8 @@ use schemars::transform::transform_subschemas;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
-use crate::format::words::Word;
-use crate::support::limits::json::{MAX_ENTRIES, MAX_TEXT_BYTES};
+use housegen::internal::testing::format::words::Word;
+use housegen::internal::testing::support::limits::json::{MAX_ENTRIES, MAX_TEXT_BYTES};
 
 pub const NOT_BLANK: &str = r"\S";
 pub const CONTROL_CHARACTER: &str = r"[\x00-\x1f\x7f-\x9f]";

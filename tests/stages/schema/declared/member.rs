@@ -9,11 +9,11 @@ use super::values::{
     Either, Entries, FilePath, Name, OneOrList, Share, Text, WordOf, decimal, has_field, lacks_fields, one_of, within,
     word_where,
 };
-use crate::format::words::Word;
-use crate::input::kit::model::Origin;
-use crate::input::kit::{Aspect, Base, Bend, End, Height, Kind};
-use crate::input::plan::RoofShape;
-use crate::support::limits::kit::{self as limits, MAX_LIST_LENGTH};
+use housegen::internal::testing::format::words::Word;
+use housegen::internal::testing::input::kit::model::Origin;
+use housegen::internal::testing::input::kit::{Aspect, Base, Bend, End, Height, Kind};
+use housegen::internal::testing::input::plan::RoofShape;
+use housegen::internal::testing::support::limits::kit::{self as limits, MAX_LIST_LENGTH};
 
 #[derive(JsonSchema)]
 #[schemars(inline, deny_unknown_fields, transform = add_kind_rules)]

@@ -6,10 +6,10 @@ use schemars::JsonSchema;
 use serde_json::{Value, json};
 
 use super::values::{Either, Entries, Name, OneOrList, Share, Text, WordOf, has_field, version, within, word_where};
-use crate::input::plan::read::{Condition, FORMAT};
-use crate::input::plan::{LayoutKind, RoofShape, RoomKind, Use};
-use crate::support::grid::{Axis, Side};
-use crate::support::limits::plan::{self as limits, MAX_ALTITUDE, MAX_FIXTURES, MAX_PINS};
+use housegen::internal::testing::input::plan::read::{Condition, FORMAT};
+use housegen::internal::testing::input::plan::{LayoutKind, RoofShape, RoomKind, Use};
+use housegen::internal::testing::support::grid::{Axis, Side};
+use housegen::internal::testing::support::limits::plan::{self as limits, MAX_ALTITUDE, MAX_FIXTURES, MAX_PINS};
 
 /// One house, a list of houses, or an object with `houses`.
 #[derive(JsonSchema)]
@@ -117,7 +117,6 @@ fn is_cellar() -> Value {
 #[schemars(inline, transform = within(limits::POSITION))]
 struct Horizontal(f64);
 
-// Without the feature `cli`, the derive macro cannot parse a range or an array in its attributes, so these have names.
 const ALTITUDES: RangeInclusive<f64> = -MAX_ALTITUDE..=MAX_ALTITUDE;
 const DRAWN_STOREYS: RangeInclusive<i32> = -1..=*limits::STOREY.end();
 const EXAMPLE_SIZE: [i32; 2] = [4, 3];

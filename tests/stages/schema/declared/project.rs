@@ -3,14 +3,14 @@
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 
 use super::values::{FilePath, OneOrList, WordOf, any_spelling, one_of, version, within};
-use crate::format::cell::Distances;
-use crate::format::words::Word;
-use crate::input::options::{Limits, Mode, Options};
-use crate::input::policy::{Policy, WARNINGS};
-use crate::input::project::{FORMAT, Project};
-use crate::runtime::Shape;
-use crate::support::fault::Code;
-use crate::support::limits::project::COUNT;
+use housegen::internal::testing::format::cell::Distances;
+use housegen::internal::testing::format::words::Word;
+use housegen::internal::testing::input::options::{Limits, Mode, Options};
+use housegen::internal::testing::input::policy::{Policy, WARNINGS};
+use housegen::internal::testing::input::project::{FORMAT, Project};
+use housegen::internal::testing::support::fault::Code;
+use housegen::internal::testing::support::limits::project::COUNT;
+use housegen::runtime::Shape;
 
 /// A team's kit, plans and options. Paths start from this file.
 #[derive(JsonSchema)]
