@@ -98,15 +98,30 @@ impl Atlas {
     }
 
     pub fn png(&self) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        PngEncoder::new_with_quality(&mut bytes, CompressionType::Best, FilterType::NoFilter).write_image(
-            self.pixels.as_flattened(),
-            self.width as u32,
-            self.height as u32,
-            ExtendedColorType::Rgb8,
-        )?;
-        Ok(bytes)
+        encode(&self.pixels, self.width, self.height)
     }
+}
+
+/// Paints and encodes a texture that has no tiles. `painter` gives the sRGB colour at each texture coordinate.
+pub fn texture(width: usize, height: usize, painter: impl Fn(Vec2) -> Vec3) -> Result<Vec<u8>> {
+    let size = vec2(width as f32, height as f32);
+    let pixel = |index: usize| {
+        let corner = vec2((index % width) as f32, (index / width) as f32);
+        let sum: Vec3 = SAMPLES.iter().map(|&at| painter((corner + at) / size)).sum();
+        posterise(sum / SAMPLES.len() as f32)
+    };
+    encode(&(0..width * height).map(pixel).collect::<Vec<_>>(), width, height)
+}
+
+fn encode(pixels: &[[u8; 3]], width: usize, height: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    PngEncoder::new_with_quality(&mut bytes, CompressionType::Best, FilterType::NoFilter).write_image(
+        pixels.as_flattened(),
+        width as u32,
+        height as u32,
+        ExtendedColorType::Rgb8,
+    )?;
+    Ok(bytes)
 }
 
 /// Rounds a colour to bytes. Brightness and hue are rounded separately, since rounding each channel would blotch pale

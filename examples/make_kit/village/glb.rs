@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::member::Member;
 use super::mesh::{Mesh, Vertex};
+use super::outdoors::{EARTH_FILE, GLOW_FILE, GRASS_FILE, PAVING_FILE};
 use super::skin::Material;
 
 const UNSIGNED_SHORT: u32 = 5123;
@@ -16,6 +17,7 @@ const ELEMENT_ARRAY_BUFFER: u32 = 34963;
 const LINEAR: u32 = 9729;
 const LINEAR_MIPMAP_LINEAR: u32 = 9987;
 const CLAMP_TO_EDGE: u32 = 33071;
+const REPEAT: u32 = 10497;
 
 pub fn write(members: &[Member], atlas_uri: &str) -> Vec<u8> {
     let levels: Vec<_> = members.iter().flat_map(Member::nodes).filter(|(_, _, mesh)| !mesh.faces.is_empty()).collect();
@@ -30,21 +32,20 @@ pub fn write(members: &[Member], atlas_uri: &str) -> Vec<u8> {
         nodes.push(json!({ "name": name, "mesh": meshes.len() }));
         meshes.push(json!({ "name": name, "primitives": primitives.collect::<Value>() }));
     }
+    let mut textures = Textures::default();
+    let materials: Value = used.into_iter().map(|used| material(used, atlas_uri, &mut textures)).collect();
+    let sampler =
+        |wrap| json!({ "magFilter": LINEAR, "minFilter": LINEAR_MIPMAP_LINEAR, "wrapS": wrap, "wrapT": wrap });
     let document = json!({
         "asset": { "version": "2.0", "generator": "housegen make_kit", "copyright": "CC0 1.0" },
         "scene": 0,
         "scenes": [{ "nodes": (0..nodes.len()).collect::<Value>() }],
         "nodes": nodes,
         "meshes": meshes,
-        "materials": used.into_iter().map(material).collect::<Value>(),
-        "textures": [{ "source": 0, "sampler": 0 }],
-        "images": [{ "uri": atlas_uri }],
-        "samplers": [{
-            "magFilter": LINEAR,
-            "minFilter": LINEAR_MIPMAP_LINEAR,
-            "wrapS": CLAMP_TO_EDGE,
-            "wrapT": CLAMP_TO_EDGE,
-        }],
+        "materials": materials,
+        "textures": (0..textures.0.len()).map(|index| json!({ "source": index, "sampler": index })).collect::<Value>(),
+        "images": textures.0.iter().map(|(uri, _)| json!({ "uri": uri })).collect::<Value>(),
+        "samplers": textures.0.iter().map(|&(_, wrap)| sampler(wrap)).collect::<Value>(),
         "accessors": buffer.accessors,
         "bufferViews": buffer.views,
         "buffers": [{ "byteLength": buffer.bytes.len() }],
@@ -60,7 +61,22 @@ fn chunk(tag: &[u8; 4], mut bytes: Vec<u8>, padding: u8) -> Vec<u8> {
     [&(bytes.len() as u32).to_le_bytes(), tag.as_slice(), &bytes].concat()
 }
 
-fn material(material: Material) -> Value {
+/// The file's textures, each as its image's URI and its wrap mode.
+#[derive(Default)]
+struct Textures<'a>(Vec<(&'a str, u32)>);
+
+impl<'a> Textures<'a> {
+    /// Returns a material's reference to a texture, and adds the texture if it is new.
+    fn reference(&mut self, uri: &'a str, wrap: u32) -> Value {
+        let index = self.0.iter().position(|&known| known == (uri, wrap)).unwrap_or(self.0.len());
+        if index == self.0.len() {
+            self.0.push((uri, wrap));
+        }
+        json!({ "index": index })
+    }
+}
+
+fn material<'a>(material: Material, atlas_uri: &'a str, textures: &mut Textures<'a>) -> Value {
     let (name, roughness) = match material {
         Material::Village => ("village", 0.9),
         Material::Plaster => ("plaster", 1.0),
@@ -71,11 +87,21 @@ fn material(material: Material) -> Value {
         Material::Glow => ("glow", 0.6),
         Material::Furniture => ("furniture", 0.85),
         Material::FurnitureGlow => ("furniture_glow", 0.6),
+        Material::Outdoors => ("outdoors", 0.9),
+        Material::Grass => ("grass", 0.95),
+        Material::Paving => ("paving", 0.95),
+        Material::Earth => ("earth", 0.95),
+    };
+    let base_colour = match material {
+        Material::Grass => textures.reference(GRASS_FILE, REPEAT),
+        Material::Paving => textures.reference(PAVING_FILE, REPEAT),
+        Material::Earth => textures.reference(EARTH_FILE, REPEAT),
+        _ => textures.reference(atlas_uri, CLAMP_TO_EDGE),
     };
     let mut value = json!({
         "name": name,
         "pbrMetallicRoughness": {
-            "baseColorTexture": { "index": 0 },
+            "baseColorTexture": base_colour,
             "metallicFactor": 0,
             "roughnessFactor": roughness,
         },
@@ -88,10 +114,28 @@ fn material(material: Material) -> Value {
         value["doubleSided"] = true.into();
     }
     if matches!(material, Material::Glow | Material::FurnitureGlow) {
-        value["emissiveTexture"] = json!({ "index": 0 });
+        value["emissiveTexture"] = base_colour;
         value["emissiveFactor"] = json!([1, 0.9, 0.75]);
     }
+    if material == Material::Outdoors {
+        value["emissiveTexture"] = textures.reference(GLOW_FILE, CLAMP_TO_EDGE);
+        value["emissiveFactor"] = json!([1, 1, 1]);
+    }
     value
+}
+
+/// Returns the distinct vertices, and points `indices` at them.
+fn weld(vertices: &[Vertex], indices: &mut [u16]) -> Vec<Vertex> {
+    let mut distinct = Vec::new();
+    for index in indices {
+        let vertex = vertices[usize::from(*index)];
+        let place = distinct.iter().position(|&known| known == vertex).unwrap_or(distinct.len());
+        if place == distinct.len() {
+            distinct.push(vertex);
+        }
+        *index = place as u16;
+    }
+    distinct
 }
 
 /// The file's binary chunk, with the views and accessors that describe it.
@@ -117,6 +161,10 @@ impl Buffer {
         }
         if vertices.is_empty() {
             return None;
+        }
+        // Props are mostly smooth, so their faces have many vertices in common, and a town holds thousands of props.
+        if material == Material::Outdoors {
+            vertices = weld(&vertices, &mut indices);
         }
         // Positions are rounded to a tenth of a millimetre, so that corners reached by different sums are equal. Adding
         // zero turns a negative zero into zero.

@@ -1,4 +1,4 @@
-//! Writes `kit.json` and `furniture.json`. Each member takes three lines: what it fits, its models, and its physics.
+//! Writes the kit's manifests. Each member takes three lines: what it fits, its models, and its physics.
 
 use serde_json::{Value, json};
 
@@ -26,6 +26,9 @@ const HEAD: &str = r#"{
 /// The rules that say which furniture goes in which room.
 const FURNISHING: &str = include_str!("furnishing.json");
 
+/// The rules that say which props go where outdoors.
+const OUTDOORS: &str = include_str!("outdoors.json");
+
 /// The fields that go on the third line of a member's entry.
 const PHYSICS: [&str; 3] = ["collision", "surface", "sockets"];
 
@@ -36,9 +39,18 @@ pub fn write(models: &[(&str, Vec<Member>)]) -> String {
 }
 
 pub fn write_furniture(file: &str, members: &[Member]) -> String {
-    let rules = FURNISHING.trim_end().lines().collect::<Vec<_>>().join("\n  ");
+    write_set("furnishing", FURNISHING, file, members)
+}
+
+pub fn write_outdoors(file: &str, members: &[Member]) -> String {
+    write_set("outdoors", OUTDOORS, file, members)
+}
+
+/// Writes a manifest that holds some members, and under `field` the rules that place them.
+fn write_set(field: &str, rules: &str, file: &str, members: &[Member]) -> String {
+    let rules = rules.trim_end().lines().collect::<Vec<_>>().join("\n  ");
     let entries = members.iter().map(|member| entry(file, member)).collect::<Vec<_>>().join(",\n");
-    format!("{{\n  \"format\": 1,\n  \"furnishing\": {rules},\n  \"members\": [\n{entries}\n  ]\n}}\n")
+    format!("{{\n  \"format\": 1,\n  \"{field}\": {rules},\n  \"members\": [\n{entries}\n  ]\n}}\n")
 }
 
 fn entry(file: &str, member: &Member) -> String {

@@ -11,7 +11,7 @@ const WELD: f32 = 1e-4;
 /// The share of its sRGB colour that a face keeps if it looks straight down. This bakes in the shading of the sky.
 const UNDERSIDE: f32 = 0.85;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Vertex {
     pub position: Vec3,
     pub normal: Vec3,
@@ -209,7 +209,7 @@ impl Mesh {
         self
     }
 
-    fn vertices_mut(&mut self) -> impl Iterator<Item = &mut Vertex> {
+    pub fn vertices_mut(&mut self) -> impl Iterator<Item = &mut Vertex> {
         self.faces.iter_mut().flat_map(|face| &mut face.vertices)
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! `paint` fills one texture `atlas`. `pieces` models each `member` as a `mesh`, whose faces have a `skin` from the
 //! atlas's tiles. `glb` and `manifest` write the members out. `framing` holds the positions of the timbers, which
-//! `paint` and `pieces` share. `furniture` is a separate set, with a second atlas and manifest.
+//! `paint` and `pieces` share. `furniture` and `outdoors` are separate sets, each with its own atlas and manifest.
 //!
 //! Lengths are in metres. Only IEEE arithmetic and `libm` are used, so that every machine makes the same bytes.
 
@@ -13,6 +13,7 @@ mod glb;
 mod manifest;
 mod member;
 mod mesh;
+mod outdoors;
 mod paint;
 mod pieces;
 mod skin;
@@ -46,5 +47,6 @@ pub fn files() -> Result<BTreeMap<&'static str, Vec<u8>>> {
         files.insert(file, glb::write(members, ATLAS_FILE));
     }
     files.extend(furniture::files()?);
+    files.extend(outdoors::files()?);
     Ok(files)
 }

@@ -18,6 +18,11 @@ pub enum Material {
     Glow,
     Furniture,
     FurnitureGlow,
+    /// The one material of every outdoor prop. A separate emissive map lights the lamps.
+    Outdoors,
+    Grass,
+    Paving,
+    Earth,
 }
 
 /// How a tile is mapped onto a face.

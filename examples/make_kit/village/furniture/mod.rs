@@ -7,9 +7,9 @@ mod beds;
 mod cupboards;
 mod decor;
 mod hearths;
-mod paint;
+pub mod paint;
 mod seats;
-mod shapes;
+pub mod shapes;
 mod small;
 mod stores;
 mod tables;
@@ -31,10 +31,10 @@ const MODEL_FILE: &str = "furniture.glb";
 const FINE: [f32; 2] = [0.4, 1.0];
 
 // These are stains: colours that the pale wood tiles are multiplied by.
-const PINE: Vec3 = rgb(0xe6b880);
-const OAK: Vec3 = rgb(0xbc8852);
-const WALNUT: Vec3 = rgb(0x8c5a3a);
-const WEATHERED: Vec3 = rgb(0x9c8c76);
+pub const PINE: Vec3 = rgb(0xe6b880);
+pub const OAK: Vec3 = rgb(0xbc8852);
+pub const WALNUT: Vec3 = rgb(0x8c5a3a);
+pub const WEATHERED: Vec3 = rgb(0x9c8c76);
 
 /// The atlas, the models and the manifest, by name.
 pub fn files() -> Result<[(&'static str, Vec<u8>); 3]> {

@@ -2,7 +2,7 @@
 
 mod cloth;
 mod goods;
-mod joinery;
+pub mod joinery;
 mod pictures;
 
 use glam::{Vec2, Vec2Swizzles, Vec3, Vec4, vec2};
@@ -19,8 +19,8 @@ pub const CHIMNEY: Vec2 = vec2(1.3, 2.8);
 pub const BLUE: Vec3 = rgb(0x648cac);
 pub const SAGE: Vec3 = rgb(0x90b088);
 
-const PALE: Vec3 = rgb(0xdcd8d0);
-const CREAM: Vec3 = rgb(0xf0e6cc);
+pub const PALE: Vec3 = rgb(0xdcd8d0);
+pub const CREAM: Vec3 = rgb(0xf0e6cc);
 const MADDER: Vec3 = rgb(0xa8402f);
 const INDIGO: Vec3 = rgb(0x3c5880);
 const OCHRE: Vec3 = rgb(0xd8a444);
