@@ -69,9 +69,9 @@ mod seeded;
 
 #[cfg(feature = "bake")]
 pub use {
-    input::options::{Ceilings, Mode, Options, Shard},
+    input::options::{Ceilings, Ground, Mode, Options, Shard},
     pipeline::{Bake, Shards, Summary, Watch, store::StoreError},
     stages::bake::Deviation,
     support::fault::{Code, Fault, Faults, MemberPlace, Place, Severity, Source, SourceFile},
-    tools::{diff, inspect, kit_check as check, preview, town, verify},
+    tools::{diff, export, inspect, kit_check as check, preview, town, verify},
 };

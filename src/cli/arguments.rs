@@ -136,3 +136,9 @@ pub fn size(text: &str) -> Result<[u32; 2], String> {
     let size = text.split_once(['x', 'X', ',']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
     size.ok_or_else(|| format!("write it like 1600x900, with each side from {min} to {max}"))
 }
+
+/// Reads the x and z of a point in the world.
+pub fn ground_point(text: &str) -> Result<[f64; 2], String> {
+    let [x, z] = numbers(text)?;
+    housegen::runtime::CellId::at([x, 0.0, z]).map(|_| [x, z]).ok_or("it is beyond the edge of the world".into())
+}

@@ -134,7 +134,8 @@ fn bake_once(arguments: &Arguments, project: &Project, watch: &mut Watch) -> Res
     let status = reporter.report(&summary.faults)?;
     let share = arguments.shard.map(|shard| format!("shard {shard}: ")).unwrap_or_default();
     let totals = totals(&summary, out, started, &reporter);
-    terminal::summary(format!("Baked {share}{totals}{}{}", reuse_line(&summary), budget_line(&summary, budget)))?;
+    let lines = [reuse_line(&summary), ground_line(&summary), budget_line(&summary, budget)].concat();
+    terminal::summary(format!("Baked {share}{totals}{lines}"))?;
     if !switch(arguments.verify, arguments.no_verify, project.verify) {
         return Ok(status);
     }
@@ -181,6 +182,16 @@ fn reuse_line(Summary { cells, baked, removed_cells, .. }: &Summary) -> String {
             count(baked.len(), "cell"),
             first_few(baked, MAX_CELLS_NAMED)
         ),
+    }
+}
+
+/// The summary's line about the ground. It is empty if no tile was baked.
+fn ground_line(Summary { tiles, baked_tiles, .. }: &Summary) -> String {
+    let baked = count(baked_tiles.len(), "ground tile");
+    match tiles - baked_tiles.len() {
+        _ if baked_tiles.is_empty() => String::new(),
+        0 => format!("Laid {baked}\n"),
+        kept => format!("Laid {baked} ({}), and kept {kept} up to date\n", first_few(baked_tiles, MAX_CELLS_NAMED)),
     }
 }
 

@@ -6,6 +6,7 @@
 mod arguments;
 mod bake;
 mod diff;
+mod export;
 mod init;
 mod inspect;
 mod kit;
@@ -28,6 +29,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use housegen::StoreError;
+use housegen::export::ExportError;
 use housegen::preview::PreviewError;
 
 use project::ProjectArguments;
@@ -75,8 +77,10 @@ enum Command {
     Verify(verify::Arguments),
     /// Say what a baked folder holds or what is at a point, print a house as a plan, or measure the pop
     Inspect(inspect::Arguments),
-    /// Say what changed between two baked folders, in houses and members
+    /// Say what changed between two baked folders, in houses, streets and members
     Diff(diff::Arguments),
+    /// Write a baked town as one .glb for Blender or any viewer, or its heights as an image
+    Export(export::Arguments),
     /// Draft a kit's manifest, or check a kit
     #[command(subcommand)]
     Kit(kit::Command),
@@ -119,6 +123,7 @@ fn main() -> ExitCode {
         }
         Command::Inspect(arguments) => project_flags.with(|project| inspect::run(&arguments, project)),
         Command::Diff(arguments) => diff::run(&arguments),
+        Command::Export(arguments) => project_flags.with(|project| export::run(&arguments, project)),
         Command::Kit(command) => kit::run(command, &project_flags),
         Command::Preview(arguments) => {
             arguments.jobs.run(|| project_flags.with(|project| preview::run(&arguments, project)))
@@ -137,7 +142,8 @@ fn status_of(outcome: Result<Status>) -> Status {
         terminal::error(&error);
         // Status 2 promises that nothing was written.
         let has_written = matches!(error.downcast_ref(), Some(StoreError::Write { .. }))
-            || matches!(error.downcast_ref(), Some(PreviewError::Store(StoreError::Write { .. })));
+            || matches!(error.downcast_ref(), Some(PreviewError::Store(StoreError::Write { .. })))
+            || matches!(error.downcast_ref(), Some(ExportError::Store(StoreError::Write { .. })));
         if has_written { Status::Faulty } else { Status::Refused }
     })
 }

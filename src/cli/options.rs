@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use housegen::{Mode, Options};
+use housegen::{Ground, Mode, Options};
 
 use crate::arguments::{numbers, switch};
 
@@ -20,6 +20,14 @@ enum ModeWord {
     Instanced,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum GroundWord {
+    /// Tiles of ground, with streets, props and a navigation mesh
+    Tiles,
+    /// No ground, for a game that has its own
+    None,
+}
+
 /// The value of a flag that sets a limit. It holds `None` if the user wrote `none`.
 #[derive(Clone, Copy)]
 struct Limit(Option<usize>);
@@ -31,6 +39,9 @@ pub struct OptionArguments {
     /// [default: the project's]
     #[arg(long, value_name = "FILE", alias = "height-map")]
     heightmap: Option<PathBuf>,
+    /// Whether to bake the ground between the houses [default: tiles]
+    #[arg(long, value_enum)]
+    ground: Option<GroundWord>,
     /// How members are stored [default: merged]
     #[arg(long, value_enum)]
     mode: Option<ModeWord>,
@@ -74,6 +85,7 @@ impl OptionArguments {
     /// Returns the project's `options`, with each setting replaced for which a flag was given.
     pub fn apply_to(&self, mut options: Options) -> Options {
         options.heightmap = heightmap(self.heightmap.as_ref(), &options);
+        options.ground = self.ground.map_or(options.ground, |word| [Ground::Tiles, Ground::None][word as usize]);
         options.mode = self.mode.map_or(options.mode, |word| [Mode::Merged, Mode::Instanced][word as usize]);
         options.compress = switch(self.compress, self.no_compress, options.compress);
         options.placements = switch(self.placements, self.no_placements, options.placements);

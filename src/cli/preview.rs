@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use housegen::internal::Project;
-use housegen::preview::{self, PreviewError, Settings, View};
+use housegen::preview::{self, PreviewError, Settings, Standpoint, View};
 
-use crate::arguments::{Jobs, LevelName, NIGHT_HOUR, kit, size, within};
+use crate::arguments::{Jobs, LevelName, NIGHT_HOUR, ground_point, kit, size, within};
 use crate::{Status, terminal};
 
 const DEFAULT_OUT: &str = "preview.png";
@@ -16,12 +16,15 @@ const DEFAULT_OUT: &str = "preview.png";
 pub struct Arguments {
     /// A baked folder; a member sheet needs none [default: the project's, or else out]
     dir: Option<PathBuf>,
-    /// What to draw [default: street, or what --house, --storey or --kit implies]
+    /// What to draw [default: street, or what --house, --at, --storey or --kit implies]
     #[arg(long)]
     view: Option<Subject>,
     /// The house to show, or whose street to show [default: the first of the fullest cell]
     #[arg(long, value_name = "NAME")]
     house: Option<String>,
+    /// Where to stand for --view eye, in metres; at --azimuth 0 the eye looks north [default: in front of the house]
+    #[arg(long, value_name = "X,Z", allow_hyphen_values = true, value_parser = ground_point, conflicts_with = "house")]
+    at: Option<[f64; 2]>,
     /// The storey to cut through: 0 is the ground floor, -1 the cellar [default: 0]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     storey: Option<i32>,
@@ -43,7 +46,7 @@ pub struct Arguments {
     /// Where the eye is, round from the subject's front, counter-clockwise from above [default: by view]
     #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = within(-360.0, 360.0))]
     azimuth: Option<f64>,
-    /// How high the eye is, from 0 (level) to 90 (straight down) [default: by view]
+    /// How high the eye is, from 0 (level) to 90 (straight down); for --view eye, how far it looks up [default: by view]
     #[arg(long, value_name = "DEGREES", value_parser = within(0.0, 90.0))]
     elevation: Option<f64>,
     /// Magnify the picture; at 1 the subject just fits
@@ -60,6 +63,8 @@ pub struct Arguments {
 enum Subject {
     /// A cell, with the town around it
     Street,
+    /// A street from eye height
+    Eye,
     /// One house, from the front
     House,
     /// One storey's rooms, from above
@@ -77,11 +82,13 @@ impl Arguments {
     fn view(&self) -> Result<Option<View>> {
         let subject = self.view.unwrap_or(match self {
             Self { kit: Some(_), .. } => Subject::Members,
+            Self { at: Some(_), .. } => Subject::Eye,
             Self { storey: Some(_), .. } => Subject::Cutaway,
             Self { house: Some(_), .. } => Subject::House,
             _ => Subject::Street,
         });
         ensure!(self.kit.is_none() || subject == Subject::Members, "--kit is for --view members; bake with it first");
+        ensure!(self.at.is_none() || subject == Subject::Eye, "--at is for --view eye");
         ensure!(self.storey.is_none() || subject == Subject::Cutaway, "--storey is for --view cutaway");
         ensure!(
             self.house.is_none() || subject != Subject::Members,
@@ -90,6 +97,10 @@ impl Arguments {
         let house = self.house.clone();
         Ok(match subject {
             Subject::Street => Some(View::Street { house }),
+            Subject::Eye => Some(View::Eye(match self.at {
+                Some(at) => Standpoint::Centimetres(at.map(|metres| (metres * 100.0).round() as i32)),
+                None => Standpoint::House(house),
+            })),
             Subject::House => Some(View::House { house }),
             Subject::Cutaway => Some(View::Cutaway { house, storey: self.storey.unwrap_or(0) }),
             Subject::Map => Some(View::Map { house }),

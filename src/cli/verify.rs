@@ -54,6 +54,10 @@ pub fn report(proof: &Proof, reporter: &FaultReporter) -> Result<Status> {
     let houses = count(proof.houses, "house");
     let Proof { reached, steps, .. } = proof;
     let faults = count(proof.faults.len(), "fault");
-    terminal::summary(format!("Walked into {reached} of {rooms} in {houses}, in {steps} steps; {faults}\n"))?;
+    let doors = match proof.doors {
+        0 => String::new(),
+        doors => format!(" and over the ground to {} of {},", proof.doors_reached, count(doors, "door")),
+    };
+    terminal::summary(format!("Walked into {reached} of {rooms} in {houses},{doors} in {steps} steps; {faults}\n"))?;
     Ok(status)
 }

@@ -31,6 +31,11 @@ impl CellId {
         Some(Self { i: index(x)?, j: index(z)? })
     }
 
+    /// The cell that lies this many cells along x and along z from this one, if it is in the world.
+    pub(crate) fn offset(self, [along_x, along_z]: [i8; 2]) -> Option<Self> {
+        Some(Self { i: self.i.checked_add(along_x)?, j: self.j.checked_add(along_z)? })
+    }
+
     /// The cell's minimum corner, at height 0. Every position in the cell's files is relative to this point.
     pub fn origin(self) -> DVec3 {
         DVec3::new(f64::from(self.i) * CELL_SIZE, 0.0, f64::from(self.j) * CELL_SIZE)

@@ -20,6 +20,19 @@ pub enum Mode {
 
 words!(Mode { Merged = "merged", Instanced = "instanced" });
 
+/// Whether a bake makes the ground between the houses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ground {
+    /// The bake has tiles of ground, with streets, props and a navigation mesh.
+    #[default]
+    Tiles,
+    /// The bake has no ground, since the game has its own. The cells and `terrain.bin` are the same as with tiles.
+    None,
+}
+
+words!(Ground { Tiles = "tiles", None = "none" });
+
 /// The options of a bake.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -28,6 +41,8 @@ pub struct Options {
     pub kit: Option<PathBuf>,
     /// The JSON file that describes the ground. With `None`, each house stands at the height in its plan.
     pub heightmap: Option<PathBuf>,
+    /// Whether to bake the ground.
+    pub ground: Ground,
     /// Bake only this share of the cells, for [`Shards`](crate::Shards) to join.
     pub shard: Option<Shard>,
     /// The distances within which each level, the doors, the rooms and the shadows are drawn.

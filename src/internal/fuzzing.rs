@@ -12,7 +12,7 @@ use crate::tools::town::Map;
 
 pub fn plan(bytes: &[u8]) {
     let mut faults = Vec::new();
-    for plan in crate::input::plan::parse("plan.json", bytes, &mut faults) {
+    for plan in crate::input::plan::parse("plan.json", bytes, &mut faults).houses {
         assert!(plan.source.file.text[plan.source.span.clone()].starts_with('{'));
         if let Some(extras) = plan.extras {
             serde_json::from_str::<serde::de::IgnoredAny>(&extras.0).expect("extras are strict JSON");

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use crate::format::cell::CellId;
 use crate::input::kit::Kit;
 use crate::input::options::Options;
-use crate::input::plan::{self, Plan};
+use crate::input::plan::{self, Plan, Plans};
 use crate::pipeline::{Bake, House, Outcome};
 use crate::stages::bake::BakedCell;
 use crate::support::fault::Fault;
@@ -117,7 +117,7 @@ impl Deref for TestBake {
     }
 }
 
-fn parse(text: &str) -> (Vec<Plan>, Vec<Fault>) {
+fn parse(text: &str) -> (Plans, Vec<Fault>) {
     let mut faults = Vec::new();
     (plan::parse("test.json", text.as_bytes(), &mut faults), faults)
 }

@@ -1,9 +1,9 @@
 //! The first half of a bake: reading and checking all of its input.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::houses::{Cells, House, Surroundings, lay_out};
+use super::houses::{Cells, House, LaidOut, Surroundings, lay_out};
 use super::store::Cache;
 use crate::format::cell::CellId;
 use crate::format::json::world::WorldJson;
@@ -11,7 +11,8 @@ use crate::format::sidecar::HeightMap;
 use crate::input::heightmap;
 use crate::input::kit::{Kit, LoadCache};
 use crate::input::options::Options;
-use crate::input::plan::{self, Plan};
+use crate::input::plan::{self, Plan, Plans, Street};
+use crate::stages::ground::GroundPlan;
 use crate::stages::kit_checks::MemberChecks;
 use crate::stages::{encode, lod};
 use crate::support::fault::{self, Fault, Faults, Severity, Source};
@@ -28,7 +29,14 @@ pub struct Bake {
     pub(crate) kit: Arc<Kit>,
     pub(crate) cells: Cells,
     pub(crate) options: Options,
+    pub(super) streets: Vec<Street>,
+    /// The height map that the houses stand on, as graded.
     pub(crate) terrain: Option<HeightMap>,
+    /// A digest of the height map before any grading.
+    pub(super) natural_terrain: Option<String>,
+    pub(super) ground: OnceLock<GroundPlan>,
+    /// The attributions of the plans, such as a map's licence asks for.
+    pub(crate) credits: Vec<String>,
     /// The checks of the members' shapes. They are `None` for the built-in kit with the default body, since a test runs
     /// the whole of `kit check` on that pair.
     pub(super) member_checks: Option<MemberChecks>,
@@ -51,7 +59,7 @@ impl Bake {
 
     /// Prepares plans that have been read already. `faults` are those that reading them found.
     pub(crate) fn from_plans(
-        plans: Vec<Plan>,
+        plans: Plans,
         options: Options,
         loads: &mut LoadCache,
         mut faults: Vec<Fault>,
@@ -60,23 +68,46 @@ impl Bake {
         let Some(mut kit) = Kit::load_cached(options.kit.as_deref(), loads, &mut faults) else {
             return Err(fault::gather(faults));
         };
-        let cells = lay_out_town(plans, &kit, terrain.as_ref(), &options, &mut faults)?;
+        let town = lay_out_town(plans, &kit, terrain.as_ref(), &options, &mut faults)?;
         // Painting the kit is most of a small bake, so it waits until the input is known to be good.
         lod::prepare(&mut kit, options.distances, options.budget.is_some());
-        Ok(Self::new(kit.into(), cells, terrain, options, faults))
+        Ok(Self::new(kit.into(), town, options, faults))
     }
 
-    fn new(kit: Arc<Kit>, cells: Cells, terrain: Option<HeightMap>, options: Options, faults: Vec<Fault>) -> Self {
+    fn new(kit: Arc<Kit>, town: LaidOut, options: Options, mut faults: Vec<Fault>) -> Self {
+        let LaidOut { cells, streets, terrain, natural_terrain, faults: town_faults } = town;
+        // A town that cannot be walked is still written, so that the report can show where.
+        faults.extend(town_faults);
         let is_known_sound = options.kit.is_none() && options.body == Default::default();
         let member_checks = (!is_known_sound).then(|| MemberChecks::new(&kit, options.body));
-        Self { kit, cells, options, terrain, member_checks, faults }
+        let mut credits = plan::credits(cells.values().flatten().map(|house| &house.site.plan));
+        credits.extend(streets.iter().filter_map(|street| street.attribution.clone()));
+        credits.sort_unstable();
+        credits.dedup();
+        Self {
+            kit,
+            cells,
+            options,
+            streets,
+            terrain,
+            natural_terrain,
+            ground: OnceLock::new(),
+            credits,
+            member_checks,
+            faults,
+        }
     }
 
-    /// Prepares other plans with this bake's kit, ground and options, so that tests load and paint the kit only once.
+    /// Prepares other plans with this bake's kit and options, so that tests load and paint the kit only once.
     #[cfg(feature = "testing")]
-    pub(crate) fn with_other_plans(&self, plans: Vec<Plan>, mut faults: Vec<Fault>) -> Result<Self, Vec<Fault>> {
-        let cells = lay_out_town(plans, &self.kit, self.terrain.as_ref(), &self.options, &mut faults)?;
-        Ok(Self::new(self.kit.clone(), cells, self.terrain.clone(), self.options.clone(), faults))
+    pub(crate) fn with_other_plans(&self, plans: Plans, mut faults: Vec<Fault>) -> Result<Self, Vec<Fault>> {
+        let terrain = self
+            .options
+            .heightmap
+            .as_ref()
+            .and_then(|file| heightmap::load(file, &mut Default::default(), &mut faults));
+        let town = lay_out_town(plans, &self.kit, terrain.as_ref(), &self.options, &mut faults)?;
+        Ok(Self::new(self.kit.clone(), town, self.options.clone(), faults))
     }
 
     /// Prepares those of the plans that the kit can build. Also gives the faults that left a plan out, one for each
@@ -86,12 +117,18 @@ impl Bake {
         loop {
             let mut faults = Vec::new();
             let surroundings = Surroundings { kit: &kit, terrain: None, body: Default::default() };
-            let (cells, _) = lay_out(plans.clone(), surroundings, &Cache::default(), &mut faults);
+            let town = lay_out(
+                Plans { houses: plans.clone(), streets: Vec::new() },
+                surroundings,
+                &Cache::default(),
+                &mut faults,
+            );
             let Some(error) = faults.iter().find(|fault| fault.severity() == Severity::Error) else {
                 let options = Options::default();
                 let member_checks = Some(MemberChecks::new(&kit, options.body));
                 lod::prepare(&mut kit, options.distances, false);
-                return (Self { kit: kit.into(), cells, options, terrain: None, member_checks, faults }, reasons);
+                let bake = Self::new(kit.into(), LaidOut { faults: Vec::new(), ..town }, options, faults);
+                return (Self { member_checks, ..bake }, reasons);
             };
             let has_error =
                 |plan: &Plan| error.source.as_ref().is_some_and(|at| plan.source.span.contains(&at.span.start));
@@ -129,14 +166,9 @@ impl Bake {
         self.terrain.as_ref().map(HeightMap::to_bytes)
     }
 
-    /// The part of `world.json` that does not depend on the cells. `terrain` is the bytes of `terrain.bin`.
-    pub(crate) fn world_header(&self, terrain: Option<&[u8]>) -> WorldJson {
-        encode::world_header(&self.kit, &self.options, terrain, self.credits())
-    }
-
-    /// The attributions of the plans, such as a map's licence asks for.
-    pub(crate) fn credits(&self) -> Vec<String> {
-        plan::credits(self.houses().map(|house| &house.site.plan))
+    /// The part of `world.json` that does not depend on the cells.
+    pub(crate) fn world_header(&self) -> WorldJson {
+        encode::world_header(&self.kit, &self.options, self.natural_terrain.clone(), self.credits.clone())
     }
 
     /// Places in the plan files that a cell's faults can refer to.
@@ -148,20 +180,18 @@ impl Bake {
 /// Places and lays out every house. This is done before anything is written, since a house with no room for its stair is
 /// bad input. If `faults` then has an error, they all come back as the `Err`.
 fn lay_out_town(
-    plans: Vec<Plan>,
+    plans: Plans,
     kit: &Kit,
     terrain: Option<&HeightMap>,
     options: &Options,
     faults: &mut Vec<Fault>,
-) -> Result<Cells, Vec<Fault>> {
+) -> Result<LaidOut, Vec<Fault>> {
     let earlier = options.earlier.as_deref().filter(|_| !options.clean).map(Cache::of).unwrap_or_default();
-    let (cells, unreachable) = lay_out(plans, Surroundings { kit, terrain, body: options.body }, &earlier, faults);
+    let town = lay_out(plans, Surroundings { kit, terrain, body: options.body }, &earlier, faults);
     if fault::any_error(faults) {
         return Err(fault::gather(std::mem::take(faults)));
     }
-    // A town that cannot be walked is still written, so that the report can show where.
-    faults.extend(unreachable);
-    Ok(cells)
+    Ok(town)
 }
 
 impl std::fmt::Debug for Bake {

@@ -79,7 +79,7 @@ impl Bake {
         BakedCell::new(id, self.bake_houses(houses), &self.kit, &self.options)
     }
 
-    /// Bakes every cell in parallel, with no cache. Each cell's files are handed to `on_files`, and then dropped.
+    /// Bakes every cell in parallel, with no cache and no ground. Each cell's files are handed to `on_files`, and then dropped.
     pub(crate) fn bake_cells<E: Send>(
         &self,
         on_files: impl Fn(CellId, &CellFiles) -> Result<(), E> + Sync,
@@ -91,7 +91,7 @@ impl Bake {
             on_files(id, &files)?;
             Ok(self.with_cost_faults(summary, fault::gather(faults)))
         })?;
-        Ok(Outcome::new(&self.faults, cells))
+        Ok(Outcome::new(&self.faults, cells, Vec::new()))
     }
 
     /// Bakes every cell and writes nothing.

@@ -5,11 +5,11 @@ use std::sync::{Arc, OnceLock};
 use crate::format::cell::CellId;
 use crate::format::sidecar::{HeightMap, RoomId};
 use crate::input::kit::Kit;
-use crate::input::plan::Plan;
+use crate::input::plan::{Plans, Street};
 use crate::pipeline::store::{Cache, PackedLayout};
 use crate::runtime::Shape;
 use crate::stages::layout::{self, Layout, LayoutInput};
-use crate::stages::site::{self, DoorChoice, Site};
+use crate::stages::site::{self, DoorChoice, Placed, Site};
 use crate::stages::walk::HouseBuilder;
 use crate::support::digest::{Digest, pack};
 use crate::support::fault::{self, Code, Fault};
@@ -33,6 +33,18 @@ pub struct House {
 
 /// The houses of each cell.
 pub type Cells = SortedMap<CellId, Vec<House>>;
+
+/// A whole town, placed and laid out.
+pub struct LaidOut {
+    pub cells: Cells,
+    pub streets: Vec<Street>,
+    /// The height map that the houses stand on, as graded.
+    pub terrain: Option<HeightMap>,
+    /// A digest of the height map before any grading.
+    pub natural_terrain: Option<String>,
+    /// The faults of a town that can be built: doors that cannot be reached, and streets that run through houses.
+    pub faults: Vec<Fault>,
+}
 
 /// The most other walls that are tried for a default door, if the body cannot walk the house from the first wall.
 const MAX_DOOR_TRIES: usize = 12;
@@ -161,15 +173,11 @@ impl Surroundings<'_> {
 
 /// Places every house, lays it out, and finds the way to its door.
 ///
-/// An error in `faults` means bad input. The faults that are returned are of houses that can be built but not reached.
-pub fn lay_out(
-    plans: Vec<Plan>,
-    surroundings: Surroundings,
-    earlier: &Cache,
-    faults: &mut Vec<Fault>,
-) -> (Cells, Vec<Fault>) {
+/// An error in `faults` means bad input.
+pub fn lay_out(plans: Plans, surroundings: Surroundings, earlier: &Cache, faults: &mut Vec<Fault>) -> LaidOut {
     let Surroundings { kit, terrain, body } = surroundings;
-    let sites = site::place(plans, kit, terrain, faults);
+    let natural_terrain = terrain.map(|map| Digest::default().bytes(map.to_bytes()).finish());
+    let Placed { sites, streets, terrain } = site::place(plans, kit, terrain, faults);
     let clearance_key = Digest::default().bytes(kit.collision_digest()).shown(body).finish();
     let houses = parallel::with_faults(sites, faults, |site, faults| {
         House::new(site, surroundings, &clearance_key, earlier, faults)
@@ -178,6 +186,8 @@ pub fn lay_out(
     let mut unreached = Vec::new();
     if !fault::any_error(faults) {
         let doors = Vec::from_iter(houses.iter().map(|house| (&house.site, house.street_doors())));
+        unreached =
+            site::through_houses(&streets, &Vec::from_iter(doors.iter().map(|&(site, _)| site)), kit.size.square);
         let access = site::find_access(&doors, kit, body, &DefaultDoors { houses: &houses, surroundings });
         for (house, access) in houses.iter_mut().zip(access) {
             house.site.frontage = access.frontage;
@@ -192,7 +202,7 @@ pub fn lay_out(
         cells.entry(house.site.cell).or_default().push(house);
     }
     faults.extend(cells.iter().filter_map(|(id, houses)| crowded_cell_fault(*id, houses)));
-    (cells, unreached)
+    LaidOut { cells, streets, terrain, natural_terrain, faults: unreached }
 }
 
 /// A fault, if the cell has more rooms than there are room ids. It points at the house with the most rooms.

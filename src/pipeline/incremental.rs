@@ -9,7 +9,7 @@ use crate::format::cell::CellId;
 use crate::stages::encode::{CellSummary, SharedFiles};
 use crate::support::fault::{self, Fault};
 
-/// Updates the cells of one folder.
+/// Updates the cells and the ground tiles of one folder.
 pub struct Updater<'a> {
     pub bake: &'a Bake,
     pub transaction: &'a Transaction<'a>,

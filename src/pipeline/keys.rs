@@ -14,6 +14,10 @@ use crate::stages::encode::frozen_plan;
 use crate::stages::site::Site;
 use crate::stages::walk::WalkedHouse;
 use crate::support::digest::Digest;
+use crate::support::geometry::Extent;
+
+/// No flight of steps reaches farther from its house than this many metres.
+const MAX_FLIGHT_LENGTH: f32 = 48.0;
 
 /// The options that directly affect a cell's files. The kit and the height map count by their contents instead.
 fn output_options(options: &Options) -> impl std::fmt::Debug {
@@ -27,6 +31,7 @@ fn output_options(options: &Options) -> impl std::fmt::Debug {
         body,
         kit: _,
         heightmap: _,
+        ground: _,
         shard: _,
         ceilings: _,
         clean: _,
@@ -36,15 +41,25 @@ fn output_options(options: &Options) -> impl std::fmt::Debug {
 }
 
 impl Bake {
-    /// Gives a function that computes a cell's input key. `terrain` is the bytes of `terrain.bin`.
-    pub(super) fn input_keys(&self, terrain: Option<&[u8]>) -> impl Fn(CellId) -> String + use<'_> {
+    /// Gives a function that computes a cell's input key.
+    pub(super) fn input_keys(&self) -> impl Fn(CellId) -> String + use<'_> {
         let mut common = Digest::default();
-        common.shown(output_options(&self.options)).bytes(self.kit.digest()).bytes(terrain.unwrap_or_default());
+        common.shown(output_options(&self.options)).bytes(self.kit.digest()).shown(&self.natural_terrain);
         move |id| {
             let mut digest = common.clone();
             digest.shown(id);
             for house in &self.cells[&id] {
                 digest.packed(&house.site);
+            }
+            // Grading follows every street and house, so only the graded heights near the cell count.
+            if let Some(map) = self.terrain.as_ref().filter(|_| !self.streets.is_empty()) {
+                let blocks =
+                    self.cells[&id].iter().flat_map(|house| house.site.blocks(self.kit.size.square, MAX_FLIGHT_LENGTH));
+                let extent = blocks.map(|block| block.extent()).fold(Extent::around([]), Extent::union);
+                let spacing = map.spacing().x;
+                let heights =
+                    extent.squares(spacing).map(|[x, z]| map.height(x as f64 * spacing, z as f64 * spacing) as f32);
+                digest.shown(spacing).numbers(heights);
             }
             digest.finish()
         }
@@ -53,10 +68,13 @@ impl Bake {
     /// A digest of all the bake's input, which depends on neither its paths nor its line ends. Only shards with the
     /// same fingerprint can be merged.
     pub(super) fn fingerprint(&self, header: &WorldJson) -> String {
-        let Options { placements, body, ceilings, .. } = &self.options;
+        let Options { placements, body, ceilings, ground, .. } = &self.options;
         let mut digest = Digest::default();
         digest.bytes(env!("CARGO_PKG_VERSION")).bytes(header.header().to_string());
-        digest.shown((placements, body, ceilings)).bytes(&self.kit.manifests);
+        digest.shown((placements, body, ceilings, ground)).bytes(&self.kit.manifests);
+        for street in &self.streets {
+            digest.packed(&street.sort_key());
+        }
         for member in self.kit.all_members() {
             member.digest_art(&mut digest);
         }

@@ -14,6 +14,7 @@ pub mod render;
 pub mod report;
 mod shards;
 pub mod store;
+mod tile;
 mod watch;
 mod write;
 

@@ -4,7 +4,7 @@ use crate::format::cell::CellId;
 use crate::format::json::world::WorldJson;
 use crate::pipeline::store::{Cache, FAULTS, REPORT, StoreError, Transaction};
 use crate::stages::bake::Deviation;
-use crate::stages::encode::{self, CellSummary};
+use crate::stages::encode::{self, CellSummary, TileSummary};
 use crate::support::fault::{self, Fault};
 
 /// What a bake made.
@@ -15,6 +15,10 @@ pub struct Summary {
     pub cells: usize,
     /// The cells that had to be baked. The others were up to date, or came from shards.
     pub baked: Vec<CellId>,
+    /// The number of ground tiles in the folder.
+    pub tiles: usize,
+    /// The ground tiles that had to be baked.
+    pub baked_tiles: Vec<CellId>,
     /// The cells that the folder held before, and holds no longer.
     pub removed_cells: Vec<CellId>,
     /// The names of the houses that the folder held before, and holds no longer.
@@ -34,17 +38,22 @@ pub struct Summary {
     pub faults: Vec<Fault>,
 }
 
-/// The summary of every cell of a bake, and all of the bake's faults.
+/// The summary of every cell and ground tile of a bake, and all of the bake's faults.
 pub struct Outcome {
     pub cells: Vec<CellSummary>,
+    pub tiles: Vec<TileSummary>,
     pub faults: Vec<Fault>,
 }
 
 impl Outcome {
-    /// Joins the faults of the input with those of the cells. `cells` must be sorted by id.
-    pub fn new(input_faults: &[Fault], cells: Vec<(CellSummary, Vec<Fault>)>) -> Self {
+    /// Joins the faults of the input with those of the cells. `cells` and `tiles` must be sorted by id.
+    pub fn new(input_faults: &[Fault], cells: Vec<(CellSummary, Vec<Fault>)>, tiles: Vec<TileSummary>) -> Self {
         let (cells, cell_faults): (_, Vec<_>) = cells.into_iter().unzip();
-        Self { cells, faults: fault::gather(input_faults.iter().cloned().chain(cell_faults.into_iter().flatten())) }
+        Self {
+            cells,
+            tiles,
+            faults: fault::gather(input_faults.iter().cloned().chain(cell_faults.into_iter().flatten())),
+        }
     }
 
     /// Writes `faults.json`, the report and `world.json`, and commits the bake to its folder.
@@ -55,14 +64,16 @@ impl Outcome {
         report: &[u8],
         cache: &Cache,
     ) -> Result<Summary, StoreError> {
-        let Self { cells, faults } = self;
+        let Self { cells, tiles, faults } = self;
         transaction.write_once(FAULTS, &encode::faults(&faults))?;
         transaction.write_once(REPORT, report)?;
-        let removed = transaction.commit(&cells, cache, |files| encode::world(header, &cells, files))?;
+        let removed = transaction.commit(&cells, cache, |files| encode::world(header, &cells, &tiles, files))?;
         let counts = || cells.iter().map(|cell| cell.counts);
         Ok(Summary {
             cells: cells.len(),
             baked: Vec::new(),
+            tiles: tiles.len(),
+            baked_tiles: Vec::new(),
             removed_cells: removed.cells,
             removed_houses: removed.houses,
             houses: counts().map(|counts| counts.houses).sum(),

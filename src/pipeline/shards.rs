@@ -6,7 +6,7 @@ use crate::input::options::Shard;
 use crate::pipeline::outcome::{Outcome, Summary};
 use crate::pipeline::report::{Page, ReportFragments, ReportKind};
 use crate::pipeline::store::{self, BakedShard, Cache, SHARD, StoreError, Transaction, WORLD};
-use crate::stages::encode::{CellFiles, CellSummary};
+use crate::stages::encode::{CellFiles, CellSummary, TileFiles, TileSummary};
 use crate::support::fault::first_few;
 use crate::support::parallel;
 use crate::support::sorted::{SortedMap, StableSort};
@@ -95,19 +95,22 @@ impl Shards {
                 on_cell();
                 Ok::<_, StoreError>(())
             })?;
+            parallel::try_map(baked.tiles.iter(), |tile| copy_tile(tile, folder, &transaction))?;
             cache.join(Cache::of(folder));
         }
 
         // Every shard has the same header and the same faults of the input, so those come from the first.
         let mut shards = self.0.into_values().map(|(_, baked)| baked);
-        let BakedShard { header, input_faults, mut cells, mut exhibits, .. } =
+        let BakedShard { header, input_faults, mut cells, mut tiles, mut exhibits, .. } =
             shards.next().expect("there is at least one shard");
         for baked in shards {
             cells.extend(baked.cells);
+            tiles.extend(baked.tiles);
             exhibits.join(baked.exhibits);
         }
         cells.stable_sort_by_key(|(cell, _)| cell.id);
-        let outcome = Outcome::new(&input_faults, cells);
+        tiles.stable_sort_by_key(TileSummary::id);
+        let outcome = Outcome::new(&input_faults, cells, tiles);
         let report = Page::new(&exhibits, &outcome, ReportKind::Bake).html();
         outcome.finish_folder(transaction, header, &report, &cache)
     }
@@ -120,6 +123,14 @@ fn copy_cell(cell: &CellSummary, shard_folder: &Path, transaction: &Transaction)
         in_cell.push((file, bytes.into()));
     }
     transaction.write_cell(cell.id, &CellFiles { in_cell, shared: SortedMap::new() })
+}
+
+fn copy_tile(tile: &TileSummary, shard_folder: &Path, transaction: &Transaction) -> Result<(), StoreError> {
+    let mut in_tile = Vec::new();
+    for (&file, hash) in &tile.hashes {
+        in_tile.push((file, store::read_listed(&store::tile_path(shard_folder, tile.id(), file), hash)?.into()));
+    }
+    transaction.write_tile(tile.id(), &TileFiles { in_tile, shared: SortedMap::new() })
 }
 
 impl std::fmt::Debug for Shards {

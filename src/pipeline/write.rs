@@ -1,4 +1,4 @@
-//! Writes a prepared bake into its folder: the cells, then the files that describe them all.
+//! Writes a prepared bake into its folder: the cells and the ground, then the files that describe them all.
 
 use std::path::Path;
 
@@ -7,6 +7,7 @@ use super::incremental::{UpdatedCell, Updater};
 use super::outcome::{Outcome, Summary};
 use super::report::{Page, ReportFragments, ReportKind};
 use super::store::{Cache, SHARD, ShardRecord, StoreError, Transaction};
+use super::tile::UpdatedTile;
 use crate::format::sidecar::TERRAIN_FILE;
 use crate::stages::encode;
 use crate::support::parallel;
@@ -28,43 +29,44 @@ impl Bake {
         if let Some(shard) = self.options.shard {
             transaction.refuse_other_shard(shard)?;
         }
-        let terrain = self.terrain_file();
-
         let earlier = if self.options.clean { Cache::default() } else { Cache::of(out) };
-        let updated = self.update_cells(&transaction, earlier, terrain.as_deref(), on_cell)?;
-        let cache = self.next_cache(&updated);
+        let updater = Updater { bake: self, transaction: &transaction, earlier, textures: encode::textures(&self.kit) };
+        // Planning the ground uses one thread for the most part, so it runs beside the cells.
+        let (updated, tiles) = rayon::join(|| self.update_cells(&updater, on_cell), || updater.update_tiles());
+        let updated = updated?;
+        let tiles = tiles?;
+        let cache = self.next_cache(&updated, &tiles);
+        let baked_tiles = tiles.iter().filter(|tile| !tile.is_kept).map(|tile| tile.summary.id()).collect();
+        let tiles: Vec<_> = tiles.into_iter().map(|tile| tile.summary).collect();
         let baked = updated.iter().filter(|(_, cell)| !cell.is_kept).map(|(_, cell)| cell.summary.id).collect();
         let cells: Vec<_> =
             updated.into_iter().map(|(_, cell)| self.with_cost_faults(cell.summary, cell.faults)).collect();
 
-        let header = self.world_header(terrain.as_deref());
-        if let Some(bytes) = &terrain {
-            transaction.write_once(TERRAIN_FILE, bytes)?;
+        let header = self.world_header();
+        if let Some(bytes) = self.terrain_file() {
+            transaction.write_once(TERRAIN_FILE, &bytes)?;
         }
         // A shard records its cells and its part of the report, so that a merge needs no plans and no kit.
         let record = self
             .options
             .shard
-            .map(|shard| ShardRecord::new(shard, self.fingerprint(&header), &header, &self.faults, &cells));
-        let outcome = Outcome::new(&self.faults, cells);
+            .map(|shard| ShardRecord::new(shard, self.fingerprint(&header), &header, &self.faults, &cells, &tiles));
+        let outcome = Outcome::new(&self.faults, cells, tiles);
         let exhibits = ReportFragments::new(self, &outcome.faults, ReportKind::Bake, has_pictures);
         if let Some(record) = record {
             transaction.write_once(SHARD, &record.to_bytes(&exhibits))?;
         }
         let report = Page::new(&exhibits, &outcome, ReportKind::Bake).html();
-        Ok(Summary { baked, ..outcome.finish_folder(transaction, header, &report, &cache)? })
+        Ok(Summary { baked, baked_tiles, ..outcome.finish_folder(transaction, header, &report, &cache)? })
     }
 
     /// Brings every cell's files up to date. Each cell comes back with its input key.
     fn update_cells(
         &self,
-        transaction: &Transaction,
-        earlier: Cache,
-        terrain: Option<&[u8]>,
+        updater: &Updater,
         on_cell: &(dyn Fn() + Sync),
     ) -> Result<Vec<(String, UpdatedCell)>, StoreError> {
-        let updater = Updater { bake: self, transaction, earlier, textures: encode::textures(&self.kit) };
-        let input_key_of = self.input_keys(terrain);
+        let input_key_of = self.input_keys();
         parallel::streamed(&self.cells_to_bake(), |&id| {
             let input_key = input_key_of(id);
             let cell = updater.update(id, &input_key)?;
@@ -74,7 +76,7 @@ impl Bake {
     }
 
     /// What the next bake into this folder can use again.
-    fn next_cache(&self, updated: &[(String, UpdatedCell)]) -> Cache {
+    fn next_cache(&self, updated: &[(String, UpdatedCell)], tiles: &[UpdatedTile]) -> Cache {
         let mut cache = Cache::default();
         for house in self.houses() {
             house.add_layout_to(&mut cache);
@@ -83,6 +85,9 @@ impl Bake {
             let revised = self.cells[&summary.id].iter().map(|house| house.revised.get().cloned()).collect();
             cache.insert_assembly(input_key.clone(), assembly_key, revised, faults, &self.fault_sources(summary.id));
             cache.insert_summary(assembly_key.clone(), summary);
+        }
+        for tile in tiles {
+            cache.insert_tile(tile.key.clone(), tile.summary.clone());
         }
         cache
     }

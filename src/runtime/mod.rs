@@ -24,6 +24,7 @@
 //! | to | start at |
 //! |---|---|
 //! | load and unload cells | [`World::load`], [`World::streaming`] |
+//! | load and unload the baked ground | [`World::load_ground`] |
 //! | move a character | [`Body::step`] |
 //! | open and close doors | [`World::open_door`], [`World::swing_doors`] |
 //! | find the room at a point | [`World::room_at`] |
@@ -45,6 +46,7 @@ mod loaded;
 mod location;
 mod space;
 mod terrain;
+mod tile;
 mod world;
 
 // The handles and records through which a game reads that data.
@@ -58,6 +60,7 @@ mod spots;
 mod body;
 mod cast;
 mod doors;
+mod ground;
 mod levels;
 mod locate;
 mod navigation;
@@ -74,6 +77,7 @@ pub use door_id::DoorId;
 pub use doors::{Door, DoorError, Swing};
 pub use fixtures::Fixture;
 pub use glam::{DQuat, DVec2, DVec3};
+pub use ground::GroundData;
 pub use houses::{House, Solid};
 pub use levels::Level;
 pub use location::Location;

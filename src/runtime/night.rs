@@ -2,7 +2,8 @@
 
 use glam::DVec3;
 
-use super::{House, Location, World};
+use super::space::Pose;
+use super::{Fixture, House, Location, World};
 
 /// The hour at which night starts.
 const DUSK: f64 = 18.0;
@@ -50,8 +51,11 @@ impl World {
     /// The lamps that are lit at an hour of the day: every loaded lamp [at night](is_night), and none by day.
     pub fn lit_lamps(&self, hour: f64) -> impl Iterator<Item = Lamp<'_>> {
         let indoors = self.rooms().flat_map(|room| room.fixtures().map(move |fixture| (fixture, room.location())));
-        let outdoors =
-            self.houses().flat_map(House::fixtures).map(|fixture| (fixture, Location::outdoors(fixture.position)));
+        let on_tiles = self.terrain.tiles.iter().flat_map(|tile| {
+            tile.props.fixtures.iter().map(|fixture| Fixture::new(fixture, Pose::at(tile.id.origin())))
+        });
+        let outdoors = self.houses().flat_map(House::fixtures).chain(on_tiles);
+        let outdoors = outdoors.map(|fixture| (fixture, Location::outdoors(fixture.position)));
         let fixtures = indoors.chain(outdoors).take_while(move |_| is_night(hour));
         fixtures.filter_map(|(fixture, location)| {
             Some(Lamp { key: fixture.key, position: fixture.position, color: fixture.light?, location })

@@ -1,9 +1,10 @@
-//! The ground outdoors: a flat plane, the bake's height map, or a function that the game supplies.
+//! The ground outdoors: the loaded tiles, and beyond them a flat plane, a height map or a function of the game's.
 
 use glam::DVec3;
 
-use super::HeightMap;
 use super::space::{Contact, Impact};
+use super::tile::LoadedTile;
+use super::{CellId, HeightMap};
 
 /// The distance on each side of a point, in metres, at which the terrain is sampled to find its slope.
 const SLOPE_SAMPLE_DISTANCE: f64 = 0.02;
@@ -14,7 +15,15 @@ const CLIFF_HEIGHT: f64 = 0.005;
 /// How far a point that slides along the ground may sink, in metres, before that counts as meeting the ground.
 const SLIDE_TOLERANCE: f64 = 1e-5;
 
-pub enum Terrain {
+#[derive(Default)]
+pub struct Terrain {
+    /// The loaded ground tiles, sorted by id.
+    pub tiles: Vec<LoadedTile>,
+    pub base: BaseTerrain,
+}
+
+/// The ground wherever no tile is loaded.
+pub enum BaseTerrain {
     /// A horizontal plane at this height.
     Flat(f64),
     Map(HeightMap),
@@ -22,20 +31,38 @@ pub enum Terrain {
     Function(Box<dyn Fn(f64, f64) -> f64 + Send + Sync>),
 }
 
-impl Default for Terrain {
+impl Default for BaseTerrain {
     fn default() -> Self {
         Self::Flat(0.0)
     }
 }
 
 impl Terrain {
+    pub fn tile_index(&self, id: CellId) -> Option<usize> {
+        self.tiles.binary_search_by_key(&id, |tile| tile.id).ok()
+    }
+
+    /// Whether all the ground is one horizontal plane.
+    pub fn is_flat(&self) -> bool {
+        self.tiles.is_empty() && matches!(self.base, BaseTerrain::Flat(_))
+    }
+
+    pub fn height(&self, point: DVec3) -> f64 {
+        if !self.tiles.is_empty()
+            && let Some(index) = CellId::at(point).and_then(|id| self.tile_index(id))
+        {
+            return self.tiles[index].height(point);
+        }
+        match &self.base {
+            BaseTerrain::Flat(height) => *height,
+            BaseTerrain::Map(map) => map.height(point.x, point.z),
+            BaseTerrain::Function(height) => height(point.x, point.z),
+        }
+    }
+
     /// How far a point is above the ground. The clearance is infinite where there is no ground.
     pub fn clearance(&self, point: DVec3) -> f64 {
-        let height = match self {
-            Self::Flat(height) => *height,
-            Self::Map(map) => map.height(point.x, point.z),
-            Self::Function(height) => height(point.x, point.z),
-        };
+        let height = self.height(point);
         if height.is_finite() { point.y - height } else { f64::INFINITY }
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::loaded::{DoorState, LoadedCell};
 use super::space::Bounds;
-use super::terrain::Terrain;
+use super::terrain::{BaseTerrain, Terrain};
 use super::{CellId, Distances, HeightMap, LoadError};
 use crate::format::sidecar::Sidecar;
 
@@ -101,24 +101,25 @@ impl World {
 
     /// Sets the terrain to a function that gives the ground's height at an x and a z.
     ///
-    /// The terrain has no effect indoors. Where the function returns NaN, there is no ground.
+    /// The terrain has no effect indoors, or where a [ground tile](Self::load_ground) is loaded. Where the function
+    /// returns NaN, there is no ground.
     pub fn set_terrain(&mut self, height: impl Fn(f64, f64) -> f64 + Send + Sync + 'static) {
-        self.terrain = Terrain::Function(Box::new(height));
+        self.terrain.base = BaseTerrain::Function(Box::new(height));
     }
 
     /// Sets the terrain to a horizontal plane at the given height.
     pub fn set_flat_terrain(&mut self, height: f64) {
-        self.terrain = Terrain::Flat(height);
+        self.terrain.base = BaseTerrain::Flat(height);
     }
 
     /// Sets the terrain to a height map. [`HeightMap::read`] gives the map that the bake stood the houses on.
     pub fn set_height_map(&mut self, map: HeightMap) {
-        self.terrain = Terrain::Map(map);
+        self.terrain.base = BaseTerrain::Map(map);
     }
 
     /// The terrain's height map, or `None` if the terrain is flat or a function.
     pub fn height_map(&self) -> Option<&HeightMap> {
-        if let Terrain::Map(map) = &self.terrain { Some(map) } else { None }
+        if let BaseTerrain::Map(map) = &self.terrain.base { Some(map) } else { None }
     }
 
     pub(super) fn cell_index(&self, id: CellId) -> Option<usize> {

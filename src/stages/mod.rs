@@ -9,15 +9,17 @@
 //! | `walk` | a house | the navigation mesh, which proves that each room can be reached |
 //! | `kit_checks` | the kit | faults in the members' shapes |
 //! | `bake` | a house, then a cell | triangles by material and role, portals and BSP trees |
-//! | `encode` | a cell | the bytes of each file |
+//! | `ground` | the town, then a tile | paths and props, then each tile's meshes, collision and navigation mesh |
+//! | `encode` | a cell or a tile | the bytes of each file |
 //! | `costs` | a cell | faults for each budget or ceiling that it exceeds |
 //!
-//! `pipeline/cell.rs` runs a cell through them.
+//! `pipeline/cell.rs` runs a cell through them, and `pipeline/tile.rs` a ground tile.
 
 pub mod assemble;
 pub mod bake;
 pub mod costs;
 pub mod encode;
+pub mod ground;
 pub mod kit_checks;
 pub mod layout;
 pub mod lod;

@@ -39,6 +39,11 @@ pub mod plan {
     pub const MAX_FLOORS: usize = MAX_HOUSE_STOREYS as usize + 1;
     /// The most items in each list of a drawn storey. This is the number of edges in the largest storey.
     pub const MAX_PINS: usize = 2 * (MAX_HOUSE_SIDE * (MAX_HOUSE_SIDE + 1)) as usize;
+    pub const MAX_STREETS_IN_FILE: usize = 250_000;
+    pub const MAX_STREET_POINTS: usize = 10_000;
+    /// The greatest length of all a town's streets together, in metres.
+    pub const MAX_STREET_LENGTH: f64 = 5_000_000.0;
+    pub const STREET_WIDTH: RangeInclusive<f64> = 0.5..=64.0;
     /// The greatest height above or below 0, in metres. Beyond this, `f32` heights are too coarse to walk on.
     pub const MAX_ALTITUDE: f64 = 10_000.0;
 
@@ -136,6 +141,8 @@ pub mod kit {
     pub const COUNT: RangeInclusive<u32> = 1..=64;
     /// The square metres of floor that a furnishing rule needs for each piece.
     pub const PER: RangeInclusive<f64> = 0.5..=1000.0;
+    /// The distance between the props that an outdoor rule places, in metres.
+    pub const EVERY: RangeInclusive<f64> = 2.0..=1000.0;
 
     pub const DEFAULT_SLAB: f32 = 0.1;
     pub const DEFAULT_PLINTH: f32 = 0.1;

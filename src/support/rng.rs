@@ -29,6 +29,7 @@ pub enum Purpose {
     Loop = 13,
     Furniture = 14,
     Town = 15,
+    Outdoors = 16,
 }
 
 /// Identifies one random draw: an FNV-1a hash of the numbers and names that say where in a house the draw applies.

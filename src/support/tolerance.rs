@@ -24,3 +24,10 @@ pub const UNDER_FLOOR: f32 = 0.05;
 
 /// The distance within which a face is pressed against a solid, in metres. No light gets between the two.
 pub const PRESSED: f32 = 1e-3;
+
+/// The gap that a navigation mesh keeps between the body and any solid, in metres.
+pub const NAVMESH_CLEARANCE: f32 = 0.015;
+
+/// The corners of a navigation mesh, and of the ground, lie on a grid with this many steps to a metre. A 32-bit float
+/// holds such a coordinate exactly anywhere in the world, so two files can have the very same point.
+pub const GROUND_GRID: f64 = 1024.0;

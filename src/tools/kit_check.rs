@@ -50,7 +50,7 @@ impl KitCheck {
         let folder = ReportFolder::open(out)?;
         let Self { kit, limits, mut faults } = self;
         let (bake, left_out) = Bake::from_plans_that_fit(reference_street(), kit);
-        let Outcome { cells, faults: street_faults } = bake.dry_run();
+        let Outcome { cells, tiles, faults: street_faults, .. } = bake.dry_run();
         // Pops are measured only in a kit with no errors. A member that is out of place pops too, and has a fault
         // already.
         if !fault::any_error(&faults)
@@ -65,7 +65,7 @@ impl KitCheck {
             let alike = street_faults.iter().filter(|other| other.query.is_some() && other.query == fault.query);
             Fault { places: alike.chain([fault]).flat_map(|other| other.places.clone()).collect(), ..fault.clone() }
         };
-        let outcome = Outcome { cells, faults: faults.iter().map(with_street_places).collect() };
+        let outcome = Outcome { cells, tiles, faults: faults.iter().map(with_street_places).collect() };
         let occasion = ReportKind::KitCheck { limits: &limits, left_out: &left_out };
         let page = Page::new(&ReportFragments::new(&bake, &outcome.faults, occasion, true), &outcome, occasion).html();
         folder.write(&encode::faults(&faults), &page)?;
@@ -74,5 +74,5 @@ impl KitCheck {
 }
 
 fn reference_street() -> Vec<Plan> {
-    plan::parse("reference-street.json", STREET.as_bytes(), &mut Vec::new())
+    plan::parse("reference-street.json", STREET.as_bytes(), &mut Vec::new()).houses
 }

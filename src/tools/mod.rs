@@ -1,6 +1,7 @@
 //! A module for each command other than `bake` and `merge`, named after it.
 
 pub mod diff;
+pub mod export;
 mod import;
 #[doc(hidden)]
 pub mod init;

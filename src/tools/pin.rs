@@ -39,7 +39,7 @@ impl Pins {
         let mut faults = Vec::new();
         let plans = plan::load(plans, &mut faults);
         let Some(kit) = Kit::load(kit, &mut faults) else { return Err(fault::gather(faults)) };
-        let sites = site::place(plans, &kit, None, &mut faults);
+        let sites = site::place(plans, &kit, None, &mut faults).sites;
         let mut by_file = SortedMap::<&str, Vec<&Site>>::new();
         for site in &sites {
             by_file.entry(&site.plan.source.file.path).or_default().push(site);

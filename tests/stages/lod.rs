@@ -70,7 +70,7 @@ fn glass_that_glows_by_itself_still_shows_from_afar() {
     kit.all_members_mut().for_each(|member| member.lower = [None, None]);
     let plans =
         housegen::internal::testing::input::plan::parse("test.json", house().to_string().as_bytes(), &mut faults);
-    let pops = TestBake::from_plans_that_fit(plans, kit).pops().0;
+    let pops = TestBake::from_plans_that_fit(plans.houses, kit).pops().0;
     assert!(pops[..2].iter().all(|pop| pop.color_shift < 5.0), "{pops:#?}");
 }
 

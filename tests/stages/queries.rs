@@ -61,7 +61,7 @@ fn assembled<'k>(plans: &str, kit: &'k Kit) -> Vec<(Assembly<'k>, Vec<housegen::
         let layout = layout::arrange(layout::LayoutInput::new(&site.plan, &site.blind, scale), &mut Vec::new())?;
         Some(assemble(site, &layout, kit, Default::default()))
     };
-    sites.iter().filter_map(house).collect()
+    sites.sites.iter().filter_map(house).collect()
 }
 
 const STREET: &str = include_str!("../../plans/reference-street.json");

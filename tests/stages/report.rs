@@ -12,7 +12,7 @@ fn the_page_of_a_town_stays_small_and_says_what_it_leaves_out() {
     let wings = json!([{ "size": [4, 4], "storeys": 2 }]);
     let house = |i: i32| json!({ "name": format!("{i}"), "position": [i % 80 * 12, 0, i / 80 * 12], "wings": wings });
     let bake = common::prepare(&(0..4000).map(house).collect()).unwrap();
-    let outcome = Outcome { cells: Vec::new(), faults: Vec::new() };
+    let outcome = Outcome { cells: Vec::new(), tiles: Vec::new(), faults: Vec::new() };
     let fragments = ReportFragments::new(&bake, &[], ReportKind::Bake, false);
     let page = String::from_utf8(Page::new(&fragments, &outcome, ReportKind::Bake).html()).unwrap();
     let plans = page.matches("id=\"house-").count();

@@ -7,7 +7,7 @@ use super::member::Member;
 const HEAD: &str = r#"{
   "format": 1,
   "name": "village",
-  "extends": "furniture.json",
+  "extends": ["furniture.json", "outdoors.json"],
   "square": 2,
   "storey": 3,
   "slab": 0.2,

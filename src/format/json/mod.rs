@@ -10,10 +10,11 @@ pub mod faults;
 mod names;
 pub mod placements;
 pub mod plans;
+pub mod tile;
 mod values;
 pub mod world;
 
-pub use names::CellFile;
+pub use names::{CellFile, TileFile};
 pub use values::{Rounded, Verbatim};
 
 /// The `format` field of the baked JSON files: the version of their layout.

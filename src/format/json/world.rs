@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
 use super::cell::CellCounts;
-use super::{CellFile, FORMAT, Rounded};
+use super::{CellFile, FORMAT, Rounded, TileFile};
 use crate::format::cell::{CellId, Distances};
 use crate::format::words::Word;
 
@@ -50,16 +50,22 @@ pub struct WorldJson {
     pub trace: String,
     /// A digest of the kit members that are painted into the texture atlases, or `None` if the folder has no atlas.
     pub painted: Option<String>,
-    /// A digest of `terrain.bin`, if the bake has a height map.
+    /// A digest of the height map before any grading, if the bake has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub terrain: Option<String>,
+    /// A digest of the kit's ground surfaces and outdoor props, if the bake has ground.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outdoors: Option<String>,
     /// The credits that pictures of the town must carry.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attribution: Vec<String>,
-    /// The hash of each file outside `cells/`, by its path in the folder.
+    /// The hash of each file outside `cells/` and `ground/`, by its path in the folder.
     #[serde(default)]
     pub files: BTreeMap<String, String>,
     pub cells: Vec<CellEntry>,
+    /// The ground tiles, sorted by id.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ground: Vec<TileEntry>,
 }
 
 /// The kit's name and settings: all that a cell takes from the kit besides its members. They are listed so that
@@ -117,7 +123,35 @@ pub struct CellEntry {
     pub files: BTreeMap<String, String>,
 }
 
-/// A box round all of a cell's houses, in world coordinates.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct TileEntry {
+    /// The name of the tile's folder. Readers make paths from `id` instead.
+    #[serde(default)]
+    pub name: String,
+    /// The tile's id, which the file holds as the position of the tile's origin.
+    #[serde(rename = "origin", serialize_with = "write_origin", deserialize_with = "read_origin")]
+    pub id: CellId,
+    pub bounds: Bounds,
+    #[serde(default)]
+    pub counts: TileCounts,
+    /// The hash of each file in the tile's folder, by the file's name.
+    #[serde(default)]
+    pub files: BTreeMap<String, String>,
+}
+
+/// What a ground tile costs at `lod0`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TileCounts {
+    pub props: usize,
+    /// The number of collision boxes.
+    pub boxes: usize,
+    /// The number of primitives.
+    pub draws: usize,
+    pub triangles: usize,
+}
+
+/// A box round all of a cell's houses, or round all that a tile draws, in world coordinates.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Bounds {
     #[serde(serialize_with = "write_point")]
@@ -147,6 +181,7 @@ impl WorldJson {
         if let Some(fields) = header.as_object_mut() {
             fields.shift_remove("files");
             fields.shift_remove("cells");
+            fields.shift_remove("ground");
         }
         header
     }
@@ -159,6 +194,10 @@ impl WorldJson {
 
     pub fn cell(&self, id: CellId) -> Option<&CellEntry> {
         self.cells.iter().find(|cell| cell.id == id)
+    }
+
+    pub fn tile(&self, id: CellId) -> Option<&TileEntry> {
+        self.ground.iter().find(|tile| tile.id == id)
     }
 
     pub fn distances(&self) -> Distances {
@@ -175,6 +214,13 @@ impl WorldJson {
 impl CellEntry {
     /// The hash of one of the cell's files, or `None` if the cell has no such file.
     pub fn hash_of(&self, file: CellFile) -> Option<&str> {
+        self.files.get(&file.to_string()).map(String::as_str)
+    }
+}
+
+impl TileEntry {
+    /// The hash of one of the tile's files, or `None` if the tile has no such file.
+    pub fn hash_of(&self, file: TileFile) -> Option<&str> {
         self.files.get(&file.to_string()).map(String::as_str)
     }
 }

@@ -1,4 +1,4 @@
-//! The container that `rooms.bin`, `terrain.bin` and saved doors share: a header with a checksum, then tagged sections.
+//! The container that all the binary files and saved doors share: a header with a checksum, then tagged sections.
 
 use super::wire::Wire;
 
@@ -9,7 +9,7 @@ pub type Tag = [u8; 4];
 /// version.
 const VERSION: u32 = 1;
 
-/// Why a `rooms.bin`, a `terrain.bin` or saved door state could not be loaded.
+/// Why a `rooms.bin`, a `ground.bin`, a `terrain.bin` or saved door state could not be loaded.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum LoadError {

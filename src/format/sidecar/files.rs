@@ -1,10 +1,11 @@
-//! Reads and writes whole files: `rooms.bin`, `terrain.bin` and saved doors, each as a list of sections.
+//! Reads and writes whole files: `rooms.bin`, `ground.bin`, `terrain.bin` and saved doors, each as a list of sections.
 
 use super::container::{Tag, optional_section, seal, section, unseal, write_section};
-use super::{HeightMap, LoadError, SavedDoor, Sidecar};
+use super::{GroundSidecar, HeightMap, LoadError, SavedDoor, Sidecar};
 
 // The first four bytes of each kind of file.
 pub const SIDECAR: Tag = *b"HGRM";
+pub const GROUND: Tag = *b"HGGD";
 pub const TERRAIN: Tag = *b"HGTR";
 const SAVED_DOORS: Tag = *b"HGDS";
 
@@ -19,6 +20,8 @@ const LOCKS: Tag = *b"LOCK";
 const SPOTS: Tag = *b"SPOT";
 const NAVMESH: Tag = *b"NAVM";
 const HEIGHTS: Tag = *b"GRID";
+const TILE: Tag = *b"TILE";
+const PROPS: Tag = *b"PROP";
 
 impl Sidecar {
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -61,6 +64,30 @@ impl Sidecar {
         };
         sidecar.validate().map_err(LoadError::Malformed)?;
         Ok(sidecar)
+    }
+}
+
+impl GroundSidecar {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut body = Vec::new();
+        write_section(TILE, &self.id, &mut body);
+        write_section(HEIGHTS, &self.heights, &mut body);
+        write_section(PROPS, &self.props, &mut body);
+        write_section(NAVMESH, &self.navmesh, &mut body);
+        seal(GROUND, &body)
+    }
+
+    /// Parses and validates a `ground.bin`.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
+        let body = unseal(GROUND, bytes)?;
+        let tile = Self {
+            id: section(body, TILE)?,
+            heights: section(body, HEIGHTS)?,
+            props: section(body, PROPS)?,
+            navmesh: section(body, NAVMESH)?,
+        };
+        tile.validate().map_err(LoadError::Malformed)?;
+        Ok(tile)
     }
 }
 

@@ -49,6 +49,10 @@ impl HeightMap {
         Ok(Self(samples.into()))
     }
 
+    pub(crate) fn samples(&self) -> &HeightSamples {
+        &self.0
+    }
+
     /// The x and z of the map's north-west sample.
     pub fn origin(&self) -> DVec2 {
         self.0.origin.as_dvec2()

@@ -13,16 +13,18 @@ mod wire;
 mod heights;
 mod navmesh;
 mod spots;
+mod tile;
 mod visibility;
 
 use glam::{Vec2, Vec3};
 
 pub use bsp::{BoxSweep, Bsp, Child, Split};
 pub use container::LoadError;
-pub use files::{SIDECAR as MAGIC, TERRAIN as TERRAIN_MAGIC};
+pub use files::{GROUND as GROUND_MAGIC, SIDECAR as MAGIC, TERRAIN as TERRAIN_MAGIC};
 pub use heights::{HeightMap, HeightSamples, TERRAIN_FILE};
 pub use navmesh::{HouseNavmesh, NavCorner, NavPoly, Navmesh};
 pub use spots::{Spot, SpotKind};
+pub use tile::{GroundSidecar, MAX_OVERHANG, TileNavmesh, TileProps, TileSpot};
 pub use visibility::{DoorOccluder, Overhang, TriangleCluster, VisExterior, VisPortal, VisSpace, Visibility};
 
 use crate::format::cell::{CellId, Distances};

@@ -1,11 +1,12 @@
-//! The furniture that a kit borrows from the built-in kit, so that any kit can furnish a house.
+//! What a kit borrows from the built-in kit, so that any kit can furnish a house and has ground to stand it on.
 
 use super::folder::{BUILT_IN_NAME, Folder};
 use super::furnishing::{self, Rule};
 use super::manifest::{self, Manifest};
-use super::{Dimensions, Kind, Materials, Member, Spec, measure};
+use super::measure::{self, Models};
+use super::{Dimensions, Kind, Materials, Member, Outdoors, Spec};
 use crate::support::fault::Fault;
-use crate::support::sorted::SortedSet;
+use crate::support::sorted::{SortedSet, StableSort};
 
 /// The number of sorts of furniture that make a full set. A kit with fewer has only a few odd pieces, such as a crate
 /// and a bench, so it borrows every sort that it lacks.
@@ -20,24 +21,47 @@ pub fn furniture(
     materials: &mut Materials,
     faults: &mut Vec<Fault>,
 ) -> Option<(Vec<Member>, Vec<Rule>)> {
-    let mut built_in = Manifest::default();
-    built_in.materials = std::mem::take(materials);
-    let read = built_in.read_from(Folder::BuiltIn, manifest::FURNITURE.into(), None);
-    *materials = built_in.materials;
-    // Reading the built-in furniture can fail, if the kit is already at its limit of materials.
-    faults.extend(built_in.faults);
-    read?;
-    let rules = furnishing::overlay(built_in.rules, rules);
+    let built_in = read_built_in(manifest::FURNITURE, materials, faults)?;
+    let rules = furnishing::overlay(built_in.rules, rules, |rule| &rule.put);
     let furniture = kit_members.iter().map(|member| &member.spec).filter(|spec| spec.kind == Kind::Furniture);
     let sorts: SortedSet<_> = furniture.map(|spec| &spec.fits).collect();
     let is_lacking = |spec: &Spec| {
         let is_essential = rules.iter().any(|rule| spec.fits.as_ref() == Some(&rule.put) && rule.is_essential);
         (is_essential || sorts.len() < FULL_SET) && !sorts.contains(&spec.fits)
     };
-    let borrow = |(spec, models): (Spec, _)| {
-        let name = format!("{BUILT_IN_NAME} {}", spec.name);
-        measure::member(Spec { name, source: None, ..spec }, models, size, materials)
-    };
-    let borrowed = built_in.members.into_iter().filter(|(spec, _)| is_lacking(spec)).map(borrow).collect();
-    Some((borrowed, rules))
+    let lacking = built_in.members.into_iter().filter(|(spec, _)| is_lacking(spec));
+    Some((lacking.map(|member| borrow(member, size, materials)).collect(), rules))
+}
+
+/// Adds to a kit's outdoor set each built-in surface and sort of prop that it lacks, and lays its rules over the
+/// built-in kit's.
+pub fn outdoors(
+    kit: Outdoors,
+    size: Dimensions,
+    materials: &mut Materials,
+    faults: &mut Vec<Fault>,
+) -> Option<Outdoors> {
+    let built_in = read_built_in(manifest::OUTDOORS, materials, faults)?;
+    let is_lacking = |spec: &Spec| kit.of_kind(spec.kind, spec.fits.as_deref().unwrap_or_default()).next().is_none();
+    let lacking = built_in.members.into_iter().filter(|(spec, _)| is_lacking(spec));
+    let mut members: Vec<Member> = lacking.map(|member| borrow(member, size, materials)).collect();
+    members.extend(kit.members);
+    members.stable_sort_by(|a, b| a.spec.name.cmp(&b.spec.name));
+    Some(Outdoors { members, rules: furnishing::overlay(built_in.outdoor_rules, kit.rules, |rule| &rule.put) })
+}
+
+/// Reads one of the built-in kit's manifests, and adds its materials to the kit's.
+fn read_built_in(file: &str, materials: &mut Materials, faults: &mut Vec<Fault>) -> Option<Manifest> {
+    let mut built_in = Manifest::default();
+    built_in.materials = std::mem::take(materials);
+    let read = built_in.read_from(Folder::BuiltIn, file.into(), None);
+    *materials = std::mem::take(&mut built_in.materials);
+    // Reading can fail, if the kit is already at its limit of materials.
+    faults.append(&mut built_in.faults);
+    read.map(|()| built_in)
+}
+
+fn borrow((spec, models): (Spec, Models), size: Dimensions, materials: &Materials) -> Member {
+    let name = format!("{BUILT_IN_NAME} {}", spec.name);
+    measure::member(Spec { name, source: None, ..spec }, models, size, materials)
 }

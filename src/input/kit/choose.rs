@@ -253,6 +253,8 @@ fn substitutes(query: &Query) -> &'static [Kind] {
         Verge => &[Verge],
         Parapet => &[Parapet],
         Chimney => &[Chimney],
+        Ground => &[Ground],
+        Outdoor => &[Outdoor],
         Elbow | Step | Ornament | Decoration | Furniture => &[],
     }
 }

@@ -156,6 +156,18 @@ impl Kit {
         digest.finish()
     }
 
+    /// A digest of everything in the kit that ground tiles are baked from, once their props have been placed.
+    pub fn outdoors_digest(&self) -> String {
+        let mut digest = Digest::default();
+        for member in &self.outdoors.members {
+            member.digest_art(&mut digest);
+            let parts = member.drawn_models().flat_map(|model| &model.parts);
+            let has_tangents: Vec<bool> = parts.map(|part| self.materials[part.material].has_tangents).collect();
+            digest.shown((member.spec.kind, &member.spec.fits, has_tangents));
+        }
+        digest.finish()
+    }
+
     /// A digest of everything in the kit that decides where a body fits. It can be taken before the fingerprints are.
     pub fn collision_digest(&self) -> String {
         let mut digest = Digest::default();
@@ -182,6 +194,7 @@ impl Kit {
             plain: _,
             borrowed: _,
             rules: _,
+            outdoors: _,
             manifests: _,
         } = self;
         (size, wall_depth, wall_recess, stair_run, embed_up_to, uv_sets)

@@ -75,14 +75,14 @@ impl Place {
     }
 }
 
-/// Lays one list of rules over another. The `later` rules for a sort of furniture replace all the `earlier` rules for
-/// that sort, and take their position. Rules for new sorts come last.
-pub fn overlay(earlier: Vec<Rule>, mut later: Vec<Rule>) -> Vec<Rule> {
-    let replaced: Vec<String> = later.iter().map(|rule| rule.put.clone()).collect();
+/// Lays one list of rules over another. The `later` rules for a sort of furniture or prop replace all the `earlier` rules
+/// for that sort, and take their position. Rules for new sorts come last. `put` gives a rule's sort.
+pub fn overlay<R>(earlier: Vec<R>, mut later: Vec<R>, put: fn(&R) -> &String) -> Vec<R> {
+    let replaced: Vec<String> = later.iter().map(put).cloned().collect();
     let mut rules = Vec::new();
     for rule in earlier {
-        rules.extend(later.extract_if(.., |replacement| replacement.put == rule.put));
-        if !replaced.contains(&rule.put) {
+        rules.extend(later.extract_if(.., |replacement| put(replacement) == put(&rule)));
+        if !replaced.contains(put(&rule)) {
             rules.push(rule);
         }
     }

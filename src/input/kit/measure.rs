@@ -190,8 +190,8 @@ fn draft_collision(spec: &Spec, body: Aabb, joint: f32, size: Dimensions) -> Vec
         Kind::Corner | Kind::Leaf | Kind::Step | Kind::Rail | Kind::Parapet | Kind::Elbow | Kind::Chimney => {
             vec![thick]
         }
-        Kind::Furniture if is_flat_or_small(body.size()) => Vec::new(),
-        Kind::Furniture => vec![body],
+        Kind::Furniture | Kind::Outdoor if is_flat_or_small(body.size()) => Vec::new(),
+        Kind::Furniture | Kind::Outdoor => vec![body],
         // Stairs and roofs collide as the ideal shapes that the assembler knows.
         _ => Vec::new(),
     }

@@ -10,6 +10,7 @@ mod material;
 mod measure;
 mod member;
 pub mod model;
+mod outdoors;
 mod paint;
 mod picture;
 mod plain;
@@ -26,6 +27,8 @@ pub use furnishing::{Place, Rule};
 pub use manifest::{DEFAULT_HANGING_HEIGHT, FORMAT};
 pub use material::{KitMaterial, MaterialId, Materials, Texture, raster_material};
 pub use member::{Aspect, Level, LodStep, Member, Model, Part, by_material};
+pub use outdoors::{EARTH, GRASS, KERB, OutdoorPlace, OutdoorRule, Outdoors};
+pub use paint::BaseColor;
 pub use picture::{Image, PAINTED_MARK};
 #[cfg(feature = "testing")]
 pub use query::Base;
@@ -33,6 +36,7 @@ pub use query::{Bend, End, Height, Kind, Opening, Query, Span};
 pub use spec::Spec;
 pub use style::Styles;
 
+use crate::input::plan::PAVING;
 use crate::support::fault::{Code, Fault, any_error};
 use crate::support::grid::Scale;
 use crate::support::memo::Memo;
@@ -115,6 +119,8 @@ pub struct Kit {
     borrowed: Vec<Member>,
     /// The furnishing rules, in the order that they run: the built-in kit's rules, with the manifest's laid over them.
     pub rules: Vec<Rule>,
+    /// The surfaces and props of the ground. They are no part of any house, so no list of members here has them.
+    pub outdoors: Outdoors,
     /// A digest of the text of the kit's manifests.
     pub manifests: String,
 }
@@ -141,11 +147,23 @@ impl Kit {
 
     /// Measures the manifest's members, and adds the plain members and the borrowed furniture.
     fn new(manifest: Manifest, faults: &mut Vec<Fault>) -> Option<Self> {
-        let Manifest { settings, members, mut materials, stacks, rules, text_digest, .. } = manifest;
+        let Manifest {
+            settings,
+            members,
+            mut materials,
+            stacks,
+            rules,
+            outdoor_rules,
+            has_built_in_outdoors,
+            text_digest,
+            ..
+        } = manifest;
         let size = settings.dimensions()?;
         let mut members: Vec<Member> =
             parallel::map(members, |(spec, models)| measure::member(spec, models, size, &materials));
         members.stable_sort_by(|a, b| a.spec.name.cmp(&b.spec.name));
+        let of_ground = members.extract_if(.., |member| member.spec.kind.is_of_ground()).collect();
+        let mut outdoors = Outdoors { members: of_ground, rules: outdoor_rules };
         let outer_walls =
             members.iter().filter(|member| member.spec.kind.is_wall() && member.spec.height == Height::Full);
         let wall_recess = outer_walls.clone().map(|wall| wall.recess.min(wall.face / 2.0)).fold(0.0, f32::max);
@@ -166,8 +184,13 @@ impl Kit {
         };
         let mut plain = plain::members(size, wall_depth, &members, &mut materials);
         let (mut borrowed, rules) = borrow::furniture(&members, rules, size, &mut materials, faults)?;
-        digests::sort_materials(members.iter_mut().chain(&mut plain).chain(&mut borrowed), &mut materials);
-        digests::fill(members.iter_mut().chain(&mut plain).chain(&mut borrowed), &materials);
+        if !(has_built_in_outdoors && [GRASS, PAVING, EARTH, KERB].iter().all(|fits| outdoors.surface(fits).is_some()))
+        {
+            outdoors = borrow::outdoors(outdoors, size, &mut materials, faults)?;
+        }
+        let mut lists = [&mut members, &mut plain, &mut borrowed, &mut outdoors.members];
+        digests::sort_materials(lists.iter_mut().flat_map(|list| list.iter_mut()), &mut materials);
+        digests::fill(lists.into_iter().flatten(), &materials);
         let models = members.iter().flat_map(|member| member.lower.iter().flatten().chain([&member.full]));
         let has_second_set = |part: &Part| {
             materials[part.material].reads_second_uv_set()
@@ -191,6 +214,7 @@ impl Kit {
             plain,
             borrowed,
             rules,
+            outdoors,
             manifests: text_digest.finish(),
         })
     }

@@ -66,6 +66,12 @@ impl Image {
         Ok(Self::new(name, bytes, format.to_mime_type(), pixels, false))
     }
 
+    /// A file that is only to be copied, and so has no pixels. `None` if it is neither PNG nor JPEG.
+    pub fn undecoded(bytes: Vec<u8>) -> Option<Self> {
+        let mime = Self::format(&bytes)?.to_mime_type();
+        Some(Self::new(String::new(), bytes, mime, RgbaImage::default(), false))
+    }
+
     /// Encodes pixels that the baker painted as a PNG.
     pub fn painted(name: String, pixels: RgbaImage) -> Self {
         let mut bytes = Vec::new();

@@ -39,6 +39,8 @@ pub enum Kind {
     Prop,
     Decoration,
     Furniture,
+    Ground,
+    Outdoor,
 }
 
 words!(Kind {
@@ -47,7 +49,7 @@ words!(Kind {
     Rail = "rail", Slope = "slope", Roof = "roof", Ridge = "ridge", Eave = "eave", Verge = "verge", Gable = "gable",
     GableEnd = "gable_end", Ornament = "ornament", Deck = "deck", Parapet = "parapet", Elbow = "elbow",
     Chimney = "chimney", Lantern = "lantern", Sconce = "sconce", Prop = "prop", Decoration = "decoration",
-    Furniture = "furniture",
+    Furniture = "furniture", Ground = "ground", Outdoor = "outdoor",
 });
 
 impl Kind {
@@ -74,7 +76,17 @@ impl Kind {
     }
 
     pub fn has_fits(self) -> bool {
-        matches!(self, Self::Prop | Self::Furniture)
+        self == Self::Prop || !self.needs_grid()
+    }
+
+    /// Whether this kind is modelled for one size of square and storey. Other kinds suit any kit.
+    pub fn needs_grid(self) -> bool {
+        self != Self::Furniture && !self.is_of_ground()
+    }
+
+    /// Whether this kind is baked into the ground tiles, and is no part of a house.
+    pub fn is_of_ground(self) -> bool {
+        matches!(self, Self::Ground | Self::Outdoor)
     }
 
     pub fn is_lamp(self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Plan, read, to_nfc};
+use super::{Plans, read, to_nfc};
 use crate::input::json;
 use crate::support::fault::{Code, Fault};
 use crate::support::sorted::SortedMap;
@@ -11,12 +11,12 @@ pub const PROJECT_FILE: &str = "housegen.json";
 /// Names that mark a baked folder. It has at least one of them, even if its bake was stopped.
 const BAKE_MARKERS: [&str; 3] = ["world.json", ".housegen-baking", ".housegen-cache"];
 /// What a bake writes that could be taken for plans, or for a folder of them.
-const BAKE_OUTPUTS: [&str; 3] = ["world.json", "faults.json", "cells"];
+const BAKE_OUTPUTS: [&str; 4] = ["world.json", "faults.json", "cells", "ground"];
 /// Names that mark a kit's folder, or the folder of a kit's report.
 const KIT_MARKERS: [&str; 2] = ["kit.json", "faults.json"];
 
-/// Loads the plans of all the files. They are sorted by name, so that the order of the files cannot matter.
-pub fn load(arguments: &[PathBuf], faults: &mut Vec<Fault>) -> Vec<Plan> {
+/// Loads the plans of all the files. The houses and the streets are sorted, so that the order of the files cannot matter.
+pub fn load(arguments: &[PathBuf], faults: &mut Vec<Fault>) -> Plans {
     let earlier_faults = faults.len();
     // Files are keyed by their real paths, so a file that is named twice, or in two ways, is read once.
     let mut files = SortedMap::new();
@@ -29,9 +29,14 @@ pub fn load(arguments: &[PathBuf], faults: &mut Vec<Fault>) -> Vec<Plan> {
         }
     }
     let mut plans = Vec::new();
+    let mut streets = Vec::new();
     for path in files.into_values() {
         match json::load(&path) {
-            Ok(bytes) => plans.extend(read::parse(&path.to_string_lossy(), &bytes, faults)),
+            Ok(bytes) => {
+                let file = read::parse(&path.to_string_lossy(), &bytes, faults);
+                plans.extend(file.houses);
+                streets.extend(file.streets);
+            }
             Err(fault) => faults.push(fault),
         }
     }
@@ -48,7 +53,7 @@ pub fn load(arguments: &[PathBuf], faults: &mut Vec<Fault>) -> Vec<Plan> {
         }
         is_repeat
     });
-    plans
+    Plans { houses: plans, streets }
 }
 
 /// The plan files that an argument names.

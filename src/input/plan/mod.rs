@@ -8,12 +8,14 @@ pub mod read;
 mod read_fixtures;
 mod read_inside;
 mod read_square;
+mod street;
 
 pub use files::{PROJECT_FILE, expand, load};
 pub use inside::{Change, Inside, LayoutKind, Override, PinKind, RoomKind, StairPin, Use};
 pub use massing::Massing;
 pub use read::parse;
 pub use read_inside::OUTSIDE;
+pub use street::{PAVING, Street};
 
 use glam::DVec3;
 
@@ -23,6 +25,13 @@ use crate::support::fault::Source;
 use crate::support::grid::{Axis, Edge, Rect, Square, Storey};
 use crate::support::rng::Seed;
 use crate::support::sorted::SortedSet;
+
+/// All that some plan files describe.
+#[derive(Clone, Debug, Default)]
+pub struct Plans {
+    pub houses: Vec<Plan>,
+    pub streets: Vec<Street>,
+}
 
 /// One house, as its plan describes it.
 ///
@@ -79,9 +88,14 @@ impl Plan {
 
     /// The factors that scale `position` to a kit whose squares are `square` metres wide.
     pub fn spacing(&self, square: f32) -> DVec3 {
-        let scale = self.spaced_for.map_or(1.0, |spaced_for| f64::from(square) / f64::from(spaced_for as f32));
+        let scale = spacing(self.spaced_for, square);
         DVec3::new(scale, 1.0, scale)
     }
+}
+
+/// The factor that scales a length which was `spaced_for` one grid to a kit whose squares are `square` metres wide.
+pub fn spacing(spaced_for: Option<f64>, square: f32) -> f64 {
+    spaced_for.map_or(1.0, |spaced_for| f64::from(square) / f64::from(spaced_for as f32))
 }
 
 /// A rectangular block of a house, with its own height and roof.

@@ -1,4 +1,4 @@
-//! Reads the houses of one plan file.
+//! Reads the houses and the streets of one plan file.
 
 use std::path::Path;
 
@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::look::random_look;
 use super::read_fixtures::{chimneys, doors, sockets};
 use super::read_inside::{HouseShape, inside};
-use super::{Massing, Plan, RoofShape, StyleRequest, Wing, to_nfc};
+use super::{Massing, Plan, Plans, RoofShape, Street, StyleRequest, Wing, street, to_nfc};
 use crate::format::gltf::look::Look;
 use crate::input::json::{self, Node};
 use crate::support::fault::{Code, Fault};
@@ -28,7 +28,7 @@ pub enum Condition {
 }
 words!(Condition { Decayed = "decayed", Peak = "peak" });
 
-/// The fields beside `houses`, which hold for every house of a file.
+/// The fields beside `houses`, which hold for every house and street of a file.
 #[derive(Default)]
 struct FileSettings {
     spaced_for: Option<f64>,
@@ -37,25 +37,35 @@ struct FileSettings {
 
 /// Reads the houses of a file, and adds a fault for each bad value. A house is left out if it is not an object, is in
 /// a newer format or has bad wings.
-pub fn parse(path: &str, bytes: &[u8], faults: &mut Vec<Fault>) -> Vec<Plan> {
+pub fn parse(path: &str, bytes: &[u8], faults: &mut Vec<Fault>) -> Plans {
     let stem = Path::new(path).file_stem().map_or("house".into(), |stem| to_nfc(&stem.to_string_lossy()));
     let plans = json::read(path, bytes, faults, |top| {
         let mut settings = FileSettings::default();
-        let houses = if top.has("houses") {
-            let file = top.object(&["format", "square", "attribution", "houses"])?;
+        let mut streets = Vec::new();
+        let houses = if top.has("houses") || top.has("streets") {
+            let file = top.object(&["format", "square", "attribution", "houses", "streets"])?;
             file.format(FORMAT)?;
             settings.spaced_for = file.optional("square", |node| node.number(limits::SPACED_FOR)).flatten();
-            let houses = file.required("houses", "[...]")?;
             settings.attribution = file.optional("attribution", Node::name).flatten();
-            houses
+            streets = file.or("streets", Vec::new(), |node| read_streets(node, &settings)).unwrap_or_default();
+            if file.get("streets").is_some() && file.get("houses").is_none() {
+                return Some(Plans { houses: Vec::new(), streets });
+            }
+            file.required("houses", "[...]")?
         } else {
             top
         };
         check_total_area(houses.at_most(limits::MAX_HOUSES_IN_FILE)?)?;
         let read = |(index, node)| house(&node, format!("{stem}-{index}"), &settings);
-        Some(houses.peek_items().enumerate().filter_map(read).collect())
+        Some(Plans { houses: houses.peek_items().enumerate().filter_map(read).collect(), streets })
     });
     plans.unwrap_or_default()
+}
+
+fn read_streets(node: &Node, file: &FileSettings) -> Option<Vec<Street>> {
+    node.at_most(limits::MAX_STREETS_IN_FILE)?.one_or_list(|node| {
+        Some(Street { spaced_for: file.spaced_for, attribution: file.attribution.clone(), ..street::read(node)? })
+    })
 }
 
 /// Refuses a file whose wings cover too many squares. A few bytes can ask for thousands of squares, so they are all

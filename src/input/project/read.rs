@@ -6,7 +6,7 @@ use super::Project;
 use crate::format::cell::Distances;
 use crate::input::json::{Node, Object};
 use crate::input::kit::{BUILT_IN_NAME, portable};
-use crate::input::options::{Ceilings, Limits, Mode, Options};
+use crate::input::options::{Ceilings, Ground, Limits, Mode, Options};
 use crate::input::policy::Policy;
 use crate::runtime::Shape;
 use crate::support::fault::Code;
@@ -22,6 +22,7 @@ pub fn project(top: &Node, folder: &Path) -> Option<Project> {
         "kit",
         "plans",
         "heightmap",
+        "ground",
         "out",
         "mode",
         "budget",
@@ -78,6 +79,7 @@ fn pattern(folder: &Path, written: &str) -> PathBuf {
 
 fn options(fields: &Object, folder: &Path) -> Option<Options> {
     let [kit, heightmap] = ["kit", "heightmap"].map(|key| fields.optional(key, path));
+    let ground = fields.or("ground", Ground::default(), Node::word);
     let mode = fields.or("mode", Mode::default(), Node::word);
     let [budget, draws, boxes] = ["budget", "max_draws", "max_boxes"].map(|key| fields.optional(key, positive));
     let [compress, placements] = ["compress", "placements"].map(|key| fields.or(key, false, Node::boolean));
@@ -88,6 +90,7 @@ fn options(fields: &Object, folder: &Path) -> Option<Options> {
         body: Shape::default(),
         kit: kit.map(|kit| folder.join(portable(&kit))),
         heightmap: heightmap?.map(|file| folder.join(portable(&file))),
+        ground: ground?,
         shard: None,
         earlier: None,
         distances: distances?,

@@ -2,6 +2,7 @@
 
 use glam::{DVec3, UVec2, Vec3};
 
+use super::ground::GroundView;
 use super::stage::{FoundHouse, LitPanes, TownRenderer, TownSource, positions_of, surface};
 use super::{Framing, Picture, PreviewError, Settings, ground, marks, sky};
 use crate::format::shapes::{Aabb, Plane};
@@ -29,7 +30,8 @@ impl<S: TownSource> TownRenderer<S> {
         pins: &[DVec3],
         settings: &Settings,
     ) -> Result<Picture, PreviewError> {
-        let found = self.find(name)?;
+        let mut found = self.find(name)?;
+        self.load_ground(&mut found, 1)?;
         let house = found.house();
         let floor = storey.map(|storey| floor_of(&found, storey)).transpose()?;
         let lit = LitPanes::new(&found.world, found.cell, settings.hour);
@@ -49,7 +51,6 @@ impl<S: TownSource> TownRenderer<S> {
         }
 
         let is_cellar = storey.is_some_and(|storey| storey < 0);
-        let terrain = self.0.terrain()?.filter(|_| !is_cellar);
         let height = found.local(house.origin()).y.min(found.local(house.entrance()).y);
         let height = height.min(floor.map_or(f32::MAX, |floor| floor - UNDER_CELLAR));
         let pins: Vec<Vec3> = pins.iter().map(|&pin| found.local(pin)).collect();
@@ -58,8 +59,12 @@ impl<S: TownSource> TownRenderer<S> {
         let lowest = floor.map_or(height, |floor| height.max(floor - 2.0 * CUT_HEIGHT));
         let subject: Vec<Vec3> = seen.map(|point| point.with_y(point.y.max(lowest))).collect();
         let framing = if floor.is_some() { CUT } else { WHOLE };
-        let from = settings.bearing(framing, found.front_azimuth());
-        let mut sky = sky::outdoors(settings.hour, from, Aabb::around(subject.iter().copied()).size().length());
+        let bounds = Aabb::around(subject.iter().copied());
+        let mut from = settings.bearing(framing, found.front_azimuth());
+        if settings.elevation.is_none() && !is_cellar {
+            from = ground::over_hills(&found, bounds, from);
+        }
+        let mut sky = sky::outdoors(settings.hour, from, bounds.size().length());
         if floor.is_some() {
             // The sun is raised so that its light reaches the floors.
             sky.sun.elevation = sky.sun.elevation.max(from.elevation);
@@ -70,16 +75,20 @@ impl<S: TownSource> TownRenderer<S> {
             Some(room) => is_shown(room),
             None => !is_cellar && house.fixtures().any(|fixture| fixture.key == lamp.key),
         });
-        let mut plane = if is_cellar { ground::bare_earth(height) } else { ground::under(&[house], height, &found).0 };
         let mut scene = Scene {
             lamps: lamps.map(|lamp| found.lamp(lamp)).collect(),
             back_color: floor.map(|_| SECTION),
             ..Scene::new(meshes.into_iter().map(surface).chain(shadow_casters).collect(), sky)
         };
-        if let Some(map) = terrain {
-            scene.surfaces.push(ground::terrain_mesh(&map, &mut plane, scene.subject, from, &found));
+        scene.ground = Some(ground::backdrop(height));
+        if !is_cellar {
+            let toward_eye = Bearing { elevation: 0.0, ..from }.direction();
+            let is_in_front = |point: Vec3| (point - bounds.center()).dot(toward_eye) > 0.0;
+            let view = GroundView { focus: house.entrance(), level: settings.level, is_in_front: &is_in_front };
+            let (surfaces, plane) = self.ground(&found, view)?;
+            scene.surfaces.extend(surfaces);
+            scene.ground = Some(plane);
         }
-        scene.ground = Some(plane);
         let camera = settings.camera(framing, from, &subject);
         let mut canvas = raster::render(&scene, &camera);
         marks::pins(&mut canvas, &camera, &pins);

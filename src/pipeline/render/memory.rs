@@ -6,11 +6,13 @@ use glam::Affine3A;
 
 use super::PreviewError;
 use super::stage::{TownSource, TracedMesh};
+use crate::format::gltf::Material;
 use crate::format::gltf::level::Trace;
 use crate::input::kit::{self, Kit};
 use crate::pipeline::Bake;
 use crate::runtime::{CellId, HeightMap, Level, World};
 use crate::stages::bake::{BakedCell, BatchMesh, merged};
+use crate::stages::ground::{BakedTile, TileLevel};
 use crate::support::raster::RasterMaterial;
 use crate::support::sorted::SortedMap;
 
@@ -22,6 +24,19 @@ pub struct InMemory<'a> {
     /// The meshes of the last cell that was asked for. Most of a report's pictures are of one cell, and a town's cells
     /// would not all fit in memory.
     last: Mutex<Option<CellMeshes>>,
+    /// The last few ground tiles that were asked for, with the latest last.
+    tiles: Mutex<Vec<Arc<TileMeshes>>>,
+}
+
+/// The most ground tiles that are kept.
+const MAX_TILES: usize = 32;
+
+struct TileMeshes {
+    tile: CellId,
+    /// The bytes of the tile's `ground.bin`.
+    sidecar: Vec<u8>,
+    /// The meshes of each level.
+    levels: [Arc<[TracedMesh]>; 4],
 }
 
 #[derive(Clone)]
@@ -33,7 +48,40 @@ struct CellMeshes {
 
 impl<'a> InMemory<'a> {
     pub fn new(bake: &'a Bake) -> Self {
-        Self { bake, rooms: bake.cells.keys().map(|&cell| (cell, OnceLock::new())).collect(), last: Mutex::default() }
+        Self {
+            bake,
+            rooms: bake.cells.keys().map(|&cell| (cell, OnceLock::new())).collect(),
+            last: Mutex::default(),
+            tiles: Mutex::default(),
+        }
+    }
+
+    fn tile(&self, tile: CellId) -> Result<Arc<TileMeshes>, PreviewError> {
+        let kept = || self.tiles.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = kept().iter().find(|known| known.tile == tile) {
+            return Ok(known.clone());
+        }
+        let kit = &self.bake.kit;
+        let plan = self.bake.ground().ok_or(PreviewError::Empty)?.tile(tile);
+        let BakedTile { lod0, lod1, far, sidecar, .. } = BakedTile::new(&plan, kit);
+        let untraced = |mesh, material: RasterMaterial, is_props| TracedMesh {
+            mesh,
+            material: material.into(),
+            traces: Vec::new(),
+            is_props,
+        };
+        let [lod0, lod1]: [Arc<[TracedMesh]>; 2] = [lod0, lod1].map(|TileLevel { ground, props }| {
+            let meshes = ground.into_iter().map(|mesh| (mesh, false)).chain(props.into_iter().map(|mesh| (mesh, true)));
+            meshes.map(|((id, mesh), is_props)| untraced(mesh, kit.materials.for_raster(id), is_props)).collect()
+        });
+        let far = [untraced(far, kit::raster_material(&Material::vertex_colored(), &[]), false)].into();
+        let baked = Arc::new(TileMeshes { tile, sidecar: sidecar.to_bytes(), levels: [lod0, lod1.clone(), lod1, far] });
+        let mut kept = kept();
+        if kept.len() == MAX_TILES {
+            kept.remove(0);
+        }
+        kept.push(baked.clone());
+        Ok(baked)
     }
 }
 
@@ -50,7 +98,12 @@ fn level_meshes(cell: &BakedCell, level: Level, kit: &Kit) -> Vec<TracedMesh> {
                 let mut mesh = part.mesh.clone();
                 mesh.transform(baked.site.frame.then(door.hinge).affine() * Affine3A::from_scale(door.scale));
                 let traces = vec![Trace { house, pane: None }; mesh.triangles.len()];
-                meshes.push(TracedMesh { mesh, material: kit.materials.for_raster(part.material).into(), traces });
+                meshes.push(TracedMesh {
+                    mesh,
+                    material: kit.materials.for_raster(part.material).into(),
+                    traces,
+                    is_props: false,
+                });
             }
         }
     }
@@ -61,7 +114,12 @@ fn merge(batch: &[BatchMesh], material: RasterMaterial) -> TracedMesh {
     let traces = |&BatchMesh { mesh, tag, .. }: &BatchMesh| {
         vec![Trace { house: tag.house, pane: tag.pane }; mesh.triangles.len()]
     };
-    TracedMesh { traces: batch.iter().flat_map(traces).collect(), mesh: merged(batch), material: material.into() }
+    TracedMesh {
+        traces: batch.iter().flat_map(traces).collect(),
+        mesh: merged(batch),
+        material: material.into(),
+        is_props: false,
+    }
 }
 
 impl TownSource for InMemory<'_> {
@@ -78,7 +136,7 @@ impl TownSource for InMemory<'_> {
     }
 
     fn credits(&self) -> Vec<String> {
-        self.bake.credits()
+        self.bake.credits.clone()
     }
 
     fn load_rooms(&self, world: &mut World, cell: CellId) -> Result<(), PreviewError> {
@@ -100,5 +158,20 @@ impl TownSource for InMemory<'_> {
             CellMeshes { cell, levels: Level::ALL.map(|level| level_meshes(&baked, level, &self.bake.kit).into()) }
         });
         Ok(last().insert(baked).levels[level as usize].clone())
+    }
+
+    fn tiles(&self) -> Vec<CellId> {
+        self.bake.ground().into_iter().flat_map(|ground| ground.tiles()).collect()
+    }
+
+    fn load_tile(&self, world: &mut World, tile: CellId) -> Result<(), PreviewError> {
+        let loaded = world.load_ground(&self.tile(tile)?.sidecar);
+        loaded
+            .map(drop)
+            .map_err(|cause| PreviewError::Damaged { path: tile.to_string().into(), why: cause.to_string() })
+    }
+
+    fn tile_meshes(&self, tile: CellId, level: Level) -> Result<Arc<[TracedMesh]>, PreviewError> {
+        Ok(self.tile(tile)?.levels[level as usize].clone())
     }
 }

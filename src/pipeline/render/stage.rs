@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec2, DVec3, Vec3};
 
 use super::PreviewError;
 use crate::format::gltf::level::Trace;
 use crate::input::json::suggest;
 use crate::input::plan::to_nfc;
 use crate::runtime::{self, CellId, HeightMap, House, Level, World};
+use crate::support::geometry::Extent;
 use crate::support::mesh::Mesh;
 use crate::support::raster::{Lamp, RasterMaterial, Surface};
 use crate::support::sorted::StableSort;
@@ -22,8 +23,10 @@ const INDOOR_POWER: f32 = 1.0;
 pub struct TracedMesh {
     pub mesh: Mesh,
     pub material: Arc<RasterMaterial>,
-    /// Each triangle's house and pane.
+    /// Each triangle's house and pane. A ground tile's meshes have none.
     pub traces: Vec<Trace>,
+    /// Whether the triangles are a ground tile's props.
+    pub is_props: bool,
 }
 
 /// Where a baked town is read from: a folder, or a bake in memory.
@@ -40,6 +43,11 @@ pub trait TownSource: Sync {
     fn load_rooms(&self, world: &mut World, cell: CellId) -> Result<(), PreviewError>;
     /// All the triangles of one level of a cell.
     fn level_meshes(&self, cell: CellId, level: Level) -> Result<Arc<[TracedMesh]>, PreviewError>;
+    /// The ids of the ground tiles.
+    fn tiles(&self) -> Vec<CellId>;
+    fn load_tile(&self, world: &mut World, tile: CellId) -> Result<(), PreviewError>;
+    /// All the triangles of one level of a ground tile.
+    fn tile_meshes(&self, tile: CellId, level: Level) -> Result<Arc<[TracedMesh]>, PreviewError>;
 }
 
 impl TownSource for Box<dyn TownSource + '_> {
@@ -65,6 +73,18 @@ impl TownSource for Box<dyn TownSource + '_> {
 
     fn level_meshes(&self, cell: CellId, level: Level) -> Result<Arc<[TracedMesh]>, PreviewError> {
         (**self).level_meshes(cell, level)
+    }
+
+    fn tiles(&self) -> Vec<CellId> {
+        (**self).tiles()
+    }
+
+    fn load_tile(&self, world: &mut World, tile: CellId) -> Result<(), PreviewError> {
+        (**self).load_tile(world, tile)
+    }
+
+    fn tile_meshes(&self, tile: CellId, level: Level) -> Result<Arc<[TracedMesh]>, PreviewError> {
+        (**self).tile_meshes(tile, level)
     }
 }
 
@@ -104,6 +124,15 @@ impl<S: TownSource> TownRenderer<S> {
             name: name.into(),
             hint: suggest(name, other_names.iter().map(String::as_str)),
         })
+    }
+
+    /// Finds the first house of the cell that is nearest to a point's x and z.
+    pub fn find_near(&self, point: DVec2) -> Result<FoundHouse, PreviewError> {
+        let cells = self.0.cells().into_iter().map(|(cell, _)| cell);
+        let cell = cells.min_by_key(|&cell| Extent::of_cell(cell).distance(point) as u64).ok_or(PreviewError::Empty)?;
+        let mut world = World::new();
+        self.0.load_rooms(&mut world, cell)?;
+        Ok(FoundHouse { world, cell, index: 0 })
     }
 }
 

@@ -1,16 +1,17 @@
-//! The street view: a cell, and the town around it.
+//! The views of a town: a cell with the town around it, and a street from the height of a passer-by's eyes.
 
 use std::sync::Arc;
 
-use glam::{Affine3A, DVec3, UVec2, Vec3};
+use glam::{Affine3A, DVec2, DVec3, UVec2, Vec3, Vec3Swizzles};
 
+use super::ground::GroundView;
 use super::stage::{FoundHouse, LitPanes, TownRenderer, TownSource, positions_of, surface};
 use super::{Framing, Picture, PreviewError, Settings, ground, sky};
 use crate::format::shapes::Aabb;
-use crate::runtime::{CELL_SIZE, CellId, Distances, House, Level};
+use crate::runtime::{CELL_SIZE, CellId, Distances, House, Level, Struck};
 use crate::support::mesh::Mesh;
 use crate::support::parallel;
-use crate::support::raster::{self, Bearing, RasterMaterial, Scene};
+use crate::support::raster::{self, Bearing, Camera, Lamp, RasterMaterial, Scene};
 use crate::support::sorted::StableSort;
 
 const STREET: Framing =
@@ -24,6 +25,13 @@ const SURROUNDINGS: u8 = 5;
 const MAX_STREET_HOUSES: usize = 24;
 /// The most lamps that are lit, since each needs six shadow maps. The lamps nearest the subject are chosen.
 const MAX_LAMPS: usize = 64;
+/// The height of a passer-by's eyes, in metres.
+const EYE_HEIGHT: f64 = 1.65;
+/// The vertical field of view from eye height, and the angle by which that view looks up, in degrees.
+const EYE_FOV: f64 = 52.0;
+const EYE_PITCH: f64 = 6.0;
+/// The ground within twice this many metres in front of the eye gets the finest shadows.
+const EYE_SUBJECT: f32 = 22.0;
 
 impl<S: TownSource> TownRenderer<S> {
     /// Draws the street of the named house. With no name, it draws the cell that has the most houses.
@@ -34,6 +42,7 @@ impl<S: TownSource> TownRenderer<S> {
         for &cell in street.iter().chain(&around).filter(|&&cell| cell != home) {
             self.0.load_rooms(&mut found.world, cell)?;
         }
+        self.load_ground(&mut found, SURROUNDINGS)?;
 
         let of_street = |&cell: &CellId| self.meshes(&found, cell, settings.level, settings.hour, |_| true);
         let framed = parallel::try_map(street.iter(), of_street)?;
@@ -42,8 +51,11 @@ impl<S: TownSource> TownRenderer<S> {
         let above_ground = |point: Vec3| point.with_y(point.y.max(height));
         let subject: Vec<Vec3> = framed.iter().flat_map(|(mesh, _)| positions_of(mesh)).map(above_ground).collect();
         let framing = if found.world.houses().count() > 2 * MAX_STREET_HOUSES { DISTRICT } else { STREET };
-        let from = settings.bearing(framing, found.front_azimuth());
         let bounds = Aabb::around(subject.iter().copied());
+        let mut from = settings.bearing(framing, found.front_azimuth());
+        if settings.elevation.is_none() {
+            from = ground::over_hills(&found, bounds, from);
+        }
 
         // Houses that stand between the camera and the street would hide it, so they are left out.
         let toward_eye = Bearing { elevation: 0.0, ..from }.direction();
@@ -57,15 +69,11 @@ impl<S: TownSource> TownRenderer<S> {
         };
         let town: Vec<_> = parallel::try_map(around.iter(), of_town)?;
 
-        let houses: Vec<House> = found.world.houses().filter(|&house| is_shown(house)).collect();
-        let (mut plane, mut ground_surfaces) = ground::under(&houses, height, &found);
-        if let Some(map) = self.0.terrain()? {
-            ground_surfaces = vec![ground::terrain_mesh(&map, &mut plane, bounds, from, &found)];
-        }
-        let lit = found.world.lit_lamps(settings.hour).filter(|lamp| lamp.location.is_outdoors());
-        let mut lamps: Vec<_> = lit.filter(|lamp| is_behind(lamp.position)).map(|lamp| found.lamp(lamp)).collect();
-        lamps.stable_sort_by_key(|lamp| lamp.position.distance_squared(bounds.center()) as u64);
-        lamps.truncate(MAX_LAMPS);
+        let is_in_front = |point: Vec3| point.dot(toward_eye) > front;
+        let view =
+            GroundView { focus: home.origin() + CELL_SIZE / 2.0, level: settings.level, is_in_front: &is_in_front };
+        let (ground_surfaces, plane) = self.ground(&found, view)?;
+        let lamps = nearest_lamps(&found, settings.hour, bounds.center(), &is_behind);
 
         let surfaces =
             framed.into_iter().chain(town.into_iter().flatten()).map(surface).chain(ground_surfaces).collect();
@@ -73,6 +81,45 @@ impl<S: TownSource> TownRenderer<S> {
         let scene = Scene { subject: bounds, ground: Some(plane), lamps, ..Scene::new(surfaces, sky) };
         let canvas = raster::render(&scene, &settings.camera(framing, from, &subject));
         Ok(Picture(canvas).credited(&self.0.credits()))
+    }
+
+    /// Draws the town from eye height. The camera stands at `at`, or else in the street in front of the named house.
+    pub fn eye(&self, house: Option<&str>, at: Option<DVec2>, settings: &Settings) -> Result<Picture, PreviewError> {
+        let mut found = match at {
+            Some(at) => self.find_near(at)?,
+            None => self.find(house)?,
+        };
+        let home = found.cell;
+        let cells = <[Vec<CellId>; 2]>::from(self.neighbourhood(home)).concat();
+        for &cell in cells.iter().filter(|&&cell| cell != home) {
+            self.0.load_rooms(&mut found.world, cell)?;
+        }
+        self.load_ground(&mut found, SURROUNDINGS)?;
+
+        let front = if at.is_some() { 0.0 } else { found.front_azimuth() };
+        let place = at.map_or_else(|| middle_of_street(&found), |at| at.extend(0.0).xzy());
+        let eye = place.with_y(found.world.ground_height(place) + EYE_HEIGHT);
+        let azimuth = settings.azimuth.map_or_else(|| deepest_view(&found, eye), |azimuth| front + azimuth);
+        // A bearing leads from the subject to the camera, so a camera that looks up has a negative elevation.
+        let from = Bearing { azimuth, elevation: -settings.elevation.unwrap_or(EYE_PITCH) };
+        let forward = -from.direction();
+
+        let of_cell = |&cell: &CellId| {
+            let level = Distances::default().level(cell, eye);
+            let level = if level == Level::Lod1 { settings.level } else { level.max(settings.level) };
+            self.meshes(&found, cell, level, settings.hour, |_| true)
+        };
+        let houses: Vec<_> = parallel::try_map(cells.iter(), of_cell)?;
+        let (ground, plane) =
+            self.ground(&found, GroundView { focus: eye, level: settings.level, is_in_front: &|_| false })?;
+        let middle = found.local(eye) + forward * EYE_SUBJECT;
+        let lamps = nearest_lamps(&found, settings.hour, middle, &|_| true);
+        let surfaces = houses.into_iter().flatten().map(surface).chain(ground).collect();
+        let subject = Aabb::new(middle, middle).grown(EYE_SUBJECT);
+        let sky = sky::outdoors(settings.hour, from, subject.size().length());
+        let scene = Scene { subject, ground: Some(plane), lamps, ..Scene::new(surfaces, sky) };
+        let camera = Camera::perspective(found.local(eye), forward, EYE_FOV, settings.size_or(STREET.size));
+        Ok(Picture(raster::render(&scene, &camera.zoomed(settings.zoom))).credited(&self.0.credits()))
     }
 
     /// The cells that are framed, and the cells that are drawn around them.
@@ -104,4 +151,36 @@ impl<S: TownSource> TownRenderer<S> {
         }
         Ok(meshes)
     }
+}
+
+/// The lit outdoor lamps that are nearest to a point of the scene, among those whose positions pass a test.
+fn nearest_lamps(found: &FoundHouse, hour: f64, middle: Vec3, is_shown: &dyn Fn(DVec3) -> bool) -> Vec<Lamp> {
+    let lit = found.world.lit_lamps(hour).filter(|lamp| lamp.location.is_outdoors() && is_shown(lamp.position));
+    let mut lamps: Vec<Lamp> = lit.map(|lamp| found.lamp(lamp)).collect();
+    lamps.stable_sort_by_key(|lamp| lamp.position.distance_squared(middle) as u64);
+    lamps.truncate(MAX_LAMPS);
+    lamps
+}
+
+/// A point in front of the house's entrance, half way to whatever faces it.
+fn middle_of_street(found: &FoundHouse) -> DVec3 {
+    const MAX_STREET_WIDTH: f64 = 9.0;
+    let entrance = found.house().entrance();
+    let outward = Bearing { azimuth: found.front_azimuth(), elevation: 0.0 }.direction().as_dvec3();
+    let hit = found.world.cast_ray(entrance + DVec3::Y * EYE_HEIGHT, outward, MAX_STREET_WIDTH);
+    entrance + outward * hit.map_or(MAX_STREET_WIDTH, |hit| hit.distance) / 2.0
+}
+
+/// The azimuth of the view from `eye` that leads farthest into the town. A view of open country counts for nothing.
+fn deepest_view(found: &FoundHouse, eye: DVec3) -> f64 {
+    const REACH: f64 = 90.0;
+    const STEP: f64 = 5.0;
+    let depth = |step: i32| {
+        let direction = -Bearing { azimuth: f64::from(step) * STEP, elevation: 0.0 }.direction();
+        let hit = found.world.cast_ray(eye, direction, REACH);
+        hit.filter(|hit| matches!(hit.struck, Struck::Solid { .. })).map_or(0.0, |hit| hit.distance.sqrt())
+    };
+    let score = |&step: &i32| (-4..=4).map(|aside| depth(step + aside) * f64::from(6 - i32::abs(aside))).sum::<f64>();
+    let best = (0..(360.0 / STEP) as i32).max_by_key(|step| (1000.0 * score(step)) as i64);
+    best.map_or(0.0, f64::from) * STEP
 }

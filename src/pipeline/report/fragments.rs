@@ -24,6 +24,9 @@ pub struct ReportFragments {
     pub(super) credits: Vec<String>,
     /// The HTML of the street's render. It is empty in every shard but the first.
     pub(super) street: String,
+    /// The SVG of the streets and paths on the map. It too is only in the first shard.
+    #[serde(default)]
+    pub(super) ways: String,
     /// The number of houses that were baked, whether or not the page shows them.
     pub(super) house_count: usize,
     /// The houses that the page shows. The key is a house's index among all the town's houses, sorted by name.
@@ -69,8 +72,9 @@ impl ReportFragments {
                 storey: kit.size.storey,
                 tables: budgets::kit_tables(&context).into_string(),
             },
-            credits: bake.credits(),
+            credits: bake.credits.clone(),
             street: if has_street { street::picture(kind, renderers).into_string() } else { String::new() },
+            ways: bake.ground().filter(|_| has_street).map(|ground| map::ways(ground.ways()).0).unwrap_or_default(),
             house_count: bake.houses().filter(|house| bake.bakes(house.site.cell)).count(),
             houses: house_entries(&context),
             figures: faults::figures(&context, renderers),

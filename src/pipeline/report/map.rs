@@ -1,12 +1,15 @@
-//! The map of the town: the houses' footprints from above, as SVG.
+//! The map of the town: the streets and the houses' footprints from above, as SVG.
 
 use glam::{DVec3, IVec2, Vec2, Vec3Swizzles};
-use maud::{Markup, html};
+use maud::{Markup, PreEscaped, html};
 use serde::{Deserialize, Serialize};
 
 use super::html::view_box;
 use super::text::printable;
+use crate::format::json::tile::WayKind;
+use crate::input::plan::PAVING;
 use crate::pipeline::House;
+use crate::stages::ground::Way;
 use crate::support::fault::{Fault, Severity};
 use crate::support::grid;
 use crate::support::sorted::{SortedMap, SortedSet};
@@ -16,6 +19,8 @@ const UNITS_PER_METRE: f64 = 10.0;
 const MARGIN: i32 = 30;
 /// A map of more houses than this has no labels, because they would be too small to read.
 const MAX_LABELS: usize = 40;
+/// The most streets and paths on the map.
+const MAX_WAYS: usize = 5000;
 const MAX_LABEL_CHARACTERS: usize = 12;
 
 /// The corners of a closed polygon, as the world's x and z in the drawing's units.
@@ -41,14 +46,32 @@ pub fn footprint(house: &House, square_size: f32) -> Vec<Ring> {
     rings.into_iter().map(|ring| ring.into_iter().map(on_map).collect()).collect()
 }
 
-/// The map with its caption. `house_count` includes the houses that the map has no room for.
-pub fn figure(houses: &SortedMap<usize, HouseEntry>, house_count: usize, faults: &[Fault]) -> Markup {
+/// The SVG of the streets, the squares and the paths. In a large town, the paths are too small to see and are left out.
+pub fn ways(ways: &[Way]) -> Markup {
+    let is_shown = |way: &&Way| way.kind != WayKind::Path || ways.len() <= MAX_WAYS;
+    html! {
+        @for way in ways.iter().filter(is_shown).take(MAX_WAYS) {
+            @let class = [if way.surface == PAVING { "paved" } else { "unpaved" }, if way.kind == WayKind::Square { " area" } else { "" }];
+            polyline class=(class.concat()) stroke-width=((way.width * UNITS_PER_METRE).round()) points={
+                @for point in &way.points {
+                    @let [x, z] = (*point * UNITS_PER_METRE).round().as_ivec2().to_array();
+                    (x) " " (z) " "
+                }
+            } { @if let Some(name) = &way.name { title { (printable(name)) } } }
+        }
+    }
+}
+
+/// The map with its caption. `ways` is the SVG from [`ways`]. `house_count` includes the houses that the map has no room
+/// for.
+pub fn figure(houses: &SortedMap<usize, HouseEntry>, ways: &str, house_count: usize, faults: &[Fault]) -> Markup {
     let Some([low, high]) = bounds(houses.values().flat_map(|house| &house.rings)) else { return html! {} };
     let serious = faults.iter().filter(|fault| fault.severity() != Severity::Note);
     let faulty: SortedSet<&str> = serious.flat_map(|fault| &fault.places).map(|place| place.house.as_str()).collect();
     html! {
         figure.map {
             svg viewBox=(view_box(low - MARGIN, high - low + 2 * MARGIN)) {
+                (PreEscaped(ways))
                 @for (index, house) in houses {
                     a href=[house.card.is_some().then(|| format!("#house-{index}"))] {
                         title { (printable(&house.name)) }

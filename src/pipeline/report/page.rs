@@ -20,7 +20,11 @@ pub struct Page<'a> {
 }
 
 impl<'a> Page<'a> {
-    pub fn new(fragments: &'a ReportFragments, Outcome { cells, faults }: &'a Outcome, kind: ReportKind<'a>) -> Self {
+    pub fn new(
+        fragments: &'a ReportFragments,
+        Outcome { cells, faults, .. }: &'a Outcome,
+        kind: ReportKind<'a>,
+    ) -> Self {
         Self { fragments, cells, faults, kind }
     }
 
@@ -75,7 +79,7 @@ impl<'a> Page<'a> {
         let ReportFragments { street, houses, house_count, credits, .. } = self.fragments;
         html! {
             (PreEscaped(street))
-            (map::figure(houses, *house_count, self.faults))
+            (map::figure(houses, &self.fragments.ways, *house_count, self.faults))
             @for credit in credits { p.aside { (printable(credit)) } }
         }
     }

@@ -16,7 +16,7 @@ use super::verified::VerifiedAt;
 use crate::format::cell::CellId;
 use crate::format::shapes::Aabb;
 use crate::stages::bake::Deviation;
-use crate::stages::encode::{CellFile, CellSummary, Counts, HouseCost};
+use crate::stages::encode::{CellFile, CellSummary, Counts, HouseCost, TileSummary};
 use crate::support::digest::{Digest, pack};
 use crate::support::fault::{Fault, Source, WantedMember};
 use crate::support::grid::Edge;
@@ -40,6 +40,8 @@ pub struct Cache {
     assemblies: SortedMap<String, StoredAssembly>,
     /// Each cell's summary, by the cell's assembly key.
     summaries: SortedMap<String, StoredSummary>,
+    /// Each ground tile's summary, by the tile's key.
+    tiles: SortedMap<String, TileSummary>,
     /// The members that faults ask for, each as JSON and with its block-out mesh. They are stored apart from the
     /// faults, by their digests, since many cells ask for the same member.
     wanted: SortedMap<String, (String, Mesh)>,
@@ -177,11 +179,20 @@ impl Cache {
         self.summaries.insert(assembly_key, StoredSummary::new(summary));
     }
 
+    pub fn tile(&self, key: &str) -> Option<&TileSummary> {
+        self.tiles.get(key)
+    }
+
+    pub fn insert_tile(&mut self, key: String, summary: TileSummary) {
+        self.tiles.insert(key, summary);
+    }
+
     /// Adds the entries of another cache, as a merge of shards does.
-    pub fn join(&mut self, Self { layouts, assemblies, summaries, wanted, verified_at: _ }: Self) {
+    pub fn join(&mut self, Self { layouts, assemblies, summaries, tiles, wanted, verified_at: _ }: Self) {
         self.layouts.extend(layouts);
         self.assemblies.extend(assemblies);
         self.summaries.extend(summaries);
+        self.tiles.extend(tiles);
         self.wanted.extend(wanted);
     }
 }

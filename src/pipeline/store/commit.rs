@@ -8,7 +8,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::names::{BAKING, WORLD};
+use super::names::{BAKING, GROUND, WORLD};
 use super::world::read_if_present;
 use super::{StoreError, read, retry, strays, write, write_error};
 
@@ -65,16 +65,19 @@ fn move_file(from: &Path, to: &Path) -> Result<(), StoreError> {
     }
 }
 
-/// Removes a file if it is there, and its folder if that is then empty.
+/// Removes a file if it is there, and its folder if that is then empty. The last tile takes `ground/` with it.
 fn remove_file(path: &Path) -> Result<(), StoreError> {
     if let Err(cause) = retry::remove_file(path)
         && cause.kind() != ErrorKind::NotFound
     {
         return Err(write_error(path)(cause));
     }
-    if let Some(folder) = path.parent() {
-        // This fails while the folder holds anything else, such as a user's files.
-        let _ = fs::remove_dir(folder);
+    // Removing a folder fails while it holds anything else, such as a user's files.
+    let mut folders = path.ancestors().skip(1);
+    if folders.next().is_some_and(|folder| fs::remove_dir(folder).is_ok())
+        && let Some(outer) = folders.next().filter(|outer| outer.ends_with(GROUND))
+    {
+        let _ = fs::remove_dir(outer);
     }
     Ok(())
 }

@@ -6,10 +6,10 @@
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
-use super::{StoreError, cell_path, read, strays};
+use super::{StoreError, cell_path, read, strays, tile_path};
 use crate::format::cell::CellId;
-use crate::format::json::world::{CellEntry, WorldJson};
-use crate::format::json::{CellFile, with_baked_line_ends};
+use crate::format::json::world::{CellEntry, TileEntry, WorldJson};
+use crate::format::json::{CellFile, TileFile, with_baked_line_ends};
 use crate::format::sidecar::{HeightMap, TERRAIN_FILE};
 use crate::runtime::{LoadError, World};
 use crate::stages::encode::hash;
@@ -35,6 +35,17 @@ pub fn load_rooms(world: &mut World, folder: &Path, cell: &CellEntry) -> Result<
         Ok(other) => Err(StoreError::Sidecar { path, cause: LoadError::Malformed(format!("it is cell {other}'s")) }),
         Err(cause) => Err(StoreError::Sidecar { path, cause }),
     }
+}
+
+pub fn read_tile_file(folder: &Path, tile: &TileEntry, file: TileFile) -> Result<Vec<u8>, StoreError> {
+    let path = tile_path(folder, tile.id, file);
+    as_baked(&path, read_present(&path)?, tile.hash_of(file))
+}
+
+/// Loads a tile's `ground.bin` into `world`.
+pub fn load_ground(world: &mut World, folder: &Path, tile: &TileEntry) -> Result<(), StoreError> {
+    let loaded = world.load_ground(&read_tile_file(folder, tile, TileFile::Ground)?);
+    loaded.map(drop).map_err(|cause| StoreError::Sidecar { path: tile_path(folder, tile.id, TileFile::Ground), cause })
 }
 
 /// Reads a listed file. A fresh clone has no binaries, so the error for a missing file says to bake again.

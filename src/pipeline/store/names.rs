@@ -4,8 +4,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::format::cell::CellId;
-use crate::format::json::CellFile;
 use crate::format::json::world::WorldJson;
+use crate::format::json::{CellFile, TileFile};
 use crate::format::sidecar::TERRAIN_FILE;
 use crate::format::words::Word;
 use crate::stages::encode::{LEVEL_NAMES, MEMBERS, TEXTURES};
@@ -17,6 +17,8 @@ pub const REPORT: &str = "report.html";
 pub const SHARD: &str = "shard.json";
 /// The folder that holds a folder for each cell.
 pub const CELLS: &str = "cells";
+/// The folder that holds a folder for each ground tile.
+pub const GROUND: &str = "ground";
 /// The folder where a bake keeps its lock, and its new files until it has them all.
 pub const BAKING: &str = ".housegen-baking";
 
@@ -31,15 +33,26 @@ pub fn cell_file_name(id: CellId, file: CellFile) -> String {
     format!("{CELLS}/{id}/{file}")
 }
 
+pub fn tile_path(folder: &Path, id: CellId, file: TileFile) -> PathBuf {
+    folder.join(tile_file_name(id, file))
+}
+
+pub fn tile_file_name(id: CellId, file: TileFile) -> String {
+    format!("{GROUND}/{id}/{file}")
+}
+
 /// The cell whose folder is called exactly this, such as `0_-1`.
 pub fn parse_cell(folder_name: &str) -> Option<CellId> {
     let (i, j) = folder_name.split_once('_')?;
     Some(CellId { i: i.parse().ok()?, j: j.parse().ok()? }).filter(|id| id.to_string() == folder_name)
 }
 
-pub fn is_cell_file(name: &str) -> bool {
-    let [_, cell, file] = Vec::from_iter(name.split('/'))[..] else { return false };
-    parse_cell(cell).zip(CellFile::spelt(file)).is_some_and(|(id, file)| cell_file_name(id, file) == name)
+/// Whether a name is that of a file of a cell, or of a ground tile.
+pub fn is_cell_or_tile_file(name: &str) -> bool {
+    let [_, folder, file] = Vec::from_iter(name.split('/'))[..] else { return false };
+    let Some(id) = parse_cell(folder) else { return false };
+    CellFile::spelt(file).is_some_and(|file| cell_file_name(id, file) == name)
+        || TileFile::spelt(file).is_some_and(|file| tile_file_name(id, file) == name)
 }
 
 /// Whether a name has the form that a bake gives to a texture or a mesh that cells share.
@@ -70,9 +83,12 @@ impl WorldJson {
         let in_cells = self.cells.iter().flat_map(|cell| {
             CellFile::WORDS.iter().filter_map(|&(file, _)| Some((cell_file_name(cell.id, file), cell.hash_of(file)?)))
         });
+        let in_tiles = self.ground.iter().flat_map(|tile| {
+            TileFile::WORDS.iter().filter_map(|&(file, _)| Some((tile_file_name(tile.id, file), tile.hash_of(file)?)))
+        });
         let is_ours = |name: &str| [FAULTS, REPORT, SHARD, TERRAIN_FILE].contains(&name) || is_shared(name);
         let outside_cells = self.files.iter().filter(move |(name, _)| is_ours(name));
-        in_cells.chain(outside_cells.map(|(name, hash)| (name.clone(), hash.as_str())))
+        in_cells.chain(in_tiles).chain(outside_cells.map(|(name, hash)| (name.clone(), hash.as_str())))
     }
 
     pub(super) fn listed_names(&self) -> SortedSet<String> {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::StoreError;
 use crate::format::json::{FORMAT, plans};
-use crate::format::sidecar::{MAGIC, TERRAIN_MAGIC};
+use crate::format::sidecar::{GROUND_MAGIC, MAGIC, TERRAIN_MAGIC};
 use crate::input::kit::PAINTED_MARK;
 
 /// The number of bytes at the start of a file that it is recognised by.
@@ -31,6 +31,8 @@ pub fn check(folder: &Path, name: &str) -> Result<(), StoreError> {
             "plans.json" => starts_with("//") && has(head, plans::COMMENT),
             "report.html" => has(head, "<title>housegen report</title>"),
             "shard.json" => starts_with("shard"),
+            "tile.json" => starts_with("ways"),
+            "ground.bin" => head.starts_with(&GROUND_MAGIC),
             "terrain.bin" => head.starts_with(&TERRAIN_MAGIC),
             "rooms.bin" => head.starts_with(&MAGIC),
             glb if glb.ends_with(".glb") => fs::read(&path).is_ok_and(|all| has(&all, r#""generator":"housegen""#)),

@@ -15,7 +15,7 @@ use crate::format::cell::CellId;
 use crate::format::json::FORMAT;
 use crate::format::json::world::WorldJson;
 use crate::input::options::Shard;
-use crate::stages::encode::CellSummary;
+use crate::stages::encode::{CellSummary, TileSummary};
 use crate::support::fault::{Fault, Source, SourceFile, WantedMember};
 
 /// The whole of a `shard.json`. `R` is a [`ShardRecord`] or a reference to one, and `E` is the shard's part of the
@@ -41,6 +41,8 @@ pub struct ShardRecord {
     input_faults: Vec<ShardFault>,
     /// Each cell's id, summary and faults.
     cells: Vec<([i8; 2], StoredSummary, Vec<ShardFault>)>,
+    #[serde(default)]
+    tiles: Vec<TileSummary>,
 }
 
 /// A fault whose source is stored as an index into [`ShardRecord::sources`], a span and a field.
@@ -58,6 +60,7 @@ pub struct BakedShard<E> {
     /// The faults that were found in the input, before any cell was baked.
     pub input_faults: Vec<Fault>,
     pub cells: Vec<(CellSummary, Vec<Fault>)>,
+    pub tiles: Vec<TileSummary>,
     pub exhibits: E,
 }
 
@@ -68,6 +71,7 @@ impl ShardRecord {
         header: &WorldJson,
         input_faults: &[Fault],
         cells: &[(CellSummary, Vec<Fault>)],
+        tiles: &[TileSummary],
     ) -> Self {
         let mut files: Vec<Arc<SourceFile>> = Vec::new();
         let mut store = |faults: &[Fault]| Vec::from_iter(faults.iter().map(|fault| store_fault(fault, &mut files)));
@@ -76,7 +80,15 @@ impl ShardRecord {
             cells.iter().map(|(cell, faults)| ([cell.id.i, cell.id.j], StoredSummary::new(cell), store(faults)));
         let cells = cells.collect();
         let sources = files.iter().map(|file| (file.path.clone(), file.text.clone())).collect();
-        Self { share: [shard.number, shard.of], fingerprint, head: header.header(), sources, input_faults, cells }
+        Self {
+            share: [shard.number, shard.of],
+            fingerprint,
+            head: header.header(),
+            sources,
+            input_faults,
+            cells,
+            tiles: tiles.to_vec(),
+        }
     }
 
     /// The bytes of `shard.json`.
@@ -108,6 +120,7 @@ impl ShardRecord {
             header: WorldJson::from_header(self.head)?,
             input_faults: restore_all(self.input_faults)?,
             cells,
+            tiles: self.tiles,
             exhibits,
         })
     }

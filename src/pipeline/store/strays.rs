@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::Path;
 
-use super::names::{CELLS, SHARD, is_atlas, is_cell_file, is_shared, parse_cell};
+use super::names::{CELLS, GROUND, SHARD, is_atlas, is_cell_or_tile_file, is_shared, parse_cell};
 use super::{atomic, ownership};
 use crate::format::cell::CellId;
 use crate::format::sidecar::TERRAIN_FILE;
@@ -15,8 +15,9 @@ use crate::support::sorted::SortedSet;
 /// file is never among them, and nor is a copy of a baked file under another name.
 pub fn find(folder: &Path, listed: &SortedSet<String>) -> Vec<String> {
     let cell_folders = cells_on_disk(folder).into_iter().map(|id| format!("{CELLS}/{id}"));
+    let tile_folders = ids_in(&folder.join(GROUND)).into_iter().map(|id| format!("{GROUND}/{id}"));
     let mut names = vec![TERRAIN_FILE.to_owned(), SHARD.to_owned()];
-    for subfolder in cell_folders.chain([TEXTURES, MEMBERS].map(String::from)) {
+    for subfolder in cell_folders.chain(tile_folders).chain([TEXTURES, MEMBERS].map(String::from)) {
         names.extend(file_names_in(&folder.join(&subfolder)).map(|file_name| format!("{subfolder}/{file_name}")));
     }
     names.retain(|name| !listed.contains(name) && is_baked(folder, name));
@@ -26,7 +27,11 @@ pub fn find(folder: &Path, listed: &SortedSet<String>) -> Vec<String> {
 
 /// The cells that have a folder.
 pub fn cells_on_disk(folder: &Path) -> SortedSet<CellId> {
-    file_names_in(&folder.join(CELLS)).filter_map(|name| parse_cell(&name)).collect()
+    ids_in(&folder.join(CELLS))
+}
+
+fn ids_in(folder: &Path) -> SortedSet<CellId> {
+    file_names_in(folder).filter_map(|name| parse_cell(&name)).collect()
 }
 
 fn file_names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
@@ -43,9 +48,9 @@ fn is_baked(folder: &Path, name: &str) -> bool {
     // A bake that is killed while it copies a file to another disk leaves a temporary file.
     if let Some(target) = atomic::target_of_temporary(file_name) {
         let target = format!("{subfolder}/{target}");
-        return is_cell_file(&target) || is_shared(&target);
+        return is_cell_or_tile_file(&target) || is_shared(&target);
     }
-    if subfolder.is_empty() || is_cell_file(name) || is_atlas(name) {
+    if subfolder.is_empty() || is_cell_or_tile_file(name) || is_atlas(name) {
         return ownership::check(folder, name).is_ok();
     }
     // Any other shared file is named by the hash of its content, which a user's texture would not be.

@@ -11,16 +11,15 @@ use serde::de::IgnoredAny;
 
 use super::cache::{self, Cache};
 use super::commit::{self, EARLIER, STAGED};
-use super::names::{BAKING, SHARD, WORLD, cell_file_name, cell_path};
+use super::names::{BAKING, SHARD, WORLD, cell_file_name, tile_file_name};
 use super::removal::{Removed, ReplacedHouses};
 use super::verified::VerifiedAt;
 use super::world::read_if_present;
 use super::{BakedShard, StoreError, lock, ownership, retry, write, write_error};
 use crate::format::cell::CellId;
-use crate::format::json::CellFile;
 use crate::format::json::world::CellEntry;
 use crate::input::options::Shard;
-use crate::stages::encode::{self, CellFiles, CellSummary, Rope, SharedFiles};
+use crate::stages::encode::{self, CellFiles, CellSummary, Rope, SharedFiles, TileFiles, TileSummary};
 use crate::support::parallel;
 use crate::support::sorted::{SortedMap, SortedSet};
 
@@ -29,8 +28,8 @@ pub struct Transaction<'a> {
     folder: &'a Path,
     /// Whether the folder had to be made. If so, it is removed again when the bake fails.
     is_new_folder: bool,
-    /// The names of the files that the old `world.json` lists.
-    old_names: SortedSet<String>,
+    /// The hash of each file that the old `world.json` lists, by its name.
+    old_hashes: SortedMap<String, String>,
     /// The cells that the old `world.json` lists.
     old_cells: SortedMap<CellId, CellEntry>,
     /// The hash of each of the new bake's files outside `cells/`, by its name.
@@ -53,7 +52,7 @@ impl<'a> Transaction<'a> {
         let mut transaction = Self {
             folder,
             is_new_folder,
-            old_names: SortedSet::new(),
+            old_hashes: SortedMap::new(),
             old_cells: SortedMap::new(),
             shared_hashes: Mutex::default(),
             kept_paths: Mutex::default(),
@@ -69,7 +68,7 @@ impl<'a> Transaction<'a> {
             world => world?,
         };
         if let Some(world) = old_world {
-            transaction.old_names = world.listed_names();
+            transaction.old_hashes = world.listed_files().map(|(name, hash)| (name, hash.into())).collect();
             transaction.old_cells = world.cells.into_iter().map(|cell| (cell.id, cell)).collect();
         }
         Ok(transaction)
@@ -78,7 +77,7 @@ impl<'a> Transaction<'a> {
     /// Fails if the folder holds another shard of the same split. Shards that are all sent to one folder by mistake
     /// would each replace the one before.
     pub fn refuse_other_shard(&self, shard: Shard) -> Result<(), StoreError> {
-        if self.old_names.contains(SHARD)
+        if self.old_hashes.contains_key(SHARD)
             && let Ok(BakedShard::<IgnoredAny> { shard: other, .. }) = BakedShard::read(self.folder, &mut Vec::new())
             && other.of == shard.of
             && other != shard
@@ -99,17 +98,38 @@ impl<'a> Transaction<'a> {
         textures: &SharedFiles,
         verified: VerifiedAt,
     ) -> Result<bool, StoreError> {
-        let paths: Vec<PathBuf> = cell.hashes.keys().map(|&file| cell_path(self.folder, cell.id, file)).collect();
+        let hashes = cell.hashes.iter().map(|(&file, hash)| (cell_file_name(cell.id, file), hash)).collect();
+        self.keep_folder(hashes, &cell.shared, textures, verified)
+    }
+
+    /// Does for a ground tile what [`Self::keep_cell`] does for a cell.
+    pub fn keep_tile(
+        &self,
+        tile: &TileSummary,
+        textures: &SharedFiles,
+        verified: VerifiedAt,
+    ) -> Result<bool, StoreError> {
+        let hashes = tile.hashes.iter().map(|(&file, hash)| (tile_file_name(tile.id(), file), hash)).collect();
+        self.keep_folder(hashes, &tile.shared, textures, verified)
+    }
+
+    /// Keeps the files of one cell or tile, which `hashes` names, and the `shared` files that they refer to.
+    fn keep_folder(
+        &self,
+        hashes: Vec<(String, &String)>,
+        shared: &SortedSet<String>,
+        textures: &SharedFiles,
+        verified: VerifiedAt,
+    ) -> Result<bool, StoreError> {
+        let paths: Vec<PathBuf> = hashes.iter().map(|(name, _)| self.folder.join(name)).collect();
         let cell_folder = paths.first().and_then(|path| path.parent()).map(Path::to_path_buf);
 
-        // Moving a folder into place changes no file in it, so the cell's folder and `cells/` must be untouched too.
+        // Moving a folder into place changes no file in it, so the files' folder and the one above must be untouched too.
         let mut folders = cell_folder.iter().flat_map(|folder| folder.ancestors().take(2));
         // The cache may have been brought from another folder, so its hashes must be those of this `world.json`.
-        let is_listed = |(&file, hash): (&CellFile, &String)| {
-            self.old_cells.get(&cell.id).and_then(|old| old.hash_of(file)) == Some(hash.as_str())
-        };
-        let trusts_times = folders.all(|folder| verified.covers(folder)) && cell.hashes.iter().all(is_listed);
-        for (path, hash) in paths.iter().zip(cell.hashes.values()) {
+        let is_listed = |(name, hash): &(String, &String)| self.old_hashes.get(name) == Some(hash);
+        let trusts_times = folders.all(|folder| verified.covers(folder)) && hashes.iter().all(is_listed);
+        for (path, &(_, hash)) in paths.iter().zip(&hashes) {
             if trusts_times && verified.covers(path) {
                 continue;
             }
@@ -119,7 +139,7 @@ impl<'a> Transaction<'a> {
             }
         }
 
-        for name in cell.shared.iter().filter(|name| !self.shared_hashes().contains_key(*name)) {
+        for name in shared.iter().filter(|name| !self.shared_hashes().contains_key(*name)) {
             let intact_member = || {
                 let bytes = fs::read(self.folder.join(name)).ok()?;
                 (encode::member_name(&bytes) == *name).then(|| bytes.into())
@@ -148,7 +168,15 @@ impl<'a> Transaction<'a> {
         Ok(())
     }
 
-    /// Adds a file outside `cells/` to the bake, unless another cell has added it already.
+    pub fn write_tile(&self, id: CellId, files: &TileFiles) -> Result<(), StoreError> {
+        self.must_renew_cache.store(true, Ordering::Relaxed);
+        for (name, bytes) in &files.shared {
+            self.write_once(name, bytes)?;
+        }
+        files.in_tile.iter().try_for_each(|(file, bytes)| self.stage(&tile_file_name(id, *file), bytes))
+    }
+
+    /// Adds a file that is no cell's and no tile's to the bake, unless it has been added already.
     pub fn write_once(&self, name: &str, bytes: &[u8]) -> Result<(), StoreError> {
         let mut hashes = self.shared_hashes();
         if hashes.contains_key(name) {
@@ -168,7 +196,7 @@ impl<'a> Transaction<'a> {
             self.kept_paths().push(path);
             return Ok(());
         }
-        if !self.old_names.contains(name) || path.is_dir() {
+        if !self.old_hashes.contains_key(name) || path.is_dir() {
             ownership::check(self.folder, name)?;
         }
         // A file that stands where a folder must go is refused now, rather than half way through the commit.
@@ -264,6 +292,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::format::json::CellFile;
     use crate::pipeline::store::read_world;
 
     /// The bytes of each file in a baked folder, without the cache.

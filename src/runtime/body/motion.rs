@@ -49,6 +49,7 @@ impl<'w> From<Collision<'w>> for Support<'w> {
             Collider::Solid { cell, house, solid } => {
                 Self { ground: ground(Some(cell.surface(house, solid))), cell: Some(cell.id) }
             }
+            Collider::Prop { tile, solid } => Self { ground: ground(Some(tile.surface(solid))), cell: None },
             Collider::Door(door) => Self { ground: ground(Some("door")), cell: Some(door.cell) },
             Collider::Terrain | Collider::Gate => Self { ground: ground(None), cell: None },
         }

@@ -9,6 +9,7 @@ use super::{Body, Shape, TRANSIT_LOG, gates};
 use crate::format::sidecar::Bsp;
 use crate::runtime::loaded::{Destination, LoadedCell, SwingEscape};
 use crate::runtime::space::{Bounds, Capsule, Impact, Obstacle, SKIN};
+use crate::runtime::tile::LoadedTile;
 use crate::runtime::{DoorId, Location, World};
 
 /// The capacity of the fixed lists of rooms, houses and obstacles, which keep a step from allocating. A giant body that
@@ -30,6 +31,11 @@ pub enum Collider<'w> {
         house: usize,
         solid: usize,
     },
+    /// The collision box at index `solid` of a ground tile.
+    Prop {
+        tile: &'w LoadedTile,
+        solid: usize,
+    },
     Door(DoorId),
     /// The barrier across a portal that the body is too large for.
     Gate,
@@ -42,6 +48,7 @@ impl fmt::Display for Collider<'_> {
             Self::Solid { cell, house, solid } => {
                 write!(f, "box {solid} ({}) of {:?}", cell.surface(house, solid), cell.data.houses[house].name)
             }
+            Self::Prop { tile, solid } => write!(f, "box {solid} ({}) of tile {}", tile.surface(solid), tile.id),
             Self::Door(id) => write!(f, "a door of cell {}", id.cell),
             Self::Gate => write!(f, "a gate"),
         }
@@ -169,6 +176,13 @@ impl<'w> Surroundings<'w> {
         };
         let center = query.min.midpoint(query.max);
         let half_size = (query.max - query.min) / 2.0;
+        if self.includes_outdoors {
+            for tile in self.world.tiles_near(query) {
+                for solid in tile.solids_near(query) {
+                    visit_once(&tile.solids[solid], Collider::Prop { tile, solid });
+                }
+            }
+        }
         let mut visit_tree = |cell: &'w LoadedCell, house: usize, tree: &Bsp<Vec<u32>>, doors: &[usize]| {
             let placed = &cell.houses[house];
             tree.touching(placed.pose.to_local(center), placed.local_half_size(half_size), &mut |solids| {

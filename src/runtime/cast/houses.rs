@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::{Cast, Hit, Struck};
 use crate::format::sidecar::BoxSweep;
-use crate::runtime::space::{Bounds, Capsule, Impact, Obstacle, SKIN};
+use crate::runtime::space::{Bounds, Obstacle, SKIN};
 use crate::runtime::{CellId, House, World};
 
 /// Stands in for 1 / 0 in the slab test. True infinity would give NaN for a cast that runs along the side of a box.
@@ -128,17 +128,8 @@ impl<'w> Search<'w> {
 
     /// Casts against one obstacle, and keeps the hit if it is the nearest so far.
     fn test_exactly(&mut self, obstacle: &Obstacle, house: House<'w>, part: Part) {
-        let Cast { from, direction, reach, radius } = self.cast;
-        let motion = direction * reach;
-        let found = if radius == 0.0 {
-            obstacle.ray(from, motion).map(|(fraction, normal)| (fraction, from + motion * fraction, normal))
-        } else {
-            let impact = obstacle.sweep(Capsule { foot: from, length: 0.0, radius }, motion);
-            impact.map(|Impact { fraction, contact }| (fraction, contact.point, contact.normal))
-        };
-        let Some((fraction, point, normal)) = found else { return };
+        let Some((distance, point, normal)) = self.cast.against(obstacle) else { return };
         let hit = HouseHit { house, part, point, normal };
-        let distance = fraction * reach;
         let is_nearer_than = |other: &HouseHit| (distance, hit.tie_break()) < (self.distance, other.tie_break());
         if self.nearest.as_ref().is_none_or(is_nearer_than) {
             self.nearest = Some(hit);
@@ -150,6 +141,7 @@ impl<'w> Search<'w> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::runtime::space::Capsule;
 
     #[test]
     fn the_trees_give_the_hit_that_trying_every_box_gives() {

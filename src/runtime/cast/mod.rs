@@ -1,12 +1,14 @@
 //! Ray casts and sphere casts, for picking and cameras.
 
 mod houses;
+mod props;
 mod terrain;
 
 use glam::DVec3;
 
 pub(super) use houses::DoorLeaves;
 
+use super::space::{Capsule, Impact, Obstacle};
 use super::{DoorId, House, Point, World};
 
 /// The longest cast, in metres. It is long enough to cross the whole world.
@@ -23,11 +25,25 @@ pub(super) struct Cast {
     pub radius: f64,
 }
 
+impl Cast {
+    /// Where the cast hits one box: the distance that it travels, the point of contact, and the normal there.
+    fn against(self, obstacle: &Obstacle) -> Option<(f64, DVec3, DVec3)> {
+        let Self { from, direction, reach, radius } = self;
+        let motion = direction * reach;
+        if radius == 0.0 {
+            obstacle.ray(from, motion).map(|(fraction, normal)| (fraction * reach, from + motion * fraction, normal))
+        } else {
+            let impact = obstacle.sweep(Capsule { foot: from, length: 0.0, radius }, motion);
+            impact.map(|Impact { fraction, contact }| (fraction * reach, contact.point, contact.normal))
+        }
+    }
+}
+
 /// What a ray or a sphere hit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Struck<'w> {
-    /// The world's terrain.
+    /// The world's terrain, or the surface of a ground tile.
     Terrain,
     /// One of a house's collision boxes. Windows count as solid.
     #[non_exhaustive]
@@ -39,6 +55,12 @@ pub enum Struck<'w> {
     },
     /// The leaf of a door that is not fully open.
     Door(DoorId),
+    /// A collision box on a ground tile, such as that of a fence or a tree.
+    #[non_exhaustive]
+    Prop {
+        /// The name of what the box is made of.
+        surface: &'w str,
+    },
 }
 
 /// The first thing that a ray or a sphere hit, and where.
@@ -74,8 +96,9 @@ impl World {
             return None;
         }
         let cast = Cast { from, direction, reach: reach.min(MAX_REACH), radius: radius.max(0.0) };
+        let up_to = |hit: Option<Hit>| Cast { reach: hit.map_or(cast.reach, |hit| hit.distance), ..cast };
         let house_hit = self.cast_on_houses(cast, DoorLeaves::Block);
-        let up_to_house = Cast { reach: house_hit.map_or(cast.reach, |hit| hit.distance), ..cast };
-        self.cast_on_terrain(up_to_house).or(house_hit)
+        let box_hit = self.cast_on_props(up_to(house_hit)).or(house_hit);
+        self.cast_on_terrain(up_to(box_hit)).or(box_hit)
     }
 }

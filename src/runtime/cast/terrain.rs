@@ -6,7 +6,6 @@ use super::{Cast, Hit, Struck};
 use crate::format::shapes::encloses;
 use crate::runtime::World;
 use crate::runtime::space::{Bounds, Contact};
-use crate::runtime::terrain::Terrain;
 
 /// The distance between samples of the terrain's height, in metres.
 const SAMPLE_SPACING: f64 = 0.5;
@@ -19,7 +18,7 @@ impl World {
     pub(super) fn cast_on_terrain(&self, cast: Cast) -> Option<Hit<'_>> {
         let Cast { from, direction, reach, radius } = cast;
         let mut start = self.first_sample_distance(cast)?.max(0.0);
-        let last = if matches!(self.terrain, Terrain::Flat(_)) { reach.min(start + SAMPLE_SPACING) } else { reach };
+        let last = if self.terrain.is_flat() { reach.min(start + SAMPLE_SPACING) } else { reach };
         while start < last {
             let end = (start + SAMPLE_SPACING.max(start * FAR_SPACING_RATIO)).min(last);
             let [near, far] = [start, end].map(|distance| from + direction * distance);
@@ -39,18 +38,16 @@ impl World {
 
     /// The distance along a cast at which sampling should start, or `None` if the cast cannot meet the terrain.
     fn first_sample_distance(&self, Cast { from, direction, reach, radius }: Cast) -> Option<f64> {
-        match self.terrain {
-            Terrain::Flat(_) if direction.y >= 0.0 => None,
+        if self.terrain.is_flat() {
             // Skip straight to the one interval in which the cast crosses the plane.
-            Terrain::Flat(_) => Some((self.terrain.clearance(from) - radius) / -direction.y - SAMPLE_SPACING / 2.0),
-            // Skip to the last sample before the cast first gets outdoors, if it ever does.
-            Terrain::Map(_) | Terrain::Function(_) => {
-                let count = (reach / SAMPLE_SPACING).ceil() as usize + 1;
-                let mut samples = (0..).map(|index| (f64::from(index) * SAMPLE_SPACING).min(reach)).take(count);
-                let first_outdoors = samples.find(|distance| self.room_at(from + direction * *distance).is_none())?;
-                Some(first_outdoors - SAMPLE_SPACING)
-            }
+            let crossing = (self.terrain.clearance(from) - radius) / -direction.y;
+            return (direction.y < 0.0).then_some(crossing - SAMPLE_SPACING / 2.0);
         }
+        // Skip to the last sample before the cast first gets outdoors, if it ever does.
+        let count = (reach / SAMPLE_SPACING).ceil() as usize + 1;
+        let mut samples = (0..).map(|index| (f64::from(index) * SAMPLE_SPACING).min(reach)).take(count);
+        let first_outdoors = samples.find(|distance| self.room_at(from + direction * *distance).is_none())?;
+        Some(first_outdoors - SAMPLE_SPACING)
     }
 
     /// Whether a point on the terrain lies in a room, or in the hole that a cellar makes.

@@ -70,10 +70,18 @@ impl World {
                 let path = mesh::path_between(room, from, room, to)?;
                 path.doors.is_empty().then_some(path.waypoints)
             }),
+            None if self.has_ground_for(shape) => {
+                self.ground_path(self.snap_to_ground(from)?, self.snap_to_ground(to)?)
+            }
             None => CORNER_CLEARANCES
                 .into_iter()
                 .find_map(|clearance| self.search_detour(from, to, shape, Space::Outdoors { clearance })),
         }
+    }
+
+    /// Whether ground tiles are loaded whose navigation mesh is wide enough for a body.
+    fn has_ground_for(&self, shape: Shape) -> bool {
+        self.terrain.tiles.first().is_some_and(|tile| shape.radius() as f32 <= tile.navmesh.data.body[0])
     }
 
     /// Runs the A* search. Outdoors, the nodes round a house are added only once that house has blocked a line.

@@ -8,6 +8,9 @@ use super::{Path, funnel};
 use crate::format::sidecar::HouseNavmesh;
 use crate::runtime::{House, Room, RoomId, Shape};
 
+/// A point that is within this many metres of the lane down a house's steps, seen from above, is on those steps.
+const ON_STEPS_WITHIN: f32 = 0.15;
+
 impl<'w> House<'w> {
     /// The size of the body that the house's navigation mesh was baked for, or `None` if its cell has no such mesh.
     pub fn baked_shape(self) -> Option<Shape> {
@@ -27,10 +30,25 @@ pub fn path_between(start_room: Room, from: DVec3, goal_room: Room, to: DVec3) -
 
 /// The paths from a point in a room to the ground outside each street door that can be reached from there.
 pub fn paths_to_exits(room: Room, from: DVec3) -> Vec<Path> {
-    let house = room.house();
-    let Some((mesh, start)) = house.navmesh().zip(snap_to_mesh(room, from)) else { return Vec::new() };
-    let exits = mesh.exits.iter().filter_map(|&exit| nearest_in_room(mesh, RoomId::OUTDOORS, exit));
-    exits.filter_map(|exit| path_on_mesh(house, start, exit)).collect()
+    let Some(start) = snap_to_mesh(room, from) else { return Vec::new() };
+    exits(room.house()).filter_map(|exit| path_on_mesh(room.house(), start, exit)).collect()
+}
+
+/// The path from a point on a house's outdoor steps down to the ground. `None` if the point is not on them.
+pub fn path_off_steps(house: House, from: DVec3) -> Option<Path> {
+    let local = house.pose().to_local(from);
+    let start = nearest_in_room(house.navmesh()?, RoomId::OUTDOORS, local)?;
+    if (start.point - local).with_y(0.0).length() > ON_STEPS_WITHIN {
+        return None;
+    }
+    let paths = exits(house).filter_map(|exit| path_on_mesh(house, start, exit));
+    paths.min_by(|a, b| a.length().total_cmp(&b.length()))
+}
+
+/// The point where a house's mesh meets the ground outside each street door.
+pub fn exits(house: House<'_>) -> impl Iterator<Item = NavPoint> {
+    let meshes = house.navmesh().into_iter();
+    meshes.flat_map(|mesh| mesh.exits.iter().filter_map(|&exit| nearest_in_room(mesh, RoomId::OUTDOORS, exit)))
 }
 
 /// The corners of the boundary of a room's walkable floor. Corners in doorways and up stairs are left out.
@@ -51,7 +69,7 @@ fn snap_to_mesh(room: Room, point: DVec3) -> Option<NavPoint> {
     nearest_in_room(room.house().navmesh()?, RoomId::from_index(room.index), room.pose().to_local(point))
 }
 
-fn path_on_mesh(house: House, from: NavPoint, to: NavPoint) -> Option<Path> {
+pub fn path_on_mesh(house: House, from: NavPoint, to: NavPoint) -> Option<Path> {
     let mesh = house.navmesh()?;
     let is_impassable = |door: u32| house.cell.leaves[door as usize].is_impassable();
     let Corridor { polygons, edges } = search::find_corridor(mesh, from, to, is_impassable)?;

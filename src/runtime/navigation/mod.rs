@@ -1,20 +1,24 @@
 //! Path finding.
 //!
 //! There are two searches. [`World::find_path`] uses each house's navigation mesh, and so suits only the body that the
-//! town was baked for. [`World::route`] goes from portal to portal, for a body of any size. Both use `detour` to get
-//! round the houses outdoors.
+//! town was baked for. [`World::route`] goes from portal to portal, for a body of any size. Outdoors, both follow the
+//! meshes of the ground tiles. In a world with no tiles, they use `detour` to get round the houses.
 
 mod detour;
 mod funnel;
+mod ground_search;
 mod mesh;
 mod nearest;
+mod outdoors;
 mod route;
 mod search;
 
 use glam::DVec3;
 
+use ground_search::Regions;
 pub use route::{Leg, Route};
 
+use super::space::Bounds;
 use super::{DoorId, House, Point, Room, World};
 
 /// A path on the navigation mesh, from [`World::find_path`].
@@ -40,10 +44,12 @@ impl World {
     ///
     /// The path is for the body that the town was baked for: see [`House::baked_shape`]. For a body of another size,
     /// use [`route`](Self::route). A point in a room is moved to the nearest place in that room where the body can
-    /// stand. Outdoors, the path leads round the houses, but not round steep terrain.
+    /// stand.
     ///
-    /// Returns `None` if locked doors or narrow places leave no way, or if the search finds no way round the houses, as
-    /// into a closed yard.
+    /// If any [ground tiles](Self::load_ground) are loaded, the path outdoors keeps to them, and leads round their props
+    /// and their steep ground. With no tiles, it leads round the houses, but not round steep terrain.
+    ///
+    /// Returns `None` if locked doors, narrow places or missing tiles leave no way.
     pub fn find_path(&self, from: impl Point, to: impl Point) -> Option<Path> {
         let from = from.to_dvec3();
         let to = to.to_dvec3();
@@ -62,8 +68,8 @@ impl World {
         }
 
         // Otherwise pair each way out to the street with each way in, and try the most direct pairs first.
-        let ways_out = paths_to_street(start_room, from);
-        let mut ways_in = paths_to_street(goal_room, to);
+        let ways_out = self.paths_to_street(start_room, from);
+        let mut ways_in = self.paths_to_street(goal_room, to);
         for way_in in &mut ways_in {
             way_in.waypoints.reverse();
             way_in.doors.reverse();
@@ -74,19 +80,29 @@ impl World {
 
         let any_house = start_room.or(goal_room).map(Room::house).or(self.houses().next());
         let shape = any_house.and_then(House::baked_shape).unwrap_or_default();
+        let mut regions = Regions::default();
         journeys.into_iter().find_map(|journey| {
             let [street_start, street_end] = journey.street_ends();
-            Some(journey.join(&self.detour(street_start, street_end, shape)?))
+            if self.terrain.tiles.is_empty() {
+                let waypoints = self.detour(street_start, street_end, shape)?;
+                return Some(journey.join(Path { waypoints, doors: Vec::new() }));
+            }
+            let street = self.path_over_ground(street_start, street_end, &mut regions)?;
+            // A goal on open ground may lie in a prop, so the path ends at the nearest point of the mesh instead.
+            let way_in = if street_end == to { &Path::default() } else { journey.way_in };
+            Some(Journey { way_in, ..journey }.join(street))
         })
     }
-}
 
-/// The paths from a point to the street: one by each street door that can be reached from `room`. A point that is in no
-/// room is on the street already, and its one path is just that point.
-fn paths_to_street(room: Option<Room>, point: DVec3) -> Vec<Path> {
-    match room {
-        Some(room) => mesh::paths_to_exits(room, point),
-        None => vec![Path { waypoints: vec![point], doors: Vec::new() }],
+    /// The paths from a point to the street: one by each street door that can be reached from `room`. A point that is in
+    /// no room and on no steps is on the street already, and its one path is just that point.
+    fn paths_to_street(&self, room: Option<Room>, point: DVec3) -> Vec<Path> {
+        if let Some(room) = room {
+            return mesh::paths_to_exits(room, point);
+        }
+        let mut near = self.houses_near(Bounds::at(point).grown(DVec3::ONE)).filter(|_| !self.terrain.tiles.is_empty());
+        let off_steps = near.find_map(|(cell, index)| mesh::path_off_steps(House { cell, index }, point));
+        vec![off_steps.unwrap_or(Path { waypoints: vec![point], doors: Vec::new() })]
     }
 }
 
@@ -110,10 +126,10 @@ impl Journey<'_> {
         self.way_out.length() + street_start.distance(street_end) + self.way_in.length()
     }
 
-    /// Joins the two ends into one path, with the waypoints of `street` between them.
-    fn join(self, street: &[DVec3]) -> Path {
-        let mut waypoints = [&self.way_out.waypoints[..], street, &self.way_in.waypoints].concat();
+    /// Joins the two ends into one path, with `street` between them.
+    fn join(self, street: Path) -> Path {
+        let mut waypoints = [&self.way_out.waypoints[..], &street.waypoints, &self.way_in.waypoints].concat();
         waypoints.dedup();
-        Path { waypoints, doors: [&self.way_out.doors[..], &self.way_in.doors].concat() }
+        Path { waypoints, doors: [&self.way_out.doors[..], &street.doors, &self.way_in.doors].concat() }
     }
 }

@@ -16,8 +16,8 @@ pub struct Route {
     pub legs: Vec<Leg>,
     /// Points on the floor to walk straight between, ending at the goal.
     ///
-    /// They lead through the portals, up and down the stairs, and round stairs, furniture and houses. They do not lead
-    /// round steep terrain.
+    /// They lead through the portals, up and down the stairs, and round stairs, furniture and houses. They lead round
+    /// props and steep ground only on loaded ground tiles, and for a body that is no wider than the baked one.
     pub waypoints: Vec<DVec3>,
 }
 

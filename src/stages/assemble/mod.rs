@@ -34,6 +34,7 @@ pub use flight_fit::FlightFit;
 pub use placement::{GridPlace, Owner, Placement};
 pub use queries::{Demand, Need, demands, leaf_swings};
 pub use roof::{Facet, Finish, WHOLE_ROOF_OVERHANG};
+pub use sockets::{LAMPLIGHT, LIGHT};
 pub use wall_core::wall_core_depth;
 
 use crate::format::shapes::{Aabb, Cuboid, Frame};

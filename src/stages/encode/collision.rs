@@ -23,7 +23,7 @@ pub fn json(cell: &BakedCell) -> Vec<u8> {
 fn entry<'a>(house: &'a BakedHouse, shape: Cuboid, surface: &'a str) -> BoxEntry<'a> {
     let shape = shape.placed(house.site.frame);
     BoxEntry {
-        house: &house.site.plan.name,
+        house: Some(&house.site.plan.name),
         surface,
         center: Rounded::point(shape.center),
         half: Rounded::point(shape.half),

@@ -1,140 +1,86 @@
-//! Writes one binary glTF file.
+//! Writes one binary glTF file from a kit's materials and meshes.
 
-use gltf_json::mesh::{Primitive, Semantic};
-use gltf_json::validation::Checked::Valid;
-use gltf_json::{Accessor, Index, Node, Root};
-use serde_json::Value;
+use std::ops::{Deref, DerefMut};
 
-use super::buffers::{Buffers, Content, MESHOPT, OpenBuffer, accessor};
-use super::materials::MaterialWriter;
+use gltf_json::{Index, Node};
+
+use super::buffers::OpenBuffer;
+use super::glb_file::GlbFile;
 use super::stream::Stream;
-use super::vertices::{self, Precision, Streams};
+use super::vertices::{self, Precision};
 use super::{Rope, SharedFiles};
-use crate::format::gltf::Material;
-use crate::format::gltf::node::INSTANCING;
-use crate::input::kit::{Image, Kit, MaterialId, Texture};
+use crate::input::kit::{Image, Kit, MaterialId};
 use crate::input::options::{Mode, Options};
 use crate::input::plan::credits;
 use crate::stages::bake::BakedCell;
 use crate::support::fault::WantedMember;
 use crate::support::mesh::Mesh;
-use crate::support::sorted::{SortedMap, SortedSet};
+use crate::support::sorted::SortedMap;
 
-const QUANTIZATION: &str = "KHR_mesh_quantization";
-/// The bytes of a GLB that are neither JSON nor binary data: its header, and those of its two chunks.
-const GLB_HEADERS: usize = 28;
 /// The linear colour of a block-out.
 const CLAY: [f64; 3] = [0.62, 0.36, 0.16];
 
-pub fn extras(value: &Value) -> gltf_json::Extras {
-    serde_json::value::to_raw_value(value).ok()
-}
-
-type Attributes = Vec<(Semantic, Index<Accessor>)>;
-
-/// A binary glTF file that is being written.
+/// A file that is being written, with the kit that its materials come from.
 pub struct Glb<'k> {
     pub(super) kit: &'k Kit,
     pub(super) options: &'k Options,
-    pub(super) root: Root,
-    pub(super) buffers: Buffers,
-    /// The extensions that the file's geometry uses. All are required, since a reader that skipped one would show the
-    /// wrong thing, or nothing.
-    geometry_extensions: SortedSet<String>,
-    /// The extensions that the kit's models require for the materials in this file.
-    required_by_materials: SortedSet<String>,
-    materials: MaterialWriter,
+    file: GlbFile,
     /// The index in this file of each of the kit's materials that has been added.
     kit_materials: SortedMap<MaterialId, Index<gltf_json::Material>>,
 }
 
-fn primitive(attributes: &Attributes, indices: Index<Accessor>, material: Index<gltf_json::Material>) -> Primitive {
-    Primitive {
-        attributes: attributes.iter().map(|(semantic, accessor)| (Valid(semantic.clone()), *accessor)).collect(),
-        indices: Some(indices),
-        material: Some(material),
-        mode: Valid(gltf_json::mesh::Mode::Triangles),
-        targets: None,
-        extensions: None,
-        extras: None,
+impl Deref for Glb<'_> {
+    type Target = GlbFile;
+
+    fn deref(&self) -> &GlbFile {
+        &self.file
+    }
+}
+
+impl DerefMut for Glb<'_> {
+    fn deref_mut(&mut self) -> &mut GlbFile {
+        &mut self.file
     }
 }
 
 impl<'k> Glb<'k> {
-    pub fn new(kit: &'k Kit, options: &'k Options) -> Self {
-        let mut root = Root::default();
-        // The generator has no version, which would change every file's hash with every release.
-        root.asset.generator = Some("housegen".into());
-        let buffers = Buffers::new(&mut root, options.compress);
-        let geometry_extensions: &[&str] = if options.compress { &[MESHOPT, QUANTIZATION] } else { &[] };
-        Self {
-            kit,
-            options,
-            root,
-            buffers,
-            geometry_extensions: geometry_extensions.iter().map(|&name| name.to_owned()).collect(),
-            required_by_materials: SortedSet::new(),
-            materials: MaterialWriter::default(),
-            kit_materials: SortedMap::new(),
-        }
+    /// Starts a file whose copyright is `credits`.
+    pub fn new(kit: &'k Kit, options: &'k Options, credits: &[String]) -> Self {
+        Self { kit, options, file: GlbFile::new(options.compress).credited(credits), kit_materials: SortedMap::new() }
     }
 
     /// Starts a file whose copyright is the attribution of a cell's houses.
     pub fn of_cell(cell: &BakedCell, kit: &'k Kit, options: &'k Options) -> Self {
-        let credits = credits(cell.houses.iter().map(|house| &house.site.plan));
-        let mut glb = Self::new(kit, options);
-        glb.root.asset.copyright = (!credits.is_empty()).then(|| credits.join("; "));
-        glb
-    }
-
-    pub fn require_instancing(&mut self) {
-        self.geometry_extensions.insert(INSTANCING.into());
+        Self::new(kit, options, &credits(cell.houses.iter().map(|house| &house.site.plan)))
     }
 
     /// Adds one of the kit's materials, unless the file has it already.
     pub fn kit_material(&mut self, id: MaterialId) -> Index<gltf_json::Material> {
+        self.add_kit_material(id, self.options.mode == Mode::Merged)
+    }
+
+    /// Does what [`Self::kit_material`] does, but embeds none of the material's textures.
+    pub fn material_with_shared_textures(&mut self, id: MaterialId) -> Index<gltf_json::Material> {
+        self.add_kit_material(id, false)
+    }
+
+    fn add_kit_material(&mut self, id: MaterialId, may_embed: bool) -> Index<gltf_json::Material> {
         if let Some(&known) = self.kit_materials.get(&id) {
             return known;
         }
         let materials = &self.kit.materials;
-        self.required_by_materials.extend(materials[id].required_extensions.iter().cloned());
-        let embeds = |image: &Image| self.options.mode == Mode::Merged && self.kit.embeds(image);
+        self.file.required_by_materials.extend(materials[id].required_extensions.iter().cloned());
+        let embeds = |image: &Image| may_embed && self.kit.embeds(image);
         let material = materials[id].with_marks();
-        let index = self.materials.add(&mut self.root, &mut self.buffers, material, &materials.textures, &embeds);
+        let index = self.file.materials.add(
+            &mut self.file.root,
+            &mut self.file.buffers,
+            material,
+            &materials.textures,
+            &embeds,
+        );
         self.kit_materials.insert(id, index);
         index
-    }
-
-    /// Adds a material that is not the kit's, and embeds its textures. The file must have none of the kit's materials.
-    pub fn embedded_material(&mut self, material: Material, textures: &[Texture]) -> Index<gltf_json::Material> {
-        self.materials.add(&mut self.root, &mut self.buffers, material, textures, &|_| true)
-    }
-
-    pub fn node(&mut self, node: Node) -> Index<Node> {
-        self.root.push(node)
-    }
-
-    pub fn mesh(&mut self, name: Option<&str>, primitives: Vec<Primitive>) -> Index<gltf_json::Mesh> {
-        let name = name.map(str::to_owned);
-        self.root.push(gltf_json::Mesh { name, primitives, weights: None, extensions: None, extras: None })
-    }
-
-    /// Adds a mesh that has only positions, normals and one linear colour.
-    pub fn bare_mesh(&mut self, name: &str, mesh: &Mesh, color: [f64; 3]) -> Index<gltf_json::Mesh> {
-        let material = self.embedded_material(Material::placeholder(color), &[]);
-        let primitive = self.primitive(vertices::bare(mesh), Stream::indices([mesh].into_iter()), material);
-        self.mesh(Some(name), vec![primitive])
-    }
-
-    /// Makes a primitive whose bytes are in the file itself.
-    pub fn primitive(&mut self, streams: Streams, indices: Stream, material: Index<gltf_json::Material>) -> Primitive {
-        let mut store = |stream: Stream, content: fn(usize) -> Content| {
-            let content = content(stream.stride);
-            self.buffers.stream(&mut self.root, stream, content)
-        };
-        let attributes =
-            streams.into_iter().map(|(semantic, stream)| (semantic, store(stream, Content::Vertices))).collect();
-        primitive(&attributes, store(indices, Content::Indices), material)
     }
 
     /// Adds a member's untinted mesh, which any house can use. In instanced mode its bytes go into a file that cells share.
@@ -151,60 +97,14 @@ impl<'k> Glb<'k> {
             });
         }
         if let Some(buffer) = shared {
-            self.buffers.share(&mut self.root, buffer);
+            self.file.buffers.share(&mut self.file.root, buffer);
         }
         self.mesh(name, primitives)
     }
 
-    /// Makes a primitive whose bytes are in a shared buffer. Its attributes are interleaved, since a view for each would
-    /// take more text than a small mesh has bytes.
-    fn shared_primitive(
-        &mut self,
-        buffer: &mut OpenBuffer,
-        streams: Streams,
-        indices: Stream,
-        material: Index<gltf_json::Material>,
-    ) -> Primitive {
-        let count = streams[0].1.count();
-        let stride = streams.iter().map(|(_, stream)| stream.stride).sum();
-        let mut bytes = Vec::with_capacity(count * stride);
-        for index in 0..count {
-            for (_, stream) in &streams {
-                bytes.extend_from_slice(&stream.bytes[index * stream.stride..][..stream.stride]);
-            }
-        }
-        let view = self.buffers.view(&mut self.root, Some(buffer), bytes, Content::Vertices(stride));
-        let mut attributes = Vec::new();
-        let mut offset = 0;
-        for (semantic, stream) in streams {
-            attributes.push((semantic, accessor(&mut self.root, &stream, Some(view), offset)));
-            offset += stream.stride;
-        }
-        let view =
-            self.buffers.view(&mut self.root, Some(buffer), indices.bytes.clone(), Content::Indices(indices.stride));
-        primitive(&attributes, accessor(&mut self.root, &indices, Some(view), 0), material)
-    }
-
-    /// Ends the file with a scene of these root nodes. Returns its bytes, and the shared files that it refers to.
-    pub fn finish(mut self, nodes: Vec<Index<Node>>, extras: gltf_json::Extras) -> (Rope, SharedFiles) {
-        let (binary, shared) = self.buffers.finish(&mut self.root);
-        self.root.scene = Some(self.root.push(gltf_json::Scene { nodes, name: None, extensions: None, extras }));
-        self.root.extensions_required =
-            self.geometry_extensions.union(&self.required_by_materials).into_iter().collect();
-        self.root.extensions_used = self.geometry_extensions.union(&self.materials.extensions).into_iter().collect();
-        let mut text = self.root.to_vec().expect("every enum in the document is a valid one");
-        text.resize(text.len().next_multiple_of(4), b' ');
-        let length = |bytes: usize| (bytes as u32).to_le_bytes();
-        let header = [
-            *b"glTF",
-            2u32.to_le_bytes(),
-            length(GLB_HEADERS + text.len() + binary.len()),
-            length(text.len()),
-            *b"JSON",
-        ];
-        let mut file = Rope::from([header.as_flattened(), &text, &length(binary.len()), b"BIN\0"].concat());
-        file.append(binary);
-        (file, shared)
+    /// Ends the file, as [`GlbFile::finish`] does.
+    pub fn finish(self, nodes: Vec<Index<Node>>, extras: gltf_json::Extras) -> (Rope, SharedFiles) {
+        self.file.finish(nodes, extras)
     }
 }
 
@@ -213,7 +113,7 @@ impl WantedMember {
     pub fn placeholder(&self, kit: &Kit) -> Vec<u8> {
         let options = Options::default();
         let file = self.file_name();
-        let mut glb = Glb::new(kit, &options);
+        let mut glb = Glb::new(kit, &options, &[]);
         let name = file.trim_end_matches(".glb");
         let mesh = Some(glb.bare_mesh(name, &self.mesh, CLAY));
         let node = glb.node(Node { name: Some(name.into()), mesh, ..Node::default() });

@@ -14,7 +14,8 @@ pub fn node(batch: &InstanceBatch, glb: &mut Glb) -> Index<Node> {
     let instances = || batch.instances.iter();
     let mut attributes = Map::new();
     let mut add = |name: &str, stream: Stream| {
-        attributes.insert(name.into(), glb.buffers.pooled(&mut glb.root, stream).value().into());
+        let file = &mut **glb;
+        attributes.insert(name.into(), file.buffers.pooled(&mut file.root, stream).value().into());
     };
     add("TRANSLATION", Stream::of(instances().map(|instance| instance.frame.origin.to_array())));
     add("ROTATION", Stream::snorm16(instances().map(|instance| instance.frame.rotation().to_array())));

@@ -6,7 +6,8 @@ use gltf_json::{Index, Node};
 use serde_json::{Value, json};
 
 use super::cell::look;
-use super::glb::{Glb, extras};
+use super::glb::Glb;
+use super::glb_file::extras;
 use super::stream::Stream;
 use super::text::{point, with};
 use super::vertices::{self, Precision, Streams};

@@ -1,10 +1,11 @@
-//! The last stage: turns a baked cell into the bytes of its files, and the cells' summaries into `world.json`.
+//! The last stage: turns a baked cell or tile into the bytes of its files, and their summaries into `world.json`.
 
 mod buffers;
 mod cell;
 mod collision;
 mod faults;
 mod glb;
+mod glb_file;
 mod instanced;
 mod levels;
 mod materials;
@@ -15,15 +16,18 @@ mod rope;
 mod stream;
 mod summary;
 pub mod text;
+mod tile;
 mod vertices;
 mod world;
 
 use std::sync::Arc;
 
 pub use faults::faults;
+pub use glb_file::GlbFile;
 pub use plans::frozen_plan;
 pub use rope::Rope;
 pub use summary::{CellSummary, Counts, HouseCost};
+pub use tile::{TileFiles, TileSummary, tile};
 pub use world::{world, world_header};
 
 pub use crate::format::json::CellFile;

@@ -4,12 +4,13 @@ use glam::Vec3;
 use gltf_json::Node;
 use serde_json::{Value, json};
 
-use super::glb::{Glb, extras};
+use super::glb::Glb;
+use super::glb_file::extras;
 use super::text::{number, with};
 use crate::format::sidecar::{Navmesh, RoomId};
 use crate::input::kit::Kit;
 use crate::input::options::Options;
-use crate::stages::bake::BakedCell;
+use crate::stages::bake::{BakedCell, BakedHouse};
 use crate::support::mesh::{Mesh, Vertex};
 use crate::support::sorted::SortedMap;
 
@@ -26,9 +27,10 @@ pub fn glb(cell: &BakedCell, kit: &Kit) -> Vec<u8> {
     let mut mesh = Mesh::default();
     let mut areas = Vec::<Value>::new();
     let Navmesh { body, houses } = sidecar.navmesh.clone().unwrap_or(Navmesh { body: [0.0; 3], houses: Vec::new() });
-    for (navmesh, house) in houses.iter().zip(&sidecar.houses) {
+    for (navmesh, BakedHouse { site, .. }) in houses.iter().zip(&cell.houses) {
         let first = mesh.vertices.len() as u32;
-        mesh.vertices.extend(navmesh.vertices.iter().map(|&point| Vertex::new(house.frame.to_outer(point), Vec3::Y)));
+        let in_cell = |&point: &Vec3| (site.on_navmesh_grid(point) - cell.id.origin()).as_vec3();
+        mesh.vertices.extend(navmesh.vertices.iter().map(|point| Vertex::new(in_cell(point), Vec3::Y)));
         let mut by_area = SortedMap::<(Option<u32>, Option<RoomId>), Vec<[u32; 3]>>::new();
         for polygon in &navmesh.polygons {
             let ring = polygon.corners.iter().map(|corner| corner.vertex).collect();
@@ -41,7 +43,7 @@ pub fn glb(cell: &BakedCell, kit: &Kit) -> Vec<u8> {
             let (kind, key) = match (door, room.and_then(|room| sidecar.room(room))) {
                 (Some(door), _) => ("door", &sidecar.doors[door as usize].key),
                 (_, Some(room)) => ("room", &room.key),
-                _ => ("street", &house.name),
+                _ => ("street", &site.plan.name),
             };
             let is_locked = door.is_some_and(|door| sidecar.locks.contains(&door));
             let area = json!({ "kind": kind, "key": key, "first": mesh.triangles.len(), "count": triangles.len() });
@@ -49,11 +51,14 @@ pub fn glb(cell: &BakedCell, kit: &Kit) -> Vec<u8> {
             mesh.triangles.extend(triangles);
         }
     }
-    let options = Options::default();
+    file(Glb::of_cell(cell, kit, &Options::default()), &mesh, body, areas)
+}
+
+/// The bytes of a file that holds a navigation mesh, with the size of its body and the `areas` that its triangles make.
+pub fn file(mut glb: Glb, mesh: &Mesh, body: [f32; 3], areas: Vec<Value>) -> Vec<u8> {
     let [radius, height, step] = body.map(number);
-    let mut glb = Glb::of_cell(cell, kit, &options);
     let extras = extras(&json!({ "body": { "radius": radius, "height": height, "step": step }, "areas": areas }));
-    let mesh = (!mesh.is_empty()).then(|| glb.bare_mesh(NAME, &mesh, BLUE));
+    let mesh = (!mesh.is_empty()).then(|| glb.bare_mesh(NAME, mesh, BLUE));
     let node = glb.node(Node { name: Some(NAME.into()), mesh, extras, ..Node::default() });
     glb.finish(vec![node], None).0.to_vec()
 }

@@ -115,6 +115,11 @@ pub fn bare(mesh: &Mesh) -> Streams {
     Attribute::all(0, false, false).map(|attribute| attribute.of(mesh, Precision::Full)).collect()
 }
 
+/// A mesh's positions, normals and colours.
+pub fn colored(mesh: &Mesh, precision: Precision) -> Streams {
+    Attribute::all(0, false, true).map(|attribute| attribute.of(mesh, precision)).collect()
+}
+
 /// The attributes of a member's mesh, which several houses share.
 pub fn of_member(mesh: &Mesh, uv_sets: usize, precision: Precision) -> Streams {
     let has_colors = mesh.vertices.iter().any(|vertex| vertex.color != Vec4::ONE);

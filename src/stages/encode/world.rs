@@ -2,17 +2,17 @@
 
 use super::summary::CellSummary;
 use super::text;
+use super::tile::TileSummary;
 use crate::format::cell::CELL_SIZE;
-use crate::format::json::world::{Bounds, CellEntry, DoorDistances, KitEntry, LevelDistances, WorldJson};
+use crate::format::json::world::{Bounds, CellEntry, DoorDistances, KitEntry, LevelDistances, TileEntry, WorldJson};
 use crate::format::json::{FORMAT, Rounded};
 use crate::input::kit::{Dimensions, Kit};
-use crate::input::options::Options;
-use crate::support::digest::Digest;
+use crate::input::options::{Ground, Options};
 use crate::support::sorted::SortedMap;
 
 /// The part of `world.json` that does not depend on which cells were baked: it lists no files and no cells yet.
-/// `terrain` is the bytes of `terrain.bin`.
-pub fn world_header(kit: &Kit, options: &Options, terrain: Option<&[u8]>, credits: Vec<String>) -> WorldJson {
+/// `terrain` is a digest of the height map.
+pub fn world_header(kit: &Kit, options: &Options, terrain: Option<String>, credits: Vec<String>) -> WorldJson {
     let distances = options.distances;
     let [lod0, lod1, lod2] = distances.levels.map(Rounded::new);
     WorldJson {
@@ -31,15 +31,22 @@ pub fn world_header(kit: &Kit, options: &Options, terrain: Option<&[u8]>, credit
         shadows: Rounded::new(distances.shadows),
         trace: format!("TEXCOORD_{}", kit.uv_sets),
         painted: Some(kit.painted_digest()),
-        terrain: terrain.map(|bytes| Digest::default().bytes(bytes).finish()),
+        terrain,
+        outdoors: (options.ground == Ground::Tiles).then(|| kit.outdoors_digest()),
         attribution: credits,
         files: Default::default(),
         cells: Vec::new(),
+        ground: Vec::new(),
     }
 }
 
-/// The bytes of `world.json`. `files` has the hashes of the files outside `cells/`.
-pub fn world(mut header: WorldJson, cells: &[CellSummary], files: &SortedMap<String, String>) -> Vec<u8> {
+/// The bytes of `world.json`. `files` has the hashes of the files outside `cells/` and `ground/`.
+pub fn world(
+    mut header: WorldJson,
+    cells: &[CellSummary],
+    tiles: &[TileSummary],
+    files: &SortedMap<String, String>,
+) -> Vec<u8> {
     let has_atlas = files.keys().any(|name| name.contains("/painted-"));
     if !has_atlas {
         header.painted = None;
@@ -47,6 +54,7 @@ pub fn world(mut header: WorldJson, cells: &[CellSummary], files: &SortedMap<Str
     text::file_of(&WorldJson {
         files: files.clone().into_iter().collect(),
         cells: cells.iter().map(cell_entry).collect(),
+        ground: tiles.iter().map(tile_entry).collect(),
         ..header
     })
 }
@@ -77,6 +85,18 @@ fn cell_entry(summary: &CellSummary) -> CellEntry {
         id: summary.id,
         bounds: Bounds { min, max },
         counts: summary.counts.into(),
+        files: summary.hashes.iter().map(|(file, hash)| (file.to_string(), hash.clone())).collect(),
+    }
+}
+
+fn tile_entry(summary: &TileSummary) -> TileEntry {
+    let id = summary.id();
+    let [min, max] = summary.bounds.map(|corner| (id.origin() + corner.as_dvec3()).to_array());
+    TileEntry {
+        name: id.to_string(),
+        id,
+        bounds: Bounds { min, max },
+        counts: summary.counts,
         files: summary.hashes.iter().map(|(file, hash)| (file.to_string(), hash.clone())).collect(),
     }
 }

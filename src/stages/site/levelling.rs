@@ -79,8 +79,7 @@ impl Site {
 }
 
 /// Adds a fault if a house is off the height map, or if the map overrides the height in its plan.
-pub fn check(site: &Site, bounds: Extent, faults: &mut Vec<Fault>) {
-    let Some(map) = &site.terrain else { return };
+pub fn check(site: &Site, bounds: Extent, map: &HeightMap, faults: &mut Vec<Fault>) {
     let mut report = |fault| faults.push(Fault { places: vec![site.place(Vec3::ZERO)], ..fault });
     let min = map.origin();
     let max = min + (DVec2::from(map.size().map(f64::from)) - 1.0) * map.spacing();

@@ -5,8 +5,10 @@
 mod access;
 mod checks;
 mod footprints;
+mod grading;
 mod levelling;
 mod lots;
+mod streets;
 
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 
@@ -14,17 +16,21 @@ use crate::format::cell::{CELL_SIZE, CellId};
 use crate::format::shapes::Frame;
 use crate::format::sidecar::HeightMap;
 use crate::input::kit::Kit;
-use crate::input::plan::Plan;
+use crate::input::plan::{Plan, Plans, Street};
 use crate::support::fault::{Code, Fault, Place};
 use crate::support::geometry::{Extent, Polygon};
 use crate::support::grid::Edge;
 use crate::support::limits::cell::MAX_HOUSES_IN_CELL;
 use crate::support::parallel;
 use crate::support::sorted::{SortedMap, SortedSet};
-use crate::support::tolerance::{ON_PLANE, PROBE, TOUCHING};
-pub use access::{DOORSTEP_SLOPE, DoorChoice, Envelope, Flight, Frontage, MAX_DOORSTEP_RAMP, find_access};
+use crate::support::tolerance::{GROUND_GRID, ON_PLANE, PROBE, TOUCHING};
+pub use access::{
+    DOORSTEP_SLOPE, DoorChoice, DoorExit, Envelope, Exterior, Flight, Frontage, LANE_SHORTFALL, MAX_DOORSTEP_RAMP,
+    MAX_GROUND_SLOPE, find_access,
+};
 use checks::{check_blind_walls, check_overrides, check_sockets, note_defaults, note_scaling};
 use footprints::{Footprint, Footprints};
+pub use streets::through_houses;
 
 /// A wall that is within this many metres of another house is blind, which means that it has no window or door.
 const BLIND_WITHIN: f32 = 1.0;
@@ -54,6 +60,17 @@ pub struct Site {
     pub frontage: Frontage,
 }
 
+/// A town that has been placed in the world.
+#[derive(Default)]
+pub struct Placed {
+    /// A site for each house, in the order of the plans.
+    pub sites: Vec<Site>,
+    /// The streets, at the kit's scale.
+    pub streets: Vec<Street>,
+    /// The height map that the houses stand on. If there are streets, it has been graded.
+    pub terrain: Option<HeightMap>,
+}
+
 /// A rectangular part of a house, from the ground to the top of its walls.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct HouseBlock {
@@ -68,6 +85,11 @@ impl Site {
         Place { house: self.plan.name.clone(), at: (self.cell.origin() + self.frame.to_outer(point).as_dvec3()).into() }
     }
 
+    /// Converts a point from the house's frame to the world, and rounds it as the navigation meshes' files do.
+    pub fn on_navmesh_grid(&self, point: Vec3) -> DVec3 {
+        self.cell.origin() + (self.frame.to_outer(point).as_dvec3() * GROUND_GRID).round() / GROUND_GRID
+    }
+
     /// Converts an x and z from the house's frame to the world.
     pub fn to_world(&self, point: Vec2) -> DVec2 {
         (self.cell.origin() + self.frame.to_outer(point.extend(0.0).xzy()).as_dvec3()).xz()
@@ -80,8 +102,11 @@ impl Site {
     }
 }
 
-/// Makes a site for each plan. The plans must be sorted by name, and the sites are in the same order.
-pub fn place(plans: Vec<Plan>, kit: &Kit, terrain: Option<&HeightMap>, faults: &mut Vec<Fault>) -> Vec<Site> {
+/// Makes a site for each house. The houses must be sorted by name. `natural` is the ground before any grading.
+pub fn place(plans: Plans, kit: &Kit, natural: Option<&HeightMap>, faults: &mut Vec<Fault>) -> Placed {
+    let streets = streets::resolve(plans.streets, kit, faults);
+    let plans = plans.houses;
+
     // 1. Check each plan against the kit, and place the houses that have a position.
     let footprint = |plan: &Plan| Some(Footprint::new(plan, plan.position? * plan.spacing(kit.size.square), kit.size));
     let positioned: Vec<Option<Footprint>> = parallel::map(plans.iter(), footprint);
@@ -99,12 +124,20 @@ pub fn place(plans: Vec<Plan>, kit: &Kit, terrain: Option<&HeightMap>, faults: &
     // A crowded cell is refused now, because the steps below compare each house with every house near it.
     if let Some(fault) = crowded_cell(&plans, &footprints) {
         faults.push(fault);
-        return Vec::new();
+        return Placed::default();
     }
 
-    // 2. Give the other houses free lots, and stand every house on the terrain.
+    // 2. Give the other houses free lots, grade the terrain, and stand every house on it.
     lots::assign(&plans, kit.size, &mut footprints);
-    if let Some(map) = terrain {
+    let terrain = natural.map(|natural| {
+        if streets.is_empty() {
+            return natural.clone();
+        }
+        let in_world =
+            (0..plans.len()).map(|house| footprints.get(house)).filter(|house| CellId::at(house.middle()).is_some());
+        grading::grade(natural, &streets, &Vec::from_iter(in_world))
+    });
+    if let Some(map) = &terrain {
         for footprint in footprints.iter_mut() {
             footprint.position.y = levelling::height(footprint, map);
         }
@@ -116,9 +149,13 @@ pub fn place(plans: Vec<Plan>, kit: &Kit, terrain: Option<&HeightMap>, faults: &
     });
     let houses = plans.into_iter().zip(neighbours).enumerate();
     let sites = parallel::with_faults(houses, faults, |(house, (plan, neighbours)), faults| {
-        make_site(plan, footprints.get(house), neighbours, kit, terrain, faults)
+        let site = make_site(plan, footprints.get(house), neighbours, kit, terrain.as_ref(), faults)?;
+        if let Some(map) = natural {
+            levelling::check(&site, footprints.get(house).bounds, map, faults);
+        }
+        Some(site)
     });
-    sites.into_iter().flatten().collect()
+    Placed { sites: sites.into_iter().flatten().collect(), streets, terrain }
 }
 
 /// Makes and checks one house's site. Returns `None`, with a fault, for a house that is beyond the edge of the world.
@@ -148,7 +185,6 @@ fn make_site(
         terrain: terrain.cloned(),
         frontage: Frontage::default(),
     };
-    levelling::check(&site, footprint.bounds, faults);
     note_defaults(&site, faults);
     check_blind_walls(&site, faults);
     Some(site)

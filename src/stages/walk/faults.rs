@@ -1,19 +1,20 @@
 //! Writes the fault for a house that cannot be walked. To say what is wrong, it measures the largest body that would
 //! pass.
 
-use super::navmesh::{CLEARANCE, NavmeshBuilder};
+use super::navmesh::NavmeshBuilder;
 use super::swings::Shortfall;
 use super::{Attempt, HouseBuilder, crossings, stitch, swings};
 use crate::runtime::Shape;
 use crate::stages::assemble::{Aperture, ApertureKind};
 use crate::support::fault::{Code, Fault, count};
+use crate::support::tolerance::NAVMESH_CLEARANCE;
 
 /// The step between the sizes of body that are tried, in metres.
 const SIZE_STEP: f64 = 0.01;
 
 /// Whether the opening itself is too narrow or too low for the body, whatever stands near it.
 pub fn is_too_small(aperture: &Aperture, body: Shape) -> bool {
-    body.too_large_for((aperture.gate.x - 2.0 * CLEARANCE).into(), aperture.gate.y.into()).is_some()
+    body.too_large_for((aperture.gate.x - 2.0 * NAVMESH_CLEARANCE).into(), aperture.gate.y.into()).is_some()
 }
 
 /// The `no-path` fault of a house, or `None` if it can be walked. A house gets only one. Its message is about the

@@ -13,21 +13,18 @@ use crate::input::kit::Dimensions;
 use crate::runtime::Shape;
 use crate::stages::assemble::{Aperture, ApertureKind, Assembly, Ramp};
 use crate::stages::layout::{Layout, RoomIndex};
-use crate::stages::site::Site;
+use crate::stages::site::{LANE_SHORTFALL, Site};
 use crate::support::geometry::{FloorRegion, Patch, metres, millimetres};
 use crate::support::grid::{self, Square, Storey};
 use crate::support::sorted::SortedMap;
+use crate::support::tolerance::NAVMESH_CLEARANCE;
 
-/// The gap that is kept between the body and any solid, in metres.
-pub const CLEARANCE: f32 = 0.015;
 /// The further gap that is kept at each side of a flight that is wide enough, in metres. Without it, a character that
 /// cuts the corner would catch on the foot of the rail.
 const FLIGHT_SHOULDER: f32 = 0.1;
 /// How far a doorway's polygons reach to each side of the grid line, in metres. It is less than the body's distance
 /// from any wall, so a path along the wall never enters them.
 const THRESHOLD_DEPTH: f32 = 0.05;
-/// How far the mesh outside a street door reaches past the door's exit point, in metres.
-const BEYOND_EXIT: f32 = 0.1;
 
 /// Finds the rectangles of floor in one assembled house.
 pub struct NavmeshBuilder<'a> {
@@ -41,7 +38,7 @@ pub struct NavmeshBuilder<'a> {
 impl NavmeshBuilder<'_> {
     /// The least distance from the middle of the body to any solid, in metres.
     fn margin(&self) -> f32 {
-        self.body.radius() as f32 + CLEARANCE
+        self.body.radius() as f32 + NAVMESH_CLEARANCE
     }
 
     /// All the floor where the body fits, whether or not it can get there. Also returns the exits, which are the points
@@ -67,9 +64,10 @@ impl NavmeshBuilder<'_> {
                     let outside_path: Vec<Vec3> = aperture.path.iter().copied().filter(is_outside).collect();
                     rects.extend(match outside_path[..] {
                         [] => continue,
-                        [exit] => self.doorstep(aperture, exit, BEYOND_EXIT, &blocked),
+                        [exit] => self.doorstep(aperture, exit, -LANE_SHORTFALL, &blocked),
                         _ => self.outdoor_steps(aperture, &outside_path, &blocked),
                     });
+                    rects.extend(self.street_edge_rect(aperture));
                     exits.extend(outside_path.last());
                 }
             }
@@ -101,6 +99,16 @@ impl NavmeshBuilder<'_> {
         into_rects(FloorRegion(vec![patch]).without(blocked.iter().copied()), [door], RoomId::OUTDOORS, 0, height)
     }
 
+    /// The small rectangle from the end of a door's lane to the edge that it shares with the ground's mesh.
+    fn street_edge_rect(&self, door: &Aperture) -> Option<FloorRect> {
+        let approach = self.site.frontage.approaches.get(&door.at.as_edge()?)?;
+        let [left, right] = approach.street_edge;
+        let lane_end = approach.exit - approach.outward * LANE_SHORTFALL;
+        let patch = Patch::between(left, right + approach.outward * (lane_end - right).dot(approach.outward)).snapped();
+        let heights = patch.corners().map(|corner| self.site.ground(metres(corner)));
+        Some(FloorRect { patch, storeys: [0; 4], heights, room: RoomId::OUTDOORS, door: None })
+    }
+
     /// A lane from a street door over its landing and down its steps. `path` starts at the middle of the landing, and
     /// ends on the ground.
     fn outdoor_steps(&self, door: &Aperture, path: &[Vec3], blocked: &[Patch]) -> Vec<FloorRect> {
@@ -108,12 +116,13 @@ impl NavmeshBuilder<'_> {
         let half_width = flight.map_or(0.0, |flight| flight.clear_half_width()) - self.margin();
         let landing = path[0];
         let exit = path[path.len() - 1];
-        let Some(forward) = (exit - landing).with_y(0.0).try_normalize().filter(|_| half_width > CLEARANCE) else {
+        let Some(forward) = (exit - landing).with_y(0.0).try_normalize().filter(|_| half_width > NAVMESH_CLEARANCE)
+        else {
             return Vec::new();
         };
         let mut centre_line = vec![landing - forward * half_width, landing + forward * half_width];
-        centre_line.extend(&path[1..]);
-        centre_line.push(exit + forward * BEYOND_EXIT);
+        centre_line.extend(&path[1..path.len() - 1]);
+        centre_line.push(exit - forward * LANE_SHORTFALL);
 
         let mut rects = self.doorstep(door, landing, -half_width, blocked);
         let aside = forward.xz().perp() * half_width;
@@ -129,7 +138,7 @@ impl NavmeshBuilder<'_> {
     fn indoor_flight(&self, ramp: &Ramp, obstacles: &SortedMap<Storey, Vec<Patch>>) -> Option<FloorRect> {
         let along = ramp.climbs.direction();
         let across = ramp.climbs.next().direction().abs();
-        let whole = ramp.well.grown(across * self.margin() - along.abs() * CLEARANCE);
+        let whole = ramp.well.grown(across * self.margin() - along.abs() * NAVMESH_CLEARANCE);
         // The upper storey's obstacles are far above a body on the lowest quarter of the flight, and do not count
         // there.
         let upper = Patch::between(
@@ -164,7 +173,7 @@ impl NavmeshBuilder<'_> {
     /// Whether the body fits between each flight and the flight above it.
     fn has_stair_headroom(&self) -> bool {
         let mut wells = self.assembly.apertures.iter().filter(|aperture| aperture.kind == ApertureKind::StairWell);
-        wells.all(|well| self.body.height() as f32 + CLEARANCE <= well.gate.y)
+        wells.all(|well| self.body.height() as f32 + NAVMESH_CLEARANCE <= well.gate.y)
     }
 }
 

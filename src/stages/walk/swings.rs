@@ -7,7 +7,6 @@
 use glam::{Vec2, Vec3Swizzles};
 
 use super::HouseBuilder;
-use super::navmesh::CLEARANCE;
 use crate::input::plan::PinKind;
 use crate::runtime::Shape;
 use crate::stages::assemble::{Aperture, ApertureKind, Assembly, Door, SolidRole};
@@ -16,7 +15,7 @@ use crate::stages::site::Envelope;
 use crate::support::geometry::{FloorRegion, Patch, metres};
 use crate::support::grid::{Edge, Storey};
 use crate::support::sorted::SortedMap;
-use crate::support::tolerance::PROBE;
+use crate::support::tolerance::{NAVMESH_CLEARANCE, PROBE};
 
 /// A corner can trap a body only if it is at least this far past the hinge toward the latch, in metres. A body that
 /// starts in front of the door never backs into a corner that is nearer.
@@ -71,7 +70,7 @@ impl<'a, 'k> SwingTester<'a, 'k> {
 
     /// The least distance from the middle of the body to any solid, along x and along z.
     fn margin(&self) -> Vec2 {
-        Vec2::splat(self.builder.body.radius() as f32 + CLEARANCE)
+        Vec2::splat(self.builder.body.radius() as f32 + NAVMESH_CLEARANCE)
     }
 
     /// The obstacles that overlap `area`: the fixed ones, and the doors that `is_shut` picks.
@@ -123,7 +122,7 @@ impl<'a, 'k> SwingTester<'a, 'k> {
         let is_shut = |other: &Door| other.hung.into == swing.into || other.is_street || other.is_locked;
         let Some(area) = self.swing_area(doorway, swing, is_shut) else { return false };
         // With no retreat, the house would lose this door and its key. So the body may press right into the corner.
-        area.corners().any(|corner| corner.distance(area.hinge) + CLEARANCE + PROBE >= area.reach)
+        area.corners().any(|corner| corner.distance(area.hinge) + NAVMESH_CLEARANCE + PROBE >= area.reach)
     }
 }
 

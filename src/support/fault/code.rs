@@ -61,6 +61,7 @@ codes! {
     NoRoomForSteps = "no-room-for-steps", Error;
     NoWayIn = "no-way-in", Error;
     NoPath = "no-path", Error;
+    StreetThroughHouse = "street-through-house", Error;
     BudgetMissed = "budget-missed", Error;
     TooManyDraws = "too-many-draws", Error;
     TooManyTriangles = "too-many-triangles", Error;
@@ -96,6 +97,7 @@ codes! {
     NoHearth = "no-hearth", Warning;
     GlowingDoor = "glowing-door", Warning;
     UnknownStyle = "unknown-style", Warning;
+    UnknownSurface = "unknown-surface", Warning;
     UnknownMaterial = "unknown-material", Warning;
     MissingTexture = "missing-texture", Warning;
     WrongCase = "wrong-case", Warning;

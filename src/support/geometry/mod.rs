@@ -7,6 +7,7 @@ mod patch;
 mod polygon;
 mod region;
 pub mod rounding;
+mod segment;
 
 pub use aabb_list::AabbList;
 pub use bucket_grid::BucketGrid;
@@ -14,3 +15,4 @@ pub use extent::Extent;
 pub use patch::{Patch, metres, millimetres};
 pub use polygon::{Linear, Polygon};
 pub use region::FloorRegion;
+pub use segment::{is_inside, nearest_on_segment, ring_edges, share_along, split_segment};

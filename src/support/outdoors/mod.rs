@@ -15,6 +15,7 @@ use glam::DVec2;
 
 pub use outline::Outline;
 pub use search::{OutdoorSearch, Reach, Walker};
+pub use slopes::too_steep;
 
 use crate::format::sidecar::HeightMap;
 use crate::support::geometry::{BucketGrid, Extent};
@@ -44,7 +45,7 @@ impl Obstacles {
     pub fn add(&mut self, outline: Outline) -> ObstacleId {
         let id = ObstacleId(self.outlines.len());
         let extent = outline.extent();
-        self.extent = Extent { min: self.extent.min.min(extent.min), max: self.extent.max.max(extent.max) };
+        self.extent = self.extent.union(extent);
         self.grid.add(extent, id);
         self.outlines.push(Some(outline));
         id

@@ -61,6 +61,10 @@ impl Surface {
         Self { bounds: mesh.bounds(), mesh, material, is_shadow_only: false }
     }
 
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
     /// Makes the surface invisible, but still in the way of lamps' light. This is for the part of a room that was cut
     /// away.
     pub fn shadow_only(self) -> Self {

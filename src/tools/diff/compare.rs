@@ -7,21 +7,26 @@ use serde_json::Value;
 
 use super::snapshot::Snapshot;
 use super::{Change, Diff, MAX_NAMES, Topic, signed};
+use crate::format::cell::CellId;
 use crate::format::json::FORMAT;
-use crate::format::json::world::CellEntry;
+use crate::format::json::world::{CellEntry, TileEntry};
+use crate::input::options::Ground;
 use crate::pipeline::store::{FAULTS, REPORT, SHARD};
 use crate::stages::encode::LEVEL_NAMES;
 use crate::support::fault::{count, first_few};
-use crate::support::sorted::StableSort;
-use crate::support::sorted::{SortedMap, SortedSet};
+use crate::support::geometry::Extent;
+use crate::support::sorted::{SortedMap, SortedSet, StableSort};
 
 /// A material that changes in more members than this is reported once, rather than as a change to each member.
 const MAX_MEMBERS_LISTED: usize = 3;
 
 pub fn all(old: &Snapshot, new: &Snapshot) -> Diff {
     // Causes come first. A file that differs is then reported only if no cause explains it.
-    let mut changes = [settings(old, new), members(old, new), houses(old, new)].concat();
+    let mut changes = [settings(old, new), members(old, new), houses(old, new), streets(old, new)].concat();
     let mut unexplained = cells(old, new, &changes);
+    let (tile_notes, tile_changes): (Vec<_>, Vec<_>) =
+        tiles(old, new, &changes).into_iter().partition(|change| change.topic == Topic::Note);
+    changes.extend(tile_changes);
     if changes.is_empty() {
         unexplained.extend(shared_files(old, new));
     }
@@ -31,7 +36,7 @@ pub fn all(old: &Snapshot, new: &Snapshot) -> Diff {
         let text = format!("the kit's painted members changed, and with their atlas {}", count(notes.len(), "file"));
         notes = vec![Change::new(Topic::Cell, "painted", text)];
     }
-    changes.extend([cell_changes, faults(old, new), budgets(old, new), notes].concat());
+    changes.extend([cell_changes, faults(old, new), budgets(old, new), notes, tile_notes].concat());
     changes.extend([old, new].into_iter().filter_map(stale_files));
     changes.stable_sort_by_key(|change| change.topic);
 
@@ -73,7 +78,13 @@ fn settings(old: &Snapshot, new: &Snapshot) -> Vec<Change> {
         });
         Change::new(Topic::Setting, name, format!("{name}: {before} to {after}"))
     };
-    differing_keys(&old.settings, &new.settings).map(change).collect()
+    let mut changes: Vec<Change> = differing_keys(&old.settings, &new.settings).map(change).collect();
+    let [before, after] =
+        [old, new].map(|side| if side.world.outdoors.is_some() { Ground::Tiles } else { Ground::None });
+    if before != after {
+        changes.push(Change::new(Topic::Setting, "ground", format!("ground: \"{before}\" to \"{after}\"")));
+    }
+    changes
 }
 
 fn members(old: &Snapshot, new: &Snapshot) -> Vec<Change> {
@@ -139,6 +150,59 @@ fn houses(old: &Snapshot, new: &Snapshot) -> Vec<Change> {
         (!what.is_empty()).then(|| Change { houses: vec![name.clone()], ..change })
     });
     changes.collect()
+}
+
+fn streets(old: &Snapshot, new: &Snapshot) -> Vec<Change> {
+    // A bake with no ground lists no streets, so nothing is known of them.
+    let both_have_ground = old.world.outdoors.is_some() && new.world.outdoors.is_some();
+    let pairs = paired(&old.contents.streets, &new.contents.streets).filter(|_| both_have_ground);
+    let changes = pairs.filter_map(|(name, before, after)| {
+        let what = match (before, after) {
+            (Some(before), Some(after)) => before.changes_to(after).join(", "),
+            (None, after) => format!("added {}", after?.describe()),
+            (Some(before), None) => format!("removed; it was {}", before.describe()),
+        };
+        (!what.is_empty()).then(|| Change::new(Topic::Street, name, format!("{name}: {what}")))
+    });
+    changes.collect()
+}
+
+/// The differences in the ground tiles that lie near none of the `causes`.
+fn tiles(old: &Snapshot, new: &Snapshot, causes: &[Change]) -> Vec<Change> {
+    if causes.iter().any(|change| change.topic == Topic::Setting) {
+        return Vec::new();
+    }
+    if old.world.outdoors != new.world.outdoors {
+        return vec![Change::new(Topic::Tile, "outdoors", "the kit's ground surfaces or outdoor props changed".into())];
+    }
+    let mut touched = SortedSet::<CellId>::new();
+    for (change, side) in causes.iter().flat_map(|change| [(change, old), (change, new)]) {
+        touched.extend(change.houses.iter().filter_map(|name| side.contents.houses.get(name)).map(|house| house.cell));
+        let street = side.contents.streets.get(&change.subject).filter(|_| change.topic == Topic::Street);
+        touched.extend(street.into_iter().flat_map(|street| &street.tiles).copied());
+    }
+    let explained: SortedSet<CellId> = touched.iter().flat_map(|&id| Extent::of_cell(id).grown(1.0).cells()).collect();
+    let [old_tiles, new_tiles]: [SortedMap<CellId, &TileEntry>; 2] =
+        [old, new].map(|side| side.world.ground.iter().map(|tile| (tile.id, tile)).collect());
+
+    let mut changed = Vec::new();
+    let mut changes = Vec::new();
+    for (id, before, after) in paired(&old_tiles, &new_tiles).filter(|(id, ..)| !explained.contains(*id)) {
+        let has_same_text = old.contents.tile_digests.get(id) == new.contents.tile_digests.get(id);
+        match before.zip(after).filter(|(before, after)| has_same_text && before.counts == after.counts) {
+            Some((before, after)) => {
+                let binaries = differing_files(&before.files, &after.files).filter(|file| !file.ends_with(".json"));
+                changes.extend(binaries.map(|file| binary_note(&format!("ground/{id}/{file}"))));
+            }
+            None => changed.push(*id),
+        }
+    }
+    if !changed.is_empty() {
+        let text =
+            format!("the ground changed in {} ({})", count(changed.len(), "tile"), first_few(&changed, MAX_NAMES));
+        changes.push(Change::new(Topic::Tile, "ground", text));
+    }
+    changes
 }
 
 /// The differences in the files of cells that none of the `causes` touches.

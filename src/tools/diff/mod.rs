@@ -1,4 +1,4 @@
-//! What changed between two bakes, in houses and members. It needs only the JSON files, and none of the binaries.
+//! What changed between two bakes, in houses, streets and members. It needs only the JSON files, and none of the binaries.
 //!
 //! ```no_run
 //! # fn main() -> Result<(), housegen::StoreError> {
@@ -12,6 +12,7 @@ mod houses;
 mod page;
 mod pictures;
 mod snapshot;
+mod streets;
 
 use std::fmt;
 use std::path::Path;
@@ -43,6 +44,10 @@ pub enum Topic {
     Member,
     /// A house that was added, removed or changed.
     House,
+    /// A street or a square that was added, removed or changed.
+    Street,
+    /// Ground tiles that differ, though no change to a house or a street explains why.
+    Tile,
     /// A cell whose files differ, though no change to a house or a member explains why.
     Cell,
     /// A fault that came, went, or shows in another number of places.
@@ -60,7 +65,7 @@ pub enum Topic {
 pub struct Change {
     /// What the change is about.
     pub topic: Topic,
-    /// The name of the setting, member, house, cell, fault, figure or file.
+    /// The name of the setting, member, house, street, cell, fault, figure or file.
     pub subject: String,
     /// The whole change, described in one line.
     pub text: String,

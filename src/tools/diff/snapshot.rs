@@ -11,24 +11,27 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::houses::HouseSnapshot;
+use super::streets::{self, StreetSnapshot};
 use crate::format::cell::CellId;
-use crate::format::json::CellFile;
 use crate::format::json::cell::{CellJson, MemberEntry};
 use crate::format::json::faults::{FaultEntry, FaultsJson};
 use crate::format::json::world::WorldJson;
+use crate::format::json::{CellFile, TileFile};
 use crate::format::sidecar::TERRAIN_FILE;
 use crate::input::kit::slashed;
 use crate::pipeline::Bake;
 use crate::pipeline::store::{self, FAULTS, StoreError, WORLD};
-use crate::stages::encode;
+use crate::stages::encode::{self, SharedFiles};
 use crate::support::digest::Digest;
 use crate::support::fault::Fault;
 use crate::support::sorted::SortedMap;
 
 /// The files of a cell whose text is compared. `plans.json` is left out, since its changes show in `cell.json`.
 const COMPARED_FILES: [CellFile; 3] = [CellFile::Cell, CellFile::Collision, CellFile::Placements];
+/// The files of a ground tile whose text is compared.
+const COMPARED_TILE_FILES: [TileFile; 2] = [TileFile::Tile, TileFile::Collision];
 /// The fields of `world.json` that are not settings. `trace` follows from the kit's `uv_sets`.
-const NOT_SETTINGS: [&str; 4] = ["files", "cells", "trace", "painted"];
+const NOT_SETTINGS: [&str; 6] = ["files", "cells", "ground", "trace", "painted", "outdoors"];
 
 /// One side of a comparison.
 pub struct Snapshot {
@@ -50,6 +53,10 @@ pub struct Contents {
     pub members: SortedMap<String, MemberEntry>,
     /// The digest of each of the [`COMPARED_FILES`], by the name of its cell.
     pub digests: SortedMap<String, SortedMap<CellFile, String>>,
+    /// The streets, by name.
+    pub streets: SortedMap<String, StreetSnapshot>,
+    /// The digest of each of the [`COMPARED_TILE_FILES`], by its tile.
+    pub tile_digests: SortedMap<CellId, SortedMap<TileFile, String>>,
 }
 
 impl Snapshot {
@@ -64,6 +71,11 @@ impl Snapshot {
                 contents.add_file(cell.id, file, &load(&store::cell_path(folder, cell.id, file))?);
             }
         }
+        for tile in &world.ground {
+            for file in COMPARED_TILE_FILES {
+                contents.add_tile_file(tile.id, file, &load(&store::tile_path(folder, tile.id, file))?);
+            }
+        }
         let stale_files = world.stale_files(folder).iter().map(|name| slashed(&folder.join(name))).collect();
         Ok(Self { world, settings, faults, contents, stale_files })
     }
@@ -72,6 +84,12 @@ impl Snapshot {
     pub fn of_bake(bake: &Bake, on_cell: impl Fn() + Sync) -> Result<(Self, Vec<Fault>), StoreError> {
         let all_contents = Mutex::new(Contents::default());
         let shared_hashes = Mutex::new(SortedMap::new());
+        let add_shared = |shared: &SharedFiles| {
+            let mut hashes = shared_hashes.lock().unwrap_or_else(PoisonError::into_inner);
+            for (name, bytes) in shared {
+                hashes.entry(name.clone()).or_insert_with(|| encode::hash(bytes));
+            }
+        };
         let outcome = bake.bake_cells(|id, files| {
             let mut contents = Contents::default();
             for (file, bytes) in files.in_cell.iter().filter(|(file, _)| COMPARED_FILES.contains(file)) {
@@ -79,20 +97,25 @@ impl Snapshot {
                 contents.add_file(id, *file, &normalize(&bytes.to_vec(), &path)?);
             }
             all_contents.lock().unwrap_or_else(PoisonError::into_inner).join(contents);
-            let mut hashes = shared_hashes.lock().unwrap_or_else(PoisonError::into_inner);
-            for (name, bytes) in &files.shared {
-                hashes.entry(name.clone()).or_insert_with(|| encode::hash(bytes));
-            }
+            add_shared(&files.shared);
             on_cell();
             Ok(())
         })?;
+        let tiles = bake.for_each_tile(|plan| {
+            let (summary, files) = bake.bake_tile(plan);
+            for (file, bytes) in files.in_tile.iter().filter(|(file, _)| COMPARED_TILE_FILES.contains(file)) {
+                let json = normalize(&bytes.to_vec(), &store::tile_path(Path::new(""), plan.id, *file))?;
+                all_contents.lock().unwrap_or_else(PoisonError::into_inner).add_tile_file(plan.id, *file, &json);
+            }
+            add_shared(&files.shared);
+            Ok::<_, StoreError>(summary)
+        })?;
 
         let mut hashes = shared_hashes.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let terrain = bake.terrain_file();
-        if let Some(bytes) = &terrain {
+        if let Some(bytes) = &bake.terrain_file() {
             hashes.insert(TERRAIN_FILE.into(), encode::hash(bytes));
         }
-        let world = encode::world(bake.world_header(terrain.as_deref()), &outcome.cells, &hashes);
+        let world = encode::world(bake.world_header(), &outcome.cells, &tiles, &hashes);
         let faults = normalize(&encode::faults(&outcome.faults), FAULTS.as_ref())?;
         let damaged = |why: String| StoreError::Damaged { path: WORLD.into(), why };
         let snapshot = Self {
@@ -117,7 +140,16 @@ impl Contents {
         }
     }
 
-    fn join(&mut self, Self { houses, members, digests }: Self) {
+    fn add_tile_file(&mut self, tile: CellId, file: TileFile, json: &Value) {
+        let text = json.to_string();
+        self.tile_digests.entry(tile).or_default().insert(file, Digest::default().bytes(&text).finish());
+        if file == TileFile::Tile {
+            streets::add_tile(&mut self.streets, tile, parse_or_default(&text));
+        }
+    }
+
+    /// Adds the contents of other cells.
+    fn join(&mut self, Self { houses, members, digests, .. }: Self) {
         self.houses.extend(houses);
         self.members.extend(members);
         self.digests.extend(digests);

@@ -6,13 +6,14 @@ use glam::DVec2;
 
 use super::geojson::Feature;
 use super::projection::{MAX_DISTANCE, Projection};
+use super::streets::RoadTags;
 use crate::stages::site::Site;
-use crate::support::geometry::{BucketGrid, Extent};
+use crate::support::geometry::{BucketGrid, Extent, nearest_on_segment, split_segment};
 use crate::support::grid::{Edge, Side};
 use crate::support::sorted::StableSort;
 use crate::tools::town_plans::draft::HouseDraft;
 use crate::tools::town_plans::finish::drop_to_ground;
-use crate::tools::town_plans::placement::{OccupiedGround, nearest_on_segment};
+use crate::tools::town_plans::placement::OccupiedGround;
 
 /// A road that is more metres than this from a house has no effect on its door.
 const MAX_ROAD_DISTANCE: f64 = 150.0;
@@ -42,7 +43,7 @@ pub struct Roads(BucketGrid<[DVec2; 2]>);
 
 impl Roads {
     /// Indexes the lines of the features, and the rings of their polygons.
-    pub fn new(features: &[Feature<bool>], projection: Projection) -> Self {
+    pub fn new(features: &[Feature<RoadTags>], projection: Projection) -> Self {
         let mut roads = Self(BucketGrid::default());
         for line in features.iter().flat_map(|road| road.lines.iter().chain(road.polygons.iter().flatten())) {
             roads.add(&Vec::from_iter(line.iter().map(|&point| projection.project(point))));
@@ -54,10 +55,8 @@ impl Roads {
     fn add(&mut self, line: &[DVec2]) {
         // A stray point far outside the world would make a great many segments.
         let is_near = |point: &DVec2| point.abs().max_element() < 4.0 * MAX_DISTANCE;
-        for &[from, to] in line.array_windows().filter(|ends| ends.iter().all(is_near)) {
-            let count = (from.distance(to) / MAX_SEGMENT_LENGTH).ceil();
-            for index in (0..count as u32).map(f64::from) {
-                let ends = [index, index + 1.0].map(|end| from.lerp(to, end / count));
+        for &segment in line.array_windows().filter(|ends| ends.iter().all(is_near)) {
+            for ends in split_segment(segment, MAX_SEGMENT_LENGTH) {
                 self.0.add(Extent::around(ends).grown(SEGMENT_MARGIN), ends);
             }
         }

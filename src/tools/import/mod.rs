@@ -17,6 +17,7 @@ mod outline;
 mod projection;
 mod remark;
 mod reproject;
+mod streets;
 mod tags;
 mod terraces;
 mod wings;
@@ -31,6 +32,8 @@ pub use projection::Units;
 pub use remark::{Fate, Remark};
 
 use super::town_plans::finish::Finisher;
+use super::town_plans::placement::OrientedRect;
+use super::town_plans::street::StreetDraft;
 use super::town_plans::{Settings, Town, seal};
 use crate::support::fault::{Code, Fault, Faults, collect_faults};
 use crate::support::geometry::Extent;
@@ -42,7 +45,8 @@ use fit::Fit;
 use geojson::{Feature, Layer};
 use outline::Outline;
 use projection::Projection;
-use tags::{Tags, is_road};
+use streets::RoadTags;
+use tags::Tags;
 
 /// The files of a map, and how to read them.
 #[derive(Clone, Debug, Default)]
@@ -50,7 +54,7 @@ use tags::{Tags, is_road};
 pub struct Map {
     /// A GeoJSON file of the buildings' outlines.
     pub buildings: PathBuf,
-    /// A GeoJSON file of the roads that doors should face. Its coordinates may be in degrees, in the buildings' system,
+    /// A GeoJSON file of the roads, which become streets for the doors to face. Its coordinates may be in degrees, in the buildings' system,
     /// or in a system that the file declares.
     pub roads: Option<PathBuf>,
     /// The point that becomes the world's origin: longitude and latitude, or east and north for a map in metres.
@@ -82,6 +86,8 @@ pub struct Import {
     pub skipped: usize,
     /// How well the plans match their outlines: the median, over the houses, of the intersection over the union.
     pub overlap: f64,
+    /// The number of streets that the roads became.
+    pub streets: usize,
     /// The number of houses with a road near enough to face.
     pub near_roads: usize,
     /// A remark on each building that was dropped or much changed, in the order of the file.
@@ -92,7 +98,7 @@ pub struct Import {
 struct Layers {
     buildings: Layer<Tags>,
     /// The features that are roads. The layer is empty if the map has no file of roads.
-    roads: Layer<bool>,
+    roads: Layer<RoadTags>,
     /// The number of features in the buildings' file that are not buildings.
     skipped: usize,
 }
@@ -126,11 +132,15 @@ impl Map {
         let drafts: Vec<_> =
             fitted.iter().map(|(building, fit)| draft::house(building, fit, kit.size, settings.seed)).collect();
 
-        // 3. Give each house a door, toward the nearest road.
+        // 3. Make streets of the roads, and give each house a door toward the nearest road.
+        let grounds = drafts.iter().flat_map(|draft| draft.footprint(square_size)).map(OrientedRect::extent);
+        let town = grounds.fold(Extent::around([]), Extent::union);
+        let streets = streets::from_roads(&layers.roads.features, projection, &built, town);
+        let streets: Vec<Value> = streets.iter().map(StreetDraft::plan).collect();
         let roads = Roads::new(&layers.roads.features, projection);
         let surroundings = Surroundings { roads: &roads, built: &built, square_size };
         let finisher = Finisher::new(&kit, settings)?;
-        let houses = finisher.finish(&drafts, |draft, site| surroundings.door_candidates(draft, site))?;
+        let houses = finisher.finish(&drafts, &streets, |draft, site| surroundings.door_candidates(draft, site))?;
 
         // 4. Gather the plans, and remark on each building that was dropped or much changed.
         let mut plans = Vec::new();
@@ -159,7 +169,7 @@ impl Map {
         // 5. Write the text of the plan file.
         let attribution = self.attribution(credits);
         let house_count = plans.len();
-        let text = plan_file_text(finisher.plan_file(plans), attribution.as_deref(), projection.origin);
+        let text = plan_file_text(finisher.plan_file(plans, &streets), attribution.as_deref(), projection.origin);
         Ok(Import {
             town: Town { houses: house_count, plans: text, streets: None },
             origin: projection.origin.into(),
@@ -168,6 +178,7 @@ impl Map {
             attribution,
             skipped: layers.skipped,
             overlap: overlaps[overlaps.len() / 2],
+            streets: streets.len(),
             near_roads: drafts.iter().filter(|draft| !roads.near(draft.pose.origin).is_empty()).count(),
             remarks,
         })
@@ -175,10 +186,11 @@ impl Map {
 
     fn read(&self) -> Result<Layers, Vec<Fault>> {
         let (mut buildings, mut roads) = collect_faults(|faults| {
-            let roads = self.roads.as_ref().map_or(Some(Layer::default()), |path| Layer::load(path, is_road, faults));
+            let roads =
+                self.roads.as_ref().map_or(Some(Layer::default()), |path| Layer::load(path, RoadTags::read, faults));
             Layer::load(&self.buildings, Tags::read, faults).zip(roads)
         })?;
-        roads.features.retain(|road| road.tags && road.has_points());
+        roads.features.retain(|road| road.tags.is_road && road.has_points());
         let feature_count = buildings.features.len();
         // A feature that is tagged as a building stays even without a polygon, so that it gets a remark.
         buildings.features.retain(|Feature { tags, polygons, .. }| {

@@ -161,7 +161,7 @@ fn largest(text: &str) -> Option<f64> {
 }
 
 /// Reads a length such as `7 m`, `33 ft` or `32'10"`, in metres. Of several lengths, it takes the greatest.
-fn metres(text: &str) -> Option<f64> {
+pub fn metres(text: &str) -> Option<f64> {
     let one_length = |text: &str| match text.split_once(['\'', '\u{2019}', '\u{2032}']) {
         Some((feet, inches)) => Some((largest(feet)? + largest(inches).unwrap_or(0.0) / 12.0) * METRES_PER_FOOT),
         None => {

@@ -60,7 +60,7 @@ impl Town {
         let about = format!("Written by housegen plan, from seed {}.", settings.seed);
         Ok(Self {
             houses: plans.len(),
-            plans: seal::sealed(&about, finisher.plan_file(plans)),
+            plans: seal::sealed(&about, finisher.plan_file(plans, &network.plans(&streets))),
             streets: Some(seal::sealed(&about, streets_geojson(&streets))),
         })
     }
@@ -80,7 +80,10 @@ fn grow_until_enough(
     let mut most_built = 0;
     while lots <= MAX_LOTS_PER_HOUSE * wanted + SPARE_LOTS {
         let (rows, streets) = Rows::place(network, lots, recipe, scale);
-        let finish = |drafts: &[HouseDraft]| finisher.finish(drafts, |draft, site| rows.door_candidates(draft, site));
+        let street_plans = network.plans(&streets);
+        let finish = |drafts: &[HouseDraft]| {
+            finisher.finish(drafts, &street_plans, |draft, site| rows.door_candidates(draft, site))
+        };
         let mut houses = finish(&rows.drafts)?;
         if houses.iter().flatten().count() > wanted {
             // The outermost houses go. That changes their neighbours' walls, so the rest are finished again.

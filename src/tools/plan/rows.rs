@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::lot::Lot;
 use super::recipe::{Parameter, Recipe};
-use super::streets::{StreetKind, StreetNetwork, StreetSegment};
+use super::streets::{StreetKind, StreetNetwork, StreetSegment, keep_joined};
 use crate::stages::layout::Scale;
 use crate::stages::site::Site;
 use crate::support::grid::{Axis, Edge, Rect, Side};
@@ -25,7 +25,7 @@ const DOORSTEP_WIDTH: f64 = 1.6;
 /// The depth, in metres, of the ground that should be clear in front of a door.
 const DOORSTEP_DEPTH: f64 = 2.5;
 /// The cost of each metre from a door down to the ground. A door costs 1 for each half square from its wall's middle.
-const DOOR_DROP_COST: f64 = 4.0;
+const DOOR_DROP_COST: f64 = 10.0;
 /// The greatest random cost that is added to a door, so that doors are not all in the middle of their walls.
 const DOOR_RANDOM_COST: f64 = 3.0;
 
@@ -55,7 +55,7 @@ impl<'a> Rows<'a> {
     ) -> (Self, Vec<StreetSegment>) {
         let mut rings = 2 + wanted.isqrt() / 3;
         loop {
-            let mut segments = network.segments(rings);
+            let segments = network.segments(rings);
             let mut rows = Self {
                 recipe,
                 scale,
@@ -70,8 +70,7 @@ impl<'a> Rows<'a> {
             for index in 0..inner_segments {
                 rows.line_street(&segments[index]);
                 if rows.drafts.len() == wanted {
-                    segments.truncate(index + 1);
-                    return (rows, segments);
+                    return (rows, keep_joined(segments, index + 1));
                 }
             }
             rings *= 2;

@@ -2,12 +2,17 @@
 //!
 //! Main roads leave a market square. Crooked rings go round the square, and lanes lead from each ring to the next.
 
+use std::collections::VecDeque;
 use std::f64::consts::TAU;
 
 use glam::DVec2;
+use serde_json::Value;
 
-use crate::tools::town_plans::placement::{OrientedRect, nearest_on_segment};
+use crate::support::geometry::{BucketGrid, nearest_on_segment};
+use crate::support::sorted::SortedMap;
+use crate::tools::town_plans::placement::OrientedRect;
 use crate::tools::town_plans::rng::KeyedRng;
+use crate::tools::town_plans::street::StreetDraft;
 
 /// The distance along a ring from one lane to the next, as a multiple of a block's depth.
 const BLOCK_LENGTH_RATIO: f64 = 1.6;
@@ -15,6 +20,11 @@ const BLOCK_LENGTH_RATIO: f64 = 1.6;
 const MAIN_ROAD_WIDTH_RATIO: f64 = 1.4;
 /// A main road's distance from the market square is scaled by this, so that houses spread along the main roads first.
 const MAIN_ROAD_DISTANCE_WEIGHT: f64 = 0.85;
+/// The share of the ground from house to house that is the street itself. The rest is pavement or verge.
+const CARRIAGEWAY_SHARE: f64 = 0.76;
+/// Two points of the network that are within this many metres of each other are one.
+const SAME_POINT: f64 = 1e-6;
+const MARKET_SQUARE: &str = "Market Square";
 
 const NAMES: [&str; 40] = [
     "Mill", "Bridge", "Castle", "Well", "Orchard", "Chapel", "Brook", "Forge", "Barley", "Elm", "Tanner", "Cooper",
@@ -40,6 +50,40 @@ pub struct StreetSegment {
     pub ends: [DVec2; 2],
     pub width: f64,
     pub rng: KeyedRng,
+}
+
+/// Keeps the first `count` segments, and as few of the later ones as join those into one network.
+pub fn keep_joined(segments: Vec<StreetSegment>, count: usize) -> Vec<StreetSegment> {
+    let mut by_place = BucketGrid::default();
+    for (index, segment) in segments.iter().enumerate() {
+        by_place.add(segment.ground().extent(), index);
+    }
+    let ends_on = |a: &StreetSegment, b: &StreetSegment| {
+        a.ends.iter().any(|&end| nearest_on_segment(b.ends, end).distance(end) < SAME_POINT)
+    };
+    // This is a breadth-first search from the market square, in which a segment that is kept anyway costs nothing.
+    let mut reached_from = vec![None; segments.len()];
+    let mut pending = VecDeque::from([(0, 0)]);
+    while let Some((index, previous)) = pending.pop_front() {
+        if reached_from[index].is_none() {
+            reached_from[index] = Some(previous);
+            let segment = &segments[index];
+            for &next in by_place.within(segment.ground().extent()) {
+                if ends_on(segment, &segments[next]) || ends_on(&segments[next], segment) {
+                    if next < count { pending.push_front((next, index)) } else { pending.push_back((next, index)) }
+                }
+            }
+        }
+    }
+    let mut is_kept = Vec::from_iter((0..segments.len()).map(|index| index < count));
+    for first in 0..count {
+        let mut index = first;
+        while let Some(previous) = reached_from[index].filter(|&previous| !is_kept[previous]) {
+            is_kept[previous] = true;
+            index = previous;
+        }
+    }
+    segments.into_iter().zip(is_kept).filter_map(|(segment, is_kept)| is_kept.then_some(segment)).collect()
 }
 
 impl StreetSegment {
@@ -86,7 +130,7 @@ impl StreetNetwork {
             for (sector, corners) in sectors.iter().enumerate() {
                 // The ring itself is one street in each sector.
                 let kind = if ring == 0 { StreetKind::MarketSquare } else { StreetKind::Lane };
-                let street = if ring == 0 { "Market Square".into() } else { next_name() };
+                let street = if ring == 0 { MARKET_SQUARE.into() } else { next_name() };
                 for &ends in corners.array_windows() {
                     add(street.clone(), kind, ends);
                 }
@@ -100,6 +144,32 @@ impl StreetNetwork {
         }
         segments.sort_by_cached_key(|segment| segment.weighted_distance().to_bits());
         segments
+    }
+
+    /// The streets for a plan file: the market square, and the `segments` joined into lines by their names.
+    pub fn plans(self, segments: &[StreetSegment]) -> Vec<Value> {
+        let draft = |name: &str, points, width: f64, is_area| StreetDraft {
+            name: Some(name.into()),
+            points,
+            width: width * CARRIAGEWAY_SHARE,
+            surface: None,
+            is_area,
+        };
+        let corners = self.ring(0).into_iter().flat_map(|sector| sector.into_iter().skip(1)).collect();
+        let mut by_name = SortedMap::<&str, Vec<StreetDraft>>::new();
+        for segment in segments.iter().filter(|segment| segment.kind != StreetKind::MarketSquare) {
+            let lines = by_name.entry(&segment.street).or_default();
+            // All the segments of one street run the same way, so a new one joins at most a line before it and one after.
+            let [from, to] = segment.ends;
+            let mut take =
+                |is_joined: &dyn Fn(&[DVec2]) -> bool| lines.extract_if(.., |line| is_joined(&line.points)).next();
+            let mut points =
+                take(&|line| line[line.len() - 1].distance(from) < SAME_POINT).map_or(vec![from], |line| line.points);
+            points.extend(take(&|line| line[0].distance(to) < SAME_POINT).map_or(vec![to], |line| line.points));
+            lines.push(draft(&segment.street, points, segment.width, false));
+        }
+        let square = draft(MARKET_SQUARE, corners, self.lane_width, true);
+        [square].into_iter().chain(by_name.into_values().flatten()).map(|street| street.plan()).collect()
     }
 
     /// A different name for each index. Once every name has had every ending, the names repeat in numbered wards.

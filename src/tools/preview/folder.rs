@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use crate::format::gltf::level::{BakedLevel, Geometry, ImageFile, LevelHeader, MeshRole, Primitive, Trace};
-use crate::format::json::world::{CellEntry, WorldJson};
+use crate::format::json::TileFile;
+use crate::format::json::world::{CellEntry, TileEntry, WorldJson};
 use crate::pipeline::render::PreviewError;
 use crate::pipeline::render::stage::{TownSource, TracedMesh};
 use crate::pipeline::store;
@@ -16,10 +17,12 @@ use crate::support::mesh::{Mesh, Vertex, area_vector};
 use crate::support::raster::{RasterMaterial, Texture};
 use crate::support::sorted::SortedMap;
 
+type LevelReader<'r, T> = &'r mut dyn FnMut(&BakedLevel) -> Result<T, String>;
+
 /// A town that is read from its baked folder.
 pub struct OnDisk<'a> {
     path: &'a Path,
-    index: WorldJson,
+    pub(crate) index: WorldJson,
     /// The decoded textures, by the hash of their files, since every cell has the same ones.
     textures: Mutex<SortedMap<String, Arc<Texture>>>,
 }
@@ -37,6 +40,28 @@ impl<'a> OnDisk<'a> {
         self.index.cell(cell).ok_or_else(unlisted)
     }
 
+    fn tile_entry(&self, tile: CellId) -> Result<&TileEntry, PreviewError> {
+        let unlisted =
+            || PreviewError::Damaged { path: self.path.into(), why: format!("it lists no ground tile {tile}") };
+        self.index.tile(tile).ok_or_else(unlisted)
+    }
+
+    /// Opens one level of a cell, and gives it to `read`.
+    pub(crate) fn with_cell<T>(&self, cell: CellId, level: Level, read: LevelReader<T>) -> Result<T, PreviewError> {
+        let file = [CellFile::Lod0, CellFile::Lod1, CellFile::Lod2, CellFile::Far][level as usize];
+        let bytes = store::read_cell_file(self.path, self.entry(cell)?, file)?;
+        let damaged = |why| PreviewError::Damaged { path: store::cell_path(self.path, cell, file), why };
+        self.open_level(&bytes).and_then(|level| read(&level)).map_err(damaged)
+    }
+
+    /// Opens one level of a ground tile, and gives it to `read`.
+    pub(crate) fn with_tile<T>(&self, tile: CellId, level: Level, read: LevelReader<T>) -> Result<T, PreviewError> {
+        let file = TileFile::LEVELS[level as usize];
+        let bytes = store::read_tile_file(self.path, self.tile_entry(tile)?, file)?;
+        let damaged = |why| PreviewError::Damaged { path: store::tile_path(self.path, tile, file), why };
+        self.open_level(&bytes).and_then(|level| read(&level)).map_err(damaged)
+    }
+
     /// The distances at which `lod0`, `lod1` and `lod2` end, in metres.
     pub fn distances(&self) -> [f32; 3] {
         self.index.distances().levels
@@ -52,42 +77,56 @@ impl<'a> OnDisk<'a> {
         store::read_listed(&self.path.join(name), self.listed_hash(name)?).map_err(|error| error.to_string())
     }
 
-    /// Turns a level's file into a mesh for each primitive of each node.
-    fn meshes(&self, bytes: &[u8]) -> Result<Vec<TracedMesh>, String> {
+    fn open_level(&self, bytes: &[u8]) -> Result<BakedLevel, String> {
         let header = LevelHeader::parse(bytes)?;
         let shared = header.shared_buffers().into_iter().map(|name| self.read_shared(name));
         let shared = shared.collect::<Result<_, _>>()?;
-        let level = header.open(shared)?;
+        header.open(shared)
+    }
+
+    /// The hash of an image's file.
+    pub(crate) fn image_hash(&self, file: ImageFile) -> Result<String, String> {
+        match file {
+            ImageFile::Shared(name) => self.listed_hash(name).map(str::to_owned),
+            ImageFile::Embedded(bytes) => Ok(encode::hash(bytes)),
+        }
+    }
+
+    pub(crate) fn image_bytes(&self, file: ImageFile) -> Result<Vec<u8>, String> {
+        match file {
+            ImageFile::Shared(name) => self.read_shared(name),
+            ImageFile::Embedded(bytes) => Ok(bytes.to_vec()),
+        }
+    }
+
+    /// Turns a level into a mesh for each primitive of each node.
+    fn meshes(&self, level: &BakedLevel) -> Result<Arc<[TracedMesh]>, String> {
         let mut materials = Vec::new();
         for material in &level.materials {
-            materials.push(Arc::new(RasterMaterial::from_gltf(material, |index| self.texture(&level, index))?));
+            materials.push(Arc::new(RasterMaterial::from_gltf(material, |index| self.texture(level, index))?));
         }
         let mut meshes = Vec::new();
         for node in level.mesh_nodes()? {
             for primitive in level.primitives(node.mesh)? {
                 let primitive = primitive?;
-                meshes.push(place(&primitive, &node.role, materials[primitive.material].clone())?);
+                let (mesh, traces) = place(&primitive, &node.role)?;
+                let is_props = matches!(node.role, MeshRole::Props);
+                meshes.push(TracedMesh { mesh, material: materials[primitive.material].clone(), traces, is_props });
             }
         }
-        Ok(meshes)
+        Ok(meshes.into())
     }
 
     /// A texture of a level, decoded, and its sampler.
     fn texture(&self, level: &BakedLevel, index: usize) -> Result<(Arc<Texture>, serde_json::Value), String> {
         let (file, sampler) = level.texture(index)?;
         let sampler = serde_json::to_value(sampler).map_err(|why| format!("a sampler is damaged: {why}"))?;
-        let hash = match file {
-            ImageFile::Shared(name) => self.listed_hash(name)?.to_owned(),
-            ImageFile::Embedded(bytes) => encode::hash(bytes),
-        };
+        let hash = self.image_hash(file)?;
         let mut known = self.textures.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(texture) = known.get(&hash) {
             return Ok((texture.clone(), sampler));
         }
-        let image = match file {
-            ImageFile::Shared(name) => image::load_from_memory(&self.read_shared(name)?),
-            ImageFile::Embedded(bytes) => image::load_from_memory(bytes),
-        };
+        let image = image::load_from_memory(&self.image_bytes(file)?);
         let image = image.map_err(|why| format!("the image of texture {index} is damaged: {why}"))?;
         let texture = Arc::new(Texture::new(image.into_rgba8()));
         known.insert(hash, texture.clone());
@@ -96,43 +135,46 @@ impl<'a> OnDisk<'a> {
 }
 
 /// Puts a copy of a primitive wherever its node has one, and traces each triangle to its house.
-fn place(primitive: &Primitive, role: &MeshRole, material: Arc<RasterMaterial>) -> Result<TracedMesh, String> {
+pub(crate) fn place(primitive: &Primitive, role: &MeshRole) -> Result<(Mesh, Vec<Trace>), String> {
     let whole = to_mesh(&primitive.geometry);
     // Vertices that no triangle uses are left out, since they would widen the mesh's bounds.
     let source = whole.subset(whole.triangles.iter().copied());
-    let mut placed = TracedMesh { mesh: Mesh::default(), material, traces: Vec::new() };
+    let mut placed = Mesh::default();
+    let mut traces = Vec::new();
     let mut add_copy = |transform: Affine3A, tint: Vec4| {
         let mut copy = source.clone();
         copy.transform(transform);
         for vertex in &mut copy.vertices {
             vertex.color *= tint;
         }
-        placed.mesh.append(&copy);
+        placed.append(&copy);
     };
     match role {
         MeshRole::Shell | MeshRole::Rooms => {
-            let traces = primitive.merged_traces()?;
+            let of_vertices = primitive.merged_traces()?;
             add_copy(Affine3A::IDENTITY, Vec4::ONE);
-            placed.traces = whole.triangles.iter().map(|&[first, ..]| traces[first as usize]).collect();
+            traces = whole.triangles.iter().map(|&[first, ..]| of_vertices[first as usize]).collect();
         }
+        MeshRole::Ground | MeshRole::Props => add_copy(Affine3A::IDENTITY, Vec4::ONE),
         MeshRole::Instanced(instances) => {
             for instance in instances {
                 add_copy(instance.transform, instance.tint);
-                placed.traces.extend(std::iter::repeat_n(instance.trace, source.triangles.len()));
+                traces.extend(std::iter::repeat_n(instance.trace, source.triangles.len()));
             }
         }
         MeshRole::Leaf(leaf) => {
             add_copy(Affine3A::from_scale_rotation_translation(leaf.scale, leaf.rotation, leaf.translation), Vec4::ONE);
-            placed.traces = vec![Trace { house: leaf.house, pane: None }; source.triangles.len()];
+            traces = vec![Trace { house: leaf.house, pane: None }; source.triangles.len()];
         }
     }
-    Ok(placed)
+    Ok((placed, traces))
 }
 
-/// A mesh of all the vertices in their order, and of the triangles that have any area. Pictures need no tangents.
+/// A mesh of all the vertices in their order, and of the triangles that have any area.
 fn to_mesh(geometry: &Geometry) -> Mesh {
     let vertex = |index: usize| Vertex {
         uv: geometry.uvs.each_ref().map(|set| set.get(index).map_or(Vec2::ZERO, |&uv| uv.into())),
+        tangent: geometry.tangents.get(index).map_or(Vec4::ZERO, |&tangent| unit_tangent(tangent.into())),
         color: geometry.colors[index].into(),
         ..Vertex::new(geometry.positions[index].into(), Vec3::from(geometry.normals[index]).normalize_or_zero())
     };
@@ -140,6 +182,11 @@ fn to_mesh(geometry: &Geometry) -> Mesh {
     let triangles = geometry.indices.as_chunks().0.iter().copied();
     mesh.triangles = triangles.filter(|&triangle| area_vector(mesh.corners(triangle)) != Vec3::ZERO).collect();
     mesh
+}
+
+/// Normalizes a tangent, since a compressed one is only nearly of unit length.
+fn unit_tangent(tangent: Vec4) -> Vec4 {
+    tangent.truncate().normalize_or(Vec3::X).extend(tangent.w.signum())
 }
 
 impl TownSource for OnDisk<'_> {
@@ -160,14 +207,18 @@ impl TownSource for OnDisk<'_> {
     }
 
     fn level_meshes(&self, cell: CellId, level: Level) -> Result<Arc<[TracedMesh]>, PreviewError> {
-        let file = match level {
-            Level::Lod0 => CellFile::Lod0,
-            Level::Lod1 => CellFile::Lod1,
-            Level::Lod2 => CellFile::Lod2,
-            Level::Far => CellFile::Far,
-        };
-        let bytes = store::read_cell_file(self.path, self.entry(cell)?, file)?;
-        let damaged = |why| PreviewError::Damaged { path: store::cell_path(self.path, cell, file), why };
-        self.meshes(&bytes).map(Arc::from).map_err(damaged)
+        self.with_cell(cell, level, &mut |level| self.meshes(level))
+    }
+
+    fn tiles(&self) -> Vec<CellId> {
+        self.index.ground.iter().map(|tile| tile.id).collect()
+    }
+
+    fn load_tile(&self, world: &mut World, tile: CellId) -> Result<(), PreviewError> {
+        Ok(store::load_ground(world, self.path, self.tile_entry(tile)?)?)
+    }
+
+    fn tile_meshes(&self, tile: CellId, level: Level) -> Result<Arc<[TracedMesh]>, PreviewError> {
+        self.with_tile(tile, level, &mut |level| self.meshes(level))
     }
 }

@@ -1,12 +1,13 @@
 //! A map of the whole town, with north up. It shows the footprints, coloured by their number of storeys, with the
-//! street doors, the cells and the relief of the ground.
+//! street doors, the cells, and the ground with its relief and its streets.
 //!
-//! It reads each cell's `cell.json` and no meshes, so a city takes seconds.
+//! It reads only JSON files and no meshes, so a city takes seconds.
 
 use std::path::Path;
 
 use glam::{DVec2, UVec2, Vec2, Vec3Swizzles};
 
+use super::map_ground::{self, MapTile};
 use crate::format::json::cell::{CellJson, DoorEntry, HouseEntry};
 use crate::format::json::world::CellEntry;
 use crate::format::json::{CellFile, Rounded};
@@ -39,6 +40,7 @@ const MIN_SCALE_FOR_WALLS: f64 = 0.9;
 const MAX_OFFSET: f64 = 1e4;
 
 const PAPER: Srgb8 = Srgb8([232, 231, 216]);
+const GRASS: Srgb8 = Srgb8([206, 219, 178]);
 const GRID: Srgb8 = Srgb8([205, 206, 190]);
 const FAINT: Srgb8 = Srgb8([150, 152, 136]);
 const DARK: Srgb8 = Srgb8([58, 44, 38]);
@@ -107,9 +109,15 @@ pub fn draw(folder: &Path, house: Option<&str>, settings: &Settings) -> Result<P
         return Err(PreviewError::Empty);
     }
     let corners = houses.iter().flat_map(|house| house.rings.iter().flatten().copied());
-    let town = Extent::around(corners).grown(SURROUNDINGS);
+    let tiles: Vec<MapTile> = parallel::try_map(world.ground.iter(), |tile| MapTile::read(folder, tile))?;
+    let town = Extent::around(corners.chain(tiles.iter().flat_map(MapTile::street_points))).grown(SURROUNDINGS);
 
     let mut map = Map::new(town, marked.unwrap_or(town).middle(), settings);
+    for tile in &tiles {
+        map.canvas.fill(&[map.square_of(tile.id).map(|corner| corner - 0.5).into()], GRASS);
+    }
+    let Map { corner, scale, .. } = map;
+    map_ground::draw(&mut map.canvas, &tiles, &|point| ((point - corner) * scale).as_vec2(), scale);
     if let Some(terrain) = world.terrain(folder)? {
         map.draw_relief(&terrain);
     }
@@ -167,14 +175,19 @@ impl Map {
             // Ground that rises to the south-east faces the light.
             let hillshade = (0.95 + 0.35 * (east + south - 2.0 * here) * scale).clamp(0.7, 1.08);
             let brightness = if is_contour { hillshade - CONTOUR_DARKNESS } else { hillshade };
-            pixel.0 = PAPER.0.map(|channel| (f64::from(channel) * brightness) as u8);
+            pixel.0 = pixel.0.map(|channel| (f64::from(channel) * brightness) as u8);
         }
     }
 
-    fn draw_cell(&mut self, id: CellId) {
-        // The border runs through the middles of pixels, so that it is sharp.
+    /// The corners of a cell's square. They lie in the middles of pixels, so that a line through them is sharp.
+    fn square_of(&self, id: CellId) -> [Vec2; 4] {
         let [min, max] = [0.0, CELL_SIZE].map(|offset| self.pixel(id.origin().xz() + offset).floor() + 0.5);
-        self.draw_outline(&[min, min.with_x(max.x), max, max.with_x(min.x)], 1.0, GRID);
+        [min, min.with_x(max.x), max, max.with_x(min.x)]
+    }
+
+    fn draw_cell(&mut self, id: CellId) {
+        let corners @ [min, ..] = self.square_of(id);
+        self.draw_outline(&corners, 1.0, GRID);
         if self.scale >= MIN_SCALE_FOR_NAMES && min.min_element() >= 0.0 {
             let label_at = min.as_uvec2().saturating_add(UVec2::new(4, 1));
             self.canvas.text(&id.to_string(), label_at, TextSize::Small, FAINT);

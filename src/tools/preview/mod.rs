@@ -9,11 +9,14 @@
 //! # Ok(()) }
 //! ```
 
-mod folder;
+pub(super) mod folder;
 mod map;
+mod map_ground;
 mod pop;
 
 use std::path::Path;
+
+use glam::IVec2;
 
 #[doc(hidden)]
 pub use folder::OnDisk;
@@ -53,6 +56,18 @@ pub enum View {
         /// The house's name.
         house: Option<String>,
     },
+    /// The town as a passer-by sees it. With no azimuth in the settings, the camera takes the longest view.
+    Eye(Standpoint),
+}
+
+/// Where the camera of [`View::Eye`] stands.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Standpoint {
+    /// The street in front of a house. The azimuth is measured from the house's front.
+    House(Option<String>),
+    /// The world's x and z, in centimetres. At azimuth 0 the camera looks north.
+    Centimetres([i32; 2]),
 }
 
 /// Draws a baked folder, on rayon's current pool.
@@ -62,6 +77,10 @@ pub fn baked(folder: &Path, view: &View, settings: &Settings) -> Result<Picture,
         View::Street { house } => renderer.street(house.as_deref(), settings),
         View::House { house } => renderer.house(house.as_deref(), None, &[], settings),
         View::Cutaway { house, storey } => renderer.house(house.as_deref(), Some(*storey), &[], settings),
+        View::Eye(Standpoint::House(house)) => renderer.eye(house.as_deref(), None, settings),
+        View::Eye(Standpoint::Centimetres(at)) => {
+            renderer.eye(None, Some(IVec2::from(*at).as_dvec2() / 100.0), settings)
+        }
         View::Map { house } => map::draw(folder, house.as_deref(), settings),
     }
 }

@@ -11,9 +11,9 @@ use super::fittings::{chimney_candidates, sockets};
 use crate::format::sidecar::HeightMap;
 use crate::input::heightmap;
 use crate::input::kit::Kit;
-use crate::input::plan::{self, LayoutKind, Plan, read};
+use crate::input::plan::{self, LayoutKind, Plan, Plans, Street, read};
 use crate::runtime::Shape;
-use crate::stages::encode::text::number;
+use crate::stages::encode::text::{number, with};
 use crate::stages::layout::{self, Layout, LayoutInput};
 use crate::stages::site::{self, DoorChoice, Site};
 use crate::stages::walk::HouseBuilder;
@@ -53,7 +53,7 @@ pub fn drop_to_ground(site: &Site, door: Edge, square_size: f64) -> f64 {
     f64::from(-site.ground(door.middle() * square_size as f32 + door.side.direction())).max(0.0)
 }
 
-fn parse(plans: &Value, faults: &mut Vec<Fault>) -> Vec<Plan> {
+fn parse(plans: &Value, faults: &mut Vec<Fault>) -> Plans {
     plan::parse("town", plans.to_string().as_bytes(), faults)
 }
 
@@ -64,24 +64,30 @@ impl<'k> Finisher<'k> {
         Ok(Self { kit, layout: settings.layout, body: settings.body, terrain, first_failure: Mutex::default() })
     }
 
-    /// The content of a plan file that holds these houses.
-    pub fn plan_file(&self, houses: Vec<Value>) -> Value {
-        json!({ "format": read::FORMAT, "square": number(self.kit.size.square), "houses": houses })
+    /// The content of a plan file that holds these houses and streets.
+    pub fn plan_file(&self, houses: Vec<Value>, streets: &[Value]) -> Value {
+        let file = json!({ "format": read::FORMAT, "square": number(self.kit.size.square), "houses": houses });
+        with(file, "streets", Some(streets).filter(|streets| !streets.is_empty()))
     }
 
     /// Finishes each draft, or gives `None` for a draft where no door works.
     ///
-    /// `door_candidates` gives the walls where a house's door may go, best first.
+    /// `door_candidates` gives the walls where a house's door may go, best first. The ground is graded for the
+    /// `streets`, as a bake will grade it.
     pub fn finish(
         &self,
         drafts: &[HouseDraft],
+        streets: &[Value],
         door_candidates: impl Fn(&HouseDraft, &Site) -> Vec<Edge> + Sync,
     ) -> Result<Vec<Option<FinishedHouse>>, Vec<Fault>> {
+        let read_street =
+            |street: &Value| collect_faults(|faults| Some(parse(&json!({ "streets": [street] }), faults).streets));
+        let streets = streets.iter().map(read_street).collect::<Result<Vec<_>, _>>()?.concat();
         let mut kept = Vec::from_iter(0..drafts.len());
         // Dropping a house changes its neighbours' walls and the ways to their doors, so the rest are tried again.
         loop {
             let remaining = Vec::from_iter(kept.iter().map(|&index| &drafts[index]));
-            let houses = self.finish_together(&remaining, &door_candidates)?;
+            let houses = self.finish_together(&remaining, &streets, &door_candidates)?;
             if houses.iter().all(Option::is_some) {
                 let mut outcomes = Vec::from_iter(drafts.iter().map(|_| None));
                 for (index, house) in kept.into_iter().zip(houses) {
@@ -97,13 +103,16 @@ impl<'k> Finisher<'k> {
     fn finish_together(
         &self,
         drafts: &[&HouseDraft],
+        streets: &[Street],
         door_candidates: &(impl Fn(&HouseDraft, &Site) -> Vec<Edge> + Sync),
     ) -> Result<Vec<Option<FinishedHouse>>, Vec<Fault>> {
         // 1. Place the houses without doors, to learn their heights and which walls they share.
         let sites = collect_faults(|faults| {
             let bare = drafts.iter().map(|draft| draft.plan(&Fittings::default(), self.layout));
-            let plans = bare.flat_map(|plan| parse(&plan, faults)).collect();
-            Some(site::place(plans, self.kit, self.terrain.as_ref(), faults))
+            let houses = bare.flat_map(|plan| parse(&plan, faults).houses).collect();
+            Some(
+                site::place(Plans { houses, streets: streets.to_vec() }, self.kit, self.terrain.as_ref(), faults).sites,
+            )
         })?;
 
         // 2. Give each house the best door from which all its rooms can be reached.
@@ -152,7 +161,7 @@ impl<'k> Finisher<'k> {
 
     fn lay_out(&self, plan: &Value, blind: &SortedSet<Edge>) -> Option<(Plan, Layout)> {
         let mut faults = Vec::new();
-        let plan = parse(plan, &mut faults).pop()?;
+        let plan = parse(plan, &mut faults).houses.pop()?;
         let layout = layout::arrange(LayoutInput::new(&plan, blind, self.kit.scale()), &mut faults)?;
         (!any_error(&faults)).then_some((plan, layout))
     }

@@ -9,6 +9,7 @@ mod fittings;
 pub mod placement;
 pub(super) mod rng;
 pub(super) mod seal;
+pub(super) mod street;
 
 use std::path::PathBuf;
 

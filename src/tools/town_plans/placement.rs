@@ -97,6 +97,11 @@ impl OrientedRect {
         DVec2::new(axis.dot(self.heading), axis.perp_dot(self.heading)).abs().dot(self.half_size)
     }
 
+    pub fn corners(self) -> [DVec2; 4] {
+        let signs = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
+        signs.map(|sign| self.middle + self.heading.rotate(self.half_size * DVec2::from(sign)))
+    }
+
     pub fn extent(self) -> Extent {
         let half_width_along = DVec2::new(self.half_width_along(DVec2::X), self.half_width_along(DVec2::Y));
         Extent { min: self.middle - half_width_along, max: self.middle + half_width_along }
@@ -131,10 +136,4 @@ impl OccupiedGround {
     pub fn is_free(&self, rect: OrientedRect) -> bool {
         self.within(rect.extent()).all(|taken| !taken.overlaps(rect))
     }
-}
-
-/// The point on a line segment that is nearest to `point`.
-pub fn nearest_on_segment([from, to]: [DVec2; 2], point: DVec2) -> DVec2 {
-    let share = (point - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
-    from.lerp(to, share.clamp(0.0, 1.0))
 }

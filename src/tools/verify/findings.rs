@@ -56,6 +56,13 @@ impl Findings {
         }
     }
 
+    /// Adds the fault that the ground's navigation mesh does not lead from another house's door to this one's, at `door`.
+    pub fn no_street_path(&mut self, from: &str, door: DVec3) {
+        let message = format!("the ground's navigation mesh does not lead from {from:?} to {:?}", self.house);
+        let hint = "steep ground or a narrow gap lies between them: join them with a street";
+        self.faults.push(Fault { places: vec![self.place(door)], ..Fault::new(Code::NoPath, message, hint) });
+    }
+
     fn place(&self, at: DVec3) -> Place {
         Place { house: self.house.clone(), at: at.into() }
     }

@@ -2,10 +2,12 @@
 //!
 //! The body walks in from open country, and by each street door into every room and back out, opening doors on the way.
 //! In each room it also walks the whole floor and pushes against every wall and rail. Then it follows the navigation
-//! mesh to every room and gameplay point. Every step is checked.
+//! mesh to every room and gameplay point. If the bake has ground, it also walks the streets from door to door. Every
+//! step is checked.
 
 mod doors;
 mod findings;
+mod ground;
 mod path_following;
 mod search;
 mod stepper;
@@ -38,6 +40,10 @@ pub struct Proof {
     pub rooms: usize,
     /// The number of rooms that the body reached from every street door.
     pub reached: usize,
+    /// The number of street doors that the body set out for over the baked ground. It is 0 if the bake has no ground.
+    pub doors: usize,
+    /// The number of those doors that the body reached.
+    pub doors_reached: usize,
     /// The number of steps that the body took.
     pub steps: u64,
     /// The faults that were found. There are none if every walk succeeded.
@@ -49,6 +55,8 @@ impl Proof {
         self.houses += other.houses;
         self.rooms += other.rooms;
         self.reached += other.reached;
+        self.doors += other.doors;
+        self.doors_reached += other.doors_reached;
         self.steps += other.steps;
         self.faults.extend(other.faults);
         self
@@ -85,7 +93,7 @@ impl<'a> Verifier<'a> {
             Ok(proof)
         };
         let proofs: Vec<Proof> = parallel::try_map(self.index.cells.iter().zip(approaches), walk_cell)?;
-        let proof = proofs.into_iter().fold(Proof::default(), Proof::merge);
+        let proof = proofs.into_iter().fold(ground::walk(self.folder, &self.index, shape)?, Proof::merge);
         Ok(Proof { faults: fault::gather(proof.faults), ..proof })
     }
 

@@ -114,7 +114,14 @@ impl Tour {
     }
 
     fn into_proof(self, reached: usize) -> Proof {
-        Proof { houses: 1, rooms: self.rooms.len(), reached, steps: self.stepper.steps, faults: self.findings.faults }
+        Proof {
+            houses: 1,
+            rooms: self.rooms.len(),
+            reached,
+            steps: self.stepper.steps,
+            faults: self.findings.faults,
+            ..Proof::default()
+        }
     }
 
     /// Walks this house's branches of the way from open country.

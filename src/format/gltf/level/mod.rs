@@ -1,4 +1,4 @@
-//! The one reader of a cell's baked levels (`lod0.glb` to `far.glb`), for previews and for the Bevy plugin.
+//! The one reader of the baked levels of cells and ground tiles, for previews and for the Bevy plugin.
 //!
 //! It reads no files, since the plugin reads them asynchronously. [`LevelHeader`] names the shared files that a
 //! level needs, the caller reads them, and [`LevelHeader::open`] gives the [`BakedLevel`].
@@ -42,7 +42,7 @@ pub struct LevelHeader<'a> {
 
 /// One level of one cell. Its meshes are decoded on demand, so that only one primitive need be in memory at a time.
 pub struct BakedLevel {
-    /// The cell's houses, in the order of `cell.json`.
+    /// The cell's houses, in the order of `cell.json`. A ground tile has none.
     pub houses: Vec<House>,
     pub materials: Vec<Material>,
     document: Document,
@@ -111,10 +111,7 @@ impl<'a> LevelHeader<'a> {
         })?;
 
         let scene = document.root.scenes.first().ok_or("it has no scene")?;
-        let houses = parse_extras::<SceneExtras>(&scene.extras).map_or(Vec::new(), |extras| extras.houses);
-        if houses.is_empty() {
-            return Err("it lists no houses; bake again".into());
-        }
+        let SceneExtras { houses } = parse_extras(&scene.extras).ok_or("it lists no houses; bake again")?;
         let materials = (0..document.root.materials.len()).map(|index| document.material(index));
         Ok(BakedLevel { houses, materials: materials.collect::<Result<_, _>>()?, document })
     }

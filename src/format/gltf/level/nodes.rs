@@ -21,13 +21,16 @@ pub enum MeshRole {
     /// An untinted member, which is drawn once for each instance.
     Instanced(Vec<Instance>),
     Leaf(Leaf),
+    /// The surface of a ground tile.
+    Ground,
+    /// What stands on a ground tile, merged.
+    Props,
 }
 
 pub struct Instance {
     pub transform: Affine3A,
     pub trace: Trace,
     /// The room that the instance is in, or `None` if it is part of the shell.
-    #[cfg_attr(not(feature = "bevy"), allow(dead_code, reason = "previews cull no rooms"))]
     pub room: Option<RoomId>,
     /// The linear colour that the house's look multiplies the instance by.
     pub tint: Vec4,
@@ -52,6 +55,8 @@ enum Group {
     Shell,
     Room,
     Door,
+    Ground,
+    Prop,
 }
 
 #[derive(Deserialize)]
@@ -71,6 +76,8 @@ impl BakedLevel {
             match (root.mesh, &group) {
                 (Some(mesh), Group::Shell) => nodes.push(MeshNode { mesh, role: MeshRole::Shell }),
                 (Some(mesh), Group::Room) => nodes.push(MeshNode { mesh, role: MeshRole::Rooms }),
+                (Some(mesh), Group::Ground) => nodes.push(MeshNode { mesh, role: MeshRole::Ground }),
+                (Some(mesh), Group::Prop) => nodes.push(MeshNode { mesh, role: MeshRole::Props }),
                 _ => {}
             }
             for &child in root.children.iter().flatten() {
@@ -79,6 +86,7 @@ impl BakedLevel {
                 let role = match group {
                     Group::Shell | Group::Room => MeshRole::Instanced(self.instances(child)?),
                     Group::Door => MeshRole::Leaf(leaf(child)),
+                    Group::Ground | Group::Prop => continue,
                 };
                 nodes.push(MeshNode { mesh, role });
             }

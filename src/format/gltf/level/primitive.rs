@@ -29,7 +29,6 @@ pub struct Primitive {
 pub struct Geometry {
     pub positions: Vec<[f32; 3]>,
     pub normals: Vec<[f32; 3]>,
-    #[cfg_attr(not(feature = "bevy"), allow(dead_code, reason = "previews draw no normal maps"))]
     pub tangents: Vec<[f32; 4]>,
     pub uvs: [Vec<[f32; 2]>; 2],
     /// Linear colours, which are white where the file has none.

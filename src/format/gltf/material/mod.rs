@@ -78,6 +78,11 @@ impl Material {
         Self::new(json!({ "name": "placeholder", "doubleSided": true, CORE: core }))
     }
 
+    /// A matt white material, for a mesh whose colours are all in its vertices.
+    pub fn vertex_colored() -> Self {
+        Self::new(json!({ "name": "vertex-colored", CORE: { "metallicFactor": 0.0 } }))
+    }
+
     pub fn painted(atlas: Painted) -> Self {
         let mut json = json!({
             "name": atlas.name,

@@ -17,7 +17,7 @@ use super::material::Materials;
 use super::measure::Models;
 use super::model::{ModelLoader, ModelSize};
 use super::query::Kind;
-use super::{Dimensions, Spec};
+use super::{Dimensions, OutdoorRule, Spec};
 use crate::format::words::Word;
 use crate::input::json::{self, Node, Object, suggest};
 use crate::support::digest::Digest;
@@ -33,7 +33,9 @@ use settings::Settings;
 pub const FORMAT: u32 = 1;
 /// The built-in kit's manifest of furniture.
 pub const FURNITURE: &str = "furniture.json";
-const FIELDS: [&str; 20] = [
+/// The built-in kit's manifest of ground surfaces and outdoor props.
+pub const OUTDOORS: &str = "outdoors.json";
+const FIELDS: [&str; 21] = [
     "format",
     "name",
     "folder",
@@ -51,6 +53,7 @@ const FIELDS: [&str; 20] = [
     "materials",
     "styles",
     "furnishing",
+    "outdoors",
     "members",
     "unplaced",
     "drafted",
@@ -65,6 +68,9 @@ pub struct Manifest {
     /// The manifests' `styles`: for a group of styles, its choices in the order in which they stack from the ground up.
     pub stacks: SortedMap<String, Vec<String>>,
     pub rules: Vec<Rule>,
+    pub outdoor_rules: Vec<OutdoorRule>,
+    /// Whether the built-in kit's outdoor manifest is among those that were read.
+    pub has_built_in_outdoors: bool,
     pub faults: Vec<Fault>,
     /// The modification times of the files that were read.
     pub mtimes: Mtimes,
@@ -95,6 +101,7 @@ impl Manifest {
         if let Some(node) = named_at.filter(|_| self.chain.contains(&identity)) {
             return node.refuse(Code::BadValue, "the manifests extend each other in a ring", "remove one `extends`");
         }
+        self.has_built_in_outdoors |= matches!(folder, Folder::BuiltIn) && file == Path::new(OUTDOORS);
         let bytes = match folder.manifest(&file) {
             Ok(bytes) => Some(bytes),
             Err(fault) => {
@@ -118,26 +125,33 @@ impl Manifest {
         let fields = top.object(&FIELDS)?;
         fields.format(FORMAT)?;
         fields.optional("extends", |node| node.one_or_list(|node| self.extend(node, folder)))?;
-        let is_furniture_only = is_furniture_only(top);
+        let gridless = gridless_members(top);
         let is_whole_kit = self.chain.len() == 1 && self.members.is_empty() && matches!(folder, Folder::Disk(_));
-        if is_furniture_only && is_whole_kit {
-            // A kit of nothing but furniture is shown in the built-in kit's houses.
+        if let Some(kinds) = gridless.as_ref().filter(|_| is_whole_kit) {
+            // A kit of nothing but furniture, ground or outdoor props is shown with the built-in kit's houses.
             self.read(None, None)?;
-            self.members.retain(|(spec, _)| spec.kind != Kind::Furniture);
+            self.members.retain(|(spec, _)| !kinds.contains(&spec.kind));
         }
         let removed =
             fields.optional("without", |node| node.at_most(MAX_MEMBERS)?.one_or_list(|node| self.remove(node)));
-        let size = self.settings.read(&fields, !self.members.is_empty(), !is_furniture_only);
+        let size = self.settings.read(&fields, !self.members.is_empty(), gridless.is_none());
         let added = self.add_members(&fields, folder, size.flatten());
-        let rules = fields.or("furnishing", Vec::new(), |node| node.at_most(MAX_LIST_LENGTH)?.one_or_list(rules::read));
-        let are_rules_good = rules.is_some();
-        if let Some(rules) = rules {
-            self.rules = furnishing::overlay(std::mem::take(&mut self.rules), rules);
-        }
+        let are_rules_good = self.add_rules(&fields).is_some();
         let marked = fields.or("materials", (), |node| mark_materials(node, &mut self.materials, added.is_some()));
         let stacked = fields.optional("styles", |node| self.read_styles(node, added.is_some()));
         removed.and(size).and(added).and(marked).and(stacked)?;
         are_rules_good.then_some(())
+    }
+
+    /// Lays a manifest's `furnishing` and `outdoors` over the inherited rules.
+    fn add_rules(&mut self, fields: &Object) -> Option<()> {
+        let indoors =
+            fields.or("furnishing", Vec::new(), |node| node.at_most(MAX_LIST_LENGTH)?.one_or_list(rules::read));
+        let outdoors =
+            fields.or("outdoors", Vec::new(), |node| node.at_most(MAX_LIST_LENGTH)?.one_or_list(rules::read_outdoor));
+        self.rules = furnishing::overlay(std::mem::take(&mut self.rules), indoors?, |rule| &rule.put);
+        self.outdoor_rules = furnishing::overlay(std::mem::take(&mut self.outdoor_rules), outdoors?, |rule| &rule.put);
+        Some(())
     }
 
     /// Reads the manifest that one item of `extends` names.
@@ -235,11 +249,11 @@ impl Manifest {
     }
 }
 
-/// Whether a manifest lists only furniture and gives no grid. Furniture suits any grid, so such a manifest needs none.
-fn is_furniture_only(top: &Node) -> bool {
-    let is_furniture = |member: Node| member.peek("kind").is_some_and(|kind| kind.peek_word() == Some(Kind::Furniture));
-    let Some(members) = top.peek("members") else { return false };
-    !top.has("square") && members.peek_items().next().is_some() && members.peek_items().all(is_furniture)
+/// The kinds of a manifest's members, if it gives no grid and has only members that need none, such as furniture.
+fn gridless_members(top: &Node) -> Option<Vec<Kind>> {
+    let kind_of = |member: Node| member.peek("kind")?.peek_word().filter(|kind: &Kind| !kind.needs_grid());
+    let kinds: Vec<Kind> = top.peek("members")?.peek_items().map(kind_of).collect::<Option<_>>()?;
+    (!top.has("square") && !kinds.is_empty()).then_some(kinds)
 }
 
 /// Reads `materials`, and sets each named material's tint and whether it is a pane. An unknown name is a fault only if

@@ -1,8 +1,8 @@
-//! Reads the rules in a manifest's `furnishing`.
+//! Reads the rules in a manifest's `furnishing` and `outdoors`.
 
 use super::spec::{condition, lowercase_name};
 use crate::input::json::Node;
-use crate::input::kit::{Place, Rule};
+use crate::input::kit::{OutdoorPlace, OutdoorRule, Place, Rule};
 use crate::support::fault::Code;
 use crate::support::limits::kit::{self as limits, MAX_LIST_LENGTH};
 
@@ -68,6 +68,33 @@ pub fn read(node: &Node) -> Option<Rule> {
         condition: condition?,
         height: height?,
         clear: clear?,
+        point: point?,
+    })
+}
+
+pub fn read_outdoor(node: &Node) -> Option<OutdoorRule> {
+    let fields = node.object(&["put", "place", "use", "condition", "chance", "count", "every", "gate", "point"])?;
+    let put = fields.required("put", "\"tree\"").and_then(|node| lowercase_name(&node));
+    let place = fields.or("place", OutdoorPlace::Open, Node::word);
+    let uses = fields.or("use", Vec::new(), |node| node.at_most(MAX_LIST_LENGTH)?.one_or_list(Node::word));
+    let condition = fields.or("condition", [0.0, 1.0], condition);
+    let chance = fields.or("chance", 1.0, |node| node.float(0.0..=1.0));
+    let count = fields.or("count", 1, |node| node.integer(limits::COUNT));
+    let every = fields.or("every", OutdoorRule::DEFAULT_SPACING, |node| node.number(limits::EVERY));
+    let gate = fields.optional("gate", |node| match place {
+        Some(OutdoorPlace::Fence) | None => lowercase_name(node),
+        Some(_) => node.refuse(Code::BadValue, "only a fence has a gate", "remove it, or set `place` to `fence`"),
+    });
+    let point = fields.optional("point", Node::word);
+    Some(OutdoorRule {
+        put: put?,
+        place: place?,
+        uses: uses?,
+        condition: condition?,
+        chance: chance?,
+        count: count?,
+        every: every?,
+        gate: gate?,
         point: point?,
     })
 }

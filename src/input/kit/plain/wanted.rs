@@ -127,7 +127,8 @@ fn pivot(query: &Query) -> &'static str {
         Roof => "in the middle, level with the tops of the walls; its ridge runs along Z",
         Ridge | Eave | Verge => "in the middle, on the roof's edge; it runs along X, with outdoors at +Z",
         Chimney => "in the middle of its base",
-        Furniture => "in the middle of its base; it faces +Z",
+        Furniture | Outdoor => "in the middle of its base; it faces +Z",
+        Ground => "anywhere, since only its material is used",
         Decoration => "where the member that it hangs on has its own",
         Lantern | Sconce | Prop | Ornament => "where it is fixed to the wall; it reaches toward +Z",
     }

@@ -45,7 +45,9 @@ pub fn check<'k>(subject: &Subject<'k>) -> Verdict<'k> {
         Lantern | Sconce | Prop | Ornament => fittings::wall_fixture(subject),
         // A decoration may be anywhere on its wall or its roof.
         Decoration => Ok(()),
-        Furniture => fittings::furniture(subject),
+        // Only the material of a ground member is used.
+        Ground => Ok(()),
+        Furniture | Outdoor => fittings::furniture(subject),
     }
 }
 

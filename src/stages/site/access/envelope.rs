@@ -119,18 +119,14 @@ impl Envelope {
         self.body.radius() as f32 + CLEARANCE
     }
 
+    /// The farthest that a wall, a post or a decoration may stand out from the grid line.
+    pub fn relief(&self) -> f32 {
+        self.wall.max(self.outer_post).max(self.inner_post).max(self.decoration)
+    }
+
     /// The frame in the middle of a wall, on the house's ground, whose z axis points away from the house.
     pub fn wall_frame(&self, wall: Edge) -> Frame {
         Frame::new((wall.middle() * self.size.square).extend(0.0).xzy(), wall.side.degrees())
-    }
-
-    /// The outlines of a house's rectangular blocks, each grown by the thickness of a wall.
-    pub fn blocks(&self, site: &Site) -> Vec<Outline> {
-        let blocks = site.plan.massing.blocks().into_iter().filter_map(|(rect, _)| {
-            let [min, max] = rect.corners().map(|corner| corner * self.size.square);
-            site.outline(Frame::new(Vec3::ZERO, 0.0), [min - self.wall, max + self.wall])
-        });
-        blocks.collect()
     }
 
     /// The outlines of a house's corner posts, where those stand out of its blocks.
@@ -194,9 +190,18 @@ fn low_boxes(member: &Member, height: f32, body: Shape) -> impl Iterator<Item = 
 }
 
 impl Site {
+    /// The outlines in the world of the house's rectangular blocks, each grown by `margin` metres.
+    pub fn blocks(&self, square: f32, margin: f32) -> Vec<Outline> {
+        let blocks = self.plan.massing.blocks().into_iter().filter_map(|(rect, _)| {
+            let [min, max] = rect.corners().map(|corner| corner * square);
+            self.outline(Frame::new(Vec3::ZERO, 0.0), [min - margin, max + margin])
+        });
+        blocks.collect()
+    }
+
     /// The outline in the world of a rectangle. Its corners are the x and z of `frame`, which is a frame within the
     /// house.
-    pub(super) fn outline(&self, frame: Frame, [min, max]: [Vec2; 2]) -> Option<Outline> {
+    pub fn outline(&self, frame: Frame, [min, max]: [Vec2; 2]) -> Option<Outline> {
         let corners = [min, max.with_y(min.y), max, min.with_y(max.y)];
         Outline::new(corners.map(|corner| self.to_world(frame.to_outer(corner.extend(0.0).xzy()).xz())))
     }

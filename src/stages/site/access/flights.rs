@@ -96,6 +96,15 @@ impl Flight {
         -self.rise * (self.risers - 1) as f32
     }
 
+    /// Two corners, in the flight's frame, of the ground that it and its ramp take. On the side that faces the `wall`
+    /// they reach to that wall: at the back of a straight flight, and on the left or the right of one that turns.
+    pub(super) fn corners(self, wall: Frame) -> [Vec2; 2] {
+        let wall_distance = wall.origin.distance(self.frame.origin);
+        let [left, back, right] =
+            [-1, 0, 1].map(|turns| if turns == self.turns { wall_distance } else { self.half_width });
+        [Vec2::new(-left, -back), Vec2::new(right, self.ramp_end())]
+    }
+
     /// The ground that the landing and the steps stand on.
     pub(super) fn outline(self) -> Polygon {
         outline(self.frame, self.half_width, self.length())

@@ -1,18 +1,31 @@
 //! Collects what each house's assembly needs to know about the street: its steps, and the walls to keep bare.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::door_index::DoorIndex;
 use super::flights::Flight;
 use super::stoop::Stoop;
 use super::streets::{HouseObstacles, Streets};
+use crate::support::geometry::{Extent, Patch, metres, millimetres};
 use crate::support::grid::Edge;
 use crate::support::outdoors::ObstacleId;
 use crate::support::parallel;
 use crate::support::sorted::{SortedMap, SortedSet};
 
-/// How many places are tried between a stoop's nearest exit and its best, when the best is not free.
+/// How many places are tried along the way out from a stoop, to find how far the ground is free.
 const EXIT_TRIES: u8 = 8;
+/// The free ground that must lie beyond a stoop's best exit for that to be used, in metres. People pass by there.
+const PASSING_ROOM: f32 = 0.3;
+/// How far short of its exit a door's lane of the navigation mesh ends, in metres. One more polygon then reaches the
+/// street edge.
+pub const LANE_SHORTFALL: f32 = 0.025;
+/// The ends of a street edge, in metres to the side of the exit. The first pair that suits is taken.
+const STREET_EDGE_SPANS: [[f32; 2]; 5] =
+    [[-0.15, 0.15], [-0.15, -0.025], [0.025, 0.15], [-0.15, -0.075], [0.075, 0.15]];
+/// The distances beyond the exit at which a street edge may lie, in metres.
+const STREET_EDGE_OFFSETS: [f32; 3] = [0.0, 0.05, 0.1];
+/// The least distance from a street edge to the side of a ground tile, in metres.
+const TILE_CLEARANCE: f64 = 0.02;
 
 /// The way from one street door down to the ground.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
@@ -21,6 +34,11 @@ pub struct Approach {
     pub flight: Option<Flight>,
     /// Where a body stands in the street, in the house's frame.
     pub exit: Vec2,
+    /// The direction in which a body leaves the doorstep or the steps, in the house's frame.
+    pub outward: Vec2,
+    /// The ends of the edge that the house's navigation mesh shares with the ground's, in the house's frame. It lies
+    /// across the way at the exit, and within one ground tile.
+    pub street_edge: [Vec2; 2],
 }
 
 /// What one house must build, and must leave clear, so that the streets can be walked.
@@ -46,18 +64,42 @@ pub fn of_houses(streets: &mut Streets) -> Vec<Frontage> {
 
 fn approach(streets: &mut Streets, door: DoorIndex) -> Approach {
     let site = streets.site_of(door);
-    let Some(Stoop { flight, nearest_exit, best_exit, .. }) = streets.door(door).stoop else {
-        // A door with no room for steps is an error, but its house is still baked, with a doorstep.
-        let doorstep = Stoop::new(site, streets.door(door).wall, None, &streets.envelope);
-        return Approach { flight: None, exit: doorstep.best_exit };
+    let wall = streets.door(door).wall;
+    // A door with no room for steps is an error, but its house is still baked, with a doorstep.
+    let Stoop { flight, nearest_exit, best_exit, .. } =
+        streets.door(door).stoop.clone().unwrap_or_else(|| Stoop::new(site, wall, None, &streets.envelope));
+    let outward = flight.map_or(wall.side.direction(), |flight| flight.frame.turn(Vec3::Z).xz());
+    let mut is_free = |point: Vec2| streets.is_free(site.to_world(point));
+
+    // In an alley, the exit keeps to the door's side of the free ground, and leaves the rest for passing by.
+    let farthest = best_exit + outward * PASSING_ROOM;
+    let tries = (0..=EXIT_TRIES).map(|step| nearest_exit.lerp(farthest, f32::from(step) / f32::from(EXIT_TRIES)));
+    let exit = match tries.enumerate().take_while(|&(_, point)| is_free(point)).last() {
+        Some((step, last)) if step < EXIT_TRIES.into() => {
+            nearest_exit.move_towards(best_exit, nearest_exit.distance(last) / 3.0)
+        }
+        _ => best_exit,
     };
-    // The exit is as near to the best place as the free ground allows.
-    let mut is_free = |point: &Vec2| streets.is_free(site.to_world(*point));
-    if is_free(&nearest_exit) && is_free(&best_exit) {
-        return Approach { flight, exit: best_exit };
-    }
-    let tries = (0..EXIT_TRIES).map(|step| nearest_exit.lerp(best_exit, f32::from(step) / f32::from(EXIT_TRIES)));
-    Approach { flight, exit: tries.take_while(is_free).last().unwrap_or(best_exit) }
+
+    let is_in_one_tile = |ends: &[Vec2; 2]| {
+        Extent::around(ends.map(|end| site.to_world(end))).grown(TILE_CLEARANCE).cells().count() == 1
+    };
+    let candidates = STREET_EDGE_OFFSETS
+        .iter()
+        .flat_map(|&offset| STREET_EDGE_SPANS.map(|span| street_edge(exit + outward * offset, outward, span)));
+    let mut in_one_tile = candidates.filter(is_in_one_tile).peekable();
+    let fallback = in_one_tile.peek().copied().unwrap_or(street_edge(exit, outward, STREET_EDGE_SPANS[0]));
+    let street_edge = in_one_tile.find(|ends| ends.iter().all(|&end| is_free(end))).unwrap_or(fallback);
+    Approach { flight, exit, outward, street_edge }
+}
+
+/// An edge across the way at `exit` or just beyond it, whose ends lie on the grid of the house's navigation mesh.
+fn street_edge(exit: Vec2, outward: Vec2, span: [f32; 2]) -> [Vec2; 2] {
+    let point = Patch::between(exit, exit);
+    let around = point.snapped_outward();
+    let beyond = metres(if outward.element_sum() > 0.0 { around.max } else { around.min });
+    let middle = beyond * outward.abs() + metres(point.snapped().min) * outward.perp().abs();
+    span.map(|aside| metres(millimetres(middle + outward.perp() * aside)))
 }
 
 /// The walls of a house where a decoration, with another across the way from it, would leave a body no room to pass.

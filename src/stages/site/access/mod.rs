@@ -9,10 +9,12 @@
 //! | `streets` | holds all of those for the town, and says which doors can be reached |
 //! | `solver` | chooses the steps, and changes steps and doors until every door can be reached |
 //! | `faults`, `frontage` | turn the result into errors, and into what each house's assembly needs |
+//! | `exterior` | gives the ground what it needs of each house |
 
 mod claims;
 mod door_index;
 mod envelope;
+mod exterior;
 mod faults;
 mod flights;
 mod frontage;
@@ -20,9 +22,10 @@ mod solver;
 mod stoop;
 mod streets;
 
-pub use envelope::{DOORSTEP_SLOPE, Envelope, MAX_DOORSTEP_RAMP};
+pub use envelope::{DOORSTEP_SLOPE, Envelope, MAX_DOORSTEP_RAMP, MAX_GROUND_SLOPE};
+pub use exterior::{DoorExit, Exterior};
 pub use flights::Flight;
-pub use frontage::Frontage;
+pub use frontage::{Frontage, LANE_SHORTFALL};
 pub use solver::DoorChoice;
 
 use super::Site;

@@ -70,12 +70,7 @@ impl Stoop {
     }
 
     fn steps(site: &Site, wall: Frame, flight: Flight, envelope: &Envelope) -> Self {
-        // On the side that faces the house, the outline reaches to the wall. That is the back of a straight flight, and
-        // the left or the right of one that turns.
-        let wall_distance = wall.origin.distance(flight.frame.origin);
-        let [left, back, right] =
-            [-1, 0, 1].map(|turns| if turns == flight.turns { wall_distance } else { flight.half_width });
-        let outline = site.outline(flight.frame, [Vec2::new(-left, -back), Vec2::new(right, flight.ramp_end())]);
+        let outline = site.outline(flight.frame, flight.corners(wall));
         let past_ramp = |distance: f32| flight.frame.to_outer(Vec3::Z * (flight.ramp_end() + distance)).xz();
         let nearest = envelope.margin() + SLIVER_LENGTH;
         Self {

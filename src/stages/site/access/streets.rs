@@ -87,7 +87,7 @@ impl<'s> Streets<'s> {
         let outlines = |&site: &&Site| {
             let mut protrusions = envelope.posts(site);
             protrusions.extend(envelope.hangings(site, kit));
-            (envelope.blocks(site), protrusions)
+            (site.blocks(kit.size.square, envelope.wall), protrusions)
         };
         let outlines: Vec<_> = parallel::map(sites.iter(), outlines);
         for (house, ((blocks, protrusions), walls)) in outlines.into_iter().zip(door_walls).enumerate() {

@@ -1,0 +1,77 @@
+//! `tile.json`: the ways and the props of one ground tile. `stages/encode/tile.rs` fills it. Positions are in metres from
+//! the tile's origin.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Rounded, Verbatim};
+
+/// The whole of a `tile.json`.
+#[derive(Default, Serialize, Deserialize)]
+pub struct TileJson {
+    pub format: u32,
+    pub ways: Vec<WayEntry>,
+    pub props: Vec<PropEntry>,
+    pub lamps: Vec<LampEntry>,
+    pub points: Vec<PointEntry>,
+}
+
+/// What a way on the ground is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum WayKind {
+    /// A street of the plans.
+    Street,
+    /// An area of the plans. Its points are a ring, and all the ground inside is surfaced.
+    Square,
+    /// A path that the bake laid from a door.
+    Path,
+}
+
+/// The part of a way that runs through the tile, or near it.
+#[derive(Serialize, Deserialize)]
+pub struct WayEntry {
+    pub kind: WayKind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    pub width: Rounded,
+    /// What the way is surfaced with: the `fits` of one of the kit's ground members.
+    pub surface: String,
+    /// The x and z of the points along the way's middle line.
+    pub points: Vec<[Rounded; 2]>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct PropEntry {
+    pub key: String,
+    /// The sort of prop: its member's `fits`.
+    pub kind: String,
+    /// The name of the prop's member.
+    pub member: String,
+    /// The name of the house that the prop belongs to, if it stands by one or in its yard.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub house: Option<String>,
+    pub position: [Rounded; 3],
+    /// The direction of the member's +Z.
+    pub facing: [Rounded; 3],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub extras: Option<Verbatim>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct LampEntry {
+    pub key: String,
+    pub kind: String,
+    pub position: [Rounded; 3],
+    /// The colour of the light, in linear RGB.
+    pub color: [Rounded; 3],
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct PointEntry {
+    pub key: String,
+    pub kind: String,
+    pub position: [Rounded; 3],
+    pub facing: [Rounded; 3],
+    /// The nearest point on the ground that a body can walk to.
+    pub stand: [Rounded; 3],
+}

@@ -1,0 +1,189 @@
+//! Encodes the files of one ground tile.
+
+use glam::{DVec2, Vec3, Vec3Swizzles};
+use gltf_json::Node;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::glb::Glb;
+use super::glb_file::extras;
+use super::stream::Stream;
+use super::vertices::{self, Precision};
+use super::{Rope, SharedFiles, navmesh, text};
+use crate::format::cell::CellId;
+use crate::format::gltf::Material;
+use crate::format::json::collision::{BoxEntry, CollisionJson};
+use crate::format::json::tile::{LampEntry, PointEntry, PropEntry, TileJson, WayEntry};
+use crate::format::json::world::TileCounts;
+use crate::format::json::{FORMAT, Rounded, TileFile, Verbatim};
+use crate::input::kit::Kit;
+use crate::input::options::Options;
+use crate::stages::ground::{BakedTile, TileLevel, TileMesh};
+use crate::support::mesh::{Mesh, Vertex};
+use crate::support::sorted::{SortedMap, SortedSet};
+
+/// All that stays in memory after a tile's bake.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TileSummary {
+    /// The tile's `i` and `j`.
+    place: [i8; 2],
+    /// Two corners of a box round all that the tile draws, relative to its origin.
+    pub bounds: [Vec3; 2],
+    pub counts: TileCounts,
+    /// The hash of each file in the tile's folder.
+    pub hashes: SortedMap<TileFile, String>,
+    /// The paths of the shared textures that the tile refers to.
+    pub shared: SortedSet<String>,
+}
+
+impl TileSummary {
+    pub fn id(&self) -> CellId {
+        CellId { i: self.place[0], j: self.place[1] }
+    }
+}
+
+/// The bytes of every file that one tile needs.
+pub struct TileFiles {
+    pub in_tile: Vec<(TileFile, Rope)>,
+    pub shared: SharedFiles,
+}
+
+/// Encodes all of a tile's files. `credits` are those of the whole town.
+pub fn tile(baked: &BakedTile, kit: &Kit, options: &Options, credits: &[String]) -> (TileSummary, TileFiles) {
+    let new_glb = |options| Glb::new(kit, options, credits);
+    let mut files = TileFiles { in_tile: Vec::new(), shared: SharedFiles::new() };
+    let levels = [
+        (TileFile::Lod0, level(new_glb(options), &baked.lod0)),
+        (TileFile::Lod1, level(new_glb(options), &baked.lod1)),
+        (TileFile::Far, far(new_glb(options), &baked.far)),
+    ];
+    for (file, (bytes, shared)) in levels {
+        files.in_tile.push((file, bytes));
+        files.shared.extend(shared);
+    }
+    let uncompressed = Options::default();
+    files.in_tile.extend([
+        (TileFile::Tile, tile_json(baked, kit).into()),
+        (TileFile::Collision, collision_json(baked, kit).into()),
+        (TileFile::Ground, baked.sidecar.to_bytes().into()),
+        (TileFile::Navmesh, navmesh_glb(new_glb(&uncompressed), baked).into()),
+    ]);
+    let summary = TileSummary {
+        place: [baked.plan.id.i, baked.plan.id.j],
+        bounds: [baked.bounds.min, baked.bounds.max],
+        counts: TileCounts {
+            props: baked.plan.props.len(),
+            boxes: baked.sidecar.props.solids.len(),
+            draws: baked.lod0.meshes().count(),
+            triangles: baked.lod0.triangles(),
+        },
+        hashes: files.in_tile.iter().map(|(file, bytes)| (*file, bytes.hash())).collect(),
+        shared: files.shared.keys().cloned().collect(),
+    };
+    (summary, files)
+}
+
+/// A root node with its role in its `extras`.
+fn root(name: &str, role: &str, mesh: Option<gltf_json::Index<gltf_json::Mesh>>) -> Node {
+    Node { name: Some(name.into()), mesh, extras: extras(&json!({ "role": role })), ..Node::default() }
+}
+
+fn finish(mut glb: Glb, roots: Vec<Node>) -> (Rope, SharedFiles) {
+    let roots = roots.into_iter().map(|node| glb.node(node)).collect();
+    glb.finish(roots, extras(&json!({ "houses": [] })))
+}
+
+fn level(mut glb: Glb, level: &TileLevel) -> (Rope, SharedFiles) {
+    let mut mesh = |name: &str, meshes: &[TileMesh]| {
+        let primitive = |(id, mesh): &TileMesh| {
+            let uv_sets = 1 + usize::from(glb.kit.materials[*id].reads_second_uv_set());
+            let streams = vertices::of_member(mesh, uv_sets, Precision::of(glb.options));
+            // Every tile has the same textures, so none is embedded.
+            let material = glb.material_with_shared_textures(*id);
+            glb.primitive(streams, Stream::indices([mesh].into_iter()), material)
+        };
+        let primitives: Vec<_> = meshes.iter().map(primitive).collect();
+        (!primitives.is_empty()).then(|| glb.mesh(Some(name), primitives))
+    };
+    let mut roots = vec![root("ground", "ground", mesh("ground", &level.ground))];
+    roots.extend(mesh("props", &level.props).map(|mesh| root("props", "prop", Some(mesh))));
+    finish(glb, roots)
+}
+
+fn far(mut glb: Glb, mesh: &Mesh) -> (Rope, SharedFiles) {
+    let mesh = (!mesh.is_empty()).then(|| {
+        let material = glb.embedded_material(Material::vertex_colored(), &[]);
+        let streams = vertices::colored(mesh, Precision::of(glb.options));
+        let primitive = glb.primitive(streams, Stream::indices([mesh].into_iter()), material);
+        glb.mesh(Some("far"), vec![primitive])
+    });
+    finish(glb, vec![root("far", "ground", mesh)])
+}
+
+fn navmesh_glb(glb: Glb, baked: &BakedTile) -> Vec<u8> {
+    let source = &baked.sidecar.navmesh;
+    let vertices = source.vertices.iter().map(|&position| Vertex::new(position, Vec3::Y)).collect();
+    let area =
+        json!({ "kind": "ground", "key": baked.plan.id.to_string(), "first": 0, "count": source.triangles.len() });
+    navmesh::file(glb, &Mesh { vertices, triangles: source.triangles.clone() }, source.body, vec![area])
+}
+
+fn collision_json(baked: &BakedTile, kit: &Kit) -> Vec<u8> {
+    let mut boxes = Vec::new();
+    for prop in &baked.plan.props {
+        let member = &kit.outdoors.members[prop.member];
+        boxes.extend(prop.cuboids(member, baked.plan.id.origin()).map(|shape| BoxEntry {
+            house: prop.house.as_deref(),
+            surface: member.surface(),
+            center: Rounded::point(shape.center),
+            half: Rounded::point(shape.half),
+            rotation: Rounded::rotation(shape.rotation),
+            key: Some(&prop.key),
+        }));
+    }
+    text::file_of(&CollisionJson { format: FORMAT, boxes, doors: Vec::new() })
+}
+
+fn tile_json(baked: &BakedTile, kit: &Kit) -> Vec<u8> {
+    let origin = baked.plan.id.origin();
+    let local = |point: &DVec2| (point - origin.xz()).to_array().map(Rounded::new);
+    let ways = baked.plan.ways.iter().map(|way| WayEntry {
+        kind: way.kind,
+        name: way.name.clone(),
+        width: Rounded::new(way.width),
+        surface: way.surface.clone(),
+        points: way.points.iter().map(local).collect(),
+    });
+    let props = baked.plan.props.iter().map(|prop| {
+        let spec = &kit.outdoors.members[prop.member].spec;
+        PropEntry {
+            key: prop.key.clone(),
+            kind: spec.fits.clone().unwrap_or_default(),
+            member: spec.name.clone(),
+            house: prop.house.clone(),
+            position: Rounded::point(prop.frame(origin).origin),
+            facing: Rounded::point(prop.frame(origin).turn(Vec3::Z)),
+            extras: spec.extras.as_ref().map(|extras| Verbatim(extras.0.clone())),
+        }
+    });
+    let lamps = baked.sidecar.props.fixtures.iter().map(|lamp| LampEntry {
+        key: lamp.key.clone(),
+        kind: lamp.kind.clone(),
+        position: Rounded::point(lamp.position),
+        color: Rounded::point(lamp.light.unwrap_or_default()),
+    });
+    let points = baked.sidecar.props.spots.iter().map(|spot| PointEntry {
+        key: spot.key.clone(),
+        kind: spot.kind.to_string(),
+        position: Rounded::point(spot.position),
+        facing: Rounded::point(spot.facing),
+        stand: Rounded::point(spot.stand),
+    });
+    text::file_of(&TileJson {
+        format: FORMAT,
+        ways: ways.collect(),
+        props: props.collect(),
+        lamps: lamps.collect(),
+        points: points.collect(),
+    })
+}

@@ -1,0 +1,87 @@
+//! Bakes one ground tile from its plan. Every position here is relative to the tile's origin.
+//!
+//! | module | job |
+//! |---|---|
+//! | `shapes` | unites and cuts polygons, in whole units |
+//! | `tin` | triangulates the tile along given edges, and adds vertices until it follows the heights |
+//! | `regions` | divides the tile among grass, paving, kerbs and the other surfaces |
+//! | `finish`, `surface` | turn those regions into textured meshes |
+//! | `standing` | makes the meshes, boxes, lamps and gameplay points of the props and the steps |
+//! | `navmesh` | finds the ground where the body fits |
+
+mod finish;
+mod navmesh;
+mod regions;
+mod shapes;
+mod standing;
+mod surface;
+mod tin;
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::plan::TilePlan;
+use crate::format::shapes::Aabb;
+use crate::format::sidecar::{GroundSidecar, HeightSamples};
+use crate::input::kit::{Kit, Level, MaterialId};
+use crate::support::mesh::Mesh;
+use regions::Regions;
+use surface::SurfaceMesher;
+
+/// The most triangles that a tile should have at `lod0`. A tile that would have more draws its props at `lod1`.
+const TRIANGLE_BUDGET: usize = 25_000;
+
+/// The triangles of one material.
+pub type TileMesh = (MaterialId, Mesh);
+
+/// One of a tile's two textured levels.
+pub struct TileLevel {
+    /// The surface to walk on.
+    pub ground: Vec<TileMesh>,
+    /// The props and the steps.
+    pub props: Vec<TileMesh>,
+}
+
+impl TileLevel {
+    pub fn meshes(&self) -> impl Iterator<Item = &TileMesh> {
+        self.ground.iter().chain(&self.props)
+    }
+
+    pub fn triangles(&self) -> usize {
+        self.meshes().map(|(_, mesh)| mesh.triangles.len()).sum()
+    }
+}
+
+pub struct BakedTile<'p> {
+    pub plan: &'p TilePlan,
+    pub lod0: TileLevel,
+    pub lod1: TileLevel,
+    /// The ground and the tall props as one mesh, which is coloured by its vertices alone.
+    pub far: Mesh,
+    pub sidecar: GroundSidecar,
+    /// A box round all that the tile draws.
+    pub bounds: Aabb,
+}
+
+impl<'p> BakedTile<'p> {
+    pub fn new(plan: &'p TilePlan, kit: &Kit) -> Self {
+        let regions = Regions::new(plan);
+        let mesher = SurfaceMesher::new(plan, &regions, kit);
+        let mut lod0 = TileLevel { ground: mesher.near(), props: standing::meshes(plan, kit, Level::Lod0) };
+        if lod0.triangles() + standing::tread_triangles(plan) > TRIANGLE_BUDGET {
+            lod0.props = standing::meshes(plan, kit, Level::Lod1);
+        }
+        standing::add_treads(plan, kit, &mut lod0.props);
+        let (ground, mut far) = mesher.distant();
+        let lod1 = TileLevel { ground, props: standing::meshes(plan, kit, Level::Lod1) };
+        far.append(&standing::far_mesh(plan, kit));
+
+        let samples = plan.heights.samples();
+        let heights = HeightSamples { origin: samples.origin - plan.id.origin().xz().as_vec2(), ..samples.clone() };
+        let sidecar =
+            GroundSidecar { id: plan.id, heights, props: standing::records(plan, kit), navmesh: navmesh::build(plan) };
+        let meshes = lod0.meshes().chain(lod1.meshes()).map(|(_, mesh)| mesh).chain([&far]);
+        let corner = Vec3::Y * samples.heights[0];
+        let bounds = meshes.map(Mesh::bounds).reduce(Aabb::union).filter(|bounds| !bounds.is_empty());
+        Self { plan, lod0, lod1, far, sidecar, bounds: bounds.unwrap_or(Aabb::new(corner, corner)) }
+    }
+}

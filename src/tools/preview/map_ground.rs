@@ -1,0 +1,70 @@
+//! What the map shows of the baked ground: its ways, and a dot for each prop. It reads only each `tile.json`.
+
+use std::path::Path;
+
+use glam::{DVec2, Vec2, Vec3Swizzles};
+
+use crate::format::json::tile::{TileJson, WayKind};
+use crate::format::json::world::TileEntry;
+use crate::format::json::{Rounded, TileFile};
+use crate::input::plan::PAVING;
+use crate::pipeline::render::PreviewError;
+use crate::pipeline::store;
+use crate::runtime::CellId;
+use crate::support::raster::{Canvas, Srgb8};
+
+/// The farthest from its tile's origin that a point is drawn, in metres, so that a damaged number cannot stall the map.
+const MAX_OFFSET: f64 = 3e4;
+/// The least scale at which props are drawn, in pixels per metre.
+const MIN_SCALE_FOR_PROPS: f64 = 1.0;
+const PAVED: Srgb8 = Srgb8([252, 250, 244]);
+const UNPAVED: Srgb8 = Srgb8([206, 184, 142]);
+const PROP: Srgb8 = Srgb8([112, 116, 84]);
+/// The width of the dot that marks a prop, in metres.
+const PROP_WIDTH: f64 = 1.2;
+
+pub struct MapTile {
+    pub id: CellId,
+    json: TileJson,
+}
+
+impl MapTile {
+    pub fn read(folder: &Path, entry: &TileEntry) -> Result<Self, PreviewError> {
+        let path = store::tile_path(folder, entry.id, TileFile::Tile);
+        let json = serde_json::from_slice(&store::read_tile_file(folder, entry, TileFile::Tile)?);
+        Ok(Self { id: entry.id, json: json.map_err(|why| PreviewError::Damaged { path, why: why.to_string() })? })
+    }
+
+    fn in_world(&self, [x, z]: [Rounded; 2]) -> DVec2 {
+        self.id.origin().xz() + DVec2::new(x.to_f64(), z.to_f64()).clamp_length_max(MAX_OFFSET)
+    }
+
+    /// The points of the tile's streets and squares.
+    pub fn street_points(&self) -> impl Iterator<Item = DVec2> {
+        let streets = self.json.ways.iter().filter(|way| way.kind != WayKind::Path);
+        streets.flat_map(|way| &way.points).map(|&point| self.in_world(point))
+    }
+}
+
+/// Draws the tiles' ways and props. `pixel` converts from the world, at `scale` pixels to a metre.
+pub fn draw(canvas: &mut Canvas, tiles: &[MapTile], pixel: &dyn Fn(DVec2) -> Vec2, scale: f64) {
+    for (is_paved, ink) in [(false, UNPAVED), (true, PAVED)] {
+        for tile in tiles {
+            for way in tile.json.ways.iter().filter(|way| (way.surface == PAVING) == is_paved) {
+                let points: Vec<Vec2> = way.points.iter().map(|&point| pixel(tile.in_world(point))).collect();
+                for &[from, to] in points.array_windows() {
+                    canvas.line(from, to, (way.width.to_f64() * scale) as f32, ink);
+                }
+                if way.kind == WayKind::Square {
+                    canvas.fill(&[points], ink);
+                }
+            }
+        }
+    }
+    for tile in tiles.iter().filter(|_| scale >= MIN_SCALE_FOR_PROPS) {
+        for &[x, _, z] in tile.json.props.iter().map(|prop| &prop.position) {
+            let at = pixel(tile.in_world([x, z]));
+            canvas.line(at, at, (PROP_WIDTH * scale) as f32, PROP);
+        }
+    }
+}
