@@ -151,11 +151,13 @@ pub fn import(arguments: &ImportArguments, project: &Project) -> Result<Status> 
         terminal::untrusted_result(format!("{answer}\n"))?;
         return Ok(Status::Done);
     }
-    let Import { town, origin: [x, y], units, crs, attribution, skipped, overlap, remarks, .. } = &import;
+    let Import { town, origin: [x, y], units, crs, attribution, skipped, overlap, remarks, streets, .. } = &import;
     let system = crs.clone().unwrap_or_else(|| units.to_string());
     let count_of = |fate| remarks.iter().filter(|remark| remark.fate == fate).count();
     let dropped = count(count_of(Fate::Dropped), "building");
     let changed = count_of(Fate::Changed);
+    let streets =
+        if *streets > 0 { format!("; the roads became {}", count(*streets, "street")) } else { String::new() };
     let credit = match attribution {
         Some(credit) => format!("Credit: {credit}"),
         None => "The map gives no credit; add --attribution if its licence needs one".into(),
@@ -164,7 +166,7 @@ pub fn import(arguments: &ImportArguments, project: &Project) -> Result<Status> 
         remarks.iter().map(|remark| format!("{} {} (line {}): {}", remark.fate, remark.id, remark.line, remark.reason));
     terminal::summary_lines(remark_lines.chain([
         format!("{}, with a median overlap of {overlap:.3}", shared.wrote_line(town)),
-        format!("{dropped} dropped, {changed} much changed; {} skipped", count(*skipped, "other feature")),
+        format!("{dropped} dropped, {changed} much changed; {} skipped{streets}", count(*skipped, "other feature")),
         format!("It was read as {system}. Other imports line up with it by --origin={x},{y}"),
         credit,
         shared.next_step_line(),

@@ -92,7 +92,17 @@ impl Bake {
         // The navigation mesh follows from the assembly.
         for (site, WalkedHouse { layout, assembly, navmesh: _, is_revised: _ }) in houses {
             // Neighbours and the ground count only through their effect on the layout and the assembly.
-            let Site { plan, cell, frame, position: _, blind: _, neighbours: _, terrain: _, frontage: _ } = site;
+            let Site {
+                plan,
+                cell,
+                frame,
+                position: _,
+                blind: _,
+                neighbours: _,
+                terrain: _,
+                carriageways: _,
+                frontage: _,
+            } = site;
             let Plan { name, seed, rotation, look, .. } = plan;
             // The frozen plan covers the plan's other fields, and leaves out where the plan stands in its file.
             digest.bytes(frozen_plan(site, layout, assembly).to_string());

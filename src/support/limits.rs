@@ -141,6 +141,8 @@ pub mod kit {
     pub const COUNT: RangeInclusive<u32> = 1..=64;
     /// The square metres of floor that a furnishing rule needs for each piece.
     pub const PER: RangeInclusive<f64> = 0.5..=1000.0;
+    /// An outdoor member that reaches more metres than this sideways from its origin is never placed.
+    pub const MAX_PROP_REACH: f32 = 8.0;
     /// The distance between the props that an outdoor rule places, in metres.
     pub const EVERY: RangeInclusive<f64> = 2.0..=1000.0;
 

@@ -20,7 +20,8 @@ impl House {
         plan["layout"] = "dwelling".into();
         let plan =
             housegen::internal::testing::input::plan::parse("test.json", plan.to_string().as_bytes(), &mut Vec::new())
-                .houses.pop()?;
+                .houses
+                .pop()?;
         Some(Self {
             layout: arrange(
                 housegen::internal::testing::stages::layout::LayoutInput::new(&plan, &Default::default(), scale),

@@ -33,17 +33,19 @@ pub fn furniture(
     Some((lacking.map(|member| borrow(member, size, materials)).collect(), rules))
 }
 
-/// Adds to a kit's outdoor set each built-in surface and sort of prop that it lacks, and lays its rules over the
-/// built-in kit's.
+/// Adds to a kit's outdoor set each built-in surface that it lacks, and lays its rules over the built-in kit's. If it
+/// `takes_props`, it also gets each sort of prop that it lacks.
 pub fn outdoors(
     kit: Outdoors,
+    takes_props: bool,
     size: Dimensions,
     materials: &mut Materials,
     faults: &mut Vec<Fault>,
 ) -> Option<Outdoors> {
     let built_in = read_built_in(manifest::OUTDOORS, materials, faults)?;
     let is_lacking = |spec: &Spec| kit.of_kind(spec.kind, spec.fits.as_deref().unwrap_or_default()).next().is_none();
-    let lacking = built_in.members.into_iter().filter(|(spec, _)| is_lacking(spec));
+    let lacking =
+        built_in.members.into_iter().filter(|(spec, _)| is_lacking(spec) && (takes_props || spec.kind == Kind::Ground));
     let mut members: Vec<Member> = lacking.map(|member| borrow(member, size, materials)).collect();
     members.extend(kit.members);
     members.stable_sort_by(|a, b| a.spec.name.cmp(&b.spec.name));

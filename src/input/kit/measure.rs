@@ -190,8 +190,11 @@ fn draft_collision(spec: &Spec, body: Aabb, joint: f32, size: Dimensions) -> Vec
         Kind::Corner | Kind::Leaf | Kind::Step | Kind::Rail | Kind::Parapet | Kind::Elbow | Kind::Chimney => {
             vec![thick]
         }
-        Kind::Furniture | Kind::Outdoor if is_flat_or_small(body.size()) => Vec::new(),
-        Kind::Furniture | Kind::Outdoor => vec![body],
+        Kind::Furniture if is_flat_or_small(body.size()) => Vec::new(),
+        Kind::Furniture => vec![body],
+        // A thin prop is a fence or a sign, which must stop a body. So only its width and its height count.
+        Kind::Outdoor if is_flat_or_small(body.size().with_z(body.size().x.max(body.size().z))) => Vec::new(),
+        Kind::Outdoor => vec![thick],
         // Stairs and roofs collide as the ideal shapes that the assembler knows.
         _ => Vec::new(),
     }

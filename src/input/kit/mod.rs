@@ -155,6 +155,7 @@ impl Kit {
             rules,
             outdoor_rules,
             has_built_in_outdoors,
+            outdoor_sorts,
             text_digest,
             ..
         } = manifest;
@@ -186,8 +187,9 @@ impl Kit {
         let (mut borrowed, rules) = borrow::furniture(&members, rules, size, &mut materials, faults)?;
         if !(has_built_in_outdoors && [GRASS, PAVING, EARTH, KERB].iter().all(|fits| outdoors.surface(fits).is_some()))
         {
-            outdoors = borrow::outdoors(outdoors, size, &mut materials, faults)?;
+            outdoors = borrow::outdoors(outdoors, !has_built_in_outdoors, size, &mut materials, faults)?;
         }
+        faults.extend(outdoors.unknown_props(&outdoor_sorts));
         let mut lists = [&mut members, &mut plain, &mut borrowed, &mut outdoors.members];
         digests::sort_materials(lists.iter_mut().flat_map(|list| list.iter_mut()), &mut materials);
         digests::fill(lists.into_iter().flatten(), &materials);
@@ -233,6 +235,11 @@ impl Kit {
     /// The manifest's members, without the plain and the borrowed members.
     pub fn members(&self) -> &[Member] {
         &self.members
+    }
+
+    /// The manifest's members, with its ground surfaces and outdoor props.
+    pub fn listed_members(&self) -> impl Iterator<Item = &Member> {
+        self.members.iter().chain(self.outdoors.members.iter().filter(|member| member.spec.source.is_some()))
     }
 
     /// The manifest's members, then the plain members, then the borrowed furniture.

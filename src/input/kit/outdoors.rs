@@ -2,7 +2,10 @@
 
 use super::{Kind, Member};
 use crate::format::sidecar::SpotKind;
+use crate::input::json::suggest;
 use crate::input::plan::Use;
+use crate::support::fault::{Code, Fault, Source};
+use crate::support::sorted::SortedSet;
 
 /// The `fits` of the ground member that covers open ground.
 pub const GRASS: &str = "grass";
@@ -32,6 +35,24 @@ impl Outdoors {
         surfaces.filter_map(|member| member.spec.fits.as_deref())
     }
 
+    /// A warning for each sort that a rule names and no member fits. `listed` holds the sorts that the manifests have had,
+    /// since a rule may outlive its members when `without` drops them.
+    pub(super) fn unknown_props(&self, listed: &SortedSet<String>) -> Vec<Fault> {
+        let props = self.members.iter().filter(|member| member.spec.kind == Kind::Outdoor);
+        let mut known: SortedSet<&str> = props.filter_map(|member| member.spec.fits.as_deref()).collect();
+        known.extend(listed.iter().map(String::as_str));
+        let mut faults = Vec::new();
+        for rule in &self.rules {
+            for sort in [&rule.put].into_iter().chain(&rule.gate).filter(|sort| !known.contains(sort.as_str())) {
+                let message = format!("the kit has no outdoor member that fits {sort:?}, so the rule places none");
+                faults.push(
+                    Fault::new(Code::UnknownProp, message, suggest(sort, known.iter().copied())).at(&rule.source),
+                );
+            }
+        }
+        faults
+    }
+
     /// The members of a kind that fit a word, each with its index.
     pub fn of_kind(&self, kind: Kind, fits: &str) -> impl Iterator<Item = (usize, &Member)> + Clone {
         let is_wanted = move |member: &Member| member.spec.kind == kind && member.spec.fits.as_deref() == Some(fits);
@@ -59,6 +80,7 @@ pub struct OutdoorRule {
     pub gate: Option<String>,
     /// The gameplay point to give a prop that has no socket of that kind.
     pub point: Option<SpotKind>,
+    pub source: Source,
 }
 
 /// Where on the ground a rule puts a prop.

@@ -6,10 +6,11 @@ use glam::{Affine3A, DVec3, Vec3, Vec3Swizzles};
 use super::PreviewError;
 use super::stage::{FoundHouse, TownRenderer, TownSource};
 use crate::format::shapes::Aabb;
-use crate::runtime::{CellId, Distances, HeightMap, Level};
+use crate::runtime::{CellId, Distances, HeightMap, House, Level};
 use crate::support::mesh::{Mesh, Vertex};
 use crate::support::parallel;
 use crate::support::raster::{Bearing, GroundPlane, RasterMaterial, Surface};
+use crate::support::tolerance::PROBE;
 
 /// The linear colour of the backdrop.
 const BACKDROP: Vec3 = Vec3::new(0.3, 0.3, 0.28);
@@ -32,6 +33,8 @@ pub struct GroundView<'a> {
     pub level: Level,
     /// Whether a tall prop at a point of the scene would hide the subject.
     pub is_in_front: &'a (dyn Fn(Vec3) -> bool + Sync),
+    /// Whether the picture has a house. Any other gets a plain base, which covers its hole in the ground.
+    pub is_drawn: &'a (dyn Fn(House) -> bool + Sync),
 }
 
 impl<S: TownSource> TownRenderer<S> {
@@ -54,7 +57,10 @@ impl<S: TownSource> TownRenderer<S> {
     ) -> Result<(Vec<Surface>, GroundPlane), PreviewError> {
         let tiles = parallel::try_map(found.world.ground_tiles(), |tile| self.tile(found, tile, view))?;
         let mut surfaces: Vec<Surface> = tiles.into_iter().flatten().collect();
-        if let Some(map) = found.world.height_map().filter(|_| surfaces.is_empty()) {
+        if !surfaces.is_empty() {
+            let left_out = found.world.houses().filter(|&house| !(view.is_drawn)(house));
+            surfaces.extend(left_out.filter_map(|house| base(house, found)));
+        } else if let Some(map) = found.world.height_map() {
             surfaces.push(terrain_mesh(map, view.focus, found));
         }
         let Some(lowest) = surfaces.iter().map(|surface| surface.bounds().min.y).reduce(f32::min) else {
@@ -83,6 +89,26 @@ impl<S: TownSource> TownRenderer<S> {
         }
         Ok(surfaces)
     }
+}
+
+/// A plain block for each of a house's collision boxes that lie under its ground floor.
+fn base(house: House, found: &FoundHouse) -> Option<Surface> {
+    let floor = house.rooms().find(|room| room.storey() == 0)?.stand().y;
+    let mut mesh = Mesh::default();
+    for solid in house.solids().filter(|solid| solid.center.y + solid.half.y < floor + f64::from(PROBE)) {
+        for (axis, sign) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
+            let [normal, across, up] = [0, 1, 2].map(|offset| DVec3::AXES[(axis + offset) % 3]);
+            let corner = |[u, v]: [f64; 2]| {
+                let offset = solid.half * (normal * sign + across * u * sign + up * v);
+                Vertex::new(
+                    found.local(solid.center + solid.rotation * offset),
+                    (solid.rotation * normal * sign).as_vec3(),
+                )
+            };
+            mesh.add_polygon([[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(corner));
+        }
+    }
+    (!mesh.is_empty()).then(|| Surface::new(mesh, RasterMaterial::plain(BACKDROP).into()))
 }
 
 /// A tile's props, without those that would hide the subject. A prop has several parts, so all that stands under the

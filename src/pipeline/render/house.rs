@@ -32,6 +32,12 @@ impl<S: TownSource> TownRenderer<S> {
     ) -> Result<Picture, PreviewError> {
         let mut found = self.find(name)?;
         self.load_ground(&mut found, 1)?;
+        // The ground has holes for the houses nearby, which their bases must cover.
+        for (cell, _) in self.0.cells() {
+            if cell != found.cell && found.world.ground_tiles().any(|tile| tile == cell) {
+                self.0.load_rooms(&mut found.world, cell)?;
+            }
+        }
         let house = found.house();
         let floor = storey.map(|storey| floor_of(&found, storey)).transpose()?;
         let lit = LitPanes::new(&found.world, found.cell, settings.hour);
@@ -84,7 +90,12 @@ impl<S: TownSource> TownRenderer<S> {
         if !is_cellar {
             let toward_eye = Bearing { elevation: 0.0, ..from }.direction();
             let is_in_front = |point: Vec3| (point - bounds.center()).dot(toward_eye) > 0.0;
-            let view = GroundView { focus: house.entrance(), level: settings.level, is_in_front: &is_in_front };
+            let view = GroundView {
+                focus: house.entrance(),
+                level: settings.level,
+                is_in_front: &is_in_front,
+                is_drawn: &|other| other == house,
+            };
             let (surfaces, plane) = self.ground(&found, view)?;
             scene.surfaces.extend(surfaces);
             scene.ground = Some(plane);

@@ -33,7 +33,7 @@ impl MemberRenderer<'_> {
             Level::Lod2 => kit::Level::Lod2,
             Level::Far => return Err(PreviewError::NoFarMembers),
         };
-        let mut members: Vec<&Member> = self.kit.members().iter().collect();
+        let mut members: Vec<&Member> = self.kit.listed_members().collect();
         members.stable_sort_by_key(|member| member.spec.kind);
         let count = (members.len() as u32).max(1);
         let grid = |columns: u32| UVec2::new(columns, count.div_ceil(columns));

@@ -70,8 +70,12 @@ impl<S: TownSource> TownRenderer<S> {
         let town: Vec<_> = parallel::try_map(around.iter(), of_town)?;
 
         let is_in_front = |point: Vec3| point.dot(toward_eye) > front;
-        let view =
-            GroundView { focus: home.origin() + CELL_SIZE / 2.0, level: settings.level, is_in_front: &is_in_front };
+        let view = GroundView {
+            focus: home.origin() + CELL_SIZE / 2.0,
+            level: settings.level,
+            is_in_front: &is_in_front,
+            is_drawn: &is_shown,
+        };
         let (ground_surfaces, plane) = self.ground(&found, view)?;
         let lamps = nearest_lamps(&found, settings.hour, bounds.center(), &is_behind);
 
@@ -110,8 +114,10 @@ impl<S: TownSource> TownRenderer<S> {
             self.meshes(&found, cell, level, settings.hour, |_| true)
         };
         let houses: Vec<_> = parallel::try_map(cells.iter(), of_cell)?;
-        let (ground, plane) =
-            self.ground(&found, GroundView { focus: eye, level: settings.level, is_in_front: &|_| false })?;
+        let (ground, plane) = self.ground(
+            &found,
+            GroundView { focus: eye, level: settings.level, is_in_front: &|_| false, is_drawn: &|_| true },
+        )?;
         let middle = found.local(eye) + forward * EYE_SUBJECT;
         let lamps = nearest_lamps(&found, settings.hour, middle, &|_| true);
         let surfaces = houses.into_iter().flatten().map(surface).chain(ground).collect();

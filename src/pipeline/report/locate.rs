@@ -85,7 +85,7 @@ pub fn on_members<'a>(kit: &'a Kit, fault: &Fault) -> Vec<OnMember<'a>> {
         let marked_box = Some(Aabb::new(place.min, place.max)).filter(|bounds| !bounds.is_empty());
         if let Some(known) = found.iter_mut().find(|known| known.member.spec.name == place.member) {
             known.boxes.extend(marked_box);
-        } else if let Some(member) = kit.members().iter().find(|member| member.spec.name == place.member) {
+        } else if let Some(member) = kit.listed_members().find(|member| member.spec.name == place.member) {
             found.push(OnMember { member, boxes: Vec::from_iter(marked_box) });
         }
     }
@@ -93,7 +93,7 @@ pub fn on_members<'a>(kit: &'a Kit, fault: &Fault) -> Vec<OnMember<'a>> {
         && let Some(source) = fault.source.as_deref()
     {
         let is_pointed_at = |member: &&Member| member.spec.source.as_ref().is_some_and(|entry| contains(entry, source));
-        if let Some(member) = kit.members().iter().find(is_pointed_at) {
+        if let Some(member) = kit.listed_members().find(is_pointed_at) {
             found.push(OnMember { member, boxes: vec![member.bounds] });
         }
     }

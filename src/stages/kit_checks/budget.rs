@@ -12,7 +12,7 @@ use crate::support::fault::Code;
 fn allowance(kind: Kind, span: Span) -> f64 {
     use Kind::*;
     let each_square = match kind {
-        Window | Doorway | Passage | Stair | Furniture => 2.0,
+        Window | Doorway | Passage | Stair | Furniture | Outdoor => 2.0,
         Plinth | Trim | Ridge | Eave | Verge | Roof => 0.5,
         _ => 1.0,
     };
@@ -20,7 +20,7 @@ fn allowance(kind: Kind, span: Span) -> f64 {
 }
 
 pub fn triangles<'k>(kit: &'k Kit, limits: &Limits) -> impl Iterator<Item = Finding<'k>> {
-    kit.members().iter().filter_map(|member| {
+    kit.listed_members().filter_map(|member| {
         let triangles = member.model(Level::Lod0).triangles();
         let budget = (limits.triangles as f64 * allowance(member.spec.kind, member.spec.span)) as usize;
         if triangles <= budget {
@@ -43,7 +43,7 @@ pub fn textures<'k>(kit: &'k Kit, limits: &Limits) -> Vec<Finding<'k>> {
         let what =
             format!("has the texture {:?} of {width} x {height} pixels, and a side may have {max_side}", image.name);
         let hint = format!("scale the image down to {max_side} pixels or fewer, or raise the limit");
-        for member in kit.members() {
+        for member in kit.listed_members() {
             let parts = Level::ALL.into_iter().flat_map(|level| &member.model(level).parts);
             let textured = parts.filter(|part| uses_image(kit, part.material, image));
             if let Some(place) = textured.map(|part| part.mesh.bounds()).reduce(Aabb::union) {

@@ -43,6 +43,8 @@ pub fn check_kit(kit: &Kit, limits: &Limits, mut faults: Vec<Fault>) -> Vec<Faul
         findings.extend(stairs::cramped(kit, limits.body));
     }
     findings.extend(unreachable::members(kit, &demands, &stand_ins, &doubts));
+    let outdoors = kit.listed_members().filter(|member| member.spec.kind.is_of_ground());
+    findings.extend(outdoors.filter_map(|member| frame::check(&Subject::new(kit, member, &demands)).err()));
     findings.extend(budget::triangles(kit, limits));
     findings.extend(budget::textures(kit, limits));
 

@@ -55,6 +55,10 @@ pub struct Site {
     pub neighbours: Vec<HouseBlock>,
     #[serde(skip)]
     pub terrain: Option<HeightMap>,
+    /// The middles of the streets nearby, in this house's frame. The cache's keys skip them, since they affect only
+    /// `frontage`.
+    #[serde(skip)]
+    pub carriageways: Vec<Polygon>,
     /// The steps to the house's street doors. It is empty until the layouts have placed those doors and [`find_access`]
     /// has run.
     pub frontage: Frontage,
@@ -128,7 +132,7 @@ pub fn place(plans: Plans, kit: &Kit, natural: Option<&HeightMap>, faults: &mut 
     }
 
     // 2. Give the other houses free lots, grade the terrain, and stand every house on it.
-    lots::assign(&plans, kit.size, &mut footprints);
+    lots::assign(&plans, &streets, kit.size, &mut footprints);
     let terrain = natural.map(|natural| {
         if streets.is_empty() {
             return natural.clone();
@@ -147,10 +151,12 @@ pub fn place(plans: Plans, kit: &Kit, natural: Option<&HeightMap>, faults: &mut 
     let neighbours = parallel::with_faults(0..plans.len(), faults, |house, faults| {
         find_neighbours(house, &plans, &footprints, kit, faults)
     });
+    let carriageways = streets::Carriageways::new(&streets);
     let houses = plans.into_iter().zip(neighbours).enumerate();
     let sites = parallel::with_faults(houses, faults, |(house, (plan, neighbours)), faults| {
-        let site = make_site(plan, footprints.get(house), neighbours, kit, terrain.as_ref(), faults)?;
+        let mut site = make_site(plan, footprints.get(house), neighbours, kit, terrain.as_ref(), faults)?;
         if let Some(map) = natural {
+            site.carriageways = carriageways.near(&site, footprints.get(house).bounds);
             levelling::check(&site, footprints.get(house).bounds, map, faults);
         }
         Some(site)
@@ -183,6 +189,7 @@ fn make_site(
         blind,
         neighbours,
         terrain: terrain.cloned(),
+        carriageways: Vec::new(),
         frontage: Frontage::default(),
     };
     note_defaults(&site, faults);

@@ -1,6 +1,6 @@
 //! Brings the plans' streets into the world, and finds the faults in them.
 
-use glam::Vec3Swizzles;
+use glam::{DVec2, Vec3Swizzles};
 
 use super::Site;
 use crate::format::cell::CellId;
@@ -8,12 +8,37 @@ use crate::input::json::suggest;
 use crate::input::kit::Kit;
 use crate::input::plan::{self, PAVING, Street};
 use crate::support::fault::{Code, Fault, Place};
-use crate::support::geometry::{BucketGrid, Extent, split_segment};
+use crate::support::geometry::{BucketGrid, Extent, Polygon, split_segment};
 use crate::support::limits::plan::MAX_STREET_LENGTH;
 use crate::support::sorted::SortedMap;
 
 /// A street is compared with the houses in parts that are at most this many metres long.
 const PART_LENGTH: f64 = 32.0;
+/// A door's steps can reach a street that is within this many metres of its house.
+const STEPS_REACH: f64 = 12.0;
+
+/// The middle half of every street, which doors' steps should keep out of.
+pub struct Carriageways(BucketGrid<[DVec2; 4]>);
+
+impl Carriageways {
+    pub fn new(streets: &[Street]) -> Self {
+        let mut parts = BucketGrid::default();
+        for street in streets.iter().filter(|street| !street.is_area) {
+            for [from, to] in street.segments().flat_map(|segment| split_segment(segment, PART_LENGTH)) {
+                let side = (to - from).normalize_or(DVec2::X).perp() * street.width / 4.0;
+                let corners = [from - side, to - side, to + side, from + side];
+                parts.add(Extent::around(corners), corners);
+            }
+        }
+        Self(parts)
+    }
+
+    /// The parts that lie near a house's `bounds`, in the frame of its site.
+    pub fn near(&self, site: &Site, bounds: Extent) -> Vec<Polygon> {
+        let parts = self.0.within(bounds.grown(STEPS_REACH));
+        parts.map(|corners| Polygon(corners.iter().map(|&corner| site.to_local(corner)).collect())).collect()
+    }
+}
 
 /// Scales the streets to the kit's grid and sorts them. A street that has an error is left out.
 pub fn resolve(mut streets: Vec<Street>, kit: &Kit, faults: &mut Vec<Fault>) -> Vec<Street> {

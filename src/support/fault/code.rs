@@ -98,6 +98,7 @@ codes! {
     GlowingDoor = "glowing-door", Warning;
     UnknownStyle = "unknown-style", Warning;
     UnknownSurface = "unknown-surface", Warning;
+    UnknownProp = "unknown-prop", Warning;
     UnknownMaterial = "unknown-material", Warning;
     MissingTexture = "missing-texture", Warning;
     WrongCase = "wrong-case", Warning;

@@ -28,6 +28,8 @@ const DOORSTEP_DEPTH: f64 = 2.5;
 const DOOR_DROP_COST: f64 = 10.0;
 /// The greatest random cost that is added to a door, so that doors are not all in the middle of their walls.
 const DOOR_RANDOM_COST: f64 = 3.0;
+/// A door goes in another wall than the front if the whole front is more than this many metres above the street.
+const MAX_FRONT_DROP: f64 = 1.2;
 
 /// The drafts of a town's houses, and the ground that they and the streets occupy.
 pub struct Rows<'a> {
@@ -166,12 +168,20 @@ impl<'a> Rows<'a> {
     }
 
     /// The walls of a house's front where its door may go, best first. A good wall is near the middle, or uphill.
+    /// A corner house that stands high above its own street has its door on the side of the higher street.
     pub fn door_candidates(&self, draft: &HouseDraft, site: &Site) -> Vec<Edge> {
         let square_size = self.square_size();
         let main = draft.wings[0].rect;
         let mut doors: Vec<Edge> =
             main.row_beyond(Side::South).squares().map(|outside| outside.edge(Side::North).twin()).collect();
         doors.retain(|door| !site.blind.contains(door));
+        if doors.iter().all(|&door| drop_to_ground(site, door, square_size) > MAX_FRONT_DROP) {
+            let faces_street = |&door: &Edge| {
+                let ahead = draft.pose.ground_in_front(door, square_size, DOORSTEP_WIDTH, 2.0 * DOORSTEP_DEPTH);
+                !site.blind.contains(&door) && !self.streets.is_free(ahead)
+            };
+            doors.extend(site.plan.massing.outer_edges(0).filter(|wall| wall.side != Side::South).filter(faces_street));
+        }
         doors.sort_by_cached_key(|&door| {
             let doorstep = draft.pose.ground_in_front(door, square_size, DOORSTEP_WIDTH, DOORSTEP_DEPTH);
             let off_centre = f64::from((2 * door.square.x - main.max.x).abs());

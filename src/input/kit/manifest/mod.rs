@@ -71,6 +71,8 @@ pub struct Manifest {
     pub outdoor_rules: Vec<OutdoorRule>,
     /// Whether the built-in kit's outdoor manifest is among those that were read.
     pub has_built_in_outdoors: bool,
+    /// The `fits` of every outdoor member that has been read, even those that were dropped later.
+    pub outdoor_sorts: SortedSet<String>,
     pub faults: Vec<Fault>,
     /// The modification times of the files that were read.
     pub mtimes: Mtimes,
@@ -130,7 +132,7 @@ impl Manifest {
         if let Some(kinds) = gridless.as_ref().filter(|_| is_whole_kit) {
             // A kit of nothing but furniture, ground or outdoor props is shown with the built-in kit's houses.
             self.read(None, None)?;
-            self.members.retain(|(spec, _)| !kinds.contains(&spec.kind));
+            self.members.retain(|(spec, _)| spec.kind.is_of_ground() || !kinds.contains(&spec.kind));
         }
         let removed =
             fields.optional("without", |node| node.at_most(MAX_MEMBERS)?.one_or_list(|node| self.remove(node)));
@@ -214,7 +216,17 @@ impl Manifest {
         self.materials = library.close(&mut self.faults);
         self.weight = context.weight.get();
         self.members.retain(|(inherited, _)| !names.contains(&inherited.name));
-        self.members.extend(members?);
+        let members = members?;
+        // A surface replaces the inherited one. A sort of prop does too, unless the manifest names a kit to mix with.
+        let replaces =
+            |spec: &Spec| spec.kind == Kind::Ground || (spec.kind == Kind::Outdoor && fields.get("extends").is_none());
+        let sort = |spec: &Spec| (spec.kind, spec.fits.clone());
+        let replaced: SortedSet<_> =
+            members.iter().map(|(spec, _)| spec).filter(|spec| replaces(spec)).map(sort).collect();
+        self.members.retain(|(inherited, _)| !replaced.contains(&sort(inherited)));
+        let props = members.iter().filter(|(spec, _)| spec.kind == Kind::Outdoor);
+        self.outdoor_sorts.extend(props.filter_map(|(spec, _)| spec.fits.clone()));
+        self.members.extend(members);
         self.normalize_kinds();
         Some(())
     }

@@ -96,5 +96,6 @@ pub fn read_outdoor(node: &Node) -> Option<OutdoorRule> {
         every: every?,
         gate: gate?,
         point: point?,
+        source: node.source(),
     })
 }

@@ -8,6 +8,7 @@ use crate::input::kit::{Height, Kind};
 use crate::stages::kit_checks::subject::{Subject, metres};
 use crate::stages::kit_checks::tolerance::{DOOR_FIT, FLUSH, LAP, LEAF_CLEARANCE, RELIEF, ROOF_THICKNESS, SUNK, TRIM};
 use crate::support::fault::Code;
+use crate::support::limits::kit::MAX_PROP_REACH;
 use crate::support::mesh::Dim;
 
 pub fn leaf<'k>(leaf: &Subject<'k>) -> Verdict<'k> {
@@ -87,4 +88,15 @@ pub fn furniture<'k>(piece: &Subject<'k>) -> Verdict<'k> {
     }
     let what = format!("is {} m high, and a room is {} m", metres(height), metres(room_height));
     Err(piece.finding(Code::WrongHeight, what, "give it a `scale`; sizes are in metres"))
+}
+
+/// An outdoor prop must reach down to the ground, and be small enough to be placed.
+pub fn outdoor<'k>(prop: &Subject<'k>) -> Verdict<'k> {
+    prop.check_pivot(Vec3::Y * zero_if_within(prop.bounds.min.y, f32::MIN, FLUSH))?;
+    let reach = prop.bounds.min.abs().max(prop.bounds.max.abs()).with_y(0.0).max_element();
+    if reach <= MAX_PROP_REACH {
+        return Ok(());
+    }
+    let what = format!("reaches {} m from its origin, and is placed only within {MAX_PROP_REACH} m", metres(reach));
+    Err(prop.finding(Code::WrongSpan, what, "give it a `scale` or an `offset`; sizes are in metres"))
 }

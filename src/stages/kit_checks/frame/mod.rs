@@ -47,7 +47,8 @@ pub fn check<'k>(subject: &Subject<'k>) -> Verdict<'k> {
         Decoration => Ok(()),
         // Only the material of a ground member is used.
         Ground => Ok(()),
-        Furniture | Outdoor => fittings::furniture(subject),
+        Furniture => fittings::furniture(subject),
+        Outdoor => fittings::outdoor(subject),
     }
 }
 

@@ -43,6 +43,8 @@ pub const MAX_FOOT_SLOPE: f32 = 0.9;
 const TURN_COST: f32 = 0.9;
 /// This is added to a flight's cost if it reaches past the end of its house's wall, or past the middle of the street.
 const TRESPASS_COST: f32 = 8.0;
+/// This is added to a flight's cost if it stands in the middle half of one of the plans' streets.
+const OBSTRUCTION_COST: f32 = 30.0;
 
 /// The size of a flight's steps, in metres.
 #[derive(Clone, Copy)]
@@ -249,6 +251,9 @@ impl<'s> Landing<'s> {
         };
         let turn_cost = if flight.turns == 0 { 0.0 } else { TURN_COST };
         let trespass_cost = if trespasses { TRESPASS_COST } else { 0.0 };
-        flight.length() + turn_cost + trespass_cost
+        let sides = flight.outline().sides();
+        let obstructs = site.carriageways.iter().any(|carriageway| !carriageway.within(&sides).is_empty());
+        let obstruction_cost = if obstructs { OBSTRUCTION_COST } else { 0.0 };
+        flight.length() + turn_cost + trespass_cost + obstruction_cost
     }
 }

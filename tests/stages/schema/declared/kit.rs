@@ -10,9 +10,10 @@ use super::values::{
 };
 use housegen::internal::testing::format::sidecar::SpotKind;
 use housegen::internal::testing::input::kit::{
-    BUILT_IN_NAME, DEFAULT_EMBED_KIB, DEFAULT_HANGING_HEIGHT, DEFAULT_NAME, FORMAT, Kind, Place,
+    BUILT_IN_NAME, DEFAULT_EMBED_KIB, DEFAULT_HANGING_HEIGHT, DEFAULT_NAME, FORMAT, Kind, OutdoorPlace, OutdoorRule,
+    Place,
 };
-use housegen::internal::testing::input::plan::RoomKind;
+use housegen::internal::testing::input::plan::{RoomKind, Use};
 use housegen::internal::testing::support::limits::kit::{self as limits, MAX_LIST_LENGTH, MAX_MANIFESTS, MAX_MEMBERS};
 
 /// A modular kit: its grid, and the members that houses are built from.
@@ -65,6 +66,9 @@ pub struct Manifest {
     /// The rules for placing furniture, in order. They replace any inherited rules that `put` the same thing.
     #[schemars(length(max = MAX_LIST_LENGTH))]
     furnishing: Option<Vec<Rule>>,
+    /// The rules for placing props on the ground, in order. They replace any inherited rules that `put` the same thing.
+    #[schemars(length(max = MAX_LIST_LENGTH))]
+    outdoors: Option<Vec<PropRule>>,
     /// The pieces that houses are built from.
     #[schemars(length(max = MAX_MEMBERS))]
     members: Option<Vec<Member>>,
@@ -74,17 +78,17 @@ pub struct Manifest {
     drafted: Option<Value>,
 }
 
-/// The rules for a manifest that inherits nothing. It needs `members`. Unless it has only furniture and no `square`, it
-/// also needs a grid and has no members to drop.
+/// The rules for a manifest that inherits nothing. It needs `members`. Unless it has no `square` and only members
+/// that need none, it also needs a grid and has no members to drop.
 fn standalone_rules() -> Value {
-    let is_furniture = has_field("kind", word_where(|kind: Kind| kind == Kind::Furniture));
-    let is_all_furniture = has_field("members", json!({ "minItems": 1, "items": is_furniture }));
-    let is_furniture_only = json!({ "allOf": [is_all_furniture, lacks_fields(&["square"])] });
+    let is_gridless = has_field("kind", word_where(|kind: Kind| !kind.needs_grid()));
+    let are_all_gridless = has_field("members", json!({ "minItems": 1, "items": is_gridless }));
+    let needs_no_grid = json!({ "allOf": [are_all_gridless, lacks_fields(&["square"])] });
     let empty_list = json!({ "type": "array", "maxItems": 0 });
     json!([
         { "if": { "required": ["extends"] }, "else": { "required": ["members"] } },
         {
-            "if": { "anyOf": [has_field("extends", json!({ "minItems": 1 })), is_furniture_only] },
+            "if": { "anyOf": [has_field("extends", json!({ "minItems": 1 })), needs_no_grid] },
             "else": { "required": ["square", "storey"], "properties": { "without": empty_list } },
         },
     ])
@@ -162,4 +166,39 @@ fn place_rules() -> Value {
             "else": lacks_fields(&["by"]),
         },
     ])
+}
+
+#[derive(JsonSchema)]
+#[schemars(inline, deny_unknown_fields, extend("allOf" = gate_rules()))]
+struct PropRule {
+    /// The prop to place, by the word that its members have in `fits`.
+    put: Name,
+    /// Where the prop goes.
+    #[schemars(extend("default" = OutdoorPlace::Open.to_string()))]
+    place: Option<WordOf<OutdoorPlace>>,
+    /// The uses of the houses that the rule is for. By default, it is for all of them.
+    #[schemars(rename = "use", extend("maxItems" = MAX_LIST_LENGTH))]
+    uses: Option<OneOrList<WordOf<Use>>>,
+    /// The [lowest, highest] condition of the houses that the rule is for.
+    #[schemars(extend("default" = [0, 1]))]
+    condition: Option<[Share; 2]>,
+    /// The chance that each prop, or each whole fence, is placed.
+    #[schemars(extend("default" = 1))]
+    chance: Option<Share>,
+    /// The most props at one house.
+    #[schemars(transform = within(limits::COUNT), extend("default" = 1))]
+    count: Option<u32>,
+    /// The distance between props along a street, round a square or over open ground, in metres.
+    #[schemars(transform = within(limits::EVERY), extend("default" = OutdoorRule::DEFAULT_SPACING))]
+    every: Option<f64>,
+    /// The prop that stands in a fence's opening, by its `fits`.
+    gate: Option<Name>,
+    /// The gameplay point that each prop offers.
+    point: Option<WordOf<SpotKind>>,
+}
+
+/// Only a fence has a gate.
+fn gate_rules() -> Value {
+    let is_fence = has_field("place", word_where(|place: OutdoorPlace| place == OutdoorPlace::Fence));
+    json!([{ "if": { "required": ["gate"] }, "then": is_fence }])
 }

@@ -11,7 +11,7 @@ use housegen::internal::testing::input::plan::{LayoutKind, RoofShape, RoomKind, 
 use housegen::internal::testing::support::grid::{Axis, Side};
 use housegen::internal::testing::support::limits::plan::{self as limits, MAX_ALTITUDE, MAX_FIXTURES, MAX_PINS};
 
-/// One house, a list of houses, or an object with `houses`.
+/// One house, a list of houses, or an object with `houses`, `streets` or both.
 #[derive(JsonSchema)]
 #[schemars(title = "housegen plans", untagged)]
 pub enum PlanFile {
@@ -21,18 +21,40 @@ pub enum PlanFile {
 }
 
 #[derive(JsonSchema)]
-#[schemars(inline, deny_unknown_fields)]
+#[schemars(inline, deny_unknown_fields, extend("anyOf" = [{ "required": ["houses"] }, { "required": ["streets"] }]))]
 pub struct HouseList {
     #[schemars(transform = version(FORMAT))]
     format: Option<u32>,
     /// The grid, in metres, that the positions were spaced for. With a kit on another grid, x and z scale to match.
     #[schemars(transform = within(limits::SPACED_FOR))]
     square: Option<f64>,
-    /// The credit for these houses, which the baked files carry.
+    /// The credit for these houses and streets, which the baked files carry.
     attribution: Option<Name>,
     /// The houses in this file.
     #[schemars(length(max = limits::MAX_HOUSES_IN_FILE))]
-    houses: Vec<House>,
+    houses: Option<Vec<House>>,
+    /// The streets and squares in this file.
+    #[schemars(length(max = limits::MAX_STREETS_IN_FILE))]
+    streets: Option<Vec<Street>>,
+}
+
+#[derive(JsonSchema)]
+#[schemars(inline, deny_unknown_fields)]
+struct Street {
+    /// The street's name, for faults and diffs.
+    name: Option<Name>,
+    /// The points [x, z] along the street's middle line, in metres.
+    #[schemars(length(min = 2, max = limits::MAX_STREET_POINTS))]
+    points: Vec<[Horizontal; 2]>,
+    /// The width, in metres.
+    #[schemars(transform = within(limits::STREET_WIDTH))]
+    width: f64,
+    /// The `fits` of one of the kit's ground members, such as `paving` or `earth`.
+    #[schemars(extend("default" = "paving"))]
+    surface: Option<Name>,
+    /// Whether the points go round a square, all of whose ground is surfaced.
+    #[schemars(extend("default" = false))]
+    area: Option<bool>,
 }
 
 #[derive(JsonSchema)]

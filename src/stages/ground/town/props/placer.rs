@@ -15,12 +15,11 @@ use crate::stages::ground::town::relief::Relief;
 use crate::stages::ground::town::ways::Ways;
 use crate::stages::site::Envelope;
 use crate::support::geometry::{BucketGrid, Extent};
+use crate::support::limits::kit::MAX_PROP_REACH;
 use crate::support::outdoors::Outline;
 use crate::support::rng::{Purpose, RngKey, Seed};
 use crate::support::sorted::SortedSet;
 
-/// A member that reaches more metres than this from its origin is never placed.
-const MAX_REACH: f32 = 8.0;
 /// A member that is at least this many metres tall stands straight on a slope, as a tree or a lamp does. So does one that
 /// is narrower than [`MIN_LEANING_WIDTH`]. Any other is sheared to the slope.
 const MIN_UPRIGHT_HEIGHT: f32 = 2.9;
@@ -187,7 +186,7 @@ impl<'a> Placer<'a> {
     pub fn choose(&self, sort: &str, state: f32, dice: Dice) -> Option<Choice<'a>> {
         let suits = |&(index, member): &(usize, &Member)| {
             let [min, max] = self.choices[index].crown;
-            is_within(member.spec.condition, state) && min.abs().max(max.abs()).max_element() <= MAX_REACH.into()
+            is_within(member.spec.condition, state) && min.abs().max(max.abs()).max_element() <= MAX_PROP_REACH.into()
         };
         let members = self.setting.kit.outdoors.of_kind(Kind::Outdoor, sort).filter(suits);
         let weight = |member: &Member| f64::from(member.spec.weight);
