@@ -5,14 +5,15 @@ use bevy::prelude::*;
 use housegen::bevy::{Character, DoorEvent, RoomEvent, TownPlugin};
 
 fn main() {
+    let town = TownPlugin::new("out").with_ground(true);
     App::new()
-        .add_plugins((DefaultPlugins.set(AssetPlugin { file_path: ".".into(), ..default() }), TownPlugin::new("out")))
+        .add_plugins((DefaultPlugins.set(AssetPlugin { file_path: ".".into(), ..default() }), town))
         .add_systems(Startup, spawn)
         .add_systems(Update, (steer, listen))
         .run();
 }
 
-fn spawn(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut materials: ResMut<Assets<StandardMaterial>>) {
+fn spawn(mut commands: Commands) {
     let mut player = Character::default();
     player.opens_doors = true;
     let eye = (Camera3d::default(), Transform::from_xyz(0.0, 1.6, 0.0));
@@ -20,8 +21,6 @@ fn spawn(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut materials
 
     let sun = DirectionalLight { illuminance: 4000.0, shadow_maps_enabled: true, ..default() };
     commands.spawn((sun, Transform::default().looking_to(Vec3::new(1.0, -2.0, -1.0), Vec3::Y)));
-    let ground = meshes.add(Plane3d::new(Vec3::Y, Vec2::splat(500.0)));
-    commands.spawn((Mesh3d(ground), MeshMaterial3d(materials.add(Color::srgb(0.3, 0.4, 0.2)))));
 }
 
 fn steer(keys: Res<ButtonInput<KeyCode>>, time: Res<Time>, player: Single<(&mut Character, &mut Transform)>) {

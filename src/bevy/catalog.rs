@@ -38,7 +38,10 @@ pub fn poll(mut catalog: ResMut<Catalog>, mut town: ResMut<Town>, settings: Res<
         catalog.task = None;
         catalog.last_poll = Some(Instant::now());
         catalog.error = result.as_ref().err().filter(|_| catalog.index.is_none()).cloned();
-        if let Ok(Some(index)) = result {
+        if let Ok(Some(mut index)) = result {
+            if !settings.0.has_ground {
+                index.tiles.clear();
+            }
             town.set_distances(index.distances);
             // A terrain that the game has set stays, until a rebake brings another.
             let earlier = catalog.index.as_ref().and_then(|earlier| earlier.files.get(TERRAIN_FILE));

@@ -3,11 +3,12 @@
 use bevy::prelude::*;
 
 use super::catalog::Catalog;
+use super::tiles::Tiles;
 use super::{Town, vec3};
 use crate::runtime::{Body, Door, DoorId, Room, Shape};
 
 /// A walking body. Its `Transform` is at its feet, and its entity must have no parent. Setting that translation
-/// teleports it. A character does not move until the cells round it have loaded.
+/// teleports it. A character does not move until the cells and ground tiles round it have loaded.
 #[derive(Component, Clone, Debug)]
 #[require(Transform, Visibility)]
 pub struct Character {
@@ -92,7 +93,7 @@ pub enum Passage {
 /// Steps every character, and sends the events of those that change room.
 pub fn walk(
     mut town: ResMut<Town>,
-    (catalog, time): (Res<Catalog>, Res<Time>),
+    (catalog, tiles, time): (Res<Catalog>, Res<Tiles>, Res<Time>),
     mut characters: Query<(Entity, &mut Character, &mut Transform)>,
     mut events: MessageWriter<RoomEvent>,
 ) {
@@ -108,7 +109,7 @@ pub fn walk(
             character.body.teleport(feet);
         }
         let is_held = || index.cells.iter().any(|(&id, &bounds)| town.streaming(id, bounds).holds(feet));
-        if time.delta().is_zero() || is_held() {
+        if time.delta().is_zero() || is_held() || tiles.hold(&town, index, feet) {
             continue;
         }
         let step = character.body.step(&town, character.velocity, time.delta_secs_f64());

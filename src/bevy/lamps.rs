@@ -1,13 +1,15 @@
-//! Point lights at the nearest lamps, for the game's ground and objects. The town's surfaces ignore these lights,
-//! since the shader lights each of them by the lamps of its room.
+//! Point lights at the nearest lamps, for the ground and the game's objects. Houses ignore those of their own lamps,
+//! since the shader lights each surface by the lamps of its room.
 
 use bevy::prelude::*;
 
 use super::eye::Eye;
 use super::scene::visibility;
-use super::shading::{INDOOR_POWER, LAMP_FADE_END, LAMP_MARK, OUTDOOR_POWER, OUTDOOR_REACH};
+use super::shading::{
+    INDOOR_POWER, LAMP_FADE_END, LAMP_MARK, LampKind, OUTDOOR_POWER, OUTDOOR_REACH, STREET_POWER, STREET_REACH,
+};
 use super::{Town, vec3};
-use crate::runtime::{Lamp, Point};
+use crate::runtime::{House, Lamp, Point};
 
 /// How far an indoor lamp's point light reaches, in metres.
 const INDOOR_REACH: f32 = 4.0;
@@ -18,6 +20,16 @@ const FADE_RATE: f32 = 3.0;
 /// Marks the plugin's point lights, which are moved from lamp to lamp.
 #[derive(Component)]
 pub struct LampLight;
+
+fn kind_of(lamp: &Lamp, town: &Town) -> LampKind {
+    if !lamp.location.is_outdoors() {
+        LampKind::Indoor
+    } else if town.houses().flat_map(House::fixtures).any(|fixture| fixture.key == lamp.key) {
+        LampKind::Lantern
+    } else {
+        LampKind::Street
+    }
+}
 
 /// Puts the point lights at the nearest lit lamps that are in sight, and hides any that are left over.
 pub fn place(
@@ -39,14 +51,18 @@ pub fn place(
     lamps.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
     let cutoff = lamps.get(MAX_LIGHTS).map_or(LAMP_FADE_END, distance);
     let mut wanted = lamps.iter().take(MAX_LIGHTS).map(|lamp| {
-        let (power, range) =
-            if lamp.location.is_outdoors() { (OUTDOOR_POWER, OUTDOOR_REACH) } else { (INDOOR_POWER, INDOOR_REACH) };
+        let kind = kind_of(lamp, &town);
+        let (power, range) = match kind {
+            LampKind::Indoor => (INDOOR_POWER, INDOOR_REACH),
+            LampKind::Lantern => (OUTDOOR_POWER, OUTDOOR_REACH),
+            LampKind::Street => (STREET_POWER, STREET_REACH),
+        };
         let fade = (FADE_RATE * (1.0 - distance(lamp) / cutoff)).clamp(0.0, 1.0);
         // The intensity is in lumens over the whole sphere, such that a matt white face a metre away shows as `power`.
         let intensity = power * fade * town.brightness * std::f32::consts::TAU * std::f32::consts::TAU / eye.exposure;
         let color = LinearRgba::from_f32_array_no_alpha(lamp.color).into();
         (
-            PointLight { color, intensity, range, shadow_depth_bias: LAMP_MARK, ..default() },
+            PointLight { color, intensity, range, shadow_depth_bias: LAMP_MARK * f32::from(kind as u8), ..default() },
             Transform::from_translation(vec3(lamp.position)),
         )
     });

@@ -1,4 +1,5 @@
-//! Fetches each cell's levels ahead of need, and shows one at a time. The old one stays until the new can be drawn.
+//! Fetches the levels of each cell and ground tile ahead of need, and shows one at a time. The old one stays until the
+//! new can be drawn.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -6,23 +7,25 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::catalog::Catalog;
+use super::chunk::Chunk;
 use super::eye::Eye;
 use super::folder::WorldIndex;
 use super::folder::{Fetch, SourceHashes};
 use super::load::{self, LevelData, Textures};
 use super::rooms::Rooms;
 use super::scene::{LevelScene, Spawner};
+use super::tiles::Tiles;
 use super::{Settings, Town};
-use crate::runtime::{CellId, Level};
+use crate::runtime::{Level, Streaming};
 
 /// The most levels that load at once. With more, the nearest would only wait behind the others.
 const MAX_FETCHES: usize = 6;
-/// How far beyond the plugin's range a cell that is showing is kept, in metres.
+/// How far beyond the plugin's range a chunk that is showing is kept, in metres.
 const KEPT_BEYOND: f64 = 64.0;
 /// How far in front of the camera a level is put while it warms up, in metres.
 const WARM_UP_DISTANCE: f32 = 2.0;
 
-type Key = (CellId, Level);
+type Key = (Chunk, Level);
 
 /// Every level that the plugin holds. Each goes from `fetches` to `arriving` to `ready`.
 #[derive(Resource, Default)]
@@ -37,8 +40,8 @@ pub struct Levels {
 /// The levels that one frame asks for.
 #[derive(Default)]
 struct Wanted {
-    /// The level that each cell in range should show.
-    shown: BTreeMap<CellId, Level>,
+    /// The level that each chunk in range should show.
+    shown: BTreeMap<Chunk, Level>,
     /// The levels that should be in memory.
     held: BTreeMap<Key, LoadOrder>,
 }
@@ -54,14 +57,16 @@ struct LoadOrder {
 pub fn stream(
     mut town: ResMut<Town>,
     mut levels: ResMut<Levels>,
-    (catalog, rooms, settings, server, eye): (Res<Catalog>, Res<Rooms>, Res<Settings>, Res<AssetServer>, Res<Eye>),
+    (catalog, settings, server, eye): (Res<Catalog>, Res<Settings>, Res<AssetServer>, Res<Eye>),
+    (rooms, tiles): (Res<Rooms>, Res<Tiles>),
     textures: Res<Textures>,
     mut spawner: Spawner,
 ) {
     let town = &mut *town;
     let levels = &mut *levels;
     let room_errors = rooms.fetches.values().filter_map(Fetch::error);
-    let mut fetch_errors = room_errors.chain(levels.fetches.values().filter_map(Fetch::error));
+    let tile_errors = tiles.fetches.values().filter_map(Fetch::error);
+    let mut fetch_errors = room_errors.chain(tile_errors).chain(levels.fetches.values().filter_map(Fetch::error));
     if let Some(error) = catalog.error.as_deref().or_else(|| fetch_errors.next())
         && town.error.as_deref() != Some(error)
     {
@@ -74,9 +79,10 @@ pub fn stream(
     levels.remove_unwanted(&wanted, &mut spawner);
     levels.spawn_fetched(town, &wanted, index, &mut spawner);
     levels.switch(town, &wanted, &mut spawner);
-    for (&(id, _), (scene, _)) in &mut levels.ready {
-        let cell = index.cells.get(&id).map(|&bounds| town.streaming(id, bounds));
-        let casts = cell.zip(eye.position).is_some_and(|(cell, eye)| cell.casts_shadows(eye, scene.is_casting));
+    for (&(chunk, _), (scene, _)) in &mut levels.ready {
+        let streaming = index.bounds(chunk).map(|bounds| town.streaming(chunk.id(), bounds));
+        let casts =
+            streaming.zip(eye.position).is_some_and(|(streaming, eye)| streaming.casts_shadows(eye, scene.is_casting));
         spawner.cast_shadows(scene, casts);
     }
     for key in levels.next_to_fetch(&wanted, index) {
@@ -85,8 +91,8 @@ pub fn stream(
         levels.fetches.insert(key, fetch);
     }
 
-    let are_shown = wanted.shown.iter().all(|(&id, &level)| levels.is_current((id, level), index));
-    let is_settled = are_shown && rooms.fetches.is_empty();
+    let are_shown = wanted.shown.iter().all(|(&chunk, &level)| levels.is_current((chunk, level), index));
+    let is_settled = are_shown && rooms.fetches.is_empty() && tiles.fetches.is_empty();
     town.is_ready = is_settled && (eye.position.is_some() || !rooms.loaded.is_empty());
     if is_settled && levels.fetches.is_empty() {
         town.error = None;
@@ -104,16 +110,24 @@ pub fn warm_up(mut levels: ResMut<Levels>, eye: Res<Eye>, mut transforms: Query<
     }
 }
 
+/// The level that a chunk should show, given the one that is `shown` now.
+fn due_level(chunk: Chunk, streaming: Streaming, eye: Vec3, shown: Option<Level>) -> Level {
+    // A tile's `lod1` stands for two levels, and must not flicker at the outer boundary of either.
+    let mut stood_for = Level::ALL.into_iter().filter(|&level| Some(chunk.drawn_level(level)) == shown);
+    let kept = stood_for.find(|&level| streaming.level(eye, Some(level)) == level);
+    kept.unwrap_or_else(|| streaming.level(eye, None))
+}
+
 impl Levels {
     /// Every level that has entities, whether it is showing or not.
     pub fn scenes(&mut self) -> impl Iterator<Item = &mut LevelScene> {
         self.arriving.values_mut().chain(self.ready.values_mut()).map(|(scene, _)| scene)
     }
 
-    /// The `lod0` levels that are showing. Only they have rooms and leaves.
+    /// The `lod0` levels of cells that are showing. Only they have rooms and leaves.
     pub fn near<'a>(&'a self, town: &'a Town) -> impl Iterator<Item = (&'a LevelScene, &'a SourceHashes)> {
-        let near = town.shown.iter().filter(|&(_, &level)| level == Level::Lod0);
-        near.filter_map(|(&id, &level)| self.ready.get(&(id, level))).map(|(scene, sources)| (scene, sources))
+        let near = town.shown.iter().filter(|&(chunk, &level)| matches!(chunk, Chunk::Cell(_)) && level == Level::Lod0);
+        near.filter_map(|(&chunk, &level)| self.ready.get(&(chunk, level))).map(|(scene, sources)| (scene, sources))
     }
 
     /// Whether a level is ready, and was made from the files of the latest bake.
@@ -123,21 +137,24 @@ impl Levels {
 
     fn wanted(&self, town: &Town, index: &WorldIndex, eye: Vec3, range: f64) -> Wanted {
         let mut wanted = Wanted::default();
-        for (&id, &bounds) in &index.cells {
-            let cell = town.streaming(id, bounds);
-            let shown = town.shown(id);
-            let distance = cell.distance(eye);
+        for (chunk, bounds) in index.chunks() {
+            let streaming = town.streaming(chunk.id(), bounds);
+            let shown = town.shown.get(&chunk).copied();
+            let distance = streaming.distance(eye);
             if distance > range + shown.map_or(0.0, |_| KEPT_BEYOND) {
                 continue;
             }
-            // `lod0` is not forced on far cells, since a whole town at `lod0` would not fit in memory.
-            let forced = town.forced_level.filter(|&level| level > Level::Lod0 || town.level(id, eye) != Level::Far);
-            let due = forced.unwrap_or(cell.level(eye, shown));
-            wanted.shown.insert(id, due);
+            // `lod0` is not forced on far chunks, since a whole town at `lod0` would not fit in memory.
+            let forced =
+                town.forced_level.filter(|&level| level > Level::Lod0 || town.level(chunk.id(), eye) != Level::Far);
+            let due = chunk.drawn_level(forced.unwrap_or_else(|| due_level(chunk, streaming, eye, shown)));
+            wanted.shown.insert(chunk, due);
             for level in Level::ALL {
-                let is_loaded = self.ready.contains_key(&(id, level)) || self.arriving.contains_key(&(id, level));
-                if level == due || Some(level) == shown || cell.wants_level(level, eye, is_loaded) {
-                    wanted.held.insert((id, level), LoadOrder { is_spare: level != due, metres: distance as u32 });
+                let drawn = chunk.drawn_level(level);
+                let key = (chunk, drawn);
+                let is_loaded = self.ready.contains_key(&key) || self.arriving.contains_key(&key);
+                if drawn == due || Some(drawn) == shown || streaming.wants_level(level, eye, is_loaded) {
+                    wanted.held.insert(key, LoadOrder { is_spare: drawn != due, metres: distance as u32 });
                 }
             }
         }
@@ -164,22 +181,25 @@ impl Levels {
         });
         let mut budget = Spawner::VERTEX_BUDGET;
         let arrived = self.arriving.extract_if(.., |_, (scene, _)| spawner.advance(scene, &mut budget));
-        for ((id, level), (scene, sources)) in Vec::from_iter(arrived) {
+        for ((chunk, level), (scene, sources)) in Vec::from_iter(arrived) {
             // After a rebake, the level takes the place of its stale version, which may be showing.
-            spawner.show(&scene, town.shown(id) == Some(level));
-            if let Some((stale, _)) = self.ready.insert((id, level), (scene, sources)) {
+            spawner.show(&scene, town.shown.get(&chunk) == Some(&level));
+            if let Some((stale, _)) = self.ready.insert((chunk, level), (scene, sources)) {
                 spawner.remove(stale);
             }
         }
     }
 
-    /// Switches each cell to the level that it should show, once that level is ready.
+    /// Switches each chunk to the level that it should show, once that level is ready.
     fn switch(&self, town: &mut Town, wanted: &Wanted, spawner: &mut Spawner) {
-        town.shown.retain(|&id, &mut level| self.ready.contains_key(&(id, level)));
-        for (&id, &due) in &wanted.shown {
-            let Some((scene, _)) = self.ready.get(&(id, due)).filter(|_| town.shown(id) != Some(due)) else { continue };
-            let earlier = town.shown.insert(id, due);
-            if let Some((earlier, _)) = earlier.and_then(|level| self.ready.get(&(id, level))) {
+        town.shown.retain(|&chunk, &mut level| self.ready.contains_key(&(chunk, level)));
+        for (&chunk, &due) in &wanted.shown {
+            let Some((scene, _)) = self.ready.get(&(chunk, due)).filter(|_| town.shown.get(&chunk) != Some(&due))
+            else {
+                continue;
+            };
+            let earlier = town.shown.insert(chunk, due);
+            if let Some((earlier, _)) = earlier.and_then(|level| self.ready.get(&(chunk, level))) {
                 spawner.show(earlier, false);
             }
             spawner.show(scene, true);

@@ -20,6 +20,7 @@
 //!
 //! ```text
 //! catalog ─► rooms (rooms.bin, into the Town) ─► character, doors ─► culling, lamps, relight
+//!       ├► tiles (ground.bin, into the Town) ─► character, lamps
 //!       └► levels ─► load (off the main thread) ─► scene (entities)
 //! ```
 #![warn(missing_docs)]
@@ -27,6 +28,7 @@
 
 mod catalog;
 mod character;
+mod chunk;
 mod culling;
 mod doors;
 mod eye;
@@ -39,6 +41,7 @@ mod relight;
 mod rooms;
 mod scene;
 mod shading;
+mod tiles;
 mod town;
 #[doc(hidden)]
 pub mod viewer;
@@ -63,19 +66,27 @@ pub struct TownPlugin {
     /// Whether to read `world.json` several times a second, and reload what a rebake has changed. This is on by default
     /// in debug builds.
     pub reloads: bool,
-    /// The distance, in metres, within which cells are drawn at all.
+    /// The distance, in metres, within which cells and ground tiles are drawn at all.
     pub range: f64,
+    /// Whether to draw the bake's ground tiles, and load them into the [`Town`] for collisions and paths. This is off by
+    /// default, for games that have their own ground.
+    pub has_ground: bool,
 }
 
 impl TownPlugin {
     /// Makes the plugin for a baked folder, such as `"town"` for `assets/town/world.json`.
     pub fn new(folder: impl Into<AssetPath<'static>>) -> Self {
-        Self { folder: folder.into(), reloads: cfg!(debug_assertions), range: 2000.0 }
+        Self { folder: folder.into(), reloads: cfg!(debug_assertions), range: 2000.0, has_ground: false }
     }
 
     /// Sets [`reloads`](Self::reloads).
     pub fn reloading(self, reloads: bool) -> Self {
         Self { reloads, ..self }
+    }
+
+    /// Sets [`has_ground`](Self::has_ground).
+    pub fn with_ground(self, has_ground: bool) -> Self {
+        Self { has_ground, ..self }
     }
 }
 
@@ -83,7 +94,7 @@ impl TownPlugin {
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TownSystems {
-    /// The systems that load and unload cells. They run in `PreUpdate`.
+    /// The systems that load and unload cells and ground tiles. They run in `PreUpdate`.
     Stream,
     /// The systems that move doors and characters, and then cull rooms. They run in `PostUpdate`, before transforms are
     /// propagated.
@@ -95,7 +106,7 @@ struct Settings(TownPlugin);
 
 impl Plugin for TownPlugin {
     fn build(&self, app: &mut App) {
-        let stream = (catalog::poll, rooms::stream, levels::stream).chain();
+        let stream = (catalog::poll, rooms::stream, tiles::stream, levels::stream).chain();
         let step = (doors::swing, character::walk, doors::send_events, eye::find).chain();
         let show =
             (culling::rooms, culling::indoor_shadows, doors::show, lamps::place, relight::update, levels::warm_up);
@@ -104,6 +115,7 @@ impl Plugin for TownPlugin {
             .init_resource::<eye::Eye>()
             .init_resource::<catalog::Catalog>()
             .init_resource::<rooms::Rooms>()
+            .init_resource::<tiles::Tiles>()
             .init_resource::<levels::Levels>()
             .add_message::<RoomEvent>()
             .add_message::<DoorEvent>()

@@ -13,6 +13,7 @@ use bevy::render::render_resource::{CachedPipelineState, PipelineCache};
 use bevy::render::storage::ShaderBuffer;
 use bevy::render::{Render, RenderApp, RenderSystems};
 
+use super::chunk::Chunk;
 use super::load::{LevelData, LevelMesh, MeshUse, Owner};
 use super::shading::{Shading, TownMaterial};
 use super::vec3;
@@ -34,7 +35,7 @@ pub struct MeshStats {
     pub batch: AssetId<TownMaterial>,
 }
 
-/// The entities of one level of one cell.
+/// The entities of one level of one cell or ground tile.
 pub struct LevelScene {
     pub cell: CellId,
     pub root: Entity,
@@ -42,7 +43,7 @@ pub struct LevelScene {
     pub rooms: BTreeMap<RoomId, Vec<RoomPart>>,
     /// The entities of each leaf, by its door's key.
     pub leaves: BTreeMap<String, Vec<Entity>>,
-    /// The entities that cast shadows: the shell and the street doors, except their glass.
+    /// The entities that cast shadows: the shell, the street doors and the ground, except their glass.
     casters: Vec<Entity>,
     pub is_casting: bool,
     materials: Vec<Handle<TownMaterial>>,
@@ -105,13 +106,13 @@ impl Spawner<'_, '_> {
     pub const VERTEX_BUDGET: usize = 100_000;
 
     /// Spawns a level's root, with none of its meshes yet.
-    pub fn begin(&mut self, (cell, level): (CellId, Level), data: LevelData) -> LevelScene {
+    pub fn begin(&mut self, (chunk, level): (Chunk, Level), data: LevelData) -> LevelScene {
         let shading = Shading::new(data.houses, data.lighting, &mut self.buffers);
         let materials = data.materials.into_iter().map(|base| self.materials.add(shading.material(base))).collect();
-        let name = Name::new(format!("cell {cell} {level:?}"));
+        let name = Name::new(format!("{chunk} {level:?}"));
         let root = self.commands.spawn((name, Transform::from_scale(Vec3::splat(UNSEEN)), Visibility::Inherited)).id();
         LevelScene {
-            cell,
+            cell: chunk.id(),
             root,
             shading,
             rooms: BTreeMap::new(),
@@ -146,7 +147,7 @@ impl Spawner<'_, '_> {
             let stats = MeshStats { triangles, batch: material.id() };
             let drawn = (Mesh3d(mesh.clone()), material.clone(), bounds, MeshTag(space), stats);
             let mut entity = self.commands.spawn((drawn, transform, ChildOf(scene.root)));
-            let is_outer = matches!(owner, Owner::Shell | Owner::Leaf { is_street: true, .. });
+            let is_outer = matches!(owner, Owner::Shell | Owner::Ground | Owner::Leaf { is_street: true, .. });
             if is_outer && is_opaque {
                 scene.casters.push(entity.id());
             } else {
@@ -154,7 +155,7 @@ impl Spawner<'_, '_> {
             }
             let entity = entity.id();
             match owner {
-                Owner::Shell => {}
+                Owner::Shell | Owner::Ground => {}
                 Owner::Room(id) => {
                     let part = RoomPart { entity, opaque_mesh: is_opaque.then(|| mesh.clone()) };
                     scene.rooms.entry(id).or_default().push(part);

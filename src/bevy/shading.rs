@@ -18,11 +18,27 @@ pub const OUTDOOR_POWER: f32 = 1.5;
 pub const INDOOR_POWER: f32 = 1.7;
 /// How far an outdoor lamp's light reaches, in metres.
 pub const OUTDOOR_REACH: f32 = 8.0;
+/// The factor from a street lamp's colour to its light on the screen at one metre.
+pub const STREET_POWER: f32 = 4.5;
+/// How far a street lamp's light reaches, in metres.
+pub const STREET_REACH: f32 = 13.0;
 /// The distance from the camera, in metres, by which outdoor lamps have faded out. They fade so that none goes out
 /// abruptly when `lod0` ends.
 pub const LAMP_FADE_END: f32 = 60.0;
-/// The shadow depth bias by which the shader recognises the plugin's point lights. No light with shadows would have it.
+/// The shadow depth bias by which the shader recognises the plugin's point lights, once it is multiplied by their
+/// [`LampKind`]. No light with shadows would have such a bias.
 pub const LAMP_MARK: f32 = -1.0;
+
+/// The kind of lamp that one of the plugin's point lights stands at. Each kind lights more of the town than the last.
+#[derive(Clone, Copy)]
+pub enum LampKind {
+    /// A lamp in a room. Its point light lights none of the town.
+    Indoor = 1,
+    /// A lamp on the outside of a house. Its point light lights the ground.
+    Lantern,
+    /// A lamp on a ground tile. Its point light lights the ground and the outsides of houses.
+    Street,
+}
 
 pub type TownMaterial = ExtendedMaterial<StandardMaterial, TownShading>;
 
@@ -65,7 +81,7 @@ pub struct MaterialParams {
     pub glows: f32,
 }
 
-/// Surfaces that share a run of lights: the outside of a house, a room, or a leaf's two sides.
+/// Surfaces that share a run of lights: the outside of a house, a room, a leaf's two sides, or a ground tile.
 #[derive(ShaderType, Clone, Copy)]
 pub struct Space {
     pub house: u32,
@@ -73,6 +89,8 @@ pub struct Space {
     /// The number of lights, from `first_light` on.
     pub lights: u32,
     pub is_indoors: u32,
+    /// The last [`LampKind`] whose point lights the surfaces ignore.
+    pub last_ignored: u32,
 }
 
 #[derive(ShaderType, Clone, Copy, Default)]
@@ -86,7 +104,7 @@ pub struct Light {
 }
 
 /// A house's look, for the shader: the three tints that any material's tint is a mixture of, and which panes are lit.
-#[derive(ShaderType, Clone, Copy)]
+#[derive(ShaderType, Clone, Copy, Default)]
 struct Tints {
     /// The tint of a material that takes no hue.
     grime: Vec3,
@@ -209,12 +227,17 @@ fn state(looks: &[Look], baked: &[(String, Look)], Conditions { night, day, ente
         let pane_threshold = PaneRank::threshold(look.lit_share(), baked_share).0.into();
         Tints { grime, pale, full, pane_threshold, far_glow: look.lit_share() / baked_share }
     };
+    let mut houses: Vec<Tints> = looks.iter().zip(baked).map(tints).collect();
+    // A ground tile has no house, but the shader reads one.
+    if houses.is_empty() {
+        houses.push(Tints::default());
+    }
     State {
         night,
         day,
         entered: entered.map_or(-1, |index| index as i32),
         lamp_fade_end: LAMP_FADE_END,
         lamp_mark: LAMP_MARK,
-        houses: looks.iter().zip(baked).map(tints).collect(),
+        houses,
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
+use super::chunk::Chunk;
 use crate::format::gltf::look;
 use crate::runtime::{CellId, DoorError, DoorId, Level, LoadError, Swing, World};
 
@@ -40,7 +41,7 @@ pub struct Town {
     /// The time of day, from 0 to 24. It lights lamps and panes, even while the game is paused. It moves no sun: the game
     /// provides that.
     pub hour: f64,
-    /// A level to show every cell at. `Lod0` is not forced on those that would be `Far`.
+    /// A level to show every cell and ground tile at. `Lod0` is not forced on those that would be `Far`.
     pub forced_level: Option<Level>,
     /// How bright lamps, lit panes and daylit rooms are on the screen, whatever the camera's exposure.
     pub brightness: f32,
@@ -54,8 +55,8 @@ pub struct Town {
     pub(super) refused: Vec<DoorId>,
     /// Whether saved doors have been restored since events were last sent.
     pub(super) has_restored_doors: bool,
-    /// The level that each cell is showing.
-    pub(super) shown: BTreeMap<CellId, Level>,
+    /// The level that each cell and ground tile is showing.
+    pub(super) shown: BTreeMap<Chunk, Level>,
     pub(super) is_ready: bool,
     pub(super) error: Option<String>,
 }
@@ -80,7 +81,8 @@ impl Default for Town {
 }
 
 impl Town {
-    /// Whether every cell shows the level that it should, from the latest bake. A loading screen can end then.
+    /// Whether every cell and ground tile shows the level that it should, from the latest bake. A loading screen can end
+    /// then.
     pub fn is_ready(&self) -> bool {
         self.is_ready
     }
@@ -92,7 +94,12 @@ impl Town {
 
     /// The level that a cell shows now.
     pub fn shown(&self, cell: CellId) -> Option<Level> {
-        self.shown.get(&cell).copied()
+        self.shown.get(&Chunk::Cell(cell)).copied()
+    }
+
+    /// The level that a ground tile shows now. It is never `Lod2`, since a tile keeps `Lod1` at that distance.
+    pub fn shown_ground(&self, tile: CellId) -> Option<Level> {
+        self.shown.get(&Chunk::Tile(tile)).copied()
     }
 
     /// A house's look: the one that the game has set, if any, or the baked one. The baked one is known only once the

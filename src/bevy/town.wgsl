@@ -14,7 +14,7 @@
 
 // `shading.rs` declares and describes these structs.
 struct MaterialParams { grime: f32, paint: f32, saturation: f32, is_painted: f32, is_pane: f32, glows: f32 }
-struct Space { house: u32, first_light: u32, lights: u32, is_indoors: u32 }
+struct Space { house: u32, first_light: u32, lights: u32, is_indoors: u32, last_ignored: u32 }
 struct Light { position: vec3f, reach: f32, color: vec3f, is_window: f32 }
 struct Tints { grime: vec3f, pale: vec3f, full: vec3f, pane_threshold: u32, far_glow: f32 }
 struct State { night: f32, day: f32, entered: i32, lamp_fade_end: f32, lamp_mark: f32, houses: array<Tints> }
@@ -66,9 +66,9 @@ fn light_of(space: Space, position: vec3f, normal: vec3f) -> vec3f {
     return sum;
 }
 
-// The light that the plugin's point lights add in Bevy's lighting. They cast no shadows and would shine through walls,
-// so the caller subtracts it.
-fn stray_light(in: pbr_types::PbrInput) -> vec3f {
+// The light that Bevy's lighting adds for those of the plugin's point lights that a space ignores. They cast no shadows and
+// would shine through walls, so the caller subtracts it.
+fn stray_light(in: pbr_types::PbrInput, space: Space) -> vec3f {
     let material = in.material;
     var input: lighting::LightingInput;
     input.layers[LAYER_BASE].NdotV = max(dot(in.N, in.V), 0.0001);
@@ -90,7 +90,8 @@ fn stray_light(in: pbr_types::PbrInput) -> vec3f {
     var sum = vec3f(0.0);
     for (var index = ranges.first_point_light_index_offset; index < ranges.first_spot_light_index_offset; index++) {
         let id = clustering::get_clusterable_object_id(index);
-        if clustered_lights.data[id].shadow_depth_bias == state.lamp_mark {
+        let mark = clustered_lights.data[id].shadow_depth_bias;
+        if mark <= state.lamp_mark && mark >= state.lamp_mark * f32(space.last_ignored) {
             sum += lighting::point_light(id, &input, true, true);
         }
     }
@@ -133,7 +134,7 @@ fn fragment(vertex: VertexOutput, @builtin(front_facing) is_front: bool) -> Frag
     }
 
     let standard = pbr_functions::apply_pbr_lighting(pbr);
-    let total = max(standard.rgb - stray_light(pbr), vec3f(0.0)) + color.rgb * lit;
+    let total = max(standard.rgb - stray_light(pbr, space), vec3f(0.0)) + color.rgb * lit;
     var out: FragmentOutput;
     out.color = pbr_functions::main_pass_post_lighting_processing(pbr, vec4f(total, standard.a));
     return out;

@@ -34,7 +34,7 @@ pub struct EventLog {
 pub struct NoPointLights;
 
 /// Opens the game on a folder, and runs `script` on another thread. The window closes when `script` ends or panics.
-pub fn play(folder: &Path, script: impl FnOnce(&Game) + Send + 'static) {
+pub fn play(folder: &Path, plugin: TownPlugin, script: impl FnOnce(&Game) + Send + 'static) {
     let (tasks, inbox) = channel::<Task>();
     let inbox = Mutex::new(inbox);
     let player = std::thread::spawn(move || script(&Game(tasks)));
@@ -59,7 +59,7 @@ pub fn play(folder: &Path, script: impl FnOnce(&Game) + Send + 'static) {
         .set(AssetPlugin { file_path: folder.to_str().unwrap().into(), ..default() })
         .set(WindowPlugin { primary_window: Some(Window { resolution: SIZE.into(), ..default() }), ..default() });
     let mut app = App::new();
-    app.add_plugins((plugins, TownPlugin::new("out").reloading(true)))
+    app.add_plugins((plugins, plugin.reloading(true)))
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f32(FRAME_SECONDS)))
         .insert_resource(ClearColor(Color::BLACK))
         .insert_resource(GlobalAmbientLight { brightness: 0.0, ..default() })

@@ -1,13 +1,14 @@
 //! The plugin and the viewer in a real window. Without a display, run it under `xvfb-run`.
 
 mod game;
+mod ground;
 
 use std::path::Path;
 use std::process::{Command, Output};
 
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
-use housegen::bevy::{Character, DoorChange, Look, Passage, Town, vec3};
+use housegen::bevy::{Character, DoorChange, Look, Passage, Town, TownPlugin, vec3};
 use housegen::runtime::{CellId, Level, Shape, Swing};
 use image::RgbImage;
 use serde_json::json;
@@ -24,11 +25,16 @@ const DISTANCES: [(Level, f32); 4] =
 const SHADOWS_END: f32 = 120.0;
 
 fn main() {
+    // A process can open only one event loop, so the game with ground runs in a process of its own.
+    if std::env::args().any(|argument| argument == ground::FLAG) {
+        return ground::run();
+    }
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().to_owned();
     bake(&path, 1, &[]);
-    game::play(folder.path(), move |game| {
+    game::play(folder.path(), TownPlugin::new("out"), move |game| {
         a_character_walks_from_the_street_to_a_room_upstairs(game);
+        ground::is_left_out_unless_asked_for(game, &path);
         rooms_are_lit_by_their_own_lamps_and_the_others_are_culled(game);
         game.run(|world| world.resource_mut::<Time<Virtual>>().pause());
         each_level_has_lit_windows_and_takes_a_new_look(game);
@@ -36,6 +42,7 @@ fn main() {
         a_rebake_into_instances_looks_the_same_and_keeps_the_player(game, &path);
         each_level_has_lit_windows_and_takes_a_new_look(game);
     });
+    exits(0, Command::new(std::env::current_exe().unwrap()).arg(ground::FLAG));
     the_viewer_says_why_it_cannot_start(folder.path());
     the_viewer_tours_a_house(folder.path());
     println!("the window's tests passed");

@@ -6,4 +6,4 @@ mod world;
 
 pub use assets::AssetFolder;
 pub use fetch::{Fetch, SourceHashes, TrackedReader};
-pub use world::{WorldIndex, cell_file, parse_terrain};
+pub use world::{WorldIndex, cell_file, parse_terrain, tile_file};

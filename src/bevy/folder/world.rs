@@ -3,17 +3,21 @@
 use std::collections::BTreeMap;
 
 use super::assets::AssetFolder;
-use crate::format::json::world::{self, CellEntry, WorldError};
+use crate::bevy::chunk::Chunk;
+use crate::format::json::TileFile;
+use crate::format::json::world::{self, CellEntry, TileEntry, WorldError};
 use crate::format::sidecar::TERRAIN_FILE;
 use crate::runtime::{CellId, Distances, HeightMap};
 
-/// The cells and the files of one bake, arranged for looking up.
+/// The cells, the ground tiles and the files of one bake, arranged for looking up.
 pub struct WorldIndex {
     /// The hash of `world.json` itself, which shows when a rebake has replaced it.
     pub hash: blake3::Hash,
     pub distances: Distances,
     /// The least and the greatest corner of each cell's bounds, in world coordinates.
     pub cells: BTreeMap<CellId, [[f64; 3]; 2]>,
+    /// The bounds of each ground tile, in the same form. The plugin empties this unless it is asked for the ground.
+    pub tiles: BTreeMap<CellId, [[f64; 3]; 2]>,
     /// The cells, starting with the one that has the most houses.
     pub fullest_first: Vec<CellId>,
     /// The hash of every file, by its path in the folder.
@@ -27,6 +31,11 @@ pub struct WorldIndex {
 /// The path in the baked folder of one of a cell's files.
 pub fn cell_file(cell: CellId, file: &str) -> String {
     format!("cells/{cell}/{file}")
+}
+
+/// The path in the baked folder of one of a ground tile's files.
+pub fn tile_file(tile: CellId, file: TileFile) -> String {
+    format!("ground/{tile}/{file}")
 }
 
 pub fn parse_terrain(bytes: &[u8]) -> Result<HeightMap, String> {
@@ -51,6 +60,7 @@ impl WorldIndex {
             hash: blake3::hash(bytes),
             distances: json.distances(),
             cells: BTreeMap::new(),
+            tiles: BTreeMap::new(),
             fullest_first: Vec::new(),
             files: json.files,
             credits: json.attribution,
@@ -62,7 +72,26 @@ impl WorldIndex {
             let in_cell = files.into_iter().filter(|(file, _)| !file.contains(['/', '\\']));
             index.files.extend(in_cell.map(|(file, hash)| (cell_file(id, &file), hash)));
         }
+        for tile @ TileEntry { id, bounds, .. } in &json.ground {
+            index.tiles.insert(*id, [bounds.min, bounds.max]);
+            for file in TileFile::LEVELS.into_iter().chain([TileFile::Ground]) {
+                index.files.extend(tile.hash_of(file).map(|hash| (tile_file(*id, file), hash.to_owned())));
+            }
+        }
         Ok(index)
+    }
+
+    /// Every cell and every ground tile, with its bounds.
+    pub fn chunks(&self) -> impl Iterator<Item = (Chunk, [[f64; 3]; 2])> {
+        let cells = self.cells.iter().map(|(&id, &bounds)| (Chunk::Cell(id), bounds));
+        cells.chain(self.tiles.iter().map(|(&id, &bounds)| (Chunk::Tile(id), bounds)))
+    }
+
+    pub fn bounds(&self, chunk: Chunk) -> Option<[[f64; 3]; 2]> {
+        match chunk {
+            Chunk::Cell(id) => self.cells.get(&id).copied(),
+            Chunk::Tile(id) => self.tiles.get(&id).copied(),
+        }
     }
 
     /// Whether `bytes` are the file that the bake lists under `name`.

@@ -1,10 +1,10 @@
-//! Which lamps and windows light each room, leaf and outer wall. A surface gets none of the town's other lights.
+//! Which lamps and windows light each room, leaf and outer wall. A surface gets none of the houses' other lights.
 
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
-use crate::bevy::shading::{INDOOR_POWER, Light, Lighting, OUTDOOR_POWER, OUTDOOR_REACH, Space};
+use crate::bevy::shading::{INDOOR_POWER, LampKind, Light, Lighting, OUTDOOR_POWER, OUTDOOR_REACH, Space};
 use crate::bevy::vec3;
 use crate::runtime::{Fixture, House, Room, RoomId, World};
 
@@ -53,13 +53,21 @@ impl Spaces {
         spaces
     }
 
+    /// Makes the one space of a ground tile. It has no lights of its own: lamps near a tile's edge must light its neighbour
+    /// too, so the ground takes the point lights of the outdoor lamps instead.
+    pub fn of_tile() -> Self {
+        let space = Space { house: 0, first_light: 0, lights: 0, is_indoors: 0, last_ignored: LampKind::Indoor as u32 };
+        Self { lighting: Lighting { spaces: vec![space], lights: Vec::new() }, ..default() }
+    }
+
     /// Adds a space, and returns its index.
     fn add(&mut self, house: usize, is_indoors: bool, new_lights: impl Iterator<Item = Light>) -> u32 {
         let Lighting { spaces, lights } = &mut self.lighting;
         let first_light = lights.len() as u32;
         lights.extend(new_lights);
         let lights = lights.len() as u32 - first_light;
-        spaces.push(Space { house: house as u32, first_light, lights, is_indoors: is_indoors.into() });
+        let last_ignored = if is_indoors { LampKind::Street } else { LampKind::Lantern } as u32;
+        spaces.push(Space { house: house as u32, first_light, lights, is_indoors: is_indoors.into(), last_ignored });
         spaces.len() as u32 - 1
     }
 }

@@ -25,6 +25,11 @@ impl LoadedMaterial {
     pub fn baked_tint(&self, look: Look) -> Option<Vec3> {
         (self.params.is_painted == 0.0).then(|| look.tint(self.uptake).to_array().into())
     }
+
+    /// Makes the material take no house's tint. A prop may share its material with a house's members.
+    pub fn ignore_looks(&mut self) {
+        self.params = MaterialParams { grime: 0.0, paint: 0.0, is_painted: 0.0, ..self.params };
+    }
 }
 
 /// One of a material's textures, if it has that one, with the UV set that is read for it.

@@ -1,4 +1,4 @@
-//! Splits a level into a mesh for each material of the shell, of each room and of each leaf.
+//! Splits a level into a mesh for each material of the shell, of each room, of each leaf and of the ground.
 //!
 //! Instances are merged here, so that both modes take the same few draws and the same culling.
 
@@ -37,12 +37,17 @@ pub struct MeshUse {
     pub transform: Transform,
 }
 
-/// The part of a cell that a mesh belongs to, and is shown or hidden with.
+/// The part of a level that a mesh belongs to, and is shown or hidden with.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Owner {
     Shell,
+    /// A ground tile's surface and props.
+    Ground,
     Room(RoomId),
-    Leaf { key: String, is_street: bool },
+    Leaf {
+        key: String,
+        is_street: bool,
+    },
 }
 
 /// The triangles of the shell and of each room, by material.
@@ -56,6 +61,11 @@ pub struct MeshBuilder<'a> {
     pub materials: &'a [LoadedMaterial],
     pub spaces: &'a Spaces,
     pub is_far: bool,
+}
+
+fn add_ground(Primitive { geometry, material, .. }: &Primitive, merged: &mut Merged) -> Result<(), String> {
+    let target = merged.entry((Owner::Ground, *material)).or_default();
+    geometry::append(target, geometry, 0..geometry.indices.len(), Affine3A::IDENTITY, |_| VertexTag::default())
 }
 
 impl MeshBuilder<'_> {
@@ -80,6 +90,11 @@ impl MeshBuilder<'_> {
                         self.add_instances(&primitive?, instances, &mut merged)?;
                     }
                 }
+                MeshRole::Ground | MeshRole::Props => {
+                    for primitive in primitives {
+                        add_ground(&primitive?, &mut merged)?;
+                    }
+                }
                 MeshRole::Leaf(leaf) => {
                     if let Some(leaf) = self.leaf_use(leaf) {
                         leaves_by_mesh.entry(node.mesh).or_default().push(leaf);
@@ -96,7 +111,8 @@ impl MeshBuilder<'_> {
             }
         }
         for ((owner, material), geometry) in merged {
-            // The shell's mesh names the first space, and the shader adds each vertex's house to that.
+            // The shell's mesh names the first space, and the shader adds each vertex's house to that. A tile has
+            // only one space.
             let space = if let Owner::Room(id) = owner { self.spaces.rooms.get(&id).copied() } else { Some(0) };
             let Some(space) = space else { continue };
             let uses = vec![MeshUse { owner, space, transform: Transform::IDENTITY }];

@@ -13,13 +13,14 @@ use bevy::prelude::*;
 pub use meshes::{LevelMesh, MeshUse, Owner};
 pub use textures::Textures;
 
+use super::chunk::Chunk;
 use super::folder::TrackedReader;
-use super::folder::cell_file;
 use super::shading::{Lighting, MaterialParams};
 use super::{Look, rooms};
 use crate::format::gltf::level::{House, LevelHeader};
-use crate::runtime::{CellId, Level, World};
+use crate::runtime::{Level, World};
 use lighting::Spaces;
+use materials::LoadedMaterial;
 use meshes::MeshBuilder;
 
 /// A level that has been loaded, and is ready to be spawned.
@@ -31,26 +32,26 @@ pub struct LevelData {
     pub meshes: Vec<LevelMesh>,
 }
 
-/// Loads one level of a cell. `reading` comes back with the list of the files that were used.
+/// Loads one level of a cell or a ground tile. `reading` comes back with the list of the files that were used.
 pub async fn level(
     mut reading: TrackedReader,
-    (cell, level): (CellId, Level),
+    (chunk, level): (Chunk, Level),
     textures: Textures,
 ) -> Result<(LevelData, TrackedReader), String> {
-    let name = cell_file(cell, ["lod0.glb", "lod1.glb", "lod2.glb", "far.glb"][level as usize]);
+    let name = chunk.level_file(level);
     let bytes = reading.read(&name).await?;
     let mut world = World::new();
-    if level == Level::Lod0 {
+    if let (Chunk::Cell(cell), Level::Lod0) = (chunk, level) {
         world.insert(rooms::read(&mut reading, cell).await?);
     }
-    let data = convert(&bytes, level, &world, &mut reading, &textures).await;
+    let data = convert(&bytes, (chunk, level), &world, &mut reading, &textures).await;
     data.map(|data| (data, reading)).map_err(|why| format!("cannot load {name}: {why}"))
 }
 
 /// Turns a level's file into Bevy's types. `world` holds the level's cell if the level has rooms, and is empty if not.
 async fn convert(
     bytes: &[u8],
-    level: Level,
+    (chunk, level): (Chunk, Level),
     world: &World,
     reading: &mut TrackedReader,
     textures: &Textures,
@@ -64,8 +65,14 @@ async fn convert(
 
     let look = |house: &House| Look { hue: house.hue, value: house.value, condition: house.state };
     let houses: Vec<_> = baked.houses.iter().map(|house| (house.name.clone(), look(house))).collect();
-    let materials = materials::load(&baked, reading, textures).await?;
-    let spaces = Spaces::new(world, houses.len());
+    let mut materials = materials::load(&baked, reading, textures).await?;
+    let spaces = match chunk {
+        Chunk::Cell(_) => Spaces::new(world, houses.len()),
+        Chunk::Tile(_) => {
+            materials.iter_mut().for_each(LoadedMaterial::ignore_looks);
+            Spaces::of_tile()
+        }
+    };
     let builder = MeshBuilder {
         level: &baked,
         world,

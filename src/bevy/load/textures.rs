@@ -39,11 +39,6 @@ impl FromWorld for Textures {
 }
 
 impl Textures {
-    /// Makes a repeating sRGB texture with mip-maps. It is not cached.
-    pub fn tiling(&self, pixels: RgbaImage) -> Image {
-        with_mips(pixels, ColorSpace::Srgb, sampler(&Sampler::default(), self.anisotropy))
-    }
-
     /// Finds or makes the entry for a key, and drops the entries of images that have been freed.
     fn entry(&self, key: String) -> Entry {
         let mut entries = self.entries.lock().unwrap_or_else(PoisonError::into_inner);

@@ -1,12 +1,13 @@
-//! `housegen view`: the plugin and a player, with ground, a sky and an artist's overlays.
+//! `housegen view`: the plugin and a player, with a backdrop, a sky and an artist's overlays.
 
-mod ground;
+mod backdrop;
 mod hud;
 mod overlays;
 mod player;
 mod screenshots;
 mod sky;
 mod start;
+mod surround;
 mod tour;
 
 use std::panic::{self, AssertUnwindSafe};
@@ -130,13 +131,13 @@ impl Viewer {
         let start = start::Start::find(self).map_err(ViewError::BadInput)?;
         screenshots::check_path(self).map_err(ViewError::BadInput)?;
         let mut app = self.open_window()?;
-        app.add_plugins(TownPlugin::new("").reloading(true))
+        app.add_plugins(TownPlugin::new("").reloading(true).with_ground(true))
             .insert_resource(self.clone())
             .insert_resource(start)
             .init_resource::<VisitLog>()
             .add_plugins((
                 player::plugin,
-                ground::plugin,
+                backdrop::plugin,
                 sky::plugin,
                 overlays::plugin,
                 hud::plugin,

@@ -1,42 +1,38 @@
-//! The ground: grass that lies flat or follows the bake's height map, with a hole for each cellar.
+//! A plain backdrop, which lies flat or follows the bake's height map. It surrounds the ground tiles. If the bake has no
+//! tiles, the houses stand on it, and it has a hole for each cellar.
 
 use bevy::asset::RenderAssetUsages;
 use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
-use image::{Rgba, RgbaImage};
 
 use super::start::Start;
+use super::surround;
 use crate::bevy::Town;
 use crate::bevy::catalog::Catalog;
-use crate::bevy::load::Textures;
 use crate::format::shapes::clipped;
-use crate::format::sidecar::TERRAIN_FILE;
 use crate::runtime::{DVec2, HeightMap};
 
-/// How far the ground extends from the camera, in metres.
-const REACH: f32 = 4000.0;
-/// The side of the grass texture, in metres. The ground follows the camera in steps of this size, so that its
-/// coordinates stay small and the texture does not slide.
-const TILE: f32 = 32.0;
-/// How far the grass lies below the true ground, in metres, so that it does not z-fight with the houses.
+/// How far the backdrop extends from the camera, or from the tiles, in metres.
+pub const REACH: f32 = 4000.0;
+/// With no tiles, the backdrop follows the camera in steps of this many metres, so that its coordinates stay small.
+const FOLLOW_STEP: f32 = 32.0;
+/// How far the backdrop lies below the true ground, in metres, so that it does not z-fight with the houses.
 const DEPTH_OFFSET: f32 = 0.003;
 /// The distance between the vertices of a height map's mesh near the camera, in metres.
 const VERTEX_SPACING: f64 = 1.0;
-/// The side of the grass texture, in texels.
-const TEXELS: u32 = 512;
 
 /// The x and z of a polygon's corners.
 type Ring = Vec<Vec2>;
 
-/// All that the ground's mesh was built from. The mesh is built again when any of it changes.
+/// All that the backdrop's mesh was built from. The mesh is built again when any of it changes.
 #[derive(Component, Default, PartialEq)]
-struct Ground {
+struct Backdrop {
     /// The x and z of the mesh's origin, near the camera.
     middle: Vec2,
     /// The outlines of the cellars, relative to `middle`.
     holes: Vec<Ring>,
-    /// The hash of the height map.
-    terrain_hash: Option<String>,
+    /// The hash of the bake's `world.json`.
+    bake: Option<blake3::Hash>,
 }
 
 pub fn plugin(app: &mut App) {
@@ -46,22 +42,20 @@ pub fn plugin(app: &mut App) {
 fn spawn(
     mut commands: Commands,
     start: Res<Start>,
-    textures: Res<Textures>,
     mut town: ResMut<Town>,
-    mut images: ResMut<Assets<Image>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
 ) {
     town.set_flat_terrain(start.ground.into());
-    let grass = StandardMaterial {
-        base_color_texture: Some(images.add(textures.tiling(grass()))),
+    let plain = StandardMaterial {
+        base_color: start.backdrop_color.into(),
         perceptual_roughness: 1.0,
         reflectance: 0.1,
         ..default()
     };
     // NaN equals nothing, so the first update builds the mesh.
-    let unbuilt = Ground { middle: Vec2::NAN, ..default() };
-    // The ground must cast shadows. Otherwise the sun would reach the cellars, whose walls have no outer faces.
-    commands.spawn((unbuilt, Mesh3d::default(), MeshMaterial3d(materials.add(grass))));
+    let unbuilt = Backdrop { middle: Vec2::NAN, ..default() };
+    // The backdrop must cast shadows. Otherwise the sun would reach the cellars, whose walls have no outer faces.
+    commands.spawn((unbuilt, Mesh3d::default(), MeshMaterial3d(materials.add(plain))));
 }
 
 fn update_mesh(
@@ -69,26 +63,31 @@ fn update_mesh(
     catalog: Res<Catalog>,
     start: Res<Start>,
     camera: Single<&GlobalTransform, With<Camera3d>>,
-    ground: Single<(&mut Ground, &mut Mesh3d, &mut Transform)>,
+    backdrop: Single<(&mut Backdrop, &mut Mesh3d, &mut Transform)>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
-    let (mut ground, mut mesh, mut transform) = ground.into_inner();
-    let middle = (camera.translation().xz() / TILE).round() * TILE;
-    let rings = town.houses().flat_map(|house| house.terrain_cut());
-    let holes =
-        rings.map(|ring| ring.iter().map(|corner| Vec2::new(corner.x as f32, corner.y as f32) - middle).collect());
-    let terrain_hash = catalog.index.as_ref().and_then(|index| index.files.get(TERRAIN_FILE)).cloned();
-    if !ground.set_if_neq(Ground { middle, holes: holes.collect(), terrain_hash }) {
+    let (mut backdrop, mut mesh, mut transform) = backdrop.into_inner();
+    let Some(index) = &catalog.index else { return };
+    let mut wanted = Backdrop { bake: Some(index.hash), ..default() };
+    if index.tiles.is_empty() {
+        let middle = (camera.translation().xz() / FOLLOW_STEP).round() * FOLLOW_STEP;
+        let local = |corner: &DVec2| Vec2::new(corner.x as f32, corner.y as f32) - middle;
+        let rings = town.houses().flat_map(|house| house.terrain_cut());
+        wanted.holes = rings.map(|ring| ring.iter().map(local).collect()).collect();
+        wanted.middle = middle;
+    }
+    if !backdrop.set_if_neq(wanted) {
         return;
     }
-    let (positions, normals): (Vec<Vec3>, Vec<Vec3>) = match town.height_map() {
-        Some(map) => terrain_triangles(map, middle, &ground.holes).into_iter().unzip(),
-        None => flat_triangles(&ground.holes).iter().map(|corner| (corner.extend(start.ground).xzy(), Vec3::Y)).unzip(),
+    let Backdrop { middle, holes, .. } = &*backdrop;
+    let corners = match town.height_map() {
+        map if !index.tiles.is_empty() => surround::triangles(&index.tiles, map, start.ground),
+        Some(map) => terrain_triangles(map, *middle, holes),
+        None => flat_triangles(holes).iter().map(|corner| (corner.extend(start.ground).xzy(), Vec3::Y)).collect(),
     };
-    let uvs: Vec<Vec2> = positions.iter().map(|position| position.xz() / TILE).collect();
+    let (positions, normals): (Vec<Vec3>, Vec<Vec3>) = corners.into_iter().unzip();
     let built = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
         .with_inserted_indices(Indices::U32((0..positions.len() as u32).collect()))
-        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, uvs)
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
         .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals);
     mesh.0 = meshes.add(built);
@@ -165,32 +164,6 @@ fn flat_triangles(holes: &[Ring]) -> Vec<Vec2> {
         }
     }
     corners
-}
-
-/// A grass texture that tiles, made of value noise at four frequencies.
-fn grass() -> RgbaImage {
-    RgbaImage::from_fn(TEXELS, TEXELS, |x, y| {
-        let dryness = value_noise(x, y, 8) + 0.6 * value_noise(x, y, 32);
-        let brightness = 1.0 + 0.14 * value_noise(x, y, 128) + 0.2 * lattice_value(x, y, TEXELS);
-        let color = Vec3::new(98.0, 118.0, 62.0) + Vec3::new(22.0, 8.0, 8.0) * dryness;
-        let [red, green, blue] = (color * brightness).to_array().map(|channel| channel as u8);
-        Rgba([red, green, blue, 255])
-    })
-}
-
-/// Smooth noise at a texel, from a lattice that has `period` points along each side of the texture.
-fn value_noise(x: u32, y: u32, period: u32) -> f32 {
-    let step = TEXELS / period;
-    let [i, j] = [x, y].map(|texel| texel / step);
-    let [u, v] = [x, y].map(|texel| (texel % step) as f32 / step as f32);
-    let along_row = |j| lattice_value(i, j, period).lerp(lattice_value(i + 1, j, period), u);
-    along_row(j).lerp(along_row(j + 1), v)
-}
-
-/// A hash of a lattice point, from -0.5 to 0.5. It repeats after `period` points along each axis.
-fn lattice_value(i: u32, j: u32, period: u32) -> f32 {
-    let mixed = ((i % period) << 16 ^ (j % period) ^ period << 8).wrapping_mul(0x9e37_79b1);
-    ((mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b) >> 16) as f32 / 65535.0 - 0.5
 }
 
 #[cfg(test)]
