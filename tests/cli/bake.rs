@@ -17,14 +17,15 @@ fn the_examples_bake_together_with_no_fault_and_true_hashes() {
     let world = project.json("out/world.json");
     let digest = project.digest("out");
     assert_eq!(world["levels"], json!({ "lod0": 64, "lod1": 180, "lod2": 320 }));
-    // The five files outside the cells are the index, the faults, the report, the cache and the cache's `.gitignore`.
-    assert_eq!(digest.len(), 5 + 9 * items(&world["cells"]).len());
-    for cell in items(&world["cells"]) {
-        for (file, hash) in cell["files"].as_object().unwrap() {
-            assert_eq!(
-                digest[std::path::Path::new(&format!("cells/{}/{file}", cell["name"].as_str().unwrap()))],
-                *hash
-            );
+    // The five files at the top are the index, the faults, the report, the cache and the cache's `.gitignore`.
+    let textures = project.digest("out/textures").len();
+    assert_eq!(digest.len(), 5 + textures + 9 * items(&world["cells"]).len() + 7 * items(&world["ground"]).len());
+    for list in ["cells", "ground"] {
+        for entry in items(&world[list]) {
+            for (file, hash) in entry["files"].as_object().unwrap() {
+                let path = format!("{list}/{}/{file}", entry["name"].as_str().unwrap());
+                assert_eq!(digest[std::path::Path::new(&path)], *hash);
+            }
         }
     }
 }

@@ -57,7 +57,7 @@ fn a_budget_tells_what_it_cost_and_takes_its_textures_with_it() {
     assert!(house["triangles"]["lod0"].as_u64() <= Some(2200) && house["error"]["worst"].as_f64() > Some(0.01));
     assert!(project.path("out/textures/painted-lod0.png").exists());
 
-    project.bake().exits(0);
+    project.run(&["bake", "plan.json", "--ground", "none"]).exits(0);
     assert!(!project.path("out/textures").exists());
 }
 

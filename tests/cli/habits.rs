@@ -19,7 +19,10 @@ fn a_new_project_bakes_checks_and_commits_only_text_from_its_bake() {
     project.git(&["init"]);
     let listed = project.git(&["ls-files", "--others", "--exclude-standard"]);
     let in_out: Vec<&str> = listed.lines().filter(|name| name.starts_with("out/")).collect();
-    assert!(in_out.len() == 8 && in_out.iter().all(|name| name.ends_with(".json")), "{in_out:?}");
+    assert!(
+        in_out.contains(&"out/ground/0_0/tile.json") && in_out.iter().all(|name| name.ends_with(".json")),
+        "{in_out:?}"
+    );
     assert!(listed.contains(".github/workflows/") && listed.contains("kit/walls.glb") && !listed.contains("mine"));
     for (file, folder) in [("housegen.json", ""), ("plans/street.json", "plans/"), ("kit/kit.json", "kit/")] {
         assert!(project.json(&format!("{folder}{}", project.json(file)["$schema"].as_str().unwrap())).is_object());

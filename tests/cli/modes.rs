@@ -67,7 +67,7 @@ fn instanced_cells_share_their_members_and_leave_none_behind() {
     let views = positions.map(|index| &gltf["accessors"][index.as_u64().unwrap() as usize]["bufferView"]);
     assert!(views.into_iter().all(|view| gltf["bufferViews"][view.as_u64().unwrap() as usize]["buffer"] != 0));
 
-    project.bake().exits(0);
+    project.run(&["bake", "plan.json", "--ground", "none"]).exits(0);
     assert!(!project.path("out/members").exists() && !project.path("out/textures").exists());
 }
 

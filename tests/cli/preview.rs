@@ -65,6 +65,12 @@ fn each_view_level_and_hour_is_its_own_picture_whatever_the_jobs() {
 #[test]
 fn a_house_is_drawn_alone_and_a_street_with_the_next_cell() {
     let name = "../<b>é\"";
+    // The ground round a house depends on its neighbours.
+    let baked = |houses: &[Value]| {
+        let project = Project::of(&json!(houses));
+        project.run(&["bake", "plan.json", "--ground", "none"]).exits(0);
+        project
+    };
     let alone = baked(&[house(name, 54)]);
     let in_town = baked(&[house("!", 20), house(name, 54), house("c", 66)]);
     assert!(draw(&alone, &["--house", name]) == draw(&in_town, &["--house", "../<b>e\u{301}\""]));
@@ -135,4 +141,18 @@ fn the_default_name_spares_an_artists_picture_and_a_given_name_picks_the_format(
     assert_eq!(project.read("preview.png"), b"mine");
     project.run(&["preview", "--size", "16x16", "--out", "new/a.JPG"]).exits(0);
     assert_eq!(image::guess_format(&project.read("new/a.JPG")).unwrap(), image::ImageFormat::Jpeg);
+}
+
+#[test]
+fn the_view_from_eye_height_has_sky_above_and_the_baked_street_below() {
+    let street = |surface: &str| json!({ "points": [[0, 22], [60, 22]], "width": 8, "surface": surface });
+    let greenness = ["paving", "grass"].map(|surface| {
+        let project = Project::of(&json!({ "houses": [house("a", 20)], "streets": [street(surface)] }));
+        project.bake().exits(0);
+        let picture = draw(&project, &["--at", "5,22", "--azimuth", "270"]);
+        let [top, bottom] = [0, picture.height() - 1].map(|row| picture.get_pixel(picture.width() / 2, row).0);
+        assert!(top[2] > top[0], "the sky is blue: {top:?}");
+        i32::from(bottom[1]) - i32::from(bottom[2])
+    });
+    assert!(greenness[1] > greenness[0] + 20, "{greenness:?}");
 }

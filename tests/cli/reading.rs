@@ -219,7 +219,10 @@ fn a_normal_map_gets_tangents() {
 #[test]
 fn a_large_texture_is_written_once_for_the_world_and_goes_with_its_last_use() {
     let large = png(640, 7);
-    let (project, run) = bake(&[textured("a.png")], |project| project.write("art/a.png", &large));
+    let (project, run) = bake(&[textured("a.png")], |project| {
+        project.write("art/a.png", &large);
+        project.write("housegen.json", r#"{ "ground": "none" }"#);
+    });
     run.exits(0);
     for cell in ["0_0", "1_0"] {
         let gltf = project.gltf(&format!("out/cells/{cell}/lod0.glb"));

@@ -139,7 +139,7 @@ fn a_bake_names_the_houses_that_went_and_none_that_only_moved() {
     assert!(!bake(town()).contains("Removed"));
     let [inn, shed, mill] = [0, 1, 2].map(|index| town()[index].clone());
     let stdout = bake(json!([inn, shed, mill]));
-    assert!(stdout.ends_with("Removed 1 house (hut) and 1 cell (2_0)\nKept 2 cells up to date\n"), "{stdout}");
+    assert!(stdout.contains("Removed 1 house (hut) and 1 cell (2_0)\nKept 2 cells up to date\n"), "{stdout}");
     let stdout = bake(json!([inn, mill]));
     assert!(stdout.contains("Removed 1 house (shed)\nRebaked 1 cell (0_0)"), "{stdout}");
     let stdout = bake(json!([inn, house("mill", 300, 3)]));

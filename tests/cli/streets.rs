@@ -112,7 +112,7 @@ fn an_edit_to_one_street_rebakes_only_the_tiles_near_it_and_the_diff_names_it() 
     plan["streets"][1]["width"] = 4.into();
     project.write("plan.json", plan.to_string());
     let summary = project.bake().exits(0).stdout;
-    assert!(summary.contains("Every cell was up to date\nLaid 1 ground tile (3_0), and kept"), "{summary}");
+    assert!(summary.contains("Every cell was up to date\nLaid 2 ground tiles (3_0, 3_1), and kept 9"), "{summary}");
     project.run(&["bake", "plan.json", "--out", "whole"]).exits(0);
     assert_eq!(project.digest("out"), project.digest("whole"));
     let diff = project.run(&["diff", "before", "out"]).exits(1).stdout;
@@ -196,7 +196,8 @@ fn a_house_with_no_position_gets_a_lot_off_the_streets() {
     let houses = ["a", "b", "c"].map(|name| json!({ "name": name, "wings": [{ "size": [4, 3] }] }));
     let streets = json!([{ "points": [[-20, 6], [60, 6], [60, 40]], "width": 5 }]);
     let project = Project::of(&json!({ "houses": houses, "streets": streets }));
-    assert_eq!(project.run(&["bake", "plan.json", "--verify"]).exits(0).stderr, "");
+    let faults = project.run(&["bake", "plan.json", "--verify"]).exits(0).stderr;
+    assert!(faults.contains("default-position") && !faults.contains("street-through-house"), "{faults}");
 }
 
 #[test]

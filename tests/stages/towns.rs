@@ -263,7 +263,7 @@ fn doubles_parts_and_excesses_are_reported_and_move_no_other_house() {
 }
 
 #[test]
-fn a_door_faces_a_road_and_no_stream_unless_that_side_is_far_downhill() {
+fn a_door_faces_a_road_and_no_stream_even_downhill_since_the_ground_is_graded_to_it() {
     let folder = tempfile::tempdir().unwrap();
     let line = |y: f64, tags| json!({ "properties": tags, "geometry": { "type": "LineString", "coordinates": [[-50, y], [50, y]] } });
     let house = building("house", &[rectangle([0.0; 2], [10.0, 20.0])], json!({}));
@@ -276,5 +276,5 @@ fn a_door_faces_a_road_and_no_stream_unless_that_side_is_far_downhill() {
         map.roads = Some(file.clone());
         facing(bake(&map.import(&settings(|settings| settings.heightmap = heightmap)).unwrap().town).first_house()).y
     });
-    assert!(northward[0] > 0.99 && northward[1] < 0.5, "{northward:?}");
+    assert!(northward.iter().all(|&share| share > 0.99), "{northward:?}");
 }

@@ -49,7 +49,10 @@ pub fn outdoors(
     let mut members: Vec<Member> = lacking.map(|member| borrow(member, size, materials)).collect();
     members.extend(kit.members);
     members.stable_sort_by(|a, b| a.spec.name.cmp(&b.spec.name));
-    Some(Outdoors { members, rules: furnishing::overlay(built_in.outdoor_rules, kit.rules, |rule| &rule.put) })
+    // A full set of rules keeps its own order, so a copy of the built-in kit gives the same ground.
+    let is_full_set = built_in.outdoor_rules.iter().all(|rule| kit.rules.iter().any(|own| own.put == rule.put));
+    let inherited = if is_full_set { Vec::new() } else { built_in.outdoor_rules };
+    Some(Outdoors { members, rules: furnishing::overlay(inherited, kit.rules, |rule| &rule.put) })
 }
 
 /// Reads one of the built-in kit's manifests, and adds its materials to the kit's.

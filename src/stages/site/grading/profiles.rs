@@ -17,6 +17,9 @@ use crate::support::geometry::{BucketGrid, Extent, nearest_on_segment, share_alo
 const STATION_SPACING: f64 = 2.0;
 /// The steepest that a street may climb, as rise over run.
 const MAX_STREET_SLOPE: f64 = 0.5;
+/// A street may be steeper than the ground that it follows by this much, to make up for its level junctions and squares.
+/// Any more would leave the houses along it on tall footings.
+const MAX_ADDED_SLOPE: f64 = 0.08;
 /// The steepest that a square may be tilted, as rise over run.
 const MAX_SQUARE_SLOPE: f64 = 0.1;
 /// The slope that is allowed across a street where another crosses it, as rise over run.
@@ -138,7 +141,9 @@ fn link_stations(profiles: &[Profile], streets: &[Street]) -> Links {
         for station in 0..profile.heights.len() {
             let point = profile.station(station);
             if station > 0 {
-                link(first + station - 1, first + station, slope * point.distance(profile.station(station - 1)));
+                let run = point.distance(profile.station(station - 1));
+                let natural_rise = (profile.heights[station] - profile.heights[station - 1]).abs();
+                link(first + station - 1, first + station, (natural_rise + MAX_ADDED_SLOPE * run).min(slope * run));
             }
             for &other in by_place.within(Extent::around([point])).filter(|&&other| other != index) {
                 if let Some((nearest, difference)) = crossing_link(point, profile, &profiles[other]) {
