@@ -3,9 +3,12 @@
 use bevy::prelude::*;
 
 use super::catalog::Catalog;
-use super::tiles::Tiles;
+use super::folder::WorldIndex;
 use super::{Town, vec3};
 use crate::runtime::{Body, Door, DoorId, Room, Shape};
+
+/// A body within this many metres of a tile's bounds could touch the tile in its next step.
+const CONTACT_DISTANCE: f64 = 4.0;
 
 /// A walking body. Its `Transform` is at its feet, and its entity must have no parent. Setting that translation
 /// teleports it. A character does not move until the cells and ground tiles round it have loaded.
@@ -90,10 +93,17 @@ pub enum Passage {
     EnteredRoom,
 }
 
+/// Whether a body must wait for a tile to load. If it stepped sooner, it could sink into the ground or enter a prop.
+fn waits_for_ground(town: &Town, index: &WorldIndex, feet: Vec3) -> bool {
+    let mut near =
+        index.tiles.iter().filter(|&(&id, &bounds)| town.streaming(id, bounds).distance(feet) <= CONTACT_DISTANCE);
+    near.any(|(&id, _)| town.ground_tiles().all(|loaded| loaded != id))
+}
+
 /// Steps every character, and sends the events of those that change room.
 pub fn walk(
     mut town: ResMut<Town>,
-    (catalog, tiles, time): (Res<Catalog>, Res<Tiles>, Res<Time>),
+    (catalog, time): (Res<Catalog>, Res<Time>),
     mut characters: Query<(Entity, &mut Character, &mut Transform)>,
     mut events: MessageWriter<RoomEvent>,
 ) {
@@ -109,7 +119,7 @@ pub fn walk(
             character.body.teleport(feet);
         }
         let is_held = || index.cells.iter().any(|(&id, &bounds)| town.streaming(id, bounds).holds(feet));
-        if time.delta().is_zero() || is_held() || tiles.hold(&town, index, feet) {
+        if time.delta().is_zero() || is_held() || waits_for_ground(&town, index, feet) {
             continue;
         }
         let step = character.body.step(&town, character.velocity, time.delta_secs_f64());

@@ -7,10 +7,8 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::catalog::Catalog;
-use super::chunk::Chunk;
 use super::eye::Eye;
-use super::folder::WorldIndex;
-use super::folder::{Fetch, SourceHashes};
+use super::folder::{Chunk, Fetch, SourceHashes, WorldIndex};
 use super::load::{self, LevelData, Textures};
 use super::rooms::Rooms;
 use super::scene::{LevelScene, Spawner};

@@ -28,7 +28,6 @@
 
 mod catalog;
 mod character;
-mod chunk;
 mod culling;
 mod doors;
 mod eye;

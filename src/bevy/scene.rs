@@ -13,7 +13,7 @@ use bevy::render::render_resource::{CachedPipelineState, PipelineCache};
 use bevy::render::storage::ShaderBuffer;
 use bevy::render::{Render, RenderApp, RenderSystems};
 
-use super::chunk::Chunk;
+use super::folder::Chunk;
 use super::load::{LevelData, LevelMesh, MeshUse, Owner};
 use super::shading::{Shading, TownMaterial};
 use super::vec3;

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::catalog::Catalog;
 use super::eye::Eye;
-use super::folder::{Fetch, SourceHashes, TrackedReader, WorldIndex, tile_file};
+use super::folder::{Fetch, SourceHashes, TrackedReader, tile_file};
 use super::{Character, Settings, Town};
 use crate::format::json::TileFile;
 use crate::runtime::{CellId, GroundData};
@@ -16,23 +16,12 @@ use crate::runtime::{CellId, GroundData};
 const LOAD_DISTANCE: f64 = 128.0;
 /// The distance within which a loaded tile is kept, in metres.
 const KEEP_DISTANCE: f64 = 160.0;
-/// A body within this many metres of a tile's bounds could touch the tile in its next step.
-const CONTACT_DISTANCE: f64 = 4.0;
 
 /// The tiles whose `ground.bin` is loaded or on its way.
 #[derive(Resource, Default)]
 pub struct Tiles {
     loaded: BTreeMap<CellId, SourceHashes>,
     pub fetches: BTreeMap<CellId, Fetch<GroundData>>,
-}
-
-impl Tiles {
-    /// Whether a body must wait for a tile to load. If it stepped sooner, it could sink into the ground or enter a prop.
-    pub fn hold(&self, town: &Town, index: &WorldIndex, feet: Vec3) -> bool {
-        let mut near =
-            index.tiles.iter().filter(|&(&id, &bounds)| town.streaming(id, bounds).distance(feet) <= CONTACT_DISTANCE);
-        near.any(|(id, _)| !self.loaded.contains_key(id))
-    }
 }
 
 async fn read(mut reading: TrackedReader, tile: CellId) -> Result<(GroundData, TrackedReader), String> {

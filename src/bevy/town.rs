@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
-use super::chunk::Chunk;
+use super::folder::Chunk;
 use crate::format::gltf::look;
 use crate::runtime::{CellId, DoorError, DoorId, Level, LoadError, Swing, World};
 

@@ -47,7 +47,7 @@ pub struct Arguments {
     #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = within(-360.0, 360.0))]
     azimuth: Option<f64>,
     /// How high the eye is, from 0 (level) to 90 (straight down); for --view eye, how far it looks up [default: by view]
-    #[arg(long, value_name = "DEGREES", value_parser = within(0.0, 90.0))]
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = within(-89.0, 90.0))]
     elevation: Option<f64>,
     /// Magnify the picture; at 1 the subject just fits
     #[arg(long, value_name = "TIMES", default_value_t = 1.0, value_parser = within(0.2, 20.0))]
@@ -89,6 +89,10 @@ impl Arguments {
         });
         ensure!(self.kit.is_none() || subject == Subject::Members, "--kit is for --view members; bake with it first");
         ensure!(self.at.is_none() || subject == Subject::Eye, "--at is for --view eye");
+        ensure!(
+            self.elevation.is_none_or(|degrees| degrees >= 0.0) || subject == Subject::Eye,
+            "--elevation must be from 0 to 90; only --view eye can look down"
+        );
         ensure!(self.storey.is_none() || subject == Subject::Cutaway, "--storey is for --view cutaway");
         ensure!(
             self.house.is_none() || subject != Subject::Members,

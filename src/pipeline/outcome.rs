@@ -5,7 +5,8 @@ use crate::format::json::world::WorldJson;
 use crate::pipeline::store::{Cache, FAULTS, REPORT, StoreError, Transaction};
 use crate::stages::bake::Deviation;
 use crate::stages::encode::{self, CellSummary, TileSummary};
-use crate::support::fault::{self, Fault};
+use crate::support::fault::{self, Code, Fault};
+use crate::support::sorted::SortedSet;
 
 /// What a bake made.
 #[derive(Clone, Debug)]
@@ -46,14 +47,17 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// Joins the faults of the input with those of the cells. `cells` and `tiles` must be sorted by id.
+    /// Joins the faults of the input with those of the cells and the tiles. `cells` and `tiles` must be sorted by id.
     pub fn new(input_faults: &[Fault], cells: Vec<(CellSummary, Vec<Fault>)>, tiles: Vec<TileSummary>) -> Self {
         let (cells, cell_faults): (_, Vec<_>) = cells.into_iter().unzip();
-        Self {
-            cells,
-            tiles,
-            faults: fault::gather(input_faults.iter().cloned().chain(cell_faults.into_iter().flatten())),
-        }
+        let mut faults = Vec::from_iter(input_faults.iter().cloned().chain(cell_faults.into_iter().flatten()));
+        // A door that no body can reach has its error already.
+        let unreachable = faults.iter().filter(|fault| matches!(fault.code, Code::NoWayIn | Code::NoRoomForSteps));
+        let reported: SortedSet<String> =
+            unreachable.flat_map(|fault| &fault.places).map(|place| place.house.clone()).collect();
+        let of_tiles = tiles.iter().flat_map(TileSummary::faults);
+        faults.extend(of_tiles.filter(|fault| !reported.contains(&fault.places[0].house)));
+        Self { cells, tiles, faults: fault::gather(faults) }
     }
 
     /// Writes `faults.json`, the report and `world.json`, and commits the bake to its folder.

@@ -31,3 +31,34 @@ pub const NAVMESH_CLEARANCE: f32 = 0.015;
 /// The corners of a navigation mesh, and of the ground, lie on a grid with this many steps to a metre. A 32-bit float
 /// holds such a coordinate exactly anywhere in the world, so two files can have the very same point.
 pub const GROUND_GRID: f64 = 1024.0;
+
+/// The shortest edge of a tile's navigation mesh, in metres. Godot takes points that are within a centimetre of each other
+/// for the same.
+pub const MIN_NAVMESH_EDGE: f64 = 0.02;
+
+/// The distance from an edge of a tile's navigation mesh within which a corner lies on that edge, in metres.
+pub const MAX_NAVMESH_BEND: f64 = 0.003;
+
+/// How far a border cap reaches to each side of a tile's side, in steps of [`GROUND_GRID`].
+pub const CAP_DEPTH: i32 = 8;
+
+/// The ends of a border cap are multiples of this many steps of [`GROUND_GRID`], so that no free edge along a tile's side
+/// is very short.
+pub const CAP_GRID: i32 = 32;
+
+/// The least distance from a street edge to the side of a ground tile, in metres. It keeps border caps off the edge.
+pub const TILE_CLEARANCE: f64 = 0.02;
+
+/// How far behind a street edge the other corners of a door's blocked ground lie, in metres. The edge's ends are then
+/// corners of that outline.
+pub const STREET_EDGE_SETBACK: f32 = 0.012;
+
+/// The distance that a body's feet keep from ground that is too steep, in metres.
+pub const SLOPE_MARGIN: f64 = 0.06;
+
+/// The most that storing heights as `f32` changes a slope, as rise over run.
+pub const SLOPE_ROUNDING: f64 = 0.005;
+
+/// The gap that the ground's navigation mesh keeps between the body and a prop, in metres. A character cuts the corners of
+/// its path, and on a slope it would then slide against the prop and be wedged there.
+pub const PROP_CLEARANCE: f64 = 0.12;

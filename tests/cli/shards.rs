@@ -64,3 +64,11 @@ fn shards_that_do_not_make_one_town_are_refused_and_nothing_is_written() {
     project.run(&["bake", "plan.json", "--out", "b"]).exits(0);
     refuses(&["a", "b"], "whole bake");
 }
+
+#[test]
+fn a_shard_is_verified_by_its_houses_alone_and_is_not_exported() {
+    let project = Project::of(&town());
+    let summary = project.run(&["bake", "plan.json", "--shard", "1/2", "--verify"]).exits(0).stdout;
+    assert!(summary.contains("Walked into") && !summary.contains("over the ground"), "{summary}");
+    project.run(&["export", "--out", "town.glb"]).exits(2).complains(&["housegen merge"]);
+}

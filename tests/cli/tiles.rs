@@ -46,7 +46,8 @@ fn baked_town(seed: u32, slope: f64, has_streets: bool) -> Project {
         plan.as_object_mut().unwrap().remove("streets");
         project.write("plan.json", plan.to_string());
     }
-    project.run(&["bake", "plan.json", "--verify"]).exits(0);
+    let messages = project.run(&["bake", "plan.json", "--verify"]).exits(0).stderr;
+    assert!(!messages.contains("door-off-navmesh"), "{messages}");
     project
 }
 
@@ -224,6 +225,24 @@ fn assert_sound(project: &Project) {
     assert_navigation_meshes_share_whole_edges(project, &tiles);
     assert_no_prop_in_a_way(project, &tiles);
     assert_within_budget(project, &tiles);
+}
+
+#[test]
+fn a_door_on_a_tiles_border_or_corner_is_joined_to_the_ground() {
+    let mut houses = Vec::new();
+    // Each door's middle lies on the line x = 0, or a little to one side. The first street edge lies near z = 0 too.
+    for (index, aside) in (0..).zip([0.0, 0.0, 0.004, -0.01, 0.03, -0.09, 0.16]) {
+        houses.push(json!({
+            "name": format!("house {index}"),
+            "position": [aside - 5.0, 0, 17.0 * f64::from(index) - 7.0],
+            "wings": [{ "size": [4, 3] }],
+            "doors": [{ "square": [2, 2], "side": "south" }],
+        }));
+    }
+    let project = Project::of(&json!(houses));
+    project.run(&["bake", "plan.json", "--verify"]).exits(0);
+    assert_eq!(project.json("out/faults.json")["faults"], json!([]));
+    assert_navigation_meshes_share_whole_edges(&project, &tiles(&project));
 }
 
 proptest! {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::assets::AssetFolder;
-use crate::bevy::chunk::Chunk;
+use super::chunk::{Chunk, cell_file, tile_file};
 use crate::format::json::TileFile;
 use crate::format::json::world::{self, CellEntry, TileEntry, WorldError};
 use crate::format::sidecar::TERRAIN_FILE;
@@ -26,16 +26,6 @@ pub struct WorldIndex {
     pub credits: Vec<String>,
     /// The bake's height map. It is loaded together with `world.json`, so that no character ever walks without it.
     pub terrain: Option<HeightMap>,
-}
-
-/// The path in the baked folder of one of a cell's files.
-pub fn cell_file(cell: CellId, file: &str) -> String {
-    format!("cells/{cell}/{file}")
-}
-
-/// The path in the baked folder of one of a ground tile's files.
-pub fn tile_file(tile: CellId, file: TileFile) -> String {
-    format!("ground/{tile}/{file}")
 }
 
 pub fn parse_terrain(bytes: &[u8]) -> Result<HeightMap, String> {

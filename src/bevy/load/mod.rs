@@ -13,7 +13,7 @@ use bevy::prelude::*;
 pub use meshes::{LevelMesh, MeshUse, Owner};
 pub use textures::Textures;
 
-use super::chunk::Chunk;
+use super::folder::Chunk;
 use super::folder::TrackedReader;
 use super::shading::{Lighting, MaterialParams};
 use super::{Look, rooms};

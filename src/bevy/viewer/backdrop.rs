@@ -6,14 +6,12 @@ use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
 
 use super::start::Start;
-use super::surround;
+use super::surround::{self, REACH};
 use crate::bevy::Town;
 use crate::bevy::catalog::Catalog;
 use crate::format::shapes::clipped;
 use crate::runtime::{DVec2, HeightMap};
 
-/// How far the backdrop extends from the camera, or from the tiles, in metres.
-pub const REACH: f32 = 4000.0;
 /// With no tiles, the backdrop follows the camera in steps of this many metres, so that its coordinates stay small.
 const FOLLOW_STEP: f32 = 32.0;
 /// How far the backdrop lies below the true ground, in metres, so that it does not z-fight with the houses.

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
-use super::backdrop::REACH;
 use crate::bevy::vec3;
 use crate::runtime::{CELL_SIZE, CellId, HeightMap};
 
+/// How far the backdrop extends from the camera, or from the tiles, in metres.
+pub const REACH: f32 = 4000.0;
 /// The least distance between the mesh's lines, in metres. It divides a tile's side.
 const MIN_SPACING: f32 = 4.0;
 /// The most lines that cross the town along one axis, unless that would put them more than a tile apart.

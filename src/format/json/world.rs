@@ -32,6 +32,9 @@ pub struct WorldJson {
     pub compressed: bool,
     /// The most triangles that a house may have at `lod0`, if the bake had a budget.
     pub budget: Option<usize>,
+    /// The radius, height and step of the body that the town was baked for, in metres, unless it is the default body.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub body: Option<[Rounded; 3]>,
     /// The side of a cell, in metres.
     #[serde(default)]
     pub cell_size: Rounded,

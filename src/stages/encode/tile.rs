@@ -18,7 +18,8 @@ use crate::format::json::world::TileCounts;
 use crate::format::json::{FORMAT, Rounded, TileFile, Verbatim};
 use crate::input::kit::Kit;
 use crate::input::options::Options;
-use crate::stages::ground::{BakedTile, TileLevel, TileMesh};
+use crate::stages::ground::{BakedTile, StreetEdge, TileLevel, TileMesh};
+use crate::support::fault::{Code, Fault, Place};
 use crate::support::mesh::{Mesh, Vertex};
 use crate::support::sorted::{SortedMap, SortedSet};
 
@@ -34,11 +35,25 @@ pub struct TileSummary {
     pub hashes: SortedMap<TileFile, String>,
     /// The paths of the shared textures that the tile refers to.
     pub shared: SortedSet<String>,
+    /// The street edges that the tile's navigation mesh lacks.
+    pub missing_edges: Vec<StreetEdge>,
 }
 
 impl TileSummary {
     pub fn id(&self) -> CellId {
         CellId { i: self.place[0], j: self.place[1] }
+    }
+
+    /// A fault for each street door that the tile's navigation mesh does not come up to.
+    pub fn faults(&self) -> impl Iterator<Item = Fault> {
+        self.missing_edges.iter().map(|StreetEdge { house, ends }| Fault {
+            places: vec![Place { house: house.clone(), at: ends[0].midpoint(ends[1]).into() }],
+            ..Fault::new(
+                Code::DoorOffNavmesh,
+                "the ground's navigation mesh does not come up to a street door, so no path leads in by it",
+                "leave more room in front of the door, or make the ground there less steep",
+            )
+        })
     }
 }
 
@@ -79,6 +94,7 @@ pub fn tile(baked: &BakedTile, kit: &Kit, options: &Options, credits: &[String])
         },
         hashes: files.in_tile.iter().map(|(file, bytes)| (*file, bytes.hash())).collect(),
         shared: files.shared.keys().cloned().collect(),
+        missing_edges: baked.missing_edges(),
     };
     (summary, files)
 }

@@ -8,12 +8,13 @@ use crate::format::json::world::{Bounds, CellEntry, DoorDistances, KitEntry, Lev
 use crate::format::json::{FORMAT, Rounded};
 use crate::input::kit::{Dimensions, Kit};
 use crate::input::options::{Ground, Options};
+use crate::runtime::Shape;
 use crate::support::sorted::SortedMap;
 
 /// The part of `world.json` that does not depend on which cells were baked: it lists no files and no cells yet.
 /// `terrain` is a digest of the height map.
 pub fn world_header(kit: &Kit, options: &Options, terrain: Option<String>, credits: Vec<String>) -> WorldJson {
-    let distances = options.distances;
+    let Options { distances, body, .. } = *options;
     let [lod0, lod1, lod2] = distances.levels.map(Rounded::new);
     WorldJson {
         format: FORMAT,
@@ -21,6 +22,7 @@ pub fn world_header(kit: &Kit, options: &Options, terrain: Option<String>, credi
         mode: options.mode.to_string(),
         compressed: options.compress,
         budget: options.budget,
+        body: (body != Shape::default()).then(|| [body.radius(), body.height(), body.step()].map(Rounded::new)),
         cell_size: Rounded::new(CELL_SIZE),
         levels: LevelDistances { lod0, lod1, lod2 },
         doors: DoorDistances {

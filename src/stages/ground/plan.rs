@@ -1,7 +1,7 @@
 //! What one ground tile is baked from. Every position here is in the world, and a `DVec2` holds an x and a z.
 
 use glam::{Affine3A, DVec2, DVec3, Mat3, Vec2, Vec3, Vec3Swizzles};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::format::cell::CellId;
 use crate::format::json::tile::WayKind;
@@ -36,8 +36,7 @@ pub struct TilePlan {
     pub holes: Vec<Vec<Ring>>,
     /// The ground where the middle of the body cannot be, because of a house or a prop.
     pub blocked: Vec<Ring>,
-    /// The edges that the tile's navigation mesh shares with the houses' meshes.
-    pub street_edges: Vec<[DVec3; 2]>,
+    pub street_edges: Vec<StreetEdge>,
     /// The props whose origins are on the tile.
     pub props: Vec<Prop>,
     pub treads: Vec<Tread>,
@@ -47,6 +46,13 @@ pub struct TilePlan {
 
 fn samples<S: serde::Serializer>(map: &HeightMap, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_bytes(&Vec::from_iter(map.samples().heights.iter().flat_map(|height| height.to_le_bytes())))
+}
+
+/// An edge outside a street door, which the ground's navigation mesh shares with the house's.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StreetEdge {
+    pub house: String,
+    pub ends: [DVec3; 2],
 }
 
 /// A street, a square or a path.

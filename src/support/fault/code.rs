@@ -90,6 +90,7 @@ codes! {
     MissingMember = "missing-member", Warning;
     StandIn = "stand-in", Warning;
     DoorSwingsOut = "door-swings-out", Warning;
+    DoorOffNavmesh = "door-off-navmesh", Warning;
     OffHeightMap = "off-height-map", Warning;
     BlindSocket = "blind-socket", Warning;
     PinIgnored = "pin-ignored", Warning;

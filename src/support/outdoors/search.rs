@@ -10,11 +10,10 @@ use super::{OUTSKIRTS, Obstacles, Outline, slopes};
 use crate::support::geometry::Extent;
 use crate::support::parallel;
 use crate::support::sorted::{SortedMap, SortedSet};
+use crate::support::tolerance::SLOPE_MARGIN;
 
 /// The side of a tile, in metres.
 const TILE_SIZE: f64 = 16.0;
-/// The distance that a body's feet keep from ground that is too steep, in metres.
-const SLOPE_MARGIN: f64 = 0.06;
 
 /// The body that a search is made for.
 #[derive(Clone, Copy, Debug)]

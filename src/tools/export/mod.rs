@@ -75,6 +75,9 @@ pub enum ExportError {
     /// The selection has no cell and no ground.
     #[error("nothing was baked there; choose another place, or a larger radius")]
     Empty,
+    /// The folder holds one shard of a bake.
+    #[error("the folder is one shard, with only some of the town; run `housegen merge` first")]
+    Shard,
     /// The selection does not fit in one file.
     #[error("that is more than the 4 GiB that a .glb can hold; export a lower level, or a part of the town")]
     TooLarge,
@@ -93,6 +96,9 @@ pub fn glb(folder: &Path, selection: &Selection, out: &Path) -> Result<Exported,
         Some(Around::House(name)) => Some(renderer.find(Some(name))?.house().entrance().xz()),
     };
     let town = &renderer.0;
+    if town.index.files.contains_key(store::SHARD) {
+        return Err(ExportError::Shard);
+    }
     let is_near = |extent: Extent| middle.is_none_or(|middle| extent.distance(middle) <= selection.radius);
     let extent = |bounds: &Bounds| Extent::around([bounds.min, bounds.max].map(|corner| DVec3::from(corner).xz()));
     let cells: Vec<_> = town.index.cells.iter().filter(|cell| is_near(extent(&cell.bounds))).collect();

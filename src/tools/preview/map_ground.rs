@@ -20,7 +20,10 @@ const MIN_SCALE_FOR_PROPS: f64 = 1.0;
 const PAVED: Srgb8 = Srgb8([252, 250, 244]);
 const UNPAVED: Srgb8 = Srgb8([206, 184, 142]);
 const PROP: Srgb8 = Srgb8([112, 116, 84]);
-/// The width of the dot that marks a prop, in metres.
+const TREE: Srgb8 = Srgb8([128, 164, 104]);
+/// The width of the dot that marks a tree, a length of fence and any other prop, in metres.
+const TREE_WIDTH: f64 = 3.0;
+const FENCE_WIDTH: f64 = 0.5;
 const PROP_WIDTH: f64 = 1.2;
 
 pub struct MapTile {
@@ -62,9 +65,15 @@ pub fn draw(canvas: &mut Canvas, tiles: &[MapTile], pixel: &dyn Fn(DVec2) -> Vec
         }
     }
     for tile in tiles.iter().filter(|_| scale >= MIN_SCALE_FOR_PROPS) {
-        for &[x, _, z] in tile.json.props.iter().map(|prop| &prop.position) {
+        for prop in &tile.json.props {
+            let [x, _, z] = prop.position;
+            let (width, ink) = match prop.kind.as_str() {
+                "tree" | "fruit_tree" => (TREE_WIDTH, TREE),
+                "fence" => (FENCE_WIDTH, PROP),
+                _ => (PROP_WIDTH, PROP),
+            };
             let at = pixel(tile.in_world([x, z]));
-            canvas.line(at, at, (PROP_WIDTH * scale) as f32, PROP);
+            canvas.line(at, at, (width * scale) as f32, ink);
         }
     }
 }

@@ -33,9 +33,10 @@ struct LoadedTown<'a> {
     world: World,
 }
 
-/// Walks to every street door. It does nothing if the bake has no ground, or was made for a smaller body.
+/// Walks to every street door. It does nothing if the bake has no ground, or was made for a smaller body. Nor does it in a
+/// shard, which has only some of the tiles.
 pub fn walk(folder: &Path, index: &WorldJson, shape: Shape) -> Result<Proof, StoreError> {
-    let cells = if index.ground.is_empty() { &[][..] } else { &index.cells };
+    let cells = if index.ground.is_empty() || index.files.contains_key(store::SHARD) { &[][..] } else { &index.cells };
     let stops: Vec<Vec<Stop>> = parallel::try_map(cells, |cell| stops_in(folder, cell, shape))?;
     let proofs = parallel::try_map(0..stops.len(), |cell| {
         let Some(first) = stops[cell].first() else { return Ok(Proof::default()) };

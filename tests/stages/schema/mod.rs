@@ -56,10 +56,11 @@ fn each_schema_has_its_readers_fields() {
     // Each document takes its reader into every kind of object that the format has.
     let floor = json!({ "doors": [{}], "windows": [{}] });
     let inside = json!({ "wings": [{ "size": [1, 1] }], "floors": [floor], "stairs": [{}], "overrides": [{}] });
+    let outside = json!({ "wings": [{}], "doors": [{}], "sockets": [{}], "look": {} });
     let member = json!({ "model": {}, "window": {}, "collision": [{}], "sockets": [{}] });
     let documents = [
-        (Format::Plans, json!({ "houses": [{ "wings": [{}], "doors": [{}], "sockets": [{}], "look": {} }, inside] })),
-        (Format::Kit, json!({ "materials": { "any": {} }, "members": [member], "furnishing": [{}] })),
+        (Format::Plans, json!({ "houses": [outside, inside], "streets": [{}] })),
+        (Format::Kit, json!({ "materials": { "any": {} }, "members": [member], "furnishing": [{}], "outdoors": [{}] })),
         (Format::Project, json!({ "body": {}, "kit_check": {} })),
         (Format::Recipe, json!({})),
         (Format::Heightmap, json!({})),

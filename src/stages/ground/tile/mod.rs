@@ -19,7 +19,7 @@ mod tin;
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::plan::TilePlan;
+use super::plan::{StreetEdge, TilePlan};
 use crate::format::shapes::Aabb;
 use crate::format::sidecar::{GroundSidecar, HeightSamples};
 use crate::input::kit::{Kit, Level, MaterialId};
@@ -83,5 +83,10 @@ impl<'p> BakedTile<'p> {
         let corner = Vec3::Y * samples.heights[0];
         let bounds = meshes.map(Mesh::bounds).reduce(Aabb::union).filter(|bounds| !bounds.is_empty());
         Self { plan, lod0, lod1, far, sidecar, bounds: bounds.unwrap_or(Aabb::new(corner, corner)) }
+    }
+
+    /// The street edges that the tile's navigation mesh does not have.
+    pub fn missing_edges(&self) -> Vec<StreetEdge> {
+        navmesh::missing_edges(self.plan, &self.sidecar.navmesh).into_iter().cloned().collect()
     }
 }

@@ -1,45 +1,52 @@
 //! Makes a tile's navigation mesh: its square, less the blocked ground and the ground that is too steep.
 //!
 //! Engines join two meshes only where an edge of each has the same ends. Where an obstacle crosses a side of the tile,
-//! the point of crossing would depend on rounding. So each such place is covered with a **plug**, a thin rectangle that
-//! both tiles work out in the same way, and the free edges along the side end exactly at the plugs.
+//! the point of crossing would depend on rounding. So each such place is covered with a **border cap**, a thin rectangle that
+//! both tiles work out in the same way, and the free edges along the side end exactly at the caps.
 
-use glam::Vec3Swizzles;
+use glam::{Vec3, Vec3Swizzles};
 
 use super::shapes::{self, Area, Contour, Point, SIDE, to_metres};
 use super::tin::{self, Detail};
 use crate::format::sidecar::TileNavmesh;
-use crate::stages::ground::plan::{SAMPLE_SPACING, TILE_MARGIN, TilePlan};
+use crate::stages::ground::plan::{SAMPLE_SPACING, StreetEdge, TILE_MARGIN, TilePlan};
 use crate::stages::site::MAX_GROUND_SLOPE;
 use crate::support::geometry::{Extent, nearest_on_segment, ring_edges};
 use crate::support::outdoors::too_steep;
-use crate::support::tolerance::NAVMESH_CLEARANCE;
+use crate::support::tolerance::{
+    CAP_DEPTH, CAP_GRID, MAX_NAVMESH_BEND, MIN_NAVMESH_EDGE, NAVMESH_CLEARANCE, SLOPE_MARGIN, SLOPE_ROUNDING,
+};
 
 const DETAIL: Detail = Detail { spacing: 8.0, tolerance: 0.15 };
-/// How far a plug reaches to each side of the tile's side, in units.
-const PLUG_DEPTH: i32 = 8;
-/// The ends of a plug are multiples of this many units, so that no free edge along a side is very short.
-const PLUG_GRID: i32 = 32;
-/// The shortest edge, in metres. Godot takes points that are within a centimetre of each other for the same.
-const MIN_EDGE: f64 = 0.02;
-/// A corner that lies within this many metres of the line between its neighbours is left out.
-const MAX_BEND: f64 = 0.003;
+/// Ground that is steeper than this, as rise over run, is kept as far from the body as a wall is. A capsule can stand
+/// almost at the foot of a gentler bank.
+const MIN_CLIFF_SLOPE: f64 = 2.0;
 
 pub fn build(plan: &TilePlan) -> TileNavmesh {
     let mut blocked: Vec<Contour> = plan.blocked.iter().map(|ring| shapes::contour(plan.id, ring)).collect();
     blocked.extend(steep_ground(plan));
-    blocked.extend(plugs(&blocked));
+    blocked.extend(border_caps(&blocked));
 
-    let shared: Vec<_> =
-        plan.street_edges.iter().flatten().map(|end| (shapes::to_units(plan.id, end.xz()), end.y)).collect();
+    let shared: Vec<_> = plan
+        .street_edges
+        .iter()
+        .flat_map(|edge| edge.ends)
+        .map(|end| (shapes::to_units(plan.id, end.xz()), end.y))
+        .collect();
     let is_fixed = |point: Point| {
         [point.x, point.y].iter().any(|&along| along == 0 || along == SIDE)
             || shared.iter().any(|(end, _)| *end == point)
     };
-    let tidied: Vec<Contour> =
-        shapes::uncovered(&blocked).into_iter().map(|contour| tidy(contour, &is_fixed)).collect();
+    let with_street_edges = |mut contours: Vec<Contour>| {
+        for &(end, _) in &shared {
+            restore_corner(&mut contours, end);
+        }
+        contours
+    };
+    let untidy = with_street_edges(shapes::uncovered(&blocked));
+    let tidied: Vec<Contour> = untidy.into_iter().map(|contour| tidy(contour, &is_fixed)).collect();
     // Tidying can make two edges cross, and uniting the contours again resolves that.
-    let free = shapes::united(&tidied);
+    let free = with_street_edges(shapes::united(&tidied));
     let area = Area::new(&free);
     let mut tin = tin::triangulate(plan, &free, [DETAIL; 2], &|point| area.contains(point).then_some(0));
     for point in &mut tin.points {
@@ -61,10 +68,33 @@ pub fn build(plan: &TilePlan) -> TileNavmesh {
     TileNavmesh { body, vertices, triangles }
 }
 
+/// The street edges of the plan that the mesh lacks, so that no engine would join their houses to the ground.
+pub fn missing_edges<'p>(plan: &'p TilePlan, mesh: &TileNavmesh) -> Vec<&'p StreetEdge> {
+    let has_corners = |ends: [Vec3; 2]| {
+        let has = |triangle: &[u32; 3], end: &Vec3| triangle.iter().any(|&index| mesh.vertices[index as usize] == *end);
+        mesh.triangles.iter().any(|triangle| ends.iter().all(|end| has(triangle, end)))
+    };
+    let is_missing = |edge: &&StreetEdge| !has_corners(edge.ends.map(|end| (end - plan.id.origin()).as_vec3()));
+    plan.street_edges.iter().filter(is_missing).collect()
+}
+
+/// Makes a point a corner of the contour that it lies on. A polygon operation drops every corner that does not turn.
+fn restore_corner(contours: &mut [Contour], point: Point) {
+    let at = to_metres(point);
+    let is_on = |ends: [Point; 2]| nearest_on_segment(ends.map(to_metres), at).distance(at) < MAX_NAVMESH_BEND;
+    for contour in contours.iter_mut().filter(|contour| !contour.contains(&point)) {
+        let place = (0..contour.len()).find(|&index| is_on([contour[index], contour[(index + 1) % contour.len()]]));
+        if let Some(index) = place {
+            contour.insert(index + 1, point);
+        }
+    }
+}
+
 /// The ground that the middle of the body must keep off because of slopes.
 fn steep_ground(plan: &TilePlan) -> Vec<Contour> {
-    // This is a little steeper than the proof of the ways to the doors allows, so rounding closes none of those.
-    let steepest = f64::from(MAX_GROUND_SLOPE) + 0.005;
+    // The mesh allows a little more slope, and less margin, than the proof of the ways to the doors does. Rounding then
+    // closes none of those ways.
+    let steepest = f64::from(MAX_GROUND_SLOPE) + SLOPE_ROUNDING;
     let samples = plan.heights.samples();
     let is_gentle = |offset: usize| {
         let pairs = samples.heights.iter().zip(&samples.heights[offset..]).enumerate();
@@ -75,15 +105,18 @@ fn steep_ground(plan: &TilePlan) -> Vec<Contour> {
     if is_gentle(1) && is_gentle(samples.columns as usize) {
         return Vec::new();
     }
-    let margin = plan.body.radius() + f64::from(NAVMESH_CLEARANCE);
-    let outlines =
-        too_steep(&plan.heights, Extent::of_cell(plan.id).grown(TILE_MARGIN - SAMPLE_SPACING / 2.0), steepest);
-    outlines.iter().map(|outline| shapes::contour(plan.id, outline.grown(margin).corners())).collect()
+    let reach = Extent::of_cell(plan.id).grown(TILE_MARGIN - SAMPLE_SPACING / 2.0);
+    let grown = |(slope, margin): (f64, f64)| {
+        let outlines = too_steep(&plan.heights, reach, slope).into_iter();
+        outlines.map(move |outline| shapes::contour(plan.id, outline.grown(margin).corners()))
+    };
+    let wall_margin = plan.body.radius() + f64::from(NAVMESH_CLEARANCE);
+    [(steepest, SLOPE_MARGIN / 2.0), (MIN_CLIFF_SLOPE, wall_margin)].into_iter().flat_map(grown).collect()
 }
 
-/// The plugs over all the places where `blocked` ground touches a side of the tile.
-fn plugs(blocked: &[Contour]) -> Vec<Contour> {
-    let mut plugs = Vec::new();
+/// The caps over all the places where `blocked` ground touches a side of the tile.
+fn border_caps(blocked: &[Contour]) -> Vec<Contour> {
+    let mut caps = Vec::new();
     for (is_along_z, line) in [(true, 0), (true, SIDE), (false, 0), (false, SIDE)] {
         // Each point becomes its distance from the side's line, and its distance along that line.
         let relative = |point: Point| if is_along_z { [point.x - line, point.y] } else { [point.y - line, point.x] };
@@ -93,26 +126,26 @@ fn plugs(blocked: &[Contour]) -> Vec<Contour> {
             else {
                 continue;
             };
-            let start = (start - PLUG_DEPTH).div_euclid(PLUG_GRID) * PLUG_GRID;
-            let end = (end + PLUG_DEPTH).div_euclid(PLUG_GRID) * PLUG_GRID + PLUG_GRID;
-            let corners = [[line - PLUG_DEPTH, start], [line + PLUG_DEPTH, end]];
+            let start = (start - CAP_DEPTH).div_euclid(CAP_GRID) * CAP_GRID;
+            let end = (end + CAP_DEPTH).div_euclid(CAP_GRID) * CAP_GRID + CAP_GRID;
+            let corners = [[line - CAP_DEPTH, start], [line + CAP_DEPTH, end]];
             let [min, max] = corners.map(|[across, along]| if is_along_z { [across, along] } else { [along, across] });
-            plugs.push(shapes::rectangle(min, max));
+            caps.push(shapes::rectangle(min, max));
         }
     }
-    plugs
+    caps
 }
 
-/// The distances along a line of the ends of the part of an edge that lies within [`PLUG_DEPTH`] of it.
+/// The distances along a line of the ends of the part of an edge that lies within [`CAP_DEPTH`] of it.
 fn part_near_line([[from_off, from], [to_off, to]]: [[i32; 2]; 2]) -> Option<[i32; 2]> {
-    if from_off.min(to_off) > PLUG_DEPTH || from_off.max(to_off) < -PLUG_DEPTH {
+    if from_off.min(to_off) > CAP_DEPTH || from_off.max(to_off) < -CAP_DEPTH {
         return None;
     }
     if from_off == to_off {
         return Some([from, to]);
     }
     Some([from_off, to_off].map(|off| {
-        let share = f64::from(off.clamp(-PLUG_DEPTH, PLUG_DEPTH) - from_off) / f64::from(to_off - from_off);
+        let share = f64::from(off.clamp(-CAP_DEPTH, CAP_DEPTH) - from_off) / f64::from(to_off - from_off);
         from + (share * f64::from(to - from)) as i32
     }))
 }
@@ -123,8 +156,8 @@ fn tidy(mut contour: Contour, is_fixed: &dyn Fn(Point) -> bool) -> Contour {
     while index < contour.len() {
         let neighbours = [contour.len() - 1, 1].map(|offset| to_metres(contour[(index + offset) % contour.len()]));
         let corner = to_metres(contour[index]);
-        let is_needless = neighbours.iter().any(|neighbour| neighbour.distance(corner) < MIN_EDGE)
-            || nearest_on_segment(neighbours, corner).distance(corner) < MAX_BEND;
+        let is_needless = neighbours.iter().any(|neighbour| neighbour.distance(corner) < MIN_NAVMESH_EDGE)
+            || nearest_on_segment(neighbours, corner).distance(corner) < MAX_NAVMESH_BEND;
         if is_needless && !is_fixed(contour[index]) {
             contour.remove(index);
         } else {

@@ -11,15 +11,18 @@ use crate::input::kit::{BaseColor, KERB, Kit, Level, Member, by_material};
 use crate::stages::assemble::{LAMPLIGHT, LIGHT};
 use crate::stages::ground::plan::{Prop, Stand, TilePlan, Tread};
 use crate::support::mesh::Mesh;
+use crate::support::tolerance::PROP_CLEARANCE;
 
 /// A prop with no `lod2` is drawn at `far` if it is at least this many metres tall.
 const MIN_FAR_HEIGHT: f32 = 4.0;
 /// The gap between a prop and a body that stands at one of its gameplay points, in metres.
-const STAND_GAP: f64 = 0.08;
+const STAND_GAP: f64 = PROP_CLEARANCE + 0.03;
 /// How far a step's sides reach below its top, in metres.
 const STEP_DEPTH: f32 = 0.45;
-/// What a step's upright faces are multiplied by, which makes a flight readable in flat light.
-const RISER_SHADE: f32 = 0.6;
+/// What the kerb stone is multiplied by on a step's top, and on its upright faces. A kerb's own colour would glare over so
+/// large an area, and darker risers make a flight readable in flat light.
+const TREAD_SHADE: f32 = 0.62;
+const RISER_SHADE: f32 = 0.36;
 /// The triangles in one step: its top, its riser and its two ends.
 const STEP_TRIANGLES: usize = 8;
 
@@ -94,7 +97,7 @@ fn add_tread(mesh: &mut Mesh, &Tread { ends: [foot, head], half_width, top }: &T
     let [left, right] = [-half_width, half_width];
     add_face(
         [(left, 0.0, 0.0, row), (right, 0.0, 0.0, row), (right, -depth, 0.0, -row), (left, -depth, 0.0, -row)],
-        1.0,
+        TREAD_SHADE,
     );
     let outline = [[left, -depth], [left, 0.0], [right, 0.0], [right, -depth]];
     for &[[x0, z0], [x1, z1]] in outline.array_windows() {

@@ -21,7 +21,7 @@ mod ways;
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::plan::{Prop, Ring, TILE_MARGIN, TilePlan, Way};
+use super::plan::{Prop, Ring, StreetEdge, TILE_MARGIN, TilePlan, Way};
 use crate::format::cell::CellId;
 use crate::format::sidecar::HeightMap;
 use crate::input::kit::Kit;
@@ -32,7 +32,7 @@ use crate::support::geometry::{BucketGrid, Extent};
 use crate::support::outdoors::Outline;
 use crate::support::parallel;
 use crate::support::sorted::SortedSet;
-use crate::support::tolerance::NAVMESH_CLEARANCE;
+use crate::support::tolerance::{NAVMESH_CLEARANCE, PROP_CLEARANCE};
 use lots::Lot;
 use relief::Relief;
 use ways::Ways;
@@ -45,7 +45,7 @@ pub struct GroundPlan {
     pavements: BucketGrid<Outline>,
     holes: BucketGrid<Vec<Ring>>,
     blocked: BucketGrid<Ring>,
-    street_edges: BucketGrid<[DVec3; 2]>,
+    street_edges: BucketGrid<StreetEdge>,
     props: BucketGrid<Prop>,
     body: Shape,
 }
@@ -68,8 +68,6 @@ impl GroundPlan {
         let props =
             props::place(props::Setting { lots: &lots, ways: &ways, relief: &relief, tiles: &tiles, kit, envelope });
 
-        // A house on level ground with no cellar needs no hole, since its floor lies over the ground.
-        let is_ground_under_floors = kit.size.plinth > 0.0 && !relief.is_between_houses();
         let mut plan = Self {
             tiles,
             relief,
@@ -85,13 +83,10 @@ impl GroundPlan {
             plan.pavements.add(pavement.extent(), pavement);
         }
         for lot in lots {
-            if lot.site.plan.cellar || !is_ground_under_floors {
-                plan.holes.add(lot.bounds, lot.hole(kit.size.square));
-            }
-            plan.add_exterior(lot, margin);
+            plan.add_house(lot, kit, margin);
         }
         for prop in props {
-            plan.add_prop(prop, kit, margin);
+            plan.add_prop(prop, kit);
         }
         plan
     }
@@ -100,17 +95,23 @@ impl GroundPlan {
         self.blocked.add(Extent::around(ring.iter().copied()), ring);
     }
 
-    fn add_exterior(&mut self, lot: Lot, margin: f64) {
+    fn add_house(&mut self, lot: Lot, kit: &Kit, margin: f64) {
+        // A house with no cellar needs no hole if its floor lies over the ground.
+        if lot.site.plan.cellar || kit.size.plinth <= 0.0 || self.relief.is_between_houses() {
+            self.holes.add(lot.bounds, lot.hole(kit.size.square));
+        }
         for wall in &lot.exterior.walls {
             self.block(wall.grown(margin).corners().to_vec());
         }
         for door in lot.exterior.doors {
             self.block(door.blocked);
-            self.street_edges.add(Extent::around([door.street_edge[0].xz()]), door.street_edge);
+            let edge = StreetEdge { house: lot.site.plan.name.clone(), ends: door.street_edge };
+            self.street_edges.add(Extent::around([edge.ends[0].xz()]), edge);
         }
     }
 
-    fn add_prop(&mut self, prop: Prop, kit: &Kit, margin: f64) {
+    fn add_prop(&mut self, prop: Prop, kit: &Kit) {
+        let margin = self.body.radius() + PROP_CLEARANCE;
         let head = self.body.height() as f32 + NAVMESH_CLEARANCE;
         for solid in prop.boxes(&kit.outdoors.members[prop.member]).filter(|solid| solid.min.y < head) {
             self.block(
@@ -143,7 +144,7 @@ impl GroundPlan {
             pavements: self.pavements.within(reach).cloned().collect(),
             holes: self.holes.within(reach).cloned().collect(),
             blocked: self.blocked.within(reach).cloned().collect(),
-            street_edges: self.street_edges.within(reach).filter(|[end, _]| is_on_tile(*end)).copied().collect(),
+            street_edges: self.street_edges.within(reach).filter(|edge| is_on_tile(edge.ends[0])).cloned().collect(),
             props: props.cloned().collect(),
             body: self.body,
         }

@@ -10,11 +10,8 @@ use crate::input::kit::Kit;
 use crate::stages::site::Site;
 use crate::support::grid::Edge;
 use crate::support::outdoors::Outline;
-use crate::support::tolerance::NAVMESH_CLEARANCE;
+use crate::support::tolerance::{NAVMESH_CLEARANCE, STREET_EDGE_SETBACK};
 
-/// How far behind the street edge the corners of a door's blocked ground lie, in metres. The edge's ends are then corners
-/// of that outline, and no polygon operation removes them.
-const SETBACK: f32 = 0.012;
 /// The share of the body's margin that is cut off each outer corner of a stoop's blocked ground.
 const BEVEL: f32 = 0.6;
 
@@ -73,7 +70,7 @@ impl DoorExit {
         }
         let street_edge = ends.map(|end| site.on_navmesh_grid(end.extend(site.ground(end)).xzy()));
 
-        let front = in_frame(ends[0]).y - SETBACK;
+        let front = in_frame(ends[0]).y - STREET_EDGE_SETBACK;
         let doorstep = [Vec2::new(-envelope.doorstep_half_width, 0.0), Vec2::new(envelope.doorstep_half_width, front)];
         let [min, max] = approach.flight.map_or(doorstep, |flight| flight.corners(wall_frame));
         let margin = envelope.body.radius() as f32 + NAVMESH_CLEARANCE;

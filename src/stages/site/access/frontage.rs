@@ -11,6 +11,7 @@ use crate::support::grid::Edge;
 use crate::support::outdoors::ObstacleId;
 use crate::support::parallel;
 use crate::support::sorted::{SortedMap, SortedSet};
+use crate::support::tolerance::TILE_CLEARANCE;
 
 /// How many places are tried along the way out from a stoop, to find how far the ground is free.
 const EXIT_TRIES: u8 = 8;
@@ -24,8 +25,6 @@ const STREET_EDGE_SPANS: [[f32; 2]; 5] =
     [[-0.15, 0.15], [-0.15, -0.025], [0.025, 0.15], [-0.15, -0.075], [0.075, 0.15]];
 /// The distances beyond the exit at which a street edge may lie, in metres.
 const STREET_EDGE_OFFSETS: [f32; 3] = [0.0, 0.05, 0.1];
-/// The least distance from a street edge to the side of a ground tile, in metres.
-const TILE_CLEARANCE: f64 = 0.02;
 
 /// The way from one street door down to the ground.
 #[derive(Clone, Copy, Debug, serde::Serialize)]

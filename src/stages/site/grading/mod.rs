@@ -154,6 +154,6 @@ impl Grader<'_> {
 }
 
 fn mean(values: impl Iterator<Item = f64>) -> f64 {
-    let sum: DVec2 = values.map(|value| DVec2::new(value, 1.0)).sum();
-    sum.x / sum.y
+    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    sum / count
 }

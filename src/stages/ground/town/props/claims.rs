@@ -39,7 +39,7 @@ pub struct Claims<'a> {
 }
 
 impl<'a> Claims<'a> {
-    /// `margin` is the least distance from the middle of the body to anything solid.
+    /// `margin` is the least distance from the middle of the body to a prop.
     pub fn new(lots: &[Lot], ways: &'a Ways, relief: &'a Relief, tiles: &'a SortedSet<CellId>, margin: f64) -> Self {
         let mut obstacles = BucketGrid::new(BUCKET_SIZE);
         for (house, lot) in lots.iter().enumerate() {
@@ -49,7 +49,7 @@ impl<'a> Claims<'a> {
             }
         }
         // The navigation mesh keeps the corners of boxes square, so two corners need a diagonal's width between them.
-        Self { obstacles, ways, relief, tiles, gap: 2.0 * std::f64::consts::SQRT_2 * margin + 0.15 }
+        Self { obstacles, ways, relief, tiles, gap: 2.0 * std::f64::consts::SQRT_2 * margin + 0.05 }
     }
 
     pub fn add(&mut self, outline: Outline) {

@@ -19,6 +19,7 @@ use crate::support::limits::kit::MAX_PROP_REACH;
 use crate::support::outdoors::Outline;
 use crate::support::rng::{Purpose, RngKey, Seed};
 use crate::support::sorted::SortedSet;
+use crate::support::tolerance::PROP_CLEARANCE;
 
 /// A member that is at least this many metres tall stands straight on a slope, as a tree or a lamp does. So does one that
 /// is narrower than [`MIN_LEANING_WIDTH`]. Any other is sheared to the slope.
@@ -150,7 +151,7 @@ impl<'a> Placer<'a> {
         }
         Self {
             setting,
-            claims: Claims::new(lots, ways, relief, tiles, envelope.margin().into()),
+            claims: Claims::new(lots, ways, relief, tiles, envelope.body.radius() + PROP_CLEARANCE),
             choices: kit.outdoors.members.iter().enumerate().map(choice).collect(),
             lots: by_place,
             props: Vec::new(),

@@ -7,7 +7,7 @@ use super::placer::{KeyedRule, Placer};
 use crate::format::json::tile::WayKind;
 use crate::stages::ground::plan::{Stand, Way};
 use crate::stages::ground::town::paths::LANE_WIDTH;
-use crate::support::geometry::{BucketGrid, Extent};
+use crate::support::geometry::{BucketGrid, Extent, nearest_on_segment};
 
 /// The gap between the edge of a way and a prop beside it, in metres.
 const KERB_GAP: f64 = 0.08;
@@ -24,6 +24,14 @@ const SIZE_VARIATION: f64 = 0.2;
 impl<'a> Placer<'a> {
     fn squares(&self) -> impl Iterator<Item = &'a Way> + use<'a> {
         self.setting.ways.all().iter().filter(|way| way.kind == WayKind::Square)
+    }
+
+    /// Whether a street comes within `reach` metres of a point on the edge of a square.
+    fn is_at_mouth_of_street(&self, point: DVec2, reach: f64) -> bool {
+        let mut streets = self.setting.ways.all().iter().filter(|way| way.kind == WayKind::Street);
+        streets.any(|street| {
+            street.segments().any(|ends| nearest_on_segment(ends, point).distance(point) < street.width / 2.0 + reach)
+        })
     }
 
     pub fn fill_middles(&mut self, rule: KeyedRule) {
@@ -43,6 +51,9 @@ impl<'a> Placer<'a> {
             let is_inside_on_left = square.segments().map(|[from, to]| from.perp_dot(to)).sum::<f64>() > 0.0;
             for (point, direction) in stations(square, rule.every) {
                 let Some(choice) = self.roll(rule, rule.at_point(point), || self.nearest_lot(point)) else { continue };
+                if self.is_at_mouth_of_street(point, choice.foot[1].x) {
+                    continue;
+                }
                 let edge =
                     Stand { origin: point, facing: if is_inside_on_left { direction } else { -direction }.perp() };
                 let stands = RING_GAPS.map(|gap| edge.moved(DVec2::Y * (square.width / 2.0 + gap - choice.foot[0].y)));

@@ -1,8 +1,17 @@
-//! The two things that are streamed with levels of detail: cells and ground tiles.
+//! The two things that are streamed with levels of detail: cells and ground tiles, and the paths of their files.
 
-use super::folder::{cell_file, tile_file};
 use crate::format::json::TileFile;
 use crate::runtime::{CellId, Level};
+
+/// The path in the baked folder of one of a cell's files.
+pub fn cell_file(cell: CellId, file: &str) -> String {
+    format!("cells/{cell}/{file}")
+}
+
+/// The path in the baked folder of one of a ground tile's files.
+pub fn tile_file(tile: CellId, file: TileFile) -> String {
+    format!("ground/{tile}/{file}")
+}
 
 /// A cell's houses, or the ground tile of the same square.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
