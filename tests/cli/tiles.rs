@@ -163,8 +163,13 @@ fn assert_navigation_meshes_share_whole_edges(project: &Project, tiles: &[Tile])
     for (tile, next, axis) in neighbours(tiles) {
         let edges = [tile, next].map(|of| edges_on(project, of, "navmesh", axis, next.origin[axis]));
         let [ours, theirs] = edges.map(|edges| BTreeSet::from_iter(edges.into_iter().map(edge_key)));
-        assert!(!ours.is_empty());
-        assert_eq!(ours, theirs, "between {} and {}", tile.folder, next.folder);
+        assert!(ours.intersection(&theirs).count() > 0);
+        // An edge that runs along an obstacle on the other tile has no counterpart.
+        let along = 2 - axis;
+        for (edge, other) in ours.iter().flat_map(|edge| theirs.iter().map(move |other| (edge, other))) {
+            let overlaps = edge[0][along].max(other[0][along]) < edge[1][along].min(other[1][along]);
+            assert!(!overlaps || edge == other, "{edge:?} of {} overlaps {other:?} of {}", tile.folder, next.folder);
+        }
     }
     let edges = |folder: &str, origin: DVec3| {
         let triangles = triangles(project, &format!("{folder}/navmesh.glb"), origin);

@@ -37,16 +37,10 @@ pub fn build(plan: &TilePlan) -> TileNavmesh {
         [point.x, point.y].iter().any(|&along| along == 0 || along == SIDE)
             || shared.iter().any(|(end, _)| *end == point)
     };
-    let with_street_edges = |mut contours: Vec<Contour>| {
-        for &(end, _) in &shared {
-            restore_corner(&mut contours, end);
-        }
-        contours
-    };
-    let untidy = with_street_edges(shapes::uncovered(&blocked));
-    let tidied: Vec<Contour> = untidy.into_iter().map(|contour| tidy(contour, &is_fixed)).collect();
+    let untidy = with_corners(shapes::uncovered(&blocked), shared.iter().map(|&(end, _)| end));
+    let tidied: Vec<Contour> = untidy.iter().map(|contour| tidy(contour.clone(), &is_fixed)).collect();
     // Tidying can make two edges cross, and uniting the contours again resolves that.
-    let free = with_street_edges(shapes::united(&tidied));
+    let free = with_corners(shapes::united(&tidied), untidy.into_iter().flatten().filter(|&point| is_fixed(point)));
     let area = Area::new(&free);
     let mut tin = tin::triangulate(plan, &free, [DETAIL; 2], &|point| area.contains(point).then_some(0));
     for point in &mut tin.points {
@@ -78,16 +72,19 @@ pub fn missing_edges<'p>(plan: &'p TilePlan, mesh: &TileNavmesh) -> Vec<&'p Stre
     plan.street_edges.iter().filter(is_missing).collect()
 }
 
-/// Makes a point a corner of the contour that it lies on. A polygon operation drops every corner that does not turn.
-fn restore_corner(contours: &mut [Contour], point: Point) {
-    let at = to_metres(point);
-    let is_on = |ends: [Point; 2]| nearest_on_segment(ends.map(to_metres), at).distance(at) < MAX_NAVMESH_BEND;
-    for contour in contours.iter_mut().filter(|contour| !contour.contains(&point)) {
-        let place = (0..contour.len()).find(|&index| is_on([contour[index], contour[(index + 1) % contour.len()]]));
-        if let Some(index) = place {
-            contour.insert(index + 1, point);
+/// Makes each point a corner of the contour that it lies on. A polygon operation drops every corner that does not turn.
+fn with_corners(mut contours: Vec<Contour>, points: impl Iterator<Item = Point>) -> Vec<Contour> {
+    for point in points {
+        let at = to_metres(point);
+        let is_on = |ends: [Point; 2]| nearest_on_segment(ends.map(to_metres), at).distance(at) < MAX_NAVMESH_BEND;
+        for contour in contours.iter_mut().filter(|contour| !contour.contains(&point)) {
+            let place = (0..contour.len()).find(|&index| is_on([contour[index], contour[(index + 1) % contour.len()]]));
+            if let Some(index) = place {
+                contour.insert(index + 1, point);
+            }
         }
     }
+    contours
 }
 
 /// The ground that the middle of the body must keep off because of slopes.
