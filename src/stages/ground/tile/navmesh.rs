@@ -4,7 +4,7 @@
 //! the point of crossing would depend on rounding. So each such place is covered with a **border cap**, a thin rectangle that
 //! both tiles work out in the same way, and the free edges along the side end exactly at the caps.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{DVec3, Vec3, Vec3Swizzles};
 
 use super::shapes::{self, Area, Contour, Point, SIDE, to_metres};
 use super::tin::{self, Detail};
@@ -12,20 +12,24 @@ use crate::format::sidecar::TileNavmesh;
 use crate::stages::ground::plan::{SAMPLE_SPACING, StreetEdge, TILE_MARGIN, TilePlan};
 use crate::stages::site::MAX_GROUND_SLOPE;
 use crate::support::geometry::{Extent, nearest_on_segment, ring_edges};
-use crate::support::outdoors::too_steep;
+use crate::support::outdoors::{Outline, too_steep};
 use crate::support::tolerance::{
     CAP_DEPTH, CAP_GRID, MAX_NAVMESH_BEND, MIN_NAVMESH_EDGE, NAVMESH_CLEARANCE, SLOPE_MARGIN, SLOPE_ROUNDING,
 };
 
 const DETAIL: Detail = Detail { spacing: 8.0, tolerance: 0.15 };
-/// Ground that is steeper than this, as rise over run, is kept as far from the body as a wall is. A capsule can stand
-/// almost at the foot of a gentler bank.
-const MIN_CLIFF_SLOPE: f64 = 2.0;
+/// Within this many metres of a street edge, the mesh comes as near to steep ground as the proof of the ways to the doors
+/// does. Elsewhere it keeps the body's radius away, since an engine's character can be wedged at the foot of a bank.
+const LANDING_REACH: f64 = 1.2;
 
 pub fn build(plan: &TilePlan) -> TileNavmesh {
     let mut blocked: Vec<Contour> = plan.blocked.iter().map(|ring| shapes::contour(plan.id, ring)).collect();
-    blocked.extend(steep_ground(plan));
-    blocked.extend(border_caps(&blocked));
+    let steep = steep_ground(plan);
+    let grown = |margin| steep.iter().map(move |outline| shapes::contour(plan.id, outline.grown(margin).corners()));
+    let margins = Vec::from_iter(grown(plan.body.radius() + f64::from(NAVMESH_CLEARANCE)));
+    blocked.extend([border_caps(&blocked), border_caps(&margins)].concat());
+    blocked.extend(shapes::without(&margins, &landings(plan)));
+    blocked.extend(grown(SLOPE_MARGIN / 2.0));
 
     let shared: Vec<_> = plan
         .street_edges
@@ -87,10 +91,9 @@ fn with_corners(mut contours: Vec<Contour>, points: impl Iterator<Item = Point>)
     contours
 }
 
-/// The ground that the middle of the body must keep off because of slopes.
-fn steep_ground(plan: &TilePlan) -> Vec<Contour> {
-    // The mesh allows a little more slope, and less margin, than the proof of the ways to the doors does. Rounding then
-    // closes none of those ways.
+/// The ground that is too steep to walk on.
+fn steep_ground(plan: &TilePlan) -> Vec<Outline> {
+    // This is a little steeper than the proof of the ways to the doors allows, so rounding closes none of those.
     let steepest = f64::from(MAX_GROUND_SLOPE) + SLOPE_ROUNDING;
     let samples = plan.heights.samples();
     let is_gentle = |offset: usize| {
@@ -102,13 +105,13 @@ fn steep_ground(plan: &TilePlan) -> Vec<Contour> {
     if is_gentle(1) && is_gentle(samples.columns as usize) {
         return Vec::new();
     }
-    let reach = Extent::of_cell(plan.id).grown(TILE_MARGIN - SAMPLE_SPACING / 2.0);
-    let grown = |(slope, margin): (f64, f64)| {
-        let outlines = too_steep(&plan.heights, reach, slope).into_iter();
-        outlines.map(move |outline| shapes::contour(plan.id, outline.grown(margin).corners()))
-    };
-    let wall_margin = plan.body.radius() + f64::from(NAVMESH_CLEARANCE);
-    [(steepest, SLOPE_MARGIN / 2.0), (MIN_CLIFF_SLOPE, wall_margin)].into_iter().flat_map(grown).collect()
+    too_steep(&plan.heights, Extent::of_cell(plan.id).grown(TILE_MARGIN - SAMPLE_SPACING / 2.0), steepest)
+}
+
+/// The ground round each street edge.
+fn landings(plan: &TilePlan) -> Vec<Contour> {
+    let strips = plan.street_edges.iter().map(|edge| Outline::round_strip(edge.ends.map(DVec3::xz), LANDING_REACH));
+    strips.flatten().map(|strip| shapes::contour(plan.id, strip.corners())).collect()
 }
 
 /// The caps over all the places where `blocked` ground touches a side of the tile.

@@ -57,6 +57,12 @@ pub fn uncovered(contours: &[Contour]) -> Vec<Contour> {
     overlay(contours, OverlayRule::Difference)
 }
 
+/// The ground that any of `contours` covers, and none of `holes` does.
+pub fn without(contours: &[Contour], holes: &[Contour]) -> Vec<Contour> {
+    let mut overlay = Overlay::from_subj_and_clip(contours, holes);
+    overlay.overlay(OverlayRule::Difference, FillRule::NonZero).into_iter().flatten().collect()
+}
+
 fn overlay(contours: &[Contour], rule: OverlayRule) -> Vec<Contour> {
     Overlay::from_subj_and_clip(&[square()], contours).overlay(rule, FillRule::NonZero).into_iter().flatten().collect()
 }
