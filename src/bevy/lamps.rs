@@ -5,14 +5,11 @@ use bevy::prelude::*;
 
 use super::eye::Eye;
 use super::scene::visibility;
-use super::shading::{
-    INDOOR_POWER, LAMP_FADE_END, LAMP_MARK, LampKind, OUTDOOR_POWER, OUTDOOR_REACH, STREET_POWER, STREET_REACH,
-};
+use super::shading::{LAMP_FADE_END, LAMP_MARK, LampKind};
 use super::{Town, vec3};
+use crate::format::light::LampStrength;
 use crate::runtime::{House, Lamp, Point};
 
-/// How far an indoor lamp's point light reaches, in metres.
-const INDOOR_REACH: f32 = 4.0;
 const MAX_LIGHTS: usize = 32;
 /// Makes a light fade out over the last third of the distance at which it would be dropped.
 const FADE_RATE: f32 = 3.0;
@@ -52,10 +49,10 @@ pub fn place(
     let cutoff = lamps.get(MAX_LIGHTS).map_or(LAMP_FADE_END, distance);
     let mut wanted = lamps.iter().take(MAX_LIGHTS).map(|lamp| {
         let kind = kind_of(lamp, &town);
-        let (power, range) = match kind {
-            LampKind::Indoor => (INDOOR_POWER, INDOOR_REACH),
-            LampKind::Lantern => (OUTDOOR_POWER, OUTDOOR_REACH),
-            LampKind::Street => (STREET_POWER, STREET_REACH),
+        let LampStrength { power, range } = match kind {
+            LampKind::Indoor => LampStrength::INDOOR,
+            LampKind::Lantern => LampStrength::LANTERN,
+            LampKind::Street => LampStrength::STREET,
         };
         let fade = (FADE_RATE * (1.0 - distance(lamp) / cutoff)).clamp(0.0, 1.0);
         // The intensity is in lumens over the whole sphere, such that a matt white face a metre away shows as `power`.

@@ -12,16 +12,6 @@ use super::panes::PaneRank;
 use super::{Look, Town};
 use crate::format::gltf::look::{MAX_SATURATION, Uptake};
 
-/// The factor from an outdoor lamp's colour to its light on the screen at one metre.
-pub const OUTDOOR_POWER: f32 = 1.5;
-/// The factor from an indoor lamp's colour to its light on the screen at one metre.
-pub const INDOOR_POWER: f32 = 1.7;
-/// How far an outdoor lamp's light reaches, in metres.
-pub const OUTDOOR_REACH: f32 = 8.0;
-/// The factor from a street lamp's colour to its light on the screen at one metre.
-pub const STREET_POWER: f32 = 4.5;
-/// How far a street lamp's light reaches, in metres.
-pub const STREET_REACH: f32 = 13.0;
 /// The distance from the camera, in metres, by which outdoor lamps have faded out. They fade so that none goes out
 /// abruptly when `lod0` ends.
 pub const LAMP_FADE_END: f32 = 60.0;

@@ -26,7 +26,7 @@ struct State { night: f32, day: f32, entered: i32, lamp_fade_end: f32, lamp_mark
 
 // This must equal `PaneRank::COUNT` in `panes.rs`.
 const PANE_RANKS = 32u;
-// The linear light of a lit pane.
+// This must equal `LIT_PANE` in `format/light.rs`.
 const LIT_PANE = vec3f(4.6, 1.75, 0.3);
 // The brightest that a pane's emissive map may be. A brighter one is scaled down.
 const BRIGHTEST_PANE = 0.35;

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use housegen::diff::Side;
 use housegen::internal::Project;
-use housegen::internal::{count, first_few, printable};
+use housegen::internal::{count, first_few, godot, printable};
 use housegen::{Bake, Shard, Summary, Watch};
 
 use crate::arguments::{BodyArguments, Jobs, TownArguments, switch};
@@ -130,6 +130,7 @@ fn bake_once(arguments: &Arguments, project: &Project, watch: &mut Watch) -> Res
     let has_pictures = switch(arguments.pictures, arguments.no_pictures, project.pictures);
     let summary = if has_pictures { bake.write_with_pictures(out, on_cell) } else { bake.write(out, on_cell) }?;
     progress.finish_and_clear();
+    godot::exclude_from_import(out)?;
 
     let status = reporter.report(&summary.faults)?;
     let share = arguments.shard.map(|shard| format!("shard {shard}: ")).unwrap_or_default();

@@ -7,6 +7,7 @@ mod arguments;
 mod bake;
 mod diff;
 mod export;
+mod godot;
 mod init;
 mod inspect;
 mod kit;
@@ -30,6 +31,7 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use housegen::StoreError;
 use housegen::export::ExportError;
+use housegen::internal::godot::GodotError;
 use housegen::preview::PreviewError;
 
 use project::ProjectArguments;
@@ -81,6 +83,8 @@ enum Command {
     Diff(diff::Arguments),
     /// Write a baked town as one .glb for Blender or any viewer, or its heights as an image
     Export(export::Arguments),
+    /// Install or update the addon in a Godot project; in a new folder, start a project that plays at once
+    Godot(godot::Arguments),
     /// Draft a kit's manifest, or check a kit
     #[command(subcommand)]
     Kit(kit::Command),
@@ -124,6 +128,7 @@ fn main() -> ExitCode {
         Command::Inspect(arguments) => project_flags.with(|project| inspect::run(&arguments, project)),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Export(arguments) => project_flags.with(|project| export::run(&arguments, project)),
+        Command::Godot(arguments) => godot::run(&arguments),
         Command::Kit(command) => kit::run(command, &project_flags),
         Command::Preview(arguments) => {
             arguments.jobs.run(|| project_flags.with(|project| preview::run(&arguments, project)))
@@ -143,6 +148,7 @@ fn status_of(outcome: Result<Status>) -> Status {
         // Status 2 promises that nothing was written.
         let has_written = matches!(error.downcast_ref(), Some(StoreError::Write { .. }))
             || matches!(error.downcast_ref(), Some(PreviewError::Store(StoreError::Write { .. })))
+            || matches!(error.downcast_ref(), Some(GodotError::Store(StoreError::Write { .. })))
             || matches!(error.downcast_ref(), Some(ExportError::Store(StoreError::Write { .. })));
         if has_written { Status::Faulty } else { Status::Refused }
     })

@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::Result;
 use clap::Args;
 use housegen::Shards;
-use housegen::internal::Project;
+use housegen::internal::{Project, godot};
 
 use crate::reporter::FaultArguments;
 use crate::{Status, bake, terminal};
@@ -31,6 +31,7 @@ pub fn run(arguments: &Arguments, project: &Project) -> Result<Status> {
     let progress = terminal::progress("merging", shards.cell_count());
     let summary = shards.merge(out, || progress.inc(1))?;
     progress.finish_and_clear();
+    godot::exclude_from_import(out)?;
     let status = reporter.report(&summary.faults)?;
     terminal::summary(format!("Merged {}", bake::totals(&summary, out, started, &reporter)))?;
     Ok(status)

@@ -9,5 +9,7 @@ pub mod cell;
 pub mod gltf;
 #[cfg(feature = "json")]
 pub mod json;
+#[cfg(feature = "json")]
+pub mod light;
 pub mod shapes;
 pub mod sidecar;

@@ -10,4 +10,4 @@ pub use crate::input::policy::{Policy, PolicyError};
 pub use crate::input::project::Project;
 pub use crate::pipeline::report::{annotation, details, printable};
 pub use crate::support::fault::{count, first_few};
-pub use crate::tools::{init, kit_init, pin, schema};
+pub use crate::tools::{godot, init, kit_init, pin, schema};

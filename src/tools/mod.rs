@@ -2,6 +2,8 @@
 
 pub mod diff;
 pub mod export;
+#[doc(hidden)]
+pub mod godot;
 mod import;
 #[doc(hidden)]
 pub mod init;

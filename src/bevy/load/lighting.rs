@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
-use crate::bevy::shading::{INDOOR_POWER, LampKind, Light, Lighting, OUTDOOR_POWER, OUTDOOR_REACH, Space};
+use crate::bevy::shading::{LampKind, Light, Lighting, Space};
 use crate::bevy::vec3;
+use crate::format::light::LampStrength;
 use crate::runtime::{Fixture, House, Room, RoomId, World};
 
 /// The linear light of a square metre of window at noon, a metre away.
@@ -84,15 +85,15 @@ fn room_lights(room: Room) -> impl Iterator<Item = Light> {
         let area = (a.distance(b) * b.distance(c)).min(MAX_WINDOW_AREA);
         Light { position: vec3(portal.center), reach: 0.0, color: DAYLIGHT * area as f32, is_window: 1.0 }
     });
-    room.fixtures().filter_map(|fixture| lamp(fixture, INDOOR_POWER, 0.0)).chain(windows)
+    room.fixtures().filter_map(|fixture| lamp(fixture, LampStrength::INDOOR.power, 0.0)).chain(windows)
 }
 
 /// The outdoor lamps that reach a house, including its neighbours'.
 fn lanterns(world: &World, house: House) -> impl Iterator<Item = Light> {
+    let LampStrength { power, range } = LampStrength::LANTERN;
     let boxes = house.rooms().map(|room| room.bounds().map(vec3));
     let [min, max] =
         boxes.fold([Vec3::INFINITY, Vec3::NEG_INFINITY], |[min, max], [low, high]| [min.min(low), max.max(high)]);
-    let all =
-        world.houses().flat_map(House::fixtures).filter_map(|fixture| lamp(fixture, OUTDOOR_POWER, OUTDOOR_REACH));
-    all.filter(move |light| light.position.distance(light.position.min(max).max(min)) < OUTDOOR_REACH)
+    let all = world.houses().flat_map(House::fixtures).filter_map(|fixture| lamp(fixture, power, range));
+    all.filter(move |light| light.position.distance(light.position.min(max).max(min)) < range)
 }

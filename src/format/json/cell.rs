@@ -193,6 +193,10 @@ pub struct LampEntry {
     pub position: [Rounded; 3],
     /// The light's colour, in linear RGB.
     pub color: [Rounded; 3],
+    /// The distance at which the light ends, in metres.
+    pub range: Rounded,
+    /// The factor from `color` to the brightness of a matt white surface that faces the lamp, one metre away.
+    pub power: Rounded,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extras: Option<Verbatim>,
 }

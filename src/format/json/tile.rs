@@ -13,6 +13,17 @@ pub struct TileJson {
     pub props: Vec<PropEntry>,
     pub lamps: Vec<LampEntry>,
     pub points: Vec<PointEntry>,
+    /// What the triangles of the node `ground` in `lod0.glb` are surfaced with, in their order through its primitives.
+    pub surfaces: Vec<SurfaceRun>,
+}
+
+/// Triangles of the ground that follow each other, and have one surface.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct SurfaceRun {
+    /// The `fits` of one of the kit's ground members.
+    pub surface: String,
+    /// The number of triangles.
+    pub triangles: usize,
 }
 
 /// What a way on the ground is.
@@ -64,6 +75,10 @@ pub struct LampEntry {
     pub position: [Rounded; 3],
     /// The colour of the light, in linear RGB.
     pub color: [Rounded; 3],
+    /// The distance at which the light ends, in metres.
+    pub range: Rounded,
+    /// The factor from `color` to the brightness of a matt white surface that faces the lamp, one metre away.
+    pub power: Rounded,
 }
 
 #[derive(Serialize, Deserialize)]

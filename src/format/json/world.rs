@@ -48,6 +48,9 @@ pub struct WorldJson {
     /// The distance from a cell's middle within which the cell casts shadows, in metres.
     #[serde(default)]
     pub shadows: Rounded,
+    /// What a lit pane multiplies its emissive texture by, in linear RGB.
+    #[serde(default)]
+    pub lit_pane: [Rounded; 3],
     /// The name of the vertex attribute that holds a vertex's house and pane, such as `TEXCOORD_1`.
     #[serde(default)]
     pub trace: String,
@@ -124,6 +127,9 @@ pub struct CellEntry {
     /// The hash of each file in the cell's folder, by the file's name.
     #[serde(default, serialize_with = "write_cell_hashes")]
     pub files: BTreeMap<String, String>,
+    /// The CRC-32 of each binary file, by the file's name, for an engine that has no BLAKE3.
+    #[serde(default)]
+    pub crc32: BTreeMap<String, u32>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -140,6 +146,9 @@ pub struct TileEntry {
     /// The hash of each file in the tile's folder, by the file's name.
     #[serde(default)]
     pub files: BTreeMap<String, String>,
+    /// The CRC-32 of each binary file, by the file's name, for an engine that has no BLAKE3.
+    #[serde(default)]
+    pub crc32: BTreeMap<String, u32>,
 }
 
 /// What a ground tile costs at `lod0`.

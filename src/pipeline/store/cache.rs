@@ -79,6 +79,7 @@ pub(super) struct StoredSummary {
     left_off: usize,
     houses: Vec<HouseCost>,
     hashes: SortedMap<CellFile, String>,
+    checksums: SortedMap<String, u32>,
     shared: SortedSet<String>,
 }
 
@@ -199,15 +200,16 @@ impl Cache {
 
 impl StoredSummary {
     pub fn new(summary: &CellSummary) -> Self {
-        let CellSummary { id: _, bounds, counts, error, houses, hashes, shared } = summary.clone();
+        let CellSummary { id: _, bounds, counts, error, houses, hashes, checksums, shared } = summary.clone();
         let Deviation { mean, worst, left_off } = error;
         let bounds = [bounds.min.into(), bounds.max.into()];
-        Self { bounds, counts, errors: [mean, worst], left_off, houses, hashes, shared }
+        Self { bounds, counts, errors: [mean, worst], left_off, houses, hashes, checksums, shared }
     }
 
     pub fn restore(self, id: CellId) -> CellSummary {
-        let Self { bounds: [min, max], counts, errors: [mean, worst], left_off, houses, hashes, shared } = self;
+        let Self { bounds: [min, max], counts, errors: [mean, worst], left_off, houses, hashes, checksums, shared } =
+            self;
         let error = Deviation { mean, worst, left_off };
-        CellSummary { id, bounds: Aabb::new(min, max), counts, error, houses, hashes, shared }
+        CellSummary { id, bounds: Aabb::new(min, max), counts, error, houses, hashes, checksums, shared }
     }
 }

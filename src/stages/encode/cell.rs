@@ -11,6 +11,7 @@ use crate::format::json::cell::{
     PassageEntry, PointEntry, RangeEntry, RoomEntry, SocketEntry, TriangleCounts,
 };
 use crate::format::json::{FORMAT, Rounded, Verbatim};
+use crate::format::light::LampStrength;
 use crate::format::sidecar::{IndexRange, Sidecar};
 use crate::input::json::Extras;
 use crate::input::kit::{Kit, Member};
@@ -154,12 +155,15 @@ fn door(baked: &BakedHouse, aperture: &Aperture) -> Option<DoorEntry> {
 /// The entry of a fixture's lamp, or `None` if the fixture gives no light.
 fn lamp(baked: &BakedHouse, fixture: &Fixture) -> Option<LampEntry> {
     let color = Rounded::point(fixture.light?);
+    let strength = if fixture.room.is_some() { LampStrength::INDOOR } else { LampStrength::LANTERN };
     Some(LampEntry {
         key: fixture.key.clone(),
         kind: fixture.kind.clone(),
         room: fixture.room.map(|room| baked.room_id(room).0),
         position: in_cell(baked, fixture.position),
         color,
+        range: Rounded::new(strength.range),
+        power: Rounded::new(strength.power),
         extras: verbatim(&fixture.extras),
     })
 }

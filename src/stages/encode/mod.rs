@@ -100,9 +100,16 @@ pub fn cell(baked: &BakedCell, kit: &Kit, options: &Options) -> (CellSummary, Ce
         error: baked.houses.iter().map(|house| house.error).fold(Deviation::default(), Deviation::max),
         houses,
         hashes: parallel::map(files.in_cell.iter(), |(file, bytes)| (*file, bytes.hash())).into_iter().collect(),
+        checksums: checksums(&files.in_cell),
         shared: files.shared.keys().cloned().collect(),
     };
     (summary, files)
+}
+
+/// The CRC-32 of each binary file, by its name. A text file has none, since a checkout may change its line ends.
+fn checksums(files: &[(impl ToString, Rope)]) -> SortedMap<String, u32> {
+    let named = files.iter().map(|(file, bytes)| (file.to_string(), bytes));
+    named.filter(|(name, _)| !name.ends_with(".json")).map(|(name, bytes)| (name, bytes.crc32())).collect()
 }
 
 /// Every image of the kit that a cell may refer to.

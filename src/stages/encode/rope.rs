@@ -51,6 +51,14 @@ impl Rope {
         hasher.finalize().to_hex().to_string()
     }
 
+    pub fn crc32(&self) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        for chunk in &self.chunks {
+            hasher.update(chunk);
+        }
+        hasher.finalize()
+    }
+
     pub fn write_to(&self, mut file: impl Write) -> io::Result<()> {
         self.chunks.iter().try_for_each(|chunk| file.write_all(chunk))
     }

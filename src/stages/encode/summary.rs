@@ -49,6 +49,8 @@ pub struct CellSummary {
     pub houses: Vec<HouseCost>,
     /// The hash of each file in the cell's folder.
     pub hashes: SortedMap<CellFile, String>,
+    /// The CRC-32 of each binary file, by the file's name.
+    pub checksums: SortedMap<String, u32>,
     /// The paths of the shared textures and meshes that the cell refers to.
     pub shared: SortedSet<String>,
 }

@@ -9,13 +9,14 @@ use super::glb::Glb;
 use super::glb_file::extras;
 use super::stream::Stream;
 use super::vertices::{self, Precision};
-use super::{Rope, SharedFiles, navmesh, text};
+use super::{Rope, SharedFiles, checksums, navmesh, text};
 use crate::format::cell::CellId;
 use crate::format::gltf::Material;
 use crate::format::json::collision::{BoxEntry, CollisionJson};
 use crate::format::json::tile::{LampEntry, PointEntry, PropEntry, TileJson, WayEntry};
 use crate::format::json::world::TileCounts;
 use crate::format::json::{FORMAT, Rounded, TileFile, Verbatim};
+use crate::format::light::LampStrength;
 use crate::input::kit::Kit;
 use crate::input::options::Options;
 use crate::stages::ground::{BakedTile, StreetEdge, TileLevel, TileMesh};
@@ -33,6 +34,8 @@ pub struct TileSummary {
     pub counts: TileCounts,
     /// The hash of each file in the tile's folder.
     pub hashes: SortedMap<TileFile, String>,
+    /// The CRC-32 of each binary file, by the file's name.
+    pub checksums: SortedMap<String, u32>,
     /// The paths of the shared textures that the tile refers to.
     pub shared: SortedSet<String>,
     /// The street edges that the tile's navigation mesh lacks.
@@ -93,6 +96,7 @@ pub fn tile(baked: &BakedTile, kit: &Kit, options: &Options, credits: &[String])
             triangles: baked.lod0.triangles(),
         },
         hashes: files.in_tile.iter().map(|(file, bytes)| (*file, bytes.hash())).collect(),
+        checksums: checksums(&files.in_tile),
         shared: files.shared.keys().cloned().collect(),
         missing_edges: baked.missing_edges(),
     };
@@ -187,6 +191,8 @@ fn tile_json(baked: &BakedTile, kit: &Kit) -> Vec<u8> {
         kind: lamp.kind.clone(),
         position: Rounded::point(lamp.position),
         color: Rounded::point(lamp.light.unwrap_or_default()),
+        range: Rounded::new(LampStrength::STREET.range),
+        power: Rounded::new(LampStrength::STREET.power),
     });
     let points = baked.sidecar.props.spots.iter().map(|spot| PointEntry {
         key: spot.key.clone(),
@@ -201,5 +207,6 @@ fn tile_json(baked: &BakedTile, kit: &Kit) -> Vec<u8> {
         props: props.collect(),
         lamps: lamps.collect(),
         points: points.collect(),
+        surfaces: baked.surfaces.clone(),
     })
 }

@@ -6,6 +6,7 @@ use super::tile::TileSummary;
 use crate::format::cell::CELL_SIZE;
 use crate::format::json::world::{Bounds, CellEntry, DoorDistances, KitEntry, LevelDistances, TileEntry, WorldJson};
 use crate::format::json::{FORMAT, Rounded};
+use crate::format::light::LIT_PANE;
 use crate::input::kit::{Dimensions, Kit};
 use crate::input::options::{Ground, Options};
 use crate::runtime::Shape;
@@ -31,6 +32,7 @@ pub fn world_header(kit: &Kit, options: &Options, terrain: Option<String>, credi
         },
         rooms: Rounded::new(distances.rooms),
         shadows: Rounded::new(distances.shadows),
+        lit_pane: LIT_PANE.map(Rounded::new),
         trace: format!("TEXCOORD_{}", kit.uv_sets),
         painted: Some(kit.painted_digest()),
         terrain,
@@ -88,6 +90,7 @@ fn cell_entry(summary: &CellSummary) -> CellEntry {
         bounds: Bounds { min, max },
         counts: summary.counts.into(),
         files: summary.hashes.iter().map(|(file, hash)| (file.to_string(), hash.clone())).collect(),
+        crc32: summary.checksums.clone().into_iter().collect(),
     }
 }
 
@@ -100,5 +103,6 @@ fn tile_entry(summary: &TileSummary) -> TileEntry {
         bounds: Bounds { min, max },
         counts: summary.counts,
         files: summary.hashes.iter().map(|(file, hash)| (file.to_string(), hash.clone())).collect(),
+        crc32: summary.checksums.clone().into_iter().collect(),
     }
 }

@@ -30,8 +30,8 @@ use crate::support::sorted::SortedMap;
 const COMPARED_FILES: [CellFile; 3] = [CellFile::Cell, CellFile::Collision, CellFile::Placements];
 /// The files of a ground tile whose text is compared.
 const COMPARED_TILE_FILES: [TileFile; 2] = [TileFile::Tile, TileFile::Collision];
-/// The fields of `world.json` that are not settings. `trace` follows from the kit's `uv_sets`.
-const NOT_SETTINGS: [&str; 6] = ["files", "cells", "ground", "trace", "painted", "outdoors"];
+/// The fields of `world.json` that are not settings. `trace` follows from the kit's `uv_sets`, and `lit_pane` is fixed.
+const NOT_SETTINGS: [&str; 7] = ["files", "cells", "ground", "trace", "lit_pane", "painted", "outdoors"];
 
 /// One side of a comparison.
 pub struct Snapshot {

@@ -20,6 +20,7 @@ mod tin;
 use glam::{Vec3, Vec3Swizzles};
 
 use super::plan::{StreetEdge, TilePlan};
+use crate::format::json::tile::SurfaceRun;
 use crate::format::shapes::Aabb;
 use crate::format::sidecar::{GroundSidecar, HeightSamples};
 use crate::input::kit::{Kit, Level, MaterialId};
@@ -54,6 +55,8 @@ impl TileLevel {
 pub struct BakedTile<'p> {
     pub plan: &'p TilePlan,
     pub lod0: TileLevel,
+    /// The surface of each run of the ground's triangles at `lod0`.
+    pub surfaces: Vec<SurfaceRun>,
     pub lod1: TileLevel,
     /// The ground and the tall props as one mesh, which is coloured by its vertices alone.
     pub far: Mesh,
@@ -66,7 +69,8 @@ impl<'p> BakedTile<'p> {
     pub fn new(plan: &'p TilePlan, kit: &Kit) -> Self {
         let regions = Regions::new(plan);
         let mesher = SurfaceMesher::new(plan, &regions, kit);
-        let mut lod0 = TileLevel { ground: mesher.near(), props: standing::meshes(plan, kit, Level::Lod0) };
+        let (ground, surfaces) = mesher.near();
+        let mut lod0 = TileLevel { ground, props: standing::meshes(plan, kit, Level::Lod0) };
         if lod0.triangles() + standing::tread_triangles(plan) > TRIANGLE_BUDGET {
             lod0.props = standing::meshes(plan, kit, Level::Lod1);
         }
@@ -82,7 +86,7 @@ impl<'p> BakedTile<'p> {
         let meshes = lod0.meshes().chain(lod1.meshes()).map(|(_, mesh)| mesh).chain([&far]);
         let corner = Vec3::Y * samples.heights[0];
         let bounds = meshes.map(Mesh::bounds).reduce(Aabb::union).filter(|bounds| !bounds.is_empty());
-        Self { plan, lod0, lod1, far, sidecar, bounds: bounds.unwrap_or(Aabb::new(corner, corner)) }
+        Self { plan, lod0, surfaces, lod1, far, sidecar, bounds: bounds.unwrap_or(Aabb::new(corner, corner)) }
     }
 
     /// The street edges that the tile's navigation mesh does not have.

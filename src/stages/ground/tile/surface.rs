@@ -7,10 +7,12 @@ use super::finish::Finish;
 use super::regions::{KERB_WIDTH, Regions};
 use super::shapes::Contour;
 use super::tin::{self, Detail, Tin};
+use crate::format::json::tile::SurfaceRun;
 use crate::input::kit::{GRASS, KERB, Kit, by_material};
 use crate::stages::ground::plan::{SAMPLE_SPACING, TilePlan};
 use crate::support::geometry::nearest_on_segment;
 use crate::support::mesh::{Mesh, Vertex};
+use crate::support::sorted::StableSort;
 
 /// The detail of `lod0`, which is also that of the tile's sides at every level.
 const NEAR: Detail = Detail { spacing: 4.0, tolerance: 0.02 };
@@ -38,9 +40,17 @@ impl<'a> SurfaceMesher<'a> {
         Self { plan, regions, kit, contours: regions.contours(), surfaces }
     }
 
-    /// The meshes of `lod0`.
-    pub fn near(&self) -> Vec<TileMesh> {
-        self.by_material(self.meshes(NEAR))
+    /// The meshes of `lod0`, and the surface of each run of their triangles.
+    pub fn near(&self) -> (Vec<TileMesh>, Vec<SurfaceRun>) {
+        let meshes = self.meshes(NEAR);
+        let mut runs: Vec<_> = meshes.iter().zip(&self.surfaces).filter(|(mesh, _)| !mesh.is_empty()).collect();
+        runs.stable_sort_by_key(|(_, (_, finish))| finish.material);
+        let run = |(mesh, &(surface, _)): (&Mesh, &(&str, Finish))| SurfaceRun {
+            surface: surface.into(),
+            triangles: mesh.triangles.len(),
+        };
+        let runs = runs.into_iter().map(run).collect();
+        (self.by_material(meshes), runs)
     }
 
     /// The meshes of `lod1`, and the same triangles as one mesh with no textures.

@@ -1,0 +1,152 @@
+@tool
+extends RefCounted
+## Loads and frees the parts of a town as the camera and the bodies move, nearest first.
+
+const Bake := preload("../files/bake.gd")
+const Chunk := preload("../files/chunk.gd")
+const ChunkSlots := preload("chunk_slots.gd")
+const Level := preload("../drawing/level.gd")
+const Slot := preload("slot.gd")
+
+## The most parts that are loaded at once.
+const MAX_LOADS := 4
+## How far the eye or a body moves before the plan is made again, in metres.
+const REPLAN_DISTANCE := 0.5
+## The main thread's time for loading in each frame, in microseconds. A level that is overdue, as
+## after a teleport, gets more.
+const FRAME_BUDGET := 2_000
+const OVERDUE_FRAME_BUDGET := 25_000
+
+## Makes a level from a chunk and a file's name.
+var make_level: Callable
+## Makes a site from a chunk.
+var make_site: Callable
+## The levels that show.
+var shown_levels: Array[Level] = []
+## Why a part that is wanted cannot be loaded, or "".
+var error := ""
+
+var _chunks: Dictionary[String, ChunkSlots] = {}
+var _waiting: Array[Slot] = []
+var _loading: Array[Slot] = []
+## The chunks that the last plan left with something to load.
+var _unsettled: Array[ChunkSlots] = []
+## The eye and then the bodies, as they were for the last plan.
+var _planned_for: PackedVector3Array = []
+var _is_outdated := true
+
+
+## Takes up a new bake. A chunk whose files and `context` are the same keeps its parts.
+func set_bake(bake: Bake, context: String) -> void:
+	var earlier := _chunks
+	_chunks = {}
+	for chunk: Chunk in bake.chunks:
+		_chunks[chunk.path] = earlier.get(chunk.path, ChunkSlots.new())
+		_chunks[chunk.path].set_chunk(bake, chunk, context)
+		earlier.erase(chunk.path)
+	_clear_chunks(earlier.values())
+	# The new bake may have mended the files that failed.
+	for slots: ChunkSlots in _chunks.values():
+		for slot: Slot in slots.get_slots():
+			slot.error = ""
+
+
+func clear() -> void:
+	_clear_chunks(_chunks.values())
+	_chunks.clear()
+
+
+func invalidate() -> void:
+	_is_outdated = true
+
+
+## Decides what to load. The first of `points` is the eye, and all are in the town's space.
+func plan(points: PackedVector3Array, view_distance: float, solid_distance: float) -> void:
+	if not _is_outdated and not _has_moved(points):
+		return
+	_planned_for = points
+	_is_outdated = false
+	_unsettled.clear()
+	_waiting.clear()
+	for slots: ChunkSlots in _chunks.values():
+		slots.plan_levels(points[0], view_distance, make_level)
+		slots.plan_site(points, solid_distance, make_site)
+		var waiting := slots.get_slots().filter(_is_waiting)
+		_waiting.append_array(waiting)
+		if not waiting.is_empty() or not slots.is_ready():
+			_unsettled.append(slots)
+	_waiting.sort_custom(func(a: Slot, b: Slot) -> bool: return a.distance > b.distance)
+	_list_shown_levels()
+	_find_error()
+
+
+## Goes on with the loads for one frame. New parts become children of `parent`.
+func advance(parent: Node) -> void:
+	var is_overdue := _unsettled.any(func(slots: ChunkSlots) -> bool: return _has_gap(slots))
+	var deadline := Time.get_ticks_usec() + (OVERDUE_FRAME_BUDGET if is_overdue else FRAME_BUDGET)
+	for slot: Slot in _loading.duplicate():
+		slot.advance(parent, deadline)
+		if slot.next == null:
+			_loading.erase(slot)
+			_is_outdated = true
+	while _loading.size() < MAX_LOADS and not _waiting.is_empty():
+		_loading.append(_waiting.pop_back())
+		_loading[-1].start()
+
+
+func is_ready() -> bool:
+	var are_ready := _unsettled.all(func(slots: ChunkSlots) -> bool: return slots.is_ready())
+	return not _is_outdated and are_ready
+
+
+## Whether every site within `reach` of a point in the town's space has loaded.
+func has_sites_at(point: Vector3, reach: float) -> bool:
+	for slots: ChunkSlots in _chunks.values():
+		if slots.site.part == null and slots.chunk.distance_to_bounds(point) <= reach:
+			return false
+	return true
+
+
+func _has_moved(points: PackedVector3Array) -> bool:
+	if points.size() != _planned_for.size():
+		return true
+	for index: int in points.size():
+		if points[index].distance_to(_planned_for[index]) > REPLAN_DISTANCE:
+			return true
+	return false
+
+
+func _is_waiting(slot: Slot) -> bool:
+	return not slot.is_current() and slot.next == null and slot.error.is_empty()
+
+
+## Whether something near is missing altogether, so that a player is waiting for it.
+func _has_gap(slots: ChunkSlots) -> bool:
+	var is_near := slots.site.distance < ChunkSlots.PREFETCH
+	return is_near and (slots.site.part == null or slots.get_shown() == null)
+
+
+func _list_shown_levels() -> void:
+	shown_levels.clear()
+	for slots: ChunkSlots in _chunks.values():
+		if slots.get_shown() != null:
+			shown_levels.append(slots.get_shown())
+
+
+func _find_error() -> void:
+	error = ""
+	for slots: ChunkSlots in _unsettled:
+		for slot: Slot in slots.get_slots():
+			error = slot.error if error.is_empty() else error
+
+
+func _clear_chunks(chunks: Array[ChunkSlots]) -> void:
+	for slots: ChunkSlots in chunks:
+		for slot: Slot in slots.get_slots():
+			slot.clear()
+			_loading.erase(slot)
+	_waiting.clear()
+	_unsettled.clear()
+	shown_levels.clear()
+	error = ""
+	_is_outdated = true
