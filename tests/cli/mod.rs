@@ -3,6 +3,7 @@
 mod bad_input;
 mod bake;
 mod budgets;
+mod godot;
 mod goldens;
 mod ground;
 mod habits;

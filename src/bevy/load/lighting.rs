@@ -94,6 +94,6 @@ fn lanterns(world: &World, house: House) -> impl Iterator<Item = Light> {
     let boxes = house.rooms().map(|room| room.bounds().map(vec3));
     let [min, max] =
         boxes.fold([Vec3::INFINITY, Vec3::NEG_INFINITY], |[min, max], [low, high]| [min.min(low), max.max(high)]);
-    let all = world.houses().flat_map(House::fixtures).filter_map(|fixture| lamp(fixture, power, range));
+    let all = world.houses().flat_map(House::fixtures).filter_map(move |fixture| lamp(fixture, power, range));
     all.filter(move |light| light.position.distance(light.position.min(max).max(min)) < range)
 }

@@ -39,7 +39,8 @@ const House := preload("houses/house.gd")
 const Level := preload("drawing/level.gd")
 const Marker := preload("houses/marker.gd")
 const Navigation := preload("physics/navigation.gd")
-const NearLevel := preload("drawing/near_level.gd")
+const NearCell := preload("drawing/near_cell.gd")
+const NearTile := preload("drawing/near_tile.gd")
 const Reader := preload("files/reader.gd")
 const Renderer := preload("drawing/renderer.gd")
 const Room := preload("houses/room.gd")
@@ -325,7 +326,8 @@ func _get_bodies() -> Array[Node3D]:
 
 
 func _make_level(chunk: Chunk, file: String) -> Level:
-	var level := NearLevel.new() if file == "lod0.glb" and not chunk.is_tile else Level.new()
+	var near_kind: GDScript = NearTile if chunk.is_tile else NearCell
+	var level: Level = near_kind.new() if file == "lod0.glb" else Level.new()
 	level.name = "%s %s" % [chunk.path.replace("/", " "), file.get_basename()]
 	level.reader = Reader.new(_bake, chunk)
 	level.chunk_transform = global_transform.translated_local(chunk.origin)

@@ -1,7 +1,8 @@
 @tool
 extends RefCounted
 ## An occlusion horizon: for each direction round the eye, the steepest sight line that a house
-## blocks. All that lies under that line and beyond that house is hidden.
+## blocks. All that lies under that line and beyond that house is hidden, unless it shows
+## through two of the house's windows.
 
 const House := preload("../houses/house.gd")
 
@@ -14,6 +15,8 @@ var _eye: Vector3
 ## For each column, the rise over the run of the blocked line, and the distance to what blocks it.
 var _slopes := PackedFloat32Array()
 var _distances := PackedFloat32Array()
+## For each column, the slope of the lowest sight line that passes through a house.
+var _hole_slopes := PackedFloat32Array()
 
 
 func _init(eye: Vector3) -> void:
@@ -21,6 +24,8 @@ func _init(eye: Vector3) -> void:
 	_slopes.resize(COLUMNS)
 	_slopes.fill(-INF)
 	_distances.resize(COLUMNS)
+	_hole_slopes.resize(COLUMNS)
+	_hole_slopes.fill(INF)
 
 
 func add(house: House) -> void:
@@ -32,9 +37,31 @@ func add(house: House) -> void:
 			_add_outline(outline, box.end.y - eye.y, turn)
 
 
-## Whether a box in a house's frame is hidden.
-func hides(box: AABB, house_transform: Transform3D) -> bool:
-	var middle := house_transform * box.get_center() - _eye
+## The hole that a view through a house makes: its first and last angle, and its lowest slope.
+## `eye_basis` turns the view's space to the global one.
+static func hole_of(view: Rect2, eye_basis: Basis) -> Vector3:
+	var middle := eye_basis * Vector3(view.get_center().x, view.get_center().y, -1)
+	var heading := Vector2(middle.x, middle.z)
+	var hole := Vector3(INF, -INF, INF)
+	for x: float in [view.position.x, view.end.x]:
+		for y: float in [view.position.y, view.end.y]:
+			var corner := eye_basis * Vector3(x, y, -1)
+			var level := Vector2(corner.x, corner.z)
+			var angle := heading.angle() + heading.angle_to(level)
+			var slope := corner.y / level.length()
+			hole = Vector3(minf(hole.x, angle), maxf(hole.y, angle), minf(hole.z, slope))
+	return hole
+
+
+func add_hole(hole: Vector3) -> void:
+	var first := floori(hole.x * COLUMNS_PER_RADIAN)
+	for column: int in range(first, floori(hole.y * COLUMNS_PER_RADIAN) + 1):
+		_hole_slopes[column % COLUMNS] = minf(_hole_slopes[column % COLUMNS], hole.z)
+
+
+## Whether a box is hidden. Only the holes that have been added so far count.
+func hides(transform: Transform3D, box: AABB) -> bool:
+	var middle := transform * box.get_center() - _eye
 	var offset := Vector2(middle.x, middle.z)
 	var radius := Vector2(box.size.x, box.size.z).length() / 2
 	var nearest := offset.length() - radius
@@ -46,7 +73,8 @@ func hides(box: AABB, house_transform: Transform3D) -> bool:
 	var first := floori((offset.angle() - spread) * COLUMNS_PER_RADIAN)
 	var last := floori((offset.angle() + spread) * COLUMNS_PER_RADIAN)
 	for column: int in range(first, last + 1):
-		if _slopes[column % COLUMNS] < slope or _distances[column % COLUMNS] > nearest:
+		var at := column % COLUMNS
+		if _slopes[at] < slope or _distances[at] > nearest or _hole_slopes[at] < slope:
 			return false
 	return true
 

@@ -1,7 +1,7 @@
 @tool
 extends RefCounted
 ## Gathers a level's opaque triangles into one mesh with positions alone. It casts the level's
-## shadows in one draw call, and is its occluder.
+## shadows in one draw call.
 
 const PartialMesh := preload("partial_mesh.gd")
 const Surface := preload("surface.gd")
@@ -30,13 +30,3 @@ func add(positions: PackedVector3Array, bounds: AABB, groups: Array[PackedInt32A
 
 func make_mesh() -> PartialMesh:
 	return PartialMesh.new(Surface.new(_positions, _bounds), _groups)
-
-
-## The triangles as an occluder. They have the holes of the windows, which a box would not.
-func make_occluder() -> ArrayOccluder3D:
-	var indices := PackedInt32Array()
-	for group: PackedInt32Array in _groups:
-		indices.append_array(group)
-	var occluder := ArrayOccluder3D.new()
-	occluder.set_arrays(_positions, indices)
-	return occluder

@@ -64,8 +64,6 @@ func build(parent: Node3D, materials: Materials) -> void:
 		var instance := MultiMeshInstance3D.new()
 		instance.name = "leaves"
 		instance.layers = PartialMesh.LAYER
-		# The portals cull the leaves, and Godot's coarse occlusion buffer would miss small windows.
-		instance.ignore_occlusion_culling = true
 		instance.multimesh = MultiMesh.new()
 		instance.multimesh.transform_format = MultiMesh.TRANSFORM_3D
 		instance.multimesh.use_custom_data = true

@@ -4,7 +4,6 @@ extends "../streaming/part.gd"
 
 const Caster := preload("caster.gd")
 const Glb := preload("../files/glb.gd")
-const Json := preload("../files/json.gd")
 const Materials := preload("materials.gd")
 const PartialMesh := preload("partial_mesh.gd")
 const Records := preload("records.gd")
@@ -15,19 +14,20 @@ var file: String
 var materials: Materials
 ## The look of each house that the game has recoloured, by its name. The town owns this.
 var looks: Dictionary[String, Vector3]
-## A box round all that the level draws, in global space.
-var bounds: AABB
+## A box round each group of the shell's triangles, in its own frame. A distant level is one
+## group. At lod0, a cell has one for each house, and a tile has one for each square of a grid.
+var group_bounds: Array[AABB] = []
 var casts_shadows := false
 var is_active := false
-## The meshes that are seen from outdoors. At lod0, each house is a group of its own.
-var shell: Array[PartialMesh] = []
-## The mesh that casts the shell's shadows, or null.
-var caster: PartialMesh
 
 ## The level's block in the records, and the texels that it starts with.
 var _address := 0
 var _texels := PackedColorArray()
 var _house_names: PackedStringArray = []
+## The meshes that are seen from outdoors.
+var _shell: Array[PartialMesh] = []
+## The mesh that casts the shell's shadows, or null.
+var _caster: PartialMesh
 var _materials_in_file: Array[SharedMaterial] = []
 var _meshes: Array[PartialMesh] = []
 var _caster_source := Caster.new()
@@ -36,9 +36,6 @@ var _caster_source := Caster.new()
 func read() -> void:
 	visible = false
 	position = reader.chunk.origin
-	bounds = (
-		chunk_transform * AABB(reader.chunk.bounds.position - position, reader.chunk.bounds.size)
-	)
 	var glb := Glb.new(reader, file)
 	if reader.error.is_empty():
 		_materials_in_file = materials.read(glb, reader)
@@ -83,17 +80,22 @@ func house_address(index: int) -> int:
 func set_casts_shadows(is_casting: bool) -> void:
 	casts_shadows = is_casting
 	# Cut-out materials cannot go in the caster, since their shadows need their textures.
-	for mesh: PartialMesh in shell:
+	for mesh: PartialMesh in _shell:
 		if mesh.surface.material.is_masked:
 			mesh.set_casts_shadows(is_casting)
 
 
-## Draws the whole level or none of it.
-func draw_whole(is_seen: bool) -> void:
-	for mesh: PartialMesh in shell:
-		mesh.select_all(is_seen)
-	if caster != null:
-		caster.select_all(casts_shadows)
+## Draws some groups of the shell. `casting` lists those whose shadows may be seen.
+func draw_shell(shown: PackedInt32Array, casting: PackedInt32Array) -> void:
+	for mesh: PartialMesh in _shell:
+		mesh.select(shown)
+	if _caster != null:
+		_caster.select(casting if casts_shadows else PackedInt32Array())
+
+
+## The transform from a group's frame to global space.
+func get_group_transform(_group: int) -> Transform3D:
+	return chunk_transform
 
 
 func trim() -> void:
@@ -110,7 +112,9 @@ func _read_houses(glb: Glb) -> void:
 
 func _read_contents(glb: Glb) -> void:
 	_reserve_records()
-	_read_shell(glb, false)
+	var whole := reader.chunk.bounds
+	group_bounds = [AABB(whole.position - position, whole.size)]
+	_read_shell(glb)
 
 
 func _reserve_records() -> void:
@@ -118,7 +122,7 @@ func _reserve_records() -> void:
 		_address = materials.records.reserve(_texels.size())
 
 
-func _read_shell(glb: Glb, is_split_by_house: bool) -> void:
+func _read_shell(glb: Glb) -> void:
 	var roles := ["ground", "prop"] if reader.chunk.is_tile else ["shell"]
 	for role: String in roles:
 		for primitive: Dictionary in glb.primitives_with_role(role):
@@ -127,13 +131,17 @@ func _read_shell(glb: Glb, is_split_by_house: bool) -> void:
 			if not reader.chunk.is_tile:
 				addresses.resize(positions.size())
 				addresses.fill(Vector2(_address, 0))
-			var groups: Array[PackedInt32Array] = [glb.indices(primitive)]
-			if is_split_by_house:
-				groups = _split_by_house(groups[0], glb, primitive)
+			var groups := _split(glb, primitive)
 			var surface := _read_surface(glb, primitive, addresses)
-			shell.append(_add_mesh(role, surface, groups))
-			if _may_cast() and not surface.material.is_blended and not surface.material.is_masked:
-				_caster_source.add(positions, surface.bounds, groups)
+			_shell.append(_add_mesh(role, surface, groups))
+			_add_to_caster(surface, positions, groups)
+
+
+func _add_to_caster(
+	surface: Surface, positions: PackedVector3Array, groups: Array[PackedInt32Array]
+) -> void:
+	if _may_cast() and not surface.material.is_blended and not surface.material.is_masked:
+		_caster_source.add(positions, surface.bounds, groups)
 
 
 ## Whether the level can show within the distance at which chunks cast shadows.
@@ -143,25 +151,24 @@ func _may_cast() -> bool:
 	return starts[file] == 0.0 or starts[file] < reader.bake.shadow_distance
 
 
-func _split_by_house(
-	indices: PackedInt32Array, glb: Glb, primitive: Dictionary
-) -> Array[PackedInt32Array]:
-	var trace := glb.accessor_bytes(primitive.attributes[reader.bake.trace]).to_vector2_array()
-	var groups: Array[PackedInt32Array] = []
-	groups.resize(_house_names.size())
-	var start := 0
-	for end: int in range(3, indices.size() + 1, 3):
-		var house := trace[indices[start]].x
-		if end == indices.size() or trace[indices[end]].x != house:
-			groups[roundi(house)].append_array(indices.slice(start, end))
-			start = end
-	return groups
+## The indices of each group of one of the shell's primitives.
+func _split(glb: Glb, primitive: Dictionary) -> Array[PackedInt32Array]:
+	return [glb.indices(primitive)]
+
+
+func _grow_bounds(group: int, positions: PackedVector3Array, indices: PackedInt32Array) -> void:
+	if indices.is_empty():
+		return
+	var box := group_bounds[group]
+	if box == AABB():
+		box.position = positions[indices[0]]
+	for index: int in indices:
+		box = box.expand(positions[index])
+	group_bounds[group] = box
 
 
 func _read_surface(glb: Glb, primitive: Dictionary, addresses: PackedVector2Array) -> Surface:
-	var accessor: Dictionary = glb.json.accessors[primitive.attributes.POSITION]
-	var box := AABB(Json.vector(accessor.min), Vector3.ZERO).expand(Json.vector(accessor.max))
-	var surface := Surface.new(glb.positions(primitive), box)
+	var surface := Surface.new(glb.positions(primitive), glb.bounds(primitive))
 	surface.material = _materials_in_file[primitive.material]
 	surface.add_attributes(glb, primitive.attributes, reader.bake.trace, addresses)
 	return surface
@@ -180,17 +187,13 @@ func _build_mesh(mesh: PartialMesh, role: String) -> void:
 
 func _finish_caster() -> void:
 	if not _caster_source.is_empty():
-		caster = _caster_source.make_mesh()
-		_meshes.append(caster)
+		_caster = _caster_source.make_mesh()
+		_meshes.append(_caster)
 		steps.append(_build_caster)
+	_caster_source = null
 
 
 func _build_caster() -> void:
-	var instance := caster.build("shadows", materials.shadow_material)
+	var instance := _caster.build("shadows", materials.shadow_material)
 	instance.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_SHADOWS_ONLY
 	add_child(instance)
-	if not reader.chunk.is_tile:
-		var occluder := OccluderInstance3D.new()
-		occluder.occluder = _caster_source.make_occluder()
-		add_child(occluder)
-	_caster_source = null

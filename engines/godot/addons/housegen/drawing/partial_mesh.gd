@@ -44,7 +44,7 @@ func build(node_name: String, material: Material) -> MeshInstance3D:
 	_instance.name = node_name
 	_instance.layers = LAYER
 	set_casts_shadows(false)
-	select_all(true)
+	select(range(_groups.size()))
 	return _instance
 
 
@@ -61,17 +61,14 @@ static func switch_shadows(instance: GeometryInstance3D, is_casting: bool) -> vo
 		instance.cast_shadow = setting
 
 
-func select_all(is_selected: bool) -> void:
-	select(range(_groups.size() if is_selected else 0))
-
-
 func select(selection: PackedInt32Array) -> void:
 	if selection == _selection:
 		return
 	_selection = selection.duplicate()
 	var indices := PackedByteArray()
 	for group: int in selection:
-		indices.append_array(_groups[group])
+		if group < _groups.size():
+			indices.append_array(_groups[group])
 	if indices == _indices:
 		return
 	_indices = indices

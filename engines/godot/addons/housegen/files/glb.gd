@@ -5,6 +5,7 @@ extends RefCounted
 ## Godot's GLTFDocument would decode every texture again for each file, and drop the scene's
 ## extras. A merged bake has plain, tightly packed accessors, so they are read here instead.
 
+const Json := preload("json.gd")
 const Reader := preload("reader.gd")
 
 const MAGIC := 0x46546C67
@@ -72,6 +73,11 @@ func accessor_bytes(index: int) -> PackedByteArray:
 
 func positions(primitive: Dictionary) -> PackedVector3Array:
 	return accessor_bytes(primitive.attributes.POSITION).to_vector3_array()
+
+
+func bounds(primitive: Dictionary) -> AABB:
+	var accessor: Dictionary = json.accessors[primitive.attributes.POSITION]
+	return AABB(Json.vector(accessor.min), Vector3.ZERO).expand(Json.vector(accessor.max))
 
 
 ## A primitive's indices, with each triangle wound clockwise as Godot's front faces are.

@@ -15,6 +15,8 @@ var _vertices: PackedVector3Array
 var _indices: PackedInt32Array
 ## The first index and the end of each doorway's triangles, by the door's key.
 var _doorways: Dictionary[String, Vector2i] = {}
+var _map: RID
+var _mesh: NavigationMesh
 var _region: NavigationRegion3D
 var _barred: PackedStringArray = []
 
@@ -66,19 +68,26 @@ func find_corner_near(point: Vector2) -> Vector3:
 	return nearest
 
 
-## Adds the region under `parent`. `barred` has the keys of the doors that no path may use.
-func build(parent: Node3D, barred: PackedStringArray) -> void:
-	_region = NavigationRegion3D.new()
-	_region.name = "navigation"
-	_region.use_edge_connections = false
-	_region.enabled = false
-	NavigationServer3D.region_set_use_async_iterations(_region.get_rid(), false)
-	parent.add_child(_region)
+## Makes the mesh for a map. `barred` has the keys of the doors that no path may use.
+func build(map: RID, barred: PackedStringArray) -> void:
+	_map = map
 	_fill(barred)
 
 
-func set_enabled(is_enabled: bool) -> void:
-	_region.enabled = is_enabled
+## Puts the region on its map. A region that is merely disabled would still be joined to its
+## neighbours, and so clash with the one that it is about to replace.
+func add_region(parent: Node3D) -> void:
+	_region = NavigationRegion3D.new()
+	_region.name = "navigation"
+	_region.use_edge_connections = false
+	_region.navigation_mesh = _mesh
+	NavigationServer3D.region_set_use_async_iterations(_region.get_rid(), false)
+	parent.add_child(_region)
+
+
+func remove_region() -> void:
+	if _region != null:
+		NavigationServer3D.region_set_map(_region.get_rid(), RID())
 
 
 func bar_doors(barred: PackedStringArray) -> void:
@@ -93,12 +102,13 @@ func _fill(barred: PackedStringArray) -> void:
 		var span: Vector2i = _doorways.get(key, Vector2i.ZERO)
 		for first: int in range(span.x, span.y, 3):
 			left_out[first] = true
-	var map := _region.get_navigation_map()
 	var mesh := NavigationMesh.new()
-	mesh.cell_size = NavigationServer3D.map_get_cell_size(map)
-	mesh.cell_height = NavigationServer3D.map_get_cell_height(map)
+	mesh.cell_size = NavigationServer3D.map_get_cell_size(_map)
+	mesh.cell_height = NavigationServer3D.map_get_cell_height(_map)
 	mesh.vertices = _vertices
 	for first: int in range(0, _indices.size(), 3):
 		if first not in left_out:
 			mesh.add_polygon(_indices.slice(first, first + 3))
-	_region.navigation_mesh = mesh
+	_mesh = mesh
+	if _region != null:
+		_region.navigation_mesh = mesh

@@ -49,7 +49,7 @@ func read() -> void:
 	if not reader.error.is_empty():
 		return
 	steps.append_array(Colliders.box_steps(collision.boxes, self, collision_layer))
-	steps.append(func() -> void: _navigation.build(self, _barred_keys()))
+	steps.append(func() -> void: _navigation.build(get_world_3d().navigation_map, _barred_keys()))
 	for marker: Marker in markers:
 		if scenes.get(marker.kind) != null:
 			steps.append(_add_scene.bind(marker))
@@ -61,13 +61,14 @@ func activate() -> void:
 	for door: Door in doors:
 		door.refresh()
 	update_navigation()
-	_navigation.set_enabled(true)
+	if not Engine.is_editor_hint():
+		_navigation.add_region(self)
 	activated.emit()
 
 
 func deactivate() -> void:
 	visible = false
-	_navigation.set_enabled(false)
+	_navigation.remove_region()
 	deactivated.emit()
 
 

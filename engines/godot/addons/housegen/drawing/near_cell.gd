@@ -19,30 +19,30 @@ var _rooms: Array[PartialMesh] = []
 var _leaves: Array[Leaves] = []
 
 
-## Draws some of the houses and spaces. `casting` lists the houses whose shadows may be seen.
-func draw(shown: PackedInt32Array, seen: PackedInt32Array, casting: PackedInt32Array) -> void:
-	for mesh: PartialMesh in shell:
-		mesh.select(shown)
-	for mesh: PartialMesh in _rooms:
-		mesh.select(seen)
-	if caster != null:
-		caster.select(casting if casts_shadows else PackedInt32Array())
-
-
-## Draws the leaves that are near a global eye, and that belong to one of the `seen` spaces.
-func draw_leaves(
+## Draws the `seen` spaces, and those of their leaves that are near a global eye.
+func draw_rooms(
 	eye: Vector3, seen: PackedInt32Array, doors: DoorStates, is_eye_inside: bool
 ) -> void:
 	var local_eye := eye * chunk_transform
 	for leaves: Leaves in _leaves:
 		leaves.place(local_eye, seen, doors)
 		leaves.set_casts_shadows(casts_shadows and (is_eye_inside or leaves.has_street_door))
-	# Elsewhere only the shell casts shadows, so sun from a window passes through floors and
-	# partitions. That shows only from inside.
 	for mesh: PartialMesh in _rooms:
-		mesh.set_casts_shadows(
-			casts_shadows and is_eye_inside and not mesh.surface.material.is_blended
-		)
+		mesh.select(seen)
+		mesh.set_casts_shadows(casts_shadows and is_eye_inside and mesh.surface.material.is_masked)
+
+
+## The group of the caster that holds a house at lod1. The caster's first groups are at lod0.
+func get_coarse_caster_group(house: int) -> int:
+	return houses.size() + house
+
+
+func get_room_caster_group(room: Room) -> int:
+	return 2 * houses.size() + room.space.index
+
+
+func get_group_transform(group: int) -> Transform3D:
+	return houses[group].transform
 
 
 func _read_contents(glb: Glb) -> void:
@@ -58,11 +58,46 @@ func _read_contents(glb: Glb) -> void:
 	var lights := LightLists.new(sidecar.rooms, cell.houses, chunk_transform, _texels.size())
 	_texels.append_array(lights.texels)
 	_reserve_records()
-	_read_shell(glb, true)
+	group_bounds.resize(houses.size())
+	_read_shell(glb)
+	_read_coarse_caster()
 	var primitives := glb.primitives_with_role("room")
 	for index: int in primitives.size():
 		_read_rooms(glb, primitives[index], index, lights)
 	_read_leaves(glb, cell.houses, lights)
+
+
+func _split(glb: Glb, primitive: Dictionary) -> Array[PackedInt32Array]:
+	var positions := glb.positions(primitive)
+	var groups := _split_by_house(glb, primitive)
+	for house: int in houses.size():
+		var to_house := houses[house].transform.inverse() * chunk_transform
+		_grow_bounds(house, to_house * positions, groups[house])
+	return groups
+
+
+func _split_by_house(glb: Glb, primitive: Dictionary) -> Array[PackedInt32Array]:
+	var indices := glb.indices(primitive)
+	var trace := glb.accessor_bytes(primitive.attributes[reader.bake.trace]).to_vector2_array()
+	var groups: Array[PackedInt32Array] = []
+	groups.resize(houses.size())
+	var start := 0
+	for end: int in range(3, indices.size() + 1, 3):
+		var house := roundi(trace[indices[start]].x)
+		if end == indices.size() or roundi(trace[indices[end]].x) != house:
+			groups[house].append_array(indices.slice(start, end))
+			start = end
+	return groups
+
+
+func _read_coarse_caster() -> void:
+	var glb := Glb.new(reader, "lod1.glb")
+	for primitive: Dictionary in glb.primitives_with_role("shell"):
+		if glb.json.materials[primitive.material].get("alphaMode", "OPAQUE") == "OPAQUE":
+			var groups: Array[PackedInt32Array] = []
+			groups.resize(houses.size())
+			groups.append_array(_split_by_house(glb, primitive))
+			_caster_source.add(glb.positions(primitive), glb.bounds(primitive), groups)
 
 
 func _read_rooms(glb: Glb, primitive: Dictionary, number: int, lights: LightLists) -> void:
@@ -77,7 +112,12 @@ func _read_rooms(glb: Glb, primitive: Dictionary, number: int, lights: LightList
 			for vertex: int in group:
 				addresses[vertex] = of_room
 		groups.append(group + _indices_in(space.overhangs, number, indices))
-	_rooms.append(_add_mesh("rooms", _read_surface(glb, primitive, addresses), groups))
+	var surface := _read_surface(glb, primitive, addresses)
+	_rooms.append(_add_mesh("rooms", surface, groups))
+	var caster_groups: Array[PackedInt32Array] = []
+	caster_groups.resize(2 * houses.size())
+	caster_groups.append_array(groups)
+	_add_to_caster(surface, glb.positions(primitive), caster_groups)
 
 
 static func _indices_in(

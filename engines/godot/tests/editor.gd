@@ -1,0 +1,19 @@
+@tool
+extends "check.gd"
+## Opens the starter's scene in the editor, where the town must show and must not be saved.
+
+
+func run() -> void:
+	var editor := Engine.get_singleton(&"EditorInterface")
+	await until(func() -> bool: return not editor.get_resource_filesystem().is_scanning())
+	editor.open_scene_from_path("res://main.tscn")
+	await until(func() -> bool: return editor.get_edited_scene_root() != null)
+	var scene: Node = editor.get_edited_scene_root()
+	town = scene.get_node("Town")
+	await until(town.is_ready)
+	var meshes := town.find_children("*", "MeshInstance3D", true, false)
+	expect(meshes.size() > 20, "the editor shows %d meshes of the town" % meshes.size())
+	var saved := PackedScene.new()
+	saved.pack(scene)
+	var count := saved.get_state().get_node_count()
+	expect(count < 20, "and the saved scene has only its own %d nodes" % count)
