@@ -9,6 +9,8 @@ const NIGHT_AMBIENT := Color(0.25, 0.3, 0.46)
 const DAY_HORIZON := Color(0.72, 0.8, 0.9)
 const DUSK_HORIZON := Color(0.95, 0.62, 0.42)
 const SUN_ENERGY := 1.2
+## The Compatibility renderer adds a light that casts shadows in sRGB, where it comes out brighter.
+const COMPATIBILITY_SUN_ENERGY := 0.35
 const MOON_ENERGY := 0.1
 const NIGHT_SKY_ENERGY := 0.02
 ## How far the sun's path leans from overhead, in radians.
@@ -33,9 +35,10 @@ func show_hour(hour: float) -> void:
 	_sun.light_color = (
 		DUSK_LIGHT.lerp(NOON_LIGHT, smoothstep(0.0, 0.5, height)) if is_day else MOON_LIGHT
 	)
-	_sun.light_energy = (
-		(SUN_ENERGY if is_day else MOON_ENERGY) * smoothstep(0.0, 0.15, absf(height))
-	)
+	var is_compatibility := RenderingServer.get_current_rendering_method() == "gl_compatibility"
+	var sun_energy := COMPATIBILITY_SUN_ENERGY if is_compatibility else SUN_ENERGY
+	var risen := smoothstep(0.0, 0.15, absf(height))
+	_sun.light_energy = (sun_energy if is_day else MOON_ENERGY) * risen
 
 	var day := smoothstep(-0.15, 0.25, height)
 	environment.ambient_light_color = NIGHT_AMBIENT.lerp(DAY_AMBIENT, day)

@@ -108,10 +108,8 @@ func _check_walk(house: Town.House, cellar: Town.Room) -> void:
 		return floorf(other.entrance.x / 64) != column
 	var other: Town.House = town.get_houses().filter(is_elsewhere)[0]
 	expect(await _walk_to(other.rooms[-1].stand), "and into a house across a cell's border")
-	var door := (
-		street_doors(house.name).filter(func(used: Town.Door) -> bool: return used.get_openness() > 0.0)[0]
-		as Town.Door
-	)
+	var is_open := func(used: Town.Door) -> bool: return used.get_openness() > 0.0
+	var door: Town.Door = street_doors(house.name).filter(is_open)[0]
 	var expected: PackedStringArray = [
 		"door_opening " + door.key,
 		"house_entered " + house.name,

@@ -9,6 +9,7 @@ extends RefCounted
 
 const DoorStates := preload("../physics/door_states.gd")
 const Flood := preload("flood.gd")
+const FrameData := preload("../drawing/frame_data.gd")
 const Horizon := preload("horizon.gd")
 const House := preload("../houses/house.gd")
 const Level := preload("../drawing/level.gd")
@@ -22,14 +23,14 @@ const ROOM_MARGIN := 0.3
 const MAX_SHADOW_LENGTH := 60.0
 
 var doors: DoorStates
-## The address in the records of the house that the camera is in, or 0.
-var entered_address := 0
+var entered := FrameData.Entered.new()
 ## The keys of the rooms that the camera sees in the house that it is in.
 var rooms_in_sight: Dictionary[String, bool] = {}
 
 var _pose: Transform3D
 var _to_view: Transform3D
-var _entered: House
+## The house that the camera is in, or null.
+var _house: House
 ## The views that reach the outdoors.
 var _views: Array[Rect2] = []
 var _horizon: Horizon
@@ -48,11 +49,11 @@ func cull(camera: Camera3D, levels: Array[Level], sunlight: Vector3) -> void:
 	_peeks = {}
 	for cell: NearCell in cells:
 		var seen := _look_into_houses(cell, in_view, earlier_peeks)
-		if _entered in cell.houses:
+		if _house in cell.houses:
 			seen.merge(indoors)
 		var spaces: PackedInt32Array = seen.keys()
 		spaces.sort()
-		cell.draw_rooms(_pose.origin, spaces, doors, _entered in cell.houses)
+		cell.draw_rooms(_pose.origin, spaces, doors, _house in cell.houses)
 	# The holes come last. A room that shows only through another house is not worth its draw.
 	for peek: Peek in _peeks.values():
 		for hole: Vector3 in peek.holes:
@@ -71,7 +72,7 @@ func draw_everything(camera: Camera3D, levels: Array[Level]) -> void:
 			var room := _enter(level)
 			if room != null:
 				rooms_in_sight[room.key] = true
-				casting.append_array(_entered.rooms.map(level.get_room_caster_group))
+				casting.append_array(_house.rooms.map(level.get_room_caster_group))
 			level.draw_rooms(_pose.origin, range(level.spaces.size()), doors, room != null)
 		level.draw_shell(groups, casting)
 
@@ -83,8 +84,8 @@ func _start(camera: Camera3D) -> void:
 	var scale := Vector2(projection.x.x, projection.y.y)
 	var middle := Vector2(projection.z.x, projection.z.y)
 	_views = [Rect2((middle - Vector2.ONE) / scale, Vector2(2, 2) / scale)]
-	_entered = null
-	entered_address = 0
+	_house = null
+	entered = FrameData.Entered.new()
 	rooms_in_sight.clear()
 
 
@@ -93,8 +94,10 @@ func _enter(cell: NearCell) -> Room:
 	for index: int in cell.houses.size():
 		var room := cell.houses[index].room_at(_pose.origin)
 		if room != null:
-			_entered = cell.houses[index]
-			entered_address = cell.house_address(index)
+			_house = cell.houses[index]
+			entered.house_address = cell.house_address(index)
+			entered.lights_address = cell.lights_address(room)
+			entered.bounds = _house.transform * room.space.bounds
 			return room
 	return null
 
@@ -106,10 +109,10 @@ func _look_indoors(cells: Array[NearCell]) -> Dictionary[int, bool]:
 		if room == null:
 			continue
 		var flood := Flood.new(cell, doors, 0.0)
-		flood.run(room.space, _to_view * _entered.transform, _views[0])
+		flood.run(room.space, _to_view * _house.transform, _views[0])
 		if not flood.has_given_up:
 			_views = flood.exits
-		for other: Room in _entered.rooms:
+		for other: Room in _house.rooms:
 			if flood.has_given_up or other.space.index in flood.seen:
 				flood.seen[other.space.index] = true
 				rooms_in_sight[other.key] = true
@@ -130,7 +133,7 @@ func _make_horizon(cells: Array[NearCell]) -> Dictionary[House, bool]:
 				and _is_in_view(house.transform, house.bounds)
 			):
 				in_view[house] = true
-				if house != _entered:
+				if house != _house:
 					_horizon.add(house)
 	return in_view
 
@@ -140,7 +143,7 @@ func _is_in_view(transform: Transform3D, box: AABB) -> bool:
 	if not _is_in_a_view(Flood.project(to_view * box)):
 		return false
 	# Through a window, the slack of the quick test would let in much of the town.
-	return _entered == null or _is_in_a_view(Flood.project_corners(to_view, box))
+	return _house == null or _is_in_a_view(Flood.project_corners(to_view, box))
 
 
 func _is_in_a_view(covered: Rect2) -> bool:
@@ -178,17 +181,17 @@ func _draw_shell(level: Level, sunlight: Vector3) -> void:
 	for group: int in level.group_bounds.size():
 		var transform := level.get_group_transform(group)
 		var box := level.group_bounds[group]
-		var is_entered: bool = level is NearCell and level.houses[group] == _entered
+		var is_entered: bool = level is NearCell and level.houses[group] == _house
 		var is_shown := is_entered or _is_seen(transform, box)
 		if is_shown:
 			shown.append(group)
 		# Outdoors, everything casts, since Godot keeps the shadows of a game's still lights.
-		if _entered == null or is_entered:
+		if _house == null or is_entered:
 			casting.append(group)
 		elif level.casts_shadows and (is_shown or _may_shade(transform, box, sunlight)):
 			# Through a window, the shadow of lod1 cannot be told from that of lod0.
 			casting.append(level.get_coarse_caster_group(group) if level is NearCell else group)
-	if level is NearCell and _entered in level.houses:
+	if level is NearCell and _house in level.houses:
 		casting.append_array(_find_casting_rooms().map(level.get_room_caster_group))
 	level.draw_shell(shown, casting)
 
@@ -198,19 +201,17 @@ func _draw_shell(level: Level, sunlight: Vector3) -> void:
 ## through floors and partitions, which hardly shows from outside.
 func _find_casting_rooms() -> Array[Room]:
 	var seen := AABB()
-	for room: Room in _entered.rooms:
+	for room: Room in _house.rooms:
 		if room.key in rooms_in_sight:
 			seen = seen.merge(room.space.bounds) if seen.has_volume() else room.space.bounds
 	seen = seen.grow(ROOM_MARGIN)
 	seen.position.y += 2 * ROOM_MARGIN
-	return _entered.rooms.filter(
-		func(room: Room) -> bool: return seen.intersects(room.space.bounds)
-	)
+	return _house.rooms.filter(func(room: Room) -> bool: return seen.intersects(room.space.bounds))
 
 
 ## Whether the shadow of a box may fall on the camera's house, or on what is seen from there.
 func _may_shade(transform: Transform3D, box: AABB, sunlight: Vector3) -> bool:
 	var length := minf(box.size.y / maxf(absf(sunlight.y), 0.01), MAX_SHADOW_LENGTH)
 	var swept := box.merge(AABB(box.position + sunlight * transform.basis * length, box.size))
-	var to_entered := _entered.transform.inverse() * transform
-	return _entered.bounds.intersects(to_entered * swept) or _is_seen(transform, swept)
+	var to_entered := _house.transform.inverse() * transform
+	return _house.bounds.intersects(to_entered * swept) or _is_seen(transform, swept)

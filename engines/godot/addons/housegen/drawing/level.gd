@@ -98,9 +98,9 @@ func get_group_transform(_group: int) -> Transform3D:
 	return chunk_transform
 
 
-func trim() -> void:
+func trim(is_camera_still: bool) -> void:
 	for mesh: PartialMesh in _meshes:
-		mesh.trim()
+		mesh.trim(is_camera_still)
 
 
 func _read_houses(glb: Glb) -> void:

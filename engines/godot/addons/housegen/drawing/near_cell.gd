@@ -17,6 +17,8 @@ var spaces: Array[Space] = []
 ## The meshes of the rooms. Each space is a group.
 var _rooms: Array[PartialMesh] = []
 var _leaves: Array[Leaves] = []
+## The offset of each room's light list in the level's records.
+var _light_offsets := PackedInt32Array()
 
 
 ## Draws the `seen` spaces, and those of their leaves that are near a global eye.
@@ -41,6 +43,10 @@ func get_room_caster_group(room: Room) -> int:
 	return 2 * houses.size() + room.space.index
 
 
+func lights_address(room: Room) -> int:
+	return _address + _light_offsets[room.space.index]
+
+
 func get_group_transform(group: int) -> Transform3D:
 	return houses[group].transform
 
@@ -57,13 +63,14 @@ func _read_contents(glb: Glb) -> void:
 		spaces.append(house.outside)
 	var lights := LightLists.new(sidecar.rooms, cell.houses, chunk_transform, _texels.size())
 	_texels.append_array(lights.texels)
+	_light_offsets = lights.of_rooms
 	_reserve_records()
 	group_bounds.resize(houses.size())
 	_read_shell(glb)
 	_read_coarse_caster()
 	var primitives := glb.primitives_with_role("room")
 	for index: int in primitives.size():
-		_read_rooms(glb, primitives[index], index, lights)
+		_read_rooms(glb, primitives[index], index)
 	_read_leaves(glb, cell.houses, lights)
 
 
@@ -100,7 +107,7 @@ func _read_coarse_caster() -> void:
 			_caster_source.add(glb.positions(primitive), glb.bounds(primitive), groups)
 
 
-func _read_rooms(glb: Glb, primitive: Dictionary, number: int, lights: LightLists) -> void:
+func _read_rooms(glb: Glb, primitive: Dictionary, number: int) -> void:
 	var indices := glb.indices(primitive)
 	var addresses := PackedVector2Array()
 	addresses.resize(glb.json.accessors[primitive.attributes.POSITION].count)
@@ -108,7 +115,7 @@ func _read_rooms(glb: Glb, primitive: Dictionary, number: int, lights: LightList
 	for space: Space in spaces:
 		var group := _indices_in(space.ranges, number, indices)
 		if not group.is_empty():
-			var of_room := Vector2(_address, _address + lights.of_rooms[space.index])
+			var of_room := Vector2(_address, _address + _light_offsets[space.index])
 			for vertex: int in group:
 				addresses[vertex] = of_room
 		groups.append(group + _indices_in(space.overhangs, number, indices))

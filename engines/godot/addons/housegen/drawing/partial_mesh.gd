@@ -10,9 +10,8 @@ const Surface := preload("surface.gd")
 
 ## The render layer of all the town's meshes, which the pool's lights leave out: number 20.
 const LAYER := 1 << 19
-## The number of frames that a selection must stay the same before the buffer is cut down to it.
-const STILL_FRAMES := 3
-## A buffer is also cut down once it has been this many times too large for this many frames.
+## While the camera moves, a buffer is cut down once it has been this many times too large for this
+## many frames.
 const MAX_OVERSIZE := 3
 const MAX_OVERSIZE_FRAMES := 30
 ## The bytes of a whole number of triangles, with indices of either size.
@@ -28,7 +27,6 @@ var _selection: PackedInt32Array = []
 var _indices: PackedByteArray = []
 ## The size of the mesh's index buffer, in bytes.
 var _capacity := 0
-var _still_frames := 0
 var _oversize_frames := 0
 
 
@@ -72,7 +70,6 @@ func select(selection: PackedInt32Array) -> void:
 	if indices == _indices:
 		return
 	_indices = indices
-	_still_frames = 0
 	_instance.visible = not indices.is_empty()
 	if indices.size() > _capacity:
 		# Spare room saves making the mesh again at each step of a turn.
@@ -82,14 +79,13 @@ func select(selection: PackedInt32Array) -> void:
 
 
 ## Cuts the index buffer down, when that will not be felt. Call this once in each frame.
-func trim() -> void:
+func trim(is_camera_still: bool) -> void:
 	var spare := _capacity - _indices.size()
 	if spare < ALIGNMENT or _indices.is_empty():
 		return
-	_still_frames += 1
 	_oversize_frames = _oversize_frames + 1 if _capacity > MAX_OVERSIZE * _indices.size() else 0
 	var is_worth_it := spare > _indices.size() >> 3
-	if is_worth_it and (_still_frames > STILL_FRAMES or _oversize_frames > MAX_OVERSIZE_FRAMES):
+	if is_worth_it and (is_camera_still or _oversize_frames > MAX_OVERSIZE_FRAMES):
 		_allocate(_indices.size())
 
 

@@ -11,6 +11,8 @@ const Site := preload("../physics/site.gd")
 
 const DUSK := 18.0
 const DAWN := 6.0
+## The camera counts as still after this many frames. A mouse can leave a gap of one.
+const MIN_STILL_FRAMES := 2
 
 var materials := Materials.new()
 var culls := true
@@ -21,6 +23,8 @@ var _suns: Array[DirectionalLight3D] = []
 ## All that the last culling depended on, and all that the lamps were last placed for.
 var _culled_for: Array = []
 var _lit_for: Array = []
+var _last_pose: Transform3D
+var _still_frames := 0
 
 
 func _init(doors: DoorStates) -> void:
@@ -52,6 +56,8 @@ func prepare(camera: Camera3D, levels: Array[Level], sites: Array[Site]) -> void
 	var casting := levels.filter(func(level: Level) -> bool: return level.casts_shadows)
 	var view := [pose, camera.get_camera_projection(), sunlight, culls, _sight.doors.revision]
 	var situation := view + [levels.hash(), casting.hash()]
+	_still_frames = _still_frames + 1 if pose == _last_pose else 0
+	_last_pose = pose
 	if situation != _culled_for:
 		_culled_for = situation
 		if (
@@ -64,7 +70,7 @@ func prepare(camera: Camera3D, levels: Array[Level], sites: Array[Site]) -> void
 			_sight.draw_everything(camera, levels)
 	for level: Level in levels:
 		if level.file == "lod0.glb":
-			level.trim()
+			level.trim(_still_frames >= MIN_STILL_FRAMES)
 
 	var lit_for := [
 		pose.origin, materials.frame_data.night, sites.hash(), _sight.rooms_in_sight.hash()
@@ -72,7 +78,7 @@ func prepare(camera: Camera3D, levels: Array[Level], sites: Array[Site]) -> void
 	if lit_for != _lit_for:
 		_lit_for = lit_for
 		_lamps.place(pose.origin, sites, _sight.rooms_in_sight)
-	materials.frame_data.entered_house = _sight.entered_address
+	materials.frame_data.entered = _sight.entered
 	materials.frame_data.upload()
 	materials.records.upload()
 

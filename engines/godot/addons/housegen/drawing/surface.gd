@@ -4,7 +4,8 @@ extends RefCounted
 ##
 ## Making a mesh from these is only a copy, which partial_mesh.gd relies on. The attributes are:
 ##
-## - CUSTOM0, the vertex colour. Godot's own COLOR has too few bits to divide a tint out of.
+## - CUSTOM0, the vertex colour. Godot's own COLOR has too few bits to divide a tint out of, and
+##   the Compatibility renderer misreads a custom attribute that is not made of 32-bit floats.
 ## - CUSTOM1, the bake's trace: the index of the vertex's house, and its pane's draw.
 ## - CUSTOM2, two addresses in records.gd: the level's first house, and the vertex's light list.
 
@@ -13,6 +14,8 @@ const SharedMaterial := preload("shared_material.gd")
 
 ## The most vertices that Godot gives 16-bit indices.
 const MAX_SHORT_INDEXED := 1 << 16
+## The most pairs of floats in a vertex's attributes.
+const MAX_PAIRS := 6
 const MAX_UNORM := 65535.0
 const COLOR_FORMATS := {
 	Glb.UNSIGNED_BYTE: Image.FORMAT_RGBA8,
@@ -20,7 +23,7 @@ const COLOR_FORMATS := {
 	Glb.FLOAT: Image.FORMAT_RGBAF,
 }
 const COLOR_ATTRIBUTE: int = (
-	Mesh.ARRAY_FORMAT_CUSTOM0 | Mesh.ARRAY_CUSTOM_RGBA_HALF << Mesh.ARRAY_FORMAT_CUSTOM0_SHIFT
+	Mesh.ARRAY_FORMAT_CUSTOM0 | Mesh.ARRAY_CUSTOM_RGBA_FLOAT << Mesh.ARRAY_FORMAT_CUSTOM0_SHIFT
 )
 const HOUSE_ATTRIBUTES: int = (
 	Mesh.ARRAY_FORMAT_CUSTOM1
@@ -63,7 +66,7 @@ func add_attributes(
 		_format |= Mesh.ARRAY_FORMAT_TEX_UV2
 		columns.append(glb.accessor_bytes(attributes.TEXCOORD_1))
 	_format |= COLOR_ATTRIBUTE
-	columns.append(_half_colors(glb, attributes))
+	columns.append(_float_colors(glb, attributes))
 	if not addresses.is_empty():
 		_format |= HOUSE_ATTRIBUTES
 		columns.append(glb.accessor_bytes(attributes[trace]))
@@ -132,23 +135,25 @@ func _add_normals(glb: Glb, attributes: Dictionary) -> void:
 # The next two functions treat vertices as the rows of an image, so that their loops run natively.
 
 
-func _half_colors(glb: Glb, attributes: Dictionary) -> PackedByteArray:
-	var colors := Image.create_empty(1, _vertex_count, false, Image.FORMAT_RGBAH)
+func _float_colors(glb: Glb, attributes: Dictionary) -> PackedByteArray:
+	var colors := Image.create_empty(1, _vertex_count, false, Image.FORMAT_RGBAF)
 	if "COLOR_0" in attributes:
 		var format: int = COLOR_FORMATS[int(glb.json.accessors[attributes.COLOR_0].componentType)]
 		colors.set_data(1, _vertex_count, false, format, glb.accessor_bytes(attributes.COLOR_0))
-		colors.convert(Image.FORMAT_RGBAH)
+		colors.convert(Image.FORMAT_RGBAF)
 	else:
 		colors.fill(Color.WHITE)
 	return colors.get_data()
 
 
-## Interleaves attributes that each have 8 bytes for a vertex.
+## Interleaves attributes that each have whole pairs of floats for a vertex.
 func _interleaved(columns: Array[PackedByteArray]) -> PackedByteArray:
-	var table := Image.create_empty(columns.size(), _vertex_count, false, Image.FORMAT_RGF)
-	for index: int in columns.size():
-		var column := Image.create_from_data(
-			1, _vertex_count, false, Image.FORMAT_RGF, columns[index]
-		)
-		table.blit_rect(column, Rect2i(0, 0, 1, _vertex_count), Vector2i(index, 0))
-	return table.get_data()
+	var table := Image.create_empty(MAX_PAIRS, _vertex_count, false, Image.FORMAT_RGF)
+	var used := 0
+	for bytes: PackedByteArray in columns:
+		@warning_ignore("integer_division")
+		var pairs := bytes.size() / (8 * _vertex_count)
+		var column := Image.create_from_data(pairs, _vertex_count, false, Image.FORMAT_RGF, bytes)
+		table.blit_rect(column, Rect2i(0, 0, pairs, _vertex_count), Vector2i(used, 0))
+		used += pairs
+	return table.get_region(Rect2i(0, 0, used, _vertex_count)).get_data()

@@ -32,13 +32,15 @@ uniform sampler2D frame_data : filter_nearest;
 
 const int RECORDS_WIDTH = 1024;
 const int LAMP_DIRECTIONS = 128;
-// How far behind a wall's grid line a lamp's light ends, in metres.
+// How far behind a wall's grid line a light ends, in metres.
 const float WALL_DEPTH = 0.3;
 // The brightest that a pane's emissive map may be. Plain white glass would burn out.
 const float BRIGHTEST_PANE = 0.35;
 // How opaque lit glass and dark glass are from the street at night.
 const float LIT_ALPHA = 0.62;
 const float DARK_ALPHA = 0.93;
+// What glass is darkened by then. White glass would otherwise show the sky's blue.
+const float NIGHT_GLASS = 0.2;
 // The alpha of glass that transmits all light.
 const float CLEAR_ALPHA = 0.2;
 // The share of the sky's light that gets indoors.
@@ -57,7 +59,17 @@ varying flat vec3 paint_tint;
 // How brightly this pane is lit, and whether it is seen from the street at night.
 varying flat vec2 pane;
 varying flat int light_list;
+varying flat int house_address;
 varying vec3 world_position;
+
+// The Compatibility renderer gives colour maps in sRGB, and takes its outputs so.
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+#define TO_LINEAR(color) pow(color, vec4(2.2, 2.2, 2.2, 1.0))
+#define TO_OUTPUT(color) pow(color, vec3(1.0 / 2.2))
+#else
+#define TO_LINEAR(color) (color)
+#define TO_OUTPUT(color) (color)
+#endif
 
 vec4 record(int address) {
 	return texelFetch(records, ivec2(address % RECORDS_WIDTH, address / RECORDS_WIDTH), 0);
@@ -87,6 +99,7 @@ void vertex() {
 	vec2 addresses = CUSTOM2.xy + INSTANCE_CUSTOM.xz + float(RECORDS_WIDTH) * INSTANCE_CUSTOM.yw;
 	int house = int(round(addresses.x)) + 2 * int(round(trace.x));
 	light_list = int(round(addresses.y));
+	house_address = house;
 	vertex_color = CUSTOM0;
 	bare_tint = vec3(1.0);
 	paint_tint = vec3(1.0);
@@ -170,12 +183,17 @@ vec3 street_light(vec3 normal, int count) {
 
 void fragment() {
 	vec4 frame = texelFetch(frame_data, ivec2(0, 0), 0);
-	vec4 color = color_factor * vertex_color * texture(color_map, mapped(color_uv, UV, UV2));
+	vec4 color = color_factor * vertex_color;
+	color *= TO_LINEAR(texture(color_map, mapped(color_uv, UV, UV2)));
 #ifdef IS_PAINTED
 	// A painted texture's alpha is 1 where a texel takes no hue, and 0.5 where it takes all.
 	color.rgb *= mix(bare_tint, paint_tint, clamp(2.0 - 2.0 * color.a, 0.0, 1.0));
 #else
 	color.rgb *= paint_tint;
+#endif
+
+#if defined(IS_PANE) && !defined(IS_PAINTED)
+	color.rgb *= pane.y > 0.0 ? NIGHT_GLASS : 1.0;
 #endif
 
 	METALLIC = metallic_factor;
@@ -209,23 +227,33 @@ void fragment() {
 	} else {
 		light += street_light(normal, int(frame.z));
 	}
+	if (light_list == 0 && house_address > 0 && house_address == int(frame.w)) {
+		// Beams and window frames may belong to the shell, and still reach into the camera's room.
+		vec4 least = texelFetch(frame_data, ivec2(2, 0), 0);
+		vec4 most = texelFetch(frame_data, ivec2(3, 0), 0);
+		if (distance(world_position, clamp(world_position, least.xyz, most.xyz)) < WALL_DEPTH) {
+			light += room_light(int(least.w), normal, frame);
+		}
+	}
 #ifdef HAS_OCCLUSION_MAP
 	ambient *= mix(1.0, texture(occlusion_map, mapped(occlusion_uv, UV, UV2)).r, occlusion_strength);
 #endif
 	AO = ambient;
-	ALBEDO = color.rgb;
-	EMISSION = color.rgb * light;
+	ALBEDO = TO_OUTPUT(color.rgb);
+	vec3 glow = color.rgb * light;
 
 #if defined(IS_PANE)
-	vec3 glass = texture(emission_map, mapped(emission_uv, UV, UV2)).rgb;
+	vec3 glass = TO_LINEAR(texture(emission_map, mapped(emission_uv, UV, UV2))).rgb;
 	glass /= max(1.0, max(glass.r, max(glass.g, glass.b)) / BRIGHTEST_PANE);
-	EMISSION += glass * texelFetch(frame_data, ivec2(1, 0), 0).rgb * pane.x;
+	glow += glass * texelFetch(frame_data, ivec2(1, 0), 0).rgb * pane.x;
 	if (pane.y > 0.0 && color.a > 0.0) {
 		color.a = max(color.a, pane.x > 0.0 ? LIT_ALPHA : DARK_ALPHA);
 	}
 #elif defined(GLOWS)
-	EMISSION += emission_factor * texture(emission_map, mapped(emission_uv, UV, UV2)).rgb * frame.x;
+	vec3 flame = TO_LINEAR(texture(emission_map, mapped(emission_uv, UV, UV2))).rgb;
+	glow += emission_factor * flame * frame.x;
 #endif
+	EMISSION = TO_OUTPUT(glow);
 
 #if defined(IS_BLENDED) || defined(IS_MASKED)
 	ALPHA = color.a;

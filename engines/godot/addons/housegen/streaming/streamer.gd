@@ -9,13 +9,15 @@ const Level := preload("../drawing/level.gd")
 const Slot := preload("slot.gd")
 
 ## The most parts that are loaded at once.
-const MAX_LOADS := 4
+const MAX_LOADS := 16
 ## How far the eye or a body moves before the plan is made again, in metres.
 const REPLAN_DISTANCE := 0.5
-## The main thread's time for loading in each frame, in microseconds. A level that is overdue, as
-## after a teleport, gets more.
-const FRAME_BUDGET := 2_000
-const OVERDUE_FRAME_BUDGET := 25_000
+## The main thread's least time for loading in each frame, in microseconds, and its share of a slow
+## frame. With a fixed time alone, a slow machine would take minutes.
+const MIN_FRAME_BUDGET := 2_000
+const FRAME_SHARE := 0.1
+## The factor on that time while something near is missing, as at the start or after a teleport.
+const OVERDUE_FACTOR := 8
 
 ## Makes a level from a chunk and a file's name.
 var make_level: Callable
@@ -34,6 +36,7 @@ var _unsettled: Array[ChunkSlots] = []
 ## The eye and then the bodies, as they were for the last plan.
 var _planned_for: PackedVector3Array = []
 var _is_outdated := true
+var _last_advance := Time.get_ticks_usec()
 
 
 ## Takes up a new bake. A chunk whose files and `context` are the same keeps its parts.
@@ -83,7 +86,9 @@ func plan(points: PackedVector3Array, view_distance: float, solid_distance: floa
 ## Goes on with the loads for one frame. New parts become children of `parent`.
 func advance(parent: Node) -> void:
 	var is_overdue := _unsettled.any(func(slots: ChunkSlots) -> bool: return _has_gap(slots))
-	var deadline := Time.get_ticks_usec() + (OVERDUE_FRAME_BUDGET if is_overdue else FRAME_BUDGET)
+	var now := Time.get_ticks_usec()
+	var budget := maxi(MIN_FRAME_BUDGET, int(FRAME_SHARE * (now - _last_advance)))
+	var deadline := now + budget * (OVERDUE_FACTOR if is_overdue else 1)
 	for slot: Slot in _loading.duplicate():
 		slot.advance(parent, deadline)
 		if slot.next == null:
@@ -92,6 +97,7 @@ func advance(parent: Node) -> void:
 	while _loading.size() < MAX_LOADS and not _waiting.is_empty():
 		_loading.append(_waiting.pop_back())
 		_loading[-1].start()
+	_last_advance = Time.get_ticks_usec()
 
 
 func is_ready() -> bool:
