@@ -78,6 +78,9 @@ fn an_existing_project_gets_only_the_addon_and_its_bakes_are_kept_from_the_edito
         project.run(&["bake", "plan.json", "--out", out]).exits(0);
         assert_eq!(project.path(out).join(".gdignore").exists(), is_in_game);
     }
+    fs::rename(project.path("out"), project.path("game/maps/older")).unwrap();
+    project.run(&["godot", "game"]).exits(0);
+    assert!(project.path("game/maps/older/.gdignore").exists());
 }
 
 #[test]

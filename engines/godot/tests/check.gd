@@ -77,3 +77,12 @@ func street_doors(house_name: String) -> Array[Town.Door]:
 	var is_wanted := func(door: Town.Door) -> bool:
 		return door.is_street and door.house_name == house_name
 	return town.get_doors().filter(is_wanted)
+
+
+func files_in(folder: String) -> Array[String]:
+	var paths: Array[String] = []
+	for file: String in DirAccess.get_files_at(folder):
+		paths.append(folder.path_join(file))
+	for inner: String in DirAccess.get_directories_at(folder):
+		paths.append_array(files_in(folder.path_join(inner)))
+	return paths

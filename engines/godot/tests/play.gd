@@ -8,6 +8,8 @@ var _events: PackedStringArray = []
 
 
 func run() -> void:
+	# The villager picks its rooms at random.
+	seed(1)
 	await start()
 	_listen()
 	var cellar := find_room("cellar")

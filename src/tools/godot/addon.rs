@@ -5,7 +5,10 @@ use std::path::Path;
 
 use include_dir::{Dir, include_dir};
 
-use super::{ADDON_FOLDER, GodotError, PROJECT_FILE, embedded_files, project_file, with_unix_line_ends};
+use super::{
+    ADDON_FOLDER, GodotError, PROJECT_FILE, embedded_files, exclude_bakes_from_import, project_file,
+    with_unix_line_ends,
+};
 use crate::pipeline::store::{self, StoreError};
 use crate::stages::encode::hash;
 
@@ -67,6 +70,7 @@ pub fn install(project: &Path) -> Result<Installed, GodotError> {
     if installed.is_new && project.join(PROJECT_FILE).exists() {
         project_file::enable_plugin(&project.join(PROJECT_FILE))?;
     }
+    exclude_bakes_from_import(project)?;
     // The record is written last, so an install that was stopped is finished by the next.
     if recorded != shipped {
         store::write(&folder.join(RECORD), format!("{:#}\n", serde_json::json!(shipped)).as_bytes())?;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, DirEntry};
 
-use crate::pipeline::store::{self, StoreError};
+use crate::pipeline::store::{self, StoreError, WORLD};
 pub use addon::{Installed, install};
 pub use starter::{Starter, TOWN_HOUSES};
 
@@ -40,6 +40,22 @@ pub fn exclude_from_import(baked: &Path) -> Result<(), StoreError> {
     let project = baked.ancestors().skip(1).find(|folder| folder.join(PROJECT_FILE).is_file());
     if project.is_some_and(|project| project.join(ADDON_FOLDER).is_dir()) && !baked.join(IGNORE_FILE).exists() {
         store::write(&baked.join(IGNORE_FILE), b"")?;
+    }
+    Ok(())
+}
+
+/// Does what [`exclude_from_import`] does for every baked folder under `folder`.
+fn exclude_bakes_from_import(folder: &Path) -> Result<(), StoreError> {
+    if folder.join(IGNORE_FILE).exists() {
+        return Ok(());
+    }
+    if folder.join(WORLD).is_file() && folder.join("cells").is_dir() {
+        return exclude_from_import(folder);
+    }
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) && !entry.file_name().to_string_lossy().starts_with('.') {
+            exclude_bakes_from_import(&entry.path())?;
+        }
     }
     Ok(())
 }

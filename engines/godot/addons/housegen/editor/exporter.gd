@@ -11,6 +11,8 @@ const Reader := preload("../files/reader.gd")
 ## The files of a chunk that only housegen's tools and its Rust runtime read.
 const UNUSED_FILES: Array[String] = ["plans.json", "placements.json", "ground.bin"]
 
+var _folders: PackedStringArray
+
 
 func _get_name() -> String:
 	return "housegen"
@@ -19,13 +21,21 @@ func _get_name() -> String:
 func _export_begin(
 	_features: PackedStringArray, _is_debug: bool, _path: String, _flags: int
 ) -> void:
-	for folder: String in BakedFolders.find():
+	_folders = BakedFolders.find()
+	for folder: String in _folders:
 		if _is_excluded(folder.path_join(Bake.INDEX_FILE)):
 			continue
 		var error := _add_town(Bake.new(folder))
 		if not error.is_empty():
 			var severity := EditorExportPlatform.EXPORT_MESSAGE_ERROR
 			get_export_platform().add_message(severity, "housegen", error)
+
+
+## Leaves out what the editor imported from a baked folder before the folder was ignored.
+func _export_file(path: String, _type: String, _features: PackedStringArray) -> void:
+	for folder: String in _folders:
+		if folder != "res://" and path.begins_with(folder + "/"):
+			skip()
 
 
 ## Whether the preset's filter of files to leave out matches a path, as Godot would match it.
