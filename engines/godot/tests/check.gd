@@ -37,6 +37,8 @@ func expect(is_true: bool, what: String) -> void:
 ## Starts the starter's scene with its clock stopped, and waits until the town is ready.
 func start(folder := "res://town") -> void:
 	if main != null:
+		# The caller may be running inside one of the old town's signals.
+		await process_frame
 		main.free()
 	main = load("res://main.tscn").instantiate()
 	main.minutes_per_day = 0.0

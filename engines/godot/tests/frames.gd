@@ -20,6 +20,7 @@ func run() -> void:
 	var square := town.get_markers("square")[0].stand + EYE
 	await _check_budgets(square, baseline)
 	await _check_culling(square)
+	await _check_own_light()
 	await _check_night_and_looks()
 	if arguments.size() > 1:
 		await _start_paused(arguments[1])
@@ -124,6 +125,24 @@ func _check_culling(square: Vector3) -> void:
 		var culled := await _show(eye, square, "culled-%d" % view)
 		worst = maxf(worst, _share(whole, culled, _differs))
 	expect(worst < 0.002, "culling changes at most %.2f%% of a frame" % (100 * worst))
+
+
+## A game's torch on the ground floor must not shine through the floor above.
+func _check_own_light() -> void:
+	var house := town.get_house(find_room("cellar").house_name)
+	var torch := OmniLight3D.new()
+	torch.shadow_enabled = true
+	torch.omni_range = 15.0
+	torch.light_energy = 8.0
+	var lower := house.rooms.filter(func(room: Town.Room) -> bool: return room.storey == 0)
+	torch.position = lower[0].stand + EYE
+	var eye := house.rooms[-1].stand + EYE
+	var middle := house.transform * house.bounds.get_center()
+	var unlit := await _show(eye, middle)
+	root.add_child(torch)
+	var lit := _share(unlit, await _show(eye, middle, "torch-below", 2), _differs)
+	expect(lit < 0.02, "a torch downstairs lights %.1f%% of a frame upstairs" % (100 * lit))
+	torch.free()
 
 
 func _set_hour(hour: float) -> void:

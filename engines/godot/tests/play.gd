@@ -21,6 +21,8 @@ func run() -> void:
 	await _check_large_body(house)
 	await _check_lock(house.name)
 	await _check_streaming()
+	await _check_travel()
+	await _check_leaving()
 
 
 func _listen() -> void:
@@ -177,7 +179,7 @@ func _check_lock(house_name: String) -> void:
 	expect(_leads_into(house_name), "a path leads into the house")
 	for door: Town.Door in street_doors(house_name):
 		door.locked = true
-	await physics_frames(3)
+	await town.paths_changed
 	expect(not street_doors(house_name)[0].open(), "a locked door does not open")
 	expect(not _leads_into(house_name), "and no path leads through it")
 
@@ -186,7 +188,7 @@ func _check_lock(house_name: String) -> void:
 	expect(_leads_into(house_name), "a new game starts unlocked")
 	expect(not town.restore_doors({"door": 3}), "a damaged save is refused")
 	expect(town.restore_doors(JSON.parse_string(saved)), "the save is restored")
-	await physics_frames(3)
+	await town.paths_changed
 	expect(street_doors(house_name)[0].locked and not _leads_into(house_name), "with its lock")
 
 
@@ -218,3 +220,47 @@ func _check_streaming() -> void:
 	await until(town.is_ready)
 	var is_locked := func(key: String) -> bool: return town.get_door(key).locked
 	expect(locks.keys().any(is_locked), "a lock is still there when its cell comes back")
+
+
+func _check_travel() -> void:
+	var room := find_room("bedroom")
+	var far := room.stand + Vector3.RIGHT * 1000
+	expect(town.find_path(far, room.stand).is_empty(), "no path starts far from the mesh")
+	var stays_ready := true
+	for step: int in 300:
+		main.player.global_position += Vector3.RIGHT * 0.2
+		OS.delay_msec(2)
+		await process_frame
+		stays_ready = stays_ready and town.is_ready()
+	expect(stays_ready, "the town stays ready while it streams")
+
+	main.player.global_position = room.stand
+	await until(town.is_ready)
+	await physics_frames(2)
+	var left: Array[Town.House] = []
+	town.house_exited.connect(func(_body: Node3D, house: Town.House) -> void: left.append(house))
+	main.player.global_position = far
+	await until(town.is_ready)
+	await physics_frames(2)
+	expect(left[0].name == room.house_name, "a teleport leaves a house that has been unloaded")
+
+	main.player.global_position = room.stand
+	await until(town.is_ready)
+	town.position.x += 10
+	expect(not town.is_solid_at(room.stand), "a town that has moved is not solid yet")
+	await until(town.is_ready)
+	expect(town.is_solid_at(room.stand), "until it has loaded again")
+
+
+## The runner fails on any script error that this prints.
+func _check_leaving() -> void:
+	var heard: Array[Town.House] = []
+	var leave := func(house: Town.House) -> void:
+		heard.append(house)
+		root.remove_child(main)
+	town.house_loaded.connect(leave)
+	town.position.x -= 10
+	await until(func() -> bool: return not main.is_inside_tree())
+	await physics_frames(3)
+	expect(heard.size() == 1, "a signal's handler may take the town out of the tree")
+	main.free()

@@ -35,7 +35,11 @@ func run() -> void:
 	await process_frame
 	expect(town.error.is_empty(), "a new bake mends the town")
 
+	town.scale *= 2
+	await _expect_refusal(folder, "is scaled")
+	town.scale /= 2
 	await _expect_refusal(folder + "-none", "housegen bake --out")
+	expect(town.save_doors().is_empty(), "another folder starts with its own doors")
 	_bake([_house("inn", 9, 1)], folder, ["--mode", "instanced", "--compress"])
 	await _expect_refusal(folder, "--mode merged --no-compress")
 	_write(folder.path_join("world.json"), '{"format": 2}'.to_utf8_buffer())

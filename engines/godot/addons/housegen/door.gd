@@ -11,7 +11,7 @@ signal swing_changed
 ## Emitted when a body stops the leaf.
 signal blocked(body: PhysicsBody3D)
 
-enum Swing { SHUT, OPENING, OPEN, SHUTTING }
+enum Swing { CLOSED, OPENING, OPEN, CLOSING }
 
 const DoorStates := preload("physics/door_states.gd")
 const Json := preload("files/json.gd")
@@ -50,7 +50,7 @@ var _layer: int
 var _leaf_box := BoxShape3D.new()
 ## The place of the leaf's box, relative to the hinge.
 var _leaf_transform: Transform3D
-var _swing := Swing.SHUT
+var _swing := Swing.CLOSED
 
 
 ## For the addon: makes the door from its entries in cell.json and collision.json.
@@ -123,7 +123,7 @@ func get_openness() -> float:
 func get_swing() -> Swing:
 	if _states.wants_open(key):
 		return Swing.OPENING if _is_moving() else Swing.OPEN
-	return Swing.SHUTTING if _is_moving() else Swing.SHUT
+	return Swing.CLOSING if _is_moving() else Swing.CLOSED
 
 
 ## Whether the lock keeps the door shut. No navigation path leads through such a door.

@@ -11,6 +11,8 @@ extends Node3D
 
 ## Emitted when [method is_ready] turns true: at the start, and after a teleport or a rebake.
 signal became_ready
+## Emitted when [method find_path] starts to know of a part that has loaded, or of a changed lock.
+signal paths_changed
 ## Emitted when the town, or a part of it, cannot be loaded. See [member error].
 signal failed(message: String)
 ## Emitted when a house and its markers come within [member solid_distance], or are baked again.
@@ -44,6 +46,7 @@ const NearTile := preload("drawing/near_tile.gd")
 const Reader := preload("files/reader.gd")
 const Renderer := preload("drawing/renderer.gd")
 const Room := preload("houses/room.gd")
+const SignalQueue := preload("signal_queue.gd")
 const Site := preload("physics/site.gd")
 const Sites := preload("physics/sites.gd")
 const Streamer := preload("streaming/streamer.gd")
@@ -52,12 +55,15 @@ const Streamer := preload("streaming/streamer.gd")
 const BODY_GROUP := &"housegen_bodies"
 ## A body within this many metres of a chunk could touch it in its next step.
 const _CONTACT_DISTANCE := 4.0
-## The physics frames that pass before Godot's servers have taken in a new collider or region.
-const _SYNC_FRAMES := 3
 
-## The folder that [code]housegen bake --out[/code] wrote.
+## The folder that [code]housegen bake --out[/code] wrote. Another folder is another town, so
+## changing it resets the doors and the looks.
 @export_dir var folder := "":
 	set(value):
+		if folder not in ["", value]:
+			_door_states.restore({})
+			for house_name: String in _looks.keys():
+				reset_look(house_name)
 		folder = value
 		_bake = null
 ## The time of day. From 18 to 6 the lamps and the panes are lit. The game has the sun and the sky.
@@ -97,8 +103,7 @@ var _bodies := Bodies.new()
 var _streamer := Streamer.new()
 var _watcher := FolderWatcher.new()
 var _renderer := Renderer.new(_door_states)
-## The physics frame by which the last site that was loaded is solid.
-var _solid_frame := 0
+var _signals := SignalQueue.new()
 var _was_ready := false
 
 
@@ -109,7 +114,7 @@ func _init() -> void:
 	_door_states.changed.connect(_on_door_changed)
 	_bodies.moved.connect(_on_body_moved)
 	_bodies.held.connect(
-		func(body: Node3D, key: String) -> void: body_held.emit(body, get_door(key))
+		func(body: Node3D, key: String) -> void: _signals.add(body_held, [body, get_door(key)])
 	)
 
 
@@ -125,27 +130,32 @@ func _enter_tree() -> void:
 func _exit_tree() -> void:
 	get_tree().process_frame.disconnect(_stream)
 	RenderingServer.frame_pre_draw.disconnect(_prepare_frame)
+	_signals.clear()
 	_streamer.clear()
 	_bake = null
+	_signals.emit_all()
 
 
 func _physics_process(_delta: float) -> void:
 	if not Engine.is_editor_hint():
 		_bodies.update(_get_bodies(), _sites)
+		_signals.emit_all()
 
 
 func _get_configuration_warnings() -> PackedStringArray:
 	return [] if _error.is_empty() else [_error]
 
 
-## Whether all that is near the camera and the bodies is loaded, drawn and solid.
+## Whether the town has loaded round the camera and the bodies. It stays true while they move about,
+## and is false for a while after a teleport or a rebake. With no camera and no body, nothing loads.
 func is_ready() -> bool:
-	return _plan() and _streamer.is_ready() and Engine.get_physics_frames() >= _solid_frame
+	return _plan() and _streamer.is_ready()
 
 
 ## Whether the colliders round a point have loaded. Until then, a body there must wait.
 func is_solid_at(point: Vector3) -> bool:
-	return _plan() and _streamer.has_sites_at(to_local(point), _CONTACT_DISTANCE)
+	var is_loaded := _bake != null and _bake.error.is_empty()
+	return is_loaded and _streamer.has_sites_at(point, _CONTACT_DISTANCE, global_transform)
 
 
 ## The middle of the cell that has the most houses, which is a good place for a first camera.
@@ -253,7 +263,11 @@ func _stream() -> void:
 	if _plan():
 		_streamer.advance(self)
 		_plan()
-	_report(_bake.error if not _bake.error.is_empty() else _streamer.error)
+	var have_paths_changed := _sites.update_navigation()
+	_report(_find_error())
+	_signals.emit_all()
+	if have_paths_changed and is_inside_tree():
+		paths_changed.emit()
 	var was_ready := _was_ready
 	_was_ready = is_ready()
 	if _was_ready and not was_ready:
@@ -270,24 +284,33 @@ func _plan() -> bool:
 		points.append(to_local(_get_camera().global_position))
 	for body: Node3D in _get_bodies():
 		points.append(to_local(body.global_position))
-	if points.is_empty() or not _bake.error.is_empty():
+	if points.is_empty() or not _bake.error.is_empty() or not _is_upright():
 		return false
 	_streamer.plan(points, view_distance, solid_distance)
 	return true
 
 
 func _update_bake() -> void:
-	var settings := [
-		global_transform, collision_layer, scenes.hash(), view_distance, solid_distance
-	]
+	var of_parts := [global_transform, collision_layer, scenes.hash()]
+	var settings := of_parts + [view_distance, solid_distance]
 	if _bake != null and settings == _settings:
 		return
 	_settings = settings
 	if _bake == null:
 		_bake = Bake.new(folder)
 		_renderer.materials.frame_data.lit_pane = _bake.lit_pane
-	var context := str(folder, _bake.painted_hashes, settings.slice(0, 3))
+	var context := str(folder, _bake.painted_hashes, of_parts)
 	_streamer.set_bake(_bake, context)
+
+
+func _is_upright() -> bool:
+	return global_basis.is_equal_approx(Basis(Vector3.UP, global_rotation.y))
+
+
+func _find_error() -> String:
+	if not _is_upright():
+		return "%s is scaled or tilted. A town may only be moved, and turned about Y." % name
+	return _streamer.error if _bake.error.is_empty() else _bake.error
 
 
 func _report(message: String) -> void:
@@ -358,39 +381,45 @@ func _show_look(house_name: String) -> void:
 
 func _on_site_activated(site: Site) -> void:
 	_sites.add(site)
-	_solid_frame = Engine.get_physics_frames() + _SYNC_FRAMES
 	for door: Door in site.doors:
 		door.swing_changed.connect(_on_swing_changed.bind(door))
 		door.blocked.connect(func(body: PhysicsBody3D) -> void: door_blocked.emit(door, body))
 	for house: House in site.houses:
-		house_loaded.emit(house)
+		_signals.add(house_loaded, [house])
 
 
 func _on_site_deactivated(site: Site) -> void:
 	_sites.remove(site)
 	for house: House in site.houses:
-		house_unloaded.emit(house)
+		_signals.add(house_unloaded, [house])
 
 
 func _on_door_changed(key: String) -> void:
 	var door := get_door(key)
 	if door != null:
+		door.get_parent().has_changed_doors = true
 		door.refresh()
-		door.get_parent().update_navigation()
 
 
 func _on_swing_changed(door: Door) -> void:
-	var by_swing: Array[Signal] = [door_closed, door_opening, door_opened, door_closing]
-	by_swing[door.get_swing()].emit(door)
+	match door.get_swing():
+		Door.Swing.CLOSED:
+			door_closed.emit(door)
+		Door.Swing.OPENING:
+			door_opening.emit(door)
+		Door.Swing.OPEN:
+			door_opened.emit(door)
+		Door.Swing.CLOSING:
+			door_closing.emit(door)
 
 
-func _on_body_moved(body: Node3D, from: Room, to: Room) -> void:
-	var changes_house := from == null or to == null or from.house_name != to.house_name
-	if from != null:
-		room_exited.emit(body, from)
+func _on_body_moved(body: Node3D, from: Bodies.Place, to: Bodies.Place) -> void:
+	var changes_house := from.house == null or to.house == null or from.house.name != to.house.name
+	if from.room != null:
+		_signals.add(room_exited, [body, from.room])
 		if changes_house:
-			house_exited.emit(body, get_house(from.house_name))
-	if to != null:
+			_signals.add(house_exited, [body, from.house])
+	if to.room != null:
 		if changes_house:
-			house_entered.emit(body, get_house(to.house_name))
-		room_entered.emit(body, to)
+			_signals.add(house_entered, [body, to.house])
+		_signals.add(room_entered, [body, to.room])

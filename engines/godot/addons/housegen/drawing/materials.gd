@@ -5,7 +5,7 @@ extends RefCounted
 
 const FrameData := preload("frame_data.gd")
 const Glb := preload("../files/glb.gd")
-const Picture := preload("picture.gd")
+const SharedImage := preload("shared_image.gd")
 const Reader := preload("../files/reader.gd")
 const Records := preload("records.gd")
 const SharedMaterial := preload("shared_material.gd")
@@ -17,7 +17,7 @@ var frame_data := FrameData.new()
 var shadow_material := StandardMaterial3D.new()
 
 var _mutex := Mutex.new()
-## The pictures and the materials that are in use, by their keys.
+## The images and the materials that are in use, by their keys.
 var _in_use: Dictionary[String, WeakRef] = {}
 var _shaders: Dictionary[String, Shader] = {}
 
@@ -28,12 +28,12 @@ func _init() -> void:
 
 ## Reads all the materials of a file, on any thread.
 func read(glb: Glb, reader: Reader) -> Array[SharedMaterial]:
-	var pictures: Array[Picture] = []
+	var images: Array[SharedImage] = []
 	for image: Dictionary in glb.json.get("images", []):
-		pictures.append(_read_picture(image, glb, reader))
+		images.append(_read_image(image, glb, reader))
 	var materials: Array[SharedMaterial] = []
 	for source: Dictionary in glb.json.get("materials", []):
-		var shared := SharedMaterial.new(source, glb.json, pictures.get)
+		var shared := SharedMaterial.new(source, glb.json, images.get)
 		materials.append(_share(shared.get_key(), shared))
 	return materials
 
@@ -58,23 +58,23 @@ func get_material(shared: SharedMaterial) -> ShaderMaterial:
 	return material
 
 
-func _read_picture(image: Dictionary, glb: Glb, reader: Reader) -> Picture:
-	var picture := Picture.new()
+func _read_image(entry: Dictionary, glb: Glb, reader: Reader) -> SharedImage:
+	var image := SharedImage.new()
 	var read_file: Callable
-	var path := "textures/" + str(image.get("uri", "")).get_file()
-	if "bufferView" in image:
+	var path := "textures/" + str(entry.get("uri", "")).get_file()
+	if "bufferView" in entry:
 		var hashing := HashingContext.new()
 		hashing.start(HashingContext.HASH_MD5)
-		hashing.update(glb.view_bytes(image.bufferView))
-		picture.key = hashing.finish().hex_encode()
-		read_file = glb.view_bytes.bind(image.bufferView)
+		hashing.update(glb.view_bytes(entry.bufferView))
+		image.key = hashing.finish().hex_encode()
+		read_file = glb.view_bytes.bind(entry.bufferView)
 	else:
-		picture.key = reader.bake.shared_hashes.get(path, path)
+		image.key = reader.bake.shared_hashes.get(path, path)
 		read_file = reader.read_shared.bind(path)
-	picture = _share(picture.key, picture)
-	if not picture.decode(read_file):
+	image = _share(image.key, image)
+	if not image.decode(read_file):
 		reader.fail_as_damaged("A texture of " + reader.path_of(""))
-	return picture
+	return image
 
 
 ## The object that is in use under `key`. If there is none, `candidate` becomes it.

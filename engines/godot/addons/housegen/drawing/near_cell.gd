@@ -23,15 +23,15 @@ var _light_offsets := PackedInt32Array()
 
 ## Draws the `seen` spaces, and those of their leaves that are near a global eye.
 func draw_rooms(
-	eye: Vector3, seen: PackedInt32Array, doors: DoorStates, is_eye_inside: bool
+	eye: Vector3, seen: PackedInt32Array, doors: DoorStates, casts_indoors: bool
 ) -> void:
 	var local_eye := eye * chunk_transform
 	for leaves: Leaves in _leaves:
 		leaves.place(local_eye, seen, doors)
-		leaves.set_casts_shadows(casts_shadows and (is_eye_inside or leaves.has_street_door))
+		leaves.set_casts_shadows(casts_shadows and (casts_indoors or leaves.has_street_door))
 	for mesh: PartialMesh in _rooms:
 		mesh.select(seen)
-		mesh.set_casts_shadows(casts_shadows and is_eye_inside and mesh.surface.material.is_masked)
+		mesh.set_casts_shadows(casts_shadows and casts_indoors and mesh.surface.material.is_masked)
 
 
 ## The group of the caster that holds a house at lod1. The caster's first groups are at lod0.

@@ -3,7 +3,7 @@ extends RefCounted
 ## One glTF material that any number of levels share, as the town's shader needs it.
 
 const Json := preload("../files/json.gd")
-const Picture := preload("picture.gd")
+const SharedImage := preload("shared_image.gd")
 
 const NEAREST := 9728
 const CLAMP_TO_EDGE := 33071
@@ -17,8 +17,8 @@ var is_masked: bool
 var header: String
 ## The shader's uniforms, except for its maps.
 var uniforms: Dictionary[String, Variant] = {}
-## The picture of each map, by its uniform's name.
-var maps: Dictionary[String, Picture] = {}
+## The image of each map, by its uniform's name.
+var maps: Dictionary[String, SharedImage] = {}
 ## The material itself. materials.gd makes it on the main thread.
 var material: ShaderMaterial
 
@@ -26,8 +26,8 @@ var _defines: PackedStringArray = []
 var _sampler: Dictionary
 
 
-## `picture_of` gives the Picture of one of the textures in `gltf`.
-func _init(source: Dictionary, gltf: Dictionary, picture_of: Callable) -> void:
+## `image_of` gives the SharedImage of one of the textures in `gltf`.
+func _init(source: Dictionary, gltf: Dictionary, image_of: Callable) -> void:
 	name = source.get("name", "")
 	var extensions: Dictionary = source.get("extensions", {})
 	var core := _metallic_roughness(source)
@@ -65,7 +65,7 @@ func _init(source: Dictionary, gltf: Dictionary, picture_of: Callable) -> void:
 	}
 	for map: String in slots:
 		if slots[map] != null:
-			_add_map(map, slots[map], gltf, picture_of)
+			_add_map(map, slots[map], gltf, image_of)
 
 	var flags: Dictionary[String, bool] = {
 		"IS_PANE": marks.get("pane", false),
@@ -83,8 +83,8 @@ func _init(source: Dictionary, gltf: Dictionary, picture_of: Callable) -> void:
 
 ## Text that is equal for two materials only if they look the same.
 func get_key() -> String:
-	var picture_keys := maps.values().map(func(picture: Picture) -> String: return picture.key)
-	return str(name, header, uniforms, picture_keys)
+	var image_keys := maps.values().map(func(image: SharedImage) -> String: return image.key)
+	return str(name, header, uniforms, image_keys)
 
 
 ## The metallic-roughness fields. A specular-glossiness material is converted to them.
@@ -101,12 +101,12 @@ static func _metallic_roughness(source: Dictionary) -> Dictionary:
 	}
 
 
-func _add_map(map: String, slot: Dictionary, gltf: Dictionary, picture_of: Callable) -> void:
+func _add_map(map: String, slot: Dictionary, gltf: Dictionary, image_of: Callable) -> void:
 	var texture: Dictionary = gltf.textures[slot.index]
 	# Samplers are part of the shader, so the first map's serves for all, which keeps shaders few.
 	if maps.is_empty() and "sampler" in texture:
 		_sampler = gltf.samplers[texture.sampler]
-	maps[map + "_map"] = picture_of.call(texture.source)
+	maps[map + "_map"] = image_of.call(texture.source)
 	if map in ["metal", "normal", "occlusion"]:
 		_defines.append("HAS_%s_MAP" % map.to_upper())
 

@@ -2,8 +2,8 @@
 extends RefCounted
 ## Follows the game's bodies from room to room, and holds them at openings that are too small.
 
-## Emitted when a body changes room. Either room is null for the outdoors.
-signal moved(body: Node3D, from: Room, to: Room)
+## Emitted when a body changes room.
+signal moved(body: Node3D, from: Place, to: Place)
 ## Emitted when an opening starts to hold a body. The key is "" for a passage.
 signal held(body: Node3D, door_key: String)
 
@@ -17,15 +17,25 @@ const LIFT := 0.1
 ## A body stays held until it is this much farther from the opening, in metres.
 const RELEASE_GAP := 0.1
 
-## The room that each body was last in, by the body's instance id.
-var _rooms: Dictionary[int, Room] = {}
+## Where each body last was, by the body's instance id.
+var _places: Dictionary[int, Place] = {}
 var _held: Dictionary[int, bool] = {}
 
 
+## A room and its house, which outlive their cell here. Both are null for the outdoors.
+class Place:
+	var room: Room
+	var house: House
+
+	## A rebake makes new objects for the same rooms, so they are compared by their keys.
+	func get_key() -> String:
+		return "" if room == null else room.key
+
+
 func update(bodies: Array[Node3D], sites: Sites) -> void:
-	var earlier_rooms := _rooms
+	var earlier_places := _places
 	var earlier_held := _held
-	_rooms = {}
+	_places = {}
 	_held = {}
 	for body: Node3D in bodies:
 		var id := body.get_instance_id()
@@ -34,11 +44,13 @@ func update(bodies: Array[Node3D], sites: Sites) -> void:
 			_held[id] = true
 			if id not in earlier_held:
 				held.emit(body, gate.door_key)
-		var from: Room = earlier_rooms.get(id)
-		var to := sites.room_at(body.global_position + Vector3.UP * LIFT)
-		_rooms[id] = to
-		# A rebake makes new objects for the same rooms, so they are compared by their keys.
-		if (from.key if from != null else "") != (to.key if to != null else ""):
+		var from: Place = earlier_places[id] if id in earlier_places else Place.new()
+		var to := Place.new()
+		to.room = sites.room_at(body.global_position + Vector3.UP * LIFT)
+		if to.room != null:
+			to.house = sites.houses.get(to.room.house_name)
+		_places[id] = to
+		if from.get_key() != to.get_key():
 			moved.emit(body, from, to)
 
 

@@ -8,8 +8,11 @@ const Glb := preload("../files/glb.gd")
 const JOIN_PRECISION := 0.01
 ## How far a path may end from the mesh's nearest point to its goal, in metres.
 const MAX_SHORTFALL := 0.05
-## How far a goal may be from the mesh, in metres.
+## How far a start or a goal may be from the mesh, in metres.
 const MAX_SNAP := 4.0
+
+## Whether the map has yet to take in the region. Godot rebuilds a map on a worker thread.
+var is_pending := false
 
 var _vertices: PackedVector3Array
 var _indices: PackedInt32Array
@@ -19,6 +22,8 @@ var _map: RID
 var _mesh: NavigationMesh
 var _region: NavigationRegion3D
 var _barred: PackedStringArray = []
+## The map's iteration in which the region was last looked for.
+var _probed_iteration := 0
 
 
 func _init(glb: Glb) -> void:
@@ -37,11 +42,9 @@ func _init(glb: Glb) -> void:
 static func prepare_map(map: RID) -> void:
 	var scale := JOIN_PRECISION / NavigationServer3D.map_get_cell_size(map)
 	NavigationServer3D.map_set_merge_rasterizer_cell_scale(map, scale)
-	# Otherwise a path could lead through a door for some frames after it was locked.
-	NavigationServer3D.map_set_use_async_iterations(map, false)
 
 
-## The path between two points, or an empty one if it does not come up to the goal.
+## The path between two points, or an empty one if it does not join them.
 static func find_path(map: RID, from: Vector3, to: Vector3) -> PackedVector3Array:
 	var query := NavigationPathQueryParameters3D.new()
 	query.map = map
@@ -51,9 +54,15 @@ static func find_path(map: RID, from: Vector3, to: Vector3) -> PackedVector3Arra
 	query.path_search_max_polygons = 0
 	var result := NavigationPathQueryResult3D.new()
 	NavigationServer3D.query_path(query, result)
+	var path := result.path
+	if path.is_empty() or path[0].distance_to(from) > MAX_SNAP:
+		return []
+	var shortfall := path[-1].distance_to(to)
+	if shortfall < MAX_SHORTFALL:
+		return path
 	var goal := NavigationServer3D.map_get_closest_point(map, to)
-	var arrives := not result.path.is_empty() and result.path[-1].distance_to(goal) < MAX_SHORTFALL
-	return result.path if arrives and goal.distance_to(to) < MAX_SNAP else PackedVector3Array()
+	var arrives := shortfall < MAX_SNAP and path[-1].distance_to(goal) < MAX_SHORTFALL
+	return path if arrives else PackedVector3Array()
 
 
 ## The corner of the mesh that is nearest to an x and a z.
@@ -83,16 +92,40 @@ func add_region(parent: Node3D) -> void:
 	_region.navigation_mesh = _mesh
 	NavigationServer3D.region_set_use_async_iterations(_region.get_rid(), false)
 	parent.add_child(_region)
+	is_pending = _mesh.get_polygon_count() > 0
 
 
 func remove_region() -> void:
 	if _region != null:
 		NavigationServer3D.region_set_map(_region.get_rid(), RID())
+		_region.queue_free()
+	_region = null
 
 
+## Leaves other doorways out. It takes a new region, so that `poll` can tell when that is in use.
 func bar_doors(barred: PackedStringArray) -> void:
-	if barred != _barred:
-		_fill(barred)
+	if barred == _barred:
+		return
+	_fill(barred)
+	if _region != null:
+		var parent := _region.get_parent()
+		remove_region()
+		add_region(parent)
+
+
+## Returns true once, when the map has taken in the region.
+func poll() -> bool:
+	if not is_pending or NavigationServer3D.map_get_iteration_id(_map) == _probed_iteration:
+		return false
+	_probed_iteration = NavigationServer3D.map_get_iteration_id(_map)
+	# A search of this region alone finds nothing until then.
+	var query := NavigationPathQueryParameters3D.new()
+	query.map = _map
+	query.included_regions = [_region.get_rid()]
+	var result := NavigationPathQueryResult3D.new()
+	NavigationServer3D.query_path(query, result)
+	is_pending = result.path.is_empty()
+	return not is_pending
 
 
 func _fill(barred: PackedStringArray) -> void:
@@ -110,5 +143,3 @@ func _fill(barred: PackedStringArray) -> void:
 		if first not in left_out:
 			mesh.add_polygon(_indices.slice(first, first + 3))
 	_mesh = mesh
-	if _region != null:
-		_region.navigation_mesh = mesh

@@ -17,6 +17,9 @@ const Navigation := preload("navigation.gd")
 const Room := preload("../houses/room.gd")
 const Sidecar := preload("../files/sidecar.gd")
 
+## The physics frames that pass before Godot's physics has taken in a new collider.
+const SYNC_FRAMES := 3
+
 var door_states: DoorStates
 var collision_layer: int
 ## The scene to put at each kind of marker.
@@ -30,7 +33,10 @@ var outdoor_lamps: Array[Lamp] = []
 var lamps_by_room: Dictionary[String, Array] = {}
 ## The look that each house was baked with, by its name.
 var baked_looks: Dictionary[String, Vector3] = {}
+## Whether a door has been locked, unlocked, opened or shut since the navigation was updated.
+var has_changed_doors := false
 
+var _solid_frame := 0
 var _navigation: Navigation
 ## The two ends of each outer wall, as global x and z.
 var _walls := PackedVector2Array()
@@ -60,7 +66,8 @@ func activate() -> void:
 	# The doors' states may have changed while the site was being built.
 	for door: Door in doors:
 		door.refresh()
-	update_navigation()
+	_navigation.bar_doors(_barred_keys())
+	_solid_frame = Engine.get_physics_frames() + SYNC_FRAMES
 	if not Engine.is_editor_hint():
 		_navigation.add_region(self)
 	activated.emit()
@@ -72,8 +79,16 @@ func deactivate() -> void:
 	deactivated.emit()
 
 
-func update_navigation() -> void:
-	_navigation.bar_doors(_barred_keys())
+func is_in_effect() -> bool:
+	return Engine.get_physics_frames() >= _solid_frame and not _navigation.is_pending
+
+
+## Does one frame's work on the navigation. Returns true if paths have just changed.
+func update_navigation() -> bool:
+	if has_changed_doors:
+		has_changed_doors = false
+		_navigation.bar_doors(_barred_keys())
+	return _navigation.poll()
 
 
 ## The horizontal distance from a global point to the chunk's bounds.

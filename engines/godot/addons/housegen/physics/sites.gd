@@ -36,6 +36,14 @@ func remove(site: Site) -> void:
 			doors.erase(door.key)
 
 
+## Does one frame's work on the navigation. Returns true if paths have just changed.
+func update_navigation() -> bool:
+	var has_changed := false
+	for site: Site in all:
+		has_changed = site.update_navigation() or has_changed
+	return has_changed
+
+
 ## The houses of the sites that come within `reach` of a global point.
 func houses_near(point: Vector3, reach: float) -> Array[House]:
 	var near: Array[House] = []

@@ -97,7 +97,8 @@ func show_due_level() -> void:
 
 func is_ready() -> bool:
 	var is_shown := due_file.is_empty() or levels[due_file].is_current()
-	return is_shown and due_file == _shown_file and site.is_current()
+	var is_solid := site.is_current() and (site.part == null or site.part.is_in_effect())
+	return is_shown and due_file == _shown_file and is_solid
 
 
 ## The level for an eye that is `bias` metres farther away.

@@ -26,6 +26,11 @@ func activate() -> void:
 	pass
 
 
+## Whether Godot's servers have taken in all that [method activate] gave them.
+func is_in_effect() -> bool:
+	return true
+
+
 ## Ends the part's effect, just before it is freed.
 func deactivate() -> void:
 	pass

@@ -36,6 +36,8 @@ var _unsettled: Array[ChunkSlots] = []
 ## The eye and then the bodies, as they were for the last plan.
 var _planned_for: PackedVector3Array = []
 var _is_outdated := true
+## Whether all must load before the town is ready, as at the start and after a teleport or a rebake.
+var _is_catching_up := true
 var _last_advance := Time.get_ticks_usec()
 
 
@@ -59,14 +61,13 @@ func clear() -> void:
 	_chunks.clear()
 
 
-func invalidate() -> void:
-	_is_outdated = true
-
-
 ## Decides what to load. The first of `points` is the eye, and all are in the town's space.
 func plan(points: PackedVector3Array, view_distance: float, solid_distance: float) -> void:
 	if not _is_outdated and not _has_moved(points):
 		return
+	var has_jumped := (
+		_planned_for.is_empty() or points[0].distance_to(_planned_for[0]) > ChunkSlots.PREFETCH
+	)
 	_planned_for = points
 	_is_outdated = false
 	_unsettled.clear()
@@ -79,13 +80,14 @@ func plan(points: PackedVector3Array, view_distance: float, solid_distance: floa
 		if not waiting.is_empty() or not slots.is_ready():
 			_unsettled.append(slots)
 	_waiting.sort_custom(func(a: Slot, b: Slot) -> bool: return a.distance > b.distance)
+	_is_catching_up = _is_catching_up or has_jumped or _unsettled.any(_has_gap)
 	_list_shown_levels()
 	_find_error()
 
 
 ## Goes on with the loads for one frame. New parts become children of `parent`.
 func advance(parent: Node) -> void:
-	var is_overdue := _unsettled.any(func(slots: ChunkSlots) -> bool: return _has_gap(slots))
+	var is_overdue := _unsettled.any(_has_gap)
 	var now := Time.get_ticks_usec()
 	var budget := maxi(MIN_FRAME_BUDGET, int(FRAME_SHARE * (now - _last_advance)))
 	var deadline := now + budget * (OVERDUE_FACTOR if is_overdue else 1)
@@ -100,15 +102,23 @@ func advance(parent: Node) -> void:
 	_last_advance = Time.get_ticks_usec()
 
 
+## Whether the town has caught up. It stays so while it loads ahead of a moving camera.
 func is_ready() -> bool:
-	var are_ready := _unsettled.all(func(slots: ChunkSlots) -> bool: return slots.is_ready())
-	return not _is_outdated and are_ready
+	if _is_catching_up and not _is_outdated:
+		_is_catching_up = _unsettled.any(
+			func(slots: ChunkSlots) -> bool: return not slots.is_ready()
+		)
+	return not _is_catching_up
 
 
-## Whether every site within `reach` of a point in the town's space has loaded.
-func has_sites_at(point: Vector3, reach: float) -> bool:
+## Whether every site within `reach` of a global point has loaded, with the town where it now is.
+func has_sites_at(point: Vector3, reach: float, town_transform: Transform3D) -> bool:
+	var local := point * town_transform
 	for slots: ChunkSlots in _chunks.values():
-		if slots.site.part == null and slots.chunk.distance_to_bounds(point) <= reach:
+		if slots.chunk.distance_to_bounds(local) > reach:
+			continue
+		var placed := town_transform.translated_local(slots.chunk.origin)
+		if slots.site.part == null or slots.site.part.chunk_transform != placed:
 			return false
 	return true
 
@@ -156,3 +166,4 @@ func _clear_chunks(chunks: Array[ChunkSlots]) -> void:
 	shown_levels.clear()
 	error = ""
 	_is_outdated = true
+	_is_catching_up = true

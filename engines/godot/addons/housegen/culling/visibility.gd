@@ -10,11 +10,12 @@ extends RefCounted
 const DoorStates := preload("../physics/door_states.gd")
 const Flood := preload("flood.gd")
 const FrameData := preload("../drawing/frame_data.gd")
+const GameLights := preload("../drawing/game_lights.gd")
 const Horizon := preload("horizon.gd")
 const House := preload("../houses/house.gd")
 const Level := preload("../drawing/level.gd")
 const NearCell := preload("../drawing/near_cell.gd")
-const Peek := preload("peek.gd")
+const OutsideView := preload("outside_view.gd")
 const Room := preload("../houses/room.gd")
 
 ## How far a room's triangles may reach past its bounds, in metres.
@@ -23,6 +24,7 @@ const ROOM_MARGIN := 0.3
 const MAX_SHADOW_LENGTH := 60.0
 
 var doors: DoorStates
+var lights: GameLights
 var entered := FrameData.Entered.new()
 ## The keys of the rooms that the camera sees in the house that it is in.
 var rooms_in_sight: Dictionary[String, bool] = {}
@@ -35,31 +37,30 @@ var _house: House
 var _views: Array[Rect2] = []
 var _horizon: Horizon
 ## What was last seen of each house from outside, by the house's instance id.
-var _peeks: Dictionary[int, Peek] = {}
+var _outside_views: Dictionary[int, OutsideView] = {}
 
 
-## `sunlight` is the direction in which the sun shines, or zero if no sun casts shadows.
-func cull(camera: Camera3D, levels: Array[Level], sunlight: Vector3) -> void:
+func cull(camera: Camera3D, levels: Array[Level]) -> void:
 	_start(camera)
 	var cells: Array[NearCell] = []
 	cells.assign(levels.filter(func(level: Level) -> bool: return level is NearCell))
 	var indoors := _look_indoors(cells)
 	var in_view := _make_horizon(cells)
-	var earlier_peeks := _peeks
-	_peeks = {}
+	var earlier_views := _outside_views
+	_outside_views = {}
 	for cell: NearCell in cells:
-		var seen := _look_into_houses(cell, in_view, earlier_peeks)
+		var seen := _look_into_houses(cell, in_view, earlier_views)
 		if _house in cell.houses:
 			seen.merge(indoors)
 		var spaces: PackedInt32Array = seen.keys()
 		spaces.sort()
-		cell.draw_rooms(_pose.origin, spaces, doors, _house in cell.houses)
+		cell.draw_rooms(_pose.origin, spaces, doors, _casts_indoors(cell))
 	# The holes come last. A room that shows only through another house is not worth its draw.
-	for peek: Peek in _peeks.values():
-		for hole: Vector3 in peek.holes:
+	for view: OutsideView in _outside_views.values():
+		for hole: Vector3 in view.holes:
 			_horizon.add_hole(hole)
 	for level: Level in levels:
-		_draw_shell(level, sunlight)
+		_draw_shell(level)
 
 
 ## Draws every room, for a camera that the culling does not suit.
@@ -72,8 +73,10 @@ func draw_everything(camera: Camera3D, levels: Array[Level]) -> void:
 			var room := _enter(level)
 			if room != null:
 				rooms_in_sight[room.key] = true
-				casting.append_array(_house.rooms.map(level.get_room_caster_group))
-			level.draw_rooms(_pose.origin, range(level.spaces.size()), doors, room != null)
+			for house: House in level.houses:
+				if house == _house or _is_in_lamplight(house):
+					casting.append_array(house.rooms.map(level.get_room_caster_group))
+			level.draw_rooms(_pose.origin, range(level.spaces.size()), doors, _casts_indoors(level))
 		level.draw_shell(groups, casting)
 
 
@@ -159,25 +162,26 @@ func _is_seen(transform: Transform3D, box: AABB) -> bool:
 
 ## The spaces of a cell that are seen from outdoors.
 func _look_into_houses(
-	cell: NearCell, in_view: Dictionary[House, bool], earlier_peeks: Dictionary[int, Peek]
+	cell: NearCell, in_view: Dictionary[House, bool], earlier_views: Dictionary[int, OutsideView]
 ) -> Dictionary[int, bool]:
 	var seen: Dictionary[int, bool] = {}
 	for house: House in cell.houses:
 		if house not in in_view or _horizon.hides(house.transform, house.bounds):
 			continue
 		var id := house.get_instance_id()
-		_peeks[id] = earlier_peeks[id] if id in earlier_peeks else Peek.new()
-		_peeks[id].update(cell, house, doors, _pose, _views)
+		_outside_views[id] = earlier_views[id] if id in earlier_views else OutsideView.new()
+		_outside_views[id].update(cell, house, doors, _pose, _views)
 		seen[house.outside.index] = true
-		for index: int in _peeks[id].rooms:
+		for index: int in _outside_views[id].rooms:
 			if _is_seen(house.transform, cell.spaces[index].bounds.grow(ROOM_MARGIN)):
 				seen[index] = true
 	return seen
 
 
-func _draw_shell(level: Level, sunlight: Vector3) -> void:
+func _draw_shell(level: Level) -> void:
 	var shown := PackedInt32Array()
 	var casting := PackedInt32Array()
+	var casting_rooms: Array[Room] = []
 	for group: int in level.group_bounds.size():
 		var transform := level.get_group_transform(group)
 		var box := level.group_bounds[group]
@@ -185,21 +189,35 @@ func _draw_shell(level: Level, sunlight: Vector3) -> void:
 		var is_shown := is_entered or _is_seen(transform, box)
 		if is_shown:
 			shown.append(group)
-		# Outdoors, everything casts, since Godot keeps the shadows of a game's still lights.
-		if _house == null or is_entered:
+		# Godot keeps the shadows of a game's still lights, so all that they reach must always cast.
+		var is_lit := lights.reaches(transform * box)
+		if is_lit and level is NearCell:
+			casting_rooms.append_array(level.houses[group].rooms)
+		elif is_entered:
+			casting_rooms.append_array(_find_sun_casting_rooms())
+		if _house == null or is_entered or is_lit:
 			casting.append(group)
-		elif level.casts_shadows and (is_shown or _may_shade(transform, box, sunlight)):
+		elif level.casts_shadows and (is_shown or _may_shade(transform, box)):
 			# Through a window, the shadow of lod1 cannot be told from that of lod0.
 			casting.append(level.get_coarse_caster_group(group) if level is NearCell else group)
-	if level is NearCell and _house in level.houses:
-		casting.append_array(_find_casting_rooms().map(level.get_room_caster_group))
+	for room: Room in casting_rooms:
+		casting.append(level.get_room_caster_group(room))
 	level.draw_shell(shown, casting)
 
 
-## The rooms that cast shadows: those that are seen in the camera's house, and those beside and over
-## them, whose sunlight a shadow map's bias would let through. In other houses the sun passes
-## through floors and partitions, which hardly shows from outside.
-func _find_casting_rooms() -> Array[Room]:
+## Whether one of the game's omni or spot lights may cast shadows in a house.
+func _is_in_lamplight(house: House) -> bool:
+	return lights.reaches(house.transform * house.bounds)
+
+
+func _casts_indoors(cell: NearCell) -> bool:
+	return _house in cell.houses or cell.houses.any(_is_in_lamplight)
+
+
+## The rooms that cast the sun's shadows: those that are seen in the camera's house, and those
+## beside and over them, whose sunlight a shadow map's bias would let through. In other houses the
+## sun passes through floors and partitions, which hardly shows from outside.
+func _find_sun_casting_rooms() -> Array[Room]:
 	var seen := AABB()
 	for room: Room in _house.rooms:
 		if room.key in rooms_in_sight:
@@ -210,7 +228,8 @@ func _find_casting_rooms() -> Array[Room]:
 
 
 ## Whether the shadow of a box may fall on the camera's house, or on what is seen from there.
-func _may_shade(transform: Transform3D, box: AABB, sunlight: Vector3) -> bool:
+func _may_shade(transform: Transform3D, box: AABB) -> bool:
+	var sunlight := lights.sunlight
 	var length := minf(box.size.y / maxf(absf(sunlight.y), 0.01), MAX_SHADOW_LENGTH)
 	var swept := box.merge(AABB(box.position + sunlight * transform.basis * length, box.size))
 	var to_entered := _house.transform.inverse() * transform
