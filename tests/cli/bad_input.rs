@@ -14,7 +14,7 @@ fn every_error_is_reported_with_its_file_line_field_and_hint() {
         "{\n  \"wings\": [\n    { \"size\": [4, 0], \"roof\": \"gabel\" }\n  ],\n  \"celar\": true\n}",
     );
     project.write("syntax.json", "{\n  \"wings\": [{ \"size\": [2, 2] }]\n  \"name\": \"x\"\n}");
-    project.write("stair.json", "{ \"wings\": [{ \"size\": [2, 2], \"storeys\": 2 }] }");
+    project.write("stair.json", "{ \"wings\": [{ \"size\": [1, 2], \"storeys\": 2 }] }");
     project.run(&["bake", "*.json", "missing.json"]).exits(2).complains(&[
         "values.json:3:19",
         "wings[0].size[1]",
@@ -140,6 +140,6 @@ fn utf32_and_unmarked_utf16_are_refused_with_the_remedy() {
 fn a_bad_value_does_not_hide_the_other_errors_of_its_house() {
     let socket = json!({ "kind": "flag", "square": [0, 0], "side": "north" });
     let project =
-        Project::of(&json!({ "wings": [{ "size": [2, 2], "storeys": 2 }], "look": { "hue": 3 }, "sockets": [socket] }));
+        Project::of(&json!({ "wings": [{ "size": [1, 2], "storeys": 2 }], "look": { "hue": 3 }, "sockets": [socket] }));
     project.bake().exits(2).complains(&["`hue`", "flag", "no-room-for-stair", "3 errors"]);
 }

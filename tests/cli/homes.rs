@@ -78,7 +78,7 @@ fn what_is_drawn_and_pinned_is_built_and_the_rest_is_filled_in() {
 fn a_drawing_that_cannot_be_built_is_told_why() {
     let edge = |x: i32, z: i32, side: &str| json!([{ "square": [x, z], "side": side }]);
     let rooms = ["hhhk", "hhhk", "llbb", "llbb"];
-    let stair = json!({ "foot": [0, 0], "climbs": "east" });
+    let stair = json!({ "foot": [0, 0], "climbs": "east", "shape": "straight" });
     let floor = |key: &str, value: Value| json!({ "floors": { "rooms": rooms, key: value }, "stairs": stair });
     let walls = json!([[2, 2, "north"], [3, 2, "north"], [2, 2, "west"], [2, 3, "west"]]);
     let walls: Value = items(&walls).map(|wall| json!({ "square": [wall[0], wall[1]], "side": wall[2] })).collect();
@@ -96,8 +96,8 @@ fn a_drawing_that_cannot_be_built_is_told_why() {
         (floor("windows", edge(1, 3, "south")), "is where a street door is"),
         (floor("exact", json!(true)), "no way leads to room 'h' at [0, 0] on storey 0"),
         (floor("walls", walls), "no way leads to room 'b' at [2, 2] on storey 0"),
-        (json!({ "floors": { "rooms": ["aabb", "aabb", "ccdd", "ccdd"] } }), "leave no place for a stair"),
-        (json!({ "stairs": { "foot": [2, 0], "climbs": "east" } }), "the stair at [2, 0] does not fit on storey 1"),
+        (json!({ "floors": { "rooms": ["aabb", "ccdd", "eeff", "gghh"] } }), "leave no place for a stair"),
+        (json!({ "stairs": { "foot": [3, 0], "climbs": "east" } }), "the stair at [3, 0] does not fit on storey 1"),
         (json!({ "stairs": [stair, { "foot": [3, 3] }] }), "no floor needs the stair at [3, 3]"),
         (
             json!({ "stairs": { "foot": [0, 1], "climbs": "east", "hall": "south" }, "floors": { "passages": edge(1, 1, "north") } }),

@@ -32,6 +32,7 @@ mod streets;
 mod styles;
 mod tiles;
 mod towns;
+mod turning_stairs;
 mod verify;
 mod walking;
 mod workflow;

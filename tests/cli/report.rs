@@ -208,7 +208,9 @@ fn kit_check_takes_its_limits_from_flags_and_builds_what_it_can_of_the_street() 
     let project = Project::new();
     project.copy_kit(|manifest| {
         members(manifest).retain(|member| member["kind"] == "stair" || member["kind"] == "passage");
-        manifest["stair_run"] = 5.into();
+        // Most of the street's houses have no room for a stair that climbs so high.
+        manifest["square"] = 1.5.into();
+        manifest["storey"] = 8.into();
     });
     let run = project.run(&[&CHECK[..], &["--max-triangles", "1", "--max-texture", "8", "--radius", "0.8"]].concat());
     run.exits(1).complains(&["over-budget", "oversized-texture", "impassable"]);

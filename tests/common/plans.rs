@@ -34,7 +34,7 @@ pub fn house() -> impl Strategy<Value = Value> {
             let joint = outer_edges(&squares).into_iter().cycle().nth(anchor.into());
             let [x, z] = joint.map_or([0, 0], |([x, z], (_, [dx, dz]))| [x + dx - i32::from(across) % width, z + dz - i32::from(along) % depth]);
             squares.extend((0..width).flat_map(|i| (0..depth).map(move |j| [x + i, z + j])));
-            let is_roomy = width.min(depth) >= 2 && width.max(depth) >= 3;
+            let is_roomy = width.min(depth) >= 2;
             fits_stair |= is_roomy;
             written.push(json!({ "at": [x, z], "size": [width, depth], "storeys": if is_roomy { storeys } else { 1 }, "roof": roof, "ridge": ridge }));
         }
@@ -48,6 +48,7 @@ pub fn house() -> impl Strategy<Value = Value> {
             "rotation": rotation,
             "wings": written,
             "cellar": cellar && fits_stair,
+            "stair_shape": (seed % 3 == 0).then_some("turning"),
             "doors": (!doors.is_empty()).then_some(doors),
             "chimneys": [squares.iter().cycle().nth(seed as usize % 64)],
         })

@@ -2,13 +2,13 @@ use housegen::internal::testing::input::plan::RoomKind::*;
 use housegen::internal::testing::input::plan::{Plan, RoomKind};
 use housegen::internal::testing::stages::layout::MIN_ROOM_AREA;
 use housegen::internal::testing::stages::layout::{Boundary, Layout, Room, RoomIndex, Scale, arrange};
-use housegen::internal::testing::support::grid::{Edge, Square};
+use housegen::internal::testing::support::grid::{Edge, Square, StairSize};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use crate::common::plans;
 
-const SCALE: Scale = Scale { square: 2.0, stair_run: 3 };
+const SCALE: Scale = Scale { square: 2.0, stair_run: 3, turning_stair: StairSize::straight(2) };
 
 struct House {
     plan: Plan,

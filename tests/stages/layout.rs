@@ -1,7 +1,8 @@
+use housegen::internal::testing::input::plan::StairShape;
 use housegen::internal::testing::stages::layout::*;
 use housegen::internal::testing::support::fault::Code;
 use housegen::internal::testing::support::grid::Edge;
-use housegen::internal::testing::support::grid::Side;
+use housegen::internal::testing::support::grid::{Side, StairSize};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -75,8 +76,8 @@ fn a_wing_behind_the_run_is_reached_from_a_landing() {
 
 #[test]
 fn too_small_a_wing_is_told_what_a_stair_needs() {
-    let fault = refusal(json!({ "wings": [{ "size": [4, 4] }, { "at": [4, 0], "size": [2, 2], "storeys": 2 }] }));
-    assert!(fault.hint.contains("3 x 2 or 2 x 3"), "{fault}");
+    let fault = refusal(json!({ "wings": [{ "size": [4, 4] }, { "at": [4, 0], "size": [1, 2], "storeys": 2 }] }));
+    assert!(fault.hint.contains("needs 2 x 2"), "{fault}");
     assert_eq!(fault.source.unwrap().field, "wings[1]");
     assert!(refusal(json!({ "cellar": true, "wings": [{ "size": [9, 1] }] })).hint.contains("remove `cellar`"));
 }
@@ -84,7 +85,8 @@ fn too_small_a_wing_is_told_what_a_stair_needs() {
 #[test]
 fn doors_that_block_every_run_are_named() {
     let doors = json!([{ "square": [0, 0], "side": "north" }, { "square": [2, 1], "side": "south" }]);
-    let fault = refusal(json!({ "wings": [{ "size": [3, 2], "storeys": 2 }], "doors": doors }));
+    let fault =
+        refusal(json!({ "wings": [{ "size": [3, 2], "storeys": 2 }], "doors": doors, "stair_shape": "straight" }));
     assert_eq!(fault.source.unwrap().field, "doors[0]");
 }
 
@@ -92,14 +94,26 @@ fn doors_that_block_every_run_are_named() {
 fn the_run_can_be_longer_for_a_small_grid() {
     let bake = prepare(&json!({ "wings": [{ "size": [7, 3], "storeys": 2 }] })).ok().unwrap();
     let plan = &bake.first_house().site.plan;
-    let layout =
-        arrange(LayoutInput::new(plan, &Default::default(), Scale { square: 1.0, stair_run: 6 }), &mut Vec::new())
-            .unwrap();
-    assert_eq!(layout.rooms[0].squares.len(), 12);
-    assert!(
-        arrange(LayoutInput::new(plan, &Default::default(), Scale { square: 1.0, stair_run: 8 }), &mut Vec::new())
-            .is_none()
-    );
+    let turning_stair = StairSize { length: 4, run_depth: 3, row_depth: 2 };
+    let with_run = |stair_run| {
+        let scale = Scale { square: 1.0, stair_run, turning_stair };
+        arrange(LayoutInput::new(plan, &Default::default(), scale), &mut Vec::new())
+    };
+    assert_eq!(with_run(6).unwrap().rooms[0].squares.len(), 12);
+    assert!(with_run(8).is_none());
+}
+
+#[test]
+fn a_stair_turns_only_if_it_must_or_is_asked_to() {
+    let shape = |plan: Value| layout(plan).stairs[0].shape;
+    let wings = |size: [i32; 2]| json!([{ "size": size, "storeys": 2 }]);
+    assert_eq!(shape(json!({ "wings": wings([3, 2]) })), StairShape::Straight);
+    assert_eq!(shape(json!({ "wings": wings([2, 2]) })), StairShape::Turning);
+    assert_eq!(shape(json!({ "wings": wings([4, 4]), "stair_shape": "turning" })), StairShape::Turning);
+    let pin = json!({ "foot": [0, 0], "shape": "turning" });
+    assert_eq!(shape(json!({ "wings": wings([4, 4]), "stairs": [pin] })), StairShape::Turning);
+    let fault = refusal(json!({ "wings": wings([2, 2]), "stair_shape": "straight" }));
+    assert!(fault.hint.contains("straight stair needs 3 x 2"), "{fault}");
 }
 
 #[test]

@@ -57,7 +57,7 @@ fn assembled<'k>(plans: &str, kit: &'k Kit) -> Vec<(Assembly<'k>, Vec<housegen::
     let plans = housegen::internal::testing::input::plan::parse("test.json", plans.as_bytes(), &mut faults);
     let sites = housegen::internal::testing::stages::site::place(plans, kit, None, &mut faults);
     let house = |site: &housegen::internal::testing::stages::site::Site| {
-        let scale = layout::Scale { square: kit.size.square, stair_run: kit.stair_run };
+        let scale = kit.scale();
         let layout = layout::arrange(layout::LayoutInput::new(&site.plan, &site.blind, scale), &mut Vec::new())?;
         Some(assemble(site, &layout, kit, Default::default()))
     };

@@ -179,7 +179,7 @@ fn tags_set_storeys_and_roofs_and_each_loss_is_reported() {
     let features = vec![
         building("levels", &at(0.0, [10.0, 8.0]), json!({ "building:levels": "2;3", "roof:shape": "Hipped" })),
         building("height", &at(20.0, [10.0, 8.0]), json!({ "height": "7 m", "roof:shape": "flat" })),
-        building("tower", &at(40.0, [4.0, 4.0]), json!({ "building:levels": 4, "roof:shape": "gabled" })),
+        building("tower", &at(40.0, [2.2, 7.0]), json!({ "building:levels": 4, "roof:shape": "gabled" })),
         building("post", &at(60.0, [0.5, 0.5]), json!({})),
         building("lawn", &at(80.0, [9.0, 9.0]), json!({ "building": "no" })),
         json!({ "type": "Feature", "properties": { "natural": "tree" }, "geometry": { "type": "Point", "coordinates": [3, 30] } }),

@@ -18,6 +18,7 @@ mod query;
 mod spec;
 mod style;
 mod tops;
+mod turning_fit;
 
 use std::path::Path;
 
@@ -35,6 +36,7 @@ pub use query::Base;
 pub use query::{Bend, End, Height, Kind, Opening, Query, Span};
 pub use spec::Spec;
 pub use style::Styles;
+pub use turning_fit::TurningFit;
 
 use crate::input::plan::PAVING;
 use crate::support::fault::{Code, Fault, any_error};
@@ -221,9 +223,13 @@ impl Kit {
         })
     }
 
-    /// The two sizes that a layout needs from the kit.
+    pub fn turning_fit(&self) -> TurningFit {
+        TurningFit::new(self.size, self.wall_depth)
+    }
+
+    /// The sizes that a layout needs from the kit.
     pub fn scale(&self) -> Scale {
-        Scale { square: self.size.square, stair_run: self.stair_run }
+        Scale { square: self.size.square, stair_run: self.stair_run, turning_stair: self.turning_fit().size }
     }
 
     /// The metres from a wall to where a body stands clear of even the kit's deepest step or plinth.

@@ -12,6 +12,8 @@ pub struct Inside {
     pub purpose: Use,
     pub is_furnished: bool,
     pub floors: SortedMap<Storey, Drawing>,
+    /// The shape of the stairs, if the plan asks for one.
+    pub stair_shape: Option<StairShape>,
     pub stairs: Vec<StairPin>,
     pub overrides: Vec<Override>,
 }
@@ -127,6 +129,16 @@ impl PinKind {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum StairShape {
+    /// One flight from each storey to the next.
+    Straight,
+    /// A U of short flights, with landings between them.
+    Turning,
+}
+
+words!(StairShape { Straight = "straight", Turning = "turning" });
+
 /// A stair whose place the designer has fixed.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct StairPin {
@@ -136,6 +148,7 @@ pub struct StairPin {
     pub climbs: Option<Side>,
     /// The side of the run that is open to the hall.
     pub hall: Option<Side>,
+    pub shape: Option<StairShape>,
     #[serde(skip)]
     pub source: Source,
 }

@@ -11,7 +11,7 @@ mod read_square;
 mod street;
 
 pub use files::{PROJECT_FILE, expand, load};
-pub use inside::{Change, Inside, LayoutKind, Override, PinKind, RoomKind, StairPin, Use};
+pub use inside::{Change, Inside, LayoutKind, Override, PinKind, RoomKind, StairPin, StairShape, Use};
 pub use massing::Massing;
 pub use read::parse;
 pub use read_inside::OUTSIDE;

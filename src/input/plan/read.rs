@@ -107,6 +107,7 @@ fn house(node: &Node, default_name: String, file: &FileSettings) -> Option<Plan>
         "use",
         "furnished",
         "floors",
+        "stair_shape",
         "stairs",
         "overrides",
         "format",

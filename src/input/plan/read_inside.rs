@@ -1,4 +1,4 @@
-//! Reads a house's `layout`, `use`, `furnished`, `floors`, `stairs` and `overrides` into an [`Inside`].
+//! Reads a house's `layout`, `use`, `furnished`, `floors`, `stair_shape`, `stairs` and `overrides` into an [`Inside`].
 
 use super::inside::{Change, Drawing, Inside, LayoutKind, Override, Pin, PinKind, RoomKind, StairPin, Use};
 use super::read_square::{require_in_house, required_side, required_square};
@@ -35,6 +35,7 @@ pub fn inside(fields: &Object, shape: HouseShape) -> Option<Inside> {
     let floors = fields.or("floors", Vec::new(), |node| {
         node.at_most(limits::MAX_FLOORS)?.one_or_list(|node| floor(node, shape, &mut drawn))
     });
+    let stair_shape = fields.optional("stair_shape", Node::word);
     let stairs =
         fields.or("stairs", Vec::new(), |node| node.at_most(MAX_FIXTURES)?.one_or_list(|node| stair(node, shape)));
     let overrides = fields.or("overrides", Vec::new(), |node| {
@@ -45,6 +46,7 @@ pub fn inside(fields: &Object, shape: HouseShape) -> Option<Inside> {
         purpose: purpose?,
         is_furnished: is_furnished?,
         floors: floors?.into_iter().collect(),
+        stair_shape: stair_shape?,
         stairs: stairs?,
         overrides: overrides?,
     })
@@ -184,13 +186,14 @@ fn perpendicular_side(node: &Node, other: Option<Side>, meaning: &str) -> Option
 }
 
 fn stair(node: &Node, shape: HouseShape) -> Option<StairPin> {
-    let fields = node.object(&["foot", "climbs", "hall"])?;
+    let fields = node.object(&["foot", "climbs", "hall", "shape"])?;
+    let stair_shape = fields.optional("shape", Node::word);
     let foot = required_square(&fields, "foot");
     let climbs = fields.optional("climbs", Node::word);
     let hall = fields
         .optional("hall", |node| perpendicular_side(node, climbs.flatten(), "`hall` is the open side of the run"));
     require_in_house(node, shape.massing?, foot?, Code::BadLayout)?;
-    Some(StairPin { foot: foot?, climbs: climbs?, hall: hall?, source: node.source() })
+    Some(StairPin { foot: foot?, climbs: climbs?, hall: hall?, shape: stair_shape?, source: node.source() })
 }
 
 fn member_override(node: &Node, shape: HouseShape) -> Option<Override> {

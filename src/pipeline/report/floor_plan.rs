@@ -6,6 +6,7 @@ use glam::{IVec2, Vec2};
 use maud::{Markup, html};
 
 use super::html::view_box;
+use crate::input::plan::StairShape;
 use crate::pipeline::House;
 use crate::stages::layout::{Boundary, Floor, Layout, Stair, Swing};
 use crate::support::grid::{self, Edge, Storey};
@@ -76,12 +77,39 @@ impl PathData {
         self.add(format_args!("a{radius} {radius} 0 0 {sweep} {} {}", chord.x, chord.y));
     }
 
-    /// Draws four treads to a square, and an arrow that points up the flight.
     fn stair(&mut self, stair: &Stair) {
+        match stair.shape {
+            StairShape::Straight => self.straight_stair(stair),
+            StairShape::Turning => self.turning_stair(stair),
+        }
+    }
+
+    /// Draws the treads of the two side flights, and an arrow that leads round the U.
+    fn turning_stair(&mut self, stair: &Stair) {
+        let along = stair.climbs.direction();
+        let back = -stair.hall.direction();
+        let inset = stair.size.length as f32 / 5.0;
+        let [start, end] = [(stair.foot, -along), (stair.head(), along)]
+            .map(|(square, outward)| square.middle() + outward * (0.5 - inset) - back / 2.0);
+        let depth = back * (stair.size.run_depth as f32 - inset);
+        for tread in [start, end].into_iter().flat_map(|from| [0.0, 0.25, 0.5].map(|share| from + depth * share)) {
+            self.line(tread - along * inset, tread + along * inset);
+        }
+        let tip = end - back * ARROW_OVERSHOOT;
+        for &[from, to] in [start, start + depth, end + depth, tip].array_windows() {
+            self.line(from, to);
+        }
+        for side in [along, -along] {
+            self.line(tip, tip + (side + back) * ARROWHEAD_SIZE);
+        }
+    }
+
+    /// Draws four treads to a square, and an arrow that points up the flight.
+    fn straight_stair(&mut self, stair: &Stair) {
         let up = stair.climbs.direction();
         let across = stair.hall.direction();
         let foot = stair.foot.middle();
-        for tread in (0..=4 * (stair.run - 1)).map(|tread| foot + up * tread as f32 / 4.0) {
+        for tread in (0..=4 * (stair.size.length - 1)).map(|tread| foot + up * tread as f32 / 4.0) {
             self.line(tread - across * HALF_TREAD_WIDTH, tread + across * HALF_TREAD_WIDTH);
         }
         let tip = stair.head().middle() + up * ARROW_OVERSHOOT;

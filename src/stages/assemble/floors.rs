@@ -50,9 +50,8 @@ impl<'k> Assembler<'_, 'k> {
     /// Lays the floor of one square. Over a flight, it lays only the parts round the well.
     fn slab(&mut self, storey: Storey, square: Square, room: RoomIndex, staircases: &[Staircase]) {
         let at = GridPlace::square(storey, square);
-        let well = staircases.iter().find(|staircase| staircase.has_well_in(storey, square));
-        let parts = well.map_or(vec![Vec::new()], |well| well.floor_in(square).collect());
-        for cuts in parts {
+        let round_well = staircases.iter().find_map(|staircase| staircase.floor_in(storey, square));
+        for cuts in round_well.unwrap_or(vec![Vec::new()]) {
             let Some(choice) = self.pick(Query::on(Kind::Slab, storey), at) else { return };
             let below = self.layout.room_at(storey - 1, square);
             self.lay(self.tile(choice, at, storey, Owner::Room(room)).backed_by(below.into()).cut(cuts), storey);

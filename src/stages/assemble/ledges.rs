@@ -18,15 +18,15 @@ impl Assembler<'_, '_> {
     /// Puts a collision box on each bare wall top in a stair well, since a body could walk out along it and fall.
     pub fn guard_ledges(&mut self) {
         let mut guards = Vec::new();
-        for ramp in &self.out.ramps {
-            let floor = self.size.floor_height(ramp.storey + 1);
+        for surface in &self.out.stair_surfaces {
+            let floor = self.size.floor_height(surface.storey + 1);
             // The box runs past every flight above, since its top would be another ledge beside them.
-            let stacked = self.out.ramps.iter().filter(|other| other.well.overlaps(ramp.well));
+            let stacked = self.out.stair_surfaces.iter().filter(|other| other.well.overlaps(surface.well));
             let top = stacked.map(|other| self.size.floor_height(other.storey + 1)).fold(floor, f32::max);
             let walls = || self.out.solids.iter().filter(|solid| solid.role == SolidRole::Structure);
-            let in_well = |solid: &Solid, heights| Patch::under(solid.shape, heights)?.within(ramp.well);
+            let in_well = |solid: &Solid, heights| Patch::under(solid.shape, heights)?.within(surface.well);
             // A partition ends at the ceiling, and an outer wall at the floor above.
-            let ceiling = self.size.floor_height(ramp.storey) + self.size.wall_height(Height::Short);
+            let ceiling = self.size.floor_height(surface.storey) + self.size.wall_height(Height::Short);
             for wall in walls().filter(|wall| (ceiling - PROBE..floor + PROBE).contains(&wall.shape.bounds().max.y)) {
                 let height = wall.shape.bounds().max.y;
                 let Some(ledge) = in_well(wall, [height - PROBE, height]) else { continue };

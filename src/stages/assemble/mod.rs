@@ -61,7 +61,7 @@ pub struct Assembly<'k> {
     pub apertures: Vec<Aperture>,
     pub doors: Vec<Door<'k>>,
     pub fixtures: Vec<Fixture>,
-    pub ramps: Vec<Ramp>,
+    pub stair_surfaces: Vec<StairSurface>,
     /// For each room, a clear spot on its floor where a body can stand.
     pub stands: Vec<Vec3>,
     pub points: Vec<GameplayPoint>,
@@ -101,18 +101,35 @@ impl Solid<'_> {
     }
 }
 
-/// One flight of an indoor stair, which a body walks as a ramp.
-#[derive(Clone, Copy, Debug, serde::Serialize)]
-pub struct Ramp {
-    /// The storey that the flight starts on.
+/// A level that a body can stand on: a storey's floor, or a landing between that and the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+pub struct Tier {
     pub storey: Storey,
-    pub climbs: Side,
-    /// The floor area of the flight: across, it reaches from the grid line on the wall's side to the edge of the well.
+    /// The landing's number, counted upward from 1. It is 0 for the floor.
+    pub landing: u8,
+}
+
+impl Tier {
+    pub fn floor(storey: Storey) -> Self {
+        Self { storey, landing: 0 }
+    }
+}
+
+/// One flight of an indoor stair, which a body walks as a ramp, or a landing between two flights.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub struct StairSurface {
+    /// The storey that the way up starts on.
+    pub storey: Storey,
+    /// The direction in which a flight climbs, or `None` for a landing.
+    pub climbs: Option<Side>,
+    /// The tier of the lower end and of the upper end, each with its height in metres.
+    pub ends: [(Tier, f32); 2],
+    /// The surface as seen from above. It reaches to the grid line wherever it has a wall.
     pub well: Patch,
 }
 
-impl Ramp {
-    /// Whether the flight starts or ends on `storey`.
+impl StairSurface {
+    /// Whether the way up starts or ends on `storey`.
     pub fn joins(&self, storey: Storey) -> bool {
         (self.storey..=self.storey + 1).contains(&storey)
     }

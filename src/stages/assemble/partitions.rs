@@ -83,7 +83,8 @@ impl<'k> Assembler<'_, 'k> {
     /// Shortens a passage that leads off a landing's side to the landing's length, and walls up the rest of the edge.
     /// Returns the passage's bay and its share of the edge.
     fn make_way_for_flight(&mut self, bay: Bay, staircases: &[Staircase]) -> (Bay, f32) {
-        let beside = staircases.iter().filter(|staircase| staircase.stair.serves(bay.storey)).find_map(|staircase| {
+        let straight = staircases.iter().filter_map(Staircase::as_straight);
+        let beside = straight.filter(|staircase| staircase.stair.serves(bay.storey)).find_map(|staircase| {
             let stair = staircase.stair;
             let across = stair.hall.opposite();
             let ends = [(stair.foot, stair.climbs.opposite()), (stair.head(), stair.climbs)];

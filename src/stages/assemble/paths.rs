@@ -4,7 +4,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::assembler::Assembler;
-use super::stairs::{Landing, Staircase};
+use super::stairs::{End, Staircase};
 use super::{Aperture, ApertureKind};
 use crate::input::kit::LANDING;
 use crate::support::grid::{Square, Storey};
@@ -27,10 +27,8 @@ impl Assembler<'_, '_> {
         let (near, far) = match aperture.kind {
             ApertureKind::Window => return Vec::new(),
             ApertureKind::StairWell => {
-                let Some(staircase) = self.run_under(threshold, storey, staircases) else { return Vec::new() };
-                let near = self.onto_landing(staircase, storey, Landing::Foot);
-                let far = self.onto_landing(staircase, storey + 1, Landing::Head);
-                (near.into(), far.into())
+                let staircase = self.run_under(aperture.at.square, storey, staircases);
+                return staircase.map_or(Vec::new(), |staircase| self.way_up(staircase, storey));
             }
             ApertureKind::Passage | ApertureKind::Doorway(_) => {
                 let far = match aperture.to {
@@ -51,21 +49,22 @@ impl Assembler<'_, '_> {
         paths.flat_map(|(_, path)| path.iter().rev().copied()).collect()
     }
 
-    /// The stair whose run covers the square under `point`.
-    fn run_under<'f>(&self, point: Vec3, storey: Storey, staircases: &'f [Staircase]) -> Option<&'f Staircase> {
-        let stair = self.layout.stair_at(storey, Square::under(point.xz() / self.size.square))?;
-        staircases.iter().find(|staircase| staircase.stair == *stair)
+    /// The stair whose run covers a square.
+    fn run_under<'f>(&self, square: Square, storey: Storey, staircases: &'f [Staircase]) -> Option<&'f Staircase> {
+        let stair = self.layout.stair_at(storey, square)?;
+        staircases.iter().find(|staircase| staircase.stair() == *stair)
     }
 
     /// The points that lead from the open floor to just before a threshold, on the side that `inward` points to.
     fn approach(&self, threshold: Vec3, inward: Vec3, storey: Storey, staircases: &[Staircase]) -> Vec<Vec3> {
         let middle = threshold + inward * self.size.square / 2.0;
-        let Some(staircase) = self.run_under(middle, storey, staircases) else {
+        let staircase = self.run_under(Square::under(middle.xz() / self.size.square), storey, staircases);
+        let Some(staircase) = staircase.and_then(Staircase::as_straight) else {
             // In a furnished house the path ends near the wall, which leaves the rest of the floor for furniture.
             let near = threshold + inward * (self.kit.wall_depth + APPROACH_DISTANCE).min(self.size.square / 2.0);
             return vec![if self.plan.inside.is_furnished { near } else { middle }];
         };
-        let [foot, head] = [Landing::Foot, Landing::Head].map(|landing| self.onto_landing(staircase, storey, landing));
+        let [foot, head] = [End::Foot, End::Head].map(|end| self.onto_landing(staircase, storey, end));
         let [row, landing] = if foot[1].distance(threshold) < head[1].distance(threshold) { foot } else { head };
         vec![row, landing, threshold + inward * LANDING / 2.0]
     }

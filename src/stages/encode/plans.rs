@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use super::text::{self, with};
 use crate::format::json::plans::{COMMENT, PlansJson};
 use crate::input::json::Extras;
-use crate::input::plan::{Change, OUTSIDE, Override, Plan, RoomKind, Socket, StyleRequest, Wing, read};
+use crate::input::plan::{Change, OUTSIDE, Override, Plan, RoomKind, Socket, StairShape, StyleRequest, Wing, read};
 use crate::stages::assemble::{Assembly, GridPlace};
 use crate::stages::bake::BakedCell;
 use crate::stages::layout::{Boundary, Floor, Layout, RoomIndex, Stair, Swing};
@@ -126,7 +126,8 @@ fn style_field(wishes: &[StyleRequest]) -> Option<Value> {
 }
 
 fn stair(stair: &Stair) -> Value {
-    json!({ "foot": square(stair.foot), "climbs": stair.climbs.to_string(), "hall": stair.hall.to_string() })
+    let pin = json!({ "foot": square(stair.foot), "climbs": stair.climbs.to_string(), "hall": stair.hall.to_string() });
+    with(pin, "shape", (stair.shape != StairShape::Straight).then(|| stair.shape.to_string()))
 }
 
 fn override_entry(entry: &Override) -> Value {

@@ -60,7 +60,7 @@ pub fn objection(plan: &Plan, stair: Stair) -> Option<String> {
         if let Some(other) = stair.hall_squares().filter_map(letter).find(|&other| Some(other) != hall_letter) {
             return Some(format!("lies in both {:?} and {other:?} on storey {storey}", hall_letter?));
         }
-        let mut behind = stair.squares().map(|square| square.beside(stair.hall.opposite()));
+        let mut behind = stair.walls().map(Edge::beyond);
         if let Some(square) = behind.find(|&square| hall_letter.is_some() && letter(square) == hall_letter) {
             return Some(format!(
                 "has no wall beside its flight on storey {storey}, where square {square} is in its room"

@@ -6,9 +6,9 @@
 use super::input::LayoutInput;
 use super::stairs::{Access, access};
 use super::{Scale, Stair, dwelling, pins};
-use crate::input::plan::{LayoutKind, Plan, StairPin};
+use crate::input::plan::{LayoutKind, Plan, StairPin, StairShape};
 use crate::support::fault::{Code, Fault, Source};
-use crate::support::grid::{Edge, Side, Square, SquareSet, Storey};
+use crate::support::grid::{Edge, Side, Square, SquareSet, StairSize, Storey};
 use crate::support::rng::{Purpose, RngKey};
 
 /// A topmost floor, which needs its own stack of flights.
@@ -17,18 +17,27 @@ struct TopFloor {
     squares: SquareSet,
 }
 
-/// Places a stair for each topmost floor. `doors` are the street doors, which no run may stand in front of.
-pub fn place(input: LayoutInput, doors: &[Edge]) -> Result<Vec<Stair>, Vec<Fault>> {
+/// Places a stair for each topmost floor, of the first of `shapes` that fits unless the plan pins its shape. `doors` are
+/// the street doors, which no run may stand in front of.
+pub fn place(input: LayoutInput, shapes: &[StairShape], doors: &[Edge]) -> Result<Vec<Stair>, Vec<Fault>> {
     let LayoutInput { plan, scale, .. } = input;
     let mut stairs = Vec::new();
     let mut faults = Vec::new();
     let mut pins = Vec::from_iter(&plan.inside.stairs);
     for (index, top_floor) in top_floors(input).iter().enumerate() {
-        let stack =
-            Stair { lowest: if plan.cellar && index == 0 { -1 } else { 0 }, ..unplaced(scale, top_floor.storey) };
+        let lowest = if plan.cellar && index == 0 { -1 } else { 0 };
         let pin = pins.iter().position(|pin| top_floor.squares.contains(pin.foot)).map(|index| pins.remove(index));
-        let chosen = allowed(plan, top_floor, stack, pin, doors)
-            .and_then(|candidates| choose(input, top_floor, candidates, &stairs, doors));
+        let with_shape = |shape: StairShape| {
+            let stack = Stair { lowest, ..unplaced(scale, shape, top_floor.storey) };
+            choose(input, top_floor, allowed(plan, top_floor, stack, pin, doors)?, &stairs, doors)
+        };
+        // If no shape fits, the fault is about the last one, which is the smallest.
+        let chosen = match pin.and_then(|pin| pin.shape) {
+            Some(shape) => with_shape(shape),
+            None => {
+                shapes[1..].iter().fold(with_shape(shapes[0]), |chosen, &next| chosen.or_else(|_| with_shape(next)))
+            }
+        };
         match chosen {
             Ok(stair) => stairs.push(stair),
             Err(fault) => faults.push(fault),
@@ -42,9 +51,13 @@ pub fn place(input: LayoutInput, doors: &[Edge]) -> Result<Vec<Stair>, Vec<Fault
     if faults.is_empty() { Ok(stairs) } else { Err(faults) }
 }
 
-/// A stair with the right run and height, whose position and direction are still to be chosen.
-fn unplaced(scale: Scale, highest: Storey) -> Stair {
-    Stair { foot: Square::new(0, 0), climbs: Side::East, hall: Side::South, run: scale.stair_run, lowest: 0, highest }
+/// A stair with the right size and height, whose position and direction are still to be chosen.
+fn unplaced(scale: Scale, shape: StairShape, highest: Storey) -> Stair {
+    let size = match shape {
+        StairShape::Straight => StairSize::straight(scale.stair_run),
+        StairShape::Turning => scale.turning_stair,
+    };
+    Stair { shape, foot: Square::new(0, 0), climbs: Side::East, hall: Side::South, size, lowest: 0, highest }
 }
 
 /// The topmost floors that need a stair, the highest first. The ground floor is one only if it is the sole storey over
@@ -83,7 +96,7 @@ fn allowed(
 ) -> Result<Vec<Stair>, Fault> {
     let wing = top_floor.source(plan);
     let name = &plan.name;
-    let run = stack.run;
+    let Stair { shape, size: size @ StairSize { length: run, .. }, .. } = stack;
 
     let mut candidates: Vec<Stair> = top_floor
         .squares
@@ -104,12 +117,14 @@ fn allowed(
             0 => ("the cellar".to_owned(), "remove `cellar`"),
             storey => (format!("storey {storey}"), "give this wing fewer storeys"),
         };
-        let hint =
-            format!("a stair needs {run} x 2 or 2 x {run} squares of that height: enlarge the wing, or {remedy}");
+        let hint = format!(
+            "a {shape} stair needs {run} x {} squares of that height, either way round: enlarge the wing, or {remedy}",
+            size.depth()
+        );
         return Err(no_room_fault(format!("{name:?} has no room for a stair to {place}"), hint, wing));
     };
 
-    if let Some(StairPin { foot, climbs, hall, source }) = pin {
+    if let Some(StairPin { foot, climbs, hall, source, .. }) = pin {
         let suits = |wanted: &Option<Side>, side| wanted.is_none_or(|wanted| wanted == side);
         candidates.retain(|stair| stair.foot == *foot && suits(climbs, stair.climbs) && suits(hall, stair.hall));
         example = *candidates.first().ok_or_else(|| {

@@ -1,33 +1,63 @@
 //! A stack of flights, and where it leaves room for a way between rooms.
 //!
-//! A stair takes two lines of squares, side by side, on each storey. The run holds the flight and its two landings. The
-//! row beside the run is open floor, which leads from one landing to the other.
+//! A stair takes two strips of squares, side by side, on each storey. The run holds the flights and their landings. The
+//! row beside the run is open floor, which leads from the end of one storey's flights to the start of the next.
 
-use crate::support::grid::{Edge, Rect, Side, Square, Storey};
+use crate::input::plan::StairShape;
+use crate::support::grid::{Edge, Rect, Side, Square, StairSize, Storey};
 
 /// A stack of flights, one above the other, that all climb the same way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Stair {
-    /// The first square of the run, with the lower landing.
+    pub shape: StairShape,
+    /// The square of the run that is beside the row, at the end where the way up starts.
     pub foot: Square,
+    /// The direction along the run, from its foot to its head.
     pub climbs: Side,
     /// The side of the run that the hall's row is on.
     pub hall: Side,
-    /// The length of the run, in squares.
-    pub run: i32,
+    pub size: StairSize,
     pub lowest: Storey,
     pub highest: Storey,
 }
 
 impl Stair {
-    /// The squares of the run, from the foot to the head.
+    fn run_rect(self) -> Rect {
+        Rect::from(self.foot).joined(self.head().steps(self.hall, 1 - self.size.run_depth).into())
+    }
+
+    fn row_rect(self) -> Rect {
+        Rect::from(self.foot.beside(self.hall)).joined(self.head().steps(self.hall, self.size.row_depth).into())
+    }
+
+    /// The squares that lie a range of steps from the foot toward the hall, each line from the foot to the head.
+    fn lines(self, steps: std::ops::RangeInclusive<i32>) -> impl Iterator<Item = Square> {
+        let starts = steps.map(move |steps| self.foot.steps(self.hall, steps));
+        starts.flat_map(move |start| (0..self.size.length).map(move |steps| start.steps(self.climbs, steps)))
+    }
+
+    /// The squares of the run.
     pub fn squares(self) -> impl Iterator<Item = Square> {
-        (0..self.run).map(move |i| self.foot.steps(self.climbs, i))
+        self.lines(1 - self.size.run_depth..=0)
     }
 
     /// The squares of the row beside the run.
     pub fn row(self) -> impl Iterator<Item = Square> {
-        self.squares().map(move |square| square.beside(self.hall))
+        self.lines(1..=self.size.row_depth)
+    }
+
+    /// The edges of the run that the flights rise along, and that so need a wall.
+    pub fn walls(self) -> impl Iterator<Item = Edge> {
+        let edges = self.squares().flat_map(Square::edges);
+        edges.filter(move |&edge| !self.covers(edge.beyond()) && self.rises_along(edge.side))
+    }
+
+    /// Whether the flights rise along this side of the run.
+    pub fn rises_along(self, side: Side) -> bool {
+        match self.shape {
+            StairShape::Straight => side == self.hall.opposite(),
+            StairShape::Turning => side != self.hall,
+        }
     }
 
     /// The squares of the run and of its row, which are all in one room.
@@ -37,17 +67,17 @@ impl Stair {
 
     /// The run and its row, as a rectangle.
     pub fn hall_rect(self) -> Rect {
-        Rect::from(self.foot).joined(self.head().beside(self.hall).into())
+        self.run_rect().joined(self.row_rect())
     }
 
     /// Whether a square is in the run.
     pub fn covers(self, square: Square) -> bool {
-        Rect::from(self.foot).joined(self.head().into()).contains(square)
+        self.run_rect().contains(square)
     }
 
     /// The number of steps from a square to the stair's row, if no wall were in the way.
     pub fn steps_from(self, from: Square) -> i32 {
-        let Rect { min, max } = Rect::from(self.foot.beside(self.hall)).joined(self.head().beside(self.hall).into());
+        let Rect { min, max } = self.row_rect();
         (from.x.clamp(min.x, max.x) - from.x).abs() + (from.z.clamp(min.z, max.z) - from.z).abs()
     }
 
@@ -56,9 +86,9 @@ impl Stair {
         Self { foot: self.head(), climbs: self.climbs.opposite(), ..self }
     }
 
-    /// The last square of the run, with the upper landing.
+    /// The square of the run that is beside the row, at the end where the way up arrives.
     pub fn head(self) -> Square {
-        self.foot.steps(self.climbs, self.run - 1)
+        self.foot.steps(self.climbs, self.size.length - 1)
     }
 
     pub fn serves(self, storey: Storey) -> bool {
@@ -93,6 +123,8 @@ pub fn access(stairs: &[Stair], storey: Storey, edge: Edge) -> Access {
     };
     if edge.side == stair.hall {
         Access::Clear
+    } else if stair.shape == StairShape::Turning {
+        Access::Blocked
     } else if edge.side.axis() == stair.climbs.axis() {
         Access::LandingEnd
     } else if edge.square == stair.foot || edge.square == stair.head() {

@@ -117,7 +117,7 @@ impl<'a> StoreyContext<'a> {
     /// Whether the layout may put a window on an edge.
     pub fn may_glaze(&self, edge: Edge) -> bool {
         let Self { plan, storey, .. } = *self;
-        let is_beside_flight = |stair: &Stair| storey < stair.highest && edge.side == stair.hall.opposite();
+        let is_beside_flight = |stair: &Stair| storey < stair.highest && stair.rises_along(edge.side);
         storey >= 0
             && plan.massing.is_outer(storey, edge)
             && !self.blind.contains(&edge)

@@ -4,6 +4,8 @@
 //! Walls lie along the axes of a house's frame, so the floor comes out as rectangles. A solid's corners stay square
 //! when it is grown, which errs toward keeping the body clear of it.
 
+use std::borrow::Cow;
+
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::stitch::FloorRect;
@@ -11,11 +13,11 @@ use crate::format::shapes::Aabb;
 use crate::format::sidecar::RoomId;
 use crate::input::kit::Dimensions;
 use crate::runtime::Shape;
-use crate::stages::assemble::{Aperture, ApertureKind, Assembly, Ramp};
+use crate::stages::assemble::{Aperture, ApertureKind, Assembly, StairSurface, Tier};
 use crate::stages::layout::{Layout, RoomIndex};
 use crate::stages::site::{LANE_SHORTFALL, Site};
 use crate::support::geometry::{FloorRegion, Patch, metres, millimetres};
-use crate::support::grid::{self, Square, Storey};
+use crate::support::grid::{self, Side, Square, Storey};
 use crate::support::sorted::SortedMap;
 use crate::support::tolerance::NAVMESH_CLEARANCE;
 
@@ -58,7 +60,9 @@ impl NavmeshBuilder<'_> {
                 let free = FloorRegion(patches.collect()).without(blocked.iter().copied());
                 let is_of_room = |aperture: &&Aperture| aperture.from == index || aperture.to == Some(index);
                 let apertures = || assembly.apertures.iter().filter(is_of_room);
-                rects.extend(into_rects(free, apertures(), RoomId::from_index(index.0), storey, |_| floor_height));
+                rects.extend(into_rects(free, apertures(), RoomId::from_index(index.0), Tier::floor(storey), |_| {
+                    floor_height
+                }));
                 for aperture in apertures().filter(|aperture| aperture.to.is_none()) {
                     let is_outside = |point: &Vec3| (point - aperture.bounds.center()).dot(aperture.normal) > 0.0;
                     let outside_path: Vec<Vec3> = aperture.path.iter().copied().filter(is_outside).collect();
@@ -72,7 +76,16 @@ impl NavmeshBuilder<'_> {
                 }
             }
         }
-        rects.extend(assembly.ramps.iter().filter_map(|ramp| self.indoor_flight(ramp, &obstacles)));
+        for surface in &assembly.stair_surfaces {
+            let obstacles = surface.ends.map(|(tier, height)| match tier.landing {
+                0 => Cow::Borrowed(&obstacles[&tier.storey]),
+                _ => Cow::Owned(assembly.obstacles(height, body)),
+            });
+            match surface.climbs {
+                Some(climbs) => rects.extend(self.indoor_flight(surface, climbs, [&obstacles[0], &obstacles[1]])),
+                None => rects.extend(self.half_landing(surface, &obstacles[0])),
+            }
+        }
         (rects, exits)
     }
 
@@ -80,8 +93,9 @@ impl NavmeshBuilder<'_> {
     /// well.
     fn blocked_floor(&self, storey: Storey, obstacles: &[Patch]) -> Vec<Patch> {
         let solids = obstacles.iter().map(|obstacle| obstacle.grown(Vec2::splat(self.margin())));
-        let ramps = self.assembly.ramps.iter().filter(|ramp| ramp.joins(storey));
-        let wells = ramps.map(|ramp| ramp.well.snapped().grown(ramp.climbs.next().direction().abs() * self.margin()));
+        let stairs = self.assembly.stair_surfaces.iter().filter(|stair| stair.joins(storey));
+        let across = |stair: &StairSurface| stair.climbs.map_or(Vec2::ZERO, |climbs| climbs.next().direction().abs());
+        let wells = stairs.map(|stair| stair.well.snapped().grown(across(stair) * self.margin()));
         solids.chain(wells).map(Patch::snapped_outward).collect()
     }
 
@@ -96,7 +110,13 @@ impl NavmeshBuilder<'_> {
             let share = (point - sill.xz()).dot(normal.xz()) / depth;
             self.size.plinth * (1.0 - share) + exit.y * share
         };
-        into_rects(FloorRegion(vec![patch]).without(blocked.iter().copied()), [door], RoomId::OUTDOORS, 0, height)
+        into_rects(
+            FloorRegion(vec![patch]).without(blocked.iter().copied()),
+            [door],
+            RoomId::OUTDOORS,
+            Tier::floor(0),
+            height,
+        )
     }
 
     /// The small rectangle from the end of a door's lane to the edge that it shares with the ground's mesh.
@@ -106,7 +126,7 @@ impl NavmeshBuilder<'_> {
         let lane_end = approach.exit - approach.outward * LANE_SHORTFALL;
         let patch = Patch::between(left, right + approach.outward * (lane_end - right).dot(approach.outward)).snapped();
         let heights = patch.corners().map(|corner| self.site.ground(metres(corner)));
-        Some(FloorRect { patch, storeys: [0; 4], heights, room: RoomId::OUTDOORS, door: None })
+        Some(FloorRect { patch, tiers: [Tier::floor(0); 4], heights, room: RoomId::OUTDOORS, door: None })
     }
 
     /// A lane from a street door over its landing and down its steps. `path` starts at the middle of the landing, and
@@ -129,25 +149,25 @@ impl NavmeshBuilder<'_> {
         for &[from, to] in centre_line.array_windows() {
             let patch = Patch::between(from.xz() - aside, to.xz() + aside).snapped();
             let height = |point: Vec2| if (point - patch.middle()).dot(forward.xz()) < 0.0 { from.y } else { to.y };
-            rects.extend(into_rects(FloorRegion(vec![patch]), [], RoomId::OUTDOORS, 0, height));
+            rects.extend(into_rects(FloorRegion(vec![patch]), [], RoomId::OUTDOORS, Tier::floor(0), height));
         }
         rects
     }
 
-    /// The widest lane that runs the whole length of a flight, and is clear of the obstacles beside it on both storeys.
-    fn indoor_flight(&self, ramp: &Ramp, obstacles: &SortedMap<Storey, Vec<Patch>>) -> Option<FloorRect> {
-        let along = ramp.climbs.direction();
-        let across = ramp.climbs.next().direction().abs();
+    /// The widest lane that runs the whole length of a flight, and is clear of the obstacles beside it at the heights of
+    /// both its ends.
+    fn indoor_flight(&self, ramp: &StairSurface, climbs: Side, obstacles: [&[Patch]; 2]) -> Option<FloorRect> {
+        let along = climbs.direction();
+        let across = climbs.next().direction().abs();
         let whole = ramp.well.grown(across * self.margin() - along.abs() * NAVMESH_CLEARANCE);
-        // The upper storey's obstacles are far above a body on the lowest quarter of the flight, and do not count
+        // The upper end's obstacles are far above a body on the lowest quarter of the flight, and do not count
         // there.
         let upper = Patch::between(
             whole.middle() - whole.size() * (along / 4.0 + across / 2.0),
             whole.middle() + whole.size() * (along + across) / 2.0,
         );
-        let beside = [(ramp.storey, whole), (ramp.storey + 1, upper)]
-            .into_iter()
-            .flat_map(|(storey, area)| obstacles[&storey].iter().filter(move |obstacle| obstacle.overlaps(area)));
+        let beside = (obstacles.into_iter().zip([whole, upper]))
+            .flat_map(|(obstacles, area)| obstacles.iter().filter(move |obstacle| obstacle.overlaps(area)));
         // Each obstacle is stretched along the whole flight, so that what remains is straight lanes.
         let growth = across * self.margin() + along.abs() * ramp.well.size();
         let free = FloorRegion(vec![ramp.well.snapped()])
@@ -158,16 +178,25 @@ impl NavmeshBuilder<'_> {
         let patch = widest.grown(across * -shoulder).snapped().within(widest).unwrap_or(widest);
 
         let is_at_top = |corner: IVec2| (metres(corner) - patch.middle()).dot(along) > 0.0;
-        let storeys = patch.corners().map(|corner| ramp.storey + Storey::from(is_at_top(corner)));
-        let room = self.layout.room_at(ramp.storey, Square::under(patch.middle() / self.size.square))?;
-        let rect = FloorRect {
-            patch,
-            storeys,
-            heights: storeys.map(|storey| self.size.floor_height(storey)),
-            room: RoomId::from_index(room.0),
-            door: None,
-        };
+        let ends = patch.corners().map(|corner| ramp.ends[usize::from(is_at_top(corner))]);
+        let tiers = ends.map(|(tier, _)| tier);
+        let rect =
+            FloorRect { patch, tiers, heights: ends.map(|(_, height)| height), room: self.room_of(ramp)?, door: None };
         self.has_stair_headroom().then_some(rect)
+    }
+
+    /// The free floor of a landing between two flights.
+    fn half_landing(&self, landing: &StairSurface, obstacles: &[Patch]) -> Vec<FloorRect> {
+        let [(tier, height), _] = landing.ends;
+        let blocked = obstacles.iter().map(|obstacle| obstacle.grown(Vec2::splat(self.margin())).snapped_outward());
+        let free = FloorRegion(vec![landing.well.snapped()]).without(blocked);
+        self.room_of(landing).map_or(Vec::new(), |room| into_rects(free, [], room, tier, |_| height))
+    }
+
+    /// The room that a flight or a landing belongs to, which is the one under it.
+    fn room_of(&self, surface: &StairSurface) -> Option<RoomId> {
+        let room = self.layout.room_at(surface.storey, Square::under(surface.well.middle() / self.size.square))?;
+        Some(RoomId::from_index(room.0))
     }
 
     /// Whether the body fits between each flight and the flight above it.
@@ -183,7 +212,7 @@ fn into_rects<'a>(
     mut free: FloorRegion,
     apertures: impl IntoIterator<Item = &'a Aperture>,
     room: RoomId,
-    storey: Storey,
+    tier: Tier,
     height: impl Fn(Vec2) -> f32,
 ) -> Vec<FloorRect> {
     let mut regions = Vec::new();
@@ -198,7 +227,7 @@ fn into_rects<'a>(
     for (region, door) in regions {
         for patch in region.normalized().0 {
             let heights = patch.corners().map(|corner| height(metres(corner)));
-            rects.push(FloorRect { patch, storeys: [storey; 4], heights, room, door });
+            rects.push(FloorRect { patch, tiers: [tier; 4], heights, room, door });
         }
     }
     rects

@@ -5,15 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{IVec2, Vec2Swizzles, Vec3, Vec3Swizzles};
 
 use crate::format::sidecar::{HouseNavmesh, NavCorner, NavPoly, RoomId};
+use crate::stages::assemble::Tier;
 use crate::support::geometry::{Patch, metres};
-use crate::support::grid::Storey;
 
 /// A rectangle of floor, which may slope along one axis.
 pub struct FloorRect {
     pub patch: Patch,
-    /// The storey of each corner. Two rectangles meet at a point only if they agree on its storey. A doorstep counts as
+    /// The tier of each corner. Two rectangles meet at a point only if they agree on its tier. A doorstep counts as
     /// the ground floor.
-    pub storeys: [Storey; 4],
+    pub tiers: [Tier; 4],
     /// The height of each corner, in metres.
     pub heights: [f32; 4],
     pub room: RoomId,
@@ -21,22 +21,22 @@ pub struct FloorRect {
     pub door: Option<u32>,
 }
 
-/// Vertex indices by storey and by position in millimetres. Each map's order makes a line along one axis a range of
+/// Vertex indices by tier and by position in millimetres. Each map's order makes a line along one axis a range of
 /// keys.
 struct VertexIndex {
-    by_xz: BTreeMap<(Storey, [i32; 2]), u32>,
-    by_zx: BTreeMap<(Storey, [i32; 2]), u32>,
+    by_xz: BTreeMap<(Tier, [i32; 2]), u32>,
+    by_zx: BTreeMap<(Tier, [i32; 2]), u32>,
 }
 
 impl VertexIndex {
     /// The vertices on an axis-aligned line, in order from `from` to `to`, with both ends.
-    fn on_line(&self, storey: Storey, from: IVec2, to: IVec2) -> Vec<u32> {
+    fn on_line(&self, tier: Tier, from: IVec2, to: IVec2) -> Vec<u32> {
         let low = from.min(to);
         let high = from.max(to);
         let found = if from.x == to.x {
-            self.by_xz.range((storey, low.into())..=(storey, high.into()))
+            self.by_xz.range((tier, low.into())..=(tier, high.into()))
         } else {
-            self.by_zx.range((storey, low.yx().into())..=(storey, high.yx().into()))
+            self.by_zx.range((tier, low.yx().into())..=(tier, high.yx().into()))
         };
         let mut vertices: Vec<u32> = found.map(|(_, &vertex)| vertex).collect();
         if from.cmpgt(to).any() {
@@ -51,11 +51,11 @@ impl VertexIndex {
         let mut ring = Vec::new();
         for this in 0..4 {
             let next = (this + 1) % 4;
-            let storey = rect.storeys[this];
-            // An edge between two storeys is the side of a flight. Nothing joins it, so only its first corner is
+            let tier = rect.tiers[this];
+            // An edge between two tiers is the side of a flight. Nothing joins it, so only its first corner is
             // needed.
-            let end = if rect.storeys[next] == storey { corners[next] } else { corners[this] };
-            let mut on_edge = self.on_line(storey, corners[this], end);
+            let end = if rect.tiers[next] == tier { corners[next] } else { corners[this] };
+            let mut on_edge = self.on_line(tier, corners[this], end);
             // The edge's last vertex is the first of the next edge.
             on_edge.truncate((on_edge.len() - 1).max(1));
             ring.extend(on_edge);
@@ -67,16 +67,16 @@ impl VertexIndex {
 /// Makes a polygon of each rectangle, and links each edge to the polygon on its other side. There are no T-junctions.
 pub fn stitch(rects: &[FloorRect], exits: Vec<Vec3>) -> HouseNavmesh {
     let mut vertices = Vec::new();
-    let mut by_xz = BTreeMap::<(Storey, [i32; 2]), u32>::new();
+    let mut by_xz = BTreeMap::<(Tier, [i32; 2]), u32>::new();
     for rect in rects {
-        for ((corner, storey), height) in rect.patch.corners().into_iter().zip(rect.storeys).zip(rect.heights) {
-            by_xz.entry((storey, corner.into())).or_insert_with(|| {
+        for ((corner, tier), height) in rect.patch.corners().into_iter().zip(rect.tiers).zip(rect.heights) {
+            by_xz.entry((tier, corner.into())).or_insert_with(|| {
                 vertices.push(metres(corner).extend(height).xzy());
                 vertices.len() as u32 - 1
             });
         }
     }
-    let by_zx = by_xz.iter().map(|(&(storey, [x, z]), &vertex)| ((storey, [z, x]), vertex)).collect();
+    let by_zx = by_xz.iter().map(|(&(tier, [x, z]), &vertex)| ((tier, [z, x]), vertex)).collect();
     let index = VertexIndex { by_xz, by_zx };
 
     let rings: Vec<Vec<u32>> = rects.iter().map(|rect| index.ring(rect)).collect();

@@ -63,7 +63,7 @@ impl<'a, 'k> SwingTester<'a, 'k> {
         self.obstacles_by_storey.entry(storey).or_insert_with(|| {
             let built = self.assembly.solids.iter().filter(|solid| solid.role != SolidRole::Furniture);
             let solids = built.filter_map(|solid| solid.obstacle(kit.size.floor_height(storey), body));
-            let wells = self.assembly.ramps.iter().filter(|ramp| ramp.joins(storey)).map(|ramp| ramp.well);
+            let wells = self.assembly.stair_surfaces.iter().filter(|stair| stair.joins(storey)).map(|stair| stair.well);
             solids.chain(wells).map(|patch| patch.grown(margin)).collect()
         })
     }

@@ -24,6 +24,28 @@ pub struct Scale {
     pub square: f32,
     /// The length of a flight of stairs with its landings, in squares.
     pub stair_run: i32,
+    pub turning_stair: StairSize,
+}
+
+/// The squares that a stair takes on each storey: a run that holds its flights, and a row of open floor beside that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct StairSize {
+    /// The length of the run and of the row.
+    pub length: i32,
+    pub run_depth: i32,
+    pub row_depth: i32,
+}
+
+impl StairSize {
+    /// The size of a straight stair whose run is this long.
+    pub const fn straight(length: i32) -> Self {
+        Self { length, run_depth: 1, row_depth: 1 }
+    }
+
+    /// The depth of the run and the row together.
+    pub fn depth(self) -> i32 {
+        self.run_depth + self.row_depth
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]

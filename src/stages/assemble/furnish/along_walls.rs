@@ -87,11 +87,16 @@ impl WallSegment<'_> {
     }
 
     /// The candidate at the offset `along` from the segment's middle. Returns `None` if the piece would reach past an
-    /// end where no plain wall continues.
+    /// end where no plain wall continues, or if a hung piece would reach into the wall round a corner.
     fn candidate(&self, place: Place, half: f32, size: Vec3, along: f32) -> Option<Candidate> {
         let depth =
             |wall: Choice| wall.scale.z * if place == Place::Hung { wall.member.face } else { wall.member.depth };
-        let mut overhung_ends = self.ends.iter().filter(|end| end.sign * along + size.x / 2.0 > half + SAME_SIZE);
+        let reach = |end: &SegmentEnd| end.sign * along + size.x / 2.0;
+        let is_in_corner = |end: &SegmentEnd| end.corner.is_some_and(|beside| reach(end) > half - depth(beside));
+        if place == Place::Hung && self.ends.iter().any(is_in_corner) {
+            return None;
+        }
+        let mut overhung_ends = self.ends.iter().filter(|end| reach(end) > half + SAME_SIZE);
         let depth = overhung_ends.try_fold(depth(self.wall), |deepest, end| Some(deepest.max(depth(end.next?))))?;
         let gap = if matches!(place, Place::Hung | Place::Chimney) { SLIVER_LENGTH / 2.0 } else { GAP };
         let facing_in = Frame { origin: Vec3::new(along, 0.0, -depth - gap - size.z / 2.0), sin: 0.0, cos: -1.0 };

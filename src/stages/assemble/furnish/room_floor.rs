@@ -116,6 +116,9 @@ impl<'k> RoomFloor<'k> {
         let open = room.squares.iter().copied().filter(|&square| house.layout.stair_at(room.storey, square).is_none());
         let patch = |rect: grid::Rect| rect.patch(size.square);
         let whole = FloorRegion(grid::rectangles(&Vec::from_iter(open)).into_iter().map(patch).collect());
+        // A turning stair's flights reach a little way out of its run.
+        let stairs = house.out.stair_surfaces.iter().filter(|stair| stair.joins(room.storey));
+        let whole = whole.without(stairs.map(|stair| stair.well.grown(Vec2::splat(-SLIVER_LENGTH))));
         let margin = millimetres(Vec2::splat(body_margin));
         let is_near =
             |obstacle: &Patch| whole.overlaps(Patch { min: obstacle.min - margin, max: obstacle.max + margin });

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::values::{Either, Entries, Name, OneOrList, Share, Text, WordOf, has_field, version, within, word_where};
 use housegen::internal::testing::input::plan::read::{Condition, FORMAT};
-use housegen::internal::testing::input::plan::{LayoutKind, RoofShape, RoomKind, Use};
+use housegen::internal::testing::input::plan::{LayoutKind, RoofShape, RoomKind, StairShape, Use};
 use housegen::internal::testing::support::grid::{Axis, Side};
 use housegen::internal::testing::support::limits::plan::{self as limits, MAX_ALTITUDE, MAX_FIXTURES, MAX_PINS};
 
@@ -107,6 +107,8 @@ pub struct House {
     /// The storeys that are drawn by hand, wholly or in part.
     #[schemars(length(max = limits::MAX_FLOORS))]
     floors: Option<Vec<Floor>>,
+    /// The shape of the stairs. Without it, a stair turns only in a house that has no room for a straight one.
+    stair_shape: Option<WordOf<StairShape>>,
     /// The places of the stairs: one for each topmost floor.
     #[schemars(length(max = MAX_FIXTURES))]
     stairs: Option<Vec<Stair>>,
@@ -275,12 +277,14 @@ struct InnerDoor {
 #[derive(JsonSchema)]
 #[schemars(inline, deny_unknown_fields, extend("allOf" = at_right_angles("climbs", "hall")))]
 struct Stair {
-    /// The [x, z] of the square with the lower landing.
+    /// The [x, z] of the run's square where the way up starts.
     foot: Square,
-    /// The direction in which the stair goes up.
+    /// The direction along the run, from its foot to its head.
     climbs: Option<WordOf<Side>>,
     /// The side of the run that is open to the hall.
     hall: Option<WordOf<Side>>,
+    /// The shape of this stair, in place of the house's `stair_shape`.
+    shape: Option<WordOf<StairShape>>,
 }
 
 /// The rules that keep the side in the field `second` at a right angle to the side in the field `first`.

@@ -1,38 +1,19 @@
-//! Indoor stairs: their flights, their wells, and the rails and trim round them.
-//!
-//! A stair's run is the row of squares that holds a flight and its two landings. The run has a wall on one side, and
-//! the hall on the other. The well is the hole in the floor above a flight.
+//! A straight stair. Its run holds one flight for each storey, with a landing at each end that is part of the floor.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
-use super::assembler::{Assembler, shifted};
-use super::beam::beam;
-use super::flight_fit::{FlightFit, RAIL_SETBACK, RAMP_LIFT, RAMP_THICKNESS};
-use super::{Aperture, ApertureKind, GridPlace, Owner, Placement, Ramp, Solid, SolidRole};
+use super::{HANDRAIL_LIFT, WALL_GAP};
 use crate::format::shapes::{Aabb, Frame, Plane};
 use crate::input::kit::{Choice, Kind, Query};
+use crate::stages::assemble::assembler::{Assembler, shifted};
+use crate::stages::assemble::flight_fit::{FlightFit, RAIL_SETBACK};
+use crate::stages::assemble::{GridPlace, Owner, Placement, StairSurface, Tier};
 use crate::stages::layout::Stair;
-use crate::support::grid::{Axis, Side, Square, Storey};
-use crate::support::tolerance::{SLIVER_LENGTH, UNDER_FLOOR};
-
-/// How far a flight stops short of the grid line on its wall's side, in metres. Its edge is then inside any wall, and
-/// out of the next room.
-const WALL_GAP: f32 = 0.03;
-/// How far a handrail is raised over its flight's ramp, in metres, so that it stands on the treads.
-const HANDRAIL_LIFT: f32 = 0.1;
-/// The height that must be free between a flight and the one above it, in metres.
-const HEADROOM: f32 = 2.2;
-/// How far under its slope a solid stair is cut off to give headroom, in metres.
-const SOFFIT_DEPTH: f32 = 0.15;
-/// The thickness of the trim that covers the top and bottom of a partition beside a well, in metres.
-const PARTITION_COVER: f32 = 0.11;
-/// How much thicker that trim is under an outer wall, beyond half the wall's depth, in metres.
-const OUTER_WALL_COVER: f32 = 0.05;
-/// Trim overlaps at a well's corners. One piece is made taller by this factor, so that their faces do not flicker.
-const TRIM_STAGGER: f32 = 1.01;
+use crate::support::grid::{Square, Storey};
+use crate::support::tolerance::SLIVER_LENGTH;
 
 /// A stair of the layout, measured in metres. All its flights have the same length, so that they stack.
-pub struct Staircase {
+pub struct StraightStair {
     pub stair: Stair,
     /// The length of the landing at each end of the run.
     pub landing: f32,
@@ -48,17 +29,12 @@ pub struct Staircase {
 }
 
 #[derive(Clone, Copy)]
-pub enum Landing {
+pub enum End {
     Foot,
     Head,
 }
 
-impl Staircase {
-    /// Whether a square of this storey's floor is in the run, with a flight under it.
-    pub fn has_well_in(&self, storey: Storey, square: Square) -> bool {
-        storey > self.stair.lowest && self.stair.serves(storey) && self.stair.covers(square)
-    }
-
+impl StraightStair {
     /// The parts of a square's slab that are left round the well, each as the planes that cut it out.
     pub fn floor_in(&self, square: Square) -> impl Iterator<Item = Vec<Plane>> {
         let plane = |point: Vec3, toward: Vec3| Plane::through(self.frame.to_outer(point), self.frame.turn(toward));
@@ -82,25 +58,22 @@ impl Staircase {
 }
 
 impl Assembler<'_, '_> {
-    /// Builds every stair, and returns their measurements for the floors and walls.
-    pub fn stairs(&mut self) -> Vec<Staircase> {
-        let all: Vec<Staircase> = self.layout.stairs.iter().map(|&stair| self.measure(stair)).collect();
-        for staircase in &all {
-            for storey in staircase.stair.lowest..staircase.stair.highest {
-                self.flight(staircase, storey);
-                self.well(staircase, storey);
-            }
+    pub(super) fn straight_stair(&mut self, stair: Stair) -> StraightStair {
+        let staircase = self.measure(stair);
+        for storey in stair.lowest..stair.highest {
+            self.flight(&staircase, storey);
+            self.well(&staircase, storey);
         }
-        all
+        staircase
     }
 
-    fn measure(&self, stair: Stair) -> Staircase {
+    fn measure(&self, stair: Stair) -> StraightStair {
         let choice =
             self.picker.any(&Query::on(Kind::Stair, stair.lowest), GridPlace::square(stair.lowest, stair.foot).spot());
         let modelled = choice.and_then(|choice| choice.member.spec.flight).unwrap_or(Vec3::ONE);
         let FlightFit { width, length, landing } = FlightFit::new(self.kit, modelled);
         let start = stair.foot.edge(stair.climbs.opposite());
-        Staircase {
+        StraightStair {
             stair,
             landing,
             length,
@@ -113,23 +86,23 @@ impl Assembler<'_, '_> {
 
     /// A point on a storey's floor. `across` is its distance from the run's centre line toward the hall, and `along`
     /// its distance from the flight's foot toward the head.
-    fn on_stair(&self, staircase: &Staircase, storey: Storey, across: f32, along: f32) -> Vec3 {
+    fn on_stair(&self, staircase: &StraightStair, storey: Storey, across: f32, along: f32) -> Vec3 {
         staircase.frame.to_outer(Vec3::new(across * staircase.hall_sign, self.size.floor_height(storey), -along))
     }
 
     /// The two points that lead onto a landing: one in the hall's row beside it, and then the landing's middle.
-    pub fn onto_landing(&self, staircase: &Staircase, storey: Storey, landing: Landing) -> [Vec3; 2] {
+    pub fn onto_landing(&self, staircase: &StraightStair, storey: Storey, end: End) -> [Vec3; 2] {
         let clear = (staircase.landing - self.kit.wall_depth) / 2.0;
-        let along = match landing {
-            Landing::Foot => -clear,
-            Landing::Head => staircase.length + clear,
+        let along = match end {
+            End::Foot => -clear,
+            End::Head => staircase.length + clear,
         };
         [self.size.square, staircase.well_edge() - (staircase.width - self.kit.wall_depth) / 2.0]
             .map(|across| self.on_stair(staircase, storey, across, along))
     }
 
     /// Places the flight that starts on `storey`, with its ramp and its handrail.
-    fn flight(&mut self, staircase: &Staircase, storey: Storey) {
+    fn flight(&mut self, staircase: &StraightStair, storey: Storey) {
         let at = GridPlace::square(storey, staircase.stair.foot);
         let owner = self.layout.room_at(storey, at.square).into();
         let width = staircase.width - WALL_GAP;
@@ -138,23 +111,14 @@ impl Assembler<'_, '_> {
         let head = self.on_stair(staircase, storey + 1, middle, staircase.length);
         let Some(choice) = self.pick(Query::on(Kind::Stair, storey), at) else { return };
         let fit = Vec3::new(width, self.size.storey, staircase.length) / choice.member.spec.flight.unwrap_or(Vec3::ONE);
-        let mut flight =
+        let flight =
             Placement::new(Choice { scale: fit, ..choice }, at, Frame { origin: foot, ..staircase.frame }, owner);
-        // A solid stair is hollowed out if it would take the headroom of the flight under it.
-        if storey > staircase.stair.lowest && self.size.storey - choice.member.underhang * fit.y < HEADROOM {
-            let (treads, soffit) =
-                self.hollow(flight, Vec3::new(width, self.size.storey, staircase.length), SOFFIT_DEPTH);
-            if let Some(soffit) = soffit {
-                self.show(soffit);
-            }
-            flight = treads;
-        }
-        self.show(flight);
-        let shape = beam(foot + Vec3::Y * RAMP_LIFT, head + Vec3::Y * RAMP_LIFT, width, [RAMP_THICKNESS, 0.0]);
-        self.out.solids.push(Solid { shape, surface: choice.member.surface(), role: SolidRole::Ramp });
+        self.show_flight(flight, Vec3::new(width, self.size.storey, staircase.length), storey > staircase.stair.lowest);
+        self.flight_ramp_between([foot, head], width, choice.member.surface());
         let corners = [(-staircase.square_size / 2.0, 0.0), (staircase.well_edge(), staircase.length)];
         let well = Aabb::around(corners.map(|(across, along)| self.on_stair(staircase, storey, across, along))).into();
-        self.out.ramps.push(Ramp { storey, climbs: staircase.stair.climbs, well });
+        let ends = [storey, storey + 1].map(|storey| (Tier::floor(storey), self.size.floor_height(storey)));
+        self.out.stair_surfaces.push(StairSurface { storey, climbs: Some(staircase.stair.climbs), ends, well });
 
         let inside_edge = staircase.well_edge() - RAIL_SETBACK;
         let ends = [(storey, 0.0), (storey + 1, staircase.length)];
@@ -164,7 +128,7 @@ impl Assembler<'_, '_> {
     }
 
     /// Adds the aperture, the rails and the trim of the well above the flight that starts on `storey`.
-    fn well(&mut self, staircase: &Staircase, storey: Storey) {
+    fn well(&mut self, staircase: &StraightStair, storey: Storey) {
         let stair = staircase.stair;
         let half = self.size.square / 2.0;
         let edge = staircase.well_edge();
@@ -172,22 +136,9 @@ impl Assembler<'_, '_> {
         let Some(below) = self.layout.room_at(storey, stair.foot) else { return };
         let Some(above) = self.layout.room_at(storey + 1, stair.foot) else { return };
         let corner = |this: &Self, across, along| this.on_stair(staircase, storey + 1, across, along);
-        let hole = Aabb::around(
-            [corner(self, -half, 0.0), corner(self, edge, length)].map(|point| point - Vec3::Y * UNDER_FLOOR),
-        );
+        let hole = Aabb::around([corner(self, -half, 0.0), corner(self, edge, length)]);
         let fit = FlightFit { width: staircase.width, length, landing: staircase.landing };
-        let gate = fit.clearance(self.kit);
-        self.out.apertures.push(Aperture {
-            key: GridPlace::square(storey, stair.foot).key(&self.plan.name, "stair"),
-            at: GridPlace::square(storey, stair.foot),
-            kind: ApertureKind::StairWell,
-            from: below,
-            to: Some(above),
-            bounds: hole,
-            normal: Vec3::Y,
-            path: Vec::new(),
-            gate: Vec2::new(gate.width, gate.height),
-        });
+        self.well_aperture(GridPlace::square(storey, stair.foot), [below, above], hole, fit.clearance(self.kit));
 
         let at = |side| GridPlace::edge(storey + 1, stair.foot.edge(side));
         let outside_edge = edge + RAIL_SETBACK;
@@ -213,31 +164,19 @@ impl Assembler<'_, '_> {
         self.trim_wall_side(staircase, storey, Owner::Room(below));
     }
 
-    /// Covers the gap that the well shows above a partition, which stops under the ceiling. An outer wall leaves no
-    /// gap.
-    fn trim_wall_side(&mut self, staircase: &Staircase, storey: Storey, owner: Owner) {
+    /// Covers the gap that the well shows above each partition beside the flight.
+    fn trim_wall_side(&mut self, staircase: &StraightStair, storey: Storey, owner: Owner) {
         let side = staircase.stair.hall.opposite();
         let square = self.size.square;
         for (index, edge) in staircase.stair.squares().map(|square| square.edge(side)).enumerate() {
             let start = index as f32 * square - staircase.landing;
             let span = [start.max(0.0), (start + square).min(staircase.length)];
-            if span[1] - span[0] > SLIVER_LENGTH && !self.plan.massing.is_outer(storey, edge) {
-                let is_under_outer_wall = self.plan.massing.is_outer(storey + 1, edge);
-                let extra = if is_under_outer_wall { self.kit.wall_depth / 2.0 + OUTER_WALL_COVER } else { 0.0 };
-                let cover = PARTITION_COVER + extra;
+            if span[1] - span[0] > SLIVER_LENGTH
+                && let Some(cover) = self.partition_cover(storey, edge)
+            {
                 let ends = span.map(|along| self.on_stair(staircase, storey + 1, (cover - square) / 2.0, along));
                 self.trim(ends, side, Some(cover), GridPlace::edge(storey + 1, edge), owner);
             }
         }
-    }
-
-    /// Stretches a piece of trim between two points. With no `thickness`, it stays as thick as it was modelled.
-    fn trim(&mut self, [from, to]: [Vec3; 2], side: Side, thickness: Option<f32>, at: GridPlace, owner: Owner) {
-        let Some(choice) = self.pick(Query::on(Kind::Trim, at.storey), at) else { return };
-        let depth = thickness.map_or(1.0, |thickness| thickness / choice.member.bounds.size().z.max(SLIVER_LENGTH));
-        let height = if side.axis() == Axis::X { 1.0 } else { TRIM_STAGGER };
-        let frame = Frame::new(from.midpoint(to), side.opposite().degrees());
-        let stretch = Vec3::new(from.distance(to) / self.size.square, height, depth);
-        self.show(Placement::new(choice, at, frame, owner).stretched(stretch));
     }
 }
