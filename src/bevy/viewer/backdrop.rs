@@ -12,7 +12,8 @@ use crate::bevy::catalog::Catalog;
 use crate::format::shapes::clipped;
 use crate::runtime::{DVec2, HeightMap};
 
-/// With no tiles, the backdrop follows the camera in steps of this many metres, so that its coordinates stay small.
+/// The step in metres by which the backdrop follows the camera in a town with no ground tiles. Following keeps the
+/// backdrop's coordinates small.
 const FOLLOW_STEP: f32 = 32.0;
 /// How far the backdrop lies below the true ground, in metres, so that it does not z-fight with the houses.
 const DEPTH_OFFSET: f32 = 0.003;

@@ -22,7 +22,7 @@ const UNDERLAY_DEPTH: f32 = 20.0;
 
 /// Triangulates all that the tiles do not cover. Gives the position and normal of each triangle's corners.
 ///
-/// With no height map, the mesh is level, at `flat_height`.
+/// `flat_height` is the height of every triangle in a town that has no height map.
 pub fn triangles(
     tiles: &BTreeMap<CellId, [[f64; 3]; 2]>,
     map: Option<&HeightMap>,

@@ -49,9 +49,10 @@ pub fn outdoors(
     let mut members: Vec<Member> = lacking.map(|member| borrow(member, size, materials)).collect();
     members.extend(kit.members);
     members.stable_sort_by(|a, b| a.spec.name.cmp(&b.spec.name));
-    // A full set of rules keeps its own order, so a copy of the built-in kit gives the same ground.
-    let is_full_set = built_in.outdoor_rules.iter().all(|rule| kit.rules.iter().any(|own| own.put == rule.put));
-    let inherited = if is_full_set { Vec::new() } else { built_in.outdoor_rules };
+    // A kit that replaces every built-in rule keeps its rules' order, so a copy of the built-in kit gives the same ground.
+    let replaces_every_rule =
+        built_in.outdoor_rules.iter().all(|default| kit.rules.iter().any(|kit_rule| kit_rule.put == default.put));
+    let inherited = if replaces_every_rule { Vec::new() } else { built_in.outdoor_rules };
     Some(Outdoors { members, rules: furnishing::overlay(inherited, kit.rules, |rule| &rule.put) })
 }
 

@@ -30,7 +30,7 @@ pub struct Selection {
     pub level: Level,
     /// The middle of the part to export, or `None` for the whole town.
     pub around: Option<Around>,
-    /// With `around`, every cell and ground tile that comes within this many metres is exported whole.
+    /// The distance from `around`, in metres, within which each cell and ground tile is exported whole.
     pub radius: f64,
 }
 
