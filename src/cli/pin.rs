@@ -19,7 +19,11 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { town, check }: &Arguments, project: &Project) -> Result<Status> {
-    let pins = match Pins::new(&project.town_of(town.plans(project)?), town.kit(project).as_deref()) {
+    let pins = match Pins::new(
+        &project.town_of(town.plans(project)?),
+        town.kit(project).as_deref(),
+        &project.options.programmes,
+    ) {
         Ok(pins) => pins,
         Err(faults) => return Ok(terminal::refuse(faults)),
     };

@@ -31,7 +31,7 @@ struct SharedArguments {
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
     /// How the floors are divided
-    #[arg(long, value_enum, default_value = "dwelling")]
+    #[arg(long, value_enum, default_value = "programme")]
     layout: LayoutWord,
     #[command(flatten)]
     body: BodyArguments,
@@ -39,7 +39,9 @@ struct SharedArguments {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum LayoutWord {
-    /// Rooms to live in, with furniture
+    /// The rooms of each kind of building, with furniture
+    Programme,
+    /// Rooms to live in round a straight stair, with furniture
     Dwelling,
     /// Rows of bare rooms
     Rows,
@@ -102,7 +104,7 @@ impl SharedArguments {
         settings.kit = kit(self.kit.as_ref(), project);
         settings.seed = self.seed;
         settings.heightmap = heightmap(self.heightmap.as_ref(), &project.options);
-        settings.layout = [LayoutKind::Dwelling, LayoutKind::Rows][self.layout as usize];
+        settings.layout = [LayoutKind::Programme, LayoutKind::Dwelling, LayoutKind::Rows][self.layout as usize];
         settings.body = self.body.shape(project)?;
         Ok(settings)
     }

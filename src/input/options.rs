@@ -39,6 +39,8 @@ words!(Ground { Tiles = "tiles", None = "none" });
 pub struct Options {
     /// The kit's manifest, or the folder that holds its `kit.json`. `None` is the built-in kit.
     pub kit: Option<PathBuf>,
+    /// Files of programmes, which are laid over those of the kit. Each programme lists the rooms of one kind of building.
+    pub programmes: Vec<PathBuf>,
     /// The JSON file that describes the ground. With `None`, each house stands at the height in its plan.
     pub heightmap: Option<PathBuf>,
     /// Whether to bake the ground.

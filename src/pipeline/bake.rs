@@ -65,7 +65,7 @@ impl Bake {
         mut faults: Vec<Fault>,
     ) -> Result<Self, Vec<Fault>> {
         let terrain = options.heightmap.as_ref().and_then(|file| heightmap::load(file, &mut loads.mtimes, &mut faults));
-        let Some(mut kit) = Kit::load_cached(options.kit.as_deref(), loads, &mut faults) else {
+        let Some(mut kit) = Kit::load_cached(options.kit.as_deref(), &options.programmes, loads, &mut faults) else {
             return Err(fault::gather(faults));
         };
         let town = lay_out_town(plans, &kit, terrain.as_ref(), &options, &mut faults)?;

@@ -108,7 +108,7 @@ impl House {
     }
 }
 
-/// Lets the site stage try other walls for the door of a house whose plan names no door.
+/// Lets the site stage try other walls for the doors that a house's plan does not name.
 struct DefaultDoors<'h> {
     houses: &'h [House],
     surroundings: Surroundings<'h>,
@@ -117,13 +117,14 @@ struct DefaultDoors<'h> {
 impl DoorChoice for DefaultDoors<'_> {
     type House = PackedLayout;
 
-    fn walls(&self, house: usize) -> Vec<Edge> {
+    fn walls(&self, house: usize, door: Edge) -> Vec<Edge> {
         let brief = self.surroundings.brief(&self.houses[house].site);
-        if brief.plan.doors.is_empty() { layout::door_walls(brief) } else { Vec::new() }
+        if brief.plan.door_on(door).is_none() { layout::door_walls(brief) } else { Vec::new() }
     }
 
-    fn try_door(&self, house: usize, wall: Edge) -> Option<PackedLayout> {
-        self.surroundings.walkable_from(&self.houses[house].site, wall).map(packed)
+    fn try_doors(&self, house: usize, walls: &[Edge]) -> Option<PackedLayout> {
+        let layout = self.surroundings.walkable_from(&self.houses[house].site, walls);
+        layout.filter(|layout| layout.street_doors == walls).map(packed)
     }
 }
 
@@ -157,12 +158,14 @@ impl Surroundings<'_> {
             (wall, *turn)
         }));
         walls.stable_sort_by_key(|wall| ranks[wall]);
-        Some(walls.into_iter().take(MAX_DOOR_TRIES).find_map(|wall| self.walkable_from(site, wall)).unwrap_or(layout))
+        let with_main_door =
+            |wall: Edge| self.walkable_from(site, &layout::doors_for_large_building(self.brief(site), vec![wall]));
+        Some(walls.into_iter().take(MAX_DOOR_TRIES).find_map(with_main_door).unwrap_or(layout))
     }
 
-    /// A layout with its street door in the given wall, if the body can walk it.
-    fn walkable_from(self, site: &Site, door: Edge) -> Option<Layout> {
-        let layout = layout::arrange(LayoutInput { door: Some(door), ..self.brief(site) }, &mut Vec::new());
+    /// A layout with its street doors in the given walls, if the body can walk it.
+    fn walkable_from(self, site: &Site, doors: &[Edge]) -> Option<Layout> {
+        let layout = layout::arrange(LayoutInput { doors, ..self.brief(site) }, &mut Vec::new());
         layout.filter(|layout| self.is_walkable(site, layout))
     }
 

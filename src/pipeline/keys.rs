@@ -19,7 +19,8 @@ use crate::support::geometry::Extent;
 /// No flight of steps reaches farther from its house than this many metres.
 const MAX_FLIGHT_LENGTH: f32 = 48.0;
 
-/// The options that directly affect a cell's files. The kit and the height map count by their contents instead.
+/// The options that directly affect a cell's files. The kit, the programmes and the height map count by their
+/// contents instead.
 fn output_options(options: &Options) -> impl std::fmt::Debug {
     // The pattern has no `..`, so a new option cannot be forgotten here.
     let Options {
@@ -30,6 +31,7 @@ fn output_options(options: &Options) -> impl std::fmt::Debug {
         placements,
         body,
         kit: _,
+        programmes: _,
         heightmap: _,
         ground: _,
         shard: _,

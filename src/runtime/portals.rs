@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::loaded::{Destination, LoadedCell, PlacedPortal};
 use super::{DoorId, Location};
 
-/// An opening in a room: a doorway, a passage, a stair well or a window, as seen from that room.
+/// An opening in a room: a doorway, a passage, a stair well, a window or an open side, as seen from that room.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Portal {
@@ -21,6 +21,9 @@ pub struct Portal {
     pub door: Option<DoorId>,
     /// Whether the opening is a window. Sight passes through a window, but bodies do not.
     pub is_window: bool,
+    /// Whether the opening is the open side of a porch, a balcony, a terrace or a gallery, or the sky over a terrace. It
+    /// may have a rail, and no route leads through it.
+    pub is_open_side: bool,
     /// The opening's clear width, in metres. A wider body cannot pass.
     pub width: f64,
     /// The opening's clear height, in metres. A taller body cannot pass.
@@ -28,6 +31,11 @@ pub struct Portal {
 }
 
 impl Portal {
+    /// Whether the opening is meant to be walked through: it is a doorway, a passage or a stair well.
+    pub fn is_way(&self) -> bool {
+        !self.is_window && !self.is_open_side
+    }
+
     /// Describes one of a cell's portals. Returns `None` if the portal leads to a room that the cell's file lacks.
     pub(super) fn new(cell: &LoadedCell, portal: &PlacedPortal) -> Option<Self> {
         Some(Self {
@@ -41,6 +49,7 @@ impl Portal {
             },
             door: portal.door.map(|door| cell.door_id(door)),
             is_window: portal.is_window,
+            is_open_side: portal.is_open_side,
             width: portal.gate.x,
             height: portal.gate.y,
         })

@@ -109,7 +109,15 @@ impl<'w> Room<'w> {
         }
     }
 
-    /// The room's doorways, passages, stair wells and windows.
+    /// Whether the room is in the open air, as a porch, a balcony and a terrace are.
+    pub fn is_open(self) -> bool {
+        let is_open_to_outdoors = |portal: Portal| {
+            portal.to.is_outdoors() && (portal.is_open_side || (portal.is_way() && portal.door.is_none()))
+        };
+        self.portals().any(is_open_to_outdoors)
+    }
+
+    /// The room's doorways, passages, stair wells, windows and open sides.
     pub fn portals(self) -> impl Iterator<Item = Portal> + use<'w> {
         self.placed_portals().iter().filter_map(move |portal| Portal::new(self.cell, portal))
     }

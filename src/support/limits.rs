@@ -167,3 +167,19 @@ pub mod model {
     /// The most bytes in all of a model's buffers, once they are unpacked.
     pub const MAX_MODEL_BYTES: u64 = 1 << 30;
 }
+
+/// The limits of a programme.
+pub mod programme {
+    use std::ops::RangeInclusive;
+
+    /// The most programmes in one file, and the most rules in one programme.
+    pub const MAX_RULES: usize = 256;
+    /// The area of a room or a flat, in square metres.
+    pub const AREA: RangeInclusive<f64> = 1.0..=100_000.0;
+    /// An area that may be 0, in square metres.
+    pub const HALL_FROM: RangeInclusive<f64> = 0.0..=100_000.0;
+    /// The walk to a stair or a street door, in metres.
+    pub const REACH: RangeInclusive<f64> = 8.0..=10_000.0;
+    /// The rooms of one kind on a storey.
+    pub const COUNT: RangeInclusive<u32> = 0..=1000;
+}

@@ -34,11 +34,13 @@ pub struct Pinned {
 
 impl Pins {
     /// Works out the edits, and writes nothing. `plans` must be all the plans of a town, since each default position
-    /// depends on the others. A `kit` of `None` is the built-in kit.
-    pub fn new(plans: &[PathBuf], kit: Option<&Path>) -> Result<Self, Vec<Fault>> {
+    /// depends on the others. A `kit` of `None` is the built-in kit, and `programmes` are files to lay over it.
+    pub fn new(plans: &[PathBuf], kit: Option<&Path>, programmes: &[PathBuf]) -> Result<Self, Vec<Fault>> {
         let mut faults = Vec::new();
         let plans = plan::load(plans, &mut faults);
-        let Some(kit) = Kit::load(kit, &mut faults) else { return Err(fault::gather(faults)) };
+        let Some(kit) = Kit::load_cached(kit, programmes, &mut Default::default(), &mut faults) else {
+            return Err(fault::gather(faults));
+        };
         let sites = site::place(plans, &kit, None, &mut faults).sites;
         let mut by_file = SortedMap::<&str, Vec<&Site>>::new();
         for site in &sites {

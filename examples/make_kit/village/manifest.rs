@@ -14,6 +14,7 @@ const HEAD: &str = r#"{
   "plinth": 0.2,
   "pitch": 45,
   "eaves": 0.5,
+  "styles_on_request": {"upper": ["masonry"]},
   "materials": {
     "plaster": {"tint": 0.25},
     "paint": {"tint": 0.78},
@@ -29,6 +30,8 @@ const FURNISHING: &str = include_str!("furnishing.json");
 /// The rules that say which props go where outdoors.
 const OUTDOORS: &str = include_str!("outdoors.json");
 
+/// The rooms of each kind of building.
+const PROGRAMMES: &str = include_str!("programmes.json");
 /// The fields that go on the third line of a member's entry.
 const PHYSICS: [&str; 3] = ["collision", "surface", "sockets"];
 
@@ -46,9 +49,17 @@ pub fn write_outdoors(file: &str, members: &[Member]) -> String {
     write_set("outdoors", OUTDOORS, file, members)
 }
 
+pub fn write_programmes() -> String {
+    format!("{{\n  \"format\": 1,\n  \"programmes\": {}\n}}\n", indented(PROGRAMMES))
+}
+
+fn indented(list: &str) -> String {
+    list.trim_end().lines().collect::<Vec<_>>().join("\n  ")
+}
+
 /// Writes a manifest that holds some members, and under `field` the rules that place them.
 fn write_set(field: &str, rules: &str, file: &str, members: &[Member]) -> String {
-    let rules = rules.trim_end().lines().collect::<Vec<_>>().join("\n  ");
+    let rules = indented(rules);
     let entries = members.iter().map(|member| entry(file, member)).collect::<Vec<_>>().join(",\n");
     format!("{{\n  \"format\": 1,\n  \"{field}\": {rules},\n  \"members\": [\n{entries}\n  ]\n}}\n")
 }

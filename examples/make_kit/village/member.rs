@@ -49,6 +49,11 @@ impl Member {
         self.with("door", numbers(&opening.size().to_array()))
     }
 
+    /// Makes the member this many squares wide.
+    pub fn span(self, squares: u8) -> Self {
+        if squares > 1 { self.with("span", squares) } else { self }
+    }
+
     pub fn weight(self, weight: f32) -> Self {
         self.with("weight", number(weight))
     }

@@ -26,6 +26,15 @@ pub struct Face {
     pub vertices: Vec<Vertex>,
 }
 
+impl Face {
+    /// Whether the rectangle round the face overlaps `rect`, as seen from the front.
+    pub fn overlaps(&self, rect: Rect) -> bool {
+        let corners = || self.vertices.iter().map(|vertex| vertex.position.truncate());
+        corners().fold(Vec2::INFINITY, Vec2::min).cmplt(rect.max - WELD).all()
+            && corners().fold(Vec2::NEG_INFINITY, Vec2::max).cmpgt(rect.min + WELD).all()
+    }
+}
+
 /// A rectangle in the XY plane, as a piece is seen from the front.
 #[derive(Clone, Copy)]
 pub struct Rect {
@@ -49,6 +58,22 @@ impl Rect {
 
     pub fn size(self) -> Vec2 {
         self.max - self.min
+    }
+
+    pub fn moved(self, x: f32) -> Self {
+        Self { min: self.min + Vec2::X * x, max: self.max + Vec2::X * x }
+    }
+
+    /// The part of the rectangle that is inside `other`.
+    pub fn within(self, other: Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
+    /// The sides of the rectangle that do not lie on those of `outer`.
+    pub fn sides_inside(self, outer: Self) -> Vec<Side> {
+        let gaps =
+            [self.min.y - outer.min.y, outer.max.x - self.max.x, outer.max.y - self.max.y, self.min.x - outer.min.x];
+        Side::RING.into_iter().zip(gaps).filter(|&(_, gap)| gap > WELD).map(|(side, _)| side).collect()
     }
 
     /// The corners at depth `z`, counter-clockwise seen from +Z.

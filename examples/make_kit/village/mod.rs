@@ -41,6 +41,7 @@ pub fn files() -> Result<BTreeMap<&'static str, Vec<u8>>> {
     let mut files = BTreeMap::from([
         ("LICENSE", LICENSE.into()),
         ("kit.json", manifest::write(&models).into_bytes()),
+        ("programmes.json", manifest::write_programmes().into_bytes()),
         (ATLAS_FILE, atlas.png()?),
     ]);
     for (file, members) in &models {

@@ -104,7 +104,7 @@ impl Start {
     /// A start in the street, a little to one side of the house's door.
     fn in_front_of(house: House, world: &World) -> Self {
         let entrance = house.entrance();
-        let doors = house.exits().map(|(_, portal)| portal).filter(|portal| !portal.is_window);
+        let doors = house.exits().map(|(_, portal)| portal).filter(|portal| portal.is_way());
         let nearest = doors.min_by(|a, b| a.center.distance(entrance).total_cmp(&b.center.distance(entrance)));
         let outward = nearest.map_or(DVec3::Z, |portal| portal.outward);
         let direction = (outward + SIDEWAYS * DVec3::Y.cross(outward)).normalize();

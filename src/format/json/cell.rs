@@ -78,8 +78,11 @@ pub struct HouseEntry {
     /// The house's rotation about +Y, from 0 to 360 degrees.
     pub rotation: Rounded,
     pub look: LookEntry,
-    /// Rings of `[x, z]` points along the outer walls. A courtyard adds a ring.
+    /// Rings of `[x, z]` points along the outer walls of the ground floor. A courtyard adds a ring.
     pub footprint: Vec<Vec<[Rounded; 2]>>,
+    /// Rings round the whole house as seen from above, if it has porches, balconies or arches outside its `footprint`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cover: Option<Vec<Vec<[Rounded; 2]>>>,
     /// A point on the ground outside the first street door, clear of its steps.
     pub entrance: [Rounded; 3],
     pub rooms: Vec<RoomEntry>,
@@ -125,6 +128,9 @@ pub struct RoomEntry {
     pub key: String,
     pub storey: i16,
     pub kind: String,
+    /// Whether the room is in the open air, as a porch, a balcony and a terrace are.
+    #[serde(skip_serializing_if = "is_false")]
+    pub open: bool,
     /// A clear spot on the room's floor.
     pub stand: [Rounded; 3],
     /// Where the room's triangles are in `lod0.glb`. Only a bake in merged mode has ranges.

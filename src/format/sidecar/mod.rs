@@ -169,7 +169,7 @@ record! {
 }
 
 record! {
-    /// One room's side of a doorway, passage, stair well or window.
+    /// One room's side of a doorway, passage, stair well, window or open side.
     pub struct Portal {
         flags: Flags,
         /// The index of the portal's rectangle among its room's polygons.
@@ -243,6 +243,8 @@ impl Flags {
     pub const SIDE: Self = Self(0x2);
     /// The portal is a window: sight passes through it, but bodies do not.
     pub const SIGHT_ONLY: Self = Self(0x4);
+    /// The portal is the open side of a porch, a terrace or a gallery. A body can cross it, but no path leads through it.
+    pub const OPEN_SIDE: Self = Self(0x8);
 
     pub fn has(self, flag: Self) -> bool {
         self.0 & flag.0 != 0

@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use super::Kit;
 use super::member::Member;
-use super::query::{Height, Kind, Opening, Query};
+use super::query::{Height, Kind, Opening, Query, Span};
 use super::style::{Mismatch, Preference};
 use crate::format::words::Word;
 use crate::input::plan::{RoofShape, StyleRequest};
@@ -128,7 +128,8 @@ impl<'k> Picker<'k> {
 
     /// Chooses the plain boxes that stand in for the query, whatever members the kit has.
     pub fn plain(&self, query: &Query) -> Option<Choice<'k>> {
-        let member = self.kit.plain.iter().find(|plain| plain.spec.answers(&Query { door: None, ..*query }))?;
+        let member =
+            self.kit.plain.iter().find(|plain| plain.spec.answers(&Query { door: None, span: Span::ONE, ..*query }))?;
         Some(Choice { member, scale: self.scale(member, query), is_stand_in: true })
     }
 
@@ -172,8 +173,10 @@ impl<'k> Picker<'k> {
     /// Fits a member that the plan names to the query. It returns `None` if the member is of another kind, or cannot be
     /// stretched to fit.
     pub fn forced(&self, member: &'k Member, query: &Query) -> Option<Choice<'k>> {
+        let window_sort = member.spec.fits.as_deref().filter(|_| query.kind == Kind::Window);
         let fits = member.spec.answers(query)
-            || (member.spec.kind == query.kind && self.stand_in_cost(member, query).is_some());
+            || (member.spec.kind == query.kind
+                && self.stand_in_cost(member, &Query { fits: query.fits.or(window_sort), ..*query }).is_some());
         fits.then(|| Choice { member, scale: self.scale(member, query), is_stand_in: false })
     }
 
@@ -183,7 +186,8 @@ impl<'k> Picker<'k> {
         let wrong_prop = spec.kind == Kind::Prop && spec.fits.as_deref() != query.fits.or(Some("lamp"));
         let wrong_hip = spec.shape == Some(RoofShape::Hip) && query.shape != spec.shape;
         let too_thin = spec.height == Height::Short && query.height == Height::Full && spec.kind.is_wall();
-        if wrong_prop || wrong_hip || too_thin || spec.bend != query.bend {
+        let is_special = spec.kind == Kind::Window && spec.fits.is_some() && spec.fits.as_deref() != query.fits;
+        if wrong_prop || is_special || wrong_hip || too_thin || spec.bend != query.bend {
             return None;
         }
         let kind_rank = substitutes(query).iter().position(|&kind| kind == spec.kind)? as f32;
@@ -253,6 +257,10 @@ fn substitutes(query: &Query) -> &'static [Kind] {
         Verge => &[Verge],
         Parapet => &[Parapet],
         Chimney => &[Chimney],
+        Post => &[Post],
+        Beam => &[Beam],
+        Brace => &[Brace],
+        Awning => &[Awning],
         Ground => &[Ground],
         Outdoor => &[Outdoor],
         Elbow | Step | Ornament | Decoration | Furniture => &[],

@@ -194,6 +194,7 @@ impl Kit {
             plain: _,
             borrowed: _,
             rules: _,
+            programmes: _,
             outdoors: _,
             manifests: _,
         } = self;

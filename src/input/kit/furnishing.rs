@@ -2,6 +2,7 @@
 
 use crate::format::sidecar::SpotKind;
 use crate::input::plan::RoomKind;
+use crate::support::fault::Source;
 
 /// One entry of a manifest's `furnishing`: it puts one sort of furniture into rooms.
 #[derive(Clone, Debug)]
@@ -32,6 +33,7 @@ pub struct Rule {
     pub clear: f32,
     /// The gameplay point to give a piece that has no socket of that kind.
     pub point: Option<SpotKind>,
+    pub source: Source,
 }
 
 /// Where in a room a rule puts a piece of furniture.
@@ -56,11 +58,15 @@ pub enum Place {
     Before,
     /// The piece stands on top of its host.
     On,
+    /// The piece stands at the end of the room that is farthest from its entrance, in the middle, and faces that entrance.
+    End,
+    /// The pieces stand in rows on each side of an aisle, and face the room's far end.
+    Rows,
 }
 
 words!(Place {
     Chimney = "chimney", Wall = "wall", Corner = "corner", Window = "window", Middle = "middle", Hung = "hung",
-    Floor = "floor", Scattered = "scattered", At = "at", Beside = "beside", Before = "before", On = "on",
+    Floor = "floor", Scattered = "scattered", At = "at", Beside = "beside", Before = "before", On = "on", End = "end", Rows = "rows",
 });
 
 impl Place {

@@ -187,7 +187,14 @@ fn draft_collision(spec: &Spec, body: Aabb, joint: f32, size: Dimensions) -> Vec
         }
         Kind::Slab | Kind::Ceiling | Kind::Deck => vec![square(-size.slab.max(MIN_THICKNESS), 0.0)],
         Kind::Corner if spec.bend == Some(Bend::Outer) => Vec::new(),
-        Kind::Corner | Kind::Leaf | Kind::Step | Kind::Rail | Kind::Parapet | Kind::Elbow | Kind::Chimney => {
+        Kind::Corner
+        | Kind::Leaf
+        | Kind::Step
+        | Kind::Rail
+        | Kind::Parapet
+        | Kind::Elbow
+        | Kind::Chimney
+        | Kind::Post => {
             vec![thick]
         }
         Kind::Furniture if is_flat_or_small(body.size()) => Vec::new(),

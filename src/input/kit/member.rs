@@ -16,7 +16,7 @@ use crate::support::mesh::{Convex, Mesh, area_vector};
 use crate::support::sorted::SortedMap;
 
 /// A level of detail, from the finest to the coarsest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 pub enum Level {
     Lod0,
     Lod1,

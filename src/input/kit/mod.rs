@@ -14,13 +14,14 @@ mod outdoors;
 mod paint;
 mod picture;
 mod plain;
+mod programmes;
 mod query;
 mod spec;
 mod style;
 mod tops;
 mod turning_fit;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use choose::{Choice, Picker};
 pub use folder::{BUILT_IN_NAME, Folder, portable, slashed};
@@ -31,12 +32,13 @@ pub use member::{Aspect, Level, LodStep, Member, Model, Part, by_material};
 pub use outdoors::{EARTH, GRASS, KERB, OutdoorPlace, OutdoorRule, Outdoors};
 pub use paint::BaseColor;
 pub use picture::{Image, PAINTED_MARK};
+pub use programmes::Programmes;
 #[cfg(feature = "testing")]
 pub use query::Base;
 pub use query::{Bend, End, Height, Kind, Opening, Query, Span};
 pub use spec::Spec;
 pub use style::Styles;
-pub use turning_fit::TurningFit;
+pub use turning_fit::{SpiralFit, TurningFit};
 
 use crate::input::plan::PAVING;
 use crate::support::fault::{Code, Fault, any_error};
@@ -80,6 +82,12 @@ impl Dimensions {
         }
     }
 
+    /// How far the wall of a jetty stands out from the grid line. Two that face each other across the narrowest alley do
+    /// not meet.
+    pub fn jetty(self) -> f32 {
+        (self.square / 4.0).min(0.45)
+    }
+
     /// The height of a storey's floor above the ground.
     pub fn floor_height(self, storey: crate::support::grid::Storey) -> f32 {
         self.plinth + self.storey * storey as f32
@@ -121,6 +129,8 @@ pub struct Kit {
     borrowed: Vec<Member>,
     /// The furnishing rules, in the order that they run: the built-in kit's rules, with the manifest's laid over them.
     pub rules: Vec<Rule>,
+    /// The kinds of building: the built-in kit's, with the manifest's and the project's laid over them.
+    pub programmes: Programmes,
     /// The surfaces and props of the ground. They are no part of any house, so no list of members here has them.
     pub outdoors: Outdoors,
     /// A digest of the text of the kit's manifests.
@@ -131,15 +141,23 @@ impl Kit {
     /// Loads the kit whose manifest is at `path` or in that folder, or the built-in kit if there is no path. If it
     /// returns `None`, it has added an error to `faults`.
     pub fn load(path: Option<&Path>, faults: &mut Vec<Fault>) -> Option<Self> {
-        Self::load_cached(path, &mut LoadCache::default(), faults)
+        Self::load_cached(path, &[], &mut LoadCache::default(), faults)
     }
 
     /// Loads a kit as [`load`](Self::load) does. It reuses the work in `cache`, and records there the files that it
-    /// reads.
-    pub fn load_cached(path: Option<&Path>, cache: &mut LoadCache, faults: &mut Vec<Fault>) -> Option<Self> {
+    /// reads. The files of `programmes` are laid over the kit.
+    pub fn load_cached(
+        path: Option<&Path>,
+        programmes: &[PathBuf],
+        cache: &mut LoadCache,
+        faults: &mut Vec<Fault>,
+    ) -> Option<Self> {
         let mut manifest = Manifest::default();
         manifest.materials = Materials::new(cache.memo.clone());
         let read = manifest.read(path, None);
+        for file in programmes {
+            manifest.read_programmes(file);
+        }
         cache.mtimes.merge(std::mem::take(&mut manifest.mtimes));
         let mut found = std::mem::take(&mut manifest.faults);
         let kit = if read.is_some() && !any_error(&found) { Self::new(manifest, &mut found) } else { None };
@@ -154,11 +172,13 @@ impl Kit {
             members,
             mut materials,
             stacks,
+            on_request,
             rules,
             outdoor_rules,
             has_built_in_outdoors,
             outdoor_sorts,
             text_digest,
+            programmes,
             ..
         } = manifest;
         let size = settings.dimensions()?;
@@ -192,6 +212,12 @@ impl Kit {
             outdoors = borrow::outdoors(outdoors, !has_built_in_outdoors, size, &mut materials, faults)?;
         }
         faults.extend(outdoors.unknown_props(&outdoor_sorts));
+        let programmes = Programmes::new(programmes, faults);
+        let unknown = programmes.unknown_in(&rules, &outdoors.rules);
+        if !unknown.is_empty() {
+            faults.extend(unknown);
+            return None;
+        }
         let mut lists = [&mut members, &mut plain, &mut borrowed, &mut outdoors.members];
         digests::sort_materials(lists.iter_mut().flat_map(|list| list.iter_mut()), &mut materials);
         digests::fill(lists.into_iter().flatten(), &materials);
@@ -203,7 +229,7 @@ impl Kit {
         let uv_sets = 1 + usize::from(models.flat_map(|model| &model.parts).any(has_second_set));
         let name = settings.name.unwrap_or(DEFAULT_NAME.into());
         let embed_up_to = settings.embed_up_to.unwrap_or(DEFAULT_EMBED_KIB) << 10;
-        let styles = Styles::new(&members, stacks);
+        let styles = Styles::new(&members, stacks, on_request);
         Some(Self {
             name,
             size,
@@ -218,6 +244,7 @@ impl Kit {
             plain,
             borrowed,
             rules,
+            programmes,
             outdoors,
             manifests: text_digest.finish(),
         })
@@ -227,9 +254,18 @@ impl Kit {
         TurningFit::new(self.size, self.wall_depth)
     }
 
+    pub fn spiral_fit(&self) -> SpiralFit {
+        SpiralFit::new(self.size, self.wall_depth)
+    }
+
     /// The sizes that a layout needs from the kit.
     pub fn scale(&self) -> Scale {
-        Scale { square: self.size.square, stair_run: self.stair_run, turning_stair: self.turning_fit().size }
+        Scale {
+            square: self.size.square,
+            stair_run: self.stair_run,
+            turning_stair: self.turning_fit().size,
+            spiral_stair: self.spiral_fit().size,
+        }
     }
 
     /// The metres from a wall to where a body stands clear of even the kit's deepest step or plinth.

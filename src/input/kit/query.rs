@@ -41,6 +41,10 @@ pub enum Kind {
     Furniture,
     Ground,
     Outdoor,
+    Post,
+    Beam,
+    Brace,
+    Awning,
 }
 
 words!(Kind {
@@ -49,7 +53,7 @@ words!(Kind {
     Rail = "rail", Slope = "slope", Roof = "roof", Ridge = "ridge", Eave = "eave", Verge = "verge", Gable = "gable",
     GableEnd = "gable_end", Ornament = "ornament", Deck = "deck", Parapet = "parapet", Elbow = "elbow",
     Chimney = "chimney", Lantern = "lantern", Sconce = "sconce", Prop = "prop", Decoration = "decoration",
-    Furniture = "furniture", Ground = "ground", Outdoor = "outdoor",
+    Furniture = "furniture", Ground = "ground", Outdoor = "outdoor", Post = "post", Beam = "beam", Brace = "brace", Awning = "awning",
 });
 
 impl Kind {
@@ -76,7 +80,7 @@ impl Kind {
     }
 
     pub fn has_fits(self) -> bool {
-        self == Self::Prop || !self.needs_grid()
+        matches!(self, Self::Prop | Self::Window) || !self.needs_grid()
     }
 
     /// Whether this kind is modelled for one size of square and storey. Other kinds suit any kit.
@@ -183,7 +187,7 @@ pub struct Query<'a> {
     pub door: Option<Opening>,
     pub bend: Option<Bend>,
     pub shape: Option<RoofShape>,
-    /// The kind of socket that a prop is for, or what a piece of furniture is.
+    /// The kind of socket that a prop is for, what a piece of furniture is, or the sort of a special window.
     pub fits: Option<&'a str>,
 }
 
@@ -215,6 +219,9 @@ impl fmt::Display for Query<'_> {
         match self.kind {
             Kind::Roof => write!(f, ", span [{}, {}]", self.span.x, self.span.z)?,
             Kind::GableEnd => write!(f, ", span {}", self.span.x)?,
+            kind if kind.has_height() && self.span.x > 1 => {
+                write!(f, ", span {}, height {}", self.span.x, self.height)?
+            }
             kind if kind.has_height() => write!(f, ", height {}", self.height)?,
             _ => {}
         }

@@ -12,6 +12,9 @@ use crate::support::fault::{Code, Fault};
 use crate::support::rng::{Purpose, RngKey, Seed};
 use crate::support::sorted::{SortedMap, SortedSet, StableSort};
 
+/// Some choices of each group, by the group's name.
+pub type ChoicesByGroup = SortedMap<String, Vec<String>>;
+
 /// All the groups of styles that a kit's members name.
 #[derive(Debug)]
 pub struct Styles {
@@ -25,6 +28,8 @@ struct Group {
     choices: SortedSet<String>,
     /// The choices that may stand on each other in one house, from the ground up.
     stack: Vec<String>,
+    /// The choices that a house takes only if its plan or its programme asks for them.
+    on_request: Vec<String>,
     /// Whether any wall has a choice in this group.
     is_of_walls: bool,
 }
@@ -48,7 +53,7 @@ pub struct Preference<'k> {
 }
 
 impl Styles {
-    pub(super) fn new(members: &[Member], mut stacks: SortedMap<String, Vec<String>>) -> Self {
+    pub(super) fn new(members: &[Member], mut stacks: ChoicesByGroup, mut on_request: ChoicesByGroup) -> Self {
         let mut groups = SortedMap::new();
         let styled = members.iter().flat_map(|member| member.spec.style.iter().map(|style| (&member.spec, style)));
         for (spec, (name, choice)) in styled {
@@ -56,6 +61,7 @@ impl Styles {
                 name: name.clone(),
                 choices: SortedSet::new(),
                 stack: stacks.remove(name).unwrap_or_default(),
+                on_request: on_request.remove(name).unwrap_or_default(),
                 is_of_walls: false,
             });
             group.choices.insert(choice.clone());
@@ -110,7 +116,9 @@ impl Group {
     fn order(&self, seed: Seed, wishes: &[StyleRequest], storey: usize) -> Vec<&str> {
         let draw = |spot: RngKey, choice: &str| seed.rank(Purpose::Style, spot.named(&self.name).named(choice));
         let mut order: Vec<&str> = self.choices.iter().map(String::as_str).collect();
-        order.sort_by_cached_key(|choice| std::cmp::Reverse(draw(RngKey::HOUSE, choice)));
+        order.sort_by_cached_key(|&choice| {
+            (self.on_request.iter().any(|other| other == choice), std::cmp::Reverse(draw(RngKey::HOUSE, choice)))
+        });
 
         // The ground floor may take any choice that the house's first choice can stand on.
         let upper = self.stack.iter().position(|choice| choice == order[0]).filter(|_| storey == 0);

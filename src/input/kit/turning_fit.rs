@@ -1,6 +1,6 @@
-//! The size that a turning stair has in a kit's houses.
+//! The sizes that a turning stair and a spiral have in a kit's houses.
 //!
-//! The stair is a U. Its first flight leads from the row toward the back wall, the second runs along that wall, and the
+//! A turning stair is a U. Its first flight leads from the row toward the back wall, the second runs along that wall, and the
 //! third leads back to the row on the storey above. There is a landing in each corner.
 
 use super::{Dimensions, LANDING};
@@ -12,6 +12,8 @@ const WIDTHS: [f32; 5] = [1.3, 1.2, 1.1, 1.05, 1.0];
 const USUAL_SLOPE: f32 = 0.9;
 /// The steepest slope of the narrowest flights. Most engines' characters stop at 45 degrees.
 const MAX_SLOPE: f32 = 0.98;
+/// The greatest clear width of a spiral's flights, in metres.
+const MAX_SPIRAL_WIDTH: f32 = 2.2;
 /// The least gap between the first flight and the last, in metres.
 const MIN_GAP: f32 = 0.2;
 /// The length of the shortest flight, in metres. If the gap is shorter, the two landings are one.
@@ -31,10 +33,27 @@ pub struct TurningFit {
     pub width: f32,
     /// How far the first and the last flight reach out of the run, into the row.
     pub projection: f32,
-    /// The horizontal length of the first flight, and of the last.
-    pub side_length: f32,
     /// The horizontal length of the middle flight. It is 0 if there is one long landing instead.
     pub middle_length: f32,
+}
+
+/// A spiral's measurements. Its four flights wind round a square, and the first and the last are half as long as the others.
+#[derive(Clone, Copy, Debug)]
+pub struct SpiralFit {
+    pub size: StairSize,
+    /// The distance from the grid line on a flight's wall side to the edge of the well, in metres.
+    pub width: f32,
+}
+
+impl SpiralFit {
+    /// The spiral that takes the fewest squares. `wall_depth` is how far a wall may reach into a room.
+    pub fn new(size: Dimensions, wall_depth: f32) -> Self {
+        // The flights are six times as long together as the distance from the newel to any of them.
+        let to_newel = size.storey / USUAL_SLOPE / 6.0;
+        let half = ((wall_depth + WIDTHS[WIDTHS.len() - 1] + to_newel) / size.square).ceil() as i32;
+        let width = (half as f32 * size.square - to_newel).min(wall_depth + MAX_SPIRAL_WIDTH);
+        Self { size: StairSize { length: 2 * half, run_depth: half, row_depth: half }, width }
+    }
 }
 
 impl TurningFit {
@@ -64,37 +83,6 @@ impl TurningFit {
         let row_depth = ((wall_depth + projection + MIN_CLEAR_ROW) / size.square).ceil() as i32;
         let fits = gap >= MIN_GAP && in_run >= MIN_FLIGHT && needed(steepest) <= max_projection;
         let size = StairSize { length, run_depth, row_depth };
-        fits.then_some(Self { size, width, projection, side_length: in_run + projection, middle_length })
-    }
-
-    /// The horizontal length of all the flights together.
-    pub fn total_length(self) -> f32 {
-        2.0 * self.side_length + self.middle_length
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn fit(square: f32, storey: f32, wall_depth: f32) -> TurningFit {
-        TurningFit::new(Dimensions { square, storey, slab: 0.2, plinth: 0.2, slope: 1.0, eaves: 0.5 }, wall_depth)
-    }
-
-    #[test]
-    fn it_takes_two_by_two_squares_of_two_metres_even_between_thick_walls() {
-        for wall_depth in [0.1, 0.2, 0.35] {
-            assert_eq!(fit(2.0, 3.0, wall_depth).size, StairSize::straight(2));
-        }
-    }
-
-    #[test]
-    fn no_grid_makes_it_steeper_than_a_character_climbs() {
-        for square in [0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 10.0] {
-            for (storey, wall_depth) in [(2.2, 0.05), (3.0, 0.3), (4.0, 0.2), (10.0, 1.0)] {
-                let fit = fit(square, storey, wall_depth);
-                assert!(storey / fit.total_length() < 0.99, "{fit:?}");
-            }
-        }
+        fits.then_some(Self { size, width, projection, middle_length })
     }
 }

@@ -1,21 +1,36 @@
 //! What a plan says about the inside of its house: the kind of layout, and whatever the designer has fixed by hand.
 
+use std::sync::Arc;
+
+use super::{Programme, RoomKind, Use};
 use crate::support::fault::Source;
 use crate::support::grid::{Edge, Side, Square, Storey};
-use crate::support::sorted::SortedMap;
+use crate::support::sorted::{SortedMap, SortedSet};
 
 /// The fields of a plan that describe the inside of the house.
-#[derive(Clone, Debug, Default, serde::Serialize)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Inside {
     pub layout: LayoutKind,
     /// What the building is for: the plan's `use` field.
     pub purpose: Use,
+    /// The programme that `purpose` names. It is `None` until the plan meets its kit, and in a layout that follows none.
+    pub programme: Option<Arc<Programme>>,
+    /// The uses and the kinds of room that only a programme can define, with their places in the plan file.
+    #[serde(skip)]
+    pub named: Vec<(NamedWord, Source)>,
     pub is_furnished: bool,
     pub floors: SortedMap<Storey, Drawing>,
     /// The shape of the stairs, if the plan asks for one.
     pub stair_shape: Option<StairShape>,
     pub stairs: Vec<StairPin>,
     pub overrides: Vec<Override>,
+}
+
+/// A word of a plan that is not built in.
+#[derive(Clone, Copy, Debug)]
+pub enum NamedWord {
+    Use(Use),
+    Kind(RoomKind),
 }
 
 /// How a house's floors are divided into rooms.
@@ -27,57 +42,11 @@ pub enum LayoutKind {
     Rows,
     /// Halls, corridors and furnished rooms, each with a use.
     Dwelling,
+    /// Furnished rooms, as the programme of the building's `use` lists them.
+    Programme,
 }
 
-words!(LayoutKind { Rows = "rows", Dwelling = "dwelling" });
-
-/// What the ground floor of a dwelling is for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
-pub enum Use {
-    #[default]
-    Home,
-    Shop,
-    Workshop,
-    Inn,
-}
-
-words!(Use { Home = "home", Shop = "shop", Workshop = "workshop", Inn = "inn" });
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
-pub enum RoomKind {
-    Hall,
-    Landing,
-    Corridor,
-    Living,
-    Kitchen,
-    Bedroom,
-    Store,
-    Shop,
-    Workshop,
-    /// An inn's public room.
-    Inn,
-    Cellar,
-    /// A room with no particular use.
-    Room,
-}
-
-words!(RoomKind {
-    Hall = "hall", Landing = "landing", Corridor = "corridor", Living = "living", Kitchen = "kitchen",
-    Bedroom = "bedroom", Store = "store", Shop = "shop", Workshop = "workshop", Inn = "inn", Cellar = "cellar",
-    Room = "room",
-});
-
-impl RoomKind {
-    /// Whether rooms of this kind are there to be walked through.
-    pub fn is_circulation(self) -> bool {
-        matches!(self, Self::Hall | Self::Landing | Self::Corridor)
-    }
-
-    /// Whether rooms of this kind should have a door, and not be on the way to other rooms.
-    pub fn is_private(self) -> bool {
-        matches!(self, Self::Bedroom | Self::Store)
-    }
-}
+words!(LayoutKind { Rows = "rows", Dwelling = "dwelling", Programme = "programme" });
 
 /// One storey, as far as the designer has drawn it.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -86,6 +55,8 @@ pub struct Drawing {
     pub letters: SortedMap<Square, char>,
     /// The kinds of room that the designer has given to letters.
     pub kinds: SortedMap<char, RoomKind>,
+    /// The squares that are drawn as a `void`. They have no letter.
+    pub voids: SortedSet<Square>,
     /// The pinned edges, keyed by [`Edge::shared`] so that both sides of an edge find the same pin.
     pub pins: SortedMap<Edge, Pin>,
     /// Whether the drawing is complete, so that the layout adds no door, passage or window.
@@ -135,9 +106,11 @@ pub enum StairShape {
     Straight,
     /// A U of short flights, with landings between them.
     Turning,
+    /// Four short flights that wind once round a newel post.
+    Spiral,
 }
 
-words!(StairShape { Straight = "straight", Turning = "turning" });
+words!(StairShape { Straight = "straight", Turning = "turning", Spiral = "spiral" });
 
 /// A stair whose place the designer has fixed.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -174,7 +147,29 @@ pub enum Change {
     Remove(Option<String>),
 }
 
+impl Default for Inside {
+    fn default() -> Self {
+        Self {
+            layout: LayoutKind::Rows,
+            purpose: Use::Home,
+            programme: None,
+            named: Vec::new(),
+            is_furnished: false,
+            floors: SortedMap::new(),
+            stair_shape: None,
+            stairs: Vec::new(),
+            overrides: Vec::new(),
+        }
+    }
+}
+
 impl Inside {
+    /// Whether rooms of a kind should have a door, and not be on the way to other rooms.
+    pub fn is_private(&self, kind: RoomKind) -> bool {
+        let rule = self.programme.as_ref().and_then(|programme| programme.rule_for(kind));
+        rule.map_or(matches!(kind, RoomKind::Bedroom | RoomKind::Store), |rule| rule.is_private)
+    }
+
     pub fn pin(&self, storey: Storey, edge: Edge) -> Option<&Pin> {
         self.floors.get(&storey)?.pins.get(&edge.shared())
     }

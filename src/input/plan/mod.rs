@@ -4,25 +4,34 @@ mod files;
 mod inside;
 mod look;
 mod massing;
+mod names;
+pub mod programme;
 pub mod read;
 mod read_fixtures;
 mod read_inside;
 mod read_square;
+mod read_wings;
+mod roofs;
 mod street;
+mod wing;
 
 pub use files::{PROJECT_FILE, expand, load};
-pub use inside::{Change, Inside, LayoutKind, Override, PinKind, RoomKind, StairPin, StairShape, Use};
-pub use massing::Massing;
+pub use inside::{Change, Inside, LayoutKind, NamedWord, Override, PinKind, StairPin, StairShape};
+pub use massing::{Block, Fill, Massing};
+pub use names::{RoomKind, Use};
+pub use programme::Programme;
 pub use read::parse;
-pub use read_inside::OUTSIDE;
+pub use read_inside::{OUTSIDE, UNDRAWN};
+pub use roofs::RoofPlan;
 pub use street::{PAVING, Street};
+pub use wing::{RoofShape, Sides, Wing};
 
 use glam::DVec3;
 
 use crate::format::gltf::look::Look;
 use crate::input::json::Extras;
 use crate::support::fault::Source;
-use crate::support::grid::{Axis, Edge, Rect, Square, Storey};
+use crate::support::grid::{Axis, Edge, Side, Square, Storey};
 use crate::support::rng::Seed;
 use crate::support::sorted::SortedSet;
 
@@ -86,6 +95,11 @@ impl Plan {
         [&self.source].into_iter().chain(doors).chain(sockets).chain(pins).chain(overrides)
     }
 
+    /// The plan's door that has a leaf on an edge of the ground floor.
+    pub fn door_on(&self, edge: Edge) -> Option<&StreetDoor> {
+        self.doors.iter().find(|door| door.leaves().any(|leaf| leaf == edge))
+    }
+
     /// The factors that scale `position` to a kit whose squares are `square` metres wide.
     pub fn spacing(&self, square: f32) -> DVec3 {
         let scale = spacing(self.spaced_for, square);
@@ -98,33 +112,27 @@ pub fn spacing(spaced_for: Option<f64>, square: f32) -> f64 {
     spaced_for.map_or(1.0, |spaced_for| f64::from(square) / f64::from(spaced_for as f32))
 }
 
-/// A rectangular block of a house, with its own height and roof.
-#[derive(Clone, Debug, serde::Serialize)]
-pub struct Wing {
-    pub rect: Rect,
-    pub storeys: Storey,
-    pub roof: RoofShape,
-    /// The axis that the ridge follows, if the plan gives one.
-    pub ridge: Option<Axis>,
-    #[serde(skip)]
-    pub source: Source,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
-pub enum RoofShape {
-    Gable,
-    Hip,
-    Flat,
-}
-
-words!(RoofShape { Gable = "gable", Hip = "hip", Flat = "flat" });
-
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct StreetDoor {
     pub edge: Edge,
+    /// Whether the door has two leaves. The second is on the next edge to the east or the south.
+    pub is_double: bool,
     pub is_locked: bool,
     #[serde(skip)]
     pub source: Source,
+}
+
+impl StreetDoor {
+    /// The edge that the second leaf of a double door is on.
+    pub fn second_leaf(&self) -> Option<Edge> {
+        let along = if self.edge.side.axis() == Axis::Z { Side::East } else { Side::South };
+        self.is_double.then(|| self.edge.square.beside(along).edge(self.edge.side))
+    }
+
+    /// The edges that the door's leaves are on.
+    pub fn leaves(&self) -> impl Iterator<Item = Edge> + use<> {
+        [self.edge].into_iter().chain(self.second_leaf())
+    }
 }
 
 /// A place on an outer wall for a lamp, a sign or another prop.

@@ -6,15 +6,14 @@ use glam::DVec3;
 
 use super::look::random_look;
 use super::read_fixtures::{chimneys, doors, sockets};
-use super::read_inside::{HouseShape, inside};
-use super::{Massing, Plan, Plans, RoofShape, Street, StyleRequest, Wing, street, to_nfc};
+use super::read_inside::{HouseShape, draw_voids, inside};
+use super::read_wings::{massing, street_side, wing};
+use super::{Plan, Plans, Street, StyleRequest, street, to_nfc};
 use crate::format::gltf::look::Look;
 use crate::input::json::{self, Node};
 use crate::support::fault::{Code, Fault};
-use crate::support::grid::{self, Axis, Rect, Square};
-use crate::support::limits::plan::{
-    self as limits, MAX_ALTITUDE, MAX_HOUSE_SIDE, MAX_HOUSE_SQUARES, MAX_SQUARES_IN_FILE,
-};
+
+use crate::support::limits::plan::{self as limits, MAX_ALTITUDE, MAX_SQUARES_IN_FILE};
 use crate::support::rng::Seed;
 
 /// The newest version of the plan format.
@@ -125,14 +124,19 @@ fn house(node: &Node, default_name: String, file: &FileSettings) -> Option<Plan>
     let attribution = fields.optional("attribution", Node::name);
 
     let wings_node = fields.required("wings", "[{ \"size\": [4, 3] }]");
-    let wings = wings_node.as_ref().and_then(|node| node.at_most(limits::MAX_WINGS)?.one_or_list(wing));
-    let massing = wings_node.as_ref().zip(wings.as_ref()).and_then(|(node, wings)| massing(node, wings));
+    let wings = wings_node
+        .as_ref()
+        .and_then(|node| node.at_most(limits::MAX_WINGS)?.one_or_list(|node| wing(node, street_side(&fields))));
+    let mut massing = wings_node.as_ref().zip(wings.as_ref()).and_then(|(node, wings)| massing(node, wings));
     let doors = fields.or("doors", Vec::new(), |node| doors(node, massing.as_ref()));
     let chimneys = fields.or("chimneys", Vec::new(), |node| chimneys(node, massing.as_ref()));
     let sockets = fields.or("sockets", Vec::new(), |node| sockets(node, massing.as_ref()));
     // If `cellar` is bad, a cellar is assumed, so that a drawing of one is not a second error.
     let inside = inside(&fields, HouseShape { massing: massing.as_ref(), has_cellar: cellar.unwrap_or(true) });
 
+    if let (Some(massing), Some(inside)) = (&mut massing, &inside) {
+        draw_voids(inside, massing);
+    }
     // A bad value has left a fault, so nothing will be baked. A default takes its place, so that the later checks run.
     Some(Plan {
         name,
@@ -178,53 +182,6 @@ fn position(node: &Node) -> Option<DVec3> {
         return node.refuse(Code::OutsideWorld, format!("the house stands at a height of {} m", position.y), hint);
     }
     Some(position)
-}
-
-fn wing(node: &Node) -> Option<Wing> {
-    let fields = node.object(&["at", "size", "storeys", "roof", "ridge"])?;
-    let at = fields.or("at", [0, 0], |node| node.tuple("[x, z]", |node| node.integer(limits::AT)));
-    let size =
-        fields.required("size", "[4, 3]").and_then(|node| node.tuple("[x, z]", |node| node.integer(limits::SIZE)));
-    let storeys = fields.or("storeys", 1, |node| node.integer(limits::STOREYS));
-    let roof = fields.or("roof", RoofShape::Gable, Node::word);
-    let ridge = fields.optional("ridge", Node::word);
-    let [x, z] = at?;
-    let [width, depth] = size?;
-    Some(Wing {
-        rect: Rect { min: Square::new(x, z), max: Square::new(x + width - 1, z + depth - 1) },
-        storeys: storeys?,
-        roof: roof?,
-        ridge: ridge?,
-        source: node.source(),
-    })
-}
-
-/// Builds the massing of `wings`, and refuses wings that are apart or that make too large a house.
-fn massing(node: &Node, wings: &[Wing]) -> Option<Massing> {
-    let too_large = |what: String| node.refuse(Code::BadValue, what, "split it into several houses that touch");
-    let Some(massing) = Massing::new(wings) else {
-        return node.refuse(Code::BadValue, "the house has no wings", "add one, such as { \"size\": [4, 3] }");
-    };
-    let longest = massing.bounds.length(Axis::X).max(massing.bounds.length(Axis::Z));
-    let ground = massing.floor(0);
-    let joined_to_first = grid::flood(wings[0].rect.min, |edge| ground.contains(&edge.beyond()));
-    if let Some(apart) = wings.iter().position(|wing| !joined_to_first.contains(&wing.rect.min)) {
-        return node.items()?.get(apart)?.refuse(
-            Code::WingsApart,
-            "this wing is not joined to the first one",
-            "change its `at` so that it shares an edge with another wing (a corner is not enough), or make it a house",
-        );
-    }
-    if longest > MAX_HOUSE_SIDE {
-        return too_large(format!("the house is {longest} squares across, and may be {MAX_HOUSE_SIDE}"));
-    }
-    let squares: i32 = ground.iter().map(|&square| massing.storeys(square)).sum();
-    if squares > MAX_HOUSE_SQUARES {
-        return too_large(format!(
-            "the house has {squares} squares on all its storeys, and may have {MAX_HOUSE_SQUARES}"
-        ));
-    }
-    Some(massing)
 }
 
 /// Reads `look`. Whatever the plan leaves out is drawn from the seed.

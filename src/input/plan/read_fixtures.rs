@@ -11,39 +11,67 @@ use crate::support::grid::{Edge, Side, Square, Storey};
 use crate::support::limits::plan::{self as limits, MAX_FIXTURES};
 use crate::support::sorted::SortedSet;
 
-/// Reads `square` and `side`, and refuses an edge that is not in an outer wall of `storey`.
-fn outer_edge(node: &Node, fields: &Object, storey: Storey, massing: Option<&Massing>) -> Option<Edge> {
+/// Reads `square` and `side`.
+fn edge(fields: &Object) -> Option<Edge> {
     let square = required_square(fields, "square");
     let side = required_side(fields);
-    let edge = square?.edge(side?);
-    let massing = massing?;
+    Some(square?.edge(side?))
+}
+
+/// Refuses an edge that is not in an outer wall of `storey`.
+fn require_outer(node: &Node, edge: Edge, storey: Storey, massing: &Massing) -> Option<()> {
     require_in_house(node, massing, edge.square, Code::NotOnOuterWall)?;
     if !massing.has(storey, edge.square) {
-        let hint = format!("it has {}, counted from 0", count(massing.storeys(edge.square) as usize, "storey"));
+        let hint = match massing.lowest(edge.square) {
+            Some(lowest) if storey < lowest => format!("it starts at storey {lowest}"),
+            _ => format!("it has {}, counted from 0", count(massing.storeys(edge.square) as usize, "storey")),
+        };
         return node.refuse(Code::NotOnOuterWall, format!("square {} has no storey {storey}", edge.square), hint);
+    }
+    if !massing.is_indoors(storey, edge.square) {
+        let message = format!("{edge} has no wall, since its wing is open");
+        return node.refuse(Code::NotOnOuterWall, message, "name the wall from the square indoors");
     }
     if !massing.is_outer(storey, edge) {
         let ahead = (1..).map(|steps| edge.square.steps(edge.side, steps));
-        let last_indoors = ahead.take_while(|&square| massing.has(storey, square)).last()?;
+        let last_indoors = ahead.take_while(|&square| massing.is_indoors(storey, square)).last()?;
         let mut hint = format!("the {} wall is at square {last_indoors}", edge.side);
         if let Some(side) = Side::ALL.into_iter().find(|&side| massing.is_outer(storey, edge.square.edge(side))) {
             hint += &format!("; this square has an outer wall to the {side}");
         }
         return node.refuse(Code::NotOnOuterWall, format!("{edge} is inside the house"), hint);
     }
-    Some(edge)
+    Some(())
 }
 
+/// Reads the street doors. One that is on the open side of a porch is the way into that porch, and has no leaf.
 pub fn doors(node: &Node, massing: Option<&Massing>) -> Option<Vec<StreetDoor>> {
     let mut taken = SortedSet::new();
     let doors = node.at_most(MAX_FIXTURES)?.one_or_list(|node| {
-        let fields = node.object(&["square", "side", "locked"])?;
-        let is_locked = fields.or("locked", false, Node::boolean);
-        let edge = outer_edge(node, &fields, 0, massing)?;
-        if !taken.insert(edge) {
-            return node.refuse(Code::BadValue, format!("there is already a door on {edge}"), "remove or move one");
+        let fields = node.object(&["square", "side", "locked", "double"])?;
+        let [is_locked, is_double] = ["locked", "double"].map(|key| fields.or(key, false, Node::boolean));
+        let edge = edge(&fields)?;
+        let massing = massing?;
+        let door = StreetDoor {
+            edge,
+            is_double: is_double == Some(true),
+            is_locked: is_locked == Some(true),
+            source: node.source(),
+        };
+        let is_porch_entry = massing.is_on_outline(0, edge) && !massing.is_indoors(0, edge.square);
+        for leaf in door.leaves() {
+            if door.is_double || door.is_locked || !is_porch_entry {
+                require_outer(node, leaf, 0, massing)?;
+            }
+            if !taken.insert(leaf) {
+                return node.refuse(Code::BadValue, format!("there is already a door on {leaf}"), "remove or move one");
+            }
         }
-        Some(StreetDoor { edge, is_locked: is_locked?, source: node.source() })
+        if door.leaves().any(|leaf| massing.has(0, leaf.beyond()) != massing.has(0, edge.beyond())) {
+            let message = "one leaf of this door opens on a porch, and the other on the street";
+            return node.refuse(Code::BadValue, message, "move it by a square, or widen the porch");
+        }
+        is_locked.and(is_double).and(Some(door))
     })?;
     if doors.is_empty() {
         return node.refuse(Code::BadValue, "the house has no door", "list one, or leave `doors` out to get one");
@@ -78,7 +106,7 @@ fn socket(node: &Node, massing: Option<&Massing>) -> Option<Socket> {
     let kind = fields.required("kind", "\"lamp\"").and_then(|node| node.name());
     let storey = fields.or("storey", 0, |node| node.integer(limits::STOREY));
     let extras = fields.optional("extras", Node::extras);
-    let edge = outer_edge(node, &fields, storey.unwrap_or(0), massing);
+    let edge = edge(&fields).and_then(|edge| require_outer(node, edge, storey.unwrap_or(0), massing?).and(Some(edge)));
     Some(Socket {
         kind: kind?.trim().to_lowercase(),
         edge: edge?,

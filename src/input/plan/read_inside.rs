@@ -1,16 +1,16 @@
 //! Reads a house's `layout`, `use`, `furnished`, `floors`, `stair_shape`, `stairs` and `overrides` into an [`Inside`].
 
-use super::inside::{Change, Drawing, Inside, LayoutKind, Override, Pin, PinKind, RoomKind, StairPin, Use};
+use super::inside::{Change, Drawing, Inside, LayoutKind, NamedWord, Override, Pin, PinKind, StairPin};
 use super::read_square::{require_in_house, required_side, required_square};
-use super::{Massing, to_nfc};
+use super::{Massing, RoomKind, Use, to_nfc};
 use crate::input::json::{Node, Object};
-use crate::support::fault::Code;
+use crate::support::fault::{Code, Source};
 use crate::support::grid::{self, Edge, Side, Square, Storey};
 use crate::support::limits::plan::{self as limits, MAX_FIXTURES, MAX_HOUSE_SIDE, MAX_PINS};
 use crate::support::sorted::{SortedMap, SortedSet};
 
 /// The mark in a drawing for a square whose room is left to the layout.
-const UNDRAWN: char = '.';
+pub const UNDRAWN: char = '.';
 /// The mark in a drawing for a square that the storey does not have.
 pub const OUTSIDE: char = ' ';
 
@@ -23,17 +23,28 @@ pub struct HouseShape<'a> {
 }
 
 pub fn inside(fields: &Object, shape: HouseShape) -> Option<Inside> {
-    let layout = fields.or("layout", LayoutKind::Rows, Node::word);
-    let purpose = fields.or("use", Use::Home, |node| match (node.word()?, layout) {
-        (Use::Shop | Use::Workshop | Use::Inn, Some(LayoutKind::Rows)) => {
-            node.refuse(Code::BadValue, "the `rows` layout has no rooms for a `use`", r#"add "layout": "dwelling""#)
+    let mut named = Vec::new();
+    let asked_layout = fields.optional("layout", Node::word);
+    let purpose = fields.or("use", Use::Home, |node| {
+        let purpose = Use::read(node)?;
+        if purpose != Use::Home && asked_layout == Some(Some(LayoutKind::Rows)) {
+            return node.refuse(Code::BadValue, "the `rows` layout has no rooms for a `use`", "remove `layout`");
         }
-        (purpose, _) => Some(purpose),
+        if let Use::Named(_) = purpose {
+            named.push((NamedWord::Use(purpose), node.source()));
+        }
+        Some(purpose)
     });
-    let is_furnished = fields.or("furnished", layout == Some(LayoutKind::Dwelling), Node::boolean);
+    // The `dwelling` layout knows only the built-in uses.
+    let layout = asked_layout.map(|asked| match (asked, purpose.unwrap_or(Use::Home)) {
+        (None, Use::Home) => LayoutKind::Rows,
+        (None, _) | (_, Use::Named(_)) => LayoutKind::Programme,
+        (Some(asked), _) => asked,
+    });
+    let is_furnished = fields.or("furnished", layout != Some(LayoutKind::Rows), Node::boolean);
     let mut drawn = SortedSet::new();
     let floors = fields.or("floors", Vec::new(), |node| {
-        node.at_most(limits::MAX_FLOORS)?.one_or_list(|node| floor(node, shape, &mut drawn))
+        node.at_most(limits::MAX_FLOORS)?.one_or_list(|node| floor(node, shape, &mut drawn, &mut named))
     });
     let stair_shape = fields.optional("stair_shape", Node::word);
     let stairs =
@@ -44,6 +55,8 @@ pub fn inside(fields: &Object, shape: HouseShape) -> Option<Inside> {
     Some(Inside {
         layout: layout?,
         purpose: purpose?,
+        programme: None,
+        named,
         is_furnished: is_furnished?,
         floors: floors?.into_iter().collect(),
         stair_shape: stair_shape?,
@@ -52,27 +65,86 @@ pub fn inside(fields: &Object, shape: HouseShape) -> Option<Inside> {
     })
 }
 
+/// Takes the floor out of the squares that are drawn as voids, and gives one to the squares of a tall wing that are
+/// drawn as rooms.
+pub fn draw_voids(inside: &Inside, massing: &mut Massing) {
+    for (&storey, drawing) in &inside.floors {
+        for &square in drawing.letters.keys() {
+            massing.draw_void(storey, square, false);
+        }
+        for &square in &drawing.voids {
+            massing.draw_void(storey, square, true);
+        }
+    }
+}
+
 /// Reads one item of `floors`. `drawn` holds the storeys of the items before it.
-fn floor(node: &Node, shape: HouseShape, drawn: &mut SortedSet<Storey>) -> Option<(Storey, Drawing)> {
+fn floor(
+    node: &Node,
+    shape: HouseShape,
+    drawn: &mut SortedSet<Storey>,
+    named: &mut Vec<(NamedWord, Source)>,
+) -> Option<(Storey, Drawing)> {
     let fields = node.object(&["storey", "rooms", "kinds", "doors", "passages", "windows", "walls", "exact"])?;
     let storey = fields.or("storey", 0, |node| node.integer(limits::ANY_STOREY))?;
     let massing = shape.massing?;
     let lowest = if shape.has_cellar { -1 } else { 0 };
-    if !(lowest..massing.tallest()).contains(&storey) {
-        let hint = format!("its storeys run from {lowest} to {}; -1 is a `cellar`", massing.tallest() - 1);
+    if !(lowest..massing.levels()).contains(&storey) {
+        let hint = format!("its storeys run from {lowest} to {}; -1 is a `cellar`", massing.levels() - 1);
         return node.refuse(Code::BadValue, format!("the house has no storey {storey}"), hint);
     }
     if !drawn.insert(storey) {
         return node.refuse(Code::BadValue, format!("storey {storey} is drawn twice"), "give each its own `storey`");
     }
     let letters = fields.or("rooms", SortedMap::new(), |node| letters(node, storey, massing));
-    let kinds = fields.or("kinds", SortedMap::new(), |node| kinds(node, letters.as_ref()));
+    let kinds = fields.or("kinds", SortedMap::new(), |node| kinds(node, letters.as_ref(), named));
     let is_exact = fields.or("exact", false, Node::boolean);
     let pins = pins(&fields, storey, massing);
-    Some((
-        storey,
-        Drawing { letters: letters?, kinds: kinds?, pins: pins?, is_exact: is_exact?, source: node.source() },
-    ))
+    let mut letters = letters?;
+    let mut kinds = kinds?;
+    let is_void = |letter: &char| kinds.get(letter) == Some(&RoomKind::Void);
+    let voids = letters.iter().filter(|(_, letter)| is_void(letter)).map(|(&square, _)| square).collect();
+    letters.retain(|_, letter| !is_void(letter));
+    kinds.retain(|_, kind| *kind != RoomKind::Void);
+    let drawing = Drawing { letters, kinds, voids, pins: pins?, is_exact: is_exact?, source: node.source() };
+    if let Some(rooms) = fields.get("rooms") {
+        check_rooms(&rooms, &drawing)?;
+        check_voids(&rooms, &drawing, storey, massing)?;
+    }
+    Some((storey, drawing))
+}
+
+/// Refuses a room that is drawn in two pieces.
+fn check_rooms(node: &Node, drawing: &Drawing) -> Option<()> {
+    let mut rooms = SortedMap::<char, SortedSet<Square>>::new();
+    for (&square, &letter) in &drawing.letters {
+        rooms.entry(letter).or_default().insert(square);
+    }
+    for (letter, squares) in rooms {
+        if let [first, second, ..] = &grid::islands(&squares)[..] {
+            let message = format!("room {letter:?} is in two pieces, at {} and {}", first.first()?, second.first()?);
+            return node.refuse(Code::BadLayout, message, "join them along an edge, or give one another letter");
+        }
+    }
+    Some(())
+}
+
+/// Refuses a void that is not the upper part of a room below it.
+fn check_voids(node: &Node, drawing: &Drawing, storey: Storey, massing: &Massing) -> Option<()> {
+    for &square in &drawing.voids {
+        let why = if storey < 1
+            || massing.is_terrace(storey, square)
+            || massing.fill(storey - 1, square) != massing.fill(storey, square)
+        {
+            "has no room under it to look into"
+        } else if square.edges().into_iter().any(|edge| massing.is_jettied(storey, edge)) {
+            "takes away the floor that carries the jetty"
+        } else {
+            continue;
+        };
+        return node.refuse(Code::BadLayout, format!("the void on square {square} {why}"), "draw a room there");
+    }
+    Some(())
 }
 
 /// Reads a drawing's `doors`, `passages`, `windows` and `walls`. No two of them may be on the same edge.
@@ -120,27 +192,26 @@ fn letters(node: &Node, storey: Storey, massing: &Massing) -> Option<SortedMap<S
         }
         Some(())
     })?;
-    if let Some(square) = squares.iter().find(|square| !marks.contains_key(square)) {
+    if let Some(square) =
+        squares.iter().find(|&&square| !marks.contains_key(&square) && !massing.is_void(storey, square))
+    {
         return node.refuse(Code::BadLayout, format!("square {square} of storey {storey} is not drawn"), hint);
     }
     marks.retain(|_, mark| *mark != UNDRAWN);
-    let mut rooms = SortedMap::<char, SortedSet<Square>>::new();
-    for (&square, &letter) in &marks {
-        rooms.entry(letter).or_default().insert(square);
-    }
-    for (letter, squares) in rooms {
-        if let [first, second, ..] = &grid::islands(&squares)[..] {
-            let message = format!("room {letter:?} is in two pieces, at {} and {}", first.first()?, second.first()?);
-            return node.refuse(Code::BadLayout, message, "join them along an edge, or give one another letter");
-        }
-    }
     Some(marks)
 }
 
 /// Reads a drawing's `kinds`, whose keys must be among its `letters`.
-fn kinds(node: &Node, letters: Option<&SortedMap<Square, char>>) -> Option<SortedMap<char, RoomKind>> {
+fn kinds(
+    node: &Node,
+    letters: Option<&SortedMap<Square, char>>,
+    named: &mut Vec<(NamedWord, Source)>,
+) -> Option<SortedMap<char, RoomKind>> {
     let kinds = node.map_entries(|key, node| {
-        let kind = node.word()?;
+        let kind = RoomKind::read(node)?;
+        if let RoomKind::Named(_) = kind {
+            named.push((NamedWord::Kind(kind), node.source()));
+        }
         let key = to_nfc(&key);
         let Some(&letter) = letters?.values().find(|&&letter| key.chars().eq([letter])) else {
             let hint = "name a letter of `rooms`; capitals are letters of their own";
@@ -167,7 +238,9 @@ fn pin(node: &Node, kind: PinKind, storey: Storey, massing: &Massing) -> Option<
         (_, false) if kind.is_passable() => {
             (format!("the {noun} on {edge} is in an outer wall"), "street doors go in the house's own `doors`")
         }
-        (_, true) if kind == PinKind::Window => (format!("the window on {edge} is indoors"), "put it in an outer wall"),
+        _ if kind == PinKind::Window && massing.is_indoors(storey, edge.beyond()) => {
+            (format!("the window on {edge} is indoors"), "put it in an outer wall")
+        }
         _ if kind == PinKind::Window && storey < 0 => ("a cellar is under the ground".into(), "remove this window"),
         _ => {
             let kind = if is_door { PinKind::Door { hinge: hinge?, is_locked: is_locked? } } else { kind };

@@ -22,7 +22,7 @@ pub fn required_side(fields: &Object) -> Option<Side> {
 
 /// Refuses `node` with `code` unless `square` is in one of the house's wings.
 pub fn require_in_house(node: &Node, massing: &Massing, square: Square, code: Code) -> Option<()> {
-    if massing.has(0, square) {
+    if massing.wing(square).is_some() {
         return Some(());
     }
     let Rect { min, max } = massing.bounds;

@@ -20,6 +20,7 @@ pub fn project(top: &Node, folder: &Path) -> Option<Project> {
     let fields = top.object(&[
         "format",
         "kit",
+        "programmes",
         "plans",
         "heightmap",
         "ground",
@@ -79,6 +80,7 @@ fn pattern(folder: &Path, written: &str) -> PathBuf {
 
 fn options(fields: &Object, folder: &Path) -> Option<Options> {
     let [kit, heightmap] = ["kit", "heightmap"].map(|key| fields.optional(key, path));
+    let programmes = fields.or("programmes", Vec::new(), |node| node.one_or_list(path));
     let ground = fields.or("ground", Ground::default(), Node::word);
     let mode = fields.or("mode", Mode::default(), Node::word);
     let [budget, draws, boxes] = ["budget", "max_draws", "max_boxes"].map(|key| fields.optional(key, positive));
@@ -89,6 +91,7 @@ fn options(fields: &Object, folder: &Path) -> Option<Options> {
     Some(Options {
         body: Shape::default(),
         kit: kit.map(|kit| folder.join(portable(&kit))),
+        programmes: programmes?.iter().map(|file| folder.join(portable(file))).collect(),
         heightmap: heightmap?.map(|file| folder.join(portable(&file))),
         ground: ground?,
         shard: None,

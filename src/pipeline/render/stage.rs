@@ -145,7 +145,7 @@ impl FoundHouse {
     /// The azimuth that the house's entrance faces, in degrees.
     pub fn front_azimuth(&self) -> f64 {
         let house = self.house();
-        let doors = house.exits().map(|(_, portal)| portal).filter(|portal| !portal.is_window);
+        let doors = house.exits().map(|(_, portal)| portal).filter(|portal| portal.is_way());
         let distance = |portal: &runtime::Portal| portal.center.distance(house.entrance());
         let outward =
             doors.min_by(|a, b| distance(a).total_cmp(&distance(b))).map_or(DVec3::Z, |portal| portal.outward);

@@ -81,6 +81,17 @@ impl PathData {
         match stair.shape {
             StairShape::Straight => self.straight_stair(stair),
             StairShape::Turning => self.turning_stair(stair),
+            StairShape::Spiral => self.spiral(stair),
+        }
+    }
+
+    /// Draws treads that fan out from the newel.
+    fn spiral(&mut self, stair: &Stair) {
+        let [min, max] = stair.hall_rect().corners();
+        for reach in [Vec2::X, Vec2::Y, Vec2::ONE, Vec2::new(1.0, -1.0)]
+            .map(|direction| direction * (max - min) * HALF_TREAD_WIDTH)
+        {
+            self.line(min.midpoint(max) - reach, min.midpoint(max) + reach);
         }
     }
 
@@ -137,6 +148,12 @@ fn paths(layout: &Layout, storey: Storey, floor: &Floor) -> [(&'static str, Path
             path.ring(&ring);
         }
     }
+    // A void is crossed out, as on an architect's plan.
+    for (square, _) in floor.squares().filter(|&(_, room)| layout.rooms[room.0].storey != storey) {
+        for reach in [Vec2::splat(0.5), Vec2::new(0.5, -0.5)] {
+            lines.line(square.middle() - reach, square.middle() + reach);
+        }
+    }
     // An edge between two rooms is drawn from only one of them.
     let edges = floor.squares().flat_map(|(square, _)| square.edges());
     for edge in edges.filter(|edge| edge.shared() == *edge || floor.room(edge.beyond()).is_none()) {
@@ -146,6 +163,10 @@ fn paths(layout: &Layout, storey: Storey, floor: &Floor) -> [(&'static str, Path
             Some(Boundary::Door(swing)) => {
                 gaps.opening(edge, DOOR_WIDTH);
                 lines.leaf(edge, swing);
+            }
+            Some(Boundary::Rail) => {
+                gaps.opening(edge, 1.0);
+                lines.opening(edge, 1.0);
             }
             Some(Boundary::Wall) | None => {}
         }

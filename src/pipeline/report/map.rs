@@ -30,19 +30,19 @@ type Ring = Vec<[i32; 2]>;
 #[derive(Serialize, Deserialize)]
 pub struct HouseEntry {
     pub name: String,
-    /// The outline of the ground floor and of its courtyards.
+    /// The outline of the house and of its courtyards.
     pub rings: Vec<Ring>,
     /// The HTML of the house's floor plans, if the page has room for them.
     pub card: Option<String>,
 }
 
-/// The outline of a house's ground floor. `square_size` is in metres.
+/// The outline of a house, seen from above. `square_size` is in metres.
 pub fn footprint(house: &House, square_size: f32) -> Vec<Ring> {
     let on_map = |corner: Vec2| {
         let in_world = DVec3::from(house.site.place(corner.extend(0.0).xzy() * square_size).at);
         (in_world.xz() * UNITS_PER_METRE).round().as_ivec2().to_array()
     };
-    let rings = grid::outline(&house.site.plan.massing.floor(0));
+    let rings = grid::outline(&Vec::from_iter(house.site.plan.massing.cover()));
     rings.into_iter().map(|ring| ring.into_iter().map(on_map).collect()).collect()
 }
 

@@ -15,7 +15,7 @@ pub enum Destination {
     Missing,
 }
 
-/// One room's side of a doorway, passage, stair well or window.
+/// One room's side of a doorway, passage, stair well, window or open side.
 #[derive(Debug)]
 pub struct PlacedPortal {
     pub corners: [DVec3; 4],
@@ -26,6 +26,7 @@ pub struct PlacedPortal {
     /// The index of the door that closes the portal.
     pub door: Option<usize>,
     pub is_window: bool,
+    pub is_open_side: bool,
     /// The opening's clear width and height. A larger body cannot pass.
     pub gate: DVec2,
     /// Points to walk along, from this room's open floor to the other side's.
@@ -48,6 +49,7 @@ impl PlacedPortal {
             },
             door: portal.door.map(|door| door as usize),
             is_window: portal.flags.has(Flags::SIGHT_ONLY),
+            is_open_side: portal.flags.has(Flags::OPEN_SIDE),
             gate: portal.gate.as_dvec2(),
             path: portal.path.iter().map(|&point| house.to_world(point)).collect(),
         }

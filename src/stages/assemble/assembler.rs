@@ -7,16 +7,17 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 
 use super::ground::drop_under_house;
+use super::roof::RoofPiece;
 use super::wall_core::wall_core_depth;
-use super::{Assembly, GridPlace, Placement, Solid, SolidRole};
+use super::{Assembly, GridPlace, Owner, Placement, Solid, SolidRole};
 use crate::format::shapes::{Aabb, Cuboid, Frame};
 use crate::input::kit::{Aspect, Choice, Dimensions, Kind, Kit, Picker, Query};
-use crate::input::plan::Plan;
+use crate::input::plan::{Massing, Plan};
 use crate::runtime::Shape;
-use crate::stages::layout::Layout;
+use crate::stages::layout::{Layout, Room, RoomIndex};
 use crate::stages::site::Site;
 use crate::support::fault::{Code, Fault, WantedMember};
-use crate::support::grid::{Edge, Side, Storey};
+use crate::support::grid::{Edge, Rect, Side, Square, Storey};
 use crate::support::sorted::{SortedMap, SortedSet};
 use crate::support::tolerance::PROBE;
 
@@ -34,6 +35,10 @@ pub struct Assembler<'a, 'k> {
     pub site: &'a Site,
     pub plan: &'a Plan,
     pub layout: &'a Layout,
+    /// The plan's massing, with any walls that the layout has put round its stairs.
+    pub massing: &'a Massing,
+    /// The roof over each square whose ceiling follows it.
+    pub undersides: SortedMap<Square, Vec<RoofPiece>>,
     pub kit: &'k Kit,
     pub size: Dimensions,
     pub picker: Picker<'k>,
@@ -57,13 +62,17 @@ pub struct Assembler<'a, 'k> {
 }
 
 impl<'a, 'k> Assembler<'a, 'k> {
-    pub fn new(site: &'a Site, layout: &'a Layout, kit: &'k Kit, body: Shape) -> Self {
+    pub fn new(site: &'a Site, layout: &'a Layout, massing: &'a Massing, kit: &'k Kit, body: Shape) -> Self {
         let plan = &site.plan;
-        let picker = Picker::with_wishes(kit, plan.seed, plan.look.state, &plan.style);
+        let of_programme = plan.inside.programme.iter().flat_map(|programme| &programme.style);
+        let wishes = Vec::from_iter(of_programme.chain(&plan.style).cloned());
+        let picker = Picker::with_wishes(kit, plan.seed, plan.look.state, &wishes);
         Self {
             site,
             plan,
             layout,
+            massing,
+            undersides: SortedMap::new(),
             kit,
             size: kit.size,
             picker,
@@ -92,7 +101,24 @@ impl<'a, 'k> Assembler<'a, 'k> {
 
     /// The frame of a wall on `edge`: in the middle of the edge, with the edge's square behind it, toward -Z.
     pub fn edge_frame(&self, storey: Storey, edge: Edge) -> Frame {
-        self.frame(storey, edge.middle(), edge.side)
+        let frame = self.frame(storey, edge.middle(), edge.side);
+        if self.massing.is_jettied(storey, edge) { shifted(frame, Vec3::Z * self.size.jetty()) } else { frame }
+    }
+
+    /// The frame of a street door. A double door's is between its leaves.
+    pub fn door_frame(&self, door: Edge) -> Frame {
+        self.frame(0, self.site.door_middle(door), door.side)
+    }
+
+    /// The north-west and south-east corners of a square on one storey, in metres. A jetty moves one of its sides out.
+    pub fn extent(&self, storey: Storey, square: Square) -> [Vec2; 2] {
+        square_extent(self.massing, self.size, storey, square)
+    }
+
+    /// The part of the house that a room's members are drawn with. An open room is seen from the street, like the shell.
+    pub fn owner(&self, room: RoomIndex) -> Owner {
+        let Room { storey, anchor, .. } = self.layout.rooms[room.0];
+        if self.massing.is_indoors(storey, anchor) { Owner::Room(room) } else { Owner::Shell }
     }
 
     /// Chooses the member that the plan forces, or otherwise the kit's best answer. A stand-in is recorded as a fault.
@@ -144,6 +170,11 @@ impl<'a, 'k> Assembler<'a, 'k> {
 
     /// Adds a member's collision boxes, without drawing the member.
     pub fn collide_with(&mut self, placement: &Placement<'k>) {
+        self.add_boxes(placement, placement.boxes());
+    }
+
+    /// Adds collision boxes that stand for a member.
+    pub fn add_boxes(&mut self, placement: &Placement<'k>, boxes: impl Iterator<Item = Aabb>) {
         let surface = placement.member.surface();
         let kind = placement.member.spec.kind;
         let origin = placement.frame.origin;
@@ -154,7 +185,7 @@ impl<'a, 'k> Assembler<'a, 'k> {
             let is_ground = matches!(kind, Kind::Slab | Kind::Ceiling | Kind::Deck | Kind::Plinth | Kind::Step);
             if is_ground || is_sill { SolidRole::Ground } else { SolidRole::Structure }
         };
-        let solids = placement.boxes().map(|solid| Solid { shape: Cuboid::from(solid), surface, role: role(solid) });
+        let solids = boxes.map(|solid| Solid { shape: Cuboid::from(solid), surface, role: role(solid) });
         self.out.solids.extend(solids);
     }
 
@@ -178,6 +209,18 @@ impl<'a, 'k> Assembler<'a, 'k> {
         });
         (solid.keeping(Vec3::NEG_Y * depth, Vec3::new(0.0, size.z, size.y).normalize()), board)
     }
+}
+
+/// The side of a square on which its wall stands out as a jetty on this storey, if it has one.
+pub fn jetty_side(massing: &Massing, storey: Storey, square: Square) -> Option<Side> {
+    massing.top_wing(square)?.jetty.filter(|&side| massing.is_jettied(storey, square.edge(side)))
+}
+
+/// Does the work of [`Assembler::extent`].
+pub fn square_extent(massing: &Massing, size: Dimensions, storey: Storey, square: Square) -> [Vec2; 2] {
+    let [min, max] = Rect::from(square).corners().map(|corner| corner * size.square);
+    let out = jetty_side(massing, storey, square).map_or(Vec2::ZERO, |side| side.direction() * size.jetty());
+    [min.min(min + out), max.max(max + out)]
 }
 
 /// Moves a frame by an offset that is given in that frame's axes.

@@ -6,7 +6,7 @@ use super::roof::Roofscape;
 use super::walls::Walls;
 use super::{GridPlace, Owner, Placement};
 use crate::format::shapes::Aabb;
-use crate::input::kit::{Choice, Kind, Member, Query};
+use crate::input::kit::{Choice, Height, Kind, Member, Query};
 use crate::support::grid::Edge;
 use crate::support::tolerance::PROBE;
 
@@ -17,14 +17,24 @@ const MAX_FLAT_DEPTH: f32 = 0.3;
 
 impl<'k> Assembler<'_, 'k> {
     pub fn decorate_walls(&mut self, walls: &Walls<'k>, roofscape: &Roofscape) {
-        let massing = &self.plan.massing;
+        let massing = self.massing;
         let outer =
             (0..massing.tallest()).flat_map(|storey| massing.outer_edges(storey).map(move |edge| (storey, edge)));
         for (storey, edge) in outer {
             let Some(wall) = walls.get(storey, edge) else { continue };
             let at = GridPlace::edge(storey, edge);
             let has_prop = self.plan.sockets.iter().any(|socket| (socket.storey, socket.edge) == (storey, edge));
-            if self.site.blind.contains(&edge) || has_prop {
+            let is_front = self
+                .layout
+                .room_at(storey, edge.square)
+                .is_some_and(|room| self.front_of(storey, edge, room).is_some());
+            // A decoration is made for a whole wall of one square, with open air before it.
+            let is_ordinary = wall.member.spec.span.x as f32 * wall.scale.x < 1.5
+                && !massing.is_attic(storey, edge.square)
+                && !massing.has(storey, edge.beyond())
+                && !(is_front && wall.member.spec.kind == Kind::Window);
+            let is_forced = self.forced_at(at).next().is_some();
+            if self.site.blind.contains(&edge) || has_prop || !(is_ordinary || is_forced) {
                 continue;
             }
             let frame = self.edge_frame(storey, edge);
@@ -43,6 +53,9 @@ impl<'k> Assembler<'_, 'k> {
                 member.spec.hangs_on(host.kind, &host.tags)
                     && (has_room_beside || member.bounds.size().x <= self.size.square + PROBE)
                     && member.spec.suits_base(&Query::on(Kind::Decoration, storey))
+                    && !(member.bounds.max.y > self.size.wall_height(Height::Short)
+                        && (massing.has(storey + 1, edge.beyond())
+                            || massing.is_jettied(storey + 1, edge) != massing.is_jettied(storey, edge)))
                     && !roofscape.crosses(storey, frame, member.bounds.min.y.max(0.0))
                     && !(is_crowded && member.collision.iter().any(|solid| solid.min.y < body_height))
                     && !(storey == 0 && member.collision.iter().any(in_the_way) && must_keep_ground_clear)

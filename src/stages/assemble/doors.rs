@@ -2,18 +2,30 @@
 
 use glam::Vec3;
 
-use super::assembler::Assembler;
+use super::assembler::{Assembler, shifted};
 use super::walls::Bay;
 use super::{ApertureKind, Door};
 use crate::format::shapes::{Aabb, Frame};
-use crate::input::kit::{Choice, Height, Kind, Query};
-use crate::stages::layout::Swing;
+use crate::input::kit::{Choice, Height, Kind, Opening, Query};
+use crate::stages::layout::{Boundary, Swing};
+use crate::support::grid::Run;
 
 impl<'k> Assembler<'_, 'k> {
-    /// Adds the aperture and the door for a doorway that has been placed in `bay`.
-    pub fn doorway(&mut self, bay: Bay, doorway: Choice<'k>, swing: Swing) {
-        let Some(opening) = doorway.opening() else { return };
-        let is_street = self.layout.room_at(bay.storey, bay.edge.beyond()).is_none();
+    /// Hangs a leaf for each edge of a run, in a doorway that has been placed in `bay`. The leaves share its opening.
+    pub fn hang_leaves(&mut self, bay: Bay, run: Run, doorway: Choice<'k>) {
+        let Some(whole) = doorway.opening() else { return };
+        let opening = Opening { width: whole.width / run.length as f32, ..whole };
+        for (index, edge) in run.edges().enumerate() {
+            let frame = shifted(bay.frame, Vec3::X * (opening.width * (index as f32 + 0.5) - whole.width / 2.0));
+            if let Some(Boundary::Door(swing)) = self.layout.floors[&bay.storey].boundary(edge) {
+                self.hang_leaf(Bay { edge, frame, ..bay }, doorway, opening, swing);
+            }
+        }
+    }
+
+    /// Adds the aperture and the door for an opening in the middle of `bay`.
+    fn hang_leaf(&mut self, bay: Bay, doorway: Choice<'k>, opening: Opening, swing: Swing) {
+        let is_street = self.massing.is_outer(bay.storey, bay.edge);
         let height = if is_street { Height::Full } else { Height::Short };
         let Some(leaf) =
             self.pick(Query { height, door: Some(opening), ..Query::on(Kind::Leaf, bay.storey) }, bay.at())

@@ -41,7 +41,7 @@ fn socket_on(wall: Choice, kind: &str) -> Option<Vec3> {
 
 impl<'k> Assembler<'_, 'k> {
     pub fn fixtures(&mut self, walls: &Walls<'k>, roofscape: &Roofscape) {
-        for &door in &self.layout.street_doors {
+        for &door in self.layout.street_doors.iter().chain(&self.layout.porch_doors) {
             self.lantern(door, walls);
         }
         for (index, room) in self.layout.rooms.iter().enumerate() {
@@ -62,7 +62,9 @@ impl<'k> Assembler<'_, 'k> {
         let wall = walls.get(0, door)?;
         let beside =
             Vec3::new(wall.opening()?.width / 2.0 + BESIDE_OPENING, LANTERN_HEIGHT.min(self.highest_mount()), 0.0);
-        let point = socket_on(wall, "lantern").unwrap_or(beside);
+        let to_door =
+            self.edge_frame(0, door).turn_back(self.door_frame(door).origin - self.edge_frame(0, door).origin);
+        let point = socket_on(wall, "lantern").unwrap_or(beside) + to_door;
         let fixture = self.hang(Query::on(Kind::Lantern, 0), Mount { at, point, room: None })?;
         self.out.fixtures.push(fixture);
         Some(())
@@ -76,7 +78,10 @@ impl<'k> Assembler<'_, 'k> {
             let is_forced = self.forced_at(at).any(|(_, member)| member.spec.serves_as(Kind::Sconce));
             // A sconce avoids a chimney's square, because a hearth there needs its wall up to the ceiling.
             let is_over_hearth = self.plan.inside.is_furnished && self.plan.chimneys.contains(&at.square);
-            (!is_forced, on_stair, is_over_hearth, wall.member.spec.kind != Kind::Wall)
+            let is_low =
+                self.massing.is_attic(room.storey, at.square) && !self.underside(room.storey, at.square).is_empty();
+            let is_eave = is_low && at.as_edge().is_some_and(|edge| self.massing.is_eave(room.storey, edge));
+            (!is_forced, is_eave, on_stair, is_low, is_over_hearth, wall.member.spec.kind != Kind::Wall)
         };
         let places = edges.filter_map(|edge| Some((GridPlace::edge(room.storey, edge), walls.get(room.storey, edge)?)));
         let places: Vec<_> = places.map(|(at, wall)| (unfitness(at, wall), at, wall)).collect();
@@ -116,7 +121,10 @@ impl<'k> Assembler<'_, 'k> {
         let point = socket_on(wall, &socket.kind).filter(|_| earlier == 0);
         let point = point.unwrap_or(Vec3::new(x, PROP_HEIGHT.min(self.highest_mount()), 0.0));
 
-        if roofscape.crosses(socket.storey, self.edge_frame(socket.storey, socket.edge), point.y) {
+        let frame = self.edge_frame(socket.storey, socket.edge);
+        if roofscape.crosses(socket.storey, frame, point.y)
+            || !self.is_under_lining(socket.storey, socket.edge.square, frame.to_outer(point))
+        {
             let message = format!("the {} on {} is under a roof, and is left empty", socket.kind, socket.edge);
             self.faults.push(
                 Fault::new(Code::BlindSocket, message, "put it on another wall, or a storey higher").at(&socket.source),

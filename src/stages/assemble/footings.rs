@@ -39,7 +39,7 @@ impl<'k> Assembler<'_, 'k> {
         let frame = shifted(self.edge_frame(0, edge), Vec3::NEG_Y * self.size.plinth);
         // The masonry runs on to meet that of the next wall, round an outer corner or an inner one.
         let [left, right] = [edge.side.previous(), edge.side.next()].map(|side| {
-            let is_outer = |other: Edge| self.plan.massing.is_outer(0, other);
+            let is_outer = |other: Edge| self.massing.is_on_outline(0, other);
             match (is_outer(edge.square.edge(side)), is_outer(edge.square.beside(side).edge(edge.side))) {
                 (true, _) => half + BACKING_Z[1] - SLIVER_LENGTH,
                 (false, true) => half,

@@ -14,5 +14,5 @@ pub fn drop_under_house(site: &Site, square_size: f32) -> f32 {
     if site.terrain.is_none() {
         return 0.0;
     }
-    site.plan.massing.outer_edges(0).map(|edge| drop_under_wall(site, edge, square_size)).fold(0.0, f32::max)
+    site.plan.massing.outline_edges(0).map(|edge| drop_under_wall(site, edge, square_size)).fold(0.0, f32::max)
 }

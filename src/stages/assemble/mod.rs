@@ -11,9 +11,14 @@ mod fixtures;
 mod flight_fit;
 mod floors;
 mod footings;
+mod framing;
+mod fronts;
 mod furnish;
 mod ground;
+mod jetties;
 mod ledges;
+mod linings;
+mod open_sides;
 mod overrides;
 mod partitions;
 mod paths;
@@ -23,8 +28,10 @@ mod rails;
 mod ramps;
 mod roof;
 mod sockets;
+mod spaces;
 mod stairs;
 mod steps;
+mod voids;
 mod wall_core;
 mod walls;
 
@@ -35,6 +42,7 @@ pub use placement::{GridPlace, Owner, Placement};
 pub use queries::{Demand, Need, demands, leaf_swings};
 pub use roof::{Facet, Finish, WHOLE_ROOF_OVERHANG};
 pub use sockets::{LAMPLIGHT, LIGHT};
+pub use spaces::{RoomSpace, SquareSpace};
 pub use wall_core::wall_core_depth;
 
 use crate::format::shapes::{Aabb, Cuboid, Frame};
@@ -62,6 +70,15 @@ pub struct Assembly<'k> {
     pub doors: Vec<Door<'k>>,
     pub fixtures: Vec<Fixture>,
     pub stair_surfaces: Vec<StairSurface>,
+    /// The floor and the volume of each room. The cache's keys skip them, since the plan and the layout decide them.
+    #[serde(skip)]
+    pub rooms: Vec<RoomSpace>,
+    /// The space over each square of each storey, from the cellar up.
+    #[serde(skip)]
+    pub squares: Vec<SquareSpace>,
+    /// The sides of porches that have no rail, each with the height of its floor. A path keeps back from them.
+    #[serde(skip)]
+    pub brinks: Vec<(Patch, f32)>,
     /// For each room, a clear spot on its floor where a body can stand.
     pub stands: Vec<Vec3>,
     pub points: Vec<GameplayPoint>,
@@ -81,7 +98,14 @@ impl<'k> Assembly<'k> {
 
     /// The areas that a body would bump into on a floor at height `floor`, seen from above. Ramps are left out.
     pub fn obstacles(&self, floor: f32, body: Shape) -> Vec<Patch> {
-        self.solids.iter().filter_map(|solid| solid.obstacle(floor, body)).collect()
+        self.obstacles_of(floor, body, |_| true)
+    }
+
+    /// The same as [`Self::obstacles`], but of only the solids whose role `counts`.
+    pub fn obstacles_of(&self, floor: f32, body: Shape, counts: impl Fn(SolidRole) -> bool) -> Vec<Patch> {
+        let solids =
+            self.solids.iter().filter(|solid| counts(solid.role)).filter_map(|solid| solid.obstacle(floor, body));
+        solids.chain(self.brinks.iter().filter(|&&(_, height)| height == floor).map(|&(brink, _)| brink)).collect()
     }
 }
 
@@ -92,7 +116,7 @@ impl Solid<'_> {
         let height = body.height() as f32;
         let step = (body.step() as f32).max(SLIVER_LENGTH);
         let lowest = match self.role {
-            SolidRole::Structure | SolidRole::Furniture => step.min(MAX_LEDGE_HEIGHT),
+            SolidRole::Structure | SolidRole::Furniture | SolidRole::Soffit => step.min(MAX_LEDGE_HEIGHT),
             SolidRole::Ground => step,
             SolidRole::Ramp => return None,
         };
@@ -167,6 +191,8 @@ pub enum SolidRole {
     Ground,
     /// A slope that a path goes up or down.
     Ramp,
+    /// A sloping ceiling. A path goes round it where it is low, but furniture may stand under it.
+    Soffit,
 }
 
 /// A rectangular hole between a room and another room or the outdoors.
@@ -184,7 +210,7 @@ pub struct Aperture {
     pub normal: Vec3,
     /// The clear width and height of the hole.
     pub gate: Vec2,
-    /// Points to walk along, from the open floor of `from` to that of `to`. A window has none.
+    /// Points to walk along, from the open floor of `from` to that of `to`. A window and an open side have none.
     pub path: Vec<Vec3>,
 }
 
@@ -195,6 +221,15 @@ pub enum ApertureKind {
     /// A doorway, with the index of its door in [`Assembly::doors`].
     Doorway(usize),
     StairWell,
+    /// The open side of a porch, a terrace or a gallery. No path leads through it, though a body may step or jump.
+    OpenSide,
+}
+
+impl ApertureKind {
+    /// Whether a body is meant to walk through.
+    pub fn is_way(self) -> bool {
+        !matches!(self, Self::Window | Self::OpenSide)
+    }
 }
 
 /// A leaf that hangs in a doorway.
@@ -214,6 +249,7 @@ pub struct Door<'k> {
     pub hung: Swing,
     /// The distance from the grid line to the wall's face on a room's side, where the hinge is, in metres.
     pub face: f32,
+    /// Whether the door is in an outer wall.
     pub is_street: bool,
     pub is_locked: bool,
 }
@@ -245,13 +281,20 @@ pub struct Fixture {
 
 /// Assembles one house. `body` is the shape that its passages and furniture must leave room for.
 pub fn assemble<'k>(site: &Site, layout: &Layout, kit: &'k Kit, body: Shape) -> (Assembly<'k>, Vec<Fault>) {
-    let mut assembler = Assembler::new(site, layout, kit, body);
+    let massing = layout.massing(&site.plan.massing);
+    let mut assembler = Assembler::new(site, layout, &massing, kit, body);
     // Roofs before walls: a window that a roof would cross becomes a wall.
     let roofscape = assembler.roofs();
+    assembler.measure_spaces();
     // Stairs before floors and walls, which make way for the flights.
     let staircases = assembler.stairs();
     assembler.floors(&staircases);
     let walls = assembler.walls(&roofscape, &staircases);
+    assembler.jetties();
+    assembler.close_under_roofs();
+    assembler.edge_voids();
+    assembler.open_sides(&roofscape);
+    assembler.framing();
     assembler.guard_ledges();
     assembler.steps();
     assembler.fixtures(&walls, &roofscape);

@@ -9,8 +9,8 @@ use super::walls::Bay;
 use super::{ApertureKind, Owner, Placement, leaf_swings};
 use crate::format::shapes::{Aabb, Frame};
 use crate::input::kit::{Choice, End, Height, Kind, Opening, Query};
-use crate::stages::layout::Boundary;
-use crate::support::grid::{Edge, Square};
+use crate::stages::layout::{Boundary, Swing};
+use crate::support::grid::{Edge, Run, Square};
 use crate::support::tolerance::SLIVER_LENGTH;
 
 /// The space that an opening should leave on each side of the body, in metres.
@@ -52,21 +52,24 @@ impl<'k> Assembler<'_, 'k> {
         let passage = query(Kind::Passage);
         let leaf_fits = |choice: Choice| choice.opening().is_some_and(|opening| leaf_swings(self.kit, opening));
         if let Boundary::Door(swing) = boundary
-            && self.picker.any(&doorway, shared.at().spot()).is_some_and(leaf_fits)
+            && self
+                .picker
+                .any(&doorway, shared.at().spot())
+                .is_some_and(|choice| leaf_fits(choice) && self.clears_roof(shared, choice, swing))
         {
             let choice = self.pick(doorway, shared.at())?;
             self.put_partition(choice, bay, EdgeFit::WHOLE);
             if is_shared_side {
-                self.doorway(bay, choice, swing);
+                self.hang_leaves(bay, Run { first: bay.edge, length: 1 }, choice);
             }
             return Some(choice);
         }
         if is_shared_side && boundary != Boundary::Passage {
-            self.leave_unbuilt(
-                bay,
-                "is a passage, since the kit's leaf is too wide to swing",
-                "give the kit a narrower one",
-            );
+            let (outcome, hint) = match self.picker.any(&doorway, shared.at().spot()).is_some_and(leaf_fits) {
+                true => ("is a passage, since its leaf would strike the roof", "move it toward the ridge"),
+                false => ("is a passage, since the kit's leaf is too wide to swing", "give the kit a narrower one"),
+            };
+            self.leave_unbuilt(bay, outcome, hint);
         }
         let choice = self.pick(passage, shared.at())?;
         let (bay, share) = self.make_way_for_flight(bay, staircases);
@@ -78,6 +81,24 @@ impl<'k> Assembler<'_, 'k> {
             self.aperture(bay, ApertureKind::Passage, Aabb::new([-half, 0.0, 0.0], [half, opening.height, 0.0]));
         }
         Some(choice)
+    }
+
+    /// Whether a doorway in the bay of a shared edge, and all the swing of its leaf, are under an attic's sloping ceiling.
+    fn clears_roof(&self, Bay { storey, edge, .. }: Bay, doorway: Choice, swing: Swing) -> bool {
+        let Some(Opening { width, height }) = doorway
+            .opening()
+            .filter(|_| self.massing.is_attic(storey, swing.into) || self.massing.is_attic(storey, edge.square))
+        else {
+            return true;
+        };
+        let frame = self.edge_frame(storey, edge);
+        let reach = if swing.into == edge.square { -width } else { width };
+        let places = [(edge.square, 0.0), (edge.beyond(), 0.0), (swing.into, reach)];
+        places.into_iter().all(|(square, z)| {
+            [-0.5, 0.5]
+                .into_iter()
+                .all(|x| self.is_under_lining(storey, square, frame.to_outer(Vec3::new(x * width, height, z))))
+        })
     }
 
     /// Shortens a passage that leads off a landing's side to the landing's length, and walls up the rest of the edge.
@@ -140,18 +161,21 @@ impl<'k> Assembler<'_, 'k> {
         let half = share * self.size.square / 2.0;
         let mut placement = placement.keeping(Vec3::ZERO, Vec3::NEG_Z).keeping(ceiling, Vec3::NEG_Y);
         let trimmed = placement.clone().trimmed(Vec3::X, half);
-        self.collide_with(&trimmed);
+        self.collide_under_roof(&trimmed, bay.storey, bay.edge.square);
         if let Some(opening) = choice.opening() {
-            self.threshold_ramps(&trimmed, Opening { width: opening.width * stretch, ..opening });
+            self.threshold_ramps(&trimmed, Opening { width: opening.width * stretch, ..opening }, false);
         }
         for (side, toward) in [(bay.edge.side.next(), Vec3::X), (bay.edge.side.previous(), Vec3::NEG_X)] {
-            let is_outer = |square: Square| self.plan.massing.is_outer(bay.storey, square.edge(side));
+            let is_outer = |square: Square| {
+                self.massing.is_outer(bay.storey, square.edge(side))
+                    && !self.massing.is_jettied(bay.storey, square.edge(side))
+            };
             let from_middle = (bay.frame.origin - self.edge_frame(bay.storey, bay.edge).origin).dot(side.outward());
             let ends_in_wall = self.wall_core_depth > 0.0 && is_outer(bay.edge.square) && is_outer(bay.edge.beyond());
             let in_wall = self.size.square / 2.0 - from_middle - self.wall_core_depth - SLIVER_LENGTH;
             let reach = if ends_in_wall { half.min(in_wall) } else { half };
             placement = placement.keeping(toward * reach, -toward);
         }
-        self.show(placement);
+        self.show_under_roof(placement, bay.storey, bay.edge.square);
     }
 }

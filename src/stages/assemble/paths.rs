@@ -21,11 +21,11 @@ impl Assembler<'_, '_> {
     }
 
     fn path(&self, aperture: &Aperture, staircases: &[Staircase]) -> Vec<Vec3> {
-        let storey = self.layout.rooms[aperture.from.0].storey;
+        let storey = aperture.at.storey;
         let threshold = aperture.bounds.center().with_y(aperture.bounds.min.y);
         // Each half of the path leads from open floor toward the aperture.
         let (near, far) = match aperture.kind {
-            ApertureKind::Window => return Vec::new(),
+            ApertureKind::Window | ApertureKind::OpenSide => return Vec::new(),
             ApertureKind::StairWell => {
                 let staircase = self.run_under(aperture.at.square, storey, staircases);
                 return staircase.map_or(Vec::new(), |staircase| self.way_up(staircase, storey));
@@ -44,9 +44,14 @@ impl Assembler<'_, '_> {
     /// The points that lead from the street up to the door with this threshold.
     fn street_path(&self, threshold: Vec3, outward: Vec3) -> Vec<Vec3> {
         let beyond = Square::under(threshold.xz() / self.size.square + outward.xz() / 2.0);
-        let paths =
-            self.street_paths.iter().filter(|(door, _)| door.beyond() == beyond && door.side.outward() == outward);
-        paths.flat_map(|(_, path)| path.iter().rev().copied()).collect()
+        let mut paths = self.street_paths.iter();
+        let Some((&door, path)) = paths.find(|(door, _)| door.beyond() == beyond && door.side.outward() == outward)
+        else {
+            return Vec::new();
+        };
+        // The way to a double door leads to its middle, so a body steps in front of its own leaf before it goes in.
+        let before_leaf = self.site.is_double(door).then(|| threshold + outward * APPROACH_DISTANCE);
+        path.iter().rev().copied().chain(before_leaf).collect()
     }
 
     /// The stair whose run covers a square.

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat3, Vec3};
 
 use crate::format::shapes::{Aabb, Frame, Plane};
-use crate::input::kit::{Aspect, Choice, Member};
+use crate::input::kit::{Aspect, Choice, Level, Member};
 use crate::stages::layout::RoomIndex;
 use crate::support::grid::{Edge, Side, Square, Storey};
 use crate::support::rng::RngKey;
@@ -74,14 +74,27 @@ pub struct Placement<'k> {
     pub incline: f32,
     /// Clipping planes in the house's frame. Only the part of the member in front of them all is kept.
     pub cuts: Vec<Plane>,
-    front: Owner,
-    back: Owner,
+    /// The last level of detail that draws this placement even if its member has no model there. Rails and ceilings
+    /// have none, since they are usually indoors.
+    pub outdoors_until: Option<Level>,
+    pub(super) front: Owner,
+    pub(super) back: Owner,
 }
 
 impl<'k> Placement<'k> {
     pub fn new(choice: Choice<'k>, at: GridPlace, frame: Frame, owner: Owner) -> Self {
         let Choice { member, scale, .. } = choice;
-        Self { member, at, frame, scale, incline: 0.0, cuts: Vec::new(), front: owner, back: owner }
+        Self {
+            member,
+            at,
+            frame,
+            scale,
+            incline: 0.0,
+            cuts: Vec::new(),
+            outdoors_until: None,
+            front: owner,
+            back: owner,
+        }
     }
 
     pub fn owned_by(self, owner: Owner) -> Self {
@@ -91,6 +104,10 @@ impl<'k> Placement<'k> {
     /// Gives the member's back to another owner.
     pub fn backed_by(self, back: Owner) -> Self {
         Self { back, ..self }
+    }
+
+    pub fn outdoors_until(self, level: Level) -> Self {
+        Self { outdoors_until: Some(level), ..self }
     }
 
     pub fn stretched(self, by: Vec3) -> Self {

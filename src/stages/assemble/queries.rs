@@ -11,7 +11,7 @@ use crate::support::sorted::SortedSet;
 pub enum Need {
     /// A stand-in is used.
     Required,
-    /// The house is built without the member.
+    /// The house is built without the member, or only an unusual house asks for it.
     Optional,
 }
 
@@ -98,6 +98,11 @@ pub fn demands(kit: &Kit) -> Vec<Demand<'_>> {
         family(full(Chimney), &[], &[], 12.0),
         family(full(Lantern), GROUND, &[], 12.0),
         family(full(Sconce), ANY_STOREY, &[], 180.0),
+        // Only porches, terraces, jetties and shops ask for the rest.
+        family(full(Post), ABOVE_GROUND, &[], 4.0),
+        family(full(Beam), UPPER, &[], 4.0),
+        family(full(Brace), UPPER, &[], 4.0),
+        family(full(Awning), GROUND, &[], 2.0),
     ];
     let props = kit.socket_kinds().into_iter().map(|fits| Query { fits: Some(fits), ..full(Prop) });
     families.extend(props.map(|prop| family(prop, ABOVE_GROUND, &[], 5.0)));
@@ -160,7 +165,7 @@ fn need(kit: &Kit, query: &Query) -> Need {
     use Kind::*;
     let open_ends = query.ends.iter().flatten().filter(|&&end| end == End::Open).count();
     match query.kind {
-        Step | Ridge | Eave | Verge | Ornament | Roof | GableEnd => Need::Optional,
+        Step | Ridge | Eave | Verge | Ornament | Roof | GableEnd | Post | Beam | Brace | Awning => Need::Optional,
         // Each open end means one more piece of rail, and only a longer `stair_run` may have room for that many.
         Rail if open_ends > 0 && open_ends as f32 >= (FlightFit::longest(kit) / kit.size.square).round() => {
             Need::Optional

@@ -43,7 +43,7 @@ impl<'k> Assembler<'_, 'k> {
             false => self.site.ramp_run(frame, head, DOORSTEP_SLOPE, width / 2.0, MAX_DOORSTEP_RAMP),
         };
         let run = run.unwrap_or(MAX_DOORSTEP_RAMP);
-        let half = Envelope::ramp_half_width(width, self.size);
+        let half = Envelope::ramp_half_width(width, self.size).max(width / 2.0);
         // The level part between the wall and the ramp's head needs a box, unless one is there already.
         let fills_level_part =
             |solid: &Aabb| solid.min.z <= PROBE && solid.max.z >= head.z - ON_PLANE && solid.max.y >= top - PROBE;
@@ -66,8 +66,8 @@ impl<'k> Assembler<'_, 'k> {
     }
 
     /// Adds a ramp from the room up to a doorway's sill, if the doorway's collision has one that a body could step
-    /// onto.
-    pub(super) fn threshold_ramps(&mut self, doorway: &Placement<'k>, opening: Opening) {
+    /// onto. An outer door that `has_floor_outside` gets a second ramp there.
+    pub(super) fn threshold_ramps(&mut self, doorway: &Placement<'k>, opening: Opening, has_floor_outside: bool) {
         let frame = doorway.frame;
         let in_frame = |solid: Aabb| solid.transformed(frame.affine().inverse());
         let sill = doorway.boxes().map(in_frame).filter(|&solid| is_sill(solid, opening)).reduce(Aabb::union);
@@ -77,6 +77,10 @@ impl<'k> Assembler<'_, 'k> {
         let head = Vec3::new(0.0, sill.max.y, sill.min.z);
         let toe = Vec3::new(0.0, 0.0, head.z - head.y / DOORSTEP_SLOPE);
         self.ramp(frame, [head, toe], opening.width, doorway.member.surface());
+        if has_floor_outside {
+            let ends = [head.with_z(sill.max.z), Vec3::Z * (sill.max.z + head.y / DOORSTEP_SLOPE)];
+            self.ramp(frame, ends, opening.width, doorway.member.surface());
+        }
     }
 
     fn ramp(&mut self, frame: Frame, [head, toe]: [Vec3; 2], width: f32, surface: &'k str) {

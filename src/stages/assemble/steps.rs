@@ -31,13 +31,15 @@ impl Assembler<'_, '_> {
             {
                 self.out.entrance = exit;
             }
+            self.street_paths
+                .extend(self.plan.door_on(door).and_then(|door| door.second_leaf()).map(|leaf| (leaf, path.clone())));
             self.street_paths.insert(door, path);
         }
     }
 
     /// Builds a street door's ramp and any steps. Returns the points that lead from the door to the street.
     fn descend_to_street(&mut self, door: Edge) -> Vec<Vec3> {
-        let frame = shifted(self.edge_frame(0, door), Vec3::NEG_Y * self.size.plinth);
+        let frame = shifted(self.door_frame(door), Vec3::NEG_Y * self.size.plinth);
         let approach = self.site.frontage.approaches.get(&door);
         // A house that is assembled alone, with no street, has no approach. Its path ends just past the doorstep.
         let exit = approach.map_or(frame.to_outer(Vec3::Z * self.kit.doorstep()).xz(), |approach| approach.exit);

@@ -8,12 +8,15 @@ use super::roof::Roofscape;
 use super::stairs::Staircase;
 use super::{Aperture, ApertureKind, GridPlace, Owner, Placement};
 use crate::format::shapes::{Aabb, Frame};
-use crate::input::kit::{Bend, Choice, End, Kind, Query};
+use crate::input::kit::{Bend, Choice, End, Height, Kind, Query, Span};
 use crate::stages::layout::{Boundary, RoomIndex};
 use crate::support::fault::{Code, Fault};
-use crate::support::grid::{Edge, SquareMap, Storey};
+use crate::support::grid::{Edge, Run, Square, SquareMap, Storey};
 use crate::support::sorted::SortedMap;
 use crate::support::tolerance::{SAME_SIZE, SLIVER_LENGTH};
+
+/// How much thicker the post at the end of a partition is than a plain post. It must cover both halves of the partition.
+const END_POST_SCALE: f32 = 1.2;
 
 /// The wall member on each side of each square, for fixtures, decorations and furniture to be placed by.
 pub struct Walls<'k>(SortedMap<Storey, SquareMap<[Option<Choice<'k>>; 4]>>);
@@ -44,36 +47,76 @@ impl<'k> Assembler<'_, 'k> {
     pub fn walls(&mut self, roofscape: &Roofscape, staircases: &[Staircase]) -> Walls<'k> {
         let mut walls = SortedMap::new();
         for (&storey, floor) in &self.layout.floors {
-            let members = walls.entry(storey).or_insert(SquareMap::filled(self.plan.massing.bounds, [None; 4]));
-            for (edge, room) in floor.squares().flat_map(|(square, room)| square.edges().map(|edge| (edge, room))) {
+            let members = walls.entry(storey).or_insert(SquareMap::filled(self.massing.bounds, [None; 4]));
+            let wide = self.wide_members(storey, floor, roofscape);
+            let indoors = floor.squares().filter(|&(square, _)| self.massing.is_indoors(storey, square));
+            for (edge, room) in
+                Vec::from_iter(indoors.flat_map(|(square, room)| square.edges().map(|edge| (edge, room))))
+            {
                 let bay = Bay { storey, edge, room, frame: self.edge_frame(storey, edge) };
-                members[edge.square][edge.side as usize] =
-                    floor.boundary(edge).and_then(|boundary| match floor.room(edge.beyond()) {
-                        None => self.outer_wall(bay, boundary, roofscape),
-                        Some(_) => self.partition(bay, boundary, staircases),
-                    });
+                let run = wide.get(&edge).copied().unwrap_or(Run { first: edge, length: 1 });
+                let member = match floor.boundary(edge).filter(|_| edge == run.first) {
+                    Some(boundary) if self.massing.is_outer(storey, edge) => {
+                        self.outer_wall(bay, run, boundary, roofscape)
+                    }
+                    None | Some(Boundary::Rail) => None,
+                    Some(boundary) => self.partition(bay, boundary, staircases),
+                };
+                for edge in run.edges().filter(|_| member.is_some()) {
+                    members[edge.square][edge.side as usize] = member;
+                }
                 self.corner(bay);
             }
         }
         Walls(walls)
     }
 
-    /// Builds the outer wall in one bay, with its window or door and its plinth. Returns the wall's member.
-    fn outer_wall(&mut self, bay: Bay, boundary: Boundary, roofscape: &Roofscape) -> Option<Choice<'k>> {
-        let Bay { storey, edge, .. } = bay;
-        let continues = |side| self.plan.massing.is_outer(storey, edge.square.beside(side).edge(edge.side));
-        let ends =
-            [edge.side.previous(), edge.side.next()].map(|side| if continues(side) { End::Open } else { End::Corner });
-        let query = |kind| Query { ends: Some(ends), ..Query::on(kind, storey) };
-        let is_clear = |window: Choice| {
-            window.member.spec.window.is_none_or(|opening| !roofscape.crosses(storey, bay.frame, opening.min.y))
+    /// The room that a square is in, if it has walls.
+    pub fn room_indoors(&self, storey: Storey, square: Square) -> Option<RoomIndex> {
+        self.layout.room_at(storey, square).filter(|_| self.massing.is_indoors(storey, square))
+    }
+
+    /// How the ends of an outer wall's member are finished.
+    fn outer_ends(&self, storey: Storey, run: Run) -> [End; 2] {
+        [run.first.along(-1), run.last().along(1)]
+            .map(|next| if self.massing.is_outer(storey, next) { End::Open } else { End::Corner })
+    }
+
+    /// Chooses the member of an outer wall. A window that a roof would cross becomes a wall.
+    fn outer_member(
+        &mut self,
+        bay: Bay,
+        run: Run,
+        boundary: Boundary,
+        roofscape: &Roofscape,
+    ) -> Option<(Kind, Choice<'k>)> {
+        let Bay { storey, edge, frame, .. } = bay;
+        let span = Span { x: run.length as u32, z: 1 };
+        // A wide member suits any ends, since it was chosen before they were known.
+        let ends = (run.length == 1).then(|| self.outer_ends(storey, run));
+        let query = |kind| Query { ends, span, ..Query::on(kind, storey) };
+        let is_clear = |window: &Choice| {
+            window.member.spec.window.is_none_or(|opening| {
+                let corners = [opening.min.with_y(opening.max.y), opening.max]
+                    .map(|corner| frame.to_outer((corner * window.scale).with_z(0.0)));
+                let is_under_roof = self.massing.is_vaulted(storey, edge.square)
+                    || corners.into_iter().all(|corner| self.is_under_lining(storey, edge.square, corner));
+                is_under_roof && !roofscape.crosses(storey, frame, opening.min.y)
+            })
         };
+        let special = (boundary == Boundary::Window)
+            .then(|| self.special_window(bay, query(Kind::Window)).filter(is_clear))
+            .flatten();
         let kind = match boundary {
             Boundary::Door(_) | Boundary::Passage => Kind::Doorway,
-            Boundary::Window if self.picker.any(&query(Kind::Window), bay.at().spot()).is_some_and(is_clear) => {
+            Boundary::Window
+                if special
+                    .or_else(|| self.picker.any(&query(Kind::Window), bay.at().spot()).filter(is_clear))
+                    .is_some() =>
+            {
                 Kind::Window
             }
-            Boundary::Window | Boundary::Wall => Kind::Wall,
+            Boundary::Window | Boundary::Wall | Boundary::Rail => Kind::Wall,
         };
         if (boundary, kind) == (Boundary::Window, Kind::Wall) {
             self.leave_unbuilt(bay, "is a wall, since a roof would cross it", "move it, or lower the wing beside it");
@@ -82,13 +125,30 @@ impl<'k> Assembler<'_, 'k> {
         let is_swappable = |kind: &Kind| *kind == Kind::Wall || (*kind == Kind::Window && storey >= 0);
         let forced = self.forced_at(bay.at()).map(|(_, member)| member.spec.kind).find(is_swappable);
         let kind = forced.filter(|_| !boundary.is_way()).unwrap_or(kind);
-        let choice = self.pick(query(kind), bay.at())?;
+        Some((kind, special.filter(|_| forced.is_none()).or_else(|| self.pick(query(kind), bay.at()))?))
+    }
+
+    /// Builds the outer wall on a run that starts in `first_bay`, with its window or door and its plinth. Returns the wall's
+    /// member.
+    fn outer_wall(
+        &mut self,
+        first_bay: Bay,
+        run: Run,
+        boundary: Boundary,
+        roofscape: &Roofscape,
+    ) -> Option<Choice<'k>> {
+        let half = self.size.square * run.length as f32 / 2.0;
+        let bay = Bay { frame: shifted(first_bay.frame, Vec3::X * (half - self.size.square / 2.0)), ..first_bay };
+        let Bay { storey, edge, .. } = bay;
+        let (kind, choice) = self.outer_member(bay, run, boundary, roofscape)?;
         let outside = if storey < 0 { Owner::Nobody } else { Owner::Shell };
         let mut wall = Placement::new(choice, bay.at(), bay.frame, outside);
-        for (side, toward) in [(edge.side.previous(), Vec3::NEG_X), (edge.side.next(), Vec3::X)] {
+        for (end, toward) in
+            [(edge.square.edge(edge.side.previous()), Vec3::NEG_X), (run.last().square.edge(edge.side.next()), Vec3::X)]
+        {
             // At a corner, this wall's end cap would flicker in the face of the next.
-            if self.plan.massing.is_outer(storey, edge.square.edge(side)) {
-                wall = wall.keeping(toward * self.size.square / 2.0, -toward);
+            if self.massing.is_outer(storey, end) {
+                wall = wall.keeping(toward * half, -toward);
             }
         }
         let top = Vec3::Y * self.size.storey;
@@ -97,22 +157,40 @@ impl<'k> Assembler<'_, 'k> {
             self.show(wall.clone().keeping(top, Vec3::Y));
             wall = wall.keeping(top, Vec3::NEG_Y);
         }
+        let is_on_street = storey == 0 && !self.massing.has(0, edge.beyond());
+        // A double door's doorstep is known by the edge that the plan names.
+        let door_bay =
+            Bay { edge: self.plan.door_on(edge).filter(|_| storey == 0).map_or(edge, |door| door.edge), ..bay };
         if let Some(opening) = choice.opening().filter(|_| kind == Kind::Doorway) {
-            self.threshold_ramps(&wall, opening);
-            self.doorsteps.entry(edge).or_default().width = opening.width;
-            self.note_doorstep(bay, &wall);
+            self.threshold_ramps(&wall, opening, !is_on_street);
+            if is_on_street {
+                self.doorsteps.entry(door_bay.edge).or_default().width = opening.width;
+                self.note_doorstep(door_bay, &wall);
+            }
         }
-        self.put(wall.backed_by(Owner::Room(bay.room)));
+        self.put_under_roof(wall.backed_by(Owner::Room(bay.room)), storey, edge.square);
         if let Some(opening) = choice.member.spec.window {
             let [min, max] = [opening.min, opening.max].map(|corner| (corner * choice.scale).with_z(0.0));
             self.aperture(bay, ApertureKind::Window, Aabb::new(min, max));
+            for edge in run.edges() {
+                self.awning(storey, edge, bay.room);
+            }
         }
-        if let Boundary::Door(swing) = boundary {
-            self.doorway(bay, choice, swing);
+        if boundary.is_way() {
+            self.hang_leaves(bay, run, choice);
         }
-        if storey == 0 {
-            self.plinth(bay, ends, kind == Kind::Doorway);
-            self.footing(edge, ends);
+        for edge in run.edges().filter(|_| storey == 0) {
+            let ends = self.outer_ends(0, Run { first: edge, length: 1 });
+            let bay = Bay { edge, frame: self.edge_frame(0, edge), ..bay };
+            match (kind == Kind::Doorway, is_on_street) {
+                (false, _) => self.plinth(bay, ends),
+                (true, true) if run.length == 1 => self.step(bay, ends),
+                (true, true) => self.threshold(bay, ends),
+                (true, false) => {}
+            }
+            if is_on_street {
+                self.footing(edge, ends);
+            }
         }
         Some(choice)
     }
@@ -127,21 +205,40 @@ impl<'k> Assembler<'_, 'k> {
         }
     }
 
-    /// Places the plinth under a wall of the ground floor. Under a door, the kit's step is used if there is one.
-    fn plinth(&mut self, bay: Bay, ends: [End; 2], is_under_door: bool) {
-        let query = |kind| Query { ends: Some(ends), ..Query::on(kind, 0) };
-        let step = self.picker.exact(&query(Kind::Step), bay.at().spot()).filter(|_| is_under_door);
-        let Some(choice) = step.or_else(|| self.pick(query(Kind::Plinth), bay.at())) else { return };
-        let bounds = choice.member.bounds;
-        let depth = ((self.size.plinth + MIN_FOOTING_DEPTH) / (-bounds.min.y).max(MIN_FOOTING_DEPTH)).max(1.0);
-        let mut placement =
-            Placement::new(choice, bay.at(), bay.frame, Owner::Shell).stretched(Vec3::new(1.0, depth, 1.0));
-        if is_under_door && step.is_none() {
-            // With no step, the plinth is sunk to just under the floor, to make a threshold.
-            placement.frame.origin.y -= bounds.max.y * depth + SLIVER_LENGTH;
+    /// A plinth or a step, stretched to reach into the ground.
+    fn grounded(&self, choice: Choice<'k>, bay: Bay) -> Placement<'k> {
+        let depth =
+            ((self.size.plinth + MIN_FOOTING_DEPTH) / (-choice.member.bounds.min.y).max(MIN_FOOTING_DEPTH)).max(1.0);
+        Placement::new(choice, bay.at(), bay.frame, Owner::Shell).stretched(Vec3::new(1.0, depth, 1.0))
+    }
+
+    /// Places the plinth under a wall of the ground floor.
+    fn plinth(&mut self, bay: Bay, ends: [End; 2]) {
+        if let Some(choice) = self.pick(Query { ends: Some(ends), ..Query::on(Kind::Plinth, 0) }, bay.at()) {
+            self.put(self.grounded(choice, bay));
         }
-        self.note_doorstep(bay, &placement);
-        self.put(placement);
+    }
+
+    /// Places the kit's step under a street door, or a threshold if it has none.
+    fn step(&mut self, bay: Bay, ends: [End; 2]) {
+        let Some(choice) = self.picker.exact(&Query { ends: Some(ends), ..Query::on(Kind::Step, 0) }, bay.at().spot())
+        else {
+            return self.threshold(bay, ends);
+        };
+        let step = self.grounded(choice, bay);
+        self.note_doorstep(bay, &step);
+        self.put(step);
+    }
+
+    /// Places a plinth that is sunk to just under the floor, so that a body can walk over it.
+    pub fn threshold(&mut self, bay: Bay, ends: [End; 2]) {
+        let Some(choice) = self.pick(Query { ends: Some(ends), ..Query::on(Kind::Plinth, 0) }, bay.at()) else {
+            return;
+        };
+        let mut plinth = self.grounded(choice, bay);
+        plinth.frame.origin.y -= choice.member.bounds.max.y * plinth.scale.y / choice.scale.y + SLIVER_LENGTH;
+        self.note_doorstep(bay, &plinth);
+        self.put(plinth);
     }
 
     /// Records the member's boxes that lie underfoot in front of a street door, so that the door's ramp can clear them.
@@ -158,7 +255,7 @@ impl<'k> Assembler<'_, 'k> {
         let what = match kind {
             ApertureKind::Window => "window",
             ApertureKind::Doorway(_) => "door",
-            ApertureKind::Passage | ApertureKind::StairWell => "passage",
+            ApertureKind::Passage | ApertureKind::StairWell | ApertureKind::OpenSide => "passage",
         };
         self.out.apertures.push(Aperture {
             key: bay.at().key(&self.plan.name, what),
@@ -173,38 +270,76 @@ impl<'k> Assembler<'_, 'k> {
         });
     }
 
-    /// Places a post at the +X end of an edge, if the outside of the house turns there.
+    /// Places a post at the +X end of an edge, if the outside of the house turns there or a wall stands free.
     fn corner(&mut self, bay: Bay) {
         let Bay { storey, edge, .. } = bay;
-        let ahead = edge.square.beside(edge.side.next());
-        let frame = shifted(bay.frame, Vec3::X * self.size.square / 2.0);
-        let floor = &self.layout.floors[&storey];
-        let room = |square| floor.room(square);
-        let query = |bend| Query { bend: Some(bend), ..Query::on(Kind::Corner, storey) };
-        match [room(edge.beyond()), room(ahead), room(ahead.beside(edge.side))] {
-            [None, None, _] if storey >= 0 => {
-                let Some(choice) = self.pick(query(Bend::Outer), bay.at()) else { return };
-                self.put(Placement::new(choice, bay.at(), frame, Owner::Shell));
+        let across = edge.square.edge(edge.side.next());
+        let ahead = across.beyond();
+        let bay = Bay { frame: shifted(bay.frame, Vec3::X * self.size.square / 2.0), ..bay };
+        match [edge.beyond(), ahead, ahead.beside(edge.side)].map(|square| self.room_indoors(storey, square)) {
+            // A jetty turns its own corners.
+            [None, None, _]
+                if storey >= 0
+                    && !self.massing.is_jettied(storey, edge)
+                    && !self.massing.is_jettied(storey, across) =>
+            {
+                let Some(choice) =
+                    self.pick(Query { bend: Some(Bend::Outer), ..Query::on(Kind::Corner, storey) }, bay.at())
+                else {
+                    return;
+                };
+                self.put_under_roof(Placement::new(choice, bay.at(), bay.frame, Owner::Shell), storey, edge.square);
             }
             [Some(beyond), Some(ahead), None] => {
-                let Some(choice) = self.pick(query(Bend::Inner), bay.at()) else { return };
-                let outside = if storey < 0 { Owner::Nobody } else { Owner::Shell };
-                // The post is cut into quarters, because each is seen from a different square.
-                let quarters = [
-                    (-1.0, -1.0, Owner::Room(bay.room)),
-                    (-1.0, 1.0, Owner::Room(beyond)),
-                    (1.0, -1.0, Owner::Room(ahead)),
-                    (1.0, 1.0, outside),
-                ];
-                for (x, z, owner) in quarters {
-                    self.put(
-                        Placement::new(choice, bay.at(), frame, owner)
-                            .keeping(Vec3::ZERO, Vec3::X * x)
-                            .keeping(Vec3::ZERO, Vec3::Z * z),
-                    );
-                }
+                self.inner_post(bay, [(beyond, edge.beyond()), (ahead, across.beyond())])
             }
+            [Some(_), Some(_), Some(_)] => self.end_post(bay),
             _ => {}
+        }
+    }
+
+    /// Places the post of an inner corner at the origin of a bay's frame. `others` are the rooms beyond the bay's edge and
+    /// past its +X end, each with its square.
+    pub fn inner_post(&mut self, bay: Bay, [beyond, ahead]: [(RoomIndex, Square); 2]) {
+        let Bay { storey, edge, .. } = bay;
+        let Some(choice) = self.pick(Query { bend: Some(Bend::Inner), ..Query::on(Kind::Corner, storey) }, bay.at())
+        else {
+            return;
+        };
+        let outside = if storey < 0 { Owner::Nobody } else { Owner::Shell };
+        // The post is cut into quarters, because each is seen from a different square.
+        let quarters = [
+            (-1.0, -1.0, Owner::Room(bay.room), edge.square),
+            (-1.0, 1.0, Owner::Room(beyond.0), beyond.1),
+            (1.0, -1.0, Owner::Room(ahead.0), ahead.1),
+            (1.0, 1.0, outside, edge.square),
+        ];
+        for (x, z, owner, square) in quarters {
+            let quarter = Placement::new(choice, bay.at(), bay.frame, owner)
+                .keeping(Vec3::ZERO, Vec3::X * x)
+                .keeping(Vec3::ZERO, Vec3::Z * z);
+            self.put_under_roof(quarter, storey, square);
+        }
+    }
+
+    /// Closes the end of a partition that no other wall meets, at the origin of a bay's frame. That is the end of a stair's
+    /// free wall, or of a wall beside a gallery's rail.
+    fn end_post(&mut self, bay: Bay) {
+        let Bay { storey, edge, .. } = bay;
+        let floor = &self.layout.floors[&storey];
+        let is_wall = |edge: Edge| floor.boundary(edge).is_some_and(|boundary| boundary != Boundary::Rail);
+        let others = [edge.square.edge(edge.side.next()), edge.beyond().edge(edge.side.next()), edge.along(1)];
+        if is_wall(edge)
+            && !others.into_iter().any(is_wall)
+            && let Some(choice) = self.picker.plain(&Query::new(Kind::Post))
+        {
+            let post = Placement::new(choice, bay.at(), bay.frame, Owner::Room(bay.room));
+            let height = Vec3::new(
+                END_POST_SCALE,
+                (self.size.wall_height(Height::Short) + SLIVER_LENGTH) / self.size.storey,
+                END_POST_SCALE,
+            );
+            self.put_under_roof(post.stretched(height), storey, edge.square);
         }
     }
 }

@@ -11,6 +11,7 @@ mod far;
 mod hidden;
 mod instances;
 mod level;
+mod outlines;
 mod placed_models;
 mod portals;
 mod pvs;
@@ -19,12 +20,11 @@ mod rooms;
 mod surfaces;
 mod visibility;
 
-use glam::{Vec2, Vec3};
-
 pub use batches::{BatchMesh, Batches, MeshRole, VertexTag, merged};
 pub use budget::Deviation;
 pub use far::FarBlock;
 pub use instances::{InstanceBatch, instances};
+pub use outlines::{cover, outline};
 pub use placed_models::PlacedModel;
 
 use crate::format::cell::CellId;
@@ -37,7 +37,7 @@ use crate::stages::layout::{Layout, RoomIndex};
 use crate::stages::lod::{Chart, Panel};
 use crate::stages::site::Site;
 use crate::stages::walk::WalkedHouse;
-use crate::support::grid;
+
 use colliders::Collider;
 use level::LevelMesher;
 use surfaces::Surface;
@@ -117,13 +117,6 @@ impl<'a> BakedHouse<'a> {
         let leaves: usize = self.leaves.iter().map(|leaf| leaf.triangles()).sum();
         let far = self.far.iter().map(|(panel, _)| panel.mesh.triangles.len()).sum();
         [lod0 + leaves, lod1, lod2, far]
-    }
-
-    /// The outline of the ground floor, as rings of points on the ground in the house's frame.
-    pub fn footprint(&self, square: f32) -> Vec<Vec<Vec3>> {
-        let on_ground = |corner: Vec2| Vec3::new(corner.x, 0.0, corner.y) * square;
-        let rings = grid::outline(&self.site.plan.massing.floor(0));
-        rings.into_iter().map(|ring| ring.into_iter().map(on_ground).collect()).collect()
     }
 }
 

@@ -102,7 +102,20 @@ pub fn distant<'k>(level: Level, assembly: &Assembly<'k>, lod0: &[PlacedModel<'k
     });
     let kept = lod0.iter().filter(|placed| !placed.model.parts.is_empty()).map(|placed| &placed.placement);
     let shell = kept.filter(|placement| placement.owner(Aspect::Front) == Owner::Shell);
-    let models =
-        shell.cloned().chain(shut_doors).map(|placement| PlacedModel::new(&placement, placement.member.model(level)));
+    let models = shell
+        .cloned()
+        .chain(shut_doors)
+        .map(|placement| PlacedModel::new(&placement, distant_model(&placement, level)));
     models.filter(|placed| !placed.model.parts.is_empty()).collect()
+}
+
+/// The model of a placement at `lod1` or `lod2`. A member that has none there, but is seen from the street, gets its
+/// cheapest.
+fn distant_model<'k>(placement: &Placement<'k>, level: Level) -> &'k Model {
+    let member = placement.member;
+    let model = member.model(level);
+    if !model.parts.is_empty() || placement.outdoors_until.is_none_or(|last| last < level) {
+        return model;
+    }
+    member.lod_chain.iter().map(|step| &*step.model).rfind(|model| !model.parts.is_empty()).unwrap_or(&member.full)
 }

@@ -13,7 +13,9 @@ pub fn connect(baked: &BakedHouse, rooms: &mut [Room], first_door: usize) -> Vec
     let mut entries = Vec::new();
     for aperture in &baked.assembly.apertures {
         // The aperture's plane faces out of the room `from`, so that room is behind the plane.
-        let behind = Flags::EXACT_MATCH.with(Flags::SIGHT_ONLY, aperture.kind == ApertureKind::Window);
+        let behind = Flags::EXACT_MATCH
+            .with(Flags::SIGHT_ONLY, aperture.kind == ApertureKind::Window)
+            .with(Flags::OPEN_SIDE, aperture.kind == ApertureKind::OpenSide);
         let in_front = behind.with(Flags::SIDE, true);
         let near_room = baked.room_id(aperture.from);
         let near_portal = rooms[aperture.from.0].portals.len() as u16;

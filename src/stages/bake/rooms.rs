@@ -1,21 +1,19 @@
 //! Adds one house to its cell's sidecar, with its rooms, collision boxes, doors and gameplay points.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
-
-use super::{BakedHouse, bsp, portals, pvs};
+use super::{BakedHouse, bsp, outline, portals, pvs};
 use crate::format::shapes::Aabb;
 use crate::format::sidecar::{Door, Entry, Fixture, House, Room, Sidecar, Solid, Spot};
 use crate::input::kit::Dimensions;
 use crate::stages::assemble::{self, GridPlace};
 use crate::stages::layout::RoomIndex;
-use crate::support::grid;
-use crate::support::tolerance::{PROBE, UNDER_FLOOR};
+
+use crate::support::tolerance::PROBE;
 
 pub fn add_house(sidecar: &mut Sidecar, baked: &BakedHouse, size: Dimensions) {
     let house_index = sidecar.houses.len() as u16;
     let solid_bounds: Vec<Aabb> = baked.colliders.iter().map(|solid| solid.shape.bounds()).collect();
     let room_indices = (0..baked.layout.rooms.len()).map(RoomIndex);
-    let mut rooms: Vec<Room> = room_indices.map(|index| room(baked, index, house_index, &solid_bounds, size)).collect();
+    let mut rooms: Vec<Room> = room_indices.map(|index| room(baked, index, house_index, &solid_bounds)).collect();
     let mut entries = portals::connect(baked, &mut rooms, sidecar.doors.len());
     pvs::fill(baked, &mut rooms, &mut entries);
     sidecar.houses.push(house(baked, &rooms, entries, &solid_bounds, size));
@@ -63,13 +61,13 @@ fn house(baked: &BakedHouse, rooms: &[Room], entries: Vec<Entry>, solid_bounds: 
         room_bounds.chain(solid_bounds.iter().copied()).chain(baked.assembly.doors.iter().map(swing_bounds));
 
     // Only a cellar needs a hole in the terrain.
-    let terrain_cut = if plan.cellar { baked.footprint(size.square) } else { Vec::new() };
+    let terrain_cut = if plan.cellar { outline(plan.massing.squares(0), size.square) } else { Vec::new() };
     House {
         name: plan.name.clone(),
         frame: baked.site.frame,
         bounds: all_bounds.fold(Aabb::EMPTY, Aabb::union),
         entrance: baked.assembly.entrance,
-        terrain_cut: terrain_cut.into_iter().map(|ring| ring.into_iter().map(Vec3::xz).collect()).collect(),
+        terrain_cut,
         solids: solids.collect(),
         surfaces,
         shell: bsp::collision((0..solid_bounds.len() as u32).collect(), solid_bounds),
@@ -82,15 +80,9 @@ fn house(baked: &BakedHouse, rooms: &[Room], entries: Vec<Entry>, solid_bounds: 
 
 /// The sidecar's record of a room, without its portals and its visible set. A room's volume reaches to the grid lines,
 /// so the rooms fill the house, including its walls and doorways.
-fn room(baked: &BakedHouse, index: RoomIndex, house: u16, solid_bounds: &[Aabb], size: Dimensions) -> Room {
+fn room(baked: &BakedHouse, index: RoomIndex, house: u16, solid_bounds: &[Aabb]) -> Room {
     let room = &baked.layout.rooms[index.0];
-    let point =
-        |squares: Vec2, storey| Vec3::new(squares.x * size.square, size.floor_height(storey), squares.y * size.square);
-    let prism = |rect: grid::Rect| {
-        let [min, max] = rect.corners();
-        Aabb::new(point(min, room.storey) - Vec3::Y * UNDER_FLOOR, point(max, room.storey + 1) - Vec3::Y * UNDER_FLOOR)
-    };
-    let prisms: Vec<Aabb> = grid::rectangles(&room.squares).into_iter().map(prism).collect();
+    let prisms = &baked.assembly.rooms[index.0].volume;
     let touches = |solid: &u32| prisms.iter().any(|prism| prism.grown(PROBE).overlaps(solid_bounds[*solid as usize]));
     Room {
         key: GridPlace::square(room.storey, room.anchor).key(&baked.site.plan.name, "room"),
@@ -101,7 +93,7 @@ fn room(baked: &BakedHouse, index: RoomIndex, house: u16, solid_bounds: &[Aabb],
         bounds: prisms.iter().copied().fold(Aabb::EMPTY, Aabb::union),
         polygons: Vec::new(),
         portals: Vec::new(),
-        volume: bsp::volume(&prisms),
+        volume: bsp::volume(prisms),
         collision: bsp::collision((0..solid_bounds.len() as u32).filter(touches).collect(), solid_bounds),
         visible: Vec::new(),
         sees_outdoors: false,

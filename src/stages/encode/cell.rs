@@ -1,6 +1,6 @@
 //! Fills `cell.json`. Its fields are declared in `format/json/cell.rs`.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use serde_json::Value;
 
 use super::summary::Counts;
@@ -17,9 +17,10 @@ use crate::input::json::Extras;
 use crate::input::kit::{Kit, Member};
 use crate::input::options::Options;
 use crate::stages::assemble::{Aperture, ApertureKind, Fixture, GameplayPoint};
-use crate::stages::bake::{BakedCell, BakedHouse};
+use crate::stages::bake::{BakedCell, BakedHouse, cover, outline};
 use crate::stages::layout::RoomIndex;
 use crate::support::digest::Digest;
+use crate::support::grid::Square;
 use crate::support::sorted::SortedMap;
 
 pub fn json(cell: &BakedCell, counts: Counts, kit: &Kit, options: &Options) -> Vec<u8> {
@@ -50,12 +51,17 @@ fn house(baked: &BakedHouse, sidecar: &Sidecar, kit: &Kit, options: &Options) ->
     let rooms = (0..baked.layout.rooms.len()).map(RoomIndex);
     let passages = assembly.apertures.iter().filter(|aperture| aperture.kind == ApertureKind::Passage);
     let sockets = assembly.fixtures.iter().filter(|fixture| fixture.is_socket);
+    let massing = baked.layout.massing(&plan.massing);
+    let is_walled = |&square: &Square| massing.is_indoors(0, square);
+    let overhangs =
+        massing.cover().any(|square| !is_walled(&square)) || plan.wings.iter().any(|wing| wing.jetty.is_some());
     HouseEntry {
         name: plan.name.clone(),
         position: Rounded::point(baked.site.frame.origin),
         rotation: Rounded::new(plan.rotation.rem_euclid(360.0)),
         look: look_entry(plan.look),
-        footprint: footprint(baked, kit),
+        footprint: rings(baked, outline(massing.cover().filter(is_walled), kit.size.square)),
+        cover: overhangs.then(|| rings(baked, cover(&massing, kit.size))),
         entrance: in_cell(baked, assembly.entrance),
         rooms: rooms.filter_map(|index| room(baked, sidecar, index)).collect(),
         doors: assembly.apertures.iter().filter_map(|aperture| door(baked, aperture)).collect(),
@@ -100,12 +106,13 @@ pub fn look(look: Look) -> Value {
     text::value(&look_entry(look))
 }
 
-fn footprint(baked: &BakedHouse, kit: &Kit) -> Vec<Vec<[Rounded; 2]>> {
-    let from_above = |corner: Vec3| {
-        let [x, _, z] = in_cell(baked, corner);
+/// Takes rings of x and z from the house's frame to the cell's.
+fn rings(baked: &BakedHouse, rings: Vec<Vec<Vec2>>) -> Vec<Vec<[Rounded; 2]>> {
+    let from_above = |corner: Vec2| {
+        let [x, _, z] = in_cell(baked, Vec3::new(corner.x, 0.0, corner.y));
         [x, z]
     };
-    baked.footprint(kit.size.square).into_iter().map(|ring| ring.into_iter().map(from_above).collect()).collect()
+    rings.into_iter().map(|ring| ring.into_iter().map(from_above).collect()).collect()
 }
 
 fn room(baked: &BakedHouse, sidecar: &Sidecar, index: RoomIndex) -> Option<RoomEntry> {
@@ -117,6 +124,7 @@ fn room(baked: &BakedHouse, sidecar: &Sidecar, index: RoomIndex) -> Option<RoomE
         key: room.key.clone(),
         storey: room.storey,
         kind: room.kind.clone(),
+        open: baked.assembly.rooms[index.0].is_open,
         stand: in_cell(baked, room.stand),
         ranges: sidecar.ranges.get(id.index()).map(|ranges| ranges.iter().map(range).collect()),
     })

@@ -6,7 +6,9 @@ use serde_json::{Map, Value, json};
 use super::text::{self, with};
 use crate::format::json::plans::{COMMENT, PlansJson};
 use crate::input::json::Extras;
-use crate::input::plan::{Change, OUTSIDE, Override, Plan, RoomKind, Socket, StairShape, StyleRequest, Wing, read};
+use crate::input::plan::{
+    Change, OUTSIDE, Override, PinKind, Plan, RoomKind, Sides, Socket, StairShape, StyleRequest, UNDRAWN, Wing, read,
+};
 use crate::stages::assemble::{Assembly, GridPlace};
 use crate::stages::bake::BakedCell;
 use crate::stages::layout::{Boundary, Floor, Layout, RoomIndex, Stair, Swing};
@@ -70,7 +72,7 @@ pub fn frozen_plan(site: &Site, layout: &Layout, assembly: &Assembly) -> Value {
     } = &site.plan;
     let street_door = |&wall: &Edge| {
         let is_locked = matches!(layout.floors[&0].boundary(wall), Some(Boundary::Door(swing)) if swing.is_locked);
-        with(edge(wall), "locked", is_locked.then_some(true))
+        with(with(edge(wall), "double", site.is_double(wall).then_some(true)), "locked", is_locked.then_some(true))
     };
     let floors = layout.floors.iter().map(|(&storey, floor)| drawn_storey(&site.plan, layout, storey, floor, assembly));
     let house = json!({
@@ -81,7 +83,7 @@ pub fn frozen_plan(site: &Site, layout: &Layout, assembly: &Assembly) -> Value {
         "rotation": exact(rotation.rem_euclid(360.0)),
         "wings": wings.iter().map(wing).collect::<Value>(),
         "cellar": cellar,
-        "doors": layout.street_doors.iter().map(street_door).collect::<Value>(),
+        "doors": layout.street_doors.iter().chain(&layout.porch_doors).map(street_door).collect::<Value>(),
         "look": { "hue": exact(look.hue), "value": exact(look.value), "condition": exact(look.state) },
         "layout": inside.layout.to_string(),
         "use": inside.purpose.to_string(),
@@ -100,10 +102,22 @@ pub fn frozen_plan(site: &Site, layout: &Layout, assembly: &Assembly) -> Value {
     optional_fields.into_iter().fold(house, |house, (key, value)| with(house, key, value))
 }
 
-fn wing(Wing { rect, storeys, roof, ridge, .. }: &Wing) -> Value {
+fn wing(
+    Wing { rect, lowest, storeys, sides, roof, ridge, falls, pitch, has_attic, is_tall, jetty, source: _ }: &Wing,
+) -> Value {
     let size = [Axis::X, Axis::Z].map(|axis| rect.length(axis));
     let wing = json!({ "at": square(rect.min), "size": size, "storeys": storeys, "roof": roof.to_string() });
-    with(wing, "ridge", ridge.map(|axis| axis.to_string()))
+    let optional_fields = [
+        ("ridge", ridge.map(|axis| axis.to_string().into())),
+        ("falls", falls.map(|side| side.to_string().into())),
+        ("pitch", pitch.map(exact)),
+        ("lowest", (*lowest > 0).then(|| json!(lowest))),
+        ("sides", (*sides != Sides::Walls).then(|| sides.to_string().into())),
+        ("attic", has_attic.then_some(true.into())),
+        ("tall", is_tall.then_some(true.into())),
+        ("jetty", jetty.map(|side| side.to_string().into())),
+    ];
+    optional_fields.into_iter().fold(wing, |wing, (key, value)| with(wing, key, value))
 }
 
 fn socket(socket: &Socket) -> Value {
@@ -158,7 +172,18 @@ fn drawn_storey(plan: &Plan, layout: &Layout, storey: Storey, floor: &Floor, ass
     let letters: SortedMap<RoomIndex, char> =
         rooms.map(|(index, room)| (RoomIndex(index), take_letter(room.kind, &mut kinds, &mut spare))).collect();
     let bounds = plan.massing.bounds;
-    let letter_at = |x, z| floor.room(Square::new(x, z)).map_or(OUTSIDE, |room| letters[&room]);
+    let massing = layout.massing(&plan.massing);
+    let drawn = plan.inside.floors.get(&storey);
+    let void_letter = drawn
+        .filter(|drawn| !drawn.voids.is_empty())
+        .map(|drawn| (take_letter(RoomKind::Void, &mut kinds, &mut spare), &drawn.voids));
+    // The voids of a tall wing need no letter.
+    let void_at =
+        |square: Square| void_letter.filter(|(_, voids)| voids.contains(&square)).map_or(UNDRAWN, |(letter, _)| letter);
+    let letter_at = |x, z| {
+        let square = Square::new(x, z);
+        floor.room(square).map_or(OUTSIDE, |room| letters.get(&room).copied().unwrap_or_else(|| void_at(square)))
+    };
     let row = |z| (bounds.min.x..=bounds.max.x).map(|x| letter_at(x, z)).collect::<String>();
 
     let mut doors = Vec::new();
@@ -166,11 +191,14 @@ fn drawn_storey(plan: &Plan, layout: &Layout, storey: Storey, floor: &Floor, ass
     let mut windows = Vec::new();
     for (wall, boundary) in floor.openings() {
         let is_built = !assembly.unbuilt.contains(&GridPlace::edge(storey, wall));
-        let is_inner = floor.room(wall.square).is_some() && floor.room(wall.beyond()).is_some();
+        let is_porch_door = |side: Edge| layout.porch_doors.contains(&side) || plan.door_on(side).is_some();
+        let is_inner = floor.room(wall.square).is_some()
+            && floor.room(wall.beyond()).is_some()
+            && !(storey == 0 && [wall, wall.twin()].into_iter().any(is_porch_door));
         let seen_from = |square: Square| edge(if wall.square == square { wall } else { wall.twin() });
         match boundary {
             Boundary::Window if is_built => {
-                let indoors = if floor.room(wall.square).is_some() { wall.square } else { wall.beyond() };
+                let indoors = if massing.is_indoors(storey, wall.square) { wall.square } else { wall.beyond() };
                 windows.push(seen_from(indoors));
             }
             Boundary::Door(Swing { into, hinge, is_locked }) if is_inner && is_built => {
@@ -187,6 +215,10 @@ fn drawn_storey(plan: &Plan, layout: &Layout, storey: Storey, floor: &Floor, ass
         "kinds": kinds.iter().map(|(letter, kind)| (letter.to_string(), kind.to_string())).collect::<Value>(),
         "exact": true,
     });
-    let lists = [("doors", doors), ("passages", passages), ("windows", windows)];
+    // The edge of a void gets a rail, unless a wall is pinned there.
+    let pins = drawn.into_iter().flat_map(|drawn| drawn.pins.values());
+    let is_beside_void = |wall: Edge| massing.is_void(storey, wall.square) != massing.is_void(storey, wall.beyond());
+    let walls = pins.filter(|pin| pin.kind == PinKind::Wall && is_beside_void(pin.edge)).map(|pin| edge(pin.edge));
+    let lists = [("doors", doors), ("passages", passages), ("windows", windows), ("walls", walls.collect())];
     lists.into_iter().fold(drawing, |drawing, (key, items)| with(drawing, key, list(items)))
 }

@@ -10,6 +10,8 @@ pub enum Boundary {
     Window,
     Passage,
     Door(Swing),
+    /// A railing between a floor and a void.
+    Rail,
 }
 
 impl Boundary {
@@ -35,13 +37,21 @@ enum PackedBoundary {
     Wall,
     Window,
     Passage,
-    Door { swings_beyond: bool, hinge: Side, is_locked: bool },
+    Door {
+        swings_beyond: bool,
+        hinge: Side,
+        is_locked: bool,
+    },
+    Rail,
+    /// A wall that stands even if both its sides are in one room.
+    FreeWall,
 }
 
 impl PackedBoundary {
     fn new(shared: Edge, boundary: Boundary) -> Self {
         match boundary {
             Boundary::Wall => Self::Wall,
+            Boundary::Rail => Self::Rail,
             Boundary::Window => Self::Window,
             Boundary::Passage => Self::Passage,
             Boundary::Door(Swing { into, hinge, is_locked }) => {
@@ -52,7 +62,8 @@ impl PackedBoundary {
 
     fn unpacked(self, shared: Edge) -> Boundary {
         match self {
-            Self::Wall => Boundary::Wall,
+            Self::Wall | Self::FreeWall => Boundary::Wall,
+            Self::Rail => Boundary::Rail,
             Self::Window => Boundary::Window,
             Self::Passage => Boundary::Passage,
             Self::Door { swings_beyond, hinge, is_locked } => {
@@ -87,6 +98,7 @@ impl Floor {
         Self { grid }
     }
 
+    /// The room that a square is in. A void is in the room under it.
     pub fn room(&self, square: Square) -> Option<RoomIndex> {
         self.grid.get(square)?.room.map(|room| RoomIndex(room.into()))
     }
@@ -97,17 +109,20 @@ impl Floor {
 
     /// What stands on an edge. Returns `None` if both its sides are in one room, or both are outdoors.
     pub fn boundary(&self, edge: Edge) -> Option<Boundary> {
-        let divides = self.room(edge.square) != self.room(edge.beyond());
         let shared = edge.shared();
-        divides.then(|| self.grid[shared.square].edges[shared.side as usize].unpacked(shared))
+        let packed = self.grid.get(shared.square)?.edges[shared.side as usize];
+        let divides = self.room(edge.square) != self.room(edge.beyond());
+        (divides || packed == PackedBoundary::FreeWall).then(|| packed.unpacked(shared))
     }
 
-    /// Every window, passage and door, each listed once.
+    /// Every window, passage, door and rail, each listed once.
     pub fn openings(&self) -> impl Iterator<Item = (Edge, Boundary)> {
         let edges = self.grid.iter().flat_map(|(square, PackedSquare { edges: [south, east], .. })| {
             [(square.edge(Side::South), south), (square.edge(Side::East), east)]
         });
-        edges.filter(|&(_, packed)| packed != PackedBoundary::Wall).map(|(edge, packed)| (edge, packed.unpacked(edge)))
+        edges
+            .filter(|&(_, packed)| !matches!(packed, PackedBoundary::Wall | PackedBoundary::FreeWall))
+            .map(|(edge, packed)| (edge, packed.unpacked(edge)))
     }
 
     /// Whether a door's leaf swings into this square.
@@ -116,6 +131,12 @@ impl Floor {
             .edges()
             .iter()
             .any(|&edge| matches!(self.boundary(edge), Some(Boundary::Door(swing)) if swing.into == square))
+    }
+
+    /// Stands a wall on an edge that has one room on both sides, as a stair in that room needs behind its flights.
+    pub(super) fn add_free_wall(&mut self, edge: Edge) {
+        let shared = edge.shared();
+        self.grid[shared.square].edges[shared.side as usize] = PackedBoundary::FreeWall;
     }
 
     pub(super) fn set(&mut self, edge: Edge, boundary: Boundary) {

@@ -2,7 +2,7 @@
 
 use super::{Scale, Stair};
 use crate::input::plan::Plan;
-use crate::support::grid::{Edge, SquareSet, Storey};
+use crate::support::grid::{Edge, Square, SquareSet, Storey};
 use crate::support::sorted::SortedSet;
 
 /// Everything that a layout is made from.
@@ -12,8 +12,8 @@ pub struct LayoutInput<'a> {
     /// The outer walls that face another house.
     pub blind: &'a SortedSet<Edge>,
     pub scale: Scale,
-    /// The wall for the street door, if the plan gives no door. With `None`, the layout chooses the wall.
-    pub door: Option<Edge>,
+    /// The street doors, if they have been chosen already. With none, the layout takes the plan's or chooses some.
+    pub doors: &'a [Edge],
     pub avoided: &'a AvoidedChoices,
 }
 
@@ -28,11 +28,35 @@ pub struct AvoidedChoices {
 impl<'a> LayoutInput<'a> {
     pub fn new(plan: &'a Plan, blind: &'a SortedSet<Edge>, scale: Scale) -> Self {
         static NOTHING: AvoidedChoices = AvoidedChoices { stairs: Vec::new(), ways: SortedSet::new() };
-        Self { plan, blind, scale, door: None, avoided: &NOTHING }
+        Self { plan, blind, scale, doors: &[], avoided: &NOTHING }
     }
 
-    /// The squares of one storey.
+    /// The squares of one storey that are indoors and have a floor.
     pub fn floor(self, storey: Storey) -> SquareSet {
-        SquareSet::within(self.plan.massing.bounds, self.plan.massing.squares(storey))
+        let massing = &self.plan.massing;
+        let is_floor = |&square: &Square| massing.is_indoors(storey, square) && !massing.is_void(storey, square);
+        SquareSet::within(massing.bounds, massing.bounds.squares().filter(is_floor))
+    }
+
+    /// The squares of one storey that have a floor, indoors or in the open.
+    pub fn walkable(self, storey: Storey) -> SquareSet {
+        let massing = &self.plan.massing;
+        SquareSet::within(massing.bounds, massing.bounds.squares().filter(|&square| massing.has_floor(storey, square)))
+    }
+
+    /// The parts of a storey's floor between which a body cannot walk, in the order of their first squares.
+    pub fn islands(self, storey: Storey) -> Vec<SquareSet> {
+        let mut rest = self.walkable(storey);
+        let next = || {
+            let island = rest.flood(rest.first()?, |edge| self.plan.massing.has_headroom(storey, edge));
+            rest.remove_all(island.iter());
+            Some(island)
+        };
+        std::iter::from_fn(next).collect()
+    }
+
+    /// The longest walk to a stair or a street door that the plan's programme allows, in squares.
+    pub fn reach(self) -> Option<u32> {
+        Some((self.plan.inside.programme.as_ref()?.reach / self.scale.square) as u32)
     }
 }

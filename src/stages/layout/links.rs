@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::space::{self, Space};
+use super::space::{self, Space, SpaceRole};
 use super::stairs::Access;
 use super::storey::StoreyContext;
 use super::{Boundary, Floor, swings};
 use crate::input::plan::PinKind;
-use crate::support::grid::{Edge, Square, SquareMap};
+use crate::support::grid::{Edge, Rect, Square, SquareMap};
 
 /// A possible way from one space into another. `from` and `to` are indices into the storey's spaces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,7 +42,8 @@ impl Links {
             for edge in square.edges() {
                 if let Some(to) = owners.get(edge.beyond()).flatten().filter(|&to| to != from)
                     && context.pin(edge).map_or(!is_exact, PinKind::is_passable)
-                    && context.access(edge) != Access::Blocked
+                    && context.access(edge)
+                        <= if context.is_outer_way(edge) { Access::LandingEnd } else { Access::LandingSide }
                     && !context.avoided.ways.contains(&(context.storey, edge.shared()))
                 {
                     all.push(Link { edge, from, to, depth: 0 });
@@ -89,10 +90,39 @@ impl Links {
 }
 
 /// Opens a way on an edge, unless one is pinned there. It is a door that swings into the first free square of
-/// `door_into`, or a passage if there is no such square.
+/// `door_into`, or a passage if there is no such square. A way through an outer wall is always a door.
 pub fn open(context: &StoreyContext, floor: &mut Floor, edge: Edge, door_into: Option<[Square; 2]>) {
-    if context.pin(edge).is_none() {
-        let swing = door_into.and_then(|squares| swings::first_free(context, floor, edge, squares));
-        floor.set(edge, swing.map_or(Boundary::Passage, Boundary::Door));
+    if context.pin(edge).is_some() {
+        return;
     }
+    if context.is_outer_way(edge) {
+        let wall = if context.floor.contains(edge.square) { edge } else { edge.twin() };
+        if let Some(swing) = swings::first_free(context, floor, wall, [wall.square, wall.beyond()]) {
+            floor.set(wall, Boundary::Door(swing));
+        }
+        return;
+    }
+    let swing = door_into.and_then(|squares| swings::first_free(context, floor, edge, squares));
+    floor.set(edge, swing.map_or(Boundary::Passage, Boundary::Door));
+}
+
+/// The squares that a storey's tree of ways may start from, the best first.
+pub fn roots(context: &StoreyContext) -> impl Iterator<Item = Square> {
+    let doors = context.doors_here().iter().map(|door| door.square);
+    doors
+        .chain(context.stairs_here().map(|stair| stair.foot))
+        .chain(context.entries_here().iter().map(|entry| entry.square))
+}
+
+/// Whether a link leads in from the open. Such a link comes last, so that the rooms indoors are linked to each other where
+/// they can be, and not by way of a balcony.
+pub fn leads_in(context: &StoreyContext, spaces: &[Space], link: Link) -> bool {
+    spaces[link.from].role == SpaceRole::Open && context.pin(link.edge).is_none()
+}
+
+/// A sort key for the door to a balcony or a terrace, which is least for an edge in the middle of it.
+pub fn off_middle(spaces: &[Space], link: Link) -> u32 {
+    let space = &spaces[link.to];
+    let bounds = Rect::around(space.squares.iter().copied().filter(|_| space.role == SpaceRole::Open));
+    bounds.map_or(0, |bounds| (bounds.min.middle() + bounds.max.middle()).distance(2.0 * link.edge.middle()).to_bits())
 }

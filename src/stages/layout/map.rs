@@ -1,7 +1,7 @@
 //! A layout as a text map, north up.
 //!
 //! A letter is a room, and an arrow a stair's run. On edges, `#` is a wall, `o` a window, `D` a door and
-//! `.` a passage.
+//! `.` a passage. `=` is a rail, and `~` a square with no floor.
 
 use std::fmt;
 
@@ -18,16 +18,18 @@ impl fmt::Display for Layout {
         };
         for (&storey, floor) in &self.floors {
             writeln!(f, "storey {storey}")?;
-            let first = floor.squares().map(|(_, room)| room.0).min().unwrap_or(0);
+            let first = self.rooms.partition_point(|room| room.storey < storey);
             let edge = |square: Square, side| match floor.boundary(square.edge(side)) {
                 None => ' ',
                 Some(Boundary::Wall) => '#',
                 Some(Boundary::Window) => 'o',
                 Some(Boundary::Passage) => '.',
+                Some(Boundary::Rail) => '=',
                 Some(Boundary::Door(_)) => 'D',
             };
             let inside = |square| match (self.stair_at(storey, square), floor.room(square)) {
                 (Some(stair), _) => ['v', '>', '^', '<'][stair.climbs as usize],
+                (None, Some(room)) if room.0 < first => '~',
                 (None, Some(room)) => char::from(b'a' + ((room.0 - first) % ROOM_LETTERS) as u8),
                 (None, None) => ' ',
             };

@@ -1,10 +1,11 @@
 //! Lays out a house's inside in whole squares: a room for each square, and a kind for each edge. It knows no kit.
 //!
-//! [`arrange()`] runs the steps in order. [`rows`] and [`dwelling`] are the two styles of layout. Each divides a storey
+//! [`arrange()`] runs the steps in order. [`rows`], [`dwelling`] and [`programme`] are the styles of layout. Each divides a storey
 //! into rooms and links them with ways, which are doors and passages. [`pins`] applies the walls and openings that the
 //! designer has fixed in the plan.
 
 mod arrange;
+mod doors;
 mod dwelling;
 mod entrance;
 mod floor;
@@ -12,6 +13,8 @@ mod input;
 mod links;
 mod map;
 mod pins;
+mod programme;
+mod rhythm;
 mod rows;
 mod space;
 mod stair_places;
@@ -19,17 +22,20 @@ mod stairs;
 mod storey;
 mod swings;
 mod validate;
+mod voids;
 mod windows;
 
 pub use arrange::arrange;
+pub use doors::{door_walls, for_large_building as doors_for_large_building};
 #[cfg(feature = "testing")]
 pub use dwelling::MIN_ROOM_AREA;
-pub use entrance::door_walls;
 pub use floor::{Boundary, Floor, Swing};
 pub use input::{AvoidedChoices, LayoutInput};
 pub use stairs::Stair;
 
-use crate::input::plan::RoomKind;
+use std::borrow::Cow;
+
+use crate::input::plan::{Massing, RoomKind};
 pub use crate::support::grid::Scale;
 use crate::support::grid::{Edge, Square, Storey};
 use crate::support::sorted::SortedMap;
@@ -54,11 +60,19 @@ pub struct Layout {
     /// Every room, storey by storey from the cellar up.
     pub rooms: Vec<Room>,
     pub stairs: Vec<Stair>,
-    /// The street doors, each as the edge of the square inside it. The first is the main entrance.
+    /// The street doors, each as the edge of the square inside it. The first is the main entrance. One that is on the
+    /// open side of a porch has no leaf.
     pub street_doors: Vec<Edge>,
+    /// The doors that lead on from a porch into the house.
+    pub porch_doors: Vec<Edge>,
 }
 
 impl Layout {
+    /// The plan's massing, with the stairs walled in wherever they stand in the open.
+    pub fn massing<'m>(&self, planned: &'m Massing) -> Cow<'m, Massing> {
+        stairs::walled_in(&self.stairs, planned)
+    }
+
     pub fn room_at(&self, storey: Storey, square: Square) -> Option<RoomIndex> {
         self.floors.get(&storey)?.room(square)
     }

@@ -17,7 +17,12 @@ pub fn divide(context: &StoreyContext, mut unassigned: SquareSet) -> Vec<Space> 
     let mut spaces = Vec::new();
     while let Some(first) = unassigned.first() {
         let east = first.edge(Side::East);
-        let squares: &[Square] = if context.pin(east).is_none() { &[first, east.beyond()] } else { &[first] };
+        let squares: &[Square] =
+            if context.pin(east).is_none() && context.plan.massing.has_headroom(context.storey, east) {
+                &[first, east.beyond()]
+            } else {
+                &[first]
+            };
         spaces.push(Space::new(SpaceRole::Room, squares.iter().copied().filter(|&square| unassigned.remove(square))));
     }
     spaces
@@ -29,14 +34,17 @@ pub fn link(context: &StoreyContext, spaces: &[Space], floor: &mut Floor) -> Vec
     let storey = context.storey;
     let spot = |edge: Edge| RngKey::edge(storey, edge.shared());
     let roots =
-        context.stairs_here().map(|stair| stair.foot).chain(context.doors_here().first().map(|door| door.square));
+        context.stairs_here().map(|stair| stair.foot).chain(context.entries_here().iter().map(|door| door.square));
     // Pinned ways come first, and then those clear of stairs. Next come those nearest the root, which keeps walks from
     // the hall short.
     let rank = |link: Link| {
         (
+            links::leads_in(context, spaces, link),
             context.pin(link.edge).is_none(),
             context.access(link.edge),
+            links::off_middle(spaces, link),
             link.depth,
+            context.is_under_slope(link.edge),
             seed.rank(Purpose::Link, spot(link.edge)),
         )
     };

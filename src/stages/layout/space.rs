@@ -10,7 +10,7 @@ pub struct Space {
     pub squares: Vec<Square>,
     pub role: SpaceRole,
     pub drawn_kind: Option<RoomKind>,
-    /// Whether the designer drew the space, so that the layout must not add other rooms to it.
+    /// Whether the plan fixes the space's shape, so that the layout must not add other rooms to it.
     pub is_drawn: bool,
 }
 
@@ -23,6 +23,8 @@ pub enum SpaceRole {
     /// The main room of a shop, a workshop or an inn. The street door opens on it, and other rooms may too.
     Business,
     Room,
+    /// A porch, a balcony or a terrace.
+    Open,
 }
 
 impl Space {
@@ -44,7 +46,7 @@ impl Space {
 
     /// Whether this is a hub: a space that other rooms should open off, such as a hall or a corridor.
     pub fn is_hub(&self) -> bool {
-        self.role != SpaceRole::Room || self.drawn_kind.is_some_and(RoomKind::is_circulation)
+        !matches!(self.role, SpaceRole::Room | SpaceRole::Open) || self.drawn_kind.is_some_and(RoomKind::is_circulation)
     }
 
     pub fn edges(&self) -> impl Iterator<Item = Edge> {

@@ -2,8 +2,11 @@
 //!
 //! A stair takes two strips of squares, side by side, on each storey. The run holds the flights and their landings. The
 //! row beside the run is open floor, which leads from the end of one storey's flights to the start of the next.
+//! A spiral's flights also take the far half of the row, so its open floor is one quarter of its squares.
 
-use crate::input::plan::StairShape;
+use std::borrow::Cow;
+
+use crate::input::plan::{Massing, StairShape};
 use crate::support::grid::{Edge, Rect, Side, Square, StairSize, Storey};
 
 /// A stack of flights, one above the other, that all climb the same way.
@@ -27,7 +30,9 @@ impl Stair {
     }
 
     fn row_rect(self) -> Rect {
-        Rect::from(self.foot.beside(self.hall)).joined(self.head().steps(self.hall, self.size.row_depth).into())
+        let length = if self.shape == StairShape::Spiral { self.size.length / 2 } else { self.size.length };
+        let far_corner = self.foot.steps(self.climbs, length - 1).steps(self.hall, self.size.row_depth);
+        Rect::from(self.foot.beside(self.hall)).joined(far_corner.into())
     }
 
     /// The squares that lie a range of steps from the foot toward the hall, each line from the foot to the head.
@@ -36,20 +41,20 @@ impl Stair {
         starts.flat_map(move |start| (0..self.size.length).map(move |steps| start.steps(self.climbs, steps)))
     }
 
-    /// The squares of the run.
+    /// The squares that hold the flights and their landings.
     pub fn squares(self) -> impl Iterator<Item = Square> {
-        self.lines(1 - self.size.run_depth..=0)
+        self.hall_squares().filter(move |&square| self.covers(square))
     }
 
-    /// The squares of the row beside the run.
+    /// The squares of open floor beside the run.
     pub fn row(self) -> impl Iterator<Item = Square> {
-        self.lines(1..=self.size.row_depth)
+        self.lines(1..=self.size.row_depth).filter(move |&square| !self.covers(square))
     }
 
     /// The edges of the run that the flights rise along, and that so need a wall.
     pub fn walls(self) -> impl Iterator<Item = Edge> {
         let edges = self.squares().flat_map(Square::edges);
-        edges.filter(move |&edge| !self.covers(edge.beyond()) && self.rises_along(edge.side))
+        edges.filter(move |&edge| !self.hall_rect().contains(edge.beyond()) && self.rises_along(edge.side))
     }
 
     /// Whether the flights rise along this side of the run.
@@ -57,12 +62,13 @@ impl Stair {
         match self.shape {
             StairShape::Straight => side == self.hall.opposite(),
             StairShape::Turning => side != self.hall,
+            StairShape::Spiral => true,
         }
     }
 
     /// The squares of the run and of its row, which are all in one room.
     pub fn hall_squares(self) -> impl Iterator<Item = Square> {
-        self.squares().chain(self.row())
+        self.lines(1 - self.size.run_depth..=self.size.row_depth)
     }
 
     /// The run and its row, as a rectangle.
@@ -70,9 +76,12 @@ impl Stair {
         self.run_rect().joined(self.row_rect())
     }
 
-    /// Whether a square is in the run.
+    /// Whether a square holds a flight or a landing.
     pub fn covers(self, square: Square) -> bool {
         self.run_rect().contains(square)
+            || (self.shape == StairShape::Spiral
+                && self.hall_rect().contains(square)
+                && !self.row_rect().contains(square))
     }
 
     /// The number of steps from a square to the stair's row, if no wall were in the way.
@@ -94,6 +103,19 @@ impl Stair {
     pub fn serves(self, storey: Storey) -> bool {
         (self.lowest..=self.highest).contains(&storey)
     }
+}
+
+/// A massing in which no stair stands in the open.
+pub fn walled_in<'m>(stairs: &[Stair], planned: &'m Massing) -> Cow<'m, Massing> {
+    let mut massing = Cow::Borrowed(planned);
+    for stair in stairs {
+        for storey in stair.lowest..=stair.highest {
+            if stair.hall_squares().any(|square| !planned.is_indoors(storey, square)) {
+                massing.to_mut().enclose(storey, stair.hall_rect());
+            }
+        }
+    }
+    massing
 }
 
 /// The stair whose run covers a square of a storey.
@@ -121,9 +143,9 @@ pub fn access(stairs: &[Stair], storey: Storey, edge: Edge) -> Access {
         [Some(stair), None] => (stair, edge),
         [None, Some(stair)] => (stair, edge.twin()),
     };
-    if edge.side == stair.hall {
+    if stair.hall_rect().contains(edge.beyond()) {
         Access::Clear
-    } else if stair.shape == StairShape::Turning {
+    } else if stair.shape != StairShape::Straight {
         Access::Blocked
     } else if edge.side.axis() == stair.climbs.axis() {
         Access::LandingEnd

@@ -5,17 +5,22 @@ use super::storey::StoreyContext;
 use super::{Boundary, Floor, Swing};
 use crate::input::plan::{PinKind, Plan};
 use crate::support::fault::{Code, Fault};
-use crate::support::grid::{Edge, Side, Square};
+use crate::support::grid::{Axis, Edge, Side, Square};
 
 fn swing(edge: Edge, into: Square) -> Swing {
     Swing { into, hinge: edge.side.previous(), is_locked: false }
 }
 
-/// Hangs each street door to swing inward, or outward if another leaf has taken the square inside it.
+/// Hangs each street door to swing inward, or outward if another leaf has taken the square inside it. A porch's
+/// entry has no leaf.
 pub fn hang_street_doors(context: &StoreyContext, floor: &mut Floor, faults: &mut Vec<Fault>) {
     let plan = context.plan;
-    for (index, &edge) in context.doors_here().iter().enumerate() {
-        let source = plan.doors.get(index).map_or(&plan.source, |door| &door.source);
+    for &edge in context.entries_here() {
+        if !context.floor.contains(edge.square) {
+            floor.set(edge, Boundary::Passage);
+            continue;
+        }
+        let source = plan.door_on(edge).map_or(&plan.source, |door| &door.source);
         let mut report = |code, outcome| {
             let message = format!("two doors of {:?} open into square {}, {outcome}", plan.name, edge.square);
             faults.push(Fault::new(code, message, "move this one to another square").at(source));
@@ -26,7 +31,7 @@ pub fn hang_street_doors(context: &StoreyContext, floor: &mut Floor, faults: &mu
         } else if into != edge.square {
             report(Code::DoorSwingsOut, "so this one swings outward");
         }
-        let is_locked = plan.doors.get(index).is_some_and(|door| door.is_locked);
+        let is_locked = plan.door_on(edge).is_some_and(|door| door.is_locked);
         floor.set(edge, Boundary::Door(Swing { is_locked, ..swing(edge, into) }));
     }
 }
@@ -56,7 +61,15 @@ pub fn choose_hinges(context: &StoreyContext, floor: &mut Floor) {
             None => 1,
         };
         let facing = if into == edge.square { edge.side } else { edge.side.opposite() };
-        let hinge = match context.pin(edge) {
+        let double = context.plan.doors.iter().filter(|door| context.storey == 0 && door.is_double).find_map(|door| {
+            // The leaves of a double door meet in its middle.
+            let first_hinge = if door.edge.side.axis() == Axis::Z { Side::West } else { Side::North };
+            let mut hinges = door.leaves().zip([first_hinge, first_hinge.opposite()]);
+            hinges.find_map(|(leaf, hinge)| {
+                (leaf.shared() == edge).then_some(PinKind::Door { hinge: Some(hinge), is_locked: false })
+            })
+        });
+        let hinge = match double.or(context.pin(edge)) {
             Some(PinKind::Door { hinge: Some(hinge), .. }) => hinge,
             _ => std::cmp::min_by_key(facing.previous(), facing.next(), hindrance),
         };

@@ -3,7 +3,7 @@
 use super::stairs::{Access, access};
 use super::{Boundary, Layout, Room, RoomIndex};
 use crate::input::plan::Massing;
-use crate::support::grid;
+use crate::support::grid::{self, SquareSet};
 use crate::support::sorted::SortedSet;
 
 impl Layout {
@@ -23,9 +23,8 @@ impl Layout {
             let mut tiles: Vec<_> =
                 rooms.flat_map(|(i, room)| room.squares.iter().map(move |&square| (square, RoomIndex(i)))).collect();
             tiles.sort();
-            if !tiles.iter().copied().eq(floor.squares())
-                || !tiles.iter().map(|tile| tile.0).eq(massing.squares(storey))
-            {
+            let floors = floor.squares().filter(|&(square, _)| !massing.is_void(storey, square));
+            if !tiles.iter().copied().eq(floors) || !floor.squares().map(|tile| tile.0).eq(massing.squares(storey)) {
                 return Err(format!("the rooms do not tile storey {storey}"));
             }
         }
@@ -53,10 +52,12 @@ impl Layout {
         Ok(())
     }
 
-    /// The first room that cannot be reached from the main entrance by ways and stairs.
+    /// The first room that cannot be reached by ways and stairs, from the first street door of each part of the ground floor.
     pub(super) fn first_unlinked_room(&self) -> Option<&Room> {
-        let mut pending: Vec<RoomIndex> =
-            self.street_doors.iter().take(1).filter_map(|door| self.room_at(0, door.square)).collect();
+        let ground = Vec::from_iter(self.floors.get(&0)?.squares().map(|(square, _)| square));
+        let first_door = |part: SquareSet| self.street_doors.iter().find(|door| part.contains(door.square));
+        let doors = grid::islands(&ground).into_iter().filter_map(first_door);
+        let mut pending: Vec<RoomIndex> = doors.filter_map(|door| self.room_at(0, door.square)).collect();
         let mut is_reached = vec![false; self.rooms.len()];
         while let Some(index) = pending.pop() {
             if std::mem::replace(&mut is_reached[index.0], true) {

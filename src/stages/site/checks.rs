@@ -6,14 +6,24 @@ use crate::input::json::suggest;
 use crate::input::kit::{Kind, Kit};
 use crate::input::plan::{Change, Override, Plan};
 use crate::support::fault::{Code, Fault};
+use crate::support::grid::Edge;
 use crate::support::sorted::SortedSet;
 
-/// Adds a fault for each door or socket that the plan puts in a blind wall.
+/// Adds a fault for each door, jetty or socket that the plan puts in a blind wall.
 pub fn check_blind_walls(site: &Site, faults: &mut Vec<Fault>) {
     let hint = format!("put it on another wall, or leave more than {BLIND_WITHIN} m between the houses");
-    for door in site.plan.doors.iter().filter(|door| site.blind.contains(&door.edge)) {
+    for door in site.plan.doors.iter().filter(|door| door.leaves().any(|leaf| site.blind.contains(&leaf))) {
         let message = format!("the door on {} faces another house", door.edge);
         faults.push(Fault::new(Code::BlindDoor, message, &hint).at(&door.source));
+    }
+    for wing in &site.plan.wings {
+        let Some(side) = wing.jetty else { continue };
+        let is_blind =
+            |edge: &Edge| site.plan.massing.is_jettied(wing.levels() - 1, *edge) && site.blind.contains(edge);
+        if let Some(edge) = wing.rect.squares().map(|square| square.edge(side)).find(is_blind) {
+            let message = format!("the jetty on {edge} overhangs another house");
+            faults.push(Fault::new(Code::BadWing, message, &hint).at(&wing.source));
+        }
     }
     for socket in site.plan.sockets.iter().filter(|socket| site.blind.contains(&socket.edge)) {
         let message = format!("the {} on {} faces another house, and is left empty", socket.kind, socket.edge);

@@ -5,9 +5,9 @@ use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
 use super::HouseBlock;
 use crate::format::shapes::sin_cos_degrees;
 use crate::input::kit::Dimensions;
-use crate::input::plan::Plan;
+use crate::input::plan::{Block, Plan};
 use crate::support::geometry::{BucketGrid, Extent, Polygon};
-use crate::support::grid::{Rect, Storey};
+
 use crate::support::sorted::{SortedMap, SortedSet};
 
 /// The ground that one house covers.
@@ -23,7 +23,7 @@ pub struct Footprint {
 
 impl Footprint {
     pub fn new(plan: &Plan, position: DVec3, size: Dimensions) -> Self {
-        let block = |(rect, storeys): (Rect, Storey)| HouseBlock {
+        let block = |Block { rect, storeys, .. }| HouseBlock {
             outline: rect.outline(size.square),
             top: size.floor_height(storeys),
         };

@@ -26,7 +26,7 @@ use crate::support::sorted::{SortedMap, SortedSet};
 use crate::support::tolerance::{GROUND_GRID, ON_PLANE, PROBE, TOUCHING};
 pub use access::{
     DOORSTEP_SLOPE, DoorChoice, DoorExit, Envelope, Exterior, Flight, Frontage, LANE_SHORTFALL, MAX_DOORSTEP_RAMP,
-    MAX_GROUND_SLOPE, find_access,
+    MAX_GROUND_SLOPE, PIER_HALF_WIDTH, PIER_INSET, find_access,
 };
 use checks::{check_blind_walls, check_overrides, check_sockets, note_defaults, note_scaling};
 use footprints::{Footprint, Footprints};
@@ -109,7 +109,10 @@ impl Site {
 /// Makes a site for each house. The houses must be sorted by name. `natural` is the ground before any grading.
 pub fn place(plans: Plans, kit: &Kit, natural: Option<&HeightMap>, faults: &mut Vec<Fault>) -> Placed {
     let streets = streets::resolve(plans.streets, kit, faults);
-    let plans = plans.houses;
+    let mut plans = plans.houses;
+    for plan in &mut plans {
+        kit.programmes.resolve(plan, faults);
+    }
 
     // 1. Check each plan against the kit, and place the houses that have a position.
     let footprint = |plan: &Plan| Some(Footprint::new(plan, plan.position? * plan.spacing(kit.size.square), kit.size));
@@ -265,5 +268,5 @@ fn blind_edges(plan: &Plan, neighbours: &[HouseBlock], square: f32) -> SortedSet
         let strip_extent = extent(&strip);
         regions.iter().any(|(extent, region)| extent.overlaps(strip_extent) && !strip.within(region).is_empty())
     };
-    (0..plan.massing.tallest()).flat_map(|storey| plan.massing.outer_edges(storey)).filter(is_blind).collect()
+    (0..plan.massing.levels()).flat_map(|storey| plan.massing.outline_edges(storey)).filter(is_blind).collect()
 }

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use crate::format::shapes::Aabb;
 use crate::format::sidecar::{HouseNavmesh, RoomId};
-use crate::stages::assemble::{Aperture, ApertureKind, Assembly};
+use crate::stages::assemble::{Aperture, Assembly};
 use crate::stages::layout::RoomIndex;
 use crate::support::sorted::{SortedMap, StableSort};
 
@@ -46,9 +46,9 @@ pub fn poly_bounds(mesh: &HouseNavmesh, poly: usize) -> Aabb {
     Aabb::around(mesh.edges(poly).map(|([corner, _], _)| corner))
 }
 
-/// The apertures that a body is meant to pass, which is all but the windows, each with its index.
+/// The apertures that a body is meant to pass, each with its index.
 fn walkable_apertures<'a>(assembly: &'a Assembly) -> impl Iterator<Item = (usize, &'a Aperture)> {
-    assembly.apertures.iter().enumerate().filter(|(_, aperture)| aperture.kind != ApertureKind::Window)
+    assembly.apertures.iter().enumerate().filter(|(_, aperture)| aperture.kind.is_way())
 }
 
 /// Whether a point is in a box, when both are seen from above.

@@ -28,12 +28,14 @@ pub fn no_path(builder: HouseBuilder, attempt: &Attempt) -> Option<Fault> {
     let (noun, kit_remedy) = match aperture.kind {
         ApertureKind::Doorway(_) => ("door", "a larger `doorway`"),
         ApertureKind::StairWell => ("stair", "a larger `square` or `storey`, or thinner walls and rails"),
-        ApertureKind::Passage | ApertureKind::Window => ("passage", "a larger `passage` or `square`"),
+        ApertureKind::Passage | ApertureKind::Window | ApertureKind::OpenSide => {
+            ("passage", "a larger `passage` or `square`")
+        }
     };
 
     // If the plan places this opening, the fault points at that place in the plan.
     let edge = aperture.at.as_edge();
-    let street_door = site.plan.doors.iter().find(|door| aperture.to.is_none() && Some(door.edge) == edge);
+    let street_door = edge.filter(|_| aperture.at.storey == 0).and_then(|edge| site.plan.door_on(edge));
     let pin = edge.and_then(|edge| site.plan.inside.pin(aperture.at.storey, edge));
     let source = pin.map(|pin| &pin.source).or(street_door.map(|door| &door.source));
     let plan_remedy = if source.is_some() { "move it" } else { "enlarge the house there" };

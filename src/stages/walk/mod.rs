@@ -122,7 +122,7 @@ impl<'k> HouseBuilder<'_, 'k> {
     fn widen_doors(self, layout: &mut Layout, assembly: &Assembly, blocked: &[usize]) -> bool {
         let mut has_changed = false;
         for aperture in blocked.iter().map(|&index| &assembly.apertures[index]) {
-            if matches!(aperture.kind, ApertureKind::Doorway(_))
+            if matches!(aperture.kind, ApertureKind::Doorway(door) if !assembly.doors[door].is_street)
                 && self.may_change(aperture)
                 && let Some(edge) = aperture.at.as_edge()
             {
@@ -135,7 +135,10 @@ impl<'k> HouseBuilder<'_, 'k> {
 
     /// Whether housegen may change an opening: it must be in a wall between two rooms, and the plan must not pin it.
     fn may_change(self, aperture: &Aperture) -> bool {
-        let is_unpinned = |edge| self.site.plan.inside.pin(aperture.at.storey, edge).is_none();
+        let plan = &self.site.plan;
+        let storey = aperture.at.storey;
+        let is_unpinned =
+            |edge| plan.inside.pin(storey, edge).is_none() && (storey != 0 || plan.door_on(edge).is_none());
         aperture.to.is_some() && aperture.at.as_edge().is_some_and(is_unpinned)
     }
 
@@ -152,9 +155,9 @@ impl<'k> HouseBuilder<'_, 'k> {
             return None;
         }
         let brief = LayoutInput::new(&self.site.plan, &self.site.blind, self.kit.scale());
-        let door = first.layout.street_doors.first().copied();
+        let doors = &first.layout.street_doors;
         let arrange = |avoided: &AvoidedChoices| {
-            let layout = layout::arrange(LayoutInput { door, avoided, ..brief }, &mut Vec::new());
+            let layout = layout::arrange(LayoutInput { doors, avoided, ..brief }, &mut Vec::new());
             layout.filter(|layout| layout.rooms.len() <= max_rooms)
         };
         let changeable_link = |aperture: &Aperture| {

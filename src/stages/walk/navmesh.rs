@@ -17,7 +17,7 @@ use crate::stages::assemble::{Aperture, ApertureKind, Assembly, StairSurface, Ti
 use crate::stages::layout::{Layout, RoomIndex};
 use crate::stages::site::{LANE_SHORTFALL, Site};
 use crate::support::geometry::{FloorRegion, Patch, metres, millimetres};
-use crate::support::grid::{self, Side, Square, Storey};
+use crate::support::grid::{Side, Square, Storey};
 use crate::support::sorted::SortedMap;
 use crate::support::tolerance::NAVMESH_CLEARANCE;
 
@@ -54,25 +54,30 @@ impl NavmeshBuilder<'_> {
         for (&storey, obstacles) in &obstacles {
             let floor_height = size.floor_height(storey);
             let blocked = self.blocked_floor(storey, obstacles);
-            for (index, room) in layout.rooms.iter().enumerate().filter(|(_, room)| room.storey == storey) {
+            for (index, _) in layout.rooms.iter().enumerate().filter(|(_, room)| room.storey == storey) {
                 let index = RoomIndex(index);
-                let patches = grid::rectangles(&room.squares).into_iter().map(|rect| rect.patch(size.square).snapped());
+                let patches = assembly.rooms[index.0].floor.iter().map(|patch| patch.snapped());
                 let free = FloorRegion(patches.collect()).without(blocked.iter().copied());
-                let is_of_room = |aperture: &&Aperture| aperture.from == index || aperture.to == Some(index);
+                let is_of_room = |aperture: &&Aperture| {
+                    aperture.kind.is_way() && (aperture.from == index || aperture.to == Some(index))
+                };
                 let apertures = || assembly.apertures.iter().filter(is_of_room);
                 rects.extend(into_rects(free, apertures(), RoomId::from_index(index.0), Tier::floor(storey), |_| {
                     floor_height
                 }));
                 for aperture in apertures().filter(|aperture| aperture.to.is_none()) {
                     let is_outside = |point: &Vec3| (point - aperture.bounds.center()).dot(aperture.normal) > 0.0;
-                    let outside_path: Vec<Vec3> = aperture.path.iter().copied().filter(is_outside).collect();
+                    // The path from a leaf of a double door has one more point, just outside that leaf.
+                    let is_double = aperture.at.as_edge().is_some_and(|edge| self.site.is_double(edge));
+                    let outside_path: Vec<Vec3> =
+                        aperture.path.iter().copied().filter(is_outside).skip(is_double.into()).collect();
                     rects.extend(match outside_path[..] {
                         [] => continue,
                         [exit] => self.doorstep(aperture, exit, -LANE_SHORTFALL, &blocked),
                         _ => self.outdoor_steps(aperture, &outside_path, &blocked),
                     });
                     rects.extend(self.street_edge_rect(aperture));
-                    exits.extend(outside_path.last());
+                    exits.extend(outside_path.last().filter(|_| !self.is_second_leaf(aperture)));
                 }
             }
         }
@@ -96,7 +101,16 @@ impl NavmeshBuilder<'_> {
         let stairs = self.assembly.stair_surfaces.iter().filter(|stair| stair.joins(storey));
         let across = |stair: &StairSurface| stair.climbs.map_or(Vec2::ZERO, |climbs| climbs.next().direction().abs());
         let wells = stairs.map(|stair| stair.well.snapped().grown(across(stair) * self.margin()));
-        solids.chain(wells).map(Patch::snapped_outward).collect()
+        // Each leaf of a double door opens alone, so a path keeps clear of the edge of the other.
+        let doubles = self.site.plan.doors.iter().filter(|door| storey == 0 && door.is_double);
+        let stiles = doubles.map(|door| self.site.door_middle(door.edge) * self.size.square);
+        let stiles = stiles.map(|stile| Patch::between(stile, stile).grown(Vec2::splat(self.margin())));
+        solids.chain(wells).chain(stiles).map(Patch::snapped_outward).collect()
+    }
+
+    /// Whether a doorway is the second half of a double door, and so shares the steps of the first.
+    fn is_second_leaf(&self, door: &Aperture) -> bool {
+        self.site.plan.doors.iter().any(|planned| planned.second_leaf() == door.at.as_edge())
     }
 
     /// The floor that slopes from a street door down to `exit`, and reaches `beyond` metres past it.
@@ -132,7 +146,8 @@ impl NavmeshBuilder<'_> {
     /// A lane from a street door over its landing and down its steps. `path` starts at the middle of the landing, and
     /// ends on the ground.
     fn outdoor_steps(&self, door: &Aperture, path: &[Vec3], blocked: &[Patch]) -> Vec<FloorRect> {
-        let flight = door.at.as_edge().and_then(|edge| self.site.frontage.approaches.get(&edge)?.flight);
+        let edge = door.at.as_edge().map(|edge| self.site.plan.door_on(edge).map_or(edge, |planned| planned.edge));
+        let flight = edge.and_then(|edge| self.site.frontage.approaches.get(&edge)?.flight);
         let half_width = flight.map_or(0.0, |flight| flight.clear_half_width()) - self.margin();
         let landing = path[0];
         let exit = path[path.len() - 1];
@@ -145,6 +160,9 @@ impl NavmeshBuilder<'_> {
         centre_line.push(exit - forward * LANE_SHORTFALL);
 
         let mut rects = self.doorstep(door, landing, -half_width, blocked);
+        if self.is_second_leaf(door) {
+            return rects;
+        }
         let aside = forward.xz().perp() * half_width;
         for &[from, to] in centre_line.array_windows() {
             let patch = Patch::between(from.xz() - aside, to.xz() + aside).snapped();

@@ -194,7 +194,7 @@ pub fn rehang(builder: HouseBuilder, layout: &mut Layout, assembly: &Assembly, t
             let mut swings = other_swings(builder, layout, aperture.at.storey, edge, door.hung).into_iter();
             let boundary = match swings.find(|&swing| tester.nearest_trap(doorway, swing).is_none()) {
                 Some(swing) => Boundary::Door(swing),
-                None if builder.may_change(aperture) && !tester.has_retreat(doorway) => Boundary::Passage,
+                None if !is_street && builder.may_change(aperture) && !tester.has_retreat(doorway) => Boundary::Passage,
                 None => continue,
             };
             layout.set(aperture.at.storey, edge, boundary);
@@ -209,6 +209,9 @@ pub fn rehang(builder: HouseBuilder, layout: &mut Layout, assembly: &Assembly, t
 
 /// The other ways that the plan and the layout allow a door to hang, with the smallest change first.
 fn other_swings(builder: HouseBuilder, layout: &Layout, storey: Storey, edge: Edge, hung: Swing) -> Vec<Swing> {
+    if storey == 0 && builder.site.is_double(edge) {
+        return Vec::new();
+    }
     let floor = &layout.floors[&storey];
     let pin = builder.site.plan.inside.pin(storey, edge).map(|pin| pin.kind);
     let other_side = if hung.into == edge.square { edge.beyond() } else { edge.square };

@@ -48,6 +48,7 @@ codes! {
     NoHouses = "no-houses", Error;
     DuplicateName = "duplicate-name", Error;
     WingsApart = "wings-apart", Error;
+    BadWing = "bad-wing", Error;
     NotOnOuterWall = "not-on-outer-wall", Error;
     BlindDoor = "blind-door", Error;
     DoorsClash = "doors-clash", Error;

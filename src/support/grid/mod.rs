@@ -12,7 +12,7 @@ use glam::{IVec2, Vec2, Vec3};
 pub use map::SquareMap;
 pub use rect::Rect;
 pub use set::SquareSet;
-pub use shapes::{flood, islands, outline, rectangles};
+pub use shapes::{Run, flood, islands, outline, rectangles, runs};
 
 /// A storey's number. 0 is the ground floor and -1 the cellar.
 pub type Storey = i32;
@@ -25,6 +25,7 @@ pub struct Scale {
     /// The length of a flight of stairs with its landings, in squares.
     pub stair_run: i32,
     pub turning_stair: StairSize,
+    pub spiral_stair: StairSize,
 }
 
 /// The squares that a stair takes on each storey: a run that holds its flights, and a row of open floor beside that.
@@ -173,6 +174,11 @@ impl Edge {
     /// The lesser of this edge and its twin. Both give the same result, so it identifies the line between two squares.
     pub fn shared(self) -> Self {
         if matches!(self.side, Side::South | Side::East) { self } else { self.twin() }
+    }
+
+    /// The edge that continues this one in a straight line, a number of squares toward its +X end.
+    pub fn along(self, steps: i32) -> Self {
+        self.square.steps(self.side.next(), steps).edge(self.side)
     }
 
     /// The edge's midpoint, measured in squares.

@@ -95,6 +95,10 @@ impl Rect {
         }
     }
 
+    pub fn overlaps(self, other: Self) -> bool {
+        self.min.x <= other.max.x && other.min.x <= self.max.x && self.min.z <= other.max.z && other.min.z <= self.max.z
+    }
+
     pub fn contains(self, square: Square) -> bool {
         (self.min.x..=self.max.x).contains(&square.x) && (self.min.z..=self.max.z).contains(&square.z)
     }

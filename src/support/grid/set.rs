@@ -164,6 +164,27 @@ impl SquareSet {
         reached
     }
 
+    /// Each square of the set that is connected to one of `starts`, with its number of steps from the nearest. The
+    /// nearest squares come first.
+    pub fn distances(&self, starts: impl IntoIterator<Item = Square>) -> Vec<(Square, u32)> {
+        let mut unreached = self.clone();
+        let mut found =
+            Vec::from_iter(starts.into_iter().filter(|&start| unreached.remove(start)).map(|start| (start, 0)));
+        let mut next = 0;
+        while let Some(&(square, steps)) = found.get(next) {
+            found.extend(
+                square
+                    .edges()
+                    .map(Edge::beyond)
+                    .into_iter()
+                    .filter(|&beyond| unreached.remove(beyond))
+                    .map(|beyond| (beyond, steps + 1)),
+            );
+            next += 1;
+        }
+        found
+    }
+
     /// Flips each square that is in `other`, which must have the same bounds.
     fn toggle(&mut self, other: &Self) {
         for (row, other_row) in self.rows.iter_mut().zip(&other.rows) {

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{Edge, Rect, Side, Square, SquareSet};
-use crate::support::sorted::SortedSet;
+use crate::support::sorted::{SortedMap, SortedSet};
 
 /// The squares that can be reached from `start` by steps across `passable` edges, however far away they lie.
 pub fn flood(start: Square, passable: impl Fn(Edge) -> bool) -> SortedSet<Square> {
@@ -39,6 +39,35 @@ pub fn rectangles<'s>(squares: impl IntoIterator<Item = &'s Square, IntoIter: Cl
         found.push(rect);
     }
     found
+}
+
+/// Edges that continue each other in a straight line.
+#[derive(Clone, Copy, Debug)]
+pub struct Run {
+    /// The edge at the run's -X end.
+    pub first: Edge,
+    pub length: i32,
+}
+
+impl Run {
+    pub fn edges(self) -> impl Iterator<Item = Edge> + Clone {
+        (0..self.length).map(move |steps| self.first.along(steps))
+    }
+
+    pub fn last(self) -> Edge {
+        self.first.along(self.length - 1)
+    }
+}
+
+/// Joins edges into the longest runs in which all have the same key.
+pub fn runs<Key: PartialEq>(edges: impl IntoIterator<Item = (Edge, Key)>) -> Vec<Run> {
+    let keys = SortedMap::from_iter(edges);
+    let firsts = keys.iter().filter(|&(edge, key)| keys.get(&edge.along(-1)) != Some(key));
+    let run = |(&first, key): (&Edge, &Key)| Run {
+        first,
+        length: (0..).take_while(|&steps| keys.get(&first.along(steps)) == Some(key)).count() as i32,
+    };
+    firsts.map(run).collect()
 }
 
 /// The outline of a set of squares, as rings of corners that are measured in squares. An island's outer ring precedes

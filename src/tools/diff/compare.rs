@@ -142,7 +142,12 @@ fn member_change(town: &Snapshot, members: &[&String], subject: &str, what: Stri
 fn houses(old: &Snapshot, new: &Snapshot) -> Vec<Change> {
     let changes = paired(&old.contents.houses, &new.contents.houses).filter_map(|(name, before, after)| {
         let what = match (before, after) {
-            (Some(before), Some(after)) => before.changes_to(after).join(", "),
+            (Some(before), Some(after)) => {
+                let forms = old.contents.forms.get(name).zip(new.contents.forms.get(name));
+                [forms.map_or(Vec::new(), |(before, after)| before.changes_to(after)), before.changes_to(after)]
+                    .concat()
+                    .join(", ")
+            }
             (None, after) => format!("added {}", after?.describe()),
             (Some(before), None) => format!("removed; it was {}", before.describe()),
         };

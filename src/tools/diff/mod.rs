@@ -8,6 +8,7 @@
 //! ```
 
 mod compare;
+mod forms;
 mod houses;
 mod page;
 mod pictures;

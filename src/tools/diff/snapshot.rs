@@ -10,6 +10,7 @@ use jsonc_parser::JsonValue;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::forms::Forms;
 use super::houses::HouseSnapshot;
 use super::streets::{self, StreetSnapshot};
 use crate::format::cell::CellId;
@@ -49,6 +50,8 @@ pub struct Snapshot {
 pub struct Contents {
     /// Every house, by name.
     pub houses: SortedMap<String, HouseSnapshot>,
+    /// The forms of every house, by the house's name.
+    pub forms: SortedMap<String, Forms>,
     /// Every kit member that a house uses, by name.
     pub members: SortedMap<String, MemberEntry>,
     /// The digest of each of the [`COMPARED_FILES`], by the name of its cell.
@@ -67,7 +70,7 @@ impl Snapshot {
         let faults = parse_or_default::<FaultsJson>(&load(&folder.join(FAULTS))?.to_string()).faults;
         let mut contents = Contents::default();
         for cell in &world.cells {
-            for file in COMPARED_FILES.into_iter().filter(|&file| cell.hash_of(file).is_some()) {
+            for file in read_files().filter(|&file| cell.hash_of(file).is_some()) {
                 contents.add_file(cell.id, file, &load(&store::cell_path(folder, cell.id, file))?);
             }
         }
@@ -92,7 +95,7 @@ impl Snapshot {
         };
         let outcome = bake.bake_cells(|id, files| {
             let mut contents = Contents::default();
-            for (file, bytes) in files.in_cell.iter().filter(|(file, _)| COMPARED_FILES.contains(file)) {
+            for (file, bytes) in files.in_cell.iter().filter(|(file, _)| read_files().any(|read| read == *file)) {
                 let path = store::cell_path(Path::new(""), id, *file);
                 contents.add_file(id, *file, &normalize(&bytes.to_vec(), &path)?);
             }
@@ -131,6 +134,10 @@ impl Snapshot {
 
 impl Contents {
     fn add_file(&mut self, cell: CellId, file: CellFile, json: &Value) {
+        if file == CellFile::Plans {
+            let plans = json["houses"].as_array().into_iter().flatten();
+            return self.forms.extend(plans.filter_map(|plan| Some((plan["name"].as_str()?.into(), Forms::of(plan)))));
+        }
         let text = json.to_string();
         self.digests.entry(cell.to_string()).or_default().insert(file, Digest::default().bytes(&text).finish());
         if file == CellFile::Cell {
@@ -149,11 +156,17 @@ impl Contents {
     }
 
     /// Adds the contents of other cells.
-    fn join(&mut self, Self { houses, members, digests, .. }: Self) {
+    fn join(&mut self, Self { houses, forms, members, digests, .. }: Self) {
+        self.forms.extend(forms);
         self.houses.extend(houses);
         self.members.extend(members);
         self.digests.extend(digests);
     }
+}
+
+/// The files of a cell that are read: those that are compared, and the plans, which name the houses' forms.
+fn read_files() -> impl Iterator<Item = CellFile> {
+    COMPARED_FILES.into_iter().chain([CellFile::Plans])
 }
 
 /// Lists the settings of a `world.json`. Each field of an inner object is a setting of its own, such as `kit.pitch`.

@@ -80,7 +80,7 @@ impl Surroundings<'_> {
     /// The walls where a house's door may go, best first.
     pub fn door_candidates(&self, draft: &HouseDraft, site: &Site) -> Vec<Edge> {
         let roads = self.roads.near(draft.pose.origin);
-        let free_walls = site.plan.massing.outer_edges(0).filter(|wall| !site.blind.contains(wall));
+        let free_walls = site.plan.massing.outline_edges(0).filter(|wall| !site.blind.contains(wall));
         let mut walls: Vec<(f64, Edge)> =
             free_walls.filter_map(|wall| Some((self.cost(draft, site, &roads, wall)?, wall))).collect();
         walls.stable_sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -96,7 +96,7 @@ impl Surroundings<'_> {
         // Count the squares for which the wall runs on to each side of the door.
         let [before, after] = [door.side.previous(), door.side.next()].map(|side| {
             let walls = (1..).map(|steps| door.square.steps(side, steps).edge(door.side));
-            walls.take_while(|&wall| site.plan.massing.is_outer(0, wall)).count() as f64
+            walls.take_while(|&wall| site.plan.massing.is_on_outline(0, wall)).count() as f64
         });
 
         // The way to a road is measured from the middle of the whole wall, so that the door keeps out of corners.

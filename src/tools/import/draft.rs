@@ -6,9 +6,10 @@ use super::buildings::Building;
 use super::fit::Fit;
 use super::tags::BuildingKind;
 use crate::input::kit::Dimensions;
-use crate::input::plan::{RoofShape, Use};
+use crate::input::plan::{LayoutKind, RoofShape, Sides, Use};
 use crate::support::grid::{Axis, Rect, Storey};
 use crate::support::limits::plan::{MAX_HOUSE_SQUARES, MAX_HOUSE_STOREYS};
+use crate::tools::town_plans::Settings;
 use crate::tools::town_plans::draft::{DraftWing, HouseDraft, WantedParts};
 use crate::tools::town_plans::rng::KeyedRng;
 
@@ -22,10 +23,17 @@ const MAX_PITCHED_WIDTH: f64 = 14.0;
 const MAX_EXTENSION_WIDTH: f64 = 4.0;
 /// The deepest terraced house, in metres, whose ridge is turned to run along the terrace.
 const MAX_TERRACE_RIDGE_SPAN: f64 = 12.0;
+/// The pitch of a shed roof, in degrees.
+const SHED_PITCH: f64 = 12.0;
 /// The share of homes with a pitched roof that have a chimney.
 const CHIMNEY_SHARE: f64 = 0.85;
 
-pub fn house(building: &Building, fit: &Fit, size: Dimensions, seed: u64) -> HouseDraft {
+pub fn house(
+    building: &Building,
+    fit: &Fit,
+    size: Dimensions,
+    &Settings { seed, layout, .. }: &Settings,
+) -> HouseDraft {
     let tags = &building.tags;
     let kind = tags.kind.unwrap_or_default();
     let rng = KeyedRng::new(seed).named(&building.name);
@@ -40,7 +48,9 @@ pub fn house(building: &Building, fit: &Fit, size: Dimensions, seed: u64) -> Hou
 
     let tagged_storeys = tags.storeys(size.storey.into());
     let storeys = tagged_storeys.unwrap_or_else(|| match kind {
-        BuildingKind::Shed | BuildingKind::Industrial => 1,
+        BuildingKind::Shed | BuildingKind::Industrial | BuildingKind::Warehouse | BuildingKind::Barn => 1,
+        BuildingKind::Church => 2,
+        BuildingKind::Tower => 4,
         BuildingKind::Flats => 3 + terrace_rng.index("storeys", 2) as Storey,
         _ if area < MIN_HOME_AREA => 1,
         _ if fit.terrace_axis.is_some() => 2 + Storey::from(terrace_rng.fraction("storeys") < 0.15),
@@ -54,6 +64,7 @@ pub fn house(building: &Building, fit: &Fit, size: Dimensions, seed: u64) -> Hou
         draw if fit.terrace_axis.is_none() && draw > 0.75 => RoofShape::Hip,
         _ => RoofShape::Gable,
     };
+    let is_hall = matches!(kind, BuildingKind::Church | BuildingKind::Barn);
     let wing = |(index, &rect): (usize, &Rect)| {
         let metres = |axis| f64::from(rect.length(axis)) * square_size;
         let [short, long] = if metres(Axis::X) < metres(Axis::Z) { [Axis::X, Axis::Z] } else { [Axis::Z, Axis::X] };
@@ -66,23 +77,41 @@ pub fn house(building: &Building, fit: &Fit, size: Dimensions, seed: u64) -> Hou
         let follows_terrace =
             fit.terrace_axis == Some(short) && metres(long) <= MAX_TERRACE_RIDGE_SPAN && roof == RoofShape::Gable;
         let ridge = (is_main && (follows_terrace || tags.is_ridge_across)).then_some(short);
-        DraftWing { rect, storeys: (storeys - Storey::from(is_extension)).max(1), roof, ridge }
+        let has_forms = layout == LayoutKind::Programme;
+        let is_tall = has_forms && is_hall && (is_main || metres(short) > MAX_EXTENSION_WIDTH);
+        let has_room_for_attic =
+            matches!(roof, RoofShape::Gable | RoofShape::Hip) && metres(short) > MAX_EXTENSION_WIDTH;
+        DraftWing {
+            ridge,
+            is_tall,
+            has_attic: has_forms
+                && tags.has_attic
+                && is_main
+                && !is_tall
+                && has_room_for_attic
+                && storeys < MAX_HOUSE_STOREYS,
+            sides: if has_forms && tags.is_open && storeys == 1 { Sides::Open } else { Sides::Walls },
+            pitch: (roof == RoofShape::Shed).then_some(SHED_PITCH),
+            ..DraftWing::new(rect, (storeys - Storey::from(is_extension)).max(1), roof)
+        }
     };
     let wings: Vec<DraftWing> = fit.wings.iter().enumerate().map(wing).collect();
 
-    let is_home = kind.purpose() == Use::Home && (MIN_HOME_AREA..MAX_HOME_AREA).contains(&area);
+    let is_home =
+        kind.purpose(LayoutKind::Dwelling) == Use::Home && !is_hall && (MIN_HOME_AREA..MAX_HOME_AREA).contains(&area);
     let wanted = WantedParts {
         cellar: tags.has_cellar && (storeys + 1) * squares <= MAX_HOUSE_SQUARES,
         chimney: is_home && wings[0].roof != RoofShape::Flat && rng.fraction("chimney") < CHIMNEY_SHARE,
         sign: matches!(kind, BuildingKind::Shop | BuildingKind::Inn),
         lamp: false,
+        double_door: layout == LayoutKind::Programme && (is_hall || kind == BuildingKind::Warehouse),
     };
     HouseDraft {
         name: building.name.clone(),
         rng,
         pose: fit.pose,
         wings,
-        purpose: kind.purpose(),
+        purpose: kind.purpose(layout),
         condition: rng.between("condition", 0.6, 1.2).min(1.0),
         wanted,
         source: Some(building.id.clone()),

@@ -130,7 +130,7 @@ impl Map {
         let fitted: Vec<(&Building, &Fit)> =
             with_outlines.zip(&fits).filter_map(|(building, fit)| Some((building, fit.as_ref()?))).collect();
         let drafts: Vec<_> =
-            fitted.iter().map(|(building, fit)| draft::house(building, fit, kit.size, settings.seed)).collect();
+            fitted.iter().map(|(building, fit)| draft::house(building, fit, kit.size, settings)).collect();
 
         // 3. Make streets of the roads, and give each house a door toward the nearest road.
         let grounds = drafts.iter().flat_map(|draft| draft.footprint(square_size)).map(OrientedRect::extent);

@@ -1,8 +1,9 @@
 //! Reads OpenStreetMap's tags for buildings and roads, in the forms that mappers really type.
 
 use super::geojson::Properties;
-use crate::input::plan::{RoofShape, Use};
+use crate::input::plan::{LayoutKind, RoofShape, Use};
 use crate::support::grid::Storey;
+use crate::tools::town_plans::draft::shipped_use;
 
 /// A feature that has one of these keys, and no `building` key, is not a building.
 const NON_BUILDING_KEYS: &str = "\
@@ -22,6 +23,10 @@ pub enum BuildingKind {
     Shop,
     Industrial,
     Inn,
+    Church,
+    Barn,
+    Warehouse,
+    Tower,
     /// A garage, a hut or a canopy.
     Shed,
 }
@@ -42,6 +47,9 @@ pub struct Tags {
     /// Whether the ridge runs along the building's shorter side.
     pub is_ridge_across: bool,
     pub has_cellar: bool,
+    pub has_attic: bool,
+    /// Whether the building is only a roof, with no walls.
+    pub is_open: bool,
     pub is_underground: bool,
 }
 
@@ -60,6 +68,7 @@ impl Tags {
             _ if matches!(get("amenity").as_deref(), Some("pub" | "bar" | "restaurant" | "cafe")) => {
                 Some(BuildingKind::Inn)
             }
+            _ if get("amenity").as_deref() == Some("place_of_worship") => Some(BuildingKind::Church),
             word => Some(building_kind(word.unwrap_or_default())),
         };
         Self {
@@ -71,6 +80,8 @@ impl Tags {
             roof: get("roof:shape").and_then(|text| roof_shape(&text)),
             is_ridge_across: get("roof:orientation").as_deref() == Some("across"),
             has_cellar: get("building:levels:underground").and_then(|text| largest(&text)).is_some(),
+            has_attic: get("roof:levels").and_then(|text| largest(&text)).is_some(),
+            is_open: matches!(building.as_deref(), Some("roof" | "carport")),
             is_underground: ["location", "parking"].iter().any(|key| get(key).as_deref() == Some("underground")),
         }
     }
@@ -102,15 +113,22 @@ pub fn is_road(properties: &Properties) -> bool {
 
 impl BuildingKind {
     pub fn often_has_flat_roof(self) -> bool {
-        matches!(self, Self::Shed | Self::Industrial | Self::Flats | Self::Shop)
+        matches!(self, Self::Shed | Self::Industrial | Self::Warehouse | Self::Flats | Self::Shop)
     }
 
-    pub fn purpose(self) -> Use {
+    /// The building's `use`. Only the `programme` layout has those that are not built in.
+    pub fn purpose(self, layout: LayoutKind) -> Use {
+        let or = |name, built_in| if layout == LayoutKind::Programme { shipped_use(name) } else { built_in };
         match self {
             Self::Shop => Use::Shop,
             Self::Industrial | Self::Shed => Use::Workshop,
             Self::Inn => Use::Inn,
-            Self::Unknown | Self::House | Self::Flats => Use::Home,
+            Self::Unknown | Self::House => Use::Home,
+            Self::Flats => or("flats", Use::Home),
+            Self::Church => or("church", Use::Home),
+            Self::Tower => or("tower", Use::Home),
+            Self::Barn => or("barn", Use::Workshop),
+            Self::Warehouse => or("warehouse", Use::Workshop),
         }
     }
 }
@@ -125,9 +143,11 @@ fn building_kind(text: &str) -> BuildingKind {
         "house" | "detached" | "semidetached_house" | "terrace" | "residential" | "farm" => BuildingKind::House,
         "apartments" | "dormitory" | "office" => BuildingKind::Flats,
         "retail" | "commercial" | "supermarket" | "kiosk" => BuildingKind::Shop,
-        "industrial" | "warehouse" | "barn" | "manufacture" | "hangar" | "farm_auxiliary" | "stable" => {
-            BuildingKind::Industrial
-        }
+        "industrial" | "manufacture" => BuildingKind::Industrial,
+        "warehouse" | "hangar" => BuildingKind::Warehouse,
+        "barn" | "farm_auxiliary" | "stable" | "cowshed" => BuildingKind::Barn,
+        "church" | "chapel" | "cathedral" => BuildingKind::Church,
+        "tower" | "water_tower" => BuildingKind::Tower,
         "hotel" => BuildingKind::Inn,
         "garage" | "garages" | "shed" | "hut" | "roof" | "carport" | "service" | "greenhouse" => BuildingKind::Shed,
         _ => BuildingKind::Unknown,
@@ -137,7 +157,8 @@ fn building_kind(text: &str) -> BuildingKind {
 /// The roof shape that is most like the value of a `roof:shape` tag.
 fn roof_shape(text: &str) -> Option<RoofShape> {
     match first_value(text).as_str() {
-        "flat" | "skillion" | "lean_to" | "shed" | "sawtooth" | "butterfly" => Some(RoofShape::Flat),
+        "flat" | "sawtooth" | "butterfly" => Some(RoofShape::Flat),
+        "skillion" | "lean_to" | "shed" => Some(RoofShape::Shed),
         "gabled" | "gable" | "pitched" | "saltbox" | "double_saltbox" | "gambrel" | "round" | "half_hipped"
         | "crosspitched" => Some(RoofShape::Gable),
         "hipped" | "hip" | "side_hipped" | "pyramidal" | "mansard" | "dome" | "onion" | "cone"

@@ -135,6 +135,7 @@ fn room(room: runtime::Room) -> Room {
 fn portal(portal: runtime::Portal) -> Portal {
     let kind = match portal {
         _ if portal.is_window => "window",
+        _ if portal.is_open_side => "opening",
         _ if portal.door.is_some() => "door",
         // Only the opening of a stairwell faces up or down.
         _ if portal.outward.y.abs() > 0.5 => "stair",

@@ -1,8 +1,9 @@
 //! The command `plan`: grows a town outward from a market square.
 //!
 //! `streets` draws a network of streets, `rows` lines the streets with lots, and `lot` chooses a house for each lot by
-//! the `recipe`. No house stands in a street. Each has its door on a street, unless the ground there is too steep.
+//! the `recipe`. Some lots get `landmarks` instead. No house stands in a street. Each has its door on a street, unless the ground there is too steep.
 
+mod landmarks;
 mod lot;
 pub mod recipe;
 mod rows;
@@ -16,9 +17,11 @@ use super::town_plans::draft::HouseDraft;
 use super::town_plans::finish::Finisher;
 use super::town_plans::rng::KeyedRng;
 use super::town_plans::{Settings, Town, seal};
+use crate::input::plan::LayoutKind;
 use crate::stages::encode::text::{number, numbers};
 use crate::stages::layout::Scale;
 use crate::support::fault::{Code, Fault, Faults, collect_faults};
+use landmarks::Landmark;
 use recipe::{Parameter, Recipe};
 use rows::Rows;
 use streets::{StreetKind, StreetNetwork, StreetSegment};
@@ -46,6 +49,7 @@ impl Town {
             Some(path) => collect_faults(|faults| Recipe::load(path, faults))?,
             None => Recipe::default(),
         };
+        let recipe = if settings.layout == LayoutKind::Programme { recipe } else { recipe.with_plain_houses() };
         let kit = settings.load_kit()?;
         let scale = kit.scale();
         let house_depth = recipe.max(Parameter::Depth).max(f64::from(kit.size.square) * f64::from(scale.stair_run));
@@ -76,10 +80,11 @@ fn grow_until_enough(
     scale: Scale,
     finisher: &Finisher,
 ) -> Result<(Vec<Value>, Vec<StreetSegment>), Vec<Fault>> {
+    let landmarks = if recipe.has_landmarks { Landmark::of_town(wanted) } else { Vec::new() };
     let mut lots = wanted;
     let mut most_built = 0;
     while lots <= MAX_LOTS_PER_HOUSE * wanted + SPARE_LOTS {
-        let (rows, streets) = Rows::place(network, lots, recipe, scale);
+        let (rows, streets) = Rows::place(network, lots, &landmarks, recipe, scale);
         let street_plans = network.plans(&streets);
         let finish = |drafts: &[HouseDraft]| {
             finisher.finish(drafts, &street_plans, |draft, site| rows.door_candidates(draft, site))

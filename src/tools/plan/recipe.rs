@@ -34,6 +34,12 @@ pub enum Parameter {
     Signs,
     Lamps,
     Decayed,
+    Attics,
+    Jetties,
+    Porches,
+    Balconies,
+    Tenements,
+    Barns,
 }
 
 /// How one parameter is written in a recipe file.
@@ -57,7 +63,7 @@ const fn spec(
 }
 
 /// Every parameter, in the order of the variants of [`Parameter`].
-pub const PARAMETERS: [ParameterSpec; 13] = [
+pub const PARAMETERS: [ParameterSpec; 19] = [
     spec("storeys", "The mean.", 1.0..=12.0, [3.1, 1.2]),
     spec("frontage", "The mean metres along the street.", METRES, [7.5, 9.0]),
     spec("depth", "The mean metres back from the street, without a wing.", METRES, [9.0, 7.0]),
@@ -71,19 +77,34 @@ pub const PARAMETERS: [ParameterSpec; 13] = [
     spec("signs", "The share of those with a sign.", SHARE, [0.95, 0.7]),
     spec("lamps", "The share with a lamp besides the door's.", SHARE, [0.3, 0.03]),
     spec("decayed", "The share that are neglected or ruined.", SHARE, [0.03, 0.2]),
+    spec("attics", "The share of pitched roofs with an attic.", SHARE, [0.2, 0.35]),
+    spec("jetties", "The share of houses of several storeys that overhang the street.", SHARE, [0.45, 0.05]),
+    spec("porches", "The share of detached houses with a porch.", SHARE, [0.2, 0.3]),
+    spec("balconies", "The share of houses of several storeys with a balcony.", SHARE, [0.12, 0.08]),
+    spec("tenements", "The share of homes of three storeys or more that are flats.", SHARE, [0.2, 0.1]),
+    spec("barns", "The share that are barns and warehouses.", SHARE, [0.01, 0.07]),
 ];
 
 /// The values of a recipe file, with defaults for those that it leaves out.
 pub struct Recipe {
     /// The width of a lane, in metres.
     pub street: f64,
+    /// Whether the town has a market hall, a church, an inn with a yard and a tower, as far as its size calls for them.
+    pub has_landmarks: bool,
+    /// Whether a low wing may have a shed roof or a terrace.
+    pub has_lean_tos: bool,
     /// The value of each parameter in the middle of the town and at its edge.
     values: [[f64; 2]; PARAMETERS.len()],
 }
 
 impl Default for Recipe {
     fn default() -> Self {
-        Self { street: DEFAULT_STREET_WIDTH, values: PARAMETERS.map(|spec| spec.defaults) }
+        Self {
+            street: DEFAULT_STREET_WIDTH,
+            has_landmarks: true,
+            has_lean_tos: true,
+            values: PARAMETERS.map(|spec| spec.defaults),
+        }
     }
 }
 
@@ -93,9 +114,11 @@ impl Recipe {
     }
 
     fn read(top: &Node) -> Option<Self> {
-        let fields = top.object(&[["format", "street"].as_slice(), &PARAMETERS.map(|spec| spec.key)].concat())?;
+        let fields =
+            top.object(&[["format", "street", "landmarks"].as_slice(), &PARAMETERS.map(|spec| spec.key)].concat())?;
         fields.format(FORMAT)?;
         let street = fields.or("street", DEFAULT_STREET_WIDTH, |node| node.number(STREET_WIDTHS));
+        let has_landmarks = fields.or("landmarks", true, Node::boolean);
         let values = PARAMETERS.map(|spec| {
             let number = |node: &Node| node.number(spec.range.clone());
             fields.or(spec.key, spec.defaults, |node| {
@@ -107,7 +130,18 @@ impl Recipe {
             })
         });
         let values: Vec<[f64; 2]> = values.into_iter().collect::<Option<_>>()?;
-        Some(Self { street: street?, values: values.try_into().ok()? })
+        Some(Self {
+            street: street?,
+            has_landmarks: has_landmarks?,
+            has_lean_tos: true,
+            values: values.try_into().ok()?,
+        })
+    }
+
+    /// The recipe without its landmarks and the forms and uses that need the `programme` layout.
+    pub fn with_plain_houses(mut self) -> Self {
+        self.values[Parameter::Attics as usize..].fill([0.0; 2]);
+        Self { has_landmarks: false, has_lean_tos: false, ..self }
     }
 
     /// A parameter's value at `outward`, which is 0 in the middle of the town and 1 at its edge.

@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use super::landmarks::Landmark;
 use super::lot::Lot;
 use super::recipe::{Parameter, Recipe};
 use super::streets::{StreetKind, StreetNetwork, StreetSegment, keep_joined};
@@ -18,6 +19,8 @@ use crate::tools::town_plans::rng::KeyedRng;
 const MIN_GAP: f64 = 1.3;
 /// The least gap, in metres, between a house and the edge of its street.
 const MIN_SETBACK: f64 = 0.1;
+/// The least gap, in metres, between a porch and the edge of its street.
+const PORCH_SETBACK: f64 = 0.5;
 /// The step, in metres along a street, between the places that are tried for a house.
 const SEARCH_STEP: f64 = 0.5;
 /// The width, in metres, of the ground that should be clear in front of a door.
@@ -31,6 +34,15 @@ const DOOR_RANDOM_COST: f64 = 3.0;
 /// A door goes in another wall than the front if the whole front is more than this many metres above the street.
 const MAX_FRONT_DROP: f64 = 1.2;
 
+/// The least gap on each side of a landmark, in metres.
+const LANDMARK_GAP: f64 = 3.0;
+/// The share of a town's houses that are placed before its tower, which so stands near the edge.
+const TOWER_FROM: f64 = 0.7;
+/// The fewest houses between two landmarks.
+const LANDMARK_SPACING: usize = 3;
+/// The distances from the middle of the market square to the front of its hall that are tried, in metres.
+const MARKET_HALL_SETBACKS: [f64; 4] = [6.0, 3.0, 0.0, -4.0];
+
 /// The drafts of a town's houses, and the ground that they and the streets occupy.
 pub struct Rows<'a> {
     recipe: &'a Recipe,
@@ -41,6 +53,10 @@ pub struct Rows<'a> {
     /// The ground under the rows that are complete. The row in progress is left out, so that its houses may touch.
     built: OccupiedGround,
     pub drafts: Vec<HouseDraft>,
+    /// The landmarks that have no lot yet.
+    landmarks: Vec<Landmark>,
+    /// The number of houses that had been placed when the last landmark was.
+    last_landmark: usize,
     /// The last house number that was given on each street, by the street's name.
     house_numbers: SortedMap<String, usize>,
 }
@@ -52,6 +68,7 @@ impl<'a> Rows<'a> {
     pub fn place(
         network: StreetNetwork,
         wanted: usize,
+        landmarks: &[Landmark],
         recipe: &'a Recipe,
         scale: Scale,
     ) -> (Self, Vec<StreetSegment>) {
@@ -65,9 +82,12 @@ impl<'a> Rows<'a> {
                 streets: OccupiedGround::default(),
                 built: OccupiedGround::default(),
                 drafts: Vec::new(),
+                landmarks: landmarks.to_vec(),
+                last_landmark: 0,
                 house_numbers: SortedMap::new(),
             };
             rows.streets.add(segments.iter().map(StreetSegment::ground));
+            rows.place_market_hall(network.rng);
             let inner_segments = segments.len() * 3 / 4;
             for index in 0..inner_segments {
                 rows.line_street(&segments[index]);
@@ -81,6 +101,55 @@ impl<'a> Rows<'a> {
 
     fn square_size(&self) -> f64 {
         self.scale.square.into()
+    }
+
+    /// Stands the market hall in the square, as near its north side as it fits.
+    fn place_market_hall(&mut self, rng: KeyedRng) {
+        let Some(index) = self.landmarks.iter().position(|&landmark| landmark == Landmark::MarketHall) else { return };
+        let hall = self.landmarks.remove(index).draft(self.scale, rng, Pose::turned(0.0));
+        let half_width = self.frontage(&hall) / 2.0;
+        let mut places = MARKET_HALL_SETBACKS
+            .into_iter()
+            .map(|setback| HouseDraft { pose: hall.pose.at(DVec2::new(-half_width, -setback)), ..hall.clone() });
+        if let Some(hall) = places.find(|hall| self.has_room_for_landmark(hall)) {
+            self.built.add(hall.footprint(self.square_size()));
+            self.drafts.push(hall);
+        }
+    }
+
+    fn has_room_for_landmark(&self, draft: &HouseDraft) -> bool {
+        draft
+            .footprint(self.square_size())
+            .all(|ground| self.streets.is_free(ground) && self.built.is_free(ground.grown(LANDMARK_GAP)))
+    }
+
+    /// Takes the first landmark that is due and that fits, with its south-west corner at the origin of `front`.
+    fn take_landmark(&mut self, front: Pose, rng: KeyedRng) -> Option<HouseDraft> {
+        let placed = self.drafts.len();
+        let is_due = |landmark: Landmark| {
+            placed >= self.last_landmark + LANDMARK_SPACING
+                && (landmark != Landmark::Tower || placed as f64 >= TOWER_FROM * self.wanted as f64)
+        };
+        let due = self.landmarks.iter().enumerate().filter(|&(_, &landmark)| is_due(landmark));
+        let mut drafts = due.map(|(index, landmark)| (index, landmark.draft(self.scale, rng, front)));
+        let (index, draft) = drafts.find(|(_, draft)| {
+            self.has_room_for_landmark(draft) && self.reaches_street(draft.pose, draft.wings[0].rect)
+        })?;
+        self.landmarks.remove(index);
+        self.last_landmark = placed;
+        Some(draft)
+    }
+
+    /// The length of street that a house takes, in metres.
+    fn frontage(&self, draft: &HouseDraft) -> f64 {
+        f64::from(draft.wings.iter().map(|wing| wing.rect.max.x + 1).max().unwrap_or(0)) * self.square_size()
+    }
+
+    /// Whether a clear path leads from the front of a house's main wing to the street. None does past the street's end.
+    fn reaches_street(&self, pose: Pose, main: Rect) -> bool {
+        let path =
+            pose.ground_in_front(middle_of_front(main), self.square_size(), DOORSTEP_WIDTH, 2.0 * DOORSTEP_DEPTH);
+        !self.streets.is_free(path) && self.built.is_free(path)
     }
 
     /// Places a row on each side of a street segment, or on the outer side only round the market square.
@@ -105,6 +174,13 @@ impl<'a> Rows<'a> {
         // This is `None` at the start of the row, and after a place where no house fitted.
         let mut previous_setback = None;
         while along < from.distance(to) + overrun && self.drafts.len() < self.wanted {
+            let forecourt = street.to_world(DVec2::new(along + LANDMARK_GAP, -segment.width / 2.0 - MIN_GAP));
+            if let Some(landmark) = self.take_landmark(street.at(forecourt), rng) {
+                along += self.frontage(&landmark) + 2.0 * LANDMARK_GAP;
+                previous_setback = None;
+                self.drafts.push(landmark);
+                continue;
+            }
             let lot = Lot {
                 recipe: self.recipe,
                 scale: self.scale,
@@ -115,14 +191,15 @@ impl<'a> Rows<'a> {
             // A house that stands free has a front garden and a gap beside it. Both grow toward the town's edge.
             let is_terraced = lot.has(Parameter::Terraced);
             let garden = if is_terraced { 0.0 } else { lot.rng.between("garden", 0.0, 4.0) * lot.outward };
+            let garden =
+                if lot.has_porch(is_terraced) { garden.max(self.square_size() + PORCH_SETBACK) } else { garden };
             let gap = if is_terraced { 0.0 } else { MIN_GAP + lot.rng.between("gap", 0.7, 1.5 + 8.0 * lot.outward) };
             let start = if previous_setback.is_some() && !is_terraced { along + gap } else { along };
             let setback = if is_terraced { previous_setback.unwrap_or(garden) } else { garden };
 
             let corner = street.to_world(DVec2::new(start, -segment.width / 2.0 - setback - MIN_SETBACK));
             if let Some(draft) = self.largest_draft(&lot, street.at(corner), is_terraced) {
-                let frontage = draft.wings.iter().map(|wing| wing.rect.max.x + 1).max().unwrap_or(0);
-                along = start + f64::from(frontage) * self.square_size();
+                along = start + self.frontage(&draft);
                 house_count += 1;
                 previous_setback = Some(setback);
                 let name = self.next_address(&segment.street);
@@ -150,15 +227,12 @@ impl<'a> Rows<'a> {
                 self.streets.is_free(ground) && self.built.is_free(ground.grown(MIN_GAP))
             };
             let main = Some(lot.main_wing(size, is_terraced)).filter(fits)?;
-            // A clear path must lead from the front to the street, so no house stands past the street's end.
-            let path =
-                pose.ground_in_front(middle_of_front(main.rect), square_size, DOORSTEP_WIDTH, 2.0 * DOORSTEP_DEPTH);
-            let reaches_street = !self.streets.is_free(path) && self.built.is_free(path);
-            reaches_street.then(|| HouseDraft {
+            let others = [lot.second_wing(main, is_terraced), lot.porch(main, is_terraced), lot.balcony(main)];
+            self.reaches_street(pose, main.rect).then(|| HouseDraft {
                 name: String::new(),
                 rng: lot.rng,
                 pose,
-                wings: [main].into_iter().chain(lot.second_wing(main, is_terraced).filter(fits)).collect(),
+                wings: [main].into_iter().chain(others.into_iter().flatten().filter(fits)).collect(),
                 purpose: lot.purpose(),
                 condition: lot.condition(),
                 wanted: lot.wanted_parts(),
@@ -172,19 +246,27 @@ impl<'a> Rows<'a> {
     pub fn door_candidates(&self, draft: &HouseDraft, site: &Site) -> Vec<Edge> {
         let square_size = self.square_size();
         let main = draft.wings[0].rect;
-        let mut doors: Vec<Edge> =
-            main.row_beyond(Side::South).squares().map(|outside| outside.edge(Side::North).twin()).collect();
+        let porch = draft.wings.iter().find(|wing| wing.rect.min.z > main.max.z).map(|wing| wing.rect);
+        let mut doors: Vec<Edge> = porch
+            .unwrap_or(main)
+            .row_beyond(Side::South)
+            .squares()
+            .map(|outside| outside.edge(Side::North).twin())
+            .collect();
         doors.retain(|door| !site.blind.contains(door));
         if doors.iter().all(|&door| drop_to_ground(site, door, square_size) > MAX_FRONT_DROP) {
             let faces_street = |&door: &Edge| {
                 let ahead = draft.pose.ground_in_front(door, square_size, DOORSTEP_WIDTH, 2.0 * DOORSTEP_DEPTH);
                 !site.blind.contains(&door) && !self.streets.is_free(ahead)
             };
-            doors.extend(site.plan.massing.outer_edges(0).filter(|wall| wall.side != Side::South).filter(faces_street));
+            doors.extend(
+                site.plan.massing.outline_edges(0).filter(|wall| wall.side != Side::South).filter(faces_street),
+            );
         }
         doors.sort_by_cached_key(|&door| {
             let doorstep = draft.pose.ground_in_front(door, square_size, DOORSTEP_WIDTH, DOORSTEP_DEPTH);
-            let off_centre = f64::from((2 * door.square.x - main.max.x).abs());
+            let off_centre =
+                f64::from((2 * door.square.x + i32::from(draft.wanted.double_door) - main.min.x - main.max.x).abs());
             let cost = off_centre
                 + DOOR_DROP_COST * drop_to_ground(site, door, square_size)
                 + DOOR_RANDOM_COST * draft.rng.nth(door.square.x as usize).fraction("door");

@@ -8,7 +8,7 @@ use std::path::Path;
 use glam::{DVec2, UVec2, Vec2, Vec3Swizzles};
 
 use super::map_ground::{self, MapTile};
-use crate::format::json::cell::{CellJson, DoorEntry, HouseEntry};
+use crate::format::json::cell::{CellJson, HouseEntry};
 use crate::format::json::world::CellEntry;
 use crate::format::json::{CellFile, Rounded};
 use crate::input::json::suggest;
@@ -63,10 +63,16 @@ impl Footprint {
         let origin = cell.origin().xz();
         let in_world =
             |x: Rounded, z: Rounded| origin + DVec2::new(x.to_f64(), z.to_f64()).clamp_length_max(MAX_OFFSET);
-        let street_doors = house.doors.iter().filter(|door| door.kind == DoorEntry::STREET);
+        let street_doors = house.doors.iter().filter(|door| door.rooms.contains(&None));
         Self {
             name: house.name,
-            rings: house.footprint.iter().map(|ring| ring.iter().map(|&[x, z]| in_world(x, z)).collect()).collect(),
+            rings: house
+                .cover
+                .as_ref()
+                .unwrap_or(&house.footprint)
+                .iter()
+                .map(|ring| ring.iter().map(|&[x, z]| in_world(x, z)).collect())
+                .collect(),
             street_doors: street_doors.map(|door| in_world(door.position[0], door.position[2])).collect(),
             storeys: house.rooms.iter().map(|room| room.storey.max(0) as usize + 1).max().unwrap_or(1),
         }

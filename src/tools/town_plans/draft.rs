@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use super::placement::{OrientedRect, Pose};
 use super::rng::KeyedRng;
-use crate::input::plan::{LayoutKind, RoofShape, Use};
+use crate::input::plan::{LayoutKind, RoofShape, Sides, Use};
 use crate::stages::encode::text::{number, numbers, with};
-use crate::support::grid::{Axis, Edge, Rect, Square, Storey};
+use crate::support::grid::{Axis, Edge, Rect, Side, Square, Storey};
 
 /// A plan's `seed` is drawn from this many values, which is as many as one draw can tell apart.
 const SEED_COUNT: usize = 1 << 24;
@@ -18,6 +18,37 @@ pub struct DraftWing {
     pub roof: RoofShape,
     /// The axis that the ridge runs along. `None` leaves the choice to the plan's default.
     pub ridge: Option<Axis>,
+    pub lowest: Storey,
+    pub sides: Sides,
+    /// The roof's pitch in degrees, unless it is the kit's.
+    pub pitch: Option<f64>,
+    pub has_attic: bool,
+    pub is_tall: bool,
+    /// Whether the upper storeys overhang the south wall.
+    pub has_jetty: bool,
+}
+
+impl DraftWing {
+    /// A wing with walls that stands on the ground.
+    pub fn new(rect: Rect, storeys: Storey, roof: RoofShape) -> Self {
+        Self {
+            rect,
+            storeys,
+            roof,
+            ridge: None,
+            lowest: 0,
+            sides: Sides::Walls,
+            pitch: None,
+            has_attic: false,
+            is_tall: false,
+            has_jetty: false,
+        }
+    }
+}
+
+/// The use that a programme of the built-in kit defines under this name.
+pub fn shipped_use(name: &'static str) -> Use {
+    Use::spelt(name).expect("the name is a word")
 }
 
 /// The optional parts that a house should get, wherever its door turns out to be.
@@ -27,6 +58,7 @@ pub struct WantedParts {
     pub chimney: bool,
     pub sign: bool,
     pub lamp: bool,
+    pub double_door: bool,
 }
 
 /// A house as `plan` or `import` proposes it.
@@ -45,10 +77,13 @@ pub struct HouseDraft {
     pub source: Option<String>,
 }
 
-/// The positions of a house's door, chimney and sockets, which are chosen when its draft is finished.
+/// The positions of a house's doors, chimney and sockets, which are chosen when its draft is finished.
 #[derive(Clone, Default)]
 pub struct Fittings {
-    pub door: Option<Edge>,
+    /// The street doors, with the main one first.
+    pub doors: Vec<Edge>,
+    /// Whether the main door has two leaves.
+    pub is_double: bool,
     pub chimney: Option<Square>,
     /// The kind and the wall of each socket.
     pub sockets: Vec<(&'static str, Edge)>,
@@ -69,15 +104,18 @@ impl HouseDraft {
             "rotation": number(self.pose.degrees),
             "layout": layout.to_string(),
         });
-        if self.purpose != Use::Home && layout == LayoutKind::Dwelling {
+        if self.purpose != Use::Home && layout != LayoutKind::Rows {
             house["use"] = self.purpose.to_string().into();
         }
         house["wings"] = self.wings.iter().map(wing_json).collect();
         if self.wanted.cellar {
             house["cellar"] = true.into();
         }
-        if let Some(door) = fittings.door {
-            house["doors"] = json!([edge_json(door)]);
+        if !fittings.doors.is_empty() {
+            let door_json = |(index, &door): (usize, &Edge)| {
+                with(edge_json(door), "double", (index == 0 && fittings.is_double).then_some(true))
+            };
+            house["doors"] = fittings.doors.iter().enumerate().map(door_json).collect();
         }
         if let Some(chimney) = fittings.chimney {
             house["chimneys"] = json!([square_json(chimney)]);
@@ -109,6 +147,15 @@ fn wing_json(wing: &DraftWing) -> Value {
         "storeys": wing.storeys,
         "roof": wing.roof.to_string(),
     });
-    let ridge = wing.ridge.filter(|_| wing.roof != RoofShape::Flat);
-    with(entry, "ridge", ridge.map(|axis| axis.to_string()))
+    let is_pitched = wing.roof.is_pitched();
+    let optional_fields = [
+        ("ridge", wing.ridge.filter(|_| is_pitched).map(|axis| axis.to_string().into())),
+        ("pitch", wing.pitch.filter(|_| is_pitched).map(number)),
+        ("lowest", (wing.lowest > 0).then(|| wing.lowest.into())),
+        ("sides", (wing.sides != Sides::Walls).then(|| wing.sides.to_string().into())),
+        ("attic", wing.has_attic.then_some(true.into())),
+        ("tall", wing.is_tall.then_some(true.into())),
+        ("jetty", wing.has_jetty.then(|| Side::South.to_string().into())),
+    ];
+    optional_fields.into_iter().fold(entry, |entry, (key, value)| with(entry, key, value))
 }

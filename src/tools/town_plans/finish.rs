@@ -11,14 +11,14 @@ use super::fittings::{chimney_candidates, sockets};
 use crate::format::sidecar::HeightMap;
 use crate::input::heightmap;
 use crate::input::kit::Kit;
-use crate::input::plan::{self, LayoutKind, Plan, Plans, Street, read};
+use crate::input::plan::{self, LayoutKind, Plan, Plans, Sides, Street, read};
 use crate::runtime::Shape;
 use crate::stages::encode::text::{number, with};
 use crate::stages::layout::{self, Layout, LayoutInput};
 use crate::stages::site::{self, DoorChoice, Site};
 use crate::stages::walk::HouseBuilder;
 use crate::support::fault::{Fault, any_error, collect_faults};
-use crate::support::grid::{Edge, Square};
+use crate::support::grid::{Edge, Square, Storey};
 use crate::support::parallel;
 use crate::support::sorted::SortedSet;
 
@@ -35,7 +35,9 @@ pub struct FinishedHouse {
     /// The draft as it was built. It may have lost storeys or its cellar, if no stair fitted.
     pub draft: HouseDraft,
     pub plan: Value,
-    door: Edge,
+    /// The house's site, with the finished plan.
+    site: Site,
+    doors: Vec<Edge>,
 }
 
 /// Gives drafts their doors, chimneys and sockets, and drops the drafts that cannot be walked.
@@ -127,8 +129,7 @@ impl<'k> Finisher<'k> {
         let houses: Vec<FinishedHouse> = finished.into_iter().flatten().collect();
 
         // 3. Prove a way from open country to each door. A door that has none moves to another wall if it can.
-        let doors =
-            Vec::from_iter(sites.iter().zip(&houses).map(|(site, house)| (site, std::slice::from_ref(&house.door))));
+        let doors = Vec::from_iter(houses.iter().map(|house| (&house.site, &house.doors[..])));
         let choice = OtherWalls { finisher: self, houses: &houses, sites: &sites, candidates: &candidates };
         let access = site::find_access(&doors, self.kit, self.body, &choice);
         let outcomes = houses.into_iter().zip(access);
@@ -137,23 +138,34 @@ impl<'k> Finisher<'k> {
 
     /// Finishes a draft with the first of `doors` that works, and simplifies the draft if none does.
     fn with_best_door(&self, draft: &HouseDraft, site: &Site, doors: &[Edge]) -> Option<FinishedHouse> {
+        let input = LayoutInput::new(&site.plan, &site.blind, self.kit.scale());
+        let with_main_door = |draft: &HouseDraft, door: Edge| {
+            let several = layout::doors_for_large_building(input, vec![door]);
+            let double = draft.wanted.double_door.then(|| self.with_doors(draft, site, &several, true)).flatten();
+            let finished = double.or_else(|| self.with_doors(draft, site, &several, false));
+            finished.or_else(|| (several.len() > 1).then(|| self.with_doors(draft, site, &[door], false))?)
+        };
         simplifications(draft)
             .iter()
-            .find_map(|draft| doors.iter().take(MAX_DOOR_TRIES).find_map(|&door| self.with_door(draft, site, door)))
+            .find_map(|draft| doors.iter().take(MAX_DOOR_TRIES).find_map(|&door| with_main_door(draft, door)))
     }
 
-    /// Finishes a draft with the given door. It gets a chimney only if the hearth has a square to itself.
-    fn with_door(&self, draft: &HouseDraft, site: &Site, door: Edge) -> Option<FinishedHouse> {
-        let sockets = sockets(draft.wanted, site, door);
-        let chimneys = chimney_candidates(draft, door).into_iter().take(MAX_CHIMNEY_TRIES).map(Some);
+    /// Finishes a draft with the given doors, and any more that the parts of its ground floor need. It gets a chimney only if
+    /// the hearth has a square to itself.
+    fn with_doors(&self, draft: &HouseDraft, site: &Site, doors: &[Edge], is_double: bool) -> Option<FinishedHouse> {
+        let sockets = sockets(draft.wanted, site, doors[0]);
+        let chimneys = chimney_candidates(draft, doors[0]).into_iter().take(MAX_CHIMNEY_TRIES).map(Some);
         for chimney in chimneys.chain([None]) {
-            let fittings = Fittings { door: Some(door), chimney, sockets: sockets.clone() };
+            let fittings = Fittings { doors: doors.to_vec(), is_double, chimney, sockets: sockets.clone() };
             let is_vast = chimney.is_none() && site.plan.massing.floor(0).len() > MAX_DWELLING_SQUARES;
             let trial_layout = if is_vast { LayoutKind::Rows } else { self.layout };
             let (plan, layout) = self.lay_out(&draft.plan(&fittings, trial_layout), &site.blind)?;
             if chimney.is_none_or(|square| has_room_for_hearth(&layout, square)) {
-                let house = FinishedHouse { draft: draft.clone(), plan: draft.plan(&fittings, self.layout), door };
-                return self.is_walkable(&Site { plan, ..site.clone() }, layout).then_some(house);
+                let doors = layout.street_doors.clone();
+                let written = draft.plan(&Fittings { doors: doors.clone(), ..fittings }, self.layout);
+                let house =
+                    FinishedHouse { draft: draft.clone(), plan: written, site: Site { plan, ..site.clone() }, doors };
+                return self.is_walkable(&house.site, layout).then_some(house);
             }
         }
         None
@@ -161,7 +173,11 @@ impl<'k> Finisher<'k> {
 
     fn lay_out(&self, plan: &Value, blind: &SortedSet<Edge>) -> Option<(Plan, Layout)> {
         let mut faults = Vec::new();
-        let plan = parse(plan, &mut faults).houses.pop()?;
+        let mut plan = parse(plan, &mut faults).houses.pop()?;
+        self.kit.programmes.resolve(&mut plan, &mut faults);
+        if plan.doors.iter().flat_map(|door| door.leaves()).any(|leaf| blind.contains(&leaf)) {
+            return None;
+        }
         let layout = layout::arrange(LayoutInput::new(&plan, blind, self.kit.scale()), &mut faults)?;
         (!any_error(&faults)).then_some((plan, layout))
     }
@@ -196,15 +212,16 @@ impl DoorChoice for OtherWalls<'_> {
     type House = FinishedHouse;
 
     /// The house's candidates, and then every other wall that can take a door.
-    fn walls(&self, house: usize) -> Vec<Edge> {
+    fn walls(&self, house: usize, _: Edge) -> Vec<Edge> {
         let site = &self.sites[house];
         let candidates = &self.candidates[house];
         let all = layout::door_walls(LayoutInput::new(&site.plan, &site.blind, self.finisher.kit.scale()));
         candidates.iter().copied().chain(all.into_iter().filter(|wall| !candidates.contains(wall))).collect()
     }
 
-    fn try_door(&self, house: usize, wall: Edge) -> Option<FinishedHouse> {
-        self.finisher.with_door(&self.houses[house].draft, &self.sites[house], wall)
+    fn try_doors(&self, house: usize, walls: &[Edge]) -> Option<FinishedHouse> {
+        let finished = self.finisher.with_doors(&self.houses[house].draft, &self.sites[house], walls, false);
+        finished.filter(|finished| finished.doors == walls)
     }
 }
 
@@ -216,15 +233,27 @@ fn has_room_for_hearth(layout: &Layout, square: Square) -> bool {
 
 /// The versions of a draft to try, in order.
 ///
-/// The first is the draft as it is. The next has wings of one height, so that one stair serves them all. The last has
-/// one storey and no cellar, so that it needs no stair.
+/// The first is the draft as it is, and the next has no attic. The next has its walled wings at one height, so that one
+/// stair serves them all. The last has one storey and no cellar, so that it needs no stair.
 fn simplifications(draft: &HouseDraft) -> Vec<HouseDraft> {
-    let levelled = |storeys, cellar| HouseDraft {
-        wings: draft.wings.iter().map(|&wing| DraftWing { storeys, ..wing }).collect(),
-        wanted: WantedParts { cellar, ..draft.wanted },
-        ..draft.clone()
+    let simplified = |storeys: Option<Storey>, cellar| {
+        let wing = |&wing: &DraftWing| {
+            let storeys = storeys.filter(|_| wing.lowest == 0 && wing.sides == Sides::Walls).unwrap_or(wing.storeys);
+            DraftWing { storeys, has_attic: false, has_jetty: wing.has_jetty && storeys > 1, ..wing }
+        };
+        HouseDraft {
+            wings: draft.wings.iter().map(wing).collect(),
+            wanted: WantedParts { cellar, ..draft.wanted },
+            ..draft.clone()
+        }
     };
-    let mut versions = vec![draft.clone(), levelled(draft.wings[0].storeys, draft.wanted.cellar), levelled(1, false)];
+    let cellar = draft.wanted.cellar;
+    let mut versions = vec![
+        draft.clone(),
+        simplified(None, cellar),
+        simplified(Some(draft.wings[0].storeys), cellar),
+        simplified(Some(1), false),
+    ];
     versions.dedup_by(|a, b| a.wings == b.wings && a.wanted.cellar == b.wanted.cellar);
     versions
 }

@@ -23,13 +23,17 @@ pub fn chimney_candidates(draft: &HouseDraft, door: Edge) -> Vec<Square> {
     squares
 }
 
-/// The sockets that a house wants: a sign beside the door, and a lamp at the far end of the same wall.
+/// The sockets that a house wants: a sign beside the door, and a lamp at the far end of the same wall. A
+/// porch has no wall to hang them on.
 pub fn sockets(wanted: WantedParts, site: &Site, door: Edge) -> Vec<(&'static str, Edge)> {
     let free_walls_toward = |side| {
         let walls = (1..).map(move |steps| door.square.steps(side, steps).edge(door.side));
         walls.take_while(|wall| site.plan.massing.is_outer(0, *wall) && !site.blind.contains(wall))
     };
     let mut sockets = Vec::new();
+    if !site.plan.massing.is_indoors(0, door.square) {
+        return sockets;
+    }
     if wanted.sign {
         sockets.push(("sign", free_walls_toward(door.side.previous()).next().unwrap_or(door)));
     }

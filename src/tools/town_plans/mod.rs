@@ -29,7 +29,8 @@ pub struct Settings {
     pub heightmap: Option<PathBuf>,
     /// The seed of every random choice.
     pub seed: u64,
-    /// How the floors are divided into rooms. The default is [`LayoutKind::Dwelling`].
+    /// How the floors are divided into rooms. The default is [`LayoutKind::Programme`], and only with that does
+    /// a grown town get its landmarks, attics, jetties, porches and balconies.
     pub layout: LayoutKind,
     /// The body that must be able to walk into every room.
     pub body: Shape,
@@ -37,7 +38,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { kit: None, heightmap: None, seed: 0, layout: LayoutKind::Dwelling, body: Shape::default() }
+        Self { kit: None, heightmap: None, seed: 0, layout: LayoutKind::Programme, body: Shape::default() }
     }
 }
 

@@ -38,7 +38,7 @@ pub struct Proof {
     pub houses: usize,
     /// The number of rooms in those houses.
     pub rooms: usize,
-    /// The number of rooms that the body reached from every street door.
+    /// The number of rooms that the body reached from every street door that leads to them.
     pub reached: usize,
     /// The number of street doors that the body set out for over the baked ground. It is 0 if the bake has no ground.
     pub doors: usize,

@@ -97,14 +97,19 @@ impl Tour {
             self.report(world, failure);
             return self.into_proof(0);
         }
-        let mut missed = SortedSet::new();
+        // The parts of a house that an arch divides need not be joined, but each has a door.
+        let mut missed = SortedSet::from_iter(self.rooms.iter().copied());
+        let mut missed_from_a_door = SortedSet::new();
         for entrance in std::mem::take(&mut self.entrances) {
+            let joined = joined_rooms(world, entrance.portal.to);
             let mut reached = SortedSet::new();
             if let Err(failure) = self.enter(world, entrance, &mut reached) {
                 self.report(world, failure);
             }
-            missed.extend(self.rooms.iter().copied().filter(|room| !reached.contains(room)));
+            missed.retain(|room| !joined.contains(room));
+            missed_from_a_door.extend(joined.into_iter().filter(|room| !reached.contains(room)));
         }
+        missed.extend(missed_from_a_door);
         self.findings.unreached(world, &missed);
         if self.findings.faults.is_empty() {
             self.follow_navmesh(world);
@@ -208,7 +213,7 @@ impl Tour {
     ) -> Body {
         let Some(room) = world.room(portal.to) else { return start };
         let stand = room.stand();
-        let mut onward: Vec<Portal> = room.portals().filter(|next| !next.is_window && !next.to.is_outdoors()).collect();
+        let mut onward: Vec<Portal> = room.portals().filter(|next| next.is_way() && !next.to.is_outdoors()).collect();
         let depth = self.trail.len();
         let Some(mut body) = self.cross(world, start, portal, stand) else { return start };
         reached.insert(portal.to);
@@ -271,4 +276,18 @@ fn reversed(mut portal: Portal, to: Location) -> Portal {
     portal.to = to;
     portal.outward = -portal.outward;
     portal
+}
+
+/// The rooms that doorways, passages and stairs join to `first`, without a way through the street.
+fn joined_rooms(world: &World, first: Location) -> SortedSet<Location> {
+    let mut joined = SortedSet::new();
+    let mut pending = vec![first];
+    while let Some(location) = pending.pop() {
+        if let Some(room) = world.room(location)
+            && joined.insert(location)
+        {
+            pending.extend(room.portals().filter(Portal::is_way).map(|portal| portal.to));
+        }
+    }
+    joined
 }

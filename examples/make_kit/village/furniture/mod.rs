@@ -13,6 +13,7 @@ pub mod shapes;
 mod small;
 mod stores;
 mod tables;
+mod trades;
 
 use anyhow::Result;
 use glam::Vec3;
@@ -49,6 +50,7 @@ pub fn files() -> Result<[(&'static str, Vec<u8>); 3]> {
         stores::members,
         decor::members,
         small::members,
+        trades::members,
     ];
     let members: Vec<_> = makers.iter().flat_map(|make| make(&skins)).collect();
     Ok([

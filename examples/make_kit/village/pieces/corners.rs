@@ -29,6 +29,7 @@ pub fn members(tiles: &Tiles) -> Vec<Member> {
         }
     }
     members.extend(pair(Shell::new(tiles, Storey::StoneGround, Frame::Oak, Bay::Plain), "stone"));
+    members.extend(pair(Shell::new(tiles, Storey::StoneUpper, Frame::Oak, Bay::Plain), "masonry"));
     let stone = Skin::grain(tiles.dressed).dimmed(CELLAR_LIGHT * 0.9);
     members.push(inner("cellar", stone, stone, "stone").bases(&["cellar"]));
     members
@@ -44,10 +45,10 @@ fn outer(shell: Shell, name: &str) -> Member {
     let mut model = Mesh::default();
     model.block(shell.dressing(), Rect::new(BACK, 0.0, OUT.x, BAY.max.y), [BACK, OUT.y], &Side::UPRIGHT);
     // The post stands out half as far at `lod1`, as a step toward `lod2`, which has no posts.
-    let bottom = if shell.storey == Storey::Upper { 0.0 } else { FOOTING };
+    let bottom = if shell.storey.is_upper() { 0.0 } else { FOOTING };
     let post = Rect::new(BACK, bottom, OUT.x / 2.0, BAY.max.y);
     let lod1 = Mesh::build(|mesh| mesh.block(shell.dressing(), post, [BACK, OUT.y / 2.0], &Side::UPRIGHT));
-    if shell.storey != Storey::Upper {
+    if !shell.storey.is_upper() {
         let back = BACK - 0.005;
         let out = OUT + 0.06;
         let block = Rect::new(back, FOOTING, out.x, 0.42);

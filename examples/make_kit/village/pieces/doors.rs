@@ -1,4 +1,4 @@
-//! Street doorways, and the leaves of all doors.
+//! Outer doorways and gates, and the leaves of all doors.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -24,6 +24,8 @@ const JAMB_OUT: f32 = 0.12;
 const LINING_IN: f32 = BODY[0] + LEAF[0];
 /// Where a lantern hangs beside a street door.
 const LANTERN: Vec3 = vec3(0.83, 2.3, 0.03);
+/// The opening of a gate, which is two bays wide and has two leaves.
+const GATE: Rect = Rect::centred(2.7, 0.0, 2.55);
 /// The gap between a leaf and its doorway.
 const CLEARANCE: f32 = 0.005;
 /// The depths of a leaf's back and front faces.
@@ -36,11 +38,20 @@ pub fn members(tiles: &Tiles) -> Vec<Member> {
             members.extend(Roofing::ALL.map(|roofing| doorway(Shell::new(tiles, storey, frame, Bay::Door), roofing)));
         }
     }
-    for (name, tile) in tiles.street_leaves {
-        let flat = |z| Mesh::build(|mesh| mesh.front(Skin::whole(tile), panel(STREET_DOOR), z));
-        // At `lod2` the doorway has no hole, so the leaf stands in front of the wall.
-        let [lod1, lod2] = [LEAF[1], 0.06 - BODY[0]].map(flat);
-        members.push(leaf(tiles, &format!("street_{name}"), tile, STREET_DOOR).levels(lod1, lod2));
+    for shell in Shell::each(tiles, &[Storey::Upper, Storey::StoneUpper], Bay::Door) {
+        members.push(bare_doorway(shell, "door", 1, STREET_DOOR));
+    }
+    for shell in Shell::each(tiles, &[Storey::TimberGround, Storey::StoneGround], Bay::Door) {
+        members.push(bare_doorway(shell, "gate", 2, GATE).socket("lantern", LANTERN.with_x(GATE.max.x + 0.35)));
+    }
+    let half_gate = Rect::centred(GATE.max.x, 0.0, GATE.max.y);
+    for (sort, opening) in [("street", STREET_DOOR), ("gate", half_gate)] {
+        for (name, tile) in tiles.street_leaves {
+            let flat = |z| Mesh::build(|mesh| mesh.front(Skin::whole(tile), panel(opening), z));
+            // At `lod2` the doorway has no hole, so the leaf stands in front of the wall.
+            let [lod1, lod2] = [LEAF[1], 0.06 - BODY[0]].map(flat);
+            members.push(leaf(tiles, &format!("{sort}_{name}"), tile, opening).levels(lod1, lod2));
+        }
     }
     for (name, tile) in tiles.inner_leaves {
         members
@@ -53,11 +64,7 @@ fn doorway(shell: Shell, roofing: Roofing) -> Member {
     let skin = shell.dressing();
     let casing = STREET_DOOR.framed(JAMB);
     let mut model = shell.pierced(STREET_DOOR, &Side::ARCH);
-    model.loft(skin, casing.at(0.0), casing.at(JAMB_OUT), &Side::ARCH);
-    model.loft(skin, casing.at(JAMB_OUT), STREET_DOOR.at(JAMB_OUT), &Side::ARCH);
-    model.loft(skin.dimmed(0.85), STREET_DOOR.at(JAMB_OUT), STREET_DOOR.at(LINING_IN), &Side::ARCH);
-    let architrave = STREET_DOOR.framed(0.11).at(BODY[0]);
-    model.loft(timber(shell.tiles, JOINERY), STREET_DOOR.at(LINING_IN), architrave, &Side::ARCH);
+    model.add(&door_frame(shell, STREET_DOOR));
     model.add(&hood(shell, roofing));
     for x in [-1.0, 1.0].map(|side| side * (STREET_DOOR.max.x + JAMB / 2.0)) {
         let bracket = [(JAMB_OUT, 2.02), (0.38, 2.32), (JAMB_OUT, 2.32)];
@@ -82,6 +89,33 @@ fn doorway(shell: Shell, roofing: Roofing) -> Member {
         .socket("lantern", LANTERN)
 }
 
+/// Makes the jambs, the head and the lining of an opening.
+fn door_frame(shell: Shell, opening: Rect) -> Mesh {
+    let skin = shell.dressing();
+    let casing = opening.framed(JAMB);
+    let mut mesh = Mesh::default();
+    mesh.loft(skin, casing.at(0.0), casing.at(JAMB_OUT), &Side::ARCH);
+    mesh.loft(skin, casing.at(JAMB_OUT), opening.at(JAMB_OUT), &Side::ARCH);
+    mesh.loft(skin.dimmed(0.85), opening.at(JAMB_OUT), opening.at(LINING_IN), &Side::ARCH);
+    mesh.loft(timber(shell.tiles, JOINERY), opening.at(LINING_IN), opening.framed(0.11).at(BODY[0]), &Side::ARCH);
+    mesh
+}
+
+/// Makes a doorway with no hood that is `span` bays wide: a gate, or the door of a balcony.
+fn bare_doorway(shell: Shell, variant: &str, span: u8, opening: Rect) -> Member {
+    let mut model = shell.opened(span, opening);
+    model.add(&door_frame(shell, opening));
+    let mut lod1 = shell.across(span, |middle| {
+        let hole = opening.moved(-middle).within(BAY);
+        Mesh::build(|bay| bay.loft(shell.outer(), BAY.at(0.0), hole.at(0.0), &hole.sides_inside(BAY)))
+    });
+    lod1.loft(shell.dressing(), opening.at(0.0), opening.at(BODY[0]), &Side::RING);
+    lod1.loft(shell.dressing(), opening.framed(JAMB).at(0.04), opening.at(0.04), &Side::ARCH);
+    let wall = Rect::centred(2.0 * f32::from(span), 0.0, BAY.max.y);
+    let member = shell.member("doorway", variant, model).span(span).door(opening);
+    member.levels(lod1, shell.across(span, |_| shell.farthest())).solid(shell.surface(), &around(wall, opening), BODY)
+}
+
 /// Makes the small lean-to roof over a door. It is low enough to pass under the eaves of a single storey.
 fn hood(shell: Shell, roofing: Roofing) -> Mesh {
     let span = [-0.7, 0.7];
@@ -102,7 +136,8 @@ fn panel(opening: Rect) -> Rect {
 fn leaf(tiles: &Tiles, name: &str, tile: Tile, opening: Rect) -> Member {
     let rect = panel(opening);
     let mut model = Mesh::default();
-    model.block(Skin::whole(tile).projected(Vec4::X, Vec4::Y), rect, LEAF, &[Side::Front, Side::Back]);
+    let [across, up] = (tile.size / opening.size()).to_array();
+    model.block(Skin::whole(tile).projected(Vec4::X * across, Vec4::Y * up), rect, LEAF, &[Side::Front, Side::Back]);
     model.block(timber(tiles, JOINERY * 0.8), rect, LEAF, &Side::RING);
     let pull = Mesh::build(|mesh| {
         mesh.lathe(plain(tiles, BRASS), Vec3::Y * LEAF[1], 5, &[(0.0, -0.01), (0.03, 0.04), (0.0, 0.058)]);

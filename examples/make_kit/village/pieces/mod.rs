@@ -7,11 +7,13 @@ mod corners;
 mod doors;
 pub mod fixtures;
 mod floors;
+mod fronts;
 mod partitions;
 mod roofs;
 mod rooftop;
 mod shell;
 mod stairs;
+mod supports;
 mod walls;
 mod windows;
 
@@ -30,8 +32,8 @@ pub const WORN: [f32; 2] = [0.0, 0.5];
 pub fn models(tiles: &Tiles) -> Vec<(&'static str, Vec<Member>)> {
     let join = |makers: &[fn(&Tiles) -> Vec<Member>]| makers.iter().flat_map(|make| make(tiles)).collect();
     vec![
-        ("walls.glb", join(&[walls::members, corners::members])),
-        ("windows.glb", join(&[windows::members])),
+        ("walls.glb", join(&[walls::members, corners::members, supports::members])),
+        ("windows.glb", join(&[windows::members, fronts::members])),
         ("doors.glb", join(&[doors::members])),
         ("interior.glb", join(&[partitions::members, floors::members, stairs::members])),
         ("roofs.glb", join(&[roofs::members, rooftop::members])),

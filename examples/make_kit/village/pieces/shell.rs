@@ -1,6 +1,6 @@
 //! What outer walls, windows and street doorways share: two faces, and the frame round the bay.
 
-use glam::{Vec4, vec4};
+use glam::{Vec3, Vec4, vec4};
 
 use super::timber;
 use super::walls::FOOTING;
@@ -31,19 +31,27 @@ pub enum Storey {
     Upper,
     TimberGround,
     StoneGround,
+    /// The upper storey of a building that is all of stone, as a church is.
+    StoneUpper,
 }
 
 impl Storey {
-    pub const ALL: [Self; 3] = [Self::Upper, Self::TimberGround, Self::StoneGround];
+    /// The storeys of an ordinary house.
+    pub const OF_HOUSES: [Self; 3] = [Self::Upper, Self::TimberGround, Self::StoneGround];
 
     pub fn name(self) -> &'static str {
-        ["upper", "ground", "stone"][self as usize]
+        ["upper", "ground", "stone", "masonry"][self as usize]
+    }
+
+    pub fn is_upper(self) -> bool {
+        matches!(self, Self::Upper | Self::StoneUpper)
     }
 
     /// Restricts a member to storeys built this way.
     pub fn restrict(self, member: Member) -> Member {
         match self {
-            Self::Upper => member.bases(&["upper"]),
+            Self::Upper => member.bases(&["upper"]).style("upper", "timber"),
+            Self::StoneUpper => member.bases(&["upper"]).style("upper", "masonry"),
             Self::TimberGround => member.bases(&["ground"]).style("ground", "timber"),
             Self::StoneGround => member.bases(&["ground"]).style("ground", "stone"),
         }
@@ -67,7 +75,7 @@ impl<'a> Shell<'a> {
     }
 
     pub fn is_stone(self) -> bool {
-        self.storey == Storey::StoneGround
+        matches!(self.storey, Storey::StoneGround | Storey::StoneUpper)
     }
 
     pub fn surface(self) -> &'static str {
@@ -100,7 +108,7 @@ impl<'a> Shell<'a> {
 
     /// The skin of the inner face. It takes no tint, since light that bounces round a room turns a pale hue lurid.
     fn inner(self) -> Skin {
-        let faces = if self.storey == Storey::Upper { &self.tiles.skirted } else { &self.tiles.panelled };
+        let faces = if self.storey.is_upper() { &self.tiles.skirted } else { &self.tiles.panelled };
         let tile = match (self.bay, self.wear) {
             (Bay::Window, _) => faces.window,
             (_, Wear::Stripped) => faces.worn,
@@ -116,7 +124,7 @@ impl<'a> Shell<'a> {
 
     /// The bay as one painted quad for `lod2`. That level has no plinth, so a ground storey reaches into the ground.
     pub fn farthest(self) -> Mesh {
-        let bottom = if self.storey == Storey::Upper { 0.0 } else { FOOTING };
+        let bottom = if self.storey.is_upper() { 0.0 } else { FOOTING };
         Mesh::build(|mesh| mesh.front(self.outer().dimmed(FLATTENED), Rect::centred(2.0, bottom, BAY.max.y), BODY[1]))
     }
 
@@ -142,6 +150,44 @@ impl<'a> Shell<'a> {
         mesh.loft(self.outer(), BAY.at(self.out()), opening.at(self.out()), sides);
         mesh.loft(self.inner(), opening.at(BODY[0]), BAY.at(BODY[0]), sides);
         mesh
+    }
+
+    /// Both faces of a wall that is `span` bays wide, round an opening of any size. The timbers that would cross the opening
+    /// are left out. The caller adds the opening's lining.
+    pub fn opened(self, span: u8, opening: Rect) -> Mesh {
+        self.across(span, |middle| {
+            let hole = opening.moved(-middle).within(BAY);
+            let mut bay = self.relief(false);
+            bay.faces.retain(|face| !face.overlaps(hole));
+            bay.loft(self.outer(), BAY.at(self.out()), hole.at(self.out()), &hole.sides_inside(BAY));
+            bay.loft(self.inner(), hole.at(BODY[0]), BAY.at(BODY[0]), &hole.sides_inside(BAY));
+            bay
+        })
+    }
+
+    /// Stands `span` bays side by side. `bay` makes each from the x of its middle.
+    pub fn across(self, span: u8, bay: impl Fn(f32) -> Mesh) -> Mesh {
+        let mut mesh = Mesh::default();
+        for middle in (0..span).map(|index| f32::from(2 * index + 1) - f32::from(span)) {
+            mesh.add(&bay(middle).moved(Vec3::X * middle));
+        }
+        mesh
+    }
+
+    /// One bay in each way of building these storeys: a timber storey in each frame, and a stone one once.
+    pub fn each(tiles: &'a Tiles, storeys: &[Storey], bay: Bay) -> Vec<Self> {
+        let all = storeys.iter().flat_map(|&storey| Frame::ALL.map(|frame| Self::new(tiles, storey, frame, bay)));
+        all.filter(|shell| !shell.is_stone() || matches!(shell.frame, Frame::Oak)).collect()
+    }
+
+    /// Makes a member for the houses that are built as this bay is.
+    pub fn member(self, kind: &'static str, variant: &str, model: Mesh) -> Member {
+        let storey = self.storey.name();
+        if self.is_stone() {
+            return self.storey.restrict(Member::new(kind, &format!("{storey}_{variant}"), model));
+        }
+        let frame = self.frame.name();
+        self.storey.restrict(Member::new(kind, &format!("{frame}_{storey}_{variant}"), model)).style("frame", frame)
     }
 
     /// Everything that stands out from the outer face.

@@ -43,7 +43,7 @@ pub fn members(tiles: &Tiles) -> Vec<Member> {
             if bay == Bay::Plain {
                 let gable = shell(Storey::Upper, frame);
                 let member = Member::new("gable", &format!("{}_{variant}", frame.name()), gable.gable());
-                add(member.levels(gable.flat(), gable.flat()).style("frame", frame.name()));
+                add(member.levels(gable.flat(), gable.flat()).style("frame", frame.name()).style("upper", "timber"));
             }
         }
         // Stone walls have no mirrored variant, since the stones would not match where two bays meet.
@@ -51,6 +51,9 @@ pub fn members(tiles: &Tiles) -> Vec<Member> {
             add(wall(shell(Storey::StoneGround, Frame::Oak), &format!("stone_{variant}")));
         }
     }
+    let masonry = Shell::new(tiles, Storey::StoneUpper, Frame::Oak, Bay::Plain);
+    let gable = Member::new("gable", "masonry", masonry.gable()).levels(masonry.flat(), masonry.flat());
+    members.extend([wall(masonry, "masonry"), gable.style("upper", "masonry")]);
     members.sort_by_key(|member| member.kind == "gable");
     members.extend([cellar(tiles), plinth(tiles), step(tiles)]);
     members

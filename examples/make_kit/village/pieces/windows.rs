@@ -41,7 +41,7 @@ enum Variant {
 pub fn members(tiles: &Tiles) -> Vec<Member> {
     let mut members = Vec::new();
     for frame in Frame::ALL {
-        for storey in Storey::ALL {
+        for storey in Storey::OF_HOUSES {
             let shell = Shell::new(tiles, storey, frame, Bay::Window);
             let cracked = Shell { wear: Wear::Cracked, ..shell };
             let stripped = Shell { wear: Wear::Stripped, ..shell };
@@ -56,6 +56,7 @@ pub fn members(tiles: &Tiles) -> Vec<Member> {
             ]);
         }
     }
+    members.push(window(Shell::new(tiles, Storey::StoneUpper, Frame::Oak, Bay::Window), Variant::Plain, "plain"));
     members
 }
 
@@ -86,7 +87,8 @@ fn window(shell: Shell, variant: Variant, name: &str) -> Member {
 
     let name = format!("{}_{}_{name}", shell.frame.name(), shell.storey.name());
     let opening = json!({ "size": numbers(&WINDOW.size().to_array()), "sill": number(WINDOW.min.y) });
-    let member = shell.storey.restrict(Member::new("window", &name, model)).style("frame", shell.frame.name());
+    let member = shell.storey.restrict(Member::new("window", &name, model));
+    let member = if shell.storey == Storey::StoneUpper { member } else { member.style("frame", shell.frame.name()) };
     member.with("window", opening).levels(lod1, lod2).solid(shell.surface(), &[BAY], BODY)
 }
 

@@ -25,6 +25,7 @@ impl Kind {
     pub fn requires_field(self, key: &str) -> bool {
         match key {
             "door" => self.is_wall() && self.has_door(),
+            "fits" if self == Self::Window => false,
             "bend" | "fits" | "on" => self.allows_field(key),
             "span" => matches!(self, Self::Roof | Self::GableEnd),
             _ => false,

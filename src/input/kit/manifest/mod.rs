@@ -17,14 +17,17 @@ use super::material::Materials;
 use super::measure::Models;
 use super::model::{ModelLoader, ModelSize};
 use super::query::Kind;
+use super::style::ChoicesByGroup;
 use super::{Dimensions, OutdoorRule, Spec};
 use crate::format::words::Word;
 use crate::input::json::{self, Node, Object, suggest};
+use crate::input::plan::Programme;
 use crate::support::digest::Digest;
 use crate::support::fault::{Code, Fault};
 use crate::support::limits::kit::{COORDINATE, MAX_LIST_LENGTH, MAX_MANIFESTS, MAX_MEMBERS};
+use crate::support::limits::programme::MAX_RULES;
 use crate::support::mtimes::Mtimes;
-use crate::support::sorted::{SortedMap, SortedSet};
+use crate::support::sorted::SortedSet;
 use parts::ModelContext;
 pub use rules::DEFAULT_HANGING_HEIGHT;
 use settings::Settings;
@@ -35,7 +38,9 @@ pub const FORMAT: u32 = 1;
 pub const FURNITURE: &str = "furniture.json";
 /// The built-in kit's manifest of ground surfaces and outdoor props.
 pub const OUTDOORS: &str = "outdoors.json";
-const FIELDS: [&str; 21] = [
+/// The built-in kit's file of programmes.
+pub const PROGRAMMES: &str = "programmes.json";
+const FIELDS: [&str; 23] = [
     "format",
     "name",
     "folder",
@@ -52,8 +57,10 @@ const FIELDS: [&str; 21] = [
     "embed_up_to",
     "materials",
     "styles",
+    "styles_on_request",
     "furnishing",
     "outdoors",
+    "programmes",
     "members",
     "unplaced",
     "drafted",
@@ -66,9 +73,12 @@ pub struct Manifest {
     pub members: Vec<(Spec, Models)>,
     pub materials: Materials,
     /// The manifests' `styles`: for a group of styles, its choices in the order in which they stack from the ground up.
-    pub stacks: SortedMap<String, Vec<String>>,
+    pub stacks: ChoicesByGroup,
+    /// The manifests' `styles_on_request`: the choices that no seed draws.
+    pub on_request: ChoicesByGroup,
     pub rules: Vec<Rule>,
     pub outdoor_rules: Vec<OutdoorRule>,
+    pub programmes: Vec<Programme>,
     /// Whether the built-in kit's outdoor manifest is among those that were read.
     pub has_built_in_outdoors: bool,
     /// The `fits` of every outdoor member that has been read, even those that were dropped later.
@@ -140,17 +150,45 @@ impl Manifest {
         let added = self.add_members(&fields, folder, size.flatten());
         let are_rules_good = self.add_rules(&fields).is_some();
         let marked = fields.or("materials", (), |node| mark_materials(node, &mut self.materials, added.is_some()));
-        let stacked = fields.optional("styles", |node| self.read_styles(node, added.is_some()));
-        removed.and(size).and(added).and(marked).and(stacked)?;
+        let [stacks, on_request] = ["styles", "styles_on_request"]
+            .map(|key| fields.or(key, Vec::new(), |node| self.read_styles(node, added.is_some())));
+        for (group, choices) in stacks? {
+            self.stacks.insert(group, choices);
+        }
+        for (group, choices) in on_request? {
+            self.on_request.insert(group, choices);
+        }
+        removed.and(size).and(added).and(marked)?;
         are_rules_good.then_some(())
     }
 
-    /// Lays a manifest's `furnishing` and `outdoors` over the inherited rules.
+    /// Reads one of a project's files of programmes, on top of the manifests. Such a file has rules, but no members.
+    pub fn read_programmes(&mut self, file: &Path) {
+        let mut faults = Vec::new();
+        self.mtimes.record(file);
+        match json::load(file) {
+            Ok(bytes) => {
+                self.text_digest.bytes(Vec::from_iter(bytes.iter().copied().filter(|&byte| byte != b'\r')));
+                json::read(&file.to_string_lossy(), &bytes, &mut faults, |top| {
+                    let fields = top.object(&["format", "programmes", "furnishing", "outdoors"])?;
+                    fields.format(FORMAT)?;
+                    self.add_rules(&fields)
+                });
+            }
+            Err(fault) => faults.push(fault),
+        }
+        self.faults.extend(faults);
+    }
+
+    /// Lays a file's `furnishing`, `outdoors` and `programmes` over the inherited ones.
     fn add_rules(&mut self, fields: &Object) -> Option<()> {
         let indoors =
             fields.or("furnishing", Vec::new(), |node| node.at_most(MAX_LIST_LENGTH)?.one_or_list(rules::read));
         let outdoors =
             fields.or("outdoors", Vec::new(), |node| node.at_most(MAX_LIST_LENGTH)?.one_or_list(rules::read_outdoor));
+        let programmes =
+            fields.or("programmes", Vec::new(), |node| node.at_most(MAX_RULES)?.one_or_list(Programme::read));
+        self.programmes.extend(programmes?);
         self.rules = furnishing::overlay(std::mem::take(&mut self.rules), indoors?, |rule| &rule.put);
         self.outdoor_rules = furnishing::overlay(std::mem::take(&mut self.outdoor_rules), outdoors?, |rule| &rule.put);
         Some(())
@@ -242,8 +280,10 @@ impl Manifest {
         }
     }
 
-    /// Reads `styles`. An unknown style is a fault only if `all_loaded`, since it could otherwise be a bad member's.
-    fn read_styles(&mut self, node: &Node, all_loaded: bool) -> Option<()> {
+    /// Reads a list of choices for each group of styles. An unknown style is a fault only if `all_loaded`, since it could
+    /// otherwise be a bad member's.
+    fn read_styles(&self, node: &Node, all_loaded: bool) -> Option<Vec<(String, Vec<String>)>> {
+        let mut lists = Vec::new();
         for (group, node) in node.entries()? {
             let known: SortedSet<&str> =
                 self.members.iter().filter_map(|(spec, _)| spec.style.get(&group)).map(String::as_str).collect();
@@ -255,9 +295,9 @@ impl Manifest {
                 }
                 Some(choice)
             });
-            self.stacks.insert(group, choices?);
+            lists.push((group, choices?));
         }
-        Some(())
+        Some(lists)
     }
 }
 

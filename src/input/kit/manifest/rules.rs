@@ -3,6 +3,7 @@
 use super::spec::{condition, lowercase_name};
 use crate::input::json::Node;
 use crate::input::kit::{OutdoorPlace, OutdoorRule, Place, Rule};
+use crate::input::plan::{RoomKind, Use};
 use crate::support::fault::Code;
 use crate::support::limits::kit::{self as limits, MAX_LIST_LENGTH};
 
@@ -32,7 +33,7 @@ pub fn read(node: &Node) -> Option<Rule> {
         "point",
     ])?;
     let put = fields.required("put", "\"bed\"").and_then(|node| lowercase_name(&node));
-    let rooms = fields.or("in", Vec::new(), |node| node.at_most(MAX_LIST_LENGTH)?.one_or_list(Node::word));
+    let rooms = fields.or("in", Vec::new(), |node| node.at_most(MAX_LIST_LENGTH)?.one_or_list(RoomKind::read));
     let places = fields.or("place", vec![Place::Wall], |node| {
         let places: Vec<Place> = node.at_most(MAX_LIST_LENGTH)?.one_or_list(Node::word)?;
         if places.is_empty() || !places.iter().all(|place| place.mixes_with(places[0])) {
@@ -69,6 +70,7 @@ pub fn read(node: &Node) -> Option<Rule> {
         height: height?,
         clear: clear?,
         point: point?,
+        source: node.source(),
     })
 }
 
@@ -76,7 +78,7 @@ pub fn read_outdoor(node: &Node) -> Option<OutdoorRule> {
     let fields = node.object(&["put", "place", "use", "condition", "chance", "count", "every", "gate", "point"])?;
     let put = fields.required("put", "\"tree\"").and_then(|node| lowercase_name(&node));
     let place = fields.or("place", OutdoorPlace::Open, Node::word);
-    let uses = fields.or("use", Vec::new(), |node| node.at_most(MAX_LIST_LENGTH)?.one_or_list(Node::word));
+    let uses = fields.or("use", Vec::new(), |node| node.at_most(MAX_LIST_LENGTH)?.one_or_list(Use::read));
     let condition = fields.or("condition", [0.0, 1.0], condition);
     let chance = fields.or("chance", 1.0, |node| node.float(0.0..=1.0));
     let count = fields.or("count", 1, |node| node.integer(limits::COUNT));

@@ -183,6 +183,9 @@ fn shape(node: &Node) -> Option<RoofShape> {
         RoofShape::Flat => {
             node.refuse(Code::BadValue, "a whole roof cannot be flat", "use `deck` and `parapet` members")
         }
+        RoofShape::Terrace | RoofShape::Shed => {
+            node.refuse(Code::BadValue, "a whole roof has a ridge", "use `gable` or `hip`")
+        }
         pitched => Some(pitched),
     }
 }

@@ -16,6 +16,9 @@ use crate::support::mesh::Mesh;
 use crate::support::sorted::SortedMap;
 use swatch::{MaterialClass, Swatch};
 
+/// How far a plain awning falls for each metre from its wall.
+const AWNING_SLOPE: f32 = 0.45;
+
 /// The thickness of a plain outer wall in metres, for a kit that has no walls to measure.
 pub fn wall_depth(size: Dimensions) -> f32 {
     (size.square / 10.0).min(0.2)
@@ -47,7 +50,11 @@ pub fn members(size: Dimensions, depth: f32, real: &[Member], materials: &mut Ma
 /// lower left corner.
 fn faces(kind: Kind, boxes: &[Aabb], size: Dimensions) -> impl Iterator<Item = [Vec3; 4]> {
     const FACES: [[usize; 4]; 6] = [[0, 4, 6, 2], [5, 1, 3, 7], [0, 1, 5, 4], [6, 7, 3, 2], [1, 0, 2, 3], [4, 5, 7, 6]];
-    let climb = if kind == Kind::Slope { size.slope } else { 0.0 };
+    let climb = match kind {
+        Kind::Slope => size.slope,
+        Kind::Awning => AWNING_SLOPE,
+        _ => 0.0,
+    };
     let shear = Affine3A::from_mat3(Mat3::from_cols(Vec3::X, Vec3::Y, Vec3::new(0.0, -climb, 1.0)));
     let corners = boxes.iter().map(move |solid| solid.corners().map(|corner| shear.transform_point3(corner)));
     corners.flat_map(|corners| FACES.map(|face| face.map(|index| corners[index])))

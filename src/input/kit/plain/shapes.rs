@@ -10,8 +10,8 @@ const PARTITION: f32 = 0.06;
 /// The greatest height of one step of a plain stair, in metres.
 const RISER: f32 = 0.2;
 
-/// The spec and the boxes of each plain member. `depth` is the thickness of an outer wall. A slope is given lying flat,
-/// and is sheared later.
+/// The spec and the boxes of each plain member. `depth` is the thickness of an outer wall. A slope and an awning are
+/// given lying flat, and are sheared later.
 pub fn shapes(size: Dimensions, depth: f32) -> Vec<(Spec, Vec<Aabb>)> {
     let half = size.square / 2.0;
     let storey = size.storey;
@@ -61,6 +61,17 @@ pub fn shapes(size: Dimensions, depth: f32) -> Vec<(Spec, Vec<Aabb>)> {
         (spec(Kind::Gable), vec![along([0.0, storey], [-0.05, 0.0])]),
         (spec(Kind::Parapet), vec![along([0.0, 0.8], [-0.25, 0.03])]),
         (spec(Kind::Chimney), vec![post([0.0, 2.4], [-0.3, 0.3])]),
+        (spec(Kind::Post), vec![post([0.0, storey], [-0.09, 0.09])]),
+        (spec(Kind::Beam), vec![along([-size.slab - 0.14, 0.01], [-depth - 0.01, 0.05])]),
+        (
+            spec(Kind::Brace),
+            [[0.6, 0.15], [0.35, 0.35], [0.15, 0.6]]
+                .into_iter()
+                .zip([0.05, 0.06, 0.07])
+                .map(|([reach, drop], half)| Aabb::new([-half, -drop, 0.0], [half, 0.0, reach]))
+                .collect(),
+        ),
+        (spec(Kind::Awning), vec![along([storey - 0.3, storey - 0.24], [0.0, 0.9])]),
         (spec(Kind::Lantern), lamp.clone()),
         (spec(Kind::Sconce), lamp.clone()),
         (Spec { fits: Some("lamp".into()), ..spec(Kind::Prop) }, lamp),

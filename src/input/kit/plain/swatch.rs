@@ -41,7 +41,7 @@ pub enum MaterialClass {
 impl MaterialClass {
     pub fn of(kind: Kind) -> Self {
         match kind {
-            Kind::Slope | Kind::Ridge | Kind::Eave | Kind::Verge => Self::Roofing,
+            Kind::Slope | Kind::Ridge | Kind::Eave | Kind::Verge | Kind::Awning => Self::Roofing,
             Kind::Plinth | Kind::Parapet | Kind::Elbow | Kind::Chimney => Self::Masonry,
             kind if kind.is_wall() || kind == Kind::Gable => Self::Walling,
             Kind::Slab | Kind::Ceiling | Kind::Deck => Self::Flooring,

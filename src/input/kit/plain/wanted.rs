@@ -30,7 +30,8 @@ impl Kit {
         });
         let door = query.door.or(plain.as_ref().and_then(|(spec, _)| spec.door));
         let boxes = plain.map(|(_, boxes)| boxes).unwrap_or_default();
-        let whole = boxes.iter().copied().fold(Aabb::EMPTY, Aabb::union);
+        let widened = Affine3A::from_scale(Vec3::new(query.span.x as f32, 1.0, 1.0));
+        let whole = boxes.iter().map(|solid| solid.transformed(widened)).fold(Aabb::EMPTY, Aabb::union);
         let mut entry = manifest_entry(&Query { door, ..*query });
         let of_boxes = |boxes: &[Aabb]| polygons(faces(query.kind, boxes, size).map(Vec::from));
         let mesh = match (query.kind, door) {
@@ -90,7 +91,7 @@ fn metres<const N: usize>(lengths: [f32; N]) -> Vec<f64> {
 fn manifest_entry(query: &Query) -> Map<String, Value> {
     let span = match query.kind {
         Kind::Roof => Some(json!([query.span.x, query.span.z])),
-        Kind::GableEnd => Some(json!(query.span.x)),
+        _ if query.kind == Kind::GableEnd || query.span.x > 1 => Some(json!(query.span.x)),
         _ => None,
     };
     let word = |word: &dyn ToString| Value::from(word.to_string());
@@ -126,10 +127,14 @@ fn pivot(query: &Query) -> &'static str {
         Slope => "in the middle of its lower edge; it climbs toward -Z",
         Roof => "in the middle, level with the tops of the walls; its ridge runs along Z",
         Ridge | Eave | Verge => "in the middle, on the roof's edge; it runs along X, with outdoors at +Z",
-        Chimney => "in the middle of its base",
+        Chimney | Post => "in the middle of its base",
+        Beam => {
+            "at floor level on the wall's outer face, in the middle; it runs along X, and hangs down, with the house at -Z"
+        }
+        Brace => "where the underside of its beam meets its post; it hangs down, and reaches toward +Z",
         Furniture | Outdoor => "in the middle of its base; it faces +Z",
         Ground => "anywhere, since only its material is used",
-        Decoration => "where the member that it hangs on has its own",
+        Decoration | Awning => "where the member that it hangs on has its own",
         Lantern | Sconce | Prop | Ornament => "where it is fixed to the wall; it reaches toward +Z",
     }
 }

@@ -109,6 +109,9 @@ impl Furnisher<'_, '_, '_> {
         match (place, target) {
             (Place::On, Target::Host(host)) => self.on_tops(host, size, spot).find_map(accept),
             (_, Target::Host(host)) => self.around_host(host, place, size, spot).into_iter().find_map(accept),
+            (Place::End | Place::Rows, _) => {
+                self.along_axis(place, target, size, rule.map_or(0.0, |rule| rule.clear))?.into_iter().find_map(accept)
+            }
             (Place::Middle | Place::Floor | Place::Scattered, _) => {
                 self.on_open_floor(place, target, size, spot)?.find_map(accept)
             }

@@ -1,10 +1,12 @@
 //! Furnishes each room by the kit's rules.
 //!
 //! A rule names a sort of furniture and a sort of place, such as a corner. [`rules`] follows the rules in order.
-//! [`candidates`] lists the positions of that sort, best first, with help from [`along_walls`] and [`by_hosts`].
+//! [`candidates`] lists the positions of that sort, best first, with help from [`along_walls`], [`along_axis`] and
+//! [`by_hosts`].
 //! [`room_floor`] accepts the first position where the piece touches nothing, and still leaves a body a path between
 //! the room's openings. [`points`] then adds the finished room to the assembly.
 
+mod along_axis;
 mod along_walls;
 mod by_hosts;
 mod candidates;
@@ -13,18 +15,18 @@ mod points;
 mod room_floor;
 mod rules;
 
-use super::GridPlace;
 use super::assembler::Assembler;
 use super::walls::Walls;
+use super::{GridPlace, SolidRole};
 use crate::input::kit::{Kind, Place};
-use crate::input::plan::RoomKind;
+use crate::input::plan::{LayoutKind, Programme, RoomKind};
 use crate::stages::layout::{Room, RoomIndex};
 use crate::support::fault::{Code, Fault};
 use crate::support::grid::Square;
 use crate::support::rng::{Purpose, RngKey};
 use crate::support::sorted::SortedSet;
 use along_walls::WallSegment;
-use room_floor::{RoomFeatures, RoomFloor};
+use room_floor::{Obstacles, RoomFeatures, RoomFloor};
 use rules::ActiveRule;
 
 /// A house whose condition is under this is neglected.
@@ -57,11 +59,15 @@ impl<'k> Assembler<'_, 'k> {
             unserved_chimneys.extend(self.plan.chimneys.iter().copied());
         }
         let rules = ActiveRule::all(&self.kit.rules, self.plan.look.state);
-        let second_uses = second_uses(&layout.rooms);
+        let second_uses = second_uses(&layout.rooms, self.plan.inside.programme.as_deref());
         let neglect = (1.0 - self.plan.look.state / MIN_KEPT_CONDITION).max(0.0);
         let mut features = RoomFeatures::by_room(&self.out, layout.rooms.len());
         for &storey in layout.floors.keys() {
-            let obstacles = self.out.obstacles(self.size.floor_height(storey), body);
+            let height = self.size.floor_height(storey);
+            let obstacles = Obstacles {
+                for_body: self.out.obstacles(height, body),
+                for_furniture: self.out.obstacles_of(height, body, |role| role != SolidRole::Soffit),
+            };
             for (index, room) in layout.rooms.iter().enumerate().filter(|(_, room)| room.storey == storey) {
                 let floor =
                     RoomFloor::new(self, RoomIndex(index), std::mem::take(&mut features[index]), &obstacles, body);
@@ -90,10 +96,12 @@ impl<'k> Assembler<'_, 'k> {
     }
 
     /// The kind that a room is furnished as. A plain `room` is a bedroom upstairs, and elsewhere gets a kind at random.
+    /// One that a programme had no rule for is furnished as a hall.
     fn use_of(&self, room: &Room) -> RoomKind {
         use RoomKind::*;
         let drawn = || self.plan.seed.rank(Purpose::Furniture, RngKey::square(room.storey, room.anchor)) as usize >> 8;
         match room.kind {
+            Room if self.plan.inside.layout == LayoutKind::Programme => Hall,
             Room if room.storey > 0 => Bedroom,
             Room => [Living, Kitchen, Store][drawn() % 3],
             kind => kind,
@@ -121,11 +129,13 @@ impl<'k> Assembler<'_, 'k> {
 }
 
 /// The index of each room that has a second use, with that use. A house with no kitchen cooks in its living room, and a
-/// house with no bedroom sleeps where it can.
-fn second_uses(rooms: &[Room]) -> Vec<(usize, RoomKind)> {
+/// house with no bedroom sleeps where it can, unless its programme has no such room.
+fn second_uses(rooms: &[Room], programme: Option<&Programme>) -> Vec<(usize, RoomKind)> {
     use RoomKind::*;
     let last = |kind: RoomKind| rooms.iter().rposition(|room| room.kind == kind);
     let uses = [(Kitchen, &[Living, Inn][..]), (Bedroom, &[Living, Kitchen, Landing])];
-    let missing = uses.into_iter().filter(|&(kind, _)| last(kind).or(last(Room)).is_none());
+    let missing = uses.into_iter().filter(|&(kind, _)| {
+        last(kind).or(last(Room)).is_none() && programme.is_none_or(|programme| programme.rule_for(kind).is_some())
+    });
     missing.filter_map(|(kind, hosts)| Some((hosts.iter().copied().find_map(last)?, kind))).collect()
 }

@@ -9,7 +9,7 @@ use crate::format::words::Word;
 use crate::input::plan::RoomKind;
 use crate::stages::assemble::assembler::Assembler;
 use crate::stages::assemble::sockets::{is_numbered, numbered};
-use crate::stages::assemble::{GameplayPoint, GridPlace, Owner, Solid, SolidRole};
+use crate::stages::assemble::{GameplayPoint, GridPlace, Solid, SolidRole};
 use crate::support::fault::{Code, Fault};
 use crate::support::geometry::Patch;
 
@@ -70,7 +70,7 @@ impl<'k> Assembler<'_, 'k> {
                 surface,
                 role: SolidRole::Furniture,
             }));
-            self.show(piece.placement.clone().owned_by(Owner::Room(index)));
+            self.show(piece.placement.clone().owned_by(self.owner(index)));
             for (kind, position) in points_of(piece) {
                 let key = GridPlace { side: None, ..piece.at() }.key(&self.plan.name, &kind.to_string());
                 let earlier =

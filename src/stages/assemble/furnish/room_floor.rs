@@ -7,10 +7,11 @@ use crate::format::shapes::{Aabb, Frame};
 use crate::input::kit::{Aspect, Height, Kind, Place};
 use crate::runtime::Shape;
 use crate::stages::assemble::assembler::Assembler;
+use crate::stages::assemble::roof::RoofPiece;
 use crate::stages::assemble::{Aperture, ApertureKind, Assembly, Door, Owner};
 use crate::stages::layout::RoomIndex;
 use crate::stages::site::Envelope;
-use crate::support::geometry::{FloorRegion, Patch, millimetres};
+use crate::support::geometry::{FloorRegion, Patch, Polygon, millimetres};
 use crate::support::grid;
 use crate::support::tolerance::SLIVER_LENGTH;
 
@@ -60,6 +61,13 @@ impl RoomFeatures {
     }
 }
 
+/// What stands in the way on one storey, seen from above.
+pub struct Obstacles {
+    pub for_body: Vec<Patch>,
+    /// The same without the sloping ceilings, since low furniture fits under them.
+    pub for_furniture: Vec<Patch>,
+}
+
 /// One room's floor: the furniture placed so far, the space that is left, and the space that must stay free.
 pub struct RoomFloor<'k> {
     pub room: RoomIndex,
@@ -79,6 +87,8 @@ pub struct RoomFloor<'k> {
     /// The least distance from the middle of the body to anything solid, in metres.
     body_margin: f32,
     ceiling: f32,
+    /// The parts of the ceiling that slope.
+    slopes: Vec<RoofPiece>,
     /// The areas that `walkable` must reach into: one at each opening, and one at each piece that a body uses.
     must_reach: Vec<Patch>,
     /// The areas that furniture must keep out of, in front of the openings and where the doors swing.
@@ -105,7 +115,7 @@ impl<'k> RoomFloor<'k> {
         house: &Assembler<'_, 'k>,
         index: RoomIndex,
         features: RoomFeatures,
-        obstacles: &[Patch],
+        obstacles: &Obstacles,
         body: Shape,
     ) -> Self {
         let room = &house.layout.rooms[index.0];
@@ -115,19 +125,27 @@ impl<'k> RoomFloor<'k> {
         let body_margin = radius + SIDE_CLEARANCE;
         let open = room.squares.iter().copied().filter(|&square| house.layout.stair_at(room.storey, square).is_none());
         let patch = |rect: grid::Rect| rect.patch(size.square);
-        let whole = FloorRegion(grid::rectangles(&Vec::from_iter(open)).into_iter().map(patch).collect());
+        let mut whole = FloorRegion(grid::rectangles(&Vec::from_iter(open)).into_iter().map(patch).collect());
+        // A jetty's strips are the only parts of the floor that are narrower than a square.
+        whole.0.extend(
+            house.out.rooms[index.0].floor.iter().filter(|strip| strip.size().min_element() < size.square / 2.0),
+        );
         // A turning stair's flights reach a little way out of its run.
         let stairs = house.out.stair_surfaces.iter().filter(|stair| stair.joins(room.storey));
         let whole = whole.without(stairs.map(|stair| stair.well.grown(Vec2::splat(-SLIVER_LENGTH))));
         let margin = millimetres(Vec2::splat(body_margin));
         let is_near =
             |obstacle: &Patch| whole.overlaps(Patch { min: obstacle.min - margin, max: obstacle.max + margin });
-        let near: Vec<Patch> = obstacles.iter().copied().filter(is_near).collect();
+        let near: Vec<Patch> = obstacles.for_body.iter().copied().filter(is_near).collect();
+        let attic = room.squares.iter().filter(|&&square| house.massing.is_attic(room.storey, square));
+        let lining =
+            |piece: &RoofPiece| RoofPiece { height: piece.height.plus(-house.lining_depth()), ..piece.clone() };
         let mut floor = Self {
             room: index,
             height,
             pieces: Vec::new(),
-            area: whole.clone().without(near.iter().copied()).normalized(),
+            area: whole.clone().without(obstacles.for_furniture.iter().copied().filter(is_near)).normalized(),
+            slopes: attic.flat_map(|&square| house.underside(room.storey, square)).map(lining).collect(),
             walkable: whole.without(near.iter().map(|obstacle| obstacle.grown(Vec2::splat(body_margin)))).normalized(),
             sweeps: Vec::new(),
             min_collision_height: body.step() as f32 + OVER_STEP,
@@ -161,10 +179,12 @@ impl<'k> RoomFloor<'k> {
         let deepened = |depth: f32| bounds.union(Aabb::new(bounds.min + inward * depth, bounds.max + inward * depth));
         let end = if is_near_side { aperture.path.first() } else { aperture.path.last() };
         let Some(end) = end.map(|end| end.xz()) else {
-            // Only a window has no path.
+            // Only a window and an open side have no path.
             let over_sill = |view: Aabb| Aabb { min: view.min + Vec3::Y * OVER_SILL, ..view };
             self.glazing.push(over_sill(deepened(wall_depth + WINDOW_FRAME)));
-            self.keep_clear.push(over_sill(deepened(wall_depth + WINDOW_DEPTH)));
+            if aperture.kind == ApertureKind::Window {
+                self.keep_clear.push(over_sill(deepened(wall_depth + WINDOW_DEPTH)));
+            }
             return;
         };
         self.exit.get_or_insert(bounds.center());
@@ -291,7 +311,13 @@ impl<'k> RoomFloor<'k> {
         };
         let intrudes_on =
             |space: &Aabb| space.overlaps(if place == Place::Chimney { without_sides(footprint) } else { probe });
+        let is_under = |slope: &RoofPiece| {
+            let covered =
+                slope.area.within(&Polygon::rectangle(footprint.bounds.min.xz(), footprint.bounds.max.xz()).sides());
+            covered.is_empty() || covered.range(slope.height)[0] >= footprint.bounds.max.y
+        };
         footprint.bounds.max.y <= self.ceiling + SLIVER_LENGTH
+            && self.slopes.iter().all(is_under)
             && (is_thin || place == Place::On || !self.walkways.iter().any(|walkway| walkway.overlaps(patch)))
             && !(footprint.is_solid && self.clearings.iter().any(is_in_clearing))
             && (place == Place::On || self.area.covers(floor_needed(footprint)))

@@ -84,14 +84,20 @@ impl<'k> Furnisher<'_, '_, 'k> {
     /// chance, so there the hearth may stand a little aside.
     fn place_hearth(&mut self, rule: &'k Rule, chimney: Square, spot: RngKey) -> bool {
         let Room { storey, ref squares, .. } = *self.room;
-        let reach = if self.house.plan.massing.has(storey + 1, chimney) { 0.0 } else { MAX_FLUE_OFFSET };
+        let reach = if self.house.massing.has_floor(storey + 1, chimney)
+            && self.house.massing.is_indoors(storey + 1, chimney)
+        {
+            0.0
+        } else {
+            MAX_FLUE_OFFSET
+        };
         let distance = |square: Square| square.middle().distance(chimney.middle());
         let serves_chimney =
             |piece: &FurniturePiece| piece.is_forced && piece.fits() == rule.put && distance(piece.at().square) <= 1.0;
         if self.floor.pieces.iter().any(serves_chimney) {
             return true;
         }
-        if storey < 0 || !squares.contains(&chimney) {
+        if storey < 0 || !squares.contains(&chimney) || !self.house.massing.is_indoors(storey, chimney) {
             return false;
         }
         let mut near: Vec<Square> = squares.iter().copied().filter(|&square| distance(square) <= reach).collect();
@@ -119,7 +125,7 @@ impl<'k> Furnisher<'_, '_, 'k> {
             }
             // The chairs at one table share a draw, so that they match. Other pieces, such as pots on a shelf, each get
             // a separate draw.
-            let member_spot = if rule.places[0] == Place::At { spot } else { piece_spot };
+            let member_spot = if matches!(rule.places[0], Place::At | Place::Rows) { spot } else { piece_spot };
             let members = self.house.picker.ranked(&query, member_spot);
             let tries = rule.places.iter().flat_map(|&place| members.iter().map(move |&member| (place, member)));
             let may_shrink = rule.is_essential && self.floor.pieces.len() == count_before && !rule.places[0].has_host();

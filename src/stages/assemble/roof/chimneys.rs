@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::roofscape::Roofscape;
-use crate::format::shapes::Aabb;
+use crate::format::shapes::{Aabb, Plane};
 use crate::input::kit::{Kind, Query};
 use crate::stages::assemble::assembler::Assembler;
 use crate::stages::assemble::{GridPlace, Owner, Placement};
@@ -16,7 +16,7 @@ const MIN_HEIGHT_OVER_ROOF: f32 = 0.9;
 impl Assembler<'_, '_> {
     pub(super) fn chimneys(&mut self, roofscape: &Roofscape) {
         for &square in &self.plan.chimneys {
-            let at = GridPlace::square(self.plan.massing.storeys(square), square);
+            let at = GridPlace::square(self.massing.storeys(square), square);
             let Some(choice) = self.pick(Query::new(Kind::Chimney), at) else { continue };
             let bounds = choice.member.bounds;
             let mut frame = self.frame(at.storey, square.middle(), Side::South);
@@ -35,7 +35,12 @@ impl Assembler<'_, '_> {
             let placement = Placement::new(choice, at, frame, Owner::Shell).stretched(Vec3::new(1.0, stretch, 1.0));
             let collision = placement.boxes().reduce(Aabb::union);
             self.chimney_hull(collision.unwrap_or(bounds.transformed(placement.transform())));
-            self.put(placement);
+            // The foot of the stack would hang through a sloping ceiling.
+            let planes = self.undersides.get(&square).into_iter().flatten().map(|piece| piece.height);
+            let lowest = planes.min_by(|a, b| a.at(frame.origin.xz()).total_cmp(&b.at(frame.origin.xz())));
+            self.put(placement.cut(lowest.map(|plane| {
+                Plane::through(Vec3::Y * plane.constant, (-plane.gradient).extend(1.0).xzy().normalize())
+            })));
         }
     }
 }

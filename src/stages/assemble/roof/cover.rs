@@ -71,8 +71,13 @@ impl<'k> Assembler<'_, 'k> {
         let longer = if roof.rect.length(Axis::Z) > roof.rect.length(Axis::X) { Axis::Z } else { Axis::X };
         let (shape, ridge) = if is_gabled { (RoofShape::Gable, roof.ridge) } else { (RoofShape::Hip, longer) };
         let query = whole_query(shape, roof.rect.length(other_axis(ridge)), roof.rect.length(ridge));
-        // A roof with three slopes has one hip and one gable, which no whole roof has.
-        if let Some(choice) = self.picker.exact(&query, at.spot()).filter(|_| roof.slopes.len() != 3) {
+        // No whole roof has one slope, or one hip and one gable, or two pitches.
+        let is_regular =
+            roof.slopes.len() % 2 == 0 && roof.slopes.iter().all(|&side| roof.rise(side) == roof.rise(roof.slopes[0]));
+        let is_regular = is_regular && (is_gabled || roof.stretch(Axis::X) == roof.stretch(Axis::Z));
+        if let Some(choice) = self.picker.exact(&query, at.spot()).filter(|_| is_regular) {
+            let across = roof.stretch(other_axis(ridge));
+            let choice = Choice { scale: choice.scale * Vec3::new(across, across, 1.0), ..choice };
             let middle = roof.wall_middle(Side::North).midpoint(roof.wall_middle(Side::South));
             self.lay_whole(roofscape, roof, &roof.slopes, choice, middle, ridge);
             return Seams::None;
@@ -116,7 +121,8 @@ impl<'k> Assembler<'_, 'k> {
     ) -> bool {
         let overhang = self.size.eaves + WHOLE_ROOF_OVERHANG;
         let frame = Frame::new(lift(middle, roof.eave_height()), if ridge == Axis::X { 90.0 } else { 0.0 });
-        let placement = Placement::new(choice, GridPlace::square(roof.level, roof.wing_rect.min), frame, Owner::Shell);
+        let placement = Placement::new(choice, GridPlace::square(roof.level, roof.wing_rect.min), frame, Owner::Shell)
+            .stretched(Vec3::new(1.0, roof.steepness(sides[0]), roof.stretch(ridge)));
         let mut pieces: Vec<Polygon> = sides.iter().flat_map(|&side| roofscape.visible(roof, side, overhang)).collect();
         // If nothing is hidden, the roof is placed in one piece, with no cuts.
         if pieces.iter().cloned().eq(roof.slopes.iter().map(|&side| roof.face(side, overhang))) {
@@ -150,6 +156,7 @@ impl<'k> Assembler<'_, 'k> {
                 continue;
             }
             let Some(choice) = self.pick(Query::new(Kind::Slope), at) else { continue };
+            let choice = Choice { scale: choice.scale * Vec3::new(1.0, roof.steepness(side), 1.0), ..choice };
             let foot = square.edge(side).middle() * square_size;
             let frame = Frame::new(lift(foot, roof.height(side).at(foot)), side.degrees());
             for piece in &pieces {
@@ -158,7 +165,7 @@ impl<'k> Assembler<'_, 'k> {
                 // gable.
                 if choice.member.underhang * choice.scale.y > MAX_PANEL_DEPTH {
                     let (top, soffit) =
-                        self.hollow(placement, Vec3::new(1.0, self.size.slope, 1.0) * square_size, SOFFIT_DEPTH);
+                        self.hollow(placement, Vec3::new(1.0, roof.rise(side), 1.0) * square_size, SOFFIT_DEPTH);
                     // The underside can be seen only where the roof overhangs its walls.
                     if let Some(soffit) = soffit
                         && !roof.rect.contains(square)

@@ -21,7 +21,12 @@ impl Assembler<'_, '_> {
     /// Places decorations on the squares along the eaves. Each must lie wholly on one face, clear of chimneys and of
     /// other decorations.
     pub(super) fn decorate_roof(&mut self, roofscape: &Roofscape, roof: &PitchedRoof, covering: &Member) {
-        if !self.kit.has(Kind::Decoration) {
+        // A decoration is made for the kit's pitch, and would show in a room under the roof.
+        if !self.kit.has(Kind::Decoration)
+            || roof.is_lined
+            || roof.slopes.iter().any(|&side| roof.steepness(side) != 1.0)
+            || roof.wing >= self.massing.wings().len()
+        {
             return;
         }
         let size = self.size.square;
@@ -33,7 +38,7 @@ impl Assembler<'_, '_> {
             let eave = roof.rect.squares().filter(|square| !roof.rect.contains(square.beside(side)));
             for edge in eave.map(|square| square.edge(side)) {
                 let at = GridPlace::edge(roof.level, edge);
-                let foot = edge.middle() * size;
+                let foot = self.edge_frame(roof.level, edge).origin.xz();
                 let frame = Frame::new(lift(foot, roof.eave_height()), side.degrees());
                 let footprint = |member: &Member, margin: f32| {
                     let bounds = member.bounds.grown(margin);

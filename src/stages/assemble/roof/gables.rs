@@ -48,7 +48,10 @@ impl<'a> Gable<'a> {
 
     /// The wall's polygon, from the height `bottom` up to the slopes on `sides`.
     pub fn under(&self, sides: &[Side], bottom: f32) -> Polygon {
-        let apex = self.roof.height(self.side.next()).at(self.roof.wall_middle(self.side));
+        let apex = match self.roof.slopes[..] {
+            [falls] => self.roof.height(falls).at(self.roof.wall_middle(falls.opposite())),
+            _ => self.roof.height(self.side.next()).at(self.roof.wall_middle(self.side)),
+        };
         let slopes: HalfPlanes = sides.iter().map(|&side| self.on_wall(self.roof.height(side), 0.0) - UP).collect();
         Polygon::rectangle(Vec2::new(-self.half_width, bottom), Vec2::new(self.half_width, apex)).within(&slopes)
     }
@@ -58,17 +61,21 @@ impl<'a> Gable<'a> {
     fn hidden(&self, roofscape: &Roofscape) -> Vec<HalfPlanes> {
         let mut regions = Vec::new();
         for outward in [PROBE, -PROBE] {
-            let mut hide = |sides: HalfPlanes, tops: HalfPlanes| {
-                let sides = sides.into_iter().map(|side| self.on_wall(side, outward));
+            let mut hide = |sides: HalfPlanes, bottom: f32, tops: HalfPlanes| {
+                let sides = sides
+                    .into_iter()
+                    .map(|side| self.on_wall(side, outward))
+                    .chain((bottom > self.roof.eave_height()).then(|| UP.plus(-bottom)));
                 regions.push(sides.chain(tops.into_iter().map(|top| self.on_wall(top, 0.0) - UP)).collect());
             };
-            for block in &roofscape.blocks {
-                hide(block.outline.sides(), vec![Linear::constant(block.top)]);
+            let attic_walls = roofscape.attic_walls.iter().filter(|(side, _)| *side == self.side && outward < 0.0);
+            for block in roofscape.blocks.iter().chain(attic_walls.map(|(_, block)| block)) {
+                hide(block.outline.sides(), block.bottom, vec![Linear::constant(block.top)]);
             }
             // Of two gables in one plane, the higher roof's takes precedence, and then the earlier wing's.
             let comes_first = |other: &PitchedRoof| (other.level, self.roof.wing) > (self.roof.level, other.wing);
             for other in roofscape.roofs.iter().filter(|other| outward > 0.0 || comes_first(other)) {
-                hide(other.region(|_| 0.0), other.slopes.iter().map(|&side| other.height(side)).collect());
+                hide(other.region(|_| 0.0), f32::MIN, other.slopes.iter().map(|&side| other.height(side)).collect());
             }
         }
         regions
@@ -103,12 +110,15 @@ impl<'k> Assembler<'_, 'k> {
                 ..Query::new(Kind::GableEnd)
             };
             let use_whole = self.picker.exact(&whole, at.spot()).is_some() || !self.kit.has(Kind::Gable);
-            let gable_end = if use_whole { self.pick(whole, at) } else { None };
+            // A whole gable end is a triangle with its apex in the middle.
+            let gable_end = if use_whole && roof.slopes.len() > 1 { self.pick(whole, at) } else { None };
             match gable_end {
                 Some(choice) => self.lay_gable_end(&gable, &pieces, choice, at),
                 None => {
                     self.lay_gable_panels(&gable, &wall, &hidden);
-                    self.ornament(&gable, &wall, &pieces, at);
+                    if roof.slopes.len() > 1 {
+                        self.ornament(&gable, &wall, &pieces, at);
+                    }
                 }
             }
             let Some(surface) = self.out.placements.get(first).map(|placement| placement.member.surface()) else {
@@ -141,6 +151,11 @@ impl<'k> Assembler<'_, 'k> {
     fn lay_gable_end(&mut self, gable: &Gable, pieces: &[Polygon], choice: Choice<'k>, at: GridPlace) {
         let triangle = gable.under(&[gable.side.next(), gable.side.previous()], gable.roof.eave_height());
         let frame = shifted(gable.frame, Vec3::Y * gable.roof.eave_height());
+        let across = gable.roof.stretch(gable.side.next().axis());
+        let choice = Choice {
+            scale: choice.scale * Vec3::new(across, across * gable.roof.steepness(gable.side.next()), 1.0),
+            ..choice
+        };
         for piece in pieces {
             self.show(Placement::new(choice, at, frame, Owner::Shell).cut(gable.cuts(piece, &triangle)));
         }
@@ -148,10 +163,11 @@ impl<'k> Assembler<'_, 'k> {
 
     fn lay_gable_panels(&mut self, gable: &Gable, wall: &Polygon, hidden: &[HalfPlanes]) {
         let size = Vec2::new(self.size.square, self.size.storey);
-        let [bottom, top] = wall.range(UP);
+        let bottom = self.size.floor_height(gable.roof.level);
+        let top = wall.range(UP)[1];
         let region = wall.sides();
         for row in 0..((top - bottom) / size.y).ceil() as i32 {
-            for column in 0..(2.0 * gable.half_width / size.x).round() as i32 {
+            for column in 0..(2.0 * gable.half_width / size.x - PROBE).ceil() as i32 {
                 let corner = Vec2::new(-gable.half_width, bottom) + size * Vec2::new(column as f32, row as f32);
                 let panel = Polygon::rectangle(corner, corner + size);
                 let pieces = panel.within(&region).without(hidden);

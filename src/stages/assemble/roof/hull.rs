@@ -10,11 +10,11 @@ use super::pitched::PitchedRoof;
 use super::roofscape::{HalfPlanes, Roofscape, Ties};
 use crate::format::shapes::Aabb;
 use crate::input::kit::{Dimensions, Kind, Level};
-use crate::input::plan::RoofShape;
+use crate::input::plan::{RoofShape, Sides, Wing};
 use crate::stages::assemble::Placement;
 use crate::stages::assemble::assembler::Assembler;
 use crate::support::geometry::Polygon;
-use crate::support::grid::Side;
+use crate::support::grid::{Rect, Side};
 
 /// How much deeper each wing's facets are sunk than those of the wing before it, in metres.
 const STAGGER: f32 = 0.005;
@@ -118,6 +118,12 @@ impl Assembler<'_, '_> {
         }
     }
 
+    /// The height at which a wing's hull starts. That of an open wing is only its roof.
+    fn hull_bottom(&self, wing: &Wing) -> f32 {
+        let first = if wing.sides == Sides::Open { wing.storeys } else { wing.lowest };
+        if first == 0 { self.bottom() } else { self.size.floor_height(first) - self.size.slab }
+    }
+
     /// Adds the walls, slopes and gables of one pitched wing. `covering` is one of the members that cover its roof, and
     /// gives the hull its thickness and its overhang.
     pub(super) fn pitched_hull(&mut self, roofscape: &Roofscape, roof: &PitchedRoof, covering: Option<&Placement>) {
@@ -126,14 +132,12 @@ impl Assembler<'_, '_> {
         let thickness = covering.map_or(0.0, |covering| covering.member.covering_thickness(size) * covering.scale.y);
         let [eaves, verges] = covering.and_then(|covering| overhangs(covering, size)).unwrap_or([size.eaves; 2]);
         let outline = roof.region(|side| if roof.slopes.contains(&side) { eaves } else { verges });
-        let [min, max] = roof.rect.corners().map(|corner| corner * size.square);
+        let [min, max] = roof.extent;
+        let bottom =
+            self.massing.wings().get(roof.wing).map_or(roof.eave_height() - size.storey, |wing| self.hull_bottom(wing));
         let neighbours = Vec::from_iter(roofscape.neighbours_of(roof).cloned());
         for &side in &roof.slopes {
-            self.hull_wall(
-                Finish::Wall,
-                Aabb::new(lift(min, self.bottom()), lift(max, roof.eave_height() + thickness)),
-                side,
-            );
+            self.hull_wall(Finish::Wall, Aabb::new(lift(min, bottom), lift(max, roof.eave_height() + thickness)), side);
             let height = roof.height(side).plus(thickness);
             let overhang = eaves.max(verges);
             let face = roof.face(side, overhang).within(&outline);
@@ -145,23 +149,38 @@ impl Assembler<'_, '_> {
         }
         for side in roof.gables() {
             let gable = Gable::new(roof, side);
-            let raised = |corner: Vec2| corner.with_y(corner.y + if corner.y > STAGGER { thickness } else { 0.0 });
-            let wall = gable.under(&roof.slopes, self.bottom());
+            let raised = |corner: Vec2| {
+                corner.with_y(corner.y + if corner.y > bottom.max(0.0) + STAGGER { thickness } else { 0.0 })
+            };
+            let wall = gable.under(&roof.slopes, bottom);
             let corners = wall.0.into_iter().map(|corner| gable.frame.to_outer(raised(corner).extend(0.0)));
             self.facet(Finish::Wall, side.outward(), corners);
         }
         self.sink(first, roof.wing);
     }
 
-    /// Adds a box for each flat wing. `parapet` is the height of its walls over its deck.
+    /// Adds a box for each flat wing, and for each wing that another stands on. `parapet` is the height of a flat wing's
+    /// walls over its deck.
     pub(super) fn flat_hulls(&mut self, parapet: f32) {
-        for (index, wing) in self.plan.wings.iter().enumerate().filter(|(_, wing)| wing.roof == RoofShape::Flat) {
-            let Some(rect) = self.plan.massing.wing_bounds(index) else { continue };
-            let [min, max] = rect.corners().map(|corner| corner * self.size.square);
+        let massing = self.massing;
+        for (index, wing) in massing.wings().iter().enumerate() {
+            let carries =
+                |square| massing.wing(square) != Some(index) && massing.wing_at(wing.lowest, square) == Some(index);
+            let carrying =
+                Rect::around(wing.rect.squares().filter(|&square| wing.sides == Sides::Walls && carries(square)));
+            let (rect, parapet) = match massing.wing_bounds(index).filter(|_| !wing.roof.is_pitched()) {
+                Some(flat) => (carrying.map_or(flat, |carrying| carrying.joined(flat)), parapet),
+                None if let Some(carrying) = carrying => (carrying, 0.0),
+                None => continue,
+            };
+            let is_railed =
+                wing.roof == RoofShape::Terrace && (wing.sides == Sides::Open || wing.lowest == wing.storeys);
+            let [[min, _], [_, max]] = [rect.min, rect.max].map(|square| self.extent(wing.storeys, square));
             let deck = self.size.floor_height(wing.storeys);
             let first = self.out.hull.len();
+            let top = if is_railed { deck } else { deck + parapet };
             self.hull_box(
-                Aabb::new(lift(min, self.bottom()), lift(max, deck + parapet)),
+                Aabb::new(lift(min, self.hull_bottom(wing)), lift(max, top)),
                 Finish::Wall,
                 Finish::Deck,
                 deck,

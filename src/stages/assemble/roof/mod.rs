@@ -9,8 +9,9 @@
 //!
 //! | module | job |
 //! |---|---|
-//! | [`pitched`] | Turns one wing and its `RoofShape` into a `PitchedRoof`: which sides slope, and the plane of each |
+//! | [`pitched`] | Turns one wing's `RoofPlan` into a `PitchedRoof`, with a plane for each side that slopes |
 //! | [`roofscape`] | Holds all of a house's roofs, and finds which part of each face shows |
+//! | [`undersides`] | Finds the planes over each square of an attic or a tall room, for its lining |
 //! | [`cuts`] | Turns a visible piece of a face into the planes that clip a member to it |
 //! | [`strips`] | Approximates a polygon by rectangles, for collision |
 //!
@@ -19,7 +20,7 @@
 //! | module | job |
 //! |---|---|
 //! | [`cover`] | Covers the faces with one of the kit's whole roofs or with panels, and adds their collision |
-//! | [`dormers`] | Adds dormers and other decorations. `cover` calls it |
+//! | [`dormers`] | Adds blind dormers and other decorations. `cover` calls it |
 //! | [`edges`] | Lays ridges, hips, eaves and verges |
 //! | [`gables`] | Closes each side that does not slope |
 //! | [`hull`] | Makes the few facets that stand for the house from far away |
@@ -28,12 +29,13 @@
 //!
 //! # Adding a roof shape
 //!
-//! 1. Add the variant and its word to `RoofShape`, in `input/plan/mod.rs`. Plans and schemas then accept the word.
-//! 2. In `PitchedRoof::of_wing`, choose which sides slope. Every shape but `Flat` is pitched, and is built as a gable
-//!    roof until this function says otherwise. If the planes' pitch or height differs, change `PitchedRoof::height`.
+//! 1. Add the variant and its word to `RoofShape`, in `input/plan/wing.rs`. Plans and schemas then accept the word.
+//! 2. In `RoofPlan::of_wing`, choose which sides slope. A pitched shape is built as a gable roof until this function says
+//!    otherwise. If the planes' pitch or height differs, change `PitchedRoof::new`.
 //! 3. In `cover.rs`, make `choose_covering` choose members that suit the shape. It takes a roof with two slopes for a
-//!    gable roof and one with four for a hip roof, and `lay_panels` assumes the kit's pitch.
-//! 4. Check `Gable::under`, which takes a gable's highest point to be over the middle of its wall.
+//!    gable roof and one with four for a hip roof.
+//! 4. Check `Gable::under`, which takes a gable's highest point to be over the middle of its wall, unless the roof is
+//!    a shed.
 //! 5. A manifest may now give the shape to a whole `roof` member. Either refuse that in `input/kit/manifest`, as for
 //!    `flat`, or handle it in `Member::roof_plane`, `Picker::misfit` and `queries::demands`.
 //!
@@ -51,19 +53,25 @@ mod hull;
 mod pitched;
 mod roofscape;
 mod strips;
+mod undersides;
 
 use glam::{Vec2, Vec3};
 
 pub use cover::WHOLE_ROOF_OVERHANG;
+pub use cuts::upright_cuts;
 pub use hull::{Facet, Finish};
+pub use pitched::lining_depth;
 pub use roofscape::Roofscape;
+pub use strips::strips;
+pub use undersides::RoofPiece;
 
 use super::assembler::Assembler;
 
 impl Assembler<'_, '_> {
     /// Builds every roof and chimney. Returns the roofs' geometry, which windows and fixtures must keep clear of.
     pub fn roofs(&mut self) -> Roofscape {
-        let roofscape = Roofscape::new(self.site, self.size);
+        let roofscape = Roofscape::new(self.site, self.massing, self.layout, self.size);
+        self.undersides = undersides::find(&roofscape, self.massing, self.size);
         for roof in &roofscape.roofs {
             let first = self.out.placements.len();
             let seams = self.cover(&roofscape, roof);

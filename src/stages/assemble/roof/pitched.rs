@@ -3,9 +3,17 @@
 use glam::Vec2;
 
 use crate::input::kit::Dimensions;
-use crate::input::plan::{Massing, Plan, RoofShape, Wing};
+use crate::input::plan::{Massing, RoofPlan, RoofShape, Wing};
 use crate::support::geometry::{Linear, Polygon};
-use crate::support::grid::{Axis, Rect, Side, Storey};
+use crate::support::grid::{Axis, Edge, Rect, Side, Storey};
+
+/// The least distance from a roof's plane down to a sloping ceiling, in metres. The rafters of most kits stay above it.
+const MIN_LINING_DEPTH: f32 = 0.2;
+/// The height of an attic's ceiling at [`HEADROOM_DISTANCE`] from its eaves, in metres.
+const HEADROOM: f32 = 2.1;
+const HEADROOM_DISTANCE: f32 = 0.7;
+/// The height of the lowest knee wall, in metres. It is higher than a stair's rail.
+const MIN_KNEE_HEIGHT: f32 = 1.0;
 
 /// The geometry of one wing's pitched roof. Its methods take and give metres, and its polygons are in plan.
 #[derive(Clone, Debug)]
@@ -22,51 +30,105 @@ pub struct PitchedRoof {
     pub rect: Rect,
     /// The sides that slope. The other sides are gables.
     pub slopes: Vec<Side>,
+    /// Whether an attic or a tall room reaches up to the roof.
+    pub is_lined: bool,
+    /// The rise for each metre of the plane on each side.
+    rises: [f32; 4],
+    eave_height: f32,
+    /// The north-west and south-east corners of the walls under `rect`. A jetty moves one side out.
+    pub extent: [Vec2; 2],
     size: Dimensions,
 }
 
+/// How far under a roof's plane a sloping ceiling is, in metres.
+pub fn lining_depth(size: Dimensions) -> f32 {
+    size.slab.max(MIN_LINING_DEPTH)
+}
+
+/// A wing's rise for each metre of run.
+fn rise(wing: &Wing, size: Dimensions) -> f32 {
+    wing.pitch.map_or(size.slope, |degrees| libm::tan(degrees.to_radians()) as f32)
+}
+
+/// The height of the knee walls that raise the eaves of a house's attics over their floors.
+///
+/// A body must be able to stand in the middle of a square by the eaves, so that stairs and passages work there. The roof
+/// must also reach the height of a storey within that square, where a dormer's roof meets it.
+pub fn knee_height(massing: &Massing, size: Dimensions) -> f32 {
+    let least_rise =
+        massing.wings().iter().filter(|wing| wing.has_attic).map(|wing| rise(wing, size)).fold(f32::MAX, f32::min);
+    let for_headroom = HEADROOM + lining_depth(size) - least_rise * HEADROOM_DISTANCE.min(size.square / 2.0);
+    for_headroom.max(size.storey - least_rise * size.square).max(MIN_KNEE_HEIGHT).min(size.storey)
+}
+
 impl PitchedRoof {
-    /// Works out a wing's roof from its shape. Returns `None` for a flat wing, and for one whose squares all belong to
-    /// other wings.
-    pub fn of_wing(plan: &Plan, index: usize, size: Dimensions) -> Option<Self> {
-        let wing = &plan.wings[index];
-        let massing = &plan.massing;
-        if wing.roof == RoofShape::Flat {
-            return None;
+    pub fn new(plan: RoofPlan, massing: &Massing, size: Dimensions) -> Self {
+        let RoofPlan { wing: index, ridge, wing_rect, rect, slopes } = plan;
+        let wing = &massing.wings()[index];
+        let mut rises = [rise(wing, size); 4];
+        for &(side, like) in &slopes {
+            rises[side as usize] = rise(&massing.wings()[like], size);
         }
-        let wing_rect = massing.wing_bounds(index)?;
-        let ridge = wing.ridge.unwrap_or_else(|| default_ridge(wing, massing));
-        let mut rect = wing_rect;
-        let mut slopes = Vec::new();
-        for side in Side::ALL {
-            let row = wing_rect.row_beyond(side);
-            // A peer is another pitched wing of the same height.
-            let is_peer =
-                |&other: &usize| plan.wings[other].storeys == wing.storeys && plan.wings[other].roof != RoofShape::Flat;
-            let peer = massing.wing(row.min).filter(is_peer);
-            let runs_on = |row: Rect| peer.is_some() && row.squares().all(|square| massing.wing(square) == peer);
-            let is_sloped = if side.axis() != ridge {
-                true
-            } else if runs_on(row) {
-                // The roof runs right through the peer, and ends in a hip. That hip lies in the peer's far slope, and
-                // continues the slope upward if this roof is the taller.
-                while runs_on(rect.row_beyond(side)) {
-                    rect = rect.joined(rect.row_beyond(side));
-                }
-                true
-            } else {
-                // An end that meets a taller wall stays a gable, because a hip would drain against that wall.
-                wing.roof == RoofShape::Hip && !row.squares().all(|square| massing.storeys(square) > wing.storeys)
-            };
-            if is_sloped {
-                slopes.push(side);
-            }
+        let knee = if wing.has_attic { knee_height(massing, size) } else { 0.0 };
+        Self {
+            wing: index,
+            shape: wing.roof,
+            ridge,
+            level: wing.storeys,
+            wing_rect,
+            rect,
+            slopes: slopes.into_iter().map(|(side, _)| side).collect(),
+            is_lined: wing.has_attic || wing.is_tall,
+            rises,
+            eave_height: size.floor_height(wing.storeys) + knee,
+            extent: extent(rect, wing.jetty, size),
+            size,
         }
-        Some(Self { wing: index, shape: wing.roof, ridge, level: wing.storeys, wing_rect, rect, slopes, size })
+    }
+
+    /// The roof of a dormer on one edge of this roof's eaves. `index` is a number that no wing has.
+    ///
+    /// The dormer's walls are a storey high. Its roof runs back into this one, and ends in a hip.
+    pub fn dormer(&self, edge: Edge, index: usize, massing: &Massing) -> Self {
+        let inward = edge.side.opposite();
+        let is_deep = self.rect.length(edge.side.axis()) > 2 && self.shape != RoofShape::Shed;
+        let rect = Rect::from(edge.square).joined(edge.square.steps(inward, i32::from(is_deep)).into());
+        let jetty = Some(edge.side).filter(|_| massing.is_jettied(self.level, edge));
+        Self {
+            wing: index,
+            shape: RoofShape::Gable,
+            ridge: edge.side.axis(),
+            level: self.level + 1,
+            wing_rect: edge.square.into(),
+            rect,
+            slopes: Side::ALL.into_iter().filter(|&side| side != edge.side).collect(),
+            is_lined: false,
+            rises: [self.rise(edge.side).min(self.size.slope); 4],
+            eave_height: self.size.floor_height(self.level + 1),
+            extent: extent(rect, jetty, self.size),
+            size: self.size,
+        }
     }
 
     pub fn eave_height(&self) -> f32 {
-        self.size.floor_height(self.level)
+        self.eave_height
+    }
+
+    /// The rise for each metre of the plane on one side.
+    pub fn rise(&self, side: Side) -> f32 {
+        self.rises[side as usize]
+    }
+
+    /// How much steeper than the kit's roofs the plane on one side is.
+    pub fn steepness(&self, side: Side) -> f32 {
+        self.rise(side) / self.size.slope
+    }
+
+    /// How much longer than its squares the roof is along an axis.
+    pub fn stretch(&self, axis: Axis) -> f32 {
+        let [min, max] = self.rect.corners().map(|corner| corner * self.size.square);
+        let stretch = (self.extent[1] - self.extent[0]) / (max - min);
+        if axis == Axis::X { stretch.x } else { stretch.y }
     }
 
     pub fn gables(&self) -> impl Iterator<Item = Side> {
@@ -75,7 +137,7 @@ impl PitchedRoof {
 
     /// The middle of the wall on one side.
     pub fn wall_middle(&self, side: Side) -> Vec2 {
-        wall_middle(self.rect, side) * self.size.square
+        wall_middle(self.extent, side)
     }
 
     /// The distance in from the wall on one side.
@@ -90,7 +152,7 @@ impl PitchedRoof {
 
     /// The height of the plane that slopes down to the wall on `side`, as a function of points in plan.
     pub fn height(&self, side: Side) -> Linear {
-        Linear::through(self.wall_middle(side), -side.direction() * self.size.slope).plus(self.eave_height())
+        Linear::through(self.wall_middle(side), -side.direction() * self.rise(side)).plus(self.eave_height())
     }
 
     pub fn height_at(&self, point: Vec2) -> f32 {
@@ -103,7 +165,7 @@ impl PitchedRoof {
     }
 
     pub fn outline(&self, overhang: f32) -> Polygon {
-        let [min, max] = self.rect.corners().map(|corner| corner * self.size.square);
+        let [min, max] = self.extent;
         Polygon::rectangle(min - overhang, max + overhang)
     }
 
@@ -119,20 +181,17 @@ impl PitchedRoof {
         Side::ALL
             .into_iter()
             .filter(runs_on)
-            .map(|side| Linear::through(wall_middle(self.wing_rect, side) * self.size.square, side.direction()))
+            .map(|side| Linear::through(wall_middle(extent(self.wing_rect, None, self.size), side), side.direction()))
     }
 }
 
-/// The ridge's axis for a wing that gives none: along its longer side. A square wing's ridge points at the wing that it
-/// leans on, so that no gutter lies between them.
-fn default_ridge(wing: &Wing, massing: &Massing) -> Axis {
-    let leans = |side: Side| wing.rect.row_beyond(side).squares().all(|square| massing.storeys(square) >= wing.storeys);
-    let merit =
-        |axis: Axis| (wing.rect.length(axis), Side::ALL.into_iter().any(|side| side.axis() == axis && leans(side)));
-    if merit(Axis::Z) > merit(Axis::X) { Axis::Z } else { Axis::X }
+/// The north-west and south-east corners of a rectangle in metres, with the side of a `jetty` moved out.
+fn extent(rect: Rect, jetty: Option<Side>, size: Dimensions) -> [Vec2; 2] {
+    let [min, max] = rect.corners().map(|corner| corner * size.square);
+    let out = jetty.map_or(Vec2::ZERO, |side| side.direction() * size.jetty());
+    [min.min(min + out), max.max(max + out)]
 }
 
-fn wall_middle(rect: Rect, side: Side) -> Vec2 {
-    let [min, max] = rect.corners();
+fn wall_middle([min, max]: [Vec2; 2], side: Side) -> Vec2 {
     (min + max + (max - min) * side.direction()) / 2.0
 }

@@ -1,15 +1,17 @@
 //! All of a house's roofs, and whatever stands in their way. From these it finds which part of each face shows.
 
-use glam::{Vec2, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::pitched::PitchedRoof;
+use super::pitched::{PitchedRoof, knee_height};
 use crate::format::shapes::Frame;
 use crate::input::kit::Dimensions;
-use crate::input::plan::RoofShape;
+use crate::input::plan::Massing;
+use crate::stages::assemble::assembler::{jetty_side, square_extent};
+use crate::stages::layout::{Boundary, Layout};
 use crate::stages::site::{HouseBlock, Site};
 use crate::support::geometry::{Linear, Polygon};
-use crate::support::grid::{self, Side, Square, Storey};
-use crate::support::sorted::SortedSet;
+use crate::support::grid::{self, Edge, Side, Square, Storey};
+use crate::support::sorted::{SortedMap, SortedSet};
 use crate::support::tolerance::PROBE;
 
 /// How far tiles and ridges may stand above a roof's plane, in metres.
@@ -28,49 +30,84 @@ pub enum Ties {
     Both,
 }
 
+/// A part of the house's walls, as a solid.
+pub struct WallBlock {
+    pub outline: Polygon,
+    /// The height at which the walls start. Under it the house is open, or is not there.
+    pub bottom: f32,
+    pub top: f32,
+}
+
 /// The geometry of all of one house's roofs.
 pub struct Roofscape {
     pub roofs: Vec<PitchedRoof>,
     /// The squares under a flat roof.
     pub flat: SortedSet<Square>,
     /// The house's walls, as solid blocks.
-    pub blocks: Vec<HouseBlock>,
+    pub blocks: Vec<WallBlock>,
+    /// The squares of attics that have a wall in a gable, as blocks that reach to the top of that wall's storey.
+    pub attic_walls: Vec<(Side, WallBlock)>,
+    /// The eaves on which dormers stand. Their roofs are the last of `roofs`.
+    pub dormers: Vec<Edge>,
     /// For each block of a neighbouring house: the area in plan that belongs to that house, and the height of its
     /// walls.
     neighbours: Vec<(HalfPlanes, f32)>,
     /// The parts of `blocks` that are under flat roofs.
-    flat_blocks: Vec<HouseBlock>,
+    flat_blocks: Vec<WallBlock>,
     size: Dimensions,
 }
 
 impl Roofscape {
-    pub fn new(site: &Site, size: Dimensions) -> Self {
-        let plan = &site.plan;
-        let massing = &plan.massing;
-        let roofs: Vec<PitchedRoof> =
-            (0..plan.wings.len()).filter_map(|wing| PitchedRoof::of_wing(plan, wing, size)).collect();
+    pub fn new(site: &Site, massing: &Massing, layout: &Layout, size: Dimensions) -> Self {
+        let mut roofs: Vec<PitchedRoof> = massing.roofs().map(|plan| PitchedRoof::new(plan, massing, size)).collect();
         let is_flat = |&square: &Square| {
-            massing.wing(square).is_some_and(|wing| plan.wings[wing].roof == RoofShape::Flat)
-                && !roofs.iter().any(|roof| roof.level == massing.storeys(square) && roof.rect.contains(square))
+            massing.top_wing(square).is_some_and(|wing| !wing.roof.is_pitched())
+                && !roofs.iter().any(|roof| {
+                    roof.level == massing.storeys(square)
+                        && roof.rect.contains(square)
+                        && !massing.is_terrace(roof.level, square)
+                })
         };
-        let flat: SortedSet<Square> = massing.squares(0).filter(is_flat).collect();
-        let solid = massing.blocks();
-        let block = |rect: grid::Rect, storeys| HouseBlock {
-            outline: rect.outline(size.square),
-            top: size.floor_height(storeys),
+        let flat: SortedSet<Square> = massing.cover().filter(is_flat).collect();
+        let mut blocks = wall_blocks(massing, size, massing.cover());
+        let flat_blocks = wall_blocks(massing, size, flat.iter().copied());
+        let up_to_ceiling = |square: Square| {
+            let storey = massing.storeys(square);
+            let [min, max] = square_extent(massing, size, storey, square);
+            WallBlock {
+                outline: Polygon::rectangle(min, max),
+                bottom: size.floor_height(storey),
+                top: size.floor_height(storey + 1),
+            }
         };
-        let blocks: Vec<HouseBlock> = solid.iter().map(|&(rect, storeys)| block(rect, storeys)).collect();
-        let flat_blocks = solid
-            .into_iter()
-            .flat_map(|(rect, storeys)| {
-                let squares: Vec<_> = rect.squares().filter(|square| flat.contains(square)).collect();
-                grid::rectangles(&squares).into_iter().map(move |rect| block(rect, storeys))
-            })
-            .collect();
+        let attics = massing.cover().filter(|&square| massing.is_attic(massing.storeys(square), square));
+        let walls = Vec::from_iter(
+            attics.flat_map(Square::edges).filter(|&edge| massing.is_outer(massing.storeys(edge.square), edge)),
+        );
+        let is_dormer = |&edge: &Edge| {
+            let storey = massing.storeys(edge.square);
+            massing.is_eave(storey, edge) && layout.floors[&storey].boundary(edge) == Some(Boundary::Window)
+        };
+        let dormers = Vec::from_iter(walls.iter().copied().filter(is_dormer));
+        for (index, &edge) in (massing.wings().len()..).zip(&dormers) {
+            let main = roofs.iter().find(|roof| Some(roof.wing) == massing.wing(edge.square));
+            roofs.extend(main.map(|main| main.dormer(edge, index, massing)));
+            blocks.push(up_to_ceiling(edge.square));
+        }
+        let attic_walls = walls.into_iter().map(|edge| (edge.side, up_to_ceiling(edge.square))).collect();
         let grown = |other: &HouseBlock| {
             (neighbours_share(&other.outline, &blocks, size.eaves + MAX_COVERING_HEIGHT), other.top)
         };
-        Self { neighbours: site.neighbours.iter().map(grown).collect(), roofs, flat, blocks, flat_blocks, size }
+        Self {
+            neighbours: site.neighbours.iter().map(grown).collect(),
+            roofs,
+            flat,
+            blocks,
+            attic_walls,
+            dormers,
+            flat_blocks,
+            size,
+        }
     }
 
     /// The parts of the face on `side` that show, in plan.
@@ -94,7 +131,7 @@ impl Roofscape {
                 continue;
             }
             hide(other.region(|_| if coplanar.is_empty() { 0.0 } else { self.size.eaves }));
-            if other.level != roof.level {
+            if other.eave_height() != roof.eave_height() {
                 continue;
             }
             // Only this roof's overhang lies under the other roof's eaves, and it must stop at the valley.
@@ -110,23 +147,35 @@ impl Roofscape {
         regions
     }
 
-    /// The hidden areas whose border leaves a bare edge on the face: those of other houses, and of flat roofs.
+    /// The hidden areas whose border leaves a bare edge on the face: those of other houses, of flat roofs, and of the
+    /// eaves in front of dormers.
     pub fn open_cuts(&self, roof: &PitchedRoof, side: Side) -> Vec<HalfPlanes> {
         let houses = self.neighbours_of(roof).cloned();
         let flat_blocks = self.flat_blocks.iter().filter(|block| block.top == roof.eave_height());
-        houses.chain(flat_blocks.map(|block| inside(block, roof.height(side)))).collect()
+        let before_dormer = |dormer: &Edge| {
+            let along = roof.along(side).plus(-roof.along(side).at(dormer.middle() * self.size.square));
+            vec![along.plus(self.size.square / 2.0), (-along).plus(self.size.square / 2.0), -roof.inward(side)]
+        };
+        let dormers = self
+            .dormers
+            .iter()
+            .filter(|dormer| roof.is_lined && dormer.side == side && roof.rect.contains(dormer.square));
+        houses
+            .chain(flat_blocks.map(|block| inside(block, roof.height(side))))
+            .chain(dormers.map(before_dormer))
+            .collect()
     }
 
     /// The areas of the other houses that are tall enough to stand in a roof's way.
     pub fn neighbours_of(&self, roof: &PitchedRoof) -> impl Iterator<Item = &HalfPlanes> {
-        let lowest = roof.eave_height() - self.size.eaves * self.size.slope - MAX_COVERING_HEIGHT;
+        let lowest = roof.eave_height() - self.size.eaves * roof.rise(roof.slopes[0]) - MAX_COVERING_HEIGHT;
         self.neighbours.iter().filter(move |(_, top)| *top > lowest).map(|(region, _)| region)
     }
 
     /// Whether a flat roof covers `square` at the floor height of `level`.
     pub fn has_deck(&self, level: Storey, square: Square) -> bool {
         let middle = square.middle() * self.size.square;
-        let is_under = |block: &HouseBlock| block.outline.sides().iter().all(|side| side.at(middle) > 0.0);
+        let is_under = |block: &WallBlock| block.outline.sides().iter().all(|side| side.at(middle) > 0.0);
         self.flat_blocks.iter().any(|block| block.top == self.size.floor_height(level) && is_under(block))
     }
 
@@ -138,7 +187,10 @@ impl Roofscape {
 
     /// Whether a lower roof passes in front of an outer wall at more than `sill` metres above the wall's foot.
     pub fn crosses(&self, storey: Storey, wall: Frame, sill: f32) -> bool {
-        let mut lower = self.roofs.iter().filter(|roof| roof.level <= storey).peekable();
+        let square = Square::under(wall.to_outer(Vec3::NEG_Z * self.size.square / 2.0).xz() / self.size.square);
+        // An attic's own roof is over its walls, and not in front of them.
+        let is_over = |roof: &PitchedRoof| roof.level == storey && roof.is_lined && roof.rect.contains(square);
+        let mut lower = self.roofs.iter().filter(|roof| roof.level <= storey && !is_over(roof)).peekable();
         if lower.peek().is_none() {
             return false;
         }
@@ -155,8 +207,30 @@ impl Roofscape {
     }
 }
 
+/// The walls under some squares' roofs, as few blocks.
+fn wall_blocks(massing: &Massing, size: Dimensions, squares: impl Iterator<Item = Square>) -> Vec<WallBlock> {
+    let mut alike = SortedMap::<_, Vec<Square>>::new();
+    for square in squares {
+        let storeys = massing.storeys(square);
+        let walled_from =
+            (0..storeys).rev().take_while(|&storey| massing.is_indoors(storey, square)).last().unwrap_or(storeys);
+        let jetty = jetty_side(massing, storeys, square);
+        alike.entry((storeys, massing.is_attic(storeys, square), walled_from, jetty)).or_default().push(square);
+    }
+    let mut blocks = Vec::new();
+    for ((storeys, has_attic, walled_from, _), squares) in alike {
+        let bottom = if walled_from == 0 { f32::MIN } else { size.floor_height(walled_from) - size.slab };
+        let top = size.floor_height(storeys) + if has_attic { knee_height(massing, size) } else { 0.0 };
+        for rect in grid::rectangles(&squares) {
+            let [[min, _], [_, max]] = [rect.min, rect.max].map(|square| square_extent(massing, size, storeys, square));
+            blocks.push(WallBlock { outline: Polygon::rectangle(min, max), bottom, top });
+        }
+    }
+    blocks
+}
+
 /// The area in plan where a plane of this height is inside a block.
-fn inside(block: &HouseBlock, height: Linear) -> HalfPlanes {
+fn inside(block: &WallBlock, height: Linear) -> HalfPlanes {
     [block.outline.sides(), vec![Linear::constant(block.top) - height]].concat()
 }
 
@@ -172,7 +246,7 @@ fn separation(a: &Polygon, b: &Polygon) -> f32 {
 ///
 /// The outline is grown halfway to this house, so that two eaves over an alley meet and do not cross. That halfway line
 /// runs on past the neighbour's corners by `overhang`, so that the eaves in front end there too.
-fn neighbours_share(outline: &Polygon, blocks: &[HouseBlock], overhang: f32) -> HalfPlanes {
+fn neighbours_share(outline: &Polygon, blocks: &[WallBlock], overhang: f32) -> HalfPlanes {
     let gap = blocks.iter().map(|block| separation(&block.outline, outline)).fold(f32::INFINITY, f32::min).max(0.0);
     let sides = outline.sides();
     let mut region: HalfPlanes = sides.iter().map(|side| side.plus(gap / 2.0)).collect();

@@ -1,8 +1,10 @@
 //! Indoor stairs: their flights and landings, their wells, and the rails and trim round them.
 //!
 //! A stair's run is the squares that hold its flights. It has walls behind it, and the hall's row in front. The well is
-//! the hole in the floor above. `straight` and `turning` build the two shapes, with the parts that are here.
+//! the hole in the floor above. `straight` and `turning` build the shapes, with the parts that are here. `course`
+//! lays out the flights of a turning stair and of a spiral.
 
+mod course;
 mod straight;
 mod turning;
 
@@ -20,7 +22,7 @@ use crate::input::plan::StairShape;
 use crate::stages::layout::{RoomIndex, Stair};
 use crate::support::grid::{Axis, Edge, Side, Square, Storey};
 use crate::support::tolerance::{SLIVER_LENGTH, UNDER_FLOOR};
-use turning::TurningStair;
+use course::TurningStair;
 
 /// How far a flight stops short of the grid line on its wall's side, in metres. Its edge is then inside any wall, and
 /// out of the next room.
@@ -32,9 +34,9 @@ const HEADROOM: f32 = 2.2;
 /// How far under its slope a solid stair is cut off to give headroom, in metres.
 const SOFFIT_DEPTH: f32 = 0.15;
 /// The thickness of the trim that covers the top and bottom of a partition beside a well, in metres.
-const PARTITION_COVER: f32 = 0.11;
+pub const PARTITION_COVER: f32 = 0.11;
 /// How much thicker that trim is under an outer wall, beyond half the wall's depth, in metres.
-const OUTER_WALL_COVER: f32 = 0.05;
+pub const OUTER_WALL_COVER: f32 = 0.05;
 /// Trim overlaps at a well's corners. One piece is made taller by this factor, so that their faces do not flicker.
 const TRIM_STAGGER: f32 = 1.01;
 
@@ -77,7 +79,7 @@ impl<'k> Assembler<'_, 'k> {
         let layout = self.layout;
         let build = |&stair: &Stair| match stair.shape {
             StairShape::Straight => Staircase::Straight(self.straight_stair(stair)),
-            StairShape::Turning => Staircase::Turning(self.turning_stair(stair)),
+            StairShape::Turning | StairShape::Spiral => Staircase::Turning(self.turning_stair(stair)),
         };
         layout.stairs.iter().map(build).collect()
     }
@@ -132,12 +134,18 @@ impl<'k> Assembler<'_, 'k> {
         });
     }
 
-    /// The thickness of the trim that covers the gap over a partition, which stops under the ceiling. It is `None` for an
-    /// outer wall, which leaves no gap.
+    /// The thickness of the trim that covers the gap over a partition, which stops under the ceiling. It is `None` between
+    /// two outer walls, which leave no gap.
     fn partition_cover(&self, storey: Storey, edge: Edge) -> Option<f32> {
-        let is_under_outer_wall = self.plan.massing.is_outer(storey + 1, edge);
+        let is_under_outer_wall = self.massing.is_outer(storey + 1, edge);
         let extra = if is_under_outer_wall { self.kit.wall_depth / 2.0 + OUTER_WALL_COVER } else { 0.0 };
-        (!self.plan.massing.is_outer(storey, edge)).then_some(PARTITION_COVER + extra)
+        match (self.massing.is_outer(storey, edge), is_under_outer_wall || !self.massing.has(storey + 1, edge.beyond()))
+        {
+            (true, true) => None,
+            // A partition stands on the outer wall, and leaves some of its top bare.
+            (true, false) => Some(self.kit.wall_depth + OUTER_WALL_COVER),
+            (false, _) => Some(PARTITION_COVER + extra),
+        }
     }
 
     /// Stretches a piece of trim between two points. With no `thickness`, it stays as thick as it was modelled.
@@ -148,7 +156,7 @@ impl<'k> Assembler<'_, 'k> {
     }
 
     /// Places a plain beam as `trim` places the kit's trim, whose ends may be open and so must not show.
-    fn trimmer(&mut self, ends: [Vec3; 2], side: Side, thickness: Option<f32>, at: GridPlace, owner: Owner) {
+    pub fn trimmer(&mut self, ends: [Vec3; 2], side: Side, thickness: Option<f32>, at: GridPlace, owner: Owner) {
         if let Some(choice) = self.picker.plain(&Query::new(Kind::Trim)) {
             self.show(self.stretch_trim(choice, ends, side, thickness, at, owner));
         }

@@ -6,10 +6,10 @@ use glam::Vec3;
 use super::holes::{SightBox, select_axes};
 use crate::format::shapes::Aabb;
 use crate::input::kit::{Aspect, Dimensions, Height, Kit};
-use crate::stages::assemble::{self, GridPlace, Owner};
+use crate::stages::assemble::{self, GridPlace, Owner, SquareSpace};
 use crate::stages::bake::BakedHouse;
-use crate::stages::layout::RoomIndex;
-use crate::support::grid::{self, Edge, Square, Storey};
+use crate::stages::layout::{Boundary, RoomIndex};
+use crate::support::grid::{self, Edge, Run, Side, Storey};
 use crate::support::sorted::SortedMap;
 use crate::support::tolerance::{PROBE, SLIVER_LENGTH, UNDER_FLOOR};
 
@@ -17,6 +17,8 @@ use crate::support::tolerance::{PROBE, SLIVER_LENGTH, UNDER_FLOOR};
 const RELIEF: f32 = 0.05;
 /// How far a plinth may stand out from its wall, in metres.
 const PLINTH_RELIEF: f32 = 0.3;
+/// How far a roof's members may reach over or under the ceiling that follows it, in metres.
+const ROOF_RELIEF: f32 = 0.6;
 /// How far a viewer may see along a groove between floorboards where it passes under a wall, in metres.
 const GROOVE: f32 = 0.3;
 /// A triangle that comes no farther than this into a room only touches the room, in metres.
@@ -37,6 +39,10 @@ pub struct Border {
     pub cavity: Option<Aabb>,
     /// A hollow that runs past other rooms, and that any hole in the border leads into.
     pub hollow: Option<Aabb>,
+    /// The lines along which a sloping ceiling meets a wall. The room ends there, so nothing above them is a hole.
+    pub ceiling_lines: Vec<[Vec3; 2]>,
+    /// Whether the border has no wall or floor, so that all of it is one hole.
+    pub is_open: bool,
 }
 
 /// A box in which any triangle may be seen from the space `from`, whichever room the triangle belongs to.
@@ -71,6 +77,8 @@ struct BorderFinder<'a> {
     max_recess: f32,
     /// The greatest depth at which a triangle can show through the outer face of an outer wall.
     max_exposed_depth: f32,
+    /// The heights between which the sloping ceilings and the roofs over them lie.
+    roof_heights: [f32; 2],
     found: Borders,
 }
 
@@ -79,14 +87,21 @@ pub fn of(house: &BakedHouse, kit: &Kit) -> Borders {
     let mut face_at = SortedMap::new();
     for wall in walls() {
         let face = wall.member.face.min(-wall.member.bounds.min.z).max(0.0) * wall.scale.z;
-        let least = face_at.entry(wall.at).or_insert(face);
-        *least = face.min(*least);
+        let Some(first) = wall.at.as_edge() else { continue };
+        let length = (wall.member.spec.span.x as f32 * wall.scale.x).round().max(1.0) as i32;
+        for edge in (Run { first, length }).edges() {
+            let least = face_at.entry(GridPlace::edge(wall.at.storey, edge)).or_insert(face);
+            *least = face.min(*least);
+        }
     }
     let outer_walls = || walls().filter(|wall| wall.owner(Aspect::Front) == Owner::Shell);
     let recesses = || outer_walls().map(|wall| wall.member.recess * wall.scale.z);
     let max_recess = recesses().fold(0.0, f32::max);
+    let sloping = house.assembly.squares.iter().filter_map(|space| space.sloping_ceiling);
+    let [low, high] = sloping.fold([f32::MAX, f32::MIN], |[low, high], [min, max]| [low.min(min), high.max(max)]);
     let mut finder = BorderFinder {
         house,
+        roof_heights: [low - ROOF_RELIEF, high + ROOF_RELIEF],
         size: kit.size,
         max_face: face_at.values().copied().fold(kit.wall_depth, f32::max),
         face_at,
@@ -95,10 +110,8 @@ pub fn of(house: &BakedHouse, kit: &Kit) -> Borders {
         max_exposed_depth: max_recess.max(assemble::wall_core_depth(kit)),
         found: Borders::default(),
     };
-    for (&storey, floor) in &house.layout.floors {
-        for (square, room) in floor.squares() {
-            finder.add_square(storey, square, room);
-        }
+    for space in &house.assembly.squares {
+        finder.add_square(space);
     }
     finder.add_occluders();
     finder.found
@@ -119,17 +132,24 @@ fn with_heights(bounds: Aabb, low: f32, high: f32) -> Aabb {
 
 /// The wall on one side of a square.
 #[derive(Clone, Copy)]
-struct Wall {
+struct Wall<'a> {
     storey: Storey,
     edge: Edge,
     room: RoomIndex,
+    ceiling_edges: &'a [(Side, [Vec3; 2])],
     /// The box over the whole square, one storey high.
     whole: Aabb,
     /// The part of `whole` that is inside the faces of the square's walls, floor and ceiling.
     clear: Aabb,
 }
 
-impl Wall {
+impl Wall<'_> {
+    /// A border in this wall.
+    fn border(self, from: Space, to: Space, bounds: Aabb, direction: Vec3) -> Border {
+        let lines = self.ceiling_edges.iter().filter(|&&(side, _)| side == self.edge.side).map(|&(_, line)| line);
+        Border { ceiling_lines: lines.collect(), ..Border::new(from, to, bounds, direction) }
+    }
+
     /// A box that is as long and as high as `extent`, and lies between two distances outward from the wall's grid line.
     fn layer(self, extent: Aabb, distances: [f32; 2]) -> Aabb {
         let outward = self.edge.side.outward();
@@ -139,7 +159,16 @@ impl Wall {
 
 impl Border {
     fn new(from: Space, to: Space, bounds: Aabb, direction: Vec3) -> Self {
-        Self { from, to, sight: SightBox { bounds, direction }, outer_face: None, cavity: None, hollow: None }
+        Self {
+            from,
+            to,
+            sight: SightBox { bounds, direction },
+            outer_face: None,
+            cavity: None,
+            hollow: None,
+            ceiling_lines: Vec::new(),
+            is_open: false,
+        }
     }
 }
 
@@ -156,7 +185,8 @@ impl BorderFinder<'_> {
         let size = self.size;
         let above_ground = self.house.layout.floors.keys().filter(|&&storey| storey >= 0);
         for &storey in Vec::from_iter(above_ground).into_iter().rev() {
-            for rectangle in grid::rectangles(&self.house.site.plan.massing.floor(storey)) {
+            let solid = self.house.assembly.squares.iter().filter(|space| space.storey == storey && space.is_occluder);
+            for rectangle in grid::rectangles(&Vec::from_iter(solid.map(|space| space.square))) {
                 let [min, max] = rectangle.corners().map(|corner| corner * size.square);
                 let min = min + self.max_face + RELIEF;
                 let max = max - self.max_face - RELIEF;
@@ -183,7 +213,7 @@ impl BorderFinder<'_> {
         let face = self.face(storey, edge);
         let bounds = wall.layer(wall.clear, [-face - RELIEF, 0.0]);
         let cavity = wall.layer(wall.whole, [GRAZE - face, -GRAZE]);
-        self.add(Border { cavity: Some(cavity), ..Border::new(here, next, bounds, edge.side.outward()) });
+        self.add(Border { cavity: Some(cavity), ..wall.border(here, next, bounds, edge.side.outward()) });
 
         // A partition's end has no cap. It is exposed where the room goes round it, or a thinner wall continues it.
         let deepest = self.max_face + RELIEF;
@@ -199,23 +229,32 @@ impl BorderFinder<'_> {
         }
     }
 
-    /// Adds the borders of a wall that has the outdoors or the earth behind it.
-    fn add_outer_wall(&mut self, wall: Wall) {
+    /// Adds a border that has nothing in it, as it is seen from `from` and, if `to` is the outdoors, from there too.
+    fn add_open_border(&mut self, from: RoomIndex, to: Space, whole: Aabb, direction: Vec3) {
+        let bounds = beyond(whole, direction, [-PROBE, PROBE]).grown(UNDER_FLOOR);
+        self.add(Border { is_open: true, ..Border::new(Some(from), to, bounds, direction) });
+        if to.is_none() {
+            self.add(Border { is_open: true, ..Border::new(None, Some(from), bounds, -direction) });
+        }
+    }
+
+    /// Adds the borders of an outer wall. `outside` is the outdoors or the earth, or an open room such as a porch.
+    fn add_outer_wall(&mut self, wall: Wall, outside: Space) {
         let Wall { storey, edge, whole, .. } = wall;
         let size = self.size;
         let here = Some(wall.room);
         let outward = edge.side.outward();
         let thickness = [-self.max_face - RELIEF, RELIEF - self.min_recess];
         let has_room_below = self.house.layout.room_at(storey - 1, edge.square).is_some();
-        let bottom = if has_room_below { whole.min.y } else { 0.0 };
+        let bottom = if has_room_below || storey > 0 || outside.is_some() { whole.min.y } else { 0.0 };
 
         // Any triangle that comes through the wall's outer face can be seen from outdoors, unless the terrain hides it.
         let above_ground = with_heights(whole.grown(PROBE), bottom.max(0.0), whole.max.y);
         let exposed = wall.layer(above_ground, [-self.max_exposed_depth - GRAZE, size.square]);
         if !exposed.is_empty() {
-            self.found.regions.push(VisibleRegion { from: None, bounds: exposed, direction: Some(-outward) });
+            self.found.regions.push(VisibleRegion { from: outside, bounds: exposed, direction: Some(-outward) });
         }
-        if bottom == 0.0 {
+        if bottom == 0.0 && outside.is_none() {
             // A crack in the plinth leads under the whole of the ground floor.
             let plinth = with_heights(whole, 0.0, size.floor_height(0));
             let plinth = wall.layer(plinth, [thickness[0], thickness[1] + PLINTH_RELIEF]);
@@ -226,63 +265,92 @@ impl BorderFinder<'_> {
         if storey == 0 && cellar.is_some() && self.max_recess > PROBE {
             // In front of a recessed wall, the edge of the floor is outdoors, and a crack in it leads into the cellar.
             let ledge = with_heights(whole, -size.slab, size.floor_height(0) + PROBE);
-            self.add(Border::new(None, cellar, wall.layer(ledge, [-self.max_recess, 0.0]), Vec3::NEG_Y));
+            self.add(Border::new(outside, cellar, wall.layer(ledge, [-self.max_recess, 0.0]), Vec3::NEG_Y));
         }
         if storey >= 0 {
             let cavity = Some(wall.layer(whole, [GRAZE - self.face(storey, edge), -GRAZE - self.max_recess]));
             let outer_face = wall.layer(whole, [-self.max_recess - PROBE, PROBE - self.min_recess]);
             let outer_face = Some(SightBox { bounds: outer_face, direction: -outward });
-            self.add(Border { cavity, ..Border::new(here, None, wall.layer(wall.clear, thickness), outward) });
-            self.add(Border { outer_face, cavity, ..Border::new(None, here, wall.layer(whole, thickness), -outward) });
+            self.add(Border { cavity, ..wall.border(here, outside, wall.layer(wall.clear, thickness), outward) });
+            self.add(Border {
+                outer_face,
+                cavity,
+                ..wall.border(outside, here, wall.layer(whole, thickness), -outward)
+            });
         }
     }
 
     /// Adds the walls, the floor and the ceiling of one square of a room.
-    fn add_square(&mut self, storey: Storey, square: Square, room: RoomIndex) {
+    fn add_square(&mut self, space: &SquareSpace) {
+        let SquareSpace { storey, square, room, bounds: whole, .. } = *space;
         let layout = &self.house.layout;
         let size = self.size;
         let here = Some(room);
-        let middle =
-            Vec3::new(square.middle().x * size.square, size.floor_height(storey), square.middle().y * size.square);
-        let half = Vec3::new(size.square, 0.0, size.square) / 2.0;
-        let whole = Aabb::new(middle - half, middle + half + Vec3::Y * size.storey);
+        let is_open = |space: Space| space.is_none_or(|room| self.house.assembly.rooms[room.0].is_open);
         let is_wall = |edge: &Edge| layout.room_at(storey, edge.beyond()) != here;
 
         // The walls, the floor and the ceiling hide each other's edges, so a viewer in the room sees only what is
         // inside their faces.
-        let mut clear = Aabb::new(whole.min, whole.max.with_y(middle.y + size.wall_height(Height::Short)));
+        let mut clear = Aabb::new(whole.min, whole.max.with_y(whole.min.y + size.wall_height(Height::Short)));
         for edge in square.edges().into_iter().filter(is_wall) {
-            clear = clear.intersection(beyond(whole, edge.side.outward(), [-size.square, -self.face(storey, edge)]));
+            clear =
+                clear.intersection(beyond(whole, edge.side.outward(), [-2.0 * size.square, -self.face(storey, edge)]));
         }
         for edge in square.edges().into_iter().filter(is_wall) {
-            let wall = Wall { storey, edge, room, whole, clear };
-            match layout.room_at(storey, edge.beyond()) {
-                Some(next) => self.add_partition(wall, next),
-                None => self.add_outer_wall(wall),
+            let wall = Wall { storey, edge, room, ceiling_edges: &space.ceiling_edges, whole, clear };
+            let next = layout.room_at(storey, edge.beyond());
+            let has_rail = layout.floors[&storey].boundary(edge) == Some(Boundary::Rail);
+            match (is_open(here), next.filter(|_| !is_open(next))) {
+                // The room behind an outer wall adds the borders of both its sides.
+                (true, Some(_)) => {}
+                (true, None) => self.add_open_border(room, next, whole, edge.side.outward()),
+                (false, Some(_)) if has_rail => self.add_open_border(room, next, whole, edge.side.outward()),
+                (false, Some(next)) => self.add_partition(wall, next),
+                (false, None) => self.add_outer_wall(wall, next),
             }
         }
 
         // A viewer in the room sees all that is in the square, and a little way along the grooves of its floor and
         // ceiling.
-        let grooves = |floor: f32| {
-            let reach = half + Vec3::new(GROOVE, 0.0, GROOVE);
-            Aabb::new((middle - reach).with_y(floor - UNDER_FLOOR), (middle + reach).with_y(floor - SLIVER_LENGTH))
-        };
-        let volume = Aabb::new(whole.min - Vec3::Y * UNDER_FLOOR, whole.max - Vec3::Y * SLIVER_LENGTH).grown(-GRAZE);
+        let grooves = |floor: f32| with_heights(whole.grown(GROOVE), floor - UNDER_FLOOR, floor - SLIVER_LENGTH);
+        let top = space.sloping_ceiling.map_or(whole.max.y, |[_, high]| high.max(whole.max.y));
+        let volume = with_heights(whole, whole.min.y - UNDER_FLOOR, top - SLIVER_LENGTH).grown(-GRAZE);
         for bounds in [volume, grooves(whole.min.y), grooves(whole.max.y)] {
             self.found.regions.push(VisibleRegion { from: here, bounds, direction: None });
         }
 
+        self.add_floor_and_ceiling(space, clear);
+    }
+
+    /// Adds the borders under and over one square. `clear` is the part of it that is inside the faces of its walls.
+    fn add_floor_and_ceiling(&mut self, space: &SquareSpace, clear: Aabb) {
+        let SquareSpace { storey, square, room, bounds: whole, .. } = *space;
+        let size = self.size;
+        let here = Some(room);
+        let [below, above] = [-1, 1].map(|up| self.house.layout.room_at(storey + up, square));
         let slab = |floor: f32| with_heights(clear, floor - size.slab - RELIEF, floor + PROBE);
-        if let Some(below) = layout.room_at(storey - 1, square) {
-            self.add(Border::new(here, Some(below), slab(whole.min.y), Vec3::NEG_Y));
+        if below != here && (below.is_some() || storey > 0) {
+            self.add(Border::new(here, below, slab(whole.min.y), Vec3::NEG_Y));
         }
-        let above = layout.room_at(storey + 1, square);
-        self.add(Border::new(here, above, slab(whole.max.y), Vec3::Y));
+        if below.is_none() && storey > 0 {
+            self.add(Border::new(None, here, slab(whole.min.y), Vec3::Y));
+        }
+        if self.house.site.plan.massing.is_terrace(storey, square) && self.house.assembly.rooms[room.0].is_open {
+            return self.add_open_border(room, None, whole, Vec3::Y);
+        }
+
+        // One triangle of a sloping ceiling may reach from the eaves to the ridge, so the search takes in all those heights.
+        let ceiling = match space.sloping_ceiling {
+            Some(_) => with_heights(clear, self.roof_heights[0], self.roof_heights[1]),
+            None => slab(whole.max.y),
+        };
+        if above != here {
+            self.add(Border::new(here, above, ceiling, Vec3::Y));
+        }
         if above.is_none() {
-            // Only a flat roof closes this border. A pitched roof may let a viewer see into the attic, by a dormer or
-            // where two roofs meet.
-            self.add(Border::new(None, here, slab(whole.max.y), Vec3::NEG_Y));
+            // Only a flat roof closes this border over a level ceiling. A pitched roof may let a viewer see into the loft, by a
+            // dormer or where two roofs meet.
+            self.add(Border::new(None, here, ceiling, Vec3::NEG_Y));
         }
     }
 }

@@ -64,6 +64,15 @@ impl SightBox {
         })
     }
 
+    /// Two blockers that cover all of the cross-section over a line.
+    pub fn cover_over(self, [from, to]: [Vec3; 2]) -> [[Vec2; 3]; 2] {
+        let up = Vec3::Y * (self.bounds.max.y - from.y.min(to.y)).max(0.0);
+        [[from, to, to + up], [from, to + up, from + up]].map(|corners| {
+            let [a, b, c] = corners.map(|corner| self.project(corner));
+            if area(&[a, b, c]) > 0.0 { [a, b, c] } else { [a, c, b] }
+        })
+    }
+
     /// A box round everything that the `blockers` leave open. It includes `known_open`, which is not searched.
     pub fn hole_bounds(self, mut blockers: Vec<[Vec2; 3]>, known_open: Aabb) -> Aabb {
         let known = [known_open.min, known_open.max].map(|corner| self.project(corner));

@@ -94,10 +94,22 @@ impl<'a> VisibilityBuilder<'a> {
             let direction = border.sight.direction;
             let to = self.room_id(border.to);
             let portals = portals.entry(border.from).or_default();
-            // A stair well, or a floor that is full of cracks, gets one portal rather than one for each square.
-            let is_in_floor = direction.y != 0.0;
-            match portals.iter_mut().find(|other| is_in_floor && other.onward == direction && other.to == to) {
-                Some(other) => other.bounds = other.bounds.union(bounds),
+            // A stair well, a floor that is full of cracks, an open side and a wide window each get one portal, rather than
+            // one for each square.
+            let is_same = |other: &VisPortal| {
+                let is_in_line = (other.bounds.center() - bounds.center()).dot(direction).abs() < PROBE;
+                let is_wide = border.is_open
+                    || aperture.is_some_and(|aperture| {
+                        aperture.gate.x > self.kit.size.square && other.bounds.overlaps(aperture.bounds.grown(PROBE))
+                    });
+                let continues = is_wide && is_in_line && other.bounds.overlaps(bounds) && other.door_occluder.is_none();
+                other.onward == direction && other.to == to && (direction.y != 0.0 || continues)
+            };
+            match portals.iter_mut().find(|other| is_same(other)) {
+                Some(other) => {
+                    other.bounds = other.bounds.union(bounds);
+                    other.throat = other.throat.zip(inner_end).map(|(throat, end)| throat.union(end));
+                }
                 None => portals.push(VisPortal { bounds, onward: direction, to, throat: inner_end, door_occluder }),
             }
         }
@@ -119,7 +131,9 @@ impl<'a> VisibilityBuilder<'a> {
             // The aperture is made thicker, and smaller within its plane so that it misses the next square's border.
             let grown = aperture.bounds.grown(PROBE);
             let inset = (Vec3::ONE - aperture.normal.abs()) * 2.0 * PROBE;
-            joins_same_spaces && Aabb::new(grown.min + inset, grown.max - inset).overlaps(sight.bounds)
+            joins_same_spaces
+                && aperture.kind != ApertureKind::OpenSide
+                && Aabb::new(grown.min + inset, grown.max - inset).overlaps(sight.bounds)
         })
     }
 
@@ -137,10 +151,18 @@ impl<'a> VisibilityBuilder<'a> {
     /// A box round all the holes in a border. It is empty if the border is closed.
     fn hole_bounds(&self, border: &Border, aperture: Option<&Aperture>) -> Aabb {
         let Border { from, sight, outer_face, .. } = *border;
+        if border.is_open {
+            return sight.bounds;
+        }
         // Only triangles that are sure to be drawn can close a border: the shell's, and those of the viewer's room.
         let drawn: &[Space] = if from.is_some() { &[None, from] } else { &[None] };
         let declared = aperture.map_or(Aabb::EMPTY, |aperture| aperture.bounds);
-        let holes = |sight: SightBox| sight.hole_bounds(self.blockers(sight, drawn), declared);
+        let holes = |sight: SightBox| {
+            let mut blockers = self.blockers(sight, drawn);
+            let under_top = border.ceiling_lines.iter().filter(|[from, to]| from.y.min(to.y) < sight.bounds.max.y);
+            blockers.extend(under_top.flat_map(|&line| sight.cover_over(line)));
+            sight.hole_bounds(blockers, declared)
+        };
         let area =
             |holes: Aabb| Vec3::select(sight.direction.cmpeq(Vec3::ZERO), holes.size(), Vec3::ONE).element_product();
         let thick = holes(sight);

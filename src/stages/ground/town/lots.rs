@@ -17,6 +17,8 @@ pub struct Lot<'s> {
     pub exterior: Exterior,
     /// The house's rectangles, out to the grid lines.
     pub blocks: Vec<Outline>,
+    /// The rectangles of its arches, bridges and balconies, which stand clear of the ground.
+    pub overhead: Vec<Outline>,
     pub bounds: Extent,
     pub facades: Vec<Facade>,
 }
@@ -33,11 +35,13 @@ pub struct Facade {
 impl<'s> Lot<'s> {
     pub fn new(site: &'s Site, kit: &Kit, envelope: &Envelope) -> Self {
         let blocks = site.blocks(kit.size.square, 0.0);
+        let overhead = site.raised_blocks(kit.size.square);
         Self {
             site,
             exterior: Exterior::new(site, kit, envelope),
-            bounds: blocks.iter().map(Outline::extent).fold(Extent::around([]), Extent::union),
+            bounds: blocks.iter().chain(&overhead).map(Outline::extent).fold(Extent::around([]), Extent::union),
             blocks,
+            overhead,
             facades: facades(site, kit.size.square),
         }
     }
@@ -63,9 +67,11 @@ impl<'s> Lot<'s> {
 }
 
 fn facades(site: &Site, square: f32) -> Vec<Facade> {
-    let is_free = |wall: Edge| site.plan.massing.is_outer(0, wall) && !site.blind.contains(&wall);
+    let massing = &site.plan.massing;
+    let is_free =
+        |wall: Edge| massing.is_outer(0, wall) && massing.wing(wall.beyond()).is_none() && !site.blind.contains(&wall);
     let along = |wall: Edge, steps: i32| wall.square.steps(wall.side.next(), steps).edge(wall.side);
-    let firsts = site.plan.massing.outer_edges(0).filter(|&wall| is_free(wall) && !is_free(along(wall, -1)));
+    let firsts = massing.outer_edges(0).filter(|&wall| is_free(wall) && !is_free(along(wall, -1)));
     let facade = |first: Edge| {
         let count = (0..).take_while(|&steps| is_free(along(first, steps))).count() as i32;
         let middle = first.middle().midpoint(along(first, count - 1).middle()) * square;

@@ -34,17 +34,17 @@ pub fn check<'k>(subject: &Subject<'k>) -> Verdict<'k> {
     }
     match subject.kind {
         Wall | Window | Doorway | Passage | Gable => walls::wall(subject),
-        Corner | Elbow | Chimney => walls::post(subject),
+        Corner | Elbow | Chimney | Post => walls::post(subject),
         Slab | Ceiling | Deck => floors::floor(subject),
         Stair => stairs::stair(subject),
         Slope => roofs::slope(subject),
         Roof => roofs::roof(subject),
         GableEnd => roofs::gable_end(subject),
         Leaf => fittings::leaf(subject),
-        Plinth | Step | Trim | Rail | Parapet | Ridge | Eave | Verge => fittings::run(subject),
-        Lantern | Sconce | Prop | Ornament => fittings::wall_fixture(subject),
+        Plinth | Step | Trim | Rail | Parapet | Ridge | Eave | Verge | Beam => fittings::run(subject),
+        Lantern | Sconce | Prop | Ornament | Brace => fittings::wall_fixture(subject),
         // A decoration may be anywhere on its wall or its roof.
-        Decoration => Ok(()),
+        Decoration | Awning => Ok(()),
         // Only the material of a ground member is used.
         Ground => Ok(()),
         Furniture => fittings::furniture(subject),

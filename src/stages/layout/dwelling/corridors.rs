@@ -12,8 +12,6 @@ use crate::stages::layout::space::{self, Space, SpaceRole};
 use crate::stages::layout::storey::StoreyContext;
 use crate::support::grid::{Edge, Square, SquareMap, SquareSet};
 
-/// The least area of ground floor on which the street door of a home opens on a hall, in square metres.
-const MIN_AREA_FOR_HALL: f32 = 64.0;
 /// The extra cost of a turn in a corridor. Each square of a corridor costs 1.
 const TURN_COST: u32 = 3;
 /// The extra cost of a corridor's square that has daylight, since rooms need the outer walls for their windows.
@@ -45,14 +43,23 @@ struct Carver<'a> {
     costs: SquareMap<[Option<u32>; 4]>,
 }
 
+/// Where a storey needs corridors.
+#[derive(Clone, Copy)]
+pub struct CorridorNeeds {
+    /// The most steps that a square may be from a hub.
+    pub max_steps: u32,
+    /// Whether the street door must open on a hall or a corridor.
+    pub has_entrance_hall: bool,
+}
+
 /// Moves squares from `unassigned` into new halls and corridors, which are added to `spaces`. A cellar gets none.
-pub fn carve(context: &StoreyContext, spaces: &mut Vec<Space>, unassigned: &mut SquareSet) {
+pub fn carve(context: &StoreyContext, spaces: &mut Vec<Space>, unassigned: &mut SquareSet, needs: CorridorNeeds) {
     if context.storey < 0 {
         return;
     }
+    let CorridorNeeds { max_steps, has_entrance_hall } = needs;
     let side = context.scale.squares(ROOM_SIDE);
-    let is_large = context.area(context.floor.len()) >= MIN_AREA_FOR_HALL;
-    let mut door = context.doors_here().first().filter(|door| is_large && unassigned.contains(door.square));
+    let mut door = context.doors_here().first().filter(|door| has_entrance_hall && unassigned.contains(door.square));
     // With no hub yet, a hall is made inside the door. Otherwise a corridor will lead from a hub to the door.
     if space::hubs(spaces).next().is_none()
         && let Some(door) = door.take()
@@ -60,9 +67,6 @@ pub fn carve(context: &StoreyContext, spaces: &mut Vec<Space>, unassigned: &mut 
         let porch = (0..side).map(|steps| door.square.steps(door.side, -steps));
         spaces.push(Space::new(SpaceRole::Hall, porch.take_while(|&square| unassigned.remove(square))));
     }
-    // Public rooms may lead to each other, so a ground floor with bedrooms above it needs fewer corridors.
-    let rooms_deep = if context.storey == 0 && context.plan.massing.tallest() > 1 { 3 } else { 2 };
-    let max_steps = side as u32 * rooms_deep;
     let bounds = context.plan.massing.bounds;
     let distances = SquareMap::filled(bounds, None);
     let costs = SquareMap::filled(bounds, [None; 4]);

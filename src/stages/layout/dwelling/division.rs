@@ -2,14 +2,20 @@
 
 use std::cmp::Reverse;
 
-use super::{MIN_ROOM_AREA, MIN_ROOM_WIDTH, business, corridors, tiling};
+use super::corridors::{self, CorridorNeeds};
+use super::tiling::{self, CELLAR_AREA, CORRIDOR_COST, MIN_TARGET_AREA, RoomTarget};
+use super::{MIN_ROOM_AREA, MIN_ROOM_WIDTH, ROOM_SIDE, business};
 use crate::stages::layout::space::{Space, SpaceRole};
 use crate::stages::layout::storey::StoreyContext;
 use crate::support::grid::{Rect, Square, SquareSet};
 use crate::support::sorted::StableSort;
 
-/// The cost of each square metre of corridor, on the same scale as the costs in [`tiling`].
-const CORRIDOR_COST: f32 = 0.3;
+/// The least area of ground floor on which the street door of a home opens on a hall, in square metres.
+const MIN_AREA_FOR_HALL: f32 = 64.0;
+/// The area that a room upstairs should have, in square metres.
+const BEDROOM_AREA: f32 = 15.0;
+/// The area that a room on a large ground floor should have, in square metres. On a very large one it is twice this.
+const PUBLIC_AREA: f32 = 20.0;
 /// The area of the smallest room that can give up one end for a store, in square metres.
 const AMPLE_AREA: f32 = 24.0;
 /// The depth of a store that is split off another room, in metres.
@@ -48,17 +54,44 @@ pub fn cost(context: &StoreyContext) -> f32 {
 
 /// Adds the spaces that rooms open off, and tiles the rest. Returns the rooms' rectangles, and the cost of the result.
 fn carve_and_tile(context: &StoreyContext, spaces: &mut Vec<Space>, mut unassigned: SquareSet) -> (Vec<Rect>, f32) {
-    if let Some(rect) = business::room(context, &unassigned) {
+    // A tall room is the business room, if the storey has one.
+    let has_tall_room = spaces.iter().any(|space| space.role == SpaceRole::Business);
+    if !has_tall_room && let Some(rect) = business::room(context, &unassigned) {
         unassigned.remove_all(rect.squares());
         spaces.push(Space::new(SpaceRole::Business, rect.squares()));
     } else {
         widen_cramped_hall(context, spaces, &mut unassigned);
     }
     let before = unassigned.len();
-    corridors::carve(context, spaces, &mut unassigned);
+    corridors::carve(context, spaces, &mut unassigned, corridor_needs(context));
     let carved = context.area(before - unassigned.len());
-    let (rooms, cost) = tiling::tile(context, spaces, unassigned);
+    let target = RoomTarget { area: target_area(context, context.area(unassigned.len())), max_ratio: 2.0 };
+    let (rooms, cost) = tiling::tile(context, spaces, unassigned, target);
     (rooms, cost + CORRIDOR_COST * carved)
+}
+
+fn corridor_needs(context: &StoreyContext) -> CorridorNeeds {
+    // Public rooms may lead to each other, so a ground floor with bedrooms above it needs fewer corridors.
+    let rooms_deep = if context.storey == 0 && context.plan.massing.tallest() > 1 { 3 } else { 2 };
+    CorridorNeeds {
+        max_steps: context.scale.squares(ROOM_SIDE) as u32 * rooms_deep,
+        has_entrance_hall: context.area(context.floor.len()) >= MIN_AREA_FOR_HALL,
+    }
+}
+
+/// The area that each room should have, when `area` square metres are left to divide.
+fn target_area(context: &StoreyContext, area: f32) -> f32 {
+    match context.storey {
+        ..0 => CELLAR_AREA,
+        // The target area lets a small ground floor hold a few rooms, and keeps a large one from having too many.
+        0 => {
+            let few_rooms = if context.plan.massing.tallest() > 1 { 3.0 } else { 4.5 };
+            let many_rooms = 6.0;
+            let max_target = (area / many_rooms).clamp(PUBLIC_AREA, 2.0 * PUBLIC_AREA);
+            (area / few_rooms).clamp(MIN_TARGET_AREA, max_target)
+        }
+        1.. => BEDROOM_AREA,
+    }
 }
 
 /// If a ground floor has just two rooms, and both are large, splits a store off one end of the larger. The end farther

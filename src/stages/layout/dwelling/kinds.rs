@@ -69,7 +69,7 @@ pub fn choose(context: &StoreyContext, spaces: &[Space], tree: &[Link]) -> Vec<R
     let purpose = context.plan.inside.purpose;
     let sleeps_here = context.storey > 0 || context.plan.massing.tallest() == 1;
     let main_kind = match purpose {
-        Use::Home => RoomKind::Living,
+        Use::Home | Use::Named(_) => RoomKind::Living,
         Use::Shop => RoomKind::Shop,
         Use::Workshop => RoomKind::Workshop,
         Use::Inn => RoomKind::Inn,

@@ -7,34 +7,34 @@
 //! [`stair_trials`] runs before all of these, and places the stairs by trying the division with each.
 
 mod business;
-mod corridors;
+pub mod corridors;
 mod division;
 mod kinds;
 mod stair_trials;
-mod tiling;
-mod ways;
+pub mod tiling;
+pub mod ways;
 
-pub use division::divide;
+pub use division::{cost, divide};
 pub use stair_trials::best_stair;
 pub use ways::link;
 
 use super::Scale;
 
 /// The length of a usual room's side, in metres.
-const ROOM_SIDE: f32 = 4.0;
+pub const ROOM_SIDE: f32 = 4.0;
 /// The width of the narrowest space that feels like a room, in metres.
-const MIN_ROOM_WIDTH: f32 = 2.5;
+pub const MIN_ROOM_WIDTH: f32 = 2.5;
 /// The area of the smallest room, in square metres. A smaller space is a closet, and no bed fits in it.
 pub const MIN_ROOM_AREA: f32 = 7.5;
 
 impl Scale {
     /// The whole number of squares that is nearest to a length, and at least 1.
-    fn squares(self, metres: f32) -> i32 {
+    pub(super) fn squares(self, metres: f32) -> i32 {
         ((metres / self.square).round() as i32).max(1)
     }
 
     /// The width of the narrowest room, in squares.
-    fn room_width(self) -> i32 {
+    pub(super) fn room_width(self) -> i32 {
         (MIN_ROOM_WIDTH / self.square).ceil() as i32
     }
 }

@@ -1,7 +1,6 @@
 //! Finds the stair that lets the floors round it be divided best.
 
-use super::division;
-use crate::input::plan::Use;
+use crate::input::plan::{StairShape, Use};
 use crate::stages::layout::Stair;
 use crate::stages::layout::input::LayoutInput;
 use crate::stages::layout::storey::StoreyContext;
@@ -24,11 +23,12 @@ const DOOR_IN_HALL_PENALTY: i32 = 8;
 const FREE_BUSINESS_STEPS: i32 = 3;
 
 /// The best of the candidates that `is_allowed` accepts. The candidates all serve the same storeys, and their order
-/// settles ties.
+/// settles ties. `division_cost` says how well a storey can be divided.
 pub fn best_stair(
     input: LayoutInput,
     doors: &[Edge],
     candidates: &[Stair],
+    division_cost: fn(&StoreyContext) -> f32,
     is_allowed: impl Fn(Stair) -> bool,
 ) -> Option<Stair> {
     let ranked = rank_by_penalty(input, doors.first(), candidates);
@@ -38,12 +38,12 @@ pub fn best_stair(
     let mut least_cost = f32::INFINITY;
     for (index, &(penalty, stair)) in tried.iter().enumerate() {
         // A stair gives the same rooms whichever way it climbs, so its reverse is not tried again.
-        if tried[..index].contains(&(penalty, stair.reversed())) {
+        if stair.shape != StairShape::Spiral && tried[..index].contains(&(penalty, stair.reversed())) {
             continue;
         }
-        let cost = |storey| division::cost(&StoreyContext::new(input, storey, &[stair], doors));
+        let cost = |storey| division_cost(&StoreyContext::new(input, storey, &[stair], doors));
         let penalty_cost = PENALTY_COST * penalty as f32;
-        let ground_cost = cost(0);
+        let ground_cost = cost(stair.lowest.max(0));
         if ground_cost + penalty_cost < least_cost {
             let total = ground_cost + cost(stair.highest) + penalty_cost;
             if total < least_cost && is_allowed(stair) {
@@ -61,6 +61,9 @@ pub fn best_stair(
 /// business, though, the door should open on the business room and not on the hall.
 fn rank_by_penalty(input: LayoutInput, door: Option<&Edge>, candidates: &[Stair]) -> Vec<(i32, Stair)> {
     let plan = input.plan;
+    let is_business = plan.inside.programme.as_ref().map_or(plan.inside.purpose != Use::Home, |programme| {
+        programme.rooms.iter().any(|rule| rule.is_entrance && rule.share > 0.0)
+    });
     let width = input.scale.room_width();
     let floors = [0, candidates.first().map_or(0, |stair| stair.highest)].map(|storey| input.floor(storey));
     // The count of slivers is cached by the hall's corner and axis, since four stairs share each hall.
@@ -73,7 +76,7 @@ fn rank_by_penalty(input: LayoutInput, door: Option<&Edge>, candidates: &[Stair]
         let chimney_penalty = CHIMNEY_ON_RUN_PENALTY * stair.squares().map(chimney_count).sum::<i32>()
             + CHIMNEY_ON_ROW_PENALTY * stair.row().map(chimney_count).sum::<i32>();
         let steps = door.map_or(0, |door| stair.steps_from(door.square));
-        let door_penalty = if plan.inside.purpose == Use::Home {
+        let door_penalty = if !is_business {
             steps
         } else {
             DOOR_IN_HALL_PENALTY * i32::from(steps == 0) + (steps - FREE_BUSINESS_STEPS).max(0)

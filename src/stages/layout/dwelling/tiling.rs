@@ -13,18 +13,16 @@ use crate::support::rng::{Purpose, RngKey};
 /// the work grows with the fifth power of the side.
 const MAX_SEARCHED_SIDE: i32 = 6;
 /// The area that a room in a cellar should have, in square metres.
-const CELLAR_AREA: f32 = 28.0;
-/// The area that a room upstairs should have, in square metres.
-const BEDROOM_AREA: f32 = 15.0;
-/// The area that a room on a large ground floor should have, in square metres. On a very large one it is twice this.
-const PUBLIC_AREA: f32 = 20.0;
+pub const CELLAR_AREA: f32 = 28.0;
 /// The least area that the rooms of a small ground floor aim for, in square metres.
-const MIN_TARGET_AREA: f32 = MIN_ROOM_AREA * 1.3;
+pub const MIN_TARGET_AREA: f32 = MIN_ROOM_AREA * 1.3;
+/// The cost of each square metre of corridor, on the same scale as the costs of rooms.
+pub const CORRIDOR_COST: f32 = 0.3;
 /// The most that chance adds to the cost of a room.
 const MAX_RANDOM_COST: f32 = 0.6;
 /// The cost of a room that has twice its target area. The cost grows with the square of the error.
 const AREA_COST: f32 = 2.5;
-/// The cost for each width by which a room is longer than twice its width.
+/// The cost for each width by which a room is longer than its target allows.
 const ELONGATION_COST: f32 = 3.0;
 /// The cost of a room that is narrower than [`MIN_ROOM_WIDTH`].
 const NARROW_COST: f32 = 2.0;
@@ -39,13 +37,22 @@ const DARK_COST: f32 = 1.5;
 /// The cost of a room whose hearth has no wall, or too little space.
 const BAD_HEARTH_COST: f32 = 4.0;
 
+/// The room that costs nothing.
+#[derive(Clone, Copy)]
+pub struct RoomTarget {
+    /// The room's area, in square metres.
+    pub area: f32,
+    /// How many times as long as wide the room may be.
+    pub max_ratio: f32,
+}
+
 /// The state of tiling one island, which is a connected group of unassigned squares.
 struct Tiler<'a> {
     context: &'a StoreyContext<'a>,
     /// The squares that can open off a hub, if there is any hub.
     by_hub: Option<&'a SquareSet>,
     island: SquareSet,
-    target_area: f32,
+    target: RoomTarget,
     /// The rectangle in which every cut is being tried.
     searched: Rect,
     /// The best cut of each rectangle within `searched`, once it is known.
@@ -78,24 +85,12 @@ impl RoomCost {
 }
 
 /// Cuts the unassigned squares into rooms. Returns their rectangles, and their total cost.
-pub fn tile(context: &StoreyContext, spaces: &[Space], unassigned: SquareSet) -> (Vec<Rect>, f32) {
+pub fn tile(context: &StoreyContext, spaces: &[Space], unassigned: SquareSet, target: RoomTarget) -> (Vec<Rect>, f32) {
     let by_hub = space::hubs(spaces).next().map(|_| context.opening_off(space::hubs(spaces)));
-    let target_area = match context.storey {
-        ..0 => CELLAR_AREA,
-        // The target area lets a small ground floor hold a few rooms, and keeps a large one from having too many.
-        0 => {
-            let area = context.area(unassigned.len());
-            let few_rooms = if context.plan.massing.tallest() > 1 { 3.0 } else { 4.5 };
-            let many_rooms = 6.0;
-            let max_target = (area / many_rooms).clamp(PUBLIC_AREA, 2.0 * PUBLIC_AREA);
-            (area / few_rooms).clamp(MIN_TARGET_AREA, max_target)
-        }
-        1.. => BEDROOM_AREA,
-    };
     let mut rooms = Vec::with_capacity(unassigned.len());
     let searched = context.plan.massing.bounds;
     for island in unassigned.islands() {
-        Tiler { context, by_hub: by_hub.as_ref(), island, target_area, searched, memo: Vec::new(), rooms: &mut rooms }
+        Tiler { context, by_hub: by_hub.as_ref(), island, target, searched, memo: Vec::new(), rooms: &mut rooms }
             .tile(searched);
     }
     let cost = rooms.iter().fold(0.0, |sum, (_, cost)| sum + cost);
@@ -190,7 +185,7 @@ impl Tiler<'_> {
     /// this.
     fn undersize_cost(&self, rect: Rect) -> RoomCost {
         let [width, length] = self.context.sides(rect);
-        let misfit = (width * length / self.target_area - 1.0).min(0.0);
+        let misfit = (width * length / self.target.area - 1.0).min(0.0);
         RoomCost {
             shape: AREA_COST * misfit * misfit,
             penalties: NARROW_COST * f32::from(width < MIN_ROOM_WIDTH)
@@ -207,7 +202,7 @@ impl Tiler<'_> {
         }
         let area = width * length;
         let small = self.undersize_cost(rect);
-        let excess = (area / self.target_area - 1.0).max(0.0);
+        let excess = (area / self.target.area - 1.0).max(0.0);
         // A hearth needs a room that is larger than a closet, and a square beside one of the room's walls.
         let has_bad_hearth =
             context.storey == 0 && context.hearths.meets(if area < MIN_ROOM_AREA { rect } else { rect.grown(-1) });
@@ -220,7 +215,9 @@ impl Tiler<'_> {
             (has_bad_hearth, BAD_HEARTH_COST),
         ];
         Some(RoomCost {
-            shape: small.shape + AREA_COST * excess * excess + ELONGATION_COST * (length / width - 2.0).max(0.0),
+            shape: small.shape
+                + AREA_COST * excess * excess
+                + ELONGATION_COST * (length / width - self.target.max_ratio).max(0.0),
             penalties: small.penalties + penalties.iter().map(|&(has, cost)| f32::from(has) * cost).sum::<f32>(),
         })
     }

@@ -8,7 +8,7 @@ use crate::input::kit::{Bend, Dimensions, Height, Kind, Kit, Member, Query};
 use crate::input::plan::Change;
 use crate::runtime::Shape;
 use crate::stages::site::Site;
-use crate::support::grid::Edge;
+use crate::support::grid::{Edge, Rect};
 use crate::support::outdoors::Outline;
 
 /// The steepest ground that the way to a door may cross, as the rise for each metre. It is 44.4 degrees. The runtime's
@@ -20,6 +20,10 @@ pub const DOORSTEP_SLOPE: f32 = 0.8;
 /// The greatest length of the ramp over a doorstep, in metres. The ramp ends there even if the ground falls away from
 /// it.
 pub const MAX_DOORSTEP_RAMP: f32 = 1.0;
+/// Half the width of the masonry base of a pier, which is a post that carries a raised wing, in metres.
+pub const PIER_HALF_WIDTH: f32 = 0.18;
+/// The distance from each grid line at a raised wing's corner to the middle of its pier, in metres.
+pub const PIER_INSET: f32 = 0.1;
 /// How far a footing's collision box stands out from the grid line, in metres. Any wall may have a footing.
 const FOOTING_RELIEF: f32 = 0.04;
 /// How far the ramp over a doorstep reaches past each jamb, in metres.
@@ -43,13 +47,15 @@ pub struct Envelope {
     outer_post_back: f32,
     /// The distance from an inner corner's grid point to the outside of its post.
     inner_post: f32,
+    /// Half the width of a pier, with its base.
+    pier: f32,
     /// The distance from the grid line to the outside of a decoration that is low enough to walk into.
     pub decoration: f32,
     /// The distance from a street door to where a body stands clear of its doorstep.
     pub doorstep: f32,
     /// The distance from a street door to the top of the ramp over its doorstep.
     pub sill: f32,
-    pub doorstep_half_width: f32,
+    doorstep_half_width: f32,
     /// The width of a street door's leaf.
     pub street_leaf: f32,
     /// Whether a body can back away from a street door's leaf within one square.
@@ -72,8 +78,9 @@ impl Envelope {
         let is_outer_post = |member: &Member| member.spec.kind == Kind::Corner && member.spec.bend == Some(Bend::Outer);
         let is_inner_post = |member: &Member| member.spec.kind == Kind::Corner && member.spec.bend == Some(Bend::Inner);
         let is_doorstep = |member: &Member| matches!(member.spec.kind, Kind::Step | Kind::Plinth);
-        let is_street_doorway =
-            |member: &Member| member.spec.kind == Kind::Doorway && member.spec.height == Height::Full;
+        let is_street_doorway = |Member { spec, .. }: &Member| {
+            spec.kind == Kind::Doorway && spec.height == Height::Full && spec.span.x == 1
+        };
         let is_outer_wall = |member: &Member| {
             member.spec.kind == Kind::Plinth || (member.spec.kind.is_wall() && member.spec.height == Height::Full)
         };
@@ -91,6 +98,11 @@ impl Envelope {
             outer_post: largest(is_outer_post, out_of_corner),
             outer_post_back: largest(is_outer_post, |solid| -solid.min.xz().min_element()),
             inner_post: largest(is_inner_post, out_of_corner),
+            pier: largest(
+                |member| member.spec.kind == Kind::Post,
+                |solid| solid.max.max(-solid.min).xz().max_element(),
+            )
+            .max(PIER_HALF_WIDTH),
             decoration: largest(|member| member.spec.kind == Kind::Decoration, outward),
             doorstep: kit.doorstep(),
             sill: largest(is_doorstep, outward).max(wall),
@@ -129,19 +141,40 @@ impl Envelope {
         Frame::new((wall.middle() * self.size.square).extend(0.0).xzy(), wall.side.degrees())
     }
 
-    /// The outlines of a house's corner posts, where those stand out of its blocks.
+    /// The frame of a street door, which is that of its wall. A double door's is between its leaves.
+    pub fn door_frame(&self, site: &Site, door: Edge) -> Frame {
+        Frame::new((site.door_middle(door) * self.size.square).extend(0.0).xzy(), door.side.degrees())
+    }
+
+    /// The greatest width that a street door's opening can have.
+    pub fn opening_width(&self, site: &Site, door: Edge) -> f32 {
+        if site.is_double(door) {
+            2.0 * self.size.square
+        } else if site.plan.massing.is_indoors(0, door.square) {
+            self.street_leaf
+        } else {
+            self.size.square
+        }
+    }
+
+    pub fn doorstep_half_width(&self, site: &Site, door: Edge) -> f32 {
+        self.doorstep_half_width.max(self.opening_width(site, door) / 2.0)
+    }
+
+    /// The outlines of a house's piers, and of its corner posts where those stand out of its blocks.
     pub fn posts(&self, site: &Site) -> Vec<Outline> {
-        let mut outlines = Vec::new();
+        let massing = &site.plan.massing;
+        let wall_end = Vec2::X * self.size.square / 2.0;
+        let pier = [-self.pier, self.pier].map(|reach| wall_end - PIER_INSET + reach);
+        let mut outlines = Vec::from_iter(massing.piers().filter_map(|edge| site.outline(self.wall_frame(edge), pier)));
         if self.outer_post.max(self.inner_post) <= self.wall {
             return outlines;
         }
-        let massing = &site.plan.massing;
-        let wall_end = Vec2::X * self.size.square / 2.0;
         for wall in massing.outer_edges(0) {
             let ahead = wall.square.beside(wall.side.next());
-            let [min, max] = if !massing.has(0, ahead) {
+            let [min, max] = if !massing.is_indoors(0, ahead) {
                 [Vec2::splat(-self.outer_post_back), Vec2::splat(self.outer_post)]
-            } else if massing.has(0, ahead.beside(wall.side)) {
+            } else if massing.is_indoors(0, ahead.beside(wall.side)) {
                 [Vec2::new(-self.inner_post, 0.0), Vec2::new(0.0, self.inner_post)]
             } else {
                 continue;
@@ -171,7 +204,7 @@ impl Envelope {
         // A prop may hang anywhere along its wall, so its outline is as long as the wall.
         let half = self.size.square / 2.0;
         for socket in plan.sockets.iter().filter(|socket| socket.storey == 0 && !site.blind.contains(&socket.edge)) {
-            if plan.doors.iter().any(|door| door.edge == socket.edge) {
+            if plan.door_on(socket.edge).is_some() {
                 continue;
             }
             let props = kit.all_members().filter(|member| member.spec.fits.as_ref() == Some(&socket.kind));
@@ -190,13 +223,34 @@ fn low_boxes(member: &Member, height: f32, body: Shape) -> impl Iterator<Item = 
 }
 
 impl Site {
-    /// The outlines in the world of the house's rectangular blocks, each grown by `margin` metres.
+    /// Whether a street door has two leaves.
+    pub fn is_double(&self, door: Edge) -> bool {
+        self.plan.door_on(door).is_some_and(|door| door.is_double)
+    }
+
+    /// The middle of a street door, in squares.
+    pub fn door_middle(&self, door: Edge) -> Vec2 {
+        let leaves = self.plan.door_on(door).and_then(|door| Some([door.edge, door.second_leaf()?]));
+        leaves.map_or(door.middle(), |[first, second]| first.middle().midpoint(second.middle()))
+    }
+
+    /// The outlines in the world of the house's blocks that stand on the ground, each grown by `margin` metres.
     pub fn blocks(&self, square: f32, margin: f32) -> Vec<Outline> {
-        let blocks = self.plan.massing.blocks().into_iter().filter_map(|(rect, _)| {
+        self.outlines(self.plan.massing.standing_rects(), square, margin)
+    }
+
+    /// The outlines in the world of the house's blocks that a body can walk under.
+    pub fn raised_blocks(&self, square: f32) -> Vec<Outline> {
+        let raised = self.plan.massing.blocks().into_iter().filter(|block| block.lowest > 0);
+        self.outlines(raised.map(|block| block.rect), square, 0.0)
+    }
+
+    fn outlines(&self, rects: impl Iterator<Item = Rect>, square: f32, margin: f32) -> Vec<Outline> {
+        let outline = |rect: Rect| {
             let [min, max] = rect.corners().map(|corner| corner * square);
             self.outline(Frame::new(Vec3::ZERO, 0.0), [min - margin, max + margin])
-        });
-        blocks.collect()
+        };
+        rects.filter_map(outline).collect()
     }
 
     /// The outline in the world of a rectangle. Its corners are the x and z of `frame`, which is a frame within the

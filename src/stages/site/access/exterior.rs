@@ -45,7 +45,10 @@ impl Exterior {
         let frontage = &site.frontage;
         let may_be_decorated = |wall: &Edge| {
             let is_bare = site.blind.contains(wall) || frontage.crowded.contains(wall);
-            envelope.decoration > envelope.wall && !is_bare && !frontage.approaches.contains_key(wall)
+            envelope.decoration > envelope.wall
+                && !is_bare
+                && !frontage.approaches.contains_key(wall)
+                && site.plan.door_on(*wall).is_none()
         };
         let half = kit.size.square / 2.0;
         for wall in site.plan.massing.outer_edges(0).filter(may_be_decorated) {
@@ -60,7 +63,7 @@ impl Exterior {
 
 impl DoorExit {
     fn new(site: &Site, wall: Edge, approach: &Approach, envelope: &Envelope) -> Option<Self> {
-        let wall_frame = envelope.wall_frame(wall);
+        let wall_frame = envelope.door_frame(site, wall);
         let frame = approach.flight.map_or(wall_frame, |flight| flight.frame);
         let in_frame = |point: Vec2| frame.turn_back(point.extend(0.0).xzy() - frame.origin).xz();
         let in_world = |point: Vec2| site.to_world(frame.to_outer(point.extend(0.0).xzy()).xz());
@@ -71,7 +74,8 @@ impl DoorExit {
         let street_edge = ends.map(|end| site.on_navmesh_grid(end.extend(site.ground(end)).xzy()));
 
         let front = in_frame(ends[0]).y - STREET_EDGE_SETBACK;
-        let doorstep = [Vec2::new(-envelope.doorstep_half_width, 0.0), Vec2::new(envelope.doorstep_half_width, front)];
+        let half_width = envelope.doorstep_half_width(site, wall);
+        let doorstep = [Vec2::new(-half_width, 0.0), Vec2::new(half_width, front)];
         let [min, max] = approach.flight.map_or(doorstep, |flight| flight.corners(wall_frame));
         let margin = envelope.body.radius() as f32 + NAVMESH_CLEARANCE;
         let bevel = BEVEL * margin;

@@ -22,6 +22,8 @@ const PAST_SHUTTERS: f32 = 0.65;
 const LANDING_LEEWAY: f32 = 0.2;
 /// Half the width of the narrowest flight and landing, in metres.
 const MIN_HALF_WIDTH: f32 = 0.7;
+/// Half the clear width of the flight and the landing of a double door, in squares.
+const DOUBLE_DOOR_HALF_WIDTH: f32 = 0.75;
 /// The distance from the side of a flight to the inner face of its rail, in metres.
 const RAIL_INSET: f32 = 0.15;
 /// The gap between a rail and a body that is so broad that the flight must be widened for it, in metres.
@@ -154,11 +156,12 @@ pub struct Landing<'s> {
 impl<'s> Landing<'s> {
     /// If the door `may_swing_out`, the landing is far enough from it for a body to back away from the leaf.
     pub fn new(site: &'s Site, door: Edge, may_swing_out: bool, envelope: &'s Envelope) -> Self {
-        let half_width = MIN_HALF_WIDTH.max(envelope.body.radius() as f32 + RAIL_INSET + RAIL_GAP);
+        let least = if site.is_double(door) { DOUBLE_DOOR_HALF_WIDTH * envelope.size.square + RAIL_INSET } else { 0.0 };
+        let half_width = MIN_HALF_WIDTH.max(envelope.body.radius() as f32 + RAIL_INSET + RAIL_GAP).max(least);
         let past_leaf = envelope.street_leaf + 2.0 * envelope.margin() + RAIL_GAP - (half_width - RAIL_INSET);
         let usual = envelope.doorstep.max(PAST_SHUTTERS) + LANDING_LEEWAY + (half_width - MIN_HALF_WIDTH);
         let distance = if may_swing_out { usual.max(past_leaf) } else { usual };
-        let wall = envelope.wall_frame(door);
+        let wall = envelope.door_frame(site, door);
         Self { site, door, envelope, frame: Frame { origin: wall.to_outer(Vec3::Z * distance), ..wall }, half_width }
     }
 
@@ -220,7 +223,7 @@ impl<'s> Landing<'s> {
     /// Whether the ground is gentle enough to walk on wherever it rises through the body's lane over the landing and
     /// down the flight.
     fn is_clear_of_steep_ground(self, flight: Flight) -> bool {
-        let door_distance = self.envelope.wall_frame(self.door).origin.distance(self.frame.origin);
+        let door_distance = self.envelope.door_frame(self.site, self.door).origin.distance(self.frame.origin);
         let from_door = sample_distances(-door_distance, 0.0).map(|z| (self.frame, Vec3::Z * z));
         let height = |z: f32| -flight.rise * (z - flight.half_width).max(0.0) / flight.tread;
         let down_flight = sample_distances(-flight.clear_half_width(), flight.length())
@@ -247,7 +250,7 @@ impl<'s> Landing<'s> {
             let along = if flight.turns > 0 { door.side.next() } else { door.side.previous() };
             let squares = (reach / self.envelope.size.square - 0.5).ceil() as i32;
             let mut passed = (1..=squares).map(|steps| door.square.steps(along, steps));
-            passed.any(|square| !site.plan.massing.is_outer(0, square.edge(door.side)))
+            passed.any(|square| !site.plan.massing.is_on_outline(0, square.edge(door.side)))
         };
         let turn_cost = if flight.turns == 0 { 0.0 } else { TURN_COST };
         let trespass_cost = if trespasses { TRESPASS_COST } else { 0.0 };

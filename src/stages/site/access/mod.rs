@@ -22,7 +22,7 @@ mod solver;
 mod stoop;
 mod streets;
 
-pub use envelope::{DOORSTEP_SLOPE, Envelope, MAX_DOORSTEP_RAMP, MAX_GROUND_SLOPE};
+pub use envelope::{DOORSTEP_SLOPE, Envelope, MAX_DOORSTEP_RAMP, MAX_GROUND_SLOPE, PIER_HALF_WIDTH, PIER_INSET};
 pub use exterior::{DoorExit, Exterior};
 pub use flights::Flight;
 pub use frontage::{Frontage, LANE_SHORTFALL};
@@ -43,7 +43,7 @@ const MAX_ROUNDS: usize = 8;
 /// What [`find_access`] found for one house.
 pub struct Access<T> {
     pub frontage: Frontage,
-    /// If the house's door moved to another wall, the value that [`DoorChoice::try_door`] gave for that wall.
+    /// If a door of the house moved to another wall, the value that [`DoorChoice::try_doors`] gave.
     pub moved: Option<T>,
     /// The errors for the house's doors that a body cannot reach.
     pub faults: Vec<Fault>,
@@ -64,8 +64,8 @@ pub fn find_access<C: DoorChoice>(
     for _ in 0..MAX_ROUNDS {
         let Some(moves) = solver.move_doors(choice) else { break };
         let is_stuck = moves.is_empty();
-        for DoorMove { house, wall, revised } in moves {
-            door_walls[house] = vec![wall];
+        for DoorMove { house, walls, revised } in moves {
+            door_walls[house] = walls;
             moved.insert(house, revised);
         }
         // The steps are chosen again from the start, so that they depend only on where the doors are. A plan that pins

@@ -25,18 +25,18 @@ pub trait DoorChoice {
     /// What the caller keeps of a house whose door has moved, such as its new layout.
     type House;
 
-    /// The walls that the house's door may be in, with the best first. There are none if its plan gives its doors.
-    fn walls(&self, house: usize) -> Vec<Edge>;
-
-    /// Lays the house out with its only street door in `wall`. Returns `None` if its rooms do not allow that.
-    fn try_door(&self, house: usize, wall: Edge) -> Option<Self::House>;
+    /// The walls that the house's `door` may move to, with the best first. There are none if its plan gives that door.
+    fn walls(&self, house: usize, door: Edge) -> Vec<Edge>;
+    /// Lays the house out with its street doors in these walls. Returns `None` if its rooms do not allow that.
+    fn try_doors(&self, house: usize, walls: &[Edge]) -> Option<Self::House>;
 }
 
-/// A house whose street door has moved to another wall.
+/// A house that has had a street door moved to another wall.
 pub struct DoorMove<T> {
     pub house: usize,
-    pub wall: Edge,
-    /// The value that [`DoorChoice::try_door`] gave for the new wall.
+    /// The walls that all its street doors are now in.
+    pub walls: Vec<Edge>,
+    /// The value that [`DoorChoice::try_doors`] gave for those walls.
     pub revised: T,
 }
 
@@ -247,11 +247,16 @@ impl<'s> AccessSolver<'s> {
         false
     }
 
+    fn door_walls(&self, house: usize) -> Vec<Edge> {
+        self.streets.doors_of(house).map(|door| self.streets.door(door).wall).collect()
+    }
+
     /// The walls that a door could move to. Those that need no steps come first.
     fn other_walls(&self, door: DoorIndex, choice: &impl DoorChoice) -> Vec<Edge> {
         let current = self.streets.door(door);
-        let mut walls = choice.walls(current.house);
-        walls.retain(|&wall| wall != current.wall);
+        let taken = self.door_walls(current.house);
+        let mut walls = choice.walls(current.house, current.wall);
+        walls.retain(|wall| !taken.contains(wall));
         walls.sort_by_cached_key(|&wall| !self.streets.landing_at(door, wall).is_level());
         walls
     }
@@ -268,10 +273,11 @@ impl<'s> AccessSolver<'s> {
         let house = self.streets.door(door).house;
         for &wall in walls {
             self.streets.set_wall(door, wall);
+            let walls = self.door_walls(house);
             if make_usable(self, door)
-                && let Some(revised) = choice.try_door(house, wall)
+                && let Some(revised) = choice.try_doors(house, &walls)
             {
-                return Some(DoorMove { house, wall, revised });
+                return Some(DoorMove { house, walls, revised });
             }
         }
         None

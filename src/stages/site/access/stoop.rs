@@ -33,18 +33,19 @@ pub struct Stoop {
 impl Stoop {
     /// The stoop with this flight of steps, or a doorstep if `flight` is `None`.
     pub fn new(site: &Site, door: Edge, flight: Option<Flight>, envelope: &Envelope) -> Self {
-        let wall = envelope.wall_frame(door);
         match flight {
-            Some(flight) => Self::steps(site, wall, flight, envelope),
-            None => Self::doorstep(site, wall, envelope),
+            Some(flight) => Self::steps(site, envelope.door_frame(site, door), flight, envelope),
+            None => Self::doorstep(site, door, envelope),
         }
     }
 
-    fn doorstep(site: &Site, wall: Frame, envelope: &Envelope) -> Self {
-        let half_width = envelope.doorstep_half_width;
+    fn doorstep(site: &Site, door: Edge, envelope: &Envelope) -> Self {
+        let wall = envelope.door_frame(site, door);
+        let half_width = envelope.doorstep_half_width(site, door);
         let plinth = envelope.size.plinth;
         let ramp_top = Vec3::new(0.0, plinth, envelope.sill);
-        let run = site.ramp_run(wall, ramp_top, DOORSTEP_SLOPE, envelope.street_leaf / 2.0, MAX_DOORSTEP_RAMP);
+        let run =
+            site.ramp_run(wall, ramp_top, DOORSTEP_SLOPE, envelope.opening_width(site, door) / 2.0, MAX_DOORSTEP_RAMP);
         let ramp_end = envelope.sill + run.unwrap_or(MAX_DOORSTEP_RAMP);
         let corners = [Vec2::new(-half_width, 0.0), Vec2::new(half_width, ramp_end)];
 
@@ -52,6 +53,12 @@ impl Stoop {
         let heights = ring.into_iter().map(|corner| site.ground(wall.to_outer(corner.extend(0.0).xzy()).xz()));
         let is_obstacle = plinth - heights.fold(0.0, f32::min) > envelope.body.step() as f32 - PROBE;
         let nearest = if is_obstacle { ramp_end } else { envelope.wall } + envelope.margin() + SLIVER_LENGTH;
+        // The ways from the leaves of a double door need room to meet.
+        let nearest = if site.is_double(door) {
+            nearest.max(envelope.wall + envelope.margin() + 2.0 * PAST_DOORSTEP)
+        } else {
+            nearest
+        };
         let best = envelope.doorstep.max(ramp_end + PAST_DOORSTEP).max(nearest);
 
         let mut lane = sample_distances(envelope.wall, nearest).flat_map(|distance| {

@@ -6,13 +6,13 @@ use glam::DVec2;
 
 use super::claims::{Claim, ClaimId, Claims};
 use super::door_index::DoorIndex;
-use super::envelope::{Envelope, MAX_GROUND_SLOPE};
+use super::envelope::{Envelope, MAX_GROUND_SLOPE, PIER_HALF_WIDTH, PIER_INSET};
 use super::flights::{Flight, Landing};
 use super::stoop::Stoop;
 use crate::input::kit::Kit;
 use crate::runtime::Shape;
 use crate::stages::site::Site;
-use crate::support::geometry::{BucketGrid, Extent};
+use crate::support::geometry::{BucketGrid, Extent, Polygon};
 use crate::support::grid::Edge;
 use crate::support::outdoors::{ObstacleId, Obstacles, OutdoorSearch, Outline, Reach, Walker};
 use crate::support::parallel;
@@ -106,8 +106,13 @@ impl<'s> Streets<'s> {
         self.house_obstacles.push(HouseObstacles { blocks, all });
         let site = self.sites[house];
         if site.terrain.is_some() {
-            for (rect, _) in site.plan.massing.blocks() {
-                self.claims.add(site, Claim::House, &rect.outline(self.envelope.size.square));
+            let square = self.envelope.size.square;
+            for rect in site.plan.massing.standing_rects() {
+                self.claims.add(site, Claim::House, &rect.outline(square));
+            }
+            for pier in site.plan.massing.piers().map(|edge| edge.end() * square) {
+                let reach = PIER_INSET + PIER_HALF_WIDTH;
+                self.claims.add(site, Claim::House, &Polygon::rectangle(pier - reach, pier + reach));
             }
         }
     }

@@ -15,6 +15,7 @@ const FIRST_ROOM_ID := 256
 const OUTDOORS_ID := 0xFFFF
 ## The flag of a portal that is a window.
 const SIGHT_ONLY := 0x4
+const OPEN_SIDE := 0x8
 # The sizes in bytes of the records that are skipped.
 const VEC2_SIZE := 8
 const VEC3_SIZE := 12
@@ -133,7 +134,9 @@ func _read_openings(room: Room, house_transform: Transform3D) -> void:
 		centers.append(house_transform * (corner_sum / 4))
 	for portal: int in _stream.get_u32():
 		var opening := Opening.new()
-		opening.is_window = _stream.get_u16() & SIGHT_ONLY != 0
+		var flags := _stream.get_u16()
+		opening.is_window = flags & SIGHT_ONLY != 0
+		opening.is_open_side = flags & OPEN_SIDE != 0
 		var polygon := _stream.get_u16()
 		opening.normal = normals[polygon]
 		opening.center = centers[polygon]

@@ -43,7 +43,7 @@ impl<'a> Claims<'a> {
     pub fn new(lots: &[Lot], ways: &'a Ways, relief: &'a Relief, tiles: &'a SortedSet<CellId>, margin: f64) -> Self {
         let mut obstacles = BucketGrid::new(BUCKET_SIZE);
         for (house, lot) in lots.iter().enumerate() {
-            let walls = lot.exterior.walls.iter().map(|wall| (Some(house), wall));
+            let walls = lot.exterior.walls.iter().chain(&lot.overhead).map(|wall| (Some(house), wall));
             for (house, outline) in walls.chain(lot.exterior.doors.iter().map(|door| (None, &door.stoop))) {
                 obstacles.add(outline.extent(), (house, outline.clone()));
             }

@@ -1,0 +1,145 @@
+//! Divides a storey into as many rooms as its programme asks for.
+
+use std::cmp::Reverse;
+
+use super::{flat_area, main_room, ratio, walled_rules};
+use crate::input::plan::programme::{Form, RoomRule};
+use crate::stages::layout::dwelling::corridors::{self, CorridorNeeds};
+use crate::stages::layout::dwelling::tiling::{self, CELLAR_AREA, CORRIDOR_COST, MIN_TARGET_AREA, RoomTarget};
+use crate::stages::layout::dwelling::{MIN_ROOM_AREA, MIN_ROOM_WIDTH, ROOM_SIDE};
+use crate::stages::layout::space::{self, Space, SpaceRole};
+use crate::stages::layout::storey::StoreyContext;
+use crate::support::grid::{self, Rect, Square, SquareSet};
+use crate::support::sorted::StableSort;
+
+/// The most times as long as wide that a room may be at no cost.
+const MAX_RATIO: f32 = 1.5;
+/// A rule whose area is no more than this can use a closet or a narrow room, in square metres.
+const MAX_CLOSET_RULE_AREA: f32 = 9.0;
+
+/// Divides the unassigned squares into corridors and rooms, and adds them to `spaces`.
+pub fn divide(context: &StoreyContext, spaces: &mut Vec<Space>, unassigned: SquareSet) {
+    let (mut rects, _) = carve_and_tile(context, spaces, unassigned);
+    let is_poor = |rect: Rect| context.sides(rect)[0] < MIN_ROOM_WIDTH || context.area(rect.area()) < MIN_ROOM_AREA;
+    rects.stable_sort_by_key(|&rect| (is_poor(rect), Reverse(rect.area())));
+    let allowed = |is_for_closets: bool| {
+        let rules = unserved_rules(context, spaces);
+        let of_size = rules.iter().filter(|(rule, _)| !is_for_closets || rule.area <= MAX_CLOSET_RULE_AREA);
+        let count: u32 = of_size.map(|(_, [_, most])| most).sum();
+        match flat_area(context) {
+            Some(flat) => count * (context.area(context.floor.len()) / flat).ceil() as u32,
+            None if walled_rules(context).next().is_none() => u32::MAX,
+            None => count,
+        }
+    };
+    let [mut rooms_left, mut closets_left] = [false, true].map(allowed);
+    for rect in rects {
+        let room = Space::new(SpaceRole::Room, rect.squares());
+        let is_usable_closet =
+            closets_left > 0 && context.sides(rect)[0] >= MIN_ROOM_WIDTH / 2.0 && !context.hearths.meets(rect);
+        let is_spare = rooms_left == 0 || (is_poor(rect) && !is_usable_closet);
+        // A spare room becomes an alcove of the neighbour whose shape it spoils least.
+        let hosts = spaces.iter_mut().filter(|host| is_spare && context.may_join(host, &room.squares));
+        let harm = |host: &&mut Space| {
+            let is_long = ratio(context, host.squares.iter().chain(&room.squares).copied()) >= 2.0;
+            (is_long, matches!(host.role, SpaceRole::Hall | SpaceRole::Corridor), host.squares.len())
+        };
+        match hosts.min_by_key(harm) {
+            Some(host) => host.annex(room.squares),
+            None => {
+                rooms_left = rooms_left.saturating_sub(1);
+                closets_left = closets_left.saturating_sub(is_poor(rect).into());
+                spaces.push(room);
+            }
+        }
+    }
+    if flat_area(context).is_none() && walled_rules(context).any(|rule| rule.is_private) {
+        add_lobbies(context, spaces);
+    }
+}
+
+/// The cost of dividing a storey with its stairs where they are. A lower cost means better rooms.
+pub fn cost(context: &StoreyContext) -> f32 {
+    let (mut spaces, unassigned) = context.fixed_spaces();
+    carve_and_tile(context, &mut spaces, unassigned).1
+}
+
+/// Adds the spaces that rooms open off, and tiles the rest. Returns the rooms' rectangles, and the cost of the result.
+fn carve_and_tile(context: &StoreyContext, spaces: &mut Vec<Space>, mut unassigned: SquareSet) -> (Vec<Rect>, f32) {
+    let main_cost = main_room::carve(context, spaces, &mut unassigned);
+    let before = unassigned.len();
+    let side = target_area(context, spaces, before).sqrt().max(ROOM_SIDE);
+    // Public rooms may lead to each other, so they need fewer corridors than private ones.
+    let has_private_rooms = walled_rules(context).any(|rule| rule.is_private && rule.count[1] > 2);
+    let rooms_deep = if has_private_rooms { 2.0 } else { 3.0 };
+    let needs = CorridorNeeds {
+        max_steps: context.scale.squares(side * rooms_deep) as u32,
+        has_entrance_hall: flat_area(context).is_some(),
+    };
+    corridors::carve(context, spaces, &mut unassigned, needs);
+    let carved = context.area(before - unassigned.len());
+    let target = RoomTarget { area: target_area(context, spaces, unassigned.len()), max_ratio: MAX_RATIO };
+    let (rooms, cost) = tiling::tile(context, spaces, unassigned, target);
+    (rooms, main_cost + cost + CORRIDOR_COST * carved)
+}
+
+/// Each rule of the storey, with the fewest and the most rooms that it still needs after these spaces.
+fn unserved_rules<'a>(context: &StoreyContext<'a>, spaces: &[Space]) -> Vec<(&'a RoomRule, [u32; 2])> {
+    let mut tall_rooms =
+        spaces.iter().filter(|space| space.role == SpaceRole::Business && space.drawn_kind.is_none()).count() as u32;
+    let unserved = |rule: &'a RoomRule| {
+        let tall = if rule.form == Form::Tall { tall_rooms.min(rule.count[1]) } else { 0 };
+        tall_rooms -= tall;
+        let served = spaces.iter().filter(|space| space.drawn_kind == Some(rule.kind)).count() as u32 + tall;
+        (rule, rule.count.map(|count| count.saturating_sub(served)))
+    };
+    walled_rules(context).map(unserved).collect()
+}
+
+/// The area that each room should have, when this many squares are left to divide.
+///
+/// The rules get their fewest rooms, and then more while there is floor for them. Once they all have their most, a larger
+/// floor only makes the rooms larger.
+fn target_area(context: &StoreyContext, spaces: &[Space], squares: usize) -> f32 {
+    let area = flat_area(context).unwrap_or(context.area(squares));
+    let rules = unserved_rules(context, spaces);
+    if rules.is_empty() {
+        return CELLAR_AREA.max(area / 8.0);
+    }
+    let mut count: u32 = rules.iter().map(|(_, [fewest, _])| fewest).sum();
+    let mut spare = area - rules.iter().map(|(rule, [fewest, _])| rule.area * *fewest as f32).sum::<f32>();
+    for (rule, [fewest, most]) in rules {
+        let more = ((spare / rule.area).round().max(0.0) as u32).min(most - fewest);
+        count += more;
+        spare -= rule.area * more as f32;
+    }
+    (area / count.max(1) as f32).max(MIN_TARGET_AREA)
+}
+
+/// Gives each room that opens off no hub one square of a neighbour that does, as a lobby. Without it, the way to that
+/// room would lead through the neighbour.
+fn add_lobbies(context: &StoreyContext, spaces: &mut [Space]) {
+    let by_hub = context.opening_off(space::hubs(spaces));
+    let is_free_room = |space: &Space| space.role == SpaceRole::Room && !space.is_drawn;
+    let is_served = |squares: &[Square]| squares.iter().any(|&square| by_hub.contains(square));
+    for index in 0..spaces.len() {
+        if !is_free_room(&spaces[index]) || is_served(&spaces[index].squares) {
+            continue;
+        }
+        let lobby_from = |square: Square| {
+            let donor = spaces.iter().position(|space| is_free_room(space) && space.contains(square))?;
+            let rest = Vec::from_iter(spaces[donor].squares.iter().copied().filter(|&other| other != square));
+            let is_sound =
+                context.area(rest.len()) >= MIN_TARGET_AREA && is_served(&rest) && grid::islands(&rest).len() == 1;
+            let is_shapely = ratio(context, spaces[index].squares.iter().copied().chain([square])) < 2.0;
+            (is_sound && is_shapely && context.may_join(&spaces[index], &[square])).then_some((donor, rest, square))
+        };
+        let beside = spaces[index].edges().map(|edge| edge.beyond());
+        let found =
+            beside.filter(|&square| by_hub.contains(square) && !context.hearths.contains(square)).find_map(lobby_from);
+        if let Some((donor, rest, square)) = found {
+            spaces[donor].squares = rest;
+            spaces[index].annex([square]);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! The room of a storey that the street door opens on, or that the stair stands in. It is chosen before all others.
+
+use super::{flat_area, walled_rules};
+use crate::input::plan::programme::{Form, RoomRule};
+use crate::stages::layout::dwelling::{MIN_ROOM_AREA, MIN_ROOM_WIDTH};
+use crate::stages::layout::space::{Space, SpaceRole};
+use crate::stages::layout::storey::StoreyContext;
+use crate::support::grid::{Axis, Rect, Side, SquareSet};
+
+/// The most different distances by which a room is grown toward each side.
+const MAX_GROWTH_STEPS: i32 = 7;
+/// The cost of missing the wanted area, for an error as large as that area.
+const AREA_COST: f32 = 5.0;
+/// The most times as long as wide that a room may be at no cost.
+const MAX_RATIO: f32 = 1.6;
+/// The cost for each width by which the room is longer than that.
+const ELONGATION_COST: f32 = 6.0;
+/// The cost for each square that the room leaves in a strip too narrow to be another room.
+const SLIVER_COST: f32 = 0.6;
+/// The cost of a room that the street door should open on, and does not.
+const NO_DOOR_COST: f32 = 3.0;
+/// The cost of a room that does not open off a stair's hall or a drawn room.
+const NO_HALL_COST: f32 = 3.0;
+/// The cost of a room that should have a hearth, and has none.
+const NO_HEARTH_COST: f32 = 1.0;
+
+/// Takes the main room out of `unassigned`, if the storey has one. Returns its cost.
+pub fn carve(context: &StoreyContext, spaces: &mut Vec<Space>, unassigned: &mut SquareSet) -> f32 {
+    let floor_area = context.area(context.floor.len());
+    let is_small = context.plan.inside.programme.as_ref().is_some_and(|programme| floor_area < programme.hall_from);
+    let has_tall_room = spaces.iter().any(|space| space.role == SpaceRole::Business);
+    let is_drawn = |rule: &RoomRule| spaces.iter().any(|space| space.drawn_kind == Some(rule.kind));
+    let is_wanted = |rule: &&RoomRule| {
+        let is_tall_room = has_tall_room && rule.form == Form::Tall;
+        rule.count[0] > 0 && !rule.is_private && !is_tall_room && !is_drawn(rule) && flat_area(context).is_none()
+    };
+    let mut rules = walled_rules(context).filter(is_wanted);
+    let hall = spaces.iter().position(|space| is_small && space.role == SpaceRole::Hall && !space.is_drawn);
+    let Some(rule) = rules.find(|rule| hall.is_some() || (rule.is_entrance && context.storey == 0)) else { return 0.0 };
+    let door = context.doors_here().first().map(|door| door.square).filter(|&square| unassigned.contains(square));
+    let held = hall.map_or(Vec::new(), |hall| spaces[hall].squares.clone());
+    let Some(anchor) = Rect::around(held.iter().copied()).or(door.map(Rect::from)) else { return 0.0 };
+
+    let mut free = unassigned.clone();
+    for &square in &held {
+        free.insert(square);
+    }
+    let flights = context.area(held.iter().filter(|&&square| context.stair_at(square).is_some()).count());
+    let wanted = (rule.area + flights).max(rule.share * floor_area);
+    let whole = free.flood(anchor.min, |edge| context.plan.massing.has_headroom(context.storey, edge));
+    let is_pinned = whole
+        .iter()
+        .flat_map(|square| square.edges())
+        .any(|edge| whole.contains(edge.beyond()) && context.pin(edge).is_some());
+    let (squares, cost) = if context.area(whole.len()) < wanted + MIN_ROOM_AREA / 2.0 && !is_pinned {
+        (Vec::from_iter(whole.iter()), 0.0)
+    } else {
+        let Some((rect, cost)) = best_rect(context, rule, &free, anchor, wanted) else { return 0.0 };
+        (rect.squares().collect(), cost)
+    };
+    unassigned.remove_all(squares.iter().copied());
+    let room = Space { drawn_kind: Some(rule.kind), ..Space::new(SpaceRole::Business, squares) };
+    match hall {
+        Some(hall) => spaces[hall] = room,
+        None => spaces.push(room),
+    }
+    cost
+}
+
+/// The cheapest rectangle of `free` squares that holds `anchor`, with its cost.
+fn best_rect(
+    context: &StoreyContext,
+    rule: &RoomRule,
+    free: &SquareSet,
+    anchor: Rect,
+    wanted: f32,
+) -> Option<(Rect, f32)> {
+    let longest = context.scale.squares((3.0 * wanted).sqrt());
+    // The rectangles that `anchor` can grow into along one axis.
+    let strips = |axis: Axis| {
+        let [low, high] =
+            if axis == Axis::X { [Side::West, Side::East] } else { [Side::North, Side::South] }.map(|side| {
+                let grown = std::iter::successors(Some(anchor), |rect| {
+                    Some(rect.joined(rect.row_beyond(side))).filter(|&rect| free.covers(rect))
+                });
+                let grown = Vec::from_iter(grown.take(longest as usize + 1));
+                let stride = (grown.len() as i32 / MAX_GROWTH_STEPS + 1) as usize;
+                Vec::from_iter(grown.iter().copied().rev().step_by(stride).chain([anchor]))
+            });
+        Vec::from_iter(low.iter().flat_map(|&low| high.iter().map(move |&high| low.joined(high))))
+    };
+    let by_hall = context.opening_off(context.floor.iter().filter(|&square| !free.contains(square)));
+    let door = context.doors_here().first().filter(|_| rule.is_entrance);
+    let columns = strips(Axis::Z);
+    let mut best: Option<(Rect, f32)> = None;
+    for rect in strips(Axis::X).into_iter().flat_map(|row| columns.iter().map(move |&column| row.joined(column))) {
+        let [width, length] = context.sides(rect);
+        let shape_cost =
+            AREA_COST * (width * length / wanted - 1.0).abs() + ELONGATION_COST * (length / width - MAX_RATIO).max(0.0);
+        let is_cheaper = |cost: f32| best.is_none_or(|(_, least)| cost < least);
+        if width >= MIN_ROOM_WIDTH && is_cheaper(shape_cost) && free.covers(rect) && !context.is_parted(rect) {
+            let cost = shape_cost
+                + SLIVER_COST * free.slivers_round(rect, context.scale.room_width()) as f32
+                + NO_DOOR_COST * f32::from(door.is_some_and(|door| !rect.contains(door.square)))
+                + NO_HALL_COST * f32::from(by_hall.first().is_some() && !by_hall.meets(rect))
+                + NO_HEARTH_COST * f32::from(rule.wants_hearth && !context.hearths.meets(rect));
+            if is_cheaper(cost) {
+                best = Some((rect, cost));
+            }
+        }
+    }
+    best
+}
