@@ -33,9 +33,7 @@ pub use outdoors::{EARTH, GRASS, KERB, OutdoorPlace, OutdoorRule, Outdoors};
 pub use paint::BaseColor;
 pub use picture::{Image, PAINTED_MARK};
 pub use programmes::Programmes;
-#[cfg(feature = "testing")]
-pub use query::Base;
-pub use query::{Bend, End, Height, Kind, Opening, Query, Span};
+pub use query::{Base, Bend, End, Height, Kind, Opening, Query, Span};
 pub use spec::Spec;
 pub use style::Styles;
 pub use turning_fit::{SpiralFit, TurningFit};

@@ -37,6 +37,14 @@ impl Programmes {
         self.by_name.get(&name).map(|programme| &**programme)
     }
 
+    /// The `fits` of every sort of window that a programme asks for.
+    pub fn window_sorts(&self) -> impl Iterator<Item = &str> {
+        let of_programmes = self.by_name.values().map(|programme| &programme.window);
+        let of_rules =
+            self.by_name.values().flat_map(|programme| &programme.rooms).flat_map(|rule| [&rule.window, &rule.front]);
+        of_programmes.chain(of_rules).filter_map(Option::as_deref)
+    }
+
     /// Gives a plan the programme that it names, and adds a fault for each use and kind of room that none defines.
     pub fn resolve(&self, plan: &mut Plan, faults: &mut Vec<Fault>) {
         let inside = &mut plan.inside;

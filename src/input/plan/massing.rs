@@ -80,9 +80,12 @@ impl Massing {
         }
     }
 
-    /// Walls in the open squares of a rectangle on one storey, so that a stair can stand there. On a terrace they become
-    /// a stair head, which is a wing with its own roof.
+    /// Gives a rectangle on one storey the floor and the walls that a stair needs to stand there. On a terrace its squares
+    /// become a stair head, which is a wing with its own roof.
     pub fn enclose(&mut self, storey: Storey, rect: Rect) {
+        for square in rect.squares() {
+            self.draw_void(storey, square, false);
+        }
         let on_terrace = Vec::from_iter(rect.squares().filter(|&square| self.is_terrace(storey, square)));
         for rect in grid::rectangles(&on_terrace) {
             let source = self.top_wing(rect.min).unwrap_or(&self.wings[0]).source.clone();
@@ -151,6 +154,11 @@ impl Massing {
 
     pub fn has_floor(&self, storey: Storey, square: Square) -> bool {
         self.has(storey, square) && !self.is_void(storey, square)
+    }
+
+    /// Whether a stair may pass through a square. It brings its own landings into a tall wing, but not into a drawn void.
+    pub fn admits_stair(&self, storey: Storey, square: Square) -> bool {
+        self.has(storey, square) && self.drawn_voids.get(&(storey, square)) != Some(&true)
     }
 
     pub fn is_attic(&self, storey: Storey, square: Square) -> bool {

@@ -24,6 +24,8 @@ pub struct Programme {
     pub flat_area: Option<f32>,
     /// The choices of style that such a building takes in any group that has them. A later one wins, and so does the plan.
     pub style: Vec<StyleRequest>,
+    /// The `fits` of the kit's windows that the building has wherever no rule names others.
+    pub window: Option<String>,
     /// The rules, the most important first.
     pub rooms: Vec<RoomRule>,
 }
@@ -46,6 +48,8 @@ pub struct RoomRule {
     /// Whether the room has a door, and is not on the way to other rooms.
     pub is_private: bool,
     pub needs_daylight: bool,
+    /// Whether the room may be a narrow strip, as a closet or a galley kitchen may.
+    pub may_be_narrow: bool,
     /// Whether the street door, or a flat's own door, should open on this room.
     pub is_entrance: bool,
     /// Whether the room should be under a chimney.
@@ -121,7 +125,8 @@ impl Programme {
 
     /// Reads one item of `programmes`.
     pub fn read(node: &Node) -> Option<Self> {
-        let fields = node.object(&["name", "stair_shape", "reach", "hall_from", "flat_area", "style", "rooms"])?;
+        let fields =
+            node.object(&["name", "stair_shape", "reach", "hall_from", "flat_area", "style", "window", "rooms"])?;
         let name = fields.required("name", "\"smithy\"").and_then(|node| Use::read(&node));
         let stair_shape = fields.optional("stair_shape", Node::word);
         let reach = fields.or("reach", DEFAULT_REACH, |node| node.float(limits::REACH));
@@ -130,6 +135,7 @@ impl Programme {
         let choice =
             |node: &Node| Some(StyleRequest { group: None, choices: vec![node.name()?], source: node.source() });
         let style = fields.or("style", Vec::new(), |node| node.at_most(limits::MAX_RULES)?.one_or_list(choice));
+        let window = fields.optional("window", window_sort);
         let rooms = fields.required("rooms", "[{ \"kind\": \"workshop\", \"area\": 30 }]").and_then(|node| {
             let rooms = node.at_most(limits::MAX_RULES)?.one_or_list(room_rule)?;
             if rooms.is_empty() {
@@ -144,6 +150,7 @@ impl Programme {
             hall_from: hall_from?,
             flat_area: flat_area?,
             style: style?,
+            window: window?,
             rooms: rooms?,
         })
     }
@@ -151,8 +158,8 @@ impl Programme {
 
 fn room_rule(node: &Node) -> Option<RoomRule> {
     let fields = node.object(&[
-        "kind", "area", "share", "min_area", "count", "storeys", "next_to", "private", "daylight", "entrance",
-        "hearth", "form", "windows", "window", "front",
+        "kind", "area", "share", "min_area", "count", "storeys", "next_to", "private", "daylight", "narrow",
+        "entrance", "hearth", "form", "windows", "window", "front",
     ])?;
     let kind = fields.required("kind", "\"workshop\"").and_then(|node| match RoomKind::read(&node)? {
         RoomKind::Void => node.refuse(Code::BadValue, "`void` marks squares with no floor", "choose another word"),
@@ -165,12 +172,11 @@ fn room_rule(node: &Node) -> Option<RoomRule> {
     let all_storeys = vec![StoreyChoice::Ground, StoreyChoice::Upper];
     let storeys = fields.or("storeys", all_storeys, |node| node.at_most(limits::MAX_RULES)?.one_or_list(Node::word));
     let next_to = fields.or("next_to", Vec::new(), |node| node.at_most(limits::MAX_RULES)?.one_or_list(RoomKind::read));
-    let [is_private, needs_daylight, is_entrance, wants_hearth] =
-        ["private", "daylight", "entrance", "hearth"].map(|key| fields.or(key, false, Node::boolean));
+    let [is_private, needs_daylight, may_be_narrow, is_entrance, wants_hearth] =
+        ["private", "daylight", "narrow", "entrance", "hearth"].map(|key| fields.or(key, false, Node::boolean));
     let form = fields.or("form", Form::Walled, Node::word);
     let windows = fields.or("windows", Glazing::Usual, Node::word);
-    let [window, front] =
-        ["window", "front"].map(|key| fields.optional(key, |node| Some(node.name()?.trim().to_lowercase())));
+    let [window, front] = ["window", "front"].map(|key| fields.optional(key, window_sort));
     Some(RoomRule {
         kind: kind?,
         area: area?,
@@ -181,6 +187,7 @@ fn room_rule(node: &Node) -> Option<RoomRule> {
         next_to: next_to?,
         is_private: is_private?,
         needs_daylight: needs_daylight?,
+        may_be_narrow: may_be_narrow?,
         is_entrance: is_entrance?,
         wants_hearth: wants_hearth?,
         form: form?,
@@ -189,6 +196,10 @@ fn room_rule(node: &Node) -> Option<RoomRule> {
         front: front?,
         source: node.source(),
     })
+}
+
+fn window_sort(node: &Node) -> Option<String> {
+    Some(node.name()?.trim().to_lowercase())
 }
 
 /// Reads a `count`: one number, or the fewest and the most.

@@ -7,7 +7,7 @@ use super::{GridPlace, Owner, Placement};
 use crate::format::shapes::Aabb;
 use crate::input::kit::{Choice, Height, Kind, Query, Span, Spec};
 use crate::input::plan::LayoutKind;
-use crate::input::plan::programme::RoomRule;
+use crate::input::plan::programme::{Programme, RoomRule};
 use crate::stages::layout::{Boundary, Floor, RoomIndex};
 use crate::support::grid::{self, Edge, Run, Storey};
 use crate::support::rng::{Purpose, RngKey};
@@ -17,11 +17,13 @@ use crate::support::sorted::{SortedMap, SortedSet};
 const WIDE_SHARE: f32 = 0.5;
 
 impl<'k> Assembler<'_, 'k> {
-    /// The rule of the building's programme for a room. The `rows` layout has none.
+    /// The programme of the building's use. The `rows` layout has none.
+    fn programme(&self) -> Option<&'k Programme> {
+        self.kit.programmes.get(self.plan.inside.purpose).filter(|_| self.plan.inside.layout != LayoutKind::Rows)
+    }
+
     fn rule_for(&self, room: RoomIndex) -> Option<&'k RoomRule> {
-        let programme =
-            self.kit.programmes.get(self.plan.inside.purpose).filter(|_| self.plan.inside.layout != LayoutKind::Rows);
-        programme?.rule_for(self.layout.rooms[room.0].kind)
+        self.programme()?.rule_for(self.layout.rooms[room.0].kind)
     }
 
     /// The `fits` of a room's street front, if this edge is part of that.
@@ -32,7 +34,9 @@ impl<'k> Assembler<'_, 'k> {
 
     /// The `fits` of the windows that a room should have on an edge.
     fn window_sort(&self, storey: Storey, edge: Edge, room: RoomIndex) -> Option<&'k str> {
-        self.front_of(storey, edge, room).or_else(|| self.rule_for(room)?.window.as_deref())
+        self.front_of(storey, edge, room)
+            .or_else(|| self.rule_for(room)?.window.as_deref())
+            .or_else(|| self.programme()?.window.as_deref())
     }
 
     /// The member that a room's programme asks for in a bay, if the kit has one. A street front otherwise gets the kit's

@@ -1,7 +1,7 @@
 //! Every query that the assembler can make of a kit, and how often a street makes it.
 
 use super::FlightFit;
-use crate::input::kit::{Bend, End, Height, Kind, Kit, Member, Opening, Query};
+use crate::input::kit::{Base, Bend, End, Height, Kind, Kit, Member, Opening, Query, Span};
 use crate::input::plan::RoofShape;
 use crate::support::grid::Storey;
 use crate::support::sorted::SortedSet;
@@ -103,6 +103,7 @@ pub fn demands(kit: &Kit) -> Vec<Demand<'_>> {
         family(full(Beam), UPPER, &[], 4.0),
         family(full(Brace), UPPER, &[], 4.0),
         family(full(Awning), GROUND, &[], 2.0),
+        family(full(Doorway), UPPER, OUTER_ENDS, 1.0),
     ];
     let props = kit.socket_kinds().into_iter().map(|fits| Query { fits: Some(fits), ..full(Prop) });
     families.extend(props.map(|prop| family(prop, ABOVE_GROUND, &[], 5.0)));
@@ -127,6 +128,25 @@ pub fn demands(kit: &Kit) -> Vec<Demand<'_>> {
         }
     }
 
+    // Wide walls and special windows are used only if the kit has them. A double door stretches a doorway if it must.
+    let mut sorts = SortedSet::new();
+    for spec in specs().filter(|spec| spec.height == Height::Full && sorts.insert((spec.kind, spec.span.x, &spec.fits)))
+    {
+        let fits = spec.fits.as_deref();
+        let query = Query { span: Span { x: spec.span.x, z: 1 }, fits, ..full(spec.kind) };
+        match spec.kind {
+            Wall if spec.span.x > 1 => families.push(family(query, ANY_STOREY, &[], 1.0)),
+            Window
+                if is_special(&query)
+                    && fits.is_none_or(|sort| kit.programmes.window_sorts().any(|asked| asked == sort)) =>
+            {
+                families.push(family(query, ABOVE_GROUND, &[], 1.0))
+            }
+            Doorway if spec.span.x == 2 => families.push(family(query, GROUND, &[], 1.0)),
+            _ => {}
+        }
+    }
+
     let mut all: Vec<Demand> = families.into_iter().flat_map(|family| family.demands(kit)).collect();
     let leaves: Vec<Demand> = all.iter().filter(|demand| demand.query.kind == Doorway).flat_map(leaves(kit)).collect();
     all.extend(leaves);
@@ -146,7 +166,10 @@ fn leaves<'k>(kit: &'k Kit) -> impl Fn(&Demand<'k>) -> Vec<Demand<'k>> {
         let answers = kit.members().iter().filter(|member| member.spec.answers(&doorway.query));
         let squeezed = |member: &Member| {
             let squeeze = kit.size.wall_height(doorway.query.height) / kit.size.wall_height(member.spec.height);
-            member.spec.door.map(|door| Opening { height: door.height * squeeze, ..door })
+            member
+                .spec
+                .door
+                .map(|door| Opening { width: door.width / member.spec.span.x as f32, height: door.height * squeeze })
         };
         let mut doors: Vec<Option<Opening>> = answers.map(squeezed).collect();
         if doors.is_empty() {
@@ -156,9 +179,14 @@ fn leaves<'k>(kit: &'k Kit) -> impl Fn(&Demand<'k>) -> Vec<Demand<'k>> {
         let members_per_leaf = if is_inner { 2 } else { 1 };
         let uses = doorway.uses / (doors.len() * members_per_leaf) as f32;
         doors.retain(|door| !is_inner || door.is_none_or(|door| leaf_swings(kit, door)));
-        let leaf = |door| Query { kind: Kind::Leaf, ends: None, door, ..doorway.query };
-        doors.into_iter().map(|door| Demand { query: leaf(door), need: Need::Required, uses }).collect()
+        let leaf = |door| Query { kind: Kind::Leaf, ends: None, door, span: Span::ONE, ..doorway.query };
+        doors.into_iter().map(|door| Demand { query: leaf(door), need: doorway.need, uses }).collect()
     }
+}
+
+/// Whether a query is for a wide wall, or for a sort of window that a programme names.
+fn is_special(query: &Query) -> bool {
+    query.span.x > 1 || query.fits.is_some()
 }
 
 fn need(kit: &Kit, query: &Query) -> Need {
@@ -166,6 +194,8 @@ fn need(kit: &Kit, query: &Query) -> Need {
     let open_ends = query.ends.iter().flatten().filter(|&&end| end == End::Open).count();
     match query.kind {
         Step | Ridge | Eave | Verge | Ornament | Roof | GableEnd | Post | Beam | Brace | Awning => Need::Optional,
+        Wall | Window | Doorway if is_special(query) => Need::Optional,
+        Doorway if query.height == Height::Full && query.base == Some(Base::Upper) => Need::Optional,
         // Each open end means one more piece of rail, and only a longer `stair_run` may have room for that many.
         Rail if open_ends > 0 && open_ends as f32 >= (FlightFit::longest(kit) / kit.size.square).round() => {
             Need::Optional

@@ -115,11 +115,23 @@ fn unused_member<'k>(kit: &Kit, member: &'k Member, demands: &[Demand]) -> Optio
         }
         _ => {}
     }
+    if let Some(sort) = spec
+        .fits
+        .as_deref()
+        .filter(|&sort| spec.kind == Kind::Window && !kit.programmes.window_sorts().any(|asked| asked == sort))
+    {
+        let known = suggest(sort, kit.programmes.window_sorts().collect::<SortedSet<_>>());
+        return never_placed(
+            &format!("no programme asks for a {sort:?} window"),
+            &format!("name it in a programme, or change its `fits`: {known}"),
+        );
+    }
     if narrow(&|query| (query.span, query.shape) == (spec.span, spec.shape), &|_| None).is_some() {
         return match spec.kind {
             Kind::Roof => {
                 never_placed("a hipped roof's ridge follows its longer side", "turn it by 90, and swap its `span`")
             }
+            Kind::Doorway => never_placed("a door has at most two leaves", "make it one or two squares wide"),
             Kind::GableEnd => never_placed("a gable has no span along Z", "give `span` as one number"),
             _ => never_placed(
                 "only pieces of one square are asked for",

@@ -197,8 +197,9 @@ impl Placer<'_> {
         if !island.squares.covers(hall) {
             return None;
         }
-        let fits = |&storey: &Storey| hall.squares().all(|square| massing.has_floor(storey, square));
-        let mut lowest = (0..=island.storey).rev().take_while(fits).last()?;
+        let fits = |&storey: &Storey| hall.squares().all(|square| massing.admits_stair(storey, square));
+        let has_floor = |&storey: &Storey| hall.squares().all(|square| massing.has_floor(storey, square));
+        let mut lowest = (0..=island.storey).rev().take_while(fits).filter(has_floor).last()?;
         if lowest == 0 && plan.cellar && !self.has_cellar_stair(stair.foot) {
             lowest = -1;
         }
@@ -343,7 +344,10 @@ impl Placer<'_> {
         let massing = &self.input.plan.massing;
         let stairs = [&self.stairs[..], &[added]].concat();
         (added.lowest..=added.highest).all(|storey| {
-            let floor = self.input.walkable(storey);
+            let mut floor = self.input.walkable(storey);
+            for square in added.hall_squares() {
+                floor.insert(square);
+            }
             let has_headroom = |edge| massing.has_headroom(storey, edge);
             // An outer door is too wide for the side of a landing.
             let worst_at = |edge: Edge| {
@@ -366,7 +370,7 @@ fn suits(pin: &StairPin, stair: Stair) -> bool {
 /// What is wrong with a place for a stair, the worst first. Only places with the least drawbacks are compared further.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Drawbacks {
-    /// The number of storeys on which the stair stands in the open, and must be walled in.
+    /// The number of storeys on which the stair stands in the open or in a void, and needs walls or a floor.
     open_storeys: usize,
     /// The stair's lowest storey. A stair that stops short of the ground needs another under it.
     lowest: Storey,
@@ -377,8 +381,12 @@ struct Drawbacks {
 impl Drawbacks {
     fn of(plan: &Plan, stair: Stair) -> Self {
         let massing = &plan.massing;
-        let is_open =
-            |&storey: &Storey| stair.hall_rect().squares().any(|square| massing.fill(storey, square) == Fill::Open);
+        let is_open = |&storey: &Storey| {
+            stair
+                .hall_rect()
+                .squares()
+                .any(|square| massing.fill(storey, square) == Fill::Open || massing.is_void(storey, square))
+        };
         let is_eave = |square: Square, side: Side| massing.is_eave(stair.highest, square.edge(side));
         let is_cramped = match stair.shape {
             StairShape::Straight => is_eave(stair.head(), stair.climbs) || is_eave(stair.head(), stair.hall.opposite()),

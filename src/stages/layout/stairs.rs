@@ -105,12 +105,13 @@ impl Stair {
     }
 }
 
-/// A massing in which no stair stands in the open.
+/// A massing in which no stair stands in the open, or lacks a floor to land on.
 pub fn walled_in<'m>(stairs: &[Stair], planned: &'m Massing) -> Cow<'m, Massing> {
     let mut massing = Cow::Borrowed(planned);
     for stair in stairs {
         for storey in stair.lowest..=stair.highest {
-            if stair.hall_squares().any(|square| !planned.is_indoors(storey, square)) {
+            if stair.hall_squares().any(|square| !planned.is_indoors(storey, square) || planned.is_void(storey, square))
+            {
                 massing.to_mut().enclose(storey, stair.hall_rect());
             }
         }

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Affine3A, Vec3, Vec4, vec3};
 
-use super::shell::{BODY, Shell, Storey, around};
+use super::shell::{BEAM_OUT, BODY, Shell, Storey, around};
 use super::{plain, timber};
 use crate::village::atlas::Tile;
 use crate::village::framing::{BAY, Bay, Frame, INNER_DOOR, STREET_DOOR};
@@ -94,17 +94,19 @@ fn door_frame(shell: Shell, opening: Rect) -> Mesh {
     let skin = shell.dressing();
     let casing = opening.framed(JAMB);
     let mut mesh = Mesh::default();
-    mesh.loft(skin, casing.at(0.0), casing.at(JAMB_OUT), &Side::ARCH);
-    mesh.loft(skin, casing.at(JAMB_OUT), opening.at(JAMB_OUT), &Side::ARCH);
-    mesh.loft(skin.dimmed(0.85), opening.at(JAMB_OUT), opening.at(LINING_IN), &Side::ARCH);
-    mesh.loft(timber(shell.tiles, JOINERY), opening.at(LINING_IN), opening.framed(0.11).at(BODY[0]), &Side::ARCH);
+    // An upper storey has no plinth, and its jambs only just clear the beams.
+let out = if shell.storey.is_upper() { BEAM_OUT + 0.004 } else { JAMB_OUT };
+mesh.loft(skin, casing.at(0.0), casing.at(out), &Side::ARCH);
+mesh.loft(skin, casing.at(out), opening.at(out), &Side::ARCH);
+mesh.loft(skin.dimmed(0.85), opening.at(out), opening.at(LINING_IN), &Side::ARCH);
+mesh.loft(timber(shell.tiles, JOINERY), opening.at(LINING_IN), opening.framed(0.11).at(BODY[0]), &Side::ARCH);
     mesh
 }
 
 /// Makes a doorway with no hood that is `span` bays wide: a gate, or the door of a balcony.
 fn bare_doorway(shell: Shell, variant: &str, span: u8, opening: Rect) -> Member {
     let mut model = shell.opened(span, opening);
-    model.add(&door_frame(shell, opening));
+    model.add(&door_frame(shell, opening)); if shell.storey.is_upper() { model.add(&shell.sole([BAY.min.x, opening.min.x])); model.add(&shell.sole([opening.max.x, BAY.max.x])); }
     let mut lod1 = shell.across(span, |middle| {
         let hole = opening.moved(-middle).within(BAY);
         Mesh::build(|bay| bay.loft(shell.outer(), BAY.at(0.0), hole.at(0.0), &hole.sides_inside(BAY)))

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4, vec4};
 
-use super::timber;
+use super::{EDGE, timber};
 use super::walls::FOOTING;
 use crate::village::framing::{BAY, Bay, Frame, HALF_POST, PLATE, SOLE, Wear};
 use crate::village::member::Member;
@@ -51,7 +51,7 @@ impl Storey {
     pub fn restrict(self, member: Member) -> Member {
         match self {
             Self::Upper => member.bases(&["upper"]).style("upper", "timber"),
-            Self::StoneUpper => member.bases(&["upper"]).style("upper", "masonry"),
+            Self::StoneUpper => member.bases(&["upper"]).style("upper", "masonry").style("ground", "stone"),
             Self::TimberGround => member.bases(&["ground"]).style("ground", "timber"),
             Self::StoneGround => member.bases(&["ground"]).style("ground", "stone"),
         }
@@ -190,19 +190,20 @@ impl<'a> Shell<'a> {
         self.storey.restrict(Member::new(kind, &format!("{frame}_{storey}_{variant}"), model)).style("frame", frame)
     }
 
-    /// Everything that stands out from the outer face.
+    /// The beam or the course of dressed stone that an upper storey stands on, between two distances along X.
+pub fn sole(self, [left, right]: [f32; 2]) -> Mesh {
+ let rect = Rect::new(left, 0.0, right, SOLE);
+ Mesh::build(|mesh| mesh.block(self.dressing(), rect, [self.out(), BEAM_OUT], &[Side::Front, Side::Top])) }
+
+/// Everything that stands out from the outer face.
     fn relief(self, with_post_sides: bool) -> Mesh {
         let mut mesh = Mesh::default();
         let beam = [self.out(), BEAM_OUT];
         mesh.block(self.dressing(), Rect::centred(2.0, PLATE, BAY.max.y), beam, &[Side::Front, Side::Bottom]);
-        if self.is_stone() {
-            return mesh;
-        }
         // On the ground floor the plinth covers the sole beam.
-        if self.storey == Storey::Upper {
-            mesh.block(self.wood(), Rect::centred(2.0, 0.0, SOLE), beam, &[Side::Front, Side::Top]);
-        }
-        for (left, side, sign) in [(-1.0, Side::Right, -1.0), (1.0 - HALF_POST, Side::Left, 1.0)] {
+if self.storey.is_upper() { mesh.add(&self.sole(EDGE)); }
+if self.is_stone() { return mesh; }
+for (left, side, sign) in [(-1.0, Side::Right, -1.0), (1.0 - HALF_POST, Side::Left, 1.0)] {
             // Each half post takes half of the grain, so that two neighbouring bays make one post.
             let half = self.wood().projected(Vec4::Y, vec4(sign, 0.0, 0.0, HALF_POST - 1.0));
             let post = Rect::new(left, 0.0, left + HALF_POST, PLATE);

@@ -14,8 +14,6 @@ use crate::support::sorted::StableSort;
 
 /// The most times as long as wide that a room may be at no cost.
 const MAX_RATIO: f32 = 1.5;
-/// A rule whose area is no more than this can use a closet or a narrow room, in square metres.
-const MAX_CLOSET_RULE_AREA: f32 = 9.0;
 
 /// Divides the unassigned squares into corridors and rooms, and adds them to `spaces`.
 pub fn divide(context: &StoreyContext, spaces: &mut Vec<Space>, unassigned: SquareSet) {
@@ -24,7 +22,7 @@ pub fn divide(context: &StoreyContext, spaces: &mut Vec<Space>, unassigned: Squa
     rects.stable_sort_by_key(|&rect| (is_poor(rect), Reverse(rect.area())));
     let allowed = |is_for_closets: bool| {
         let rules = unserved_rules(context, spaces);
-        let of_size = rules.iter().filter(|(rule, _)| !is_for_closets || rule.area <= MAX_CLOSET_RULE_AREA);
+        let of_size = rules.iter().filter(|(rule, _)| !is_for_closets || rule.may_be_narrow);
         let count: u32 = of_size.map(|(_, [_, most])| most).sum();
         match flat_area(context) {
             Some(flat) => count * (context.area(context.floor.len()) / flat).ceil() as u32,

@@ -17,7 +17,7 @@ const FORM_COST: f32 = 6.0;
 const HEARTH_COST: f32 = 0.8;
 /// The cost of a room that does not adjoin the room that it should.
 const APART_COST: f32 = 1.0;
-/// The cost of a room that needs daylight, and is twice as long as wide.
+/// The cost of a room that is twice as long as wide, and should not be narrow.
 const LONG_COST: f32 = 1.5;
 /// The cost of a room that needs daylight, and has none. Only a rule's fewest rooms may be so.
 const DARK_COST: f32 = 20.0;
@@ -110,7 +110,7 @@ fn cost(rule: &RoomRule, rooms: &[RoomTraits], index: usize) -> Option<f32> {
         (room.is_tall != (rule.form == Form::Tall), FORM_COST),
         (room.has_hearth != rule.wants_hearth, HEARTH_COST),
         (!rule.next_to.is_empty() && !room.neighbours.iter().any(is_wanted_neighbour), APART_COST),
-        (rule.needs_daylight && room.is_long, LONG_COST),
+        (!rule.may_be_narrow && room.is_long, LONG_COST),
         (rule.needs_daylight && !room.is_lit, DARK_COST),
     ];
     // A room that should take a share of its storey is better the larger it is.

@@ -5,7 +5,7 @@ use crate::input::plan::programme::{Form, RoomRule};
 use crate::stages::layout::dwelling::{MIN_ROOM_AREA, MIN_ROOM_WIDTH};
 use crate::stages::layout::space::{Space, SpaceRole};
 use crate::stages::layout::storey::StoreyContext;
-use crate::support::grid::{Axis, Rect, Side, SquareSet};
+use crate::support::grid::{Axis, Rect, Side, Square, SquareSet};
 
 /// The most different distances by which a room is grown toward each side.
 const MAX_GROWTH_STEPS: i32 = 7;
@@ -21,6 +21,8 @@ const SLIVER_COST: f32 = 0.6;
 const NO_DOOR_COST: f32 = 3.0;
 /// The cost of a room that does not open off a stair's hall or a drawn room.
 const NO_HALL_COST: f32 = 3.0;
+/// The cost of a room that takes all the free floor, when other rooms are needed.
+const CROWDING_COST: f32 = 2.5;
 /// The cost of a room that should have a hearth, and has none.
 const NO_HEARTH_COST: f32 = 1.0;
 
@@ -34,30 +36,20 @@ pub fn carve(context: &StoreyContext, spaces: &mut Vec<Space>, unassigned: &mut 
         let is_tall_room = has_tall_room && rule.form == Form::Tall;
         rule.count[0] > 0 && !rule.is_private && !is_tall_room && !is_drawn(rule) && flat_area(context).is_none()
     };
-    let mut rules = walled_rules(context).filter(is_wanted);
+    let rules = Vec::from_iter(walled_rules(context).filter(is_wanted)).into_iter();
     let hall = spaces.iter().position(|space| is_small && space.role == SpaceRole::Hall && !space.is_drawn);
-    let Some(rule) = rules.find(|rule| hall.is_some() || (rule.is_entrance && context.storey == 0)) else { return 0.0 };
-    let door = context.doors_here().first().map(|door| door.square).filter(|&square| unassigned.contains(square));
+    let mut rules = rules.filter(|rule| hall.is_some() || (rule.is_entrance && context.storey == 0));
     let held = hall.map_or(Vec::new(), |hall| spaces[hall].squares.clone());
-    let Some(anchor) = Rect::around(held.iter().copied()).or(door.map(Rect::from)) else { return 0.0 };
-
-    let mut free = unassigned.clone();
-    for &square in &held {
-        free.insert(square);
-    }
-    let flights = context.area(held.iter().filter(|&&square| context.stair_at(square).is_some()).count());
-    let wanted = (rule.area + flights).max(rule.share * floor_area);
-    let whole = free.flood(anchor.min, |edge| context.plan.massing.has_headroom(context.storey, edge));
-    let is_pinned = whole
-        .iter()
-        .flat_map(|square| square.edges())
-        .any(|edge| whole.contains(edge.beyond()) && context.pin(edge).is_some());
-    let (squares, cost) = if context.area(whole.len()) < wanted + MIN_ROOM_AREA / 2.0 && !is_pinned {
-        (Vec::from_iter(whole.iter()), 0.0)
-    } else {
-        let Some((rect, cost)) = best_rect(context, rule, &free, anchor, wanted) else { return 0.0 };
-        (rect.squares().collect(), cost)
+    let mut room_for = || rules.next().and_then(|rule| Some((rule, choose_squares(context, rule, unassigned, &held)?)));
+    let Some(first) = room_for() else { return 0.0 };
+    // If the stair is far from the street door, it stands in the next room, and leaves the first one to the door.
+    let misses_door = |(rule, (squares, _)): &(&RoomRule, (Vec<Square>, f32))| {
+        rule.is_entrance && context.doors_here().first().is_some_and(|door| !squares.contains(&door.square))
     };
+    let second = (hall.is_some() && misses_door(&first)).then(room_for).flatten();
+    let (rule, (squares, cost)) =
+        second.map_or(first, |(rule, (squares, cost))| (rule, (squares, cost + NO_DOOR_COST / 2.0)));
+
     unassigned.remove_all(squares.iter().copied());
     let room = Space { drawn_kind: Some(rule.kind), ..Space::new(SpaceRole::Business, squares) };
     match hall {
@@ -65,6 +57,34 @@ pub fn carve(context: &StoreyContext, spaces: &mut Vec<Space>, unassigned: &mut 
         None => spaces.push(room),
     }
     cost
+}
+
+/// The squares of a rule's room, with their cost. The room holds the `held` squares of a stair or, with none, the street door.
+fn choose_squares(
+    context: &StoreyContext,
+    rule: &RoomRule,
+    unassigned: &SquareSet,
+    held: &[Square],
+) -> Option<(Vec<Square>, f32)> {
+    let door = context.doors_here().first().map(|door| door.square).filter(|&square| unassigned.contains(square));
+    let anchor = Rect::around(held.iter().copied()).or(door.map(Rect::from))?;
+    let mut free = unassigned.clone();
+    for &square in held {
+        free.insert(square);
+    }
+
+    let flights = context.area(held.iter().filter(|&&square| context.stair_at(square).is_some()).count());
+    let wanted = (rule.area + flights).max(rule.share * context.area(context.floor.len()));
+    let whole = free.flood(anchor.min, |edge| context.plan.massing.has_headroom(context.storey, edge));
+    let is_pinned = whole
+        .iter()
+        .flat_map(|square| square.edges())
+        .any(|edge| whole.contains(edge.beyond()) && context.pin(edge).is_some());
+    if context.area(whole.len()) < wanted + MIN_ROOM_AREA / 2.0 && !is_pinned {
+        return Some((whole.iter().collect(), 0.0));
+    }
+    let (rect, cost) = best_rect(context, rule, &free, anchor, wanted)?;
+    Some((rect.squares().collect(), cost))
 }
 
 /// The cheapest rectangle of `free` squares that holds `anchor`, with its cost.
@@ -91,6 +111,7 @@ fn best_rect(
     };
     let by_hall = context.opening_off(context.floor.iter().filter(|&square| !free.contains(square)));
     let door = context.doors_here().first().filter(|_| rule.is_entrance);
+    let has_other_rooms = walled_rules(context).filter(|rule| rule.count[0] > 0).count() > 1;
     let columns = strips(Axis::Z);
     let mut best: Option<(Rect, f32)> = None;
     for rect in strips(Axis::X).into_iter().flat_map(|row| columns.iter().map(move |&column| row.joined(column))) {
@@ -103,6 +124,7 @@ fn best_rect(
                 + SLIVER_COST * free.slivers_round(rect, context.scale.room_width()) as f32
                 + NO_DOOR_COST * f32::from(door.is_some_and(|door| !rect.contains(door.square)))
                 + NO_HALL_COST * f32::from(by_hall.first().is_some() && !by_hall.meets(rect))
+                + CROWDING_COST * f32::from(has_other_rooms && rect.area() == free.len())
                 + NO_HEARTH_COST * f32::from(rule.wants_hearth && !context.hearths.meets(rect));
             if is_cheaper(cost) {
                 best = Some((rect, cost));
