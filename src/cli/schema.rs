@@ -27,10 +27,13 @@ enum FormatWord {
     Recipe,
     /// The ground, for `bake --heightmap`
     Heightmap,
+    /// Kinds of building, for a project's `programmes`
+    #[value(alias = "programs")]
+    Programmes,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
-    let formats = [Format::Plans, Format::Kit, Format::Project, Format::Recipe, Format::Heightmap];
+    let formats = [Format::Plans, Format::Kit, Format::Project, Format::Recipe, Format::Heightmap, Format::Programmes];
     terminal::result(schema::text(formats[arguments.format as usize]))?;
     Ok(Status::Done)
 }

@@ -17,9 +17,11 @@ pub enum Format {
     Recipe,
     /// The file that describes the ground.
     Heightmap,
+    /// A file of programmes, which list the rooms of each kind of building.
+    Programmes,
 }
 
-words!(Format { Plans = "plans", Kit = "kit", Project = "project", Recipe = "recipe", Heightmap = "heightmap" });
+words!(Format { Plans = "plans", Kit = "kit", Project = "project", Recipe = "recipe", Heightmap = "heightmap", Programmes = "programmes" });
 
 /// A format's schema as JSON text.
 pub fn text(format: Format) -> &'static str {
@@ -29,5 +31,6 @@ pub fn text(format: Format) -> &'static str {
         Format::Project => include_str!("../../schemas/project.schema.json"),
         Format::Recipe => include_str!("../../schemas/recipe.schema.json"),
         Format::Heightmap => include_str!("../../schemas/heightmap.schema.json"),
+        Format::Programmes => include_str!("../../schemas/programmes.schema.json"),
     }
 }

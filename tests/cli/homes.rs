@@ -98,12 +98,12 @@ fn a_drawing_that_cannot_be_built_is_told_why() {
         (floor("walls", walls), "no way leads to room 'b' at [2, 2] on storey 0"),
         (json!({ "floors": { "rooms": ["aabb", "ccdd", "eeff", "gghh"] } }), "leave no place for a stair"),
         (json!({ "stairs": { "foot": [3, 0], "climbs": "east" } }), "the stair at [3, 0] does not fit on storey 1"),
-        (json!({ "stairs": [stair, { "foot": [3, 3] }] }), "no floor needs the stair at [3, 3]"),
+        (json!({ "stairs": [stair, { "foot": [1, 0], "climbs": "east" }] }), "the stair at [1, 0] does not fit"),
         (
             json!({ "stairs": { "foot": [0, 1], "climbs": "east", "hall": "south" }, "floors": { "passages": edge(1, 1, "north") } }),
             "is in the way of the passage",
         ),
-        (json!({ "layout": "rows", "use": "inn" }), "add \"layout\": \"dwelling\""),
+        (json!({ "layout": "rows", "use": "inn" }), "remove `layout`"),
         (json!({ "overrides": { "square": [0, 0], "member": "barel" } }), "did you mean `barrel`?"),
         (json!({ "overrides": { "square": [0, 0], "member": null } }), "forces a member or removes one"),
     ];

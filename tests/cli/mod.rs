@@ -3,6 +3,7 @@
 mod bad_input;
 mod bake;
 mod budgets;
+mod buildings;
 mod godot;
 mod goldens;
 mod ground;
@@ -18,6 +19,7 @@ mod models;
 mod modes;
 mod posing;
 mod preview;
+mod programmes;
 mod project;
 mod quantized;
 mod random_towns;

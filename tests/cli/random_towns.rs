@@ -4,10 +4,10 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::project::{Project, Run, items, numbers};
-use crate::common::plans;
+use crate::common::{buildings, plans};
 
 /// The ways in which a random town can be bad input.
-const REFUSALS: [&str; 3] = ["no-room-for-stair", "doors-clash", "blind-door"];
+const REFUSALS: [&str; 4] = ["no-room-for-stair", "doors-clash", "blind-door", "bad-wing"];
 /// The errors that say why a town cannot be walked.
 const UNWALKABLE: [&str; 4] = ["no-way-in", "no-room-for-steps", "no-path", "impassable"];
 
@@ -45,12 +45,6 @@ impl Town {
             let mut house = refined(house, (2.0 / self.square()).ceil());
             let [[west, east], [north, south]] =
                 [0, 1].map(|axis| extent(&house, axis).map(|squares| squares * self.square()));
-            // A kit with no members has no corners for a parapet, which is a separate error, so its flat roofs become
-            // hips.
-            let roofs = house["wings"].as_array_mut().unwrap().iter_mut().map(|wing| &mut wing["roof"]);
-            for roof in roofs.filter(|roof| self.grid.is_some() && *roof == "flat") {
-                *roof = "hip".into();
-            }
             let row = index % 2;
             let x = row_ends[row] - west;
             let z = if row == 0 { -south } else { gap - north };
@@ -106,6 +100,9 @@ fn refined(house: &Value, parts: f64) -> Value {
         scale(&mut wing["at"]);
         scale(&mut wing["size"]);
     }
+    if parts > 1.0 {
+        house["floors"] = Value::Null;
+    }
     house["chimneys"].as_array_mut().unwrap().iter_mut().for_each(scale);
     for door in house["doors"].as_array_mut().into_iter().flatten() {
         scale(&mut door["square"]);
@@ -138,7 +135,7 @@ fn town(
 }
 
 fn any_town() -> impl Strategy<Value = Town> {
-    let house = (prop_oneof![plans::house(), plans::dwelling()], prop::bool::weighted(0.3));
+    let house = (prop_oneof![plans::house(), plans::dwelling(), buildings::building()], prop::bool::weighted(0.3));
     let house = house.prop_map(|(mut house, pins_doors)| {
         if !pins_doors {
             house["doors"] = Value::Null;

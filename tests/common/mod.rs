@@ -1,5 +1,6 @@
 //! What several groups of tests share.
 
+pub mod buildings;
 pub mod plans;
 pub mod seeded;
 

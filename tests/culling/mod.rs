@@ -10,7 +10,7 @@ use housegen::runtime::Sight;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::common::{self, plans};
+use crate::common::{self, buildings, plans};
 use camera::Camera;
 use town::Town;
 use walks::Share;
@@ -54,6 +54,20 @@ fn furnished_houses_look_the_same() {
 }
 
 #[test]
+fn porches_galleries_attics_and_arches_look_the_same() {
+    let plans = [
+        include_str!("../../plans/coaching-inn.json"),
+        include_str!("../../plans/town-house.json"),
+        include_str!("../../plans/shop.json"),
+    ];
+    let mut town = bake(&plans.map(|plan| serde_json::from_str::<Value>(plan).unwrap()).into()).unwrap();
+    town.open_doors(2, 1.0);
+    let mut cameras = walks::anywhere(&town.world, 4.0, 30);
+    cameras.extend(walks::in_every_room(&town.world).into_iter().step_by(3));
+    assert_eq!(walks::differences(&town, &cameras, ROWS), NONE);
+}
+
+#[test]
 fn a_house_hides_the_rooms_of_the_one_behind_it() {
     let house = |name, z| json!({ "name": name, "position": [20, 0, z], "wings": [{ "size": [4, 3], "storeys": 2 }] });
     let camera = Camera { eye: DVec3::new(24.0, 1.65, 50.0), forward: DVec3::NEG_Z };
@@ -71,6 +85,13 @@ fn a_house_hides_the_rooms_of_the_one_behind_it() {
 
 proptest! {
     #![proptest_config(crate::common::seeded::config(12))]
+
+    #[test]
+    fn random_buildings_look_the_same(plan in buildings::building()) {
+        let mut town = bake(&plan).map_err(|faults| plans::pass_over(&faults))?;
+        town.open_doors(2, 1.0);
+        prop_assert_eq!(walks::differences(&town, &walks::anywhere(&town.world, 4.0, 24), ROWS), NONE);
+    }
 
     #[test]
     fn random_houses_look_the_same(first in plans::house(), mut second in plans::house()) {

@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 
 use crate::common::plans;
 
-const SCALE: Scale = Scale { square: 2.0, stair_run: 3, turning_stair: StairSize::straight(2) };
+const SCALE: Scale =
+    Scale { square: 2.0, stair_run: 3, turning_stair: StairSize::straight(2), spiral_stair: StairSize::straight(2) };
 
 struct House {
     plan: Plan,

@@ -96,7 +96,7 @@ fn the_run_can_be_longer_for_a_small_grid() {
     let plan = &bake.first_house().site.plan;
     let turning_stair = StairSize { length: 4, run_depth: 3, row_depth: 2 };
     let with_run = |stair_run| {
-        let scale = Scale { square: 1.0, stair_run, turning_stair };
+        let scale = Scale { square: 1.0, stair_run, turning_stair, spiral_stair: turning_stair };
         arrange(LayoutInput::new(plan, &Default::default(), scale), &mut Vec::new())
     };
     assert_eq!(with_run(6).unwrap().rooms[0].squares.len(), 12);

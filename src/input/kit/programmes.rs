@@ -67,7 +67,7 @@ impl Programmes {
 
     fn unknown(&self, word: NamedWord, source: &Source) -> Option<Fault> {
         let (what, given, known): (_, _, Vec<String>) = match word {
-            NamedWord::Use(name) if !self.by_name.contains_key(&name) => {
+            NamedWord::Use(name) if !Use::BUILT_IN.contains(&name) && !self.by_name.contains_key(&name) => {
                 ("is named", name.to_string(), self.by_name.keys().map(Use::to_string).collect())
             }
             NamedWord::Kind(kind) if !self.kinds.contains(&kind) => {

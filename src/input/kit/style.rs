@@ -8,7 +8,7 @@ use super::query::Kind;
 use super::spec::Spec;
 use crate::input::json::suggest;
 use crate::input::plan::{Plan, StyleRequest};
-use crate::support::fault::{Code, Fault};
+use crate::support::fault::{Code, Fault, Source};
 use crate::support::rng::{Purpose, RngKey, Seed};
 use crate::support::sorted::{SortedMap, SortedSet, StableSort};
 
@@ -82,6 +82,23 @@ impl Styles {
             state,
         };
         (0..storeys).map(preference).collect()
+    }
+
+    /// A wish for each of the kit's choices that has one of `words` in its name, as "uneven brick" has "brick".
+    pub fn wishes_for(&self, words: &[String], source: &Source) -> Vec<StyleRequest> {
+        let has_word = |choice: &str, word: &str| {
+            is_same(choice, word) || choice.split([' ', '_', '-']).any(|part| is_same(part, word))
+        };
+        let of_walls = || self.groups.iter().filter(|group| group.is_of_walls);
+        let choices = || of_walls().flat_map(|group| group.choices.iter().map(move |choice| (group, choice)));
+        let named = words.iter().rev().flat_map(|word| choices().filter(move |(_, choice)| has_word(choice, word)));
+        named
+            .map(|(group, choice)| StyleRequest {
+                group: Some(group.name.clone()),
+                choices: vec![choice.clone()],
+                source: source.clone(),
+            })
+            .collect()
     }
 
     /// Warns of each style that the plan asks for and the kit lacks. It is no error, since a plan must outlive a change

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{RoomKind, StairShape, StyleRequest, Use};
+use super::{RoomKind, StairShape, Use};
 use crate::input::json::Node;
 use crate::support::fault::{Code, Source};
 use crate::support::grid::Storey;
@@ -22,8 +22,8 @@ pub struct Programme {
     pub hall_from: f32,
     /// The area of one flat, in square metres, if each storey is divided into flats. The rules then hold for each flat.
     pub flat_area: Option<f32>,
-    /// The choices of style that such a building takes in any group that has them. A later one wins, and so does the plan.
-    pub style: Vec<StyleRequest>,
+    /// Words for the styles of wall that such a building takes if the kit has them, the best first.
+    pub walls: Vec<String>,
     /// The `fits` of the kit's windows that the building has wherever no rule names others.
     pub window: Option<String>,
     /// The rules, the most important first.
@@ -126,15 +126,13 @@ impl Programme {
     /// Reads one item of `programmes`.
     pub fn read(node: &Node) -> Option<Self> {
         let fields =
-            node.object(&["name", "stair_shape", "reach", "hall_from", "flat_area", "style", "window", "rooms"])?;
+            node.object(&["name", "stair_shape", "reach", "hall_from", "flat_area", "walls", "window", "rooms"])?;
         let name = fields.required("name", "\"smithy\"").and_then(|node| Use::read(&node));
         let stair_shape = fields.optional("stair_shape", Node::word);
         let reach = fields.or("reach", DEFAULT_REACH, |node| node.float(limits::REACH));
         let hall_from = fields.or("hall_from", 0.0, |node| node.float(limits::HALL_FROM));
         let flat_area = fields.optional("flat_area", |node| node.float(limits::AREA));
-        let choice =
-            |node: &Node| Some(StyleRequest { group: None, choices: vec![node.name()?], source: node.source() });
-        let style = fields.or("style", Vec::new(), |node| node.at_most(limits::MAX_RULES)?.one_or_list(choice));
+        let walls = fields.or("walls", Vec::new(), |node| node.at_most(limits::MAX_RULES)?.one_or_list(Node::name));
         let window = fields.optional("window", window_sort);
         let rooms = fields.required("rooms", "[{ \"kind\": \"workshop\", \"area\": 30 }]").and_then(|node| {
             let rooms = node.at_most(limits::MAX_RULES)?.one_or_list(room_rule)?;
@@ -149,7 +147,7 @@ impl Programme {
             reach: reach?,
             hall_from: hall_from?,
             flat_area: flat_area?,
-            style: style?,
+            walls: walls?,
             window: window?,
             rooms: rooms?,
         })

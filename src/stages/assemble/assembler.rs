@@ -64,8 +64,11 @@ pub struct Assembler<'a, 'k> {
 impl<'a, 'k> Assembler<'a, 'k> {
     pub fn new(site: &'a Site, layout: &'a Layout, massing: &'a Massing, kit: &'k Kit, body: Shape) -> Self {
         let plan = &site.plan;
-        let of_programme = plan.inside.programme.iter().flat_map(|programme| &programme.style);
-        let wishes = Vec::from_iter(of_programme.chain(&plan.style).cloned());
+        // The plan's wishes come last, and so win over its programme's.
+        let mut wishes = kit
+            .styles
+            .wishes_for(plan.inside.programme.as_ref().map_or(&[], |programme| &programme.walls), &plan.source);
+        wishes.extend(plan.style.iter().cloned());
         let picker = Picker::with_wishes(kit, plan.seed, plan.look.state, &wishes);
         Self {
             site,
@@ -134,7 +137,9 @@ impl<'a, 'k> Assembler<'a, 'k> {
     /// Adds a fault which says that the kit has no member for `query`, and what was used instead.
     pub fn record_stand_in(&mut self, query: Query, choice: Choice, at: GridPlace) {
         let query = self.kit.widened(query);
-        let code = if query.kind == Kind::Elbow { Code::MissingElbow } else { Code::StandIn };
+        // A plain elbow suits a plain parapet, but not the kit's own.
+        let code =
+            if query.kind == Kind::Elbow && self.kit.has(Kind::Parapet) { Code::MissingElbow } else { Code::StandIn };
         let remedy = match self.kit.is_plain(choice.member) {
             true => "plain geometry".to_owned(),
             false => format!("the nearest {}, stretched,", choice.member.spec.kind),

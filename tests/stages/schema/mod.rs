@@ -32,6 +32,9 @@ fn read(format: Format, folder: &Path, document: &Value) -> Vec<Fault> {
         Format::Project => faults = Project::read(&path).err().unwrap_or_default(),
         Format::Recipe => drop(Recipe::load(&path, &mut faults)),
         Format::Heightmap => drop(heightmap::load(&path, &mut Default::default(), &mut faults)),
+        Format::Programmes => {
+            drop(Kit::load_cached(Some(&folder.join("base.json")), &[path], &mut Default::default(), &mut faults))
+        }
         other => panic!("no reader for {other:?}"),
     }
     faults
@@ -58,14 +61,20 @@ fn each_schema_has_its_readers_fields() {
     let inside = json!({ "wings": [{ "size": [1, 1] }], "floors": [floor], "stairs": [{}], "overrides": [{}] });
     let outside = json!({ "wings": [{}], "doors": [{}], "sockets": [{}], "look": {} });
     let member = json!({ "model": {}, "window": {}, "collision": [{}], "sockets": [{}] });
+    let programmes = json!([{ "rooms": [{}] }]);
     let documents = [
+        (Format::Programmes, json!({ "programmes": programmes, "furnishing": [{}], "outdoors": [{}] })),
         (Format::Plans, json!({ "houses": [outside, inside], "streets": [{}] })),
-        (Format::Kit, json!({ "materials": { "any": {} }, "members": [member], "furnishing": [{}], "outdoors": [{}] })),
+        (
+            Format::Kit,
+            json!({ "materials": { "any": {} }, "members": [member], "programmes": programmes, "furnishing": [{}], "outdoors": [{}] }),
+        ),
         (Format::Project, json!({ "body": {}, "kit_check": {} })),
         (Format::Recipe, json!({})),
         (Format::Heightmap, json!({})),
     ];
     let folder = tempfile::tempdir().unwrap();
+    write_named_files(folder.path());
     for (format, document) in documents {
         KNOWN_KEY_SETS.take();
         read(format, folder.path(), &document);
@@ -141,7 +150,7 @@ fn the_kit_schema_gives_its_readers_verdicts() {
 
 #[test]
 fn the_other_schemas_give_their_readers_verdicts() {
-    for format in [Format::Project, Format::Recipe, Format::Heightmap] {
+    for format in [Format::Project, Format::Recipe, Format::Heightmap, Format::Programmes] {
         assert_verdicts(format);
     }
 }

@@ -95,18 +95,22 @@ fn door_frame(shell: Shell, opening: Rect) -> Mesh {
     let casing = opening.framed(JAMB);
     let mut mesh = Mesh::default();
     // An upper storey has no plinth, and its jambs only just clear the beams.
-let out = if shell.storey.is_upper() { BEAM_OUT + 0.004 } else { JAMB_OUT };
-mesh.loft(skin, casing.at(0.0), casing.at(out), &Side::ARCH);
-mesh.loft(skin, casing.at(out), opening.at(out), &Side::ARCH);
-mesh.loft(skin.dimmed(0.85), opening.at(out), opening.at(LINING_IN), &Side::ARCH);
-mesh.loft(timber(shell.tiles, JOINERY), opening.at(LINING_IN), opening.framed(0.11).at(BODY[0]), &Side::ARCH);
+    let out = if shell.storey.is_upper() { BEAM_OUT + 0.004 } else { JAMB_OUT };
+    mesh.loft(skin, casing.at(0.0), casing.at(out), &Side::ARCH);
+    mesh.loft(skin, casing.at(out), opening.at(out), &Side::ARCH);
+    mesh.loft(skin.dimmed(0.85), opening.at(out), opening.at(LINING_IN), &Side::ARCH);
+    mesh.loft(timber(shell.tiles, JOINERY), opening.at(LINING_IN), opening.framed(0.11).at(BODY[0]), &Side::ARCH);
     mesh
 }
 
 /// Makes a doorway with no hood that is `span` bays wide: a gate, or the door of a balcony.
 fn bare_doorway(shell: Shell, variant: &str, span: u8, opening: Rect) -> Member {
     let mut model = shell.opened(span, opening);
-    model.add(&door_frame(shell, opening)); if shell.storey.is_upper() { model.add(&shell.sole([BAY.min.x, opening.min.x])); model.add(&shell.sole([opening.max.x, BAY.max.x])); }
+    model.add(&door_frame(shell, opening));
+    if shell.storey.is_upper() {
+        model.add(&shell.sole([BAY.min.x, opening.min.x]));
+        model.add(&shell.sole([opening.max.x, BAY.max.x]));
+    }
     let mut lod1 = shell.across(span, |middle| {
         let hole = opening.moved(-middle).within(BAY);
         Mesh::build(|bay| bay.loft(shell.outer(), BAY.at(0.0), hole.at(0.0), &hole.sides_inside(BAY)))

@@ -2,8 +2,8 @@
 
 use glam::{Vec3, Vec4, vec4};
 
-use super::{EDGE, timber};
 use super::walls::FOOTING;
+use super::{EDGE, timber};
 use crate::village::framing::{BAY, Bay, Frame, HALF_POST, PLATE, SOLE, Wear};
 use crate::village::member::Member;
 use crate::village::mesh::{Mesh, Rect, Side};
@@ -191,19 +191,24 @@ impl<'a> Shell<'a> {
     }
 
     /// The beam or the course of dressed stone that an upper storey stands on, between two distances along X.
-pub fn sole(self, [left, right]: [f32; 2]) -> Mesh {
- let rect = Rect::new(left, 0.0, right, SOLE);
- Mesh::build(|mesh| mesh.block(self.dressing(), rect, [self.out(), BEAM_OUT], &[Side::Front, Side::Top])) }
+    pub fn sole(self, [left, right]: [f32; 2]) -> Mesh {
+        let rect = Rect::new(left, 0.0, right, SOLE);
+        Mesh::build(|mesh| mesh.block(self.dressing(), rect, [self.out(), BEAM_OUT], &[Side::Front, Side::Top]))
+    }
 
-/// Everything that stands out from the outer face.
+    /// Everything that stands out from the outer face.
     fn relief(self, with_post_sides: bool) -> Mesh {
         let mut mesh = Mesh::default();
         let beam = [self.out(), BEAM_OUT];
         mesh.block(self.dressing(), Rect::centred(2.0, PLATE, BAY.max.y), beam, &[Side::Front, Side::Bottom]);
         // On the ground floor the plinth covers the sole beam.
-if self.storey.is_upper() { mesh.add(&self.sole(EDGE)); }
-if self.is_stone() { return mesh; }
-for (left, side, sign) in [(-1.0, Side::Right, -1.0), (1.0 - HALF_POST, Side::Left, 1.0)] {
+        if self.storey.is_upper() {
+            mesh.add(&self.sole(EDGE));
+        }
+        if self.is_stone() {
+            return mesh;
+        }
+        for (left, side, sign) in [(-1.0, Side::Right, -1.0), (1.0 - HALF_POST, Side::Left, 1.0)] {
             // Each half post takes half of the grain, so that two neighbouring bays make one post.
             let half = self.wood().projected(Vec4::Y, vec4(sign, 0.0, 0.0, HALF_POST - 1.0));
             let post = Rect::new(left, 0.0, left + HALF_POST, PLATE);

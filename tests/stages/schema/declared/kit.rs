@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde_json::{Value, json};
 
 use super::member::{Member, Scale};
+use super::programmes::{KindWord, Programme, UseWord};
 use super::values::{
     Entries, FilePath, Name, OneOrList, Share, Text, WordOf, decimal, has_field, lacks_fields, version, within,
     word_where,
@@ -13,8 +14,8 @@ use housegen::internal::testing::input::kit::{
     BUILT_IN_NAME, DEFAULT_EMBED_KIB, DEFAULT_HANGING_HEIGHT, DEFAULT_NAME, FORMAT, Kind, OutdoorPlace, OutdoorRule,
     Place,
 };
-use housegen::internal::testing::input::plan::{RoomKind, Use};
 use housegen::internal::testing::support::limits::kit::{self as limits, MAX_LIST_LENGTH, MAX_MANIFESTS, MAX_MEMBERS};
+use housegen::internal::testing::support::limits::programme::MAX_RULES;
 
 /// A modular kit: its grid, and the members that houses are built from.
 #[derive(JsonSchema)]
@@ -63,6 +64,11 @@ pub struct Manifest {
     materials: Option<Entries<Material>>,
     /// For each group of styles, its choices from the ground up.
     styles: Option<Entries<StyleStack>>,
+    /// For each group of styles, the choices that a house takes only if its plan or its programme asks for them.
+    styles_on_request: Option<Entries<StyleStack>>,
+    /// The kinds of building. Each replaces any inherited programme of the same name.
+    #[schemars(length(max = MAX_RULES))]
+    programmes: Option<Vec<Programme>>,
     /// The rules for placing furniture, in order. They replace any inherited rules that `put` the same thing.
     #[schemars(length(max = MAX_LIST_LENGTH))]
     furnishing: Option<Vec<Rule>>,
@@ -114,12 +120,12 @@ struct Material {
 
 #[derive(JsonSchema)]
 #[schemars(inline, deny_unknown_fields, extend("allOf" = place_rules()))]
-struct Rule {
+pub struct Rule {
     /// The furniture to place, by the word that its members have in `fits`.
     put: Name,
     /// The kinds of room that the rule is for. By default, it is for all of them.
     #[schemars(rename = "in", extend("maxItems" = MAX_LIST_LENGTH))]
-    rooms: Option<OneOrList<WordOf<RoomKind>>>,
+    rooms: Option<OneOrList<KindWord>>,
     /// Where the furniture goes. Of a list, the first place that has room is taken.
     #[schemars(extend("minItems" = 1, "maxItems" = MAX_LIST_LENGTH, "default" = Place::Wall.to_string()))]
     place: Option<OneOrList<WordOf<Place>>>,
@@ -170,7 +176,7 @@ fn place_rules() -> Value {
 
 #[derive(JsonSchema)]
 #[schemars(inline, deny_unknown_fields, extend("allOf" = gate_rules()))]
-struct PropRule {
+pub struct PropRule {
     /// The prop to place, by the word that its members have in `fits`.
     put: Name,
     /// Where the prop goes.
@@ -178,7 +184,7 @@ struct PropRule {
     place: Option<WordOf<OutdoorPlace>>,
     /// The uses of the houses that the rule is for. By default, it is for all of them.
     #[schemars(rename = "use", extend("maxItems" = MAX_LIST_LENGTH))]
-    uses: Option<OneOrList<WordOf<Use>>>,
+    uses: Option<OneOrList<UseWord>>,
     /// The [lowest, highest] condition of the houses that the rule is for.
     #[schemars(extend("default" = [0, 1]))]
     condition: Option<[Share; 2]>,

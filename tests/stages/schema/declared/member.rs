@@ -44,7 +44,7 @@ pub struct Member {
     door: Option<[Length; 2]>,
     /// The way that a corner or an elbow turns.
     bend: Option<WordOf<Bend>>,
-    /// The kind of socket that a prop is for, or the word that rules know a piece of furniture by.
+    /// The kind of socket that a prop is for, or the word that rules know a piece of furniture or a special window by.
     fits: Option<Name>,
     /// The shape of a whole roof.
     #[schemars(extend("default" = RoofShape::Gable.to_string()))]

@@ -13,6 +13,7 @@ mod heightmap;
 mod kit;
 mod member;
 mod plans;
+mod programmes;
 mod project;
 mod recipe;
 mod values;
@@ -54,6 +55,7 @@ fn derive(format: Format) -> String {
         Format::Project => generate::<project::ProjectFile>(),
         Format::Recipe => generate::<recipe::RecipeFile>(),
         Format::Heightmap => generate::<heightmap::HeightMapFile>(),
+        Format::Programmes => generate::<programmes::ProgrammeFile>(),
         _ => panic!("{format} has no struct"),
     };
     // These two keywords are VS Code's. Without them it marks comments and trailing commas as errors.

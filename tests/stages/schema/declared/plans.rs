@@ -5,10 +5,14 @@ use std::ops::RangeInclusive;
 use schemars::JsonSchema;
 use serde_json::{Value, json};
 
-use super::values::{Either, Entries, Name, OneOrList, Share, Text, WordOf, has_field, version, within, word_where};
+use super::programmes::{KindWord, UseWord};
+use super::values::{
+    Either, Entries, Name, OneOrList, Share, Text, WordOf, has_field, one_of, version, within, word_where,
+};
 use housegen::internal::testing::input::plan::read::{Condition, FORMAT};
-use housegen::internal::testing::input::plan::{LayoutKind, RoofShape, RoomKind, StairShape, Use};
+use housegen::internal::testing::input::plan::{LayoutKind, RoofShape, Sides, StairShape, Use};
 use housegen::internal::testing::support::grid::{Axis, Side};
+use housegen::internal::testing::support::limits::kit::PITCH;
 use housegen::internal::testing::support::limits::plan::{self as limits, MAX_ALTITUDE, MAX_FIXTURES, MAX_PINS};
 
 /// One house, a list of houses, or an object with `houses`, `streets` or both.
@@ -96,20 +100,19 @@ pub struct House {
     extras: Option<Value>,
     /// The credit for this house, in place of the file's.
     attribution: Option<Name>,
-    /// How the floors are divided into rooms.
-    #[schemars(extend("default" = LayoutKind::default().to_string()))]
+    /// How the floors are divided into rooms. The default is `rows` for a home, and otherwise `programme`.
     layout: Option<WordOf<LayoutKind>>,
-    /// What the ground floor is for. Any use but `home` needs the `dwelling` layout.
-    #[schemars(rename = "use", extend("default" = Use::default().to_string()))]
-    purpose: Option<WordOf<Use>>,
-    /// Whether the house gets furniture. By default, a dwelling does and rows do not.
+    /// What the building is for: the name of a programme. The `rows` layout has only homes.
+    #[schemars(rename = "use", extend("default" = Use::Home.to_string()))]
+    purpose: Option<UseWord>,
+    /// Whether the house gets furniture. By default, it does unless its layout is `rows`.
     furnished: Option<bool>,
     /// The storeys that are drawn by hand, wholly or in part.
     #[schemars(length(max = limits::MAX_FLOORS))]
     floors: Option<Vec<Floor>>,
     /// The shape of the stairs. Without it, a stair turns only in a house that has no room for a straight one.
     stair_shape: Option<WordOf<StairShape>>,
-    /// The places of the stairs: one for each topmost floor.
+    /// The places of the stairs.
     #[schemars(length(max = MAX_FIXTURES))]
     stairs: Option<Vec<Stair>>,
     /// The members to force or to remove.
@@ -119,12 +122,12 @@ pub struct House {
     format: Option<u32>,
 }
 
-/// Only a dwelling has a use, and only a house with a cellar can draw storey -1.
+/// The `rows` layout has only homes, and only a house with a cellar can draw storey -1.
 fn house_rules() -> Value {
     json!([
         {
-            "if": has_field("use", word_where(|purpose: Use| purpose != Use::Home)),
-            "then": has_field("layout", word_where(|layout: LayoutKind| layout == LayoutKind::Dwelling)),
+            "if": has_field("layout", word_where(|layout: LayoutKind| layout == LayoutKind::Rows)),
+            "then": { "properties": { "use": one_of(&["home"]) } },
         },
         {
             "if": has_field("floors", json!({ "contains": is_cellar() })),
@@ -162,14 +165,34 @@ struct Wing {
     /// The wing's size as [x, z], in squares.
     #[schemars(transform = within(limits::SIZE), example = EXAMPLE_SIZE)]
     size: [i32; 2],
-    /// The number of storeys above the ground.
+    /// The number of storeys from the ground to the eaves.
     #[schemars(transform = within(limits::STOREYS), extend("default" = 1))]
     storeys: Option<i32>,
-    /// The roof's shape. A flat roof has a parapet.
+    /// The roof's shape. A `flat` roof has a parapet, a `shed` has one slope, and one can walk out on a `terrace`.
     #[schemars(extend("default" = RoofShape::Gable.to_string()))]
     roof: Option<WordOf<RoofShape>>,
     /// The axis that the ridge follows. By default, it follows the longer side.
     ridge: Option<WordOf<Axis>>,
+    /// The side that a shed roof falls toward. By default, it falls away from the wing that it leans on.
+    falls: Option<WordOf<Side>>,
+    /// The roof's pitch, in degrees. By default, it is the kit's.
+    #[schemars(transform = within(PITCH))]
+    pitch: Option<f64>,
+    /// The storey that the wing starts at. One walks through beneath it.
+    #[schemars(transform = within(limits::STOREY), extend("default" = 0))]
+    lowest: Option<i32>,
+    /// What closes the wing's sides. It is `open` in a porch, a canopy or an arcade.
+    #[schemars(extend("default" = Sides::Walls.to_string()))]
+    sides: Option<WordOf<Sides>>,
+    /// Whether the space under the pitched roof is a storey.
+    #[schemars(extend("default" = false))]
+    attic: Option<bool>,
+    /// Whether the wing is one room from its floor to its roof.
+    #[schemars(extend("default" = false))]
+    tall: Option<bool>,
+    /// Whether the upper storeys overhang the street, or the side on which they overhang.
+    #[schemars(extend("default" = false))]
+    jetty: Option<Either<bool, WordOf<Side>>>,
 }
 
 #[derive(JsonSchema)]
@@ -179,6 +202,9 @@ struct StreetDoor {
     square: Square,
     /// The side of the square that the door is on, before `rotation`.
     side: WordOf<Side>,
+    /// Whether the door has a second leaf, on the next square to the east or the south.
+    #[schemars(extend("default" = false))]
+    double: Option<bool>,
     /// Whether the door is locked until the game unlocks it.
     #[schemars(extend("default" = false))]
     locked: Option<bool>,
@@ -222,9 +248,10 @@ struct Floor {
     /// is outdoors.
     #[schemars(length(min = 1, max = limits::MAX_HOUSE_SIDE))]
     rooms: Option<Vec<Text>>,
-    /// The kind of room for each letter of `rooms`. The layout decides for the letters that are left out.
+    /// The kind of room for each letter of `rooms`. The layout decides for the letters that are left out. The
+    /// kind `void` leaves the floor out.
     #[schemars(extend("propertyNames" = { "minLength": 1, "maxLength": 1 }))]
-    kinds: Option<Entries<WordOf<RoomKind>>>,
+    kinds: Option<Entries<KindWord>>,
     /// The doors between rooms.
     #[schemars(length(max = MAX_PINS), extend("uniqueItems" = true))]
     doors: Option<Vec<InnerDoor>>,

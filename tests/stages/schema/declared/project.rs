@@ -21,6 +21,8 @@ pub struct ProjectFile {
     /// The kit: a manifest, its folder, or `built-in`. Paths start from this file.
     #[schemars(extend("default" = Options::BUILT_IN_KIT))]
     kit: Option<FilePath>,
+    /// The files of programmes, which add kinds of building to the kit's.
+    programmes: Option<OneOrList<FilePath>>,
     /// The plan files, folders of them, and patterns.
     plans: Option<OneOrList<FilePath>>,
     /// The JSON file that describes the ground. By default, each house stands at the height in its plan.

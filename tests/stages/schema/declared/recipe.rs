@@ -15,6 +15,9 @@ pub struct RecipeFile {
     /// The distance from house to house across a lane, in metres.
     #[schemars(transform = within(STREET_WIDTHS), extend("default" = DEFAULT_STREET_WIDTH))]
     street: Option<f64>,
+    /// Whether the town gets a church, a coaching inn, a market hall and a tower, as far as its size calls for them.
+    #[schemars(extend("default" = true))]
+    landmarks: Option<bool>,
 }
 
 /// Adds the fields that change from the town's middle to its edge. They come from the table that the reader uses.
