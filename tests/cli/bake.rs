@@ -12,7 +12,7 @@ fn house(name: &str, x: f64) -> Value {
 fn the_examples_bake_together_with_no_fault_and_true_hashes() {
     let project = Project::new();
     let run = project.run(&["bake", &repository("plans")]).exits(0);
-    assert!(run.stdout.contains("22 houses") && run.stderr.is_empty(), "{}{}", run.stdout, run.stderr);
+    assert!(run.stdout.contains("28 houses") && run.stderr.is_empty(), "{}{}", run.stdout, run.stderr);
     assert_eq!(project.json("out/faults.json"), json!({ "format": 1, "faults": [] }));
     let world = project.json("out/world.json");
     let digest = project.digest("out");

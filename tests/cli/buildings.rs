@@ -55,7 +55,10 @@ fn the_six_buildings_are_walked_with_no_warning_and_have_what_makes_them_themsel
 fn a_jetty_and_an_attic_are_floor_to_stand_on() {
     let (entry, world) =
         baked(&house(json!([{ "size": [4, 4], "storeys": 2, "jetty": true, "attic": true, "ridge": "x" }])));
-    assert_eq!([area(&entry["footprint"]), area(&entry["cover"])], [64.0, 68.0]);
+    assert_eq!(
+        [&entry["footprint"], &entry["cover"]].map(|outline| format!("{:.2}", area(outline))),
+        ["64.00", "67.60"]
+    );
     let storey_at = |point: [f64; 3]| world.room_at(point).map(|room| room.storey());
     assert_eq!([storey_at([14.0, 1.0, 18.2]), storey_at([14.0, 4.0, 18.2])], [None, Some(1)]);
     // The attic is high under its ridge, and low at its eaves.

@@ -44,8 +44,10 @@ impl Project {
     /// Bakes with no ground, and returns the frozen plan of each house.
     fn frozen(&self) -> Vec<Value> {
         self.run(&["bake", "plan.json", "--ground", "none"]).exits(0);
-        let mut file: Value = serde_json::from_str(&self.run(&["inspect", "out", "--plan"]).exits(0).stdout).unwrap();
-        file["houses"].as_array_mut().map(std::mem::take).unwrap_or_else(|| vec![file])
+        match serde_json::from_str(&self.run(&["inspect", "out", "--plan"]).exits(0).stdout).unwrap() {
+            Value::Array(plans) => plans,
+            plan => vec![plan],
+        }
     }
 }
 
@@ -82,7 +84,7 @@ fn a_grown_town_has_landmarks_and_homes_that_are_mostly_rooms() {
 
 #[test]
 fn each_flat_has_one_door_from_the_stair_and_its_own_kitchen_living_room_and_bedroom() {
-    for size in [[9, 5], [12, 5], [7, 7], [16, 6]] {
+    for size in [[9, 5], [12, 5], [7, 7], [16, 6], [7, 4], [28, 5]] {
         let project = Project::of(&building("flats", size, 2));
         project.run(&["bake", "plan.json", "--ground", "none"]).exits(0);
         let mut world = World::new();

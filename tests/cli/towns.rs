@@ -28,7 +28,7 @@ fn a_grown_town_bakes_and_every_room_of_it_is_reached() {
     let is_as_asked = |house: &Value| {
         house["cellar"] == true && house["wings"][0]["storeys"] == 2 && house["wings"][0]["roof"] == "hip"
     };
-    assert_eq!(items(&plans["houses"]).filter(|house| is_as_asked(house) && house["layout"] == "dwelling").count(), 5);
+    assert_eq!(items(&plans["houses"]).filter(|house| is_as_asked(house) && house["layout"] == "programme").count(), 5);
     project.run(&["bake", "plan.json", "--verify"]).exits(0);
 
     project.write("recipe.json", r#"{ "storys": 2, "terraced": 7 }"#);

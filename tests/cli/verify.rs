@@ -11,7 +11,7 @@ fn two_storeys() -> Project {
 #[test]
 fn the_examples_can_be_walked() {
     let run = Project::new().run(&["bake", &repository("plans"), "--verify"]).exits(0);
-    assert!(run.stdout.contains("in 22 houses") && run.stdout.contains("0 faults"), "{}", run.stdout);
+    assert!(run.stdout.contains("in 28 houses") && run.stdout.contains("0 faults"), "{}", run.stdout);
 }
 
 #[test]

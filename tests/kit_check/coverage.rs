@@ -67,7 +67,7 @@ fn a_member_that_no_query_reaches() {
         assert_says(&kit.only_on(Code::UnreachableMember, "twin"), why);
     }
     let mut kit = KitCopy::new();
-    let twin = kit.twin("wall_oak_upper_plain");
+    let twin = kit.twin("wall_short_ground");
     twin["span"] = json!(2);
     twin["model"]["scale"] = json!([2, 1, 1]);
     twin["collision"] = Value::Null;

@@ -79,8 +79,11 @@ fn a_storey_that_does_not_sit_on_the_one_below() {
     let jutting = |at: Vec3| if at.y < 0.3 && at.z > 0.05 && at.x.abs() > 0.99 { at.with_z(0.11) } else { at };
     let mut kit = KitCopy::new();
     // Every upper wall is warped alike, so that they still meet each other.
-    let is_upper_wall =
-        |name: &&str| (name.starts_with("wall") || name.starts_with("window")) && name.contains("_oak_upper");
+    let is_upper_wall = |name: &&str| {
+        (name.starts_with("wall") || name.starts_with("window"))
+            && name.contains("_oak_upper")
+            && !name.contains("_wide")
+    };
     let names: Vec<String> = kit
         .members()
         .iter()

@@ -36,8 +36,12 @@ fn exact_kit() -> Kit {
     let mut manifest = built_in();
     let kit = load(&built_in());
     let mut members = BTreeMap::new();
-    for Demand { query, .. } in demands(&kit) {
-        let name = &kit.members().iter().find(|member| member.spec.answers(&query)).unwrap().spec.name;
+    for Demand { query, need, .. } in demands(&kit) {
+        let Some(answer) = kit.members().iter().find(|member| member.spec.answers(&query)) else {
+            assert_eq!(need, Need::Optional, "{query}");
+            continue;
+        };
+        let name = &answer.spec.name;
         let mut entry =
             manifest["members"].as_array().unwrap().iter().find(|entry| entry["name"] == *name).unwrap().clone();
         let wanted = kit.wanted(&query).entry;
@@ -118,6 +122,8 @@ fn uses_are_those_of_the_reference_street() {
         }
     }
 
+    // The reference street has no porch, jetty or shop.
+    uses.retain(|(kind, _), _| ![Kind::Post, Kind::Beam, Kind::Brace, Kind::Awning].contains(kind));
     uses.retain(|_, [listed, counted]| !(0.5..2.0).contains(&(*listed / *counted)));
     assert_eq!(uses, BTreeMap::new());
 }

@@ -87,7 +87,8 @@ proptest! {
         let line = |street: &Value| serde_json::from_value::<[[f64; 2]; 2]>(street["geometry"]["coordinates"].clone());
         let features = streets["features"].as_array().unwrap();
         let lines: Vec<_> = features.iter().map(|street| line(street).unwrap().map(DVec2::from)).collect();
-        for house in bake.houses() {
+        // A market hall stands free in its square.
+        for house in bake.houses().filter(|house| house.site.plan.name != "Market Hall") {
             let door = on_map(house, house.street_doors()[0].middle());
             let ahead = (1..=12).map(|metres| door + facing(house) * f64::from(metres));
             let is_on_street = |point: DVec2|

@@ -148,7 +148,11 @@ impl Kit {
     /// A digest of everything in the kit that houses are assembled and baked from.
     pub fn digest(&self) -> String {
         let mut digest = Digest::default();
-        digest.shown((self.settings(), &self.name, &self.styles, &self.rules));
+        let rules = Vec::from_iter(self.rules.iter().map(|rule| rule.settings()));
+        digest.shown((self.settings(), &self.name, &self.styles, rules));
+        for programme in self.programmes.all() {
+            digest.packed(programme);
+        }
         for members in [&self.members, &self.plain, &self.borrowed] {
             let odds = |Member { spec, .. }: &Member| (spec.weight, spec.chance, spec.condition);
             digest.shown(members).shown(Vec::from_iter(members.iter().map(odds)));

@@ -36,6 +36,28 @@ pub struct Rule {
     pub source: Source,
 }
 
+impl Rule {
+    /// All that the rule says, without its place in a file, for the cache's keys.
+    pub(super) fn settings(&self) -> impl std::fmt::Debug {
+        let Self {
+            put,
+            rooms,
+            places,
+            by,
+            count,
+            per,
+            chance,
+            is_essential,
+            condition,
+            height,
+            clear,
+            point,
+            source: _,
+        } = self;
+        (put, rooms, places, by, count, per, chance, is_essential, condition, height, clear, point)
+    }
+}
+
 /// Where in a room a rule puts a piece of furniture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {

@@ -37,6 +37,10 @@ impl Programmes {
         self.by_name.get(&name).map(|programme| &**programme)
     }
 
+    pub(super) fn all(&self) -> impl Iterator<Item = &Programme> {
+        self.by_name.values().map(|programme| &**programme)
+    }
+
     /// The `fits` of every sort of window that a programme asks for.
     pub fn window_sorts(&self) -> impl Iterator<Item = &str> {
         let of_programmes = self.by_name.values().map(|programme| &programme.window);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Programme, RoomKind, Use};
+use super::{Programme, RoomKind, StairShape, Use};
 use crate::support::fault::Source;
 use crate::support::grid::{Edge, Side, Square, Storey};
 use crate::support::sorted::{SortedMap, SortedSet};
@@ -99,18 +99,6 @@ impl PinKind {
         }
     }
 }
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub enum StairShape {
-    /// One flight from each storey to the next.
-    Straight,
-    /// A U of short flights, with landings between them.
-    Turning,
-    /// Four short flights that wind once round a newel post.
-    Spiral,
-}
-
-words!(StairShape { Straight = "straight", Turning = "turning", Spiral = "spiral" });
 
 /// A stair whose place the designer has fixed.
 #[derive(Clone, Debug, serde::Serialize)]

@@ -11,18 +11,19 @@ mod read_fixtures;
 mod read_inside;
 mod read_square;
 mod read_wings;
-mod roofs;
+mod stair_shape;
 mod street;
 mod wing;
 
 pub use files::{PROJECT_FILE, expand, load};
-pub use inside::{Change, Inside, LayoutKind, NamedWord, Override, PinKind, StairPin, StairShape};
-pub use massing::{Block, Fill, Massing};
+pub use inside::{Change, Inside, LayoutKind, NamedWord, Override, PinKind, StairPin};
+pub use massing::{Block, Fill, Massing, RoofPlan};
 pub use names::{RoomKind, Use};
 pub use programme::Programme;
 pub use read::parse;
 pub use read_inside::{OUTSIDE, UNDRAWN};
-pub use roofs::RoofPlan;
+pub use stair_shape::StairShape;
+
 pub use street::{PAVING, Street};
 pub use wing::{RoofShape, Sides, Wing};
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 
 use super::ground::drop_under_house;
-use super::roof::RoofPiece;
+use super::roof_piece::RoofPiece;
 use super::wall_core::wall_core_depth;
 use super::{Assembly, GridPlace, Owner, Placement, Solid, SolidRole};
 use crate::format::shapes::{Aabb, Cuboid, Frame};

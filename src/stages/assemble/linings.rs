@@ -7,7 +7,8 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::assembler::{Assembler, jetty_side, shifted};
 use super::beam::beam;
-use super::roof::{RoofPiece, lining_depth, strips, upright_cuts};
+use super::roof::{lining_depth, strips, upright_cuts};
+use super::roof_piece::RoofPiece;
 use super::{GridPlace, Owner, Placement, Solid, SolidRole};
 use crate::format::shapes::{Aabb, Frame, Plane};
 use crate::input::kit::{Choice, Height, Kind, Query};

@@ -27,6 +27,7 @@ mod queries;
 mod rails;
 mod ramps;
 mod roof;
+mod roof_piece;
 mod sockets;
 mod spaces;
 mod stairs;

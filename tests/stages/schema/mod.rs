@@ -78,7 +78,15 @@ fn each_schema_has_its_readers_fields() {
     for (format, document) in documents {
         KNOWN_KEY_SETS.take();
         read(format, folder.path(), &document);
-        let known = KNOWN_KEY_SETS.take();
+        let mut known = KNOWN_KEY_SETS.take();
+        if format == Format::Programmes {
+            // A file of programmes is read on top of a kit, whose own objects are no part of this format.
+            let mut of_kit = BTreeSet::new();
+            collect_key_sets(&schema(Format::Kit), &mut of_kit);
+            let mut own = BTreeSet::new();
+            collect_key_sets(&schema(format), &mut own);
+            known.retain(|keys| own.contains(keys) || !of_kit.contains(keys));
+        }
         let mut described = BTreeSet::new();
         collect_key_sets(&schema(format), &mut described);
         let only_read: Vec<&Keys> = known.difference(&described).collect();

@@ -7,7 +7,7 @@ use crate::format::shapes::{Aabb, Frame};
 use crate::input::kit::{Aspect, Height, Kind, Place};
 use crate::runtime::Shape;
 use crate::stages::assemble::assembler::Assembler;
-use crate::stages::assemble::roof::RoofPiece;
+use crate::stages::assemble::roof_piece::RoofPiece;
 use crate::stages::assemble::{Aperture, ApertureKind, Assembly, Door, Owner};
 use crate::stages::layout::RoomIndex;
 use crate::stages::site::Envelope;

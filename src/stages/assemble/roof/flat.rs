@@ -7,7 +7,7 @@ use crate::input::kit::{Bend, End, Kind, Query};
 use crate::stages::assemble::assembler::{Assembler, jetty_side};
 use crate::stages::assemble::{GridPlace, Owner, Placement};
 use crate::support::grid::{Edge, Square, Storey};
-use crate::support::tolerance::{PROBE, SLIVER_LENGTH};
+use crate::support::tolerance::PROBE;
 
 impl Assembler<'_, '_> {
     /// Builds every flat roof. Returns the height of the tallest parapet.
@@ -36,7 +36,7 @@ impl Assembler<'_, '_> {
         if self.massing.is_terrace(level, square) {
             // A body walks onto a terrace, so its deck must be level with the floor indoors.
             let top = choice.member.collision.iter().map(|solid| solid.max.y).fold(0.0, f32::max);
-            deck.frame.origin.y = self.size.floor_height(level) - top + SLIVER_LENGTH;
+            deck.frame.origin.y = self.size.floor_height(level) - top;
         }
         self.lay_jetty_strip(&deck, level);
         self.lay(deck, level);

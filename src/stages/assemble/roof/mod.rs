@@ -63,7 +63,6 @@ pub use hull::{Facet, Finish};
 pub use pitched::lining_depth;
 pub use roofscape::Roofscape;
 pub use strips::strips;
-pub use undersides::RoofPiece;
 
 use super::assembler::Assembler;
 

@@ -5,19 +5,11 @@ use super::roofscape::Roofscape;
 use crate::input::kit::{Dimensions, Height};
 use crate::input::plan::Massing;
 use crate::stages::assemble::assembler::square_extent;
+use crate::stages::assemble::roof_piece::RoofPiece;
 use crate::support::geometry::{Linear, Polygon};
-use crate::support::grid::{Side, Square};
+use crate::support::grid::Square;
 use crate::support::sorted::SortedMap;
 use crate::support::tolerance::SLIVER_LENGTH;
-
-/// The part of one square over which one plane is the roof.
-#[derive(Clone, Debug)]
-pub struct RoofPiece {
-    pub area: Polygon,
-    /// The side that the plane falls toward.
-    pub side: Side,
-    pub height: Linear,
-}
 
 /// The pieces over each square whose ceiling follows the roof. An attic's square has none if it is a dormer, or if the
 /// roof is high enough there for a level ceiling.

@@ -84,7 +84,8 @@ fn can_meet(first: &Subject, next: &Subject, joint: Joint) -> bool {
     let b = &next.member.spec;
     let is_one_sort = a.height == b.height && (a.kind == b.kind || a.kind.is_wall() && b.kind.is_wall());
     let are_neighbours = match joint.across {
-        Dim::Y => a.height == Height::Full && (first.suits(0) || first.suits(1)) && next.suits(1),
+        // Profiles are compared point by point along the seam, which needs two members of one width.
+        Dim::Y => a.span == b.span && a.height == Height::Full && (first.suits(0) || first.suits(1)) && next.suits(1),
         _ => share_a_storey(first, next) && run_continues(first, true) && run_continues(next, false),
     };
     is_one_sort && are_neighbours && share_a_house(first, next)

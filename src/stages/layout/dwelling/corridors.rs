@@ -16,6 +16,8 @@ use crate::support::grid::{Edge, Square, SquareMap, SquareSet};
 const TURN_COST: u32 = 3;
 /// The extra cost of a corridor's square that has daylight, since rooms need the outer walls for their windows.
 const DAYLIGHT_COST: u32 = 2;
+/// The extra cost of a common corridor's square that would leave only one row of squares between it and the daylight.
+const SHALLOW_COST: u32 = 2;
 /// The extra cost of a corridor's square that is kept for a hearth.
 const HEARTH_COST: u32 = 20;
 
@@ -33,6 +35,8 @@ struct Carver<'a> {
     context: &'a StoreyContext<'a>,
     unassigned: &'a mut SquareSet,
     carved: SquareSet,
+    /// The squares that have [`SHALLOW_COST`].
+    shallow: SquareSet,
     /// The most steps that a square may be from a hub.
     max_steps: u32,
     distances: SquareMap<Option<HubDistance>>,
@@ -50,6 +54,9 @@ pub struct CorridorNeeds {
     pub max_steps: u32,
     /// Whether the street door must open on a hall or a corridor.
     pub has_entrance_hall: bool,
+    /// Whether the corridors are common to several flats. They then join every hub and street door, so that no way
+    /// between those leads through a flat, and they keep to the middle of the floor.
+    pub is_common: bool,
 }
 
 /// Moves squares from `unassigned` into new halls and corridors, which are added to `spaces`. A cellar gets none.
@@ -57,7 +64,7 @@ pub fn carve(context: &StoreyContext, spaces: &mut Vec<Space>, unassigned: &mut 
     if context.storey < 0 {
         return;
     }
-    let CorridorNeeds { max_steps, has_entrance_hall } = needs;
+    let CorridorNeeds { max_steps, has_entrance_hall, is_common } = needs;
     let side = context.scale.squares(ROOM_SIDE);
     let mut door = context.doors_here().first().filter(|door| has_entrance_hall && unassigned.contains(door.square));
     // With no hub yet, a hall is made inside the door. Otherwise a corridor will lead from a hub to the door.
@@ -74,14 +81,20 @@ pub fn carve(context: &StoreyContext, spaces: &mut Vec<Space>, unassigned: &mut 
         context,
         unassigned,
         carved: context.set_of([]),
+        shallow: if is_common { context.opening_off(context.lit().iter()) } else { context.set_of([]) },
         max_steps,
         distances,
         too_far: BinaryHeap::new(),
         costs,
     };
-    carver.add_hubs(space::hubs(spaces));
-    if let Some(path) = door.and_then(|door| carver.path_to(door.square)) {
-        carver.take(&path);
+    if is_common {
+        carver.join_hubs(spaces);
+    } else {
+        carver.add_hubs(space::hubs(spaces));
+    }
+    let further_doors = context.doors_here().iter().skip(1).filter(|_| is_common);
+    for door in door.into_iter().chain(further_doors) {
+        carver.lead_to(door.square);
     }
     while let Some(path) = carver.farthest().and_then(|far| carver.path_to(far)) {
         // The corridor stops as soon as the far square is within reach of it.
@@ -107,6 +120,27 @@ impl Carver<'_> {
             self.carved.insert(square);
         }
         self.add_hubs(path.iter().copied());
+    }
+
+    /// Carves a corridor from the nearest hub to a square, if that is unassigned and a way leads there.
+    fn lead_to(&mut self, goal: Square) {
+        if self.unassigned.contains(goal)
+            && let Some(path) = self.path_to(goal)
+        {
+            self.take(&path);
+        }
+    }
+
+    /// Adds the hubs one by one, each with a corridor from those before it.
+    fn join_hubs(&mut self, spaces: &[Space]) {
+        for hub in spaces.iter().filter(|space| space.is_hub()) {
+            let beside = hub.edges().filter(|&edge| self.context.is_open(edge)).map(Edge::beyond);
+            let nearest = beside.filter_map(|square| Some((self.distances.get(square).flatten()?, square))).min();
+            if let Some((_, goal)) = nearest {
+                self.lead_to(goal);
+            }
+            self.add_hubs(hub.squares.iter().copied());
+        }
     }
 
     fn may_cross(&self, edge: Edge) -> bool {
@@ -173,7 +207,9 @@ impl Carver<'_> {
         let has_daylight = self.context.lit().contains(edge.beyond());
         let has_hearth = self.context.hearths.contains(edge.beyond());
         let rest = rest.map_or(0, |(next, cost)| cost + TURN_COST * u32::from(next.side != edge.side));
-        1 + DAYLIGHT_COST * u32::from(has_daylight) + HEARTH_COST * u32::from(has_hearth) + rest
+        let is_shallow = self.shallow.contains(edge.beyond());
+        let extras = [(has_daylight, DAYLIGHT_COST), (is_shallow, SHALLOW_COST), (has_hearth, HEARTH_COST)];
+        1 + extras.into_iter().map(|(applies, cost)| cost * u32::from(applies)).sum::<u32>() + rest
     }
 
     /// Searches backward from the goal to the hubs, by A*. It fills in `costs` for at least the edges of all the

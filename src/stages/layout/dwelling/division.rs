@@ -74,6 +74,7 @@ fn corridor_needs(context: &StoreyContext) -> CorridorNeeds {
     // Public rooms may lead to each other, so a ground floor with bedrooms above it needs fewer corridors.
     let rooms_deep = if context.storey == 0 && context.plan.massing.tallest() > 1 { 3 } else { 2 };
     CorridorNeeds {
+        is_common: false,
         max_steps: context.scale.squares(ROOM_SIDE) as u32 * rooms_deep,
         has_entrance_hall: context.area(context.floor.len()) >= MIN_AREA_FOR_HALL,
     }

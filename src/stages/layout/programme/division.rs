@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{flat_area, main_room, ratio, walled_rules};
+use super::{flat_area, flats, main_room, ratio, walled_rules};
 use crate::input::plan::programme::{Form, RoomRule};
 use crate::stages::layout::dwelling::corridors::{self, CorridorNeeds};
 use crate::stages::layout::dwelling::tiling::{self, CELLAR_AREA, CORRIDOR_COST, MIN_TARGET_AREA, RoomTarget};
@@ -14,10 +14,15 @@ use crate::support::sorted::StableSort;
 
 /// The most times as long as wide that a room may be at no cost.
 const MAX_RATIO: f32 = 1.5;
+/// The longest walk from a flat's door to its far corner, as a multiple of the side of a square flat.
+const FLAT_DEPTH: f32 = 1.4;
 
 /// Divides the unassigned squares into corridors and rooms, and adds them to `spaces`.
 pub fn divide(context: &StoreyContext, spaces: &mut Vec<Space>, unassigned: SquareSet) {
     let (mut rects, _) = carve_and_tile(context, spaces, unassigned);
+    if flat_area(context).is_some() {
+        flats::split_scarce_rooms(context, &mut rects);
+    }
     let is_poor = |rect: Rect| context.sides(rect)[0] < MIN_ROOM_WIDTH || context.area(rect.area()) < MIN_ROOM_AREA;
     rects.stable_sort_by_key(|&rect| (is_poor(rect), Reverse(rect.area())));
     let allowed = |is_for_closets: bool| {
@@ -25,7 +30,8 @@ pub fn divide(context: &StoreyContext, spaces: &mut Vec<Space>, unassigned: Squa
         let of_size = rules.iter().filter(|(rule, _)| !is_for_closets || rule.may_be_narrow);
         let count: u32 = of_size.map(|(_, [_, most])| most).sum();
         match flat_area(context) {
-            Some(flat) => count * (context.area(context.floor.len()) / flat).ceil() as u32,
+            Some(_) if count > 0 => u32::MAX,
+            Some(_) => 0,
             None if walled_rules(context).next().is_none() => u32::MAX,
             None => count,
         }
@@ -40,7 +46,8 @@ pub fn divide(context: &StoreyContext, spaces: &mut Vec<Space>, unassigned: Squa
         let hosts = spaces.iter_mut().filter(|host| is_spare && context.may_join(host, &room.squares));
         let harm = |host: &&mut Space| {
             let is_long = ratio(context, host.squares.iter().chain(&room.squares).copied()) >= 2.0;
-            (is_long, matches!(host.role, SpaceRole::Hall | SpaceRole::Corridor), host.squares.len())
+            let is_passage = matches!(host.role, SpaceRole::Hall | SpaceRole::Corridor);
+            (is_passage && flat_area(context).is_some(), is_long, is_passage, host.squares.len())
         };
         match hosts.min_by_key(harm) {
             Some(host) => host.annex(room.squares),
@@ -70,9 +77,12 @@ fn carve_and_tile(context: &StoreyContext, spaces: &mut Vec<Space>, mut unassign
     // Public rooms may lead to each other, so they need fewer corridors than private ones.
     let has_private_rooms = walled_rules(context).any(|rule| rule.is_private && rule.count[1] > 2);
     let rooms_deep = if has_private_rooms { 2.0 } else { 3.0 };
+    let flat = flat_area(context);
+    let reach = flat.map_or(side * rooms_deep, |area| FLAT_DEPTH * area.sqrt());
     let needs = CorridorNeeds {
-        max_steps: context.scale.squares(side * rooms_deep) as u32,
-        has_entrance_hall: flat_area(context).is_some(),
+        max_steps: context.scale.squares(reach) as u32,
+        has_entrance_hall: flat.is_some(),
+        is_common: flat.is_some(),
     };
     corridors::carve(context, spaces, &mut unassigned, needs);
     let carved = context.area(before - unassigned.len());

@@ -3,10 +3,12 @@
 use glam::Vec2;
 
 use super::walled_rules;
+use crate::stages::layout::dwelling::MIN_ROOM_AREA;
 use crate::stages::layout::links::Links;
 use crate::stages::layout::space::{Space, SpaceRole};
 use crate::stages::layout::stairs::Access;
 use crate::stages::layout::storey::StoreyContext;
+use crate::support::grid::Rect;
 use crate::support::sorted::SortedSet;
 
 /// A flat, as the indices of its spaces. The first is the one that it was grown from.
@@ -21,6 +23,32 @@ struct Grouper<'a> {
     flats: Vec<Flat>,
 }
 
+fn fewest_rooms(context: &StoreyContext) -> usize {
+    walled_rules(context).map(|rule| rule.count[0] as usize).sum::<usize>().max(1)
+}
+
+/// Cuts rooms in two wherever the hubs cut off a part of the floor that has too few rooms to be a flat.
+pub fn split_scarce_rooms(context: &StoreyContext, rooms: &mut Vec<Rect>) {
+    for part in context.set_of(rooms.iter().flat_map(|room| room.squares())).islands() {
+        let present = rooms.iter().filter(|room| part.contains(room.min)).count();
+        for _ in present..fewest_rooms(context) {
+            let in_part = (0..rooms.len()).filter(|&index| part.contains(rooms[index].min));
+            let cuts = in_part.filter_map(|index| Some((index, halves(context, rooms[index])?)));
+            let Some((index, [low, high])) = cuts.max_by_key(|&(index, _)| rooms[index].area()) else { break };
+            rooms[index] = low;
+            rooms.push(high);
+        }
+    }
+}
+
+/// The two halves of a room, if both are large enough to be rooms.
+fn halves(context: &StoreyContext, room: Rect) -> Option<[Rect; 2]> {
+    let axis = room.longer_axis();
+    let halves = (room.length(axis) > 1).then(|| room.split(axis, room.length(axis) / 2))?;
+    let is_usable = |half: &Rect| context.area(half.area()) >= MIN_ROOM_AREA && !context.hearths.meets(*half);
+    halves.iter().all(is_usable).then_some(halves)
+}
+
 /// The number of each space's flat, or `None` for a space that is common to all. A flat should have `flat_area` square
 /// metres.
 pub fn group(context: &StoreyContext, spaces: &[Space], links: &Links, flat_area: f32) -> Vec<Option<usize>> {
@@ -30,7 +58,7 @@ pub fn group(context: &StoreyContext, spaces: &[Space], links: &Links, flat_area
     }
     let is_free = spaces.iter().map(|space| !space.is_hub() && space.role != SpaceRole::Open).collect();
     let mut grouper = Grouper { spaces, neighbours, is_free, flats: Vec::new() };
-    let fewest_rooms = walled_rules(context).map(|rule| rule.count[0] as usize).sum::<usize>().max(1);
+    let fewest_rooms = fewest_rooms(context);
     for part in grouper.parts() {
         let area = context.area(grouper.squares(&part));
         let count = ((area / flat_area).round() as usize).min(part.len() / fewest_rooms).max(1);

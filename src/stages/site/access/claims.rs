@@ -14,6 +14,8 @@ pub enum Claim {
     Steps(DoorIndex),
     /// The ground must stay clear, in front of a door or its flight. Two doors may share such ground.
     Clearance(DoorIndex),
+    /// A jetty or a raised wing is over the ground. The value is the height of its underside in the world, in metres.
+    Overhang(f64),
 }
 
 #[derive(Clone, Copy)]

@@ -6,6 +6,7 @@ use super::claims::{Claim, Claims};
 use super::door_index::DoorIndex;
 use super::envelope::Envelope;
 use crate::format::shapes::Frame;
+use crate::runtime::Shape;
 use crate::stages::site::Site;
 use crate::support::geometry::Polygon;
 use crate::support::grid::Edge;
@@ -120,11 +121,15 @@ impl Flight {
     }
 
     /// Whether `door` may have this flight. The steps must stand on ground that no other has claimed, and the ground at
-    /// their foot may be shared only with another door's clearance.
-    pub(super) fn is_allowed(self, site: &Site, door: DoorIndex, claims: &Claims) -> bool {
-        let is_this_doors = |claim: Claim| claim == Claim::Steps(door) || claim == Claim::Clearance(door);
-        let can_share = |claim: Claim| is_this_doors(claim) || matches!(claim, Claim::Clearance(_));
-        claims.on(site, &self.outline()).all(is_this_doors)
+    /// their foot may be shared only with another door's clearance. An overhang must clear a `body` on the landing.
+    pub(super) fn is_allowed(self, site: &Site, door: DoorIndex, body: Shape, claims: &Claims) -> bool {
+        let is_harmless = |claim: Claim| match claim {
+            Claim::House => false,
+            Claim::Steps(other) | Claim::Clearance(other) => other == door,
+            Claim::Overhang(underside) => underside >= site.position.y + body.height(),
+        };
+        let can_share = |claim: Claim| is_harmless(claim) || matches!(claim, Claim::Clearance(_));
+        claims.on(site, &self.outline()).all(is_harmless)
             && claims.on(site, &self.outline_with_clearance()).all(can_share)
     }
 }
@@ -185,7 +190,7 @@ impl<'s> Landing<'s> {
         for step_size in STEP_SIZES {
             for turns in [0, 1, -1] {
                 if let Some(flight) = self.shortest_flight(turns, step_size)
-                    && flight.is_allowed(self.site, door, claims)
+                    && flight.is_allowed(self.site, door, self.envelope.body, claims)
                     && self.is_clear_of_steep_ground(flight)
                 {
                     flights.push((step_size.cost + self.cost(flight, claims), flight));

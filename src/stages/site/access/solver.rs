@@ -121,7 +121,10 @@ impl<'s> AccessSolver<'s> {
         choices.stable_sort_by_key(|(_, flights)| flights.len());
         for (door, flights) in choices {
             let site = streets.site_of(door);
-            if let Some(flight) = flights.into_iter().find(|flight| flight.is_allowed(site, door, streets.claims())) {
+            if let Some(flight) = flights
+                .into_iter()
+                .find(|flight| flight.is_allowed(site, door, streets.envelope.body, streets.claims()))
+            {
                 streets.add_stoop(door, Some(flight));
             }
         }

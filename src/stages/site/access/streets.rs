@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::DVec2;
+use glam::{DVec2, Vec2, Vec3Swizzles};
 
 use super::claims::{Claim, ClaimId, Claims};
 use super::door_index::DoorIndex;
@@ -13,10 +13,13 @@ use crate::input::kit::Kit;
 use crate::runtime::Shape;
 use crate::stages::site::Site;
 use crate::support::geometry::{BucketGrid, Extent, Polygon};
-use crate::support::grid::Edge;
+use crate::support::grid::{Edge, Storey};
 use crate::support::outdoors::{ObstacleId, Obstacles, OutdoorSearch, Outline, Reach, Walker};
 use crate::support::parallel;
 use crate::support::sorted::StableSort;
+
+/// How far under its floor the beams and the soffit of a jetty or a raised wing may reach, in metres.
+const OVERHANG_DEPTH: f32 = 0.5;
 
 /// Whether a body can walk to a door from open country, and if not, why not.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -114,6 +117,26 @@ impl<'s> Streets<'s> {
                 let reach = PIER_INSET + PIER_HALF_WIDTH;
                 self.claims.add(site, Claim::House, &Polygon::rectangle(pier - reach, pier + reach));
             }
+            self.claim_overhangs(site);
+        }
+    }
+
+    /// Claims the ground under a house's raised wings and jetties, so that the steps of a higher house keep out of them.
+    fn claim_overhangs(&mut self, site: &Site) {
+        let Envelope { size, wall, .. } = self.envelope;
+        let massing = &site.plan.massing;
+        let mut claim = |storey: Storey, [min, max]: [Vec2; 2]| {
+            let underside = site.position.y + f64::from(size.floor_height(storey) - OVERHANG_DEPTH);
+            self.claims.add(site, Claim::Overhang(underside), &Polygon::rectangle(min - wall, max + wall));
+        };
+        for block in massing.blocks().into_iter().filter(|block| block.lowest > 0) {
+            claim(block.lowest, block.rect.corners().map(|corner| corner * size.square));
+        }
+        for wing in massing.wings() {
+            let Some(side) = wing.jetty else { continue };
+            let [min, max] = wing.rect.corners().map(|corner| corner * size.square);
+            let jetty = side.outward().xz() * size.jetty();
+            claim(wing.lowest.max(1), [min.min(min + jetty), max.max(max + jetty)]);
         }
     }
 

@@ -1,6 +1,7 @@
 //! Each pitched roof in whole squares: the rectangle that it covers, and the sides that slope.
 
-use super::{Massing, RoofShape, Wing};
+use super::Massing;
+use crate::input::plan::{RoofShape, Wing};
 use crate::support::grid::{Axis, Edge, Rect, Side, Square};
 use crate::support::sorted::SortedSet;
 

@@ -1,6 +1,9 @@
 //! The solid that a plan's wings add up to: which squares each storey fills, and with what.
 
-use super::roofs::{self, RoofPlan};
+mod roofs;
+
+pub use roofs::RoofPlan;
+
 use super::{RoofShape, Sides, Wing};
 use crate::support::grid::{self, Edge, Rect, Side, Square, SquareMap, Storey};
 use crate::support::sorted::{SortedMap, SortedSet};
