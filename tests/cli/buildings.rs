@@ -155,6 +155,34 @@ fn wings_that_cannot_be_built_are_told_why() {
 }
 
 #[test]
+fn drawings_and_doors_that_cannot_be_built_are_told_why() {
+    let cases = [
+        (
+            "floors",
+            json!([{ "storey": 1, "rooms": [".....", ".....", "bb...", "bb..."], "kinds": { "b": "balcony" } }]),
+            "the balcony on square [0, 2] is indoors",
+        ),
+        ("doors", json!([{ "square": [4, 3], "side": "south", "double": true }]), "the second leaf of this door"),
+    ];
+    for (field, value, why) in cases {
+        let mut plan = house(json!([{ "size": [5, 4], "storeys": 2 }]));
+        plan[field] = value;
+        Project::of(&plan).bake().exits(2).complains(&[why]);
+    }
+}
+
+#[test]
+fn a_dormer_beside_the_roof_of_another_wing_keeps_its_window_and_freezes() {
+    let project = Project::of(&house(
+        json!([{ "size": [5, 4], "attic": true }, { "at": [0, -3], "size": [3, 3], "attic": true }]),
+    ));
+    project.run(&["bake", "plan.json", "--out", "first"]).exits(0);
+    project.write("plan.json", project.run(&["inspect", "first", "--plan"]).exits(0).stdout);
+    project.run(&["bake", "plan.json", "--deny", "warnings"]).exits(0);
+    assert_eq!(project.digest("out/cells"), project.digest("first/cells"));
+}
+
+#[test]
 fn a_diff_names_the_forms_that_came_and_went() {
     let project = Project::of(&house(json!([{ "size": [4, 4], "storeys": 2, "jetty": true }])));
     project.run(&["bake", "plan.json", "--out", "before"]).exits(0);

@@ -148,3 +148,26 @@ fn a_project_adds_a_kind_of_building_with_its_own_rooms_and_furnishing() {
     project.write("smithy.json", file.to_string());
     project.bake().exits(2).complains(&["smithy.json", "did you mean `forge`?"]);
 }
+
+#[test]
+fn a_programme_that_cannot_be_followed_says_so() {
+    let project = Project::of(&building("library", [4, 4], 1));
+    project.write("housegen.json", json!({ "programmes": "library.json" }).to_string());
+    let rooms = json!([{ "kind": "stacks", "area": 30 }, { "kind": "atrium", "area": 200, "min_area": 100 }]);
+    let library = json!({ "name": "library", "rooms": rooms });
+    let furnishing = json!([{ "put": "bookcasse", "in": "stacks" }]);
+    project.write("library.json", json!({ "programmes": [library], "furnishing": furnishing }).to_string());
+    project.bake().exits(0).complains(&["has no place for its atrium", "did you mean `bookcase`?"]);
+
+    project.write("library.json", json!({ "programmes": [library, library] }).to_string());
+    project.bake().exits(2).complains(&["already has a programme named \"library\""]);
+}
+
+#[test]
+fn a_small_business_is_mostly_its_main_room_and_has_a_bedroom_over_it() {
+    for (name, size) in [("workshop", [4, 4]), ("workshop", [3, 5]), ("shop", [3, 5]), ("inn", [4, 4])] {
+        let rooms = rooms(&Project::of(&building(name, size, 2)).frozen()[0]);
+        assert!(rooms.iter().any(|room| room.kind == name && room.area >= 30.0), "{name} {size:?}");
+        assert!(rooms.iter().any(|room| room.kind == "bedroom"), "{name} {size:?}");
+    }
+}

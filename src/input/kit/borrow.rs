@@ -5,7 +5,8 @@ use super::furnishing::{self, Rule};
 use super::manifest::{self, Manifest};
 use super::measure::{self, Models};
 use super::{Dimensions, Kind, Materials, Member, Outdoors, Spec};
-use crate::support::fault::Fault;
+use crate::input::json::suggest;
+use crate::support::fault::{Code, Fault};
 use crate::support::sorted::{SortedSet, StableSort};
 
 /// The number of sorts of furniture that make a full set. A kit with fewer has only a few odd pieces, such as a crate
@@ -22,6 +23,14 @@ pub fn furniture(
     faults: &mut Vec<Fault>,
 ) -> Option<(Vec<Member>, Vec<Rule>)> {
     let built_in = read_built_in(manifest::FURNITURE, materials, faults)?;
+    let specs = kit_members.iter().map(|member| &member.spec).chain(built_in.members.iter().map(|(spec, _)| spec));
+    let mut known: SortedSet<&str> = specs.filter_map(|spec| spec.fits.as_deref()).collect();
+    // The built-in rules also place sorts that only other kits have.
+    known.extend(built_in.rules.iter().map(|rule| rule.put.as_str()));
+    for rule in rules.iter().filter(|rule| rule.chance > 0.0 && !known.contains(rule.put.as_str())) {
+        let message = format!("the kit has no furniture that fits {:?}, so the rule places none", rule.put);
+        faults.push(Fault::new(Code::UnknownProp, message, suggest(&rule.put, known.iter().copied())).at(&rule.source));
+    }
     let rules = furnishing::overlay(built_in.rules, rules, |rule| &rule.put);
     let furniture = kit_members.iter().map(|member| &member.spec).filter(|spec| spec.kind == Kind::Furniture);
     let sorts: SortedSet<_> = furniture.map(|spec| &spec.fits).collect();

@@ -111,6 +111,11 @@ open_words! {
 }
 
 impl RoomKind {
+    /// Whether a room of this kind never has walls of its own.
+    pub fn is_always_open(self) -> bool {
+        matches!(self, Self::Porch | Self::Balcony | Self::Terrace)
+    }
+
     /// Whether rooms of this kind are there to be walked through.
     pub fn is_circulation(self) -> bool {
         matches!(self, Self::Hall | Self::Landing | Self::Corridor | Self::Gallery)

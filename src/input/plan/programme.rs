@@ -74,10 +74,12 @@ pub enum StoreyChoice {
     First,
     /// Every storey over the ground floor. In a building of one storey, it is the ground floor.
     Upper,
+    /// Every storey over the ground floor. A building of one storey has none.
+    Above,
     Top,
 }
 
-words!(StoreyChoice { Cellar = "cellar", Ground = "ground", First = "first", Upper = "upper", Top = "top" });
+words!(StoreyChoice { Cellar = "cellar", Ground = "ground", First = "first", Upper = "upper", Above = "above", Top = "top" });
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum Form {
@@ -113,6 +115,7 @@ impl Programme {
             StoreyChoice::Ground => storey == 0,
             StoreyChoice::First => storey == top.min(1),
             StoreyChoice::Upper => storey >= top.min(1),
+            StoreyChoice::Above => storey > 0,
             StoreyChoice::Top => storey == top,
         };
         self.rooms.iter().filter(move |rule| rule.storeys.iter().any(applies))
@@ -172,7 +175,13 @@ fn room_rule(node: &Node) -> Option<RoomRule> {
     let next_to = fields.or("next_to", Vec::new(), |node| node.at_most(limits::MAX_RULES)?.one_or_list(RoomKind::read));
     let [is_private, needs_daylight, may_be_narrow, is_entrance, wants_hearth] =
         ["private", "daylight", "narrow", "entrance", "hearth"].map(|key| fields.or(key, false, Node::boolean));
-    let form = fields.or("form", Form::Walled, Node::word);
+    let is_open = kind.is_some_and(RoomKind::is_always_open);
+    let form = fields.or("form", if is_open { Form::Open } else { Form::Walled }, |node| match node.word()? {
+        Form::Walled | Form::Tall if is_open => {
+            node.refuse(Code::BadValue, "this kind of room has no walls", "remove `form`")
+        }
+        form => Some(form),
+    });
     let windows = fields.or("windows", Glazing::Usual, Node::word);
     let [window, front] = ["window", "front"].map(|key| fields.optional(key, window_sort));
     Some(RoomRule {

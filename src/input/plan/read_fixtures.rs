@@ -59,6 +59,12 @@ pub fn doors(node: &Node, massing: Option<&Massing>) -> Option<Vec<StreetDoor>> 
             source: node.source(),
         };
         let is_porch_entry = massing.is_on_outline(0, edge) && !massing.is_indoors(0, edge.square);
+        if let Some(second) =
+            door.leaves().nth(1).filter(|&leaf| massing.is_outer(0, edge) && !massing.is_outer(0, leaf))
+        {
+            let message = format!("the second leaf of this door would be on {second}, which is not an outer wall");
+            return node.refuse(Code::NotOnOuterWall, message, "name the square of the door's west or north leaf");
+        }
         for leaf in door.leaves() {
             if door.is_double || door.is_locked || !is_porch_entry {
                 require_outer(node, leaf, 0, massing)?;

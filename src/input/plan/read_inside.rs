@@ -110,6 +110,7 @@ fn floor(
     if let Some(rooms) = fields.get("rooms") {
         check_rooms(&rooms, &drawing)?;
         check_voids(&rooms, &drawing, storey, massing)?;
+        check_open_kinds(&rooms, &drawing, storey, massing)?;
     }
     Some((storey, drawing))
 }
@@ -124,6 +125,17 @@ fn check_rooms(node: &Node, drawing: &Drawing) -> Option<()> {
         if let [first, second, ..] = &grid::islands(&squares)[..] {
             let message = format!("room {letter:?} is in two pieces, at {} and {}", first.first()?, second.first()?);
             return node.refuse(Code::BadLayout, message, "join them along an edge, or give one another letter");
+        }
+    }
+    Some(())
+}
+
+/// Refuses a porch, a balcony or a terrace that is drawn inside the walls.
+fn check_open_kinds(node: &Node, drawing: &Drawing, storey: Storey, massing: &Massing) -> Option<()> {
+    for (&square, letter) in drawing.letters.iter().filter(|&(&square, _)| massing.is_indoors(storey, square)) {
+        if let Some(kind) = drawing.kinds.get(letter).filter(|kind| kind.is_always_open()) {
+            let hint = "a drawing moves no outer wall: add a wing with \"sides\": \"open\", or with a `terrace` roof";
+            return node.refuse(Code::BadLayout, format!("the {kind} on square {square} is indoors"), hint);
         }
     }
     Some(())

@@ -30,7 +30,9 @@ pub fn wing(node: &Node, street: Side) -> Option<Wing> {
     let pitch = fields.optional("pitch", |node| node.number(PITCH));
     let [has_attic, is_tall] = ["attic", "tall"].map(|key| fields.or(key, false, Node::boolean));
     let jetty = fields.or("jetty", None, |node| {
-        if node.is_text() && !node.is_boolean() {
+        if node.is_list() {
+            node.refuse(Code::BadValue, "a wing has one jetty", "write true, or the name of one side")
+        } else if node.is_text() && !node.is_boolean() {
             node.word().map(Some)
         } else {
             Some(node.boolean()?.then_some(street))
@@ -131,7 +133,13 @@ fn clash(massing: &Massing, square: Square) -> Option<(usize, String, &'static s
     let wing = &massing.wings()[index];
     if let Some(gap) = (massing.lowest(square)?..wing.lowest).find(|&storey| !massing.has(storey, square)) {
         let message = format!("this wing hangs over another on square {square}, with storey {gap} empty between them");
-        return Some((index, message, "make the lower wing taller, or start this one lower"));
+        let hint = match wing.roof {
+            RoofShape::Terrace => {
+                "for balconies above each other, use one wing with \"sides\": \"open\" and more `storeys`"
+            }
+            _ => "make the lower wing taller, or start this one lower",
+        };
+        return Some((index, message, hint));
     }
     let edge = square.edge(wing.jetty?);
     let mut overhanging = (0..=wing.storeys).filter(|&storey| massing.is_jettied(storey, edge));

@@ -85,7 +85,7 @@ impl<'k> Assembler<'_, 'k> {
         let keys =
             SortedMap::from_iter(edges.filter_map(|edge| Some((edge, self.run_key(storey, edge, floor, roofscape)?))));
         for run in grid::runs(keys.iter().map(|(&edge, &key)| (edge, key))) {
-            let (kind, fits, ..) = keys[&run.first];
+            let RunKey { kind, fits, .. } = keys[&run.first];
             let mut start = 0;
             while start < run.length {
                 let first = run.first.along(start);
@@ -115,7 +115,7 @@ impl<'k> Assembler<'_, 'k> {
         wide.into_iter().flat_map(|run| run.edges().map(move |edge| (edge, run))).collect()
     }
 
-    /// What the edges of one wide member must have in common, or `None` if the edge needs a member to itself.
+    /// The key of an edge, or `None` if the edge needs a member to itself.
     fn run_key(&self, storey: Storey, edge: Edge, floor: &Floor, roofscape: &Roofscape) -> Option<RunKey<'k>> {
         let room = floor.room(edge.square)?;
         let (kind, fits) = match floor.boundary(edge)? {
@@ -129,9 +129,23 @@ impl<'k> Assembler<'_, 'k> {
             self.plan.inside.overrides.iter().any(|entry| (entry.storey, entry.square) == (storey, edge.square));
         let has_socket = self.plan.sockets.iter().any(|socket| (socket.storey, socket.edge) == (storey, edge));
         let is_plain = !is_overridden && !has_socket && !self.massing.is_attic(storey, edge.square);
-        is_plain.then(|| (kind, fits, room, floor.room(edge.beyond()), self.massing.is_jettied(storey, edge)))
+        is_plain.then(|| RunKey {
+            kind,
+            fits,
+            room,
+            room_beyond: floor.room(edge.beyond()),
+            is_jettied: self.massing.is_jettied(storey, edge),
+        })
     }
 }
 
-/// A wall member's kind and `fits`, the rooms on its two sides, and whether it is the front of a jetty.
-type RunKey<'k> = (Kind, Option<&'k str>, RoomIndex, Option<RoomIndex>, bool);
+/// What the edges of one wide member have in common.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct RunKey<'k> {
+    kind: Kind,
+    fits: Option<&'k str>,
+    room: RoomIndex,
+    /// The porch, balcony or terrace in front of the wall.
+    room_beyond: Option<RoomIndex>,
+    is_jettied: bool,
+}

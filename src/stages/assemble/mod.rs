@@ -18,6 +18,7 @@ mod ground;
 mod jetties;
 mod ledges;
 mod linings;
+mod missing_rooms;
 mod open_sides;
 mod overrides;
 mod partitions;
@@ -304,5 +305,6 @@ pub fn assemble<'k>(site: &Site, layout: &Layout, kit: &'k Kit, body: Shape) -> 
     // Furniture last: it keeps out of the way of everything else.
     assembler.furnish(&walls);
     assembler.report_unused_overrides();
+    assembler.report_missing_rooms();
     (assembler.out, assembler.faults)
 }

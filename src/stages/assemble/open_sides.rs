@@ -137,7 +137,7 @@ impl Assembler<'_, '_> {
         let first = self.out.placements.len();
         self.railing(ends[0], ends[1], GridPlace::edge(storey, run.first), owner);
         for rail in self.out.placements[first..].iter_mut().filter(|_| owner == Owner::Shell) {
-            rail.outdoors_until = Some(Level::Lod1);
+            rail.outdoors_until = Some(Level::Lod2);
         }
     }
 

@@ -101,7 +101,9 @@ impl<'k> Assembler<'_, 'k> {
                     .map(|corner| frame.to_outer((corner * window.scale).with_z(0.0)));
                 let is_under_roof = self.massing.is_vaulted(storey, edge.square)
                     || corners.into_iter().all(|corner| self.is_under_lining(storey, edge.square, corner));
-                is_under_roof && !roofscape.crosses(storey, frame, opening.min.y)
+                // A dormer has been built for its window, and the eaves in front of it are cut away.
+                let is_dormer = self.massing.is_attic(storey, edge.square) && roofscape.dormers.contains(&edge);
+                is_dormer || (is_under_roof && !roofscape.crosses(storey, frame, opening.min.y))
             })
         };
         let special = (boundary == Boundary::Window)

@@ -246,6 +246,10 @@ impl Placer<'_> {
             let is_raised = island.squares.iter().any(|square| !plan.massing.has_floor(island.storey - 1, square));
             let (place, remedy) = match island.storey {
                 0 => ("the cellar".to_owned(), "enlarge the wing, or remove `cellar`"),
+                _ if is_terrace && island.squares.iter().all(|square| plan.massing.lowest(square) > Some(0)) => (
+                    "its terrace".to_owned(),
+                    "a balcony lies on top of its `storeys`, so make those equal to its `lowest`",
+                ),
                 _ if is_terrace => {
                     ("its terrace".to_owned(), "enlarge the terrace beyond that, or put it beside an upper storey")
                 }

@@ -186,8 +186,15 @@ impl Manifest {
             fields.or("furnishing", Vec::new(), |node| node.at_most(MAX_LIST_LENGTH)?.one_or_list(rules::read));
         let outdoors =
             fields.or("outdoors", Vec::new(), |node| node.at_most(MAX_LIST_LENGTH)?.one_or_list(rules::read_outdoor));
-        let programmes =
-            fields.or("programmes", Vec::new(), |node| node.at_most(MAX_RULES)?.one_or_list(Programme::read));
+        let mut names = SortedSet::new();
+        let read_once = |node: &Node| match Programme::read(node)? {
+            programme if names.insert(programme.name) => Some(programme),
+            Programme { name, .. } => {
+                let message = format!("this file already has a programme named {:?}", name.to_string());
+                node.refuse(Code::BadValue, message, "rename or remove one")
+            }
+        };
+        let programmes = fields.or("programmes", Vec::new(), |node| node.at_most(MAX_RULES)?.one_or_list(read_once));
         self.programmes.extend(programmes?);
         self.rules = furnishing::overlay(std::mem::take(&mut self.rules), indoors?, |rule| &rule.put);
         self.outdoor_rules = furnishing::overlay(std::mem::take(&mut self.outdoor_rules), outdoors?, |rule| &rule.put);

@@ -128,6 +128,10 @@ impl<'k> Assembler<'_, 'k> {
         if pieces.iter().cloned().eq(roof.slopes.iter().map(|&side| roof.face(side, overhang))) {
             pieces = vec![roof.outline(overhang)];
         }
+        if roof.shape == RoofShape::Shed {
+            // The model's other slope starts at the shed's high wall, and would run on through whatever stands there.
+            pieces = pieces.iter().map(|piece| piece.within(&[roof.inward(sides[0].opposite())])).collect();
+        }
         // A piece that lies wholly beyond the kit's eaves is only the fringe of a hidden face, so it is dropped.
         let within_eaves = roof.region(|_| self.size.eaves);
         pieces.retain(|piece| !piece.within(&within_eaves).is_empty());

@@ -14,6 +14,9 @@ const HEADROOM: f32 = 2.1;
 const HEADROOM_DISTANCE: f32 = 0.7;
 /// The height of the lowest knee wall, in metres. It is higher than a stair's rail.
 const MIN_KNEE_HEIGHT: f32 = 1.0;
+/// The pitch of a shed roof whose wing gives none, in degrees. At a kit's pitch, one slope over a whole wing would rise
+/// higher than the wall that it leans on.
+const SHED_PITCH: f64 = 18.0;
 
 /// The geometry of one wing's pitched roof. Its methods take and give metres, and its polygons are in plan.
 #[derive(Clone, Debug)]
@@ -47,7 +50,8 @@ pub fn lining_depth(size: Dimensions) -> f32 {
 
 /// A wing's rise for each metre of run.
 fn rise(wing: &Wing, size: Dimensions) -> f32 {
-    wing.pitch.map_or(size.slope, |degrees| libm::tan(degrees.to_radians()) as f32)
+    let pitch = wing.pitch.or((wing.roof == RoofShape::Shed).then_some(SHED_PITCH));
+    pitch.map_or(size.slope, |degrees| libm::tan(degrees.to_radians()) as f32)
 }
 
 /// The height of the knee walls that raise the eaves of a house's attics over their floors.

@@ -156,10 +156,14 @@ impl Roofscape {
             let along = roof.along(side).plus(-roof.along(side).at(dormer.middle() * self.size.square));
             vec![along.plus(self.size.square / 2.0), (-along).plus(self.size.square / 2.0), -roof.inward(side)]
         };
-        let dormers = self
-            .dormers
-            .iter()
-            .filter(|dormer| roof.is_lined && dormer.side == side && roof.rect.contains(dormer.square));
+        // The eaves of a roof that ends beside a dormer reach in front of it too.
+        let is_in_eaves = |dormer: &&Edge| {
+            let in_line = (-1..=1).map(|steps| dormer.along(steps));
+            let mut eaves =
+                in_line.filter(|edge| roof.rect.contains(edge.square) && !roof.rect.contains(edge.beyond()));
+            roof.is_lined && dormer.side == side && eaves.next().is_some()
+        };
+        let dormers = self.dormers.iter().filter(is_in_eaves);
         houses
             .chain(flat_blocks.map(|block| inside(block, roof.height(side))))
             .chain(dormers.map(before_dormer))

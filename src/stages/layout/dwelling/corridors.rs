@@ -54,8 +54,8 @@ pub struct CorridorNeeds {
     pub max_steps: u32,
     /// Whether the street door must open on a hall or a corridor.
     pub has_entrance_hall: bool,
-    /// Whether the corridors are common to several flats. They then join every hub and street door, so that no way
-    /// between those leads through a flat, and they keep to the middle of the floor.
+    /// Whether the corridors are common to several flats or to many guests. They then join every hub, so that no way
+    /// between those leads through a room, and they keep to the middle of the floor.
     pub is_common: bool,
 }
 
@@ -92,7 +92,7 @@ pub fn carve(context: &StoreyContext, spaces: &mut Vec<Space>, unassigned: &mut 
     } else {
         carver.add_hubs(space::hubs(spaces));
     }
-    let further_doors = context.doors_here().iter().skip(1).filter(|_| is_common);
+    let further_doors = context.doors_here().iter().skip(1).filter(|_| is_common && has_entrance_hall);
     for door in door.into_iter().chain(further_doors) {
         carver.lead_to(door.square);
     }

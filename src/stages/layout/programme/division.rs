@@ -16,6 +16,8 @@ use crate::support::sorted::StableSort;
 const MAX_RATIO: f32 = 1.5;
 /// The longest walk from a flat's door to its far corner, as a multiple of the side of a square flat.
 const FLAT_DEPTH: f32 = 1.4;
+/// The most rooms of one kind that a house has on a storey. A rule that allows more describes rooms along a corridor.
+const FEW_ROOMS: u32 = 8;
 
 /// Divides the unassigned squares into corridors and rooms, and adds them to `spaces`.
 pub fn divide(context: &StoreyContext, spaces: &mut Vec<Space>, unassigned: SquareSet) {
@@ -82,7 +84,7 @@ fn carve_and_tile(context: &StoreyContext, spaces: &mut Vec<Space>, mut unassign
     let needs = CorridorNeeds {
         max_steps: context.scale.squares(reach) as u32,
         has_entrance_hall: flat.is_some(),
-        is_common: flat.is_some(),
+        is_common: flat.is_some() || area_to_reach_daylight(context) > 0.0,
     };
     corridors::carve(context, spaces, &mut unassigned, needs);
     let carved = context.area(before - unassigned.len());
@@ -114,14 +116,28 @@ fn target_area(context: &StoreyContext, spaces: &[Space], squares: usize) -> f32
     if rules.is_empty() {
         return CELLAR_AREA.max(area / 8.0);
     }
-    let mut count: u32 = rules.iter().map(|(_, [fewest, _])| fewest).sum();
+    let fewest: u32 = rules.iter().map(|(_, [fewest, _])| fewest).sum();
+    let mut count = fewest;
     let mut spare = area - rules.iter().map(|(rule, [fewest, _])| rule.area * *fewest as f32).sum::<f32>();
     for (rule, [fewest, most]) in rules {
         let more = ((spare / rule.area).round().max(0.0) as u32).min(most - fewest);
         count += more;
         spare -= rule.area * more as f32;
     }
-    (area / count.max(1) as f32).max(MIN_TARGET_AREA)
+    let even_share = area / count.max(1) as f32;
+    even_share.max(MIN_TARGET_AREA).max(area_to_reach_daylight(context).min(area / fewest.max(1) as f32))
+}
+
+/// The area that rooms need in order to reach from a corridor in the middle of the floor to its windows. It is 0 for
+/// flats, and for a storey that has few rooms which need daylight.
+fn area_to_reach_daylight(context: &StoreyContext) -> f32 {
+    let has_many = walled_rules(context).any(|rule| rule.needs_daylight && rule.count[1] > FEW_ROOMS);
+    if !has_many || flat_area(context).is_some() {
+        return 0.0;
+    }
+    let deepest = context.floor.distances(context.lit().iter()).last().map_or(0, |&(_, steps)| steps);
+    let depth = (deepest as f32 + 0.5) * context.scale.square;
+    depth * depth / MAX_RATIO
 }
 
 /// Gives each room that opens off no hub one square of a neighbour that does, as a lobby. Without it, the way to that

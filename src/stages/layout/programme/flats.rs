@@ -80,6 +80,7 @@ impl Grouper<'_> {
         spaces.iter().map(|&space| self.spaces[space].squares.len()).sum()
     }
 
+    /// The distance between the middles of two spaces, as bits that sort as the distances do.
     fn distance(&self, a: usize, b: usize) -> u32 {
         let middle = |space: usize| {
             let squares = &self.spaces[space].squares;

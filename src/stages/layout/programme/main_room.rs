@@ -11,6 +11,8 @@ use crate::support::grid::{Axis, Rect, Side, Square, SquareSet};
 const MAX_GROWTH_STEPS: i32 = 7;
 /// The cost of missing the wanted area, for an error as large as that area.
 const AREA_COST: f32 = 5.0;
+/// The share of its storey above which a room's area costs more than [`AREA_COST`] to miss.
+const USUAL_SHARE: f32 = 0.4;
 /// The most times as long as wide that a room may be at no cost.
 const MAX_RATIO: f32 = 1.6;
 /// The cost for each width by which the room is longer than that.
@@ -112,12 +114,14 @@ fn best_rect(
     let by_hall = context.opening_off(context.floor.iter().filter(|&square| !free.contains(square)));
     let door = context.doors_here().first().filter(|_| rule.is_entrance);
     let has_other_rooms = walled_rules(context).filter(|rule| rule.count[0] > 0).count() > 1;
+    // A room that should take much of its storey is better long than small.
+    let area_cost = AREA_COST * (rule.share / USUAL_SHARE).max(1.0);
     let columns = strips(Axis::Z);
     let mut best: Option<(Rect, f32)> = None;
     for rect in strips(Axis::X).into_iter().flat_map(|row| columns.iter().map(move |&column| row.joined(column))) {
         let [width, length] = context.sides(rect);
         let shape_cost =
-            AREA_COST * (width * length / wanted - 1.0).abs() + ELONGATION_COST * (length / width - MAX_RATIO).max(0.0);
+            area_cost * (width * length / wanted - 1.0).abs() + ELONGATION_COST * (length / width - MAX_RATIO).max(0.0);
         let is_cheaper = |cost: f32| best.is_none_or(|(_, least)| cost < least);
         if width >= MIN_ROOM_WIDTH && is_cheaper(shape_cost) && free.covers(rect) && !context.is_parted(rect) {
             let cost = shape_cost
