@@ -160,6 +160,32 @@ fn whole_roofs_are_found_by_size_and_stretched_for_other_sizes() {
 }
 
 #[test]
+fn a_shed_roof_takes_only_one_slope_of_a_whole_roof() {
+    let wings = json!([{ "size": [1, 3], "roof": "shed", "falls": "east" }]);
+    let doors = json!([{ "square": [0, 2], "side": "south" }]);
+    let project = Project::of(&json!({ "name": "a", "position": [10, 0, 10], "wings": wings, "doors": doors }));
+    project.copy_kit(|manifest| {
+        let members = manifest["members"].as_array_mut().unwrap();
+        members.retain(|member| member["kind"] != "slope");
+        let model = json!({ "file": "cubes.gltf", "node": "near", "scale": [4, 2, 6], "offset": [-2, 0, -3] });
+        members.push(json!({ "name": "lid", "kind": "roof", "span": [2, 3], "model": model }));
+    });
+    project.write("kit/cubes.gltf", cubes().to_string());
+    bake_with_kit(&project).exits(0);
+    assert_eq!(uses(&project, "lid"), 1);
+    // The lid is 4 m wide, and the house with its shutters under 3 m.
+    let lod0 = project.gltf("out/cells/0_0/lod0.glb");
+    let along_x = |field: &str| {
+        Vec::from_iter(
+            items(&lod0["accessors"]).filter_map(|accessor| accessor[field][0].as_f64()).filter(|&x| x > 5.0),
+        )
+    };
+    let width =
+        along_x("max").into_iter().fold(f64::MIN, f64::max) - along_x("min").into_iter().fold(f64::MAX, f64::min);
+    assert!((2.0..3.5).contains(&width), "{width}");
+}
+
+#[test]
 fn a_kit_with_no_members_still_gives_whole_houses_on_any_grid() {
     for (square, run) in [(1.0, 5), (2.0, 3), (4.0, 2)] {
         let project =

@@ -90,7 +90,10 @@ fn unused_member<'k>(kit: &Kit, member: &'k Member, demands: &[Demand]) -> Optio
     let never_placed = |why: &str, hint: &str| {
         Some(Finding::new(Code::UnreachableMember, member, format!("is never placed: {why}"), hint))
     };
-    let mut asked: Vec<&Query> = demands.iter().map(|demand| &demand.query).collect();
+    // A query for a special window, such as a lancet, does not take a plain one.
+    let is_for_sort =
+        |query: &&Query| query.kind != Kind::Window || query.fits.is_none() || query.fits == spec.fits.as_deref();
+    let mut asked: Vec<&Query> = demands.iter().map(|demand| &demand.query).filter(is_for_sort).collect();
     // Each call keeps the queries that the member suits. If none is left, it returns the values of `field` that were
     // asked for.
     let mut narrow = |suits: &dyn Fn(&Query) -> bool, field: &dyn Fn(&Query) -> Option<String>| {

@@ -1,7 +1,8 @@
 //! The command `plan`: grows a town outward from a market square.
 //!
 //! `streets` draws a network of streets, `rows` lines the streets with lots, and `lot` chooses a house for each lot by
-//! the `recipe`. Some lots get `landmarks` instead. No house stands in a street. Each has its door on a street, unless the ground there is too steep.
+//! the `recipe`. Some lots get `landmarks` instead. No house stands in a street. Each has its door on a street, unless the
+//! ground there is too steep.
 
 mod landmarks;
 mod lot;

@@ -198,7 +198,11 @@ impl<'a> Rows<'a> {
             let setback = if is_terraced { previous_setback.unwrap_or(garden) } else { garden };
 
             let corner = street.to_world(DVec2::new(start, -segment.width / 2.0 - setback - MIN_SETBACK));
-            if let Some(draft) = self.largest_draft(&lot, street.at(corner), is_terraced) {
+            // A house that stands mostly past the segment's end would face the next one, which the town may not reach.
+            let faces_segment = |draft: &HouseDraft| {
+                start + self.frontage(draft) / 2.0 <= from.distance(to) + segment.width / 2.0 + overrun
+            };
+            if let Some(draft) = self.largest_draft(&lot, street.at(corner), is_terraced).filter(faces_segment) {
                 along = start + self.frontage(&draft);
                 house_count += 1;
                 previous_setback = Some(setback);

@@ -1,7 +1,7 @@
 //! A JSON Schema validator for just the keywords that our schemas use. A full one would slow every build of the tests.
 
 use super::declared::raw_file_pattern;
-use super::declared::{CONTROL_CHARACTER, NOT_BLANK};
+use super::declared::{CONTROL_CHARACTER, NOT_BLANK, ONE_WORD};
 use serde_json::Value;
 
 /// Keywords that say nothing by themselves about whether a value is valid.
@@ -77,6 +77,10 @@ fn has_type(value: &Value, name: &str) -> bool {
 fn matches(pattern: &str, text: &str) -> bool {
     match pattern {
         NOT_BLANK => !text.trim().is_empty(),
+        ONE_WORD => {
+            let is_allowed = |letter: char| !letter.is_ascii() || letter.is_alphanumeric() || " _-".contains(letter);
+            !text.trim().is_empty() && text.trim_start().chars().all(is_allowed)
+        }
         CONTROL_CHARACTER => text.contains(char::is_control),
         _ if pattern == raw_file_pattern() => text.ends_with(".r16") || text.ends_with(".raw"),
         // Any other pattern lists the spellings of some words.

@@ -20,7 +20,7 @@ mod values;
 
 pub use {
     heightmap::raw_file_pattern,
-    values::{CONTROL_CHARACTER, NOT_BLANK, any_case},
+    values::{CONTROL_CHARACTER, NOT_BLANK, ONE_WORD, any_case},
 };
 
 use schemars::generate::SchemaSettings;

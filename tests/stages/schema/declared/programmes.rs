@@ -4,7 +4,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::Value;
 
 use super::kit::{PropRule, Rule};
-use super::values::{Either, Name, OneOrList, Share, WordOf, version, within};
+use super::values::{Either, Name, ONE_WORD, OneOrList, Share, WordOf, version, within};
 use housegen::internal::testing::input::kit::FORMAT;
 use housegen::internal::testing::input::plan::programme::{DEFAULT_REACH, Form, Glazing, StoreyChoice};
 use housegen::internal::testing::input::plan::{RoomKind, StairShape};
@@ -135,5 +135,5 @@ fn kind_word(_: &mut SchemaGenerator) -> Schema {
 
 /// The schema of any one word, with some that editors offer.
 fn any_word(examples: Vec<Value>) -> Schema {
-    json_schema!({ "type": "string", "pattern": r"^\s*[^\x00-\x2c./:-@\[-^`{-\x7f][^\x00-\x1f!-,./:-@\[-^`{-\x7f]*$", "examples": examples })
+    json_schema!({ "type": "string", "pattern": ONE_WORD, "examples": examples })
 }

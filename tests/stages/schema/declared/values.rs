@@ -15,6 +15,8 @@ use housegen::internal::testing::format::words::Word;
 use housegen::internal::testing::support::limits::json::{MAX_ENTRIES, MAX_TEXT_BYTES};
 
 pub const NOT_BLANK: &str = r"\S";
+/// Matches letters and digits of any script, with spaces, `_` and `-` between them.
+pub const ONE_WORD: &str = r"^\s*[^\x00-\x2c./:-@\[-^`{-\x7f][^\x00-\x1f!-,./:-@\[-^`{-\x7f]*$";
 pub const CONTROL_CHARACTER: &str = r"[\x00-\x1f\x7f-\x9f]";
 
 // Any text, as `Node::text` reads it.
