@@ -29,10 +29,11 @@ impl<'k> Assembler<'_, 'k> {
                 .room_at(storey, edge.square)
                 .is_some_and(|room| self.front_of(storey, edge, room).is_some());
             // A decoration is made for a whole wall of one square, with open air before it.
+            let is_shopfront = is_front && wall.member.spec.kind == Kind::Window;
             let is_ordinary = wall.member.spec.span.x as f32 * wall.scale.x < 1.5
                 && !massing.is_attic(storey, edge.square)
                 && !massing.has(storey, edge.beyond())
-                && !(is_front && wall.member.spec.kind == Kind::Window);
+                && !is_shopfront;
             let is_forced = self.forced_at(at).next().is_some();
             if self.site.blind.contains(&edge) || has_prop || !(is_ordinary || is_forced) {
                 continue;

@@ -123,8 +123,9 @@ impl<'a> Rows<'a> {
             .all(|ground| self.streets.is_free(ground) && self.built.is_free(ground.grown(LANDMARK_GAP)))
     }
 
-    /// Takes the first landmark that is due and that fits, with its south-west corner at the origin of `front`.
-    fn take_landmark(&mut self, front: Pose, rng: KeyedRng) -> Option<HouseDraft> {
+    /// Takes the first landmark that is due and that fits, with its south-west corner at the origin of `front`. The
+    /// street ends `street_left` metres from that corner.
+    fn take_landmark(&mut self, front: Pose, street_left: f64, rng: KeyedRng) -> Option<HouseDraft> {
         let placed = self.drafts.len();
         let is_due = |landmark: Landmark| {
             placed >= self.last_landmark + LANDMARK_SPACING
@@ -133,7 +134,9 @@ impl<'a> Rows<'a> {
         let due = self.landmarks.iter().enumerate().filter(|&(_, &landmark)| is_due(landmark));
         let mut drafts = due.map(|(index, landmark)| (index, landmark.draft(self.scale, rng, front)));
         let (index, draft) = drafts.find(|(_, draft)| {
-            self.has_room_for_landmark(draft) && self.reaches_street(draft.pose, draft.wings[0].rect)
+            self.frontage(draft) / 2.0 <= street_left
+                && self.has_room_for_landmark(draft)
+                && self.reaches_street(draft.pose, draft.wings[0].rect)
         })?;
         self.landmarks.remove(index);
         self.last_landmark = placed;
@@ -169,13 +172,15 @@ impl<'a> Rows<'a> {
         let street = Pose::along(to - from).at(from);
         // The rows round the market square run on past its corners, so that they meet.
         let overrun = if segment.kind == StreetKind::MarketSquare { segment.width } else { 0.0 };
+        // A house whose middle is past this would face the next segment, which the town may not reach.
+        let end = from.distance(to) + overrun + segment.width / 2.0;
         let mut along = -overrun;
         let mut house_count = 0;
         // This is `None` at the start of the row, and after a place where no house fitted.
         let mut previous_setback = None;
         while along < from.distance(to) + overrun && self.drafts.len() < self.wanted {
             let forecourt = street.to_world(DVec2::new(along + LANDMARK_GAP, -segment.width / 2.0 - MIN_GAP));
-            if let Some(landmark) = self.take_landmark(street.at(forecourt), rng) {
+            if let Some(landmark) = self.take_landmark(street.at(forecourt), end - along - LANDMARK_GAP, rng) {
                 along += self.frontage(&landmark) + 2.0 * LANDMARK_GAP;
                 previous_setback = None;
                 self.drafts.push(landmark);
@@ -198,10 +203,7 @@ impl<'a> Rows<'a> {
             let setback = if is_terraced { previous_setback.unwrap_or(garden) } else { garden };
 
             let corner = street.to_world(DVec2::new(start, -segment.width / 2.0 - setback - MIN_SETBACK));
-            // A house that stands mostly past the segment's end would face the next one, which the town may not reach.
-            let faces_segment = |draft: &HouseDraft| {
-                start + self.frontage(draft) / 2.0 <= from.distance(to) + segment.width / 2.0 + overrun
-            };
+            let faces_segment = |draft: &HouseDraft| start + self.frontage(draft) / 2.0 <= end;
             if let Some(draft) = self.largest_draft(&lot, street.at(corner), is_terraced).filter(faces_segment) {
                 along = start + self.frontage(&draft);
                 house_count += 1;

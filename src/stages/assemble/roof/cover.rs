@@ -72,8 +72,8 @@ impl<'k> Assembler<'_, 'k> {
         let (shape, ridge) = if is_gabled { (RoofShape::Gable, roof.ridge) } else { (RoofShape::Hip, longer) };
         let query = whole_query(shape, roof.rect.length(other_axis(ridge)), roof.rect.length(ridge));
         // No whole roof has one slope, or one hip and one gable, or two pitches.
-        let is_regular =
-            roof.slopes.len() % 2 == 0 && roof.slopes.iter().all(|&side| roof.rise(side) == roof.rise(roof.slopes[0]));
+        let is_regular = roof.slopes.len().is_multiple_of(2)
+            && roof.slopes.iter().all(|&side| roof.rise(side) == roof.rise(roof.slopes[0]));
         let is_regular = is_regular && (is_gabled || roof.stretch(Axis::X) == roof.stretch(Axis::Z));
         if let Some(choice) = self.picker.exact(&query, at.spot()).filter(|_| is_regular) {
             let across = roof.stretch(other_axis(ridge));

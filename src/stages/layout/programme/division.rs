@@ -22,8 +22,8 @@ const FEW_ROOMS: u32 = 8;
 /// Divides the unassigned squares into corridors and rooms, and adds them to `spaces`.
 pub fn divide(context: &StoreyContext, spaces: &mut Vec<Space>, unassigned: SquareSet) {
     let (mut rects, _) = carve_and_tile(context, spaces, unassigned);
-    if flat_area(context).is_some() {
-        flats::split_scarce_rooms(context, &mut rects);
+    if let Some(area) = flat_area(context) {
+        flats::split_scarce_rooms(context, &mut rects, area);
     }
     let is_poor = |rect: Rect| context.sides(rect)[0] < MIN_ROOM_WIDTH || context.area(rect.area()) < MIN_ROOM_AREA;
     rects.stable_sort_by_key(|&rect| (is_poor(rect), Reverse(rect.area())));

@@ -27,11 +27,16 @@ fn fewest_rooms(context: &StoreyContext) -> usize {
     walled_rules(context).map(|rule| rule.count[0] as usize).sum::<usize>().max(1)
 }
 
-/// Cuts rooms in two wherever the hubs cut off a part of the floor that has too few rooms to be a flat.
-pub fn split_scarce_rooms(context: &StoreyContext, rooms: &mut Vec<Rect>) {
+/// How many flats a part of the floor should have, if it has this many squares.
+fn flat_count(context: &StoreyContext, squares: usize, flat_area: f32) -> usize {
+    ((context.area(squares) / flat_area).round() as usize).max(1)
+}
+
+/// Cuts rooms in two wherever a part of the floor between the hubs has too few rooms for its flats.
+pub fn split_scarce_rooms(context: &StoreyContext, rooms: &mut Vec<Rect>, flat_area: f32) {
     for part in context.set_of(rooms.iter().flat_map(|room| room.squares())).islands() {
         let present = rooms.iter().filter(|room| part.contains(room.min)).count();
-        for _ in present..fewest_rooms(context) {
+        for _ in present..fewest_rooms(context) * flat_count(context, part.len(), flat_area) {
             let in_part = (0..rooms.len()).filter(|&index| part.contains(rooms[index].min));
             let cuts = in_part.filter_map(|index| Some((index, halves(context, rooms[index])?)));
             let Some((index, [low, high])) = cuts.max_by_key(|&(index, _)| rooms[index].area()) else { break };
@@ -60,9 +65,8 @@ pub fn group(context: &StoreyContext, spaces: &[Space], links: &Links, flat_area
     let mut grouper = Grouper { spaces, neighbours, is_free, flats: Vec::new() };
     let fewest_rooms = fewest_rooms(context);
     for part in grouper.parts() {
-        let area = context.area(grouper.squares(&part));
-        let count = ((area / flat_area).round() as usize).min(part.len() / fewest_rooms).max(1);
-        grouper.grow(&part, count);
+        let count = flat_count(context, grouper.squares(&part), flat_area).min(part.len() / fewest_rooms).max(1);
+        grouper.grow(&part, count, fewest_rooms);
     }
     grouper.merge_small(fewest_rooms);
     let mut numbers = vec![None; spaces.len()];
@@ -107,8 +111,9 @@ impl Grouper<'_> {
         parts
     }
 
-    /// Divides one part into at most `count` flats. They start as far apart as they can, and the smallest grows first.
-    fn grow(&mut self, part: &[usize], count: usize) {
+    /// Divides one part into at most `count` flats. They start as far apart as they can. One that lacks rooms grows
+    /// first, and then the smallest.
+    fn grow(&mut self, part: &[usize], count: usize, fewest_rooms: usize) {
         let touches_hub = |&space: &usize| self.neighbours[space].iter().any(|&other| self.spaces[other].is_hub());
         let entrances = Vec::from_iter(part.iter().copied().filter(touches_hub));
         let mut seeds = vec![
@@ -126,7 +131,9 @@ impl Grouper<'_> {
             self.is_free[seed] = false;
         }
         let mut growing: Vec<Flat> = seeds.into_iter().map(|seed| vec![seed]).collect();
-        while let Some(index) = (0..growing.len()).min_by_key(|&index| self.squares(&growing[index])) {
+        while let Some(index) = (0..growing.len())
+            .min_by_key(|&index| (growing[index].len().min(fewest_rooms), self.squares(&growing[index])))
+        {
             let flat = &growing[index];
             let beside = flat
                 .iter()

@@ -81,7 +81,17 @@ fn match_rules(context: &StoreyContext, rooms: &mut [RoomTraits], group: &[usize
     for rule in walled_rules(context) {
         for _ in count(rooms, rule)..rule.count[0] {
             let free = group.iter().copied().filter(|&room| rooms[room].kind.is_none());
-            let best = free.filter_map(|room| Some((cost(rule, rooms, room)?.to_bits(), room))).min();
+            let suits_private = |later: &RoomRule, room: usize| {
+                later.is_private && count(rooms, later) < later.count[0] && cost(later, rooms, room).is_some()
+            };
+            let for_private = |&room: &usize| walled_rules(context).any(|later| suits_private(later, room));
+            // A private rule needs a room that no way leads through, so a public rule leaves it the last such room.
+            let last_private = match Vec::from_iter(free.clone().filter(for_private))[..] {
+                [room] if !rule.is_private && !rule.is_entrance => Some(room),
+                _ => None,
+            };
+            let rank = |room: usize| Some(((Some(room) == last_private, cost(rule, rooms, room)?.to_bits()), room));
+            let best = free.filter_map(rank).min();
             let Some((_, room)) = best else { break };
             rooms[room].kind = Some(rule.kind);
         }
