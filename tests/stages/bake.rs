@@ -264,6 +264,20 @@ fn a_second_door_into_one_square_swings_outward() {
 }
 
 #[test]
+fn a_room_that_wraps_round_another_has_no_slot_at_the_corner() {
+    let plan = json!({ "wings": [{ "size": [2, 2] }], "floors": [{ "rooms": ["ab", "aa"] }] });
+    let bake = prepare(&plan).ok().unwrap();
+    let cell = bake.first_cell();
+    let scene = Scene::of(&cell, &bake);
+    let frame = cell.houses[0].site.frame;
+    let eye = frame.to_outer(Vec3::new(1.0, 1.5, 3.0));
+    for offset in [-0.04, -0.01, 0.01, 0.04] {
+        let corner = frame.to_outer(Vec3::new(2.0 + offset, 1.5, 2.0 + offset));
+        assert_eq!(scene.look(eye, (corner - eye).normalize()), Seen::Front(MeshRole::Room), "{offset}");
+    }
+}
+
+#[test]
 fn the_far_block_has_fourteen_triangles_a_wing_and_ten_a_chimney() {
     for (roof, triangles) in [("gable", 14), ("hip", 14), ("flat", 10)] {
         let bake = prepare(&json!({ "chimneys": [[1, 1]], "wings": [{ "size": [5, 3], "roof": roof }] })).ok().unwrap();

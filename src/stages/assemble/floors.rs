@@ -110,8 +110,8 @@ impl<'k> Assembler<'_, 'k> {
         let has_underside = choice.member.model(Level::Lod0).parts.iter().any(|part| part.aspect == Aspect::Back);
         let top = if has_underside { Owner::Nobody } else { owner };
         let mut tile = self.tile(choice, at, level, top).backed_by(owner);
-        if !has_underside && self.massing.is_terrace(level, at.square) {
-            // A ceiling that is one face would flicker against the deck, which lies in the same plane.
+        if choice.member.bounds.min.y > -SLIVER_LENGTH && self.massing.is_terrace(level, at.square) {
+            // A ceiling with no depth would flicker against the deck, which lies in the same plane.
             tile.frame.origin.y -= SLIVER_LENGTH;
         }
         Some(if owner == Owner::Shell { tile.outdoors_until(Level::Lod2) } else { tile })

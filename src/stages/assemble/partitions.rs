@@ -3,7 +3,7 @@
 
 use glam::Vec3;
 
-use super::assembler::Assembler;
+use super::assembler::{Assembler, shifted};
 use super::stairs::Staircase;
 use super::walls::Bay;
 use super::{ApertureKind, Owner, Placement, leaf_swings};
@@ -39,6 +39,7 @@ impl<'k> Assembler<'_, 'k> {
     /// Builds one room's half of a partition, and returns its member. The half on the [`Edge::shared`] side also makes
     /// the aperture and the door.
     pub fn partition(&mut self, bay: Bay, boundary: Boundary, staircases: &[Staircase]) -> Option<Choice<'k>> {
+        self.close_outside_corners(bay);
         let is_shared_side = bay.edge == bay.edge.shared();
         if !boundary.is_way() {
             let choice = self.pick(self.partition_query(Kind::Wall, bay), bay.at())?;
@@ -81,6 +82,31 @@ impl<'k> Assembler<'_, 'k> {
             self.aperture(bay, ApertureKind::Passage, Aabb::new([-half, 0.0, 0.0], [half, opening.height, 0.0]));
         }
         Some(choice)
+    }
+
+    /// Carries a half on past each end where its room wraps round the corner of another. The two halves there would
+    /// otherwise stop at the grid point, and leave a slot as wide as they are thick.
+    fn close_outside_corners(&mut self, bay: Bay) {
+        let Bay { storey, edge, .. } = bay;
+        let floor = &self.layout.floors[&storey];
+        let is_wall = |edge: Edge| floor.boundary(edge).is_some_and(|boundary| boundary != Boundary::Rail);
+        for (along, toward) in [(edge.side.next(), Vec3::X), (edge.side.previous(), Vec3::NEG_X)] {
+            let ahead = edge.square.beside(along);
+            let turns_away = is_wall(edge.beyond().edge(along))
+                && !is_wall(edge.square.edge(along))
+                && !is_wall(ahead.edge(edge.side));
+            let query = Query { ends: None, ..self.partition_query(Kind::Wall, bay) };
+            let wall = || self.picker.any(&query, bay.at().spot()).or_else(|| self.picker.plain(&query));
+            let Some(choice) = turns_away.then(wall).flatten() else { continue };
+            let half = self.size.square / 2.0;
+            let frame = shifted(bay.frame, toward * self.size.square);
+            let strip = Placement::new(choice, bay.at(), frame, Owner::Room(bay.room))
+                .keeping(Vec3::ZERO, Vec3::NEG_Z)
+                .keeping(Vec3::Y * self.size.wall_height(Height::Short), Vec3::NEG_Y)
+                .keeping(-toward * half, toward)
+                .keeping(-toward * (half - choice.member.face * choice.scale.z), -toward);
+            self.show_under_roof(strip, storey, ahead);
+        }
     }
 
     /// Whether a doorway in the bay of a shared edge, and all the swing of its leaf, are under an attic's sloping ceiling.

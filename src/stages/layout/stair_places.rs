@@ -349,7 +349,8 @@ impl Placer<'_> {
         let stairs = [&self.stairs[..], &[added]].concat();
         (added.lowest..=added.highest).all(|storey| {
             let mut floor = self.input.walkable(storey);
-            for square in added.hall_squares() {
+            // A stair that rises through a void brings its own floor.
+            for square in stairs.iter().filter(|stair| stair.serves(storey)).flat_map(|stair| stair.hall_squares()) {
                 floor.insert(square);
             }
             let has_headroom = |edge| massing.has_headroom(storey, edge);
