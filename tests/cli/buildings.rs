@@ -66,6 +66,15 @@ fn a_jetty_and_an_attic_are_floor_to_stand_on() {
 }
 
 #[test]
+fn the_widest_house_can_have_a_jetty() {
+    let project = Project::of(&house(json!([{ "size": [128, 2], "storeys": 2, "jetty": true }])));
+    project.run(&["bake", "plan.json", "--ground", "none"]).exits(0);
+    let cell = items(&project.json("out/world.json")["cells"]).next().unwrap()["name"].as_str().unwrap().to_owned();
+    let entry = &project.json(&format!("out/cells/{cell}/cell.json"))["houses"][0];
+    assert_eq!(format!("{:.1}", area(&entry["cover"])), "1139.2");
+}
+
+#[test]
 fn a_tall_room_reaches_its_ridge_and_a_gallery_looks_into_it() {
     let mut plan = house(json!([{ "size": [6, 4], "storeys": 2, "tall": true }]));
     plan["floors"] = json!({ "storey": 1, "rooms": vec!["gg...."; 4], "kinds": { "g": "gallery" } });

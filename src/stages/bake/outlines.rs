@@ -14,6 +14,9 @@ pub fn outline(squares: impl Iterator<Item = Square>, square_size: f32) -> Vec<V
 
 /// The outline of all that a house covers, with its jetties.
 pub fn cover(massing: &Massing, size: Dimensions) -> Vec<Vec<Vec2>> {
+    if massing.wings().iter().all(|wing| wing.jetty.is_none()) {
+        return outline(massing.cover(), size.square);
+    }
     // Each square is cut into three parts on each axis. The outer two are as wide as a jetty.
     let parts = |square: Square| Rect {
         min: Square::new(3 * square.x, 3 * square.z),

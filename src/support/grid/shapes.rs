@@ -72,10 +72,11 @@ pub fn runs<Key: PartialEq>(edges: impl IntoIterator<Item = (Edge, Key)>) -> Vec
 
 /// The outline of a set of squares, as rings of corners that are measured in squares. An island's outer ring precedes
 /// its courtyards.
-pub fn outline<'s>(squares: impl IntoIterator<Item = &'s Square, IntoIter: Clone>) -> Vec<Vec<Vec2>> {
-    let squares = SquareSet::of(squares.into_iter().copied());
-    let is_border = |edge: &Edge| !squares.contains(edge.beyond());
-    let mut remaining: SortedSet<Edge> = squares.iter().flat_map(Square::edges).filter(is_border).collect();
+pub fn outline<'s>(squares: impl IntoIterator<Item = &'s Square>) -> Vec<Vec<Vec2>> {
+    // The squares may be parts of a house's squares, and so span more than a `SquareSet` holds.
+    let squares: SortedSet<Square> = squares.into_iter().copied().collect();
+    let is_border = |edge: &Edge| !squares.contains(&edge.beyond());
+    let mut remaining: SortedSet<Edge> = squares.iter().copied().flat_map(Square::edges).filter(is_border).collect();
     let mut rings = Vec::new();
     let first_north = |edges: &SortedSet<Edge>| edges.iter().copied().find(|edge| edge.side == Side::North);
     while let Some(mut edge) = first_north(&remaining) {
@@ -84,9 +85,9 @@ pub fn outline<'s>(squares: impl IntoIterator<Item = &'s Square, IntoIter: Clone
             let side = edge.side;
             let ahead = edge.square.beside(side.next());
             // The border turns round an outer corner, turns at an inner corner, or runs straight on.
-            let following = if !squares.contains(ahead) {
+            let following = if !squares.contains(&ahead) {
                 edge.square.edge(side.next())
-            } else if squares.contains(ahead.beside(side)) {
+            } else if squares.contains(&ahead.beside(side)) {
                 ahead.beside(side).edge(side.previous())
             } else {
                 ahead.edge(side)
