@@ -111,6 +111,17 @@ fn a_street_passes_under_an_arch_and_each_side_has_a_door() {
 }
 
 #[test]
+fn no_body_steps_from_a_turning_stair_onto_the_furniture_beside_it() {
+    let mut plan = house(json!([{ "size": [4, 2], "storeys": 2 }]));
+    plan["seed"] = 12308980.into();
+    plan["doors"] = json!([{ "square": [0, 0], "side": "west" }]);
+    plan["chimneys"] = json!([[3, 0]]);
+    plan["look"] = json!({ "condition": 1 });
+    let (entry, _) = baked(&plan);
+    assert_eq!(items(&entry["rooms"]).count(), 3);
+}
+
+#[test]
 fn a_spiral_rises_through_a_tall_tower_to_its_top() {
     let mut plan = house(json!([{ "size": [3, 3], "storeys": 3, "tall": true, "roof": "terrace" }]));
     plan["stair_shape"] = "spiral".into();

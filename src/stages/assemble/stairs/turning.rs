@@ -18,6 +18,8 @@ use crate::support::tolerance::SLIVER_LENGTH;
 
 /// How far the beam under a flight's foot reaches past the flight, in metres.
 const TRIMMER_OVERLAP: f32 = 0.015;
+/// The shortest stretch of a flight that gets a second handrail, in metres.
+const MIN_RAIL_LENGTH: f32 = 0.2;
 /// The height of a spiral's newel over its top floor, in metres.
 const NEWEL_HEIGHT: f32 = 1.15;
 
@@ -75,6 +77,16 @@ impl Assembler<'_, '_> {
 
         let [from, to] = line(RAIL_SETBACK).map(|end| end + Vec3::Y * HANDRAIL_LIFT);
         self.railing(from, to, GridPlace { side: Some(flight.climbs), ..at }, owner);
+
+        // The first flight starts in the open floor. With no wall beside it there, a body could step off onto furniture.
+        let stair = turning.stair;
+        let beside_foot = stair.foot.beside(stair.hall).edge(stair.climbs.opposite());
+        let is_open = self.layout.floors[&storey].boundary(beside_foot).is_none();
+        if lower == 0 && is_open && !turning.is_spiral() && turning.projection > MIN_RAIL_LENGTH {
+            let [from, to] = line(turning.width).map(|end| end + Vec3::Y * HANDRAIL_LIFT);
+            let share = (turning.projection / from.xz().distance(to.xz())).min(1.0);
+            self.railing(from, from.lerp(to, share), GridPlace::edge(storey, beside_foot), owner);
+        }
     }
 
     /// Places a landing between two flights: a slab, with beams on the edges that have no wall.
