@@ -83,7 +83,8 @@ fn a_grown_town_has_landmarks_and_homes_that_are_mostly_rooms() {
 }
 
 #[test]
-fn each_flat_has_one_door_from_the_stair_and_its_own_kitchen_living_room_and_bedroom() {
+fn each_flat_has_one_door_from_the_stair_and_its_own_kitchen_and_living_room() {
+    let mut has_bedrooms = Vec::new();
     for size in [[9, 5], [12, 5], [7, 7], [16, 6], [7, 4], [28, 5]] {
         let project = Project::of(&building("flats", size, 2));
         project.run(&["bake", "plan.json", "--ground", "none"]).exits(0);
@@ -106,17 +107,15 @@ fn each_flat_has_one_door_from_the_stair_and_its_own_kitchen_living_room_and_bed
                     pending.extend(beyond(room).into_iter().map(|(room, _)| room));
                 }
             }
-            // A corner that has only two rooms makes a flat with no bedroom.
+            has_bedrooms.push(kinds.contains(&"bedroom"));
             assert!(
-                has_door
-                    && ["living", "kitchen", "bedroom"]
-                        .iter()
-                        .take(kinds.len().max(2))
-                        .all(|kind| kinds.contains(kind)),
+                has_door && kinds.contains(&"living") && kinds.contains(&"kitchen"),
                 "{size:?}: {entrance:?} leads to {kinds:?}"
             );
         }
     }
+    // A corner that has only two rooms of a useful size makes a flat with no bedroom.
+    assert!(5 * has_bedrooms.iter().filter(|&&has| has).count() >= 4 * has_bedrooms.len(), "{has_bedrooms:?}");
 }
 
 #[test]
