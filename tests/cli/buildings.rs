@@ -233,3 +233,23 @@ proptest! {
         prop_assert_eq!(project.digest("out/cells"), project.digest("first/cells"));
     }
 }
+
+#[test]
+fn a_form_that_is_written_as_a_field_is_told_how_to_write_it() {
+    let mut plan = house(json!([{ "size": [4, 4], "balcony": true }]));
+    plan["attic"] = true.into();
+    Project::of(&plan).bake().exits(2).complains(&["move it into an item of `wings`", "add a wing with \"lowest\": 1"]);
+}
+
+#[test]
+fn a_long_raised_wing_has_piers_along_it_and_a_bridge_has_none() {
+    let posts = |wings: Value| {
+        let (entry, _) = baked(&house(wings));
+        let posts = items(&entry["members"]).filter(|member| member["name"].as_str().unwrap().starts_with("post"));
+        posts.map(|member| member["count"].as_u64().unwrap()).sum::<u64>()
+    };
+    let main = json!({ "size": [4, 4], "storeys": 2 });
+    let raised = json!({ "at": [4, 0], "size": [9, 3], "lowest": 1, "storeys": 2 });
+    assert_eq!(posts(json!([main, raised])), 6);
+    assert_eq!(posts(json!([main, raised, { "at": [13, 0], "size": [4, 4], "storeys": 2 }])), 0);
+}

@@ -140,10 +140,8 @@ fn a_member_is_made_of_nodes_that_are_scaled_turned_and_moved() {
     );
 }
 
-#[test]
-fn whole_roofs_are_found_by_size_and_stretched_for_other_sizes() {
-    let house = |x: i32, size: [i32; 2]| json!({ "name": format!("at {x}"), "position": [x, 0, 10], "wings": [{ "size": size }] });
-    let project = Project::of(&json!([house(10, [3, 2]), house(30, [2, 3]), house(50, [2, 4])]));
+/// Copies the built-in kit, with one whole roof of 2 x 3 squares in place of its slopes.
+fn copy_kit_with_whole_roof(project: &Project) {
     project.copy_kit(|manifest| {
         let members = manifest["members"].as_array_mut().unwrap();
         members.retain(|member| member["kind"] != "slope");
@@ -151,6 +149,13 @@ fn whole_roofs_are_found_by_size_and_stretched_for_other_sizes() {
         members.push(json!({ "name": "lid", "kind": "roof", "span": [2, 3], "model": model }));
     });
     project.write("kit/cubes.gltf", cubes().to_string());
+}
+
+#[test]
+fn whole_roofs_are_found_by_size_and_stretched_for_other_sizes() {
+    let house = |x: i32, size: [i32; 2]| json!({ "name": format!("at {x}"), "position": [x, 0, 10], "wings": [{ "size": size }] });
+    let project = Project::of(&json!([house(10, [3, 2]), house(30, [2, 3]), house(50, [2, 4])]));
+    copy_kit_with_whole_roof(&project);
     bake_with_kit(&project).exits(0);
     assert_eq!(uses(&project, "lid"), 1);
     // The lid stands 2 m over its eaves, and the far block's roof rises to meet it.
@@ -164,13 +169,7 @@ fn a_shed_roof_takes_only_one_slope_of_a_whole_roof() {
     let wings = json!([{ "size": [1, 3], "roof": "shed", "falls": "east" }]);
     let doors = json!([{ "square": [0, 2], "side": "south" }]);
     let project = Project::of(&json!({ "name": "a", "position": [10, 0, 10], "wings": wings, "doors": doors }));
-    project.copy_kit(|manifest| {
-        let members = manifest["members"].as_array_mut().unwrap();
-        members.retain(|member| member["kind"] != "slope");
-        let model = json!({ "file": "cubes.gltf", "node": "near", "scale": [4, 2, 6], "offset": [-2, 0, -3] });
-        members.push(json!({ "name": "lid", "kind": "roof", "span": [2, 3], "model": model }));
-    });
-    project.write("kit/cubes.gltf", cubes().to_string());
+    copy_kit_with_whole_roof(&project);
     bake_with_kit(&project).exits(0);
     assert_eq!(uses(&project, "lid"), 1);
     // The lid is 4 m wide, and the house with its shutters under 3 m.

@@ -175,3 +175,36 @@ fn a_small_business_is_mostly_its_main_room_and_has_a_bedroom_over_it() {
         assert!(rooms.iter().any(|room| room.kind == "bedroom"), "{name} {size:?}");
     }
 }
+
+#[test]
+fn a_cottage_of_twelve_squares_has_all_three_of_its_rooms() {
+    for size in [[4, 3], [3, 4], [5, 3]] {
+        let mut plan = building("home", size, 1);
+        plan["layout"] = "programme".into();
+        let kinds = BTreeSet::from_iter(rooms(&Project::of(&plan).frozen()[0]).into_iter().map(|room| room.kind));
+        assert!(["living", "kitchen", "bedroom"].iter().all(|&kind| kinds.contains(kind)), "{size:?}: {kinds:?}");
+    }
+}
+
+#[test]
+fn a_misspelt_sort_of_window_or_wall_is_a_warning() {
+    let project = Project::of(&building("library", [4, 4], 1));
+    project.write("housegen.json", json!({ "programmes": "library.json" }).to_string());
+    let bake = |window: &str, walls: &str| {
+        let rooms = json!([{ "kind": "stacks", "area": 30, "window": window }]);
+        let library = json!({ "name": "library", "walls": walls, "rooms": rooms });
+        project.write("library.json", json!({ "programmes": [library] }).to_string());
+        project.run(&["bake", "plan.json", "--deny", "warnings"])
+    };
+    bake("lancet", "brick").exits(0);
+    bake("lancett", "brik").exits(1).complains(&["did you mean `lancet`?", "did you mean `brick`?"]);
+}
+
+#[test]
+fn a_shop_takes_the_whole_street_front_of_a_narrow_house() {
+    let mut plan = building("shop", [4, 4], 2);
+    plan["doors"] = json!([{ "square": [1, 3], "side": "south" }]);
+    let ground = &Project::of(&plan).frozen()[0]["floors"][0];
+    let front = ground["rooms"][3].as_str().unwrap();
+    assert!(front.chars().all(|letter| ground["kinds"][letter.to_string()] == "shop"), "{ground}");
+}

@@ -122,8 +122,8 @@ fn uses_are_those_of_the_reference_street() {
         }
     }
 
-    // The reference street has no porch, jetty or shop.
-    uses.retain(|(kind, _), _| ![Kind::Post, Kind::Beam, Kind::Brace, Kind::Awning].contains(kind));
+    // The reference street has no porch, jetty, shop or turning stair.
+    uses.retain(|(kind, _), _| ![Kind::Post, Kind::Beam, Kind::Brace, Kind::Awning, Kind::TurningStair].contains(kind));
     uses.retain(|_, [listed, counted]| !(0.5..2.0).contains(&(*listed / *counted)));
     assert_eq!(uses, BTreeMap::new());
 }

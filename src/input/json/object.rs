@@ -77,6 +77,15 @@ impl<'a> Node<'a> {
     /// Reads an object with the keys in `known`, in any letter case. An unknown or repeated key is a fault, but the
     /// object is still returned, so that its other fields are checked.
     pub fn object(&self, known: &[&str]) -> Option<Object<'a>> {
+        self.object_with_hints(known, |_| None)
+    }
+
+    /// Reads an object as [`object`](Self::object) does. `hint_for` gives the hint for an unknown key that is no misspelling.
+    pub fn object_with_hints(
+        &self,
+        known: &[&str],
+        hint_for: impl Fn(&str) -> Option<&'static str>,
+    ) -> Option<Object<'a>> {
         #[cfg(feature = "testing")]
         KNOWN_KEY_SETS.with_borrow_mut(|sets| sets.insert(known.iter().map(|key| key.to_string()).collect()));
         let mut properties = Vec::new();
@@ -92,7 +101,8 @@ impl<'a> Node<'a> {
                 None if IGNORED_KEYS.contains(&key) => {}
                 None => {
                     let message = format!("there is no field `{}` here", excerpt(key));
-                    self.refuse_key(property, Code::UnknownField, message, suggest(key, known.iter().copied()));
+                    let hint = hint_for(key).map_or_else(|| suggest(key, known.iter().copied()), String::from);
+                    self.refuse_key(property, Code::UnknownField, message, hint);
                 }
             }
         }

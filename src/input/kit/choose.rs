@@ -263,6 +263,6 @@ fn substitutes(query: &Query) -> &'static [Kind] {
         Awning => &[Awning],
         Ground => &[Ground],
         Outdoor => &[Outdoor],
-        Elbow | Step | Ornament | Decoration | Furniture => &[],
+        Elbow | Step | Ornament | Decoration | Furniture | TurningStair => &[],
     }
 }

@@ -2,11 +2,11 @@
 
 use glam::Vec3;
 
-use super::Dimensions;
 use super::material::{MaterialId, Materials};
 use super::member::{Aspect, Member, Model, Part};
 use super::query::{Bend, Kind, Opening};
 use super::spec::Spec;
+use super::{Dimensions, turning_stair};
 use crate::format::shapes::Aabb;
 use crate::support::mesh::{Mesh, Vertex, area_vector};
 use crate::support::sorted::SortedMap;
@@ -38,6 +38,12 @@ pub struct Models {
 }
 
 pub fn member(mut spec: Spec, mut models: Models, size: Dimensions, materials: &Materials) -> Member {
+    if spec.kind == Kind::TurningStair {
+        let meshes = Vec::from_iter(models.full.iter_mut().map(|submesh| &mut submesh.mesh));
+        let measured = || turning_stair::flight(&meshes).max(Vec3::splat(MIN_THICKNESS));
+        let width = spec.flight.get_or_insert_with(measured).x;
+        turning_stair::keep_pieces(meshes, width, size.slab.max(MIN_THICKNESS));
+    }
     let bounds = models.full.iter().fold(Aabb::EMPTY, |bounds, submesh| bounds.union(submesh.mesh.bounds()));
     let body = models.body.unwrap_or(bounds);
     let joint = size.square * spec.span.x as f32 / 2.0;

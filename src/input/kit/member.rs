@@ -185,7 +185,7 @@ impl Member {
     pub fn surface(&self) -> &str {
         self.spec.surface.as_deref().unwrap_or(match self.spec.kind {
             Kind::Slab | Kind::Ceiling | Kind::Stair | Kind::Rail | Kind::Leaf | Kind::Furniture => "wood",
-            Kind::Outdoor => "wood",
+            Kind::TurningStair | Kind::Outdoor => "wood",
             Kind::Slope | Kind::Roof => "tile",
             _ => "stone",
         })

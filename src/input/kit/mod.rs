@@ -20,6 +20,7 @@ mod spec;
 mod style;
 mod tops;
 mod turning_fit;
+mod turning_stair;
 
 use std::path::{Path, PathBuf};
 
@@ -37,6 +38,7 @@ pub use query::{Base, Bend, End, Height, Kind, Opening, Query, Span};
 pub use spec::Spec;
 pub use style::Styles;
 pub use turning_fit::{SpiralFit, TurningFit};
+pub use turning_stair::LANDING_DROP;
 
 use crate::input::plan::PAVING;
 use crate::support::fault::{Code, Fault, any_error};
@@ -210,7 +212,8 @@ impl Kit {
             outdoors = borrow::outdoors(outdoors, !has_built_in_outdoors, size, &mut materials, faults)?;
         }
         faults.extend(outdoors.unknown_props(&outdoor_sorts));
-        let programmes = Programmes::new(programmes, faults);
+        let styles = Styles::new(&members, stacks, on_request);
+        let programmes = Programmes::new(programmes, &members, &styles, faults);
         let unknown = programmes.unknown_in(&rules, &outdoors.rules);
         if !unknown.is_empty() {
             faults.extend(unknown);
@@ -227,7 +230,7 @@ impl Kit {
         let uv_sets = 1 + usize::from(models.flat_map(|model| &model.parts).any(has_second_set));
         let name = settings.name.unwrap_or(DEFAULT_NAME.into());
         let embed_up_to = settings.embed_up_to.unwrap_or(DEFAULT_EMBED_KIB) << 10;
-        let styles = Styles::new(&members, stacks, on_request);
+
         Some(Self {
             name,
             size,

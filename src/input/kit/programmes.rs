@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::folder::Folder;
 use super::manifest::PROGRAMMES;
-use super::{OutdoorRule, Rule};
+use super::{Kind, Member, OutdoorRule, Rule, Styles};
 use crate::input::json::{self, suggest};
 use crate::input::plan::{LayoutKind, NamedWord, Plan, Programme, RoomKind, Use};
 use crate::support::fault::{Code, Fault, Source};
@@ -19,10 +19,12 @@ pub struct Programmes {
 
 impl Programmes {
     /// Lays programmes over the built-in ones. Each replaces any earlier one of the same name.
-    pub(super) fn new(added: Vec<Programme>, faults: &mut Vec<Fault>) -> Self {
+    pub(super) fn new(added: Vec<Programme>, members: &[Member], styles: &Styles, faults: &mut Vec<Fault>) -> Self {
         let bytes = Folder::BuiltIn.manifest(PROGRAMMES.as_ref()).unwrap_or_default();
         let built_in = json::read(PROGRAMMES, &bytes, faults, |top| top.peek("programmes")?.list(Programme::read));
-        let all = Vec::from_iter(built_in.into_iter().flatten().chain(added));
+        let mut all = built_in.unwrap_or_default();
+        faults.extend(added.iter().flat_map(|programme| unknown_art(programme, &all, members, styles)));
+        all.extend(added);
         // The kinds of a programme that was replaced stay known, since the built-in furnishing rules name them.
         let listed = all.iter().flat_map(|programme| &programme.rooms).map(|rule| rule.kind);
         let kinds = RoomKind::BUILT_IN.iter().copied().chain(listed).collect();
@@ -43,10 +45,7 @@ impl Programmes {
 
     /// The `fits` of every sort of window that a programme asks for.
     pub fn window_sorts(&self) -> impl Iterator<Item = &str> {
-        let of_programmes = self.by_name.values().map(|programme| &programme.window);
-        let of_rules =
-            self.by_name.values().flat_map(|programme| &programme.rooms).flat_map(|rule| [&rule.window, &rule.front]);
-        of_programmes.chain(of_rules).filter_map(Option::as_deref)
+        self.all().flat_map(Programme::window_sorts).map(|(sort, _)| sort)
     }
 
     /// Gives a plan the programme that it names, and adds a fault for each use and kind of room that none defines.
@@ -82,4 +81,26 @@ impl Programmes {
         let hint = suggest(&given, known.iter().map(String::as_str));
         Some(Fault::new(Code::BadValue, format!("no programme {what} {given:?}"), hint).at(source))
     }
+}
+
+/// Warns of the windows and the walls that a programme asks for in vain. The words of the `built_in` programmes pass, since
+/// they are meant for whichever kit has them.
+fn unknown_art(programme: &Programme, built_in: &[Programme], members: &[Member], styles: &Styles) -> Vec<Fault> {
+    let windows = members.iter().filter(|member| member.spec.kind == Kind::Window);
+    let usual_sorts = built_in.iter().flat_map(Programme::window_sorts).map(|(sort, _)| sort);
+    let sorts: SortedSet<&str> = windows.filter_map(|window| window.spec.fits.as_deref()).chain(usual_sorts).collect();
+    let mut faults = Vec::new();
+    for (sort, source) in programme.window_sorts().filter(|(sort, _)| !sorts.contains(sort)) {
+        let message = format!("no window of the kit fits {sort:?}, so ordinary windows are used");
+        faults.push(Fault::new(Code::UnknownProp, message, suggest(sort, sorts.iter().copied())).at(source));
+    }
+    let usual_walls: SortedSet<&str> = built_in.iter().flat_map(|usual| &usual.walls).map(String::as_str).collect();
+    let is_usual = |word: &String| usual_walls.contains(word.to_lowercase().as_str());
+    let is_met = !styles.wishes_for(&programme.walls, &programme.source).is_empty();
+    if let Some(word) = programme.walls.iter().find(|word| !is_met && !is_usual(word)) {
+        let message = format!("no wall of the kit has a style named {word:?}, so the seed chooses the walls");
+        let hint = suggest(word, styles.wall_choices().chain(usual_walls.iter().copied()).collect::<SortedSet<_>>());
+        faults.push(Fault::new(Code::UnknownStyle, message, hint).at(&programme.source));
+    }
+    faults
 }

@@ -45,6 +45,7 @@ pub enum Kind {
     Beam,
     Brace,
     Awning,
+    TurningStair,
 }
 
 words!(Kind {
@@ -54,6 +55,7 @@ words!(Kind {
     GableEnd = "gable_end", Ornament = "ornament", Deck = "deck", Parapet = "parapet", Elbow = "elbow",
     Chimney = "chimney", Lantern = "lantern", Sconce = "sconce", Prop = "prop", Decoration = "decoration",
     Furniture = "furniture", Ground = "ground", Outdoor = "outdoor", Post = "post", Beam = "beam", Brace = "brace", Awning = "awning",
+    TurningStair = "turning_stair",
 });
 
 impl Kind {
@@ -91,6 +93,11 @@ impl Kind {
     /// Whether this kind is baked into the ground tiles, and is no part of a house.
     pub fn is_of_ground(self) -> bool {
         matches!(self, Self::Ground | Self::Outdoor)
+    }
+
+    /// Whether this kind is an indoor stair, which has a `flight`.
+    pub fn is_stair(self) -> bool {
+        matches!(self, Self::Stair | Self::TurningStair)
     }
 
     pub fn is_lamp(self) -> bool {

@@ -84,6 +84,11 @@ impl Styles {
         (0..storeys).map(preference).collect()
     }
 
+    /// The choices of the groups that tell walls apart.
+    pub(super) fn wall_choices(&self) -> impl Iterator<Item = &str> {
+        self.groups.iter().filter(|group| group.is_of_walls).flat_map(|group| &group.choices).map(String::as_str)
+    }
+
     /// A wish for each of the kit's choices that has one of `words` in its name, as "uneven brick" has "brick".
     pub fn wishes_for(&self, words: &[String], source: &Source) -> Vec<StyleRequest> {
         let has_word = |choice: &str, word: &str| {

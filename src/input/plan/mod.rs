@@ -17,7 +17,7 @@ mod wing;
 
 pub use files::{PROJECT_FILE, expand, load};
 pub use inside::{Change, Inside, LayoutKind, NamedWord, Override, PinKind, StairPin};
-pub use massing::{Block, Fill, Massing, RoofPlan};
+pub use massing::{Block, Fill, Massing, Pier, RoofPlan};
 pub use names::{RoomKind, Use};
 pub use programme::Programme;
 pub use read::parse;

@@ -28,6 +28,8 @@ pub struct Programme {
     pub window: Option<String>,
     /// The rules, the most important first.
     pub rooms: Vec<RoomRule>,
+    #[serde(skip)]
+    pub source: Source,
 }
 
 /// One sort of room in a programme.
@@ -121,6 +123,15 @@ impl Programme {
         self.rooms.iter().filter(move |rule| rule.storeys.iter().any(applies))
     }
 
+    /// The `fits` of each sort of window that the programme asks for, with the place where it does.
+    pub fn window_sorts(&self) -> impl Iterator<Item = (&str, &Source)> {
+        let of_rules = self.rooms.iter().flat_map(|rule| [(&rule.window, &rule.source), (&rule.front, &rule.source)]);
+        [(&self.window, &self.source)]
+            .into_iter()
+            .chain(of_rules)
+            .filter_map(|(sort, source)| Some((sort.as_deref()?, source)))
+    }
+
     /// The first rule for a kind of room.
     pub fn rule_for(&self, kind: RoomKind) -> Option<&RoomRule> {
         self.rooms.iter().find(|rule| rule.kind == kind)
@@ -153,6 +164,7 @@ impl Programme {
             walls: walls?,
             window: window?,
             rooms: rooms?,
+            source: node.source(),
         })
     }
 }

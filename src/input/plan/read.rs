@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::look::random_look;
 use super::read_fixtures::{chimneys, doors, sockets};
 use super::read_inside::{HouseShape, draw_voids, inside};
-use super::read_wings::{massing, street_side, wing};
+use super::read_wings::{hint_for_house_field, massing, street_side, wing};
 use super::{Plan, Plans, Street, StyleRequest, street, to_nfc};
 use crate::format::gltf::look::Look;
 use crate::input::json::{self, Node};
@@ -88,29 +88,32 @@ fn check_total_area(houses: &Node) -> Option<()> {
 }
 
 fn house(node: &Node, default_name: String, file: &FileSettings) -> Option<Plan> {
-    let fields = node.object(&[
-        "name",
-        "seed",
-        "position",
-        "rotation",
-        "wings",
-        "cellar",
-        "doors",
-        "chimneys",
-        "sockets",
-        "look",
-        "extras",
-        "attribution",
-        "style",
-        "layout",
-        "use",
-        "furnished",
-        "floors",
-        "stair_shape",
-        "stairs",
-        "overrides",
-        "format",
-    ])?;
+    let fields = node.object_with_hints(
+        &[
+            "name",
+            "seed",
+            "position",
+            "rotation",
+            "wings",
+            "cellar",
+            "doors",
+            "chimneys",
+            "sockets",
+            "look",
+            "extras",
+            "attribution",
+            "style",
+            "layout",
+            "use",
+            "furnished",
+            "floors",
+            "stair_shape",
+            "stairs",
+            "overrides",
+            "format",
+        ],
+        hint_for_house_field,
+    )?;
     fields.format(FORMAT)?;
     let name = fields.optional("name", Node::name).flatten().unwrap_or(default_name);
     let seed = fields.optional("seed", |node| node.integer(limits::SEED));

@@ -1,11 +1,33 @@
 //! Reads a house's `wings`, and refuses those that cannot be built together.
 
 use super::{Massing, RoofShape, Sides, Wing};
+use crate::format::words::spells;
 use crate::input::json::{Node, Object};
 use crate::support::fault::Code;
 use crate::support::grid::{self, Axis, Rect, Side, Square};
 use crate::support::limits::kit::PITCH;
 use crate::support::limits::plan::{self as limits, MAX_HOUSE_SIDE, MAX_HOUSE_SQUARES};
+
+const WING_FIELDS: [&str; 12] =
+    ["at", "size", "storeys", "lowest", "sides", "roof", "ridge", "falls", "pitch", "attic", "tall", "jetty"];
+
+/// The hint for a field of a house that belongs on one of its wings.
+pub fn hint_for_house_field(key: &str) -> Option<&'static str> {
+    let is_of_wing = WING_FIELDS.iter().any(|field| *field != "at" && spells(key, field));
+    is_of_wing.then_some("it is a field of a wing: move it into an item of `wings`").or_else(|| hint_for_form(key))
+}
+
+/// The hint for a field that names a form of building, which a plan writes with other fields.
+fn hint_for_form(key: &str) -> Option<&'static str> {
+    let hints: [(&[&str], &str); 5] = [
+        (&["balcony"], r#"add a wing with "lowest": 1 and "roof": "terrace""#),
+        (&["porch", "canopy", "arcade"], r#"add a wing with "sides": "open""#),
+        (&["arch", "bridge"], r#"add a wing with "lowest": 1 and "storeys": 2"#),
+        (&["terrace"], r#"give a wing "roof": "terrace""#),
+        (&["dormer", "dormers"], r#"give a wing "attic": true, and its windows in the eaves are dormers"#),
+    ];
+    hints.into_iter().find(|(forms, _)| forms.iter().any(|form| spells(key, form))).map(|(_, hint)| hint)
+}
 
 /// The side of a house that faces the street, as its `doors` show. Whether they are sound is checked later.
 pub fn street_side(fields: &Object) -> Side {
@@ -15,9 +37,7 @@ pub fn street_side(fields: &Object) -> Side {
 
 /// Reads one wing. `street` is the side that `"jetty": true` stands for.
 pub fn wing(node: &Node, street: Side) -> Option<Wing> {
-    let fields = node.object(&[
-        "at", "size", "storeys", "lowest", "sides", "roof", "ridge", "falls", "pitch", "attic", "tall", "jetty",
-    ])?;
+    let fields = node.object_with_hints(&WING_FIELDS, hint_for_form)?;
     let at = fields.or("at", [0, 0], |node| node.tuple("[x, z]", |node| node.integer(limits::AT)));
     let size =
         fields.required("size", "[4, 3]").and_then(|node| node.tuple("[x, z]", |node| node.integer(limits::SIZE)));

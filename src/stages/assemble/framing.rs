@@ -8,8 +8,8 @@ use super::open_sides::RAIL_INSET;
 use super::{GridPlace, Owner, Placement};
 use crate::format::shapes::{Aabb, Frame};
 use crate::input::kit::{Kind, Query};
-use crate::input::plan::Fill;
-use crate::stages::site::{PIER_HALF_WIDTH, PIER_INSET};
+use crate::input::plan::{Fill, Pier};
+use crate::stages::site::{PIER_HALF_WIDTH, pier_inset};
 use crate::support::grid::{Axis, Edge, Side, Square, Storey};
 use crate::support::sorted::SortedSet;
 use crate::support::tolerance::SLIVER_LENGTH;
@@ -44,10 +44,10 @@ impl Assembler<'_, '_> {
                 }
             }
         }
-        for edge in self.massing.piers() {
-            let level = self.massing.lowest(edge.square).unwrap_or(0);
-            self.pier(edge, level);
-            supports.insert(grid_point(level - 1, edge.end()));
+        for pier in self.massing.piers() {
+            let level = self.massing.lowest(pier.edge.square).unwrap_or(0);
+            self.pier(pier, level);
+            supports.insert(grid_point(level - 1, pier.edge.end()));
         }
         for square in self.massing.cover() {
             for level in self.massing.lowest(square).unwrap_or(0).max(1)..=self.massing.storeys(square) {
@@ -121,10 +121,11 @@ impl Assembler<'_, '_> {
         }
     }
 
-    /// Stands the corner of a raised wing on posts that reach from the ground to the floor of `level`.
-    fn pier(&mut self, edge: Edge, level: Storey) {
+    /// Stands a raised wing on posts that reach from the ground to the floor of `level`.
+    fn pier(&mut self, pier: Pier, level: Storey) {
+        let edge = pier.edge;
         let frame = |this: &Self, storey| {
-            shifted(this.frame(storey, edge.end(), edge.side), Vec3::new(-PIER_INSET, 0.0, -PIER_INSET))
+            shifted(this.frame(storey, edge.end(), edge.side), -pier_inset(pier).extend(0.0).xzy())
         };
         self.post_base(GridPlace::edge(0, edge), frame(self, 0), true);
         for storey in 0..level {

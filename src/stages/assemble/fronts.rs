@@ -1,6 +1,8 @@
 //! Tiles each run of outer wall with members of any span, and chooses the windows that a room's programme asks for.
 
-use super::assembler::Assembler;
+use glam::Vec3;
+
+use super::assembler::{Assembler, shifted};
 use super::roof::Roofscape;
 use super::walls::Bay;
 use super::{GridPlace, Owner, Placement};
@@ -61,11 +63,18 @@ impl<'k> Assembler<'_, 'k> {
     /// Hangs an awning over a window of a street front, unless a roof or a floor is over it already.
     pub fn awning(&mut self, storey: Storey, edge: Edge, room: RoomIndex) {
         let is_sheltered = self.massing.wing(edge.beyond()).is_some() || !self.massing.has(storey + 1, edge.square);
-        if self.front_of(storey, edge, room).is_some() && !is_sheltered && !self.massing.is_jettied(storey + 1, edge) {
+        if self.front_of(storey, edge, room).is_some() && !is_sheltered {
             let at = GridPlace::edge(storey, edge);
             let query = Query::on(Kind::Awning, storey);
             if let Some(choice) = self.forced(&query, at).or_else(|| self.picker.any(&query, at.spot())) {
-                self.show(Placement::new(choice, at, self.edge_frame(storey, edge), Owner::Shell));
+                // Under a jetty, the awning hangs from the beam at its front, clear of the braces.
+                let reach = if self.massing.is_jettied(storey + 1, edge) { self.size.jetty() } else { 0.0 };
+                self.show(Placement::new(
+                    choice,
+                    at,
+                    shifted(self.edge_frame(storey, edge), Vec3::Z * reach),
+                    Owner::Shell,
+                ));
             }
         }
     }

@@ -104,6 +104,8 @@ pub fn demands(kit: &Kit) -> Vec<Demand<'_>> {
         family(full(Brace), UPPER, &[], 4.0),
         family(full(Awning), GROUND, &[], 2.0),
         family(full(Doorway), UPPER, OUTER_ENDS, 1.0),
+        // Only stairs that turn ask for this.
+        family(full(TurningStair), ANY_STOREY, &[], 2.0),
     ];
     let props = kit.socket_kinds().into_iter().map(|fits| Query { fits: Some(fits), ..full(Prop) });
     families.extend(props.map(|prop| family(prop, ABOVE_GROUND, &[], 5.0)));
@@ -194,6 +196,7 @@ fn need(kit: &Kit, query: &Query) -> Need {
     let open_ends = query.ends.iter().flatten().filter(|&&end| end == End::Open).count();
     match query.kind {
         Step | Ridge | Eave | Verge | Ornament | Roof | GableEnd | Post | Beam | Brace | Awning => Need::Optional,
+        TurningStair => Need::Optional,
         Wall | Window | Doorway if is_special(query) => Need::Optional,
         Doorway if query.height == Height::Full && query.base == Some(Base::Upper) => Need::Optional,
         // Each open end means one more piece of rail, and only a longer `stair_run` may have room for that many.

@@ -12,7 +12,7 @@ use crate::support::fault::Code;
 fn allowance(kind: Kind, span: Span) -> f64 {
     use Kind::*;
     let each_square = match kind {
-        Window | Doorway | Passage | Stair | Furniture | Outdoor => 2.0,
+        Window | Doorway | Passage | Stair | TurningStair | Furniture | Outdoor => 2.0,
         Plinth | Trim | Ridge | Eave | Verge | Roof => 0.5,
         _ => 1.0,
     };

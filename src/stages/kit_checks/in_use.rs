@@ -29,7 +29,7 @@ impl MemberChecks {
     pub fn errors<'k>(&self, kit: &'k Kit, used: impl Iterator<Item = &'k Member>) -> Vec<Fault> {
         use Kind::*;
         let walked = used.filter(|member| {
-            matches!(member.spec.kind, Wall | Window | Doorway | Passage | Slab | Stair | Rail | Leaf)
+            matches!(member.spec.kind, Wall | Window | Doorway | Passage | Slab | Stair | TurningStair | Rail | Leaf)
         });
         let indices: SortedSet<usize> = walked.filter_map(|member| kit.members().element_offset(member)).collect();
         let error = |index: usize| {

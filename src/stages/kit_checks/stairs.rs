@@ -7,7 +7,7 @@ use super::frame::Verdict;
 use super::subject::{Subject, metres};
 use super::tolerance::HAIRLINE;
 use crate::format::shapes::Aabb;
-use crate::input::kit::Kit;
+use crate::input::kit::{Kind, Kit};
 use crate::runtime::Shape;
 use crate::stages::assemble::FlightFit;
 use crate::support::fault::Code;
@@ -31,7 +31,7 @@ enum Obstacle {
 
 /// Finds the stairs on which the kit's walls, rails and floors leave no room for the body.
 pub fn cramped(kit: &Kit, body: Shape) -> impl Iterator<Item = Finding<'_>> {
-    kit.members().iter().filter_map(move |stair| {
+    kit.members().iter().filter(|member| member.spec.kind == Kind::Stair).filter_map(move |stair| {
         let clear = FlightFit::new(kit, stair.spec.flight?).clearance(kit);
         body.too_large_for(clear.width.into(), clear.height.into())?;
         let width = metres(clear.width);
@@ -87,7 +87,7 @@ fn walk<'k>(stair: &Subject<'k>, body: Shape, code: Code) -> Verdict<'k> {
     let (why, hint) = match obstacle {
         Obstacle::Riser(rise) => (
             format!("fitted to the storey it has a step of {} m, and the body takes {step} m", metres(rise)),
-            "give it more steps, or lower the kit's `storey`; a stair that turns cannot be used, since it collides as one straight ramp",
+            "give it more steps, or lower the kit's `storey`; a stair that turns is of the kind `turning_stair`",
         ),
         Obstacle::Headroom(height) => (
             format!("it has {} m of headroom, and the body needs {body_height} m", metres(height)),
@@ -100,7 +100,9 @@ fn walk<'k>(stair: &Subject<'k>, body: Shape, code: Code) -> Verdict<'k> {
 
 /// Walks up the lane at `x`, always on the highest surface that is within a step.
 fn climb(stair: &Subject, flight: Vec3, x: f32, body: Shape) -> Result<(), (Obstacle, Aabb)> {
-    let stretch = stair.size.storey / flight.y;
+    // No flight of a turning stair climbs more than half a storey.
+    let rise = if stair.kind == Kind::TurningStair { stair.size.storey / 2.0 } else { stair.size.storey };
+    let stretch = rise / flight.y;
     let step = body.step() as f32 / stretch + HAIRLINE;
     let body_height = body.height() as f32 / stretch;
     let start = stair.bounds.max.z.max(0.0);
@@ -120,7 +122,7 @@ fn climb(stair: &Subject, flight: Vec3, x: f32, body: Shape) -> Result<(), (Obst
                 return stop(Obstacle::Headroom((y - level) * stretch), y);
             }
             Some(y) => return stop(Obstacle::Riser((y - foot.y) * stretch), y),
-            None if tread.is_some() || foot.y == 0.0 => foot = Vec3::new(x, level, z),
+            None if tread.is_some() || foot.y == 0.0 => foot = Vec3::new(x, level.max(0.0), z),
             None if f64::from(foot.z - z) > body.radius() => return stop(Obstacle::Hole(foot.z - z), foot.y),
             None => {}
         }

@@ -116,7 +116,7 @@ impl<'k> Subject<'k> {
             Slab if !is_buried => &[Vec3::Y, Vec3::NEG_Y],
             Slab | Deck | Slope | Roof | Ridge => &[Vec3::Y],
             Ceiling => &[Vec3::NEG_Y],
-            Stair | Step => &[Vec3::Y, Vec3::Z],
+            Stair | TurningStair | Step => &[Vec3::Y, Vec3::Z],
             Parapet => &[Vec3::Y, Vec3::Z, Vec3::NEG_Z],
             Corner if spec.bend == Some(Bend::Outer) => &[Vec3::X, Vec3::Z],
             Corner | Elbow | Chimney => &[Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z],

@@ -68,8 +68,9 @@ fn source<'a>(member: &'a Member, kit: &'a Kit, planes: &'a ProxyPlanes, toleran
 
 fn proxies(member: &Member, kit: &Kit, planes: &ProxyPlanes) -> Proxies {
     let kind = member.spec.kind;
-    // Furniture is seen from all sides and from close by, where no panel would pass for it.
-    if kind == Kind::Furniture {
+    // Furniture is seen from all sides and from close by, where no panel would pass for it. A turning stair is cut in
+    // two, and a proxy would blur the cut.
+    if matches!(kind, Kind::Furniture | Kind::TurningStair) {
         return Proxies::default();
     }
     PAINTED_TOLERANCES.map(|tolerance| {

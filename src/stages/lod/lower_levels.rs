@@ -102,7 +102,8 @@ fn choose(member: &Member, kit: &Kit, planes: &ProxyPlanes, level: Level, pixel_
             Representation::Model(Model::new(parts))
         };
     }
-    let is_indoors = matches!(kind, Kind::Ceiling | Kind::Stair | Kind::Rail | Kind::Trim | Kind::Furniture)
+    let is_indoors = matches!(kind, Kind::Ceiling | Kind::Rail | Kind::Trim | Kind::Furniture)
+        || kind.is_stair()
         || (kind.is_wall() && member.spec.height == Height::Short);
     let is_too_small = member.bounds.size().length() < MIN_PIXELS_ACROSS * pixel_size && !is_structure(kind);
     if is_indoors || is_too_small {

@@ -26,7 +26,7 @@ use crate::support::sorted::{SortedMap, SortedSet};
 use crate::support::tolerance::{GROUND_GRID, ON_PLANE, PROBE, TOUCHING};
 pub use access::{
     DOORSTEP_SLOPE, DoorChoice, DoorExit, Envelope, Exterior, Flight, Frontage, LANE_SHORTFALL, MAX_DOORSTEP_RAMP,
-    MAX_GROUND_SLOPE, PIER_HALF_WIDTH, PIER_INSET, find_access,
+    MAX_GROUND_SLOPE, PIER_HALF_WIDTH, find_access, pier_inset,
 };
 use checks::{check_blind_walls, check_overrides, check_sockets, note_defaults, note_scaling};
 use footprints::{Footprint, Footprints};

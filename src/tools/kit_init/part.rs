@@ -153,10 +153,15 @@ impl<'m> Part<'m> {
 
     /// The part's depth map as seen from above, with -Z at the top of the picture. Its depths are heights.
     pub fn top(self) -> DepthMap {
+        self.top_of(self.bounds())
+    }
+
+    /// The depth map from above of the area that `bounds` covers.
+    pub fn top_of(self, bounds: Aabb) -> DepthMap {
         let to_view = |point: Vec3| Vec3::new(point.x, -point.z, point.y);
         let triangles =
             self.triangles().map(|triangle| Triangle { corners: triangle.corners.map(to_view), ..triangle });
-        DepthMap::of(triangles, Aabb::around([self.bounds().min, self.bounds().max].map(to_view)))
+        DepthMap::of(triangles, Aabb::around([bounds.min, bounds.max].map(to_view)))
     }
 
     /// The part as a manifest writes it: a file's path, or an object if there is more to say. `folder` is put before

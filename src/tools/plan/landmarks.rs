@@ -2,7 +2,7 @@
 //!
 //! Each is in the frame of any other house: its front is to the south, and its first wing has the main door.
 
-use super::lot::{SHED_PITCH, rect_at};
+use super::lot::rect_at;
 use crate::input::plan::{RoofShape, Sides, Use};
 use crate::stages::layout::Scale;
 use crate::support::grid::{Axis, Square};
@@ -95,7 +95,6 @@ fn inn(squares: impl Fn(f32) -> i32) -> Vec<DraftWing> {
         DraftWing { ridge: Some(Axis::Z), ..wing([0, depth], [range, yard], 2, RoofShape::Gable) },
         DraftWing {
             sides: Sides::Open,
-            pitch: Some(SHED_PITCH),
             ridge: Some(Axis::Z),
             ..wing([range, depth], [gallery, yard], 2, RoofShape::Shed)
         },

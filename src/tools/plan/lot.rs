@@ -21,8 +21,6 @@ const BLOCK_SCALE: f64 = 1.7;
 const BARNS_FROM: f64 = 0.6;
 /// The least span of a roof that has room for an attic, in metres.
 const MIN_ATTIC_SPAN: f64 = 6.0;
-/// The pitch of a shed roof, in degrees. It is low enough to pass under the windows of the storey above.
-pub const SHED_PITCH: f64 = 18.0;
 /// The share of the wings of one storey behind a taller house that have a shed roof.
 const LEAN_TO_SHARE: f64 = 0.4;
 /// The side, in metres, that a house may shrink to on a corner lot.
@@ -162,11 +160,7 @@ impl Lot<'_> {
         } else {
             RoofShape::Shed
         };
-        self.has_porch(is_terraced).then_some(DraftWing {
-            sides: Sides::Open,
-            pitch: Some(SHED_PITCH),
-            ..DraftWing::new(rect, 1, roof)
-        })
+        self.has_porch(is_terraced).then_some(DraftWing { sides: Sides::Open, ..DraftWing::new(rect, 1, roof) })
     }
 
     /// The balcony at the back of the house, if it has one.
@@ -200,11 +194,7 @@ impl Lot<'_> {
                 return Some(DraftWing::new(rect, storeys, RoofShape::Terrace));
             }
             if storeys == 1 && self.rng.fraction("lean-to") < LEAN_TO_SHARE {
-                return Some(DraftWing {
-                    pitch: Some(SHED_PITCH),
-                    ridge: Some(ridge),
-                    ..DraftWing::new(rect, storeys, RoofShape::Shed)
-                });
+                return Some(DraftWing { ridge: Some(ridge), ..DraftWing::new(rect, storeys, RoofShape::Shed) });
             }
         }
         Some(DraftWing { ridge: Some(ridge), ..DraftWing::new(rect, storeys, roof) })

@@ -12,7 +12,7 @@ impl Kind {
             "fits" => self.has_fits(),
             "shape" => self == Self::Roof,
             "window" => self == Self::Window,
-            "flight" => self == Self::Stair,
+            "flight" => self.is_stair(),
             "tops" => self == Self::Furniture,
             "rise" => matches!(self, Self::Slope | Self::Roof | Self::GableEnd),
             "backing" => matches!(self, Self::Slab | Self::Ceiling | Self::Deck),

@@ -123,6 +123,7 @@ fn pivot(query: &Query) -> &'static str {
         Slab | Ceiling | Deck => "in the middle of its top face",
         Trim => "at floor level, in the middle; it runs along X, and hangs down",
         Stair => "in the middle of its foot; it climbs toward -Z",
+        TurningStair => "on its last landing, in the middle of the top flight's foot; that flight climbs toward -Z",
         Rail => "in the middle of its foot; it runs along X",
         Slope => "in the middle of its lower edge; it climbs toward -Z",
         Roof => "in the middle, level with the tops of the walls; its ridge runs along Z",

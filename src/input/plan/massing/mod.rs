@@ -1,11 +1,13 @@
 //! The solid that a plan's wings add up to: which squares each storey fills, and with what.
 
+mod piers;
 mod roofs;
 
+pub use piers::Pier;
 pub use roofs::RoofPlan;
 
 use super::{RoofShape, Sides, Wing};
-use crate::support::grid::{self, Edge, Rect, Side, Square, SquareMap, Storey};
+use crate::support::grid::{self, Edge, Rect, Square, SquareMap, Storey};
 use crate::support::sorted::{SortedMap, SortedSet};
 
 /// The wings that stand on one square, with no gap between them.
@@ -292,20 +294,5 @@ impl Massing {
 
     pub fn outline_edges(&self, storey: Storey) -> impl Iterator<Item = Edge> {
         self.squares(storey).flat_map(Square::edges).filter(move |edge| !self.has(storey, edge.beyond()))
-    }
-
-    /// The corners at which a raised wing stands on a pier, each as the edge whose +X end it is. A corner that is one
-    /// square from a lower part of the house hangs on brackets instead.
-    pub fn piers(&self) -> impl Iterator<Item = Edge> {
-        let raised = self.cover().filter(|&square| self.lowest(square) > Some(0));
-        let is_hung = |square: Square| {
-            let lowest = self.lowest(square).unwrap_or(0);
-            Side::ALL.into_iter().any(|side| self.has(lowest - 1, square.beside(side)))
-        };
-        let is_free = |square: Square, side: Side| {
-            self.lowest(square.beside(side)).is_none_or(|beside| Some(beside) > self.lowest(square))
-        };
-        let edges = raised.filter(move |&square| !is_hung(square)).flat_map(Square::edges);
-        edges.filter(move |edge| is_free(edge.square, edge.side) && is_free(edge.square, edge.side.next()))
     }
 }

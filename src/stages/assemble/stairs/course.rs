@@ -97,6 +97,11 @@ impl TurningStair {
         self.flights.last().map_or(0.0, |flight| flight.climbed[1])
     }
 
+    /// The horizontal length of the longest flight.
+    pub fn longest_flight(&self) -> f32 {
+        self.flights.iter().map(|flight| flight.climbed[1] - flight.climbed[0]).fold(0.0, f32::max)
+    }
+
     /// The height of the place that has `climbed` metres of flight under it.
     pub fn height(&self, size: Dimensions, storey: Storey, climbed: f32) -> f32 {
         size.floor_height(storey) + size.storey * climbed / self.total_length()

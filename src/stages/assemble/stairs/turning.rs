@@ -1,20 +1,20 @@
 //! Builds a turning stair or a spiral along its course.
 //!
-//! Each flight is the upper part of the kit's straight flight, cut off at the level that it starts from. So the steps keep
-//! the size that the artist gave them.
+//! Each flight is the upper part of a modelled flight, cut off at the level that it starts from. So all the steps have one
+//! size. The flight and the landings are those of the kit's turning stair, or else its straight flight and its slab.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::course::{Flight, TurningStair};
 use super::{HANDRAIL_LIFT, WALL_GAP};
 use crate::format::shapes::{Aabb, Frame, Plane};
-use crate::input::kit::{Choice, Kind, Query};
-use crate::stages::assemble::assembler::Assembler;
+use crate::input::kit::{Choice, Kind, LANDING_DROP, Query};
+use crate::stages::assemble::assembler::{Assembler, shifted};
 use crate::stages::assemble::flight_fit::{FlightFit, RAIL_SETBACK, RAMP_THICKNESS};
 use crate::stages::assemble::{GridPlace, Owner, Placement, Solid, SolidRole, StairSurface, Tier};
 use crate::stages::layout::{RoomIndex, Stair};
 use crate::support::grid::Storey;
-use crate::support::tolerance::SLIVER_LENGTH;
+use crate::support::tolerance::{PRESSED, SLIVER_LENGTH};
 
 /// How far the beam under a flight's foot reaches past the flight, in metres.
 const TRIMMER_OVERLAP: f32 = 0.015;
@@ -23,16 +23,22 @@ const MIN_RAIL_LENGTH: f32 = 0.2;
 /// The height of a spiral's newel over its top floor, in metres.
 const NEWEL_HEIGHT: f32 = 1.15;
 
-impl Assembler<'_, '_> {
+impl<'k> Assembler<'_, 'k> {
     pub(super) fn turning_stair(&mut self, stair: Stair) -> TurningStair {
         let turning = TurningStair::new(stair, self.kit);
         for storey in stair.lowest..stair.highest {
+            let at = GridPlace::square(storey, stair.foot);
+            let modelled = self.picker.exact(&Query::on(Kind::TurningStair, storey), at.spot());
             for flight in &turning.flights {
-                self.short_flight(&turning, storey, flight);
+                if let Some(choice) = modelled.or_else(|| self.pick(Query::on(Kind::Stair, storey), at)) {
+                    self.short_flight(&turning, storey, flight, choice);
+                }
             }
             for (number, (corners, climbed)) in (1..).zip(turning.landings()) {
                 let height = turning.height(self.size, storey, climbed);
-                self.half_landing(&turning, (Tier { storey, landing: number }, height), corners);
+                if let Some(choice) = modelled.or_else(|| self.pick(Query::on(Kind::Slab, storey + 1), at)) {
+                    self.half_landing(&turning, (Tier { storey, landing: number }, height), corners, choice);
+                }
             }
             self.turning_well(&turning, storey);
         }
@@ -40,22 +46,25 @@ impl Assembler<'_, '_> {
     }
 
     /// Places one flight, with its ramp and its handrail.
-    fn short_flight(&mut self, turning: &TurningStair, storey: Storey, flight: &Flight) {
+    fn short_flight(&mut self, turning: &TurningStair, storey: Storey, flight: &Flight, choice: Choice<'k>) {
         let at = GridPlace::square(storey, turning.stair.foot);
         let owner = self.layout.room_at(storey, at.square).into();
-        let Some(choice) = self.pick(Query::on(Kind::Stair, storey), at) else { return };
+
         let heights = flight.climbed.map(|climbed| turning.height(self.size, storey, climbed));
         // The ends of a line along the flight, at a distance from the well.
         let line = |across: f32| {
             [0, 1].map(|end| turning.in_house(flight.well_side[end] + flight.to_wall * across, heights[end]))
         };
 
-        let size = Vec3::new(turning.width - WALL_GAP, self.size.storey, turning.total_length());
+        let is_straight = choice.member.spec.kind == Kind::Stair;
+        let length = if is_straight { turning.total_length() } else { turning.longest_flight() };
+        let size = Vec3::new(turning.width - WALL_GAP, self.size.storey * (length / turning.total_length()), length);
         let [foot, head] = line(size.x / 2.0);
         let origin = head - flight.climbs.outward() * size.z - Vec3::Y * size.y;
         let frame = Frame { origin, ..self.frame(storey, Vec2::ZERO, flight.climbs.opposite()) };
         let scale = size / choice.member.spec.flight.unwrap_or(Vec3::ONE);
-        let cut = Plane::through(foot - Vec3::Y * SLIVER_LENGTH, Vec3::Y);
+        // A tread of a short modelled flight often lies level with the foot, where it would flicker with the floor.
+        let cut = Plane::through(foot + Vec3::Y * if is_straight { -SLIVER_LENGTH } else { PRESSED }, Vec3::Y);
         let placement = Placement::new(Choice { scale, ..choice }, at, frame, owner).cut([cut]);
         let is_raised = storey > turning.stair.lowest || flight.landings[0] > 0;
         let underhang = self.show_flight(placement, size, is_raised);
@@ -89,12 +98,18 @@ impl Assembler<'_, '_> {
         }
     }
 
-    /// Places a landing between two flights: a slab, with beams on the edges that have no wall.
-    fn half_landing(&mut self, turning: &TurningStair, (tier, height): (Tier, f32), [near, far]: [Vec2; 2]) {
+    /// Places a landing between two flights, with beams on the edges that have no wall.
+    fn half_landing(
+        &mut self,
+        turning: &TurningStair,
+        (tier, height): (Tier, f32),
+        [near, far]: [Vec2; 2],
+        choice: Choice<'k>,
+    ) {
         let stair = turning.stair;
         let at = GridPlace::square(tier.storey, stair.foot);
         let owner = self.layout.room_at(tier.storey, at.square).into();
-        let Some(choice) = self.pick(Query::on(Kind::Slab, tier.storey + 1), at) else { return };
+
         let well = Aabb::around([near, far].map(|corner| turning.in_house(corner, height))).into();
         self.out.stair_surfaces.push(StairSurface {
             storey: tier.storey,
@@ -106,9 +121,7 @@ impl Assembler<'_, '_> {
         let [near, far] =
             [near.max(Vec2::new(WALL_GAP, WALL_GAP - turning.extent.y)), far.min(turning.extent - WALL_GAP)];
         let top = Aabb::around([near, far].map(|corner| turning.in_house(corner, height)));
-        let stretch = (top.size() / self.size.square).with_y(1.0);
-        let slab = Placement::new(choice, at, Frame::new(top.center(), 0.0), owner).stretched(stretch);
-        self.show(slab.trimmed(Vec3::X, top.size().x / 2.0).trimmed(Vec3::Z, top.size().z / 2.0));
+        self.show(self.fitted_landing(Placement::new(choice, at, Frame::new(top.center(), 0.0), owner), top.size()));
         let shape = Aabb::new(top.min - Vec3::Y * RAMP_THICKNESS, top.max).into();
         self.out.solids.push(Solid { shape, surface: choice.member.surface(), role: SolidRole::Ramp });
 
@@ -131,6 +144,17 @@ impl Assembler<'_, '_> {
             let at = GridPlace { side: Some(side), ..at };
             self.trimmer(ends.map(|end| turning.in_house(end, height)), side, None, at, owner);
         }
+    }
+
+    /// Stretches a slab, or the landing of a turning stair, to `size`. The placement's origin is the middle of its top.
+    fn fitted_landing(&self, landing: Placement<'k>, size: Vec3) -> Placement<'k> {
+        let Some(flight) = landing.member.spec.flight else {
+            let slab = landing.stretched((size / self.size.square).with_y(1.0));
+            return slab.trimmed(Vec3::X, size.x / 2.0).trimmed(Vec3::Z, size.z / 2.0);
+        };
+        let mut landing = landing.stretched((size / flight.x).with_y(1.0));
+        landing.frame = shifted(landing.frame, Vec3::new(0.0, LANDING_DROP, -size.z / 2.0));
+        landing.keeping(Vec3::NEG_Y * LANDING_DROP / 2.0, Vec3::NEG_Y)
     }
 
     /// Adds the aperture, the rail and the trim of the well above the flights that start on `storey`.

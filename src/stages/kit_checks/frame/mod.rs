@@ -37,6 +37,7 @@ pub fn check<'k>(subject: &Subject<'k>) -> Verdict<'k> {
         Corner | Elbow | Chimney | Post => walls::post(subject),
         Slab | Ceiling | Deck => floors::floor(subject),
         Stair => stairs::stair(subject),
+        TurningStair => stairs::turning_stair(subject),
         Slope => roofs::slope(subject),
         Roof => roofs::roof(subject),
         GableEnd => roofs::gable_end(subject),

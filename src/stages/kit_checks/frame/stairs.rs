@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::Verdict;
 use super::extent::zero_if_within;
+use crate::input::kit::Query;
 use crate::stages::kit_checks::subject::{Subject, metres};
 use crate::stages::kit_checks::tolerance::{FITTED_SIZE, TRIM};
 use crate::support::fault::Code;
@@ -17,7 +18,6 @@ const ONE_STEP: f32 = 1.0 / 8.0;
 const LANES: usize = 9;
 
 pub fn stair<'k>(stair: &Subject<'k>) -> Verdict<'k> {
-    let Some(flight) = stair.member.spec.flight else { return Ok(()) };
     let bounds = stair.bounds;
     let size = bounds.size();
     stair.check_climbs_north(stair.gradient())?;
@@ -28,6 +28,28 @@ pub fn stair<'k>(stair: &Subject<'k>) -> Verdict<'k> {
         zero_if_within(bounds.max.z, -TRIM, ONE_STEP * size.z),
     ))?;
 
+    check_flight(stair)
+}
+
+/// Checks what is left of a turning stair once it is loaded: its top flight, and the landing at that flight's foot.
+pub fn turning_stair<'k>(stair: &Subject<'k>) -> Verdict<'k> {
+    let width = stair.member.spec.flight.map_or(0.0, |flight| flight.x);
+    if stair.top(0.0, width / 2.0).is_none() || stair.bounds.max.y <= 0.0 {
+        let hint =
+            format!("turn and move its model: the origin belongs {}", stair.kit.wanted(&Query::new(stair.kind)).pivot);
+        return Err(stair.finding(
+            Code::WrongPivot,
+            "has no landing at its origin with a flight beyond".to_owned(),
+            hint,
+        ));
+    }
+    check_flight(stair)
+}
+
+fn check_flight<'k>(stair: &Subject<'k>) -> Verdict<'k> {
+    let Some(flight) = stair.member.spec.flight else { return Ok(()) };
+    let bounds = stair.bounds;
+    let size = bounds.size();
     // The rise is the median over the slices, so that handrails and stringers do not count.
     let lanes = Dim::X.range(bounds).stations(LANES).filter_map(|x| stair.mesh.reach(Dim::X, x, Dim::Y));
     let rise = median(lanes.map(|lane| lane.high)).unwrap_or(bounds.max.y);

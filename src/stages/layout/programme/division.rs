@@ -9,7 +9,7 @@ use crate::stages::layout::dwelling::tiling::{self, CELLAR_AREA, CORRIDOR_COST, 
 use crate::stages::layout::dwelling::{MIN_ROOM_AREA, MIN_ROOM_WIDTH, ROOM_SIDE};
 use crate::stages::layout::space::{self, Space, SpaceRole};
 use crate::stages::layout::storey::StoreyContext;
-use crate::support::grid::{self, Rect, Square, SquareSet};
+use crate::support::grid::{self, Axis, Rect, Square, SquareSet};
 use crate::support::sorted::StableSort;
 
 /// The most times as long as wide that a room may be at no cost.
@@ -22,8 +22,10 @@ const FEW_ROOMS: u32 = 8;
 /// Divides the unassigned squares into corridors and rooms, and adds them to `spaces`.
 pub fn divide(context: &StoreyContext, spaces: &mut Vec<Space>, unassigned: SquareSet) {
     let (mut rects, _) = carve_and_tile(context, spaces, unassigned);
-    if let Some(area) = flat_area(context) {
-        flats::split_scarce_rooms(context, &mut rects, area);
+    let required: u32 = unserved_rules(context, spaces).iter().map(|(_, [fewest, _])| fewest).sum();
+    match flat_area(context) {
+        Some(area) => flats::split_scarce_rooms(context, &mut rects, area),
+        None => split_for_required_rooms(context, spaces, &mut rects, required as usize),
     }
     let is_poor = |rect: Rect| context.sides(rect)[0] < MIN_ROOM_WIDTH || context.area(rect.area()) < MIN_ROOM_AREA;
     rects.stable_sort_by_key(|&rect| (is_poor(rect), Reverse(rect.area())));
@@ -38,11 +40,15 @@ pub fn divide(context: &StoreyContext, spaces: &mut Vec<Space>, unassigned: Squa
             None => count,
         }
     };
+    let mut required_left = if flat_area(context).is_some() { 0 } else { required };
     let [mut rooms_left, mut closets_left] = [false, true].map(allowed);
     for rect in rects {
         let room = Space::new(SpaceRole::Room, rect.squares());
-        let is_usable_closet =
-            closets_left > 0 && context.sides(rect)[0] >= MIN_ROOM_WIDTH / 2.0 && !context.hearths.meets(rect);
+        // A narrow room is better than none, if the programme requires one more.
+        let is_required = required_left > 0 && context.area(rect.area()) >= MIN_ROOM_AREA;
+        let is_usable_closet = (closets_left > 0 || is_required)
+            && context.sides(rect)[0] >= MIN_ROOM_WIDTH / 2.0
+            && !context.hearths.meets(rect);
         let is_spare = rooms_left == 0 || (is_poor(rect) && !is_usable_closet);
         // A spare room becomes an alcove of the neighbour whose shape it spoils least.
         let hosts = spaces.iter_mut().filter(|host| is_spare && context.may_join(host, &room.squares));
@@ -55,6 +61,7 @@ pub fn divide(context: &StoreyContext, spaces: &mut Vec<Space>, unassigned: Squa
             Some(host) => host.annex(room.squares),
             None => {
                 rooms_left = rooms_left.saturating_sub(1);
+                required_left = required_left.saturating_sub(1);
                 closets_left = closets_left.saturating_sub(is_poor(rect).into());
                 spaces.push(room);
             }
@@ -62,6 +69,36 @@ pub fn divide(context: &StoreyContext, spaces: &mut Vec<Space>, unassigned: Squa
     }
     if flat_area(context).is_none() && walled_rules(context).any(|rule| rule.is_private) {
         add_lobbies(context, spaces);
+    }
+}
+
+/// Cuts rooms in two while they are fewer than the `required` number. Both parts must open off a hub, and the cut that
+/// leaves the squarest parts wins.
+fn split_for_required_rooms(context: &StoreyContext, spaces: &[Space], rooms: &mut Vec<Rect>, required: usize) {
+    let by_hub = context.opening_off(space::hubs(spaces));
+    let is_usable = |part: &Rect| {
+        let is_cramped_hearth = context.hearths.meets(*part) && context.sides(*part)[0] < MIN_ROOM_WIDTH;
+        context.area(part.area()) >= MIN_ROOM_AREA
+            && context.sides(*part)[0] >= MIN_ROOM_WIDTH / 2.0
+            && by_hub.meets(*part)
+            && !is_cramped_hearth
+    };
+    let cuts = |room: Rect| {
+        [Axis::X, Axis::Z]
+            .into_iter()
+            .flat_map(move |axis| (1..room.length(axis)).map(move |length| room.split(axis, length)))
+    };
+    while rooms.len() < required {
+        let all = rooms.iter().enumerate().flat_map(|(index, &room)| cuts(room).map(move |parts| (index, parts)));
+        let elongation = |(_, parts): &(usize, [Rect; 2])| {
+            parts.iter().map(|part| ratio(context, part.squares())).sum::<f32>().to_bits()
+        };
+        let Some((index, [low, high])) = all.filter(|(_, parts)| parts.iter().all(is_usable)).min_by_key(elongation)
+        else {
+            break;
+        };
+        rooms[index] = low;
+        rooms.push(high);
     }
 }
 

@@ -25,6 +25,8 @@ const NO_DOOR_COST: f32 = 3.0;
 const NO_HALL_COST: f32 = 3.0;
 /// The cost of a room that takes all the free floor, when other rooms are needed.
 const CROWDING_COST: f32 = 2.5;
+/// The largest that a room may grow in order to take all of its street front, as a multiple of its wanted area.
+const MAX_FRONT_GROWTH: f32 = 1.6;
 /// The cost of a room that should have a hearth, and has none.
 const NO_HEARTH_COST: f32 = 1.0;
 
@@ -86,7 +88,30 @@ fn choose_squares(
         return Some((whole.iter().collect(), 0.0));
     }
     let (rect, cost) = best_rect(context, rule, &free, anchor, wanted)?;
-    Some((rect.squares().collect(), cost))
+    let mut squares = Vec::from_iter(rect.squares());
+    let front = rest_of_front(context, rule, &free, rect);
+    let leaves_a_room = context.area(whole.len().saturating_sub(squares.len() + front.len())) >= MIN_ROOM_AREA;
+    if leaves_a_room && context.area(squares.len() + front.len()) <= MAX_FRONT_GROWTH * wanted && !is_pinned {
+        squares.extend(front);
+    }
+    Some((squares, cost))
+}
+
+/// The `free` squares that would carry a room on along its street front, in a strip as deep as a room is wide. There are
+/// none unless the room's rule has a `front`.
+fn rest_of_front(context: &StoreyContext, rule: &RoomRule, free: &SquareSet, room: Rect) -> Vec<Square> {
+    let door = context.doors_here().first().copied().filter(|door| rule.front.is_some() && room.contains(door.square));
+    let Some(door) = door else { return Vec::new() };
+    let column = |step: i32| {
+        let start = door.along(step).square;
+        Rect::from(start).joined(start.steps(door.side, 1 - context.scale.room_width()).into())
+    };
+    let is_open = |&step: &i32| {
+        let joined = column(step).joined(column(0));
+        !context.floor.contains(door.along(step).beyond()) && free.covers(joined) && !context.is_parted(joined)
+    };
+    let steps = [-1, 1].into_iter().flat_map(|sign| (1..).map(move |count| sign * count).take_while(is_open));
+    steps.flat_map(|step| column(step).squares()).filter(|&square| !room.contains(square)).collect()
 }
 
 /// The cheapest rectangle of `free` squares that holds `anchor`, with its cost.

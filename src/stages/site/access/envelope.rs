@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::format::shapes::{Aabb, Frame};
 use crate::input::kit::{Bend, Dimensions, Height, Kind, Kit, Member, Query};
-use crate::input::plan::Change;
+use crate::input::plan::{Change, Pier};
 use crate::runtime::Shape;
 use crate::stages::site::Site;
 use crate::support::grid::{Edge, Rect};
@@ -32,6 +32,11 @@ const RAMP_SHOULDER: f32 = 0.2;
 const CLEARANCE: f32 = 0.02;
 /// The least height above the floor at which a prop is hung, in metres.
 const MIN_PROP_HEIGHT: f32 = 2.1;
+
+/// How far a pier's middle lies from its grid point: back along its edge, and in from that edge.
+pub fn pier_inset(pier: Pier) -> Vec2 {
+    Vec2::new(if pier.is_corner { PIER_INSET } else { 0.0 }, PIER_INSET)
+}
 
 /// The space that the outside of any house from one kit can take. Each distance is in metres, and is the greatest that
 /// any of the kit's members needs.
@@ -165,8 +170,11 @@ impl Envelope {
     pub fn posts(&self, site: &Site) -> Vec<Outline> {
         let massing = &site.plan.massing;
         let wall_end = Vec2::X * self.size.square / 2.0;
-        let pier = [-self.pier, self.pier].map(|reach| wall_end - PIER_INSET + reach);
-        let mut outlines = Vec::from_iter(massing.piers().filter_map(|edge| site.outline(self.wall_frame(edge), pier)));
+        let outline = |pier: Pier| {
+            let corners = [-self.pier, self.pier].map(|reach| wall_end - pier_inset(pier) + reach);
+            site.outline(self.wall_frame(pier.edge), corners)
+        };
+        let mut outlines = Vec::from_iter(massing.piers().filter_map(outline));
         if self.outer_post.max(self.inner_post) <= self.wall {
             return outlines;
         }

@@ -113,7 +113,7 @@ impl<'s> Streets<'s> {
             for rect in site.plan.massing.standing_rects() {
                 self.claims.add(site, Claim::House, &rect.outline(square));
             }
-            for pier in site.plan.massing.piers().map(|edge| edge.end() * square) {
+            for pier in site.plan.massing.piers().map(|pier| pier.edge.end() * square) {
                 let reach = PIER_INSET + PIER_HALF_WIDTH;
                 self.claims.add(site, Claim::House, &Polygon::rectangle(pier - reach, pier + reach));
             }
