@@ -79,7 +79,7 @@ pub fn scan(folder: &Path) -> Scan {
     let mut refused = Vec::new();
     let mut seen = SortedSet::new();
     let mut files = Vec::new();
-    list_gltf_files(folder, PathBuf::new(), &mut files);
+    list_model_files(folder, PathBuf::new(), &mut files);
     files.sort();
     for file in files {
         let found = if Words::of(&stem(&file)).is_helper() {
@@ -110,19 +110,19 @@ pub fn scan(folder: &Path) -> Scan {
 }
 
 /// Adds the glTF files under `root/folder` to `files`, relative to `root`. It skips hidden entries and baked folders.
-fn list_gltf_files(root: &Path, folder: PathBuf, files: &mut Vec<String>) {
+fn list_model_files(root: &Path, folder: PathBuf, files: &mut Vec<String>) {
     for entry in root.join(&folder).read_dir().into_iter().flatten().flatten() {
         let path = folder.join(entry.file_name());
         let is_baked = entry.path().join("world.json").exists();
         if entry.file_name().to_string_lossy().starts_with('.') || is_baked {
             continue;
         }
-        let is_gltf = path
-            .extension()
-            .is_some_and(|extension| ["glb", "gltf"].iter().any(|known| extension.eq_ignore_ascii_case(known)));
+        let is_model = path.extension().is_some_and(|extension| {
+            ["glb", "gltf", "fbx", "obj"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+        });
         if entry.path().is_dir() && path.components().count() < MAX_FOLDER_DEPTH {
-            list_gltf_files(root, path, files);
-        } else if is_gltf {
+            list_model_files(root, path, files);
+        } else if is_model {
             files.push(slashed(&path));
         }
     }

@@ -1,4 +1,4 @@
-//! One glTF or GLB file, with its buffers.
+//! One model's file as glTF, with its buffers.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::ModelError;
 use super::extensions::LOD;
 use super::uri::{beside, fetch, last_name, resolve};
-use super::{container, parse};
+use super::{container, convert, parse};
 use crate::format::gltf::{COMPRESSIONS, Document, node};
 use crate::input::json::excerpt;
 use crate::input::kit::folder::{Folder, slashed};
@@ -20,6 +20,10 @@ pub struct File {
     pub path: PathBuf,
     /// The bytes of the file's JSON and buffers, once they are unpacked.
     pub size: u64,
+    /// Whether the file is FBX or OBJ.
+    pub is_converted: bool,
+    /// Why an OBJ file's materials could not be read.
+    pub missing_materials: Option<ModelError>,
     document: Document,
 }
 
@@ -52,7 +56,11 @@ enum ImageLocation {
 impl File {
     pub fn open(folder: &Folder, path: &Path) -> Result<Self, ModelError> {
         let bytes = fetch(folder, path)?;
-        let (text, mut binary) = container::split(&bytes)?;
+        let converted = convert::to_gltf(folder, path, &bytes).transpose()?;
+        let (text, mut binary) = match &converted {
+            Some(model) => (model.json.clone(), Some(&model.binary[..])),
+            None => container::split(&bytes)?,
+        };
         let text = text.as_slice();
         container::check_json(text)?;
         let root = parse::root(text)?;
@@ -81,7 +89,9 @@ impl File {
             buffers.push(data);
         }
         let document = Document::new(root, buffers, |length| reserve(&mut held, length))?;
-        Ok(Self { path: path.into(), size: held + text.len() as u64, document })
+        let is_converted = converted.is_some();
+        let missing_materials = converted.and_then(|model| model.missing_materials);
+        Ok(Self { path: path.into(), size: held + text.len() as u64, is_converted, missing_materials, document })
     }
 
     /// The paths of the buffers and images that this file refers to.

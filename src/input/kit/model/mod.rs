@@ -1,6 +1,7 @@
-//! Reads glTF files into meshes and the kit's materials. Nothing in a file is trusted.
+//! Reads glTF, FBX and OBJ files into meshes and the kit's materials. Nothing in a file is trusted.
 
 mod container;
+mod convert;
 mod extensions;
 mod file;
 mod image;
@@ -195,7 +196,11 @@ impl<'a> ModelLoader<'a> {
         for quirk in Quirk::all_in(&file) {
             self.quirks.entry(quirk).or_default().push(path.into());
         }
-        for written in file.references().chain([path.to_owned()]) {
+        if let Some(ModelError { message, hint }) = file.missing_materials.clone() {
+            self.warn(Code::MissingTexture, format!("a model's materials are left out: {message}"), hint);
+        }
+        // The textures of a converted model are sought by their names, so their letter case is not the artist's to mend.
+        for written in file.references().filter(|_| !file.is_converted).chain([path.to_owned()]) {
             for (written, real) in self.spellings.case_mismatches(self.folder, &written) {
                 let message = format!("`{written}` is named `{real}` on disk");
                 let hint =
