@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::Args;
 use housegen::internal::count;
-use housegen::internal::kit_init::{Alias, Draft, Hints, Outside};
+use housegen::internal::kit_init::{Alias, Draft, Guess, Hints, Outside, Sureness, UpAxis};
 
 use crate::arguments::within;
 use crate::{Status, terminal};
@@ -15,7 +15,7 @@ const MAX_MODELS_NAMED: usize = 4;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A folder of .glb or .gltf files
+    /// A folder of .glb, .gltf, .fbx or .obj files
     #[arg(value_name = "MODELS_DIR")]
     models: PathBuf,
     /// The manifest to write. If it is there already, new models are added and your edits are kept
@@ -36,10 +36,13 @@ pub struct Arguments {
     /// The angle of the roofs [default: as they are modelled]
     #[arg(long, value_name = "DEGREES", value_parser = within::<f32>(5.0, 75.0))]
     pitch: Option<f32>,
+    /// The axis that points up in the models: y or z [default: the one that gives walls]
+    #[arg(long, value_name = "AXIS", value_parser = up_axis)]
+    up: Option<UpAxis>,
     /// Where the street side of the walls faces, as they are modelled: +x, -x, +z or -z
     #[arg(long, value_name = "AXIS", allow_hyphen_values = true)]
     outside: Option<Outside>,
-    /// What some models are, where their names do not say, such as 'SM_01*=wall'. May be repeated
+    /// What some models are, where their names do not say, such as 'SM_01*=wall'; `none` leaves them out. May be repeated
     #[arg(long, value_name = "PATTERN=KIND")]
     kind: Vec<Alias>,
 }
@@ -48,14 +51,22 @@ fn name(text: &str) -> Result<String, &'static str> {
     if text.trim().is_empty() { Err("it is blank") } else { Ok(text.into()) }
 }
 
+fn up_axis(text: &str) -> Result<UpAxis, &'static str> {
+    [UpAxis::Y, UpAxis::Z]
+        .into_iter()
+        .find(|axis| axis.to_string().eq_ignore_ascii_case(text.trim_start_matches('+')))
+        .ok_or("use y or z")
+}
+
 pub fn run(arguments: Arguments) -> Result<Status> {
-    let Arguments { models, out, name, square, storey, scale, pitch, outside, kind } = arguments;
+    let Arguments { models, out, name, square, storey, scale, pitch, up, outside, kind } = arguments;
     let mut hints = Hints::default();
     hints.name = name;
     hints.square = square;
     hints.storey = storey;
     hints.scale = scale;
     hints.pitch = pitch;
+    hints.up = up;
     hints.outside = outside;
     hints.aliases = kind;
     let draft = match Draft::new(&models, &out, &hints) {
@@ -64,7 +75,7 @@ pub fn run(arguments: Arguments) -> Result<Status> {
     };
     draft.write()?;
     terminal::summary_lines(summary(&draft, &out))?;
-    Ok(Status::Done)
+    Ok(if draft.problems.is_empty() { Status::Done } else { Status::Faulty })
 }
 
 /// The lines that say what the draft holds, what was left out of it, and what to do next.
@@ -85,6 +96,11 @@ fn summary(draft: &Draft, out: &Path) -> Vec<String> {
         ];
         lines.push(format!("  {}", counts.map(|(count, what)| format!("{count} {what}")).join(", ")));
     }
+    for Guess { what, sureness, why, flag, .. } in
+        draft.guesses.iter().filter(|guess| guess.sureness != Sureness::Given)
+    {
+        lines.push(format!("Guessed that {what} ({sureness}: {why}); {flag} can change that"));
+    }
     if !unplaced.is_empty() {
         let models = count(unplaced.values().map(Vec::len).sum(), "model");
         lines.push(format!("Not placed: {models}, all listed under `unplaced`"));
@@ -103,6 +119,15 @@ fn summary(draft: &Draft, out: &Path) -> Vec<String> {
         if !list.is_empty() {
             lines.push(format!("{what}: {list}"));
         }
+    }
+    if !draft.problems.is_empty() {
+        lines.push("This draft does not build a sound house:".into());
+        lines.extend(draft.problems.iter().map(|problem| format!("  {problem}")));
+        lines.push(
+            "Say which models are walls with --kind 'NAME=wall', or give their size with --square, --storey or --scale"
+                .into(),
+        );
+        return lines;
     }
     lines.push(format!("Next: housegen kit check {0}, or housegen bake PLANS --kit {0}", out.display()));
     if draft.is_furniture {

@@ -14,6 +14,7 @@ use crate::input::options::Options;
 use crate::input::plan::{self, Plan, Plans, Street};
 use crate::stages::ground::GroundPlan;
 use crate::stages::kit_checks::MemberChecks;
+use crate::stages::walk::HouseBuilder;
 use crate::stages::{encode, lod};
 use crate::support::fault::{self, Fault, Faults, Severity, Source};
 
@@ -141,6 +142,23 @@ impl Bake {
                 reasons.push(error.clone());
             }
         }
+    }
+
+    /// Lays out, assembles and walks houses, and returns their faults. It paints nothing, so it is far quicker than a bake.
+    pub(crate) fn try_out(houses: Vec<Plan>, kit: &Kit) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        let body = Default::default();
+        let surroundings = Surroundings { kit, terrain: None, body };
+        let town = lay_out(Plans { houses, streets: Vec::new() }, surroundings, &Cache::default(), &mut faults);
+        if !fault::any_error(&faults) {
+            for house in town.cells.values().flatten() {
+                faults.extend(
+                    HouseBuilder { site: &house.site, kit, body }.build(house.first_layout(), usize::from(u8::MAX)).1,
+                );
+            }
+        }
+        faults.extend(town.faults);
+        faults
     }
 
     /// The number of cells to bake: with a shard, only that shard's.

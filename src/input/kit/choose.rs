@@ -217,7 +217,9 @@ impl<'k> Picker<'k> {
                 _ => Vec3::ONE,
             },
             Kind::Roof | Kind::GableEnd => Vec3::new(along, pitched(0.5), across),
-            Kind::Slope => Vec3::new(along, spec.rise.map_or(1.0, |rise| size.square * size.slope / rise), 1.0),
+            Kind::Slope | Kind::Hip | Kind::Valley => {
+                Vec3::new(along, spec.rise.map_or(1.0, |rise| size.square * size.slope / rise), 1.0)
+            }
             kind if kind.is_wall() && spec.height != query.height => {
                 let height = size.wall_height(query.height) / size.wall_height(spec.height);
                 Vec3::new(along, height, (PARTITION_DEPTH / member.depth).min(1.0))
@@ -263,6 +265,6 @@ fn substitutes(query: &Query) -> &'static [Kind] {
         Awning => &[Awning],
         Ground => &[Ground],
         Outdoor => &[Outdoor],
-        Elbow | Step | Ornament | Decoration | Furniture | TurningStair => &[],
+        Elbow | Step | Ornament | Decoration | Furniture | TurningStair | Hip | Valley => &[],
     }
 }

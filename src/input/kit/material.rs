@@ -156,7 +156,25 @@ impl Materials {
 
     /// Adds a copy of a material that gives off no light.
     pub fn add_without_emission(&mut self, id: MaterialId) -> MaterialId {
-        let material = self[id].gltf.clone().without_emission();
+        self.add_variant(id, self[id].gltf.clone().without_emission())
+    }
+
+    /// Adds a copy of a material that is a pane. Glass in an atlas needs one, since the rest of the atlas must stay dark.
+    pub fn add_as_pane(&mut self, id: MaterialId) -> MaterialId {
+        let copy = self.add_variant(id, self[id].gltf.clone().renamed(format!("{} pane", self[id].name())));
+        self[copy].is_pane = true;
+        copy
+    }
+
+    /// The material of the panes that a manifest's `glaze` adds.
+    pub fn glass(&mut self) -> MaterialId {
+        let id = self.add(gltf::Material::glass());
+        self[id].is_pane = true;
+        id
+    }
+
+    /// Adds a `material` that was made from the one with this id.
+    fn add_variant(&mut self, id: MaterialId, material: gltf::Material) -> MaterialId {
         let used = material.extension_names();
         let mut required = self[id].required_extensions.clone();
         required.retain(|name| used.contains(name));

@@ -45,7 +45,12 @@ pub fn member(mut spec: Spec, mut models: Models, size: Dimensions, materials: &
         turning_stair::keep_pieces(meshes, width, size.slab.max(MIN_THICKNESS));
     }
     let bounds = models.full.iter().fold(Aabb::EMPTY, |bounds, submesh| bounds.union(submesh.mesh.bounds()));
-    let body = models.body.unwrap_or(bounds);
+    let mut body = models.body.unwrap_or(bounds);
+    let inner_face = largest_face(&models.full, Vec3::NEG_Z, SAME_SIZE);
+    if spec.kind.is_wall() {
+        // The back of a wall that is made of two sheets is not in its first part.
+        body.min.z = body.min.z.min(-inner_face.unwrap_or(0.0));
+    }
     let joint = size.square * spec.span.x as f32 / 2.0;
     if spec.backing {
         let sheet = backing_sheet(&models.full, joint, -size.slab / 2.0);
@@ -53,7 +58,7 @@ pub fn member(mut spec: Spec, mut models: Models, size: Dimensions, materials: &
     }
     let collision = spec.collision.clone().unwrap_or_else(|| draft_collision(&spec, body, joint, size));
     let depth = collision.iter().map(|solid| -solid.min.z).fold(0.0, f32::max);
-    let face = largest_face(&models.full, Vec3::NEG_Z, SAME_SIZE).unwrap_or(depth);
+    let face = inner_face.unwrap_or(depth);
     let recess = largest_face(&models.full, Vec3::Z, f32::NEG_INFINITY).unwrap_or(0.0);
 
     let full = split_by_aspect(&spec, models.full, face, materials);

@@ -186,7 +186,7 @@ impl Member {
         self.spec.surface.as_deref().unwrap_or(match self.spec.kind {
             Kind::Slab | Kind::Ceiling | Kind::Stair | Kind::Rail | Kind::Leaf | Kind::Furniture => "wood",
             Kind::TurningStair | Kind::Outdoor => "wood",
-            Kind::Slope | Kind::Roof => "tile",
+            kind if kind.is_roofing() => "tile",
             _ => "stone",
         })
     }

@@ -10,6 +10,7 @@ mod material;
 mod measure;
 mod member;
 pub mod model;
+mod openings;
 mod outdoors;
 mod paint;
 mod picture;
@@ -27,12 +28,13 @@ use std::path::{Path, PathBuf};
 pub use choose::{Choice, Picker};
 pub use folder::{BUILT_IN_NAME, Folder, portable, slashed};
 pub use furnishing::{Place, Rule};
-pub use manifest::{DEFAULT_HANGING_HEIGHT, FORMAT};
+pub use manifest::{DEFAULT_HANGING_HEIGHT, FORMAT, UpAxis};
 pub use material::{KitMaterial, MaterialId, Materials, Texture, raster_material};
 pub use member::{Aspect, Level, LodStep, Member, Model, Part, by_material};
 pub use outdoors::{EARTH, GRASS, KERB, OutdoorPlace, OutdoorRule, Outdoors};
 pub use paint::BaseColor;
 pub use picture::{Image, PAINTED_MARK};
+pub use plain::SOFFIT;
 pub use programmes::Programmes;
 pub use query::{Base, Bend, End, Height, Kind, Opening, Query, Span};
 pub use spec::Spec;
@@ -159,8 +161,20 @@ impl Kit {
             manifest.read_programmes(file);
         }
         cache.mtimes.merge(std::mem::take(&mut manifest.mtimes));
+        Self::from_manifest(manifest, read.is_some(), faults)
+    }
+
+    /// Loads a kit from the text of a manifest that is in no file. The paths of its models start from `folder`.
+    pub fn from_text(text: &str, folder: &Path, memo: Memo, faults: &mut Vec<Fault>) -> Option<Self> {
+        let mut manifest = Manifest::default();
+        manifest.materials = Materials::new(memo);
+        let read = manifest.read_bytes(&Folder::Disk(folder.into()), "draft".as_ref(), PathBuf::new(), text.as_bytes());
+        Self::from_manifest(manifest, read.is_some(), faults)
+    }
+
+    fn from_manifest(mut manifest: Manifest, is_read: bool, faults: &mut Vec<Fault>) -> Option<Self> {
         let mut found = std::mem::take(&mut manifest.faults);
-        let kit = if read.is_some() && !any_error(&found) { Self::new(manifest, &mut found) } else { None };
+        let kit = if is_read && !any_error(&found) { Self::new(manifest, &mut found) } else { None };
         faults.extend(found);
         kit
     }

@@ -46,6 +46,8 @@ pub enum Kind {
     Brace,
     Awning,
     TurningStair,
+    Hip,
+    Valley,
 }
 
 words!(Kind {
@@ -55,7 +57,7 @@ words!(Kind {
     GableEnd = "gable_end", Ornament = "ornament", Deck = "deck", Parapet = "parapet", Elbow = "elbow",
     Chimney = "chimney", Lantern = "lantern", Sconce = "sconce", Prop = "prop", Decoration = "decoration",
     Furniture = "furniture", Ground = "ground", Outdoor = "outdoor", Post = "post", Beam = "beam", Brace = "brace", Awning = "awning",
-    TurningStair = "turning_stair",
+    TurningStair = "turning_stair", Hip = "hip", Valley = "valley",
 });
 
 impl Kind {
@@ -75,6 +77,11 @@ impl Kind {
 
     pub fn has_bend(self) -> bool {
         matches!(self, Self::Corner | Self::Elbow)
+    }
+
+    /// Whether this kind covers a pitched roof.
+    pub fn is_roofing(self) -> bool {
+        matches!(self, Self::Slope | Self::Hip | Self::Valley | Self::Roof)
     }
 
     pub fn is_roof_edge(self) -> bool {

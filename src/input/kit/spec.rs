@@ -59,6 +59,12 @@ pub struct Spec {
     pub also_short: bool,
     /// Whether to add a sheet that closes the gaps between a floor's boards.
     pub backing: bool,
+    /// Whether the model is cut to its `door` or its `window` when it is loaded.
+    pub is_cut: bool,
+    /// Whether to add a sheet of glass across the `window`.
+    pub is_glazed: bool,
+    /// The boxes in which a window's faces are panes, whatever their material.
+    pub panes: Vec<Aabb>,
     /// The words by which decorations find this member.
     pub tags: Vec<String>,
     /// For a decoration: the tags and kinds that it hangs on.
@@ -95,6 +101,9 @@ impl Spec {
             also: Vec::new(),
             also_short: false,
             backing: false,
+            is_cut: false,
+            is_glazed: false,
+            panes: Vec::new(),
             tags: Vec::new(),
             on: Vec::new(),
             chance: 1.0,

@@ -11,7 +11,7 @@ use super::roof_piece::RoofPiece;
 use super::wall_core::wall_core_depth;
 use super::{Assembly, GridPlace, Owner, Placement, Solid, SolidRole};
 use crate::format::shapes::{Aabb, Cuboid, Frame};
-use crate::input::kit::{Aspect, Choice, Dimensions, Kind, Kit, Picker, Query};
+use crate::input::kit::{Aspect, Choice, Dimensions, Kind, Kit, Picker, Query, SOFFIT};
 use crate::input::plan::{Massing, Plan};
 use crate::runtime::Shape;
 use crate::stages::layout::{Layout, Room, RoomIndex};
@@ -206,7 +206,7 @@ impl<'a, 'k> Assembler<'a, 'k> {
     ///
     /// Returns the cut member, and a plain board that closes the cut. `size` is the board's width, rise and run.
     pub fn hollow(&self, solid: Placement<'k>, size: Vec3, depth: f32) -> (Placement<'k>, Option<Placement<'k>>) {
-        let board = self.picker.plain(&Query::new(Kind::Slope)).map(|board| {
+        let board = self.picker.plain(&Query { fits: Some(SOFFIT), ..Query::new(Kind::Slope) }).map(|board| {
             let scale = size / Vec3::new(self.size.square, self.size.square * self.size.slope, self.size.square);
             let frame = shifted(solid.frame, Vec3::NEG_Y * (depth + PROBE));
             Placement::new(Choice { scale, ..board }, solid.at, frame, solid.owner(Aspect::Front))

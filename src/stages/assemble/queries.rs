@@ -115,6 +115,12 @@ pub fn demands(kit: &Kit) -> Vec<Demand<'_>> {
     if kit.has(Slope) || !specs().any(|spec| spec.shape == Some(RoofShape::Gable)) {
         families.extend([family(full(Eave), &[], &[], 130.0), family(full(Verge), &[], &[], 70.0)]);
     }
+    families.extend(
+        [Hip, Valley]
+            .into_iter()
+            .filter(|&kind| kit.has(kind) && kit.has(Slope))
+            .map(|kind| family(full(kind), &[], &[], 10.0)),
+    );
     if kit.has(Gable) || !kit.has(GableEnd) {
         families.push(family(full(Ornament), &[], &[], 14.0));
     }
@@ -196,7 +202,7 @@ fn need(kit: &Kit, query: &Query) -> Need {
     let open_ends = query.ends.iter().flatten().filter(|&&end| end == End::Open).count();
     match query.kind {
         Step | Ridge | Eave | Verge | Ornament | Roof | GableEnd | Post | Beam | Brace | Awning => Need::Optional,
-        TurningStair => Need::Optional,
+        TurningStair | Hip | Valley => Need::Optional,
         Wall | Window | Doorway if is_special(query) => Need::Optional,
         Doorway if query.height == Height::Full && query.base == Some(Base::Upper) => Need::Optional,
         // Each open end means one more piece of rail, and only a longer `stair_run` may have room for that many.

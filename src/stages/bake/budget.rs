@@ -87,7 +87,7 @@ impl<'k> Family<'k> {
             (kind, _) if kind.is_wall() && placement.at.storey == 0 => Self::GroundWalls,
             (kind, _) if kind.is_wall() || kind == Kind::Gable => Self::UpperWalls,
             (Kind::Slab | Kind::Ceiling | Kind::Deck, _) => Self::Floors,
-            (Kind::Slope | Kind::Roof, _) => Self::Roofs,
+            (kind, _) if kind.is_roofing() => Self::Roofs,
             _ => Self::Member(&placement.member.spec.name),
         }
     }
@@ -98,7 +98,7 @@ impl<'k> Family<'k> {
 fn importance(placement: &Placement) -> f32 {
     match placement.owner(Aspect::Front) {
         Owner::Shell if placement.at.storey == 0 => 1.0,
-        Owner::Shell if matches!(placement.member.spec.kind, Kind::Slope | Kind::Roof) => 0.15,
+        Owner::Shell if placement.member.spec.kind.is_roofing() => 0.15,
         Owner::Shell => 0.5,
         Owner::Room(_) | Owner::Nobody => 0.25,
     }

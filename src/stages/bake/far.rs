@@ -41,7 +41,7 @@ impl FarBlock {
 /// Whether members of this kind are painted onto the hull's facets that have this finish.
 fn is_painted_on(kind: Kind, finish: Finish) -> bool {
     match kind {
-        Kind::Slope | Kind::Roof | Kind::Ridge | Kind::Eave | Kind::Verge => finish == Finish::Slope,
+        kind if kind.is_roofing() || kind.is_roof_edge() => finish == Finish::Slope,
         Kind::Deck | Kind::Slab => finish == Finish::Deck,
         Kind::Chimney => finish == Finish::Chimney,
         Kind::Decoration => finish == Finish::Wall || finish == Finish::Slope,
@@ -51,7 +51,7 @@ fn is_painted_on(kind: Kind, finish: Finish) -> bool {
 
 fn is_hull(kind: Kind) -> bool {
     use Kind::*;
-    kind.is_wall() || matches!(kind, Gable | GableEnd | Slope | Roof | Deck | Slab | Chimney)
+    kind.is_wall() || kind.is_roofing() || matches!(kind, Gable | GableEnd | Deck | Slab | Chimney)
 }
 
 /// The models that a house's hull is painted from.

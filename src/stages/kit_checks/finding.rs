@@ -1,8 +1,10 @@
 //! What one check found on one member, and how findings with one cause become one fault.
 
+use glam::Vec3;
+
 use crate::format::shapes::Aabb;
 use crate::input::kit::Member;
-use crate::support::fault::{Code, Fault, MemberPlace, count};
+use crate::support::fault::{Code, Fault, MemberPlace, Severity, count};
 use crate::support::sorted::SortedMap;
 
 /// One problem with one member. Findings with the same cause are joined into one [`Fault`].
@@ -19,17 +21,46 @@ pub struct Finding<'k> {
     cause: String,
     /// Another member that takes part, such as the far side of a seam.
     partner: Option<MemberPlace>,
+    /// The move that would mend a member which is only out of place.
+    shift: Option<Vec3>,
+}
+
+/// An error in one member, for a draft to act on.
+pub struct MemberError {
+    pub member: String,
+    /// The rest of a sentence that starts with the member's name.
+    pub what: String,
+    /// The move that would mend it, if any would.
+    pub shift: Option<Vec3>,
 }
 
 impl<'k> Finding<'k> {
     /// A finding whose place is the whole member.
     pub fn new(code: Code, member: &'k Member, what: impl Into<String>, hint: impl Into<String>) -> Self {
         let what = what.into();
-        Self { code, member, place: member.bounds, cause: what.clone(), what, hint: hint.into(), partner: None }
+        Self {
+            code,
+            member,
+            place: member.bounds,
+            cause: what.clone(),
+            what,
+            hint: hint.into(),
+            partner: None,
+            shift: None,
+        }
     }
 
     pub fn at(self, place: Aabb) -> Self {
         Self { place, ..self }
+    }
+
+    pub fn mended_by(self, shift: Vec3) -> Self {
+        Self { shift: Some(shift), ..self }
+    }
+
+    pub fn into_error(self) -> Option<MemberError> {
+        let is_error = self.code.severity() == Severity::Error;
+        is_error.then(|| MemberError { member: self.member.spec.name.clone(), what: self.what, shift: self.shift })
     }
 
     /// The longest side of the finding's place, in metres.

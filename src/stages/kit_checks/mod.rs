@@ -29,6 +29,7 @@ use crate::support::parallel;
 use crate::support::sorted::StableSort;
 use doubts::Doubts;
 use finding::Finding;
+pub use finding::MemberError;
 pub(crate) use in_use::MemberChecks;
 use subject::Subject;
 
@@ -43,8 +44,7 @@ pub fn check_kit(kit: &Kit, limits: &Limits, mut faults: Vec<Fault>) -> Vec<Faul
         findings.extend(stairs::cramped(kit, limits.body));
     }
     findings.extend(unreachable::members(kit, &demands, &stand_ins, &doubts));
-    let outdoors = kit.listed_members().filter(|member| member.spec.kind.is_of_ground());
-    findings.extend(outdoors.filter_map(|member| frame::check(&Subject::new(kit, member, &demands)).err()));
+    findings.extend(check_outdoors(kit, &demands));
     findings.extend(budget::triangles(kit, limits));
     findings.extend(budget::textures(kit, limits));
 
@@ -53,6 +53,18 @@ pub fn check_kit(kit: &Kit, limits: &Limits, mut faults: Vec<Fault>) -> Vec<Faul
     faults.extend(missing::members(kit, &demands, &stand_ins, &doubts));
     faults.stable_sort_by_key(Fault::severity);
     faults
+}
+
+/// The errors that [`check_kit`] would find in single members.
+pub fn member_errors(kit: &Kit, limits: &Limits) -> Vec<MemberError> {
+    let demands = demands(kit);
+    let findings = check_meshes(kit, &demands, limits).into_iter().chain(check_outdoors(kit, &demands));
+    findings.chain(stairs::cramped(kit, limits.body)).filter_map(Finding::into_error).collect()
+}
+
+fn check_outdoors<'k>(kit: &'k Kit, demands: &[Demand]) -> Vec<Finding<'k>> {
+    let outdoors = kit.listed_members().filter(|member| member.spec.kind.is_of_ground());
+    outdoors.filter_map(|member| frame::check(&Subject::new(kit, member, demands)).err()).collect()
 }
 
 /// Runs the checks that measure meshes.

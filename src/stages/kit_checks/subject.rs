@@ -114,7 +114,7 @@ impl<'k> Subject<'k> {
             kind if kind.is_wall() && (is_buried || spec.height == Height::Short) => &[Vec3::NEG_Z],
             Wall | Window | Doorway | Passage | Leaf | Rail | Trim => &[Vec3::Z, Vec3::NEG_Z],
             Slab if !is_buried => &[Vec3::Y, Vec3::NEG_Y],
-            Slab | Deck | Slope | Roof | Ridge => &[Vec3::Y],
+            Slab | Deck | Slope | Hip | Valley | Roof | Ridge => &[Vec3::Y],
             Ceiling => &[Vec3::NEG_Y],
             Stair | TurningStair | Step => &[Vec3::Y, Vec3::Z],
             Parapet => &[Vec3::Y, Vec3::Z, Vec3::NEG_Z],

@@ -104,7 +104,7 @@ fn unused_member<'k>(kit: &Kit, member: &'k Member, demands: &[Demand]) -> Optio
 
     let lacks_kind = narrow(&|query| query.kind == spec.kind && query.bend == spec.bend, &|_| None).is_some();
     match spec.kind {
-        Kind::Eave | Kind::Verge if lacks_kind => {
+        Kind::Eave | Kind::Verge | Kind::Hip | Kind::Valley if lacks_kind => {
             return never_placed(
                 "only roofs of `slope` panels take one, and the kit has none",
                 "add a `slope`, or remove it",

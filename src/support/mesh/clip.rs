@@ -1,10 +1,20 @@
 //! Cuts a mesh by a plane.
 
+use glam::Vec3;
+
 use super::{Mesh, OrderedMap};
-use crate::format::shapes::Plane;
+use crate::format::shapes::{Aabb, Plane};
 use crate::support::tolerance::ON_PLANE;
 
 impl Mesh {
+    /// Keeps what is inside a box.
+    pub fn clip_to(&mut self, inside: Aabb) {
+        for axis in Vec3::AXES {
+            self.clip(Plane::through(inside.min, axis));
+            self.clip(Plane::through(inside.max, -axis));
+        }
+    }
+
     /// Keeps what is in front of `plane`. Faces that lie in the plane are dropped too, which is how end caps are
     /// removed.
     pub fn clip(&mut self, plane: Plane) {
@@ -45,8 +55,6 @@ impl Mesh {
 
 #[cfg(test)]
 mod tests {
-    use glam::Vec3;
-
     use super::super::{area_vector, tests::quad};
     use super::*;
 

@@ -36,7 +36,7 @@ impl Vertex {
         Self { position, normal, tangent: Vec4::ZERO, uv: [Vec2::ZERO; 2], color: Vec4::ONE }
     }
 
-    fn lerp(&self, other: &Self, t: f32) -> Self {
+    pub fn lerp(&self, other: &Self, t: f32) -> Self {
         let tangent = self.tangent.lerp(other.tangent, t).truncate();
         Self {
             position: self.position.lerp(other.position, t),

@@ -9,6 +9,7 @@ use super::scan::Model;
 use super::walls::{DECAYED, Wall};
 use super::words::{Keyword, Words};
 use crate::input::kit::Kind;
+use crate::support::tolerance::SLIVER_LENGTH;
 
 /// The largest lamp or sign that hangs on a wall, in metres. Anything larger stands on the ground.
 const MAX_FIXTURE_SIZE: f32 = 1.3;
@@ -169,9 +170,14 @@ impl<'m> Drafter<'m> {
             .or_else(|| Part::each_way(model).filter(runs_along).min_by(|a, b| lean(b).total_cmp(&lean(a))));
         let part = part.unwrap_or(Part::of(model));
         let bounds = part.bounds();
-        // A model that is sunk a little into the wall stays so.
-        let is_sunk = (-self.wall_depth / 2.0..0.0).contains(&bounds.min.z) && bounds.center().z > 0.0;
-        let back = if is_sunk { 0.0 } else { bounds.min.z };
+        // A model that is sunk a little into the wall stays so, if most of it still shows. Any other hangs clear of the wall's
+        // relief.
+        let relief =
+            self.plain_wall.and_then(|wall| wall.front().depth_in([0.2, 0.8], [0.2, 0.9])).unwrap_or(0.0).max(0.0);
+        let front = part.front().depth_in([0.0, 1.0], [0.0, 1.0]).unwrap_or(bounds.max.z);
+        let is_sunk = (-self.wall_depth / 2.0..0.0).contains(&bounds.min.z)
+            && bounds.center().z.min(front) > relief + SLIVER_LENGTH;
+        let back = if is_sunk { 0.0 } else { bounds.min.z - relief };
         part.pivoted(Vec3::new(bounds.center().x, 0.0, back), 0.0)
     }
 }

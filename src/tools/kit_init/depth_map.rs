@@ -1,6 +1,6 @@
 //! An orthographic depth map of a model. The recognisers read most shapes from one.
 
-use glam::{Vec2, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::scan::Triangle;
 use crate::format::shapes::Aabb;
@@ -20,6 +20,8 @@ pub struct DepthCell {
     /// The depth and the material of the nearest surface that is not glass. Depth grows toward the viewer.
     pub solid: Option<(f32, MaterialId)>,
     pub has_glass: bool,
+    /// The linear colour of the solid surface.
+    pub color: Vec3,
 }
 
 /// A square grid of depths that covers a model's bounds.
@@ -37,7 +39,7 @@ impl DepthMap {
         let low = bounds.min.xy();
         let step = (bounds.size().xy() / RESOLUTION as f32).max(Vec2::splat(f32::EPSILON));
         let mut cells = vec![DepthCell::default(); RESOLUTION * RESOLUTION];
-        for triangle in triangles {
+        for triangle in triangles.filter(|triangle| !triangle.is_see_through) {
             let [a, b, c] = triangle.corners.map(|corner| (corner.xy() - low) / step - SAMPLE_POINT);
             let area = (b - a).perp_dot(c - a);
             let first = a.min(b).min(c).ceil().max(Vec2::ZERO);
@@ -56,6 +58,7 @@ impl DepthMap {
                         cell.has_glass |= triangle.is_glass;
                         if !triangle.is_glass && cell.solid.is_none_or(|(known, _)| depth > known) {
                             cell.solid = Some((depth, triangle.material));
+                            cell.color = triangle.color;
                         }
                     }
                 }
@@ -108,10 +111,53 @@ impl DepthMap {
 
     /// The material that covers the most cells.
     pub fn material(&self) -> Option<MaterialId> {
-        let mut counts = SortedMap::<_, usize>::new();
-        for (_, material) in self.cells.iter().filter_map(|cell| cell.solid) {
-            *counts.entry(material).or_default() += 1;
-        }
-        counts.into_iter().max_by_key(|&(_, count)| count).map(|(material, _)| material)
+        most_common(self.cells.iter())
+    }
+
+    /// The look of the bands near the map's left and right sides, which no door or window covers.
+    pub fn look_at_sides(&self) -> Option<Look> {
+        let is_in_band = |x: usize| (RESOLUTION / 12..RESOLUTION / 5).contains(&x.min(RESOLUTION - 1 - x));
+        let cells =
+            self.cells.iter().enumerate().filter(|(index, _)| is_in_band(index % RESOLUTION)).map(|(_, cell)| cell);
+        let material = most_common(cells.clone())?;
+        let colors = Vec::from_iter(
+            cells.filter(|cell| cell.solid.is_some_and(|(_, has)| has == material)).map(|cell| cell.color),
+        );
+        Some(Look { material, color: colors.iter().sum::<Vec3>() / colors.len() as f32 })
+    }
+
+    /// The share of the cells that have the look of the middle one.
+    pub fn uniformity(&self) -> f32 {
+        let look = |cell: &DepthCell| cell.solid.map(|(_, material)| Look { material, color: cell.color });
+        let middle = look(&self.cell(RESOLUTION / 2, RESOLUTION / 2));
+        let is_alike = |cell: &&DepthCell| look(cell).zip(middle).is_some_and(|(look, middle)| look.is_like(middle));
+        self.cells.iter().filter(is_alike).count() as f32 / self.cells.len() as f32
+    }
+}
+
+fn most_common<'a>(cells: impl Iterator<Item = &'a DepthCell>) -> Option<MaterialId> {
+    let mut counts = SortedMap::<_, usize>::new();
+    for (_, material) in cells.filter_map(|cell| cell.solid) {
+        *counts.entry(material).or_default() += 1;
+    }
+    counts.into_iter().max_by_key(|&(_, count)| count).map(|(material, _)| material)
+}
+
+/// What a surface seems to be made of. In a kit with one atlas, only the colour tells surfaces apart.
+#[derive(Clone, Copy)]
+pub struct Look {
+    pub material: MaterialId,
+    color: Vec3,
+}
+
+impl Look {
+    /// How unlike two looks are. It is over 1 for different materials.
+    pub fn distance(self, other: Self) -> f32 {
+        f32::from(self.material != other.material) + self.color.map(f32::sqrt).distance(other.color.map(f32::sqrt))
+    }
+
+    pub fn is_like(self, other: Self) -> bool {
+        const MAX_DISTANCE: f32 = 0.12;
+        self.distance(other) < MAX_DISTANCE
     }
 }

@@ -2,24 +2,30 @@
 
 use std::path::{Path, PathBuf};
 
-use glam::Vec3;
 use serde_json::{Value, json};
 
 use super::drafter::Drafter;
 use super::existing::{self, ExistingManifest};
 use super::fields;
+use super::furniture;
 use super::hints::{Alias, Hints};
+use super::hypotheses::{self, Guess, Sureness};
 use super::merge::{Authority, Changes, Merge};
 use super::paths::{absolute, relative};
 use super::scan::{self, Model, Scan};
-use super::{furniture, grid};
 use crate::input::kit::{FORMAT, Folder, Kind};
 use crate::pipeline::store::{self, StoreError};
 use crate::support::fault::{Code, Fault};
+use crate::support::memo::Memo;
 use crate::support::sorted::{SortedMap, SortedSet};
 
 /// The kinds that make a house look like its kit. The user is told if one of them has no member.
 const ESSENTIAL_KINDS: [Kind; 6] = [Kind::Wall, Kind::Window, Kind::Doorway, Kind::Leaf, Kind::Slab, Kind::Stair];
+
+/// The most hypotheses that a trial house is built with.
+const MAX_TRIALS: usize = 4;
+/// A hypothesis with less than this share of the best score misreads the kit, even if its trial house stands.
+const MIN_SCORE_SHARE: f32 = 0.5;
 
 /// A manifest that is ready to be written, with a summary for the user. If the file already existed, the artist's edits
 /// are kept.
@@ -42,42 +48,48 @@ pub struct Draft {
     /// Model files that the manifest's members name, and that do not exist.
     pub missing_files: SortedSet<String>,
     pub changes: Changes,
+    /// What had to be guessed, and how sure each guess is.
+    pub guesses: Vec<Guess>,
+    /// Why the draft does not build sound houses. It is empty if it does.
+    pub problems: Vec<String>,
     path: PathBuf,
     text: String,
 }
 
 impl Draft {
-    /// Drafts the manifest at `path` from the glTF files in `folder` and its subfolders. Nothing is written yet.
+    /// Drafts the manifest at `path` from the models in `folder` and its subfolders. Nothing is written yet.
     pub fn new(folder: &Path, path: &Path, flags: &Hints) -> Result<Self, Vec<Fault>> {
-        let existing = ExistingManifest::read(path)?;
-        let hints = flags.or_from_manifest(&existing);
-        let Scan { mut models, materials, refused } = read_models(folder)?;
+        let hints = flags.or_from_manifest(&ExistingManifest::read(path)?);
+        let memo = Memo::keeping();
+        let Scan { mut models, materials, mut refused } = read_models(folder, memo.clone())?;
         apply_aliases(&mut models, &hints, flags)?;
+        let unwanted = models.extract_if(.., |model| model.is_unwanted);
+        refused.extend(unwanted.map(|model| (model.label(), "--kind leaves it out".to_owned())));
 
-        let is_furniture = furniture::is_furniture_set(&models);
-        let mut grid = grid::guess(&models, &hints);
-        if is_furniture {
-            grid.scale = Vec3::splat(hints.scale.unwrap_or_else(|| furniture::life_size_scale(&models)));
+        // Proving may drop members, so hypotheses are proved until none that is left could do better.
+        let ranked = hypotheses::ranked(&models, &materials, &hints);
+        let mut best: Option<((bool, f32), Self)> = None;
+        for hypothesis in ranked.iter().take(MAX_TRIALS) {
+            if best.as_ref().is_some_and(|(merit, _)| *merit >= (true, hypothesis.score))
+                || hypothesis.score < MIN_SCORE_SHARE * ranked[0].score
+            {
+                break;
+            }
+            let models = hypothesis.apply(&models);
+            let mut drafter = hypothesis.draft(&models, &materials, &hints);
+            let problems = drafter.prove(folder, &memo);
+            let mut draft = Self::merged(&drafter, refused.clone(), ExistingManifest::read(path)?, folder, path, flags);
+            draft.problems.extend(problems);
+            if !draft.is_furniture {
+                draft.guesses = hypothesis.guesses(&ranked, &hints);
+                draft.guesses.extend(drafter.plain_wall.map(|_| outside_guess(&drafter)));
+            }
+            let merit = (draft.problems.is_empty(), hypotheses::score(&drafter));
+            if best.as_ref().is_none_or(|(known, _)| merit > *known) {
+                best = Some((merit, draft));
+            }
         }
-        for model in &mut models {
-            model.scale(grid.scale);
-        }
-
-        let mut drafter = Drafter::new(&models, &materials, &hints, grid);
-        if is_furniture {
-            drafter.draft_furniture(1.0);
-        } else {
-            // Floors come first, since partitions stop under them. Walls come before all that is fitted to them.
-            drafter.draft_floors();
-            drafter.draft_walls();
-            // Furniture comes before decorations, or a table lamp would be taken for a lantern and hung by the door.
-            drafter.draft_furniture(furniture::life_size_scale(&models));
-            drafter.draft_stairs();
-            drafter.draft_roofs();
-            drafter.draft_fittings();
-            drafter.draft_decorations();
-        }
-        Ok(Self::merged(&drafter, refused, existing, folder, path, flags))
+        Ok(best.expect("there is always a hypothesis").1)
     }
 
     /// Merges what was recognised into the existing manifest. `refused` lists the files that gave no model, each with
@@ -102,6 +114,7 @@ impl Draft {
         };
         let prefix = relative(&base, folder);
         let has_scale = existing.value("scale").is_some();
+        let extends = existing.value("extends").is_some();
         let is_furniture = furniture::is_furniture_set(drafter.models);
 
         // Merge the top-level fields.
@@ -114,7 +127,7 @@ impl Draft {
             merge.field("folder", &json!(path_to_models.trim_end_matches('/')), Authority::Guess);
         }
         for (field, value, authority) in fields::settings(drafter, flags, has_scale) {
-            if is_furniture && field != "scale" {
+            if is_furniture && !["scale", "up"].contains(&field) {
                 continue;
             }
             merge.field(field, &value, authority);
@@ -146,8 +159,13 @@ impl Draft {
         for kind in members.iter().filter_map(|member| member["kind"].as_str()) {
             *kinds.entry(kind.to_owned()).or_default() += 1;
         }
+        let has_walls = is_furniture || extends || kinds.contains_key("wall") || kinds.contains_key("window");
         let essential = ESSENTIAL_KINDS.iter().map(Kind::to_string);
-        let by_shape = drafter.models.iter().filter(|model| !model.words.has_noun() && is_used(model));
+        let is_outdoors = |model: &Model| {
+            drafter.entries.iter().any(|entry| entry.kind.is_of_ground() && std::ptr::eq(entry.model(), model))
+        };
+        let by_shape =
+            drafter.models.iter().filter(|model| !model.words.has_noun() && is_used(model) && !is_outdoors(model));
         Self {
             square: drafter.grid.square,
             storey: drafter.grid.storey,
@@ -159,6 +177,8 @@ impl Draft {
             by_shape: by_shape.map(Model::label).collect(),
             missing_files: used.iter().map(|(file, _)| file.clone()).filter(|file| is_missing(file)).collect(),
             changes: merge.changes,
+            guesses: Vec::new(),
+            problems: Vec::from_iter((!has_walls).then(|| "no model is a sound wall".to_owned())),
             path: path.into(),
             text: merge.finish(),
         }
@@ -169,18 +189,27 @@ impl Draft {
     }
 }
 
-fn read_models(folder: &Path) -> Result<Scan, Vec<Fault>> {
+fn outside_guess(drafter: &Drafter) -> Guess {
+    let (sureness, why) = match (drafter.hints.outside, drafter.is_outside_known) {
+        (Some(_), _) => (Sureness::Given, ""),
+        (None, true) => (Sureness::Likely, "their two sides differ as an outside and an inside do"),
+        (None, false) => (Sureness::Unsure, "nothing tells their sides apart, so look at a house"),
+    };
+    Guess { what: "the walls face the right way".into(), sureness, why: why.into(), flag: "--outside" }
+}
+
+fn read_models(folder: &Path, memo: Memo) -> Result<Scan, Vec<Fault>> {
     let refuse = |why: &str, hint| Fault::new(Code::Unreadable, format!("{} {why}", folder.display()), hint);
     if !folder.is_dir() {
         return Err(vec![refuse("is not a folder", "name the folder that holds the kit's models")]);
     }
-    let scan = scan::scan(folder);
+    let scan = scan::scan(folder, memo);
     if scan.models.is_empty() {
         let mut faults = Vec::new();
         for (file, why) in &scan.refused {
             faults.push(Fault::new(Code::BadModel, format!("{file}: {why}"), "mend it, or remove it"));
         }
-        faults.push(refuse("holds no model that can be read", "export the kit as .glb or .gltf files"));
+        faults.push(refuse("holds no model that can be read", "export the kit as glTF, FBX or OBJ files"));
         return Err(faults);
     }
     Ok(scan)

@@ -3,12 +3,13 @@
 use glam::Vec3;
 use serde_json::{Map, Value, json};
 
-use super::grid::{Grid, TRIM_TOLERANCE, is_panel};
+use super::grid::{Grid, TRIM_TOLERANCE};
 use super::hints::Hints;
-use super::part::{Part, near};
+use super::panels::{is_one_sided, upright};
+use super::part::{Part, metres, near};
 use super::scan::Model;
 use super::words::{Keyword, Words};
-use crate::input::kit::{Kind, MaterialId, Materials};
+use crate::input::kit::{Kind, MaterialId, Materials, UpAxis};
 use crate::support::sorted::{SortedMap, SortedSet};
 
 /// A model is too heavy if it has over this many times the triangles of the lightest model of its kind.
@@ -26,11 +27,13 @@ pub struct Entry<'m> {
     pub parts: Vec<Part<'m>>,
     /// The entry's JSON fields, other than `kind`, `name` and `model`.
     pub fields: Map<String, Value>,
+    /// Whether the kit has no such piece, and the member is made from one that was meant for something else.
+    pub is_improvised: bool,
 }
 
 impl<'m> Entry<'m> {
     pub fn new(kind: Kind, parts: impl IntoIterator<Item = Part<'m>>) -> Self {
-        Self { kind, parts: parts.into_iter().collect(), fields: Map::new() }
+        Self { kind, parts: parts.into_iter().collect(), fields: Map::new(), is_improvised: false }
     }
 
     pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
@@ -56,6 +59,24 @@ impl<'m> Entry<'m> {
         self
     }
 
+    /// Moves the member's models, and the boxes that were measured on them.
+    pub fn shift(&mut self, by: Vec3) {
+        for part in &mut self.parts {
+            *part = part.moved(by);
+        }
+        let corners = self
+            .fields
+            .get_mut("panes")
+            .and_then(Value::as_array_mut)
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_object_mut)
+            .flat_map(Map::values_mut);
+        for corner in corners {
+            *corner = metres((0..3).map(|axis| corner[axis].as_f64().unwrap_or(0.0) as f32 + by[axis]));
+        }
+    }
+
     /// The model of the entry's first part, which names the member.
     pub fn model(&self) -> &'m Model {
         self.parts[0].model
@@ -68,12 +89,15 @@ pub struct Drafter<'m> {
     pub materials: &'m Materials,
     pub hints: &'m Hints,
     pub grid: Grid,
+    pub up: UpAxis,
     /// The thickness of a floor, in metres.
     pub slab: f32,
     /// How far the plainest outer wall reaches behind its outer face, in metres.
     pub wall_depth: f32,
     /// The plainest outer wall, moved into the frame of a member.
     pub plain_wall: Option<Part<'m>>,
+    /// Whether sills, masonry or a flag showed which side of the walls is the outside.
+    pub is_outside_known: bool,
     /// The angle of the roofs, in degrees.
     pub pitch: Option<f32>,
     /// The overhang of the roofs, in metres.
@@ -84,19 +108,21 @@ pub struct Drafter<'m> {
     /// The materials of plain outer walls, which may take a house's hue.
     pub tinted: SortedSet<MaterialId>,
     /// Why each model was rejected, by the model's label.
-    reasons: SortedMap<String, &'static str>,
+    reasons: SortedMap<String, String>,
 }
 
 impl<'m> Drafter<'m> {
-    pub fn new(models: &'m [Model], materials: &'m Materials, hints: &'m Hints, grid: Grid) -> Self {
+    pub fn new(models: &'m [Model], materials: &'m Materials, hints: &'m Hints, grid: Grid, up: UpAxis) -> Self {
         Self {
             models,
             materials,
             hints,
             grid,
+            up,
             slab: DEFAULT_SLAB,
             wall_depth: DEFAULT_WALL_DEPTH,
             plain_wall: None,
+            is_outside_known: false,
             pitch: None,
             eaves: None,
             entries: Vec::new(),
@@ -109,13 +135,13 @@ impl<'m> Drafter<'m> {
     /// Records why a model was rejected, unless it has a reason already. The reason is shown only if no later
     /// recogniser uses the model.
     pub fn reject(&mut self, model: &Model, reason: &'static str) {
-        self.reasons.entry(model.label()).or_insert(reason);
+        self.reasons.entry(model.label()).or_insert_with(|| reason.into());
     }
 
     /// Records why a model was rejected, in place of any earlier reason. Use it when the model turns out to be another
     /// sort of thing than an earlier recogniser supposed.
-    pub fn reject_anew(&mut self, model: &Model, reason: &'static str) {
-        self.reasons.insert(model.label(), reason);
+    pub fn reject_anew(&mut self, model: &Model, reason: &str) {
+        self.reasons.insert(model.label(), reason.into());
     }
 
     pub fn is_placed(&self, model: &Model) -> bool {
@@ -143,7 +169,13 @@ impl<'m> Drafter<'m> {
             // If the kit's names can be read, an unknown word is trusted too: a "fountain" is a fountain, however much
             // it looks like a roof.
             let names_are_readable = self.has_named_wall();
-            let is_nameless = |words: &Words| if names_are_readable { words.says_nothing() } else { !words.has_noun() };
+            // A word that it shares with a wall says only what set it is from, as "cabin" does.
+            let walls = Vec::from_iter(self.models.iter().filter(|model| model.words.has(Keyword::Wall)));
+            let is_of_set =
+                |words: &Words| words.is_only(&[]) && walls.iter().any(|wall| words.shared_with(&wall.words) > 0);
+            let is_nameless = |words: &Words| {
+                if names_are_readable { words.says_nothing() || is_of_set(words) } else { !words.has_noun() }
+            };
             let nameless = unused.iter().filter(|model| is_nameless(&model.words));
             found.extend(nameless.filter_map(|model| measure(self, model).ok()));
         }
@@ -154,7 +186,7 @@ impl<'m> Drafter<'m> {
     fn has_named_wall(&self) -> bool {
         self.models.iter().any(|model| {
             model.words.has(Keyword::Wall)
-                && is_panel(Part::lengthwise(model))
+                && upright(model).is_some()
                 && near(model.bounds.size().y, self.grid.storey, 2.0 * TRIM_TOLERANCE)
         })
     }
@@ -199,27 +231,19 @@ impl<'m> Drafter<'m> {
     /// Returns the part, followed by a back if it is a single sheet, which shows from one side only. The back is the
     /// sheet's mirror image, `depth` behind it.
     pub fn backed(&self, part: Part<'m>, front: Vec3, depth: f32) -> Vec<Part<'m>> {
-        let area_facing = |toward: Vec3| -> f32 {
-            part.triangles().map(|triangle| triangle.area_vector().dot(toward).max(0.0)).sum()
-        };
-        let has_little_back = area_facing(-front) < area_facing(front) / 4.0;
         let is_thin = part.size().dot(front) < depth / 10.0;
-        if has_little_back || is_thin {
-            vec![part, part.stretched(Vec3::ONE - 2.0 * front).moved(-front * depth)]
-        } else {
-            vec![part]
-        }
+        if is_one_sided(part, front) || is_thin { vec![part, part.mirrored(front, -depth / 2.0)] } else { vec![part] }
     }
 
     /// The models that no member uses, each with the reason.
-    pub fn unplaced(&self) -> impl Iterator<Item = (&'m Model, &'static str)> {
+    pub fn unplaced(&self) -> impl Iterator<Item = (&'m Model, &str)> {
         self.models.iter().filter(|model| !self.is_placed(model)).map(|model| {
             let default_reason = if model.words.has_noun() {
                 "its shape is not one that a house has a place for"
             } else {
                 "its name is not that of a part of a house"
             };
-            (model, self.reasons.get(&model.label()).copied().unwrap_or(default_reason))
+            (model, self.reasons.get(&model.label()).map_or(default_reason, String::as_str))
         })
     }
 }

@@ -6,7 +6,7 @@ use super::drafter::{Drafter, Entry};
 use super::hints::Hints;
 use super::merge::Authority;
 use super::part::number;
-use crate::input::kit::Kind;
+use crate::input::kit::{Kind, UpAxis};
 use crate::support::sorted::{SortedMap, SortedSet, StableSort};
 
 /// The `tint` that is given to plaster: how much of a house's hue it takes.
@@ -49,6 +49,11 @@ pub fn settings(drafter: &Drafter, flags: &Hints, has_scale: bool) -> Vec<(&'sta
             Some(scale).filter(|scale| has_scale || flags.scale.is_some() || *scale != 1),
             authority(&flags.scale),
         ),
+        (
+            "up",
+            (drafter.up != UpAxis::Y || flags.up.is_some()).then(|| drafter.up.to_string().into()),
+            authority(&flags.up),
+        ),
         ("slab", Some(number(drafter.slab)), Authority::Guess),
         ("pitch", drafter.pitch.map(number), authority(&flags.pitch)),
         ("eaves", drafter.eaves.map(number), Authority::Guess),
@@ -70,7 +75,13 @@ pub fn members(drafter: &Drafter, folder: &str) -> Vec<Value> {
         let has_namesake = drafter.models.iter().filter(|other| other.name() == model.name()).count() > 1;
         let base_name = if has_namesake { model.label() } else { model.name() };
         let numbered = (2..).map(|copy| format!("{base_name} as {kind} {copy}"));
-        let mut names = [base_name.clone(), format!("{base_name} as {bend}{kind}")].into_iter().chain(numbered);
+        let last = entry.parts.last().map(|part| part.model).filter(|last| !std::ptr::eq(*last, model));
+        let with_other = last.map(|last| format!("{base_name} with {}", last.name()));
+        let mut names = [base_name.clone()]
+            .into_iter()
+            .chain(with_other)
+            .chain([format!("{base_name} as {bend}{kind}")])
+            .chain(numbered);
         let name = names.find(|name| taken.insert(name.clone()));
         let parts: Vec<Value> = entry.parts.iter().map(|part| part.json(folder)).collect();
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::drafter::{Drafter, Entry, Search};
-use super::grid::{Grid, TRIM_TOLERANCE};
+use super::grid::TRIM_TOLERANCE;
 use super::part::{Part, near};
 use super::scan::Model;
 use super::words::{Keyword, Words};
@@ -11,9 +11,7 @@ use crate::format::shapes::Aabb;
 use crate::input::kit::Kind;
 
 /// The least that a post or trim stands out from its wall, in metres.
-const MIN_PROUD: f32 = 0.04;
-/// The most that a corner post stands out from its walls, in metres.
-const MAX_PROUD: f32 = 0.12;
+pub const MIN_PROUD: f32 = 0.04;
 /// The lowest and the highest model that can be a rail, in metres.
 const RAIL_HEIGHTS: [f32; 2] = [0.7, 1.4];
 /// The height, in metres, of a parapet that is made from a full wall. A kit's low walls may be half as high again.
@@ -47,39 +45,6 @@ impl<'m> Drafter<'m> {
         } else {
             Ok(part.standing().stretched(Vec3::new(self.grid.square / square, 1.0, 1.0)))
         }
-    }
-
-    /// Drafts the outer and the inner corner from the kit's plainest post, and returns that post.
-    fn draft_corners(&mut self) -> Option<Part<'m>> {
-        let Grid { square, storey, .. } = self.grid;
-        let mut posts = self.recognise(
-            |words| words.has_any(&[Keyword::Corner, Keyword::Post]),
-            Search::ByNameThenShape,
-            |_, model| {
-                let post = Part::of(model);
-                let size = model.bounds.size();
-                let is_slender =
-                    size.x.max(size.z) < square / 3.0 && near(size.x, size.z, 0.25) && post.front().coverage() > 0.5;
-                (is_slender && near(size.y, storey, TRIM_TOLERANCE))
-                    .then_some(post)
-                    .ok_or("it is not a slender post a storey high; walls that meet need no corner piece")
-            },
-        );
-        self.prefer(&mut posts, "it is for indoors", |post| !post.model.words.has(Keyword::Inner));
-        self.prefer(&mut posts, "the kit has posts that are meant for corners", |post| {
-            post.model.words.has(Keyword::Corner)
-        });
-        let post = posts.iter().copied().min_by_key(|post| (post.model.triangles.len(), post.size().x.to_bits()))?;
-        self.prefer(&mut posts, "another post is plainer", |other| std::ptr::eq(other.model, post.model));
-
-        let outside = (post.size().x / 2.0).clamp(MIN_PROUD, MAX_PROUD);
-        let inside = (post.size().x - outside).clamp(MIN_PROUD, self.wall_depth.max(2.0 * MIN_PROUD) - MIN_PROUD / 2.0);
-        for (bend, [low, high]) in [("outer", [-inside, outside]), ("inner", [-self.wall_depth - MIN_PROUD, MIN_PROUD])]
-        {
-            let fitted = post.fitted(Aabb::new([low, 0.0, low], [high, storey, high]));
-            self.entries.push(Entry::new(Kind::Corner, [fitted]).with("bend", bend));
-        }
-        Some(post)
     }
 
     fn draft_rails(&mut self) {

@@ -4,11 +4,14 @@ use glam::Vec3;
 
 use super::drafter::{Drafter, Entry, Search};
 use super::grid::TRIM_TOLERANCE;
+use super::panels::is_block;
 use super::part::{Part, SIZE_TOLERANCE, millimetres, near};
 use super::roof_shapes::NOT_A_ROOF;
 use super::scan::Model;
 use super::words::{Keyword, Words};
+use crate::format::shapes::Aabb;
 use crate::input::kit::Kind;
+use crate::support::mesh::Dim;
 use crate::support::stats::median;
 use crate::support::tolerance::SLIVER_LENGTH;
 
@@ -18,7 +21,7 @@ const MIN_SLAB: f32 = 0.02;
 const MAX_SLAB: f32 = 0.4;
 /// The least height from a floor to its ceiling, in metres. The slab is thinned to leave this much.
 const MIN_HEADROOM: f32 = 2.25;
-/// The sides, in squares, that a floor tile may be modelled with. Each is stretched to one square.
+/// The sides, in squares, that a floor tile may be modelled with.
 const TILE_SIDES: [f32; 5] = [0.25, 1.0 / 3.0, 0.5, 1.0, 2.0];
 
 impl<'m> Drafter<'m> {
@@ -31,6 +34,13 @@ impl<'m> Drafter<'m> {
             |this, model| this.tile(model).map_err(|_| NOT_A_ROOF),
         );
         let mut slabs = self.recognise(named(Keyword::Floor), Search::ByNameThenShape, Self::tile);
+        if slabs.is_empty() {
+            // A kit of blocks has its floors on top of them.
+            let blocks = self.models.iter().filter(|model| model.words.has(Keyword::Wall) && is_block(model));
+            let tops = blocks.map(|model| Part::of(model).sliced(Dim::Y, model.bounds.max.y - SLIVER_LENGTH, f32::MAX));
+            slabs
+                .extend(tops.filter(|&top| self.level_square(top).is_ok()).min_by_key(|top| top.model.triangles.len()));
+        }
         let square = self.grid.wall_width;
         for tiles in [&mut slabs, &mut ceilings, &mut decks] {
             let misfit = |tile: &Part| (tile.size().x / square - 1.0).abs();
@@ -64,10 +74,14 @@ impl<'m> Drafter<'m> {
         // coincide.
         let deck_thickness = self.slab / 2.0;
         let ceiling = |&tile: &Part<'m>| {
-            let tile = self.laid(tile, self.slab - SLIVER_LENGTH)[0];
+            let tiles = self.repeated(tile, self.slab - SLIVER_LENGTH);
+            let tile = tiles[0];
             let faces_up = tile.triangles().all(|triangle| triangle.area_vector().y >= 0.0);
-            let tile = if faces_up { tile.stretched(Vec3::new(1.0, -1.0, 1.0)) } else { tile };
-            Entry::new(Kind::Ceiling, [tile.moved(Vec3::NEG_Y * (self.slab + surface_heights(tile)[0]))])
+            let hung = |tile: Part<'m>| {
+                let tile = if faces_up { tile.mirrored(Vec3::Y, 0.0) } else { tile };
+                tile.moved(Vec3::NEG_Y * (self.slab + surface_heights(tile)[0]))
+            };
+            Entry::new(Kind::Ceiling, tiles.into_iter().map(hung))
         };
         self.add_alternatives("ceiling", ceilings.iter().map(ceiling).collect());
         let deck = |&tile: &Part<'m>| {
@@ -76,9 +90,12 @@ impl<'m> Drafter<'m> {
         self.add_alternatives("deck", decks.iter().map(deck).collect());
     }
 
-    /// The model as a part, if it is a flat, level square.
-    fn tile(&self, model: &'m Model) -> Result<Part<'m>, &'static str> {
-        let tile = Part::of(model);
+    pub fn tile(&self, model: &'m Model) -> Result<Part<'m>, &'static str> {
+        self.level_square(Part::of(model))
+    }
+
+    /// The part, if it is a flat, level square.
+    fn level_square(&self, tile: Part<'m>) -> Result<Part<'m>, &'static str> {
         let square = self.grid.wall_width;
         let size = tile.size();
         let depth_map = tile.top();
@@ -97,15 +114,31 @@ impl<'m> Drafter<'m> {
         }
     }
 
-    /// Scales a tile to fill a square at this thickness, with its top at a height of 0. A single sheet gets an
-    /// underside.
+    /// Fills a square with a tile at this thickness, with its top at a height of 0. A single sheet gets an underside.
     fn laid(&self, tile: Part<'m>, thickness: f32) -> Vec<Part<'m>> {
+        self.repeated(tile, thickness).into_iter().flat_map(|tile| self.backed(tile, Vec3::Y, thickness)).collect()
+    }
+
+    /// Repeats a small tile over a square, or cuts a square out of a large one, so that its pattern keeps its size.
+    fn repeated(&self, tile: Part<'m>, thickness: f32) -> Vec<Part<'m>> {
         let [bottom, top] = surface_heights(tile);
         let bounds = tile.bounds();
-        let mut fit = Vec3::splat(self.grid.square) / bounds.size();
+        let square = self.grid.square;
+        let squares = bounds.size().x / self.grid.wall_width;
+        let count = squares.recip().round().max(1.0);
+        let side = square * squares.round().max(1.0) / count;
+        let mut fit = Vec3::splat(side) / bounds.size();
         fit.y = if top - bottom < MIN_SLAB / 4.0 { 1.0 } else { thickness / (top - bottom) };
         let tile = tile.pivoted(bounds.center().with_y(top), 0.0).stretched(fit);
-        self.backed(tile, Vec3::Y, thickness)
+        if side > square {
+            let quarter = tile.moved(Vec3::new(square, 0.0, square) / 2.0);
+            return vec![
+                quarter
+                    .kept(Aabb::new([-square / 2.0, f32::MIN, -square / 2.0], [square / 2.0, f32::MAX, square / 2.0])),
+            ];
+        }
+        let places = || (0..count as u8).map(|index| (f32::from(index) + 0.5) * side - square / 2.0);
+        places().flat_map(|x| places().map(move |z| tile.moved(Vec3::new(x, 0.0, z)))).collect()
     }
 }
 

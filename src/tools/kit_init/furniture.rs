@@ -17,15 +17,14 @@ const MAX_SIZE: f32 = 3.2;
 /// The longest side, in metres, of a small thing such as stands on a table.
 const MAX_SMALL_SIZE: f32 = 0.8;
 /// The colour of the light from lamps, candles and hearths.
-const LAMPLIGHT: [f32; 3] = [1.0, 0.76, 0.5];
+pub const LAMPLIGHT: [f32; 3] = [1.0, 0.76, 0.5];
 /// A seat or a bed has a back if its highest part lies this far off its middle, as a share of its depth.
 const MIN_BACK_OFFSET: f32 = 0.15;
 
 /// The sort of indoor furniture that a model is, if any. A `flower_bed` is not a bed, and a `window_bench` is not a
 /// bench.
 fn sort(model: &Model) -> Option<&'static str> {
-    let is_outdoors =
-        model.words.tokens.iter().any(|token| ["flower", "garden", "stall", "river"].contains(&token.as_str()));
+    let is_outdoors = model.words.has_token("flower garden stall river road pavement");
     let names_nothing_else = model.words.is_only(&[Keyword::Lamp, Keyword::Floor, Keyword::Wall]);
     model.words.furniture.filter(|_| names_nothing_else && !is_outdoors)
 }

@@ -10,6 +10,7 @@ use super::scan::{Model, stem};
 use super::words::Words;
 use crate::format::words::Word;
 use crate::input::json::suggest;
+use crate::input::kit::UpAxis;
 
 /// The flags of `kit init`. A value that is left out is guessed. Lengths are in metres, after scaling.
 #[derive(Clone, Debug, Default)]
@@ -21,6 +22,7 @@ pub struct Hints {
     pub scale: Option<f32>,
     /// The angle of the roofs, in degrees.
     pub pitch: Option<f32>,
+    pub up: Option<UpAxis>,
     pub outside: Option<Outside>,
     pub aliases: Vec<Alias>,
 }
@@ -52,6 +54,9 @@ impl FromStr for Outside {
     }
 }
 
+/// The kind that leaves a model out.
+pub const NOTHING: &str = "none";
+
 /// A `--kind` flag, such as `SM_01*=wall`, which says what the models with matching names are. Their shapes must still
 /// fit that kind.
 #[derive(Clone, Debug)]
@@ -65,8 +70,11 @@ impl FromStr for Alias {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let (pattern, noun) = text.rsplit_once('=').ok_or("write it as PATTERN=KIND, such as 'SM_01*=wall'")?;
-        if !Words::of(noun).has_noun() {
-            return Err(format!("{noun:?} is no part of a house; {}", suggest(noun, super::words::nouns())));
+        if !Words::of(noun).has_noun() && noun != NOTHING {
+            return Err(format!(
+                "{noun:?} is no part of a house; {}",
+                suggest(noun, super::words::nouns().chain([NOTHING]))
+            ));
         }
         Ok(Self { pattern: pattern.parse().map_err(|error: glob::PatternError| error.msg)?, noun: noun.into() })
     }
@@ -81,6 +89,7 @@ impl Alias {
             let names = [model.label(), model.name(), stem(&model.file)];
             if names.iter().any(|name| self.pattern.matches_with(name, options)) {
                 model.words = model.words.clone().with_nouns_of(&Words::of(&self.noun));
+                model.is_unwanted = self.noun == NOTHING;
                 has_match = true;
             }
         }
@@ -120,6 +129,10 @@ impl Hints {
             storey,
             scale: scale.or(is_handwritten.then_some(1.0)),
             pitch: self.pitch.or(positive_number(existing.edited("pitch"))),
+            up: self
+                .up
+                .or(existing.value("up").and_then(|up| UpAxis::spelt(up.as_str()?)))
+                .or(existing.value("square").filter(|_| !existing.members.is_empty()).map(|_| UpAxis::Y)),
             outside: self.outside.or(notes["outside"].as_str().and_then(|side| side.parse().ok())),
             aliases: remembered.chain(self.aliases.iter().cloned()).collect(),
         }

@@ -28,6 +28,11 @@ pub struct Hole {
 }
 
 impl Hole {
+    /// The hole that a face leaves when it is cut out, or that it fills as glass.
+    pub fn rectangle(face: Aabb, is_glazed: bool) -> Self {
+        Self { bounds: Aabb::new(face.min.with_z(0.0), face.max.with_z(0.0)), is_arched: false, is_glazed }
+    }
+
     pub fn opening(&self) -> Opening {
         Opening { width: millimetres(self.bounds.size().x), height: millimetres(self.bounds.max.y) }
     }
@@ -53,7 +58,7 @@ pub fn cutout(parts: &[Part], face: Aabb) -> Cutout {
     patches.retain(|patch| patch.len() >= MIN_HOLE_CELLS);
     let is_at_edge = |patch: &Patch| patch.iter().any(|&[x, y]| x == 0 || x == RESOLUTION - 1 || y == RESOLUTION - 1);
     let open_edge_cells: usize = patches.extract_if(.., |patch| is_at_edge(patch)).map(|patch| patch.len()).sum();
-    if open_edge_cells > MAX_OPEN_EDGE_CELLS {
+    if open_edge_cells > MAX_OPEN_EDGE_CELLS || depth_map.material().is_none() {
         return Cutout::Ragged;
     }
     let is_door = |patch: &&Patch| {

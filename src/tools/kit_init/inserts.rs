@@ -40,10 +40,10 @@ impl<'m> Drafter<'m> {
         let mut frames: Vec<Part> = frames.into_iter().map(Part::of).collect();
         self.prefer_light(&mut frames);
         let frames: Vec<&Model> = frames.iter().map(|frame| frame.model).collect();
-        for wall in walls.iter_mut().filter(|wall| wall.kind == Kind::Doorway) {
+        for wall in walls.iter_mut().filter(|wall| wall.kind == Kind::Doorway && !wall.is_cut) {
             let Some(frame) = wall.hole.and_then(|hole| self.best_fit(&frames, wall, hole)) else { continue };
             let parts = [&wall.parts[..], &[frame]].concat();
-            if let Cutout::Door(hole) = holes::cutout(&parts, self.wall_face(wall.height)) {
+            if let Cutout::Door(hole) = holes::cutout(&parts, self.wall_face(wall.height, wall.span)) {
                 wall.parts = parts;
                 wall.hole = Some(hole);
             }

@@ -3,22 +3,31 @@
 use glam::Vec3;
 
 use super::drafter::{Candidate, Drafter, Entry, Search};
-use super::grid::{TRIM_TOLERANCE, is_panel};
+use super::grid::TRIM_TOLERANCE;
 use super::holes::Hole;
 use super::part::{Part, SIZE_TOLERANCE, metres, near};
 use super::walls::Wall;
 use super::words::{Keyword, Words};
+use crate::format::shapes::Aabb;
 use crate::input::kit::{Height, Kind, Opening};
 
 /// A leaf's pivot is taken for its hinge if it is this near an edge, as a share of the leaf's width.
 const HINGE_MARGIN: f32 = 0.15;
 /// The share of its outline that a model must fill to be taken for a leaf by shape alone.
 const MIN_COVERAGE: f32 = 0.85;
+/// The greatest thickness of a leaf without its handles, as a share of its width.
+const MAX_THICKNESS: f32 = 0.4;
+/// The greatest depth of a leaf with its handles, in metres. A deeper one is squeezed, or it would block its doorway when open.
+const MAX_DEPTH: f32 = 0.25;
+/// The thickness that is given to a leaf which is one face, in metres.
+const SHEET_THICKNESS: f32 = 0.05;
 
 #[derive(Clone, Copy)]
 struct Leaf<'m> {
     part: Part<'m>,
     is_arched: bool,
+    /// Whether the leaf is one face that was cut out of a wall, and so needs a back and edges.
+    is_sheet: bool,
 }
 
 impl<'m> Candidate<'m> for Leaf<'m> {
@@ -40,7 +49,8 @@ impl<'m> Drafter<'m> {
         // too, the square doorways become passages.
         let is_arched = |wall: &Wall| wall.kind == Kind::Doorway && wall.hole.is_some_and(|hole| hole.is_arched);
         if !leaves.is_empty() && leaves.iter().all(|leaf| leaf.is_arched) && walls.iter().any(is_arched) {
-            for wall in walls.iter_mut().filter(|wall| wall.kind == Kind::Doorway && !is_arched(wall)) {
+            for wall in walls.iter_mut().filter(|wall| wall.kind == Kind::Doorway && wall.span == 1 && !is_arched(wall))
+            {
                 wall.kind = Kind::Passage;
             }
         }
@@ -67,9 +77,12 @@ impl<'m> Drafter<'m> {
             }
             let door = hole.opening();
             for leaf in chosen {
-                let entry = Entry::new(Kind::Leaf, fitted(leaf.part, door))
+                let front = fitted(leaf.part, door);
+                let backs = front.iter().filter(|_| leaf.is_sheet).map(|part| part.mirrored(Vec3::Z, 0.0));
+                let entry = Entry::new(Kind::Leaf, front.iter().copied().chain(backs))
                     .maybe("height", (*height == Height::Short).then_some("short"))
                     .with("door", metres([door.width, door.height]))
+                    .maybe("cut", leaf.is_sheet.then_some(true))
                     .also(if *height == Height::Full && !has_inner { &["short"] } else { &[] });
                 entries.push(if has_both_arches { entry.styled("door", door_style(hole.is_arched)) } else { entry });
             }
@@ -83,8 +96,12 @@ impl<'m> Drafter<'m> {
 
     fn find_leaves(&mut self, walls: &[Wall<'m>]) -> Vec<Leaf<'m>> {
         let openings = openings(walls);
-        let is_named =
-            |words: &Words| words.has(Keyword::Door) && words.is_only(&[Keyword::Door]) && !words.has(Keyword::Frame);
+        let is_named = |words: &Words| {
+            words.has(Keyword::Door)
+                && words.is_only(&[Keyword::Door])
+                && !words.has(Keyword::Frame)
+                && words.furniture.is_none()
+        };
         let mut leaves = self.recognise(is_named, Search::ByNameThenShape, |this, model| {
             let leaf = hinged(Part::lengthwise(model));
             let size = leaf.size();
@@ -98,25 +115,50 @@ impl<'m> Drafter<'m> {
             } else {
                 openings.iter().any(fills) && depth_map.coverage() > MIN_COVERAGE
             };
-            let is_wall = walls.iter().any(|wall| std::ptr::eq(wall.parts[0].model, model));
+            let is_wall = walls.iter().flat_map(|wall| &wall.parts).any(|part| std::ptr::eq(part.model, model));
             let is_hollow = depth_map.depth_in([0.3, 0.7], [0.1, 0.5]).is_none();
-            if !is_panel(leaf) || !is_sized || is_wall || is_hollow {
+            // A handle may stand out far, so the thickness is that of most of the leaf.
+            let thickness: f32 =
+                [leaf, leaf.turned(2)].iter().filter_map(|side| side.front().depth_in([0.0, 1.0], [0.0, 1.0])).sum();
+            if thickness > MAX_THICKNESS * size.x || size.y < size.x / 2.0 || !is_sized || is_wall || is_hollow {
                 return Err("it is not shaped like a door leaf");
             }
-            Ok(Leaf { part: leaf, is_arched: depth_map.is_arched() })
+            let part = leaf.stretched(Vec3::new(1.0, 1.0, (MAX_DEPTH / size.z).min(1.0)));
+            Ok(Leaf { part, is_arched: depth_map.is_arched(), is_sheet: false })
         });
         self.prefer_light(&mut leaves);
+        for painted in walls.iter().filter_map(|wall| wall.leaf) {
+            let look = painted.front().look_at_sides();
+            let is_known = |known: &Leaf| {
+                let has_look =
+                    known.part.front().look_at_sides().zip(look).is_some_and(|(known, look)| known.is_like(look));
+                std::ptr::eq(known.part.model, painted.model)
+                    || (known.is_sheet && has_look && near(known.part.size().x, painted.size().x, SIZE_TOLERANCE))
+            };
+            if !leaves.iter().any(is_known) {
+                let part = painted.moved(Vec3::Z * SHEET_THICKNESS / 2.0 - painted.bounds().min);
+                leaves.push(Leaf { part, is_arched: false, is_sheet: true });
+            }
+        }
         leaves
     }
 }
 
 /// The distinct openings that need a leaf: those of the doorways, or those of the passages if the kit has no doorway.
 fn openings(walls: &[Wall]) -> Vec<(Hole, Height)> {
-    let has_doorway = walls.iter().any(|wall| wall.kind == Kind::Doorway);
+    let has_doorway = walls.iter().any(|wall| wall.kind == Kind::Doorway && wall.span == 1);
     let kind = if has_doorway { Kind::Doorway } else { Kind::Passage };
-    let with_opening = walls.iter().filter(|wall| wall.kind == kind);
+    let with_opening = walls.iter().filter(|wall| wall.kind == kind || wall.span > 1 && wall.kind == Kind::Doorway);
     let mut openings: Vec<(Hole, Height)> = Vec::new();
-    for (hole, height) in with_opening.filter_map(|wall| Some((wall.hole?, wall.height))) {
+    // Each leaf of a double door fills half of its opening.
+    let for_one_leaf = |hole: Hole, span: u32| Hole {
+        bounds: Aabb::new(
+            hole.bounds.min,
+            hole.bounds.max - Vec3::X * hole.bounds.size().x * (1.0 - 1.0 / span as f32),
+        ),
+        ..hole
+    };
+    for (hole, height) in with_opening.filter_map(|wall| Some((for_one_leaf(wall.hole?, wall.span), wall.height))) {
         let is_known = |(known, known_height): &(Hole, Height)| {
             known.opening().is_same(hole.opening()) && known.is_arched == hole.is_arched && *known_height == height
         };

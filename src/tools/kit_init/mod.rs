@@ -7,13 +7,15 @@
 //! |---|---|
 //! | Read the flags, and the manifest if there is one | `hints`, `existing` |
 //! | Load the models and read their names | `scan`, `words`, `furniture_words` |
-//! | Guess the square, the storey and the scale | `grid` |
-//! | Recognise each kind of member | `floors`, `walls`, `furniture`, `stairs`, `roofs`, `fittings`, `decorations` |
+//! | List the likely up axes, grids and scales, and rank them by how much of the kit each uses | `hypotheses`, `grid` |
+//! | Recognise each kind of member | `floors`, `walls`, `furniture`, `stairs`, `roofs`, `corners`, `fittings`, `decorations`, `outdoors` |
+//! | Check the members, and build a trial house | `proof` |
 //! | Write the result into the manifest's text | `fields`, `merge`, `text` |
 //!
 //! The recognisers are methods of `Drafter`. They measure a model by moving it (`part`) and rendering its depths
 //! (`depth_map`).
 
+mod corners;
 mod decorations;
 mod depth_map;
 mod draft;
@@ -28,21 +30,30 @@ mod furniture_words;
 mod grid;
 mod hints;
 mod holes;
+mod hypotheses;
 mod inserts;
 mod leaves;
 mod merge;
+mod outdoors;
+mod painted;
+mod panels;
 mod part;
 mod paths;
+mod proof;
+mod roof_corners;
 mod roof_shapes;
 mod roofs;
 mod scan;
 mod stairs;
+mod stick_ons;
 mod styles;
 mod text;
 mod wall_members;
 mod walls;
 mod words;
 
+pub use crate::input::kit::UpAxis;
 pub use draft::Draft;
 pub use hints::{Alias, Hints, Outside};
+pub use hypotheses::{Guess, Sureness};
 pub use merge::Changes;

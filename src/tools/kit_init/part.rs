@@ -1,11 +1,14 @@
 //! A model under the transform that a manifest can give it, and the rounding of the numbers that a draft writes.
 
+use arrayvec::ArrayVec;
 use glam::{Vec3, Vec3Swizzles};
 use serde_json::{Map, Value, json};
 
 use super::depth_map::DepthMap;
 use super::scan::{Model, Triangle};
-use crate::format::shapes::Aabb;
+use crate::format::shapes::{Aabb, Plane};
+use crate::support::mesh::{Dim, Interval};
+use crate::support::tolerance::ON_PLANE;
 
 /// The tolerance of a measurement, as a share of the size measured. Sizes closer than this were meant to be equal, and
 /// a pivot this close to its place is left alone.
@@ -33,6 +36,11 @@ pub fn metres(values: impl IntoIterator<Item = f32>) -> Value {
     values.into_iter().map(millimetres).map(number).collect()
 }
 
+/// A box, as a manifest writes it.
+pub fn box_json(Aabb { min, max }: Aabb) -> Value {
+    json!({ "min": metres(min.to_array()), "max": metres(max.to_array()) })
+}
+
 /// Whether a surface that faces up is level or sloping.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Incline {
@@ -40,7 +48,7 @@ pub enum Incline {
     Sloping,
 }
 
-/// A model that is scaled, then turned about Y, then offset, as a part of a member is in a manifest.
+/// A model that is scaled, then turned about Y, then offset, then cut to a box, as a part of a member is in a manifest.
 #[derive(Clone, Copy)]
 pub struct Part<'m> {
     pub model: &'m Model,
@@ -48,6 +56,21 @@ pub struct Part<'m> {
     /// The number of quarter turns, counter-clockwise as seen from above.
     quarters: u8,
     offset: Vec3,
+    crop: Option<Crop>,
+}
+
+/// The box that a part is cut to, and the bounds of what is left. Both move with the part.
+#[derive(Clone, Copy)]
+struct Crop {
+    keep: Aabb,
+    bounds: Aabb,
+}
+
+impl Crop {
+    fn mapped(self, change: impl Fn(Vec3) -> Vec3) -> Self {
+        let [keep, bounds] = [self.keep, self.bounds].map(|Aabb { min, max }| Aabb::around([change(min), change(max)]));
+        Self { keep, bounds }
+    }
 }
 
 fn turn(point: Vec3, quarters: u8) -> Vec3 {
@@ -56,7 +79,7 @@ fn turn(point: Vec3, quarters: u8) -> Vec3 {
 
 impl<'m> Part<'m> {
     pub fn of(model: &'m Model) -> Self {
-        Self { model, scale: Vec3::ONE, quarters: 0, offset: Vec3::ZERO }
+        Self { model, scale: Vec3::ONE, quarters: 0, offset: Vec3::ZERO, crop: None }
     }
 
     /// The model, turned so that its longer side runs along X.
@@ -71,15 +94,40 @@ impl<'m> Part<'m> {
 
     /// Another model under this part's transform.
     pub fn carrying(self, model: &'m Model) -> Self {
-        Self { model, ..self }
+        Self { model, crop: None, ..self }
     }
 
     pub fn turned(self, quarters: u8) -> Self {
-        Self { quarters: (self.quarters + quarters) % 4, offset: turn(self.offset, quarters), ..self }
+        let crop = self.crop.map(|crop| crop.mapped(|point| turn(point, quarters)));
+        Self { quarters: (self.quarters + quarters) % 4, offset: turn(self.offset, quarters), crop, ..self }
     }
 
     pub fn moved(self, by: Vec3) -> Self {
-        Self { offset: self.offset + by, ..self }
+        Self { offset: self.offset + by, crop: self.crop.map(|crop| crop.mapped(|point| point + by)), ..self }
+    }
+
+    /// Cuts away what is outside a box.
+    pub fn kept(self, inside: Aabb) -> Self {
+        // A side of the box that cuts nothing is brought close to the part, so that the manifest has no huge numbers.
+        let whole = self.crop.map_or(self.bounds().grown(SIZE_TOLERANCE * self.size().max_element()), |crop| crop.keep);
+        let keep = whole.intersection(inside);
+        let cropped = Self { crop: Some(Crop { keep, bounds: keep }), ..self };
+        let bounds = Aabb::around(cropped.triangles().flat_map(|triangle| triangle.corners));
+        Self { crop: Some(Crop { keep, bounds: if bounds.is_empty() { keep } else { bounds } }), ..self }
+    }
+
+    /// Cuts away what is not between two positions along an axis.
+    pub fn sliced(self, dim: Dim, low: f32, high: f32) -> Self {
+        self.kept(dim.set(Aabb::new(Vec3::MIN, Vec3::MAX), Interval::new(low, high)))
+    }
+
+    pub fn is_cropped(self) -> bool {
+        self.crop.is_some()
+    }
+
+    /// The part's mirror image in the plane through `point` that looks along `axis`.
+    pub fn mirrored(self, axis: Vec3, point: f32) -> Self {
+        self.stretched(Vec3::ONE - 2.0 * axis).moved(axis * 2.0 * point)
     }
 
     /// Scales the part along the member's axes, about the member's origin. A factor that is nearly 1, or is zero or not
@@ -90,6 +138,7 @@ impl<'m> Part<'m> {
         Self {
             scale: self.scale * if self.quarters % 2 == 1 { by.zyx() } else { by },
             offset: self.offset * by,
+            crop: self.crop.map(|crop| crop.mapped(|point| point * by)),
             ..self
         }
     }
@@ -122,7 +171,8 @@ impl<'m> Part<'m> {
     }
 
     pub fn bounds(self) -> Aabb {
-        Aabb::around([self.model.bounds.min, self.model.bounds.max].map(|corner| self.point(corner)))
+        let whole = || Aabb::around([self.model.bounds.min, self.model.bounds.max].map(|corner| self.point(corner)));
+        self.crop.map_or_else(whole, |crop| crop.bounds)
     }
 
     pub fn size(self) -> Vec3 {
@@ -130,10 +180,13 @@ impl<'m> Part<'m> {
     }
 
     pub fn triangles(self) -> impl Iterator<Item = Triangle> + Clone {
-        self.model.triangles.iter().map(move |triangle| {
+        self.model.triangles.iter().flat_map(move |triangle| {
             let [a, b, c] = triangle.corners.map(|corner| self.point(corner));
             let is_mirrored = self.scale.element_product() < 0.0;
-            Triangle { corners: if is_mirrored { [a, c, b] } else { [a, b, c] }, ..*triangle }
+            let corners = if is_mirrored { [a, c, b] } else { [a, b, c] };
+            let polygon = self.crop.map_or_else(|| ArrayVec::from_iter(corners), |crop| clipped(corners, crop.keep));
+            (2..polygon.len())
+                .map(move |last| Triangle { corners: [polygon[0], polygon[last - 1], polygon[last]], ..*triangle })
         })
     }
 
@@ -181,6 +234,7 @@ impl<'m> Part<'m> {
             ("scale", (self.scale != Vec3::ONE).then(|| self.scale.to_array().into_iter().map(number).collect())),
             ("turn", (self.quarters > 0).then(|| json!(90 * u32::from(self.quarters)))),
             ("offset", (offset != Vec3::ZERO).then(|| metres(offset.to_array()))),
+            ("keep", self.crop.map(|crop| box_json(crop.keep))),
         ];
         let file = json!(format!("{folder}{}", self.model.file));
         if fields.iter().all(|(_, value)| value.is_none()) {
@@ -189,4 +243,24 @@ impl<'m> Part<'m> {
         let fields = [("file", Some(file))].into_iter().chain(fields);
         fields.filter_map(|(key, value)| Some((key.to_owned(), value?))).collect::<Map<_, _>>().into()
     }
+}
+
+/// What is left of a triangle inside a box. One that lies in a side of the box is dropped, as it is when a kit is loaded.
+fn clipped(corners: [Vec3; 3], inside: Aabb) -> ArrayVec<Vec3, 12> {
+    let mut polygon = ArrayVec::from_iter(corners);
+    for plane in
+        Vec3::AXES.into_iter().flat_map(|axis| [Plane::through(inside.min, axis), Plane::through(inside.max, -axis)])
+    {
+        let whole = std::mem::take(&mut polygon);
+        if whole.iter().all(|&corner| plane.distance(corner) <= ON_PLANE * inside.size().max_element().min(1.0)) {
+            break;
+        }
+        for (&from, &to) in whole.iter().zip(whole.iter().cycle().skip(1)) {
+            let [start, end] = [from, to].map(|corner| plane.distance(corner));
+            let crossing = (start * end < 0.0).then(|| from.lerp(to, start / (start - end)));
+            polygon
+                .extend((start >= 0.0).then_some(from).into_iter().chain(crossing).take(polygon.remaining_capacity()));
+        }
+    }
+    polygon
 }

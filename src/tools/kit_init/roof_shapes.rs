@@ -9,6 +9,7 @@ use super::drafter::Candidate;
 use super::grid::{Grid, TRIM_TOLERANCE};
 use super::part::{Incline, Part, SIZE_TOLERANCE, near};
 use super::scan::Model;
+use crate::format::shapes::Aabb;
 
 /// The reason given for a model that is named as a roof, and has none of the shapes of one.
 pub const NOT_A_ROOF: &str = "it is not a whole roof, a plain slope of one square, a gable end or a flat roof";
@@ -33,6 +34,16 @@ pub struct RoofPiece<'m> {
     pub slope: f32,
     /// How far the covering stands above the roof's plane, in metres.
     pub cover: f32,
+    /// Whether the part covers only the lower half of its square, and is repeated for the upper half.
+    pub is_half: bool,
+}
+
+impl<'m> RoofPiece<'m> {
+    /// The parts of a tile's member.
+    pub fn parts(&self, square: f32) -> impl Iterator<Item = Part<'m>> {
+        let upper = self.is_half.then(|| self.part.moved(Vec3::new(0.0, self.slope, -1.0) * square / 2.0));
+        [self.part].into_iter().chain(upper)
+    }
 }
 
 impl<'m> Candidate<'m> for RoofPiece<'m> {
@@ -65,7 +76,7 @@ fn seated(part: Part, slope: f32, surface: f32, square: f32) -> RoofPiece {
     } else {
         SIZE_TOLERANCE * square
     };
-    RoofPiece { part: part.moved(Vec3::Y * (cover - surface)), slope, cover }
+    RoofPiece { part: part.moved(Vec3::Y * (cover - surface)), slope, cover, is_half: false }
 }
 
 /// Measures a model as one sloping plane that covers a square. The result climbs toward -Z, and has its origin in the
@@ -75,7 +86,7 @@ pub fn tile(model: &Model, grid: Grid) -> Option<RoofPiece<'_>> {
     Part::each_way(model).find_map(|part| {
         let bounds = part.bounds();
         let size = bounds.size();
-        let is_a_square_wide = (1.0 - SIZE_TOLERANCE..1.0 + 2.0 * TRIM_TOLERANCE).contains(&(size.x / square));
+        let is_a_square_wide = (1.0 - SIZE_TOLERANCE..1.0 + 3.0 * TRIM_TOLERANCE).contains(&(size.x / square));
         let is_a_square_deep = (1.0 - SIZE_TOLERANCE..1.4).contains(&(size.z / square));
         if !is_a_square_wide || !is_a_square_deep {
             return None;
@@ -105,6 +116,13 @@ pub fn tile(model: &Model, grid: Grid) -> Option<RoofPiece<'_>> {
             part.pivoted(Vec3::new(bounds.center().x, 0.0, foot), 0.0).stretched(Vec3::splat(grid.square / square));
         Some(seated(part, slope, surface * grid.square / square, grid.square))
     })
+}
+
+/// One slope of a roof that is a square wide, as a tile. Stretched over a whole house, such a roof would smear.
+pub fn half_of<'m>(roof: &WholeRoof<'m>, square: f32) -> RoofPiece<'m> {
+    let half = square / 2.0;
+    let slope = roof.piece.part.turned(3).kept(Aabb::new([-half, f32::MIN, 0.0], [half, f32::MAX, half]));
+    RoofPiece { part: slope.moved(Vec3::NEG_Z * half), is_half: true, ..roof.piece }
 }
 
 /// Whether a tile has nothing standing on it, such as a dormer, and is not a flight of steps.

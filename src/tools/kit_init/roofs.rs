@@ -10,6 +10,7 @@ use super::part::{Part, SIZE_TOLERANCE, metres, millimetres, near};
 use super::roof_shapes::{self, NOT_A_ROOF, RoofPiece, SPANS, WholeRoof};
 use super::scan::Model;
 use super::words::{Keyword, Words};
+use crate::format::shapes::Aabb;
 use crate::format::shapes::sin_cos_degrees;
 use crate::input::kit::Kind;
 use crate::support::stats::median;
@@ -32,7 +33,8 @@ impl<'m> Drafter<'m> {
     pub fn draft_roofs(&mut self) {
         let grid = self.grid;
         let is_named = |words: &Words| {
-            words.has_any(&[Keyword::Roof, Keyword::Gable]) && words.is_only(&[Keyword::Roof, Keyword::Gable])
+            words.has_any(&[Keyword::Roof, Keyword::Gable])
+                && words.is_only(&[Keyword::Roof, Keyword::Gable, Keyword::Wall])
         };
         let mut wholes = self.recognise(is_named, Search::ByNameThenShape, |_, model| {
             roof_shapes::whole_roof(model, grid).ok_or(NOT_A_ROOF)
@@ -43,6 +45,9 @@ impl<'m> Drafter<'m> {
         self.prefer(&mut tiles, "it is a roof's edge, and edges are cut from plain slopes", |tile| {
             !tile.part.model.words.has(Keyword::Sided)
         });
+        if tiles.is_empty() && wholes.iter().all(|roof| roof.span[0] == 1.0) {
+            tiles.extend(gabled(&wholes).map(|roof| roof_shapes::half_of(roof, grid.square)));
+        }
         self.prefer(&mut wholes, "it is a length of roof, not a whole one", |roof| roof.was_centred);
         if !tiles.is_empty() {
             wholes.retain(|roof| roof.span[0] > 1.0);
@@ -57,7 +62,7 @@ impl<'m> Drafter<'m> {
         let tile_entry = |tile: &RoofPiece<'m>| {
             // Tiles meet edge to edge, so even one that is slightly off the kit's slope is scaled to it.
             let is_off = !near(tile.slope, slope, SIZE_TOLERANCE / 4.0);
-            Entry::new(Kind::Slope, [tile.part])
+            Entry::new(Kind::Slope, tile.parts(grid.square))
                 .maybe("rise", is_off.then(|| metres([tile.slope * grid.square])[0].clone()))
         };
         self.add_alternatives("roof", tiles.iter().map(tile_entry).collect());
@@ -74,6 +79,8 @@ impl<'m> Drafter<'m> {
             |this, model| this.gable_end(model).ok_or(NOT_A_ROOF),
         );
         self.entries.extend(gables);
+        self.draft_gable_panel();
+        self.draft_roof_corners(&tiles);
         self.draft_ridges(cover);
         self.draft_dormers(&tiles, cover);
     }
@@ -109,6 +116,38 @@ impl<'m> Drafter<'m> {
         let part = part.pivoted(Vec3::new(bounds.center().x, foot, face), SIZE_TOLERANCE * square);
         let rise = self.rise((bounds.max.y - foot) / (bounds.size().x / 2.0), squares);
         Some(Entry::new(Kind::GableEnd, [part]).with("span", squares as u32).maybe("rise", rise))
+    }
+
+    /// Drafts a gable panel from a right triangle that is a square wide. Two of them make the panel's rectangle.
+    fn draft_gable_panel(&mut self) {
+        let half = self.grid.square / 2.0;
+        let storey = self.grid.storey;
+        let triangles = self.recognise(
+            |words| words.has(Keyword::Gable),
+            Search::ByNameThenShape,
+            |this, model| {
+                let part = this.plain_wall.map_or(Part::lengthwise(model), |wall| wall.carrying(model));
+                let depth_map = part.front();
+                let has = |across, up| depth_map.depth_near(across, up).is_some();
+                let is_right_triangle = has(0.2, 0.1)
+                    && has(0.8, 0.1)
+                    && has(0.1, 0.7) != has(0.9, 0.7)
+                    && near(depth_map.coverage(), 0.5, TRIM_TOLERANCE);
+                (is_right_triangle && is_panel(part) && near(part.size().x, 2.0 * half, SIZE_TOLERANCE))
+                    .then_some(part)
+                    .ok_or(NOT_A_ROOF)
+            },
+        );
+        // With several styles of wall, each gable is better made of its house's own wall.
+        let has_wall_styles =
+            self.entries.iter().any(|entry| entry.fields.get("style").is_some_and(|style| style.get("wall").is_some()));
+        let Some(triangle) = triangles.first().filter(|_| !has_wall_styles) else { return };
+        let lower = triangle.fitted(Aabb::new([-half, 0.0, -triangle.size().z], [half, storey, 0.0]));
+        for uses in self.entries.iter_mut().filter_map(|entry| entry.fields.get_mut("also")?.as_array_mut()) {
+            uses.retain(|kind| kind != "gable");
+        }
+        self.entries
+            .push(Entry::new(Kind::Gable, [lower, lower.mirrored(Vec3::X, 0.0).mirrored(Vec3::Y, storey / 2.0)]));
     }
 
     /// Drafts ridge caps that are one grid square long. Each is raised by `cover`, the height of the roof's covering
@@ -197,6 +236,7 @@ fn guess_eaves(tiles: &[RoofPiece], wholes: &[WholeRoof], square: f32) -> Option
         return median(overhangs).map(|eaves| millimetres(eaves.clamp(0.0, MAX_EAVES)));
     }
     // An overhang is cut from a tile. A tile that is thick, or has a lip, looks better whole than cut open.
-    let has_finished_edge = |tile: &RoofPiece| tile.part.bounds().max.z.max(tile.cover / 2.0) > SIZE_TOLERANCE * square;
+    let has_finished_edge =
+        |tile: &RoofPiece| !tile.is_half && tile.part.bounds().max.z.max(tile.cover / 2.0) > SIZE_TOLERANCE * square;
     tiles.iter().all(has_finished_edge).then_some(0.0)
 }

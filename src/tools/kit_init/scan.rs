@@ -2,14 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use glam::Vec3;
+use glam::{Mat3, Vec2, Vec3, Vec4};
 
 use super::words::{Keyword, Words};
 use crate::format::shapes::Aabb;
 use crate::input::kit::model::{ModelError, ModelLoader, Origin, OriginCertainty, SceneNode, Selection};
-use crate::input::kit::{Folder, MaterialId, Materials, slashed};
+use crate::input::kit::{BaseColor, Folder, MaterialId, Materials, slashed};
+use crate::support::memo::Memo;
+use crate::support::mesh::Vertex;
 use crate::support::sorted::SortedSet;
 
+/// A triangle that is less opaque than this on average is seen through.
+const MIN_OPACITY: f32 = 0.8;
+/// The endings of the files that hold models.
+const EXTENSIONS: [&str; 4] = ["glb", "gltf", "fbx", "obj"];
 /// The limit on how deeply folders are nested. It also ends a cycle of symbolic links.
 const MAX_FOLDER_DEPTH: usize = 8;
 /// A file is a set if at least this many of its top nodes name a part of a house.
@@ -22,6 +28,10 @@ pub struct Triangle {
     pub corners: [Vec3; 3],
     pub material: MaterialId,
     pub is_glass: bool,
+    /// Whether most of the triangle's texture is cut out, as that of a grille is.
+    pub is_see_through: bool,
+    /// The triangle's mean linear colour.
+    pub color: Vec3,
 }
 
 impl Triangle {
@@ -39,6 +49,8 @@ pub struct Model {
     pub words: Words,
     pub triangles: Vec<Triangle>,
     pub bounds: Aabb,
+    /// Whether the user has said to leave the model out.
+    pub is_unwanted: bool,
 }
 
 impl Model {
@@ -52,11 +64,21 @@ impl Model {
         self.selection.only.as_ref().map_or(self.file.clone(), |node| format!("{}#{node}", self.file))
     }
 
-    pub fn scale(&mut self, by: Vec3) {
-        for corner in self.triangles.iter_mut().flat_map(|triangle| &mut triangle.corners) {
-            *corner *= by;
+    /// The model after a turn or a scale that keeps it square to the axes.
+    pub fn transformed(&self, by: Mat3) -> Self {
+        let triangles = self
+            .triangles
+            .iter()
+            .map(|triangle| Triangle { corners: triangle.corners.map(|corner| by * corner), ..*triangle });
+        let bounds = Aabb::around([by * self.bounds.min, by * self.bounds.max]);
+        Self {
+            file: self.file.clone(),
+            selection: self.selection.clone(),
+            words: self.words.clone(),
+            triangles: triangles.collect(),
+            bounds,
+            ..*self
         }
-        self.bounds = Aabb::new(self.bounds.min * by, self.bounds.max * by);
     }
 }
 
@@ -71,10 +93,17 @@ pub fn stem(file: &str) -> String {
     Path::new(file).file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// Loads every glTF file in `folder` and its subfolders, in the order of their paths.
-pub fn scan(folder: &Path) -> Scan {
+/// The words of a file's name. A file that was converted may have two endings, as `wall.gltf.glb` has.
+pub fn words_of_file(file: &str) -> Words {
+    let name = stem(file);
+    let is_ending = |(_, last): &(&str, &str)| EXTENSIONS.iter().any(|known| last.eq_ignore_ascii_case(known));
+    Words::of(name.rsplit_once('.').filter(is_ending).map_or(&name, |(rest, _)| rest))
+}
+
+/// Loads every model file in `folder` and its subfolders, in the order of their paths.
+pub fn scan(folder: &Path, memo: Memo) -> Scan {
     let disk = Folder::Disk(folder.into());
-    let mut library = ModelLoader::new(&disk, Materials::default());
+    let mut library = ModelLoader::new(&disk, Materials::new(memo));
     let mut models = Vec::new();
     let mut refused = Vec::new();
     let mut seen = SortedSet::new();
@@ -109,7 +138,7 @@ pub fn scan(folder: &Path) -> Scan {
     Scan { models, materials: library.close(&mut Vec::new()), refused }
 }
 
-/// Adds the glTF files under `root/folder` to `files`, relative to `root`. It skips hidden entries and baked folders.
+/// Adds the model files under `root/folder` to `files`, relative to `root`. It skips hidden entries and baked folders.
 fn list_model_files(root: &Path, folder: PathBuf, files: &mut Vec<String>) {
     for entry in root.join(&folder).read_dir().into_iter().flatten().flatten() {
         let path = folder.join(entry.file_name());
@@ -117,9 +146,9 @@ fn list_model_files(root: &Path, folder: PathBuf, files: &mut Vec<String>) {
         if entry.file_name().to_string_lossy().starts_with('.') || is_baked {
             continue;
         }
-        let is_model = path.extension().is_some_and(|extension| {
-            ["glb", "gltf", "fbx", "obj"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-        });
+        let is_model = path
+            .extension()
+            .is_some_and(|extension| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)));
         if entry.path().is_dir() && path.components().count() < MAX_FOLDER_DEPTH {
             list_model_files(root, path, files);
         } else if is_model {
@@ -139,7 +168,7 @@ fn read(library: &mut ModelLoader, file: &str) -> Result<Vec<Model>, ModelError>
     };
 
     // Each piece has its node (`None` for the whole file), the nodes inside it, and the words of its name.
-    let file_words = Words::of(&stem(file));
+    let file_words = words_of_file(file);
     let set = pieces_of_set(&branches, &file_words);
     let pieces = if !set.is_empty() {
         set.into_iter().map(|(name, inside)| (Some(name), inside, Words::of(name))).collect()
@@ -156,11 +185,14 @@ fn read(library: &mut ModelLoader, file: &str) -> Result<Vec<Model>, ModelError>
         // A piece is a wall and its leaf if it has a node that is named as a door, and the rest is taller than that
         // node.
         let inner_names = inside.iter().filter_map(|branch| branch.name.as_deref());
-        for door in inner_names.filter(|name| Words::of(name).ends_in(Keyword::Door)) {
+        // The door of a cupboard or an oven stays on it.
+        let may_be_wall = words.furniture.is_none() || words.has(Keyword::Wall);
+        for door in inner_names.filter(|name| may_be_wall && Words::of(name).ends_in(Keyword::Door)) {
             let leaf = load(Some(door), None, words.clone().with_nouns_of(&Words::of("door")))?;
             let wall = load(only, Some(door), words.clone())?;
             if let (Some(wall), Some(leaf)) = (wall, leaf)
                 && wall.bounds.size().y > leaf.bounds.size().y
+                && (words.has(Keyword::Wall) || is_flat(wall.bounds))
             {
                 models.extend([wall, leaf]);
                 continue 'pieces;
@@ -175,19 +207,41 @@ fn read(library: &mut ModelLoader, file: &str) -> Result<Vec<Model>, ModelError>
 /// The pieces of a file that holds a set: each top node's name, and the nodes inside it. The result is empty if the
 /// file is a single model.
 fn pieces_of_set<'a>(branches: &'a [SceneNode], file_words: &Words) -> Vec<(&'a str, &'a [SceneNode])> {
-    let at_depth = |depth| branches.iter().enumerate().filter(move |(_, branch)| branch.depth == depth);
-    // Exporters wrap a scene in empty nodes, so the pieces are at the first depth that is not such a wrapper.
-    let is_wrapper = |depth| at_depth(depth).count() == 1 && at_depth(depth).all(|(_, branch)| !branch.has_mesh);
-    let depth = (0..).take_while(|&depth| is_wrapper(depth)).count();
-    let piece = |(index, branch): (usize, &'a SceneNode)| {
-        let descendants = branches[index + 1..].iter().take_while(|other| other.depth > depth).count();
-        Some((branch.name.as_deref()?, &branches[index + 1..][..descendants]))
-    };
-    let pieces: Vec<_> = at_depth(depth).filter_map(piece).filter(|(name, _)| !Words::of(name).is_helper()).collect();
+    let pieces = pieces_among(branches, 0);
     let named_pieces = pieces.iter().filter(|(name, _)| Words::of(name).has_noun()).count();
-    let is_plural = file_words.tokens.last().is_some_and(|last| last.ends_with('s') && !last.ends_with("ss"));
-    let min_pieces = if file_words.has_noun() && !is_plural { MIN_SET_PIECES_IF_NAMED } else { MIN_SET_PIECES };
+
+    let min_pieces =
+        if file_words.has_noun() && !file_words.is_plural() { MIN_SET_PIECES_IF_NAMED } else { MIN_SET_PIECES };
     if named_pieces >= min_pieces { pieces } else { Vec::new() }
+}
+
+/// The named nodes at one depth, each with the nodes inside it. A node that only groups others gives those in its place.
+fn pieces_among(branches: &[SceneNode], depth: usize) -> Vec<(&str, &[SceneNode])> {
+    let trees = Vec::from_iter(branches.chunk_by(|_, next| next.depth > depth));
+    let mut pieces = Vec::new();
+    for tree in &trees {
+        let [top, inside @ ..] = *tree else { continue };
+        let words = Words::of(top.name.as_deref().unwrap_or_default());
+        let is_part = |node: &&SceneNode| {
+            node.depth == depth + 1 && node.name.as_deref().is_some_and(|name| Words::of(name).has_noun())
+        };
+        // Exporters wrap a scene in empty nodes, and artists sort their pieces under them.
+        let is_folder =
+            (words.is_plural() || !words.has_noun()) && inside.iter().filter(is_part).count() >= MIN_SET_PIECES;
+        if !top.has_mesh && depth < MAX_FOLDER_DEPTH && (trees.len() == 1 || is_folder) {
+            pieces.extend(pieces_among(inside, depth + 1));
+        } else if let Some(name) = top.name.as_deref().filter(|_| !words.is_helper()) {
+            pieces.push((name, inside));
+        }
+    }
+    pieces
+}
+
+/// Whether a model is far thinner one way than the other two, as a wall is.
+fn is_flat(bounds: Aabb) -> bool {
+    let size = bounds.size();
+    let middle = size.element_sum() - size.min_element() - size.max_element();
+    size.min_element() <= 0.4 * middle
 }
 
 /// Loads the selected nodes of a file. It gives `None` if they have no triangles, or no finite size.
@@ -205,14 +259,40 @@ fn load(
     for piece in library.read_meshes(file.as_ref(), &selection)? {
         let material = piece.material;
         let is_glass = is_glass(&library.materials[material]);
-        triangles.extend(piece.mesh.faces().map(|face| Triangle {
-            corners: face.map(|vertex| vertex.position),
-            material,
-            is_glass,
+        let surface = BaseColor::new(&library.materials, material);
+        let may_be_cut_out = !is_glass && !library.materials[material].is_opaque;
+        triangles.extend(piece.mesh.faces().map(|face| {
+            let color = mean_color(&surface, face);
+            let is_see_through = may_be_cut_out && color.w < MIN_OPACITY;
+            Triangle {
+                corners: face.map(|vertex| vertex.position),
+                material,
+                is_glass,
+                is_see_through,
+                color: color.truncate(),
+            }
         }));
     }
     let bounds = Aabb::around(triangles.iter().flat_map(|triangle| triangle.corners));
-    Ok(bounds.size().is_finite().then(|| Model { file: file.into(), selection, words, triangles, bounds }))
+    Ok(bounds.size().is_finite().then(|| Model {
+        file: file.into(),
+        selection,
+        words,
+        triangles,
+        bounds,
+        is_unwanted: false,
+    }))
+}
+
+/// A triangle's linear colour and its opacity, as the mean of an even spread of points.
+fn mean_color(surface: &BaseColor, [a, b, c]: [&Vertex; 3]) -> Vec4 {
+    const ROWS: u8 = 7;
+    let points = (0..ROWS).flat_map(|row| {
+        (0..ROWS - row).map(move |column| (Vec2::new(row.into(), column.into()) + 1.0 / 3.0) / f32::from(ROWS))
+    });
+    let uv = |at: Vec2, set: usize| a.uv[set] + (b.uv[set] - a.uv[set]) * at.x + (c.uv[set] - a.uv[set]) * at.y;
+    let sum: Vec4 = points.map(|at| surface.color_and_alpha([uv(at, 0), uv(at, 1)])).sum();
+    sum / f32::from(ROWS * (ROWS + 1) / 2) * a.color
 }
 
 fn is_glass(material: &crate::input::kit::KitMaterial) -> bool {

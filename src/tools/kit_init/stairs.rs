@@ -17,6 +17,8 @@ use crate::support::stats::median;
 const MAX_UNEVENNESS: f32 = 0.3;
 /// The most times that a short flight is repeated to reach the next floor.
 const MAX_REPEATS: f32 = 4.0;
+/// The highest step that `kit check` lets a stair have, in metres.
+const MAX_STEP: f32 = 0.4375;
 /// The narrowest flight that can be walked, in metres.
 const MIN_WIDTH: f32 = 0.6;
 /// The highest flight, in storeys.
@@ -80,12 +82,28 @@ impl<'m> Drafter<'m> {
         });
         self.prefer_light(&mut flights);
         let entry = |&(part, size): &(Part<'m>, Vec3)| {
-            let repeats = (storey / size.y).round().max(1.0);
+            // A flight whose steps would be too high is used twice, at half its size.
+            let repeats = (storey / size.y)
+                .round()
+                .max(1.0)
+                .max((highest_step(part) * storey / size.y / MAX_STEP).ceil())
+                .min(MAX_REPEATS);
+            let share = if repeats > (storey / size.y).round().max(1.0) { storey / size.y / repeats } else { 1.0 };
+            let part = part.stretched(Vec3::new(1.0, share, share));
+            let size = size * Vec3::new(1.0, share, share);
             let parts = (0..repeats as u8).map(|index| part.moved(Vec3::new(0.0, size.y, -size.z) * f32::from(index)));
             Entry::new(Kind::Stair, parts).with("flight", metres([size.x, size.y * repeats, size.z * repeats]))
         };
         self.add_alternatives("stair", flights.iter().map(entry).collect());
     }
+}
+
+/// The height of the highest step up the middle of a flight.
+fn highest_step(flight: Part) -> f32 {
+    let depth_map = flight.top();
+    let heights =
+        Vec::from_iter([0.0].into_iter().chain((0..RESOLUTION).filter_map(|y| depth_map.depth(RESOLUTION / 2, y))));
+    heights.array_windows().map(|[low, high]| high - low).fold(0.0, f32::max)
 }
 
 /// Measures a part as a straight flight that climbs toward -Z. Returns the part with its origin at the flight's foot,

@@ -1,5 +1,6 @@
 //! Names the styles in a kit, from the words that tell one wall, window or floor from the others of its kind.
 
+use super::depth_map::Look;
 use super::scan::Model;
 use super::words::{Keyword, Words};
 use crate::input::kit::Kind;
@@ -57,6 +58,51 @@ fn from_adjectives(walls: &[StyleClues], adjectives: &[Vec<String>]) -> Option<V
     let blank_styles: SortedSet<&String> =
         walls.iter().zip(&styles).filter(|(wall, _)| wall.kind == Kind::Wall).map(|(_, style)| style).collect();
     (blank_styles.len() > 1).then_some(styles)
+}
+
+/// Divides each style whose walls come in several looks that each have a blank wall and an opening. Names such as `wall-a`
+/// and `wall-b` do not tell those apart, and a house that mixed them would be patchwork.
+pub fn parted_by_look(styles: Option<Vec<String>>, walls: &[(Kind, &Model, Option<Look>)]) -> Option<Vec<String>> {
+    let given = styles.clone().unwrap_or_else(|| vec![PLAIN.to_owned(); walls.len()]);
+    let mut parted = given.clone();
+    for style in given.iter().collect::<SortedSet<_>>() {
+        let group = Vec::from_iter((0..walls.len()).filter(|&index| given[index] == *style));
+        let looks_of = |is_blank: bool| {
+            group
+                .iter()
+                .filter(move |&&index| (walls[index].0 == Kind::Wall) == is_blank)
+                .filter_map(|&index| walls[index].2)
+        };
+        let mut looks: Vec<Look> = Vec::new();
+        for look in looks_of(true).filter(|&look| looks_of(false).any(|other| other.is_like(look))) {
+            if looks.iter().all(|known| !known.is_like(look)) {
+                looks.push(look);
+            }
+        }
+        let nearest = |index: usize| {
+            (0..looks.len()).min_by_key(|&look| walls[index].2.map(|has| has.distance(looks[look]).to_bits()))
+        };
+        for look in (0..looks.len()).filter(|_| looks.len() > 1) {
+            let members = Vec::from_iter(group.iter().copied().filter(|&index| nearest(index) == Some(look)));
+            let all_have = |indices: &[usize], token: &String| {
+                indices.iter().all(|&index| walls[index].1.words.tokens.contains(token))
+            };
+            let tokens = members.first().into_iter().flat_map(|&index| &walls[index].1.words.tokens);
+            let own = Vec::from_iter(
+                tokens.filter(|token| all_have(&members, token) && !all_have(&group, token)).map(String::as_str),
+            );
+            let number = (look + 1).to_string();
+            let mut name =
+                phrase([style.as_str()].into_iter().filter(|style| *style != PLAIN).chain(own.iter().copied()));
+            if own.is_empty() || parted.contains(&name) {
+                name = format!("{name} {number}");
+            }
+            for index in members {
+                parted[index] = name.clone();
+            }
+        }
+    }
+    if parted == given { styles } else { Some(parted) }
 }
 
 /// Orders wall styles from the ground up, since stone carries timber and never the reverse. The result is empty if the

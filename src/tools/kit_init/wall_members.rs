@@ -5,12 +5,15 @@ use serde_json::{Value, json};
 use super::drafter::{Candidate, Drafter, Entry};
 use super::holes::Hole;
 use super::leaves::door_style;
-use super::part::metres;
+use super::part::{box_json, metres};
 use super::styles::{self, StyleClues};
 use super::walls::{DECAYED, Wall};
 use super::words::Keyword;
 use crate::input::kit::{Height, Kind};
 use crate::support::sorted::SortedSet;
+
+/// A door that is this many times as wide as another of its style is a gate, which is not used indoors.
+const GATE_WIDTH: f32 = 1.4;
 
 impl<'m> Drafter<'m> {
     /// Adds an entry for each wall. `has_both_arches` says that the kit has both arched and square doorways, which then
@@ -23,6 +26,8 @@ impl<'m> Drafter<'m> {
             material: material.map_or("", |material| self.materials[material].name()),
         };
         let styles = styles::of_walls(&walls.iter().zip(&outer_materials).map(clues).collect::<Vec<_>>());
+        let looks = Vec::from_iter(walls.iter().map(|wall| (wall.kind, wall.part().model, wall.look())));
+        let styles = styles::parted_by_look(styles, &looks);
         let set = WallSet { walls, styles };
         let windows = (0..set.walls.len()).filter(|&index| set.walls[index].kind == Kind::Window);
         let window_styles: SortedSet<_> = windows.map(|index| set.window_style(index)).collect();
@@ -33,11 +38,18 @@ impl<'m> Drafter<'m> {
             let is_plainest = set.is_plainest(index);
             let is_special = wall.kind == Kind::Wall && !is_plainest;
             let door = wall.hole.filter(|_| wall.kind.has_door()).map(|hole| hole.opening());
-            let unglazed = wall.hole.filter(|hole| wall.kind == Kind::Window && !hole.is_glazed);
+            let window = wall.hole.filter(|hole| wall.kind == Kind::Window && (wall.is_cut || !hole.is_glazed));
             let mut entry = Entry::new(wall.kind, wall.parts.clone())
+                .maybe("span", (wall.span > 1).then_some(wall.span))
                 .maybe("height", (!is_full).then_some("short"))
                 .maybe("door", door.map(|door| metres([door.width, door.height])))
-                .maybe("window", unglazed.map(window_field))
+                .maybe("window", window.map(window_field))
+                .maybe("cut", wall.is_cut.then_some(true))
+                .maybe("glaze", window.is_some_and(|hole| !hole.is_glazed).then_some(true))
+                .maybe(
+                    "panes",
+                    (!wall.panes.is_empty()).then(|| Vec::from_iter(wall.panes.iter().copied().map(box_json))),
+                )
                 .maybe("base", (is_special && words.has(Keyword::Base)).then_some("ground"))
                 .maybe("condition", (is_special && words.has(Keyword::Broken)).then(|| metres(DECAYED)))
                 .maybe("tags", (!wall.tags.is_empty()).then(|| wall.tags.clone()))
@@ -58,6 +70,7 @@ impl<'m> Drafter<'m> {
             if wall.kind == Kind::Wall && is_plainest && is_full && !self.is_masonry(wall.part(), material) {
                 self.tinted.extend(material);
             }
+            entry.is_improvised = wall.is_cut && wall.leaf.is_none() && wall.stuck_on().is_none();
             self.entries.push(entry);
         }
         self.wall_styles = styles::from_ground_up(&set.styles.unwrap_or_default());
@@ -77,13 +90,14 @@ impl WallSet<'_> {
     }
 
     fn has(&self, kind: Kind, height: Height) -> bool {
-        self.walls.iter().any(|wall| wall.kind == kind && wall.height == height)
+        self.walls.iter().any(|wall| (wall.kind, wall.height, wall.span) == (kind, height, 1))
     }
 
     /// The indices of the walls that have this kind, and the style of the wall at `index`.
     fn in_same_style(&self, index: usize, kind: Kind) -> impl Iterator<Item = usize> {
-        (0..self.walls.len())
-            .filter(move |&other| self.walls[other].kind == kind && self.style(other) == self.style(index))
+        (0..self.walls.len()).filter(move |&other| {
+            (self.walls[other].kind, self.walls[other].span) == (kind, 1) && self.style(other) == self.style(index)
+        })
     }
 
     /// Whether a wall is the plainest of those with its kind, height and style.
@@ -102,7 +116,11 @@ impl WallSet<'_> {
         let wall = &self.walls[index];
         let is_full = wall.height == Height::Full;
         let lacks_short = is_full && !self.has(wall.kind, Height::Short);
+        let width = |index: usize| self.walls[index].hole.map_or(0.0, |hole| hole.opening().width);
+        let is_gate = self.in_same_style(index, Kind::Doorway).any(|other| width(index) > GATE_WIDTH * width(other));
         let uses = match wall.kind {
+            _ if wall.span > 1 => return Vec::new(),
+            Kind::Doorway if is_gate && wall.is_cut => return Vec::new(),
             // A house has many partitions and gable panels, so only the plainest wall serves as those.
             Kind::Wall if self.is_plainest(index) => [("short", lacks_short), ("gable", is_full)],
             Kind::Doorway => {
@@ -120,11 +138,13 @@ impl WallSet<'_> {
     fn window_style(&self, index: usize) -> String {
         let windows = || self.walls.iter().filter(|wall| wall.kind == Kind::Window);
         let is_distinctive = |token: &&String| {
-            let is_common = windows().all(|window| window.part().model.words.tokens.contains(token));
+            let is_common =
+                windows().all(|window| window.stuck_on().unwrap_or(window.part().model).words.tokens.contains(token));
             let is_wall_style = self.style(index).is_some_and(|style| style.split(' ').any(|word| word == *token));
             !is_common && !is_wall_style
         };
-        let tokens = self.walls[index].part().model.words.tokens.iter();
+        let wall = &self.walls[index];
+        let tokens = wall.stuck_on().unwrap_or(wall.part().model).words.tokens.iter();
         styles::phrase(tokens.filter(is_distinctive).map(String::as_str))
     }
 }

@@ -2,41 +2,81 @@
 
 use glam::Vec3;
 
+use super::depth_map::{DepthMap, Look};
 use super::drafter::{Candidate, Drafter, Search};
-use super::grid::{TRIM_TOLERANCE, WALL_NOUNS, is_panel};
+use super::grid::WALL_NOUNS;
 use super::holes::{self, Cutout, Hole};
-use super::part::{Part, SIZE_TOLERANCE, near};
+use super::painted;
+use super::panels::{HALF_WALL_LIMIT, MAX_THICKNESS};
+use super::part::{Part, SIZE_TOLERANCE};
 use super::scan::Model;
 use super::words::{Keyword, Words};
 use crate::format::shapes::Aabb;
 use crate::input::kit::{Height, Kind};
+use crate::support::tolerance::SLIVER_LENGTH;
 
-/// The greatest thickness of a wall, as a share of a square. A thicker wall is thinned, to leave its rooms some floor.
-const MAX_THICKNESS: f32 = 0.2;
-/// The thickness, in metres, that is given to a wall which is a single sheet.
-const SHEET_DEPTH: f32 = 0.12;
 /// The narrowest opening that a body gets through, in metres.
 const MIN_OPENING_WIDTH: f32 = 0.66;
 /// The lowest opening that a body gets through, in metres.
 const MIN_OPENING_HEIGHT: f32 = 1.85;
 /// The widest opening that gets a leaf, as a share of a square.
 const MAX_DOOR_WIDTH: f32 = 0.72;
-/// A panel narrower than this share of the usual wall is half a wall.
-const HALF_WALL_LIMIT: f32 = 0.75;
-/// The tallest panel that can be a wall, in storeys.
-const MAX_HEIGHT: f32 = 1.2;
 /// The range of a house's `condition` that broken walls and closed shutters suit.
 pub const DECAYED: [f32; 2] = [0.0, 0.3];
 
 /// A wall, window, doorway or passage that has been recognised, and is not yet an entry.
+#[derive(Clone)]
 pub struct Wall<'m> {
     pub kind: Kind,
     pub height: Height,
     /// The wall itself, followed by whatever is set into it.
     pub parts: Vec<Part<'m>>,
+    pub span: u32,
     pub hole: Option<Hole>,
+    /// Whether the hole is yet to be cut, when the kit is loaded.
+    pub is_cut: bool,
+    /// For a window: the boxes round the faces that are its glass, if no material says so.
+    pub panes: Vec<Aabb>,
+    /// For a doorway: the door that was modelled on it, and is cut out to be its leaf.
+    pub leaf: Option<Part<'m>>,
     /// The tags by which decorations find the wall.
     pub tags: Vec<String>,
+}
+
+impl<'m> Wall<'m> {
+    /// Whether the wall is a blank outer wall of one square.
+    pub fn is_blank(&self) -> bool {
+        (self.kind, self.height, self.span) == (Kind::Wall, Height::Full, 1)
+    }
+
+    /// What the wall's outside seems to be made of.
+    pub fn look(&self) -> Option<Look> {
+        let own = self.parts.iter().filter(|part| std::ptr::eq(part.model, self.parts[0].model));
+        let bounds = own.clone().map(|part| part.bounds()).fold(Aabb::EMPTY, Aabb::union);
+        DepthMap::of(own.flat_map(|part| part.triangles()), bounds).look_at_sides()
+    }
+
+    /// The door or the window that was stuck on the wall, if any was.
+    pub fn stuck_on(&self) -> Option<&'m Model> {
+        let last = self.parts.last()?.model;
+        (!std::ptr::eq(last, self.parts[0].model) && (self.is_cut || !self.panes.is_empty())).then_some(last)
+    }
+
+    /// Makes the wall a doorway, by cutting out a door that is modelled on `bearer`, one of its parts. `door` is that door's face.
+    pub fn with_painted_door(self, bearer: Part<'m>, door: Aabb) -> Self {
+        let leaf = bearer.kept(Aabb::new(door.min - Vec3::Z * SLIVER_LENGTH, door.max.with_z(f32::MAX)));
+        Self { kind: Kind::Doorway, hole: Some(Hole::rectangle(door, false)), is_cut: true, leaf: Some(leaf), ..self }
+    }
+
+    /// Makes the wall a window whose glass is the face `pane`, and the like face on its other side.
+    pub fn with_painted_pane(self, pane: Aabb, wall: Aabb) -> Self {
+        let from_behind = self.parts.iter().filter_map(|part| painted::pane(part.turned(2), wall));
+        let behind = from_behind
+            .map(|face| Aabb::around([face.min, face.max].map(|corner| corner * Vec3::new(-1.0, 1.0, -1.0))));
+        let hindmost = behind.min_by(|a, b| a.min.z.total_cmp(&b.min.z));
+        let panes = [pane].into_iter().chain(hindmost).map(|face| face.grown(SLIVER_LENGTH / 2.0)).collect();
+        Self { kind: Kind::Window, hole: Some(Hole::rectangle(pane, true)), panes, ..self }
+    }
 }
 
 impl<'m> Candidate<'m> for Wall<'m> {
@@ -65,13 +105,23 @@ impl<'m> Drafter<'m> {
             self.prefer(&mut panels, "it is half a square wide, and the kit has whole walls", is_whole);
         }
         self.face_outward(&mut panels);
-        let Some(&plainest) = panels.iter().min_by_key(|panel| panel.model.triangles.len()) else { return };
+        let Some(&plainest) = panels.iter().min_by_key(|panel| (panel.is_cropped(), panel.model.triangles.len()))
+        else {
+            return;
+        };
 
         let mut walls = Vec::new();
         for panel in panels {
-            match self.classify(self.set_on_edge(panel, plainest), plainest) {
+            match self.classify(self.set_on_edge(panel, plainest), self.span(panel), plainest) {
                 Ok(wall) => walls.push(wall),
                 Err(reason) => self.reject(panel.model, reason),
+            }
+        }
+        // A plain block is no wall of the house if the kit's walls are panels, and its blocks have no doors or windows.
+        if !walls.iter().any(|wall| wall.part().is_cropped() && wall.kind != Kind::Wall) {
+            let is_block = |wall: &Wall| wall.kind == Kind::Wall && wall.part().is_cropped();
+            if walls.iter().any(|wall| wall.is_blank() && !is_block(wall)) {
+                self.prefer(&mut walls, "it is a plain block, and the kit has walls", |wall| !is_block(wall));
             }
         }
         let is_named_window = |wall: &Wall| wall.part().model.words.has(Keyword::Window);
@@ -82,7 +132,7 @@ impl<'m> Drafter<'m> {
         let blank = walls
             .iter()
             .filter(|wall| wall.height == Height::Full)
-            .min_by_key(|wall| (wall.kind, wall.part().model.triangles.len()));
+            .min_by_key(|wall| (wall.kind, wall.span, wall.part().is_cropped(), wall.part().model.triangles.len()));
         if let Some(wall) = blank {
             self.plain_wall = Some(wall.part());
             let depths = wall.parts.iter().filter_map(|part| part.turned(2).front().depth_in([0.0, 1.0], [0.0, 1.0]));
@@ -90,116 +140,99 @@ impl<'m> Drafter<'m> {
         }
         self.fit_window_inserts(&mut walls);
         self.fit_door_frames(&mut walls);
+        self.stick_on_openings(&mut walls);
         self.draft_shutters(&mut walls);
         let has_both_arches = self.draft_leaves(&mut walls);
         self.add_walls(walls, has_both_arches);
     }
 
-    /// The model turned to run along X, if it is thin, a storey high, and a square or half a square wide.
-    fn panel(&self, model: &'m Model) -> Result<Part<'m>, &'static str> {
-        let part = Part::lengthwise(model);
-        let grid = self.grid;
-        let size = part.size();
-        if size.y < (1.0 - TRIM_TOLERANCE) * grid.storey - self.slab || size.y > MAX_HEIGHT * grid.storey {
-            Err("it is not a storey high")
-        } else if !near(size.x, grid.wall_width, 2.0 * TRIM_TOLERANCE)
-            && !near(2.0 * size.x, grid.wall_width, SIZE_TOLERANCE)
-        {
-            Err("it is not a square wide")
-        } else if !is_panel(part) {
-            Err("it is too deep for a straight wall")
-        } else {
-            Ok(part)
-        }
-    }
-
-    /// Moves a panel into the frame of an edge piece: centred on the edge, standing on the floor, with its outer face
-    /// on the grid line. Half a wall is placed twice, and a single sheet gets a back.
-    fn set_on_edge(&self, panel: Part<'m>, plainest: Part<'m>) -> Vec<Part<'m>> {
-        let bounds = panel.bounds();
-        let grid = self.grid;
-        let is_half = bounds.size().x < HALF_WALL_LIMIT * grid.wall_width;
-        let width = if is_half { grid.wall_width / 2.0 } else { grid.wall_width };
-
-        // The artist's pivot is trusted where it is about right: at the middle or at one end, and at floor level.
-        let mut likely_middles = [-0.5, 0.0, 0.5].map(|share| share * width).into_iter();
-        let x = likely_middles
-            .find(|x| (x - bounds.center().x).abs() < TRIM_TOLERANCE * width)
-            .unwrap_or(bounds.center().x);
-        let y = if bounds.min.y.abs() < TRIM_TOLERANCE * grid.storey { 0.0 } else { bounds.min.y };
-        // A wall whose face is near the plainest wall's is moved as that wall is, so that the two still line up.
-        let face = outer_face(panel);
-        let usual_face = outer_face(plainest);
-        let z = if (face - usual_face).abs() < plainest.size().z / 2.0 { usual_face } else { face };
-
-        let thickness = (usual_face - plainest.bounds().min.z).max(SHEET_DEPTH);
-        let thinning = (MAX_THICKNESS * grid.square / thickness).min(1.0);
-        let scale = Vec3::new(grid.square / grid.wall_width, 1.0, thinning);
-        let wall = panel.pivoted(Vec3::new(x, y, z), 0.0).stretched(scale);
-        let places: &[f32] = if is_half { &[-0.25, 0.25] } else { &[0.0] };
-        places.iter().flat_map(|x| self.backed(wall.moved(Vec3::X * x * grid.square), Vec3::Z, SHEET_DEPTH)).collect()
-    }
-
-    /// The rectangle that a wall of this height must fill.
-    pub fn wall_face(&self, height: Height) -> Aabb {
+    /// The rectangle that a wall of this height and span must fill.
+    pub fn wall_face(&self, height: Height, span: u32) -> Aabb {
+        let half = self.grid.square * span as f32 / 2.0;
         let top = self.grid.storey - if height == Height::Short { self.slab } else { 0.0 };
-        Aabb::new([-self.grid.square / 2.0, 0.0, 0.0], [self.grid.square / 2.0, top, 0.0])
+        Aabb::new([-half, 0.0, 0.0], [half, top, 0.0])
     }
 
     /// Decides a wall's kind from its hole, and whether it is an outer wall or a partition.
-    fn classify(&self, mut parts: Vec<Part<'m>>, plainest: Part) -> Result<Wall<'m>, &'static str> {
+    fn classify(&self, mut parts: Vec<Part<'m>>, span: u32, plainest: Part) -> Result<Wall<'m>, &'static str> {
         let words = &parts[0].model.words;
         let top = parts[0].bounds().max.y;
         let is_inner = words.has(Keyword::Inner) || top < (1.0 - SIZE_TOLERANCE) * self.grid.storey;
         let height = if is_inner { Height::Short } else { Height::Full };
         if is_inner {
-            let squeeze = Vec3::new(1.0, self.wall_face(height).max.y / top, 1.0);
+            let squeeze = Vec3::new(1.0, self.wall_face(height, span).max.y / top, 1.0);
             for part in &mut parts {
                 *part = part.stretched(squeeze);
             }
         }
-        let (kind, hole) = match holes::cutout(&parts, self.wall_face(height)) {
-            Cutout::Ragged => return Err("part of its side or top is missing"),
+        let face = self.wall_face(height, span);
+        let front = parts[0];
+        let cutout = holes::cutout(&parts, face);
+        let blank = Wall {
+            kind: Kind::Wall,
+            height,
+            parts,
+            span,
+            hole: None,
+            is_cut: false,
+            panes: Vec::new(),
+            leaf: None,
+            tags: Vec::new(),
+        };
+        let wall = match cutout {
+            Cutout::Ragged => return Err("it can be seen through, or part of its side or top is missing"),
             Cutout::Window(_) | Cutout::Door(_) if words.has(Keyword::Broken) => {
                 return Err("it is broken right through");
             }
             Cutout::None if words.has_any(&[Keyword::Door, Keyword::Doorway]) => {
-                return Err("its door is not a node of its own, named `door`, so it cannot open");
+                let door = painted::door(front, face)
+                    .ok_or("it has no opening, and no flat door that can be cut out of it")?;
+                blank.with_painted_door(front, door)
             }
-            Cutout::None if words.has(Keyword::Window) => (Kind::Window, None),
-            Cutout::None => (Kind::Wall, None),
+            Cutout::None if words.has(Keyword::Window) => {
+                match painted::pane(front, face).filter(|_| !words.has(Keyword::Shutter)) {
+                    Some(pane) => blank.with_painted_pane(pane, face),
+                    None => Wall { kind: Kind::Window, ..blank },
+                }
+            }
+            Cutout::None => blank,
             Cutout::Door(hole) if !words.has(Keyword::Window) => {
-                (self.doorway_or_passage(hole, parts[0], plainest)?, Some(hole))
+                Wall { kind: Kind::Doorway, hole: Some(hole), ..blank }
             }
-            Cutout::Window(hole) | Cutout::Door(hole) => (Kind::Window, Some(hole)),
+            Cutout::Window(hole) | Cutout::Door(hole) => Wall { kind: Kind::Window, hole: Some(hole), ..blank },
         };
-        if kind == Kind::Window && is_inner {
-            return Err("partitions have no windows");
+        match wall.kind {
+            Kind::Window if is_inner => Err("partitions have no windows"),
+            _ if span > 1 && is_inner => Err("partitions are one square wide"),
+            Kind::Doorway => self.doorway_or_passage(wall, plainest),
+            _ => Ok(wall),
         }
-        Ok(Wall { kind, height, parts, hole, tags: Vec::new() })
     }
 
-    /// Decides whether a wall with an opening down to the floor is a doorway or a passage.
-    fn doorway_or_passage(&self, hole: Hole, wall: Part, plainest: Part) -> Result<Kind, &'static str> {
+    /// Centres a wall's opening, which reaches the floor, and decides whether it is a doorway or a passage.
+    pub fn doorway_or_passage(&self, mut wall: Wall<'m>, plainest: Part) -> Result<Wall<'m>, &'static str> {
+        let Some(hole) = wall.hole else { return Ok(wall) };
         let opening = hole.opening();
         let square = self.grid.square;
-        if hole.bounds.center().x.abs() > SIZE_TOLERANCE * square {
-            Err("its opening is not in its middle")
-        } else if opening.width < MIN_OPENING_WIDTH || opening.height < MIN_OPENING_HEIGHT {
-            Err("its opening is too small for a body; try a larger --scale")
-        } else if wall.size().z < plainest.size().z.min(MAX_THICKNESS * square) / 3.0 {
-            Err("it is a facing, too thin to be a wall")
-        } else {
-            let is_wide = opening.width > MAX_DOOR_WIDTH * square && opening.width > 2.0 * MIN_OPENING_WIDTH;
-            let is_open = is_wide || wall.model.words.has(Keyword::Open);
-            Ok(if is_open && !wall.model.words.has(Keyword::Door) { Kind::Passage } else { Kind::Doorway })
+        let words = &wall.part().model.words;
+        let thickness = wall.parts.iter().map(|part| part.bounds()).fold(Aabb::EMPTY, Aabb::union).size().z;
+        if opening.width < MIN_OPENING_WIDTH * wall.span as f32 || opening.height < MIN_OPENING_HEIGHT {
+            return Err("its opening is too small for a body; try a larger --scale");
         }
+        if thickness < plainest.size().z.min(MAX_THICKNESS * square) / 3.0 {
+            return Err("it is a facing, too thin to be a wall");
+        }
+        if wall.span > 2 || (wall.span == 2 && hole.is_arched) {
+            return Err("a wide doorway takes two square leaves, and its opening does not suit them");
+        }
+        let shift = Vec3::NEG_X * hole.bounds.center().x;
+        if shift.x.abs() > SIZE_TOLERANCE / 2.0 * square {
+            let half_width = self.wall_face(wall.height, wall.span).max.x;
+            wall.parts = self.centred(&wall.parts, hole.bounds, half_width).ok_or("its opening is at its very end")?;
+            wall.hole = Some(Hole { bounds: Aabb::new(hole.bounds.min + shift, hole.bounds.max + shift), ..hole });
+        }
+        let is_wide = opening.width > MAX_DOOR_WIDTH * square && opening.width > 2.0 * MIN_OPENING_WIDTH;
+        let is_open = (is_wide || words.has(Keyword::Open)) && !words.has(Keyword::Door);
+        Ok(Wall { kind: if is_open && wall.span == 1 && !wall.is_cut { Kind::Passage } else { Kind::Doorway }, ..wall })
     }
-}
-
-/// The Z coordinate of a wall's outer face. It is measured at the wall's ends, where it meets the next wall.
-fn outer_face(wall: Part) -> f32 {
-    let depth_map = wall.front();
-    let ends = [[0.0, 0.03], [0.97, 1.0]].into_iter().filter_map(|end| depth_map.depth_in(end, [0.0, 1.0]));
-    ends.reduce(f32::min).unwrap_or(wall.bounds().max.z)
 }

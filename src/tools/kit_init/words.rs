@@ -85,8 +85,8 @@ const VOCABULARY: &[(Keyword, &str)] = &[
     (Keyword::Wall, "wall partition facade bulkhead wand mauer mur pared muro"),
     (Keyword::Window, "window win wnd viewport porthole fenster fenetre ventana"),
     (Keyword::Door, "door leaf hatch tuer tür porte puerta"),
-    (Keyword::Doorway, "doorway entrance entry archway arch passage opening"),
-    (Keyword::Open, "archway arch passage"),
+    (Keyword::Doorway, "doorway entrance entry archway arch passage opening garage gate"),
+    (Keyword::Open, "archway arch passage gate"),
     (Keyword::Inner, "sconce"),
     (Keyword::Floor, "floor flooring slab plank floorboard boden sol suelo piso"),
     (Keyword::Ceiling, "ceiling decke plafond"),
@@ -100,7 +100,7 @@ const VOCABULARY: &[(Keyword, &str)] = &[
     (Keyword::Balcony, "balcony"),
     (Keyword::Parapet, "parapet border battlement crenel crenellation coping"),
     (Keyword::Corner, "corner quoin ecke"),
-    (Keyword::Post, "post column pillar pilaster"),
+    (Keyword::Post, "post pole column pillar pilaster"),
     (Keyword::Trim, "trim cover beam fascia"),
     (Keyword::Plinth, "plinth foundation footing"),
     (Keyword::Chimney, "chimney smokestack schornstein"),
@@ -160,6 +160,17 @@ impl Words {
     /// Whether the name says what the thing is.
     pub fn has_noun(&self) -> bool {
         self.furniture.is_some() || self.known.iter().any(|word| word.is_noun())
+    }
+
+    pub fn is_plural(&self) -> bool {
+        self.tokens.last().is_some_and(|last| last.ends_with('s') && !last.ends_with("ss"))
+    }
+
+    /// Whether the name has one of the `spellings`, which are separated by spaces.
+    pub fn has_token(&self, spellings: &str) -> bool {
+        spellings.split(' ').any(|spelling| {
+            self.tokens.iter().any(|token| token == spelling || token.strip_suffix('s') == Some(spelling))
+        })
     }
 
     /// Whether the name has only codes, numbers and qualifiers, as `SM_014_big` does.
@@ -276,7 +287,10 @@ fn meanings(token: &str) -> Vec<Keyword> {
     }
     let splits = (MIN_HALF..=token.len().saturating_sub(MIN_HALF)).filter_map(|middle| token.split_at_checked(middle));
     let mut compounds = splits.map(|(first, second)| [look_up(first), look_up(second)]);
-    compounds.find(|halves| halves.iter().all(|words| !words.is_empty())).unwrap_or_default().concat()
+    let halves = compounds.find(|halves| halves.iter().all(|words| !words.is_empty()));
+    // The last word of a compound says what it is. Only a long one is safe to look for: an "orderwindow" is a window.
+    halves
+        .map_or_else(|| Vec::from_iter(token.ends_with("window").then_some(Keyword::Window)), |halves| halves.concat())
 }
 
 /// The keywords that have `token` as a spelling, or as the plural of one.

@@ -78,6 +78,17 @@ impl Material {
         Self::new(json!({ "name": "placeholder", "doubleSided": true, CORE: core }))
     }
 
+    /// Clear glass, for a window that was modelled without any.
+    pub fn glass() -> Self {
+        let core = json!({ "baseColorFactor": [0.45, 0.6, 0.7, 0.3], "metallicFactor": 0.0, "roughnessFactor": 0.1 });
+        Self::new(json!({ "name": "added glass", "alphaMode": "BLEND", "doubleSided": true, CORE: core }))
+    }
+
+    pub fn renamed(mut self, name: String) -> Self {
+        self.json["name"] = name.into();
+        Self::new(self.json)
+    }
+
     /// A matt white material, for a mesh whose colours are all in its vertices.
     pub fn vertex_colored() -> Self {
         Self::new(json!({ "name": "vertex-colored", CORE: { "metallicFactor": 0.0 } }))

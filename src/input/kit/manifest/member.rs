@@ -5,7 +5,7 @@ use super::spec;
 use crate::input::json::Node;
 use crate::input::kit::measure::Models;
 use crate::input::kit::model::ModelLoader;
-use crate::input::kit::{Dimensions, Kind, Spec};
+use crate::input::kit::{Dimensions, Kind, Spec, openings};
 use crate::support::fault::Code;
 
 /// Reads a member and loads its models. `size` is `None` if the kit has no grid, or a bad one.
@@ -41,6 +41,9 @@ pub fn read(
         "condition",
         "also",
         "backing",
+        "cut",
+        "glaze",
+        "panes",
         "tags",
         "on",
         "chance",
@@ -58,6 +61,7 @@ pub fn read(
     full.check_origin(spec.kind, &model?)?;
     let lower = [lod1?, lod2?].map(|parts| Some(parts?.submeshes));
     let mut models = Models { full: full.submeshes, body: full.body, lower };
+    openings::finish(&spec, &mut models.full, &mut library.materials);
     if spec.kind == Kind::Leaf {
         remove_glow(node, &spec.name, &mut models, library);
     }

@@ -19,6 +19,7 @@ use super::model::{ModelLoader, ModelSize};
 use super::query::Kind;
 use super::style::ChoicesByGroup;
 use super::{Dimensions, OutdoorRule, Spec};
+use crate::format::shapes::Aabb;
 use crate::format::words::Word;
 use crate::input::json::{self, Node, Object, suggest};
 use crate::input::plan::Programme;
@@ -29,6 +30,7 @@ use crate::support::limits::programme::MAX_RULES;
 use crate::support::mtimes::Mtimes;
 use crate::support::sorted::SortedSet;
 use parts::ModelContext;
+pub use parts::UpAxis;
 pub use rules::DEFAULT_HANGING_HEIGHT;
 use settings::Settings;
 
@@ -40,7 +42,7 @@ pub const FURNITURE: &str = "furniture.json";
 pub const OUTDOORS: &str = "outdoors.json";
 /// The built-in kit's file of programmes.
 pub const PROGRAMMES: &str = "programmes.json";
-const FIELDS: [&str; 23] = [
+const FIELDS: [&str; 24] = [
     "format",
     "name",
     "folder",
@@ -54,6 +56,7 @@ const FIELDS: [&str; 23] = [
     "eaves",
     "stair_run",
     "scale",
+    "up",
     "embed_up_to",
     "materials",
     "styles",
@@ -121,13 +124,18 @@ impl Manifest {
                 None
             }
         };
-        self.text_digest.bytes(Vec::from_iter(bytes.iter().flatten().copied().filter(|&byte| byte != b'\r')));
+        let read = bytes.and_then(|bytes| self.read_bytes(&folder, &file, identity, &bytes));
+        self.mtimes.merge(folder.into_mtimes());
+        read
+    }
+
+    /// Reads the `bytes` of the manifest `file`. `identity` is the same for every path to that file.
+    pub fn read_bytes(&mut self, folder: &Folder, file: &Path, identity: PathBuf, bytes: &[u8]) -> Option<()> {
+        self.text_digest.bytes(Vec::from_iter(bytes.iter().copied().filter(|&byte| byte != b'\r')));
         let mut faults = Vec::new();
         self.chain.push(identity);
-        let read = bytes
-            .and_then(|bytes| json::read(&file.to_string_lossy(), &bytes, &mut faults, |top| self.add(&top, &folder)));
+        let read = json::read(&file.to_string_lossy(), bytes, &mut faults, |top| self.add(&top, folder));
         self.chain.pop();
-        self.mtimes.merge(folder.into_mtimes());
         self.faults.extend(faults);
         read
     }
@@ -246,7 +254,13 @@ impl Manifest {
         let mut library = ModelLoader::new(folder, std::mem::take(&mut self.materials));
         let folder = fields.or("folder", PathBuf::new(), |node| Some(portable(&node.path()?)));
         let scale = self.settings.scale.unwrap_or(Vec3::ONE);
-        let context = ModelContext { scale, folder: folder.unwrap_or_default(), weight: self.weight.into() };
+        let up = fields.or("up", UpAxis::Y, Node::word);
+        let context = ModelContext {
+            scale,
+            up: up.unwrap_or_default(),
+            folder: folder.unwrap_or_default(),
+            weight: self.weight.into(),
+        };
         let mut names = SortedSet::new();
         let members = fields.or("members", Vec::new(), |node| {
             node.at_most(MAX_MEMBERS)?.list(|node| {
@@ -261,7 +275,7 @@ impl Manifest {
         self.materials = library.close(&mut self.faults);
         self.weight = context.weight.get();
         self.members.retain(|(inherited, _)| !names.contains(&inherited.name));
-        let members = members?;
+        let members = up.and(members)?;
         // A surface replaces the inherited one. A sort of prop does too, unless the manifest names a kit to mix with.
         let replaces =
             |spec: &Spec| spec.kind == Kind::Ground || (spec.kind == Kind::Outdoor && fields.get("extends").is_none());
@@ -339,4 +353,15 @@ fn mark_materials(node: &Node, materials: &mut Materials, all_loaded: bool) -> O
 /// Reads an `[x, y, z]` in a member's frame.
 fn point(node: &Node) -> Option<Vec3> {
     node.tuple("[x, y, z]", |node| node.float(COORDINATE)).map(Vec3::from)
+}
+
+/// Reads a box in a member's frame.
+fn aabb(node: &Node) -> Option<Aabb> {
+    let fields = node.object(&["min", "max"])?;
+    let [min, max] = ["min", "max"].map(|key| fields.required(key, "[x, y, z]").and_then(|node| point(&node)));
+    let aabb = Aabb::new(min?, max?);
+    if aabb.size().min_element() <= 0.0 {
+        return node.refuse(Code::BadValue, "the box has no volume", "make `max` greater than `min` on x, y and z");
+    }
+    Some(aabb)
 }

@@ -3,9 +3,9 @@
 use std::cell::Cell;
 use std::path::PathBuf;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Mat3, Vec3};
 
-use super::point;
+use super::{aabb, point};
 use crate::format::shapes::{Aabb, Frame};
 use crate::input::json::Node;
 use crate::input::kit::folder::portable;
@@ -18,10 +18,33 @@ use crate::support::limits::kit::{self as limits, MAX_KIT_TRIANGLES, MAX_KIT_VER
 /// The settings and the running total that all the models of one manifest share.
 pub struct ModelContext {
     pub scale: Vec3,
+    pub up: UpAxis,
     /// The manifest's `folder`, where the paths of its models start.
     pub folder: PathBuf,
     /// The triangles and vertices of every part so far, including the inherited ones.
     pub weight: Cell<ModelSize>,
+}
+
+/// The axis that points up in a kit's models.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum UpAxis {
+    /// As glTF has it.
+    #[default]
+    Y,
+    /// As Blender and 3ds Max have it.
+    Z,
+}
+
+words!(UpAxis { Y = "y", Z = "z" });
+
+impl UpAxis {
+    /// The turn that stands a model upright.
+    pub fn to_y(self) -> Mat3 {
+        match self {
+            Self::Y => Mat3::IDENTITY,
+            Self::Z => Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y),
+        }
+    }
 }
 
 /// The meshes of all the parts of one model.
@@ -88,6 +111,8 @@ struct PartEntry<'a> {
     file: Node<'a>,
     selection: Selection,
     transform: Affine3A,
+    /// The box, in the member's frame, outside which the part is cut away.
+    keep: Option<Aabb>,
     /// The part's `role`.
     aspect: Option<Aspect>,
 }
@@ -96,9 +121,15 @@ struct PartEntry<'a> {
 fn part_entry<'a>(node: &Node<'a>, manifest_scale: Vec3) -> Option<PartEntry<'a>> {
     if node.is_text() {
         let transform = Affine3A::from_scale(manifest_scale);
-        return Some(PartEntry { file: node.clone(), selection: Selection::default(), transform, aspect: None });
+        return Some(PartEntry {
+            file: node.clone(),
+            selection: Selection::default(),
+            transform,
+            keep: None,
+            aspect: None,
+        });
     }
-    let fields = node.object(&["file", "node", "origin", "without", "scale", "turn", "offset", "role"])?;
+    let fields = node.object(&["file", "node", "origin", "without", "scale", "turn", "offset", "keep", "role"])?;
     let file = fields.required("file", "\"wall.glb\"");
     let only = fields.optional("node", Node::text);
     let origin = fields.optional("origin", Node::word);
@@ -109,18 +140,23 @@ fn part_entry<'a>(node: &Node<'a>, manifest_scale: Vec3) -> Option<PartEntry<'a>
     let scale = fields.or("scale", Vec3::ONE, scale);
     let turn = fields.or("turn", 0.0, |node| node.number(limits::TURN));
     let offset = fields.or("offset", Vec3::ZERO, point);
+    let keep = fields.optional("keep", aabb);
     let aspect = fields.optional("role", Node::word);
     Some(PartEntry {
         file: file?,
         selection: Selection { only: only?, without: without?, origin: origin? },
         transform: Frame::new(offset?, turn?).affine() * Affine3A::from_scale(scale? * manifest_scale),
+        keep: keep?,
         aspect: aspect?,
     })
 }
 
 /// Reads a part, loads its meshes and moves them into the member's frame.
 fn load_part(node: &Node, context: &ModelContext, library: &mut ModelLoader) -> Option<Parts> {
-    let PartEntry { file, selection, transform, aspect } = part_entry(node, context.scale)?;
+    let PartEntry { file, selection, mut transform, keep, aspect } = part_entry(node, context.scale)?;
+    if context.up != UpAxis::Y {
+        transform *= Affine3A::from_mat3(context.up.to_y());
+    }
     let path = context.folder.join(portable(&file.name().and_then(|_| file.path())?));
     // The part that took the kit over its limit has reported that already.
     if is_too_heavy(context.weight.get()) {
@@ -147,6 +183,9 @@ fn load_part(node: &Node, context: &ModelContext, library: &mut ModelLoader) -> 
     let mut body = Aabb::EMPTY;
     for piece in &mut submeshes {
         piece.mesh.transform(transform);
+        if let Some(keep) = keep {
+            piece.mesh.clip_to(keep);
+        }
         piece.aspect = aspect.or(piece.aspect);
         if !piece.mesh.vertices.iter().all(|vertex| is_in_reach(vertex.position)) {
             let message = format!("{} reaches over {MAX_REACH} m from its origin", path.display());
@@ -154,6 +193,7 @@ fn load_part(node: &Node, context: &ModelContext, library: &mut ModelLoader) -> 
         }
         body = body.union(piece.mesh.bounds());
     }
+    submeshes.retain(|piece| !piece.mesh.is_empty());
     let is_origin_assumed =
         library.origin_certainty(&path, &selection).is_ok_and(|pivot| pivot == OriginCertainty::Assumed);
     let name = selection.only.unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into_owned());

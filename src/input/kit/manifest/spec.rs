@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::point;
+use super::{aabb, point};
 use crate::format::shapes::Aabb;
 use crate::format::words::spells;
 use crate::input::json::{Node, Object, suggest};
@@ -96,11 +96,20 @@ pub fn read(object: &Object, model_name: &str, size: Option<Dimensions>) -> Opti
     let condition = object.or("condition", [0.0, 1.0], condition);
     let also = object.or("also", Vec::new(), |node| list(node, |node| also(node, kind?, height?)));
     let backing = by_kind.optional("backing", Node::boolean);
+    let is_cut = by_kind.optional("cut", Node::boolean);
+    let is_glazed = by_kind.optional("glaze", Node::boolean);
+    let panes = by_kind.optional("panes", |node| list(node, aabb));
     let tags = object.or("tags", Vec::new(), |node| list(node, Node::name));
     let on = by_kind.optional("on", |node| list(node, Node::name));
     let chance = by_kind.optional("chance", |node| node.float(0.0..=1.0));
     let extras = object.optional("extras", Node::extras);
     required.into_iter().collect::<Option<()>>()?;
+    let needs_opening = is_cut? == Some(true) || is_glazed? == Some(true);
+    match kind? {
+        Kind::Window if needs_opening => drop(object.required("window", "{ \"size\": [1, 1.2], \"sill\": 0.9 }")?),
+        Kind::Leaf if needs_opening => drop(object.required("door", "[width, height]")?),
+        _ => {}
+    }
     Some(Spec {
         name: name?,
         source: None,
@@ -126,6 +135,9 @@ pub fn read(object: &Object, model_name: &str, size: Option<Dimensions>) -> Opti
         also_short: also.as_ref()?.contains(&Also::Short),
         also: also?.into_iter().filter_map(Also::kind).collect(),
         backing: backing?.unwrap_or_default(),
+        is_cut: is_cut?.unwrap_or_default(),
+        is_glazed: is_glazed?.unwrap_or_default(),
+        panes: panes?.unwrap_or_default(),
         tags: tags?,
         on: on?.unwrap_or_default(),
         chance: chance?.unwrap_or(1.0),
@@ -197,16 +209,6 @@ fn window(node: &Node) -> Option<Aabb> {
     let [width, height] = size?;
     let sill = sill?;
     Some(Aabb::new([-width / 2.0, sill, 0.0], [width / 2.0, sill + height, 0.0]))
-}
-
-fn aabb(node: &Node) -> Option<Aabb> {
-    let fields = node.object(&["min", "max"])?;
-    let [min, max] = ["min", "max"].map(|key| fields.required(key, "[x, y, z]").and_then(|node| point(&node)));
-    let aabb = Aabb::new(min?, max?);
-    if aabb.size().min_element() <= 0.0 {
-        return node.refuse(Code::BadValue, "the box has no volume", "make `max` greater than `min` on x, y and z");
-    }
-    Some(aabb)
 }
 
 /// Reads a name that is matched in any letter case, such as the kind of a socket or what a member `fits`.

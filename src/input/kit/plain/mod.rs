@@ -1,5 +1,6 @@
 //! Plain boxes in the kit's materials: the last resort for every kind that a house cannot do without.
 
+mod palette;
 mod shapes;
 mod swatch;
 mod wanted;
@@ -14,7 +15,8 @@ use super::query::Kind;
 use crate::format::shapes::Aabb;
 use crate::support::mesh::Mesh;
 use crate::support::sorted::SortedMap;
-use swatch::{MaterialClass, Swatch};
+use palette::MaterialClass;
+pub use shapes::SOFFIT;
 
 /// How far a plain awning falls for each metre from its wall.
 const AWNING_SLOPE: f32 = 0.45;
@@ -34,8 +36,8 @@ pub fn members(size: Dimensions, depth: f32, real: &[Member], materials: &mut Ma
         if has_roofs && spec.kind.is_roof_edge() {
             continue;
         }
-        let class = MaterialClass::of(spec.kind);
-        let swatch = swatches.entry(class).or_insert_with(|| Swatch::borrow(class, real, materials));
+        let class = MaterialClass::of(&spec);
+        let swatch = swatches.entry(class).or_insert_with(|| palette::swatch(class, real, materials));
         let mut mesh = Mesh::default();
         for face in faces(spec.kind, &boxes, size) {
             swatch.cover(&mut mesh, face);

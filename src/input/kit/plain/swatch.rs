@@ -8,7 +8,6 @@ use glam::{Affine2, Mat2, Vec2, Vec3, Vec4};
 use crate::input::kit::material::{MaterialId, Materials};
 use crate::input::kit::member::Member;
 use crate::input::kit::paint::BaseColor;
-use crate::input::kit::query::Kind;
 use crate::support::mesh::{Mesh, Vertex, area_vector};
 use crate::support::sorted::{SortedMap, StableSort};
 use crate::support::tolerance::{SAME_SIZE, SLIVER_AREA};
@@ -21,45 +20,8 @@ const MAX_REPEATS: f32 = 6.0;
 /// from a palette texture, and has no true scale.
 const MIN_GRAIN: f32 = 0.004;
 
-/// The most members that are searched for a swatch.
-const MAX_DONORS: usize = 4;
 /// The most flat patches that are searched for a swatch. The largest are taken.
 const MAX_PATCHES: usize = 8;
-/// The colour that darkens a plain roof whose swatch does not come from a roof.
-const ROOF_SHADE: Vec4 = Vec4::new(0.4, 0.34, 0.32, 1.0);
-
-/// What a plain member should seem to be made of.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum MaterialClass {
-    Roofing,
-    Masonry,
-    Walling,
-    Flooring,
-    Joinery,
-}
-
-impl MaterialClass {
-    pub fn of(kind: Kind) -> Self {
-        match kind {
-            Kind::Slope | Kind::Ridge | Kind::Eave | Kind::Verge | Kind::Awning => Self::Roofing,
-            Kind::Plinth | Kind::Parapet | Kind::Elbow | Kind::Chimney => Self::Masonry,
-            kind if kind.is_wall() || kind == Kind::Gable => Self::Walling,
-            Kind::Slab | Kind::Ceiling | Kind::Deck => Self::Flooring,
-            _ => Self::Joinery,
-        }
-    }
-
-    /// The kinds of member to take a swatch from, with the best first.
-    fn donors(self) -> &'static [Kind] {
-        match self {
-            Self::Roofing => &[Kind::Slope, Kind::Roof, Kind::Deck, Kind::Slab, Kind::Wall],
-            Self::Masonry => &[Kind::Parapet, Kind::Plinth, Kind::Chimney, Kind::Wall],
-            Self::Walling => &[Kind::Wall, Kind::Window],
-            Self::Flooring => &[Kind::Slab, Kind::Deck, Kind::Ceiling, Kind::Wall],
-            Self::Joinery => &[Kind::Rail, Kind::Leaf, Kind::Stair, Kind::Slab, Kind::Wall],
-        }
-    }
-}
 
 pub struct Swatch {
     pub material: MaterialId,
@@ -71,39 +33,36 @@ pub struct Swatch {
 }
 
 /// Triangles that lie in one plane and share one mapping of their texture.
-struct FlatPatch {
+pub struct FlatPatch {
     material: MaterialId,
     /// The triangles in the patch's plane, in metres to the right and up.
     triangles: Vec<[Vec2; 3]>,
     to_uv: [Affine2; 2],
     color: Vec4,
-    area: f32,
+    /// Twice the area, in square metres.
+    pub area: f32,
 }
 
 impl Swatch {
-    /// Takes the largest flat rectangle from the `real` members that best suit the class. If they have none, the swatch
-    /// is an untextured material.
-    pub fn borrow(class: MaterialClass, real: &[Member], materials: &mut Materials) -> Self {
-        let kind = class.donors().iter().find(|&&kind| real.iter().any(|member| member.spec.kind == kind));
-        let donors = real.iter().filter(|member| kind.is_none_or(|&kind| member.spec.kind == kind));
-        let mut patches: Vec<FlatPatch> =
-            donors.take(MAX_DONORS).flat_map(|member| flat_patches(member, materials)).collect();
+    /// Takes the largest rectangle that any of the patches holds.
+    pub fn largest_of(mut patches: Vec<FlatPatch>, materials: &Materials) -> Option<Self> {
         patches.stable_sort_by(|a, b| b.area.total_cmp(&a.area));
         let rectangles = patches.iter().take(MAX_PATCHES).map(|patch| (patch, patch.largest_rectangle()));
-        let largest = rectangles.min_by(|(_, [_, a]), (_, [_, b])| b.element_product().total_cmp(&a.element_product()));
-        let Some((patch, [corner, size])) = largest else {
-            return Self { material: materials.plain(), size: None, to_uv: [Affine2::ZERO; 2], color: Vec4::ONE };
-        };
+        let (patch, [corner, size]) =
+            rectangles.min_by(|(_, [_, a]), (_, [_, b])| b.element_product().total_cmp(&a.element_product()))?;
         let onto_patch = Affine2::from_mat2_translation(Mat2::from_diagonal(size), corner);
         let to_uv = patch.to_uv.map(|to_uv| to_uv * onto_patch);
-        // A roof in the colour of the walls would not read as a roof.
-        let shade = if class == MaterialClass::Roofing && !matches!(kind, Some(Kind::Slope | Kind::Roof)) {
-            ROOF_SHADE
-        } else {
-            Vec4::ONE
-        };
-        let swatch = Self { material: patch.material, size: Some(size), to_uv, color: patch.color * shade };
-        if swatch.has_grain(materials) { swatch } else { Self { size: None, ..swatch } }
+        let swatch = Self { material: patch.material, size: Some(size), to_uv, color: patch.color };
+        Some(if swatch.has_grain(materials) { swatch } else { Self { size: None, ..swatch } })
+    }
+
+    /// A swatch of a material that has no texture.
+    pub fn flat(material: MaterialId) -> Self {
+        Self { material, size: None, to_uv: [Affine2::ZERO; 2], color: Vec4::ONE }
+    }
+
+    pub fn tinted(self, tint: Vec3) -> Self {
+        Self { color: self.color * tint.extend(1.0), ..self }
     }
 
     /// Whether the swatch has fine detail. This measures second differences, so a smooth gradient counts as having
@@ -150,7 +109,7 @@ impl Swatch {
 }
 
 /// Groups a member's triangles by their material, their plane and their mapping of the texture.
-fn flat_patches(member: &Member, materials: &Materials) -> impl Iterator<Item = FlatPatch> + use<> {
+pub fn flat_patches(member: &Member, materials: &Materials) -> impl Iterator<Item = FlatPatch> + use<> {
     let mut patches = SortedMap::<_, FlatPatch>::new();
     for part in member.full.parts.iter().filter(|part| materials[part.material].is_ordinary_solid()) {
         for face in part.mesh.faces().filter(|&face| area_vector(face).length() > SLIVER_AREA) {
@@ -178,6 +137,16 @@ fn flat_patches(member: &Member, materials: &Materials) -> impl Iterator<Item = 
 }
 
 impl FlatPatch {
+    /// The patch's linear colour, as the mean of a few points in each of its first triangles.
+    pub fn mean_color(&self, materials: &Materials) -> Vec3 {
+        let surface = BaseColor::new(materials, self.material);
+        let inside = |&[a, b, c]: &[Vec2; 3]| [a, b, c].map(|corner| corner.midpoint((a + b + c) / 3.0));
+        let points = Vec::from_iter(self.triangles.iter().take(MAX_PATCHES).flat_map(inside));
+        let sum: Vec3 =
+            points.iter().map(|&at| surface.color(self.to_uv.map(|to_uv| to_uv.transform_point2(at)))).sum();
+        sum / points.len() as f32 * self.color.truncate()
+    }
+
     /// Finds the largest rectangle of grid points inside the patch, and returns its lower left corner and its size.
     fn largest_rectangle(&self) -> [Vec2; 2] {
         let points = || self.triangles.as_flattened().iter().copied();

@@ -126,6 +126,7 @@ fn pivot(query: &Query) -> &'static str {
         TurningStair => "on its last landing, in the middle of the top flight's foot; that flight climbs toward -Z",
         Rail => "in the middle of its foot; it runs along X",
         Slope => "in the middle of its lower edge; it climbs toward -Z",
+        Hip | Valley => "in the middle of its +Z edge, level with its lowest corner; it climbs toward -Z and toward -X",
         Roof => "in the middle, level with the tops of the walls; its ridge runs along Z",
         Ridge | Eave | Verge => "in the middle, on the roof's edge; it runs along X, with outdoors at +Z",
         Chimney | Post => "in the middle of its base",

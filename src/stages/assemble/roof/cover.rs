@@ -11,13 +11,13 @@ use super::pitched::PitchedRoof;
 use super::roofscape::{Roofscape, Ties};
 use super::strips::strips;
 use crate::format::shapes::Frame;
-use crate::input::kit::{Choice, Kind, Query, Span};
+use crate::input::kit::{Choice, Kind, Member, Query, Span};
 use crate::input::plan::RoofShape;
 use crate::stages::assemble::assembler::Assembler;
 use crate::stages::assemble::beam::beam;
 use crate::stages::assemble::{GridPlace, Owner, Placement, Solid, SolidRole};
 use crate::support::geometry::Polygon;
-use crate::support::grid::{Axis, Rect, Side, Square};
+use crate::support::grid::{Axis, Edge, Rect, Side, Square};
 use crate::support::tolerance::SLIVER_LENGTH;
 
 /// How much farther than the kit's `eaves` a whole roof may overhang, in metres. It keeps its modelled edges.
@@ -178,9 +178,37 @@ impl<'k> Assembler<'_, 'k> {
                     }
                     placement = top;
                 }
-                self.show(placement);
+                self.show(self.as_roof_corner(placement, square.edge(side), piece));
             }
         }
+    }
+
+    /// Swaps a panel for the kit's hip or valley, if the `piece` that shows is the half of a square on one side of its
+    /// diagonal. The face that has the other half makes the same choice, so the two halves make the whole model.
+    fn as_roof_corner(&self, panel: Placement<'k>, foot: Edge, piece: &Polygon) -> Placement<'k> {
+        let square = self.size.square;
+        let has = |corner: &Vec2| piece.0.iter().any(|point| point.distance(*corner * square) < SLIVER_LENGTH);
+        let [left, right] = [foot.side.previous(), foot.side.next()];
+        let corners =
+            [(foot.side, left), (foot.side, right), (foot.side.opposite(), left), (foot.side.opposite(), right)]
+                .map(|(end, hand)| foot.square.middle() + (end.direction() + hand.direction()) / 2.0);
+        let (kind, other_face) = match corners.each_ref().map(has) {
+            _ if piece.0.len() != 3 => return panel,
+            [true, true, true, false] => (Kind::Hip, right),
+            [true, true, false, true] => (Kind::Hip, left),
+            [false, true, true, true] => (Kind::Valley, right),
+            [true, false, true, true] => (Kind::Valley, left),
+            _ => return panel,
+        };
+        let spot = GridPlace::square(panel.at.storey, foot.square).spot();
+        let is_matching = |choice: &Choice| choice.member.spec.style == panel.member.spec.style;
+        let Some(choice) = self.picker.exact(&Query::new(kind), spot).filter(is_matching) else { return panel };
+        // The model's second face falls toward its +X.
+        let side = if other_face == right { foot.side } else { left };
+        let frame = Frame::new(lift(foot.square.edge(side).middle() * square, panel.frame.origin.y), side.degrees());
+        let rise = |member: &Member| member.spec.rise.unwrap_or(square * self.size.slope);
+        let scale = Vec3::new(1.0, panel.scale.y * rise(panel.member) / rise(choice.member), 1.0);
+        Placement::new(Choice { scale, ..choice }, panel.at, frame, Owner::Shell).cut(panel.cuts)
     }
 
     fn add_face_collision(&mut self, roofscape: &Roofscape, roof: &PitchedRoof, side: Side, surface: &'k str) {

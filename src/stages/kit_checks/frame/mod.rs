@@ -39,6 +39,7 @@ pub fn check<'k>(subject: &Subject<'k>) -> Verdict<'k> {
         Stair => stairs::stair(subject),
         TurningStair => stairs::turning_stair(subject),
         Slope => roofs::slope(subject),
+        Hip | Valley => roofs::corner(subject),
         Roof => roofs::roof(subject),
         GableEnd => roofs::gable_end(subject),
         Leaf => fittings::leaf(subject),
@@ -72,7 +73,10 @@ impl<'k> Subject<'k> {
         );
         // The box spans from the origin to the point of the mesh that belongs there.
         let place = Aabb::around([Vec3::ZERO, offset]).grown(FLUSH);
-        Err(self.finding(Code::WrongPivot, format!("lies {} of its place", moves.join(" and ")), hint).at(place))
+        Err(self
+            .finding(Code::WrongPivot, format!("lies {} of its place", moves.join(" and ")), hint)
+            .at(place)
+            .mended_by(-offset))
     }
 
     /// Fails with `wrong-facing`, and a hint to add `turn` degrees.

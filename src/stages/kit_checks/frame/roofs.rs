@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::Verdict;
 use super::extent::{Extent, offset_from_origin, zero_if_within};
+use crate::input::kit::Query;
 use crate::input::plan::RoofShape;
 use crate::stages::assemble::WHOLE_ROOF_OVERHANG;
 use crate::stages::kit_checks::subject::{Subject, metres};
@@ -88,4 +89,16 @@ fn check_rise<'k>(subject: &Subject<'k>, measured: Interval) -> Verdict<'k> {
     let rule = if subject.member.spec.rise.is_some() { "its `rise` is" } else { "the kit's `pitch` makes that" };
     let hint = format!("give it a `rise` of {rise}, so that it is scaled to fit, or correct the kit's `pitch`");
     Err(subject.finding(Code::WrongHeight, format!("climbs {rise} m, and {rule} {declared} m"), hint))
+}
+
+/// Checks that a hip or a valley covers its square, and climbs toward -X and -Z.
+pub fn corner<'k>(corner: &Subject<'k>) -> Verdict<'k> {
+    let square = corner.size.square;
+    let height = |inward: f32| corner.top((0.5 - inward) * square, -inward * square);
+    if height(0.25).zip(height(0.75)).is_some_and(|(low, high)| low < high) {
+        return Ok(());
+    }
+    let hint =
+        format!("turn and move its model: the origin belongs {}", corner.kit.wanted(&Query::new(corner.kind)).pivot);
+    Err(corner.finding(Code::WrongFacing, "does not climb from its +X, +Z corner to the opposite one".to_owned(), hint))
 }

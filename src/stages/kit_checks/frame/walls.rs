@@ -79,7 +79,7 @@ fn offset_from_grid_line(wall: &Subject, surfaces: Interval) -> f32 {
         let just_inside = |x: f32| x - FLUSH * (x - wall.bounds.center().x).signum();
         let ends = end_positions.into_iter().filter_map(|x| wall.mesh.reach(Dim::X, just_inside(x), Dim::Z));
         let is_behind = ends.reduce(Interval::union).is_some_and(|ends| ends.high < -FLUSH);
-        return if is_behind || surfaces.high > RELIEF { surfaces.high } else { 0.0 };
+        return if (is_behind && surfaces.high.abs() > FLUSH) || surfaces.high > RELIEF { surfaces.high } else { 0.0 };
     }
     // This wall's +Z side is cut off or buried, so only its inner face counts.
     let is_in_room = (-wall.size.square / 4.0..-HAIRLINE).contains(&surfaces.low);

@@ -1,0 +1,182 @@
+//! Finds the upright panel of a wall in a model, and moves it into the frame of an edge piece.
+
+use glam::Vec3;
+
+use super::depth_map::RESOLUTION;
+use super::drafter::Drafter;
+use super::grid::{TRIM_TOLERANCE, is_panel};
+use super::holes::{self, Cutout};
+use super::part::{Part, SIZE_TOLERANCE, near};
+use super::scan::Model;
+use crate::format::shapes::Aabb;
+use crate::support::mesh::Dim;
+
+/// The greatest thickness of a wall, as a share of a square. A thicker wall is thinned, to leave its rooms some floor.
+pub const MAX_THICKNESS: f32 = 0.2;
+/// The thickness that is given to a wall which is a single sheet, as a share of a square.
+const SHEET_THICKNESS: f32 = 0.06;
+/// The least thickness of such a wall, in metres.
+const MIN_SHEET_THICKNESS: f32 = 0.12;
+/// A panel narrower than this share of the usual wall is half a wall.
+pub const HALF_WALL_LIMIT: f32 = 0.75;
+/// The tallest panel that can be a wall, in storeys.
+const MAX_HEIGHT: f32 = 1.2;
+/// The widest panel, in squares.
+const MAX_SPAN: f32 = 3.0;
+/// The deepest recess in the face of a block, as a share of the block's width.
+const MAX_RECESS: f32 = 0.125;
+/// The share of its outline that a block must cover, as seen from above.
+const MIN_BLOCK_COVERAGE: f32 = 0.85;
+
+/// The model turned to run along X, if it is upright and thin. A block of one square gives its most detailed side.
+pub fn upright(model: &Model) -> Option<Part<'_>> {
+    Some(Part::lengthwise(model)).filter(|&part| is_panel(part)).or_else(|| side_of_block(model))
+}
+
+/// Whether a model is a whole square of a storey, with walls on all its sides.
+pub fn is_block(model: &Model) -> bool {
+    let size = model.bounds.size();
+    near(size.x, size.z, 2.0 * TRIM_TOLERANCE)
+        && size.y > 0.55 * size.x
+        && Part::of(model).top().coverage() > MIN_BLOCK_COVERAGE
+}
+
+fn side_of_block(model: &Model) -> Option<Part<'_>> {
+    let is_ragged = |side: Part| matches!(holes::cutout(&[side], side.bounds()), Cutout::Ragged);
+    if !is_block(model) || Part::each_way(model).take(2).any(is_ragged) {
+        return None;
+    }
+    let reach = MAX_RECESS * model.bounds.size().x;
+    let front = |part: &Part| part.front().depth_in([0.0, 1.0], [0.0, 1.0]).unwrap_or(part.bounds().max.z);
+    let detail = |part: &Part| {
+        let back = front(part) - reach;
+        part.triangles().filter(|triangle| triangle.corners.iter().all(|corner| corner.z > back)).count()
+    };
+    let part = Part::each_way(model).min_by_key(|part| std::cmp::Reverse(detail(part)))?;
+    // The cut is just behind the deepest door or window in the side.
+    let face = front(&part);
+    let depth_map = part.front();
+    let depths =
+        (0..RESOLUTION * RESOLUTION).filter_map(|index| depth_map.depth(index % RESOLUTION, index / RESOLUTION));
+    let deepest = depths.filter(|&depth| depth > face - reach).fold(face, f32::min);
+    (part.bounds().max.z - face < reach).then(|| {
+        part.sliced(Dim::Z, (deepest - reach / 8.0).min(face - SHEET_THICKNESS / 2.0 * model.bounds.size().x), f32::MAX)
+    })
+}
+
+impl<'m> Drafter<'m> {
+    /// The model's panel, if that is a storey high, and half a square or a few whole squares wide.
+    pub fn panel(&self, model: &'m Model) -> Result<Part<'m>, &'static str> {
+        let grid = self.grid;
+        let size = Part::lengthwise(model).size();
+        let squares = size.x / grid.wall_width;
+        let is_whole =
+            (squares - squares.round()).abs() <= 2.0 * TRIM_TOLERANCE && (1.0..=MAX_SPAN).contains(&squares.round());
+        if size.y < (1.0 - TRIM_TOLERANCE) * grid.storey - self.slab || size.y > MAX_HEIGHT * grid.storey {
+            return Err("it is not a storey high");
+        }
+        if !is_whole && !near(2.0 * squares, 1.0, SIZE_TOLERANCE) {
+            return Err("it is not half a square wide, nor one, two or three squares");
+        }
+        let is_thin = |panel: &Part| squares < 1.5 || (!panel.is_cropped() && size.z < 0.4 * grid.wall_width);
+        upright(model).filter(is_thin).ok_or("it is too deep for a straight wall, and is not a block of one square")
+    }
+
+    /// The number of squares that a panel's member covers. Half a wall is placed twice.
+    pub fn span(&self, panel: Part) -> u32 {
+        ((panel.size().x / self.grid.wall_width).round() as u32).max(1)
+    }
+
+    /// The thickness of a wall that is made of two sheets, in metres.
+    pub fn sheet_thickness(&self) -> f32 {
+        (SHEET_THICKNESS * self.grid.square).max(MIN_SHEET_THICKNESS)
+    }
+
+    /// Moves a panel into the frame of an edge piece: centred on the edge, standing on the floor, with its outer face
+    /// on the grid line. Half a wall is placed twice, and a single sheet gets a back.
+    pub fn set_on_edge(&self, panel: Part<'m>, plainest: Part<'m>) -> Vec<Part<'m>> {
+        let bounds = panel.bounds();
+        let grid = self.grid;
+        let is_half = bounds.size().x < HALF_WALL_LIMIT * grid.wall_width;
+        let width = grid.wall_width * if is_half { 0.5 } else { self.span(panel) as f32 };
+
+        // The artist's pivot is trusted where it is about right: at the middle or at one end, and at floor level.
+        let mut likely_middles = [-0.5, 0.0, 0.5].map(|share| share * width).into_iter();
+        let x = likely_middles
+            .find(|x| (x - bounds.center().x).abs() < TRIM_TOLERANCE * width)
+            .unwrap_or(bounds.center().x);
+        let y = if bounds.min.y.abs() < TRIM_TOLERANCE * grid.storey { 0.0 } else { bounds.min.y };
+        // A wall that is about as thick as the plainest, and in the same place, is moved as that is. Then the two line up.
+        let [back, face] = faces(panel);
+        let [usual_back, usual_face] = faces(plainest);
+        let is_usual = (face - usual_face).abs().max((back - usual_back).abs()) < (usual_face - usual_back) / 5.0;
+        let z = if is_usual { usual_face } else { face };
+
+        let is_sheet = is_sheet(panel, self.sheet_thickness());
+        let thickness = if is_sheet { self.sheet_thickness() } else { z - back };
+        let thinning = if is_sheet {
+            // Whatever is sunk into a sheet must stay in front of its mirror image.
+            (thickness * if panel.is_cropped() { 0.5 } else { 0.45 } / (z - bounds.min.z).max(f32::MIN_POSITIVE))
+                .min(1.0)
+        } else {
+            (MAX_THICKNESS * grid.square / thickness).min(1.0)
+        };
+        let wall =
+            panel.pivoted(Vec3::new(x, y, z), 0.0).stretched(Vec3::new(grid.square / grid.wall_width, 1.0, thinning));
+        let places: &[f32] = if is_half { &[-0.25, 0.25] } else { &[0.0] };
+        let fronts = places.iter().map(|x| wall.moved(Vec3::X * x * grid.square));
+        fronts
+            .flat_map(|front| [front].into_iter().chain(is_sheet.then(|| front.mirrored(Vec3::Z, -thickness / 2.0))))
+            .collect()
+    }
+
+    /// Moves a doorway's opening to the middle of its wall, by stretching the wall on one side of it and squeezing it on the
+    /// other. It returns `None` if the opening is too near an end for that.
+    pub fn centred(&self, parts: &[Part<'m>], opening: Aabb, half_width: f32) -> Option<Vec<Part<'m>>> {
+        let shift = -opening.center().x;
+        let narrowest = half_width - opening.max.x.max(-opening.min.x);
+        // The cuts are clear of the opening, so that its frame moves with it.
+        let margin = (narrowest / 2.0).min(TRIM_TOLERANCE * self.grid.square / 2.0);
+        let [left, right] = [opening.min.x - margin, opening.max.x + margin];
+        let stretched = |part: Part<'m>, end: f32, cut: f32| {
+            let factor = (cut + shift - end) / (cut - end);
+            part.moved(Vec3::NEG_X * end).stretched(Vec3::new(factor, 1.0, 1.0)).moved(Vec3::X * end)
+        };
+        let slices = parts.iter().flat_map(|&part| {
+            [
+                part.sliced(Dim::X, left, right).moved(Vec3::X * shift),
+                stretched(part.sliced(Dim::X, f32::MIN, left), -half_width, left),
+                stretched(part.sliced(Dim::X, right, f32::MAX), half_width, right),
+            ]
+        });
+        (narrowest > SIZE_TOLERANCE * self.grid.square)
+            .then(|| slices.filter(|slice| slice.triangles().next().is_some()).collect())
+    }
+}
+
+/// Whether a panel shows from one side only, or is far thinner than `thickness`.
+fn is_sheet(panel: Part, thickness: f32) -> bool {
+    let [back, face] = faces(panel);
+    panel.is_cropped() || is_one_sided(panel, Vec3::Z) || face - back < thickness / 10.0
+}
+
+/// Whether little of a part's surface faces away from `front`.
+pub fn is_one_sided(part: Part, front: Vec3) -> bool {
+    let area_facing =
+        |toward: Vec3| -> f32 { part.triangles().map(|triangle| triangle.area_vector().dot(toward).max(0.0)).sum() };
+    area_facing(-front) < area_facing(front) / 4.0
+}
+
+/// The Z coordinates of a wall's inner and outer face. They are measured at the wall's ends, where it meets the next wall.
+fn faces(wall: Part) -> [f32; 2] {
+    let outer = |wall: Part| {
+        let depth_map = wall.front();
+        // The very end may be bevelled, so the strip beside it counts too.
+        let end = |strips: [[f32; 2]; 2]| {
+            strips.into_iter().filter_map(|strip| depth_map.depth_in(strip, [0.0, 1.0])).reduce(f32::max)
+        };
+        let ends = [[[0.0, 0.03], [0.03, 0.05]], [[0.97, 1.0], [0.95, 0.97]]];
+        ends.into_iter().filter_map(end).reduce(f32::min).unwrap_or(wall.bounds().max.z)
+    };
+    [-outer(wall.turned(2)), outer(wall)]
+}
