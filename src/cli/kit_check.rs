@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::{Args, value_parser};
 use housegen::check::{KitCheck, Limits};
-use housegen::internal::Project;
+use housegen::internal::{Project, write_kit_report};
 
 use crate::arguments::{BodyArguments, Jobs};
 use crate::reporter::FaultArguments;
@@ -47,13 +47,18 @@ pub fn run(arguments: &Arguments, project: &Project) -> Result<Status> {
     let reporter = arguments.faults.reporter(project)?;
     let file = arguments.file.as_ref().or(project.options.kit.as_ref());
     let file = file.context("there is no kit to check; name its manifest, here or in housegen.json")?;
-    let faults = match KitCheck::run(file, &limits) {
-        Ok(check) => check.write_report(&arguments.out)?,
+    let (faults, shares) = match KitCheck::run(file, &limits) {
+        Ok(check) => write_kit_report(check, &arguments.out)?,
         Err(faults) => return reporter.refuse(faults),
     };
     let status = reporter.report(&faults)?;
     let kit = file.display();
     let page = arguments.out.join("report.html");
-    terminal::summary(format!("Checked {kit}: {}\nThe report is {}\n", reporter.tally(&faults), page.display()))?;
+    let shares = if shares.is_empty() { String::new() } else { format!("{shares}\n") };
+    terminal::summary(format!(
+        "Checked {kit}: {}\n{shares}The report is {}\n",
+        reporter.tally(&faults),
+        page.display()
+    ))?;
     Ok(status)
 }

@@ -10,4 +10,5 @@ pub use crate::input::policy::{Policy, PolicyError};
 pub use crate::input::project::Project;
 pub use crate::pipeline::report::{annotation, details, printable};
 pub use crate::support::fault::{count, first_few};
+pub use crate::tools::kit_check::write_report as write_kit_report;
 pub use crate::tools::{godot, init, kit_init, pin, schema};

@@ -201,6 +201,7 @@ impl Kit {
             programmes: _,
             outdoors: _,
             manifests: _,
+            rejected: _,
         } = self;
         (size, wall_depth, wall_recess, stair_run, embed_up_to, uv_sets)
     }

@@ -17,6 +17,7 @@ mod picture;
 mod plain;
 mod programmes;
 mod query;
+mod rejected;
 mod spec;
 mod style;
 mod tops;
@@ -137,6 +138,7 @@ pub struct Kit {
     pub outdoors: Outdoors,
     /// A digest of the text of the kit's manifests.
     pub manifests: String,
+    rejected: Vec<rejected::Rejected>,
 }
 
 impl Kit {
@@ -193,6 +195,7 @@ impl Kit {
             outdoor_sorts,
             text_digest,
             programmes,
+            rejected,
             ..
         } = manifest;
         let size = settings.dimensions()?;
@@ -262,6 +265,7 @@ impl Kit {
             programmes,
             outdoors,
             manifests: text_digest.finish(),
+            rejected,
         })
     }
 
@@ -327,6 +331,11 @@ impl Kit {
         let wider =
             [Query { base: None, ends: None, ..query }, Query { ends: None, ..query }, Query { base: None, ..query }];
         wider.into_iter().find(|wider| !self.answers(wider)).unwrap_or(query)
+    }
+
+    /// Says which models `kit init` tried as this kind and left out, if it did so with any.
+    pub fn rejected_as(&self, kind: Kind) -> Option<String> {
+        rejected::describe(&self.rejected, kind)
     }
 
     pub fn is_plain(&self, member: &Member) -> bool {

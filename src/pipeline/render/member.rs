@@ -14,6 +14,8 @@ use crate::support::raster::{self, Bearing, Canvas, GroundPlane, RasterMaterial,
 
 const MEMBER: Framing =
     Framing { from: Bearing { azimuth: 32.0, elevation: 24.0 }, fov: 22.0, fill: 0.78, size: UVec2::splat(280) };
+/// The size in pixels of the picture of a model. A report may show hundreds.
+const MODEL_SIZE: [u32; 2] = [208, 176];
 /// The floor's linear colour.
 const FLOOR: Vec3 = Vec3::new(0.5, 0.5, 0.495);
 /// The linear colour of a block-out.
@@ -54,6 +56,13 @@ impl<'k> MemberRenderer<'k> {
         let middle = Vec2::X * MEMBER.size.x as f32;
         pair.line(middle, middle.with_y(MEMBER.size.y as f32), 2.0, Srgb8([255; 3]));
         Picture(pair)
+    }
+
+    /// Draws meshes whose materials are not a kit's.
+    pub fn model(meshes: Vec<(Mesh, RasterMaterial)>) -> Picture {
+        let bounds = meshes.iter().map(|(mesh, _)| mesh.bounds()).fold(Aabb::EMPTY, Aabb::union);
+        let meshes = meshes.into_iter().map(|(mesh, material)| (mesh, material.into())).collect();
+        Picture(draw_on_floor(meshes, bounds, &[], &Settings { size: Some(MODEL_SIZE), ..Settings::default() }))
     }
 
     /// Draws a mesh that has no material, in the colour of clay.

@@ -1,5 +1,7 @@
 //! What the fragments of a report are rendered from.
 
+use super::models::ModelCard;
+use super::shares::Shares;
 use crate::input::options::Limits;
 use crate::pipeline::render::{InMemory, MemberRenderer, TownRenderer};
 use crate::pipeline::{Bake, House};
@@ -15,6 +17,8 @@ pub enum ReportKind<'a> {
         limits: &'a Limits,
         /// The reasons why the other houses cannot be built.
         left_out: &'a [Fault],
+        models: &'a [ModelCard],
+        shares: &'a Shares,
     },
 }
 

@@ -6,7 +6,7 @@ use super::context::ReportKind;
 use super::fragments::ReportFragments;
 use super::html::document;
 use super::text::printable;
-use super::{budgets, faults, house_cards, map, todo};
+use super::{budgets, faults, house_cards, map, models, todo};
 use crate::pipeline::Outcome;
 use crate::stages::encode::CellSummary;
 use crate::support::fault::{Fault, Severity, count};
@@ -32,13 +32,16 @@ impl<'a> Page<'a> {
         let fragments = self.fragments;
         let cards: Vec<&str> = fragments.houses.values().filter_map(|house| house.card.as_deref()).collect();
         let to_do = todo::section(self.faults, self.kind, &fragments.placeholders, &fragments.placeholder_pictures);
-        let sections = [
+        let mut sections = vec![
             ("to-do", "To do", to_do),
             ("street", "Street", self.street_section()),
             ("faults", "Faults", faults::section(self.faults, &fragments.figures)),
             ("budgets", "Budgets", budgets::section(self.cells, self.kind, &fragments.kit.tables)),
             ("plans", "Floor plans", house_cards::section(&cards, fragments.house_count)),
         ];
+        if let ReportKind::KitCheck { models, shares, .. } = self.kind {
+            sections.insert(2, ("models", "Models", models::section(models, shares)));
+        }
         let header = html! {
             h1 { (printable(&fragments.kit.name)) }
             (self.summary())

@@ -5,8 +5,11 @@ use std::cmp::Reverse;
 use maud::{Markup, PreEscaped, html};
 
 use super::context::{Context, ReportKind};
-use super::html::{data_url, image};
+use super::html::{data_url, image, prose};
+use super::shares::outline_area;
 use super::text::{point, printable, size};
+use crate::format::words::Word;
+use crate::input::kit::Kind;
 use crate::pipeline::render::MemberRenderer;
 use crate::support::fault::{Fault, Severity, WantedMember, count};
 use crate::support::sorted::{SortedMap, StableSort};
@@ -26,7 +29,7 @@ struct Item<'f> {
 /// A fragment of HTML for each missing member. The key is the member's entry for the manifest.
 type HtmlByEntry = SortedMap<String, String>;
 
-/// The members that the faults ask for, with the most used first.
+/// The members that the faults ask for, with those that show most first.
 fn items(faults: &[Fault]) -> Vec<Item<'_>> {
     let mut items: Vec<Item> = Vec::new();
     for fault in faults {
@@ -37,7 +40,7 @@ fn items(faults: &[Fault]) -> Vec<Item<'_>> {
             None => items.push(Item { fault, wanted, uses: fault.places.len() }),
         }
     }
-    items.stable_sort_by_key(|item| Reverse(item.uses));
+    items.stable_sort_by_key(|item| Reverse((item.uses as f32 * outline_area(item.wanted.bounds().size())).to_bits()));
     items
 }
 
@@ -53,7 +56,11 @@ pub fn placeholder_links(context: &Context) -> HtmlByEntry {
     render_items(context, |wanted| {
         let name = printable(&wanted.file_name());
         let model = data_url("model/gltf-binary", &wanted.placeholder(&context.bake.kit));
-        html! { a.button download=(name) href=(model) { "Download " (name) } }
+        let kind = wanted.entry.get("kind").and_then(|kind| Kind::spelt(kind.as_str()?));
+        html! {
+            @if let Some(note) = kind.and_then(|kind| context.bake.kit.rejected_as(kind)) { p { (prose(&note)) "." } }
+            a.button download=(name) href=(model) { "Download " (name) }
+        }
     })
 }
 
@@ -70,7 +77,7 @@ pub fn section(faults: &[Fault], kind: ReportKind, links: &HtmlByEntry, pictures
     }
     html! {
         p.aside {
-            (count(items.len(), "member")) " to make, the most used first. "
+            (count(items.len(), "member")) " to make, with those that show most first. "
             "Save a placeholder beside the manifest, paste its entry into " code { "members" } ", and model over it."
         }
         ol {

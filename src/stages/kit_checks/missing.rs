@@ -95,6 +95,7 @@ fn fault(kit: &Kit, query: &Query, stand_ins: &StandIns) -> Fault {
         }
         (None, None) => "plain geometry stands in".to_owned(),
     };
+    let rejected = kit.rejected_as(query.kind).map(|note| format!("; {note}")).unwrap_or_default();
     let sized = Query { door: query.door.or_else(|| wanted_opening(kit, query)), ..*query };
     Fault {
         source: stand_in.and_then(|member| member.spec.source.clone()).map(Box::new),
@@ -103,7 +104,7 @@ fn fault(kit: &Kit, query: &Query, stand_ins: &StandIns) -> Fault {
         ..Fault::new(
             Code::MissingMember,
             format!("the kit has no member for \"{query}\"; {remedy}"),
-            format!("add a member of kind {query} to the manifest"),
+            format!("add a member of kind {query} to the manifest{rejected}"),
         )
     }
 }

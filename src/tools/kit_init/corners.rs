@@ -6,12 +6,13 @@ use super::drafter::{Drafter, Entry, Search};
 use super::fittings::MIN_PROUD;
 use super::grid::{Grid, TRIM_TOLERANCE};
 use super::part::{Part, near};
-use super::scan::Model;
+use super::scan::{Model, Wish};
 use super::words::{Keyword, Words};
 use crate::format::shapes::Aabb;
 use crate::input::kit::Kind;
 use crate::support::sorted::SortedSet;
 
+const NOT_PLAINEST: &str = "another post is plainer";
 /// The most that a corner post stands out from its walls, in metres.
 const MAX_PROUD: f32 = 0.12;
 /// The greatest thickness of a porch's post, in metres.
@@ -30,11 +31,13 @@ impl<'m> Drafter<'m> {
         self.prefer(&mut posts, "the kit has posts that are meant for corners", |post| {
             post.model.words.has(Keyword::Corner)
         });
-        let plainness = |post: &Part| (post.model.triangles.len(), post.size().x.to_bits());
+        let plainness =
+            |post: &Part| (post.model.wish != Wish::Use, post.model.triangles.len(), post.size().x.to_bits());
         let plainest = posts.iter().copied().min_by_key(plainness)?;
         for post in &posts {
-            self.reject_anew(post.model, "another post is plainer");
+            self.reject_anew(post.model, NOT_PLAINEST);
         }
+        self.preferences.insert(NOT_PLAINEST);
 
         let walls = self.entries.iter().filter(|entry| entry.kind == Kind::Wall);
         let styles: SortedSet<String> =

@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 use super::drafter::Drafter;
 use super::existing::{self, ExistingManifest};
 use super::fields;
-use super::furniture;
 use super::hints::{Alias, Hints};
 use super::hypotheses::{self, Guess, Sureness};
 use super::merge::{Authority, Changes, Merge};
 use super::paths::{absolute, relative};
-use super::scan::{self, Model, Scan};
+use super::scan::{self, Model, Scan, Wish};
+use super::{furniture, verdicts};
 use crate::input::kit::{FORMAT, Folder, Kind};
 use crate::pipeline::store::{self, StoreError};
 use crate::support::fault::{Code, Fault};
@@ -63,7 +63,7 @@ impl Draft {
         let memo = Memo::keeping();
         let Scan { mut models, materials, mut refused } = read_models(folder, memo.clone())?;
         apply_aliases(&mut models, &hints, flags)?;
-        let unwanted = models.extract_if(.., |model| model.is_unwanted);
+        let unwanted = models.extract_if(.., |model| model.wish == Wish::LeaveOut);
         refused.extend(unwanted.map(|model| (model.label(), "--kind leaves it out".to_owned())));
 
         // Proving may drop members, so hypotheses are proved until none that is left could do better.
@@ -152,6 +152,7 @@ impl Draft {
         }
         merge.field("unplaced", &json!(unplaced), Authority::Draft);
         let mut notes = drafter.hints.notes();
+        notes.extend(verdicts::notes(drafter, &unplaced));
         notes.insert("marks".into(), merge.marks().into());
         merge.field("drafted", &notes.into(), Authority::Draft);
 

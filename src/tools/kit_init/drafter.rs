@@ -7,11 +7,13 @@ use super::grid::{Grid, TRIM_TOLERANCE};
 use super::hints::Hints;
 use super::panels::{is_one_sided, upright};
 use super::part::{Part, metres, near};
-use super::scan::Model;
+use super::scan::{Model, Wish};
 use super::words::{Keyword, Words};
 use crate::input::kit::{Kind, MaterialId, Materials, UpAxis};
 use crate::support::sorted::{SortedMap, SortedSet};
 
+/// The reason that is given for a model which no recogniser has tried.
+pub const UNKNOWN_NAME: &str = "its name is not that of a part of a house";
 /// A model is too heavy if it has over this many times the triangles of the lightest model of its kind.
 const HEAVY_RATIO: usize = 3;
 /// A model is never too heavy if it is within this many triangles of the lightest model of its kind.
@@ -107,6 +109,8 @@ pub struct Drafter<'m> {
     pub wall_styles: Vec<String>,
     /// The materials of plain outer walls, which may take a house's hue.
     pub tinted: SortedSet<MaterialId>,
+    /// The reasons that only prefer other models, and so give way to a `--kind` flag.
+    pub preferences: SortedSet<&'static str>,
     /// Why each model was rejected, by the model's label.
     reasons: SortedMap<String, String>,
 }
@@ -128,6 +132,7 @@ impl<'m> Drafter<'m> {
             entries: Vec::new(),
             wall_styles: Vec::new(),
             tinted: SortedSet::new(),
+            preferences: SortedSet::new(),
             reasons: SortedMap::new(),
         }
     }
@@ -194,7 +199,10 @@ impl<'m> Drafter<'m> {
     /// Keeps the candidates that pass, and rejects the rest for `reason`. If none passes, all are kept.
     pub fn prefer<T: Candidate<'m>>(&mut self, all: &mut Vec<T>, reason: &'static str, passes: impl Fn(&T) -> bool) {
         if all.iter().any(&passes) {
-            for candidate in all.extract_if(.., |candidate| !passes(candidate)) {
+            for candidate in
+                all.extract_if(.., |candidate| !passes(candidate) && candidate.part().model.wish != Wish::Use)
+            {
+                self.preferences.insert(reason);
                 self.reject_anew(candidate.part().model, reason);
             }
         }
@@ -238,11 +246,8 @@ impl<'m> Drafter<'m> {
     /// The models that no member uses, each with the reason.
     pub fn unplaced(&self) -> impl Iterator<Item = (&'m Model, &str)> {
         self.models.iter().filter(|model| !self.is_placed(model)).map(|model| {
-            let default_reason = if model.words.has_noun() {
-                "its shape is not one that a house has a place for"
-            } else {
-                "its name is not that of a part of a house"
-            };
+            let default_reason =
+                if model.words.has_noun() { "its shape is not one that a house has a place for" } else { UNKNOWN_NAME };
             (model, self.reasons.get(&model.label()).map_or(default_reason, String::as_str))
         })
     }

@@ -6,7 +6,7 @@ use glam::Vec3;
 use serde_json::{Value, json};
 
 use super::existing::ExistingManifest;
-use super::scan::{Model, stem};
+use super::scan::{Model, Wish, stem};
 use super::words::Words;
 use crate::format::words::Word;
 use crate::input::json::suggest;
@@ -89,7 +89,14 @@ impl Alias {
             let names = [model.label(), model.name(), stem(&model.file)];
             if names.iter().any(|name| self.pattern.matches_with(name, options)) {
                 model.words = model.words.clone().with_nouns_of(&Words::of(&self.noun));
-                model.is_unwanted = self.noun == NOTHING;
+                // A pattern that names many models says what they are, but not that each is worth using.
+                let names_one =
+                    names.iter().any(|name| glob::Pattern::escape(name).eq_ignore_ascii_case(self.pattern()));
+                model.wish = match self.noun.as_str() {
+                    NOTHING => Wish::LeaveOut,
+                    _ if names_one => Wish::Use,
+                    _ => Wish::None,
+                };
                 has_match = true;
             }
         }

@@ -10,6 +10,7 @@ use super::grid::{Grid, TRIM_TOLERANCE};
 use super::part::{Incline, Part, SIZE_TOLERANCE, near};
 use super::scan::Model;
 use crate::format::shapes::Aabb;
+use crate::support::mesh::Dim;
 
 /// The reason given for a model that is named as a roof, and has none of the shapes of one.
 pub const NOT_A_ROOF: &str = "it is not a whole roof, a plain slope of one square, a gable end or a flat roof";
@@ -23,6 +24,8 @@ const MAX_COVER: f32 = 0.45;
 const MAX_INFERRED_OVERHANG: f32 = 0.25;
 /// The most overhang, as a share of a square, at which the size in a roof's name is believed.
 const MAX_NAMED_OVERHANG: f32 = 0.75;
+/// How far a tile may reach past its lower edge, in metres.
+const MAX_LIP: f32 = 0.4;
 /// The share of its outline that a whole roof must cover, as seen from above.
 const MIN_COVERAGE: f32 = 0.85;
 
@@ -114,7 +117,14 @@ pub fn tile(model: &Model, grid: Grid) -> Option<RoofPiece<'_>> {
         let surface = middle - slope * (foot - bounds.center().z);
         let part =
             part.pivoted(Vec3::new(bounds.center().x, 0.0, foot), 0.0).stretched(Vec3::splat(grid.square / square));
-        Some(seated(part, slope, surface * grid.square / square, grid.square))
+        let tile = seated(part, slope, surface * grid.square / square, grid.square);
+        // A tile with a long lip slides up its slope, and loses its top instead, which the next tile or the ridge hides.
+        let excess = tile.part.bounds().max.z - MAX_LIP;
+        if excess <= SIZE_TOLERANCE * grid.square {
+            return Some(tile);
+        }
+        let part = tile.part.moved(Vec3::new(0.0, slope, -1.0) * excess).sliced(Dim::Z, -grid.square, f32::MAX);
+        Some(RoofPiece { part, ..tile })
     })
 }
 

@@ -41,6 +41,15 @@ impl Triangle {
     }
 }
 
+/// What the user has said about using a model.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wish {
+    None,
+    /// Use it, even if the draft prefers others.
+    Use,
+    LeaveOut,
+}
+
 /// One piece of a kit as the artist made it: a whole file, or some of its nodes.
 pub struct Model {
     /// The file's path, relative to the models' folder.
@@ -49,8 +58,7 @@ pub struct Model {
     pub words: Words,
     pub triangles: Vec<Triangle>,
     pub bounds: Aabb,
-    /// Whether the user has said to leave the model out.
-    pub is_unwanted: bool,
+    pub wish: Wish,
 }
 
 impl Model {
@@ -280,7 +288,7 @@ fn load(
         words,
         triangles,
         bounds,
-        is_unwanted: false,
+        wish: Wish::None,
     }))
 }
 

@@ -17,6 +17,7 @@ use super::material::Materials;
 use super::measure::Models;
 use super::model::{ModelLoader, ModelSize};
 use super::query::Kind;
+use super::rejected::{self, Rejected};
 use super::style::ChoicesByGroup;
 use super::{Dimensions, OutdoorRule, Spec};
 use crate::format::shapes::Aabb;
@@ -86,6 +87,7 @@ pub struct Manifest {
     pub has_built_in_outdoors: bool,
     /// The `fits` of every outdoor member that has been read, even those that were dropped later.
     pub outdoor_sorts: SortedSet<String>,
+    pub rejected: Vec<Rejected>,
     pub faults: Vec<Fault>,
     /// The modification times of the files that were read.
     pub mtimes: Mtimes,
@@ -145,6 +147,7 @@ impl Manifest {
         let fields = top.object(&FIELDS)?;
         fields.format(FORMAT)?;
         fields.optional("extends", |node| node.one_or_list(|node| self.extend(node, folder)))?;
+        self.rejected.extend(rejected::read(top));
         let gridless = gridless_members(top);
         let is_whole_kit = self.chain.len() == 1 && self.members.is_empty() && matches!(folder, Folder::Disk(_));
         if let Some(kinds) = gridless.as_ref().filter(|_| is_whole_kit) {
