@@ -17,13 +17,13 @@ impl Project {
     }
 
     /// Runs `kit init`, and returns the manifest that it drafted.
-    fn draft(&self, flags: &[&str]) -> Value {
+    pub fn draft(&self, flags: &[&str]) -> Value {
         self.init(flags).exits(0);
         self.json("kits/kit.json")
     }
 
     /// Checks the draft, bakes a house with it and walks every room. Returns the kinds that needed stand-ins.
-    fn bake_and_walk(&self, size: [u8; 2]) -> Vec<String> {
+    pub fn bake_and_walk(&self, size: [u8; 2]) -> Vec<String> {
         let check = KitCheck::run(&self.path("kits/kit.json"), &Limits::default()).unwrap();
         for fault in &check.faults {
             assert_ne!(fault.severity(), Severity::Error, "{fault}");
@@ -42,16 +42,16 @@ impl Project {
     }
 }
 
-fn of_kind<'a>(draft: &'a Value, kind: &str) -> Vec<&'a Value> {
+pub fn of_kind<'a>(draft: &'a Value, kind: &str) -> Vec<&'a Value> {
     items(&draft["members"]).filter(|member| member["kind"] == kind).collect()
 }
 
-fn grid(draft: &Value) -> Value {
+pub fn grid(draft: &Value) -> Value {
     json!([draft["square"], draft["storey"], draft["scale"]])
 }
 
 /// The reason that the draft gives for leaving a file unplaced.
-fn reason<'a>(draft: &'a Value, file: &str) -> &'a str {
+pub fn reason<'a>(draft: &'a Value, file: &str) -> &'a str {
     draft["unplaced"]
         .as_object()
         .unwrap()

@@ -86,6 +86,15 @@ impl Shape {
         (0..quarters).fold(self, |shape, _| shape.mapped(|[x, y, z]| [z, y, -x]))
     }
 
+    /// Lays the shape on its back, as it is in a file whose Z is up.
+    pub fn with_z_up(self) -> Self {
+        self.mapped(|[x, y, z]| [x, -z, y])
+    }
+
+    pub fn triangles(&self) -> &[(&'static str, [Point; 3])] {
+        &self.0
+    }
+
     pub fn gltf(self) -> Value {
         gltf(vec![("mesh", self, [0.0; 3])])
     }

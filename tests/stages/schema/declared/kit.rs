@@ -12,7 +12,7 @@ use super::values::{
 use housegen::internal::testing::format::sidecar::SpotKind;
 use housegen::internal::testing::input::kit::{
     BUILT_IN_NAME, DEFAULT_EMBED_KIB, DEFAULT_HANGING_HEIGHT, DEFAULT_NAME, FORMAT, Kind, OutdoorPlace, OutdoorRule,
-    Place,
+    Place, UpAxis,
 };
 use housegen::internal::testing::support::limits::kit::{self as limits, MAX_LIST_LENGTH, MAX_MANIFESTS, MAX_MEMBERS};
 use housegen::internal::testing::support::limits::programme::MAX_RULES;
@@ -57,6 +57,9 @@ pub struct Manifest {
     stair_run: Option<i32>,
     /// The scale of each of this manifest's models: one factor, or [x, y, z].
     scale: Option<Scale>,
+    /// The axis that points up in this manifest's models.
+    #[schemars(extend("default" = UpAxis::Y.to_string()))]
+    up: Option<WordOf<UpAxis>>,
     /// The size of the largest texture to embed in each cell, in KiB. A larger one is written once, to textures/.
     #[schemars(transform = within(limits::EMBED_UP_TO), extend("default" = DEFAULT_EMBED_KIB))]
     embed_up_to: Option<u32>,

@@ -58,6 +58,15 @@ pub struct Member {
     /// Whether to close the gaps between a floor's boards with a sheet.
     #[schemars(extend("default" = false))]
     backing: Option<bool>,
+    /// Whether to cut the `door` or the `window` through a blank wall, or to cut a leaf to its `door`.
+    #[schemars(extend("default" = false))]
+    cut: Option<bool>,
+    /// Whether to add a sheet of glass across the `window`.
+    #[schemars(extend("default" = false))]
+    glaze: Option<bool>,
+    /// The boxes in which a window's faces are panes, whatever their material.
+    #[schemars(length(max = MAX_LIST_LENGTH))]
+    panes: Option<Vec<Bounds>>,
     /// The model at lod1, or [] to draw nothing. By default, the full model is painted or simplified.
     lod1: Option<Model>,
     /// The model at lod2, or [] to draw nothing. By default, the full model is painted or simplified.
@@ -179,6 +188,8 @@ struct Part {
     /// The part's offset as [x, y, z], in metres. It is applied after `turn`.
     #[schemars(extend("default" = [0, 0, 0]))]
     offset: Option<Point>,
+    /// The box outside which the part is cut away. It is applied after `offset`.
+    keep: Option<Bounds>,
     /// Whether the part is seen from the street or from the room. By default, its faces decide.
     role: Option<WordOf<Aspect>>,
 }

@@ -1,0 +1,307 @@
+//! `kit init` on each shape of kit that artists make, and what it says when it finds none.
+
+use serde_json::{Value, json};
+
+use super::kit_init::{grid, of_kind, reason};
+use super::models::*;
+use super::project::{Project, items, numbers};
+use super::sample_kits::bare;
+
+type Models = Vec<(&'static str, Shape)>;
+
+fn project_of(models: &Models, change: impl Fn(Shape) -> Shape) -> Project {
+    Project::with_models(&models.iter().map(|(name, shape)| (name.to_string(), change(shape.clone()).gltf())).collect())
+}
+
+/// Drafts and walks a kit as it is. Then does so again in centimetres, turned, and with names of another habit, which must give
+/// the same members. Returns the first project with its draft.
+fn drafted(models: Models) -> (Project, Value) {
+    let project = project_of(&models, |shape| shape);
+    let draft = project.draft(&[]);
+    project.bake_and_walk([4, 3]);
+
+    let rename = |name: &str| format!("SM_Set_{}_01.gltf", name.to_uppercase());
+    let files = models.iter().map(|(name, shape)| (rename(name), shape.clone().scaled(100.0).turned(1).gltf()));
+    let other = Project::with_models(&files.collect()).draft(&[]);
+    let kinds = |draft: &Value| Vec::from_iter(items(&draft["members"]).map(|member| member["kind"].clone()));
+    assert_eq!(
+        (kinds(&other), &other["square"], &other["storey"]),
+        (kinds(&draft), &draft["square"], &draft["storey"])
+    );
+    assert!(!other["members"].to_string().contains("\"gltf\""), "a file's second ending is no style");
+    (project, draft)
+}
+
+/// The bare kit of 2 x 3 m without some of its models, and with others.
+fn bare_with(without: &[&str], with: Models) -> Models {
+    bare(2.0, 3.0).into_iter().filter(|(name, _)| !without.contains(name)).chain(with).collect()
+}
+
+/// A rectangle that faces +Z.
+fn sheet(material: &'static str, [left, right]: [f32; 2], [bottom, top]: [f32; 2], z: f32) -> Shape {
+    polygon(material, &[[left, bottom, z], [right, bottom, z], [right, top, z], [left, top, z]])
+}
+
+fn count(project: &Project, name: &str) -> u64 {
+    let cell = project.json("out/cells/0_0/cell.json");
+    let members = items(&cell["houses"][0]["members"]).filter(|member| member["name"] == name);
+    members.map(|member| member["count"].as_u64().unwrap()).sum()
+}
+
+fn has_panes(project: &Project) -> bool {
+    items(&project.gltf("out/cells/0_0/lod0.glb")["materials"]).any(|material| material["extras"]["pane"] == true)
+}
+
+#[test]
+fn blocks_give_walls_and_floors_and_their_painted_doors_open() {
+    let cube = || block("brick", [-1.5, 1.5], [0.0, 3.0], [-1.5, 1.5]);
+    let (project, draft) = drafted(vec![
+        ("wall", cube()),
+        ("wall_door", cube().and(sheet("oak", [-0.5, 0.5], [0.0, 2.2], 1.52)).turned(2)),
+        ("wall_window", cube().and(sheet("atlas", [-0.6, 0.6], [1.0, 2.2], 1.52)).turned(1)),
+        ("stairs", flight("oak", [1.2, 3.0, 3.6], 16)),
+    ]);
+    assert_eq!(grid(&draft), json!([3, 3, null]));
+    assert_eq!(of_kind(&draft, "doorway")[0]["door"], json!([1, 2.2]));
+    assert_eq!(of_kind(&draft, "leaf")[0]["model"][0]["file"], "wall_door.gltf");
+    assert_eq!(of_kind(&draft, "slab")[0]["model"][0]["file"], "wall.gltf");
+    assert!(has_panes(&project));
+}
+
+#[test]
+fn doors_and_windows_stick_on_each_look_of_wall() {
+    let frame = |[bottom, top]: [f32; 2]| {
+        sheet("iron", [-0.6, -0.5], [bottom, top], 0.04).and(sheet("iron", [0.5, 0.6], [bottom, top], 0.04))
+    };
+    let (project, draft) = drafted(bare_with(
+        &["wall", "window", "doorway", "door"],
+        vec![
+            ("wall_a", sheet("m1", [-1.0, 1.0], [0.0, 3.0], 0.0)),
+            ("wall_b", sheet("m2", [-1.0, 1.0], [0.0, 3.0], 0.0)),
+            ("door", sheet("oak", [-0.5, 0.5], [0.0, 2.2], 0.0).and(frame([0.0, 2.3]))),
+            ("window", sheet("atlas", [-0.5, 0.5], [0.0, 1.2], 0.0).and(frame([0.0, 1.2]))),
+        ],
+    ));
+    for kind in ["wall", "window", "doorway"] {
+        let styles = Vec::from_iter(of_kind(&draft, kind).into_iter().map(|member| &member["style"]["wall"]));
+        assert_eq!(styles, ["a", "b"], "{kind}");
+    }
+    assert!(has_panes(&project));
+}
+
+#[test]
+fn a_kit_of_one_blank_wall_gets_openings_cut_in_it_and_an_open_window_is_glazed() {
+    let (project, draft) = drafted(bare_with(&["window", "doorway"], Vec::new()));
+    assert_eq!(
+        (&of_kind(&draft, "doorway")[0]["cut"], &of_kind(&draft, "window")[0]["glaze"]),
+        (&json!(true), &json!(true))
+    );
+    assert!(has_panes(&project));
+}
+
+#[test]
+fn an_opening_off_centre_is_centred_and_wide_pieces_span_two_squares() {
+    let body = [0.0, 0.125];
+    let aside = block("clay", [-1.0, -0.8], [0.0, 3.0], body)
+        .and(block("clay", [0.2, 1.0], [0.0, 3.0], body))
+        .and(block("clay", [-0.8, 0.2], [2.2, 3.0], body));
+    let (project, draft) = drafted(bare_with(
+        &["doorway"],
+        vec![
+            ("doorway", aside),
+            ("doorway_wide", pierced("clay", [4.0, 3.0], body, 2.0, [0.0, 2.2])),
+            ("window_wide", pierced("clay", [4.0, 3.0], body, 3.0, [1.0, 2.0])),
+        ],
+    ));
+    let doors =
+        Vec::from_iter(of_kind(&draft, "doorway").into_iter().map(|member| json!([member["span"], member["door"]])));
+    assert_eq!(doors, [json!([null, [1, 2.2]]), json!([2, [2, 2.2]])]);
+
+    let doors = json!([{ "square": [0, 5], "side": "south", "double": true }]);
+    let plan =
+        json!({ "name": "a", "use": "barn", "position": [0, 0, 0], "wings": [{ "size": [8, 6] }], "doors": doors });
+    project.write("plan.json", plan.to_string());
+    project.run(&["bake", "plan.json", "--kit", "kits/kit.json", "--verify"]).exits(0);
+    assert_eq!(count(&project, "doorway_wide"), 1);
+}
+
+#[test]
+fn half_high_walls_and_thick_and_thin_ones_do_not_mislead() {
+    let low = |name, hole| (name, pierced("clay", [2.0, 1.0], [0.0, 0.125], hole, [0.3, 0.7]));
+    let thick = [-0.2, 0.2];
+    let (_, draft) = drafted(bare_with(
+        &[],
+        vec![
+            ("wall_half", block("clay", [-1.0, 1.0], [0.0, 1.0], [0.0, 0.125])),
+            low("wall_window_half_a", 0.5),
+            low("wall_window_half_b", 0.8),
+            ("stone_wall", block("stone", [-1.0, 1.0], [0.0, 3.0], thick)),
+            ("stone_doorway", pierced("stone", [2.0, 3.0], thick, 1.0, [0.0, 2.2])),
+        ],
+    ));
+    assert_eq!(
+        (grid(&draft), of_kind(&draft, "wall").len(), of_kind(&draft, "doorway").len()),
+        (json!([2, 3, null]), 2, 2)
+    );
+}
+
+#[test]
+fn small_floors_and_roofs_are_tiled() {
+    let gable = prism("tin", &[[-1.0, 0.0], [1.0, 0.0], [0.0, 1.0]], [-1.0, 1.0]);
+    let (_, draft) = drafted(bare_with(
+        &["floor"],
+        vec![("floor", block("oak", [0.0, 1.0], [0.0, 0.1], [0.0, 1.0])), ("roof", gable)],
+    ));
+    let parts = |kind| of_kind(&draft, kind)[0]["model"].as_array().unwrap().clone();
+    assert_eq!((parts("slab").len(), parts("slope").len(), of_kind(&draft, "roof").len()), (4, 2, 0));
+    assert!(parts("slab").iter().chain(&parts("slope")).all(|part| part["scale"].is_null()), "{draft}");
+}
+
+#[test]
+fn hips_valleys_gable_triangles_and_the_angle_of_a_corner_wall_are_used() {
+    let faces = |faces: [[[f32; 3]; 3]; 2]| polygon("tile", &faces[0]).and(polygon("tile", &faces[1]));
+    let [low, high] = [[2.0, 0.0, 2.0], [0.0, 2.0, 0.0]];
+    let (project, draft) = drafted(bare_with(
+        &[],
+        vec![
+            ("roof", polygon("tile", &[[0.0, 0.0, 2.0], low, [2.0, 2.0, 0.0], high])),
+            ("roof_corner", faces([[[0.0, 0.0, 2.0], low, high], [low, [2.0, 0.0, 0.0], high]]).turned(2)),
+            ("roof_corner_inner", faces([[low, [2.0, 2.0, 0.0], high], [[0.0, 2.0, 2.0], low, high]])),
+            ("gable", prism("plank", &[[0.0, 0.0], [2.0, 0.0], [0.0, 2.0]], [0.0, 0.1])),
+            (
+                "wall_corner",
+                block("clay", [0.0, 2.0], [0.0, 3.0], [0.0, 0.125]).and(block(
+                    "clay",
+                    [0.0, 0.125],
+                    [0.0, 3.0],
+                    [0.125, 2.0],
+                )),
+            ),
+        ],
+    ));
+    assert_eq!(["hip", "valley", "gable", "corner"].map(|kind| of_kind(&draft, kind).len()), [1, 1, 1, 2]);
+
+    let wings = json!([{ "size": [8, 4], "roof": "hip" }, { "size": [4, 8], "ridge": "z" }]);
+    project.write("plan.json", json!({ "name": "a", "position": [0, 0, 0], "wings": wings }).to_string());
+    project.run(&["bake", "plan.json", "--kit", "kits/kit.json"]).exits(0);
+    for name in ["roof_corner", "roof_corner_inner", "gable", "wall_corner"] {
+        assert!(count(&project, name) > 0, "{name}");
+    }
+}
+
+#[test]
+fn roads_fences_and_trees_go_on_the_ground() {
+    let tile = |material| block(material, [0.0, 2.0], [0.0, 0.1], [0.0, 2.0]);
+    let (_, draft) = drafted(bare_with(
+        &[],
+        vec![
+            ("road", tile("tar")),
+            ("road_side", tile("tar").and(block("stone", [0.0, 0.5], [0.1, 0.12], [0.0, 2.0]))),
+            ("fence", block("oak", [0.0, 2.0], [0.0, 1.6], [0.0, 0.1])),
+            (
+                "tree",
+                block("oak", [-0.2, 0.2], [0.0, 3.0], [-0.2, 0.2]).and(block(
+                    "leaves",
+                    [-1.5, 1.5],
+                    [3.0, 6.0],
+                    [-1.5, 1.5],
+                )),
+            ),
+        ],
+    ));
+    assert_eq!((&of_kind(&draft, "ground")[0]["model"], of_kind(&draft, "ground").len()), (&json!("road.gltf"), 1));
+    let props = of_kind(&draft, "outdoor");
+    assert_eq!([&props[0]["fits"], &props[1]["fits"]], ["fence", "tree"]);
+    assert!(numbers(&props[1]["collision"][0]["max"])[0] < 0.5, "only the trunk collides");
+}
+
+#[test]
+fn a_kit_with_z_up_is_stood_upright_and_pieces_are_found_in_groups() {
+    let project = project_of(&bare_with(&[], Vec::new()), Shape::with_z_up);
+    assert!(project.init(&[]).exits(0).stdout.contains("Guessed that Z is up (sure"));
+    project.bake_and_walk([4, 3]);
+
+    let mut set = gltf(
+        bare(2.0, 3.0)
+            .into_iter()
+            .zip(0..)
+            .map(|((name, shape), x)| (name, shape, [5.0 * x as f32, 0.0, 0.0]))
+            .collect(),
+    );
+    let groups = [json!({ "name": "Walls", "children": [0, 1, 2] }), json!({ "name": "Misc", "children": [3, 4, 5] })];
+    set["nodes"].as_array_mut().unwrap().extend(groups);
+    set["scenes"][0]["nodes"] = json!([6, 7]);
+    let project = Project::with_models(&vec![("set".into(), set)]);
+    assert_eq!(grid(&project.draft(&[])), json!([2, 3, null]));
+    project.bake_and_walk([4, 3]);
+}
+
+#[test]
+fn a_grille_is_no_wall_and_a_bookcases_door_is_no_leaf() {
+    let project = project_of(&bare_with(&["door"], Vec::new()), |shape| shape);
+    let mut grille = sheet("bars", [-1.0, 1.0], [0.0, 3.0], 0.0).gltf();
+    grille["materials"][0] =
+        json!({ "name": "bars", "alphaMode": "MASK", "pbrMetallicRoughness": { "baseColorFactor": [1, 1, 1, 0.3] } });
+    project.write("art/wall_c.gltf", grille.to_string());
+    let case = ("case", block("oak", [0.0, 1.0], [0.0, 2.2], [0.0, 0.3]), [0.0; 3]);
+    project.write(
+        "art/bookcase.gltf",
+        gltf(vec![case, ("door", block("oak", [0.0, 1.0], [0.0, 2.1], [0.3, 0.33]), [0.0; 3])]).to_string(),
+    );
+    let draft = project.draft(&[]);
+    assert!(reason(&draft, "wall_c.gltf").contains("seen through"));
+    assert_eq!((of_kind(&draft, "leaf").len(), &of_kind(&draft, "furniture")[0]["fits"]), (0, &json!("bookcase")));
+}
+
+#[test]
+fn a_member_that_fails_the_check_is_left_out_and_a_folder_with_no_walls_exits_1() {
+    // The wall's counter stands far out from its collision.
+    let with_counter = pierced("clay", [2.0, 3.0], [0.0, 0.125], 1.0, [1.0, 2.0]).and(block(
+        "oak",
+        [-1.0, 1.0],
+        [0.0, 1.0],
+        [-0.6, 0.75],
+    ));
+    let project = project_of(&bare_with(&[], vec![("window_counter", with_counter)]), |shape| shape);
+    project.draft(&[]);
+    project.bake_and_walk([4, 3]);
+
+    let project =
+        project_of(&vec![("rock", prism("stone", &[[0.0, 0.0], [3.0, 0.0], [1.0, 1.0]], [0.0, 2.0]))], |shape| shape);
+    let run = project.init(&[]).exits(1);
+    assert!(
+        run.stdout.contains("no model is a sound wall") && run.stdout.contains("--kind 'NAME=wall'"),
+        "{}",
+        run.stdout
+    );
+    assert_eq!(project.json("kits/kit.json")["members"], json!([]));
+}
+
+#[test]
+fn the_report_gives_each_models_verdict_and_the_line_under_it_changes_that() {
+    let project = project_of(
+        &bare_with(
+            &["stairs"],
+            vec![
+                ("floor_small", block("stone", [0.0, 1.0], [0.0, 0.1], [0.0, 1.0])),
+                ("stairs <b>", block("oak", [0.0, 1.0], [0.0, 3.0], [0.0, 3.0])),
+            ],
+        ),
+        |shape| shape,
+    );
+    project.draft(&[]);
+    let run = project
+        .run(&["kit", "check", "kits/kit.json"])
+        .exits(0)
+        .complains(&["`kit init` left out stairs <b>.gltf, since it is neither"]);
+    assert!(run.stdout.contains("walls 100%, doors 100%, floors 100%, roofs 0%, stairs 0%"), "{}", run.stdout);
+    let page = String::from_utf8(project.read("kit-report/report.html")).unwrap();
+    assert_eq!(page.matches("The model, with its origin").count(), 7);
+    assert!(page.contains("left out stairs &lt;b&gt;.gltf") && !page.contains("<b>.gltf"));
+    assert!(page.find("<h3>slope") < page.find("<h3>sconce"), "a roof shows more than a lamp");
+
+    let flags = ["floor_small.gltf=floor", "window.gltf=none"];
+    assert!(flags.iter().all(|flag| page.contains(&format!("--kind '{flag}'"))));
+    let draft = project.draft(&["--kind", flags[0], "--kind", flags[1]]);
+    assert_eq!((of_kind(&draft, "slab").len(), reason(&draft, "window.gltf")), (2, "--kind leaves it out"));
+}
