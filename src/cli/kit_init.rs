@@ -85,8 +85,10 @@ fn summary(draft: &Draft, out: &Path) -> Vec<String> {
     let members = count(member_count, "member");
     let grid = if draft.is_furniture { String::new() } else { format!(" square {square} m, storey {storey} m,") };
     let by_kind: Vec<String> = kinds.iter().map(|(kind, count)| format!("{count} {kind}")).collect();
-    let mut lines =
-        vec![format!("Wrote {}: {members},{grid} scale {scale}", out.display()), format!("  {}", by_kind.join(", "))];
+    let mut lines = vec![
+        format!("Wrote {}: {members},{grid} scale {}", out.display(), (scale * 1e5).round() / 1e5),
+        format!("  {}", by_kind.join(", ")),
+    ];
     if changes.added < member_count {
         let counts = [
             (changes.added, "added"),
@@ -112,6 +114,7 @@ fn summary(draft: &Draft, out: &Path) -> Vec<String> {
     let gone = Vec::from_iter(draft.missing_files.clone());
     let cautions = [
         ("Placed by shape alone, so look at them", first_names(&draft.by_shape)),
+        ("Look at the textures", first_names(&draft.missing_textures)),
         ("Plain shapes will stand in for", draft.missing_kinds.join(", ")),
         ("Your own members name files that are gone, and a bake will fail on them", first_names(&gone)),
     ];

@@ -95,7 +95,7 @@ fn a_kit_of_thin_centred_walls_and_flat_roofs() {
     );
     let stair = of_kind(&draft, "stair")[0];
     assert_eq!((&stair["model"]["turn"], &stair["flight"]), (&json!(180), &json!([1.3, 2.5, 4])));
-    assert_eq!(reason(&draft, "wall-doorway-wide.gltf"), "it is not a square wide");
+    assert_eq!(of_kind(&draft, "doorway").iter().filter(|doorway| doorway["span"] == 2).count(), 1);
     let lacking = project.bake_and_walk([4, 3]);
     assert!(lacking.contains(&"slope".to_owned()) && !lacking.contains(&"parapet".to_owned()), "{lacking:?}");
 }
@@ -112,7 +112,7 @@ fn a_kit_of_unit_cells_with_the_leaf_in_its_wall() {
         (slabs.len(), &slabs[0]["model"]["file"], &slabs[0]["backing"]),
         (1, &json!("planks.gltf"), &json!(true))
     );
-    assert_eq!(reason(&draft, "lantern.gltf"), "it stands on the ground, not on a wall");
+    assert_eq!(of_kind(&draft, "outdoor")[0]["fits"], "lamp", "the lantern stands on the ground");
     assert!(!project.bake_and_walk([3, 3]).contains(&"slope".to_owned()));
 }
 

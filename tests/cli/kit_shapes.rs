@@ -254,18 +254,7 @@ fn a_grille_is_no_wall_and_a_bookcases_door_is_no_leaf() {
 }
 
 #[test]
-fn a_member_that_fails_the_check_is_left_out_and_a_folder_with_no_walls_exits_1() {
-    // The wall's counter stands far out from its collision.
-    let with_counter = pierced("clay", [2.0, 3.0], [0.0, 0.125], 1.0, [1.0, 2.0]).and(block(
-        "oak",
-        [-1.0, 1.0],
-        [0.0, 1.0],
-        [-0.6, 0.75],
-    ));
-    let project = project_of(&bare_with(&[], vec![("window_counter", with_counter)]), |shape| shape);
-    project.draft(&[]);
-    project.bake_and_walk([4, 3]);
-
+fn a_folder_with_no_walls_exits_1_and_settles_no_grid() {
     let project =
         project_of(&vec![("rock", prism("stone", &[[0.0, 0.0], [3.0, 0.0], [1.0, 1.0]], [0.0, 2.0]))], |shape| shape);
     let run = project.init(&[]).exits(1);
@@ -275,6 +264,43 @@ fn a_member_that_fails_the_check_is_left_out_and_a_folder_with_no_walls_exits_1(
         run.stdout
     );
     assert_eq!(project.json("kits/kit.json")["members"], json!([]));
+
+    for (name, shape) in bare(3.0, 3.5) {
+        project.write(&format!("art/{name}.gltf"), shape.gltf().to_string());
+    }
+    assert_eq!(grid(&project.draft(&[])), json!([3, 3.5, null]));
+
+    let project = project_of(&vec![("thing", block("stone", [0.0, 2.0], [0.0, 3.0], [0.0, 0.2]))], |shape| shape);
+    assert!(project.init(&[]).exits(1).stdout.contains("no model is named as a wall"));
+}
+
+#[test]
+fn a_member_that_fails_the_check_is_left_out_with_the_reason() {
+    let lump = pierced("clay", [2.0, 3.0], [0.0, 0.125], 1.0, [0.0, 2.2])
+        .and(block("oak", [-0.5, 0.5], [0.0, 0.24], [0.0, 0.125]))
+        .and(prism("oak", &[[-0.5, 1.0], [0.1, 2.2], [-0.5, 2.2]], [0.0, 0.125]))
+        .and(prism("oak", &[[0.5, 1.0], [0.5, 2.2], [0.1, 2.2]], [0.0, 0.125]));
+    let project = project_of(&bare_with(&[], vec![("doorway_braced", lump)]), |shape| shape);
+    assert!(reason(&project.draft(&[]), "doorway_braced.gltf").starts_with("as a doorway it "));
+    project.bake_and_walk([4, 3]);
+}
+
+#[test]
+fn names_that_are_run_together_a_scale_of_many_digits_and_a_pair_of_leaves() {
+    let body = [0.0, 0.1];
+    let project = project_of(
+        &vec![
+            ("greywall01", block("clay", [-1.5, 1.5], [0.0, 2.2], body)),
+            ("greydoorway01", pierced("clay", [3.0, 2.2], body, 1.4, [0.0, 1.7])),
+            ("oakdoor01", block("oak", [0.0, 0.7], [0.0, 1.7], [0.0, 0.05])),
+            ("oakfloor01", block("oak", [0.0, 3.0], [0.0, 0.1], [0.0, 3.0])),
+        ],
+        |shape| shape.moved([60.0, 0.0, 90.0]),
+    );
+    let draft = project.draft(&[]);
+    assert_eq!((&draft["square"], &draft["unplaced"]), (&json!(4), &json!({})));
+    assert_eq!(of_kind(&draft, "leaf")[0]["model"].as_array().unwrap().len(), 2);
+    assert_eq!(project.draft(&[]), draft);
 }
 
 #[test]
@@ -283,6 +309,7 @@ fn the_report_gives_each_models_verdict_and_the_line_under_it_changes_that() {
         &bare_with(
             &["stairs"],
             vec![
+                ("wall_tiny", block("clay", [0.0, 0.3], [0.0, 2.0], [0.0, 0.1])),
                 ("floor_small", block("stone", [0.0, 1.0], [0.0, 0.1], [0.0, 1.0])),
                 ("stairs <b>", block("oak", [0.0, 1.0], [0.0, 3.0], [0.0, 3.0])),
             ],
@@ -294,14 +321,34 @@ fn the_report_gives_each_models_verdict_and_the_line_under_it_changes_that() {
         .run(&["kit", "check", "kits/kit.json"])
         .exits(0)
         .complains(&["`kit init` left out stairs <b>.gltf, since it is neither"]);
-    assert!(run.stdout.contains("walls 100%, doors 100%, floors 100%, roofs 0%, stairs 0%"), "{}", run.stdout);
+    assert!(run.stdout.contains("doors 100%, floors 100%, roofs 0%, stairs 0%"), "{}", run.stdout);
     let page = String::from_utf8(project.read("kit-report/report.html")).unwrap();
-    assert_eq!(page.matches("The model, with its origin").count(), 7);
+    assert_eq!(page.matches("The model, with its origin").count(), 8);
     assert!(page.contains("left out stairs &lt;b&gt;.gltf") && !page.contains("<b>.gltf"));
     assert!(page.find("<h3>slope") < page.find("<h3>sconce"), "a roof shows more than a lamp");
 
-    let flags = ["floor_small.gltf=floor", "window.gltf=none"];
+    let flags = ["floor_small.gltf=floor", "window.gltf=none", "stairs &lt;b&gt;.gltf=prop", "wall_tiny.gltf=wall"];
     assert!(flags.iter().all(|flag| page.contains(&format!("--kind '{flag}'"))));
-    let draft = project.draft(&["--kind", flags[0], "--kind", flags[1]]);
+    let draft =
+        project.draft(&["--kind", flags[0], "--kind", flags[1], "--kind", "stairs <b>.gltf=prop", "--kind", flags[3]]);
+    assert_eq!(["outdoor", "wall"].map(|kind| of_kind(&draft, kind).len()), [1, 2]);
     assert_eq!((of_kind(&draft, "slab").len(), reason(&draft, "window.gltf")), (2, "--kind leaves it out"));
+}
+
+#[test]
+fn half_pieces_are_paired_widened_and_stacked() {
+    let body = [0.0, 0.125];
+    let (_, draft) = drafted(bare_with(
+        &["window", "doorway"],
+        vec![
+            ("doorway_half", pierced("clay", [1.0, 3.0], body, 0.8, [0.0, 2.2])),
+            ("window_half", pierced("clay", [1.0, 3.0], body, 0.5, [1.0, 2.0])),
+            ("wall_low", block("clay", [0.0, 2.0], [0.0, 1.5], body)),
+            ("window_low", pierced("clay", [2.0, 1.5], body, 1.0, [0.3, 1.0]).moved([1.0, 0.0, 0.0])),
+        ],
+    ));
+    assert_eq!(of_kind(&draft, "doorway")[0]["door"], json!([0.8, 2.2]));
+    let parts = |member: &Value| Vec::from_iter(items(&member["model"]).map(|part| part["file"].clone()));
+    let windows = Vec::from_iter(of_kind(&draft, "window").into_iter().map(parts));
+    assert_eq!(windows, [["window_half.gltf"; 2], ["window_low.gltf", "wall_low.gltf"]]);
 }

@@ -285,7 +285,7 @@ fn solid_stairs_and_slopes_are_hollowed_where_they_would_be_in_the_way() {
         });
         project.write("kit/cubes.gltf", cubes().to_string());
         bake_with_block_for_stair(&project);
-        uses(&project, "plain slope")
+        uses(&project, "plain soffit")
     };
     assert_eq!(with_block("stair", [1.8, 3.0, 3.6]), 1, "a soffit under the upper flight alone");
     assert_eq!(with_block("slope", [2.0, 2.0, 2.0]), 5 * 4 - 3 * 2, "a soffit under each square of the overhang");

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::kit_init::grid;
 use super::models::Shape;
-use super::project::{Project, items, numbers};
+use super::project::{Project, house, items, numbers};
 use super::sample_kits::{bare, bare_files};
 
 fn obj(shape: &Shape) -> String {
@@ -120,7 +120,8 @@ fn missing_materials_are_a_warning_that_shows_no_folder_and_a_damaged_file_is_re
     let check = |project: &Project, file: &str| {
         let members = json!([{ "kind": "decoration", "on": "wall", "model": file }]);
         project.write("art/kit.json", json!({ "square": 2, "storey": 3, "members": members }).to_string());
-        project.run(&["kit", "check", "art/kit.json"])
+        project.write("plan.json", house("a", 0, 1).to_string());
+        project.run(&["bake", "plan.json", "--kit", "art/kit.json", "--ground", "none"])
     };
     let project = project_of("obj", obj);
     check(&project, "wall.obj").exits(0).complains(&["materials are left out", "kit colours.mtl"]);
@@ -134,4 +135,14 @@ fn missing_materials_are_a_warning_that_shows_no_folder_and_a_damaged_file_is_re
     check(&project, "wall.fbx").exits(2).complains(&["wall.fbx: "]);
     project.write("art/wall.fbx", "version https://git-lfs.github.com/spec/v1\n");
     check(&project, "wall.fbx").exits(2).complains(&["Git LFS"]);
+}
+
+#[test]
+fn of_one_model_in_several_formats_only_the_gltf_is_used() {
+    let project = Project::with_models(&bare_files(2.0, 3.0));
+    let alone = project.draft(&[])["members"].take();
+    for (name, shape) in bare(2.0, 3.0) {
+        project.write(&format!("art/OBJ format/{name}.obj"), obj(&shape));
+    }
+    assert_eq!(project.draft(&[])["members"], alone);
 }

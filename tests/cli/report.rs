@@ -49,12 +49,12 @@ fn has_red_mark(figure: &str) -> bool {
 }
 
 #[test]
-fn the_to_do_list_leads_with_the_most_used_and_its_placeholders_mend_the_kit() {
+fn the_to_do_list_leads_with_what_shows_most_and_its_placeholders_mend_the_kit() {
     let project = lacking(&["elbow", "chimney", "deck"]);
     project.run(&BAKE).exits(1).complains(&["model it 2 x ", "with its origin in the middle of its top face"]);
     let page = page(&project, "out");
     let to_do = between(&page, "<section", "</section>")[0];
-    assert_eq!(between(to_do, "<h3>", " <"), ["deck", "elbow, bend outer", "chimney"]);
+    assert_eq!(between(to_do, "<h3>", " <"), ["deck", "chimney", "elbow, bend outer"]);
     assert_eq!(between(to_do, "\">", " place").iter().filter(|text| ["12", "4", "1"].contains(text)).count(), 3);
 
     let mut manifest = project.json("kit/kit.json");

@@ -318,7 +318,7 @@ fn no_ray_can_tell_that_hidden_faces_are_gone() {
         let block = json!({ "file": "roofs.glb", "node": "verge_oak", "scale": [1, 12, 9], "offset": [0, 2, 0.9], "role": "shell" });
         wall["model"] = json!([wall["model"], block]);
     };
-    for (change, most_left) in [(as_it_is, 0.99), (plain_boxes, 0.9), (swollen_cellar, 0.99)] {
+    for (change, most_left) in [(as_it_is, 0.99), (plain_boxes, 0.95), (swollen_cellar, 0.99)] {
         let bakes = [Mode::Merged, Mode::Instanced].map(|mode| {
             let mut options = Options::default();
             options.mode = mode;

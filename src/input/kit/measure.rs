@@ -47,6 +47,10 @@ pub fn member(mut spec: Spec, mut models: Models, size: Dimensions, materials: &
     let bounds = models.full.iter().fold(Aabb::EMPTY, |bounds, submesh| bounds.union(submesh.mesh.bounds()));
     let mut body = models.body.unwrap_or(bounds);
     let inner_face = largest_face(&models.full, Vec3::NEG_Z, SAME_SIZE);
+    if spec.kind == Kind::Leaf {
+        // A leaf may be made of several parts side by side.
+        body = Aabb::new(bounds.min.with_z(body.min.z), bounds.max.with_z(body.max.z));
+    }
     if spec.kind.is_wall() {
         // The back of a wall that is made of two sheets is not in its first part.
         body.min.z = body.min.z.min(-inner_face.unwrap_or(0.0));

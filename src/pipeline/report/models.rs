@@ -23,8 +23,8 @@ pub fn section(cards: &[ModelCard], shares: &Shares) -> Markup {
         @if !shares.is_empty() { p { (shares) "." } }
         @if !cards.is_empty() {
             p.aside {
-                "To change a verdict, run " code { "kit init" } " again with the flag under the picture. Where an entry stands there, "
-                "no flag will do: paste the entry into " code { "members" } ", and check the kit again to learn how to move the model."
+                "To change a verdict, run " code { "kit init" } " again with the flag under the picture. It leaves a model out, has it used "
+                "as what it is named, or stands it outdoors as a " code { "prop" } ". You may put another kind after the " code { "=" } "."
             }
             div.models {
                 @for card in cards {

@@ -4,17 +4,20 @@ use glam::Vec3;
 
 use super::drafter::{Drafter, Entry, Search};
 use super::fittings::MIN_PROUD;
-use super::grid::{Grid, TRIM_TOLERANCE};
+use super::grid::Grid;
 use super::part::{Part, near};
 use super::scan::{Model, Wish};
+use super::shapes::TRIM_TOLERANCE;
+use super::shapes::forced;
 use super::words::{Keyword, Words};
 use crate::format::shapes::Aabb;
 use crate::input::kit::Kind;
 use crate::support::sorted::SortedSet;
 
-const NOT_PLAINEST: &str = "another post is plainer";
 /// The most that a corner post stands out from its walls, in metres.
 const MAX_PROUD: f32 = 0.12;
+/// How far inside its outline an L-shaped wall is looked for from above, as a share of its size.
+const RIM: f32 = 0.03;
 /// The greatest thickness of a porch's post, in metres.
 const MAX_POST_THICKNESS: f32 = 0.26;
 
@@ -35,9 +38,9 @@ impl<'m> Drafter<'m> {
             |post: &Part| (post.model.wish != Wish::Use, post.model.triangles.len(), post.size().x.to_bits());
         let plainest = posts.iter().copied().min_by_key(plainness)?;
         for post in &posts {
-            self.reject_anew(post.model, NOT_PLAINEST);
+            self.reject_anew(post.model, "another post is plainer");
+            self.runners_up.insert(post.model.label(), Some("post"));
         }
-        self.preferences.insert(NOT_PLAINEST);
 
         let walls = self.entries.iter().filter(|entry| entry.kind == Kind::Wall);
         let styles: SortedSet<String> =
@@ -92,20 +95,23 @@ impl<'m> Drafter<'m> {
             size.x.max(size.z) < square / 3.0 && near(size.x, size.z, 0.25) && post.front().coverage() > 0.5;
         (is_slender && near(size.y, storey, TRIM_TOLERANCE))
             .then_some(post)
+            .or(forced(model, Vec3::new(MAX_POST_THICKNESS, storey, MAX_POST_THICKNESS), Vec3::ZERO)
+                .filter(|_| model.words.has(Keyword::Post)))
             .ok_or("it is not a slender post a storey high; walls that meet need no corner piece")
     }
 
     /// The angle of an L-shaped wall, without its two arms, which the kit's straight walls take the place of.
     fn angle_of_corner_wall(&self, model: &'m Model) -> Result<Part<'m>, &'static str> {
-        let reach = self.wall_depth.max(MAX_PROUD);
+        // The cut stays clear of the arms' inner faces.
+        let reach = self.wall_depth.max(MAX_PROUD) - MIN_PROUD / 2.0;
         let is_angle = |part: &Part| {
             let depth_map = part.top();
             let has = |across, up| depth_map.depth_near(across, up).is_some();
-            has(0.97, 0.03) && has(0.97, 0.5) && has(0.5, 0.03) && !has(0.2, 0.8)
+            has(1.0 - RIM, RIM) && has(1.0 - RIM, 0.5) && has(0.5, RIM) && !has(0.2, 0.8)
         };
         let is_high = near(model.bounds.size().y, self.grid.storey, TRIM_TOLERANCE);
         let wall =
             Part::each_way(model).find(is_angle).filter(|_| is_high).ok_or("it is not two walls at a right angle")?;
-        Ok(wall.kept(Aabb::new((wall.bounds().max - 0.9 * reach).with_y(f32::MIN), Vec3::MAX)))
+        Ok(wall.kept(Aabb::new((wall.bounds().max - reach).with_y(f32::MIN), Vec3::MAX)))
     }
 }

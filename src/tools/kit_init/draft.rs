@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::drafter::Drafter;
 use super::existing::{self, ExistingManifest};
 use super::fields;
-use super::hints::{Alias, Hints};
+use super::hints::{Alias, Hints, UNSOUND};
 use super::hypotheses::{self, Guess, Sureness};
 use super::merge::{Authority, Changes, Merge};
 use super::paths::{absolute, relative};
@@ -47,6 +47,8 @@ pub struct Draft {
     pub by_shape: Vec<String>,
     /// Model files that the manifest's members name, and that do not exist.
     pub missing_files: SortedSet<String>,
+    /// A message for each texture or file of materials that could not be read.
+    pub missing_textures: Vec<String>,
     pub changes: Changes,
     /// What had to be guessed, and how sure each guess is.
     pub guesses: Vec<Guess>,
@@ -61,7 +63,7 @@ impl Draft {
     pub fn new(folder: &Path, path: &Path, flags: &Hints) -> Result<Self, Vec<Fault>> {
         let hints = flags.or_from_manifest(&ExistingManifest::read(path)?);
         let memo = Memo::keeping();
-        let Scan { mut models, materials, mut refused } = read_models(folder, memo.clone())?;
+        let Scan { mut models, materials, mut refused, missing } = read_models(folder, memo.clone())?;
         apply_aliases(&mut models, &hints, flags)?;
         let unwanted = models.extract_if(.., |model| model.wish == Wish::LeaveOut);
         refused.extend(unwanted.map(|model| (model.label(), "--kind leaves it out".to_owned())));
@@ -78,8 +80,9 @@ impl Draft {
             let models = hypothesis.apply(&models);
             let mut drafter = hypothesis.draft(&models, &materials, &hints);
             let problems = drafter.prove(folder, &memo);
-            let mut draft = Self::merged(&drafter, refused.clone(), ExistingManifest::read(path)?, folder, path, flags);
-            draft.problems.extend(problems);
+            let mut draft =
+                Self::merged(&drafter, refused.clone(), problems, ExistingManifest::read(path)?, [folder, path], flags);
+            draft.missing_textures = missing.clone();
             if !draft.is_furniture {
                 draft.guesses = hypothesis.guesses(&ranked, &hints);
                 draft.guesses.extend(drafter.plain_wall.map(|_| outside_guess(&drafter)));
@@ -97,9 +100,9 @@ impl Draft {
     fn merged(
         drafter: &Drafter,
         refused: Vec<(String, String)>,
+        mut problems: Vec<String>,
         existing: ExistingManifest,
-        folder: &Path,
-        path: &Path,
+        [folder, path]: [&Path; 2],
         flags: &Hints,
     ) -> Self {
         // Model paths start from the manifest's `folder`. A new manifest sets that to the models' folder, and an
@@ -151,7 +154,14 @@ impl Draft {
             unplaced.entry(reason).or_default().push(label);
         }
         merge.field("unplaced", &json!(unplaced), Authority::Draft);
+        if !is_furniture
+            && !extends
+            && !members.iter().any(|member| member["kind"] == "wall" || member["kind"] == "window")
+        {
+            problems.push("no model is a sound wall".into());
+        }
         let mut notes = drafter.hints.notes();
+        notes.extend((!problems.is_empty()).then(|| (UNSOUND.to_owned(), true.into())));
         notes.extend(verdicts::notes(drafter, &unplaced));
         notes.insert("marks".into(), merge.marks().into());
         merge.field("drafted", &notes.into(), Authority::Draft);
@@ -160,7 +170,6 @@ impl Draft {
         for kind in members.iter().filter_map(|member| member["kind"].as_str()) {
             *kinds.entry(kind.to_owned()).or_default() += 1;
         }
-        let has_walls = is_furniture || extends || kinds.contains_key("wall") || kinds.contains_key("window");
         let essential = ESSENTIAL_KINDS.iter().map(Kind::to_string);
         let is_outdoors = |model: &Model| {
             drafter.entries.iter().any(|entry| entry.kind.is_of_ground() && std::ptr::eq(entry.model(), model))
@@ -179,7 +188,8 @@ impl Draft {
             missing_files: used.iter().map(|(file, _)| file.clone()).filter(|file| is_missing(file)).collect(),
             changes: merge.changes,
             guesses: Vec::new(),
-            problems: Vec::from_iter((!has_walls).then(|| "no model is a sound wall".to_owned())),
+            problems,
+            missing_textures: Vec::new(),
             path: path.into(),
             text: merge.finish(),
         }

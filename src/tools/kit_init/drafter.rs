@@ -3,17 +3,15 @@
 use glam::Vec3;
 use serde_json::{Map, Value, json};
 
-use super::grid::{Grid, TRIM_TOLERANCE};
+use super::grid::Grid;
 use super::hints::Hints;
-use super::panels::{is_one_sided, upright};
 use super::part::{Part, metres, near};
 use super::scan::{Model, Wish};
+use super::shapes::{TRIM_TOLERANCE, is_one_sided, upright};
 use super::words::{Keyword, Words};
 use crate::input::kit::{Kind, MaterialId, Materials, UpAxis};
 use crate::support::sorted::{SortedMap, SortedSet};
 
-/// The reason that is given for a model which no recogniser has tried.
-pub const UNKNOWN_NAME: &str = "its name is not that of a part of a house";
 /// A model is too heavy if it has over this many times the triangles of the lightest model of its kind.
 const HEAVY_RATIO: usize = 3;
 /// A model is never too heavy if it is within this many triangles of the lightest model of its kind.
@@ -109,8 +107,10 @@ pub struct Drafter<'m> {
     pub wall_styles: Vec<String>,
     /// The materials of plain outer walls, which may take a house's hue.
     pub tinted: SortedSet<MaterialId>,
-    /// The reasons that only prefer other models, and so give way to a `--kind` flag.
-    pub preferences: SortedSet<&'static str>,
+    /// The noun of what the recogniser at work looks for, if the names of its candidates may not say that.
+    pub sought: Option<&'static str>,
+    /// That noun for each model that only lost to a better one, by the model's label.
+    pub runners_up: SortedMap<String, Option<&'static str>>,
     /// Why each model was rejected, by the model's label.
     reasons: SortedMap<String, String>,
 }
@@ -132,7 +132,8 @@ impl<'m> Drafter<'m> {
             entries: Vec::new(),
             wall_styles: Vec::new(),
             tinted: SortedSet::new(),
-            preferences: SortedSet::new(),
+            sought: None,
+            runners_up: SortedMap::new(),
             reasons: SortedMap::new(),
         }
     }
@@ -162,7 +163,8 @@ impl<'m> Drafter<'m> {
         search: Search,
         mut measure: impl FnMut(&Self, &'m Model) -> Result<T, &'static str>,
     ) -> Vec<T> {
-        let unused: Vec<&Model> = self.models.iter().filter(|model| !self.is_placed(model)).collect();
+        let unused: Vec<&Model> =
+            self.models.iter().filter(|model| !self.is_placed(model) && model.wish != Wish::Prop).collect();
         let mut found = Vec::new();
         for &model in unused.iter().filter(|model| is_named(&model.words)) {
             match measure(self, model) {
@@ -202,7 +204,7 @@ impl<'m> Drafter<'m> {
             for candidate in
                 all.extract_if(.., |candidate| !passes(candidate) && candidate.part().model.wish != Wish::Use)
             {
-                self.preferences.insert(reason);
+                self.runners_up.insert(candidate.part().model.label(), self.sought);
                 self.reject_anew(candidate.part().model, reason);
             }
         }
@@ -246,8 +248,11 @@ impl<'m> Drafter<'m> {
     /// The models that no member uses, each with the reason.
     pub fn unplaced(&self) -> impl Iterator<Item = (&'m Model, &str)> {
         self.models.iter().filter(|model| !self.is_placed(model)).map(|model| {
-            let default_reason =
-                if model.words.has_noun() { "its shape is not one that a house has a place for" } else { UNKNOWN_NAME };
+            let default_reason = if model.words.has_noun() {
+                "its shape is not one that a house has a place for"
+            } else {
+                "its name is not that of a part of a house"
+            };
             (model, self.reasons.get(&model.label()).map_or(default_reason, String::as_str))
         })
     }

@@ -21,10 +21,12 @@ pub fn authority<T>(flag: &Option<T>) -> Authority {
 /// has a `scale`, which must then be written even if it is 1.
 pub fn settings(drafter: &Drafter, flags: &Hints, has_scale: bool) -> Vec<(&'static str, Value, Authority)> {
     let grid = drafter.grid;
-    let scale = if grid.scale.x == grid.scale.y {
-        number(grid.scale.x)
+    // Every offset is measured at this scale, so it is written with all its digits.
+    let exact = |factor: f32| factor.to_string().parse().unwrap_or(Value::Null);
+    let scale: Value = if grid.scale.x == grid.scale.y {
+        exact(grid.scale.x)
     } else {
-        grid.scale.to_array().into_iter().map(number).collect()
+        grid.scale.to_array().into_iter().map(exact).collect()
     };
     let parts = || drafter.entries.iter().flat_map(|entry| entry.parts.iter().map(move |part| (entry.kind, part)));
     let materials_of = |is_wanted: fn(Kind, bool) -> bool| {

@@ -3,12 +3,14 @@
 use glam::Vec3;
 
 use super::drafter::{Drafter, Entry, Search};
-use super::grid::TRIM_TOLERANCE;
 use super::part::{Part, near};
 use super::scan::Model;
+use super::shapes::TRIM_TOLERANCE;
+use super::shapes::forced;
 use super::words::{Keyword, Words};
 use crate::format::shapes::Aabb;
 use crate::input::kit::Kind;
+use crate::support::tolerance::SLIVER_LENGTH;
 
 /// The least that a post or trim stands out from its wall, in metres.
 pub const MIN_PROUD: f32 = 0.04;
@@ -23,7 +25,9 @@ impl<'m> Drafter<'m> {
     pub fn draft_fittings(&mut self) {
         let post = self.draft_corners();
         self.draft_rails();
+        self.sought = Some("parapet");
         self.draft_parapets(post);
+        self.sought = None;
         self.draft_trim();
         self.draft_plinths();
         self.draft_chimneys();
@@ -32,8 +36,9 @@ impl<'m> Drafter<'m> {
     /// The model centred on its base and stretched to a square's length, if it is a thin, straight piece of about that
     /// length. Its height must be between the two `heights`.
     fn straight_run(&self, model: &'m Model, heights: [f32; 2]) -> Result<Part<'m>, &'static str> {
-        let part = Part::lengthwise(model);
         let square = self.grid.wall_width;
+        let height = model.bounds.size().y.max(heights[0] + SLIVER_LENGTH).min(heights[1] - SLIVER_LENGTH);
+        let part = forced(model, Vec3::new(square, height, square / 5.0), Vec3::Z).unwrap_or(Part::lengthwise(model));
         let size = part.size();
         if !near(size.x, square, TRIM_TOLERANCE)
             || size.z > square / 4.0

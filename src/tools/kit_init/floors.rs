@@ -3,11 +3,11 @@
 use glam::Vec3;
 
 use super::drafter::{Drafter, Entry, Search};
-use super::grid::TRIM_TOLERANCE;
-use super::panels::is_block;
 use super::part::{Part, SIZE_TOLERANCE, millimetres, near};
 use super::roof_shapes::NOT_A_ROOF;
 use super::scan::Model;
+use super::shapes::forced;
+use super::shapes::{TRIM_TOLERANCE, is_block};
 use super::words::{Keyword, Words};
 use crate::format::shapes::Aabb;
 use crate::input::kit::Kind;
@@ -34,7 +34,9 @@ impl<'m> Drafter<'m> {
             |this, model| this.tile(model).map_err(|_| NOT_A_ROOF),
         );
         let mut slabs = self.recognise(named(Keyword::Floor), Search::ByNameThenShape, Self::tile);
-        if slabs.is_empty() {
+        let is_pierced_block =
+            |model: &Model| model.words.has_any(&[Keyword::Door, Keyword::Window]) && is_block(model);
+        if slabs.is_empty() && self.models.iter().any(is_pierced_block) {
             // A kit of blocks has its floors on top of them.
             let blocks = self.models.iter().filter(|model| model.words.has(Keyword::Wall) && is_block(model));
             let tops = blocks.map(|model| Part::of(model).sliced(Dim::Y, model.bounds.max.y - SLIVER_LENGTH, f32::MAX));
@@ -91,7 +93,8 @@ impl<'m> Drafter<'m> {
     }
 
     pub fn tile(&self, model: &'m Model) -> Result<Part<'m>, &'static str> {
-        self.level_square(Part::of(model))
+        let size = Vec3::new(self.grid.wall_width, MAX_SLAB, self.grid.wall_width);
+        self.level_square(Part::of(model)).or_else(|reason| forced(model, size, Vec3::Y).ok_or(reason))
     }
 
     /// The part, if it is a flat, level square.

@@ -8,18 +8,15 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::hints::Hints;
 use super::holes::{self, Cutout};
 use super::painted;
-use super::panels::upright;
 use super::part::{Part, SIZE_TOLERANCE, millimetres, near};
 use super::scan::Model;
-use super::stick_ons::stick_on;
+use super::shapes::{TRIM_TOLERANCE, stick_on, upright};
 use super::words::Keyword;
 use crate::format::shapes::Aabb;
 use crate::support::limits::kit as limits;
 use crate::support::sorted::StableSort;
 use crate::support::stats::median;
 
-/// How much larger trim may make one wall than the next, as a share of its size.
-pub const TRIM_TOLERANCE: f32 = 0.08;
 /// The smallest doorway width, doorway height and storey, in metres, at which a kit needs no enlarging.
 const MIN_SIZES: Vec3 = Vec3::new(0.75, 1.95, 2.3);
 /// The doorway width, doorway height and storey, in metres, that a kit is brought up to if it must be scaled anyway.
@@ -64,14 +61,16 @@ pub enum ScaleBasis {
 }
 
 /// The nouns that the name of a wall may contain.
-pub const WALL_NOUNS: [Keyword; 7] =
-    [Keyword::Wall, Keyword::Shutter, Keyword::Window, Keyword::Door, Keyword::Doorway, Keyword::Post, Keyword::Trim];
-
-/// Whether a part that runs along X is upright and thin, as a wall or a leaf is.
-pub fn is_panel(part: Part) -> bool {
-    let size = part.size();
-    size.z <= 0.4 * size.x.min(size.y) && size.y >= 0.4 * size.x
-}
+pub const WALL_NOUNS: [Keyword; 8] = [
+    Keyword::Wall,
+    Keyword::Parapet,
+    Keyword::Shutter,
+    Keyword::Window,
+    Keyword::Door,
+    Keyword::Doorway,
+    Keyword::Post,
+    Keyword::Trim,
+];
 
 /// A model that may be a wall, and the hole in it.
 struct Panel<'m> {

@@ -54,8 +54,12 @@ impl FromStr for Outside {
     }
 }
 
+/// The note of a draft that builds no sound house.
+pub(super) const UNSOUND: &str = "unsound";
 /// The kind that leaves a model out.
 pub const NOTHING: &str = "none";
+/// The kind that stands a model outdoors, beside houses.
+pub const PROP: &str = "prop";
 
 /// A `--kind` flag, such as `SM_01*=wall`, which says what the models with matching names are. Their shapes must still
 /// fit that kind.
@@ -70,10 +74,10 @@ impl FromStr for Alias {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let (pattern, noun) = text.rsplit_once('=').ok_or("write it as PATTERN=KIND, such as 'SM_01*=wall'")?;
-        if !Words::of(noun).has_noun() && noun != NOTHING {
+        if !Words::of(noun).has_noun() && ![NOTHING, PROP].contains(&noun) {
             return Err(format!(
                 "{noun:?} is no part of a house; {}",
-                suggest(noun, super::words::nouns().chain([NOTHING]))
+                suggest(noun, super::words::nouns().chain([NOTHING, PROP]))
             ));
         }
         Ok(Self { pattern: pattern.parse().map_err(|error: glob::PatternError| error.msg)?, noun: noun.into() })
@@ -94,6 +98,7 @@ impl Alias {
                     names.iter().any(|name| glob::Pattern::escape(name).eq_ignore_ascii_case(self.pattern()));
                 model.wish = match self.noun.as_str() {
                     NOTHING => Wish::LeaveOut,
+                    PROP => Wish::Prop,
                     _ if names_one => Wish::Use,
                     _ => Wish::None,
                 };
@@ -120,13 +125,17 @@ impl Hints {
         let sizes = [("square", self.square), ("storey", self.storey), ("scale", self.scale)];
         // Square, storey and scale depend on each other. Until the user changes one, all three keep their values, so
         // that new models cannot move the grid under members that have been edited.
-        let is_changed = sizes.iter().any(|(field, flag)| flag.is_some() || existing.edited(field).is_some());
+        // A draft that built no sound house has settled nothing.
+        let is_unsound = existing.value("drafted").is_some_and(|notes| notes[UNSOUND] == true);
+        let is_changed =
+            is_unsound || sizes.iter().any(|(field, flag)| flag.is_some() || existing.edited(field).is_some());
         let [square, storey, scale] = sizes.map(|(field, flag)| {
             flag.or(positive_number(if is_changed { existing.edited(field) } else { existing.value(field) }))
         });
         // A manifest that was written by hand, and gives no scale, has a scale of 1.
         let is_handwritten = existing.value("square").is_some() && existing.value("drafted").is_none();
 
+        let up = if is_unsound { existing.edited("up") } else { existing.value("up") };
         let notes = existing.value("drafted").unwrap_or(&Value::Null);
         let remembered = notes["kinds"].as_object().into_iter().flatten();
         let remembered = remembered.filter_map(|(pattern, noun)| format!("{pattern}={}", noun.as_str()?).parse().ok());
@@ -138,8 +147,8 @@ impl Hints {
             pitch: self.pitch.or(positive_number(existing.edited("pitch"))),
             up: self
                 .up
-                .or(existing.value("up").and_then(|up| UpAxis::spelt(up.as_str()?)))
-                .or(existing.value("square").filter(|_| !existing.members.is_empty()).map(|_| UpAxis::Y)),
+                .or(up.and_then(|up| UpAxis::spelt(up.as_str()?)))
+                .or((!is_unsound && !existing.members.is_empty()).then_some(UpAxis::Y)),
             outside: self.outside.or(notes["outside"].as_str().and_then(|side| side.parse().ok())),
             aliases: remembered.chain(self.aliases.iter().cloned()).collect(),
         }

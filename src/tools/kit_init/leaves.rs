@@ -3,9 +3,9 @@
 use glam::Vec3;
 
 use super::drafter::{Candidate, Drafter, Entry, Search};
-use super::grid::TRIM_TOLERANCE;
 use super::holes::Hole;
 use super::part::{Part, SIZE_TOLERANCE, metres, near};
+use super::shapes::TRIM_TOLERANCE;
 use super::walls::Wall;
 use super::words::{Keyword, Words};
 use crate::format::shapes::Aabb;
@@ -16,7 +16,7 @@ const HINGE_MARGIN: f32 = 0.15;
 /// The share of its outline that a model must fill to be taken for a leaf by shape alone.
 const MIN_COVERAGE: f32 = 0.85;
 /// The greatest thickness of a leaf without its handles, as a share of its width.
-const MAX_THICKNESS: f32 = 0.4;
+const MAX_LEAF_THICKNESS: f32 = 0.4;
 /// The greatest depth of a leaf with its handles, in metres. A deeper one is squeezed, or it would block its doorway when open.
 const MAX_DEPTH: f32 = 0.25;
 /// The thickness that is given to a leaf which is one face, in metres.
@@ -111,7 +111,7 @@ impl<'m> Drafter<'m> {
                     && near(size.y, hole.opening().height, 2.0 * TRIM_TOLERANCE)
             };
             let is_sized = if model.words.has_noun() {
-                size.y > this.grid.storey / 2.0
+                size.y > this.grid.storey / 2.0 || openings.iter().any(fills)
             } else {
                 openings.iter().any(fills) && depth_map.coverage() > MIN_COVERAGE
             };
@@ -120,7 +120,7 @@ impl<'m> Drafter<'m> {
             // A handle may stand out far, so the thickness is that of most of the leaf.
             let thickness: f32 =
                 [leaf, leaf.turned(2)].iter().filter_map(|side| side.front().depth_in([0.0, 1.0], [0.0, 1.0])).sum();
-            if thickness > MAX_THICKNESS * size.x || size.y < size.x / 2.0 || !is_sized || is_wall || is_hollow {
+            if thickness > MAX_LEAF_THICKNESS * size.x || size.y < size.x / 2.0 || !is_sized || is_wall || is_hollow {
                 return Err("it is not shaped like a door leaf");
             }
             let part = leaf.stretched(Vec3::new(1.0, 1.0, (MAX_DEPTH / size.z).min(1.0)));

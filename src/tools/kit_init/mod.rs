@@ -44,6 +44,7 @@ mod roof_corners;
 mod roof_shapes;
 mod roofs;
 mod scan;
+mod shapes;
 mod stairs;
 mod stick_ons;
 mod styles;

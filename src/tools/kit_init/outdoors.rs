@@ -6,7 +6,7 @@ use serde_json::json;
 use super::drafter::{Drafter, Entry};
 use super::furniture::LAMPLIGHT;
 use super::part::{Part, box_json, metres};
-use super::scan::Model;
+use super::scan::{Model, Wish};
 use super::words::Keyword;
 use crate::format::shapes::Aabb;
 use crate::input::kit::{EARTH, GRASS, Kind};
@@ -27,6 +27,8 @@ const PROPS: [(&str, &str, [f32; 2]); 7] = [
     ("cart", "cart", [0.6, 3.0]),
     ("stall", "stall", [1.8, 4.5]),
 ];
+/// The sort of a prop that the user names, and that is of no known sort. Such props stand by businesses and in yards.
+const ANY_PROP: &str = "crate";
 /// The words for a piece that is not a plain one of its sort.
 const SPECIAL: &str = "curved corner gate end traffic decorated";
 /// Half the width of the collision box round a tree's trunk or a lamp's post, in metres.
@@ -68,9 +70,10 @@ impl<'m> Drafter<'m> {
             };
             // A fence may also be a rail, but nothing else has a second use.
             let is_free = !self.is_placed(model) || model.words.has(Keyword::Fence);
-            if let Some((fits, ..)) = PROPS.into_iter().find(suits).filter(|_| is_plain && is_free) {
-                self.entries.extend(prop(part, fits));
-            }
+            let sort = PROPS.into_iter().find(suits).map(|(fits, ..)| fits);
+            let entry =
+                sort.filter(|_| (is_plain && is_free) || model.wish == Wish::Prop).and_then(|fits| prop(part, fits));
+            self.entries.extend(entry.or_else(|| prop(part, ANY_PROP).filter(|_| model.wish == Wish::Prop)));
         }
     }
 }

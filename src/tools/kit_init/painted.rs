@@ -8,6 +8,8 @@ use crate::support::sorted::SortedMap;
 
 /// How far an opening must stay from the sides and the top of its wall, as a share of the wall's size.
 const MARGIN: f32 = 0.04;
+/// A face looks toward +Z if the cosine of the angle between them is over this.
+const FACING: f32 = 0.999;
 /// The share of its rectangle that a face must fill. A frame fills less.
 const MIN_FILL: f32 = 0.6;
 /// The least size of an opening, as a share of its wall's size.
@@ -36,7 +38,7 @@ pub fn pane(part: Part, wall: Aabb) -> Option<Aabb> {
 fn largest_face(part: Part, wall: Aabb, suits: impl Fn(&Aabb) -> bool) -> Option<Aabb> {
     let size = wall.size();
     let mut faces = SortedMap::<_, (Aabb, f32)>::new();
-    for triangle in part.triangles().filter(|triangle| triangle.area_vector().normalize_or_zero().z > 0.999) {
+    for triangle in part.triangles().filter(|triangle| triangle.area_vector().normalize_or_zero().z > FACING) {
         let depth = (triangle.corners[0].z / (DEPTH_STEP * size.y)).round() as i32;
         let (bounds, area) = faces.entry((triangle.material, depth)).or_insert((Aabb::EMPTY, 0.0));
         *bounds = bounds.union(Aabb::around(triangle.corners));

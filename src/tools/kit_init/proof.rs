@@ -8,7 +8,7 @@ use super::drafter::Drafter;
 use super::existing::member_name;
 use super::fields;
 use super::hints::Hints;
-use crate::input::kit::Kit;
+use crate::input::kit::{Kind, Kit};
 use crate::input::options::Limits;
 use crate::input::plan;
 use crate::pipeline::Bake;
@@ -39,6 +39,9 @@ impl Drafter<'_> {
             };
             if errors.is_empty() {
                 return match kit {
+                    Some(_) if self.is_only_a_box() => {
+                        vec!["no model is named as a wall, or has a door or a window".into()]
+                    }
                     Some(kit) if self.entries.iter().any(|entry| entry.kind.is_wall()) => trial_house(&kit),
                     Some(_) => Vec::new(),
                     None => messages(&faults),
@@ -60,6 +63,13 @@ impl Drafter<'_> {
             }
         }
         vec!["its members still fail `kit check` after several have been left out".into()]
+    }
+
+    /// Whether the walls are only some thin model, with nothing but its shape to say that it is one.
+    fn is_only_a_box(&self) -> bool {
+        let mut walls = self.entries.iter().filter(|entry| entry.kind.is_wall()).peekable();
+        walls.peek().is_some()
+            && walls.all(|wall| !wall.model().words.has_noun() && (wall.kind == Kind::Wall || wall.is_improvised))
     }
 
     /// The manifest of this draft alone, with paths that start from the models' folder.

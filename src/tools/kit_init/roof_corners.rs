@@ -3,12 +3,15 @@
 use glam::{Vec2, Vec3};
 
 use super::drafter::{Drafter, Entry, Search};
-use super::grid::TRIM_TOLERANCE;
 use super::part::{Part, near};
 use super::roof_shapes::RoofPiece;
 use super::scan::Model;
+use super::shapes::TRIM_TOLERANCE;
 use super::words::{Keyword, Words};
 use crate::input::kit::Kind;
+
+/// The longest side of a corner with its lip, in squares.
+const MAX_SIDE: f32 = 1.4;
 
 impl<'m> Drafter<'m> {
     /// Drafts a hip and a valley for each plain tile that has them. They take that tile's style and rise.
@@ -34,7 +37,10 @@ impl<'m> Drafter<'m> {
             let fields = slope.fields.clone();
             for kind in [Kind::Hip, Kind::Valley] {
                 let mut parts = Vec::from_iter(
-                    corners.iter().filter(|(of, (is, _))| (*of, *is) == (index, kind)).map(|(_, (_, part))| *part),
+                    corners
+                        .iter()
+                        .filter(|(tile, (found, _))| (*tile, *found) == (index, kind))
+                        .map(|(_, (_, part))| *part),
                 );
                 let fewest = parts.iter().map(|part| part.model.triangles.len()).min();
                 self.prefer(&mut parts, "another corner of this roof is plainer", |part| {
@@ -60,7 +66,7 @@ impl<'m> Drafter<'m> {
             let height = |at: Vec2| depth_map.depth_near((1.0 - at.x) / size.x, 1.0 - (1.0 - at.y) / size.y);
             let places = [[0.8, 0.2], [0.2, 0.8], [0.85, 0.6], [0.6, 0.85], [0.45, 0.15], [0.15, 0.45]].map(Vec2::from);
             let is_square = size.cmpgt(Vec2::splat(1.0 - TRIM_TOLERANCE)).all()
-                && size.max_element() < 1.4
+                && size.max_element() < MAX_SIDE
                 && near(size.x, size.y, TRIM_TOLERANCE);
             [(Kind::Hip, Vec2::min_element as fn(Vec2) -> f32), (Kind::Valley, Vec2::max_element)].into_iter().find_map(
                 |(kind, climbed)| {

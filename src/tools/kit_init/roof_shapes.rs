@@ -6,9 +6,10 @@ use glam::Vec3;
 
 use super::depth_map::DepthMap;
 use super::drafter::Candidate;
-use super::grid::{Grid, TRIM_TOLERANCE};
+use super::grid::Grid;
 use super::part::{Incline, Part, SIZE_TOLERANCE, near};
 use super::scan::Model;
+use super::shapes::TRIM_TOLERANCE;
 use crate::format::shapes::Aabb;
 use crate::support::mesh::Dim;
 

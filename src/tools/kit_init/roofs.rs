@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 
 use super::decorations::decoration;
 use super::drafter::{Candidate, Drafter, Entry, Search};
-use super::grid::{TRIM_TOLERANCE, is_panel};
 use super::part::{Part, SIZE_TOLERANCE, metres, millimetres, near};
 use super::roof_shapes::{self, NOT_A_ROOF, RoofPiece, SPANS, WholeRoof};
 use super::scan::Model;
+use super::shapes::{TRIM_TOLERANCE, is_panel};
 use super::words::{Keyword, Words};
 use crate::format::shapes::Aabb;
 use crate::format::shapes::sin_cos_degrees;

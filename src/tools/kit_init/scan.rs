@@ -8,13 +8,14 @@ use super::words::{Keyword, Words};
 use crate::format::shapes::Aabb;
 use crate::input::kit::model::{ModelError, ModelLoader, Origin, OriginCertainty, SceneNode, Selection};
 use crate::input::kit::{BaseColor, Folder, MaterialId, Materials, slashed};
+use crate::support::fault::Code;
 use crate::support::memo::Memo;
 use crate::support::mesh::Vertex;
-use crate::support::sorted::SortedSet;
+use crate::support::sorted::{SortedMap, SortedSet};
 
 /// A triangle that is less opaque than this on average is seen through.
 const MIN_OPACITY: f32 = 0.8;
-/// The endings of the files that hold models.
+/// The endings of the files that hold models, with the format that keeps most first.
 const EXTENSIONS: [&str; 4] = ["glb", "gltf", "fbx", "obj"];
 /// The limit on how deeply folders are nested. It also ends a cycle of symbolic links.
 const MAX_FOLDER_DEPTH: usize = 8;
@@ -47,6 +48,8 @@ pub enum Wish {
     None,
     /// Use it, even if the draft prefers others.
     Use,
+    /// Stand it outdoors.
+    Prop,
     LeaveOut,
 }
 
@@ -95,6 +98,8 @@ pub struct Scan {
     pub materials: Materials,
     /// Files that give no model, each with the reason.
     pub refused: Vec<(String, String)>,
+    /// A message for each texture or file of materials that could not be read.
+    pub missing: Vec<String>,
 }
 
 pub fn stem(file: &str) -> String {
@@ -118,8 +123,16 @@ pub fn scan(folder: &Path, memo: Memo) -> Scan {
     let mut files = Vec::new();
     list_model_files(folder, PathBuf::new(), &mut files);
     files.sort();
+    // Kits often ship every model in several formats. Only the best format that a name comes in is read.
+    let mut best_formats = SortedMap::new();
+    for file in &files {
+        let best = best_formats.entry(words_of_file(file).tokens).or_insert(usize::MAX);
+        *best = format_rank(file).min(*best);
+    }
     for file in files {
-        let found = if Words::of(&stem(&file)).is_helper() {
+        let found = if format_rank(&file) > best_formats[&words_of_file(&file).tokens] {
+            Err("it is in the kit in a better format too".to_owned())
+        } else if words_of_file(&file).is_helper() {
             Err("it is a collider or a lower level; name it in its member's `lod1` or `lod2` to use it".to_owned())
         } else {
             read(&mut library, &file).map_err(|ModelError { message, hint }| {
@@ -143,7 +156,23 @@ pub fn scan(folder: &Path, memo: Memo) -> Scan {
             Err(why) => refused.push((file, why)),
         }
     }
-    Scan { models, materials: library.close(&mut Vec::new()), refused }
+    // In a kit that never parts its words, they are sought inside the names. Elsewhere "waterproof" must be no roof.
+    if models.iter().all(|model: &Model| model.words.is_one_word()) {
+        for model in &mut models {
+            model.words = model.words.unjoined();
+        }
+    }
+    let mut faults = Vec::new();
+    let materials = library.close(&mut faults);
+    let missing =
+        faults.into_iter().filter(|fault| fault.code == Code::MissingTexture).map(|fault| fault.message).collect();
+    Scan { models, materials, refused, missing }
+}
+
+/// The place of a file's format in the order of preference.
+fn format_rank(file: &str) -> usize {
+    let ending = file.rsplit('.').next().unwrap_or_default();
+    EXTENSIONS.iter().position(|known| ending.eq_ignore_ascii_case(known)).unwrap_or(EXTENSIONS.len())
 }
 
 /// Adds the model files under `root/folder` to `files`, relative to `root`. It skips hidden entries and baked folders.

@@ -4,9 +4,9 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::depth_map::RESOLUTION;
 use super::drafter::{Drafter, Entry, Search};
-use super::grid::TRIM_TOLERANCE;
 use super::part::{Incline, Part, SIZE_TOLERANCE, metres};
 use super::scan::Model;
+use super::shapes::TRIM_TOLERANCE;
 use super::words::Keyword;
 use crate::format::shapes::Aabb;
 use crate::input::kit::Kind;

@@ -7,9 +7,9 @@ use super::depth_map::Look;
 use super::drafter::{Candidate, Drafter};
 use super::holes::Hole;
 use super::painted;
-use super::panels::is_one_sided;
 use super::part::Part;
 use super::scan::Model;
+use super::shapes::stick_on;
 use super::walls::Wall;
 use super::words::Keyword;
 use crate::format::shapes::Aabb;
@@ -27,11 +27,6 @@ const WINDOW_HEIGHT: f32 = 0.55;
 const PLAIN_DOOR: Vec2 = Vec2::new(1.0, 2.15);
 /// The width and the height of a plain window, as shares of its wall's.
 const PLAIN_WINDOW: Vec2 = Vec2::new(0.4, 0.4);
-
-/// A door or a window that has no back, turned to face +Z.
-pub fn stick_on(model: &Model) -> Option<Part<'_>> {
-    Part::each_way(model).find(|&part| part.size().z < part.size().x / 2.0 && is_one_sided(part, Vec3::Z))
-}
 
 impl<'m> Drafter<'m> {
     pub fn stick_on_openings(&mut self, walls: &mut Vec<Wall<'m>>) {

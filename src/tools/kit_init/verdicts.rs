@@ -4,33 +4,44 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
-use super::drafter::{Drafter, UNKNOWN_NAME};
+use super::drafter::Drafter;
 use super::existing::{ExistingManifest, member_parts};
-use super::hints::NOTHING;
+use super::hints::{NOTHING, PROP};
 use super::scan::words_of_file;
-use super::text;
 use super::words::{Keyword, Words};
 use crate::format::words::Word;
 use crate::input::kit::{Kind, UpAxis, portable};
 use crate::support::sorted::{SortedMap, SortedSet};
 
-/// The kinds of member that each noun suggests. A name with several nouns means the first.
-const KINDS_BY_NOUN: [(Keyword, &str, &[Kind]); 15] = [
-    (Keyword::Stair, "stair", &[Kind::Stair]),
-    (Keyword::Chimney, "chimney", &[Kind::Chimney]),
-    (Keyword::Gable, "gable", &[Kind::Gable]),
-    (Keyword::Roof, "roof", &[Kind::Slope, Kind::Deck]),
-    (Keyword::Window, "window", &[Kind::Window]),
-    (Keyword::Doorway, "doorway", &[Kind::Doorway, Kind::Passage]),
-    (Keyword::Door, "door", &[Kind::Leaf, Kind::Doorway]),
-    (Keyword::Rail, "rail", &[Kind::Rail]),
-    (Keyword::Parapet, "parapet", &[Kind::Parapet]),
-    (Keyword::Post, "post", &[Kind::Corner]),
-    (Keyword::Plinth, "plinth", &[Kind::Plinth]),
-    (Keyword::Trim, "trim", &[Kind::Trim]),
-    (Keyword::Lamp, "lantern", &[Kind::Lantern, Kind::Sconce]),
-    (Keyword::Floor, "floor", &[Kind::Slab]),
-    (Keyword::Wall, "wall", &[Kind::Wall]),
+/// What a noun in a model's name suggests.
+struct Noun {
+    keyword: Keyword,
+    kinds: &'static [Kind],
+    /// The word for `--kind`, if a model of any shape can be stretched into such a member.
+    forced_as: Option<&'static str>,
+}
+
+const fn noun(keyword: Keyword, kinds: &'static [Kind], forced_as: Option<&'static str>) -> Noun {
+    Noun { keyword, kinds, forced_as }
+}
+
+/// A name with several of these nouns means the first.
+const NOUNS: [Noun; 15] = [
+    noun(Keyword::Stair, &[Kind::Stair], None),
+    noun(Keyword::Chimney, &[Kind::Chimney], None),
+    noun(Keyword::Gable, &[Kind::Gable], None),
+    noun(Keyword::Roof, &[Kind::Slope, Kind::Deck], None),
+    noun(Keyword::Window, &[Kind::Window], None),
+    noun(Keyword::Doorway, &[Kind::Doorway, Kind::Passage], None),
+    noun(Keyword::Door, &[Kind::Leaf, Kind::Doorway], None),
+    noun(Keyword::Rail, &[Kind::Rail], Some("rail")),
+    noun(Keyword::Parapet, &[Kind::Parapet], Some("parapet")),
+    noun(Keyword::Post, &[Kind::Corner], Some("post")),
+    noun(Keyword::Plinth, &[Kind::Plinth], Some("plinth")),
+    noun(Keyword::Trim, &[Kind::Trim], Some("trim")),
+    noun(Keyword::Lamp, &[Kind::Lantern, Kind::Sconce], None),
+    noun(Keyword::Floor, &[Kind::Slab], Some("floor")),
+    noun(Keyword::Wall, &[Kind::Wall], Some("wall")),
 ];
 
 /// The models of a drafted manifest.
@@ -46,7 +57,7 @@ pub struct Verdict {
     pub node: Option<String>,
     /// The kinds of member that the model is part of, or why it is part of none.
     pub uses: Result<SortedSet<String>, String>,
-    /// A flag of `kit init`, or an entry for the manifest, that changes the verdict.
+    /// The flag of `kit init` that changes the verdict.
     pub change: String,
 }
 
@@ -54,36 +65,39 @@ fn split(label: &str) -> (&str, Option<&str>) {
     label.split_once('#').map_or((label, None), |(file, node)| (file, Some(node)))
 }
 
-fn noun_of(label: &str) -> Option<(Words, &'static str, &'static [Kind])> {
+fn words_of(label: &str) -> Words {
     let (file, node) = split(label);
-    let words = node.map_or_else(|| words_of_file(file), Words::of);
-    let (_, noun, kinds) = KINDS_BY_NOUN.into_iter().find(|(keyword, ..)| words.has(*keyword))?;
-    Some((words, noun, kinds))
+    node.map_or_else(|| words_of_file(file), Words::of)
 }
 
-/// The notes that a report needs of a draft: for each kind that it lacks, the models that were rejected as that, and the
-/// reasons that a flag overrides.
+fn noun_of(label: &str) -> Option<Noun> {
+    let words = words_of(label);
+    NOUNS.into_iter().find(|noun| words.has(noun.keyword))
+}
+
+/// The notes that a report needs of a draft: for each kind that it lacks, the models that were rejected as that, and what
+/// each model that only lost to a better one was tried as.
 pub fn notes(drafter: &Drafter, unplaced: &SortedMap<String, Vec<String>>) -> Map<String, Value> {
     let mut rejected = SortedMap::<String, Vec<&String>>::new();
+    let mut runners_up = SortedMap::<String, Vec<&String>>::new();
     for label in unplaced.values().flatten() {
-        let kinds = noun_of(label).map_or(&[][..], |(.., kinds)| kinds);
+        let kinds = noun_of(label).map_or(&[][..], |noun| noun.kinds);
         for kind in kinds.iter().filter(|&&kind| drafter.entries.iter().all(|entry| entry.kind != kind)) {
             rejected.entry(kind.to_string()).or_default().push(label);
         }
+        if let Some(sought) = drafter.runners_up.get(label) {
+            runners_up.entry(sought.map_or_else(|| words_of(label).nouns(), String::from)).or_default().push(label);
+        }
     }
-    let preferences = Vec::from_iter(drafter.preferences.iter().filter(|reason| unplaced.contains_key(**reason)));
-    let notes = [
-        ("rejected", (!rejected.is_empty()).then(|| json!(rejected))),
-        ("preferences", (!preferences.is_empty()).then(|| json!(preferences))),
-    ];
-    notes.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
+    let notes = [("rejected", rejected), ("runners_up", runners_up)].into_iter().filter(|(_, lists)| !lists.is_empty());
+    notes.map(|(key, lists)| (key.to_owned(), json!(lists))).collect()
 }
 
 /// The verdict on each model of the manifest at `path`, with those that it uses first. It is `None` if `kit init` did not
 /// write the manifest.
 pub fn verdicts(path: &Path) -> Option<Verdicts> {
     let manifest = ExistingManifest::read(path).ok()?;
-    let preferences = manifest.value("drafted")?["preferences"].as_array().cloned().unwrap_or_default();
+    let runners_up = manifest.value("drafted")?["runners_up"].as_object().cloned().unwrap_or_default();
     let mut uses = SortedMap::<(String, Option<&str>), SortedSet<String>>::new();
     for member in manifest.members.iter().map(|member| &member.value) {
         let kind = member["kind"].as_str().unwrap_or_default();
@@ -101,32 +115,18 @@ pub fn verdicts(path: &Path) -> Option<Verdicts> {
     for (reason, labels) in unplaced {
         for label in labels.as_array().into_iter().flatten().filter_map(Value::as_str) {
             let (file, node) = split(label);
-            let change = change_for_unplaced(label, reason == UNKNOWN_NAME || preferences.contains(&json!(reason)));
+            let is_listed = |(_, labels): &(&String, &Value)| {
+                labels.as_array().is_some_and(|labels| labels.contains(&json!(label)))
+            };
+            let tried_as =
+                runners_up.iter().find(is_listed).map(|(noun, _)| noun.as_str()).filter(|noun| !noun.is_empty());
+            let change = flag(label, tried_as.or_else(|| noun_of(label)?.forced_as).unwrap_or(PROP));
             models.push(Verdict { file: file.into(), node: node.map(String::from), uses: Err(reason.clone()), change });
         }
     }
     let folder = path.with_file_name(portable(manifest.value("folder").and_then(Value::as_str).unwrap_or(".")));
     let up = manifest.value("up").and_then(|up| UpAxis::spelt(up.as_str()?)).unwrap_or_default();
     Some(Verdicts { folder, up, models })
-}
-
-/// A flag if one is enough to have the model used, and otherwise an entry to write by hand.
-fn change_for_unplaced(label: &str, is_flag_enough: bool) -> String {
-    let noun = noun_of(label);
-    if is_flag_enough {
-        let with_wall = |(words, noun, _): &(Words, &str, _)| {
-            if words.has(Keyword::Wall) && *noun != "wall" { format!("wall_{noun}") } else { noun.to_string() }
-        };
-        return flag(label, &noun.as_ref().map_or("KIND".into(), with_wall));
-    }
-    let (file, node) = split(label);
-    let model = node.map_or(json!(file), |node| json!({ "file": file, "node": node }));
-    text::line(&match noun {
-        Some((.., kinds)) if !kinds[0].has_door() && !kinds[0].has_bend() => {
-            json!({ "kind": kinds[0].to_string(), "model": model })
-        }
-        _ => json!({ "kind": "decoration", "on": "wall", "chance": 0.1, "model": model }),
-    })
 }
 
 /// The flag that gives one model a noun, quoted for a shell.

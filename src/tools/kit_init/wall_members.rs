@@ -14,6 +14,8 @@ use crate::support::sorted::SortedSet;
 
 /// A door that is this many times as wide as another of its style is a gate, which is not used indoors.
 const GATE_WIDTH: f32 = 1.4;
+/// The `weight` of a gate, so that few houses have one for their front door.
+const GATE_WEIGHT: f64 = 0.2;
 
 impl<'m> Drafter<'m> {
     /// Adds an entry for each wall. `has_both_arches` says that the kit has both arched and square doorways, which then
@@ -52,6 +54,7 @@ impl<'m> Drafter<'m> {
                 )
                 .maybe("base", (is_special && words.has(Keyword::Base)).then_some("ground"))
                 .maybe("condition", (is_special && words.has(Keyword::Broken)).then(|| metres(DECAYED)))
+                .maybe("weight", set.is_gate(index).then_some(GATE_WEIGHT))
                 .maybe("tags", (!wall.tags.is_empty()).then(|| wall.tags.clone()))
                 .also(&set.other_uses(index));
             if let Some(style) = set.style(index) {
@@ -111,16 +114,21 @@ impl WallSet<'_> {
         plainest == Some(index)
     }
 
+    /// Whether a doorway was cut for a door that is far wider than another of its style, such as a garage's.
+    fn is_gate(&self, index: usize) -> bool {
+        let width = |index: usize| self.walls[index].hole.map_or(0.0, |hole| hole.opening().width);
+        let is_wider = self.in_same_style(index, Kind::Doorway).any(|other| width(index) > GATE_WIDTH * width(other));
+        is_wider && self.walls[index].kind == Kind::Doorway && self.walls[index].is_cut
+    }
+
     /// The words for a wall's `also` field: the members that the kit lacks, and that this wall can serve as.
     fn other_uses(&self, index: usize) -> Vec<&'static str> {
         let wall = &self.walls[index];
         let is_full = wall.height == Height::Full;
         let lacks_short = is_full && !self.has(wall.kind, Height::Short);
-        let width = |index: usize| self.walls[index].hole.map_or(0.0, |hole| hole.opening().width);
-        let is_gate = self.in_same_style(index, Kind::Doorway).any(|other| width(index) > GATE_WIDTH * width(other));
         let uses = match wall.kind {
             _ if wall.span > 1 => return Vec::new(),
-            Kind::Doorway if is_gate && wall.is_cut => return Vec::new(),
+            Kind::Doorway if self.is_gate(index) => return Vec::new(),
             // A house has many partitions and gable panels, so only the plainest wall serves as those.
             Kind::Wall if self.is_plainest(index) => [("short", lacks_short), ("gable", is_full)],
             Kind::Doorway => {

@@ -7,7 +7,7 @@ use super::drafter::{Candidate, Drafter, Search};
 use super::grid::WALL_NOUNS;
 use super::holes::{self, Cutout, Hole};
 use super::painted;
-use super::panels::{HALF_WALL_LIMIT, MAX_THICKNESS};
+use super::panels::HALF_WALL_LIMIT;
 use super::part::{Part, SIZE_TOLERANCE};
 use super::scan::Model;
 use super::words::{Keyword, Words};
@@ -102,7 +102,9 @@ impl<'m> Drafter<'m> {
             .iter()
             .any(|panel| is_whole(panel) && matches!(holes::cutout(&[*panel], panel.bounds()), Cutout::None))
         {
-            self.prefer(&mut panels, "it is half a square wide, and the kit has whole walls", is_whole);
+            self.prefer(&mut panels, "it is half a square wide, and the kit has whole walls", |panel| {
+                is_whole(panel) || panel.model.words.has_any(&[Keyword::Window, Keyword::Door, Keyword::Doorway])
+            });
         }
         self.face_outward(&mut panels);
         let Some(&plainest) = panels.iter().min_by_key(|panel| (panel.is_cropped(), panel.model.triangles.len()))
@@ -111,10 +113,14 @@ impl<'m> Drafter<'m> {
         };
 
         let mut walls = Vec::new();
-        for panel in panels {
-            match self.classify(self.set_on_edge(panel, plainest), self.span(panel), plainest) {
+        let whole = panels.iter().map(|&panel| (self.set_on_edge(panel, plainest), self.span(panel)));
+        for (parts, span) in
+            Vec::from_iter(whole.chain(self.stacked_windows(plainest).into_iter().map(|parts| (parts, 1))))
+        {
+            let model = parts[0].model;
+            match self.classify(parts, span, plainest) {
                 Ok(wall) => walls.push(wall),
-                Err(reason) => self.reject(panel.model, reason),
+                Err(reason) => self.reject(model, reason),
             }
         }
         // A plain block is no wall of the house if the kit's walls are panels, and its blocks have no doors or windows.
@@ -219,7 +225,7 @@ impl<'m> Drafter<'m> {
         if opening.width < MIN_OPENING_WIDTH * wall.span as f32 || opening.height < MIN_OPENING_HEIGHT {
             return Err("its opening is too small for a body; try a larger --scale");
         }
-        if thickness < plainest.size().z.min(MAX_THICKNESS * square) / 3.0 {
+        if thickness < (plainest.size().z / 3.0).min(self.sheet_thickness() / 2.0) {
             return Err("it is a facing, too thin to be a wall");
         }
         if wall.span > 2 || (wall.span == 2 && hole.is_arched) {
@@ -228,7 +234,8 @@ impl<'m> Drafter<'m> {
         let shift = Vec3::NEG_X * hole.bounds.center().x;
         if shift.x.abs() > SIZE_TOLERANCE / 2.0 * square {
             let half_width = self.wall_face(wall.height, wall.span).max.x;
-            wall.parts = self.centred(&wall.parts, hole.bounds, half_width).ok_or("its opening is at its very end")?;
+            wall.parts =
+                self.centred(&wall.parts, hole.bounds, [half_width; 2]).ok_or("its opening is at its very end")?;
             wall.hole = Some(Hole { bounds: Aabb::new(hole.bounds.min + shift, hole.bounds.max + shift), ..hole });
         }
         let is_wide = opening.width > MAX_DOOR_WIDTH * square && opening.width > 2.0 * MIN_OPENING_WIDTH;

@@ -162,6 +162,36 @@ impl Words {
         self.furniture.is_some() || self.known.iter().any(|word| word.is_noun())
     }
 
+    /// A spelling of each of the name's nouns, joined by underscores.
+    pub fn nouns(&self) -> String {
+        let known = VOCABULARY.iter().filter(|(word, _)| word.is_noun() && self.has(*word));
+        Vec::from_iter(known.filter_map(|(_, spellings)| spellings.split(' ').next())).join("_")
+    }
+
+    /// The words of a name whose letters are run together, such as `greywall01`. It is cut wherever a known word stands.
+    pub fn unjoined(&self) -> Self {
+        let spellings = VOCABULARY
+            .iter()
+            .flat_map(|(_, spellings)| spellings.split(' '))
+            .filter(|spelling| spelling.len() >= MIN_NAME_LETTERS);
+        let mut rest = &*self.tokens.join(" ");
+        let mut name = String::new();
+        while let Some(first) = rest.chars().next() {
+            let word =
+                spellings.clone().filter(|spelling| rest.starts_with(spelling)).max_by_key(|spelling| spelling.len());
+            let (taken, after) = rest.split_at(word.map_or(first.len_utf8(), str::len));
+            name += &if word.is_some() { format!(" {taken} ") } else { taken.to_owned() };
+            rest = after;
+        }
+        let words = Self::of(&name);
+        if words.has_noun() { words } else { self.clone() }
+    }
+
+    /// Whether the name has at most one word besides its numbers.
+    pub fn is_one_word(&self) -> bool {
+        self.tokens.iter().filter(|token| !is_number(token)).count() <= 1
+    }
+
     pub fn is_plural(&self) -> bool {
         self.tokens.last().is_some_and(|last| last.ends_with('s') && !last.ends_with("ss"))
     }

@@ -70,11 +70,11 @@ impl MaterialClass {
 /// The swatch for a class. It comes from a member of the same stuff, or else from the surface of the kit that is nearest to
 /// the class's usual colour.
 pub fn swatch(class: MaterialClass, real: &[Member], materials: &mut Materials) -> Swatch {
-    let is_light = |patch: &FlatPatch| patch.mean_color(materials).max_element() >= MIN_BRIGHTNESS;
+    let is_bright = |patch: &FlatPatch| patch.mean_color(materials).max_element() >= MIN_BRIGHTNESS;
     let of_kind = |&kind: &Kind| {
         let donors = real.iter().filter(|member| member.spec.kind == kind).take(MAX_DONORS);
         let patches = donors.flat_map(|member| flat_patches(member, materials));
-        Swatch::largest_of(patches.filter(|patch| kind.is_roofing() || is_light(patch)).collect(), materials)
+        Swatch::largest_of(patches.filter(|patch| kind.is_roofing() || is_bright(patch)).collect(), materials)
     };
     let found =
         class.donors().iter().find_map(of_kind).or_else(|| nearest_in_color(class.usual_color(), real, materials));
@@ -87,10 +87,10 @@ pub fn swatch(class: MaterialClass, real: &[Member], materials: &mut Materials) 
 fn nearest_in_color(wanted: Vec3, real: &[Member], materials: &Materials) -> Option<Swatch> {
     // Square roots make equal distances look about equal.
     let distance = |color: Vec3| color.map(f32::sqrt).distance(wanted.map(f32::sqrt));
-    let is_light = |member: &&Member| member.full.triangles() <= MAX_PALETTE_TRIANGLES;
+    let is_simple = |member: &&Member| member.full.triangles() <= MAX_PALETTE_TRIANGLES;
     // Furniture has the most colours, but its textures are the least like a building's.
     let (furniture, structure): (Vec<&Member>, _) =
-        real.iter().filter(is_light).partition(|member| member.spec.kind == Kind::Furniture);
+        real.iter().filter(is_simple).partition(|member| member.spec.kind == Kind::Furniture);
     let patches = structure
         .into_iter()
         .chain(furniture)

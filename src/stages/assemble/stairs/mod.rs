@@ -21,7 +21,8 @@ use crate::input::kit::{Choice, Kind, Opening, Query};
 use crate::input::plan::StairShape;
 use crate::stages::layout::{RoomIndex, Stair};
 use crate::support::grid::{Axis, Edge, Side, Square, Storey};
-use crate::support::tolerance::{SLIVER_LENGTH, UNDER_FLOOR};
+use crate::support::sorted::SortedMap;
+use crate::support::tolerance::{PROBE, SLIVER_LENGTH, UNDER_FLOOR};
 use course::TurningStair;
 
 /// How far a flight stops short of the grid line on its wall's side, in metres. Its edge is then inside any wall, and
@@ -77,11 +78,34 @@ impl<'k> Assembler<'_, 'k> {
     /// Builds every stair, and returns their measurements for the floors and walls.
     pub fn stairs(&mut self) -> Vec<Staircase> {
         let layout = self.layout;
-        let build = |&stair: &Stair| match stair.shape {
-            StairShape::Straight => Staircase::Straight(self.straight_stair(stair)),
-            StairShape::Turning | StairShape::Spiral => Staircase::Turning(self.turning_stair(stair)),
+        let build = |&stair: &Stair| {
+            let first = self.out.placements.len();
+            let staircase = match stair.shape {
+                StairShape::Straight => Staircase::Straight(self.straight_stair(stair)),
+                StairShape::Turning | StairShape::Spiral => Staircase::Turning(self.turning_stair(stair)),
+            };
+            self.keep_behind_outer_walls(stair, first);
+            staircase
         };
         layout.stairs.iter().map(build).collect()
+    }
+
+    /// Cuts back the stair's placements, from the index `first` on, where they would show in the recess of an outer wall.
+    fn keep_behind_outer_walls(&mut self, stair: Stair, first: usize) {
+        let depth = self.kit.wall_recess + PROBE;
+        if depth <= WALL_GAP {
+            return;
+        }
+        let is_outer =
+            |edge: &Edge| (stair.lowest.max(0)..=stair.highest).any(|storey| self.massing.is_outer(storey, *edge));
+        let walls = SortedMap::from_iter(stair.walls().filter(is_outer).map(|edge| (edge.side, edge)));
+        let inside = |edge: Edge| {
+            Plane::through(self.point(0, edge.middle()) - edge.side.outward() * depth, -edge.side.outward())
+        };
+        let cuts = Vec::from_iter(walls.into_values().map(inside));
+        for placement in &mut self.out.placements[first..] {
+            placement.cuts.extend(&cuts);
+        }
     }
 
     /// The points that lead from the open floor of `storey` up a stair, to the open floor of the storey above.

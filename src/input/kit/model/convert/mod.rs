@@ -90,15 +90,17 @@ fn load(bytes: &[u8], file_format: FileFormat, library: &str) -> Result<ufbx::Sc
         ..LoadOpts::default()
     };
     ufbx::load_memory(bytes, options).map_err(|error| {
-        let format = if file_format == FileFormat::Obj { "OBJ" } else { "FBX" };
+
         let (message, hint) = match error.type_ {
             ErrorType::MemoryLimit => (
                 format!("it takes over {} GiB to read", MAX_MODEL_BYTES >> 30),
                 "export each piece of the kit to its own file",
             ),
             ErrorType::TruncatedFile | ErrorType::EmptyFile => ("the file is cut short".to_owned(), "export it again"),
-            _ => (
-                format!("it is not sound {format}: {}", excerpt(&error.description).to_lowercase()),
+            _ if file_format == FileFormat::Obj => (
+ format!("it is not sound OBJ: {}", excerpt(&error.description).to_lowercase()),
+ "look for numbers with a decimal comma, and for faces that name a `v`, `vt` or `vn` which the file lacks"),
+_ => (format!("it is not sound FBX: {}", excerpt(&error.description).to_lowercase()),
                 "export it again; if it came from git, check that its line ends were not changed",
             ),
         };
