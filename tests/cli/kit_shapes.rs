@@ -352,3 +352,21 @@ fn half_pieces_are_paired_widened_and_stacked() {
     let windows = Vec::from_iter(of_kind(&draft, "window").into_iter().map(parts));
     assert_eq!(windows, [["window_half.gltf"; 2], ["window_low.gltf", "wall_low.gltf"]]);
 }
+
+#[test]
+fn a_banner_that_was_modelled_inside_a_thick_wall_hangs_on_its_face() {
+    let thick = [-0.2, 0.2];
+    let project = project_of(
+        &bare_with(
+            &["wall", "window", "doorway"],
+            vec![
+                ("wall", block("stone", [-1.0, 1.0], [0.0, 3.0], thick)),
+                ("banner", block("cloth", [-0.3, 0.3], [1.0, 2.5], [0.1, 0.15])),
+            ],
+        ),
+        |shape| shape,
+    );
+    let draft = project.draft(&[]);
+    let banner = &of_kind(&draft, "decoration")[0]["model"];
+    assert_eq!((&banner["turn"], numbers(&banner["offset"])[2]), (&Value::Null, -0.1));
+}

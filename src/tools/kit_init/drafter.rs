@@ -151,7 +151,13 @@ impl<'m> Drafter<'m> {
     }
 
     pub fn is_placed(&self, model: &Model) -> bool {
-        self.entries.iter().flat_map(|entry| &entry.parts).any(|part| std::ptr::eq(part.model, model))
+        // A block whose top is the floor is still free to be a wall.
+        let is_block_top = |entry: &&Entry| entry.kind == Kind::Slab && entry.model().words.has(Keyword::Wall);
+        self.entries
+            .iter()
+            .filter(|entry| !is_block_top(entry))
+            .flat_map(|entry| &entry.parts)
+            .any(|part| std::ptr::eq(part.model, model))
     }
 
     /// Runs `measure` on each unused model whose name passes `is_named`, and returns the successes. A failure is

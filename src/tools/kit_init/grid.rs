@@ -99,7 +99,7 @@ pub fn usual(hints: &Hints) -> Grid {
     Grid { square, storey: hints.storey.unwrap_or(DEFAULT_STOREY), scale, wall_width: square, scale_basis }
 }
 
-/// The grids that one family of walls gives: at the scale that its narrowest door needs, and at the one that all its doors do.
+/// The grids that one family of walls gives: at the scales that its largest door, its narrowest door and all its doors need.
 fn of_family(family: &[&Panel], models: &[Model], floor_sides: &[f32], hints: &Hints) -> Vec<Grid> {
     let width = median(family.iter().map(|panel| panel.part.size().x)).unwrap_or(1.0);
     // Posts at a wall's ends overlap the next wall, but floors never overlap. So a slightly smaller floor gives the
@@ -113,11 +113,12 @@ fn of_family(family: &[&Panel], models: &[Model], floor_sides: &[f32], hints: &H
     }
     let narrowest_door = doors.iter().copied().min_by(|a, b| a.x.total_cmp(&b.x));
     let scale_for = |door: Option<Vec2>| walkable_scale(width, door.unwrap_or(Vec2::INFINITY).extend(height));
-    let mut scales = vec![scale_for(narrowest_door), scale_for(doors.iter().copied().reduce(Vec2::min))];
+    let usual = scale_for(narrowest_door);
+    let for_any_door = doors.iter().map(|&door| scale_for(Some(door))).fold(usual, f32::min);
+    let for_all_doors = scale_for(doors.iter().copied().reduce(Vec2::min));
+    let mut scales = vec![for_any_door, usual];
+    scales.extend((for_all_doors <= MAX_ENLARGEMENT * usual).then_some(for_all_doors));
     scales.dedup();
-    if scales[1..].iter().any(|&larger| larger > MAX_ENLARGEMENT * scales[0]) {
-        scales.truncate(1);
-    }
     let grid = |walkable: f32| {
         let basis = match narrowest_door {
             _ if hints.scale.or(hints.square).or(hints.storey).is_some() => ScaleBasis::Given,

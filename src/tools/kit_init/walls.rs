@@ -19,6 +19,8 @@ use crate::support::tolerance::SLIVER_LENGTH;
 const MIN_OPENING_WIDTH: f32 = 0.66;
 /// The lowest opening that a body gets through, in metres.
 const MIN_OPENING_HEIGHT: f32 = 1.85;
+/// The highest threshold of a doorway whose name does not say that it is one, in metres.
+const MAX_THRESHOLD: f32 = 0.2;
 /// The widest opening that gets a leaf, as a share of a square.
 const MAX_DOOR_WIDTH: f32 = 0.72;
 /// The range of a house's `condition` that broken walls and closed shutters suit.
@@ -202,7 +204,10 @@ impl<'m> Drafter<'m> {
                 }
             }
             Cutout::None => blank,
-            Cutout::Door(hole) if !words.has(Keyword::Window) => {
+            // An opening that only nearly reaches the floor is a window, unless its name says otherwise.
+            Cutout::Door(hole)
+                if !words.has(Keyword::Window) && (words.has_noun() || hole.bounds.min.y <= MAX_THRESHOLD) =>
+            {
                 Wall { kind: Kind::Doorway, hole: Some(hole), ..blank }
             }
             Cutout::Window(hole) | Cutout::Door(hole) => Wall { kind: Kind::Window, hole: Some(hole), ..blank },

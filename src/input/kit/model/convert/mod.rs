@@ -89,23 +89,25 @@ fn load(bytes: &[u8], file_format: FileFormat, library: &str) -> Result<ufbx::Sc
         obj_mtl_data: library.as_bytes().into(),
         ..LoadOpts::default()
     };
-    ufbx::load_memory(bytes, options).map_err(|error| {
+    ufbx::load_memory(bytes, options).map_err(|error| explain(&error, file_format))
+}
 
-        let (message, hint) = match error.type_ {
-            ErrorType::MemoryLimit => (
-                format!("it takes over {} GiB to read", MAX_MODEL_BYTES >> 30),
-                "export each piece of the kit to its own file",
-            ),
-            ErrorType::TruncatedFile | ErrorType::EmptyFile => ("the file is cut short".to_owned(), "export it again"),
-            _ if file_format == FileFormat::Obj => (
- format!("it is not sound OBJ: {}", excerpt(&error.description).to_lowercase()),
- "look for numbers with a decimal comma, and for faces that name a `v`, `vt` or `vn` which the file lacks"),
-_ => (format!("it is not sound FBX: {}", excerpt(&error.description).to_lowercase()),
-                "export it again; if it came from git, check that its line ends were not changed",
-            ),
-        };
-        ModelError { message, hint: hint.into() }
-    })
+fn explain(error: &ufbx::Error, format: FileFormat) -> ModelError {
+    let why = excerpt(&error.description).to_lowercase();
+    let (message, hint) = match (error.type_, format) {
+        (ErrorType::MemoryLimit, _) => {
+            (format!("it takes over {} GiB to read", MAX_MODEL_BYTES >> 30), "export each piece to its own file")
+        }
+        (ErrorType::TruncatedFile | ErrorType::EmptyFile, _) => ("the file is cut short".into(), "export it again"),
+        (_, FileFormat::Obj) => (
+            format!("it is not sound OBJ: {why}"),
+            "look for decimal commas, and for faces that name a missing `v`, `vt` or `vn`",
+        ),
+        _ => {
+            (format!("it is not sound FBX: {why}"), "export it again, or check that git has not changed its line ends")
+        }
+    };
+    ModelError { message, hint: hint.into() }
 }
 
 fn convert(scene: &ufbx::Scene, folder: &Folder, path: &Path, colors: ColorSpace) -> Result<Converted, ModelError> {
