@@ -20,7 +20,7 @@ const MIN_SHEET_THICKNESS: f32 = 0.12;
 pub const HALF_WALL_LIMIT: f32 = 0.75;
 /// The tallest panel that can be a wall, in storeys.
 const MAX_HEIGHT: f32 = 1.2;
-/// Two walls have their faces in one place if those differ by less than this share of a wall's thickness.
+/// Two walls have their inner faces in one place if those differ by less than this share of a wall's thickness.
 const SAME_FACE: f32 = 0.2;
 /// How deep a window may be sunk into a sheet, as a share of the wall's thickness.
 const MAX_SINKING: f32 = 0.45;
@@ -103,7 +103,9 @@ impl<'m> Drafter<'m> {
         // A wall that is about as thick as the plainest, and in the same place, is moved as that is. Then the two line up.
         let [back, face] = faces(panel);
         let [usual_back, usual_face] = faces(plainest);
-        let is_usual = (face - usual_face).abs().max((back - usual_back).abs()) < SAME_FACE * (usual_face - usual_back);
+        let usual_thickness = usual_face - usual_back;
+        let is_usual = (back - usual_back).abs() < SAME_FACE * usual_thickness
+            && (face - usual_face).abs() < usual_thickness / 2.0;
         let z = if is_usual { usual_face } else { face };
 
         let is_sheet = is_sheet(panel, self.sheet_thickness());

@@ -103,5 +103,5 @@ fn trial_house(kit: &Kit) -> Vec<String> {
     let wings = json!([{ "size": [side, side], "storeys": 2 }, { "at": [side, 0], "size": [2, 2], "roof": "hip" }]);
     let house = json!({ "name": "the trial house", "position": [0, 0, 0], "layout": "programme", "cellar": true, "wings": wings });
     let plans = plan::parse("trial.json", house.to_string().as_bytes(), &mut Vec::new()).houses;
-    messages(&Bake::try_out(plans, &kit))
+    messages(&Bake::try_out(plans, kit))
 }

@@ -109,7 +109,11 @@ impl WallSet<'_> {
         let peers = self.in_same_style(index, wall.kind).filter(|&other| self.walls[other].height == wall.height);
         let plainest = peers.min_by_key(|&other| {
             let model = self.walls[other].part().model;
-            (model.words.has_any(&[Keyword::Broken, Keyword::Base, Keyword::Sided]), model.triangles.len())
+            (
+                model.words.has_any(&[Keyword::Broken, Keyword::Base, Keyword::Sided]),
+                model.triangles.len(),
+                model.words.tokens.len(),
+            )
         });
         plainest == Some(index)
     }

@@ -21,6 +21,8 @@ const MIN_OPENING_WIDTH: f32 = 0.66;
 const MIN_OPENING_HEIGHT: f32 = 1.85;
 /// The highest threshold of a doorway whose name does not say that it is one, in metres.
 const MAX_THRESHOLD: f32 = 0.2;
+/// The thickest frame that is taken for a facing, in metres, if it is also far thinner than the kit's walls.
+const MAX_FACING_THICKNESS: f32 = 0.1;
 /// The widest opening that gets a leaf, as a share of a square.
 const MAX_DOOR_WIDTH: f32 = 0.72;
 /// The range of a house's `condition` that broken walls and closed shutters suit.
@@ -230,7 +232,7 @@ impl<'m> Drafter<'m> {
         if opening.width < MIN_OPENING_WIDTH * wall.span as f32 || opening.height < MIN_OPENING_HEIGHT {
             return Err("its opening is too small for a body; try a larger --scale");
         }
-        if thickness < (plainest.size().z / 3.0).min(self.sheet_thickness() / 2.0) {
+        if thickness < (plainest.size().z / 3.0).min(MAX_FACING_THICKNESS) {
             return Err("it is a facing, too thin to be a wall");
         }
         if wall.span > 2 || (wall.span == 2 && hole.is_arched) {

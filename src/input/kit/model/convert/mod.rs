@@ -53,7 +53,7 @@ fn obj(folder: &Folder, path: &Path, bytes: &[u8]) -> Result<Converted, ModelErr
 
 /// The text of an OBJ or an MTL file. Old exporters write names in a local code page, which must not refuse the model.
 fn decoded(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+    encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// The text of the MTL files that an OBJ file names. A file that was renamed with its model is found too.
