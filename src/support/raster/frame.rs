@@ -28,6 +28,9 @@ struct Sample {
 }
 
 const BACKDROP: Sample = Sample { triangle: None, nearness: 0.0 };
+/// The factor on the nearness of a back face in a cut-away. Some kits model each face twice, back to back, and the front one
+/// must win.
+const SECTION_BIAS: f32 = 0.9997;
 
 /// One sample of a blended triangle that is in front of the nearest solid surface.
 struct BlendedSample {
@@ -107,7 +110,9 @@ impl Band<'_> {
             let is_solid = scene.material(triangle.face).alpha == Alpha::Opaque;
             let lowest = scene.corners(triangle.face).iter().map(|corner| corner.position.y).fold(f32::MAX, f32::min);
             let is_above_ground = scene.ground.as_ref().is_none_or(|ground| lowest >= ground.height);
+            let bias = if triangle.is_back && scene.back_color.is_some() { SECTION_BIAS } else { 1.0 };
             triangle.cover(self.rows.clone(), width, |column, row, nearness| {
+                let nearness = nearness * bias;
                 let sample = &mut samples[self.index(column, row)];
                 if nearness > sample.nearness
                     && (is_above_ground || !self.shader.is_under_ground(position(column, row), nearness))

@@ -299,3 +299,14 @@ fn any_character_leaves_a_mark_and_nothing_is_drawn_off_the_canvas() {
     assert_eq!(written("木"), written("\n"));
     assert!(written("木") != written("") && written("é and more") != written("e and more"));
 }
+
+#[test]
+fn in_a_cut_away_a_face_hides_the_back_of_its_twin() {
+    let corners = [[-3.0, -3.0, -2.0], [3.0, -3.0, -2.5], [3.0, 3.0, -2.9], [-3.0, 3.0, -2.4]];
+    let [a, b, c, d] = corners;
+    let surfaces = [[d, c, b, a], corners].map(|corners| Surface::new(quad(corners), glowing([HALF; 3], json!({}))));
+    let canvas = render(&Scene { back_color: Some(Vec3::ZERO), ..Scene::new(surfaces.into(), DARK) }, &camera());
+    for step in 0..SIDE {
+        assert_near(light(&canvas, step, step), [HALF; 3]);
+    }
+}
