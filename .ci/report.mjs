@@ -34,7 +34,7 @@ function breakKit() {
   writeJson('plan.json', { name: HOSTILE, position: [9, 0, 9], rotation: 30, wings, chimneys: [[0, 0]] });
 }
 
-async function open(browser, out, { pictures }) {
+async function open(browser, out, { pictures, models = false }) {
   const page = await browser.newPage({ offline: true, viewport: { width: 1280, height: 900 } });
   const [url, complaints] = [pathToFileURL(join(folder, out, 'report.html')).href, []];
   page.on('console', (message) => complaints.push(message.text()));
@@ -45,7 +45,8 @@ async function open(browser, out, { pictures }) {
   });
   await page.goto(url);
 
-  assert.deepEqual(await page.locator('h2').allTextContents(), ['To do', 'Street', 'Faults', 'Budgets', 'Floor plans']);
+  const sections = ['To do', 'Street', ...(models ? ['Models'] : []), 'Faults', 'Budgets', 'Floor plans'];
+  assert.deepEqual(await page.locator('h2').allTextContents(), sections);
   assert.equal(await page.locator('h1').textContent(), HOSTILE);
   assert.equal(await page.locator('script, #injected, [onerror]').count(), 0);
   const wrong = await page.evaluate(async () => {
@@ -97,7 +98,7 @@ try {
   assert.equal(await plain.locator('.map title').textContent(), HOSTILE);
   assert.ok((await plain.locator('.house h3').textContent()).startsWith(HOSTILE));
   await open(browser, 'pictures', { pictures: true });
-  const check = await open(browser, 'check', { pictures: true });
+  const check = await open(browser, 'check', { pictures: true, models: true });
   assert.ok((await check.locator('article.error figcaption').textContent()).startsWith(HOSTILE));
 
   const placeholders = await workThroughToDo(check);
