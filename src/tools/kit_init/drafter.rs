@@ -109,7 +109,7 @@ pub struct Drafter<'m> {
     pub tinted: SortedSet<MaterialId>,
     /// The noun of what the recogniser at work looks for, if the names of its candidates may not say that.
     pub sought: Option<&'static str>,
-    /// That noun for each model that only lost to a better one, by the model's label.
+    /// The models that fitted but lost to a better one, by label, each with the noun that was `sought` when it lost.
     pub runners_up: SortedMap<String, Option<&'static str>>,
     /// Why each model was rejected, by the model's label.
     reasons: SortedMap<String, String>,

@@ -68,7 +68,8 @@ impl<'m> Drafter<'m> {
         }
     }
 
-    /// With nothing else to go by, a wall that is modelled on the edge of a square has its back to the square's middle.
+    /// Whether the walls are modelled on a square's -Z edge, with the origin at its middle. That is the last clue to their
+    /// facing: the side towards the middle is taken for the inside.
     fn have_backs_to_origin(&self, walls: &[Part<'m>]) -> bool {
         plainest(walls).is_some_and(|wall| wall.max.z < -wall.size().z.max(self.grid.square / 8.0))
     }

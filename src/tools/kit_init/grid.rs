@@ -54,7 +54,7 @@ pub enum ScaleBasis {
     Given,
     /// The models are life size in metres, or in another common unit.
     Unit,
-    /// It was chosen so that a body fits through the doors.
+    /// The scale was chosen so that a body fits through the doors.
     Doors,
     /// The kit has no door to measure.
     Storey,

@@ -28,10 +28,10 @@ pub struct ModelContext {
 /// The axis that points up in a kit's models.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum UpAxis {
-    /// As glTF has it.
+    /// Y points up, as in glTF.
     #[default]
     Y,
-    /// As Blender and 3ds Max have it.
+    /// Z points up, as in Blender and 3ds Max.
     Z,
 }
 
