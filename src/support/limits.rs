@@ -136,6 +136,8 @@ pub mod kit {
     pub const LENGTH: RangeInclusive<f64> = 0.05..=200.0;
     /// The height of a window's sill, in metres. A furnishing rule's `height` and `clear` have the same range.
     pub const SILL: RangeInclusive<f64> = 0.0..=16.0;
+    /// How far the middle of a window is from the middle of its wall, in metres.
+    pub const WINDOW_X: RangeInclusive<f64> = -16.0..=16.0;
     pub const WEIGHT: RangeInclusive<f64> = 0.001..=1000.0;
     /// The number of pieces that a furnishing rule puts in a room, or at each host.
     pub const COUNT: RangeInclusive<u32> = 1..=64;

@@ -291,8 +291,8 @@ fn names_that_are_run_together_a_scale_of_many_digits_and_a_pair_of_leaves() {
     let project = project_of(
         &vec![
             ("greywall01", block("clay", [-1.5, 1.5], [0.0, 2.2], body)),
-            ("greydoorway01", pierced("clay", [3.0, 2.2], body, 1.4, [0.0, 1.7])),
-            ("oakdoor01", block("oak", [0.0, 0.7], [0.0, 1.7], [0.0, 0.05])),
+            ("greydoorway01", pierced("clay", [3.0, 2.2], body, 1.1, [0.0, 1.7])),
+            ("oakdoor01", block("oak", [0.0, 0.55], [0.0, 1.7], [0.0, 0.05])),
             ("oakfloor01", block("oak", [0.0, 3.0], [0.0, 0.1], [0.0, 3.0])),
         ],
         |shape| shape.moved([60.0, 0.0, 90.0]),
@@ -327,7 +327,7 @@ fn the_report_gives_each_models_verdict_and_the_line_under_it_changes_that() {
     assert!(page.contains("left out stairs &lt;b&gt;.gltf") && !page.contains("<b>.gltf"));
     assert!(page.find("<h3>slope") < page.find("<h3>sconce"), "a roof shows more than a lamp");
 
-    let flags = ["floor_small.gltf=floor", "window.gltf=none", "stairs &lt;b&gt;.gltf=prop", "wall_tiny.gltf=wall"];
+    let flags = ["floor_small.gltf=floor", "window.gltf=none", "stairs &lt;b&gt;.gltf=stairs", "wall_tiny.gltf=wall"];
     assert!(flags.iter().all(|flag| page.contains(&format!("--kind '{flag}'"))));
     let draft =
         project.draft(&["--kind", flags[0], "--kind", flags[1], "--kind", "stairs <b>.gltf=prop", "--kind", flags[3]]);
@@ -369,4 +369,133 @@ fn a_banner_that_was_modelled_inside_a_thick_wall_hangs_on_its_face() {
     let draft = project.draft(&[]);
     let banner = &of_kind(&draft, "decoration")[0]["model"];
     assert_eq!((&banner["turn"], numbers(&banner["offset"])[2]), (&Value::Null, -0.1));
+}
+
+#[test]
+fn a_window_beside_a_door_is_glazed_and_a_wide_pair_of_leaves_opens_as_two_doors() {
+    let body = [0.0, 0.125];
+    let solid = |across, up| block("clay", across, up, body);
+    let with_window = pierced("clay", [2.8, 3.0], body, 1.8, [0.0, 2.2])
+        .and(solid([-2.0, -1.4], [0.0, 3.0]))
+        .and(solid([1.4, 1.9], [0.0, 1.0]).and(solid([1.4, 1.9], [2.0, 3.0])).and(solid([1.9, 2.0], [0.0, 3.0])));
+    let (project, draft) = drafted(vec![
+        ("wall", solid([-2.0, 2.0], [0.0, 3.0])),
+        ("wall_door_window", with_window),
+        ("door", block("oak", [0.0, 0.9], [0.0, 2.2], [0.0, 0.05])),
+        ("floor", block("oak", [0.0, 4.0], [0.0, 0.1], [0.0, 4.0])),
+        ("stairs", flight("oak", [1.2, 3.0, 3.6], 16)),
+    ]);
+    let doorway = of_kind(&draft, "doorway")[0];
+    assert_eq!((&doorway["double"], &doorway["glaze"]), (&json!(true), &json!(true)));
+    assert_eq!(
+        (&doorway["window"]["size"], doorway["window"]["x"].as_f64().map(f64::abs)),
+        (&json!([0.5, 1]), Some(1.65))
+    );
+    assert_eq!(of_kind(&draft, "leaf")[0]["door"], json!([0.9, 2.2]));
+
+    let cell = project.json("out/cells/0_0/cell.json");
+    let leaves = Vec::from_iter(items(&cell["houses"][0]["doors"]).filter(|door| door["kind"] == "street"));
+    let [first, second] = leaves[..] else { panic!("{leaves:?}") };
+    assert_eq!(first["key"].as_str().unwrap().replace("/door/", "/second_leaf/"), second["key"]);
+    assert_eq!(first["swing"].as_f64(), second["swing"].as_f64().map(|degrees| -degrees));
+}
+
+/// A wall of 2 x 3 m that is one quad of brickwork, with a dark rectangle painted on it between these shares of its height.
+fn textured_wall(painted: Option<[f32; 2]>) -> Value {
+    let pixel = |x: u32, y: u32| {
+        let is_inside =
+            |[bottom, top]: [f32; 2]| (16..48).contains(&x) && (bottom..top).contains(&(1.0 - (y as f32 + 0.5) / 64.0));
+        image::Rgb(match painted {
+            Some(range) if is_inside(range) => [70u8, 40, 20],
+            _ if y.is_multiple_of(8) => [220, 220, 210],
+            _ => [190, 110, 90],
+        })
+    };
+    let mut png = std::io::Cursor::new(Vec::new());
+    image::RgbImage::from_fn(64, 64, pixel).write_to(&mut png, image::ImageFormat::Png).unwrap();
+    let shape = sheet("brick", [-1.0, 1.0], [0.0, 3.0], 0.0);
+    let corners = shape.triangles().iter().flat_map(|(_, corners)| *corners);
+    let uvs = Vec::from_iter(corners.flat_map(|[x, y, _]| [x / 2.0 + 0.5, 1.0 - y / 3.0]).flat_map(f32::to_le_bytes));
+    let mut gltf = shape.gltf();
+    let mut add = |list: &str, item: Value| gltf[list].as_array_mut().unwrap().push(item);
+    add("buffers", json!({ "byteLength": uvs.len(), "uri": data_uri(&uvs) }));
+    add("bufferViews", json!({ "buffer": 1, "byteLength": uvs.len() }));
+    add("accessors", json!({ "bufferView": 1, "componentType": 5126, "count": 6, "type": "VEC2" }));
+    gltf["meshes"][0]["primitives"][0]["attributes"]["TEXCOORD_0"] = json!(1);
+    gltf["images"] = json!([{ "uri": data_uri(png.get_ref()) }]);
+    gltf["textures"] = json!([{ "source": 0 }]);
+    gltf["materials"][0]["pbrMetallicRoughness"] = json!({ "baseColorTexture": { "index": 0 } });
+    gltf
+}
+
+#[test]
+fn a_door_and_a_window_that_are_only_in_a_texture_open_and_glow() {
+    let project = project_of(&bare_with(&["wall", "window", "doorway", "door"], Vec::new()), |shape| shape);
+    let walls =
+        [("wall", None), ("wall_door", Some([0.0, 0.75])), ("wall_window", Some([0.375, 0.75])), ("wall_door_b", None)];
+    for (name, painted) in walls {
+        project.write(&format!("art/{name}.gltf"), textured_wall(painted).to_string());
+    }
+    let draft = project.draft(&[]);
+    assert_eq!(of_kind(&draft, "doorway")[0]["door"], json!([1, 2.25]));
+    assert_eq!(of_kind(&draft, "leaf")[0]["model"][0]["file"], "wall_door.gltf");
+    assert!(reason(&draft, "wall_door_b.gltf").contains("no flat door"));
+    let pane = &of_kind(&draft, "window")[0]["panes"][0];
+    assert!((numbers(&pane["max"])[1] - numbers(&pane["min"])[1] - 1.125).abs() < 0.02, "{pane}");
+    project.bake_and_walk([4, 3]);
+    assert!(has_panes(&project));
+}
+
+#[test]
+fn a_long_window_with_no_name_does_not_set_the_scale() {
+    let body = [0.0, 0.2];
+    let models = vec![
+        ("m1", block("clay", [-1.5, 1.5], [0.0, 2.2], body)),
+        ("m2", pierced("clay", [3.0, 2.2], body, 1.2, [0.0, 1.7])),
+        ("m3", pierced("clay", [3.0, 2.2], body, 0.5, [0.16, 1.7])),
+    ];
+    let draft = project_of(&models, |shape| shape).draft(&[]);
+    assert_eq!((&draft["square"], &of_kind(&draft, "window")[0]["model"]["file"]), (&json!(4), &json!("m3.gltf")));
+}
+
+#[test]
+fn a_roof_a_stair_and_a_door_of_the_wrong_shape_are_used_when_they_are_named() {
+    let roof = prism("tin", &[[0.0, 0.0], [0.7, 0.0], [0.0, 0.5]], [0.0, 0.3]);
+    let models = bare_with(
+        &["stairs", "door"],
+        vec![
+            ("roof", roof),
+            ("stairs", flight("oak", [0.3, 0.6, 0.8], 16)),
+            ("door", block("oak", [0.0, 0.5], [0.0, 0.2], [0.0, 0.02])),
+        ],
+    );
+    let project = project_of(&models, |shape| shape);
+    let counts = |draft: Value| ["slope", "stair", "leaf"].map(|kind| of_kind(&draft, kind).len());
+    assert_eq!(counts(project.draft(&[])), [0; 3]);
+    project.run(&["kit", "check", "kits/kit.json"]).exits(0);
+    let page = String::from_utf8(project.read("kit-report/report.html")).unwrap();
+    let flags = ["roof.gltf=roof", "stairs.gltf=stairs", "door.gltf=door"];
+    assert!(flags.iter().all(|flag| page.contains(&format!("--kind '{flag}'"))));
+    assert_eq!(counts(project.draft(flags.map(|flag| ["--kind", flag]).as_flattened())), [1; 3]);
+    project.bake_and_walk([4, 3]);
+}
+
+#[test]
+fn a_grid_that_misreads_the_kit_is_guessed_again_unless_members_were_edited() {
+    let first = vec![("wall_shed", block("oak", [-1.5, 1.5], [0.0, 4.0], [0.0, 0.1]))];
+    for is_edited in [false, true] {
+        let project = project_of(&first, |shape| shape);
+        let mut draft = project.draft(&[]);
+        assert_eq!(draft["square"], 3);
+        if is_edited {
+            draft["members"][0]["weight"] = json!(2);
+            project.write("kits/kit.json", draft.to_string());
+        }
+        for (name, shape) in bare(2.0, 3.0) {
+            project.write(&format!("art/{name}.gltf"), shape.gltf().to_string());
+        }
+        let run = project.init(&[]).exits(0);
+        assert_eq!(project.json("kits/kit.json")["square"], if is_edited { 3 } else { 2 });
+        assert_eq!(run.stdout.contains("--square 2 --storey 3"), is_edited, "{}", run.stdout);
+    }
 }

@@ -25,22 +25,51 @@ pub fn finish(spec: &Spec, submeshes: &mut Vec<Submesh>, materials: &mut Materia
         let left = if spec.kind == Kind::Leaf { 0.0 } else { -door.width / 2.0 };
         Aabb::new([left, 0.0, 0.0], [left + door.width, door.height, 0.0])
     });
-    if let Some(opening) = door.or(spec.window) {
-        let depths = depths_beside(submeshes, opening);
-        match spec.kind {
-            _ if !spec.is_cut => {}
-            Kind::Leaf => trim_leaf(submeshes, opening),
-            _ => cut_out(submeshes, opening, door.is_some()),
-        }
-        if spec.is_glazed {
-            let z = depths.map_or(0.0, |[back, front]| back.vertex.position.z.midpoint(front.vertex.position.z));
-            let mut mesh = Mesh::default();
-            mesh.add_polygon(corners(opening).map(|corner| Vertex::new(corner.extend(z), Vec3::Z)));
-            submeshes.push(Submesh { material: materials.glass(), aspect: None, mesh });
-        }
+    // The glass is placed before anything is cut, since the cut may take the surfaces that give its depth.
+    let glass = spec.window.filter(|_| spec.is_glazed).map(|window| glass(submeshes, window, door));
+    match door.or(spec.window).filter(|_| spec.is_cut) {
+        Some(opening) if spec.kind == Kind::Leaf => trim_leaf(submeshes, opening),
+        Some(opening) => cut_out(submeshes, opening, door.is_some()),
+        None => {}
     }
+    submeshes.extend(glass.map(|mesh| Submesh { material: materials.glass(), aspect: None, mesh }));
     separate_panes(submeshes, &spec.panes, materials);
     submeshes.retain(|submesh| !submesh.mesh.is_empty());
+}
+
+/// A sheet across a window, half way through its wall. It leaves out the `door` that the window is beside or over.
+fn glass(submeshes: &[Submesh], window: Aabb, door: Option<Aabb>) -> Mesh {
+    let depths = depths_beside(submeshes, window.union(door.unwrap_or(window)));
+    let z = depths.map_or(0.0, |[back, front]| back.vertex.position.z.midpoint(front.vertex.position.z));
+    let mut sheet = Mesh::default();
+    sheet.add_polygon(corners(window).map(|corner| Vertex::new(corner.extend(z), Vec3::Z)));
+    match door {
+        Some(door) => split_at(sheet, door).outside,
+        None => sheet,
+    }
+}
+
+/// A mesh that has been cut along the sides of a rectangle.
+struct Split {
+    inside: Mesh,
+    outside: Mesh,
+}
+
+/// Cuts a mesh along the sides of a rectangle, as seen from +Z. Faces that are clear of the rectangle stay whole.
+fn split_at(mut mesh: Mesh, rectangle: Aabb) -> Split {
+    let touches = |face: [&Vertex; 3]| {
+        let bounds = Aabb::around(face.map(|corner| corner.position));
+        bounds.min.xy().cmplt(rectangle.max.xy()).all() && bounds.max.xy().cmpgt(rectangle.min.xy()).all()
+    };
+    let mut inside = mesh.filtered(touches);
+    mesh.retain(|face| !touches(face));
+    for side in sides(rectangle) {
+        let mut beyond = inside.clone();
+        beyond.clip(side);
+        mesh.append(&beyond);
+        inside.clip(flipped(side));
+    }
+    Split { inside, outside: mesh }
 }
 
 /// The corners of a rectangle, counter-clockwise as seen from +Z.
@@ -87,18 +116,7 @@ fn cut_out(submeshes: &mut Vec<Submesh>, opening: Aabb, is_door: bool) {
         hole.min.y -= opening.size().y;
     }
     for Submesh { mesh, .. } in submeshes.iter_mut() {
-        let touches_hole = |face: [&Vertex; 3]| {
-            let bounds = Aabb::around(face.map(|corner| corner.position));
-            bounds.min.xy().cmplt(hole.max.xy()).all() && bounds.max.xy().cmpgt(hole.min.xy()).all()
-        };
-        let mut rest = mesh.filtered(touches_hole);
-        mesh.retain(|face| !touches_hole(face));
-        for side in sides(hole) {
-            let mut outside = rest.clone();
-            outside.clip(side);
-            mesh.append(&outside);
-            rest.clip(flipped(side));
-        }
+        *mesh = split_at(std::mem::take(mesh), hole).outside;
     }
     let [low_left, low_right, high_right, high_left] = corners(opening);
     let mut outline = vec![low_left, high_left, high_right, low_right];
@@ -131,20 +149,31 @@ fn edges(line: &[Vec2], [back, front]: [Crossing; 2]) -> Submesh {
     Submesh { material: front.material, aspect: None, mesh }
 }
 
-/// Gives a pane's material to the faces that lie in the `boxes` and look along Z.
+/// Gives a pane's material to the faces that look along Z, as far as they lie in the `boxes`.
 fn separate_panes(submeshes: &mut Vec<Submesh>, boxes: &[Aabb], materials: &mut Materials) {
-    let is_pane = |face: [&Vertex; 3]| {
-        area_vector(face).normalize_or_zero().z.abs() > FACING
-            && boxes.iter().any(|inside| face.iter().all(|corner| inside.contains(corner.position)))
-    };
     let mut panes = Vec::new();
-    for submesh in submeshes.iter_mut().filter(|submesh| !boxes.is_empty() && submesh.mesh.faces().any(is_pane)) {
-        panes.push(Submesh {
-            material: materials.add_as_pane(submesh.material),
-            aspect: None,
-            mesh: submesh.mesh.filtered(is_pane),
-        });
-        submesh.mesh.retain(|face| !is_pane(face));
+    for submesh in submeshes.iter_mut() {
+        let mut mesh = Mesh::default();
+        for &pane in boxes {
+            let is_in_plane = |face: [&Vertex; 3]| {
+                area_vector(face).normalize_or_zero().z.abs() > FACING
+                    && face.iter().all(|corner| (pane.min.z..=pane.max.z).contains(&corner.position.z))
+            };
+            // A face that only reaches under the box's margin is the frame, and is left whole.
+            let core = Aabb::new((pane.min + PROBE).with_z(pane.min.z), (pane.max - PROBE).with_z(pane.max.z));
+            let is_pane = |face: [&Vertex; 3]| {
+                is_in_plane(face) && Aabb::around(face.map(|corner| corner.position)).grown(PRESSED).overlaps(core)
+            };
+            if submesh.mesh.faces().any(is_pane) {
+                let Split { inside, outside } = split_at(submesh.mesh.filtered(is_pane), pane);
+                submesh.mesh.retain(|face| !is_pane(face));
+                submesh.mesh.append(&outside);
+                mesh.append(&inside);
+            }
+        }
+        if !mesh.is_empty() {
+            panes.push(Submesh { material: materials.add_as_pane(submesh.material), aspect: None, mesh });
+        }
     }
     submeshes.extend(panes);
 }

@@ -19,6 +19,10 @@ impl<'a> BaseColor<'a> {
         Self { factor: pbr.color, map }
     }
 
+    pub fn has_texture(&self) -> bool {
+        self.map.is_some()
+    }
+
     /// The linear colour at a vertex with these two UV sets. It takes the nearest texel, and the texture repeats.
     pub fn color(&self, uv: [Vec2; 2]) -> Vec3 {
         self.color_and_alpha(uv).truncate()

@@ -63,6 +63,8 @@ pub struct Spec {
     pub is_cut: bool,
     /// Whether to add a sheet of glass across the `window`.
     pub is_glazed: bool,
+    /// Whether a doorway of one square takes a pair of leaves.
+    pub is_double: bool,
     /// The boxes in which a window's faces are panes, whatever their material.
     pub panes: Vec<Aabb>,
     /// The words by which decorations find this member.
@@ -75,6 +77,11 @@ pub struct Spec {
 }
 
 impl Spec {
+    /// The number of leaves that share a doorway's opening.
+    pub fn leaf_count(&self) -> u32 {
+        if self.is_double { self.span.x.max(2) } else { self.span.x }
+    }
+
     pub fn new(name: String, kind: Kind) -> Self {
         Self {
             name,
@@ -103,6 +110,7 @@ impl Spec {
             backing: false,
             is_cut: false,
             is_glazed: false,
+            is_double: false,
             panes: Vec::new(),
             tags: Vec::new(),
             on: Vec::new(),

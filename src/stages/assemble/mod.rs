@@ -254,6 +254,27 @@ pub struct Door<'k> {
     /// Whether the door is in an outer wall.
     pub is_street: bool,
     pub is_locked: bool,
+    #[serde(skip)]
+    pub pair: Option<Pair>,
+}
+
+/// The place of a leaf in a double door.
+#[derive(Clone, Copy, Debug)]
+pub struct Pair {
+    /// The point on the grid line where the two leaves meet.
+    pub middle: Vec2,
+    /// Whether the leaf shares the doorstep of the other one, and has none of its own.
+    pub is_second: bool,
+}
+
+impl Assembly<'_> {
+    /// The place of an aperture's leaf in a double door, if it is half of one.
+    pub fn pair_of(&self, aperture: &Aperture) -> Option<Pair> {
+        match aperture.kind {
+            ApertureKind::Doorway(door) => self.doors[door].pair,
+            _ => None,
+        }
+    }
 }
 
 impl Door<'_> {

@@ -62,6 +62,7 @@ impl<'k> Assembler<'_, 'k> {
             self.put_partition(choice, bay, EdgeFit::WHOLE);
             if is_shared_side {
                 self.hang_leaves(bay, Run { first: bay.edge, length: 1 }, choice);
+                self.window_aperture(bay, choice);
             }
             return Some(choice);
         }

@@ -33,7 +33,7 @@ impl Assembler<'_, '_> {
             ApertureKind::Passage | ApertureKind::Doorway(_) => {
                 let far = match aperture.to {
                     Some(_) => self.approach(threshold, aperture.normal, storey, staircases),
-                    None => self.street_path(threshold, aperture.normal),
+                    None => self.street_path(aperture, threshold),
                 };
                 (self.approach(threshold, -aperture.normal, storey, staircases), far)
             }
@@ -42,15 +42,15 @@ impl Assembler<'_, '_> {
     }
 
     /// The points that lead from the street up to the door with this threshold.
-    fn street_path(&self, threshold: Vec3, outward: Vec3) -> Vec<Vec3> {
+    fn street_path(&self, aperture: &Aperture, threshold: Vec3) -> Vec<Vec3> {
+        let outward = aperture.normal;
         let beyond = Square::under(threshold.xz() / self.size.square + outward.xz() / 2.0);
         let mut paths = self.street_paths.iter();
-        let Some((&door, path)) = paths.find(|(door, _)| door.beyond() == beyond && door.side.outward() == outward)
-        else {
+        let Some((_, path)) = paths.find(|(door, _)| door.beyond() == beyond && door.side.outward() == outward) else {
             return Vec::new();
         };
         // The way to a double door leads to its middle, so a body steps in front of its own leaf before it goes in.
-        let before_leaf = self.site.is_double(door).then(|| threshold + outward * APPROACH_DISTANCE);
+        let before_leaf = self.out.pair_of(aperture).map(|_| threshold + outward * APPROACH_DISTANCE);
         path.iter().rev().copied().chain(before_leaf).collect()
     }
 

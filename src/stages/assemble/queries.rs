@@ -174,10 +174,10 @@ fn leaves<'k>(kit: &'k Kit) -> impl Fn(&Demand<'k>) -> Vec<Demand<'k>> {
         let answers = kit.members().iter().filter(|member| member.spec.answers(&doorway.query));
         let squeezed = |member: &Member| {
             let squeeze = kit.size.wall_height(doorway.query.height) / kit.size.wall_height(member.spec.height);
-            member
-                .spec
-                .door
-                .map(|door| Opening { width: door.width / member.spec.span.x as f32, height: door.height * squeeze })
+            member.spec.door.map(|door| Opening {
+                width: door.width / member.spec.leaf_count() as f32,
+                height: door.height * squeeze,
+            })
         };
         let mut doors: Vec<Option<Opening>> = answers.map(squeezed).collect();
         if doors.is_empty() {

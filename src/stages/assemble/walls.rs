@@ -171,16 +171,14 @@ impl<'k> Assembler<'_, 'k> {
             }
         }
         self.put_under_roof(wall.backed_by(Owner::Room(bay.room)), storey, edge.square);
-        if let Some(opening) = choice.member.spec.window {
-            let [min, max] = [opening.min, opening.max].map(|corner| (corner * choice.scale).with_z(0.0));
-            self.aperture(bay, ApertureKind::Window, Aabb::new(min, max));
+        if boundary.is_way() {
+            self.hang_leaves(bay, run, choice);
+        } else if choice.member.spec.window.is_some() {
             for edge in run.edges() {
                 self.awning(storey, edge, bay.room);
             }
         }
-        if boundary.is_way() {
-            self.hang_leaves(bay, run, choice);
-        }
+        self.window_aperture(bay, choice);
         for edge in run.edges().filter(|_| storey == 0) {
             let ends = self.outer_ends(0, Run { first: edge, length: 1 });
             let bay = Bay { edge, frame: self.edge_frame(0, edge), ..bay };
@@ -252,15 +250,29 @@ impl<'k> Assembler<'_, 'k> {
         boxes.extend(in_wall_frame.filter(is_underfoot));
     }
 
+    /// Adds the aperture of a member's window, if it has one.
+    pub fn window_aperture(&mut self, bay: Bay, choice: Choice) {
+        if let Some(opening) = choice.member.spec.window {
+            let [min, max] = [opening.min, opening.max].map(|corner| (corner * choice.scale).with_z(0.0));
+            self.aperture(bay, ApertureKind::Window, Aabb::new(min, max));
+        }
+    }
+
     /// Adds an aperture in a bay's wall. `opening` is in the bay's frame.
     pub fn aperture(&mut self, bay: Bay, kind: ApertureKind, opening: Aabb) {
         let what = match kind {
             ApertureKind::Window => "window",
-            ApertureKind::Doorway(_) => "door",
+            ApertureKind::Doorway(door) => {
+                return self.keyed_aperture(self.out.doors[door].key.clone(), bay, kind, opening);
+            }
             ApertureKind::Passage | ApertureKind::StairWell | ApertureKind::OpenSide => "passage",
         };
+        self.keyed_aperture(bay.at().key(&self.plan.name, what), bay, kind, opening);
+    }
+
+    fn keyed_aperture(&mut self, key: String, bay: Bay, kind: ApertureKind, opening: Aabb) {
         self.out.apertures.push(Aperture {
-            key: bay.at().key(&self.plan.name, what),
+            key,
             at: bay.at(),
             kind,
             from: bay.room,

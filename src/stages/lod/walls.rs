@@ -92,7 +92,8 @@ pub fn panels(source: &ProxySource, baker: &ProxyBaker, kept: &mut Vec<Part>) ->
     if is_near && member.spec.kind != Kind::Gable {
         panels.extend(face(Vec3::NEG_Z, back).map(|panel| Panel { aspect: Aspect::Back, ..panel }));
     }
-    if !is_near {
+    // The panels of a doorway have no hole for a window beside the door.
+    if !is_near || member.spec.door.and(member.spec.window).is_some() {
         bring_forward(source, kept);
     }
 

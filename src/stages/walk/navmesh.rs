@@ -68,7 +68,7 @@ impl NavmeshBuilder<'_> {
                 for aperture in apertures().filter(|aperture| aperture.to.is_none()) {
                     let is_outside = |point: &Vec3| (point - aperture.bounds.center()).dot(aperture.normal) > 0.0;
                     // The path from a leaf of a double door has one more point, just outside that leaf.
-                    let is_double = aperture.at.as_edge().is_some_and(|edge| self.site.is_double(edge));
+                    let is_double = assembly.pair_of(aperture).is_some();
                     let outside_path: Vec<Vec3> =
                         aperture.path.iter().copied().filter(is_outside).skip(is_double.into()).collect();
                     rects.extend(match outside_path[..] {
@@ -76,8 +76,10 @@ impl NavmeshBuilder<'_> {
                         [exit] => self.doorstep(aperture, exit, -LANE_SHORTFALL, &blocked),
                         _ => self.outdoor_steps(aperture, &outside_path, &blocked),
                     });
-                    rects.extend(self.street_edge_rect(aperture));
-                    exits.extend(outside_path.last().filter(|_| !self.is_second_leaf(aperture)));
+                    if !self.is_second_leaf(aperture) {
+                        rects.extend(self.street_edge_rect(aperture));
+                        exits.extend(outside_path.last());
+                    }
                 }
             }
         }
@@ -102,15 +104,15 @@ impl NavmeshBuilder<'_> {
         let across = |stair: &StairSurface| stair.climbs.map_or(Vec2::ZERO, |climbs| climbs.next().direction().abs());
         let wells = stairs.map(|stair| stair.well.snapped().grown(across(stair) * self.margin()));
         // Each leaf of a double door opens alone, so a path keeps clear of the edge of the other.
-        let doubles = self.site.plan.doors.iter().filter(|door| storey == 0 && door.is_double);
-        let stiles = doubles.map(|door| self.site.door_middle(door.edge) * self.size.square);
+        let on_storey = self.assembly.apertures.iter().filter(|aperture| aperture.at.storey == storey);
+        let stiles = on_storey.filter_map(|aperture| Some(self.assembly.pair_of(aperture)?.middle));
         let stiles = stiles.map(|stile| Patch::between(stile, stile).grown(Vec2::splat(self.margin())));
         solids.chain(wells).chain(stiles).map(Patch::snapped_outward).collect()
     }
 
     /// Whether a doorway is the second half of a double door, and so shares the steps of the first.
     fn is_second_leaf(&self, door: &Aperture) -> bool {
-        self.site.plan.doors.iter().any(|planned| planned.second_leaf() == door.at.as_edge())
+        self.assembly.pair_of(door).is_some_and(|pair| pair.is_second)
     }
 
     /// The floor that slopes from a street door down to `exit`, and reaches `beyond` metres past it.

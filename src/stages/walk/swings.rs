@@ -191,7 +191,7 @@ pub fn rehang(builder: HouseBuilder, layout: &mut Layout, assembly: &Assembly, t
                 continue;
             }
             let Some(edge) = aperture.at.as_edge() else { continue };
-            let mut swings = other_swings(builder, layout, aperture.at.storey, edge, door.hung).into_iter();
+            let mut swings = other_swings(builder, layout, aperture.at.storey, edge, door).into_iter();
             let boundary = match swings.find(|&swing| tester.nearest_trap(doorway, swing).is_none()) {
                 Some(swing) => Boundary::Door(swing),
                 None if !is_street && builder.may_change(aperture) && !tester.has_retreat(doorway) => Boundary::Passage,
@@ -208,10 +208,12 @@ pub fn rehang(builder: HouseBuilder, layout: &mut Layout, assembly: &Assembly, t
 }
 
 /// The other ways that the plan and the layout allow a door to hang, with the smallest change first.
-fn other_swings(builder: HouseBuilder, layout: &Layout, storey: Storey, edge: Edge, hung: Swing) -> Vec<Swing> {
-    if storey == 0 && builder.site.is_double(edge) {
+fn other_swings(builder: HouseBuilder, layout: &Layout, storey: Storey, edge: Edge, door: &Door) -> Vec<Swing> {
+    if door.pair.is_some() {
         return Vec::new();
     }
+    let hung = door.hung;
+
     let floor = &layout.floors[&storey];
     let pin = builder.site.plan.inside.pin(storey, edge).map(|pin| pin.kind);
     let other_side = if hung.into == edge.square { edge.beyond() } else { edge.square };

@@ -7,11 +7,14 @@ use serde_json::{Value, json};
 use super::drafter::Drafter;
 use super::existing::{self, ExistingManifest};
 use super::fields;
-use super::hints::{Alias, Hints, UNSOUND};
+use super::grid::Grid;
+use super::hints::{Alias, Hints, OldGuesses, UNSOUND};
 use super::hypotheses::{self, Guess, Sureness};
 use super::merge::{Authority, Changes, Merge};
+use super::part::near;
 use super::paths::{absolute, relative};
 use super::scan::{self, Model, Scan, Wish};
+use super::shapes::TRIM_TOLERANCE;
 use super::{furniture, verdicts};
 use crate::input::kit::{FORMAT, Folder, Kind};
 use crate::pipeline::store::{self, StoreError};
@@ -26,6 +29,9 @@ const ESSENTIAL_KINDS: [Kind; 6] = [Kind::Wall, Kind::Window, Kind::Doorway, Kin
 const MAX_TRIALS: usize = 4;
 /// A hypothesis with less than this share of the best score misreads the kit, even if its trial house stands.
 const MIN_SCORE_SHARE: f32 = 0.5;
+
+/// An earlier draft misread the kit if its grid gets less than this share of the score of a fresh guess.
+const MISREAD_SHARE: f32 = 0.75;
 
 /// A manifest that is ready to be written, with a summary for the user. If the file already existed, the artist's edits
 /// are kept.
@@ -61,15 +67,38 @@ pub struct Draft {
 impl Draft {
     /// Drafts the manifest at `path` from the models in `folder` and its subfolders. Nothing is written yet.
     pub fn new(folder: &Path, path: &Path, flags: &Hints) -> Result<Self, Vec<Fault>> {
-        let hints = flags.or_from_manifest(&ExistingManifest::read(path)?);
+        let existing = ExistingManifest::read(path)?;
+        let mut hints = flags.or_from_manifest(&existing, OldGuesses::Keep);
         let memo = Memo::keeping();
         let Scan { mut models, materials, mut refused, missing } = read_models(folder, memo.clone())?;
         apply_aliases(&mut models, &hints, flags)?;
         let unwanted = models.extract_if(.., |model| model.wish == Wish::LeaveOut);
         refused.extend(unwanted.map(|model| (model.label(), "--kind leaves it out".to_owned())));
 
+        // An earlier draft's grid stays, since plans and edited members are measured in it, unless it misread the kit.
+        let mut ranked = hypotheses::ranked(&models, &materials, &hints);
+        let mut better_grid = None;
+        if existing.value("drafted").is_some() {
+            let fresh_hints = flags.or_from_manifest(&existing, OldGuesses::Drop);
+            let fresh = hypotheses::ranked(&models, &materials, &fresh_hints);
+            let guessed_square =
+                hints.square.filter(|_| fresh_hints.square.or(fresh_hints.storey).or(fresh_hints.scale).is_none());
+            let is_other_family = guessed_square.is_some_and(|square| {
+                let Grid { square: fresh_square, scale, .. } = fresh[0].grid;
+                fresh[0].score > 0.0
+                    && !near(square / hints.scale.unwrap_or(1.0), fresh_square / scale.x, 2.0 * TRIM_TOLERANCE)
+            });
+            if is_other_family || ranked[0].score < MISREAD_SHARE * fresh[0].score {
+                if existing.has_edited_members() {
+                    better_grid = Some(fresh[0]);
+                } else {
+                    hints = fresh_hints;
+                    ranked = fresh;
+                }
+            }
+        }
+
         // Proving may drop members, so hypotheses are proved until none that is left could do better.
-        let ranked = hypotheses::ranked(&models, &materials, &hints);
         let mut best: Option<((bool, f32), Self)> = None;
         for hypothesis in ranked.iter().take(MAX_TRIALS) {
             if best.as_ref().is_some_and(|(merit, _)| *merit >= (true, hypothesis.score))
@@ -85,6 +114,7 @@ impl Draft {
             draft.missing_textures = missing.clone();
             if !draft.is_furniture {
                 draft.guesses = hypothesis.guesses(&ranked, &hints);
+                draft.guesses.extend(better_grid.map(|better| better.passed_over()));
                 draft.guesses.extend(drafter.plain_wall.map(|_| outside_guess(&drafter)));
             }
             let merit = (draft.problems.is_empty(), hypotheses::score(&drafter));

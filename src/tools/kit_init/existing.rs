@@ -175,6 +175,12 @@ impl ExistingManifest {
         self.fields.get(field).map(|written| &written.value)
     }
 
+    /// Whether the artist has written or changed any member.
+    pub fn has_edited_members(&self) -> bool {
+        let mut members = self.members.iter().map(|member| &member.value);
+        members.any(|member| !self.marks.is_untouched(Key::Member(&member_name(member)), member))
+    }
+
     /// A field's value, if the artist wrote it or has changed it.
     pub fn edited(&self, field: &str) -> Option<&Value> {
         self.value(field).filter(|value| !self.marks.is_untouched(Key::Field(field), value))

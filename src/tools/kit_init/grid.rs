@@ -169,7 +169,10 @@ fn wall_panels(models: &[Model]) -> Vec<Panel<'_>> {
         let Some(part) = upright(model) else { continue };
         let cutout = holes::cutout(&[part], part.bounds());
         let door = match cutout {
-            Cutout::Door(hole) if !model.words.has(Keyword::Window) => Some(hole.bounds),
+            Cutout::Door(hole) if !model.words.has_noun() && hole.has_sill(part.bounds().max.y) => None,
+            Cutout::Door(hole) if !model.words.has(Keyword::Window) || model.words.has(Keyword::Door) => {
+                Some(hole.bounds)
+            }
             Cutout::None if model.words.has(Keyword::Door) && model.words.has(Keyword::Wall) => {
                 painted::door(part, part.bounds())
             }

@@ -113,9 +113,16 @@ impl Alias {
     }
 }
 
+/// What becomes of the up axis, the grid and the scale that an earlier draft guessed.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum OldGuesses {
+    Keep,
+    Drop,
+}
+
 impl Hints {
     /// These hints, with their gaps filled from the existing manifest.
-    pub(super) fn or_from_manifest(&self, existing: &ExistingManifest) -> Self {
+    pub(super) fn or_from_manifest(&self, existing: &ExistingManifest, old_guesses: OldGuesses) -> Self {
         let positive_number = |value: Option<&Value>| {
             value
                 .and_then(|value| value.as_f64().or(value[0].as_f64()))
@@ -126,16 +133,17 @@ impl Hints {
         // Square, storey and scale depend on each other. Until the user changes one, all three keep their values, so
         // that new models cannot move the grid under members that have been edited.
         // A draft that built no sound house has settled nothing.
-        let is_unsound = existing.value("drafted").is_some_and(|notes| notes[UNSOUND] == true);
+        let is_open =
+            existing.value("drafted").is_some_and(|notes| notes[UNSOUND] == true || old_guesses == OldGuesses::Drop);
         let is_changed =
-            is_unsound || sizes.iter().any(|(field, flag)| flag.is_some() || existing.edited(field).is_some());
+            is_open || sizes.iter().any(|(field, flag)| flag.is_some() || existing.edited(field).is_some());
         let [square, storey, scale] = sizes.map(|(field, flag)| {
             flag.or(positive_number(if is_changed { existing.edited(field) } else { existing.value(field) }))
         });
         // A manifest that was written by hand, and gives no scale, has a scale of 1.
         let is_handwritten = existing.value("square").is_some() && existing.value("drafted").is_none();
 
-        let up = if is_unsound { existing.edited("up") } else { existing.value("up") };
+        let up = if is_open { existing.edited("up") } else { existing.value("up") };
         let notes = existing.value("drafted").unwrap_or(&Value::Null);
         let remembered = notes["kinds"].as_object().into_iter().flatten();
         let remembered = remembered.filter_map(|(pattern, noun)| format!("{pattern}={}", noun.as_str()?).parse().ok());
@@ -148,7 +156,7 @@ impl Hints {
             up: self
                 .up
                 .or(up.and_then(|up| UpAxis::spelt(up.as_str()?)))
-                .or((!is_unsound && !existing.members.is_empty()).then_some(UpAxis::Y)),
+                .or((!is_open && !existing.members.is_empty()).then_some(UpAxis::Y)),
             outside: self.outside.or(notes["outside"].as_str().and_then(|side| side.parse().ok())),
             aliases: remembered.chain(self.aliases.iter().cloned()).collect(),
         }

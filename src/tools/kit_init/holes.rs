@@ -12,6 +12,8 @@ use crate::support::stats::median;
 const MIN_HOLE_CELLS: usize = RESOLUTION * RESOLUTION / 300;
 /// The highest row of a depth map at which a doorway may start, above its threshold.
 const MAX_THRESHOLD_ROW: usize = RESOLUTION / 12;
+/// The highest threshold of a doorway whose name does not say that it is one, as a share of its wall's height.
+const MAX_THRESHOLD: f32 = 0.06;
 /// The row of a depth map that a doorway must reach up to.
 const MIN_LINTEL_ROW: usize = RESOLUTION * 2 / 5;
 /// The most cells that may be open at a whole panel's sides and top. Trim that juts out leaves a thin strip there.
@@ -31,6 +33,11 @@ impl Hole {
     /// The hole that a face leaves when it is cut out, or that it fills as glass.
     pub fn rectangle(face: Aabb, is_glazed: bool) -> Self {
         Self { bounds: Aabb::new(face.min.with_z(0.0), face.max.with_z(0.0)), is_arched: false, is_glazed }
+    }
+
+    /// Whether a hole starts so far above the floor of a wall of this height that only a name could make it a doorway.
+    pub fn has_sill(&self, wall_height: f32) -> bool {
+        self.bounds.min.y > MAX_THRESHOLD * wall_height
     }
 
     pub fn opening(&self) -> Opening {
@@ -54,13 +61,7 @@ type Patch = Vec<[usize; 2]>;
 /// Finds the hole that `parts` leave when they are seen together, within the X and Y ranges of `face`.
 pub fn cutout(parts: &[Part], face: Aabb) -> Cutout {
     let depth_map = DepthMap::of(parts.iter().flat_map(|part| part.triangles()), face);
-    let mut patches = open_patches(&depth_map);
-    patches.retain(|patch| patch.len() >= MIN_HOLE_CELLS);
-    let is_at_edge = |patch: &Patch| patch.iter().any(|&[x, y]| x == 0 || x == RESOLUTION - 1 || y == RESOLUTION - 1);
-    let open_edge_cells: usize = patches.extract_if(.., |patch| is_at_edge(patch)).map(|patch| patch.len()).sum();
-    if open_edge_cells > MAX_OPEN_EDGE_CELLS || depth_map.material().is_none() {
-        return Cutout::Ragged;
-    }
+    let Some(patches) = inner_patches(&depth_map) else { return Cutout::Ragged };
     let is_door = |patch: &&Patch| {
         let rows = || patch.iter().map(|&[_, y]| y);
         rows().min() <= Some(MAX_THRESHOLD_ROW)
@@ -72,6 +73,24 @@ pub fn cutout(parts: &[Part], face: Aabb) -> Cutout {
         None if patches.is_empty() => Cutout::None,
         None => Cutout::Window(hole(&depth_map, &patches.concat(), parts)),
     }
+}
+
+/// The hole that covers all the windows beside and over a doorway's `door`, if there are any.
+pub fn sidelights(parts: &[Part], face: Aabb, door: Hole) -> Option<Hole> {
+    let depth_map = DepthMap::of(parts.iter().flat_map(|part| part.triangles()), face);
+    let is_of_door = |&[x, y]: &[usize; 2]| door.bounds.contains(depth_map.point(x, y).extend(0.0));
+    let mut patches = inner_patches(&depth_map)?;
+    patches.retain(|patch| !patch.iter().any(is_of_door));
+    (!patches.is_empty()).then(|| hole(&depth_map, &patches.concat(), parts))
+}
+
+/// The holes in a panel, or `None` if much of its side or top is missing.
+fn inner_patches(depth_map: &DepthMap) -> Option<Vec<Patch>> {
+    let mut patches = open_patches(depth_map);
+    patches.retain(|patch| patch.len() >= MIN_HOLE_CELLS);
+    let is_at_edge = |patch: &Patch| patch.iter().any(|&[x, y]| x == 0 || x == RESOLUTION - 1 || y == RESOLUTION - 1);
+    let open_edge_cells: usize = patches.extract_if(.., |patch| is_at_edge(patch)).map(|patch| patch.len()).sum();
+    (open_edge_cells <= MAX_OPEN_EDGE_CELLS && depth_map.material().is_some()).then_some(patches)
 }
 
 /// Flood-fills the cells that show no solid surface.

@@ -128,6 +128,21 @@ impl Hypothesis {
         drafter
     }
 
+    /// The warning that an earlier draft's grid is kept for the sake of edited members, though this one is better.
+    pub fn passed_over(&self) -> Guess {
+        let Grid { square, storey, scale, .. } = self.grid;
+        let why = format!(
+            "your edited members are measured in it, but --up {} --square {square} --storey {storey} --scale {} suits the models better",
+            self.up, scale.x
+        );
+        Guess {
+            what: "the earlier draft's grid should stay".into(),
+            sureness: Sureness::Unsure,
+            why,
+            flag: "those flags",
+        }
+    }
+
     /// How sure this hypothesis is of the up axis, the grid and the scale, given `all` that were tried.
     pub fn guesses(&self, all: &[Self], hints: &Hints) -> Vec<Guess> {
         let Grid { square, storey, scale, scale_basis, .. } = self.grid;

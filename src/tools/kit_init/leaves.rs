@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::drafter::{Candidate, Drafter, Entry, Search};
 use super::holes::Hole;
 use super::part::{Part, SIZE_TOLERANCE, metres, near};
+use super::scan::Wish;
 use super::shapes::TRIM_TOLERANCE;
 use super::walls::Wall;
 use super::words::{Keyword, Words};
@@ -19,6 +20,8 @@ const MIN_COVERAGE: f32 = 0.85;
 const MAX_LEAF_THICKNESS: f32 = 0.4;
 /// The greatest depth of a leaf with its handles, in metres. A deeper one is squeezed, or it would block its doorway when open.
 const MAX_DEPTH: f32 = 0.25;
+/// The narrowest leaf of a pair that opens alone, in metres. A body must get through while the other is shut.
+const MIN_PAIRED_WIDTH: f32 = 0.8;
 /// The thickness that is given to a leaf which is one face, in metres.
 const SHEET_THICKNESS: f32 = 0.05;
 
@@ -53,6 +56,11 @@ impl<'m> Drafter<'m> {
             {
                 wall.kind = Kind::Passage;
             }
+        }
+        for wall in walls.iter_mut().filter(|wall| wall.kind == Kind::Doorway && wall.span == 1 && !is_arched(wall)) {
+            let width = wall.hole.map_or(0.0, |hole| hole.opening().width);
+            let is_half = |leaf: &Leaf| (width / leaf.part.bounds().max.x).round() >= 2.0;
+            wall.is_double = width >= 2.0 * MIN_PAIRED_WIDTH && !leaves.is_empty() && leaves.iter().all(is_half);
         }
         let openings = openings(walls);
         let has_both_arches =
@@ -120,7 +128,9 @@ impl<'m> Drafter<'m> {
             // A handle may stand out far, so the thickness is that of most of the leaf.
             let thickness: f32 =
                 [leaf, leaf.turned(2)].iter().filter_map(|side| side.front().depth_in([0.0, 1.0], [0.0, 1.0])).sum();
-            if thickness > MAX_LEAF_THICKNESS * size.x || size.y < size.x / 2.0 || !is_sized || is_wall || is_hollow {
+            let is_shaped =
+                thickness <= MAX_LEAF_THICKNESS * size.x && size.y >= size.x / 2.0 && is_sized && !is_hollow;
+            if is_wall || !(is_shaped || model.wish == Wish::Use) {
                 return Err("it is not shaped like a door leaf");
             }
             let part = leaf.stretched(Vec3::new(1.0, 1.0, (MAX_DEPTH / size.z).min(1.0)));
@@ -151,14 +161,16 @@ fn openings(walls: &[Wall]) -> Vec<(Hole, Height)> {
     let with_opening = walls.iter().filter(|wall| wall.kind == kind || wall.span > 1 && wall.kind == Kind::Doorway);
     let mut openings: Vec<(Hole, Height)> = Vec::new();
     // Each leaf of a double door fills half of its opening.
-    let for_one_leaf = |hole: Hole, span: u32| Hole {
+    let for_one_leaf = |hole: Hole, leaves: u32| Hole {
         bounds: Aabb::new(
             hole.bounds.min,
-            hole.bounds.max - Vec3::X * hole.bounds.size().x * (1.0 - 1.0 / span as f32),
+            hole.bounds.max - Vec3::X * hole.bounds.size().x * (1.0 - 1.0 / leaves as f32),
         ),
         ..hole
     };
-    for (hole, height) in with_opening.filter_map(|wall| Some((for_one_leaf(wall.hole?, wall.span), wall.height))) {
+    for (hole, height) in with_opening
+        .filter_map(|wall| Some((for_one_leaf(wall.hole?, if wall.is_double { 2 } else { wall.span }), wall.height)))
+    {
         let is_known = |(known, known_height): &(Hole, Height)| {
             known.opening().is_same(hole.opening()) && known.is_arched == hole.is_arched && *known_height == height
         };
@@ -178,8 +190,8 @@ fn hinged(leaf: Part) -> Part {
     leaf.pivoted(Vec3::new(x, bounds.min.y, bounds.center().z), SIZE_TOLERANCE * width)
 }
 
-/// Scales a leaf to fill a door's opening. Half of a double door is paired with a copy of itself, and the two swing as
-/// one.
+/// Scales a leaf to fill a door's opening. A leaf of half that width is paired with a copy of itself, and the two
+/// swing as one.
 fn fitted(leaf: Part, door: Opening) -> Vec<Part> {
     let reach = leaf.bounds().max;
     let halves = (door.width / reach.x).round().clamp(1.0, 2.0);

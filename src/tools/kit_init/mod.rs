@@ -48,6 +48,7 @@ mod shapes;
 mod stairs;
 mod stick_ons;
 mod styles;
+mod texels;
 mod text;
 mod verdicts;
 mod wall_members;

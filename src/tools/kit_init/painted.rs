@@ -1,8 +1,9 @@
-//! Finds a door or a pane that is modelled as a face of its wall, with no hole behind it.
+//! Finds a door or a pane that has no hole behind it: a face of its wall, or a part of the wall's texture.
 
 use glam::{Vec3, Vec3Swizzles};
 
 use super::part::Part;
+use super::texels;
 use crate::format::shapes::Aabb;
 use crate::support::sorted::SortedMap;
 
@@ -52,5 +53,8 @@ fn largest_face(part: Part, wall: Aabb, suits: impl Fn(&Aabb) -> bool) -> Option
             && *area > MIN_FILL * face.size().x * face.size().y
             && suits(face)
     };
-    faces.into_values().filter(is_opening).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(face, _)| face)
+    let modelled = faces.into_values().filter(is_opening).max_by(|a, b| a.1.total_cmp(&b.1));
+    let textured =
+        || texels::rectangle(part, wall).map(|face| (face, face.size().x * face.size().y)).filter(is_opening);
+    modelled.or_else(textured).map(|(face, _)| face)
 }

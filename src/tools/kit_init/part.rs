@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::depth_map::DepthMap;
 use super::scan::{Model, Triangle};
+use super::texels::Texel;
 use crate::format::shapes::{Aabb, Plane};
 use crate::support::mesh::{Dim, Interval};
 use crate::support::tolerance::ON_PLANE;
@@ -188,6 +189,11 @@ impl<'m> Part<'m> {
             (2..polygon.len())
                 .map(move |last| Triangle { corners: [polygon[0], polygon[last - 1], polygon[last]], ..*triangle })
         })
+    }
+
+    pub fn texels(self) -> impl Iterator<Item = Texel> {
+        let moved = self.model.texels.iter().map(move |texel| Texel { position: self.point(texel.position), ..*texel });
+        moved.filter(move |texel| self.crop.is_none_or(|crop| crop.keep.contains(texel.position)))
     }
 
     /// The share of the part's upward-facing area, seen from above, that has this incline. Stair treads are level, and

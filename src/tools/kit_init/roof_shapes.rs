@@ -9,7 +9,7 @@ use super::drafter::Candidate;
 use super::grid::Grid;
 use super::part::{Incline, Part, SIZE_TOLERANCE, near};
 use super::scan::Model;
-use super::shapes::TRIM_TOLERANCE;
+use super::shapes::{TRIM_TOLERANCE, forced_to_climb};
 use crate::format::shapes::Aabb;
 use crate::support::mesh::Dim;
 
@@ -127,6 +127,14 @@ pub fn tile(model: &Model, grid: Grid) -> Option<RoofPiece<'_>> {
         let part = tile.part.moved(Vec3::new(0.0, slope, -1.0) * excess).sliced(Dim::Z, -grid.square, f32::MAX);
         Some(RoofPiece { part, ..tile })
     })
+}
+
+/// The model stretched over a square as a tile, if the user has asked for it by name.
+pub fn forced_tile(model: &Model, square: f32) -> Option<RoofPiece<'_>> {
+    let part = forced_to_climb(model)?;
+    let slope = (part.size().y / part.size().z).clamp(SLOPES.start, SLOPES.end);
+    let part = part.fitted(Aabb::new([-square / 2.0, 0.0, -square], [square / 2.0, slope * square, 0.0]));
+    Some(RoofPiece { part, slope, cover: 0.0, is_half: false })
 }
 
 /// One slope of a roof that is a square wide, as a tile. Stretched over a whole house, such a roof would smear.

@@ -40,7 +40,9 @@ impl<'m> Drafter<'m> {
             roof_shapes::whole_roof(model, grid).ok_or(NOT_A_ROOF)
         });
         let mut tiles = self.recognise(is_named, Search::ByNameThenShape, |_, model| {
-            roof_shapes::tile(model, grid).filter(roof_shapes::is_plain).ok_or(NOT_A_ROOF)
+            let is_other_piece = model.words.has(Keyword::Gable) || roof_shapes::whole_roof(model, grid).is_some();
+            let forced = || roof_shapes::forced_tile(model, grid.square).filter(|_| !is_other_piece);
+            roof_shapes::tile(model, grid).filter(roof_shapes::is_plain).or_else(forced).ok_or(NOT_A_ROOF)
         });
         self.prefer(&mut tiles, "it is a roof's edge, and edges are cut from plain slopes", |tile| {
             !tile.part.model.words.has(Keyword::Sided)

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use glam::{Mat3, Vec2, Vec3, Vec4};
 
+use super::texels::{self, Texel};
 use super::words::{Keyword, Words};
 use crate::format::shapes::Aabb;
 use crate::input::kit::model::{ModelError, ModelLoader, Origin, OriginCertainty, SceneNode, Selection};
@@ -60,6 +61,8 @@ pub struct Model {
     pub selection: Selection,
     pub words: Words,
     pub triangles: Vec<Triangle>,
+    /// Samples of the textures of a wall that is named for a door or a window, which may be only painted on it.
+    pub texels: Vec<Texel>,
     pub bounds: Aabb,
     pub wish: Wish,
 }
@@ -87,6 +90,7 @@ impl Model {
             selection: self.selection.clone(),
             words: self.words.clone(),
             triangles: triangles.collect(),
+            texels: self.texels.iter().map(|texel| Texel { position: by * texel.position, ..*texel }).collect(),
             bounds,
             ..*self
         }
@@ -293,10 +297,16 @@ fn load(
         selection.origin = Some(Origin::Node);
     }
     let mut triangles = Vec::new();
-    for piece in library.read_meshes(file.as_ref(), &selection)? {
+    let mut texels = Vec::new();
+    let pieces = library.read_meshes(file.as_ref(), &selection)?;
+    let extent = pieces.iter().map(|piece| piece.mesh.bounds()).fold(Aabb::EMPTY, Aabb::union).size().max_element();
+    for piece in pieces {
         let material = piece.material;
         let is_glass = is_glass(&library.materials[material]);
         let surface = BaseColor::new(&library.materials, material);
+        if words.has_any(&[Keyword::Door, Keyword::Doorway, Keyword::Window]) && surface.has_texture() {
+            texels.extend(piece.mesh.faces().flat_map(|face| texels::on(face, &surface, extent)));
+        }
         let may_be_cut_out = !is_glass && !library.materials[material].is_opaque;
         triangles.extend(piece.mesh.faces().map(|face| {
             let color = mean_color(&surface, face);
@@ -316,6 +326,7 @@ fn load(
         selection,
         words,
         triangles,
+        texels,
         bounds,
         wish: Wish::None,
     }))

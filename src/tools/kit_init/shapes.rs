@@ -80,3 +80,12 @@ pub fn forced(model: &Model, size: Vec3, free: Vec3) -> Option<Part<'_>> {
     let size = Vec3::select(free.cmpgt(Vec3::ZERO), size.min(part.size()), size);
     (model.wish == Wish::Use).then(|| part.stretched(size / part.size()).standing())
 }
+
+/// The model turned so that its top climbs the most toward -Z, if the user has asked for it by name.
+pub fn forced_to_climb(model: &Model) -> Option<Part<'_>> {
+    let climb = |part: &Part| {
+        let [near, far] = [[0.0, 0.5], [0.5, 1.0]].map(|half| part.top().depth_in([0.0, 1.0], half));
+        far.zip(near).map_or(0.0, |(far, near)| far - near)
+    };
+    Part::each_way(model).filter(|_| model.wish == Wish::Use).max_by(|a, b| climb(a).total_cmp(&climb(b)))
+}

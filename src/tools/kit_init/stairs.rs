@@ -5,8 +5,8 @@ use glam::{Vec3, Vec3Swizzles};
 use super::depth_map::RESOLUTION;
 use super::drafter::{Drafter, Entry, Search};
 use super::part::{Incline, Part, SIZE_TOLERANCE, metres};
-use super::scan::Model;
-use super::shapes::TRIM_TOLERANCE;
+use super::scan::{Model, Wish};
+use super::shapes::{TRIM_TOLERANCE, forced_to_climb};
 use super::words::Keyword;
 use crate::format::shapes::Aabb;
 use crate::input::kit::Kind;
@@ -59,8 +59,11 @@ impl<'m> Drafter<'m> {
             |words| words.has(Keyword::Stair),
             Search::ByNameThenShape,
             |_, model| {
-                let (part, size) = Part::each_way(model)
-                    .find_map(whole_flight)
+                let is_life_size = |(_, size): &(Part, Vec3)| size.x >= MIN_WIDTH && storey / size.y <= MAX_REPEATS;
+                let as_modelled = Part::each_way(model).find_map(whole_flight);
+                let (part, size) = as_modelled
+                    .filter(|flight| model.wish != Wish::Use || is_life_size(flight))
+                    .or_else(|| forced_flight(model, storey))
                     .ok_or("it is neither a straight flight, nor straight flights with a landing between")?;
                 if size.x < MIN_WIDTH
                     || !(model.words.has_noun() || part.share_of_top(Incline::Level) > MIN_LEVEL_SHARE)
@@ -96,6 +99,14 @@ impl<'m> Drafter<'m> {
         };
         self.add_alternatives("stair", flights.iter().map(entry).collect());
     }
+}
+
+/// The model stretched to climb a storey toward -Z, if the user has asked for it by name. The checks then say whether it can
+/// be walked.
+fn forced_flight(model: &Model, storey: f32) -> Option<(Part<'_>, Vec3)> {
+    let part = forced_to_climb(model)?;
+    let size = Vec3::new(part.size().x.max(2.0 * MIN_WIDTH), storey, part.size().z.max(storey));
+    Some((part.fitted(Aabb::new([-size.x / 2.0, 0.0, -size.z], [size.x / 2.0, size.y, 0.0])), size))
 }
 
 /// The height of the highest step up the middle of a flight.

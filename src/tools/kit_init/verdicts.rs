@@ -27,13 +27,13 @@ const fn noun(keyword: Keyword, kinds: &'static [Kind], forced_as: Option<&'stat
 
 /// A name with several of these nouns means the first.
 const NOUNS: [Noun; 15] = [
-    noun(Keyword::Stair, &[Kind::Stair], None),
+    noun(Keyword::Stair, &[Kind::Stair], Some("stairs")),
     noun(Keyword::Chimney, &[Kind::Chimney], None),
     noun(Keyword::Gable, &[Kind::Gable], None),
-    noun(Keyword::Roof, &[Kind::Slope, Kind::Deck], None),
+    noun(Keyword::Roof, &[Kind::Slope, Kind::Deck], Some("roof")),
     noun(Keyword::Window, &[Kind::Window], None),
     noun(Keyword::Doorway, &[Kind::Doorway, Kind::Passage], None),
-    noun(Keyword::Door, &[Kind::Leaf, Kind::Doorway], None),
+    noun(Keyword::Door, &[Kind::Leaf, Kind::Doorway], Some("door")),
     noun(Keyword::Rail, &[Kind::Rail], Some("rail")),
     noun(Keyword::Parapet, &[Kind::Parapet], Some("parapet")),
     noun(Keyword::Post, &[Kind::Corner], Some("post")),

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::drafter::{Candidate, Drafter, Entry};
-use super::holes::Hole;
+use super::holes::{self, Hole};
 use super::leaves::door_style;
-use super::part::{box_json, metres};
+use super::part::{box_json, metres, millimetres};
 use super::styles::{self, StyleClues};
 use super::walls::{DECAYED, Wall};
 use super::words::Keyword;
@@ -30,7 +30,11 @@ impl<'m> Drafter<'m> {
         let styles = styles::of_walls(&walls.iter().zip(&outer_materials).map(clues).collect::<Vec<_>>());
         let looks = Vec::from_iter(walls.iter().map(|wall| (wall.kind, wall.part().model, wall.look())));
         let styles = styles::parted_by_look(styles, &looks);
-        let set = WallSet { walls, styles };
+        let sidelights = |wall: &Wall| {
+            let door = wall.hole.filter(|_| wall.kind.has_door())?;
+            holes::sidelights(&wall.parts, self.wall_face(wall.height, wall.span), door)
+        };
+        let set = WallSet { sidelights: walls.iter().map(sidelights).collect(), walls, styles };
         let windows = (0..set.walls.len()).filter(|&index| set.walls[index].kind == Kind::Window);
         let window_styles: SortedSet<_> = windows.map(|index| set.window_style(index)).collect();
 
@@ -40,12 +44,16 @@ impl<'m> Drafter<'m> {
             let is_plainest = set.is_plainest(index);
             let is_special = wall.kind == Kind::Wall && !is_plainest;
             let door = wall.hole.filter(|_| wall.kind.has_door()).map(|hole| hole.opening());
-            let window = wall.hole.filter(|hole| wall.kind == Kind::Window && (wall.is_cut || !hole.is_glazed));
+            let window = match wall.kind {
+                Kind::Window => wall.hole.filter(|hole| wall.is_cut || !hole.is_glazed),
+                _ => set.sidelights[index],
+            };
             let mut entry = Entry::new(wall.kind, wall.parts.clone())
                 .maybe("span", (wall.span > 1).then_some(wall.span))
                 .maybe("height", (!is_full).then_some("short"))
                 .maybe("door", door.map(|door| metres([door.width, door.height])))
                 .maybe("window", window.map(window_field))
+                .maybe("double", wall.is_double.then_some(true))
                 .maybe("cut", wall.is_cut.then_some(true))
                 .maybe("glaze", window.is_some_and(|hole| !hole.is_glazed).then_some(true))
                 .maybe(
@@ -85,6 +93,8 @@ struct WallSet<'m> {
     walls: Vec<Wall<'m>>,
     /// The style of each wall, if the kit has several styles.
     styles: Option<Vec<String>>,
+    /// For each wall, the windows beside or over its door.
+    sidelights: Vec<Option<Hole>>,
 }
 
 impl WallSet<'_> {
@@ -125,6 +135,12 @@ impl WallSet<'_> {
         is_wider && self.walls[index].kind == Kind::Doorway && self.walls[index].is_cut
     }
 
+    /// Whether a doorway has a window or two leaves, and another of its style has neither.
+    fn is_only_for_streets(&self, index: usize) -> bool {
+        let is_plain = |index: usize| self.sidelights[index].is_none() && !self.walls[index].is_double;
+        !is_plain(index) && self.in_same_style(index, Kind::Doorway).any(is_plain)
+    }
+
     /// The words for a wall's `also` field: the members that the kit lacks, and that this wall can serve as.
     fn other_uses(&self, index: usize) -> Vec<&'static str> {
         let wall = &self.walls[index];
@@ -132,7 +148,7 @@ impl WallSet<'_> {
         let lacks_short = is_full && !self.has(wall.kind, Height::Short);
         let uses = match wall.kind {
             _ if wall.span > 1 => return Vec::new(),
-            Kind::Doorway if self.is_gate(index) => return Vec::new(),
+            Kind::Doorway if self.is_gate(index) || self.is_only_for_streets(index) => return Vec::new(),
             // A house has many partitions and gable panels, so only the plainest wall serves as those.
             Kind::Wall if self.is_plainest(index) => [("short", lacks_short), ("gable", is_full)],
             Kind::Doorway => {
@@ -161,8 +177,12 @@ impl WallSet<'_> {
     }
 }
 
-/// The `window` field for a hole with no glass: a centred rectangle that contains the hole.
+/// The `window` field for a hole.
 fn window_field(Hole { bounds, .. }: Hole) -> Value {
-    let size = metres([2.0 * bounds.max.x.max(-bounds.min.x), bounds.size().y]);
-    json!({ "size": size, "sill": metres([bounds.min.y.max(0.0)])[0] })
+    let size = metres([bounds.size().x, bounds.size().y]);
+    let mut field = json!({ "size": size, "sill": metres([bounds.min.y.max(0.0)])[0] });
+    if millimetres(bounds.center().x) != 0.0 {
+        field["x"] = metres([bounds.center().x])[0].clone();
+    }
+    field
 }

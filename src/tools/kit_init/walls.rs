@@ -19,8 +19,6 @@ use crate::support::tolerance::SLIVER_LENGTH;
 const MIN_OPENING_WIDTH: f32 = 0.66;
 /// The lowest opening that a body gets through, in metres.
 const MIN_OPENING_HEIGHT: f32 = 1.85;
-/// The highest threshold of a doorway whose name does not say that it is one, in metres.
-const MAX_THRESHOLD: f32 = 0.2;
 /// The thickest frame that is taken for a facing, in metres, if it is also far thinner than the kit's walls.
 const MAX_FACING_THICKNESS: f32 = 0.1;
 /// The widest opening that gets a leaf, as a share of a square.
@@ -43,6 +41,8 @@ pub struct Wall<'m> {
     pub panes: Vec<Aabb>,
     /// For a doorway: the door that was modelled on it, and is cut out to be its leaf.
     pub leaf: Option<Part<'m>>,
+    /// For a doorway of one square: whether it takes a pair of leaves.
+    pub is_double: bool,
     /// The tags by which decorations find the wall.
     pub tags: Vec<String>,
 }
@@ -187,6 +187,7 @@ impl<'m> Drafter<'m> {
             is_cut: false,
             panes: Vec::new(),
             leaf: None,
+            is_double: false,
             tags: Vec::new(),
         };
         let wall = match cutout {
@@ -208,7 +209,8 @@ impl<'m> Drafter<'m> {
             Cutout::None => blank,
             // An opening that only nearly reaches the floor is a window, unless its name says otherwise.
             Cutout::Door(hole)
-                if !words.has(Keyword::Window) && (words.has_noun() || hole.bounds.min.y <= MAX_THRESHOLD) =>
+                if (!words.has(Keyword::Window) || words.has_any(&[Keyword::Door, Keyword::Doorway]))
+                    && (words.has_noun() || !hole.has_sill(face.max.y)) =>
             {
                 Wall { kind: Kind::Doorway, hole: Some(hole), ..blank }
             }

@@ -43,6 +43,7 @@ pub fn read(
         "backing",
         "cut",
         "glaze",
+        "double",
         "panes",
         "tags",
         "on",

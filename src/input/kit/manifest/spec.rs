@@ -98,6 +98,7 @@ pub fn read(object: &Object, model_name: &str, size: Option<Dimensions>) -> Opti
     let backing = by_kind.optional("backing", Node::boolean);
     let is_cut = by_kind.optional("cut", Node::boolean);
     let is_glazed = by_kind.optional("glaze", Node::boolean);
+    let is_double = by_kind.optional("double", Node::boolean);
     let panes = by_kind.optional("panes", |node| list(node, aabb));
     let tags = object.or("tags", Vec::new(), |node| list(node, Node::name));
     let on = by_kind.optional("on", |node| list(node, Node::name));
@@ -107,6 +108,9 @@ pub fn read(object: &Object, model_name: &str, size: Option<Dimensions>) -> Opti
     let needs_opening = is_cut? == Some(true) || is_glazed? == Some(true);
     match kind? {
         Kind::Window if needs_opening => drop(object.required("window", "{ \"size\": [1, 1.2], \"sill\": 0.9 }")?),
+        Kind::Doorway | Kind::Passage if is_glazed? == Some(true) => {
+            drop(object.required("window", "{ \"size\": [0.6, 1.2], \"sill\": 0.9, \"x\": 1 }")?)
+        }
         Kind::Leaf if needs_opening => drop(object.required("door", "[width, height]")?),
         _ => {}
     }
@@ -137,6 +141,7 @@ pub fn read(object: &Object, model_name: &str, size: Option<Dimensions>) -> Opti
         backing: backing?.unwrap_or_default(),
         is_cut: is_cut?.unwrap_or_default(),
         is_glazed: is_glazed?.unwrap_or_default(),
+        is_double: is_double?.unwrap_or_default(),
         panes: panes?.unwrap_or_default(),
         tags: tags?,
         on: on?.unwrap_or_default(),
@@ -203,12 +208,14 @@ fn shape(node: &Node) -> Option<RoofShape> {
 }
 
 fn window(node: &Node) -> Option<Aabb> {
-    let fields = node.object(&["size", "sill"])?;
+    let fields = node.object(&["size", "sill", "x"])?;
     let size = fields.required("size", "[1, 1.2]").and_then(|node| node.tuple("[width, height]", length));
     let sill = fields.required("sill", "0.9").and_then(|node| node.float(limits::SILL));
+    let x = fields.or("x", 0.0, |node| node.float(limits::WINDOW_X));
     let [width, height] = size?;
     let sill = sill?;
-    Some(Aabb::new([-width / 2.0, sill, 0.0], [width / 2.0, sill + height, 0.0]))
+    let x = x?;
+    Some(Aabb::new([x - width / 2.0, sill, 0.0], [x + width / 2.0, sill + height, 0.0]))
 }
 
 /// Reads a name that is matched in any letter case, such as the kind of a socket or what a member `fits`.

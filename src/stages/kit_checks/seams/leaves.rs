@@ -32,7 +32,7 @@ pub fn check<'k>(subjects: &[&Subject<'k>]) -> Vec<Finding<'k>> {
         members.filter_map(|subject| Some((*subject, subject.member.spec.door?)))
     };
     let mut blamed = SortedMap::new();
-    for (doorway, door) in of_kind(Kind::Doorway) {
+    for (doorway, door) in of_kind(Kind::Doorway).filter(|(doorway, _)| !doorway.member.spec.is_double) {
         let Some((hole, rim)) = rim(doorway, door) else { continue };
         let fills = |(leaf, leaf_door): &(&Subject, Opening)| {
             leaf_door.is_same(door)

@@ -64,6 +64,9 @@ pub struct Member {
     /// Whether to add a sheet of glass across the `window`.
     #[schemars(extend("default" = false))]
     glaze: Option<bool>,
+    /// Whether a doorway of one square takes a pair of leaves, each half as wide as its `door`.
+    #[schemars(extend("default" = false))]
+    double: Option<bool>,
     /// The boxes in which a window's faces are panes, whatever their material.
     #[schemars(length(max = MAX_LIST_LENGTH))]
     panes: Option<Vec<Bounds>>,
@@ -202,6 +205,9 @@ struct Window {
     /// The height of the opening's lower edge above the floor, in metres.
     #[schemars(transform = within(limits::SILL))]
     sill: f64,
+    /// How far along +X the opening's middle is from the wall's, in metres.
+    #[schemars(transform = within(limits::WINDOW_X), extend("default" = 0))]
+    x: Option<f64>,
 }
 
 #[derive(JsonSchema)]
