@@ -65,7 +65,7 @@ pub fn geojson(path: &Path) {
 
 pub fn heightmap(path: &Path) {
     let mut faults = Vec::new();
-    match crate::input::heightmap::load(path, &mut Default::default(), &mut faults) {
+    match crate::input::heightmap::load(path, &Default::default(), &mut Default::default(), &mut faults) {
         Some(map) => assert!([-1e4, 0.0, 1e4].iter().all(|&at| map.height(at, at).is_finite())),
         None => assert!(any_error(&faults)),
     }

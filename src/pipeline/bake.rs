@@ -9,9 +9,10 @@ use crate::format::cell::CellId;
 use crate::format::json::world::WorldJson;
 use crate::format::sidecar::HeightMap;
 use crate::input::heightmap;
+use crate::input::heightmap::TownArea;
 use crate::input::kit::{Kit, LoadCache};
 use crate::input::options::Options;
-use crate::input::plan::{self, Plan, Plans, Street};
+use crate::input::plan::{self, Landscape, Plan, Plans, Street};
 use crate::stages::ground::GroundPlan;
 use crate::stages::kit_checks::MemberChecks;
 use crate::stages::walk::HouseBuilder;
@@ -31,6 +32,7 @@ pub struct Bake {
     pub(crate) cells: Cells,
     pub(crate) options: Options,
     pub(super) streets: Vec<Street>,
+    pub(super) landscape: Landscape,
     /// The height map that the houses stand on, as graded.
     pub(crate) terrain: Option<HeightMap>,
     /// A digest of the height map before any grading.
@@ -65,10 +67,11 @@ impl Bake {
         loads: &mut LoadCache,
         mut faults: Vec<Fault>,
     ) -> Result<Self, Vec<Fault>> {
-        let terrain = options.heightmap.as_ref().and_then(|file| heightmap::load(file, &mut loads.mtimes, &mut faults));
-        let Some(mut kit) = Kit::load_cached(options.kit.as_deref(), &options.programmes, loads, &mut faults) else {
-            return Err(fault::gather(faults));
-        };
+        let kit = Kit::load_cached(options.kit.as_deref(), &options.programmes, loads, &mut faults);
+        let area = TownArea::of(&plans, kit.as_ref().map(|kit| kit.size.square));
+        let terrain =
+            options.heightmap.as_ref().and_then(|file| heightmap::load(file, &area, &mut loads.mtimes, &mut faults));
+        let Some(mut kit) = kit else { return Err(fault::gather(faults)) };
         let town = lay_out_town(plans, &kit, terrain.as_ref(), &options, &mut faults)?;
         // Painting the kit is most of a small bake, so it waits until the input is known to be good.
         lod::prepare(&mut kit, options.distances, options.budget.is_some());
@@ -76,13 +79,14 @@ impl Bake {
     }
 
     fn new(kit: Arc<Kit>, town: LaidOut, options: Options, mut faults: Vec<Fault>) -> Self {
-        let LaidOut { cells, streets, terrain, natural_terrain, faults: town_faults } = town;
+        let LaidOut { cells, streets, landscape, terrain, natural_terrain, faults: town_faults } = town;
         // A town that cannot be walked is still written, so that the report can show where.
         faults.extend(town_faults);
         let is_known_sound = options.kit.is_none() && options.body == Default::default();
         let member_checks = (!is_known_sound).then(|| MemberChecks::new(&kit, options.body));
         let mut credits = plan::credits(cells.values().flatten().map(|house| &house.site.plan));
         credits.extend(streets.iter().filter_map(|street| street.attribution.clone()));
+        credits.extend(landscape.credits());
         credits.sort_unstable();
         credits.dedup();
         Self {
@@ -90,6 +94,7 @@ impl Bake {
             cells,
             options,
             streets,
+            landscape,
             terrain,
             natural_terrain,
             ground: OnceLock::new(),
@@ -102,11 +107,12 @@ impl Bake {
     /// Prepares other plans with this bake's kit and options, so that tests load and paint the kit only once.
     #[cfg(feature = "testing")]
     pub(crate) fn with_other_plans(&self, plans: Plans, mut faults: Vec<Fault>) -> Result<Self, Vec<Fault>> {
+        let area = TownArea::of(&plans, Some(self.kit.size.square));
         let terrain = self
             .options
             .heightmap
             .as_ref()
-            .and_then(|file| heightmap::load(file, &mut Default::default(), &mut faults));
+            .and_then(|file| heightmap::load(file, &area, &mut Default::default(), &mut faults));
         let town = lay_out_town(plans, &self.kit, terrain.as_ref(), &self.options, &mut faults)?;
         Ok(Self::new(self.kit.clone(), town, self.options.clone(), faults))
     }
@@ -119,7 +125,7 @@ impl Bake {
             let mut faults = Vec::new();
             let surroundings = Surroundings { kit: &kit, terrain: None, body: Default::default() };
             let town = lay_out(
-                Plans { houses: plans.clone(), streets: Vec::new() },
+                Plans { houses: plans.clone(), ..Plans::default() },
                 surroundings,
                 &Cache::default(),
                 &mut faults,
@@ -149,7 +155,7 @@ impl Bake {
         let mut faults = Vec::new();
         let body = Default::default();
         let surroundings = Surroundings { kit, terrain: None, body };
-        let town = lay_out(Plans { houses, streets: Vec::new() }, surroundings, &Cache::default(), &mut faults);
+        let town = lay_out(Plans { houses, ..Plans::default() }, surroundings, &Cache::default(), &mut faults);
         if !fault::any_error(&faults) {
             for house in town.cells.values().flatten() {
                 faults.extend(

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use crate::format::cell::CellId;
 use crate::format::sidecar::{HeightMap, RoomId};
 use crate::input::kit::Kit;
-use crate::input::plan::{Plans, Street};
+use crate::input::plan::{Landscape, Plans, Street};
 use crate::pipeline::store::{Cache, PackedLayout};
 use crate::runtime::Shape;
 use crate::stages::layout::{self, Layout, LayoutInput};
@@ -38,6 +38,7 @@ pub type Cells = SortedMap<CellId, Vec<House>>;
 pub struct LaidOut {
     pub cells: Cells,
     pub streets: Vec<Street>,
+    pub landscape: Landscape,
     /// The height map that the houses stand on, as graded.
     pub terrain: Option<HeightMap>,
     /// A digest of the height map before any grading.
@@ -180,7 +181,7 @@ impl Surroundings<'_> {
 pub fn lay_out(plans: Plans, surroundings: Surroundings, earlier: &Cache, faults: &mut Vec<Fault>) -> LaidOut {
     let Surroundings { kit, terrain, body } = surroundings;
     let natural_terrain = terrain.map(|map| Digest::default().bytes(map.to_bytes()).finish());
-    let Placed { sites, streets, terrain } = site::place(plans, kit, terrain, faults);
+    let Placed { sites, streets, landscape, terrain } = site::place(plans, kit, terrain, faults);
     let clearance_key = Digest::default().bytes(kit.collision_digest()).shown(body).finish();
     let houses = parallel::with_faults(sites, faults, |site, faults| {
         House::new(site, surroundings, &clearance_key, earlier, faults)
@@ -205,7 +206,7 @@ pub fn lay_out(plans: Plans, surroundings: Surroundings, earlier: &Cache, faults
         cells.entry(house.site.cell).or_default().push(house);
     }
     faults.extend(cells.iter().filter_map(|(id, houses)| crowded_cell_fault(*id, houses)));
-    LaidOut { cells, streets, terrain, natural_terrain, faults: unreached }
+    LaidOut { cells, streets, landscape, terrain, natural_terrain, faults: unreached }
 }
 
 /// A fault, if the cell has more rooms than there are room ids. It points at the house with the most rooms.

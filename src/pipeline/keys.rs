@@ -77,6 +77,7 @@ impl Bake {
         for street in &self.streets {
             digest.packed(&street.sort_key());
         }
+        digest.packed(&self.landscape);
         for member in self.kit.all_members() {
             member.digest_art(&mut digest);
         }

@@ -33,6 +33,7 @@ impl Bake {
             _ = self.ground.set(GroundPlan::new(
                 &sites,
                 &self.streets,
+                &self.landscape,
                 self.terrain.as_ref(),
                 &self.kit,
                 self.options.body,

@@ -40,6 +40,10 @@ pub mod plan {
     /// The most items in each list of a drawn storey. This is the number of edges in the largest storey.
     pub const MAX_PINS: usize = 2 * (MAX_HOUSE_SIDE * (MAX_HOUSE_SIDE + 1)) as usize;
     pub const MAX_STREETS_IN_FILE: usize = 250_000;
+    /// The most items in each of a file's lists of areas and props.
+    pub const MAX_LANDSCAPE_ITEMS: usize = 1_000_000;
+    pub const MAX_HOLES: usize = 1024;
+    pub const PROP_HEIGHT: RangeInclusive<f64> = 0.1..=60.0;
     pub const MAX_STREET_POINTS: usize = 10_000;
     /// The greatest length of all a town's streets together, in metres.
     pub const MAX_STREET_LENGTH: f64 = 5_000_000.0;
@@ -63,6 +67,12 @@ pub mod plan {
     pub const ROTATION: RangeInclusive<f64> = -1e6..=1e6;
     /// The range of a file's `square`: the grid, in metres, that its positions were spaced for.
     pub const SPACED_FOR: RangeInclusive<f64> = 0.25..=16.0;
+}
+
+/// Limits on a map to import.
+pub mod map {
+    /// The most nodes that are kept of an OpenStreetMap file. They take about 1 GB with their ways.
+    pub const MAX_OSM_NODES: usize = 10_000_000;
 }
 
 /// Limits on height maps. The ranges are in metres.

@@ -34,7 +34,7 @@ pub use town_plans::placement;
 /// # Ok(()) }
 /// ```
 pub mod town {
-    pub use super::import::{Fate, Import, Map, Remark, Units};
+    pub use super::import::{Fate, Field, Import, Map, Remark, Subject, Units};
     pub use super::town_plans::{Settings, Town};
     pub use crate::input::plan::LayoutKind;
 }

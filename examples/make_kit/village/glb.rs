@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::member::Member;
 use super::mesh::{Mesh, Vertex};
-use super::outdoors::{EARTH_FILE, GLOW_FILE, GRASS_FILE, PAVING_FILE};
+use super::outdoors::{ASPHALT_FILE, EARTH_FILE, GLOW_FILE, GRASS_FILE, PAVING_FILE, WATER_FILE};
 use super::skin::Material;
 
 const UNSIGNED_SHORT: u32 = 5123;
@@ -91,11 +91,15 @@ fn material<'a>(material: Material, atlas_uri: &'a str, textures: &mut Textures<
         Material::Grass => ("grass", 0.95),
         Material::Paving => ("paving", 0.95),
         Material::Earth => ("earth", 0.95),
+        Material::Asphalt => ("asphalt", 0.9),
+        Material::Water => ("water", 0.25),
     };
     let base_colour = match material {
         Material::Grass => textures.reference(GRASS_FILE, REPEAT),
         Material::Paving => textures.reference(PAVING_FILE, REPEAT),
         Material::Earth => textures.reference(EARTH_FILE, REPEAT),
+        Material::Asphalt => textures.reference(ASPHALT_FILE, REPEAT),
+        Material::Water => textures.reference(WATER_FILE, REPEAT),
         _ => textures.reference(atlas_uri, CLAMP_TO_EDGE),
     };
     let mut value = json!({

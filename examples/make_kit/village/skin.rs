@@ -23,6 +23,8 @@ pub enum Material {
     Grass,
     Paving,
     Earth,
+    Asphalt,
+    Water,
 }
 
 /// How a tile is mapped onto a face.

@@ -10,6 +10,8 @@ use super::{Rounded, Verbatim};
 pub struct TileJson {
     pub format: u32,
     pub ways: Vec<WayEntry>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub areas: Vec<AreaEntry>,
     pub props: Vec<PropEntry>,
     pub lamps: Vec<LampEntry>,
     pub points: Vec<PointEntry>,
@@ -24,6 +26,15 @@ pub struct SurfaceRun {
     pub surface: String,
     /// The number of triangles.
     pub triangles: usize,
+}
+
+/// The ground of the tile that the plans' areas cover with one surface.
+#[derive(Serialize, Deserialize)]
+pub struct AreaEntry {
+    /// The `fits` of one of the kit's ground members.
+    pub surface: String,
+    /// Rings of x and z. A point is covered if it is inside an odd number of them.
+    pub rings: Vec<Vec<[Rounded; 2]>>,
 }
 
 /// What a way on the ground is.

@@ -5,6 +5,8 @@
 
 mod byte_order;
 mod declared;
+mod geo_keys;
+mod geotiff;
 mod picture;
 mod raw;
 mod row_length;
@@ -28,11 +30,13 @@ use crate::support::fault::{Code, Fault, count};
 use crate::support::limits::terrain::{HEIGHT, MAX_MAP_SIDE, ORIGIN, SPACING};
 use crate::support::mtimes::Mtimes;
 use declared::{Declared, SampleError};
+pub use geotiff::TownArea;
 
 /// The newest version of the height map format.
 pub const FORMAT: u32 = 1;
 /// The extensions of raw files, which are 16-bit numbers with no header. Unity, Unreal and World Machine export them.
 pub const RAW_EXTENSIONS: [&str; 2] = ["r16", "raw"];
+const GEOTIFF_EXTENSIONS: [&str; 3] = ["tif", "tiff", "geotiff"];
 const PICTURE_EXTENSIONS: [&str; 3] = ["png", "jpg", "jpeg"];
 /// The fields that describe an image, and mean nothing beside `rows`.
 pub const IMAGE_FIELDS: [&str; 5] = ["image", "heights", "encoding", "size", "byte_order"];
@@ -47,9 +51,13 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|given| extensions.iter().any(|extension| given.eq_ignore_ascii_case(extension)))
 }
 
-/// Loads the height map that the JSON file at `path` describes, and notes each file that it reads in `mtimes`.
-pub fn load(path: &Path, mtimes: &mut Mtimes, faults: &mut Vec<Fault>) -> Option<HeightMap> {
+/// Loads the height map that the JSON file at `path` describes, or the part of a GeoTIFF that lies under the `town`. It
+/// notes each file that it reads in `mtimes`.
+pub fn load(path: &Path, town: &TownArea, mtimes: &mut Mtimes, faults: &mut Vec<Fault>) -> Option<HeightMap> {
     mtimes.record(path);
+    if has_extension(path, &GEOTIFF_EXTENSIONS) {
+        return geotiff::load(path, town).map_err(|fault| faults.push(fault)).ok();
+    }
     if has_extension(path, &RAW_EXTENSIONS) || has_extension(path, &PICTURE_EXTENSIONS) {
         let message = format!("{} does not say how wide and how high its ground is", path.display());
         let name = path.file_name().unwrap_or_default();
@@ -119,6 +127,13 @@ fn image(fields: &Object, folder: &Path, mtimes: &mut Mtimes) -> Option<HeightGr
     let node = fields.required("image", r#""hills.png", or "rows": [[0, 0], [4, 6]]"#)?;
     let declared = Declared::read(fields);
     let path = folder.join(portable(&node.path()?));
+    if has_extension(&path, &GEOTIFF_EXTENSIONS) {
+        return node.refuse(
+            Code::BadValue,
+            "a GeoTIFF says where it lies, and needs no JSON file",
+            "give it to --heightmap itself",
+        );
+    }
     mtimes.record(&path);
     let error = match decode(&path, &declared?) {
         Ok(grid) => return Some(grid),

@@ -32,7 +32,7 @@ pub use furnishing::{Place, Rule};
 pub use manifest::{DEFAULT_HANGING_HEIGHT, FORMAT, UpAxis};
 pub use material::{KitMaterial, MaterialId, Materials, Texture, raster_material};
 pub use member::{Aspect, Level, LodStep, Member, Model, Part, by_material};
-pub use outdoors::{EARTH, GRASS, KERB, OutdoorPlace, OutdoorRule, Outdoors};
+pub use outdoors::{EARTH, GRASS, KERB, OutdoorPlace, OutdoorRule, Outdoors, WATER};
 pub use paint::BaseColor;
 pub use picture::{Image, PAINTED_MARK};
 pub use plain::SOFFIT;

@@ -11,6 +11,7 @@ use crate::support::sorted::SortedSet;
 pub const GRASS: &str = "grass";
 /// The `fits` of the ground member for unpaved paths.
 pub const EARTH: &str = "earth";
+pub const WATER: &str = "water";
 /// The `fits` of the ground member that edges paved streets, and that street steps are made of.
 pub const KERB: &str = "kerb";
 

@@ -29,13 +29,15 @@ pub fn load(arguments: &[PathBuf], faults: &mut Vec<Fault>) -> Plans {
         }
     }
     let mut plans = Vec::new();
-    let mut streets = Vec::new();
+    let mut ground = Plans::default();
     for path in files.into_values() {
         match json::load(&path) {
             Ok(bytes) => {
                 let file = read::parse(&path.to_string_lossy(), &bytes, faults);
                 plans.extend(file.houses);
-                streets.extend(file.streets);
+                ground.streets.extend(file.streets);
+                ground.landscape.append(file.landscape);
+                ground.origins.extend(file.origins);
             }
             Err(fault) => faults.push(fault),
         }
@@ -53,7 +55,7 @@ pub fn load(arguments: &[PathBuf], faults: &mut Vec<Fault>) -> Plans {
         }
         is_repeat
     });
-    Plans { houses: plans, streets }
+    Plans { houses: plans, ..ground }
 }
 
 /// The plan files that an argument names.

@@ -2,6 +2,7 @@
 
 mod files;
 mod inside;
+mod landscape;
 mod look;
 mod massing;
 mod names;
@@ -24,12 +25,14 @@ pub use read::parse;
 pub use read_inside::{OUTSIDE, UNDRAWN};
 pub use stair_shape::StairShape;
 
-pub use street::{PAVING, Street};
+pub use landscape::{Area, Header, Landscape, PlannedProp};
+pub use street::{ASPHALT, PAVING, Street, is_paved};
 pub use wing::{RoofShape, Sides, Wing};
 
 use glam::DVec3;
 
 use crate::format::gltf::look::Look;
+use crate::input::geo::Origin;
 use crate::input::json::Extras;
 use crate::support::fault::Source;
 use crate::support::grid::{Axis, Edge, Side, Square, Storey};
@@ -41,6 +44,9 @@ use crate::support::sorted::SortedSet;
 pub struct Plans {
     pub houses: Vec<Plan>,
     pub streets: Vec<Street>,
+    pub landscape: Landscape,
+    /// The `origin` of each file that has one.
+    pub origins: Vec<Origin>,
 }
 
 /// One house, as its plan describes it.

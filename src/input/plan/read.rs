@@ -8,9 +8,10 @@ use super::look::random_look;
 use super::read_fixtures::{chimneys, doors, sockets};
 use super::read_inside::{HouseShape, draw_voids, inside};
 use super::read_wings::{hint_for_house_field, massing, street_side, wing};
-use super::{Plan, Plans, Street, StyleRequest, street, to_nfc};
+use super::{Area, Header, Landscape, Plan, PlannedProp, Plans, Street, StyleRequest, street, to_nfc};
 use crate::format::gltf::look::Look;
-use crate::input::json::{self, Node};
+use crate::input::geo::Origin;
+use crate::input::json::{self, Node, Object};
 use crate::support::fault::{Code, Fault};
 
 use crate::support::limits::plan::{self as limits, MAX_ALTITUDE, MAX_SQUARES_IN_FILE};
@@ -40,15 +41,21 @@ pub fn parse(path: &str, bytes: &[u8], faults: &mut Vec<Fault>) -> Plans {
     let stem = Path::new(path).file_stem().map_or("house".into(), |stem| to_nfc(&stem.to_string_lossy()));
     let plans = json::read(path, bytes, faults, |top| {
         let mut settings = FileSettings::default();
-        let mut streets = Vec::new();
-        let houses = if top.has("houses") || top.has("streets") {
-            let file = top.object(&["format", "square", "attribution", "houses", "streets"])?;
+        let mut ground = Plans::default();
+        let houses = if ["houses", "streets", "areas", "props"].iter().any(|key| top.has(key)) {
+            let file =
+                top.object(&["format", "square", "attribution", "origin", "houses", "streets", "areas", "props"])?;
             file.format(FORMAT)?;
             settings.spaced_for = file.optional("square", |node| node.number(limits::SPACED_FOR)).flatten();
             settings.attribution = file.optional("attribution", Node::name).flatten();
-            streets = file.or("streets", Vec::new(), |node| read_streets(node, &settings)).unwrap_or_default();
-            if file.get("streets").is_some() && file.get("houses").is_none() {
-                return Some(Plans { houses: Vec::new(), streets });
+            ground.origins.extend(file.optional("origin", |node| Origin::read(node, settings.spaced_for)).flatten());
+            ground.streets = file.or("streets", Vec::new(), |node| read_streets(node, &settings)).unwrap_or_default();
+            ground.landscape = Landscape {
+                areas: landscape_items(&file, "areas", &settings, Area::read),
+                props: landscape_items(&file, "props", &settings, PlannedProp::read),
+            };
+            if file.get("houses").is_none() && ["streets", "areas", "props"].iter().any(|key| file.get(key).is_some()) {
+                return Some(ground);
             }
             file.required("houses", "[...]")?
         } else {
@@ -56,7 +63,7 @@ pub fn parse(path: &str, bytes: &[u8], faults: &mut Vec<Fault>) -> Plans {
         };
         check_total_area(houses.at_most(limits::MAX_HOUSES_IN_FILE)?)?;
         let read = |(index, node)| house(&node, format!("{stem}-{index}"), &settings);
-        Some(Plans { houses: houses.peek_items().enumerate().filter_map(read).collect(), streets })
+        Some(Plans { houses: houses.peek_items().enumerate().filter_map(read).collect(), ..ground })
     });
     plans.unwrap_or_default()
 }
@@ -65,6 +72,14 @@ fn read_streets(node: &Node, file: &FileSettings) -> Option<Vec<Street>> {
     node.at_most(limits::MAX_STREETS_IN_FILE)?.one_or_list(|node| {
         Some(Street { spaced_for: file.spaced_for, attribution: file.attribution.clone(), ..street::read(node)? })
     })
+}
+
+fn landscape_items<T>(fields: &Object, key: &str, file: &FileSettings, read: fn(&Node, Header) -> Option<T>) -> Vec<T> {
+    let item = |node: &Node| {
+        let attribution = file.attribution.clone();
+        read(node, Header { name: None, spaced_for: file.spaced_for, attribution, source: node.source() })
+    };
+    fields.or(key, Vec::new(), |node| node.at_most(limits::MAX_LANDSCAPE_ITEMS)?.one_or_list(item)).unwrap_or_default()
 }
 
 /// Refuses a file whose wings cover too many squares. A few bytes can ask for thousands of squares, so they are all

@@ -8,8 +8,8 @@ use crate::support::grid::{self, Axis, Rect, Side, Square};
 use crate::support::limits::kit::PITCH;
 use crate::support::limits::plan::{self as limits, MAX_HOUSE_SIDE, MAX_HOUSE_SQUARES};
 
-const WING_FIELDS: [&str; 12] =
-    ["at", "size", "storeys", "lowest", "sides", "roof", "ridge", "falls", "pitch", "attic", "tall", "jetty"];
+const WING_FIELDS: [&str; 13] =
+    ["at", "size", "storeys", "lowest", "sides", "roof", "ridge", "falls", "gables", "pitch", "attic", "tall", "jetty"];
 
 /// The hint for a field of a house that belongs on one of its wings.
 pub fn hint_for_house_field(key: &str) -> Option<&'static str> {
@@ -47,6 +47,7 @@ pub fn wing(node: &Node, street: Side) -> Option<Wing> {
     let roof = fields.or("roof", RoofShape::Gable, Node::word);
     let ridge = fields.optional("ridge", Node::word);
     let falls = fields.optional("falls", Node::word);
+    let gables = fields.or("gables", Vec::new(), |node| node.at_most(2)?.one_or_list(Node::word));
     let pitch = fields.optional("pitch", |node| node.number(PITCH));
     let [has_attic, is_tall] = ["attic", "tall"].map(|key| fields.or(key, false, Node::boolean));
     let jetty = fields.or("jetty", None, |node| {
@@ -68,6 +69,7 @@ pub fn wing(node: &Node, street: Side) -> Option<Wing> {
         roof: roof?,
         ridge: ridge?,
         falls: falls?,
+        gables: gables?,
         pitch: pitch?,
         has_attic: has_attic?,
         is_tall: is_tall?,
@@ -97,6 +99,10 @@ fn contradiction(wing: &Wing) -> Option<(&'static str, String, String)> {
         ("falls", format!("a {roof} roof does not fall to one side"), "give it a `shed` roof, or remove `falls`")
     } else if wing.falls.is_some_and(|side| Some(side.axis()) == wing.ridge) {
         ("falls", "a roof cannot fall along its ridge".into(), "remove `ridge`")
+    } else if !wing.gables.is_empty() && roof != RoofShape::Hip {
+        ("gables", format!("a {roof} roof has no hips to leave out"), "give it a `hip` roof, or remove `gables`")
+    } else if wing.gables.iter().any(|side| side.axis() != wing.ridge.unwrap_or(wing.gables[0].axis())) {
+        ("gables", "a gable is at an end of the ridge".into(), "name only the sides that the ridge points to")
     } else if has_attic && is_tall {
         ("attic", "a tall room is open to its roof, so it has no attic".into(), "remove `attic` or `tall`")
     } else if has_jetty && (is_tall || is_open) {

@@ -17,6 +17,8 @@ pub struct Wing {
     pub ridge: Option<Axis>,
     /// The side that a shed roof falls toward, if the plan gives one.
     pub falls: Option<Side>,
+    /// The ends of a hipped roof that are gables all the same, as against the other half of a pair.
+    pub gables: Vec<Side>,
     /// The roof's pitch in degrees, unless it is the kit's.
     pub pitch: Option<f64>,
     /// Whether the space under the pitched roof is a storey.
@@ -69,6 +71,7 @@ impl Wing {
             roof,
             ridge: None,
             falls: None,
+            gables: Vec::new(),
             pitch: None,
             has_attic: false,
             is_tall: false,

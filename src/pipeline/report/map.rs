@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::html::view_box;
 use super::text::printable;
 use crate::format::json::tile::WayKind;
-use crate::input::plan::PAVING;
+use crate::input::plan::is_paved;
 use crate::pipeline::House;
 use crate::stages::ground::Way;
 use crate::support::fault::{Fault, Severity};
@@ -51,7 +51,7 @@ pub fn ways(ways: &[Way]) -> Markup {
     let is_shown = |way: &&Way| way.kind != WayKind::Path || ways.len() <= MAX_WAYS;
     html! {
         @for way in ways.iter().filter(is_shown).take(MAX_WAYS) {
-            @let class = [if way.surface == PAVING { "paved" } else { "unpaved" }, if way.kind == WayKind::Square { " area" } else { "" }];
+            @let class = [if is_paved(&way.surface) { "paved" } else { "unpaved" }, if way.kind == WayKind::Square { " area" } else { "" }];
             polyline class=(class.concat()) stroke-width=((way.width * UNITS_PER_METRE).round()) points={
                 @for point in &way.points {
                     @let [x, z] = (*point * UNITS_PER_METRE).round().as_ivec2().to_array();

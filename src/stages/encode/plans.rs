@@ -103,13 +103,14 @@ pub fn frozen_plan(site: &Site, layout: &Layout, assembly: &Assembly) -> Value {
 }
 
 fn wing(
-    Wing { rect, lowest, storeys, sides, roof, ridge, falls, pitch, has_attic, is_tall, jetty, source: _ }: &Wing,
+    Wing { rect, lowest, storeys, sides, roof, ridge, falls, gables, pitch, has_attic, is_tall, jetty, source: _ }: &Wing,
 ) -> Value {
     let size = [Axis::X, Axis::Z].map(|axis| rect.length(axis));
     let wing = json!({ "at": square(rect.min), "size": size, "storeys": storeys, "roof": roof.to_string() });
     let optional_fields = [
         ("ridge", ridge.map(|axis| axis.to_string().into())),
         ("falls", falls.map(|side| side.to_string().into())),
+        ("gables", (!gables.is_empty()).then(|| gables.iter().map(ToString::to_string).collect())),
         ("pitch", pitch.map(exact)),
         ("lowest", (*lowest > 0).then(|| json!(lowest))),
         ("sides", (*sides != Sides::Walls).then(|| sides.to_string().into())),

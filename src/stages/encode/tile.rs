@@ -13,12 +13,14 @@ use super::{Rope, SharedFiles, checksums, navmesh, text};
 use crate::format::cell::CellId;
 use crate::format::gltf::Material;
 use crate::format::json::collision::{BoxEntry, CollisionJson};
+use crate::format::json::tile::AreaEntry;
 use crate::format::json::tile::{LampEntry, PointEntry, PropEntry, TileJson, WayEntry};
 use crate::format::json::world::TileCounts;
 use crate::format::json::{FORMAT, Rounded, TileFile, Verbatim};
 use crate::format::light::LampStrength;
 use crate::input::kit::Kit;
 use crate::input::options::Options;
+use crate::stages::ground::Unplaced;
 use crate::stages::ground::{BakedTile, StreetEdge, TileLevel, TileMesh};
 use crate::support::fault::{Code, Fault, Place};
 use crate::support::mesh::{Mesh, Vertex};
@@ -40,6 +42,8 @@ pub struct TileSummary {
     pub shared: SortedSet<String>,
     /// The street edges that the tile's navigation mesh lacks.
     pub missing_edges: Vec<StreetEdge>,
+    /// The plans' props on the tile that found no room.
+    pub unplaced: Vec<Unplaced>,
 }
 
 impl TileSummary {
@@ -47,16 +51,25 @@ impl TileSummary {
         CellId { i: self.place[0], j: self.place[1] }
     }
 
-    /// A fault for each street door that the tile's navigation mesh does not come up to.
+    /// A fault for each street door that the tile's navigation mesh does not come up to, and for each prop that found no room.
     pub fn faults(&self) -> impl Iterator<Item = Fault> {
-        self.missing_edges.iter().map(|StreetEdge { house, ends }| Fault {
+        let props = self.unplaced.iter().map(|Unplaced { sort, name, at }| Fault {
+            places: vec![Place { house: name.clone().unwrap_or_else(|| sort.clone()), at: (*at).into() }],
+            ..Fault::new(
+                Code::NoRoomForProp,
+                format!("a {sort:?} of the plans is left out, or most of its line is"),
+                "a prop keeps off the ways, and leaves room to walk round it; move it clear",
+            )
+        });
+        let doors = self.missing_edges.iter().map(|StreetEdge { house, ends }| Fault {
             places: vec![Place { house: house.clone(), at: ends[0].midpoint(ends[1]).into() }],
             ..Fault::new(
                 Code::DoorOffNavmesh,
                 "the ground's navigation mesh does not come up to a street door, so no path leads in by it",
                 "leave more room in front of the door, or make the ground there less steep",
             )
-        })
+        });
+        doors.chain(props)
     }
 }
 
@@ -99,6 +112,7 @@ pub fn tile(baked: &BakedTile, kit: &Kit, options: &Options, credits: &[String])
         checksums: checksums(&files.in_tile),
         shared: files.shared.keys().cloned().collect(),
         missing_edges: baked.missing_edges(),
+        unplaced: baked.plan.unplaced.clone(),
     };
     (summary, files)
 }
@@ -174,6 +188,10 @@ fn tile_json(baked: &BakedTile, kit: &Kit) -> Vec<u8> {
         surface: way.surface.clone(),
         points: way.points.iter().map(local).collect(),
     });
+    let rounded = |ring: Vec<DVec2>| ring.into_iter().map(|point| point.to_array().map(Rounded::new)).collect();
+    let areas = baked
+        .areas()
+        .map(|(surface, rings)| AreaEntry { surface: surface.into(), rings: rings.into_iter().map(rounded).collect() });
     let props = baked.plan.props.iter().map(|prop| {
         let spec = &kit.outdoors.members[prop.member].spec;
         PropEntry {
@@ -204,6 +222,7 @@ fn tile_json(baked: &BakedTile, kit: &Kit) -> Vec<u8> {
     text::file_of(&TileJson {
         format: FORMAT,
         ways: ways.collect(),
+        areas: areas.collect(),
         props: props.collect(),
         lamps: lamps.collect(),
         points: points.collect(),

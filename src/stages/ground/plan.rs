@@ -30,6 +30,8 @@ pub struct TilePlan {
     #[serde(serialize_with = "samples")]
     pub heights: HeightMap,
     pub ways: Vec<Way>,
+    /// The plans' areas that reach the tile, with the smallest first.
+    pub areas: Vec<Cover>,
     /// The paving between the streets and the houses that stand close to them.
     pub pavements: Vec<Outline>,
     /// The rings that each hole in the ground is made of, by the even-odd rule.
@@ -39,6 +41,8 @@ pub struct TilePlan {
     pub street_edges: Vec<StreetEdge>,
     /// The props whose origins are on the tile.
     pub props: Vec<Prop>,
+    /// The plans' props on the tile that found no room.
+    pub unplaced: Vec<Unplaced>,
     pub treads: Vec<Tread>,
     #[serde(serialize_with = "as_shown")]
     pub body: Shape,
@@ -55,6 +59,23 @@ pub struct StreetEdge {
     pub ends: [DVec3; 2],
 }
 
+/// Ground that one surface covers.
+#[derive(Clone, Serialize)]
+pub struct Cover {
+    /// The `fits` of the surface's member.
+    pub surface: String,
+    /// The outer ring, and then those of the holes.
+    pub rings: Vec<Ring>,
+}
+
+/// A prop of the plans that found no room, or a line of them that mostly found none.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Unplaced {
+    pub sort: String,
+    pub name: Option<String>,
+    pub at: DVec3,
+}
+
 /// A street, a square or a path.
 #[derive(Clone, Serialize)]
 pub struct Way {
@@ -63,6 +84,8 @@ pub struct Way {
     pub width: f64,
     /// The `fits` of the ground member that the way is surfaced with.
     pub surface: String,
+    /// Whether the way has steps wherever it climbs at all.
+    pub is_steps: bool,
     /// The points along the way's middle line. A square's last point is its first.
     pub points: Vec<DVec2>,
 }

@@ -6,6 +6,7 @@ mod access;
 mod checks;
 mod footprints;
 mod grading;
+mod landscape;
 mod levelling;
 mod lots;
 mod streets;
@@ -16,7 +17,7 @@ use crate::format::cell::{CELL_SIZE, CellId};
 use crate::format::shapes::Frame;
 use crate::format::sidecar::HeightMap;
 use crate::input::kit::Kit;
-use crate::input::plan::{Plan, Plans, Street};
+use crate::input::plan::{Landscape, Plan, Plans, Street};
 use crate::support::fault::{Code, Fault, Place};
 use crate::support::geometry::{Extent, Polygon};
 use crate::support::grid::Edge;
@@ -71,6 +72,8 @@ pub struct Placed {
     pub sites: Vec<Site>,
     /// The streets, at the kit's scale.
     pub streets: Vec<Street>,
+    /// The areas and the props, at the kit's scale.
+    pub landscape: Landscape,
     /// The height map that the houses stand on. If there are streets, it has been graded.
     pub terrain: Option<HeightMap>,
 }
@@ -109,6 +112,7 @@ impl Site {
 /// Makes a site for each house. The houses must be sorted by name. `natural` is the ground before any grading.
 pub fn place(plans: Plans, kit: &Kit, natural: Option<&HeightMap>, faults: &mut Vec<Fault>) -> Placed {
     let streets = streets::resolve(plans.streets, kit, faults);
+    let landscape = landscape::resolve(plans.landscape, kit, faults);
     let mut plans = plans.houses;
     for plan in &mut plans {
         kit.programmes.resolve(plan, faults);
@@ -164,7 +168,7 @@ pub fn place(plans: Plans, kit: &Kit, natural: Option<&HeightMap>, faults: &mut 
         }
         Some(site)
     });
-    Placed { sites: sites.into_iter().flatten().collect(), streets, terrain }
+    Placed { sites: sites.into_iter().flatten().collect(), streets, landscape, terrain }
 }
 
 /// Makes and checks one house's site. Returns `None`, with a fault, for a house that is beyond the edge of the world.

@@ -107,6 +107,7 @@ codes! {
     LooseGltf = "loose-gltf", Note;
     BorrowedFurniture = "borrowed-furniture", Note;
     NoBed = "no-bed", Note;
+    NoRoomForProp = "no-room-for-prop", Note;
     MissingRoom = "missing-room", Note;
     DefaultName = "default-name", Note;
     DefaultPosition = "default-position", Note;

@@ -1,91 +1,130 @@
-//! The buildings of a map: which have an outline to fit, and what to say of those that are dropped or changed.
+//! The buildings of a map: which have an outline to fit, and which parts, doors and businesses belong to each.
 
 use std::cmp::Reverse;
 
-use super::fit::Fit;
-use super::geojson::{Feature, Line};
+use glam::DVec2;
+
+use super::feature::{Feature, Line};
 use super::outline::Outline;
-use super::projection::{MAX_DISTANCE, Projection};
 use super::remark::{Fate, Remark};
-use super::tags::Tags;
+use super::tags::{BuildingKind, BuildingTags};
+use super::terraces::walls_against;
+use crate::input::geo::projection::MAX_DISTANCE;
 use crate::input::plan::to_nfc;
-use crate::support::fault::count;
-use crate::support::geometry::BucketGrid;
+use crate::support::geometry::{BucketGrid, Extent};
 use crate::support::sorted::{SortedSet, StableSort};
-use crate::tools::town_plans::finish::FinishedHouse;
 
 /// The least area of an outline, in grid squares. No plan would resemble a smaller one.
 const MIN_AREA: f64 = 0.6;
 /// The greatest width of an outline, in metres. A wider one is a mistake, and fitting it could fill the memory.
 const MAX_WIDTH: f64 = 2_000.0;
-/// A house whose plan overlaps its outline by less than this is reported as much changed.
-const MIN_GOOD_OVERLAP: f64 = 0.6;
 /// An outline with more than this share inside another is a part of that building, or a copy of it.
 const MAX_SHARE_INSIDE_OTHER: f64 = 0.9;
+/// The least share of a part that must lie in its building.
+const MIN_SHARE_OF_PART: f64 = 0.3;
+/// The greatest distance from an entrance to its building's outline, in metres.
+const MAX_ENTRANCE_DISTANCE: f64 = 0.5;
+/// The least height of the space under a raised building, in metres. Less is only a plinth.
+pub const MIN_CLEARANCE: f64 = 2.0;
 
-/// One polygon of a feature, which may become one house.
-pub struct Building {
-    /// The house's name: the feature's id, with a number added if an earlier building has that name.
+/// One polygon of a feature, with the tags of a building.
+#[derive(Clone)]
+pub struct Part<'f> {
+    /// The feature's id, with a number added if an earlier polygon has that name.
     pub name: String,
-    /// The feature's id.
-    pub id: String,
-    /// The line of the file on which the feature starts.
-    line: usize,
-    pub tags: Tags,
-    /// The credit that the feature carries.
-    pub credit: Option<String>,
-    /// The outline in the world's coordinates, or the reason why there is none to fit.
-    pub outline: Result<Outline, String>,
+    pub feature: &'f Feature,
+    pub tags: &'f BuildingTags,
+    pub outline: Outline,
 }
 
-/// Makes a building of each polygon. A feature with no usable polygon gives one building, which holds the reason.
-pub fn from_features(features: &[Feature<Tags>], projection: Projection, square_size: f64) -> Vec<Building> {
+/// All that becomes one house.
+pub struct Building<'f> {
+    /// The building itself. Its outline takes in whatever hangs from its walls.
+    pub whole: Part<'f>,
+    pub kind: BuildingKind,
+    pub parts: Vec<Part<'f>>,
+    /// The features that mark its doors, with the main one first.
+    pub entrances: Vec<&'f Feature>,
+}
+
+impl Part<'_> {
+    pub fn remark(&self, fate: Fate, reason: impl Into<String>) -> Remark {
+        Remark { id: self.name.clone(), ..self.feature.remark(fate, reason) }
+    }
+
+    pub fn is_raised(&self) -> bool {
+        self.tags.min_level.is_some_and(|level| level >= 1.0)
+            || self.tags.min_height.is_some_and(|height| height >= MIN_CLEARANCE)
+    }
+}
+
+/// Makes the buildings, in the order of their features. `others` are the features that are neither buildings nor parts.
+pub fn gather<'f>(
+    features: &'f [Feature],
+    others: &'f [Feature],
+    square_size: f64,
+    remarks: &mut Vec<Remark>,
+) -> Vec<Building<'f>> {
+    let (parts, wholes): (Vec<_>, Vec<_>) =
+        polygons(features, square_size, remarks).into_iter().partition(|part| part.tags.is_part);
+    let mut town = Town::default();
+
+    // Large buildings come first, since they hold the others. Those that stand on the ground come before those that hang.
+    let mut wholes = Vec::from_iter(wholes.into_iter().enumerate());
+    wholes.stable_sort_by_key(|(_, whole)| (whole.is_raised(), Reverse(whole.outline.area as u64)));
+    for (order, whole) in wholes {
+        town.add_whole(order, whole, remarks);
+    }
+    for part in parts {
+        town.add_part(part, remarks);
+    }
+    for feature in others {
+        town.add_point(feature);
+    }
+    let mut buildings = town.buildings;
+    buildings.stable_sort_by_key(|&(order, _)| order);
+    for (_, building) in &mut buildings {
+        building.entrances.stable_sort_by_key(|entrance| entrance.tags.entrance);
+    }
+    buildings.into_iter().map(|(_, building)| building).collect()
+}
+
+/// Each polygon that can be built. The rest get a remark.
+fn polygons<'f>(features: &'f [Feature], square_size: f64, remarks: &mut Vec<Remark>) -> Vec<Part<'f>> {
     let mut names = SortedSet::new();
-    let mut buildings = Vec::new();
-    for (index, feature) in features.iter().enumerate() {
-        let id = feature.id.clone().unwrap_or_else(|| format!("building {}", index + 1));
-        let outlines = match reason_to_drop(feature) {
-            Some(reason) => vec![Err(reason.into())],
-            None => feature.polygons.iter().map(|rings| project_outline(rings, projection, square_size)).collect(),
-        };
-        for outline in outlines {
-            buildings.push(Building {
-                name: unique_name(&id, &mut names),
-                id: id.clone(),
-                line: feature.line,
-                tags: feature.tags,
-                credit: feature.credit.clone(),
-                outline,
-            });
+    let mut parts = Vec::new();
+    for (feature, tags) in features.iter().filter_map(|feature| Some((feature, feature.tags.building.as_ref()?))) {
+        if feature.polygons.is_empty() || tags.is_underground {
+            let without_outline = feature.flaw.unwrap_or("it is a point or a line, with no outline");
+            let reason = if tags.is_underground { "it is underground" } else { without_outline };
+            remarks.push(Remark { id: unique_name(&feature.id, &mut names), ..feature.remark(Fate::Dropped, reason) });
+            continue;
+        }
+        remarks.extend(
+            feature.flaw.map(|flaw| feature.remark(Fate::Changed, format!("it has lost a courtyard, since {flaw}"))),
+        );
+        for rings in &feature.polygons {
+            let name = unique_name(&feature.id, &mut names);
+            let least_area = if tags.is_part { 0.0 } else { MIN_AREA * square_size * square_size };
+            match checked_outline(rings, least_area) {
+                Ok(outline) => parts.push(Part { name, feature, tags, outline }),
+                Err(reason) => remarks.push(Remark { id: name, ..feature.remark(Fate::Dropped, reason) }),
+            }
         }
     }
-    drop_enclosed(&mut buildings);
-    buildings
+    parts
 }
 
-fn reason_to_drop(feature: &Feature<Tags>) -> Option<&'static str> {
-    if feature.flaw.is_some() {
-        feature.flaw
-    } else if feature.polygons.is_empty() {
-        Some("it is a point or a line, with no outline")
-    } else if feature.tags.is_underground {
-        Some("it is underground")
-    } else {
-        None
-    }
-}
-
-/// Projects a polygon into the world. `Err` has the reason why no house can be made of it.
-fn project_outline(rings: &[Line], projection: Projection, square_size: f64) -> Result<Outline, String> {
-    let rings = rings.iter().map(|ring| ring.iter().map(|&point| projection.project(point)).collect());
-    let outline = Outline::new(rings.collect());
+/// `Err` has the reason why no house can be made of a polygon.
+fn checked_outline(rings: &[Line], least_area: f64) -> Result<Outline, String> {
+    let outline = Outline::new(rings.to_vec());
     if outline.edges().count() < 3 {
         Err("its outline has under three corners".into())
     } else if outline.extent.middle().abs().max_element() > MAX_DISTANCE {
         Err(format!("it is over {MAX_DISTANCE} m from the origin"))
     } else if outline.extent.size().max_element() > MAX_WIDTH {
         Err(format!("it is over {MAX_WIDTH} m across"))
-    } else if outline.area < MIN_AREA * square_size * square_size {
+    } else if outline.area <= least_area {
         Err(format!("it has only {:.1} square metres", outline.area))
     } else {
         Ok(outline)
@@ -103,56 +142,89 @@ fn unique_name(id: &str, taken: &mut SortedSet<String>) -> String {
     name
 }
 
-/// Drops each building that lies within a larger one. Of two buildings of the same size, the earlier stays.
-fn drop_enclosed(buildings: &mut [Building]) {
-    let area = |building: &Building| building.outline.as_ref().map_or(0.0, |outline| outline.area);
-    let mut by_area = Vec::from_iter(0..buildings.len());
-    by_area.stable_sort_by_key(|&index| Reverse(area(&buildings[index]) as u64));
-    let mut kept = BucketGrid::<usize>::default();
-    for index in by_area {
-        let Ok(outline) = &buildings[index].outline else { continue };
-        let encloses = |other: &&Building| {
-            other.outline.as_ref().is_ok_and(|other| outline.share_inside(other) > MAX_SHARE_INSIDE_OTHER)
-        };
-        let enclosing = kept.within(outline.extent).map(|&other| &buildings[other]).find(encloses);
-        match enclosing {
-            Some(other) => buildings[index].outline = Err(format!("it lies within {}", other.name)),
-            None => kept.add(outline.extent, index),
-        }
-    }
+/// The buildings so far, each with its place in the order of the features.
+#[derive(Default)]
+struct Town<'f> {
+    buildings: Vec<(usize, Building<'f>)>,
+    by_place: BucketGrid<usize>,
 }
 
-impl Building {
-    /// The remark on a building that has no outline, or whose outline no squares were fitted to.
-    pub fn remark_without_fit(&self) -> Remark {
-        let reason = match &self.outline {
-            Err(reason) => reason,
-            Ok(_) => "it is too thin for a square, or other buildings have its ground",
-        };
-        self.new_remark(Fate::Dropped, reason)
+impl<'f> Town<'f> {
+    fn near(&self, extent: Extent) -> impl Iterator<Item = (usize, &Building<'f>)> {
+        self.by_place.within(extent.grown(MAX_ENTRANCE_DISTANCE)).map(|&index| (index, &self.buildings[index].1))
     }
 
-    /// The remark on a building whose outline was fitted. There is none if its house is true to it.
-    pub fn remark(&self, fit: &Fit, house: Option<&FinishedHouse>, storey_height: f64) -> Option<Remark> {
-        let Some(house) = house else {
-            return Some(self.new_remark(Fate::Dropped, "no wall is free for a door that can be reached"));
-        };
-        let mut changes = Vec::new();
-        if fit.overlap < MIN_GOOD_OVERLAP {
-            changes.push(format!("its plan overlaps its outline by only {:.0}%", 100.0 * fit.overlap));
-        }
-        if fit.is_cut {
-            changes.push("it is longer than a house may be, and lost its ends".to_owned());
-        }
-        let storeys = house.draft.wings[0].storeys;
-        if let Some(tagged) = self.tags.storeys(storey_height).filter(|&tagged| tagged > storeys) {
-            let why = if storeys == 1 { "no stair fits" } else { "no house may be larger" };
-            changes.push(format!("it has {} for {tagged}, since {why}", count(storeys as usize, "storey")));
-        }
-        (!changes.is_empty()).then(|| self.new_remark(Fate::Changed, &changes.join(", and ")))
+    /// The building that holds the most of an outline, if that is more than `least_share`.
+    fn holder_of(&self, outline: &Outline, least_share: f64) -> Option<usize> {
+        let shares =
+            self.near(outline.extent).map(|(index, building)| (index, outline.share_inside(&building.whole.outline)));
+        shares.filter(|&(_, share)| share > least_share).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
     }
 
-    fn new_remark(&self, fate: Fate, reason: &str) -> Remark {
-        Remark { id: self.name.clone(), line: self.line, fate, reason: reason.to_owned() }
+    /// Makes a part a wing of the highest building that it stands against. Returns the part if there is none.
+    fn hang(&mut self, part: Part<'f>, remarks: &mut Vec<Remark>) -> Option<Part<'f>> {
+        let touches = |building: &Building| {
+            building.kind != BuildingKind::Canopy && !walls_against(&part.outline, &building.whole.outline).is_empty()
+        };
+        let height = |tags: &BuildingTags| tags.height.or(tags.levels.map(|levels| 3.0 * levels)).unwrap_or(0.0) as u32;
+        let bearers = self.near(part.outline.extent).filter(|(_, building)| touches(building));
+        let Some((index, _)) = bearers.min_by_key(|(_, building)| Reverse(height(building.whole.tags))) else {
+            return Some(part);
+        };
+        let building = &mut self.buildings[index].1;
+        if !part.tags.is_part {
+            remarks.push(
+                part.remark(Fate::Changed, format!("it is raised, and is built as a wing of {}", building.whole.name)),
+            );
+        }
+        building.whole.outline = building.whole.outline.joined(&part.outline);
+        self.by_place.add(part.outline.extent, index);
+        building.parts.push(part);
+        None
+    }
+
+    fn add_whole(&mut self, order: usize, whole: Part<'f>, remarks: &mut Vec<Remark>) {
+        if let Some(holder) = self.holder_of(&whole.outline, MAX_SHARE_INSIDE_OTHER) {
+            let building = &mut self.buildings[holder].1;
+            let is_copy = whole.outline.area > MAX_SHARE_INSIDE_OTHER * building.whole.outline.area;
+            let reason = format!("it lies within {}", building.whole.name);
+            if is_copy || !whole.tags.has_height() {
+                remarks.push(whole.remark(Fate::Dropped, reason));
+            } else {
+                remarks.push(whole.remark(Fate::Changed, format!("{reason}, and is built as a wing of that")));
+                building.parts.push(whole);
+            }
+            return;
+        }
+        let Some(whole) = (if whole.is_raised() { self.hang(whole, remarks) } else { Some(whole) }) else { return };
+        self.by_place.add(whole.outline.extent, self.buildings.len());
+        self.buildings
+            .push((order, Building { kind: whole.tags.kind, whole, parts: Vec::new(), entrances: Vec::new() }));
+    }
+
+    fn add_part(&mut self, part: Part<'f>, remarks: &mut Vec<Remark>) {
+        if let Some(holder) = self.holder_of(&part.outline, MIN_SHARE_OF_PART) {
+            self.buildings[holder].1.parts.push(part);
+        } else if let Some(part) = self.hang(part, remarks) {
+            remarks.push(part.remark(Fate::Dropped, "it is a part, and lies in no building"));
+        }
+    }
+
+    /// Gives an entrance to the building whose wall it is in, and a business to the building round it.
+    fn add_point(&mut self, feature: &'f Feature) {
+        let &[point] = &feature.points[..] else { return };
+        let find = |holds: &dyn Fn(&Outline, DVec2) -> bool| {
+            let near = self.near(Extent::around([point])).filter(|(_, building)| holds(&building.whole.outline, point));
+            near.min_by_key(|(_, building)| building.kind == BuildingKind::Canopy).map(|(index, _)| index)
+        };
+        let with_wall = find(&|outline, point| outline.distance_to_walls(point) <= MAX_ENTRANCE_DISTANCE);
+        let around = find(&Outline::contains).or(with_wall);
+        if let Some((index, business)) = around.zip(feature.tags.business) {
+            let building = &mut self.buildings[index].1;
+            building.kind = building.kind.with_business(business);
+        }
+        if let Some(index) = with_wall.filter(|_| feature.tags.entrance.is_some()) {
+            self.buildings[index].1.entrances.push(feature);
+        }
     }
 }

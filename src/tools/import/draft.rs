@@ -1,119 +1,256 @@
 //! Drafts a house from a building's fit and tags.
-//!
-//! Most buildings have few tags or none, so whatever is missing is drawn at random to suit the building's size.
 
+use super::arches;
 use super::buildings::Building;
+use super::defaults::{self, Terrace};
 use super::fit::Fit;
+use super::floors::{self, Ambition};
+use super::form::{self, Defaults, Grid};
+use super::parts::{self, Shape};
+use super::remark::Remark;
+use super::roads::Roads;
 use super::tags::BuildingKind;
-use crate::input::kit::Dimensions;
-use crate::input::plan::{LayoutKind, RoofShape, Sides, Use};
-use crate::support::grid::{Axis, Rect, Storey};
-use crate::support::limits::plan::{MAX_HOUSE_SQUARES, MAX_HOUSE_STOREYS};
+use crate::input::kit::Kit;
+use crate::input::plan::{LayoutKind, RoofShape, Sides};
+use crate::support::grid::{Axis, Rect, Side, Square, Storey};
+use crate::support::limits::plan::MAX_HOUSE_SQUARES;
+use crate::support::sorted::{SortedMap, SortedSet};
 use crate::tools::town_plans::Settings;
 use crate::tools::town_plans::draft::{DraftWing, HouseDraft, WantedParts};
+use crate::tools::town_plans::placement::{OccupiedGround, OrientedRect};
 use crate::tools::town_plans::rng::KeyedRng;
 
-/// A building of fewer square metres than this is taken for a shed.
-const MIN_HOME_AREA: f64 = 30.0;
-/// A building of this many square metres or more is taken for a hall.
-const MAX_HOME_AREA: f64 = 500.0;
-/// The widest wing, in metres, that gets a pitched roof by default. A wider roof would be taller than its house.
-const MAX_PITCHED_WIDTH: f64 = 14.0;
+/// The widest wing, in metres, that gets a pitched roof by default.
+const MAX_PITCHED_WIDTH: f64 = 16.0;
 /// The widest side wing, in metres, that may be taken for an extension, which is a storey lower than its house.
 const MAX_EXTENSION_WIDTH: f64 = 4.0;
-/// The deepest terraced house, in metres, whose ridge is turned to run along the terrace.
-const MAX_TERRACE_RIDGE_SPAN: f64 = 12.0;
-/// The pitch of a shed roof, in degrees.
-const SHED_PITCH: f64 = 12.0;
 /// The share of homes with a pitched roof that have a chimney.
 const CHIMNEY_SHARE: f64 = 0.85;
+/// The `look.condition` of a ruin, and that of a building site.
+const RUINED: f64 = 0.0;
+const UNFINISHED: f64 = 0.3;
 
-pub fn house(
-    building: &Building,
-    fit: &Fit,
-    size: Dimensions,
-    &Settings { seed, layout, .. }: &Settings,
-) -> HouseDraft {
-    let tags = &building.tags;
-    let kind = tags.kind.unwrap_or_default();
-    let rng = KeyedRng::new(seed).named(&building.name);
-    // The houses of a terrace share one angle. Draws that are keyed by the angle therefore build them alike.
-    let terrace_rng = match fit.terrace_axis {
-        Some(_) => KeyedRng::new(seed).nth((fit.pose.degrees * 100.0) as usize),
-        None => rng,
-    };
-    let square_size = f64::from(size.square);
-    let squares: i32 = fit.wings.iter().map(|wing| wing.length(Axis::X) * wing.length(Axis::Z)).sum();
-    let area = f64::from(squares) * square_size * square_size;
+/// A draft, with what the map asked of it. A remark is made of any difference between that and the finished house.
+pub struct Proposal {
+    pub draft: HouseDraft,
+    /// The wings as the tags give them.
+    pub wanted: Shape,
+    /// The squares that a passage runs under.
+    pub arch: SortedSet<Square>,
+    /// Whether the whole building is raised, and has been given a stair from the ground.
+    pub has_stair_tower: bool,
+    pub remarks: Vec<Remark>,
+}
 
-    let tagged_storeys = tags.storeys(size.storey.into());
-    let storeys = tagged_storeys.unwrap_or_else(|| match kind {
-        BuildingKind::Shed | BuildingKind::Industrial | BuildingKind::Warehouse | BuildingKind::Barn => 1,
-        BuildingKind::Church => 2,
-        BuildingKind::Tower => 4,
-        BuildingKind::Flats => 3 + terrace_rng.index("storeys", 2) as Storey,
-        _ if area < MIN_HOME_AREA => 1,
-        _ if fit.terrace_axis.is_some() => 2 + Storey::from(terrace_rng.fraction("storeys") < 0.15),
-        _ if area < MAX_HOME_AREA => 1 + Storey::from(rng.fraction("storeys") < 0.55),
-        _ => 1 + Storey::from(rng.fraction("storeys") < 0.25),
-    });
-    let storeys = storeys.min(MAX_HOUSE_STOREYS).min(MAX_HOUSE_SQUARES / squares).max(1);
+/// The town that houses are drafted in.
+pub struct Drafter<'a> {
+    pub kit: &'a Kit,
+    pub settings: &'a Settings,
+    pub roads: &'a Roads<'a>,
+    pub built: &'a OccupiedGround,
+}
 
-    let default_roof = match terrace_rng.fraction("roof") {
-        draw if kind.often_has_flat_roof() && draw < 0.5 => RoofShape::Flat,
-        draw if fit.terrace_axis.is_none() && draw > 0.75 => RoofShape::Hip,
-        _ => RoofShape::Gable,
-    };
-    let is_hall = matches!(kind, BuildingKind::Church | BuildingKind::Barn);
-    let wing = |(index, &rect): (usize, &Rect)| {
-        let metres = |axis| f64::from(rect.length(axis)) * square_size;
-        let [short, long] = if metres(Axis::X) < metres(Axis::Z) { [Axis::X, Axis::Z] } else { [Axis::Z, Axis::X] };
-        let is_main = index == 0;
-        let may_be_extension = !is_main && tagged_storeys.is_none() && metres(short) <= MAX_EXTENSION_WIDTH;
-        let is_extension = may_be_extension && rng.nth(index).fraction("low") < 0.5;
-        let is_flat = metres(short) > MAX_PITCHED_WIDTH || (is_extension && rect.length(short) == 1);
-        let roof = tags.roof.unwrap_or(if is_flat { RoofShape::Flat } else { default_roof });
-        // A terrace has one ridge from end to end, even where that runs along a house's shorter side.
-        let follows_terrace =
-            fit.terrace_axis == Some(short) && metres(long) <= MAX_TERRACE_RIDGE_SPAN && roof == RoofShape::Gable;
-        let ridge = (is_main && (follows_terrace || tags.is_ridge_across)).then_some(short);
-        let has_forms = layout == LayoutKind::Programme;
-        let is_tall = has_forms && is_hall && (is_main || metres(short) > MAX_EXTENSION_WIDTH);
-        let has_room_for_attic =
-            matches!(roof, RoofShape::Gable | RoofShape::Hip) && metres(short) > MAX_EXTENSION_WIDTH;
-        DraftWing {
-            ridge,
-            is_tall,
-            has_attic: has_forms
-                && tags.has_attic
-                && is_main
-                && !is_tall
-                && has_room_for_attic
-                && storeys < MAX_HOUSE_STOREYS,
-            sides: if has_forms && tags.is_open && storeys == 1 { Sides::Open } else { Sides::Walls },
-            pitch: (roof == RoofShape::Shed).then_some(SHED_PITCH),
-            ..DraftWing::new(rect, (storeys - Storey::from(is_extension)).max(1), roof)
+impl Drafter<'_> {
+    pub fn propose(&self, building: &Building, fit: &Fit, terrace: Terrace) -> Proposal {
+        let Settings { seed, layout, .. } = *self.settings;
+        let tags = building.whole.tags;
+        let grid = Grid { pose: fit.pose, size: self.kit.size };
+        let kind = defaults::kind_by_size(building);
+        let rng = KeyedRng::new(seed).named(&building.whole.name);
+        let defaults = defaults::of_house(kind, fit.terrace_axis, terrace, rng);
+        let footprint = SortedSet::from_iter(fit.wings.iter().flat_map(|wing| wing.squares()));
+
+        // 1. Give the wings their heights and roofs.
+        let mut remarks = Vec::new();
+        let mut shape = if building.parts.is_empty() {
+            self.plain_shape(building, fit, defaults, terrace.depth, rng)
+        } else {
+            parts::shape(building, &footprint, defaults, grid, &mut remarks)
+        };
+        let is_hall = matches!(kind, BuildingKind::Church | BuildingKind::Barn);
+        for wing in &mut shape.wings {
+            wing.is_tall = wing.storeys > 1 && wing.sides == Sides::Open
+                || is_hall && !wing.rect.squares().any(|square| shape.raised.contains_key(&square));
+            wing.has_attic &= !wing.is_tall;
         }
-    };
-    let wings: Vec<DraftWing> = fit.wings.iter().enumerate().map(wing).collect();
 
-    let is_home =
-        kind.purpose(LayoutKind::Dwelling) == Use::Home && !is_hall && (MIN_HOME_AREA..MAX_HOME_AREA).contains(&area);
-    let wanted = WantedParts {
-        cellar: tags.has_cellar && (storeys + 1) * squares <= MAX_HOUSE_SQUARES,
-        chimney: is_home && wings[0].roof != RoofShape::Flat && rng.fraction("chimney") < CHIMNEY_SHARE,
-        sign: matches!(kind, BuildingKind::Shop | BuildingKind::Inn),
-        lamp: false,
-        double_door: layout == LayoutKind::Programme && (is_hall || kind == BuildingKind::Warehouse),
-    };
-    HouseDraft {
-        name: building.name.clone(),
-        rng,
-        pose: fit.pose,
-        wings,
-        purpose: kind.purpose(layout),
-        condition: rng.between("condition", 0.6, 1.2).min(1.0),
-        wanted,
-        source: Some(building.id.clone()),
+        // 2. Open the passages, and make sure of a way up from the ground.
+        let near = self.roads.within(building.whole.outline.extent.grown(grid.square()));
+        let is_under_building = |road: &super::roads::RoadSegment| {
+            road.tags.is_passage && building.whole.outline.contains(road.ends[0].midpoint(road.ends[1]))
+        };
+        let passages = Vec::from_iter(
+            near.iter().copied().filter(|road| road.tags.is_passage).filter(|_| near.iter().any(is_under_building)),
+        );
+        let arch = arches::open(&mut shape, &passages, grid);
+        let has_stair_tower = footprint.iter().all(|square| shape.raised.contains_key(square));
+        if has_stair_tower {
+            let strips = Vec::from_iter(
+                near.iter().map(|road| OrientedRect::strip(road.ends[0], road.ends[1], road.tags.width)),
+            );
+            let tower = self.stair_tower(fit, &strips);
+            shape.raised = shape.raised.into_iter().filter(|(square, _)| !tower.contains(*square)).collect();
+        }
+
+        // 3. List the versions to try, from the truest to the plainest.
+        let keeps_height = tags.has_height() || !building.parts.is_empty() || kind == BuildingKind::Tower;
+        let limited = within_limits(&shape);
+        let mut versions = Vec::from_iter(
+            Ambition::STEPS.map(|ambition| floors::wings(&limited, ambition, keeps_height, self.kit.scale())),
+        );
+        versions.push(fit.wings.iter().map(|&rect| DraftWing::new(rect, 1, RoofShape::Flat)).collect());
+        versions.dedup();
+
+        let wings = versions.remove(0);
+        let squares: i32 = limited.wings.iter().map(|wing| wing.rect.area() as i32 * (wing.storeys + 1)).sum();
+        let is_home = matches!(kind, BuildingKind::Unknown | BuildingKind::House) && building.parts.is_empty();
+        let has_hearth = is_home && wings[0].roof != RoofShape::Flat && wings[0].lowest == 0;
+        let condition = rng.between("condition", 0.6, 1.2).min(1.0);
+        let draft = HouseDraft {
+            name: building.whole.name.clone(),
+            rng,
+            pose: fit.pose,
+            wings,
+            plainer: versions,
+            purpose: defaults::purpose(kind, layout),
+            condition: if tags.is_ruined {
+                RUINED
+            } else if tags.is_unfinished {
+                UNFINISHED
+            } else {
+                condition
+            },
+            wanted: WantedParts {
+                cellar: tags.underground_levels > 0.0 && squares <= MAX_HOUSE_SQUARES,
+                chimney: has_hearth && rng.fraction("chimney") < CHIMNEY_SHARE,
+                sign: matches!(kind, BuildingKind::Shop | BuildingKind::Retail | BuildingKind::Inn),
+                lamp: false,
+                double_door: layout == LayoutKind::Programme
+                    && (is_hall || matches!(kind, BuildingKind::Warehouse | BuildingKind::Retail)),
+            },
+            source: Some(building.whole.feature.id.clone()),
+        };
+        Proposal { draft, wanted: shape, arch, has_stair_tower, remarks }
     }
+
+    /// The shape of a building that has no parts. `terrace_depth` is the depth of its terrace's roof, in squares.
+    fn plain_shape(
+        &self,
+        building: &Building,
+        fit: &Fit,
+        defaults: Defaults,
+        terrace_depth: i32,
+        rng: KeyedRng,
+    ) -> Shape {
+        let tags = building.whole.tags;
+        let grid = Grid { pose: fit.pose, size: self.kit.size };
+        let shares_roof = defaults.ridge.filter(|_| tags.ridge.is_none() && tags.roof != Some(RoofShape::Flat));
+        let mut rects = fit.wings.clone();
+        if let Some(front) = fit.front.filter(|front| shares_roof == Some(form::across(front.axis()))) {
+            rects.splice(0..1, split_behind(rects[0], front, terrace_depth));
+        }
+        let side_tags = super::tags::BuildingTags { ridge: None, ..tags.clone() };
+        let mut wings: Vec<DraftWing> = Vec::new();
+        for (index, rect) in rects.into_iter().enumerate() {
+            let short = form::across(rect.longer_axis());
+            let width = grid.metres(rect, short);
+            let Some(&main) = wings.first() else {
+                let span = shares_roof.map_or(width, |along| grid.metres(rect, form::across(along)));
+                let ridge = shares_roof.filter(|_| span <= MAX_PITCHED_WIDTH);
+                let is_flat = width > MAX_PITCHED_WIDTH && building.kind != BuildingKind::Church;
+                let roof = if is_flat { RoofShape::Flat } else { defaults.roof };
+                let wing = form::wing(rect, tags, tags.height, Defaults { roof, ridge, ..defaults }, grid);
+                wings.push(DraftWing { gables: self.party_walls(wing, fit), ..wing });
+                continue;
+            };
+            let is_extension =
+                !tags.has_height() && width <= MAX_EXTENSION_WIDTH && rng.nth(index).fraction("low") < 0.5;
+            // A pitched roof on a strip of one square would be a gutter along the main roof.
+            let is_strip = rect.length(short) == 1
+                && (is_extension || rect.length(rect.longer_axis()) > 2 || shares_roof.is_some());
+            let storeys = (main.storeys - Storey::from(is_extension)).max(1);
+            let wing = form::wing(rect, &side_tags, None, Defaults { storeys, roof: main.roof, ridge: None }, grid);
+            let wing = DraftWing { storeys, has_attic: false, ridge: shares_roof.map(form::across), ..wing };
+            wings.push(match main.roof {
+                _ if is_strip || (width > MAX_PITCHED_WIDTH && tags.roof.is_none()) => {
+                    DraftWing { sides: wing.sides, ..DraftWing::new(rect, storeys, RoofShape::Flat) }
+                }
+                RoofShape::Shed => DraftWing { falls: main.falls, ridge: None, ..wing },
+                _ => {
+                    let wing = DraftWing { pitch: main.pitch.filter(|_| main.roof.is_pitched()), ..wing };
+                    DraftWing { gables: self.party_walls(wing, fit), ..wing }
+                }
+            });
+        }
+        let lowest = if building.kind == BuildingKind::Canopy { 0 } else { form::lowest(tags, grid) };
+        for wing in &mut wings {
+            wing.storeys = wing.storeys.max(lowest + 1);
+        }
+        let squares = fit.wings.iter().flat_map(|wing| wing.squares()).filter(|_| lowest > 0);
+        Shape { wings, raised: SortedMap::from_iter(squares.map(|square| (square, lowest))) }
+    }
+
+    /// The ends of a hipped wing's ridge that stand against the next house of its terrace.
+    fn party_walls(&self, wing: DraftWing, fit: &Fit) -> [Option<Side>; 2] {
+        let is_neighbours = |square: &Square| {
+            let ground = fit
+                .pose
+                .grid_rect(Rect::from(*square), self.kit.size.square.into())
+                .grown(-0.4 * f64::from(self.kit.size.square));
+            !fit.wings.iter().any(|own| own.contains(*square)) && !self.built.is_free(ground)
+        };
+        let is_party_wall = |side: &Side| {
+            let row = wing.rect.row_beyond(*side);
+            2 * row.squares().filter(is_neighbours).count() > row.area()
+        };
+        let ends = match wing.ridge.filter(|&ridge| wing.roof == RoofShape::Hip && fit.terrace_axis == Some(ridge)) {
+            Some(Axis::X) => [Side::West, Side::East],
+            Some(Axis::Z) => [Side::North, Side::South],
+            None => return [None; 2],
+        };
+        ends.map(|side| Some(side).filter(is_party_wall))
+    }
+
+    /// The corner of a raised building's main wing that is built down to the ground, to hold its stair. It keeps off
+    /// the `roads` if it can.
+    fn stair_tower(&self, fit: &Fit, roads: &[OrientedRect]) -> Rect {
+        let main = fit.wings[0];
+        let [length, depth] = floors::stair_size(self.kit.scale());
+        let [x, z] = [length + 1, depth];
+        let at = |west: i32, north: i32| Rect {
+            min: Square::new(west, north),
+            max: Square::new(west + x - 1, north + z - 1),
+        };
+        let corners =
+            [main.min.z, main.max.z + 1 - z].map(|north| [main.min.x, main.max.x + 1 - x].map(|west| at(west, north)));
+        let is_off_roads = |rect: &&Rect| {
+            !roads.iter().any(|road| road.overlaps(fit.pose.grid_rect(**rect, self.kit.size.square.into())))
+        };
+        *corners.as_flattened().iter().find(is_off_roads).unwrap_or(&corners[0][0])
+    }
+}
+
+/// The first `depth` rows of a rectangle behind its `front`, and then the rest of it if there is any.
+fn split_behind(rect: Rect, front: Side, depth: i32) -> Vec<Rect> {
+    let rest = rect.length(front.axis()) - depth;
+    match front {
+        _ if rest <= 0 => vec![rect],
+        Side::North | Side::West => rect.split(front.axis(), depth).into(),
+        Side::South | Side::East => rect.split(front.axis(), rest).into_iter().rev().collect(),
+    }
+}
+
+/// A shape with its highest storeys taken off, as far as that is needed to keep it within a house's limit of squares.
+fn within_limits(shape: &Shape) -> Shape {
+    let mut heights = SortedMap::<Square, Storey>::new();
+    for wing in &shape.wings {
+        for square in wing.rect.squares() {
+            let height = heights.entry(square).or_default();
+            *height = wing.storeys.max(*height);
+        }
+    }
+    let fits = |&most: &Storey| heights.values().map(|height| most.min(*height)).sum::<i32>() <= MAX_HOUSE_SQUARES;
+    let most = (1..=heights.values().copied().max().unwrap_or(1)).rev().find(fits).unwrap_or(1);
+    let wings = shape.wings.iter().map(|&wing| DraftWing { storeys: wing.storeys.min(most), ..wing });
+    Shape { wings: wings.collect(), raised: shape.raised.clone() }
 }

@@ -1,16 +1,18 @@
 //! Lays the grid over each outline, at the angle and the shift where its squares fit best.
 //!
 //! The houses of a terrace share one grid across their shared walls, so that they touch exactly. Each house may still
-//! slide along those walls.
+//! slide along those walls, and does so until a line of its grid is on its street front.
 
 use glam::{BVec2, DVec2};
 
 use super::coverage::CoverageTable;
+use super::fronts::{self, Front, MAX_MISS, StreetWall};
 use super::outline::{Bearing, Outline};
+use super::roads::Roads;
 use super::terraces::{self, SharedWall};
 use super::wings::{SquareGains, widest_first};
-use crate::support::geometry::{BucketGrid, Extent};
-use crate::support::grid::{Axis, Rect, Square};
+use crate::support::geometry::{BucketGrid, Extent, nearest_on_segment};
+use crate::support::grid::{Axis, Rect, Side, Square};
 use crate::support::limits::plan::MAX_HOUSE_SIDE;
 use crate::support::parallel;
 use crate::tools::town_plans::placement::{OccupiedGround, OrientedRect, Pose};
@@ -36,6 +38,15 @@ const LOST_HOUSE_SCORE: f64 = -1.0;
 /// The score that a fit loses for each metre that it lies off its outline's middle. It only breaks ties.
 const OFF_CENTRE_PENALTY: f64 = 1e-3;
 
+/// How far a free-standing house may stand in front of its mapped front or behind it, in metres, to fit better.
+const FRONT_SHIFTS: [f64; 5] = [0.0, -0.15, 0.15, -0.3, 0.3];
+/// The score that a fit loses if its main front is off the line, and that if its second front is.
+const FRONT_PENALTIES: [f64; 2] = [0.25, 0.04];
+/// A square in front of a street wall, or on a road, is taken only if this share of it is inside the outline.
+const MIN_SHARE_TOWARD_STREET: f64 = 0.75;
+/// The width of the middle of a road that houses keep off, in metres. The street is narrowed to clear the rest.
+const MAX_ROAD_CORE: f64 = 3.0;
+
 /// The squares that were chosen for an outline, and where their grid lies.
 pub struct Fit {
     pub pose: Pose,
@@ -47,6 +58,12 @@ pub struct Fit {
     pub terrace_axis: Option<Axis>,
     /// Whether the outline was too long for one house, and lost its ends.
     pub is_cut: bool,
+    /// The index of the first outline of the house's terrace, which may be its own.
+    pub terrace: usize,
+    /// The side that the house turns to its street.
+    pub front: Option<Side>,
+    /// The distance from that wall to the mapped one, in metres.
+    pub front_miss: f64,
 }
 
 /// One outline that is ready to be fitted. Its coordinates are in the frame of its terrace.
@@ -64,6 +81,12 @@ struct FitTarget {
     later_neighbours: CoverageTable,
     /// The axes along which the house must keep to its terrace's grid.
     tied_axes: BVec2,
+    /// The main front, and then any second one.
+    fronts: Vec<Front>,
+    /// The middles of the roads nearby.
+    roads: Vec<OrientedRect>,
+    /// The index of the terrace's first outline.
+    terrace: usize,
     /// The frame of the terrace.
     frame: Pose,
     square_size: f64,
@@ -72,13 +95,18 @@ struct FitTarget {
 /// Fits every outline. It returns the fits in the order of `outlines`, and the ground that they occupy.
 ///
 /// An outline gets `None` if it is too thin for a square, or if other houses have taken its ground.
-pub fn fit_all(outlines: &[&Outline], square_size: f64) -> (Vec<Option<Fit>>, OccupiedGround) {
+pub fn fit_all(outlines: &[&Outline], roads: &Roads, square_size: f64) -> (Vec<Option<Fit>>, OccupiedGround) {
     let mut nearby = BucketGrid::default();
     for (index, outline) in outlines.iter().enumerate() {
         nearby.add(outline.extent, index);
     }
     let shared_walls: Vec<Vec<SharedWall>> =
         parallel::map(0..outlines.len(), |index| terraces::shared_walls(index, outlines, &nearby));
+    let street_walls: Vec<Vec<StreetWall>> = parallel::map(outlines.iter(), |outline| {
+        let reach = outline.extent.grown(fronts::MAX_ROAD_DISTANCE);
+        let neighbours = Vec::from_iter(nearby.within(reach).map(|&other| outlines[other]));
+        fronts::street_walls(outline, &roads.within(reach), &neighbours)
+    });
     let bearings: Vec<Bearing> = parallel::map(outlines.iter(), |outline| outline.bearing());
     let terraces = terraces::group(outlines, &shared_walls, &bearings);
     let mut fitting_order = vec![0; outlines.len()];
@@ -89,7 +117,10 @@ pub fn fit_all(outlines: &[&Outline], square_size: f64) -> (Vec<Option<Fit>>, Oc
     let mut fits = Vec::from_iter(outlines.iter().map(|_| None));
     let mut built = OccupiedGround::default();
     for terrace in &terraces {
-        let bearing: Bearing = terrace.iter().map(|&index| bearings[index]).sum();
+        let bearing = match terrace[..] {
+            [alone] => fronts::bearing(bearings[alone], &street_walls[alone]),
+            _ => terrace.iter().map(|&index| bearings[index]).sum(),
+        };
         let frame = bearing.pose().at(outlines[terrace[0]].extent.min);
         let target = |&index: &usize| {
             let neighbours = nearby.within(outlines[index].extent.grown(square_size)).filter(|&&other| other != index);
@@ -97,10 +128,23 @@ pub fn fit_all(outlines: &[&Outline], square_size: f64) -> (Vec<Option<Fit>>, Oc
                 neighbours.partition(|&&other| fitting_order[other] < fitting_order[index]);
             let [earlier, later] = [earlier, later]
                 .map(|others| Vec::from_iter(others.into_iter().map(|other| outlines[other].in_frame(frame))));
-            let tied_axes = tied_axes(&shared_walls[index], terrace, frame);
-            FitTarget::new(&outlines[index].in_frame(frame), &earlier, &later, tied_axes, frame, square_size)
+            let outline = outlines[index].in_frame(frame);
+            let on_ground = roads
+                .within(outlines[index].extent.grown(square_size))
+                .into_iter()
+                .filter(|road| !road.tags.is_passage && !road.tags.is_area);
+            let target = FitTarget {
+                tied_axes: tied_axes(&shared_walls[index], terrace, frame),
+                roads: on_ground
+                    .map(|road| OrientedRect::strip(road.ends[0], road.ends[1], road.tags.width.min(MAX_ROAD_CORE)))
+                    .collect(),
+                terrace: terrace[0],
+                ..FitTarget::new(&outline, &earlier, &later, frame, square_size)
+            };
+            target.with_fronts(fronts::in_frame(&street_walls[index], frame))
         };
-        let targets: Vec<FitTarget> = parallel::map(terrace.iter(), target);
+        let mut targets: Vec<FitTarget> = parallel::map(terrace.iter(), target);
+        fronts::line_up(targets.iter_mut().flat_map(|target| &mut target.fronts).collect());
         for (&index, fit) in terrace.iter().zip(fit_terrace(&targets, &built)) {
             if let Some(fit) = fit {
                 built.add(fit.footprint(square_size));
@@ -156,14 +200,7 @@ fn fit_terrace(targets: &[FitTarget], built: &OccupiedGround) -> Vec<Option<Fit>
 
 impl FitTarget {
     /// `earlier` and `later` are the neighbours that are fitted before and after this outline.
-    fn new(
-        outline: &Outline,
-        earlier: &[Outline],
-        later: &[Outline],
-        tied_axes: BVec2,
-        frame: Pose,
-        square_size: f64,
-    ) -> Self {
+    fn new(outline: &Outline, earlier: &[Outline], later: &[Outline], frame: Pose, square_size: f64) -> Self {
         // An outline that is too long for one house keeps only its middle.
         let full_half_size = outline.extent.size() / 2.0;
         let half_size = full_half_size.min(DVec2::splat(f64::from(MAX_HOUSE_SIDE - 2) * square_size / 2.0));
@@ -179,10 +216,57 @@ impl FitTarget {
             coverage: coverage(std::slice::from_ref(outline)),
             earlier_neighbours: coverage(earlier),
             later_neighbours: coverage(later),
-            tied_axes,
+            tied_axes: BVec2::FALSE,
+            fronts: Vec::new(),
+            roads: Vec::new(),
+            terrace: 0,
             frame,
             square_size,
         }
+    }
+
+    /// Gives the target its fronts. A house must be free to slide toward its main front, so at the end of a terrace that is
+    /// the front which its neighbours have too. A house that is tied both ways leaves the terrace's grid instead.
+    fn with_fronts(mut self, mut fronts: Vec<Front>) -> Self {
+        if self.tied_axes.all() {
+            if let Some(main) = fronts.first() {
+                self.tied_axes.set(main.axis(), false);
+            }
+        } else {
+            fronts.sort_by_key(|front| self.tied_axes.test(front.axis()));
+        }
+        Self { fronts, ..self }
+    }
+
+    /// The places along one axis that a line of the grid is tried at.
+    fn grid_lines(&self, axis: usize, terrace_shift: DVec2) -> Vec<f64> {
+        let is_large = self.area > LARGE_OUTLINE_SQUARES * self.square_size * self.square_size;
+        let front = self.fronts.iter().find(|front| front.axis() == axis);
+        match front.map(|front| front.middle[axis]) {
+            _ if self.tied_axes.test(axis) => vec![terrace_shift[axis] * self.square_size],
+            Some(line) if is_large || self.tied_axes.any() => vec![line],
+            Some(line) => FRONT_SHIFTS.map(|shift| line + shift).into(),
+            // Shifts count from the window's corner, so that a grid flush with the outline is tried.
+            None => {
+                let count = if is_large { LARGE_OUTLINE_SHIFTS } else { SHIFTS };
+                (0..count)
+                    .map(|step| self.window.min[axis] + self.square_size * f64::from(step) / f64::from(count))
+                    .collect()
+            }
+        }
+    }
+
+    /// The distance from a front to the nearest wall that faces its way, of `wings` on a grid that starts at `corner`.
+    fn miss(&self, front: Front, wings: &[Rect], corner: DVec2) -> f64 {
+        let is_built = |square: Square| wings.iter().any(|wing| wing.contains(square));
+        let walls =
+            wings.iter().flat_map(|wing| wing.row_beyond(front.side).squares()).filter(|&square| !is_built(square));
+        let distance = |outside: Square| {
+            let middle = corner + outside.edge(front.side.opposite()).middle().as_dvec2() * self.square_size;
+            let half = front.side.next().direction().as_dvec2() * self.square_size / 2.0;
+            nearest_on_segment([middle - half, middle + half], front.middle).distance(front.middle)
+        };
+        walls.map(distance).fold(f64::INFINITY, f64::min)
     }
 
     /// All the ground that the house could cover, at any shift.
@@ -198,10 +282,7 @@ impl FitTarget {
             (false, true) => Some(Axis::Z),
             _ => None,
         };
-        let try_shift = |shift: DVec2| {
-            // Along a free axis, shifts count from the window's corner, so that a grid flush with the outline is tried.
-            let grid_point =
-                DVec2::select(self.tied_axes, terrace_shift * square_size, self.window.min + shift * square_size);
+        let try_grid = |grid_point: DVec2| {
             let corner = grid_point + ((self.window.min - grid_point) / square_size).floor() * square_size;
             let cover = self.gains(corner, taken).cover()?;
             let is_worth_a_house = cover.overlap >= MIN_REMNANT_OVERLAP || taken.is_empty();
@@ -210,13 +291,27 @@ impl FitTarget {
             }
             let [min, max] = cover.wings.iter().copied().reduce(Rect::joined)?.corners();
             let off_centre = (corner + min.midpoint(max).as_dvec2() * square_size).distance(self.middle);
-            let score = cover.score() - OFF_CENTRE_PENALTY * off_centre;
-            let pose = self.frame.at(self.frame.to_world(corner));
-            Some((score, Fit { pose, wings: cover.wings, overlap: cover.overlap, terrace_axis, is_cut: self.is_cut }))
+            let misses = Vec::from_iter(self.fronts.iter().map(|&front| self.miss(front, &cover.wings, corner)));
+            let penalty =
+                |(miss, penalty): (&f64, f64)| if *miss > MAX_MISS { penalty } else { OFF_CENTRE_PENALTY * 4.0 * miss };
+            let score = cover.score()
+                - OFF_CENTRE_PENALTY * off_centre
+                - misses.iter().zip(FRONT_PENALTIES).map(penalty).sum::<f64>();
+            let fit = Fit {
+                pose: self.frame.at(self.frame.to_world(corner)),
+                wings: cover.wings,
+                overlap: cover.overlap,
+                terrace_axis,
+                is_cut: self.is_cut,
+                terrace: self.terrace,
+                front: self.fronts.first().map(|front| front.side),
+                front_miss: misses.first().copied().unwrap_or(0.0),
+            };
+            Some((score, fit))
         };
-        let is_large = self.area > LARGE_OUTLINE_SQUARES * square_size * square_size;
-        let count = if is_large { LARGE_OUTLINE_SHIFTS } else { SHIFTS };
-        shifts(!self.tied_axes, count).filter_map(try_shift).max_by(|a, b| a.0.total_cmp(&b.0))
+        let [columns, rows] = [0, 1].map(|axis| self.grid_lines(axis, terrace_shift));
+        let grid_points = rows.iter().flat_map(|&z| columns.iter().map(move |&x| DVec2::new(x, z)));
+        grid_points.filter_map(try_grid).max_by(|a, b| a.0.total_cmp(&b.0))
     }
 
     /// What the house would gain from each square of a grid that starts at `corner`.
@@ -229,7 +324,17 @@ impl FitTarget {
             let extent = Extent { min, max: min + square_size };
             let ground = self.frame.rect_between(extent.min, extent.max);
             let inside = self.coverage.area_within(extent) / square_area;
-            if inside < MIN_SHARE_INSIDE || taken.iter().any(|other| other.overlaps(ground)) {
+            let is_toward_street = || {
+                let is_in_front = |front: &Front| {
+                    front.depth_of(extent.middle()) > 0.0
+                        && (extent.middle() - front.middle)[1 - front.axis()].abs() < square_size
+                };
+                self.fronts.first().is_some_and(is_in_front) || self.roads.iter().any(|road| road.overlaps(ground))
+            };
+            if inside < MIN_SHARE_INSIDE
+                || (inside < MIN_SHARE_TOWARD_STREET && is_toward_street())
+                || taken.iter().any(|other| other.overlaps(ground))
+            {
                 return (inside, f64::NEG_INFINITY);
             }
             // A square on a shared wall goes to the house that has more of it. If the earlier house leaves the square,
@@ -245,7 +350,7 @@ impl FitTarget {
 
 impl Fit {
     /// The ground that each wing covers.
-    fn footprint(&self, square_size: f64) -> impl Iterator<Item = OrientedRect> {
+    pub fn footprint(&self, square_size: f64) -> impl Iterator<Item = OrientedRect> {
         self.wings.iter().map(move |&wing| self.pose.grid_rect(wing, square_size))
     }
 

@@ -7,9 +7,11 @@ use std::path::Path;
 
 use glam::DVec2;
 
+use super::feature::{CrsName, Feature, Layer, Line};
+use super::tags::{Field, Tags, Untagged};
 use crate::input::json::{self, Node};
-use crate::support::fault::{Code, Fault, Source};
-use crate::support::geometry::Extent;
+use crate::support::fault::{Code, Fault};
+use crate::support::sorted::{SortedMap, SortedSet};
 
 /// The properties in which exporters put an id, where the feature has no `id` member.
 const ID_KEYS: [&str; 7] = ["@id", "id", "osm_id", "osm_way_id", "full_id", "fid", "objectid"];
@@ -17,35 +19,6 @@ const CREDIT_KEYS: [&str; 4] = ["attribution", "copyright", "license", "licence"
 const MAX_ID_CHARACTERS: usize = 200;
 /// The character that starts each object of a GeoJSON text sequence (RFC 8142).
 const RECORD_SEPARATOR: char = '\u{1e}';
-
-/// The points of a line or of a polygon's ring.
-pub type Line = Vec<DVec2>;
-
-/// One feature of a map. `T` is what was read from its properties.
-#[derive(Default)]
-pub struct Feature<T> {
-    pub id: Option<String>,
-    /// The line of the file on which the feature starts.
-    pub line: usize,
-    pub tags: T,
-    /// The polygons, each as an outer ring and the rings of its courtyards.
-    pub polygons: Vec<Vec<Line>>,
-    pub lines: Vec<Line>,
-    /// The reason why the feature's geometry cannot be used, if it cannot.
-    pub flaw: Option<&'static str>,
-    /// The credit that the feature itself carries.
-    pub credit: Option<String>,
-    /// The coordinate system. A geometry's declaration overrides its feature's, which overrides its collection's.
-    pub crs: Option<CrsName>,
-}
-
-/// A `crs` member, which the format had until 2016 and most GIS programs still write.
-#[derive(Clone)]
-pub struct CrsName {
-    /// The name, code or link that the member holds. It is empty if the member has none of them.
-    pub text: String,
-    pub source: Source,
-}
 
 impl CrsName {
     /// Reads the `crs` member of a collection, a feature or a geometry.
@@ -58,16 +31,8 @@ impl CrsName {
     }
 }
 
-/// The features of one file.
-#[derive(Default)]
-pub struct Layer<T> {
-    pub features: Vec<Feature<T>>,
-    /// The credits of whole collections, which hold for all their features.
-    pub credits: Vec<String>,
-}
-
 /// The objects that hold a feature's properties. A key is looked up in each of them in turn.
-pub struct Properties<'a>(Vec<Node<'a>>);
+struct Properties<'a>(Vec<Node<'a>>);
 
 impl<'a> Properties<'a> {
     fn new(objects: impl IntoIterator<Item = Option<Node<'a>>>) -> Self {
@@ -75,8 +40,13 @@ impl<'a> Properties<'a> {
     }
 
     /// The value of a property as trimmed text. It is `None` if the property is missing or blank.
-    pub fn get(&self, key: &str) -> Option<String> {
-        let text = |key: &str| self.0.iter().find_map(|object| object.peek(key))?.peek_text().map(str::to_owned);
+    fn get(&self, key: &str) -> Option<String> {
+        let text = |key: &str| {
+            let value = self.0.iter().find_map(|object| object.peek(key))?;
+            // Overture gives names as `{"primary": ...}`, and what may vary along a road as `[{"value": ...}]`.
+            let first = value.peek_items().next().unwrap_or(value.clone());
+            first.peek("primary").or_else(|| first.peek("value")).unwrap_or(first).peek_text().map(str::to_owned)
+        };
         // ogr2ogr packs the tags that have no column into `other_tags`, as "key"=>"value".
         let packed = || {
             let tags = text("other_tags")?;
@@ -91,37 +61,49 @@ impl<'a> Properties<'a> {
     }
 }
 
-impl<T: Default> Layer<T> {
-    /// Reads a file. `read_tags` takes what the caller needs from each feature's properties.
-    pub fn load(path: &Path, read_tags: impl Fn(&Properties) -> T, faults: &mut Vec<Fault>) -> Option<Self> {
-        let bytes = json::load(path).map_err(|fault| faults.push(fault)).ok()?;
-        // Without its separators, a sequence is objects that follow each other, which the JSON reader takes for a list.
-        let sequence = json::decode(&bytes).ok().filter(|text| text.contains(RECORD_SEPARATOR));
-        let bytes = sequence.map_or(bytes, |text| text.replace(RECORD_SEPARATOR, " ").into_bytes());
-        json::read(&path.to_string_lossy(), &bytes, faults, |top| {
-            let mut layer = Self::default();
-            for object in top.peek_items() {
-                layer.add(&object, &read_tags)?;
-            }
-            Some(layer)
-        })
-    }
+/// Reads a file. `fields` names the properties that stand for some of the usual ones.
+pub fn load(path: &Path, fields: &[(Field, String)], faults: &mut Vec<Fault>) -> Option<Layer> {
+    let bytes = json::load(path).map_err(|fault| faults.push(fault)).ok()?;
+    // Without its separators, a sequence is objects that follow each other, which the JSON reader takes for a list.
+    let sequence = json::decode(&bytes).ok().filter(|text| text.contains(RECORD_SEPARATOR));
+    let bytes = sequence.map_or(bytes, |text| text.replace(RECORD_SEPARATOR, " ").into_bytes());
+    let mut reader = Reader { layer: Layer::default(), fields, found: SortedSet::new(), first_keys: Vec::new() };
+    json::read(&path.to_string_lossy(), &bytes, faults, |top| {
+        top.peek_items().try_for_each(|object| reader.add(&object))
+    })?;
+    let missing = fields.iter().filter(|(field, _)| !reader.found.contains(field));
+    faults.extend(missing.map(|(field, name)| {
+        let message = format!("no feature of {} has the field {name:?}, which is to give the {field}", path.display());
+        Fault::new(Code::BadValue, message, json::suggest(name, reader.first_keys.iter().map(String::as_str)))
+    }));
+    Some(reader.layer)
+}
 
+struct Reader<'f> {
+    layer: Layer,
+    fields: &'f [(Field, String)],
+    /// Those of `fields` that some feature has.
+    found: SortedSet<Field>,
+    /// The names of the first feature's properties, for a hint.
+    first_keys: Vec<String>,
+}
+
+impl Reader<'_> {
     /// Adds a collection, a feature or a bare geometry. Anything else is a fault, and gives `None`.
-    fn add(&mut self, object: &Node, read_tags: &impl Fn(&Properties) -> T) -> Option<()> {
+    fn add(&mut self, object: &Node) -> Option<()> {
         let holders = [Some(object.clone()), object.peek("properties"), object.peek("osm3s"), object.peek("metadata")];
         let credit = Properties::new(holders).credit();
         if let Some(features) = object.peek("features") {
             let crs = CrsName::of(object);
-            self.credits.extend(credit);
-            self.features
-                .extend(features.items()?.iter().map(|feature| Feature::read(feature, crs.as_ref(), read_tags)));
+            self.layer.credits.extend(credit);
+            for feature in features.items()? {
+                self.add_feature(&feature, crs.as_ref(), None);
+            }
         } else if ["geometry", "coordinates", "geometries"].iter().any(|key| object.has(key)) {
-            let feature = Feature::read(object, None, read_tags);
-            self.features.push(Feature { credit: feature.credit.or(credit), ..feature });
+            self.add_feature(object, None, credit);
         } else {
             let hint = if object.has("elements") {
-                "it is Overpass JSON: export it as GeoJSON, or use osmtogeojson"
+                "it is Overpass JSON: ask for [out:xml], or use osmtogeojson"
             } else if object.has("arcs") {
                 "it is TopoJSON: convert it with topo2geo"
             } else {
@@ -131,59 +113,58 @@ impl<T: Default> Layer<T> {
         }
         Some(())
     }
-}
 
-impl<T: Default> Feature<T> {
-    fn read(node: &Node, collection_crs: Option<&CrsName>, read_tags: &impl Fn(&Properties) -> T) -> Self {
+    fn add_feature(&mut self, node: &Node, collection_crs: Option<&CrsName>, credit: Option<String>) {
         let flat = node.peek("properties");
+        if self.first_keys.is_empty() && !self.fields.is_empty() {
+            let entries = flat.as_ref().filter(|flat| !flat.is_list() && flat.peek_text().is_none() && !flat.is_null());
+            self.first_keys = entries.and_then(Node::entries).into_iter().flatten().map(|(key, _)| key).collect();
+        }
         // Some exporters put OpenStreetMap's tags in `properties.tags`.
         let nested = flat.as_ref().and_then(|properties| properties.peek("tags"));
         let properties = Properties::new([flat, nested]);
-        let id =
-            Properties(vec![node.clone()]).get("id").or_else(|| ID_KEYS.iter().find_map(|key| properties.get(key)));
-        let mut feature = Self {
-            id: id.map(|id| id.chars().take(MAX_ID_CHARACTERS).collect()),
-            line: node.source().line(),
-            tags: read_tags(&properties),
-            credit: properties.credit(),
+        let named = SortedMap::from_iter(
+            self.fields.iter().filter_map(|(field, name)| Some((field.tag(), properties.get(name)?))),
+        );
+        self.found.extend(self.fields.iter().map(|&(field, _)| field).filter(|field| named.contains_key(field.tag())));
+
+        let usual_id =
+            || Properties(vec![node.clone()]).get("id").or_else(|| ID_KEYS.iter().find_map(|key| properties.get(key)));
+        let id = named.get(Field::Id.tag()).cloned().or_else(usual_id);
+        let mut feature = Feature {
+            id: id.unwrap_or_default().chars().take(MAX_ID_CHARACTERS).collect(),
+            line: Some(node.source().line()),
+            credit: properties.credit().or(credit),
             crs: CrsName::of(node).or_else(|| collection_crs.cloned()),
-            ..Self::default()
+            ..Feature::default()
         };
         if feature.add_geometry(&node.peek("geometry").unwrap_or(node.clone())).is_none() {
-            feature.flaw = Some("its geometry is missing or malformed");
+            feature = Feature {
+                flaw: Some("its geometry is missing or malformed"),
+                polygons: Vec::new(),
+                lines: Vec::new(),
+                ..feature
+            };
         }
-        feature
+        let guess = match feature {
+            _ if !feature.polygons.is_empty() => Untagged::Building,
+            _ if !feature.lines.is_empty() => Untagged::Road,
+            _ => Untagged::Nothing,
+        };
+        feature.tags = Tags::read(&|key| named.get(key).cloned().or_else(|| properties.get(key)), guess);
+        if !feature.tags.is_of_use() {
+            self.layer.skipped += 1;
+            return;
+        }
+        if feature.id.is_empty() {
+            let noun = if feature.tags.building.is_some() { "building" } else { "feature" };
+            feature.id = format!("{noun} {}", self.layer.features.len() + 1);
+        }
+        self.layer.features.push(feature);
     }
 }
 
-impl<T> Feature<T> {
-    pub fn points(&self) -> impl Iterator<Item = DVec2> {
-        self.polygons.iter().flatten().chain(&self.lines).flatten().copied()
-    }
-
-    pub fn has_points(&self) -> bool {
-        self.points().next().is_some()
-    }
-
-    /// The extent of each polygon's first ring.
-    pub fn outline_extents(&self) -> impl Iterator<Item = Extent> {
-        let rings = self.polygons.iter().filter_map(|rings| rings.first()).filter(|ring| !ring.is_empty());
-        rings.map(|ring| Extent::around(ring.iter().copied()))
-    }
-
-    /// Converts every point in place. If any point cannot be converted, the feature loses its geometry and gets a flaw.
-    pub fn convert_points(&mut self, convert: impl Fn(DVec2) -> Option<DVec2>) {
-        for point in self.polygons.iter_mut().flatten().chain(&mut self.lines).flatten() {
-            let Some(converted) = convert(*point) else {
-                self.polygons.clear();
-                self.lines.clear();
-                self.flaw = Some("it lies outside its `crs`");
-                return;
-            };
-            *point = converted;
-        }
-    }
-
+impl Feature {
     /// Adds the polygons and lines of a geometry. The result is `None` if the geometry is malformed.
     fn add_geometry(&mut self, geometry: &Node) -> Option<()> {
         if let Some(declared) = CrsName::of(geometry) {
@@ -204,7 +185,8 @@ impl<T> Feature<T> {
             "geometrycollection" => {
                 geometry.peek("geometries")?.peek_items().try_for_each(|part| self.add_geometry(&part))?;
             }
-            "point" | "multipoint" => {}
+            "point" => self.points.push(read_point(&coordinates?)?),
+            "multipoint" => self.points.extend(read_list(&coordinates?, read_point)?),
             _ => return None,
         }
         Some(())

@@ -1,22 +1,38 @@
-//! The command `import`: makes plans from the outlines of the buildings on a map.
+//! The command `import`: makes plans from a map.
 //!
-//! ```text
-//! geojson, tags ─► crs, reproject, projection ─► outline, buildings ─► fit, wings ─► draft ─► doors
-//! ```
-//!
-//! `town_plans` then finishes the drafts and writes the plan file.
+//! | step | modules |
+//! |---|---|
+//! | Read the features, and bring them into the world | `reading`, `osm`, `geojson`, `tags`, `reproject` |
+//! | Gather each building's parts, doors and businesses | `buildings`, `outline` |
+//! | Lay the grid over each outline | `fit`, `fronts`, `terraces`, `wings`, `coverage` |
+//! | Give the wings their heights, roofs and floors | `draft`, `defaults`, `form`, `parts`, `arches`, `floors` |
+//! | Lay the streets, the areas and the props | `ground`, `streets`, `clip` |
+//! | Place the doors, and prove each house | `doors`, `proof` |
+//! | Say what was not honoured | `losses`, `remark` |
 
+mod arches;
 mod buildings;
+mod clip;
 mod coverage;
-mod crs;
+mod defaults;
 mod doors;
 mod draft;
+mod feature;
 mod fit;
+mod floors;
+mod form;
+mod fronts;
 mod geojson;
+mod ground;
+mod losses;
+mod osm;
 mod outline;
-mod projection;
+mod parts;
+mod proof;
+mod reading;
 mod remark;
 mod reproject;
+mod roads;
 mod streets;
 mod tags;
 mod terraces;
@@ -28,35 +44,39 @@ use glam::DVec2;
 use serde::Serialize;
 use serde_json::Value;
 
-pub use projection::Units;
-pub use remark::{Fate, Remark};
+pub use crate::input::geo::projection::Units;
+pub use remark::{Fate, Remark, Subject};
+pub use tags::Field;
 
-use super::town_plans::finish::Finisher;
-use super::town_plans::placement::OrientedRect;
-use super::town_plans::street::StreetDraft;
 use super::town_plans::{Settings, Town, seal};
-use crate::support::fault::{Code, Fault, Faults, collect_faults};
+use crate::stages::encode::text::with;
+use crate::support::fault::{Code, Fault, Faults};
 use crate::support::geometry::Extent;
 use crate::support::limits::json::MAX_TEXT_BYTES;
-use crate::support::sorted::SortedSet;
+use crate::support::parallel;
+use crate::support::sorted::{SortedMap, SortedSet, StableSort};
 use buildings::Building;
-use doors::{Roads, Surroundings};
+use defaults::Terrace;
+use doors::Surroundings;
+use draft::{Drafter, Proposal};
 use fit::Fit;
-use geojson::{Feature, Layer};
-use outline::Outline;
-use projection::Projection;
-use streets::RoadTags;
-use tags::Tags;
+use proof::{Finished, Prover};
+use reading::Features;
+use roads::Roads;
 
 /// The files of a map, and how to read them.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Map {
-    /// A GeoJSON file of the buildings' outlines.
+    /// The map: an OpenStreetMap file, as XML or PBF, or GeoJSON. Besides the buildings it may have roads, trees and the like.
     pub buildings: PathBuf,
-    /// A GeoJSON file of the roads, which become streets for the doors to face. Its coordinates may be in degrees, in the buildings' system,
+    /// A second file, whose roads take the place of the map's own. Its coordinates may be in degrees, in the buildings' system,
     /// or in a system that the file declares.
     pub roads: Option<PathBuf>,
+    /// The piece of the map to import, as its west, south, east and north in the map's coordinates.
+    pub bbox: Option<[f64; 4]>,
+    /// The names of the GeoJSON properties that give the buildings' heights and the like, where those are not the usual ones.
+    pub fields: Vec<(Field, String)>,
     /// The point that becomes the world's origin: longitude and latitude, or east and north for a map in metres.
     pub origin: Option<[f64; 2]>,
     /// The units of both files, which override any `crs` in them. With no units and no `crs`, a map must be in degrees,
@@ -82,25 +102,20 @@ pub struct Import {
     pub crs: Option<String>,
     /// The credit that the plans carry.
     pub attribution: Option<String>,
-    /// The number of features that were skipped because they are not buildings.
+    /// The number of features that were skipped, because a town has no use for their kind.
     pub skipped: usize,
     /// How well the plans match their outlines: the median, over the houses, of the intersection over the union.
     pub overlap: f64,
     /// The number of streets that the roads became.
     pub streets: usize,
+    /// The number of lawns, woods, car parks and waters.
+    pub areas: usize,
+    /// The number of trees, fences and other props.
+    pub props: usize,
     /// The number of houses with a road near enough to face.
     pub near_roads: usize,
-    /// A remark on each building that was dropped or much changed, in the order of the file.
+    /// A remark on each feature that was dropped or changed. Those on buildings come first.
     pub remarks: Vec<Remark>,
-}
-
-/// The features of a map's two files.
-struct Layers {
-    buildings: Layer<Tags>,
-    /// The features that are roads. The layer is empty if the map has no file of roads.
-    roads: Layer<RoadTags>,
-    /// The number of features in the buildings' file that are not buildings.
-    skipped: usize,
 }
 
 impl Map {
@@ -111,120 +126,100 @@ impl Map {
 
     /// Fits a house to each outline, on rayon's current pool. `Err` has the faults of bad input.
     pub fn import(&self, settings: &Settings) -> Result<Import, Faults> {
-        // 1. Read the files, and bring their coordinates into one system.
-        let mut layers = self.read()?;
+        // 1. Read the features, and gather the buildings.
+        let features = self.read()?;
         let kit = settings.load_kit()?;
-        let (projection, crs) = self.align(&mut layers).map_err(|fault| vec![fault])?;
         let square_size = f64::from(kit.size.square);
-
-        // 2. Lay the grid over each outline, and draft a house on the squares that fit.
-        let buildings = buildings::from_features(&layers.buildings.features, projection, square_size);
-        let outlines: Vec<&Outline> = buildings.iter().filter_map(|building| building.outline.as_ref().ok()).collect();
-        if outlines.len() > Town::MOST_HOUSES {
-            let message = format!("the map has {} buildings, and may have {}", outlines.len(), Town::MOST_HOUSES);
-            let hint = "split it, and import each part with one --origin";
+        let mut remarks = Vec::new();
+        let buildings = buildings::gather(&features.buildings, &features.others, square_size, &mut remarks);
+        if buildings.len() > Town::MOST_HOUSES {
+            let message = format!("the map has {} buildings, and may have {}", buildings.len(), Town::MOST_HOUSES);
+            let hint = "cut a piece from it with --bbox; pieces that have one --origin line up";
             return Err(vec![Fault::new(Code::BadValue, message, hint)].into());
         }
-        let (fits, built) = fit::fit_all(&outlines, square_size);
-        let with_outlines = buildings.iter().filter(|building| building.outline.is_ok());
-        let fitted: Vec<(&Building, &Fit)> =
-            with_outlines.zip(&fits).filter_map(|(building, fit)| Some((building, fit.as_ref()?))).collect();
-        let drafts: Vec<_> =
-            fitted.iter().map(|(building, fit)| draft::house(building, fit, kit.size, settings)).collect();
 
-        // 3. Make streets of the roads, and give each house a door toward the nearest road.
-        let grounds = drafts.iter().flat_map(|draft| draft.footprint(square_size)).map(OrientedRect::extent);
-        let town = grounds.fold(Extent::around([]), Extent::union);
-        let streets = streets::from_roads(&layers.roads.features, projection, &built, town);
-        let streets: Vec<Value> = streets.iter().map(StreetDraft::plan).collect();
-        let roads = Roads::new(&layers.roads.features, projection);
+        // 2. Lay the grid over each outline, and draft a house on the squares that fit.
+        let roads = Roads::new(&features.others);
+        let outlines = Vec::from_iter(buildings.iter().map(|building| &building.whole.outline));
+        let (fits, built) = fit::fit_all(&outlines, &roads, square_size);
+        let mut fitted = Vec::new();
+        for (building, fit) in buildings.iter().zip(&fits) {
+            match fit {
+                Some(fit) => fitted.push((building, fit)),
+                None => remarks.push(
+                    building
+                        .whole
+                        .remark(Fate::Dropped, "it is too thin for a square, or other buildings have its ground"),
+                ),
+            }
+        }
+        let proposals = propose(&fitted, &Drafter { kit: &kit, settings, roads: &roads, built: &built });
+
+        // 3. Lay the ground round the houses, and give each house its doors.
         let surroundings = Surroundings { roads: &roads, built: &built, square_size };
-        let finisher = Finisher::new(&kit, settings)?;
-        let houses = finisher.finish(&drafts, &streets, |draft, site| surroundings.door_candidates(draft, site))?;
+        let prover = Prover { features: &features, kit: &kit, settings, surroundings: &surroundings };
+        let Finished { houses, ground, finisher } = prover.finish(&fitted, &proposals)?;
 
-        // 4. Gather the plans, and remark on each building that was dropped or much changed.
+        // 4. Gather the plans, and remark on whatever was not honoured.
         let mut plans = Vec::new();
         let mut overlaps = Vec::new();
-        let mut remarks = Vec::new();
-        let mut credits = layers.shared_credits();
-        let mut outcomes = fitted.into_iter().zip(houses).peekable();
-        for building in &buildings {
-            let outcome = outcomes.next_if(|((next, _), _)| next.name == building.name);
-            let Some(((_, fit), house)) = outcome else {
-                remarks.push(building.remark_without_fit());
+        let mut credits = SortedSet::from_iter(features.credits.iter().chain(&ground.credits).cloned());
+        for ((&(building, fit), proposal), house) in fitted.iter().zip(&proposals).zip(houses) {
+            let Some(house) = house else {
+                remarks.push(building.whole.remark(Fate::Dropped, "no wall is free for a door that can be reached"));
                 continue;
             };
-            remarks.extend(building.remark(fit, house.as_ref(), kit.size.storey.into()));
-            if let Some(house) = house {
-                plans.push(house.plan);
-                overlaps.push(fit.overlap);
-                credits.extend(building.credit.clone());
-            }
+            remarks.extend(losses::of_house(building, fit, proposal, &house, square_size));
+            plans.push(house.plan);
+            overlaps.push(fit.overlap);
+            credits.extend(building.whole.feature.credit.clone());
         }
         if plans.is_empty() {
             return Err(vec![finisher.failure().unwrap_or_else(|| self.no_houses(&remarks))].into());
         }
+        remarks.extend(losses::of_stray_entrances(&features.others, &buildings));
+        remarks.extend(ground.remarks);
+        remarks.stable_sort_by_key(|remark| (remark.subject, remark.line));
         overlaps.sort_by(f64::total_cmp);
 
         // 5. Write the text of the plan file.
         let attribution = self.attribution(credits);
         let house_count = plans.len();
-        let text = plan_file_text(finisher.plan_file(plans, &streets), attribution.as_deref(), projection.origin);
+        let [areas, props] = [&ground.areas, &ground.props].map(|list| Some(&list[..]).filter(|list| !list.is_empty()));
+        let file = with(with(finisher.plan_file(plans, &ground.streets), "areas", areas), "props", props);
+        let has_road =
+            |(building, _): &&(&Building, &Fit)| !surroundings.roads_near(building.whole.outline.extent).is_empty();
         Ok(Import {
-            town: Town { houses: house_count, plans: text, streets: None },
-            origin: projection.origin.into(),
-            units: projection.units,
-            crs,
+            town: Town {
+                houses: house_count,
+                plans: plan_file_text(file, attribution.as_deref(), &features),
+                streets: None,
+            },
+            origin: features.projection.origin.into(),
+            units: features.projection.units,
+            crs: features.crs.clone(),
             attribution,
-            skipped: layers.skipped,
+            skipped: features.skipped,
             overlap: overlaps[overlaps.len() / 2],
-            streets: streets.len(),
-            near_roads: drafts.iter().filter(|draft| !roads.near(draft.pose.origin).is_empty()).count(),
+            streets: ground.streets.len(),
+            areas: ground.areas.len(),
+            props: ground.props.len(),
+            near_roads: fitted.iter().filter(has_road).count(),
             remarks,
         })
     }
 
-    fn read(&self) -> Result<Layers, Vec<Fault>> {
-        let (mut buildings, mut roads) = collect_faults(|faults| {
-            let roads =
-                self.roads.as_ref().map_or(Some(Layer::default()), |path| Layer::load(path, RoadTags::read, faults));
-            Layer::load(&self.buildings, Tags::read, faults).zip(roads)
-        })?;
-        roads.features.retain(|road| road.tags.is_road && road.has_points());
-        let feature_count = buildings.features.len();
-        // A feature that is tagged as a building stays even without a polygon, so that it gets a remark.
-        buildings.features.retain(|Feature { tags, polygons, .. }| {
-            tags.kind.is_some() && (tags.has_building_tag || !polygons.is_empty())
-        });
-        Ok(Layers { skipped: feature_count - buildings.features.len(), buildings, roads })
-    }
-
     /// Runs the steps of an import that need no kit, for the fuzzer. It gives the extent of each outline to be fitted.
     pub(crate) fn extents(&self, square_size: f64) -> Result<Vec<Extent>, Vec<Fault>> {
-        let mut layers = self.read()?;
-        let (projection, _) = self.align(&mut layers).map_err(|fault| vec![fault])?;
-        let buildings = buildings::from_features(&layers.buildings.features, projection, square_size);
-        Ok(buildings.into_iter().filter_map(|building| Some(building.outline.ok()?.extent)).collect())
-    }
-
-    /// Brings the layers into one system, and gives its projection and the `crs` that the buildings were read in.
-    fn align(&self, layers: &mut Layers) -> Result<(Projection, Option<String>), Fault> {
-        let buildings = &mut layers.buildings.features;
-        let outlines: Vec<Extent> = buildings.iter().flat_map(Feature::outline_extents).collect();
-        if outlines.is_empty() {
-            return Err(self.no_houses(&[]));
-        }
-        let origin = self.origin.map(DVec2::from);
-        match self.units {
-            Some(units) => Ok((Projection::new(units, origin, &outlines)?, None)),
-            None => reproject::align(buildings, &mut layers.roads.features, origin, &self.buildings.to_string_lossy()),
-        }
+        let features = self.read()?;
+        let buildings = buildings::gather(&features.buildings, &features.others, square_size, &mut Vec::new());
+        Ok(buildings.iter().map(|building| building.whole.outline.extent).collect())
     }
 
     fn no_houses(&self, remarks: &[Remark]) -> Fault {
         let hint = match remarks.first() {
             Some(first) => format!("{} was dropped because {}; check --units", first.id, first.reason),
-            None => "give a file of Polygon and MultiPolygon features".into(),
+            None => "give a map with buildings, or GeoJSON with Polygon and MultiPolygon features".into(),
         };
         Fault::new(Code::NoHouses, format!("{} has no outline to make a house of", self.buildings.display()), hint)
     }
@@ -237,24 +232,25 @@ impl Map {
     }
 }
 
-impl Layers {
-    /// The credits that hold whichever buildings become houses. A file of roads is credited only if it has a road.
-    fn shared_credits(&self) -> SortedSet<String> {
-        let mut credits: SortedSet<String> = self.buildings.credits.iter().cloned().collect();
-        if !self.roads.features.is_empty() {
-            credits.extend(self.roads.credits.iter().cloned());
-            credits.extend(self.roads.features.iter().filter_map(|road| road.credit.clone()));
-        }
-        credits
+/// Drafts each house, in the likeness of the others in its terrace.
+fn propose(fitted: &[(&Building, &Fit)], drafter: &Drafter) -> Vec<Proposal> {
+    let mut by_terrace = SortedMap::<usize, Vec<_>>::new();
+    for &(building, fit) in fitted {
+        by_terrace.entry(fit.terrace).or_default().push((building, fit));
     }
+    let terrace = |houses: &[_]| Terrace::of(houses, drafter.settings.seed, drafter.kit.size.square.into());
+    let terraces = SortedMap::from_iter(by_terrace.iter().map(|(&first, houses)| (first, terrace(houses))));
+    parallel::map(fitted, |(building, fit)| drafter.propose(building, fit, terraces[&fit.terrace]))
 }
 
-/// Adds the credit and the seal to a plan file, and writes it as text.
-fn plan_file_text(mut file: Value, attribution: Option<&str>, origin: DVec2) -> String {
-    if let Some(attribution) = attribution
-        && let Some(fields) = file.as_object_mut()
-    {
-        fields.shift_insert(1, "attribution".into(), attribution.into());
+/// Adds the credit, the origin and the seal to a plan file, and writes it as text.
+fn plan_file_text(mut file: Value, attribution: Option<&str>, features: &Features) -> String {
+    if let Some(fields) = file.as_object_mut() {
+        fields.shift_insert(1, "origin".into(), features.origin());
+        if let Some(attribution) = attribution {
+            fields.shift_insert(1, "attribution".into(), attribution.into());
+        }
     }
-    seal::sealed(&format!("Written by housegen import, with --origin={},{}.", origin.x, origin.y), file)
+    let DVec2 { x, y } = features.projection.origin;
+    seal::sealed(&format!("Written by housegen import, with --origin={x},{y}."), file)
 }

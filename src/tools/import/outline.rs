@@ -2,8 +2,8 @@
 
 use glam::{DVec2, UVec2};
 
-use super::geojson::Line;
-use crate::support::geometry::Extent;
+use super::feature::Line;
+use crate::support::geometry::{Extent, nearest_on_segment};
 use crate::support::sorted::StableSort;
 use crate::tools::town_plans::placement::Pose;
 
@@ -18,6 +18,7 @@ const ALIGNMENT_TOLERANCE: f64 = 3.0;
 
 /// A polygon in x and z. Its rings may be wound either way, and may be closed or open. The even-odd rule decides what
 /// is inside.
+#[derive(Clone)]
 pub struct Outline {
     rings: Vec<Line>,
     pub extent: Extent,
@@ -33,6 +34,16 @@ impl Outline {
 
     pub fn edges(&self) -> impl Iterator<Item = [DVec2; 2]> + Clone {
         self.rings.iter().flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1))).map(|(&a, &b)| [a, b])
+    }
+
+    /// This outline together with one that lies beside it.
+    pub fn joined(&self, other: &Self) -> Self {
+        Self::new([&self.rings[..], &other.rings[..]].concat())
+    }
+
+    /// The distance from a point to the nearest wall.
+    pub fn distance_to_walls(&self, point: DVec2) -> f64 {
+        self.edges().map(|wall| nearest_on_segment(wall, point).distance(point)).fold(f64::INFINITY, f64::min)
     }
 
     /// The same outline, in the coordinates of another frame.
@@ -102,7 +113,7 @@ impl Outline {
 pub struct Bearing(DVec2);
 
 impl Bearing {
-    fn of_wall([from, to]: [DVec2; 2]) -> Self {
+    pub fn of_wall([from, to]: [DVec2; 2]) -> Self {
         let direction = (to - from).normalize();
         let doubled = direction.rotate(direction);
         Self(doubled.rotate(doubled) * from.distance(to))

@@ -5,9 +5,9 @@
 
 use glam::DVec2;
 
-use super::crs::Crs;
-use super::geojson::{CrsName, Feature};
-use super::projection::{MAX_DISTANCE, Projection, Units, are_in_degrees, is_on_earth, median};
+use super::feature::{CrsName, Feature};
+use crate::input::geo::Crs;
+use crate::input::geo::projection::{MAX_DISTANCE, Projection, Units, are_in_degrees, is_on_earth, median};
 use crate::input::json::excerpt;
 use crate::support::fault::{Code, Fault};
 use crate::support::geometry::Extent;
@@ -27,9 +27,9 @@ struct OutlineGroup {
 /// were read in, if they declare it.
 ///
 /// `file_name` names the buildings' file in faults.
-pub fn align<B, R>(
-    buildings: &mut [Feature<B>],
-    roads: &mut [Feature<R>],
+pub fn align(
+    buildings: &mut [Feature],
+    roads: &mut [Feature],
     origin: Option<DVec2>,
     file_name: &str,
 ) -> Result<(Projection, Option<String>), Fault> {
@@ -77,7 +77,7 @@ pub fn align<B, R>(
     // 4. Convert. Roads that declare nothing are in degrees, as the format says, unless their numbers cannot be.
     let mut converter = Converter { systems, main: main.clone(), target };
     converter.convert(buildings)?;
-    let undeclared = roads.iter().filter(|road| road.crs.is_none()).flat_map(Feature::points);
+    let undeclared = roads.iter().filter(|road| road.crs.is_none()).flat_map(Feature::all_points);
     let road_system = if is_on_earth(median(undeclared)) && !is_on_earth(middle) { degrees } else { main.clone() };
     converter.systems.insert(None, Some(road_system));
     converter.convert(roads)?;
@@ -87,7 +87,7 @@ pub fn align<B, R>(
 }
 
 /// Groups the outlines by the name of their system, as the file writes it.
-fn group_by_crs<T>(buildings: &[Feature<T>]) -> SortedMap<Option<String>, OutlineGroup> {
+fn group_by_crs(buildings: &[Feature]) -> SortedMap<Option<String>, OutlineGroup> {
     let mut groups = SortedMap::new();
     for building in buildings {
         for extent in building.outline_extents() {
@@ -98,7 +98,7 @@ fn group_by_crs<T>(buildings: &[Feature<T>]) -> SortedMap<Option<String>, Outlin
     groups
 }
 
-fn crs_name<T>(feature: &Feature<T>) -> Option<String> {
+fn crs_name(feature: &Feature) -> Option<String> {
     feature.crs.as_ref().map(|crs| crs.text.clone())
 }
 
@@ -130,7 +130,7 @@ fn look_up(declared: &CrsName) -> Result<Crs, Fault> {
 }
 
 /// Refuses roads that declare a system. They cannot be lined up with buildings that are in no known system.
-fn refuse_roads_with_crs<T>(roads: &[Feature<T>], file_name: &str) -> Result<(), Fault> {
+fn refuse_roads_with_crs(roads: &[Feature], file_name: &str) -> Result<(), Fault> {
     let Some(declared) = roads.iter().find_map(|road| road.crs.as_ref()) else { return Ok(()) };
     let message = format!("the roads declare a `crs`, and {file_name} does not");
     let hint = "give the buildings their `crs`, or add --units metres if both files are on one grid";
@@ -147,7 +147,7 @@ struct Converter {
 }
 
 impl Converter {
-    fn convert<T>(&mut self, features: &mut [Feature<T>]) -> Result<(), Fault> {
+    fn convert(&mut self, features: &mut [Feature]) -> Result<(), Fault> {
         for feature in features.iter_mut().filter(|feature| feature.has_points()) {
             let name = crs_name(feature);
             if let Some(declared) = &feature.crs

@@ -28,19 +28,30 @@ pub fn shared_walls(index: usize, outlines: &[&Outline], nearby: &BucketGrid<usi
     let outline = outlines[index];
     let mut walls = Vec::new();
     for &neighbour in nearby.within(outline.extent.grown(MAX_WALL_GAP)).filter(|&&other| other != index) {
-        for [from, to] in outline.edges().filter(|[from, to]| from.distance(*to) >= MIN_SHARED_LENGTH) {
-            let direction = (to - from).normalize();
-            let steps = (from.distance(to) / MAX_WALL_GAP) as u32;
-            let samples = (1..steps).map(|step| from + direction * MAX_WALL_GAP * f64::from(step));
-            // The wall is shared where the neighbour lies on exactly one side of it.
-            let is_shared = |sample: &DVec2| {
-                let has_neighbour = |offset: f64| outlines[neighbour].contains(sample + direction.perp() * offset);
-                has_neighbour(MAX_WALL_GAP) != has_neighbour(-MAX_WALL_GAP)
-            };
-            let shared_length = MAX_WALL_GAP * samples.filter(is_shared).count() as f64;
-            if shared_length + MAX_WALL_GAP >= MIN_SHARED_LENGTH {
-                walls.push(SharedWall { neighbour, direction });
-            }
+        walls.extend(
+            walls_against(outline, outlines[neighbour])
+                .into_iter()
+                .map(|direction| SharedWall { neighbour, direction }),
+        );
+    }
+    walls
+}
+
+/// The direction of each wall of an outline that a neighbour stands against.
+pub fn walls_against(outline: &Outline, neighbour: &Outline) -> Vec<DVec2> {
+    let mut walls = Vec::new();
+    for [from, to] in outline.edges().filter(|[from, to]| from.distance(*to) >= MIN_SHARED_LENGTH) {
+        let direction = (to - from).normalize();
+        let steps = (from.distance(to) / MAX_WALL_GAP) as u32;
+        let samples = (1..steps).map(|step| from + direction * MAX_WALL_GAP * f64::from(step));
+        // The wall is shared where the neighbour lies on exactly one side of it.
+        let is_shared = |sample: &DVec2| {
+            let has_neighbour = |offset: f64| neighbour.contains(sample + direction.perp() * offset);
+            has_neighbour(MAX_WALL_GAP) != has_neighbour(-MAX_WALL_GAP)
+        };
+        let shared_length = MAX_WALL_GAP * samples.filter(is_shared).count() as f64;
+        if shared_length + MAX_WALL_GAP >= MIN_SHARED_LENGTH {
+            walls.push(direction);
         }
     }
     walls

@@ -151,7 +151,7 @@ pub fn widest_first(wings: Vec<Rect>) -> Vec<Rect> {
 }
 
 /// The rectangle of the given squares whose area, times its shorter side, is greatest.
-fn widest_rect(squares: &SortedSet<Square>) -> Option<Rect> {
+pub fn widest_rect(squares: &SortedSet<Square>) -> Option<Rect> {
     let is_on_north_or_west_edge =
         |square: &&Square| [Side::North, Side::West].iter().any(|&side| !squares.contains(&square.beside(side)));
     // From each such square, this finds the widest rectangle of each depth.

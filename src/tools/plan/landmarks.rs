@@ -50,6 +50,7 @@ impl Landmark {
             rng: rng.named(name),
             pose: front,
             wings,
+            plainer: Vec::new(),
             purpose,
             condition: 1.0,
             wanted,

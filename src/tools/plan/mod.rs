@@ -15,7 +15,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::town_plans::draft::HouseDraft;
-use super::town_plans::finish::Finisher;
+use super::town_plans::finish::{DoorWishes, Finisher};
 use super::town_plans::rng::KeyedRng;
 use super::town_plans::{Settings, Town, seal};
 use crate::input::plan::LayoutKind;
@@ -60,7 +60,7 @@ impl Town {
             block_depth: recipe.street + 2.0 * house_depth + BACK_YARDS_DEPTH,
             lane_width: recipe.street,
         };
-        let finisher = Finisher::new(&kit, settings)?;
+        let finisher = Finisher::new(&kit, settings, &Default::default())?;
         let (plans, streets) = grow_until_enough(network, houses, &recipe, scale, &finisher)?;
         let about = format!("Written by housegen plan, from seed {}.", settings.seed);
         Ok(Self {
@@ -88,7 +88,10 @@ fn grow_until_enough(
         let (rows, streets) = Rows::place(network, lots, &landmarks, recipe, scale);
         let street_plans = network.plans(&streets);
         let finish = |drafts: &[HouseDraft]| {
-            finisher.finish(drafts, &street_plans, |draft, site| rows.door_candidates(draft, site))
+            finisher.finish(drafts, &street_plans, |index, site| DoorWishes {
+                main: rows.door_candidates(&drafts[index], site),
+                others: Vec::new(),
+            })
         };
         let mut houses = finish(&rows.drafts)?;
         if houses.iter().flatten().count() > wanted {

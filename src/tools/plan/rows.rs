@@ -239,6 +239,7 @@ impl<'a> Rows<'a> {
                 rng: lot.rng,
                 pose,
                 wings: [main].into_iter().chain(others.into_iter().flatten().filter(fits)).collect(),
+                plainer: Vec::new(),
                 purpose: lot.purpose(),
                 condition: lot.condition(),
                 wanted: lot.wanted_parts(),

@@ -1,4 +1,4 @@
-//! What the map shows of the baked ground: its ways, and a dot for each prop. It reads only each `tile.json`.
+//! What the map shows of the baked ground: its areas, its ways, and a dot for each prop. It reads only each `tile.json`.
 
 use std::path::Path;
 
@@ -7,7 +7,8 @@ use glam::{DVec2, Vec2, Vec3Swizzles};
 use crate::format::json::tile::{TileJson, WayKind};
 use crate::format::json::world::TileEntry;
 use crate::format::json::{Rounded, TileFile};
-use crate::input::plan::PAVING;
+use crate::input::kit::WATER;
+use crate::input::plan;
 use crate::pipeline::render::PreviewError;
 use crate::pipeline::store;
 use crate::runtime::CellId;
@@ -18,6 +19,8 @@ const MAX_OFFSET: f64 = 3e4;
 /// The least scale at which props are drawn, in pixels per metre.
 const MIN_SCALE_FOR_PROPS: f64 = 1.0;
 const PAVED: Srgb8 = Srgb8([252, 250, 244]);
+const PAVED_AREA: Srgb8 = Srgb8([232, 229, 222]);
+const WATER_INK: Srgb8 = Srgb8([150, 190, 214]);
 const UNPAVED: Srgb8 = Srgb8([206, 184, 142]);
 const PROP: Srgb8 = Srgb8([112, 116, 84]);
 const TREE: Srgb8 = Srgb8([128, 164, 104]);
@@ -51,9 +54,20 @@ impl MapTile {
 
 /// Draws the tiles' ways and props. `pixel` converts from the world, at `scale` pixels to a metre.
 pub fn draw(canvas: &mut Canvas, tiles: &[MapTile], pixel: &dyn Fn(DVec2) -> Vec2, scale: f64) {
+    for tile in tiles {
+        for area in &tile.json.areas {
+            let rings = area.rings.iter().map(|ring| ring.iter().map(|&point| pixel(tile.in_world(point))).collect());
+            let ink = match area.surface.as_str() {
+                WATER => WATER_INK,
+                surface if plan::is_paved(surface) => PAVED_AREA,
+                _ => UNPAVED,
+            };
+            canvas.fill(&Vec::from_iter(rings), ink);
+        }
+    }
     for (is_paved, ink) in [(false, UNPAVED), (true, PAVED)] {
         for tile in tiles {
-            for way in tile.json.ways.iter().filter(|way| (way.surface == PAVING) == is_paved) {
+            for way in tile.json.ways.iter().filter(|way| plan::is_paved(&way.surface) == is_paved) {
                 let points: Vec<Vec2> = way.points.iter().map(|&point| pixel(tile.in_world(point))).collect();
                 for &[from, to] in points.array_windows() {
                     canvas.line(from, to, (way.width.to_f64() * scale) as f32, ink);
@@ -69,7 +83,7 @@ pub fn draw(canvas: &mut Canvas, tiles: &[MapTile], pixel: &dyn Fn(DVec2) -> Vec
             let [x, _, z] = prop.position;
             let (width, ink) = match prop.kind.as_str() {
                 "tree" | "fruit_tree" => (TREE_WIDTH, TREE),
-                "fence" => (FENCE_WIDTH, PROP),
+                "fence" | "hedge" | "garden_wall" => (FENCE_WIDTH, PROP),
                 _ => (PROP_WIDTH, PROP),
             };
             let at = pixel(tile.in_world([x, z]));

@@ -18,6 +18,10 @@ pub struct DraftWing {
     pub roof: RoofShape,
     /// The axis that the ridge runs along. `None` leaves the choice to the plan's default.
     pub ridge: Option<Axis>,
+    /// The side that a shed roof falls toward, unless that is the default.
+    pub falls: Option<Side>,
+    /// The ends of a hipped roof that are gables.
+    pub gables: [Option<Side>; 2],
     pub lowest: Storey,
     pub sides: Sides,
     /// The roof's pitch in degrees, unless it is the kit's.
@@ -36,6 +40,8 @@ impl DraftWing {
             storeys,
             roof,
             ridge: None,
+            falls: None,
+            gables: [None; 2],
             lowest: 0,
             sides: Sides::Walls,
             pitch: None,
@@ -69,6 +75,8 @@ pub struct HouseDraft {
     pub pose: Pose,
     /// The wings, with the main one first.
     pub wings: Vec<DraftWing>,
+    /// Other wings to try if those cannot be walked, in order. With none, they are made by lowering the wings.
+    pub plainer: Vec<Vec<DraftWing>>,
     pub purpose: Use,
     /// The plan's `look.condition`, from 0 for a ruin to 1 for a house that is well kept.
     pub condition: f64,
@@ -93,6 +101,11 @@ impl HouseDraft {
     /// The ground that each wing covers. `square_size` is in metres.
     pub fn footprint(&self, square_size: f64) -> impl Iterator<Item = OrientedRect> {
         self.wings.iter().map(move |wing| self.pose.grid_rect(wing.rect, square_size))
+    }
+
+    /// The ground that the wings stand on, without that under arches and bridges.
+    pub fn standing(&self, square_size: f64) -> impl Iterator<Item = OrientedRect> {
+        self.wings.iter().filter(|wing| wing.lowest == 0).map(move |wing| self.pose.grid_rect(wing.rect, square_size))
     }
 
     /// The house as it is written in a plan file. Optional fields that it has no use for are left out.
@@ -150,6 +163,8 @@ fn wing_json(wing: &DraftWing) -> Value {
     let is_pitched = wing.roof.is_pitched();
     let optional_fields = [
         ("ridge", wing.ridge.filter(|_| is_pitched).map(|axis| axis.to_string().into())),
+        ("falls", wing.falls.map(|side| side.to_string().into())),
+        ("gables", (wing.gables != [None; 2]).then(|| wing.gables.iter().flatten().map(ToString::to_string).collect())),
         ("pitch", wing.pitch.filter(|_| is_pitched).map(number)),
         ("lowest", (wing.lowest > 0).then(|| wing.lowest.into())),
         ("sides", (wing.sides != Sides::Walls).then(|| wing.sides.to_string().into())),

@@ -9,7 +9,7 @@ use super::Settings;
 use super::draft::{DraftWing, Fittings, HouseDraft, WantedParts};
 use super::fittings::{chimney_candidates, sockets};
 use crate::format::sidecar::HeightMap;
-use crate::input::heightmap;
+use crate::input::heightmap::{self, TownArea};
 use crate::input::kit::Kit;
 use crate::input::plan::{self, LayoutKind, Plan, Plans, Sides, Street, read};
 use crate::runtime::Shape;
@@ -37,7 +37,15 @@ pub struct FinishedHouse {
     pub plan: Value,
     /// The house's site, with the finished plan.
     site: Site,
-    doors: Vec<Edge>,
+    pub doors: Vec<Edge>,
+}
+
+/// The walls where a house's doors should go.
+pub struct DoorWishes {
+    /// The walls that may have the main door, best first.
+    pub main: Vec<Edge>,
+    /// The walls that should have a door too.
+    pub others: Vec<Edge>,
 }
 
 /// Gives drafts their doors, chimneys and sockets, and drops the drafts that cannot be walked.
@@ -55,13 +63,15 @@ pub fn drop_to_ground(site: &Site, door: Edge, square_size: f64) -> f64 {
     f64::from(-site.ground(door.middle() * square_size as f32 + door.side.direction())).max(0.0)
 }
 
-fn parse(plans: &Value, faults: &mut Vec<Fault>) -> Plans {
+pub fn parse(plans: &Value, faults: &mut Vec<Fault>) -> Plans {
     plan::parse("town", plans.to_string().as_bytes(), faults)
 }
 
 impl<'k> Finisher<'k> {
-    pub fn new(kit: &'k Kit, settings: &Settings) -> Result<Self, Vec<Fault>> {
-        let load = |path: &PathBuf| collect_faults(|faults| heightmap::load(path, &mut Default::default(), faults));
+    /// `area` says which part of a GeoTIFF to read.
+    pub fn new(kit: &'k Kit, settings: &Settings, area: &TownArea) -> Result<Self, Vec<Fault>> {
+        let load =
+            |path: &PathBuf| collect_faults(|faults| heightmap::load(path, area, &mut Default::default(), faults));
         let terrain = settings.heightmap.as_ref().map(load).transpose()?;
         Ok(Self { kit, layout: settings.layout, body: settings.body, terrain, first_failure: Mutex::default() })
     }
@@ -74,13 +84,13 @@ impl<'k> Finisher<'k> {
 
     /// Finishes each draft, or gives `None` for a draft where no door works.
     ///
-    /// `door_candidates` gives the walls where a house's door may go, best first. The ground is graded for the
+    /// `door_wishes` gives the walls for the doors of the draft that has an index. The ground is graded for the
     /// `streets`, as a bake will grade it.
     pub fn finish(
         &self,
         drafts: &[HouseDraft],
         streets: &[Value],
-        door_candidates: impl Fn(&HouseDraft, &Site) -> Vec<Edge> + Sync,
+        door_wishes: impl Fn(usize, &Site) -> DoorWishes + Sync,
     ) -> Result<Vec<Option<FinishedHouse>>, Vec<Fault>> {
         let read_street =
             |street: &Value| collect_faults(|faults| Some(parse(&json!({ "streets": [street] }), faults).streets));
@@ -89,7 +99,7 @@ impl<'k> Finisher<'k> {
         // Dropping a house changes its neighbours' walls and the ways to their doors, so the rest are tried again.
         loop {
             let remaining = Vec::from_iter(kept.iter().map(|&index| &drafts[index]));
-            let houses = self.finish_together(&remaining, &streets, &door_candidates)?;
+            let houses = self.finish_together(&remaining, &streets, &|index, site| door_wishes(kept[index], site))?;
             if houses.iter().all(Option::is_some) {
                 let mut outcomes = Vec::from_iter(drafts.iter().map(|_| None));
                 for (index, house) in kept.into_iter().zip(houses) {
@@ -106,20 +116,26 @@ impl<'k> Finisher<'k> {
         &self,
         drafts: &[&HouseDraft],
         streets: &[Street],
-        door_candidates: &(impl Fn(&HouseDraft, &Site) -> Vec<Edge> + Sync),
+        door_wishes: &(impl Fn(usize, &Site) -> DoorWishes + Sync),
     ) -> Result<Vec<Option<FinishedHouse>>, Vec<Fault>> {
         // 1. Place the houses without doors, to learn their heights and which walls they share.
         let sites = collect_faults(|faults| {
             let bare = drafts.iter().map(|draft| draft.plan(&Fittings::default(), self.layout));
             let houses = bare.flat_map(|plan| parse(&plan, faults).houses).collect();
             Some(
-                site::place(Plans { houses, streets: streets.to_vec() }, self.kit, self.terrain.as_ref(), faults).sites,
+                site::place(
+                    Plans { houses, streets: streets.to_vec(), ..Plans::default() },
+                    self.kit,
+                    self.terrain.as_ref(),
+                    faults,
+                )
+                .sites,
             )
         })?;
 
         // 2. Give each house the best door from which all its rooms can be reached.
-        let candidates: Vec<Vec<Edge>> =
-            parallel::map(drafts.iter().zip(&sites), |(draft, site)| door_candidates(draft, site));
+        let candidates: Vec<DoorWishes> =
+            parallel::map(sites.iter().enumerate(), |(index, site)| door_wishes(index, site));
         let finished: Vec<Option<FinishedHouse>> = parallel::map(0..sites.len(), |index| {
             self.with_best_door(drafts[index], &sites[index], &candidates[index])
         });
@@ -136,18 +152,20 @@ impl<'k> Finisher<'k> {
         Ok(outcomes.map(|(house, access)| access.faults.is_empty().then(|| access.moved.unwrap_or(house))).collect())
     }
 
-    /// Finishes a draft with the first of `doors` that works, and simplifies the draft if none does.
-    fn with_best_door(&self, draft: &HouseDraft, site: &Site, doors: &[Edge]) -> Option<FinishedHouse> {
+    /// Finishes a draft with the first main door that works, and simplifies the draft if none does.
+    fn with_best_door(&self, draft: &HouseDraft, site: &Site, wishes: &DoorWishes) -> Option<FinishedHouse> {
         let input = LayoutInput::new(&site.plan, &site.blind, self.kit.scale());
         let with_main_door = |draft: &HouseDraft, door: Edge| {
-            let several = layout::doors_for_large_building(input, vec![door]);
-            let double = draft.wanted.double_door.then(|| self.with_doors(draft, site, &several, true)).flatten();
-            let finished = double.or_else(|| self.with_doors(draft, site, &several, false));
-            finished.or_else(|| (several.len() > 1).then(|| self.with_doors(draft, site, &[door], false))?)
+            let mapped =
+                Vec::from_iter([door].into_iter().chain(wishes.others.iter().copied().filter(|&other| other != door)));
+            let mut lists = vec![layout::doors_for_large_building(input, mapped.clone()), mapped, vec![door]];
+            lists.dedup();
+            let double = draft.wanted.double_door.then(|| self.with_doors(draft, site, &lists[0], true)).flatten();
+            double.or_else(|| lists.iter().find_map(|doors| self.with_doors(draft, site, doors, false)))
         };
         simplifications(draft)
             .iter()
-            .find_map(|draft| doors.iter().take(MAX_DOOR_TRIES).find_map(|&door| with_main_door(draft, door)))
+            .find_map(|draft| wishes.main.iter().take(MAX_DOOR_TRIES).find_map(|&door| with_main_door(draft, door)))
     }
 
     /// Finishes a draft with the given doors, and any more that the parts of its ground floor need. It gets a chimney only if
@@ -205,7 +223,7 @@ struct OtherWalls<'a> {
     houses: &'a [FinishedHouse],
     sites: &'a [Site],
     /// For each house, the walls that `plan` or `import` would like its door on.
-    candidates: &'a [Vec<Edge>],
+    candidates: &'a [DoorWishes],
 }
 
 impl DoorChoice for OtherWalls<'_> {
@@ -214,7 +232,7 @@ impl DoorChoice for OtherWalls<'_> {
     /// The house's candidates, and then every other wall that can take a door.
     fn walls(&self, house: usize, _: Edge) -> Vec<Edge> {
         let site = &self.sites[house];
-        let candidates = &self.candidates[house];
+        let candidates = &self.candidates[house].main;
         let all = layout::door_walls(LayoutInput::new(&site.plan, &site.blind, self.finisher.kit.scale()));
         candidates.iter().copied().chain(all.into_iter().filter(|wall| !candidates.contains(wall))).collect()
     }
@@ -234,7 +252,8 @@ fn has_room_for_hearth(layout: &Layout, square: Square) -> bool {
 /// The versions of a draft to try, in order.
 ///
 /// The first is the draft as it is, and the next has no attic. The next has its walled wings at one height, so that one
-/// stair serves them all. The last has one storey and no cellar, so that it needs no stair.
+/// stair serves them all. The last has one storey and no cellar, so that it needs no stair. A draft that has its own plainer
+/// versions is tried in those, in place of the last two.
 fn simplifications(draft: &HouseDraft) -> Vec<HouseDraft> {
     let simplified = |storeys: Option<Storey>, cellar| {
         let wing = |&wing: &DraftWing| {
@@ -248,12 +267,14 @@ fn simplifications(draft: &HouseDraft) -> Vec<HouseDraft> {
         }
     };
     let cellar = draft.wanted.cellar;
-    let mut versions = vec![
-        draft.clone(),
-        simplified(None, cellar),
-        simplified(Some(draft.wings[0].storeys), cellar),
-        simplified(Some(1), false),
-    ];
+    let mut versions = vec![draft.clone(), simplified(None, cellar)];
+    if draft.plainer.is_empty() {
+        versions.extend([simplified(Some(draft.wings[0].storeys), cellar), simplified(Some(1), false)]);
+    }
+    let without_cellar = HouseDraft { wanted: WantedParts { cellar: false, ..draft.wanted }, ..draft.clone() };
+    let plainer =
+        [&draft.wings].into_iter().chain(&draft.plainer).skip(usize::from(!cellar || draft.plainer.is_empty()));
+    versions.extend(plainer.map(|wings| HouseDraft { wings: wings.clone(), ..without_cellar.clone() }));
     versions.dedup_by(|a, b| a.wings == b.wings && a.wanted.cellar == b.wanted.cellar);
     versions
 }

@@ -17,11 +17,19 @@ pub struct StreetDraft {
 impl StreetDraft {
     /// The street's entry in a plan file, to the nearest centimetre.
     pub fn plan(&self) -> Value {
-        let rounded = |metres: f64| (metres * 100.0).round() / 100.0;
         let mut entry = with(json!({}), "name", self.name.clone());
         entry["width"] = number(rounded(self.width));
         entry = with(with(entry, "surface", self.surface), "area", self.is_area.then_some(true));
-        entry["points"] = self.points.iter().map(|point| numbers(point.to_array().map(rounded))).collect();
+        entry["points"] = points_json(&self.points);
         entry
     }
+}
+
+fn rounded(metres: f64) -> f64 {
+    (metres * 100.0).round() / 100.0
+}
+
+/// Points as a plan file has them, to the nearest centimetre.
+pub fn points_json(points: &[DVec2]) -> Value {
+    points.iter().map(|point| numbers(point.to_array().map(rounded))).collect()
 }

@@ -64,7 +64,10 @@ fn each_schema_has_its_readers_fields() {
     let programmes = json!([{ "rooms": [{}] }]);
     let documents = [
         (Format::Programmes, json!({ "programmes": programmes, "furnishing": [{}], "outdoors": [{}] })),
-        (Format::Plans, json!({ "houses": [outside, inside], "streets": [{}] })),
+        (
+            Format::Plans,
+            json!({ "houses": [outside, inside], "streets": [{}], "areas": [{}], "props": [{}], "origin": {} }),
+        ),
         (
             Format::Kit,
             json!({ "materials": { "any": {} }, "members": [member], "programmes": programmes, "furnishing": [{}], "outdoors": [{}] }),

@@ -18,6 +18,8 @@ pub fn members() -> Vec<Member> {
         member("grass", "grass", quad(Material::Grass, Vec2::splat(4.0), Vec2::ONE, Vec3::ONE)),
         member("paving", "stone", quad(Material::Paving, Vec2::splat(3.0), Vec2::ONE, PAVING)),
         member("earth", "earth", quad(Material::Earth, Vec2::splat(3.0), Vec2::ONE, Vec3::ONE)),
+        member("asphalt", "stone", quad(Material::Asphalt, Vec2::splat(2.0), Vec2::ONE, Vec3::ONE)),
+        member("water", "water", quad(Material::Water, Vec2::splat(6.0), Vec2::ONE, Vec3::ONE)),
         member("kerb", "stone", quad(Material::Paving, vec2(7.0, 0.28), vec2(1.0, 1.0 / ROWS as f32), Vec3::ONE)),
     ]
 }

@@ -28,18 +28,22 @@ pub const GLOW_FILE: &str = "outdoors-glow.png";
 pub const GRASS_FILE: &str = "grass.png";
 pub const PAVING_FILE: &str = "paving.png";
 pub const EARTH_FILE: &str = "earth.png";
+pub const ASPHALT_FILE: &str = "asphalt.png";
+pub const WATER_FILE: &str = "water.png";
 const ATLAS_FILE: &str = "outdoors.png";
 const MODEL_FILE: &str = "outdoors.glb";
 
 /// The width and height of each ground texture, in pixels.
 const GROUND_PIXELS: usize = 512;
+/// The same, for the textures that have no shapes in them.
+const PLAIN_PIXELS: usize = 128;
 /// The height at which most props end, below the ground.
 const FOOT: f32 = -0.15;
 /// The height at which trees and lamps end, below the ground.
 const DEEP_FOOT: f32 = -0.4;
 
 /// The textures, the models and the manifest, by name.
-pub fn files() -> Result<[(&'static str, Vec<u8>); 7]> {
+pub fn files() -> Result<[(&'static str, Vec<u8>); 9]> {
     let mut atlas = Atlas::new(1024, 512);
     let skins = Skins::paint(&mut atlas);
     let makers = [square::members, boundaries::members, trees::members, garden::members, yard::members];
@@ -51,6 +55,8 @@ pub fn files() -> Result<[(&'static str, Vec<u8>); 7]> {
         (GRASS_FILE, atlas::texture(GROUND_PIXELS, GROUND_PIXELS, paint::ground::grass)?),
         (PAVING_FILE, atlas::texture(GROUND_PIXELS, GROUND_PIXELS, paint::ground::paving)?),
         (EARTH_FILE, atlas::texture(GROUND_PIXELS, GROUND_PIXELS, paint::ground::earth)?),
+        (ASPHALT_FILE, atlas::texture(PLAIN_PIXELS, PLAIN_PIXELS, paint::ground::asphalt)?),
+        (WATER_FILE, atlas::texture(PLAIN_PIXELS, PLAIN_PIXELS, paint::ground::water)?),
         (MODEL_FILE, glb::write(&members, ATLAS_FILE)),
         ("outdoors.json", manifest::write_outdoors(MODEL_FILE, &members).into_bytes()),
     ])

@@ -38,7 +38,8 @@ impl RoofPlan {
                 slopes: vec![(falls, index)],
             });
         }
-        let ridge = wing.ridge.unwrap_or_else(|| default_ridge(wing, massing));
+        let ridge =
+            wing.ridge.or(wing.gables.first().map(|side| side.axis())).unwrap_or_else(|| default_ridge(wing, massing));
         let mut rect = wing_rect;
         let mut slopes = Vec::new();
         for side in Side::ALL {
@@ -54,7 +55,9 @@ impl RoofPlan {
                     rect = rect.joined(rect.row_beyond(side));
                 }
                 slopes.push((side, peer.unwrap_or(index)));
-            } else if wing.roof == RoofShape::Hip && !row.squares().all(|square| massing.storeys(square) > wing.storeys)
+            } else if wing.roof == RoofShape::Hip
+                && !wing.gables.contains(&side)
+                && !row.squares().all(|square| massing.storeys(square) > wing.storeys)
             {
                 // An end that meets a taller wall stays a gable, because a hip would drain against that wall.
                 slopes.push((side, index));

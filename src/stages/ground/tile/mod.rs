@@ -17,7 +17,7 @@ mod standing;
 mod surface;
 mod tin;
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use super::plan::{StreetEdge, TilePlan};
 use crate::format::json::tile::SurfaceRun;
@@ -87,6 +87,13 @@ impl<'p> BakedTile<'p> {
         let corner = Vec3::Y * samples.heights[0];
         let bounds = meshes.map(Mesh::bounds).reduce(Aabb::union).filter(|bounds| !bounds.is_empty());
         Self { plan, lod0, surfaces, lod1, far, sidecar, bounds: bounds.unwrap_or(Aabb::new(corner, corner)) }
+    }
+
+    /// The plans' areas as far as they show on the tile, with rings that are relative to its origin.
+    pub fn areas(&self) -> impl Iterator<Item = (&str, Vec<Vec<DVec2>>)> {
+        let in_metres = |contour: shapes::Contour| contour.into_iter().map(shapes::to_metres).collect();
+        let shown = regions::areas(self.plan).into_iter().filter(|(_, contours)| !contours.is_empty());
+        shown.map(move |(surface, contours)| (surface, contours.into_iter().map(in_metres).collect()))
     }
 
     /// The street edges that the tile's navigation mesh does not have.

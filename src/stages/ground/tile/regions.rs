@@ -5,10 +5,10 @@ use glam::DVec2;
 use super::shapes::{self, Area, Contour};
 use crate::format::json::tile::WayKind;
 use crate::input::kit::{EARTH, GRASS, KERB};
-use crate::input::plan::PAVING;
+use crate::input::plan::{self, ASPHALT, PAVING};
 use crate::stages::ground::plan::{TilePlan, Way};
 use crate::support::outdoors::Outline;
-use crate::support::sorted::SortedSet;
+use crate::support::sorted::{SortedMap, SortedSet};
 
 /// The width of a kerb, in metres. It lies flush with the street, inside the street's width.
 pub const KERB_WIDTH: f64 = 0.28;
@@ -28,7 +28,7 @@ pub struct Regions<'p>(Vec<Layer<'p>>);
 
 impl Way {
     pub(super) fn has_kerbs(&self) -> bool {
-        self.kind != WayKind::Path && self.surface == PAVING && self.width >= MIN_KERBED_WIDTH
+        self.kind != WayKind::Path && plan::is_paved(&self.surface) && self.width >= MIN_KERBED_WIDTH
     }
 }
 
@@ -45,7 +45,7 @@ impl<'p> Regions<'p> {
             }
             contours
         };
-        let is_paved = |way: &Way| way.surface == PAVING;
+        let is_paved = |way: &Way| plan::is_paved(&way.surface);
         // A hole's rings keep their winding, so that a courtyard cancels the ring round it.
         let holes = plan.holes.iter().flatten();
         let holes = holes.map(|ring| ring.iter().map(|&corner| shapes::to_units(plan.id, corner)).collect()).collect();
@@ -54,14 +54,20 @@ impl<'p> Regions<'p> {
 
         let mut layers = vec![
             (None, holes),
-            (Some(PAVING), cover(&|way| is_paved(way) && way.kind != WayKind::Path, KERB_WIDTH)),
+            (Some(ASPHALT), cover(&|way| way.surface == ASPHALT, KERB_WIDTH)),
+            (Some(PAVING), cover(&|way| way.surface == PAVING && way.kind != WayKind::Path, KERB_WIDTH)),
             (Some(KERB), cover(&Way::has_kerbs, 0.0)),
             (Some(PAVING), pavements),
         ];
+        // A paved area hides the earth paths that cross it, and any other lies under them.
+        let (paved_areas, other_areas): (Vec<_>, Vec<_>) =
+            areas(plan).into_iter().partition(|(surface, _)| plan::is_paved(surface));
+        layers.extend(paved_areas.into_iter().map(|(surface, contours)| (Some(surface), contours)));
         let others: SortedSet<(bool, &str)> =
             plan.ways.iter().filter(|way| !is_paved(way)).map(|way| (way.surface == EARTH, &*way.surface)).collect();
         layers
             .extend(others.into_iter().map(|(_, surface)| (Some(surface), cover(&|way| way.surface == surface, 0.0))));
+        layers.extend(other_areas.into_iter().map(|(surface, contours)| (Some(surface), contours)));
         let layer = |(surface, contours): (_, Vec<Contour>)| {
             let contours = shapes::united(&contours);
             Layer { surface, area: Area::new(&contours), contours }
@@ -83,4 +89,19 @@ impl<'p> Regions<'p> {
     pub fn surface_at(&self, point: DVec2) -> Option<&'p str> {
         self.0.iter().find(|layer| layer.area.contains(point)).map_or(Some(GRASS), |layer| layer.surface)
     }
+}
+
+/// The ground of the tile that the plans' areas show on, for each surface but grass.
+pub fn areas(plan: &TilePlan) -> Vec<(&str, Vec<Contour>)> {
+    let mut by_surface = SortedMap::<&str, Vec<Contour>>::new();
+    let mut covered = Vec::new();
+    for area in &plan.areas {
+        let rings = Vec::from_iter(area.rings.iter().map(|ring| shapes::contour(plan.id, ring)));
+        let whole = shapes::united(&shapes::without(&rings[..1], &rings[1..]));
+        if area.surface != GRASS {
+            by_surface.entry(&area.surface).or_default().extend(shapes::without(&whole, &covered));
+        }
+        covered.extend(whole);
+    }
+    by_surface.into_iter().map(|(surface, contours)| (surface, shapes::united(&contours))).collect()
 }

@@ -5,11 +5,13 @@
 //! | `relief` | gives the ground's height anywhere |
 //! | `lots` | holds each house's outlines, doors and hole |
 //! | `ways` | holds the streets and paths, and paves the ground between streets and houses |
+//! | `areas` | holds the plans' lawns, woods, car parks and waters |
 //! | `paths`, `router` | join each door to a street or to other doors |
 //! | `coverage` | chooses the tiles |
-//! | `props` | places the props by the kit's rules |
+//! | `props` | places the plans' props, and then more by the kit's rules |
 //! | `steps` | lays steps where a street is steep |
 
+mod areas;
 mod coverage;
 mod lots;
 mod paths;
@@ -21,11 +23,11 @@ mod ways;
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::plan::{Prop, Ring, StreetEdge, TILE_MARGIN, TilePlan, Way};
+use super::plan::{Prop, Ring, StreetEdge, TILE_MARGIN, TilePlan, Unplaced, Way};
 use crate::format::cell::CellId;
 use crate::format::sidecar::HeightMap;
 use crate::input::kit::Kit;
-use crate::input::plan::Street;
+use crate::input::plan::{Landscape, Street};
 use crate::runtime::Shape;
 use crate::stages::site::{Envelope, Site};
 use crate::support::geometry::{BucketGrid, Extent};
@@ -33,6 +35,7 @@ use crate::support::outdoors::Outline;
 use crate::support::parallel;
 use crate::support::sorted::SortedSet;
 use crate::support::tolerance::{NAVMESH_CLEARANCE, PROP_CLEARANCE};
+use areas::Areas;
 use lots::Lot;
 use relief::Relief;
 use ways::Ways;
@@ -42,18 +45,27 @@ pub struct GroundPlan {
     tiles: SortedSet<CellId>,
     relief: Relief,
     ways: Ways,
+    areas: Areas,
     pavements: BucketGrid<Outline>,
     holes: BucketGrid<Vec<Ring>>,
     blocked: BucketGrid<Ring>,
     street_edges: BucketGrid<StreetEdge>,
     props: BucketGrid<Prop>,
+    unplaced: BucketGrid<Unplaced>,
     body: Shape,
 }
 
 impl GroundPlan {
     /// Plans the ground round the sites, whose ways to their doors must have been found. `terrain` is the height map that
     /// they stand on.
-    pub fn new(sites: &[&Site], streets: &[Street], terrain: Option<&HeightMap>, kit: &Kit, body: Shape) -> Self {
+    pub fn new(
+        sites: &[&Site],
+        streets: &[Street],
+        landscape: &Landscape,
+        terrain: Option<&HeightMap>,
+        kit: &Kit,
+        body: Shape,
+    ) -> Self {
         let margin = body.radius() + f64::from(NAVMESH_CLEARANCE);
         let envelope = Envelope::new(kit, body);
         let lots: Vec<Lot> = parallel::map(sites, |site| Lot::new(site, kit, &envelope));
@@ -65,13 +77,17 @@ impl GroundPlan {
             ways.add(path);
         }
         let tiles = coverage::tiles(&lots, &ways);
-        let props =
-            props::place(props::Setting { lots: &lots, ways: &ways, relief: &relief, tiles: &tiles, kit, envelope });
+        let areas = Areas::new(&landscape.areas);
+        let setting =
+            props::Setting { lots: &lots, ways: &ways, areas: &areas, relief: &relief, tiles: &tiles, kit, envelope };
+        let (props, unplaced) = props::place(setting, landscape);
 
         let mut plan = Self {
             tiles,
             relief,
             ways,
+            areas,
+            unplaced: BucketGrid::default(),
             pavements: BucketGrid::default(),
             holes: BucketGrid::default(),
             blocked: BucketGrid::default(),
@@ -81,6 +97,9 @@ impl GroundPlan {
         };
         for pavement in pavements.into_iter().flatten() {
             plan.pavements.add(pavement.extent(), pavement);
+        }
+        for prop in unplaced {
+            plan.unplaced.add(Extent::around([prop.at.xz()]), prop);
         }
         for lot in lots {
             plan.add_house(lot, kit, margin);
@@ -141,6 +160,8 @@ impl GroundPlan {
             heights: self.relief.of_tile(id),
             treads: steps::treads(&ways, &self.relief, id),
             ways,
+            areas: self.areas.covers_within(reach),
+            unplaced: self.unplaced.within(reach).filter(|prop| is_on_tile(prop.at)).cloned().collect(),
             pavements: self.pavements.within(reach).cloned().collect(),
             holes: self.holes.within(reach).cloned().collect(),
             blocked: self.blocked.within(reach).cloned().collect(),

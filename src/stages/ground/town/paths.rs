@@ -15,7 +15,7 @@ use super::router::Router;
 use super::ways::Ways;
 use crate::format::json::tile::WayKind;
 use crate::input::kit::EARTH;
-use crate::input::plan::PAVING;
+use crate::input::plan::{self, PAVING};
 use crate::stages::ground::plan::Way;
 use crate::stages::site::DoorExit;
 use crate::support::geometry::nearest_on_segment;
@@ -168,7 +168,7 @@ fn length(line: &[DVec2]) -> f64 {
 /// The path from a door to its node, and on along `line` if that leads to a street.
 fn door_path(door: &Door, line: Vec<DVec2>, streets: &Ways) -> Way {
     let street = line.last().and_then(|&end| streets.nearest(end, MAX_STREET_DISTANCE));
-    let joins_paving = street.is_some_and(|part| streets.all()[part.way].surface == PAVING);
+    let joins_paving = street.is_some_and(|part| plan::is_paved(&streets.all()[part.way].surface));
     let is_paved =
         joins_paving && (length(&line) < 1.0 || (length(&line) < MAX_PAVED_LENGTH && door.state >= MIN_PAVED_STATE));
     let points = [door.exit.start, door.node].into_iter().chain(line).collect();
@@ -177,5 +177,5 @@ fn door_path(door: &Door, line: Vec<DVec2>, streets: &Ways) -> Way {
 
 fn path(mut points: Vec<DVec2>, width: f64, surface: &str) -> Way {
     points.dedup();
-    Way { kind: WayKind::Path, name: None, width, surface: surface.into(), points }
+    Way { kind: WayKind::Path, name: None, width, surface: surface.into(), is_steps: false, points }
 }

@@ -16,6 +16,8 @@ use crate::support::geometry::Extent;
 const RISE: f64 = 0.14;
 /// A street gets steps where it is steeper than this, as rise over run.
 const MAX_SLOPE_WITHOUT_STEPS: f64 = 0.2;
+/// The same slope, for a street that the plans say is a flight of steps.
+const MIN_SLOPE_OF_STEPS: f64 = 0.05;
 /// The distance between the points along a street at which its height is taken, in metres.
 const SAMPLE_SPACING: f64 = 0.25;
 /// How far a tread lies over the ground at its upper edge, in metres. The ground's mesh may be nearly that far off.
@@ -38,7 +40,8 @@ pub fn treads(ways: &[Way], relief: &Relief, tile: CellId) -> Vec<Tread> {
                 let aside = (head - foot).normalize_or_zero().perp() * street.width / 2.0;
                 let is_level_across =
                     [aside, -aside].iter().all(|&aside| (relief.height(head + aside) - top).abs() < MAX_TILT);
-                if foot.distance(head) < RISE / MAX_SLOPE_WITHOUT_STEPS && is_level_across {
+                let least_slope = if street.is_steps { MIN_SLOPE_OF_STEPS } else { MAX_SLOPE_WITHOUT_STEPS };
+                if foot.distance(head) < RISE / least_slope && is_level_across {
                     treads.push(Tread { ends: [foot, head], half_width: street.width / 2.0, top: top + LIFT });
                 }
             }

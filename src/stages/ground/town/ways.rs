@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::lots::Lot;
 use crate::format::json::tile::WayKind;
-use crate::input::plan::{PAVING, Street};
+use crate::input::plan::{Street, is_paved};
 use crate::stages::ground::plan::Way;
 use crate::support::geometry::{BucketGrid, Extent, is_inside, nearest_on_segment, split_segment};
 use crate::support::outdoors::Outline;
@@ -52,12 +52,13 @@ pub struct Ways {
 impl Ways {
     pub fn of_streets(streets: &[Street]) -> Self {
         let mut ways = Self::default();
-        for Street { name, points, width, surface, is_area, .. } in streets.iter().cloned() {
+        for Street { name, points, width, surface, is_area, is_steps, .. } in streets.iter().cloned() {
             ways.add(Way {
                 kind: if is_area { WayKind::Square } else { WayKind::Street },
                 name,
                 width,
                 surface,
+                is_steps,
                 points,
             });
         }
@@ -127,7 +128,7 @@ impl Ways {
             let depth_at = |x: f64| {
                 let wall = facade.stand.to_world(DVec2::X * x);
                 let street =
-                    self.nearest(wall, MAX_PAVEMENT_DEPTH).filter(|part| self.all[part.way].surface == PAVING)?;
+                    self.nearest(wall, MAX_PAVEMENT_DEPTH).filter(|part| is_paved(&self.all[part.way].surface))?;
                 let toward =
                     (nearest_on_segment(street.ends, wall) - wall).normalize_or_zero().dot(facade.stand.facing);
                 (toward > 0.7).then(|| street.distance(wall).max(0.0) / toward + PAVEMENT_OVERLAP)

@@ -12,10 +12,10 @@ use super::values::{
 use housegen::internal::testing::input::plan::read::{Condition, FORMAT};
 use housegen::internal::testing::input::plan::{LayoutKind, RoofShape, Sides, StairShape, Use};
 use housegen::internal::testing::support::grid::{Axis, Side};
-use housegen::internal::testing::support::limits::kit::PITCH;
+use housegen::internal::testing::support::limits::kit::{EVERY, PITCH};
 use housegen::internal::testing::support::limits::plan::{self as limits, MAX_ALTITUDE, MAX_FIXTURES, MAX_PINS};
 
-/// One house, a list of houses, or an object with `houses`, `streets` or both.
+/// One house, a list of houses, or an object with any of `houses`, `streets`, `areas` and `props`.
 #[derive(JsonSchema)]
 #[schemars(title = "housegen plans", untagged)]
 pub enum PlanFile {
@@ -25,7 +25,7 @@ pub enum PlanFile {
 }
 
 #[derive(JsonSchema)]
-#[schemars(inline, deny_unknown_fields, extend("anyOf" = [{ "required": ["houses"] }, { "required": ["streets"] }]))]
+#[schemars(inline, deny_unknown_fields, extend("anyOf" = [{ "required": ["houses"] }, { "required": ["streets"] }, { "required": ["areas"] }, { "required": ["props"] }]))]
 pub struct HouseList {
     #[schemars(transform = version(FORMAT))]
     format: Option<u32>,
@@ -40,6 +40,65 @@ pub struct HouseList {
     /// The streets and squares in this file.
     #[schemars(length(max = limits::MAX_STREETS_IN_FILE))]
     streets: Option<Vec<Street>>,
+    /// The lawns, woods, car parks and waters in this file.
+    #[schemars(length(max = limits::MAX_LANDSCAPE_ITEMS))]
+    areas: Option<Vec<Area>>,
+    /// The trees, fences and other props that have a given place.
+    #[schemars(length(max = limits::MAX_LANDSCAPE_ITEMS))]
+    props: Option<Vec<Prop>>,
+    /// The place on a map where the world's origin lies. A GeoTIFF of heights is placed by it.
+    origin: Option<Origin>,
+}
+
+#[derive(JsonSchema)]
+#[schemars(inline, deny_unknown_fields)]
+struct Origin {
+    /// The [longitude, latitude], or the metres [east, north].
+    at: [Horizontal; 2],
+    /// The system that `at` is in, such as `EPSG:4326`. Without one, it is metres on the GeoTIFF's own grid.
+    crs: Option<Name>,
+}
+
+#[derive(JsonSchema)]
+#[schemars(inline, deny_unknown_fields)]
+struct Area {
+    /// The area's name, for whoever reads the file.
+    name: Option<Name>,
+    /// The points [x, z] round the area, in metres. With a `width`, those along its middle line.
+    #[schemars(length(min = 2, max = limits::MAX_STREET_POINTS))]
+    points: Vec<[Horizontal; 2]>,
+    /// The points round each hole.
+    #[schemars(length(max = limits::MAX_HOLES))]
+    holes: Option<Vec<Vec<[Horizontal; 2]>>>,
+    /// The width of a strip, such as a stream, in metres.
+    #[schemars(transform = within(limits::STREET_WIDTH))]
+    width: Option<f64>,
+    /// The `fits` of one of the kit's ground members, such as `water`.
+    #[schemars(extend("default" = "grass"))]
+    surface: Option<Name>,
+    /// The sort of prop to scatter over the area.
+    put: Option<Name>,
+    /// The metres between those props.
+    #[schemars(transform = within(EVERY), extend("default" = 12))]
+    every: Option<f64>,
+}
+
+#[derive(JsonSchema)]
+#[schemars(inline, deny_unknown_fields)]
+struct Prop {
+    /// The prop's name, for faults.
+    name: Option<Name>,
+    /// The sort of prop, such as `tree` or `hedge`.
+    put: Name,
+    /// The prop's point [x, z] in metres, or the points of a line of props.
+    #[schemars(length(min = 1, max = limits::MAX_STREET_POINTS))]
+    points: Vec<[Horizontal; 2]>,
+    /// The metres between the props of a line. By default they stand end to end.
+    #[schemars(transform = within(EVERY))]
+    every: Option<f64>,
+    /// The height that the prop is scaled to, in metres.
+    #[schemars(transform = within(limits::PROP_HEIGHT))]
+    height: Option<f64>,
 }
 
 #[derive(JsonSchema)]
@@ -59,6 +118,9 @@ struct Street {
     /// Whether the points go round a square, all of whose ground is surfaced.
     #[schemars(extend("default" = false))]
     area: Option<bool>,
+    /// Whether the street has steps wherever it climbs at all.
+    #[schemars(extend("default" = false))]
+    steps: Option<bool>,
 }
 
 #[derive(JsonSchema)]
@@ -190,6 +252,8 @@ struct Wing {
     /// Whether the wing is one room from its floor to its roof.
     #[schemars(extend("default" = false))]
     tall: Option<bool>,
+    /// The ends of a hipped roof that are gables all the same.
+    gables: Option<OneOrList<WordOf<Side>>>,
     /// Whether the upper storeys overhang the street, or the side on which they overhang.
     #[schemars(extend("default" = false))]
     jetty: Option<Either<bool, WordOf<Side>>>,

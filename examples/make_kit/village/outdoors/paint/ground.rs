@@ -69,6 +69,15 @@ pub fn earth(at: Vec2) -> Vec3 {
     colour
 }
 
+pub fn asphalt(at: Vec2) -> Vec3 {
+    lit(rgb(0x77767a), 0.015 * noise(at, 9, 1) + 0.03 * noise(at, 37, 2) + 0.06 * noise(at, 101, 3))
+}
+
+pub fn water(at: Vec2) -> Vec3 {
+    let ripples = noise(at + 0.04 * noise(at, 7, 1), 12, 2) + 0.5 * noise(at, 29, 3);
+    rgb(0x47768a).lerp(rgb(0x5c8c9c), ramp(-0.6, 1.2, ripples))
+}
+
 /// Paints setts in straight rows along u. They are pale, so that the kerb can be lighter than the paving.
 pub fn paving(at: Vec2) -> Vec3 {
     const COLOURS: [u32; 7] = [0xcfc5b4, 0xc8bfb2, 0xd4c8b2, 0xc2bcb2, 0xcdc0aa, 0xd2cabc, 0xc6baa8];

@@ -10,6 +10,7 @@ use crate::format::shapes::Aabb;
 use crate::input::kit::{Kind, Kit, Member, OutdoorPlace, OutdoorRule};
 use crate::input::plan::Use;
 use crate::stages::ground::plan::{Prop, Stand};
+use crate::stages::ground::town::areas::Areas;
 use crate::stages::ground::town::lots::Lot;
 use crate::stages::ground::town::relief::Relief;
 use crate::stages::ground::town::ways::Ways;
@@ -36,6 +37,7 @@ const MAX_HOUSE_DISTANCE: f64 = 24.0;
 pub struct Setting<'a> {
     pub lots: &'a [Lot<'a>],
     pub ways: &'a Ways,
+    pub areas: &'a Areas,
     pub relief: &'a Relief,
     pub tiles: &'a SortedSet<CellId>,
     pub kit: &'a Kit,
@@ -132,11 +134,13 @@ pub struct Placer<'a> {
     /// The index of each lot.
     lots: BucketGrid<usize>,
     pub props: Vec<Prop>,
+    /// How many of `props`, from the first, are the plans' own.
+    pub planned_count: usize,
 }
 
 impl<'a> Placer<'a> {
     pub fn new(setting: Setting<'a>) -> Self {
-        let Setting { lots, ways, relief, tiles, kit, envelope } = setting;
+        let Setting { lots, ways, relief, tiles, kit, envelope, .. } = setting;
         let corners = |bounds: Aabb| [bounds.min, bounds.max].map(|corner| corner.xz().as_dvec2());
         let choice = |(index, member): (usize, &'a Member)| {
             let head = envelope.body.height() as f32;
@@ -155,6 +159,7 @@ impl<'a> Placer<'a> {
             choices: kit.outdoors.members.iter().enumerate().map(choice).collect(),
             lots: by_place,
             props: Vec::new(),
+            planned_count: 0,
         }
     }
 
@@ -208,8 +213,10 @@ impl<'a> Placer<'a> {
         backing: Backing,
         lot: Option<&Lot>,
     ) -> bool {
-        let has_room =
-            self.claims.has_room(stand, choice.foot, backing) && self.claims.is_clear_of_houses(stand, choice.crown);
+        let is_in_water = self.setting.areas.is_water(stand.origin);
+        let has_room = !is_in_water
+            && self.claims.has_room(stand, choice.foot, backing)
+            && self.claims.is_clear_of_houses(stand, choice.crown);
         let Some(prop) = has_room.then(|| self.seat(rule, choice, stand, lot)).flatten() else { return false };
         if let Some(outline) = Outline::new(stand.corners(choice.foot)) {
             self.claims.add(outline);

@@ -4,6 +4,7 @@ use glam::{DVec2, DVec3};
 
 use super::claims::Backing;
 use super::placer::{KeyedRule, Placer};
+use crate::format::cell::CellId;
 use crate::format::json::tile::WayKind;
 use crate::stages::ground::plan::{Stand, Way};
 use crate::stages::ground::town::paths::LANE_WIDTH;
@@ -49,7 +50,7 @@ impl<'a> Placer<'a> {
     pub fn ring_squares(&mut self, rule: KeyedRule) {
         for square in self.squares() {
             let is_inside_on_left = square.segments().map(|[from, to]| from.perp_dot(to)).sum::<f64>() > 0.0;
-            for (point, direction) in stations(square, rule.every) {
+            for (point, direction) in stations(&square.points, rule.every) {
                 let Some(choice) = self.roll(rule, rule.at_point(point), || self.nearest_lot(point)) else { continue };
                 if self.is_at_mouth_of_street(point, choice.foot[1].x) {
                     continue;
@@ -67,9 +68,17 @@ impl<'a> Placer<'a> {
 
     /// Places props beside the streets, and beside the paths that join doors where there are no streets.
     pub fn line_streets(&mut self, rule: KeyedRule) {
+        // The plans' own props of this sort count as placed, so that a mapped row of lamps is not doubled.
         let mut placed = BucketGrid::<DVec2>::default();
+        let members = &self.setting.kit.outdoors.members;
+        for prop in self.props[..self.planned_count]
+            .iter()
+            .filter(|prop| members[prop.member].spec.fits.as_ref() == Some(&rule.put))
+        {
+            placed.add(Extent::around([prop.stand.origin]), prop.stand.origin);
+        }
         for way in self.setting.ways.all().iter().filter(|way| way.kind != WayKind::Square && way.width >= LANE_WIDTH) {
-            for (number, (point, direction)) in stations(way, rule.every).enumerate() {
+            for (number, (point, direction)) in stations(&way.points, rule.every).enumerate() {
                 // Streets meet and run side by side, and their props must still keep apart.
                 let spacing = 0.7 * rule.every;
                 let is_near = |other: &DVec2| other.distance(point) < spacing;
@@ -89,16 +98,18 @@ impl<'a> Placer<'a> {
         }
     }
 
-    /// Tries one random point in each square of a grid. The grid is fixed in the world, so no edit moves it.
-    pub fn scatter(&mut self, rule: KeyedRule) {
-        for &tile in self.setting.tiles {
+    /// Tries one random point in each square of a grid. The grid is fixed in the world, so no edit moves it. The props
+    /// stand only on the plans' area of this index, or with `None` on ground that is in no area.
+    pub fn scatter(&mut self, rule: KeyedRule, tiles: impl Iterator<Item = CellId>, area: Option<usize>) {
+        for tile in tiles {
             let extent = Extent::of_cell(tile);
             for [column, row] in extent.squares(rule.every) {
                 let corner = DVec2::new(column as f64, row as f64) * rule.every;
                 let dice = rule.at_point(corner);
                 let origin = corner + DVec2::new(dice.roll("x"), dice.roll("z")) * rule.every;
                 let is_on_tile = origin.cmpge(extent.min).all() && origin.cmplt(extent.max).all();
-                let Some(choice) = is_on_tile.then(|| self.roll(rule, dice, || self.nearest_lot(origin))).flatten()
+                let is_wanted = is_on_tile && self.setting.areas.at(origin) == area;
+                let Some(choice) = is_wanted.then(|| self.roll(rule, dice, || self.nearest_lot(origin))).flatten()
                 else {
                     continue;
                 };
@@ -113,11 +124,11 @@ impl<'a> Placer<'a> {
     }
 }
 
-/// Points that are about `spacing` metres apart along a way, each with the way's direction there.
-fn stations(way: &Way, spacing: f64) -> impl Iterator<Item = (DVec2, DVec2)> {
-    let whole: f64 = way.segments().map(|[from, to]| from.distance(to)).sum();
+/// Points that are about `spacing` metres apart along a line, each with the line's direction there.
+pub fn stations(line: &[DVec2], spacing: f64) -> impl Iterator<Item = (DVec2, DVec2)> {
+    let whole: f64 = line.array_windows().map(|&[from, to]| from.distance(to)).sum();
     let mut next = spacing.min(whole) / 2.0;
-    way.segments().flat_map(move |[from, to]| {
+    line.array_windows().flat_map(move |&[from, to]| {
         let direction = (to - from).normalize_or(DVec2::X);
         let mut stations = Vec::new();
         while next < from.distance(to) {

@@ -2,11 +2,12 @@
 //!
 //! To the rest of the town a yard is one prop against a wall, so it cuts nothing off. Its gate stands open.
 
-use glam::{DVec2, Vec2, Vec3};
+use glam::DVec2;
 
 use super::by_houses::WALL_GAP;
 use super::claims::Backing;
-use super::placer::{Choice, Dice, KeyedRule, Placer, level_prop};
+use super::fences::{pieces, stretched};
+use super::placer::{Choice, Dice, KeyedRule, Placer};
 use crate::stages::ground::plan::{Prop, Stand};
 use crate::stages::ground::town::lots::{Facade, Lot};
 use crate::support::outdoors::Outline;
@@ -23,8 +24,6 @@ const MAX_FACADES: usize = 3;
 const TRIES: usize = 8;
 /// The gap round a prop that has no collision, such as a bed of vegetables, in metres.
 const BED_GAP: f64 = 0.3;
-/// The shortest piece of fence, in metres.
-const MIN_PIECE_LENGTH: f64 = 0.25;
 
 struct Yard {
     /// The middle of the yard's side against the house. It faces away from the house.
@@ -107,6 +106,7 @@ fn find_ground(placer: &Placer, lot: &Lot) -> Option<(Stand, [DVec2; 2])> {
                 let corners = [DVec2::new(-half_width, off_wall), DVec2::new(half_width, depth)];
                 if 2.0 * half_width >= MIN_WIDTH.max(3.0 * placer.claims.gap)
                     && !placer.setting.ways.is_in_square(facade.stand.to_world(DVec2::Y * depth))
+                    && !facade.stand.corners(corners).into_iter().any(|corner| placer.setting.areas.is_surfaced(corner))
                     && placer.claims.has_room(facade.stand, corners, Backing::Wall)
                 {
                     return Some((facade.stand, corners));
@@ -136,9 +136,7 @@ impl Enclosure<'_> {
         // Each run has the outside of the yard in front of it. The side runs start in the wall.
         let runs = [[[-x, 0.0], [-x, z]], [[-x, z], [-half_gate, z]], [[half_gate, z], [x, z]], [[x, z], [x, 0.0]]];
         for ends in runs.map(|run| run.map(|end| self.stand.to_world(end.into()))) {
-            let count = (ends[0].distance(ends[1]) / self.fence.length().max(MIN_PIECE_LENGTH)).round().max(1.0);
-            for index in (0..count as u32).map(f64::from) {
-                let piece = [index, index + 1.0].map(|end| ends[0].lerp(ends[1], end / count));
+            for piece in pieces(self.fence, ends) {
                 self.add_piece(placer, self.fence, piece);
             }
         }
@@ -153,22 +151,7 @@ impl Enclosure<'_> {
         Yard { stand: self.stand, inside: [min + DVec2::X * thickness, max - thickness], taken }
     }
 
-    /// Stretches a member between two points, and shears it to the slope between them.
-    fn add_piece(&self, placer: &mut Placer, choice: Choice, [from, to]: [DVec2; 2]) {
-        let length = from.distance(to);
-        if length < MIN_PIECE_LENGTH {
-            return;
-        }
-        let [start, end] = [from, to].map(|point| placer.setting.relief.height(point));
-        let middle = from.midpoint(to);
-        let stretch = length / choice.length();
-        let stand = Stand { origin: middle, facing: ((to - from) / length).perp() };
-        let off_centre = choice.foot[0].midpoint(choice.foot[1]).x * stretch;
-        placer.props.push(Prop {
-            height: start.midpoint(end).min(placer.setting.relief.height(middle)),
-            scale: Vec3::new(stretch as f32, 1.0, 1.0),
-            incline: Vec2::X * ((end - start) / length) as f32,
-            ..level_prop(choice, stand.moved(DVec2::NEG_X * off_centre), Some(self.lot))
-        });
+    fn add_piece(&self, placer: &mut Placer, choice: Choice, ends: [DVec2; 2]) {
+        placer.props.extend(stretched(choice, ends, placer.setting.relief, Some(self.lot)));
     }
 }

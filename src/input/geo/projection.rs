@@ -106,6 +106,19 @@ impl Projection {
         Ok(Self { units, origin })
     }
 
+    /// The point, in degrees or in metres as the origin is, that is projected to the world's x and z.
+    pub fn unproject(self, point: DVec2) -> DVec2 {
+        /// Each round gains about three digits, anywhere in the world.
+        const ROUNDS: usize = 4;
+        let flip = DVec2::new(1.0, -1.0);
+        if self.units == Units::Metres {
+            return self.origin + point * flip;
+        }
+        let plane = Self { units: Units::Degrees, ..self };
+        let metres_per_degree = DVec2::new(libm::cos(self.origin.y.to_radians()), 1.0) * EARTH_RADIUS.to_radians();
+        (0..ROUNDS).fold(self.origin, |guess, _| guess + (point - plane.project(guess)) * flip / metres_per_degree)
+    }
+
     /// Projects a point to the world's x and z. A point on the far side of the earth, or not on it at all, comes out
     /// far outside the world.
     pub fn project(self, point: DVec2) -> DVec2 {
@@ -139,6 +152,8 @@ mod tests {
         let projection = Projection { units: Units::Degrees, origin: DVec2::new(179.995, 60.0) };
         assert!(projection.project(DVec2::new(179.995, 60.01)).distance(DVec2::new(0.0, -1114.12)) < 0.01);
         assert!((projection.project(DVec2::new(-179.995, 60.0)).x - 558.0).abs() < 0.01);
+        let far = DVec2::new(7000.0, -6000.0);
+        assert!(projection.project(projection.unproject(far)).distance(far) < 0.001);
         assert!(projection.project(DVec2::new(0.0, -60.0)).length() > MAX_DISTANCE);
     }
 }

@@ -49,7 +49,7 @@ impl Crs {
         Self::of_code(code_in(name)?)
     }
 
-    fn of_code(code: u32) -> Option<Self> {
+    pub fn of_code(code: u32) -> Option<Self> {
         if SOUTH_WEST_GRIDS.contains(&code) {
             return None;
         }
@@ -66,6 +66,10 @@ impl Crs {
         let is_in_grads = proj.is_latlong() && (has("+pm=paris") || has("+pm=2.337"));
         let has_datum = ["+datum=", "+towgs84=", "+nadgrids=", "+ellps=GRS80", "+ellps=WGS84"].into_iter().any(has);
         (proj.has_inverse() && !proj.is_geocent() && !is_in_grads).then_some(Self { code, proj, has_datum })
+    }
+
+    pub fn code(&self) -> u32 {
+        self.code
     }
 
     pub fn is_in_degrees(&self) -> bool {
