@@ -152,7 +152,7 @@ fn only_what_goes_into_the_plans_is_credited() {
     let rack = json!({ "properties": {}, "geometry": { "type": "Point", "coordinates": [10, 60] } });
     let unused = [
         credited(rack, "a skipped point"),
-        credited(json!({ "properties": { "waterway": "stream" }, "geometry": line }), "a stream"),
+        credited(json!({ "properties": { "power": "line" }, "geometry": line }), "a power line"),
         credited(building(DEGREES), "a dropped double"),
     ];
     let features = [&[building(DEGREES)], &unused[..]].concat();

@@ -195,12 +195,12 @@ fn tags_set_storeys_and_roofs_and_each_loss_is_reported() {
         .collect();
     assert_eq!(
         built,
-        [("height", 2, RoofShape::Flat), ("levels", 3, RoofShape::Hip), ("tower", 1, RoofShape::Gable)].into()
+        [("height", 2, RoofShape::Flat), ("levels", 3, RoofShape::Hip), ("tower", 4, RoofShape::Gable)].into()
     );
     let fates: Vec<_> = import.remarks.iter().map(|remark| (&*remark.id, remark.fate)).collect();
-    assert_eq!(fates, [("tower", Fate::Changed), ("post", Fate::Dropped), ("7", Fate::Dropped)]);
-    assert_eq!(import.skipped, 2);
-    assert!(import.remarks[0].reason.contains("no stair fits"));
+    assert_eq!(fates, [("post", Fate::Dropped), ("7", Fate::Dropped), ("tower", Fate::Changed)]);
+    assert_eq!(import.skipped, 1);
+    assert!(import.remarks[2].reason.contains("no stair fits"));
     assert!(bake.dry_run().faults.iter().all(|fault| fault.severity() != Severity::Error));
 }
 

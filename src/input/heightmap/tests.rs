@@ -16,9 +16,9 @@ fn load(name: &str, bytes: &[u8], mut fields: Value) -> Result<HeightMap, String
     std::fs::write(folder.path().join(name), bytes).unwrap();
     std::fs::write(folder.path().join("map.json"), fields.to_string()).unwrap();
     let mut faults = Vec::new();
-    super::load(&folder.path().join("map.json"), &mut Default::default(), &mut faults).ok_or_else(|| {
-        format!("{}: {}; {}", faults[0].source.as_ref().unwrap().field, faults[0].message, faults[0].hint)
-    })
+    super::load(&folder.path().join("map.json"), &Default::default(), &mut Default::default(), &mut faults).ok_or_else(
+        || format!("{}: {}; {}", faults[0].source.as_ref().unwrap().field, faults[0].message, faults[0].hint),
+    )
 }
 
 #[track_caller]

@@ -32,6 +32,8 @@ struct Group {
     on_request: Vec<String>,
     /// Whether any wall has a choice in this group.
     is_of_walls: bool,
+    /// Whether any pitched roof has a choice in the group.
+    is_of_roofs: bool,
 }
 
 /// How badly a member suits a house. Mismatches compare field by field, and the default is a perfect match.
@@ -63,9 +65,11 @@ impl Styles {
                 stack: stacks.remove(name).unwrap_or_default(),
                 on_request: on_request.remove(name).unwrap_or_default(),
                 is_of_walls: false,
+                is_of_roofs: false,
             });
             group.choices.insert(choice.clone());
             group.is_of_walls |= spec.kind == Kind::Wall;
+            group.is_of_roofs |= matches!(spec.kind, Kind::Slope | Kind::Roof);
         }
         let mut groups: Vec<Group> = groups.into_values().collect();
         groups.stable_sort_by_key(|group| !group.is_of_walls);
@@ -104,6 +108,16 @@ impl Styles {
                 source: source.clone(),
             })
             .collect()
+    }
+
+    /// A wish for the first choice that a house with this seed has, in each group that tells roofs apart and no walls.
+    pub fn wishes_for_roof(&self, seed: Seed, source: &Source) -> Vec<StyleRequest> {
+        let wish = |group: &Group| StyleRequest {
+            group: Some(group.name.clone()),
+            choices: vec![group.order(seed, &[], 1)[0].into()],
+            source: source.clone(),
+        };
+        self.groups.iter().filter(|group| group.is_of_roofs && !group.is_of_walls).map(wish).collect()
     }
 
     /// Warns of each style that the plan asks for and the kit lacks. It is no error, since a plan must outlive a change

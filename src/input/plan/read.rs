@@ -107,6 +107,7 @@ fn house(node: &Node, default_name: String, file: &FileSettings) -> Option<Plan>
         &[
             "name",
             "seed",
+            "roof_seed",
             "position",
             "rotation",
             "wings",
@@ -133,6 +134,7 @@ fn house(node: &Node, default_name: String, file: &FileSettings) -> Option<Plan>
     let name = fields.optional("name", Node::name).flatten().unwrap_or(default_name);
     let seed = fields.optional("seed", |node| node.integer(limits::SEED));
     let seed = seed.flatten().map_or(Seed::of_name(&to_nfc(&name)), |seed| Seed(seed as u64));
+    let roof_seed = fields.optional("roof_seed", |node| node.integer(limits::SEED));
     let position = fields.optional("position", position);
     let rotation = fields.or("rotation", 0.0, |node| node.number(limits::ROTATION));
     let cellar = fields.or("cellar", false, Node::boolean);
@@ -161,6 +163,7 @@ fn house(node: &Node, default_name: String, file: &FileSettings) -> Option<Plan>
         has_default_name: fields.get("name").is_none(),
         seed,
         has_default_seed: fields.get("seed").is_none(),
+        roof_seed: roof_seed.flatten().map(|seed| Seed(seed as u64)),
         // With a bad rotation the position is dropped too, since the house might overlap others by mistake.
         position: rotation.and(position).flatten(),
         spaced_for: file.spaced_for,

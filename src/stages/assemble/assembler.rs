@@ -68,6 +68,7 @@ impl<'a, 'k> Assembler<'a, 'k> {
         let mut wishes = kit
             .styles
             .wishes_for(plan.inside.programme.as_ref().map_or(&[], |programme| &programme.walls), &plan.source);
+        wishes.extend(plan.roof_seed.into_iter().flat_map(|seed| kit.styles.wishes_for_roof(seed, &plan.source)));
         wishes.extend(plan.style.iter().cloned());
         let picker = Picker::with_wishes(kit, plan.seed, plan.look.state, &wishes);
         Self {

@@ -57,6 +57,7 @@ pub fn frozen_plan(site: &Site, layout: &Layout, assembly: &Assembly) -> Value {
         chimneys,
         sockets,
         look,
+        roof_seed,
         style,
         inside,
         extras,
@@ -92,6 +93,7 @@ pub fn frozen_plan(site: &Site, layout: &Layout, assembly: &Assembly) -> Value {
     let optional_fields = [
         ("chimneys", list(chimneys.iter().copied().map(square))),
         ("sockets", list(sockets.iter().map(socket))),
+        ("roof_seed", roof_seed.map(|seed| seed.0.into())),
         ("style", style_field(style)),
         ("stairs", list(layout.stairs.iter().map(stair))),
         ("floors", Some(floors.collect())),

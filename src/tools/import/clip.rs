@@ -43,6 +43,20 @@ pub fn joined(segments: impl Iterator<Item = [DVec2; 2]>) -> Vec<Line> {
     lines
 }
 
+/// The part of a ring that lies within an extent, by Sutherland and Hodgman's algorithm.
+pub fn ring_within(ring: &[DVec2], Extent { min, max }: Extent) -> Line {
+    let mut ring = ring.to_vec();
+    for (corner, inward) in [(min, DVec2::X), (min, DVec2::Y), (max, DVec2::NEG_X), (max, DVec2::NEG_Y)] {
+        let kept = ring_edges(&ring).flat_map(|[from, to]| {
+            let [start, end] = [from, to].map(|point| (point - corner).dot(inward));
+            let crossing = (start * end < 0.0).then(|| from.lerp(to, start / (start - end)));
+            (start >= 0.0).then_some(from).into_iter().chain(crossing)
+        });
+        ring = kept.collect();
+    }
+    ring
+}
+
 impl Limits {
     /// The limits round houses that all lie within `houses`.
     pub fn around(houses: Extent) -> Self {
@@ -71,18 +85,9 @@ impl Limits {
         joined(line.array_windows().filter_map(inside))
     }
 
-    /// What lies within the limits of a ring, by Sutherland and Hodgman's algorithm. Its last point is not its first.
+    /// The part of a ring that lies within the limits. Its last point is not its first.
     pub fn ring(&self, ring: &[DVec2]) -> Option<Line> {
-        let Extent { min, max } = self.extent;
-        let mut ring = ring.to_vec();
-        for (corner, inward) in [(min, DVec2::X), (min, DVec2::Y), (max, DVec2::NEG_X), (max, DVec2::NEG_Y)] {
-            let kept = ring_edges(&ring).flat_map(|[from, to]| {
-                let [start, end] = [from, to].map(|point| (point - corner).dot(inward));
-                let crossing = (start * end < 0.0).then(|| from.lerp(to, start / (start - end)));
-                (start >= 0.0).then_some(from).into_iter().chain(crossing)
-            });
-            ring = kept.collect();
-        }
+        let mut ring = ring_within(ring, self.extent);
         ring.dedup_by(|next, last| next.distance(*last) < MIN_STEP);
         let first = *ring.first()?;
         ring.pop_if(|last| last.distance(first) < MIN_STEP);

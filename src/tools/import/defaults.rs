@@ -17,6 +17,10 @@ use crate::tools::town_plans::rng::KeyedRng;
 const MIN_HOME_AREA: f64 = 30.0;
 /// A building of this many square metres or more is no single home.
 const MAX_HOME_AREA: f64 = 400.0;
+/// A high building with this many square metres on all its storeys is flats.
+const MIN_FLATS_FLOOR_AREA: f64 = 500.0;
+/// The height of a storey in metres, for guessing how many a building has.
+const USUAL_LEVEL_HEIGHT: f64 = 3.0;
 /// A shop of this many square metres or more has no home over it.
 const MAX_SHOP_AREA: f64 = 250.0;
 /// The deepest roof that a terrace shares, in metres. What lies behind that is each house's own wing.
@@ -25,7 +29,7 @@ const MAX_TERRACE_DEPTH: f64 = 12.0;
 /// What the houses of one terrace have in common.
 #[derive(Clone, Copy)]
 pub struct Terrace {
-    rng: KeyedRng,
+    pub rng: KeyedRng,
     storeys: Option<Storey>,
     roof: Option<RoofShape>,
     /// The depth of the roof that the houses share, in squares.
@@ -62,11 +66,16 @@ pub fn is_like_a_home(kind: BuildingKind) -> bool {
 /// A building's kind, as far as its size leaves that likely.
 pub fn kind_by_size(building: &Building) -> BuildingKind {
     let area = building.whole.outline.area;
-    let is_high = building.whole.tags.levels >= Some(3.0);
+    let all = building.parts.iter().chain([&building.whole]);
+    let levels = all
+        .filter_map(|part| part.tags.levels.or(part.tags.height.map(|height| height / USUAL_LEVEL_HEIGHT - 1.0)))
+        .fold(0.0, f64::max);
+    let is_high = levels >= 3.0;
     match building.kind {
         BuildingKind::Unknown if area < MIN_HOME_AREA && !building.whole.tags.has_height() => BuildingKind::Shed,
         BuildingKind::Unknown if area >= MAX_HOME_AREA && !is_high => BuildingKind::Public,
         BuildingKind::Unknown | BuildingKind::House if area >= MAX_HOME_AREA => BuildingKind::Flats,
+        BuildingKind::Unknown if is_high && area * levels >= MIN_FLATS_FLOOR_AREA => BuildingKind::Flats,
         BuildingKind::Shop if area >= MAX_SHOP_AREA => BuildingKind::Retail,
         kind => kind,
     }

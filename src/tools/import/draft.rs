@@ -112,6 +112,7 @@ impl Drafter<'_> {
             pose: fit.pose,
             wings,
             plainer: versions,
+            roof_rng: defaults.ridge.map(|_| terrace.rng),
             purpose: defaults::purpose(kind, layout),
             condition: if tags.is_ruined {
                 RUINED

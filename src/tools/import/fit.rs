@@ -26,24 +26,35 @@ const MIN_REMNANT_OVERLAP: f64 = 0.1;
 /// The number of shifts of the grid that are tried along each axis, within one square.
 const SHIFTS: u32 = 8;
 /// The number of shifts that are tried for a terrace whose houses share their grid along only one axis.
-const TERRACE_SHIFTS: u32 = 16;
+const TERRACE_SHIFTS: u32 = 64;
 /// The number of shifts that are tried along each axis for a large outline, where the shift matters little.
-const LARGE_OUTLINE_SHIFTS: u32 = 2;
+const LARGE_OUTLINE_SHIFTS: u32 = 4;
 /// An outline of more squares than this counts as large.
 const LARGE_OUTLINE_SQUARES: f64 = 300.0;
 /// A shared wall ties two grids along an axis if the wall's normal has a greater component than this on that axis.
 const MIN_NORMAL_COMPONENT: f64 = 0.9;
 /// The score of a house that does not fit at all. Losing a house costs more than just its overlap.
 const LOST_HOUSE_SCORE: f64 = -1.0;
+/// A house that overlaps its outline by this much passes for the mapped one. No shift fits every house of a terrace, so
+/// each house that does adds [`CLOSE_FIT_BONUS`] to the terrace's score.
+const CLOSE_OVERLAP: f64 = 0.85;
+const CLOSE_FIT_BONUS: f64 = 0.25;
+/// The number of entries of a coverage table along one square, and that for a large outline.
+const TABLE_STEPS: f64 = 24.0;
+const LARGE_OUTLINE_TABLE_STEPS: f64 = 8.0;
 /// The score that a fit loses for each metre that it lies off its outline's middle. It only breaks ties.
 const OFF_CENTRE_PENALTY: f64 = 1e-3;
 
-/// How far a free-standing house may stand in front of its mapped front or behind it, in metres, to fit better.
-const FRONT_SHIFTS: [f64; 5] = [0.0, -0.15, 0.15, -0.3, 0.3];
-/// The score that a fit loses if its main front is off the line, and that if its second front is.
-const FRONT_PENALTIES: [f64; 2] = [0.25, 0.04];
+/// How far a house may stand in front of its mapped front or behind it, in metres, to fit better. A terrace moves as one.
+const FRONT_SHIFTS: [f64; 7] = [0.0, -0.15, 0.15, -0.3, 0.3, -0.45, 0.45];
+/// The score that a fit loses if a front is off the line.
+const FRONT_PENALTY: f64 = 0.4;
+/// The same, for a second front that is farther from its road than the main one is.
+const SIDE_PENALTY: f64 = 0.008;
+/// The score that a fit loses for each metre that a front is from the line, while it is still near enough.
+const OFF_LINE_PENALTY: f64 = 4e-3;
 /// A square in front of a street wall, or on a road, is taken only if this share of it is inside the outline.
-const MIN_SHARE_TOWARD_STREET: f64 = 0.75;
+const MIN_SHARE_TOWARD_STREET: f64 = 0.6;
 /// The width of the middle of a road that houses keep off, in metres. The street is narrowed to clear the rest.
 const MAX_ROAD_CORE: f64 = 3.0;
 
@@ -62,12 +73,22 @@ pub struct Fit {
     pub terrace: usize,
     /// The side that the house turns to its street.
     pub front: Option<Side>,
-    /// The distance from that wall to the mapped one, in metres.
+    /// The distance from the wall that is nearest to a street to the mapped one, in metres.
     pub front_miss: f64,
+}
+
+/// One way to lay the grid that a terrace's houses share.
+#[derive(Clone, Copy)]
+struct TerraceShift {
+    /// The shift across the shared walls, as a share of a square.
+    of_grid: DVec2,
+    /// How far the houses stand in front of their mapped fronts, in metres.
+    of_fronts: f64,
 }
 
 /// One outline that is ready to be fitted. Its coordinates are in the frame of its terrace.
 struct FitTarget {
+    outline: Outline,
     /// The part of the outline's extent that the house may cover.
     window: Extent,
     /// Whether the window leaves out the ends of the outline.
@@ -176,26 +197,37 @@ fn shifts(axes: BVec2, count: u32) -> impl Iterator<Item = DVec2> {
 fn fit_terrace(targets: &[FitTarget], built: &OccupiedGround) -> Vec<Option<Fit>> {
     let built_nearby: Vec<Vec<OrientedRect>> =
         targets.iter().map(|target| built.within(target.surroundings().extent()).collect()).collect();
-    let try_shift = |terrace_shift: DVec2| {
+    let try_shift = |terrace_shift: TerraceShift| {
         let mut total_score = 0.0;
         let mut fits = Vec::new();
         let mut terrace_ground = Vec::<OrientedRect>::new();
         for (target, built) in targets.iter().zip(&built_nearby) {
             let beside = terrace_ground.iter().filter(|rect| rect.overlaps(target.surroundings()));
             let taken = Vec::from_iter(built.iter().chain(beside).copied());
-            let (score, fit) = target.best_fit(terrace_shift, &taken).unzip();
+            let (score, mut fit) = target.best_fit(terrace_shift, &taken).unzip();
             total_score += score.unwrap_or(LOST_HOUSE_SCORE);
-            if let Some(fit) = &fit {
+            if let Some(fit) = &mut fit {
                 terrace_ground.extend(fit.footprint(target.square_size));
+                fit.overlap = target.overlap(fit);
+                total_score += if fit.overlap >= CLOSE_OVERLAP { CLOSE_FIT_BONUS } else { 0.0 };
             }
             fits.push(fit);
         }
         (total_score, fits)
     };
     let tied_axes = targets.iter().fold(BVec2::FALSE, |axes, target| axes | target.tied_axes);
-    let shifts: Vec<DVec2> = shifts(tied_axes, if tied_axes.all() { SHIFTS } else { TERRACE_SHIFTS }).collect();
-    let trials: Vec<_> = parallel::map(shifts, try_shift);
-    trials.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, fits)| fits).unwrap_or_default()
+    let best_of = |shifts: Vec<TerraceShift>| {
+        let trials = parallel::map(shifts, |shift| (shift, try_shift(shift)));
+        trials.into_iter().max_by(|(_, a), (_, b)| a.0.total_cmp(&b.0)).expect("a shift is tried")
+    };
+    // The two shifts hardly affect each other, so they are sought one after the other.
+    let of_grid = shifts(tied_axes, if tied_axes.all() { 2 * SHIFTS } else { TERRACE_SHIFTS });
+    let (grid, (_, fits)) = best_of(of_grid.map(|of_grid| TerraceShift { of_grid, of_fronts: 0.0 }).collect());
+    if !targets.iter().any(|target| target.tied_axes.any() && !target.fronts.is_empty()) {
+        return fits;
+    }
+    let (_, (_, fits)) = best_of(FRONT_SHIFTS.map(|of_fronts| TerraceShift { of_fronts, ..grid }).into());
+    fits
 }
 
 impl FitTarget {
@@ -206,9 +238,11 @@ impl FitTarget {
         let half_size = full_half_size.min(DVec2::splat(f64::from(MAX_HOUSE_SIDE - 2) * square_size / 2.0));
         let middle = outline.extent.middle();
         let window = Extent { min: middle - half_size, max: middle + half_size };
-        let coverage =
-            |outlines| CoverageTable::new(outlines, window.grown(square_size), square_size / f64::from(SHIFTS));
+        let is_large = window.size().element_product() > LARGE_OUTLINE_SQUARES * square_size * square_size;
+        let spacing = square_size / if is_large { LARGE_OUTLINE_TABLE_STEPS } else { TABLE_STEPS };
+        let coverage = |outlines| CoverageTable::new(outlines, window.grown(square_size), spacing);
         Self {
+            outline: outline.clone(),
             window,
             is_cut: half_size != full_half_size,
             middle,
@@ -239,20 +273,22 @@ impl FitTarget {
     }
 
     /// The places along one axis that a line of the grid is tried at.
-    fn grid_lines(&self, axis: usize, terrace_shift: DVec2) -> Vec<f64> {
+    fn grid_lines(&self, axis: usize, terrace_shift: TerraceShift) -> Vec<f64> {
         let is_large = self.area > LARGE_OUTLINE_SQUARES * self.square_size * self.square_size;
-        let front = self.fronts.iter().find(|front| front.axis() == axis);
-        match front.map(|front| front.middle[axis]) {
-            _ if self.tied_axes.test(axis) => vec![terrace_shift[axis] * self.square_size],
-            Some(line) if is_large || self.tied_axes.any() => vec![line],
-            Some(line) => FRONT_SHIFTS.map(|shift| line + shift).into(),
-            // Shifts count from the window's corner, so that a grid flush with the outline is tried.
-            None => {
-                let count = if is_large { LARGE_OUTLINE_SHIFTS } else { SHIFTS };
-                (0..count)
-                    .map(|step| self.window.min[axis] + self.square_size * f64::from(step) / f64::from(count))
-                    .collect()
+        let rank = self.fronts.iter().position(|front| front.axis() == axis);
+        let front = rank.map(|rank| self.fronts[rank]);
+        let on_front = |shift: &f64| Some(front?.line + shift * f64::from(front?.side.direction().element_sum()));
+        // Shifts count from the window's corner, so that a grid flush with the outline is tried.
+        let count = if is_large { LARGE_OUTLINE_SHIFTS } else { SHIFTS };
+        let anywhere =
+            (0..count).map(|step| self.window.min[axis] + self.square_size * f64::from(step) / f64::from(count));
+        match rank {
+            _ if self.tied_axes.test(axis) => vec![terrace_shift.of_grid[axis] * self.square_size],
+            Some(0) if self.tied_axes.any() => Vec::from_iter(on_front(&terrace_shift.of_fronts)),
+            Some(0) => {
+                FRONT_SHIFTS[..if is_large { 1 } else { FRONT_SHIFTS.len() }].iter().filter_map(on_front).collect()
             }
+            _ => anywhere.chain(on_front(&0.0)).collect(),
         }
     }
 
@@ -269,13 +305,20 @@ impl FitTarget {
         walls.map(distance).fold(f64::INFINITY, f64::min)
     }
 
+    /// The exact overlap of a fit, of which the search has only an estimate.
+    fn overlap(&self, fit: &Fit) -> f64 {
+        self.outline
+            .in_frame(Pose::turned(0.0).at(self.frame.to_local(fit.pose.origin)))
+            .overlap(&fit.wings, self.square_size)
+    }
+
     /// All the ground that the house could cover, at any shift.
     fn surroundings(&self) -> OrientedRect {
         self.frame.rect_between(self.window.min, self.window.max).grown(self.square_size)
     }
 
     /// The best fit that keeps to the terrace's grid and avoids the `taken` ground, with its score.
-    fn best_fit(&self, terrace_shift: DVec2, taken: &[OrientedRect]) -> Option<(f64, Fit)> {
+    fn best_fit(&self, terrace_shift: TerraceShift, taken: &[OrientedRect]) -> Option<(f64, Fit)> {
         let square_size = self.square_size;
         let terrace_axis = match (self.tied_axes.x, self.tied_axes.y) {
             (true, false) => Some(Axis::X),
@@ -291,12 +334,18 @@ impl FitTarget {
             }
             let [min, max] = cover.wings.iter().copied().reduce(Rect::joined)?.corners();
             let off_centre = (corner + min.midpoint(max).as_dvec2() * square_size).distance(self.middle);
-            let misses = Vec::from_iter(self.fronts.iter().map(|&front| self.miss(front, &cover.wings, corner)));
-            let penalty =
-                |(miss, penalty): (&f64, f64)| if *miss > MAX_MISS { penalty } else { OFF_CENTRE_PENALTY * 4.0 * miss };
-            let score = cover.score()
-                - OFF_CENTRE_PENALTY * off_centre
-                - misses.iter().zip(FRONT_PENALTIES).map(penalty).sum::<f64>();
+            let mut score = cover.score() - OFF_CENTRE_PENALTY * off_centre;
+            let mut front_miss: f64 = 0.0;
+            for &front in &self.fronts {
+                let miss = self.miss(front, &cover.wings, corner);
+                let is_side = front.distance > self.fronts[0].distance;
+                front_miss = front_miss.max(if is_side { 0.0 } else { miss });
+                score -= match (miss > MAX_MISS, is_side) {
+                    (false, _) => OFF_LINE_PENALTY * miss,
+                    (true, true) => SIDE_PENALTY,
+                    (true, false) => FRONT_PENALTY,
+                };
+            }
             let fit = Fit {
                 pose: self.frame.at(self.frame.to_world(corner)),
                 wings: cover.wings,
@@ -305,7 +354,7 @@ impl FitTarget {
                 is_cut: self.is_cut,
                 terrace: self.terrace,
                 front: self.fronts.first().map(|front| front.side),
-                front_miss: misses.first().copied().unwrap_or(0.0),
+                front_miss,
             };
             Some((score, fit))
         };

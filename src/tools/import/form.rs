@@ -20,6 +20,8 @@ const MIN_PITCH: f64 = 10.0;
 const MAX_USUAL_RISE: f64 = 6.5;
 /// The share of a building's height that its roof takes at most, unless its tags say more.
 const MAX_USUAL_ROOF_SHARE: f64 = 0.35;
+/// The metres of a height that are left for a roof which no tag tells of.
+const UNTAGGED_RISE: f64 = 1.0;
 /// The narrowest wing that has room for an attic, in metres.
 const MIN_ATTIC_WIDTH: f64 = 4.5;
 /// A building's `height` prevails over its levels if those would each be this many metres high, as a church's are.
@@ -83,7 +85,13 @@ pub fn lowest(tags: &BuildingTags, grid: Grid) -> Storey {
 /// A wing on `rect` that stands on the ground. Its highest point is at `height` metres, if that is given.
 pub fn wing(rect: Rect, tags: &BuildingTags, height: Option<f64>, defaults: Defaults, grid: Grid) -> DraftWing {
     let is_open = tags.kind == BuildingKind::Canopy;
-    let roof = tags.roof.unwrap_or(defaults.roof);
+    let height = height
+        .filter(|&height| tags.levels.is_none_or(|levels| tags.is_part || height > MAX_LEVEL_HEIGHT * (levels + 1.0)));
+    // Where nothing tells of a roof, the storeys take nearly all of the height, and what they leave decides the roof.
+    let has_roof_tags = tags.roof.is_some() || tags.roof_height.or(tags.roof_angle).is_some() || tags.roof_levels > 0.0;
+    let left_over = |height: f64| height - grid.storey() * ((height - UNTAGGED_RISE) / grid.storey()).round().max(1.0);
+    let is_flat = !has_roof_tags && height.is_some_and(|height| left_over(height) < UNTAGGED_RISE);
+    let roof = tags.roof.unwrap_or(if is_flat { RoofShape::Flat } else { defaults.roof });
     let long = rect.longer_axis();
     let facing = match tags.ridge {
         Some(RidgeTag::Facing(degrees)) => Some(grid.side_toward(degrees)),
@@ -110,11 +118,10 @@ pub fn wing(rect: Rect, tags: &BuildingTags, height: Option<f64>, defaults: Defa
     let possible =
         |rise: f64| if roof.is_pitched() { rise.clamp(rise_at(MIN_PITCH), rise_at(*PITCH.end())) } else { 0.0 };
 
-    let is_by_height =
-        |height: &f64| tags.levels.is_none_or(|levels| tags.is_part || *height > MAX_LEVEL_HEIGHT * (levels + 1.0));
-    let (storeys, rise) = match height.filter(is_by_height) {
+    let (storeys, rise) = match height {
         Some(height) => {
-            let rise = possible(given_rise.or(by_levels).unwrap_or(usual_rise.min(MAX_USUAL_ROOF_SHARE * height)));
+            let guess = if has_roof_tags { usual_rise.min(MAX_USUAL_ROOF_SHARE * height) } else { UNTAGGED_RISE };
+            let rise = possible(given_rise.or(by_levels).unwrap_or(guess));
             let storeys = ((height - rise - f64::from(grid.size.plinth)) / grid.storey()).round().max(1.0) as Storey;
             // The roof makes up for what the whole storeys miss.
             (storeys, possible(height - f64::from(grid.size.floor_height(storeys))))

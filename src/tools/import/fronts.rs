@@ -47,6 +47,10 @@ pub struct StreetWall {
 pub struct Front {
     pub side: Side,
     pub middle: DVec2,
+    /// The place along the front's axis of the line that it shares with its neighbours.
+    pub line: f64,
+    /// The distance to the road's edge, in metres.
+    pub distance: f64,
 }
 
 impl Front {
@@ -104,7 +108,13 @@ pub fn in_frame(walls: &[StreetWall], frame: Pose) -> Vec<Front> {
         };
         let is_new = fronts.iter().all(|front| front.side.axis() != side.axis());
         if is_new && (fronts.is_empty() || wall.distance < MAX_SECOND_DISTANCE) {
-            fronts.push(Front { side, middle: frame.to_local(wall.ends[0].midpoint(wall.ends[1])) });
+            let middle = frame.to_local(wall.ends[0].midpoint(wall.ends[1]));
+            fronts.push(Front {
+                side,
+                middle,
+                distance: wall.distance,
+                line: if side.axis() == Axis::Z { middle.y } else { middle.x },
+            });
         }
     }
     fronts
@@ -123,7 +133,7 @@ pub fn line_up(mut fronts: Vec<&mut Front>) {
         let (in_line, later) = rest.split_at_mut(count.max(1));
         let line = place(&first).midpoint(place(in_line[in_line.len() - 1]));
         for front in in_line {
-            front.middle[first.axis()] = line;
+            front.line = line;
         }
         rest = later;
     }

@@ -45,7 +45,10 @@ impl<'a> Properties<'a> {
             let value = self.0.iter().find_map(|object| object.peek(key))?;
             // Overture gives names as `{"primary": ...}`, and what may vary along a road as `[{"value": ...}]`.
             let first = value.peek_items().next().unwrap_or(value.clone());
-            first.peek("primary").or_else(|| first.peek("value")).unwrap_or(first).peek_text().map(str::to_owned)
+            let plain = first.peek("primary").or_else(|| first.peek("value")).unwrap_or(first);
+            let as_boolean =
+                || Some(&plain).filter(|plain| plain.is_boolean())?.boolean().map(|is_true| is_true.to_string());
+            plain.peek_text().map(str::to_owned).or_else(as_boolean)
         };
         // ogr2ogr packs the tags that have no column into `other_tags`, as "key"=>"value".
         let packed = || {

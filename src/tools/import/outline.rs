@@ -2,8 +2,11 @@
 
 use glam::{DVec2, UVec2};
 
+use super::clip;
 use super::feature::Line;
 use crate::support::geometry::{Extent, nearest_on_segment};
+use crate::support::grid::{self, Rect};
+use crate::support::sorted::SortedSet;
 use crate::support::sorted::StableSort;
 use crate::tools::town_plans::placement::Pose;
 
@@ -80,6 +83,17 @@ impl Outline {
             (width_at(north + depth / 4.0) + width_at(south - depth / 4.0)) * depth / 2.0
         };
         band_edges.array_windows().map(band_area).sum()
+    }
+
+    /// The intersection of this outline and some rectangles of a grid, over their union.
+    pub fn overlap(&self, rects: &[Rect], square_size: f64) -> f64 {
+        let squares = SortedSet::from_iter(rects.iter().flat_map(|rect| rect.squares()));
+        let area_within = |rect: Rect| {
+            let [min, max] = rect.corners().map(|corner| corner.as_dvec2() * square_size);
+            Self::new(self.rings.iter().map(|ring| clip::ring_within(ring, Extent { min, max })).collect()).area
+        };
+        let shared: f64 = grid::rectangles(&Vec::from_iter(squares.iter().copied())).into_iter().map(area_within).sum();
+        shared / (self.area + squares.len() as f64 * square_size * square_size - shared)
     }
 
     /// Estimates the share of this outline that is inside another, from a grid of samples.

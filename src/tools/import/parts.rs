@@ -112,17 +112,17 @@ fn volumes<'b>(
     let of_whole = form::top(building.whole.tags, grid).unwrap_or(f64::from(defaults.storeys) * grid.storey());
     let mut parts = Vec::from_iter(building.parts.iter().map(|part| (part, part.outline.in_frame(grid.pose))));
     parts.stable_sort_by(|a, b| b.1.area.total_cmp(&a.1.area));
+    // If other parts have heights, the building's is that of the highest, and says nothing of a part that has none.
+    let has_heights = building.parts.iter().any(|part| part.tags.height.is_some());
+    let by_height = if has_heights { f64::from(defaults.storeys.min(2)) } else { (of_whole / grid.storey()).floor() };
+    let usual_levels = building.whole.tags.levels.unwrap_or(by_height);
     let mut volumes: Vec<Volume> = Vec::new();
     for (part, outline) in parts {
         let mut tags = part.tags.clone();
         let is_canopy = tags.kind == BuildingKind::Canopy;
         if !tags.has_height() {
             let least = f64::from(form::lowest(&tags, grid) + 1);
-            tags.levels = Some(if is_canopy {
-                1.0
-            } else {
-                building.whole.tags.levels.unwrap_or((of_whole / grid.storey()).floor()).max(least)
-            });
+            tags.levels = Some(if is_canopy { 1.0 } else { usual_levels.max(least) });
         }
         let top = form::top(&tags, grid).unwrap_or(of_whole);
         let middle = outline.extent.middle() / grid.square();

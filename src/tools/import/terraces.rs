@@ -13,7 +13,7 @@ const MAX_WALL_GAP: f64 = 0.3;
 /// The shortest wall, in metres, that counts as shared.
 const MIN_SHARED_LENGTH: f64 = 1.5;
 /// The most degrees by which a house of a terrace may be turned from the terrace's first house.
-const MAX_BEND: f64 = 3.0;
+const MAX_BEND: f64 = 1.5;
 
 /// A wall that an outline shares with a neighbour.
 pub struct SharedWall {

@@ -4,10 +4,10 @@ use crate::support::grid::{Axis, Rect, Side, Square};
 use crate::support::sorted::SortedSet;
 
 /// The least that a wing must add to the overlap of plan and outline, to be worth having.
-const WING_COST: f64 = 0.02;
-const MAX_WINGS: usize = 12;
-/// The fewest new squares that a side wing must add.
-const MIN_WING_SQUARES: usize = 2;
+const WING_COST: f64 = 0.004;
+/// A wing is worth having all the same if it adds this many squares' worth, as the arm of a large building does.
+const MAX_WING_COST_IN_SQUARES: f64 = 3.0;
+const MAX_WINGS: usize = 24;
 /// The gain of a square that a wing already covers. It is just below zero, so that a wing reaches into another only if
 /// that leads it to more squares.
 const COVERED_GAIN: f64 = -1e-3;
@@ -29,12 +29,14 @@ pub struct Cover {
     pub wings: Vec<Rect>,
     /// The intersection of the wings and the outline, over their union.
     pub overlap: f64,
+    /// The overlap that each wing must be worth.
+    wing_cost: f64,
 }
 
 impl Cover {
     /// The overlap, less a cost for each wing.
     pub fn score(&self) -> f64 {
-        self.overlap - WING_COST * self.wings.len() as f64
+        self.overlap - self.wing_cost * self.wings.len() as f64
     }
 }
 
@@ -62,13 +64,25 @@ impl SquareGains {
         self.gains.len() / self.width
     }
 
-    /// Chooses wings greedily. Each is the best rectangle that touches those before, until the next adds too little.
-    pub fn cover(mut self) -> Option<Cover> {
+    /// Chooses wings. A large rectangle may take in a few squares that are a loss, which no later wing can give back. So
+    /// wings that leave all such squares out are tried too.
+    pub fn cover(self) -> Option<Cover> {
+        let without_losses = self.gains.iter().map(|&gain| if gain < 0.0 { f64::NEG_INFINITY } else { gain }).collect();
+        let strict = Self { gains: without_losses, inside: self.inside.clone(), ..self };
+        [strict.cover_greedily(), self.cover_greedily()]
+            .into_iter()
+            .flatten()
+            .max_by(|a, b| a.score().total_cmp(&b.score()))
+    }
+
+    /// Each wing is the best rectangle that touches those before, until the next adds too little.
+    fn cover_greedily(mut self) -> Option<Cover> {
         let grid = Rect { min: Square::new(0, 0), max: Square::new(self.width as i32 - 1, self.depth() as i32 - 1) };
         // A new wing must hold a square that is marked here. The first wing may go anywhere.
         let mut touches = vec![true; self.gains.len()];
         let mut is_covered = vec![false; self.gains.len()];
-        let mut cover = Cover { wings: Vec::new(), overlap: 0.0 };
+        let wing_cost = WING_COST.min(MAX_WING_COST_IN_SQUARES / self.outline_area);
+        let mut cover = Cover { wings: Vec::new(), overlap: 0.0, wing_cost };
         let mut intersection = 0.0;
         let mut covered_area = 0.0;
         while cover.wings.len() < MAX_WINGS
@@ -81,7 +95,7 @@ impl SquareGains {
             let overlap = intersection / (covered_area + self.outline_area - intersection);
             if cover.wings.is_empty() {
                 touches.fill(false);
-            } else if overlap < cover.overlap + WING_COST || new.len() < MIN_WING_SQUARES {
+            } else if overlap < cover.overlap + cover.wing_cost {
                 break;
             }
             for index in new {

@@ -51,6 +51,7 @@ impl Landmark {
             pose: front,
             wings,
             plainer: Vec::new(),
+            roof_rng: None,
             purpose,
             condition: 1.0,
             wanted,

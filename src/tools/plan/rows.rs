@@ -240,6 +240,7 @@ impl<'a> Rows<'a> {
                 pose,
                 wings: [main].into_iter().chain(others.into_iter().flatten().filter(fits)).collect(),
                 plainer: Vec::new(),
+                roof_rng: None,
                 purpose: lot.purpose(),
                 condition: lot.condition(),
                 wanted: lot.wanted_parts(),

@@ -72,6 +72,8 @@ pub struct WantedParts {
 pub struct HouseDraft {
     pub name: String,
     pub rng: KeyedRng,
+    /// The random numbers of the terrace whose roof the house shares.
+    pub roof_rng: Option<KeyedRng>,
     pub pose: Pose,
     /// The wings, with the main one first.
     pub wings: Vec<DraftWing>,
@@ -117,6 +119,7 @@ impl HouseDraft {
             "rotation": number(self.pose.degrees),
             "layout": layout.to_string(),
         });
+        house = with(house, "roof_seed", self.roof_rng.map(|rng| rng.index("roof seed", SEED_COUNT)));
         if self.purpose != Use::Home && layout != LayoutKind::Rows {
             house["use"] = self.purpose.to_string().into();
         }

@@ -31,7 +31,7 @@ fn read(format: Format, folder: &Path, document: &Value) -> Vec<Fault> {
         Format::Kit => drop(Kit::load(Some(&path), &mut faults)),
         Format::Project => faults = Project::read(&path).err().unwrap_or_default(),
         Format::Recipe => drop(Recipe::load(&path, &mut faults)),
-        Format::Heightmap => drop(heightmap::load(&path, &mut Default::default(), &mut faults)),
+        Format::Heightmap => drop(heightmap::load(&path, &Default::default(), &mut Default::default(), &mut faults)),
         Format::Programmes => {
             drop(Kit::load_cached(Some(&folder.join("base.json")), &[path], &mut Default::default(), &mut faults))
         }

@@ -3,8 +3,10 @@
 use super::Massing;
 use crate::support::grid::{self, Edge, Side, Square};
 
-/// The most squares between two piers, or between a pier and a wall.
+/// The most squares between two piers.
 const MAX_BAY: i32 = 4;
+/// The same, along a side that starts at a wall. It may be a bridge to the next house, with a street under it.
+const MAX_BRIDGE_BAY: i32 = 8;
 
 /// A stack of posts from the ground to a raised wing.
 #[derive(Clone, Copy)]
@@ -33,8 +35,13 @@ impl Massing {
         grid::runs(sides.map(|edge| (edge, self.lowest(edge.square)))).into_iter().flat_map(move |run| {
             let side = run.first.side;
             let ends_in_corner = has_corner(run.last().square, side.next());
-            let is_on_piers = ends_in_corner || has_corner(run.first.square, side.previous());
-            let bays = if is_on_piers { (run.length + MAX_BAY - 1) / MAX_BAY } else { 1 };
+
+            let starts_in_corner = has_corner(run.first.square, side.previous());
+            let bays = match (starts_in_corner, ends_in_corner) {
+                (false, false) => 1,
+                (true, true) => (run.length + MAX_BAY - 1) / MAX_BAY,
+                _ => (run.length + MAX_BRIDGE_BAY - 1) / MAX_BRIDGE_BAY,
+            };
             let between = (1..bays).map(move |bay| run.first.along(run.length * bay / bays - 1));
             let between = between.filter(move |edge| !is_hung(edge.square) && !is_hung(edge.along(1).square));
             let corner = ends_in_corner.then(|| Pier { edge: run.last(), is_corner: true });

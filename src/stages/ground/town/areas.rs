@@ -56,11 +56,6 @@ impl Areas {
         self.top_at(point).map(|piece| piece.area)
     }
 
-    /// Whether a point is on an area whose surface is not grass.
-    pub fn is_surfaced(&self, point: DVec2) -> bool {
-        self.top_at(point).is_some_and(|piece| piece.cover.surface != GRASS)
-    }
-
     pub fn is_water(&self, point: DVec2) -> bool {
         self.top_at(point).is_some_and(|piece| piece.cover.surface == WATER)
     }

@@ -5,7 +5,8 @@ use glam::IVec2;
 /// The number of steps in a degree. OpenStreetMap stores whole steps, so both formats give the same numbers.
 pub const STEPS_PER_DEGREE: f64 = 1e7;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)] pub enum ElementKind {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum ElementKind {
     Node,
     Way,
     Relation,

@@ -65,7 +65,7 @@ const COVERS: [(&str, &str, CoverTags); 20] = [
     ("natural", "scrub heath", grown("bush", 4.0)),
     ("landuse", "grass meadow village_green recreation_ground cemetery flowerbed", PLAIN),
     ("leisure", "pitch playground common", PLAIN),
-    ("landuse", "construction brownfield farmland quarry", CoverTags { surface: EARTH, ..PLAIN }),
+    ("landuse", "construction brownfield farmland quarry railway", CoverTags { surface: EARTH, ..PLAIN }),
 ];
 
 /// The height of a town wall that gives none, in metres.

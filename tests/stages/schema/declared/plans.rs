@@ -131,6 +131,9 @@ pub struct House {
     /// The number that every random choice of this house is made from. By default, it comes from the name.
     #[schemars(transform = within(limits::SEED))]
     seed: Option<i64>,
+    /// A number that chooses the roof's style in place of `seed`. Houses with the same one have the same roofing.
+    #[schemars(transform = within(limits::SEED))]
+    roof_seed: Option<i64>,
     /// The point [x, y, z], in metres, where the north-west corner of square [0, 0] meets the ground. By default, the
     /// house gets a free lot.
     position: Option<(Horizontal, Altitude, Horizontal)>,

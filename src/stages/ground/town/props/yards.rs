@@ -106,7 +106,11 @@ fn find_ground(placer: &Placer, lot: &Lot) -> Option<(Stand, [DVec2; 2])> {
                 let corners = [DVec2::new(-half_width, off_wall), DVec2::new(half_width, depth)];
                 if 2.0 * half_width >= MIN_WIDTH.max(3.0 * placer.claims.gap)
                     && !placer.setting.ways.is_in_square(facade.stand.to_world(DVec2::Y * depth))
-                    && !facade.stand.corners(corners).into_iter().any(|corner| placer.setting.areas.is_surfaced(corner))
+                    && !facade
+                        .stand
+                        .corners(corners)
+                        .into_iter()
+                        .any(|corner| placer.setting.areas.at(corner).is_some())
                     && placer.claims.has_room(facade.stand, corners, Backing::Wall)
                 {
                     return Some((facade.stand, corners));

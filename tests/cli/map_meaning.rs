@@ -1,0 +1,159 @@
+//! `import`: what the tags of buildings and roads become.
+
+use glam::DVec2;
+use serde_json::{Value, json};
+
+use super::project::{Project, items, numbers};
+
+fn building(id: &str, [x, y]: [f64; 2], [width, depth]: [f64; 2], tags: Value) -> Value {
+    let ring = [[x, y], [x + width, y], [x + width, y + depth], [x, y + depth], [x, y]];
+    json!({ "id": id, "properties": tags, "geometry": { "type": "Polygon", "coordinates": [ring] } })
+}
+
+fn road(line: [[f64; 2]; 2], tags: Value) -> Value {
+    json!({ "properties": tags, "geometry": { "type": "LineString", "coordinates": line } })
+}
+
+/// Imports a map in metres, and bakes and walks it. Returns the project, the plan file and what the import printed.
+fn imported(features: &[Value], flags: &[&str]) -> (Project, Value, String) {
+    let project = Project::new();
+    project.write("map.geojson", json!({ "features": features }).to_string());
+    let printed = project.run(&[&["import", "map.geojson", "--out", "town.json"], flags].concat()).exits(0).stdout;
+    project.run(&["bake", "town.json", "--verify"]).exits(0);
+    let town = project.json("town.json");
+    (project, town, printed)
+}
+
+/// The north-west and south-east corners of a wing of a house that is not turned.
+fn corners(house: &Value, wing: &Value) -> [DVec2; 2] {
+    let [position, at, size] = [&house["position"], &wing["at"], &wing["size"]].map(numbers);
+    let min = DVec2::new(position[0] + 2.0 * at[0], position[2] + 2.0 * at[1]);
+    [min, min + 2.0 * DVec2::new(size[0], size[1])]
+}
+
+#[test]
+fn parts_give_wings_their_heights_and_a_raised_link_spans_its_lane() {
+    let features = [
+        building("block", [0.0, 0.0], [16.0, 8.0], json!({ "building": "office" })),
+        building("high", [0.0, 0.0], [8.0, 8.0], json!({ "building:part": "yes", "building:levels": 4 })),
+        building("low", [8.0, 0.0], [8.0, 8.0], json!({ "type": "building_part", "num_floors": 3 })),
+        building("link", [16.0, 2.0], [10.0, 4.0], json!({ "building": "bridge", "min_height": 6, "height": 9 })),
+        building(
+            "stilts",
+            [40.0, 0.0],
+            [10.0, 6.0],
+            json!({ "building": "yes", "building:min_level": 1, "building:levels": 2 }),
+        ),
+        building("vault", [60.0, 0.0], [8.0, 8.0], json!({ "is_underground": true })),
+        building("stray", [80.0, 0.0], [8.0, 8.0], json!({ "building:part": "yes" })),
+        road([[21.0, -20.0], [21.0, 30.0]], json!({ "highway": "residential" })),
+    ];
+    let (_, town, printed) = imported(&features, &[]);
+    let heights =
+        |house: &Value| Vec::from_iter(items(&house["wings"]).map(|wing| json!([wing["lowest"], wing["storeys"]])));
+    let houses = Vec::from_iter(items(&town["houses"]).map(heights));
+    assert_eq!(json!(houses), json!([[[null, 4], [2, 3], [null, 3]], [[1, 2], [null, 1]]]));
+    assert_eq!(items(&town["streets"]).count(), 1, "the lane runs on under the link");
+    assert!(["link", "stilts", "vault", "stray"].iter().all(|id| printed.contains(id)), "{printed}");
+}
+
+#[test]
+fn a_pair_shares_one_roof_unless_its_tags_turn_the_ridges() {
+    let semi = |id, x, tags| building(id, [x, 0.0], [6.0, 10.0], tags);
+    let hipped = json!({ "building": "semidetached_house", "roof:shape": "hipped" });
+    let along = json!({ "building": "house", "roof:shape": "gabled", "roof:orientation": "along" });
+    let features = [
+        semi("left", 0.0, hipped),
+        semi("right", 6.0, json!({ "building": "house", "building:levels": 3 })),
+        semi("a", 30.0, along.clone()),
+        semi("b", 36.0, along),
+        building(
+            "east",
+            [60.0, 0.0],
+            [12.0, 8.0],
+            json!({ "building": "house", "roof:shape": "gabled", "roof:direction": "E" }),
+        ),
+        building(
+            "shed",
+            [80.0, 0.0],
+            [8.0, 6.0],
+            json!({ "building": "shed", "roof:shape": "skillion", "roof:direction": "270" }),
+        ),
+    ];
+    let (project, town, _) = imported(&features, &[]);
+    let roof = |house: &Value| json!(["roof", "ridge", "gables", "falls"].map(|key| &house["wings"][0][key]));
+    let gable = json!(["gable", "z", null, null]);
+    let expected = json!([
+        ["hip", "x", ["east"], null],
+        ["hip", "x", ["west"], null],
+        gable,
+        gable,
+        gable,
+        ["shed", null, null, "west"]
+    ]);
+    assert_eq!(items(&town["houses"]).map(roof).collect::<Value>(), expected);
+    assert_eq!(town["houses"][0]["wings"][0]["storeys"], 3);
+
+    let cell = project.json("out/cells/0_-1/cell.json");
+    let slopes = |name: &str| {
+        let house = items(&cell["houses"]).find(|house| house["name"] == name).unwrap();
+        Vec::from_iter(
+            items(&house["members"]).filter(|member| member["kind"] == "slope").map(|member| member["name"].clone()),
+        )
+    };
+    assert!(!slopes("left").is_empty() && slopes("left") == slopes("right"), "{:?}", slopes("left"));
+}
+
+#[test]
+fn fronts_stand_on_their_line_and_streets_are_narrowed_to_clear_them() {
+    let house = |id: &str, x: f64, front: f64, depth: f64| {
+        building(id, [x, front], [6.0, depth], json!({ "building": "house" }))
+    };
+    let features = [
+        house("a", 0.0, 2.0, 7.1),
+        house("b", 6.0, 2.3, 9.0),
+        house("c", 12.0, 2.1, 8.9),
+        house("free", 30.0, 2.2, 7.0),
+        road([[-40.0, 0.0], [70.0, 0.0]], json!({ "highway": "primary" })),
+    ];
+    let (_, town, _) = imported(&features, &[]);
+    let front = |house: &Value| items(&house["wings"]).map(|wing| -corners(house, wing)[1].y).fold(f64::MAX, f64::min);
+    let fronts = Vec::from_iter(items(&town["houses"]).map(front));
+    assert!(fronts.iter().zip([2.0, 2.3, 2.1, 2.2]).all(|(front, mapped)| (front - mapped).abs() <= 0.5), "{fronts:?}");
+    assert!(fronts[..3].iter().all(|front| (front - fronts[0]).abs() < 0.001), "{fronts:?}");
+
+    let width_at = |x: f64| {
+        let reaches = |street: &&Value| {
+            numbers(&street["points"][0])[0] <= x && x <= numbers(items(&street["points"]).last().unwrap())[0]
+        };
+        items(&town["streets"]).find(reaches).unwrap()["width"].as_f64().unwrap()
+    };
+    assert!(width_at(9.0) <= 2.0 * fronts[0] && width_at(9.0) > 3.0 && width_at(-15.0) == 8.0, "{}", town["streets"]);
+}
+
+#[test]
+fn no_shop_church_or_canopy_has_a_bedroom_on_its_ground_floor() {
+    let kinds = ["retail", "church", "roof", "school", "office", "garage", "shop"];
+    let one = |(index, kind): (usize, &&str)| {
+        building(kind, [20.0 * index as f64, 0.0], [14.0, 12.0], json!({ "building": kind, "building:levels": 1 }))
+    };
+    let (project, town, _) = imported(&Vec::from_iter(kinds.iter().enumerate().map(one)), &[]);
+    assert_eq!(town["houses"][2]["wings"][0]["sides"], "open");
+    let cells = ["0_-1", "1_-1"].map(|cell| project.json(&format!("out/cells/{cell}/cell.json")));
+    let rooms =
+        Vec::from_iter(cells.iter().flat_map(|cell| items(&cell["houses"])).flat_map(|house| items(&house["rooms"])));
+    assert!(rooms.iter().any(|room| room["kind"] == "nave") && rooms.iter().all(|room| room["kind"] != "bedroom"));
+}
+
+#[test]
+fn a_flag_names_the_fields_of_any_other_file() {
+    let features =
+        [building("", [0.0, 0.0], [10.0, 8.0], json!({ "EGID": 4711, "HOEHE": "12,5", "ART": "Warehouse" }))];
+    let (project, town, _) = imported(&features, &["--field", "height=HOEHE,use=ART", "--field", "id=EGID"]);
+    let house = &town["houses"][0];
+    assert_eq!(json!([house["name"], house["use"], house["wings"][0]["storeys"]]), json!(["4711", "warehouse", 4]));
+    project
+        .run(&["import", "map.geojson", "--out", "town.json", "--field", "height=HOHE"])
+        .exits(2)
+        .complains(&["HOEHE"]);
+}
