@@ -35,7 +35,7 @@ struct Limit(Option<usize>);
 #[derive(Args)]
 #[command(next_help_heading = "What is baked")]
 pub struct OptionArguments {
-    /// A JSON file that describes the ground to stand the houses on (see `housegen schema heightmap`); or `none`
+    /// A JSON file that describes the ground to stand the houses on (see `housegen schema heightmap`), a GeoTIFF, or `none`
     /// [default: the project's]
     #[arg(long, value_name = "FILE", alias = "height-map")]
     heightmap: Option<PathBuf>,

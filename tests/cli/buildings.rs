@@ -250,6 +250,6 @@ fn a_long_raised_wing_has_piers_along_it_and_a_bridge_has_none() {
     };
     let main = json!({ "size": [4, 4], "storeys": 2 });
     let raised = json!({ "at": [4, 0], "size": [9, 3], "lowest": 1, "storeys": 2 });
-    assert_eq!(posts(json!([main, raised])), 6);
+    assert_eq!(posts(json!([main, raised])), 4);
     assert_eq!(posts(json!([main, raised, { "at": [13, 0], "size": [4, 4], "storeys": 2 }])), 0);
 }

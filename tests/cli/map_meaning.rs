@@ -97,9 +97,8 @@ fn a_pair_shares_one_roof_unless_its_tags_turn_the_ridges() {
     let cell = project.json("out/cells/0_-1/cell.json");
     let slopes = |name: &str| {
         let house = items(&cell["houses"]).find(|house| house["name"] == name).unwrap();
-        Vec::from_iter(
-            items(&house["members"]).filter(|member| member["kind"] == "slope").map(|member| member["name"].clone()),
-        )
+        let names = items(&house["members"]).map(|member| member["name"].as_str().unwrap().to_owned());
+        Vec::from_iter(names.filter(|name| name.starts_with("slope")))
     };
     assert!(!slopes("left").is_empty() && slopes("left") == slopes("right"), "{:?}", slopes("left"));
 }

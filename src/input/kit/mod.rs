@@ -26,13 +26,14 @@ mod turning_stair;
 
 use std::path::{Path, PathBuf};
 
+pub use super::plan::GRASS;
 pub use choose::{Choice, Picker};
 pub use folder::{BUILT_IN_NAME, Folder, portable, slashed};
 pub use furnishing::{Place, Rule};
 pub use manifest::{DEFAULT_HANGING_HEIGHT, FORMAT, UpAxis};
 pub use material::{KitMaterial, MaterialId, Materials, Texture, raster_material};
 pub use member::{Aspect, Level, LodStep, Member, Model, Part, by_material};
-pub use outdoors::{EARTH, GRASS, KERB, OutdoorPlace, OutdoorRule, Outdoors, WATER};
+pub use outdoors::{EARTH, KERB, OutdoorPlace, OutdoorRule, Outdoors, WATER};
 pub use paint::BaseColor;
 pub use picture::{Image, PAINTED_MARK};
 pub use plain::SOFFIT;

@@ -7,10 +7,9 @@ use crate::input::plan::Use;
 use crate::support::fault::{Code, Fault, Source};
 use crate::support::sorted::SortedSet;
 
-/// The `fits` of the ground member that covers open ground.
-pub const GRASS: &str = "grass";
 /// The `fits` of the ground member for unpaved paths.
 pub const EARTH: &str = "earth";
+/// The `fits` of the ground member for ponds and streams. No prop stands on it.
 pub const WATER: &str = "water";
 /// The `fits` of the ground member that edges paved streets, and that street steps are made of.
 pub const KERB: &str = "kerb";

@@ -5,11 +5,12 @@ use serde::Serialize;
 
 use super::street::{Shape, points, word};
 use crate::input::json::Node;
-use crate::input::kit::GRASS;
 use crate::support::fault::{Code, Source};
 use crate::support::limits::kit::EVERY;
 use crate::support::limits::plan as limits;
 
+/// The surface of open ground, and of an area that names none.
+pub const GRASS: &str = "grass";
 /// The distance between an area's props, in metres, unless it gives one.
 const DEFAULT_EVERY: f64 = 12.0;
 

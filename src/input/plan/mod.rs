@@ -25,7 +25,7 @@ pub use read::parse;
 pub use read_inside::{OUTSIDE, UNDRAWN};
 pub use stair_shape::StairShape;
 
-pub use landscape::{Area, Header, Landscape, PlannedProp};
+pub use landscape::{Area, GRASS, Header, Landscape, PlannedProp};
 pub use street::{ASPHALT, PAVING, Street, is_paved};
 pub use wing::{RoofShape, Sides, Wing};
 

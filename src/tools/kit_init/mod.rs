@@ -50,6 +50,7 @@ mod stick_ons;
 mod styles;
 mod texels;
 mod text;
+mod textured;
 mod verdicts;
 mod wall_members;
 mod walls;

@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::part::Part;
-use super::texels;
+use super::textured;
 use crate::format::shapes::Aabb;
 use crate::support::sorted::SortedMap;
 
@@ -55,6 +55,6 @@ fn largest_face(part: Part, wall: Aabb, suits: impl Fn(&Aabb) -> bool) -> Option
     };
     let modelled = faces.into_values().filter(is_opening).max_by(|a, b| a.1.total_cmp(&b.1));
     let textured =
-        || texels::rectangle(part, wall).map(|face| (face, face.size().x * face.size().y)).filter(is_opening);
+        || textured::rectangle(part, wall).map(|face| (face, face.size().x * face.size().y)).filter(is_opening);
     modelled.or_else(textured).map(|(face, _)| face)
 }
