@@ -69,7 +69,7 @@ enum Command {
     Init(init::Arguments),
     /// Generate a town of streets and houses, as a plan file
     Plan(town::PlanArguments),
-    /// Turn a map's GeoJSON outlines into a plan file
+    /// Turn an OpenStreetMap or GeoJSON map into a plan file
     Import(town::ImportArguments),
     /// Bake plans into a folder of cells
     Bake(Box<bake::Arguments>),

@@ -72,3 +72,17 @@ fn a_raster_that_cannot_be_placed_is_refused() {
     }
     project.run(&["bake", "plain.json", "--heightmap", "elsewhere.tif"]).exits(2).complains(&["`origin`"]);
 }
+
+#[test]
+fn a_house_beyond_the_edge_of_the_raster_is_reported() {
+    let project = Project::new();
+    project.write("hills.tif", geotiff([3072, 32633], [604_000.0, 5_340_000.0], 2.0));
+    let house = |name: &str, x: i32| json!({ "name": name, "position": [x, 0, 60], "wings": [{ "size": [2, 2] }] });
+    let origin = json!({ "crs": "EPSG:32633", "at": [604_000, 5_340_000] });
+    project.write("town.json", json!({ "origin": origin, "houses": [house("on", 60), house("off", 200)] }).to_string());
+    project.run(&["bake", "town.json", "--heightmap", "hills.tif"]).exits(0).complains(&[
+        "off-height-map",
+        "1 place",
+        "\"off\"",
+    ]);
+}

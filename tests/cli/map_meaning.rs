@@ -156,3 +156,120 @@ fn a_flag_names_the_fields_of_any_other_file() {
         .exits(2)
         .complains(&["HOEHE"]);
 }
+
+fn point([x, y]: [f64; 2], tags: Value) -> Value {
+    json!({ "properties": tags, "geometry": { "type": "Point", "coordinates": [x, y] } })
+}
+
+fn column(town: &Value, key: &str) -> Value {
+    items(&town["houses"]).map(|house| house[key].clone()).collect()
+}
+
+#[test]
+fn a_very_large_building_is_built_whole_in_sections() {
+    let features = [building("works", [0.0, 0.0], [300.0, 6.0], json!({ "building": "warehouse" }))];
+    let (_, town, printed) = imported(&features, &[]);
+    assert_eq!(column(&town, "name"), json!(["works", "works#2"]));
+    assert_eq!(column(&town, "extras"), json!([{ "source": "works" }, { "source": "works" }]));
+    let [first, second] = [0, 1].map(|index| corners(&town["houses"][index], &town["houses"][index]["wings"][0]));
+    assert_eq!([first[0].x, first[1].x, second[0].x, second[1].x], [0.0, 150.0, 150.0, 300.0]);
+    assert!(printed.contains("too large for one house"), "{printed}");
+}
+
+#[test]
+fn walls_stay_under_a_roof_part_and_under_a_canopy() {
+    let features = [
+        building("home", [0.0, 0.0], [10.0, 8.0], json!({ "building": "house" })),
+        building("its roof", [0.0, 0.0], [10.0, 8.0], json!({ "building:part": "roof", "height": 7 })),
+        building("canopy", [20.0, 0.0], [16.0, 8.0], json!({ "building": "roof" })),
+        building("kiosk", [20.0, 0.0], [6.0, 8.0], json!({ "building": "kiosk" })),
+    ];
+    let (_, town, _) = imported(&features, &[]);
+    let sides = |house: &Value| items(&house["wings"]).map(|wing| wing["sides"].clone()).collect::<Value>();
+    assert_eq!(items(&town["houses"]).map(sides).collect::<Value>(), json!([[null], ["open", null]]));
+    assert_eq!(column(&town, "use"), json!([null, "retail"]));
+}
+
+#[test]
+fn a_gatehouse_is_a_wing_of_its_neighbour_and_its_passage_stays_open() {
+    let tags = || json!({ "building": "yes", "building:levels": 2 });
+    let features = [
+        building("house", [0.0, 0.0], [10.0, 8.0], tags()),
+        building("gate", [10.0, 0.0], [4.0, 8.0], tags()),
+        road([[12.0, -1.0], [12.0, 9.0]], json!({ "highway": "service", "tunnel": "building_passage" })),
+    ];
+    let (_, town, printed) = imported(&features, &[]);
+    assert_eq!(column(&town, "name"), json!(["house"]));
+    assert!(items(&town["houses"][0]["wings"]).any(|wing| wing["lowest"] == 1), "{town}");
+    assert!(!printed.contains("walled up") && !printed.contains("breaks off"), "{printed}");
+}
+
+#[test]
+fn a_shop_in_a_block_of_flats_takes_only_its_ground_floor() {
+    let features = [
+        building("block", [0.0, 0.0], [20.0, 14.0], json!({ "building": "apartments", "building:levels": 3 })),
+        point([5.0, 5.0], json!({ "shop": "bakery" })),
+    ];
+    let (project, _, _) = imported(&features, &[]);
+    let cell = project.json("out/cells/0_-1/cell.json");
+    let has = |storey: i32, kind: &str| {
+        items(&cell["houses"][0]["rooms"]).any(|room| room["storey"] == storey && room["kind"] == kind)
+    };
+    assert_eq!([has(0, "shop"), has(0, "bedroom"), has(2, "bedroom")], [true, false, true]);
+}
+
+#[test]
+fn overtures_flags_classes_and_sources_are_read() {
+    let flags = json!([{ "values": ["is_tunnel"], "between": [0.5, 1] }]);
+    let features = [
+        building("home", [0.0, 0.0], [10.0, 8.0], json!({ "sources": [{ "dataset": "Survey", "license": "CC0" }] })),
+        building("lake", [14.0, 0.0], [10.0, 8.0], json!({ "type": "water", "class": "lake" })),
+        road([[-10.0, -6.0], [20.0, -6.0]], json!({ "subtype": "road", "class": "residential", "road_flags": flags })),
+    ];
+    let (_, town, printed) = imported(&features, &[]);
+    assert_eq!(json!([town["attribution"], town["areas"][0]["surface"]]), json!(["Survey, CC0", "water"]));
+    assert_eq!(
+        items(&town["streets"]).map(|street| street["points"].clone()).collect::<Value>(),
+        json!([[[-10, 6], [5, 6]]])
+    );
+    assert!(printed.contains("it is a tunnel"), "{printed}");
+}
+
+#[test]
+fn a_closed_way_that_is_exported_as_both_a_line_and_a_polygon_counts_once() {
+    let polygons = [
+        building("home", [0.0, 0.0], [10.0, 8.0], json!({ "building": "yes" })),
+        building("ring", [16.0, 0.0], [12.0, 12.0], json!({ "highway": "residential" })),
+    ];
+    let lines = polygons.clone().map(|mut feature| {
+        feature["geometry"] = json!({ "type": "LineString", "coordinates": feature["geometry"]["coordinates"][0] });
+        feature
+    });
+    let (_, town, printed) = imported(&[lines, polygons].concat(), &[]);
+    assert_eq!(
+        json!([column(&town, "name"), town["areas"], items(&town["streets"]).count()]),
+        json!([["home"], null, 1])
+    );
+    assert!(printed.contains("0 buildings dropped"), "{printed}");
+}
+
+#[test]
+fn a_nave_and_its_aisle_are_one_room() {
+    let features = [
+        building("church", [0.0, 0.0], [20.0, 14.0], json!({ "building": "church" })),
+        building("nave", [0.0, 0.0], [20.0, 8.0], json!({ "building:part": "yes", "height": 12 })),
+        building("aisle", [0.0, 8.0], [20.0, 6.0], json!({ "building:part": "yes", "height": 6 })),
+    ];
+    let (project, town, _) = imported(&features, &[]);
+    assert_eq!(items(&town["houses"][0]["wings"]).count(), 2);
+    let cell = project.json("out/cells/0_-1/cell.json");
+    assert_eq!(items(&cell["houses"][0]["rooms"]).map(|room| room["kind"].clone()).collect::<Value>(), json!(["nave"]));
+}
+
+#[test]
+fn a_cell_that_has_only_a_canopy_has_no_empty_list_of_doors() {
+    let (project, ..) = imported(&[building("roof", [4.0, -12.0], [8.0, 8.0], json!({ "building": "roof" }))], &[]);
+    let level = std::fs::read(project.path("out/cells/0_0/lod0.glb")).unwrap();
+    let text = String::from_utf8_lossy(&level);
+    assert!(text.contains(r#""name":"doors""#) && !text.contains(r#""children":[]"#));
+}

@@ -254,12 +254,12 @@ fn doubles_parts_and_excesses_are_reported_and_move_no_other_house() {
     let expected = [
         "dropped car park: it is underground",
         "dropped again: it lies within house",
-        "changed long: it is longer than a house may be, and lost its ends",
+        "changed long: it is too large for one house, and is built as 2 that stand wall to wall",
         "changed tower: it has 64 storeys for 80, since no house may be larger",
     ];
     assert_eq!(remarks, expected);
     assert_eq!(import.skipped, 1);
-    assert_eq!(import.town.house_count(), 4);
+    assert_eq!(import.town.house_count(), 5);
     assert!(import.overlap > 0.99);
 }
 

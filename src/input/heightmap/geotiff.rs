@@ -6,83 +6,26 @@ use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
 
-use glam::{DVec2, UVec2, Vec3Swizzles};
+use glam::{DVec2, UVec2};
 use tiff::ColorType;
 use tiff::decoder::{Decoder, DecodingResult};
 
+use super::TownArea;
 use super::geo_keys::Georeference;
 use crate::format::cell::CELL_SIZE;
 use crate::format::sidecar::{HeightMap, HeightSamples};
-use crate::input::geo::Origin;
-use crate::input::geo::projection::MAX_DISTANCE;
-use crate::input::plan::{self, Plans};
+use crate::input::plan;
 use crate::support::fault::{Code, Fault};
-use crate::support::geometry::Extent;
 use crate::support::limits::terrain::HEIGHT;
 use crate::support::parallel;
 use crate::support::sorted::SortedMap;
 
-/// How far beyond the houses' positions and the streets the ground is read, in metres.
-const MARGIN: f64 = 320.0;
 /// The most samples along a side of the result. A larger town gets samples that are farther apart.
 const MAX_SIDE: f64 = 4096.0;
 /// Heights are rounded to this many steps in a metre, which hides the last bits of the platform's maths.
 const STEPS_PER_METRE: f32 = 128.0;
 /// The most samples that are kept decoded. The result is read row by row, so older chunks are not needed again.
 const MAX_DECODED_SAMPLES: usize = 1 << 26;
-
-/// Where a town lies, in the world and on the earth.
-#[derive(Default)]
-pub struct TownArea {
-    origins: Vec<Origin>,
-    /// The positions of the houses and the points of the streets.
-    points: Vec<DVec2>,
-    /// The side of the kit's square, in metres.
-    square: Option<f32>,
-}
-
-impl TownArea {
-    pub fn of(plans: &Plans, square: Option<f32>) -> Self {
-        let scale = |spaced_for| square.map_or(1.0, |square| plan::spacing(spaced_for, square));
-        let houses = plans.houses.iter().map(|house| house.position.unwrap_or_default().xz() * scale(house.spaced_for));
-        let streets =
-            plans.streets.iter().flat_map(|street| street.points.iter().map(|point| point * scale(street.spaced_for)));
-        Self { origins: plans.origins.clone(), points: houses.chain(streets).collect(), square }
-    }
-
-    /// The same place on the earth, for a town that lies round these points.
-    pub fn around(self, points: Vec<DVec2>) -> Self {
-        Self { points, ..self }
-    }
-
-    fn origin(&self, path: &Path) -> Result<&Origin, Fault> {
-        let Some(first) = self.origins.first() else {
-            let message = format!("no plan file has an `origin`, so {} cannot be placed", path.display());
-            let hint = r#"`import` writes one; or add "origin": { "crs": "EPSG:4326", "at": [longitude, latitude] } beside `houses`"#;
-            return Err(Fault::new(Code::MissingField, message, hint));
-        };
-        match self.origins.iter().find(|other| !other.is_same(first)) {
-            Some(other) => {
-                let message = format!(
-                    "this `origin` differs from that at {}, so {} cannot be placed",
-                    first.source,
-                    path.display()
-                );
-                Err(Fault::new(Code::BadValue, message, "import both maps with one --origin").at(&other.source))
-            }
-            None => Ok(first),
-        }
-    }
-
-    /// The ground to read. Its sides are on the lines between cells, so that a small edit seldom moves them.
-    fn extent(&self) -> Extent {
-        let limit = DVec2::splat(MAX_DISTANCE);
-        let points = self.points.iter().map(|point| point.clamp(-limit, limit));
-        let Extent { min, max } =
-            Extent::around(points.chain(self.points.is_empty().then_some(DVec2::ZERO))).grown(MARGIN);
-        Extent { min: (min / CELL_SIZE).floor() * CELL_SIZE, max: (max / CELL_SIZE).ceil() * CELL_SIZE }
-    }
-}
 
 pub fn load(path: &Path, town: &TownArea) -> Result<HeightMap, Fault> {
     let unreadable = |why: &dyn Display| {
@@ -130,12 +73,19 @@ pub fn load(path: &Path, town: &TownArea) -> Result<HeightMap, Fault> {
             heights.push((height.map_err(|why| unreadable(&why))? * STEPS_PER_METRE).round() / STEPS_PER_METRE);
         }
     }
+    // The result ends where the raster does, so that a house beyond it is reported.
+    let place = |index: usize| UVec2::new(index as u32 % size.x, index as u32 / size.x);
+    let covered = (0..heights.len()).filter(|&index| !heights[index].is_nan()).map(place);
+    let (first, last) = covered.fold((size, UVec2::ZERO), |(first, last), at| (first.min(at), last.max(at)));
+    let first = first.saturating_sub(UVec2::ONE);
+    let last = (last + 1).min(size - 1).max(first);
     fill_gaps(&mut heights, size.x as usize);
+    let is_kept = |index: &usize| place(*index).clamp(first, last) == place(*index);
     let samples = HeightSamples {
-        origin: extent.min.as_vec2(),
+        origin: (extent.min + first.as_dvec2() * spacing).as_vec2(),
         spacing: glam::Vec2::splat(spacing as f32),
-        columns: size.x,
-        heights,
+        columns: last.x - first.x + 1,
+        heights: (0..heights.len()).filter(is_kept).map(|index| heights[index]).collect(),
     };
     HeightMap::new(samples).map_err(|_| elsewhere())
 }

@@ -12,6 +12,7 @@ mod raw;
 mod row_length;
 #[cfg(test)]
 mod tests;
+mod town_area;
 
 use std::fs::File;
 use std::io::Read;
@@ -30,7 +31,7 @@ use crate::support::fault::{Code, Fault, count};
 use crate::support::limits::terrain::{HEIGHT, MAX_MAP_SIDE, ORIGIN, SPACING};
 use crate::support::mtimes::Mtimes;
 use declared::{Declared, SampleError};
-pub use geotiff::TownArea;
+pub use town_area::TownArea;
 
 /// The newest version of the height map format.
 pub const FORMAT: u32 = 1;

@@ -49,7 +49,8 @@ pub fn level(cell: &BakedCell, level: Level, kit: &Kit, options: &Options) -> En
         roots.push(glb.node(rooms));
     }
     if level == Level::Lod0 {
-        let children = Some(leaves(cell, &mut glb));
+        // A cell of canopies has no doors, and glTF allows no empty list.
+        let children = Some(leaves(cell, &mut glb)).filter(|leaves| !leaves.is_empty());
         roots.push(glb.node(Node { children, ..group("doors", MeshRole::Door) }));
     }
     let draws = primitive_count(&glb) + shell_draws;

@@ -244,30 +244,26 @@ impl<'a> StoreyContext<'a> {
             .filter(|&index| massing.wings()[index].is_tall && massing.wings()[index].lowest == self.storey)
     }
 
-    /// Makes one room of the unassigned floor of each tall wing. A stair that stands in that wing is in the same room.
+    /// Makes one room of the unassigned floor of tall wings that touch. A stair that stands in them is in the same room.
     fn add_tall_rooms(&self, spaces: &mut Vec<Space>, unassigned: &mut SquareSet) {
-        let wings = self.plan.wings.iter().enumerate().filter(|(_, wing)| wing.is_tall && wing.lowest == self.storey);
-        for (index, wing) in wings {
-            let squares = wing
-                .rect
-                .squares()
-                .filter(|&square| self.tall_wing(square) == Some(index) && unassigned.remove(square));
-            for island in self.set_of(squares).islands() {
-                let is_joined = |hall: &&mut Space| {
-                    let touches = hall.edges().any(|edge| island.contains(edge.beyond()) && self.is_open(edge));
-                    hall.role != SpaceRole::Room
-                        && touches
-                        && hall.squares.iter().any(|&square| self.tall_wing(square) == Some(index))
-                        && hall.drawn_kind.is_none()
-                };
-                match spaces.iter_mut().find(is_joined) {
-                    Some(hall) => {
-                        hall.annex(island.iter());
-                        hall.role = SpaceRole::Business;
-                        hall.is_drawn = true;
-                    }
-                    None => spaces.push(Space { is_drawn: true, ..Space::new(SpaceRole::Business, island.iter()) }),
+        let is_tall = |square: Square| self.tall_wing(square).is_some();
+        let wings = self.plan.wings.iter().filter(|wing| wing.is_tall && wing.lowest == self.storey);
+        let squares = wings.flat_map(|wing| wing.rect.squares());
+        for island in self.set_of(squares.filter(|&square| is_tall(square) && unassigned.remove(square))).islands() {
+            let is_joined = |hall: &&mut Space| {
+                let touches = hall.edges().any(|edge| island.contains(edge.beyond()) && self.is_open(edge));
+                hall.role != SpaceRole::Room
+                    && touches
+                    && hall.squares.iter().copied().any(is_tall)
+                    && hall.drawn_kind.is_none()
+            };
+            match spaces.iter_mut().find(is_joined) {
+                Some(hall) => {
+                    hall.annex(island.iter());
+                    hall.role = SpaceRole::Business;
+                    hall.is_drawn = true;
                 }
+                None => spaces.push(Space { is_drawn: true, ..Space::new(SpaceRole::Business, island.iter()) }),
             }
         }
     }

@@ -5,7 +5,7 @@
 
 use super::buildings::Building;
 use super::fit::Fit;
-use super::form::Defaults;
+use super::form::{self, Defaults};
 use super::tags::BuildingKind;
 use crate::input::plan::{LayoutKind, RoofShape, Use};
 use crate::support::grid::{Axis, Storey};
@@ -19,9 +19,7 @@ const MIN_HOME_AREA: f64 = 30.0;
 const MAX_HOME_AREA: f64 = 400.0;
 /// A high building with this many square metres on all its storeys is flats.
 const MIN_FLATS_FLOOR_AREA: f64 = 500.0;
-/// The height of a storey in metres, for guessing how many a building has.
-const USUAL_LEVEL_HEIGHT: f64 = 3.0;
-/// A shop of this many square metres or more has no home over it.
+/// A shop of this many square metres or more has flats over it, or no home at all.
 const MAX_SHOP_AREA: f64 = 250.0;
 /// The deepest roof that a terrace shares, in metres. What lies behind that is each house's own wing.
 const MAX_TERRACE_DEPTH: f64 = 12.0;
@@ -41,12 +39,12 @@ impl Terrace {
     pub fn of(houses: &[(&Building, &Fit)], seed: u64, square_size: f64) -> Self {
         let homes = || houses.iter().filter(|(building, _)| is_like_a_home(kind_by_size(building)));
         let levels = median(homes().filter_map(|(building, _)| building.whole.tags.levels).map(|levels| levels as f32));
-        let depth = |(_, fit): &(&Building, &Fit)| Some(fit.wings[0].length(super::form::across(fit.terrace_axis?)));
+        let depth = |(_, fit): &(&Building, &Fit)| Some(fit.wings[0].length(form::across(fit.terrace_axis?)));
         let mut depths = Vec::from_iter(homes().filter_map(depth));
         depths.sort_unstable();
         let most = (MAX_TERRACE_DEPTH / square_size) as i32;
         Self {
-            rng: KeyedRng::new(seed).named(&houses[0].0.whole.name),
+            rng: KeyedRng::new(seed).named(&houses[0].0.seed_name),
             storeys: levels.map(|levels| (levels as Storey).max(1)),
             roof: homes().find_map(|(building, _)| building.whole.tags.roof).filter(|&roof| roof != RoofShape::Shed),
             depth: depths
@@ -59,23 +57,22 @@ impl Terrace {
 
 /// Whether a building of this kind takes after the homes beside it.
 pub fn is_like_a_home(kind: BuildingKind) -> bool {
-    use BuildingKind::{Flats, House, Inn, Shop, Unknown};
-    matches!(kind, Unknown | House | Shop | Inn | Flats)
+    use BuildingKind::{Flats, FlatsOverShop, House, Inn, Shop, Unknown};
+    matches!(kind, Unknown | House | Shop | Inn | Flats | FlatsOverShop)
 }
 
 /// A building's kind, as far as its size leaves that likely.
 pub fn kind_by_size(building: &Building) -> BuildingKind {
     let area = building.whole.outline.area;
     let all = building.parts.iter().chain([&building.whole]);
-    let levels = all
-        .filter_map(|part| part.tags.levels.or(part.tags.height.map(|height| height / USUAL_LEVEL_HEIGHT - 1.0)))
-        .fold(0.0, f64::max);
+    let levels = all.filter_map(|part| part.tags.rough_levels()).fold(0.0, f64::max);
     let is_high = levels >= 3.0;
     match building.kind {
         BuildingKind::Unknown if area < MIN_HOME_AREA && !building.whole.tags.has_height() => BuildingKind::Shed,
         BuildingKind::Unknown if area >= MAX_HOME_AREA && !is_high => BuildingKind::Public,
         BuildingKind::Unknown | BuildingKind::House if area >= MAX_HOME_AREA => BuildingKind::Flats,
         BuildingKind::Unknown if is_high && area * levels >= MIN_FLATS_FLOOR_AREA => BuildingKind::Flats,
+        BuildingKind::Shop if area >= MAX_SHOP_AREA && is_high => BuildingKind::FlatsOverShop,
         BuildingKind::Shop if area >= MAX_SHOP_AREA => BuildingKind::Retail,
         kind => kind,
     }
@@ -103,7 +100,7 @@ pub fn of_house(kind: BuildingKind, terrace_axis: Option<Axis>, terrace: Terrace
             2
         }
         BuildingKind::Tower => 4,
-        BuildingKind::Flats => 3 + one_more(0.5),
+        BuildingKind::Flats | BuildingKind::FlatsOverShop => 3 + one_more(0.5),
         _ if is_terraced => terrace.storeys.unwrap_or(2 + one_more(0.15)),
         _ => 1 + one_more(0.55),
     };
@@ -131,7 +128,7 @@ pub fn purpose(kind: BuildingKind, layout: LayoutKind) -> Use {
     let or = |name, built_in| if layout == LayoutKind::Programme { shipped_use(name) } else { built_in };
     match kind {
         BuildingKind::Unknown | BuildingKind::House => Use::Home,
-        BuildingKind::Shop => Use::Shop,
+        BuildingKind::Shop | BuildingKind::FlatsOverShop => Use::Shop,
         BuildingKind::Workshop => Use::Workshop,
         BuildingKind::Inn => Use::Inn,
         BuildingKind::Retail => or("retail", Use::Shop),

@@ -8,8 +8,8 @@ use super::floors::{self, Ambition};
 use super::form::{self, Defaults, Grid};
 use super::parts::{self, Shape};
 use super::remark::Remark;
-use super::roads::Roads;
-use super::tags::BuildingKind;
+use super::roads::{RoadSegment, Roads};
+use super::tags::{BuildingKind, BuildingTags};
 use crate::input::kit::Kit;
 use crate::input::plan::{LayoutKind, RoofShape, Sides};
 use crate::support::grid::{Axis, Rect, Side, Square, Storey};
@@ -56,7 +56,7 @@ impl Drafter<'_> {
         let tags = building.whole.tags;
         let grid = Grid { pose: fit.pose, size: self.kit.size };
         let kind = defaults::kind_by_size(building);
-        let rng = KeyedRng::new(seed).named(&building.whole.name);
+        let rng = KeyedRng::new(seed).named(&building.seed_name);
         let defaults = defaults::of_house(kind, fit.terrace_axis, terrace, rng);
         let footprint = SortedSet::from_iter(fit.wings.iter().flat_map(|wing| wing.squares()));
 
@@ -76,7 +76,7 @@ impl Drafter<'_> {
 
         // 2. Open the passages, and make sure of a way up from the ground.
         let near = self.roads.within(building.whole.outline.extent.grown(grid.square()));
-        let is_under_building = |road: &super::roads::RoadSegment| {
+        let is_under_building = |road: &RoadSegment| {
             road.tags.is_passage && building.whole.outline.contains(road.ends[0].midpoint(road.ends[1]))
         };
         let passages = Vec::from_iter(
@@ -124,7 +124,10 @@ impl Drafter<'_> {
             wanted: WantedParts {
                 cellar: tags.underground_levels > 0.0 && squares <= MAX_HOUSE_SQUARES,
                 chimney: has_hearth && rng.fraction("chimney") < CHIMNEY_SHARE,
-                sign: matches!(kind, BuildingKind::Shop | BuildingKind::Retail | BuildingKind::Inn),
+                sign: matches!(
+                    kind,
+                    BuildingKind::Shop | BuildingKind::FlatsOverShop | BuildingKind::Retail | BuildingKind::Inn
+                ),
                 lamp: false,
                 double_door: layout == LayoutKind::Programme
                     && (is_hall || matches!(kind, BuildingKind::Warehouse | BuildingKind::Retail)),
@@ -150,7 +153,7 @@ impl Drafter<'_> {
         if let Some(front) = fit.front.filter(|front| shares_roof == Some(form::across(front.axis()))) {
             rects.splice(0..1, split_behind(rects[0], front, terrace_depth));
         }
-        let side_tags = super::tags::BuildingTags { ridge: None, ..tags.clone() };
+        let side_tags = BuildingTags { ridge: None, ..tags.clone() };
         let mut wings: Vec<DraftWing> = Vec::new();
         for (index, rect) in rects.into_iter().enumerate() {
             let short = form::across(rect.longer_axis());

@@ -22,8 +22,8 @@ pub struct Feature {
     pub points: Vec<DVec2>,
     /// The reason why some or all of the feature's geometry is missing.
     pub flaw: Option<&'static str>,
-    /// The credit that the feature itself carries.
-    pub credit: Option<String>,
+    /// The credits that the feature itself carries.
+    pub credits: Vec<String>,
     /// The coordinate system. A geometry's declaration overrides its feature's, which overrides its collection's.
     pub crs: Option<CrsName>,
 }

@@ -8,6 +8,7 @@ use std::path::Path;
 use glam::DVec2;
 
 use super::feature::{CrsName, Feature, Layer, Line};
+use super::overture;
 use super::tags::{Field, Tags, Untagged};
 use crate::input::json::{self, Node};
 use crate::support::fault::{Code, Fault};
@@ -79,6 +80,7 @@ pub fn load(path: &Path, fields: &[(Field, String)], faults: &mut Vec<Fault>) ->
         let message = format!("no feature of {} has the field {name:?}, which is to give the {field}", path.display());
         Fault::new(Code::BadValue, message, json::suggest(name, reader.first_keys.iter().map(String::as_str)))
     }));
+    remove_twins(&mut reader.layer.features);
     Some(reader.layer)
 }
 
@@ -125,7 +127,7 @@ impl Reader<'_> {
         }
         // Some exporters put OpenStreetMap's tags in `properties.tags`.
         let nested = flat.as_ref().and_then(|properties| properties.peek("tags"));
-        let properties = Properties::new([flat, nested]);
+        let properties = Properties::new([flat.clone(), nested]);
         let named = SortedMap::from_iter(
             self.fields.iter().filter_map(|(field, name)| Some((field.tag(), properties.get(name)?))),
         );
@@ -137,7 +139,12 @@ impl Reader<'_> {
         let mut feature = Feature {
             id: id.unwrap_or_default().chars().take(MAX_ID_CHARACTERS).collect(),
             line: Some(node.source().line()),
-            credit: properties.credit().or(credit),
+            credits: properties
+                .credit()
+                .or(credit)
+                .into_iter()
+                .chain(flat.iter().flat_map(overture::credits))
+                .collect(),
             crs: CrsName::of(node).or_else(|| collection_crs.cloned()),
             ..Feature::default()
         };
@@ -149,12 +156,15 @@ impl Reader<'_> {
                 ..feature
             };
         }
+        let is_measured = [Field::Height, Field::Storeys].iter().any(|field| named.contains_key(field.tag()));
         let guess = match feature {
+            _ if !feature.polygons.is_empty() && is_measured => Untagged::MeasuredBuilding,
             _ if !feature.polygons.is_empty() => Untagged::Building,
             _ if !feature.lines.is_empty() => Untagged::Road,
             _ => Untagged::Nothing,
         };
-        feature.tags = Tags::read(&|key| named.get(key).cloned().or_else(|| properties.get(key)), guess);
+        let get = |key: &str| named.get(key).cloned().or_else(|| properties.get(key));
+        feature.tags = Tags::read(&get, guess);
         if !feature.tags.is_of_use() {
             self.layer.skipped += 1;
             return;
@@ -163,8 +173,36 @@ impl Reader<'_> {
             let noun = if feature.tags.building.is_some() { "building" } else { "feature" };
             feature.id = format!("{noun} {}", self.layer.features.len() + 1);
         }
-        self.layer.features.push(feature);
+        let stretches = match (&flat, &feature.lines[..]) {
+            (Some(properties), [line]) => overture::stretches(properties, line),
+            _ => Vec::new(),
+        };
+        if stretches.is_empty() {
+            return self.layer.features.push(feature);
+        }
+        for overture::Stretch { line, keys } in stretches {
+            let tags = Tags::read(&|key| if keys.contains(&key) { Some("yes".into()) } else { get(key) }, guess);
+            self.layer.features.push(Feature { tags, lines: vec![line], ..feature.clone() });
+        }
     }
+}
+
+/// Removes one of each pair of features that are the same ring as a line and as a polygon, which is how osmium exports a closed way.
+fn remove_twins(features: &mut Vec<Feature>) {
+    let mut by_ring = SortedMap::<Vec<[u64; 2]>, Vec<usize>>::new();
+    for (index, feature) in features.iter().enumerate() {
+        let corners = feature.all_points().map(|point| point.to_array().map(f64::to_bits));
+        by_ring.entry(SortedSet::from_iter(corners).into_iter().collect()).or_default().push(index);
+    }
+    let has_right_shape = |index: usize| features[index].tags.is_area() != features[index].polygons.is_empty();
+    let mut twins = SortedSet::new();
+    for alike in by_ring.values() {
+        let (right, wrong): (Vec<usize>, Vec<usize>) = alike.iter().partition(|&&index| has_right_shape(index));
+        let has_twin = |index: &usize| right.iter().any(|&other| features[other].tags == features[*index].tags);
+        twins.extend(wrong.into_iter().filter(has_twin));
+    }
+    let mut indices = 0..;
+    features.retain(|_| indices.next().is_some_and(|index| !twins.contains(&index)));
 }
 
 impl Feature {

@@ -104,7 +104,9 @@ impl Builder<'_> {
             self.add_props(feature, prop);
         }
         let is_used = count(&self.ground) > before;
-        self.ground.credits.extend(feature.credit.clone().filter(|_| is_used));
+        if is_used {
+            self.ground.credits.extend(feature.credits.iter().cloned());
+        }
         if let Some(flaw) = feature.flaw {
             self.remark(feature, if is_used { Fate::Changed } else { Fate::Dropped }, flaw);
         }
@@ -124,7 +126,10 @@ impl Builder<'_> {
         let mapped_length: f64 = lines.iter().map(|line| length(line)).sum();
         let lost_length = mapped_length - stretches.iter().map(|stretch| length(&stretch.points)).sum::<f64>();
         let changes = [
-            (lost_length > MAX_LOST_LENGTH + road.width, "it breaks off where it runs into a building"),
+            (
+                lost_length > MAX_LOST_LENGTH + if road.is_passage { 0.0 } else { road.width },
+                "it breaks off where it runs into a building",
+            ),
             (
                 road.has_width && stretches.iter().any(|stretch| stretch.width < MIN_KEPT_WIDTH * road.width),
                 "it is narrowed, to pass a building",
@@ -185,12 +190,11 @@ impl Builder<'_> {
         }
         let extent = Extent::around(outer.iter().copied());
         let has_mapped_trees = || self.trees.within(extent).any(|&tree| is_inside(&outer, tree));
-        // A wood is full of trees, however many of them are mapped. A park has only those, if it has any.
-        let growth = cover.growth.filter(|&(_, every)| every <= TREE_ROW_SPACING || !has_mapped_trees());
+        let growth = cover.growth.filter(|growth| !(growth.yields_to_map && has_mapped_trees()));
         let fields = [
             ("surface", Some(cover.surface).filter(|&surface| surface != GRASS).map(Value::from)),
-            ("put", growth.map(|(sort, _)| sort.into())),
-            ("every", growth.map(|(_, every)| number(every))),
+            ("put", growth.map(|growth| growth.sort.into())),
+            ("every", growth.map(|growth| number(growth.every))),
             ("points", Some(points_json(&outer))),
             ("holes", (!holes.is_empty()).then(|| holes.iter().map(|hole| points_json(hole)).collect())),
         ];
@@ -203,7 +207,7 @@ impl Builder<'_> {
     fn has_house(&self, ring: &[DVec2]) -> bool {
         let mut houses = self.setting.built.within(Extent::around(ring.iter().copied()).grown(SQUARE_EDGE_WIDTH));
         houses.any(|house| {
-            let corners = house.grown(SQUARE_EDGE_WIDTH / 2.0 + 0.03).corners();
+            let corners = house.grown(SQUARE_EDGE_WIDTH / 2.0 + streets::GAP).corners();
             let crosses = |outline: Outline| ring_edges(ring).any(|edge| outline.crossing(edge).is_some());
             is_inside(ring, corners[0]) || Outline::new(corners).is_some_and(crosses)
         })

@@ -13,6 +13,7 @@ use crate::input::plan::{RoofShape, Sides};
 use crate::support::fault::count;
 use crate::support::geometry::Extent;
 use crate::support::grid::Square;
+use crate::support::limits::plan::MAX_HOUSE_STOREYS;
 use crate::support::sorted::SortedSet;
 use crate::tools::town_plans::draft::DraftWing;
 use crate::tools::town_plans::finish::FinishedHouse;
@@ -47,7 +48,7 @@ fn of_outline(fit: &Fit) -> Vec<String> {
     let changes = [
         (fit.overlap < MIN_GOOD_OVERLAP)
             .then(|| format!("its plan overlaps its outline by only {:.0}%", 100.0 * fit.overlap)),
-        fit.is_cut.then(|| "it is longer than a house may be, and lost its ends".to_owned()),
+        fit.is_cut.then(|| "it is deeper than a house may be, and lost its ends".to_owned()),
         (fit.front_miss > MAX_MISS && !fit.is_cut)
             .then(|| format!("its street front is over {MAX_MISS} m from the mapped one")),
     ];
@@ -66,6 +67,7 @@ fn of_tags(building: &Building, house: &FinishedHouse) -> Vec<String> {
             .as_ref()
             .filter(|_| building.kind == Default::default())
             .map(|kind| format!("{kind:?} is no known kind of building")),
+        (!tags.unreadable.is_empty()).then(|| format!("no height can be read from {:?}", tags.unreadable.join(", "))),
         tags.is_unfinished.then(|| "it is under construction, and is built whole".to_owned()),
         unbuilt_roof(tags, wings[0].roof).filter(|_| is_plain),
         (is_plain && tags.roof_levels as usize > roof_levels && wings[0].roof != RoofShape::Flat)
@@ -88,20 +90,27 @@ fn of_storeys(building: &Building, proposal: &Proposal, wings: &[DraftWing]) -> 
     let stands = |square: &Square| wings.iter().any(|wing| wing.lowest == 0 && wing.rect.contains(*square));
     let is_hall = proposal.wanted.wings.iter().any(|wing| wing.is_tall && wing.sides == Sides::Walls);
     let has_lost_floors = !is_hall && wings.iter().any(|wing| wing.is_tall && wing.sides == Sides::Walls);
-    let is_filled = |is_arch: bool| {
-        proposal.wanted.raised.keys().any(|square| proposal.arch.contains(square) == is_arch && stands(square))
+    let has_filled_wing = proposal.wanted.raised.keys().any(|square| !proposal.arch.contains(square) && stands(square));
+    let is_capped = built < wanted || (by_levels == 0 && wanted >= MAX_HOUSE_STOREYS);
+    let mapped = match tags.height {
+        Some(height) if by_levels == 0 => format!("a height of {height} m"),
+        _ => wanted.to_string(),
     };
     let changes = [
-        (is_tagged && built < wanted)
-            .then(|| format!("it has {} for {wanted}, since no house may be larger", count(built as usize, "storey"))),
+        (is_tagged && is_capped)
+            .then(|| format!("it has {} for {mapped}, since no house may be larger", count(built as usize, "storey"))),
         (by_levels == 1 && built > 1 && !proposal.arch.is_empty())
             .then(|| "it has a second storey, to carry its arch".to_owned()),
         has_lost_floors.then(|| "it has no floors where no stair fits, and is open to its roof there".to_owned()),
         proposal
             .has_stair_tower
             .then(|| "it is raised all over, and has been given a stair from the ground".to_owned()),
-        is_filled(true).then(|| "its passage is walled up, since no stair reaches the storey over it".to_owned()),
-        is_filled(false).then(|| "a raised part is built down to the ground, since no stair reaches it".to_owned()),
+        proposal
+            .arch
+            .iter()
+            .any(stands)
+            .then(|| "its passage is walled up, since no stair reaches the storey over it".to_owned()),
+        has_filled_wing.then(|| "a raised part is built down to the ground, since no stair reaches it".to_owned()),
     ];
     changes.into_iter().flatten().collect()
 }

@@ -2,8 +2,8 @@
 //!
 //! | step | modules |
 //! |---|---|
-//! | Read the features, and bring them into the world | `reading`, `osm`, `geojson`, `tags`, `reproject` |
-//! | Gather each building's parts, doors and businesses | `buildings`, `outline` |
+//! | Read the features, and bring them into the world | `reading`, `osm`, `geojson`, `overture`, `tags`, `reproject` |
+//! | Gather each building's parts, doors and businesses | `gather`, `buildings`, `outline`, `sections` |
 //! | Lay the grid over each outline | `fit`, `fronts`, `terraces`, `wings`, `coverage` |
 //! | Give the wings their heights, roofs and floors | `draft`, `defaults`, `form`, `parts`, `arches`, `floors` |
 //! | Lay the streets, the areas and the props | `ground`, `streets`, `clip` |
@@ -22,17 +22,20 @@ mod fit;
 mod floors;
 mod form;
 mod fronts;
+mod gather;
 mod geojson;
 mod ground;
 mod losses;
 mod osm;
 mod outline;
+mod overture;
 mod parts;
 mod proof;
 mod reading;
 mod remark;
 mod reproject;
 mod roads;
+mod sections;
 mod streets;
 mod tags;
 mod terraces;
@@ -131,7 +134,8 @@ impl Map {
         let kit = settings.load_kit()?;
         let square_size = f64::from(kit.size.square);
         let mut remarks = Vec::new();
-        let buildings = buildings::gather(&features.buildings, &features.others, square_size, &mut remarks);
+        let roads = Roads::new(&features.others);
+        let buildings = gather::buildings(&features.buildings, &features.others, &roads, square_size, &mut remarks);
         if buildings.len() > Town::MOST_HOUSES {
             let message = format!("the map has {} buildings, and may have {}", buildings.len(), Town::MOST_HOUSES);
             let hint = "cut a piece from it with --bbox; pieces that have one --origin line up";
@@ -139,7 +143,6 @@ impl Map {
         }
 
         // 2. Lay the grid over each outline, and draft a house on the squares that fit.
-        let roads = Roads::new(&features.others);
         let outlines = Vec::from_iter(buildings.iter().map(|building| &building.whole.outline));
         let (fits, built) = fit::fit_all(&outlines, &roads, square_size);
         let mut fitted = Vec::new();
@@ -172,12 +175,15 @@ impl Map {
             remarks.extend(losses::of_house(building, fit, proposal, &house, square_size));
             plans.push(house.plan);
             overlaps.push(fit.overlap);
-            credits.extend(building.whole.feature.credit.clone());
+            credits.extend(building.whole.feature.credits.iter().cloned());
         }
         if plans.is_empty() {
             return Err(vec![finisher.failure().unwrap_or_else(|| self.no_houses(&remarks))].into());
         }
-        remarks.extend(losses::of_stray_entrances(&features.others, &buildings));
+        // An entrance at the edge of a piece may belong to a building beyond it.
+        if self.bbox.is_none() {
+            remarks.extend(losses::of_stray_entrances(&features.others, &buildings));
+        }
         remarks.extend(ground.remarks);
         remarks.stable_sort_by_key(|remark| (remark.subject, remark.line));
         overlaps.sort_by(f64::total_cmp);
@@ -212,7 +218,8 @@ impl Map {
     /// Runs the steps of an import that need no kit, for the fuzzer. It gives the extent of each outline to be fitted.
     pub(crate) fn extents(&self, square_size: f64) -> Result<Vec<Extent>, Vec<Fault>> {
         let features = self.read()?;
-        let buildings = buildings::gather(&features.buildings, &features.others, square_size, &mut Vec::new());
+        let roads = Roads::new(&features.others);
+        let buildings = gather::buildings(&features.buildings, &features.others, &roads, square_size, &mut Vec::new());
         Ok(buildings.iter().map(|building| building.whole.outline.extent).collect())
     }
 

@@ -1,6 +1,9 @@
 //! A building's outline: its area, what lies inside it, and the way that its walls run.
 
 use glam::{DVec2, UVec2};
+use i_overlay::core::fill_rule::FillRule;
+use i_overlay::core::overlay_rule::OverlayRule;
+use i_overlay::float::single::SingleFloatOverlay;
 
 use super::clip;
 use super::feature::Line;
@@ -39,9 +42,23 @@ impl Outline {
         self.rings.iter().flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1))).map(|(&a, &b)| [a, b])
     }
 
-    /// This outline together with one that lies beside it.
+    /// The ground that this outline and another cover together.
     pub fn joined(&self, other: &Self) -> Self {
-        Self::new([&self.rings[..], &other.rings[..]].concat())
+        Self::new(self.overlay(&other.rings, OverlayRule::Union).concat())
+    }
+
+    /// The separate pieces of this outline that lie within a ring.
+    pub fn pieces_within(&self, ring: Line) -> Vec<Self> {
+        self.overlay(&[ring], OverlayRule::Intersect).into_iter().map(Self::new).collect()
+    }
+
+    /// The rings of each polygon that a boolean operation gives.
+    fn overlay(&self, other: &[Line], rule: OverlayRule) -> Vec<Vec<Line>> {
+        let arrays = |ring: &Line| Vec::from_iter(ring.iter().map(DVec2::to_array));
+        let [subject, clip] = [&self.rings[..], other].map(|rings| Vec::from_iter(rings.iter().map(arrays)));
+        let line = |ring: Vec<[f64; 2]>| Line::from_iter(ring.into_iter().map(DVec2::from));
+        let polygons = subject.overlay(&clip, rule, FillRule::EvenOdd);
+        polygons.into_iter().map(|rings| rings.into_iter().map(line).collect()).collect()
     }
 
     /// The distance from a point to the nearest wall.

@@ -116,6 +116,9 @@ fn volumes<'b>(
     let has_heights = building.parts.iter().any(|part| part.tags.height.is_some());
     let by_height = if has_heights { f64::from(defaults.storeys.min(2)) } else { (of_whole / grid.storey()).floor() };
     let usual_levels = building.whole.tags.levels.unwrap_or(by_height);
+    let has_walls = |part: &Part| part.tags.kind != BuildingKind::Canopy && form::lowest(part.tags, grid) == 0;
+    let with_walls = parts.iter().filter(|(part, _)| has_walls(part));
+    let walled = SortedSet::from_iter(with_walls.flat_map(|(_, outline)| squares_under(outline, footprint, grid)));
     let mut volumes: Vec<Volume> = Vec::new();
     for (part, outline) in parts {
         let mut tags = part.tags.clone();
@@ -127,11 +130,21 @@ fn volumes<'b>(
         let top = form::top(&tags, grid).unwrap_or(of_whole);
         let middle = outline.extent.middle() / grid.square();
         let mut squares = squares_under(&outline, footprint, grid);
-        let overlapped = |volume: &&mut Volume| volume.squares.iter().any(|square| squares.contains(square));
-        if is_canopy && volumes.iter_mut().any(|volume| overlapped(&volume)) {
-            // A roof over other parts is their roof, and has walls under it.
-            tags.kind = BuildingKind::Unknown;
+        if is_canopy {
+            let is_over_larger =
+                volumes.iter().any(|volume| volume.squares.iter().any(|square| squares.contains(square)));
+            let open = SortedSet::from_iter(squares.iter().copied().filter(|square| !walled.contains(square)));
+            let is_main_roof = building.whole.tags.kind != BuildingKind::Canopy
+                && walled.is_empty()
+                && squares.len() as f64 > MOSTLY_COVERED * footprint.len() as f64;
+            // A roof over other parts, or over most of a building, is only their roof and has walls under it.
+            if is_over_larger || is_main_roof || (open.len() as f64) < (1.0 - MOSTLY_COVERED) * squares.len() as f64 {
+                tags.kind = BuildingKind::Unknown;
+            } else {
+                squares = open;
+            }
         }
+        let overlapped = |volume: &&mut Volume| volume.squares.iter().any(|square| squares.contains(square));
         let bearer = volumes.iter_mut().filter(overlapped).max_by(|a, b| a.top.total_cmp(&b.top));
         if outline.area < MIN_AREA * grid.square() * grid.square()
             && let Some(bearer) =

@@ -45,7 +45,11 @@ impl Map {
         let second_file = self.roads.as_ref().filter(|roads| **roads != self.buildings);
         let (mut main, second) = collect_faults(|faults| {
             let second = second_file.map(|path| self.load(path, &[], faults));
-            self.load(&self.buildings, &self.fields, faults).zip(second.map_or(Some(None), |layer| layer.map(Some)))
+            let main = self.load(&self.buildings, &self.fields, faults)?;
+            match second {
+                Some(layer) => Some((main, Some(layer?))),
+                None => Some((main, None)),
+            }
         })?;
         let (mut buildings, mut others): (Vec<_>, Vec<_>) =
             main.features.into_iter().partition(|feature| feature.tags.building.is_some());

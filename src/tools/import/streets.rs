@@ -13,6 +13,10 @@ use crate::tools::town_plans::placement::OccupiedGround;
 
 /// The least width of a street, in metres. A road is cut where it would have to be narrower.
 const MIN_WIDTH: f64 = 0.7;
+/// The least width of a stretch, in metres. It is under [`MIN_WIDTH`], so that rounding loses no end of a cut road.
+const MIN_STRETCH_WIDTH: f64 = 0.6;
+/// The most that a street's end is drawn back from a wall, as a share of its width.
+const MAX_TRIM_SHARE: f64 = 0.75;
 /// The shortest piece of a road that is kept where houses have cut it, in metres.
 const MIN_LENGTH: f64 = 2.0;
 /// A street is narrowed in stretches of at most this many metres.
@@ -20,7 +24,7 @@ const STRETCH_LENGTH: f64 = 4.0;
 /// A stretch takes the width of the narrower one beside it, if that is at least this share of its own.
 const EVEN_SHARE: f64 = 0.8;
 /// The gap between a street's edge and a house, in metres. It covers the rounding of the plan file.
-const GAP: f64 = 0.03;
+pub const GAP: f64 = 0.03;
 /// The step by which a street's end is drawn back from a wall, in metres.
 const TRIM_STEP: f64 = 0.25;
 
@@ -58,7 +62,7 @@ fn room(segment: [DVec2; 2], width: f64, built: &OccupiedGround) -> f64 {
 /// Shortens a line that ends at a wall, until the street's round end clears that. A line that runs along a wall stays.
 fn draw_back_end(line: &mut Line, width: f64, built: &OccupiedGround) {
     let &[.., before, end] = &line[..] else { return };
-    let most = (before.distance(end) - TRIM_STEP).min(0.75 * width);
+    let most = (before.distance(end) - TRIM_STEP).min(MAX_TRIM_SHARE * width);
     let places = (0..=(most / TRIM_STEP) as u32).map(|steps| end.move_towards(before, f64::from(steps) * TRIM_STEP));
     let room_at = |place: &DVec2| room([*place; 2], width, built);
     let clear = places.into_iter().find(|place| room_at(place) >= width);
@@ -88,7 +92,7 @@ fn narrowed(line: &[DVec2], width: f64, built: &OccupiedGround) -> Vec<Stretch> 
             }
         }
     }
-    stretches.retain(|stretch| stretch.width >= MIN_WIDTH - 0.1);
+    stretches.retain(|stretch| stretch.width >= MIN_STRETCH_WIDTH);
     stretches
 }
 

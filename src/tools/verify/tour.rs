@@ -39,9 +39,9 @@ pub struct Tour {
     shape: Shape,
     rooms: Vec<Location>,
     entrances: Vec<Entrance>,
-    /// The places that the navigation mesh must lead to, ending with the street. There are none if the mesh was baked
-    /// for a less demanding body.
-    goals: Vec<DVec3>,
+    /// The places that the navigation mesh must lead to, each with its room. There are none if the mesh was baked for a less
+    /// demanding body.
+    goals: Vec<(Location, DVec3)>,
     doors: Vec<DoorId>,
     stepper: Stepper,
     /// The rooms whose whole floor the body has walked.
@@ -63,14 +63,17 @@ impl Tour {
             Entrance { portal, way }
         });
         let rooms = || world.rooms().filter(|room| room.house() == house);
-        let goals = rooms().flat_map(|room| [room.stand()].into_iter().chain(room.spots().map(|spot| spot.stand)));
+        let goals = rooms().flat_map(|room| {
+            let places = [room.stand()].into_iter().chain(room.spots().map(|spot| spot.stand));
+            places.map(move |place| (room.location(), place))
+        });
         // The navigation mesh holds for a body that is no wider and no taller than the baked one, and steps as high.
         let is_baked_for = house.baked_shape().is_some_and(|baked| {
             let sizes = |shape: Shape| DVec3::new(shape.radius(), shape.height(), -shape.step()).as_vec3();
             sizes(shape).cmple(sizes(baked)).all()
         });
         Self {
-            goals: goals.chain([house.entrance()]).filter(|_| is_baked_for).collect(),
+            goals: goals.filter(|_| is_baked_for).collect(),
             doors: rooms().flat_map(|room| room.portals()).filter_map(|portal| portal.door).collect(),
             rotation: house.rotation(),
             ground_height: house.origin().y,
@@ -100,8 +103,10 @@ impl Tour {
         // The parts of a house that an arch divides need not be joined, but each has a door.
         let mut missed = SortedSet::from_iter(self.rooms.iter().copied());
         let mut missed_from_a_door = SortedSet::new();
+        let mut circuits = Vec::new();
         for entrance in std::mem::take(&mut self.entrances) {
             let joined = joined_rooms(world, entrance.portal.to);
+            circuits.push(self.take_circuit(world, &entrance, &joined));
             let mut reached = SortedSet::new();
             if let Err(failure) = self.enter(world, entrance, &mut reached) {
                 self.report(world, failure);
@@ -111,8 +116,10 @@ impl Tour {
         }
         missed.extend(missed_from_a_door);
         self.findings.unreached(world, &missed);
-        if self.findings.faults.is_empty() {
-            self.follow_navmesh(world);
+        for circuit in circuits {
+            if self.findings.faults.is_empty() {
+                self.follow_navmesh(world, circuit);
+            }
         }
         let reached = self.rooms.len() - missed.len();
         self.into_proof(reached)
@@ -175,10 +182,24 @@ impl Tour {
         Ok(())
     }
 
-    /// Follows the navigation mesh to each goal in turn. The doors are shut first, so that the body meets them as a
-    /// character would.
-    fn follow_navmesh(&mut self, world: &mut World) {
-        let Some(&street) = self.goals.last() else { return };
+    /// Takes the goals that are in the `joined` rooms, and lists them as a walk that comes in and goes out by one street door.
+    ///
+    /// The walk keeps off the ground between two doors. No ground tiles are loaded here, so a path there would not go round
+    /// steep slopes, and the walk over the baked ground proves it instead.
+    fn take_circuit(&mut self, world: &World, entrance: &Entrance, joined: &SortedSet<Location>) -> Vec<DVec3> {
+        let goals = Vec::from_iter(self.goals.extract_if(.., |(room, _)| joined.contains(room)).map(|(_, goal)| goal));
+        match (world.room(entrance.portal.to), entrance.way.last()) {
+            (Some(first_room), Some(&street)) if !goals.is_empty() => {
+                [&[first_room.stand()], &goals[..], &[first_room.stand(), street]].concat()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Follows the navigation mesh to each of the `goals` in turn, from the last of them. The doors are shut first, so that
+    /// the body meets them as a character would.
+    fn follow_navmesh(&mut self, world: &mut World, goals: Vec<DVec3>) {
+        let Some(&street) = goals.last() else { return };
         for &door in &self.doors {
             _ = world.close_door(door);
         }
@@ -186,7 +207,7 @@ impl Tour {
         let mut body = Body::new(street).with_shape(self.shape);
         let mut unmet = Vec::new();
         self.trail.clear();
-        for goal in std::mem::take(&mut self.goals) {
+        for goal in goals {
             match path_following::go_to(world, &mut self.stepper, &mut body, goal) {
                 Ok(true) => {}
                 Ok(false) => unmet.push(goal),
@@ -196,6 +217,7 @@ impl Tour {
                 }
             }
         }
+        unmet.dedup();
         self.findings.no_path(&unmet);
     }
 

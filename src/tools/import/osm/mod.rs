@@ -24,7 +24,7 @@ use crate::support::sorted::SortedMap;
 use element::{Element, ElementKind, Member, STEPS_PER_DEGREE, Shape};
 
 /// The credit that OpenStreetMap's licence asks for. A PBF file has no place for one.
-const CREDIT: &str = "© OpenStreetMap contributors, ODbL, https://www.openstreetmap.org/copyright";
+pub const CREDIT: &str = "© OpenStreetMap contributors, ODbL, https://www.openstreetmap.org/copyright";
 const CUT_OFF: &str = "the edge of the extract cuts it off";
 /// How far round a piece nodes are kept, in degrees. It finds the roads that cross the piece with no node in it.
 const MARGIN: f64 = 0.002;

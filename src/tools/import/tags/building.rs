@@ -13,6 +13,8 @@ pub enum BuildingKind {
     Flats,
     /// A shop, which may have a home over it.
     Shop,
+    /// A block of flats with a shop or a cafe on its ground floor.
+    FlatsOverShop,
     /// A building that is all shop.
     Retail,
     Offices,
@@ -78,6 +80,10 @@ const ROOFS: [(RoofShape, &str, &str); 4] = [
 /// The values of `roof:shape` whose slopes meet in a point.
 const POINTED_ROOFS: &str = "pyramidal dome onion cone conical spherical";
 
+const HEIGHT_KEYS: [&str; 5] = ["height", "building:levels", "min_height", "building:min_level", "roof:height"];
+/// The height of a storey in metres, for guessing how many a building has.
+const USUAL_LEVEL_HEIGHT: f64 = 3.0;
+
 /// The way that a ridge runs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum RidgeTag {
@@ -88,11 +94,13 @@ pub enum RidgeTag {
     Facing(f64),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct BuildingTags {
     pub kind: BuildingKind,
     /// The value of `building`, if it is none that is known.
     pub unknown_kind: Option<String>,
+    /// The tags of its height whose values hold no number, each as `key=value`.
+    pub unreadable: Vec<String>,
     /// Whether the feature is only a part of a building.
     pub is_part: bool,
     /// The number of storeys from the ground to the eaves.
@@ -130,14 +138,19 @@ impl BuildingKind {
     pub(super) fn of_business(tags: Lookup) -> Option<Self> {
         if tags.is("amenity", "place_of_worship") {
             Some(Self::Church)
-        } else if tags.is("shop", "supermarket mall department_store") {
+        } else if tags.is("shop", "supermarket mall department_store") || tags.is("amenity", "fuel") {
             Some(Self::Retail)
         } else if tags.has("shop") || tags.is("amenity", "pharmacy bank post_office fast_food") {
             Some(Self::Shop)
         } else if tags.is("amenity", "pub bar restaurant cafe") || tags.is("tourism", "hotel guest_house hostel") {
             Some(Self::Inn)
+        } else if tags.is("amenity", PUBLIC_AMENITIES)
+            || tags.is("tourism", "museum gallery")
+            || tags.is("historic", "castle")
+        {
+            Some(Self::Public)
         } else {
-            tags.is("amenity", PUBLIC_AMENITIES).then_some(Self::Public)
+            tags.has("office").then_some(Self::Offices)
         }
     }
 
@@ -145,6 +158,8 @@ impl BuildingKind {
     pub fn with_business(self, business: Self) -> Self {
         match (self, business) {
             (Self::Offices, Self::Shop) => Self::Retail,
+            (Self::Flats, Self::Shop | Self::Retail | Self::Inn) => Self::FlatsOverShop,
+            (Self::House, Self::Offices) => self,
             (Self::Unknown | Self::House, _) | (Self::Shop | Self::Offices, Self::Retail) => business,
             (Self::Shed | Self::Warehouse | Self::Barn, Self::Shop | Self::Retail) => Self::Retail,
             _ => self,
@@ -166,7 +181,7 @@ impl BuildingTags {
         let by_structure =
             [("man_made", "tower water_tower", BuildingKind::Tower), ("amenity", "shelter", BuildingKind::Canopy)];
         let by_structure = by_structure.into_iter().find(|(key, words, _)| tags.is(key, words)).map(|(.., kind)| kind);
-        let kind = named.or(by_structure).or(tags.has("office").then_some(BuildingKind::Offices)).unwrap_or_default();
+        let kind = named.or(by_structure).unwrap_or_default();
         let kind = if tags.is("wall", "no") { BuildingKind::Canopy } else { kind };
 
         let count = |keys: &[&str]| largest(&tags.any(keys)?);
@@ -175,6 +190,10 @@ impl BuildingTags {
         let underground_levels = count(&["building:levels:underground", "num_floors_underground"]).unwrap_or(0.0);
         let roof_levels = count(&["roof:levels"]).unwrap_or(0.0);
         let has_no_levels = levels.as_ref().is_some_and(|levels| numbers(levels).eq([0.0])) && roof_levels == 0.0;
+        let unreadable = |key: &&str| {
+            let value = tags.get(key).filter(|value| numbers(value).next().is_none() || value.starts_with('-'))?;
+            Some(format!("{key}={value}"))
+        };
         let shape = tags.get("roof:shape").map(|shape| first_value(&shape));
         let is_shape = |words: &str| shape.as_ref().is_some_and(|shape| is_among(shape, words));
         let orientation = [("along", RidgeTag::Along), ("across", RidgeTag::Across)]
@@ -186,6 +205,7 @@ impl BuildingTags {
             unknown_kind: tags
                 .get("building")
                 .filter(|word| named.is_none() && !is_among(word, "yes true 1 ruins construction")),
+            unreadable: HEIGHT_KEYS.iter().filter_map(unreadable).collect(),
             is_part,
             levels: levels.and_then(|levels| largest(&levels)),
             min_level: count(&["building:min_level", "min_floor"]),
@@ -206,6 +226,11 @@ impl BuildingTags {
             is_ruined: tags.is("building", "ruins") || tags.has("ruins") || tags.has("abandoned"),
             is_unfinished: tags.is("building", "construction"),
         })
+    }
+
+    /// The number of storeys, or a guess from the height. The guess leaves one storey's height for the roof.
+    pub fn rough_levels(&self) -> Option<f64> {
+        self.levels.or(self.height.map(|height| height / USUAL_LEVEL_HEIGHT - 1.0))
     }
 
     /// Whether the tags say how high the building is.

@@ -23,6 +23,9 @@ const OTHER_KEYS: &str = "\
 /// The values of Overture's `type` that are neither buildings nor roads.
 const OTHER_TYPES: &str = "connector land land_use land_cover water place infrastructure division_area address";
 
+/// The values of Overture's `type` for what covers the ground or stands on it.
+const BASE_TYPES: &str = "land land_use water infrastructure";
+
 /// A fact about a building that a map's own field may give.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -55,6 +58,8 @@ impl Field {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Untagged {
     Building,
+    /// A building, whatever other properties it has, since the user has named the one that gives its height.
+    MeasuredBuilding,
     Road,
     Nothing,
 }
@@ -69,7 +74,7 @@ pub enum Entrance {
 }
 
 /// All that a feature is. It may be several things, as a park with a fence round it is.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Tags {
     pub name: Option<String>,
     pub building: Option<BuildingTags>,
@@ -103,6 +108,11 @@ impl Lookup<'_> {
         self.get(key).is_some_and(|value| is_among(&first_value(&value), words))
     }
 
+    /// Whether a tag is one of some words. Overture's base theme has OpenStreetMap's word as the `class`, with no key.
+    fn is_class(self, key: &str, words: &str) -> bool {
+        self.is(key, words) || (self.is("class", words) && self.is("type", BASE_TYPES))
+    }
+
     /// Whether the feature has a tag, with any value but a denial.
     fn has(self, key: &str) -> bool {
         self.get(key).is_some_and(|value| !is_among(&value, "no false none 0"))
@@ -123,7 +133,11 @@ impl Tags {
         let tags = Lookup(get);
         let is_tagged =
             || OTHER_KEYS.split_whitespace().any(|key| tags.get(key).is_some()) || tags.is("type", OTHER_TYPES);
-        let untagged = if untagged == Untagged::Nothing || is_tagged() { Untagged::Nothing } else { untagged };
+        let untagged = match untagged {
+            Untagged::MeasuredBuilding => Untagged::Building,
+            Untagged::Building | Untagged::Road if !is_tagged() => untagged,
+            _ => Untagged::Nothing,
+        };
         let entrance = match tags.get("entrance").as_deref() {
             None | Some("no") => None,
             _ if tags.is_off_the_ground() => None,

@@ -17,7 +17,7 @@ const UNPAVED_SURFACES: &str =
     "unpaved compacted fine_gravel gravel pebblestone ground dirt earth grass mud sand woodchips clay";
 const SEALED_SURFACES: &str = "asphalt paved chipseal concrete tartan";
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct RoadTags {
     /// The width in metres.
     pub width: f64,
