@@ -7,7 +7,7 @@
 //! Data flows one way, and each stage has its own output type:
 //!
 //! ```text
-//! plan ─► site ─► layout ─► assemble ─► walk ─► bake ─► encode ─► baked folder ─► runtime ─► bevy
+//! plan ─► site ─► layout ─► assemble ─► walk ─► bake ─► light ─► encode ─► baked folder ─► runtime ─► bevy
 //!           ▲                  ▲                 ▲
 //! kit ──────┴──────────────────┴──► lod ─────────┘
 //! ```
@@ -69,7 +69,7 @@ mod seeded;
 
 #[cfg(feature = "bake")]
 pub use {
-    input::options::{Ceilings, Ground, Mode, Options, Shard},
+    input::options::{Ceilings, Ground, Lighting, Mode, Options, Shard},
     pipeline::{Bake, Shards, Summary, Watch, store::StoreError},
     stages::bake::Deviation,
     support::fault::{Code, Fault, Faults, MemberPlace, Place, Severity, Source, SourceFile},

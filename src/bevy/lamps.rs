@@ -1,16 +1,17 @@
-//! Point lights at the nearest lamps, for the ground and the game's objects. Houses ignore those of their own lamps,
-//! since the shader lights each surface by the lamps of its room.
+//! Point lights at the nearest lamps, for the game's objects. A town with baked light ignores them.
 
 use bevy::prelude::*;
 
 use super::eye::Eye;
 use super::scene::visibility;
-use super::shading::{LAMP_FADE_END, LAMP_MARK, LampKind};
+use super::shading::LAMP_MARK;
 use super::{Town, vec3};
 use crate::format::light::LampStrength;
 use crate::runtime::{House, Lamp, Point};
 
 const MAX_LIGHTS: usize = 32;
+/// The distance from the camera by which outdoor lamps have faded out, in metres.
+const LAMP_FADE_END: f32 = 60.0;
 /// Makes a light fade out over the last third of the distance at which it would be dropped.
 const FADE_RATE: f32 = 3.0;
 
@@ -18,13 +19,13 @@ const FADE_RATE: f32 = 3.0;
 #[derive(Component)]
 pub struct LampLight;
 
-fn kind_of(lamp: &Lamp, town: &Town) -> LampKind {
+fn strength_of(lamp: &Lamp, town: &Town) -> LampStrength {
     if !lamp.location.is_outdoors() {
-        LampKind::Indoor
+        LampStrength::INDOOR
     } else if town.houses().flat_map(House::fixtures).any(|fixture| fixture.key == lamp.key) {
-        LampKind::Lantern
+        LampStrength::LANTERN
     } else {
-        LampKind::Street
+        LampStrength::STREET
     }
 }
 
@@ -48,18 +49,13 @@ pub fn place(
     lamps.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
     let cutoff = lamps.get(MAX_LIGHTS).map_or(LAMP_FADE_END, distance);
     let mut wanted = lamps.iter().take(MAX_LIGHTS).map(|lamp| {
-        let kind = kind_of(lamp, &town);
-        let LampStrength { power, range } = match kind {
-            LampKind::Indoor => LampStrength::INDOOR,
-            LampKind::Lantern => LampStrength::LANTERN,
-            LampKind::Street => LampStrength::STREET,
-        };
+        let LampStrength { power, range } = strength_of(lamp, &town);
         let fade = (FADE_RATE * (1.0 - distance(lamp) / cutoff)).clamp(0.0, 1.0);
         // The intensity is in lumens over the whole sphere, such that a matt white face a metre away shows as `power`.
         let intensity = power * fade * town.brightness * std::f32::consts::TAU * std::f32::consts::TAU / eye.exposure;
         let color = LinearRgba::from_f32_array_no_alpha(lamp.color).into();
         (
-            PointLight { color, intensity, range, shadow_depth_bias: LAMP_MARK * f32::from(kind as u8), ..default() },
+            PointLight { color, intensity, range, shadow_depth_bias: LAMP_MARK, ..default() },
             Transform::from_translation(vec3(lamp.position)),
         )
     });

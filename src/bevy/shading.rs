@@ -12,23 +12,8 @@ use super::panes::PaneRank;
 use super::{Look, Town};
 use crate::format::gltf::look::{MAX_SATURATION, Uptake};
 
-/// The distance from the camera, in metres, by which outdoor lamps have faded out. They fade so that none goes out
-/// abruptly when `lod0` ends.
-pub const LAMP_FADE_END: f32 = 60.0;
-/// The shadow depth bias by which the shader recognises the plugin's point lights, once it is multiplied by their
-/// [`LampKind`]. No light with shadows would have such a bias.
+/// The shadow depth bias by which the shader recognises the plugin's point lights. No light with shadows would have it.
 pub const LAMP_MARK: f32 = -1.0;
-
-/// The kind of lamp that one of the plugin's point lights stands at. Each kind lights more of the town than the last.
-#[derive(Clone, Copy)]
-pub enum LampKind {
-    /// A lamp in a room. Its point light lights none of the town.
-    Indoor = 1,
-    /// A lamp on the outside of a house. Its point light lights the ground.
-    Lantern,
-    /// A lamp on a ground tile. Its point light lights the ground and the outsides of houses.
-    Street,
-}
 
 pub type TownMaterial = ExtendedMaterial<StandardMaterial, TownShading>;
 
@@ -40,9 +25,12 @@ pub struct TownShading {
     #[storage(101, read_only)]
     spaces: Handle<ShaderBuffer>,
     #[storage(102, read_only)]
-    lights: Handle<ShaderBuffer>,
-    #[storage(103, read_only)]
     state: Handle<ShaderBuffer>,
+    #[texture(103)]
+    #[sampler(104)]
+    sky_map: Option<Handle<Image>>,
+    #[texture(105)]
+    lamp_map: Option<Handle<Image>>,
 }
 
 impl MaterialExtension for TownShading {
@@ -56,7 +44,7 @@ pub fn plugin(app: &mut App) {
     app.add_plugins(MaterialPlugin::<TownMaterial>::default());
 }
 
-// `town.wgsl` declares the next five structs too, and the two sets must agree.
+// `town.wgsl` declares the next four structs too, and the two sets must agree.
 
 /// How a material responds to a house's look and to the night. The first three fields are its [`Uptake`]. The flags are
 /// 0 or 1.
@@ -69,28 +57,18 @@ pub struct MaterialParams {
     pub is_painted: f32,
     pub is_pane: f32,
     pub glows: f32,
+    /// Whether the meshes' second UV set holds their baked light.
+    pub has_light_uvs: f32,
 }
 
-/// Surfaces that share a run of lights: the outside of a house, a room, a leaf's two sides, or a ground tile.
+/// The outside of a house, a room, one side of a leaf, or a ground tile.
 #[derive(ShaderType, Clone, Copy)]
 pub struct Space {
     pub house: u32,
-    pub first_light: u32,
-    /// The number of lights, from `first_light` on.
-    pub lights: u32,
     pub is_indoors: u32,
-    /// The last [`LampKind`] whose point lights the surfaces ignore.
-    pub last_ignored: u32,
-}
-
-#[derive(ShaderType, Clone, Copy, Default)]
-pub struct Light {
-    pub position: Vec3,
-    /// How far the light reaches, in metres. It is 0 for a light in a room, which only the room's surfaces take.
-    pub reach: f32,
-    pub color: Vec3,
-    /// 1 for a window, which shines by day, and 0 for a lamp, which shines by night.
-    pub is_window: f32,
+    pub is_leaf: u32,
+    /// The sky's light and then the lamps', on a leaf or on whatever else has no light in its vertices.
+    pub light: Vec4,
 }
 
 /// A house's look, for the shader: the three tints that any material's tint is a mixture of, and which panes are lit.
@@ -117,17 +95,22 @@ struct State {
     day: f32,
     /// The index of the house that the camera is in, or -1.
     entered: i32,
-    lamp_fade_end: f32,
+    /// 1 if the town has baked light, and 0 if the point lights must stand in for its lamps.
+    is_baked: u32,
     lamp_mark: f32,
     #[shader(size(runtime))]
     houses: Vec<Tints>,
 }
 
-/// A level's spaces and their lights. The first spaces are the outsides of the houses, in their order.
+/// What lights a level.
 #[derive(Default)]
 pub struct Lighting {
+    /// The level's spaces. The first are the outsides of the houses, in their order.
     pub spaces: Vec<Space>,
-    pub lights: Vec<Light>,
+    /// The sky's image and the lamps'.
+    pub lightmap: Option<[Handle<Image>; 2]>,
+    /// Whether the level has baked light, in a lightmap or in its instances.
+    pub is_baked: bool,
 }
 
 /// The shader's buffers for one level.
@@ -135,7 +118,8 @@ pub struct Shading {
     /// Each house's name, and the look that it was baked with.
     houses: Vec<(String, Look)>,
     spaces: Handle<ShaderBuffer>,
-    lights: Handle<ShaderBuffer>,
+    lightmap: Option<[Handle<Image>; 2]>,
+    is_baked: bool,
     state: Handle<ShaderBuffer>,
     /// The conditions that `state` holds, or `None` if it must be written again.
     written: Option<Conditions>,
@@ -157,16 +141,15 @@ pub struct Conditions {
 impl Shading {
     pub fn new(
         houses: Vec<(String, Look)>,
-        Lighting { spaces, mut lights }: Lighting,
+        Lighting { spaces, lightmap, is_baked }: Lighting,
         buffers: &mut Assets<ShaderBuffer>,
     ) -> Self {
-        // An unused light is added, since a buffer may not be empty.
-        lights.push(Light::default());
         let looks: Vec<Look> = houses.iter().map(|&(_, look)| look).collect();
         Self {
             spaces: buffers.add(ShaderBuffer::from(spaces)),
-            lights: buffers.add(ShaderBuffer::from(lights)),
-            state: buffers.add(ShaderBuffer::from(state(&looks, &houses, Conditions::default()))),
+            lightmap,
+            is_baked,
+            state: buffers.add(ShaderBuffer::from(state(&looks, &houses, is_baked, Conditions::default()))),
             houses,
             written: None,
             looks,
@@ -176,10 +159,11 @@ impl Shading {
 
     /// Binds a material to this level's buffers.
     pub fn material(&self, (base, params): (StandardMaterial, MaterialParams)) -> TownMaterial {
-        // A deferred pass would light a surface without knowing its room.
+        // A deferred pass would light a surface without its lightmap.
         let base = StandardMaterial { opaque_render_method: OpaqueRendererMethod::Forward, ..base };
+        let (sky_map, lamp_map) = self.lightmap.clone().map(Into::into).unzip();
         let extension =
-            TownShading { params, spaces: self.spaces.clone(), lights: self.lights.clone(), state: self.state.clone() };
+            TownShading { params, spaces: self.spaces.clone(), state: self.state.clone(), sky_map, lamp_map };
         TownMaterial { base, extension }
     }
 
@@ -203,12 +187,17 @@ impl Shading {
         }
         self.written = Some(conditions);
         if let Some(mut buffer) = buffers.get_mut(&self.state) {
-            buffer.set_data(state(&self.looks, &self.houses, conditions));
+            buffer.set_data(state(&self.looks, &self.houses, self.is_baked, conditions));
         }
     }
 }
 
-fn state(looks: &[Look], baked: &[(String, Look)], Conditions { night, day, entered }: Conditions) -> State {
+fn state(
+    looks: &[Look],
+    baked: &[(String, Look)],
+    is_baked: bool,
+    Conditions { night, day, entered }: Conditions,
+) -> State {
     let tints = |(look, (_, baked)): (&Look, &(String, Look))| {
         let look = look.to_baked();
         let baked_share = baked.to_baked().lit_share();
@@ -226,7 +215,7 @@ fn state(looks: &[Look], baked: &[(String, Look)], Conditions { night, day, ente
         night,
         day,
         entered: entered.map_or(-1, |index| index as i32),
-        lamp_fade_end: LAMP_FADE_END,
+        is_baked: is_baked.into(),
         lamp_mark: LAMP_MARK,
         houses,
     }

@@ -43,7 +43,7 @@ pub struct Town {
     pub hour: f64,
     /// A level to show every cell and ground tile at. `Lod0` is not forced on those that would be `Far`.
     pub forced_level: Option<Level>,
-    /// How bright lamps, lit panes and daylit rooms are on the screen, whatever the camera's exposure.
+    /// How bright lamps, lit panes and the daylight in rooms are on the screen, whatever the camera's exposure.
     pub brightness: f32,
     /// The looks that the game has set, by house name.
     pub(super) recolored: BTreeMap<String, Look>,

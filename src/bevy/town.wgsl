@@ -1,4 +1,4 @@
-// Bevy's standard material, with each house's tint, its lit panes, and the light of the room that each surface is in.
+// Bevy's standard material, with each house's tint, its lit panes, and the baked light.
 
 #import bevy_pbr::{
     clustered_forward as clustering,
@@ -13,16 +13,17 @@
 }
 
 // `shading.rs` declares and describes these structs.
-struct MaterialParams { grime: f32, paint: f32, saturation: f32, is_painted: f32, is_pane: f32, glows: f32 }
-struct Space { house: u32, first_light: u32, lights: u32, is_indoors: u32, last_ignored: u32 }
-struct Light { position: vec3f, reach: f32, color: vec3f, is_window: f32 }
+struct MaterialParams { grime: f32, paint: f32, saturation: f32, is_painted: f32, is_pane: f32, glows: f32, has_light_uvs: f32 }
+struct Space { house: u32, is_indoors: u32, is_leaf: u32, light: vec4f }
 struct Tints { grime: vec3f, pale: vec3f, full: vec3f, pane_threshold: u32, far_glow: f32 }
-struct State { night: f32, day: f32, entered: i32, lamp_fade_end: f32, lamp_mark: f32, houses: array<Tints> }
+struct State { night: f32, day: f32, entered: i32, is_baked: u32, lamp_mark: f32, houses: array<Tints> }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(100) var<uniform> params: MaterialParams;
 @group(#{MATERIAL_BIND_GROUP}) @binding(101) var<storage, read> spaces: array<Space>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(102) var<storage, read> town_lights: array<Light>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(103) var<storage, read> state: State;
+@group(#{MATERIAL_BIND_GROUP}) @binding(102) var<storage, read> state: State;
+@group(#{MATERIAL_BIND_GROUP}) @binding(103) var sky_map: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(104) var lightmap_sampler: sampler;
+@group(#{MATERIAL_BIND_GROUP}) @binding(105) var lamp_map: texture_2d<f32>;
 
 // This must equal `PaneRank::COUNT` in `panes.rs`.
 const PANE_RANKS = 32u;
@@ -33,13 +34,16 @@ const BRIGHTEST_PANE = 0.35;
 // How opaque lit glass and dark glass are from the street at night. The room behind still shows.
 const LIT_ALPHA = 0.62;
 const DARK_ALPHA = 0.93;
-// The share of the sky's light that gets indoors.
-const INDOOR_AMBIENT = 0.48;
-// The share of a room's light that its walls give back.
-const BOUNCE = 0.045;
-// What is added to the squared distance from a lamp and from a window, in square metres. Neither is a point, so neither
-// may burn out the wall beside it.
-const SOFTNESS = vec2f(0.7, 1.6);
+// This must equal `LAMP_SCALE` in `format/light.rs`.
+const LAMP_SCALE = 4.0;
+// The colour of the lamps on an instance, whose vertices have room only for their brightness.
+const LAMP_COLOR = vec3f(1.0, 0.62, 0.3);
+// The least share of the ambient light, so that a player can still make out a cellar.
+const MIN_SKY = 0.06;
+// The sunlight that a room's walls and floor scatter at noon, where its baked share of the sky is 1.
+const SCATTERED_SUN = vec3f(0.55, 0.51, 0.45);
+// The greatest share of the sky that counts for that. A porch has more, and has the sun itself.
+const MAX_ROOM_SKY = 0.7;
 
 // A house's tint on this material, where `paint` is the share of the surface that takes the hue.
 fn tint(house: Tints, paint: f32) -> vec3f {
@@ -47,28 +51,24 @@ fn tint(house: Tints, paint: f32) -> vec3f {
     return 1.0 - params.grime + house.grime * (params.grime - paint) + painted * paint;
 }
 
-// The light that a space's lamps and windows cast on a point.
-fn light_of(space: Space, position: vec3f, normal: vec3f) -> vec3f {
-    var sum = vec3f(0.0);
-    for (var index = space.first_light; index < space.first_light + space.lights; index++) {
-        let light = town_lights[index];
-        let way = light.position - position;
-        let squared = dot(way, way);
-        var share = saturate(dot(normal, way) * inverseSqrt(squared + 1e-6)) / (squared + mix(SOFTNESS.x, SOFTNESS.y, light.is_window));
-        if light.reach > 0.0 {
-            let within = saturate(1.0 - squared / (light.reach * light.reach));
-            share *= within * saturate(3.0 * (1.0 - distance(light.position, view.world_position) / state.lamp_fade_end));
-        } else {
-            share += BOUNCE * (1.0 - 0.25 * normal.y) * inverseSqrt(1.0 + squared / 16.0);
+// The baked light on a fragment: the sky's, and then the lamps'.
+fn baked_light(in: VertexOutput, space: Space) -> vec4f {
+#ifdef VERTEX_UVS_B
+    if params.has_light_uvs > 0.0 && space.is_leaf == 0u {
+        // `geometry.rs` gives an instance the light itself, with a negative u.
+        if in.uv_b.x < 0.0 {
+            return vec4f(-1.0 - in.uv_b.x, LAMP_COLOR * in.uv_b.y);
         }
-        sum += light.color * share * mix(state.night, state.day, light.is_window);
+        let sky = textureSampleLevel(sky_map, lightmap_sampler, in.uv_b, 0.0).r;
+        return vec4f(sky, textureSampleLevel(lamp_map, lightmap_sampler, in.uv_b, 0.0).rgb * LAMP_SCALE);
     }
-    return sum;
+#endif
+    return space.light;
 }
 
-// The light that Bevy's lighting adds for those of the plugin's point lights that a space ignores. They cast no shadows and
-// would shine through walls, so the caller subtracts it.
-fn stray_light(in: pbr_types::PbrInput, space: Space) -> vec3f {
+// The light that Bevy's lighting adds for the plugin's point lights. They are for the game's objects, and would shine through
+// walls, so the caller subtracts it.
+fn stray_light(in: pbr_types::PbrInput) -> vec3f {
     let material = in.material;
     var input: lighting::LightingInput;
     input.layers[LAYER_BASE].NdotV = max(dot(in.N, in.V), 0.0001);
@@ -90,8 +90,7 @@ fn stray_light(in: pbr_types::PbrInput, space: Space) -> vec3f {
     var sum = vec3f(0.0);
     for (var index = ranges.first_point_light_index_offset; index < ranges.first_spot_light_index_offset; index++) {
         let id = clustering::get_clusterable_object_id(index);
-        let mark = clustered_lights.data[id].shadow_depth_bias;
-        if mark <= state.lamp_mark && mark >= state.lamp_mark * f32(space.last_ignored) {
+        if clustered_lights.data[id].shadow_depth_bias == state.lamp_mark {
             sum += lighting::point_light(id, &input, true, true);
         }
     }
@@ -114,7 +113,6 @@ fn fragment(vertex: VertexOutput, @builtin(front_facing) is_front: bool) -> Frag
     color = vec4f(color.rgb * tint(state.houses[space.house], paint), color.a);
 
     var glow = pbr.material.emissive.rgb * mix(1.0, state.night, params.glows);
-    let lit = light_of(space, in.world_position.xyz, pbr.N);
     if params.is_pane > 0.0 {
         let is_from_street = state.night > 0.0 && state.entered != i32(space.house);
         // Glass with no texture of its own would burn out.
@@ -126,15 +124,18 @@ fn fragment(vertex: VertexOutput, @builtin(front_facing) is_front: bool) -> Frag
     }
     pbr.material.base_color = color;
     pbr.material.emissive = vec4f(glow, 0.0);
-    if space.is_indoors == 1u {
-        // The ambient light differs with a face's direction, so that the corners of a room with no window still show.
-        let share = INDOOR_AMBIENT * (1.0 + dot(pbr.N, vec3f(0.12, 0.25, 0.05)));
-        pbr.diffuse_occlusion *= share;
-        pbr.specular_occlusion *= share;
-    }
+    let baked = baked_light(in, space);
+    let ambient = mix(MIN_SKY, 1.0, baked.x);
+    pbr.diffuse_occlusion *= ambient;
+    pbr.specular_occlusion *= ambient;
+    let scattered = SCATTERED_SUN * min(baked.x, MAX_ROOM_SKY) * state.day * f32(space.is_indoors);
 
     let standard = pbr_functions::apply_pbr_lighting(pbr);
-    let total = max(standard.rgb - stray_light(pbr, space), vec3f(0.0)) + color.rgb * lit;
+    var total = standard.rgb;
+    if state.is_baked == 1u {
+        total = max(total - stray_light(pbr), vec3f(0.0));
+    }
+    total += color.rgb * (baked.yzw * state.night + scattered);
     var out: FragmentOutput;
     out.color = pbr_functions::main_pass_post_lighting_processing(pbr, vec4f(total, standard.a));
     return out;

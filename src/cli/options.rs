@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use housegen::{Ground, Mode, Options};
+use housegen::{Ground, Lighting, Mode, Options};
 
 use crate::arguments::{numbers, switch};
 
@@ -18,6 +18,14 @@ enum ModeWord {
     Merged,
     /// Each member once for the world: the least disk for a town; a reader needs EXT_mesh_gpu_instancing
     Instanced,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum LightWord {
+    /// Lightmaps and probes
+    Baked,
+    /// No light, for a game that has its own
+    None,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -42,6 +50,9 @@ pub struct OptionArguments {
     /// Whether to bake the ground between the houses [default: tiles]
     #[arg(long, value_enum)]
     ground: Option<GroundWord>,
+    /// Whether to bake the light of the sky and the lamps [default: baked]
+    #[arg(long, value_enum)]
+    light: Option<LightWord>,
     /// How members are stored [default: merged]
     #[arg(long, value_enum)]
     mode: Option<ModeWord>,
@@ -85,6 +96,7 @@ impl OptionArguments {
     /// Returns the project's `options`, with each setting replaced for which a flag was given.
     pub fn apply_to(&self, mut options: Options) -> Options {
         options.heightmap = heightmap(self.heightmap.as_ref(), &options);
+        options.light = self.light.map_or(options.light, |word| [Lighting::Baked, Lighting::None][word as usize]);
         options.ground = self.ground.map_or(options.ground, |word| [Ground::Tiles, Ground::None][word as usize]);
         options.mode = self.mode.map_or(options.mode, |word| [Mode::Merged, Mode::Instanced][word as usize]);
         options.compress = switch(self.compress, self.no_compress, options.compress);

@@ -1,7 +1,40 @@
-//! How bright the night's lights are. The baked files carry these numbers, so that every engine can light a town alike.
+//! Baked light, and how bright the night's lights are. The baked files carry these numbers, so that every engine can light a town alike.
 
 /// What a lit pane multiplies its emissive texture by, in linear RGB.
 pub const LIT_PANE: [f32; 3] = [4.6, 1.75, 0.3];
+
+/// The lamp light that the brightest texel of a lightmap, or the brightest probe, stands for.
+pub const LAMP_SCALE: f32 = 4.0;
+
+/// The baked light at a point, from [`World::light_at`](crate::runtime::World::light_at).
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Light {
+    /// What to multiply the sky's ambient light by, at any hour. It is 0 in a cellar, and 1 on level ground in the open.
+    pub sky: f32,
+    /// The light of the lamps while they are lit, in linear RGB. It is the brightness that they give to a matt white surface.
+    pub lamps: [f32; 3],
+}
+
+impl Light {
+    /// The light in a room of a town that has none baked.
+    pub(crate) const UNBAKED_ROOM: Self = Self { sky: 0.48, lamps: [0.0; 3] };
+
+    /// The sky's light and then the lamps', as `extras` and shaders hold them.
+    pub(crate) fn to_array(self) -> [f32; 4] {
+        let [red, green, blue] = self.lamps;
+        [self.sky, red, green, blue]
+    }
+
+    pub(crate) fn from_array([sky, red, green, blue]: [f32; 4]) -> Self {
+        Self { sky, lamps: [red, green, blue] }
+    }
+
+    #[inline]
+    pub(crate) fn dimmed(self, share: f32) -> Self {
+        Self::from_array(self.to_array().map(|part| part * share))
+    }
+}
 
 /// The strength of one sort of lamp.
 #[derive(Clone, Copy)]

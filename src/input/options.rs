@@ -27,11 +27,25 @@ pub enum Ground {
     /// The bake has tiles of ground, with streets, props and a navigation mesh.
     #[default]
     Tiles,
-    /// The bake has no ground, since the game has its own. The cells and `terrain.bin` are the same as with tiles.
+    /// The bake has no ground, since the game has its own. The cells and `terrain.bin` are the same as with tiles, but for the
+    /// light of the street lamps.
     None,
 }
 
 words!(Ground { Tiles = "tiles", None = "none" });
+
+/// Whether a bake works out the light of the sky and of the lamps.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Lighting {
+    /// Each level has a lightmap, and each room and tile has probes.
+    #[default]
+    Baked,
+    /// The bake has no light, since the game has its own.
+    None,
+}
+
+words!(Lighting { Baked = "baked", None = "none" });
 
 /// The options of a bake.
 #[derive(Clone, Debug, Default)]
@@ -45,6 +59,8 @@ pub struct Options {
     pub heightmap: Option<PathBuf>,
     /// Whether to bake the ground.
     pub ground: Ground,
+    /// Whether to bake light.
+    pub light: Lighting,
     /// Bake only this share of the cells, for [`Shards`](crate::Shards) to join.
     pub shard: Option<Shard>,
     /// The distances within which each level, the doors, the rooms and the shadows are drawn.

@@ -24,7 +24,9 @@ pub fn stages(bake: &Bake) -> [(&'static str, Stage<'_>); 3] {
     };
     let cells = move || {
         for &id in bake.cells.keys() {
-            black_box(encode::cell(&bake.cell(id), kit, options));
+            let mut cell = bake.cell(id);
+            let light = bake.light_cell(&mut cell);
+            black_box(encode::cell(&cell, light.as_ref(), kit, options));
         }
     };
     [("layout", Box::new(lay_out)), ("assembly", Box::new(assemble)), ("cell to bytes", Box::new(cells))]

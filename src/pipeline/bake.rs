@@ -15,6 +15,8 @@ use crate::input::options::Options;
 use crate::input::plan::{self, Landscape, Plan, Plans, Street};
 use crate::stages::ground::GroundPlan;
 use crate::stages::kit_checks::MemberChecks;
+use crate::stages::light::TownOutline;
+use crate::stages::site::Site;
 use crate::stages::walk::HouseBuilder;
 use crate::stages::{encode, lod};
 use crate::support::fault::{self, Fault, Faults, Severity, Source};
@@ -38,6 +40,7 @@ pub struct Bake {
     /// A digest of the height map before any grading.
     pub(super) natural_terrain: Option<String>,
     pub(super) ground: OnceLock<GroundPlan>,
+    pub(super) outline: OnceLock<TownOutline>,
     /// The attributions of the plans, such as a map's licence asks for.
     pub(crate) credits: Vec<String>,
     /// The checks of the members' shapes. They are `None` for the built-in kit with the default body, since a test runs
@@ -98,6 +101,7 @@ impl Bake {
             terrain,
             natural_terrain,
             ground: OnceLock::new(),
+            outline: OnceLock::new(),
             credits,
             member_checks,
             faults,
@@ -183,6 +187,12 @@ impl Bake {
 
     pub(crate) fn houses(&self) -> impl Iterator<Item = &House> {
         self.cells.values().flatten()
+    }
+
+    pub(super) fn sites_by_name(&self) -> Vec<&Site> {
+        let mut sites = Vec::from_iter(self.houses().map(|house| &house.site));
+        sites.sort_unstable_by_key(|site| &site.plan.name);
+        sites
     }
 
     /// The bytes of `terrain.bin`, if the bake has a height map.

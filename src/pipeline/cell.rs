@@ -42,10 +42,13 @@ impl Bake {
         let houses = self.bake_houses(houses);
 
         // 4. Merge the houses into the cell's batches and its sidecar.
-        let cell = BakedCell::new(id, houses, &self.kit, &self.options);
+        let mut cell = BakedCell::new(id, houses, &self.kit, &self.options);
 
-        // 5. Encode the files.
-        ControlFlow::Continue(encode::cell(&cell, &self.kit, &self.options))
+        // 5. Light every level of every house, and put probes in the rooms.
+        let light = self.light_cell(&mut cell);
+
+        // 6. Encode the files.
+        ControlFlow::Continue(encode::cell(&cell, light.as_ref(), &self.kit, &self.options))
     }
 
     pub(crate) fn assemble_and_walk(&self, id: CellId, faults: &mut Vec<Fault>) -> Vec<AssembledHouse<'_>> {
@@ -73,7 +76,7 @@ impl Bake {
         parallel::map(houses, |(site, house)| BakedHouse::new(site, house, &self.kit, &self.options))
     }
 
-    /// A cell's meshes and rooms before they are encoded, for pictures and tests.
+    /// A cell's meshes and rooms before they are lit and encoded, for pictures and tests.
     pub(crate) fn cell(&self, id: CellId) -> BakedCell<'_> {
         let houses = self.assemble_and_walk(id, &mut Vec::new());
         BakedCell::new(id, self.bake_houses(houses), &self.kit, &self.options)
@@ -84,6 +87,7 @@ impl Bake {
         &self,
         on_files: impl Fn(CellId, &CellFiles) -> Result<(), E> + Sync,
     ) -> Result<Outcome, E> {
+        self.outline();
         let cells = parallel::streamed(&self.cells_to_bake(), |&id| {
             let mut faults = Vec::new();
             let ControlFlow::Continue((summary, files)) =

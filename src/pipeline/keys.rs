@@ -30,6 +30,7 @@ fn output_options(options: &Options) -> impl std::fmt::Debug {
         compress,
         placements,
         body,
+        light,
         kit: _,
         programmes: _,
         heightmap: _,
@@ -39,7 +40,7 @@ fn output_options(options: &Options) -> impl std::fmt::Debug {
         clean: _,
         earlier: _,
     } = options;
-    (distances, mode, budget, compress, placements, body)
+    (distances, mode, budget, compress, placements, body, light)
 }
 
 impl Bake {
@@ -49,7 +50,7 @@ impl Bake {
         common.shown(output_options(&self.options)).bytes(self.kit.digest()).shown(&self.natural_terrain);
         move |id| {
             let mut digest = common.clone();
-            digest.shown(id);
+            digest.shown(id).packed(&self.cell_surroundings(id));
             for house in &self.cells[&id] {
                 digest.packed(&house.site);
             }
@@ -92,9 +93,10 @@ impl Bake {
     pub(super) fn assembly_key(&self, houses: &[AssembledHouse]) -> String {
         let mut digest = Digest::default();
         digest.shown((output_options(&self.options), self.kit.settings()));
+        digest.packed(&houses.first().and_then(|(site, _)| self.cell_surroundings(site.cell)));
         // The navigation mesh follows from the assembly.
         for (site, WalkedHouse { layout, assembly, navmesh: _, is_revised: _ }) in houses {
-            // Neighbours and the ground count only through their effect on the layout and the assembly.
+            // But for their light, neighbours and the ground count only through their effect on the layout and the assembly.
             let Site {
                 plan,
                 cell,

@@ -9,6 +9,7 @@ mod cell;
 mod houses;
 mod incremental;
 mod keys;
+mod light;
 mod outcome;
 pub mod render;
 pub mod report;

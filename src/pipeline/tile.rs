@@ -28,10 +28,8 @@ impl Bake {
         // The plan is made outside `get_or_init`. A rayon thread takes up other work while it waits, and would deadlock if
         // that work asked for the plan too.
         if self.ground.get().is_none() {
-            let mut sites = Vec::from_iter(self.houses().map(|house| &house.site));
-            sites.sort_unstable_by_key(|site| &site.plan.name);
             _ = self.ground.set(GroundPlan::new(
-                &sites,
+                &self.sites_by_name(),
                 &self.streets,
                 &self.landscape,
                 self.terrain.as_ref(),
@@ -54,18 +52,21 @@ impl Bake {
 
     /// Takes a tile from its plan to the bytes of its files.
     pub(crate) fn bake_tile(&self, plan: &TilePlan) -> (TileSummary, TileFiles) {
-        encode::tile(&BakedTile::new(plan, &self.kit), &self.kit, &self.options, &self.credits)
+        let mut tile = BakedTile::new(plan, &self.kit);
+        let light = self.light_tile(&mut tile);
+        encode::tile(&tile, light.as_ref(), &self.kit, &self.options, &self.credits)
     }
 }
 
 impl Updater<'_> {
-    /// Brings every tile's files up to date. A tile is baked only if its plan or the kit's outdoor members have changed.
+    /// Brings every tile's files up to date. A tile is baked only if its plan, its surroundings or the kit's outdoor members
+    /// have changed.
     pub fn update_tiles(&self) -> Result<Vec<UpdatedTile>, StoreError> {
         let Self { bake, transaction, earlier, textures } = self;
         let mut common = Digest::default();
         common.bytes(bake.kit.outdoors_digest()).shown((bake.options.compress, &bake.credits));
         bake.for_each_tile(|plan| {
-            let key = common.clone().packed(plan).finish();
+            let key = common.clone().packed(&(plan, bake.tile_surroundings(plan.id))).finish();
             if let Some(summary) = earlier.tile(&key)
                 && transaction.keep_tile(summary, textures, earlier.verified_at())?
             {

@@ -31,7 +31,10 @@ impl Bake {
         }
         let earlier = if self.options.clean { Cache::default() } else { Cache::of(out) };
         let updater = Updater { bake: self, transaction: &transaction, earlier, textures: encode::textures(&self.kit) };
-        // Planning the ground uses one thread for the most part, so it runs beside the cells.
+        // Every cell's light needs the whole town's lamps, and so the ground's plan. With no light, that plan is made beside
+        // the cells, since it uses one thread for the most part.
+        self.outline();
+
         let (updated, tiles) = rayon::join(|| self.update_cells(&updater, on_cell), || updater.update_tiles());
         let updated = updated?;
         let tiles = tiles?;

@@ -62,6 +62,7 @@ mod cast;
 mod doors;
 mod ground;
 mod levels;
+mod light;
 mod locate;
 mod navigation;
 mod night;
@@ -91,5 +92,6 @@ pub use streaming::Streaming;
 pub use world::{CellData, World};
 
 pub use crate::format::cell::{CELL_SIZE, CellId, Distances};
+pub use crate::format::light::Light;
 pub use crate::format::shapes::Point;
 pub use crate::format::sidecar::{HeightMap, LoadError, RoomId, SpotKind};

@@ -10,6 +10,7 @@
 //! | `kit_checks` | the kit | faults in the members' shapes |
 //! | `bake` | a house, then a cell | triangles by material and role, portals and BSP trees |
 //! | `ground` | the town, then a tile | paths and props, then each tile's meshes, collision and navigation mesh |
+//! | `light` | a cell or a tile | lightmaps and probes |
 //! | `encode` | a cell or a tile | the bytes of each file |
 //! | `costs` | a cell | faults for each budget or ceiling that it exceeds |
 //!
@@ -22,6 +23,7 @@ pub mod encode;
 pub mod ground;
 pub mod kit_checks;
 pub mod layout;
+pub mod light;
 pub mod lod;
 pub mod site;
 pub mod walk;

@@ -72,10 +72,11 @@ impl Digest {
     }
 
     pub fn mesh(&mut self, mesh: &Mesh) -> &mut Self {
-        let vertices = mesh.vertices.iter().flat_map(|&Vertex { position, normal, tangent, uv, color }| {
-            let uvs = glam::Vec4::from((uv[0], uv[1]));
-            [position.extend(0.0), normal.extend(0.0), tangent, uvs, color].map(|attribute| attribute.to_array())
-        });
+        let vertices =
+            mesh.vertices.iter().flat_map(|&Vertex { position, normal, tangent, uv, color, light_uv: _ }| {
+                let uvs = glam::Vec4::from((uv[0], uv[1]));
+                [position.extend(0.0), normal.extend(0.0), tangent, uvs, color].map(|attribute| attribute.to_array())
+            });
         let indices: Vec<u8> = mesh.triangles.as_flattened().iter().flat_map(|index| index.to_le_bytes()).collect();
         self.numbers(vertices.flatten()).bytes(indices)
     }

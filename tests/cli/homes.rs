@@ -31,7 +31,8 @@ fn any_house_can_be_frozen_and_bakes_the_same_bytes_and_then_takes_an_edit() {
     let project = Project::new();
     project.run(&["bake", &repository("plans"), "--out", "first"]).exits(0);
     project.write("plan.json", project.run(&["inspect", "first", "--plan"]).exits(0).stdout);
-    project.bake().exits(0);
+    // The streets' lamps light the houses.
+    project.run(&["bake", "plan.json", &repository("plans/streets.json")]).exits(0);
     assert_eq!(project.digest("out/cells"), project.digest("first/cells"));
 
     project.run(&["inspect", "first", "--plan", "bakry"]).exits(2).complains(&["did you mean `bakery`?"]);

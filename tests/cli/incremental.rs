@@ -78,6 +78,8 @@ fn a_cell_is_rebaked_for_its_plans_its_neighbours_and_the_options_and_for_nothin
         project.write("plan.json", format!("{plans:#}"));
         rebake(&project, flags).map(|cells| cells.join(" "))
     };
+    // With light, a cell is also rebaked for the houses and the lamps that stand near it.
+    project.write("housegen.json", r#"{ "light": "none" }"#);
     assert_eq!(bake(town(), &[]), None);
     assert_eq!(bake(town(), &["--max-boxes", "1", "--allow", "too-many-boxes", "--jobs", "1"]).unwrap(), "");
     assert_eq!(project.json("out/faults.json")["faults"][0]["code"], "too-many-boxes");
@@ -123,7 +125,7 @@ fn the_faults_of_a_kept_cell_follow_its_plan_through_the_file() {
     let mut plans = town();
     plans[0]["overrides"] = json!([{ "square": [1, 1], "remove": "chimney" }]);
     let project = Project::of(&plans);
-    let kit = ["--kit", "kit"];
+    let kit = ["--kit", "kit", "--ground", "none"];
     project
         .copy_kit(|manifest| manifest["members"].as_array_mut().unwrap().retain(|member| member["kind"] != "plinth"));
     rebake(&project, &kit);
@@ -242,7 +244,7 @@ fn a_watch_rebakes_on_each_save_and_outlives_half_written_files() {
     let project = Project::new();
     project.copy_kit(|_| ());
     project.write("plans/a.json", house("a", 9, 1).to_string());
-    project.write("housegen.json", r#"{ "plans": "plans", "kit": "kit" }"#);
+    project.write("housegen.json", r#"{ "plans": "plans", "kit": "kit", "ground": "none" }"#);
     let (reader, writer) = std::io::pipe().unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_housegen"));
     command.args(["bake", "--watch"]).current_dir(project.path("")).stdin(Stdio::null());
@@ -302,5 +304,21 @@ struct KillOnDrop(std::process::Child);
 impl Drop for KillOnDrop {
     fn drop(&mut self) {
         let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+#[test]
+fn an_edit_rebakes_the_cells_that_it_can_shade_and_no_others() {
+    let plans =
+        |storeys| json!([house("edited", 52, storeys), house("shaded", 66, 1), house("far", 200, 1)]).to_string();
+    for (flags, rebaked) in
+        [(["--light=baked", "--ground=none"], ["0_0", "1_0"].as_slice()), (["--light=none", "--ground=none"], &["0_0"])]
+    {
+        let project = Project::new();
+        project.write("plan.json", plans(1));
+        assert_eq!(rebake(&project, &flags), None);
+        project.write("plan.json", plans(3));
+        assert_eq!(rebake(&project, &flags).unwrap(), rebaked);
+        assert_is_clean(&project, &flags);
     }
 }

@@ -119,7 +119,7 @@ fn a_second_uv_set_that_is_all_zeros_is_kept_for_the_material_that_reads_it() {
     model["materials"][0]["occlusionTexture"] = json!({ "index": 0, "texCoord": 1 });
     let (project, run) = bake(&[model], |project| project.write("art/a.png", png(4, 1)));
     run.exits(0);
-    assert_eq!(project.json("out/world.json")["trace"], "TEXCOORD_2");
+    assert_eq!(project.json("out/world.json")["trace"], "TEXCOORD_3");
     project.run(&["bake", "plan.json", "--kit", "kit.json", "--mode", "instanced"]).exits(0);
     let gltf = project.gltf(LOD0);
     let mut primitives = items(&gltf["meshes"]).flat_map(|mesh| items(&mesh["primitives"])).peekable();
@@ -218,4 +218,19 @@ fn a_simplified_model_has_the_same_triangles_on_every_processor() {
     let mut primitives = items(&gltf["meshes"]).flat_map(|mesh| items(&mesh["primitives"]));
     let indices = &primitives.find(|primitive| primitive["material"] == material).unwrap()["indices"];
     assert_eq!(gltf["accessors"][indices.as_u64().unwrap() as usize]["count"], 3 * 49);
+}
+
+#[test]
+fn light_is_an_occlusion_texture_that_adds_no_draw_and_needs_no_extension() {
+    let project = Project::of(&json!([super::project::house("inn", 9, 2)]));
+    project.bake().exits(0);
+    project.run(&["bake", "plan.json", "--light", "none", "--out", "unlit"]).exits(0);
+    for level in ["cells/0_0/lod0", "cells/0_0/lod2", "cells/0_0/far", "ground/0_0/lod0"] {
+        let [lit, unlit] = ["out", "unlit"].map(|folder| project.gltf(&format!("{folder}/{level}.glb")));
+        let draws = |gltf: &Value| items(&gltf["meshes"]).flat_map(|mesh| items(&mesh["primitives"])).count();
+        assert_eq!(draws(&lit), draws(&unlit));
+        assert!(lit["extensionsRequired"].is_null());
+        assert!(items(&lit["materials"]).all(|material| material["occlusionTexture"]["texCoord"] == 1));
+        assert!(items(&unlit["materials"]).all(|material| material["occlusionTexture"].is_null()));
+    }
 }

@@ -19,7 +19,8 @@ fn size(project: &Project, path: &str) -> usize {
 fn every_mode_looks_the_same_by_night_and_cut_open() {
     let project = Project::of(&house("inn", 20.0));
     let pictures = |flags: &[&str]| {
-        project.run(&[&["bake", "plan.json"], flags].concat()).exits(0);
+        // An instance has one light for all its surface, so the modes are alike only without light.
+        project.run(&[&["bake", "plan.json", "--light", "none"], flags].concat()).exits(0);
         let views = [&["--night"][..], &["--storey", "1"], &["--level", "lod2", "--night"]];
         let pictures = views.map(|view| {
             project.run(&[&["preview", "--house", "inn", "--size", "120x90"], view].concat()).exits(0);

@@ -58,17 +58,18 @@ fn each_view_level_and_hour_is_its_own_picture_whatever_the_jobs() {
     for index in [0, 1, 10] {
         assert!(pictures[index] == draw(&project, &[views[index], &["--jobs", "5"]].concat()), "{:?}", views[index]);
     }
-    let is_candlelit = |&image::Rgb([red, _, blue]): &image::Rgb<u8>| red > 200 && blue < red - 40;
-    assert!(brightness(&pictures[1]) * 2 < brightness(&pictures[0]) && pictures[1].pixels().any(is_candlelit));
+    let is_candlelit = |&image::Rgb([red, _, blue]): &image::Rgb<u8>| red > 150 && blue < red - 40;
+    assert!(brightness(&pictures[1]) * 2 < brightness(&pictures[0]));
+    assert!(pictures[1].pixels().any(is_candlelit));
 }
 
 #[test]
 fn a_house_is_drawn_alone_and_a_street_with_the_next_cell() {
     let name = "../<b>é\"";
-    // The ground round a house depends on its neighbours.
+    // The ground round a house, and its light, depend on its neighbours.
     let baked = |houses: &[Value]| {
         let project = Project::of(&json!(houses));
-        project.run(&["bake", "plan.json", "--ground", "none"]).exits(0);
+        project.run(&["bake", "plan.json", "--ground", "none", "--light", "none"]).exits(0);
         project
     };
     let alone = baked(&[house(name, 54)]);

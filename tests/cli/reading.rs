@@ -183,7 +183,8 @@ fn materials_and_attributes_survive_and_equal_ones_are_merged() {
     run.exits(0);
     let gltf = project.gltf(LOD0);
     let [primitive] = clay(&gltf)[..] else { panic!("the two materials were not merged") };
-    assert_eq!((items(&gltf["images"]).len(), &project.json("out/world.json")["trace"]), (2, &json!("TEXCOORD_2")));
+    // The images are the two models' one, the built-in atlas and the lightmap's two.
+    assert_eq!((items(&gltf["images"]).len(), &project.json("out/world.json")["trace"]), (4, &json!("TEXCOORD_3")));
     assert!(["TANGENT", "TEXCOORD_1"].iter().all(|name| primitive["attributes"][name].is_number()));
     let baked = &gltf["materials"][primitive["material"].as_u64().unwrap() as usize];
     let pbr = &baked["pbrMetallicRoughness"];

@@ -134,7 +134,7 @@ fn a_bake_names_the_houses_that_went_and_none_that_only_moved() {
     let project = Project::of(&town());
     let bake = |plans: Value| {
         project.write("plan.json", plans.to_string());
-        project.bake().exits(0).stdout
+        project.run(&["bake", "plan.json", "--ground", "none"]).exits(0).stdout
     };
     assert!(!bake(town()).contains("Removed"));
     let [inn, shed, mill] = [0, 1, 2].map(|index| town()[index].clone());

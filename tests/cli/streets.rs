@@ -94,11 +94,11 @@ fn a_damaged_tile_is_an_error_and_never_a_panic() {
 }
 
 #[test]
-fn with_no_ground_the_cells_are_the_same_and_the_tiles_are_removed() {
+fn with_no_ground_the_cells_are_the_same_but_for_their_light_and_the_tiles_are_removed() {
     let project = Project::of(&village());
-    project.bake().exits(0);
+    project.run(&["bake", "plan.json", "--light", "none"]).exits(0);
     let cells = project.digest("out/cells");
-    project.run(&["bake", "plan.json", "--ground", "none"]).exits(0);
+    project.run(&["bake", "plan.json", "--light", "none", "--ground", "none"]).exits(0);
     assert_eq!(project.digest("out/cells"), cells);
     assert!(!project.path("out/ground").exists() && project.json("out/world.json").get("ground").is_none());
 }
@@ -112,7 +112,10 @@ fn an_edit_to_one_street_rebakes_only_the_tiles_near_it_and_the_diff_names_it() 
     plan["streets"][1]["width"] = 4.into();
     project.write("plan.json", plan.to_string());
     let summary = project.bake().exits(0).stdout;
-    assert!(summary.contains("Every cell was up to date\nLaid 2 ground tiles (3_0, 3_1), and kept 9"), "{summary}");
+    assert!(
+        summary.contains("Every cell was up to date\nLaid 3 ground tiles (2_0, 3_0, 3_1), and kept 8"),
+        "{summary}"
+    );
     project.run(&["bake", "plan.json", "--out", "whole"]).exits(0);
     assert_eq!(project.digest("out"), project.digest("whole"));
     let diff = project.run(&["diff", "before", "out"]).exits(1).stdout;

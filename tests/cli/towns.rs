@@ -93,3 +93,17 @@ fn a_file_that_is_no_map_is_refused_with_a_hint() {
         .complains(&["they lie around 9.0001,47"]);
     assert!(!project.path("plan.json").exists());
 }
+
+#[test]
+fn a_recipes_palette_paints_every_house() {
+    let project = Project::new();
+    project.write("recipe.json", r#"{ "palette": [{ "hue": 0.07, "value": 0.9 }, { "hue": 0.55 }] }"#);
+    project.run(&["plan", "--houses", "12", "--recipe", "recipe.json", "--out", "town.json"]).exits(0);
+    let town = project.json("town.json");
+    let mut paints = Vec::from_iter(
+        items(&town["houses"]).map(|house| format!("{} {}", house["look"]["hue"], house["look"]["value"])),
+    );
+    paints.sort();
+    paints.dedup();
+    assert_eq!(paints, ["0.07 0.9", "0.55 1"]);
+}

@@ -5,6 +5,7 @@ mod dwellings;
 mod furniture;
 mod fuzz_seeds;
 mod layout;
+mod light;
 mod lod;
 mod placements;
 mod preview;

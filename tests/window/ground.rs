@@ -7,7 +7,7 @@ use housegen::bevy::{Character, Town, TownPlugin, vec3};
 use housegen::runtime::Level;
 use serde_json::json;
 
-use crate::game::{self, Game, NoPointLights, character};
+use crate::game::{self, Game, character};
 use crate::{CELL, FRONT, changed, exits, housegen, share};
 
 /// The argument that makes the test's program call [`run`].
@@ -51,9 +51,9 @@ fn it_is_drawn_and_lit_by_the_lamps(game: &Game) {
 
     game.set_hour(23.0);
     let night = game.frame("ground-night");
-    game.run(|world| world.insert_resource(NoPointLights));
+    game.town(|town| town.brightness = 0.0);
     assert!(changed(&night, &game.frame("ground-unlit"), |_| true) > 0.01);
-    game.run(|world| world.remove_resource::<NoPointLights>());
+    game.town(|town| town.brightness = 1.0);
     game.set_hour(12.0);
 }
 

@@ -21,6 +21,12 @@ var _stuck_seconds := 0.0
 var _rest_seconds := 0.0
 
 
+func _process(_delta: float) -> void:
+	var sky := town.get_light_at(global_position + Vector3.UP).sky
+	for part: MeshInstance3D in [$Coat, $Head]:
+		part.set_instance_shader_parameter("sky", sky)
+
+
 func _physics_process(delta: float) -> void:
 	if _path.is_empty():
 		walk(Vector3.ZERO, delta)

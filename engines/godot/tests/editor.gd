@@ -17,3 +17,9 @@ func run() -> void:
 	saved.pack(scene)
 	var count := saved.get_state().get_node_count()
 	expect(count < 20, "and the saved scene has only its own %d nodes" % count)
+	var document := GLTFDocument.new()
+	var state := GLTFState.new()
+	document.append_from_file("res://town/cells/0_0/lod0.glb", state)
+	document.generate_scene(state).free()
+	var material: BaseMaterial3D = state.get_materials()[0]
+	expect(material.ao_enabled and material.ao_on_uv2, "Godot's importer finds the lightmap's UVs")

@@ -148,3 +148,11 @@ impl Frame {
         groups.concat()
     }
 }
+
+/// The height of the pole that a window's curtains hang from.
+pub const CURTAIN_POLE: f32 = WINDOW.max.y + 0.14;
+/// The distance from the middle of a window to a curtain's outer edge.
+pub const CURTAIN_REACH: f32 = 0.78;
+/// The inner edge of the right-hand curtain: its hem, its tie and its top.
+pub const CURTAIN_EDGE: [Vec2; 3] =
+    [vec2(0.56, WINDOW.min.y + 0.02), vec2(0.66, 1.42), vec2(0.46, CURTAIN_POLE - 0.018)];

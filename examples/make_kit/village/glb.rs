@@ -81,6 +81,7 @@ fn material<'a>(material: Material, atlas_uri: &'a str, textures: &mut Textures<
         Material::Village => ("village", 0.9),
         Material::Plaster => ("plaster", 1.0),
         Material::Paint => ("paint", 0.8),
+        Material::Curtain => ("curtain", 0.9),
         Material::Glass => ("glass", 0.15),
         Material::GlassFar => ("glass_far", 0.3),
         Material::SheetFar => ("sheet_far", 0.9),

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::member::Member;
 
-const HEAD: &str = r#"{
+const HEAD: &str = r##"{
   "format": 1,
   "name": "village",
   "extends": ["furniture.json", "outdoors.json"],
@@ -18,11 +18,27 @@ const HEAD: &str = r#"{
   "materials": {
     "plaster": {"tint": 0.25},
     "paint": {"tint": 0.78},
+    "curtain": {"cloth": true},
     "glass": {"pane": true},
     "glass_far": {"pane": true}
   },
+  "palette": {
+    "rooms": [
+      {"condition": [0, 0.35], "walls": ["#d8d2c0", "#ccd0c0", "#d8c8b4"], "floors": ["#c8ccd0", "#d0ccc4"], "cloth": ["#948c7c", "#80847c", "#8c7868"]},
+      {"in": ["living", "chamber", "office"], "condition": [0.75, 1], "walls": ["#f4c8b0", "#c4dcc4", "#bcd0e4", "#fadca0"], "floors": ["#e0b8a4", "#c8b0a0"], "cloth": ["#a03c38", "#386858", "#385080", "#c89030"]},
+      {"in": ["living", "chamber", "office", "room"], "walls": ["#fae4c0", "#dce8d4", "#f8dcd0"], "floors": ["#ffffff", "#ecd8c8"]},
+      {"in": "bedroom", "walls": ["#d0e0f4", "#f8d8d4", "#d8ecd4", "#e4dcf0"], "floors": ["#ffffff", "#f0e4dc"], "cloth": ["#6c8cb4", "#c07880", "#7c9c78", "#e0c070"]},
+      {"in": "kitchen", "walls": ["#fff0b8", "#ffffff", "#d8ecec"], "floors": "#e8d8cc", "cloth": ["#c85848", "#5880b0", "#ffffff"]},
+      {"in": ["inn", "guardroom"], "walls": ["#f0cc94", "#e8b894"], "floors": "#c8b4a8", "cloth": ["#903430", "#48603c"]},
+      {"in": ["shop", "market"], "walls": ["#c8e0d0", "#fce4ac", "#ccdcec"], "floors": ["#ffffff", "#e0ccbc"]},
+      {"in": ["store", "cellar", "workshop", "barn", "stable", "warehouse", "loft"], "walls": ["#e4e0d8", "#e0d4c0"], "floors": "#d8d8d8", "cloth": "#b0a084"},
+      {"in": ["nave", "chapel", "vestry"], "cloth": ["#684080", "#983038"]},
+      {"in": ["hall", "landing", "corridor"], "walls": ["#ffffff", "#fcecd0"], "floors": "#ecdcd0"},
+      {"cloth": ["#b8685c", "#788c68", "#68809c", "#c8a058"]}
+    ]
+  },
   "members": [
-"#;
+"##;
 
 /// The rules that say which furniture goes in which room.
 const FURNISHING: &str = include_str!("furnishing.json");

@@ -11,6 +11,8 @@ pub enum Material {
     Village,
     Plaster,
     Paint,
+    /// The same as `Village` under another name, by which the manifest marks it as cloth.
+    Curtain,
     Glass,
     GlassFar,
     /// A two-sided material, for roofs that are a single sheet at the farthest level.

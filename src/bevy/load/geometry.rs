@@ -11,11 +11,13 @@ use bevy::prelude::*;
 
 use crate::bevy::panes::PaneRank;
 use crate::format::gltf::level::Geometry;
+use crate::format::light::Light;
 
 /// The house and the pane of a vertex, as the shader reads them.
 #[derive(Clone, Copy, Default)]
 pub struct VertexTag {
-    /// The index of the vertex's house. It is 0 in a room, whose mesh names its space and so its house.
+    /// The index of the vertex's house. It is 0 in a room, whose mesh names its space and so its house. On a leaf
+    /// it is 0 for the back and 1 for the front, whose spaces follow each other.
     pub house: usize,
     pub pane: PaneRank,
 }
@@ -54,6 +56,7 @@ pub fn append(
     for (target_set, source_set) in target.uvs.iter_mut().zip(&source.uvs) {
         target_set.extend_from_slice(source_set.get(used.clone()).unwrap_or_default());
     }
+    target.light_uvs.extend_from_slice(source.light_uvs.get(used.clone()).unwrap_or_default());
     target.colors.extend(used.map(|vertex| {
         let [red, green, blue, alpha] = source.colors[vertex];
         [red, green, blue, alpha + tag_of(vertex).packed()]
@@ -61,9 +64,15 @@ pub fn append(
     Ok(())
 }
 
-/// Makes Bevy's mesh, with its bounds. Returns `None` if there are no vertices.
-pub fn into_mesh(geometry: Geometry) -> Option<(Mesh, Aabb)> {
-    let Geometry { positions, normals, tangents, uvs: [first_uvs, second_uvs], colors, indices } = geometry;
+/// What stands for UVs in the lightmap on an instance, which has no place there. `town.wgsl` knows it by its negative u.
+pub fn light_as_uv(Light { sky, lamps }: Light) -> [f32; 2] {
+    [-1.0 - sky, Vec3::from(lamps).max_element()]
+}
+
+/// Makes Bevy's mesh, with its bounds. Returns `None` if there are no vertices. If `has_light_uvs`, those are its second UV set.
+pub fn into_mesh(geometry: Geometry, has_light_uvs: bool) -> Option<(Mesh, Aabb)> {
+    let Geometry { positions, normals, tangents, uvs: [first_uvs, second_uvs], light_uvs, colors, indices } = geometry;
+    let second_uvs = if has_light_uvs { light_uvs } else { second_uvs };
     let bounds = Aabb::enclosing(positions.iter().copied().map(Vec3::from))?;
     let count = positions.len();
     let mut mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)

@@ -16,6 +16,8 @@ use crate::format::gltf::{Alpha, Pbr, Slot, opacity};
 pub struct LoadedMaterial {
     pub standard: StandardMaterial,
     pub params: MaterialParams,
+    /// Whether a map of the kit's reads the second UV set. Bevy has only two, so the material then gets no lightmap.
+    pub reads_second_uv_set: bool,
     uptake: Uptake,
 }
 
@@ -83,6 +85,8 @@ pub async fn load(
 }
 
 fn convert(pbr: &Pbr, [color, glow, metal, normal, occlusion]: [Map; 5]) -> LoadedMaterial {
+    let reads_second_uv_set =
+        [&color, &glow, &metal, &normal, &occlusion].iter().any(|map| map.channel == UvChannel::Uv1);
     let is_pane = pbr.marks.is_pane;
     let is_painted = pbr.marks.is_painted;
     let double_sided = pbr.is_double_sided;
@@ -127,6 +131,7 @@ fn convert(pbr: &Pbr, [color, glow, metal, normal, occlusion]: [Map; 5]) -> Load
         is_painted: is_painted.into(),
         is_pane: is_pane.into(),
         glows: glows.into(),
+        has_light_uvs: 0.0,
     };
-    LoadedMaterial { standard, params, uptake }
+    LoadedMaterial { standard, params, reads_second_uv_set, uptake }
 }

@@ -9,10 +9,10 @@ use bevy::math::Affine3A;
 use bevy::prelude::*;
 
 use super::geometry::{self, VertexTag};
-use super::lighting::Spaces;
 use super::materials::LoadedMaterial;
+use super::spaces::Spaces;
 use crate::bevy::panes::PaneRank;
-use crate::format::gltf::level::{BakedLevel, Geometry, Instance, Leaf, MeshRole, NO_PANE, Primitive, Trace};
+use crate::format::gltf::level::{BakedLevel, Geometry, Instance, Leaf, MeshNode, MeshRole, NO_PANE, Primitive, Trace};
 use crate::format::gltf::look;
 use crate::runtime::{RoomId, World};
 
@@ -32,7 +32,7 @@ pub struct LevelMesh {
 #[derive(Clone)]
 pub struct MeshUse {
     pub owner: Owner,
-    /// The index of the [`Space`](crate::bevy::shading::Space) that lights the entity.
+    /// The index of the [`Space`](crate::bevy::shading::Space) that the entity is in.
     pub space: u32,
     pub transform: Transform,
 }
@@ -69,10 +69,10 @@ fn add_ground(Primitive { geometry, material, .. }: &Primitive, merged: &mut Mer
 }
 
 impl MeshBuilder<'_> {
-    pub fn build(&self) -> Result<Vec<LevelMesh>, String> {
+    pub fn build(&self, nodes: &[MeshNode]) -> Result<Vec<LevelMesh>, String> {
         let mut merged = Merged::new();
         let mut leaves_by_mesh = BTreeMap::<_, Vec<MeshUse>>::new();
-        for node in self.level.mesh_nodes()? {
+        for node in nodes {
             let primitives = self.level.primitives(node.mesh)?;
             match &node.role {
                 MeshRole::Shell => {
@@ -106,7 +106,11 @@ impl MeshBuilder<'_> {
         let mut meshes = Vec::new();
         for (mesh, uses) in leaves_by_mesh {
             for primitive in self.level.primitives(mesh)? {
-                let Primitive { geometry, material, .. } = primitive?;
+                let Primitive { geometry: source, material, .. } = primitive?;
+                let side =
+                    |vertex: usize| VertexTag { house: usize::from(source.normals[vertex][2] > 0.0), ..default() };
+                let mut geometry = Geometry::default();
+                geometry::append(&mut geometry, &source, 0..source.indices.len(), Affine3A::IDENTITY, side)?;
                 meshes.extend(self.finish(geometry, material, uses.clone()));
             }
         }
@@ -122,7 +126,7 @@ impl MeshBuilder<'_> {
     }
 
     fn finish(&self, geometry: Geometry, material: usize, uses: Vec<MeshUse>) -> Option<LevelMesh> {
-        let (mesh, bounds) = geometry::into_mesh(geometry)?;
+        let (mesh, bounds) = geometry::into_mesh(geometry, self.materials[material].params.has_light_uvs > 0.0)?;
         let is_opaque = self.materials[material].standard.alpha_mode != AlphaMode::Blend;
         Some(LevelMesh { mesh, bounds, material, is_opaque, uses })
     }
@@ -180,6 +184,9 @@ impl MeshBuilder<'_> {
             let target = merged.entry((owner, primitive.material)).or_default();
             let transform = Affine3A::from_cols_array(&instance.transform.to_cols_array());
             geometry::append(target, source, 0..source.indices.len(), transform, |_| tag)?;
+            if let Some(light) = instance.light {
+                target.light_uvs.resize(target.positions.len(), geometry::light_as_uv(light));
+            }
         }
         Ok(())
     }

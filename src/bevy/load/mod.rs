@@ -3,9 +3,9 @@
 //! Bevy's loader is not used, because it knows no instancing, compression or mip-maps, and would not split the rooms.
 
 mod geometry;
-mod lighting;
 mod materials;
 mod meshes;
+mod spaces;
 mod textures;
 
 use bevy::prelude::*;
@@ -17,11 +17,12 @@ use super::folder::Chunk;
 use super::folder::TrackedReader;
 use super::shading::{Lighting, MaterialParams};
 use super::{Look, rooms};
-use crate::format::gltf::level::{House, LevelHeader};
+use crate::format::gltf::level::{House, LevelHeader, MeshRole};
+use crate::format::gltf::mips::ColorSpace;
 use crate::runtime::{Level, World};
-use lighting::Spaces;
 use materials::LoadedMaterial;
 use meshes::MeshBuilder;
+use spaces::Spaces;
 
 /// A level that has been loaded, and is ready to be spawned.
 pub struct LevelData {
@@ -66,13 +67,22 @@ async fn convert(
     let look = |house: &House| Look { hue: house.hue, value: house.value, condition: house.state };
     let houses: Vec<_> = baked.houses.iter().map(|house| (house.name.clone(), look(house))).collect();
     let mut materials = materials::load(&baked, reading, textures).await?;
-    let spaces = match chunk {
-        Chunk::Cell(_) => Spaces::new(world, houses.len()),
-        Chunk::Tile(_) => {
-            materials.iter_mut().for_each(LoadedMaterial::ignore_looks);
-            Spaces::of_tile()
-        }
-    };
+    if let Chunk::Tile(_) = chunk {
+        materials.iter_mut().for_each(LoadedMaterial::ignore_looks);
+    }
+    let mut lightmap = None;
+    if let Some(maps) = baked.lightmap {
+        let sky = textures.get(&baked, maps.sky, ColorSpace::Linear, reading).await?;
+        lightmap = Some([sky, textures.get(&baked, maps.lamps, ColorSpace::Srgb, reading).await?]);
+    }
+    let nodes = baked.mesh_nodes()?;
+    let has_light =
+        |role: &MeshRole| matches!(role, MeshRole::Instanced(all) if all.iter().any(|one| one.light.is_some()));
+    let is_baked = lightmap.is_some() || nodes.iter().any(|node| has_light(&node.role));
+    for material in &mut materials {
+        material.params.has_light_uvs = (is_baked && !material.reads_second_uv_set).into();
+    }
+    let spaces = Spaces::new(world, houses.len(), &nodes);
     let builder = MeshBuilder {
         level: &baked,
         world,
@@ -81,7 +91,7 @@ async fn convert(
         spaces: &spaces,
         is_far: level == Level::Far,
     };
-    let meshes = builder.build()?;
+    let meshes = builder.build(&nodes)?;
     let materials = materials.into_iter().map(|material| (material.standard, material.params)).collect();
-    Ok(LevelData { houses, materials, lighting: spaces.lighting, meshes })
+    Ok(LevelData { houses, materials, lighting: Lighting { spaces: spaces.list, lightmap, is_baked }, meshes })
 }

@@ -54,6 +54,9 @@ pub struct WorldJson {
     /// The name of the vertex attribute that holds a vertex's house and pane, such as `TEXCOORD_1`.
     #[serde(default)]
     pub trace: String,
+    /// The lamp light that a white texel of a lightmap stands for, if the bake has light.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lamp_scale: Option<Rounded>,
     /// A digest of the kit members that are painted into the texture atlases, or `None` if the folder has no atlas.
     pub painted: Option<String>,
     /// A digest of the height map before any grading, if the bake has one.

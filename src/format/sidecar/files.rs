@@ -19,6 +19,7 @@ const VISIBILITY: Tag = *b"VIST";
 const LOCKS: Tag = *b"LOCK";
 const SPOTS: Tag = *b"SPOT";
 const NAVMESH: Tag = *b"NAVM";
+const PROBES: Tag = *b"LITE";
 const HEIGHTS: Tag = *b"GRID";
 const TILE: Tag = *b"TILE";
 const PROPS: Tag = *b"PROP";
@@ -45,6 +46,9 @@ impl Sidecar {
         if let Some(navmesh) = &self.navmesh {
             write_section(NAVMESH, navmesh, &mut body);
         }
+        if !self.probes.is_empty() {
+            write_section(PROBES, &self.probes, &mut body);
+        }
         seal(SIDECAR, &body)
     }
 
@@ -61,6 +65,7 @@ impl Sidecar {
             locks: optional_section(body, LOCKS)?.unwrap_or_default(),
             spots: optional_section(body, SPOTS)?.unwrap_or_default(),
             navmesh: optional_section(body, NAVMESH)?,
+            probes: optional_section(body, PROBES)?.unwrap_or_default(),
         };
         sidecar.validate().map_err(LoadError::Malformed)?;
         Ok(sidecar)
@@ -74,6 +79,9 @@ impl GroundSidecar {
         write_section(HEIGHTS, &self.heights, &mut body);
         write_section(PROPS, &self.props, &mut body);
         write_section(NAVMESH, &self.navmesh, &mut body);
+        if let Some(probes) = &self.probes {
+            write_section(PROBES, probes, &mut body);
+        }
         seal(GROUND, &body)
     }
 
@@ -85,6 +93,7 @@ impl GroundSidecar {
             heights: section(body, HEIGHTS)?,
             props: section(body, PROPS)?,
             navmesh: section(body, NAVMESH)?,
+            probes: optional_section(body, PROBES)?,
         };
         tile.validate().map_err(LoadError::Malformed)?;
         Ok(tile)

@@ -12,6 +12,7 @@ mod wire;
 // These modules use the macros of `wire`, so they must be declared after it.
 mod heights;
 mod navmesh;
+mod probes;
 mod spots;
 mod tile;
 mod visibility;
@@ -23,6 +24,7 @@ pub use container::LoadError;
 pub use files::{GROUND as GROUND_MAGIC, SIDECAR as MAGIC, TERRAIN as TERRAIN_MAGIC};
 pub use heights::{HeightMap, HeightSamples, TERRAIN_FILE};
 pub use navmesh::{HouseNavmesh, NavCorner, NavPoly, Navmesh};
+pub use probes::{GROUND_PROBE_HEIGHT, ProbeGrid};
 pub use spots::{Spot, SpotKind};
 pub use tile::{GroundSidecar, MAX_OVERHANG, TileNavmesh, TileProps, TileSpot};
 pub use visibility::{DoorOccluder, Overhang, TriangleCluster, VisExterior, VisPortal, VisSpace, Visibility};
@@ -68,6 +70,8 @@ pub struct Sidecar {
     pub locks: Vec<u32>,
     pub spots: Vec<Spot>,
     pub navmesh: Option<Navmesh>,
+    /// The probes of each room. The list is empty if the bake has no light.
+    pub probes: Vec<ProbeGrid>,
 }
 
 record! {
@@ -274,6 +278,7 @@ impl Sidecar {
             locks: Vec::new(),
             spots: Vec::new(),
             navmesh: None,
+            probes: Vec::new(),
         }
     }
 

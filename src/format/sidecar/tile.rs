@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::validate::require;
-use super::{Fixture, HeightSamples, Solid, SpotKind};
+use super::{Fixture, HeightSamples, ProbeGrid, Solid, SpotKind};
 use crate::format::cell::{CELL_SIZE, CellId};
 
 /// The farthest that a tile's collision boxes may reach beyond its square, in metres.
@@ -16,6 +16,8 @@ pub struct GroundSidecar {
     pub heights: HeightSamples,
     pub props: TileProps,
     pub navmesh: TileNavmesh,
+    /// The probes over the ground, unless the bake has no light.
+    pub probes: Option<ProbeGrid>,
 }
 
 record! {
@@ -66,6 +68,6 @@ impl GroundSidecar {
             let sides = [bounds.min.x, bounds.min.z, bounds.max.x, bounds.max.z];
             require(sides.iter().all(|side| within_reach.contains(side)), "a solid lies far outside its tile")?;
         }
-        Ok(())
+        self.probes.iter().try_for_each(ProbeGrid::validate)
     }
 }

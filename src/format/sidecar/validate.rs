@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 
-use super::{Bsp, Door, Flags, House, Portal, Room, RoomId, Sidecar};
+use super::{Bsp, Door, Flags, House, Portal, ProbeGrid, Room, RoomId, Sidecar};
 use crate::format::shapes::Frame;
 
 /// Fails with `message` unless `condition` is true.
@@ -45,6 +45,8 @@ impl Sidecar {
         if let Some(navmesh) = &self.navmesh {
             navmesh.validate(self)?;
         }
+        require([0, self.rooms.len()].contains(&self.probes.len()), "the probes are not one grid for each room")?;
+        self.probes.iter().try_for_each(ProbeGrid::validate)?;
         self.validate_ranges().map_err(|why| format!("ranges: {why}"))?;
         if let Some(visibility) = &self.visibility {
             visibility.validate(self).map_err(|why| format!("vistas: {why}"))?;

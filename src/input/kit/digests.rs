@@ -124,9 +124,9 @@ impl Kit {
         let models = member.drawn_models().map(|model| (model, by_name)).chain([(far_source, by_content)]);
         for (Model { parts, occluders }, name) in models {
             fingerprint.shown(occluders);
-            for Part { material, aspect, is_pane, uptake, mesh } in parts {
+            for Part { material, aspect, is_pane, is_cloth, uptake, mesh } in parts {
                 fingerprint.bytes(describe(*material, &self.materials, name)).mesh(mesh);
-                fingerprint.shown((self.materials[*material].has_tangents, aspect, is_pane, uptake));
+                fingerprint.shown((self.materials[*material].has_tangents, aspect, is_pane, is_cloth, uptake));
             }
         }
         fingerprint.finish()
@@ -191,6 +191,7 @@ impl Kit {
             stair_run,
             embed_up_to,
             uv_sets,
+            palette,
             materials: _,
             name: _,
             styles: _,
@@ -203,6 +204,6 @@ impl Kit {
             manifests: _,
             rejected: _,
         } = self;
-        (size, wall_depth, wall_recess, stair_run, embed_up_to, uv_sets)
+        (size, wall_depth, wall_recess, stair_run, embed_up_to, uv_sets, palette.settings())
     }
 }

@@ -41,6 +41,13 @@ impl Texture {
         Self { image: image.into(), sampler }
     }
 
+    /// A filtered texture whose patches lie edge to edge, so that mip-maps would mix them.
+    pub fn without_mips(image: Image) -> Self {
+        let mut texture = Self::clamped(image);
+        texture.sampler["minFilter"] = LINEAR.into();
+        texture
+    }
+
     fn repeats(&self) -> bool {
         ["wrapS", "wrapT"].iter().all(|axis| self.sampler[axis].is_null() || self.sampler[axis] == REPEAT)
     }
@@ -62,6 +69,8 @@ pub struct KitMaterial {
     pub tint: Option<f32>,
     /// Whether the manifest marks the material as glass that is lit at night.
     pub is_pane: bool,
+    /// Whether the manifest marks the material as cloth, which takes a room's colour from the palette.
+    pub is_cloth: bool,
     /// Whether the material's meshes need tangents. They do if it has a normal map, or if any one of them has tangents,
     /// since they are all drawn together.
     pub has_tangents: bool,
@@ -78,6 +87,7 @@ impl KitMaterial {
         Self {
             tint: None,
             is_pane: false,
+            is_cloth: false,
             has_tangents: false,
             is_double_sided: gltf.pbr().is_double_sided,
             is_opaque: gltf.pbr().alpha == Alpha::Opaque,
@@ -147,6 +157,20 @@ impl Materials {
         }
         self.list.push(KitMaterial::new(material));
         MaterialId(self.list.len() - 1)
+    }
+
+    /// The material that a part with this one is drawn with. Cloth is drawn with a material that differs from it only by
+    /// name, if there is one, so that marking it costs no draw.
+    pub fn drawn_with(&self, id: MaterialId) -> MaterialId {
+        let cloth = &self[id];
+        if !cloth.is_cloth {
+            return id;
+        }
+        let is_twin = |other: &KitMaterial| {
+            !other.is_cloth && other.with_marks() == cloth.with_marks().renamed(other.name().into())
+        };
+        let twins = self.list.iter().enumerate().filter(|(_, other)| is_twin(other));
+        twins.min_by_key(|(_, twin)| twin.name()).map_or(id, |(index, _)| MaterialId(index))
     }
 
     /// The material of models that name none.

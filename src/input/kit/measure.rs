@@ -154,11 +154,14 @@ fn split_by_aspect(spec: &Spec, submeshes: Vec<Submesh>, face: f32, materials: &
     };
     let mut parts = Vec::new();
     for Submesh { material, aspect, mut mesh } in submeshes {
+        let is_cloth = materials[material].is_cloth;
+        let material = materials.drawn_with(material);
         if materials[material].has_tangents {
             mesh.fill_tangents(materials[material].tangent_uv_set());
         }
         let is_pane = materials[material].is_pane && spec.kind != Kind::Leaf;
-        let part = |aspect, mesh| Part { material, aspect, is_pane, uptake: materials[material].uptake(), mesh };
+        let part =
+            |aspect, mesh| Part { material, aspect, is_pane, is_cloth, uptake: materials[material].uptake(), mesh };
         let aspect = if is_pane { Some(Aspect::Front) } else { aspect };
         match aspect {
             Some(aspect) => parts.push(part(aspect, mesh)),

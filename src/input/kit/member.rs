@@ -47,6 +47,8 @@ pub struct Part {
     pub aspect: Aspect,
     /// Whether the part is window glass, which is lit at night in some houses.
     pub is_pane: bool,
+    /// Whether the part takes the colour of its room's cloth.
+    pub is_cloth: bool,
     /// How strongly the part takes on each house's look.
     pub uptake: Uptake,
     pub mesh: Mesh,

@@ -13,6 +13,7 @@ pub mod model;
 mod openings;
 mod outdoors;
 mod paint;
+mod palette;
 mod picture;
 mod plain;
 mod programmes;
@@ -35,6 +36,7 @@ pub use material::{KitMaterial, MaterialId, Materials, Texture, raster_material}
 pub use member::{Aspect, Level, LodStep, Member, Model, Part, by_material};
 pub use outdoors::{EARTH, KERB, OutdoorPlace, OutdoorRule, Outdoors, WATER};
 pub use paint::BaseColor;
+pub use palette::{Finish, Paint, Palette};
 pub use picture::{Image, PAINTED_MARK};
 pub use plain::SOFFIT;
 pub use programmes::Programmes;
@@ -135,6 +137,7 @@ pub struct Kit {
     pub rules: Vec<Rule>,
     /// The kinds of building: the built-in kit's, with the manifest's and the project's laid over them.
     pub programmes: Programmes,
+    pub palette: Palette,
     /// The surfaces and props of the ground. They are no part of any house, so no list of members here has them.
     pub outdoors: Outdoors,
     /// A digest of the text of the kit's manifests.
@@ -196,6 +199,7 @@ impl Kit {
             outdoor_sorts,
             text_digest,
             programmes,
+            palette,
             rejected,
             ..
         } = manifest;
@@ -232,7 +236,7 @@ impl Kit {
         faults.extend(outdoors.unknown_props(&outdoor_sorts));
         let styles = Styles::new(&members, stacks, on_request);
         let programmes = Programmes::new(programmes, &members, &styles, faults);
-        let unknown = programmes.unknown_in(&rules, &outdoors.rules);
+        let unknown = programmes.unknown_in(&rules, &outdoors.rules, &palette);
         if !unknown.is_empty() {
             faults.extend(unknown);
             return None;
@@ -264,6 +268,7 @@ impl Kit {
             borrowed,
             rules,
             programmes,
+            palette,
             outdoors,
             manifests: text_digest.finish(),
             rejected,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::folder::Folder;
 use super::manifest::PROGRAMMES;
-use super::{Kind, Member, OutdoorRule, Rule, Styles};
+use super::{Kind, Member, OutdoorRule, Palette, Rule, Styles};
 use crate::input::json::{self, suggest};
 use crate::input::plan::{LayoutKind, NamedWord, Plan, Programme, RoomKind, Use};
 use crate::support::fault::{Code, Fault, Source};
@@ -57,11 +57,13 @@ impl Programmes {
         }
     }
 
-    /// A fault for each use and kind of room that the programmes and these rules name, but that no programme defines.
-    pub(super) fn unknown_in(&self, furnishing: &[Rule], outdoors: &[OutdoorRule]) -> Vec<Fault> {
+    /// A fault for each use and kind of room that the programmes, these rules and the palette name, but that no
+    /// programme defines.
+    pub(super) fn unknown_in(&self, furnishing: &[Rule], outdoors: &[OutdoorRule], palette: &Palette) -> Vec<Fault> {
         let neighbours =
             self.by_name.values().flat_map(|programme| &programme.rooms).map(|rule| (&rule.next_to, &rule.source));
-        let kind_lists = furnishing.iter().map(|rule| (&rule.rooms, &rule.source)).chain(neighbours);
+        let colored = palette.rooms.iter().map(|entry| (&entry.rooms, &entry.source));
+        let kind_lists = furnishing.iter().map(|rule| (&rule.rooms, &rule.source)).chain(neighbours).chain(colored);
         let kinds =
             kind_lists.flat_map(|(kinds, source)| kinds.iter().map(move |&kind| (NamedWord::Kind(kind), source)));
         let uses = outdoors.iter().flat_map(|rule| rule.uses.iter().map(|&name| (NamedWord::Use(name), &rule.source)));

@@ -61,6 +61,11 @@ pub struct Plan {
     pub seed: Seed,
     #[serde(skip)]
     pub has_default_seed: bool,
+    /// Whether the plan leaves its look's hue, and its value, to the kit's palette.
+    #[serde(skip)]
+    pub has_default_hue: bool,
+    #[serde(skip)]
+    pub has_default_value: bool,
     /// The seed that chooses the style of the roof, where that is shared with other houses.
     pub roof_seed: Option<Seed>,
     /// The position as the plan gives it, if it does. The house's `Site` has the position that is baked.

@@ -140,6 +140,7 @@ fn house(node: &Node, default_name: String, file: &FileSettings) -> Option<Plan>
     let cellar = fields.or("cellar", false, Node::boolean);
     let style = fields.or("style", Vec::new(), style);
     let look = look(fields.get("look"), seed);
+    let states_look = |key| fields.get("look").is_some_and(|look| look.has(key));
     let extras = fields.optional("extras", Node::extras);
     let attribution = fields.optional("attribution", Node::name);
 
@@ -163,6 +164,8 @@ fn house(node: &Node, default_name: String, file: &FileSettings) -> Option<Plan>
         has_default_name: fields.get("name").is_none(),
         seed,
         has_default_seed: fields.get("seed").is_none(),
+        has_default_hue: !states_look("hue"),
+        has_default_value: !states_look("value"),
         roof_seed: roof_seed.flatten().map(|seed| Seed(seed as u64)),
         // With a bad rotation the position is dropped too, since the house might overlap others by mistake.
         position: rotation.and(position).flatten(),

@@ -6,6 +6,7 @@ use super::Project;
 use crate::format::cell::Distances;
 use crate::input::json::{Node, Object};
 use crate::input::kit::{BUILT_IN_NAME, portable};
+use crate::input::options::Lighting;
 use crate::input::options::{Ceilings, Ground, Limits, Mode, Options};
 use crate::input::policy::Policy;
 use crate::runtime::Shape;
@@ -24,6 +25,7 @@ pub fn project(top: &Node, folder: &Path) -> Option<Project> {
         "plans",
         "heightmap",
         "ground",
+        "light",
         "out",
         "mode",
         "budget",
@@ -81,6 +83,7 @@ fn pattern(folder: &Path, written: &str) -> PathBuf {
 fn options(fields: &Object, folder: &Path) -> Option<Options> {
     let [kit, heightmap] = ["kit", "heightmap"].map(|key| fields.optional(key, path));
     let programmes = fields.or("programmes", Vec::new(), |node| node.one_or_list(path));
+    let light = fields.or("light", Lighting::default(), Node::word);
     let ground = fields.or("ground", Ground::default(), Node::word);
     let mode = fields.or("mode", Mode::default(), Node::word);
     let [budget, draws, boxes] = ["budget", "max_draws", "max_boxes"].map(|key| fields.optional(key, positive));
@@ -94,6 +97,7 @@ fn options(fields: &Object, folder: &Path) -> Option<Options> {
         programmes: programmes?.iter().map(|file| folder.join(portable(file))).collect(),
         heightmap: heightmap?.map(|file| folder.join(portable(&file))),
         ground: ground?,
+        light: light?,
         shard: None,
         earlier: None,
         distances: distances?,

@@ -6,8 +6,8 @@ use super::ground::GroundView;
 use super::stage::{FoundHouse, LitPanes, TownRenderer, TownSource, positions_of, surface};
 use super::{Framing, Picture, PreviewError, Settings, ground, marks, sky};
 use crate::format::shapes::{Aabb, Plane};
-use crate::runtime::{Room, is_night};
-use crate::support::raster::{self, Bearing, Scene, Surface};
+use crate::runtime::Room;
+use crate::support::raster::{self, Bearing, Scene};
 
 const SIZE: UVec2 = UVec2::new(1400, 1050);
 const WHOLE: Framing = Framing { from: Bearing { azimuth: 34.0, elevation: 11.0 }, fov: 32.0, fill: 0.86, size: SIZE };
@@ -44,13 +44,8 @@ impl<S: TownSource> TownRenderer<S> {
         let batches = self.0.level_meshes(found.cell, settings.level)?;
         let mut meshes: Vec<_> =
             batches.iter().flat_map(|batch| lit.split(batch, |house| house == found.index)).collect();
-        // At night the uncut house is kept as a shadow caster, so that lamps do not shine over the cut walls.
-        let mut shadow_casters = Vec::new();
         if let Some(cut) = floor.map(|floor| Vec3::Y * (floor + CUT_HEIGHT)) {
-            for (mesh, material) in &mut meshes {
-                if is_night(settings.hour) {
-                    shadow_casters.push(Surface::new(mesh.clone(), material.clone()).shadow_only());
-                }
+            for (mesh, _) in &mut meshes {
                 mesh.clip(Plane::through(cut, Vec3::NEG_Y));
             }
             meshes.retain(|(mesh, _)| !mesh.is_empty());
@@ -76,16 +71,8 @@ impl<S: TownSource> TownRenderer<S> {
             sky.sun.elevation = sky.sun.elevation.max(from.elevation);
         }
 
-        let is_shown = |room: Room| room.house() == house && Some(room.storey()) == storey;
-        let lamps = found.world.lit_lamps(settings.hour).filter(|lamp| match found.world.room(lamp.location) {
-            Some(room) => is_shown(room),
-            None => !is_cellar && house.fixtures().any(|fixture| fixture.key == lamp.key),
-        });
-        let mut scene = Scene {
-            lamps: lamps.map(|lamp| found.lamp(lamp)).collect(),
-            back_color: floor.map(|_| SECTION),
-            ..Scene::new(meshes.into_iter().map(surface).chain(shadow_casters).collect(), sky)
-        };
+        let mut scene =
+            Scene { back_color: floor.map(|_| SECTION), ..Scene::new(meshes.into_iter().map(surface).collect(), sky) };
         scene.ground = Some(ground::backdrop(height));
         if !is_cellar {
             let toward_eye = Bearing { elevation: 0.0, ..from }.direction();

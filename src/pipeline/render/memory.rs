@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use glam::Affine3A;
 
 use super::PreviewError;
-use super::stage::{TownSource, TracedMesh};
+use super::stage::{TownSource, TracedMesh, light_leaf};
 use crate::format::gltf::Material;
 use crate::format::gltf::level::Trace;
 use crate::input::kit::{self, Kit};
@@ -13,7 +13,8 @@ use crate::pipeline::Bake;
 use crate::runtime::{CellId, HeightMap, Level, World};
 use crate::stages::bake::{BakedCell, BatchMesh, merged};
 use crate::stages::ground::{BakedTile, TileLevel};
-use crate::support::raster::RasterMaterial;
+use crate::stages::light::{CellLight, Lightmap};
+use crate::support::raster::{BakedLight, RasterMaterial};
 use crate::support::sorted::SortedMap;
 
 /// A town whose cells are baked when they are asked for.
@@ -63,18 +64,25 @@ impl<'a> InMemory<'a> {
         }
         let kit = &self.bake.kit;
         let plan = self.bake.ground().ok_or(PreviewError::Empty)?.tile(tile);
-        let BakedTile { lod0, lod1, far, sidecar, .. } = BakedTile::new(&plan, kit);
-        let untraced = |mesh, material: RasterMaterial, is_props| TracedMesh {
+        let mut baked = BakedTile::new(&plan, kit);
+        let light = self.bake.light_tile(&mut baked);
+        let lights = [0, 1, 2].map(|level| light.as_ref().map(|lightmaps| decoded(&lightmaps[level])));
+        let BakedTile { lod0, lod1, far, sidecar, .. } = baked;
+        let untraced = |mesh, material: RasterMaterial, level: usize, is_props| TracedMesh {
             mesh,
-            material: material.into(),
+            material: material.with_light(lights[level].clone()).into(),
             traces: Vec::new(),
             is_props,
         };
-        let [lod0, lod1]: [Arc<[TracedMesh]>; 2] = [lod0, lod1].map(|TileLevel { ground, props }| {
-            let meshes = ground.into_iter().map(|mesh| (mesh, false)).chain(props.into_iter().map(|mesh| (mesh, true)));
-            meshes.map(|((id, mesh), is_props)| untraced(mesh, kit.materials.for_raster(id), is_props)).collect()
-        });
-        let far = [untraced(far, kit::raster_material(&Material::vertex_colored(), &[]), false)].into();
+        let [lod0, lod1]: [Arc<[TracedMesh]>; 2] =
+            [(0, lod0), (1, lod1)].map(|(level, TileLevel { ground, props })| {
+                let meshes =
+                    ground.into_iter().map(|mesh| (mesh, false)).chain(props.into_iter().map(|mesh| (mesh, true)));
+                meshes
+                    .map(|((id, mesh), is_props)| untraced(mesh, kit.materials.for_raster(id), level, is_props))
+                    .collect()
+            });
+        let far = [untraced(far, kit::raster_material(&Material::vertex_colored(), &[]), 2, false)].into();
         let baked = Arc::new(TileMeshes { tile, sidecar: sidecar.to_bytes(), levels: [lod0, lod1.clone(), lod1, far] });
         let mut kept = kept();
         if kept.len() == MAX_TILES {
@@ -85,25 +93,34 @@ impl<'a> InMemory<'a> {
     }
 }
 
+fn decoded(Lightmap { sky, lamps }: &Lightmap) -> BakedLight {
+    BakedLight::decode(&sky.image.bytes, &lamps.image.bytes).expect("the bake has just encoded it")
+}
+
 /// The meshes of a cell at one level.
-fn level_meshes(cell: &BakedCell, level: Level, kit: &Kit) -> Vec<TracedMesh> {
-    let Some(&kit_level) = kit::Level::ALL.get(level as usize) else {
-        return vec![merge(&cell.far.batch(), kit::raster_material(&cell.far.material, &cell.far.textures))];
+fn level_meshes(cell: &BakedCell, light: Option<&CellLight>, level: Level, kit: &Kit) -> Vec<TracedMesh> {
+    let kit_level = kit::Level::ALL.get(level as usize).copied();
+    let baked = light.and_then(|light| light.lightmap(kit_level)).map(decoded);
+    let Some(kit_level) = kit_level else {
+        let material = kit::raster_material(&cell.far.material, &cell.far.textures);
+        return vec![merge(&cell.far.batch(), material.with_light(baked))];
     };
     let batches = cell.batches(kit_level).into_iter();
-    let mut meshes: Vec<_> = batches.map(|((_, id), batch)| merge(&batch, kit.materials.for_raster(id))).collect();
+    let mut meshes = Vec::from_iter(
+        batches.map(|((_, id), batch)| merge(&batch, kit.materials.for_raster(id).with_light(baked.clone()))),
+    );
     for (house, baked) in cell.houses.iter().enumerate().filter(|_| level == Level::Lod0) {
-        for (door, leaf) in baked.assembly.doors.iter().zip(&baked.leaves) {
+        for (number, (door, leaf)) in baked.assembly.doors.iter().zip(&baked.leaves).enumerate() {
             for part in &leaf.parts {
                 let mut mesh = part.mesh.clone();
+                if let Some(light) = light {
+                    light_leaf(&mut mesh, light.leaves[house][number]);
+                }
                 mesh.transform(baked.site.frame.then(door.hinge).affine() * Affine3A::from_scale(door.scale));
                 let traces = vec![Trace { house, pane: None }; mesh.triangles.len()];
-                meshes.push(TracedMesh {
-                    mesh,
-                    material: kit.materials.for_raster(part.material).into(),
-                    traces,
-                    is_props: false,
-                });
+                let material =
+                    kit.materials.for_raster(part.material).with_light(light.map(|_| BakedLight::InVertices));
+                meshes.push(TracedMesh { mesh, material: material.into(), traces, is_props: false });
             }
         }
     }
@@ -154,8 +171,10 @@ impl TownSource for InMemory<'_> {
         let last = || self.last.lock().unwrap_or_else(PoisonError::into_inner);
         let known = last().clone().filter(|known| known.cell == cell);
         let baked = known.unwrap_or_else(|| {
-            let baked = self.bake.cell(cell);
-            CellMeshes { cell, levels: Level::ALL.map(|level| level_meshes(&baked, level, &self.bake.kit).into()) }
+            let mut baked = self.bake.cell(cell);
+            let light = self.bake.light_cell(&mut baked);
+            let levels = Level::ALL.map(|level| level_meshes(&baked, light.as_ref(), level, &self.bake.kit).into());
+            CellMeshes { cell, levels }
         });
         Ok(last().insert(baked).levels[level as usize].clone())
     }

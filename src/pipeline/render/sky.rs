@@ -27,6 +27,7 @@ pub fn outdoors(hour: f64, from: Bearing, distance: f32) -> Sky {
             zenith: Vec3::new(0.001, 0.003, 0.014),
             horizon: Vec3::new(0.014, 0.024, 0.06),
             visibility,
+            lamps: 1.0,
             bloom: 0.9,
         };
     }
@@ -41,6 +42,7 @@ pub fn outdoors(hour: f64, from: Bearing, distance: f32) -> Sky {
         zenith: by_height([0.12, 0.2, 0.46], [0.11, 0.3, 0.74]),
         horizon: by_height([0.9, 0.58, 0.38], [0.66, 0.76, 0.86]),
         visibility,
+        lamps: 0.0,
         bloom: 0.0,
     }
 }

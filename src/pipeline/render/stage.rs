@@ -8,16 +8,11 @@ use super::PreviewError;
 use crate::format::gltf::level::Trace;
 use crate::input::json::suggest;
 use crate::input::plan::to_nfc;
-use crate::runtime::{self, CellId, HeightMap, House, Level, World};
+use crate::runtime::{self, CellId, HeightMap, House, Level, Light, World};
 use crate::support::geometry::Extent;
 use crate::support::mesh::Mesh;
-use crate::support::raster::{Lamp, RasterMaterial, Surface};
+use crate::support::raster::{BakedLight, RasterMaterial, Surface};
 use crate::support::sorted::StableSort;
-
-/// The factor from an outdoor lamp's colour to its light at one metre.
-const OUTDOOR_POWER: f32 = 2.4;
-/// The factor from an indoor lamp's colour to its light at one metre. It is lower, since pale walls are close by.
-const INDOOR_POWER: f32 = 1.0;
 
 /// The triangles of one material in a level's file, relative to the cell.
 pub struct TracedMesh {
@@ -156,35 +151,39 @@ impl FoundHouse {
     pub fn local(&self, point: DVec3) -> Vec3 {
         (point - self.cell.origin()).as_vec3()
     }
-
-    /// One of the runtime's lamps, as the rasteriser takes it.
-    pub fn lamp(&self, lamp: runtime::Lamp) -> Lamp {
-        let power = if lamp.location.is_outdoors() { OUTDOOR_POWER } else { INDOOR_POWER };
-        Lamp { position: self.local(lamp.position), light: Vec3::from(lamp.color) * power }
-    }
 }
 
-/// For each house of a cell, the highest draw of its lit panes.
-pub struct LitPanes(Vec<f32>);
+/// The panes of a cell that are lit at some hour.
+pub struct LitPanes {
+    /// For each house, the highest draw of its lit panes.
+    highest_draws: Vec<f32>,
+    is_night: bool,
+}
 
 impl LitPanes {
     pub fn new(world: &World, cell: CellId, hour: f64) -> Self {
         let lit: Vec<_> = world.lit_panes(hour).filter(|pane| pane.house.cell() == cell).collect();
         let highest = |house| lit.iter().filter(|pane| pane.house == house).map(|pane| pane.draw).fold(-1.0, f32::max);
-        Self(world.houses().filter(|house| house.cell() == cell).map(highest).collect())
+        let houses = world.houses().filter(|house| house.cell() == cell);
+        Self { highest_draws: houses.map(highest).collect(), is_night: runtime::is_night(hour) }
     }
 
     /// Takes the triangles of the wanted houses out of a mesh. Lit panes come back as a second mesh, with a lit material.
     pub fn split(&self, traced: &TracedMesh, is_wanted: impl Fn(usize) -> bool) -> Vec<(Mesh, Arc<RasterMaterial>)> {
         let is_lit = |trace: &Trace| {
             traced.material.is_pane
-                && trace.pane.zip(self.0.get(trace.house)).is_some_and(|(draw, &highest)| draw <= highest)
+                && trace.pane.zip(self.highest_draws.get(trace.house)).is_some_and(|(draw, &highest)| draw <= highest)
         };
         let part = |lit: bool| {
             let triangles = traced.mesh.triangles.iter().zip(&traced.traces);
             let kept = triangles.filter(|(_, trace)| is_wanted(trace.house) && is_lit(trace) == lit);
             let mesh = traced.mesh.subset(kept.map(|(&triangle, _)| triangle));
-            (!mesh.is_empty()).then(|| (mesh, if lit { traced.material.lit().into() } else { traced.material.clone() }))
+            let material = || match (lit, traced.material.is_pane && self.is_night) {
+                (true, _) => traced.material.lit().into(),
+                (false, true) => traced.material.dark().into(),
+                (false, false) => traced.material.clone(),
+            };
+            (!mesh.is_empty()).then(|| (mesh, material()))
         };
         [false, true].into_iter().filter_map(part).collect()
     }
@@ -197,4 +196,11 @@ pub fn surface((mesh, material): (Mesh, Arc<RasterMaterial>)) -> Surface {
 /// The positions of a mesh's vertices.
 pub fn positions_of(mesh: &Mesh) -> impl Iterator<Item = Vec3> {
     mesh.vertices.iter().map(|vertex| vertex.position)
+}
+
+/// Gives each vertex of a leaf the light of the side that it faces, for [`BakedLight::InVertices`].
+pub fn light_leaf(mesh: &mut Mesh, sides: [Light; 2]) {
+    for vertex in &mut mesh.vertices {
+        vertex.light_uv = BakedLight::to_uv(sides[usize::from(vertex.normal.z > 0.0)]);
+    }
 }

@@ -11,8 +11,7 @@ use crate::format::shapes::Aabb;
 use crate::runtime::{CELL_SIZE, CellId, Distances, House, Level, Struck};
 use crate::support::mesh::Mesh;
 use crate::support::parallel;
-use crate::support::raster::{self, Bearing, Camera, Lamp, RasterMaterial, Scene};
-use crate::support::sorted::StableSort;
+use crate::support::raster::{self, Bearing, Camera, RasterMaterial, Scene};
 
 const STREET: Framing =
     Framing { from: Bearing { azimuth: 75.0, elevation: 14.0 }, fov: 34.0, fill: 0.97, size: UVec2::new(1600, 900) };
@@ -23,8 +22,6 @@ const DISTRICT: Framing = Framing { from: Bearing { azimuth: 28.0, elevation: 26
 const SURROUNDINGS: u8 = 5;
 /// A cell and its neighbours are one street if they have no more houses than this.
 const MAX_STREET_HOUSES: usize = 24;
-/// The most lamps that are lit, since each needs six shadow maps. The lamps nearest the subject are chosen.
-const MAX_LAMPS: usize = 64;
 /// The height of a passer-by's eyes, in metres.
 const EYE_HEIGHT: f64 = 1.65;
 /// The vertical field of view from eye height, and the angle by which that view looks up, in degrees.
@@ -77,12 +74,11 @@ impl<S: TownSource> TownRenderer<S> {
             is_drawn: &is_shown,
         };
         let (ground_surfaces, plane) = self.ground(&found, view)?;
-        let lamps = nearest_lamps(&found, settings.hour, bounds.center(), &is_behind);
 
         let surfaces =
             framed.into_iter().chain(town.into_iter().flatten()).map(surface).chain(ground_surfaces).collect();
         let sky = sky::outdoors(settings.hour, from, bounds.size().length());
-        let scene = Scene { subject: bounds, ground: Some(plane), lamps, ..Scene::new(surfaces, sky) };
+        let scene = Scene { subject: bounds, ground: Some(plane), ..Scene::new(surfaces, sky) };
         let canvas = raster::render(&scene, &settings.camera(framing, from, &subject));
         Ok(Picture(canvas).credited(&self.0.credits()))
     }
@@ -119,11 +115,10 @@ impl<S: TownSource> TownRenderer<S> {
             GroundView { focus: eye, level: settings.level, is_in_front: &|_| false, is_drawn: &|_| true },
         )?;
         let middle = found.local(eye) + forward * EYE_SUBJECT;
-        let lamps = nearest_lamps(&found, settings.hour, middle, &|_| true);
         let surfaces = houses.into_iter().flatten().map(surface).chain(ground).collect();
         let subject = Aabb::new(middle, middle).grown(EYE_SUBJECT);
         let sky = sky::outdoors(settings.hour, from, subject.size().length());
-        let scene = Scene { subject, ground: Some(plane), lamps, ..Scene::new(surfaces, sky) };
+        let scene = Scene { subject, ground: Some(plane), ..Scene::new(surfaces, sky) };
         let camera = Camera::perspective(found.local(eye), forward, EYE_FOV, settings.size_or(STREET.size));
         Ok(Picture(raster::render(&scene, &camera.zoomed(settings.zoom))).credited(&self.0.credits()))
     }
@@ -157,15 +152,6 @@ impl<S: TownSource> TownRenderer<S> {
         }
         Ok(meshes)
     }
-}
-
-/// The lit outdoor lamps that are nearest to a point of the scene, among those whose positions pass a test.
-fn nearest_lamps(found: &FoundHouse, hour: f64, middle: Vec3, is_shown: &dyn Fn(DVec3) -> bool) -> Vec<Lamp> {
-    let lit = found.world.lit_lamps(hour).filter(|lamp| lamp.location.is_outdoors() && is_shown(lamp.position));
-    let mut lamps: Vec<Lamp> = lit.map(|lamp| found.lamp(lamp)).collect();
-    lamps.stable_sort_by_key(|lamp| lamp.position.distance_squared(middle) as u64);
-    lamps.truncate(MAX_LAMPS);
-    lamps
 }
 
 /// A point in front of the house's entrance, half way to whatever faces it.

@@ -8,7 +8,7 @@ pub use navmesh::{Across, Border, GroundMesh};
 
 use super::space::{Bounds, Obstacle, Pose};
 use crate::format::cell::{CELL_SIZE, CellId};
-use crate::format::sidecar::{GroundSidecar, HeightMap, LoadError, TileProps};
+use crate::format::sidecar::{GroundSidecar, HeightMap, LoadError, ProbeGrid, TileProps};
 
 /// The number of buckets along each side of a tile.
 const BUCKETS: u32 = 16;
@@ -26,10 +26,11 @@ pub struct LoadedTile {
     /// whatever lies beyond them.
     buckets: Vec<Vec<u32>>,
     pub navmesh: GroundMesh,
+    pub probes: Option<ProbeGrid>,
 }
 
 impl LoadedTile {
-    pub fn new(GroundSidecar { id, heights, props, navmesh }: GroundSidecar) -> Result<Self, LoadError> {
+    pub fn new(GroundSidecar { id, heights, props, navmesh, probes }: GroundSidecar) -> Result<Self, LoadError> {
         let pose = Pose::at(id.origin());
         let solids: Vec<Obstacle> = props.solids.iter().map(|solid| pose.obstacle(solid.shape)).collect();
         let mut buckets = vec![Vec::new(); (BUCKETS * BUCKETS) as usize];
@@ -46,6 +47,7 @@ impl LoadedTile {
             solids,
             buckets,
             navmesh: GroundMesh::new(navmesh),
+            probes,
         })
     }
 

@@ -15,13 +15,13 @@ use crate::support::grid::Edge;
 use crate::support::rng::Purpose;
 
 /// A lantern's height on a wall that has no socket for one, in metres. It is over a body's head.
-const LANTERN_HEIGHT: f32 = 2.3;
+pub const LANTERN_HEIGHT: f32 = 2.3;
 /// A sconce's height on a wall that has no socket for one, in metres. It is over a body's head.
 const SCONCE_HEIGHT: f32 = 2.05;
 /// A prop's height on a wall that has no socket for one, in metres. It is over a body's head.
-const PROP_HEIGHT: f32 = 2.55;
+pub const PROP_HEIGHT: f32 = 2.55;
 /// The distance from a door or a window to the lamp beside it or above it, in metres.
-const BESIDE_OPENING: f32 = 0.22;
+pub const BESIDE_OPENING: f32 = 0.22;
 /// The least distance from a fixture up to the ceiling, in metres.
 const UNDER_CEILING: f32 = 0.25;
 

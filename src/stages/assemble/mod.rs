@@ -17,6 +17,7 @@ mod furnish;
 mod ground;
 mod jetties;
 mod ledges;
+mod likely_lamps;
 mod linings;
 mod missing_rooms;
 mod open_sides;
@@ -40,6 +41,7 @@ mod walls;
 use glam::{Vec2, Vec3};
 
 pub use flight_fit::FlightFit;
+pub use likely_lamps::likely_lamps;
 pub use placement::{GridPlace, Owner, Placement};
 pub use queries::{Demand, Need, demands, leaf_swings};
 pub use roof::{Facet, Finish, WHOLE_ROOF_OVERHANG};

@@ -18,7 +18,7 @@ impl Override {
         self.side.is_some_and(|side| GridPlace::edge(self.storey, self.square.edge(side).twin()) == at)
     }
 
-    fn removes(&self, spec: &Spec, at: GridPlace) -> bool {
+    pub(super) fn removes(&self, spec: &Spec, at: GridPlace) -> bool {
         let is_meant = match &self.change {
             Change::Force(_) => false,
             Change::Remove(Some(name)) => {

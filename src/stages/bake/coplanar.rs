@@ -298,7 +298,7 @@ mod tests {
             uv: [Vec2::new(u, v) * repeats, Vec2::ZERO],
             ..Vertex::new(Vec3::new(x + u, 0.0, z + v), Vec3::Y)
         }));
-        Surface { room: None, material: materials.plain(), pane: None, model, mesh }
+        Surface { room: None, material: materials.plain(), pane: None, model, mesh, light: None }
     }
 
     /// Merges tiles at `places` after `change` has edited them, and checks that they still cover the same area.

@@ -33,6 +33,15 @@ pub struct FarBlock {
 }
 
 impl FarBlock {
+    /// The meshes of each house's facets, in that house's frame.
+    pub fn meshes_by_house(&mut self, house_count: usize) -> Vec<Vec<&mut Mesh>> {
+        let mut meshes = Vec::from_iter((0..house_count).map(|_| Vec::new()));
+        for (mesh, _, tag) in &mut self.facets {
+            meshes[tag.house].push(mesh);
+        }
+        meshes
+    }
+
     pub fn batch(&self) -> Batch<'_> {
         self.facets.iter().map(|&(ref mesh, frame, tag)| BatchMesh { mesh, frame, tag }).collect()
     }
@@ -115,7 +124,7 @@ pub fn block(houses: &[BakedHouse]) -> FarBlock {
     for (house, BakedHouse { site, far, .. }) in houses.iter().enumerate() {
         for (panel, chart) in far {
             let mut mesh = atlas.mapped(panel, mapped.len());
-            surfaces::tint(&mut mesh, site.plan.look, Uptake::mean(chart.uptake));
+            surfaces::tint(&mut mesh, site.plan.look.tint(Uptake::mean(chart.uptake)));
             // The glow texture holds only the panes that are lit, so the facet gets a draw of 0, which is always lit.
             let pane = chart.glow.as_ref().map(|_| 0.0);
             mapped.push((mesh, site.frame, VertexTag { look: site.plan.look, house, pane }));

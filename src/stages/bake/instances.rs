@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::placed_models::{PlacedModel, pane_draw};
 use super::{BakedCell, MeshRole, VertexTag};
-use crate::format::gltf::look::Uptake;
+use crate::format::light::Light;
 use crate::format::shapes::Frame;
 use crate::format::sidecar::RoomId;
 use crate::input::kit::{Level, MaterialId, Part, by_material};
@@ -21,6 +21,7 @@ pub struct Instance {
     pub tag: VertexTag,
     pub room: Option<RoomId>,
     pub tint: Vec3,
+    pub light: Option<Light>,
 }
 
 /// The parts of a member that have one role and take one tint, with all their instances. Each cut or shear of a member
@@ -83,14 +84,23 @@ pub fn instances<'k>(cell: &BakedCell<'k>, level: Level) -> Vec<InstanceBatch<'k
     let mut table = BatchTable::default();
     for (house_index, house) in cell.houses.iter().enumerate() {
         let plan = &house.site.plan;
-        for placed in &house.placed_models[level as usize] {
+        // A member's largest surface in a room, or in the shell, gives its light to all its instances there.
+        let mut lit = Vec::from_iter(house.levels[level as usize].iter().filter(|surface| surface.light.is_some()));
+        lit.sort_by_cached_key(|surface| surface.mesh.area().to_bits());
+        let mut lights = SortedMap::new();
+        for surface in lit {
+            lights.insert((surface.model, surface.room), surface.light);
+        }
+        for (model, placed) in house.placed_models[level as usize].iter().enumerate() {
             let (scale, _) = placed.scale_and_shear();
             // An instance has one room and one tint, so parts that differ in either need separate instances.
-            let room_and_tint = |(part, room): &(&Part, Option<RoomIndex>)| (*room, uptake_bits(part.uptake));
+            let tint = |part: &Part, room| house.colors.of(&placed.placement, part, room);
+            let room_and_tint =
+                |&(part, room): &(&Part, Option<RoomIndex>)| (room, tint(part, room).to_array().map(f32::to_bits));
             let mut parts: Vec<_> = placed.parts().collect();
             parts.stable_sort_by_key(room_and_tint);
             for group in parts.chunk_by(|a, b| room_and_tint(a) == room_and_tint(b)) {
-                let (Part { uptake, .. }, room) = group[0];
+                let (first, room) = group[0];
                 let role = if room.is_some() { MeshRole::Room } else { MeshRole::Shell };
                 let parts: Vec<&Part> = group.iter().map(|&(part, _)| part).collect();
                 let Some(batch) = table.batch(placed, &parts, role) else { continue };
@@ -100,7 +110,8 @@ pub fn instances<'k>(cell: &BakedCell<'k>, level: Level) -> Vec<InstanceBatch<'k
                     scale,
                     tag: VertexTag { look: plan.look, house: house_index, pane },
                     room: room.map(|room| house.room_id(room)),
-                    tint: plan.look.tint(*uptake),
+                    tint: tint(first, room),
+                    light: lights.get(&(model, room)).copied().flatten(),
                 });
             }
         }
@@ -111,10 +122,6 @@ pub fn instances<'k>(cell: &BakedCell<'k>, level: Level) -> Vec<InstanceBatch<'k
     }
     batches.stable_sort_by_key(|batch| (batch.role, batch.member));
     batches
-}
-
-fn uptake_bits(uptake: Uptake) -> [u32; 3] {
-    [uptake.grime, uptake.paint, uptake.saturation].map(f32::to_bits)
 }
 
 /// Cuts and shears the parts' meshes as the placement asks, and joins those that share a material.

@@ -1,6 +1,7 @@
 //! Builds a house's triangles at each level of detail.
 
 use super::budget::{self, CostTable, Lod0Models};
+use super::colors::HouseColors;
 use super::placed_models::PlacedModel;
 use super::surfaces::{self, Surface};
 use super::{coplanar, hidden};
@@ -18,6 +19,7 @@ const REFIT_ATTEMPTS: usize = 2;
 #[derive(Clone, Copy)]
 pub struct LevelMesher<'a> {
     pub plan: &'a Plan,
+    pub colors: &'a HouseColors,
     pub kit: &'a Kit,
     pub mode: Mode,
 }
@@ -29,7 +31,7 @@ pub fn triangles(surfaces: &[Surface]) -> usize {
 impl LevelMesher<'_> {
     /// The surfaces of the placed models. The shell's come first, and then each room's.
     pub fn surfaces(self, models: &[PlacedModel]) -> Vec<Surface> {
-        let mut surfaces = surfaces::of(models, self.plan);
+        let mut surfaces = surfaces::of(models, self.plan, self.colors);
         // Instances share their meshes, so in instanced mode a mesh cannot depend on its neighbours.
         if self.mode == Mode::Merged {
             hidden::remove(&mut surfaces, models, &self.kit.materials);

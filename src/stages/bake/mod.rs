@@ -6,6 +6,7 @@ mod batches;
 mod bsp;
 mod budget;
 mod colliders;
+mod colors;
 mod coplanar;
 mod far;
 mod hidden;
@@ -39,6 +40,7 @@ use crate::stages::site::Site;
 use crate::stages::walk::WalkedHouse;
 
 use colliders::Collider;
+use colors::HouseColors;
 use level::LevelMesher;
 use surfaces::Surface;
 
@@ -50,6 +52,7 @@ pub struct BakedHouse<'a> {
     /// The assembly's collision boxes, after those that are flush have been joined.
     pub colliders: Vec<Collider<'a>>,
     pub panes: Vec<Pane>,
+    pub colors: HouseColors,
     /// The navigation mesh. Its room and door indices start at 0 for this house.
     navmesh: HouseNavmesh,
     /// The index of the house's first room among the rooms of its cell.
@@ -61,7 +64,7 @@ pub struct BakedHouse<'a> {
     /// How far the triangle budget moved the house's surface from the artist's models.
     pub error: Deviation,
     /// The finished triangles of `lod0`, `lod1` and `lod2`.
-    levels: [Vec<Surface>; 3],
+    pub levels: [Vec<Surface>; 3],
     /// The house's facets of the far block, each with its painted texture.
     far: Vec<(Panel, Chart)>,
     /// The bounds of the triangles in `levels`, in the cell's frame.
@@ -71,7 +74,8 @@ pub struct BakedHouse<'a> {
 impl<'a> BakedHouse<'a> {
     pub fn new(site: &'a Site, house: WalkedHouse<'a>, kit: &Kit, options: &Options) -> Self {
         let WalkedHouse { layout, assembly, navmesh, .. } = house;
-        let mesher = LevelMesher { plan: &site.plan, kit, mode: options.mode };
+        let colors = HouseColors::new(&site.plan, &layout, &assembly, &kit.palette);
+        let mesher = LevelMesher { plan: &site.plan, colors: &colors, kit, mode: options.mode };
         let (lod0, lod0_surfaces) = mesher.lod0(&assembly, options.budget);
         let lod1 = placed_models::distant(Level::Lod1, &assembly, &lod0.models);
         let lod2 = placed_models::distant(Level::Lod2, &assembly, &lod0.models);
@@ -84,6 +88,7 @@ impl<'a> BakedHouse<'a> {
             colliders: colliders::joined(&assembly.solids),
             panes: placed_models::panes(&assembly, &site.plan),
             navmesh,
+            colors,
             first_room: 0,
             levels,
             far: far::paint(&assembly, &lod2, &site.plan, kit, options.distances.levels[2]),

@@ -1,8 +1,11 @@
 //! Turns placed models into tinted triangles.
 
+use glam::Vec3;
+
 use super::MeshRole;
+use super::colors::HouseColors;
 use super::placed_models::{PlacedModel, pane_draw};
-use crate::format::gltf::look::{Look, Uptake};
+use crate::format::light::Light;
 use crate::input::kit::MaterialId;
 use crate::input::plan::Plan;
 use crate::stages::layout::RoomIndex;
@@ -18,6 +21,8 @@ pub struct Surface {
     /// An index into the level's placed models.
     pub model: usize,
     pub mesh: Mesh,
+    /// The mean light on the surface. Only instanced mode bakes it.
+    pub light: Option<Light>,
 }
 
 impl Surface {
@@ -26,23 +31,23 @@ impl Surface {
     }
 }
 
-/// Multiplies a mesh's vertex colours by the tint that the house's look gives it.
-pub fn tint(mesh: &mut Mesh, look: Look, uptake: Uptake) {
-    let tint = look.tint(uptake).extend(1.0);
+/// Multiplies a mesh's vertex colours.
+pub fn tint(mesh: &mut Mesh, color: Vec3) {
+    let tint = color.extend(1.0);
     for vertex in &mut mesh.vertices {
         vertex.color *= tint;
     }
 }
 
 /// A surface for each part of the models that is drawn.
-pub fn of(models: &[PlacedModel], plan: &Plan) -> Vec<Surface> {
+pub fn of(models: &[PlacedModel], plan: &Plan, colors: &HouseColors) -> Vec<Surface> {
     let mut surfaces = Vec::new();
     for (index, placed) in models.iter().enumerate() {
         for (part, room) in placed.parts() {
             let mut mesh = placed.mesh_in_house(part);
-            tint(&mut mesh, plan.look, part.uptake);
+            tint(&mut mesh, colors.of(&placed.placement, part, room));
             let pane = part.is_pane.then(|| pane_draw(plan, placed.placement.at));
-            surfaces.push(Surface { room, material: part.material, pane, model: index, mesh });
+            surfaces.push(Surface { room, material: part.material, pane, model: index, mesh, light: None });
         }
     }
     surfaces

@@ -6,9 +6,9 @@ use gltf_json::{Accessor, Index, Node, Root};
 use serde_json::Value;
 
 use super::buffers::{Buffers, Content, MESHOPT, OpenBuffer, accessor};
-use super::materials::MaterialWriter;
+use super::materials::{LightmapSlot, MaterialWriter};
 use super::stream::Stream;
-use super::vertices::{self, Precision, Streams};
+use super::vertices::{self, Precision, Streams, UvSets};
 use super::{Rope, SharedFiles};
 use crate::format::gltf::Material;
 use crate::format::gltf::node::INSTANCING;
@@ -76,8 +76,18 @@ impl GlbFile {
     }
 
     /// Adds a material that is not the kit's, and embeds its textures. The file must have none of the kit's materials.
-    pub fn embedded_material(&mut self, material: Material, textures: &[Texture]) -> Index<gltf_json::Material> {
-        self.materials.add(&mut self.root, &mut self.buffers, material, textures, &|_| true)
+    pub fn embedded_material(
+        &mut self,
+        material: Material,
+        textures: &[Texture],
+        lightmap: Option<LightmapSlot>,
+    ) -> Index<gltf_json::Material> {
+        self.materials.add(&mut self.root, &mut self.buffers, material, textures, &|_| true, lightmap)
+    }
+
+    /// Embeds a texture that no material's list has, and returns its index.
+    pub fn embedded_texture(&mut self, texture: &Texture) -> usize {
+        self.materials.embed(&mut self.root, &mut self.buffers, texture)
     }
 
     pub fn node(&mut self, node: Node) -> Index<Node> {
@@ -91,13 +101,13 @@ impl GlbFile {
 
     /// Adds a mesh that has only positions, normals and one linear colour.
     pub fn bare_mesh(&mut self, name: &str, mesh: &Mesh, color: [f64; 3]) -> Index<gltf_json::Mesh> {
-        let material = self.embedded_material(Material::placeholder(color), &[]);
+        let material = self.embedded_material(Material::placeholder(color), &[], None);
         let primitive = self.primitive(vertices::bare(mesh), Stream::indices([mesh].into_iter()), material);
         self.mesh(Some(name), vec![primitive])
     }
 
     /// Makes a primitive of a mesh that has no look and no trace.
-    pub fn plain_primitive(&mut self, mesh: &Mesh, uv_sets: usize, material: Index<gltf_json::Material>) -> Primitive {
+    pub fn plain_primitive(&mut self, mesh: &Mesh, uv_sets: UvSets, material: Index<gltf_json::Material>) -> Primitive {
         self.primitive(
             vertices::of_member(mesh, uv_sets, Precision::Full),
             Stream::indices([mesh].into_iter()),

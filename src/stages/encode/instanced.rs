@@ -1,13 +1,16 @@
 //! A batch of instances, as a node with `EXT_mesh_gpu_instancing`.
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use gltf_json::{Index, Node};
 use serde_json::{Map, json};
 
 use super::glb::Glb;
 use super::stream::Stream;
-use crate::format::gltf::level::{LOOK_ATTRIBUTE, NO_PANE, PANE_ATTRIBUTE, PLACE_ATTRIBUTE, TINT_ATTRIBUTE};
+use crate::format::gltf::level::{
+    LIGHT_ATTRIBUTE, LOOK_ATTRIBUTE, NO_PANE, PANE_ATTRIBUTE, PLACE_ATTRIBUTE, TINT_ATTRIBUTE,
+};
 use crate::format::gltf::node::INSTANCING;
+use crate::format::light::LAMP_SCALE;
 use crate::stages::bake::InstanceBatch;
 
 pub fn node(batch: &InstanceBatch, glb: &mut Glb) -> Index<Node> {
@@ -30,6 +33,12 @@ pub fn node(batch: &InstanceBatch, glb: &mut Glb) -> Index<Node> {
     }
     if instances().any(|instance| instance.tint != Vec3::ONE) {
         add(TINT_ATTRIBUTE, Stream::unorm16(instances().map(|instance| instance.tint.to_array())));
+    }
+
+    if instances().any(|instance| instance.light.is_some()) {
+        let full = Vec4::splat(LAMP_SCALE).with_x(1.0);
+        let shares = instances().map(|instance| Vec4::from(instance.light.unwrap_or_default().to_array()) / full);
+        add(LIGHT_ATTRIBUTE, Stream::unorm16(shares.map(|shares| shares.to_array())));
     }
 
     glb.require_instancing();

@@ -1,6 +1,6 @@
 //! The glTF file of each level.
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use gltf_json::scene::UnitQuaternion;
 use gltf_json::{Index, Node};
 use serde_json::{Value, json};
@@ -12,10 +12,13 @@ use super::stream::Stream;
 use super::text::{point, with};
 use super::vertices::{self, Precision, Streams};
 use super::{Rope, SharedFiles, instanced};
+use crate::format::json::Rounded;
+use crate::format::light::Light;
 use crate::input::kit::{Kit, Level, Model, by_material};
 use crate::input::options::{Mode, Options};
 use crate::input::plan::Plan;
 use crate::stages::bake::{self, BakedCell, BatchMesh, InstanceBatch, MeshRole};
+use crate::stages::light::CellLight;
 use crate::support::parallel;
 
 /// A level's file, with the shared files that it refers to.
@@ -33,8 +36,8 @@ fn group(name: &str, role: MeshRole) -> Node {
 }
 
 /// Encodes `lod0`, `lod1` or `lod2` of a cell.
-pub fn level(cell: &BakedCell, level: Level, kit: &Kit, options: &Options) -> EncodedLevel {
-    let mut glb = Glb::of_cell(cell, kit, options);
+pub fn level(cell: &BakedCell, light: Option<&CellLight>, level: Level, kit: &Kit, options: &Options) -> EncodedLevel {
+    let mut glb = Glb::of_cell(cell, kit, options).lit_by(light.and_then(|light| light.lightmap(Some(level))));
     let batches = if options.mode == Mode::Instanced { bake::instances(cell, level) } else { Vec::new() };
     let group_of = |role, name, glb: &mut Glb| match options.mode {
         Mode::Merged => merged_group(cell, level, role, name, glb),
@@ -50,18 +53,20 @@ pub fn level(cell: &BakedCell, level: Level, kit: &Kit, options: &Options) -> En
     }
     if level == Level::Lod0 {
         // A cell of canopies has no doors, and glTF allows no empty list.
-        let children = Some(leaves(cell, &mut glb)).filter(|leaves| !leaves.is_empty());
+        let children = Some(leaves(cell, light, &mut glb)).filter(|leaves| !leaves.is_empty());
         roots.push(glb.node(Node { children, ..group("doors", MeshRole::Door) }));
     }
     let draws = primitive_count(&glb) + shell_draws;
-    let (bytes, shared) = glb.finish(roots, scene_extras(cell));
+    let extras = scene_extras(cell, &glb);
+    let (bytes, shared) = glb.finish(roots, extras);
     EncodedLevel { bytes, shared, draws }
 }
 
 /// Lists the cell's houses, so that a game which has only this file can find a house by its name, and recolour it.
-fn scene_extras(cell: &BakedCell) -> gltf_json::Extras {
+fn scene_extras(cell: &BakedCell, glb: &Glb) -> gltf_json::Extras {
     let entry = |plan: &Plan| with(look(plan.look), "name", Some(plan.name.as_str()));
-    extras(&json!({ "houses": cell.houses.iter().map(|house| entry(&house.site.plan)).collect::<Value>() }))
+    let houses: Value = cell.houses.iter().map(|house| entry(&house.site.plan)).collect();
+    extras(&with(json!({ "houses": houses }), "lightmap", glb.lightmap.map(|textures| json!(textures))))
 }
 
 fn primitive_count(glb: &Glb) -> usize {
@@ -71,7 +76,7 @@ fn primitive_count(glb: &Glb) -> usize {
 /// A batch's vertex attributes and its indices.
 fn streams(batch: &[BatchMesh], glb: &Glb) -> (Streams, Stream) {
     let indices = Stream::indices(batch.iter().map(|placed| placed.mesh));
-    (vertices::of_batch(batch, glb.kit.uv_sets, Precision::of(glb.options)), indices)
+    (vertices::of_batch(batch, glb.uv_sets(glb.kit.uv_sets), Precision::of(glb.options)), indices)
 }
 
 /// The node whose children are the batches of one role, or `None` if there are none.
@@ -105,29 +110,35 @@ fn merged_group(cell: &BakedCell, level: Level, role: MeshRole, name: &str, glb:
 }
 
 /// Encodes a cell's far block. It is one draw in either mode, and its textures are embedded.
-pub fn far(cell: &BakedCell, kit: &Kit, options: &Options) -> EncodedLevel {
-    let mut glb = Glb::of_cell(cell, kit, options);
+pub fn far(cell: &BakedCell, light: Option<&CellLight>, kit: &Kit, options: &Options) -> EncodedLevel {
+    let mut glb = Glb::of_cell(cell, kit, options).lit_by(light.and_then(|light| light.lightmap(None)));
     let far = &cell.far;
     let mesh = Some(far.batch()).filter(|batch| !batch.is_empty()).map(|batch| {
-        let material = glb.embedded_material(far.material.clone(), &far.textures);
+        let lightmap = glb.lightmap_slot(kit.uv_sets);
+        let material = glb.embedded_material(far.material.clone(), &far.textures, lightmap);
         let (vertices, indices) = streams(&batch, &glb);
         let primitive = glb.primitive(vertices, indices, material);
         glb.mesh(Some("far"), vec![primitive])
     });
     let root = glb.node(Node { mesh, ..group("far", MeshRole::Shell) });
-    let (bytes, shared) = glb.finish(vec![root], scene_extras(cell));
+    let extras = scene_extras(cell, &glb);
+    let (bytes, shared) = glb.finish(vec![root], extras);
     EncodedLevel { bytes, shared, draws: 1 }
 }
 
 /// Adds a node for each door's leaf. Leaves of one model share a mesh.
-fn leaves(cell: &BakedCell, glb: &mut Glb) -> Vec<Index<Node>> {
+fn leaves(cell: &BakedCell, light: Option<&CellLight>, glb: &mut Glb) -> Vec<Index<Node>> {
     let mut meshes = Vec::<(&Model, _)>::new();
     let mut nodes = Vec::new();
     for (index, house) in cell.houses.iter().enumerate() {
-        for (door, &model) in house.assembly.doors.iter().zip(&house.leaves) {
+        for (number, (door, &model)) in house.assembly.doors.iter().zip(&house.leaves).enumerate() {
             let known = meshes.iter().find(|(known, _)| std::ptr::eq(*known, model)).map(|&(_, mesh)| mesh);
             let mesh = known.unwrap_or_else(|| {
-                let parts = by_material(model.parts.iter().map(|part| (part.material, part.mesh.clone())));
+                let mut parts = by_material(model.parts.iter().map(|part| (part.material, part.mesh.clone())));
+                if let Some(light) = light {
+                    let uv = light.uv_of(mean_light(cell, light, model));
+                    parts.iter_mut().flat_map(|(_, mesh)| &mut mesh.vertices).for_each(|vertex| vertex.light_uv = uv);
+                }
                 let mesh = glb.member_mesh(Some(&door.leaf.spec.name), &parts);
                 meshes.push((model, mesh));
                 mesh
@@ -137,6 +148,9 @@ fn leaves(cell: &BakedCell, glb: &mut Glb) -> Vec<Index<Node>> {
             fields["role"] = MeshRole::Door.to_string().into();
             fields["house"] = index.into();
             fields["swing"] = door.swing.into();
+            if let Some(light) = light {
+                fields["light"] = json!(light.leaves[index][number].map(|side| side.to_array().map(Rounded::new)));
+            }
             nodes.push(glb.node(Node {
                 name: Some(door.key.clone()),
                 mesh: Some(mesh),
@@ -149,4 +163,12 @@ fn leaves(cell: &BakedCell, glb: &mut Glb) -> Vec<Index<Node>> {
         }
     }
     nodes
+}
+
+/// The mean light on the leaves that have one model. Their shared mesh gets it, for a reader that knows only the lightmap.
+fn mean_light(cell: &BakedCell, light: &CellLight, model: &Model) -> Light {
+    let leaves = cell.houses.iter().flat_map(|house| &house.leaves).zip(light.leaves.iter().flatten());
+    let sides = leaves.filter(|(leaf, _)| std::ptr::eq(**leaf, model)).flat_map(|(_, sides)| sides);
+    let sides = Vec::from_iter(sides.map(|side| Vec4::from(side.to_array())));
+    Light::from_array((sides.iter().sum::<Vec4>() / sides.len() as f32).to_array())
 }

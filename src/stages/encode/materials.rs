@@ -12,6 +12,13 @@ use crate::format::gltf::level::TO_FOLDER;
 use crate::input::kit::{Image, Texture};
 use crate::support::sorted::{SortedMap, SortedSet};
 
+/// The sky's texture of a file's lightmap, and the UV set that a material reads it by.
+#[derive(Clone, Copy)]
+pub struct LightmapSlot {
+    pub texture: usize,
+    pub uv_set: usize,
+}
+
 /// Adds materials to a file, and writes each of their textures and images once.
 #[derive(Default)]
 pub struct MaterialWriter {
@@ -32,9 +39,11 @@ impl MaterialWriter {
         material: Material,
         textures: &[Texture],
         embeds: &dyn Fn(&Image) -> bool,
+        lightmap: Option<LightmapSlot>,
     ) -> Index<gltf_json::Material> {
+        let material = if lightmap.is_some() { material.without_occlusion() } else { material };
         self.extensions.extend(material.extension_names());
-        let material = material.with_textures(&mut |index| {
+        let mut material = material.with_textures(&mut |index| {
             if !self.textures.contains_key(&index) {
                 let texture = &textures[index];
                 let source = self.image(root, buffers, &texture.image, embeds(&texture.image));
@@ -42,7 +51,16 @@ impl MaterialWriter {
             }
             Some(self.textures[&index])
         });
+        if let Some(LightmapSlot { texture, uv_set }) = lightmap {
+            material = material.with_lightmap(texture, uv_set);
+        }
         root.push(material.to_entry())
+    }
+
+    /// Embeds a texture that is in no list, and returns its index in the file.
+    pub fn embed(&mut self, root: &mut Root, buffers: &mut Buffers, texture: &Texture) -> usize {
+        let source = self.image(root, buffers, &texture.image, true);
+        add_texture(root, source, texture)
     }
 
     fn image(

@@ -24,16 +24,19 @@ use std::sync::Arc;
 
 pub use faults::faults;
 pub use glb_file::GlbFile;
+pub use materials::LightmapSlot;
 pub use plans::frozen_plan;
 pub use rope::Rope;
 pub use summary::{CellSummary, Counts, HouseCost};
 pub use tile::{TileFiles, TileSummary, tile};
+pub use vertices::UvSets;
 pub use world::{world, world_header};
 
 pub use crate::format::json::CellFile;
 use crate::input::kit::{Image, Kit, Level};
 use crate::input::options::Options;
 use crate::stages::bake::{BakedCell, BakedHouse, Deviation};
+use crate::stages::light::CellLight;
 use crate::support::parallel;
 use crate::support::sorted::SortedMap;
 
@@ -56,11 +59,11 @@ pub struct CellFiles {
 }
 
 /// Encodes all of a cell's files, in parallel.
-pub fn cell(baked: &BakedCell, kit: &Kit, options: &Options) -> (CellSummary, CellFiles) {
+pub fn cell(baked: &BakedCell, light: Option<&CellLight>, kit: &Kit, options: &Options) -> (CellSummary, CellFiles) {
     // The levels come first, since `cell.json` needs their count of draw calls.
     let encode = |level: Option<Level>| match level {
-        Some(level) => levels::level(baked, level, kit, options),
-        None => levels::far(baked, kit, options),
+        Some(level) => levels::level(baked, light, level, kit, options),
+        None => levels::far(baked, light, kit, options),
     };
     let levels: Vec<_> = parallel::map([Some(Level::Lod0), Some(Level::Lod1), Some(Level::Lod2), None], encode);
     let cost = |house: &BakedHouse| HouseCost { triangles: house.triangles(), boxes: house.colliders.len() };

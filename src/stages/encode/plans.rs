@@ -3,7 +3,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::text::{self, with};
+use super::text::{self, exact, with};
 use crate::format::json::plans::{COMMENT, PlansJson};
 use crate::input::json::Extras;
 use crate::input::plan::{
@@ -27,11 +27,6 @@ fn square(square: Square) -> Value {
 
 fn edge(edge: Edge) -> Value {
     json!({ "square": square(edge.square), "side": edge.side.to_string() })
-}
-
-/// A number with all of its digits, so that it reads back as the same number.
-fn exact(number: impl ToString) -> Value {
-    serde_json::from_str(&number.to_string()).unwrap_or_default()
 }
 
 /// A JSON list, or `None` if it would be empty, so that its field is left out.
@@ -68,6 +63,8 @@ pub fn frozen_plan(site: &Site, layout: &Layout, assembly: &Assembly) -> Value {
         spaced_for: _,
         has_default_name: _,
         has_default_seed: _,
+        has_default_hue: _,
+        has_default_value: _,
         source: _,
         position_source: _,
     } = &site.plan;

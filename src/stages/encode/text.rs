@@ -16,6 +16,11 @@ pub fn number(number: impl Into<f64>) -> Value {
     value(&Rounded::new(number))
 }
 
+/// A number with all of its digits, so that it reads back as the same number.
+pub fn exact(number: impl ToString) -> Value {
+    serde_json::from_str(&number.to_string()).unwrap_or_default()
+}
+
 pub fn numbers<T: Into<f64>>(values: impl IntoIterator<Item = T>) -> Value {
     values.into_iter().map(number).collect()
 }

@@ -22,6 +22,7 @@ use crate::input::kit::Kit;
 use crate::input::options::Options;
 use crate::stages::ground::Unplaced;
 use crate::stages::ground::{BakedTile, StreetEdge, TileLevel, TileMesh};
+use crate::stages::light::TileLight;
 use crate::support::fault::{Code, Fault, Place};
 use crate::support::mesh::{Mesh, Vertex};
 use crate::support::sorted::{SortedMap, SortedSet};
@@ -80,13 +81,20 @@ pub struct TileFiles {
 }
 
 /// Encodes all of a tile's files. `credits` are those of the whole town.
-pub fn tile(baked: &BakedTile, kit: &Kit, options: &Options, credits: &[String]) -> (TileSummary, TileFiles) {
+pub fn tile(
+    baked: &BakedTile,
+    light: Option<&TileLight>,
+    kit: &Kit,
+    options: &Options,
+    credits: &[String],
+) -> (TileSummary, TileFiles) {
     let new_glb = |options| Glb::new(kit, options, credits);
+    let lit_glb = |level: usize| new_glb(options).lit_by(light.map(|lightmaps| &lightmaps[level]));
     let mut files = TileFiles { in_tile: Vec::new(), shared: SharedFiles::new() };
     let levels = [
-        (TileFile::Lod0, level(new_glb(options), &baked.lod0)),
-        (TileFile::Lod1, level(new_glb(options), &baked.lod1)),
-        (TileFile::Far, far(new_glb(options), &baked.far)),
+        (TileFile::Lod0, level(lit_glb(0), &baked.lod0)),
+        (TileFile::Lod1, level(lit_glb(1), &baked.lod1)),
+        (TileFile::Far, far(lit_glb(2), &baked.far)),
     ];
     for (file, (bytes, shared)) in levels {
         files.in_tile.push((file, bytes));
@@ -124,16 +132,17 @@ fn root(name: &str, role: &str, mesh: Option<gltf_json::Index<gltf_json::Mesh>>)
 
 fn finish(mut glb: Glb, roots: Vec<Node>) -> (Rope, SharedFiles) {
     let roots = roots.into_iter().map(|node| glb.node(node)).collect();
-    glb.finish(roots, extras(&json!({ "houses": [] })))
+    let extras = extras(&text::with(json!({ "houses": [] }), "lightmap", glb.lightmap.map(|textures| json!(textures))));
+    glb.finish(roots, extras)
 }
 
 fn level(mut glb: Glb, level: &TileLevel) -> (Rope, SharedFiles) {
     let mut mesh = |name: &str, meshes: &[TileMesh]| {
         let primitive = |(id, mesh): &TileMesh| {
             let uv_sets = 1 + usize::from(glb.kit.materials[*id].reads_second_uv_set());
-            let streams = vertices::of_member(mesh, uv_sets, Precision::of(glb.options));
+            let streams = vertices::of_member(mesh, glb.uv_sets(uv_sets), Precision::of(glb.options));
             // Every tile has the same textures, so none is embedded.
-            let material = glb.material_with_shared_textures(*id);
+            let material = glb.material_with_shared_textures(*id, uv_sets);
             glb.primitive(streams, Stream::indices([mesh].into_iter()), material)
         };
         let primitives: Vec<_> = meshes.iter().map(primitive).collect();
@@ -146,8 +155,9 @@ fn level(mut glb: Glb, level: &TileLevel) -> (Rope, SharedFiles) {
 
 fn far(mut glb: Glb, mesh: &Mesh) -> (Rope, SharedFiles) {
     let mesh = (!mesh.is_empty()).then(|| {
-        let material = glb.embedded_material(Material::vertex_colored(), &[]);
-        let streams = vertices::colored(mesh, Precision::of(glb.options));
+        let lightmap = glb.lightmap_slot(0);
+        let material = glb.embedded_material(Material::vertex_colored(), &[], lightmap);
+        let streams = vertices::colored(mesh, glb.uv_sets(0), Precision::of(glb.options));
         let primitive = glb.primitive(streams, Stream::indices([mesh].into_iter()), material);
         glb.mesh(Some("far"), vec![primitive])
     });

@@ -30,7 +30,18 @@ enum Attribute {
     Normal,
     Tangent,
     Uv(usize),
+    /// The UVs in the lightmap, as the set of this number.
+    LightUv(usize),
     Color,
+}
+
+/// The UV sets of a primitive.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct UvSets {
+    /// The number of the kit's sets, which come first.
+    pub of_kit: usize,
+    /// Whether the lightmap's set follows them.
+    pub has_lightmap: bool,
 }
 
 pub type Streams = Vec<(Semantic, Stream)>;
@@ -43,10 +54,11 @@ impl Precision {
 
 impl Attribute {
     /// The attributes of a primitive, in the order that they are written.
-    fn all(uv_sets: usize, has_tangents: bool, has_colors: bool) -> impl Iterator<Item = Self> {
+    fn all(sets: UvSets, has_tangents: bool, has_colors: bool) -> impl Iterator<Item = Self> {
         let tangent = has_tangents.then_some(Self::Tangent);
+        let uvs = (0..sets.of_kit).map(Self::Uv).chain(sets.has_lightmap.then_some(Self::LightUv(sets.of_kit)));
         let color = has_colors.then_some(Self::Color);
-        [Self::Position, Self::Normal].into_iter().chain(tangent).chain((0..uv_sets).map(Self::Uv)).chain(color)
+        [Self::Position, Self::Normal].into_iter().chain(tangent).chain(uvs).chain(color)
     }
 
     fn semantic(self) -> Semantic {
@@ -54,7 +66,7 @@ impl Attribute {
             Self::Position => Semantic::Positions,
             Self::Normal => Semantic::Normals,
             Self::Tangent => Semantic::Tangents,
-            Self::Uv(set) => Semantic::TexCoords(set as u32),
+            Self::Uv(set) | Self::LightUv(set) => Semantic::TexCoords(set as u32),
             Self::Color => Semantic::Colors(0),
         }
     }
@@ -69,6 +81,7 @@ impl Attribute {
             (Self::Tangent, Precision::Full) => Stream::with_capacity::<f32, 4>(count),
             (Self::Tangent, Precision::Quantized) => Stream::with_capacity::<i8, 4>(count),
             (Self::Uv(_), _) => Stream::with_capacity::<f32, 2>(count),
+            (Self::LightUv(_), _) => Stream::with_capacity::<u16, 2>(count),
             (Self::Color, _) => Stream::with_capacity::<u16, 4>(count),
         }
     }
@@ -91,6 +104,7 @@ impl Attribute {
                 let snap = |uv: Vec2| if is_full { uv } else { (uv * UV_STEPS).round() / UV_STEPS };
                 stream.extend(vertices.map(|vertex| snap(vertex.uv[set]).to_array()));
             }
+            Self::LightUv(_) => stream.extend(vertices.map(|vertex| vertex.light_uv.to_array().map(unorm16))),
             Self::Color => {
                 stream.extend(vertices.map(|Vertex { color, .. }| {
                     [unorm16(color.x), unorm16(color.y), unorm16(color.z), unorm16(color.w)]
@@ -112,23 +126,23 @@ fn has_tangents(mesh: &Mesh) -> bool {
 
 /// A mesh's positions and normals alone.
 pub fn bare(mesh: &Mesh) -> Streams {
-    Attribute::all(0, false, false).map(|attribute| attribute.of(mesh, Precision::Full)).collect()
+    Attribute::all(UvSets::default(), false, false).map(|attribute| attribute.of(mesh, Precision::Full)).collect()
 }
 
 /// A mesh's positions, normals and colours.
-pub fn colored(mesh: &Mesh, precision: Precision) -> Streams {
-    Attribute::all(0, false, true).map(|attribute| attribute.of(mesh, precision)).collect()
+pub fn colored(mesh: &Mesh, uv_sets: UvSets, precision: Precision) -> Streams {
+    Attribute::all(uv_sets, false, true).map(|attribute| attribute.of(mesh, precision)).collect()
 }
 
 /// The attributes of a member's mesh, which several houses share.
-pub fn of_member(mesh: &Mesh, uv_sets: usize, precision: Precision) -> Streams {
+pub fn of_member(mesh: &Mesh, uv_sets: UvSets, precision: Precision) -> Streams {
     let has_colors = mesh.vertices.iter().any(|vertex| vertex.color != Vec4::ONE);
     Attribute::all(uv_sets, has_tangents(mesh), has_colors).map(|attribute| attribute.of(mesh, precision)).collect()
 }
 
 /// The attributes of merged meshes, with each vertex's look and trace. All the attributes of one mesh are written
 /// together, while its vertices are in the processor's cache.
-pub fn of_batch(batch: &[BatchMesh], uv_sets: usize, precision: Precision) -> Streams {
+pub fn of_batch(batch: &[BatchMesh], uv_sets: UvSets, precision: Precision) -> Streams {
     let count = batch.iter().map(|placed| placed.mesh.vertices.len()).sum();
     let attributes = Attribute::all(uv_sets, batch.iter().all(|placed| has_tangents(placed.mesh)), true);
     let mut streams: Vec<_> = attributes.map(|attribute| (attribute, attribute.stream(count, precision))).collect();
@@ -145,6 +159,9 @@ pub fn of_batch(batch: &[BatchMesh], uv_sets: usize, precision: Precision) -> St
         traces.extend(std::iter::repeat_n([*house as f32, pane.unwrap_or(NO_PANE)], vertices.len()));
     }
     // The trace is a UV set, and not a second custom attribute, because Blender's importer mixes two of those up or fails.
-    let tags = [(look_semantic(), looks), (Semantic::TexCoords(uv_sets as u32), traces)];
+    let tags = [
+        (look_semantic(), looks),
+        (Semantic::TexCoords(uv_sets.of_kit as u32 + u32::from(uv_sets.has_lightmap)), traces),
+    ];
     streams.into_iter().map(|(attribute, stream)| (attribute.semantic(), stream)).chain(tags).collect()
 }

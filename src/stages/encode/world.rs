@@ -6,9 +6,9 @@ use super::tile::TileSummary;
 use crate::format::cell::CELL_SIZE;
 use crate::format::json::world::{Bounds, CellEntry, DoorDistances, KitEntry, LevelDistances, TileEntry, WorldJson};
 use crate::format::json::{FORMAT, Rounded};
-use crate::format::light::LIT_PANE;
+use crate::format::light::{LAMP_SCALE, LIT_PANE};
 use crate::input::kit::{Dimensions, Kit};
-use crate::input::options::{Ground, Options};
+use crate::input::options::{Ground, Lighting, Options};
 use crate::runtime::Shape;
 use crate::support::sorted::SortedMap;
 
@@ -16,6 +16,7 @@ use crate::support::sorted::SortedMap;
 /// `terrain` is a digest of the height map.
 pub fn world_header(kit: &Kit, options: &Options, terrain: Option<String>, credits: Vec<String>) -> WorldJson {
     let Options { distances, body, .. } = *options;
+    let has_light = options.light == Lighting::Baked;
     let [lod0, lod1, lod2] = distances.levels.map(Rounded::new);
     WorldJson {
         format: FORMAT,
@@ -33,7 +34,8 @@ pub fn world_header(kit: &Kit, options: &Options, terrain: Option<String>, credi
         rooms: Rounded::new(distances.rooms),
         shadows: Rounded::new(distances.shadows),
         lit_pane: LIT_PANE.map(Rounded::new),
-        trace: format!("TEXCOORD_{}", kit.uv_sets),
+        trace: format!("TEXCOORD_{}", kit.uv_sets + usize::from(has_light)),
+        lamp_scale: has_light.then(|| Rounded::new(LAMP_SCALE)),
         painted: Some(kit.painted_digest()),
         terrain,
         outdoors: (options.ground == Ground::Tiles).then(|| kit.outdoors_digest()),

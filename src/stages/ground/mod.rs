@@ -7,6 +7,6 @@ mod plan;
 mod tile;
 mod town;
 
-pub use plan::{StreetEdge, TilePlan, Unplaced, Way};
+pub use plan::{Prop, StreetEdge, TilePlan, Unplaced, Way};
 pub use tile::{BakedTile, TileLevel, TileMesh};
 pub use town::GroundPlan;

@@ -116,6 +116,7 @@ pub fn place(plans: Plans, kit: &Kit, natural: Option<&HeightMap>, faults: &mut 
     let mut plans = plans.houses;
     for plan in &mut plans {
         kit.programmes.resolve(plan, faults);
+        kit.palette.paint(plan);
     }
 
     // 1. Check each plan against the kit, and place the houses that have a position.

@@ -33,6 +33,11 @@ impl<T> BucketGrid<T> {
         self.items.push((extent, item));
     }
 
+    /// Every item, in the order that they were added.
+    pub fn iter(&self) -> impl Iterator<Item = &T> {
+        self.items.iter().map(|(_, item)| item)
+    }
+
     /// The items whose extents overlap `extent`, in the order that they were added.
     pub fn within(&self, extent: Extent) -> impl Iterator<Item = &T> + use<'_, T> {
         let listed = extent.squares(self.bucket_size).filter_map(|bucket| self.buckets.get(&bucket)).flatten().copied();

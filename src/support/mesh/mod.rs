@@ -27,13 +27,15 @@ pub struct Vertex {
     /// The tangent, with its handedness in `w`. It is zero if the model has no tangents.
     pub tangent: Vec4,
     pub uv: [Vec2; 2],
+    /// The vertex's place in its level's lightmap. It is zero until light is baked.
+    pub light_uv: Vec2,
     /// The vertex colour, as linear RGBA.
     pub color: Vec4,
 }
 
 impl Vertex {
     pub fn new(position: Vec3, normal: Vec3) -> Self {
-        Self { position, normal, tangent: Vec4::ZERO, uv: [Vec2::ZERO; 2], color: Vec4::ONE }
+        Self { position, normal, tangent: Vec4::ZERO, uv: [Vec2::ZERO; 2], light_uv: Vec2::ZERO, color: Vec4::ONE }
     }
 
     pub fn lerp(&self, other: &Self, t: f32) -> Self {
@@ -43,6 +45,7 @@ impl Vertex {
             normal: self.normal.lerp(other.normal, t).normalize_or(self.normal),
             tangent: tangent.normalize_or(self.tangent.truncate()).extend(self.tangent.w),
             uv: [0, 1].map(|set| self.uv[set].lerp(other.uv[set], t)),
+            light_uv: self.light_uv.lerp(other.light_uv, t),
             color: self.color.lerp(other.color, t),
         }
     }

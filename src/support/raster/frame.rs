@@ -68,7 +68,7 @@ pub fn draw(shader: &Shader) -> Vec<Pixel> {
     let triangles = scan::triangles(scene, &sample_camera, |surface, _, is_back| {
         let material = &surface.material;
         let shows_back = material.is_double_sided || (scene.back_color.is_some() && material.alpha == Alpha::Opaque);
-        !surface.is_shadow_only && (shows_back || !is_back)
+        shows_back || !is_back
     });
     let mut pixels = vec![Pixel::default(); size.element_product() as usize];
     let bands = scan::bands(&triangles, sample_camera.size().y, BAND_HEIGHT * GRID);

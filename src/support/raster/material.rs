@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{Vec3, Vec4};
 use serde_json::Value;
 
+use super::baked::BakedLight;
 use super::color::to_srgb;
 use super::hit::Hit;
 use super::texture::{Sampler, Texture};
@@ -27,6 +28,7 @@ pub struct RasterMaterial {
     pub gloss: f32,
     /// Whether the material is glass that is lit at night.
     pub is_pane: bool,
+    pub baked: Option<BakedLight>,
     color_map: Option<Map>,
     emission_map: Option<Map>,
     normal_map: Option<Map>,
@@ -52,6 +54,7 @@ impl RasterMaterial {
             is_double_sided: false,
             gloss: 0.0,
             is_pane: false,
+            baked: None,
             color_map: None,
             emission_map: None,
             normal_map: None,
@@ -82,9 +85,14 @@ impl RasterMaterial {
             color_map: map(pbr.color_map)?,
             emission_map: map(pbr.emission_map)?,
             is_pane: pbr.marks.is_pane,
+            baked: None,
             normal_map: None,
             transmission_map: map(pbr.transmission_map)?.map(|map| (map, pbr.transmission)),
         })
+    }
+
+    pub fn with_light(self, baked: Option<BakedLight>) -> Self {
+        Self { baked, ..self }
     }
 
     /// Adds a normal map. Pictures ignore it: it is read only when a lower level is painted.
@@ -102,6 +110,11 @@ impl RasterMaterial {
             transmission_map: None,
             ..self.clone()
         }
+    }
+
+    /// This material as a pane that is not lit at night. It hides the lamps of the room behind it.
+    pub fn dark(&self) -> Self {
+        Self { color: self.color.with_w(self.color.w.max(LIT_ALPHA)), transmission_map: None, ..self.clone() }
     }
 
     fn glow_map(&self) -> Option<&Map> {

@@ -6,8 +6,9 @@
 //!
 //! `scan` finds the triangles that cover each sample, and `frame` keeps the nearest. `shade` then lights a triangle
 //! once for each pixel that shows it, so hidden rooms cost no shading and smooth edges cost little. Shadow maps come
-//! from the same scan, made from the sun, from each lamp, and from many parts of the sky.
+//! from the same scan, made from the sun, and from many parts of the sky for whatever has no baked light.
 
+mod baked;
 mod camera;
 mod canvas;
 mod color;
@@ -27,11 +28,12 @@ mod texture;
 mod tonemap;
 mod unlit;
 
+pub use baked::BakedLight;
 pub use camera::{Bearing, Camera};
 pub use canvas::{Canvas, Srgb8, TextSize};
 pub use color::{LINEAR, lab, to_srgb};
 pub use material::RasterMaterial;
-pub use scene::{GroundPlane, Lamp, Scene, Surface};
+pub use scene::{GroundPlane, Scene, Surface};
 pub use silhouette::{Silhouette, silhouettes};
 pub use sky::Sky;
 pub use texture::Texture;

@@ -1,4 +1,4 @@
-//! What a picture is drawn from: meshes with their materials, lamps, the ground and the sky.
+//! What a picture is drawn from: meshes with their materials, the ground and the sky.
 
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ pub struct Scene {
     pub subject: Aabb,
     pub sky: Sky,
     pub ground: Option<GroundPlane>,
-    pub lamps: Vec<Lamp>,
+
     /// A flat colour for the backs of opaque faces. This makes walls look solid where they are cut.
     pub back_color: Option<Vec3>,
 }
@@ -27,16 +27,6 @@ pub struct Surface {
     pub(super) mesh: Mesh,
     pub(super) material: Arc<RasterMaterial>,
     pub(super) bounds: Aabb,
-    /// Whether the surface is invisible, and only casts shadows from lamps.
-    pub(super) is_shadow_only: bool,
-}
-
-/// A point light.
-#[derive(Clone, Copy)]
-pub struct Lamp {
-    pub position: Vec3,
-    /// The linear light that falls on a face one metre away.
-    pub light: Vec3,
 }
 
 /// A level plane that reaches to the horizon.
@@ -58,17 +48,11 @@ pub struct Face {
 
 impl Surface {
     pub fn new(mesh: Mesh, material: Arc<RasterMaterial>) -> Self {
-        Self { bounds: mesh.bounds(), mesh, material, is_shadow_only: false }
+        Self { bounds: mesh.bounds(), mesh, material }
     }
 
     pub fn bounds(&self) -> Aabb {
         self.bounds
-    }
-
-    /// Makes the surface invisible, but still in the way of lamps' light. This is for the part of a room that was cut
-    /// away.
-    pub fn shadow_only(self) -> Self {
-        Self { is_shadow_only: true, ..self }
     }
 }
 
@@ -89,9 +73,9 @@ impl Face {
 }
 
 impl Scene {
-    /// A scene with no ground and no lamps, whose subject is all of its visible surfaces.
+    /// A scene with no ground, whose subject is all of its surfaces.
     pub fn new(surfaces: Vec<Surface>, sky: Sky) -> Self {
-        let mut scene = Self { surfaces, subject: Aabb::EMPTY, sky, ground: None, lamps: Vec::new(), back_color: None };
+        let mut scene = Self { surfaces, subject: Aabb::EMPTY, sky, ground: None, back_color: None };
         scene.subject = scene.bounds();
         scene
     }
@@ -101,10 +85,8 @@ impl Scene {
         Self::new(surfaces, Sky::default())
     }
 
-    /// The bounds of the visible surfaces.
     pub fn bounds(&self) -> Aabb {
-        let seen = self.surfaces.iter().filter(|surface| !surface.is_shadow_only);
-        seen.map(|surface| surface.bounds).fold(Aabb::EMPTY, Aabb::union)
+        self.surfaces.iter().map(|surface| surface.bounds).fold(Aabb::EMPTY, Aabb::union)
     }
 
     pub(super) fn material(&self, face: Face) -> &RasterMaterial {

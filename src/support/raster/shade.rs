@@ -37,7 +37,9 @@ impl Shader<'_> {
         let point = hit.interpolate(|vertex| vertex.position);
         let color = material.color_at(&hit);
         let alpha = if material.alpha == Alpha::Blend { color.w.clamp(0.0, 1.0) } else { 1.0 };
-        let mut light = color.truncate() * self.lighting.at(point, face_normal, normal) + material.emission_at(&hit);
+        let baked = material.baked.as_ref().map(|baked| baked.at(hit.interpolate(|vertex| vertex.light_uv)));
+        let mut light =
+            color.truncate() * self.lighting.at(point, face_normal, normal, baked) + material.emission_at(&hit);
         if material.gloss > 0.0 {
             let view = ray.direction.normalize();
             let glancing = 1.0 - view.dot(normal).abs();
@@ -57,7 +59,7 @@ impl Shader<'_> {
         };
         // A pixel stretches along the ground as the view grows flatter.
         let footprint = self.camera.footprint(point) / (-ray.direction.y).sqrt();
-        self.hazed((ground.paint)(point.xz(), footprint) * self.lighting.at(point, Vec3::Y, Vec3::Y), point, ray)
+        self.hazed((ground.paint)(point.xz(), footprint) * self.lighting.at(point, Vec3::Y, Vec3::Y, None), point, ray)
     }
 
     /// Whether the ground hides a surface that has this nearness at this pixel.

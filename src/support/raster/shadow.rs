@@ -5,7 +5,7 @@ use glam::{Vec3, Vec4Swizzles};
 use super::camera::Camera;
 use super::material::Alpha;
 use super::scan;
-use super::scene::{Face, Scene, Surface};
+use super::scene::{Scene, Surface};
 use crate::support::parallel;
 
 /// The number of rows that one thread fills at a time.
@@ -19,10 +19,9 @@ pub struct ShadowMap {
 }
 
 impl ShadowMap {
-    /// Draws the faces for which `casts` holds. Light passes through blended materials, and through the gaps of alpha
-    /// masks.
-    pub fn new(scene: &Scene, camera: Camera, casts: impl Fn(&Surface, Face) -> bool + Sync) -> Self {
-        let casts = |surface: &Surface, face, _| surface.material.alpha != Alpha::Blend && casts(surface, face);
+    /// Draws the scene. Light passes through blended materials, and through the gaps of alpha masks.
+    pub fn new(scene: &Scene, camera: Camera) -> Self {
+        let casts = |surface: &Surface, _, _| surface.material.alpha != Alpha::Blend;
         let triangles = scan::triangles(scene, &camera, casts);
         let size = camera.size();
         let mut nearness = vec![f32::NEG_INFINITY; size.element_product() as usize];

@@ -17,6 +17,8 @@ pub struct Sky {
     pub skylight: Vec3,
     /// The ambient light on faces that point down.
     pub groundlight: Vec3,
+    /// The brightness of the baked lamps, which is 0 by day.
+    pub lamps: f32,
     pub zenith: Vec3,
     pub horizon: Vec3,
     /// The distance at which haze hides half of a surface's colour, in metres.

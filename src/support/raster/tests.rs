@@ -17,6 +17,7 @@ const DARK: Sky = Sky {
     sunlight: Vec3::ZERO,
     skylight: Vec3::ZERO,
     groundlight: Vec3::ZERO,
+    lamps: 0.0,
     zenith: Vec3::ZERO,
     horizon: Vec3::ZERO,
     visibility: f32::INFINITY,
@@ -247,12 +248,16 @@ fn a_roof_shades_the_ground_from_sun_and_sky_but_not_itself() {
 }
 
 #[test]
-fn a_lamp_does_not_shine_through_a_wall_even_an_unseen_one() {
-    let wall = white(quad([[0.0, -3.0, 0.0], [0.0, -3.0, -9.0], [0.0, 3.0, -9.0], [0.0, 3.0, 0.0]])).shadow_only();
-    let lamps = vec![Lamp { position: Vec3::new(-0.3, -1.0, -4.0), light: Vec3::ONE }];
-    let canvas = render(&Scene { ground: white_ground(Vec::new()), lamps, ..Scene::new(vec![wall], DARK) }, &camera());
-    assert!(light_at(&canvas, &camera(), [-0.7, -2.0, -4.0]) > 0.3);
-    assert_eq!(light_at(&canvas, &camera(), [0.7, -2.0, -4.0]), 0.0);
+fn baked_light_dims_the_sky_and_adds_the_lamps_only_while_they_are_lit() {
+    let floor = |sky: Sky| {
+        let mut mesh = level_quad(-2.0, [-9.0, 9.0], [0.0, -20.0]);
+        mesh.vertices.iter_mut().for_each(|vertex| vertex.light_uv = Vec2::new(0.0, 0.3));
+        let material = RasterMaterial::plain(Vec3::ONE).with_light(Some(BakedLight::InVertices));
+        let canvas = render(&Scene::new(vec![Surface::new(mesh, material.into())], sky), &camera());
+        light_at(&canvas, &camera(), [0.0, -2.0, -4.0])
+    };
+    assert!(floor(Sky { skylight: Vec3::splat(HALF), ..DARK }) < 0.1 * HALF);
+    assert!(floor(Sky { lamps: 1.0, ..DARK }) > 0.15);
 }
 
 #[test]

@@ -11,6 +11,7 @@ use crate::format::cell::CellId;
 use crate::format::json::FORMAT;
 use crate::format::json::world::{CellEntry, TileEntry};
 use crate::input::options::Ground;
+use crate::input::options::Lighting;
 use crate::pipeline::store::{FAULTS, REPORT, SHARD};
 use crate::stages::encode::LEVEL_NAMES;
 use crate::support::fault::{count, first_few};
@@ -83,6 +84,11 @@ fn settings(old: &Snapshot, new: &Snapshot) -> Vec<Change> {
         [old, new].map(|side| if side.world.outdoors.is_some() { Ground::Tiles } else { Ground::None });
     if before != after {
         changes.push(Change::new(Topic::Setting, "ground", format!("ground: \"{before}\" to \"{after}\"")));
+    }
+    let [before, after] =
+        [old, new].map(|side| if side.world.lamp_scale.is_some() { Lighting::Baked } else { Lighting::None });
+    if before != after {
+        changes.push(Change::new(Topic::Setting, "light", format!("light: \"{before}\" to \"{after}\"")));
     }
     changes
 }

@@ -32,7 +32,7 @@ const COMPARED_FILES: [CellFile; 3] = [CellFile::Cell, CellFile::Collision, Cell
 /// The files of a ground tile whose text is compared.
 const COMPARED_TILE_FILES: [TileFile; 2] = [TileFile::Tile, TileFile::Collision];
 /// The fields of `world.json` that are not settings. `trace` follows from the kit's `uv_sets`, and `lit_pane` is fixed.
-const NOT_SETTINGS: [&str; 7] = ["files", "cells", "ground", "trace", "lit_pane", "painted", "outdoors"];
+const NOT_SETTINGS: [&str; 8] = ["lamp_scale", "files", "cells", "ground", "trace", "lit_pane", "painted", "outdoors"];
 
 /// One side of a comparison.
 pub struct Snapshot {

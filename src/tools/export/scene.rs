@@ -1,4 +1,5 @@
-//! Gathers the levels of many cells and tiles into one glTF scene, which holds each material and texture once.
+//! Gathers the levels of many cells and tiles into one glTF scene, which holds each texture once. Levels share their
+//! materials too, unless each has its own lightmap.
 
 use std::sync::Arc;
 
@@ -10,7 +11,7 @@ use crate::format::gltf::Material;
 use crate::format::gltf::level::{BakedLevel, MeshRole};
 use crate::input::kit::{Image, Texture};
 use crate::runtime::CellId;
-use crate::stages::encode::GlbFile;
+use crate::stages::encode::{GlbFile, LightmapSlot, UvSets};
 use crate::support::mesh::Mesh;
 use crate::support::sorted::SortedMap;
 use crate::tools::preview::folder::{OnDisk, place};
@@ -18,14 +19,14 @@ use crate::tools::preview::folder::{OnDisk, place};
 /// The most bytes of meshes and images. It leaves room for the JSON within the 4 GiB of a binary glTF.
 const MAX_BYTES: usize = 4000 << 20;
 /// The most bytes that a vertex takes, and those that a triangle takes.
-const VERTEX_BYTES: usize = 64;
+const VERTEX_BYTES: usize = 68;
 const TRIANGLE_BYTES: usize = 12;
 
 /// A material of the scene.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct SceneMaterial {
     index: Index<gltf_json::Material>,
-    uv_sets: usize,
+    uv_sets: UvSets,
 }
 
 pub struct Scene<'a> {
@@ -35,8 +36,8 @@ pub struct Scene<'a> {
     /// The images, by the hashes of their files.
     images: SortedMap<String, Arc<Image>>,
     textures: Vec<Texture>,
-    /// The materials, by their text.
-    materials: SortedMap<String, SceneMaterial>,
+    /// The materials, by their text and their lightmap.
+    materials: SortedMap<(String, Option<usize>), SceneMaterial>,
     /// An upper bound on the bytes so far.
     bytes: usize,
 }
@@ -60,8 +61,16 @@ impl<'a> Scene<'a> {
 
     /// Adds a level under a node at its cell's origin. That node has a child for each role.
     pub fn add(&mut self, name: String, id: CellId, level: &BakedLevel) -> Result<(), String> {
-        let materials: Vec<SceneMaterial> =
-            level.materials.iter().map(|material| self.material(material, level)).collect::<Result<_, _>>()?;
+        let mut lightmap = None;
+        if let Some(textures) = level.lightmap {
+            let sky = self.texture(textures.sky, level)?;
+            lightmap = Some(self.file.embedded_texture(&self.textures[sky]));
+        }
+        let materials: Vec<SceneMaterial> = level
+            .materials
+            .iter()
+            .map(|material| self.material(material, level, lightmap))
+            .collect::<Result<_, _>>()?;
         let mut parts = SortedMap::<String, SortedMap<SceneMaterial, Mesh>>::new();
         for node in level.mesh_nodes()? {
             let part = match &node.role {
@@ -75,7 +84,7 @@ impl<'a> Scene<'a> {
             };
             for primitive in level.primitives(node.mesh)? {
                 let primitive = primitive?;
-                let (mesh, _) = place(&primitive, &node.role)?;
+                let (mesh, _) = place(&primitive, &node.role, false)?;
                 if !mesh.is_empty() {
                     parts
                         .entry(part.into())
@@ -103,17 +112,27 @@ impl<'a> Scene<'a> {
         Ok(())
     }
 
-    /// Adds one of a level's materials, unless the scene has an equal one.
-    fn material(&mut self, material: &Material, level: &BakedLevel) -> Result<SceneMaterial, String> {
+    /// Adds one of a level's materials, unless the scene has an equal one. `lightmap` is the index in the file of the sky's
+    /// texture, if the level has light.
+    fn material(
+        &mut self,
+        material: &Material,
+        level: &BakedLevel,
+        lightmap: Option<usize>,
+    ) -> Result<SceneMaterial, String> {
         let mut textures = SortedMap::new();
         for slot in material.slots() {
             textures.insert(slot.texture, self.texture(slot.texture, level)?);
         }
         let material = material.clone().with_textures(&mut |index| textures.get(&index).copied());
-        let uv_sets = material.slots().iter().map(|slot| slot.mapping.uv_set + 1).max().unwrap_or(0);
-        let known = self.materials.entry(material.to_text(&|index| index.to_string()));
-        Ok(*known
-            .or_insert_with(|| SceneMaterial { index: self.file.embedded_material(material, &self.textures), uv_sets }))
+        let of_kit = material.slots().iter().map(|slot| slot.mapping.uv_set + 1).max().unwrap_or(0);
+        let uv_sets = UvSets { of_kit, has_lightmap: lightmap.is_some() };
+        let slot = lightmap.map(|texture| LightmapSlot { texture, uv_set: of_kit });
+        let known = self.materials.entry((material.to_text(&|index| index.to_string()), lightmap));
+        Ok(*known.or_insert_with(|| SceneMaterial {
+            index: self.file.embedded_material(material, &self.textures, slot),
+            uv_sets,
+        }))
     }
 
     /// The index in the scene of one of a level's textures.

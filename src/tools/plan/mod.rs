@@ -18,8 +18,9 @@ use super::town_plans::draft::HouseDraft;
 use super::town_plans::finish::{DoorWishes, Finisher};
 use super::town_plans::rng::KeyedRng;
 use super::town_plans::{Settings, Town, seal};
+use crate::input::kit::Paint;
 use crate::input::plan::LayoutKind;
-use crate::stages::encode::text::{number, numbers};
+use crate::stages::encode::text::{exact, number, numbers};
 use crate::stages::layout::Scale;
 use crate::support::fault::{Code, Fault, Faults, collect_faults};
 use landmarks::Landmark;
@@ -61,7 +62,8 @@ impl Town {
             lane_width: recipe.street,
         };
         let finisher = Finisher::new(&kit, settings, &Default::default())?;
-        let (plans, streets) = grow_until_enough(network, houses, &recipe, scale, &finisher)?;
+        let (mut plans, streets) = grow_until_enough(network, houses, &recipe, scale, &finisher)?;
+        paint(&mut plans, &recipe.paints);
         let about = format!("Written by housegen plan, from seed {}.", settings.seed);
         Ok(Self {
             houses: plans.len(),
@@ -117,6 +119,19 @@ fn grow_until_enough(
     let message = format!("the ground has room for only {most_built} of {wanted} houses that a body can walk to");
     let hint = "level the height map round the world's origin, or ask for fewer houses";
     Err(vec![Fault::new(Code::NoWayIn, message, hint)])
+}
+
+/// Writes one of the `paints` into the look of each plan, if there are any.
+fn paint(plans: &mut [Value], paints: &[Paint]) {
+    if paints.is_empty() {
+        return;
+    }
+    for plan in plans {
+        let rng = KeyedRng::new(plan["seed"].as_u64().unwrap_or_default());
+        let Paint { hue, value } = paints[rng.index("paint", paints.len())];
+        plan["look"]["hue"] = exact(hue);
+        plan["look"]["value"] = exact(value);
+    }
 }
 
 /// The streets' middle lines as GeoJSON. Its y points north, as `import` expects.

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use crate::input::json::{self, Node};
+use crate::input::kit::Paint;
 use crate::support::fault::Fault;
 
 pub const FORMAT: u32 = 1;
@@ -93,6 +94,8 @@ pub struct Recipe {
     pub has_landmarks: bool,
     /// Whether a low wing may have a shed roof or a terrace.
     pub has_lean_tos: bool,
+    /// The paints that the houses are given. Without any, they are left to the kit's palette.
+    pub paints: Vec<Paint>,
     /// The value of each parameter in the middle of the town and at its edge.
     values: [[f64; 2]; PARAMETERS.len()],
 }
@@ -103,6 +106,7 @@ impl Default for Recipe {
             street: DEFAULT_STREET_WIDTH,
             has_landmarks: true,
             has_lean_tos: true,
+            paints: Vec::new(),
             values: PARAMETERS.map(|spec| spec.defaults),
         }
     }
@@ -114,11 +118,13 @@ impl Recipe {
     }
 
     fn read(top: &Node) -> Option<Self> {
-        let fields =
-            top.object(&[["format", "street", "landmarks"].as_slice(), &PARAMETERS.map(|spec| spec.key)].concat())?;
+        let fields = top.object(
+            &[["format", "street", "landmarks", "palette"].as_slice(), &PARAMETERS.map(|spec| spec.key)].concat(),
+        )?;
         fields.format(FORMAT)?;
         let street = fields.or("street", DEFAULT_STREET_WIDTH, |node| node.number(STREET_WIDTHS));
         let has_landmarks = fields.or("landmarks", true, Node::boolean);
+        let paints = fields.or("palette", Vec::new(), Paint::read_list);
         let values = PARAMETERS.map(|spec| {
             let number = |node: &Node| node.number(spec.range.clone());
             fields.or(spec.key, spec.defaults, |node| {
@@ -134,6 +140,7 @@ impl Recipe {
             street: street?,
             has_landmarks: has_landmarks?,
             has_lean_tos: true,
+            paints: paints?,
             values: values.try_into().ok()?,
         })
     }

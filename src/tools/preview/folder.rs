@@ -9,12 +9,12 @@ use crate::format::gltf::level::{BakedLevel, Geometry, ImageFile, LevelHeader, M
 use crate::format::json::TileFile;
 use crate::format::json::world::{CellEntry, TileEntry, WorldJson};
 use crate::pipeline::render::PreviewError;
-use crate::pipeline::render::stage::{TownSource, TracedMesh};
+use crate::pipeline::render::stage::{TownSource, TracedMesh, light_leaf};
 use crate::pipeline::store;
-use crate::runtime::{CellId, HeightMap, Level, World};
+use crate::runtime::{CellId, HeightMap, Level, Light, World};
 use crate::stages::encode::{self, CellFile};
 use crate::support::mesh::{Mesh, Vertex, area_vector};
-use crate::support::raster::{RasterMaterial, Texture};
+use crate::support::raster::{BakedLight, RasterMaterial, Texture};
 use crate::support::sorted::SortedMap;
 
 type LevelReader<'r, T> = &'r mut dyn FnMut(&BakedLevel) -> Result<T, String>;
@@ -101,17 +101,28 @@ impl<'a> OnDisk<'a> {
 
     /// Turns a level into a mesh for each primitive of each node.
     fn meshes(&self, level: &BakedLevel) -> Result<Arc<[TracedMesh]>, String> {
+        let image = |texture: usize| self.image_bytes(level.texture(texture)?.0);
+        let lightmap = match level.lightmap {
+            Some(textures) => Some(BakedLight::decode(&image(textures.sky)?, &image(textures.lamps)?)?),
+            None => None,
+        };
         let mut materials = Vec::new();
         for material in &level.materials {
-            materials.push(Arc::new(RasterMaterial::from_gltf(material, |index| self.texture(level, index))?));
+            materials.push(RasterMaterial::from_gltf(material, |index| self.texture(level, index))?);
         }
         let mut meshes = Vec::new();
         for node in level.mesh_nodes()? {
+            let has_own_light = match &node.role {
+                MeshRole::Leaf(leaf) => leaf.light.is_some(),
+                MeshRole::Instanced(instances) => instances.iter().any(|instance| instance.light.is_some()),
+                _ => false,
+            };
             for primitive in level.primitives(node.mesh)? {
                 let primitive = primitive?;
-                let (mesh, traces) = place(&primitive, &node.role)?;
-                let is_props = matches!(node.role, MeshRole::Props);
-                meshes.push(TracedMesh { mesh, material: materials[primitive.material].clone(), traces, is_props });
+                let (mesh, traces) = place(&primitive, &node.role, has_own_light)?;
+                let light = if has_own_light { Some(BakedLight::InVertices) } else { lightmap.clone() };
+                let material = materials[primitive.material].clone().with_light(light).into();
+                meshes.push(TracedMesh { mesh, material, traces, is_props: matches!(node.role, MeshRole::Props) });
             }
         }
         Ok(meshes.into())
@@ -134,15 +145,19 @@ impl<'a> OnDisk<'a> {
     }
 }
 
-/// Puts a copy of a primitive wherever its node has one, and traces each triangle to its house.
-pub(crate) fn place(primitive: &Primitive, role: &MeshRole) -> Result<(Mesh, Vec<Trace>), String> {
+/// Puts a copy of a primitive wherever its node has one, and traces each triangle to its house. If `has_own_light`, each copy of
+/// a leaf or an instance gets its light for [`BakedLight::InVertices`].
+pub(crate) fn place(primitive: &Primitive, role: &MeshRole, has_own_light: bool) -> Result<(Mesh, Vec<Trace>), String> {
     let whole = to_mesh(&primitive.geometry);
     // Vertices that no triangle uses are left out, since they would widen the mesh's bounds.
     let source = whole.subset(whole.triangles.iter().copied());
     let mut placed = Mesh::default();
     let mut traces = Vec::new();
-    let mut add_copy = |transform: Affine3A, tint: Vec4| {
+    let mut add_copy = |transform: Affine3A, tint: Vec4, light: Option<[Light; 2]>| {
         let mut copy = source.clone();
+        if let Some(sides) = light.filter(|_| has_own_light) {
+            light_leaf(&mut copy, sides);
+        }
         copy.transform(transform);
         for vertex in &mut copy.vertices {
             vertex.color *= tint;
@@ -152,18 +167,22 @@ pub(crate) fn place(primitive: &Primitive, role: &MeshRole) -> Result<(Mesh, Vec
     match role {
         MeshRole::Shell | MeshRole::Rooms => {
             let of_vertices = primitive.merged_traces()?;
-            add_copy(Affine3A::IDENTITY, Vec4::ONE);
+            add_copy(Affine3A::IDENTITY, Vec4::ONE, None);
             traces = whole.triangles.iter().map(|&[first, ..]| of_vertices[first as usize]).collect();
         }
-        MeshRole::Ground | MeshRole::Props => add_copy(Affine3A::IDENTITY, Vec4::ONE),
+        MeshRole::Ground | MeshRole::Props => add_copy(Affine3A::IDENTITY, Vec4::ONE, None),
         MeshRole::Instanced(instances) => {
             for instance in instances {
-                add_copy(instance.transform, instance.tint);
+                add_copy(instance.transform, instance.tint, instance.light.map(|light| [light; 2]));
                 traces.extend(std::iter::repeat_n(instance.trace, source.triangles.len()));
             }
         }
         MeshRole::Leaf(leaf) => {
-            add_copy(Affine3A::from_scale_rotation_translation(leaf.scale, leaf.rotation, leaf.translation), Vec4::ONE);
+            add_copy(
+                Affine3A::from_scale_rotation_translation(leaf.scale, leaf.rotation, leaf.translation),
+                Vec4::ONE,
+                leaf.light,
+            );
             traces = vec![Trace { house: leaf.house, pane: None }; source.triangles.len()];
         }
     }
@@ -175,6 +194,7 @@ fn to_mesh(geometry: &Geometry) -> Mesh {
     let vertex = |index: usize| Vertex {
         uv: geometry.uvs.each_ref().map(|set| set.get(index).map_or(Vec2::ZERO, |&uv| uv.into())),
         tangent: geometry.tangents.get(index).map_or(Vec4::ZERO, |&tangent| unit_tangent(tangent.into())),
+        light_uv: geometry.light_uvs.get(index).map_or(Vec2::ZERO, |&uv| uv.into()),
         color: geometry.colors[index].into(),
         ..Vertex::new(geometry.positions[index].into(), Vec3::from(geometry.normals[index]).normalize_or_zero())
     };

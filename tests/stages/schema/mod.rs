@@ -70,10 +70,10 @@ fn each_schema_has_its_readers_fields() {
         ),
         (
             Format::Kit,
-            json!({ "materials": { "any": {} }, "members": [member], "programmes": programmes, "furnishing": [{}], "outdoors": [{}] }),
+            json!({ "materials": { "any": {} }, "palette": { "houses": [{}], "rooms": [{}] }, "members": [member], "programmes": programmes, "furnishing": [{}], "outdoors": [{}] }),
         ),
         (Format::Project, json!({ "body": {}, "kit_check": {} })),
-        (Format::Recipe, json!({})),
+        (Format::Recipe, json!({ "palette": [{}] })),
         (Format::Heightmap, json!({})),
     ];
     let folder = tempfile::tempdir().unwrap();

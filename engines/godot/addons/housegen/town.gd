@@ -39,6 +39,7 @@ const DoorStates := preload("physics/door_states.gd")
 const FolderWatcher := preload("streaming/folder_watcher.gd")
 const House := preload("houses/house.gd")
 const Level := preload("drawing/level.gd")
+const Light := preload("houses/light.gd")
 const Marker := preload("houses/marker.gd")
 const Navigation := preload("physics/navigation.gd")
 const NearCell := preload("drawing/near_cell.gd")
@@ -68,7 +69,7 @@ const _CONTACT_DISTANCE := 4.0
 		_bake = null
 ## The time of day. From 18 to 6 the lamps and the panes are lit. The game has the sun and the sky.
 @export_range(0.0, 24.0, 0.05, "or_less", "or_greater") var hour := 12.0
-## The factor on the light of lamps, lit panes and windows.
+## The factor on the light of lamps and lit panes, and on the daylight in rooms.
 @export_range(0.0, 4.0, 0.05, "or_greater") var brightness := 1.0
 ## The scene to put at each kind of [HousegenMarker], such as "smoke" or "spawn". Each instance has
 ## its marker as the metadata [code]marker[/code], and is freed with its cell.
@@ -177,6 +178,11 @@ func get_credits() -> PackedStringArray:
 ## The room that a point is in, or null outdoors.
 func get_room_at(point: Vector3) -> Room:
 	return _sites.room_at(point)
+
+
+## The baked light at a point, for lighting a character. Ask at the height of the chest.
+func get_light_at(point: Vector3) -> Light:
+	return _sites.light_at(point)
 
 
 ## The house of this name, or null if it is not loaded.

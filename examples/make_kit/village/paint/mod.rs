@@ -73,11 +73,12 @@ impl Tiles {
     pub fn paint(atlas: &mut Atlas) -> Self {
         let square = Vec2::splat(2.0);
         Self {
+            // From afar, a mip-map mixes a tile with its neighbours. In the corner, the red roof has the fewest.
+            roofs: Roofing::ALL
+                .map(|roof| [false, true].map(|worn| atlas.paint(roofing::PANEL, [11, 16], |at| roof.panel(at, worn)))),
             rubble: [false, true].map(|worn| atlas.paint(BAY.size(), [13, 19], |at| stone::rubble(at, worn))),
             panelled: Interiors::paint(atlas, true),
             skirted: Interiors::paint(atlas, false),
-            roofs: Roofing::ALL
-                .map(|roof| [false, true].map(|worn| atlas.paint(roofing::PANEL, [11, 16], |at| roof.panel(at, worn)))),
             facades: Frame::ALL.map(|frame| {
                 FACADES.map(|(bay, wear)| atlas.paint(BAY.size(), [9, 13], plaster::facade(frame, bay, wear)))
             }),

@@ -5,7 +5,9 @@ use glam::{Vec2, Vec2Swizzles, Vec3, vec2};
 use super::brush::{emboss, lit, ramp, rgb, rounded_rect, stroke};
 use super::noise::{clouds, scatter, streaks, wobble};
 use super::wood::{self, JOINERY, TIMBER};
-use crate::village::framing::{Bay, Frame, HALF_POST, PLATE, SOLE, Timber, WINDOW, Wear};
+use crate::village::framing::{
+    Bay, CURTAIN_EDGE, CURTAIN_POLE, CURTAIN_REACH, Frame, HALF_POST, PLATE, SOLE, Timber, WINDOW, Wear,
+};
 use crate::village::mesh::Rect;
 
 const LIME: Vec3 = rgb(0xfff3da);
@@ -117,19 +119,21 @@ fn strip(wall: Vec3, at: Vec2, hole_centre: Vec2, seed: i32) -> Vec3 {
 
 /// Paints an architrave, a sill and a pair of tied-back curtains on a pole round a window.
 fn dress_window(wall: Vec3, at: Vec2) -> Vec3 {
-    /// The height at which the curtains are tied back.
-    const TIE: f32 = 1.42;
     let timber = |at: Vec2| wood::timber(vec2(at.x + 1.0, at.y % TIMBER.y)) * JOINERY;
     let sill = WINDOW.min.y;
-    let pole = WINDOW.max.y + 0.14;
     let mut colour = emboss(wall, timber(at.yx().abs()), at, 0.015, |at| rounded_rect(at, WINDOW.framed(0.07), 0.0));
     colour = emboss(colour, timber(at), at, 0.02, |at| rounded_rect(at, Rect::centred(1.14, sill - 0.08, sill), 0.01));
 
     let at = vec2(at.x.abs(), at.y);
-    let inner_edge = |y: f32| 0.66 - 0.2 * ramp(TIE - 0.1, pole - 0.2, y) - 0.1 * ramp(TIE, sill - 0.1, y);
-    let curtain = |at: Vec2| rounded_rect(at, Rect::new(inner_edge(at.y), sill + 0.02, 0.78, pole), 0.015);
-    let fold = (at.x - inner_edge(at.y)) / (0.78 - inner_edge(at.y)) * 3.5;
-    let cloth = if (at.y - TIE).abs() < 0.025 { rgb(0xd8b878) } else { rgb(0xb4685a) };
+    let [hem, tie, top] = CURTAIN_EDGE;
+    let inner_edge = |y: f32| {
+        let end = if y < tie.y { hem } else { top };
+        tie.x + (end.x - tie.x) * (y - tie.y) / (end.y - tie.y)
+    };
+    let curtain = |at: Vec2| rounded_rect(at, Rect::new(inner_edge(at.y), hem.y, CURTAIN_REACH, CURTAIN_POLE), 0.0);
+    let fold = (at.x - inner_edge(at.y)) / (CURTAIN_REACH - inner_edge(at.y)) * 3.5;
+    // The cloth is undyed, and takes each room's colour from the palette.
+    let cloth = if (at.y - tie.y).abs() < 0.025 { rgb(0xa89878) } else { rgb(0xf0e8dc) };
     colour = emboss(colour, lit(cloth, 0.5 * (fold.fract() - 0.5).abs() - 0.15), at, 0.018, curtain);
-    emboss(colour, JOINERY * 0.6, at, 0.012, |at| stroke(at, vec2(-1.0, pole), vec2(0.82, pole), 0.018))
+    emboss(colour, JOINERY * 0.6, at, 0.012, |at| stroke(at, vec2(-1.0, CURTAIN_POLE), vec2(0.82, CURTAIN_POLE), 0.018))
 }

@@ -107,7 +107,7 @@ impl<'a> Shell<'a> {
     }
 
     /// The skin of the inner face. It takes no tint, since light that bounces round a room turns a pale hue lurid.
-    fn inner(self) -> Skin {
+    pub fn inner(self) -> Skin {
         let faces = if self.storey.is_upper() { &self.tiles.skirted } else { &self.tiles.panelled };
         let tile = match (self.bay, self.wear) {
             (Bay::Window, _) => faces.window,

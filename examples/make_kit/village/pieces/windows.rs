@@ -6,7 +6,7 @@ use serde_json::json;
 use super::shell::{BODY, Shell, Storey};
 use super::{WORN, plain, timber};
 use crate::village::atlas::Tile;
-use crate::village::framing::{BAY, Bay, Frame, WINDOW, Wear};
+use crate::village::framing::{BAY, Bay, CURTAIN_EDGE, CURTAIN_REACH, Frame, WINDOW, Wear};
 use crate::village::member::{Member, number, numbers};
 use crate::village::mesh::{Mesh, Rect, Side};
 use crate::village::paint::Tiles;
@@ -65,6 +65,7 @@ fn window(shell: Shell, variant: Variant, name: &str) -> Member {
     let mut model = shell.pierced(WINDOW, &Side::RING);
     model.add(&casing(shell));
     model.add(&glazing(tiles));
+    model.add(&curtains(shell));
     model.add(&shutters(shell, variant, true));
 
     let mut lod1 = shell.flat();
@@ -118,6 +119,25 @@ fn glazing(tiles: &Tiles) -> Mesh {
     ];
     for (bar, half) in bars {
         mesh.block(plain(tiles, CASEMENT), bar, [GLASS - half, GLASS + half], &[Side::Front, Side::Back]);
+    }
+    mesh
+}
+
+/// Covers the curtains that are painted on the wall with faces of their own, so that they can take another colour.
+fn curtains(shell: Shell) -> Mesh {
+    const OFF_WALL: f32 = 0.006;
+    let skin = shell.inner().of(Material::Curtain);
+    let mut mesh = Mesh::default();
+    for side in [-1.0, 1.0] {
+        for pair in CURTAIN_EDGE.windows(2) {
+            let [low, high] = [pair[0], pair[1]];
+            let outline = [low, high, high.with_x(CURTAIN_REACH), low.with_x(CURTAIN_REACH)];
+            let mut corners = outline.map(|corner| vec3(side * corner.x, corner.y, BODY[0] - OFF_WALL));
+            if side < 0.0 {
+                corners.reverse();
+            }
+            mesh.face(skin, &corners);
+        }
     }
     mesh
 }

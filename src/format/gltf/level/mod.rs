@@ -9,11 +9,11 @@ mod primitive;
 
 use gltf_json::Root;
 use gltf_json::texture::Sampler;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 pub use nodes::MeshRole;
 #[cfg(feature = "bevy")]
-pub use nodes::{Instance, Leaf};
+pub use nodes::{Instance, Leaf, MeshNode};
 pub use primitive::{Geometry, Primitive, look_semantic};
 
 use super::{Document, Material, chunks};
@@ -28,6 +28,8 @@ pub const PLACE_ATTRIBUTE: &str = "_PLACE";
 pub const PANE_ATTRIBUTE: &str = "_PANE";
 /// The instance attribute that holds a house's tint. three.js reads an instance's colour from this name.
 pub const TINT_ATTRIBUTE: &str = "_COLOR_0";
+/// The instance attribute that holds the sky's light, and then the lamps' as shares of `LAMP_SCALE`.
+pub const LIGHT_ATTRIBUTE: &str = "_LIGHT";
 /// The draw that is baked where there is no pane. It is never lit.
 pub const NO_PANE: f32 = 1.0;
 
@@ -44,7 +46,9 @@ pub struct LevelHeader<'a> {
 pub struct BakedLevel {
     /// The cell's houses, in the order of `cell.json`. A ground tile has none.
     pub houses: Vec<House>,
+    /// The materials. If the level has a lightmap, they have lost it from their occlusion slots.
     pub materials: Vec<Material>,
+    pub lightmap: Option<LightmapTextures>,
     document: Document,
 }
 
@@ -61,6 +65,14 @@ pub struct House {
 #[derive(Deserialize)]
 struct SceneExtras {
     houses: Vec<House>,
+    lightmap: Option<LightmapTextures>,
+}
+
+/// The indices of the two textures of a level's lightmap, as the scene's `extras` list them.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct LightmapTextures {
+    pub sky: usize,
+    pub lamps: usize,
 }
 
 /// The house, and the pane if any, that a vertex or an instance belongs to.
@@ -111,9 +123,12 @@ impl<'a> LevelHeader<'a> {
         })?;
 
         let scene = document.root.scenes.first().ok_or("it has no scene")?;
-        let SceneExtras { houses } = parse_extras(&scene.extras).ok_or("it lists no houses; bake again")?;
-        let materials = (0..document.root.materials.len()).map(|index| document.material(index));
-        Ok(BakedLevel { houses, materials: materials.collect::<Result<_, _>>()?, document })
+        let SceneExtras { houses, lightmap } = parse_extras(&scene.extras).ok_or("it lists no houses; bake again")?;
+        let materials = (0..document.root.materials.len()).map(|index| {
+            let material = document.material(index)?;
+            Ok::<_, String>(if lightmap.is_some() { material.without_occlusion() } else { material })
+        });
+        Ok(BakedLevel { houses, materials: materials.collect::<Result<_, _>>()?, lightmap, document })
     }
 }
 

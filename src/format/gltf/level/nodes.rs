@@ -4,7 +4,10 @@ use glam::{Affine3A, Quat, Vec3, Vec4};
 use gltf_json::{Index, Mesh, Node};
 use serde::Deserialize;
 
-use super::{BakedLevel, NO_PANE, PANE_ATTRIBUTE, PLACE_ATTRIBUTE, TINT_ATTRIBUTE, Trace, parse_extras};
+use super::{
+    BakedLevel, LIGHT_ATTRIBUTE, NO_PANE, PANE_ATTRIBUTE, PLACE_ATTRIBUTE, TINT_ATTRIBUTE, Trace, parse_extras,
+};
+use crate::format::light::{LAMP_SCALE, Light};
 use crate::format::sidecar::RoomId;
 
 /// A node that has a mesh. A bake moves no node that has children, so every transform here is relative to the cell.
@@ -34,6 +37,8 @@ pub struct Instance {
     pub room: Option<RoomId>,
     /// The linear colour that the house's look multiplies the instance by.
     pub tint: Vec4,
+    /// The mean light on the instance, if the bake has light.
+    pub light: Option<Light>,
 }
 
 /// A door's leaf, shut. Its origin is on the hinge.
@@ -46,6 +51,8 @@ pub struct Leaf {
     pub scale: Vec3,
     pub rotation: Quat,
     pub translation: Vec3,
+    /// The light on the faces that look along the leaf's -Z and +Z, if the bake has light.
+    pub light: Option<[Light; 2]>,
 }
 
 /// The `extras` of a root node. Its role holds for its children too.
@@ -62,6 +69,7 @@ enum Group {
 #[derive(Deserialize)]
 struct LeafExtras {
     house: usize,
+    light: Option<[[f32; 4]; 2]>,
 }
 
 impl BakedLevel {
@@ -103,6 +111,8 @@ impl BakedLevel {
         let places = self.document.instance_attribute(node, PLACE_ATTRIBUTE)?;
         let draws = self.document.instance_attribute(node, PANE_ATTRIBUTE)?;
         let tints = self.document.instance_attribute(node, TINT_ATTRIBUTE)?;
+        let lights = self.document.instance_attribute(node, LIGHT_ATTRIBUTE)?;
+        let full = Vec4::splat(LAMP_SCALE).with_x(1.0);
         let mut instances = Vec::with_capacity(places.len());
         for (index, (transform, place)) in transforms.into_iter().zip(places).enumerate() {
             let room = place.y as u16;
@@ -111,6 +121,7 @@ impl BakedLevel {
                 trace: self.trace(place.x, draws.get(index).map_or(NO_PANE, |draw| draw.x))?,
                 room: (room != 0).then_some(RoomId(room)),
                 tint: tints.get(index).copied().unwrap_or(Vec4::ONE),
+                light: lights.get(index).map(|&shares| Light::from_array((shares * full).to_array())),
             });
         }
         Ok(instances)
@@ -118,9 +129,11 @@ impl BakedLevel {
 }
 
 fn leaf(node: &Node) -> Leaf {
+    let extras = parse_extras::<LeafExtras>(&node.extras);
     Leaf {
         key: node.name.clone().unwrap_or_default(),
-        house: parse_extras::<LeafExtras>(&node.extras).map_or(0, |extras| extras.house),
+        house: extras.as_ref().map_or(0, |extras| extras.house),
+        light: extras.and_then(|extras| extras.light).map(|sides| sides.map(Light::from_array)),
         scale: node.scale.map_or(Vec3::ONE, Vec3::from),
         rotation: node.rotation.map_or(Quat::IDENTITY, |rotation| Quat::from_array(rotation.0)),
         translation: node.translation.map_or(Vec3::ZERO, Vec3::from),

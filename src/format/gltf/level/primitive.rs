@@ -6,8 +6,8 @@ use gltf_json::{Index, Mesh};
 
 use super::{BakedLevel, LOOK_ATTRIBUTE, Trace};
 
-/// The most UV sets that a primitive has: the kit's two, and the trace.
-const MAX_UV_SETS: u32 = 3;
+/// The most UV sets that a primitive has: the kit's two, the lightmap's, and the trace.
+const MAX_UV_SETS: u32 = 4;
 
 /// The vertex attribute that holds a house's look, as `gltf-json` names it.
 pub fn look_semantic() -> Semantic {
@@ -31,6 +31,8 @@ pub struct Geometry {
     pub normals: Vec<[f32; 3]>,
     pub tangents: Vec<[f32; 4]>,
     pub uvs: [Vec<[f32; 2]>; 2],
+    /// The UVs in the lightmap, or none if the level has no lightmap.
+    pub light_uvs: Vec<[f32; 2]>,
     /// Linear colours, which are white where the file has none.
     pub colors: Vec<[f32; 4]>,
     pub indices: Vec<u32>,
@@ -70,6 +72,10 @@ impl BakedLevel {
         // Only merged primitives carry a look, and their last UV set is the trace.
         let traces = if primitive.attributes.contains_key(&Valid(look_semantic())) { uv_sets.pop() } else { None };
         let traces = traces.unwrap_or_default().into_iter().map(|[house, draw]| self.trace(house, draw));
+        let light_uvs = match self.lightmap {
+            Some(_) => uv_sets.pop().ok_or("a primitive has no UVs for the lightmap")?,
+            None => Vec::new(),
+        };
         let mut uv_sets = uv_sets.into_iter();
 
         let geometry = Geometry {
@@ -77,6 +83,7 @@ impl BakedLevel {
             normals: self.attribute(primitive, Semantic::Normals, count)?.ok_or("a primitive has no normals")?,
             tangents: self.attribute(primitive, Semantic::Tangents, count)?.unwrap_or_default(),
             uvs: std::array::from_fn(|_| uv_sets.next().unwrap_or_default()),
+            light_uvs,
             colors: self.attribute(primitive, Semantic::Colors(0), count)?.unwrap_or_else(|| vec![[1.0; 4]; count]),
             indices,
         };

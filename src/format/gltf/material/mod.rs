@@ -21,6 +21,8 @@ use super::Document;
 use json::for_each_slot;
 use pbr::{CORE, EMISSIVE_STRENGTH, PAINTED, PANE, TINT};
 
+const OCCLUSION: &str = "occlusionTexture";
+
 /// A glTF material, parsed once. It keeps its JSON as well, so that extensions and `extras` which housegen does not
 /// interpret still reach the baked files.
 #[derive(Clone, Debug)]
@@ -168,6 +170,22 @@ impl Material {
         json["name"] = name.into();
         json["alphaMode"] = "MASK".into();
         json["alphaCutoff"] = cutoff.into();
+        Self::new(json)
+    }
+
+    /// The material with a lightmap as its occlusion texture, in place of any that it has. `texture` is that texture's index, and
+    /// `uv_set` is the set that it is read by.
+    pub fn with_lightmap(self, texture: usize, uv_set: usize) -> Self {
+        let mut json = self.json;
+        json[OCCLUSION] = json!({ "index": texture, "texCoord": uv_set });
+        Self::new(json)
+    }
+
+    pub fn without_occlusion(self) -> Self {
+        let mut json = self.json;
+        if let Some(fields) = json.as_object_mut() {
+            fields.shift_remove(OCCLUSION);
+        }
         Self::new(json)
     }
 

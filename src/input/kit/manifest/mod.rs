@@ -2,6 +2,7 @@
 
 mod kinds;
 mod member;
+mod palette;
 mod parts;
 mod rules;
 mod settings;
@@ -19,7 +20,7 @@ use super::model::{ModelLoader, ModelSize};
 use super::query::Kind;
 use super::rejected::{self, Rejected};
 use super::style::ChoicesByGroup;
-use super::{Dimensions, OutdoorRule, Spec};
+use super::{Dimensions, OutdoorRule, Palette, Spec};
 use crate::format::shapes::Aabb;
 use crate::format::words::Word;
 use crate::input::json::{self, Node, Object, suggest};
@@ -43,7 +44,7 @@ pub const FURNITURE: &str = "furniture.json";
 pub const OUTDOORS: &str = "outdoors.json";
 /// The built-in kit's file of programmes.
 pub const PROGRAMMES: &str = "programmes.json";
-const FIELDS: [&str; 24] = [
+const FIELDS: [&str; 25] = [
     "format",
     "name",
     "folder",
@@ -60,6 +61,7 @@ const FIELDS: [&str; 24] = [
     "up",
     "embed_up_to",
     "materials",
+    "palette",
     "styles",
     "styles_on_request",
     "furnishing",
@@ -83,6 +85,7 @@ pub struct Manifest {
     pub rules: Vec<Rule>,
     pub outdoor_rules: Vec<OutdoorRule>,
     pub programmes: Vec<Programme>,
+    pub palette: Palette,
     /// Whether the built-in kit's outdoor manifest is among those that were read.
     pub has_built_in_outdoors: bool,
     /// The `fits` of every outdoor member that has been read, even those that were dropped later.
@@ -161,6 +164,7 @@ impl Manifest {
         let added = self.add_members(&fields, folder, size.flatten());
         let are_rules_good = self.add_rules(&fields).is_some();
         let marked = fields.or("materials", (), |node| mark_materials(node, &mut self.materials, added.is_some()));
+        let palette = fields.or("palette", (), |node| palette::read(node, &mut self.palette));
         let [stacks, on_request] = ["styles", "styles_on_request"]
             .map(|key| fields.or(key, Vec::new(), |node| self.read_styles(node, added.is_some())));
         for (group, choices) in stacks? {
@@ -169,7 +173,7 @@ impl Manifest {
         for (group, choices) in on_request? {
             self.on_request.insert(group, choices);
         }
-        removed.and(size).and(added).and(marked)?;
+        removed.and(size).and(added).and(marked).and(palette)?;
         are_rules_good.then_some(())
     }
 
@@ -332,14 +336,15 @@ fn gridless_members(top: &Node) -> Option<Vec<Kind>> {
     (!top.has("square") && !kinds.is_empty()).then_some(kinds)
 }
 
-/// Reads `materials`, and sets each named material's tint and whether it is a pane. An unknown name is a fault only if
+/// Reads `materials`, and sets each named material's marks. An unknown name is a fault only if
 /// `all_loaded`, since it could otherwise be in a model that failed to load.
 fn mark_materials(node: &Node, materials: &mut Materials, all_loaded: bool) -> Option<()> {
     let names: SortedSet<String> = materials.iter_mut().map(|material| material.name().to_owned()).collect();
     let marked = node.map_entries(|name, node| {
-        let fields = node.object(&["tint", "pane"])?;
+        let fields = node.object(&["tint", "pane", "cloth"])?;
         let tint = fields.optional("tint", |node| node.float(0.0..=1.0));
         let is_pane = fields.or("pane", false, Node::boolean);
+        let is_cloth = fields.or("cloth", false, Node::boolean);
         if all_loaded && !names.contains(&name) {
             let hint = suggest(&name, names.iter().map(String::as_str));
             node.refuse::<()>(Code::UnknownMaterial, format!("no member has a material named {name:?}"), hint);
@@ -347,6 +352,7 @@ fn mark_materials(node: &Node, materials: &mut Materials, all_loaded: bool) -> O
         for material in materials.iter_mut().filter(|material| material.name() == name) {
             material.tint = tint?;
             material.is_pane = is_pane?;
+            material.is_cloth = is_cloth?;
         }
         Some(())
     });

@@ -60,6 +60,8 @@ pub struct BakedTile<'p> {
     pub lod1: TileLevel,
     /// The ground and the tall props as one mesh, which is coloured by its vertices alone.
     pub far: Mesh,
+    /// The number of the first vertices of `far` that are the ground's.
+    pub far_ground_vertices: usize,
     pub sidecar: GroundSidecar,
     /// A box round all that the tile draws.
     pub bounds: Aabb,
@@ -77,16 +79,31 @@ impl<'p> BakedTile<'p> {
         standing::add_treads(plan, kit, &mut lod0.props);
         let (ground, mut far) = mesher.distant();
         let lod1 = TileLevel { ground, props: standing::meshes(plan, kit, Level::Lod1) };
+        let far_ground_vertices = far.vertices.len();
         far.append(&standing::far_mesh(plan, kit));
 
         let samples = plan.heights.samples();
         let heights = HeightSamples { origin: samples.origin - plan.id.origin().xz().as_vec2(), ..samples.clone() };
-        let sidecar =
-            GroundSidecar { id: plan.id, heights, props: standing::records(plan, kit), navmesh: navmesh::build(plan) };
+        let sidecar = GroundSidecar {
+            id: plan.id,
+            heights,
+            props: standing::records(plan, kit),
+            navmesh: navmesh::build(plan),
+            probes: None,
+        };
         let meshes = lod0.meshes().chain(lod1.meshes()).map(|(_, mesh)| mesh).chain([&far]);
         let corner = Vec3::Y * samples.heights[0];
         let bounds = meshes.map(Mesh::bounds).reduce(Aabb::union).filter(|bounds| !bounds.is_empty());
-        Self { plan, lod0, surfaces, lod1, far, sidecar, bounds: bounds.unwrap_or(Aabb::new(corner, corner)) }
+        Self {
+            plan,
+            lod0,
+            surfaces,
+            lod1,
+            far,
+            far_ground_vertices,
+            sidecar,
+            bounds: bounds.unwrap_or(Aabb::new(corner, corner)),
+        }
     }
 
     /// The plans' areas as far as they show on the tile, with rings that are relative to its origin.

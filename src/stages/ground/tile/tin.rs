@@ -87,7 +87,7 @@ fn position(point: Point2<f64>) -> DVec2 {
 
 impl TilePlan {
     /// The height of the ground at a point that is relative to the tile's origin.
-    pub(super) fn height(&self, point: DVec2) -> f64 {
+    pub fn height(&self, point: DVec2) -> f64 {
         let in_world = self.id.origin().xz() + point;
         self.heights.height(in_world.x, in_world.y)
     }

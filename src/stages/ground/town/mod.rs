@@ -145,6 +145,10 @@ impl GroundPlan {
         self.tiles.iter().copied()
     }
 
+    pub fn props(&self) -> impl Iterator<Item = &Prop> {
+        self.props.iter()
+    }
+
     /// Every street, square and path.
     pub fn ways(&self) -> &[Way] {
         self.ways.all()

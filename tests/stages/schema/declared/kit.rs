@@ -65,6 +65,8 @@ pub struct Manifest {
     embed_up_to: Option<u32>,
     /// The settings of the models' materials, by the material's name.
     materials: Option<Entries<Material>>,
+    /// The colours of houses and rooms. Each of its lists replaces the inherited one.
+    palette: Option<Palette>,
     /// For each group of styles, its choices from the ground up.
     styles: Option<Entries<StyleStack>>,
     /// For each group of styles, the choices that a house takes only if its plan or its programme asks for them.
@@ -119,7 +121,55 @@ struct Material {
     /// Whether this material is glass that is lit at night.
     #[schemars(extend("default" = false))]
     pane: Option<bool>,
+    /// Whether this material takes the colour that the palette gives to a room's cloth.
+    #[schemars(extend("default" = false))]
+    cloth: Option<bool>,
 }
+
+#[derive(JsonSchema)]
+#[schemars(inline, deny_unknown_fields)]
+struct Palette {
+    /// The paints to choose from for a house whose plan states no hue.
+    #[schemars(extend("minItems" = 1, "maxItems" = MAX_LIST_LENGTH))]
+    houses: Option<OneOrList<Paint>>,
+    /// The colours of rooms. The first entry that suits a room, and has a list for a surface, colours that surface.
+    #[schemars(length(max = MAX_LIST_LENGTH))]
+    rooms: Option<Vec<RoomColors>>,
+}
+
+#[derive(JsonSchema)]
+#[schemars(inline, deny_unknown_fields)]
+pub struct Paint {
+    /// The hue, from 0 for red, through green and blue, to 1 for red again.
+    hue: Share,
+    /// How light the paint is.
+    #[schemars(extend("default" = 1))]
+    value: Option<Share>,
+}
+
+#[derive(JsonSchema)]
+#[schemars(inline, deny_unknown_fields)]
+struct RoomColors {
+    /// The kinds of room that the entry is for. By default, it is for all of them.
+    #[schemars(rename = "in", extend("maxItems" = MAX_LIST_LENGTH))]
+    rooms: Option<OneOrList<KindWord>>,
+    /// The [lowest, highest] condition of the houses that the entry is for.
+    #[schemars(extend("default" = [0, 1]))]
+    condition: Option<[Share; 2]>,
+    /// The colours to choose from for the walls' inner faces.
+    #[schemars(extend("maxItems" = MAX_LIST_LENGTH))]
+    walls: Option<OneOrList<Color>>,
+    /// The colours to choose from for the floor.
+    #[schemars(extend("maxItems" = MAX_LIST_LENGTH))]
+    floors: Option<OneOrList<Color>>,
+    /// The colours to choose from for the materials that are marked as `cloth`.
+    #[schemars(extend("maxItems" = MAX_LIST_LENGTH))]
+    cloth: Option<OneOrList<Color>>,
+}
+
+#[derive(JsonSchema)]
+#[schemars(inline, example = &"#e8d5b0")]
+struct Color(#[schemars(regex(pattern = r"^\s*#?[0-9a-fA-F]{6}\s*$"))] String);
 
 #[derive(JsonSchema)]
 #[schemars(inline, deny_unknown_fields, extend("allOf" = place_rules()))]

@@ -5,7 +5,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use super::values::{FilePath, OneOrList, WordOf, any_spelling, one_of, version, within};
 use housegen::internal::testing::format::cell::Distances;
 use housegen::internal::testing::format::words::Word;
-use housegen::internal::testing::input::options::{Ground, Limits, Mode, Options};
+use housegen::internal::testing::input::options::{Ground, Lighting, Limits, Mode, Options};
 use housegen::internal::testing::input::policy::{Policy, WARNINGS};
 use housegen::internal::testing::input::project::{FORMAT, Project};
 use housegen::internal::testing::support::fault::Code;
@@ -30,6 +30,9 @@ pub struct ProjectFile {
     /// Whether the bake writes ground tiles. A game with its own terrain needs `none`.
     #[schemars(extend("default" = Ground::default().to_string()))]
     ground: Option<WordOf<Ground>>,
+    /// Whether the bake works out the light of the sky and the lamps. A game with its own lighting needs `none`.
+    #[schemars(extend("default" = Lighting::default().to_string()))]
+    light: Option<WordOf<Lighting>>,
     /// The folder to bake into.
     #[schemars(extend("default" = Project::default().out))]
     out: Option<FilePath>,

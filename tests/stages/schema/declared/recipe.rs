@@ -3,7 +3,9 @@
 use schemars::{JsonSchema, Schema};
 use serde_json::json;
 
-use super::values::{Either, version, within};
+use super::kit::Paint;
+use super::values::{Either, OneOrList, version, within};
+use housegen::internal::testing::support::limits::kit::MAX_LIST_LENGTH;
 use housegen::internal::testing::tools::plan::recipe::{DEFAULT_STREET_WIDTH, FORMAT, PARAMETERS, STREET_WIDTHS};
 
 /// The mix of houses in a town that `housegen plan` grows.
@@ -18,6 +20,9 @@ pub struct RecipeFile {
     /// Whether the town gets a church, a coaching inn, a market hall and a tower, as far as its size calls for them.
     #[schemars(extend("default" = true))]
     landmarks: Option<bool>,
+    /// The paints to choose from for each house. By default, the houses take the kit's palette when they are baked.
+    #[schemars(extend("minItems" = 1, "maxItems" = MAX_LIST_LENGTH))]
+    palette: Option<OneOrList<Paint>>,
 }
 
 /// Adds the fields that change from the town's middle to its edge. They come from the table that the reader uses.

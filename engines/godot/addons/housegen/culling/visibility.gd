@@ -9,7 +9,6 @@ extends RefCounted
 
 const DoorStates := preload("../physics/door_states.gd")
 const Flood := preload("flood.gd")
-const FrameData := preload("../drawing/frame_data.gd")
 const GameLights := preload("../drawing/game_lights.gd")
 const Horizon := preload("horizon.gd")
 const House := preload("../houses/house.gd")
@@ -25,7 +24,8 @@ const MAX_SHADOW_LENGTH := 60.0
 
 var doors: DoorStates
 var lights: GameLights
-var entered := FrameData.Entered.new()
+## The address in the records of the house that the camera is in, or 0.
+var entered := 0
 ## The keys of the rooms that the camera sees in the house that it is in.
 var rooms_in_sight: Dictionary[String, bool] = {}
 
@@ -88,7 +88,7 @@ func _start(camera: Camera3D) -> void:
 	var middle := Vector2(projection.z.x, projection.z.y)
 	_views = [Rect2((middle - Vector2.ONE) / scale, Vector2(2, 2) / scale)]
 	_house = null
-	entered = FrameData.Entered.new()
+	entered = 0
 	rooms_in_sight.clear()
 
 
@@ -98,9 +98,7 @@ func _enter(cell: NearCell) -> Room:
 		var room := cell.houses[index].room_at(_pose.origin)
 		if room != null:
 			_house = cell.houses[index]
-			entered.house_address = cell.house_address(index)
-			entered.lights_address = cell.lights_address(room)
-			entered.bounds = _house.transform * room.space.bounds
+			entered = cell.house_address(index)
 			return room
 	return null
 

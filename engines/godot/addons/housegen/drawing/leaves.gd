@@ -5,7 +5,6 @@ extends RefCounted
 const Bake := preload("../files/bake.gd")
 const DoorStates := preload("../physics/door_states.gd")
 const Json := preload("../files/json.gd")
-const Materials := preload("materials.gd")
 const PartialMesh := preload("partial_mesh.gd")
 const Records := preload("records.gd")
 const Sidecar := preload("../files/sidecar.gd")
@@ -39,7 +38,7 @@ func add_surface(surface: Surface, indices: PackedInt32Array) -> void:
 
 
 ## Adds a door of cell.json. `outside` is the index of the outside of its house, and `addresses` has
-## the records of that house and of the leaf's lights.
+## the records of that house and of the leaf.
 func add(door: Dictionary, bake: Bake, outside: int, addresses: Vector2i) -> void:
 	var leaf := Leaf.new()
 	leaf.key = door.key
@@ -53,14 +52,15 @@ func add(door: Dictionary, bake: Bake, outside: int, addresses: Vector2i) -> voi
 		leaf.sides[side] = outside if room_id == null else room_id - Sidecar.FIRST_ROOM_ID
 	# An address goes as a column and a row, since some renderers keep only 16-bit floats here.
 	var house := Records.texel_of(addresses.x)
-	var lights := Records.texel_of(addresses.y)
-	leaf.custom_data = Color(house.x, house.y, lights.x, lights.y)
+	var own := Records.texel_of(addresses.y)
+	leaf.custom_data = Color(house.x, house.y, own.x, own.y)
 	_leaves.append(leaf)
 
 
-func build(parent: Node3D, materials: Materials) -> void:
+## `material_of` gives the Godot material of a shared one.
+func build(parent: Node3D, material_of: Callable) -> void:
 	for index: int in _surfaces.size():
-		var material := materials.get_material(_surfaces[index].material)
+		var material: Material = material_of.call(_surfaces[index].material)
 		var instance := MultiMeshInstance3D.new()
 		instance.name = "leaves"
 		instance.layers = PartialMesh.LAYER

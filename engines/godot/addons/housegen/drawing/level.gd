@@ -4,6 +4,7 @@ extends "../streaming/part.gd"
 
 const Caster := preload("caster.gd")
 const Glb := preload("../files/glb.gd")
+const Lightmap := preload("lightmap.gd")
 const Materials := preload("materials.gd")
 const PartialMesh := preload("partial_mesh.gd")
 const Records := preload("records.gd")
@@ -29,6 +30,10 @@ var _shell: Array[PartialMesh] = []
 ## The mesh that casts the shell's shadows, or null.
 var _caster: PartialMesh
 var _materials_in_file: Array[SharedMaterial] = []
+## The level's baked light, or null.
+var _lightmap: Lightmap
+## The level's own copy of each material, which its lightmap lights.
+var _lit_materials: Dictionary[SharedMaterial, ShaderMaterial] = {}
 var _meshes: Array[PartialMesh] = []
 var _caster_source := Caster.new()
 
@@ -37,8 +42,10 @@ func read() -> void:
 	visible = false
 	position = reader.chunk.origin
 	var glb := Glb.new(reader, file)
+	if reader.error.is_empty() and "lightmap" in glb.json.scenes[0].get("extras", {}):
+		_lightmap = Lightmap.new(glb, glb.json.scenes[0].extras.lightmap, reader)
 	if reader.error.is_empty():
-		_materials_in_file = materials.read(glb, reader)
+		_materials_in_file = materials.read(glb, reader, _lightmap)
 	if reader.error.is_empty():
 		_read_houses(glb)
 		_read_contents(glb)
@@ -170,7 +177,10 @@ func _grow_bounds(group: int, positions: PackedVector3Array, indices: PackedInt3
 func _read_surface(glb: Glb, primitive: Dictionary, addresses: PackedVector2Array) -> Surface:
 	var surface := Surface.new(glb.positions(primitive), glb.bounds(primitive))
 	surface.material = _materials_in_file[primitive.material]
-	surface.add_attributes(glb, primitive.attributes, reader.bake.trace, addresses)
+	var light_uvs := ""
+	if _lightmap != null:
+		light_uvs = "TEXCOORD_%d" % glb.json.materials[primitive.material].occlusionTexture.texCoord
+	surface.add_attributes(glb, primitive.attributes, reader.bake.trace, light_uvs, addresses)
 	return surface
 
 
@@ -182,7 +192,14 @@ func _add_mesh(role: String, surface: Surface, groups: Array[PackedInt32Array]) 
 
 
 func _build_mesh(mesh: PartialMesh, role: String) -> void:
-	add_child(mesh.build(role, materials.get_material(mesh.surface.material)), true)
+	add_child(mesh.build(role, _get_material(mesh.surface.material)), true)
+
+
+func _get_material(shared: SharedMaterial) -> ShaderMaterial:
+	if shared not in _lit_materials:
+		var material := materials.get_material(shared)
+		_lit_materials[shared] = _lightmap.light(material) if _lightmap else material
+	return _lit_materials[shared]
 
 
 func _finish_caster() -> void:

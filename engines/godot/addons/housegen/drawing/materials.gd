@@ -5,6 +5,7 @@ extends RefCounted
 
 const FrameData := preload("frame_data.gd")
 const Glb := preload("../files/glb.gd")
+const Lightmap := preload("lightmap.gd")
 const SharedImage := preload("shared_image.gd")
 const Reader := preload("../files/reader.gd")
 const Records := preload("records.gd")
@@ -26,14 +27,16 @@ func _init() -> void:
 	shadow_material.cull_mode = BaseMaterial3D.CULL_DISABLED
 
 
-## Reads all the materials of a file, on any thread.
-func read(glb: Glb, reader: Reader) -> Array[SharedMaterial]:
+## Reads all the materials of a file, on any thread. `lightmap` is the file's, or null. It is left
+## out of the materials, so that levels can share them.
+func read(glb: Glb, reader: Reader, lightmap: Lightmap) -> Array[SharedMaterial]:
 	var images: Array[SharedImage] = []
 	for image: Dictionary in glb.json.get("images", []):
-		images.append(_read_image(image, glb, reader))
+		var is_lightmap := lightmap != null and images.size() in lightmap.image_indices
+		images.append(null if is_lightmap else _read_image(image, glb, reader))
 	var materials: Array[SharedMaterial] = []
 	for source: Dictionary in glb.json.get("materials", []):
-		var shared := SharedMaterial.new(source, glb.json, images.get)
+		var shared := SharedMaterial.new(source, glb.json, images.get, lightmap != null)
 		materials.append(_share(shared.get_key(), shared))
 	return materials
 

@@ -5,7 +5,7 @@ extends "level.gd"
 const DoorStates := preload("../physics/door_states.gd")
 const House := preload("../houses/house.gd")
 const Leaves := preload("leaves.gd")
-const LightLists := preload("light_lists.gd")
+const Probes := preload("../houses/probes.gd")
 const Room := preload("../houses/room.gd")
 const Sidecar := preload("../files/sidecar.gd")
 const Space := preload("../houses/space.gd")
@@ -17,8 +17,8 @@ var spaces: Array[Space] = []
 ## The meshes of the rooms. Each space is a group.
 var _rooms: Array[PartialMesh] = []
 var _leaves: Array[Leaves] = []
-## The offset of each room's light list in the level's records.
-var _light_offsets := PackedInt32Array()
+## The offset of each leaf's record in the level's block, by its door's key.
+var _leaf_offsets: Dictionary[String, int] = {}
 
 
 ## Draws the `seen` spaces, and those of their leaves that are near a global eye.
@@ -43,10 +43,6 @@ func get_room_caster_group(room: Room) -> int:
 	return 2 * houses.size() + room.space.index
 
 
-func lights_address(room: Room) -> int:
-	return _address + _light_offsets[room.space.index]
-
-
 func get_group_transform(group: int) -> Transform3D:
 	return houses[group].transform
 
@@ -61,9 +57,7 @@ func _read_contents(glb: Glb) -> void:
 		spaces.append(room.space)
 	for house: House in houses:
 		spaces.append(house.outside)
-	var lights := LightLists.new(sidecar.rooms, cell.houses, chunk_transform, _texels.size())
-	_texels.append_array(lights.texels)
-	_light_offsets = lights.of_rooms
+	_add_leaf_records(glb, cell.houses)
 	_reserve_records()
 	group_bounds.resize(houses.size())
 	_read_shell(glb)
@@ -71,7 +65,21 @@ func _read_contents(glb: Glb) -> void:
 	var primitives := glb.primitives_with_role("room")
 	for index: int in primitives.size():
 		_read_rooms(glb, primitives[index], index)
-	_read_leaves(glb, cell.houses, lights)
+	_read_leaves(glb, cell.houses)
+
+
+func _add_leaf_records(glb: Glb, house_entries: Array) -> void:
+	var is_indoors: Dictionary[String, bool] = {}
+	for house: Dictionary in house_entries:
+		for door: Dictionary in house.doors:
+			is_indoors[door.key] = door.kind != "street"
+	for node: Dictionary in glb.nodes_with_role("door"):
+		var is_inner: bool = is_indoors.get(node.name, false)
+		var unbaked := [Probes.UNBAKED_ROOM if is_inner else 1.0, 0.0, 0.0, 0.0]
+		_leaf_offsets[node.name] = _texels.size()
+		for side: Array in node.extras.get("light", [unbaked, unbaked]):
+			_texels.append(Color(side[0], side[1], side[2], side[3]))
+		_texels.append(Color(float(is_inner), 0.0, 0.0))
 
 
 func _split(glb: Glb, primitive: Dictionary) -> Array[PackedInt32Array]:
@@ -111,13 +119,10 @@ func _read_rooms(glb: Glb, primitive: Dictionary, number: int) -> void:
 	var indices := glb.indices(primitive)
 	var addresses := PackedVector2Array()
 	addresses.resize(glb.json.accessors[primitive.attributes.POSITION].count)
+	addresses.fill(Vector2(_address, 1))
 	var groups: Array[PackedInt32Array] = []
 	for space: Space in spaces:
 		var group := _indices_in(space.ranges, number, indices)
-		if not group.is_empty():
-			var of_room := Vector2(_address, _address + _light_offsets[space.index])
-			for vertex: int in group:
-				addresses[vertex] = of_room
 		groups.append(group + _indices_in(space.overhangs, number, indices))
 	var surface := _read_surface(glb, primitive, addresses)
 	_rooms.append(_add_mesh("rooms", surface, groups))
@@ -137,7 +142,7 @@ static func _indices_in(
 	return found
 
 
-func _read_leaves(glb: Glb, house_entries: Array, lights: LightLists) -> void:
+func _read_leaves(glb: Glb, house_entries: Array) -> void:
 	var mesh_of_door: Dictionary[String, int] = {}
 	for node: Dictionary in glb.nodes_with_role("door"):
 		mesh_of_door[node.name] = int(node.mesh)
@@ -149,7 +154,7 @@ func _read_leaves(glb: Glb, house_entries: Array, lights: LightLists) -> void:
 			var mesh := mesh_of_door[door.key]
 			if mesh not in by_mesh:
 				by_mesh[mesh] = _read_leaf_mesh(glb, mesh)
-			var addresses := Vector2i(house_address(index), _address + lights.of_doors[door.key])
+			var addresses := Vector2i(house_address(index), _address + _leaf_offsets[door.key])
 			by_mesh[mesh].add(door, reader.bake, houses[index].outside.index, addresses)
 	_leaves = by_mesh.values()
 
@@ -158,5 +163,5 @@ func _read_leaf_mesh(glb: Glb, mesh: int) -> Leaves:
 	var leaves := Leaves.new()
 	for primitive: Dictionary in glb.json.meshes[mesh].primitives:
 		leaves.add_surface(_read_surface(glb, primitive, []), glb.indices(primitive))
-	steps.append(leaves.build.bind(self, materials))
+	steps.append(leaves.build.bind(self, _get_material))
 	return leaves

@@ -1,13 +1,13 @@
 @tool
 extends RefCounted
-## A texture of the data that the shader reads for each house and room.
+## A texture of the data that the shader reads for each house and leaf.
 ##
 ## Keeping it here, and not in the materials, lets all the cells share each material. Each level
 ## reserves a block of texels, which holds these records:
 ##
 ## - A house has two texels: its look now, and the look that it was baked with.
-## - A light list has a texel with the number of its lights, and 1 if it is indoors. Two texels
-##   follow for each light: its position with 1 for a window or 0 for a lamp, and its colour.
+## - A leaf has three texels. Two have the sky's light and the lamps', on its back and on its front.
+##   The third has 1 if it is indoors.
 
 ## This must equal RECORDS_WIDTH in town.gdshaderinc.
 const WIDTH := 1024

@@ -26,8 +26,9 @@ var _defines: PackedStringArray = []
 var _sampler: Dictionary
 
 
-## `image_of` gives the SharedImage of one of the textures in `gltf`.
-func _init(source: Dictionary, gltf: Dictionary, image_of: Callable) -> void:
+## `image_of` gives the SharedImage of one of the textures in `gltf`. If `has_lightmap`, the
+## occlusion texture is that, which each level binds for itself.
+func _init(source: Dictionary, gltf: Dictionary, image_of: Callable, has_lightmap: bool) -> void:
 	name = source.get("name", "")
 	var extensions: Dictionary = source.get("extensions", {})
 	var core := _metallic_roughness(source)
@@ -60,7 +61,7 @@ func _init(source: Dictionary, gltf: Dictionary, image_of: Callable) -> void:
 		"emission": source.get("emissiveTexture", glow_fallback),
 		"metal": core.get("metallicRoughnessTexture"),
 		"normal": source.get("normalTexture"),
-		"occlusion": source.get("occlusionTexture"),
+		"occlusion": null if has_lightmap else source.get("occlusionTexture"),
 		"transmission": glass.get("transmissionTexture"),
 	}
 	for map: String in slots:
@@ -71,6 +72,7 @@ func _init(source: Dictionary, gltf: Dictionary, image_of: Callable) -> void:
 		"IS_PANE": marks.get("pane", false),
 		"IS_PAINTED": marks.get("painted", false),
 		"GLOWS": uniforms.emission_factor != Vector3.ZERO,
+		"HAS_LIGHTMAP": has_lightmap,
 		"TRANSMITS": transmits,
 		"IS_BLENDED": is_blended,
 		"IS_MASKED": is_masked,

@@ -7,7 +7,8 @@ extends RefCounted
 ## - CUSTOM0, the vertex colour. Godot's own COLOR has too few bits to divide a tint out of, and
 ##   the Compatibility renderer misreads a custom attribute that is not made of 32-bit floats.
 ## - CUSTOM1, the bake's trace: the index of the vertex's house, and its pane's draw.
-## - CUSTOM2, two addresses in records.gd: the level's first house, and the vertex's light list.
+## - CUSTOM2, the address in records.gd of the level's first house, and 1 if the vertex is indoors.
+## - CUSTOM3, the vertex's place in the level's lightmap.
 
 const Glb := preload("../files/glb.gd")
 const SharedMaterial := preload("shared_material.gd")
@@ -15,7 +16,7 @@ const SharedMaterial := preload("shared_material.gd")
 ## The most vertices that Godot gives 16-bit indices.
 const MAX_SHORT_INDEXED := 1 << 16
 ## The most pairs of floats in a vertex's attributes.
-const MAX_PAIRS := 6
+const MAX_PAIRS := 7
 const MAX_UNORM := 65535.0
 const COLOR_FORMATS := {
 	Glb.UNSIGNED_BYTE: Image.FORMAT_RGBA8,
@@ -30,6 +31,9 @@ const HOUSE_ATTRIBUTES: int = (
 	| Mesh.ARRAY_CUSTOM_RG_FLOAT << Mesh.ARRAY_FORMAT_CUSTOM1_SHIFT
 	| Mesh.ARRAY_FORMAT_CUSTOM2
 	| Mesh.ARRAY_CUSTOM_RG_FLOAT << Mesh.ARRAY_FORMAT_CUSTOM2_SHIFT
+)
+const LIGHT_ATTRIBUTE: int = (
+	Mesh.ARRAY_FORMAT_CUSTOM3 | Mesh.ARRAY_CUSTOM_RG_FLOAT << Mesh.ARRAY_FORMAT_CUSTOM3_SHIFT
 )
 
 ## The surface's material, or null if it only casts shadows.
@@ -53,16 +57,22 @@ func _init(positions: PackedVector3Array, box: AABB) -> void:
 	index_size = 2 if _vertex_count <= MAX_SHORT_INDEXED else 4
 
 
-## Adds a primitive's other attributes. `addresses` is empty if the primitive has no `trace`.
+## Adds a primitive's other attributes. `addresses` is empty if the primitive has no `trace`, and
+## `light_uvs` is "" if it has no lightmap.
 func add_attributes(
-	glb: Glb, attributes: Dictionary, trace: String, addresses: PackedVector2Array
+	glb: Glb,
+	attributes: Dictionary,
+	trace: String,
+	light_uvs: String,
+	addresses: PackedVector2Array
 ) -> void:
 	_add_normals(glb, attributes)
 	var columns: Array[PackedByteArray] = []
-	if "TEXCOORD_0" in attributes:
+	if "TEXCOORD_0" in attributes and light_uvs != "TEXCOORD_0":
 		_format |= Mesh.ARRAY_FORMAT_TEX_UV
 		columns.append(glb.accessor_bytes(attributes.TEXCOORD_0))
-	if "TEXCOORD_1" in attributes and (addresses.is_empty() or trace != "TEXCOORD_1"):
+	var is_trace := not addresses.is_empty() and trace == "TEXCOORD_1"
+	if "TEXCOORD_1" in attributes and not is_trace and light_uvs != "TEXCOORD_1":
 		_format |= Mesh.ARRAY_FORMAT_TEX_UV2
 		columns.append(glb.accessor_bytes(attributes.TEXCOORD_1))
 	_format |= COLOR_ATTRIBUTE
@@ -71,6 +81,9 @@ func add_attributes(
 		_format |= HOUSE_ATTRIBUTES
 		columns.append(glb.accessor_bytes(attributes[trace]))
 		columns.append(addresses.to_byte_array())
+	if not light_uvs.is_empty():
+		_format |= LIGHT_ATTRIBUTE
+		columns.append(_float_pairs(glb.accessor_bytes(attributes[light_uvs])))
 	_attribute_data = _interleaved(columns)
 
 
@@ -132,7 +145,14 @@ func _add_normals(glb: Glb, attributes: Dictionary) -> void:
 	_vertex_data.append_array(packed.to_byte_array())
 
 
-# The next two functions treat vertices as the rows of an image, so that their loops run natively.
+# The next three functions treat vertices as the rows of an image, so that their loops run natively.
+
+
+## Converts pairs of normalized 16-bit numbers.
+func _float_pairs(bytes: PackedByteArray) -> PackedByteArray:
+	var pairs := Image.create_from_data(1, _vertex_count, false, Image.FORMAT_RG16, bytes)
+	pairs.convert(Image.FORMAT_RGF)
+	return pairs.get_data()
 
 
 func _float_colors(glb: Glb, attributes: Dictionary) -> PackedByteArray:

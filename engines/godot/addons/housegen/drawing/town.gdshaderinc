@@ -1,4 +1,4 @@
-// glTF's material, with each house's tint, its lit panes, and the light of the town's lamps.
+// glTF's material, with each house's tint, its lit panes, and the baked light.
 // materials.gd puts the render modes and the defines of one material before this text.
 
 uniform vec4 color_factor;
@@ -26,14 +26,16 @@ uniform sampler2D normal_map : hint_normal, FILTER, REPEAT;
 uniform sampler2D occlusion_map : hint_default_white, FILTER, REPEAT;
 uniform sampler2D transmission_map : hint_default_white, FILTER, REPEAT;
 
+// lightmap.gd sets these for each level.
+uniform sampler2D sky_map : filter_linear, repeat_disable;
+uniform sampler2D lamp_map : source_color, filter_linear, repeat_disable;
+uniform float lamp_scale;
+
 // records.gd and frame_data.gd describe these two textures.
 uniform sampler2D records : filter_nearest;
 uniform sampler2D frame_data : filter_nearest;
 
 const int RECORDS_WIDTH = 1024;
-const int LAMP_DIRECTIONS = 128;
-// How far behind a wall's grid line a light ends, in metres.
-const float WALL_DEPTH = 0.3;
 // The brightest that a pane's emissive map may be. Plain white glass would burn out.
 const float BRIGHTEST_PANE = 0.35;
 // How opaque lit glass and dark glass are from the street at night.
@@ -43,14 +45,14 @@ const float DARK_ALPHA = 0.93;
 const float NIGHT_GLASS = 0.2;
 // The alpha of glass that transmits all light.
 const float CLEAR_ALPHA = 0.2;
-// The share of the sky's light that gets indoors.
-const float INDOOR_AMBIENT = 0.48;
-// The share of a room's light that its walls give back.
-const float BOUNCE = 0.045;
-// What is added to the squared distance from a lamp and from a window, in square metres. Neither
-// is a point, so neither may burn out the wall beside it.
-const float LAMP_SOFTNESS = 0.7;
-const float WINDOW_SOFTNESS = 1.6;
+// The share of the ambient light in a room whose light was not baked.
+const float UNBAKED_ROOM = 0.48;
+// The least share of the ambient light, so that a player can still make out a cellar.
+const float MIN_SKY = 0.06;
+// The sunlight that a room's walls and floor scatter at noon, where its share of the sky is 1.
+const vec3 SCATTERED_SUN = vec3(0.55, 0.51, 0.45);
+// The greatest share of the sky that counts for that. A porch has more, and has the sun itself.
+const float MAX_ROOM_SKY = 0.7;
 
 varying vec4 vertex_color;
 // The house's tint where the surface takes no hue, and where it takes all of it.
@@ -58,9 +60,11 @@ varying flat vec3 bare_tint;
 varying flat vec3 paint_tint;
 // How brightly this pane is lit, and whether it is seen from the street at night.
 varying flat vec2 pane;
-varying flat int light_list;
-varying flat int house_address;
-varying vec3 world_position;
+varying flat float is_indoors;
+// The sky's light and the lamps', on a leaf or in a level that has no lightmap.
+varying flat vec4 even_light;
+// The place in the lightmap. It is negative on a leaf.
+varying vec2 light_uv;
 
 // The Compatibility renderer gives colour maps in sRGB, and takes its outputs so.
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
@@ -94,12 +98,20 @@ float lit_share(vec3 look) {
 }
 
 void vertex() {
-	// surface.gd and leaves.gd fill these attributes. The ground has neither a house nor a list.
+	// surface.gd and leaves.gd fill these attributes. The ground has no house.
 	vec2 trace = CUSTOM1.xy;
 	vec2 addresses = CUSTOM2.xy + INSTANCE_CUSTOM.xz + float(RECORDS_WIDTH) * INSTANCE_CUSTOM.yw;
 	int house = int(round(addresses.x)) + 2 * int(round(trace.x));
-	light_list = int(round(addresses.y));
-	house_address = house;
+	bool is_leaf = house > 0 && CUSTOM2.x == 0.0;
+	is_indoors = CUSTOM2.y;
+	even_light = vec4(mix(1.0, UNBAKED_ROOM, is_indoors), 0.0, 0.0, 0.0);
+	light_uv = CUSTOM3.xy;
+	if (is_leaf) {
+		int leaf = int(round(addresses.y));
+		even_light = record(leaf + int(NORMAL.z > 0.0));
+		is_indoors = record(leaf + 2).x;
+		light_uv = vec2(-1.0);
+	}
 	vertex_color = CUSTOM0;
 	bare_tint = vec3(1.0);
 	paint_tint = vec3(1.0);
@@ -107,7 +119,6 @@ void vertex() {
 	if (house > 0) {
 		vec3 look = record(house).xyz;
 		vec3 baked_look = record(house + 1).xyz;
-		bool is_leaf = CUSTOM2.x == 0.0;
 #if defined(IS_PAINTED) || !(defined(IS_PANE) || defined(GLOWS))
 		bare_tint = grime_of(look);
 		paint_tint = paint_of(look);
@@ -125,60 +136,10 @@ void vertex() {
 		pane = is_from_street ? vec2(is_leaf ? 0.0 : glow * frame.x, 1.0) : vec2(0.0);
 #endif
 	}
-	world_position = (MODEL_MATRIX * vec4(VERTEX, 1.0)).xyz;
 }
 
 vec2 mapped(mat3 mapping, vec2 first, vec2 second) {
 	return (mapping * vec3(mapping[2].z > 0.5 ? second : first, 1.0)).xy;
-}
-
-float falloff(vec3 to_light, vec3 normal, float softness) {
-	float squared = dot(to_light, to_light);
-	return max(dot(normal, to_light), 0.0) * inversesqrt(squared + 1e-6) / (squared + softness);
-}
-
-// The light of a room's own lamps at night, and of its own windows by day.
-vec3 room_light(int list, vec3 normal, vec4 frame) {
-	vec3 sum = vec3(0.0);
-	int count = int(record(list).x);
-	for (int index = 0; index < count; index++) {
-		vec4 light = record(list + 1 + 2 * index);
-		float strength = mix(frame.x, frame.y, light.w);
-		if (strength > 0.0) {
-			vec3 to_light = light.xyz - world_position;
-			float direct = falloff(to_light, normal, mix(LAMP_SOFTNESS, WINDOW_SOFTNESS, light.w));
-			float spread = inversesqrt(1.0 + dot(to_light, to_light) / 16.0);
-			float bounced = BOUNCE * (1.0 - 0.25 * normal.y) * spread;
-			sum += record(list + 2 + 2 * index).rgb * (direct + bounced) * strength;
-		}
-	}
-	return sum;
-}
-
-// The light of the outdoor lamps in the pool. Each ends at the first wall in its way.
-vec3 street_light(vec3 normal, int count) {
-	vec3 sum = vec3(0.0);
-	for (int row = 1; row <= count; row++) {
-		vec4 lamp = texelFetch(frame_data, ivec2(0, row), 0);
-		vec3 to_light = lamp.xyz - world_position;
-		float within = 1.0 - dot(to_light, to_light) / (lamp.w * lamp.w);
-		if (within > 0.0) {
-			float turn = atan(to_light.z, to_light.x) / TAU + 0.5;
-			float direction = turn * float(LAMP_DIRECTIONS);
-			int before = int(direction) % LAMP_DIRECTIONS;
-			int after = (before + 1) % LAMP_DIRECTIONS;
-			vec2 walls = vec2(
-				texelFetch(frame_data, ivec2(2 + before, row), 0).x,
-				texelFetch(frame_data, ivec2(2 + after, row), 0).x
-			);
-			vec2 open = clamp(1.0 + (walls - length(to_light.xz)) / WALL_DEPTH, 0.0, 1.0);
-			// A wall lies between its two samples, so the farther one counts on upright surfaces.
-			float share = mix(max(open.x, open.y), mix(open.x, open.y, fract(direction)), abs(normal.y));
-			vec3 color = texelFetch(frame_data, ivec2(1, row), 0).rgb;
-			sum += color * share * within * falloff(to_light, normal, LAMP_SOFTNESS);
-		}
-	}
-	return sum;
 }
 
 void fragment() {
@@ -213,28 +174,16 @@ void fragment() {
 	METALLIC *= 1.0 - transmission * transmission_factor;
 #endif
 
-	vec3 normal = normalize(mat3(INV_VIEW_MATRIX) * NORMAL);
-	float ambient = 1.0;
-	vec3 light = vec3(0.0);
-	bool is_indoors = false;
-	if (light_list > 0) {
-		light = room_light(light_list, normal, frame);
-		is_indoors = record(light_list).y > 0.0;
+	vec4 baked = even_light;
+#ifdef HAS_LIGHTMAP
+	if (light_uv.x >= 0.0) {
+		baked.x = textureLod(sky_map, light_uv, 0.0).r;
+		baked.yzw = TO_LINEAR(textureLod(lamp_map, light_uv, 0.0)).rgb * lamp_scale;
 	}
-	if (is_indoors) {
-		// The ambient light differs with a face's direction, so a dark room's corners still show.
-		ambient = INDOOR_AMBIENT * (1.0 + dot(normal, vec3(0.12, 0.25, 0.05)));
-	} else {
-		light += street_light(normal, int(frame.z));
-	}
-	if (light_list == 0 && house_address > 0 && house_address == int(frame.w)) {
-		// Beams and window frames may belong to the shell, and still reach into the camera's room.
-		vec4 least = texelFetch(frame_data, ivec2(2, 0), 0);
-		vec4 most = texelFetch(frame_data, ivec2(3, 0), 0);
-		if (distance(world_position, clamp(world_position, least.xyz, most.xyz)) < WALL_DEPTH) {
-			light += room_light(int(least.w), normal, frame);
-		}
-	}
+#endif
+	float ambient = mix(MIN_SKY, 1.0, baked.x);
+	vec3 scattered = SCATTERED_SUN * min(baked.x, MAX_ROOM_SKY) * is_indoors;
+	vec3 light = baked.yzw * frame.x + scattered * frame.y;
 #ifdef HAS_OCCLUSION_MAP
 	ambient *= mix(1.0, texture(occlusion_map, mapped(occlusion_uv, UV, UV2)).r, occlusion_strength);
 #endif

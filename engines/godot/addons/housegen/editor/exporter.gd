@@ -9,7 +9,7 @@ const Chunk := preload("../files/chunk.gd")
 const Reader := preload("../files/reader.gd")
 
 ## The files of a chunk that only housegen's tools and its Rust runtime read.
-const UNUSED_FILES: Array[String] = ["plans.json", "placements.json", "ground.bin"]
+const UNUSED_FILES: Array[String] = ["plans.json", "placements.json"]
 
 var _folders: PackedStringArray
 

@@ -4,17 +4,21 @@ extends EditorPlugin
 
 const BakedFolders := preload("baked_folders.gd")
 const Exporter := preload("exporter.gd")
+const OcclusionUvs := preload("occlusion_uvs.gd")
 
 var _exporter := Exporter.new()
+var _occlusion_uvs := OcclusionUvs.new()
 
 
 func _enter_tree() -> void:
 	BakedFolders.exclude_from_import()
 	add_export_plugin(_exporter)
+	GLTFDocument.register_gltf_document_extension(_occlusion_uvs)
 
 
 func _exit_tree() -> void:
 	remove_export_plugin(_exporter)
+	GLTFDocument.unregister_gltf_document_extension(_occlusion_uvs)
 
 
 func _notification(what: int) -> void:

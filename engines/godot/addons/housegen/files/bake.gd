@@ -30,6 +30,8 @@ var room_distance: float
 var shadow_distance: float
 ## The name of the vertex attribute that holds a vertex's house and pane.
 var trace: String
+## The lamp light that a white texel of a lightmap stands for. It is 0 if the bake has no light.
+var lamp_scale: float
 var lit_pane: Color
 var credits: PackedStringArray
 
@@ -98,5 +100,6 @@ func _read(world: Dictionary) -> void:
 	room_distance = world.rooms
 	shadow_distance = world.shadows
 	trace = world.get("trace", "TEXCOORD_1")
+	lamp_scale = world.get("lamp_scale", 0.0)
 	lit_pane = Json.color(world.get("lit_pane", DEFAULT_LIT_PANE))
 	credits = world.get("attribution", [])

@@ -2,15 +2,14 @@
 extends RefCounted
 ## Reads a cell's rooms.bin into its houses and rooms. housegen's docs/sidecar.md has the format.
 
-const Bake := preload("bake.gd")
 const House := preload("../houses/house.gd")
 const Opening := preload("../houses/opening.gd")
+const Probes := preload("../houses/probes.gd")
 const Reader := preload("reader.gd")
 const Room := preload("../houses/room.gd")
+const Sections := preload("sections.gd")
 const Space := preload("../houses/space.gd")
 
-const FILE := "rooms.bin"
-const HEADER_SIZE := 16
 const FIRST_ROOM_ID := 256
 const OUTDOORS_ID := 0xFFFF
 ## The flag of a portal that is a window.
@@ -28,16 +27,16 @@ var houses: Array[House] = []
 ## All the cell's rooms, in the order of their ids.
 var rooms: Array[Room] = []
 
-var _stream := StreamPeerBuffer.new()
-## The offset of each section's contents, by its tag.
-var _sections: Dictionary[String, int] = {}
+var _sections: Sections
+var _stream: StreamPeerBuffer
 var _door_keys: PackedStringArray = []
 var _is_street_door: Array[bool] = []
 
 
 ## `cell_transform` takes the cell's space to the global one.
 func _init(reader: Reader, cell_transform: Transform3D) -> void:
-	_open(reader)
+	_sections = Sections.new(reader, "rooms.bin", "HGRM", ["HOUS", "ROOM", "DOOR", "VIST"])
+	_stream = _sections.stream
 	if not reader.error.is_empty():
 		return
 	for index: int in _start_list("DOOR"):
@@ -47,27 +46,22 @@ func _init(reader: Reader, cell_transform: Transform3D) -> void:
 	for index: int in _start_list("ROOM"):
 		rooms.append(_read_room(index))
 	_read_visibility()
+	if "LITE" in _sections.offsets:
+		_read_probes(reader.bake.lamp_scale)
 
 
-func _open(reader: Reader) -> void:
-	var bytes := reader.read_bytes(FILE)
-	var is_sidecar := bytes.size() > HEADER_SIZE and bytes.slice(0, 4) == "HGRM".to_ascii_buffer()
-	if is_sidecar and bytes.decode_u32(4) > Bake.FORMAT:
-		reader.fail(Bake.NEWER % reader.path_of(FILE))
-	elif is_sidecar and Reader.has_crc32(bytes.slice(HEADER_SIZE), bytes.decode_u32(12)):
-		var start := HEADER_SIZE
-		while start < bytes.size():
-			_sections.get_or_add(bytes.slice(start, start + 4).get_string_from_ascii(), start + 8)
-			start += 8 + bytes.decode_u32(start + 4)
-		_stream.data_array = bytes
-	if not _sections.has_all(["HOUS", "ROOM", "DOOR", "VIST"]):
-		reader.fail_as_damaged(reader.path_of(FILE))
+func _read_probes(lamp_scale: float) -> void:
+	var transforms: Dictionary[Room, Transform3D] = {}
+	for house: House in houses:
+		for room: Room in house.rooms:
+			transforms[room] = house.transform
+	for index: int in _start_list("LITE"):
+		rooms[index].probes = Probes.new(_stream, transforms[rooms[index]], lamp_scale)
 
 
 ## Moves to a section that starts with a list, and gives the list's length.
 func _start_list(tag: String) -> int:
-	_stream.seek(_sections[tag])
-	return _stream.get_u32()
+	return _sections.open(tag).get_u32()
 
 
 func _read_door() -> void:

@@ -15,8 +15,6 @@ var color: Color
 var power: float
 ## The distance at which the light ends, in metres.
 var reach: float
-## For an outdoor lamp, the distance to the nearest wall in each direction. It is made on first use.
-var wall_distances: Image
 
 
 ## Reads an entry of cell.json or tile.json. `chunk_transform` takes its position to global space.

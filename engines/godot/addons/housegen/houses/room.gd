@@ -4,6 +4,7 @@ extends RefCounted
 ## One room of a [HousegenHouse].
 
 const Opening := preload("opening.gd")
+const Probes := preload("probes.gd")
 const Space := preload("space.gd")
 const Volume := preload("volume.gd")
 
@@ -21,3 +22,4 @@ var stand: Vector3
 var openings: Array[Opening] = []
 var volume := Volume.new()
 var space := Space.new()
+var probes: Probes

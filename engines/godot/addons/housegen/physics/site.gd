@@ -14,7 +14,9 @@ const Json := preload("../files/json.gd")
 const Lamp := preload("../houses/lamp.gd")
 const Marker := preload("../houses/marker.gd")
 const Navigation := preload("navigation.gd")
+const Probes := preload("../houses/probes.gd")
 const Room := preload("../houses/room.gd")
+const Sections := preload("../files/sections.gd")
 const Sidecar := preload("../files/sidecar.gd")
 
 ## The physics frames that pass before Godot's physics has taken in a new collider.
@@ -29,6 +31,8 @@ var houses: Array[House] = []
 var doors: Array[Door] = []
 var markers: Array[Marker] = []
 var outdoor_lamps: Array[Lamp] = []
+## A tile's probes, or null.
+var probes: Probes
 ## The lamps of each room, by the room's key.
 var lamps_by_room: Dictionary[String, Array] = {}
 ## The look that each house was baked with, by its name.
@@ -38,8 +42,6 @@ var has_changed_doors := false
 
 var _solid_frame := 0
 var _navigation: Navigation
-## The two ends of each outer wall, as global x and z.
-var _walls := PackedVector2Array()
 
 
 func read() -> void:
@@ -96,16 +98,10 @@ func distance_to(point: Vector3) -> float:
 	return reader.chunk.distance_to_bounds(point * chunk_transform + reader.chunk.origin)
 
 
-## The two ends of each outer wall that comes within `reach` of a global x and z.
-func walls_near(point: Vector2, reach: float) -> PackedVector2Array:
-	var near := PackedVector2Array()
-	for first: int in range(0, _walls.size(), 2):
-		var nearest := Geometry2D.get_closest_point_to_segment(
-			point, _walls[first], _walls[first + 1]
-		)
-		if nearest.distance_to(point) < reach:
-			near.append_array(_walls.slice(first, first + 2))
-	return near
+## Whether a global point is over the chunk's square.
+func is_under(point: Vector3) -> bool:
+	var local := point * chunk_transform
+	return Rect2(0, 0, reader.chunk.SIZE, reader.chunk.SIZE).has_point(Vector2(local.x, local.z))
 
 
 func _read_tile() -> void:
@@ -113,6 +109,10 @@ func _read_tile() -> void:
 	var glb := Glb.new(reader, "lod0.glb")
 	if not reader.error.is_empty():
 		return
+	if reader.bake.lamp_scale > 0.0:
+		var ground := Sections.new(reader, "ground.bin", "HGGD", ["LITE"])
+		if reader.error.is_empty():
+			probes = Probes.new(ground.open("LITE"), chunk_transform, reader.bake.lamp_scale)
 	steps.append_array(Colliders.ground_steps(glb, tile.surfaces, self, collision_layer))
 	for entry: Dictionary in tile.lamps:
 		outdoor_lamps.append(Lamp.new(entry, chunk_transform))
@@ -165,11 +165,6 @@ func _read_house(house: House, entry: Dictionary, rooms: Array[Room]) -> void:
 		if "extras" in member:
 			house.member_extras[member.name] = member.extras
 	baked_looks[house.name] = Vector3(entry.look.hue, entry.look.value, entry.look.state)
-	for ring: Array in entry.footprint:
-		for index: int in ring.size():
-			for corner: Array in [ring[index - 1], ring[index]]:
-				var point := chunk_transform * Vector3(corner[0], 0, corner[1])
-				_walls.append(Vector2(point.x, point.z))
 	for lamp_entry: Dictionary in entry.lamps:
 		var lamp := Lamp.new(lamp_entry, chunk_transform)
 		if lamp_entry.room == null:

@@ -4,6 +4,8 @@ extends RefCounted
 
 const Door := preload("../door.gd")
 const House := preload("../houses/house.gd")
+const Light := preload("../houses/light.gd")
+const Probes := preload("../houses/probes.gd")
 const Room := preload("../houses/room.gd")
 const Site := preload("site.gd")
 
@@ -59,6 +61,16 @@ func room_at(point: Vector3) -> Room:
 		if room != null:
 			return room
 	return null
+
+
+func light_at(point: Vector3) -> Light:
+	var room := room_at(point)
+	if room != null:
+		return room.probes.light_at(point) if room.probes else Light.new(Probes.UNBAKED_ROOM)
+	for site: Site in all:
+		if site.probes != null and site.is_under(point):
+			return site.probes.light_at(point)
+	return Light.new(Probes.OPEN_AIR)
 
 
 ## The door whose doorway or leaf is most nearly ahead of an eye, and is not behind a wall.

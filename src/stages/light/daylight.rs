@@ -1,0 +1,55 @@
+//! The light that comes in by a house's windows, straight from the sky and from the street.
+
+use std::f32::consts::PI;
+
+use glam::Vec3;
+
+use super::flood::{Flood, Reached, Spread};
+use super::irradiance::Facing;
+use super::lattice::{Lattice, Window};
+use super::outdoors::Outdoors;
+use crate::format::shapes::Aabb;
+
+/// How far outside a window its view is taken from, in metres.
+const OUTSIDE_WINDOW: f32 = 0.1;
+/// The depth of a window's reveal, which cuts off the light that comes at a slant, in metres.
+const REVEAL: f32 = 0.25;
+/// Inner doors count as open. Light ends where it is too weak to show beside what the walls reflect.
+const SPREAD: Spread = Spread { passes_doors: true, max_way: 24.0, min_seen: 0.02 };
+
+/// The direct light in each voxel, on a surface of each [`Facing`].
+pub fn through_windows(lattice: &Lattice, outdoors: &Outdoors, flood: &mut Flood) -> Vec<[f32; 6]> {
+    let mut received = vec![[0.0; 6]; lattice.links.len()];
+    for window in &lattice.windows {
+        add_window(window, lattice, outdoors, flood, &mut received);
+    }
+    received
+}
+
+fn add_window(window: &Window, lattice: &Lattice, outdoors: &Outdoors, flood: &mut Flood, received: &mut [[f32; 6]]) {
+    let outside = window.middle + window.outward.normal() * OUTSIDE_WINDOW;
+    let Some(horizon) = outdoors.near(Aabb::new(outside, outside)).horizon(outside) else { return };
+    let [across, up] = window.outward.tangents();
+    let view = horizon.view(window.outward.normal(), Vec3::AXES[across]);
+    let area = window.size[across] * window.size[up];
+    let half = lattice.voxel_size / 2.0;
+    flood.run(&window.voxels, SPREAD, |Reached { voxel, at, .. }, seen| {
+        let to_window = window.in_lattice - (at.as_vec3() + 0.5) * lattice.voxel_size;
+        for facing in Facing::ALL {
+            // A surface lies at the back of its voxel.
+            let way = to_window + facing.normal() * half;
+            let toward = facing.sign() * way[facing.axis];
+            let depth = window.outward.sign() * way[window.outward.axis];
+            if toward <= 0.0 || depth <= 0.0 {
+                continue;
+            }
+            let past_reveal = |axis: usize| (1.0 - REVEAL * way[axis].abs() / (depth * window.size[axis])).max(0.0);
+            let squared = way.length_squared();
+            let distance = squared.sqrt();
+            let form_factor = area * toward * depth / (squared * (PI * squared + area));
+            let radiance = view.radiance(way[across] / distance, way.y / distance, window.size[up] / distance);
+            received[voxel][facing.index()] +=
+                seen * window.clearness * past_reveal(across) * past_reveal(up) * form_factor * radiance;
+        }
+    });
+}

@@ -1,0 +1,268 @@
+//! Lights one house, in its own frame.
+
+use glam::{UVec3, Vec3, Vec4};
+
+use super::atlas::{Patch, texel};
+use super::charts::{self, Chart, Flat};
+use super::contact::{self, Shader};
+use super::flood::Flood;
+use super::irradiance::{Facing, Irradiance};
+use super::lattice::Lattice;
+use super::obstacles::{self, MAX_FLAT_FURNITURE, Obstacle};
+use super::outdoors::{Outdoors, VertexLighter};
+use super::ramps::{self, RampColor};
+use super::surroundings::{OutdoorLamp, Surroundings};
+use super::{bounce, daylight, lamplight};
+use crate::format::light::{LampStrength, Light};
+use crate::format::shapes::Aabb;
+use crate::format::sidecar::ProbeGrid;
+use crate::input::kit::Dimensions;
+use crate::stages::assemble::{Assembly, Door, Fixture, RoomSpace};
+use crate::stages::layout::RoomIndex;
+use crate::stages::site::Site;
+use crate::support::mesh::{Mesh, Vertex};
+
+/// The side of a texel indoors, in metres. Light changes more slowly outdoors, where a texel is twice as wide.
+pub const TEXEL: f32 = 0.25;
+/// How far in front of a surface its light is taken, in metres.
+const SURFACE_GAP: f32 = 0.06;
+/// How far in front of a vertex its light is taken indoors, in metres. Furniture is then not in its own shade.
+const VERTEX_GAP: f32 = 0.2;
+/// How far from a leaf the light of each of its faces is taken, in metres.
+const LEAF_GAP: f32 = 0.35;
+/// A vertex of the shell that is this many metres inside a room takes the room's light, as a beam's end does.
+const INTRUSION: f32 = 0.1;
+/// The thickest surface that can be flat, in metres.
+const MAX_THICKNESS: f32 = 0.8;
+/// The share of the shade in corners that is applied after the curve of adaptation, which would flatten it away.
+const SHADE_AFTER_CURVE: f32 = 0.45;
+/// The distance between the points outdoors that vertices take their light from, in metres.
+const VERTEX_SPACING: f32 = 1.0;
+/// The greatest distance between a room's probes, and that from the outermost to its walls, in metres.
+const PROBE_SPACING: Vec3 = Vec3::new(1.25, 1.5, 1.25);
+const PROBE_INSET: f32 = 0.3;
+
+/// A mesh that is to be lit.
+pub struct Receiver<'m> {
+    pub mesh: &'m mut Mesh,
+    /// The room that the mesh is drawn with, or `None` for the shell.
+    pub room: Option<RoomIndex>,
+    pub is_furniture: bool,
+}
+
+/// What a house's rooms hold, beyond what its assembly says.
+pub struct Interior<'m> {
+    pub obstacles: Vec<Obstacle<'m>>,
+    /// The share of light that each room's colours and its decay leave.
+    pub tints: Vec<f32>,
+}
+
+/// The light everywhere in a house and round it.
+pub struct HouseLight<'a> {
+    assembly: &'a Assembly<'a>,
+    outdoors: Outdoors,
+    lattice: Lattice,
+    cubes: Vec<[Irradiance; 6]>,
+    shaders: Vec<Shader>,
+}
+
+impl<'a> HouseLight<'a> {
+    pub fn new(
+        site: &Site,
+        assembly: &'a Assembly<'a>,
+        interior: Interior,
+        surroundings: &Surroundings,
+        size: Dimensions,
+    ) -> Self {
+        let mut outdoor_lamps = Vec::new();
+        let mut indoor_lamps = Vec::new();
+        for &Fixture { position, room, light, .. } in &assembly.fixtures {
+            let Some(color) = light else { continue };
+            match closed(room, assembly) {
+                Some(room) => indoor_lamps.push((position, room, color)),
+                None => {
+                    let position = site.cell.origin() + site.frame.to_outer(position).as_dvec3();
+                    outdoor_lamps.push(OutdoorLamp::new(position, color, LampStrength::LANTERN));
+                }
+            }
+        }
+        let outdoors = Outdoors::new(surroundings, &outdoor_lamps, site.cell.origin(), site.frame);
+        let mut lattice = Lattice::new(assembly, size);
+        lattice.densities = obstacles::densities(&interior.obstacles, &lattice);
+        let mut flood = Flood::new(&lattice);
+        let by_day = bounce::add(&lattice, &interior.tints, daylight::through_windows(&lattice, &outdoors, &mut flood))
+            .into_iter();
+        let mut cubes = Vec::from_iter(by_day.map(|cube| cube.map(|sky| Irradiance { sky, lamps: Vec3::ZERO })));
+        for (position, room, color) in indoor_lamps {
+            if let Some(place) = lattice.place_in_room(position, room) {
+                lamplight::add(place, color * LampStrength::INDOOR.power, &lattice, &mut flood, &mut cubes);
+            }
+        }
+        let structure = assembly.solids.iter().filter_map(Shader::of_structure);
+        let shaders = structure.chain(interior.obstacles.iter().filter_map(Shader::of_furniture)).collect();
+        Self { assembly, outdoors, lattice, cubes, shaders }
+    }
+
+    /// Makes the patches of some meshes, and gives each vertex its place on its mesh's patch as its `light_uv`. Returns the
+    /// patches, and the index of each mesh's.
+    pub fn paint(&self, receivers: &mut [Receiver], texel: f32) -> (Vec<Patch>, Vec<usize>) {
+        let bounds = Vec::from_iter(receivers.iter().map(|receiver| receiver.mesh.bounds()));
+        let flats = Vec::from_iter(receivers.iter().zip(&bounds).map(|(receiver, &bounds)| {
+            let thickest = if receiver.is_furniture { MAX_FLAT_FURNITURE } else { MAX_THICKNESS };
+            Flat::of(receiver.mesh, bounds, closed(receiver.room, self.assembly), thickest)
+        }));
+        let (planes, chart_indices) = charts::join(&flats);
+        let chart = |flat: Flat| Chart::new(flat, if flat.room.is_some() { texel } else { 2.0 * texel });
+        let charts = Vec::from_iter(planes.into_iter().map(chart));
+        let mut patches = self.paint_charts(&charts);
+
+        let mut ramp_colors = Vec::new();
+        let mut lighter = VertexLighter::new(&self.outdoors, VERTEX_SPACING);
+        let mut patch_indices = Vec::new();
+        for ((receiver, chart), bounds) in receivers.iter_mut().zip(chart_indices).zip(bounds) {
+            if let Some(chart) = chart {
+                for vertex in &mut receiver.mesh.vertices {
+                    vertex.light_uv = charts[chart].coordinates(vertex.position);
+                }
+                patch_indices.push(chart);
+                continue;
+            }
+            let color = RampColor::nearest_to(self.light_vertices(receiver, bounds, &mut lighter).lamps.into());
+            let known = ramp_colors.iter().position(|&known| known == color);
+            patch_indices.push(charts.len() + known.unwrap_or(ramp_colors.len()));
+            if known.is_none() {
+                ramp_colors.push(color);
+                patches.push(color.ramp());
+            }
+        }
+        (patches, patch_indices)
+    }
+
+    /// The mean light on each of some meshes, for their instances.
+    pub fn means(&self, receivers: &mut [Receiver]) -> Vec<Light> {
+        let mut lighter = VertexLighter::new(&self.outdoors, VERTEX_SPACING);
+        let mean = |receiver: &mut Receiver| self.light_vertices(receiver, receiver.mesh.bounds(), &mut lighter);
+        receivers.iter_mut().map(mean).collect()
+    }
+
+    /// Gives each vertex of a mesh its place on a ramp. Returns their mean light.
+    fn light_vertices(&self, receiver: &mut Receiver, bounds: Aabb, lighter: &mut VertexLighter) -> Light {
+        let room = closed(receiver.room, self.assembly);
+        let near = room.is_none().then(|| lighter.near(bounds));
+        let mut sum = Vec4::ZERO;
+        for Vertex { position, normal, light_uv, .. } in &mut receiver.mesh.vertices {
+            let in_front = *position + *normal * VERTEX_GAP;
+            let place = match room {
+                Some(room) => self.lattice.place_in_room(in_front, room),
+                None => self.lattice.place(in_front).filter(|_| self.is_deep_indoors(*position + *normal * INTRUSION)),
+            };
+            let light = match (place, &near) {
+                (Some(place), _) => self.lattice.light_on(&self.cubes, place, &Facing::blend(*normal)).indoors(),
+                (None, Some(near)) => lighter.light_on(near, *position, *normal).outdoors(),
+                (None, None) => Light::default(),
+            };
+            *light_uv = ramps::coordinates(light);
+            sum += Vec4::from(light.to_array());
+        }
+        Light::from_array((sum / receiver.mesh.vertices.len().max(1) as f32).to_array())
+    }
+
+    /// Whether a point is inside a room, and not in the thickness of an outer wall or over a roof.
+    fn is_deep_indoors(&self, point: Vec3) -> bool {
+        let Some(room) = self.lattice.room_at(point) else { return false };
+        let volume = &self.assembly.rooms[room.0].volume;
+        let sides = [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z];
+        sides.iter().all(|&side| self.lattice.room_at(point + side * INTRUSION).is_some())
+            && volume.iter().any(|prism| prism.contains(point + Vec3::Y * VERTEX_GAP))
+    }
+
+    /// The texels of charts that are sorted by room.
+    fn paint_charts(&self, charts: &[Chart]) -> Vec<Patch> {
+        let mut patches = Vec::new();
+        for of_room in charts.chunk_by(|a, b| a.flat.room == b.flat.room) {
+            let Some(room) = of_room[0].flat.room else {
+                patches.extend(of_room.iter().map(|chart| self.paint_outdoors(chart)));
+                continue;
+            };
+            let reached =
+                of_room.iter().map(|chart| chart.flat.bounds).fold(Aabb::EMPTY, Aabb::union).grown(contact::REACH);
+            let is_near =
+                |shader: &Shader| shader.room.is_none_or(|own| own == room) && shader.bounds.overlaps(reached);
+            let near = Vec::from_iter(self.shaders.iter().copied().filter(is_near));
+            patches.extend(of_room.iter().map(|chart| self.paint_indoors(chart, room, &near)));
+        }
+        patches
+    }
+
+    fn paint_outdoors(&self, chart: &Chart) -> Patch {
+        let near = self.outdoors.near(chart.flat.bounds.grown(chart.texel));
+        let normal = chart.flat.facing.normal();
+        let mut texels = Vec::with_capacity(chart.size.element_product() as usize);
+        for row in 0..chart.size.y {
+            for column in 0..chart.size.x {
+                let light = near.light_on(chart.point(column, row, SURFACE_GAP), normal);
+                texels.push(texel(light.unwrap_or_default().outdoors()));
+            }
+        }
+        Patch { size: chart.size, texels, is_outdoors: true }
+    }
+
+    fn paint_indoors(&self, chart: &Chart, room: RoomIndex, shaders: &[Shader]) -> Patch {
+        let lost = contact::shade(chart, shaders);
+        let mut texels = Vec::with_capacity(lost.len());
+        for row in 0..chart.size.y {
+            for column in 0..chart.size.x {
+                let place = self.lattice.place_in_room(chart.point(column, row, SURFACE_GAP), room);
+                let light = place.map(|place| self.lattice.light_on(&self.cubes, place, &[(chart.flat.facing, 1.0)]));
+                let kept = 1.0 - lost[texels.len()];
+                let after = 1.0 - SHADE_AFTER_CURVE * lost[texels.len()];
+                texels.push(texel((light.unwrap_or_default() * (kept / after)).indoors().dimmed(after)));
+            }
+        }
+        Patch { size: chart.size, texels, is_outdoors: false }
+    }
+
+    /// The light on the back of a shut leaf, and on its front, which faces the hinge's +Z.
+    pub fn on_leaf(&self, door: &Door) -> [Light; 2] {
+        [Vec3::NEG_Z, Vec3::Z].map(|side| {
+            let point = door
+                .hinge
+                .to_outer(door.panel().center() + side * (LEAF_GAP + if door.is_street { door.face } else { 0.0 }));
+            let normal = door.hinge.turn(side);
+            match self.lattice.place(point) {
+                Some(place) => self.lattice.light_on(&self.cubes, place, &Facing::blend(normal)).indoors(),
+                None => {
+                    self.outdoors.near(Aabb::new(point, point)).light_on(point, normal).unwrap_or_default().outdoors()
+                }
+            }
+        })
+    }
+
+    /// The probes of each room.
+    pub fn probes(&self) -> Vec<ProbeGrid> {
+        let of_room = |(index, space): (usize, &RoomSpace)| {
+            let Aabb { min, max } = space.volume.iter().copied().fold(Aabb::EMPTY, Aabb::union);
+            let inset = ((max - min) / 4.0).min(Vec3::splat(PROBE_INSET));
+            let span = max - min - 2.0 * inset;
+            let steps = (span / PROBE_SPACING).ceil().max(Vec3::ONE);
+            let near = space.is_open.then(|| self.outdoors.near(Aabb::new(min, max)));
+            let all_faces = Facing::ALL.map(|facing| (facing, 1.0 / 6.0));
+            // A probe that is far outside a room that turns a corner is never read, and repeats the last.
+            let mut last = Light::default();
+            ProbeGrid::new(min + inset, span / steps, steps.as_uvec3() + UVec3::ONE, &mut |point| {
+                if let Some(near) = &near {
+                    last = near.light_at(point).outdoors();
+                } else if let Some(place) = self.lattice.place_in_room(point, RoomIndex(index)) {
+                    last = self.lattice.light_on(&self.cubes, place, &all_faces).indoors();
+                }
+                last
+            })
+        };
+        self.assembly.rooms.iter().enumerate().map(of_room).collect()
+    }
+}
+
+/// A room, unless it is open and so is lit as the outdoors are.
+fn closed(room: Option<RoomIndex>, assembly: &Assembly) -> Option<RoomIndex> {
+    room.filter(|room| !assembly.rooms[room.0].is_open)
+}

@@ -1,0 +1,42 @@
+//! Bakes the light of a uniform sky, and that of the lamps at night, into lightmaps and probes.
+//!
+//! No ray is traced. Indoors, light is carried through a lattice that lies on the house's grid. Outdoors, it is worked out
+//! from the boxes that stand near. Both give the light at any point, so surfaces that meet agree.
+//!
+//! | module | job |
+//! |---|---|
+//! | `surroundings` | finds the boxes and the lamps that can affect a house or a tile |
+//! | `outdoors`, `horizon` | give the light at a point among those |
+//! | `lattice` | cuts a house's rooms into voxels, which walls divide and openings join |
+//! | `obstacles` | finds how much light furniture and stairs stop in each voxel |
+//! | `flood`, `daylight`, `lamplight` | carry the light of windows and of lamps through the lattice |
+//! | `bounce` | adds the daylight that is reflected |
+//! | `charts`, `contact` | give flat surfaces their texels, and shade those near walls and furniture |
+//! | `ramps` | lets any other surface carry its light in its vertices |
+//! | `atlas` | packs charts and ramps into a level's two images |
+//! | `house`, `cell`, `tile` | run those steps |
+//!
+//! Every sum is made in a fixed order, with only the operations that IEEE 754 defines exactly.
+
+mod atlas;
+mod bounce;
+mod cell;
+mod charts;
+mod contact;
+mod daylight;
+mod flood;
+mod horizon;
+mod house;
+mod irradiance;
+mod lamplight;
+mod lattice;
+mod obstacles;
+mod outdoors;
+mod ramps;
+mod surroundings;
+mod tile;
+
+pub use atlas::Lightmap;
+pub use cell::{CellLight, cell};
+pub use surroundings::{Surroundings, TownOutline};
+pub use tile::{TileLight, tile};
