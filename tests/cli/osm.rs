@@ -36,7 +36,7 @@ fn an_export_becomes_a_town_that_can_be_walked_and_all_that_is_lost_is_listed() 
     assert!(items(&flats["wings"]).any(|wing| wing["lowest"] == 1));
     let spire = &church["wings"][0];
     let top = 3.0 * spire["storeys"].as_f64().unwrap()
-        + numbers(&spire["size"])[0] * spire["pitch"].as_f64().unwrap().to_radians().tan();
+        + numbers(&spire["size"])[0] * libm::tan(spire["pitch"].as_f64().unwrap().to_radians());
     assert!((top - 30.0).abs() < 1.0, "{spire}");
 
     let remarks = Vec::from_iter(items(&answer["remarks"]).map(|remark| json!([remark["id"], remark["fate"]])));

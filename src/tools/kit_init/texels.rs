@@ -22,7 +22,7 @@ pub fn on(face: [&Vertex; 3], surface: &BaseColor, extent: f32) -> Vec<Texel> {
     let [a, b, c] = face;
     let longest = [(a, b), (b, c), (c, a)].map(|(from, to)| from.position.distance(to.position));
     let rows = (Vec3::from(longest).max_element() / extent * SAMPLES_ACROSS) as u32;
-    let is_large = rows >= MIN_ROWS && area_vector(face).length() > (extent / 8.0).powi(2);
+    let is_large = rows >= MIN_ROWS && area_vector(face).length() > extent * extent / 64.0;
     let rows = if is_large { rows } else { 0 };
     let places = (0..rows).flat_map(|row| (0..rows - row).map(move |column| Vec2::new(row as f32, column as f32)));
     let sample = |place: Vec2| {

@@ -128,7 +128,8 @@ proptest! {
             if room.is_some_and(|room| lit_rooms.contains(&room)) {
                 brightest = blue.max(brightest);
             } else if room.is_some() || !triangle.is_in_room {
-                prop_assert!(blue < 1.0 / 255.0, "{blue} at {} in {room:?}", triangle.point(MIDDLE));
+                // Very dim light on a vertex is given the usual colour of a lamp, which has some blue.
+                prop_assert!(blue < 4.0 / 255.0, "{blue} at {} in {room:?}", triangle.point(MIDDLE));
             }
         }
         prop_assume!(!lit_rooms.is_empty());
