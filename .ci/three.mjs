@@ -11,13 +11,15 @@ const [program, executablePath, folder, kit] = process.argv.slice(2).map((path) 
 const here = fileURLToPath(new URL('.', import.meta.url));
 const VIEW = { eye: [44, 22, 92], target: [32, 3, 34], size: [800, 450] };
 const LEVELS = ['lod0', 'lod1', 'lod2', 'far'];
-// With the most that its pictures may differ from the first one's, in levels of 255 over the street's pixels.
+// Each bake, with the one that it is compared with, and the most that their pictures may differ, in levels of 255 over the
+// street's pixels. Stock three.js does not read the light of instances, so they are compared with the unlit bake.
 const BAKES = [
-  ['merged', 0, []],
-  ['packed', 0.5, ['--compress']],
-  ['instanced', 0.5, ['--mode', 'instanced']],
-  ['instanced-packed', 0.5, ['--mode', 'instanced', '--compress']],
-  ['budget', 12, ['--budget', '3000', '--allow', 'budget-missed']],
+  ['merged', 'merged', 0, []],
+  ['packed', 'merged', 0.5, ['--compress']],
+  ['budget', 'merged', 12, ['--budget', '3000', '--allow', 'budget-missed']],
+  ['unlit', 'merged', 12, ['--light', 'none']],
+  ['instanced', 'unlit', 0.5, ['--mode', 'instanced', '--light', 'none']],
+  ['instanced-packed', 'merged', 12, ['--mode', 'instanced', '--compress']],
 ];
 // A level's against that of `lod0`, whose cellars show here, where there is no ground.
 const LEAST_OVERLAP = 0.93;
@@ -36,7 +38,7 @@ function compare(a, b) {
 const args = ['--host-resolver-rules=MAP * ~NOTFOUND', '--use-angle=swiftshader', '--enable-unsafe-swiftshader'];
 const browser = await chromium.launch({ executablePath, args });
 try {
-  const [page, complaints, first] = [await browser.newPage(), [], {}];
+  const [page, complaints, pictures] = [await browser.newPage(), [], {}];
   page.on('console', (message) => /GPU stall/.test(message.text()) || complaints.push(message.text()));
   page.on('pageerror', (error) => complaints.push(error.message));
   await page.route('http://localhost/**', (route) => {
@@ -46,7 +48,7 @@ try {
   });
   await page.goto('http://localhost/three.html');
 
-  for (const [name, allowed, flags] of BAKES) {
+  for (const [name, twin, allowed, flags] of BAKES) {
     const plans = join(here, '../plans/reference-street.json');
     const words = ['bake', plans, '--out', join(folder, name), '--no-annotations', ...flags, ...(kit ? ['--kit', kit] : [])];
     execFileSync(program, words, { stdio: 'pipe' });
@@ -55,8 +57,9 @@ try {
       const drawn = await page.evaluate(([url, view]) => draw(url, view), [`/${name}/cells/0_0/${level}.glb`, VIEW]);
       writeFileSync(join(folder, `${name}-${level}.png`), Buffer.from(drawn.png, 'base64'));
       const [pixels, what] = [Buffer.from(drawn.pixels, 'base64'), `${name} ${level}`];
-      first[level] ??= pixels;
-      const [{ difference, filled }, { overlap }] = [compare(first[level], pixels), compare(first.lod0, pixels)];
+      pictures[what] = pixels;
+      const { difference, filled } = compare(pictures[`${twin} ${level}`], pixels);
+      const { overlap } = compare(pictures['merged lod0'], pixels);
       console.log(`${what}: ${drawn.triangles} triangles, overlap ${overlap.toFixed(3)}, difference ${difference.toFixed(2)}`);
       assert.deepEqual(complaints, [], what);
       assert.equal(drawn.triangles, counts.triangles[level], what);

@@ -1,6 +1,7 @@
 //! Baked light, and how bright the night's lights are. The baked files carry these numbers, so that every engine can light a town alike.
 
 /// What a lit pane multiplies its emissive texture by, in linear RGB.
+#[cfg(feature = "json")]
 pub const LIT_PANE: [f32; 3] = [4.6, 1.75, 0.3];
 
 /// The lamp light that the brightest texel of a lightmap, or the brightest probe, stands for.
@@ -37,6 +38,7 @@ impl Light {
 }
 
 /// The strength of one sort of lamp.
+#[cfg(feature = "json")]
 #[derive(Clone, Copy)]
 pub struct LampStrength {
     /// The factor from the lamp's colour to the brightness of a matt white surface that faces it, one metre away.
@@ -45,6 +47,7 @@ pub struct LampStrength {
     pub range: f32,
 }
 
+#[cfg(feature = "json")]
 impl LampStrength {
     /// A lamp in a room.
     pub const INDOOR: Self = Self { power: 1.7, range: 4.0 };

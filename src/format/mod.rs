@@ -9,7 +9,6 @@ pub mod cell;
 pub mod gltf;
 #[cfg(feature = "json")]
 pub mod json;
-#[cfg(feature = "json")]
 pub mod light;
 pub mod shapes;
 pub mod sidecar;

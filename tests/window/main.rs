@@ -297,7 +297,9 @@ fn a_rebake_into_instances_looks_the_same_and_keeps_the_player(game: &Game, fold
     game.run(|world| world.insert_resource(EventLog::default()));
     bake(folder, 3, &["--mode", "instanced", "--compress"]);
     game.until(move |world| rooms(world) != count);
-    assert!(changed(&merged, &game.frame("instanced"), |_| true) < 0.01);
+    // An instance has one light, where a merged wall has a lightmap, so their shades differ a little.
+    let differing = changed_by(24, &merged, &game.frame("instanced"), |_| true);
+    assert!(differing < 0.01, "{differing}");
     let after = game.run(place);
     assert!((&before.0, before.1) == (&after.0, after.1) && before.2 != after.2, "{before:?} and {after:?}");
     assert!(game.run(|world| world.resource::<EventLog>().rooms.is_empty() && world.resource::<EventLog>().doors.is_empty()));
@@ -310,8 +312,12 @@ fn share(frame: &RgbImage, counts: impl Fn(u32, u32, [u8; 3]) -> bool) -> f32 {
 
 /// The share of all the pixels that differ plainly between two frames, and whose x (from 0 to 1) `is_counted` accepts.
 fn changed(first: &RgbImage, second: &RgbImage, is_counted: fn(f32) -> bool) -> f32 {
+    changed_by(8, first, second, is_counted)
+}
+
+fn changed_by(levels: u8, first: &RgbImage, second: &RgbImage, is_counted: fn(f32) -> bool) -> f32 {
     share(first, |x, y, pixel| {
         is_counted(x as f32 / first.width() as f32)
-            && pixel.iter().zip(second.get_pixel(x, y).0).any(|(channel, other)| channel.abs_diff(other) > 8)
+            && pixel.iter().zip(second.get_pixel(x, y).0).any(|(channel, other)| channel.abs_diff(other) > levels)
     })
 }
