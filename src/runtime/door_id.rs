@@ -17,6 +17,16 @@ pub struct DoorId {
 }
 
 impl DoorId {
+    /// The id as its cell and 64 bits, for passing it to another language or over a network.
+    pub fn to_bits(self) -> (CellId, u64) {
+        (self.cell, self.hash)
+    }
+
+    /// Unpacks an id that [`to_bits`](Self::to_bits) packed.
+    pub fn from_bits(cell: CellId, hash: u64) -> Self {
+        Self { cell, hash }
+    }
+
     pub(super) fn new(cell: CellId, key: &str) -> Self {
         let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(FNV_PRIME);
         Self { cell, hash: key.bytes().fold(FNV_OFFSET_BASIS, mix) }

@@ -19,6 +19,7 @@ func run() -> void:
 	expect(count < 20, "and the saved scene has only its own %d nodes" % count)
 	var document := GLTFDocument.new()
 	var state := GLTFState.new()
+	state.set_handle_binary_image(GLTFState.HANDLE_BINARY_EMBED_AS_UNCOMPRESSED)
 	document.append_from_file("res://town/cells/0_0/lod0.glb", state)
 	document.generate_scene(state).free()
 	var material: BaseMaterial3D = state.get_materials()[0]

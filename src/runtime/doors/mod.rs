@@ -8,7 +8,7 @@ use std::fmt;
 use glam::{DQuat, DVec3};
 
 use super::loaded::{DoorState, Leaf, LoadedCell};
-use super::{Body, DoorId, World};
+use super::{Body, DoorId, House, World};
 use crate::format::sidecar;
 
 /// The time that a door takes to swing from shut to fully open.
@@ -70,6 +70,11 @@ impl<'w> Door<'w> {
     /// The door's name, which stays the same when the town is baked again. Its node in `lod0.glb` has the same name.
     pub fn key(self) -> &'w str {
         &self.data().key
+    }
+
+    /// The house that the door belongs to.
+    pub fn house(self) -> House<'w> {
+        House { cell: self.cell, index: self.data().house.into() }
     }
 
     /// Whether the door leads outdoors.
