@@ -4,6 +4,7 @@
  *
  * Errors   Each function returns an HgStatus. If that is not HG_STATUS_OK, hg_last_error() says why, and the function's
  *          results are not to be used.
+ * Pointers A pointer must be null, or valid for its type and its length. The library keeps none.
  * Ids      Ids are passed by value, and one that is all zeros is null. The id of a destroyed object is never reused.
  * Lists    A function that lists things takes a buffer, its capacity and a pointer to a count. If the buffer is too small,
  *          it returns HG_STATUS_BUFFER_TOO_SMALL and still sets the count. The buffer may be null if its capacity is 0.
@@ -25,11 +26,6 @@
  * The version of this interface. It changes whenever a program must be compiled again.
  */
 #define HG_VERSION 1
-
-/**
- * Stands for no level. The levels are 0 for `lod0.glb`, 1 for `lod1.glb`, 2 for `lod2.glb` and 3 for `far.glb`.
- */
-#define HG_NO_LEVEL -1
 
 /**
  * The outcome of a call.
@@ -570,6 +566,8 @@ typedef struct HgDistances {
 
 /**
  * A cell or a tile, and what a loader has of it now.
+ *
+ * The levels are 0 for `lod0.glb`, 1 for `lod1.glb`, 2 for `lod2.glb` and 3 for `far.glb`. A tile shows `lod1.glb` at level 2.
  */
 typedef struct HgStreamState {
     /**
@@ -578,7 +576,7 @@ typedef struct HgStreamState {
     struct HgBounds bounds;
     struct HgCell cell;
     /**
-     * The level that is shown, or HG_NO_LEVEL.
+     * The level that is shown, or -1 for none.
      */
     int32_t shown_level;
     /**

@@ -2,7 +2,6 @@
 //!
 //! Each function checks its arguments, calls the runtime, and copies the answer out. It decides nothing itself.
 //! `include/housegen.h` is generated from the items here and their comments, and begins with the rules that all share.
-#![expect(clippy::missing_safety_doc, reason = "each pointer must be null or valid for its length, as is usual in C")]
 
 mod bodies;
 mod casts;

@@ -12,9 +12,11 @@ const PAGE_COUNT: usize = 256;
 pub struct Registry<T> {
     /// What the objects are called in messages.
     noun: &'static str,
-    pages: [OnceLock<Box<[RwLock<Slot<T>>]>>; PAGE_COUNT],
+    pages: [OnceLock<Page<T>>; PAGE_COUNT],
     unused: Mutex<Unused>,
 }
+
+type Page<T> = Box<[RwLock<Slot<T>>]>;
 
 struct Slot<T> {
     generation: u16,

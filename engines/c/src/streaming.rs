@@ -9,8 +9,7 @@ use crate::status::{Error, HgStatus, guard};
 use crate::values::{HgBounds, HgCell, HgVec3};
 use crate::world::HgWorldId;
 
-/// Stands for no level. The levels are 0 for `lod0.glb`, 1 for `lod1.glb`, 2 for `lod2.glb` and 3 for `far.glb`.
-pub const HG_NO_LEVEL: i32 = -1;
+const NO_LEVEL: i32 = -1;
 
 /// The draw distances, as `world.json` has them.
 #[repr(C)]
@@ -25,13 +24,15 @@ pub struct HgDistances {
 }
 
 /// A cell or a tile, and what a loader has of it now.
+///
+/// The levels are 0 for `lod0.glb`, 1 for `lod1.glb`, 2 for `lod2.glb` and 3 for `far.glb`. A tile shows `lod1.glb` at level 2.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct HgStreamState {
     /// Its `bounds` in `world.json`.
     pub bounds: HgBounds,
     pub cell: HgCell,
-    /// The level that is shown, or HG_NO_LEVEL.
+    /// The level that is shown, or -1 for none.
     pub shown_level: i32,
     /// Has the bit `1 << level` for each level that is in memory.
     pub loaded_levels: u32,
@@ -81,7 +82,7 @@ pub extern "C" fn hg_world_stream(
     guard(|| {
         let state = required(state, "state")?;
         let shown = usize::try_from(state.shown_level).ok().and_then(|level| Level::ALL.get(level)).copied();
-        if shown.is_none() && state.shown_level != HG_NO_LEVEL {
+        if shown.is_none() && state.shown_level != NO_LEVEL {
             return Err(Error::new(HgStatus::BadArgument, format!("there is no level {}", state.shown_level)));
         }
         let point = point.point();

@@ -125,12 +125,13 @@ fn a_frame_allocates_nothing() {
     let world = yard();
     let rooms = list(|buffer, capacity, count| unsafe { hg_world_rooms(world, buffer, capacity, count) });
     let body = body_at(rooms[0].stand);
-    let frame = |turn: f64| {
+    let frame = |step: usize| {
         assert_eq!(unsafe { hg_world_swing_doors(world, 0.02, &body, 1) }, HgStatus::Ok);
-        get(|step| hg_body_step(body, world, HgVec3 { x: 2.0 * turn.cos(), y: 0.0, z: 2.0 * turn.sin() }, 0.02, step))
+        let [x, z] = [[2.0, 0.3], [-0.3, 2.0], [-2.0, -0.3], [0.3, -2.0]][step / 150 % 4];
+        get(|step| hg_body_step(body, world, HgVec3 { x, y: 0.0, z }, 0.02, step))
     };
-    assert_eq!(frame(0.0).room, rooms[0].id);
-    let counted = allocation_counter::measure(|| (0..2000).for_each(|step| _ = frame(f64::from(step) / 90.0)));
+    assert_eq!(frame(0).room, rooms[0].id);
+    let counted = allocation_counter::measure(|| (0..2000).for_each(|step| _ = frame(step)));
     assert_eq!(counted.count_total, 0);
 }
 
