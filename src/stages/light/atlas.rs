@@ -40,10 +40,14 @@ pub struct Atlas {
 
 #[inline]
 pub fn texel(light: Light) -> Texel {
+    let sky = (light.sky * 255.0 + 0.5) as u8;
     let lamps = Vec3::from(light.lamps);
+    if lamps == Vec3::ZERO {
+        return [sky, 0, 0, 0];
+    }
     // Light that is too bright is scaled down whole, so that it keeps its colour.
     let Vec3 { x: red, y: green, z: blue } = lamps / lamps.max_element().max(LAMP_SCALE);
-    [(light.sky * 255.0 + 0.5) as u8, to_srgb(red), to_srgb(green), to_srgb(blue)]
+    [sky, to_srgb(red), to_srgb(green), to_srgb(blue)]
 }
 
 impl Atlas {

@@ -34,6 +34,9 @@ fn add_window(window: &Window, lattice: &Lattice, outdoors: &Outdoors, flood: &m
     let area = window.size[across] * window.size[up];
     let half = lattice.voxel_size / 2.0;
     flood.run(&window.voxels, SPREAD, |Reached { voxel, at, .. }, seen| {
+        if seen == 0.0 {
+            return;
+        }
         let to_window = window.in_lattice - (at.as_vec3() + 0.5) * lattice.voxel_size;
         for facing in Facing::ALL {
             // A surface lies at the back of its voxel.

@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::irradiance::Facing;
 use super::surroundings::{Occluder, OccluderForm};
 use crate::format::shapes::{Aabb, Frame};
 
@@ -106,6 +107,16 @@ fn sine_of(height: f32, distance: f32) -> f32 {
     height / (height * height + distance * distance + TINY).sqrt()
 }
 
+/// The mean of the sectors. Adding them four at a time is quicker than one after another.
+#[inline(always)]
+fn mean(sectors: Sectors) -> f32 {
+    let mut sums = [0.0; 4];
+    for four in sectors.as_chunks::<4>().0 {
+        sums = [sums[0] + four[0], sums[1] + four[1], sums[2] + four[2], sums[3] + four[3]];
+    }
+    ((sums[0] + sums[2]) + (sums[1] + sums[3])) / SECTORS as f32
+}
+
 /// The share of a sector's light on an upright surface that comes from over an elevation. It is within 0.03 of the integral.
 #[inline(always)]
 fn upright_share(sine: f32) -> f32 {
@@ -177,10 +188,13 @@ impl PlacedOccluder {
     }
 
     /// How the box is seen from a point, or `None` if it hides no sky from there.
-    #[inline]
+    #[inline(always)]
     fn sight(&self, point: Vec3) -> Option<Sighting> {
+        if point.y >= self.top {
+            return None;
+        }
         let distance = self.distance(point);
-        if point.y >= self.top || distance >= self.reach {
+        if distance >= self.reach {
             return None;
         }
         let Vec3 { x, z, .. } = self.to_local(point);
@@ -241,35 +255,51 @@ impl Horizon {
         horizon
     }
 
-    /// The light that comes straight from the sky to a surface.
+    /// The light that comes straight from the sky to a level or an upright surface.
+    #[inline(always)]
     fn direct(&self, normal: Vec3) -> f32 {
         let [xs, zs] = &*DIRECTIONS;
-        let shares: Sectors = from_fn(|sector| {
+        let mut shares = [0.0; SECTORS];
+        for sector in 0..SECTORS {
             let toward = normal.x * xs[sector] + normal.z * zs[sector];
-            // A surface that leans back hides the sky behind itself, up to its own slope.
-            let slope = sine_of(max(-toward, 0.0), max(normal.y, 0.0));
-            let sine = max(self.skyline[sector], slope);
+            let sine = self.skyline[sector];
             let level = max(1.0 - sine * sine - self.lost_level[sector], 0.0);
             let upright = max(upright_share(sine) - self.lost_upright[sector], 0.0);
-            max(normal.y * level + toward * FRAC_PI_2 * upright, 0.0)
-        });
-        shares.iter().sum::<f32>() / SECTORS as f32
+            shares[sector] = max(normal.y * level + toward * FRAC_PI_2 * upright, 0.0);
+        }
+        mean(shares)
     }
 
     /// How well lit the ground and the walls round the point are, from 0 to 1.
     fn surroundings(&self) -> f32 {
-        let open: Sectors =
-            from_fn(|sector| max(1.0 - self.skyline[sector] * self.skyline[sector] - self.lost_level[sector], 0.0));
-        let open = open.iter().sum::<f32>() / SECTORS as f32;
-        min(SURROUNDINGS_GAIN * open, 1.0).sqrt()
+        let mut open = [0.0; SECTORS];
+        for (sector, open) in open.iter_mut().enumerate() {
+            *open = max(1.0 - self.skyline[sector] * self.skyline[sector] - self.lost_level[sector], 0.0);
+        }
+        min(SURROUNDINGS_GAIN * mean(open), 1.0).sqrt()
     }
 
-    /// The sky's light on a surface, with what the ground and the houses reflect of it.
+    /// The sky's light on a level or an upright surface, with what the ground and the houses reflect of it.
     pub fn sky_on(&self, normal: Vec3) -> f32 {
+        self.sky_among(normal, self.surroundings())
+    }
+
+    /// The sky's light on a surface of each [`Facing`].
+    pub fn sky_cube(&self) -> [f32; 6] {
+        let surroundings = self.surroundings();
+        let mut cube = [0.0; 6];
+        for facing in Facing::ALL {
+            cube[facing.index()] = self.sky_among(facing.normal(), surroundings);
+        }
+        cube
+    }
+
+    #[inline(always)]
+    fn sky_among(&self, normal: Vec3, surroundings: f32) -> f32 {
         let direct = self.direct(normal);
         let ground = (1.0 - normal.y) / 2.0;
         let walls = max(1.0 - ground - direct, 0.0);
-        direct + (GROUND_RADIANCE * ground + WALL_RADIANCE * walls) * self.surroundings()
+        direct + (GROUND_RADIANCE * ground + WALL_RADIANCE * walls) * surroundings
     }
 
     /// What is seen through a window that looks along `outward`, and whose sill runs along `across`.

@@ -154,7 +154,8 @@ impl<'a> HouseLight<'a> {
             let in_front = *position + *normal * VERTEX_GAP;
             let place = match room {
                 Some(room) => self.lattice.place_in_room(in_front, room),
-                None => self.lattice.place(in_front).filter(|_| self.is_deep_indoors(*position + *normal * INTRUSION)),
+                None if self.is_deep_indoors(*position + *normal * INTRUSION) => self.lattice.place(in_front),
+                None => None,
             };
             let light = match (place, &near) {
                 (Some(place), _) => self.lattice.light_on(&self.cubes, place, &Facing::blend(*normal)).indoors(),

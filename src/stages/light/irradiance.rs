@@ -37,11 +37,12 @@ impl Lift {
 
 /// The light on a surface, as physics has it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)] // So that one instruction loads the four numbers.
 pub struct Irradiance {
-    /// The light of a uniform sky, which is 1 on level ground in the open.
-    pub sky: f32,
     /// The light of the lamps in linear RGB, as the brightness that it gives to a matt white surface.
     pub lamps: Vec3,
+    /// The light of a uniform sky, which is 1 on level ground in the open.
+    pub sky: f32,
 }
 
 impl Irradiance {

@@ -3,7 +3,7 @@
 use glam::{IVec3, Vec3};
 
 use super::flood::{Flood, Reached, Spread};
-use super::irradiance::Facing;
+use super::irradiance::Irradiance;
 use super::lattice::{Cubes, Lattice, Place};
 
 /// What is added to the squared distance from a lamp, in square metres. A flame is no point, and must not burn out the wall
@@ -28,10 +28,13 @@ pub fn add(lamp: Place, light: Vec3, lattice: &Lattice, flood: &mut Flood, cubes
         let bounced = BOUNCE / (1.0 + way * way / (BOUNCE_HALF_WAY * BOUNCE_HALF_WAY));
         let squared = to_lamp.length_squared();
         let direct = seen / ((squared + SOFTNESS) * (squared + half.length_squared()).sqrt());
-        for facing in Facing::ALL {
-            // A surface lies at the back of its voxel, so a sconce lights the wall that it hangs on.
-            let toward = (facing.sign() * to_lamp[facing.axis] + half[facing.axis]).max(0.0);
-            cubes[voxel][facing.index()].lamps += light * (fade * (direct * toward + bounced));
+        // A surface lies at the back of its voxel, so a sconce lights the wall that it hangs on.
+        let [backward, forward] =
+            [half - to_lamp, half + to_lamp].map(|toward| fade * (direct * toward.max(Vec3::ZERO) + bounced));
+        let light = Irradiance { sky: 0.0, lamps: light };
+        for (axis, pair) in cubes[voxel].as_chunks_mut::<2>().0.iter_mut().enumerate() {
+            pair[0] += light * backward[axis];
+            pair[1] += light * forward[axis];
         }
     });
 }

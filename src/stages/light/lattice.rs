@@ -2,7 +2,7 @@
 //!
 //! Light passes only along the links between voxels. A wall has no link, and so nothing can leak through it.
 
-use glam::{IVec3, UVec3, Vec3};
+use glam::{IVec3, UVec3, Vec3, Vec4};
 
 use super::irradiance::{Facing, Irradiance};
 use crate::input::kit::Dimensions;
@@ -296,17 +296,18 @@ impl Lattice {
             for corner in 0..1 << axis {
                 let (from, weight) = corners[corner];
                 let link = self.links[from][face];
-                let is_open = link.open >= MIN_OPEN && link.to != self.outside();
+                let is_open = (link.open >= MIN_OPEN) & (link.to != self.outside());
                 corners[corner] = (from, weight * (1.0 - share));
                 corners[corner + (1 << axis)] = (if is_open { link.to as usize } else { from }, weight * share);
             }
         }
-        let mut sum = Irradiance::default();
+        let mut sum = Vec4::ZERO;
         for &(facing, share) in facings.iter().filter(|&&(_, share)| share > 0.0) {
             for (voxel, weight) in corners {
-                sum += cubes[voxel][facing.index()] * (weight * share);
+                let Irradiance { sky, lamps } = cubes[voxel][facing.index()];
+                sum += lamps.extend(sky) * (weight * share);
             }
         }
-        sum
+        Irradiance { sky: sum.w, lamps: sum.truncate() }
     }
 }

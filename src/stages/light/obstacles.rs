@@ -45,12 +45,14 @@ pub fn densities(obstacles: &[Obstacle], lattice: &Lattice) -> Vec<Vec3> {
         let longest = a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a)).sqrt();
         let steps = (longest / spacing) as u32 + 1;
         let area = area_vector(face) / (steps * (steps + 1)) as f32;
-        for (row, column) in (0..steps).flat_map(|row| (0..steps - row).map(move |column| (row, column))) {
-            let [along_b, along_c] = [row, column].map(|step| (step as f32 + 1.0 / 3.0) / steps as f32);
-            if let Some(place) = lattice.place(a + (b - a) * along_b + (c - a) * along_c) {
-                let [backward, forward] = &mut shown[place.voxel];
-                *backward -= area.min(Vec3::ZERO);
-                *forward += area.max(Vec3::ZERO);
+        for row in 0..steps {
+            for column in 0..steps - row {
+                let [along_b, along_c] = [row, column].map(|step| (step as f32 + 1.0 / 3.0) / steps as f32);
+                if let Some(place) = lattice.place(a + (b - a) * along_b + (c - a) * along_c) {
+                    let [backward, forward] = &mut shown[place.voxel];
+                    *backward -= area.min(Vec3::ZERO);
+                    *forward += area.max(Vec3::ZERO);
+                }
             }
         }
     }

@@ -112,11 +112,9 @@ impl Vicinity<'_> {
     /// The mean light on the six faces of a small cube, which is what a probe holds.
     pub fn light_at(&self, point: Vec3) -> Irradiance {
         let Some(point) = self.in_open_air(point) else { return Irradiance::default() };
-        let horizon = Horizon::at(point, &self.occluders);
-        let on_face = |facing: Facing| Irradiance {
-            sky: horizon.sky_on(facing.normal()),
-            lamps: self.lamps_on(point, facing.normal()),
-        };
+        let sky = Horizon::at(point, &self.occluders).sky_cube();
+        let on_face =
+            |facing: Facing| Irradiance { sky: sky[facing.index()], lamps: self.lamps_on(point, facing.normal()) };
         Facing::ALL.map(on_face).into_iter().fold(Irradiance::default(), |sum, face| sum + face) * (1.0 / 6.0)
     }
 
@@ -197,9 +195,6 @@ impl<'o> VertexLighter<'o> {
     }
 
     fn corner(&mut self, near: &Vicinity, at: IVec3) -> Option<[f32; 6]> {
-        *self.corners.entry(at).or_insert_with(|| {
-            let horizon = near.horizon(at.as_vec3() * self.spacing)?;
-            Some(Facing::ALL.map(|facing| horizon.sky_on(facing.normal())))
-        })
+        *self.corners.entry(at).or_insert_with(|| Some(near.horizon(at.as_vec3() * self.spacing)?.sky_cube()))
     }
 }
