@@ -93,6 +93,7 @@ fn a_portal_to_a_missing_room_ends_the_walk_there() {
     // The shed's rooms are the last two. Removing the last leaves the other with a passage to a missing room.
     let world = altered(|cell| {
         cell.rooms.pop();
+        cell.probes.pop();
         for entry in cell.houses[1].entries.iter_mut().filter(|entry| entry.room == RoomId(277)) {
             entry.room = RoomId::OUTDOORS;
         }

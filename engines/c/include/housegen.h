@@ -183,7 +183,8 @@ typedef struct HgCell {
 } HgCell;
 
 /**
- * All that makes a body. Keep it in a saved game, and pass it to hg_body_create() to go on from there.
+ * All that makes a body. Keep it in a saved game, and pass it to hg_body_create() to go on from there. Only a body
+ * that is squeezing through an opening loses anything: it starts at its full size, and squeezes again.
  */
 typedef struct HgBodyDef {
     /**
@@ -205,10 +206,15 @@ typedef struct HgBodyDef {
      */
     double vertical_speed;
     /**
+     * The height of the point that the body stands on, if `is_on_ground`.
+     */
+    double ground_height;
+    /**
      * The cell of the house that the body is in or on, if `has_anchor`. The body waits while that cell is not loaded.
      */
     struct HgCell anchor;
     bool has_anchor;
+    bool is_on_ground;
     /**
      * Whether the body ducks and squeezes through openings that it is too large for.
      */
@@ -624,6 +630,8 @@ HgStatus hg_body_default_def(struct HgBodyDef *def);
 
 /**
  * Makes a body. Its first step finds its room, and moves it out of anything that it overlaps.
+ *
+ * The radius may be from 0.01 to 100, the height from twice the radius to 200, and the step height from 0 to 100.
  */
 HgStatus hg_body_create(const struct HgBodyDef *def, struct HgBodyId *body);
 

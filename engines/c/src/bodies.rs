@@ -6,8 +6,8 @@ use housegen::runtime::{Body, Shape};
 
 use crate::pointers::required;
 use crate::registry::Registry;
-use crate::status::{HgStatus, Result, guard};
-use crate::values::{HgCell, HgDoorId, HgRoomId, HgString, HgVec3};
+use crate::status::{Error, HgStatus, Result, guard};
+use crate::values::{HgCell, HgDoorId, HgRoomId, HgString, HgVec3, finite};
 use crate::world::HgWorldId;
 
 /// A body: an upright capsule that slides along walls, climbs steps, falls and jumps. Bodies do not collide with each other.
@@ -17,7 +17,8 @@ pub struct HgBodyId {
     pub bits: u32,
 }
 
-/// All that makes a body. Keep it in a saved game, and pass it to hg_body_create() to go on from there.
+/// All that makes a body. Keep it in a saved game, and pass it to hg_body_create() to go on from there. Only a body
+/// that is squeezing through an opening loses anything: it starts at its full size, and squeezes again.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct HgBodyDef {
@@ -31,9 +32,12 @@ pub struct HgBodyDef {
     pub gravity: f64,
     /// The upward speed.
     pub vertical_speed: f64,
+    /// The height of the point that the body stands on, if `is_on_ground`.
+    pub ground_height: f64,
     /// The cell of the house that the body is in or on, if `has_anchor`. The body waits while that cell is not loaded.
     pub anchor: HgCell,
     pub has_anchor: bool,
+    pub is_on_ground: bool,
     /// Whether the body ducks and squeezes through openings that it is too large for.
     pub is_exempt_from_gates: bool,
     /// Whether the body backs out of the way of a door that opens toward it.
@@ -81,6 +85,8 @@ impl From<Body> for HgBodyDef {
             step_height: body.shape().step(),
             gravity: body.gravity,
             vertical_speed: body.vertical_speed(),
+            ground_height: body.ground_height().unwrap_or_default(),
+            is_on_ground: body.is_on_ground(),
             anchor: body.anchor().map(HgCell::from).unwrap_or_default(),
             has_anchor: body.anchor().is_some(),
             is_exempt_from_gates: body.is_exempt_from_gates,
@@ -99,17 +105,24 @@ pub extern "C" fn hg_body_default_def(def: Option<&mut MaybeUninit<HgBodyDef>>) 
 }
 
 /// Makes a body. Its first step finds its room, and moves it out of anything that it overlaps.
+///
+/// The radius may be from 0.01 to 100, the height from twice the radius to 200, and the step height from 0 to 100.
 #[unsafe(no_mangle)]
 pub extern "C" fn hg_body_create(def: Option<&HgBodyDef>, body: Option<&mut MaybeUninit<HgBodyId>>) -> HgStatus {
     guard(|| {
         let def = required(def, "def")?;
         let shape = Shape::new(def.radius, def.height, def.step_height);
-        let anchor = def.has_anchor.then(|| def.anchor.id()).transpose()?;
-        let mut made = Body::new(def.position.point()).with_shape(shape).with_anchor(anchor);
-        if def.vertical_speed != 0.0 {
-            made = made.with_vertical_speed(def.vertical_speed);
+        if [shape.radius(), shape.height(), shape.step()] != [def.radius, def.height, def.step_height] {
+            let message = "the body's size is out of range: it needs a radius from 0.01 to 100, a height from twice that to \
+                200, and a step height from 0 to 100";
+            return Err(Error::new(HgStatus::BadArgument, message));
         }
-        made.gravity = def.gravity;
+        let mut made = Body::new(def.position.finite("position")?)
+            .with_shape(shape)
+            .with_anchor(def.has_anchor.then(|| def.anchor.id()).transpose()?)
+            .with_vertical_speed(finite(def.vertical_speed, "vertical_speed")?)
+            .with_ground_height(def.is_on_ground.then_some(def.ground_height));
+        made.gravity = finite(def.gravity, "gravity")?;
         made.is_exempt_from_gates = def.is_exempt_from_gates;
         made.gives_way_to_doors = def.gives_way_to_doors;
         required(body, "body")?.write(HgBodyId { bits: BODIES.insert(made)? });
@@ -137,7 +150,7 @@ pub extern "C" fn hg_body_get_def(body: HgBodyId, def: Option<&mut MaybeUninit<H
 pub extern "C" fn hg_body_teleport(body: HgBodyId, position: HgVec3) -> HgStatus {
     guard(|| {
         BODIES.write(body.bits, |body| {
-            body.teleport(position.point());
+            body.teleport(position.finite("position")?);
             Ok(())
         })
     })
@@ -148,7 +161,7 @@ pub extern "C" fn hg_body_teleport(body: HgBodyId, position: HgVec3) -> HgStatus
 pub extern "C" fn hg_body_jump(body: HgBodyId, speed: f64) -> HgStatus {
     guard(|| {
         BODIES.write(body.bits, |body| {
-            body.jump(speed);
+            body.jump(finite(speed, "speed")?);
             Ok(())
         })
     })
@@ -167,9 +180,10 @@ pub extern "C" fn hg_body_step(
 ) -> HgStatus {
     guard(|| {
         let out = required(step, "step")?;
+        let (velocity, seconds) = (velocity.finite("velocity")?, finite(seconds, "seconds")?);
         world.read(|world| {
             BODIES.write(body.bits, |body| {
-                let step = body.step(world, velocity.point(), seconds);
+                let step = body.step(world, velocity, seconds);
                 out.write(HgStep {
                     position: step.position.into(),
                     ground_normal: step.ground.map(|ground| ground.normal.into()).unwrap_or_default(),

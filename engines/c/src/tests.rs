@@ -97,6 +97,13 @@ fn misuse_gives_a_status_and_a_message() {
         "room",
     );
     fails(unsafe { hg_world_swing_doors(world, 0.1, &HgBodyId::default(), 1) }, HgStatus::StaleId, "body is null");
+    let usual = get(|def| hg_body_default_def(def));
+    let create = |def: HgBodyDef| hg_body_create(Some(&def), Some(&mut MaybeUninit::uninit()));
+    fails(create(HgBodyDef { radius: -1.0, ..usual }), HgStatus::BadArgument, "radius");
+    fails(create(HgBodyDef { gravity: f64::NAN, ..usual }), HgStatus::BadArgument, "`gravity`");
+    let nowhere = HgVec3 { x: f64::NAN, y: 0.0, z: 0.0 };
+    fails(hg_body_teleport(body_at(usual.position), nowhere), HgStatus::BadArgument, "`position`");
+    fails(hg_world_set_flat_terrain(world, f64::NAN), HgStatus::BadArgument, "`height`");
     fails(hg_check_version(HG_VERSION + 1), HgStatus::WrongVersion, "version");
     assert_eq!(hg_world_destroy(world), HgStatus::Ok);
     fails(hg_world_set_flat_terrain(world, 0.0), HgStatus::StaleId, "destroyed");

@@ -79,6 +79,23 @@ impl HgVec3 {
     pub(crate) fn point(self) -> DVec3 {
         DVec3::new(self.x, self.y, self.z)
     }
+
+    /// The vector that is called `name`, unless a part of it is NaN or infinite.
+    #[inline]
+    pub(crate) fn finite(self, name: &str) -> Result<DVec3> {
+        if self.point().is_finite() { Ok(self.point()) } else { Err(not_finite(name, "have a finite x, y and z")) }
+    }
+}
+
+/// The number that is called `name`, unless it is NaN or infinite.
+#[inline]
+pub(crate) fn finite(number: f64, name: &str) -> Result<f64> {
+    if number.is_finite() { Ok(number) } else { Err(not_finite(name, "be a finite number")) }
+}
+
+#[cold]
+fn not_finite(name: &str, rule: &str) -> Error {
+    Error::new(HgStatus::BadArgument, format!("`{name}` must {rule}"))
 }
 
 impl From<DQuat> for HgQuat {

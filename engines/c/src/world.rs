@@ -7,7 +7,7 @@ use housegen::runtime::{CellData, GroundData, HeightMap, World};
 use crate::pointers::{List, required, slice};
 use crate::registry::Registry;
 use crate::status::{HgStatus, Result, guard};
-use crate::values::{HgCell, HgVec3};
+use crate::values::{HgCell, HgVec3, finite};
 
 /// A world: the loaded cells and ground tiles, the state of every door, and the terrain.
 #[repr(C)]
@@ -146,7 +146,10 @@ pub unsafe extern "C" fn hg_world_load_terrain(world: HgWorldId, bytes: *const u
 /// Sets the terrain to a level plane. This changes the world.
 #[unsafe(no_mangle)]
 pub extern "C" fn hg_world_set_flat_terrain(world: HgWorldId, height: f64) -> HgStatus {
-    guard(|| world.change(|world| world.set_flat_terrain(height)))
+    guard(|| {
+        let height = finite(height, "height")?;
+        world.change(|world| world.set_flat_terrain(height))
+    })
 }
 
 /// Gives the height of the ground outdoors, under or over a point: that of the loaded tile, or else the terrain's.

@@ -20,7 +20,8 @@ export async function launch(...flags) {
   return browser;
 }
 
-// Drawing with no graphics card is slow, so only the frames that are looked at are drawn.
+// Drawing with no graphics card is slow, so only the frames that are looked at are drawn. So are small draws off
+// the screen, since three.js filters the ambient light with those, and only once.
 const FRAMES = `
   let [callbacks, now, isDrawing] = [[], 0, false];
   window.requestAnimationFrame = (callback) => callbacks.push(callback);
@@ -28,8 +29,9 @@ const FRAMES = `
   for (const name of ["drawElements", "drawElementsInstanced"]) {
     const draw = WebGL2RenderingContext.prototype[name];
     WebGL2RenderingContext.prototype[name] = function (...values) {
-      if (!this.getParameter(this.FRAMEBUFFER_BINDING)) window.drawnIndices += values[1];
-      if (isDrawing) draw.apply(this, values);
+      const isOnScreen = !this.getParameter(this.FRAMEBUFFER_BINDING);
+      if (isOnScreen) window.drawnIndices += values[1];
+      if (isDrawing || (!isOnScreen && values[1] < 200)) draw.apply(this, values);
     };
   }
   window.runFrame = (seconds, draws) => {

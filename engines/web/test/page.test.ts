@@ -186,6 +186,31 @@ test("a missing file is named, and can be tried again", async () => {
   }
 });
 
+test("M shuts the map again, and the keys browse its list until Enter", async () => {
+  const tab = await visit(browser, hamlet);
+  const { page } = tab;
+  await tab.loaded();
+  await page.keyboard.press("m");
+  await page.keyboard.press("m");
+  assert.ok(await page.isHidden("#map"));
+  await page.keyboard.press("m");
+  await page.focus("#houses");
+  await page.keyboard.press("b");
+  assert.ok(await page.isVisible("#map"));
+  await page.keyboard.press("Enter");
+  await tab.loaded();
+  await tab.frames(1);
+  assert.equal(await page.innerText("#place"), "barn");
+});
+
+test("a page whose script is missing says so", async () => {
+  const script = join(hamlet, "page.js");
+  renameSync(script, `${script}.away`);
+  const { page } = await visit(browser, hamlet).finally(() => renameSync(`${script}.away`, script));
+  await page.waitForTimeout(4500);
+  assert.match(await page.innerText("#cover"), /page.js, is missing/);
+});
+
 test("a browser with no WebGL, and a page that is opened as a file, are told so", async () => {
   const tab = await visit(await launch("--disable-3d-apis"), hamlet);
   assert.match(await tab.page.innerText("#problem"), /needs WebGL 2/);

@@ -45,7 +45,11 @@ test("a body follows a path upstairs, and a saved game goes on from there", asyn
       const [x, z] = [waypoint.x - step.position.x, waypoint.z - step.position.z];
       const length = Math.hypot(x, z);
       if (length < 0.05) break;
-      step = body.step({ x: (2 * x) / length, y: 0, z: (2 * z) / length }, 0.02);
+      const velocity = { x: (2 * x) / length, y: 0, z: (2 * z) / length };
+      const restored = world.createBody(body.save());
+      step = body.step(velocity, 0.02);
+      assert.deepEqual(restored.step(velocity, 0.02).position, step.position);
+      restored.destroy();
       if (step.door) assert.ok(world.openDoor(step.door));
       world.swingDoors(0.02);
     }
@@ -56,6 +60,9 @@ test("a body follows a path upstairs, and a saved game goes on from there", asyn
   later.restoreDoors(world.saveDoors());
   assert.ok(later.doors().some((door) => door.openness > 0));
   assert.deepEqual(later.createBody(body.save()).step(UP, 0.02).position, body.step(UP, 0.02).position);
+  const leaper = later.createBody(body.save());
+  leaper.jump(4);
+  assert.ok(leaper.step(UP, 0.1).position.y > step.position.y + 0.3);
   body.destroy();
   assert.throws(() => body.jump(1), { code: "staleId" });
   world.swingDoors(0.02);
@@ -98,6 +105,13 @@ test("bad input throws, and leaves the world usable", async () => {
   }
   assert.throws(() => world.loadCell(bytes.buffer), /Uint8Array/);
   assert.throws(() => world.unloadCell({ i: 500, j: 0 }), { code: "badArgument", message: /500_0/ });
+  for (const id of [Array(3000).fill(7).join("-"), "1-2-4294967296", world.doors()[0].key, null]) {
+    assert.throws(() => world.openDoor(id), { code: "badArgument", message: /not the id of a door/ });
+  }
+  assert.throws(() => world.createBody({ position: [5, 0, 5] }), /`position` must have a finite x/);
+  assert.throws(() => world.createBody({}).step(UP), /`seconds`/);
+  assert.equal(world.createBody({ radius: undefined }).save().radius, 0.3);
+  assert.deepEqual([world.door(null), world.roomsOf("castle")], [null, []]);
   assert.equal(world.houses().length, 2);
 
   await assert.rejects(open(join(baked, "nowhere")), { code: "missingFile" });

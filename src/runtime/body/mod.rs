@@ -112,6 +112,12 @@ impl Body {
         }
     }
 
+    /// Returns the body standing, with the [`ground_height`](Self::ground_height) from a saved game. It can then jump, or
+    /// go down a stair, in its very first step. A height that the body could not be touching leaves it in the air.
+    pub fn with_ground_height(self, height: Option<f64>) -> Self {
+        Self { ground_height: height.filter(|height| (height - self.feet.y).abs() <= self.shape.radius()), ..self }
+    }
+
     /// Puts the body's feet at `position`, and brings the body to rest. A position that is not finite is ignored.
     pub fn teleport(&mut self, position: impl Point) {
         let feet = position.to_dvec3();
@@ -155,6 +161,11 @@ impl Body {
     /// Whether the body is standing on something, as of its last step or jump.
     pub fn is_on_ground(&self) -> bool {
         self.ground_height.is_some()
+    }
+
+    /// The height of the point that the body stands on, or `None` in the air. On a slope or an edge it is above the feet.
+    pub fn ground_height(&self) -> Option<f64> {
+        self.ground_height
     }
 
     /// The body's upward speed, in metres a second. It is negative while the body falls.

@@ -142,5 +142,6 @@ async function main(): Promise<void> {
   requestAnimationFrame(frame);
 }
 
+element("script-missing", HTMLElement).remove();
 addEventListener("error", ({ message }) => showFailure(`The page has stopped: ${message}`));
 main().catch((error: unknown) => showFailure(messageOf(error)));

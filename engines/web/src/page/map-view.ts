@@ -37,16 +37,7 @@ export class MapView {
     }
     this.bounds.expandByScalar(MARGIN_METRES);
 
-    const list = element("houses", HTMLSelectElement);
-    const { compare } = new Intl.Collator(undefined, { numeric: true });
-    const houses = map.houses.toSorted((a, b) => compare(a.name, b.name));
-    for (const { name } of houses) list.add(new Option(name));
-    list.addEventListener("change", () => {
-      const house = houses[list.selectedIndex - 1];
-      if (house) goTo.house(house);
-      list.selectedIndex = 0;
-      this.close();
-    });
+    this.listHouses();
     this.canvas.addEventListener("click", (event) => this.choose(event.offsetX, event.offsetY));
     element("zoom-in", HTMLElement).addEventListener("click", () => this.zoomBy(2));
     element("zoom-out", HTMLElement).addEventListener("click", () => this.zoomBy(0.5));
@@ -66,6 +57,32 @@ export class MapView {
     if (document.pointerLockElement) document.exitPointerLock();
     this.dialog.showModal();
     this.draw();
+  }
+
+  private listHouses(): void {
+    const list = element("houses", HTMLSelectElement);
+    const { compare } = new Intl.Collator(undefined, { numeric: true });
+    const houses = this.map.houses.toSorted((a, b) => compare(a.name, b.name));
+    for (const { name } of houses) list.add(new Option(name));
+    const go = (): void => {
+      const house = houses[list.selectedIndex - 1];
+      if (!house) return;
+      this.goTo.house(house);
+      list.selectedIndex = 0;
+      this.close();
+    };
+    // Arrows and letters change a closed list at once, so a choice that is made with them waits for Enter.
+    let isBrowsing = false;
+    list.addEventListener("pointerdown", () => (isBrowsing = false));
+    list.addEventListener("keydown", (event) => {
+      isBrowsing = !event.altKey && event.key !== "Enter" && event.key !== " ";
+      if (event.key !== "Enter" || list.selectedIndex === 0) return;
+      event.preventDefault();
+      go();
+    });
+    list.addEventListener("change", () => {
+      if (!isBrowsing) go();
+    });
   }
 
   private close(): void {

@@ -75,6 +75,14 @@ async function readOrExplain(read: ReadFile, path: string, hash?: string): Promi
   }
 }
 
+function loadOrExplain(path: string, load: () => unknown): void {
+  try {
+    load();
+  } catch (error) {
+    throw error instanceof HousegenError ? new HousegenError(error.code, `${path}: ${error.message}`) : error;
+  }
+}
+
 /** The folder that `housegen bake` wrote, on a disk or on a server. */
 export class BakedFolder {
   /** The cells, and then the ground tiles. */
@@ -137,14 +145,19 @@ export class BakedFolder {
   async createWorld(): Promise<World> {
     const world = await World.create();
     world.setDistances(this.distances);
-    if (this.index.files?.["terrain.bin"]) world.loadTerrain(await this.read("terrain.bin"));
+    if (this.index.files?.["terrain.bin"]) {
+      const bytes = await this.read("terrain.bin");
+      loadOrExplain("terrain.bin", () => world.loadTerrain(bytes));
+    }
     return world;
   }
 
   /** Loads the rooms and the collision of one cell or tile into a world. */
   async load(world: World, chunk: Chunk): Promise<void> {
-    if (chunk.kind === "cells") world.loadCell(await this.readFrom(chunk, "rooms.bin"));
-    else world.loadGround(await this.readFrom(chunk, "ground.bin"));
+    const isCell = chunk.kind === "cells";
+    const name = isCell ? "rooms.bin" : "ground.bin";
+    const bytes = await this.readFrom(chunk, name);
+    loadOrExplain(`${chunk.path}/${name}`, () => (isCell ? world.loadCell(bytes) : world.loadGround(bytes)));
   }
 
   /** Makes a world with the whole town loaded, as a game's server may want. */

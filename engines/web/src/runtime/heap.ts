@@ -28,6 +28,7 @@ export const DoorIdLayout: Layout<DoorId | null> = { size: 12, read: (heap, at) 
 /** Each argument that goes by its address takes the next of these slots, which hold any struct of the interface. */
 const SLOT_SIZE = 256;
 const SLOT_COUNT = 8;
+const DOOR_ID = /^(\d{1,10})-(\d{1,10})-(\d{1,10})$/;
 const BUFFER_TOO_SMALL = StatusNames.indexOf("bufferTooSmall");
 
 let compiled: Promise<WebAssembly.Module> | undefined;
@@ -78,7 +79,12 @@ export class Heap {
   }
 
   doorId(door: DoorId): number {
-    return this.words(door.split("-").map(Number));
+    const parts = typeof door === "string" ? DOOR_ID.exec(door) : null;
+    const words = parts?.slice(1).map(Number);
+    if (!words?.every((word) => word < 2 ** 32)) {
+      throw new HousegenError("badArgument", "that is not the id of a door. `findDoor` gives the id for a key");
+    }
+    return this.words(words);
   }
 
   /** Calls a function that writes one result. */

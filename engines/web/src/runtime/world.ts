@@ -105,14 +105,19 @@ export class World {
   /** Makes a body, which is 0.3 m in radius and 1.8 m high unless `def` says otherwise. */
   createBody(def: Partial<c.BodyDef>): Body {
     const { heap, hg } = this;
-    const whole = { ...heap.result(c.BodyDefLayout, (out) => hg.hg_body_default_def(out)), ...def };
+    const given = Object.entries<unknown>(def).filter(([, value]) => value !== undefined);
+    const whole = {
+      ...heap.result(c.BodyDefLayout, (out) => hg.hg_body_default_def(out)),
+      ...Object.fromEntries(given),
+    };
     const id = heap.result(HandleLayout, (out) => hg.hg_body_create(heap.put(c.writeBodyDef, whole), out));
     this.bodies.add(id);
     return new Body(heap, this.id, id, () => this.bodies.delete(id));
   }
 
   /** The door with this id, or null if it is not loaded. */
-  door(id: DoorId): c.Door | null {
+  door(id: DoorId | null): c.Door | null {
+    if (id === null) return null;
     const { heap, hg } = this;
     return unless("notLoaded", () => heap.result(c.DoorLayout, (out) => hg.hg_door_get(this.id, heap.doorId(id), out)));
   }
@@ -229,12 +234,12 @@ export class World {
     );
   }
 
-  /** The rooms of the loaded house that has this name. */
+  /** The rooms of the house that has this name. There are none if it is not loaded. */
   roomsOf(house: string): c.Room[] {
     const { heap, hg } = this;
-    return heap.withString(house, (text) =>
-      heap.list(c.RoomLayout, (...list) => hg.hg_house_rooms(this.id, text(), ...list)),
-    );
+    const list = (text: () => number): c.Room[] =>
+      heap.list(c.RoomLayout, (...list) => hg.hg_house_rooms(this.id, text(), ...list));
+    return unless("notLoaded", () => heap.withString(house, list)) ?? [];
   }
 
   /** The gameplay points of the loaded cells and tiles. */
