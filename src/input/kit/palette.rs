@@ -31,6 +31,10 @@ impl Paint {
     /// Reads a list of at least one paint.
     pub fn read_list(node: &Node) -> Option<Vec<Self>> {
         let paints = node.at_most(MAX_LIST_LENGTH)?.one_or_list(|node| {
+            if node.is_text() || node.is_number() {
+                let hint = "write it as { \"hue\": 0.08 }, where 0 is red, 0.33 is green and 0.67 is blue";
+                return node.refuse(Code::BadValue, "a paint is a hue, with a value if you like", hint);
+            }
             let fields = node.object(&["hue", "value"])?;
             let hue = fields.required("hue", "0.08").and_then(|node| node.float(0.0..=1.0));
             let value = fields.or("value", 1.0, |node| node.float(0.0..=1.0));

@@ -44,7 +44,7 @@ pub use flight_fit::FlightFit;
 pub use likely_lamps::likely_lamps;
 pub use placement::{GridPlace, Owner, Placement};
 pub use queries::{Demand, Need, demands, leaf_swings};
-pub use roof::{Facet, Finish, WHOLE_ROOF_OVERHANG};
+pub use roof::{Facet, Finish, WHOLE_ROOF_OVERHANG, eave_height, roof_rise};
 pub use sockets::{LAMPLIGHT, LIGHT};
 pub use spaces::{RoomSpace, SquareSpace};
 pub use wall_core::wall_core_depth;

@@ -9,7 +9,7 @@ use super::ramps::{self, RampColor};
 use super::surroundings::Surroundings;
 use crate::format::light::Light;
 use crate::format::sidecar::ProbeGrid;
-use crate::input::kit::{Dimensions, Kind, Level};
+use crate::input::kit::{Dimensions, Level};
 use crate::input::options::Mode;
 use crate::stages::bake::{BakedCell, BakedHouse};
 use crate::support::mesh::Mesh;
@@ -107,11 +107,11 @@ fn light_house(
         receivers.extend(surfaces.iter_mut().map(|surface| Receiver {
             mesh: &mut surface.mesh,
             room: surface.room,
-            is_furniture: models[surface.model].placement.member.spec.kind == Kind::Furniture,
+            kind: Some(models[surface.model].placement.member.spec.kind),
         }));
     }
     let means = if mode == Mode::Instanced { light.means(&mut std::mem::take(&mut receivers)) } else { Vec::new() };
-    receivers.extend(facets.iter_mut().map(|mesh| Receiver { mesh, room: None, is_furniture: false }));
+    receivers.extend(facets.iter_mut().map(|mesh| Receiver { mesh, room: None, kind: None }));
     let (patches, patch_indices) = light.paint(&mut receivers, texel);
     for (surface, mean) in levels.iter_mut().flatten().zip(means) {
         surface.light = Some(mean);

@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::irradiance::Facing;
-use super::surroundings::{Occluder, OccluderForm};
+use super::occluder::{Occluder, OccluderForm};
 use crate::format::shapes::{Aabb, Frame};
 
 const SECTORS: usize = 16;
@@ -29,11 +29,15 @@ const WALL_RADIANCE: f32 = 0.22;
 const FACING_WALL_RADIANCE: f32 = 0.08;
 /// What a point's view of the sky is multiplied by, to guess how well lit the things round it are.
 const SURROUNDINGS_GAIN: f32 = 1.5;
+/// The least that those are lit. A point under an arch sees hardly any sky, but it sees the bright ground at both ends.
+const MIN_SURROUNDINGS: f32 = 0.45;
 /// The least range of sines of elevation over which a window's view goes from houses to sky.
 const MIN_SKYLINE_BLUR: f32 = 0.2;
 /// The number of headings that a window's view is kept for, and the cosine of the angle that each is blurred over.
 const VIEW_COLUMNS: usize = 9;
 const VIEW_BLUR_COSINE: f32 = 0.88;
+/// A lamp's light ends after this many metres within a box, unless the box is thinner. That blurs the edge of a shadow.
+const PENUMBRA: f32 = 0.6;
 /// A length in metres that keeps divisors from zero.
 const TINY: f32 = 1e-4;
 
@@ -170,9 +174,15 @@ impl PlacedOccluder {
             .map(|exit| self.frame.to_outer(exit))
     }
 
+    /// The share of a lamp's light that the box stops between two points. It may be over 1.
+    #[inline]
+    pub fn stopped_share(&self, from: Vec3, to: Vec3) -> f32 {
+        self.chord(from, to) / min(PENUMBRA, max(self.top - self.bottom, TINY))
+    }
+
     /// The length of the part of a segment that lies within the box.
     #[inline]
-    pub fn chord(&self, from: Vec3, to: Vec3) -> f32 {
+    fn chord(&self, from: Vec3, to: Vec3) -> f32 {
         let start = self.to_local(from);
         let way = self.to_local(to) - start;
         let bounds = Aabb::new((-self.half).extend(self.bottom).xzy(), self.half.extend(self.top).xzy());
@@ -232,6 +242,8 @@ impl Horizon {
         // Boxes side by side add up, and one behind another does not. So the sum is capped by the highest of them.
         let mut sums = [0.0; SECTORS];
         let mut caps = [0.0; SECTORS];
+        // The sine of the elevation up to which light passes under all the raised boxes. It caps what those take together.
+        let mut clearances = [1.0; SECTORS];
         for occluder in occluders {
             let Some(Sighting { cover, near, far }) = occluder.sight(point) else { continue };
             let height = occluder.height_over(point);
@@ -250,7 +262,12 @@ impl Horizon {
                 let lower = min(max(sine_of(headroom, far[sector]), horizon.skyline[sector]), upper);
                 horizon.lost_level[sector] += cover[sector] * (upper * upper - lower * lower);
                 horizon.lost_upright[sector] += cover[sector] * (upright_share(lower) - upright_share(upper));
+                clearances[sector] = min(clearances[sector], 1.0 - min(2.0 * cover[sector], 1.0) * (1.0 - lower));
             }
+        }
+        for (sector, clearance) in clearances.into_iter().enumerate() {
+            horizon.lost_level[sector] = min(horizon.lost_level[sector], 1.0 - clearance * clearance);
+            horizon.lost_upright[sector] = min(horizon.lost_upright[sector], upright_share(clearance));
         }
         horizon
     }
@@ -276,7 +293,7 @@ impl Horizon {
         for (sector, open) in open.iter_mut().enumerate() {
             *open = max(1.0 - self.skyline[sector] * self.skyline[sector] - self.lost_level[sector], 0.0);
         }
-        min(SURROUNDINGS_GAIN * mean(open), 1.0).sqrt()
+        max(min(SURROUNDINGS_GAIN * mean(open), 1.0).sqrt(), MIN_SURROUNDINGS)
     }
 
     /// The sky's light on a level or an upright surface, with what the ground and the houses reflect of it.

@@ -16,7 +16,7 @@ use super::{bounce, daylight, lamplight};
 use crate::format::light::{LampStrength, Light};
 use crate::format::shapes::Aabb;
 use crate::format::sidecar::ProbeGrid;
-use crate::input::kit::Dimensions;
+use crate::input::kit::{Dimensions, Kind};
 use crate::stages::assemble::{Assembly, Door, Fixture, RoomSpace};
 use crate::stages::layout::RoomIndex;
 use crate::stages::site::Site;
@@ -47,7 +47,16 @@ pub struct Receiver<'m> {
     pub mesh: &'m mut Mesh,
     /// The room that the mesh is drawn with, or `None` for the shell.
     pub room: Option<RoomIndex>,
-    pub is_furniture: bool,
+    /// The kind of the mesh's member, or `None` for a facet of the far level.
+    pub kind: Option<Kind>,
+}
+
+impl Receiver<'_> {
+    /// Whether a mesh of the shell could show inside a room. A roof's members run on into a dormer, but only behind its lining.
+    fn may_show_indoors(&self) -> bool {
+        use Kind::{Chimney, Eave, Hip, Ornament, Ridge, Roof, Slope, Valley, Verge};
+        !matches!(self.kind, None | Some(Slope | Roof | Ridge | Eave | Verge | Hip | Valley | Ornament | Chimney))
+    }
 }
 
 /// What a house's rooms hold, beyond what its assembly says.
@@ -108,7 +117,7 @@ impl<'a> HouseLight<'a> {
     pub fn paint(&self, receivers: &mut [Receiver], texel: f32) -> (Vec<Patch>, Vec<usize>) {
         let bounds = Vec::from_iter(receivers.iter().map(|receiver| receiver.mesh.bounds()));
         let flats = Vec::from_iter(receivers.iter().zip(&bounds).map(|(receiver, &bounds)| {
-            let thickest = if receiver.is_furniture { MAX_FLAT_FURNITURE } else { MAX_THICKNESS };
+            let thickest = if receiver.kind == Some(Kind::Furniture) { MAX_FLAT_FURNITURE } else { MAX_THICKNESS };
             Flat::of(receiver.mesh, bounds, closed(receiver.room, self.assembly), thickest)
         }));
         let (planes, chart_indices) = charts::join(&flats);
@@ -149,12 +158,15 @@ impl<'a> HouseLight<'a> {
     fn light_vertices(&self, receiver: &mut Receiver, bounds: Aabb, lighter: &mut VertexLighter) -> Light {
         let room = closed(receiver.room, self.assembly);
         let near = room.is_none().then(|| lighter.near(bounds));
+        let may_show_indoors = receiver.may_show_indoors();
         let mut sum = Vec4::ZERO;
         for Vertex { position, normal, light_uv, .. } in &mut receiver.mesh.vertices {
             let in_front = *position + *normal * VERTEX_GAP;
             let place = match room {
                 Some(room) => self.lattice.place_in_room(in_front, room),
-                None if self.is_deep_indoors(*position + *normal * INTRUSION) => self.lattice.place(in_front),
+                None if may_show_indoors && self.is_deep_indoors(*position + *normal * INTRUSION) => {
+                    self.lattice.place(in_front)
+                }
                 None => None,
             };
             let light = match (place, &near) {

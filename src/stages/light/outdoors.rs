@@ -5,7 +5,8 @@ use glam::{DVec3, IVec3, Vec3, Vec3Swizzles};
 use super::horizon::{Horizon, PlacedOccluder};
 use super::irradiance::{Facing, Irradiance};
 use super::lamplight::SOFTNESS;
-use super::surroundings::{OccluderForm, OutdoorLamp, Surroundings};
+use super::occluder::OccluderForm;
+use super::surroundings::{OutdoorLamp, Surroundings};
 use crate::format::shapes::{Aabb, Frame};
 use crate::support::geometry::rounding;
 use crate::support::mesh::OrderedMap;
@@ -16,8 +17,6 @@ use crate::support::sorted::StableSort;
 const SURFACE_GAP: f32 = 0.03;
 /// A point that is buried deeper than this many metres shows in no texel, and is not lit.
 const MAX_DEPTH: f32 = 1.1;
-/// A lamp's light ends after this many metres within a house. That blurs the edge of a shadow, and no house is thinner.
-const PENUMBRA: f32 = 0.6;
 /// The share of a lamp's light that falls on a surface which is edge-on to it. It stands for the light that is reflected.
 const LAMP_WRAP: f32 = 0.12;
 /// The sky's light on a vertex that has only buried probes round it.
@@ -50,6 +49,10 @@ fn is_solid(occluder: &PlacedOccluder) -> bool {
     matches!(occluder.form, OccluderForm::Standing | OccluderForm::Raised)
 }
 
+fn stops_lamps(occluder: &PlacedOccluder) -> bool {
+    is_solid(occluder) || occluder.form == OccluderForm::Deck
+}
+
 impl Outdoors {
     /// Brings the `surroundings` and some `more_lamps` into `frame`, which is relative to the point `anchor` of the world.
     pub fn new(surroundings: &Surroundings, more_lamps: &[OutdoorLamp], anchor: DVec3, frame: Frame) -> Self {
@@ -62,7 +65,7 @@ impl Outdoors {
         occluders.stable_sort_by_key(|occluder| occluder.form != OccluderForm::Standing);
         let lamp = |&OutdoorLamp { position, light, range }: &OutdoorLamp| {
             let position = to_local(position);
-            let blocks = |&index: &usize| is_solid(&occluders[index]) && occluders[index].distance(position) < range;
+            let blocks = |&index: &usize| stops_lamps(&occluders[index]) && occluders[index].distance(position) < range;
             PlacedLamp { position, light, range, blockers: (0..occluders.len()).filter(blocks).collect() }
         };
         let lamps = surroundings.lamps.iter().chain(more_lamps).map(lamp).collect();
@@ -135,9 +138,9 @@ impl Vicinity<'_> {
             }
             let facing = (normal.dot(way) / (squared + SURFACE_GAP).sqrt() + LAMP_WRAP) / (1.0 + LAMP_WRAP);
             if facing > 0.0 {
-                let chords =
-                    lamp.blockers.iter().map(|&index| self.outdoors.occluders[index].chord(point, lamp.position));
-                let clear = (1.0 - chords.sum::<f32>() / PENUMBRA).max(0.0);
+                let blockers = lamp.blockers.iter().map(|&index| &self.outdoors.occluders[index]);
+                let stopped: f32 = blockers.map(|blocker| blocker.stopped_share(point, lamp.position)).sum();
+                let clear = (1.0 - stopped).max(0.0);
                 sum += lamp.light * (clear * facing * within / (squared + SOFTNESS));
             }
         }

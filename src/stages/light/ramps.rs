@@ -14,8 +14,8 @@ use crate::support::raster::{LINEAR, to_srgb};
 const SIDE: u32 = 16;
 /// The number of steps that each channel of a ramp's colour is rounded to.
 const COLOR_STEPS: f32 = 16.0;
-/// Lamp light under this has no colour that shows.
-const MIN_LIGHT: f32 = 1e-3;
+/// A mesh whose mean lamp light is under this has no colour that shows, even if one vertex of a thousand has it all.
+const MIN_LIGHT: f32 = 1e-6;
 
 /// The colour of a ramp's lamp light, whose brightest channel is [`COLOR_STEPS`].
 #[derive(Clone, Copy, PartialEq, Eq)]

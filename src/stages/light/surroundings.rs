@@ -3,29 +3,21 @@
 //! They come from the sites and the ground's plan alone, so no neighbour need be assembled. Each has a reach, beyond which it
 //! has no effect at all. That is why an edit bakes only the cells near it again, and why tiles agree along their sides.
 
-use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec3, Vec3, Vec3Swizzles};
 use serde::Serialize;
 
+use super::house_boxes;
+use super::occluder::{Occluder, OccluderForm};
 use crate::format::cell::CellId;
 use crate::format::light::LampStrength;
-use crate::format::shapes::{Aabb, Frame};
+use crate::format::shapes::Aabb;
 use crate::input::kit::Kit;
 use crate::stages::assemble::{self, LAMPLIGHT, LIGHT};
 use crate::stages::ground::{GroundPlan, Prop};
 use crate::stages::site::Site;
 use crate::support::geometry::{BucketGrid, Extent};
-use crate::support::grid::{self, Rect, Side, Square, Storey};
 use crate::support::parallel;
-use crate::support::sorted::SortedMap;
 
-/// The farthest that a house shades anything, in metres.
-const MAX_REACH: f32 = 32.0;
-/// How far a house shades, for each metre of its height.
-const REACH_PER_HEIGHT: f32 = 3.5;
-/// How far eaves shade, in metres.
-const EAVES_REACH: f32 = 2.5;
-/// A pitched roof shades as much as a box of this share of its height would.
-const ROOF_SHARE: f32 = 0.4;
 /// The farthest that a prop shades, in metres.
 const MAX_PROP_REACH: f32 = 8.0;
 /// A prop is taken for a box that has these shares of its width and its height.
@@ -35,34 +27,6 @@ const PROP_HEIGHT_SHARE: f32 = 0.7;
 const HOUSE_MARGIN: f32 = 4.0;
 /// How far beyond its square a tile may have surfaces, such as a tree's crown, in metres.
 const TILE_MARGIN: f64 = 4.0;
-
-/// An upright box that keeps the sky's light off.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Occluder {
-    /// The point of the world that `frame` is relative to.
-    pub anchor: DVec3,
-    pub frame: Frame,
-    /// The box, in `frame`.
-    pub bounds: Aabb,
-    /// How much higher a pitched roof makes the box look from below, in metres.
-    pub rise: f32,
-    pub form: OccluderForm,
-
-    /// The distance from the box's sides at which its shade has faded out, in metres.
-    pub reach: f32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub enum OccluderForm {
-    /// Rooms that stand on the ground.
-    Standing,
-    /// Rooms that one can walk under.
-    Raised,
-    /// Eaves or a canopy, which stop no lamp's light.
-    Screen,
-    /// A prop, which stops no lamp's light and only some of the sky's.
-    Prop,
-}
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct OutdoorLamp {
@@ -88,14 +52,6 @@ pub struct TownOutline {
     lamps: BucketGrid<(OutdoorLamp, Option<String>)>,
 }
 
-impl Occluder {
-    /// The ground within `margin` metres of the box.
-    fn extent(&self, margin: f32) -> Extent {
-        let corners = self.bounds.corners().map(|corner| (self.anchor + self.frame.to_outer(corner).as_dvec3()).xz());
-        Extent::around(corners).grown(margin.into())
-    }
-}
-
 impl OutdoorLamp {
     pub fn new(position: DVec3, color: Vec3, LampStrength { power, range }: LampStrength) -> Self {
         Self { position, light: color * power, range }
@@ -105,7 +61,8 @@ impl OutdoorLamp {
 impl TownOutline {
     pub fn new(sites: &[&Site], ground: Option<&GroundPlan>, kit: &Kit) -> Self {
         let mut town = Self::default();
-        let houses = parallel::map(sites, |site| (house_occluders(site, kit), assemble::likely_lamps(site, kit)));
+        let houses =
+            parallel::map(sites, |site| (house_boxes::occluders(site, kit.size), assemble::likely_lamps(site, kit)));
         for (site, (occluders, lamps)) in sites.iter().zip(houses) {
             for occluder in occluders {
                 // A wall must also be known wherever a lamp behind it could reach.
@@ -162,61 +119,4 @@ impl TownOutline {
             lamps: self.lamps.within(extent).map(|&(lamp, _)| lamp).collect(),
         }
     }
-}
-
-/// A box for each rectangle of a house that has one height, and for its jetties and its eaves.
-fn house_occluders(site: &Site, kit: &Kit) -> Vec<Occluder> {
-    let size = kit.size;
-    let massing = &site.plan.massing;
-    let occluder = |[min, max]: [Vec2; 2], [lowest, storeys]: [Storey; 2]| {
-        let top = size.floor_height(storeys);
-        let form = match lowest {
-            0 => OccluderForm::Standing,
-            _ if lowest < storeys => OccluderForm::Raised,
-            _ => OccluderForm::Screen,
-        };
-        let bounds = Aabb::new(min.extend(size.floor_height(lowest) - size.slab).xzy(), max.extend(top).xzy());
-        let reach = (REACH_PER_HEIGHT * top).min(MAX_REACH);
-        Occluder { anchor: site.cell.origin(), frame: site.frame, bounds, rise: 0.0, form, reach }
-    };
-    let in_metres = |rect: Rect| rect.corners().map(|corner| corner * size.square);
-    let widened = |[min, max]: [Vec2; 2], side: Side, by: f32| {
-        let step = side.direction() * by;
-        [min + step.min(Vec2::ZERO), max + step.max(Vec2::ZERO)]
-    };
-
-    let mut columns = SortedMap::<([Storey; 2], Option<usize>), Vec<Square>>::new();
-    for square in massing.cover() {
-        let storeys = massing.storeys(square);
-        let lowest = (0..storeys).find(|&storey| massing.is_indoors(storey, square)).unwrap_or(storeys);
-        columns.entry(([lowest, storeys], massing.wing(square))).or_default().push(square);
-    }
-    let mut occluders = Vec::new();
-    for ((storeys, wing), squares) in columns {
-        let roofed = wing.map(|wing| &massing.wings()[wing]).filter(|wing| wing.roof.is_pitched());
-        let rise = roofed.map_or(0.0, |wing| {
-            let [min, max] = in_metres(wing.rect);
-            ROOF_SHARE * size.slope * (max - min).min_element() / 2.0
-        });
-        let rects = grid::rectangles(&squares).into_iter();
-        occluders.extend(rects.map(|rect| Occluder { rise, ..occluder(in_metres(rect), storeys) }));
-    }
-    for wing in massing.wings().iter().filter(|wing| wing.storeys > wing.lowest + 1) {
-        if let Some(side) = wing.jetty {
-            let jetty = occluder(widened(in_metres(wing.rect), side, size.jetty()), [wing.lowest + 1, wing.storeys]);
-            occluders.push(Occluder { reach: EAVES_REACH, ..jetty });
-        }
-    }
-    for roof in massing.roofs() {
-        let wing = &massing.wings()[roof.wing];
-        let overhang = |side: Side| size.eaves + if wing.jetty == Some(side) { size.jetty() } else { 0.0 };
-        let corners = roof
-            .slopes
-            .iter()
-            .fold(in_metres(roof.wing_rect), |corners, &(side, _)| widened(corners, side, overhang(side)));
-        let mut eaves = occluder(corners, [wing.storeys; 2]);
-        eaves.bounds.max.y = eaves.bounds.min.y;
-        occluders.push(Occluder { reach: EAVES_REACH, ..eaves });
-    }
-    occluders
 }

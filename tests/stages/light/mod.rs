@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::common::{self, plans};
-use surfaces::{MIDDLE, Surfaces};
+use surfaces::{MIDDLE, Surfaces, Triangle};
 
 /// The weights of a triangle's corners, of the middles of its edges and of its own middle.
 const SAMPLES: [DVec3; 7] =
@@ -38,9 +38,10 @@ fn world(out: &Path) -> World {
 
 /// The built-in kit with red lamps, but for its hearths, which are blue.
 static BLUE_HEARTHS: LazyLock<TestBake> = LazyLock::new(|| {
-    let furniture: Value = serde_json::from_str(include_str!("../../../kit/furniture.json")).unwrap();
+    let others = [include_str!("../../../kit/furniture.json"), include_str!("../../../kit/outdoors.json")];
+    let others = others.map(|text| serde_json::from_str::<Value>(text).unwrap());
     common::prepare_changed(&json!({ "wings": [{ "size": [2, 2] }] }), Options::default(), |members| {
-        members.extend(furniture["members"].as_array().unwrap().iter().cloned());
+        members.extend(others.iter().flat_map(|manifest| manifest["members"].as_array().unwrap()).cloned());
         for member in members {
             let color = if member["fits"] == "hearth" { [0, 0, 1] } else { [1, 0, 0] };
             let sockets = member.get_mut("sockets").and_then(Value::as_array_mut).into_iter().flatten();
@@ -208,4 +209,63 @@ fn a_narrow_lane_is_darker_than_an_open_wall() {
     let surfaces = cell(out.path(), "lod1.glb");
     let [in_lane, in_open] = [18.0, 28.0].map(|x| surfaces.light_at(dvec3(x, 2.6, 25.1), DVec3::X, 0.03).unwrap().x);
     assert!(in_lane < 0.6 * in_open, "{in_lane} {in_open}");
+}
+
+#[test]
+fn an_arch_is_shaded_evenly_and_is_not_black() {
+    let wings = json!([
+        { "size": [3, 4], "storeys": 2 },
+        { "at": [3, 0], "size": [2, 4], "lowest": 1, "storeys": 2 },
+        { "at": [5, 0], "size": [3, 4], "storeys": 2 },
+    ]);
+    let out = common::bake(&json!({ "position": [20, 0, 20], "layout": "programme", "wings": wings })).unwrap();
+    let ground = Surfaces::read(&out.path().join("ground/0_0/lod0.glb"), DVec3::ZERO);
+    let way = (0..=14).map(|step| dvec3(28.0, 0.0, 17.0 + 0.5 * f64::from(step)));
+    let sky = Vec::from_iter(way.map(|point| ground.light_at(point, DVec3::Y, 0.3).unwrap().x));
+    assert!(sky.is_sorted_by(|outer, inner| *inner < outer + 0.02), "{sky:?}");
+    assert!((0.1..0.5 * sky[0]).contains(&sky[14]), "{sky:?}");
+}
+
+#[test]
+fn the_light_of_an_attic_does_not_reach_the_roof_beside_its_dormers() {
+    let wings = json!([{ "size": [4, 4], "attic": true, "pitch": 60, "ridge": "z" }]);
+    let out = common::bake(&json!({ "position": [20, 0, 20], "layout": "programme", "wings": wings })).unwrap();
+    for level in ["lod0.glb", "lod1.glb", "lod2.glb", "far.glb"] {
+        let surfaces = cell(out.path(), level);
+        let is_roof = |slope: &&Triangle| !slope.is_in_room && slope.corners.iter().all(|corner| corner.y > 3.5);
+        let corners = surfaces.slopes.iter().filter(is_roof);
+        let lights = Vec::from_iter(corners.flat_map(|slope| DVec3::AXES.map(|corner| surfaces.light(slope, corner))));
+        let lamps = lights.iter().map(|light| light.y).fold(0.0, f32::max);
+        // The lantern by the door gives the edge of the roof a little.
+        assert!(!lights.is_empty() && lamps < 0.1, "{lamps} in {level}");
+    }
+}
+
+#[test]
+fn a_balcony_shades_what_is_under_it_and_stops_the_lantern_there() {
+    let light_at = |wings: Value, height: f64| {
+        let doors = json!([{ "square": [1, 3], "side": "south" }]);
+        let plan = json!({ "position": [20, 0, 20], "layout": "programme", "wings": wings, "doors": doors });
+        let out = common::bake(&plan).unwrap();
+        cell(out.path(), "lod2.glb").light_at(dvec3(24.1, height, 28.0), DVec3::Z, 0.05).unwrap()
+    };
+    let house = json!({ "size": [4, 4], "storeys": 4 });
+    let balconies =
+        json!({ "at": [0, 4], "size": [4, 1], "lowest": 1, "storeys": 3, "sides": "open", "roof": "terrace" });
+    let [bare_below, bare_above] = [2.6, 3.7].map(|height| light_at(json!([house]), height));
+    let [below, above] = [2.6, 3.7].map(|height| light_at(json!([house, balconies]), height));
+    assert!(below.x < 0.6 * bare_below.x, "{below} {bare_below}");
+    assert!(bare_above.y > 0.1 && above.y < 0.02, "{above} {bare_above}");
+}
+
+#[test]
+fn an_open_storey_over_closed_rooms_has_daylight() {
+    let wings = json!([
+        { "size": [4, 4], "storeys": 2 },
+        { "at": [0, 4], "size": [4, 2], "roof": "flat" },
+        { "at": [0, 4], "size": [4, 2], "lowest": 1, "storeys": 2, "sides": "open" },
+    ]);
+    let out = common::bake(&json!({ "position": [20, 0, 20], "layout": "programme", "wings": wings })).unwrap();
+    let floor = cell(out.path(), "lod0.glb").light_at(dvec3(24.1, 3.2, 30.2), DVec3::Y, 0.05).unwrap();
+    assert!((0.15..0.7).contains(&floor.x), "{floor}");
 }

@@ -90,6 +90,9 @@ fn curtains_take_the_cloths_colour_and_cost_no_draw() {
 fn a_bad_palette_is_refused_with_a_hint() {
     for (palette, phrase) in [
         (json!({ "houses": [] }), "no paint"),
+        (json!({ "houses": ["#aa3322"] }), "{ \"hue\": 0.08 }"),
+        (json!({ "houses": [0.1, 0.6] }), "{ \"hue\": 0.08 }"),
+        (json!({ "rooms": [{ "walls": [0.9, 0.8, 0.7] }] }), "#e8d5b0"),
         (json!({ "rooms": [{ "walls": "teal" }] }), "#e8d5b0"),
         (json!({ "rooms": [{ "walls": "+12345" }] }), "not a colour"),
         (json!({ "rooms": [{ "in": "bedrom", "walls": "#ffffff" }] }), "bedroom"),

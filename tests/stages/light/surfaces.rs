@@ -22,6 +22,8 @@ pub struct Triangle {
 
 pub struct Surfaces {
     pub triangles: Vec<Triangle>,
+    /// The triangles of any size that slope upward, as a roof's do.
+    pub slopes: Vec<Triangle>,
     sky: RgbImage,
     lamps: RgbImage,
 }
@@ -36,6 +38,7 @@ impl Surfaces {
             ImageFile::Shared(path) => panic!("a lightmap is shared: {path}"),
         });
         let mut triangles = Vec::new();
+        let mut slopes = Vec::new();
         for node in level.mesh_nodes().unwrap() {
             if !matches!(node.role, MeshRole::Rooms | MeshRole::Shell | MeshRole::Ground) {
                 continue;
@@ -45,19 +48,22 @@ impl Surfaces {
                     let corners = face.map(|index| origin + Vec3::from(geometry.positions[index]).as_dvec3());
                     let crossed = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
                     let normal = crossed.normalize();
+                    let triangle = Triangle {
+                        corners,
+                        normal,
+                        color: Vec4::from(geometry.colors[face[0]]).truncate(),
+                        is_in_room: matches!(node.role, MeshRole::Rooms),
+                        uvs: face.map(|index| geometry.light_uvs[index].into()),
+                    };
                     if crossed.length() >= 2.0 * MIN_AREA && (normal.y.abs() > 0.99 || normal.y.abs() < 0.01) {
-                        triangles.push(Triangle {
-                            corners,
-                            normal,
-                            color: Vec4::from(geometry.colors[face[0]]).truncate(),
-                            is_in_room: matches!(node.role, MeshRole::Rooms),
-                            uvs: face.map(|index| geometry.light_uvs[index].into()),
-                        });
+                        triangles.push(triangle);
+                    } else if (0.2..0.95).contains(&normal.y) {
+                        slopes.push(triangle);
                     }
                 }
             }
         }
-        Self { triangles, sky, lamps }
+        Self { triangles, slopes, sky, lamps }
     }
 
     /// The sky's light, and then the three channels of the lamps' as they are stored, at some weights of a triangle's corners.

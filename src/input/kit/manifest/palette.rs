@@ -36,11 +36,15 @@ fn room_colors(node: &Node) -> Option<RoomColors> {
 
 /// Reads a colour in sRGB, such as `"#e8d5b0"`.
 fn color(node: &Node) -> Option<Vec3> {
+    const HINT: &str = "write it as \"#e8d5b0\"";
+    if !node.is_text() {
+        return node.refuse(Code::BadValue, "a colour is text, with six hexadecimal digits", HINT);
+    }
     let text = node.text()?;
     let digits = text.trim().strip_prefix('#').unwrap_or(text.trim());
     let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
     let Some(number) = u32::from_str_radix(digits, 16).ok().filter(|_| is_hex) else {
-        return node.refuse(Code::BadValue, format!("{text:?} is not a colour"), "write it as \"#e8d5b0\"");
+        return node.refuse(Code::BadValue, format!("{text:?} is not a colour"), HINT);
     };
     let [_, channels @ ..] = number.to_be_bytes();
     Some(Vec3::from(channels.map(|byte| srgb_to_linear(f32::from(byte) / 255.0))))

@@ -60,7 +60,7 @@ use glam::{Vec2, Vec3};
 pub use cover::WHOLE_ROOF_OVERHANG;
 pub use cuts::upright_cuts;
 pub use hull::{Facet, Finish};
-pub use pitched::lining_depth;
+pub use pitched::{eave_height, lining_depth, roof_rise};
 pub use roofscape::Roofscape;
 pub use strips::strips;
 

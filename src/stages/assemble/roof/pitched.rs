@@ -49,7 +49,7 @@ pub fn lining_depth(size: Dimensions) -> f32 {
 }
 
 /// A wing's rise for each metre of run.
-fn rise(wing: &Wing, size: Dimensions) -> f32 {
+pub fn roof_rise(wing: &Wing, size: Dimensions) -> f32 {
     let pitch = wing.pitch.or((wing.roof == RoofShape::Shed).then_some(SHED_PITCH));
     pitch.map_or(size.slope, |degrees| libm::tan(degrees.to_radians()) as f32)
 }
@@ -60,20 +60,24 @@ fn rise(wing: &Wing, size: Dimensions) -> f32 {
 /// must also reach the height of a storey within that square, where a dormer's roof meets it.
 pub fn knee_height(massing: &Massing, size: Dimensions) -> f32 {
     let least_rise =
-        massing.wings().iter().filter(|wing| wing.has_attic).map(|wing| rise(wing, size)).fold(f32::MAX, f32::min);
+        massing.wings().iter().filter(|wing| wing.has_attic).map(|wing| roof_rise(wing, size)).fold(f32::MAX, f32::min);
     let for_headroom = HEADROOM + lining_depth(size) - least_rise * HEADROOM_DISTANCE.min(size.square / 2.0);
     for_headroom.max(size.storey - least_rise * size.square).max(MIN_KNEE_HEIGHT).min(size.storey)
+}
+
+/// The height at which a wing's roof meets its walls, in metres.
+pub fn eave_height(wing: &Wing, massing: &Massing, size: Dimensions) -> f32 {
+    size.floor_height(wing.storeys) + if wing.has_attic { knee_height(massing, size) } else { 0.0 }
 }
 
 impl PitchedRoof {
     pub fn new(plan: RoofPlan, massing: &Massing, size: Dimensions) -> Self {
         let RoofPlan { wing: index, ridge, wing_rect, rect, slopes } = plan;
         let wing = &massing.wings()[index];
-        let mut rises = [rise(wing, size); 4];
+        let mut rises = [roof_rise(wing, size); 4];
         for &(side, like) in &slopes {
-            rises[side as usize] = rise(&massing.wings()[like], size);
+            rises[side as usize] = roof_rise(&massing.wings()[like], size);
         }
-        let knee = if wing.has_attic { knee_height(massing, size) } else { 0.0 };
         Self {
             wing: index,
             shape: wing.roof,
@@ -84,7 +88,7 @@ impl PitchedRoof {
             slopes: slopes.into_iter().map(|(side, _)| side).collect(),
             is_lined: wing.has_attic || wing.is_tall,
             rises,
-            eave_height: size.floor_height(wing.storeys) + knee,
+            eave_height: eave_height(wing, massing, size),
             extent: extent(rect, wing.jetty, size),
             size,
         }
