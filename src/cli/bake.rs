@@ -146,12 +146,13 @@ fn bake_once(arguments: &Arguments, project: &Project, watch: &mut Watch) -> Res
 /// The summary's counts of houses, triangles and faults. The caller puts a verb before them, such as "Baked".
 pub fn totals(summary: &Summary, out: &Path, started: Instant, reporter: &FaultReporter) -> String {
     format!(
-        "{} with {} into {} of {} in {:.2} s\n{} triangles a house, at most {} a cell; {}\n{}",
+        "{} with {} into {} of {} in {:.2} s, and wrote {}\n{} triangles a house, at most {} a cell; {}\n{}",
         count(summary.houses, "house"),
         count(summary.rooms, "room"),
         count(summary.cells, "cell"),
         out.display(),
         started.elapsed().as_secs_f64(),
+        indicatif::DecimalBytes(summary.bytes_written),
         summary.triangles / summary.houses.max(1),
         count(summary.draws, "draw"),
         reporter.tally(&summary.faults),

@@ -24,6 +24,8 @@ pub struct Summary {
     pub removed_cells: Vec<CellId>,
     /// The names of the houses that the folder held before, and holds no longer.
     pub removed_houses: Vec<String>,
+    /// The size in bytes of the files that were new or had changed, apart from `world.json` and the cache.
+    pub bytes_written: u64,
     /// The number of houses in all the cells.
     pub houses: usize,
     /// The number of rooms in all the houses.
@@ -71,6 +73,7 @@ impl Outcome {
         let Self { cells, tiles, faults } = self;
         transaction.write_once(FAULTS, &encode::faults(&faults))?;
         transaction.write_once(REPORT, report)?;
+        let bytes_written = transaction.staged_bytes();
         let removed = transaction.commit(&cells, cache, |files| encode::world(header, &cells, &tiles, files))?;
         let counts = || cells.iter().map(|cell| cell.counts);
         Ok(Summary {
@@ -80,6 +83,7 @@ impl Outcome {
             baked_tiles: Vec::new(),
             removed_cells: removed.cells,
             removed_houses: removed.houses,
+            bytes_written,
             houses: counts().map(|counts| counts.houses).sum(),
             rooms: counts().map(|counts| counts.rooms).sum(),
             triangles: counts().map(|counts| counts.triangles[0]).sum(),

@@ -31,6 +31,33 @@ fn the_reference_street_is_within_its_budgets() {
 }
 
 #[test]
+fn a_bake_says_how_much_it_wrote_and_a_house_keeps_within_its_size() {
+    let project = Project::of(&house());
+    let megabytes = |flags: &[&str]| {
+        let run =
+            project.run(&[&["bake", "plan.json", "--ground", "none", "--light", "none"], flags].concat()).exits(0);
+        let size = run.stdout.split("and wrote ").nth(1).unwrap().lines().next().unwrap();
+        let (number, unit) = size.split_once(' ').unwrap();
+        number.parse::<f64>().unwrap()
+            * [("B", 1e-6), ("kB", 1e-3), ("MB", 1.0)].iter().find(|row| row.0 == unit).unwrap().1
+    };
+    let written = megabytes(&[]);
+    let is_counted = |name: &std::path::PathBuf| !name.starts_with(".housegen-cache") && !name.ends_with("world.json");
+    let names = project.digest("out").into_keys().filter(is_counted);
+    let on_disk: u64 = names.map(|name| project.path("out").join(name).metadata().unwrap().len()).sum();
+    assert!((written - on_disk as f64 / 1e6).abs() < 0.006, "{written} {on_disk}");
+    assert_eq!(megabytes(&[]), 0.0);
+
+    let bytes_a_triangle = || {
+        let triangles = project.json("out/cells/0_0/cell.json")["counts"]["triangles"]["lod0"].as_u64().unwrap();
+        project.read("out/cells/0_0/lod0.glb").len() as u64 / triangles
+    };
+    assert!(bytes_a_triangle() <= 100, "{}", bytes_a_triangle());
+    megabytes(&["--compress"]);
+    assert!(bytes_a_triangle() <= 30, "{}", bytes_a_triangle());
+}
+
+#[test]
 fn a_cell_at_a_ceiling_passes_and_one_over_it_fails() {
     let project = Project::of(&house());
     project.bake().exits(0);
@@ -58,7 +85,7 @@ fn a_budget_tells_what_it_cost_and_takes_its_textures_with_it() {
     assert!(project.path("out/textures/painted-lod0.png").exists());
 
     project.run(&["bake", "plan.json", "--ground", "none"]).exits(0);
-    assert!(!project.path("out/textures").exists());
+    assert_eq!(project.digest("out/textures").len(), 1, "only the kit's atlas is left");
 }
 
 #[test]

@@ -126,7 +126,7 @@ fn whatever_of_the_kit_changes_a_cell_fails_the_check_and_is_named() {
         project.copy_kit(change);
         check(&project, &[], 1)
     };
-    assert!(check_after(&|kit| kit["embed_up_to"] = 0.into()).starts_with("- kit.embed_up_to: 1024 to 0\n"));
+    assert!(check_after(&|kit| kit["embed_up_to"] = 0.into()).starts_with("- kit.embed_up_to: 16 to 0\n"));
     let text = check_after(&|kit| kit["materials"]["plaster"]["tint"] = 0.5.into());
     assert!(
         text.starts_with("- the material plaster, or a texture of it, changed in") && text.ends_with("\n1 change\n"),

@@ -69,7 +69,8 @@ fn instanced_cells_share_their_members_and_leave_none_behind() {
     assert!(views.into_iter().all(|view| gltf["bufferViews"][view.as_u64().unwrap() as usize]["buffer"] != 0));
 
     project.run(&["bake", "plan.json", "--ground", "none"]).exits(0);
-    assert!(!project.path("out/members").exists() && !project.path("out/textures").exists());
+    assert!(!project.path("out/members").exists());
+    assert_eq!(project.digest("out/textures").len(), 1, "only the kit's atlas is left");
 }
 
 #[test]

@@ -67,14 +67,20 @@ pub fn measure(model: Value) -> (u64, Vec<f64>) {
     (indices["count"].as_u64().unwrap() / 3, size.collect())
 }
 
-/// The floats of an accessor in the baked `lod0.glb`. The accessor must not share its buffer view.
+/// The numbers of an accessor in the baked `lod0.glb`, as floats. The accessor must not share its buffer view.
 pub fn floats(project: &Project, accessor: &Value) -> Vec<f32> {
     let gltf = project.gltf(LOD0);
     let bytes = project.read(LOD0);
     let number = |value: &Value| value.as_u64().unwrap_or(0) as usize;
-    let view = &gltf["bufferViews"][number(&gltf["accessors"][accessor.as_u64().unwrap() as usize]["bufferView"])];
+    let accessor = &gltf["accessors"][number(accessor)];
+    let view = &gltf["bufferViews"][number(&accessor["bufferView"])];
     let start = 28 + u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize + number(&view["byteOffset"]);
-    bytes[start..][..number(&view["byteLength"])].as_chunks().0.iter().copied().map(f32::from_le_bytes).collect()
+    let bytes = &bytes[start..][..number(&view["byteLength"])];
+    match number(&accessor["componentType"]) {
+        5121 => bytes.iter().map(|&byte| f32::from(byte) / 255.0).collect(),
+        5123 => bytes.as_chunks().0.iter().map(|&pair| f32::from(u16::from_le_bytes(pair)) / 65535.0).collect(),
+        _ => bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect(),
+    }
 }
 
 pub fn png(side: u32, noise: u32) -> Vec<u8> {
@@ -200,12 +206,8 @@ fn materials_and_attributes_survive_and_equal_ones_are_merged() {
     );
     assert_eq!(numbers(&pbr["baseColorTexture"]["extensions"]["KHR_texture_transform"]["scale"]), [2.0, 3.0]);
 
-    let bytes = project.read(LOD0);
-    let view = &gltf["accessors"][primitive["attributes"]["COLOR_0"].as_u64().unwrap() as usize]["bufferView"];
-    let offset = gltf["bufferViews"][view.as_u64().unwrap() as usize]["byteOffset"].as_u64().unwrap() as usize;
-    let start = 28 + u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize + offset;
-    let [red, green, _, alpha] = [0, 2, 4, 6].map(|channel| bytes[start + channel + 1]);
-    assert!(red > 100 && (green, alpha) == (0, 128), "{red} {green} {alpha}");
+    let color = floats(&project, &primitive["attributes"]["COLOR_0"]);
+    assert!(color[0] > 0.4 && color[1] == 0.0 && (color[3] - 0.5).abs() < 0.003, "{:?}", &color[..4]);
 }
 
 #[test]
@@ -228,13 +230,31 @@ fn a_large_texture_is_written_once_for_the_world_and_goes_with_its_last_use() {
     for cell in ["0_0", "1_0"] {
         let gltf = project.gltf(&format!("out/cells/{cell}/lod0.glb"));
         let uris: Vec<&str> = items(&gltf["images"]).filter_map(|image| image["uri"].as_str()).collect();
-        assert!(uris.len() == 1 && project.read(&format!("out/cells/{cell}/{}", uris[0])) == large);
+        assert!(uris.iter().any(|uri| project.read(&format!("out/cells/{cell}/{uri}")) == large));
     }
     project.write("out/textures/mine.png", "not the bake's");
-    let is_painted = |name: &std::path::PathBuf| name.to_string_lossy().starts_with("painted-");
-    assert_eq!(project.digest("out/textures").keys().filter(|name| !is_painted(name)).count(), 2);
+    let holds = |bytes: &[u8]| {
+        let names = project.digest("out/textures").into_keys();
+        names.filter(|name| project.read(&format!("out/textures/{}", name.display())) == bytes).count()
+    };
+    assert_eq!([holds(&large), holds(b"not the bake's")], [1, 1]);
     project.bake().exits(0);
-    assert_eq!(project.digest("out/textures").into_keys().collect::<Vec<_>>(), [std::path::Path::new("mine.png")]);
+    assert_eq!([holds(&large), holds(b"not the bake's")], [0, 1]);
+}
+
+#[test]
+fn uvs_take_sixteen_bits_only_if_those_can_hold_them() {
+    for (reach, component_type) in [(1.0, 5123), (3.0, 5126)] {
+        let mut model = textured("a.png");
+        model["meshes"][0]["primitives"][0]["attributes"]["TEXCOORD_0"] =
+            add_floats(&mut model, 2, &[0.0, 0.0, reach, 0.0, 0.0, reach].repeat(12)).into();
+        let (project, run) = bake(&[model], |project| project.write("art/a.png", png(4, 1)));
+        run.exits(0);
+        let gltf = project.gltf(LOD0);
+        let uvs = &clay(&gltf)[0]["attributes"]["TEXCOORD_0"];
+        assert_eq!(gltf["accessors"][uvs.as_u64().unwrap() as usize]["componentType"], component_type);
+        assert_eq!(floats(&project, uvs).into_iter().fold(0.0, f32::max), reach);
+    }
 }
 
 #[test]

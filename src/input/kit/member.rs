@@ -65,6 +65,9 @@ pub struct Model {
 impl Model {
     pub fn new(mut parts: Vec<Part>) -> Self {
         parts.retain(|part| !part.mesh.is_empty());
+        for part in &mut parts {
+            part.mesh.weld();
+        }
         Self { parts, occluders: Vec::new() }
     }
 

@@ -58,8 +58,8 @@ use manifest::Manifest;
 
 /// The length of clear floor at each end of a flight of stairs, in metres.
 pub const LANDING: f32 = 0.9;
-/// The default for a manifest's `embed_up_to`, in KiB.
-pub const DEFAULT_EMBED_KIB: usize = 1024;
+/// The default for a manifest's `embed_up_to`, in KiB. An embedded texture is copied into every level of every cell.
+pub const DEFAULT_EMBED_KIB: usize = 16;
 /// The name of a kit whose manifest gives none.
 pub const DEFAULT_NAME: &str = "kit";
 

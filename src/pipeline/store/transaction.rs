@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use same_file::Handle;
@@ -38,6 +38,8 @@ pub struct Transaction<'a> {
     kept_paths: Mutex<Vec<PathBuf>>,
     /// Whether any cell was written, or had to be hashed. The cache is then written again, to move its date forward.
     must_renew_cache: AtomicBool,
+    /// The size of the files that have been staged, in bytes.
+    staged_bytes: AtomicU64,
     /// The time at which the transaction began, by the clock of the folder's disk.
     started: VerifiedAt,
     /// The lock on the folder. The system releases it however the process ends.
@@ -57,6 +59,7 @@ impl<'a> Transaction<'a> {
             shared_hashes: Mutex::default(),
             kept_paths: Mutex::default(),
             must_renew_cache: AtomicBool::new(false),
+            staged_bytes: AtomicU64::new(0),
             started: VerifiedAt::last_change_of(lock.as_file()),
             _lock: lock,
         };
@@ -209,7 +212,13 @@ impl<'a> Transaction<'a> {
         if let Some(folder) = staged.parent() {
             fs::create_dir_all(folder).map_err(write_error(&path))?;
         }
+        self.staged_bytes.fetch_add(bytes.len() as u64, Ordering::Relaxed);
         File::create(&staged).and_then(|file| bytes.write_to(file)).map_err(write_error(&path))
+    }
+
+    /// The size of the files that had to be written so far, in bytes.
+    pub fn staged_bytes(&self) -> u64 {
+        self.staged_bytes.load(Ordering::Relaxed)
     }
 
     /// Replaces the old bake with the new one, and saves the cache for the next. `encode_world` makes `world.json` from

@@ -18,10 +18,12 @@ pub const MESHOPT: &str = "EXT_meshopt_compression";
 /// The largest stride, in bytes, that meshopt's vertex codec takes.
 const MAX_PACKED_STRIDE: usize = 256;
 
-/// What a view holds. Each number is the size of one element, in bytes.
+/// What a view holds. The first number is the size of one element, in bytes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Content {
     Vertices(usize),
+    /// Vertices of floats that are whole numbers of steps. The second number is the power of two that a step is.
+    SteppedVertices(usize, i8),
     Indices(usize),
     Instances(usize),
     Image,
@@ -115,7 +117,9 @@ impl Buffers {
             *fallback_length = (offset + size).next_multiple_of(4);
         }
         let (byte_stride, target) = match content {
-            Content::Vertices(stride) => (Some(Stride(stride)), Some(Valid(Target::ArrayBuffer))),
+            Content::Vertices(stride) | Content::SteppedVertices(stride, _) => {
+                (Some(Stride(stride)), Some(Valid(Target::ArrayBuffer)))
+            }
             Content::Indices(_) => (None, Some(Valid(Target::ElementArrayBuffer))),
             Content::Instances(_) | Content::Image => (None, None),
         };
@@ -181,6 +185,12 @@ impl Buffers {
 /// `None` if the view is to stay as it is.
 fn pack(bytes: &[u8], content: Content) -> Option<(Vec<u8>, Value)> {
     let (packed, stride, mode) = match content {
+        Content::SteppedVertices(stride, exponent) => {
+            let Some(filtered) = with_exponent(bytes, exponent) else { return pack(bytes, Content::Vertices(stride)) };
+            let (packed, mut extension) = pack(&filtered, Content::Vertices(stride))?;
+            extension["filter"] = "EXPONENTIAL".into();
+            return Some((packed, extension));
+        }
         Content::Indices(stride) => {
             let index = |bytes: &[u8]| bytes.iter().rev().fold(0, |index, &byte| index << 8 | u32::from(byte));
             let indices: Vec<u32> = bytes.chunks(stride).map(index).collect();
@@ -200,4 +210,18 @@ fn pack(bytes: &[u8], content: Content) -> Option<(Vec<u8>, Value)> {
         json!({ "byteLength": packed.len(), "byteStride": stride, "count": bytes.len() / stride, "mode": mode });
     // For a small view, the extension's text would take more bytes than compression saves.
     (packed.len() + extension.to_string().len() < bytes.len()).then_some((packed, extension))
+}
+
+/// Rewrites floats for the extension's exponential filter: each as a whole number of steps in 24 bits, under the exponent of
+/// a step. The differences between those pack far tighter than those between floats. Returns `None` if one is too large.
+fn with_exponent(floats: &[u8], exponent: i8) -> Option<Vec<u8>> {
+    const MAX_STEPS: f32 = (1 << 23) as f32;
+    let steps_in_one = libm::exp2f(-f32::from(exponent));
+    let mut filtered = Vec::with_capacity(floats.len());
+    for &float in floats.as_chunks::<4>().0 {
+        let steps = Some(f32::from_le_bytes(float) * steps_in_one).filter(|steps| steps.abs() < MAX_STEPS)?;
+        let [low, middle, high, _] = (steps as i32).to_le_bytes();
+        filtered.extend([low, middle, high, exponent.cast_unsigned()]);
+    }
+    Some(filtered)
 }

@@ -117,13 +117,16 @@ impl GlbFile {
 
     /// Makes a primitive whose bytes are in the file itself.
     pub fn primitive(&mut self, streams: Streams, indices: Stream, material: Index<gltf_json::Material>) -> Primitive {
-        let mut store = |stream: Stream, content: fn(usize) -> Content| {
-            let content = content(stream.stride);
-            self.buffers.stream(&mut self.root, stream, content)
+        let store = |(semantic, stream): (Semantic, Stream)| {
+            let content = match stream.step_exponent {
+                Some(exponent) => Content::SteppedVertices(stream.stride, exponent),
+                None => Content::Vertices(stream.stride),
+            };
+            (semantic, self.buffers.stream(&mut self.root, stream, content))
         };
-        let attributes =
-            streams.into_iter().map(|(semantic, stream)| (semantic, store(stream, Content::Vertices))).collect();
-        primitive(&attributes, store(indices, Content::Indices), material)
+        let attributes = streams.into_iter().map(store).collect();
+        let content = Content::Indices(indices.stride);
+        primitive(&attributes, self.buffers.stream(&mut self.root, indices, content), material)
     }
 
     /// Makes a primitive whose bytes are in a shared buffer. Its attributes are interleaved, since a view for each would

@@ -10,11 +10,11 @@ use super::glb::Glb;
 use super::glb_file::extras;
 use super::stream::Stream;
 use super::text::{point, with};
-use super::vertices::{self, Precision, Streams};
+use super::vertices::{self, ColorDepth, Precision, Streams};
 use super::{Rope, SharedFiles, instanced};
 use crate::format::json::Rounded;
 use crate::format::light::Light;
-use crate::input::kit::{Kit, Level, Model, by_material};
+use crate::input::kit::{Kit, Level, MaterialId, Model, by_material};
 use crate::input::options::{Mode, Options};
 use crate::input::plan::Plan;
 use crate::stages::bake::{self, BakedCell, BatchMesh, InstanceBatch, MeshRole};
@@ -74,9 +74,9 @@ fn primitive_count(glb: &Glb) -> usize {
 }
 
 /// A batch's vertex attributes and its indices.
-fn streams(batch: &[BatchMesh], glb: &Glb) -> (Streams, Stream) {
+fn streams(batch: &[BatchMesh], colors: ColorDepth, glb: &Glb) -> (Streams, Stream) {
     let indices = Stream::indices(batch.iter().map(|placed| placed.mesh));
-    (vertices::of_batch(batch, glb.uv_sets(glb.kit.uv_sets), Precision::of(glb.options)), indices)
+    (vertices::of_batch(batch, glb.uv_sets(glb.kit.uv_sets), colors, Precision::of(glb.options)), indices)
 }
 
 /// The node whose children are the batches of one role, or `None` if there are none.
@@ -100,7 +100,18 @@ fn instanced_group(
 /// The node whose mesh has all the triangles of one role, or `None` if there are none.
 fn merged_group(cell: &BakedCell, level: Level, role: MeshRole, name: &str, glb: &mut Glb) -> Option<Node> {
     let batches = cell.batches(level).into_iter().filter(|((batch_role, _), _)| *batch_role == role);
-    let batches: Vec<_> = parallel::map(batches, |((_, material), batch)| (material, streams(&batch, glb)));
+    // Vertex colours need 16 bits where a game may divide a house's hue out of them. The near shell needs them too: its dark
+    // timber is in full sun, where rounding one channel to 8 bits would show as a colour cast.
+    let colors = |material: MaterialId| {
+        let is_near_shell = role == MeshRole::Shell && level == Level::Lod0;
+        if is_near_shell || glb.kit.materials[material].tint.is_some() {
+            ColorDepth::Sixteen
+        } else {
+            ColorDepth::Eight
+        }
+    };
+    let batches: Vec<_> =
+        parallel::map(batches, |((_, material), batch)| (material, streams(&batch, colors(material), glb)));
     let mut primitives = Vec::new();
     for (material, (vertices, indices)) in batches {
         let material = glb.kit_material(material);
@@ -116,7 +127,7 @@ pub fn far(cell: &BakedCell, light: Option<&CellLight>, kit: &Kit, options: &Opt
     let mesh = Some(far.batch()).filter(|batch| !batch.is_empty()).map(|batch| {
         let lightmap = glb.lightmap_slot(kit.uv_sets);
         let material = glb.embedded_material(far.material.clone(), &far.textures, lightmap);
-        let (vertices, indices) = streams(&batch, &glb);
+        let (vertices, indices) = streams(&batch, ColorDepth::Sixteen, &glb);
         let primitive = glb.primitive(vertices, indices, material);
         glb.mesh(Some("far"), vec![primitive])
     });

@@ -16,6 +16,8 @@ pub struct Stream {
     pub bytes: Vec<u8>,
     /// The bounds of the elements, if they are positions.
     pub bounds: Option<Aabb>,
+    /// If the elements are floats that were rounded to steps, the power of two that a step is.
+    pub step_exponent: Option<i8>,
 }
 
 /// A type of number that glTF can store.
@@ -38,12 +40,18 @@ macro_rules! components {
     )+};
 }
 
-components!(f32 = F32, u32 = U32, u16 = U16, i16 = I16, i8 = I8);
+components!(f32 = F32, u32 = U32, u16 = U16, i16 = I16, u8 = U8, i8 = I8);
 
 /// Quantizes a number from 0 to 1 into 16 bits.
 #[inline]
 pub fn unorm16(value: f32) -> u16 {
     rounding::round(value * f32::from(u16::MAX)).clamp(0, u16::MAX.into()) as u16
+}
+
+/// Quantizes four numbers from 0 to 1 into 8 bits each.
+#[inline]
+pub fn unorm8(values: [f32; 4]) -> [u8; 4] {
+    values.map(|value| rounding::round(value * f32::from(u8::MAX)).clamp(0, u8::MAX.into()) as u8)
 }
 
 /// Quantizes a direction into 8 bits a component. It has four, since a vertex attribute must be aligned to four bytes.
@@ -62,6 +70,7 @@ impl Stream {
             stride,
             bytes: Vec::with_capacity(count * stride),
             bounds: None,
+            step_exponent: None,
         }
     }
 

@@ -20,6 +20,7 @@ use crate::input::kit::{Dimensions, Kind};
 use crate::stages::assemble::{Assembly, Door, Fixture, RoomSpace};
 use crate::stages::layout::RoomIndex;
 use crate::stages::site::Site;
+use crate::support::geometry::AabbList;
 use crate::support::mesh::{Mesh, Vertex};
 
 /// The side of a texel indoors, in metres. Light changes more slowly outdoors, where a texel is twice as wide.
@@ -72,7 +73,7 @@ pub struct HouseLight<'a> {
     outdoors: Outdoors,
     lattice: Lattice,
     cubes: Vec<[Irradiance; 6]>,
-    shaders: Vec<Shader>,
+    shaders: AabbList<Shader>,
 }
 
 impl<'a> HouseLight<'a> {
@@ -108,7 +109,8 @@ impl<'a> HouseLight<'a> {
             }
         }
         let structure = assembly.solids.iter().filter_map(Shader::of_structure);
-        let shaders = structure.chain(interior.obstacles.iter().filter_map(Shader::of_furniture)).collect();
+        let shaders = structure.chain(interior.obstacles.iter().filter_map(Shader::of_furniture));
+        let shaders = shaders.map(|shader| (shader.bounds, shader)).collect();
         Self { assembly, outdoors, lattice, cubes, shaders }
     }
 
@@ -199,9 +201,8 @@ impl<'a> HouseLight<'a> {
             };
             let reached =
                 of_room.iter().map(|chart| chart.flat.bounds).fold(Aabb::EMPTY, Aabb::union).grown(contact::REACH);
-            let is_near =
-                |shader: &Shader| shader.room.is_none_or(|own| own == room) && shader.bounds.overlaps(reached);
-            let near = Vec::from_iter(self.shaders.iter().copied().filter(is_near));
+            let near = self.shaders.within(reached).copied().filter(|shader| shader.room.is_none_or(|own| own == room));
+            let near = Vec::from_iter(near);
             patches.extend(of_room.iter().map(|chart| self.paint_indoors(chart, room, &near)));
         }
         patches

@@ -16,7 +16,7 @@ use crate::runtime::Shape;
 use crate::stages::assemble::{Aperture, ApertureKind, Assembly, StairSurface, Tier};
 use crate::stages::layout::{Layout, RoomIndex};
 use crate::stages::site::{LANE_SHORTFALL, Site};
-use crate::support::geometry::{FloorRegion, Patch, metres, millimetres};
+use crate::support::geometry::{FloorRegion, Patch, PatchList, metres, millimetres};
 use crate::support::grid::{Side, Square, Storey};
 use crate::support::sorted::SortedMap;
 use crate::support::tolerance::NAVMESH_CLEARANCE;
@@ -51,17 +51,21 @@ impl NavmeshBuilder<'_> {
         let mut exits = Vec::new();
         let obstacles: SortedMap<Storey, Vec<Patch>> =
             layout.floors.keys().map(|&storey| (storey, assembly.obstacles(size.floor_height(storey), body))).collect();
+        let mut ways_by_room = vec![Vec::new(); layout.rooms.len()];
+        for way in assembly.apertures.iter().filter(|aperture| aperture.kind.is_way()) {
+            for room in std::iter::once(way.from).chain(way.to.filter(|&to| to != way.from)) {
+                ways_by_room[room.0].push(way);
+            }
+        }
         for (&storey, obstacles) in &obstacles {
             let floor_height = size.floor_height(storey);
             let blocked = self.blocked_floor(storey, obstacles);
+            let holes = PatchList::from_iter(blocked.iter().copied());
             for (index, _) in layout.rooms.iter().enumerate().filter(|(_, room)| room.storey == storey) {
                 let index = RoomIndex(index);
                 let patches = assembly.rooms[index.0].floor.iter().map(|patch| patch.snapped());
-                let free = FloorRegion(patches.collect()).without(blocked.iter().copied());
-                let is_of_room = |aperture: &&Aperture| {
-                    aperture.kind.is_way() && (aperture.from == index || aperture.to == Some(index))
-                };
-                let apertures = || assembly.apertures.iter().filter(is_of_room);
+                let free = FloorRegion(patches.collect()).without_listed(&holes);
+                let apertures = || ways_by_room[index.0].iter().copied();
                 rects.extend(into_rects(free, apertures(), RoomId::from_index(index.0), Tier::floor(storey), |_| {
                     floor_height
                 }));

@@ -14,5 +14,5 @@ pub use bucket_grid::BucketGrid;
 pub use extent::Extent;
 pub use patch::{Patch, metres, millimetres};
 pub use polygon::{Linear, Polygon};
-pub use region::FloorRegion;
+pub use region::{FloorRegion, PatchList};
 pub use segment::{is_inside, nearest_on_segment, ring_edges, share_along, split_segment};

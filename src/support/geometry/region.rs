@@ -1,12 +1,30 @@
 //! Floor as a set of rectangles.
 
-use glam::{IVec2, Vec2};
+use glam::{BVec2, IVec2, Vec2};
 
-use super::Patch;
+use super::{AabbList, Patch};
+use crate::format::shapes::Aabb;
+
+/// A region is halved if it has more holes than this, and is at least this many metres long.
+const MAX_HOLES_AT_ONCE: usize = 64;
+const MIN_HALVED_LENGTH: f32 = 8.0;
 
 /// An area of floor, as patches that do not overlap.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FloorRegion(pub Vec<Patch>);
+
+/// Patches that can be searched by position, such as the obstacles of a whole storey.
+pub struct PatchList(AabbList<Patch>);
+
+fn flat_box(Patch { min, max }: Patch) -> Aabb {
+    Aabb::new(min.as_vec2().extend(0.0), max.as_vec2().extend(1.0))
+}
+
+impl FromIterator<Patch> for PatchList {
+    fn from_iter<I: IntoIterator<Item = Patch>>(patches: I) -> Self {
+        Self(patches.into_iter().map(|patch| (flat_box(patch), patch)).collect())
+    }
+}
 
 impl FloorRegion {
     pub fn cut_out(&mut self, hole: Patch) {
@@ -42,6 +60,23 @@ impl FloorRegion {
             self.cut_out(hole);
         }
         self
+    }
+
+    /// Gives the same floor as [`Self::without`] does, but tries each hole only on the floor near it. A region that has many
+    /// holes is cut in halves for that, so only the [`normalized`](Self::normalized) result has the same patches.
+    pub fn without_listed(self, holes: &PatchList) -> Self {
+        let Some(bounds @ Patch { min, max }) = self.0.iter().copied().reduce(Patch::joined) else { return self };
+        let near = || holes.0.within(flat_box(bounds)).copied();
+        if bounds.size().max_element() < MIN_HALVED_LENGTH || near().nth(MAX_HOLES_AT_ONCE).is_none() {
+            return self.without(near());
+        }
+        let is_longer = BVec2::new(max.x - min.x >= max.y - min.y, max.x - min.x < max.y - min.y);
+        let middle = (min + max) / 2;
+        let halves = [
+            Patch { min, max: IVec2::select(is_longer, middle, max) },
+            Patch { min: IVec2::select(is_longer, middle, min), max },
+        ];
+        Self(halves.into_iter().flat_map(|half| self.within(half).without_listed(holes).0).collect())
     }
 
     pub fn within(&self, window: Patch) -> Self {
@@ -132,6 +167,16 @@ mod tests {
             FloorRegion(vec![floor]).without(holes).island(start).overlaps(goal)
         };
         assert_eq!([is_joined(0.0), is_joined(0.001)], [false, true]);
+    }
+
+    #[test]
+    fn many_holes_leave_the_same_floor_when_they_are_listed() {
+        let corner =
+            |index: u16| [f32::from(index % 20) * 1.5, f32::from(index / 20) * 1.3 + f32::from(index % 3) * 0.2];
+        let holes = Vec::from_iter((0..400).map(corner).map(|[x, z]| patch([x, z], [x + 0.9, z + 1.1])));
+        let floor = || FloorRegion(vec![patch([0.0; 2], [25.0, 9.0]), patch([0.0, 9.0], [12.0, 30.0])]);
+        let listed = floor().without_listed(&holes.iter().copied().collect());
+        assert_eq!(listed.normalized(), floor().without(holes).normalized());
     }
 
     #[test]

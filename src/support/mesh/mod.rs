@@ -38,6 +38,14 @@ impl Vertex {
         Self { position, normal, tangent: Vec4::ZERO, uv: [Vec2::ZERO; 2], light_uv: Vec2::ZERO, color: Vec4::ONE }
     }
 
+    /// The bits of every attribute, as a map's key. Adding zero turns -0 into +0.
+    fn bits(&self) -> [[u32; 4]; 5] {
+        let Self { position, normal, tangent, uv, light_uv, color } = *self;
+        let uvs = Vec4::from((uv[0], uv[1]));
+        [position.extend(light_uv.x), normal.extend(light_uv.y), tangent, uvs, color]
+            .map(|four| (four + 0.0).to_array().map(f32::to_bits))
+    }
+
     pub fn lerp(&self, other: &Self, t: f32) -> Self {
         let tangent = self.tangent.lerp(other.tangent, t).truncate();
         Self {
@@ -144,6 +152,16 @@ impl Mesh {
         }
     }
 
+    /// Joins the vertices that are equal in every attribute. Many exporters write a vertex for each corner of each face.
+    pub fn weld(&mut self) {
+        let mut firsts = OrderedMap::with_capacity_and_hasher(self.vertices.len(), Default::default());
+        let first_equal = |(index, vertex): (u32, &Vertex)| *firsts.entry(vertex.bits()).or_insert(index);
+        let remap = Vec::from_iter((0..).zip(&self.vertices).map(first_equal));
+        if firsts.len() < self.vertices.len() {
+            *self = self.subset(self.triangles.iter().map(|triangle| triangle.map(|index| remap[index as usize])));
+        }
+    }
+
     /// Transforms the vertices. A mirroring transform also reverses the winding, so that the faces' fronts stay
     /// outside.
     pub fn transform(&mut self, transform: Affine3A) {
@@ -227,6 +245,16 @@ mod tests {
         let mut mesh = quad(0.0);
         mesh.transform(Affine3A::from_scale(Vec3::new(1.0, 1.0, -2.0)));
         assert!(mesh.faces().all(|face| area_vector(face).normalize() == Vec3::NEG_Z && face[0].normal == Vec3::NEG_Z));
+    }
+
+    #[test]
+    fn welding_joins_equal_vertices_and_keeps_a_seam() {
+        let mut mesh = quad(0.0);
+        mesh.append(&quad(2.0));
+        mesh.vertices[4].uv[0] = Vec2::X;
+        let before = mesh.clone();
+        mesh.weld();
+        assert!(mesh.vertices.len() == 7 && mesh.faces().eq(before.faces()));
     }
 
     #[test]

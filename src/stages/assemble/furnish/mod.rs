@@ -15,9 +15,9 @@ mod points;
 mod room_floor;
 mod rules;
 
+use super::GridPlace;
 use super::assembler::Assembler;
 use super::walls::Walls;
-use super::{GridPlace, SolidRole};
 use crate::input::kit::{Kind, Place};
 use crate::input::plan::{LayoutKind, Programme, RoomKind};
 use crate::stages::layout::{Room, RoomIndex};
@@ -63,11 +63,7 @@ impl<'k> Assembler<'_, 'k> {
         let neglect = (1.0 - self.plan.look.state / MIN_KEPT_CONDITION).max(0.0);
         let mut features = RoomFeatures::by_room(&self.out, layout.rooms.len());
         for &storey in layout.floors.keys() {
-            let height = self.size.floor_height(storey);
-            let obstacles = Obstacles {
-                for_body: self.out.obstacles(height, body),
-                for_furniture: self.out.obstacles_of(height, body, |role| role != SolidRole::Soffit),
-            };
+            let obstacles = Obstacles::new(&self.out, self.size.floor_height(storey), body);
             for (index, room) in layout.rooms.iter().enumerate().filter(|(_, room)| room.storey == storey) {
                 let floor =
                     RoomFloor::new(self, RoomIndex(index), std::mem::take(&mut features[index]), &obstacles, body);

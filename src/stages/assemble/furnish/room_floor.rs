@@ -8,10 +8,10 @@ use crate::input::kit::{Aspect, Height, Kind, Place};
 use crate::runtime::Shape;
 use crate::stages::assemble::assembler::Assembler;
 use crate::stages::assemble::roof_piece::RoofPiece;
-use crate::stages::assemble::{Aperture, ApertureKind, Assembly, Door, Owner};
+use crate::stages::assemble::{Aperture, ApertureKind, Assembly, Door, Owner, SolidRole};
 use crate::stages::layout::RoomIndex;
 use crate::stages::site::Envelope;
-use crate::support::geometry::{FloorRegion, Patch, Polygon, millimetres};
+use crate::support::geometry::{FloorRegion, Patch, PatchList, Polygon};
 use crate::support::grid;
 use crate::support::tolerance::SLIVER_LENGTH;
 
@@ -63,9 +63,21 @@ impl RoomFeatures {
 
 /// What stands in the way on one storey, seen from above.
 pub struct Obstacles {
-    pub for_body: Vec<Patch>,
-    /// The same without the sloping ceilings, since low furniture fits under them.
-    pub for_furniture: Vec<Patch>,
+    /// Where the middle of the body cannot be.
+    for_body: PatchList,
+    /// The obstacles themselves, without the sloping ceilings, since low furniture fits under those.
+    for_furniture: PatchList,
+}
+
+impl Obstacles {
+    /// The obstacles on the floor at a height.
+    pub fn new(assembly: &Assembly, height: f32, body: Shape) -> Self {
+        let margin = Vec2::splat(body.radius() as f32 + SIDE_CLEARANCE);
+        Self {
+            for_body: assembly.obstacles(height, body).into_iter().map(|obstacle| obstacle.grown(margin)).collect(),
+            for_furniture: assembly.obstacles_of(height, body, |role| role != SolidRole::Soffit).into_iter().collect(),
+        }
+    }
 }
 
 /// One room's floor: the furniture placed so far, the space that is left, and the space that must stay free.
@@ -133,10 +145,6 @@ impl<'k> RoomFloor<'k> {
         // A turning stair's flights reach a little way out of its run.
         let stairs = house.out.stair_surfaces.iter().filter(|stair| stair.joins(room.storey));
         let whole = whole.without(stairs.map(|stair| stair.well.grown(Vec2::splat(-SLIVER_LENGTH))));
-        let margin = millimetres(Vec2::splat(body_margin));
-        let is_near =
-            |obstacle: &Patch| whole.overlaps(Patch { min: obstacle.min - margin, max: obstacle.max + margin });
-        let near: Vec<Patch> = obstacles.for_body.iter().copied().filter(is_near).collect();
         let attic = room.squares.iter().filter(|&&square| house.massing.is_attic(room.storey, square));
         let lining =
             |piece: &RoofPiece| RoofPiece { height: piece.height.plus(-house.lining_depth()), ..piece.clone() };
@@ -144,9 +152,9 @@ impl<'k> RoomFloor<'k> {
             room: index,
             height,
             pieces: Vec::new(),
-            area: whole.clone().without(obstacles.for_furniture.iter().copied().filter(is_near)).normalized(),
+            area: whole.clone().without_listed(&obstacles.for_furniture).normalized(),
             slopes: attic.flat_map(|&square| house.underside(room.storey, square)).map(lining).collect(),
-            walkable: whole.without(near.iter().map(|obstacle| obstacle.grown(Vec2::splat(body_margin)))).normalized(),
+            walkable: whole.without_listed(&obstacles.for_body).normalized(),
             sweeps: Vec::new(),
             min_collision_height: body.step() as f32 + OVER_STEP,
             exit: None,

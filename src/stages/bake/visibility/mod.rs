@@ -49,6 +49,7 @@ struct VisibilityBuilder<'a> {
     kit: &'a Kit,
     /// The triangle clusters of the house's rooms, each with its index among the clusters of the cell.
     clusters: AabbList<(u32, &'a TriangleCluster)>,
+    apertures: AabbList<&'a Aperture>,
     /// The opaque surfaces of `lod0`, by the room that they belong to. The shell's are under `None`.
     opaque: SortedMap<Space, AabbList<&'a Surface>>,
 }
@@ -63,7 +64,9 @@ impl<'a> VisibilityBuilder<'a> {
         for surface in house.levels[0].iter().filter(|surface| kit.materials[surface.material].is_opaque) {
             opaque.entry(surface.room).or_default().push(surface.mesh.bounds().grown(ON_PLANE), surface);
         }
-        Self { house, kit, clusters: clusters.collect(), opaque }
+        let apertures =
+            house.assembly.apertures.iter().map(|aperture| (aperture.bounds.grown(PROBE), aperture)).collect();
+        Self { house, kit, clusters: clusters.collect(), apertures, opaque }
     }
 
     fn room_id(&self, space: Space) -> RoomId {
@@ -113,9 +116,13 @@ impl<'a> VisibilityBuilder<'a> {
                 None => portals.push(VisPortal { bounds, onward: direction, to, throat: inner_end, door_occluder }),
             }
         }
+        let mut regions_by_space = SortedMap::<Space, Vec<VisibleRegion>>::new();
+        for region in regions {
+            regions_by_space.entry(region.from).or_default().push(region);
+        }
         let mut seen_from = |space| VisSpace {
             portals: portals.remove(&space).unwrap_or_default(),
-            overhangs: self.overhangs(space, &regions),
+            overhangs: self.overhangs(space, &regions_by_space.remove(&space).unwrap_or_default()),
         };
         let outside = VisExterior { space: seen_from(None), occluders };
         let rooms = (0..self.house.layout.rooms.len()).map(|room| seen_from(Some(RoomIndex(room))));
@@ -126,7 +133,7 @@ impl<'a> VisibilityBuilder<'a> {
     fn aperture_in(&self, border: &Border) -> Option<&'a Aperture> {
         let Border { from, to, sight, .. } = *border;
         let both_ways = [(from, to, sight.direction), (to, from, -sight.direction)];
-        self.house.assembly.apertures.iter().find(|aperture| {
+        self.apertures.within(sight.bounds).copied().find(|aperture| {
             let joins_same_spaces = both_ways.contains(&(Some(aperture.from), aperture.to, aperture.normal));
             // The aperture is made thicker, and smaller within its plane so that it misses the next square's border.
             let grown = aperture.bounds.grown(PROBE);
@@ -170,10 +177,10 @@ impl<'a> VisibilityBuilder<'a> {
         thin.filter(|&thin| area(thin) <= MAX_THIN_AREA_RATIO * area(thick)).unwrap_or(thick)
     }
 
-    /// The parts of other rooms' clusters that lie in the regions which can be seen from `space`.
+    /// The parts of other rooms' clusters that lie in `regions`, which are those that can be seen from `space`.
     fn overhangs(&self, space: Space, regions: &[VisibleRegion]) -> Vec<Overhang> {
         let room = self.room_id(space);
-        let regions = regions.iter().filter(|region| region.from == space);
+        let regions = regions.iter();
         let all_bounds = regions.clone().map(|region| region.bounds).fold(Aabb::EMPTY, Aabb::union);
         let regions: AabbList<&VisibleRegion> = regions.map(|region| (region.bounds, region)).collect();
         let mut overhangs: Vec<Overhang> = Vec::new();

@@ -70,11 +70,11 @@ func add_attributes(
 	var columns: Array[PackedByteArray] = []
 	if "TEXCOORD_0" in attributes and light_uvs != "TEXCOORD_0":
 		_format |= Mesh.ARRAY_FORMAT_TEX_UV
-		columns.append(glb.accessor_bytes(attributes.TEXCOORD_0))
+		columns.append(_float_uvs(glb, attributes.TEXCOORD_0))
 	var is_trace := not addresses.is_empty() and trace == "TEXCOORD_1"
 	if "TEXCOORD_1" in attributes and not is_trace and light_uvs != "TEXCOORD_1":
 		_format |= Mesh.ARRAY_FORMAT_TEX_UV2
-		columns.append(glb.accessor_bytes(attributes.TEXCOORD_1))
+		columns.append(_float_uvs(glb, attributes.TEXCOORD_1))
 	_format |= COLOR_ATTRIBUTE
 	columns.append(_float_colors(glb, attributes))
 	if not addresses.is_empty():
@@ -83,7 +83,7 @@ func add_attributes(
 		columns.append(addresses.to_byte_array())
 	if not light_uvs.is_empty():
 		_format |= LIGHT_ATTRIBUTE
-		columns.append(_float_pairs(glb.accessor_bytes(attributes[light_uvs])))
+		columns.append(_float_uvs(glb, attributes[light_uvs]))
 	_attribute_data = _interleaved(columns)
 
 
@@ -148,8 +148,11 @@ func _add_normals(glb: Glb, attributes: Dictionary) -> void:
 # The next three functions treat vertices as the rows of an image, so that their loops run natively.
 
 
-## Converts pairs of normalized 16-bit numbers.
-func _float_pairs(bytes: PackedByteArray) -> PackedByteArray:
+## A UV set as floats. The file has either those or normalized 16-bit numbers.
+func _float_uvs(glb: Glb, accessor: int) -> PackedByteArray:
+	var bytes := glb.accessor_bytes(accessor)
+	if int(glb.json.accessors[accessor].componentType) == Glb.FLOAT:
+		return bytes
 	var pairs := Image.create_from_data(1, _vertex_count, false, Image.FORMAT_RG16, bytes)
 	pairs.convert(Image.FORMAT_RGF)
 	return pairs.get_data()
