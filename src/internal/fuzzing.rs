@@ -3,22 +3,44 @@
 //! Each reads its input as a user's file, and asserts that the file is either sound or refused with a place and a hint.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
+use crate::input::heightmap::{self, TownArea};
 use crate::input::kit::model::{ModelLoader, Selection};
 use crate::input::kit::{Folder, Kit, Materials};
+use crate::input::plan::{self, Plan};
+use crate::input::project::Project;
+use crate::pipeline::Bake;
 use crate::support::fault::{Fault, any_error};
 use crate::tools::plan::recipe::Recipe;
 use crate::tools::town::Map;
 
+/// The most squares, on all storeys together, of a house that is built. A larger house would slow the fuzzer down.
+const MAX_BUILT_SQUARES: usize = 80;
+
+/// Reads a plan file, and then lays out, assembles and walks its first house in the built-in kit.
 pub fn plan(bytes: &[u8]) {
+    static KIT: LazyLock<Kit> = LazyLock::new(|| Kit::load(None, &mut Vec::new()).expect("the built-in kit loads"));
     let mut faults = Vec::new();
-    for plan in crate::input::plan::parse("plan.json", bytes, &mut faults).houses {
+    let houses = plan::parse("plan.json", bytes, &mut faults).houses;
+    for plan in &houses {
         assert!(plan.source.file.text[plan.source.span.clone()].starts_with('{'));
-        if let Some(extras) = plan.extras {
+        if let Some(extras) = &plan.extras {
             serde_json::from_str::<serde::de::IgnoredAny>(&extras.0).expect("extras are strict JSON");
         }
     }
+    let is_small = |plan: &Plan| plan.massing.cover().count() * plan.massing.levels() as usize <= MAX_BUILT_SQUARES;
+    if !any_error(&faults) {
+        faults.extend(Bake::try_out(houses.into_iter().take(1).filter(is_small).collect(), &KIT));
+    }
     assert_well_formed(&faults);
+}
+
+pub fn project(path: &Path) {
+    if let Err(faults) = Project::read(path) {
+        assert!(any_error(&faults));
+        assert_well_formed(&faults);
+    }
 }
 
 pub fn manifest(path: &Path) {
@@ -51,8 +73,8 @@ pub fn recipe(path: &Path) {
     assert_well_formed(&faults);
 }
 
-/// Reads one GeoJSON file as both the buildings and the roads of a map.
-pub fn geojson(path: &Path) {
+/// Reads one GeoJSON or OpenStreetMap file as both the buildings and the roads of a map.
+pub fn map(path: &Path) {
     let map = Map { roads: Some(path.into()), ..Map::new(path) };
     match map.extents(2.0) {
         Ok(extents) => assert!(extents.iter().all(|extent| extent.size().is_finite())),
@@ -63,9 +85,13 @@ pub fn geojson(path: &Path) {
     }
 }
 
+/// Reads a height map for a hut at 9 degrees east and 47 north, which is where a GeoTIFF must lie.
 pub fn heightmap(path: &Path) {
+    const HUT: &str =
+        r#"{ "origin": { "crs": "EPSG:4326", "at": [9, 47] }, "houses": [{ "wings": [{ "size": [2, 2] }] }] }"#;
     let mut faults = Vec::new();
-    match crate::input::heightmap::load(path, &Default::default(), &mut Default::default(), &mut faults) {
+    let town = TownArea::of(&plan::parse("hut.json", HUT.as_bytes(), &mut faults), None);
+    match heightmap::load(path, &town, &mut Default::default(), &mut faults) {
         Some(map) => assert!([-1e4, 0.0, 1e4].iter().all(|&at| map.height(at, at).is_finite())),
         None => assert!(any_error(&faults)),
     }

@@ -1,4 +1,4 @@
-//! Reads any bytes as a height map's JSON file, and as the image that one names.
+//! Reads any bytes as a height map's JSON file, as the image that one names, and as a GeoTIFF.
 #![no_main]
 
 mod scratch;
@@ -9,4 +9,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     housegen::internal::fuzzing::heightmap(&scratch::write("input", bytes).join("input"));
     let names_it = include_bytes!("seeds/heightmap/image.json");
     housegen::internal::fuzzing::heightmap(&scratch::write("image.json", names_it).join("image.json"));
+    housegen::internal::fuzzing::heightmap(&scratch::write("input.tif", bytes).join("input.tif"));
 });

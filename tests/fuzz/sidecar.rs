@@ -1,9 +1,9 @@
-//! Loads any bytes as a `rooms.bin` and as saved doors, with the checksum put right, and uses whatever loads.
+//! Loads any bytes as each of the runtime's binary files, with the checksum put right, and uses whatever loads.
 #![no_main]
 
 use std::hint::black_box;
 
-use housegen::runtime::{Body, DVec3, Shape, Sight, View, World};
+use housegen::runtime::{Body, DVec3, HeightMap, Shape, Sight, View, World};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut world = World::new();
@@ -14,11 +14,33 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     let _ = world.restore_doors(&bytes);
     if world.load(&bytes).is_ok() {
-        exercise(&mut world);
+        exercise_cell(&mut world);
+    }
+    if let Ok(tile) = world.load_ground(&bytes) {
+        exercise_ground(&world, tile.origin());
+    }
+    if let Ok(map) = HeightMap::read(&bytes) {
+        world.set_height_map(map);
+        exercise_ground(&world, DVec3::ZERO);
     }
 });
 
-fn exercise(world: &mut World) {
+fn exercise_ground(world: &World, origin: DVec3) {
+    let places = [[3.0, 5.0], [20.0, 31.0], [60.0, 12.0]].map(|[x, z]| origin + DVec3::new(x, 0.0, z));
+    for place in places {
+        let place = place.with_y(world.ground_height(place));
+        assert!(Body::new(place).step(world, [3.0, 0.0, -2.0], 0.4).position.is_finite());
+        world.cast_ray(place + DVec3::Y, [1.0, -0.2, 0.3], 100.0);
+        world.cast_sphere(place + DVec3::Y, [-1.0, -0.2, 0.3], 100.0, 0.2);
+        world.find_path(place, places[0]);
+        black_box(world.light_at(place));
+    }
+    black_box(world.ground_solids().count());
+    black_box(world.spots().count());
+    black_box(world.lit_lamps(0.0).count());
+}
+
+fn exercise_cell(world: &mut World) {
     for door in world.doors().map(|door| door.id()).step_by(2).collect::<Vec<_>>() {
         world.open_door(door).unwrap();
     }
@@ -35,6 +57,8 @@ fn exercise(world: &mut World) {
         world.cast_ray(place + DVec3::Y, [1.0, -0.2, 0.3], 100.0);
         world.cast_sphere(place + DVec3::Y, [-1.0, -0.2, 0.3], 100.0, 0.2);
         world.route(place, places[0], Shape::default());
+        world.find_path(place, places[0]);
+        black_box(world.light_at(place));
         if let Some(room) = world.room_at(place) {
             black_box(room.overlap(place, 1.0));
             black_box(room.visible().count());

@@ -56,8 +56,11 @@ impl Navmesh {
                     && corner.neighbor.is_none_or(|neighbor| (neighbor as usize) < mesh.polygons.len())
             };
             for polygon in &mesh.polygons {
-                require(polygon.corners.len() >= 3 && polygon.corners.iter().all(is_valid), "a tile has bad corners")?;
-                require(polygon.door.is_none_or(|door| cell.has_door(door)), "a tile names a missing door")?;
+                require(
+                    polygon.corners.len() >= 3 && polygon.corners.iter().all(is_valid),
+                    "a polygon has bad corners",
+                )?;
+                require(polygon.door.is_none_or(|door| cell.has_door(door)), "a polygon names a missing door")?;
             }
         }
         Ok(())

@@ -49,7 +49,7 @@ impl Sidecar {
         self.probes.iter().try_for_each(ProbeGrid::validate)?;
         self.validate_ranges().map_err(|why| format!("ranges: {why}"))?;
         if let Some(visibility) = &self.visibility {
-            visibility.validate(self).map_err(|why| format!("vistas: {why}"))?;
+            visibility.validate(self).map_err(|why| format!("visibility: {why}"))?;
         }
         Ok(())
     }

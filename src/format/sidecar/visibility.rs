@@ -93,7 +93,10 @@ impl Visibility {
         let counts_match = self.rooms.len() == cell.rooms.len() && self.houses.len() == cell.houses.len();
         require(counts_match, "there is not one for each room and house")?;
         let mut inward_portals = self.houses.iter().flat_map(|house| &house.space.portals);
-        require(inward_portals.all(|portal| portal.to != RoomId::OUTDOORS), "a gap leads from outdoors to outdoors")?;
+        require(
+            inward_portals.all(|portal| portal.to != RoomId::OUTDOORS),
+            "a portal leads from outdoors to outdoors",
+        )?;
         let mut occluders = self.houses.iter().flat_map(|house| &house.occluders);
         require(occluders.all(|occluder| !occluder.is_empty()), "an occluder is misshapen")?;
         for space in self.rooms.iter().chain(self.houses.iter().map(|house| &house.space)) {
@@ -102,18 +105,18 @@ impl Visibility {
             }
             let is_valid =
                 |overhang: &Overhang| (overhang.cluster as usize) < self.clusters.len() && !overhang.bounds.is_empty();
-            require(space.overhangs.iter().all(is_valid), "a guest is misshapen, or names a missing piece")?;
+            require(space.overhangs.iter().all(is_valid), "an overhang is misshapen, or names a missing cluster")?;
         }
         self.validate_clusters(cell)
     }
 
     /// Checks that each room's clusters follow each other with no gaps, and exactly fill the room's index ranges.
     fn validate_clusters(&self, cell: &Sidecar) -> Result<(), String> {
-        require(self.clusters.is_sorted_by_key(|cluster| cluster.room), "the pieces are out of order")?;
+        require(self.clusters.is_sorted_by_key(|cluster| cluster.room), "the clusters are out of order")?;
         let is_valid = |cluster: &TriangleCluster| cell.room(cluster.room).is_some() && !cluster.bounds.is_empty();
-        require(self.clusters.iter().all(is_valid), "a piece is misshapen, or in a missing room")?;
+        require(self.clusters.iter().all(is_valid), "a cluster is misshapen, or in a missing room")?;
 
-        const NOT_IN_RANGE: &str = "a piece is not in its room's range";
+        const NOT_IN_RANGE: &str = "a cluster is not in its room's range";
         let mut clusters = self.clusters.iter().peekable();
         // Each cluster is cut off the front of the unclaimed part of its room's range in the same primitive.
         let mut unclaimed = Vec::new();
@@ -127,7 +130,7 @@ impl Visibility {
                 rest.first += range.count;
                 rest.count -= range.count;
             }
-            require(unclaimed.iter().all(|rest| rest.count == 0), "some triangles are in no piece")?;
+            require(unclaimed.iter().all(|rest| rest.count == 0), "some triangles are in no cluster")?;
         }
         Ok(())
     }
@@ -137,8 +140,11 @@ impl VisPortal {
     fn validate(&self, cell: &Sidecar) -> Result<(), String> {
         let leaf = self.door_occluder.as_ref();
         let boxes = [Some(self.bounds), self.throat, leaf.and_then(|leaf| leaf.opaque_part)];
-        require(!boxes.into_iter().flatten().any(Aabb::is_empty) && self.onward.is_normalized(), "a gap is misshapen")?;
-        require(self.to == RoomId::OUTDOORS || cell.room(self.to).is_some(), "a gap leads to a missing room")?;
-        require(leaf.is_none_or(|leaf| cell.has_door(leaf.door)), "a gap names a missing door")
+        require(
+            !boxes.into_iter().flatten().any(Aabb::is_empty) && self.onward.is_normalized(),
+            "a portal is misshapen",
+        )?;
+        require(self.to == RoomId::OUTDOORS || cell.room(self.to).is_some(), "a portal leads to a missing room")?;
+        require(leaf.is_none_or(|leaf| cell.has_door(leaf.door)), "a portal names a missing door")
     }
 }

@@ -120,6 +120,6 @@ fn bad_visibility_data_is_refused() {
     ];
     for change in changes {
         let refusal = yard(|cell| change(visibility_of(cell))).unwrap_err();
-        assert!(matches!(&refusal, LoadError::Malformed(why) if why.starts_with("vistas")), "{refusal}");
+        assert!(matches!(&refusal, LoadError::Malformed(why) if why.starts_with("visibility")), "{refusal}");
     }
 }

@@ -4,5 +4,5 @@
 mod scratch;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    housegen::internal::fuzzing::geojson(&scratch::write("input", bytes).join("input"));
+    housegen::internal::fuzzing::map(&scratch::write("input", bytes).join("input"));
 });
