@@ -273,3 +273,91 @@ fn a_cell_that_has_only_a_canopy_has_no_empty_list_of_doors() {
     let text = String::from_utf8_lossy(&level);
     assert!(text.contains(r#""name":"doors""#) && !text.contains(r#""children":[]"#));
 }
+
+fn wings_of(town: &Value, house: usize, keys: &[&str]) -> Value {
+    items(&town["houses"][house]["wings"])
+        .map(|wing| keys.iter().map(|key| wing[key].clone()).collect::<Value>())
+        .collect()
+}
+
+#[test]
+fn a_min_height_puts_no_walls_on_a_canopy_and_no_stilts_under_a_roof() {
+    let two_storeys = || json!({ "building": "house", "building:levels": 2 });
+    let roof = || json!({ "building:part": "roof", "min_height": 6, "height": 9 });
+    let features = [
+        building("forecourt", [0.0, 0.0], [16.0, 8.0], json!({ "building": "roof", "min_height": 4, "height": 5 })),
+        building("till", [4.0, 8.0], [8.0, 6.0], json!({ "building": "yes" })),
+        building("home", [24.0, 0.0], [10.0, 8.0], two_storeys()),
+        building("its roof", [24.0, 0.0], [10.0, 8.0], roof()),
+        building("chapel", [40.0, 0.0], [10.0, 8.0], json!({ "building": "chapel" })),
+        building("its vault", [40.0, 0.0], [10.0, 8.0], roof()),
+        building("block", [56.0, 0.0], [16.0, 12.0], two_storeys()),
+        building(
+            "penthouse",
+            [60.0, 2.0],
+            [8.0, 8.0],
+            json!({ "building:part": "yes", "building:min_level": 2, "building:levels": 3 }),
+        ),
+    ];
+    let (_, town, printed) = imported(&features, &[]);
+    assert_eq!(column(&town, "name"), json!(["forecourt", "till", "home", "chapel", "block"]));
+    let forms = [0, 2, 3, 4].map(|house| wings_of(&town, house, &["sides", "lowest"]));
+    assert_eq!(json!(forms), json!([[["open", null]], [[null, null]], [[null, null]], [[null, null], [null, null]]]));
+    assert!(!printed.contains("raised"), "{printed}");
+}
+
+#[test]
+fn other_tags_points_and_grounds_give_a_use_in_any_order() {
+    let plain = |id: &str, x: f64, mut tags: Value| {
+        tags["building"] = "yes".into();
+        building(id, [x, 0.0], [8.0, 6.0], tags)
+    };
+    let mut features = vec![
+        plain("a", 0.0, json!({})),
+        plain("b", 12.0, json!({ "building:levels": 4 })),
+        plain("c", 24.0, json!({ "power": "substation" })),
+        plain("d", 36.0, json!({ "railway": "station" })),
+        plain("e", 48.0, json!({})),
+        plain("f", 60.0, json!({})),
+        plain("copy", 72.0, json!({})),
+        building("g", [72.0, 0.0], [8.0, 6.0], json!({ "building": "barn" })),
+        building("churchyard", [46.0, -2.0], [12.0, 10.0], json!({ "amenity": "place_of_worship" })),
+        building("schoolyard", [59.0, -2.0], [11.0, 10.0], json!({ "amenity": "school" })),
+        point([14.0, 2.0], json!({ "amenity": "place_of_worship" })),
+        point([2.0, 2.0], json!({ "amenity": "cafe" })),
+        point([4.0, 2.0], json!({ "shop": "supermarket" })),
+    ];
+    for _ in 0..2 {
+        let (_, town, _) = imported(&features, &[]);
+        assert_eq!(column(&town, "use"), json!(["retail", "public", "shed", "public", "church", "public", "barn"]));
+        features.swap(11, 12);
+    }
+}
+
+#[test]
+fn a_passage_along_a_party_wall_opens_both_houses() {
+    let tags = || json!({ "building": "house", "building:levels": 2 });
+    let features = [
+        building("west", [0.0, 0.0], [10.0, 10.0], tags()),
+        building("east", [10.0, 0.0], [10.0, 10.0], tags()),
+        road([[10.0, 0.0], [10.0, 10.0]], json!({ "highway": "service", "tunnel": "building_passage" })),
+    ];
+    let (_, town, printed) = imported(&features, &[]);
+    assert_eq!([0, 1].map(|house| wings_of(&town, house, &["lowest"])), [json!([[1], [null]]), json!([[1], [null]])]);
+    assert_eq!(items(&town["streets"]).count(), 1, "{printed}");
+}
+
+#[test]
+fn a_row_of_garages_has_one_kind_of_roof_and_what_cannot_be_read_is_listed() {
+    let garage = |index: u8| {
+        building(&index.to_string(), [4.0 * f64::from(index), 0.0], [4.0, 6.0], json!({ "building": "garage" }))
+    };
+    let mut features = Vec::from_iter((0..6).map(garage));
+    let tags = json!({ "building": "house", "roof:shape": "gabled", "roof:direction": "left", "roof:angle": 5 });
+    features.push(building("home", [30.0, 0.0], [10.0, 8.0], tags));
+    features.push(road([[0.0, -8.0], [40.0, -8.0]], json!({ "highway": "residential", "width": 150 })));
+    let (_, town, printed) = imported(&features, &[]);
+    assert!((1..6).all(|house| wings_of(&town, house, &["roof"]) == wings_of(&town, 0, &["roof"])), "{town}");
+    assert_eq!(wings_of(&town, 6, &["pitch"]), json!([[5]]));
+    assert!(printed.contains("roof:direction=left") && printed.contains("its `width`"), "{printed}");
+}

@@ -62,7 +62,9 @@ fn every_form_of_the_file_gives_the_same_plans() {
         r#"<way id="-1" action="delete"><nd ref="1"/><nd ref="5"/><tag k="highway" v="primary"/></way></osm>"#;
     let edited = XML.replace("</osm>", deleted).replace('"', "'");
     let utf16 = Vec::from_iter(format!("\u{feff}{XML}").encode_utf16().flat_map(u16::to_le_bytes));
-    for map in [PBF, nodes_last.as_bytes(), edited.as_bytes(), &utf16] {
+    let without_roles = XML.replace(r#"role="inner""#, r#"role="""#);
+    assert_ne!(without_roles, XML);
+    for map in [PBF, nodes_last.as_bytes(), edited.as_bytes(), &utf16, without_roles.as_bytes()] {
         assert_eq!(plans(map), expected);
     }
 }

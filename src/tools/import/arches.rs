@@ -1,6 +1,7 @@
 //! Opens a house's ground floor where a passage runs through it.
 
 use super::form::Grid;
+use super::outline::Outline;
 use super::parts::Shape;
 use super::roads::RoadSegment;
 use crate::input::plan::Sides;
@@ -12,17 +13,28 @@ use crate::tools::town_plans::placement::OrientedRect;
 const NARROWING: f64 = 1.6;
 /// The least width of that strip, in metres.
 const MIN_WIDTH: f64 = 1.1;
+/// The strip that a neighbour's passage needs, in metres. It is just wider than the narrowest street.
+const MIN_STREET_WIDTH: f64 = 0.8;
+/// That strip stops this many metres short of the passage's ends, so that it opens no house which the passage only leads to.
+const END_GAP: f64 = 0.9;
 
-/// Raises the squares of a shape that the `passages` cross, and returns them. A wing that has such a square gets a
-/// storey over it.
-pub fn open(shape: &mut Shape, passages: &[RoadSegment], grid: Grid) -> SortedSet<Square> {
-    let strip = |passage: &RoadSegment| {
-        // A passage ends at the mapped wall, and the house's own may be farther out.
-        let [from, to] = passage.ends;
-        let beyond = (to - from).normalize_or_zero() * grid.square() / 2.0;
-        OrientedRect::strip(from - beyond, to + beyond, (passage.tags.width - NARROWING).max(MIN_WIDTH))
+/// Raises the squares of a shape that the passages among some `roads` cross, and returns them. A wing that has such a
+/// square gets a storey over it. `outline` is that of the shape's building.
+pub fn open(shape: &mut Shape, outline: &Outline, roads: &[RoadSegment], grid: Grid) -> SortedSet<Square> {
+    let has_passage = roads.iter().any(|road| road.is_under(outline));
+    let strip = |road: &RoadSegment| {
+        let [from, to] = road.ends;
+        if has_passage && road.tags.is_passage {
+            // A passage ends at the mapped wall, and the house's own may be farther out.
+            let beyond = (to - from).normalize_or_zero() * grid.square() / 2.0;
+            return Some(OrientedRect::strip(from - beyond, to + beyond, (road.tags.width - NARROWING).max(MIN_WIDTH)));
+        }
+        // A neighbour's passage may run along the party wall. The house gives way only where it would stand in the middle.
+        let is_long = from.distance(to) > grid.square();
+        let [from, to] = [from.move_towards(to, END_GAP), to.move_towards(from, END_GAP)];
+        (road.tags.is_cut_through && is_long).then(|| OrientedRect::strip(from, to, MIN_STREET_WIDTH))
     };
-    let strips = Vec::from_iter(passages.iter().map(strip));
+    let strips = Vec::from_iter(roads.iter().filter_map(strip));
     let is_crossed = |square: &Square| {
         strips.iter().any(|strip| strip.overlaps(grid.pose.grid_rect(Rect::from(*square), grid.square())))
     };

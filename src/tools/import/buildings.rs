@@ -16,6 +16,8 @@ pub struct Part<'f> {
     pub feature: &'f Feature,
     pub tags: &'f BuildingTags,
     pub outline: Outline,
+    /// Whether it reaches beyond the mapped outline of the building that it belongs to.
+    pub is_annex: bool,
 }
 
 /// All that becomes one house.

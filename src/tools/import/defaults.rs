@@ -81,7 +81,8 @@ pub fn kind_by_size(building: &Building) -> BuildingKind {
 /// The defaults of a house's main wing.
 pub fn of_house(kind: BuildingKind, terrace_axis: Option<Axis>, terrace: Terrace, rng: KeyedRng) -> Defaults {
     let is_terraced = terrace_axis.is_some() && is_like_a_home(kind);
-    let rng = if is_terraced { terrace.rng } else { rng };
+    let is_in_row_of_sheds = terrace_axis.is_some() && kind == BuildingKind::Shed;
+    let rng = if is_terraced || is_in_row_of_sheds { terrace.rng } else { rng };
     let one_more = |share: f64| Storey::from(rng.fraction("storeys") < share);
     let storeys = match kind {
         BuildingKind::Shed

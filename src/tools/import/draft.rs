@@ -8,7 +8,7 @@ use super::floors::{self, Ambition};
 use super::form::{self, Defaults, Grid};
 use super::parts::{self, Shape};
 use super::remark::Remark;
-use super::roads::{RoadSegment, Roads};
+use super::roads::Roads;
 use super::tags::{BuildingKind, BuildingTags};
 use crate::input::kit::Kit;
 use crate::input::plan::{LayoutKind, RoofShape, Sides};
@@ -76,13 +76,7 @@ impl Drafter<'_> {
 
         // 2. Open the passages, and make sure of a way up from the ground.
         let near = self.roads.within(building.whole.outline.extent.grown(grid.square()));
-        let is_under_building = |road: &RoadSegment| {
-            road.tags.is_passage && building.whole.outline.contains(road.ends[0].midpoint(road.ends[1]))
-        };
-        let passages = Vec::from_iter(
-            near.iter().copied().filter(|road| road.tags.is_passage).filter(|_| near.iter().any(is_under_building)),
-        );
-        let arch = arches::open(&mut shape, &passages, grid);
+        let arch = arches::open(&mut shape, &building.whole.outline, &near, grid);
         let has_stair_tower = footprint.iter().all(|square| shape.raised.contains_key(square));
         if has_stair_tower {
             let strips = Vec::from_iter(

@@ -115,8 +115,9 @@ pub fn wing(rect: Rect, tags: &BuildingTags, height: Option<f64>, defaults: Defa
     let usual_rise = if roof == RoofShape::Shed { rise_at(SHED_PITCH) } else { kit_rise }.min(MAX_USUAL_RISE);
     let given_rise = tags.roof_height.or(tags.roof_angle.map(|degrees| rise_at(degrees.min(*PITCH.end()))));
     let by_levels = (tags.roof_levels > 0.0).then(|| tags.roof_levels * grid.storey());
+    let min_pitch = tags.roof_angle.map_or(MIN_PITCH, |degrees| degrees.clamp(*PITCH.start(), MIN_PITCH));
     let possible =
-        |rise: f64| if roof.is_pitched() { rise.clamp(rise_at(MIN_PITCH), rise_at(*PITCH.end())) } else { 0.0 };
+        |rise: f64| if roof.is_pitched() { rise.clamp(rise_at(min_pitch), rise_at(*PITCH.end())) } else { 0.0 };
 
     let (storeys, rise) = match height {
         Some(height) => {

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use glam::DVec2;
 
 use super::buildings::{Building, MIN_CLEARANCE, Part};
+use super::defaults::kind_by_size;
 use super::feature::{Feature, Line};
 use super::outline::Outline;
 use super::remark::{Fate, Remark};
@@ -32,6 +33,9 @@ const MIN_SQUARES_OUTSIDE: f64 = 3.0;
 const MIN_SQUARES_ACROSS_ARCH: f64 = 3.0;
 /// The greatest distance from an entrance to its building's outline, in metres.
 const MAX_ENTRANCE_DISTANCE: f64 = 0.5;
+/// The most storeys that a building may have, to be taken for a church by a point inside it.
+const MAX_CHURCH_LEVELS: f64 = 3.0;
+
 impl Part<'_> {
     fn is_raised(&self) -> bool {
         self.tags.min_level.is_some_and(|level| level >= 1.0)
@@ -41,10 +45,7 @@ impl Part<'_> {
     /// Whether a passage runs through the building and takes all of its width, as in a gatehouse.
     fn is_all_arch(&self, roads: &Roads, square_size: f64) -> bool {
         let near = roads.within(self.outline.extent);
-        let mut passages = near
-            .iter()
-            .filter(|road| road.tags.is_passage && self.outline.contains(road.ends[0].midpoint(road.ends[1])));
-        passages.any(|passage| {
+        near.iter().filter(|road| road.is_under(&self.outline)).any(|passage| {
             let across = (passage.ends[1] - passage.ends[0]).normalize_or_zero().perp();
             let corners = self.outline.edges().map(|[corner, _]| DVec2::splat(corner.dot(across)));
             Extent::around(corners).size().x < MIN_SQUARES_ACROSS_ARCH * square_size
@@ -53,11 +54,13 @@ impl Part<'_> {
 
     /// The reason why a building has no stair of its own, and is better built as a wing of its neighbour.
     fn need_of_bearer(&self, roads: &Roads, square_size: f64) -> Option<&'static str> {
-        if self.is_raised() {
+        if self.tags.kind == BuildingKind::Canopy {
+            // A canopy's `min_height` is that of its roof, which stands on posts of its own.
+            None
+        } else if self.is_raised() {
             Some("it is raised")
         } else {
-            let is_gatehouse = self.tags.kind != BuildingKind::Canopy && self.is_all_arch(roads, square_size);
-            is_gatehouse.then_some("it has no room for a stair beside its passage")
+            self.is_all_arch(roads, square_size).then_some("it has no room for a stair beside its passage")
         }
     }
 }
@@ -94,18 +97,26 @@ pub fn buildings<'f>(
     let mut town = Town::default();
 
     // Large buildings come first, since they hold the others. Those that stand on the ground come before those that hang.
+    // Of two copies of one outline, the one whose tags say more is kept.
     let mut wholes = Vec::from_iter(
         wholes.into_iter().enumerate().map(|(order, whole)| (order, whole.need_of_bearer(roads, square_size), whole)),
     );
-    wholes.stable_sort_by_key(|(_, need, whole)| (need.is_some(), Reverse(whole.outline.area as u64)));
+    wholes.stable_sort_by_key(|(_, need, Part { outline, tags, .. })| {
+        (need.is_some(), Reverse(outline.area as u64), tags.kind == BuildingKind::Unknown, !tags.has_height())
+    });
     for (order, need, whole) in wholes {
         town.add_whole(order, whole, need, remarks);
     }
     for part in parts {
         town.add_part(part, square_size, remarks);
     }
-    for feature in others {
+    let mut by_business = Vec::from_iter(others);
+    by_business.stable_sort_by_key(|feature| feature.tags.business.map(BuildingKind::precedence));
+    for feature in by_business {
         town.add_point(feature);
+    }
+    for feature in others {
+        town.add_grounds(feature);
     }
     let mut buildings = town.buildings;
     buildings.stable_sort_by_key(|&(order, _)| order);
@@ -143,7 +154,7 @@ fn polygons<'f>(
             let name = unique_name(&feature.id, names);
             let least_area = if tags.is_part { 0.0 } else { MIN_AREA * square_size * square_size };
             match checked_outline(rings, least_area) {
-                Ok(outline) => parts.push(Part { name, feature, tags, outline }),
+                Ok(outline) => parts.push(Part { name, feature, tags, outline, is_annex: false }),
                 Err(reason) => remarks.push(Remark { id: name, ..feature.remark(Fate::Dropped, reason) }),
             }
         }
@@ -212,7 +223,7 @@ impl<'f> Town<'f> {
         let building = &mut self.buildings[index].1;
         building.whole.outline = building.whole.outline.joined(&part.outline);
         self.by_place.add(part.outline.extent, index);
-        building.parts.push(part);
+        building.parts.push(Part { is_annex: true, ..part });
     }
 
     /// `need` is the reason why the building should be a wing of a neighbour, if it should.
@@ -259,10 +270,37 @@ impl<'f> Town<'f> {
         let around = find(&Outline::contains).or(with_wall);
         if let Some((index, business)) = around.zip(feature.tags.business) {
             let building = &mut self.buildings[index].1;
+            // A church is open to its roof, which would cost a block with a prayer room in it all its floors.
+            let is_block = building.whole.tags.levels.is_some_and(|levels| levels > MAX_CHURCH_LEVELS);
+            let business = if business == BuildingKind::Church && is_block { BuildingKind::Public } else { business };
             building.kind = building.kind.with_business(business);
         }
         if let Some(index) = with_wall.filter(|_| feature.tags.entrance.is_some()) {
             self.buildings[index].1.entrances.push(feature);
+        }
+    }
+
+    /// Gives a use to the buildings that have none, in the grounds of a school, a hospital or the like. In a churchyard
+    /// that has no church, the largest is taken for it.
+    fn add_grounds(&mut self, feature: &Feature) {
+        let Some(business @ (BuildingKind::Public | BuildingKind::Church)) = feature.tags.business else { return };
+        let grounds =
+            Outline::new(feature.lines_or_rings().filter(|line| line.first() == line.last()).cloned().collect());
+        if grounds.area <= 0.0 || grounds.extent.size().max_element() > MAX_WIDTH {
+            return;
+        }
+        let is_within = |building: &Building| building.whole.outline.share_inside(&grounds) > MAX_SHARE_INSIDE_OTHER;
+        let mut within = Vec::from_iter(self.near(grounds.extent).filter(|(_, building)| is_within(building)));
+        let has_church = within.iter().any(|(_, building)| building.kind == BuildingKind::Church);
+        within.retain(|(_, building)| {
+            building.kind == BuildingKind::Unknown && kind_by_size(building) != BuildingKind::Shed
+        });
+        if business == BuildingKind::Church {
+            within.stable_sort_by_key(|(_, building)| Reverse(building.whole.outline.area as u64));
+            within.truncate(usize::from(!has_church));
+        }
+        for index in Vec::from_iter(within.into_iter().map(|(index, _)| index)) {
+            self.buildings[index].1.kind = business;
         }
     }
 }

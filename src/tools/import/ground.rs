@@ -134,6 +134,7 @@ impl Builder<'_> {
                 road.has_width && stretches.iter().any(|stretch| stretch.width < MIN_KEPT_WIDTH * road.width),
                 "it is narrowed, to pass a building",
             ),
+            (road.has_bad_width, "its `width` is none that a street may have, so it has the usual one"),
             (road.is_bridge, "it is a bridge, and is laid on the ground"),
             (road.is_steps && !self.setting.has_heightmap, "its steps are a level path, since there is no height map"),
         ];

@@ -67,7 +67,7 @@ fn of_tags(building: &Building, house: &FinishedHouse) -> Vec<String> {
             .as_ref()
             .filter(|_| building.kind == Default::default())
             .map(|kind| format!("{kind:?} is no known kind of building")),
-        (!tags.unreadable.is_empty()).then(|| format!("no height can be read from {:?}", tags.unreadable.join(", "))),
+        (!tags.unreadable.is_empty()).then(|| format!("nothing can be read from {:?}", tags.unreadable.join(", "))),
         tags.is_unfinished.then(|| "it is under construction, and is built whole".to_owned()),
         unbuilt_roof(tags, wings[0].roof).filter(|_| is_plain),
         (is_plain && tags.roof_levels as usize > roof_levels && wings[0].roof != RoofShape::Flat)

@@ -84,7 +84,8 @@ pub fn shape(
         let is_raised = form::top(&volume.tags, grid).is_some_and(|top| volume.top > top);
         let height = if is_raised { Some(volume.top) } else { volume.tags.height };
         // A part with a height in metres and no roof is the base of something else.
-        let roof = if is_wide || volume.tags.height.is_some() { RoofShape::Flat } else { defaults.roof };
+        let is_flat = is_wide || volume.tags.height.is_some() || volume.tags.kind == BuildingKind::Canopy;
+        let roof = if is_flat { RoofShape::Flat } else { defaults.roof };
         let wing = form::wing(main, &volume.tags, height, Defaults { roof, ridge: None, ..defaults }, grid);
         let under = wings.iter().filter(|lower| own.iter().any(|&square| lower.rect.contains(square)));
         let storeys = under.map(|lower| lower.storeys).fold(wing.storeys, Storey::max);
@@ -128,6 +129,7 @@ fn volumes<'b>(
             tags.levels = Some(if is_canopy { 1.0 } else { usual_levels.max(least) });
         }
         let top = form::top(&tags, grid).unwrap_or(of_whole);
+        let mut is_carried = stands_on_building(part, building, grid);
         let middle = outline.extent.middle() / grid.square();
         let mut squares = squares_under(&outline, footprint, grid);
         if is_canopy {
@@ -137,12 +139,17 @@ fn volumes<'b>(
             let is_main_roof = building.whole.tags.kind != BuildingKind::Canopy
                 && walled.is_empty()
                 && squares.len() as f64 > MOSTLY_COVERED * footprint.len() as f64;
+            is_carried |= is_main_roof;
             // A roof over other parts, or over most of a building, is only their roof and has walls under it.
-            if is_over_larger || is_main_roof || (open.len() as f64) < (1.0 - MOSTLY_COVERED) * squares.len() as f64 {
+            if is_over_larger || is_carried || (open.len() as f64) < (1.0 - MOSTLY_COVERED) * squares.len() as f64 {
                 tags.kind = BuildingKind::Unknown;
             } else {
                 squares = open;
             }
+        }
+        if is_carried {
+            tags.min_height = None;
+            tags.min_level = None;
         }
         let overlapped = |volume: &&mut Volume| volume.squares.iter().any(|square| squares.contains(square));
         let bearer = volumes.iter_mut().filter(overlapped).max_by(|a, b| a.top.total_cmp(&b.top));
@@ -157,6 +164,16 @@ fn volumes<'b>(
         volumes.push(Volume { part: Some(part), tags, squares, middle, top });
     }
     volumes
+}
+
+/// Whether a raised part starts where its building's own storeys end, as a penthouse or a belfry does. What lies under
+/// it is then the building, and not open air.
+fn stands_on_building(part: &Part, building: &Building, grid: Grid) -> bool {
+    let whole = building.whole.tags;
+    let storeys = whole.levels.or(whole.height.map(|height| (height / grid.storey()).round()));
+    let has_walls = whole.kind != BuildingKind::Canopy && form::lowest(whole, grid) == 0;
+    let lowest = f64::from(form::lowest(part.tags, grid));
+    has_walls && !part.is_annex && storeys.is_some_and(|storeys| lowest >= storeys.max(1.0))
 }
 
 /// The volume of the squares that no part covers.

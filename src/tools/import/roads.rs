@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::feature::Feature;
+use super::outline::Outline;
 use super::tags::RoadTags;
 use crate::input::geo::projection::MAX_DISTANCE;
 use crate::support::geometry::{BucketGrid, Extent, split_segment};
@@ -15,6 +16,13 @@ const MAX_SEGMENT_LENGTH: f64 = 30.0;
 pub struct RoadSegment<'f> {
     pub ends: [DVec2; 2],
     pub tags: &'f RoadTags,
+}
+
+impl RoadSegment<'_> {
+    /// Whether it is a passage that runs under the building with this outline.
+    pub fn is_under(&self, outline: &Outline) -> bool {
+        self.tags.is_passage && outline.contains(self.ends[0].midpoint(self.ends[1]))
+    }
 }
 
 /// The roads that become streets, and the edges of the squares.

@@ -9,7 +9,7 @@ use glam::{BVec2, DVec2};
 
 use super::fronts::{self, StreetWall};
 use super::outline::{Bearing, Outline};
-use super::roads::Roads;
+use super::roads::{RoadSegment, Roads};
 use super::terraces::{self, SharedWall};
 use super::wings::widest_first;
 use crate::support::geometry::BucketGrid;
@@ -101,10 +101,11 @@ pub fn fit_all(outlines: &[&Outline], roads: &Roads, square_size: f64) -> (Vec<O
             let [earlier, later] = [earlier, later]
                 .map(|others| Vec::from_iter(others.into_iter().map(|other| outlines[other].in_frame(frame))));
             let outline = outlines[index].in_frame(frame);
-            let on_ground = roads
-                .within(outlines[index].extent.grown(square_size))
-                .into_iter()
-                .filter(|road| !road.tags.is_passage && !road.tags.is_area);
+            let near = roads.within(outlines[index].extent.grown(square_size));
+            let has_passage = near.iter().any(|road| road.is_under(outlines[index]));
+            let is_of_neighbour = |road: &RoadSegment| road.tags.is_cut_through && !has_passage;
+            let on_ground =
+                near.iter().filter(|road| (!road.tags.is_passage || is_of_neighbour(road)) && !road.tags.is_area);
             let target = FitTarget {
                 tied_axes: tied_axes(&shared_walls[index], terrace, frame),
                 roads: on_ground

@@ -4,20 +4,32 @@ use crate::support::geometry::is_inside;
 use crate::support::sorted::SortedMap;
 use crate::tools::import::feature::Line;
 
+/// The most outer rings that are searched for holes among them, since each is compared with every other.
+const MAX_RINGS_WITHOUT_ROLES: usize = 64;
+
 /// The polygons that some outer and inner ways make. `None` if the outer ways do not close.
 ///
 /// A ring may be made of many ways, in any order and either direction. Inner ways that do not close are left out.
 pub fn polygons(outer: Vec<Line>, inner: Vec<Line>) -> Option<Vec<Vec<Line>>> {
-    let outer: Vec<Line> = join(outer).into_iter().collect::<Option<_>>()?;
+    let mut outer: Vec<Line> = join(outer).into_iter().collect::<Option<_>>()?;
+    let mut holes = Vec::from_iter(join(inner).into_iter().flatten());
+    if holes.is_empty() && outer.len() <= MAX_RINGS_WITHOUT_ROLES {
+        // Old relations give their ways no roles, so a ring that lies in another is a hole.
+        let is_hole = |ring: &Line| outer.iter().any(|other| holds(other, ring) && !holds(ring, other));
+        (holes, outer) = outer.iter().cloned().partition(is_hole);
+    }
     let mut polygons = Vec::from_iter(outer.into_iter().map(|ring| vec![ring]));
-    for hole in join(inner).into_iter().flatten() {
-        // A hole may touch the ring round it, so most of its corners decide.
-        let holds = |ring: &Line| 2 * hole.iter().filter(|&&corner| is_inside(ring, corner)).count() > hole.len();
-        if let Some(polygon) = polygons.iter_mut().find(|polygon| holds(&polygon[0])) {
+    for hole in holes {
+        if let Some(polygon) = polygons.iter_mut().find(|polygon| holds(&polygon[0], &hole)) {
             polygon.push(hole);
         }
     }
     (!polygons.is_empty()).then_some(polygons)
+}
+
+/// Whether a ring lies round another. A hole may touch the ring round it, so most of its corners decide.
+fn holds(ring: &Line, hole: &Line) -> bool {
+    2 * hole.iter().filter(|&&corner| is_inside(ring, corner)).count() > hole.len()
 }
 
 /// Each ring that the ways make, or `None` for a chain of them that stays open.

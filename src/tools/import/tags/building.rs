@@ -59,8 +59,22 @@ const KINDS: [(BuildingKind, &str); 14] = [
     ),
     (BuildingKind::Canopy, "roof carport canopy"),
 ];
+/// The other tags that say what a building is, if they are on its own outline. No words stand for any value.
+const STRUCTURES: [(&str, &str, BuildingKind); 11] = [
+    ("man_made", "tower water_tower lighthouse chimney silo windmill", BuildingKind::Tower),
+    ("man_made", "works wastewater_plant water_works", BuildingKind::Warehouse),
+    ("man_made", "storage_tank pumping_station reservoir_covered gasometer", BuildingKind::Shed),
+    ("amenity", "shelter", BuildingKind::Canopy),
+    ("amenity", "toilets bicycle_parking recycling waste_disposal", BuildingKind::Shed),
+    ("amenity", "parking car_wash", BuildingKind::Warehouse),
+    ("power", "substation transformer plant", BuildingKind::Shed),
+    ("railway", "station halt", BuildingKind::Public),
+    ("public_transport", "station", BuildingKind::Public),
+    ("leisure", "", BuildingKind::Public),
+    ("healthcare", "", BuildingKind::Public),
+];
 /// The values of `amenity` that make a building public.
-const PUBLIC_AMENITIES: &str = "school university college kindergarten hospital clinic library townhall theatre cinema community_centre fire_station police courthouse";
+const PUBLIC_AMENITIES: &str = "school university college kindergarten hospital clinic library townhall theatre cinema community_centre fire_station police courthouse bus_station arts_centre events_venue childcare";
 
 /// The values of `roof:shape` that are built as they are, and those that are built as the nearest shape.
 const ROOFS: [(RoofShape, &str, &str); 4] = [
@@ -80,7 +94,8 @@ const ROOFS: [(RoofShape, &str, &str); 4] = [
 /// The values of `roof:shape` whose slopes meet in a point.
 const POINTED_ROOFS: &str = "pyramidal dome onion cone conical spherical";
 
-const HEIGHT_KEYS: [&str; 5] = ["height", "building:levels", "min_height", "building:min_level", "roof:height"];
+const NUMBER_KEYS: [&str; 6] =
+    ["height", "building:levels", "min_height", "building:min_level", "roof:height", "roof:angle"];
 /// The height of a storey in metres, for guessing how many a building has.
 const USUAL_LEVEL_HEIGHT: f64 = 3.0;
 
@@ -99,7 +114,7 @@ pub struct BuildingTags {
     pub kind: BuildingKind,
     /// The value of `building`, if it is none that is known.
     pub unknown_kind: Option<String>,
-    /// The tags of its height whose values hold no number, each as `key=value`.
+    /// The tags whose values should hold a number or a direction and do not, each as `key=value`.
     pub unreadable: Vec<String>,
     /// Whether the feature is only a part of a building.
     pub is_part: bool,
@@ -149,9 +164,20 @@ impl BuildingKind {
             || tags.is("historic", "castle")
         {
             Some(Self::Public)
+        } else if tags.has("craft") {
+            Some(Self::Workshop)
         } else {
-            tags.has("office").then_some(Self::Offices)
+            (tags.has("office") || tags.is("amenity", "doctors dentist veterinary")).then_some(Self::Offices)
         }
+    }
+
+    /// The order in which the businesses in one building decide its kind. Those that take the most room come first.
+    pub fn precedence(self) -> usize {
+        const ORDER: [BuildingKind; 6] = {
+            use BuildingKind::{Church, Inn, Public, Retail, Shop, Workshop};
+            [Church, Retail, Public, Inn, Shop, Workshop]
+        };
+        ORDER.iter().position(|&kind| kind == self).unwrap_or(ORDER.len())
     }
 
     /// The kind of a building of this kind that has a `business` in it. One that was built for something keeps that.
@@ -178,9 +204,8 @@ impl BuildingTags {
         }
         let words = [if is_part { "building:part" } else { "building" }, "building:use", "class", "subtype"];
         let named = words.iter().find_map(|key| BuildingKind::named(&tags.get(key)?));
-        let by_structure =
-            [("man_made", "tower water_tower", BuildingKind::Tower), ("amenity", "shelter", BuildingKind::Canopy)];
-        let by_structure = by_structure.into_iter().find(|(key, words, _)| tags.is(key, words)).map(|(.., kind)| kind);
+        let says = |key: &str, words: &str| if words.is_empty() { tags.has(key) } else { tags.is(key, words) };
+        let by_structure = STRUCTURES.into_iter().find(|(key, words, _)| says(key, words)).map(|(.., kind)| kind);
         let kind = named.or(by_structure).unwrap_or_default();
         let kind = if tags.is("wall", "no") { BuildingKind::Canopy } else { kind };
 
@@ -200,12 +225,14 @@ impl BuildingTags {
             .into_iter()
             .find(|(word, _)| tags.is("roof:orientation", word));
         let direction = tags.any(&["roof:direction", "roof:slope:direction"]).and_then(|text| compass(&text));
+        let unreadable_direction =
+            tags.get("roof:direction").filter(|_| direction.is_none()).map(|value| format!("roof:direction={value}"));
         Some(Self {
             kind: BuildingKind::of_business(tags).map_or(kind, |business| kind.with_business(business)),
             unknown_kind: tags
                 .get("building")
                 .filter(|word| named.is_none() && !is_among(word, "yes true 1 ruins construction")),
-            unreadable: HEIGHT_KEYS.iter().filter_map(unreadable).collect(),
+            unreadable: NUMBER_KEYS.iter().filter_map(unreadable).chain(unreadable_direction).collect(),
             is_part,
             levels: levels.and_then(|levels| largest(&levels)),
             min_level: count(&["building:min_level", "min_floor"]),

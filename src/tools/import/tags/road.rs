@@ -23,6 +23,8 @@ pub struct RoadTags {
     pub width: f64,
     /// Whether the map gives the width, which is otherwise a guess.
     pub has_width: bool,
+    /// Whether the map gives a width that cannot be read, or that no street may have.
+    pub has_bad_width: bool,
     pub surface: &'static str,
     /// Whether only people use it. A house turns its front to a road sooner than to a footpath.
     pub is_footpath: bool,
@@ -33,6 +35,8 @@ pub struct RoadTags {
     pub is_square: bool,
     /// Whether it runs through buildings, under an arch.
     pub is_passage: bool,
+    /// Whether that passage is cut through the buildings. Any other may only have a roof over it.
+    pub is_cut_through: bool,
     pub is_bridge: bool,
     /// The reason why it cannot be a street.
     pub unbuilt: Option<&'static str>,
@@ -70,11 +74,12 @@ impl RoadTags {
             _ if is_footpath => PAVING,
             _ => ASPHALT,
         };
-        let is_passage = tags.is("tunnel", "building_passage") || tags.is("covered", "yes arcade colonnade");
+        let is_cut_through = tags.is("tunnel", "building_passage");
+        let is_passage = is_cut_through || tags.is("covered", "yes arcade colonnade");
         let unbuilt = match class.as_str() {
             "proposed" | "construction" | "abandoned" | "razed" => Some("it is no road today"),
             "motorway" | "motorway_link" | "raceway" => Some("nobody walks on it"),
-            _ if tags.has("tunnel") && !tags.is("tunnel", "building_passage") => Some("it is a tunnel"),
+            _ if tags.has("tunnel") && !is_cut_through => Some("it is a tunnel"),
             _ if tags.has("indoor") || class == "corridor" => Some("it is indoors"),
             _ if tags.is_off_the_ground() && !tags.has("bridge") => Some("it is not on the ground level"),
             _ => None,
@@ -82,12 +87,14 @@ impl RoadTags {
         Some(Self {
             width: given.or(lanes.filter(|width| STREET_WIDTH.contains(width))).unwrap_or(usual),
             has_width: given.is_some(),
+            has_bad_width: given.is_none() && tags.has("width"),
             surface: surface(tags).unwrap_or(usual_surface),
             is_footpath,
             is_steps: class == "steps",
             is_area: tags.is("area", "yes"),
             is_square: is_among(&class, "pedestrian") || tags.is("place", "square"),
             is_passage,
+            is_cut_through,
             is_bridge: tags.has("bridge"),
             unbuilt,
         })
