@@ -1,5 +1,7 @@
 //! `kit init` on each shape of kit that artists make, and what it says when it finds none.
 
+use housegen::internal::testing::input::kit::{Kind, Kit};
+use housegen::internal::testing::support::mesh::area_vector;
 use serde_json::{Value, json};
 
 use super::kit_init::{grid, of_kind, reason};
@@ -143,6 +145,52 @@ fn half_high_walls_and_thick_and_thin_ones_do_not_mislead() {
         (grid(&draft), of_kind(&draft, "wall").len(), of_kind(&draft, "doorway").len()),
         (json!([2, 3, null]), 2, 2)
     );
+}
+
+#[test]
+fn a_small_roof_with_a_flat_ridge_gives_tiles_that_meet() {
+    let outline = [[-1.0, 0.0], [1.0, 0.0], [1.0, 0.1], [0.1, 1.0], [-0.1, 1.0], [-1.0, 0.1]];
+    let (project, _) = drafted(bare_with(&[], vec![("roof", prism("tin", &outline, [-1.0, 1.0]))]));
+    let kit = Kit::load(Some(&project.path("kits/kit.json")), &mut Vec::new()).unwrap();
+    let slope = kit.members().iter().find(|member| member.spec.kind == Kind::Slope).unwrap();
+    let faces = slope.full.parts.iter().flat_map(|part| part.mesh.faces()).map(area_vector);
+    let covered: f32 = faces.filter(|area| area.y > 0.0 && area.z > 0.5 * area.y).map(|area| area.y / 2.0).sum();
+    assert!((covered - 4.0).abs() < 0.01, "the sloping faces cover {covered} square metres");
+}
+
+#[test]
+fn a_thick_floor_is_thinned_for_headroom_and_follows_an_edited_slab() {
+    let floor = ("floor", block("oak", [0.0, 2.0], [0.0, 0.4], [0.0, 2.0]));
+    let stairs = ("stairs", flight("oak", [1.5, 3.0, 4.0], 16));
+    let (project, mut draft) = drafted(bare_with(&["floor", "stairs"], vec![floor, stairs]));
+    assert_eq!(draft["slab"], 0.25);
+    draft["slab"] = 0.15.into();
+    project.write("kits/kit.json", draft.to_string());
+    assert_eq!(of_kind(&project.draft(&[]), "slab")[0]["model"]["scale"], json!([1, 0.375, 1]));
+    project.bake_and_walk([4, 3]);
+}
+
+#[test]
+fn a_hatch_does_not_enlarge_a_kit_that_is_life_size() {
+    let hatch = pierced("clay", [2.0, 3.0], [0.0, 0.125], 0.6, [0.0, 2.0]).moved([1.0, 0.0, 0.0]);
+    assert_eq!(grid(&drafted(bare_with(&[], vec![("doorway_narrow", hatch)])).1), json!([2, 3, null]));
+}
+
+#[test]
+fn a_draft_follows_its_models_to_another_folder() {
+    let project = project_of(&bare_with(&[], Vec::new()), |shape| shape);
+    let before = project.draft(&[]);
+    std::fs::rename(project.path("art"), project.path("models")).unwrap();
+    project.run(&["kit", "init", "models", "--out", "kits/kit.json"]).exits(0);
+    let after = project.json("kits/kit.json");
+    assert_eq!([&after["folder"], &after["members"]], [&json!("../models"), &before["members"]]);
+}
+
+#[test]
+fn a_kit_that_is_upside_down_is_not_called_upright_for_sure() {
+    let project = project_of(&bare_with(&[], Vec::new()), |shape| shape.with_z_up().with_z_up());
+    let printed = project.run(&["kit", "init", "art"]).stdout;
+    assert!(printed.contains("is up (unsure"), "{printed}");
 }
 
 #[test]

@@ -27,6 +27,8 @@ const ESSENTIAL_KINDS: [Kind; 6] = [Kind::Wall, Kind::Window, Kind::Doorway, Kin
 
 /// The most hypotheses that a trial house is built with.
 const MAX_TRIALS: usize = 4;
+/// The thicknesses of floor that are tried, in metres, if the trial house fails with the kit's own.
+const THINNER_SLABS: [f32; 2] = [0.25, 0.1];
 /// A hypothesis with less than this share of the best score misreads the kit, even if its trial house stands.
 const MIN_SCORE_SHARE: f32 = 0.5;
 
@@ -99,6 +101,7 @@ impl Draft {
         }
 
         // Proving may drop members, so hypotheses are proved until none that is left could do better.
+        let with_thinner_slabs = THINNER_SLABS.map(|slab| Hints { slab: Some(slab), ..hints.clone() });
         let mut best: Option<((bool, f32), Self)> = None;
         for hypothesis in ranked.iter().take(MAX_TRIALS) {
             if best.as_ref().is_some_and(|(merit, _)| *merit >= (true, hypothesis.score))
@@ -108,12 +111,22 @@ impl Draft {
             }
             let models = hypothesis.apply(&models);
             let mut drafter = hypothesis.draft(&models, &materials, &hints);
-            let problems = drafter.prove(folder, &memo);
+            let mut problems = drafter.prove(folder, &memo);
+            // A thick floor may leave no headroom over the stair.
+            for thinner in with_thinner_slabs.iter().filter(|_| hints.slab.is_none()) {
+                if !problems.is_empty() && thinner.slab < Some(drafter.slab) {
+                    let mut other = hypothesis.draft(&models, &materials, thinner);
+                    if other.prove(folder, &memo).is_empty() {
+                        drafter = other;
+                        problems.clear();
+                    }
+                }
+            }
             let mut draft =
                 Self::merged(&drafter, refused.clone(), problems, ExistingManifest::read(path)?, [folder, path], flags);
             draft.missing_textures = missing.clone();
             if !draft.is_furniture {
-                draft.guesses = hypothesis.guesses(&ranked, &hints);
+                draft.guesses = hypothesis.guesses(&ranked, &drafter);
                 draft.guesses.extend(better_grid.map(|better| better.passed_over()));
                 draft.guesses.extend(drafter.plain_wall.map(|_| outside_guess(&drafter)));
             }
@@ -135,16 +148,14 @@ impl Draft {
         [folder, path]: [&Path; 2],
         flags: &Hints,
     ) -> Self {
-        // Model paths start from the manifest's `folder`. A new manifest sets that to the models' folder, and an
-        // existing one keeps what it has.
+        // Model paths start from the manifest's `folder`. A new manifest sets that to the models' folder. An existing one
+        // keeps what it has, unless that was drafted and has since been moved or renamed.
         let manifest_folder = path.parent().unwrap_or(Path::new(""));
-        let is_new = existing.members.is_empty() && existing.value("folder").is_none();
-        let base = if is_new {
-            folder.into()
-        } else {
-            let declared = existing.value("folder").and_then(Value::as_str).unwrap_or_default();
-            manifest_folder.join(declared.replace('\\', "/"))
-        };
+        let declared = existing.value("folder").and_then(Value::as_str);
+        let declared_base = manifest_folder.join(declared.unwrap_or_default().replace('\\', "/"));
+        let is_new = existing.members.is_empty() && declared.is_none();
+        let has_moved = declared.is_some() && existing.edited("folder").is_none() && !declared_base.is_dir();
+        let base = if is_new || has_moved { folder.into() } else { declared_base };
         let prefix = relative(&base, folder);
         let has_scale = existing.value("scale").is_some();
         let extends = existing.value("extends").is_some();
@@ -156,8 +167,8 @@ impl Draft {
         merge.field("format", &json!(FORMAT), Authority::Guess);
         merge.field("name", &json!(flags.name.as_ref().unwrap_or(&folder_name)), fields::authority(&flags.name));
         let path_to_models = relative(manifest_folder, folder);
-        if is_new && !path_to_models.is_empty() {
-            merge.field("folder", &json!(path_to_models.trim_end_matches('/')), Authority::Guess);
+        if has_moved || (is_new && !path_to_models.is_empty()) {
+            merge.field("folder", &json!(path_to_models.strip_suffix('/').unwrap_or(".")), Authority::Guess);
         }
         for (field, value, authority) in fields::settings(drafter, flags, has_scale) {
             if is_furniture && !["scale", "up"].contains(&field) {

@@ -57,7 +57,8 @@ impl<'m> Drafter<'m> {
         });
         let thickness = median(slabs.iter().map(|&slab| surface_heights(slab)).map(|[bottom, top]| top - bottom))
             .unwrap_or(self.slab);
-        self.slab = millimetres(thickness.min(MAX_SLAB).min(self.grid.storey - MIN_HEADROOM).max(MIN_SLAB));
+        let thickness = self.hints.slab.unwrap_or(thickness.min(MAX_SLAB).min(self.grid.storey - MIN_HEADROOM));
+        self.slab = millimetres(thickness.max(MIN_SLAB));
 
         // If the kit has both stone and wooden floors, stone is kept for the ground, cellars and flat roofs.
         let is_stone: Vec<bool> = slabs.iter().map(|&slab| self.is_masonry(slab, slab.top().material())).collect();
@@ -108,7 +109,10 @@ impl<'m> Drafter<'m> {
             depth.zip(middle).is_some_and(|(depth, middle)| (depth - middle).abs() < SIZE_TOLERANCE * square)
         });
         let has_usual_side = TILE_SIDES.iter().any(|&squares| near(size.x, squares * square, TRIM_TOLERANCE));
-        if !near(size.x, size.z, SIZE_TOLERANCE) || !has_usual_side {
+        let is_square = near(size.x, size.z, SIZE_TOLERANCE);
+        if is_square && !has_usual_side && size.x < TILE_SIDES[0] * square {
+            Err("it is under a quarter of a square wide, which is too small to repeat")
+        } else if !is_square || !has_usual_side {
             Err("it is not a whole square")
         } else if size.y > square / 4.0 || !is_level || depth_map.coverage() < 1.0 - 2.0 * TRIM_TOLERANCE {
             Err("it is not flat all over")

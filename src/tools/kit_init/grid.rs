@@ -116,8 +116,10 @@ fn of_family(family: &[&Panel], models: &[Model], floor_sides: &[f32], hints: &H
     let usual = scale_for(narrowest_door);
     let for_any_door = doors.iter().map(|&door| scale_for(Some(door))).fold(usual, f32::min);
     let for_all_doors = scale_for(doors.iter().copied().reduce(Vec2::min));
-    let mut scales = vec![for_any_door, usual];
-    scales.extend((for_all_doors <= MAX_ENLARGEMENT * usual).then_some(for_all_doors));
+    let mut scales = vec![for_any_door, usual, for_all_doors];
+    // A kit that is life size with one of its doors is not blown up for the sake of a hatch.
+    let least = if UNITS.contains(&for_any_door) { for_any_door } else { usual };
+    scales.retain(|&scale| scale <= MAX_ENLARGEMENT * least);
     scales.dedup();
     let grid = |walkable: f32| {
         let basis = match narrowest_door {

@@ -25,6 +25,8 @@ pub struct Hints {
     pub up: Option<UpAxis>,
     pub outside: Option<Outside>,
     pub aliases: Vec<Alias>,
+    /// The thickness of the floors. No flag gives it, but an edited manifest may.
+    pub(super) slab: Option<f32>,
 }
 
 /// The axis that the street side of the walls faces, as they were modelled.
@@ -153,6 +155,7 @@ impl Hints {
             storey,
             scale: scale.or(is_handwritten.then_some(1.0)),
             pitch: self.pitch.or(positive_number(existing.edited("pitch"))),
+            slab: positive_number(existing.edited("slab")),
             up: self
                 .up
                 .or(up.and_then(|up| UpAxis::spelt(up.as_str()?)))

@@ -8,6 +8,7 @@ use super::grid::{self, Grid, ScaleBasis};
 use super::hints::Hints;
 use super::part::number;
 use super::scan::Model;
+use super::words::Keyword;
 use crate::input::kit::{Kind, Materials, UpAxis};
 use crate::support::parallel;
 use crate::support::sorted::{SortedSet, StableSort};
@@ -102,6 +103,20 @@ pub fn score(drafter: &Drafter) -> f32 {
     f32::from(has_wall) * score * if drafter.grid.square > MAX_LIKELY_SQUARE { 0.5 } else { 1.0 }
 }
 
+/// Whether a kit has models that are named as a door and as a stair, and its draft uses none of them.
+fn has_lost_door_and_stair(drafter: &Drafter) -> bool {
+    let is_lost = |words: &[Keyword], kinds: &[Kind]| {
+        let is_named = |model: &Model| model.words.has_any(words);
+        drafter.models.iter().any(is_named)
+            && !drafter
+                .entries
+                .iter()
+                .any(|entry| kinds.contains(&entry.kind) && entry.parts.iter().any(|part| is_named(part.model)))
+    };
+    is_lost(&[Keyword::Door, Keyword::Doorway], &[Kind::Doorway, Kind::Passage])
+        && is_lost(&[Keyword::Stair], &[Kind::Stair, Kind::TurningStair])
+}
+
 impl Hypothesis {
     /// The models, stood upright and scaled.
     pub fn apply(&self, models: &[Model]) -> Vec<Model> {
@@ -143,8 +158,9 @@ impl Hypothesis {
         }
     }
 
-    /// How sure this hypothesis is of the up axis, the grid and the scale, given `all` that were tried.
-    pub fn guesses(&self, all: &[Self], hints: &Hints) -> Vec<Guess> {
+    /// How sure this hypothesis is of the up axis, the grid and the scale, given `all` that were tried and its own draft.
+    pub fn guesses(&self, all: &[Self], drafter: &Drafter) -> Vec<Guess> {
+        let hints = drafter.hints;
         let Grid { square, storey, scale, scale_basis, .. } = self.grid;
         let against = |is_given: bool, is_rival: &dyn Fn(&&Self) -> bool, describe: &dyn Fn(&Self) -> String| {
             let rival = all.iter().find(is_rival).map(|rival| (rival, rival.score / self.score));
@@ -178,14 +194,15 @@ impl Hypothesis {
             ScaleBasis::Storey => (Sureness::Unsure, "there is no door to measure"),
         };
         let guess = |what: String, flag, (sureness, why): (Sureness, String)| Guess { what, sureness, why, flag };
+        let of_up = if hints.up.is_none() && has_lost_door_and_stair(drafter) {
+            (Sureness::Unsure, "neither the doorway nor the stair fits, so the models may have another axis up".into())
+        } else {
+            against(hints.up.is_some(), &|other| other.up != self.up, &|other| {
+                format!("{} up", other.up.to_string().to_uppercase())
+            })
+        };
         vec![
-            guess(
-                format!("{} is up", self.up.to_string().to_uppercase()),
-                "--up",
-                against(hints.up.is_some(), &|other| other.up != self.up, &|other| {
-                    format!("{} up", other.up.to_string().to_uppercase())
-                }),
-            ),
+            guess(format!("{} is up", self.up.to_string().to_uppercase()), "--up", of_up),
             guess(
                 format!("the walls are {square} x {storey} m"),
                 "--square and --storey",

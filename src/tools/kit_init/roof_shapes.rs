@@ -29,6 +29,8 @@ const MAX_NAMED_OVERHANG: f32 = 0.75;
 const MAX_LIP: f32 = 0.4;
 /// The share of its outline that a whole roof must cover, as seen from above.
 const MIN_COVERAGE: f32 = 0.85;
+/// The share of a small roof's slope that is clear of whatever finishes its ridge.
+const SHARE_BELOW_RIDGE: f32 = 0.8;
 
 /// A tile or a whole roof that has been moved onto the roof's plane.
 #[derive(Clone, Copy)]
@@ -140,8 +142,14 @@ pub fn forced_tile(model: &Model, square: f32) -> Option<RoofPiece<'_>> {
 /// One slope of a roof that is a square wide, as a tile. Stretched over a whole house, such a roof would smear.
 pub fn half_of<'m>(roof: &WholeRoof<'m>, square: f32) -> RoofPiece<'m> {
     let half = square / 2.0;
-    let slope = roof.piece.part.turned(3).kept(Aabb::new([-half, f32::MIN, 0.0], [half, f32::MAX, half]));
-    RoofPiece { part: slope.moved(Vec3::NEG_Z * half), is_half: true, ..roof.piece }
+    let RoofPiece { part, slope, cover, .. } = roof.piece;
+    // A ridge that is cut off flat would leave a gap under the next tile, and a cap would show in every row. Then only
+    // the lower part of the slope is used.
+    let has_sharp_ridge = (part.bounds().max.y - cover - slope * half).abs() < SIZE_TOLERANCE / 4.0 * square;
+    let share = if has_sharp_ridge { 1.0 } else { SHARE_BELOW_RIDGE };
+    let side = part.turned(3).kept(Aabb::new([-half, f32::MIN, (1.0 - share) * half], [half, f32::MAX, half]));
+    let part = side.moved(Vec3::NEG_Z * half).stretched(Vec3::new(1.0, share.recip(), share.recip()));
+    RoofPiece { part, slope, cover: cover / share, is_half: true }
 }
 
 /// Whether a tile has nothing standing on it, such as a dormer, and is not a flight of steps.
