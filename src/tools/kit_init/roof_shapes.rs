@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use glam::Vec3;
 
-use super::depth_map::DepthMap;
+use super::depth_map::{DepthMap, RESOLUTION};
 use super::drafter::Candidate;
 use super::grid::Grid;
 use super::part::{Incline, Part, SIZE_TOLERANCE, near};
@@ -145,7 +145,8 @@ pub fn half_of<'m>(roof: &WholeRoof<'m>, square: f32) -> RoofPiece<'m> {
     let RoofPiece { part, slope, cover, .. } = roof.piece;
     // A ridge that is cut off flat would leave a gap under the next tile, and a cap would show in every row. Then only
     // the lower part of the slope is used.
-    let has_sharp_ridge = (part.bounds().max.y - cover - slope * half).abs() < SIZE_TOLERANCE / 4.0 * square;
+    let rise_of_a_cell = slope * part.size().x / RESOLUTION as f32;
+    let has_sharp_ridge = (part.bounds().max.y - cover - slope * half).abs() < rise_of_a_cell;
     let share = if has_sharp_ridge { 1.0 } else { SHARE_BELOW_RIDGE };
     let side = part.turned(3).kept(Aabb::new([-half, f32::MIN, (1.0 - share) * half], [half, f32::MAX, half]));
     let part = side.moved(Vec3::NEG_Z * half).stretched(Vec3::new(1.0, share.recip(), share.recip()));
