@@ -93,6 +93,26 @@ fn an_alley_is_judged_by_its_width_and_the_body() {
 }
 
 #[test]
+fn a_doorstep_in_a_narrow_alley_has_no_side_that_stops_a_round_body() {
+    let across = with_door(block("b", [0.0, 5.05], [4, 2]), [1, 1], "south");
+    let project = Project::of(&json!([with_door(block("a", [0.0, 0.0], [4, 2]), [1, 1], "south"), across]));
+    assert_walks(&project, &[], 8);
+    let collision = project.json("out/cells/0_0/collision.json");
+    let touches = |center: DVec3| {
+        items(&collision["boxes"]).any(|solid| {
+            let [middle, half] = ["center", "half"].map(|field| DVec3::from_slice(&numbers(&solid[field])));
+            let local = DQuat::from_slice(&numbers(&solid["rotation"])).inverse() * (center - middle);
+            local.distance(local.clamp(-half, half)) < 0.3
+        })
+    };
+    // The millimetres by which a ball is lifted, at each 2 cm of its way down the alley.
+    let lift = |x: f64| (0..300).find(|&lift| !touches(DVec3::new(x, 0.3 + f64::from(lift) / 1000.0, 4.55))).unwrap();
+    let lifts: Vec<i32> = (50..250).map(|step| lift(f64::from(step) / 50.0)).collect();
+    assert!(lifts[0] <= 1 && lifts[100] > 50, "{lifts:?}");
+    assert!(lifts.windows(2).all(|pair| pair[0].abs_diff(pair[1]) <= 11), "{lifts:?}");
+}
+
+#[test]
 fn a_default_door_keeps_out_of_a_yard_that_a_neighbour_closes() {
     let wings = [([0, 0], [5, 1]), ([0, 1], [1, 3]), ([4, 1], [1, 3])];
     let wings = wings.map(|(at, size)| json!({ "at": at, "size": size }));

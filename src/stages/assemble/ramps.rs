@@ -2,28 +2,51 @@
 //!
 //! A ramp is not drawn. It rests on the edges of the doorstep, the threshold or the treads that it covers.
 
-use glam::{Vec2, Vec3};
+use glam::{Mat3, Quat, Vec2, Vec3};
 
 use super::assembler::{Assembler, Doorstep};
 use super::beam::beam;
 use super::flight_fit::{RAMP_LIFT, RAMP_THICKNESS};
 use super::{Placement, Solid, SolidRole};
-use crate::format::shapes::{Aabb, Frame};
+use crate::format::shapes::{Aabb, Cuboid, Frame};
 use crate::input::kit::Opening;
 use crate::stages::site::{DOORSTEP_SLOPE, Envelope, Flight, MAX_DOORSTEP_RAMP};
 use crate::support::grid::Edge;
 use crate::support::tolerance::{ON_PLANE, PROBE, SLIVER_LENGTH};
 
+/// The slope of a doorstep's flare along the wall, as the rise for each metre. With the ramp's own, it makes 43 degrees.
+const FLARE_SLOPE: f32 = 0.5;
+/// How far past a ramp's foot a round body must pass, as a share of its radius, for the ramp's side not to stop it.
+const CLEAR_OF_RAMP: f32 = 0.25;
+
 /// The upper surface of the ramp in front of a street door, in the door's frame.
 pub struct DoorstepRamp {
     /// The point where the ramp starts to fall: its distance from the wall, and its height.
     head: Vec2,
+    /// The distance from the ramp's head to its foot, on plan.
+    run: f32,
+    half_width: f32,
 }
 
 impl DoorstepRamp {
     /// The ramp's height at the distance `out` from the wall.
     pub fn height_at(&self, out: f32) -> f32 {
         self.head.y - DOORSTEP_SLOPE * (out - self.head.x).max(0.0)
+    }
+
+    /// The box that slopes from one side of the ramp to the level of its foot. `side` is -1 or 1.
+    fn flare(&self, side: f32) -> Cuboid {
+        let head = Vec3::new(side * self.half_width, self.head.y, self.head.x);
+        let fall = Vec3::new(0.0, -DOORSTEP_SLOPE, 1.0) * self.run;
+        let up = Vec3::new(side * FLARE_SLOPE, 1.0, DOORSTEP_SLOPE).normalize();
+        let along = fall.normalize();
+        let across = up.cross(along);
+        let spread = across * (fall.y / across.y);
+        Cuboid {
+            center: head + (fall + spread - up * RAMP_THICKNESS) / 2.0,
+            half: Vec3::new(spread.length(), RAMP_THICKNESS, fall.length()) / 2.0,
+            rotation: Quat::from_mat3(&Mat3::from_cols(across, up, along)).normalize(),
+        }
     }
 }
 
@@ -52,7 +75,17 @@ impl<'k> Assembler<'_, 'k> {
         }
         let surface = self.masonry_surface();
         self.ramp(frame, [head, head + Vec3::new(0.0, -DOORSTEP_SLOPE * run, run)], 2.0 * half, surface);
-        DoorstepRamp { head: Vec2::new(head.z, head.y) }
+        DoorstepRamp { head: Vec2::new(head.z, head.y), run, half_width: half }
+    }
+
+    /// Adds a flare to each side of a doorstep's ramp, if the way passes over its foot, as in a narrow alley. The way
+    /// lies `out` metres from the wall. A character that cannot step up would otherwise be wedged against the ramp.
+    pub(super) fn doorstep_flares(&mut self, ramp: &DoorstepRamp, frame: Frame, out: f32) {
+        if ramp.run > SLIVER_LENGTH && out < ramp.head.x + ramp.run + CLEAR_OF_RAMP * self.body.radius() as f32 {
+            let surface = self.masonry_surface();
+            let flare = |side| Solid { shape: ramp.flare(side).placed(frame), surface, role: SolidRole::Ramp };
+            self.out.solids.extend([-1.0, 1.0].map(flare));
+        }
     }
 
     /// Adds the ramp over a street door's steps. It lies on the edges of the treads, and runs on into the ground.

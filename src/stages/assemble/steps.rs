@@ -48,6 +48,7 @@ impl Assembler<'_, '_> {
         let on_ground = exit.extend(self.site.ground(exit)).xzy();
         let Some(flight) = flight else {
             let out = frame.turn_back(on_ground - frame.origin).z;
+            self.doorstep_flares(&doorstep, frame, out);
             return vec![on_ground.with_y(on_ground.y.max(doorstep.height_at(out)))];
         };
         self.build_steps(GridPlace::edge(0, door), frame, flight);
