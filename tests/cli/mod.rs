@@ -11,6 +11,7 @@ mod ground;
 mod habits;
 mod homes;
 mod incremental;
+mod kit_guesses;
 mod kit_init;
 mod kit_shapes;
 mod kits;

@@ -11,11 +11,12 @@ use crate::tools::town_plans::placement::OrientedRect;
 
 /// How much narrower than its road the strip is that an arch must clear, in metres. Whole squares make it wider again.
 const NARROWING: f64 = 1.6;
-/// The least width of that strip, in metres.
+/// The least width of the strip that a passage opens through a house, in metres.
 const MIN_WIDTH: f64 = 1.1;
-/// The strip that a neighbour's passage needs, in metres. It is just wider than the narrowest street.
+/// The width of the strip that a neighbour's passage needs, in metres. It is just wider than the narrowest street.
 const MIN_STREET_WIDTH: f64 = 0.8;
-/// That strip stops this many metres short of the passage's ends, so that it opens no house which the passage only leads to.
+/// How far short of each end of a neighbour's passage its strip stops, in metres. The strip then opens no house that the
+/// passage only leads to.
 const END_GAP: f64 = 0.9;
 
 /// Raises the squares of a shape that the passages among some `roads` cross, and returns them. A wing that has such a
