@@ -44,6 +44,12 @@ const MIN_SKY = 0.06;
 const SCATTERED_SUN = vec3f(0.55, 0.51, 0.45);
 // The greatest share of the sky that counts for that. A porch has more, and has the sun itself.
 const MAX_ROOM_SKY = 0.7;
+// The sunlight that the street scatters onto a wall at noon. It goes by the square of the wall's share of the sky, since a
+// street that sees little sky gets little sun.
+const STREET_SUN = vec3f(0.8, 0.7, 0.54);
+// The share of the sky below which a surface outdoors is darkened in the sun too. An engine's shadow maps are too coarse
+// to show where a wall meets the ground or the eaves.
+const CONTACT_SKY = 0.6;
 
 // A house's tint on this material, where `paint` is the share of the surface that takes the hue.
 fn tint(house: Tints, paint: f32) -> vec3f {
@@ -128,14 +134,18 @@ fn fragment(vertex: VertexOutput, @builtin(front_facing) is_front: bool) -> Frag
     let ambient = mix(MIN_SKY, 1.0, baked.x);
     pbr.diffuse_occlusion *= ambient;
     pbr.specular_occlusion *= ambient;
-    let scattered = SCATTERED_SUN * min(baked.x, MAX_ROOM_SKY) * state.day * f32(space.is_indoors);
+    var scattered = SCATTERED_SUN * min(baked.x, MAX_ROOM_SKY) * f32(space.is_indoors);
+    if space.is_indoors == 0u && state.is_baked == 1u {
+        scattered = STREET_SUN * baked.x * baked.x * (1.0 - max(pbr.world_normal.y, 0.0));
+        pbr.material.base_color = vec4f(color.rgb * min(ambient / CONTACT_SKY, 1.0), color.a);
+    }
 
     let standard = pbr_functions::apply_pbr_lighting(pbr);
     var total = standard.rgb;
     if state.is_baked == 1u {
         total = max(total - stray_light(pbr), vec3f(0.0));
     }
-    total += color.rgb * (baked.yzw * state.night + scattered);
+    total += color.rgb * (baked.yzw * state.night + scattered * state.day);
     var out: FragmentOutput;
     out.color = pbr_functions::main_pass_post_lighting_processing(pbr, vec4f(total, standard.a));
     return out;

@@ -3,9 +3,11 @@
 use super::bake::Bake;
 use crate::format::cell::CellId;
 use crate::input::options::Lighting;
+use crate::stages::assemble::lit_windows;
 use crate::stages::bake::BakedCell;
 use crate::stages::ground::BakedTile;
 use crate::stages::light::{self, CellLight, Surroundings, TileLight, TownOutline};
+use crate::support::parallel;
 
 impl Bake {
     /// The boxes and the lamps of the whole town, or `None` if the bake has no light. They are found on first use.
@@ -15,7 +17,12 @@ impl Bake {
         }
         // The outline is made outside `get_or_init`, for the reason that `Bake::ground` gives.
         if self.outline.get().is_none() {
-            _ = self.outline.set(TownOutline::new(&self.sites_by_name(), self.ground(), &self.kit));
+            let mut houses = Vec::from_iter(self.houses());
+            houses.sort_unstable_by_key(|house| &house.site.plan.name);
+            let sites = Vec::from_iter(houses.iter().map(|house| &house.site));
+            let windows =
+                parallel::map(&houses, |house| lit_windows(&house.site.plan, &house.first_layout(), &self.kit));
+            _ = self.outline.set(TownOutline::new(&sites, &windows, self.ground(), &self.kit));
         }
         self.outline.get()
     }

@@ -19,6 +19,7 @@ mod jetties;
 mod ledges;
 mod likely_lamps;
 mod linings;
+mod lit_windows;
 mod missing_rooms;
 mod open_sides;
 mod overrides;
@@ -42,6 +43,7 @@ use glam::{Vec2, Vec3};
 
 pub use flight_fit::FlightFit;
 pub use likely_lamps::likely_lamps;
+pub use lit_windows::{lit_windows, pane_draw};
 pub use placement::{GridPlace, Owner, Placement};
 pub use queries::{Demand, Need, demands, leaf_swings};
 pub use roof::{Facet, Finish, WHOLE_ROOF_OVERHANG, eave_height, roof_rise};

@@ -4,14 +4,14 @@
 use std::ops::Range;
 
 use super::batches::{Batch, BatchMesh, VertexTag};
-use super::placed_models::{PlacedModel, pane_draw};
+use super::placed_models::PlacedModel;
 use super::{BakedHouse, surfaces};
 use crate::format::gltf::Material;
 use crate::format::gltf::look::Uptake;
 use crate::format::shapes::Frame;
 use crate::input::kit::{Aspect, Kind, Kit, Level, Texture};
 use crate::input::plan::Plan;
-use crate::stages::assemble::{Assembly, Finish, Owner, Placement};
+use crate::stages::assemble::{Assembly, Finish, Owner, Placement, pane_draw};
 use crate::stages::lod::{Atlas, Chart, PaneLight, Panel, ProxyBaker, pixel_size_at};
 use crate::support::mesh::Mesh;
 

@@ -2,12 +2,13 @@
 
 use glam::Vec3;
 
-use super::placed_models::{PlacedModel, pane_draw};
+use super::placed_models::PlacedModel;
 use super::{BakedCell, MeshRole, VertexTag};
 use crate::format::light::Light;
 use crate::format::shapes::Frame;
 use crate::format::sidecar::RoomId;
 use crate::input::kit::{Level, MaterialId, Part, by_material};
+use crate::stages::assemble::pane_draw;
 use crate::stages::layout::RoomIndex;
 use crate::support::digest::Digest;
 use crate::support::mesh::Mesh;

@@ -6,11 +6,10 @@ use crate::format::shapes::Plane;
 use crate::format::sidecar::Pane;
 use crate::input::kit::{Aspect, Choice, Level, Model, Part};
 use crate::input::plan::Plan;
-use crate::stages::assemble::{Assembly, GridPlace, Owner, Placement};
+use crate::stages::assemble::{Assembly, GridPlace, Owner, Placement, pane_draw};
 use crate::stages::layout::RoomIndex;
 use crate::support::grid::Square;
 use crate::support::mesh::Mesh;
-use crate::support::rng::Purpose;
 
 /// Cutting planes and shears are rounded to this many steps in a unit. Two that differ only by rounding error then
 /// become equal, and so do the meshes that they make.
@@ -74,12 +73,6 @@ impl<'k> PlacedModel<'k> {
         let shear = Mat3::from_cols(Vec3::new(1.0, snapped(incline * scale.x / scale.y), 0.0), Vec3::Y, Vec3::Z);
         (scale, (shear != Mat3::IDENTITY).then(|| Affine3A::from_mat3(shear)))
     }
-}
-
-/// Draws the random number that decides whether the panes of the member at `at` are lit at night. All the panes of one
-/// member share it, so they are lit together.
-pub fn pane_draw(plan: &Plan, at: GridPlace) -> f32 {
-    plan.seed.draw(Purpose::Pane, at.spot().and(0))
 }
 
 /// The middle of each pane that is drawn, in the house's frame, with its random draw.

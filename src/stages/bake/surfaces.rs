@@ -4,10 +4,11 @@ use glam::Vec3;
 
 use super::MeshRole;
 use super::colors::HouseColors;
-use super::placed_models::{PlacedModel, pane_draw};
+use super::placed_models::PlacedModel;
 use crate::format::light::Light;
 use crate::input::kit::MaterialId;
 use crate::input::plan::Plan;
+use crate::stages::assemble::pane_draw;
 use crate::stages::layout::RoomIndex;
 use crate::support::mesh::Mesh;
 

@@ -8,7 +8,7 @@ use super::lattice::{Cubes, Lattice, Place};
 
 /// What is added to the squared distance from a lamp, in square metres. A flame is no point, and must not burn out the wall
 /// beside it.
-pub const SOFTNESS: f32 = 0.7;
+const SOFTNESS: f32 = 0.7;
 /// The length of the way at which a lamp's light ends, in metres along the axes.
 const MAX_WAY: f32 = 14.0;
 /// The share of that way over which the light fades out.

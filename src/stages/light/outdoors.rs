@@ -4,7 +4,6 @@ use glam::{DVec3, IVec3, Vec3, Vec3Swizzles};
 
 use super::horizon::{Horizon, PlacedOccluder};
 use super::irradiance::{Facing, Irradiance};
-use super::lamplight::SOFTNESS;
 use super::occluder::OccluderForm;
 use super::surroundings::{OutdoorLamp, Surroundings};
 use crate::format::shapes::{Aabb, Frame};
@@ -18,7 +17,10 @@ const SURFACE_GAP: f32 = 0.03;
 /// A point that is buried deeper than this many metres shows in no texel, and is not lit.
 const MAX_DEPTH: f32 = 1.1;
 /// The share of a lamp's light that falls on a surface which is edge-on to it. It stands for the light that is reflected.
-const LAMP_WRAP: f32 = 0.12;
+const LAMP_WRAP: f32 = 0.35;
+/// What is added to the squared distance from a flame, and from a window, in square metres. Neither is a point.
+const FLAME_SOFTNESS: f32 = 0.15;
+const WINDOW_SOFTNESS: f32 = 1.5;
 /// The sky's light on a vertex that has only buried probes round it.
 const BURIED_SKY: f32 = 0.1;
 
@@ -26,6 +28,7 @@ struct PlacedLamp {
     position: Vec3,
     light: Vec3,
     range: f32,
+    beam: Option<Vec3>,
     /// The indices of the occluders that could be in the way of its light.
     blockers: Vec<usize>,
 }
@@ -63,10 +66,11 @@ impl Outdoors {
             PlacedOccluder::new(occluder, Frame { origin, ..unturned.then(occluder.frame) })
         }));
         occluders.stable_sort_by_key(|occluder| occluder.form != OccluderForm::Standing);
-        let lamp = |&OutdoorLamp { position, light, range }: &OutdoorLamp| {
+        let lamp = |&OutdoorLamp { position, light, range, beam }: &OutdoorLamp| {
             let position = to_local(position);
             let blocks = |&index: &usize| stops_lamps(&occluders[index]) && occluders[index].distance(position) < range;
-            PlacedLamp { position, light, range, blockers: (0..occluders.len()).filter(blocks).collect() }
+            let blockers = (0..occluders.len()).filter(blocks).collect();
+            PlacedLamp { position, light, range, beam: beam.map(|beam| frame.turn_back(beam)), blockers }
         };
         let lamps = surroundings.lamps.iter().chain(more_lamps).map(lamp).collect();
         Self { occluders, lamps }
@@ -136,12 +140,17 @@ impl Vicinity<'_> {
             if within <= 0.0 {
                 continue;
             }
-            let facing = (normal.dot(way) / (squared + SURFACE_GAP).sqrt() + LAMP_WRAP) / (1.0 + LAMP_WRAP);
-            if facing > 0.0 {
+            let toward = way / (squared + SURFACE_GAP).sqrt();
+            let facing = (normal.dot(toward) + LAMP_WRAP) / (1.0 + LAMP_WRAP);
+            let (sent, softness) = match lamp.beam {
+                Some(beam) => (-beam.dot(toward), WINDOW_SOFTNESS),
+                None => (1.0, FLAME_SOFTNESS),
+            };
+            if facing > 0.0 && sent > 0.0 {
                 let blockers = lamp.blockers.iter().map(|&index| &self.outdoors.occluders[index]);
                 let stopped: f32 = blockers.map(|blocker| blocker.stopped_share(point, lamp.position)).sum();
                 let clear = (1.0 - stopped).max(0.0);
-                sum += lamp.light * (clear * facing * within / (squared + SOFTNESS));
+                sum += lamp.light * (clear * facing * sent * within / (squared + softness));
             }
         }
         sum

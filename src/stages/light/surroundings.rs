@@ -1,6 +1,6 @@
 //! The boxes that shade a house or a tile, and the lamps outdoors that light it.
 //!
-//! They come from the sites and the ground's plan alone, so no neighbour need be assembled. Each has a reach, beyond which it
+//! They come from the sites, the layouts and the ground's plan alone, so no neighbour need be assembled. Each has a reach, beyond which it
 //! has no effect at all. That is why an edit bakes only the cells near it again, and why tiles agree along their sides.
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
@@ -10,7 +10,7 @@ use super::house_boxes;
 use super::occluder::{Occluder, OccluderForm};
 use crate::format::cell::CellId;
 use crate::format::light::LampStrength;
-use crate::format::shapes::Aabb;
+use crate::format::shapes::{Aabb, Frame};
 use crate::input::kit::Kit;
 use crate::stages::assemble::{self, LAMPLIGHT, LIGHT};
 use crate::stages::ground::{GroundPlan, Prop};
@@ -27,6 +27,13 @@ const PROP_HEIGHT_SHARE: f32 = 0.7;
 const HOUSE_MARGIN: f32 = 4.0;
 /// How far beyond its square a tile may have surfaces, such as a tree's crown, in metres.
 const TILE_MARGIN: f64 = 4.0;
+/// The light of a lit window.
+const WINDOW_STRENGTH: LampStrength = LampStrength { power: 5.0, range: 9.0 };
+const WINDOW_COLOR: Vec3 = Vec3::new(1.0, 0.6, 0.25);
+/// The direction of that light, where +Z points out of the wall. It slants down, since a room's lamps hang high.
+const WINDOW_BEAM: Vec3 = Vec3::new(0.0, -0.6, 0.8);
+/// How far in front of its wall a window's light starts, in metres.
+const WINDOW_GAP: f32 = 0.25;
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct OutdoorLamp {
@@ -34,6 +41,8 @@ pub struct OutdoorLamp {
     /// The lamp's colour times its power.
     pub light: Vec3,
     pub range: f32,
+    /// The direction that a window shines in. A flame shines in all.
+    pub beam: Option<Vec3>,
 }
 
 /// All that can affect the light outside one house, or on one tile. It is serialised only to make the cache's keys.
@@ -48,22 +57,30 @@ pub struct Surroundings {
 pub struct TownOutline {
     houses: BucketGrid<Occluder>,
     props: BucketGrid<Occluder>,
-    /// Each lamp, with the name of the house that it hangs on, if it does.
+    /// Each lamp and each lit window. A lamp that hangs on a house has that house's name.
     lamps: BucketGrid<(OutdoorLamp, Option<String>)>,
 }
 
 impl OutdoorLamp {
     pub fn new(position: DVec3, color: Vec3, LampStrength { power, range }: LampStrength) -> Self {
-        Self { position, light: color * power, range }
+        Self { position, light: color * power, range, beam: None }
+    }
+
+    /// The light that spills from a lit window, whose frame is in the house's.
+    fn of_window(window: Frame, site: &Site) -> Self {
+        let window = site.frame.then(window);
+        let position = site.cell.origin() + window.to_outer(Vec3::Z * WINDOW_GAP).as_dvec3();
+        Self { beam: Some(window.turn(WINDOW_BEAM)), ..Self::new(position, WINDOW_COLOR, WINDOW_STRENGTH) }
     }
 }
 
 impl TownOutline {
-    pub fn new(sites: &[&Site], ground: Option<&GroundPlan>, kit: &Kit) -> Self {
+    /// `windows` has the lit windows of each of the `sites`.
+    pub fn new(sites: &[&Site], windows: &[Vec<Frame>], ground: Option<&GroundPlan>, kit: &Kit) -> Self {
         let mut town = Self::default();
         let houses =
             parallel::map(sites, |site| (house_boxes::occluders(site, kit.size), assemble::likely_lamps(site, kit)));
-        for (site, (occluders, lamps)) in sites.iter().zip(houses) {
+        for ((site, windows), (occluders, lamps)) in sites.iter().zip(windows).zip(houses) {
             for occluder in occluders {
                 // A wall must also be known wherever a lamp behind it could reach.
                 town.houses.add(occluder.extent(occluder.reach.max(LampStrength::STREET.range)), occluder);
@@ -71,6 +88,9 @@ impl TownOutline {
             for (position, color) in lamps {
                 let position = site.cell.origin() + site.frame.to_outer(position).as_dvec3();
                 town.add_lamp(OutdoorLamp::new(position, color, LampStrength::LANTERN), Some(site.plan.name.clone()));
+            }
+            for &window in windows {
+                town.add_lamp(OutdoorLamp::of_window(window, site), None);
             }
         }
         for prop in ground.into_iter().flat_map(GroundPlan::props) {

@@ -26,7 +26,9 @@ const PATCH_SIDE: f32 = 4.0;
 /// How far over the ground its light is taken, in metres.
 const SURFACE_GAP: f32 = 0.05;
 /// The share of light that is lost at the foot of a wall, beyond what the wall hides of the sky.
-const FOOT_SHADE: f32 = 0.25;
+const FOOT_SHADE: f32 = 0.45;
+/// How far from the wall that shade reaches, in metres.
+const FOOT_REACH: f32 = 1.1;
 /// The distance between the probes, and between the points that props take their light from, in metres.
 const PROBE_SPACING: f32 = 2.0;
 /// How many vertices of props share one list of what is near. Those of one prop follow each other.
@@ -98,7 +100,7 @@ fn ground_texels(plan: &TilePlan, outdoors: &Outdoors) -> Vec<Texel> {
         let at = UVec2::new(index % (STEPS + 1), index / (STEPS + 1)).as_vec2() * (SIDE / STEPS as f32);
         let near = vicinities.at(at);
         let point = on_ground(plan, at) + Vec3::Y * SURFACE_GAP;
-        let lost = FOOT_SHADE * contact::falloff(near.distance_to_walls(point, contact::REACH) / contact::REACH);
+        let lost = FOOT_SHADE * contact::falloff(near.distance_to_walls(point, FOOT_REACH) / FOOT_REACH);
         texel(near.light_on(point, Vec3::Y).unwrap_or_default().outdoors().dimmed(1.0 - lost))
     };
     (0..(STEPS + 1) * (STEPS + 1)).map(at_index).collect()

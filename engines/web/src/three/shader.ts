@@ -66,6 +66,12 @@ const float MIN_SKY = 0.06;
 const vec3 SCATTERED_SUN = vec3(0.55, 0.51, 0.45);
 // The greatest share of the sky that counts for that. A porch has more, and has the sun itself.
 const float MAX_ROOM_SKY = 0.7;
+// The sunlight that the street scatters onto a wall at noon. It goes by the square of the wall's share of the sky, since a
+// street that sees little sky gets little sun.
+const vec3 STREET_SUN = vec3(0.8, 0.7, 0.54);
+// The share of the sky below which a surface outdoors is darkened in the sun too. An engine's shadow maps are too coarse
+// to show where a wall meets the ground or the eaves.
+const float CONTACT_SKY = 0.6;
 `;
 
 const COLOR = /* glsl */ `
@@ -113,6 +119,12 @@ reflectedLight.indirectSpecular *= mix(MIN_SKY, 1.0, baked.x);
 totalEmissiveRadiance += diffuseColor.rgb * baked.yzw * night;
 #ifdef IS_INDOORS
   totalEmissiveRadiance += diffuseColor.rgb * SCATTERED_SUN * min(baked.x, MAX_ROOM_SKY) * day;
+#elif defined(HAS_LIGHTMAP) || defined(HAS_EVEN_LIGHT)
+  float upward = max(inverseTransformDirection(nonPerturbedNormal, viewMatrix).y, 0.0);
+  totalEmissiveRadiance += diffuseColor.rgb * STREET_SUN * baked.x * baked.x * (1.0 - upward) * day;
+  float contact = min(mix(MIN_SKY, 1.0, baked.x) / CONTACT_SKY, 1.0);
+  reflectedLight.directDiffuse *= contact;
+  reflectedLight.indirectDiffuse *= contact;
 #endif
 `;
 

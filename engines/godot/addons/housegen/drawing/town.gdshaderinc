@@ -53,6 +53,12 @@ const float MIN_SKY = 0.06;
 const vec3 SCATTERED_SUN = vec3(0.55, 0.51, 0.45);
 // The greatest share of the sky that counts for that. A porch has more, and has the sun itself.
 const float MAX_ROOM_SKY = 0.7;
+// The sunlight that the street scatters onto a wall at noon. It goes by the square of the wall's
+// share of the sky, since a street that sees little sky gets little sun.
+const vec3 STREET_SUN = vec3(0.8, 0.7, 0.54);
+// The share of the sky below which a surface outdoors is darkened in the sun too. An engine's
+// shadow maps are too coarse to show where a wall meets the ground or the eaves.
+const float CONTACT_SKY = 0.6;
 
 varying vec4 vertex_color;
 // The house's tint where the surface takes no hue, and where it takes all of it.
@@ -183,12 +189,18 @@ void fragment() {
 #endif
 	float ambient = mix(MIN_SKY, 1.0, baked.x);
 	vec3 scattered = SCATTERED_SUN * min(baked.x, MAX_ROOM_SKY) * is_indoors;
+	float contact = 1.0;
+	if (is_indoors == 0.0 && lamp_scale > 0.0) {
+		float upward = max((INV_VIEW_MATRIX * vec4(NORMAL, 0.0)).y, 0.0);
+		scattered = STREET_SUN * baked.x * baked.x * (1.0 - upward);
+		contact = min(ambient / CONTACT_SKY, 1.0);
+	}
 	vec3 light = baked.yzw * frame.x + scattered * frame.y;
 #ifdef HAS_OCCLUSION_MAP
 	ambient *= mix(1.0, texture(occlusion_map, mapped(occlusion_uv, UV, UV2)).r, occlusion_strength);
 #endif
 	AO = ambient;
-	ALBEDO = TO_OUTPUT(color.rgb);
+	ALBEDO = TO_OUTPUT(color.rgb * contact);
 	vec3 glow = color.rgb * light;
 
 #if defined(IS_PANE)
