@@ -19,7 +19,7 @@ impl World {
     pub fn light_at(&self, point: impl Point) -> Light {
         let point = point.to_dvec3();
         match self.room_at(point) {
-            Some(room) => match room.cell.data.probes.get(room.index) {
+            Some(room) => match room.cell.probes().get(room.index) {
                 Some(probes) => probes.light_at(room.pose().to_local(point)),
                 None => Light::UNBAKED_ROOM,
             },

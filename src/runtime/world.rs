@@ -23,7 +23,7 @@ pub struct World {
     pub(super) distances: Distances,
     /// A count of loads and unloads. A body that sees it change finds its location again.
     pub(super) revision: u64,
-    /// The number of triangle clusters in all the loaded cells together.
+    /// The most triangle clusters that all the loaded cells can have together.
     pub(super) cluster_count: usize,
 }
 
@@ -34,8 +34,17 @@ pub struct CellData(LoadedCell);
 
 impl CellData {
     /// Parses and checks the bytes of a `rooms.bin`. The bytes need not be trusted: a damaged file gives an error.
+    ///
+    /// Unlike [`World::load`], this leaves no section for a later query to parse.
     pub fn read(bytes: &[u8]) -> Result<Self, LoadError> {
-        Ok(Self(LoadedCell::new(Sidecar::from_bytes(bytes)?)))
+        let Self(mut cell) = Self::read_deferring(bytes)?;
+        cell.on_demand.parse_all(&cell.data)?;
+        Ok(Self(cell))
+    }
+
+    fn read_deferring(bytes: &[u8]) -> Result<Self, LoadError> {
+        let (data, deferred) = Sidecar::from_bytes_deferring(bytes)?;
+        Ok(Self(LoadedCell::new(data, deferred)))
     }
 }
 
@@ -55,8 +64,11 @@ impl World {
     ///
     /// If that cell is loaded already, it is replaced. Each door keeps the state that was last recorded for its key.
     /// The bytes need not be trusted, and an error leaves the world unchanged.
+    ///
+    /// The checksum covers the whole file, but the sections for sight, paths and light are parsed only by the first query
+    /// that needs each. If one then breaks a rule of the format, it is logged and left out. [`CellData::read`] refuses it.
     pub fn load(&mut self, bytes: &[u8]) -> Result<CellId, LoadError> {
-        CellData::read(bytes).map(|cell| self.insert(cell))
+        CellData::read_deferring(bytes).map(|cell| self.insert(cell))
     }
 
     /// Adds a cell that [`CellData::read`] has prepared, and returns the cell's id.
@@ -90,7 +102,7 @@ impl World {
         self.cluster_count = 0;
         for cell in &mut self.cells {
             cell.first_cluster = self.cluster_count;
-            self.cluster_count += cell.visibility.clusters.len();
+            self.cluster_count += cell.on_demand.max_clusters;
         }
     }
 

@@ -1,5 +1,6 @@
 //! Times the load of a cell, from its bytes in memory to a world that answers queries.
 
+use housegen::runtime::CellData;
 use rapier3d::prelude::*;
 
 use crate::Result;
@@ -27,6 +28,7 @@ pub fn run(cell: &Cell) -> Result<Vec<Figure>> {
     let parse_and_build = || Collision::parse(&cell.collision_json).map(|collision| build(&collision));
     Ok(vec![
         figure("load a cell", race(ROUNDS, || cell.world(), parse_and_build)),
+        figure("load a cell, with sight, paths and light", race(ROUNDS, || CellData::read(&cell.rooms_bin), parse_and_build)),
         figure("load a cell, JSON already parsed", race(ROUNDS, || cell.world(), || build(&collision))),
     ])
 }

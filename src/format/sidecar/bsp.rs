@@ -2,8 +2,12 @@
 //! nothing.
 
 use glam::Vec3;
+use smallvec::SmallVec;
 
 use crate::format::shapes::Plane;
+
+/// The indices of the solids in a leaf of a collision tree. A cell has thousands of leaves, and nearly all fit in place.
+pub type SolidList = SmallVec<[u32; 8]>;
 
 /// A node of a tree, as an index into its splits or its leaves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

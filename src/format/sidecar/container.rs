@@ -80,16 +80,25 @@ pub fn section<T: Wire>(body: &[u8], wanted: Tag) -> Result<T, LoadError> {
     optional_section(body, wanted)?.ok_or_else(|| malformed(wanted, "is missing"))
 }
 
-/// Reads the first section that has the tag `wanted`, if there is one. The record must fill the section exactly.
-pub fn optional_section<T: Wire>(mut body: &[u8], wanted: Tag) -> Result<Option<T>, LoadError> {
+/// Reads the first section that has the tag `wanted`, if there is one.
+pub fn optional_section<T: Wire>(body: &[u8], wanted: Tag) -> Result<Option<T>, LoadError> {
+    find_section(body, wanted)?.map(|contents| parse_section(contents, wanted)).transpose()
+}
+
+/// The contents of the first section that has the tag `wanted`, if there is one.
+pub fn find_section(mut body: &[u8], wanted: Tag) -> Result<Option<&[u8]>, LoadError> {
     while !body.is_empty() {
         let header = Tag::read(&mut body).zip(u32::read(&mut body));
         let next = header.and_then(|(tag, length)| Some((tag, body.split_off(..length as usize)?)));
-        let (tag, mut contents) = next.ok_or_else(|| LoadError::Malformed("a section is cut short".into()))?;
+        let (tag, contents) = next.ok_or_else(|| LoadError::Malformed("a section is cut short".into()))?;
         if tag == wanted {
-            let record = T::read(&mut contents).filter(|_| contents.is_empty());
-            return record.map(Some).ok_or_else(|| malformed(wanted, "cannot be read"));
+            return Ok(Some(contents));
         }
     }
     Ok(None)
+}
+
+/// Reads the record that a section holds. It must fill the section exactly.
+pub fn parse_section<T: Wire>(mut contents: &[u8], tag: Tag) -> Result<T, LoadError> {
+    T::read(&mut contents).filter(|_| contents.is_empty()).ok_or_else(|| malformed(tag, "cannot be read"))
 }

@@ -1,6 +1,7 @@
 //! Reads and writes whole files: `rooms.bin`, `ground.bin`, `terrain.bin` and saved doors, each as a list of sections.
 
 use super::container::{Tag, optional_section, seal, section, unseal, write_section};
+use super::deferred::{DeferredSections, NAVMESH, PROBES, VISIBILITY};
 use super::{GroundSidecar, HeightMap, LoadError, SavedDoor, Sidecar};
 
 // The first four bytes of each kind of file.
@@ -15,11 +16,8 @@ const HOUSES: Tag = *b"HOUS";
 const ROOMS: Tag = *b"ROOM";
 const DOORS: Tag = *b"DOOR";
 const RANGES: Tag = *b"DRAW";
-const VISIBILITY: Tag = *b"VIST";
 const LOCKS: Tag = *b"LOCK";
 const SPOTS: Tag = *b"SPOT";
-const NAVMESH: Tag = *b"NAVM";
-const PROBES: Tag = *b"LITE";
 const HEIGHTS: Tag = *b"GRID";
 const TILE: Tag = *b"TILE";
 const PROPS: Tag = *b"PROP";
@@ -52,23 +50,29 @@ impl Sidecar {
         seal(SIDECAR, &body)
     }
 
-    /// Parses and validates a `rooms.bin`.
+    /// Parses and validates a whole `rooms.bin`.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
+        let (mut sidecar, deferred) = Self::from_bytes_deferring(bytes)?;
+        sidecar.visibility = deferred.visibility(&sidecar)?;
+        sidecar.navmesh = deferred.navmesh(&sidecar)?;
+        sidecar.probes = deferred.probes(&sidecar)?;
+        Ok(sidecar)
+    }
+
+    /// Checks a `rooms.bin` against its checksum, and parses and validates all but its deferred sections.
+    pub fn from_bytes_deferring(bytes: &[u8]) -> Result<(Self, DeferredSections), LoadError> {
         let body = unseal(SIDECAR, bytes)?;
         let sidecar = Self {
-            head: section(body, HEAD)?,
             houses: section(body, HOUSES)?,
             rooms: section(body, ROOMS)?,
             doors: section(body, DOORS)?,
             ranges: optional_section(body, RANGES)?.unwrap_or_default(),
-            visibility: optional_section(body, VISIBILITY)?,
             locks: optional_section(body, LOCKS)?.unwrap_or_default(),
             spots: optional_section(body, SPOTS)?.unwrap_or_default(),
-            navmesh: optional_section(body, NAVMESH)?,
-            probes: optional_section(body, PROBES)?.unwrap_or_default(),
+            ..Self::new(section(body, HEAD)?)
         };
         sidecar.validate().map_err(LoadError::Malformed)?;
-        Ok(sidecar)
+        Ok((sidecar, DeferredSections::copy_from(body)?))
     }
 }
 

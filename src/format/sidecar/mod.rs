@@ -5,6 +5,7 @@
 
 mod bsp;
 mod container;
+mod deferred;
 mod files;
 mod validate;
 #[macro_use]
@@ -19,8 +20,9 @@ mod visibility;
 
 use glam::{Vec2, Vec3};
 
-pub use bsp::{BoxSweep, Bsp, Child, Split};
+pub use bsp::{BoxSweep, Bsp, Child, SolidList, Split};
 pub use container::LoadError;
+pub use deferred::DeferredSections;
 pub use files::{GROUND as GROUND_MAGIC, SIDECAR as MAGIC, TERRAIN as TERRAIN_MAGIC};
 pub use heights::{HeightMap, HeightSamples, TERRAIN_FILE};
 pub use navmesh::{HouseNavmesh, NavCorner, NavPoly, Navmesh};
@@ -98,7 +100,7 @@ record! {
         solids: Vec<Solid>,
         /// A collision tree over all the house's solids, for casts and for bodies outdoors. Each leaf lists solids by
         /// index.
-        shell: Bsp<Vec<u32>>,
+        shell: Bsp<SolidList>,
         entries: Vec<Entry>,
         /// The fixtures on the outside of the house.
         fixtures: Vec<Fixture>,
@@ -146,7 +148,7 @@ record! {
         /// A tree that gives the room's shape. Its leaves are true inside the room, and false outside.
         volume: Bsp<bool>,
         /// A collision tree over the solids that touch the room. Each leaf lists solids by their index in the house.
-        collision: Bsp<Vec<u32>>,
+        collision: Bsp<SolidList>,
         /// The other rooms that may be seen from this room when every door is open, in ascending order.
         visible: Vec<RoomId>,
         sees_outdoors: bool,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 
-use super::{Bsp, Door, Flags, House, Portal, ProbeGrid, Room, RoomId, Sidecar};
+use super::{Bsp, Door, Flags, House, Portal, Room, RoomId, Sidecar, SolidList, probes};
 use crate::format::shapes::Frame;
 
 /// Fails with `message` unless `condition` is true.
@@ -18,7 +18,7 @@ fn is_rigid(frame: Frame) -> bool {
     Vec2::new(frame.sin, frame.cos).is_normalized()
 }
 
-fn validate_collision_tree(tree: &Bsp<Vec<u32>>, house: &House) -> Result<(), String> {
+fn validate_collision_tree(tree: &Bsp<SolidList>, house: &House) -> Result<(), String> {
     tree.validate().map_err(|why| format!("its collision tree {why}"))?;
     require(
         tree.leaves.iter().flatten().all(|&solid| (solid as usize) < house.solids.len()),
@@ -45,11 +45,10 @@ impl Sidecar {
         if let Some(navmesh) = &self.navmesh {
             navmesh.validate(self)?;
         }
-        require([0, self.rooms.len()].contains(&self.probes.len()), "the probes are not one grid for each room")?;
-        self.probes.iter().try_for_each(ProbeGrid::validate)?;
+        probes::validate_rooms(&self.probes, self)?;
         self.validate_ranges().map_err(|why| format!("ranges: {why}"))?;
         if let Some(visibility) = &self.visibility {
-            visibility.validate(self).map_err(|why| format!("visibility: {why}"))?;
+            visibility.validate(self)?;
         }
         Ok(())
     }

@@ -90,6 +90,12 @@ record! {
 
 impl Visibility {
     pub(super) fn validate(&self, cell: &Sidecar) -> Result<(), String> {
+        self.validate_spaces(cell)
+            .and_then(|()| self.validate_clusters(cell))
+            .map_err(|why| format!("visibility: {why}"))
+    }
+
+    fn validate_spaces(&self, cell: &Sidecar) -> Result<(), String> {
         let counts_match = self.rooms.len() == cell.rooms.len() && self.houses.len() == cell.houses.len();
         require(counts_match, "there is not one for each room and house")?;
         let mut inward_portals = self.houses.iter().flat_map(|house| &house.space.portals);
@@ -107,7 +113,7 @@ impl Visibility {
                 |overhang: &Overhang| (overhang.cluster as usize) < self.clusters.len() && !overhang.bounds.is_empty();
             require(space.overhangs.iter().all(is_valid), "an overhang is misshapen, or names a missing cluster")?;
         }
-        self.validate_clusters(cell)
+        Ok(())
     }
 
     /// Checks that each room's clusters follow each other with no gaps, and exactly fill the room's index ranges.

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec2, Vec3};
 
-use super::{Bsp, Child, Flags, RoomId, Split};
+use super::{Bsp, Child, Flags, RoomId, SolidList, Split};
 use crate::format::cell::{CellId, Distances};
 use crate::format::shapes::{Aabb, Cuboid, Frame, Plane};
 
@@ -104,7 +104,7 @@ fields!(Frame { origin, sin, cos });
 fields!(Plane { normal, offset });
 fields!(Split { plane, front, back });
 fields!(Bsp<bool> { splits, leaves });
-fields!(Bsp<Vec<u32>> { splits, leaves });
+fields!(Bsp<SolidList> { splits, leaves });
 fields!(CellId { i, j });
 fields!(Distances { levels, street_doors, inner_doors, rooms, shadows });
 fields!(RoomId { 0 });
@@ -146,6 +146,18 @@ impl<T: Wire> Wire for Vec<T> {
         }
         *bytes = rest;
         Some(items)
+    }
+}
+
+impl Wire for SolidList {
+    fn write(&self, out: &mut Vec<u8>) {
+        self.to_vec().write(out);
+    }
+
+    #[inline(always)]
+    fn read(bytes: &mut &[u8]) -> Option<Self> {
+        let length = (u32::read(bytes)? as usize).checked_mul(size_of::<u32>())?;
+        Some(bytes.split_off(..length)?.as_chunks().0.iter().map(|&index| u32::from_le_bytes(index)).collect())
     }
 }
 

@@ -11,7 +11,7 @@ use crate::format::cell::CellId;
 use crate::format::json::world::{CellEntry, TileEntry, WorldJson};
 use crate::format::json::{CellFile, TileFile, with_baked_line_ends};
 use crate::format::sidecar::{HeightMap, TERRAIN_FILE};
-use crate::runtime::{LoadError, World};
+use crate::runtime::{CellData, LoadError, World};
 use crate::stages::encode::hash;
 use crate::support::parallel;
 
@@ -30,7 +30,7 @@ pub fn load_rooms(world: &mut World, folder: &Path, cell: &CellEntry) -> Result<
     let path = cell_path(folder, cell.id, CellFile::Rooms);
     let bytes = read_present(&path)?;
     // The loader comes before the hash, since it can say what is wrong with a damaged file.
-    match world.load(&bytes) {
+    match CellData::read(&bytes).map(|data| world.insert(data)) {
         Ok(loaded) if loaded == cell.id => as_baked(&path, bytes, cell.hash_of(CellFile::Rooms)).map(drop),
         Ok(other) => Err(StoreError::Sidecar { path, cause: LoadError::Malformed(format!("it is cell {other}'s")) }),
         Err(cause) => Err(StoreError::Sidecar { path, cause }),

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use glam::{DVec2, DVec3};
 
 use super::{Body, Shape, TRANSIT_LOG, gates};
-use crate::format::sidecar::Bsp;
+use crate::format::sidecar::{Bsp, SolidList};
 use crate::runtime::loaded::{Destination, LoadedCell, SwingEscape};
 use crate::runtime::space::{Bounds, Capsule, Impact, Obstacle, SKIN};
 use crate::runtime::tile::LoadedTile;
@@ -183,7 +183,7 @@ impl<'w> Surroundings<'w> {
                 }
             }
         }
-        let mut visit_tree = |cell: &'w LoadedCell, house: usize, tree: &Bsp<Vec<u32>>, doors: &[usize]| {
+        let mut visit_tree = |cell: &'w LoadedCell, house: usize, tree: &Bsp<SolidList>, doors: &[usize]| {
             let placed = &cell.houses[house];
             tree.touching(placed.pose.to_local(center), placed.local_half_size(half_size), &mut |solids| {
                 for solid in solids.iter().map(|&solid| solid as usize) {

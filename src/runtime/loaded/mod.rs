@@ -7,12 +7,12 @@ mod fallback;
 mod house;
 mod leaf;
 mod lists;
+mod on_demand;
 mod portal;
 mod registry;
 mod room_finder;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 
 use glam::{DVec3, Vec3};
 
@@ -22,14 +22,15 @@ pub use portal::{Destination, PlacedPortal};
 
 use super::space::Bounds;
 use super::{CellId, DoorId, Location, RoomId};
-use crate::format::sidecar::{Sidecar, Visibility};
+use crate::format::sidecar::{DeferredSections, Sidecar};
 use lists::Lists;
+use on_demand::OnDemand;
 use registry::Registry;
 use room_finder::RoomFinder;
 
 pub struct LoadedCell {
     pub id: CellId,
-    /// The cell's `rooms.bin`, without its visibility data.
+    /// The cell's `rooms.bin`, without the sections that `on_demand` has.
     pub data: Sidecar,
     /// A box round all the cell's houses.
     pub bounds: Bounds,
@@ -45,17 +46,14 @@ pub struct LoadedCell {
     pub active_doors: Vec<usize>,
     room_finder: RoomFinder,
     pub registry: Registry,
-    /// The visibility data: moved out of the sidecar, or made from the portals if the sidecar had none.
-    pub visibility: Visibility,
-    /// For each room, the range of its triangle clusters in `visibility`.
-    pub room_clusters: Vec<Range<usize>>,
-    /// The number of triangle clusters in the world's earlier cells. Adding it makes a cluster's index unique.
+    pub on_demand: OnDemand,
+    /// The most triangle clusters that the world's earlier cells can have. Adding it makes a cluster's index unique.
     pub first_cluster: usize,
 }
 
 impl LoadedCell {
     /// Places a sidecar in the world. It must have been validated, since its indices are used without checks.
-    pub fn new(mut data: Sidecar) -> Self {
+    pub fn new(data: Sidecar, deferred: DeferredSections) -> Self {
         let id = data.head.cell;
         let mut houses: Vec<PlacedHouse> = data.houses.iter().map(|house| PlacedHouse::new(id, house)).collect();
         let bounds = houses.iter().fold(Bounds::EMPTY, |bounds, house| bounds.union(house.bounds));
@@ -78,10 +76,6 @@ impl LoadedCell {
             leaves.push(Leaf::new(door, id, house.pose, locked.contains(&(index as u32))));
         }
 
-        let visibility = data.visibility.take().unwrap_or_else(|| fallback::visibility_from_portals(&data));
-        let start = |room: usize| visibility.clusters.partition_point(|cluster| cluster.room.index() < room);
-        let room_clusters = (0..data.rooms.len()).map(|room| start(room)..start(room + 1)).collect();
-
         Self {
             id,
             active_doors: Vec::with_capacity(leaves.len()),
@@ -93,8 +87,7 @@ impl LoadedCell {
             portals,
             leaves,
             room_doors,
-            visibility,
-            room_clusters,
+            on_demand: OnDemand::new(deferred),
             first_cluster: 0,
         }
     }

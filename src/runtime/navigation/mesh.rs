@@ -14,12 +14,12 @@ const ON_STEPS_WITHIN: f32 = 0.15;
 impl<'w> House<'w> {
     /// The size of the body that the house's navigation mesh was baked for, or `None` if its cell has no such mesh.
     pub fn baked_shape(self) -> Option<Shape> {
-        let [radius, height, step] = self.cell.data.navmesh.as_ref()?.body.map(f64::from);
+        let [radius, height, step] = self.cell.navmesh()?.body.map(f64::from);
         Some(Shape::new(radius, height, step))
     }
 
     fn navmesh(self) -> Option<&'w HouseNavmesh> {
-        self.cell.data.navmesh.as_ref()?.houses.get(self.index)
+        self.cell.navmesh()?.houses.get(self.index)
     }
 }
 

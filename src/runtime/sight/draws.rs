@@ -60,13 +60,13 @@ impl World {
         draws.clear();
         for of_cell in sight.clusters.chunk_by(|(a, _), (b, _)| a == b) {
             if let Some(cell) = self.cell(of_cell[0].0).filter(|cell| self.has_ranges(cell.id)) {
-                let clusters = of_cell.iter().filter_map(|&(_, cluster)| cell.visibility.clusters.get(cluster));
+                let clusters = of_cell.iter().filter_map(|&(_, cluster)| cell.visibility().clusters.get(cluster));
                 draws.extend(clusters.map(|cluster| Draw::new(cell.id, &cluster.range)));
             }
         }
         // Rooms are drawn whole if the flood gave up, or if their cell has no clusters.
         let rooms = sight.rooms_to_draw.iter().filter_map(|&location| self.room(location));
-        for room in rooms.filter(|room| sight.has_given_up || room.cell.visibility.clusters.is_empty()) {
+        for room in rooms.filter(|room| sight.has_given_up || room.cell.visibility().clusters.is_empty()) {
             draws.extend(room.draws());
         }
         draws.sort_unstable_by_key(|draw| (draw.cell, draw.primitive, draw.indices.start));

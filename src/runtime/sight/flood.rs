@@ -133,7 +133,7 @@ impl<'a> Flood<'a> {
                 flood.sight.scratch.occluders.select_for(house, frustum.eye);
             }
             let local = flood.reframe(frustum, house.pose.axes, house.pose.origin);
-            flood.visit_space(cell, &cell.visibility.houses[index].space, local, is_first_visit);
+            flood.visit_space(cell, &cell.visibility().houses[index].space, local, is_first_visit);
             flood.sight.scratch.planes.truncate(stack_height);
         });
     }
@@ -144,7 +144,7 @@ impl<'a> Flood<'a> {
             let house = &cell.houses[index];
             // The house that the eye is in hides nothing more, since the frustum has already come out through it.
             if flood.eye_house.is_none_or(|eye_house| !std::ptr::eq(eye_house, house)) {
-                flood.sight.scratch.occluders.add(house, &cell.visibility.houses[index].occluders, frustum.eye);
+                flood.sight.scratch.occluders.add(house, &cell.visibility().houses[index].occluders, frustum.eye);
             }
         });
     }
@@ -187,18 +187,18 @@ impl<'a> Flood<'a> {
             self.sight.rooms.push(location);
         }
         // A cell with no clusters can only draw whole rooms.
-        if cell.visibility.clusters.is_empty() {
+        if cell.visibility().clusters.is_empty() {
             self.sight.rooms_to_draw.push(location);
         }
-        for cluster in cell.room_clusters[room].clone() {
+        for cluster in cell.room_clusters(room) {
             if !self.is_marked(cell, cluster)
-                && EyeBox::new(cell.visibility.clusters[cluster].bounds, frustum.eye).overlaps(self.planes(frustum))
+                && EyeBox::new(cell.visibility().clusters[cluster].bounds, frustum.eye).overlaps(self.planes(frustum))
             {
                 self.mark(cell, cluster);
             }
         }
         self.sight.scratch.path.push((location, frustum.outdoor_visits));
-        self.visit_space(cell, &cell.visibility.rooms[room], frustum, false);
+        self.visit_space(cell, &cell.visibility().rooms[room], frustum, false);
         self.sight.scratch.path.pop();
     }
 

@@ -118,7 +118,7 @@ impl World {
         sight.clusters.sort_unstable();
         for of_cell in sight.clusters.chunk_by(|(a, _), (b, _)| a == b) {
             let Some(cell) = self.cell(of_cell[0].0) else { continue };
-            let room_of = |&(_, cluster): &(CellId, usize)| cell.visibility.clusters[cluster].room;
+            let room_of = |&(_, cluster): &(CellId, usize)| cell.visibility().clusters[cluster].room;
             let by_room = of_cell.chunk_by(|a, b| room_of(a) == room_of(b));
             sight.rooms_to_draw.extend(by_room.map(|of_room| Location::of_room(cell.id, room_of(&of_room[0]))));
         }

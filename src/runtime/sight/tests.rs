@@ -2,14 +2,15 @@
 
 use super::*;
 use crate::format::sidecar::{Sidecar, Visibility};
-use crate::runtime::{LoadError, RoomId};
+use crate::runtime::{CellData, LoadError, RoomId};
 
 /// Loads the test cell, after `change` has altered its sidecar.
 fn yard(change: impl FnOnce(&mut Sidecar)) -> Result<World, LoadError> {
     let mut sidecar = Sidecar::from_bytes(include_bytes!("../../../tests/fixtures/yard.bin")).unwrap();
     change(&mut sidecar);
     let mut world = World::new();
-    world.load(&sidecar.to_bytes()).map(|_| world)
+    world.insert(CellData::read(&sidecar.to_bytes())?);
+    Ok(world)
 }
 
 fn at_the_inn() -> View {
@@ -122,4 +123,20 @@ fn bad_visibility_data_is_refused() {
         let refusal = yard(|cell| change(visibility_of(cell))).unwrap_err();
         assert!(matches!(&refusal, LoadError::Malformed(why) if why.starts_with("visibility")), "{refusal}");
     }
+}
+
+#[test]
+fn a_load_that_defers_sight_draws_the_same_and_does_without_a_bad_section() {
+    let deferring = |change: fn(&mut Sidecar)| {
+        let mut sidecar = Sidecar::from_bytes(include_bytes!("../../../tests/fixtures/yard.bin")).unwrap();
+        change(&mut sidecar);
+        let mut world = World::new();
+        world.load(&sidecar.to_bytes()).unwrap();
+        look(&world, &at_the_inn()).1
+    };
+    let whole = look(&yard(|_| {}).unwrap(), &at_the_inn()).1;
+    let by_portals = look(&yard(|cell| cell.visibility = None).unwrap(), &at_the_inn()).1;
+    assert_ne!(whole, by_portals);
+    assert_eq!(deferring(|_| {}), whole);
+    assert_eq!(deferring(|cell| visibility_of(cell).rooms[0].portals[0].to = RoomId(999)), by_portals);
 }

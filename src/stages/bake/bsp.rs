@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::format::shapes::{Aabb, Plane};
-use crate::format::sidecar::{Bsp, Child, Split};
+use crate::format::sidecar::{Bsp, Child, SolidList, Split};
 
 /// A leaf with no more solids than this is not worth splitting.
 const MAX_LEAF_SOLIDS: usize = 6;
@@ -85,12 +85,12 @@ pub fn volume(boxes: &[Aabb]) -> Bsp<bool> {
 
 /// Builds a tree whose leaves list `solids`, which are indices into `bounds`. A solid that straddles a split is listed
 /// on both sides.
-pub fn collision(solids: Vec<u32>, bounds: &[Aabb]) -> Bsp<Vec<u32>> {
+pub fn collision(solids: Vec<u32>, bounds: &[Aabb]) -> Bsp<SolidList> {
     let in_front = |cut: AxisPlane| move |solid: &&u32| bounds[**solid as usize].max[cut.axis] > cut.at;
     let behind = |cut: AxisPlane| move |solid: &&u32| bounds[**solid as usize].min[cut.axis] < cut.at;
     build((solids, 0), |(solids, depth)| {
         if solids.len() <= MAX_LEAF_SOLIDS || depth == MAX_DEPTH {
-            return Node::Leaf(solids);
+            return Node::Leaf(solids.into());
         }
         let candidates = (0..3).flat_map(|axis| {
             let sides = sides(solids.iter().map(|&solid| bounds[solid as usize]), axis);
@@ -106,7 +106,7 @@ pub fn collision(solids: Vec<u32>, bounds: &[Aabb]) -> Bsp<Vec<u32>> {
                 front: (solids.iter().filter(in_front(cut)).copied().collect(), depth + 1),
                 back: (solids.iter().filter(behind(cut)).copied().collect(), depth + 1),
             },
-            _ => Node::Leaf(solids),
+            _ => Node::Leaf(solids.into()),
         }
     })
 }
