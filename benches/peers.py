@@ -23,6 +23,8 @@ from typing import NamedTuple
 BENCHES = Path(__file__).resolve().parent
 STREET = BENCHES.parent / "plans" / "reference-street.json"
 MODES = ("merged", "instanced")
+# The peers make no light and no ground.
+HOUSES_ALONE = ("--light", "none", "--ground", "none")
 
 
 class Run(NamedTuple):
@@ -74,11 +76,11 @@ def race(work, ours, peer, note=""):
 def street(options, scratch):
     kit, finished, out = scratch / "kit.json", scratch / "finished", scratch / "out"
     run(options.housegen, "kit", "init", options.models, "--out", kit)
-    run(options.housegen, "bake", STREET, "--kit", kit, "--out", finished, "--placements")
+    run(options.housegen, "bake", STREET, "--kit", kit, "--out", finished, "--placements", *HOUSES_ALONE)
     cell = finished / "cells" / "0_0"
 
     def ours():
-        return run(options.housegen, "bake", STREET, "--kit", kit, "--out", emptied(out)).seconds
+        return run(options.housegen, "bake", STREET, "--kit", kit, "--out", emptied(out), *HOUSES_ALONE).seconds
 
     def gltfpack(processes):
         emptied(out)
@@ -96,7 +98,7 @@ def street(options, scratch):
 
 
 def runtime(options, scratch):
-    run(options.housegen, "bake", STREET, "--out", scratch / "street")
+    run(options.housegen, "bake", STREET, "--out", scratch / "street", *HOUSES_ALONE)
     command = ["cargo", "run", "--release", "--quiet", "--manifest-path", BENCHES / "rapier" / "Cargo.toml"]
     lines = subprocess.run([*command, "--", scratch / "street"], check=True, stdout=subprocess.PIPE, text=True).stdout
     for result in map(json.loads, lines.splitlines()):

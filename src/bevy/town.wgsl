@@ -46,10 +46,10 @@ const SCATTERED_SUN = vec3f(0.55, 0.51, 0.45);
 const MAX_ROOM_SKY = 0.7;
 // The sunlight that the street scatters onto a wall at noon. It goes by the square of the wall's share of the sky, since a
 // street that sees little sky gets little sun.
-const STREET_SUN = vec3f(0.8, 0.7, 0.54);
-// The share of the sky below which a surface outdoors is darkened in the sun too. An engine's shadow maps are too coarse
-// to show where a wall meets the ground or the eaves.
-const CONTACT_SKY = 0.6;
+const STREET_SUN = vec3f(1.0, 0.85, 0.62);
+// The shares of the sky below which a wall and the ground are darkened in the sun too. An engine's shadow maps are too
+// coarse to show where a wall meets the ground or the eaves.
+const CONTACT_SKY = vec2f(0.68, 0.92);
 
 // A house's tint on this material, where `paint` is the share of the surface that takes the hue.
 fn tint(house: Tints, paint: f32) -> vec3f {
@@ -136,8 +136,10 @@ fn fragment(vertex: VertexOutput, @builtin(front_facing) is_front: bool) -> Frag
     pbr.specular_occlusion *= ambient;
     var scattered = SCATTERED_SUN * min(baked.x, MAX_ROOM_SKY) * f32(space.is_indoors);
     if space.is_indoors == 0u && state.is_baked == 1u {
-        scattered = STREET_SUN * baked.x * baked.x * (1.0 - max(pbr.world_normal.y, 0.0));
-        pbr.material.base_color = vec4f(color.rgb * min(ambient / CONTACT_SKY, 1.0), color.a);
+        let upward = max(pbr.world_normal.y, 0.0);
+        let contact = min(ambient / mix(CONTACT_SKY.x, CONTACT_SKY.y, upward), 1.0);
+        scattered = STREET_SUN * baked.x * baked.x * (1.0 - upward);
+        pbr.material.base_color = vec4f(color.rgb * contact, color.a);
     }
 
     let standard = pbr_functions::apply_pbr_lighting(pbr);

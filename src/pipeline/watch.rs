@@ -15,7 +15,7 @@ use crate::support::fault::Faults;
 use crate::support::memo::Memo;
 
 /// The time between two polls. A save counts as finished once the files have not changed for this long.
-const POLL_INTERVAL: Duration = Duration::from_millis(40);
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 /// The shortest pause between two polls, as a multiple of the time that a poll takes. It keeps a watch of very many
 /// files from using a whole core.
 const PAUSE_PER_POLL: u32 = 8;

@@ -50,7 +50,8 @@ impl Sidecar {
         seal(SIDECAR, &body)
     }
 
-    /// Parses and validates a whole `rooms.bin`.
+    /// Parses and validates a whole `rooms.bin`, for tests to alter it.
+    #[cfg(any(test, feature = "testing"))]
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
         let (mut sidecar, deferred) = Self::from_bytes_deferring(bytes)?;
         sidecar.visibility = deferred.visibility(&sidecar)?;

@@ -1,5 +1,7 @@
 //! Makes a member from its spec and models, measuring whatever the manifest leaves out.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 
 use super::material::{MaterialId, Materials};
@@ -8,6 +10,8 @@ use super::query::{Bend, Kind, Opening};
 use super::spec::Spec;
 use super::{Dimensions, turning_stair};
 use crate::format::shapes::Aabb;
+use crate::support::digest::Digest;
+use crate::support::memo::Memo;
 use crate::support::mesh::{Mesh, Vertex, area_vector};
 use crate::support::sorted::SortedMap;
 use crate::support::tolerance::{SAME_SIZE, SLIVER_LENGTH};
@@ -113,6 +117,18 @@ pub fn member(mut spec: Spec, mut models: Models, size: Dimensions, materials: &
     }
 }
 
+/// A mesh with its missing tangents filled in. That is the slowest part of reading a model, so `--watch` keeps the result.
+fn with_tangents(mesh: &Mesh, uv_set: usize, memo: &Memo) -> Mesh {
+    let key = |digest: &mut Digest| {
+        digest.mesh(mesh).shown(uv_set);
+    };
+    Arc::unwrap_or_clone(memo.get(key, || {
+        let mut mesh = mesh.clone();
+        mesh.fill_tangents(uv_set);
+        mesh
+    }))
+}
+
 /// Makes the two-sided square that closes the gaps between a floor's boards. It takes its colour from the largest
 /// upward face.
 fn backing_sheet(submeshes: &[Submesh], half: f32, height: f32) -> Option<Submesh> {
@@ -157,7 +173,7 @@ fn split_by_aspect(spec: &Spec, submeshes: Vec<Submesh>, face: f32, materials: &
         let is_cloth = materials[material].is_cloth;
         let material = materials.drawn_with(material);
         if materials[material].has_tangents {
-            mesh.fill_tangents(materials[material].tangent_uv_set());
+            mesh = with_tangents(&mesh, materials[material].tangent_uv_set(), &materials.memo);
         }
         let is_pane = materials[material].is_pane && spec.kind != Kind::Leaf;
         let part =

@@ -44,12 +44,12 @@ impl<'p> PaintedProxies<'p> {
     pub fn new(members: Vec<Vec<&'p Proxy>>, margin: u32) -> Self {
         let panels: Vec<Vec<(&Proxy, usize)>> = members.iter().map(|proxies| distinct_panels(proxies)).collect();
         let texels = |&(proxy, index): &(&Proxy, usize)| {
-            proxy.panels[index].camera(proxy.density).size().element_product() as f32
+            proxy.panels[index].camera(proxy.density_of(index)).size().element_product() as f32
         };
         let scale_to_fit = (MAX_TEXELS / panels.iter().flatten().map(texels).sum::<f32>()).sqrt().min(1.0);
         let coarsening = (scale_to_fit * COARSENING_STEPS).floor().max(1.0) / COARSENING_STEPS;
         let paint = |(proxy, index): (&'p Proxy, usize)| {
-            Some((&proxy.panels[index], proxy.chart(index, proxy.density * coarsening)?))
+            Some((&proxy.panels[index], proxy.chart(index, proxy.density_of(index) * coarsening)?))
         };
         let paint_member = |(proxies, panels): (_, Vec<_>)| MemberCharts {
             proxies,

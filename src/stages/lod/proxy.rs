@@ -15,6 +15,11 @@ use crate::support::mesh::Mesh;
 const MIN_ACCENT_SATURATION: f32 = 0.5;
 /// The largest share of a wall's area that an accent may have.
 const MAX_ACCENT_SHARE: f32 = 0.33;
+/// The share of the usual density that an underside is painted at for a distant viewer. Undersides are half of a roof's
+/// area, and only their rim shows, edge-on and in shade.
+const UNDERSIDE_DENSITY: f32 = 0.25;
+/// A panel is an underside if its normal points down by more than this.
+const MIN_UNDERSIDE_TILT: f32 = 0.2;
 
 /// A member as a few flat panels, with the parts that could not be flattened.
 pub struct Proxy {
@@ -25,6 +30,7 @@ pub struct Proxy {
     pub kept: Vec<Part>,
     /// The resolution that the panels should be painted at, in texels a metre.
     pub density: f32,
+    viewer: Viewer,
     /// How brightly the painted panes shine, from 0 to 1.
     pane_brightness: f32,
     /// How far the proxy is from the member's model, in metres.
@@ -77,7 +83,14 @@ impl Proxy {
             panels,
             kept,
             density,
+            viewer: source.viewer,
         }
+    }
+
+    /// The resolution that the panel with this index should be painted at, in texels a metre.
+    pub fn density_of(&self, index: usize) -> f32 {
+        let is_underside = self.viewer == Viewer::Distant && self.panels[index].normal.y < -MIN_UNDERSIDE_TILT;
+        if is_underside { self.density * UNDERSIDE_DENSITY } else { self.density }
     }
 
     /// Paints the panel with this index, unless it was last painted at this density. Returns `None` if there is nothing

@@ -145,9 +145,14 @@ impl Camera {
         self.project(point).w / self.scale
     }
 
+    #[inline]
+    pub(super) fn depth_along_axis(&self, point: Vec3) -> f32 {
+        self.forward.dot(point - self.eye)
+    }
+
     /// The least and the greatest depth of a box, along the camera's axis.
     pub(super) fn depths_of(&self, bounds: Aabb) -> [f32; 2] {
-        let middle = self.forward.dot(bounds.center() - self.eye);
+        let middle = self.depth_along_axis(bounds.center());
         let half = self.forward.abs().dot(bounds.size()) / 2.0;
         [middle - half, middle + half]
     }

@@ -9,7 +9,7 @@ use glam::{UVec2, UVec3, Vec2, Vec3, Vec4};
 use super::camera::Camera;
 use super::material::Alpha;
 use super::scan::{self, Triangle};
-use super::scene::{Scene, Surface};
+use super::scene::{Face, Scene, Surface};
 
 /// The most samples along each side of a pixel.
 const MAX_GRID: u32 = 4;
@@ -64,10 +64,13 @@ impl DepthBuffer {
     fn new(scene: &Scene, camera: &Camera, depths: Range<f32>) -> Self {
         let size = camera.size();
         let mut triangles = Vec::new();
+        let is_within = |[near, far]: [f32; 2]| far + LEEWAY >= depths.start && near - LEEWAY < depths.end;
+        let shows = |surface: &Surface, face: Face, is_back: bool| {
+            let [a, b, c] = scene.corners(face).map(|corner| camera.depth_along_axis(corner.position));
+            (surface.material.is_double_sided || !is_back) && is_within([a.min(b).min(c), a.max(b).max(c)])
+        };
         for (index, surface) in scene.surfaces.iter().enumerate() {
-            let [near, far] = camera.depths_of(surface.bounds);
-            if far + LEEWAY >= depths.start && near - LEEWAY < depths.end {
-                let shows = |surface: &Surface, _, is_back: bool| surface.material.is_double_sided || !is_back;
+            if is_within(camera.depths_of(surface.bounds)) {
                 scan::add_triangles(scene, index, camera, shows, &mut triangles);
             }
         }

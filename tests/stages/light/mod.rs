@@ -269,3 +269,29 @@ fn an_open_storey_over_closed_rooms_has_daylight() {
     let floor = cell(out.path(), "lod0.glb").light_at(dvec3(24.1, 3.2, 30.2), DVec3::Y, 0.05).unwrap();
     assert!((0.15..0.7).contains(&floor.x), "{floor}");
 }
+
+#[test]
+fn a_window_lights_the_ground_only_if_its_pane_is_lit() {
+    let mut seen = [0, 0];
+    for seed in 0..6 {
+        let windows = json!([{ "square": [0, 0], "side": "west" }, { "square": [5, 0], "side": "east" }]);
+        let out = common::bake(&json!({
+            "position": [20, 0, 20],
+            "seed": seed,
+            "wings": [{ "size": [6, 6] }],
+            "furnished": false,
+            "doors": [{ "square": [3, 5], "side": "south" }],
+            "floors": [{ "storey": 0, "rooms": vec!["hhhhhh"; 6], "exact": true, "windows": windows }],
+        }))
+        .unwrap();
+        let world = world(out.path());
+        let ground = Surfaces::read(&out.path().join("ground/0_0/lod0.glb"), DVec3::ZERO);
+        for outside in [dvec3(18.5, 0.0, 21.0), dvec3(33.5, 0.0, 21.0)] {
+            let is_lit = world.lit_panes(22.0).any(|pane| pane.position.distance(outside) < 4.0);
+            let lamps = ground.light_at(outside, DVec3::Y, 0.3).unwrap().y;
+            assert!(if is_lit { lamps > 0.2 } else { lamps == 0.0 }, "{lamps} at {outside} with seed {seed}");
+            seen[usize::from(is_lit)] += 1;
+        }
+    }
+    assert!(seen.iter().all(|&count| count > 0), "{seen:?}");
+}

@@ -68,10 +68,10 @@ const vec3 SCATTERED_SUN = vec3(0.55, 0.51, 0.45);
 const float MAX_ROOM_SKY = 0.7;
 // The sunlight that the street scatters onto a wall at noon. It goes by the square of the wall's share of the sky, since a
 // street that sees little sky gets little sun.
-const vec3 STREET_SUN = vec3(0.8, 0.7, 0.54);
-// The share of the sky below which a surface outdoors is darkened in the sun too. An engine's shadow maps are too coarse
-// to show where a wall meets the ground or the eaves.
-const float CONTACT_SKY = 0.6;
+const vec3 STREET_SUN = vec3(1.0, 0.85, 0.62);
+// The shares of the sky below which a wall and the ground are darkened in the sun too. An engine's shadow maps are too
+// coarse to show where a wall meets the ground or the eaves.
+const vec2 CONTACT_SKY = vec2(0.68, 0.92);
 `;
 
 const COLOR = /* glsl */ `
@@ -122,7 +122,7 @@ totalEmissiveRadiance += diffuseColor.rgb * baked.yzw * night;
 #elif defined(HAS_LIGHTMAP) || defined(HAS_EVEN_LIGHT)
   float upward = max(inverseTransformDirection(nonPerturbedNormal, viewMatrix).y, 0.0);
   totalEmissiveRadiance += diffuseColor.rgb * STREET_SUN * baked.x * baked.x * (1.0 - upward) * day;
-  float contact = min(mix(MIN_SKY, 1.0, baked.x) / CONTACT_SKY, 1.0);
+  float contact = min(mix(MIN_SKY, 1.0, baked.x) / mix(CONTACT_SKY.x, CONTACT_SKY.y, upward), 1.0);
   reflectedLight.directDiffuse *= contact;
   reflectedLight.indirectDiffuse *= contact;
 #endif

@@ -55,10 +55,10 @@ const vec3 SCATTERED_SUN = vec3(0.55, 0.51, 0.45);
 const float MAX_ROOM_SKY = 0.7;
 // The sunlight that the street scatters onto a wall at noon. It goes by the square of the wall's
 // share of the sky, since a street that sees little sky gets little sun.
-const vec3 STREET_SUN = vec3(0.8, 0.7, 0.54);
-// The share of the sky below which a surface outdoors is darkened in the sun too. An engine's
+const vec3 STREET_SUN = vec3(1.0, 0.85, 0.62);
+// The shares of the sky below which a wall and the ground are darkened in the sun too. An engine's
 // shadow maps are too coarse to show where a wall meets the ground or the eaves.
-const float CONTACT_SKY = 0.6;
+const vec2 CONTACT_SKY = vec2(0.68, 0.92);
 
 varying vec4 vertex_color;
 // The house's tint where the surface takes no hue, and where it takes all of it.
@@ -193,7 +193,7 @@ void fragment() {
 	if (is_indoors == 0.0 && lamp_scale > 0.0) {
 		float upward = max((INV_VIEW_MATRIX * vec4(NORMAL, 0.0)).y, 0.0);
 		scattered = STREET_SUN * baked.x * baked.x * (1.0 - upward);
-		contact = min(ambient / CONTACT_SKY, 1.0);
+		contact = min(ambient / mix(CONTACT_SKY.x, CONTACT_SKY.y, upward), 1.0);
 	}
 	vec3 light = baked.yzw * frame.x + scattered * frame.y;
 #ifdef HAS_OCCLUSION_MAP
