@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use super::houses::{Cells, House, LaidOut, Surroundings, lay_out};
+use super::houses::{Cells, House, LaidOut, LayoutContext, lay_out};
 use super::store::Cache;
 use crate::format::cell::CellId;
 use crate::format::json::world::WorldJson;
@@ -127,13 +127,9 @@ impl Bake {
         let mut reasons: Vec<Fault> = Vec::new();
         loop {
             let mut faults = Vec::new();
-            let surroundings = Surroundings { kit: &kit, terrain: None, body: Default::default() };
-            let town = lay_out(
-                Plans { houses: plans.clone(), ..Plans::default() },
-                surroundings,
-                &Cache::default(),
-                &mut faults,
-            );
+            let context = LayoutContext { kit: &kit, terrain: None, body: Default::default() };
+            let town =
+                lay_out(Plans { houses: plans.clone(), ..Plans::default() }, context, &Cache::default(), &mut faults);
             let Some(error) = faults.iter().find(|fault| fault.severity() == Severity::Error) else {
                 let options = Options::default();
                 let member_checks = Some(MemberChecks::new(&kit, options.body));
@@ -158,8 +154,8 @@ impl Bake {
     pub(crate) fn try_out(houses: Vec<Plan>, kit: &Kit) -> Vec<Fault> {
         let mut faults = Vec::new();
         let body = Default::default();
-        let surroundings = Surroundings { kit, terrain: None, body };
-        let town = lay_out(Plans { houses, ..Plans::default() }, surroundings, &Cache::default(), &mut faults);
+        let context = LayoutContext { kit, terrain: None, body };
+        let town = lay_out(Plans { houses, ..Plans::default() }, context, &Cache::default(), &mut faults);
         if !fault::any_error(&faults) {
             for house in town.cells.values().flatten() {
                 faults.extend(
@@ -221,7 +217,7 @@ fn lay_out_town(
     faults: &mut Vec<Fault>,
 ) -> Result<LaidOut, Vec<Fault>> {
     let earlier = options.earlier.as_deref().filter(|_| !options.clean).map(Cache::of).unwrap_or_default();
-    let town = lay_out(plans, Surroundings { kit, terrain, body: options.body }, &earlier, faults);
+    let town = lay_out(plans, LayoutContext { kit, terrain, body: options.body }, &earlier, faults);
     if fault::any_error(faults) {
         return Err(fault::gather(std::mem::take(faults)));
     }

@@ -64,19 +64,19 @@ impl House {
     /// collision boxes and of the body, which the choice of a default door depends on.
     fn new(
         site: Site,
-        surroundings: Surroundings,
+        context: LayoutContext,
         clearance_key: &str,
         earlier: &Cache,
         faults: &mut Vec<Fault>,
     ) -> Option<Self> {
         let mut digest = Digest::default();
-        digest.packed(&(&site.plan, &site.blind, surroundings.kit.scale()));
+        digest.packed(&(&site.plan, &site.blind, context.kit.scale()));
         if site.plan.doors.is_empty() {
             digest.bytes(clearance_key);
         }
         let key = digest.finish();
         let faults_before = faults.len();
-        let packed = earlier.layout(&key).cloned().or_else(|| surroundings.first_layout(&site, faults).map(packed))?;
+        let packed = earlier.layout(&key).cloned().or_else(|| context.first_layout(&site, faults).map(packed))?;
         let cache_entry = (faults.len() == faults_before).then(|| (key, packed.clone()));
         Some(Self { site, packed, cache_entry, revised: OnceLock::new() })
     }
@@ -112,46 +112,46 @@ impl House {
 /// Lets the site stage try other walls for the doors that a house's plan does not name.
 struct DefaultDoors<'h> {
     houses: &'h [House],
-    surroundings: Surroundings<'h>,
+    context: LayoutContext<'h>,
 }
 
 impl DoorChoice for DefaultDoors<'_> {
     type House = PackedLayout;
 
     fn walls(&self, house: usize, door: Edge) -> Vec<Edge> {
-        let brief = self.surroundings.brief(&self.houses[house].site);
-        if brief.plan.door_on(door).is_none() { layout::door_walls(brief) } else { Vec::new() }
+        let input = self.context.layout_input(&self.houses[house].site);
+        if input.plan.door_on(door).is_none() { layout::door_walls(input) } else { Vec::new() }
     }
 
     fn try_doors(&self, house: usize, walls: &[Edge]) -> Option<PackedLayout> {
-        let layout = self.surroundings.walkable_from(&self.houses[house].site, walls);
+        let layout = self.context.walkable_from(&self.houses[house].site, walls);
         layout.filter(|layout| layout.street_doors == walls).map(packed)
     }
 }
 
 /// The kit, the ground and the body that every house of a bake must suit.
 #[derive(Clone, Copy)]
-pub struct Surroundings<'a> {
+pub struct LayoutContext<'a> {
     pub kit: &'a Kit,
     pub terrain: Option<&'a HeightMap>,
     pub body: Shape,
 }
 
-impl Surroundings<'_> {
-    fn brief(self, site: &Site) -> LayoutInput<'_> {
+impl LayoutContext<'_> {
+    fn layout_input(self, site: &Site) -> LayoutInput<'_> {
         LayoutInput::new(&site.plan, &site.blind, self.kit.scale())
     }
 
     /// Lays out a house. If its plan names no door, this also chooses one from which the house can be walked. The
     /// choice is made now, since the ways to the doors are planned before any house is assembled.
     fn first_layout(self, site: &Site, faults: &mut Vec<Fault>) -> Option<Layout> {
-        let layout = layout::arrange(self.brief(site), faults)?;
+        let layout = layout::arrange(self.layout_input(site), faults)?;
         if !site.plan.doors.is_empty() || self.is_walkable(site, &layout) {
             return Some(layout);
         }
         // Doors on one side of a house are much alike, so the sides take turns: each side's first wall, then each
         // second.
-        let mut walls = layout::door_walls(self.brief(site));
+        let mut walls = layout::door_walls(self.layout_input(site));
         let mut turns = SortedMap::<Side, usize>::new();
         let ranks = SortedMap::from_iter(walls.iter().map(|&wall| {
             let turn = turns.entry(wall.side).or_default();
@@ -159,14 +159,15 @@ impl Surroundings<'_> {
             (wall, *turn)
         }));
         walls.stable_sort_by_key(|wall| ranks[wall]);
-        let with_main_door =
-            |wall: Edge| self.walkable_from(site, &layout::doors_for_large_building(self.brief(site), vec![wall]));
+        let with_main_door = |wall: Edge| {
+            self.walkable_from(site, &layout::doors_for_large_building(self.layout_input(site), vec![wall]))
+        };
         Some(walls.into_iter().take(MAX_DOOR_TRIES).find_map(with_main_door).unwrap_or(layout))
     }
 
     /// A layout with its street doors in the given walls, if the body can walk it.
     fn walkable_from(self, site: &Site, doors: &[Edge]) -> Option<Layout> {
-        let layout = layout::arrange(LayoutInput { doors, ..self.brief(site) }, &mut Vec::new());
+        let layout = layout::arrange(LayoutInput { doors, ..self.layout_input(site) }, &mut Vec::new());
         layout.filter(|layout| self.is_walkable(site, layout))
     }
 
@@ -178,21 +179,20 @@ impl Surroundings<'_> {
 /// Places every house, lays it out, and finds the way to its door.
 ///
 /// An error in `faults` means bad input.
-pub fn lay_out(plans: Plans, surroundings: Surroundings, earlier: &Cache, faults: &mut Vec<Fault>) -> LaidOut {
-    let Surroundings { kit, terrain, body } = surroundings;
+pub fn lay_out(plans: Plans, context: LayoutContext, earlier: &Cache, faults: &mut Vec<Fault>) -> LaidOut {
+    let LayoutContext { kit, terrain, body } = context;
     let natural_terrain = terrain.map(|map| Digest::default().bytes(map.to_bytes()).finish());
     let Placed { sites, streets, landscape, terrain } = site::place(plans, kit, terrain, faults);
     let clearance_key = Digest::default().bytes(kit.collision_digest()).shown(body).finish();
-    let houses = parallel::with_faults(sites, faults, |site, faults| {
-        House::new(site, surroundings, &clearance_key, earlier, faults)
-    });
+    let houses =
+        parallel::with_faults(sites, faults, |site, faults| House::new(site, context, &clearance_key, earlier, faults));
     let mut houses: Vec<House> = houses.into_iter().flatten().collect();
     let mut unreached = Vec::new();
     if !fault::any_error(faults) {
         let doors = Vec::from_iter(houses.iter().map(|house| (&house.site, house.street_doors())));
         unreached =
             site::through_houses(&streets, &Vec::from_iter(doors.iter().map(|&(site, _)| site)), kit.size.square);
-        let access = site::find_access(&doors, kit, body, &DefaultDoors { houses: &houses, surroundings });
+        let access = site::find_access(&doors, kit, body, &DefaultDoors { houses: &houses, context });
         for (house, access) in houses.iter_mut().zip(access) {
             house.site.frontage = access.frontage;
             if let Some(layout) = access.moved {

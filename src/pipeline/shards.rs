@@ -49,7 +49,8 @@ impl Shards {
                     let why = format!("{name} is shard {shard}, and {first_name} is shard {}", first.shard);
                     return refuse(why, "leave out the folders of an earlier split");
                 }
-                if first.fingerprint != baked.fingerprint || first.exhibits.has_pictures != baked.exhibits.has_pictures
+                if first.fingerprint != baked.fingerprint
+                    || first.fragments.has_pictures != baked.fragments.has_pictures
                 {
                     let hint = "bake every shard from the same plans and kit, with the same flags and housegen";
                     return refuse(format!("{name} and {first_name} are not of one town"), hint);
@@ -101,17 +102,17 @@ impl Shards {
 
         // Every shard has the same header and the same faults of the input, so those come from the first.
         let mut shards = self.0.into_values().map(|(_, baked)| baked);
-        let BakedShard { header, input_faults, mut cells, mut tiles, mut exhibits, .. } =
+        let BakedShard { header, input_faults, mut cells, mut tiles, mut fragments, .. } =
             shards.next().expect("there is at least one shard");
         for baked in shards {
             cells.extend(baked.cells);
             tiles.extend(baked.tiles);
-            exhibits.join(baked.exhibits);
+            fragments.join(baked.fragments);
         }
         cells.stable_sort_by_key(|(cell, _)| cell.id);
         tiles.stable_sort_by_key(TileSummary::id);
         let outcome = Outcome::new(&input_faults, cells, tiles);
-        let report = Page::new(&exhibits, &outcome, ReportKind::Bake).html();
+        let report = Page::new(&fragments, &outcome, ReportKind::Bake).html();
         outcome.finish_folder(transaction, header, &report, &cache)
     }
 }

@@ -55,11 +55,11 @@ impl Bake {
             .shard
             .map(|shard| ShardRecord::new(shard, self.fingerprint(&header), &header, &self.faults, &cells, &tiles));
         let outcome = Outcome::new(&self.faults, cells, tiles);
-        let exhibits = ReportFragments::new(self, &outcome.faults, ReportKind::Bake, has_pictures);
+        let fragments = ReportFragments::new(self, &outcome.faults, ReportKind::Bake, has_pictures);
         if let Some(record) = record {
-            transaction.write_once(SHARD, &record.to_bytes(&exhibits))?;
+            transaction.write_once(SHARD, &record.to_bytes(&fragments))?;
         }
-        let report = Page::new(&exhibits, &outcome, ReportKind::Bake).html();
+        let report = Page::new(&fragments, &outcome, ReportKind::Bake).html();
         Ok(Summary { baked, baked_tiles, ..outcome.finish_folder(transaction, header, &report, &cache)? })
     }
 

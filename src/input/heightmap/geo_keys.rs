@@ -32,7 +32,7 @@ pub struct Georeference {
 }
 
 impl Georeference {
-    /// `Err` has a clause that says what the file lacks.
+    /// Reads the file's tags. The error is a clause that says what the file lacks.
     pub fn read(tiff: &mut Decoder<impl Read + Seek>) -> Result<Self, String> {
         // The directory is rows of four numbers: a key, where its value is, a count, and the value itself if it is short.
         let directory = tiff.get_tag_u16_vec(Tag::GeoKeyDirectoryTag).unwrap_or_default();

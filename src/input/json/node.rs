@@ -116,6 +116,11 @@ impl<'a> Node<'a> {
         Some(text)
     }
 
+    /// Reads a name that is matched in any letter case, such as a surface, a socket's kind or what a member `fits`.
+    pub fn lowercase_name(&self) -> Option<String> {
+        Some(self.name()?.trim().to_lowercase())
+    }
+
     /// Reads text that names a file or a folder. Control characters are refused, because they come from backslashes:
     /// `"models\new.glb"` is valid JSON, but has a line break in it.
     pub fn path(&self) -> Option<String> {

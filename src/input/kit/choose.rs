@@ -75,18 +75,18 @@ impl<'k> Picker<'k> {
         Self { kit, seed, storeys }
     }
 
-    fn of_kind(&self, kind: Kind, spot: RngKey) -> &[(&'k Member, Mismatch)] {
-        let storey = (spot.storey.max(0) as usize).min(self.storeys.len() - 1);
+    fn of_kind(&self, kind: Kind, rng_key: RngKey) -> &[(&'k Member, Mismatch)] {
+        let storey = (rng_key.storey.max(0) as usize).min(self.storeys.len() - 1);
         &self.storeys[storey][kind as usize]
     }
 
     /// The members that answer the query exactly and tie for suiting the house's style best.
-    fn answers(&self, query: &Query, spot: RngKey) -> impl Iterator<Item = &'k Member> {
+    fn answers(&self, query: &Query, rng_key: RngKey) -> impl Iterator<Item = &'k Member> {
         // This tests `fits` and the ends first, since they are what rules out most members of a kind.
         let answers = |Member { spec, .. }: &Member| {
             spec.fits.as_deref() == query.fits && spec.suits_ends(query) && spec.answers(query)
         };
-        let mut members = self.of_kind(query.kind, spot).iter();
+        let mut members = self.of_kind(query.kind, rng_key).iter();
         let first = members.find(|(member, _)| answers(member));
         let equals = members.take_while(move |(_, mismatch)| first.is_some_and(|(_, least)| mismatch == least));
         first.into_iter().chain(equals.filter(move |(member, _)| answers(member))).map(|&(member, _)| member)
@@ -94,11 +94,12 @@ impl<'k> Picker<'k> {
 
     /// Chooses a decoration for a place, or none. Each decoration that suits both the house and the place draws a
     /// number, which must be less than its `chance`. The lowest draw, as a share of that chance, wins.
-    pub fn decoration(&self, spot: RngKey, suits_place: impl Fn(&Member) -> bool) -> Option<Choice<'k>> {
+    pub fn decoration(&self, rng_key: RngKey, suits_place: impl Fn(&Member) -> bool) -> Option<Choice<'k>> {
         let suited =
-            self.of_kind(Kind::Decoration, spot).iter().take_while(|(_, mismatch)| *mismatch == Mismatch::default());
-        let relative_draw =
-            |member: &Member| self.seed.draw(Purpose::Decoration, spot.named(&member.spec.name)) / member.spec.chance;
+            self.of_kind(Kind::Decoration, rng_key).iter().take_while(|(_, mismatch)| *mismatch == Mismatch::default());
+        let relative_draw = |member: &Member| {
+            self.seed.draw(Purpose::Decoration, rng_key.named(&member.spec.name)) / member.spec.chance
+        };
         let candidates = suited
             .map(|&(member, _)| (relative_draw(member), member))
             .filter(|(draw, member)| *draw < 1.0 && suits_place(member));
@@ -107,23 +108,23 @@ impl<'k> Picker<'k> {
     }
 
     /// Chooses a member that was made for the query, and never a stand-in.
-    pub fn exact(&self, query: &Query, spot: RngKey) -> Option<Choice<'k>> {
-        let member = self.winner(self.answers(query, spot), spot)?;
+    pub fn exact(&self, query: &Query, rng_key: RngKey) -> Option<Choice<'k>> {
+        let member = self.winner(self.answers(query, rng_key), rng_key)?;
         Some(Choice { member, scale: self.scale(member, query), is_stand_in: false })
     }
 
     /// Chooses a member that was made for the query or, if there is none, stretches the nearest member to fit.
-    pub fn nearest(&self, query: &Query, spot: RngKey) -> Option<Choice<'k>> {
-        self.exact(query, spot).or_else(|| {
-            let member = self.stand_in(query, spot)?;
+    pub fn nearest(&self, query: &Query, rng_key: RngKey) -> Option<Choice<'k>> {
+        self.exact(query, rng_key).or_else(|| {
+            let member = self.stand_in(query, rng_key)?;
             Some(Choice { member, scale: self.scale(member, query), is_stand_in: true })
         })
     }
 
     /// Chooses as [`nearest`](Self::nearest) does, and falls back on plain geometry. It returns `None` only for the
     /// kinds that a house can do without.
-    pub fn any(&self, query: &Query, spot: RngKey) -> Option<Choice<'k>> {
-        self.nearest(query, spot).or_else(|| self.plain(query))
+    pub fn any(&self, query: &Query, rng_key: RngKey) -> Option<Choice<'k>> {
+        self.nearest(query, rng_key).or_else(|| self.plain(query))
     }
 
     /// Chooses the plain boxes that stand in for the query, whatever members the kit has.
@@ -134,38 +135,38 @@ impl<'k> Picker<'k> {
     }
 
     /// Finds the member that costs least to stretch into the query. Style breaks a tie, and then the seed.
-    fn stand_in(&self, query: &Query, spot: RngKey) -> Option<&'k Member> {
-        let members = substitutes(query).iter().flat_map(|&kind| self.of_kind(kind, spot));
+    fn stand_in(&self, query: &Query, rng_key: RngKey) -> Option<&'k Member> {
+        let members = substitutes(query).iter().flat_map(|&kind| self.of_kind(kind, rng_key));
         // A cost is never negative, so its bits sort in the same order as its value.
         let costed: Vec<_> = members
             .filter_map(|&(member, mismatch)| Some((member, (self.stand_in_cost(member, query)?.to_bits(), mismatch))))
             .collect();
         let least = costed.iter().map(|(_, cost)| *cost).min()?;
-        self.winner(costed.iter().filter(|(_, cost)| *cost == least).map(|(member, _)| *member), spot)
+        self.winner(costed.iter().filter(|(_, cost)| *cost == least).map(|(member, _)| *member), rng_key)
     }
 
     /// Picks the member with the highest weighted draw. A new variant therefore changes only the places that it wins.
-    fn winner(&self, mut equals: impl Iterator<Item = &'k Member>, spot: RngKey) -> Option<&'k Member> {
+    fn winner(&self, mut equals: impl Iterator<Item = &'k Member>, rng_key: RngKey) -> Option<&'k Member> {
         let first = equals.next()?;
         let Some(second) = equals.next() else { return Some(first) };
-        let scored = [first, second].into_iter().chain(equals).map(|member| (self.score(member, spot), member));
+        let scored = [first, second].into_iter().chain(equals).map(|member| (self.score(member, rng_key), member));
         scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
     }
 
     /// A member's weighted draw for a place. With `ln(u) / weight`, its chance of being highest is in proportion to its
     /// weight.
-    fn score(&self, member: &Member, spot: RngKey) -> f32 {
-        libm::logf(self.seed.draw(Purpose::Member, spot.named(&member.spec.name))) / member.spec.weight
+    fn score(&self, member: &Member, rng_key: RngKey) -> f32 {
+        libm::logf(self.seed.draw(Purpose::Member, rng_key.named(&member.spec.name))) / member.spec.weight
     }
 
     /// Lists the members that [`exact`](Self::exact) chooses among, with the winner first. It serves a place where the
     /// winner may not have room.
-    pub fn ranked(&self, query: &Query, spot: RngKey) -> Vec<&'k Member> {
-        let equals: Vec<&Member> = self.answers(query, spot).collect();
+    pub fn ranked(&self, query: &Query, rng_key: RngKey) -> Vec<&'k Member> {
+        let equals: Vec<&Member> = self.answers(query, rng_key).collect();
         if equals.len() < 2 {
             return equals;
         }
-        let mut scored: Vec<_> = equals.into_iter().map(|member| (self.score(member, spot), member)).collect();
+        let mut scored: Vec<_> = equals.into_iter().map(|member| (self.score(member, rng_key), member)).collect();
         scored.stable_sort_by(|a, b| b.0.total_cmp(&a.0));
         scored.into_iter().map(|(_, member)| member).collect()
     }

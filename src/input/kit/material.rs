@@ -291,6 +291,10 @@ impl Materials {
         move |MaterialId(old_index)| new_ids[old_index]
     }
 
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &KitMaterial> {
+        self.list.iter()
+    }
+
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut KitMaterial> {
         self.list.iter_mut()
     }

@@ -41,6 +41,7 @@ pub struct Models {
     pub lower: [Option<Vec<Submesh>>; 2],
 }
 
+/// Measures a member. Its digests and its lower levels are filled in later.
 pub fn member(mut spec: Spec, mut models: Models, size: Dimensions, materials: &Materials) -> Member {
     if spec.kind == Kind::TurningStair {
         let meshes = Vec::from_iter(models.full.iter_mut().map(|submesh| &mut submesh.mesh));

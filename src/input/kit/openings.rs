@@ -20,6 +20,7 @@ struct Crossing {
     vertex: Vertex,
 }
 
+/// Cuts and glazes a member's opening, and marks its panes, as far as its spec asks for those.
 pub fn finish(spec: &Spec, submeshes: &mut Vec<Submesh>, materials: &mut Materials) {
     let door = spec.door.map(|door| {
         let left = if spec.kind == Kind::Leaf { 0.0 } else { -door.width / 2.0 };

@@ -1,4 +1,5 @@
-//! The models that `kit init` tried for a kind of member and left out, so that no report asks for such a member in silence.
+//! The models that `kit init` tried for a kind of member and left out, so that a report of a missing member can
+//! name them.
 
 use super::Kind;
 use crate::format::words::Word;

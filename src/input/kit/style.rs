@@ -150,7 +150,7 @@ fn is_same(a: &str, b: &str) -> bool {
 impl Group {
     /// Puts the group's choices in order for one storey, with the most preferred first.
     fn order(&self, seed: Seed, wishes: &[StyleRequest], storey: usize) -> Vec<&str> {
-        let draw = |spot: RngKey, choice: &str| seed.rank(Purpose::Style, spot.named(&self.name).named(choice));
+        let draw = |rng_key: RngKey, choice: &str| seed.rank(Purpose::Style, rng_key.named(&self.name).named(choice));
         let mut order: Vec<&str> = self.choices.iter().map(String::as_str).collect();
         order.sort_by_cached_key(|&choice| {
             (self.on_request.iter().any(|other| other == choice), std::cmp::Reverse(draw(RngKey::HOUSE, choice)))

@@ -3,7 +3,7 @@
 use glam::DVec2;
 use serde::Serialize;
 
-use super::street::{Shape, points, word};
+use super::street::{Shape, points};
 use crate::input::json::Node;
 use crate::support::fault::{Code, Source};
 use crate::support::limits::kit::EVERY;
@@ -79,8 +79,8 @@ impl Area {
         let fields = node.object(&["name", "points", "holes", "width", "surface", "put", "every"])?;
         let name = fields.optional("name", Node::name);
         let width = fields.optional("width", |node| node.number(limits::STREET_WIDTH));
-        let surface = fields.or("surface", GRASS.into(), word);
-        let put = fields.optional("put", word);
+        let surface = fields.or("surface", GRASS.into(), Node::lowercase_name);
+        let put = fields.optional("put", Node::lowercase_name);
         let every = fields.or("every", DEFAULT_EVERY, |node| node.number(EVERY));
         let shape = if fields.get("width").is_some() { Shape::Line } else { Shape::Ring };
         let outer = fields.required("points", "[[0, 0], [20, 0], [20, 10]]").and_then(|node| points(&node, shape));
@@ -99,7 +99,7 @@ impl PlannedProp {
     pub(super) fn read(node: &Node, header: Header) -> Option<Self> {
         let fields = node.object(&["name", "put", "points", "every", "height"])?;
         let name = fields.optional("name", Node::name);
-        let put = fields.required("put", "\"tree\"").and_then(|node| word(&node));
+        let put = fields.required("put", "\"tree\"").and_then(|node| node.lowercase_name());
         let points = fields.required("points", "[[4, 10]]").and_then(|node| points(&node, Shape::PointOrLine));
         let every = fields.optional("every", |node| node.number(EVERY));
         let height = fields.optional("height", |node| node.number(limits::PROP_HEIGHT));

@@ -1,7 +1,5 @@
 //! A programme says which rooms one kind of building has. It is data, like the furnishing rules.
 
-use std::ops::RangeInclusive;
-
 use super::{RoomKind, StairShape, Use};
 use crate::input::json::Node;
 use crate::support::fault::{Code, Source};
@@ -147,7 +145,7 @@ impl Programme {
         let hall_from = fields.or("hall_from", 0.0, |node| node.float(limits::HALL_FROM));
         let flat_area = fields.optional("flat_area", |node| node.float(limits::AREA));
         let walls = fields.or("walls", Vec::new(), |node| node.at_most(limits::MAX_RULES)?.one_or_list(Node::name));
-        let window = fields.optional("window", window_sort);
+        let window = fields.optional("window", Node::lowercase_name);
         let rooms = fields.required("rooms", "[{ \"kind\": \"workshop\", \"area\": 30 }]").and_then(|node| {
             let rooms = node.at_most(limits::MAX_RULES)?.one_or_list(room_rule)?;
             if rooms.is_empty() {
@@ -181,7 +179,7 @@ fn room_rule(node: &Node) -> Option<RoomRule> {
     let area = fields.required("area", "16").and_then(|node| node.float(limits::AREA));
     let share = fields.or("share", 0.0, |node| node.float(0.0..=1.0));
     let min_area = fields.or("min_area", 0.0, |node| node.float(limits::HALL_FROM));
-    let count = fields.or("count", [1, 1], |node| count(node, limits::COUNT));
+    let count = fields.or("count", [1, 1], count);
     let all_storeys = vec![StoreyChoice::Ground, StoreyChoice::Upper];
     let storeys = fields.or("storeys", all_storeys, |node| node.at_most(limits::MAX_RULES)?.one_or_list(Node::word));
     let next_to = fields.or("next_to", Vec::new(), |node| node.at_most(limits::MAX_RULES)?.one_or_list(RoomKind::read));
@@ -195,7 +193,7 @@ fn room_rule(node: &Node) -> Option<RoomRule> {
         form => Some(form),
     });
     let windows = fields.or("windows", Glazing::Usual, Node::word);
-    let [window, front] = ["window", "front"].map(|key| fields.optional(key, window_sort));
+    let [window, front] = ["window", "front"].map(|key| fields.optional(key, Node::lowercase_name));
     Some(RoomRule {
         kind: kind?,
         area: area?,
@@ -217,13 +215,9 @@ fn room_rule(node: &Node) -> Option<RoomRule> {
     })
 }
 
-fn window_sort(node: &Node) -> Option<String> {
-    Some(node.name()?.trim().to_lowercase())
-}
-
 /// Reads a `count`: one number, or the fewest and the most.
-fn count(node: &Node, range: RangeInclusive<u32>) -> Option<[u32; 2]> {
-    let number = |node: &Node| node.integer(range.clone());
+fn count(node: &Node) -> Option<[u32; 2]> {
+    let number = |node: &Node| node.integer(limits::COUNT);
     let [fewest, most] = if node.is_list() { node.tuple("[fewest, most]", number)? } else { [number(node)?; 2] };
     if most < fewest.max(1) {
         return node.refuse(

@@ -109,15 +109,9 @@ pub fn sockets(node: &Node, massing: Option<&Massing>) -> Option<Vec<Socket>> {
 
 fn socket(node: &Node, massing: Option<&Massing>) -> Option<Socket> {
     let fields = node.object(&["kind", "square", "side", "storey", "extras"])?;
-    let kind = fields.required("kind", "\"lamp\"").and_then(|node| node.name());
+    let kind = fields.required("kind", "\"lamp\"").and_then(|node| node.lowercase_name());
     let storey = fields.or("storey", 0, |node| node.integer(limits::STOREY));
     let extras = fields.optional("extras", Node::extras);
     let edge = edge(&fields).and_then(|edge| require_outer(node, edge, storey.unwrap_or(0), massing?).and(Some(edge)));
-    Some(Socket {
-        kind: kind?.trim().to_lowercase(),
-        edge: edge?,
-        storey: storey?,
-        extras: extras?,
-        source: node.source(),
-    })
+    Some(Socket { kind: kind?, edge: edge?, storey: storey?, extras: extras?, source: node.source() })
 }

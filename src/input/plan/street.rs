@@ -69,7 +69,7 @@ pub fn read(node: &Node) -> Option<Street> {
     let fields = node.object(&["name", "points", "width", "surface", "area", "steps"])?;
     let name = fields.optional("name", Node::name);
     let width = fields.required("width", "5").and_then(|node| node.number(limits::STREET_WIDTH));
-    let surface = fields.or("surface", PAVING.into(), word);
+    let surface = fields.or("surface", PAVING.into(), Node::lowercase_name);
     let is_steps = fields.or("steps", false, Node::boolean);
     let is_area = fields.or("area", false, Node::boolean);
     let shape = if is_area == Some(true) { Shape::Ring } else { Shape::Line };
@@ -85,11 +85,6 @@ pub fn read(node: &Node) -> Option<Street> {
         attribution: None,
         source: node.source(),
     })
-}
-
-/// Reads the word for a surface or for a sort of prop.
-pub(super) fn word(node: &Node) -> Option<String> {
-    Some(node.name()?.trim().to_lowercase())
 }
 
 /// Reads `points`. The last point of a ring is its first.

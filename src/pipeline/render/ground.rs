@@ -30,10 +30,11 @@ const SIGHT_CLEARANCE: f64 = 1.5;
 pub struct GroundView<'a> {
     /// The point of the world round which the tiles are finest.
     pub focus: DVec3,
+    /// The finest level that a tile is drawn at.
     pub level: Level,
     /// Whether a tall prop at a point of the scene would hide the subject.
     pub is_in_front: &'a (dyn Fn(Vec3) -> bool + Sync),
-    /// Whether the picture has a house. Any other gets a plain base, which covers its hole in the ground.
+    /// Whether a house is in the picture. Any other gets a plain base, which covers its hole in the ground.
     pub is_drawn: &'a (dyn Fn(House) -> bool + Sync),
 }
 
@@ -45,7 +46,7 @@ impl<S: TownSource> TownRenderer<S> {
             found.world.set_height_map(map);
         }
         let home = found.cell;
-        let is_near = |tile: &CellId| tile.i.abs_diff(home.i).max(tile.j.abs_diff(home.j)) <= reach;
+        let is_near = |tile: &CellId| cells_apart(*tile, home) <= reach;
         self.0.tiles().into_iter().filter(is_near).try_for_each(|tile| self.0.load_tile(&mut found.world, tile))
     }
 
@@ -75,9 +76,7 @@ impl<S: TownSource> TownRenderer<S> {
     }
 
     fn tile(&self, found: &FoundHouse, tile: CellId, view: GroundView) -> Result<Vec<Surface>, PreviewError> {
-        let level = Distances::default().level(tile, view.focus);
-        // A tile keeps its finest level for longer than in a game, since a picture's camera is far from its subject.
-        let level = if level == Level::Lod1 { view.level } else { level.max(view.level) };
+        let level = picture_level(tile, view.focus, view.level);
         let mut surfaces = Vec::new();
         for traced in self.0.tile_meshes(tile, level)?.iter() {
             let mut mesh = traced.mesh.clone();
@@ -88,6 +87,20 @@ impl<S: TownSource> TownRenderer<S> {
             surfaces.push(Surface::new(mesh, traced.material.clone()));
         }
         Ok(surfaces)
+    }
+}
+
+/// The Chebyshev distance between two cells or tiles.
+pub fn cells_apart(a: CellId, b: CellId) -> u8 {
+    a.i.abs_diff(b.i).max(a.j.abs_diff(b.j))
+}
+
+/// The level to draw a cell or a tile at. It keeps the `finest` level for longer than in a game, since a picture's
+/// camera may be far from its subject.
+pub fn picture_level(id: CellId, focus: DVec3, finest: Level) -> Level {
+    match Distances::default().level(id, focus) {
+        Level::Lod1 => finest,
+        level => level.max(finest),
     }
 }
 

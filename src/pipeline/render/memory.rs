@@ -10,7 +10,7 @@ use crate::format::gltf::Material;
 use crate::format::gltf::level::Trace;
 use crate::input::kit::{self, Kit};
 use crate::pipeline::Bake;
-use crate::runtime::{CellId, HeightMap, Level, World};
+use crate::runtime::{CellId, HeightMap, Level, LoadError, World};
 use crate::stages::bake::{BakedCell, BatchMesh, merged};
 use crate::stages::ground::{BakedTile, TileLevel};
 use crate::stages::light::{CellLight, Lightmap};
@@ -93,6 +93,11 @@ impl<'a> InMemory<'a> {
     }
 }
 
+/// The error for the sidecar of a cell or a tile that the runtime refuses.
+fn damaged(id: CellId, cause: LoadError) -> PreviewError {
+    PreviewError::Damaged { path: id.to_string().into(), why: cause.to_string() }
+}
+
 fn decoded(Lightmap { sky, lamps }: &Lightmap) -> BakedLight {
     BakedLight::decode(&sky.image.bytes, &lamps.image.bytes).expect("the bake has just encoded it")
 }
@@ -162,9 +167,7 @@ impl TownSource for InMemory<'_> {
         let known = &self.rooms[&cell];
         let fresh = known.get().is_none().then(|| self.bake.cell(cell).sidecar.to_bytes());
         let loaded = world.load(known.get_or_init(|| fresh.unwrap_or_default()));
-        loaded
-            .map(drop)
-            .map_err(|cause| PreviewError::Damaged { path: cell.to_string().into(), why: cause.to_string() })
+        loaded.map(drop).map_err(|cause| damaged(cell, cause))
     }
 
     fn level_meshes(&self, cell: CellId, level: Level) -> Result<Arc<[TracedMesh]>, PreviewError> {
@@ -185,9 +188,7 @@ impl TownSource for InMemory<'_> {
 
     fn load_tile(&self, world: &mut World, tile: CellId) -> Result<(), PreviewError> {
         let loaded = world.load_ground(&self.tile(tile)?.sidecar);
-        loaded
-            .map(drop)
-            .map_err(|cause| PreviewError::Damaged { path: tile.to_string().into(), why: cause.to_string() })
+        loaded.map(drop).map_err(|cause| damaged(tile, cause))
     }
 
     fn tile_meshes(&self, tile: CellId, level: Level) -> Result<Arc<[TracedMesh]>, PreviewError> {

@@ -105,8 +105,7 @@ impl<S: TownSource> TownRenderer<S> {
         let forward = -from.direction();
 
         let of_cell = |&cell: &CellId| {
-            let level = Distances::default().level(cell, eye);
-            let level = if level == Level::Lod1 { settings.level } else { level.max(settings.level) };
+            let level = ground::picture_level(cell, eye, settings.level);
             self.meshes(&found, cell, level, settings.hour, |_| true)
         };
         let houses: Vec<_> = parallel::try_map(cells.iter(), of_cell)?;
@@ -126,7 +125,7 @@ impl<S: TownSource> TownRenderer<S> {
     /// The cells that are framed, and the cells that are drawn around them.
     fn neighbourhood(&self, home: CellId) -> (Vec<CellId>, Vec<CellId>) {
         let cells = self.0.cells();
-        let steps = |cell: CellId| cell.i.abs_diff(home.i).max(cell.j.abs_diff(home.j));
+        let steps = |cell: CellId| ground::cells_apart(cell, home);
         let within = |most: u8| cells.iter().filter(move |&&(cell, _)| steps(cell) <= most);
         let is_one_street = within(1).map(|&(_, houses)| houses).sum::<usize>() <= MAX_STREET_HOUSES;
         within(SURROUNDINGS).map(|&(cell, _)| cell).partition(|&cell| steps(cell) <= u8::from(is_one_street))

@@ -89,7 +89,7 @@ fn folded_list<T>(noun: &str, items: &[T], describe: impl Fn(&T) -> String) -> M
 /// The key under which a fault's figure is stored.
 ///
 /// A figure shows the first house that has the fault. That house differs from shard to shard, so the key includes it.
-pub fn figure_key(fault: &Fault) -> String {
+fn figure_key(fault: &Fault) -> String {
     let source = fault.source.as_ref().map(|source| (source.file.name(), source.line(), source.column()));
     format!("{:?}", (fault.code, &fault.message, source, fault.places.first().map(|place| &place.house)))
 }

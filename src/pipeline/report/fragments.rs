@@ -31,7 +31,7 @@ pub struct ReportFragments {
     pub(super) house_count: usize,
     /// The houses that the page shows. The key is a house's index among all the town's houses, sorted by name.
     pub(super) houses: SortedMap<usize, HouseEntry>,
-    /// The HTML of each fault's figure, by [`faults::figure_key`].
+    /// The HTML of each fault's figure, as [`faults::figures`] made them.
     pub(super) figures: SortedMap<String, String>,
     /// The HTML of the link to each missing member's placeholder model, by the member's entry for the manifest.
     pub(super) placeholders: SortedMap<String, String>,

@@ -18,13 +18,14 @@ use crate::input::options::Shard;
 use crate::stages::encode::{CellSummary, TileSummary};
 use crate::support::fault::{Fault, Source, SourceFile, WantedMember};
 
-/// The whole of a `shard.json`. `R` is a [`ShardRecord`] or a reference to one, and `E` is the shard's part of the
+/// The whole of a `shard.json`. `R` is a [`ShardRecord`] or a reference to one, and `F` is the shard's part of the
 /// report.
 #[derive(Serialize, Deserialize)]
-struct ShardJson<R, E> {
+struct ShardJson<R, F> {
     format: u32,
     shard: R,
-    exhibits: E,
+    #[serde(rename = "exhibits")]
+    fragments: F,
 }
 
 /// The results of a shard's bake, in the form that `shard.json` holds them.
@@ -34,7 +35,8 @@ pub struct ShardRecord {
     share: [u16; 2],
     fingerprint: String,
     /// The header of `world.json`.
-    head: Value,
+    #[serde(rename = "head")]
+    header: Value,
     /// The path and the text of each file that a fault points into.
     sources: Vec<(String, String)>,
     #[serde(rename = "of_input")]
@@ -48,8 +50,8 @@ pub struct ShardRecord {
 /// A fault whose source is stored as an index into [`ShardRecord::sources`], a span and a field.
 type ShardFault = StoredFault<(usize, Range<usize>, String), WantedMember>;
 
-/// A shard's folder, read back. `E` is the shard's part of the report.
-pub struct BakedShard<E> {
+/// A shard's folder, read back. `F` is the shard's part of the report.
+pub struct BakedShard<F> {
     pub shard: Shard,
     /// The shard's own `world.json`.
     pub world: WorldJson,
@@ -61,7 +63,7 @@ pub struct BakedShard<E> {
     pub input_faults: Vec<Fault>,
     pub cells: Vec<(CellSummary, Vec<Fault>)>,
     pub tiles: Vec<TileSummary>,
-    pub exhibits: E,
+    pub fragments: F,
 }
 
 impl ShardRecord {
@@ -83,7 +85,7 @@ impl ShardRecord {
         Self {
             share: [shard.number, shard.of],
             fingerprint,
-            head: header.header(),
+            header: header.header(),
             sources,
             input_faults,
             cells,
@@ -92,17 +94,18 @@ impl ShardRecord {
     }
 
     /// The bytes of `shard.json`.
-    pub fn to_bytes(&self, exhibits: &impl Serialize) -> Vec<u8> {
-        serde_json::to_vec(&ShardJson { format: FORMAT, shard: self, exhibits }).expect("every key is text or a number")
+    pub fn to_bytes(&self, fragments: &impl Serialize) -> Vec<u8> {
+        serde_json::to_vec(&ShardJson { format: FORMAT, shard: self, fragments })
+            .expect("every key is text or a number")
     }
 
     /// Rebuilds the shard's results, or gives `None` if the record holds something that this version does not know.
-    fn restore<E>(
+    fn restore<F>(
         self,
         world: WorldJson,
-        exhibits: E,
+        fragments: F,
         known_files: &mut Vec<Arc<SourceFile>>,
-    ) -> Option<BakedShard<E>> {
+    ) -> Option<BakedShard<F>> {
         let files: Vec<Arc<SourceFile>> =
             self.sources.into_iter().map(|(path, text)| intern(SourceFile::new(path, text), known_files)).collect();
         let source = |(file, span, field)| Some(Source { file: Arc::clone(files.get::<usize>(file)?), span, field });
@@ -117,11 +120,11 @@ impl ShardRecord {
             shard: Shard::new(self.share[0], self.share[1])?,
             world,
             fingerprint: self.fingerprint,
-            header: WorldJson::from_header(self.head)?,
+            header: WorldJson::from_header(self.header)?,
             input_faults: restore_all(self.input_faults)?,
             cells,
             tiles: self.tiles,
-            exhibits,
+            fragments,
         })
     }
 }
@@ -146,7 +149,7 @@ fn intern(file: SourceFile, known_files: &mut Vec<Arc<SourceFile>>) -> Arc<Sourc
     }
 }
 
-impl<E: DeserializeOwned> BakedShard<E> {
+impl<F: DeserializeOwned> BakedShard<F> {
     /// Reads a shard's folder. `known_files` gathers the files that faults point into. Passing the same list for every
     /// shard keeps one copy of each file, even if the shards' machines had it in different folders.
     pub fn read(folder: &Path, known_files: &mut Vec<Arc<SourceFile>>) -> Result<Self, StoreError> {
@@ -157,8 +160,8 @@ impl<E: DeserializeOwned> BakedShard<E> {
         };
         let path = folder.join(SHARD);
         let damaged = |why: String| StoreError::Damaged { path: path.clone(), why };
-        let ShardJson::<ShardRecord, E> { shard: record, exhibits, .. } =
+        let ShardJson::<ShardRecord, F> { shard: record, fragments, .. } =
             serde_json::from_slice(&read_listed(&path, hash)?).map_err(|why| damaged(why.to_string()))?;
-        record.restore(world, exhibits, known_files).ok_or_else(|| damaged("it is another housegen's".into()))
+        record.restore(world, fragments, known_files).ok_or_else(|| damaged("it is another housegen's".into()))
     }
 }

@@ -163,23 +163,23 @@ impl<'a> Transaction<'a> {
     }
 
     pub fn write_cell(&self, id: CellId, files: &CellFiles) -> Result<(), StoreError> {
-        self.must_renew_cache.store(true, Ordering::Relaxed);
-        for (name, bytes) in &files.shared {
-            self.write_once(name, bytes)?;
-        }
+        self.write_shared(&files.shared)?;
         parallel::try_map(files.in_cell.iter(), |(file, bytes)| self.stage(&cell_file_name(id, *file), bytes))?;
         Ok(())
     }
 
     pub fn write_tile(&self, id: CellId, files: &TileFiles) -> Result<(), StoreError> {
-        self.must_renew_cache.store(true, Ordering::Relaxed);
-        for (name, bytes) in &files.shared {
-            self.write_once(name, bytes)?;
-        }
+        self.write_shared(&files.shared)?;
         files.in_tile.iter().try_for_each(|(file, bytes)| self.stage(&tile_file_name(id, *file), bytes))
     }
 
-    /// Adds a file that is no cell's and no tile's to the bake, unless it has been added already.
+    /// Adds the shared files of a cell or a tile that has been baked again.
+    fn write_shared(&self, files: &SharedFiles) -> Result<(), StoreError> {
+        self.must_renew_cache.store(true, Ordering::Relaxed);
+        files.iter().try_for_each(|(name, bytes)| self.write_once(name, bytes))
+    }
+
+    /// Adds a file outside the folders of the cells and the tiles, unless it has been added already.
     pub fn write_once(&self, name: &str, bytes: &[u8]) -> Result<(), StoreError> {
         let mut hashes = self.shared_hashes();
         if hashes.contains_key(name) {

@@ -13,7 +13,7 @@ pub fn read(
     node: &Node,
     size: Option<Dimensions>,
     context: &ModelContext,
-    library: &mut ModelLoader,
+    loader: &mut ModelLoader,
 ) -> Option<(Spec, Models)> {
     let fields = node.object(&[
         "name",
@@ -51,8 +51,8 @@ pub fn read(
         "extras",
     ])?;
     let model = fields.required("model", "\"wall.glb\"");
-    let full = model.as_ref().and_then(|node| parts::read(node, context, library));
-    let [lod1, lod2] = ["lod1", "lod2"].map(|key| fields.optional(key, |node| parts::read(node, context, library)));
+    let full = model.as_ref().and_then(|node| parts::read(node, context, loader));
+    let [lod1, lod2] = ["lod1", "lod2"].map(|key| fields.optional(key, |node| parts::read(node, context, loader)));
     let spec = spec::read(&fields, full.as_ref().map_or("", |full| &full.name), size)?;
     let spec = Spec { source: Some(node.source()), ..spec };
     let full = full?;
@@ -62,20 +62,20 @@ pub fn read(
     full.check_origin(spec.kind, &model?)?;
     let lower = [lod1?, lod2?].map(|parts| Some(parts?.submeshes));
     let mut models = Models { full: full.submeshes, body: full.body, lower };
-    openings::finish(&spec, &mut models.full, &mut library.materials);
+    openings::finish(&spec, &mut models.full, &mut loader.materials);
     if spec.kind == Kind::Leaf {
-        remove_glow(node, &spec.name, &mut models, library);
+        remove_glow(node, &spec.name, &mut models, loader);
     }
     Some((spec, models))
 }
 
 /// Swaps each glowing material of a door leaf for an unlit copy, and records a fault that says so.
-fn remove_glow(node: &Node, name: &str, models: &mut Models, library: &mut ModelLoader) {
+fn remove_glow(node: &Node, name: &str, models: &mut Models, loader: &mut ModelLoader) {
     for piece in models.full.iter_mut().chain(models.lower.iter_mut().flatten().flatten()) {
-        if library.materials[piece.material].glows() {
+        if loader.materials[piece.material].glows() {
             let message = format!("the door leaf {name:?} has a glowing material, and is baked without the glow");
             node.refuse::<()>(Code::GlowingDoor, message, "take the emission off the leaf's materials");
-            piece.material = library.materials.add_without_emission(piece.material);
+            piece.material = loader.materials.add_without_emission(piece.material);
         }
     }
 }

@@ -99,7 +99,7 @@ pub struct Manifest {
     /// The number of manifests that have been named in an `extends`.
     extended: usize,
     /// The triangles and vertices of all the models so far.
-    weight: ModelSize,
+    total_size: ModelSize,
     /// A digest of every manifest that was read. It does not depend on their line ends.
     pub text_digest: Digest,
 }
@@ -136,13 +136,18 @@ impl Manifest {
 
     /// Reads the `bytes` of the manifest `file`. `identity` is the same for every path to that file.
     pub fn read_bytes(&mut self, folder: &Folder, file: &Path, identity: PathBuf, bytes: &[u8]) -> Option<()> {
-        self.text_digest.bytes(Vec::from_iter(bytes.iter().copied().filter(|&byte| byte != b'\r')));
+        self.digest_text(bytes);
         let mut faults = Vec::new();
         self.chain.push(identity);
         let read = json::read(&file.to_string_lossy(), bytes, &mut faults, |top| self.add(&top, folder));
         self.chain.pop();
         self.faults.extend(faults);
         read
+    }
+
+    /// Adds a file to `text_digest`, without its carriage returns.
+    fn digest_text(&mut self, bytes: &[u8]) {
+        self.text_digest.bytes(Vec::from_iter(bytes.iter().copied().filter(|&byte| byte != b'\r')));
     }
 
     /// Applies one manifest's fields. Those that it extends are read first, so that its own fields override theirs.
@@ -183,7 +188,7 @@ impl Manifest {
         self.mtimes.record(file);
         match json::load(file) {
             Ok(bytes) => {
-                self.text_digest.bytes(Vec::from_iter(bytes.iter().copied().filter(|&byte| byte != b'\r')));
+                self.digest_text(&bytes);
                 json::read(&file.to_string_lossy(), &bytes, &mut faults, |top| {
                     let fields = top.object(&["format", "programmes", "furnishing", "outdoors"])?;
                     fields.format(FORMAT)?;
@@ -258,7 +263,7 @@ impl Manifest {
         if fields.get("extends").is_none() {
             fields.required("members", "[{ \"kind\": \"wall\", \"model\": \"wall.glb\" }]")?;
         }
-        let mut library = ModelLoader::new(folder, std::mem::take(&mut self.materials));
+        let mut loader = ModelLoader::new(folder, std::mem::take(&mut self.materials));
         let folder = fields.or("folder", PathBuf::new(), |node| Some(portable(&node.path()?)));
         let scale = self.settings.scale.unwrap_or(Vec3::ONE);
         let up = fields.or("up", UpAxis::Y, Node::word);
@@ -266,12 +271,12 @@ impl Manifest {
             scale,
             up: up.unwrap_or_default(),
             folder: folder.unwrap_or_default(),
-            weight: self.weight.into(),
+            total_size: self.total_size.into(),
         };
         let mut names = SortedSet::new();
         let members = fields.or("members", Vec::new(), |node| {
             node.at_most(MAX_MEMBERS)?.list(|node| {
-                let (spec, models) = member::read(node, size, &context, &mut library)?;
+                let (spec, models) = member::read(node, size, &context, &mut loader)?;
                 if !names.insert(spec.name.clone()) {
                     let message = format!("another member is also named {:?}", spec.name);
                     return node.refuse(Code::DuplicateName, message, "give each member its own `name`");
@@ -279,8 +284,8 @@ impl Manifest {
                 Some((spec, models))
             })
         });
-        self.materials = library.close(&mut self.faults);
-        self.weight = context.weight.get();
+        self.materials = loader.close(&mut self.faults);
+        self.total_size = context.total_size.get();
         self.members.retain(|(inherited, _)| !names.contains(&inherited.name));
         let members = up.and(members)?;
         // A surface replaces the inherited one. A sort of prop does too, unless the manifest names a kit to mix with.
@@ -339,7 +344,7 @@ fn gridless_members(top: &Node) -> Option<Vec<Kind>> {
 /// Reads `materials`, and sets each named material's marks. An unknown name is a fault only if
 /// `all_loaded`, since it could otherwise be in a model that failed to load.
 fn mark_materials(node: &Node, materials: &mut Materials, all_loaded: bool) -> Option<()> {
-    let names: SortedSet<String> = materials.iter_mut().map(|material| material.name().to_owned()).collect();
+    let names: SortedSet<String> = materials.iter().map(|material| material.name().to_owned()).collect();
     let marked = node.map_entries(|name, node| {
         let fields = node.object(&["tint", "pane", "cloth"])?;
         let tint = fields.optional("tint", |node| node.float(0.0..=1.0));

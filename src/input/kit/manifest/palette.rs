@@ -10,12 +10,13 @@ use crate::input::plan::RoomKind;
 use crate::support::fault::Code;
 use crate::support::limits::kit::MAX_LIST_LENGTH;
 
-/// Each list that the manifest has replaces the one in `palette`, which is inherited.
+/// Reads a palette over the inherited `palette`. Each list that the manifest has replaces the inherited one.
 pub fn read(node: &Node, palette: &mut Palette) -> Option<()> {
     let fields = node.object(&["houses", "rooms"])?;
     let paints = fields.optional("houses", Paint::read_list);
     let rooms = fields.optional("rooms", |node| node.at_most(MAX_LIST_LENGTH)?.one_or_list(room_colors));
-    let (paints, rooms) = (paints?, rooms?);
+    let paints = paints?;
+    let rooms = rooms?;
     if let Some(paints) = paints {
         palette.paints = paints;
     }

@@ -22,7 +22,7 @@ pub struct ModelContext {
     /// The manifest's `folder`, where the paths of its models start.
     pub folder: PathBuf,
     /// The triangles and vertices of every part so far, including the inherited ones.
-    pub weight: Cell<ModelSize>,
+    pub total_size: Cell<ModelSize>,
 }
 
 /// The axis that points up in a kit's models.
@@ -56,7 +56,7 @@ pub struct Parts {
     pub body: Option<Aabb>,
     pub submeshes: Vec<Submesh>,
     /// Whether the first part is a quantized node whose origin had to be inferred.
-    pub is_origin_assumed: bool,
+    is_origin_assumed: bool,
 }
 
 impl Parts {
@@ -85,8 +85,8 @@ impl Parts {
 }
 
 /// Loads the parts that a `model`, `lod1` or `lod2` lists, and joins their meshes.
-pub fn read(node: &Node, context: &ModelContext, library: &mut ModelLoader) -> Option<Parts> {
-    let mut parts = node.at_most(MAX_LIST_LENGTH)?.one_or_list(|node| load_part(node, context, library))?.into_iter();
+pub fn read(node: &Node, context: &ModelContext, loader: &mut ModelLoader) -> Option<Parts> {
+    let mut parts = node.at_most(MAX_LIST_LENGTH)?.one_or_list(|node| load_part(node, context, loader))?.into_iter();
     let mut joined = parts.next().unwrap_or_default();
     joined.submeshes.extend(parts.flat_map(|part| part.submeshes));
     Some(joined)
@@ -101,8 +101,8 @@ pub fn scale(node: &Node) -> Option<Vec3> {
     Some(scale)
 }
 
-fn is_too_heavy(weight: ModelSize) -> bool {
-    weight.triangles > MAX_KIT_TRIANGLES || weight.vertices > MAX_KIT_VERTICES
+fn is_over_limit(total_size: ModelSize) -> bool {
+    total_size.triangles > MAX_KIT_TRIANGLES || total_size.vertices > MAX_KIT_VERTICES
 }
 
 /// One part of a model, as the manifest describes it.
@@ -152,19 +152,19 @@ fn part_entry<'a>(node: &Node<'a>, manifest_scale: Vec3) -> Option<PartEntry<'a>
 }
 
 /// Reads a part, loads its meshes and moves them into the member's frame.
-fn load_part(node: &Node, context: &ModelContext, library: &mut ModelLoader) -> Option<Parts> {
+fn load_part(node: &Node, context: &ModelContext, loader: &mut ModelLoader) -> Option<Parts> {
     let PartEntry { file, selection, mut transform, keep, aspect } = part_entry(node, context.scale)?;
     if context.up != UpAxis::Y {
         transform *= Affine3A::from_mat3(context.up.to_y());
     }
     let path = context.folder.join(portable(&file.name().and_then(|_| file.path())?));
     // The part that took the kit over its limit has reported that already.
-    if is_too_heavy(context.weight.get()) {
+    if is_over_limit(context.total_size.get()) {
         return None;
     }
-    // A model that cannot be weighed cannot be read either, and its error is reported below.
-    context.weight.update(|weight| weight + library.declared_size(&path, &selection).unwrap_or_default());
-    if is_too_heavy(context.weight.get()) {
+    // A model that cannot be measured cannot be read either, and its error is reported below.
+    context.total_size.update(|total| total + loader.declared_size(&path, &selection).unwrap_or_default());
+    if is_over_limit(context.total_size.get()) {
         let message =
             format!("with this model, the kit has over {MAX_KIT_TRIANGLES} triangles or {MAX_KIT_VERTICES} vertices");
         return file.refuse(
@@ -173,29 +173,29 @@ fn load_part(node: &Node, context: &ModelContext, library: &mut ModelLoader) -> 
             "a model counts each time it is named: give each member its `node`",
         );
     }
-    let submeshes = library.read_meshes(&path, &selection);
-    library.locate_warnings(&file.source());
+    let submeshes = loader.read_meshes(&path, &selection);
+    loader.locate_warnings(&file.source());
     let mut submeshes = match submeshes {
         Ok(submeshes) => submeshes,
         Err(error) => return file.refuse(Code::BadModel, error.message, error.hint),
     };
     let is_in_reach = |position: Vec3| position.abs().cmple(Vec3::splat(MAX_REACH as f32)).all();
     let mut body = Aabb::EMPTY;
-    for piece in &mut submeshes {
-        piece.mesh.transform(transform);
+    for submesh in &mut submeshes {
+        submesh.mesh.transform(transform);
         if let Some(keep) = keep {
-            piece.mesh.clip_to(keep);
+            submesh.mesh.clip_to(keep);
         }
-        piece.aspect = aspect.or(piece.aspect);
-        if !piece.mesh.vertices.iter().all(|vertex| is_in_reach(vertex.position)) {
+        submesh.aspect = aspect.or(submesh.aspect);
+        if !submesh.mesh.vertices.iter().all(|vertex| is_in_reach(vertex.position)) {
             let message = format!("{} reaches over {MAX_REACH} m from its origin", path.display());
             return file.refuse(Code::BadModel, message, "models are in metres: give it a `scale`");
         }
-        body = body.union(piece.mesh.bounds());
+        body = body.union(submesh.mesh.bounds());
     }
-    submeshes.retain(|piece| !piece.mesh.is_empty());
+    submeshes.retain(|submesh| !submesh.mesh.is_empty());
     let is_origin_assumed =
-        library.origin_certainty(&path, &selection).is_ok_and(|pivot| pivot == OriginCertainty::Assumed);
+        loader.origin_certainty(&path, &selection).is_ok_and(|certainty| certainty == OriginCertainty::Assumed);
     let name = selection.only.unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into_owned());
     Some(Parts { name, body: Some(body).filter(|body| !body.is_empty()), submeshes, is_origin_assumed })
 }

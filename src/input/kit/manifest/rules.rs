@@ -1,6 +1,6 @@
 //! Reads the rules in a manifest's `furnishing` and `outdoors`.
 
-use super::spec::{condition, lowercase_name};
+use super::spec::condition;
 use crate::input::json::Node;
 use crate::input::kit::{OutdoorPlace, OutdoorRule, Place, Rule};
 use crate::input::plan::{RoomKind, Use};
@@ -17,6 +17,7 @@ impl Place {
     }
 }
 
+/// Reads one item of `furnishing`.
 pub fn read(node: &Node) -> Option<Rule> {
     let fields = node.object(&[
         "put",
@@ -32,7 +33,7 @@ pub fn read(node: &Node) -> Option<Rule> {
         "clear",
         "point",
     ])?;
-    let put = fields.required("put", "\"bed\"").and_then(|node| lowercase_name(&node));
+    let put = fields.required("put", "\"bed\"").and_then(|node| node.lowercase_name());
     let rooms = fields.or("in", Vec::new(), |node| node.at_most(MAX_LIST_LENGTH)?.one_or_list(RoomKind::read));
     let places = fields.or("place", vec![Place::Wall], |node| {
         let places: Vec<Place> = node.at_most(MAX_LIST_LENGTH)?.one_or_list(Node::word)?;
@@ -45,7 +46,7 @@ pub fn read(node: &Node) -> Option<Rule> {
     let has_host = places.as_ref().map(|places| places[0].has_host());
     let by = fields.or("by", Vec::new(), |node| match has_host {
         Some(false) => node.refuse(Code::BadValue, "this place is by nothing", "use `at`, `beside`, `before` or `on`"),
-        _ => node.at_most(MAX_LIST_LENGTH)?.one_or_list(lowercase_name),
+        _ => node.at_most(MAX_LIST_LENGTH)?.one_or_list(Node::lowercase_name),
     });
     let has_required_by = if has_host == Some(true) { fields.required("by", "\"table\"").map(drop) } else { Some(()) };
     let count = fields.or("count", 1, |node| node.integer(limits::COUNT));
@@ -74,9 +75,10 @@ pub fn read(node: &Node) -> Option<Rule> {
     })
 }
 
+/// Reads one item of `outdoors`.
 pub fn read_outdoor(node: &Node) -> Option<OutdoorRule> {
     let fields = node.object(&["put", "place", "use", "condition", "chance", "count", "every", "gate", "point"])?;
-    let put = fields.required("put", "\"tree\"").and_then(|node| lowercase_name(&node));
+    let put = fields.required("put", "\"tree\"").and_then(|node| node.lowercase_name());
     let place = fields.or("place", OutdoorPlace::Open, Node::word);
     let uses = fields.or("use", Vec::new(), |node| node.at_most(MAX_LIST_LENGTH)?.one_or_list(Use::read));
     let condition = fields.or("condition", [0.0, 1.0], condition);
@@ -84,7 +86,7 @@ pub fn read_outdoor(node: &Node) -> Option<OutdoorRule> {
     let count = fields.or("count", 1, |node| node.integer(limits::COUNT));
     let every = fields.or("every", OutdoorRule::DEFAULT_SPACING, |node| node.number(limits::EVERY));
     let gate = fields.optional("gate", |node| match place {
-        Some(OutdoorPlace::Fence) | None => lowercase_name(node),
+        Some(OutdoorPlace::Fence) | None => node.lowercase_name(),
         Some(_) => node.refuse(Code::BadValue, "only a fence has a gate", "remove it, or set `place` to `fence`"),
     });
     let point = fields.optional("point", Node::word);

@@ -83,7 +83,7 @@ pub fn read(object: &Object, model_name: &str, size: Option<Dimensions>) -> Opti
     let door = by_kind.optional("door", |node| door(node, wall_size));
     let bend = by_kind.optional("bend", Node::word);
     let shape = by_kind.optional("shape", shape);
-    let fits = by_kind.optional("fits", lowercase_name);
+    let fits = by_kind.optional("fits", Node::lowercase_name);
     let window = by_kind.optional("window", window);
     let flight = by_kind.optional("flight", |node| node.tuple("[width, rise, length]", length));
     let rise = by_kind.optional("rise", length);
@@ -218,14 +218,9 @@ fn window(node: &Node) -> Option<Aabb> {
     Some(Aabb::new([x - width / 2.0, sill, 0.0], [x + width / 2.0, sill + height, 0.0]))
 }
 
-/// Reads a name that is matched in any letter case, such as the kind of a socket or what a member `fits`.
-pub fn lowercase_name(node: &Node) -> Option<String> {
-    Some(node.name()?.trim().to_lowercase())
-}
-
 fn socket(node: &Node) -> Option<MemberSocket> {
     let fields = node.object(&["kind", "at", "color", "extras"])?;
-    let kind = fields.required("kind", "\"light\"").and_then(|node| lowercase_name(&node));
+    let kind = fields.required("kind", "\"light\"").and_then(|node| node.lowercase_name());
     let at = fields.or("at", Vec3::ZERO, point);
     let color = fields.optional("color", |node| node.tuple("[red, green, blue]", |node| node.float(0.0..=1.0)));
     let extras = fields.optional("extras", Node::extras);

@@ -159,13 +159,13 @@ impl ModelLoader<'_> {
     }
 
     /// Fails if the kit has too many pixels, materials or textures.
-    fn check_limits(&mut self) -> Result<(), ModelError> {
+    fn check_limits(&self) -> Result<(), ModelError> {
         let pixels: u64 = self.materials.images.iter().map(|image| image.pixels.pixels().len() as u64).sum();
         if pixels > MAX_KIT_PIXELS {
             let message = format!("the kit's textures have over {MAX_KIT_PIXELS} pixels");
             return Err(ModelError { message, hint: "make them smaller, or share them".into() });
         }
-        if self.materials.iter_mut().count().max(self.materials.textures.len()) > MAX_KIT_MATERIALS {
+        if self.materials.iter().len().max(self.materials.textures.len()) > MAX_KIT_MATERIALS {
             let message = format!("the kit has over {MAX_KIT_MATERIALS} materials or textures");
             return Err(ModelError { message, hint: "let the models share them".into() });
         }

@@ -121,7 +121,7 @@ impl<'a> ModelLoader<'a> {
 
     /// Reads the selected nodes of a file: a mesh for each primitive and instance, in the member's space.
     pub fn read_meshes(&mut self, path: &Path, selection: &Selection) -> Result<Vec<Submesh>, ModelError> {
-        self.with_file(path, |library, file| library.read_selection(file, selection))
+        self.with_file(path, |loader, file| loader.read_selection(file, selection))
     }
 
     /// How much reading the selected nodes would take. It decodes nothing.

@@ -44,12 +44,17 @@ pub fn beside(model: &Path, uri: &str) -> Result<PathBuf, ModelError> {
     if relative.len() > MAX_TEXT_BYTES || portable(&relative).components().count() > MAX_PATH_DEPTH {
         return Err(format!("it refers to {}, which is too long for a path", excerpt(uri)).into());
     }
-    if relative.contains(':') || portable(&relative).has_root() {
+    if !is_relative(&relative) {
         let shown = excerpt(last_name(&relative));
         let hint = "keep buffers and textures with the model, and export it with relative paths".into();
         return Err(ModelError { message: format!("its link to {shown} is not a relative path"), hint });
     }
     Ok(model.parent().unwrap_or(Path::new("")).join(portable(&relative)))
+}
+
+/// Whether a path has no root, no drive letter and no scheme, on any system.
+pub fn is_relative(path: &str) -> bool {
+    !path.contains(':') && !portable(path).has_root()
 }
 
 /// A path without its folders. Warnings are written into the baked folder, so they must not show an artist's folders.

@@ -22,6 +22,8 @@ const MIN_GRAIN: f32 = 0.004;
 
 /// The most flat patches that are searched for a swatch. The largest are taken.
 const MAX_PATCHES: usize = 8;
+/// The most triangles of a patch that its mean colour is sampled from.
+const MAX_COLOR_TRIANGLES: usize = 8;
 
 pub struct Swatch {
     pub material: MaterialId,
@@ -141,7 +143,7 @@ impl FlatPatch {
     pub fn mean_color(&self, materials: &Materials) -> Vec3 {
         let surface = BaseColor::new(materials, self.material);
         let inside = |&[a, b, c]: &[Vec2; 3]| [a, b, c].map(|corner| corner.midpoint((a + b + c) / 3.0));
-        let points = Vec::from_iter(self.triangles.iter().take(MAX_PATCHES).flat_map(inside));
+        let points = Vec::from_iter(self.triangles.iter().take(MAX_COLOR_TRIANGLES).flat_map(inside));
         let sum: Vec3 =
             points.iter().map(|&at| surface.color(self.to_uv.map(|to_uv| to_uv.transform_point2(at)))).sum();
         sum / points.len() as f32 * self.color.truncate()

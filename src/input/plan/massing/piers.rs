@@ -5,7 +5,8 @@ use crate::support::grid::{self, Edge, Side, Square};
 
 /// The most squares between two piers.
 const MAX_BAY: i32 = 4;
-/// The same, along a side that starts at a wall. It may be a bridge to the next house, with a street under it.
+/// The most squares between two piers along a side that starts at a wall. Such a wing may be a bridge to the next
+/// house, with a street under it.
 const MAX_BRIDGE_BAY: i32 = 8;
 
 /// A stack of posts from the ground to a raised wing.

@@ -10,8 +10,8 @@ use ufbx::{Material, MaterialMap, Matrix, Texture, WrapMode};
 
 use super::buffer::Buffer;
 use crate::format::gltf::mips::srgb_to_linear;
-use crate::input::kit::folder::{Folder, portable};
-use crate::input::kit::model::uri::last_name;
+use crate::input::kit::folder::Folder;
+use crate::input::kit::model::uri::{is_relative, last_name};
 use crate::support::sorted::SortedMap;
 
 /// The roughness of a material that gives none. Old formats have no word for it, and houses are mostly matt.
@@ -42,9 +42,9 @@ pub struct MaterialList<'a> {
     folder: &'a Folder,
     model: &'a Path,
     colors: ColorSpace,
-    /// The materials that have been added, by the reader's id.
+    /// The materials that have been added, by ufbx's element id.
     surfaces: SortedMap<u32, Surface>,
-    /// The index of each texture that has been added, by the reader's id. Its image and its sampler have the same index.
+    /// The index of each texture that has been added, by ufbx's element id. Its image and its sampler have the same index.
     texture_indices: SortedMap<u32, usize>,
     materials: Vec<Value>,
     images: Vec<Value>,
@@ -169,11 +169,10 @@ impl<'a> MaterialList<'a> {
     /// sought where kits keep their textures. An absolute path is never followed.
     fn locate(&self, written: &str) -> String {
         let name = last_name(written);
-        let is_relative = !written.contains(':') && !portable(written).has_root();
         let media = format!("{}.fbm/", self.model.file_stem().unwrap_or_default().to_string_lossy());
         let usual =
             ["", "textures/", &media, "../textures/", "../", "../../textures/"].map(|folder| format!("{folder}{name}"));
-        let mut candidates = is_relative.then(|| written.replace('\\', "/")).into_iter().chain(usual);
+        let mut candidates = is_relative(written).then(|| written.replace('\\', "/")).into_iter().chain(usual);
         candidates
             .find(|candidate| self.folder.has(&self.model.with_file_name(candidate)))
             .unwrap_or_else(|| name.into())

@@ -10,7 +10,7 @@ use super::materials::{MaterialList, Surface, to_linear};
 use crate::format::shapes::Aabb;
 use crate::input::kit::model::ModelError;
 
-/// Numbers are rounded to this many steps in a unit. The reader is C, whose last bits depend on the processor.
+/// Numbers are rounded to this many steps in a unit. The last bits of ufbx's maths depend on the processor.
 const STEPS: f64 = 1e6;
 // glTF's codes for the types of a component.
 const FLOAT: u32 = 5126;

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use ufbx::{AllocatorOpts, CoordinateAxes, ErrorType, FileFormat, IndexErrorHandling, LoadOpts, Node};
 
 use super::ModelError;
-use super::uri::{fetch, last_name};
+use super::uri::{fetch, is_relative, last_name};
 use crate::input::json::excerpt;
 use crate::input::kit::folder::{Folder, portable};
 use crate::support::limits::json::MAX_NESTING;
@@ -61,8 +61,7 @@ fn material_library(folder: &Folder, path: &Path, obj: &str) -> Result<String, M
     let mut library = String::new();
     for name in obj.lines().filter_map(|line| line.trim().strip_prefix("mtllib")).map(str::trim).take(MAX_NESTING) {
         let beside = |name: &str| path.with_file_name(portable(name));
-        let is_relative = !name.contains(':') && !portable(name).has_root();
-        let named = beside(if is_relative { name } else { last_name(name) });
+        let named = beside(if is_relative(name) { name } else { last_name(name) });
         let candidates = [named.clone(), beside(last_name(name)), path.with_extension("mtl")];
         let found = candidates.into_iter().find(|candidate| folder.has(candidate)).unwrap_or(named);
         library += &decoded(&fetch(folder, &found)?);
