@@ -222,10 +222,15 @@ pub fn jetty_side(massing: &Massing, storey: Storey, square: Square) -> Option<S
     massing.top_wing(square)?.jetty.filter(|&side| massing.is_jettied(storey, square.edge(side)))
 }
 
-/// Does the work of [`Assembler::extent`].
+/// The north-west and south-east corners of a square on one storey, in metres, with any jetty that it has there.
 pub fn square_extent(massing: &Massing, size: Dimensions, storey: Storey, square: Square) -> [Vec2; 2] {
-    let [min, max] = Rect::from(square).corners().map(|corner| corner * size.square);
-    let out = jetty_side(massing, storey, square).map_or(Vec2::ZERO, |side| side.direction() * size.jetty());
+    rect_extent(square.into(), jetty_side(massing, storey, square), size)
+}
+
+/// The north-west and south-east corners of a rectangle in metres, with the side of a `jetty` moved out.
+pub fn rect_extent(rect: Rect, jetty: Option<Side>, size: Dimensions) -> [Vec2; 2] {
+    let [min, max] = rect.corners().map(|corner| corner * size.square);
+    let out = jetty.map_or(Vec2::ZERO, |side| side.direction() * size.jetty());
     [min.min(min + out), max.max(max + out)]
 }
 

@@ -1,6 +1,7 @@
 //! Where a house's outdoor lamps will hang, as far as its site tells without assembling it.
 //!
-//! The ground and the neighbours are lit by these. They are exact unless the kit's walls or lamps differ among themselves.
+//! The ground and the neighbours are lit by these. They are estimates: each takes the kit's first wall and lamp,
+//! and ignores jetties, low ceilings and other props on its wall.
 
 use glam::{Vec3, Vec3Swizzles};
 

@@ -5,6 +5,8 @@
 
 mod assembler;
 mod beam;
+mod cheeks;
+mod corners;
 mod decorations;
 mod doors;
 mod fixtures;
@@ -26,6 +28,7 @@ mod overrides;
 mod partitions;
 mod paths;
 mod placement;
+mod plinths;
 mod queries;
 mod rails;
 mod ramps;
@@ -38,6 +41,7 @@ mod steps;
 mod voids;
 mod wall_core;
 mod walls;
+mod wide_walls;
 
 use glam::{Vec2, Vec3};
 
@@ -107,7 +111,7 @@ impl<'k> Assembly<'k> {
         self.obstacles_of(floor, body, |_| true)
     }
 
-    /// The same as [`Self::obstacles`], but of only the solids whose role `counts`.
+    /// The areas that a body would bump into, leaving out each solid unless its role `counts`.
     pub fn obstacles_of(&self, floor: f32, body: Shape, counts: impl Fn(SolidRole) -> bool) -> Vec<Patch> {
         let solids =
             self.solids.iter().filter(|solid| counts(solid.role)).filter_map(|solid| solid.obstacle(floor, body));

@@ -90,12 +90,11 @@ impl<'k> Assembler<'_, 'k> {
     fn close_outside_corners(&mut self, bay: Bay) {
         let Bay { storey, edge, .. } = bay;
         let floor = &self.layout.floors[&storey];
-        let is_wall = |edge: Edge| floor.boundary(edge).is_some_and(|boundary| boundary != Boundary::Rail);
         for (along, toward) in [(edge.side.next(), Vec3::X), (edge.side.previous(), Vec3::NEG_X)] {
             let ahead = edge.square.beside(along);
-            let turns_away = is_wall(edge.beyond().edge(along))
-                && !is_wall(edge.square.edge(along))
-                && !is_wall(ahead.edge(edge.side));
+            let turns_away = floor.has_wall(edge.beyond().edge(along))
+                && !floor.has_wall(edge.square.edge(along))
+                && !floor.has_wall(ahead.edge(edge.side));
             let query = Query { ends: None, ..self.partition_query(Kind::Wall, bay) };
             let wall = || self.picker.any(&query, bay.at().spot()).or_else(|| self.picker.plain(&query));
             let Some(choice) = turns_away.then(wall).flatten() else { continue };

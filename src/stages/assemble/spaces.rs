@@ -55,9 +55,9 @@ impl Assembler<'_, '_> {
             let mut level_squares = SortedMap::<RoomIndex, Vec<Square>>::new();
             for (square, room) in floor.squares() {
                 let extent @ [min, max] = self.extent(storey, square);
-                let is_jettied = jetty_side(self.massing, storey, square).is_some();
+                let jetty = jetty_side(self.massing, storey, square);
                 let space = &mut rooms[room.0];
-                if let Some(side) = jetty_side(self.massing, storey, square) {
+                if let Some(side) = jetty {
                     let edge = square.edge(side);
                     let [start, end] = [edge.along(-1).end(), edge.end()].map(|point| point * size.square);
                     space.floor.push(Patch::between(start, end + side.direction() * size.jetty()));
@@ -66,7 +66,7 @@ impl Assembler<'_, '_> {
                     let limit = if self.massing.is_attic(storey, square) { top } else { f32::INFINITY };
                     let steps = self.steps_under_roof(storey, square, extent);
                     space.volume.extend(steps.into_iter().map(|(step, roof)| prism(step, roof.min(limit))));
-                } else if is_jettied {
+                } else if jetty.is_some() {
                     space.volume.push(prism([min, max], top));
                 } else {
                     level_squares.entry(room).or_default().push(square);

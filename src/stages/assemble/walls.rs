@@ -1,22 +1,18 @@
-//! Outer walls, their corners and their plinths.
+//! The loop over every room's walls, the members of the outer walls, and the apertures in any wall.
 
 use glam::{Vec2, Vec3};
 
-use super::assembler::{Assembler, Doorstep, shifted};
-use super::footings::MIN_FOOTING_DEPTH;
+use super::assembler::{Assembler, shifted};
 use super::roof::Roofscape;
 use super::stairs::Staircase;
 use super::{Aperture, ApertureKind, GridPlace, Owner, Placement};
 use crate::format::shapes::{Aabb, Frame};
-use crate::input::kit::{Bend, Choice, End, Height, Kind, Query, Span};
+use crate::input::kit::{Choice, End, Kind, Query, Span};
 use crate::stages::layout::{Boundary, RoomIndex};
 use crate::support::fault::{Code, Fault};
 use crate::support::grid::{Edge, Run, Square, SquareMap, Storey};
 use crate::support::sorted::SortedMap;
-use crate::support::tolerance::{SAME_SIZE, SLIVER_LENGTH};
-
-/// How much thicker the post at the end of a partition is than a plain post. It must cover both halves of the partition.
-const END_POST_SCALE: f32 = 1.2;
+use crate::support::tolerance::SLIVER_LENGTH;
 
 /// The wall member on each side of each square, for fixtures, decorations and furniture to be placed by.
 pub struct Walls<'k>(SortedMap<Storey, SquareMap<[Option<Choice<'k>>; 4]>>);
@@ -205,51 +201,6 @@ impl<'k> Assembler<'_, 'k> {
         }
     }
 
-    /// A plinth or a step, stretched to reach into the ground.
-    fn grounded(&self, choice: Choice<'k>, bay: Bay) -> Placement<'k> {
-        let depth =
-            ((self.size.plinth + MIN_FOOTING_DEPTH) / (-choice.member.bounds.min.y).max(MIN_FOOTING_DEPTH)).max(1.0);
-        Placement::new(choice, bay.at(), bay.frame, Owner::Shell).stretched(Vec3::new(1.0, depth, 1.0))
-    }
-
-    /// Places the plinth under a wall of the ground floor.
-    fn plinth(&mut self, bay: Bay, ends: [End; 2]) {
-        if let Some(choice) = self.pick(Query { ends: Some(ends), ..Query::on(Kind::Plinth, 0) }, bay.at()) {
-            self.put(self.grounded(choice, bay));
-        }
-    }
-
-    /// Places the kit's step under a street door, or a threshold if it has none.
-    fn step(&mut self, bay: Bay, ends: [End; 2]) {
-        let Some(choice) = self.picker.exact(&Query { ends: Some(ends), ..Query::on(Kind::Step, 0) }, bay.at().spot())
-        else {
-            return self.threshold(bay, ends);
-        };
-        let step = self.grounded(choice, bay);
-        self.note_doorstep(bay, &step);
-        self.put(step);
-    }
-
-    /// Places a plinth that is sunk to just under the floor, so that a body can walk over it.
-    pub fn threshold(&mut self, bay: Bay, ends: [End; 2]) {
-        let Some(choice) = self.pick(Query { ends: Some(ends), ..Query::on(Kind::Plinth, 0) }, bay.at()) else {
-            return;
-        };
-        let mut plinth = self.grounded(choice, bay);
-        plinth.frame.origin.y -= choice.member.bounds.max.y * plinth.scale.y / choice.scale.y + SLIVER_LENGTH;
-        self.note_doorstep(bay, &plinth);
-        self.put(plinth);
-    }
-
-    /// Records the member's boxes that lie underfoot in front of a street door, so that the door's ramp can clear them.
-    fn note_doorstep(&mut self, bay: Bay, placement: &Placement) {
-        let Some(Doorstep { width, boxes }) = self.doorsteps.get_mut(&bay.edge) else { return };
-        let in_wall_frame = placement.boxes().map(|solid| solid.transformed(bay.frame.affine().inverse()));
-        let half = *width / 2.0 - SAME_SIZE;
-        let is_underfoot = |solid: &Aabb| solid.min.x < half && solid.max.x > -half && solid.min.y < SAME_SIZE;
-        boxes.extend(in_wall_frame.filter(is_underfoot));
-    }
-
     /// Adds the aperture of a member's window, if it has one.
     pub fn window_aperture(&mut self, bay: Bay, choice: Choice) {
         if let Some(opening) = choice.member.spec.window {
@@ -260,17 +211,12 @@ impl<'k> Assembler<'_, 'k> {
 
     /// Adds an aperture in a bay's wall. `opening` is in the bay's frame.
     pub fn aperture(&mut self, bay: Bay, kind: ApertureKind, opening: Aabb) {
-        let what = match kind {
-            ApertureKind::Window => "window",
-            ApertureKind::Doorway(door) => {
-                return self.keyed_aperture(self.out.doors[door].key.clone(), bay, kind, opening);
-            }
-            ApertureKind::Passage | ApertureKind::StairWell | ApertureKind::OpenSide => "passage",
+        let key_for = |what| bay.at().key(&self.plan.name, what);
+        let key = match kind {
+            ApertureKind::Window => key_for("window"),
+            ApertureKind::Doorway(door) => self.out.doors[door].key.clone(),
+            ApertureKind::Passage | ApertureKind::StairWell | ApertureKind::OpenSide => key_for("passage"),
         };
-        self.keyed_aperture(bay.at().key(&self.plan.name, what), bay, kind, opening);
-    }
-
-    fn keyed_aperture(&mut self, key: String, bay: Bay, kind: ApertureKind, opening: Aabb) {
         self.out.apertures.push(Aperture {
             key,
             at: bay.at(),
@@ -282,78 +228,5 @@ impl<'k> Assembler<'_, 'k> {
             path: Vec::new(),
             gate: Vec2::new(opening.size().x, opening.size().y),
         });
-    }
-
-    /// Places a post at the +X end of an edge, if the outside of the house turns there or a wall stands free.
-    fn corner(&mut self, bay: Bay) {
-        let Bay { storey, edge, .. } = bay;
-        let across = edge.square.edge(edge.side.next());
-        let ahead = across.beyond();
-        let bay = Bay { frame: shifted(bay.frame, Vec3::X * self.size.square / 2.0), ..bay };
-        match [edge.beyond(), ahead, ahead.beside(edge.side)].map(|square| self.room_indoors(storey, square)) {
-            // A jetty turns its own corners.
-            [None, None, _]
-                if storey >= 0
-                    && !self.massing.is_jettied(storey, edge)
-                    && !self.massing.is_jettied(storey, across) =>
-            {
-                let Some(choice) =
-                    self.pick(Query { bend: Some(Bend::Outer), ..Query::on(Kind::Corner, storey) }, bay.at())
-                else {
-                    return;
-                };
-                self.put_under_roof(Placement::new(choice, bay.at(), bay.frame, Owner::Shell), storey, edge.square);
-            }
-            [Some(beyond), Some(ahead), None] => {
-                self.inner_post(bay, [(beyond, edge.beyond()), (ahead, across.beyond())])
-            }
-            [Some(_), Some(_), Some(_)] => self.end_post(bay),
-            _ => {}
-        }
-    }
-
-    /// Places the post of an inner corner at the origin of a bay's frame. `others` are the rooms beyond the bay's edge and
-    /// past its +X end, each with its square.
-    pub fn inner_post(&mut self, bay: Bay, [beyond, ahead]: [(RoomIndex, Square); 2]) {
-        let Bay { storey, edge, .. } = bay;
-        let Some(choice) = self.pick(Query { bend: Some(Bend::Inner), ..Query::on(Kind::Corner, storey) }, bay.at())
-        else {
-            return;
-        };
-        let outside = if storey < 0 { Owner::Nobody } else { Owner::Shell };
-        // The post is cut into quarters, because each is seen from a different square.
-        let quarters = [
-            (-1.0, -1.0, Owner::Room(bay.room), edge.square),
-            (-1.0, 1.0, Owner::Room(beyond.0), beyond.1),
-            (1.0, -1.0, Owner::Room(ahead.0), ahead.1),
-            (1.0, 1.0, outside, edge.square),
-        ];
-        for (x, z, owner, square) in quarters {
-            let quarter = Placement::new(choice, bay.at(), bay.frame, owner)
-                .keeping(Vec3::ZERO, Vec3::X * x)
-                .keeping(Vec3::ZERO, Vec3::Z * z);
-            self.put_under_roof(quarter, storey, square);
-        }
-    }
-
-    /// Closes the end of a partition that no other wall meets, at the origin of a bay's frame. That is the end of a stair's
-    /// free wall, or of a wall beside a gallery's rail.
-    fn end_post(&mut self, bay: Bay) {
-        let Bay { storey, edge, .. } = bay;
-        let floor = &self.layout.floors[&storey];
-        let is_wall = |edge: Edge| floor.boundary(edge).is_some_and(|boundary| boundary != Boundary::Rail);
-        let others = [edge.square.edge(edge.side.next()), edge.beyond().edge(edge.side.next()), edge.along(1)];
-        if is_wall(edge)
-            && !others.into_iter().any(is_wall)
-            && let Some(choice) = self.picker.plain(&Query::new(Kind::Post))
-        {
-            let post = Placement::new(choice, bay.at(), bay.frame, Owner::Room(bay.room));
-            let height = Vec3::new(
-                END_POST_SCALE,
-                (self.size.wall_height(Height::Short) + SLIVER_LENGTH) / self.size.storey,
-                END_POST_SCALE,
-            );
-            self.put_under_roof(post.stretched(height), storey, edge.square);
-        }
     }
 }

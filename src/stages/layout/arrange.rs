@@ -115,10 +115,10 @@ fn join_behind_double_doors(context: &StoreyContext, spaces: &mut Vec<Space>) {
             && first != second
             && !(spaces[first].is_drawn && spaces[second].is_drawn)
         {
-            let [host, guest] = if spaces[second].is_hub() { [second, first] } else { [first, second] };
-            let squares = std::mem::take(&mut spaces[guest].squares);
+            let [host, absorbed] = if spaces[second].is_hub() { [second, first] } else { [first, second] };
+            let squares = std::mem::take(&mut spaces[absorbed].squares);
             spaces[host].annex(squares);
-            spaces.remove(guest);
+            spaces.remove(absorbed);
         }
     }
 }

@@ -115,6 +115,11 @@ impl Floor {
         (divides || packed == PackedBoundary::FreeWall).then(|| packed.unpacked(shared))
     }
 
+    /// Whether a wall stands on an edge, with or without an opening in it. A rail is not a wall.
+    pub(crate) fn has_wall(&self, edge: Edge) -> bool {
+        self.boundary(edge).is_some_and(|boundary| boundary != Boundary::Rail)
+    }
+
     /// Every window, passage, door and rail, each listed once.
     pub fn openings(&self) -> impl Iterator<Item = (Edge, Boundary)> {
         let edges = self.grid.iter().flat_map(|(square, PackedSquare { edges: [south, east], .. })| {

@@ -21,6 +21,13 @@ pub struct Link {
     pub depth: u32,
 }
 
+impl Link {
+    /// The two spaces that the link joins, in an order that is the same from either side.
+    pub fn pair(&self) -> (usize, usize) {
+        (self.from.min(self.to), self.from.max(self.to))
+    }
+}
+
 /// Every edge that a way could lead through, seen from both sides.
 pub struct Links {
     /// The links, sorted by `from`.

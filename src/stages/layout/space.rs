@@ -20,7 +20,7 @@ pub enum SpaceRole {
     /// The space round a stair, or inside the street door.
     Hall,
     Corridor,
-    /// The main room of a shop, a workshop or an inn. The street door opens on it, and other rooms may too.
+    /// A storey's main room, such as a shop's sales floor or a tall room. Other rooms may open off it.
     Business,
     Room,
     /// A porch, a balcony or a terrace.

@@ -177,14 +177,18 @@ impl Placer<'_> {
         })
     }
 
-    /// The eight ways to turn a stair that has this foot. Their storeys are still to be set.
-    fn positions(&self, shape: StairShape, foot: Square) -> impl Iterator<Item = Stair> + use<> {
+    fn size_of(&self, shape: StairShape) -> StairSize {
         let scale = self.input.scale;
-        let size = match shape {
+        match shape {
             StairShape::Straight => StairSize::straight(scale.stair_run),
             StairShape::Turning => scale.turning_stair,
             StairShape::Spiral => scale.spiral_stair,
-        };
+        }
+    }
+
+    /// The eight ways to turn a stair that has this foot. Their storeys are still to be set.
+    fn positions(&self, shape: StairShape, foot: Square) -> impl Iterator<Item = Stair> + use<> {
+        let size = self.size_of(shape);
         let stair = move |climbs: Side, hall| Stair { shape, foot, climbs, hall, size, lowest: 0, highest: 0 };
         Side::ALL.into_iter().flat_map(move |climbs| [stair(climbs, climbs.next()), stair(climbs, climbs.previous())])
     }
@@ -240,7 +244,7 @@ impl Placer<'_> {
         let mut candidates: Vec<Stair> = positions.filter_map(|stair| self.spanning(island, stair)).collect();
         let is_terrace = island.squares.iter().all(|square| plan.massing.is_terrace(island.storey, square));
         candidates.retain(|stair| !is_terrace || stair.hall_rect().area() < island.squares.len());
-        let size = self.positions(shape, Square::new(0, 0)).next().map_or(StairSize::straight(0), |stair| stair.size);
+        let size = self.size_of(shape);
         let run = size.length;
         let Some(mut example) = candidates.first().copied() else {
             let is_raised = island.squares.iter().any(|square| !plan.massing.has_floor(island.storey - 1, square));

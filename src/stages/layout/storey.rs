@@ -167,6 +167,16 @@ impl<'a> StoreyContext<'a> {
         squares as f32 * self.scale.square * self.scale.square
     }
 
+    /// The area of a space's floor that no stair takes, in square metres.
+    pub fn area_off_stairs(&self, space: &Space) -> f32 {
+        self.area(space.squares.iter().filter(|&&square| self.stair_at(square).is_none()).count())
+    }
+
+    /// Whether a door from the street or from a porch opens into a space.
+    pub fn has_door_into(&self, space: &Space) -> bool {
+        self.doors_here().iter().any(|door| space.contains(door.square))
+    }
+
     /// Whether the layout may put a window on an edge.
     pub fn may_glaze(&self, edge: Edge) -> bool {
         let Self { plan, storey, .. } = *self;
@@ -182,8 +192,8 @@ impl<'a> StoreyContext<'a> {
             && !plan.sockets.iter().any(|socket| (socket.storey, socket.edge) == (storey, edge))
     }
 
-    /// Whether an edge may have a window that no lower roof can cover. In a dwelling, the eaves of lower roofs to
-    /// either side count too.
+    /// Whether an edge may have a window that no lower roof can cover. Except in the `rows` layout, the eaves of
+    /// lower roofs to either side count too.
     pub fn has_daylight(&self, edge: Edge) -> bool {
         let massing = &self.plan.massing;
         let beyond = edge.beyond();
@@ -234,19 +244,14 @@ impl<'a> StoreyContext<'a> {
 
     /// Whether a square is on the floor of a tall wing.
     pub fn is_tall(&self, square: Square) -> bool {
-        self.tall_wing(square).is_some()
-    }
-
-    fn tall_wing(&self, square: Square) -> Option<usize> {
         let massing = &self.plan.massing;
-        massing
-            .wing_at(self.storey, square)
-            .filter(|&index| massing.wings()[index].is_tall && massing.wings()[index].lowest == self.storey)
+        let wing = massing.wing_at(self.storey, square).map(|index| &massing.wings()[index]);
+        wing.is_some_and(|wing| wing.is_tall && wing.lowest == self.storey)
     }
 
     /// Makes one room of the unassigned floor of tall wings that touch. A stair that stands in them is in the same room.
     fn add_tall_rooms(&self, spaces: &mut Vec<Space>, unassigned: &mut SquareSet) {
-        let is_tall = |square: Square| self.tall_wing(square).is_some();
+        let is_tall = |square: Square| self.is_tall(square);
         let wings = self.plan.wings.iter().filter(|wing| wing.is_tall && wing.lowest == self.storey);
         let squares = wings.flat_map(|wing| wing.rect.squares());
         for island in self.set_of(squares.filter(|&square| is_tall(square) && unassigned.remove(square))).islands() {

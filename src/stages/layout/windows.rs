@@ -18,7 +18,7 @@ pub fn glaze(context: &StoreyContext, layout: &Layout, floor: &mut Floor) {
     if context.plan.inside.is_exact(context.storey) {
         return;
     }
-    let glazier = Glazier { context, below: layout.floors.get(&(context.storey - 1)) };
+    let placer = WindowPlacer { context, below: layout.floors.get(&(context.storey - 1)) };
     let mut rooms = SortedMap::<RoomIndex, Vec<Square>>::new();
     for (square, room) in floor.squares() {
         rooms.entry(room).or_default().push(square);
@@ -26,19 +26,19 @@ pub fn glaze(context: &StoreyContext, layout: &Layout, floor: &mut Floor) {
     for (room, squares) in rooms {
         let rule =
             context.plan.inside.programme.as_ref().and_then(|programme| programme.rule_for(layout.rooms[room.0].kind));
-        glazier.glaze_room(&squares, rule.map_or(Glazing::Usual, |rule| rule.windows), floor);
+        placer.glaze_room(&squares, rule.map_or(Glazing::Usual, |rule| rule.windows), floor);
     }
     if context.plan.inside.layout != LayoutKind::Rows {
-        glazier.glaze_blank_walls(floor);
+        placer.glaze_blank_walls(floor);
     }
 }
 
-struct Glazier<'a> {
+struct WindowPlacer<'a> {
     context: &'a StoreyContext<'a>,
     below: Option<&'a Floor>,
 }
 
-impl Glazier<'_> {
+impl WindowPlacer<'_> {
     /// An edge's random number. Every storey uses the ground floor's, so that windows stand above each other.
     fn draw(&self, edge: Edge) -> f32 {
         self.context.plan.seed.draw(Purpose::Window, RngKey::edge(0, edge))
@@ -79,7 +79,7 @@ impl Glazier<'_> {
             let order = has_rhythm.then(|| (Some(edge.side) != front, self.irregularity(edge)));
             (!context.has_daylight(edge), order, self.draw(edge).to_bits())
         });
-        // If a roof might cover any of them, a furnished layout tries all the room's walls.
+        // If a roof might cover any of them, every layout but `rows` tries all the room's walls.
         let tries_all = layout != LayoutKind::Rows && surest.is_some_and(|edge| !context.has_daylight(edge));
         let is_wanted = |edge: Edge| match glazing {
             _ if context.plan.massing.is_eave(context.storey, edge) => is_window_bay(&context.plan.massing, edge),

@@ -9,6 +9,7 @@ mod grading;
 mod landscape;
 mod levelling;
 mod lots;
+mod outlines;
 mod streets;
 
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};

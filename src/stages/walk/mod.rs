@@ -154,10 +154,10 @@ impl<'k> HouseBuilder<'_, 'k> {
         if first.is_walkable() || first.failures().any(is_hopeless) {
             return None;
         }
-        let brief = LayoutInput::new(&self.site.plan, &self.site.blind, self.kit.scale());
+        let input = LayoutInput::new(&self.site.plan, &self.site.blind, self.kit.scale());
         let doors = &first.layout.street_doors;
         let arrange = |avoided: &AvoidedChoices| {
-            let layout = layout::arrange(LayoutInput { doors, avoided, ..brief }, &mut Vec::new());
+            let layout = layout::arrange(LayoutInput { doors, avoided, ..input }, &mut Vec::new());
             layout.filter(|layout| layout.rooms.len() <= max_rooms)
         };
         let changeable_link = |aperture: &Aperture| {

@@ -68,7 +68,7 @@ impl Candidate {
     }
 }
 
-/// Evenly spaced offsets, at most `pitch` apart. They start at 0, and alternate outward to `reach` on either side.
+/// Evenly spaced offsets, at most `spacing` apart. They start at 0, and alternate outward to `reach` on either side.
 pub fn offsets(reach: f32, spacing: f32) -> impl Iterator<Item = f32> + Clone {
     let steps = (reach / spacing).ceil().max(0.0) as i32;
     let nth = move |step: i32| reach * step as f32 / steps as f32;

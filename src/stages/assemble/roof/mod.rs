@@ -37,7 +37,7 @@
 //! 4. Check `Gable::under`, which takes a gable's highest point to be over the middle of its wall, unless the roof is
 //!    a shed.
 //! 5. A manifest may now give the shape to a whole `roof` member. Either refuse that in `input/kit/manifest`, as for
-//!    `flat`, or handle it in `Member::roof_plane`, `Picker::misfit` and `queries::demands`.
+//!    `flat`, or handle it in `Member::roof_plane`, `Picker::stand_in_cost` and `queries::demands`.
 //!
 //! The other modules follow the planes. A roof with two planes on one side, such as a mansard, needs more work, because
 //! every module here names a face by its `Side`.

@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use crate::input::kit::Dimensions;
 use crate::input::plan::{Massing, RoofPlan, RoofShape, Wing};
+use crate::stages::assemble::assembler::rect_extent;
 use crate::support::geometry::{Linear, Polygon};
 use crate::support::grid::{Axis, Edge, Rect, Side, Storey};
 
@@ -89,7 +90,7 @@ impl PitchedRoof {
             is_lined: wing.has_attic || wing.is_tall,
             rises,
             eave_height: eave_height(wing, massing, size),
-            extent: extent(rect, wing.jetty, size),
+            extent: rect_extent(rect, wing.jetty, size),
             size,
         }
     }
@@ -113,7 +114,7 @@ impl PitchedRoof {
             is_lined: false,
             rises: [self.rise(edge.side).min(self.size.slope); 4],
             eave_height: self.size.floor_height(self.level + 1),
-            extent: extent(rect, jetty, self.size),
+            extent: rect_extent(rect, jetty, self.size),
             size: self.size,
         }
     }
@@ -186,18 +187,10 @@ impl PitchedRoof {
     /// The half-planes beyond each end of the wing where the roof extends into the next wing.
     pub fn extensions(&self) -> impl Iterator<Item = Linear> {
         let runs_on = |side: &Side| self.rect.contains(self.wing_rect.row_beyond(*side).min);
-        Side::ALL
-            .into_iter()
-            .filter(runs_on)
-            .map(|side| Linear::through(wall_middle(extent(self.wing_rect, None, self.size), side), side.direction()))
+        Side::ALL.into_iter().filter(runs_on).map(|side| {
+            Linear::through(wall_middle(rect_extent(self.wing_rect, None, self.size), side), side.direction())
+        })
     }
-}
-
-/// The north-west and south-east corners of a rectangle in metres, with the side of a `jetty` moved out.
-fn extent(rect: Rect, jetty: Option<Side>, size: Dimensions) -> [Vec2; 2] {
-    let [min, max] = rect.corners().map(|corner| corner * size.square);
-    let out = jetty.map_or(Vec2::ZERO, |side| side.direction() * size.jetty());
-    [min.min(min + out), max.max(max + out)]
 }
 
 fn wall_middle([min, max]: [Vec2; 2], side: Side) -> Vec2 {

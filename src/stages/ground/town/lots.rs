@@ -70,11 +70,10 @@ fn facades(site: &Site, square: f32) -> Vec<Facade> {
     let massing = &site.plan.massing;
     let is_free =
         |wall: Edge| massing.is_outer(0, wall) && massing.wing(wall.beyond()).is_none() && !site.blind.contains(&wall);
-    let along = |wall: Edge, steps: i32| wall.square.steps(wall.side.next(), steps).edge(wall.side);
-    let firsts = massing.outer_edges(0).filter(|&wall| is_free(wall) && !is_free(along(wall, -1)));
+    let firsts = massing.outer_edges(0).filter(|&wall| is_free(wall) && !is_free(wall.along(-1)));
     let facade = |first: Edge| {
-        let count = (0..).take_while(|&steps| is_free(along(first, steps))).count() as i32;
-        let middle = first.middle().midpoint(along(first, count - 1).middle()) * square;
+        let count = (0..).take_while(|&steps| is_free(first.along(steps))).count() as i32;
+        let middle = first.middle().midpoint(first.along(count - 1).middle()) * square;
         let origin: DVec2 = site.to_world(middle);
         let facing = (site.to_world(middle + first.side.direction()) - origin).normalize();
         Facade { side: first.side, stand: Stand { origin, facing }, length: f64::from(count) * f64::from(square) }

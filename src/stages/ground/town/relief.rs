@@ -26,21 +26,21 @@ pub enum Relief {
     Map(HeightMap),
     /// The town has no height map, and its houses stand at different heights. The ground slopes from each to the next.
     BetweenHouses {
-        houses: BucketGrid<Terrace>,
+        houses: BucketGrid<HousePad>,
         /// The heights of each tile of the world, once they have been asked for.
         tiles: Vec<OnceLock<HeightMap>>,
     },
 }
 
 /// The level ground that one house stands on.
-pub struct Terrace {
+pub struct HousePad {
     height: f64,
     blocks: Vec<Outline>,
     /// The line from each door to its exit.
     doorways: Vec<[DVec2; 2]>,
 }
 
-impl Terrace {
+impl HousePad {
     /// How far a point lies outside the level ground. It is never quite 0, so that the nearer of two houses prevails.
     fn distance(&self, point: DVec2) -> f64 {
         let to_walls = self.blocks.iter().map(|block| block.distance(point)).fold(f64::MAX, f64::min);
@@ -63,7 +63,7 @@ impl Relief {
         let mut houses = BucketGrid::new(CELL_SIZE);
         for lot in lots {
             let doorways = lot.exterior.doors.iter().map(|door| [door.start, door.exit]).collect();
-            houses.add(lot.bounds, Terrace { height: lot.site.position.y, blocks: lot.blocks.clone(), doorways });
+            houses.add(lot.bounds, HousePad { height: lot.site.position.y, blocks: lot.blocks.clone(), doorways });
         }
         Self::BetweenHouses { houses, tiles: vec![OnceLock::new(); 1 << u16::BITS] }
     }
@@ -132,7 +132,7 @@ fn tile_map(id: CellId, heights: Vec<f32>) -> HeightMap {
 }
 
 /// The heights of a tile among houses that stand at different heights.
-fn between_houses(houses: &BucketGrid<Terrace>, id: CellId) -> HeightMap {
+fn between_houses(houses: &BucketGrid<HousePad>, id: CellId) -> HeightMap {
     let position = |sample: UVec2| id.origin().xz() - TILE_MARGIN + sample.as_dvec2() * SAMPLE_SPACING;
     // The houses that can count anywhere in an area are those within the reach of its nearest.
     let mut search = CELL_SIZE;
@@ -140,7 +140,7 @@ fn between_houses(houses: &BucketGrid<Terrace>, id: CellId) -> HeightMap {
     while houses.find(tile.grown(search), &|_| true).is_none() {
         search *= 2.0;
     }
-    let around: Vec<&Terrace> = houses.within(tile.grown(reach(1.5 * (search + CELL_SIZE)))).collect();
+    let around: Vec<&HousePad> = houses.within(tile.grown(reach(1.5 * (search + CELL_SIZE)))).collect();
 
     let mut heights = vec![0.0; (SIDE * SIDE) as usize];
     let starts = || (0..SIDE).step_by(BLOCK as usize);
@@ -148,8 +148,8 @@ fn between_houses(houses: &BucketGrid<Terrace>, id: CellId) -> HeightMap {
         let middle = position(first + BLOCK / 2);
         let radius = 1.1 * middle.distance(position(first));
         let nearest = around.iter().map(|house| house.distance(middle)).fold(f64::MAX, f64::min);
-        let is_near = |house: &&Terrace| house.distance(middle) < reach(nearest + radius) + radius;
-        let near: Vec<&Terrace> = around.iter().copied().filter(is_near).collect();
+        let is_near = |house: &&HousePad| house.distance(middle) < reach(nearest + radius) + radius;
+        let near: Vec<&HousePad> = around.iter().copied().filter(is_near).collect();
         for row in first.y..SIDE.min(first.y + BLOCK) {
             for column in first.x..SIDE.min(first.x + BLOCK) {
                 heights[(row * SIDE + column) as usize] = blend(&near, position(UVec2::new(column, row))) as f32;
@@ -165,13 +165,13 @@ fn reach(nearest: f64) -> f64 {
 }
 
 /// Shepard's interpolation of the houses' heights.
-fn blend(houses: &[&Terrace], point: DVec2) -> f64 {
+fn blend(houses: &[&HousePad], point: DVec2) -> f64 {
     if houses.iter().all(|house| house.height == houses[0].height) {
         return houses.first().map_or(0.0, |house| house.height);
     }
     let distances: Vec<f64> = houses.iter().map(|house| house.distance(point)).collect();
     let reach = reach(distances.iter().copied().fold(f64::MAX, f64::min));
-    let weighted = |(house, distance): (&&Terrace, f64)| {
+    let weighted = |(house, distance): (&&HousePad, f64)| {
         let closeness = (reach - distance).max(0.0) / distance;
         DVec2::new(house.height, 1.0) * closeness * closeness.sqrt()
     };

@@ -16,7 +16,7 @@ use crate::support::geometry::Extent;
 const RISE: f64 = 0.14;
 /// A street gets steps where it is steeper than this, as rise over run.
 const MAX_SLOPE_WITHOUT_STEPS: f64 = 0.2;
-/// The same slope, for a street that the plans say is a flight of steps.
+/// A street that the plans mark as a flight of steps gets them where it is steeper than this, as rise over run.
 const MIN_SLOPE_OF_STEPS: f64 = 0.05;
 /// The distance between the points along a street at which its height is taken, in metres.
 const SAMPLE_SPACING: f64 = 0.25;

@@ -83,8 +83,7 @@ fn gap_between_slopes(slope: &Subject) -> Option<Gap> {
     let gradient = slope.rise() / run;
     let near = MAX_SEAM.min(LAP * run);
     // `heights` gives the range of the mesh's heights above the roof's plane near one edge, including any riser that
-    // closes
-    // that edge.
+    // closes that edge.
     let heights = |edge: f32| {
         let points = slope.mesh.vertices.iter().map(|vertex| vertex.position).filter(|at| (at.z - edge).abs() <= near);
         let rays = Dim::X

@@ -134,10 +134,10 @@ fn traits_of(context: &StoreyContext, space: &Space) -> RoomTraits {
     RoomTraits {
         kind: space.drawn_kind,
         role: space.role,
-        area: context.area(squares().filter(|&square| context.stair_at(square).is_none()).count()) as u32,
+        area: context.area_off_stairs(space) as u32,
         depth: 0,
         is_lit: squares().any(|square| context.lit().contains(square)),
         has_hearth: squares().any(|square| context.hearths.contains(square)),
-        is_through: leads_on || context.doors_here().iter().any(|door| space.contains(door.square)),
+        is_through: leads_on || context.has_door_into(space),
     }
 }

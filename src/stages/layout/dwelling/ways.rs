@@ -76,9 +76,8 @@ fn open_loops(context: &StoreyContext, mut spare: Vec<Link>, tree: &[Link], kind
         is_public && context.access(link.edge) == Access::Clear && !is_by_hearth(context, link)
     });
     spare.sort_by_cached_key(|&link| draw(context, Purpose::Loop, link));
-    let pair = |link: &Link| (link.from.min(link.to), link.from.max(link.to));
-    let mut joined: SortedSet<_> = tree.iter().map(pair).collect();
-    for link in spare.into_iter().filter(|link| joined.insert(pair(link))).take(loops) {
+    let mut joined: SortedSet<_> = tree.iter().map(Link::pair).collect();
+    for link in spare.into_iter().filter(|link| joined.insert(link.pair())).take(loops) {
         links::open(context, floor, link.edge, None);
     }
 }

@@ -141,13 +141,13 @@ fn traits_of(context: &StoreyContext, space: &Space) -> RoomTraits {
     let has_stair = squares().any(|square| context.stair_at(square).is_some());
     RoomTraits {
         kind: space.drawn_kind.or(circulation),
-        area: context.area(squares().filter(|&square| context.stair_at(square).is_none()).count()),
+        area: context.area_off_stairs(space),
         is_long: ratio(context, squares()) >= 2.0,
         depth: 0,
         is_lit: squares().any(|square| context.lit().contains(square)),
         is_tall: squares().any(|square| context.is_tall(square)),
         has_hearth: squares().any(|square| context.hearths.contains(square)),
-        is_through: has_stair || context.doors_here().iter().any(|door| space.contains(door.square)),
+        is_through: has_stair || context.has_door_into(space),
         neighbours: Vec::new(),
     }
 }

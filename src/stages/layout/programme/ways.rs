@@ -54,8 +54,7 @@ pub fn link(context: &StoreyContext, spaces: &[Space], floor: &mut Floor) -> Vec
         open(context, spaces, link, inside.is_private(kinds[link.to]) || crossing(link) != Crossing::Within, floor);
     }
 
-    let pair = |link: &Link| (link.from.min(link.to), link.from.max(link.to));
-    let mut joined: SortedSet<_> = tree.iter().map(pair).collect();
+    let mut joined: SortedSet<_> = tree.iter().map(Link::pair).collect();
     let should_adjoin = |link: &&Link| {
         let is_wanted =
             context.rules().any(|rule| rule.kind == kinds[link.to] && rule.next_to.contains(&kinds[link.from]));
@@ -64,7 +63,7 @@ pub fn link(context: &StoreyContext, spaces: &[Space], floor: &mut Floor) -> Vec
         let is_public = !inside.is_private(kinds[link.from]) && !inside.is_private(kinds[link.to]);
         is_wanted && is_free && is_public && crossing(**link) == Crossing::Within
     };
-    for &link in candidates.all.iter().filter(should_adjoin).filter(|link| joined.insert(pair(link))) {
+    for &link in candidates.all.iter().filter(should_adjoin).filter(|link| joined.insert(link.pair())) {
         open(context, spaces, link, false, floor);
     }
     kinds

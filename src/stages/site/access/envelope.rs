@@ -1,14 +1,14 @@
 //! Measures how far a kit's collision boxes reach out of a house. That gives the ground which a house keeps a body off,
 //! before the house has been assembled.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3Swizzles};
 
 use crate::format::shapes::{Aabb, Frame};
 use crate::input::kit::{Bend, Dimensions, Height, Kind, Kit, Member, Query};
 use crate::input::plan::{Change, Pier};
 use crate::runtime::Shape;
 use crate::stages::site::Site;
-use crate::support::grid::{Edge, Rect};
+use crate::support::grid::Edge;
 use crate::support::outdoors::Outline;
 
 /// The steepest ground that the way to a door may cross, as the rise for each metre. It is 44.4 degrees. The runtime's
@@ -228,43 +228,4 @@ impl Envelope {
 /// The collision boxes that a body on the floor could walk into, if the member's origin is `height` above that floor.
 fn low_boxes(member: &Member, height: f32, body: Shape) -> impl Iterator<Item = Aabb> {
     member.collision.iter().copied().filter(move |solid| solid.min.y + height < body.height() as f32)
-}
-
-impl Site {
-    /// Whether a street door has two leaves.
-    pub fn is_double(&self, door: Edge) -> bool {
-        self.plan.door_on(door).is_some_and(|door| door.is_double)
-    }
-
-    /// The middle of a street door, in squares.
-    pub fn door_middle(&self, door: Edge) -> Vec2 {
-        let leaves = self.plan.door_on(door).and_then(|door| Some([door.edge, door.second_leaf()?]));
-        leaves.map_or(door.middle(), |[first, second]| first.middle().midpoint(second.middle()))
-    }
-
-    /// The outlines in the world of the house's blocks that stand on the ground, each grown by `margin` metres.
-    pub fn blocks(&self, square: f32, margin: f32) -> Vec<Outline> {
-        self.outlines(self.plan.massing.standing_rects(), square, margin)
-    }
-
-    /// The outlines in the world of the house's blocks that a body can walk under.
-    pub fn raised_blocks(&self, square: f32) -> Vec<Outline> {
-        let raised = self.plan.massing.blocks().into_iter().filter(|block| block.lowest > 0);
-        self.outlines(raised.map(|block| block.rect), square, 0.0)
-    }
-
-    fn outlines(&self, rects: impl Iterator<Item = Rect>, square: f32, margin: f32) -> Vec<Outline> {
-        let outline = |rect: Rect| {
-            let [min, max] = rect.corners().map(|corner| corner * square);
-            self.outline(Frame::new(Vec3::ZERO, 0.0), [min - margin, max + margin])
-        };
-        rects.filter_map(outline).collect()
-    }
-
-    /// The outline in the world of a rectangle. Its corners are the x and z of `frame`, which is a frame within the
-    /// house.
-    pub fn outline(&self, frame: Frame, [min, max]: [Vec2; 2]) -> Option<Outline> {
-        let corners = [min, max.with_y(min.y), max, min.with_y(max.y)];
-        Outline::new(corners.map(|corner| self.to_world(frame.to_outer(corner.extend(0.0).xzy()).xz())))
-    }
 }

@@ -57,15 +57,15 @@ impl<'a> KeyedRule<'a> {
         Self { rule, key: RngKey::HOUSE.named(&rule.put).and(earlier as i32) }
     }
 
-    /// The dice for one attempt at a house.
-    pub fn at_house(self, lot: &Lot, attempt: u32) -> Dice {
-        Dice { seed: lot.site.plan.seed, key: self.key.and(attempt as i32) }
+    /// The draws for one attempt at a house.
+    pub fn at_house(self, lot: &Lot, attempt: u32) -> Draws {
+        Draws { seed: lot.site.plan.seed, key: self.key.and(attempt as i32) }
     }
 
-    /// The dice for one place on public ground.
-    pub fn at_point(self, point: DVec2) -> Dice {
+    /// The draws for one place on public ground.
+    pub fn at_point(self, point: DVec2) -> Draws {
         let [x, z] = (point * 10.0).round().as_ivec2().to_array();
-        Dice { seed: Seed(0), key: self.key.and(x).and(z) }
+        Draws { seed: Seed(0), key: self.key.and(x).and(z) }
     }
 }
 
@@ -79,23 +79,23 @@ impl Deref for KeyedRule<'_> {
 
 /// The random numbers of one attempt to place a prop.
 #[derive(Clone, Copy)]
-pub struct Dice {
+pub struct Draws {
     seed: Seed,
     key: RngKey,
 }
 
-impl Dice {
+impl Draws {
     /// A number from 0 up to 1, which is the same each time for the same `name`.
-    pub fn roll(self, name: &str) -> f64 {
+    pub fn draw(self, name: &str) -> f64 {
         self.seed.draw(Purpose::Outdoors, self.key.named(name)).into()
     }
 
     /// A unit vector in any direction.
     pub fn direction(self) -> DVec2 {
-        DVec2::from_angle(self.roll("turn") * std::f64::consts::TAU)
+        DVec2::from_angle(self.draw("turn") * std::f64::consts::TAU)
     }
 
-    /// The dice of a further try within this attempt.
+    /// The draws of a further try within this attempt.
     pub fn retry(self, number: usize) -> Self {
         Self { key: self.key.and(number as i32), ..self }
     }
@@ -170,33 +170,33 @@ impl<'a> Placer<'a> {
         near.min_by(|a, b| a.bounds.distance(point).total_cmp(&b.bounds.distance(point)))
     }
 
-    /// Rolls a rule's chance, and chooses its member. `lot` gives the use and the state that the rule and the member must
+    /// Tests a rule's chance, and chooses its member. `lot` gives the use and the state that the rule and the member must
     /// suit. Far from any house, those are a sound home's.
-    pub fn roll<'l>(
+    pub fn choose_by_rule<'l>(
         &self,
         rule: KeyedRule,
-        dice: Dice,
+        draws: Draws,
         lot: impl FnOnce() -> Option<&'l Lot<'l>>,
     ) -> Option<Choice<'a>> {
-        if dice.roll("chance") >= rule.chance.into() {
+        if draws.draw("chance") >= rule.chance.into() {
             return None;
         }
         let plan = lot().map(|lot| &lot.site.plan);
         let state = plan.map_or(1.0, |plan| plan.look.state);
         let purpose = plan.map_or(Use::Home, |plan| plan.inside.purpose);
         let applies = (rule.uses.is_empty() || rule.uses.contains(&purpose)) && is_within(rule.condition, state);
-        self.choose(&rule.put, state, dice).filter(|_| applies)
+        self.choose(&rule.put, state, draws).filter(|_| applies)
     }
 
     /// Chooses by weight among the members of one sort that suit a state.
-    pub fn choose(&self, sort: &str, state: f32, dice: Dice) -> Option<Choice<'a>> {
+    pub fn choose(&self, sort: &str, state: f32, draws: Draws) -> Option<Choice<'a>> {
         let suits = |&(index, member): &(usize, &Member)| {
             let [min, max] = self.choices[index].crown;
             is_within(member.spec.condition, state) && min.abs().max(max.abs()).max_element() <= MAX_PROP_REACH.into()
         };
         let members = self.setting.kit.outdoors.of_kind(Kind::Outdoor, sort).filter(suits);
         let weight = |member: &Member| f64::from(member.spec.weight);
-        let mut left = dice.roll("member") * members.clone().map(|(_, member)| weight(member)).sum::<f64>();
+        let mut left = draws.draw("member") * members.clone().map(|(_, member)| weight(member)).sum::<f64>();
         let mut chosen = members.skip_while(|(_, member)| {
             left -= weight(member);
             left >= 0.0

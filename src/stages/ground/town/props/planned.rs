@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec3Swizzles};
 
 use super::claims::Backing;
-use super::placer::{Choice, Dice, KeyedRule, Placer};
+use super::placer::{Choice, Draws, KeyedRule, Placer};
 use super::public::stations;
 use crate::input::kit::{OutdoorPlace, OutdoorRule};
 use crate::input::plan::{Area, Header, PlannedProp};
@@ -60,8 +60,8 @@ impl Placer<'_> {
     fn place_one(&mut self, prop: &PlannedProp) -> f64 {
         let rule = rule_for(&prop.put, 0.0, &prop.header);
         let rule = KeyedRule::new(&rule, 0);
-        let choose = |placer: &Self, dice: Dice| {
-            let choice = placer.choose(&prop.put, 1.0, dice)?;
+        let choose = |placer: &Self, draws: Draws| {
+            let choice = placer.choose(&prop.put, 1.0, draws)?;
             Some(
                 choice
                     .scaled(prop.height.map_or(1.0, |height| height / f64::from(choice.member.bounds.max.y).max(0.1))),

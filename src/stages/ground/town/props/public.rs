@@ -38,11 +38,11 @@ impl<'a> Placer<'a> {
     pub fn fill_middles(&mut self, rule: KeyedRule) {
         for square in self.squares() {
             let origin = centroid(square);
-            let dice = rule.at_point(origin);
+            let draws = rule.at_point(origin);
             if self.setting.ways.is_in_square(origin)
-                && let Some(choice) = self.roll(rule, dice, || self.nearest_lot(origin))
+                && let Some(choice) = self.choose_by_rule(rule, draws, || self.nearest_lot(origin))
             {
-                self.try_place(rule, choice, Stand { origin, facing: dice.direction() }, Backing::Nothing, None);
+                self.try_place(rule, choice, Stand { origin, facing: draws.direction() }, Backing::Nothing, None);
             }
         }
     }
@@ -51,7 +51,9 @@ impl<'a> Placer<'a> {
         for square in self.squares() {
             let is_inside_on_left = square.segments().map(|[from, to]| from.perp_dot(to)).sum::<f64>() > 0.0;
             for (point, direction) in stations(&square.points, rule.every) {
-                let Some(choice) = self.roll(rule, rule.at_point(point), || self.nearest_lot(point)) else { continue };
+                let Some(choice) = self.choose_by_rule(rule, rule.at_point(point), || self.nearest_lot(point)) else {
+                    continue;
+                };
                 if self.is_at_mouth_of_street(point, choice.foot[1].x) {
                     continue;
                 }
@@ -85,7 +87,9 @@ impl<'a> Placer<'a> {
                 if placed.find(Extent::around([point]).grown(spacing), &is_near).is_some() {
                     continue;
                 }
-                let Some(choice) = self.roll(rule, rule.at_point(point), || self.nearest_lot(point)) else { continue };
+                let Some(choice) = self.choose_by_rule(rule, rule.at_point(point), || self.nearest_lot(point)) else {
+                    continue;
+                };
                 let first_side = if number % 2 == 0 { direction.perp() } else { -direction.perp() };
                 let behind_kerb = way.width / 2.0 + KERB_GAP + choice.foot[1].y;
                 let mut stands = [first_side, -first_side].into_iter().flat_map(|facing| {
@@ -105,16 +109,17 @@ impl<'a> Placer<'a> {
             let extent = Extent::of_cell(tile);
             for [column, row] in extent.squares(rule.every) {
                 let corner = DVec2::new(column as f64, row as f64) * rule.every;
-                let dice = rule.at_point(corner);
-                let origin = corner + DVec2::new(dice.roll("x"), dice.roll("z")) * rule.every;
+                let draws = rule.at_point(corner);
+                let origin = corner + DVec2::new(draws.draw("x"), draws.draw("z")) * rule.every;
                 let is_on_tile = origin.cmpge(extent.min).all() && origin.cmplt(extent.max).all();
                 let is_wanted = is_on_tile && self.setting.areas.at(origin) == area;
-                let Some(choice) = is_wanted.then(|| self.roll(rule, dice, || self.nearest_lot(origin))).flatten()
+                let Some(choice) =
+                    is_wanted.then(|| self.choose_by_rule(rule, draws, || self.nearest_lot(origin))).flatten()
                 else {
                     continue;
                 };
-                let choice = choice.scaled(1.0 + SIZE_VARIATION * (2.0 * dice.roll("size") - 1.0));
-                let stand = Stand { origin, facing: dice.direction() };
+                let choice = choice.scaled(1.0 + SIZE_VARIATION * (2.0 * draws.draw("size") - 1.0));
+                let stand = Stand { origin, facing: draws.direction() };
                 let with_verge = [choice.foot[0] - VERGE, choice.foot[1] + VERGE];
                 if self.claims.is_off_ways(stand, with_verge) && !self.setting.ways.is_in_square(origin) {
                     self.try_place(rule, choice, stand, Backing::Nothing, None);

@@ -7,7 +7,7 @@ use glam::DVec2;
 use super::by_houses::WALL_GAP;
 use super::claims::Backing;
 use super::fences::{pieces, stretched};
-use super::placer::{Choice, Dice, KeyedRule, Placer};
+use super::placer::{Choice, Draws, KeyedRule, Placer};
 use crate::stages::ground::plan::{Prop, Stand};
 use crate::stages::ground::town::lots::{Facade, Lot};
 use crate::support::outdoors::Outline;
@@ -45,9 +45,9 @@ impl Yards {
     /// Gives a yard to each house that has none yet, if the rule applies and there is room.
     pub fn fence(&mut self, placer: &mut Placer, rule: KeyedRule) {
         for (lot, yard) in placer.setting.lots.iter().zip(&mut self.0).filter(|(_, yard)| yard.is_none()) {
-            let dice = rule.at_house(lot, 0);
-            let Some(fence) = placer.roll(rule, dice, || Some(lot)) else { continue };
-            let gate = rule.gate.as_ref().and_then(|gate| placer.choose(gate, lot.site.plan.look.state, dice));
+            let draws = rule.at_house(lot, 0);
+            let Some(fence) = placer.choose_by_rule(rule, draws, || Some(lot)) else { continue };
+            let gate = rule.gate.as_ref().and_then(|gate| placer.choose(gate, lot.site.plan.look.state, draws));
             *yard = find_ground(placer, lot).map(|(stand, outside)| {
                 let gate = gate.filter(|&gate| opening(gate) >= placer.claims.gap);
                 Enclosure { lot, fence, gate, stand, outside }.build(placer)
@@ -58,10 +58,10 @@ impl Yards {
     pub fn furnish(&mut self, placer: &mut Placer, rule: KeyedRule) {
         for (lot, yard) in placer.setting.lots.iter().zip(&mut self.0) {
             let Some(yard) = yard else { continue };
-            for dice in (0..rule.count).map(|attempt| rule.at_house(lot, attempt)) {
-                let Some(choice) = placer.roll(rule, dice, || Some(lot)) else { continue };
+            for draws in (0..rule.count).map(|attempt| rule.at_house(lot, attempt)) {
+                let Some(choice) = placer.choose_by_rule(rule, draws, || Some(lot)) else { continue };
                 let placed =
-                    (0..TRIES).find_map(|number| yard.try_place(placer, rule, choice, dice.retry(number), lot));
+                    (0..TRIES).find_map(|number| yard.try_place(placer, rule, choice, draws.retry(number), lot));
                 placer.props.extend(placed);
             }
         }
@@ -69,11 +69,11 @@ impl Yards {
 }
 
 impl Yard {
-    fn try_place(&mut self, placer: &Placer, rule: KeyedRule, choice: Choice, dice: Dice, lot: &Lot) -> Option<Prop> {
+    fn try_place(&mut self, placer: &Placer, rule: KeyedRule, choice: Choice, draws: Draws, lot: &Lot) -> Option<Prop> {
         let gap = if choice.member.collision.is_empty() { BED_GAP } else { placer.claims.gap };
         let [min, max] = [choice.foot[0] - gap, choice.foot[1] + gap];
         let [least, most] = [self.inside[0] - min, self.inside[1] - max];
-        let stand = self.stand.moved(least + (most - least) * DVec2::new(dice.roll("x"), dice.roll("z")));
+        let stand = self.stand.moved(least + (most - least) * DVec2::new(draws.draw("x"), draws.draw("z")));
         let ring = Outline::new(stand.corners([min, max]))?;
         let has_room = least.cmple(most).all() && !self.taken.iter().any(|taken| taken.overlaps(&ring));
         if !has_room || !placer.claims.is_clear_of_houses(stand, choice.crown) {
