@@ -40,8 +40,9 @@ const LAMP_SCALE = 4.0;
 const LAMP_COLOR = vec3f(1.0, 0.62, 0.3);
 // The least share of the ambient light, so that a player can still make out a cellar.
 const MIN_SKY = 0.06;
-// The sunlight that a room's walls and floor scatter at noon, where its baked share of the sky is 1.
-const SCATTERED_SUN = vec3f(0.55, 0.51, 0.45);
+// The sunlight that a room's walls and floor scatter at noon. It goes by the square of the share
+// of the sky, so that it falls off plainly from a window.
+const SCATTERED_SUN = vec3f(1.5, 1.34, 1.1);
 // The greatest share of the sky that counts for that. A porch has more, and has the sun itself.
 const MAX_ROOM_SKY = 0.7;
 // The sunlight that the street scatters onto a wall at noon. It goes by the square of the wall's share of the sky, since a
@@ -134,7 +135,7 @@ fn fragment(vertex: VertexOutput, @builtin(front_facing) is_front: bool) -> Frag
     let ambient = mix(MIN_SKY, 1.0, baked.x);
     pbr.diffuse_occlusion *= ambient;
     pbr.specular_occlusion *= ambient;
-    var scattered = SCATTERED_SUN * min(baked.x, MAX_ROOM_SKY) * f32(space.is_indoors);
+    var scattered = SCATTERED_SUN * min(baked.x * baked.x, MAX_ROOM_SKY * MAX_ROOM_SKY) * f32(space.is_indoors);
     if space.is_indoors == 0u && state.is_baked == 1u {
         let upward = max(pbr.world_normal.y, 0.0);
         let contact = min(ambient / mix(CONTACT_SKY.x, CONTACT_SKY.y, upward), 1.0);

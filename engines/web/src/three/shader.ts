@@ -62,8 +62,9 @@ const float NIGHT_GLASS = 0.2;
 const float UNBAKED_ROOM = 0.48;
 // The least share of the ambient light, so that a player can still make out a cellar.
 const float MIN_SKY = 0.06;
-// The sunlight that a room's walls and floor scatter at noon, where its share of the sky is 1.
-const vec3 SCATTERED_SUN = vec3(0.55, 0.51, 0.45);
+// The sunlight that a room's walls and floor scatter at noon. It goes by the square of the share
+// of the sky, so that it falls off plainly from a window.
+const vec3 SCATTERED_SUN = vec3(1.5, 1.34, 1.1);
 // The greatest share of the sky that counts for that. A porch has more, and has the sun itself.
 const float MAX_ROOM_SKY = 0.7;
 // The sunlight that the street scatters onto a wall at noon. It goes by the square of the wall's share of the sky, since a
@@ -118,7 +119,7 @@ reflectedLight.indirectDiffuse *= mix(MIN_SKY, 1.0, baked.x);
 reflectedLight.indirectSpecular *= mix(MIN_SKY, 1.0, baked.x);
 totalEmissiveRadiance += diffuseColor.rgb * baked.yzw * night;
 #ifdef IS_INDOORS
-  totalEmissiveRadiance += diffuseColor.rgb * SCATTERED_SUN * min(baked.x, MAX_ROOM_SKY) * day;
+  totalEmissiveRadiance += diffuseColor.rgb * SCATTERED_SUN * min(baked.x * baked.x, MAX_ROOM_SKY * MAX_ROOM_SKY) * day;
 #elif defined(HAS_LIGHTMAP) || defined(HAS_EVEN_LIGHT)
   float upward = max(inverseTransformDirection(nonPerturbedNormal, viewMatrix).y, 0.0);
   totalEmissiveRadiance += diffuseColor.rgb * STREET_SUN * baked.x * baked.x * (1.0 - upward) * day;

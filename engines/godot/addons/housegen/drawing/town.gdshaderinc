@@ -49,8 +49,9 @@ const float CLEAR_ALPHA = 0.2;
 const float UNBAKED_ROOM = 0.48;
 // The least share of the ambient light, so that a player can still make out a cellar.
 const float MIN_SKY = 0.06;
-// The sunlight that a room's walls and floor scatter at noon, where its share of the sky is 1.
-const vec3 SCATTERED_SUN = vec3(0.55, 0.51, 0.45);
+// The sunlight that a room's walls and floor scatter at noon. It goes by the square of the share
+// of the sky, so that it falls off plainly from a window.
+const vec3 SCATTERED_SUN = vec3(1.5, 1.34, 1.1);
 // The greatest share of the sky that counts for that. A porch has more, and has the sun itself.
 const float MAX_ROOM_SKY = 0.7;
 // The sunlight that the street scatters onto a wall at noon. It goes by the square of the wall's
@@ -188,7 +189,7 @@ void fragment() {
 	}
 #endif
 	float ambient = mix(MIN_SKY, 1.0, baked.x);
-	vec3 scattered = SCATTERED_SUN * min(baked.x, MAX_ROOM_SKY) * is_indoors;
+	vec3 scattered = SCATTERED_SUN * min(baked.x * baked.x, MAX_ROOM_SKY * MAX_ROOM_SKY) * is_indoors;
 	float contact = 1.0;
 	if (is_indoors == 0.0 && lamp_scale > 0.0) {
 		float upward = max((INV_VIEW_MATRIX * vec4(NORMAL, 0.0)).y, 0.0);
