@@ -65,10 +65,13 @@ pub fn unseal(magic: Tag, mut bytes: &[u8]) -> Result<&[u8], LoadError> {
 }
 
 pub fn write_section(tag: Tag, record: &impl Wire, out: &mut Vec<u8>) {
-    let mut contents = Vec::new();
-    record.write(&mut contents);
     tag.write(out);
-    contents.write(out);
+    let length_at = out.len();
+    0_u32.write(out);
+    let start = out.len();
+    record.write(out);
+    let length = (out.len() - start) as u32;
+    out[length_at..start].copy_from_slice(&length.to_le_bytes());
 }
 
 fn malformed(section: Tag, what: &str) -> LoadError {

@@ -2,7 +2,7 @@
 //! or a beam along a wall.
 //!
 //! A **run** is a set of such faces. They are merged by edge collapses. A collapse removes a corner from every face
-//! that has it, so it opens no crack and leaves no T-junction.
+//! that has it, so it opens no crack and leaves no T-junction. Furniture is passed over, since each piece stands apart.
 
 use glam::{Vec2, Vec3};
 
@@ -100,7 +100,7 @@ pub fn merge(surfaces: &mut Vec<Surface>, materials: &Materials) {
 
     // 2. Remove those faces from their surfaces. A point that any remaining face uses must stay where it is.
     let mut is_pinned = vec![false; points.len()];
-    for (surface, is_taken) in surfaces.iter_mut().zip(is_taken) {
+    for (surface, is_taken) in surfaces.iter_mut().zip(is_taken).filter(|(surface, _)| !surface.is_furniture) {
         if !is_taken.is_empty() {
             let mut is_taken = is_taken.into_iter();
             surface.mesh.retain(|_| is_taken.next() == Some(false));
@@ -155,7 +155,9 @@ fn find_runs(surfaces: &[Surface], materials: &Materials) -> impl Iterator<Item 
     let mut sources = OrderedMap::<RunKey, Sources>::default();
     let mut repeats_by_material = SortedMap::new();
     let mut faces = Vec::new();
-    for (index, surface) in surfaces.iter().enumerate().filter(|(_, surface)| surface.pane.is_none()) {
+    for (index, surface) in
+        surfaces.iter().enumerate().filter(|(_, surface)| surface.pane.is_none() && !surface.is_furniture)
+    {
         let Surface { room, material, model, .. } = *surface;
         let repeats = *repeats_by_material.entry(material).or_insert_with(|| materials.repeats(material));
         let Some(repeats) = repeats else { continue };
@@ -298,7 +300,7 @@ mod tests {
             uv: [Vec2::new(u, v) * repeats, Vec2::ZERO],
             ..Vertex::new(Vec3::new(x + u, 0.0, z + v), Vec3::Y)
         }));
-        Surface { room: None, material: materials.plain(), pane: None, model, mesh, light: None }
+        Surface { room: None, material: materials.plain(), pane: None, model, is_furniture: false, mesh, light: None }
     }
 
     /// Merges tiles at `places` after `change` has edited them, and checks that they still cover the same area.

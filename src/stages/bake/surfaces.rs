@@ -6,7 +6,7 @@ use super::MeshRole;
 use super::colors::HouseColors;
 use super::placed_models::PlacedModel;
 use crate::format::light::Light;
-use crate::input::kit::MaterialId;
+use crate::input::kit::{Kind, MaterialId};
 use crate::input::plan::Plan;
 use crate::stages::assemble::pane_draw;
 use crate::stages::layout::RoomIndex;
@@ -21,6 +21,7 @@ pub struct Surface {
     pub pane: Option<f32>,
     /// An index into the level's placed models.
     pub model: usize,
+    pub is_furniture: bool,
     pub mesh: Mesh,
     /// The mean light on the surface. Only instanced mode bakes it.
     pub light: Option<Light>,
@@ -48,7 +49,16 @@ pub fn of(models: &[PlacedModel], plan: &Plan, colors: &HouseColors) -> Vec<Surf
             let mut mesh = placed.mesh_in_house(part);
             tint(&mut mesh, colors.of(&placed.placement, part, room));
             let pane = part.is_pane.then(|| pane_draw(plan, placed.placement.at));
-            surfaces.push(Surface { room, material: part.material, pane, model: index, mesh, light: None });
+            let is_furniture = placed.placement.member.spec.kind == Kind::Furniture;
+            surfaces.push(Surface {
+                room,
+                material: part.material,
+                pane,
+                model: index,
+                is_furniture,
+                mesh,
+                light: None,
+            });
         }
     }
     surfaces

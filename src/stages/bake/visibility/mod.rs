@@ -50,7 +50,7 @@ struct VisibilityBuilder<'a> {
     /// The triangle clusters of the house's rooms, each with its index among the clusters of the cell.
     clusters: AabbList<(u32, &'a TriangleCluster)>,
     apertures: AabbList<&'a Aperture>,
-    /// The opaque surfaces of `lod0`, by the room that they belong to. The shell's are under `None`.
+    /// The opaque surfaces of `lod0` but for furniture, by the room that they belong to. The shell's are under `None`.
     opaque: SortedMap<Space, AabbList<&'a Surface>>,
 }
 
@@ -61,7 +61,8 @@ impl<'a> VisibilityBuilder<'a> {
         let indices = first_cluster_of(house.first_room)..first_cluster_of(house.first_room + house.layout.rooms.len());
         let clusters = indices.map(|index| (cell_clusters[index].bounds, (index as u32, &cell_clusters[index])));
         let mut opaque = SortedMap::<_, AabbList<_>>::new();
-        for surface in house.levels[0].iter().filter(|surface| kit.materials[surface.material].is_opaque) {
+        let structure = house.levels[0].iter().filter(|surface| !surface.is_furniture);
+        for surface in structure.filter(|surface| kit.materials[surface.material].is_opaque) {
             opaque.entry(surface.room).or_default().push(surface.mesh.bounds().grown(ON_PLANE), surface);
         }
         let apertures =
