@@ -5,8 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use housegen::internal::init;
-use housegen::internal::printable;
+use housegen::internal::{init, printable};
 
 use crate::{Status, terminal};
 

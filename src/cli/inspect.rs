@@ -17,17 +17,17 @@ pub struct Arguments {
     dir: Option<PathBuf>,
     /// Name the house and the room at this point, in world coordinates
     #[arg(long, value_name = "X,Y,Z", value_parser = numbers::<3>, allow_hyphen_values = true)]
-    pub at: Option<[f64; 3]>,
+    at: Option<[f64; 3]>,
     /// Measure how much each house's outline and colour change at each switch of level
     #[arg(long, conflicts_with = "at")]
-    pub pop: bool,
+    pop: bool,
     /// Print a house as a plan with every room, door and window drawn, to freeze and edit; with no name, every house.
     /// Put DIR before it
     #[arg(long, value_name = "HOUSE", conflicts_with_all = ["at", "pop"])]
-    pub plan: Option<Option<String>>,
+    plan: Option<Option<String>>,
     /// Print the answer as JSON
     #[arg(long)]
-    pub json: bool,
+    json: bool,
 }
 
 pub fn run(arguments: &Arguments, project: &Project) -> Result<Status> {

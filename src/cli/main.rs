@@ -8,6 +8,7 @@ mod bake;
 mod diff;
 mod export;
 mod godot;
+mod import;
 mod init;
 mod inspect;
 mod kit;
@@ -16,10 +17,12 @@ mod kit_init;
 mod merge;
 mod options;
 mod pin;
+mod plan;
 mod preview;
 mod project;
 mod reporter;
 mod schema;
+mod summary;
 mod terminal;
 mod town;
 mod verify;
@@ -68,9 +71,9 @@ enum Command {
     /// Start a project: housegen.json, example plans, a kit to edit, and a CI workflow
     Init(init::Arguments),
     /// Generate a town of streets and houses, as a plan file
-    Plan(town::PlanArguments),
+    Plan(plan::Arguments),
     /// Turn an OpenStreetMap or GeoJSON map into a plan file
-    Import(town::ImportArguments),
+    Import(import::Arguments),
     /// Bake plans into a folder of cells
     Bake(Box<bake::Arguments>),
     /// Join the folders that `bake --shard` wrote into the bytes of one bake
@@ -118,8 +121,8 @@ fn main() -> ExitCode {
     terminal::set_quiet(quiet);
     let outcome = match command {
         Command::Init(arguments) => init::run(&arguments),
-        Command::Plan(arguments) => project_flags.with(|project| town::plan(&arguments, project)),
-        Command::Import(arguments) => project_flags.with(|project| town::import(&arguments, project)),
+        Command::Plan(arguments) => project_flags.with(|project| plan::run(&arguments, project)),
+        Command::Import(arguments) => project_flags.with(|project| import::run(&arguments, project)),
         Command::Merge(arguments) => project_flags.with(|project| merge::run(&arguments, project)),
         Command::Bake(arguments) => arguments.jobs.run(|| bake::run(&arguments, &project_flags)),
         Command::Verify(arguments) => {

@@ -9,7 +9,8 @@ use housegen::Shards;
 use housegen::internal::{Project, godot};
 
 use crate::reporter::FaultArguments;
-use crate::{Status, bake, terminal};
+use crate::summary::totals;
+use crate::{Status, terminal};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -33,6 +34,6 @@ pub fn run(arguments: &Arguments, project: &Project) -> Result<Status> {
     progress.finish_and_clear();
     godot::exclude_from_import(out)?;
     let status = reporter.report(&summary.faults)?;
-    terminal::summary(format!("Merged {}", bake::totals(&summary, out, started, &reporter)))?;
+    terminal::summary(format!("Merged {}", totals(&summary, out, started, &reporter)))?;
     Ok(status)
 }

@@ -2,9 +2,8 @@
 
 use anyhow::Result;
 use clap::Args;
-use housegen::internal::Project;
 use housegen::internal::pin::Pins;
-use housegen::internal::{count, printable};
+use housegen::internal::{Project, count, printable};
 
 use crate::arguments::TownArguments;
 use crate::{Status, terminal};

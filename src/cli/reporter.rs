@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use housegen::internal::Project;
-use housegen::internal::{self, Policy, count};
+use housegen::internal::{self, Policy, Project, count};
 use housegen::{Fault, Severity};
 
 use crate::{Status, terminal};

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use housegen::internal::Project;
-use housegen::internal::count;
+use housegen::internal::{Project, count};
 use housegen::runtime::Shape;
 use housegen::verify::{Proof, Verifier};
 
@@ -21,7 +20,7 @@ pub struct Arguments {
     pub jobs: Jobs,
     /// Print the result as JSON
     #[arg(long)]
-    pub json: bool,
+    json: bool,
     #[command(flatten)]
     body: BodyArguments,
     #[command(flatten)]

@@ -82,8 +82,8 @@ pub fn write_report(check: KitCheck, out: &Path) -> Result<(Vec<Fault>, Shares),
     let outcome = Outcome { cells, tiles, faults: faults.iter().map(with_street_places).collect() };
     let shares = Shares::of(&bake);
     let models = model_cards(&manifest);
-    let occasion = ReportKind::KitCheck { limits: &limits, left_out: &left_out, models: &models, shares: &shares };
-    let page = Page::new(&ReportFragments::new(&bake, &outcome.faults, occasion, true), &outcome, occasion).html();
+    let kind = ReportKind::KitCheck { limits: &limits, left_out: &left_out, models: &models, shares: &shares };
+    let page = Page::new(&ReportFragments::new(&bake, &outcome.faults, kind, true), &outcome, kind).html();
     folder.write(&encode::faults(&faults), &page)?;
     Ok((faults, shares))
 }
@@ -110,7 +110,7 @@ fn model_cards(manifest: &Path) -> Vec<ModelCard> {
                 (submesh.mesh, loader.materials.for_raster(submesh.material))
             }));
             ModelCard {
-                label: model.node.as_ref().map_or(model.file.clone(), |node| format!("{}#{node}", model.file)),
+                label: model.label(),
                 picture: (!meshes.is_empty()).then(|| MemberRenderer::model(meshes)),
                 verdict: model.uses.clone().map(|kinds| Vec::from_iter(kinds).join(", ")),
                 change: model.change.clone(),

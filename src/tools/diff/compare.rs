@@ -10,8 +10,7 @@ use super::{Change, Diff, MAX_NAMES, Topic, signed};
 use crate::format::cell::CellId;
 use crate::format::json::FORMAT;
 use crate::format::json::world::{CellEntry, TileEntry};
-use crate::input::options::Ground;
-use crate::input::options::Lighting;
+use crate::input::options::{Ground, Lighting};
 use crate::pipeline::store::{FAULTS, REPORT, SHARD};
 use crate::stages::encode::LEVEL_NAMES;
 use crate::support::fault::{count, first_few};
@@ -202,8 +201,7 @@ fn tiles(old: &Snapshot, new: &Snapshot, causes: &[Change]) -> Vec<Change> {
         let has_same_text = old.contents.tile_digests.get(id) == new.contents.tile_digests.get(id);
         match before.zip(after).filter(|(before, after)| has_same_text && before.counts == after.counts) {
             Some((before, after)) => {
-                let binaries = differing_files(&before.files, &after.files).filter(|file| !file.ends_with(".json"));
-                changes.extend(binaries.map(|file| binary_note(&format!("ground/{id}/{file}"))));
+                changes.extend(binary_notes(&format!("ground/{id}"), &before.files, &after.files));
             }
             None => changed.push(*id),
         }
@@ -240,8 +238,7 @@ fn cells(old: &Snapshot, new: &Snapshot, causes: &[Change]) -> Vec<Change> {
             let text = format!("cell {name}: changes in {}, with the same houses and members", differing.join(" and "));
             changes.push(Change::new(Topic::Cell, name, text));
         } else if let (Some(before), Some(after)) = (before, after) {
-            let binaries = differing_files(&before.files, &after.files).filter(|file| !file.ends_with(".json"));
-            changes.extend(binaries.map(|file| binary_note(&format!("cells/{name}/{file}"))));
+            changes.extend(binary_notes(&format!("cells/{name}"), &before.files, &after.files));
         }
     }
     changes
@@ -251,6 +248,12 @@ fn cells(old: &Snapshot, new: &Snapshot, causes: &[Change]) -> Vec<Change> {
 fn shared_files(old: &Snapshot, new: &Snapshot) -> Vec<Change> {
     let differing = differing_files(&old.world.files, &new.world.files).map(String::as_str);
     differing.filter(|file| ![FAULTS, REPORT, SHARD].contains(file)).map(binary_note).collect()
+}
+
+/// A note for each binary file that differs in the `folder` of a cell or a tile.
+fn binary_notes(folder: &str, old: &BTreeMap<String, String>, new: &BTreeMap<String, String>) -> Vec<Change> {
+    let binaries = differing_files(old, new).filter(|file| !file.ends_with(".json"));
+    binaries.map(|file| binary_note(&format!("{folder}/{file}"))).collect()
 }
 
 fn binary_note(file: &str) -> Change {

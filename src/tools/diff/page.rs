@@ -59,11 +59,11 @@ impl Diff {
             cells[side].is_some_and(|cell| renderer.can_draw(cell)).then_some(renderer)
         });
         html! {
-            @for (angle, pictures) in pictures::of_house(house, usable_renderers) {
+            @for (viewpoint, pictures) in pictures::of_house(house, usable_renderers) {
                 div.pair {
                     @for (side, when) in ["Before", "After"].into_iter().enumerate() {
                         @if let Some(picture) = &pictures[side] {
-                            @let caption = format!("{when}: {house}, {}", angle_name(angle));
+                            @let caption = format!("{when}: {house}, {}", viewpoint_name(viewpoint));
                             (figure(image(picture, &caption), &caption))
                         } @else if cells[side].is_some() {
                             p.aside { (when) ": no picture, since this bake's binaries are not at hand." }
@@ -77,8 +77,8 @@ impl Diff {
     }
 }
 
-fn angle_name(angle: Viewpoint) -> String {
-    match angle {
+fn viewpoint_name(viewpoint: Viewpoint) -> String {
+    match viewpoint {
         Viewpoint::Front => "from the front".into(),
         Viewpoint::Back => "from the back".into(),
         Viewpoint::Storey(storey) => format!("storey {storey}"),

@@ -3,9 +3,8 @@
 use std::path::Path;
 
 use crate::format::cell::CellId;
-use crate::pipeline::Bake;
 use crate::pipeline::render::{InMemory, Picture, Settings, TownRenderer, TownSource};
-use crate::pipeline::store;
+use crate::pipeline::{Bake, store};
 use crate::support::parallel;
 use crate::tools::preview::OnDisk;
 
@@ -40,7 +39,7 @@ pub enum Viewpoint {
 pub struct SideRenderer<'a> {
     side: Side<'a>,
     /// The renderer, or `None` if the side's folder cannot be opened.
-    stage: Option<TownRenderer<Box<dyn TownSource + 'a>>>,
+    renderer: Option<TownRenderer<Box<dyn TownSource + 'a>>>,
 }
 
 impl<'a> SideRenderer<'a> {
@@ -49,7 +48,7 @@ impl<'a> SideRenderer<'a> {
             Side::Folder(folder) => OnDisk::open(folder).ok().map(|source| Box::new(source) as _),
             Side::Bake(bake) => Some(Box::new(InMemory::new(bake))),
         };
-        Self { side, stage: source.map(TownRenderer::new) }
+        Self { side, renderer: source.map(TownRenderer::new) }
     }
 
     /// Whether this side has the cell's binaries. A checkout of the text files leaves the binaries of whatever was
@@ -66,7 +65,7 @@ impl<'a> SideRenderer<'a> {
             ..Settings::default()
         };
         let storey = if let Viewpoint::Storey(storey) = viewpoint { Some(storey) } else { None };
-        self.stage.as_ref()?.house(Some(house), storey, &[], &settings).ok()
+        self.renderer.as_ref()?.house(Some(house), storey, &[], &settings).ok()
     }
 }
 

@@ -19,7 +19,7 @@ const MAX_ROAD_DISTANCE: f64 = 150.0;
 /// Roads are sought this near first, in metres, since most houses have one close by.
 const NEAR_ROAD_DISTANCE: f64 = 30.0;
 /// The farthest that a door is put from its mapped entrance, in squares.
-const MAX_ENTRANCE_DISTANCE: f64 = 1.5;
+pub const MAX_ENTRANCE_OFFSET: f64 = 1.5;
 /// The least distance between two doors of one house, in squares.
 const MIN_DOOR_SPACING: f32 = 1.5;
 /// The most mapped entrances of one building that become doors.
@@ -69,7 +69,7 @@ impl Surroundings<'_> {
         let near = |point: DVec2| {
             let distance =
                 |wall: &Edge| wall.middle().as_dvec2().distance(draft.pose.to_local(point) / self.square_size);
-            let mut near = Vec::from_iter(walls.iter().copied().filter(|wall| distance(wall) <= MAX_ENTRANCE_DISTANCE));
+            let mut near = Vec::from_iter(walls.iter().copied().filter(|wall| distance(wall) <= MAX_ENTRANCE_OFFSET));
             near.stable_sort_by(|a, b| distance(a).total_cmp(&distance(b)));
             near
         };

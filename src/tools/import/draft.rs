@@ -4,7 +4,7 @@ use super::arches;
 use super::buildings::Building;
 use super::defaults::{self, Terrace};
 use super::fit::Fit;
-use super::floors::{self, Ambition};
+use super::floors::{self, Fidelity};
 use super::form::{self, Defaults, Grid};
 use super::parts::{self, Shape};
 use super::remark::Remark;
@@ -16,7 +16,7 @@ use crate::support::grid::{Axis, Rect, Side, Square, Storey};
 use crate::support::limits::plan::MAX_HOUSE_SQUARES;
 use crate::support::sorted::{SortedMap, SortedSet};
 use crate::tools::town_plans::Settings;
-use crate::tools::town_plans::draft::{DraftWing, HouseDraft, WantedParts};
+use crate::tools::town_plans::draft::{DraftWing, HouseDraft, WantedParts, rect_at};
 use crate::tools::town_plans::placement::{OccupiedGround, OrientedRect};
 use crate::tools::town_plans::rng::KeyedRng;
 
@@ -90,7 +90,7 @@ impl Drafter<'_> {
         let keeps_height = tags.has_height() || !building.parts.is_empty() || kind == BuildingKind::Tower;
         let limited = within_limits(&shape);
         let mut versions = Vec::from_iter(
-            Ambition::STEPS.map(|ambition| floors::wings(&limited, ambition, keeps_height, self.kit.scale())),
+            Fidelity::STEPS.map(|fidelity| floors::wings(&limited, fidelity, keeps_height, self.kit.scale())),
         );
         versions.push(fit.wings.iter().map(|&rect| DraftWing::new(rect, 1, RoofShape::Flat)).collect());
         versions.dedup();
@@ -215,10 +215,7 @@ impl Drafter<'_> {
         let main = fit.wings[0];
         let [length, depth] = floors::stair_size(self.kit.scale());
         let [x, z] = [length + 1, depth];
-        let at = |west: i32, north: i32| Rect {
-            min: Square::new(west, north),
-            max: Square::new(west + x - 1, north + z - 1),
-        };
+        let at = |west: i32, north: i32| rect_at(Square::new(west, north), [x, z]);
         let corners =
             [main.min.z, main.max.z + 1 - z].map(|north| [main.min.x, main.max.x + 1 - x].map(|west| at(west, north)));
         let is_off_roads = |rect: &&Rect| {

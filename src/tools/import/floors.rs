@@ -7,11 +7,11 @@ use super::parts::Shape;
 use crate::input::plan::{RoofShape, Sides};
 use crate::support::grid::{self, Rect, Scale, Square, SquareSet, Storey};
 use crate::support::sorted::{SortedMap, SortedSet};
-use crate::tools::town_plans::draft::DraftWing;
+use crate::tools::town_plans::draft::{DraftWing, rect_at};
 
 /// How much of a shape is tried. Each later step gives something up, to be sure of a house that can be walked.
 #[derive(Clone, Copy)]
-pub struct Ambition {
+pub struct Fidelity {
     /// The squares by which an island of floor must be larger than a stair, both ways.
     pub slack: i32,
     /// The highest storey that may have a floor.
@@ -19,7 +19,7 @@ pub struct Ambition {
     pub has_raised_wings: bool,
 }
 
-impl Ambition {
+impl Fidelity {
     pub const STEPS: [Self; 6] = {
         let whole = Self { slack: 0, top_floor: Storey::MAX, has_raised_wings: true };
         let standing = Self { has_raised_wings: false, ..whole };
@@ -46,15 +46,15 @@ struct Column {
 }
 
 /// The wings of a plan. If `keeps_height`, storeys with no floor are part of a tall room, and otherwise they are left out.
-pub fn wings(shape: &Shape, ambition: Ambition, keeps_height: bool, scale: Scale) -> Vec<DraftWing> {
-    let mut columns = columns(shape, ambition);
-    find_top_floors(&mut columns, &shape.wings, ambition, scale);
+pub fn wings(shape: &Shape, fidelity: Fidelity, keeps_height: bool, scale: Scale) -> Vec<DraftWing> {
+    let mut columns = columns(shape, fidelity);
+    find_top_floors(&mut columns, &shape.wings, fidelity, scale);
     // A raised square that no stair reaches is built down to the ground, which may make room for a stair.
     if columns.values().any(|column| column.top_floor.is_none()) {
         for column in columns.values_mut().filter(|column| column.top_floor.is_none()) {
             column.lowest = 0;
         }
-        find_top_floors(&mut columns, &shape.wings, ambition, scale);
+        find_top_floors(&mut columns, &shape.wings, fidelity, scale);
     }
 
     let mut wings = Vec::new();
@@ -72,12 +72,12 @@ pub fn wings(shape: &Shape, ambition: Ambition, keeps_height: bool, scale: Scale
     [wings, supports].concat()
 }
 
-fn columns(shape: &Shape, ambition: Ambition) -> SortedMap<Square, Column> {
+fn columns(shape: &Shape, fidelity: Fidelity) -> SortedMap<Square, Column> {
     let mut columns = SortedMap::<Square, Column>::new();
     for (wing, DraftWing { rect, storeys, .. }) in shape.wings.iter().copied().enumerate() {
         for square in rect.squares() {
             if columns.get(&square).is_none_or(|column| storeys > column.storeys) {
-                let lowest = shape.raised.get(&square).copied().filter(|_| ambition.has_raised_wings).unwrap_or(0);
+                let lowest = shape.raised.get(&square).copied().filter(|_| fidelity.has_raised_wings).unwrap_or(0);
                 columns.insert(square, Column { wing, lowest: lowest.min(storeys - 1), storeys, top_floor: None });
             }
         }
@@ -86,12 +86,12 @@ fn columns(shape: &Shape, ambition: Ambition) -> SortedMap<Square, Column> {
 }
 
 /// Climbs storey by storey, through each island of floor that has room for a stair from the ground.
-fn find_top_floors(columns: &mut SortedMap<Square, Column>, wings: &[DraftWing], ambition: Ambition, scale: Scale) {
+fn find_top_floors(columns: &mut SortedMap<Square, Column>, wings: &[DraftWing], fidelity: Fidelity, scale: Scale) {
     for column in columns.values_mut() {
         column.top_floor = (column.lowest == 0).then_some(0);
     }
     let tallest = columns.values().map(|column| column.storeys).max().unwrap_or(0);
-    for storey in 1..tallest.min(ambition.top_floor.saturating_add(1)) {
+    for storey in 1..tallest.min(fidelity.top_floor.saturating_add(1)) {
         let has_floor = |column: &Column| {
             let wing = wings[column.wing];
             (column.lowest..column.storeys).contains(&storey) && !wing.is_tall && wing.sides == Sides::Walls
@@ -101,7 +101,7 @@ fn find_top_floors(columns: &mut SortedMap<Square, Column>, wings: &[DraftWing],
             let over_stairs = island
                 .iter()
                 .filter(|square| columns[square].lowest == 0 && columns[square].top_floor == Some(storey - 1));
-            if has_room_for_stair(&Vec::from_iter(over_stairs), ambition.slack, scale) {
+            if has_room_for_stair(&Vec::from_iter(over_stairs), fidelity.slack, scale) {
                 for square in island.iter() {
                     columns.insert(square, Column { top_floor: Some(storey), ..columns[&square] });
                 }
@@ -119,8 +119,7 @@ fn has_room_for_stair(squares: &[Square], slack: i32, scale: Scale) -> bool {
     let [length, depth] = stair_size(scale).map(|side| side + slack);
     let Some(bounds) = Rect::around(squares.iter().copied()) else { return false };
     let floor = SquareSet::within(bounds, squares.iter().copied());
-    let fits_at =
-        |min: Square, [x, z]: [i32; 2]| floor.covers(Rect { min, max: Square::new(min.x + x - 1, min.z + z - 1) });
+    let fits_at = |corner: Square, size: [i32; 2]| floor.covers(rect_at(corner, size));
     squares.iter().any(|&corner| fits_at(corner, [length, depth]) || fits_at(corner, [depth, length]))
 }
 

@@ -94,7 +94,7 @@ pub fn buildings<'f>(
     let mut names = SortedSet::new();
     let (parts, wholes): (Vec<_>, Vec<_>) =
         polygons(features, square_size, &mut names, remarks).into_iter().partition(|part| part.tags.is_part);
-    let mut town = Town::default();
+    let mut gathered = BuildingIndex::default();
 
     // Large buildings come first, since they hold the others. Those that stand on the ground come before those that hang.
     // Of two copies of one outline, the one whose tags say more is kept.
@@ -105,20 +105,20 @@ pub fn buildings<'f>(
         (need.is_some(), Reverse(outline.area as u64), tags.kind == BuildingKind::Unknown, !tags.has_height())
     });
     for (order, need, whole) in wholes {
-        town.add_whole(order, whole, need, remarks);
+        gathered.add_whole(order, whole, need, remarks);
     }
     for part in parts {
-        town.add_part(part, square_size, remarks);
+        gathered.add_part(part, square_size, remarks);
     }
     let mut by_business = Vec::from_iter(others);
     by_business.stable_sort_by_key(|feature| feature.tags.business.map(BuildingKind::precedence));
     for feature in by_business {
-        town.add_point(feature);
+        gathered.add_point(feature);
     }
     for feature in others {
-        town.add_grounds(feature);
+        gathered.add_grounds(feature);
     }
-    let mut buildings = town.buildings;
+    let mut buildings = gathered.buildings;
     buildings.stable_sort_by_key(|&(order, _)| order);
     let mut houses = Vec::new();
     for (_, mut building) in buildings {
@@ -191,12 +191,12 @@ fn unique_name(id: &str, taken: &mut SortedSet<String>) -> String {
 
 /// The buildings so far, each with its place in the order of the features.
 #[derive(Default)]
-struct Town<'f> {
+struct BuildingIndex<'f> {
     buildings: Vec<(usize, Building<'f>)>,
     by_place: BucketGrid<usize>,
 }
 
-impl<'f> Town<'f> {
+impl<'f> BuildingIndex<'f> {
     fn near(&self, extent: Extent) -> impl Iterator<Item = (usize, &Building<'f>)> {
         self.by_place.within(extent.grown(MAX_ENTRANCE_DISTANCE)).map(|&index| (index, &self.buildings[index].1))
     }

@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::buildings::Building;
+use super::doors::MAX_ENTRANCE_OFFSET;
 use super::draft::Proposal;
 use super::feature::Feature;
 use super::fit::Fit;
@@ -20,8 +21,6 @@ use crate::tools::town_plans::finish::FinishedHouse;
 
 /// A house whose plan overlaps its outline by less than this is reported as changed.
 const MIN_GOOD_OVERLAP: f64 = 0.6;
-/// An entrance is honoured by a door that is within this many squares of it.
-const MAX_ENTRANCE_OFFSET: f64 = 1.5;
 
 pub fn of_house(
     building: &Building,

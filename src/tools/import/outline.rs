@@ -7,10 +7,9 @@ use i_overlay::float::single::SingleFloatOverlay;
 
 use super::clip;
 use super::feature::Line;
-use crate::support::geometry::{Extent, nearest_on_segment};
+use crate::support::geometry::{Extent, nearest_on_segment, ring_edges};
 use crate::support::grid::{self, Rect};
-use crate::support::sorted::SortedSet;
-use crate::support::sorted::StableSort;
+use crate::support::sorted::{SortedSet, StableSort};
 use crate::tools::town_plans::placement::Pose;
 
 /// The most bands that an outline is cut into to measure its area.
@@ -39,7 +38,7 @@ impl Outline {
     }
 
     pub fn edges(&self) -> impl Iterator<Item = [DVec2; 2]> + Clone {
-        self.rings.iter().flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1))).map(|(&a, &b)| [a, b])
+        self.rings.iter().flat_map(|ring| ring_edges(ring))
     }
 
     /// The ground that this outline and another cover together.

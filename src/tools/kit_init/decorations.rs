@@ -4,7 +4,8 @@ use glam::Vec3;
 
 use super::drafter::{Candidate, Drafter, Entry, Search};
 use super::grid::Grid;
-use super::part::{Part, SIZE_TOLERANCE, metres, number};
+use super::numbers::{metres, number};
+use super::part::{Part, SIZE_TOLERANCE};
 use super::scan::Model;
 use super::walls::{DECAYED, Wall};
 use super::words::{Keyword, Words};
@@ -174,7 +175,7 @@ impl<'m> Drafter<'m> {
         // relief.
         let relief =
             self.plain_wall.and_then(|wall| wall.front().depth_in([0.2, 0.8], [0.2, 0.9])).unwrap_or(0.0).max(0.0);
-        let front = part.front().depth_in([0.0, 1.0], [0.0, 1.0]).unwrap_or(bounds.max.z);
+        let front = part.front().median_depth().unwrap_or(bounds.max.z);
         let is_sunk = (-self.wall_depth / 2.0..0.0).contains(&bounds.min.z)
             && bounds.center().z.min(front) > relief + SLIVER_LENGTH;
         let back = if is_sunk { 0.0 } else { bounds.min.z - relief };

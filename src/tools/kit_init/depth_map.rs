@@ -89,6 +89,11 @@ impl DepthMap {
         self.cells.iter().filter(|cell| cell.solid.is_some() || cell.has_glass).count() as f32 / self.cells.len() as f32
     }
 
+    /// The median depth of the whole map.
+    pub fn median_depth(&self) -> Option<f32> {
+        self.depth_in([0.0, 1.0], [0.0, 1.0])
+    }
+
     /// The median depth in a block of cells. `across` and `up` give the block's range as shares of the map's width and
     /// height.
     pub fn depth_in(&self, across: [f32; 2], up: [f32; 2]) -> Option<f32> {

@@ -5,7 +5,8 @@ use serde_json::{Map, Value, json};
 
 use super::grid::Grid;
 use super::hints::Hints;
-use super::part::{Part, metres, near};
+use super::numbers::metres;
+use super::part::{Part, near};
 use super::scan::{Model, Wish};
 use super::shapes::{TRIM_TOLERANCE, is_one_sided, upright};
 use super::words::{Keyword, Words};

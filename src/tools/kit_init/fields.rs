@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use super::drafter::{Drafter, Entry};
 use super::hints::Hints;
 use super::merge::Authority;
-use super::part::number;
+use super::numbers::number;
 use crate::input::kit::{Kind, UpAxis};
 use crate::support::sorted::{SortedMap, SortedSet, StableSort};
 

@@ -1,12 +1,11 @@
-//! Recognises corner posts, rails, trim, plinths, parapets and chimneys.
+//! Recognises rails, trim, plinths, parapets and chimneys.
 
 use glam::Vec3;
 
 use super::drafter::{Drafter, Entry, Search};
 use super::part::{Part, near};
 use super::scan::Model;
-use super::shapes::TRIM_TOLERANCE;
-use super::shapes::forced;
+use super::shapes::{TRIM_TOLERANCE, forced};
 use super::words::{Keyword, Words};
 use crate::format::shapes::Aabb;
 use crate::input::kit::Kind;

@@ -3,11 +3,11 @@
 use glam::Vec3;
 
 use super::drafter::{Drafter, Entry, Search};
-use super::part::{Part, SIZE_TOLERANCE, millimetres, near};
+use super::numbers::millimetres;
+use super::part::{Part, SIZE_TOLERANCE, near};
 use super::roof_shapes::NOT_A_ROOF;
 use super::scan::Model;
-use super::shapes::forced;
-use super::shapes::{TRIM_TOLERANCE, is_block};
+use super::shapes::{TRIM_TOLERANCE, forced, is_block};
 use super::words::{Keyword, Words};
 use crate::format::shapes::Aabb;
 use crate::input::kit::Kind;
@@ -157,6 +157,6 @@ fn has_gaps(tile: Part) -> bool {
 fn surface_heights(tile: Part) -> [f32; 2] {
     [-1.0, 1.0].map(|up| {
         let seen_from_that_side = tile.stretched(Vec3::new(1.0, up, 1.0)).top();
-        up * seen_from_that_side.depth_in([0.0, 1.0], [0.0, 1.0]).unwrap_or(0.0)
+        up * seen_from_that_side.median_depth().unwrap_or(0.0)
     })
 }

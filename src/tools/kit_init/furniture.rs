@@ -4,7 +4,8 @@ use glam::{Vec3, Vec3Swizzles};
 use serde_json::json;
 
 use super::drafter::{Drafter, Entry};
-use super::part::{Part, SIZE_TOLERANCE, metres, near};
+use super::numbers::metres;
+use super::part::{Part, SIZE_TOLERANCE, near};
 use super::scan::Model;
 use super::words::Keyword;
 use crate::input::kit::Kind;

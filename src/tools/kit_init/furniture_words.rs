@@ -1,5 +1,7 @@
 //! The words for furniture that a model's name may contain.
 
+use super::words::has_spelling;
+
 /// Each sort of furniture that the built-in rules place, with its spellings. If a name has several sorts, the first in
 /// this list wins.
 const SORTS: &[(&str, &str)] = &[
@@ -46,10 +48,7 @@ pub fn sorts() -> impl Iterator<Item = &'static str> {
 
 /// The sort of furniture that a name describes, if any. `tokens` are the name's words, in lower case.
 pub fn sort_of(tokens: &[String]) -> Option<&'static str> {
-    let has_any_of = |spellings: &str| {
-        let is_spelt = |token: &String, spelling| token == spelling || token.strip_suffix('s') == Some(spelling);
-        spellings.split(' ').any(|spelling| tokens.iter().any(|token| is_spelt(token, spelling)))
-    };
+    let has_any_of = |spellings: &str| has_spelling(tokens, spellings);
     // A lamp is furniture only if it stands on something. Any other lamp is for a wall.
     if has_any_of("lamp") && has_any_of("standing floor table desk bedside") {
         return Some(if has_any_of("standing floor") { "lamp" } else { "table_lamp" });

@@ -7,10 +7,11 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::hints::Hints;
 use super::holes::{self, Cutout};
+use super::numbers::millimetres;
 use super::painted;
-use super::part::{Part, SIZE_TOLERANCE, millimetres, near};
+use super::part::{Part, SIZE_TOLERANCE, near};
 use super::scan::Model;
-use super::shapes::{TRIM_TOLERANCE, stick_on, upright};
+use super::shapes::{TRIM_TOLERANCE, floor_level, stick_on, upright};
 use super::words::Keyword;
 use crate::format::shapes::Aabb;
 use crate::support::limits::kit as limits;
@@ -223,7 +224,7 @@ fn families<'p, 'm>(panels: &'p [Panel<'m>], floor_sides: &[f32], hints: &Hints)
 /// fraction of its `width` high.
 fn height_without_trim(wall: Part, width: f32) -> f32 {
     let bounds = wall.bounds();
-    let floor = if bounds.min.y.abs() < TRIM_TOLERANCE * bounds.size().y { 0.0 } else { bounds.min.y };
+    let floor = floor_level(bounds, bounds.size().y);
     let top = bounds.max.y - floor;
     let rounded_down = |divisions: f32| (top * divisions / width + SIZE_TOLERANCE).floor() * width / divisions;
     let is_round_already = near(rounded_down(20.0), top, SIZE_TOLERANCE / 10.0);

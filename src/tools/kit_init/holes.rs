@@ -3,7 +3,8 @@
 use glam::{Vec2, Vec3};
 
 use super::depth_map::{DepthMap, RESOLUTION};
-use super::part::{Part, millimetres};
+use super::numbers::millimetres;
+use super::part::Part;
 use crate::format::shapes::Aabb;
 use crate::input::kit::Opening;
 use crate::support::stats::median;

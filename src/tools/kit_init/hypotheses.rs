@@ -6,7 +6,7 @@ use super::drafter::Drafter;
 use super::furniture;
 use super::grid::{self, Grid, ScaleBasis};
 use super::hints::Hints;
-use super::part::number;
+use super::numbers::number;
 use super::scan::Model;
 use super::words::Keyword;
 use crate::input::kit::{Kind, Materials, UpAxis};

@@ -4,7 +4,8 @@ use glam::Vec3;
 
 use super::drafter::{Candidate, Drafter, Entry, Search};
 use super::holes::Hole;
-use super::part::{Part, SIZE_TOLERANCE, metres, near};
+use super::numbers::metres;
+use super::part::{Part, SIZE_TOLERANCE, near};
 use super::scan::Wish;
 use super::shapes::TRIM_TOLERANCE;
 use super::walls::Wall;
@@ -23,7 +24,7 @@ const MAX_DEPTH: f32 = 0.25;
 /// The narrowest leaf of a pair that opens alone, in metres. A body must get through while the other is shut.
 const MIN_PAIRED_WIDTH: f32 = 0.8;
 /// The thickness that is given to a leaf which is one face, in metres.
-const SHEET_THICKNESS: f32 = 0.05;
+const SHEET_LEAF_THICKNESS: f32 = 0.05;
 
 #[derive(Clone, Copy)]
 struct Leaf<'m> {
@@ -126,8 +127,7 @@ impl<'m> Drafter<'m> {
             let is_wall = walls.iter().flat_map(|wall| &wall.parts).any(|part| std::ptr::eq(part.model, model));
             let is_hollow = depth_map.depth_in([0.3, 0.7], [0.1, 0.5]).is_none();
             // A handle may stand out far, so the thickness is that of most of the leaf.
-            let thickness: f32 =
-                [leaf, leaf.turned(2)].iter().filter_map(|side| side.front().depth_in([0.0, 1.0], [0.0, 1.0])).sum();
+            let thickness: f32 = [leaf, leaf.turned(2)].iter().filter_map(|side| side.front().median_depth()).sum();
             let is_shaped =
                 thickness <= MAX_LEAF_THICKNESS * size.x && size.y >= size.x / 2.0 && is_sized && !is_hollow;
             if is_wall || !(is_shaped || model.wish == Wish::Use) {
@@ -146,7 +146,7 @@ impl<'m> Drafter<'m> {
                     || (known.is_sheet && has_look && near(known.part.size().x, painted.size().x, SIZE_TOLERANCE))
             };
             if !leaves.iter().any(is_known) {
-                let part = painted.moved(Vec3::Z * SHEET_THICKNESS / 2.0 - painted.bounds().min);
+                let part = painted.moved(Vec3::Z * SHEET_LEAF_THICKNESS / 2.0 - painted.bounds().min);
                 leaves.push(Leaf { part, is_arched: false, is_sheet: true });
             }
         }

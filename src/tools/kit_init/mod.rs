@@ -10,7 +10,7 @@
 //! | List the likely up axes, grids and scales, and rank them by how much of the kit each uses | `hypotheses`, `grid` |
 //! | Recognise each kind of member | `floors`, `walls`, `furniture`, `stairs`, `roofs`, `corners`, `fittings`, `decorations`, `outdoors` |
 //! | Check the members, and build a trial house | `proof` |
-//! | Write the result into the manifest's text | `fields`, `merge`, `text` |
+//! | Write the result into the manifest's text | `fields`, `numbers`, `merge`, `text` |
 //!
 //! The recognisers are methods of `Drafter`. They measure a model by moving it (`part`) and rendering its depths
 //! (`depth_map`).
@@ -34,6 +34,7 @@ mod hypotheses;
 mod inserts;
 mod leaves;
 mod merge;
+mod numbers;
 mod outdoors;
 mod painted;
 mod panels;

@@ -5,7 +5,8 @@ use serde_json::json;
 
 use super::drafter::{Drafter, Entry};
 use super::furniture::LAMPLIGHT;
-use super::part::{Part, box_json, metres};
+use super::numbers::{box_json, metres};
+use super::part::Part;
 use super::scan::{Model, Wish};
 use super::words::Keyword;
 use crate::format::shapes::Aabb;

@@ -6,8 +6,7 @@ use super::drafter::Drafter;
 use super::holes::{self, Cutout};
 use super::part::{Part, SIZE_TOLERANCE, near};
 use super::scan::Model;
-use super::shapes::forced;
-use super::shapes::{SHEET_THICKNESS, TRIM_TOLERANCE, is_one_sided, is_panel, upright};
+use super::shapes::{SHEET_THICKNESS, TRIM_TOLERANCE, floor_level, forced, is_one_sided, is_panel, upright};
 use super::words::Keyword;
 use crate::format::shapes::Aabb;
 use crate::support::mesh::Dim;
@@ -99,7 +98,7 @@ impl<'m> Drafter<'m> {
         let x = likely_middles
             .find(|x| (x - bounds.center().x).abs() < TRIM_TOLERANCE * width)
             .unwrap_or(bounds.center().x);
-        let y = if bounds.min.y.abs() < TRIM_TOLERANCE * grid.storey { 0.0 } else { bounds.min.y };
+        let y = floor_level(bounds, grid.storey);
         // A wall that is about as thick as the plainest, and in the same place, is moved as that is. Then the two line up.
         let [back, face] = faces(panel);
         let [usual_back, usual_face] = faces(plainest);

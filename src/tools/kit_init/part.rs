@@ -1,13 +1,15 @@
-//! A model under the transform that a manifest can give it, and the rounding of the numbers that a draft writes.
+//! A model under the transform that a manifest can give it.
 
 use arrayvec::ArrayVec;
 use glam::{Vec3, Vec3Swizzles};
 use serde_json::{Map, Value, json};
 
 use super::depth_map::DepthMap;
+use super::numbers::{box_json, metres, millimetres, number};
 use super::scan::{Model, Triangle};
 use super::texels::Texel;
 use crate::format::shapes::{Aabb, Plane};
+use crate::support::geometry::ring_edges;
 use crate::support::mesh::{Dim, Interval};
 use crate::support::tolerance::ON_PLANE;
 
@@ -18,28 +20,6 @@ pub const SIZE_TOLERANCE: f32 = 0.02;
 /// Whether `size` differs from `wanted` by no more than `share` of `wanted`.
 pub fn near(size: f32, wanted: f32, share: f32) -> bool {
     (size - wanted).abs() <= share * wanted.abs()
-}
-
-/// A number for the manifest. It has three decimals, or five if it is under 0.1, and a whole number has none.
-pub fn number(value: f32) -> Value {
-    let steps = if value.abs() < 0.1 && value.abs() > 0.0 { 1e5 } else { 1e3 };
-    let rounded = (f64::from(value) * steps).round() / steps;
-    if rounded.fract() == 0.0 { json!(rounded as i64) } else { json!(rounded) }
-}
-
-/// Rounds a length in metres to the nearest millimetre.
-pub fn millimetres(value: f32) -> f32 {
-    (value * 1e3).round() / 1e3
-}
-
-/// A JSON list of lengths in metres, each rounded to the nearest millimetre.
-pub fn metres(values: impl IntoIterator<Item = f32>) -> Value {
-    values.into_iter().map(millimetres).map(number).collect()
-}
-
-/// A box, as a manifest writes it.
-pub fn box_json(Aabb { min, max }: Aabb) -> Value {
-    json!({ "min": metres(min.to_array()), "max": metres(max.to_array()) })
 }
 
 /// Whether a surface that faces up is level or sloping.
@@ -261,7 +241,7 @@ fn clipped(corners: [Vec3; 3], inside: Aabb) -> ArrayVec<Vec3, 12> {
         if whole.iter().all(|&corner| plane.distance(corner) <= ON_PLANE * inside.size().max_element().min(1.0)) {
             break;
         }
-        for (&from, &to) in whole.iter().zip(whole.iter().cycle().skip(1)) {
+        for [from, to] in ring_edges(&whole) {
             let [start, end] = [from, to].map(|corner| plane.distance(corner));
             let crossing = (start * end < 0.0).then(|| from.lerp(to, start / (start - end)));
             polygon

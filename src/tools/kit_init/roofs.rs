@@ -5,14 +5,15 @@ use serde_json::{Value, json};
 
 use super::decorations::decoration;
 use super::drafter::{Candidate, Drafter, Entry, Search};
-use super::part::{Part, SIZE_TOLERANCE, metres, millimetres, near};
+use super::numbers::{metres, millimetres};
+use super::part::{Part, SIZE_TOLERANCE, near};
 use super::roof_shapes::{self, NOT_A_ROOF, RoofPiece, SPANS, WholeRoof};
 use super::scan::Model;
-use super::shapes::{TRIM_TOLERANCE, is_panel};
+use super::shapes::{TRIM_TOLERANCE, floor_level, is_panel};
 use super::words::{Keyword, Words};
-use crate::format::shapes::Aabb;
-use crate::format::shapes::sin_cos_degrees;
+use crate::format::shapes::{Aabb, sin_cos_degrees};
 use crate::input::kit::Kind;
+use crate::support::limits::kit::EAVES;
 use crate::support::stats::median;
 use crate::support::tolerance::PROBE;
 
@@ -20,8 +21,6 @@ use crate::support::tolerance::PROBE;
 const PREFERRED_SLOPE: f32 = 0.85;
 /// The pitch, in degrees, of a kit that has no roof to measure.
 const DEFAULT_PITCH: f32 = 45.0;
-/// The largest `eaves` that a manifest may have, in metres.
-const MAX_EAVES: f32 = 2.0;
 /// A whole roof or a gable end is scaled to the kit's slope if its slope differs by more than this share.
 const PITCH_TOLERANCE: f32 = 0.2;
 /// The share of the places on a roof that get a dormer.
@@ -113,8 +112,8 @@ impl<'m> Drafter<'m> {
         if !is_triangle || !is_thin || !SPANS.contains(&squares) {
             return None;
         }
-        let foot = if bounds.min.y.abs() < TRIM_TOLERANCE * self.grid.storey { 0.0 } else { bounds.min.y };
-        let face = depth_map.depth_in([0.0, 1.0], [0.0, 1.0])?;
+        let foot = floor_level(bounds, self.grid.storey);
+        let face = depth_map.median_depth()?;
         let part = part.pivoted(Vec3::new(bounds.center().x, foot, face), SIZE_TOLERANCE * square);
         let rise = self.rise((bounds.max.y - foot) / (bounds.size().x / 2.0), squares);
         Some(Entry::new(Kind::GableEnd, [part]).with("span", squares as u32).maybe("rise", rise))
@@ -235,7 +234,7 @@ fn guess_pitch(tiles: &[RoofPiece], wholes: &[WholeRoof]) -> Option<f32> {
 fn guess_eaves(tiles: &[RoofPiece], wholes: &[WholeRoof], square: f32) -> Option<f32> {
     if tiles.is_empty() {
         let overhangs = gabled(wholes).map(|roof| (roof.part().size().x - roof.span[0] * square) / 2.0);
-        return median(overhangs).map(|eaves| millimetres(eaves.clamp(0.0, MAX_EAVES)));
+        return median(overhangs).map(|eaves| millimetres(eaves.clamp(0.0, *EAVES.end() as f32)));
     }
     // An overhang is cut from a tile. A tile that is thick, or has a lip, looks better whole than cut open.
     let has_finished_edge =

@@ -73,9 +73,9 @@ impl Model {
         self.selection.only.clone().unwrap_or_else(|| stem(&self.file))
     }
 
-    /// The model as reports show it: `file`, or `file#node`.
+    /// The model as reports show it.
     pub fn label(&self) -> String {
-        self.selection.only.as_ref().map_or(self.file.clone(), |node| format!("{}#{node}", self.file))
+        label(&self.file, self.selection.only.as_deref())
     }
 
     /// The model after a turn or a scale that keeps it square to the axes.
@@ -106,6 +106,11 @@ pub struct Scan {
     pub missing: Vec<String>,
 }
 
+/// The name that reports give a model: `file`, or `file#node`.
+pub fn label(file: &str, node: Option<&str>) -> String {
+    node.map_or(file.to_owned(), |node| format!("{file}#{node}"))
+}
+
 pub fn stem(file: &str) -> String {
     Path::new(file).file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
@@ -120,7 +125,7 @@ pub fn words_of_file(file: &str) -> Words {
 /// Loads every model file in `folder` and its subfolders, in the order of their paths.
 pub fn scan(folder: &Path, memo: Memo) -> Scan {
     let disk = Folder::Disk(folder.into());
-    let mut library = ModelLoader::new(&disk, Materials::new(memo));
+    let mut loader = ModelLoader::new(&disk, Materials::new(memo));
     let mut models = Vec::new();
     let mut refused = Vec::new();
     let mut seen = SortedSet::new();
@@ -139,7 +144,7 @@ pub fn scan(folder: &Path, memo: Memo) -> Scan {
         } else if words_of_file(&file).is_helper() {
             Err("it is a collider or a lower level; name it in its member's `lod1` or `lod2` to use it".to_owned())
         } else {
-            read(&mut library, &file).map_err(|ModelError { message, hint }| {
+            read(&mut loader, &file).map_err(|ModelError { message, hint }| {
                 format!("{}; {hint}", message.strip_prefix(&format!("{file}: ")).unwrap_or(&message))
             })
         };
@@ -167,7 +172,7 @@ pub fn scan(folder: &Path, memo: Memo) -> Scan {
         }
     }
     let mut faults = Vec::new();
-    let materials = library.close(&mut faults);
+    let materials = loader.close(&mut faults);
     let missing =
         faults.into_iter().filter(|fault| fault.code == Code::MissingTexture).map(|fault| fault.message).collect();
     Scan { models, materials, refused, missing }
@@ -199,33 +204,33 @@ fn list_model_files(root: &Path, folder: PathBuf, files: &mut Vec<String>) {
 }
 
 /// Loads the models in one file.
-fn read(library: &mut ModelLoader, file: &str) -> Result<Vec<Model>, ModelError> {
-    let branches = library.scene_nodes(file.as_ref())?;
-    let node_names = branches.iter().filter_map(|branch| branch.name.clone());
+fn read(loader: &mut ModelLoader, file: &str) -> Result<Vec<Model>, ModelError> {
+    let nodes = loader.scene_nodes(file.as_ref())?;
+    let node_names = nodes.iter().filter_map(|node| node.name.clone());
     let helpers: Vec<String> = node_names.filter(|name| Words::of(name).is_helper()).collect();
     let mut load = |only: Option<&str>, leaf: Option<&str>, words: Words| {
         let without = helpers.iter().cloned().chain(leaf.map(str::to_owned)).collect();
-        load(library, file, Selection { only: only.map(str::to_owned), without, origin: None }, words)
+        load(loader, file, Selection { only: only.map(str::to_owned), without, origin: None }, words)
     };
 
     // Each piece has its node (`None` for the whole file), the nodes inside it, and the words of its name.
     let file_words = words_of_file(file);
-    let set = pieces_of_set(&branches, &file_words);
+    let set = pieces_of_set(&nodes, &file_words);
     let pieces = if !set.is_empty() {
         set.into_iter().map(|(name, inside)| (Some(name), inside, Words::of(name))).collect()
     } else if file_words.has_noun() {
-        vec![(None, &branches[..], file_words)]
+        vec![(None, &nodes[..], file_words)]
     } else {
         // A file with no noun in its name takes its folder's, so "walls/a.glb" is a wall.
         let folder_words = Words::of(file.rsplit('/').nth(1).unwrap_or_default());
-        vec![(None, &branches[..], file_words.with_nouns_of(&folder_words))]
+        vec![(None, &nodes[..], file_words.with_nouns_of(&folder_words))]
     };
 
     let mut models = Vec::new();
     'pieces: for (only, inside, words) in pieces {
         // A piece is a wall and its leaf if it has a node that is named as a door, and the rest is taller than that
         // node.
-        let inner_names = inside.iter().filter_map(|branch| branch.name.as_deref());
+        let inner_names = inside.iter().filter_map(|node| node.name.as_deref());
         // The door of a cupboard or an oven stays on it.
         let may_be_wall = words.furniture.is_none() || words.has(Keyword::Wall);
         for door in inner_names.filter(|name| may_be_wall && Words::of(name).ends_in(Keyword::Door)) {
@@ -247,8 +252,8 @@ fn read(library: &mut ModelLoader, file: &str) -> Result<Vec<Model>, ModelError>
 
 /// The pieces of a file that holds a set: each top node's name, and the nodes inside it. The result is empty if the
 /// file is a single model.
-fn pieces_of_set<'a>(branches: &'a [SceneNode], file_words: &Words) -> Vec<(&'a str, &'a [SceneNode])> {
-    let pieces = pieces_among(branches, 0);
+fn pieces_of_set<'a>(nodes: &'a [SceneNode], file_words: &Words) -> Vec<(&'a str, &'a [SceneNode])> {
+    let pieces = pieces_among(nodes, 0);
     let named_pieces = pieces.iter().filter(|(name, _)| Words::of(name).has_noun()).count();
 
     let min_pieces =
@@ -257,8 +262,8 @@ fn pieces_of_set<'a>(branches: &'a [SceneNode], file_words: &Words) -> Vec<(&'a 
 }
 
 /// The named nodes at one depth, each with the nodes inside it. A node that only groups others gives those in its place.
-fn pieces_among(branches: &[SceneNode], depth: usize) -> Vec<(&str, &[SceneNode])> {
-    let trees = Vec::from_iter(branches.chunk_by(|_, next| next.depth > depth));
+fn pieces_among(nodes: &[SceneNode], depth: usize) -> Vec<(&str, &[SceneNode])> {
+    let trees = Vec::from_iter(nodes.chunk_by(|_, next| next.depth > depth));
     let mut pieces = Vec::new();
     for tree in &trees {
         let [top, inside @ ..] = *tree else { continue };
@@ -287,27 +292,27 @@ fn is_flat(bounds: Aabb) -> bool {
 
 /// Loads the selected nodes of a file. It gives `None` if they have no triangles, or no finite size.
 fn load(
-    library: &mut ModelLoader,
+    loader: &mut ModelLoader,
     file: &str,
     mut selection: Selection,
     words: Words,
 ) -> Result<Option<Model>, ModelError> {
     // A draft measures each model and moves it into place, so any origin will do once the manifest names it.
-    if library.origin_certainty(file.as_ref(), &selection)? == OriginCertainty::Unknown {
+    if loader.origin_certainty(file.as_ref(), &selection)? == OriginCertainty::Unknown {
         selection.origin = Some(Origin::Node);
     }
     let mut triangles = Vec::new();
     let mut texels = Vec::new();
-    let pieces = library.read_meshes(file.as_ref(), &selection)?;
+    let pieces = loader.read_meshes(file.as_ref(), &selection)?;
     let extent = pieces.iter().map(|piece| piece.mesh.bounds()).fold(Aabb::EMPTY, Aabb::union).size().max_element();
     for piece in pieces {
         let material = piece.material;
-        let is_glass = is_glass(&library.materials[material]);
-        let surface = BaseColor::new(&library.materials, material);
+        let is_glass = is_glass(&loader.materials[material]);
+        let surface = BaseColor::new(&loader.materials, material);
         if words.has_any(&[Keyword::Door, Keyword::Doorway, Keyword::Window]) && surface.has_texture() {
             texels.extend(piece.mesh.faces().flat_map(|face| texels::on(face, &surface, extent)));
         }
-        let may_be_cut_out = !is_glass && !library.materials[material].is_opaque;
+        let may_be_cut_out = !is_glass && !loader.materials[material].is_opaque;
         triangles.extend(piece.mesh.faces().map(|face| {
             let color = mean_color(&surface, face);
             let is_see_through = may_be_cut_out && color.w < MIN_OPACITY;

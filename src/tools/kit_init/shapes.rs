@@ -6,6 +6,7 @@ use super::depth_map::RESOLUTION;
 use super::holes::{self, Cutout};
 use super::part::{Part, near};
 use super::scan::{Model, Wish};
+use crate::format::shapes::Aabb;
 use crate::support::mesh::Dim;
 
 /// How much larger trim may make one wall than the next, as a share of its size.
@@ -18,6 +19,11 @@ const MAX_RECESS: f32 = 0.125;
 const MIN_BLOCK_COVERAGE: f32 = 0.85;
 /// The least height of a block, as a share of its width. A lower one is a step or a roof.
 const MIN_BLOCK_HEIGHT: f32 = 0.55;
+
+/// The height that a part stands on. It is 0 if the part's bottom is near that, for something of this `height`.
+pub fn floor_level(bounds: Aabb, height: f32) -> f32 {
+    if bounds.min.y.abs() < TRIM_TOLERANCE * height { 0.0 } else { bounds.min.y }
+}
 
 /// Whether a part that runs along X is upright and thin, as a wall or a leaf is.
 pub fn is_panel(part: Part) -> bool {
@@ -44,7 +50,7 @@ fn side_of_block(model: &Model) -> Option<Part<'_>> {
         return None;
     }
     let reach = MAX_RECESS * model.bounds.size().x;
-    let front = |part: &Part| part.front().depth_in([0.0, 1.0], [0.0, 1.0]).unwrap_or(part.bounds().max.z);
+    let front = |part: &Part| part.front().median_depth().unwrap_or(part.bounds().max.z);
     let detail = |part: &Part| {
         let back = front(part) - reach;
         part.triangles().filter(|triangle| triangle.corners.iter().all(|corner| corner.z > back)).count()

@@ -4,9 +4,10 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::depth_map::RESOLUTION;
 use super::drafter::{Drafter, Entry, Search};
-use super::part::{Incline, Part, SIZE_TOLERANCE, metres};
+use super::numbers::metres;
+use super::part::{Incline, Part, SIZE_TOLERANCE};
 use super::scan::{Model, Wish};
-use super::shapes::{TRIM_TOLERANCE, forced_to_climb};
+use super::shapes::{TRIM_TOLERANCE, floor_level, forced_to_climb};
 use super::words::Keyword;
 use crate::format::shapes::Aabb;
 use crate::input::kit::Kind;
@@ -121,7 +122,7 @@ fn highest_step(flight: Part) -> f32 {
 /// and the flight's width, rise and length.
 fn whole_flight(part: Part) -> Option<(Part, Vec3)> {
     let bounds = part.bounds();
-    let floor = if bounds.min.y.abs() < TRIM_TOLERANCE * bounds.size().y { 0.0 } else { bounds.min.y };
+    let floor = floor_level(bounds, bounds.size().y);
     flight(part, Aabb::new(bounds.min.with_y(floor), bounds.max))
 }
 

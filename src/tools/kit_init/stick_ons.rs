@@ -125,13 +125,12 @@ fn cut(wall: Wall<'_>, kind: Kind, opening: Aabb, is_glazed: bool) -> Wall<'_> {
 
 /// The plainest blank wall of each look.
 fn hosts<'m>(walls: &[Wall<'m>]) -> Vec<Wall<'m>> {
-    let is_special = |wall: &Wall| wall.part().model.words.has_any(&[Keyword::Broken, Keyword::Base, Keyword::Sided]);
     let mut blanks = Vec::from_iter(walls.iter().filter(|wall| wall.is_blank()));
-    blanks.stable_sort_by_key(|wall| (is_special(wall), wall.part().model.triangles.len()));
+    blanks.stable_sort_by_key(|wall| (wall.is_variant(), wall.part().model.triangles.len()));
     let mut hosts: Vec<(Wall, Look)> = Vec::new();
     for wall in blanks {
         let is_new = |look: &Look| {
-            hosts.iter().all(|(_, known)| !look.is_like(*known)) && (hosts.is_empty() || !is_special(wall))
+            hosts.iter().all(|(_, known)| !look.is_like(*known)) && (hosts.is_empty() || !wall.is_variant())
         };
         if let Some(look) = wall.look().filter(is_new).filter(|_| hosts.len() < MAX_HOSTS) {
             hosts.push((wall.clone(), look));

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::drafter::Drafter;
 use super::existing::{ExistingManifest, member_parts};
 use super::hints::{NOTHING, PROP};
-use super::scan::words_of_file;
+use super::scan::{self, words_of_file};
 use super::words::{Keyword, Words};
 use crate::format::words::Word;
 use crate::input::kit::{Kind, UpAxis, portable};
@@ -61,6 +61,13 @@ pub struct Verdict {
     pub change: String,
 }
 
+impl Verdict {
+    pub fn label(&self) -> String {
+        scan::label(&self.file, self.node.as_deref())
+    }
+}
+
+/// The file and the node of a model's label.
 fn split(label: &str) -> (&str, Option<&str>) {
     label.split_once('#').map_or((label, None), |(file, node)| (file, Some(node)))
 }
@@ -108,7 +115,7 @@ pub fn verdicts(path: &Path) -> Option<Verdicts> {
     }
     let mut models = Vec::new();
     for ((file, node), kinds) in uses {
-        let label = node.map_or(file.clone(), |node| format!("{file}#{node}"));
+        let label = scan::label(&file, node);
         models.push(Verdict { file, node: node.map(String::from), uses: Ok(kinds), change: flag(&label, NOTHING) });
     }
     let unplaced = manifest.value("unplaced").and_then(Value::as_object).into_iter().flatten();

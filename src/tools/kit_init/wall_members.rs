@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::drafter::{Candidate, Drafter, Entry};
 use super::holes::{self, Hole};
 use super::leaves::door_style;
-use super::part::{box_json, metres, millimetres};
+use super::numbers::{box_json, metres, millimetres};
 use super::styles::{self, StyleClues};
 use super::walls::{DECAYED, Wall};
 use super::words::Keyword;
@@ -119,11 +119,7 @@ impl WallSet<'_> {
         let peers = self.in_same_style(index, wall.kind).filter(|&other| self.walls[other].height == wall.height);
         let plainest = peers.min_by_key(|&other| {
             let model = self.walls[other].part().model;
-            (
-                model.words.has_any(&[Keyword::Broken, Keyword::Base, Keyword::Sided]),
-                model.triangles.len(),
-                model.words.tokens.len(),
-            )
+            (self.walls[other].is_variant(), model.triangles.len(), model.words.tokens.len())
         });
         plainest == Some(index)
     }

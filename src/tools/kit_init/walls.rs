@@ -53,6 +53,11 @@ impl<'m> Wall<'m> {
         (self.kind, self.height, self.span) == (Kind::Wall, Height::Full, 1)
     }
 
+    /// Whether the wall's name marks it as a variant: broken, a base, or one side of a pair.
+    pub fn is_variant(&self) -> bool {
+        self.part().model.words.has_any(&[Keyword::Broken, Keyword::Base, Keyword::Sided])
+    }
+
     /// What the wall's outside seems to be made of.
     pub fn look(&self) -> Option<Look> {
         let own = self.parts.iter().filter(|part| std::ptr::eq(part.model, self.parts[0].model));
@@ -145,7 +150,7 @@ impl<'m> Drafter<'m> {
             .min_by_key(|wall| (wall.kind, wall.span, wall.part().is_cropped(), wall.part().model.triangles.len()));
         if let Some(wall) = blank {
             self.plain_wall = Some(wall.part());
-            let depths = wall.parts.iter().filter_map(|part| part.turned(2).front().depth_in([0.0, 1.0], [0.0, 1.0]));
+            let depths = wall.parts.iter().filter_map(|part| part.turned(2).front().median_depth());
             self.wall_depth = depths.fold(0.0, f32::max);
         }
         self.fit_window_inserts(&mut walls);

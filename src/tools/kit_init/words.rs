@@ -198,9 +198,7 @@ impl Words {
 
     /// Whether the name has one of the `spellings`, which are separated by spaces.
     pub fn has_token(&self, spellings: &str) -> bool {
-        spellings.split(' ').any(|spelling| {
-            self.tokens.iter().any(|token| token == spelling || token.strip_suffix('s') == Some(spelling))
-        })
+        has_spelling(&self.tokens, spellings)
     }
 
     /// Whether the name has only codes, numbers and qualifiers, as `SM_014_big` does.
@@ -277,6 +275,12 @@ pub fn nouns() -> impl Iterator<Item = &'static str> {
         .filter(|(word, _)| word.is_noun())
         .filter_map(|(_, spellings)| spellings.split(' ').next())
         .chain(furniture_words::sorts())
+}
+
+/// Whether any token is one of the `spellings`, which are separated by spaces, or the plural of one.
+pub fn has_spelling(tokens: &[String], spellings: &str) -> bool {
+    let is_spelt = |token: &String, spelling| token == spelling || token.strip_suffix('s') == Some(spelling);
+    spellings.split(' ').any(|spelling| tokens.iter().any(|token| is_spelt(token, spelling)))
 }
 
 fn is_number(token: &str) -> bool {

@@ -2,11 +2,10 @@
 //!
 //! Each is in the frame of any other house: its front is to the south, and its first wing has the main door.
 
-use super::lot::rect_at;
 use crate::input::plan::{RoofShape, Sides, Use};
 use crate::stages::layout::Scale;
 use crate::support::grid::{Axis, Square};
-use crate::tools::town_plans::draft::{DraftWing, HouseDraft, WantedParts, shipped_use};
+use crate::tools::town_plans::draft::{DraftWing, HouseDraft, WantedParts, rect_at, shipped_use};
 use crate::tools::town_plans::placement::Pose;
 use crate::tools::town_plans::rng::KeyedRng;
 

@@ -5,8 +5,8 @@
 use super::recipe::{Parameter, Recipe};
 use crate::input::plan::{RoofShape, Sides, Use};
 use crate::stages::layout::Scale;
-use crate::support::grid::{Axis, Rect, Square, Storey};
-use crate::tools::town_plans::draft::{DraftWing, WantedParts, shipped_use};
+use crate::support::grid::{Axis, Square, Storey};
+use crate::tools::town_plans::draft::{DraftWing, WantedParts, rect_at, shipped_use};
 use crate::tools::town_plans::rng::KeyedRng;
 
 /// The share of businesses that are inns.
@@ -37,10 +37,6 @@ pub struct Lot<'a> {
     pub outward: f64,
     /// Whether the lot is on a main road or on the market square, and not on a lane.
     pub is_on_main_street: bool,
-}
-
-pub fn rect_at(corner: Square, [width, depth]: [i32; 2]) -> Rect {
-    Rect { min: corner, max: Square::new(corner.x + width - 1, corner.z + depth - 1) }
 }
 
 impl Lot<'_> {

@@ -17,7 +17,7 @@ use crate::pipeline::render::{Picture, PreviewError, Settings};
 use crate::pipeline::store;
 use crate::runtime::{CELL_SIZE, CellId, HeightMap};
 use crate::support::fault::count;
-use crate::support::geometry::Extent;
+use crate::support::geometry::{Extent, ring_edges};
 use crate::support::parallel;
 use crate::support::raster::{Canvas, Srgb8, TextSize};
 
@@ -201,7 +201,7 @@ impl Map {
     }
 
     fn draw_outline(&mut self, ring: &[Vec2], width: f32, ink: Srgb8) {
-        for (&from, &to) in ring.iter().zip(ring.iter().cycle().skip(1)) {
+        for [from, to] in ring_edges(ring) {
             self.canvas.line(from, to, width, ink);
         }
     }

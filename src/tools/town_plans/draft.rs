@@ -52,6 +52,11 @@ impl DraftWing {
     }
 }
 
+/// The rectangle whose north-west square is `corner`, with a width and a depth in squares.
+pub fn rect_at(corner: Square, [width, depth]: [i32; 2]) -> Rect {
+    Rect { min: corner, max: Square::new(corner.x + width - 1, corner.z + depth - 1) }
+}
+
 /// The use that a programme of the built-in kit defines under this name.
 pub fn shipped_use(name: &'static str) -> Use {
     Use::spelt(name).expect("the name is a word")
