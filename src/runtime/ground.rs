@@ -1,7 +1,5 @@
 //! Loading and unloading the baked ground, tile by tile.
 
-use glam::DQuat;
-
 use super::space::Bounds;
 use super::tile::LoadedTile;
 use super::{CELL_SIZE, CellId, LoadError, Point, Solid, World};
@@ -65,12 +63,7 @@ impl World {
     /// The collision boxes of the props on the loaded ground tiles, for a game that uses another physics engine.
     pub fn ground_solids(&self) -> impl Iterator<Item = Solid<'_>> {
         self.terrain.tiles.iter().flat_map(|tile| {
-            tile.solids.iter().enumerate().map(|(index, solid)| Solid {
-                center: solid.center,
-                half: solid.half,
-                rotation: DQuat::from_mat3(&solid.axes),
-                surface: tile.surface(index),
-            })
+            tile.solids.iter().enumerate().map(|(index, solid)| Solid::new(solid, tile.surface(index)))
         })
     }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 
 use super::loaded::{LoadedCell, PlacedHouse};
-use super::space::Pose;
+use super::space::{Obstacle, Pose};
 use super::{CellId, Fixture, Portal, Room, World};
 use crate::format::sidecar;
 
@@ -16,7 +16,7 @@ pub struct House<'w> {
     pub(super) index: usize,
 }
 
-/// One of a house's collision boxes, for a game that uses another physics engine.
+/// A collision box of a house or a prop, for a game that uses another physics engine.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Solid<'w> {
@@ -28,6 +28,12 @@ pub struct Solid<'w> {
     pub rotation: DQuat,
     /// The name of what the box is made of, for choosing footstep sounds.
     pub surface: &'w str,
+}
+
+impl<'w> Solid<'w> {
+    pub(super) fn new(obstacle: &Obstacle, surface: &'w str) -> Self {
+        Self { center: obstacle.center, half: obstacle.half, rotation: DQuat::from_mat3(&obstacle.axes), surface }
+    }
 }
 
 impl World {
@@ -136,12 +142,8 @@ impl<'w> House<'w> {
 
     /// The house's collision boxes. The leaves of its doors are not among them.
     pub fn solids(self) -> impl Iterator<Item = Solid<'w>> {
-        self.placed().solids.iter().enumerate().map(move |(index, solid)| Solid {
-            center: solid.center,
-            half: solid.half,
-            rotation: DQuat::from_mat3(&solid.axes),
-            surface: self.cell.surface(self.index, index),
-        })
+        let solids = self.placed().solids.iter().enumerate();
+        solids.map(move |(index, solid)| Solid::new(solid, self.cell.surface(self.index, index)))
     }
 
     /// The static objects on the outside of the house, such as lanterns and signs. [`Room::fixtures`] has those

@@ -24,7 +24,7 @@ pub struct World {
     /// A count of loads and unloads. A body that sees it change finds its location again.
     pub(super) revision: u64,
     /// The most triangle clusters that all the loaded cells can have together.
-    pub(super) cluster_count: usize,
+    pub(super) max_clusters: usize,
 }
 
 /// A cell's `rooms.bin`, parsed and checked, and ready for [`World::insert`].
@@ -96,13 +96,13 @@ impl World {
         true
     }
 
-    /// Starts a new revision, and numbers the clusters of all the loaded cells in one sequence.
+    /// Starts a new revision, and gives each loaded cell its own range of cluster numbers.
     fn cells_changed(&mut self) {
         self.revision += 1;
-        self.cluster_count = 0;
+        self.max_clusters = 0;
         for cell in &mut self.cells {
-            cell.first_cluster = self.cluster_count;
-            self.cluster_count += cell.on_demand.max_clusters;
+            cell.first_cluster = self.max_clusters;
+            self.max_clusters += cell.on_demand.max_clusters;
         }
     }
 

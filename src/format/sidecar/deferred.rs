@@ -1,12 +1,9 @@
 //! The sections of a `rooms.bin` that no step and no cast reads. They are most of the file, so a load may leave them as bytes.
 
 use super::container::{Tag, find_section, parse_section};
+use super::files::{NAVMESH, PROBES, VISIBILITY};
 use super::wire::Wire;
 use super::{LoadError, Navmesh, ProbeGrid, Sidecar, Visibility, probes};
-
-pub(super) const VISIBILITY: Tag = *b"VIST";
-pub(super) const NAVMESH: Tag = *b"NAVM";
-pub(super) const PROBES: Tag = *b"LITE";
 
 /// The size of a triangle cluster in the file, in bytes.
 const CLUSTER_BYTES: usize = 38;

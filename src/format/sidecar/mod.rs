@@ -58,6 +58,8 @@ impl RoomId {
 }
 
 /// The contents of one cell's `rooms.bin`.
+///
+/// In a loaded cell, `visibility`, `navmesh` and `probes` stay empty: they are parsed from its [`DeferredSections`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sidecar {
     pub head: Head,

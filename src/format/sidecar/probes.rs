@@ -23,7 +23,7 @@ record! {
     }
 }
 
-/// What the four shares of a probe are shares of.
+/// The light that a byte of 255 stands for, in each of a probe's four channels.
 const FULL: Vec4 = Vec4::new(1.0, LAMP_SCALE, LAMP_SCALE, LAMP_SCALE);
 
 /// Checks the probes of a cell's rooms. A cell that has no light has none.

@@ -38,7 +38,7 @@ pub struct Ground<'w> {
 #[derive(Clone, Copy)]
 pub struct Support<'w> {
     pub ground: Ground<'w>,
-    /// The cell of the house that the ground is a part of, or `None` on the terrain.
+    /// The cell of the house that the ground is a part of, or `None` on the terrain or a prop.
     pub cell: Option<CellId>,
 }
 

@@ -1,7 +1,8 @@
 //! Finds a way round the obstacles between two points that are in the same room, or are both outdoors.
 //!
 //! The search is A* over a visibility graph. Its nodes are points where a path may turn, and two nodes are joined if
-//! sphere casts show that the body can walk straight between them.
+//! sphere casts show that the body can walk straight between them. Outdoors, the ground tiles' navigation mesh is used
+//! instead, if it is loaded and the body fits it.
 
 use glam::{DVec3, Vec3};
 

@@ -79,7 +79,7 @@ impl<'a> Flood<'a> {
         planes.clear();
         planes.extend(view.planes.iter().flatten());
         is_marked.clear();
-        is_marked.resize(world.cluster_count, false);
+        is_marked.resize(world.max_clusters, false);
         let eye_room = world.room_at(view.eye);
         let eye_house = eye_room.map(|room| room.house().placed());
         let mut flood = Self { world, view, sight, crossings: 0, eye_house };

@@ -62,7 +62,7 @@ impl View {
 /// What an eye can see: the result of [`World::look`].
 ///
 /// Start with `Sight::default()`, and reuse it in every frame. Once its buffers have grown, looking allocates no
-/// memory.
+/// memory, except that the first look into a cell that [`World::load`] added parses that cell's visibility data.
 #[derive(Clone, Debug, Default)]
 pub struct Sight {
     rooms: Vec<Location>,

@@ -53,7 +53,7 @@ struct LitHouse {
 }
 
 /// Gives a cell's meshes their `light_uv`, or in instanced mode their mean light, and gives its sidecar the probes.
-/// `surroundings` has those of each house.
+/// `surroundings` has an entry for each house, in order.
 pub fn cell(cell: &mut BakedCell, surroundings: &[Surroundings], size: Dimensions, mode: Mode) -> CellLight {
     // 1. Light each house.
     let squares: usize = cell.houses.iter().map(|house| house.assembly.squares.len()).sum();

@@ -26,7 +26,7 @@ const MAX_RAIL: Vec2 = Vec2::new(0.15, 1.3);
 
 /// A box that shades what is near it.
 #[derive(Clone, Copy)]
-pub struct Shader {
+pub struct ShadeCaster {
     pub bounds: Aabb,
     depth: f32,
     reach: f32,
@@ -34,7 +34,7 @@ pub struct Shader {
     pub room: Option<RoomIndex>,
 }
 
-impl Shader {
+impl ShadeCaster {
     pub fn of_structure(solid: &Solid) -> Option<Self> {
         let size = 2.0 * solid.shape.half;
         let is_rail = size.y < MAX_RAIL.y && size.x.min(size.z) < MAX_RAIL.x;
@@ -70,11 +70,11 @@ pub fn falloff(distance: f32) -> f32 {
 }
 
 /// The share of light that is lost at each of a chart's texels, row by row.
-pub fn shade(chart: &Chart, shaders: &[Shader]) -> Vec<f32> {
+pub fn shade(chart: &Chart, casters: &[ShadeCaster]) -> Vec<f32> {
     let mut lost = vec![0.0_f32; chart.size.element_product() as usize];
     let facing = chart.flat.facing;
     let reached = chart.flat.bounds.grown(REACH);
-    for &Shader { bounds, depth, reach, .. } in shaders.iter().filter(|shader| shader.bounds.overlaps(reached)) {
+    for &ShadeCaster { bounds, depth, reach, .. } in casters.iter().filter(|caster| caster.bounds.overlaps(reached)) {
         let front = if facing.is_positive { bounds.max } else { bounds.min };
         if facing.sign() * (front[facing.axis] - chart.flat.plane) < MIN_RELIEF {
             continue;

@@ -17,9 +17,9 @@ const STEPS: [IVec3; 6] = [IVec3::NEG_X, IVec3::X, IVec3::NEG_Y, IVec3::Y, IVec3
 #[derive(Clone, Copy)]
 pub struct Spread {
     pub passes_doors: bool,
-    /// The length of the way at which it ends, in metres along the axes.
+    /// The path length at which the flood ends, in metres along the axes.
     pub max_way: f32,
-    /// It ends at a voxel that sees less than this share of the source.
+    /// The flood also ends at a voxel that sees less than this share of the source.
     pub min_seen: f32,
 }
 
@@ -29,7 +29,7 @@ pub struct Reached {
     pub voxel: usize,
     /// The voxel's place, counted in voxels from wherever the caller counts the source's from.
     pub at: IVec3,
-    /// The length of the way from the source, in metres along the axes.
+    /// The path length from the source, in metres along the axes.
     pub way: f32,
 }
 

@@ -25,11 +25,12 @@ const UNDER_EAVES: f32 = 2.0;
 /// The light that comes from the ground, and from houses, where the sky's is 1.
 const GROUND_RADIANCE: f32 = 0.16;
 const WALL_RADIANCE: f32 = 0.22;
-/// The same for the wall that a window looks at, which is mostly low down and in shade.
+/// The light that comes from the wall that a window looks at, which is mostly low down and in shade.
 const FACING_WALL_RADIANCE: f32 = 0.08;
 /// What a point's view of the sky is multiplied by, to guess how well lit the things round it are.
 const SURROUNDINGS_GAIN: f32 = 1.5;
-/// The least that those are lit. A point under an arch sees hardly any sky, but it sees the bright ground at both ends.
+/// The least that a point's surroundings are lit. A point under an arch sees hardly any sky, but it sees the bright
+/// ground at both ends.
 const MIN_SURROUNDINGS: f32 = 0.45;
 /// The least range of sines of elevation over which a window's view goes from houses to sky.
 const MIN_SKYLINE_BLUR: f32 = 0.2;

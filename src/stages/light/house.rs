@@ -4,7 +4,7 @@ use glam::{UVec3, Vec3, Vec4};
 
 use super::atlas::{Patch, texel};
 use super::charts::{self, Chart, Flat};
-use super::contact::{self, Shader};
+use super::contact::{self, ShadeCaster};
 use super::flood::Flood;
 use super::irradiance::{Facing, Irradiance};
 use super::lattice::Lattice;
@@ -73,7 +73,7 @@ pub struct HouseLight<'a> {
     outdoors: Outdoors,
     lattice: Lattice,
     cubes: Vec<[Irradiance; 6]>,
-    shaders: AabbList<Shader>,
+    casters: AabbList<ShadeCaster>,
 }
 
 impl<'a> HouseLight<'a> {
@@ -108,10 +108,10 @@ impl<'a> HouseLight<'a> {
                 lamplight::add(place, color * LampStrength::INDOOR.power, &lattice, &mut flood, &mut cubes);
             }
         }
-        let structure = assembly.solids.iter().filter_map(Shader::of_structure);
-        let shaders = structure.chain(interior.obstacles.iter().filter_map(Shader::of_furniture));
-        let shaders = shaders.map(|shader| (shader.bounds, shader)).collect();
-        Self { assembly, outdoors, lattice, cubes, shaders }
+        let structure = assembly.solids.iter().filter_map(ShadeCaster::of_structure);
+        let casters = structure.chain(interior.obstacles.iter().filter_map(ShadeCaster::of_furniture));
+        let casters = casters.map(|caster| (caster.bounds, caster)).collect();
+        Self { assembly, outdoors, lattice, cubes, casters }
     }
 
     /// Makes the patches of some meshes, and gives each vertex its place on its mesh's patch as its `light_uv`. Returns the
@@ -201,7 +201,7 @@ impl<'a> HouseLight<'a> {
             };
             let reached =
                 of_room.iter().map(|chart| chart.flat.bounds).fold(Aabb::EMPTY, Aabb::union).grown(contact::REACH);
-            let near = self.shaders.within(reached).copied().filter(|shader| shader.room.is_none_or(|own| own == room));
+            let near = self.casters.within(reached).copied().filter(|caster| caster.room.is_none_or(|own| own == room));
             let near = Vec::from_iter(near);
             patches.extend(of_room.iter().map(|chart| self.paint_indoors(chart, room, &near)));
         }
@@ -221,8 +221,8 @@ impl<'a> HouseLight<'a> {
         Patch { size: chart.size, texels, is_outdoors: true }
     }
 
-    fn paint_indoors(&self, chart: &Chart, room: RoomIndex, shaders: &[Shader]) -> Patch {
-        let lost = contact::shade(chart, shaders);
+    fn paint_indoors(&self, chart: &Chart, room: RoomIndex, casters: &[ShadeCaster]) -> Patch {
+        let lost = contact::shade(chart, casters);
         let mut texels = Vec::with_capacity(lost.len());
         for row in 0..chart.size.y {
             for column in 0..chart.size.x {

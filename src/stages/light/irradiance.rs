@@ -10,7 +10,7 @@ use crate::format::light::Light;
 /// The first is steep, and tells a dim room from a dark cellar. The second shows the light falling off from a window.
 const DIM_ROOM: Lift = Lift { half_way: 0.0006, height: 0.3 };
 const BRIGHT_ROOM: Lift = Lift { half_way: 0.008, height: 0.48 };
-/// The same for deep shade outdoors, which the eye does not adapt to so well, since the sky is in sight.
+/// The lift of deep shade outdoors, which the eye does not adapt to so well, since the sky is in sight.
 const SHADE: Lift = Lift { half_way: 0.012, height: 0.14 };
 /// How much the middle of the range is lifted. An engine's ambient light already dims a wall, which sees half of the sky.
 const MIDDLE_LIFT: f32 = 0.3;

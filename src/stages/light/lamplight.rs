@@ -9,13 +9,13 @@ use super::lattice::{Cubes, Lattice, Place};
 /// What is added to the squared distance from a lamp, in square metres. A flame is no point, and must not burn out the wall
 /// beside it.
 const SOFTNESS: f32 = 0.7;
-/// The length of the way at which a lamp's light ends, in metres along the axes.
+/// The path length at which a lamp's light ends, in metres along the axes.
 const MAX_WAY: f32 = 14.0;
-/// The share of that way over which the light fades out.
+/// The share of [`MAX_WAY`] over which the light fades out.
 const FADE_SHARE: f32 = 0.4;
 /// The share of a lamp's light that the walls round it give back.
 const BOUNCE: f32 = 0.07;
-/// The length of the way at which that has fallen to half, in metres.
+/// The path length at which the reflected light has fallen to half, in metres.
 const BOUNCE_HALF_WAY: f32 = 4.0;
 
 /// Adds a lamp to the `cubes`. `light` is its colour times its power.

@@ -5,6 +5,7 @@
 //!
 //! | module | job |
 //! |---|---|
+//! | `occluder`, `house_boxes` | define the boxes that stand for houses and props |
 //! | `surroundings` | finds the boxes and the lamps that can affect a house or a tile |
 //! | `outdoors`, `horizon` | give the light at a point among those |
 //! | `lattice` | cuts a house's rooms into voxels, which walls divide and openings join |

@@ -15,7 +15,7 @@ use crate::support::sorted::StableSort;
 /// wall is then as bright as its neighbour, and never has the light of the other side.
 const SURFACE_GAP: f32 = 0.03;
 /// A point that is buried deeper than this many metres shows in no texel, and is not lit.
-const MAX_DEPTH: f32 = 1.1;
+pub const MAX_DEPTH: f32 = 1.1;
 /// The share of a lamp's light that falls on a surface which is edge-on to it. It stands for the light that is reflected.
 const LAMP_WRAP: f32 = 0.35;
 /// What is added to the squared distance from a flame, and from a window, in square metres. Neither is a point.
@@ -39,7 +39,7 @@ pub struct Outdoors {
     lamps: Vec<PlacedLamp>,
 }
 
-/// Those of the occluders and the lamps that reach one place.
+/// The occluders and the lamps that reach one place.
 pub struct Vicinity<'o> {
     outdoors: &'o Outdoors,
     occluders: Vec<&'o PlacedOccluder>,
@@ -125,7 +125,8 @@ impl Vicinity<'_> {
         Facing::ALL.map(on_face).into_iter().fold(Irradiance::default(), |sum, face| sum + face) * (1.0 / 6.0)
     }
 
-    /// The distance to the nearest wall that stands on the ground, or `most` if that is less.
+    /// The distance to the nearest wall that stands on the ground, or `most` if that is less. A vicinity knows only the
+    /// walls within [`MAX_DEPTH`] of its place, so `most` must be no greater.
     pub fn distance_to_walls(&self, point: Vec3, most: f32) -> f32 {
         let walls = self.solids.iter().filter(|solid| solid.form == OccluderForm::Standing && solid.top > point.y);
         walls.map(|wall| wall.distance(point)).fold(most, f32::min)

@@ -1,7 +1,8 @@
 //! The boxes that shade a house or a tile, and the lamps outdoors that light it.
 //!
-//! They come from the sites, the layouts and the ground's plan alone, so no neighbour need be assembled. Each has a reach, beyond which it
-//! has no effect at all. That is why an edit bakes only the cells near it again, and why tiles agree along their sides.
+//! They come from the sites, the layouts and the ground's plan alone, so no neighbour need be assembled. Each has
+//! a reach, beyond which it has no effect at all. That is why an edit bakes only the cells near it again, and why tiles
+//! agree along their sides.
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use serde::Serialize;
@@ -30,10 +31,12 @@ const TILE_MARGIN: f64 = 4.0;
 /// The light of a lit window.
 const WINDOW_STRENGTH: LampStrength = LampStrength { power: 5.0, range: 9.0 };
 const WINDOW_COLOR: Vec3 = Vec3::new(1.0, 0.6, 0.25);
-/// The direction of that light, where +Z points out of the wall. It slants down, since a room's lamps hang high.
+/// The direction of a window's light, where +Z points out of the wall. It slants down, since a room's lamps hang high.
 const WINDOW_BEAM: Vec3 = Vec3::new(0.0, -0.6, 0.8);
 /// How far in front of its wall a window's light starts, in metres.
 const WINDOW_GAP: f32 = 0.25;
+/// The longest range of a lamp outdoors, in metres.
+const MAX_LAMP_RANGE: f32 = LampStrength::STREET.range.max(LampStrength::LANTERN.range).max(WINDOW_STRENGTH.range);
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct OutdoorLamp {
@@ -41,7 +44,7 @@ pub struct OutdoorLamp {
     /// The lamp's colour times its power.
     pub light: Vec3,
     pub range: f32,
-    /// The direction that a window shines in. A flame shines in all.
+    /// The direction that a window shines in, or `None` for a flame, which shines all round.
     pub beam: Option<Vec3>,
 }
 
@@ -83,7 +86,7 @@ impl TownOutline {
         for ((site, windows), (occluders, lamps)) in sites.iter().zip(windows).zip(houses) {
             for occluder in occluders {
                 // A wall must also be known wherever a lamp behind it could reach.
-                town.houses.add(occluder.extent(occluder.reach.max(LampStrength::STREET.range)), occluder);
+                town.houses.add(occluder.extent(occluder.reach.max(MAX_LAMP_RANGE)), occluder);
             }
             for (position, color) in lamps {
                 let position = site.cell.origin() + site.frame.to_outer(position).as_dvec3();

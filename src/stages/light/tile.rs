@@ -6,7 +6,7 @@ use super::atlas::{Atlas, Lightmap, Patch, Texel, texel};
 use super::contact;
 use super::irradiance::Irradiance;
 use super::occluder::OccluderForm;
-use super::outdoors::{Outdoors, VertexLighter, Vicinity};
+use super::outdoors::{MAX_DEPTH, Outdoors, VertexLighter, Vicinity};
 use super::ramps::{self, RampColor};
 use super::surroundings::Surroundings;
 use crate::format::cell::CELL_SIZE;
@@ -27,8 +27,9 @@ const PATCH_SIDE: f32 = 4.0;
 const SURFACE_GAP: f32 = 0.05;
 /// The share of light that is lost at the foot of a wall, beyond what the wall hides of the sky.
 const FOOT_SHADE: f32 = 0.45;
-/// How far from the wall that shade reaches, in metres.
+/// How far the shade at a wall's foot reaches, in metres.
 const FOOT_REACH: f32 = 1.1;
+const _: () = assert!(FOOT_REACH <= MAX_DEPTH, "a wider shade would end abruptly at the sides of patches and tiles");
 /// The distance between the probes, and between the points that props take their light from, in metres.
 const PROBE_SPACING: f32 = 2.0;
 /// How many vertices of props share one list of what is near. Those of one prop follow each other.

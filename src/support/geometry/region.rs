@@ -5,7 +5,7 @@ use glam::{BVec2, IVec2, Vec2};
 use super::{AabbList, Patch};
 use crate::format::shapes::Aabb;
 
-/// A region is halved if it has more holes than this, and is at least this many metres long.
+/// `without_listed` halves a region if it has more holes than this, and is at least this many metres long.
 const MAX_HOLES_AT_ONCE: usize = 64;
 const MIN_HALVED_LENGTH: f32 = 8.0;
 

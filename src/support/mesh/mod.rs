@@ -1,4 +1,4 @@
-//! Indexed triangles, and the few things that the baker does to them.
+//! Indexed triangle meshes, and the baker's operations on them.
 
 mod clip;
 mod convex;

@@ -76,12 +76,12 @@ impl Lighting {
 
     /// The share of the sky in front of a face that can be seen from a point on the face.
     fn openness(&self, point: Vec3, face_normal: Vec3) -> f32 {
-        // A face that points straight down has no sky in front of it. These starting values make it half open.
-        let mut open = 0.05;
-        let mut all = 0.1;
         if self.sky_maps.is_empty() {
             return 1.0;
         }
+        // A face that points straight down has no sky in front of it. These starting values make it half open.
+        let mut open = 0.05;
+        let mut all = 0.1;
         for (toward, map) in &self.sky_maps {
             let weight = face_normal.dot(*toward);
             if weight > 0.0 {
