@@ -49,7 +49,13 @@ fn start(folder: &Path) -> Result<Status> {
         let Project { plans, options, .. } = project.unwrap_or_default();
         let bake = match Bake::prepare(&starter.plan.map_or(plans, |plan| vec![plan]), options) {
             Ok(bake) => bake,
-            Err(faults) => return Ok(terminal::refuse(faults).min(Status::Faulty)),
+            Err(faults) => {
+                terminal::faults(&terminal::errors(faults), &Default::default());
+                terminal::message(format!(
+                    "{summary}It has no town yet; mend the errors, and run `housegen bake` there"
+                ));
+                return Ok(Status::Faulty);
+            }
         };
         let houses = count(bake.write(&starter.baked, || ())?.houses, "house");
         summary += &format!("Baked {houses} into {}\n", printable(&starter.baked.to_string_lossy()));

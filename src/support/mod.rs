@@ -15,3 +15,4 @@ pub mod rng;
 pub mod sorted;
 pub mod stats;
 pub mod tolerance;
+pub mod union_find;

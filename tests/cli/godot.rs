@@ -132,3 +132,13 @@ fn a_bake_tells_an_engine_its_lights_its_surfaces_and_its_checksums() {
     });
     assert_eq!(project.json("out/ground/0_0/tile.json")["surfaces"], json!(Vec::from_iter(runs)));
 }
+
+#[test]
+fn a_project_whose_plans_are_bad_is_started_and_is_told_to_bake() {
+    let project = Project::new();
+    project.write("game/housegen.json", r#"{ "plans": ["plan.json"] }"#);
+    project.write("game/plan.json", r#"{ "wings": 3 }"#);
+    let stderr = project.run(&["godot", "game"]).exits(1).stderr;
+    assert!(stderr.contains("run `housegen bake`") && !stderr.contains("nothing was written"), "{stderr}");
+    assert!(project.path("game/project.godot").exists());
+}

@@ -107,3 +107,13 @@ fn a_recipes_palette_paints_every_house() {
     paints.dedup();
     assert_eq!(paints, ["0.07 0.9", "0.55 1"]);
 }
+
+#[test]
+fn the_streets_cannot_take_the_plans_file_by_another_spelling() {
+    let project = Project::new();
+    project.write("maps/readme.txt", "");
+    for streets in ["town.json", "./town.json", "maps/../town.json"] {
+        let run = project.run(&["plan", "--houses", "1", "--out", "town.json", "--streets", streets]).exits(2);
+        assert!(run.stderr.contains("name one file") && !project.path("town.json").exists(), "{streets}");
+    }
+}

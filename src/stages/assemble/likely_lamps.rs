@@ -44,11 +44,12 @@ pub fn likely_lamps(site: &Site, kit: &Kit) -> Vec<(Vec3, Vec3)> {
     });
     let props = plan.sockets.iter().filter(|socket| !site.blind.contains(&socket.edge)).filter_map(|socket| {
         let mount = mount_on(Kind::Wall, &socket.kind).unwrap_or(Vec3::Y * PROP_HEIGHT);
+        let jetty = if plan.massing.is_jettied(socket.storey, socket.edge) { size.jetty() } else { 0.0 };
         flame(
             first(Kind::Prop, Some(&socket.kind))?,
             GridPlace::edge(socket.storey, socket.edge),
             socket.edge.middle(),
-            mount,
+            mount + Vec3::Z * jetty,
         )
     });
     lanterns.chain(props).collect()

@@ -1,13 +1,14 @@
 //! Which of a house's windows will be lit at night, as far as its layout tells without assembling it.
 //!
-//! The ground and the walls nearby are lit by these. A window that assembly walls up, or spans over several edges, is not known here.
+//! The ground and the walls nearby are lit by these. A window that only an override makes lights
+//! nothing, and one that a roof crosses or that spans several edges may be misjudged.
 
 use glam::{Vec3, Vec3Swizzles};
 
 use super::GridPlace;
 use crate::format::shapes::Frame;
 use crate::input::kit::{Kind, Kit};
-use crate::input::plan::Plan;
+use crate::input::plan::{Change, Plan};
 use crate::stages::layout::{Boundary, Layout};
 use crate::support::rng::Purpose;
 
@@ -23,12 +24,18 @@ pub fn lit_windows(plan: &Plan, layout: &Layout, kit: &Kit) -> Vec<Frame> {
     let mut windows = kit.all_members().filter(|member| member.spec.kind == Kind::Window);
     let Some(pane) = windows.find_map(|window| window.panes.first()) else { return Vec::new() };
     let massing = layout.massing(&plan.massing);
+    let is_wall =
+        |name: &String| kit.named_members().any(|member| member.spec.name == *name && member.spec.kind == Kind::Wall);
+    let is_forced_wall = |at: GridPlace| {
+        let mut here = plan.inside.overrides.iter().filter(|entry| entry.is_at(at));
+        here.any(|entry| matches!(&entry.change, Change::Force(name) if is_wall(name)))
+    };
     let mut lit = Vec::new();
     for (&storey, floor) in layout.floors.iter() {
         for (edge, _) in floor.openings().filter(|&(_, boundary)| boundary == Boundary::Window) {
             let edge = if massing.is_indoors(storey, edge.square) { edge } else { edge.twin() };
-            let is_lit = pane_draw(plan, GridPlace::edge(storey, edge)) < plan.look.lit_share();
-            if is_lit && !massing.is_eave(storey, edge) {
+            let at = GridPlace::edge(storey, edge);
+            if pane_draw(plan, at) < plan.look.lit_share() && !is_forced_wall(at) && !massing.is_eave(storey, edge) {
                 let jetty = if massing.is_jettied(storey, edge) { kit.size.jetty() } else { 0.0 };
                 let middle = edge.middle() * kit.size.square + edge.side.direction() * jetty;
                 let origin = middle.extend(kit.size.floor_height(storey)).xzy() + Vec3::Y * pane.y;

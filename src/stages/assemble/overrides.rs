@@ -8,7 +8,7 @@ use crate::support::fault::{Code, Fault};
 use crate::support::sorted::SortedSet;
 
 impl Override {
-    fn is_at(&self, at: GridPlace) -> bool {
+    pub(super) fn is_at(&self, at: GridPlace) -> bool {
         (self.storey, self.square) == (at.storey, at.square) && self.side.is_none_or(|side| at.side == Some(side))
     }
 

@@ -15,6 +15,7 @@ use crate::support::fault::{Code, count};
 use crate::support::mesh::{Dim, Mesh, RayGrid, area_vector};
 use crate::support::sorted::SortedMap;
 use crate::support::tolerance::ON_PLANE;
+use crate::support::union_find::root;
 
 /// The smallest area that is reported, in square metres: about a thumbnail. Less does not show, and is mostly slivers
 /// whose winding is noise.
@@ -166,15 +167,6 @@ fn patches(mesh: &Mesh, is_culled: &[bool]) -> Vec<Patch> {
         }
     }
     patches.into_values().collect()
-}
-
-/// The root of a triangle's set in the union-find. It shortens the path on the way.
-fn root(parents: &mut [usize], mut index: usize) -> usize {
-    while parents[index] != index {
-        parents[index] = parents[parents[index]];
-        index = parents[index];
-    }
-    index
 }
 
 /// Measures how much of each patch's front and back shows. From each of the member's views it looks straight on, and at

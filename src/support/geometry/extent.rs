@@ -3,6 +3,7 @@
 use glam::{DVec2, Vec3Swizzles};
 
 use crate::format::cell::{CELL_SIZE, CellId};
+use crate::format::json::world::Bounds;
 
 /// An axis-aligned rectangle in the world's x and z, in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,6 +17,11 @@ impl Extent {
     pub fn around(points: impl IntoIterator<Item = DVec2>) -> Self {
         let nothing = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
         points.into_iter().fold(nothing, |all, point| Self { min: all.min.min(point), max: all.max.max(point) })
+    }
+
+    /// The ground that a cell's or a tile's bounds in `world.json` cover.
+    pub fn of_bounds(bounds: &Bounds) -> Self {
+        Self::around([bounds.min, bounds.max].map(|[x, _, z]| DVec2::new(x, z)))
     }
 
     /// The square of a cell, or of a ground tile.

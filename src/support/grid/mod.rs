@@ -68,6 +68,12 @@ pub enum Side {
 words!(Axis { X = "x", Z = "z" });
 words!(Side { South = "south", East = "east", North = "north", West = "west" });
 
+impl Axis {
+    pub fn other(self) -> Self {
+        if self == Self::X { Self::Z } else { Self::X }
+    }
+}
+
 impl Side {
     pub const ALL: [Self; 4] = [Self::South, Self::East, Self::North, Self::West];
 

@@ -19,6 +19,7 @@ use crate::format::shapes::Aabb;
 use crate::support::geometry::rounding;
 use crate::support::sorted::SortedMap;
 use crate::support::tolerance::ON_PLANE;
+use crate::support::union_find::root;
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Vertex {
@@ -186,26 +187,18 @@ impl Mesh {
     /// Splits the mesh into groups of triangles that are joined at their corners, in the order of their first
     /// triangles.
     pub fn connected_components(&self) -> Vec<Self> {
-        /// The root of a vertex's set in a union-find forest. It halves the path on the way.
-        fn root(parents: &mut [u32], mut index: u32) -> u32 {
-            while parents[index as usize] != index {
-                parents[index as usize] = parents[parents[index as usize] as usize];
-                index = parents[index as usize];
-            }
-            index
-        }
-        let mut parents = self.position_remap();
+        let mut parents = Vec::from_iter(self.position_remap().into_iter().map(|first| first as usize));
         for &[a, b, c] in &self.triangles {
             for other in [b, c] {
-                let first_root = root(&mut parents, a);
-                let other_root = root(&mut parents, other);
-                parents[other_root as usize] = first_root;
+                let first_root = root(&mut parents, a as usize);
+                let other_root = root(&mut parents, other as usize);
+                parents[other_root] = first_root;
             }
         }
         let mut groups: Vec<Vec<[u32; 3]>> = Vec::new();
         let mut group_of_root = SortedMap::new();
         for &triangle in &self.triangles {
-            let group = *group_of_root.entry(root(&mut parents, triangle[0])).or_insert(groups.len());
+            let group = *group_of_root.entry(root(&mut parents, triangle[0] as usize)).or_insert(groups.len());
             if group == groups.len() {
                 groups.push(Vec::new());
             }

@@ -11,9 +11,8 @@ mod scene;
 
 use std::path::Path;
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, Vec3Swizzles};
 
-use crate::format::json::world::Bounds;
 use crate::pipeline::render::{PreviewError, TownRenderer};
 use crate::pipeline::store::{self, StoreError};
 use crate::runtime::{CellId, Level};
@@ -100,10 +99,10 @@ pub fn glb(folder: &Path, selection: &Selection, out: &Path) -> Result<Exported,
         return Err(ExportError::Shard);
     }
     let is_near = |extent: Extent| middle.is_none_or(|middle| extent.distance(middle) <= selection.radius);
-    let extent = |bounds: &Bounds| Extent::around([bounds.min, bounds.max].map(|corner| DVec3::from(corner).xz()));
-    let cells: Vec<_> = town.index.cells.iter().filter(|cell| is_near(extent(&cell.bounds))).collect();
+    let cells: Vec<_> = town.index.cells.iter().filter(|cell| is_near(Extent::of_bounds(&cell.bounds))).collect();
     // The houses of a cell may overhang it, and must not be left without ground.
-    let is_wanted = |tile: Extent| is_near(tile) || cells.iter().any(|cell| extent(&cell.bounds).overlaps(tile));
+    let is_wanted =
+        |tile: Extent| is_near(tile) || cells.iter().any(|cell| Extent::of_bounds(&cell.bounds).overlaps(tile));
     let tiles: Vec<CellId> =
         town.index.ground.iter().map(|tile| tile.id).filter(|&id| is_wanted(Extent::of_cell(id))).collect();
     if cells.is_empty() && tiles.is_empty() {

@@ -5,7 +5,7 @@
 
 use super::buildings::Building;
 use super::fit::Fit;
-use super::form::{self, Defaults};
+use super::form::Defaults;
 use super::tags::BuildingKind;
 use crate::input::plan::{LayoutKind, RoofShape, Use};
 use crate::support::grid::{Axis, Storey};
@@ -39,7 +39,7 @@ impl Terrace {
     pub fn of(houses: &[(&Building, &Fit)], seed: u64, square_size: f64) -> Self {
         let homes = || houses.iter().filter(|(building, _)| is_like_a_home(kind_by_size(building)));
         let levels = median(homes().filter_map(|(building, _)| building.whole.tags.levels).map(|levels| levels as f32));
-        let depth = |(_, fit): &(&Building, &Fit)| Some(fit.wings[0].length(form::across(fit.terrace_axis?)));
+        let depth = |(_, fit): &(&Building, &Fit)| Some(fit.wings[0].length(fit.terrace_axis?.other()));
         let mut depths = Vec::from_iter(homes().filter_map(depth));
         depths.sort_unstable();
         let most = (MAX_TERRACE_DEPTH / square_size) as i32;

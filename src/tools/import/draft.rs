@@ -144,16 +144,16 @@ impl Drafter<'_> {
         let grid = Grid { pose: fit.pose, size: self.kit.size };
         let shares_roof = defaults.ridge.filter(|_| tags.ridge.is_none() && tags.roof != Some(RoofShape::Flat));
         let mut rects = fit.wings.clone();
-        if let Some(front) = fit.front.filter(|front| shares_roof == Some(form::across(front.axis()))) {
+        if let Some(front) = fit.front.filter(|front| shares_roof == Some(front.axis().other())) {
             rects.splice(0..1, split_behind(rects[0], front, terrace_depth));
         }
         let side_tags = BuildingTags { ridge: None, ..tags.clone() };
         let mut wings: Vec<DraftWing> = Vec::new();
         for (index, rect) in rects.into_iter().enumerate() {
-            let short = form::across(rect.longer_axis());
+            let short = rect.longer_axis().other();
             let width = grid.metres(rect, short);
             let Some(&main) = wings.first() else {
-                let span = shares_roof.map_or(width, |along| grid.metres(rect, form::across(along)));
+                let span = shares_roof.map_or(width, |along| grid.metres(rect, along.other()));
                 let ridge = shares_roof.filter(|_| span <= MAX_PITCHED_WIDTH);
                 let is_flat = width > MAX_PITCHED_WIDTH && building.kind != BuildingKind::Church;
                 let roof = if is_flat { RoofShape::Flat } else { defaults.roof };
@@ -168,7 +168,7 @@ impl Drafter<'_> {
                 && (is_extension || rect.length(rect.longer_axis()) > 2 || shares_roof.is_some());
             let storeys = (main.storeys - Storey::from(is_extension)).max(1);
             let wing = form::wing(rect, &side_tags, None, Defaults { storeys, roof: main.roof, ridge: None }, grid);
-            let wing = DraftWing { storeys, has_attic: false, ridge: shares_roof.map(form::across), ..wing };
+            let wing = DraftWing { storeys, has_attic: false, ridge: shares_roof.map(Axis::other), ..wing };
             wings.push(match main.roof {
                 _ if is_strip || (width > MAX_PITCHED_WIDTH && tags.roof.is_none()) => {
                     DraftWing { sides: wing.sides, ..DraftWing::new(rect, storeys, RoofShape::Flat) }

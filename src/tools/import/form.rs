@@ -63,10 +63,6 @@ impl Grid {
     }
 }
 
-pub fn across(axis: Axis) -> Axis {
-    if axis == Axis::X { Axis::Z } else { Axis::X }
-}
-
 /// The height of a building's highest point in metres, as far as its tags tell it.
 pub fn top(tags: &BuildingTags, grid: Grid) -> Option<f64> {
     let roof = tags.roof_height.unwrap_or(tags.roof_levels * grid.storey());
@@ -100,14 +96,14 @@ pub fn wing(rect: Rect, tags: &BuildingTags, height: Option<f64>, defaults: Defa
     let ridge = match tags.ridge {
         _ if tags.is_pointed => None,
         Some(RidgeTag::Along) => Some(long),
-        Some(RidgeTag::Across) => Some(across(long)),
-        _ => facing.map(|side| across(side.axis())).or(defaults.ridge),
+        Some(RidgeTag::Across) => Some(long.other()),
+        _ => facing.map(|side| side.axis().other()).or(defaults.ridge),
     };
 
     // The roof's run is the distance from its eaves to under its highest point.
     let width = grid.metres(
         rect,
-        across(if roof == RoofShape::Hip && defaults.ridge.is_none() { long } else { ridge.unwrap_or(long) }),
+        (if roof == RoofShape::Hip && defaults.ridge.is_none() { long } else { ridge.unwrap_or(long) }).other(),
     );
     let run = if roof == RoofShape::Shed { width } else { width / 2.0 };
     let rise_at = |degrees: f64| run * libm::tan(degrees.to_radians());

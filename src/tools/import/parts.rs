@@ -80,7 +80,7 @@ pub fn shape(
             remarks.extend(volume.part.map(|part| part.remark(Fate::Dropped, reason)));
             continue;
         };
-        let is_wide = grid.metres(main, form::across(main.longer_axis())) > MAX_PITCHED_WIDTH;
+        let is_wide = grid.metres(main, main.longer_axis().other()) > MAX_PITCHED_WIDTH;
         let is_raised = form::top(&volume.tags, grid).is_some_and(|top| volume.top > top);
         let height = if is_raised { Some(volume.top) } else { volume.tags.height };
         // A part with a height in metres and no roof is the base of something else.

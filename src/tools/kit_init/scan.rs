@@ -111,6 +111,16 @@ pub fn label(file: &str, node: Option<&str>) -> String {
     node.map_or(file.to_owned(), |node| format!("{file}#{node}"))
 }
 
+/// The file and the node of a [`label`]. Either may have a `#` of its own, so the file ends at a model's extension.
+pub fn split_label(label: &str) -> (&str, Option<&str>) {
+    let ends_file = |&(at, _): &(usize, &str)| {
+        Path::new(&label[..at])
+            .extension()
+            .is_some_and(|found| EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
+    };
+    label.match_indices('#').find(ends_file).map_or((label, None), |(at, _)| (&label[..at], Some(&label[at + 1..])))
+}
+
 pub fn stem(file: &str) -> String {
     Path::new(file).file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
@@ -350,4 +360,16 @@ fn mean_color(surface: &BaseColor, [a, b, c]: [&Vertex; 3]) -> Vec4 {
 
 fn is_glass(material: &crate::input::kit::KitMaterial) -> bool {
     Words::of(material.name()).has(Keyword::Glass) || material.pbr().is_glass()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hash_in_a_files_name_starts_no_node() {
+        for (file, node) in [("crate#2.glb", None), ("crate#2.GLB", Some("lid#1")), ("a.obj", Some("b"))] {
+            assert_eq!(split_label(&label(file, node)), (file, node));
+        }
+    }
 }

@@ -67,13 +67,8 @@ impl Verdict {
     }
 }
 
-/// The file and the node of a model's label.
-fn split(label: &str) -> (&str, Option<&str>) {
-    label.split_once('#').map_or((label, None), |(file, node)| (file, Some(node)))
-}
-
 fn words_of(label: &str) -> Words {
-    let (file, node) = split(label);
+    let (file, node) = scan::split_label(label);
     node.map_or_else(|| words_of_file(file), Words::of)
 }
 
@@ -121,7 +116,7 @@ pub fn verdicts(path: &Path) -> Option<Verdicts> {
     let unplaced = manifest.value("unplaced").and_then(Value::as_object).into_iter().flatten();
     for (reason, labels) in unplaced {
         for label in labels.as_array().into_iter().flatten().filter_map(Value::as_str) {
-            let (file, node) = split(label);
+            let (file, node) = scan::split_label(label);
             let is_listed = |(_, labels): &(&String, &Value)| {
                 labels.as_array().is_some_and(|labels| labels.contains(&json!(label)))
             };

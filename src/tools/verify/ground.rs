@@ -10,7 +10,7 @@ use glam::{DVec3, Vec3Swizzles};
 use super::findings::Findings;
 use super::path_following;
 use super::stepper::Stepper;
-use super::{Proof, extent};
+use super::{Proof, has_navmesh_for};
 use crate::format::json::world::{CellEntry, WorldJson};
 use crate::pipeline::store::{self, StoreError};
 use crate::runtime::{Body, CELL_SIZE, Shape, World};
@@ -50,10 +50,8 @@ pub fn walk(folder: &Path, index: &WorldJson, shape: Shape) -> Result<Proof, Sto
 fn stops_in(folder: &Path, cell: &CellEntry, shape: Shape) -> Result<Vec<Stop>, StoreError> {
     let mut world = World::new();
     store::load_rooms(&mut world, folder, cell)?;
-    let fits =
-        |baked: Shape| shape.radius() as f32 <= baked.radius() as f32 && shape.height() as f32 <= baked.height() as f32;
     let mut stops = Vec::new();
-    for house in world.houses().filter(|house| house.baked_shape().is_some_and(fits)) {
+    for house in world.houses().filter(|house| has_navmesh_for(*house, shape)) {
         let exits = house.doorsteps().filter_map(|(.., way)| way.last().copied());
         stops.extend(exits.map(|at| Stop { house: house.name().into(), at }));
     }
@@ -63,14 +61,14 @@ fn stops_in(folder: &Path, cell: &CellEntry, shape: Shape) -> Result<Vec<Stop>, 
 impl LoadedTown<'_> {
     /// Loads the cells and the tiles that reach into an extent, and unlocks their doors.
     fn load(&mut self, wanted: Extent) -> Result<(), StoreError> {
-        for tile in self.index.ground.iter().filter(|tile| extent(&tile.bounds).overlaps(wanted)) {
+        for tile in self.index.ground.iter().filter(|tile| Extent::of_bounds(&tile.bounds).overlaps(wanted)) {
             if !self.world.ground_tiles().any(|id| id == tile.id) {
                 store::load_ground(&mut self.world, self.folder, tile)?;
             }
         }
         // A path may run anywhere on those tiles, so every house that stands on them is needed.
         let cells = wanted.grown(CELL_SIZE);
-        for cell in self.index.cells.iter().filter(|cell| extent(&cell.bounds).overlaps(cells)) {
+        for cell in self.index.cells.iter().filter(|cell| Extent::of_bounds(&cell.bounds).overlaps(cells)) {
             if !self.world.cells().any(|id| id == cell.id) {
                 store::load_rooms(&mut self.world, self.folder, cell)?;
             }

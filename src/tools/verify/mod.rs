@@ -16,11 +16,11 @@ mod tour;
 
 use std::path::Path;
 
-use glam::{DVec3, Vec3Swizzles};
+use glam::DVec3;
 
-use crate::format::json::world::{Bounds, CellEntry, WorldJson};
+use crate::format::json::world::{CellEntry, WorldJson};
 use crate::pipeline::store::{self, StoreError};
-use crate::runtime::{CellId, HeightMap, Shape, World};
+use crate::runtime::{CellId, HeightMap, House, Shape, World};
 use crate::support::fault::{self, Fault};
 use crate::support::geometry::Extent;
 use crate::support::parallel;
@@ -113,9 +113,9 @@ impl<'a> Verifier<'a> {
 
     /// Loads the terrain, a cell, and every other cell that is near that cell or near the approaches to its houses.
     fn load_surroundings(&self, cell: &CellEntry, approaches: &[Approach]) -> Result<World, StoreError> {
-        let visited = Vec::from_iter(streets::extents(approaches).chain([extent(&cell.bounds)]));
+        let visited = Vec::from_iter(streets::extents(approaches).chain([Extent::of_bounds(&cell.bounds)]));
         let is_near = |other: &&CellEntry| {
-            let surroundings = extent(&other.bounds).grown(SURROUNDINGS);
+            let surroundings = Extent::of_bounds(&other.bounds).grown(SURROUNDINGS);
             visited.iter().any(|visited| visited.overlaps(surroundings))
         };
         let mut world = World::new();
@@ -129,8 +129,10 @@ impl<'a> Verifier<'a> {
     }
 }
 
-fn extent(bounds: &Bounds) -> Extent {
-    Extent::around([bounds.min, bounds.max].map(|corner| DVec3::from(corner).xz()))
+/// Whether a house's navigation mesh holds for a body: one that is no wider and no taller than the baked one, and steps as high.
+fn has_navmesh_for(house: House, shape: Shape) -> bool {
+    let sizes = |shape: Shape| DVec3::new(shape.radius(), shape.height(), -shape.step()).as_vec3();
+    house.baked_shape().is_some_and(|baked| sizes(shape).cmple(sizes(baked)).all())
 }
 
 /// Walks the houses of one sidecar, on level ground.

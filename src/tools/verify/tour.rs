@@ -67,11 +67,7 @@ impl Tour {
             let places = [room.stand()].into_iter().chain(room.spots().map(|spot| spot.stand));
             places.map(move |place| (room.location(), place))
         });
-        // The navigation mesh holds for a body that is no wider and no taller than the baked one, and steps as high.
-        let is_baked_for = house.baked_shape().is_some_and(|baked| {
-            let sizes = |shape: Shape| DVec3::new(shape.radius(), shape.height(), -shape.step()).as_vec3();
-            sizes(shape).cmple(sizes(baked)).all()
-        });
+        let is_baked_for = super::has_navmesh_for(house, shape);
         Self {
             goals: goals.filter(|_| is_baked_for).collect(),
             doors: rooms().flat_map(|room| room.portals()).filter_map(|portal| portal.door).collect(),

@@ -45,10 +45,6 @@ fn whole_query(shape: RoofShape, across: i32, along: i32) -> Query<'static> {
     Query { span: Span { x: across as u32, z: along as u32 }, shape: Some(shape), ..Query::new(Kind::Roof) }
 }
 
-fn other_axis(axis: Axis) -> Axis {
-    if axis == Axis::X { Axis::Z } else { Axis::X }
-}
-
 impl<'k> Assembler<'_, 'k> {
     /// Covers a roof, and adds its collision and decorations. Returns the edges that are still to be finished.
     pub(super) fn cover(&mut self, roofscape: &Roofscape, roof: &PitchedRoof) -> Seams {
@@ -70,13 +66,13 @@ impl<'k> Assembler<'_, 'k> {
         let is_gabled = roof.slopes.len() == 2;
         let longer = if roof.rect.length(Axis::Z) > roof.rect.length(Axis::X) { Axis::Z } else { Axis::X };
         let (shape, ridge) = if is_gabled { (RoofShape::Gable, roof.ridge) } else { (RoofShape::Hip, longer) };
-        let query = whole_query(shape, roof.rect.length(other_axis(ridge)), roof.rect.length(ridge));
+        let query = whole_query(shape, roof.rect.length(ridge.other()), roof.rect.length(ridge));
         // No whole roof has one slope, or one hip and one gable, or two pitches.
         let is_regular = roof.slopes.len().is_multiple_of(2)
             && roof.slopes.iter().all(|&side| roof.rise(side) == roof.rise(roof.slopes[0]));
         let is_regular = is_regular && (is_gabled || roof.stretch(Axis::X) == roof.stretch(Axis::Z));
         if let Some(choice) = self.picker.exact(&query, at.spot()).filter(|_| is_regular) {
-            let across = roof.stretch(other_axis(ridge));
+            let across = roof.stretch(ridge.other());
             let choice = Choice { scale: choice.scale * Vec3::new(across, across, 1.0), ..choice };
             let middle = roof.wall_middle(Side::North).midpoint(roof.wall_middle(Side::South));
             self.lay_whole(roofscape, roof, &roof.slopes, choice, middle, ridge);
@@ -93,7 +89,7 @@ impl<'k> Assembler<'_, 'k> {
         for &side in &roof.slopes {
             let depth = roof.face(side, 0.0).range(roof.inward(side))[1];
             let across = ((2.0 * depth - SLIVER_LENGTH) / self.size.square).ceil();
-            let ridge = other_axis(side.axis());
+            let ridge = side.axis().other();
             let face_query = whole_query(RoofShape::Gable, across as i32, roof.rect.length(ridge));
             let Some(choice) = self.picker.nearest(&face_query, at.spot()) else { continue };
             let middle = roof.wall_middle(side) - side.direction() * across * self.size.square / 2.0;

@@ -20,6 +20,7 @@ use crate::stages::ground::plan::Way;
 use crate::stages::site::DoorExit;
 use crate::support::geometry::nearest_on_segment;
 use crate::support::parallel;
+use crate::support::union_find;
 
 /// The width of the path to one door, and that of a path from door to door, in metres.
 const DOOR_PATH_WIDTH: f64 = 1.3;
@@ -95,7 +96,7 @@ pub fn to_doors(lots: &[Lot], streets: &Ways, relief: &Relief, margin: f64) -> V
     let mut street_lines = vec![Vec::new(); doors.len()];
     let mut lanes = Vec::new();
     while let Some(Reverse(link)) = links.pop() {
-        let ends = [link.from, link.to.unwrap_or(doors.len())].map(|end| group_of(&mut groups, end));
+        let ends = [link.from, link.to.unwrap_or(doors.len())].map(|end| union_find::root(&mut groups, end));
         let its_doors = || [link.from].into_iter().chain(link.to);
         if ends[0] == ends[1] {
             continue;
@@ -150,15 +151,6 @@ fn door_links(doors: &[Door]) -> Vec<Link> {
     }
     pairs.extend(triangulation.undirected_edges().map(|edge| edge.vertices().map(|vertex| door_at[vertex.index()])));
     pairs.into_iter().map(|[a, b]| Link::new(a.min(b), Some(a.max(b)), doors[a].node.distance(doors[b].node))).collect()
-}
-
-/// The group that a node is in. This shortens the chain that leads to it, as union-find does.
-fn group_of(groups: &mut [usize], mut node: usize) -> usize {
-    while groups[node] != node {
-        groups[node] = groups[groups[node]];
-        node = groups[node];
-    }
-    node
 }
 
 fn length(line: &[DVec2]) -> f64 {
