@@ -26,7 +26,7 @@ impl HouseColors {
         Self { look: plan.look, rooms: rooms.collect() }
     }
 
-    /// How bright the walls of each room are, beside the artist's.
+    /// The brightness of each room's walls, as a factor on the colour that the artist gave them.
     pub fn room_brightness(&self) -> Vec<f32> {
         let grime = self.look.tint(Uptake::of(None));
         self.rooms.iter().map(|colors| (grime * colors[Finish::Walls as usize]).element_sum() / 3.0).collect()

@@ -1,16 +1,9 @@
 //! Fills `faults.json`. Its fields are declared in `format/json/faults.rs`.
 
-use serde_json::Value;
-
-use super::{hash, text};
+use super::text;
 use crate::format::json::faults::{FaultEntry, FaultsJson, MemberPlaceEntry, PlaceEntry, SourceEntry, WantedEntry};
 use crate::format::json::{FORMAT, Rounded};
 use crate::support::fault::{Fault, MemberPlace, Place, Source, WantedMember};
-
-/// The most characters of a placeholder's file name that describe the member.
-const MAX_NAME_LENGTH: usize = 60;
-/// The number of hexadecimal digits that are added to a placeholder's file name to keep it unique.
-const NAME_HASH_DIGITS: usize = 8;
 
 /// The bytes of `faults.json`.
 pub fn faults(faults: &[Fault]) -> Vec<u8> {
@@ -60,40 +53,5 @@ fn wanted_entry(wanted: &WantedMember) -> WantedEntry {
         max: Rounded::point(bounds.max),
         pivot: wanted.pivot.clone(),
         entry: wanted.manifest_entry(),
-    }
-}
-
-impl WantedMember {
-    /// The file name of the member's placeholder model, made from the values in its manifest entry.
-    ///
-    /// Users name the kinds of socket, so only small letters, digits and underscores are kept. A name that loses
-    /// anything ends in a hash, which keeps it apart from the others.
-    pub fn file_name(&self) -> String {
-        // The size of a window follows from the other fields.
-        let fields = self.entry.iter().filter(|(key, _)| *key != "window");
-        let values = fields.flat_map(|(_, value)| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
-        let word = |value: &Value| match value.as_f64().filter(|_| value.is_f64()) {
-            Some(metres) => format!("{:.0}cm", metres * 100.0),
-            None => value.as_str().map_or_else(|| value.to_string(), str::to_owned),
-        };
-        let words = values.map(word).collect::<Vec<_>>().join("_");
-        let is_safe = |letter: &char| letter.is_ascii_lowercase() || letter.is_ascii_digit() || *letter == '_';
-        let safe: String = words.chars().filter(is_safe).take(MAX_NAME_LENGTH).collect();
-        if safe == words {
-            format!("{safe}.glb")
-        } else {
-            format!("{safe}_{}.glb", &hash(words.as_bytes())[..NAME_HASH_DIGITS])
-        }
-    }
-
-    /// The member's whole entry for a kit manifest, with the placeholder as its model.
-    fn manifest_entry(&self) -> Value {
-        text::with(self.entry.clone().into(), "model", Some(self.file_name()))
-    }
-
-    /// The member's entry for a kit manifest, as one line of text to paste.
-    pub fn entry_text(&self) -> String {
-        let text = String::from_utf8_lossy(&text::file(&self.manifest_entry())).into_owned();
-        text.lines().map(str::trim).collect::<Vec<_>>().join(" ")
     }
 }

@@ -16,12 +16,8 @@ use crate::input::options::{Mode, Options};
 use crate::input::plan::credits;
 use crate::stages::bake::BakedCell;
 use crate::stages::light::Lightmap;
-use crate::support::fault::WantedMember;
 use crate::support::mesh::Mesh;
 use crate::support::sorted::SortedMap;
-
-/// The linear colour of a block-out.
-const CLAY: [f64; 3] = [0.62, 0.36, 0.16];
 
 /// A file that is being written, with the kit that its materials come from.
 pub struct Glb<'k> {
@@ -138,18 +134,5 @@ impl<'k> Glb<'k> {
     /// Ends the file, as [`GlbFile::finish`] does.
     pub fn finish(self, nodes: Vec<Index<Node>>, extras: gltf_json::Extras) -> (Rope, SharedFiles) {
         self.file.finish(nodes, extras)
-    }
-}
-
-impl WantedMember {
-    /// The block-out as a file of its own, in the colour of clay.
-    pub fn placeholder(&self, kit: &Kit) -> Vec<u8> {
-        let options = Options::default();
-        let file = self.file_name();
-        let mut glb = Glb::new(kit, &options, &[]);
-        let name = file.trim_end_matches(".glb");
-        let mesh = Some(glb.bare_mesh(name, &self.mesh, CLAY));
-        let node = glb.node(Node { name: Some(name.into()), mesh, ..Node::default() });
-        glb.finish(vec![node], None).0.to_vec()
     }
 }

@@ -10,6 +10,7 @@ mod instanced;
 mod levels;
 mod materials;
 mod navmesh;
+mod placeholder;
 mod placements;
 mod plans;
 mod rope;

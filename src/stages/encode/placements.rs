@@ -14,7 +14,7 @@ use crate::support::tolerance::PRESSED;
 pub fn json(cell: &BakedCell, kit: &Kit) -> Vec<u8> {
     let mut placements = Vec::new();
     for house in &cell.houses {
-        placements.extend(house.placed_models[0].iter().map(|piece| piece_entry(house, piece, kit)));
+        placements.extend(house.placed_models[0].iter().map(|placed| model_entry(house, placed, kit)));
         placements.extend(house.assembly.doors.iter().map(|door| leaf_entry(house, door, kit)));
     }
     text::file_of(&PlacementsJson { format: FORMAT, placements })
@@ -47,8 +47,8 @@ fn entry<'a>(
     }
 }
 
-fn piece_entry<'a>(house: &'a BakedHouse, piece: &'a PlacedModel, kit: &Kit) -> PlacementEntry<'a> {
-    let placement = &piece.placement;
+fn model_entry<'a>(house: &'a BakedHouse, placed: &'a PlacedModel, kit: &Kit) -> PlacementEntry<'a> {
+    let placement = &placed.placement;
     let owners = [Aspect::Front, Aspect::Back].map(|aspect| placement.owner(aspect));
     let role = if owners[0] == Owner::Shell { MeshRole::Shell } else { MeshRole::Room };
     let [front_room, back_room] = owners.map(|owner| match owner {
@@ -57,7 +57,7 @@ fn piece_entry<'a>(house: &'a BakedHouse, piece: &'a PlacedModel, kit: &Kit) -> 
     });
     let is_between_rooms = front_room.is_some() && front_room != back_room;
     // A cut that takes nothing off the full model is left out.
-    let cuts = piece.cuts.iter().filter(|cut| {
+    let cuts = placed.cuts.iter().filter(|cut| {
         let mut vertices = placement.member.full.parts.iter().flat_map(|part| &part.mesh.vertices);
         vertices.any(|vertex| cut.distance(vertex.position) < -PRESSED)
     });

@@ -35,6 +35,11 @@ fn list(items: impl IntoIterator<Item = Value>) -> Option<Value> {
     (!items.is_empty()).then(|| items.into())
 }
 
+/// Adds to a JSON object each of the fields that has a value.
+fn with_all<const N: usize>(object: Value, fields: [(&str, Option<Value>); N]) -> Value {
+    fields.into_iter().fold(object, |object, (key, value)| with(object, key, value))
+}
+
 /// A user's `extras` as a string of JSON text, which [`text::file`] writes as it stands.
 fn verbatim(extras: &Option<Extras>) -> Option<Value> {
     extras.as_ref().map(|extras| extras.0.as_str().into())
@@ -98,7 +103,7 @@ pub fn frozen_plan(site: &Site, layout: &Layout, assembly: &Assembly) -> Value {
         ("attribution", attribution.clone().map(Value::from)),
         ("extras", verbatim(extras)),
     ];
-    optional_fields.into_iter().fold(house, |house, (key, value)| with(house, key, value))
+    with_all(house, optional_fields)
 }
 
 fn wing(
@@ -117,7 +122,7 @@ fn wing(
         ("tall", is_tall.then_some(true.into())),
         ("jetty", jetty.map(|side| side.to_string().into())),
     ];
-    optional_fields.into_iter().fold(wing, |wing, (key, value)| with(wing, key, value))
+    with_all(wing, optional_fields)
 }
 
 fn socket(socket: &Socket) -> Value {
@@ -128,12 +133,12 @@ fn socket(socket: &Socket) -> Value {
 }
 
 /// A plan's `style`: a list of choices, or an object with a list for each style group.
-fn style_field(wishes: &[StyleRequest]) -> Option<Value> {
-    match wishes {
+fn style_field(requests: &[StyleRequest]) -> Option<Value> {
+    match requests {
         [] => None,
         [StyleRequest { group: None, choices, .. }] => Some(json!(choices)),
         _ => {
-            let groups = wishes.iter().filter_map(|wish| Some((wish.group.clone()?, json!(wish.choices))));
+            let groups = requests.iter().filter_map(|request| Some((request.group.clone()?, json!(request.choices))));
             Some(Map::from_iter(groups).into())
         }
     }
@@ -220,5 +225,5 @@ fn drawn_storey(plan: &Plan, layout: &Layout, storey: Storey, floor: &Floor, ass
     let is_beside_void = |wall: Edge| massing.is_void(storey, wall.square) != massing.is_void(storey, wall.beyond());
     let walls = pins.filter(|pin| pin.kind == PinKind::Wall && is_beside_void(pin.edge)).map(|pin| edge(pin.edge));
     let lists = [("doors", doors), ("passages", passages), ("windows", windows), ("walls", walls.collect())];
-    lists.into_iter().fold(drawing, |drawing, (key, items)| with(drawing, key, list(items)))
+    with_all(drawing, lists.map(|(key, items)| (key, list(items))))
 }
