@@ -7,8 +7,7 @@ use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{IoTaskPool, Task};
 
-use super::folder::AssetFolder;
-use super::folder::WorldIndex;
+use super::folder::{AssetFolder, WorldIndex};
 use super::{Settings, Town};
 use crate::format::sidecar::TERRAIN_FILE;
 

@@ -84,8 +84,7 @@ pub fn stream(
         spawner.cast_shadows(scene, casts);
     }
     for key in levels.next_to_fetch(&wanted, index) {
-        let fetch =
-            Fetch::start(settings.folder(&server), index, |reading| load::level(reading, key, textures.clone()));
+        let fetch = Fetch::start(settings.folder(&server), index, |reader| load::level(reader, key, textures.clone()));
         levels.fetches.insert(key, fetch);
     }
 

@@ -6,8 +6,7 @@ use bevy::prelude::*;
 
 use super::catalog::Catalog;
 use super::eye::Eye;
-use super::folder::cell_file;
-use super::folder::{Fetch, SourceHashes, TrackedReader};
+use super::folder::{Fetch, SourceHashes, TrackedReader, cell_file};
 use super::{Character, Settings, Town};
 use crate::runtime::{CellData, CellId};
 
@@ -20,9 +19,9 @@ pub struct Rooms {
     pub fetches: BTreeMap<CellId, Fetch<CellData>>,
 }
 
-pub async fn read(reading: &mut TrackedReader, cell: CellId) -> Result<CellData, String> {
+pub async fn read(reader: &mut TrackedReader, cell: CellId) -> Result<CellData, String> {
     let name = cell_file(cell, ROOMS);
-    CellData::read(&reading.read(&name).await?).map_err(|why| format!("cannot load {name}: {why}"))
+    CellData::read(&reader.read(&name).await?).map_err(|why| format!("cannot load {name}: {why}"))
 }
 
 /// Loads the cells that have come near or have been rebaked, and unloads those that are no longer near.
@@ -47,7 +46,7 @@ pub fn stream(
         false
     });
     for id in wanted.into_iter().filter(|id| loaded.get(id).is_none_or(|sources| !sources.are_current(index))) {
-        let work = |mut reading| async move { read(&mut reading, id).await.map(|data| (data, reading)) };
+        let work = |mut reader| async move { read(&mut reader, id).await.map(|data| (data, reader)) };
         fetches.entry(id).or_insert_with(|| Fetch::start(settings.folder(&server), index, work));
     }
 }

@@ -24,10 +24,10 @@ pub struct Tiles {
     pub fetches: BTreeMap<CellId, Fetch<GroundData>>,
 }
 
-async fn read(mut reading: TrackedReader, tile: CellId) -> Result<(GroundData, TrackedReader), String> {
+async fn read(mut reader: TrackedReader, tile: CellId) -> Result<(GroundData, TrackedReader), String> {
     let name = tile_file(tile, TileFile::Ground);
-    let data = GroundData::read(&reading.read(&name).await?).map_err(|why| format!("cannot load {name}: {why}"))?;
-    Ok((data, reading))
+    let data = GroundData::read(&reader.read(&name).await?).map_err(|why| format!("cannot load {name}: {why}"))?;
+    Ok((data, reader))
 }
 
 /// Loads the tiles that have come near or have been rebaked, and unloads those that are no longer near.
@@ -55,6 +55,6 @@ pub fn stream(
         false
     });
     for id in wanted.into_iter().filter(|id| loaded.get(id).is_none_or(|sources| !sources.are_current(index))) {
-        fetches.entry(id).or_insert_with(|| Fetch::start(settings.folder(&server), index, |reading| read(reading, id)));
+        fetches.entry(id).or_insert_with(|| Fetch::start(settings.folder(&server), index, |reader| read(reader, id)));
     }
 }

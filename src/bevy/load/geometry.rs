@@ -64,7 +64,7 @@ pub fn append(
     Ok(())
 }
 
-/// What stands for UVs in the lightmap on an instance, which has no place there. `town.wgsl` knows it by its negative u.
+/// Packs an instance's light into its lightmap UVs, which it has no other use for. `town.wgsl` detects the negative u.
 pub fn light_as_uv(Light { sky, lamps }: Light) -> [f32; 2] {
     [-1.0 - sky, Vec3::from(lamps).max_element()]
 }

@@ -50,7 +50,7 @@ impl Map {
 /// Converts all of a level's materials, and loads their textures.
 pub async fn load(
     level: &BakedLevel,
-    reading: &mut TrackedReader,
+    reader: &mut TrackedReader,
     textures: &Textures,
 ) -> Result<Vec<LoadedMaterial>, String> {
     let mut materials = Vec::new();
@@ -70,12 +70,12 @@ pub async fn load(
         let mut maps: [Map; 5] = default();
         for (map, (slot, space)) in maps.iter_mut().zip(slots) {
             if let Some(slot) = slot {
-                *map = Map::new(textures.get(level, slot.texture, space, reading).await?, slot);
+                *map = Map::new(textures.get(level, slot.texture, space, reader).await?, slot);
             }
         }
         if let Some(glass) = glass {
             let color = pbr.color_map.map(|slot| slot.texture);
-            let image = textures.glass(level, color, (glass.texture, pbr.transmission), reading).await?;
+            let image = textures.glass(level, color, (glass.texture, pbr.transmission), reader).await?;
             maps[0] = Map::new(image, glass);
             pbr = Pbr { color_map: Some(glass), transmission: 0.0, ..pbr };
         }

@@ -13,8 +13,7 @@ use bevy::prelude::*;
 pub use meshes::{LevelMesh, MeshUse, Owner};
 pub use textures::Textures;
 
-use super::folder::Chunk;
-use super::folder::TrackedReader;
+use super::folder::{Chunk, TrackedReader};
 use super::shading::{Lighting, MaterialParams};
 use super::{Look, rooms};
 use crate::format::gltf::level::{House, LevelHeader, MeshRole};
@@ -33,20 +32,20 @@ pub struct LevelData {
     pub meshes: Vec<LevelMesh>,
 }
 
-/// Loads one level of a cell or a ground tile. `reading` comes back with the list of the files that were used.
+/// Loads one level of a cell or a ground tile. `reader` comes back with the list of the files that were used.
 pub async fn level(
-    mut reading: TrackedReader,
+    mut reader: TrackedReader,
     (chunk, level): (Chunk, Level),
     textures: Textures,
 ) -> Result<(LevelData, TrackedReader), String> {
     let name = chunk.level_file(level);
-    let bytes = reading.read(&name).await?;
+    let bytes = reader.read(&name).await?;
     let mut world = World::new();
     if let (Chunk::Cell(cell), Level::Lod0) = (chunk, level) {
-        world.insert(rooms::read(&mut reading, cell).await?);
+        world.insert(rooms::read(&mut reader, cell).await?);
     }
-    let data = convert(&bytes, (chunk, level), &world, &mut reading, &textures).await;
-    data.map(|data| (data, reading)).map_err(|why| format!("cannot load {name}: {why}"))
+    let data = convert(&bytes, (chunk, level), &world, &mut reader, &textures).await;
+    data.map(|data| (data, reader)).map_err(|why| format!("cannot load {name}: {why}"))
 }
 
 /// Turns a level's file into Bevy's types. `world` holds the level's cell if the level has rooms, and is empty if not.
@@ -54,26 +53,26 @@ async fn convert(
     bytes: &[u8],
     (chunk, level): (Chunk, Level),
     world: &World,
-    reading: &mut TrackedReader,
+    reader: &mut TrackedReader,
     textures: &Textures,
 ) -> Result<LevelData, String> {
     let header = LevelHeader::parse(bytes)?;
     let mut shared = Vec::new();
     for name in header.shared_buffers() {
-        shared.push(reading.read(name).await?);
+        shared.push(reader.read(name).await?);
     }
     let baked = header.open(shared)?;
 
     let look = |house: &House| Look { hue: house.hue, value: house.value, condition: house.state };
     let houses: Vec<_> = baked.houses.iter().map(|house| (house.name.clone(), look(house))).collect();
-    let mut materials = materials::load(&baked, reading, textures).await?;
+    let mut materials = materials::load(&baked, reader, textures).await?;
     if let Chunk::Tile(_) = chunk {
         materials.iter_mut().for_each(LoadedMaterial::ignore_looks);
     }
     let mut lightmap = None;
     if let Some(maps) = baked.lightmap {
-        let sky = textures.get(&baked, maps.sky, ColorSpace::Linear, reading).await?;
-        lightmap = Some([sky, textures.get(&baked, maps.lamps, ColorSpace::Srgb, reading).await?]);
+        let sky = textures.get(&baked, maps.sky, ColorSpace::Linear, reader).await?;
+        lightmap = Some([sky, textures.get(&baked, maps.lamps, ColorSpace::Srgb, reader).await?]);
     }
     let nodes = baked.mesh_nodes()?;
     let has_light =

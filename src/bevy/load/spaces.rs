@@ -1,4 +1,4 @@
-//! Tells the shader which house each room, leaf and outer wall is of, and what light each leaf has.
+//! Tells the shader which house each room, leaf and outer wall belongs to, and what light each leaf has.
 
 use std::collections::BTreeMap;
 

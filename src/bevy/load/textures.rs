@@ -54,15 +54,15 @@ impl Textures {
         level: &BakedLevel,
         index: usize,
         space: ColorSpace,
-        reading: &mut TrackedReader,
+        reader: &mut TrackedReader,
     ) -> Result<Handle<Image>, String> {
-        let source = self.source(level, index, reading)?;
+        let source = self.source(level, index, reader)?;
         let entry = self.entry(format!("{} {space:?} {:?}", source.hash, source.sampler));
         if let Some(known) = loaded(&entry) {
             return Ok(known);
         }
-        let bytes = source.read(reading).await?;
-        load(&entry, reading, || Ok(with_mips(decode(&bytes)?, space, source.sampler.clone())))
+        let bytes = source.read(reader).await?;
+        load(&entry, reader, || Ok(with_mips(decode(&bytes)?, space, source.sampler.clone())))
     }
 
     /// Loads a colour map, or white, with a transmission map and its factor folded into the alpha.
@@ -71,19 +71,19 @@ impl Textures {
         level: &BakedLevel,
         color: Option<usize>,
         (transmission, factor): (usize, f32),
-        reading: &mut TrackedReader,
+        reader: &mut TrackedReader,
     ) -> Result<Handle<Image>, String> {
-        let transmission = self.source(level, transmission, reading)?;
-        let color = color.map(|index| self.source(level, index, reading)).transpose()?;
+        let transmission = self.source(level, transmission, reader)?;
+        let color = color.map(|index| self.source(level, index, reader)).transpose()?;
         let sampler = color.as_ref().unwrap_or(&transmission).sampler.clone();
         let color_hash = color.as_ref().map(|color| &color.hash);
         let entry = self.entry(format!("{color_hash:?} {} {factor} {sampler:?}", transmission.hash));
         if let Some(known) = loaded(&entry) {
             return Ok(known);
         }
-        let transmission = transmission.read(reading).await?;
-        let color = if let Some(color) = color { Some(color.read(reading).await?) } else { None };
-        load(&entry, reading, || {
+        let transmission = transmission.read(reader).await?;
+        let color = if let Some(color) = color { Some(color.read(reader).await?) } else { None };
+        load(&entry, reader, || {
             let color = color.as_deref().map(decode).transpose()?;
             Ok(with_mips(with_transmission(color.as_ref(), &decode(&transmission)?, factor), ColorSpace::Srgb, sampler))
         })
@@ -94,11 +94,11 @@ impl Textures {
         &self,
         level: &'l BakedLevel,
         index: usize,
-        reading: &mut TrackedReader,
+        reader: &mut TrackedReader,
     ) -> Result<TextureSource<'l>, String> {
         let (file, gltf_sampler) = level.texture(index)?;
         let hash = match file {
-            ImageFile::Shared(name) => reading.add_source(name)?,
+            ImageFile::Shared(name) => reader.add_source(name)?,
             ImageFile::Embedded(bytes) => blake3::hash(bytes).to_string(),
         };
         Ok(TextureSource { file, hash, sampler: sampler(&gltf_sampler, self.anisotropy) })
@@ -113,9 +113,9 @@ struct TextureSource<'l> {
 }
 
 impl<'l> TextureSource<'l> {
-    async fn read(&self, reading: &mut TrackedReader) -> Result<Cow<'l, [u8]>, String> {
+    async fn read(&self, reader: &mut TrackedReader) -> Result<Cow<'l, [u8]>, String> {
         Ok(match self.file {
-            ImageFile::Shared(name) => reading.read(name).await?.into(),
+            ImageFile::Shared(name) => reader.read(name).await?.into(),
             ImageFile::Embedded(bytes) => bytes.into(),
         })
     }
@@ -129,14 +129,14 @@ fn loaded(entry: &Entry) -> Option<Handle<Image>> {
 /// Fills an entry with the image that `make` returns, unless another cell has filled it meanwhile.
 fn load(
     entry: &Entry,
-    reading: &TrackedReader,
+    reader: &TrackedReader,
     make: impl FnOnce() -> Result<Image, String>,
 ) -> Result<Handle<Image>, String> {
     let mut weak = entry.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(known) = weak.upgrade() {
         return Ok(Handle::Strong(known));
     }
-    let handle = reading.folder.server.add(make()?);
+    let handle = reader.folder.server.add(make()?);
     if let Handle::Strong(strong) = &handle {
         *weak = Arc::downgrade(strong);
     }

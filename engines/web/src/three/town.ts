@@ -99,14 +99,14 @@ export class Town extends Group<TownEvents> {
     uniforms.day.value = sunHeight * this.brightness;
     uniforms.night.value = isNight ? this.brightness : 0;
 
-    const lens = "isPerspectiveCamera" in camera ? (camera as PerspectiveCamera) : undefined;
+    const perspective = "isPerspectiveCamera" in camera ? (camera as PerspectiveCamera) : undefined;
     this.room = world.roomAt(eye);
     this.seen = world.look({
       eye,
       forward: new Vector3(0, 0, -1).transformDirection(pose),
       up: new Vector3(0, 1, 0).transformDirection(pose),
-      fieldOfView: lens?.getEffectiveFOV() ?? 0,
-      aspect: lens?.aspect ?? 1,
+      fieldOfView: perspective?.getEffectiveFOV() ?? 0,
+      aspect: perspective?.aspect ?? 1,
     });
     const house = this.room?.isOpen === false ? this.room.house : undefined;
     const doors = new Map(world.doorsShown(eye).map((door) => [door.key, door]));
