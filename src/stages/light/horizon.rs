@@ -161,6 +161,12 @@ impl PlacedOccluder {
         (self.to_local(point).xz().abs() - self.half).max(Vec2::ZERO).length()
     }
 
+    /// How far the box reaches beyond a point, along a level direction.
+    pub fn extent_along(&self, point: Vec3, direction: Vec3) -> f32 {
+        let local = self.frame.turn_back(direction).xz();
+        local.abs().dot(self.half) - local.dot(self.to_local(point).xz())
+    }
+
     #[inline]
     pub fn contains(&self, point: Vec3) -> bool {
         point.y < self.top && point.y > self.bottom && self.to_local(point).xz().abs().cmplt(self.half).all()

@@ -258,24 +258,37 @@ impl Lattice {
     #[inline]
     pub fn place_in_room(&self, point: Vec3, room: RoomIndex) -> Option<Place> {
         let in_blocks = (point - self.origin) / self.block_size;
-        let of_room = |at: IVec3| self.block_at(at).filter(|&block| self.blocks[block].room == room);
         let at = floor(in_blocks);
-        let block = of_room(at).or_else(|| {
-            // Only the neighbours toward the nearest corner can be the nearest.
-            let toward = floor(in_blocks * 2.0) - 2 * at;
-            let distance = |&block: &usize| {
-                let corner = self.blocks[block].at.as_vec3();
-                in_blocks.distance_squared(in_blocks.clamp(corner, corner + 1.0))
-            };
-            let columns = || points(at + toward - 1, at + toward);
-            let nearest = columns().filter_map(of_room).min_by(|a, b| distance(a).total_cmp(&distance(b)));
-            nearest.or_else(|| {
-                (0..at.y.min(self.extent.y))
-                    .rev()
-                    .find_map(|storey| columns().find_map(|at| of_room(at.with_y(storey))))
-            })
-        })?;
+        let block = self.block_in_room(at, room).or_else(|| self.nearest_block(in_blocks, room))?;
         Some(self.place_in(block, in_blocks))
+    }
+
+    #[inline]
+    fn block_in_room(&self, at: IVec3, room: RoomIndex) -> Option<usize> {
+        self.block_at(at).filter(|&block| self.blocks[block].room == room)
+    }
+
+    /// The block of a room that is nearest to a point outside it, or else the first that is under the point.
+    fn nearest_block(&self, in_blocks: Vec3, room: RoomIndex) -> Option<usize> {
+        // Only the eight blocks round the nearest corner can be the nearest.
+        let first = floor(in_blocks * 2.0) - floor(in_blocks) - 1;
+        let round_corner = |index: i32| first + IVec3::new(index & 1, index >> 2, index >> 1 & 1);
+        let mut nearest = None;
+        let mut least = f32::INFINITY;
+        for at in (0..8).map(round_corner) {
+            let Some(block) = self.block_in_room(at, room) else { continue };
+            let squared = in_blocks.distance_squared(in_blocks.clamp(at.as_vec3(), at.as_vec3() + 1.0));
+            if squared < least {
+                nearest = Some(block);
+                least = squared;
+            }
+        }
+        nearest.or_else(|| {
+            let mut storeys_below = (0..rounding::floor(in_blocks.y).min(self.extent.y)).rev();
+            storeys_below.find_map(|storey| {
+                (0..4).find_map(|index| self.block_in_room(round_corner(index).with_y(storey), room))
+            })
+        })
     }
 
     #[inline]

@@ -7,7 +7,7 @@
 //! |---|---|
 //! | `occluder`, `house_boxes` | define the boxes that stand for houses and props |
 //! | `surroundings` | finds the boxes and the lamps that can affect a house or a tile |
-//! | `outdoors`, `horizon` | give the light at a point among those |
+//! | `outdoors`, `horizon`, `placed_lamp` | give the light at a point among those |
 //! | `lattice` | cuts a house's rooms into voxels, which walls divide and openings join |
 //! | `obstacles` | finds how much light furniture and stairs stop in each voxel |
 //! | `flood`, `daylight`, `lamplight` | carry the light of windows and of lamps through the lattice |
@@ -35,6 +35,7 @@ mod lattice;
 mod obstacles;
 mod occluder;
 mod outdoors;
+mod placed_lamp;
 mod ramps;
 mod surroundings;
 mod tile;

@@ -42,3 +42,10 @@ impl Occluder {
         Extent::around(corners).grown(margin.into())
     }
 }
+
+impl OccluderForm {
+    /// Whether a point can be buried in the box.
+    pub fn is_solid(self) -> bool {
+        matches!(self, Self::Standing | Self::Raised)
+    }
+}

@@ -5,6 +5,7 @@ use glam::{DVec3, IVec3, Vec3, Vec3Swizzles};
 use super::horizon::{Horizon, PlacedOccluder};
 use super::irradiance::{Facing, Irradiance};
 use super::occluder::OccluderForm;
+use super::placed_lamp::PlacedLamp;
 use super::surroundings::{OutdoorLamp, Surroundings};
 use crate::format::shapes::{Aabb, Frame};
 use crate::support::geometry::rounding;
@@ -16,22 +17,8 @@ use crate::support::sorted::StableSort;
 const SURFACE_GAP: f32 = 0.03;
 /// A point that is buried deeper than this many metres shows in no texel, and is not lit.
 pub const MAX_DEPTH: f32 = 1.1;
-/// The share of a lamp's light that falls on a surface which is edge-on to it. It stands for the light that is reflected.
-const LAMP_WRAP: f32 = 0.35;
-/// What is added to the squared distance from a flame, and from a window, in square metres. Neither is a point.
-const FLAME_SOFTNESS: f32 = 0.15;
-const WINDOW_SOFTNESS: f32 = 1.5;
 /// The sky's light on a vertex that has only buried probes round it.
 const BURIED_SKY: f32 = 0.1;
-
-struct PlacedLamp {
-    position: Vec3,
-    light: Vec3,
-    range: f32,
-    beam: Option<Vec3>,
-    /// The indices of the occluders that could be in the way of its light.
-    blockers: Vec<usize>,
-}
 
 pub struct Outdoors {
     /// The occluders, with those that stand on the ground first.
@@ -48,14 +35,6 @@ pub struct Vicinity<'o> {
     lamps: Vec<&'o PlacedLamp>,
 }
 
-fn is_solid(occluder: &PlacedOccluder) -> bool {
-    matches!(occluder.form, OccluderForm::Standing | OccluderForm::Raised)
-}
-
-fn stops_lamps(occluder: &PlacedOccluder) -> bool {
-    is_solid(occluder) || occluder.form == OccluderForm::Deck
-}
-
 impl Outdoors {
     /// Brings the `surroundings` and some `more_lamps` into `frame`, which is relative to the point `anchor` of the world.
     pub fn new(surroundings: &Surroundings, more_lamps: &[OutdoorLamp], anchor: DVec3, frame: Frame) -> Self {
@@ -66,11 +45,13 @@ impl Outdoors {
             PlacedOccluder::new(occluder, Frame { origin, ..unturned.then(occluder.frame) })
         }));
         occluders.stable_sort_by_key(|occluder| occluder.form != OccluderForm::Standing);
-        let lamp = |&OutdoorLamp { position, light, range, beam }: &OutdoorLamp| {
-            let position = to_local(position);
-            let blocks = |&index: &usize| stops_lamps(&occluders[index]) && occluders[index].distance(position) < range;
-            let blockers = (0..occluders.len()).filter(blocks).collect();
-            PlacedLamp { position, light, range, beam: beam.map(|beam| frame.turn_back(beam)), blockers }
+        let lamp = |lamp: &OutdoorLamp| {
+            PlacedLamp::new(
+                lamp,
+                to_local(lamp.position),
+                lamp.outward.map(|outward| frame.turn_back(outward)),
+                &occluders,
+            )
         };
         let lamps = surroundings.lamps.iter().chain(more_lamps).map(lamp).collect();
         Self { occluders, lamps }
@@ -85,10 +66,8 @@ impl Outdoors {
         };
         let occluders = Vec::from_iter(self.occluders.iter().filter(reaches));
         let solids =
-            occluders.iter().copied().filter(|occluder| is_solid(occluder) && occluder.distance(middle) < radius);
-        let lamps = self.lamps.iter().filter(|lamp| {
-            lamp.position.distance(lamp.position.clamp(bounds.min, bounds.max)) < lamp.range + MAX_DEPTH
-        });
+            occluders.iter().copied().filter(|occluder| occluder.form.is_solid() && occluder.distance(middle) < radius);
+        let lamps = self.lamps.iter().filter(|lamp| lamp.may_reach(bounds.grown(MAX_DEPTH)));
         Vicinity { outdoors: self, solids: solids.collect(), occluders, lamps: lamps.collect() }
     }
 }
@@ -133,28 +112,7 @@ impl Vicinity<'_> {
     }
 
     fn lamps_on(&self, point: Vec3, normal: Vec3) -> Vec3 {
-        let mut sum = Vec3::ZERO;
-        for lamp in &self.lamps {
-            let way = lamp.position - point;
-            let squared = way.length_squared();
-            let within = 1.0 - squared / (lamp.range * lamp.range);
-            if within <= 0.0 {
-                continue;
-            }
-            let toward = way / (squared + SURFACE_GAP).sqrt();
-            let facing = (normal.dot(toward) + LAMP_WRAP) / (1.0 + LAMP_WRAP);
-            let (sent, softness) = match lamp.beam {
-                Some(beam) => (-beam.dot(toward), WINDOW_SOFTNESS),
-                None => (1.0, FLAME_SOFTNESS),
-            };
-            if facing > 0.0 && sent > 0.0 {
-                let blockers = lamp.blockers.iter().map(|&index| &self.outdoors.occluders[index]);
-                let stopped: f32 = blockers.map(|blocker| blocker.stopped_share(point, lamp.position)).sum();
-                let clear = (1.0 - stopped).max(0.0);
-                sum += lamp.light * (clear * facing * sent * within / (squared + softness));
-            }
-        }
-        sum
+        self.lamps.iter().map(|lamp| lamp.light_on(point, normal, &self.outdoors.occluders)).sum()
     }
 }
 

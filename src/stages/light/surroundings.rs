@@ -31,10 +31,8 @@ const TILE_MARGIN: f64 = 4.0;
 /// The light of a lit window.
 const WINDOW_STRENGTH: LampStrength = LampStrength { power: 5.0, range: 9.0 };
 const WINDOW_COLOR: Vec3 = Vec3::new(1.0, 0.6, 0.25);
-/// The direction of a window's light, where +Z points out of the wall. It slants down, since a room's lamps hang high.
-const WINDOW_BEAM: Vec3 = Vec3::new(0.0, -0.6, 0.8);
 /// How far in front of its wall a window's light starts, in metres.
-const WINDOW_GAP: f32 = 0.25;
+pub const WINDOW_GAP: f32 = 0.25;
 /// The longest range of a lamp outdoors, in metres.
 const MAX_LAMP_RANGE: f32 = LampStrength::STREET.range.max(LampStrength::LANTERN.range).max(WINDOW_STRENGTH.range);
 
@@ -44,8 +42,8 @@ pub struct OutdoorLamp {
     /// The lamp's colour times its power.
     pub light: Vec3,
     pub range: f32,
-    /// The direction that a window shines in, or `None` for a flame, which shines all round.
-    pub beam: Option<Vec3>,
+    /// The level direction that a window faces, or `None` for a flame, which shines all round.
+    pub outward: Option<Vec3>,
 }
 
 /// All that can affect the light outside one house, or on one tile. It is serialised only to make the cache's keys.
@@ -66,14 +64,14 @@ pub struct TownOutline {
 
 impl OutdoorLamp {
     pub fn new(position: DVec3, color: Vec3, LampStrength { power, range }: LampStrength) -> Self {
-        Self { position, light: color * power, range, beam: None }
+        Self { position, light: color * power, range, outward: None }
     }
 
     /// The light that spills from a lit window, whose frame is in the house's.
     fn of_window(window: Frame, site: &Site) -> Self {
         let window = site.frame.then(window);
         let position = site.cell.origin() + window.to_outer(Vec3::Z * WINDOW_GAP).as_dvec3();
-        Self { beam: Some(window.turn(WINDOW_BEAM)), ..Self::new(position, WINDOW_COLOR, WINDOW_STRENGTH) }
+        Self { outward: Some(window.turn(Vec3::Z)), ..Self::new(position, WINDOW_COLOR, WINDOW_STRENGTH) }
     }
 }
 

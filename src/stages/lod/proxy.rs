@@ -15,9 +15,9 @@ use crate::support::mesh::Mesh;
 const MIN_ACCENT_SATURATION: f32 = 0.5;
 /// The largest share of a wall's area that an accent may have.
 const MAX_ACCENT_SHARE: f32 = 0.33;
-/// The share of the usual density that an underside is painted at for a distant viewer. Undersides are half of a roof's
-/// area, and only their rim shows, edge-on and in shade.
-const UNDERSIDE_DENSITY: f32 = 0.25;
+/// The most texels a metre that an underside is painted at for a distant viewer. Undersides are half of a roof's area, and
+/// only their rim shows, edge-on and in shade.
+const MAX_UNDERSIDE_DENSITY: f32 = 5.5;
 /// A panel is an underside if its normal points down by more than this.
 const MIN_UNDERSIDE_TILT: f32 = 0.2;
 
@@ -90,7 +90,7 @@ impl Proxy {
     /// The resolution that the panel with this index should be painted at, in texels a metre.
     pub fn density_of(&self, index: usize) -> f32 {
         let is_underside = self.viewer == Viewer::Distant && self.panels[index].normal.y < -MIN_UNDERSIDE_TILT;
-        if is_underside { self.density * UNDERSIDE_DENSITY } else { self.density }
+        if is_underside { self.density.min(MAX_UNDERSIDE_DENSITY) } else { self.density }
     }
 
     /// Paints the panel with this index, unless it was last painted at this density. Returns `None` if there is nothing
