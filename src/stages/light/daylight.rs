@@ -14,6 +14,8 @@ use crate::format::shapes::Aabb;
 const OUTSIDE_WINDOW: f32 = 0.1;
 /// The depth of a window's reveal, which cuts off the light that comes at a slant, in metres.
 const REVEAL: f32 = 0.25;
+/// A voxel that is deeper than this many metres behind a window has one view of it for all its faces.
+const MIN_FAR_DEPTH: f32 = 1.5;
 /// Inner doors count as open. Light ends where it is too weak to show beside what the walls reflect.
 const SPREAD: Spread = Spread { passes_doors: true, max_way: 24.0, min_seen: 0.02 };
 
@@ -38,6 +40,15 @@ fn add_window(window: &Window, lattice: &Lattice, outdoors: &Outdoors, flood: &m
             return;
         }
         let to_window = window.in_lattice - (at.as_vec3() + 0.5) * lattice.voxel_size;
+        let shown = |way: Vec3| {
+            let depth = window.outward.sign() * way[window.outward.axis];
+            let past_reveal = |axis: usize| (1.0 - REVEAL * way[axis].abs() / (depth * window.size[axis])).max(0.0);
+            let per_metre = way.length_recip();
+            let radiance = view.radiance(way[across] * per_metre, way.y * per_metre, window.size[up] * per_metre);
+            past_reveal(across) * past_reveal(up) * radiance
+        };
+        let from_afar =
+            (window.outward.sign() * to_window[window.outward.axis] > MIN_FAR_DEPTH).then(|| shown(to_window));
         for facing in Facing::ALL {
             // A surface lies at the back of its voxel.
             let way = to_window + facing.normal() * half;
@@ -46,13 +57,10 @@ fn add_window(window: &Window, lattice: &Lattice, outdoors: &Outdoors, flood: &m
             if toward <= 0.0 || depth <= 0.0 {
                 continue;
             }
-            let past_reveal = |axis: usize| (1.0 - REVEAL * way[axis].abs() / (depth * window.size[axis])).max(0.0);
             let squared = way.length_squared();
-            let distance = squared.sqrt();
             let form_factor = area * toward * depth / (squared * (PI * squared + area));
-            let radiance = view.radiance(way[across] / distance, way.y / distance, window.size[up] / distance);
             received[voxel][facing.index()] +=
-                seen * window.clearness * past_reveal(across) * past_reveal(up) * form_factor * radiance;
+                seen * window.clearness * form_factor * from_afar.unwrap_or_else(|| shown(way));
         }
     });
 }

@@ -9,9 +9,10 @@ use super::flood::Flood;
 use super::irradiance::{Facing, Irradiance};
 use super::lattice::Lattice;
 use super::obstacles::{self, MAX_FLAT_FURNITURE, Obstacle};
-use super::outdoors::{Outdoors, VertexLighter};
+use super::outdoors::Outdoors;
 use super::ramps::{self, RampColor};
 use super::surroundings::{OutdoorLamp, Surroundings};
+use super::vertex_lighter::VertexLighter;
 use super::{bounce, daylight, lamplight};
 use crate::format::light::{LampStrength, Light};
 use crate::format::shapes::Aabb;
@@ -213,10 +214,8 @@ impl<'a> HouseLight<'a> {
         let normal = chart.flat.facing.normal();
         let mut texels = Vec::with_capacity(chart.size.element_product() as usize);
         for row in 0..chart.size.y {
-            for column in 0..chart.size.x {
-                let light = near.light_on(chart.point(column, row, SURFACE_GAP), normal);
-                texels.push(texel(light.unwrap_or_default().outdoors()));
-            }
+            let points = Vec::from_iter((0..chart.size.x).map(|column| chart.point(column, row, SURFACE_GAP)));
+            texels.extend(near.light_along(&points, normal).map(|light| texel(light.outdoors())));
         }
         Patch { size: chart.size, texels, is_outdoors: true }
     }

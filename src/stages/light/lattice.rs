@@ -295,8 +295,8 @@ impl Lattice {
     fn place_in(&self, block: usize, in_blocks: Vec3) -> Place {
         let per_block = self.per_block.as_vec3();
         let in_voxels = ((in_blocks - self.blocks[block].at.as_vec3()) * per_block).clamp(Vec3::ZERO, per_block);
-        let within = in_voxels.min(per_block - 1.0).as_uvec3();
-        Place { voxel: self.voxel_in(block, within), offset: in_voxels - within.as_vec3() - 0.5 }
+        let within = floor(in_voxels).min(self.per_block.as_ivec3() - 1);
+        Place { voxel: self.voxel_in(block, within.as_uvec3()), offset: in_voxels - within.as_vec3() - 0.5 }
     }
 
     /// The light at a place on a surface that has some facings, each with its weight. It is interpolated along open links only.

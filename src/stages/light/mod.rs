@@ -13,7 +13,7 @@
 //! | `flood`, `daylight`, `lamplight` | carry the light of windows and of lamps through the lattice |
 //! | `bounce` | adds the daylight that is reflected |
 //! | `charts`, `contact` | give flat surfaces their texels, and shade those near walls and furniture |
-//! | `ramps` | lets any other surface carry its light in its vertices |
+//! | `ramps`, `vertex_lighter` | let any other surface carry its light in its vertices |
 //! | `atlas` | packs charts and ramps into a level's two images |
 //! | `house`, `cell`, `tile` | run those steps |
 //!
@@ -39,6 +39,7 @@ mod placed_lamp;
 mod ramps;
 mod surroundings;
 mod tile;
+mod vertex_lighter;
 
 pub use atlas::Lightmap;
 pub use cell::{CellLight, cell};

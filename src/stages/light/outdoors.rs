@@ -1,15 +1,13 @@
 //! The light at any point outdoors, in the frame of the house or the tile that is being lit.
 
-use glam::{DVec3, IVec3, Vec3, Vec3Swizzles};
+use glam::{DVec3, Vec3, Vec3Swizzles};
 
 use super::horizon::{Horizon, PlacedOccluder};
-use super::irradiance::{Facing, Irradiance};
+use super::irradiance::Irradiance;
 use super::occluder::OccluderForm;
 use super::placed_lamp::PlacedLamp;
 use super::surroundings::{OutdoorLamp, Surroundings};
 use crate::format::shapes::{Aabb, Frame};
-use crate::support::geometry::rounding;
-use crate::support::mesh::OrderedMap;
 use crate::support::sorted::StableSort;
 
 /// A point that is buried in a house takes the light this many metres outside the nearest face. A texel at the foot of a
@@ -17,8 +15,8 @@ use crate::support::sorted::StableSort;
 const SURFACE_GAP: f32 = 0.03;
 /// A point that is buried deeper than this many metres shows in no texel, and is not lit.
 pub const MAX_DEPTH: f32 = 1.1;
-/// The sky's light on a vertex that has only buried probes round it.
-const BURIED_SKY: f32 = 0.1;
+/// The sky's light is interpolated between two points of a wall only if it differs by less than this.
+const MAX_SKY_STEP: f32 = 0.04;
 
 pub struct Outdoors {
     /// The occluders, with those that stand on the ground first.
@@ -32,7 +30,8 @@ pub struct Vicinity<'o> {
     occluders: Vec<&'o PlacedOccluder>,
     /// The occluders that a point of the place could be inside.
     solids: Vec<&'o PlacedOccluder>,
-    lamps: Vec<&'o PlacedLamp>,
+    flames: Vec<&'o PlacedLamp>,
+    windows: Vec<&'o PlacedLamp>,
 }
 
 impl Outdoors {
@@ -68,13 +67,14 @@ impl Outdoors {
         let solids =
             occluders.iter().copied().filter(|occluder| occluder.form.is_solid() && occluder.distance(middle) < radius);
         let lamps = self.lamps.iter().filter(|lamp| lamp.may_reach(bounds.grown(MAX_DEPTH)));
-        Vicinity { outdoors: self, solids: solids.collect(), occluders, lamps: lamps.collect() }
+        let (windows, flames) = lamps.partition(|lamp| lamp.is_window());
+        Vicinity { outdoors: self, solids: solids.collect(), occluders, flames, windows }
     }
 }
 
 impl Vicinity<'_> {
     /// The point itself, or the nearest in the open air if it is inside a house. `None` if it is deep inside.
-    fn in_open_air(&self, point: Vec3) -> Option<Vec3> {
+    pub fn in_open_air(&self, point: Vec3) -> Option<Vec3> {
         let holder = |point: Vec3| self.solids.iter().find(|solid| solid.contains(point));
         let Some(solid) = holder(point) else { return Some(point) };
         let exits = solid.exits(point, SURFACE_GAP).into_iter();
@@ -91,17 +91,56 @@ impl Vicinity<'_> {
         let point = self.in_open_air(point)?;
         Some(Irradiance {
             sky: Horizon::at(point, &self.occluders).sky_on(normal),
-            lamps: self.lamps_on(point, normal),
+            lamps: self.all_lamps_on(point, normal),
         })
+    }
+
+    /// The light on evenly spaced points of a wall. The sky's changes slowly along a wall, so every second point takes the
+    /// mean of its neighbours' if they agree. A point that is deep inside a house has no light.
+    pub fn light_along(&self, points: &[Vec3], normal: Vec3) -> impl Iterator<Item = Irradiance> {
+        let known = Vec::from_iter(points.iter().step_by(2).map(|&point| self.light_on(point, normal)));
+        points.iter().enumerate().map(move |(index, &point)| {
+            let light = match (known[index / 2], known.get(index / 2 + 1)) {
+                (light, _) if index % 2 == 0 => light,
+                (Some(before), Some(Some(after))) if (before.sky - after.sky).abs() < MAX_SKY_STEP => {
+                    self.in_open_air(point).map(|point| Irradiance {
+                        sky: before.sky.midpoint(after.sky),
+                        lamps: self.all_lamps_on(point, normal),
+                    })
+                }
+                _ => self.light_on(point, normal),
+            };
+            light.unwrap_or_default()
+        })
+    }
+
+    /// The light of the sky and of the windows on each [`Facing`](super::irradiance::Facing), at a point in the open air.
+    pub fn soft_cube(&self, point: Vec3) -> [Irradiance; 6] {
+        let mut cube = Horizon::at(point, &self.occluders).sky_cube().map(|sky| Irradiance { sky, lamps: Vec3::ZERO });
+        for window in &self.windows {
+            window.add_to_cube(point, &self.outdoors.occluders, &mut cube);
+        }
+        cube
     }
 
     /// The mean light on the six faces of a small cube, which is what a probe holds.
     pub fn light_at(&self, point: Vec3) -> Irradiance {
         let Some(point) = self.in_open_air(point) else { return Irradiance::default() };
-        let sky = Horizon::at(point, &self.occluders).sky_cube();
-        let on_face =
-            |facing: Facing| Irradiance { sky: sky[facing.index()], lamps: self.lamps_on(point, facing.normal()) };
-        Facing::ALL.map(on_face).into_iter().fold(Irradiance::default(), |sum, face| sum + face) * (1.0 / 6.0)
+        let mut cube = self.soft_cube(point);
+        for flame in &self.flames {
+            flame.add_to_cube(point, &self.outdoors.occluders, &mut cube);
+        }
+        cube.into_iter().fold(Irradiance::default(), |sum, face| sum + face) * (1.0 / 6.0)
+    }
+
+    /// The light of the flames alone on a surface.
+    #[inline]
+    pub fn flames_on(&self, point: Vec3, normal: Vec3) -> Vec3 {
+        if self.flames.is_empty() {
+            return Vec3::ZERO;
+        }
+        let in_front = self.in_open_air(point + normal * SURFACE_GAP);
+        in_front.map_or(Vec3::ZERO, |point| self.lamps_on(&self.flames, point, normal))
     }
 
     /// The distance to the nearest wall that stands on the ground, or `most` if that is less. A vicinity knows only the
@@ -111,61 +150,11 @@ impl Vicinity<'_> {
         walls.map(|wall| wall.distance(point)).fold(most, f32::min)
     }
 
-    fn lamps_on(&self, point: Vec3, normal: Vec3) -> Vec3 {
-        self.lamps.iter().map(|lamp| lamp.light_on(point, normal, &self.outdoors.occluders)).sum()
-    }
-}
-
-/// Lights vertices. The sky's light is worked out only at the corners of a grid that some vertex is near.
-pub struct VertexLighter<'o> {
-    outdoors: &'o Outdoors,
-    /// The distance between the grid's corners, in metres.
-    spacing: f32,
-    /// The sky's light on each [`Facing`] at a corner, or `None` if the corner is buried.
-    corners: OrderedMap<IVec3, Option<[f32; 6]>>,
-    /// The last voxel of the grid that was asked for, with its corners. Most vertices are near the one before.
-    last: Option<(IVec3, [Option<[f32; 6]>; 8])>,
-}
-
-impl<'o> VertexLighter<'o> {
-    pub fn new(outdoors: &'o Outdoors, spacing: f32) -> Self {
-        Self { outdoors, spacing, corners: OrderedMap::default(), last: None }
+    fn all_lamps_on(&self, point: Vec3, normal: Vec3) -> Vec3 {
+        self.lamps_on(&self.flames, point, normal) + self.lamps_on(&self.windows, point, normal)
     }
 
-    /// What reaches the vertices within `bounds`.
-    pub fn near(&self, bounds: Aabb) -> Vicinity<'o> {
-        self.outdoors.near(bounds.grown(2.0 * self.spacing))
-    }
-
-    /// The light on a vertex, whose surroundings are `near`.
-    pub fn light_on(&mut self, near: &Vicinity, point: Vec3, normal: Vec3) -> Irradiance {
-        let lamps = match near.lamps.is_empty() {
-            true => Vec3::ZERO,
-            false => {
-                near.in_open_air(point + normal * SURFACE_GAP).map_or(Vec3::ZERO, |point| near.lamps_on(point, normal))
-            }
-        };
-        // The grid is read in front of the surface, so that the top of a roof takes nothing from under its eaves.
-        let in_grid = point / self.spacing + normal * 0.5 + Vec3::Y * normal.y.max(0.0) * 0.5;
-        let voxel = IVec3::from(in_grid.to_array().map(rounding::floor));
-        let offset = |corner: usize| IVec3::new(corner as i32 & 1, corner as i32 >> 1 & 1, corner as i32 >> 2);
-        if self.last.as_ref().is_none_or(|(last, _)| *last != voxel) {
-            self.last = Some((voxel, std::array::from_fn(|corner| self.corner(near, voxel + offset(corner)))));
-        }
-        let within = in_grid - voxel.as_vec3();
-        let blend = Facing::blend(normal);
-        let mut sum = 0.0;
-        let mut weights = 0.0;
-        for (corner, cube) in self.last.iter().flat_map(|(_, cubes)| cubes).enumerate() {
-            let Some(cube) = cube else { continue };
-            let weight = (1.0 - offset(corner).as_vec3() - within).abs().element_product() + f32::EPSILON;
-            sum += weight * blend.iter().map(|&(facing, share)| cube[facing.index()] * share).sum::<f32>();
-            weights += weight;
-        }
-        Irradiance { sky: if weights > 0.0 { sum / weights } else { BURIED_SKY }, lamps }
-    }
-
-    fn corner(&mut self, near: &Vicinity, at: IVec3) -> Option<[f32; 6]> {
-        *self.corners.entry(at).or_insert_with(|| Some(near.horizon(at.as_vec3() * self.spacing)?.sky_cube()))
+    fn lamps_on(&self, lamps: &[&PlacedLamp], point: Vec3, normal: Vec3) -> Vec3 {
+        lamps.iter().map(|lamp| lamp.light_on(point, normal, &self.outdoors.occluders)).sum()
     }
 }

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::horizon::PlacedOccluder;
+use super::irradiance::{Facing, Irradiance};
 use super::occluder::OccluderForm;
 use super::surroundings::{OutdoorLamp, WINDOW_GAP};
 use crate::format::shapes::Aabb;
@@ -56,32 +57,67 @@ impl PlacedLamp {
             && self.outward.is_none_or(is_ahead)
     }
 
+    pub fn is_window(&self) -> bool {
+        self.outward.is_some()
+    }
+
     /// The light on a surface, among the occluders that the lamp was placed with.
     #[inline]
     pub fn light_on(&self, point: Vec3, normal: Vec3, occluders: &[PlacedOccluder]) -> Vec3 {
+        let Some(ray) = self.ray_to(point).filter(|ray| ray.share_on(normal) > 0.0) else { return Vec3::ZERO };
+        self.light * (ray.share_on(normal) * self.clear_share(point, occluders))
+    }
+
+    /// Adds the light at a point to a `cube`, which has a colour for each [`Facing`].
+    pub fn add_to_cube(&self, point: Vec3, occluders: &[PlacedOccluder], cube: &mut [Irradiance; 6]) {
+        let Some(ray) = self.ray_to(point) else { return };
+        let light = self.light * self.clear_share(point, occluders);
+        for facing in Facing::ALL {
+            cube[facing.index()].lamps += light * ray.share_on(facing.normal());
+        }
+    }
+
+    /// The light that is sent toward a point, or `None` if there is none.
+    #[inline]
+    fn ray_to(&self, point: Vec3) -> Option<Ray> {
         let way = point - self.position;
         let squared = way.length_squared();
         if squared >= self.range * self.range {
-            return Vec3::ZERO;
+            return None;
         }
         let direction = way * (squared + MIN_SQUARED).sqrt().recip();
-        let facing = WRAP - normal.dot(direction);
         let (sent, softness) = self.outward.map_or((1.0, FLAME_SOFTNESS), |outward| {
             let in_beam = BEAM_OUTWARD * outward.dot(direction) - BEAM_DOWNWARD * direction.y;
             let ahead = (1.0 + (outward.dot(way) + WINDOW_GAP) / BACK_FADE).clamp(0.0, 1.0);
             (in_beam * ahead, WINDOW_SOFTNESS)
         });
-        if facing <= 0.0 || sent <= 0.0 {
-            return Vec3::ZERO;
-        }
+        let within = 1.0 - squared / (self.range * self.range);
+        (sent > 0.0).then(|| Ray { direction, strength: sent * within / ((1.0 + WRAP) * (squared + softness)) })
+    }
+
+    /// The share of the light that no occluder stops on its way to a point.
+    #[inline]
+    fn clear_share(&self, point: Vec3, occluders: &[PlacedOccluder]) -> f32 {
         let mut clear = 1.0;
         for &index in &self.blockers {
             clear -= occluders[index].stopped_share(point, self.position);
             if clear <= 0.0 {
-                return Vec3::ZERO;
+                return 0.0;
             }
         }
-        let within = 1.0 - squared / (self.range * self.range);
-        self.light * (clear * facing * sent * within / ((1.0 + WRAP) * (squared + softness)))
+        clear
+    }
+}
+
+/// A lamp's light where it arrives, as a share of the lamp's.
+struct Ray {
+    direction: Vec3,
+    strength: f32,
+}
+
+impl Ray {
+    #[inline]
+    fn share_on(&self, normal: Vec3) -> f32 {
+        self.strength * (WRAP - normal.dot(self.direction)).max(0.0)
     }
 }

@@ -29,7 +29,7 @@ const HOUSE_MARGIN: f32 = 4.0;
 /// How far beyond its square a tile may have surfaces, such as a tree's crown, in metres.
 const TILE_MARGIN: f64 = 4.0;
 /// The light of a lit window.
-const WINDOW_STRENGTH: LampStrength = LampStrength { power: 5.0, range: 9.0 };
+const WINDOW_STRENGTH: LampStrength = LampStrength { power: 5.0, range: 8.0 };
 const WINDOW_COLOR: Vec3 = Vec3::new(1.0, 0.6, 0.25);
 /// How far in front of its wall a window's light starts, in metres.
 pub const WINDOW_GAP: f32 = 0.25;
