@@ -1,9 +1,13 @@
 //! The sections of a `rooms.bin` that no step and no cast reads. They are most of the file, so a load may leave them as bytes.
 
 use super::container::{Tag, find_section, parse_section};
-use super::files::{NAVMESH, PROBES, VISIBILITY};
 use super::wire::Wire;
-use super::{LoadError, Navmesh, ProbeGrid, Sidecar, Visibility, probes};
+use super::{LoadError, Navmesh, ProbeGrid, Sidecar, Visibility};
+
+// The tags of the sections.
+pub(super) const VISIBILITY: Tag = *b"VIST";
+pub(super) const NAVMESH: Tag = *b"NAVM";
+pub(super) const PROBES: Tag = *b"LITE";
 
 /// The size of a triangle cluster in the file, in bytes.
 const CLUSTER_BYTES: usize = 38;
@@ -49,7 +53,7 @@ impl DeferredSections {
 
     pub fn probes(&self, cell: &Sidecar) -> Result<Vec<ProbeGrid>, LoadError> {
         let grids = parsed::<Vec<ProbeGrid>>(self.probes.as_deref(), PROBES)?.unwrap_or_default();
-        probes::validate_rooms(&grids, cell).map_err(LoadError::Malformed)?;
+        cell.validate_probes(&grids).map_err(LoadError::Malformed)?;
         Ok(grids)
     }
 }

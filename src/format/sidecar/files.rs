@@ -1,7 +1,7 @@
 //! Reads and writes whole files: `rooms.bin`, `ground.bin`, `terrain.bin` and saved doors, each as a list of sections.
 
 use super::container::{Tag, optional_section, seal, section, unseal, write_section};
-use super::deferred::DeferredSections;
+use super::deferred::{DeferredSections, NAVMESH, PROBES, VISIBILITY};
 use super::{GroundSidecar, HeightMap, LoadError, SavedDoor, Sidecar};
 
 // The first four bytes of each kind of file.
@@ -10,17 +10,14 @@ pub const GROUND: Tag = *b"HGGD";
 pub const TERRAIN: Tag = *b"HGTR";
 const SAVED_DOORS: Tag = *b"HGDS";
 
-// The tags of the sections.
+// The tags of the sections, but for those that `deferred` has.
 const HEAD: Tag = *b"HEAD";
 const HOUSES: Tag = *b"HOUS";
 const ROOMS: Tag = *b"ROOM";
 const DOORS: Tag = *b"DOOR";
 const RANGES: Tag = *b"DRAW";
-pub(super) const VISIBILITY: Tag = *b"VIST";
 const LOCKS: Tag = *b"LOCK";
 const SPOTS: Tag = *b"SPOT";
-pub(super) const NAVMESH: Tag = *b"NAVM";
-pub(super) const PROBES: Tag = *b"LITE";
 const HEIGHTS: Tag = *b"GRID";
 const TILE: Tag = *b"TILE";
 const PROPS: Tag = *b"PROP";

@@ -2,8 +2,6 @@
 
 use glam::{UVec3, Vec3, Vec4};
 
-use super::Sidecar;
-use super::validate::require;
 use crate::format::light::{LAMP_SCALE, Light};
 
 /// How far over the ground a tile's probes are, in metres.
@@ -25,12 +23,6 @@ record! {
 
 /// The light that a byte of 255 stands for, in each of a probe's four channels.
 const FULL: Vec4 = Vec4::new(1.0, LAMP_SCALE, LAMP_SCALE, LAMP_SCALE);
-
-/// Checks the probes of a cell's rooms. A cell that has no light has none.
-pub(super) fn validate_rooms(grids: &[ProbeGrid], cell: &Sidecar) -> Result<(), String> {
-    require([0, cell.rooms.len()].contains(&grids.len()), "the probes are not one grid for each room")?;
-    grids.iter().try_for_each(ProbeGrid::validate)
-}
 
 impl ProbeGrid {
     pub fn new(origin: Vec3, spacing: Vec3, size: UVec3, light_at: &mut dyn FnMut(Vec3) -> Light) -> Self {

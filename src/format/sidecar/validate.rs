@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 
-use super::{Bsp, Door, Flags, House, Portal, Room, RoomId, Sidecar, SolidList, probes};
+use super::{Bsp, Door, Flags, House, Portal, ProbeGrid, Room, RoomId, Sidecar, SolidList};
 use crate::format::shapes::Frame;
 
 /// Fails with `message` unless `condition` is true.
@@ -45,12 +45,18 @@ impl Sidecar {
         if let Some(navmesh) = &self.navmesh {
             navmesh.validate(self)?;
         }
-        probes::validate_rooms(&self.probes, self)?;
+        self.validate_probes(&self.probes)?;
         self.validate_ranges().map_err(|why| format!("ranges: {why}"))?;
         if let Some(visibility) = &self.visibility {
             visibility.validate(self)?;
         }
         Ok(())
+    }
+
+    /// Checks the probes of the rooms. A cell that has no light has none.
+    pub(super) fn validate_probes(&self, grids: &[ProbeGrid]) -> Result<(), String> {
+        require([0, self.rooms.len()].contains(&grids.len()), "the probes are not one grid for each room")?;
+        grids.iter().try_for_each(ProbeGrid::validate)
     }
 
     /// Checks that the rooms' ranges divide each primitive between them, in order of room and with no gaps.

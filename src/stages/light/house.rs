@@ -40,6 +40,9 @@ const MAX_THICKNESS: f32 = 0.8;
 const SHADE_AFTER_CURVE: f32 = 0.45;
 /// The distance between the points outdoors that vertices take their light from, in metres.
 const VERTEX_SPACING: f32 = 1.0;
+/// The share of the way to its middle at which a far facet's corner takes its light. A whole slope has four corners, and a lamp
+/// beside one would otherwise light it all.
+const FACET_INSET: f32 = 0.4;
 /// The greatest distance between a room's probes, and that from the outermost to its walls, in metres.
 const PROBE_SPACING: Vec3 = Vec3::new(1.25, 1.5, 1.25);
 const PROBE_INSET: f32 = 0.3;
@@ -162,6 +165,9 @@ impl<'a> HouseLight<'a> {
         let room = closed(receiver.room, self.assembly);
         let near = room.is_none().then(|| lighter.near(bounds));
         let may_show_indoors = receiver.may_show_indoors();
+        let inset = if receiver.kind.is_none() { FACET_INSET } else { 0.0 };
+        let corners = &receiver.mesh.vertices;
+        let middle = corners.iter().map(|corner| corner.position).sum::<Vec3>() / corners.len().max(1) as f32;
         let mut sum = Vec4::ZERO;
         for Vertex { position, normal, light_uv, .. } in &mut receiver.mesh.vertices {
             let in_front = *position + *normal * VERTEX_GAP;
@@ -174,7 +180,7 @@ impl<'a> HouseLight<'a> {
             };
             let light = match (place, &near) {
                 (Some(place), _) => self.lattice.light_on(&self.cubes, place, &Facing::blend(*normal)).indoors(),
-                (None, Some(near)) => lighter.light_on(near, *position, *normal).outdoors(),
+                (None, Some(near)) => lighter.light_on(near, position.lerp(middle, inset), *normal).outdoors(),
                 (None, None) => Light::default(),
             };
             *light_uv = ramps::coordinates(light);

@@ -1,7 +1,5 @@
 //! The words for furniture that a model's name may contain.
 
-use super::words::has_spelling;
-
 /// Each sort of furniture that the built-in rules place, with its spellings. If a name has several sorts, the first in
 /// this list wins.
 const SORTS: &[(&str, &str)] = &[
@@ -44,6 +42,12 @@ const SORTS: &[(&str, &str)] = &[
 
 pub fn sorts() -> impl Iterator<Item = &'static str> {
     SORTS.iter().map(|(sort, _)| *sort)
+}
+
+/// Whether any token is one of the `spellings`, which are separated by spaces, or the plural of one.
+pub fn has_spelling(tokens: &[String], spellings: &str) -> bool {
+    let is_spelt = |token: &String, spelling| token == spelling || token.strip_suffix('s') == Some(spelling);
+    spellings.split(' ').any(|spelling| tokens.iter().any(|token| is_spelt(token, spelling)))
 }
 
 /// The sort of furniture that a name describes, if any. `tokens` are the name's words, in lower case.

@@ -1,6 +1,6 @@
 //! What a model's name says about it.
 
-use super::furniture_words;
+use super::furniture_words::{self, has_spelling};
 use crate::support::sorted::SortedSet;
 
 /// The meaning of a word in a model's name. Those up to `Banner` are nouns, and the rest qualify a noun.
@@ -275,12 +275,6 @@ pub fn nouns() -> impl Iterator<Item = &'static str> {
         .filter(|(word, _)| word.is_noun())
         .filter_map(|(_, spellings)| spellings.split(' ').next())
         .chain(furniture_words::sorts())
-}
-
-/// Whether any token is one of the `spellings`, which are separated by spaces, or the plural of one.
-pub fn has_spelling(tokens: &[String], spellings: &str) -> bool {
-    let is_spelt = |token: &String, spelling| token == spelling || token.strip_suffix('s') == Some(spelling);
-    spellings.split(' ').any(|spelling| tokens.iter().any(|token| is_spelt(token, spelling)))
 }
 
 fn is_number(token: &str) -> bool {

@@ -124,8 +124,11 @@ proptest! {
         let mut brightest = 0.0;
         for triangle in &surfaces.triangles {
             let samples = SAMPLES.into_iter().filter(|&weights| !is_at_a_door(triangle.point(weights)));
-            let blue = samples.map(|weights| surfaces.light(triangle, weights).w).fold(0.0, f32::max);
             let room = world.room_at(triangle.point(MIDDLE) + triangle.normal * 0.05).map(Room::key);
+            // The lit windows give the shell some blue, at under 0.6 of their red in sRGB.
+            let of_windows = if triangle.is_in_room { 0.0 } else { 0.6 };
+            let lights = samples.map(|weights| surfaces.light(triangle, weights));
+            let blue = lights.map(|light| light.w - of_windows * light.y).fold(0.0, f32::max);
             if room.is_some_and(|room| lit_rooms.contains(&room)) {
                 brightest = blue.max(brightest);
             } else if room.is_some() || !triangle.is_in_room {
@@ -243,11 +246,15 @@ fn the_light_of_an_attic_does_not_reach_the_roof_beside_its_dormers() {
 
 #[test]
 fn a_balcony_shades_what_is_under_it_and_stops_the_lantern_there() {
+    // The red is the lantern's alone. That of the windows is subtracted in squares, which are nearly linear light.
     let light_at = |wings: Value, height: f64| {
         let doors = json!([{ "square": [1, 3], "side": "south" }]);
-        let plan = json!({ "position": [20, 0, 20], "layout": "programme", "wings": wings, "doors": doors });
-        let out = common::bake(&plan).unwrap();
-        cell(out.path(), "lod2.glb").light_at(dvec3(24.1, height, 28.0), DVec3::Z, 0.05).unwrap()
+        let [with, without] = [json!([]), json!([{ "square": [1, 3], "side": "south", "remove": "lantern" }])].map(|overrides| {
+            let plan = json!({ "position": [20, 0, 20], "layout": "programme", "wings": wings, "doors": doors, "overrides": overrides });
+            let out = common::bake(&plan).unwrap();
+            cell(out.path(), "lod2.glb").light_at(dvec3(24.1, height, 28.0), DVec3::Z, 0.05).unwrap()
+        });
+        with.with_y((with.y * with.y - without.y * without.y).max(0.0).sqrt())
     };
     let house = json!({ "size": [4, 4], "storeys": 4 });
     let balconies =

@@ -18,7 +18,7 @@ use crate::support::tolerance::PROBE;
 const MAX_COVERING_HEIGHT: f32 = 0.3;
 /// The margin for deciding whether a roof crosses a window, in metres. A roof counts up to this far in front of the
 /// wall, and is ignored this near the wall's ends.
-const WINDOW_CLEARANCE: f32 = 0.3;
+pub const WINDOW_CLEARANCE: f32 = 0.3;
 
 /// A convex area, as the half-planes that bound it.
 pub type HalfPlanes = Vec<Linear>;
