@@ -57,10 +57,11 @@ pub struct Receiver<'m> {
 }
 
 impl Receiver<'_> {
-    /// Whether a mesh of the shell could show inside a room. A roof's members run on into a dormer, but only behind its lining.
-    fn may_show_indoors(&self) -> bool {
+    /// Whether the mesh is part of a roof or of the far level. Neither shows inside a room: a roof's members run on into a
+    /// dormer, but only behind its lining.
+    fn is_roofing(&self) -> bool {
         use Kind::{Chimney, Eave, Hip, Ornament, Ridge, Roof, Slope, Valley, Verge};
-        !matches!(self.kind, None | Some(Slope | Roof | Ridge | Eave | Verge | Hip | Valley | Ornament | Chimney))
+        matches!(self.kind, None | Some(Slope | Roof | Ridge | Eave | Verge | Hip | Valley | Ornament | Chimney))
     }
 }
 
@@ -164,7 +165,7 @@ impl<'a> HouseLight<'a> {
     fn light_vertices(&self, receiver: &mut Receiver, bounds: Aabb, lighter: &mut VertexLighter) -> Light {
         let room = closed(receiver.room, self.assembly);
         let near = room.is_none().then(|| lighter.near(bounds));
-        let may_show_indoors = receiver.may_show_indoors();
+        let is_roofing = receiver.is_roofing();
         let inset = if receiver.kind.is_none() { FACET_INSET } else { 0.0 };
         let corners = &receiver.mesh.vertices;
         let middle = corners.iter().map(|corner| corner.position).sum::<Vec3>() / corners.len().max(1) as f32;
@@ -173,13 +174,16 @@ impl<'a> HouseLight<'a> {
             let in_front = *position + *normal * VERTEX_GAP;
             let place = match room {
                 Some(room) => self.lattice.place_in_room(in_front, room),
-                None if may_show_indoors && self.is_deep_indoors(*position + *normal * INTRUSION) => {
+                None if !is_roofing && self.is_deep_indoors(*position + *normal * INTRUSION) => {
                     self.lattice.place(in_front)
                 }
                 None => None,
             };
             let light = match (place, &near) {
                 (Some(place), _) => self.lattice.light_on(&self.cubes, place, &Facing::blend(*normal)).indoors(),
+                (None, Some(near)) if is_roofing && normal.y > 0.0 => {
+                    lighter.light_on_roof(near, position.lerp(middle, inset), *normal).outdoors()
+                }
                 (None, Some(near)) => lighter.light_on(near, position.lerp(middle, inset), *normal).outdoors(),
                 (None, None) => Light::default(),
             };

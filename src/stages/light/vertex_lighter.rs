@@ -34,6 +34,16 @@ impl<'o> VertexLighter<'o> {
 
     /// The light on a vertex, whose surroundings are `near`.
     pub fn light_on(&mut self, near: &Vicinity, point: Vec3, normal: Vec3) -> Irradiance {
+        self.soft_light(near, point, normal) + Irradiance { sky: 0.0, lamps: near.flames_on(point, normal) }
+    }
+
+    /// The same for the top of a roof, which no window lights. Its levels have too few vertices to agree on that light.
+    pub fn light_on_roof(&mut self, near: &Vicinity, point: Vec3, normal: Vec3) -> Irradiance {
+        Irradiance { lamps: near.flames_on(point, normal), ..self.soft_light(near, point, normal) }
+    }
+
+    /// The light of the sky and of the windows.
+    fn soft_light(&mut self, near: &Vicinity, point: Vec3, normal: Vec3) -> Irradiance {
         // The grid is read in front of the surface, so that the top of a roof takes nothing from under its eaves.
         let in_grid = point / self.spacing + normal * 0.5 + Vec3::Y * normal.y.max(0.0) * 0.5;
         let voxel = IVec3::from(in_grid.to_array().map(rounding::floor));
@@ -58,7 +68,7 @@ impl<'o> VertexLighter<'o> {
             weights += weight;
         }
         let soft = if weights > 0.0 { sum / weights } else { Vec4::W * BURIED_SKY };
-        Irradiance { sky: soft.w, lamps: soft.truncate() + near.flames_on(point, normal) }
+        Irradiance { sky: soft.w, lamps: soft.truncate() }
     }
 
     fn corner_index(&mut self, near: &Vicinity, at: IVec3) -> usize {
