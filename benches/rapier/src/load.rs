@@ -28,7 +28,10 @@ pub fn run(cell: &Cell) -> Result<Vec<Figure>> {
     let parse_and_build = || Collision::parse(&cell.collision_json).map(|collision| build(&collision));
     Ok(vec![
         figure("load a cell", race(ROUNDS, || cell.world(), parse_and_build)),
-        figure("load a cell, with sight, paths and light", race(ROUNDS, || CellData::read(&cell.rooms_bin), parse_and_build)),
+        figure(
+            "load a cell, with sight, paths and light",
+            race(ROUNDS, || CellData::read(&cell.rooms_bin), parse_and_build),
+        ),
         figure("load a cell, JSON already parsed", race(ROUNDS, || cell.world(), || build(&collision))),
     ])
 }
