@@ -17,6 +17,8 @@ const SURFACE_GAP: f32 = 0.03;
 pub const MAX_DEPTH: f32 = 1.1;
 /// The sky's light is interpolated between two points of a wall only if it differs by less than this.
 const MAX_SKY_STEP: f32 = 0.04;
+/// The most light that all the windows together give. Those round a courtyard would otherwise make it brighter than by day.
+const MAX_WINDOW_LIGHT: f32 = 0.3;
 
 pub struct Outdoors {
     /// The occluders, with those that stand on the ground first.
@@ -120,7 +122,7 @@ impl Vicinity<'_> {
         for window in &self.windows {
             window.add_to_cube(point, &self.outdoors.occluders, &mut cube);
         }
-        cube
+        cube.map(|face| Irradiance { lamps: limited(face.lamps), ..face })
     }
 
     /// The mean light on the six faces of a small cube, which is what a probe holds.
@@ -151,10 +153,17 @@ impl Vicinity<'_> {
     }
 
     fn all_lamps_on(&self, point: Vec3, normal: Vec3) -> Vec3 {
-        self.lamps_on(&self.flames, point, normal) + self.lamps_on(&self.windows, point, normal)
+        self.lamps_on(&self.flames, point, normal) + limited(self.lamps_on(&self.windows, point, normal))
     }
 
     fn lamps_on(&self, lamps: &[&PlacedLamp], point: Vec3, normal: Vec3) -> Vec3 {
         lamps.iter().map(|lamp| lamp.light_on(point, normal, &self.outdoors.occluders)).sum()
     }
+}
+
+/// The light of windows, eased toward [`MAX_WINDOW_LIGHT`].
+#[inline]
+fn limited(windows: Vec3) -> Vec3 {
+    let excess = windows.max_element() / MAX_WINDOW_LIGHT;
+    windows / (1.0 + excess * excess).sqrt()
 }

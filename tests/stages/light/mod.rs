@@ -302,3 +302,14 @@ fn a_window_lights_the_ground_only_if_its_pane_is_lit() {
     }
     assert!(seen.iter().all(|&count| count > 0), "{seen:?}");
 }
+
+#[test]
+fn the_windows_round_a_courtyard_do_not_floodlight_it() {
+    let wing = |at: [i32; 2], size: [i32; 2]| json!({ "at": at, "size": size, "storeys": 3 });
+    let wings = [wing([0, 0], [9, 3]), wing([0, 6], [9, 3]), wing([0, 3], [3, 3]), wing([6, 3], [3, 3])];
+    let doors = json!([{ "square": [4, 8], "side": "south" }]);
+    let plan = json!({ "position": [20, 0, 20], "wings": wings, "doors": doors, "look": { "condition": 1 } });
+    let world = world(common::bake(&plan).unwrap().path());
+    let [red, ..] = world.light_at([29.0, 1.0, 29.0]).lamps;
+    assert!((0.05..0.31).contains(&red), "{red}");
+}
