@@ -212,7 +212,11 @@ impl<'a> HouseLight<'a> {
             };
             let reached =
                 of_room.iter().map(|chart| chart.flat.bounds).fold(Aabb::EMPTY, Aabb::union).grown(contact::REACH);
-            let near = self.casters.within(reached).copied().filter(|caster| caster.room.is_none_or(|own| own == room));
+            let near = self
+                .casters
+                .within(reached)
+                .copied()
+                .filter(|caster| caster.room.is_none_or(|its_room| its_room == room));
             let near = Vec::from_iter(near);
             patches.extend(of_room.iter().map(|chart| self.paint_indoors(chart, room, &near)));
         }
