@@ -42,15 +42,18 @@ const LAMP_COLOR = vec3f(1.0, 0.62, 0.3);
 const MIN_SKY = 0.06;
 // The sunlight that a room's walls and floor scatter at noon. It goes by the square of the share
 // of the sky, so that it falls off plainly from a window.
-const SCATTERED_SUN = vec3f(1.5, 1.34, 1.1);
+const SCATTERED_SUN = vec3f(1.6, 1.43, 1.17);
 // The greatest share of the sky that counts for that. A porch has more, and has the sun itself.
-const MAX_ROOM_SKY = 0.7;
+const MAX_ROOM_SKY = 0.9;
 // The sunlight that the street scatters onto a wall at noon. It goes by the square of the wall's share of the sky, since a
 // street that sees little sky gets little sun.
-const STREET_SUN = vec3f(1.0, 0.85, 0.62);
+const STREET_SUN = vec3f(1.2, 1.02, 0.75);
 // The shares of the sky below which a wall and the ground are darkened in the sun too. An engine's shadow maps are too
 // coarse to show where a wall meets the ground or the eaves.
-const CONTACT_SKY = vec2f(0.68, 0.92);
+const CONTACT_SKY = vec2f(0.5, 0.88);
+// Baked light has no direction, so it is taken to come from above. This is how much brighter a bump of a normal map is for
+// facing up.
+const RELIEF = 1.5;
 
 // A house's tint on this material, where `paint` is the share of the surface that takes the hue.
 fn tint(house: Tints, paint: f32) -> vec3f {
@@ -148,7 +151,8 @@ fn fragment(vertex: VertexOutput, @builtin(front_facing) is_front: bool) -> Frag
     if state.is_baked == 1u {
         total = max(total - stray_light(pbr), vec3f(0.0));
     }
-    total += color.rgb * (baked.yzw * state.night + scattered * state.day);
+    let relief = max(1.0 + RELIEF * (pbr.N.y - normalize(pbr.world_normal).y), 0.0);
+    total += color.rgb * (baked.yzw * state.night + scattered * state.day) * relief;
     var out: FragmentOutput;
     out.color = pbr_functions::main_pass_post_lighting_processing(pbr, vec4f(total, standard.a));
     return out;

@@ -37,6 +37,38 @@ impl Light {
     }
 }
 
+/// The part of a door's leaf that a vertex is on.
+#[cfg(feature = "json")]
+#[derive(Clone, Copy)]
+pub enum LeafSide {
+    Back,
+    /// An edge or a bevel, which may show from either side.
+    Edge,
+    Front,
+}
+
+#[cfg(feature = "json")]
+impl LeafSide {
+    /// The least z of a normal that faces the front.
+    const MIN_FACING: f32 = 0.3;
+
+    /// The side that a normal faces, from the normal's z in the leaf's frame.
+    pub fn of(normal_z: f32) -> Self {
+        match normal_z {
+            Self::MIN_FACING.. => Self::Front,
+            _ if normal_z > -Self::MIN_FACING => Self::Edge,
+            _ => Self::Back,
+        }
+    }
+
+    /// The light on each side, in this enum's order. An edge has the dimmer of the two faces' light, so that a bright room does
+    /// not show as lines on the other side of its door.
+    pub fn lights([back, front]: [Light; 2]) -> [Light; 3] {
+        let dimmer = glam::Vec4::from(back.to_array()).min(front.to_array().into());
+        [back, Light::from_array(dimmer.to_array()), front]
+    }
+}
+
 /// The strength of one sort of lamp.
 #[cfg(feature = "json")]
 #[derive(Clone, Copy)]
@@ -55,4 +87,18 @@ impl LampStrength {
     pub const LANTERN: Self = Self { power: 1.5, range: 8.0 };
     /// A lamp on a ground tile.
     pub const STREET: Self = Self { power: 4.5, range: 13.0 };
+}
+
+#[cfg(all(test, feature = "json"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_leafs_edge_shows_neither_sides_brighter_light() {
+        let [back, front] = [[0.9, 0.0, 0.0, 0.0], [0.2, 1.0, 0.6, 0.3]].map(Light::from_array);
+        let lights = LeafSide::lights([back, front]);
+        let on = |normal_z: f32| lights[LeafSide::of(normal_z) as usize];
+        assert_eq!([on(-1.0), on(0.7)], [back, front]);
+        assert_eq!([on(-0.1), on(0.0), on(0.1)], [Light { sky: 0.2, lamps: [0.0; 3] }; 3]);
+    }
 }

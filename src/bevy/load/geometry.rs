@@ -17,7 +17,7 @@ use crate::format::light::Light;
 #[derive(Clone, Copy, Default)]
 pub struct VertexTag {
     /// The index of the vertex's house. It is 0 in a room, whose mesh names its space and so its house. On a leaf
-    /// it is 0 for the back and 1 for the front, whose spaces follow each other.
+    /// it is the number of the vertex's side, since the sides' spaces follow each other.
     pub house: usize,
     pub pane: PaneRank,
 }

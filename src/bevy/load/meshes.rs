@@ -14,6 +14,7 @@ use super::spaces::Spaces;
 use crate::bevy::panes::PaneRank;
 use crate::format::gltf::level::{BakedLevel, Geometry, Instance, Leaf, MeshNode, MeshRole, NO_PANE, Primitive, Trace};
 use crate::format::gltf::look;
+use crate::format::light::LeafSide;
 use crate::runtime::{RoomId, World};
 
 /// A mesh of one material.
@@ -108,7 +109,7 @@ impl MeshBuilder<'_> {
             for primitive in self.level.primitives(mesh)? {
                 let Primitive { geometry: source, material, .. } = primitive?;
                 let side =
-                    |vertex: usize| VertexTag { house: usize::from(source.normals[vertex][2] > 0.0), ..default() };
+                    |vertex: usize| VertexTag { house: LeafSide::of(source.normals[vertex][2]) as usize, ..default() };
                 let mut geometry = Geometry::default();
                 geometry::append(&mut geometry, &source, 0..source.indices.len(), Affine3A::IDENTITY, side)?;
                 meshes.extend(self.finish(geometry, material, uses.clone()));

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use crate::bevy::shading::Space;
 use crate::format::gltf::level::{Leaf, MeshNode, MeshRole};
-use crate::format::light::Light;
+use crate::format::light::{LeafSide, Light};
 use crate::runtime::{RoomId, World};
 
 /// The light outdoors in a level that has none baked.
@@ -18,7 +18,7 @@ pub struct Spaces {
     pub list: Vec<Space>,
     /// The index of each room's space.
     pub rooms: BTreeMap<RoomId, u32>,
-    /// The index of the space of each leaf's back, by its door's key. That of its front is the next.
+    /// The index of the space of each leaf's back, by its door's key. Those of its other [`LeafSide`]s follow.
     pub leaves: BTreeMap<String, u32>,
 }
 
@@ -49,11 +49,12 @@ impl Spaces {
 
     fn add_leaf(&mut self, leaf: &Leaf, is_street: bool) {
         let unbaked = if is_street { UNBAKED_OUTDOORS } else { Light::UNBAKED_ROOM };
-        let [back, front] = leaf.light.unwrap_or([unbaked; 2]).map(|side| self.add(leaf.house, !is_street, side));
-        for side in [back, front] {
+        let sides =
+            LeafSide::lights(leaf.light.unwrap_or([unbaked; 2])).map(|side| self.add(leaf.house, !is_street, side));
+        for side in sides {
             self.list[side as usize].is_leaf = 1;
         }
-        self.leaves.insert(leaf.key.clone(), back);
+        self.leaves.insert(leaf.key.clone(), sides[0]);
     }
 
     /// Adds a space, and returns its index.

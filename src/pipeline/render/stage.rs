@@ -6,6 +6,7 @@ use glam::{DVec2, DVec3, Vec3};
 
 use super::PreviewError;
 use crate::format::gltf::level::Trace;
+use crate::format::light::LeafSide;
 use crate::input::json::suggest;
 use crate::input::plan::to_nfc;
 use crate::runtime::{self, CellId, HeightMap, House, Level, Light, World};
@@ -200,7 +201,8 @@ pub fn positions_of(mesh: &Mesh) -> impl Iterator<Item = Vec3> {
 
 /// Gives each vertex of a leaf the light of the side that it faces, for [`BakedLight::InVertices`].
 pub fn light_leaf(mesh: &mut Mesh, sides: [Light; 2]) {
+    let lights = LeafSide::lights(sides);
     for vertex in &mut mesh.vertices {
-        vertex.light_uv = BakedLight::to_uv(sides[usize::from(vertex.normal.z > 0.0)]);
+        vertex.light_uv = BakedLight::to_uv(lights[LeafSide::of(vertex.normal.z) as usize]);
     }
 }

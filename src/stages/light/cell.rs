@@ -3,7 +3,8 @@
 use glam::{Vec2, Vec3};
 
 use super::atlas::{Atlas, Lightmap, Patch};
-use super::house::{HouseLight, Interior, Receiver, TEXEL};
+use super::house::{HouseLight, Receiver, TEXEL};
+use super::indoors::Interior;
 use super::obstacles;
 use super::ramps::{self, RampColor};
 use super::surroundings::Surroundings;

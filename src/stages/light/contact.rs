@@ -1,4 +1,4 @@
-//! The shade in the corners of a room and at the feet of its furniture, which is finer than the lattice can show.
+//! The shade in corners, and at the feet of walls and furniture, which is finer than the lattice and the horizon can show.
 
 use glam::{Quat, Vec2, Vec3};
 
@@ -12,14 +12,17 @@ use crate::support::mesh::area_vector;
 /// How far from a wall or a piece of furniture its shade reaches, in metres.
 pub const REACH: f32 = 0.65;
 /// The share of light that is lost in a corner, and beside furniture that fills its box.
-const CORNER_SHADE: f32 = 0.3;
-const FURNITURE_SHADE: f32 = 0.7;
+const CORNER_SHADE: f32 = 0.4;
+const FURNITURE_SHADE: f32 = 0.85;
 /// The height of a piece's bulk, as a multiple of the mean height of its surface. A bedpost or a chair's back is left out.
 const BULK_HEIGHT: f32 = 1.6;
 /// How far a small piece's shade reaches, as a multiple of the side of a square with its surface's area.
 const REACH_PER_SIZE: f32 = 0.3;
 /// A box must stand out from a surface by this many metres to shade it. A wall's own box does not.
 const MIN_RELIEF: f32 = 0.2;
+/// The share of light that an outer wall loses at the ground, and the height at which that shade ends, in metres.
+const WALL_FOOT_SHADE: f32 = 0.4;
+const WALL_FOOT_HEIGHT: f32 = 1.5;
 
 /// A box that is thinner and lower than this many metres is a rail, which light passes through.
 const MAX_RAIL: Vec2 = Vec2::new(0.15, 1.3);
@@ -91,4 +94,9 @@ pub fn shade(chart: &Chart, casters: &[ShadeCaster]) -> Vec<f32> {
         }
     }
     lost
+}
+
+/// The share of light that an outer wall loses at some height over its house's ground.
+pub fn at_wall_foot(height: f32) -> f32 {
+    WALL_FOOT_SHADE * falloff(height.max(0.0) / WALL_FOOT_HEIGHT)
 }

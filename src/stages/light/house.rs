@@ -3,17 +3,16 @@
 use glam::{UVec3, Vec3, Vec4};
 
 use super::atlas::{Patch, texel};
-use super::charts::{self, Chart, Flat};
-use super::contact::{self, ShadeCaster};
-use super::flood::Flood;
-use super::irradiance::{Facing, Irradiance};
-use super::lattice::Lattice;
-use super::obstacles::{self, MAX_FLAT_FURNITURE, Obstacle};
+use super::charts::{self, Chart, Flat, SURFACE_GAP};
+use super::contact;
+use super::indoors::{Indoors, Interior};
+use super::irradiance::Facing;
+use super::lamplight::{self, IndoorLamp};
+use super::obstacles::MAX_FLAT_FURNITURE;
 use super::outdoors::Outdoors;
 use super::ramps::{self, RampColor};
 use super::surroundings::{OutdoorLamp, Surroundings};
 use super::vertex_lighter::VertexLighter;
-use super::{bounce, daylight, lamplight};
 use crate::format::light::{LampStrength, Light};
 use crate::format::shapes::Aabb;
 use crate::format::sidecar::ProbeGrid;
@@ -21,13 +20,10 @@ use crate::input::kit::{Dimensions, Kind};
 use crate::stages::assemble::{Assembly, Door, Fixture, RoomSpace};
 use crate::stages::layout::RoomIndex;
 use crate::stages::site::Site;
-use crate::support::geometry::AabbList;
 use crate::support::mesh::{Mesh, Vertex};
 
 /// The side of a texel indoors, in metres. Light changes more slowly outdoors, where a texel is twice as wide.
 pub const TEXEL: f32 = 0.25;
-/// How far in front of a surface its light is taken, in metres.
-const SURFACE_GAP: f32 = 0.06;
 /// How far in front of a vertex its light is taken indoors, in metres. Furniture is then not in its own shade.
 const VERTEX_GAP: f32 = 0.2;
 /// How far from a leaf the light of each of its faces is taken, in metres.
@@ -36,8 +32,6 @@ const LEAF_GAP: f32 = 0.35;
 const INTRUSION: f32 = 0.1;
 /// The thickest surface that can be flat, in metres.
 const MAX_THICKNESS: f32 = 0.8;
-/// The share of the shade in corners that is applied after the curve of adaptation, which would flatten it away.
-const SHADE_AFTER_CURVE: f32 = 0.45;
 /// The distance between the points outdoors that vertices take their light from, in metres.
 const VERTEX_SPACING: f32 = 1.0;
 /// The share of the way to its middle at which a far facet's corner takes its light. A whole slope has four corners, and a lamp
@@ -65,20 +59,11 @@ impl Receiver<'_> {
     }
 }
 
-/// What a house's rooms hold, beyond what its assembly says.
-pub struct Interior<'m> {
-    pub obstacles: Vec<Obstacle<'m>>,
-    /// The share of light that each room's colours and its decay leave.
-    pub tints: Vec<f32>,
-}
-
 /// The light everywhere in a house and round it.
 pub struct HouseLight<'a> {
     assembly: &'a Assembly<'a>,
     outdoors: Outdoors,
-    lattice: Lattice,
-    cubes: Vec<[Irradiance; 6]>,
-    casters: AabbList<ShadeCaster>,
+    indoors: Indoors,
 }
 
 impl<'a> HouseLight<'a> {
@@ -94,7 +79,9 @@ impl<'a> HouseLight<'a> {
         for &Fixture { position, room, light, .. } in &assembly.fixtures {
             let Some(color) = light else { continue };
             match closed(room, assembly) {
-                Some(room) => indoor_lamps.push((position, room, color)),
+                Some(room) => {
+                    indoor_lamps.push(IndoorLamp { position, room, light: color * LampStrength::INDOOR.power })
+                }
                 None => {
                     let position = site.cell.origin() + site.frame.to_outer(position).as_dvec3();
                     outdoor_lamps.push(OutdoorLamp::new(position, color, LampStrength::LANTERN));
@@ -102,21 +89,8 @@ impl<'a> HouseLight<'a> {
             }
         }
         let outdoors = Outdoors::new(surroundings, &outdoor_lamps, site.cell.origin(), site.frame);
-        let mut lattice = Lattice::new(assembly, size);
-        lattice.densities = obstacles::densities(&interior.obstacles, &lattice);
-        let mut flood = Flood::new(&lattice);
-        let by_day = bounce::add(&lattice, &interior.tints, daylight::through_windows(&lattice, &outdoors, &mut flood))
-            .into_iter();
-        let mut cubes = Vec::from_iter(by_day.map(|cube| cube.map(|sky| Irradiance { sky, lamps: Vec3::ZERO })));
-        for (position, room, color) in indoor_lamps {
-            if let Some(place) = lattice.place_in_room(position, room) {
-                lamplight::add(place, color * LampStrength::INDOOR.power, &lattice, &mut flood, &mut cubes);
-            }
-        }
-        let structure = assembly.solids.iter().filter_map(ShadeCaster::of_structure);
-        let casters = structure.chain(interior.obstacles.iter().filter_map(ShadeCaster::of_furniture));
-        let casters = casters.map(|caster| (caster.bounds, caster)).collect();
-        Self { assembly, outdoors, lattice, cubes, casters }
+        let indoors = Indoors::new(assembly, &interior, indoor_lamps, &outdoors, size);
+        Self { assembly, outdoors, indoors }
     }
 
     /// Makes the patches of some meshes, and gives each vertex its place on its mesh's patch as its `light_uv`. Returns the
@@ -169,18 +143,22 @@ impl<'a> HouseLight<'a> {
         let inset = if receiver.kind.is_none() { FACET_INSET } else { 0.0 };
         let corners = &receiver.mesh.vertices;
         let middle = corners.iter().map(|corner| corner.position).sum::<Vec3>() / corners.len().max(1) as f32;
+        let lamps = room.map_or(Vec::new(), |room| self.indoors.lamps_close_to(room, bounds));
         let mut sum = Vec4::ZERO;
         for Vertex { position, normal, light_uv, .. } in &mut receiver.mesh.vertices {
             let in_front = *position + *normal * VERTEX_GAP;
             let place = match room {
-                Some(room) => self.lattice.place_in_room(in_front, room),
+                Some(room) => self.indoors.lattice.place_in_room(in_front, room),
                 None if !is_roofing && self.is_deep_indoors(*position + *normal * INTRUSION) => {
-                    self.lattice.place(in_front)
+                    self.indoors.lattice.place(in_front)
                 }
                 None => None,
             };
             let light = match (place, &near) {
-                (Some(place), _) => self.lattice.light_on(&self.cubes, place, &Facing::blend(*normal)).indoors(),
+                (Some(place), _) => {
+                    let soft = self.indoors.light_on(place, &Facing::blend(*normal));
+                    (soft + lamplight::hot_spots(&lamps, *position, *normal)).indoors()
+                }
                 (None, Some(near)) if is_roofing && normal.y > 0.0 => {
                     lighter.light_on_roof(near, position.lerp(middle, inset), *normal).outdoors()
                 }
@@ -195,10 +173,10 @@ impl<'a> HouseLight<'a> {
 
     /// Whether a point is inside a room, and not in the thickness of an outer wall or over a roof.
     fn is_deep_indoors(&self, point: Vec3) -> bool {
-        let Some(room) = self.lattice.room_at(point) else { return false };
+        let Some(room) = self.indoors.lattice.room_at(point) else { return false };
         let volume = &self.assembly.rooms[room.0].volume;
         let sides = [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z];
-        sides.iter().all(|&side| self.lattice.room_at(point + side * INTRUSION).is_some())
+        sides.iter().all(|&side| self.indoors.lattice.room_at(point + side * INTRUSION).is_some())
             && volume.iter().any(|prism| prism.contains(point + Vec3::Y * VERTEX_GAP))
     }
 
@@ -210,15 +188,7 @@ impl<'a> HouseLight<'a> {
                 patches.extend(of_room.iter().map(|chart| self.paint_outdoors(chart)));
                 continue;
             };
-            let reached =
-                of_room.iter().map(|chart| chart.flat.bounds).fold(Aabb::EMPTY, Aabb::union).grown(contact::REACH);
-            let near = self
-                .casters
-                .within(reached)
-                .copied()
-                .filter(|caster| caster.room.is_none_or(|its_room| its_room == room));
-            let near = Vec::from_iter(near);
-            patches.extend(of_room.iter().map(|chart| self.paint_indoors(chart, room, &near)));
+            patches.extend(self.indoors.paint(of_room, room));
         }
         patches
     }
@@ -229,24 +199,10 @@ impl<'a> HouseLight<'a> {
         let mut texels = Vec::with_capacity(chart.size.element_product() as usize);
         for row in 0..chart.size.y {
             let points = Vec::from_iter((0..chart.size.x).map(|column| chart.point(column, row, SURFACE_GAP)));
-            texels.extend(near.light_along(&points, normal).map(|light| texel(light.outdoors())));
+            let kept = if normal.y == 0.0 { 1.0 - contact::at_wall_foot(points[0].y) } else { 1.0 };
+            texels.extend(near.light_along(&points, normal).map(|light| texel(light.outdoors().dimmed(kept))));
         }
         Patch { size: chart.size, texels, is_outdoors: true }
-    }
-
-    fn paint_indoors(&self, chart: &Chart, room: RoomIndex, casters: &[ShadeCaster]) -> Patch {
-        let lost = contact::shade(chart, casters);
-        let mut texels = Vec::with_capacity(lost.len());
-        for row in 0..chart.size.y {
-            for column in 0..chart.size.x {
-                let place = self.lattice.place_in_room(chart.point(column, row, SURFACE_GAP), room);
-                let light = place.map(|place| self.lattice.light_on(&self.cubes, place, &[(chart.flat.facing, 1.0)]));
-                let kept = 1.0 - lost[texels.len()];
-                let after = 1.0 - SHADE_AFTER_CURVE * lost[texels.len()];
-                texels.push(texel((light.unwrap_or_default() * (kept / after)).indoors().dimmed(after)));
-            }
-        }
-        Patch { size: chart.size, texels, is_outdoors: false }
     }
 
     /// The light on the back of a shut leaf, and on its front, which faces the hinge's +Z.
@@ -256,8 +212,8 @@ impl<'a> HouseLight<'a> {
                 .hinge
                 .to_outer(door.panel().center() + side * (LEAF_GAP + if door.is_street { door.face } else { 0.0 }));
             let normal = door.hinge.turn(side);
-            match self.lattice.place(point) {
-                Some(place) => self.lattice.light_on(&self.cubes, place, &Facing::blend(normal)).indoors(),
+            match self.indoors.lattice.place(point) {
+                Some(place) => self.indoors.light_on(place, &Facing::blend(normal)).indoors(),
                 None => {
                     self.outdoors.near(Aabb::new(point, point)).light_on(point, normal).unwrap_or_default().outdoors()
                 }
@@ -279,8 +235,8 @@ impl<'a> HouseLight<'a> {
             ProbeGrid::new(min + inset, span / steps, steps.as_uvec3() + UVec3::ONE, &mut |point| {
                 if let Some(near) = &near {
                     last = near.light_at(point).outdoors();
-                } else if let Some(place) = self.lattice.place_in_room(point, RoomIndex(index)) {
-                    last = self.lattice.light_on(&self.cubes, place, &all_faces).indoors();
+                } else if let Some(place) = self.indoors.lattice.place_in_room(point, RoomIndex(index)) {
+                    last = self.indoors.light_on(place, &all_faces).indoors();
                 }
                 last
             })

@@ -6,33 +6,44 @@ use glam::Vec3;
 
 use crate::format::light::Light;
 
-/// A room's light is lifted in two steps. Each has the share of the sky's light at which it is half taken, and its height.
-/// The first is steep, and tells a dim room from a dark cellar. The second shows the light falling off from a window.
-const DIM_ROOM: Lift = Lift { half_way: 0.0006, height: 0.3 };
-const BRIGHT_ROOM: Lift = Lift { half_way: 0.008, height: 0.48 };
+/// A room's light is lifted in two steps. The first tells a dim room from a dark cellar, and the second shows the light falling
+/// off from a window.
+const DIM_ROOM: Lift = Lift { half_way: 0.0006, height: 0.27, steepness: 4 };
+const BRIGHT_ROOM: Lift = Lift { half_way: 0.0038, height: 0.7, steepness: 3 };
 /// The lift of deep shade outdoors, which the eye does not adapt to so well, since the sky is in sight.
-const SHADE: Lift = Lift { half_way: 0.012, height: 0.14 };
-/// How much the middle of the range is lifted. An engine's ambient light already dims a wall, which sees half of the sky.
-const MIDDLE_LIFT: f32 = 0.3;
+const SHADE: Lift = Lift { half_way: 0.012, height: 0.1, steepness: 2 };
+/// The step that parts an open wall from one in a lane or under eaves. Occlusion dims only ambient light, so the true
+/// difference would hardly show beside the sun.
+const OPEN_WALL: Lift = Lift { half_way: 0.46, height: 0.45, steepness: 6 };
 
-/// One step of the curve that stands for the eye's adaptation.
+/// One S-shaped step of a curve that stands for the eye's adaptation.
 #[derive(Clone, Copy)]
 struct Lift {
+    /// The share of the sky's light at which the step is half taken.
     half_way: f32,
+    /// What the step adds under the whole sky.
     height: f32,
+    /// Twice the power of the light that the step starts with.
+    steepness: u8,
 }
 
 impl Lift {
-    #[inline]
-    fn gentle(self, sky: f32) -> f32 {
-        self.height * sky / (sky + self.half_way) * (1.0 + self.half_way)
+    #[inline(always)]
+    fn at(self, sky: f32) -> f32 {
+        let taken = |sky: f32| {
+            let root = (sky / self.half_way).sqrt();
+            let power = (0..self.steepness).fold(1.0, |power, _| power * root);
+            power / (power + 1.0)
+        };
+        taken(sky) * (self.height / taken(1.0))
     }
+}
 
-    #[inline]
-    fn steep(self, sky: f32) -> f32 {
-        let squared = sky * sky;
-        self.height * squared / (squared + self.half_way * self.half_way)
-    }
+/// Puts the sky's light through two lifts. The curve keeps the light's order, and keeps 0 and 1 as they are.
+#[inline(always)]
+fn adapted(sky: f32, [first, second]: [Lift; 2]) -> f32 {
+    let sky = sky.clamp(0.0, 1.0);
+    first.at(sky) + second.at(sky) + (1.0 - first.height - second.height) * sky
 }
 
 /// The light on a surface, as physics has it.
@@ -47,19 +58,15 @@ pub struct Irradiance {
 
 impl Irradiance {
     /// The light as it is baked in a room. A room gets a few thousandths of the street's daylight, and an eye adapts to that
-    /// where a game's camera does not. So the sky's share goes through a curve that lifts dim light, and keeps its order and black.
+    /// where a game's camera does not.
     #[inline]
     pub fn indoors(self) -> Light {
-        let sky = self.sky.min(1.0);
-        let rest = 1.0 - DIM_ROOM.height - BRIGHT_ROOM.height;
-        Light { sky: DIM_ROOM.steep(sky) + BRIGHT_ROOM.gentle(sky) + rest * sky, lamps: self.lamps.to_array() }
+        Light { sky: adapted(self.sky, [DIM_ROOM, BRIGHT_ROOM]), lamps: self.lamps.to_array() }
     }
 
     #[inline]
     pub fn outdoors(self) -> Light {
-        let sky = self.sky.min(1.0);
-        let lifted = sky * (1.0 + MIDDLE_LIFT * (1.0 - sky));
-        Light { sky: SHADE.gentle(sky) + (1.0 - SHADE.height) * lifted, lamps: self.lamps.to_array() }
+        Light { sky: adapted(self.sky, [SHADE, OPEN_WALL]), lamps: self.lamps.to_array() }
     }
 }
 

@@ -5,6 +5,8 @@ use glam::{IVec3, Vec3};
 use super::flood::{Flood, Reached, Spread};
 use super::irradiance::Irradiance;
 use super::lattice::{Cubes, Lattice, Place};
+use crate::format::shapes::Aabb;
+use crate::stages::layout::RoomIndex;
 
 /// What is added to the squared distance from a lamp, in square metres. A flame is no point, and must not burn out the wall
 /// beside it.
@@ -14,9 +16,45 @@ const MAX_WAY: f32 = 14.0;
 /// The share of [`MAX_WAY`] over which the light fades out.
 const FADE_SHARE: f32 = 0.4;
 /// The share of a lamp's light that the walls round it give back.
-const BOUNCE: f32 = 0.07;
+const BOUNCE: f32 = 0.05;
 /// The path length at which the reflected light has fallen to half, in metres.
-const BOUNCE_HALF_WAY: f32 = 4.0;
+const BOUNCE_HALF_WAY: f32 = 7.0;
+
+/// How far a lamp's hot spot reaches, in metres.
+const HOT_SPOT_REACH: f32 = 1.4;
+/// What is added to the squared distance from a lamp in its hot spot, in square metres.
+const HOT_SPOT_SOFTNESS: f32 = 0.2;
+/// The share of a lamp's power that its hot spot has.
+const HOT_SPOT_SHARE: f32 = 0.5;
+/// The share of a hot spot's light that falls on a surface which is edge-on to the lamp, as the wall behind a sconce is.
+const HOT_SPOT_WRAP: f32 = 0.4;
+
+/// A lamp in a closed room.
+#[derive(Clone, Copy)]
+pub struct IndoorLamp {
+    pub position: Vec3,
+    pub room: RoomIndex,
+    /// The lamp's colour times its power.
+    pub light: Vec3,
+}
+
+impl IndoorLamp {
+    pub fn is_close_to(&self, room: RoomIndex, bounds: Aabb) -> bool {
+        self.room == room && self.position.distance(self.position.clamp(bounds.min, bounds.max)) < HOT_SPOT_REACH
+    }
+
+    /// The bright light on a surface close to the flame, which is finer than the lattice can show.
+    #[inline]
+    fn hot_spot(&self, point: Vec3, normal: Vec3) -> Vec3 {
+        let way = self.position - point;
+        let squared = way.length_squared() + HOT_SPOT_SOFTNESS;
+        let within = (1.0 - way.length_squared() / (HOT_SPOT_REACH * HOT_SPOT_REACH)).max(0.0);
+        let toward = normal.dot(way) / squared.sqrt();
+        // The light ends soon after a surface turns away, so that little gets round a corner.
+        let facing = (HOT_SPOT_WRAP + toward.min(toward / HOT_SPOT_WRAP)).clamp(0.0, 1.0);
+        self.light * (HOT_SPOT_SHARE * facing * within * within / squared)
+    }
+}
 
 /// Adds a lamp to the `cubes`. `light` is its colour times its power.
 pub fn add(lamp: Place, light: Vec3, lattice: &Lattice, flood: &mut Flood, cubes: &mut Cubes) {
@@ -37,4 +75,9 @@ pub fn add(lamp: Place, light: Vec3, lattice: &Lattice, flood: &mut Flood, cubes
             pair[1] += light * forward[axis];
         }
     });
+}
+
+/// The sum of the hot spots of some lamps on a surface.
+pub fn hot_spots(lamps: &[IndoorLamp], point: Vec3, normal: Vec3) -> Irradiance {
+    Irradiance { sky: 0.0, lamps: lamps.iter().map(|lamp| lamp.hot_spot(point, normal)).sum() }
 }

@@ -13,6 +13,7 @@
 //! | `flood`, `daylight`, `lamplight` | carry the light of windows and of lamps through the lattice |
 //! | `bounce` | adds the daylight that is reflected |
 //! | `charts`, `contact` | give flat surfaces their texels, and shade those near walls and furniture |
+//! | `indoors` | gives the light at a point of a room, and on its charts |
 //! | `ramps`, `vertex_lighter` | let any other surface carry its light in its vertices |
 //! | `atlas` | packs charts and ramps into a level's two images |
 //! | `house`, `cell`, `tile` | run those steps |
@@ -29,6 +30,7 @@ mod flood;
 mod horizon;
 mod house;
 mod house_boxes;
+mod indoors;
 mod irradiance;
 mod lamplight;
 mod lattice;

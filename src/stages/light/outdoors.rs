@@ -104,16 +104,26 @@ impl Vicinity<'_> {
         points.iter().enumerate().map(move |(index, &point)| {
             let light = match (known[index / 2], known.get(index / 2 + 1)) {
                 (light, _) if index % 2 == 0 => light,
-                (Some(before), Some(Some(after))) if (before.sky - after.sky).abs() < MAX_SKY_STEP => {
-                    self.in_open_air(point).map(|point| Irradiance {
-                        sky: before.sky.midpoint(after.sky),
-                        lamps: self.all_lamps_on(point, normal),
-                    })
-                }
+                (before, Some(&after)) => self.light_between([before, after], point, normal),
                 _ => self.light_on(point, normal),
             };
             light.unwrap_or_default()
         })
+    }
+
+    /// The light on a surface midway between some `neighbours`. It takes the mean of their sky's light, if they agree on that.
+    pub fn light_between<const N: usize>(
+        &self,
+        neighbours: [Option<Irradiance>; N],
+        point: Vec3,
+        normal: Vec3,
+    ) -> Option<Irradiance> {
+        let skies = neighbours.map(|light| light.map_or(f32::INFINITY, |light| light.sky));
+        let mean = skies.iter().sum::<f32>() / N as f32;
+        if !skies.iter().all(|sky| (sky - mean).abs() < MAX_SKY_STEP / 2.0) {
+            return self.light_on(point, normal);
+        }
+        Some(Irradiance { sky: mean, lamps: self.all_lamps_on(self.in_open_air(point)?, normal) })
     }
 
     /// The light of the sky and of the windows on each [`Facing`](super::irradiance::Facing), at a point in the open air.

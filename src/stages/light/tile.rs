@@ -98,14 +98,29 @@ impl<'o> Vicinities<'o> {
 /// The texels of the ground at `lod0`, row by row. The ground is lit as if it were level, since an engine shades its slopes.
 fn ground_texels(plan: &TilePlan, outdoors: &Outdoors) -> Vec<Texel> {
     let vicinities = Vicinities::new(plan, outdoors);
-    let at_index = |index: u32| {
-        let at = UVec2::new(index % (STEPS + 1), index / (STEPS + 1)).as_vec2() * (SIDE / STEPS as f32);
-        let near = vicinities.at(at);
-        let point = on_ground(plan, at) + Vec3::Y * SURFACE_GAP;
-        let lost = FOOT_SHADE * contact::falloff(near.distance_to_walls(point, FOOT_REACH) / FOOT_REACH);
-        texel(near.light_on(point, Vec3::Y).unwrap_or_default().outdoors().dimmed(1.0 - lost))
+    let place = |step: UVec2| {
+        let at = step.as_vec2() * (SIDE / STEPS as f32);
+        (vicinities.at(at), on_ground(plan, at) + Vec3::Y * SURFACE_GAP)
     };
-    (0..(STEPS + 1) * (STEPS + 1)).map(at_index).collect()
+    let grid = |side: u32| (0..side * side).map(move |index| UVec2::new(index % side, index / side));
+    // The sky's light changes slowly over most of the ground. So it is worked out at every second texel, and those between take
+    // the mean of their neighbours' if these agree. A texel on a side has neighbours only on that side, so tiles still match.
+    let coarse = Vec::from_iter(grid(STEPS / 2 + 1).map(|step| {
+        let (near, point) = place(2 * step);
+        near.light_on(point, Vec3::Y)
+    }));
+    let at_step = |step: UVec2| {
+        let (near, point) = place(step);
+        let neighbours = [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|corner| {
+            let UVec2 { x: column, y: row } = (step + corner) / 2;
+            coarse[(row * (STEPS / 2 + 1) + column) as usize]
+        });
+        let light =
+            if step % 2 == UVec2::ZERO { neighbours[0] } else { near.light_between(neighbours, point, Vec3::Y) };
+        let lost = FOOT_SHADE * contact::falloff(near.distance_to_walls(point, FOOT_REACH) / FOOT_REACH);
+        texel(light.unwrap_or_default().outdoors().dimmed(1.0 - lost))
+    };
+    grid(STEPS + 1).map(at_step).collect()
 }
 
 fn probes(plan: &TilePlan, outdoors: &Outdoors) -> ProbeGrid {

@@ -313,3 +313,24 @@ fn the_windows_round_a_courtyard_do_not_floodlight_it() {
     let [red, ..] = world.light_at([29.0, 1.0, 29.0]).lamps;
     assert!((0.05..0.31).contains(&red), "{red}");
 }
+
+#[test]
+fn a_wall_is_brightest_beside_its_sconce_and_darker_at_its_foot_outdoors() {
+    let out = common::bake(
+        &json!({ "position": [20, 0, 20], "wings": [{ "size": [3, 3], "storeys": 2 }], "furnished": false }),
+    )
+    .unwrap();
+    let (surfaces, world) = (cell(out.path(), "lod0.glb"), world(out.path()));
+    let sconces = Vec::from_iter(world.rooms().flat_map(Room::fixtures).filter(|fixture| fixture.kind == "sconce"));
+    assert!(!sconces.is_empty());
+    for sconce in sconces {
+        let on_wall = |drop: f64| {
+            let mut ways = [DVec3::X, DVec3::Z, DVec3::NEG_X, DVec3::NEG_Z].into_iter();
+            ways.find_map(|normal| surfaces.light_at(sconce.position - DVec3::Y * drop, normal, 0.35)).unwrap().y
+        };
+        assert!(on_wall(0.0) > 0.8 && on_wall(1.0) < 0.5, "{} {}", on_wall(0.0), on_wall(1.0));
+    }
+    let shell = cell(out.path(), "lod2.glb");
+    let [foot, middle] = [0.3, 2.0].map(|height| shell.light_at(dvec3(26.0, height, 23.1), DVec3::X, 0.1).unwrap().x);
+    assert!(foot < 0.85 * middle, "{foot} {middle}");
+}

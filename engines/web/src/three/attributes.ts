@@ -60,6 +60,9 @@ export function instancedGeometry(source: BufferGeometry, instances: Map<string,
   return geometry;
 }
 
+/** The least z of a normal that is on a leaf's front, and not on an edge. */
+const MIN_LEAF_FACING = 0.3;
+
 export function leafGeometry(source: BufferGeometry, leaf: LeafExtras, lampScale: number): BufferGeometry {
   const geometry = share(source);
   const normals = source.getAttribute("normal");
@@ -72,6 +75,11 @@ export function leafGeometry(source: BufferGeometry, leaf: LeafExtras, lampScale
   fill("houseIndex", 1, () => [leaf.house]);
   fill("paneDraw", 1, () => [NO_PANE]);
   const [back, front] = leaf.light?.map(([sky, ...lamps]) => [sky, ...lamps.map((part) => part / lampScale)]) ?? [];
-  if (back && front) fill("evenLight", 4, (vertex) => (normals.getZ(vertex) > 0 ? front : back));
+  if (back && front) {
+    // An edge may show from either side, so it takes the dimmer light.
+    const edge = back.map((part, index) => Math.min(part, front[index] ?? part));
+    const lightOn = (z: number): number[] => (Math.abs(z) < MIN_LEAF_FACING ? edge : z > 0 ? front : back);
+    fill("evenLight", 4, (vertex) => lightOn(normals.getZ(vertex)));
+  }
   return geometry;
 }

@@ -64,15 +64,18 @@ const float UNBAKED_ROOM = 0.48;
 const float MIN_SKY = 0.06;
 // The sunlight that a room's walls and floor scatter at noon. It goes by the square of the share
 // of the sky, so that it falls off plainly from a window.
-const vec3 SCATTERED_SUN = vec3(1.5, 1.34, 1.1);
+const vec3 SCATTERED_SUN = vec3(1.6, 1.43, 1.17);
 // The greatest share of the sky that counts for that. A porch has more, and has the sun itself.
-const float MAX_ROOM_SKY = 0.7;
+const float MAX_ROOM_SKY = 0.9;
 // The sunlight that the street scatters onto a wall at noon. It goes by the square of the wall's share of the sky, since a
 // street that sees little sky gets little sun.
-const vec3 STREET_SUN = vec3(1.0, 0.85, 0.62);
+const vec3 STREET_SUN = vec3(1.2, 1.02, 0.75);
 // The shares of the sky below which a wall and the ground are darkened in the sun too. An engine's shadow maps are too
 // coarse to show where a wall meets the ground or the eaves.
-const vec2 CONTACT_SKY = vec2(0.68, 0.92);
+const vec2 CONTACT_SKY = vec2(0.5, 0.88);
+// Baked light has no direction, so it is taken to come from above. This is how much brighter a bump of a normal map is for
+// facing up.
+const float RELIEF = 1.5;
 `;
 
 const COLOR = /* glsl */ `
@@ -117,12 +120,14 @@ const LIGHT = /* glsl */ `
 #endif
 reflectedLight.indirectDiffuse *= mix(MIN_SKY, 1.0, baked.x);
 reflectedLight.indirectSpecular *= mix(MIN_SKY, 1.0, baked.x);
-totalEmissiveRadiance += diffuseColor.rgb * baked.yzw * night;
+float upward = inverseTransformDirection(nonPerturbedNormal, viewMatrix).y;
+vec3 reliefColor = diffuseColor.rgb * max(1.0 + RELIEF * (inverseTransformDirection(normal, viewMatrix).y - upward), 0.0);
+totalEmissiveRadiance += reliefColor * baked.yzw * night;
 #ifdef IS_INDOORS
-  totalEmissiveRadiance += diffuseColor.rgb * SCATTERED_SUN * min(baked.x * baked.x, MAX_ROOM_SKY * MAX_ROOM_SKY) * day;
+  totalEmissiveRadiance += reliefColor * SCATTERED_SUN * min(baked.x * baked.x, MAX_ROOM_SKY * MAX_ROOM_SKY) * day;
 #elif defined(HAS_LIGHTMAP) || defined(HAS_EVEN_LIGHT)
-  float upward = max(inverseTransformDirection(nonPerturbedNormal, viewMatrix).y, 0.0);
-  totalEmissiveRadiance += diffuseColor.rgb * STREET_SUN * baked.x * baked.x * (1.0 - upward) * day;
+  upward = max(upward, 0.0);
+  totalEmissiveRadiance += reliefColor * STREET_SUN * baked.x * baked.x * (1.0 - upward) * day;
   float contact = min(mix(MIN_SKY, 1.0, baked.x) / mix(CONTACT_SKY.x, CONTACT_SKY.y, upward), 1.0);
   reflectedLight.directDiffuse *= contact;
   reflectedLight.indirectDiffuse *= contact;

@@ -45,21 +45,26 @@ const float DARK_ALPHA = 0.93;
 const float NIGHT_GLASS = 0.2;
 // The alpha of glass that transmits all light.
 const float CLEAR_ALPHA = 0.2;
+// The least z of a normal that is on a leaf's front, and not on an edge.
+const float MIN_LEAF_FACING = 0.3;
 // The share of the ambient light in a room whose light was not baked.
 const float UNBAKED_ROOM = 0.48;
 // The least share of the ambient light, so that a player can still make out a cellar.
 const float MIN_SKY = 0.06;
 // The sunlight that a room's walls and floor scatter at noon. It goes by the square of the share
 // of the sky, so that it falls off plainly from a window.
-const vec3 SCATTERED_SUN = vec3(1.5, 1.34, 1.1);
+const vec3 SCATTERED_SUN = vec3(1.6, 1.43, 1.17);
 // The greatest share of the sky that counts for that. A porch has more, and has the sun itself.
-const float MAX_ROOM_SKY = 0.7;
+const float MAX_ROOM_SKY = 0.9;
 // The sunlight that the street scatters onto a wall at noon. It goes by the square of the wall's
 // share of the sky, since a street that sees little sky gets little sun.
-const vec3 STREET_SUN = vec3(1.0, 0.85, 0.62);
+const vec3 STREET_SUN = vec3(1.2, 1.02, 0.75);
 // The shares of the sky below which a wall and the ground are darkened in the sun too. An engine's
 // shadow maps are too coarse to show where a wall meets the ground or the eaves.
-const vec2 CONTACT_SKY = vec2(0.68, 0.92);
+const vec2 CONTACT_SKY = vec2(0.5, 0.88);
+// Baked light has no direction, so it is taken to come from above. This is how much brighter a
+// bump of a normal map is for facing up.
+const float RELIEF = 1.5;
 
 varying vec4 vertex_color;
 // The house's tint where the surface takes no hue, and where it takes all of it.
@@ -116,6 +121,10 @@ void vertex() {
 	if (is_leaf) {
 		int leaf = int(round(addresses.y));
 		even_light = record(leaf + int(NORMAL.z > 0.0));
+		// An edge may show from either side, so it takes the dimmer light.
+		if (abs(NORMAL.z) < MIN_LEAF_FACING) {
+			even_light = min(record(leaf), record(leaf + 1));
+		}
 		is_indoors = record(leaf + 2).x;
 		light_uv = vec2(-1.0);
 	}
@@ -171,9 +180,13 @@ void fragment() {
 	METALLIC *= metal.b;
 	ROUGHNESS *= metal.g;
 #endif
+	float relief = 1.0;
 #ifdef HAS_NORMAL_MAP
 	NORMAL_MAP = texture(normal_map, mapped(normal_uv, UV, UV2)).rgb;
 	NORMAL_MAP_DEPTH = normal_scale;
+	vec2 slope = (2.0 * NORMAL_MAP.xy - 1.0) * normal_scale;
+	vec4 tilt = INV_VIEW_MATRIX * vec4(TANGENT * slope.x + BINORMAL * slope.y, 0.0);
+	relief = max(1.0 + RELIEF * tilt.y, 0.0);
 #endif
 #ifdef TRANSMITS
 	float transmission = texture(transmission_map, mapped(transmission_uv, UV, UV2)).r;
@@ -196,7 +209,7 @@ void fragment() {
 		scattered = STREET_SUN * baked.x * baked.x * (1.0 - upward);
 		contact = min(ambient / mix(CONTACT_SKY.x, CONTACT_SKY.y, upward), 1.0);
 	}
-	vec3 light = baked.yzw * frame.x + scattered * frame.y;
+	vec3 light = (baked.yzw * frame.x + scattered * frame.y) * relief;
 #ifdef HAS_OCCLUSION_MAP
 	ambient *= mix(1.0, texture(occlusion_map, mapped(occlusion_uv, UV, UV2)).r, occlusion_strength);
 #endif
