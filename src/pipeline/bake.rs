@@ -16,6 +16,7 @@ use crate::input::plan::{self, Landscape, Plan, Plans, Street};
 use crate::stages::ground::GroundPlan;
 use crate::stages::kit_checks::MemberChecks;
 use crate::stages::light::TownOutline;
+use crate::stages::lod::Paintings;
 use crate::stages::site::Site;
 use crate::stages::walk::HouseBuilder;
 use crate::stages::{encode, lod};
@@ -31,6 +32,8 @@ use crate::support::fault::{self, Fault, Faults, Severity, Source};
 /// ```
 pub struct Bake {
     pub(crate) kit: Arc<Kit>,
+    /// What was painted for the kit's lower levels, for the next bake to use again.
+    pub(super) paintings: Paintings,
     pub(crate) cells: Cells,
     pub(crate) options: Options,
     pub(super) streets: Vec<Street>,
@@ -75,10 +78,11 @@ impl Bake {
         let terrain =
             options.heightmap.as_ref().and_then(|file| heightmap::load(file, &area, &mut loads.mtimes, &mut faults));
         let Some(mut kit) = kit else { return Err(fault::gather(faults)) };
-        let town = lay_out_town(plans, &kit, terrain.as_ref(), &options, &mut faults)?;
+        let earlier = earlier_cache(&options);
+        let town = lay_out_town(plans, &kit, terrain.as_ref(), &options, &earlier, &mut faults)?;
         // Painting the kit is most of a small bake, so it waits until the input is known to be good.
-        lod::prepare(&mut kit, options.distances, options.budget.is_some());
-        Ok(Self::new(kit.into(), town, options, faults))
+        let paintings = lod::prepare(&mut kit, options.distances, options.budget.is_some(), earlier.paintings);
+        Ok(Self { paintings, ..Self::new(kit.into(), town, options, faults) })
     }
 
     fn new(kit: Arc<Kit>, town: LaidOut, options: Options, mut faults: Vec<Fault>) -> Self {
@@ -94,6 +98,7 @@ impl Bake {
         credits.dedup();
         Self {
             kit,
+            paintings: Paintings::default(),
             cells,
             options,
             streets,
@@ -117,8 +122,18 @@ impl Bake {
             .heightmap
             .as_ref()
             .and_then(|file| heightmap::load(file, &area, &mut Default::default(), &mut faults));
-        let town = lay_out_town(plans, &self.kit, terrain.as_ref(), &self.options, &mut faults)?;
-        Ok(Self::new(self.kit.clone(), town, self.options.clone(), faults))
+        let town = lay_out_town(
+            plans,
+            &self.kit,
+            terrain.as_ref(),
+            &self.options,
+            &earlier_cache(&self.options),
+            &mut faults,
+        )?;
+        Ok(Self {
+            paintings: self.paintings.clone(),
+            ..Self::new(self.kit.clone(), town, self.options.clone(), faults)
+        })
     }
 
     /// Prepares those of the plans that the kit can build. Also gives the faults that left a plan out, one for each
@@ -133,7 +148,7 @@ impl Bake {
             let Some(error) = faults.iter().find(|fault| fault.severity() == Severity::Error) else {
                 let options = Options::default();
                 let member_checks = Some(MemberChecks::new(&kit, options.body));
-                lod::prepare(&mut kit, options.distances, false);
+                lod::prepare(&mut kit, options.distances, false, Paintings::default());
                 let bake = Self::new(kit.into(), LaidOut { faults: Vec::new(), ..town }, options, faults);
                 return (Self { member_checks, ..bake }, reasons);
             };
@@ -207,6 +222,11 @@ impl Bake {
     }
 }
 
+/// The cache of the folder that the options name, or an empty one.
+fn earlier_cache(options: &Options) -> Cache {
+    options.earlier.as_deref().filter(|_| !options.clean).map(Cache::of).unwrap_or_default()
+}
+
 /// Places and lays out every house. This is done before anything is written, since a house with no room for its stair is
 /// bad input. If `faults` then has an error, they all come back as the `Err`.
 fn lay_out_town(
@@ -214,10 +234,10 @@ fn lay_out_town(
     kit: &Kit,
     terrain: Option<&HeightMap>,
     options: &Options,
+    earlier: &Cache,
     faults: &mut Vec<Fault>,
 ) -> Result<LaidOut, Vec<Fault>> {
-    let earlier = options.earlier.as_deref().filter(|_| !options.clean).map(Cache::of).unwrap_or_default();
-    let town = lay_out(plans, LayoutContext { kit, terrain, body: options.body }, &earlier, faults);
+    let town = lay_out(plans, LayoutContext { kit, terrain, body: options.body }, earlier, faults);
     if fault::any_error(faults) {
         return Err(fault::gather(std::mem::take(faults)));
     }

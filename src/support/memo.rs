@@ -1,4 +1,4 @@
-//! Results that one round of `--watch` keeps for the next: decoded textures, tangents, and each member's painted proxies.
+//! Results that one round of `--watch` keeps for the next: decoded textures and tangents.
 
 use std::any::Any;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};

@@ -152,7 +152,7 @@ fn a_painted_level_is_as_metallic_as_its_members() {
     for material in kit.materials.iter_mut() {
         material.gltf.edit_json(|json| json["pbrMetallicRoughness"]["metallicFactor"] = 0.8.into());
     }
-    housegen::internal::testing::stages::lod::prepare(&mut kit, Default::default(), false);
+    housegen::internal::testing::stages::lod::prepare(&mut kit, Default::default(), false, Default::default());
     let painted = kit.materials.iter_mut().find(|material| material.name() == "painted-lod1").unwrap();
     assert_eq!(painted.pbr().metallic, 0.8);
 }

@@ -48,7 +48,7 @@ impl Look {
 }
 
 /// How strongly a house's look tints a surface. A texture that is painted from several materials has their mean.
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, serde::Serialize, serde::Deserialize)]
 pub struct Uptake {
     /// The share of the surface that decay darkens.
     pub grime: f32,

@@ -4,7 +4,7 @@ use glam::{Affine3A, BVec3, Vec3};
 
 /// An axis-aligned bounding box. It is empty if `min` exceeds `max` on any axis.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "bake", derive(serde::Serialize))]
+#[cfg_attr(feature = "bake", derive(serde::Serialize, serde::Deserialize))]
 pub struct Aabb {
     pub min: Vec3,
     pub max: Vec3,

@@ -19,7 +19,7 @@ use crate::support::sorted::SortedSet;
 /// About how many texels of a metallic-roughness map are averaged.
 const MEAN_SAMPLES: usize = 251;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct MaterialId(usize);
 
 #[derive(Clone, Debug)]
@@ -141,7 +141,7 @@ pub struct Materials {
     /// The artist's images. Painted ones are only in `textures`.
     pub images: Vec<Arc<Image>>,
     pub textures: Vec<Texture>,
-    /// Keeps decoded images, and what is painted from them, from one round of `--watch` to the next.
+    /// Keeps decoded images and tangents from one round of `--watch` to the next.
     pub memo: Memo,
 }
 

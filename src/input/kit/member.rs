@@ -30,7 +30,7 @@ impl Level {
 }
 
 /// The side of a member that a part is seen from. A wall or a slab divides two spaces, and each sees only its side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub enum Aspect {
     /// The street side of a wall, the top of a slab, and all of most members.
     Front,
@@ -41,7 +41,7 @@ pub enum Aspect {
 words!(Aspect { Front = "shell", Back = "room" });
 
 /// The triangles of a model that share one material and are seen from one side.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Part {
     pub material: MaterialId,
     pub aspect: Aspect,

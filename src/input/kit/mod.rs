@@ -105,7 +105,7 @@ impl Dimensions {
 pub struct LoadCache {
     /// The modification time of every file that was asked for.
     pub mtimes: Mtimes,
-    /// The decoded textures and painted proxies that the next load may reuse.
+    /// The decoded textures and the tangents that the next load may reuse.
     pub memo: Memo,
 }
 

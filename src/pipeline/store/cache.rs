@@ -17,6 +17,7 @@ use crate::format::cell::CellId;
 use crate::format::shapes::Aabb;
 use crate::stages::bake::Deviation;
 use crate::stages::encode::{CellFile, CellSummary, Counts, HouseCost, TileSummary};
+use crate::stages::lod::Paintings;
 use crate::support::digest::{Digest, pack};
 use crate::support::fault::{Fault, Source, WantedMember};
 use crate::support::grid::Edge;
@@ -45,6 +46,8 @@ pub struct Cache {
     /// The members that faults ask for, each as JSON and with its block-out mesh. They are stored apart from the
     /// faults, by their digests, since many cells ask for the same member.
     wanted: SortedMap<String, (String, Mesh)>,
+    /// The lower levels of the kit's members.
+    pub paintings: Paintings,
     #[serde(skip)]
     verified_at: VerifiedAt,
 }
@@ -189,12 +192,13 @@ impl Cache {
     }
 
     /// Adds the entries of another cache, as a merge of shards does.
-    pub fn join(&mut self, Self { layouts, assemblies, summaries, tiles, wanted, verified_at: _ }: Self) {
+    pub fn join(&mut self, Self { layouts, assemblies, summaries, tiles, wanted, paintings, verified_at: _ }: Self) {
         self.layouts.extend(layouts);
         self.assemblies.extend(assemblies);
         self.summaries.extend(summaries);
         self.tiles.extend(tiles);
         self.wanted.extend(wanted);
+        self.paintings.join(paintings);
     }
 }
 

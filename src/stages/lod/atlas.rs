@@ -3,6 +3,7 @@
 use glam::{UVec2, Vec3, Vec4};
 use image::{Rgba, RgbaImage};
 
+use super::chart_image::ChartImage;
 use super::panel::{Chart, Panel};
 use crate::format::gltf::look::Uptake;
 use crate::format::gltf::{Material, Painted};
@@ -20,7 +21,7 @@ const COMPRESSED_BLOCK: u32 = 4;
 const FACTOR_STEPS: f64 = 20.0;
 
 /// Picks one of a chart's images: its colour, its glow or its normals.
-type Layer = fn(&Chart) -> Option<&RgbaImage>;
+type Layer = fn(&Chart) -> Option<&ChartImage>;
 
 /// Charts, each with its place in one image.
 pub struct Atlas<'c> {
@@ -109,7 +110,7 @@ impl<'c> Atlas<'c> {
     fn image(&self, blank: Rgba<u8>, layer: Layer) -> Option<RgbaImage> {
         let mut atlas = None;
         for (chart, &corner) in self.charts.iter().zip(&self.corners) {
-            let Some(image) = layer(chart) else { continue };
+            let Some(ChartImage(image)) = layer(chart) else { continue };
             let atlas = atlas.get_or_insert_with(|| RgbaImage::from_pixel(self.size.x, self.size.y, blank));
             let padded = padded_size(chart, self.margin);
             let last = UVec2::from(image.dimensions()) - 1;
@@ -156,5 +157,5 @@ fn pack_on_shelves(sizes: &[UVec2], grain: u32) -> (Vec<UVec2>, UVec2) {
 
 /// A chart's size with its margins, rounded up to a multiple of two margins.
 fn padded_size(chart: &Chart, margin: u32) -> UVec2 {
-    UVec2::from(chart.color.dimensions()).map(|side| (side + 2 * margin).next_multiple_of(2 * margin))
+    UVec2::from(chart.color.0.dimensions()).map(|side| (side + 2 * margin).next_multiple_of(2 * margin))
 }

@@ -6,11 +6,11 @@
 
 use std::sync::Arc;
 
+use super::cache::PaintingCache;
 use super::kinds::is_structure;
 use super::occluders;
 use super::painting::PaintedProxies;
 use super::proxy::Proxy;
-use super::simplify::simplify;
 use super::source::{ProxyPlanes, ProxySource, Viewer};
 use crate::input::kit::{Kind, Kit, LodStep, Member, Model};
 use crate::support::parallel;
@@ -27,25 +27,23 @@ const CHART_MARGIN: u32 = 4;
 const BLOCK_ALIGNMENT: u32 = 32;
 
 /// A member's proxy for each of the [`PAINTED_TOLERANCES`], where it has one that is worth using.
-type Proxies = [Option<Arc<Proxy>>; PAINTED_TOLERANCES.len()];
+type Proxies = [Option<Proxy>; PAINTED_TOLERANCES.len()];
 
 /// Gives every member its chain. Without a budget, the chain has only its first step.
-pub fn fill(kit: &mut Kit, planes: &ProxyPlanes, has_budget: bool) {
+pub fn fill(kit: &mut Kit, planes: &ProxyPlanes, cache: &PaintingCache, has_budget: bool) {
     let members: Vec<&Member> = kit.all_members().collect();
-    let proxies: Vec<Proxies> =
-        parallel::map(
-            members.iter(),
-            |member| if has_budget { proxies(member, kit, planes) } else { Proxies::default() },
-        );
-    let to_paint = proxies.iter().map(|proxies| proxies.iter().flatten().map(Arc::as_ref).collect()).collect();
-    let painted = PaintedProxies::new(to_paint, CHART_MARGIN);
+    let proxies: Vec<Proxies> = parallel::map(members.iter(), |member| {
+        if has_budget { proxies(member, kit, planes, cache) } else { Proxies::default() }
+    });
+    let to_paint = proxies.iter().map(|proxies| proxies.iter().flatten().collect()).collect();
+    let painted = PaintedProxies::new(to_paint, CHART_MARGIN, &kit.materials, cache);
     let painted = painted.on_shared_atlas("painted-lod0", BLOCK_ALIGNMENT, &mut kit.materials);
 
     let members: Vec<&Member> = kit.all_members().collect();
     let chain = |((member, proxies), painted): ((&&Member, &Proxies), Vec<Model>)| {
         let mut candidates = vec![Some((member.full.clone(), 0.0))];
         if has_budget {
-            candidates.extend(cheaper_models(member, proxies, painted, kit, planes));
+            candidates.extend(cheaper_models(member, proxies, painted, kit, planes, cache));
         }
         into_chain(member, candidates, kit)
     };
@@ -55,18 +53,25 @@ pub fn fill(kit: &mut Kit, planes: &ProxyPlanes, has_budget: bool) {
     }
 }
 
-fn source<'a>(member: &'a Member, kit: &'a Kit, planes: &'a ProxyPlanes, tolerance: f32) -> ProxySource<'a> {
+fn source<'a>(
+    member: &'a Member,
+    kit: &'a Kit,
+    planes: &'a ProxyPlanes,
+    cache: &'a PaintingCache,
+    tolerance: f32,
+) -> ProxySource<'a> {
     ProxySource {
         member,
         parts: &member.full.parts,
         materials: &kit.materials,
         planes,
+        cache,
         viewer: Viewer::Near,
         tolerance,
     }
 }
 
-fn proxies(member: &Member, kit: &Kit, planes: &ProxyPlanes) -> Proxies {
+fn proxies(member: &Member, kit: &Kit, planes: &ProxyPlanes, cache: &PaintingCache) -> Proxies {
     let kind = member.spec.kind;
     // Furniture is seen from all sides and from close by, where no panel would pass for it. A turning stair is cut in
     // two, and a proxy would blur the cut.
@@ -76,7 +81,7 @@ fn proxies(member: &Member, kit: &Kit, planes: &ProxyPlanes) -> Proxies {
     PAINTED_TOLERANCES.map(|tolerance| {
         // A stair gets twice the tolerance, so that its coarsest proxy is a plain ramp.
         let tolerance = if kind == Kind::Stair { 2.0 * tolerance } else { tolerance };
-        let proxy = Proxy::of(&source(member, kit, planes, tolerance), density(kind));
+        let proxy = Proxy::of(&source(member, kit, planes, cache, tolerance), density(kind));
         (proxy.triangles() < member.full.triangles() && resembles(&proxy, member)).then_some(proxy)
     })
 }
@@ -97,7 +102,7 @@ fn resembles(proxy: &Proxy, member: &Member) -> bool {
     let is_dormer = member.spec.hangs_on(Kind::Roof, &[]);
     is_structure(kind)
         || matches!(kind, Kind::Roof | Kind::GableEnd | Kind::Stair)
-        || (proxy.error <= MAX_PROXY_ERROR && !is_dormer)
+        || (proxy.shape.error <= MAX_PROXY_ERROR && !is_dormer)
 }
 
 /// A member's model and its error for each step after the first, or `None` for a step that the member lacks. `painted`
@@ -108,19 +113,18 @@ fn cheaper_models(
     painted: Vec<Model>,
     kit: &Kit,
     planes: &ProxyPlanes,
+    cache: &PaintingCache,
 ) -> Vec<Option<(Model, f32)>> {
     let mut models = Vec::new();
     for tolerance in SIMPLIFIED_TOLERANCES {
-        let source = source(member, kit, planes, tolerance);
-        let simplified = source.memoized((), || simplify(member, source.parts, tolerance, &kit.materials));
-        let (model, error) = Arc::unwrap_or_clone(simplified);
+        let (model, error) = source(member, kit, planes, cache, tolerance).simplified();
         models.push((model.triangles() > 0).then_some((model, error)));
     }
     let mut painted = painted.into_iter();
     for proxy in proxies {
         // A painted model's error is at least the size of one texel.
-        let with_error = |proxy: &Proxy| Some((painted.next()?, proxy.error.max(proxy.density.recip())));
-        models.push(proxy.as_deref().and_then(with_error));
+        let with_error = |proxy: &Proxy| Some((painted.next()?, proxy.shape.error.max(proxy.density.recip())));
+        models.push(proxy.as_ref().and_then(with_error));
     }
     let is_optional = matches!(member.spec.kind, Kind::Decoration | Kind::Ornament | Kind::Furniture);
     let can_be_left_off = is_optional && member.collision.is_empty();

@@ -1,12 +1,10 @@
 //! Makes `lod1` and `lod2` for the members whose manifest gives none. Each is the cheapest model that is wrong by about
 //! a pixel at the distance where its level starts.
 
-use std::sync::Arc;
-
+use super::cache::PaintingCache;
 use super::kinds::is_structure;
 use super::painting::PaintedProxies;
 use super::proxy::Proxy;
-use super::simplify::simplify;
 use super::source::{ProxyPlanes, ProxySource, Viewer};
 use super::{occluders, walls};
 use crate::input::kit::{Aspect, Height, Kind, Kit, Level, Member, Model, Part};
@@ -30,29 +28,29 @@ enum Representation {
     /// A finished model, which is empty if the member is left out.
     Model(Model),
     /// A proxy, which becomes a model once it has been painted and has its place in the atlas.
-    Proxy(Arc<Proxy>),
+    Proxy(Box<Proxy>),
 }
 
 /// Gives every member its `lod1` and `lod2`. `pixel_sizes` are the metres that a pixel covers where each level starts.
 /// The two levels are made at the same time, which keeps every thread busy.
-pub fn fill(kit: &mut Kit, planes: &ProxyPlanes, pixel_sizes: [f32; 2]) {
+pub fn fill(kit: &mut Kit, planes: &ProxyPlanes, cache: &PaintingCache, pixel_sizes: [f32; 2]) {
     let members: Vec<&Member> = kit.all_members().collect();
     let choose_all = |level, pixel_size| -> Vec<Representation> {
-        parallel::map(members.iter(), |member| choose(member, kit, planes, level, pixel_size))
+        parallel::map(members.iter(), |member| choose(member, kit, planes, cache, level, pixel_size))
     };
     let (lod1, lod2) =
         rayon::join(|| choose_all(Level::Lod1, pixel_sizes[0]), || choose_all(Level::Lod2, pixel_sizes[1]));
-    let (lod1_painted, lod2_painted) = rayon::join(|| paint(&lod1), || paint(&lod2));
+    let (lod1_painted, lod2_painted) = rayon::join(|| paint(&lod1, kit, cache), || paint(&lod2, kit, cache));
     install(kit, Level::Lod2, &lod2, &lod2_painted);
     install(kit, Level::Lod1, &lod1, &lod1_painted);
 }
 
-fn paint(representations: &[Representation]) -> PaintedProxies<'_> {
+fn paint<'p>(representations: &'p [Representation], kit: &Kit, cache: &PaintingCache) -> PaintedProxies<'p> {
     let proxies = representations.iter().map(|representation| match representation {
         Representation::Proxy(proxy) => vec![&**proxy],
         Representation::Model(_) => Vec::new(),
     });
-    PaintedProxies::new(proxies.collect(), CHART_MARGIN)
+    PaintedProxies::new(proxies.collect(), CHART_MARGIN, &kit.materials, cache)
 }
 
 /// Adds one level's atlas to the kit, and gives each member its model. At `lod2`, each member also gets the model that
@@ -86,18 +84,25 @@ fn finished_models(kit: &Kit, representations: &[Representation], painted: Vec<V
 }
 
 /// Decides how a member is drawn at a level that starts where a pixel covers `pixel_size` metres.
-fn choose(member: &Member, kit: &Kit, planes: &ProxyPlanes, level: Level, pixel_size: f32) -> Representation {
+fn choose(
+    member: &Member,
+    kit: &Kit,
+    planes: &ProxyPlanes,
+    cache: &PaintingCache,
+    level: Level,
+    pixel_size: f32,
+) -> Representation {
     let kind = member.spec.kind;
     let materials = &kit.materials;
     let parts: Vec<Part> =
         member.model(level).parts.iter().filter(|part| part.aspect == Aspect::Front).cloned().collect();
     let source =
-        ProxySource { member, parts: &parts, materials, planes, viewer: Viewer::Distant, tolerance: pixel_size };
+        ProxySource { member, parts: &parts, materials, planes, cache, viewer: Viewer::Distant, tolerance: pixel_size };
     let density = pixel_size.recip().min(MAX_DENSITY);
     if member.lower[level as usize - 1].is_some() {
         // The artist's model for this level is used, unless its window would show that the house is empty.
         return if walls::is_see_through(&source) {
-            Representation::Proxy(Proxy::of(&source, density))
+            Representation::Proxy(Box::new(Proxy::of(&source, density)))
         } else {
             Representation::Model(Model::new(parts))
         };
@@ -111,16 +116,14 @@ fn choose(member: &Member, kit: &Kit, planes: &ProxyPlanes, level: Level, pixel_
     }
     // A proxy is preferred, since meshopt smears the textures of a model that it simplifies this far.
     let max_error = MAX_ERROR_PIXELS * pixel_size;
-    let proxy = Proxy::of(&source, density);
-    if is_structure(kind) || proxy.error <= max_error {
+    let proxy = Box::new(Proxy::of(&source, density));
+    if is_structure(kind) || proxy.shape.error <= max_error {
         return Representation::Proxy(proxy);
     }
-    let simplified = source.memoized((), || {
-        let (model, _) = simplify(member, &parts, pixel_size, materials);
-        (source.error_of(model.parts.iter().map(|part| &part.mesh)) <= max_error).then_some(model)
-    });
-    match Arc::unwrap_or_clone(simplified) {
-        Some(model) => Representation::Model(model),
-        None => Representation::Proxy(proxy),
+    let (model, _) = source.simplified();
+    if source.error_of(model.parts.iter().map(|part| &part.mesh)) <= max_error {
+        Representation::Model(model)
+    } else {
+        Representation::Proxy(proxy)
     }
 }

@@ -1,10 +1,9 @@
 //! Paints the panels of a kit's proxies, packs the charts into atlases, and makes a model of each proxy.
 
-use std::sync::Arc;
-
 use glam::Vec4;
 
 use super::atlas::Atlas;
+use super::cache::PaintingCache;
 use super::panel::{Chart, Panel};
 use super::proxy::Proxy;
 use crate::format::gltf::look::Uptake;
@@ -29,7 +28,7 @@ pub struct PaintedProxies<'p> {
 struct MemberCharts<'p> {
     proxies: Vec<&'p Proxy>,
     /// A chart for each distinct panel that has something on it.
-    charts: Vec<(&'p Panel, Arc<Chart>)>,
+    charts: Vec<(&'p Panel, Chart)>,
 }
 
 /// An atlas, with the two materials that draw it.
@@ -41,15 +40,18 @@ struct AtlasMaterials<'c> {
 
 impl<'p> PaintedProxies<'p> {
     /// Paints every panel. `members` holds a list of proxies for each member of the kit.
-    pub fn new(members: Vec<Vec<&'p Proxy>>, margin: u32) -> Self {
+    pub fn new(members: Vec<Vec<&'p Proxy>>, margin: u32, materials: &Materials, cache: &PaintingCache) -> Self {
         let panels: Vec<Vec<(&Proxy, usize)>> = members.iter().map(|proxies| distinct_panels(proxies)).collect();
         let texels = |&(proxy, index): &(&Proxy, usize)| {
-            proxy.panels[index].camera(proxy.density_of(index)).size().element_product() as f32
+            proxy.shape.panels[index].camera(proxy.density_of(index)).size().element_product() as f32
         };
         let scale_to_fit = (MAX_TEXELS / panels.iter().flatten().map(texels).sum::<f32>()).sqrt().min(1.0);
         let coarsening = (scale_to_fit * COARSENING_STEPS).floor().max(1.0) / COARSENING_STEPS;
         let paint = |(proxy, index): (&'p Proxy, usize)| {
-            Some((&proxy.panels[index], proxy.chart(index, proxy.density_of(index) * coarsening)?))
+            Some((
+                &proxy.shape.panels[index],
+                proxy.chart(index, proxy.density_of(index) * coarsening, materials, cache)?,
+            ))
         };
         let paint_member = |(proxies, panels): (_, Vec<_>)| MemberCharts {
             proxies,
@@ -92,7 +94,7 @@ impl<'c> AtlasMaterials<'c> {
 
 impl MemberCharts<'_> {
     fn atlas(&self, margin: u32) -> Atlas<'_> {
-        Atlas::new(self.charts.iter().map(|(_, chart)| &**chart).collect(), margin)
+        Atlas::new(self.charts.iter().map(|(_, chart)| chart).collect(), margin)
     }
 
     /// A model for each of the member's proxies. `first_chart` is the index of the member's first chart in the atlas.
@@ -107,7 +109,7 @@ impl MemberCharts<'_> {
             let mut mesh = Mesh::default();
             let mut uptake = Vec4::ZERO;
             let mut is_pane = false;
-            for panel in proxy.panels.iter().filter(|panel| panel.aspect == aspect) {
+            for panel in proxy.shape.panels.iter().filter(|panel| panel.aspect == aspect) {
                 let Some(index) = self.charts.iter().position(|(other, _)| shares_chart(panel, other)) else {
                     continue;
                 };
@@ -121,7 +123,7 @@ impl MemberCharts<'_> {
             Part { material, aspect, is_pane, is_cloth: false, uptake: Uptake::mean(uptake), mesh }
         };
         let parts = [Aspect::Front, Aspect::Back].map(|aspect| [part(aspect, solid), part(aspect, cut_out)]);
-        Model::new(parts.into_iter().flatten().chain(proxy.kept.iter().cloned()).collect())
+        Model::new(parts.into_iter().flatten().chain(proxy.shape.kept.iter().cloned()).collect())
     }
 }
 
@@ -139,8 +141,8 @@ fn shares_chart(panel: &Panel, other: &Panel) -> bool {
 fn distinct_panels<'p>(proxies: &[&'p Proxy]) -> Vec<(&'p Proxy, usize)> {
     let mut distinct: Vec<(&Proxy, usize)> = Vec::new();
     for &proxy in proxies {
-        for (index, panel) in proxy.panels.iter().enumerate() {
-            if !distinct.iter().any(|&(other, known)| shares_chart(panel, &other.panels[known])) {
+        for (index, panel) in proxy.shape.panels.iter().enumerate() {
+            if !distinct.iter().any(|&(other, known)| shares_chart(panel, &other.shape.panels[known])) {
                 distinct.push((proxy, index));
             }
         }

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use glam::{UVec2, Vec2, Vec3, Vec4};
-use image::RgbaImage;
+use serde::{Deserialize, Serialize};
 
+use super::chart_image::ChartImage;
 use crate::format::shapes::Aabb;
 use crate::input::kit::Aspect;
 use crate::support::mesh::{Mesh, Vertex, area_vector};
@@ -18,7 +19,7 @@ const MAX_CHART_SIDE: f32 = 2000.0;
 pub const ALL_DEPTHS: Range<f32> = f32::NEG_INFINITY..f32::INFINITY;
 
 /// What a panel shows where the model has nothing to paint.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Fill {
     /// The colours round each gap are spread over it.
     Solid,
@@ -30,7 +31,7 @@ pub enum Fill {
     GlazingBars,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Panel {
     pub mesh: Mesh,
     pub normal: Vec3,
@@ -41,14 +42,15 @@ pub struct Panel {
 }
 
 /// The textures of one panel.
+#[derive(Serialize, Deserialize)]
 pub struct Chart {
     /// The orthographic camera that the textures were rendered with.
     pub(super) camera: Camera,
     /// The base colour. Its alpha is 0 in a gap. Elsewhere it is 1, less half the share that takes a house's hue.
-    pub color: RgbaImage,
+    pub color: ChartImage,
     /// The light that the panes give off at night, if there are any. Its alpha is each pane's random draw.
-    pub glow: Option<RgbaImage>,
-    pub normals: Option<RgbaImage>,
+    pub glow: Option<ChartImage>,
+    pub normals: Option<ChartImage>,
     pub is_cut_out: bool,
     /// How the chart takes a house's tint, as a weighted sum to give to `Uptake::mean`.
     pub uptake: Vec4,

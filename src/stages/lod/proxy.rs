@@ -1,14 +1,19 @@
 //! Makes a member's proxy: it chooses the panels for the member's kind, and the triangles that must stay as geometry.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::OnceLock;
 
+use serde::{Deserialize, Serialize};
+
+use super::cache::PaintingCache;
 use super::kinds::is_structure;
 use super::panel::{Chart, Panel};
 use super::proxy_baker::{PaneLight, ProxyBaker};
 use super::simplify::simplify;
 use super::source::{ProxySource, Viewer};
 use super::{sheets, sweep, walls};
-use crate::input::kit::{Kind, Part};
+use crate::format::gltf::look::Uptake;
+use crate::input::kit::{Kind, MaterialId, Materials, Part};
+use crate::support::digest::Digest;
 use crate::support::mesh::Mesh;
 
 /// The least saturation of an accent's tint. See [`is_accent`].
@@ -23,91 +28,91 @@ const MIN_UNDERSIDE_TILT: f32 = 0.2;
 
 /// A member as a few flat panels, with the parts that could not be flattened.
 pub struct Proxy {
-    /// The baker that holds the triangles which the panels replace.
-    baker: ProxyBaker,
-    pub panels: Vec<Panel>,
-    /// The parts that stay as geometry, in the kit's materials.
-    pub kept: Vec<Part>,
+    pub shape: ProxyShape,
     /// The resolution that the panels should be painted at, in texels a metre.
     pub density: f32,
     viewer: Viewer,
-    /// How brightly the painted panes shine, from 0 to 1.
-    pane_brightness: f32,
-    /// How far the proxy is from the member's model, in metres.
-    pub error: f32,
-    /// The chart that was last painted for each panel.
-    charts: Vec<Mutex<Option<CachedChart>>>,
+    /// The digest of the proxy's source.
+    digest: Digest,
+    /// The triangles that the panels replace.
+    flattened: Vec<(Mesh, MaterialId, Uptake)>,
+    /// The baker of those triangles. It needs the mip-maps of their textures, so it is made only if something is to be painted.
+    baker: OnceLock<ProxyBaker>,
 }
 
-#[derive(Clone)]
-struct CachedChart {
-    density: f32,
-    /// The chart, or `None` if there was nothing to paint on the panel.
-    chart: Option<Arc<Chart>>,
+/// What is fitted to a member before anything is painted.
+#[derive(Default, Serialize, Deserialize)]
+pub struct ProxyShape {
+    pub panels: Vec<Panel>,
+    /// The parts that stay as geometry, in the kit's materials.
+    pub kept: Vec<Part>,
+    /// How far the proxy is from the member's model, in metres.
+    pub error: f32,
+    /// How brightly the painted panes shine, from 0 to 1.
+    pane_brightness: f32,
 }
 
 impl Proxy {
-    /// Makes the proxy of a source, or returns the one from an earlier round of `--watch`.
-    pub fn of(source: &ProxySource, density: f32) -> Arc<Self> {
-        source.memoized(density, || Self::new(source, density))
-    }
-
-    fn new(source: &ProxySource, density: f32) -> Self {
-        let ProxySource { member, materials, .. } = *source;
+    pub fn of(source: &ProxySource, density: f32) -> Self {
         let mut kept = Vec::new();
         let mut flattened = Vec::new();
         for part in source.parts {
             let is_kept_whole =
-                materials[part.material].glows() || is_accent(source, part) || is_open_glass(source, part);
+                source.materials[part.material].glows() || is_accent(source, part) || is_open_glass(source, part);
             let is_kept = |face: [&_; 3]| is_kept_whole || walls::stands_out(source, face);
             kept.push(Part { mesh: part.mesh.filtered(is_kept), ..*part });
             flattened.push((part.mesh.filtered(|face| !is_kept(face)), part.material, part.uptake));
         }
+        let unfitted = Self {
+            shape: ProxyShape::default(),
+            density,
+            viewer: source.viewer,
+            digest: source.digest(),
+            flattened,
+            baker: OnceLock::new(),
+        };
+        let shape = source.cache.get(unfitted.digest.clone().bytes("shape").finish(), || unfitted.fit(source, kept));
+        Self { shape, ..unfitted }
+    }
+
+    fn baker(&self, materials: &Materials) -> &ProxyBaker {
+        self.baker.get_or_init(|| ProxyBaker::new(self.flattened.clone(), materials, self.viewer == Viewer::Near))
+    }
+
+    /// Fits panels to the flattened triangles, and simplifies those that are `kept`.
+    fn fit(&self, source: &ProxySource, mut kept: Vec<Part>) -> ProxyShape {
+        let ProxySource { member, materials, .. } = *source;
         let mut body = Mesh::default();
-        for (mesh, ..) in &flattened {
+        for (mesh, ..) in &self.flattened {
             body.append(mesh);
         }
-        let baker = ProxyBaker::new(flattened, materials, source.viewer == Viewer::Near);
+        let baker = self.baker(materials);
         let panels = match member.spec.kind {
             _ if body.is_empty() => Vec::new(),
-            kind if kind.is_wall() || kind == Kind::Gable => walls::panels(source, &baker, &mut kept),
-            _ => sheets::panels(source).unwrap_or_else(|| sweep::panels(source, &body, &baker)),
+            kind if kind.is_wall() || kind == Kind::Gable => walls::panels(source, baker, &mut kept),
+            _ => sheets::panels(source).unwrap_or_else(|| sweep::panels(source, &body, baker)),
         };
         let (simplified, _) = simplify(member, &kept, source.tolerance, materials);
         let kept = simplified.parts;
-        Self {
-            error: source.error_of(meshes(&panels, &kept)),
-            charts: panels.iter().map(|_| Mutex::default()).collect(),
-            pane_brightness: walls::visible_glass_share(source),
-            baker,
-            panels,
-            kept,
-            density,
-            viewer: source.viewer,
-        }
+        let error = source.error_of(meshes(&panels, &kept));
+        ProxyShape { panels, kept, error, pane_brightness: walls::visible_glass_share(source) }
     }
 
     /// The resolution that the panel with this index should be painted at, in texels a metre.
     pub fn density_of(&self, index: usize) -> f32 {
-        let is_underside = self.viewer == Viewer::Distant && self.panels[index].normal.y < -MIN_UNDERSIDE_TILT;
+        let is_underside = self.viewer == Viewer::Distant && self.shape.panels[index].normal.y < -MIN_UNDERSIDE_TILT;
         if is_underside { self.density.min(MAX_UNDERSIDE_DENSITY) } else { self.density }
     }
 
-    /// Paints the panel with this index, unless it was last painted at this density. Returns `None` if there is nothing
-    /// to paint on it.
-    pub fn chart(&self, index: usize, density: f32) -> Option<Arc<Chart>> {
-        let cache = || self.charts[index].lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(cached) = cache().clone().filter(|cached| cached.density == density) {
-            return cached.chart;
-        }
-        let light = PaneLight { draw: 1.0, brightness: self.pane_brightness };
-        let chart = self.baker.paint(&self.panels[index], density, |_| light).map(Arc::new);
-        *cache() = Some(CachedChart { density, chart: chart.clone() });
-        chart
+    /// Paints the panel with this index. Returns `None` if there is nothing to paint on it.
+    pub fn chart(&self, index: usize, density: f32, materials: &Materials, cache: &PaintingCache) -> Option<Chart> {
+        let light = PaneLight { draw: 1.0, brightness: self.shape.pane_brightness };
+        let key = self.digest.clone().shown((index, density)).finish();
+        cache.get(key, || self.baker(materials).paint(&self.shape.panels[index], density, |_| light))
     }
 
     pub fn triangles(&self) -> usize {
-        meshes(&self.panels, &self.kept).map(|mesh| mesh.triangles.len()).sum()
+        meshes(&self.shape.panels, &self.shape.kept).map(|mesh| mesh.triangles.len()).sum()
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2, Vec3, Vec4};
 use image::{Rgba, RgbaImage};
 
+use super::chart_image::ChartImage;
 use super::panel::{Chart, Fill, Panel};
 use crate::format::gltf::look::Uptake;
 use crate::format::shapes::Aabb;
@@ -175,10 +176,10 @@ impl ProxyBaker {
         let srgb = |color: Vec3, alpha| Rgba([to_srgb(color.x), to_srgb(color.y), to_srgb(color.z), byte(alpha)]);
         // Each pixel is made from its texel and from the nearest covered texel, which is the same one outside a gap.
         let image = |pixel: &dyn Fn(&Texel, &Texel) -> Rgba<u8>| {
-            RgbaImage::from_fn(size.x, size.y, |x, y| {
+            ChartImage(RgbaImage::from_fn(size.x, size.y, |x, y| {
                 let index = (y * size.x + x) as usize;
                 pixel(&texels[index], &texels[nearest[index]])
-            })
+            }))
         };
         let color = |texel: &Texel, covered: &Texel| {
             let opacity = if is_cut_out { texel.coverage } else { 1.0 };

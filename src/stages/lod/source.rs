@@ -1,10 +1,9 @@
 //! The input that a member's cheaper models are made from.
 
-use std::fmt::Debug;
-use std::sync::Arc;
-
+use super::cache::PaintingCache;
 use super::deviation;
-use crate::input::kit::{Dimensions, Height, Kind, Kit, Materials, Member, Part, Spec};
+use super::simplify::simplify;
+use crate::input::kit::{Dimensions, Height, Kind, Kit, Materials, Member, Model, Part, Spec};
 use crate::support::digest::Digest;
 use crate::support::mesh::{Mesh, area_vector};
 use crate::support::stats::median;
@@ -58,24 +57,33 @@ pub struct ProxySource<'a> {
     pub parts: &'a [Part],
     pub materials: &'a Materials,
     pub planes: &'a ProxyPlanes,
+    pub cache: &'a PaintingCache,
     pub viewer: Viewer,
     /// How far the new model's outline may be from the member's, in metres.
     pub tolerance: f32,
 }
 
 impl ProxySource<'_> {
-    /// Calls `make`, or returns its result from an earlier round of `--watch`. That result must depend on nothing but
-    /// this source and `extra_key`.
-    pub fn memoized<T: Send + Sync + 'static>(&self, extra_key: impl Debug, make: impl FnOnce() -> T) -> Arc<T> {
-        let Self { member, parts, materials, planes, viewer, tolerance } = self;
-        let key = |key: &mut Digest| {
-            let spec = Spec { source: None, ..member.spec.clone() };
-            key.shown((spec, &member.digest, &member.materials, member.bounds, planes, viewer, tolerance, extra_key));
-            for part in *parts {
-                key.shown((part.material, part.aspect)).mesh(&part.mesh);
-            }
-        };
-        materials.memo.get(key, make)
+    /// A digest of all that is in the source.
+    pub fn digest(&self) -> Digest {
+        let Self { member, parts, planes, viewer, tolerance, materials: _, cache: _ } = self;
+        let spec = Spec { source: None, weight: 1.0, chance: 1.0, condition: [0.0, 1.0], ..member.spec.clone() };
+        let mut digest = Digest::default();
+        digest.shown((spec, &member.digest, &member.materials, planes, viewer, tolerance));
+        digest.shown((member.bounds, member.depth, member.face, member.recess, member.underhang, member.joint));
+        for Part { material, aspect, is_pane, is_cloth, uptake, mesh } in *parts {
+            digest.shown((material, aspect, is_pane, is_cloth, uptake)).mesh(mesh);
+        }
+        digest
+    }
+
+    /// The source's parts as meshopt simplifies them to within the tolerance, with the error that meshopt reports.
+    pub fn simplified(&self) -> (Model, f32) {
+        let (parts, error) = self.cache.get(self.digest().bytes("simplified").finish(), || {
+            let (model, error) = simplify(self.member, self.parts, self.tolerance, self.materials);
+            (model.parts, error)
+        });
+        (Model { parts, occluders: Vec::new() }, error)
     }
 
     /// How far `meshes` are from the source's parts, in metres. The underside of a roof slope is cut off when a house

@@ -31,7 +31,7 @@ pub struct Ray {
     pub direction: Vec3,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 enum Projection {
     Perspective,
     Orthographic,
@@ -39,7 +39,7 @@ enum Projection {
 
 /// A perspective or orthographic view. Pixel coordinates start at the top left corner, so the first pixel's middle is
 /// (0.5, 0.5).
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub struct Camera {
     eye: Vec3,
     right: Vec3,
