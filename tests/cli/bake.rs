@@ -102,7 +102,7 @@ fn names_and_extras_reach_the_output_as_they_were_written() {
     let house = &project.json("out/cells/0_0/cell.json")["houses"][0];
     assert_eq!((&house["name"], house["extras"].to_string()), (&json!(name), extras.to_string()));
     assert!(items(&house["sockets"]).any(|socket| socket["extras"] == json!([7])));
-    let report = String::from_utf8(project.read("out/report.html")).unwrap();
+    let report = project.text("out/report.html");
     assert!(report.contains("&lt;script&gt;") && !report.contains("<script"));
 }
 

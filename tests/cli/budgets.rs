@@ -81,7 +81,7 @@ fn a_budget_tells_what_it_cost_and_takes_its_textures_with_it() {
     let run = project.run(&["bake", "plan.json", "--budget", "2200", "--verify"]).exits(0);
     assert!(run.stdout.contains("The budget of 2200 moved"), "{}", run.stdout);
     let house = &project.json("out/cells/0_0/cell.json")["houses"][0];
-    assert!(house["triangles"]["lod0"].as_u64() <= Some(2200) && house["error"]["worst"].as_f64() > Some(0.01));
+    assert!(house["triangles"]["lod0"].as_u64().unwrap() <= 2200 && house["error"]["worst"].as_f64() > Some(0.01));
     assert!(project.path("out/textures/painted-lod0.png").exists());
 
     project.run(&["bake", "plan.json", "--ground", "none"]).exits(0);

@@ -210,7 +210,7 @@ fn a_diff_names_the_forms_that_came_and_went() {
     changed["stair_shape"] = "spiral".into();
     project.write("plan.json", changed.to_string());
     project.bake().exits(0);
-    let diff = project.run(&["diff", "before", "out"]).stdout;
+    let diff = project.run(&["diff", "before", "out"]).exits(1).stdout;
     for phrase in ["1 attic added", "1 spiral stair added", "1 jetty removed", "has another pitch"] {
         assert!(diff.contains(phrase), "no {phrase:?} in\n{diff}");
     }
@@ -252,4 +252,31 @@ fn a_long_raised_wing_has_piers_along_it_and_a_bridge_has_none() {
     let raised = json!({ "at": [4, 0], "size": [9, 3], "lowest": 1, "storeys": 2 });
     assert_eq!(posts(json!([main, raised])), 4);
     assert_eq!(posts(json!([main, raised, { "at": [13, 0], "size": [4, 4], "storeys": 2 }])), 0);
+}
+
+#[test]
+fn roofs_that_touch_end_at_the_wall_between_them() {
+    for (roof, ridge) in [("hip", "z"), ("gable", "z"), ("gable", "x")] {
+        roofs_end_at_the_wall(json!({ "size": [3, 5], "storeys": 2, "roof": roof, "ridge": ridge }));
+    }
+}
+
+fn roofs_end_at_the_wall(wing: Value) {
+    let house = |name, x| json!({ "name": name, "position": [x, 0, 9], "wings": [wing] });
+    // The wall is on the line between two cells, so the two houses are in separate files.
+    let project = Project::of(&json!([house("left", 58), house("right", 64)]));
+    project.bake().exits(0);
+    for level in ["lod0", "lod1", "lod2", "far"] {
+        let xs = |cell: &str, end: &str| {
+            let gltf = project.gltf(&format!("out/cells/{cell}/{level}.glb"));
+            let shell = items(&gltf["nodes"]).find(|node| node["extras"]["role"] == "shell").unwrap();
+            let primitives = items(&gltf["meshes"][shell["mesh"].as_u64().unwrap() as usize]["primitives"]);
+            let positions = primitives.map(|primitive| primitive["attributes"]["POSITION"].as_u64().unwrap() as usize);
+            Vec::from_iter(positions.map(|accessor| numbers(&gltf["accessors"][accessor][end])[0]))
+        };
+        let left = xs("0_0", "max");
+        let right = xs("1_0", "min");
+        // Only a wall's timbers pass the line, by 0.14 m, and they end inside the other wall.
+        assert!(left.iter().all(|&x| x < 64.15) && right.iter().all(|&x| x > -0.15), "{level}: {left:?} {right:?}");
+    }
 }

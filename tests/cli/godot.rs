@@ -10,10 +10,6 @@ const TOWN_SCRIPT: &str = "game/addons/housegen/town.gd";
 const RECORD: &str = "game/addons/housegen/.installed.json";
 const SETTINGS: &str = "; Mine\r\nconfig_version=5\r\n";
 
-fn text(project: &Project, path: &str) -> String {
-    String::from_utf8(project.read(path)).unwrap()
-}
-
 /// A Godot project of the user's own, with the addon installed.
 fn installed() -> Project {
     let project = Project::of(&town());
@@ -35,7 +31,7 @@ fn a_new_folder_gets_a_baked_town_that_its_own_project_bakes_again_the_same() {
     let project = Project::new();
     project.run(&["godot", "game"]).exits(0);
     assert!(project.path("game/town/.gdignore").exists() && project.path("game/.gitignore").exists());
-    assert!(text(&project, "game/main.tscn").contains("folder = \"res://town\""));
+    assert!(project.text("game/main.tscn").contains("folder = \"res://town\""));
     project.run(&["bake", "--project", "game", "--check", "--exact"]).exits(0);
     let before = project.digest("game");
     assert!(project.run(&["godot", "game/project.godot"]).exits(0).stdout.contains("up to date"));
@@ -54,25 +50,25 @@ fn a_folder_with_a_bake_or_a_project_plays_that_and_no_file_of_the_user_is_repla
 
     fs::remove_file(project.path("player.gd")).unwrap();
     assert!(project.run(&["godot"]).exits(0).stdout.contains("Baked 4 houses"));
-    assert!(text(&project, "main.tscn").contains("folder = \"res://my 'town\""));
+    assert!(project.text("main.tscn").contains("folder = \"res://my 'town\""));
     assert!(project.read(".gitignore") == b"mine" && !project.path("plans").exists());
 
     project.run(&["bake", "--out", "other/baked"]).exits(0);
     assert!(!project.run(&["godot", "other"]).exits(0).stdout.contains("Baked"));
-    assert!(text(&project, "other/main.tscn").contains("folder = \"res://baked\""));
+    assert!(project.text("other/main.tscn").contains("folder = \"res://baked\""));
 }
 
 #[test]
 fn an_existing_project_gets_only_the_addon_and_its_bakes_are_kept_from_the_editor() {
     let project = installed();
-    let settings = text(&project, "game/project.godot");
+    let settings = project.text("game/project.godot");
     assert!(settings.starts_with(SETTINGS) && settings.contains("addons/housegen/plugin.cfg"), "{settings}");
     assert!(project.digest("game").keys().all(|path| path.starts_with("addons") || path.ends_with("project.godot")));
 
     // A user who turns the plugin off is not overruled.
     project.write("game/project.godot", SETTINGS);
     project.run(&["godot", "game"]).exits(0);
-    assert_eq!(text(&project, "game/project.godot"), SETTINGS);
+    assert_eq!(project.text("game/project.godot"), SETTINGS);
 
     for (out, is_in_game) in [("game/maps/town", true), ("out", false)] {
         project.run(&["bake", "plan.json", "--out", out]).exits(0);

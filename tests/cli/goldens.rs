@@ -84,7 +84,7 @@ fn changed_plans_are_told_house_by_house_and_spare_the_neighbours() {
 fn a_binary_that_alone_differs_is_a_note_and_an_edited_text_is_not() {
     let project = committed();
     let edit = |name: &str, from: &str, to: &str| {
-        project.write(name, String::from_utf8(project.read(name)).unwrap().replacen(from, to, 1));
+        project.write(name, project.text(name).replacen(from, to, 1));
     };
     edit("out/world.json", "\"lod1.glb\": \"", "\"lod1.glb\": \"0");
     assert!(check(&project, &[], 0).contains("note: cells/0_0/lod1.glb"));

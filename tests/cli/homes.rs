@@ -39,7 +39,7 @@ fn any_house_can_be_frozen_and_bakes_the_same_bytes_and_then_takes_an_edit() {
     let frozen = project.run(&["inspect", "first", "--plan", "miller's home"]).exits(0).stdout;
     project.write("plan.json", frozen.replace("\"kitchen\"", "\"workshop\""));
     project.bake().exits(0);
-    assert!(String::from_utf8(project.read("out/cells/0_1/cell.json")).unwrap().contains("workbench"));
+    assert!(project.text("out/cells/0_1/cell.json").contains("workbench"));
 }
 
 #[test]
@@ -51,8 +51,7 @@ fn a_house_is_found_for_its_plan_however_its_accents_are_encoded() {
 
 #[test]
 fn the_reference_street_as_furnished_dwellings_is_within_its_budgets() {
-    let mut street: Value =
-        serde_json::from_slice(&std::fs::read(repository("plans/reference-street.json")).unwrap()).unwrap();
+    let mut street = crate::common::street();
     for house in street["houses"].as_array_mut().unwrap() {
         house["layout"] = "dwelling".into();
     }

@@ -2,8 +2,7 @@
 
 use serde_json::json;
 
-use super::kit_init::{grid, of_kind, reason};
-use super::kit_shapes::{bare_with, drafted, project_of};
+use super::drafts::{bare_with, drafted, grid, of_kind, project_of, reason};
 use super::models::*;
 use super::sample_kits::bare;
 
@@ -113,7 +112,7 @@ fn the_report_gives_each_models_verdict_and_the_line_under_it_changes_that() {
         .exits(0)
         .complains(&["`kit init` left out stairs <b>.gltf, since it is neither"]);
     assert!(run.stdout.contains("doors 100%, floors 100%, roofs 0%, stairs 0%"), "{}", run.stdout);
-    let page = String::from_utf8(project.read("kit-report/report.html")).unwrap();
+    let page = project.text("kit-report/report.html");
     assert_eq!(page.matches("The model, with its origin").count(), 8);
     assert!(page.contains("left out stairs &lt;b&gt;.gltf") && !page.contains("<b>.gltf"));
     assert!(page.find("<h3>slope") < page.find("<h3>sconce"), "a roof shows more than a lamp");

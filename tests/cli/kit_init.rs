@@ -1,65 +1,11 @@
 //! `kit init`: drafting a kit from a folder of models, and baking with the draft.
 
-use housegen::Severity;
-use housegen::check::{KitCheck, Limits};
 use serde_json::{Value, json};
 
+use super::drafts::{BASIC_KINDS, grid, of_kind, reason};
 use super::models::*;
-use super::project::{Project, Run, items, repository};
+use super::project::{Project, items, repository};
 use super::sample_kits::*;
-
-/// The kinds that every sample kit has models for, in the order of [`bare`].
-const BASIC_KINDS: [&str; 6] = ["wall", "window", "doorway", "leaf", "slab", "stair"];
-
-impl Project {
-    pub fn init(&self, flags: &[&str]) -> Run {
-        self.run(&[&["kit", "init", "art", "--out", "kits/kit.json"], flags].concat())
-    }
-
-    /// Runs `kit init`, and returns the manifest that it drafted.
-    pub fn draft(&self, flags: &[&str]) -> Value {
-        self.init(flags).exits(0);
-        self.json("kits/kit.json")
-    }
-
-    /// Checks the draft, bakes a house with it and walks every room. Returns the kinds that needed stand-ins.
-    pub fn bake_and_walk(&self, size: [u8; 2]) -> Vec<String> {
-        let check = KitCheck::run(&self.path("kits/kit.json"), &Limits::default()).unwrap();
-        for fault in &check.faults {
-            assert_ne!(fault.severity(), Severity::Error, "{fault}");
-        }
-        let wings = json!([{ "size": size, "storeys": 2 }, { "at": [size[0], 0], "size": [2, 3], "roof": "flat" }]);
-        self.write(
-            "plan.json",
-            json!({ "name": "a", "position": [0, 0, 0], "cellar": true, "wings": wings }).to_string(),
-        );
-        self.run(&["bake", "plan.json", "--kit", "kits/kit.json", "--verify"]).exits(0);
-        let faults = self.json("out/faults.json");
-        let queries = items(&faults["faults"]).filter_map(|fault| fault["query"].as_str());
-        let lacking: Vec<String> = queries.map(|query| query.split(',').next().unwrap().to_owned()).collect();
-        assert!(lacking.iter().all(|kind| !BASIC_KINDS.contains(&kind.as_str())), "{lacking:?}");
-        lacking
-    }
-}
-
-pub fn of_kind<'a>(draft: &'a Value, kind: &str) -> Vec<&'a Value> {
-    items(&draft["members"]).filter(|member| member["kind"] == kind).collect()
-}
-
-pub fn grid(draft: &Value) -> Value {
-    json!([draft["square"], draft["storey"], draft["scale"]])
-}
-
-/// The reason that the draft gives for leaving a file unplaced.
-pub fn reason<'a>(draft: &'a Value, file: &str) -> &'a str {
-    draft["unplaced"]
-        .as_object()
-        .unwrap()
-        .iter()
-        .find(|(_, files)| items(files).any(|listed| listed == file))
-        .unwrap()
-        .0
-}
 
 #[test]
 fn a_kit_of_thick_walls_inserts_and_whole_roofs() {
@@ -209,7 +155,7 @@ fn drafting_again_adds_new_models_and_keeps_every_edit() {
     let late = ["Wall_Brick_Window", "Roof_Front_6"];
     let arrivals: Files = files.extract_if(.., |(name, _)| late.contains(&name.as_str())).collect();
     let project = Project::with_models(&files);
-    let text = || String::from_utf8(project.read("kits/kit.json")).unwrap();
+    let text = || project.text("kits/kit.json");
     project.draft(&[]);
     let first = text();
     project.draft(&[]);

@@ -4,50 +4,14 @@ use housegen::internal::testing::input::kit::{Kind, Kit};
 use housegen::internal::testing::support::mesh::area_vector;
 use serde_json::{Value, json};
 
-use super::kit_init::{grid, of_kind, reason};
+use super::drafts::{bare_with, drafted, grid, of_kind, project_of, reason};
 use super::models::*;
 use super::project::{Project, items, numbers};
 use super::sample_kits::bare;
 
-type Models = Vec<(&'static str, Shape)>;
-
-pub fn project_of(models: &Models, change: impl Fn(Shape) -> Shape) -> Project {
-    Project::with_models(&models.iter().map(|(name, shape)| (name.to_string(), change(shape.clone()).gltf())).collect())
-}
-
-/// Drafts and walks a kit as it is. Then does so again in centimetres, turned, and with names of another habit, which must give
-/// the same members. Returns the first project with its draft.
-pub fn drafted(models: Models) -> (Project, Value) {
-    let project = project_of(&models, |shape| shape);
-    let draft = project.draft(&[]);
-    project.bake_and_walk([4, 3]);
-
-    let rename = |name: &str| format!("SM_Set_{}_01.gltf", name.to_uppercase());
-    let files = models.iter().map(|(name, shape)| (rename(name), shape.clone().scaled(100.0).turned(1).gltf()));
-    let other = Project::with_models(&files.collect()).draft(&[]);
-    let kinds = |draft: &Value| Vec::from_iter(items(&draft["members"]).map(|member| member["kind"].clone()));
-    assert_eq!(
-        (kinds(&other), &other["square"], &other["storey"]),
-        (kinds(&draft), &draft["square"], &draft["storey"])
-    );
-    assert!(!other["members"].to_string().contains("\"gltf\""), "a file's second ending is no style");
-    (project, draft)
-}
-
-/// The bare kit of 2 x 3 m without some of its models, and with others.
-pub fn bare_with(without: &[&str], with: Models) -> Models {
-    bare(2.0, 3.0).into_iter().filter(|(name, _)| !without.contains(name)).chain(with).collect()
-}
-
 /// A rectangle that faces +Z.
 fn sheet(material: &'static str, [left, right]: [f32; 2], [bottom, top]: [f32; 2], z: f32) -> Shape {
     polygon(material, &[[left, bottom, z], [right, bottom, z], [right, top, z], [left, top, z]])
-}
-
-fn count(project: &Project, name: &str) -> u64 {
-    let cell = project.json("out/cells/0_0/cell.json");
-    let members = items(&cell["houses"][0]["members"]).filter(|member| member["name"] == name);
-    members.map(|member| member["count"].as_u64().unwrap()).sum()
 }
 
 fn has_panes(project: &Project) -> bool {
@@ -124,7 +88,7 @@ fn an_opening_off_centre_is_centred_and_wide_pieces_span_two_squares() {
         json!({ "name": "a", "use": "barn", "position": [0, 0, 0], "wings": [{ "size": [8, 6] }], "doors": doors });
     project.write("plan.json", plan.to_string());
     project.run(&["bake", "plan.json", "--kit", "kits/kit.json", "--verify"]).exits(0);
-    assert_eq!(count(&project, "doorway_wide"), 1);
+    assert_eq!(project.uses("doorway_wide"), 1);
 }
 
 #[test]
@@ -210,7 +174,7 @@ fn hips_valleys_gable_triangles_and_the_angle_of_a_corner_wall_are_used() {
     project.write("plan.json", json!({ "name": "a", "position": [0, 0, 0], "wings": wings }).to_string());
     project.run(&["bake", "plan.json", "--kit", "kits/kit.json"]).exits(0);
     for name in ["roof_corner", "roof_corner_inner", "gable", "wall_corner"] {
-        assert!(count(&project, name) > 0, "{name}");
+        assert!(project.uses(name) > 0, "{name}");
     }
 }
 
@@ -358,7 +322,7 @@ fn a_window_beside_a_door_is_glazed_and_a_wide_pair_of_leaves_opens_as_two_doors
     let leaves = Vec::from_iter(items(&cell["houses"][0]["doors"]).filter(|door| door["kind"] == "street"));
     let [first, second] = leaves[..] else { panic!("{leaves:?}") };
     assert_eq!(first["key"].as_str().unwrap().replace("/door/", "/second_leaf/"), second["key"]);
-    assert_eq!(first["swing"].as_f64(), second["swing"].as_f64().map(|degrees| -degrees));
+    assert_eq!(first["swing"].as_f64().unwrap(), -second["swing"].as_f64().unwrap());
 }
 
 /// A wall of 2 x 3 m that is one quad of brickwork, with a dark rectangle painted on it between these shares of its height.
@@ -372,8 +336,7 @@ fn textured_wall(painted: Option<[f32; 2]>) -> Value {
             _ => [190, 110, 90],
         })
     };
-    let mut png = std::io::Cursor::new(Vec::new());
-    image::RgbImage::from_fn(64, 64, pixel).write_to(&mut png, image::ImageFormat::Png).unwrap();
+    let png = encoded(&image::RgbImage::from_fn(64, 64, pixel), image::ImageFormat::Png);
     let shape = sheet("brick", [-1.0, 1.0], [0.0, 3.0], 0.0);
     let corners = shape.triangles().iter().flat_map(|(_, corners)| *corners);
     let uvs = Vec::from_iter(corners.flat_map(|[x, y, _]| [x / 2.0 + 0.5, 1.0 - y / 3.0]).flat_map(f32::to_le_bytes));
@@ -383,7 +346,7 @@ fn textured_wall(painted: Option<[f32; 2]>) -> Value {
     add("bufferViews", json!({ "buffer": 1, "byteLength": uvs.len() }));
     add("accessors", json!({ "bufferView": 1, "componentType": 5126, "count": 6, "type": "VEC2" }));
     gltf["meshes"][0]["primitives"][0]["attributes"]["TEXCOORD_0"] = json!(1);
-    gltf["images"] = json!([{ "uri": data_uri(png.get_ref()) }]);
+    gltf["images"] = json!([{ "uri": data_uri(&png) }]);
     gltf["textures"] = json!([{ "source": 0 }]);
     gltf["materials"][0]["pbrMetallicRoughness"] = json!({ "baseColorTexture": { "index": 0 } });
     gltf
@@ -422,7 +385,7 @@ fn a_roof_a_stair_and_a_door_of_the_wrong_shape_are_used_when_they_are_named() {
     let counts = |draft: Value| ["slope", "stair", "leaf"].map(|kind| of_kind(&draft, kind).len());
     assert_eq!(counts(project.draft(&[])), [0; 3]);
     project.run(&["kit", "check", "kits/kit.json"]).exits(0);
-    let page = String::from_utf8(project.read("kit-report/report.html")).unwrap();
+    let page = project.text("kit-report/report.html");
     let flags = ["roof.gltf=roof", "stairs.gltf=stairs", "door.gltf=door"];
     assert!(flags.iter().all(|flag| page.contains(&format!("--kind '{flag}'"))));
     assert_eq!(counts(project.draft(flags.map(|flag| ["--kind", flag]).as_flattened())), [1; 3]);

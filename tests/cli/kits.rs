@@ -1,8 +1,8 @@
 //! Manifests, models and stand-ins.
 
-use base64::Engine;
 use serde_json::{Value, json};
 
+use super::models::data_uri;
 use super::project::{Project, Run, items, numbers};
 
 /// A project with one house: an L of two flat-roofed wings, and a low third wing.
@@ -23,21 +23,12 @@ fn faults(project: &Project) -> Vec<Value> {
     items(&project.json("out/faults.json")["faults"]).map(|fault| json!([fault["severity"], fault["query"]])).collect()
 }
 
-fn uses(project: &Project, member: &str) -> u64 {
-    let cell = project.json("out/cells/0_0/cell.json");
-    items(&cell["houses"][0]["members"])
-        .find(|used| used["name"] == member)
-        .map_or(0, |used| used["count"].as_u64().unwrap())
-}
-
 /// A model with a unit cube, from 0 to 1, at each of two nodes.
 fn cubes() -> Value {
     let corner = |i: u8| [i & 1, i >> 1 & 1, i >> 2].map(f32::from);
     let faces: [[u8; 4]; 6] = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
     let corners = faces.iter().flat_map(|face| [0, 1, 2, 0, 2, 3].map(|i| corner(face[i])));
     let bytes: Vec<u8> = corners.flatten().flat_map(f32::to_le_bytes).collect();
-    let uri =
-        format!("data:application/octet-stream;base64,{}", base64::engine::general_purpose::STANDARD.encode(&bytes));
     json!({
         "asset": { "version": "2.0" },
         "scenes": [{ "nodes": [0, 1] }],
@@ -46,7 +37,7 @@ fn cubes() -> Value {
         "materials": [{ "name": "clay" }],
         "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 36, "type": "VEC3", "min": [0, 0, 0], "max": [1, 1, 1] }],
         "bufferViews": [{ "buffer": 0, "byteLength": bytes.len() }],
-        "buffers": [{ "byteLength": bytes.len(), "uri": uri }],
+        "buffers": [{ "byteLength": bytes.len(), "uri": data_uri(&bytes) }],
     })
 }
 
@@ -72,7 +63,7 @@ fn a_missing_member_gets_a_stand_in_and_one_warning_with_its_places() {
     bake_with_kit(&project).exits(0).complains(&["the nearest wall, stretched,", "plain geometry"]);
     assert_eq!(faults(&project), [json!(["warning", "wall, height short"]), json!(["warning", "rail"])]);
     let rails = &project.json("out/faults.json")["faults"][1];
-    assert_eq!(rails["count"], uses(&project, "plain rail"));
+    assert_eq!(rails["count"], project.uses("plain rail"));
     assert_eq!(rails["count"], items(&rails["places"]).len());
 }
 
@@ -82,7 +73,7 @@ fn a_missing_elbow_is_an_error_and_the_gap_is_plugged() {
     copy_kit_without(&project, |member| member["kind"] == "elbow" && member["bend"] == "inner");
     bake_with_kit(&project).exits(1).complains(&["missing-elbow"]);
     assert_eq!(faults(&project), [json!(["error", "elbow, bend inner"])]);
-    assert_eq!(uses(&project, "plain elbow"), 1);
+    assert_eq!(project.uses("plain elbow"), 1);
 }
 
 #[test]
@@ -157,7 +148,7 @@ fn whole_roofs_are_found_by_size_and_stretched_for_other_sizes() {
     let project = Project::of(&json!([house(10, [3, 2]), house(30, [2, 3]), house(50, [2, 4])]));
     copy_kit_with_whole_roof(&project);
     bake_with_kit(&project).exits(0);
-    assert_eq!(uses(&project, "lid"), 1);
+    assert_eq!(project.uses("lid"), 1);
     // The lid stands 2 m over its eaves, and the far block's roof rises to meet it.
     let far = project.gltf("out/cells/0_0/far.glb");
     assert!(numbers(&far["accessors"][0]["max"])[1] > 0.2 + 3.0 + 2.0 + 0.5, "{}", far["accessors"][0]);
@@ -171,7 +162,7 @@ fn a_shed_roof_takes_only_one_slope_of_a_whole_roof() {
     let project = Project::of(&json!({ "name": "a", "position": [10, 0, 10], "wings": wings, "doors": doors }));
     copy_kit_with_whole_roof(&project);
     bake_with_kit(&project).exits(0);
-    assert_eq!(uses(&project, "lid"), 1);
+    assert_eq!(project.uses("lid"), 1);
     // The lid is 4 m wide, and the house with its shutters under 3 m.
     let lod0 = project.gltf("out/cells/0_0/lod0.glb");
     let along_x = |field: &str| {
@@ -191,7 +182,7 @@ fn a_kit_with_no_members_still_gives_whole_houses_on_any_grid() {
             Project::of(&json!({ "name": "a", "position": [0, 0, 0], "wings": [{ "size": [run, 2], "storeys": 2 }] }));
         project.write("kit/kit.json", json!({ "square": square, "storey": 3, "members": [] }).to_string());
         bake_with_kit(&project).exits(0);
-        assert_eq!(uses(&project, "plain stair"), 1);
+        assert_eq!(project.uses("plain stair"), 1);
         assert_eq!(items(&project.json("out/cells/0_0/cell.json")["houses"][0]["rooms"]).len(), 2);
     }
 }
@@ -285,7 +276,7 @@ fn solid_stairs_and_slopes_are_hollowed_where_they_would_be_in_the_way() {
         });
         project.write("kit/cubes.gltf", cubes().to_string());
         bake_with_block_for_stair(&project);
-        uses(&project, "plain soffit")
+        project.uses("plain soffit")
     };
     assert_eq!(with_block("stair", [1.8, 3.0, 3.6]), 1, "a soffit under the upper flight alone");
     assert_eq!(with_block("slope", [2.0, 2.0, 2.0]), 5 * 4 - 3 * 2, "a soffit under each square of the overhang");

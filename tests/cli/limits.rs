@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::models::data_uri;
+use super::model_bakes::{add, add_floats, bake, cube, png, textured};
+use super::models::{data_uri, encoded};
 use super::project::{Project, Run};
-use super::reading::{add, add_floats, bake, cube, png, textured};
 
 /// A bake with a kit of these members alone, which is quicker to refuse than one that extends the built-in kit.
 fn with_members(members: Value, model: &str) -> Run {
@@ -174,9 +174,7 @@ fn only_the_image_in_a_texture_file_reaches_the_output() {
     let plain = png(4, 1);
     let named = [b"prVt", SECRET].concat();
     let private = [&(SECRET.len() as u32).to_be_bytes()[..], &named, &crc32fast::hash(&named).to_be_bytes()].concat();
-    let mut jpeg = std::io::Cursor::new(Vec::new());
-    image::RgbImage::from_pixel(8, 8, image::Rgb([9, 99, 199])).write_to(&mut jpeg, image::ImageFormat::Jpeg).unwrap();
-    let jpeg = jpeg.into_inner();
+    let jpeg = encoded(&image::RgbImage::from_pixel(8, 8, image::Rgb([9, 99, 199])), image::ImageFormat::Jpeg);
     let (header, rest) = plain.split_at(33);
     let files = [[header, &private, rest, SECRET].concat(), [&jpeg, SECRET].concat(), SECRET.to_vec()];
     let (project, run) = bake(&files.map(|bytes| textured(&data_uri(&bytes))), |_| ());

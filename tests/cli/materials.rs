@@ -3,15 +3,9 @@
 use image::{Rgb, RgbImage};
 use serde_json::{Value, json};
 
-use super::models::block;
+use super::model_bakes::{LOD0, add_floats, bake, clay, cube, floats, png, textured};
+use super::models::{block, data_uri, encoded};
 use super::project::{Project, items, repository};
-use super::reading::{LOD0, add_floats, bake, clay, cube, floats, png, textured};
-
-fn encoded(image: &RgbImage, format: image::ImageFormat) -> Vec<u8> {
-    let mut bytes = std::io::Cursor::new(Vec::new());
-    image.write_to(&mut bytes, format).unwrap();
-    bytes.into_inner()
-}
 
 fn baked_clay(gltf: &Value) -> &Value {
     items(&gltf["materials"]).find(|material| material["name"] == "clay").unwrap()
@@ -183,8 +177,7 @@ fn no_metadata_of_a_texture_reaches_a_baked_file() {
     let jpeg = encoded(&RgbImage::from_pixel(8, 8, Rgb([9, 99, 199])), image::ImageFormat::Jpeg);
     let tagged_jpeg = [&jpeg[..2], b"\xff\xe1\0\x0fExif\0\0", SECRET, b"\xff\xfe\0\x09", SECRET, &jpeg[2..]].concat();
 
-    let mut models =
-        [textured("a.png"), textured(&super::models::data_uri(&tagged_jpeg)), textured("C:/PRIVATE/a.png")];
+    let mut models = [textured("a.png"), textured(&data_uri(&tagged_jpeg)), textured("C:/PRIVATE/a.png")];
     for model in &mut models {
         model["samplers"] = json!([{ "name": "PRIVATE", "extras": { "by": "PRIVATE" } }]);
         model["textures"][0] = json!({ "source": 0, "sampler": 0, "name": "PRIVATE" });

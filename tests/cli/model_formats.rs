@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use serde_json::{Value, json};
 
-use super::kit_init::grid;
-use super::models::Shape;
+use super::drafts::grid;
+use super::models::{Shape, encoded};
 use super::project::{Project, house, items, numbers};
 use super::sample_kits::{bare, bare_files};
 
@@ -107,9 +107,7 @@ fn obj_and_fbx_give_the_house_that_gltf_gives() {
     assert_eq!(numbers(&material(&project, "clay")["pbrMetallicRoughness"]["baseColorFactor"]), [0.214, 1.0, 0.0, 1.0]);
 
     let project = project_of("FBX", fbx);
-    let mut png = std::io::Cursor::new(Vec::new());
-    image::RgbImage::new(4, 4).write_to(&mut png, image::ImageFormat::Png).unwrap();
-    project.write("art/Textures/clay.png", png.into_inner());
+    project.write("art/Textures/clay.png", encoded(&image::RgbImage::new(4, 4), image::ImageFormat::Png));
     assert_eq!(collision(&project), wanted);
     assert!(material(&project, "clay")["pbrMetallicRoughness"]["baseColorTexture"].is_object());
     assert!(!project.json("out/faults.json").to_string().contains("missing-texture"));

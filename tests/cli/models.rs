@@ -13,6 +13,13 @@ pub fn data_uri(bytes: &[u8]) -> String {
     format!("data:application/octet-stream;base64,{}", base64::engine::general_purpose::STANDARD.encode(bytes))
 }
 
+/// The bytes of an image file.
+pub fn encoded(image: &image::RgbImage, format: image::ImageFormat) -> Vec<u8> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    image.write_to(&mut bytes, format).unwrap();
+    bytes.into_inner()
+}
+
 /// A convex polygon, whose corners run counter-clockwise as seen from its front.
 pub fn polygon(material: &'static str, corners: &[Point]) -> Shape {
     Shape((2..corners.len()).map(|last| (material, [corners[0], corners[last - 1], corners[last]])).collect())

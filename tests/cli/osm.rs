@@ -53,7 +53,7 @@ fn an_export_becomes_a_town_that_can_be_walked_and_all_that_is_lost_is_listed() 
 
 #[test]
 fn every_form_of_the_file_gives_the_same_plans() {
-    let plans = |map: &[u8]| String::from_utf8(import(map, &[]).0.read("town.json")).unwrap();
+    let plans = |map: &[u8]| import(map, &[]).0.text("town.json");
     let expected = plans(XML.as_bytes());
     // Overpass lists the ways before their nodes.
     let (nodes, others): (Vec<&str>, Vec<&str>) = XML.lines().partition(|line| line.contains("<node"));

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
+use super::model_bakes::{LOD0, add, add_floats, bake, clay, cube, measure};
 use super::project::{items, numbers};
-use super::reading::{LOD0, add, add_floats, bake, clay, cube, measure};
 
 /// The number of vertices in [`cube`].
 const CORNERS: usize = 36;

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
+use housegen::runtime::World;
 use serde_json::{Value, json};
 
 pub struct Project(tempfile::TempDir);
@@ -15,6 +17,13 @@ pub struct Run {
 }
 
 impl Run {
+    /// Runs a command to its end.
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
     #[track_caller]
     pub fn exits(self, status: i32) -> Self {
         assert_eq!(self.status, status, "{}{}", self.stdout, self.stderr);
@@ -61,6 +70,10 @@ impl Project {
         fs::read(self.path(path)).unwrap()
     }
 
+    pub fn text(&self, path: &str) -> String {
+        String::from_utf8(self.read(path)).unwrap()
+    }
+
     pub fn json(&self, path: &str) -> Value {
         serde_json::from_slice(&self.read(path)).unwrap()
     }
@@ -71,25 +84,42 @@ impl Project {
         serde_json::from_slice(&bytes[20..][..u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize]).unwrap()
     }
 
+    /// A housegen command that will run in the project.
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_housegen"));
+        command.args(arguments).current_dir(self.0.path());
+        command
+    }
+
     pub fn run(&self, arguments: &[&str]) -> Run {
-        let output = std::process::Command::new(env!("CARGO_BIN_EXE_housegen"))
-            .args(arguments)
-            .current_dir(self.0.path())
-            .output()
-            .unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Run::of(&mut self.command(arguments))
     }
 
     /// Runs git in the project, and returns its stdout.
     pub fn git(&self, arguments: &[&str]) -> String {
-        let output = std::process::Command::new("git").args(arguments).current_dir(self.0.path()).output().unwrap();
+        let output = Command::new("git").args(arguments).current_dir(self.0.path()).output().unwrap();
         assert!(output.status.success(), "{output:?}");
         String::from_utf8(output.stdout).unwrap()
     }
 
     pub fn bake(&self) -> Run {
         self.run(&["bake", "plan.json"])
+    }
+
+    /// The runtime's world, with every cell of `out` loaded and no ground.
+    pub fn world(&self) -> World {
+        let mut world = World::new();
+        for cell in items(&self.json("out/world.json")["cells"]) {
+            world.load(&self.read(&format!("out/cells/{}/rooms.bin", cell["name"].as_str().unwrap()))).unwrap();
+        }
+        world
+    }
+
+    /// The number of times that the first house of cell 0_0 uses a member.
+    pub fn uses(&self, member: &str) -> u64 {
+        let cell = self.json("out/cells/0_0/cell.json");
+        let entry = items(&cell["houses"][0]["members"]).find(|entry| entry["name"] == member);
+        entry.map_or(0, |entry| entry["count"].as_u64().unwrap())
     }
 
     /// The hash of every file under a folder.

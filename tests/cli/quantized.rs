@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
+use super::model_bakes::{LOD0, add, bake, clay, cube, floats, png, textured};
 use super::project::{Project, Run, numbers};
-use super::reading::{LOD0, add, bake, clay, cube, png, textured};
 
 type Point = [f64; 3];
 
@@ -96,7 +96,7 @@ fn a_draft_names_the_origin_that_it_measured_from() {
     project
         .write("art/wall.gltf", super::models::block("clay", [-1.0, 1.0], [0.0, 3.0], [-0.2, 0.0]).gltf().to_string());
     project.run(&["kit", "init", "art"]).exits(0);
-    assert!(String::from_utf8(project.read("kit.json")).unwrap().replace(' ', "").contains(r#""origin":"node""#));
+    assert!(project.text("kit.json").replace(' ', "").contains(r#""origin":"node""#));
 }
 
 #[test]
@@ -109,7 +109,7 @@ fn a_draft_takes_a_piece_with_children_for_one_piece() {
     project
         .write("art/wall.gltf", super::models::block("clay", [-1.0, 1.0], [0.0, 3.0], [-0.2, 0.0]).gltf().to_string());
     project.run(&["kit", "init", "art"]).exits(0);
-    let manifest = String::from_utf8(project.read("kit.json")).unwrap();
+    let manifest = project.text("kit.json");
     assert!(manifest.contains("thing.gltf") && !manifest.contains("#shutter"), "{manifest}");
 }
 
@@ -131,6 +131,6 @@ fn a_material_is_still_one_after_gltfpack_has_scaled_it_for_each_file() {
     let gltf = project.gltf(LOD0);
     let [primitive] = clay(&gltf)[..] else { panic!("the two materials were not merged") };
     assert_eq!(gltf["extensionsUsed"], Value::Null);
-    let uvs = super::reading::floats(&project, &primitive["attributes"]["TEXCOORD_0"]);
+    let uvs = floats(&project, &primitive["attributes"]["TEXCOORD_0"]);
     assert!(uvs.iter().all(|along| ((along - 0.5).abs() - 0.25).abs() < 0.005), "{uvs:?}");
 }

@@ -22,15 +22,12 @@ fn lacking(kinds: &[&str]) -> Project {
 }
 
 fn run_with(project: &Project, environment: &[(&str, &str)], arguments: &[&str]) -> Run {
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_housegen"));
-    command.env_remove("GITHUB_ACTIONS").env_remove("GITHUB_WORKSPACE").envs(environment.iter().copied());
-    let output = command.args(arguments).current_dir(project.path(".")).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    let mut command = project.command(arguments);
+    Run::of(command.env_remove("GITHUB_ACTIONS").env_remove("GITHUB_WORKSPACE").envs(environment.iter().copied()))
 }
 
 fn page(project: &Project, folder: &str) -> String {
-    String::from_utf8(project.read(&format!("{folder}/report.html"))).unwrap()
+    project.text(&format!("{folder}/report.html"))
 }
 
 /// Each piece of text that lies between the two marks.

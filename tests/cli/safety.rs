@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 
 use serde_json::{Value, json};
 
 use super::project::Project;
 
-const HOUSEGEN: &str = env!("CARGO_BIN_EXE_housegen");
 type Digest = BTreeMap<PathBuf, String>;
 
 fn town(cells: std::ops::Range<i32>, width: i32) -> Value {
@@ -38,8 +37,7 @@ fn without_working_folders(digest: &Digest) -> Digest {
 }
 
 fn start(project: &Project, plans: &str) -> Child {
-    let mut bake = Command::new(HOUSEGEN);
-    bake.args(["bake", plans]).current_dir(project.path("")).stdout(Stdio::null()).spawn().unwrap()
+    project.command(&["bake", plans]).stdout(Stdio::null()).spawn().unwrap()
 }
 
 /// The number of files in a folder and under it. A bake may be changing them.
@@ -84,8 +82,11 @@ fn a_bake_that_cannot_write_leaves_the_old_town_as_it_was() {
     // The text files fit under this limit, and the meshes do not.
     let script = r#"trap '' XFSZ; ulimit -f 400; exec "$0" bake b.json --out "$1""#;
     for out in ["out", "fresh"] {
-        let run =
-            Command::new("sh").args(["-c", script, HOUSEGEN, out]).current_dir(project.path("")).output().unwrap();
+        let run = std::process::Command::new("sh")
+            .args(["-c", script, env!("CARGO_BIN_EXE_housegen"), out])
+            .current_dir(project.path(""))
+            .output()
+            .unwrap();
         assert!(
             run.status.code() == Some(1) && String::from_utf8_lossy(&run.stderr).contains("cannot write"),
             "{run:?}"

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::model_bakes::{bake, cube, textured};
 use super::models::block;
 use super::project::Project;
 
@@ -123,12 +124,12 @@ fn a_windows_path_with_single_backslashes_is_shown_as_it_should_be() {
 
 #[test]
 fn a_git_lfs_pointer_is_named_in_place_of_a_model_a_buffer_or_a_texture() {
-    let mut model = super::reading::cube();
+    let mut model = cube();
     model["buffers"][0]["uri"] = "a.bin".into();
     for (model, file, status) in
-        [(json!(0), "art/0.gltf", 2), (model, "art/a.bin", 2), (super::reading::textured("a.png"), "art/a.png", 0)]
+        [(json!(0), "art/0.gltf", 2), (model, "art/a.bin", 2), (textured("a.png"), "art/a.png", 0)]
     {
-        let (_, run) = super::reading::bake(&[model], |project| project.write(file, LFS));
+        let (_, run) = bake(&[model], |project| project.write(file, LFS));
         run.exits(status).complains(&[file, "a Git LFS pointer", "git lfs pull"]);
     }
 }

@@ -21,10 +21,7 @@ fn tile_names(project: &Project) -> Vec<String> {
 }
 
 fn load(project: &Project) -> World {
-    let mut world = World::new();
-    for cell in items(&project.json("out/world.json")["cells"]) {
-        world.load(&project.read(&format!("out/cells/{}/rooms.bin", cell["name"].as_str().unwrap()))).unwrap();
-    }
+    let mut world = project.world();
     for name in tile_names(project) {
         world.load_ground(&project.read(&format!("out/ground/{name}/ground.bin"))).unwrap();
     }

@@ -43,7 +43,7 @@ fn plans_that_someone_has_edited_are_not_replaced() {
     let plan = |more: &[&str]| project.run(&[&["plan", "--houses", "3", "--out", "plan.json"], more].concat());
     plan(&[]).exits(0);
     plan(&["--seed", "1"]).exits(0);
-    let edited = String::from_utf8(project.read("plan.json")).unwrap().replacen("Market Square 1", "Town hall", 1);
+    let edited = project.text("plan.json").replacen("Market Square 1", "Town hall", 1);
     project.write("plan.json", &edited);
     plan(&[]).exits(2).complains(&["--force"]);
     assert_eq!(project.read("plan.json"), edited.as_bytes());
@@ -65,7 +65,7 @@ fn a_source_and_its_credit_reach_the_baked_files_and_the_pictures() {
     for file in ["lod0", "lod1", "lod2", "far", "navmesh"] {
         assert_eq!(project.gltf(&format!("{cell}/{file}.glb"))["asset"]["copyright"], CREDIT);
     }
-    assert!(String::from_utf8(project.read("out/report.html")).unwrap().contains("© &lt;b&gt;Mappers"));
+    assert!(project.text("out/report.html").contains("© &lt;b&gt;Mappers"));
 
     let map = || {
         project.run(&["preview", "out", "--view", "map", "--size", "400x300"]).exits(0);

@@ -31,7 +31,7 @@ fn a_kit_whose_doorway_is_solid_fails_the_walk() {
         "error[unreached]",
     ]);
     let proof: Value = serde_json::from_str(&project.run(&["verify", "out", "--json"]).exits(1).stdout).unwrap();
-    assert!(proof["reached"].as_u64() < proof["rooms"].as_u64());
+    assert!(proof["reached"].as_u64().unwrap() < proof["rooms"].as_u64().unwrap());
     assert!(
         items(&proof["faults"])
             .any(|fault| fault["code"] == "stuck" && fault["places"][0]["house"] == "a" && fault["path"].is_array())

@@ -1,7 +1,7 @@
 //! What every bake proves: a body can walk from open country to each room, or there is an error that says why not.
 
 use glam::DQuat;
-use housegen::runtime::{DVec3, Shape, World};
+use housegen::runtime::{DVec3, Shape};
 use serde_json::{Value, json};
 
 use super::project::{Project, Run, items, numbers};
@@ -56,16 +56,8 @@ fn assert_walks(project: &Project, flags: &[&str], rooms: usize) -> Run {
     run
 }
 
-fn world(project: &Project) -> World {
-    let mut world = World::new();
-    for cell in items(&project.json("out/world.json")["cells"]) {
-        world.load(&project.read(&format!("out/cells/{}/rooms.bin", cell["name"].as_str().unwrap()))).unwrap();
-    }
-    world
-}
-
 fn has_door(project: &Project, key: &str) -> bool {
-    world(project).door_by_key(key).is_some()
+    project.world().door_by_key(key).is_some()
 }
 
 #[test]
@@ -75,7 +67,7 @@ fn a_house_that_its_neighbours_wall_in_is_an_error_and_no_path_leads_through_the
     assert_eq!(run.stderr.matches("error[").count(), 1);
     assert!(project.run(&["verify", "out"]).exits(1).complains(&["no-way-in"]).stdout.contains("32 of 34 rooms"));
 
-    let world = world(&project);
+    let world = project.world();
     let country = [30.0, 0.0, 30.0];
     let stand = |name| world.rooms().find(|room| room.house().name() == name).unwrap().stand();
     assert_eq!(world.find_path(country, stand("mid")), None);
@@ -278,7 +270,7 @@ fn a_path_up_a_flight_leaves_room_to_cut_the_corner_of_the_rail() {
     let project =
         Project::of(&json!({ "name": "a", "position": [0, 0, 0], "wings": [{ "size": [4, 3], "storeys": 2 }] }));
     project.bake().exits(0);
-    let world = world(&project);
+    let world = project.world();
     let top = world.rooms().find(|room| room.stand().y > 3.0).unwrap();
     let path = world.find_path(top.house().entrance(), top.stand()).unwrap().waypoints;
     let &[foot, head] = path.array_windows().find(|[from, to]| to.y - from.y > 2.0).unwrap();
@@ -350,32 +342,5 @@ fn a_bake_raises_the_walking_errors_of_the_members_that_it_uses() {
     // The second bake finds its cell up to date.
     for _ in 0..2 {
         project.run(&["bake", "plan.json", "--kit", "kit"]).exits(1).complains(&["error[wrong-facing]", "\"stair\""]);
-    }
-}
-
-#[test]
-fn roofs_that_touch_end_at_the_wall_between_them() {
-    for (roof, ridge) in [("hip", "z"), ("gable", "z"), ("gable", "x")] {
-        roofs_end_at_the_wall(json!({ "size": [3, 5], "storeys": 2, "roof": roof, "ridge": ridge }));
-    }
-}
-
-fn roofs_end_at_the_wall(wing: Value) {
-    let house = |name, x| json!({ "name": name, "position": [x, 0, 9], "wings": [wing] });
-    // The wall is on the line between two cells, so the two houses are in separate files.
-    let project = Project::of(&json!([house("left", 58), house("right", 64)]));
-    project.bake().exits(0);
-    for level in ["lod0", "lod1", "lod2", "far"] {
-        let xs = |cell: &str, end: &str| {
-            let gltf = project.gltf(&format!("out/cells/{cell}/{level}.glb"));
-            let shell = items(&gltf["nodes"]).find(|node| node["extras"]["role"] == "shell").unwrap();
-            let primitives = items(&gltf["meshes"][shell["mesh"].as_u64().unwrap() as usize]["primitives"]);
-            let positions = primitives.map(|primitive| primitive["attributes"]["POSITION"].as_u64().unwrap() as usize);
-            Vec::from_iter(positions.map(|accessor| numbers(&gltf["accessors"][accessor][end])[0]))
-        };
-        let left = xs("0_0", "max");
-        let right = xs("1_0", "min");
-        // Only a wall's timbers pass the line, by 0.14 m, and they end inside the other wall.
-        assert!(left.iter().all(|&x| x < 64.15) && right.iter().all(|&x| x > -0.15), "{level}: {left:?} {right:?}");
     }
 }

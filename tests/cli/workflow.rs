@@ -2,10 +2,6 @@
 
 use super::project::Project;
 
-fn text(project: &Project, path: &str) -> String {
-    String::from_utf8(project.read(path)).unwrap()
-}
-
 #[test]
 fn a_project_in_a_larger_repository_gets_its_workflow_at_the_top() {
     let project = Project::new();
@@ -14,7 +10,7 @@ fn a_project_in_a_larger_repository_gets_its_workflow_at_the_top() {
     assert!(stdout.contains("housegen-game-town.yml"), "{stdout}");
     project.run(&["init", "village"]).exits(0);
     for (file, folder) in [("housegen-game-town.yml", "game/town"), ("housegen-village.yml", "village")] {
-        let workflow = text(&project, &format!(".github/workflows/{file}"));
+        let workflow = project.text(&format!(".github/workflows/{file}"));
         assert!(workflow.contains(&format!("working-directory: \"{folder}\"")), "{workflow}");
         assert!(project.path(folder).join("housegen.json").exists() && !project.path(folder).join(".github").exists());
     }
@@ -28,7 +24,7 @@ fn a_project_in_a_larger_repository_gets_its_workflow_at_the_top() {
 fn the_workflow_needs_nothing_that_a_forks_pull_request_lacks() {
     let project = Project::new();
     project.run(&["init"]).exits(0);
-    let workflow = text(&project, ".github/workflows/housegen.yml");
+    let workflow = project.text(".github/workflows/housegen.yml");
     let expressions = Vec::from_iter(workflow.split("${{").skip(1).map(|rest| rest.split("}}").next().unwrap().trim()));
     let is_given =
         |expression: &&str| ["runner.", "env.", "github.event."].iter().any(|prefix| expression.starts_with(prefix));

@@ -21,7 +21,7 @@ enum Annex {
 }
 
 /// An annex, and three random numbers for its length, its place along the wall and its height.
-type Draw = (Annex, [u8; 3]);
+type AnnexChoice = (Annex, [u8; 3]);
 
 /// Random plans with a main wing, and something against each of its sides. All but a few are valid.
 pub fn building() -> impl Strategy<Value = Value> {
@@ -53,8 +53,8 @@ pub fn building() -> impl Strategy<Value = Value> {
             "at": [0, 0], "size": size, "storeys": storeys, "roof": roof, "pitch": pitch.filter(|_| is_pitched),
             "attic": form == "attic" && is_pitched, "tall": is_tall, "jetty": jetty,
         })];
-        for (side, draw) in annexes.into_iter().enumerate() {
-            wings.extend(annex_wings(size, if is_tall { 1 } else { storeys }, side, draw));
+        for (side, choice) in annexes.into_iter().enumerate() {
+            wings.extend(annex_wings(size, if is_tall { 1 } else { storeys }, side, choice));
         }
         let [width, depth] = size.map(|squares: i32| squares as usize);
         let has_void = form == "void" && storeys > 1 && width >= 5 && jetty.is_none() && wings.len() == 1;
@@ -71,7 +71,7 @@ pub fn building() -> impl Strategy<Value = Value> {
 }
 
 /// The wings of one annex. `floors` is the number of the main wing's storeys that have a floor.
-fn annex_wings(size: [i32; 2], floors: i32, side: usize, (annex, numbers): Draw) -> Vec<Value> {
+fn annex_wings(size: [i32; 2], floors: i32, side: usize, (annex, numbers): AnnexChoice) -> Vec<Value> {
     let [length, offset, height] = numbers.map(i32::from);
     let wall = size[side / 2];
     let length = 2 + length % (wall - 1);

@@ -24,7 +24,7 @@ fn bake(plans: &Value) -> Result<Town, Vec<Fault>> {
 }
 
 fn street() -> Town {
-    bake(&serde_json::from_str(include_str!("../../plans/reference-street.json")).unwrap()).unwrap()
+    bake(&common::street()).unwrap()
 }
 
 #[test]

@@ -5,10 +5,8 @@ use housegen::Code;
 use housegen::runtime::Shape;
 use serde_json::json;
 
-use super::copy::{KitCopy, assert_place, assert_says};
+use super::copy::{DOORWAY, KitCopy, WALL, assert_place, assert_says};
 
-const WALL: &str = "wall_oak_upper_plain";
-const DOORWAY: &str = "doorway_oak_ground_clay";
 const PASSAGE: &str = "passage_short_upper";
 
 #[test]

@@ -8,6 +8,11 @@ use housegen::check::{KitCheck, Limits};
 use housegen::{Code, Fault};
 use serde_json::{Value, json};
 
+/// The wall that most tests break.
+pub const WALL: &str = "wall_oak_upper_plain";
+/// The street doorway that most tests break.
+pub const DOORWAY: &str = "doorway_oak_ground_clay";
+
 pub struct KitCopy {
     folder: tempfile::TempDir,
     pub manifest: Value,

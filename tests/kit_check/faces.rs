@@ -4,9 +4,7 @@ use glam::Vec3;
 use housegen::Code;
 use serde_json::json;
 
-use super::copy::{KitCopy, Triangle, assert_place, assert_says};
-
-const WALL: &str = "wall_oak_upper_plain";
+use super::copy::{KitCopy, Triangle, WALL, assert_place, assert_says};
 
 #[test]
 fn faces_wound_against_their_normals() {

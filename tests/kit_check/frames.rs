@@ -4,10 +4,7 @@ use glam::Vec3;
 use housegen::Code;
 use serde_json::json;
 
-use super::copy::{KitCopy, assert_place, assert_says};
-
-const WALL: &str = "wall_oak_upper_plain";
-const DOORWAY: &str = "doorway_oak_ground_clay";
+use super::copy::{DOORWAY, KitCopy, WALL, assert_place, assert_says};
 
 /// Pieces that run along X, one of each kind.
 const RUNS: [&str; 14] = [

@@ -6,7 +6,7 @@ mod coverage;
 mod faces;
 mod frames;
 mod loading;
-mod nonsense;
+mod random_meshes;
 mod seams;
 
 use copy::KitCopy;

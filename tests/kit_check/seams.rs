@@ -4,9 +4,7 @@ use glam::Vec3;
 use housegen::Code;
 use serde_json::json;
 
-use super::copy::{KitCopy, assert_place, assert_says};
-
-const WALL: &str = "wall_oak_upper_plain";
+use super::copy::{KitCopy, WALL, assert_place, assert_says};
 
 #[test]
 fn a_gap_from_wall_to_wall() {

@@ -1,3 +1,5 @@
+//! The rooms that the `dwelling` layout makes, and the ways between them.
+
 use housegen::internal::testing::input::plan::RoomKind::*;
 use housegen::internal::testing::input::plan::{Plan, RoomKind};
 use housegen::internal::testing::stages::layout::MIN_ROOM_AREA;

@@ -1,3 +1,5 @@
+//! Where furniture stands in a dwelling.
+
 use std::collections::BTreeSet;
 
 use glam::{Vec3, Vec3Swizzles};

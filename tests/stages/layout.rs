@@ -1,3 +1,5 @@
+//! The `rows` layout, and the places of stairs and doors.
+
 use housegen::internal::testing::input::plan::StairShape;
 use housegen::internal::testing::stages::layout::*;
 use housegen::internal::testing::support::fault::Code;

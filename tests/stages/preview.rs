@@ -1,3 +1,5 @@
+//! The renderer, and its reader of baked levels.
+
 use glam::{DVec3, Vec3};
 use housegen::internal::testing::TestBake;
 use housegen::internal::testing::format::gltf::level::LevelHeader;

@@ -1,3 +1,5 @@
+//! The report's size, and the names of its placeholders.
+
 use std::collections::BTreeSet;
 
 use housegen::internal::testing::input::kit::{Kind, Query};

@@ -1,3 +1,5 @@
+//! The towns that `plan` grows and `import` reads from a map.
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DVec2, DVec3, Vec3Swizzles};

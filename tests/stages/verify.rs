@@ -1,3 +1,5 @@
+//! The walk that `verify` makes, through sound and damaged houses.
+
 use glam::DVec3;
 use housegen::internal::testing::format::shapes::Aabb;
 use housegen::internal::testing::format::sidecar::{Bsp, HouseNavmesh, Sidecar, Solid};
