@@ -82,6 +82,10 @@ def street(options, scratch):
     def ours():
         return run(options.housegen, "bake", STREET, "--kit", kit, "--out", emptied(out), *HOUSES_ALONE).seconds
 
+    def with_paintings():
+        run(options.housegen, "bake", STREET.with_name("first-house.json"), "--kit", kit, "--out", emptied(out), *HOUSES_ALONE)
+        return run(options.housegen, "bake", STREET, "--kit", kit, "--out", out, *HOUSES_ALONE).seconds
+
     def gltfpack(processes):
         emptied(out)
         pack = lambda share: run("gltfpack", "-i", cell / "lod0.glb", "-o", out / f"{share}.glb", "-si", share)
@@ -90,11 +94,12 @@ def street(options, scratch):
     def blender():
         return run(options.python, BENCHES / "blender.py", kit, cell / "placements.json", emptied(out)).seconds
 
-    rounds = [(ours(), gltfpack(1), gltfpack(3), blender()) for _ in range(max(options.runs, 5))]
-    own, packed, packed_together, blended = map(median, zip(*rounds))
-    race("The street, against Blender", own, blended, (out / "work.txt").read_text())
-    race("The street, against gltfpack", own, packed, "one level after another")
-    race("The street, against gltfpack", own, packed_together, "three processes at once")
+    rounds = [(ours(), with_paintings(), gltfpack(1), gltfpack(3), blender()) for _ in range(max(options.runs, 5))]
+    first, later, packed, packed_together, blended = map(median, zip(*rounds))
+    for work, seconds in [("The street", first), ("The street with the kit's paintings kept", later)]:
+        race(f"{work}, against Blender", seconds, blended, (out / "work.txt").read_text())
+        race(f"{work}, against gltfpack", seconds, packed, "one level after another")
+        race(f"{work}, against gltfpack", seconds, packed_together, "three processes at once")
 
 
 def runtime(options, scratch):

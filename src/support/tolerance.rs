@@ -62,3 +62,6 @@ pub const SLOPE_ROUNDING: f64 = 0.005;
 /// The gap that the ground's navigation mesh keeps between the body and a prop, in metres. A character cuts the corners of
 /// its path, and on a slope it would then slide against the prop and be wedged there.
 pub const PROP_CLEARANCE: f64 = 0.12;
+
+/// A face counts as looking along an axis if the cosine of the angle between them is greater than this.
+pub const FACING: f32 = 0.95;

@@ -79,15 +79,22 @@ fn a_damaged_tile_is_an_error_and_never_a_panic() {
     for length in (0..bytes.len()).step_by(7) {
         assert!(GroundData::read(&bytes[..length]).is_err(), "cut to {length} bytes");
     }
-    for index in (0..bytes.len()).step_by(3) {
+    let mut loaded = 0;
+    for index in (16..bytes.len()).step_by(bytes.len() / 500 + 1) {
         let mut damaged = bytes.clone();
         damaged[index] ^= 0xc1;
+        assert!(GroundData::read(&damaged).is_err(), "changed at byte {index}");
+        // With the checksum put right, the damage reaches the sections' own checks.
+        let checksum = crc32fast::hash(&damaged[16..]);
+        damaged[12..16].copy_from_slice(&checksum.to_le_bytes());
         let mut world = World::new();
         if world.load_ground(&damaged).is_ok() {
             world.find_path([2.0, 0.0, 21.0], [60.0, 0.0, 60.0]);
             world.cast_ray([2.0, 1.0, 21.0], [1.0, -0.01, 0.1], 100.0);
+            loaded += 1;
         }
     }
+    assert!(loaded > 0);
 }
 
 #[test]

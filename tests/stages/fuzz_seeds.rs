@@ -1,4 +1,4 @@
-//! The fuzz targets accept their own seeds.
+//! The fuzz targets' own seeds break none of their checks.
 
 use std::path::Path;
 

@@ -156,3 +156,18 @@ fn a_painted_level_is_as_metallic_as_its_members() {
     let painted = kit.materials.iter_mut().find(|material| material.name() == "painted-lod1").unwrap();
     assert_eq!(painted.pbr().metallic, 0.8);
 }
+
+#[test]
+fn kept_paintings_are_used_in_place_of_new_ones() {
+    let painted_metal = |metallic: f64, earlier| {
+        let mut kit = Kit::load(None, &mut Vec::new()).unwrap();
+        // The members' digests are taken by now, so the paintings' keys do not show this edit.
+        for material in kit.materials.iter_mut() {
+            material.gltf.edit_json(|json| json["pbrMetallicRoughness"]["metallicFactor"] = metallic.into());
+        }
+        let paintings = housegen::internal::testing::stages::lod::prepare(&mut kit, Default::default(), false, earlier);
+        (kit.materials.iter_mut().find(|material| material.name() == "painted-lod1").unwrap().pbr().metallic, paintings)
+    };
+    let (_, paintings) = painted_metal(0.8, Default::default());
+    assert_eq!(painted_metal(0.0, paintings).0, 0.8);
+}

@@ -21,6 +21,7 @@ fn the_documented_rule_puts_each_member_where_the_bake_did() {
         serde_json::from_slice(&std::fs::read(out.path().join("cells/0_0/placements.json")).unwrap()).unwrap();
     let entries = list["placements"].as_array().unwrap();
     assert!(["incline", "cuts"].iter().all(|key| entries.iter().any(|entry| !entry[key].is_null())));
+    assert!(entries.len() >= cell.houses[0].placed_models[0].len());
     for (entry, piece) in entries.iter().zip(&cell.houses[0].placed_models[0]) {
         let read = |value: &Value| serde_json::from_value::<Vec<f32>>(value.clone()).unwrap();
         let member = bake.kit.members().iter().find(|member| entry["member"] == member.spec.name).unwrap();

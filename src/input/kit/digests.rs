@@ -124,9 +124,16 @@ impl Kit {
         let models = member.drawn_models().map(|model| (model, by_name)).chain([(far_source, by_content)]);
         for (Model { parts, occluders }, name) in models {
             fingerprint.shown(occluders);
-            for Part { material, aspect, is_pane, is_cloth, uptake, mesh } in parts {
+            for Part { material, aspect, is_over_storey, is_pane, is_cloth, uptake, mesh } in parts {
                 fingerprint.bytes(describe(*material, &self.materials, name)).mesh(mesh);
-                fingerprint.shown((self.materials[*material].has_tangents, aspect, is_pane, is_cloth, uptake));
+                fingerprint.shown((
+                    self.materials[*material].has_tangents,
+                    aspect,
+                    is_over_storey,
+                    is_pane,
+                    is_cloth,
+                    uptake,
+                ));
             }
         }
         fingerprint.finish()

@@ -1,35 +1,20 @@
 //! Makes a member from its spec and models, measuring whatever the manifest leaves out.
 
-use std::sync::Arc;
-
 use glam::Vec3;
 
-use super::material::{MaterialId, Materials};
-use super::member::{Aspect, Member, Model, Part};
+use super::aspects::{self, Submesh};
+use super::material::Materials;
+use super::member::{Member, Model};
 use super::query::{Bend, Kind, Opening};
 use super::spec::Spec;
 use super::{Dimensions, turning_stair};
 use crate::format::shapes::Aabb;
-use crate::support::digest::Digest;
-use crate::support::memo::Memo;
 use crate::support::mesh::{Mesh, Vertex, area_vector};
 use crate::support::sorted::SortedMap;
-use crate::support::tolerance::{SAME_SIZE, SLIVER_LENGTH};
+use crate::support::tolerance::{FACING, SAME_SIZE, SLIVER_LENGTH};
 
 /// The least thickness, in metres, of a box that is measured from a mesh.
 const MIN_THICKNESS: f32 = 0.04;
-/// A face counts as looking along an axis if the cosine of the angle between them is greater than this.
-const FACING: f32 = 0.95;
-
-/// The triangles that have one material in one file of a member.
-#[derive(Clone)]
-pub struct Submesh {
-    pub material: MaterialId,
-    /// The side that sees these triangles, if the manifest or the model gives a `role`. With `None`, the geometry
-    /// decides.
-    pub aspect: Option<Aspect>,
-    pub mesh: Mesh,
-}
 
 /// A member's models as they were read from its files.
 #[derive(Default)]
@@ -70,8 +55,8 @@ pub fn member(mut spec: Spec, mut models: Models, size: Dimensions, materials: &
     let face = inner_face.unwrap_or(depth);
     let recess = largest_face(&models.full, Vec3::Z, f32::NEG_INFINITY).unwrap_or(0.0);
 
-    let full = split_by_aspect(&spec, models.full, face, materials);
-    let lower = models.lower.map(|submeshes| Some(split_by_aspect(&spec, submeshes?, face, materials)));
+    let full = aspects::split(&spec, models.full, face, size, materials);
+    let lower = models.lower.map(|submeshes| Some(aspects::split(&spec, submeshes?, face, size, materials)));
     let panes = full.parts.iter().filter(|part| part.is_pane).flat_map(|part| part.mesh.connected_components());
     let panes: Vec<Aabb> = panes.map(|pane| pane.bounds()).collect();
     let glazed = panes.iter().copied().fold(Aabb::EMPTY, Aabb::union);
@@ -118,18 +103,6 @@ pub fn member(mut spec: Spec, mut models: Models, size: Dimensions, materials: &
     }
 }
 
-/// A mesh with its missing tangents filled in. That is the slowest part of reading a model, so `--watch` keeps the result.
-fn with_tangents(mesh: &Mesh, uv_set: usize, memo: &Memo) -> Mesh {
-    let key = |digest: &mut Digest| {
-        digest.mesh(mesh).shown(uv_set);
-    };
-    Arc::unwrap_or_clone(memo.get(key, || {
-        let mut mesh = mesh.clone();
-        mesh.fill_tangents(uv_set);
-        mesh
-    }))
-}
-
 /// Makes the two-sided square that closes the gaps between a floor's boards. It takes its colour from the largest
 /// upward face.
 fn backing_sheet(submeshes: &[Submesh], half: f32, height: f32) -> Option<Submesh> {
@@ -157,38 +130,6 @@ fn largest_face(submeshes: &[Submesh], toward: Vec3, min_depth: f32) -> Option<f
         }
     }
     layers.into_values().max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, depth)| depth)
-}
-
-/// Makes a model whose parts are each seen from one side only: the front or the back. `face` is the depth of a wall's
-/// inner face.
-fn split_by_aspect(spec: &Spec, submeshes: Vec<Submesh>, face: f32, materials: &Materials) -> Model {
-    let is_back = |corners: [&Vertex; 3]| match spec.kind {
-        Kind::Slab => {
-            let up = area_vector(corners).normalize_or_zero().y;
-            up < -FACING || (up < FACING && corners.iter().all(|vertex| vertex.position.y < -MIN_THICKNESS))
-        }
-        kind => kind.is_wall() && corners.iter().all(|vertex| vertex.position.z < -face / 2.0),
-    };
-    let mut parts = Vec::new();
-    for Submesh { material, aspect, mut mesh } in submeshes {
-        let is_cloth = materials[material].is_cloth;
-        let material = materials.drawn_with(material);
-        if materials[material].has_tangents {
-            mesh = with_tangents(&mesh, materials[material].tangent_uv_set(), &materials.memo);
-        }
-        let is_pane = materials[material].is_pane && spec.kind != Kind::Leaf;
-        let part =
-            |aspect, mesh| Part { material, aspect, is_pane, is_cloth, uptake: materials[material].uptake(), mesh };
-        let aspect = if is_pane { Some(Aspect::Front) } else { aspect };
-        match aspect {
-            Some(aspect) => parts.push(part(aspect, mesh)),
-            None => {
-                parts.push(part(Aspect::Back, mesh.filtered(is_back)));
-                parts.push(part(Aspect::Front, mesh.filtered(|face| !is_back(face))));
-            }
-        }
-    }
-    Model::new(parts)
 }
 
 /// Cuts a centred opening out of `wall`, which leaves two jambs and a lintel.

@@ -45,6 +45,8 @@ words!(Aspect { Front = "shell", Back = "room" });
 pub struct Part {
     pub material: MaterialId,
     pub aspect: Aspect,
+    /// Whether the part is on a wall's back and higher than the storey, as the top of a beam may be. It then shows in the room above.
+    pub is_over_storey: bool,
     /// Whether the part is window glass, which is lit at night in some houses.
     pub is_pane: bool,
     /// Whether the part takes the colour of its room's cloth.

@@ -1,5 +1,6 @@
 //! An artist's modular kit: read from a manifest and its models, and asked for members by [`Query`].
 
+mod aspects;
 mod borrow;
 mod choose;
 mod digests;

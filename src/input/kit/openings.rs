@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::aspects::Submesh;
 use super::material::{MaterialId, Materials};
-use super::measure::Submesh;
 use super::query::Kind;
 use super::spec::Spec;
 use crate::format::shapes::{Aabb, Plane};

@@ -57,7 +57,8 @@ impl<'k> Assembler<'_, 'k> {
         let at = GridPlace::edge(storey, across);
         if let Some(choice) = self.picker.any(&Query::on(Kind::Wall, storey), at.spot()) {
             let wall = self.continued(choice, storey, [front, across], self.size.jetty(), Owner::Shell);
-            self.put_under_roof(wall.backed_by(Owner::Room(room)), storey, front.square);
+            let above = self.layout.room_at(storey + 1, front.square).map(|room| self.owner(room));
+            self.put_under_roof(wall.backed_by(Owner::Room(room)).under(above), storey, front.square);
         }
         // A post stands at the +X end of an edge.
         let is_front_first = across.side == front.side.next();

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat3, Vec3};
 
 use crate::format::shapes::{Aabb, Frame, Plane};
-use crate::input::kit::{Aspect, Choice, Level, Member};
+use crate::input::kit::{Aspect, Choice, Level, Member, Part};
 use crate::stages::layout::RoomIndex;
 use crate::support::grid::{Edge, Side, Square, Storey};
 use crate::support::rng::RngKey;
@@ -79,6 +79,8 @@ pub struct Placement<'k> {
     pub outdoors_until: Option<Level>,
     pub(super) front: Owner,
     pub(super) back: Owner,
+    /// The owner of the parts that rise over the storey, if that is not the back's.
+    pub(super) above: Option<Owner>,
 }
 
 impl<'k> Placement<'k> {
@@ -94,6 +96,7 @@ impl<'k> Placement<'k> {
             outdoors_until: None,
             front: owner,
             back: owner,
+            above: None,
         }
     }
 
@@ -104,6 +107,11 @@ impl<'k> Placement<'k> {
     /// Gives the member's back to another owner.
     pub fn backed_by(self, back: Owner) -> Self {
         Self { back, ..self }
+    }
+
+    /// Gives what rises through the floor above to the owner there.
+    pub fn under(self, above: Option<Owner>) -> Self {
+        Self { above, ..self }
     }
 
     pub fn outdoors_until(self, level: Level) -> Self {
@@ -139,6 +147,10 @@ impl<'k> Placement<'k> {
             Aspect::Front => self.front,
             Aspect::Back => self.back,
         }
+    }
+
+    pub fn owner_of(&self, part: &Part) -> Owner {
+        self.above.filter(|_| part.is_over_storey).unwrap_or(self.owner(part.aspect))
     }
 
     pub fn transform(&self) -> Affine3A {

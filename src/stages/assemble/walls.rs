@@ -166,7 +166,8 @@ impl<'k> Assembler<'_, 'k> {
                 self.note_doorstep(door_bay, &wall);
             }
         }
-        self.put_under_roof(wall.backed_by(Owner::Room(bay.room)), storey, edge.square);
+        let above = self.layout.room_at(storey + 1, edge.square).map(|room| self.owner(room));
+        self.put_under_roof(wall.backed_by(Owner::Room(bay.room)).under(above), storey, edge.square);
         if boundary.is_way() {
             self.hang_leaves(bay, run, choice);
         } else if choice.member.spec.window.is_some() {

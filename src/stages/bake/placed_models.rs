@@ -37,7 +37,7 @@ impl<'k> PlacedModel<'k> {
 
     /// Each part that is drawn, with the room that it belongs to. A part of the shell has no room.
     pub fn parts(&self) -> impl Iterator<Item = (&'k Part, Option<RoomIndex>)> {
-        self.model.parts.iter().filter_map(|part| match self.placement.owner(part.aspect) {
+        self.model.parts.iter().filter_map(|part| match self.placement.owner_of(part) {
             Owner::Shell => Some((part, None)),
             Owner::Room(room) => Some((part, Some(room))),
             Owner::Nobody => None,

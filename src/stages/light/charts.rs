@@ -12,7 +12,7 @@ use crate::support::geometry::rounding;
 use crate::support::mesh::{Mesh, area_vector};
 
 /// How far in front of a surface its light is taken, in metres.
-pub const SURFACE_GAP: f32 = 0.06;
+pub const TEXEL_GAP: f32 = 0.06;
 /// The least area that a flat surface shows from its front, in square metres.
 const MIN_AREA: f32 = 0.12;
 /// The least share of a flat surface's whole area that shows from its front.

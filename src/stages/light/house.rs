@@ -3,7 +3,7 @@
 use glam::{UVec3, Vec3, Vec4};
 
 use super::atlas::{Patch, texel};
-use super::charts::{self, Chart, Flat, SURFACE_GAP};
+use super::charts::{self, Chart, Flat, TEXEL_GAP};
 use super::contact;
 use super::indoors::{Indoors, Interior};
 use super::irradiance::Facing;
@@ -198,7 +198,7 @@ impl<'a> HouseLight<'a> {
         let normal = chart.flat.facing.normal();
         let mut texels = Vec::with_capacity(chart.size.element_product() as usize);
         for row in 0..chart.size.y {
-            let points = Vec::from_iter((0..chart.size.x).map(|column| chart.point(column, row, SURFACE_GAP)));
+            let points = Vec::from_iter((0..chart.size.x).map(|column| chart.point(column, row, TEXEL_GAP)));
             let kept = if normal.y == 0.0 { 1.0 - contact::at_wall_foot(points[0].y) } else { 1.0 };
             texels.extend(near.light_along(&points, normal).map(|light| texel(light.outdoors().dimmed(kept))));
         }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::atlas::{Patch, texel};
-use super::charts::{Chart, Flat, SURFACE_GAP};
+use super::charts::{Chart, Flat, TEXEL_GAP};
 use super::contact::{self, ShadeCaster};
 use super::flood::Flood;
 use super::irradiance::{Facing, Irradiance};
@@ -18,9 +18,6 @@ use crate::stages::assemble::Assembly;
 use crate::stages::layout::RoomIndex;
 use crate::support::geometry::AabbList;
 
-/// The least and the most that a wall sticks up through the floor over it, in metres, to have the light of the room there.
-const MIN_PROTRUSION: f32 = 0.05;
-const MAX_PROTRUSION: f32 = 0.5;
 /// The share of the shade in corners that is applied after the curve of adaptation, which would flatten it away.
 const SHADE_AFTER_CURVE: f32 = 0.5;
 
@@ -31,6 +28,7 @@ pub struct Interior<'m> {
     pub tints: Vec<f32>,
 }
 
+/// A lattice that has been lit, with the lamps and the boxes that add detail finer than its voxels.
 pub struct Indoors {
     pub lattice: Lattice,
     cubes: Vec<[Irradiance; 6]>,
@@ -89,8 +87,8 @@ impl Indoors {
         let mut texels = Vec::with_capacity(lost.len());
         for row in 0..chart.size.y {
             for column in 0..chart.size.x {
-                let point = chart.point(column, row, SURFACE_GAP);
-                let place = self.place_over_floor(chart, point).or_else(|| self.lattice.place_in_room(point, room));
+                let point = chart.point(column, row, TEXEL_GAP);
+                let place = self.lattice.place_in_room(point, room);
                 let light = place.map(|place| {
                     self.light_on(place, &[(facing, 1.0)]) + lamplight::hot_spots(&lamps, point, facing.normal())
                 });
@@ -100,18 +98,5 @@ impl Indoors {
             }
         }
         Patch { size: chart.size, texels, is_outdoors: false }
-    }
-
-    /// The place of a texel in the room above, if its wall sticks up through that room's floor. Some kits' walls have a beam
-    /// on top that does.
-    fn place_over_floor(&self, chart: &Chart, point: Vec3) -> Option<Place> {
-        let Flat { facing, bounds, room, .. } = chart.flat;
-        if facing.axis == 1 || point.y + chart.texel < bounds.max.y {
-            return None;
-        }
-        let at_top = point.with_y(bounds.max.y - MIN_PROTRUSION);
-        let is_through =
-            self.lattice.room_at(at_top) != room && self.lattice.room_at(at_top - Vec3::Y * MAX_PROTRUSION) == room;
-        self.lattice.place(point).filter(|_| is_through)
     }
 }

@@ -23,7 +23,7 @@ struct Lift {
     half_way: f32,
     /// What the step adds under the whole sky.
     height: f32,
-    /// Twice the power of the light that the step starts with.
+    /// The step starts as the sky's light to the power of half this number.
     steepness: u8,
 }
 

@@ -16,16 +16,16 @@ const MAX_WAY: f32 = 14.0;
 /// The share of [`MAX_WAY`] over which the light fades out.
 const FADE_SHARE: f32 = 0.4;
 /// The share of a lamp's light that the walls round it give back.
-const BOUNCE: f32 = 0.05;
+const BOUNCE: f32 = 0.032;
 /// The path length at which the reflected light has fallen to half, in metres.
-const BOUNCE_HALF_WAY: f32 = 7.0;
+const BOUNCE_HALF_WAY: f32 = 10.0;
 
 /// How far a lamp's hot spot reaches, in metres.
 const HOT_SPOT_REACH: f32 = 1.4;
 /// What is added to the squared distance from a lamp in its hot spot, in square metres.
 const HOT_SPOT_SOFTNESS: f32 = 0.2;
 /// The share of a lamp's power that its hot spot has.
-const HOT_SPOT_SHARE: f32 = 0.5;
+const HOT_SPOT_SHARE: f32 = 0.7;
 /// The share of a hot spot's light that falls on a surface which is edge-on to the lamp, as the wall behind a sconce is.
 const HOT_SPOT_WRAP: f32 = 0.4;
 
@@ -39,6 +39,7 @@ pub struct IndoorLamp {
 }
 
 impl IndoorLamp {
+    /// Whether the hot spot may fall on what a room has within `bounds`.
     pub fn is_close_to(&self, room: RoomIndex, bounds: Aabb) -> bool {
         self.room == room && self.position.distance(self.position.clamp(bounds.min, bounds.max)) < HOT_SPOT_REACH
     }

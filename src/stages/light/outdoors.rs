@@ -12,10 +12,10 @@ use crate::support::sorted::StableSort;
 
 /// A point that is buried in a house takes the light this many metres outside the nearest face. A texel at the foot of a
 /// wall is then as bright as its neighbour, and never has the light of the other side.
-const SURFACE_GAP: f32 = 0.03;
+const WALL_GAP: f32 = 0.03;
 /// A point that is buried deeper than this many metres shows in no texel, and is not lit.
 pub const MAX_DEPTH: f32 = 1.1;
-/// The sky's light is interpolated between two points of a wall only if it differs by less than this.
+/// The sky's light is interpolated between two points only if it differs by less than this.
 const MAX_SKY_STEP: f32 = 0.04;
 /// The most light that all the windows together give. Those round a courtyard would otherwise make it brighter than by day.
 const MAX_WINDOW_LIGHT: f32 = 0.3;
@@ -79,7 +79,7 @@ impl Vicinity<'_> {
     pub fn in_open_air(&self, point: Vec3) -> Option<Vec3> {
         let holder = |point: Vec3| self.solids.iter().find(|solid| solid.contains(point));
         let Some(solid) = holder(point) else { return Some(point) };
-        let exits = solid.exits(point, SURFACE_GAP).into_iter();
+        let exits = solid.exits(point, WALL_GAP).into_iter();
         let free = exits.filter(|&exit| exit.distance(point) < MAX_DEPTH && holder(exit).is_none());
         free.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)))
     }
@@ -118,11 +118,10 @@ impl Vicinity<'_> {
         point: Vec3,
         normal: Vec3,
     ) -> Option<Irradiance> {
-        let skies = neighbours.map(|light| light.map_or(f32::INFINITY, |light| light.sky));
-        let mean = skies.iter().sum::<f32>() / N as f32;
-        if !skies.iter().all(|sky| (sky - mean).abs() < MAX_SKY_STEP / 2.0) {
-            return self.light_on(point, normal);
-        }
+        let sum: Option<f32> = neighbours.iter().map(|light| light.map(|light| light.sky)).sum();
+        let all_agree =
+            |mean: &f32| neighbours.iter().flatten().all(|light| (light.sky - mean).abs() < MAX_SKY_STEP / 2.0);
+        let Some(mean) = sum.map(|sum| sum / N as f32).filter(all_agree) else { return self.light_on(point, normal) };
         Some(Irradiance { sky: mean, lamps: self.all_lamps_on(self.in_open_air(point)?, normal) })
     }
 
@@ -151,7 +150,7 @@ impl Vicinity<'_> {
         if self.flames.is_empty() {
             return Vec3::ZERO;
         }
-        let in_front = self.in_open_air(point + normal * SURFACE_GAP);
+        let in_front = self.in_open_air(point + normal * WALL_GAP);
         in_front.map_or(Vec3::ZERO, |point| self.lamps_on(&self.flames, point, normal))
     }
 

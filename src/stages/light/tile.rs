@@ -25,7 +25,7 @@ const STRIDES: [u32; 3] = [1, 2, 4];
 /// The side of a square of texels or of probes that share one list of what is near, in metres.
 const PATCH_SIDE: f32 = 4.0;
 /// How far over the ground its light is taken, in metres.
-const SURFACE_GAP: f32 = 0.05;
+const GROUND_GAP: f32 = 0.05;
 /// The share of light that is lost at the foot of a wall, beyond what the wall hides of the sky.
 const FOOT_SHADE: f32 = 0.45;
 /// How far the shade at a wall's foot reaches, in metres.
@@ -100,7 +100,7 @@ fn ground_texels(plan: &TilePlan, outdoors: &Outdoors) -> Vec<Texel> {
     let vicinities = Vicinities::new(plan, outdoors);
     let place = |step: UVec2| {
         let at = step.as_vec2() * (SIDE / STEPS as f32);
-        (vicinities.at(at), on_ground(plan, at) + Vec3::Y * SURFACE_GAP)
+        (vicinities.at(at), on_ground(plan, at) + Vec3::Y * GROUND_GAP)
     };
     let grid = |side: u32| (0..side * side).map(move |index| UVec2::new(index % side, index / side));
     // The sky's light changes slowly over most of the ground. So it is worked out at every second texel, and those between take

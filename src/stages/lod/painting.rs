@@ -120,7 +120,15 @@ impl MemberCharts<'_> {
                     is_pane |= chart.glow.is_some();
                 }
             }
-            Part { material, aspect, is_pane, is_cloth: false, uptake: Uptake::mean(uptake), mesh }
+            Part {
+                material,
+                aspect,
+                is_over_storey: false,
+                is_pane,
+                is_cloth: false,
+                uptake: Uptake::mean(uptake),
+                mesh,
+            }
         };
         let parts = [Aspect::Front, Aspect::Back].map(|aspect| [part(aspect, solid), part(aspect, cut_out)]);
         Model::new(parts.into_iter().flatten().chain(proxy.shape.kept.iter().cloned()).collect())

@@ -71,8 +71,8 @@ impl ProxySource<'_> {
         let mut digest = Digest::default();
         digest.shown((spec, &member.digest, &member.materials, planes, viewer, tolerance));
         digest.shown((member.bounds, member.depth, member.face, member.recess, member.underhang, member.joint));
-        for Part { material, aspect, is_pane, is_cloth, uptake, mesh } in *parts {
-            digest.shown((material, aspect, is_pane, is_cloth, uptake)).mesh(mesh);
+        for Part { material, aspect, is_over_storey, is_pane, is_cloth, uptake, mesh } in *parts {
+            digest.shown((material, aspect, is_over_storey, is_pane, is_cloth, uptake)).mesh(mesh);
         }
         digest
     }

@@ -315,7 +315,7 @@ fn the_windows_round_a_courtyard_do_not_floodlight_it() {
 }
 
 #[test]
-fn a_wall_is_brightest_beside_its_sconce_and_darker_at_its_foot_outdoors() {
+fn a_wall_is_brightest_beside_its_sconce() {
     let out = common::bake(
         &json!({ "position": [20, 0, 20], "wings": [{ "size": [3, 3], "storeys": 2 }], "furnished": false }),
     )
@@ -330,7 +330,48 @@ fn a_wall_is_brightest_beside_its_sconce_and_darker_at_its_foot_outdoors() {
         };
         assert!(on_wall(0.0) > 0.8 && on_wall(1.0) < 0.5, "{} {}", on_wall(0.0), on_wall(1.0));
     }
+}
+
+#[test]
+fn an_outer_wall_is_darker_at_its_foot() {
+    let out = common::bake(&json!({ "position": [20, 0, 20], "wings": [{ "size": [3, 3], "storeys": 2 }] })).unwrap();
     let shell = cell(out.path(), "lod2.glb");
     let [foot, middle] = [0.3, 2.0].map(|height| shell.light_at(dvec3(26.0, height, 23.1), DVec3::X, 0.1).unwrap().x);
     assert!(foot < 0.85 * middle, "{foot} {middle}");
+}
+
+#[test]
+fn a_wall_that_rises_through_a_floor_carries_no_light_from_one_room_to_the_other() {
+    let windows = json!([{ "square": [0, 2], "side": "west" }, { "square": [1, 2], "side": "south" }]);
+    let plan = json!({
+        "position": [20, 0, 20],
+        "wings": [{ "size": [6, 3] }],
+        "cellar": true,
+        "furnished": false,
+        "doors": [{ "square": [5, 2], "side": "south" }],
+        "floors": [{ "storey": 0, "rooms": ["hhhhhh", "hhhhhh", "hhhhhh"], "exact": true, "windows": windows }],
+    });
+    let out = tempfile::tempdir().unwrap();
+    let bake = common::prepare_changed(&plan, Options::default(), |members| {
+        for wall in members.iter_mut().filter(|member| member["kind"] == "wall" && member["model"].is_object()) {
+            wall["model"]["scale"] = json!([1, 1.06, 1]);
+        }
+    });
+    bake.write(out.path(), || ()).unwrap();
+    let surfaces = cell(out.path(), "lod0.glb");
+    let is_west_wall =
+        |triangle: &&Triangle| triangle.is_in_room && triangle.normal.x > 0.9 && triangle.point(MIDDLE).x < 20.5;
+    let (mut tops, mut in_cellar) = (0, 0);
+    for wall in surfaces.triangles.iter().filter(is_west_wall) {
+        let heights = wall.corners.map(|corner| corner.y);
+        let sky = surfaces.light(wall, MIDDLE).x;
+        if heights.iter().any(|&height| height < 0.19) {
+            assert!(heights.iter().all(|&height| height < 0.21) && sky < 0.05, "{sky} at {heights:?}");
+            in_cellar += 1;
+        } else if heights.iter().all(|&height| height < 0.4) {
+            assert!(sky > 0.1, "{sky} at {heights:?}");
+            tops += 1;
+        }
+    }
+    assert!(tops > 0 && in_cellar > 0);
 }

@@ -19,9 +19,9 @@ use std::path::{Path, PathBuf};
 
 use glam::{Affine3A, Vec4};
 
+use super::aspects::Submesh;
 use super::folder::{CaseInsensitiveLookup, Folder, slashed};
 use super::material::Materials;
-use super::measure::Submesh;
 use crate::support::fault::{Code, Fault, Source, count};
 use crate::support::limits::kit::MAX_KIT_BYTES;
 use crate::support::sorted::SortedMap;

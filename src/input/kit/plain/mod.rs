@@ -8,8 +8,9 @@ mod wanted;
 use glam::{Affine3A, Mat3, Vec3};
 
 use super::Dimensions;
+use super::aspects::Submesh;
 use super::material::Materials;
-use super::measure::{self, Models, Submesh};
+use super::measure::{self, Models};
 use super::member::Member;
 use super::query::Kind;
 use crate::format::shapes::Aabb;
