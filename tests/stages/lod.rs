@@ -5,6 +5,7 @@ use housegen::internal::testing::TestBake;
 use housegen::internal::testing::input::kit::{Kind, Kit, Level};
 use housegen::internal::testing::input::options::Options;
 use housegen::internal::testing::stages::assemble::ApertureKind;
+use housegen::internal::testing::stages::lod;
 use housegen::internal::testing::support::fault::Code;
 use serde_json::{Value, json};
 
@@ -147,27 +148,19 @@ fn painted_decorations_and_ridges_do_not_flicker() {
 }
 
 #[test]
-fn a_painted_level_is_as_metallic_as_its_members() {
+fn a_painted_level_is_as_metallic_as_its_members_and_kept_paintings_are_used() {
     let mut kit = Kit::load(None, &mut Vec::new()).unwrap();
     for material in kit.materials.iter_mut() {
         material.gltf.edit_json(|json| json["pbrMetallicRoughness"]["metallicFactor"] = 0.8.into());
     }
-    housegen::internal::testing::stages::lod::prepare(&mut kit, Default::default(), false, Default::default());
-    let painted = kit.materials.iter_mut().find(|material| material.name() == "painted-lod1").unwrap();
-    assert_eq!(painted.pbr().metallic, 0.8);
-}
-
-#[test]
-fn kept_paintings_are_used_in_place_of_new_ones() {
-    let painted_metal = |metallic: f64, earlier| {
-        let mut kit = Kit::load(None, &mut Vec::new()).unwrap();
-        // The members' digests are taken by now, so the paintings' keys do not show this edit.
-        for material in kit.materials.iter_mut() {
-            material.gltf.edit_json(|json| json["pbrMetallicRoughness"]["metallicFactor"] = metallic.into());
-        }
-        let paintings = housegen::internal::testing::stages::lod::prepare(&mut kit, Default::default(), false, earlier);
-        (kit.materials.iter_mut().find(|material| material.name() == "painted-lod1").unwrap().pbr().metallic, paintings)
+    let metallic = |kit: &mut Kit| {
+        kit.materials.iter_mut().find(|material| material.name() == "painted-lod1").unwrap().pbr().metallic
     };
-    let (_, paintings) = painted_metal(0.8, Default::default());
-    assert_eq!(painted_metal(0.0, paintings).0, 0.8);
+    let paintings = lod::prepare(&mut kit, Default::default(), false, Default::default());
+    assert_eq!(metallic(&mut kit), 0.8);
+
+    // That edit came after the members' digests were taken, so its paintings pass for those of the kit as it is.
+    let mut unedited = Kit::load(None, &mut Vec::new()).unwrap();
+    lod::prepare(&mut unedited, Default::default(), false, paintings);
+    assert_eq!(metallic(&mut unedited), 0.8);
 }
