@@ -19,7 +19,7 @@ const MIN_SQUARED: f32 = 0.03;
 /// The outward and the downward part of the direction that a window shines in. It slants, since a room's lamps hang high.
 const BEAM_OUTWARD: f32 = 0.8;
 const BEAM_DOWNWARD: f32 = 0.6;
-/// The least share of a window's light that goes in any direction ahead. It stands for what the street reflects onto the walls.
+/// The least share of a window's light that goes to the sides and down. It stands for what the street reflects onto the walls.
 const MIN_BEAM: f32 = 0.25;
 /// A window's light fades out over this many metres behind the plane of its wall, so that it shows no edge at a corner.
 const BACK_FADE: f32 = 0.3;
@@ -91,7 +91,9 @@ impl PlacedLamp {
         let (sent, softness) = self.outward.map_or((1.0, FLAME_SOFTNESS), |outward| {
             let in_beam = BEAM_OUTWARD * outward.dot(direction) - BEAM_DOWNWARD * direction.y;
             let ahead = (1.0 + (outward.dot(way) + WINDOW_GAP) / BACK_FADE).clamp(0.0, 1.0);
-            (in_beam.max(MIN_BEAM) * ahead, WINDOW_SOFTNESS)
+            // Eaves stop no light, so none of this is sent steeply up.
+            let reflected = MIN_BEAM * (1.0 - 2.0 * direction.y).min(1.0);
+            (in_beam.max(reflected) * ahead, WINDOW_SOFTNESS)
         });
         let within = 1.0 - squared / (self.range * self.range);
         (sent > 0.0).then(|| Ray { direction, strength: sent * within / ((1.0 + WRAP) * (squared + softness)) })

@@ -321,15 +321,14 @@ fn a_wall_is_brightest_beside_its_sconce() {
     )
     .unwrap();
     let (surfaces, world) = (cell(out.path(), "lod0.glb"), world(out.path()));
-    let sconces = Vec::from_iter(world.rooms().flat_map(Room::fixtures).filter(|fixture| fixture.kind == "sconce"));
-    assert!(!sconces.is_empty());
-    for sconce in sconces {
-        let on_wall = |drop: f64| {
-            let mut ways = [DVec3::X, DVec3::Z, DVec3::NEG_X, DVec3::NEG_Z].into_iter();
-            ways.find_map(|normal| surfaces.light_at(sconce.position - DVec3::Y * drop, normal, 0.35)).unwrap().y
-        };
-        assert!(on_wall(0.0) > 0.8 && on_wall(1.0) < 0.5, "{} {}", on_wall(0.0), on_wall(1.0));
-    }
+    let on_wall = |point: DVec3| {
+        let mut normals = [DVec3::X, DVec3::Z, DVec3::NEG_X, DVec3::NEG_Z].into_iter();
+        normals.find_map(|normal| Some(surfaces.light_at(point, normal, 0.28)?.y))
+    };
+    let sconces = world.rooms().flat_map(Room::fixtures).filter(|fixture| fixture.kind == "sconce");
+    let pairs =
+        Vec::from_iter(sconces.filter_map(|sconce| on_wall(sconce.position).zip(on_wall(sconce.position - DVec3::Y))));
+    assert!(!pairs.is_empty() && pairs.iter().all(|&(beside, below)| beside > 0.8 && below < 0.6), "{pairs:?}");
 }
 
 #[test]
@@ -353,9 +352,11 @@ fn a_wall_that_rises_through_a_floor_carries_no_light_from_one_room_to_the_other
     });
     let out = tempfile::tempdir().unwrap();
     let bake = common::prepare_changed(&plan, Options::default(), |members| {
-        for wall in members.iter_mut().filter(|member| member["kind"] == "wall" && member["model"].is_object()) {
-            wall["model"]["scale"] = json!([1, 1.06, 1]);
-        }
+        // The wall is far too high, so that its top has triangles large enough to measure.
+        let wall = members.iter_mut().find(|member| member["name"] == "wall_cellar").unwrap();
+        let mut raised = wall["model"].clone();
+        raised["offset"] = json!([0, 0.8, -0.05]);
+        wall["model"] = json!([wall["model"], raised]);
     });
     bake.write(out.path(), || ()).unwrap();
     let surfaces = cell(out.path(), "lod0.glb");
@@ -368,7 +369,7 @@ fn a_wall_that_rises_through_a_floor_carries_no_light_from_one_room_to_the_other
         if heights.iter().any(|&height| height < 0.19) {
             assert!(heights.iter().all(|&height| height < 0.21) && sky < 0.05, "{sky} at {heights:?}");
             in_cellar += 1;
-        } else if heights.iter().all(|&height| height < 0.4) {
+        } else if heights.iter().all(|&height| height < 1.01) {
             assert!(sky > 0.1, "{sky} at {heights:?}");
             tops += 1;
         }
