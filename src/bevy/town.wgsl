@@ -140,7 +140,8 @@ fn fragment(vertex: VertexOutput, @builtin(front_facing) is_front: bool) -> Frag
     pbr.specular_occlusion *= ambient;
     var scattered = SCATTERED_SUN * min(baked.x * baked.x, MAX_ROOM_SKY * MAX_ROOM_SKY) * f32(space.is_indoors);
     if space.is_indoors == 0u && state.is_baked == 1u {
-        let upward = max(pbr.world_normal.y, 0.0);
+        // The back of a double-sided face has the light of its front, so it goes by the front's normal.
+        let upward = saturate(in.world_normal.y);
         let contact = min(ambient / mix(CONTACT_SKY.x, CONTACT_SKY.y, upward), 1.0);
         scattered = STREET_SUN * baked.x * baked.x * (1.0 - upward);
         pbr.material.base_color = vec4f(color.rgb * contact, color.a);

@@ -126,7 +126,8 @@ totalEmissiveRadiance += reliefColor * baked.yzw * night;
 #ifdef IS_INDOORS
   totalEmissiveRadiance += reliefColor * SCATTERED_SUN * min(baked.x * baked.x, MAX_ROOM_SKY * MAX_ROOM_SKY) * day;
 #elif defined(HAS_LIGHTMAP) || defined(HAS_EVEN_LIGHT)
-  upward = max(upward, 0.0);
+  // The back of a double-sided face has the light of its front, so it goes by the front's normal.
+  upward = max(gl_FrontFacing ? upward : -upward, 0.0);
   totalEmissiveRadiance += reliefColor * STREET_SUN * baked.x * baked.x * (1.0 - upward) * day;
   float contact = min(mix(MIN_SKY, 1.0, baked.x) / mix(CONTACT_SKY.x, CONTACT_SKY.y, upward), 1.0);
   reflectedLight.directDiffuse *= contact;
