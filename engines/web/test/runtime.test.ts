@@ -78,7 +78,8 @@ test("rays, sight, light and locks", async () => {
   assert.equal(world.castRay(above(eye, 30), UP, 50), null);
   const seen = world.look({ eye, forward: { x: 1, y: 0, z: 0 }, up: UP, fieldOfView: 60, aspect: 1 });
   assert.ok(seen.rooms.includes(hall.id) && seen.draws.some((draw) => draw.indexCount > 0));
-  assert.ok(world.lightAt(eye).sky < 0.8 * world.lightAt(above(eye, 30)).sky);
+  const [indoors, outdoors] = [eye, above(eye, 30)].map((point) => world.lightAt(point).sky);
+  assert.ok(0.1 < indoors && indoors < outdoors, `${indoors} ${outdoors}`);
   assert.deepEqual([world.daylight(12).isNight, world.daylight(23).isNight], [false, true]);
 
   assert.ok(world.portals(hall.id).some((portal) => portal.isWay));
