@@ -236,7 +236,7 @@ impl<'a> HouseLight<'a> {
                 if let Some(near) = &near {
                     last = near.light_at(point).outdoors();
                 } else if let Some(place) = self.indoors.lattice.place_in_room(point, RoomIndex(index)) {
-                    last = self.indoors.light_on(place, &all_faces).indoors();
+                    last = self.indoors.light_on(place, &all_faces).in_room_probe();
                 }
                 last
             })

@@ -15,6 +15,8 @@ const SHADE: Lift = Lift { half_way: 0.012, height: 0.1, steepness: 2 };
 /// The step that parts an open wall from one in a lane or under eaves. Occlusion dims only ambient light, so the true
 /// difference would hardly show beside the sun.
 const OPEN_WALL: Lift = Lift { half_way: 0.46, height: 0.45, steepness: 6 };
+/// A probe in a room keeps only half of the light that it has over this.
+const PROBE_KNEE: f32 = 0.4;
 
 /// One S-shaped step of a curve that stands for the eye's adaptation.
 #[derive(Clone, Copy)]
@@ -62,6 +64,13 @@ impl Irradiance {
     #[inline]
     pub fn indoors(self) -> Light {
         Light { sky: adapted(self.sky, [DIM_ROOM, BRIGHT_ROOM]), lamps: self.lamps.to_array() }
+    }
+
+    /// The light as a room's probe holds it. A probe in the open air has about 0.72, since half of it faces the ground, and no
+    /// room may seem lighter than that.
+    pub fn in_room_probe(self) -> Light {
+        let light = self.indoors();
+        Light { sky: light.sky.min(light.sky.midpoint(PROBE_KNEE)), ..light }
     }
 
     #[inline]

@@ -200,6 +200,7 @@ fn daylight_falls_off_from_a_window_and_a_cellar_is_dark() {
     }
     let street = world.light_at([26.0, 1.2, 40.0]).sky;
     assert!(street > 0.6 && world.light_at([26.0, 1.2, 26.4]).sky < street - 0.1);
+    assert!(in_air[0] < street, "{in_air:?} {street}");
     for cellar in world.rooms().filter(|room| room.storey() < 0) {
         assert!(world.light_at(cellar.stand() + DVec3::Y).sky < 0.02 * street);
     }
