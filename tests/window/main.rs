@@ -297,9 +297,11 @@ fn a_rebake_into_instances_looks_the_same_and_keeps_the_player(game: &Game, fold
     game.run(|world| world.insert_resource(EventLog::default()));
     bake(folder, 3, &["--mode", "instanced", "--compress"]);
     game.until(move |world| rooms(world) != count);
-    // An instance has one light, where a merged wall has a lightmap, so they differ round lanterns and lit windows.
-    let differing = changed_by(24, &merged, &game.frame("instanced"), |_| true);
-    assert!(differing < 0.015, "{differing}");
+    // An instance has one light, where a merged wall has a lightmap. So they differ a little under eaves, at the feet of walls,
+    // and round lanterns and lit windows.
+    let instanced = game.frame("instanced");
+    let [slightly, plainly] = [24, 48].map(|levels| changed_by(levels, &merged, &instanced, |_| true));
+    assert!(slightly < 0.05 && plainly < 0.01, "{slightly} {plainly}");
     let after = game.run(place);
     assert!((&before.0, before.1) == (&after.0, after.1) && before.2 != after.2, "{before:?} and {after:?}");
     assert!(game.run(|world| world.resource::<EventLog>().rooms.is_empty() && world.resource::<EventLog>().doors.is_empty()));
