@@ -227,9 +227,9 @@ fn each_level_has_lit_windows_and_takes_a_new_look(game: &Game) {
         assert_eq!(game.town(|town| town.shown(CELL)), Some(level));
         assert_eq!(game.run(casters) > 0, distance < SHADOWS_END, "{level:?}");
         game.set_hour(23.0);
-        // Upstairs, where no lantern reaches, only a lit window can be brighter than it is by day.
+        // Upstairs, where no lantern reaches, only a lit window can be over mid grey, or brighter than it is by day.
         let is_lit =
-            |x, y, [red, ..]: [u8; 3]| y < day.height() * 48 / 100 && red > day.get_pixel(x, y)[0].saturating_add(12);
+            |x, y, [red, ..]: [u8; 3]| y < day.height() * 48 / 100 && red > day.get_pixel(x, y)[0].min(130) + 12;
         let night = game.frame(&format!("{level:?}-night"));
         let lit = share(&night, is_lit);
         assert!(lit > 0.001, "{level:?}: {lit}");
