@@ -11,6 +11,7 @@ mod placements;
 mod preview;
 mod queries;
 mod report;
+mod roofs;
 mod scene;
 mod schema;
 mod towns;

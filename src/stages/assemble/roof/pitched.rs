@@ -184,9 +184,12 @@ impl PitchedRoof {
         self.outline(overhang).within(&others.map(|&other| self.height(other) - self.height(side)).collect::<Vec<_>>())
     }
 
-    /// The half-planes beyond each end of the wing where the roof extends into the next wing.
-    pub fn extensions(&self) -> impl Iterator<Item = Linear> {
-        let runs_on = |side: &Side| self.rect.contains(self.wing_rect.row_beyond(*side).min);
+    /// The half-planes beyond each end of the wing where the roof extends into the wing of `other`.
+    pub fn extensions_into(&self, other: &Self) -> impl Iterator<Item = Linear> {
+        let runs_on = |side: &Side| {
+            let next = self.wing_rect.row_beyond(*side).min;
+            self.rect.contains(next) && other.wing_rect.contains(next)
+        };
         Side::ALL.into_iter().filter(runs_on).map(|side| {
             Linear::through(wall_middle(rect_extent(self.wing_rect, None, self.size), side), side.direction())
         })

@@ -127,10 +127,16 @@ impl Roofscape {
             let (coplanar, above): (HalfPlanes, HalfPlanes) =
                 other.slopes.iter().map(|&slope| other.height(slope) - height).partition(|gap| gap.is_zero());
             let mut hide = |region: HalfPlanes| regions.push([region, above.clone()].concat());
-            if !coplanar.is_empty() && (ties == Ties::Both || other.wing > roof.wing) {
+            if coplanar.is_empty() {
+                hide(other.region(|_| 0.0));
+            } else if ties == Ties::Both {
                 continue;
+            } else {
+                self.lost_in_one_plane(roof, other, side, overhang).into_iter().for_each(&mut hide);
+                if other.wing > roof.wing {
+                    continue;
+                }
             }
-            hide(other.region(|_| if coplanar.is_empty() { 0.0 } else { self.size.eaves }));
             if other.eave_height() != roof.eave_height() {
                 continue;
             }
@@ -140,11 +146,28 @@ impl Roofscape {
             }
             // Under the other roof's verges, this roof goes on to the gable wall, except for the part that extends into
             // the other wing.
-            for extension in roof.extensions() {
+            for extension in roof.extensions_into(other) {
                 hide([other.region(|_| overhang), vec![extension]].concat());
             }
         }
         regions
+    }
+
+    /// The areas that `roof` leaves to `other`, where their faces on `side` lie in one plane.
+    ///
+    /// The area over a wing's walls goes to that wing, since a kit's whole roof may overhang by less than its `eaves`.
+    /// Where neither wing has a better claim, the earlier one wins.
+    fn lost_in_one_plane(&self, roof: &PitchedRoof, other: &PitchedRoof, side: Side, overhang: f32) -> Vec<HalfPlanes> {
+        // Two wings whose eaves are in line each keep the eaves in front of their own walls, too.
+        let eaves = if other.eave_height() == roof.eave_height() { overhang } else { 0.0 };
+        let claim = |roof: &PitchedRoof| roof.region(|wall| if wall == side { eaves } else { 0.0 });
+        let outside_claim =
+            |region: HalfPlanes| claim(roof).into_iter().map(move |border| [region.clone(), vec![-border]].concat());
+        if other.wing < roof.wing {
+            outside_claim(other.region(|_| self.size.eaves)).chain([claim(other)]).collect()
+        } else {
+            outside_claim(claim(other)).collect()
+        }
     }
 
     /// The hidden areas whose border leaves a bare edge on the face: those of other houses, of flat roofs, and of the

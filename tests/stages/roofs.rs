@@ -1,0 +1,75 @@
+//! Tests that roofs leave no hole where several wings meet.
+
+use std::sync::LazyLock;
+
+use glam::Vec3;
+use housegen::internal::testing::TestBake;
+use housegen::internal::testing::input::options::Options;
+use housegen::internal::testing::stages::bake::MeshRole;
+use proptest::prelude::*;
+use proptest::sample::select;
+use serde_json::{Value, json};
+
+use super::scene::{Scene, Seen};
+use crate::common::{plans, prepare_changed, prepare_random};
+
+/// The built-in kit, with one whole roof in place of its slopes. That roof is a flat lid that ends at its walls, so no
+/// hole is covered by the luck of an overhang.
+static LID_KIT: LazyLock<TestBake> = LazyLock::new(|| {
+    prepare_changed(&json!({ "wings": [{ "size": [2, 2] }] }), Options::default(), |members| {
+        let mut model = members.iter().find(|member| member["kind"] == "deck").unwrap()["model"].clone();
+        model["scale"] = json!([2, 1, 3]);
+        model["offset"] = json!([0, 1, 0]);
+        members.retain(|member| member["kind"] != "slope");
+        members.push(json!({ "name": "lid", "kind": "roof", "span": [2, 3], "model": model }));
+    })
+});
+
+/// Random plans with a row of small wings behind the main one. All their eaves are at one height.
+fn wings_in_a_row() -> impl Strategy<Value = Value> {
+    let roof = || {
+        let shape = select(&["gable", "gable", "hip", "shed"][..]);
+        (shape, prop::option::of(select(&["x", "z"][..])), prop::option::weighted(0.25, 20..55))
+    };
+    let annexes = prop::collection::vec(([1..=3, 2..=4], roof()), 1..=3);
+    ([4..=7, 2..=4], roof(), annexes).prop_map(|(size, roof, annexes): ([i32; 2], _, Vec<([i32; 2], _)>)| {
+        let wing = |at: [i32; 2], size: [i32; 2], (roof, ridge, pitch): (&str, Option<&str>, Option<i32>)| {
+            json!({ "at": at, "size": size, "roof": roof, "ridge": ridge, "pitch": pitch })
+        };
+        let mut wings = vec![wing([0, 0], size, roof)];
+        let mut x = 0;
+        for ([width, depth], roof) in annexes {
+            if x < size[0] {
+                wings.push(wing([x, -depth], [width, depth], roof));
+                x += width;
+            }
+        }
+        json!({ "position": [30, 0, 30], "wings": wings, "layout": "rows", "chimneys": [] })
+    })
+}
+
+/// The points over a house's floor at which a ray from above meets anything but the front of its shell.
+fn holes(bake: &TestBake) -> Vec<Vec3> {
+    let cell = bake.first_cell();
+    let scene = Scene::of(&cell, bake);
+    let site = cell.houses[0].site;
+    let in_square = [0.13, 0.97, 1.83].into_iter().flat_map(|x| [0.17, 1.11, 1.87].map(|z| Vec3::new(x, 50.0, z)));
+    let corners = site.plan.massing.floor(0).map(|square| Vec3::new(square.x as f32, 0.0, square.z as f32) * 2.0);
+    let points = corners.flat_map(|corner| in_square.clone().map(move |offset| corner + offset));
+    points.filter(|&point| scene.look(site.frame.to_outer(point), Vec3::NEG_Y) != Seen::Front(MeshRole::Shell)).collect()
+}
+
+proptest! {
+    #![proptest_config(crate::common::seeded::config(32))]
+
+    #[test]
+    fn whole_roofs_cover_every_wing(plan in wings_in_a_row()) {
+        let bake = LID_KIT.with_other_plans(&plan.to_string()).map_err(|faults| plans::pass_over(&faults))?;
+        prop_assert_eq!(holes(&bake), []);
+    }
+
+    #[test]
+    fn panels_cover_every_wing(plan in wings_in_a_row()) {
+        prop_assert_eq!(holes(&prepare_random(&plan)?), []);
+    }
+}
