@@ -80,8 +80,8 @@ pub struct Options {
     /// Bake every cell, even those that are up to date in the folder. The result is the same. The cache knows a build
     /// by its executable, so set this if housegen is in a shared library that is rebuilt without its host.
     pub clean: bool,
-    /// The folder of an earlier bake, whose cached layouts and paintings are reused to save time. It is usually the folder that will
-    /// be written. The result is the same without it.
+    /// The folder of an earlier bake, whose cached layouts and work on the kit are reused to save time. It is usually the
+    /// folder that will be written. The result is the same without it.
     pub earlier: Option<PathBuf>,
 }
 

@@ -16,7 +16,6 @@ use crate::input::plan::{self, Landscape, Plan, Plans, Street};
 use crate::stages::ground::GroundPlan;
 use crate::stages::kit_checks::MemberChecks;
 use crate::stages::light::TownOutline;
-use crate::stages::lod::Paintings;
 use crate::stages::site::Site;
 use crate::stages::walk::HouseBuilder;
 use crate::stages::{encode, lod};
@@ -32,8 +31,6 @@ use crate::support::fault::{self, Fault, Faults, Severity, Source};
 /// ```
 pub struct Bake {
     pub(crate) kit: Arc<Kit>,
-    /// What was painted for the kit's lower levels, for the next bake to use again.
-    pub(super) paintings: Paintings,
     pub(crate) cells: Cells,
     pub(crate) options: Options,
     pub(super) streets: Vec<Street>,
@@ -73,16 +70,17 @@ impl Bake {
         loads: &mut LoadCache,
         mut faults: Vec<Fault>,
     ) -> Result<Self, Vec<Fault>> {
+        let mut earlier = earlier_cache(&options);
+        loads.memo = loads.memo.starting_from(std::mem::take(&mut earlier.kit_results));
         let kit = Kit::load_cached(options.kit.as_deref(), &options.programmes, loads, &mut faults);
         let area = TownArea::of(&plans, kit.as_ref().map(|kit| kit.size.square));
         let terrain =
             options.heightmap.as_ref().and_then(|file| heightmap::load(file, &area, &mut loads.mtimes, &mut faults));
         let Some(mut kit) = kit else { return Err(fault::gather(faults)) };
-        let earlier = earlier_cache(&options);
         let town = lay_out_town(plans, &kit, terrain.as_ref(), &options, &earlier, &mut faults)?;
         // Painting the kit is most of a small bake, so it waits until the input is known to be good.
-        let paintings = lod::prepare(&mut kit, options.distances, options.budget.is_some(), earlier.paintings);
-        Ok(Self { paintings, ..Self::new(kit.into(), town, options, faults) })
+        lod::prepare(&mut kit, options.distances, options.budget.is_some());
+        Ok(Self::new(kit.into(), town, options, faults))
     }
 
     fn new(kit: Arc<Kit>, town: LaidOut, options: Options, mut faults: Vec<Fault>) -> Self {
@@ -98,7 +96,6 @@ impl Bake {
         credits.dedup();
         Self {
             kit,
-            paintings: Paintings::default(),
             cells,
             options,
             streets,
@@ -130,10 +127,7 @@ impl Bake {
             &earlier_cache(&self.options),
             &mut faults,
         )?;
-        Ok(Self {
-            paintings: self.paintings.clone(),
-            ..Self::new(self.kit.clone(), town, self.options.clone(), faults)
-        })
+        Ok(Self::new(self.kit.clone(), town, self.options.clone(), faults))
     }
 
     /// Prepares those of the plans that the kit can build. Also gives the faults that left a plan out, one for each
@@ -148,7 +142,7 @@ impl Bake {
             let Some(error) = faults.iter().find(|fault| fault.severity() == Severity::Error) else {
                 let options = Options::default();
                 let member_checks = Some(MemberChecks::new(&kit, options.body));
-                lod::prepare(&mut kit, options.distances, false, Paintings::default());
+                lod::prepare(&mut kit, options.distances, false);
                 let bake = Self::new(kit.into(), LaidOut { faults: Vec::new(), ..town }, options, faults);
                 return (Self { member_checks, ..bake }, reasons);
             };

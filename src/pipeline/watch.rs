@@ -41,7 +41,7 @@ pub struct Watch {
 
 impl Default for Watch {
     fn default() -> Self {
-        Self { plans: Vec::new(), loads: LoadCache { memo: Memo::keeping(), ..LoadCache::default() } }
+        Self { plans: Vec::new(), loads: LoadCache { memo: Memo::holding(), ..LoadCache::default() } }
     }
 }
 

@@ -81,7 +81,7 @@ impl Bake {
     /// What the next bake into this folder can use again.
     fn next_cache(&self, updated: &[(String, UpdatedCell)], tiles: &[UpdatedTile]) -> Cache {
         let mut cache = Cache::default();
-        cache.paintings = self.paintings.clone();
+        cache.kit_results = self.kit.materials.memo.for_next_bake();
         for house in self.houses() {
             house.add_layout_to(&mut cache);
         }

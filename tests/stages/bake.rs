@@ -376,7 +376,7 @@ fn the_far_block_glows_only_where_panes_are_lit() {
         let image = &cell.far.textures[cell.far.material.pbr().emission_map.unwrap().texture].image;
         let lit = cell.houses[0].panes.iter().filter(|pane| pane.draw < cell.sidecar.houses[0].lit_share).count();
         image
-            .pixels
+            .pixels()
             .pixels()
             .map(|pixel| housegen::internal::testing::support::raster::LINEAR[usize::from(pixel[0])])
             .sum::<f32>()

@@ -156,11 +156,12 @@ fn a_painted_level_is_as_metallic_as_its_members_and_kept_paintings_are_used() {
     let metallic = |kit: &mut Kit| {
         kit.materials.iter_mut().find(|material| material.name() == "painted-lod1").unwrap().pbr().metallic
     };
-    let paintings = lod::prepare(&mut kit, Default::default(), false, Default::default());
+    lod::prepare(&mut kit, Default::default(), false);
     assert_eq!(metallic(&mut kit), 0.8);
 
     // That edit came after the members' digests were taken, so its paintings pass for those of the kit as it is.
     let mut unedited = Kit::load(None, &mut Vec::new()).unwrap();
-    lod::prepare(&mut unedited, Default::default(), false, paintings);
+    unedited.materials.memo = unedited.materials.memo.starting_from(kit.materials.memo.for_next_bake());
+    lod::prepare(&mut unedited, Default::default(), false);
     assert_eq!(metallic(&mut unedited), 0.8);
 }

@@ -54,9 +54,12 @@ fn holes(bake: &TestBake) -> Vec<Vec3> {
     let scene = Scene::of(&cell, bake);
     let site = cell.houses[0].site;
     let in_square = [0.13, 0.97, 1.83].into_iter().flat_map(|x| [0.17, 1.11, 1.87].map(|z| Vec3::new(x, 50.0, z)));
-    let corners = site.plan.massing.floor(0).map(|square| Vec3::new(square.x as f32, 0.0, square.z as f32) * 2.0);
+    let corners =
+        site.plan.massing.floor(0).into_iter().map(|square| Vec3::new(square.x as f32, 0.0, square.z as f32) * 2.0);
     let points = corners.flat_map(|corner| in_square.clone().map(move |offset| corner + offset));
-    points.filter(|&point| scene.look(site.frame.to_outer(point), Vec3::NEG_Y) != Seen::Front(MeshRole::Shell)).collect()
+    points
+        .filter(|&point| scene.look(site.frame.to_outer(point), Vec3::NEG_Y) != Seen::Front(MeshRole::Shell))
+        .collect()
 }
 
 proptest! {

@@ -1,7 +1,5 @@
 //! Splits a member's triangles into parts, each of which is seen from one space only.
 
-use std::sync::Arc;
-
 use glam::Vec3;
 
 use super::Dimensions;
@@ -43,7 +41,7 @@ pub fn split(spec: &Spec, submeshes: Vec<Submesh>, face: f32, size: Dimensions, 
         let is_cloth = materials[material].is_cloth;
         let material = materials.drawn_with(material);
         if materials[material].has_tangents {
-            mesh = with_tangents(&mesh, materials[material].tangent_uv_set(), &materials.memo);
+            fill_tangents(&mut mesh, materials[material].tangent_uv_set(), &materials.memo);
         }
         let is_pane = materials[material].is_pane && spec.kind != Kind::Leaf;
         let uptake = materials[material].uptake();
@@ -86,14 +84,10 @@ fn take_over_storey(mesh: &mut Mesh, storey: f32, depth: f32) -> Mesh {
     piece(&[Vec3::Y, Vec3::NEG_Z])
 }
 
-/// A mesh with its missing tangents filled in. That is the slowest part of reading a model, so `--watch` keeps the result.
-fn with_tangents(mesh: &Mesh, uv_set: usize, memo: &Memo) -> Mesh {
-    let key = |digest: &mut Digest| {
-        digest.mesh(mesh).shown(uv_set);
-    };
-    Arc::unwrap_or_clone(memo.get(key, || {
-        let mut mesh = mesh.clone();
-        mesh.fill_tangents(uv_set);
-        mesh
-    }))
+/// Fills in a mesh's missing tangents. That is the slowest part of reading a model, so they are stored.
+fn fill_tangents(mesh: &mut Mesh, uv_set: usize, memo: &Memo) {
+    if mesh.lacks_tangents() {
+        let tangents = memo.stored(Digest::default().packed(&(&*mesh, uv_set)), || mesh.tangents(uv_set));
+        mesh.set_tangents(tangents);
+    }
 }

@@ -40,19 +40,17 @@ pub fn sort_materials<'k>(members: impl Iterator<Item = &'k mut Member>, materia
 /// Fills in each member's `digest`, and the digests of its materials. A member's name, its place in the manifest and
 /// the fields that decide where it is chosen are no part of its digest.
 pub fn fill<'k>(members: impl Iterator<Item = &'k mut Member>, materials: &Materials) {
-    let mut descriptions = SortedMap::<MaterialId, String>::new();
+    let descriptions: SortedMap<MaterialId, String> =
+        materials.ids().map(|id| (id, describe(id, materials, Image::file_name))).collect();
     let extras_text = |extras: &Option<Extras>| extras.clone().map(|extras| extras.0).unwrap_or_default();
-    for member in members {
+    parallel::map(members, |member| {
         let mut digest = Digest::default();
         let mut material_digests = SortedMap::<&str, Digest>::new();
         for model in [Some(&member.full), member.lower[0].as_ref(), member.lower[1].as_ref()] {
             digest.bytes([u8::from(model.is_some())]);
             for part in model.into_iter().flat_map(|model| &model.parts) {
                 let name = materials[part.material].name();
-                let description = descriptions
-                    .entry(part.material)
-                    .or_insert_with(|| describe(part.material, materials, Image::file_name));
-                material_digests.entry(name).or_default().bytes(description);
+                material_digests.entry(name).or_default().bytes(&descriptions[&part.material]);
                 digest.bytes(name).bytes(part.aspect.to_string()).mesh(&part.mesh);
             }
         }
@@ -68,7 +66,7 @@ pub fn fill<'k>(members: impl Iterator<Item = &'k mut Member>, materials: &Mater
         }
         member.materials = material_digests.into_iter().map(|(name, digest)| (name.into(), digest.finish())).collect();
         member.digest = digest.finish();
-    }
+    });
 }
 
 impl Member {
@@ -120,7 +118,7 @@ impl Kit {
         fingerprint.shown(lod_chain.iter().map(|LodStep { error, model: _ }| error).collect::<Vec<_>>());
         // A cell only names the kit's atlases, but its far block is painted from the texels of `far_source`.
         let by_name: ImageName = Image::file_name;
-        let by_content: ImageName = |image| image.digest().into();
+        let by_content: ImageName = |image| image.pixel_digest().into();
         let models = member.drawn_models().map(|model| (model, by_name)).chain([(far_source, by_content)]);
         for (Model { parts, occluders }, name) in models {
             fingerprint.shown(occluders);

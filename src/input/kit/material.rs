@@ -11,7 +11,6 @@ use serde_json::{Value, json};
 use super::picture::Image;
 use crate::format::gltf::look::Uptake;
 use crate::format::gltf::{self, Alpha, Pbr};
-use crate::support::digest::Digest;
 use crate::support::memo::Memo;
 use crate::support::raster;
 use crate::support::sorted::SortedSet;
@@ -141,7 +140,7 @@ pub struct Materials {
     /// The artist's images. Painted ones are only in `textures`.
     pub images: Vec<Arc<Image>>,
     pub textures: Vec<Texture>,
-    /// Keeps decoded images and tangents from one round of `--watch` to the next.
+    /// Keeps the slow work on textures, tangents and lower levels for the next bake.
     pub memo: Memo,
 }
 
@@ -208,21 +207,17 @@ impl Materials {
         copy
     }
 
-    /// Decodes an image file, unless the kit has the same file already.
-    pub fn decode(&self, name: &str, bytes: Vec<u8>) -> Result<Arc<Image>, String> {
+    /// Checks an image file, unless the kit has the same file already.
+    pub fn image(&self, name: &str, bytes: Vec<u8>) -> Result<Arc<Image>, String> {
         if let Some(known) = self.images.iter().find(|known| *known.bytes == *bytes) {
             return Ok(known.clone());
         }
-        let key = |digest: &mut Digest| {
-            digest.bytes(name).bytes(&bytes);
-        };
-        let decode = || Image::decode(name.into(), bytes.clone()).map(Arc::new);
-        Arc::unwrap_or_clone(self.memo.get(key, decode))
+        Image::checked(name, bytes, &self.memo)
     }
 
     /// Returns the texture's index. Images with equal pixels are held once, and so are equal textures.
     pub fn add_texture(&mut self, Texture { image, sampler }: Texture) -> usize {
-        let image = match self.images.iter().find(|known| known.pixels == image.pixels) {
+        let image = match self.images.iter().find(|known| known.pixel_digest() == image.pixel_digest()) {
             Some(known) => known.clone(),
             None => self.images.push_mut(image).clone(),
         };
@@ -260,7 +255,7 @@ impl Materials {
         let pbr = self[id].pbr();
         let factors = Vec2::new(pbr.metallic, pbr.roughness);
         let Some(slot) = pbr.metallic_roughness_map else { return factors };
-        let (pixels, _) = self.textures[slot.texture].image.pixels.as_chunks::<4>();
+        let (pixels, _) = self.textures[slot.texture].image.pixels().as_chunks::<4>();
         // An odd step keeps the samples from lining up in a few columns.
         let samples = pixels.iter().step_by((pixels.len() / MEAN_SAMPLES) | 1);
         // glTF keeps metalness in blue and roughness in green. The third sum is the largest that those could be.
@@ -277,9 +272,13 @@ impl Materials {
         Some(self[id].gltf.slots().iter().all(|slot| self.textures[slot.texture].repeats() && !slot.has_transform))
     }
 
+    pub fn ids(&self) -> impl Iterator<Item = MaterialId> + use<> {
+        (0..self.list.len()).map(MaterialId)
+    }
+
     /// Sorts the materials by `key`, and returns the function from a material's old id to its new one.
     pub fn sort_by_key(&mut self, key: fn(&Self, MaterialId) -> String) -> impl Fn(MaterialId) -> MaterialId + use<> {
-        let keys: Vec<String> = (0..self.list.len()).map(|index| key(self, MaterialId(index))).collect();
+        let keys: Vec<String> = self.ids().map(|id| key(self, id)).collect();
         let mut keyed: Vec<_> = keys.into_iter().zip(0..).zip(self.list.drain(..)).collect();
         // The old indices break ties, so no two keys are equal.
         keyed.sort_unstable_by(|a, b| a.0.cmp(&b.0));

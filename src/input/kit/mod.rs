@@ -106,7 +106,7 @@ impl Dimensions {
 pub struct LoadCache {
     /// The modification time of every file that was asked for.
     pub mtimes: Mtimes,
-    /// The decoded textures and the tangents that the next load may reuse.
+    /// The work that the next load may reuse.
     pub memo: Memo,
 }
 

@@ -15,7 +15,7 @@ pub struct BaseColor<'a> {
 impl<'a> BaseColor<'a> {
     pub fn new(materials: &'a Materials, id: MaterialId) -> Self {
         let pbr = materials[id].pbr();
-        let map = pbr.color_map.map(|slot| (&*materials.textures[slot.texture].image.pixels, slot.mapping));
+        let map = pbr.color_map.map(|slot| (&**materials.textures[slot.texture].image.pixels(), slot.mapping));
         Self { factor: pbr.color, map }
     }
 

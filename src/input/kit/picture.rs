@@ -3,10 +3,13 @@
 use std::io::Cursor;
 use std::sync::{Arc, OnceLock};
 
+use glam::UVec2;
 use image::{ImageFormat, ImageReader, RgbaImage};
 use png::DeflateCompression;
 
+use crate::support::digest::Digest;
 use crate::support::limits::kit::MAX_KIT_TEXTURE_SIDE;
+use crate::support::memo::Memo;
 use crate::support::raster;
 
 /// The text that every painted PNG holds, so that a later bake can tell the file from an artist's.
@@ -17,29 +20,46 @@ pub const PAINTED_MARK: &str = "housegen bake";
 const SMALL_IMAGE: usize = 1 << 20;
 /// The hexadecimal digits of an image's hash that its digest keeps.
 const DIGEST_DIGITS: usize = 16;
+const UNKNOWN_FORMAT: &str = "is neither PNG nor JPEG";
 
 pub struct Image {
     /// The PNG or JPEG file.
     pub bytes: Arc<[u8]>,
     pub mime: &'static str,
-    pub pixels: Arc<RgbaImage>,
+    pub size: UVec2,
     /// The image's name in the kit, for messages.
     pub name: String,
     /// Whether the baker painted the image from the kit's members.
     pub is_painted: bool,
+    pixels: OnceLock<Arc<RgbaImage>>,
     digest: OnceLock<String>,
+    pixel_digest: OnceLock<String>,
     mips: OnceLock<Arc<raster::Texture>>,
 }
 
+fn decode(bytes: &[u8]) -> Result<RgbaImage, String> {
+    let format = Image::format(bytes).ok_or(UNKNOWN_FORMAT)?;
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+    // The caller has limited the sides. The `image` crate's limits would refuse some images that are within ours.
+    reader.no_limits();
+    Ok(reader.decode().map_err(|error| format!("is damaged: {error}"))?.into_rgba8())
+}
+
+fn digest_pixels(pixels: &RgbaImage) -> String {
+    Digest::default().shown(pixels.dimensions()).bytes(pixels.as_raw()).finish()
+}
+
 impl Image {
-    fn new(name: String, bytes: Vec<u8>, mime: &'static str, pixels: RgbaImage, is_painted: bool) -> Self {
+    fn new(name: String, bytes: Vec<u8>, mime: &'static str, size: UVec2) -> Self {
         Self {
             bytes: bytes.into(),
             mime,
-            pixels: pixels.into(),
+            size,
             name,
-            is_painted,
+            is_painted: false,
+            pixels: OnceLock::new(),
             digest: OnceLock::new(),
+            pixel_digest: OnceLock::new(),
             mips: OnceLock::new(),
         }
     }
@@ -56,20 +76,34 @@ impl Image {
         reader.into_dimensions().ok().filter(|&(width, height)| width.max(height) > MAX_KIT_TEXTURE_SIDE)
     }
 
-    /// Decodes a file that is not [`oversize`](Self::oversize). An error's text is written to follow the image's name.
-    pub fn decode(name: String, bytes: Vec<u8>) -> Result<Self, String> {
-        let format = Self::format(&bytes).ok_or("is neither PNG nor JPEG")?;
-        let mut reader = ImageReader::with_format(Cursor::new(bytes.as_slice()), format);
-        // The caller has limited the sides. The `image` crate's limits would refuse some images that are within ours.
-        reader.no_limits();
-        let pixels = reader.decode().map_err(|error| format!("is damaged: {error}"))?.into_rgba8();
-        Ok(Self::new(name, bytes, format.to_mime_type(), pixels, false))
+    /// Checks a file that is not [`oversize`](Self::oversize). An error's text is written to follow the image's name.
+    ///
+    /// A file that an earlier bake has checked is decoded only if its pixels are needed.
+    pub fn checked(name: &str, bytes: Vec<u8>, memo: &Memo) -> Result<Arc<Self>, String> {
+        let mime = Self::format(&bytes).ok_or(UNKNOWN_FORMAT)?.to_mime_type();
+        let mut key = Digest::default();
+        key.bytes(&bytes);
+        let pixels = OnceLock::new();
+        let (size, pixel_digest) = memo.stored(&key, || {
+            let decoded = decode(&bytes)?;
+            let decoded = pixels.get_or_init(|| Arc::new(decoded));
+            Ok::<_, String>((decoded.dimensions(), digest_pixels(decoded)))
+        })?;
+        let image =
+            || Self { pixels, pixel_digest: pixel_digest.into(), ..Self::new(name.into(), bytes, mime, size.into()) };
+        Ok(memo.held(key.bytes(name), image))
     }
 
     /// A file that is only to be copied, and so has no pixels. `None` if it is neither PNG nor JPEG.
     pub fn undecoded(bytes: Vec<u8>) -> Option<Self> {
         let mime = Self::format(&bytes)?.to_mime_type();
-        Some(Self::new(String::new(), bytes, mime, RgbaImage::default(), false))
+        Some(Self { pixels: Arc::<RgbaImage>::default().into(), ..Self::new(String::new(), bytes, mime, UVec2::ZERO) })
+    }
+
+    /// Painted pixels that are only to be painted from again, and so have no file.
+    pub fn unencoded(name: String, pixels: RgbaImage) -> Self {
+        let blank = Self::new(name, Vec::new(), "image/png", pixels.dimensions().into());
+        Self { is_painted: true, pixels: Arc::new(pixels).into(), ..blank }
     }
 
     /// Encodes pixels that the baker painted as a PNG.
@@ -87,7 +121,7 @@ impl Image {
         let marked = encoder.add_text_chunk("Software".into(), PAINTED_MARK.into());
         let written = marked.and_then(|()| encoder.write_header()?.write_image_data(&pixels));
         written.expect("a picture has pixels, and memory takes any write");
-        Self::new(name, bytes, "image/png", pixels, true)
+        Self { bytes: bytes.into(), ..Self::unencoded(name, pixels) }
     }
 
     /// The image's name in the baked folder's `textures`. An artist's image is named by its content, so every cell finds
@@ -97,13 +131,27 @@ impl Image {
         format!("{stem}.{}", if self.mime == "image/png" { "png" } else { "jpg" })
     }
 
-    pub fn digest(&self) -> &str {
+    fn digest(&self) -> &str {
         self.digest.get_or_init(|| blake3::hash(&self.bytes).to_hex()[..DIGEST_DIGITS].into())
+    }
+
+    /// The bytes that the image's pixels take.
+    pub fn decoded_len(&self) -> usize {
+        4 * self.size.element_product() as usize
+    }
+
+    pub fn pixels(&self) -> &Arc<RgbaImage> {
+        self.pixels.get_or_init(|| decode(&self.bytes).expect("the file has been decoded before").into())
+    }
+
+    /// A digest that is the same for all files of the same pixels.
+    pub fn pixel_digest(&self) -> &str {
+        self.pixel_digest.get_or_init(|| digest_pixels(self.pixels()))
     }
 
     /// The image with its mip-maps, which are made on first use.
     pub fn mips(&self) -> Arc<raster::Texture> {
-        self.mips.get_or_init(|| raster::Texture::new(self.pixels.clone()).into()).clone()
+        self.mips.get_or_init(|| raster::Texture::new(self.pixels().clone()).into()).clone()
     }
 }
 

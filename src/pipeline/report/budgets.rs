@@ -86,12 +86,12 @@ fn texture_table(context: &Context) -> Markup {
     let kibibytes = |bytes: usize| format!("{} KiB", thousands(bytes.div_ceil(1024)));
     let is_oversized = |side| matches!(context.kind, ReportKind::KitCheck { limits, .. } if side > limits.texture_side);
     let mut images: Vec<_> = context.bake.kit.materials.images.iter().collect();
-    images.stable_sort_by_key(|image| Reverse(image.pixels.len()));
-    let Some(largest) = images.first().map(|image| image.pixels.len()) else { return html! {} };
+    images.stable_sort_by_key(|image| Reverse(image.decoded_len()));
+    let Some(largest) = images.first().map(|image| image.decoded_len()) else { return html! {} };
     let rows = html! {
         tr { th { "texture" } th { "pixels" } th { "file" } th { "as RGBA with mip-maps" } th {} }
         @for image in images.iter().take(MAX_KIT_ROWS) {
-            @let (width, height) = image.pixels.dimensions();
+            @let (width, height) = image.size.into();
             // The image's folder is left out, since it may differ from one machine to the next.
             @let file_name = image.name.rsplit(['/', '\\']).next().unwrap_or_default();
             tr {
@@ -99,8 +99,8 @@ fn texture_table(context: &Context) -> Markup {
                 td { (width) " x " (height) }
                 td { (kibibytes(image.bytes.len())) }
                 // Mip-maps add a third to an image's memory.
-                td { (kibibytes(image.pixels.len() * 4 / 3)) }
-                (bar(image.pixels.len(), largest, is_oversized(width.max(height))))
+                td { (kibibytes(image.decoded_len() * 4 / 3)) }
+                (bar(image.decoded_len(), largest, is_oversized(width.max(height))))
             }
         }
     };

@@ -17,10 +17,10 @@ use crate::format::cell::CellId;
 use crate::format::shapes::Aabb;
 use crate::stages::bake::Deviation;
 use crate::stages::encode::{CellFile, CellSummary, Counts, HouseCost, TileSummary};
-use crate::stages::lod::Paintings;
 use crate::support::digest::{Digest, pack};
 use crate::support::fault::{Fault, Source, WantedMember};
 use crate::support::grid::Edge;
+use crate::support::memo::StoredResults;
 use crate::support::mesh::Mesh;
 use crate::support::sorted::{SortedMap, SortedSet};
 
@@ -46,8 +46,8 @@ pub struct Cache {
     /// The members that faults ask for, each as JSON and with its block-out mesh. They are stored apart from the
     /// faults, by their digests, since many cells ask for the same member.
     wanted: SortedMap<String, (String, Mesh)>,
-    /// The lower levels of the kit's members.
-    pub paintings: Paintings,
+    /// What was slow to make from the kit: its tangents, the checks of its textures, and its lower levels.
+    pub kit_results: StoredResults,
     #[serde(skip)]
     verified_at: VerifiedAt,
 }
@@ -192,13 +192,13 @@ impl Cache {
     }
 
     /// Adds the entries of another cache, as a merge of shards does.
-    pub fn join(&mut self, Self { layouts, assemblies, summaries, tiles, wanted, paintings, verified_at: _ }: Self) {
+    pub fn join(&mut self, Self { layouts, assemblies, summaries, tiles, wanted, kit_results, verified_at: _ }: Self) {
         self.layouts.extend(layouts);
         self.assemblies.extend(assemblies);
         self.summaries.extend(summaries);
         self.tiles.extend(tiles);
         self.wanted.extend(wanted);
-        self.paintings.join(paintings);
+        self.kit_results.join(kit_results);
     }
 }
 

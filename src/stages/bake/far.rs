@@ -9,7 +9,7 @@ use super::{BakedHouse, surfaces};
 use crate::format::gltf::Material;
 use crate::format::gltf::look::Uptake;
 use crate::format::shapes::Frame;
-use crate::input::kit::{Aspect, Kind, Kit, Level, Texture};
+use crate::input::kit::{Aspect, Image, Kind, Kit, Level, Texture};
 use crate::input::plan::Plan;
 use crate::stages::assemble::{Assembly, Finish, Owner, Placement, pane_draw};
 use crate::stages::lod::{Atlas, Chart, PaneLight, Panel, ProxyBaker, pixel_size_at};
@@ -131,7 +131,7 @@ pub fn block(houses: &[BakedHouse]) -> FarBlock {
         }
     }
     let mut textures = Vec::new();
-    let material = atlas.material("far", |image| {
+    let material = atlas.material("far", Image::painted, |image| {
         textures.push(Texture::clamped(image));
         textures.len() - 1
     });

@@ -6,6 +6,8 @@ use glam::Vec3Swizzles;
 use super::BakedHouse;
 use crate::format::shapes::Aabb;
 use crate::format::sidecar::{IndexRange, TriangleCluster};
+use crate::input::kit::MaterialId;
+use crate::support::parallel;
 use crate::support::sorted::{SortedMap, SortedSet};
 
 /// The least cost of a cluster, in triangles. A split is made only if it saves drawing more than the new cluster costs.
@@ -18,25 +20,34 @@ const MAX_IMBALANCE: usize = 16;
 /// Splits the surfaces of the rooms into clusters of consecutive triangles. The `rooms` mesh has a primitive for each
 /// material, and each primitive holds its surfaces in the order that they are visited here.
 pub fn clusters(houses: &[BakedHouse]) -> Vec<TriangleCluster> {
-    let surfaces = houses.iter().flat_map(|house| {
-        house.levels[0].iter().filter_map(move |surface| Some((house.room_id(surface.room?), surface)))
-    });
-    let materials: SortedSet<_> = surfaces.clone().map(|(_, surface)| surface.material).collect();
+    let surfaces = houses.iter().flat_map(|house| &house.levels[0]).filter(|surface| surface.room.is_some());
+    let materials: SortedSet<_> = surfaces.map(|surface| surface.material).collect();
     let mut next_indices = vec![0; materials.len()];
     let primitives: SortedMap<_, u32> = materials.into_iter().zip(0..).collect();
+    let mut clusters = parallel::map(houses, |house| clusters_of_house(house, &primitives)).concat();
+    for TriangleCluster { range, .. } in &mut clusters {
+        let next_index = &mut next_indices[range.primitive as usize];
+        range.first = *next_index;
+        *next_index += range.count;
+    }
+    clusters
+}
+
+/// One house's clusters, with each range starting at 0.
+fn clusters_of_house(house: &BakedHouse, primitives: &SortedMap<MaterialId, u32>) -> Vec<TriangleCluster> {
     let mut clusters = Vec::new();
-    for (room, surface) in surfaces {
+    let mut faces = Vec::new();
+    for surface in &house.levels[0] {
+        let Some(room) = surface.room.map(|room| house.room_id(room)) else { continue };
         let primitive = primitives[&surface.material];
-        let next_index = &mut next_indices[primitive as usize];
-        let faces: Vec<Aabb> =
-            surface.mesh.faces().map(|face| Aabb::around(face.map(|vertex| vertex.position))).collect();
+        faces.clear();
+        faces.extend(surface.mesh.faces().map(|face| Aabb::around(face.map(|vertex| vertex.position))));
         // A cluster costs more in a dense model, so that the number of clusters grows more slowly than that of
         // triangles.
         let cluster_cost = MIN_CLUSTER_COST.max((faces.len() as f32).sqrt() / 2.0);
         split(&faces, cluster_cost, &mut |bounds, triangles| {
-            let count = 3 * triangles as u32;
-            clusters.push(TriangleCluster { room, bounds, range: IndexRange { primitive, first: *next_index, count } });
-            *next_index += count;
+            let range = IndexRange { primitive, first: 0, count: 3 * triangles as u32 };
+            clusters.push(TriangleCluster { room, bounds, range });
         });
     }
     clusters

@@ -97,14 +97,16 @@ pub fn cell(baked: &BakedCell, light: Option<&CellLight>, kit: &Kit, options: &O
         files.in_cell.push((CellFile::Placements, placements::json(baked, kit).into()));
     }
 
+    let hashes = || parallel::map(files.in_cell.iter(), |(file, bytes)| (*file, bytes.hash())).into_iter().collect();
+    let (hashes, checksums) = rayon::join(hashes, || checksums(&files.in_cell));
     let summary = CellSummary {
         id: baked.id,
         bounds: baked.bounds,
         counts,
         error: baked.houses.iter().map(|house| house.error).fold(Deviation::default(), Deviation::max),
         houses,
-        hashes: parallel::map(files.in_cell.iter(), |(file, bytes)| (*file, bytes.hash())).into_iter().collect(),
-        checksums: checksums(&files.in_cell),
+        hashes,
+        checksums,
         shared: files.shared.keys().cloned().collect(),
     };
     (summary, files)

@@ -36,7 +36,7 @@ pub fn textures<'k>(kit: &'k Kit, limits: &Limits) -> Vec<Finding<'k>> {
     let max_side = limits.texture_side;
     let mut findings = Vec::new();
     for (index, image) in kit.materials.images.iter().enumerate() {
-        let (width, height) = image.pixels.dimensions();
+        let (width, height) = image.size.into();
         if width.max(height) <= max_side {
             continue;
         }

@@ -23,6 +23,9 @@ const FACTOR_STEPS: f64 = 20.0;
 /// Picks one of a chart's images: its colour, its glow or its normals.
 type Layer = fn(&Chart) -> Option<&ChartImage>;
 
+/// Makes an image of a name and its pixels: [`Image::painted`], or [`Image::unencoded`] if it will not be written.
+pub type ToImage = fn(String, RgbaImage) -> Image;
+
 /// Charts, each with its place in one image.
 pub struct Atlas<'c> {
     charts: Vec<&'c Chart>,
@@ -70,7 +73,7 @@ impl<'c> Atlas<'c> {
 
     /// Draws the atlas's images, and makes the material that shows them. `add_texture` is given each image, and returns
     /// the index of its texture.
-    pub fn material(&self, name: &str, mut add_texture: impl FnMut(Image) -> usize) -> Material {
+    pub fn material(&self, name: &str, to_image: ToImage, mut add_texture: impl FnMut(Image) -> usize) -> Material {
         // Each layer has an ending for its image's name, and a colour for the texels that no chart covers.
         let layers: [(&str, [u8; 4], Layer); 3] = [
             ("", [128, 128, 128, 255], |chart| Some(&chart.color)),
@@ -79,7 +82,7 @@ impl<'c> Atlas<'c> {
         ];
         let paint = |(ending, blank, layer)| {
             let pixels = self.image(Rgba(blank), layer)?;
-            Some(Image::painted(format!("{name}{ending}"), pixels))
+            Some(to_image(format!("{name}{ending}"), pixels))
         };
         let mut images: Vec<Option<Image>> = parallel::map(layers, paint);
         let [color_map, glow_map, normal_map] = std::array::from_fn(|layer| images[layer].take().map(&mut add_texture));

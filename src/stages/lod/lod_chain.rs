@@ -6,7 +6,6 @@
 
 use std::sync::Arc;
 
-use super::cache::PaintingCache;
 use super::kinds::is_structure;
 use super::occluders;
 use super::painting::PaintedProxies;
@@ -30,20 +29,24 @@ const BLOCK_ALIGNMENT: u32 = 32;
 type Proxies = [Option<Proxy>; PAINTED_TOLERANCES.len()];
 
 /// Gives every member its chain. Without a budget, the chain has only its first step.
-pub fn fill(kit: &mut Kit, planes: &ProxyPlanes, cache: &PaintingCache, has_budget: bool) {
+pub fn fill(kit: &mut Kit, planes: &ProxyPlanes, has_budget: bool) {
     let members: Vec<&Member> = kit.all_members().collect();
-    let proxies: Vec<Proxies> = parallel::map(members.iter(), |member| {
-        if has_budget { proxies(member, kit, planes, cache) } else { Proxies::default() }
-    });
+    let proxies: Vec<Proxies> =
+        parallel::map(
+            members.iter(),
+            |member| {
+                if has_budget { proxies(member, kit, planes) } else { Proxies::default() }
+            },
+        );
     let to_paint = proxies.iter().map(|proxies| proxies.iter().flatten().collect()).collect();
-    let painted = PaintedProxies::new(to_paint, CHART_MARGIN, &kit.materials, cache);
+    let painted = PaintedProxies::new(to_paint, CHART_MARGIN, &kit.materials);
     let painted = painted.on_shared_atlas("painted-lod0", BLOCK_ALIGNMENT, &mut kit.materials);
 
     let members: Vec<&Member> = kit.all_members().collect();
     let chain = |((member, proxies), painted): ((&&Member, &Proxies), Vec<Model>)| {
         let mut candidates = vec![Some((member.full.clone(), 0.0))];
         if has_budget {
-            candidates.extend(cheaper_models(member, proxies, painted, kit, planes, cache));
+            candidates.extend(cheaper_models(member, proxies, painted, kit, planes));
         }
         into_chain(member, candidates, kit)
     };
@@ -53,25 +56,18 @@ pub fn fill(kit: &mut Kit, planes: &ProxyPlanes, cache: &PaintingCache, has_budg
     }
 }
 
-fn source<'a>(
-    member: &'a Member,
-    kit: &'a Kit,
-    planes: &'a ProxyPlanes,
-    cache: &'a PaintingCache,
-    tolerance: f32,
-) -> ProxySource<'a> {
+fn source<'a>(member: &'a Member, kit: &'a Kit, planes: &'a ProxyPlanes, tolerance: f32) -> ProxySource<'a> {
     ProxySource {
         member,
         parts: &member.full.parts,
         materials: &kit.materials,
         planes,
-        cache,
         viewer: Viewer::Near,
         tolerance,
     }
 }
 
-fn proxies(member: &Member, kit: &Kit, planes: &ProxyPlanes, cache: &PaintingCache) -> Proxies {
+fn proxies(member: &Member, kit: &Kit, planes: &ProxyPlanes) -> Proxies {
     let kind = member.spec.kind;
     // Furniture is seen from all sides and from close by, where no panel would pass for it. A turning stair is cut in
     // two, and a proxy would blur the cut.
@@ -81,7 +77,7 @@ fn proxies(member: &Member, kit: &Kit, planes: &ProxyPlanes, cache: &PaintingCac
     PAINTED_TOLERANCES.map(|tolerance| {
         // A stair gets twice the tolerance, so that its coarsest proxy is a plain ramp.
         let tolerance = if kind == Kind::Stair { 2.0 * tolerance } else { tolerance };
-        let proxy = Proxy::of(&source(member, kit, planes, cache, tolerance), density(kind));
+        let proxy = Proxy::of(&source(member, kit, planes, tolerance), density(kind));
         (proxy.triangles() < member.full.triangles() && resembles(&proxy, member)).then_some(proxy)
     })
 }
@@ -113,11 +109,10 @@ fn cheaper_models(
     painted: Vec<Model>,
     kit: &Kit,
     planes: &ProxyPlanes,
-    cache: &PaintingCache,
 ) -> Vec<Option<(Model, f32)>> {
     let mut models = Vec::new();
     for tolerance in SIMPLIFIED_TOLERANCES {
-        let (model, error) = source(member, kit, planes, cache, tolerance).simplified();
+        let (model, error) = source(member, kit, planes, tolerance).simplified();
         models.push((model.triangles() > 0).then_some((model, error)));
     }
     let mut painted = painted.into_iter();

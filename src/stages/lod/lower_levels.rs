@@ -1,7 +1,6 @@
 //! Makes `lod1` and `lod2` for the members whose manifest gives none. Each is the cheapest model that is wrong by about
 //! a pixel at the distance where its level starts.
 
-use super::cache::PaintingCache;
 use super::kinds::is_structure;
 use super::painting::PaintedProxies;
 use super::proxy::Proxy;
@@ -33,24 +32,24 @@ enum Representation {
 
 /// Gives every member its `lod1` and `lod2`. `pixel_sizes` are the metres that a pixel covers where each level starts.
 /// The two levels are made at the same time, which keeps every thread busy.
-pub fn fill(kit: &mut Kit, planes: &ProxyPlanes, cache: &PaintingCache, pixel_sizes: [f32; 2]) {
+pub fn fill(kit: &mut Kit, planes: &ProxyPlanes, pixel_sizes: [f32; 2]) {
     let members: Vec<&Member> = kit.all_members().collect();
     let choose_all = |level, pixel_size| -> Vec<Representation> {
-        parallel::map(members.iter(), |member| choose(member, kit, planes, cache, level, pixel_size))
+        parallel::map(members.iter(), |member| choose(member, kit, planes, level, pixel_size))
     };
     let (lod1, lod2) =
         rayon::join(|| choose_all(Level::Lod1, pixel_sizes[0]), || choose_all(Level::Lod2, pixel_sizes[1]));
-    let (lod1_painted, lod2_painted) = rayon::join(|| paint(&lod1, kit, cache), || paint(&lod2, kit, cache));
+    let (lod1_painted, lod2_painted) = rayon::join(|| paint(&lod1, kit), || paint(&lod2, kit));
     install(kit, Level::Lod2, &lod2, &lod2_painted);
     install(kit, Level::Lod1, &lod1, &lod1_painted);
 }
 
-fn paint<'p>(representations: &'p [Representation], kit: &Kit, cache: &PaintingCache) -> PaintedProxies<'p> {
+fn paint<'p>(representations: &'p [Representation], kit: &Kit) -> PaintedProxies<'p> {
     let proxies = representations.iter().map(|representation| match representation {
         Representation::Proxy(proxy) => vec![&**proxy],
         Representation::Model(_) => Vec::new(),
     });
-    PaintedProxies::new(proxies.collect(), CHART_MARGIN, &kit.materials, cache)
+    PaintedProxies::new(proxies.collect(), CHART_MARGIN, &kit.materials)
 }
 
 /// Adds one level's atlas to the kit, and gives each member its model. At `lod2`, each member also gets the model that
@@ -84,20 +83,13 @@ fn finished_models(kit: &Kit, representations: &[Representation], painted: Vec<V
 }
 
 /// Decides how a member is drawn at a level that starts where a pixel covers `pixel_size` metres.
-fn choose(
-    member: &Member,
-    kit: &Kit,
-    planes: &ProxyPlanes,
-    cache: &PaintingCache,
-    level: Level,
-    pixel_size: f32,
-) -> Representation {
+fn choose(member: &Member, kit: &Kit, planes: &ProxyPlanes, level: Level, pixel_size: f32) -> Representation {
     let kind = member.spec.kind;
     let materials = &kit.materials;
     let parts: Vec<Part> =
         member.model(level).parts.iter().filter(|part| part.aspect == Aspect::Front).cloned().collect();
     let source =
-        ProxySource { member, parts: &parts, materials, planes, cache, viewer: Viewer::Distant, tolerance: pixel_size };
+        ProxySource { member, parts: &parts, materials, planes, viewer: Viewer::Distant, tolerance: pixel_size };
     let density = pixel_size.recip().min(MAX_DENSITY);
     if member.lower[level as usize - 1].is_some() {
         // The artist's model for this level is used, unless its window would show that the house is empty.

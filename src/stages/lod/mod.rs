@@ -10,14 +10,12 @@
 //! | `proxy` | chooses among those, and decides which triangles stay as geometry |
 //! | `proxy_baker` | renders a panel's chart |
 //! | `painting`, `atlas` | pack the charts of a whole kit into textures, and make models of the proxies |
-//! | `cache` | keeps proxies and charts for the next bake |
 //! | `simplify` | reduces a member with meshopt |
 //! | `occluders` | finds the solids inside a model, and removes the faces that they hide |
 //! | `lod_chain` | lists the models that `--budget` can choose from at `lod0` |
 //! | `lower_levels` | chooses the models of `lod1` and `lod2` |
 
 mod atlas;
-mod cache;
 mod chart_image;
 mod deviation;
 mod kinds;
@@ -35,14 +33,12 @@ mod sweep;
 mod walls;
 
 pub use atlas::Atlas;
-pub use cache::Paintings;
 pub use panel::{Chart, Panel};
 pub use proxy_baker::{PaneLight, ProxyBaker};
 
 use crate::format::cell::Distances;
 use crate::input::kit::Kit;
 use crate::support::tolerance::SAME_SIZE;
-use cache::PaintingCache;
 use source::ProxyPlanes;
 
 /// The height of the reference screen, in pixels. A lower level's error is judged by how it would look on that screen.
@@ -61,12 +57,10 @@ pub fn pixel_size_at(distance: f32) -> f32 {
 }
 
 /// Fills in each member's LOD chain and lower levels. Without a budget, a chain holds only the artist's model.
-/// It uses those of the `earlier` paintings that still hold, and returns the paintings for the next bake.
-pub fn prepare(kit: &mut Kit, distances: Distances, has_budget: bool, earlier: Paintings) -> Paintings {
+/// Painting is most of a small bake, so the proxies, charts and simplified models are stored in the kit's memo.
+pub fn prepare(kit: &mut Kit, distances: Distances, has_budget: bool) {
     let planes = ProxyPlanes::of(kit);
-    let cache = PaintingCache::new(earlier);
-    lod_chain::fill(kit, &planes, &cache, has_budget);
-    lower_levels::fill(kit, &planes, &cache, [distances.levels[0], distances.levels[1]].map(pixel_size_at));
+    lod_chain::fill(kit, &planes, has_budget);
+    lower_levels::fill(kit, &planes, [distances.levels[0], distances.levels[1]].map(pixel_size_at));
     kit.take_fingerprints();
-    cache.into_used()
 }

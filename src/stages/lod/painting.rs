@@ -2,12 +2,11 @@
 
 use glam::Vec4;
 
-use super::atlas::Atlas;
-use super::cache::PaintingCache;
+use super::atlas::{Atlas, ToImage};
 use super::panel::{Chart, Panel};
 use super::proxy::Proxy;
 use crate::format::gltf::look::Uptake;
-use crate::input::kit::{Aspect, MaterialId, Materials, Model, Part};
+use crate::input::kit::{Aspect, Image, MaterialId, Materials, Model, Part};
 use crate::support::mesh::Mesh;
 use crate::support::parallel;
 
@@ -40,7 +39,7 @@ struct AtlasMaterials<'c> {
 
 impl<'p> PaintedProxies<'p> {
     /// Paints every panel. `members` holds a list of proxies for each member of the kit.
-    pub fn new(members: Vec<Vec<&'p Proxy>>, margin: u32, materials: &Materials, cache: &PaintingCache) -> Self {
+    pub fn new(members: Vec<Vec<&'p Proxy>>, margin: u32, materials: &Materials) -> Self {
         let panels: Vec<Vec<(&Proxy, usize)>> = members.iter().map(|proxies| distinct_panels(proxies)).collect();
         let texels = |&(proxy, index): &(&Proxy, usize)| {
             proxy.shape.panels[index].camera(proxy.density_of(index)).size().element_product() as f32
@@ -48,10 +47,7 @@ impl<'p> PaintedProxies<'p> {
         let scale_to_fit = (MAX_TEXELS / panels.iter().flatten().map(texels).sum::<f32>()).sqrt().min(1.0);
         let coarsening = (scale_to_fit * COARSENING_STEPS).floor().max(1.0) / COARSENING_STEPS;
         let paint = |(proxy, index): (&'p Proxy, usize)| {
-            Some((
-                &proxy.shape.panels[index],
-                proxy.chart(index, proxy.density_of(index) * coarsening, materials, cache)?,
-            ))
+            Some((&proxy.shape.panels[index], proxy.chart(index, proxy.density_of(index) * coarsening, materials)?))
         };
         let paint_member = |(proxies, panels): (_, Vec<_>)| MemberCharts {
             proxies,
@@ -64,7 +60,7 @@ impl<'p> PaintedProxies<'p> {
     /// order of its proxies. Each member's block of the atlas is a multiple of `alignment` texels on each side.
     pub fn on_shared_atlas(&self, name: &str, alignment: u32, materials: &mut Materials) -> Vec<Vec<Model>> {
         let blocks: Vec<Atlas> = self.members.iter().map(|member| member.atlas(self.margin)).collect();
-        let atlas = AtlasMaterials::new(Atlas::of_parts(&blocks, alignment), name, materials);
+        let atlas = AtlasMaterials::new(Atlas::of_parts(&blocks, alignment), name, Image::painted, materials);
         let mut models = Vec::new();
         let mut first_chart = 0;
         for member in &self.members {
@@ -78,15 +74,15 @@ impl<'p> PaintedProxies<'p> {
     /// from one of these models then depends on no other member.
     pub fn on_separate_atlases(&self, materials: &mut Materials) -> Vec<Vec<Model>> {
         let models = |member: &MemberCharts| {
-            member.models(&AtlasMaterials::new(member.atlas(self.margin), "apart", materials), 0)
+            member.models(&AtlasMaterials::new(member.atlas(self.margin), "apart", Image::unencoded, materials), 0)
         };
         self.members.iter().map(models).collect()
     }
 }
 
 impl<'c> AtlasMaterials<'c> {
-    fn new(atlas: Atlas<'c>, name: &str, materials: &mut Materials) -> Self {
-        let solid = atlas.material(name, |image| materials.add_painted(image));
+    fn new(atlas: Atlas<'c>, name: &str, to_image: ToImage, materials: &mut Materials) -> Self {
+        let solid = atlas.material(name, to_image, |image| materials.add_painted(image));
         let [solid, cut_out] = [solid.clone(), Atlas::cut_out(solid)].map(|gltf| materials.add(gltf));
         Self { atlas, solid, cut_out }
     }

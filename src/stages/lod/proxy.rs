@@ -4,7 +4,6 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::cache::PaintingCache;
 use super::kinds::is_structure;
 use super::panel::{Chart, Panel};
 use super::proxy_baker::{PaneLight, ProxyBaker};
@@ -71,7 +70,7 @@ impl Proxy {
             flattened,
             baker: OnceLock::new(),
         };
-        let shape = source.cache.get(unfitted.digest.clone().bytes("shape").finish(), || unfitted.fit(source, kept));
+        let shape = source.materials.memo.stored(&unfitted.digest, || unfitted.fit(source, kept));
         Self { shape, ..unfitted }
     }
 
@@ -105,10 +104,10 @@ impl Proxy {
     }
 
     /// Paints the panel with this index. Returns `None` if there is nothing to paint on it.
-    pub fn chart(&self, index: usize, density: f32, materials: &Materials, cache: &PaintingCache) -> Option<Chart> {
+    pub fn chart(&self, index: usize, density: f32, materials: &Materials) -> Option<Chart> {
         let light = PaneLight { draw: 1.0, brightness: self.shape.pane_brightness };
-        let key = self.digest.clone().shown((index, density)).finish();
-        cache.get(key, || self.baker(materials).paint(&self.shape.panels[index], density, |_| light))
+        let paint = || self.baker(materials).paint(&self.shape.panels[index], density, |_| light);
+        materials.memo.stored(self.digest.clone().shown((index, density)), paint)
     }
 
     pub fn triangles(&self) -> usize {

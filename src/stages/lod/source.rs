@@ -1,6 +1,5 @@
 //! The input that a member's cheaper models are made from.
 
-use super::cache::PaintingCache;
 use super::deviation;
 use super::simplify::simplify;
 use crate::input::kit::{Dimensions, Height, Kind, Kit, Materials, Member, Model, Part, Spec};
@@ -57,7 +56,6 @@ pub struct ProxySource<'a> {
     pub parts: &'a [Part],
     pub materials: &'a Materials,
     pub planes: &'a ProxyPlanes,
-    pub cache: &'a PaintingCache,
     pub viewer: Viewer,
     /// How far the new model's outline may be from the member's, in metres.
     pub tolerance: f32,
@@ -66,7 +64,7 @@ pub struct ProxySource<'a> {
 impl ProxySource<'_> {
     /// A digest of all that is in the source.
     pub fn digest(&self) -> Digest {
-        let Self { member, parts, planes, viewer, tolerance, materials: _, cache: _ } = self;
+        let Self { member, parts, planes, viewer, tolerance, materials: _ } = self;
         let spec = Spec { source: None, weight: 1.0, chance: 1.0, condition: [0.0, 1.0], ..member.spec.clone() };
         let mut digest = Digest::default();
         digest.shown((spec, &member.digest, &member.materials, planes, viewer, tolerance));
@@ -79,7 +77,7 @@ impl ProxySource<'_> {
 
     /// The source's parts as meshopt simplifies them to within the tolerance, with the error that meshopt reports.
     pub fn simplified(&self) -> (Model, f32) {
-        let (parts, error) = self.cache.get(self.digest().bytes("simplified").finish(), || {
+        let (parts, error) = self.materials.memo.stored(&self.digest(), || {
             let (model, error) = simplify(self.member, self.parts, self.tolerance, self.materials);
             (model.parts, error)
         });

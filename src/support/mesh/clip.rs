@@ -31,6 +31,10 @@ impl Mesh {
             if triangle.iter().all(|&index| distance(index) <= ON_PLANE) {
                 continue;
             }
+            if triangle.iter().all(|&index| distance(index) >= -ON_PLANE) {
+                kept.push(triangle);
+                continue;
+            }
             corners.clear();
             for i in 0..3 {
                 let from = triangle[i];

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3A};
 
 use super::{Mesh, area_vector};
 use crate::format::shapes::{Aabb, Plane, clipped};
@@ -20,16 +20,23 @@ const OVERLAP: f32 = 2.0 * ON_PLANE;
 pub struct Convex {
     planes: Vec<Plane>,
     pub bounds: Aabb,
+    /// The corners of `bounds` grown by [`OVERLAP`], in the form that is quickest to test.
+    reach: [Vec3A; 2],
 }
 
 impl From<Aabb> for Convex {
     fn from(bounds: Aabb) -> Self {
         let sides = Vec3::AXES.map(|axis| [Plane::through(bounds.min, axis), Plane::through(bounds.max, -axis)]);
-        Self { planes: sides.as_flattened().to_vec(), bounds }
+        Self::new(sides.as_flattened().to_vec(), bounds)
     }
 }
 
 impl Convex {
+    fn new(planes: Vec<Plane>, bounds: Aabb) -> Self {
+        let Aabb { min, max } = bounds.grown(OVERLAP);
+        Self { planes, bounds, reach: [min.into(), max.into()] }
+    }
+
     /// The solid that a mesh encloses. `None` unless the mesh is simple, convex and closed. An edge for which
     /// `is_joint` holds may be open.
     pub fn inside(mesh: &Mesh, is_joint: impl Fn(Vec3, Vec3) -> bool) -> Option<Self> {
@@ -64,15 +71,14 @@ impl Convex {
     pub fn placed(&self, transform: Affine3A, cuts: &[Plane]) -> Self {
         let inverse = transform.inverse();
         let planes = self.planes.iter().map(|plane| plane.before(inverse)).chain(cuts.iter().copied());
-        Self { planes: planes.collect(), bounds: self.bounds.transformed(transform) }
+        Self::new(planes.collect(), self.bounds.transformed(transform))
     }
 
     #[inline]
     fn contains(&self, point: Vec3) -> bool {
-        let Aabb { min, max } = self.bounds.grown(OVERLAP);
-        // The box's six sides are tested with one branch, since six branches would often be mispredicted.
-        (min - point).max(point - max).max_element() <= 0.0
-            && self.planes.iter().all(|plane| plane.distance(point) >= -OVERLAP)
+        let [min, max] = self.reach;
+        let wide = Vec3A::from(point);
+        (wide.cmpge(min) & wide.cmple(max)).all() && self.planes.iter().all(|plane| plane.distance(point) >= -OVERLAP)
     }
 }
 
@@ -82,20 +88,25 @@ pub fn is_buried([a, b, c]: [Vec3; 3], is_double_sided: bool, solids: &[&Convex]
     let step = (b - a).cross(c - a).normalize_or_zero() * PRESSED;
     let ahead = [a + step, b + step, c + step];
     let behind = [a - step, b - step, c - step];
-    let are_inside =
-        |corners: [Vec3; 3]| corners.iter().all(|&corner| solids.iter().any(|solid| solid.contains(corner)));
-    // The corners of both sides are tested first, since that cheap test settles most faces.
-    are_inside(ahead)
-        && (!is_double_sided || are_inside(behind))
-        && covers(solids, &ahead)
-        && (!is_double_sided || covers(solids, &behind))
+    let is_inside = |point: Vec3| solids.iter().any(|solid| solid.contains(point));
+    let seems_covered = |[a, b, c]: [Vec3; 3]| [(a + b + c) / 3.0, a, b, c].into_iter().all(is_inside);
+    let is_covered = |corners: [Vec3; 3]| {
+        solids.iter().any(|solid| corners.iter().all(|&corner| solid.contains(corner))) || covers(solids, &corners)
+    };
+    // A few points of both sides are tested first, since that cheap test settles most faces.
+    seems_covered(ahead)
+        && (!is_double_sided || seems_covered(behind))
+        && is_covered(ahead)
+        && (!is_double_sided || is_covered(behind))
 }
 
 /// Whether the solids together contain all of a convex polygon. Each part that lies outside the first solid must be
 /// covered by the later ones.
 fn covers(solids: &[&Convex], polygon: &[Vec3]) -> bool {
     let bounds = Aabb::around(polygon.iter().copied()).grown(OVERLAP);
-    let Some(first) = solids.iter().position(|solid| solid.bounds.overlaps(bounds)) else { return false };
+    let is_outside = |plane: &Plane| polygon.iter().all(|&corner| plane.distance(corner) + OVERLAP < 0.0);
+    let may_touch = |solid: &&Convex| solid.bounds.overlaps(bounds) && !solid.planes.iter().any(is_outside);
+    let Some(first) = solids.iter().position(may_touch) else { return false };
     let mut polygon = Cow::Borrowed(polygon);
     for plane in &solids[first].planes {
         let depth_inside = |point: Vec3| plane.distance(point) + OVERLAP;

@@ -12,29 +12,59 @@ const MAX_FAN: u32 = 128;
 /// The largest cosine between a usable tangent and its normal.
 const MAX_SKEW: f32 = 0.01;
 
+/// The tangents of one mesh.
+#[derive(serde::Serialize, serde::Deserialize)]
+pub struct Tangents {
+    of_vertices: Vec<Vec4>,
+    /// The corners that need another tangent than their vertex's, each by its place in the list of indices.
+    seams: Vec<(usize, Vec4)>,
+}
+
 impl Mesh {
     /// Gives a tangent to each vertex that has none, along this UV set. A vertex is split if its triangles need different
     /// tangents, as they do on the seam of a mirrored texture. Every new tangent has unit length, whatever the UVs.
     pub fn fill_tangents(&mut self, uv_set: usize) {
-        let is_missing: Vec<bool> = self.vertices.iter().map(|vertex| vertex.tangent == Vec4::ZERO).collect();
-        if !is_missing.contains(&true) {
-            return;
+        if self.lacks_tangents() {
+            self.set_tangents(self.tangents(uv_set));
         }
-        let tangents = self.corner_tangents(uv_set);
-        let mut copies = SortedMap::new();
-        for (index, &tangent) in self.triangles.as_flattened_mut().iter_mut().zip(tangents.as_flattened()) {
-            let vertex = self.vertices[*index as usize];
-            if vertex.tangent == Vec4::ZERO {
-                self.vertices[*index as usize].tangent = tangent;
-            } else if vertex.tangent != tangent && is_missing[*index as usize] {
-                *index = *copies.entry((*index, tangent.to_array().map(f32::to_bits))).or_insert_with(|| {
-                    self.vertices.push(Vertex { tangent, ..vertex });
-                    self.vertices.len() as u32 - 1
-                });
+    }
+
+    pub fn lacks_tangents(&self) -> bool {
+        self.vertices.iter().any(|vertex| vertex.tangent == Vec4::ZERO)
+    }
+
+    /// The tangents that [`fill_tangents`](Self::fill_tangents) would leave.
+    pub fn tangents(&self, uv_set: usize) -> Tangents {
+        let mut of_vertices = Vec::from_iter(self.vertices.iter().map(|vertex| vertex.tangent));
+        let mut seams = Vec::new();
+        let of_corners = self.corner_tangents(uv_set);
+        let corners = self.triangles.as_flattened().iter().zip(of_corners.as_flattened());
+        for (corner, (&index, &tangent)) in corners.enumerate() {
+            let known = &mut of_vertices[index as usize];
+            if *known == Vec4::ZERO {
+                *known = tangent;
+            } else if *known != tangent && self.vertices[index as usize].tangent == Vec4::ZERO {
+                seams.push((corner, tangent));
             }
         }
-        for unused in self.vertices.iter_mut().filter(|vertex| vertex.tangent == Vec4::ZERO) {
-            unused.tangent = unused.normal.any_orthonormal_vector().extend(1.0);
+        for (unused, vertex) in of_vertices.iter_mut().zip(&self.vertices).filter(|(known, _)| **known == Vec4::ZERO) {
+            *unused = vertex.normal.any_orthonormal_vector().extend(1.0);
+        }
+        Tangents { of_vertices, seams }
+    }
+
+    /// Applies this mesh's [`tangents`](Self::tangents), and splits its vertices along their seams.
+    pub fn set_tangents(&mut self, Tangents { of_vertices, seams }: Tangents) {
+        for (vertex, tangent) in self.vertices.iter_mut().zip(of_vertices) {
+            vertex.tangent = tangent;
+        }
+        let mut copies = SortedMap::new();
+        for (corner, tangent) in seams {
+            let index = &mut self.triangles.as_flattened_mut()[corner];
+            *index = *copies.entry((*index, tangent.to_array().map(f32::to_bits))).or_insert_with(|| {
+                self.vertices.push(Vertex { tangent, ..self.vertices[*index as usize] });
+                self.vertices.len() as u32 - 1
+            });
         }
     }
 

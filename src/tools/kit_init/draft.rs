@@ -71,7 +71,7 @@ impl Draft {
     pub fn new(folder: &Path, path: &Path, flags: &Hints) -> Result<Self, Vec<Fault>> {
         let existing = ExistingManifest::read(path)?;
         let mut hints = flags.or_from_manifest(&existing, OldGuesses::Keep);
-        let memo = Memo::keeping();
+        let memo = Memo::holding();
         let Scan { mut models, materials, mut refused, missing } = read_models(folder, memo.clone())?;
         apply_aliases(&mut models, &hints, flags)?;
         let unwanted = models.extract_if(.., |model| model.wish == Wish::LeaveOut);

@@ -90,7 +90,7 @@ pub fn members(manifest: Option<&Path>, settings: &Settings) -> Result<Picture, 
     let mut kit = fault::collect_faults(|faults| Kit::load(manifest, faults))
         .map_err(|faults| PreviewError::BadKit(faults.into()))?;
     if settings.level != Level::Lod0 {
-        crate::stages::lod::prepare(&mut kit, Default::default(), false, Default::default());
+        crate::stages::lod::prepare(&mut kit, Default::default(), false);
     }
     MemberRenderer::new(&kit).sheet(settings)
 }

@@ -151,7 +151,7 @@ impl ModelLoader<'_> {
         // An empty file, or a PNG or JPEG that does not decode, is probably half saved. A bake that went on without it
         // would replace a good bake.
         let may_be_half_saved = bytes.is_empty() || Image::format(&bytes).is_some();
-        let image = self.materials.decode(&name, image::without_metadata(bytes)).map_err(|why| {
+        let image = self.materials.image(&name, image::without_metadata(bytes)).map_err(|why| {
             let error = ModelError { message: format!("{name} {why}"), hint: "save it again as PNG or JPEG".into() };
             if may_be_half_saved { TextureError::Refused(error) } else { TextureError::LeftOut(error) }
         })?;
@@ -160,7 +160,7 @@ impl ModelLoader<'_> {
 
     /// Fails if the kit has too many pixels, materials or textures.
     fn check_limits(&self) -> Result<(), ModelError> {
-        let pixels: u64 = self.materials.images.iter().map(|image| image.pixels.pixels().len() as u64).sum();
+        let pixels: u64 = self.materials.images.iter().map(|image| u64::from(image.size.element_product())).sum();
         if pixels > MAX_KIT_PIXELS {
             let message = format!("the kit's textures have over {MAX_KIT_PIXELS} pixels");
             return Err(ModelError { message, hint: "make them smaller, or share them".into() });
