@@ -36,6 +36,7 @@ mod lamps;
 mod levels;
 mod load;
 mod panes;
+mod pipelines;
 mod relight;
 mod rooms;
 mod scene;
@@ -121,7 +122,7 @@ impl Plugin for TownPlugin {
             .add_systems(PreUpdate, stream.in_set(TownSystems::Stream))
             .add_systems(PostUpdate, (step, show).chain().in_set(TownSystems::Step))
             .configure_sets(PostUpdate, TownSystems::Step.before(TransformSystems::Propagate))
-            .add_plugins((shading::plugin, scene::plugin));
+            .add_plugins((shading::plugin, pipelines::plugin));
     }
 
     fn finish(&self, app: &mut App) {

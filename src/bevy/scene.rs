@@ -2,28 +2,22 @@
 //! pipelines are compiled.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use bevy::ecs::system::SystemParam;
 use bevy::light::NotShadowCaster;
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
-use bevy::render::render_resource::{CachedPipelineState, PipelineCache};
 use bevy::render::storage::ShaderBuffer;
-use bevy::render::{Render, RenderApp, RenderSystems};
 
 use super::folder::Chunk;
 use super::load::{LevelData, LevelMesh, MeshUse, Owner};
+use super::pipelines::IsCompiling;
 use super::shading::{Shading, TownMaterial};
 use super::vec3;
 use crate::runtime::{CellId, Level, RoomId};
 
 /// The frames from a spawn until the renderer, which runs a frame behind, has asked for its pipelines.
 const RENDER_LAG: u8 = 4;
-/// The failures after which a pipeline is no longer waited for. Its shader is broken or missing, and must not hold up
-/// the town.
-const MAX_RETRIES: u8 = 10;
 /// The scale at which a level is drawn and covers no pixel.
 const UNSEEN: f32 = 1e-7;
 
@@ -59,36 +53,6 @@ pub struct RoomPart {
     pub entity: Entity,
     /// The entity's mesh, if that is one which can cast shadows.
     pub opaque_mesh: Option<Handle<Mesh>>,
-}
-
-/// Whether any pipeline is being compiled. The render world sets it.
-#[derive(Resource, Clone, Default)]
-pub struct IsCompiling(Arc<AtomicBool>);
-
-impl IsCompiling {
-    pub fn get(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
-    }
-}
-
-pub fn plugin(app: &mut App) {
-    let flag = IsCompiling::default();
-    app.insert_resource(flag.clone());
-    if let Some(render) = app.get_sub_app_mut(RenderApp) {
-        let set_flag = move |cache: Res<PipelineCache>, mut retries: Local<BTreeMap<usize, u8>>| {
-            let mut is_compiling = false;
-            for (index, pipeline) in cache.pipelines().enumerate() {
-                if matches!(pipeline.state, CachedPipelineState::Ok(_)) {
-                    continue;
-                }
-                let retries = retries.entry(index).or_default();
-                *retries = retries.saturating_add(matches!(pipeline.state, CachedPipelineState::Err(_)).into());
-                is_compiling |= *retries < MAX_RETRIES;
-            }
-            flag.0.store(is_compiling, Ordering::Relaxed);
-        };
-        render.add_systems(Render, set_flag.in_set(RenderSystems::Cleanup));
-    }
 }
 
 /// Spawns, shows and removes the entities of levels.

@@ -42,7 +42,10 @@ impl TownArguments {
 
 /// The path of the kit that the flag names or, without the flag, of the project's kit. `None` means the built-in kit.
 pub fn kit(named: Option<&PathBuf>, project: &Project) -> Option<PathBuf> {
-    named.or(project.options.kit.as_ref()).filter(|kit| kit.as_os_str() != housegen::Options::BUILT_IN_KIT).cloned()
+    named
+        .or(project.options.kit.as_ref())
+        .filter(|kit| !kit.as_os_str().eq_ignore_ascii_case(housegen::Options::BUILT_IN_KIT))
+        .cloned()
 }
 
 #[derive(Args)]

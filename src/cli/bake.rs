@@ -100,7 +100,7 @@ fn bake_once(arguments: &Arguments, project: &Project, watch: &mut Watch) -> Res
     options.clean = arguments.clean;
     options.body = shape;
     options.shard = arguments.shard;
-    options.earlier = (!arguments.check && !arguments.clean).then(|| out.clone());
+    options.earlier = (!arguments.check).then(|| out.clone());
     let budget = options.budget;
 
     let plans = arguments.town.plans(project)?;

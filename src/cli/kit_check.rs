@@ -45,8 +45,8 @@ impl Arguments {
 pub fn run(arguments: &Arguments, project: &Project) -> Result<Status> {
     let limits = arguments.limits(project)?;
     let reporter = arguments.faults.reporter(project)?;
-    let file = arguments.file.as_ref().or(project.options.kit.as_ref());
-    let file = file.context("there is no kit to check; name its manifest, here or in housegen.json")?;
+    let file = crate::arguments::kit(arguments.file.as_ref(), project);
+    let file = &file.context("there is no kit to check; name its manifest, here or in housegen.json")?;
     let (faults, shares) = match KitCheck::run(file, &limits) {
         Ok(check) => write_kit_report(check, &arguments.out)?,
         Err(faults) => return reporter.refuse(faults),

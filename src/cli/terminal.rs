@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use housegen::internal::{self, Policy, count, printable};
 use housegen::{Code, Fault, Severity, Source};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -134,14 +134,14 @@ fn print_fault(fault: &Fault, policy: &Policy) {
     };
     let notes = internal::details(fault).into_iter().chain(policy.reason(fault.code));
     let group = Group::with_title(level.primary_title(printable(&fault.message)).id(fault.code.to_string()))
-        .elements(fault.source.as_deref().map(snippet))
+        .elements(fault.source.as_deref().into_iter().flat_map(quotation))
         .elements(notes.map(|note| Level::NOTE.message(note)))
         .element(Level::HELP.message(printable(&fault.hint)));
     message(Renderer::styled().render(&[group]) + "\n");
 }
 
 /// Quotes the line of the file on which the faulty value starts, with the value underlined.
-fn snippet(source: &Source) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
+fn quotation(source: &Source) -> Vec<Element<'_>> {
     let text = &source.file.text;
     let at = text.floor_char_boundary(source.span.start);
     let line_start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
@@ -150,8 +150,13 @@ fn snippet(source: &Source) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
     let end = line_end.min(text.floor_char_boundary(at + CONTEXT_BYTES));
     let span = at - start..text.floor_char_boundary(source.span.end).clamp(at, end) - start;
     let label = Some(printable(&source.field)).filter(|field| !field.is_empty());
-    Snippet::source(&text[start..end])
+    let snippet = Snippet::source(&text[start..end])
         .line_start(source.line())
-        .path(printable(&source.file.path))
-        .annotation(AnnotationKind::Primary.span(span).label(label))
+        .annotation(AnnotationKind::Primary.span(span).label(label));
+    let path = printable(&source.file.path);
+    if start == line_start {
+        return vec![snippet.path(path).into()];
+    }
+    // A snippet would count its column from where the line was cut.
+    vec![Origin::path(path).line(source.line()).char_column(source.column()).into(), snippet.into()]
 }

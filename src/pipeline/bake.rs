@@ -12,14 +12,13 @@ use crate::input::heightmap;
 use crate::input::heightmap::TownArea;
 use crate::input::kit::{Kit, LoadCache};
 use crate::input::options::Options;
-use crate::input::plan::{self, Landscape, Plan, Plans, Street};
+use crate::input::plan::{self, Landscape, Plans, Street};
 use crate::stages::ground::GroundPlan;
 use crate::stages::kit_checks::MemberChecks;
 use crate::stages::light::TownOutline;
 use crate::stages::site::Site;
-use crate::stages::walk::HouseBuilder;
 use crate::stages::{encode, lod};
-use crate::support::fault::{self, Fault, Faults, Severity, Source};
+use crate::support::fault::{self, Fault, Faults, Source};
 
 /// Plans and a kit that have passed every check, ready to be written.
 ///
@@ -83,7 +82,7 @@ impl Bake {
         Ok(Self::new(kit.into(), town, options, faults))
     }
 
-    fn new(kit: Arc<Kit>, town: LaidOut, options: Options, mut faults: Vec<Fault>) -> Self {
+    pub(super) fn new(kit: Arc<Kit>, town: LaidOut, options: Options, mut faults: Vec<Fault>) -> Self {
         let LaidOut { cells, streets, landscape, terrain, natural_terrain, faults: town_faults } = town;
         // A town that cannot be walked is still written, so that the report can show where.
         faults.extend(town_faults);
@@ -128,52 +127,6 @@ impl Bake {
             &mut faults,
         )?;
         Ok(Self::new(self.kit.clone(), town, self.options.clone(), faults))
-    }
-
-    /// Prepares those of the plans that the kit can build. Also gives the faults that left a plan out, one for each
-    /// code.
-    pub(crate) fn from_plans_that_fit(mut plans: Vec<Plan>, mut kit: Kit) -> (Self, Vec<Fault>) {
-        let mut reasons: Vec<Fault> = Vec::new();
-        loop {
-            let mut faults = Vec::new();
-            let context = LayoutContext { kit: &kit, terrain: None, body: Default::default() };
-            let town =
-                lay_out(Plans { houses: plans.clone(), ..Plans::default() }, context, &Cache::default(), &mut faults);
-            let Some(error) = faults.iter().find(|fault| fault.severity() == Severity::Error) else {
-                let options = Options::default();
-                let member_checks = Some(MemberChecks::new(&kit, options.body));
-                lod::prepare(&mut kit, options.distances, false);
-                let bake = Self::new(kit.into(), LaidOut { faults: Vec::new(), ..town }, options, faults);
-                return (Self { member_checks, ..bake }, reasons);
-            };
-            let has_error =
-                |plan: &Plan| error.source.as_ref().is_some_and(|at| plan.source.span.contains(&at.span.start));
-            if let Some(index) = plans.iter().position(has_error) {
-                plans.remove(index);
-            } else {
-                plans.clear();
-            }
-            if reasons.iter().all(|known| known.code != error.code) {
-                reasons.push(error.clone());
-            }
-        }
-    }
-
-    /// Lays out, assembles and walks houses, and returns their faults. It paints nothing, so it is far quicker than a bake.
-    pub(crate) fn try_out(houses: Vec<Plan>, kit: &Kit) -> Vec<Fault> {
-        let mut faults = Vec::new();
-        let body = Default::default();
-        let context = LayoutContext { kit, terrain: None, body };
-        let town = lay_out(Plans { houses, ..Plans::default() }, context, &Cache::default(), &mut faults);
-        if !fault::any_error(&faults) {
-            for house in town.cells.values().flatten() {
-                faults.extend(
-                    HouseBuilder { site: &house.site, kit, body }.build(house.first_layout(), usize::from(u8::MAX)).1,
-                );
-            }
-        }
-        faults.extend(town.faults);
-        faults
     }
 
     /// The number of cells to bake: with a shard, only that shard's.

@@ -94,9 +94,8 @@ impl Bake {
         let mut digest = Digest::default();
         digest.shown((output_options(&self.options), self.kit.settings()));
         digest.packed(&houses.first().and_then(|(site, _)| self.cell_surroundings(site.cell)));
-        // The navigation mesh follows from the assembly.
-        for (site, WalkedHouse { layout, assembly, navmesh: _, is_revised: _ }) in houses {
-            // But for their light, neighbours and the ground count only through their effect on the layout and the assembly.
+        for (site, WalkedHouse { layout, assembly, navmesh, is_revised: _ }) in houses {
+            // But for their light, neighbours and the ground count only through the layout, the assembly and the navmesh.
             let Site {
                 plan,
                 cell,
@@ -111,7 +110,10 @@ impl Bake {
             let Plan { name, seed, rotation, look, .. } = plan;
             // The frozen plan covers the plan's other fields, and leaves out where the plan stands in its file.
             digest.bytes(frozen_plan(site, layout, assembly).to_string());
-            digest.shown(cell).packed(&(name, seed, rotation.rem_euclid(360.0), look, frame, layout, assembly));
+            digest
+                .shown(cell)
+                .packed(&(name, seed, rotation.rem_euclid(360.0), look, frame, layout, assembly))
+                .points(navmesh.vertices.iter().copied());
         }
         digest.finish()
     }

@@ -16,6 +16,7 @@ pub mod report;
 mod shards;
 pub mod store;
 mod tile;
+mod trial;
 mod watch;
 mod write;
 

@@ -124,7 +124,7 @@ impl<'w> House<'w> {
     /// unless the door has a flight of steps.
     pub(crate) fn doorsteps(self) -> impl Iterator<Item = (Room<'w>, Portal, Vec<DVec3>)> {
         let portals = self.rooms().flat_map(|room| room.placed_portals().iter().map(move |placed| (room, placed)));
-        portals.filter(|(_, placed)| !placed.is_window && !placed.is_open_side).filter_map(|(room, placed)| {
+        portals.filter(|(_, placed)| placed.is_way()).filter_map(|(room, placed)| {
             let portal = Portal::new(room.cell, placed).filter(|portal| portal.to.is_outdoors())?;
             let is_outside = |point: &DVec3| (*point - portal.center).dot(portal.outward) > 0.0;
             Some((room, portal, placed.path.iter().copied().filter(is_outside).collect()))

@@ -13,6 +13,11 @@ const LENGTH: usize = 16;
 /// input so far is a multiple of that size.
 const BLOCK: usize = 16 << 10;
 
+/// The stem of the name of a file that is named by its content.
+pub fn content_name(bytes: &[u8]) -> String {
+    blake3::hash(bytes).to_hex()[..LENGTH].to_owned()
+}
+
 /// Serialises a value compactly. Only the same build of housegen can read the bytes back.
 pub fn pack(value: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec(value).expect("every list knows its length")

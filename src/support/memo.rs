@@ -4,12 +4,13 @@
 //! stays in memory from one round of `--watch` to the next.
 
 use std::any::Any;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::support::digest::{Digest, pack};
+use crate::support::parallel::lock;
 use crate::support::sorted::SortedMap;
 
 /// Serialised results, each by a digest of all that it was made from.
@@ -28,8 +29,8 @@ struct Rounds {
     current: HeldResults,
 }
 
-/// A cache of values of any type. Clones share their entries. The default cache holds nothing in memory, which suits a
-/// single bake.
+/// A cache of values of any type. Clones share their entries. The default cache keeps stored results but no held
+/// ones, which suits a single bake.
 #[derive(Clone, Default)]
 pub struct Memo {
     /// The results that an earlier bake stored.
@@ -37,10 +38,6 @@ pub struct Memo {
     /// The stored results that have been asked for.
     used: Arc<Mutex<StoredResults>>,
     rounds: Option<Arc<Mutex<Rounds>>>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn typed_key<T>(digest: &Digest) -> String {
@@ -59,8 +56,9 @@ impl Memo {
         Self { rounds: Some(Arc::default()), ..Self::default() }
     }
 
-    /// The cache for a new bake. It has the results that an `earlier` bake stored, and shares those that this one holds.
-    pub fn starting_from(&self, earlier: StoredResults) -> Self {
+    /// The cache for a new bake. It has the results that an `earlier` bake stored, and those of this cache.
+    pub fn starting_from(&self, mut earlier: StoredResults) -> Self {
+        earlier.join(self.for_next_bake());
         Self { earlier: earlier.into(), used: Arc::default(), rounds: self.rounds.clone() }
     }
 
@@ -142,12 +140,14 @@ mod tests {
     #[test]
     fn a_stored_result_lasts_for_as_long_as_each_bake_asks_for_it() {
         let ask = |memo: &Memo, key: &str, value: u8| memo.stored(Digest::default().bytes(key), || value);
-        let next = |memo: &Memo| memo.starting_from(postcard::from_bytes(&pack(&memo.for_next_bake())).unwrap());
+        let next =
+            |memo: &Memo| Memo::default().starting_from(postcard::from_bytes(&pack(&memo.for_next_bake())).unwrap());
         let first = Memo::default();
         assert_eq!([ask(&first, "a", 1), ask(&first, "b", 2)], [1, 2]);
         let second = next(&first);
         assert_eq!(ask(&second, "a", 3), 1);
         let third = next(&second);
         assert_eq!([ask(&third, "a", 4), ask(&third, "b", 5)], [1, 5]);
+        assert_eq!(ask(&third.starting_from(StoredResults::default()), "b", 6), 5, "a watch needs no folder");
     }
 }

@@ -1,4 +1,4 @@
-//! General tools that the baker is built from. None of them knows about kits or plans.
+//! General tools that the baker is built from.
 
 pub mod digest;
 pub mod fault;

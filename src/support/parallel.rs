@@ -4,7 +4,7 @@
 //! serves every caller. Each item costs an uncontended lock, so an item should be a mesh or a row, not a pixel.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
@@ -12,6 +12,11 @@ use crate::support::fault::Fault;
 
 /// Calls a function once with each index below a count, in any order and on any threads.
 type Schedule = fn(usize, &(dyn Fn(usize) + Sync));
+
+/// Locks a mutex even if a thread has panicked while it held it, since that panic is the one to report.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// Calls `work` on every item, in parallel.
 pub fn map<I: Send, T: Send>(items: impl IntoIterator<Item = I>, work: impl Fn(I) -> T + Sync) -> Vec<T> {
@@ -61,7 +66,7 @@ fn map_scheduled<I: Send, T: Send>(items: Vec<I>, work: &(dyn Fn(I) -> T + Sync)
     let slots: Vec<Mutex<(Option<I>, Option<T>)>> =
         items.into_iter().map(|item| Mutex::new((Some(item), None))).collect();
     schedule(slots.len(), &|index| {
-        let (item, result) = &mut *slots[index].lock().unwrap_or_else(PoisonError::into_inner);
+        let (item, result) = &mut *lock(&slots[index]);
         *result = item.take().map(work);
     });
     let mut results = Vec::with_capacity(slots.len());

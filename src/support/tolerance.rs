@@ -1,4 +1,4 @@
-//! Every tolerance in the geometry, with its unit and its reason.
+//! The tolerances that several modules share, with its unit and its reason.
 
 /// The distance from a plane within which a point lies on it, in metres. It is far above the `f32` error in a house,
 /// and far below what can be seen.

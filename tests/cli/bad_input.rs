@@ -31,6 +31,13 @@ fn every_error_is_reported_with_its_file_line_field_and_hint() {
 }
 
 #[test]
+fn a_fault_far_along_one_line_has_its_true_column() {
+    let project = Project::new();
+    project.write("plan.json", format!(r#"{{{}"celar": true, "wings": [{{ "size": [2, 2] }}] }}"#, " ".repeat(5000)));
+    project.bake().exits(2).complains(&["plan.json:1:5002", "did you mean `cellar`?"]);
+}
+
+#[test]
 fn each_kind_of_mistake_has_its_own_code() {
     let with = |key: &str, value: Value| {
         let mut plan = json!({ "name": "a", "position": [0, 0, 0], "wings": [{ "size": [3, 3] }] });

@@ -71,4 +71,5 @@ fn a_shard_is_verified_by_its_houses_alone_and_is_not_exported() {
     let summary = project.run(&["bake", "plan.json", "--shard", "1/2", "--verify"]).exits(0).stdout;
     assert!(summary.contains("Walked into") && !summary.contains("over the ground"), "{summary}");
     project.run(&["export", "--out", "town.glb"]).exits(2).complains(&["housegen merge"]);
+    project.run(&["export", "--out", "heights.png"]).exits(2).complains(&["housegen merge"]);
 }

@@ -5,7 +5,7 @@ use housegen::internal::testing::TestBake;
 use housegen::internal::testing::format::gltf::level::LevelHeader;
 use housegen::internal::testing::pipeline::render::InMemory;
 use housegen::internal::testing::pipeline::render::TownRenderer;
-use housegen::internal::testing::pipeline::render::stage::{LitPanes, TownSource};
+use housegen::internal::testing::pipeline::render::{LitPanes, TownSource};
 use housegen::internal::testing::pipeline::store;
 use housegen::internal::testing::stages::encode::CellFile;
 use housegen::internal::testing::support::mesh::Mesh;

@@ -8,7 +8,7 @@ use image::ImageFormat;
 
 use super::{Viewer, VisitLog};
 use crate::bevy::Town;
-use crate::bevy::scene::IsCompiling;
+use crate::bevy::pipelines::IsCompiling;
 
 /// The number of frames to wait for a change to reach the screen, and for any render pipeline that it needs to be
 /// requested.

@@ -73,7 +73,7 @@ impl Start {
             }
             let name = cell_file(cell, ROOMS);
             world.load(&read(&name)?).map_err(|why| format!("cannot load {name}: {why}; bake again"))?;
-            let is_wanted = |house: &House| viewer.house.as_ref().is_none_or(|name| house.name() == name);
+            let is_wanted = |house: &House| viewer.house.as_ref().is_none_or(|name| is_same_name(house.name(), name));
             let Some(entrance) = world.houses().find(is_wanted).map(|house| house.entrance()) else { continue };
             for (&tile, &bounds) in &index.tiles {
                 if world.streaming(tile, bounds).distance(entrance) <= STAND_BACK + CLEARANCE {
@@ -129,4 +129,11 @@ impl Start {
             backdrop_color: PLAIN_BACKDROP,
         }
     }
+}
+
+/// Whether two names are the same, however their accents are encoded. Only the baker has the tables for that.
+fn is_same_name(a: &str, b: &str) -> bool {
+    #[cfg(feature = "bake")]
+    let [a, b] = [a, b].map(crate::input::plan::to_nfc);
+    a == b
 }

@@ -29,7 +29,7 @@ fn validate_collision_tree(tree: &Bsp<SolidList>, house: &House) -> Result<(), S
 impl Sidecar {
     /// Checks the whole sidecar. The error describes the first rule that is broken.
     pub fn validate(&self) -> Result<(), String> {
-        require(self.rooms.len() <= RoomId::OUTDOORS.index(), "there are too many rooms")?;
+        require(self.rooms.len() <= RoomId::MAX_COUNT, "there are too many rooms")?;
         require(self.houses.len() <= usize::from(u16::MAX), "there are too many houses")?;
         for (index, house) in self.houses.iter().enumerate() {
             self.validate_house(index, house).map_err(|why| format!("house {index}: {why}"))?;

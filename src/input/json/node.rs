@@ -121,6 +121,10 @@ impl<'a> Node<'a> {
         Some(self.name()?.trim().to_lowercase())
     }
 
+    pub fn nonblank_path(&self) -> Option<String> {
+        self.name().and_then(|_| self.path())
+    }
+
     /// Reads text that names a file or a folder. Control characters are refused, because they come from backslashes:
     /// `"models\new.glb"` is valid JSON, but has a line break in it.
     pub fn path(&self) -> Option<String> {

@@ -27,8 +27,9 @@ pub struct Object<'a> {
 }
 
 impl<'a> Node<'a> {
+    /// Whether this is an object that has a field. A field that is `null` counts as left out.
     pub fn has(&self, key: &str) -> bool {
-        self.peek(key).is_some()
+        self.peek(key).is_some_and(|field| !field.is_null())
     }
 
     fn properties(&self) -> Option<&'a [ObjectProp<'a>]> {

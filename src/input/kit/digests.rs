@@ -69,6 +69,14 @@ pub fn fill<'k>(members: impl Iterator<Item = &'k mut Member>, materials: &Mater
     });
 }
 
+impl Spec {
+    /// The spec for a cache's key. The fields that are reset change no byte except through where the member is chosen,
+    /// and the assembly's key covers that.
+    pub fn without_odds(&self) -> Self {
+        Self { source: None, weight: 1.0, chance: 1.0, condition: [0.0, 1.0], ..self.clone() }
+    }
+}
+
 impl Member {
     /// Every model of this member that a cell's files may show.
     fn drawn_models(&self) -> impl Iterator<Item = &Model> {
@@ -109,9 +117,7 @@ impl Kit {
             lower: _,
             fingerprint: _,
         } = member;
-        // The fields that are reset here change no byte except through where the member is chosen, and the assembly's
-        // key covers that.
-        let spec = Spec { source: None, weight: 1.0, chance: 1.0, condition: [0.0, 1.0], ..spec.clone() };
+        let spec = spec.without_odds();
         let mut fingerprint = Digest::default();
         fingerprint.shown((spec, digest, materials, self.is_plain(member)));
         fingerprint.shown((bounds, collision, depth, face, recess, underhang, panes, joint));

@@ -4,12 +4,12 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use include_dir::{Dir, include_dir};
-use unicode_normalization::UnicodeNormalization;
 
+use super::letter_case::{CaseInsensitiveLookup, listing};
 use crate::input::json;
 use crate::support::fault::{Code, Fault};
 use crate::support::mtimes::Mtimes;
-use crate::support::sorted::SortedMap;
+use crate::support::parallel::lock;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/kit");
 /// What a manifest or a project calls the built-in kit.
@@ -17,6 +17,11 @@ pub const BUILT_IN_NAME: &str = "built-in";
 const MANIFEST: &str = "kit.json";
 /// The size of the largest file that a kit may have: 512 MiB.
 const MAX_FILE_BYTES: u64 = 512 << 20;
+
+/// Whether a kit's name is that of the built-in kit, in any letter case.
+pub fn is_built_in(name: &str) -> bool {
+    name.trim().eq_ignore_ascii_case(BUILT_IN_NAME)
+}
 
 /// The folder that a manifest's paths start from.
 pub enum Folder {
@@ -48,7 +53,7 @@ impl Disk {
     }
 
     fn record_mtime(&self, path: &Path) {
-        self.mtimes.lock().unwrap_or_else(PoisonError::into_inner).record(path);
+        lock(&self.mtimes).record(path);
     }
 }
 
@@ -93,6 +98,14 @@ impl Folder {
         }
     }
 
+    /// Lists the names in a path whose letter case differs on disk. Each pair is the name as written, then as on disk.
+    pub fn case_mismatches(&self, path: &Path, lookup: &mut CaseInsensitiveLookup) -> Vec<(String, String)> {
+        match self {
+            Self::Disk(disk) => lookup.resolve(&disk.root, path).1,
+            Self::BuiltIn => Vec::new(),
+        }
+    }
+
     pub fn has(&self, path: &Path) -> bool {
         match self {
             Self::BuiltIn => BUILT_IN.contains(path),
@@ -115,55 +128,6 @@ impl Folder {
     pub fn siblings(&self, path: &Path) -> Vec<String> {
         let Self::Disk(disk) = self else { return Vec::new() };
         disk.root.join(path).parent().map(listing).unwrap_or_default()
-    }
-}
-
-/// The sorted names in a folder, or none if it cannot be read.
-fn listing(folder: &Path) -> Vec<String> {
-    let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
-    let mut names: Vec<String> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
-    names.sort();
-    names
-}
-
-/// Finds files as Windows and macOS do, whatever their letter case, so that a kit bakes alike everywhere.
-#[derive(Default)]
-pub struct CaseInsensitiveLookup {
-    /// The names in each folder that has been searched so far.
-    listings: SortedMap<PathBuf, Vec<String>>,
-}
-
-impl CaseInsensitiveLookup {
-    /// Lists the names in a path whose letter case differs on disk. Each pair is the name as written, then as on disk.
-    pub fn case_mismatches(&mut self, folder: &Folder, path: &Path) -> Vec<(String, String)> {
-        match folder {
-            Folder::Disk(disk) => self.resolve(&disk.root, path).1,
-            Folder::BuiltIn => Vec::new(),
-        }
-    }
-
-    /// Returns the path as it is spelt on disk, and the names in it whose letter case was wrong.
-    fn resolve(&mut self, folder: &Path, path: &Path) -> (PathBuf, Vec<(String, String)>) {
-        let mut real = folder.to_owned();
-        let mut mismatches = Vec::new();
-        let folded = |name: &str| name.nfc().flat_map(char::to_lowercase).collect::<String>();
-        for part in path.components() {
-            let written = part.as_os_str().to_string_lossy().into_owned();
-            let names = self.listings.entry(real.clone()).or_insert_with(|| listing(&real));
-            let is_missing = matches!(part, Component::Normal(_)) && names.binary_search(&written).is_err();
-            let wanted = is_missing.then(|| folded(&written));
-            match wanted.and_then(|wanted| names.iter().find(|name| folded(name) == wanted)) {
-                Some(name) => {
-                    real.push(name);
-                    // Two names that differ only in Unicode normalisation look the same, so that is no mismatch.
-                    if name.nfc().ne(written.nfc()) {
-                        mismatches.push((written, name.clone()));
-                    }
-                }
-                None => real.push(part),
-            }
-        }
-        (real, mismatches)
     }
 }
 

@@ -6,6 +6,7 @@ mod choose;
 mod digests;
 mod folder;
 mod furnishing;
+mod letter_case;
 mod manifest;
 mod material;
 mod measure;
@@ -30,7 +31,7 @@ use std::path::{Path, PathBuf};
 
 pub use super::plan::GRASS;
 pub use choose::{Choice, Picker};
-pub use folder::{BUILT_IN_NAME, Folder, portable, slashed};
+pub use folder::{BUILT_IN_NAME, Folder, is_built_in, portable, slashed};
 pub use furnishing::{Place, Rule};
 pub use manifest::{DEFAULT_HANGING_HEIGHT, FORMAT, UpAxis};
 pub use material::{KitMaterial, MaterialId, Materials, Texture, raster_material};

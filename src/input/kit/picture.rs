@@ -7,7 +7,7 @@ use glam::UVec2;
 use image::{ImageFormat, ImageReader, RgbaImage};
 use png::DeflateCompression;
 
-use crate::support::digest::Digest;
+use crate::support::digest::{Digest, content_name};
 use crate::support::limits::kit::MAX_KIT_TEXTURE_SIDE;
 use crate::support::memo::Memo;
 use crate::support::raster;
@@ -18,8 +18,6 @@ pub const PAINTED_MARK: &str = "housegen bake";
 /// The bytes of pixels under which a painted image is compressed well. A small image is embedded in every cell, and a
 /// large one would take too long.
 const SMALL_IMAGE: usize = 1 << 20;
-/// The hexadecimal digits of an image's hash that its digest keeps.
-const DIGEST_DIGITS: usize = 16;
 const UNKNOWN_FORMAT: &str = "is neither PNG nor JPEG";
 
 pub struct Image {
@@ -132,7 +130,7 @@ impl Image {
     }
 
     fn digest(&self) -> &str {
-        self.digest.get_or_init(|| blake3::hash(&self.bytes).to_hex()[..DIGEST_DIGITS].into())
+        self.digest.get_or_init(|| content_name(&self.bytes))
     }
 
     /// The bytes that the image's pixels take.

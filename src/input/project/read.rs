@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use super::Project;
 use crate::format::cell::Distances;
 use crate::input::json::{Node, Object};
-use crate::input::kit::{BUILT_IN_NAME, portable};
-use crate::input::options::Lighting;
-use crate::input::options::{Ceilings, Ground, Limits, Mode, Options};
+use crate::input::kit::{is_built_in, portable};
+use crate::input::options::{Ceilings, Ground, Lighting, Limits, Mode, Options};
 use crate::input::policy::Policy;
 use crate::runtime::Shape;
 use crate::support::fault::Code;
@@ -46,8 +45,9 @@ pub fn project(top: &Node, folder: &Path) -> Option<Project> {
         "kit_check",
     ])?;
     fields.format(FORMAT)?;
-    let plans = fields.or("plans", Vec::new(), |node| node.one_or_list(|node| Some(pattern(folder, &path(node)?))));
-    let out = fields.or("out", "out".into(), path).map(|out| folder.join(portable(&out)));
+    let plans =
+        fields.or("plans", Vec::new(), |node| node.one_or_list(|node| Some(pattern(folder, &node.nonblank_path()?))));
+    let out = fields.or("out", "out".into(), Node::nonblank_path).map(|out| folder.join(portable(&out)));
     let [verify, pictures] = ["verify", "pictures"].map(|key| fields.or(key, false, Node::boolean));
     let options = options(&fields, folder);
     let policy = policy(&fields);
@@ -63,11 +63,6 @@ pub fn project(top: &Node, folder: &Path) -> Option<Project> {
     })
 }
 
-/// Reads a path that is not blank.
-fn path(node: &Node) -> Option<String> {
-    node.name().and_then(|_| node.path())
-}
-
 /// Joins a path or a glob pattern to the project's folder. For a pattern, any brackets in the folder's name are
 /// escaped.
 fn pattern(folder: &Path, written: &str) -> PathBuf {
@@ -81,8 +76,8 @@ fn pattern(folder: &Path, written: &str) -> PathBuf {
 }
 
 fn options(fields: &Object, folder: &Path) -> Option<Options> {
-    let [kit, heightmap] = ["kit", "heightmap"].map(|key| fields.optional(key, path));
-    let programmes = fields.or("programmes", Vec::new(), |node| node.one_or_list(path));
+    let [kit, heightmap] = ["kit", "heightmap"].map(|key| fields.optional(key, Node::nonblank_path));
+    let programmes = fields.or("programmes", Vec::new(), |node| node.one_or_list(Node::nonblank_path));
     let light = fields.or("light", Lighting::default(), Node::word);
     let ground = fields.or("ground", Ground::default(), Node::word);
     let mode = fields.or("mode", Mode::default(), Node::word);
@@ -90,7 +85,7 @@ fn options(fields: &Object, folder: &Path) -> Option<Options> {
     let [compress, placements] = ["compress", "placements"].map(|key| fields.or(key, false, Node::boolean));
     let triangles = fields.or("max_triangles", [None; 3], by_level);
     let distances = distances(fields);
-    let kit = kit?.filter(|name| !name.trim().eq_ignore_ascii_case(BUILT_IN_NAME));
+    let kit = kit?.filter(|name| !is_built_in(name));
     Some(Options {
         body: Shape::default(),
         kit: kit.map(|kit| folder.join(portable(&kit))),

@@ -4,7 +4,8 @@
 use glam::{Affine3A, DVec3, Vec3, Vec3Swizzles};
 
 use super::PreviewError;
-use super::stage::{FoundHouse, TownRenderer, TownSource};
+use super::source::TownSource;
+use super::town::{FoundHouse, TownRenderer};
 use crate::format::shapes::Aabb;
 use crate::runtime::{CellId, Distances, HeightMap, House, Level};
 use crate::support::mesh::{Mesh, Vertex};

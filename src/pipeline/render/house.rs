@@ -3,7 +3,9 @@
 use glam::{DVec3, UVec2, Vec3};
 
 use super::ground::GroundView;
-use super::stage::{FoundHouse, LitPanes, TownRenderer, TownSource, positions_of, surface};
+use super::lit_panes::LitPanes;
+use super::source::TownSource;
+use super::town::{FoundHouse, TownRenderer, positions_of, surface};
 use super::{Framing, Picture, PreviewError, Settings, ground, marks, sky};
 use crate::format::shapes::{Aabb, Plane};
 use crate::runtime::Room;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec3};
 
-use super::stage::{positions_of, surface};
+use super::town::{positions_of, surface};
 use super::{Framing, Picture, Settings, marks, sky};
 use crate::format::shapes::Aabb;
 use crate::input::kit::{Kit, Level, Member};

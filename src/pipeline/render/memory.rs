@@ -1,11 +1,12 @@
 //! Gives the report's pictures the same meshes as a baked folder would, from a bake that is not on disk.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use glam::Affine3A;
 
 use super::PreviewError;
-use super::stage::{TownSource, TracedMesh, light_leaf};
+use super::source::{TownSource, TracedMesh};
+use super::town::light_leaf;
 use crate::format::gltf::Material;
 use crate::format::gltf::level::Trace;
 use crate::input::kit::{self, Kit};
@@ -14,6 +15,7 @@ use crate::runtime::{CellId, HeightMap, Level, LoadError, World};
 use crate::stages::bake::{BakedCell, BatchMesh, merged};
 use crate::stages::ground::{BakedTile, TileLevel};
 use crate::stages::light::{CellLight, Lightmap};
+use crate::support::parallel::lock;
 use crate::support::raster::{BakedLight, RasterMaterial};
 use crate::support::sorted::SortedMap;
 
@@ -58,7 +60,7 @@ impl<'a> InMemory<'a> {
     }
 
     fn tile(&self, tile: CellId) -> Result<Arc<TileMeshes>, PreviewError> {
-        let kept = || self.tiles.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = || lock(&self.tiles);
         if let Some(known) = kept().iter().find(|known| known.tile == tile) {
             return Ok(known.clone());
         }
@@ -171,7 +173,7 @@ impl TownSource for InMemory<'_> {
     }
 
     fn level_meshes(&self, cell: CellId, level: Level) -> Result<Arc<[TracedMesh]>, PreviewError> {
-        let last = || self.last.lock().unwrap_or_else(PoisonError::into_inner);
+        let last = || lock(&self.last);
         let known = last().clone().filter(|known| known.cell == cell);
         let baked = known.unwrap_or_else(|| {
             let mut baked = self.bake.cell(cell);

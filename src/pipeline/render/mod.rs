@@ -2,23 +2,27 @@
 
 mod ground;
 mod house;
+mod lit_panes;
 mod marks;
 mod member;
 mod memory;
 mod picture;
 mod sheet;
 pub mod sky;
-pub mod stage;
+mod source;
 mod street;
+pub mod town;
 
 use std::path::PathBuf;
 
 use glam::{UVec2, Vec3};
 
+pub use lit_panes::LitPanes;
 pub use member::MemberRenderer;
 pub use memory::InMemory;
 pub use picture::Picture;
-pub use stage::{TownRenderer, TownSource};
+pub use source::{TownSource, TracedMesh};
+pub use town::TownRenderer;
 
 use crate::pipeline::store::StoreError;
 use crate::runtime::Level;

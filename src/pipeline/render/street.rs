@@ -5,7 +5,9 @@ use std::sync::Arc;
 use glam::{Affine3A, DVec2, DVec3, UVec2, Vec3, Vec3Swizzles};
 
 use super::ground::GroundView;
-use super::stage::{FoundHouse, LitPanes, TownRenderer, TownSource, positions_of, surface};
+use super::lit_panes::LitPanes;
+use super::source::TownSource;
+use super::town::{FoundHouse, TownRenderer, positions_of, surface};
 use super::{Framing, Picture, PreviewError, Settings, ground, sky};
 use crate::format::shapes::Aabb;
 use crate::runtime::{CELL_SIZE, CellId, Distances, House, Level, Struck};

@@ -8,7 +8,8 @@ use super::names::{CELLS, GROUND, SHARD, is_atlas, is_cell_or_tile_file, is_shar
 use super::{atomic, ownership};
 use crate::format::cell::CellId;
 use crate::format::sidecar::TERRAIN_FILE;
-use crate::stages::encode::{MEMBERS, NAME_DIGITS, TEXTURES, hash};
+use crate::stages::encode::{MEMBERS, TEXTURES};
+use crate::support::digest::content_name;
 use crate::support::sorted::SortedSet;
 
 /// The sorted names of the folder's strays. A stray has both a name that a bake gives and a bake's content. So a user's
@@ -55,5 +56,5 @@ fn is_baked(folder: &Path, name: &str) -> bool {
     }
     // Any other shared file is named by the hash of its content, which a user's texture would not be.
     let stem = file_name.split('.').next().unwrap_or_default();
-    is_shared(name) && fs::read(path).is_ok_and(|bytes| hash(&bytes)[..NAME_DIGITS] == *stem)
+    is_shared(name) && fs::read(path).is_ok_and(|bytes| content_name(&bytes) == *stem)
 }

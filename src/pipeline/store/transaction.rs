@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use same_file::Handle;
 use serde::de::IgnoredAny;
@@ -32,7 +32,7 @@ pub struct Transaction<'a> {
     old_hashes: SortedMap<String, String>,
     /// The cells that the old `world.json` lists.
     old_cells: SortedMap<CellId, CellEntry>,
-    /// The hash of each of the new bake's files outside `cells/`, by its name.
+    /// The hash of each of the new bake's files outside `cells/` and `ground/`, by its name.
     shared_hashes: Mutex<SortedMap<String, String>>,
     /// The files that were found to be right and are left alone. A cell that is kept whole also adds its folder.
     kept_paths: Mutex<Vec<PathBuf>>,
@@ -155,11 +155,11 @@ impl<'a> Transaction<'a> {
     }
 
     fn kept_paths(&self) -> MutexGuard<'_, Vec<PathBuf>> {
-        self.kept_paths.lock().unwrap_or_else(PoisonError::into_inner)
+        parallel::lock(&self.kept_paths)
     }
 
     fn shared_hashes(&self) -> MutexGuard<'_, SortedMap<String, String>> {
-        self.shared_hashes.lock().unwrap_or_else(PoisonError::into_inner)
+        parallel::lock(&self.shared_hashes)
     }
 
     pub fn write_cell(&self, id: CellId, files: &CellFiles) -> Result<(), StoreError> {
@@ -222,7 +222,7 @@ impl<'a> Transaction<'a> {
     }
 
     /// Replaces the old bake with the new one, and saves the cache for the next. `encode_world` makes `world.json` from
-    /// the hashes of the files outside `cells/`.
+    /// the hashes of the files outside `cells/` and `ground/`.
     pub fn commit(
         self,
         cells: &[CellSummary],

@@ -27,9 +27,7 @@ pub struct Gate {
 ///
 /// A stair well has no gate, because a barrier across it would act as a floor. Its walls and rails stop large bodies.
 pub fn stops(portal: &PlacedPortal, shape: Shape) -> Option<TooLarge> {
-    shape
-        .too_large_for(portal.gate.x, portal.gate.y)
-        .filter(|_| !portal.is_window && !portal.is_open_side && !portal.is_stair_well())
+    shape.too_large_for(portal.gate.x, portal.gate.y).filter(|_| portal.is_way() && !portal.is_stair_well())
 }
 
 /// A thin box across a portal. It stops a large body whatever collision boxes the kit gave the portal's frame.

@@ -59,6 +59,11 @@ impl PlacedPortal {
         self.corners[0].midpoint(self.corners[2])
     }
 
+    /// Whether a body is meant to walk through.
+    pub fn is_way(&self) -> bool {
+        !self.is_window && !self.is_open_side
+    }
+
     /// Whether the portal is an opening in a floor, which a body crosses upward or downward.
     pub fn is_stair_well(&self) -> bool {
         self.outward.y.abs() > 0.5

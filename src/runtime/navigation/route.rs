@@ -168,8 +168,7 @@ impl World {
 /// for `gated_shape`.
 fn legs_out_of(room: Room<'_>, gated_shape: Option<Shape>) -> impl Iterator<Item = (Leg, &PlacedPortal)> {
     let is_passable = move |portal: &&PlacedPortal| {
-        !portal.is_window
-            && !portal.is_open_side
+        portal.is_way()
             && !portal.door.is_some_and(|door| room.cell.leaves[door].is_impassable())
             && gated_shape.is_none_or(|shape| shape.too_large_for(portal.gate.x, portal.gate.y).is_none())
     };

@@ -17,7 +17,7 @@ use crate::runtime::Shape;
 use crate::stages::layout::{Layout, Room, RoomIndex};
 use crate::stages::site::Site;
 use crate::support::fault::{Code, Fault, WantedMember};
-use crate::support::grid::{Edge, Rect, Side, Square, Storey};
+use crate::support::grid::{Edge, Rect, Side, Square, Storey, widened};
 use crate::support::sorted::{SortedMap, SortedSet};
 use crate::support::tolerance::PROBE;
 
@@ -229,9 +229,8 @@ pub fn square_extent(massing: &Massing, size: Dimensions, storey: Storey, square
 
 /// The north-west and south-east corners of a rectangle in metres, with the side of a `jetty` moved out.
 pub fn rect_extent(rect: Rect, jetty: Option<Side>, size: Dimensions) -> [Vec2; 2] {
-    let [min, max] = rect.corners().map(|corner| corner * size.square);
-    let out = jetty.map_or(Vec2::ZERO, |side| side.direction() * size.jetty());
-    [min.min(min + out), max.max(max + out)]
+    let corners = rect.in_metres(size.square);
+    jetty.map_or(corners, |side| widened(corners, side, size.jetty()))
 }
 
 /// Moves a frame by an offset that is given in that frame's axes.

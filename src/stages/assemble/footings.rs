@@ -7,6 +7,7 @@ use super::ground::drop_under_wall;
 use super::{GridPlace, Owner, Placement, Solid, SolidRole};
 use crate::format::shapes::{Aabb, Frame};
 use crate::input::kit::{Choice, End, Kind, Query};
+use crate::stages::site::FOOTING_RELIEF;
 use crate::support::grid::Edge;
 use crate::support::tolerance::SLIVER_LENGTH;
 
@@ -16,7 +17,7 @@ pub const MIN_FOOTING_DEPTH: f32 = 0.1;
 /// a cellar's inner face.
 const BACKING_Z: [f32; 2] = [-0.04, -0.01];
 /// The back and front of a footing's collision box, in metres out from the grid line.
-const COLLISION_Z: [f32; 2] = [-0.05, 0.04];
+const COLLISION_Z: [f32; 2] = [-0.05, FOOTING_RELIEF];
 /// The least height of a course of plinths, in metres. A lower plinth is stretched to it.
 const MIN_COURSE_HEIGHT: f32 = 0.3;
 /// The most courses in a footing. A deeper footing gets taller courses instead of more.

@@ -75,9 +75,7 @@ impl Assembler<'_, '_> {
                 self.out.squares.push(space);
             }
             for (room, squares) in level_squares {
-                let corners = grid::rectangles(&squares)
-                    .into_iter()
-                    .map(|rect| rect.corners().map(|corner| corner * size.square));
+                let corners = grid::rectangles(&squares).into_iter().map(|rect| rect.in_metres(size.square));
                 rooms[room.0].volume.extend(corners.map(|corners| prism(corners, top)));
             }
         }

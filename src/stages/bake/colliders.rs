@@ -9,9 +9,6 @@ use crate::support::tolerance::ON_PLANE;
 
 /// Two sides are flush if they round to the same multiple of this many metres.
 const FLUSH_STEP: f32 = 10.0 * ON_PLANE;
-/// The share of a step that is added before rounding down. It is neither 0 nor a half, where sizes in round millimetres
-/// could round either way.
-const ROUNDING_BIAS: f32 = 0.3;
 
 /// A collision box, with the name of the surface that footsteps on it sound like.
 #[derive(Clone, Copy)]
@@ -43,7 +40,7 @@ pub fn joined<'k>(solids: &[Solid<'k>]) -> Vec<Collider<'k>> {
 
 /// Joins the boxes that touch along one axis, and have the same surface and the same cross-section.
 fn join_along(axis: usize, boxes: &mut Vec<(&str, Aabb)>) {
-    let steps = |metres: f32| rounding::floor(metres / FLUSH_STEP + ROUNDING_BIAS);
+    let steps = |metres: f32| rounding::key(metres / FLUSH_STEP);
     let other_axes = [(axis + 1) % 3, (axis + 2) % 3];
     let section = |solid: &Aabb| other_axes.map(|other| [steps(solid.min[other]), steps(solid.max[other])]);
     boxes.sort_by_cached_key(|(surface, solid)| (*surface, section(solid), steps(solid.min[axis])));

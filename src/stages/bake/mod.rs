@@ -8,6 +8,7 @@ mod budget;
 mod colliders;
 mod colors;
 mod coplanar;
+mod edge_collapse;
 mod far;
 mod hidden;
 mod instances;

@@ -92,7 +92,7 @@ fn in_cell(baked: &BakedHouse, point: Vec3) -> [Rounded; 3] {
     Rounded::point(baked.site.frame.to_outer(point))
 }
 
-fn verbatim(extras: &Option<Extras>) -> Option<Verbatim> {
+pub fn verbatim(extras: &Option<Extras>) -> Option<Verbatim> {
     extras.as_ref().map(|extras| Verbatim(extras.0.clone()))
 }
 

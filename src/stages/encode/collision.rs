@@ -21,9 +21,13 @@ pub fn json(cell: &BakedCell) -> Vec<u8> {
 
 /// The entry of a box whose `shape` is in the house's frame.
 fn entry<'a>(house: &'a BakedHouse, shape: Cuboid, surface: &'a str) -> BoxEntry<'a> {
-    let shape = shape.placed(house.site.frame);
+    BoxEntry { house: Some(&house.site.plan.name), ..box_entry(shape.placed(house.site.frame), surface) }
+}
+
+/// The entry of a box that has no house and no key.
+pub fn box_entry(shape: Cuboid, surface: &str) -> BoxEntry<'_> {
     BoxEntry {
-        house: Some(&house.site.plan.name),
+        house: None,
         surface,
         center: Rounded::point(shape.center),
         half: Rounded::point(shape.half),

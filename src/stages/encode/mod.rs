@@ -38,6 +38,7 @@ use crate::input::kit::{Image, Kit, Level};
 use crate::input::options::Options;
 use crate::stages::bake::{BakedCell, BakedHouse, Deviation};
 use crate::stages::light::CellLight;
+use crate::support::digest::content_name;
 use crate::support::parallel;
 use crate::support::sorted::SortedMap;
 
@@ -46,8 +47,6 @@ pub const TEXTURES: &str = "textures";
 /// The folder of the meshes of instanced members, which cells share.
 pub const MEMBERS: &str = "members";
 pub const LEVEL_NAMES: [&str; 4] = ["lod0", "lod1", "lod2", "far"];
-/// The number of hexadecimal digits of its hash that a shared file is named by.
-pub const NAME_DIGITS: usize = 16;
 
 /// The bytes of files that cells share, by their paths in the baked folder.
 pub type SharedFiles = SortedMap<String, Arc<[u8]>>;
@@ -131,7 +130,7 @@ pub fn texture_name(image: &Image) -> String {
 /// The path in the baked folder of an instanced member's meshes. The file is named by its content, so every cell that
 /// needs the member finds the same file.
 pub fn member_name(bytes: &[u8]) -> String {
-    format!("{MEMBERS}/{}.bin", &hash(bytes)[..NAME_DIGITS])
+    format!("{MEMBERS}/{}.bin", content_name(bytes))
 }
 
 /// The hash that `world.json` lists for a file: BLAKE3, in hexadecimal.

@@ -26,7 +26,7 @@ pub fn glb(cell: &BakedCell, kit: &Kit) -> Vec<u8> {
     let sidecar = &cell.sidecar;
     let mut mesh = Mesh::default();
     let mut areas = Vec::<Value>::new();
-    let Navmesh { body, houses } = sidecar.navmesh.clone().unwrap_or(Navmesh { body: [0.0; 3], houses: Vec::new() });
+    let Navmesh { body, houses } = sidecar.navmesh.as_ref().expect("a baked cell has a navigation mesh");
     for (navmesh, BakedHouse { site, .. }) in houses.iter().zip(&cell.houses) {
         let first = mesh.vertices.len() as u32;
         let in_cell = |&point: &Vec3| (site.on_navmesh_grid(point) - cell.id.origin()).as_vec3();
@@ -51,7 +51,7 @@ pub fn glb(cell: &BakedCell, kit: &Kit) -> Vec<u8> {
             mesh.triangles.extend(triangles);
         }
     }
-    file(Glb::of_cell(cell, kit, &Options::default()), &mesh, body, areas)
+    file(Glb::of_cell(cell, kit, &Options::default()), &mesh, *body, areas)
 }
 
 /// The bytes of a file that holds a navigation mesh, with the size of its body and the `areas` that its triangles make.

@@ -5,6 +5,8 @@ use gltf_json::Node;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::cell::verbatim;
+use super::collision::box_entry;
 use super::glb::Glb;
 use super::glb_file::extras;
 use super::stream::Stream;
@@ -15,7 +17,7 @@ use crate::format::gltf::Material;
 use crate::format::json::collision::{BoxEntry, CollisionJson};
 use crate::format::json::tile::{AreaEntry, LampEntry, PointEntry, PropEntry, TileJson, WayEntry};
 use crate::format::json::world::TileCounts;
-use crate::format::json::{FORMAT, Rounded, TileFile, Verbatim};
+use crate::format::json::{FORMAT, Rounded, TileFile};
 use crate::format::light::LampStrength;
 use crate::input::kit::Kit;
 use crate::input::options::Options;
@@ -176,11 +178,8 @@ fn collision_json(baked: &BakedTile, kit: &Kit) -> Vec<u8> {
         let member = &kit.outdoors.members[prop.member];
         boxes.extend(prop.cuboids(member, baked.plan.id.origin()).map(|shape| BoxEntry {
             house: prop.house.as_deref(),
-            surface: member.surface(),
-            center: Rounded::point(shape.center),
-            half: Rounded::point(shape.half),
-            rotation: Rounded::rotation(shape.rotation),
             key: Some(&prop.key),
+            ..box_entry(shape, member.surface())
         }));
     }
     text::file_of(&CollisionJson { format: FORMAT, boxes, doors: Vec::new() })
@@ -209,7 +208,7 @@ fn tile_json(baked: &BakedTile, kit: &Kit) -> Vec<u8> {
             house: prop.house.clone(),
             position: Rounded::point(prop.frame(origin).origin),
             facing: Rounded::point(prop.frame(origin).turn(Vec3::Z)),
-            extras: spec.extras.as_ref().map(|extras| Verbatim(extras.0.clone())),
+            extras: verbatim(&spec.extras),
         }
     });
     let lamps = baked.sidecar.props.fixtures.iter().map(|lamp| LampEntry {

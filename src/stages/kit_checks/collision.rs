@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::frame::Verdict;
 use super::subject::{Subject, metres, sample_points};
 use super::tolerance::{COLLISION_SLACK, RELIEF};
-use crate::format::shapes::{Aabb, Plane};
+use crate::format::shapes::Aabb;
 use crate::input::kit::{Kind, Opening};
 use crate::support::fault::Code;
 use crate::support::mesh::Dim;
@@ -44,10 +44,7 @@ pub fn check<'k>(subject: &Subject<'k>) -> Verdict<'k> {
 fn check_box_fits_mesh<'k>(subject: &Subject<'k>, solid: Aabb) -> Verdict<'k> {
     let near = solid.grown(COLLISION_SLACK);
     let mut inside = subject.mesh.clone();
-    for axis in Vec3::AXES {
-        inside.clip(Plane::through(near.min, axis));
-        inside.clip(Plane::through(near.max, -axis));
-    }
+    inside.clip_to(near);
     let has_box = format!(
         "has a collision box from {:?} to {:?}",
         solid.min.to_array().map(metres),

@@ -12,7 +12,7 @@ use super::tolerance::HAIRLINE;
 use crate::format::shapes::Aabb;
 use crate::input::kit::Kind;
 use crate::support::fault::{Code, count};
-use crate::support::mesh::{Dim, Mesh, RayGrid, area_vector};
+use crate::support::mesh::{Dim, Mesh, RayGrid, area_vector, points_on_triangle};
 use crate::support::sorted::SortedMap;
 use crate::support::tolerance::ON_PLANE;
 use crate::support::union_find::root;
@@ -210,10 +210,4 @@ fn measure_visibility(subject: &Subject, patches: &mut [Patch]) {
             }
         }
     }
-}
-
-/// Points spread over a triangle in rows, with `side` points in the longest row.
-fn points_on_triangle([a, b, c]: [Vec3; 3], side: usize) -> impl Iterator<Item = Vec3> {
-    let share = move |step: usize| (step as f32 + 1.0 / 3.0) / side as f32;
-    (0..side).flat_map(move |i| (0..side - i).map(move |j| a + (b - a) * share(i) + (c - a) * share(j)))
 }

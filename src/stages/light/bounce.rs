@@ -8,7 +8,7 @@ use std::array::from_fn;
 
 use glam::{BVec3, UVec3, Vec3};
 
-use super::irradiance::Facing;
+use super::facing::Facing;
 use super::lattice::Lattice;
 
 /// The number of times that light is reflected.

@@ -5,7 +5,7 @@
 
 use glam::{UVec2, Vec2, Vec3};
 
-use super::irradiance::Facing;
+use super::facing::Facing;
 use crate::format::shapes::Aabb;
 use crate::stages::layout::RoomIndex;
 use crate::support::geometry::rounding;

@@ -4,8 +4,8 @@ use std::f32::consts::PI;
 
 use glam::Vec3;
 
+use super::facing::Facing;
 use super::flood::{Flood, Reached, Spread};
-use super::irradiance::Facing;
 use super::lattice::{Lattice, Window};
 use super::outdoors::Outdoors;
 use crate::format::shapes::Aabb;

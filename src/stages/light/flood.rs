@@ -5,7 +5,7 @@
 
 use glam::{IVec3, Vec3};
 
-use super::irradiance::Facing;
+use super::facing::Facing;
 use super::lattice::{Lattice, Link};
 
 /// The flood goes through a link that is at least this open.

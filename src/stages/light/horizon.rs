@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::irradiance::Facing;
+use super::facing::Facing;
 use super::occluder::{Occluder, OccluderForm};
 use crate::format::shapes::{Aabb, Frame};
 

@@ -5,8 +5,8 @@ use glam::{UVec3, Vec3, Vec4};
 use super::atlas::{Patch, texel};
 use super::charts::{self, Chart, Flat, TEXEL_GAP};
 use super::contact;
+use super::facing::Facing;
 use super::indoors::{Indoors, Interior};
-use super::irradiance::Facing;
 use super::lamplight::{self, IndoorLamp};
 use super::obstacles::MAX_FLAT_FURNITURE;
 use super::outdoors::Outdoors;
@@ -53,7 +53,7 @@ pub struct Receiver<'m> {
 impl Receiver<'_> {
     /// Whether the mesh is part of a roof or of the far level. Neither shows inside a room: a roof's members run on into a
     /// dormer, but only behind its lining.
-    fn is_roofing(&self) -> bool {
+    fn is_never_indoors(&self) -> bool {
         use Kind::{Chimney, Eave, Hip, Ornament, Ridge, Roof, Slope, Valley, Verge};
         matches!(self.kind, None | Some(Slope | Roof | Ridge | Eave | Verge | Hip | Valley | Ornament | Chimney))
     }
@@ -83,7 +83,7 @@ impl<'a> HouseLight<'a> {
                     indoor_lamps.push(IndoorLamp { position, room, light: color * LampStrength::INDOOR.power })
                 }
                 None => {
-                    let position = site.cell.origin() + site.frame.to_outer(position).as_dvec3();
+                    let position = site.in_world(position);
                     outdoor_lamps.push(OutdoorLamp::new(position, color, LampStrength::LANTERN));
                 }
             }
@@ -139,7 +139,7 @@ impl<'a> HouseLight<'a> {
     fn light_vertices(&self, receiver: &mut Receiver, bounds: Aabb, lighter: &mut VertexLighter) -> Light {
         let room = closed(receiver.room, self.assembly);
         let near = room.is_none().then(|| lighter.near(bounds));
-        let is_roofing = receiver.is_roofing();
+        let is_never_indoors = receiver.is_never_indoors();
         let inset = if receiver.kind.is_none() { FACET_INSET } else { 0.0 };
         let corners = &receiver.mesh.vertices;
         let middle = corners.iter().map(|corner| corner.position).sum::<Vec3>() / corners.len().max(1) as f32;
@@ -149,7 +149,7 @@ impl<'a> HouseLight<'a> {
             let in_front = *position + *normal * VERTEX_GAP;
             let place = match room {
                 Some(room) => self.indoors.lattice.place_in_room(in_front, room),
-                None if !is_roofing && self.is_deep_indoors(*position + *normal * INTRUSION) => {
+                None if !is_never_indoors && self.is_deep_indoors(*position + *normal * INTRUSION) => {
                     self.indoors.lattice.place(in_front)
                 }
                 None => None,
@@ -159,7 +159,7 @@ impl<'a> HouseLight<'a> {
                     let soft = self.indoors.light_on(place, &Facing::blend(*normal));
                     (soft + lamplight::hot_spots(&lamps, *position, *normal)).indoors()
                 }
-                (None, Some(near)) if is_roofing && normal.y > 0.0 => {
+                (None, Some(near)) if is_never_indoors && normal.y > 0.0 => {
                     lighter.light_on_roof(near, position.lerp(middle, inset), *normal).outdoors()
                 }
                 (None, Some(near)) => lighter.light_on(near, position.lerp(middle, inset), *normal).outdoors(),

@@ -8,7 +8,7 @@ use crate::input::kit::Dimensions;
 use crate::input::plan::Massing;
 use crate::stages::assemble::{eave_height, roof_rise};
 use crate::stages::site::Site;
-use crate::support::grid::{self, Rect, Side, Square, Storey};
+use crate::support::grid::{self, Side, Square, Storey, widened};
 use crate::support::sorted::SortedMap;
 
 /// The farthest that a house shades anything, in metres.
@@ -37,11 +37,6 @@ pub fn occluders(site: &Site, size: Dimensions) -> Vec<Occluder> {
         Occluder { anchor: site.cell.origin(), frame: site.frame, bounds, rise: 0.0, form, reach }
     };
     let underside = |storey: Storey| size.floor_height(storey) - size.slab;
-    let in_metres = |rect: Rect| rect.corners().map(|corner| corner * size.square);
-    let widened = |[min, max]: [Vec2; 2], side: Side, by: f32| {
-        let step = side.direction() * by;
-        [min + step.min(Vec2::ZERO), max + step.max(Vec2::ZERO)]
-    };
 
     let mut squares_by_layer = SortedMap::<Layer, Vec<Square>>::new();
     for square in massing.cover() {
@@ -54,7 +49,7 @@ pub fn occluders(site: &Site, size: Dimensions) -> Vec<Occluder> {
         let pitched = layer.roofed_by.map(|wing| &massing.wings()[wing]).filter(|wing| wing.roof.is_pitched());
         let top = pitched.map_or(size.floor_height(layer.top), |wing| eave_height(wing, massing, size));
         let rise = pitched.map_or(0.0, |wing| {
-            let [min, max] = in_metres(wing.rect);
+            let [min, max] = wing.rect.in_metres(size.square);
             ROOF_SHARE * roof_rise(wing, size) * (max - min).min_element() / 2.0
         });
         let form = match layer.bottom {
@@ -64,13 +59,16 @@ pub fn occluders(site: &Site, size: Dimensions) -> Vec<Occluder> {
         };
         let reach = (REACH_PER_HEIGHT * top).min(MAX_REACH);
         for rect in grid::rectangles(&squares) {
-            occluders.push(Occluder { rise, ..occluder(in_metres(rect), [underside(layer.bottom), top], form, reach) });
+            occluders.push(Occluder {
+                rise,
+                ..occluder(rect.in_metres(size.square), [underside(layer.bottom), top], form, reach)
+            });
         }
     }
-    for wing in massing.wings().iter().filter(|wing| wing.storeys > wing.lowest + 1) {
+    for wing in massing.wings() {
         if let Some(side) = wing.jetty {
-            let heights = [underside(wing.lowest + 1), eave_height(wing, massing, size)];
-            let corners = widened(in_metres(wing.rect), side, size.jetty());
+            let heights = [underside(wing.lowest.max(1)), eave_height(wing, massing, size)];
+            let corners = widened(wing.rect.in_metres(size.square), side, size.jetty());
             occluders.push(occluder(corners, heights, OccluderForm::Raised, EAVES_REACH));
         }
     }
@@ -80,7 +78,7 @@ pub fn occluders(site: &Site, size: Dimensions) -> Vec<Occluder> {
         let corners = roof
             .slopes
             .iter()
-            .fold(in_metres(roof.wing_rect), |corners, &(side, _)| widened(corners, side, overhang(side)));
+            .fold(roof.wing_rect.in_metres(size.square), |corners, &(side, _)| widened(corners, side, overhang(side)));
         let height = eave_height(wing, massing, size) - size.slab;
         occluders.push(occluder(corners, [height; 2], OccluderForm::Eaves, EAVES_REACH));
     }

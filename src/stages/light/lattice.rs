@@ -4,7 +4,8 @@
 
 use glam::{IVec3, UVec3, Vec3, Vec4};
 
-use super::irradiance::{Facing, Irradiance};
+use super::facing::Facing;
+use super::irradiance::Irradiance;
 use crate::input::kit::Dimensions;
 use crate::stages::assemble::{Aperture, ApertureKind, Assembly};
 use crate::stages::layout::RoomIndex;

@@ -26,6 +26,7 @@ mod cell;
 mod charts;
 mod contact;
 mod daylight;
+mod facing;
 mod flood;
 mod horizon;
 mod house;

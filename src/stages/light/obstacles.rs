@@ -7,7 +7,7 @@ use super::lattice::Lattice;
 use crate::input::kit::Kind;
 use crate::stages::bake::BakedHouse;
 use crate::stages::layout::RoomIndex;
-use crate::support::mesh::{Mesh, area_vector};
+use crate::support::mesh::{Mesh, area_vector, points_on_triangle};
 
 /// The thickest piece of furniture that is a rug or a picture, in metres. It casts no shade, and is lit as a wall is.
 pub const MAX_FLAT_FURNITURE: f32 = 0.08;
@@ -45,16 +45,11 @@ pub fn densities(obstacles: &[Obstacle], lattice: &Lattice) -> Vec<Vec3> {
         let longest = a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a)).sqrt();
         let steps = (longest / spacing) as u32 + 1;
         let area = area_vector(face) / (steps * (steps + 1)) as f32;
-        for row in 0..steps {
-            for column in 0..steps - row {
-                let [along_b, along_c] = [row, column].map(|step| (step as f32 + 1.0 / 3.0) / steps as f32);
-                if let Some(place) = lattice.place(a + (b - a) * along_b + (c - a) * along_c) {
-                    let [backward, forward] = &mut shown[place.voxel];
-                    *backward -= area.min(Vec3::ZERO);
-                    *forward += area.max(Vec3::ZERO);
-                }
-            }
-        }
+        points_on_triangle([a, b, c], steps as usize).filter_map(|point| lattice.place(point)).for_each(|place| {
+            let [backward, forward] = &mut shown[place.voxel];
+            *backward -= area.min(Vec3::ZERO);
+            *forward += area.max(Vec3::ZERO);
+        });
     }
     let face_areas = lattice.voxel_size.element_product() / lattice.voxel_size;
     let density = |[backward, forward]: [Vec3; 2]| (backward.max(forward) / face_areas).min(Vec3::splat(MAX_DENSITY));

@@ -125,7 +125,7 @@ impl Vicinity<'_> {
         Some(Irradiance { sky: mean, lamps: self.all_lamps_on(self.in_open_air(point)?, normal) })
     }
 
-    /// The light of the sky and of the windows on each [`Facing`](super::irradiance::Facing), at a point in the open air.
+    /// The light of the sky and of the windows on each [`Facing`](super::facing::Facing), at a point in the open air.
     pub fn soft_cube(&self, point: Vec3) -> [Irradiance; 6] {
         let mut cube = Horizon::at(point, &self.occluders).sky_cube().map(|sky| Irradiance { sky, lamps: Vec3::ZERO });
         for window in &self.windows {

@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
+use super::facing::Facing;
 use super::horizon::PlacedOccluder;
-use super::irradiance::{Facing, Irradiance};
+use super::irradiance::Irradiance;
 use super::occluder::OccluderForm;
 use super::surroundings::{OutdoorLamp, WINDOW_GAP};
 use crate::format::shapes::Aabb;

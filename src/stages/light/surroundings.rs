@@ -87,7 +87,7 @@ impl TownOutline {
                 town.houses.add(occluder.extent(occluder.reach.max(MAX_LAMP_RANGE)), occluder);
             }
             for (position, color) in lamps {
-                let position = site.cell.origin() + site.frame.to_outer(position).as_dvec3();
+                let position = site.in_world(position);
                 town.add_lamp(OutdoorLamp::new(position, color, LampStrength::LANTERN), Some(site.plan.name.clone()));
             }
             for &window in windows {

@@ -3,7 +3,8 @@
 
 use glam::{IVec3, Vec3, Vec4};
 
-use super::irradiance::{Facing, Irradiance};
+use super::facing::Facing;
+use super::irradiance::Irradiance;
 use super::outdoors::{Outdoors, Vicinity};
 use crate::format::shapes::Aabb;
 use crate::support::geometry::rounding;

@@ -31,13 +31,8 @@ type Proxies = [Option<Proxy>; PAINTED_TOLERANCES.len()];
 /// Gives every member its chain. Without a budget, the chain has only its first step.
 pub fn fill(kit: &mut Kit, planes: &ProxyPlanes, has_budget: bool) {
     let members: Vec<&Member> = kit.all_members().collect();
-    let proxies: Vec<Proxies> =
-        parallel::map(
-            members.iter(),
-            |member| {
-                if has_budget { proxies(member, kit, planes) } else { Proxies::default() }
-            },
-        );
+    let proxies_of = |member: &&Member| if has_budget { proxies(member, kit, planes) } else { Proxies::default() };
+    let proxies: Vec<Proxies> = parallel::map(members.iter(), proxies_of);
     let to_paint = proxies.iter().map(|proxies| proxies.iter().flatten().collect()).collect();
     let painted = PaintedProxies::new(to_paint, CHART_MARGIN, &kit.materials);
     let painted = painted.on_shared_atlas("painted-lod0", BLOCK_ALIGNMENT, &mut kit.materials);

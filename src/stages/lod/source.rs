@@ -2,7 +2,7 @@
 
 use super::deviation;
 use super::simplify::simplify;
-use crate::input::kit::{Dimensions, Height, Kind, Kit, Materials, Member, Model, Part, Spec};
+use crate::input::kit::{Dimensions, Height, Kind, Kit, Materials, Member, Model, Part};
 use crate::support::digest::Digest;
 use crate::support::mesh::{Mesh, area_vector};
 use crate::support::stats::median;
@@ -65,7 +65,7 @@ impl ProxySource<'_> {
     /// A digest of all that is in the source.
     pub fn digest(&self) -> Digest {
         let Self { member, parts, planes, viewer, tolerance, materials: _ } = self;
-        let spec = Spec { source: None, weight: 1.0, chance: 1.0, condition: [0.0, 1.0], ..member.spec.clone() };
+        let spec = member.spec.without_odds();
         let mut digest = Digest::default();
         digest.shown((spec, &member.digest, &member.materials, planes, viewer, tolerance));
         digest.shown((member.bounds, member.depth, member.face, member.recess, member.underhang, member.joint));

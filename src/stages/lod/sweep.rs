@@ -7,6 +7,7 @@ use super::panel::{ALL_DEPTHS, Fill, Panel};
 use super::proxy_baker::ProxyBaker;
 use super::source::{ProxySource, Viewer};
 use crate::input::kit::Kind;
+use crate::support::geometry::ring_edges;
 use crate::support::mesh::Mesh;
 use crate::support::stats::{median, quantile};
 use crate::support::tolerance::{PRESSED, SAME_SIZE};
@@ -240,9 +241,9 @@ fn sides(axes: Axes, outline: &[Column], [back, front]: [f32; 2], painted_depth:
     // left out.
     let thin: Vec<Vec2> =
         outline.iter().filter(|column| column.span.y - column.span.x < SAME_SIZE).map(bottom).collect();
-    let is_thin_underside = |(a, b): (&Vec2, &Vec2)| a.x < b.x && thin.contains(a) && thin.contains(b);
-    let edges = ring.iter().zip(ring.iter().cycle().skip(1)).filter(|&edge| !is_thin_underside(edge));
-    let panels = edges.filter_map(|(&a, &b)| {
+    let is_thin_underside = |[a, b]: [Vec2; 2]| a.x < b.x && thin.contains(&a) && thin.contains(&b);
+    let edges = ring_edges(&ring).filter(|&edge| !is_thin_underside(edge));
+    let panels = edges.filter_map(|[a, b]| {
         let outward = -(b - a).try_normalize()?.perp();
         let corners =
             [(a, back), (b, back), (b, front), (a, front)].map(|(point, depth)| axes.point(point.x, point.y, depth));

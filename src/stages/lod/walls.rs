@@ -7,7 +7,7 @@ use super::proxy_baker::ProxyBaker;
 use super::source::{ProxySource, Viewer};
 use crate::format::shapes::Aabb;
 use crate::input::kit::{Aspect, Height, Kind, Part};
-use crate::support::geometry::Polygon;
+use crate::support::geometry::{Polygon, ring_edges};
 use crate::support::mesh::{Mesh, Vertex, area_vector};
 use crate::support::tolerance::{SAME_SIZE, SLIVER_AREA, SLIVER_LENGTH};
 
@@ -176,7 +176,7 @@ fn polygons_round_hole(wall: Aabb, hole: &[Vec2]) -> Vec<Vec<Vec2>> {
     };
     let edges: Vec<[Vec2; 2]> = Polygon(hole.to_vec()).edges().collect();
     let mut triangles = Vec::new();
-    for (&edge @ [a, b], &next) in edges.iter().zip(edges.iter().cycle().skip(1)) {
+    for [edge @ [a, b], next] in ring_edges(&edges) {
         let faced = faced_corner(edge);
         triangles.push(vec![a, b, corners[faced]]);
         // If the next edge faces another corner, each side of the wall between the two gets a triangle too.

@@ -7,6 +7,7 @@ use crate::input::json::suggest;
 use crate::input::kit::{GRASS, Kind, Kit};
 use crate::input::plan::{self, Header, Landscape};
 use crate::support::fault::{Code, Fault};
+use crate::support::geometry::polyline_length;
 use crate::support::limits::plan::MAX_STREET_LENGTH;
 
 /// Scales the areas and the props to the kit's grid, and sorts them. One that has a fault is left out.
@@ -56,7 +57,7 @@ fn into_world(line: &mut [DVec2], header: &Header, kit: &Kit, length_left: &mut 
         return false;
     }
     let was_within_limit = *length_left >= 0.0;
-    *length_left -= line.array_windows().map(|[from, to]| from.distance(*to)).sum::<f64>();
+    *length_left -= polyline_length(line);
     if was_within_limit && *length_left < 0.0 {
         let message =
             format!("the areas' edges and the props' lines are over {} km long together", MAX_STREET_LENGTH / 1000.0);

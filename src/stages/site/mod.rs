@@ -1,6 +1,6 @@
 //! Places every plan in the world, and gives each house the facts that it needs about its neighbours.
 //!
-//! This is the only stage that sees all the houses. After it, a house depends only on its [`Site`] and the kit.
+//! After this stage, a house's layout and assembly depend only on its [`Site`] and the kit.
 
 mod access;
 mod checks;
@@ -9,6 +9,7 @@ mod grading;
 mod landscape;
 mod levelling;
 mod lots;
+mod neighbours;
 mod outlines;
 mod streets;
 
@@ -20,18 +21,19 @@ use crate::format::sidecar::HeightMap;
 use crate::input::kit::Kit;
 use crate::input::plan::{Landscape, Plan, Plans, Street};
 use crate::support::fault::{Code, Fault, Place};
-use crate::support::geometry::{Extent, Polygon};
+use crate::support::geometry::Polygon;
 use crate::support::grid::Edge;
 use crate::support::limits::cell::MAX_HOUSES_IN_CELL;
 use crate::support::parallel;
 use crate::support::sorted::{SortedMap, SortedSet};
-use crate::support::tolerance::{GROUND_GRID, ON_PLANE, PROBE, TOUCHING};
+use crate::support::tolerance::GROUND_GRID;
 pub use access::{
-    DOORSTEP_SLOPE, DoorChoice, DoorExit, Envelope, Exterior, Flight, Frontage, LANE_SHORTFALL, MAX_DOORSTEP_RAMP,
-    MAX_GROUND_SLOPE, PIER_HALF_WIDTH, find_access, pier_inset,
+    DOORSTEP_SLOPE, DoorChoice, DoorExit, Envelope, Exterior, FOOTING_RELIEF, Flight, Frontage, LANE_SHORTFALL,
+    MAX_DOORSTEP_RAMP, MAX_GROUND_SLOPE, PIER_HALF_WIDTH, find_access, pier_inset,
 };
 use checks::{check_blind_walls, check_overrides, check_sockets, note_defaults, note_scaling};
 use footprints::{Footprint, Footprints};
+use neighbours::{blind_edges, find_neighbours};
 pub use streets::through_houses;
 
 /// A wall that is within this many metres of another house is blind, which means that it has no window or door.
@@ -88,9 +90,14 @@ pub struct HouseBlock {
 }
 
 impl Site {
+    /// Converts a point from the house's frame to the world.
+    pub fn in_world(&self, point: Vec3) -> DVec3 {
+        self.cell.origin() + self.frame.to_outer(point).as_dvec3()
+    }
+
     /// Turns a point in the house's frame into a place in the world that a fault can point at.
     pub fn place(&self, point: Vec3) -> Place {
-        Place { house: self.plan.name.clone(), at: (self.cell.origin() + self.frame.to_outer(point).as_dvec3()).into() }
+        Place { house: self.plan.name.clone(), at: self.in_world(point).into() }
     }
 
     /// Converts a point from the house's frame to the world, and rounds it as the navigation meshes' files do.
@@ -100,7 +107,7 @@ impl Site {
 
     /// Converts an x and z from the house's frame to the world.
     pub fn to_world(&self, point: Vec2) -> DVec2 {
-        (self.cell.origin() + self.frame.to_outer(point.extend(0.0).xzy()).as_dvec3()).xz()
+        self.in_world(point.extend(0.0).xzy()).xz()
     }
 
     /// Converts an x and z from the world to the house's frame.
@@ -221,58 +228,4 @@ fn crowded_cell(plans: &[Plan], footprints: &Footprints) -> Option<Fault> {
         }
     }
     None
-}
-
-/// The blocks of the houses near this one, in its frame. A house that overlaps it is an error, and is left out so that
-/// it causes no further errors.
-fn find_neighbours(
-    house: usize,
-    plans: &[Plan],
-    footprints: &Footprints,
-    kit: &Kit,
-    faults: &mut Vec<Fault>,
-) -> Vec<HouseBlock> {
-    let plan = &plans[house];
-    let footprint = footprints.get(house);
-    let overlaps = |other: &HouseBlock| {
-        let shrunk: Vec<_> = other.outline.sides().iter().map(|side| side.plus(-TOUCHING as f32 - ON_PLANE)).collect();
-        footprint.blocks.iter().any(|block| !block.outline.within(&shrunk).is_empty())
-    };
-    let mut neighbours = Vec::new();
-    for other in footprints.near(footprint.bounds, NEIGHBOUR_DISTANCE).into_iter().filter(|&other| other != house) {
-        let blocks = footprints.get(other).blocks_in_frame_of(footprint);
-        if !blocks.iter().any(overlaps) {
-            neighbours.extend(blocks);
-        } else if other < house {
-            let message =
-                format!("{:?} overlaps {:?} ({})", plan.name, plans[other].name, plans[other].position_source);
-            let hint = format!(
-                "move one of them: `position` is the north-west corner of square [0, 0], and a square is {} m",
-                kit.size.square
-            );
-            faults.push(Fault::new(Code::HousesOverlap, message, hint).at(&plan.position_source));
-            // One fault for each house is enough. A fault for each pair would make half a million from a thousand
-            // houses on one spot.
-            break;
-        }
-    }
-    neighbours
-}
-
-/// The outer walls of a plan that have one of the `neighbours` within [`BLIND_WITHIN`] in front of them.
-fn blind_edges(plan: &Plan, neighbours: &[HouseBlock], square: f32) -> SortedSet<Edge> {
-    let extent =
-        |outline: &Polygon| Extent::around(outline.0.iter().map(|corner| corner.as_dvec2())).grown(PROBE.into());
-    let regions: Vec<_> = neighbours.iter().map(|block| (extent(&block.outline), block.outline.sides())).collect();
-    let is_blind = |edge: &Edge| {
-        // The strip in front of the wall is narrower than the wall, so that the next house in a terrace does not touch
-        // it.
-        let half: Vec2 = edge.side.next().direction() * (square / 2.0 - PROBE);
-        let middle = edge.middle() * square;
-        let depth = edge.side.direction() * (BLIND_WITHIN + 10.0 * ON_PLANE);
-        let strip = Polygon::rectangle(middle - half, middle + half + depth);
-        let strip_extent = extent(&strip);
-        regions.iter().any(|(extent, region)| extent.overlaps(strip_extent) && !strip.within(region).is_empty())
-    };
-    (0..plan.massing.levels()).flat_map(|storey| plan.massing.outline_edges(storey)).filter(is_blind).collect()
 }

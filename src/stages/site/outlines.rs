@@ -32,7 +32,7 @@ impl Site {
 
     fn outlines(&self, rects: impl Iterator<Item = Rect>, square: f32, margin: f32) -> Vec<Outline> {
         let outline = |rect: Rect| {
-            let [min, max] = rect.corners().map(|corner| corner * square);
+            let [min, max] = rect.in_metres(square);
             self.outline(Frame::new(Vec3::ZERO, 0.0), [min - margin, max + margin])
         };
         rects.filter_map(outline).collect()

@@ -15,4 +15,4 @@ pub use extent::Extent;
 pub use patch::{Patch, metres, millimetres};
 pub use polygon::{Linear, Polygon};
 pub use region::{FloorRegion, PatchList};
-pub use segment::{is_inside, nearest_on_segment, ring_edges, share_along, split_segment};
+pub use segment::{is_inside, nearest_on_segment, polyline_length, ring_edges, share_along, split_segment};

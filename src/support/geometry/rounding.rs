@@ -16,6 +16,13 @@ pub fn round(value: f32) -> i32 {
     truncated.saturating_add(i32::from(rest >= 0.5) - i32::from(rest <= -0.5))
 }
 
+/// Rounds a number of steps to a key that values which differ only by rounding error share. Sizes in round millimetres
+/// fall on whole and half steps, so the boundary between two keys is kept clear of both.
+#[inline]
+pub fn key(steps: f32) -> i32 {
+    floor(steps + 0.3)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -23,6 +23,10 @@ pub fn ring_edges<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 2]> + Clone {
     ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
 }
 
+pub fn polyline_length(line: &[DVec2]) -> f64 {
+    line.array_windows().map(|[from, to]| from.distance(*to)).sum()
+}
+
 /// Whether a point is inside a ring, by the even-odd rule.
 pub fn is_inside(ring: &[DVec2], point: DVec2) -> bool {
     let passes_east = |[a, b]: &[DVec2; 2]| {

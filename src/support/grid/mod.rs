@@ -10,7 +10,7 @@ use std::fmt;
 use glam::{IVec2, Vec2, Vec3};
 
 pub use map::SquareMap;
-pub use rect::Rect;
+pub use rect::{Rect, widened};
 pub use set::SquareSet;
 pub use shapes::{Run, flood, islands, outline, rectangles, runs};
 

@@ -105,18 +105,29 @@ impl Rect {
 
     /// The rectangle as a polygon in metres, on a grid whose squares are `square` metres wide.
     pub fn outline(self, square: f32) -> Polygon {
-        let [min, max] = self.corners();
-        Polygon::rectangle(min * square, max * square)
+        let [min, max] = self.in_metres(square);
+        Polygon::rectangle(min, max)
     }
 
     /// The rectangle as a patch of floor, on a grid whose squares are `square` metres wide.
     pub fn patch(self, square: f32) -> Patch {
-        let [min, max] = self.corners();
-        Patch::between(min * square, max * square)
+        let [min, max] = self.in_metres(square);
+        Patch::between(min, max)
     }
 
     /// The north-west and south-east corners, in squares.
     pub fn corners(self) -> [Vec2; 2] {
         [self.min.middle() - 0.5, self.max.middle() + 0.5]
     }
+
+    /// The north-west and south-east corners, on a grid whose squares are `square` metres wide.
+    pub fn in_metres(self, square: f32) -> [Vec2; 2] {
+        self.corners().map(|corner| corner * square)
+    }
+}
+
+/// The north-west and south-east corners of a rectangle, with one side moved out.
+pub fn widened([min, max]: [Vec2; 2], side: Side, by: f32) -> [Vec2; 2] {
+    let step = side.direction() * by;
+    [min.min(min + step), max.max(max + step)]
 }

@@ -75,13 +75,17 @@ pub fn area_vector([a, b, c]: [&Vertex; 3]) -> Vec3 {
     (b.position - a.position).cross(c.position - a.position)
 }
 
+/// Points spread over a triangle in rows, with `side` points in the longest row.
+pub fn points_on_triangle([a, b, c]: [Vec3; 3], side: usize) -> impl Iterator<Item = Vec3> {
+    let share = move |step: usize| (step as f32 + 1.0 / 3.0) / side as f32;
+    (0..side).flat_map(move |i| (0..side - i).map(move |j| a + (b - a) * share(i) + (c - a) * share(j)))
+}
+
 /// Quantises a point into a map key, so that points that differ only by rounding get the same key.
 #[inline]
 pub fn position_key(point: Vec3) -> [i32; 3] {
-    // Sizes in round millimetres fall on whole and half steps, so the boundary between two keys is kept clear of both.
-    const OFFSET: f32 = 0.3;
-    let steps = point / (2.0 * ON_PLANE) + OFFSET;
-    [rounding::floor(steps.x), rounding::floor(steps.y), rounding::floor(steps.z)]
+    let steps = point / (2.0 * ON_PLANE);
+    [rounding::key(steps.x), rounding::key(steps.y), rounding::key(steps.z)]
 }
 
 impl Mesh {

@@ -79,7 +79,7 @@ pub struct Change {
 #[non_exhaustive]
 pub struct Diff {
     format: u32,
-    /// The changes, sorted by topic and then by subject. The list is empty if the bakes are the same.
+    /// The changes, sorted by topic. The list is empty if the bakes are the same.
     pub changes: Vec<Change>,
     /// The old cell and the new cell of each house that a change touches, by the name of the house.
     #[serde(skip)]

@@ -25,6 +25,7 @@ use crate::pipeline::store::{self, FAULTS, StoreError, WORLD};
 use crate::stages::encode::{self, SharedFiles};
 use crate::support::digest::Digest;
 use crate::support::fault::Fault;
+use crate::support::parallel::lock;
 use crate::support::sorted::SortedMap;
 
 /// The files of a cell whose text is compared. `plans.json` is left out, since its changes show in `cell.json`.
@@ -88,7 +89,7 @@ impl Snapshot {
         let all_contents = Mutex::new(Contents::default());
         let shared_hashes = Mutex::new(SortedMap::new());
         let add_shared = |shared: &SharedFiles| {
-            let mut hashes = shared_hashes.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut hashes = lock(&shared_hashes);
             for (name, bytes) in shared {
                 hashes.entry(name.clone()).or_insert_with(|| encode::hash(bytes));
             }
@@ -99,7 +100,7 @@ impl Snapshot {
                 let path = store::cell_path(Path::new(""), id, *file);
                 contents.add_file(id, *file, &normalize(&bytes.to_vec(), &path)?);
             }
-            all_contents.lock().unwrap_or_else(PoisonError::into_inner).join(contents);
+            lock(&all_contents).join(contents);
             add_shared(&files.shared);
             on_cell();
             Ok(())
@@ -108,7 +109,7 @@ impl Snapshot {
             let (summary, files) = bake.bake_tile(plan);
             for (file, bytes) in files.in_tile.iter().filter(|(file, _)| COMPARED_TILE_FILES.contains(file)) {
                 let json = normalize(&bytes.to_vec(), &store::tile_path(Path::new(""), plan.id, *file))?;
-                all_contents.lock().unwrap_or_else(PoisonError::into_inner).add_tile_file(plan.id, *file, &json);
+                lock(&all_contents).add_tile_file(plan.id, *file, &json);
             }
             add_shared(&files.shared);
             Ok::<_, StoreError>(summary)

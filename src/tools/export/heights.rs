@@ -38,6 +38,8 @@ pub fn heights(folder: &Path, out: &Path) -> Result<HeightImage, ExportError> {
     let (origin, spacing, size) = if let Some(map) = index.terrain(folder)? {
         world.set_height_map(map.clone());
         (map.origin(), map.spacing(), UVec2::from(map.size()))
+    } else if index.files.contains_key(store::SHARD) {
+        return Err(ExportError::Shard);
     } else {
         for tile in &index.ground {
             store::load_ground(&mut world, folder, tile)?;

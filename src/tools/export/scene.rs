@@ -14,7 +14,8 @@ use crate::runtime::CellId;
 use crate::stages::encode::{GlbFile, LightmapSlot, UvSets};
 use crate::support::mesh::Mesh;
 use crate::support::sorted::SortedMap;
-use crate::tools::preview::folder::{OnDisk, place};
+use crate::tools::preview::folder::OnDisk;
+use crate::tools::preview::level_mesh::place;
 
 /// The most bytes of meshes and images. It leaves room for the JSON within the 4 GiB of a binary glTF.
 const MAX_BYTES: usize = 4000 << 20;

@@ -21,10 +21,6 @@ pub struct Limits {
     outline: Option<Outline>,
 }
 
-pub fn length(line: &[DVec2]) -> f64 {
-    line.array_windows().map(|[from, to]| from.distance(*to)).sum()
-}
-
 /// Joins segments into lines wherever one ends at the start of the next.
 pub fn joined(segments: impl Iterator<Item = [DVec2; 2]>) -> Vec<Line> {
     let mut lines: Vec<Line> = Vec::new();

@@ -3,7 +3,7 @@
 use glam::DVec2;
 use serde_json::{Value, json};
 
-use super::clip::{Limits, length};
+use super::clip::Limits;
 use super::feature::{Feature, Line};
 use super::remark::{Fate, Remark};
 use super::streets;
@@ -11,7 +11,7 @@ use super::tags::{CoverTags, PropTags, RoadTags};
 use crate::input::kit::GRASS;
 use crate::input::plan::PAVING;
 use crate::stages::encode::text::{number, with};
-use crate::support::geometry::{BucketGrid, Extent, is_inside, ring_edges};
+use crate::support::geometry::{BucketGrid, Extent, is_inside, polyline_length, ring_edges};
 use crate::support::limits::plan::MAX_HOLES;
 use crate::support::outdoors::Outline;
 use crate::tools::town_plans::placement::OccupiedGround;
@@ -123,8 +123,8 @@ impl Builder<'_> {
         let lines = Vec::from_iter(lines.into_iter().flat_map(|line| self.setting.limits.lines(line)));
         let stretches =
             Vec::from_iter(lines.iter().flat_map(|line| streets::stretches(line, road.width, self.setting.built)));
-        let mapped_length: f64 = lines.iter().map(|line| length(line)).sum();
-        let lost_length = mapped_length - stretches.iter().map(|stretch| length(&stretch.points)).sum::<f64>();
+        let mapped_length: f64 = lines.iter().map(|line| polyline_length(line)).sum();
+        let lost_length = mapped_length - stretches.iter().map(|stretch| polyline_length(&stretch.points)).sum::<f64>();
         let changes = [
             (
                 lost_length > MAX_LOST_LENGTH + if road.is_passage { 0.0 } else { road.width },

@@ -2,10 +2,10 @@
 
 use glam::DVec2;
 
-use super::clip::length;
 use super::feature::Line;
 use super::osm;
 use crate::input::json::Node;
+use crate::support::geometry::polyline_length;
 
 /// Each of Overture's `road_flags` that an import reads, with the OpenStreetMap tag that it stands for.
 const FLAGS: [(&str, &str); 4] =
@@ -70,7 +70,7 @@ impl Rule {
 
 /// The piece of a line between two shares of its length.
 fn piece(line: &[DVec2], from: f64, to: f64) -> Line {
-    let [start, end] = [from, to].map(|share| share * length(line));
+    let [start, end] = [from, to].map(|share| share * polyline_length(line));
     let mut points = Vec::new();
     let mut travelled = 0.0;
     for &[first, second] in line.array_windows() {

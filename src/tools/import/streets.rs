@@ -5,9 +5,9 @@
 
 use glam::DVec2;
 
-use super::clip::{self, length};
+use super::clip::{self};
 use super::feature::Line;
-use crate::support::geometry::{Extent, nearest_on_segment, ring_edges, split_segment};
+use crate::support::geometry::{Extent, nearest_on_segment, polyline_length, ring_edges, split_segment};
 use crate::support::outdoors::Outline;
 use crate::tools::town_plans::placement::OccupiedGround;
 
@@ -37,9 +37,9 @@ pub struct Stretch {
 /// The stretches that a line of this `width` becomes, among houses that stand on the ground `built`.
 pub fn stretches(line: &[DVec2], width: f64, built: &OccupiedGround) -> Vec<Stretch> {
     let pieces = clip::joined(line.array_windows().flat_map(|&segment| free_parts(segment, built)));
-    let is_whole = pieces.len() == 1 && length(&pieces[0]) > length(line) - TRIM_STEP;
+    let is_whole = pieces.len() == 1 && polyline_length(&pieces[0]) > polyline_length(line) - TRIM_STEP;
     let mut stretches = Vec::new();
-    for mut piece in pieces.into_iter().filter(|piece| is_whole || length(piece) >= MIN_LENGTH) {
+    for mut piece in pieces.into_iter().filter(|piece| is_whole || polyline_length(piece) >= MIN_LENGTH) {
         for _ in 0..2 {
             draw_back_end(&mut piece, width, built);
             piece.reverse();

@@ -165,7 +165,7 @@ fn fitted(Vec2 { x: width, y: height }: Vec2, walkable: f32, scale_basis: ScaleB
     }
 }
 
-/// The models that are shaped like whole walls. If any of them is named as a wall, only those that are so named count.
+/// The models that are shaped like whole walls.
 fn wall_panels(models: &[Model]) -> Vec<Panel<'_>> {
     let mut panels = Vec::new();
     for model in models.iter().filter(|model| model.words.is_only(&WALL_NOUNS)) {

@@ -24,7 +24,7 @@ const TRIAL_SIDE: f32 = 9.0;
 
 impl Drafter<'_> {
     /// Leaves only members that pass the checks, and returns why the kit does not build a sound house, if it does not.
-    /// `memo` keeps decoded textures from one load to the next.
+    /// `memo` keeps textures and tangents from one load to the next.
     pub fn prove(&mut self, folder: &Path, memo: &Memo) -> Vec<String> {
         self.entries.stable_sort_by_key(|entry| entry.kind);
         let mut moved = SortedSet::new();

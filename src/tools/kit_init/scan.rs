@@ -1,5 +1,6 @@
 //! Loads the models in a folder. A file gives one model, or several if it holds a whole set or a wall with its door.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use glam::{Mat3, Vec2, Vec3, Vec4};
@@ -111,13 +112,13 @@ pub fn label(file: &str, node: Option<&str>) -> String {
     node.map_or(file.to_owned(), |node| format!("{file}#{node}"))
 }
 
+fn is_model_extension(ending: &OsStr) -> bool {
+    EXTENSIONS.iter().any(|known| ending.eq_ignore_ascii_case(known))
+}
+
 /// The file and the node of a [`label`]. Either may have a `#` of its own, so the file ends at a model's extension.
 pub fn split_label(label: &str) -> (&str, Option<&str>) {
-    let ends_file = |&(at, _): &(usize, &str)| {
-        Path::new(&label[..at])
-            .extension()
-            .is_some_and(|found| EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
-    };
+    let ends_file = |&(at, _): &(usize, &str)| Path::new(&label[..at]).extension().is_some_and(is_model_extension);
     label.match_indices('#').find(ends_file).map_or((label, None), |(at, _)| (&label[..at], Some(&label[at + 1..])))
 }
 
@@ -128,7 +129,7 @@ pub fn stem(file: &str) -> String {
 /// The words of a file's name. A file that was converted may have two endings, as `wall.gltf.glb` has.
 pub fn words_of_file(file: &str) -> Words {
     let name = stem(file);
-    let is_ending = |(_, last): &(&str, &str)| EXTENSIONS.iter().any(|known| last.eq_ignore_ascii_case(known));
+    let is_ending = |(_, last): &(&str, &str)| is_model_extension(last.as_ref());
     Words::of(name.rsplit_once('.').filter(is_ending).map_or(&name, |(rest, _)| rest))
 }
 
@@ -202,9 +203,7 @@ fn list_model_files(root: &Path, folder: PathBuf, files: &mut Vec<String>) {
         if entry.file_name().to_string_lossy().starts_with('.') || is_baked {
             continue;
         }
-        let is_model = path
-            .extension()
-            .is_some_and(|extension| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)));
+        let is_model = path.extension().is_some_and(is_model_extension);
         if entry.path().is_dir() && path.components().count() < MAX_FOLDER_DEPTH {
             list_model_files(root, path, files);
         } else if is_model {

@@ -55,24 +55,7 @@ pub enum Keyword {
 impl Keyword {
     /// Whether the word says what a thing is, and not only what it is like.
     fn is_noun(self) -> bool {
-        use Keyword::*;
-        !matches!(
-            self,
-            Frame
-                | Glass
-                | Broken
-                | Closed
-                | Open
-                | Inner
-                | Outer
-                | Top
-                | Base
-                | Sided
-                | Flat
-                | Masonry
-                | Lightweight
-                | Filler
-        )
+        self <= Self::Banner
     }
 }
 

@@ -1,7 +1,7 @@
 //! A map of the whole town, with north up. It shows the footprints, coloured by their number of storeys, with the
 //! street doors, the cells, and the ground with its relief and its streets.
 //!
-//! It reads only JSON files and no meshes, so a city takes seconds.
+//! It reads only JSON files and the height map, so a city takes seconds.
 
 use std::path::Path;
 

@@ -10,6 +10,7 @@
 //! ```
 
 pub(super) mod folder;
+pub(crate) mod level_mesh;
 mod map;
 mod map_ground;
 mod pop;
@@ -72,14 +73,14 @@ pub enum Standpoint {
 
 /// Draws a baked folder, on rayon's current pool.
 pub fn baked(folder: &Path, view: &View, settings: &Settings) -> Result<Picture, PreviewError> {
-    let renderer = TownRenderer::new(OnDisk::open(folder)?);
+    let renderer = || OnDisk::open(folder).map(TownRenderer::new);
     match view {
-        View::Street { house } => renderer.street(house.as_deref(), settings),
-        View::House { house } => renderer.house(house.as_deref(), None, &[], settings),
-        View::Cutaway { house, storey } => renderer.house(house.as_deref(), Some(*storey), &[], settings),
-        View::Eye(Standpoint::House(house)) => renderer.eye(house.as_deref(), None, settings),
+        View::Street { house } => renderer()?.street(house.as_deref(), settings),
+        View::House { house } => renderer()?.house(house.as_deref(), None, &[], settings),
+        View::Cutaway { house, storey } => renderer()?.house(house.as_deref(), Some(*storey), &[], settings),
+        View::Eye(Standpoint::House(house)) => renderer()?.eye(house.as_deref(), None, settings),
         View::Eye(Standpoint::Centimetres(at)) => {
-            renderer.eye(None, Some(IVec2::from(*at).as_dvec2() / 100.0), settings)
+            renderer()?.eye(None, Some(IVec2::from(*at).as_dvec2() / 100.0), settings)
         }
         View::Map { house } => map::draw(folder, house.as_deref(), settings),
     }

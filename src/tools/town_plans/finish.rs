@@ -1,7 +1,7 @@
 //! Turns drafts into plans that a bake will accept, by trying them on the bake's site, layout and walk stages.
 
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use serde_json::{Value, json};
 
@@ -20,6 +20,7 @@ use crate::stages::walk::HouseBuilder;
 use crate::support::fault::{Fault, any_error, collect_faults};
 use crate::support::grid::{Edge, Square, Storey};
 use crate::support::parallel;
+use crate::support::parallel::lock;
 use crate::support::sorted::SortedSet;
 
 /// The most walls that are tried for a house's door, before the house is simplified.
@@ -204,7 +205,7 @@ impl<'k> Finisher<'k> {
     fn is_walkable(&self, site: &Site, layout: Layout) -> bool {
         let builder = HouseBuilder { site, kit: self.kit, body: self.body };
         let Some(fault) = builder.walking_fault(layout) else { return true };
-        let mut first = self.first_failure.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut first = lock(&self.first_failure);
         if first.as_ref().is_none_or(|first| fault.message < first.message) {
             *first = Some(Fault { source: None, ..fault });
         }
@@ -213,7 +214,7 @@ impl<'k> Finisher<'k> {
 
     /// The reason why some house could not be walked, or `None` if no walk has failed.
     pub fn failure(&self) -> Option<Fault> {
-        self.first_failure.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        lock(&self.first_failure).clone()
     }
 }
 

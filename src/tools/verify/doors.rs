@@ -115,3 +115,10 @@ impl DoorOpener<'_> {
         self.stepper.walk(self.world, self.body, away * BACK_OFF_STEP)
     }
 }
+
+/// Unlocks every door. The walk proves that the body fits, and it is up to the game who has the keys.
+pub fn unlock_all(world: &mut World) {
+    for door in Vec::from_iter(world.doors().filter(|door| door.is_locked()).map(|door| door.id())) {
+        _ = world.lock_door(door, false);
+    }
+}

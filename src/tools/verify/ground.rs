@@ -73,9 +73,7 @@ impl LoadedTown<'_> {
                 store::load_rooms(&mut self.world, self.folder, cell)?;
             }
         }
-        for door in Vec::from_iter(self.world.doors().filter(|door| door.is_locked()).map(|door| door.id())) {
-            _ = self.world.lock_door(door, false);
-        }
+        super::doors::unlock_all(&mut self.world);
         Ok(())
     }
 

@@ -147,10 +147,7 @@ pub fn walk_sidecar(sidecar: &[u8], shape: Shape) -> Proof {
 
 /// Walks each house of a cell. `approaches` has an entry for each of those houses.
 fn walk_houses(cell: CellId, world: &mut World, shape: Shape, approaches: Vec<Approach>) -> Proof {
-    // Every door is unlocked. The walk proves that the body fits, and it is up to the game who has the keys.
-    for door in Vec::from_iter(world.doors().map(|door| door.id())) {
-        _ = world.lock_door(door, false);
-    }
+    doors::unlock_all(world);
     let tours: Vec<Tour> =
         world.houses().filter(|house| house.cell() == cell).map(|house| Tour::new(world, house, shape)).collect();
     let proofs = tours.into_iter().zip(approaches).map(|(tour, approach)| tour.walk(world, approach));

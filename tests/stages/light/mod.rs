@@ -267,6 +267,19 @@ fn a_balcony_shades_what_is_under_it_and_stops_the_lantern_there() {
 }
 
 #[test]
+fn the_jetty_of_a_raised_wing_shades_the_wall_under_it() {
+    let sky_under = |wings: Value| {
+        let out = common::bake(&json!({ "position": [20, 0, 20], "wings": wings })).unwrap();
+        cell(out.path(), "lod2.glb").light_at(dvec3(21.1, 2.7, 28.0), DVec3::Z, 0.05).unwrap().x
+    };
+    let plain = sky_under(json!([{ "size": [4, 4], "storeys": 3 }]));
+    let jettied = sky_under(json!([{ "size": [4, 4], "storeys": 3, "jetty": "south" }]));
+    let raised =
+        sky_under(json!([{ "size": [4, 4] }, { "size": [4, 4], "lowest": 1, "storeys": 3, "jetty": "south" }]));
+    assert!(jettied < plain - 0.05 && (raised - jettied).abs() < 0.02, "{plain} {jettied} {raised}");
+}
+
+#[test]
 fn an_open_storey_over_closed_rooms_has_daylight() {
     let wings = json!([
         { "size": [4, 4], "storeys": 2 },

@@ -23,7 +23,7 @@ fn prepare(plans: &Value, palette: &Value) -> Result<TestBake, String> {
 fn a_house_takes_a_paint_unless_its_plan_states_a_hue() {
     let house = |name: &str, look: Value| json!({ "name": name, "wings": [{ "size": [2, 2] }], "look": look });
     let mut plans = vec![house("hue", json!({ "hue": 0.83 })), house("value", json!({ "value": 0.3 }))];
-    plans.extend((0..12).map(|index| house(&format!("plain {index}"), json!({}))));
+    plans.extend((0..12).map(|index| house(&format!("plain {index}"), json!({ "hue": null }))));
     let palette = json!({ "houses": [{ "hue": 0.1, "value": 0.5 }, { "hue": 0.6 }] });
     let bake = prepare(&plans.into(), &palette).unwrap();
     let mut plans = Vec::from_iter(bake.houses().map(|house| &house.site.plan));

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use glam::Vec3;
 
-use super::folder::{BUILT_IN_NAME, Folder, portable};
+use super::folder::{BUILT_IN_NAME, Folder, is_built_in, portable};
 use super::furnishing::{self, Rule};
 use super::material::Materials;
 use super::measure::Models;
@@ -231,11 +231,11 @@ impl Manifest {
             // The manifest that reached the limit has reported it.
             return None;
         }
-        let name = node.name().and_then(|_| node.path())?;
+        let name = node.nonblank_path()?;
         // Each extended kit is read with its own scale, and only the first kit's scale is inherited.
         let earlier_scale = self.settings.scale.take();
         let read = match folder {
-            _ if name.trim().eq_ignore_ascii_case(BUILT_IN_NAME) => self.read(None, Some(node)),
+            _ if is_built_in(&name) => self.read(None, Some(node)),
             Folder::Disk(disk) => self.read(Some(&disk.root.join(portable(&name))), Some(node)),
             Folder::BuiltIn => self.read_from(Folder::BuiltIn, name.into(), Some(node)),
         };

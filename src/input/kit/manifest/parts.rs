@@ -157,7 +157,7 @@ fn load_part(node: &Node, context: &ModelContext, loader: &mut ModelLoader) -> O
     if context.up != UpAxis::Y {
         transform *= Affine3A::from_mat3(context.up.to_y());
     }
-    let path = context.folder.join(portable(&file.name().and_then(|_| file.path())?));
+    let path = context.folder.join(portable(&file.nonblank_path()?));
     // The part that took the kit over its limit has reported that already.
     if is_over_limit(context.total_size.get()) {
         return None;

@@ -20,7 +20,8 @@ use std::path::{Path, PathBuf};
 use glam::{Affine3A, Vec4};
 
 use super::aspects::Submesh;
-use super::folder::{CaseInsensitiveLookup, Folder, slashed};
+use super::folder::{Folder, slashed};
+use super::letter_case::CaseInsensitiveLookup;
 use super::material::Materials;
 use crate::support::fault::{Code, Fault, Source, count};
 use crate::support::limits::kit::MAX_KIT_BYTES;
@@ -201,7 +202,7 @@ impl<'a> ModelLoader<'a> {
         }
         // The textures of a converted model are sought by their names, so their letter case is not the artist's to mend.
         for written in file.references().filter(|_| !file.is_converted).chain([path.to_owned()]) {
-            for (written, real) in self.spellings.case_mismatches(self.folder, &written) {
+            for (written, real) in self.folder.case_mismatches(&written, &mut self.spellings) {
                 let message = format!("`{written}` is named `{real}` on disk");
                 let hint =
                     format!("write `{real}`: other tools will not find it where letter case counts, as on Linux");

@@ -20,7 +20,7 @@
 //! | module | job |
 //! |---|---|
 //! | [`cover`] | Covers the faces with one of the kit's whole roofs or with panels, and adds their collision |
-//! | [`dormers`] | Adds blind dormers and other decorations. `cover` calls it |
+//! | [`decorations`] | Adds blind dormers, skylights and moss. `cover` calls it |
 //! | [`edges`] | Lays ridges, hips, eaves and verges |
 //! | [`gables`] | Closes each side that does not slope |
 //! | [`hull`] | Makes the few facets that stand for the house from far away |
@@ -45,7 +45,7 @@
 mod chimneys;
 mod cover;
 mod cuts;
-mod dormers;
+mod decorations;
 mod edges;
 mod flat;
 mod gables;

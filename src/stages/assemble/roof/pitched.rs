@@ -135,7 +135,7 @@ impl PitchedRoof {
 
     /// How much longer than its squares the roof is along an axis.
     pub fn stretch(&self, axis: Axis) -> f32 {
-        let [min, max] = self.rect.corners().map(|corner| corner * self.size.square);
+        let [min, max] = self.rect.in_metres(self.size.square);
         let stretch = (self.extent[1] - self.extent[0]) / (max - min);
         if axis == Axis::X { stretch.x } else { stretch.y }
     }

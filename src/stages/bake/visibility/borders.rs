@@ -187,7 +187,7 @@ impl BorderFinder<'_> {
         for &storey in Vec::from_iter(above_ground).into_iter().rev() {
             let solid = self.house.assembly.squares.iter().filter(|space| space.storey == storey && space.is_occluder);
             for rectangle in grid::rectangles(&Vec::from_iter(solid.map(|space| space.square))) {
-                let [min, max] = rectangle.corners().map(|corner| corner * size.square);
+                let [min, max] = rectangle.in_metres(size.square);
                 let min = min + self.max_face + RELIEF;
                 let max = max - self.max_face - RELIEF;
                 let top = size.floor_height(storey + 1) - size.slab - RELIEF;

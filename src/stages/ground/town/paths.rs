@@ -18,7 +18,7 @@ use crate::input::kit::EARTH;
 use crate::input::plan::{self, PAVING};
 use crate::stages::ground::plan::Way;
 use crate::stages::site::DoorExit;
-use crate::support::geometry::nearest_on_segment;
+use crate::support::geometry::{nearest_on_segment, polyline_length};
 use crate::support::parallel;
 use crate::support::union_find;
 
@@ -117,7 +117,7 @@ pub fn to_doors(lots: &[Lot], streets: &Ways, relief: &Relief, margin: f64) -> V
                 Some(line) => {
                     links.push(Reverse(Link {
                         line: Some(lines.len()),
-                        ..Link::new(link.from, link.to, length(&line))
+                        ..Link::new(link.from, link.to, polyline_length(&line))
                     }));
                     lines.push(line);
                 }
@@ -153,16 +153,13 @@ fn door_links(doors: &[Door]) -> Vec<Link> {
     pairs.into_iter().map(|[a, b]| Link::new(a.min(b), Some(a.max(b)), doors[a].node.distance(doors[b].node))).collect()
 }
 
-fn length(line: &[DVec2]) -> f64 {
-    line.array_windows().map(|[from, to]| from.distance(*to)).sum()
-}
-
 /// The path from a door to its node, and on along `line` if that leads to a street.
 fn door_path(door: &Door, line: Vec<DVec2>, streets: &Ways) -> Way {
     let street = line.last().and_then(|&end| streets.nearest(end, MAX_STREET_DISTANCE));
     let joins_paving = street.is_some_and(|part| plan::is_paved(&streets.all()[part.way].surface));
-    let is_paved =
-        joins_paving && (length(&line) < 1.0 || (length(&line) < MAX_PAVED_LENGTH && door.state >= MIN_PAVED_STATE));
+    let is_paved = joins_paving
+        && (polyline_length(&line) < 1.0
+            || (polyline_length(&line) < MAX_PAVED_LENGTH && door.state >= MIN_PAVED_STATE));
     let points = [door.exit.start, door.node].into_iter().chain(line).collect();
     path(points, DOOR_PATH_WIDTH, if is_paved { PAVING } else { EARTH })
 }

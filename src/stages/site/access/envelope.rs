@@ -25,7 +25,7 @@ pub const PIER_HALF_WIDTH: f32 = 0.18;
 /// The distance from each grid line at a raised wing's corner to the middle of its pier, in metres.
 pub const PIER_INSET: f32 = 0.1;
 /// How far a footing's collision box stands out from the grid line, in metres. Any wall may have a footing.
-const FOOTING_RELIEF: f32 = 0.04;
+pub const FOOTING_RELIEF: f32 = 0.04;
 /// How far the ramp over a doorstep reaches past each jamb, in metres.
 const RAMP_SHOULDER: f32 = 0.2;
 /// The gap that a way outdoors leaves on each side of the body, in metres.

@@ -22,7 +22,9 @@ mod solver;
 mod stoop;
 mod streets;
 
-pub use envelope::{DOORSTEP_SLOPE, Envelope, MAX_DOORSTEP_RAMP, MAX_GROUND_SLOPE, PIER_HALF_WIDTH, pier_inset};
+pub use envelope::{
+    DOORSTEP_SLOPE, Envelope, FOOTING_RELIEF, MAX_DOORSTEP_RAMP, MAX_GROUND_SLOPE, PIER_HALF_WIDTH, pier_inset,
+};
 pub use exterior::{DoorExit, Exterior};
 pub use flights::Flight;
 pub use frontage::{Frontage, LANE_SHORTFALL};

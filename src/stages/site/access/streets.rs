@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{DVec2, Vec2, Vec3Swizzles};
+use glam::{DVec2, Vec2};
 
 use super::claims::{Claim, ClaimId, Claims};
 use super::door_index::DoorIndex;
@@ -13,7 +13,7 @@ use crate::input::kit::Kit;
 use crate::runtime::Shape;
 use crate::stages::site::Site;
 use crate::support::geometry::{BucketGrid, Extent, Polygon};
-use crate::support::grid::{Edge, Storey};
+use crate::support::grid::{Edge, Storey, widened};
 use crate::support::outdoors::{ObstacleId, Obstacles, OutdoorSearch, Outline, Reach, Walker};
 use crate::support::parallel;
 use crate::support::sorted::StableSort;
@@ -130,13 +130,11 @@ impl<'s> Streets<'s> {
             self.claims.add(site, Claim::Overhang(underside), &Polygon::rectangle(min - wall, max + wall));
         };
         for block in massing.blocks().into_iter().filter(|block| block.lowest > 0) {
-            claim(block.lowest, block.rect.corners().map(|corner| corner * size.square));
+            claim(block.lowest, block.rect.in_metres(size.square));
         }
         for wing in massing.wings() {
             let Some(side) = wing.jetty else { continue };
-            let [min, max] = wing.rect.corners().map(|corner| corner * size.square);
-            let jetty = side.outward().xz() * size.jetty();
-            claim(wing.lowest.max(1), [min.min(min + jetty), max.max(max + jetty)]);
+            claim(wing.lowest.max(1), widened(wing.rect.in_metres(size.square), side, size.jetty()));
         }
     }
 

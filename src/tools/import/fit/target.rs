@@ -44,7 +44,6 @@ pub struct FitTarget {
     /// Whether the window leaves out the ends of the outline.
     pub is_cut: bool,
     pub middle: DVec2,
-    pub area: f64,
     pub coverage: CoverageTable,
     /// The coverage of the neighbours that are fitted before this outline.
     pub earlier_neighbours: CoverageTable,
@@ -79,7 +78,6 @@ impl FitTarget {
             window,
             is_cut: half_size != full_half_size,
             middle,
-            area: outline.area,
             coverage: coverage(std::slice::from_ref(outline)),
             earlier_neighbours: coverage(earlier),
             later_neighbours: coverage(later),
@@ -107,7 +105,7 @@ impl FitTarget {
 
     /// The places along one axis that a line of the grid is tried at.
     fn grid_lines(&self, axis: usize, terrace_shift: TerraceShift) -> Vec<f64> {
-        let is_large = self.area > LARGE_OUTLINE_SQUARES * self.square_size * self.square_size;
+        let is_large = self.outline.area > LARGE_OUTLINE_SQUARES * self.square_size * self.square_size;
         let rank = self.fronts.iter().position(|front| front.axis() == axis);
         let front = rank.map(|rank| self.fronts[rank]);
         let on_front = |shift: &f64| Some(front?.line + shift * f64::from(front?.side.direction().element_sum()));
@@ -226,6 +224,6 @@ impl FitTarget {
             (inside, inside - (BREAK_EVEN_SHARE * (1.0 - earlier)).max(later))
         };
         let (inside, gains) = (0..width * depth).map(share_and_gain).unzip();
-        SquareGains { width: width as usize, inside, gains, outline_area: self.area / square_area }
+        SquareGains { width: width as usize, inside, gains, outline_area: self.outline.area / square_area }
     }
 }

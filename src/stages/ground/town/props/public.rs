@@ -8,7 +8,7 @@ use crate::format::cell::CellId;
 use crate::format::json::tile::WayKind;
 use crate::stages::ground::plan::{Stand, Way};
 use crate::stages::ground::town::paths::LANE_WIDTH;
-use crate::support::geometry::{BucketGrid, Extent, nearest_on_segment};
+use crate::support::geometry::{BucketGrid, Extent, nearest_on_segment, polyline_length};
 
 /// The gap between the edge of a way and a prop beside it, in metres.
 const KERB_GAP: f64 = 0.08;
@@ -131,7 +131,7 @@ impl<'a> Placer<'a> {
 
 /// Points that are about `spacing` metres apart along a line, each with the line's direction there.
 pub fn stations(line: &[DVec2], spacing: f64) -> impl Iterator<Item = (DVec2, DVec2)> {
-    let whole: f64 = line.array_windows().map(|&[from, to]| from.distance(to)).sum();
+    let whole = polyline_length(line);
     let mut next = spacing.min(whole) / 2.0;
     line.array_windows().flat_map(move |&[from, to]| {
         let direction = (to - from).normalize_or(DVec2::X);

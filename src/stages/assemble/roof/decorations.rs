@@ -32,7 +32,7 @@ impl Assembler<'_, '_> {
         let size = self.size.square;
         let chimneys = self.plan.chimneys.iter().map(|&square| Rect::from(square).outline(size));
         let mut taken: Vec<Polygon> = chimneys.collect();
-        let mut spare_area = MAX_COVERED_SHARE * roof.outline(0.0).area().abs();
+        let mut spare_area = MAX_COVERED_SHARE * roof.outline(0.0).area();
         for &side in &roof.slopes {
             let visible: Vec<_> = roofscape.visible(roof, side, 0.0).iter().map(Polygon::sides).collect();
             let eave = roof.rect.squares().filter(|square| !roof.rect.contains(square.beside(side)));
@@ -49,12 +49,12 @@ impl Assembler<'_, '_> {
                 let suits = |member: &Member| {
                     let patch = footprint(member, PROBE);
                     member.spec.hangs_on(Kind::Roof, &covering.spec.tags)
-                        && patch.area().abs() <= spare_area
+                        && patch.area() <= spare_area
                         && patch.without(&visible).is_empty()
                         && taken.iter().all(|other| patch.within(&other.sides()).is_empty())
                 };
                 if let Some(choice) = self.picker.decoration(at.spot(), suits) {
-                    spare_area -= footprint(choice.member, 0.0).area().abs();
+                    spare_area -= footprint(choice.member, 0.0).area();
                     taken.push(footprint(choice.member, 0.0));
                     self.put(Placement::new(choice, at, frame, Owner::Shell));
                 }
