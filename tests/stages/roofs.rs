@@ -53,7 +53,8 @@ fn holes(bake: &TestBake) -> Vec<Vec3> {
     let cell = bake.first_cell();
     let scene = Scene::of(&cell, bake);
     let site = cell.houses[0].site;
-    let in_square = [0.13, 0.97, 1.83].into_iter().flat_map(|x| [0.17, 1.11, 1.87].map(|z| Vec3::new(x, 50.0, z)));
+    // The points keep off the diagonals of a square, where a ray could slip through the seam of a hip or a valley.
+    let in_square = [0.13, 0.97, 1.83].into_iter().flat_map(|x| [0.21, 1.11, 1.91].map(|z| Vec3::new(x, 50.0, z)));
     let corners =
         site.plan.massing.floor(0).into_iter().map(|square| Vec3::new(square.x as f32, 0.0, square.z as f32) * 2.0);
     let points = corners.flat_map(|corner| in_square.clone().map(move |offset| corner + offset));

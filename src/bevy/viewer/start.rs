@@ -134,6 +134,6 @@ impl Start {
 /// Whether two names are the same, however their accents are encoded. Only the baker has the tables for that.
 fn is_same_name(a: &str, b: &str) -> bool {
     #[cfg(feature = "bake")]
-    let [a, b] = [a, b].map(crate::input::plan::to_nfc);
+    let [a, b] = [a, b].map(|name| String::from_iter(unicode_normalization::UnicodeNormalization::nfc(name)));
     a == b
 }

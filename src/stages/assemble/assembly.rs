@@ -3,8 +3,6 @@
 use glam::{Vec2, Vec3};
 
 use super::placement::{GridPlace, Placement};
-use super::roof::Facet;
-use super::spaces::{RoomSpace, SquareSpace};
 use crate::format::shapes::{Aabb, Cuboid, Frame};
 use crate::format::sidecar::SpotKind;
 use crate::input::json::Extras;
@@ -12,7 +10,7 @@ use crate::input::kit::Member;
 use crate::runtime::Shape;
 use crate::stages::layout::{RoomIndex, Swing};
 use crate::support::geometry::Patch;
-use crate::support::grid::{Side, Storey};
+use crate::support::grid::{Side, Square, Storey};
 use crate::support::tolerance::SLIVER_LENGTH;
 
 /// The height of the highest edge that a capsule rolls over even if it cannot step, in metres.
@@ -80,6 +78,48 @@ impl Solid<'_> {
         let is_near = (shape.center.y - floor).abs() <= shape.half.length() + height;
         is_near.then(|| Patch::under(shape, [floor + lowest, floor + height]))?
     }
+}
+
+/// The space that one room takes. It reaches to the grid lines, so the rooms fill the house, including its walls.
+#[derive(Clone, Debug, Default)]
+pub struct RoomSpace {
+    pub floor: Vec<Patch>,
+    pub volume: Vec<Aabb>,
+    /// Whether the room is a porch, a balcony or a terrace.
+    pub is_open: bool,
+}
+
+/// The space over one square of one storey.
+#[derive(Clone, Debug)]
+pub struct SquareSpace {
+    pub storey: Storey,
+    pub square: Square,
+    pub room: RoomIndex,
+    /// The box from this storey's floor to the next one's.
+    pub bounds: Aabb,
+    /// The lowest and the highest point of the ceiling, if it follows the roof.
+    pub sloping_ceiling: Option<[f32; 2]>,
+    /// The lines along which that ceiling meets each side of the square.
+    pub ceiling_edges: Vec<(Side, [Vec3; 2])>,
+    /// Whether the house is solid from the ground floor to the top of this square, so that it hides what is behind it.
+    pub is_occluder: bool,
+}
+
+/// The sort of member that a facet stands for, and takes its paint from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub enum Finish {
+    Wall,
+    Slope,
+    Deck,
+    Chimney,
+}
+
+/// A flat convex face of the far hull. Its corners run counter-clockwise, seen from its front.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Facet {
+    pub finish: Finish,
+    pub normal: Vec3,
+    pub corners: Vec<Vec3>,
 }
 
 /// A level that a body can stand on: a storey's floor, or a landing between that and the next.

@@ -45,16 +45,16 @@ mod walls;
 mod wide_walls;
 
 pub use assembly::{
-    Aperture, ApertureKind, Assembly, Door, Fixture, GameplayPoint, Pair, Solid, SolidRole, StairSurface, Tier,
+    Aperture, ApertureKind, Assembly, Door, Facet, Finish, Fixture, GameplayPoint, Pair, RoomSpace, Solid, SolidRole,
+    SquareSpace, StairSurface, Tier,
 };
 pub use flight_fit::FlightFit;
 pub use likely_lamps::likely_lamps;
 pub use lit_windows::{lit_windows, pane_draw};
 pub use placement::{GridPlace, Owner, Placement};
 pub use queries::{Demand, Need, demands, leaf_swings};
-pub use roof::{Finish, WHOLE_ROOF_OVERHANG, eave_height, roof_rise};
+pub use roof::{WHOLE_ROOF_OVERHANG, eave_height, roof_rise};
 pub use sockets::{LAMPLIGHT, LIGHT};
-pub use spaces::{RoomSpace, SquareSpace};
 pub use wall_core::wall_core_depth;
 
 use crate::input::kit::Kit;

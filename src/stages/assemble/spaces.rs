@@ -3,48 +3,22 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::assembler::{Assembler, jetty_side};
+use super::assembly::{RoomSpace, SquareSpace};
 use crate::format::shapes::Aabb;
 use crate::stages::layout::{Room, RoomIndex};
 use crate::support::geometry::Patch;
-use crate::support::grid::{self, Side, Square, Storey};
+use crate::support::grid::{self, Square, Storey};
 use crate::support::sorted::SortedMap;
 use crate::support::tolerance::UNDER_FLOOR;
 
 /// The length of each step by which a volume follows a roof, in metres.
 const VOLUME_STEP: f32 = 0.5;
 
-/// The space that one room takes. It reaches to the grid lines, so the rooms fill the house, including its walls.
-#[derive(Clone, Debug, Default)]
-pub struct RoomSpace {
-    pub floor: Vec<Patch>,
-
-    pub volume: Vec<Aabb>,
-    /// Whether the room is a porch, a balcony or a terrace.
-    pub is_open: bool,
-}
-
-/// The space over one square of one storey.
-#[derive(Clone, Debug)]
-pub struct SquareSpace {
-    pub storey: Storey,
-    pub square: Square,
-    pub room: RoomIndex,
-    /// The box from this storey's floor to the next one's.
-    pub bounds: Aabb,
-    /// The lowest and the highest point of the ceiling, if it follows the roof.
-    pub sloping_ceiling: Option<[f32; 2]>,
-    /// The lines along which that ceiling meets each side of the square.
-    pub ceiling_edges: Vec<(Side, [Vec3; 2])>,
-    /// Whether the house is solid from the ground floor to the top of this square, so that it hides what is behind it.
-    pub is_occluder: bool,
-}
-
 impl Assembler<'_, '_> {
     pub fn measure_spaces(&mut self) {
         let size = self.size;
         let space = |room: &Room| RoomSpace {
             floor: grid::rectangles(&room.squares).into_iter().map(|rect| rect.patch(size.square)).collect(),
-
             volume: Vec::new(),
             is_open: !self.massing.is_indoors(room.storey, room.anchor),
         };

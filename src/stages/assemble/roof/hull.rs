@@ -11,8 +11,8 @@ use super::roofscape::{HalfPlanes, Roofscape, Ties};
 use crate::format::shapes::Aabb;
 use crate::input::kit::{Dimensions, Kind, Level};
 use crate::input::plan::{RoofShape, Sides, Wing};
-use crate::stages::assemble::Placement;
 use crate::stages::assemble::assembler::Assembler;
+use crate::stages::assemble::{Facet, Finish, Placement};
 use crate::support::geometry::Polygon;
 use crate::support::grid::{Rect, Side};
 
@@ -22,23 +22,6 @@ const STAGGER: f32 = 0.005;
 const STAGGER_STEPS: usize = 16;
 /// The least area of a face that can be noticed from far away, in square metres.
 const MIN_AREA: f32 = 0.01;
-
-/// The sort of member that a facet stands for, and takes its paint from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-pub enum Finish {
-    Wall,
-    Slope,
-    Deck,
-    Chimney,
-}
-
-/// A flat convex face of the far hull. Its corners run counter-clockwise, seen from its front.
-#[derive(Clone, Debug, serde::Serialize)]
-pub struct Facet {
-    pub finish: Finish,
-    pub normal: Vec3,
-    pub corners: Vec<Vec3>,
-}
 
 /// How far a whole roof overhangs its long walls and its gables, in metres. Returns `None` for a panel.
 fn overhangs(covering: &Placement, size: Dimensions) -> Option<[f32; 2]> {

@@ -59,7 +59,6 @@ use glam::{Vec2, Vec3};
 
 pub use cover::WHOLE_ROOF_OVERHANG;
 pub use cuts::upright_cuts;
-pub use hull::{Facet, Finish};
 pub use pitched::{eave_height, lining_depth, roof_rise};
 pub use roofscape::{Roofscape, WINDOW_CLEARANCE};
 pub use strips::strips;
