@@ -17,6 +17,8 @@ use crate::support::sorted::SortedSet;
 
 /// About how many texels of a metallic-roughness map are averaged.
 const MEAN_SAMPLES: usize = 251;
+/// The pixels of a kit after which an image is not kept from its check. A bake never reads most of a large kit's maps.
+const MAX_KEPT_PIXELS: u64 = 1 << 26;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct MaterialId(usize);
@@ -212,7 +214,12 @@ impl Materials {
         if let Some(known) = self.images.iter().find(|known| *known.bytes == *bytes) {
             return Ok(known.clone());
         }
-        Image::checked(name, bytes, &self.memo)
+        Image::checked(name, bytes, self.pixel_count() < MAX_KEPT_PIXELS, &self.memo)
+    }
+
+    /// The pixels of all the artist's images.
+    pub fn pixel_count(&self) -> u64 {
+        self.images.iter().map(|image| u64::from(image.size.element_product())).sum()
     }
 
     /// Returns the texture's index. Images with equal pixels are held once, and so are equal textures.

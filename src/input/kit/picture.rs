@@ -76,16 +76,20 @@ impl Image {
 
     /// Checks a file that is not [`oversize`](Self::oversize). An error's text is written to follow the image's name.
     ///
-    /// A file that an earlier bake has checked is decoded only if its pixels are needed.
-    pub fn checked(name: &str, bytes: Vec<u8>, memo: &Memo) -> Result<Arc<Self>, String> {
+    /// The file is decoded again when its pixels are needed, if an earlier bake made the check, or unless this one
+    /// `keeps_pixels`.
+    pub fn checked(name: &str, bytes: Vec<u8>, keeps_pixels: bool, memo: &Memo) -> Result<Arc<Self>, String> {
         let mime = Self::format(&bytes).ok_or(UNKNOWN_FORMAT)?.to_mime_type();
         let mut key = Digest::default();
         key.bytes(&bytes);
-        let pixels = OnceLock::new();
+        let mut pixels = OnceLock::new();
         let (size, pixel_digest) = memo.stored(&key, || {
             let decoded = decode(&bytes)?;
-            let decoded = pixels.get_or_init(|| Arc::new(decoded));
-            Ok::<_, String>((decoded.dimensions(), digest_pixels(decoded)))
+            let found = (decoded.dimensions(), digest_pixels(&decoded));
+            if keeps_pixels {
+                pixels = Arc::new(decoded).into();
+            }
+            Ok::<_, String>(found)
         })?;
         let image =
             || Self { pixels, pixel_digest: pixel_digest.into(), ..Self::new(name.into(), bytes, mime, size.into()) };
@@ -156,5 +160,27 @@ impl Image {
 impl std::fmt::Debug for Image {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         f.write_str(&self.name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use image::Rgba;
+
+    use super::*;
+
+    #[test]
+    fn an_image_has_the_same_pixels_however_late_it_is_decoded() {
+        let pixels = RgbaImage::from_fn(5, 3, |x, y| Rgba([x as u8, y as u8, 7, 200]));
+        let bytes = Image::painted("a".into(), pixels.clone()).bytes;
+        let memo = Memo::default();
+        // The last of these finds the first one's check in the memo.
+        for (memo, keeps_pixels, is_decoded) in
+            [(&memo, true, true), (&Memo::default(), false, false), (&memo, true, false)]
+        {
+            let image = Image::checked("a", bytes.to_vec(), keeps_pixels, memo).unwrap();
+            assert_eq!((image.pixels.get().is_some(), image.size), (is_decoded, UVec2::new(5, 3)));
+            assert!(**image.pixels() == pixels && image.pixel_digest() == digest_pixels(&pixels));
+        }
     }
 }

@@ -160,8 +160,7 @@ impl ModelLoader<'_> {
 
     /// Fails if the kit has too many pixels, materials or textures.
     fn check_limits(&self) -> Result<(), ModelError> {
-        let pixels: u64 = self.materials.images.iter().map(|image| u64::from(image.size.element_product())).sum();
-        if pixels > MAX_KIT_PIXELS {
+        if self.materials.pixel_count() > MAX_KIT_PIXELS {
             let message = format!("the kit's textures have over {MAX_KIT_PIXELS} pixels");
             return Err(ModelError { message, hint: "make them smaller, or share them".into() });
         }
