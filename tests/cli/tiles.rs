@@ -153,6 +153,26 @@ fn assert_ground_faces_up_and_never_overlaps(project: &Project, tiles: &[Tile]) 
     assert!(total > tiles.len() as f64 * SIDE * SIDE - 0.01, "ground is missing outside the houses");
 }
 
+/// A character that collides with the drawn triangles is stopped by a steep one, even where the heights are gentle.
+fn assert_no_false_wall(project: &Project, tiles: &[Tile]) {
+    /// The highest edge that a capsule of radius 0.3 m rolls over, in metres.
+    const ROLLED_OVER: f64 = 0.08;
+    let mut world = housegen::runtime::World::new();
+    for tile in tiles {
+        world.load_ground(&project.read(&format!("{}/ground.bin", tile.folder))).unwrap();
+    }
+    let height = |point: DVec3| world.ground_height(point);
+    for tile in tiles {
+        for corners @ [a, b, c] in triangles(project, &format!("{}/lod0.glb", tile.folder), tile.origin) {
+            let middle = (a + b + c) / 3.0;
+            let rises = [DVec3::X, DVec3::Z].map(|axis| height(middle + axis * 0.05) - height(middle));
+            let is_false_wall = (b - a).cross(c - a).normalize().y < 0.7 && DVec2::from(rises).length() < 0.04;
+            let errors = ring_edges(&corners).map(|[from, to]| (from + to) / 2.0).map(|at| (at.y - height(at)).abs());
+            assert!(!is_false_wall || errors.fold(0.0, f64::max) < ROLLED_OVER, "{corners:?}");
+        }
+    }
+}
+
 /// An edge's ends in a fixed order, as whole numbers that are equal only for equal points.
 fn edge_key(edge: [DVec3; 2]) -> [[i64; 3]; 2] {
     let [a, b] = edge.map(|end| end.to_array().map(|metres| (metres * 4096.0).round() as i64));
@@ -227,6 +247,7 @@ fn assert_sound(project: &Project) {
     assert!(tiles.len() >= 4);
     assert_no_gap_at_borders(project, &tiles);
     assert_ground_faces_up_and_never_overlaps(project, &tiles);
+    assert_no_false_wall(project, &tiles);
     assert_navigation_meshes_share_whole_edges(project, &tiles);
     assert_no_prop_in_a_way(project, &tiles);
     assert_within_budget(project, &tiles);

@@ -1,7 +1,7 @@
 //! Makes a tile's triangulated irregular network (TIN): triangles that keep to given edges and follow the heights.
 //!
 //! It starts from a constrained Delaunay triangulation. Each triangle that strays too far from the heights then gets a
-//! vertex at its worst sample, until none does. The vertices on a tile's sides depend only on the heights along those
+//! vertex at its worst sample, until none does. Thin triangles that are too steep for their ground are split last. The vertices on a tile's sides depend only on the heights along those
 //! sides, so neighbouring tiles and levels meet with no crack.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
@@ -17,6 +17,8 @@ use crate::support::geometry::{Extent, nearest_on_segment, ring_edges};
 const MAX_VERTICES: usize = 5000;
 /// No vertex is added nearer than this many metres to another, or to one of the given edges.
 const MIN_SEPARATION: f64 = 0.05;
+/// The gradient over which an engine's character may take a triangle for a wall. Most stop at 45 degrees.
+const WALL_GRADIENT: f64 = 0.9;
 
 type Cdt = ConstrainedDelaunayTriangulation<Point2<f64>>;
 type Face<'a> = FaceHandle<'a, InnerTag, Point2<f64>, (), CdtEdge<()>, ()>;
@@ -57,6 +59,7 @@ pub fn triangulate(
         builder.insert_if_apart(DVec2::new(column.into(), row.into()) * inner.spacing, inner.spacing / 8.0);
     }
     builder.refine(inner.tolerance);
+    builder.split_false_walls(inner.tolerance);
     builder.finish(label)
 }
 
@@ -185,16 +188,69 @@ impl<'p> Builder<'p> {
             if !is_on_a_side(ends) {
                 self.plan.add_bends(ends, detail.tolerance, &mut bends);
             }
-            let edge = self.cdt.get_edge_from_neighbors(from, to).map(|edge| edge.fix().as_undirected());
-            let Some(edge) = edge.filter(|_| !bends.is_empty()) else { continue };
-            self.cdt.remove_constraint_edge(edge);
-            let mut chain = vec![from];
-            chain.extend(bends.into_iter().map(|bend| self.insert(bend)));
-            chain.push(to);
-            for &[start, end] in chain.array_windows() {
-                self.cdt.try_add_constraint(start, end);
+            self.split_given_edge([from, to], &bends);
+        }
+    }
+
+    fn split_given_edge(&mut self, [from, to]: [FixedVertexHandle; 2], bends: &[DVec2]) {
+        let edge = self.cdt.get_edge_from_neighbors(from, to).map(|edge| edge.fix().as_undirected());
+        let Some(edge) = edge.filter(|_| !bends.is_empty()) else { return };
+        self.cdt.remove_constraint_edge(edge);
+        let mut chain = vec![from];
+        chain.extend(bends.iter().map(|&bend| self.insert(bend)));
+        chain.push(to);
+        for &[start, end] in chain.array_windows() {
+            self.cdt.try_add_constraint(start, end);
+        }
+    }
+
+    /// Splits the triangles that are as steep as a wall where the ground is not. A thin one can be, if an edge of it
+    /// crosses a crease between two samples.
+    fn split_false_walls(&mut self, tolerance: f64) {
+        let mut count = 0;
+        while !self.plan.is_level() && count < self.heights.len() && self.heights.len() < MAX_VERTICES {
+            count = self.heights.len();
+            let walls = self.cdt.inner_faces().filter(|&face| self.is_false_wall(self.corners(face)));
+            let splits = Vec::from_iter(walls.filter_map(|face| self.worst_edge_point(face, tolerance)));
+            for (ends @ [from, to], point) in splits.into_iter().take(MAX_VERTICES - count) {
+                match self.cdt.get_edge_from_neighbors(from, to).map(|edge| edge.is_constraint_edge()) {
+                    Some(true) => self.split_given_edge(ends, &[point]),
+                    Some(false) => _ = self.insert(point),
+                    // The split of another triangle has removed the edge.
+                    None => {}
+                }
             }
         }
+    }
+
+    /// Whether a triangle is steeper than a character can climb, and the ground under its middle is not.
+    fn is_false_wall(&self, [a, b, c]: [DVec3; 3]) -> bool {
+        let normal = (b - a).cross(c - a);
+        let middle = ((a + b + c) / 3.0).truncate();
+        let rise = |axis: DVec2| self.plan.height(middle + axis * MIN_SEPARATION) - self.plan.height(middle);
+        normal.truncate().length() > WALL_GRADIENT * normal.z
+            && DVec2::new(rise(DVec2::X), rise(DVec2::Y)).length() < WALL_GRADIENT * MIN_SEPARATION
+    }
+
+    /// The point on a triangle's edges that is farthest from the ground, if that is over `tolerance`, with its edge's ends.
+    fn worst_edge_point(&self, face: Face, tolerance: f64) -> Option<([FixedVertexHandle; 2], DVec2)> {
+        let mut worst = None;
+        let mut greatest_error = tolerance;
+        for edge in face.adjacent_edges() {
+            let ends = edge.vertices().map(|vertex| vertex.fix());
+            let [from, to] = edge.positions().map(position);
+            let [start, end] = ends.map(|vertex| self.heights[vertex.index()]);
+            for share in [0.25, 0.5, 0.75] {
+                let point = from + (to - from) * share;
+                let error = (self.plan.height(point) - start - (end - start) * share).abs();
+                let is_apart = point.distance(from).min(point.distance(to)) >= MIN_SEPARATION;
+                if error > greatest_error && is_apart && side_of(point).is_none() {
+                    worst = Some((ends, point));
+                    greatest_error = error;
+                }
+            }
+        }
+        worst
     }
 
     fn corners(&self, face: Face) -> [DVec3; 3] {
