@@ -215,7 +215,7 @@ impl<'p> Builder<'p> {
             for (ends @ [from, to], point) in splits.into_iter().take(MAX_VERTICES - count) {
                 match self.cdt.get_edge_from_neighbors(from, to).map(|edge| edge.is_constraint_edge()) {
                     Some(true) => self.split_given_edge(ends, &[point]),
-                    Some(false) => _ = self.insert(point),
+                    Some(false) => self.insert_if_apart(point, MIN_SEPARATION),
                     // The split of another triangle has removed the edge.
                     None => {}
                 }
@@ -233,9 +233,10 @@ impl<'p> Builder<'p> {
     }
 
     /// The point on a triangle's edges that is farthest from the ground, if that is over `tolerance`, with its edge's ends.
+    /// A given edge comes first, since no vertex may be added beside one.
     fn worst_edge_point(&self, face: Face, tolerance: f64) -> Option<([FixedVertexHandle; 2], DVec2)> {
         let mut worst = None;
-        let mut greatest_error = tolerance;
+        let mut greatest = (false, tolerance);
         for edge in face.adjacent_edges() {
             let ends = edge.vertices().map(|vertex| vertex.fix());
             let [from, to] = edge.positions().map(position);
@@ -244,9 +245,10 @@ impl<'p> Builder<'p> {
                 let point = from + (to - from) * share;
                 let error = (self.plan.height(point) - start - (end - start) * share).abs();
                 let is_apart = point.distance(from).min(point.distance(to)) >= MIN_SEPARATION;
-                if error > greatest_error && is_apart && side_of(point).is_none() {
+                let rank = (edge.is_constraint_edge(), error);
+                if error > tolerance && rank > greatest && is_apart && side_of(point).is_none() {
                     worst = Some((ends, point));
-                    greatest_error = error;
+                    greatest = rank;
                 }
             }
         }
