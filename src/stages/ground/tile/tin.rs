@@ -17,6 +17,8 @@ use crate::support::geometry::{Extent, nearest_on_segment, ring_edges};
 const MAX_VERTICES: usize = 5000;
 /// No vertex is added nearer than this many metres to another, or to one of the given edges.
 const MIN_SEPARATION: f64 = 0.05;
+/// The same for a vertex that splits a false wall, which is often thinner than that.
+const MIN_SEPARATION_IN_WALL: f64 = 0.005;
 /// The gradient over which an engine's character may take a triangle for a wall. Most stop at 45 degrees.
 const WALL_GRADIENT: f64 = 0.9;
 
@@ -215,7 +217,7 @@ impl<'p> Builder<'p> {
             for (ends @ [from, to], point) in splits.into_iter().take(MAX_VERTICES - count) {
                 match self.cdt.get_edge_from_neighbors(from, to).map(|edge| edge.is_constraint_edge()) {
                     Some(true) => self.split_given_edge(ends, &[point]),
-                    Some(false) => self.insert_if_apart(point, MIN_SEPARATION),
+                    Some(false) => self.insert_if_apart(point, MIN_SEPARATION_IN_WALL),
                     // The split of another triangle has removed the edge.
                     None => {}
                 }
