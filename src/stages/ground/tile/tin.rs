@@ -1,7 +1,8 @@
 //! Makes a tile's triangulated irregular network (TIN): triangles that keep to given edges and follow the heights.
 //!
 //! It starts from a constrained Delaunay triangulation. Each triangle that strays too far from the heights then gets a
-//! vertex at its worst sample, until none does. Thin triangles that are too steep for their ground are split last. The vertices on a tile's sides depend only on the heights along those
+//! vertex at its worst sample, until none does. Last, each **false wall** is split: a thin triangle that is too steep to
+//! climb, on ground that is not. The vertices on a tile's sides depend only on the heights along those
 //! sides, so neighbouring tiles and levels meet with no crack.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
@@ -17,7 +18,7 @@ use crate::support::geometry::{Extent, nearest_on_segment, ring_edges};
 const MAX_VERTICES: usize = 5000;
 /// No vertex is added nearer than this many metres to another, or to one of the given edges.
 const MIN_SEPARATION: f64 = 0.05;
-/// The same for a vertex that splits a false wall, which is often thinner than that.
+/// The least separation of a vertex that splits a false wall, in metres. Such a triangle is often very thin.
 const MIN_SEPARATION_IN_WALL: f64 = 0.005;
 /// The gradient over which an engine's character may take a triangle for a wall. Most stop at 45 degrees.
 const WALL_GRADIENT: f64 = 0.9;
