@@ -104,13 +104,21 @@ fn bake_once(arguments: &Arguments, project: &Project, watch: &mut Watch) -> Res
     let budget = options.budget;
 
     let plans = arguments.town.plans(project)?;
+    let spinner = terminal::spinner("reading the plans and the kit");
     let prepared = if arguments.watch { watch.prepare(plans, options) } else { Bake::prepare(plans, options) };
+    spinner.finish_and_clear();
     let bake = match prepared {
         Ok(bake) => bake,
         Err(faults) => return reporter.refuse(faults),
     };
     let progress = terminal::progress("baking", bake.cell_count());
-    let on_cell = || progress.inc(1);
+    let on_cell = || {
+        progress.inc(1);
+        // The last cell may be done before the ground is, and the report comes after both.
+        if Some(progress.position()) == progress.length() {
+            progress.set_message("finishing");
+        }
+    };
     if arguments.check {
         let (diff, faults) = bake.check(out, on_cell)?;
         progress.finish_and_clear();

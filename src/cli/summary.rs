@@ -12,11 +12,13 @@ use crate::reporter::FaultReporter;
 const MAX_CELLS_NAMED: usize = 8;
 /// The most removed houses that the summary names.
 const MAX_HOUSES_NAMED: usize = 100;
+/// The least size of a cache that the summary mentions, in bytes.
+const MIN_CACHE_MENTIONED: u64 = 10_000_000;
 
 /// The summary's counts of houses, triangles and faults. The caller puts a verb before them, such as "Baked".
 pub fn totals(summary: &Summary, out: &Path, started: Instant, reporter: &FaultReporter) -> String {
     format!(
-        "{} with {} into {} of {} in {:.2} s, and wrote {}\n{} triangles a house, at most {} a cell; {}\n{}",
+        "{} with {} into {} of {} in {:.2} s, and wrote {}\n{} triangles a house, at most {} a cell; {}\n{}{}",
         count(summary.houses, "house"),
         count(summary.rooms, "room"),
         count(summary.cells, "cell"),
@@ -27,6 +29,7 @@ pub fn totals(summary: &Summary, out: &Path, started: Instant, reporter: &FaultR
         count(summary.draws, "draw"),
         reporter.tally(&summary.faults),
         removal_line(summary),
+        cache_line(summary),
     )
 }
 
@@ -41,6 +44,14 @@ fn removal_line(Summary { removed_cells, removed_houses, .. }: &Summary) -> Stri
         parts.push(format!("{} ({})", count(removed_cells.len(), "cell"), first_few(removed_cells, MAX_CELLS_NAMED)));
     }
     if parts.is_empty() { String::new() } else { format!("Removed {}\n", parts.join(" and ")) }
+}
+
+/// The summary's line about the cache. It is empty unless the cache is large.
+fn cache_line(Summary { cache_bytes, .. }: &Summary) -> String {
+    if *cache_bytes < MIN_CACHE_MENTIONED {
+        return String::new();
+    }
+    format!("Its .housegen-cache takes another {}, which a game need not ship\n", indicatif::DecimalBytes(*cache_bytes))
 }
 
 /// The summary's line about the cells that were already up to date. It is empty if every cell was baked.

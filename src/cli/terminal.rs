@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use housegen::internal::{self, Policy, count, printable};
@@ -16,6 +17,8 @@ use crate::Status;
 const CONTEXT_BYTES: usize = 2000;
 /// The most faults with one code that are printed. The rest are only counted.
 const MAX_FAULTS_PER_CODE: usize = 30;
+/// The time between two drawings of the progress.
+const PROGRESS_TICK: Duration = Duration::from_millis(100);
 
 static IS_QUIET: AtomicBool = AtomicBool::new(false);
 
@@ -79,16 +82,24 @@ pub fn error(error: &anyhow::Error) {
     message(Renderer::styled().render(&[Group::with_title(title)]));
 }
 
-/// Starts a progress bar that counts cells. It is drawn only if stderr is a terminal.
+/// Starts a progress bar that counts cells.
 pub fn progress(doing: &'static str, cells: usize) -> ProgressBar {
-    if is_quiet() {
+    start(ProgressBar::new(cells as u64), "{spinner} {msg} {wide_bar} {pos}/{len} cells, {elapsed}", doing)
+}
+
+/// Starts a spinner, for work whose steps cannot be counted.
+pub fn spinner(doing: &'static str) -> ProgressBar {
+    start(ProgressBar::new_spinner(), "{spinner} {msg}", doing)
+}
+
+/// Draws a bar until it is finished or dropped, if stderr is a terminal.
+fn start(bar: ProgressBar, template: &str, doing: &'static str) -> ProgressBar {
+    if is_quiet() || bar.is_hidden() {
         return ProgressBar::hidden();
     }
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} cells")
-        .unwrap_or_else(|_| ProgressStyle::default_bar());
-    let bar =
-        ProgressBar::new(cells as u64).with_style(style).with_message(doing).with_finish(ProgressFinish::AndClear);
-    bar.tick();
+    let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    let bar = bar.with_style(style).with_message(doing).with_finish(ProgressFinish::AndClear);
+    bar.enable_steady_tick(PROGRESS_TICK);
     bar
 }
 

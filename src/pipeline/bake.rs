@@ -1,10 +1,10 @@
 //! The first half of a bake: reading and checking all of its input.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::houses::{Cells, House, LaidOut, LayoutContext, lay_out};
-use super::store::Cache;
+use super::store::{self, Cache};
 use crate::format::cell::CellId;
 use crate::format::json::world::WorldJson;
 use crate::format::sidecar::HeightMap;
@@ -69,8 +69,8 @@ impl Bake {
         loads: &mut LoadCache,
         mut faults: Vec<Fault>,
     ) -> Result<Self, Vec<Fault>> {
-        let mut earlier = earlier_cache(&options);
-        loads.memo = loads.memo.starting_from(std::mem::take(&mut earlier.kit_results));
+        let earlier = earlier_cache(&options);
+        loads.memo = loads.memo.starting_from(earlier_folder(&options).map(store::kit_results).unwrap_or_default());
         let kit = Kit::load_cached(options.kit.as_deref(), &options.programmes, loads, &mut faults);
         let area = TownArea::of(&plans, kit.as_ref().map(|kit| kit.size.square));
         let terrain =
@@ -169,9 +169,14 @@ impl Bake {
     }
 }
 
+/// The folder whose cache the options allow this bake to use.
+fn earlier_folder(options: &Options) -> Option<&Path> {
+    options.earlier.as_deref().filter(|_| !options.clean)
+}
+
 /// The cache of the folder that the options name, or an empty one.
 fn earlier_cache(options: &Options) -> Cache {
-    options.earlier.as_deref().filter(|_| !options.clean).map(Cache::of).unwrap_or_default()
+    earlier_folder(options).map(Cache::of).unwrap_or_default()
 }
 
 /// Places and lays out every house. This is done before anything is written, since a house with no room for its stair is

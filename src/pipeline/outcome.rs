@@ -2,10 +2,11 @@
 
 use crate::format::cell::CellId;
 use crate::format::json::world::WorldJson;
-use crate::pipeline::store::{Cache, FAULTS, REPORT, StoreError, Transaction};
+use crate::pipeline::store::{Cache, Committed, FAULTS, REPORT, StoreError, Transaction};
 use crate::stages::bake::Deviation;
 use crate::stages::encode::{self, CellSummary, TileSummary};
 use crate::support::fault::{self, Code, Fault};
+use crate::support::memo::StoredResults;
 use crate::support::sorted::SortedSet;
 
 /// What a bake made.
@@ -24,8 +25,10 @@ pub struct Summary {
     pub removed_cells: Vec<CellId>,
     /// The names of the houses that the folder held before, and holds no longer.
     pub removed_houses: Vec<String>,
-    /// The size in bytes of the files that were new or had changed, apart from `world.json` and the cache.
+    /// The size in bytes of the files that were new or had changed, apart from the cache.
     pub bytes_written: u64,
+    /// The size in bytes of the folder's cache, which only the next bake reads.
+    pub cache_bytes: u64,
     /// The number of houses in all the cells.
     pub houses: usize,
     /// The number of rooms in all the houses.
@@ -69,12 +72,13 @@ impl Outcome {
         header: WorldJson,
         report: &[u8],
         cache: &Cache,
+        kit_results: &StoredResults,
     ) -> Result<Summary, StoreError> {
         let Self { cells, tiles, faults } = self;
         transaction.write_once(FAULTS, &encode::faults(&faults))?;
         transaction.write_once(REPORT, report)?;
-        let bytes_written = transaction.staged_bytes();
-        let removed = transaction.commit(&cells, cache, |files| encode::world(header, &cells, &tiles, files))?;
+        let Committed { removed, bytes_written, cache_bytes } =
+            transaction.commit(&cells, cache, kit_results, |files| encode::world(header, &cells, &tiles, files))?;
         let counts = || cells.iter().map(|cell| cell.counts);
         Ok(Summary {
             cells: cells.len(),
@@ -84,6 +88,7 @@ impl Outcome {
             removed_cells: removed.cells,
             removed_houses: removed.houses,
             bytes_written,
+            cache_bytes,
             houses: counts().map(|counts| counts.houses).sum(),
             rooms: counts().map(|counts| counts.rooms).sum(),
             triangles: counts().map(|counts| counts.triangles[0]).sum(),

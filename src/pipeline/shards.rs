@@ -8,6 +8,7 @@ use crate::pipeline::report::{Page, ReportFragments, ReportKind};
 use crate::pipeline::store::{self, BakedShard, Cache, SHARD, StoreError, Transaction, WORLD};
 use crate::stages::encode::{CellFiles, CellSummary, TileFiles, TileSummary};
 use crate::support::fault::first_few;
+use crate::support::memo::StoredResults;
 use crate::support::parallel;
 use crate::support::sorted::{SortedMap, StableSort};
 
@@ -87,6 +88,7 @@ impl Shards {
         }
         let transaction = Transaction::begin(out)?;
         let mut cache = Cache::default();
+        let mut kit_results = StoredResults::default();
         for (folder, baked) in self.0.values() {
             for (name, hash) in baked.world.common_files() {
                 transaction.write_once(name, &store::read_listed(&folder.join(name), hash)?)?;
@@ -98,6 +100,7 @@ impl Shards {
             })?;
             parallel::try_map(baked.tiles.iter(), |tile| copy_tile(tile, folder, &transaction))?;
             cache.join(Cache::of(folder));
+            kit_results.join(store::kit_results(folder));
         }
 
         // Every shard has the same header and the same faults of the input, so those come from the first.
@@ -113,7 +116,7 @@ impl Shards {
         tiles.stable_sort_by_key(TileSummary::id);
         let outcome = Outcome::new(&input_faults, cells, tiles);
         let report = Page::new(&fragments, &outcome, ReportKind::Bake).html();
-        outcome.finish_folder(transaction, header, &report, &cache)
+        outcome.finish_folder(transaction, header, &report, &cache, &kit_results)
     }
 }
 

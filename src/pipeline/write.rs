@@ -60,7 +60,9 @@ impl Bake {
             transaction.write_once(SHARD, &record.to_bytes(&fragments))?;
         }
         let report = Page::new(&fragments, &outcome, ReportKind::Bake).html();
-        Ok(Summary { baked, baked_tiles, ..outcome.finish_folder(transaction, header, &report, &cache)? })
+        let kit_results = self.kit.materials.memo.for_next_bake();
+        let summary = outcome.finish_folder(transaction, header, &report, &cache, &kit_results)?;
+        Ok(Summary { baked, baked_tiles, ..summary })
     }
 
     /// Brings every cell's files up to date. Each cell comes back with its input key.
@@ -81,7 +83,6 @@ impl Bake {
     /// What the next bake into this folder can use again.
     fn next_cache(&self, updated: &[(String, UpdatedCell)], tiles: &[UpdatedTile]) -> Cache {
         let mut cache = Cache::default();
-        cache.kit_results = self.kit.materials.memo.for_next_bake();
         for house in self.houses() {
             house.add_layout_to(&mut cache);
         }

@@ -42,7 +42,7 @@ fn a_bake_says_how_much_it_wrote_and_a_house_keeps_within_its_size() {
             * [("B", 1e-6), ("kB", 1e-3), ("MB", 1.0)].iter().find(|row| row.0 == unit).unwrap().1
     };
     let written = megabytes(&[]);
-    let is_counted = |name: &std::path::PathBuf| !name.starts_with(".housegen-cache") && !name.ends_with("world.json");
+    let is_counted = |name: &std::path::PathBuf| !name.starts_with(".housegen-cache");
     let names = project.digest("out").into_keys().filter(is_counted);
     let on_disk: u64 = names.map(|name| project.path("out").join(name).metadata().unwrap().len()).sum();
     assert!((written - on_disk as f64 / 1e6).abs() < 0.006, "{written} {on_disk}");

@@ -103,9 +103,8 @@ fn a_damaged_cache_or_file_is_noticed_and_rebuilt() {
     rebake(&project, &flags);
     let right = project.digest("out");
     let first_in = |folder: &str| right.keys().find(|path| path.starts_with(folder)).unwrap().to_str().unwrap();
-    for name in
-        ["cells/1_0/far.glb", first_in("members"), first_in("textures"), "faults.json", ".housegen-cache/summaries"]
-    {
+    let baked = ["cells/1_0/far.glb", first_in("members"), first_in("textures"), "faults.json"];
+    for name in baked.into_iter().chain([".housegen-cache/summaries", ".housegen-cache/kit"]) {
         // The damaged file keeps its length and its modification time.
         let path = format!("out/{name}");
         let mut bytes = project.read(&path);
@@ -118,6 +117,19 @@ fn a_damaged_cache_or_file_is_noticed_and_rebuilt() {
         assert_eq!(project.digest("out"), right, "{name}");
         assert!(!name.starts_with("cells") || rebaked.unwrap() == ["1_0"]);
     }
+}
+
+#[test]
+fn an_edit_to_a_plan_leaves_the_kits_part_of_the_cache_unwritten() {
+    let mut plans = town();
+    let project = Project::of(&plans);
+    rebake(&project, &[]);
+    let written_at = || project.path("out/.housegen-cache/kit").metadata().unwrap().modified().unwrap();
+    let first = written_at();
+    plans[0]["seed"] = 77.into();
+    project.write("plan.json", plans.to_string());
+    assert_eq!(rebake(&project, &[]).unwrap().len(), 1);
+    assert_eq!(written_at(), first);
 }
 
 #[test]

@@ -4,34 +4,23 @@
 //! empty, and a cell's files are checked before they are kept. The cache's bytes hold no times, so an incremental bake
 //! and a clean one leave the same folder.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::cache_file::{self, SUMMARIES};
 use super::stored_fault::StoredFault;
 use super::verified::VerifiedAt;
 use crate::format::cell::CellId;
 use crate::format::shapes::Aabb;
 use crate::stages::bake::Deviation;
 use crate::stages::encode::{CellFile, CellSummary, Counts, HouseCost, TileSummary};
-use crate::support::digest::{Digest, pack};
+use crate::support::digest::Digest;
 use crate::support::fault::{Fault, Source, WantedMember};
 use crate::support::grid::Edge;
-use crate::support::memo::StoredResults;
 use crate::support::mesh::Mesh;
 use crate::support::sorted::{SortedMap, SortedSet};
-
-pub const FOLDER: &str = ".housegen-cache";
-pub const FILE: &str = "summaries";
-
-/// The hash of the running program. Unlike a version number, it changes with a new compiler or dependency.
-static PROGRAM_HASH: LazyLock<Option<blake3::Hash>> = LazyLock::new(|| {
-    let program = File::open(std::env::current_exe().ok()?).ok()?;
-    Some(blake3::Hasher::new().update(env!("CARGO_PKG_VERSION").as_bytes()).update_reader(program).ok()?.finalize())
-});
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Cache {
@@ -46,8 +35,6 @@ pub struct Cache {
     /// The members that faults ask for, each as JSON and with its block-out mesh. They are stored apart from the
     /// faults, by their digests, since many cells ask for the same member.
     wanted: SortedMap<String, (String, Mesh)>,
-    /// What was slow to make from the kit: its tangents, the checks of its textures, and its lower levels.
-    pub kit_results: StoredResults,
     #[serde(skip)]
     verified_at: VerifiedAt,
 }
@@ -86,33 +73,11 @@ pub(super) struct StoredSummary {
     shared: SortedSet<String>,
 }
 
-/// The hash that starts the cache file. It is keyed by the program, so it matches only in the build that wrote it.
-fn checksum(packed: &[u8]) -> Option<blake3::Hash> {
-    Some(blake3::keyed_hash((*PROGRAM_HASH)?.as_bytes(), packed))
-}
-
 impl Cache {
     /// The cache of a baked folder, or an empty one if the folder has none that can be used.
     pub fn of(folder: &Path) -> Self {
-        Self::read(&folder.join(FOLDER).join(FILE)).unwrap_or_default()
-    }
-
-    fn read(path: &Path) -> Option<Self> {
-        let mut file = File::open(path).ok()?;
-        let verified_at = VerifiedAt::recorded_in(&file);
-        let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes).ok()?;
-        let (&stored_checksum, packed) = bytes.split_first_chunk()?;
-        if checksum(packed)? != blake3::Hash::from_bytes(stored_checksum) {
-            return None;
-        }
-        Some(Self { verified_at, ..postcard::from_bytes(packed).ok()? })
-    }
-
-    /// The bytes of the cache file, or `None` if the running program cannot be read to make the checksum.
-    pub fn to_bytes(&self) -> Option<Vec<u8>> {
-        let packed = pack(self);
-        Some([checksum(&packed)?.as_bytes(), packed.as_slice()].concat())
+        let read = cache_file::read(folder, SUMMARIES);
+        read.map(|(cache, verified_at)| Self { verified_at, ..cache }).unwrap_or_default()
     }
 
     pub fn verified_at(&self) -> VerifiedAt {
@@ -192,13 +157,12 @@ impl Cache {
     }
 
     /// Adds the entries of another cache, as a merge of shards does.
-    pub fn join(&mut self, Self { layouts, assemblies, summaries, tiles, wanted, kit_results, verified_at: _ }: Self) {
+    pub fn join(&mut self, Self { layouts, assemblies, summaries, tiles, wanted, verified_at: _ }: Self) {
         self.layouts.extend(layouts);
         self.assemblies.extend(assemblies);
         self.summaries.extend(summaries);
         self.tiles.extend(tiles);
         self.wanted.extend(wanted);
-        self.kit_results.join(kit_results);
     }
 }
 

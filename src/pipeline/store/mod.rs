@@ -4,6 +4,7 @@
 
 mod atomic;
 mod cache;
+mod cache_file;
 mod commit;
 mod error;
 mod listed;
@@ -26,13 +27,14 @@ use std::path::Path;
 
 pub use atomic::{rewrite, write};
 pub use cache::{Cache, PackedLayout};
+pub use cache_file::kit_results;
 pub use error::StoreError;
 pub use listed::{load_ground, load_rooms, read_cell_file, read_listed, read_tile_file};
 pub use names::{FAULTS, REPORT, SHARD, WORLD, cell_path, tile_path};
 pub use ownership::refuse_foreign;
 pub use report::ReportFolder;
 pub use shard::{BakedShard, ShardRecord};
-pub use transaction::Transaction;
+pub use transaction::{Committed, Transaction};
 pub use world::read_world;
 
 pub fn read(path: &Path) -> Result<Vec<u8>, StoreError> {

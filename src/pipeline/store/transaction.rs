@@ -9,7 +9,8 @@ use std::sync::{Mutex, MutexGuard};
 use same_file::Handle;
 use serde::de::IgnoredAny;
 
-use super::cache::{self, Cache};
+use super::cache::Cache;
+use super::cache_file::{self, KIT, SUMMARIES};
 use super::commit::{self, EARLIER, STAGED};
 use super::names::{BAKING, SHARD, WORLD, cell_file_name, tile_file_name};
 use super::removal::{Removed, ReplacedHouses};
@@ -20,6 +21,7 @@ use crate::format::cell::CellId;
 use crate::format::json::world::CellEntry;
 use crate::input::options::Shard;
 use crate::stages::encode::{self, CellFiles, CellSummary, Rope, SharedFiles, TileFiles, TileSummary};
+use crate::support::memo::StoredResults;
 use crate::support::parallel;
 use crate::support::sorted::{SortedMap, SortedSet};
 
@@ -44,6 +46,14 @@ pub struct Transaction<'a> {
     started: VerifiedAt,
     /// The lock on the folder. The system releases it however the process ends.
     _lock: Handle,
+}
+
+/// What a commit did to its folder.
+pub struct Committed {
+    pub removed: Removed,
+    /// The size of the files that were new or had changed, apart from the cache.
+    pub bytes_written: u64,
+    pub cache_bytes: u64,
 }
 
 impl<'a> Transaction<'a> {
@@ -216,44 +226,48 @@ impl<'a> Transaction<'a> {
         File::create(&staged).and_then(|file| bytes.write_to(file)).map_err(write_error(&path))
     }
 
-    /// The size of the files that had to be written so far, in bytes.
-    pub fn staged_bytes(&self) -> u64 {
-        self.staged_bytes.load(Ordering::Relaxed)
-    }
-
     /// Replaces the old bake with the new one, and saves the cache for the next. `encode_world` makes `world.json` from
     /// the hashes of the files outside `cells/` and `ground/`.
     pub fn commit(
         self,
         cells: &[CellSummary],
         cache: &Cache,
+        kit_results: &StoredResults,
         encode_world: impl FnOnce(&SortedMap<String, String>) -> Vec<u8>,
-    ) -> Result<Removed, StoreError> {
+    ) -> Result<Committed, StoreError> {
         let replaced = ReplacedHouses::find(self.folder, &self.old_cells, cells);
-        self.stage_world(&encode_world(&self.shared_hashes()))?;
+        let world = encode_world(&self.shared_hashes());
+        let world_bytes = if holds(&self.folder.join(WORLD), &world) { 0 } else { world.len() as u64 };
+        self.stage_world(&world)?;
         self.run_commit_steps()?;
-        if let Some(bytes) = cache.to_bytes() {
-            // An error is ignored: the bake is whole, and without a cache the next one only takes longer.
-            let _ = self.save_cache(&bytes);
-        }
-        Ok(replaced.removed())
+        // A failure is ignored: the bake is whole, and without a cache the next one only takes longer.
+        let files = cache_file::to_bytes(cache).zip(cache_file::to_bytes(kit_results));
+        let saved = files.filter(|(summaries, kit)| self.save_cache(summaries, kit).is_ok());
+        Ok(Committed {
+            removed: replaced.removed(),
+            bytes_written: self.staged_bytes.load(Ordering::Relaxed) + world_bytes,
+            cache_bytes: saved.map_or(0, |(summaries, kit)| (summaries.len() + kit.len()) as u64),
+        })
     }
 
-    fn save_cache(&self, bytes: &[u8]) -> io::Result<()> {
-        let folder = self.folder.join(cache::FOLDER);
-        let is_saved = |name: &str, bytes: &[u8]| fs::read(folder.join(name)).is_ok_and(|old| old == bytes);
+    fn save_cache(&self, summaries: &[u8], kit: &[u8]) -> io::Result<()> {
+        let folder = self.folder.join(cache_file::FOLDER);
         fs::create_dir_all(&folder)?;
-        if !is_saved(".gitignore", b"*\n") {
-            fs::write(folder.join(".gitignore"), b"*\n")?;
-        }
-        if self.must_renew_cache.load(Ordering::Relaxed) || !is_saved(cache::FILE, bytes) {
-            let staged = self.staging_folder().join(cache::FILE);
-            fs::write(&staged, bytes)?;
+        if self.must_renew_cache.load(Ordering::Relaxed) || !holds(&folder.join(SUMMARIES), summaries) {
+            let staged = self.staging_folder().join(SUMMARIES);
+            fs::write(&staged, summaries)?;
             // The kept files count as verified only if nobody has edited one while the bake ran.
             if self.kept_paths().iter().all(|path| self.started.covers(path)) {
                 VerifiedAt::record_in(&File::options().write(true).open(&staged)?)?;
             }
-            retry::rename(&staged, &folder.join(cache::FILE))?;
+            retry::rename(&staged, &folder.join(SUMMARIES))?;
+        }
+        for (name, bytes) in [(".gitignore", b"*\n".as_slice()), (KIT, kit)] {
+            if !holds(&folder.join(name), bytes) {
+                let staged = self.staging_folder().join(name);
+                fs::write(&staged, bytes)?;
+                retry::rename(&staged, &folder.join(name))?;
+            }
         }
         Ok(())
     }
@@ -276,6 +290,11 @@ impl<'a> Transaction<'a> {
         let _ = fs::remove_dir_all(self.staging_folder());
         let _ = fs::remove_file(self.folder.join(BAKING).join(EARLIER));
     }
+}
+
+/// Whether the file at `path` has exactly these bytes.
+fn holds(path: &Path, bytes: &[u8]) -> bool {
+    path.metadata().is_ok_and(|file| file.len() == bytes.len() as u64) && fs::read(path).is_ok_and(|old| old == bytes)
 }
 
 impl Drop for Transaction<'_> {
@@ -310,7 +329,7 @@ mod tests {
         let files = glob::glob(&pattern)
             .unwrap()
             .flatten()
-            .filter(|path| path.is_file() && !path.starts_with(folder.join(cache::FOLDER)));
+            .filter(|path| path.is_file() && !path.starts_with(folder.join(cache_file::FOLDER)));
         files.map(|path| (path.strip_prefix(folder).unwrap().into(), fs::read(&path).unwrap())).collect()
     }
 
