@@ -17,9 +17,9 @@ fn the_examples_bake_together_with_no_fault_and_true_hashes() {
     let world = project.json("out/world.json");
     let digest = project.digest("out");
     assert_eq!(world["levels"], json!({ "lod0": 64, "lod1": 180, "lod2": 320 }));
-    // The five files at the top are the index, the faults, the report, the cache and the cache's `.gitignore`.
+    // The six other files are the index, the faults, the report, the cache's two and its `.gitignore`.
     let textures = project.digest("out/textures").len();
-    assert_eq!(digest.len(), 5 + textures + 9 * items(&world["cells"]).len() + 7 * items(&world["ground"]).len());
+    assert_eq!(digest.len(), 6 + textures + 9 * items(&world["cells"]).len() + 7 * items(&world["ground"]).len());
     for list in ["cells", "ground"] {
         for entry in items(&world[list]) {
             for (file, hash) in entry["files"].as_object().unwrap() {
