@@ -4,6 +4,7 @@
 use glam::{Affine3A, DVec3, Vec3, Vec3Swizzles};
 
 use super::PreviewError;
+use super::foreground::without_foreground;
 use super::source::TownSource;
 use super::town::{FoundHouse, TownRenderer};
 use crate::format::shapes::Aabb;
@@ -21,8 +22,6 @@ const BACKDROP_DEPTH: f32 = 0.5;
 const TERRAIN_PITCH: f64 = 0.75;
 /// The distance from the subject to the edge of the terrain mesh, in metres.
 const TERRAIN_REACH: f64 = 3000.0;
-/// A prop in front of the subject is left out if it is more metres tall than this.
-const MAX_FOREGROUND_HEIGHT: f32 = 2.0;
 /// How far above the ground a line of sight must stay, in metres.
 const SIGHT_CLEARANCE: f64 = 1.5;
 
@@ -83,7 +82,8 @@ impl<S: TownSource> TownRenderer<S> {
             let mut mesh = traced.mesh.clone();
             mesh.transform(Affine3A::from_translation(found.local(tile.origin())));
             if traced.is_props && mesh.bounds().corners().into_iter().any(view.is_in_front) {
-                mesh = without_foreground(&mesh, found, view);
+                let ground = |point: Vec3| found.world.ground_height(found.cell.origin() + point.as_dvec3()) as f32;
+                mesh = without_foreground(&mesh, view.is_in_front, ground);
             }
             surfaces.push(Surface::new(mesh, traced.material.clone()));
         }
@@ -123,25 +123,6 @@ fn base(house: House, found: &FoundHouse) -> Option<Surface> {
         }
     }
     (!mesh.is_empty()).then(|| Surface::new(mesh, RasterMaterial::plain(BACKDROP).into()))
-}
-
-/// A tile's props, without those that would hide the subject. A prop has several parts, so all that stands under the
-/// middle of a tall part goes with it.
-fn without_foreground(props: &Mesh, found: &FoundHouse, view: GroundView) -> Mesh {
-    let parts = props.connected_components();
-    let bounds: Vec<Aabb> = parts.iter().map(Mesh::bounds).collect();
-    let is_tall = |part: &&Aabb| {
-        let ground = found.world.ground_height(found.cell.origin() + part.center().as_dvec3());
-        part.max.y - ground as f32 > MAX_FOREGROUND_HEIGHT
-    };
-    let hiding: Vec<&Aabb> = bounds.iter().filter(|part| (view.is_in_front)(part.center())).filter(is_tall).collect();
-    let mut kept = Mesh::default();
-    for (part, bounds) in parts.iter().zip(&bounds) {
-        if !hiding.iter().any(|tall| tall.grown(0.3).contains(bounds.center().with_y(tall.center().y))) {
-            kept.append(part);
-        }
-    }
-    kept
 }
 
 /// Raises a camera's direction until no hill lies between the camera and the subject.

@@ -1,5 +1,6 @@
 //! Draws baked houses and kit members on the CPU, for the report and for `preview`.
 
+mod foreground;
 mod ground;
 mod house;
 mod lit_panes;
