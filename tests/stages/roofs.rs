@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use housegen::internal::testing::TestBake;
 use housegen::internal::testing::input::options::Options;
 use housegen::internal::testing::stages::bake::MeshRole;
@@ -63,6 +63,37 @@ fn holes(bake: &TestBake) -> Vec<Vec3> {
         .collect()
 }
 
+/// The points just outside a house's walls that have no roof over them.
+fn gaps_in_overhang(bake: &TestBake) -> Vec<Vec3> {
+    let cell = bake.first_cell();
+    let scene = Scene::of(&cell, bake);
+    let site = cell.houses[0].site;
+    let middles = site.plan.massing.floor(0).into_iter().map(|square| square.middle() * 2.0);
+    let round_square = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y]
+        .into_iter()
+        .flat_map(|outward| [-0.89, -0.61, 0.07, 0.63, 0.91].map(|along| outward * 1.27 + outward.perp() * along));
+    let points = middles.flat_map(|middle| round_square.clone().map(move |offset| middle + offset));
+    points
+        .map(|point| Vec3::new(point.x, 50.0, point.y))
+        .filter(|&point| scene.cast(site.frame.to_outer(point), Vec3::NEG_Y).0 > 49.0)
+        .collect()
+}
+
+#[test]
+fn eaves_that_are_in_line_run_on_from_wing_to_wing() {
+    for roofs in [["gable", "gable"], ["hip", "gable"], ["gable", "hip"], ["gable", "shed"]] {
+        let main = json!({ "size": [5, 6], "roof": roofs[0], "ridge": "z" });
+        let mut annex = json!({ "at": [0, -2], "size": [3, 2], "roof": roofs[1], "ridge": "z" });
+        if roofs[1] == "shed" {
+            annex = json!({ "at": [0, -2], "size": [3, 2], "roof": "shed", "falls": "west", "pitch": 45 });
+        }
+        for wings in [json!([main, annex]), json!([annex, main])] {
+            let plan = json!({ "position": [30, 0, 30], "wings": wings, "layout": "rows", "chimneys": [] });
+            assert_eq!(gaps_in_overhang(&prepare_random(&plan).unwrap()), [], "{wings}");
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(crate::common::seeded::config(32))]
 
@@ -74,6 +105,8 @@ proptest! {
 
     #[test]
     fn panels_cover_every_wing(plan in wings_in_a_row()) {
-        prop_assert_eq!(holes(&prepare_random(&plan)?), []);
+        let bake = prepare_random(&plan)?;
+        prop_assert_eq!(holes(&bake), []);
+        prop_assert_eq!(gaps_in_overhang(&bake), []);
     }
 }

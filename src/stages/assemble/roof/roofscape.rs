@@ -141,13 +141,17 @@ impl Roofscape {
                 continue;
             }
             // Only this roof's overhang lies under the other roof's eaves, and it must stop at the valley.
-            for &eave in &other.slopes {
-                hide([other.region(|_| overhang), vec![-other.inward(eave)]].concat());
-            }
+            let under_eaves = other.slopes.iter().map(|&eave| -other.inward(eave));
             // Under the other roof's verges, this roof goes on to the gable wall, except for the part that extends into
             // the other wing.
-            for extension in roof.extensions_into(other) {
-                hide([other.region(|_| overhang), vec![extension]].concat());
+            for border in under_eaves.chain(roof.extensions_into(other)) {
+                let region = [other.region(|_| overhang), vec![border]].concat();
+                if coplanar.is_empty() {
+                    hide(region);
+                } else {
+                    // The other roof has left this one its claim, so hiding any of that would leave a gap.
+                    outside(region, claim(roof, side, overhang)).for_each(&mut hide);
+                }
             }
         }
         regions
@@ -160,13 +164,11 @@ impl Roofscape {
     fn lost_in_one_plane(&self, roof: &PitchedRoof, other: &PitchedRoof, side: Side, overhang: f32) -> Vec<HalfPlanes> {
         // Two wings whose eaves are in line each keep the eaves in front of their own walls, too.
         let eaves = if other.eave_height() == roof.eave_height() { overhang } else { 0.0 };
-        let claim = |roof: &PitchedRoof| roof.region(|wall| if wall == side { eaves } else { 0.0 });
-        let outside_claim =
-            |region: HalfPlanes| claim(roof).into_iter().map(move |border| [region.clone(), vec![-border]].concat());
+        let [own, others] = [roof, other].map(|roof| claim(roof, side, eaves));
         if other.wing < roof.wing {
-            outside_claim(other.region(|_| self.size.eaves)).chain([claim(other)]).collect()
+            outside(other.region(|_| self.size.eaves), own).chain([others]).collect()
         } else {
-            outside_claim(claim(other)).collect()
+            outside(others, own).collect()
         }
     }
 
@@ -232,6 +234,16 @@ impl Roofscape {
             })
         })
     }
+}
+
+/// The area over a roof's walls, with `eaves` metres more in front of the wall on `side`.
+fn claim(roof: &PitchedRoof, side: Side, eaves: f32) -> HalfPlanes {
+    roof.region(|wall| if wall == side { eaves } else { 0.0 })
+}
+
+/// The part of `region` that lies outside `area`, as convex areas that may overlap.
+fn outside(region: HalfPlanes, area: HalfPlanes) -> impl Iterator<Item = HalfPlanes> {
+    area.into_iter().map(move |border| [region.clone(), vec![-border]].concat())
 }
 
 /// The walls under some squares' roofs, as few blocks.
