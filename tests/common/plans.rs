@@ -38,7 +38,7 @@ pub fn house() -> impl Strategy<Value = Value> {
             fits_stair |= is_roomy;
             written.push(json!({ "at": [x, z], "size": [width, depth], "storeys": if is_roomy { storeys } else { 1 }, "roof": roof, "ridge": ridge }));
         }
-        let edges = outer_edges(&squares);
+        let edges = street_edges(&squares);
         let places: BTreeSet<_> = picks.iter().map(|&pick| edges[usize::from(pick) % edges.len()]).collect();
         let doors: Vec<_> = places.iter().map(|(square, (side, _))| json!({ "square": square, "side": side })).collect();
         json!({
@@ -72,4 +72,17 @@ type OuterEdge = ([i32; 2], (&'static str, [i32; 2]));
 fn outer_edges(squares: &BTreeSet<[i32; 2]>) -> Vec<OuterEdge> {
     let edges = squares.iter().flat_map(|&square| SIDES.map(|side| (square, side)));
     edges.filter(|([x, z], (_, [dx, dz]))| !squares.contains(&[x + dx, z + dz])).collect()
+}
+
+/// The outer edges that do not face a closed courtyard, where a door would rightly be an error.
+fn street_edges(squares: &BTreeSet<[i32; 2]>) -> Vec<OuterEdge> {
+    let reach = squares.iter().flatten().map(|value| value.abs() + 1).max().unwrap_or(0);
+    let mut outside = BTreeSet::new();
+    let mut pending = vec![[reach, reach]];
+    while let Some([x, z]) = pending.pop() {
+        if x.abs().max(z.abs()) <= reach && !squares.contains(&[x, z]) && outside.insert([x, z]) {
+            pending.extend(SIDES.map(|(_, [dx, dz])| [x + dx, z + dz]));
+        }
+    }
+    outer_edges(squares).into_iter().filter(|([x, z], (_, [dx, dz]))| outside.contains(&[x + dx, z + dz])).collect()
 }
