@@ -189,7 +189,8 @@ fn lay_out_town(
     earlier: &Cache,
     faults: &mut Vec<Fault>,
 ) -> Result<LaidOut, Vec<Fault>> {
-    let town = lay_out(plans, LayoutContext { kit, terrain, body: options.body }, earlier, faults);
+    let context = LayoutContext { kit, terrain, body: options.body, light: options.light };
+    let town = lay_out(plans, context, earlier, faults);
     if fault::any_error(faults) {
         return Err(fault::gather(std::mem::take(faults)));
     }

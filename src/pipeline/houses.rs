@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use crate::format::cell::CellId;
 use crate::format::sidecar::{HeightMap, RoomId};
 use crate::input::kit::Kit;
+use crate::input::options::Lighting;
 use crate::input::plan::{Landscape, Plans, Street};
 use crate::pipeline::store::{Cache, PackedLayout};
 use crate::runtime::Shape;
@@ -61,7 +62,7 @@ fn unpack(bytes: &[u8]) -> Layout {
 
 impl House {
     /// Lays out the house, or takes its layout from the `earlier` cache. `clearance_key` is a digest of the kit's
-    /// collision boxes and of the body, which the choice of a default door depends on.
+    /// collision boxes and of the body, which a layout depends on if it has been walked.
     fn new(
         site: Site,
         context: LayoutContext,
@@ -71,7 +72,7 @@ impl House {
     ) -> Option<Self> {
         let mut digest = Digest::default();
         digest.packed(&(&site.plan, &site.blind, context.kit.scale()));
-        if site.plan.doors.is_empty() {
+        if context.walks_first(&site) {
             digest.bytes(clearance_key);
         }
         let key = digest.finish();
@@ -135,6 +136,7 @@ pub struct LayoutContext<'a> {
     pub kit: &'a Kit,
     pub terrain: Option<&'a HeightMap>,
     pub body: Shape,
+    pub light: Lighting,
 }
 
 impl LayoutContext<'_> {
@@ -142,12 +144,18 @@ impl LayoutContext<'_> {
         LayoutInput::new(&site.plan, &site.blind, self.kit.scale())
     }
 
-    /// Lays out a house. If its plan names no door, this also chooses one from which the house can be walked. The
-    /// choice is made now, since the ways to the doors are planned before any house is assembled.
+    /// Whether a house must be walked as it is laid out, and not only when its cell is assembled. The ways to the doors
+    /// and the light that falls from windows are planned before then, and another layout may move doors and windows.
+    fn walks_first(self, site: &Site) -> bool {
+        site.plan.doors.is_empty() || self.light != Lighting::None
+    }
+
+    /// Lays out a house. If its plan names no door, this also chooses one from which the house can be walked.
     fn first_layout(self, site: &Site, faults: &mut Vec<Fault>) -> Option<Layout> {
         let layout = layout::arrange(self.layout_input(site), faults)?;
-        if !site.plan.doors.is_empty() || self.is_walkable(site, &layout) {
-            return Some(layout);
+        let walkable = if self.walks_first(site) { self.walkable(site, &layout) } else { None };
+        if walkable.is_some() || !site.plan.doors.is_empty() {
+            return walkable.or(Some(layout));
         }
         // Doors on one side of a house are much alike, so the sides take turns: each side's first wall, then each
         // second.
@@ -168,11 +176,11 @@ impl LayoutContext<'_> {
     /// A layout with its street doors in the given walls, if the body can walk it.
     fn walkable_from(self, site: &Site, doors: &[Edge]) -> Option<Layout> {
         let layout = layout::arrange(LayoutInput { doors, ..self.layout_input(site) }, &mut Vec::new());
-        layout.filter(|layout| self.is_walkable(site, layout))
+        self.walkable(site, &layout?)
     }
 
-    fn is_walkable(self, site: &Site, layout: &Layout) -> bool {
-        HouseBuilder { site, kit: self.kit, body: self.body }.walking_fault(layout.clone()).is_none()
+    fn walkable(self, site: &Site, layout: &Layout) -> Option<Layout> {
+        HouseBuilder { site, kit: self.kit, body: self.body }.walkable_layout(layout).ok()
     }
 }
 
@@ -180,7 +188,7 @@ impl LayoutContext<'_> {
 ///
 /// An error in `faults` means bad input.
 pub fn lay_out(plans: Plans, context: LayoutContext, earlier: &Cache, faults: &mut Vec<Fault>) -> LaidOut {
-    let LayoutContext { kit, terrain, body } = context;
+    let LayoutContext { kit, terrain, body, .. } = context;
     let natural_terrain = terrain.map(|map| Digest::default().bytes(map.to_bytes()).finish());
     let Placed { sites, streets, landscape, terrain } = site::place(plans, kit, terrain, faults);
     let clearance_key = Digest::default().bytes(kit.collision_digest()).shown(body).finish();

@@ -4,7 +4,7 @@ use super::bake::Bake;
 use super::houses::{LaidOut, LayoutContext, lay_out};
 use super::store::Cache;
 use crate::input::kit::Kit;
-use crate::input::options::Options;
+use crate::input::options::{Lighting, Options};
 use crate::input::plan::{Plan, Plans};
 use crate::stages::kit_checks::MemberChecks;
 use crate::stages::lod;
@@ -18,7 +18,8 @@ impl Bake {
         let mut reasons: Vec<Fault> = Vec::new();
         loop {
             let mut faults = Vec::new();
-            let context = LayoutContext { kit: &kit, terrain: None, body: Default::default() };
+            let context =
+                LayoutContext { kit: &kit, terrain: None, body: Default::default(), light: Options::default().light };
             let town =
                 lay_out(Plans { houses: plans.clone(), ..Plans::default() }, context, &Cache::default(), &mut faults);
             let Some(error) = faults.iter().find(|fault| fault.severity() == Severity::Error) else {
@@ -45,7 +46,7 @@ impl Bake {
     pub(crate) fn try_out(houses: Vec<Plan>, kit: &Kit) -> Vec<Fault> {
         let mut faults = Vec::new();
         let body = Default::default();
-        let context = LayoutContext { kit, terrain: None, body };
+        let context = LayoutContext { kit, terrain: None, body, light: Lighting::None };
         let town = lay_out(Plans { houses, ..Plans::default() }, context, &Cache::default(), &mut faults);
         if !fault::any_error(&faults) {
             for house in town.cells.values().flatten() {

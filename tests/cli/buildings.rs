@@ -235,6 +235,25 @@ proptest! {
 }
 
 #[test]
+fn a_house_whose_first_layout_cannot_be_walked_is_lit_as_its_frozen_plan_is() {
+    let mut plan = house(json!([
+        { "size": [6, 3], "storeys": 3, "roof": "flat" },
+        { "at": [2, 3], "size": [4, 1], "sides": "open", "roof": "shed", "pitch": 20 },
+        { "at": [4, -3], "size": [2, 3], "roof": "terrace" },
+    ]));
+    let fields = json!({ "seed": 153021571, "layout": "programme", "use": "workshop", "chimneys": [] });
+    plan.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    for doors in [Value::Null, json!([{ "square": [3, 3], "side": "south" }])] {
+        plan["doors"] = doors;
+        let project = Project::of(&plan);
+        project.run(&["bake", "plan.json", "--out", "first"]).exits(0);
+        project.write("plan.json", project.run(&["inspect", "first", "--plan"]).exits(0).stdout);
+        project.bake().exits(0);
+        assert_eq!(project.digest("out/cells"), project.digest("first/cells"));
+    }
+}
+
+#[test]
 fn a_form_that_is_written_as_a_field_is_told_how_to_write_it() {
     let mut plan = house(json!([{ "size": [4, 4], "balcony": true }]));
     plan["attic"] = true.into();

@@ -83,17 +83,17 @@ impl<'k> HouseBuilder<'_, 'k> {
         (WalkedHouse { layout, is_revised, assembly, navmesh }, faults)
     }
 
-    /// Returns a fault if the house cannot be walked in this layout or in any other with the same street doors. The
-    /// house is tried on level ground and without furniture, since furniture is only ever placed where it leaves a way
-    /// past.
-    pub fn walking_fault(self, layout: Layout) -> Option<Fault> {
+    /// Returns this layout if the house can be walked in it, or else another with the same street doors, or else a
+    /// fault. The house is tried on level ground and without furniture, since furniture is only ever placed where it
+    /// leaves a way past.
+    pub fn walkable_layout(self, layout: &Layout) -> Result<Layout, Fault> {
         let mut site = Site { terrain: None, ..self.site.clone() };
         site.plan.inside.is_furnished = false;
         let builder = HouseBuilder { site: &site, ..self };
-        let first = builder.try_layout(layout);
+        let first = builder.try_layout(layout.clone());
         match builder.find_other_layout(&first, RoomId::MAX_COUNT) {
-            Some(_) => None,
-            None => faults::no_path(builder, &first),
+            Some(other) => Ok(other.layout),
+            None => faults::no_path(builder, &first).map_or_else(|| Ok(layout.clone()), Err),
         }
     }
 

@@ -184,7 +184,7 @@ impl<'k> Finisher<'k> {
                 let written = draft.plan(&Fittings { doors: doors.clone(), ..fittings }, self.layout);
                 let house =
                     FinishedHouse { draft: draft.clone(), plan: written, site: Site { plan, ..site.clone() }, doors };
-                return self.is_walkable(&house.site, layout).then_some(house);
+                return self.is_walkable(&house.site, &layout).then_some(house);
             }
         }
         None
@@ -202,9 +202,9 @@ impl<'k> Finisher<'k> {
     }
 
     /// Whether the body can reach every room. One failure is kept, to explain a kit that suits no house at all.
-    fn is_walkable(&self, site: &Site, layout: Layout) -> bool {
+    fn is_walkable(&self, site: &Site, layout: &Layout) -> bool {
         let builder = HouseBuilder { site, kit: self.kit, body: self.body };
-        let Some(fault) = builder.walking_fault(layout) else { return true };
+        let Err(fault) = builder.walkable_layout(layout) else { return true };
         let mut first = lock(&self.first_failure);
         if first.as_ref().is_none_or(|first| fault.message < first.message) {
             *first = Some(Fault { source: None, ..fault });
