@@ -245,12 +245,32 @@ fn a_house_whose_first_layout_cannot_be_walked_is_lit_as_its_frozen_plan_is() {
     plan.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
     for doors in [Value::Null, json!([{ "square": [3, 3], "side": "south" }])] {
         plan["doors"] = doors;
-        let project = Project::of(&plan);
-        project.run(&["bake", "plan.json", "--out", "first"]).exits(0);
-        project.write("plan.json", project.run(&["inspect", "first", "--plan"]).exits(0).stdout);
-        project.bake().exits(0);
-        assert_eq!(project.digest("out/cells"), project.digest("first/cells"));
+        assert_freezes(&plan);
     }
+}
+
+#[test]
+fn an_attic_door_that_is_built_as_a_passage_moves_no_stand() {
+    let mut plan = house(json!([
+        { "size": [6, 6], "storeys": 4, "roof": "hip", "attic": true },
+        { "at": [0, 6], "size": [6, 2], "lowest": 1, "storeys": 4 },
+        { "at": [0, 8], "size": [6, 2], "storeys": 4 },
+        { "at": [0, -1], "size": [5, 1], "sides": "open" },
+        { "at": [0, -1], "size": [5, 1], "lowest": 1, "storeys": 4 },
+        { "at": [-3, 3], "size": [3, 3], "storeys": 2, "roof": "terrace" },
+    ]));
+    let fields = json!({ "seed": 521004035, "layout": "rows", "stair_shape": "turning", "chimneys": [] });
+    plan.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    assert_freezes(&plan);
+}
+
+/// Asserts that a plan and its frozen plan bake to the same cells.
+fn assert_freezes(plan: &Value) {
+    let project = Project::of(plan);
+    project.run(&["bake", "plan.json", "--out", "first"]).exits(0);
+    project.write("plan.json", project.run(&["inspect", "first", "--plan"]).exits(0).stdout);
+    project.bake().exits(0);
+    assert_eq!(project.digest("out/cells"), project.digest("first/cells"));
 }
 
 #[test]

@@ -132,10 +132,14 @@ impl Floor {
 
     /// Whether a door's leaf swings into this square.
     pub fn is_swept(&self, square: Square) -> bool {
-        square
-            .edges()
-            .iter()
-            .any(|&edge| matches!(self.boundary(edge), Some(Boundary::Door(swing)) if swing.into == square))
+        self.doors_into(square).next().is_some()
+    }
+
+    /// The edges of a square whose doors swing into it.
+    pub fn doors_into(&self, square: Square) -> impl Iterator<Item = Edge> {
+        let swings_in =
+            move |&edge: &Edge| matches!(self.boundary(edge), Some(Boundary::Door(swing)) if swing.into == square);
+        square.edges().into_iter().filter(swings_in)
     }
 
     /// Stands a wall on an edge that has one room on both sides, as a stair in that room needs behind its flights.

@@ -88,12 +88,4 @@ impl Layout {
     pub fn stair_at(&self, storey: Storey, square: Square) -> Option<&Stair> {
         stairs::covering(&self.stairs, storey, square)
     }
-
-    /// The room's emptiest square: off the stairs if possible, and then out of the swing of doors.
-    pub fn clear_square(&self, room: &Room) -> Square {
-        let taken = |&square: &Square| {
-            (self.stair_at(room.storey, square).is_some(), self.floors[&room.storey].is_swept(square))
-        };
-        room.squares.iter().copied().min_by_key(taken).unwrap_or(room.anchor)
-    }
 }

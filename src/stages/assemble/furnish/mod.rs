@@ -49,7 +49,7 @@ impl<'k> Assembler<'_, 'k> {
         let layout = self.layout;
         let is_furnished = self.plan.inside.is_furnished;
         self.out.stands =
-            layout.rooms.iter().map(|room| self.point(room.storey, layout.clear_square(room).middle())).collect();
+            layout.rooms.iter().map(|room| self.point(room.storey, self.clear_square(room).middle())).collect();
         let forced: Vec<_> = self.forced_members().filter(|(.., member)| member.spec.kind == Kind::Furniture).collect();
         if !is_furnished && forced.is_empty() {
             return;

@@ -10,8 +10,10 @@ use crate::input::plan::RoomKind;
 use crate::stages::assemble::assembler::Assembler;
 use crate::stages::assemble::sockets::{is_numbered, numbered};
 use crate::stages::assemble::{GameplayPoint, GridPlace, Solid, SolidRole};
+use crate::stages::layout::Room;
 use crate::support::fault::{Code, Fault};
 use crate::support::geometry::Patch;
+use crate::support::grid::{Edge, Square};
 
 /// The greatest height of a seat or bed point on a piece that has no socket for it, in metres.
 const SEAT_HEIGHT: f32 = 0.48;
@@ -20,6 +22,16 @@ const SEAT_HEIGHT: f32 = 0.48;
 const LOOT_APPROACH: f32 = 1.0;
 
 impl<'k> Assembler<'_, 'k> {
+    /// The room's emptiest square: off the stairs if possible, and then out of the swing of the doors that were built.
+    pub(super) fn clear_square(&self, room: &Room) -> Square {
+        let is_built = |door: Edge| !self.out.unbuilt.contains(&GridPlace::edge(room.storey, door.shared()));
+        let taken = |&square: &Square| {
+            let is_swept = self.layout.floors[&room.storey].doors_into(square).any(is_built);
+            (self.layout.stair_at(room.storey, square).is_some(), is_swept)
+        };
+        room.squares.iter().copied().min_by_key(taken).unwrap_or(room.anchor)
+    }
+
     /// Adds a room's furniture, its collision and its gameplay points to the assembly.
     pub(super) fn install(&mut self, floor: RoomFloor<'k>) {
         let index = floor.room;
