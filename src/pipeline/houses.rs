@@ -21,8 +21,8 @@ use crate::support::sorted::{SortedMap, StableSort};
 /// A house that has been placed and laid out, and is ready to be assembled.
 pub struct House {
     pub site: Site,
-    /// The house's first layout. It is packed, since the layouts of a whole city would otherwise take more memory than
-    /// the cells that are being baked.
+    /// The layout that assembly starts from. It is packed, since the layouts of a whole city would otherwise take more
+    /// memory than the cells that are being baked.
     packed: PackedLayout,
     /// The key and the layout to save in the cache: the layout as it was before the streets could move its door. A
     /// layout that had faults is not cached, so that the next bake finds the faults again.
@@ -150,7 +150,8 @@ impl LayoutContext<'_> {
         site.plan.doors.is_empty() || self.light != Lighting::None
     }
 
-    /// Lays out a house. If its plan names no door, this also chooses one from which the house can be walked.
+    /// Makes the layout that assembly starts from. If the house is [walked first](Self::walks_first), that is one
+    /// which can be walked, where there is any. If its plan names no door, this also chooses one to walk it from.
     fn first_layout(self, site: &Site, faults: &mut Vec<Fault>) -> Option<Layout> {
         let layout = layout::arrange(self.layout_input(site), faults)?;
         let walkable = if self.walks_first(site) { self.walkable(site, &layout) } else { None };

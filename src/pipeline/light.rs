@@ -20,6 +20,7 @@ impl Bake {
             let mut houses = Vec::from_iter(self.houses());
             houses.sort_unstable_by_key(|house| &house.site.plan.name);
             let sites = Vec::from_iter(houses.iter().map(|house| &house.site));
+            // With light, each house was walked as it was laid out, so its first layout has its final windows.
             let windows =
                 parallel::map(&houses, |house| lit_windows(&house.site.plan, &house.first_layout(), &self.kit));
             _ = self.outline.set(TownOutline::new(&sites, &windows, self.ground(), &self.kit));

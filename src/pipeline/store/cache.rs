@@ -24,7 +24,7 @@ use crate::support::sorted::{SortedMap, SortedSet};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Cache {
-    /// Each house's first layout, by a digest of what the layout stage was given.
+    /// Each house's first layout, by a digest of all that it depends on.
     layouts: SortedMap<String, PackedLayout>,
     /// The result of assembling each cell, by the cell's input key.
     assemblies: SortedMap<String, StoredAssembly>,

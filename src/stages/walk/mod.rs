@@ -84,8 +84,8 @@ impl<'k> HouseBuilder<'_, 'k> {
     }
 
     /// Returns this layout if the house can be walked in it, or else another with the same street doors, or else a
-    /// fault. The house is tried on level ground and without furniture, since furniture is only ever placed where it
-    /// leaves a way past.
+    /// fault. [`Self::build`] may still rehang or widen its doors. The house is tried on level ground and without
+    /// furniture, since furniture is only ever placed where it leaves a way past.
     pub fn walkable_layout(self, layout: &Layout) -> Result<Layout, Fault> {
         let mut site = Site { terrain: None, ..self.site.clone() };
         site.plan.inside.is_furnished = false;

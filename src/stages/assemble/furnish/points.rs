@@ -1,4 +1,4 @@
-//! Puts a furnished room into the assembly, with its gameplay points.
+//! Puts a room's stand, its furniture and its gameplay points into the assembly.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 

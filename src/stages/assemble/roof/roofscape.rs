@@ -149,8 +149,8 @@ impl Roofscape {
                 if coplanar.is_empty() {
                     hide(region);
                 } else {
-                    // The other roof has left this one its claim, so hiding any of that would leave a gap.
-                    outside(region, claim(roof, side, overhang)).for_each(&mut hide);
+                    // The other face is hidden over this wing's walls and eaves, so this face must cover those.
+                    outside(region, own_area(roof, side, overhang)).for_each(&mut hide);
                 }
             }
         }
@@ -164,7 +164,7 @@ impl Roofscape {
     fn lost_in_one_plane(&self, roof: &PitchedRoof, other: &PitchedRoof, side: Side, overhang: f32) -> Vec<HalfPlanes> {
         // Two wings whose eaves are in line each keep the eaves in front of their own walls, too.
         let eaves = if other.eave_height() == roof.eave_height() { overhang } else { 0.0 };
-        let [own, others] = [roof, other].map(|roof| claim(roof, side, eaves));
+        let [own, others] = [roof, other].map(|roof| own_area(roof, side, eaves));
         if other.wing < roof.wing {
             outside(other.region(|_| self.size.eaves), own).chain([others]).collect()
         } else {
@@ -237,7 +237,7 @@ impl Roofscape {
 }
 
 /// The area over a roof's walls, with `eaves` metres more in front of the wall on `side`.
-fn claim(roof: &PitchedRoof, side: Side, eaves: f32) -> HalfPlanes {
+fn own_area(roof: &PitchedRoof, side: Side, eaves: f32) -> HalfPlanes {
     roof.region(|wall| if wall == side { eaves } else { 0.0 })
 }
 
